@@ -1,0 +1,31 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+
+export type Parsed = { ok: true; value: unknown } | { ok: false; problem: string };
+
+export function parseJson(text: string): Parsed {
+  try {
+    return { ok: true, value: JSON.parse(text) };
+  } catch (error) {
+    return { ok: false, problem: locateProblem(text) ?? (error as Error).message };
+  }
+}
+
+/** Engines word their syntax errors differently, and not all give a line. */
+function locateProblem(text: string): string | undefined {
+  let problem: string | undefined;
+  try {
+    visit(
+      text,
+      {
+        onError(code, _offset, _length, line, column) {
+          const what = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+          problem ??= `${what.toLowerCase()} at line ${line + 1}, column ${column + 1}`;
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch {
+    // Nested too deeply for the visitor: the engine's own message has to do.
+  }
+  return problem;
+}

@@ -1,0 +1,96 @@
+/**
+ * Takes JSON apart and puts it together as text. A trip through JSON.parse would round big integers,
+ * respell numbers and drop duplicate keys. Nothing here recurses, so no depth of nesting overflows the stack.
+ */
+import { createScanner } from 'jsonc-parser';
+
+export type Member = [key: string, valueText: string];
+
+const isOpener = (character: string): boolean => character === '{' || character === '[';
+const isCloser = (character: string): boolean => character === '}' || character === ']';
+
+/** Where each token starts and ends. */
+function* tokensOf(text: string): Generator<[start: number, end: number]> {
+  const scanner = createScanner(text, true);
+  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
+    yield [scanner.getTokenOffset(), scanner.getPosition()];
+  }
+}
+
+/** The texts directly inside a container: an array's elements, or an object's keys and values in turn. */
+function childrenOf(text: string, opener: '{' | '['): string[] {
+  const children: string[] = [];
+  if (!text.trimStart().startsWith(opener)) return children;
+  let depth = 0;
+  let childStart = 0;
+  for (const [start, end] of tokensOf(text)) {
+    const first = text.charAt(start);
+    if (first === ',' || first === ':') continue;
+    if (depth === 1) childStart = start;
+    if (isOpener(first)) depth++;
+    else if (isCloser(first)) depth--;
+    if (depth === 1 && !isOpener(first)) children.push(text.slice(childStart, end));
+  }
+  return children;
+}
+
+/** The elements of valid JSON text; none unless it is an array. */
+export const elementsOf = (text: string): string[] => childrenOf(text, '[');
+
+/** The members of valid JSON text, in order and with duplicates; none unless it is an object. */
+export function membersOf(text: string): Member[] {
+  const children = childrenOf(text, '{');
+  const members: Member[] = [];
+  for (let i = 0; i + 1 < children.length; i += 2) {
+    members.push([JSON.parse(children[i]!) as string, children[i + 1]!]);
+  }
+  return members;
+}
+
+/** The text of the value at a path of keys. Of duplicate keys the last counts, as in JSON.parse. */
+export function textAt(text: string | undefined, ...path: string[]): string | undefined {
+  return path.reduce(
+    (parent, key) => (parent ? membersOf(parent).findLast(([name]) => name === key)?.[1] : undefined),
+    text,
+  );
+}
+
+export const objectText = (members: Member[]): string =>
+  `{${members.map(([key, value]) => `${JSON.stringify(key)}:${value}`).join(',')}}`;
+
+export const arrayText = (elements: string[]): string => `[${elements.join(',')}]`;
+
+/** Sets members of an object in place, or appends them. `undefined` removes one. */
+export function withMembers(text: string, changes: Record<string, string | undefined>): string {
+  let members = membersOf(text);
+  for (const [key, value] of Object.entries(changes)) {
+    const index = members.findLastIndex(([name]) => name === key);
+    if (value === undefined) members = members.filter(([name]) => name !== key);
+    else members[index < 0 ? members.length : index] = [key, value];
+  }
+  return objectText(members);
+}
+
+export function compact(text: string): string {
+  return Array.from(tokensOf(text), ([start, end]) => text.slice(start, end)).join('');
+}
+
+/** Indentation stops here, or its size would grow with the square of the depth. */
+const MAX_INDENT = 40;
+
+/** Indents JSON text, which may be cut off, and changes nothing but its white space. */
+export function prettyPrint(text: string): string {
+  let result = '';
+  let depth = 0;
+  let previous = '';
+  for (const [start, end] of tokensOf(text)) {
+    const first = text.charAt(start);
+    if (isCloser(first)) depth = Math.max(depth - 1, 0);
+    const startsLine = isCloser(first) ? !isOpener(previous) : isOpener(previous) || previous === ',';
+    if (startsLine) result += `\n${'  '.repeat(Math.min(depth, MAX_INDENT))}`;
+    result += first === ':' ? ': ' : text.slice(start, end);
+    if (isOpener(first)) depth++;
+    previous = first;
+  }
+  return result;
+}

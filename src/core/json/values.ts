@@ -1,0 +1,19 @@
+/** Readers for parsed JSON of unknown shape. A value of the wrong type reads as absent, and nothing throws. */
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+const EMPTY: JsonObject = Object.freeze({});
+
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : EMPTY);
+
+export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const asString = (value: unknown): string | undefined =>
+  typeof value === 'string' ? value : undefined;
+
+export const asNumber = (value: unknown): number | undefined =>
+  typeof value === 'number' ? value : undefined;
