@@ -1,0 +1,132 @@
+// The first word of a new message picks the script:
+//   slow [n] [ms]      n artifact chunks (40), one per ms (500); honours cancel
+//   stubborn [n] [ms]  as slow, but CancelTask is refused with -32002
+//   deaf [n] [ms]      as slow, but CancelTask hangs until the task ends, then gets -32002
+//   ask                input-required; the next message completes it with "approved: <reply>"
+//   auth               auth-required; the next message completes it with "authorized: <reply>"
+//   hello              a bare message, no task
+//   crash              the executor throws after WORKING
+//   broken             a protocol error in the middle of the stream
+//   anything else      a task that completes at once with "echo: <text>"
+// A message to a running task is acknowledged with the status text "steered: <text>".
+// Four texts skip that safe path and show what the stock SDK handler does instead:
+//   raw-return, raw-wait, raw-task, raw-message
+// "raw-task" as the reply to "auth" does the same there: the stream left open ends in an error.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Message } from '@a2a-js/sdk';
+import type { AgentExecutor, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
+import { pause } from '../pause';
+import { TRACE_EXTENSION } from './card';
+import { createPublisher, type Publisher } from './publisher';
+
+/** A task that has not ended. */
+export interface Run {
+  taskId: string;
+  script: string;
+  out: Publisher;
+  stop: AbortController;
+  /** Absent while the task waits for a reply. */
+  work?: Promise<void>;
+}
+
+export function textOf({ parts }: Message): string {
+  const texts = parts.map(({ content }) => (content?.$case === 'text' ? content.value : ''));
+  return texts.join(' ').trim();
+}
+
+export class ScriptedExecutor implements AgentExecutor {
+  readonly runs = new Map<string, Run>();
+
+  async execute(request: RequestContext, bus: ExecutionEventBus): Promise<void> {
+    const { taskId, contextId, context } = request;
+    if (context.requestedExtensions?.includes(TRACE_EXTENSION))
+      context.addActivatedExtension(TRACE_EXTENSION);
+    const text = textOf(request.userMessage);
+    const out = createPublisher(bus, { taskId, contextId });
+
+    const work = this.runs.get(taskId)?.work;
+    if (work) return steerRaw(text, out, work);
+    if (request.task) return this.#finishWithReply(taskId, text, out);
+
+    const [script = '', count, intervalMs] = text.toLowerCase().split(/\s+/);
+    if (script === 'hello') return createPublisher(bus, { contextId }).message('hello from A2A 1.0');
+    out.open('SUBMITTED');
+    out.status('WORKING');
+    const run: Run = { taskId, script, out, stop: new AbortController() };
+    switch (script) {
+      case 'slow':
+      case 'stubborn':
+      case 'deaf':
+        this.runs.set(taskId, run);
+        run.work = this.#streamChunks(run, positiveOr(40, count), positiveOr(500, intervalMs));
+        return run.work;
+      case 'ask':
+        this.runs.set(taskId, run);
+        return out.status('INPUT_REQUIRED', 'May I go ahead?');
+      case 'auth':
+        this.runs.set(taskId, run);
+        return out.status('AUTH_REQUIRED', 'Sign in, then send any message.');
+      case 'crash':
+        await sleep(100);
+        throw new Error('scripted crash');
+      case 'broken':
+        await sleep(100);
+        return out.message('a message inside a task stream');
+      default:
+        out.chunk(`echo: ${text}`);
+        return out.status('COMPLETED');
+    }
+  }
+
+  async cancelTask(taskId: string, bus: ExecutionEventBus): Promise<void> {
+    const run = this.runs.get(taskId);
+    if (!run) return bus.finished();
+    this.runs.delete(taskId);
+    run.stop.abort();
+    run.out.status('CANCELED');
+  }
+
+  /** Carries on in the stream that AUTH_REQUIRED left open. */
+  async resumeAfterAuth({ taskId, out, stop }: Run, reply: string): Promise<void> {
+    out.status('WORKING');
+    if (!(await pause(100, stop.signal))) return;
+    this.runs.delete(taskId);
+    out.chunk(`authorized: ${reply}`);
+    out.status('COMPLETED', `authorized: ${reply}`);
+  }
+
+  stopAll(): void {
+    for (const run of this.runs.values()) run.stop.abort();
+    this.runs.clear();
+  }
+
+  async #streamChunks({ taskId, out, stop }: Run, count: number, intervalMs: number): Promise<void> {
+    for (let index = 1; index <= count; index++) {
+      out.chunk(`chunk ${index}\n`, { append: index > 1, lastChunk: index === count });
+      if (!(await pause(intervalMs, stop.signal))) return;
+    }
+    this.runs.delete(taskId);
+    out.status('COMPLETED');
+  }
+
+  #finishWithReply(taskId: string, reply: string, out: Publisher): void {
+    const script = this.runs.get(taskId)?.script;
+    this.runs.delete(taskId);
+    const result = `${script === 'ask' ? 'approved' : script === 'auth' ? 'authorized' : 'echo'}: ${reply}`;
+    out.open('WORKING');
+    out.chunk(result);
+    out.status('COMPLETED', result);
+  }
+}
+
+/** The ways in which a second executor run can answer a steer, each of which damages the first. */
+async function steerRaw(text: string, out: Publisher, firstRun: Promise<void>): Promise<void> {
+  if (text === 'raw-message') return out.message(`steered: ${text}`);
+  if (text === 'raw-task') out.open('WORKING');
+  out.status('WORKING', `steered: ${text}`);
+  if (text !== 'raw-return') await firstRun;
+}
+
+function positiveOr(fallback: number, word: string | undefined): number {
+  return Number(word) >= 1 ? Math.floor(Number(word)) : fallback;
+}

@@ -1,0 +1,27 @@
+import { startChildServer } from '../child/child-server';
+import type { PortOption } from '../http/listen';
+import type { FloodStats } from './tools';
+
+export interface FloodOptions extends PortOption {
+  /** How many tools to list: `flood`, `big`, then fillers. */
+  tools?: number;
+}
+
+export interface FloodServer {
+  url: string;
+  stats(): Promise<FloodStats>;
+  close(): Promise<void>;
+}
+
+/** The load server of main.ts, in its own process so that it never competes with the test's event loop. */
+export async function startFlood({ tools = 2, port = 0 }: FloodOptions = {}): Promise<FloodServer> {
+  const child = await startChildServer(new URL('main.ts', import.meta.url), [`${port}`, `--tools=${tools}`]);
+  return {
+    ...child,
+    url: `${child.url}/mcp`,
+    async stats() {
+      const response = await fetch(`${child.url}/stats`);
+      return (await response.json()) as FloodStats;
+    },
+  };
+}

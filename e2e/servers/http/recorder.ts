@@ -1,0 +1,88 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { allowAnyOrigin } from './cors';
+import { listen, type PortOption } from './listen';
+
+export interface Received {
+  httpMethod: string;
+  /** With the query string, if there was one. */
+  path: string;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  text: string;
+  /** The parsed text, or undefined if it is not JSON. */
+  // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into any message, and assert its shape
+  body: any;
+  /** Set when the client closed before the response ended. */
+  aborted: boolean;
+}
+
+export interface TestServer {
+  url: string;
+  /** Grows as requests arrive. Preflights are left out. */
+  received: Received[];
+  /** Also drops open sockets and stops running work. */
+  close(): Promise<void>;
+}
+
+export interface Exchange {
+  received: Received;
+  /** The request's body; `req` has been read to its end. */
+  bytes: Buffer;
+  req: IncomingMessage;
+  res: ServerResponse;
+}
+
+export interface RecorderOptions extends PortOption {
+  /** Without it, no CORS header is added and preflights reach the handler. */
+  cors: boolean;
+  exposedHeaders?: string;
+}
+
+/** An HTTP server that notes each request before `respond` sees it. */
+export async function startRecorder(
+  respond: (exchange: Exchange) => unknown,
+  { port, cors, exposedHeaders }: RecorderOptions,
+): Promise<TestServer> {
+  const log: Received[] = [];
+
+  async function handle(req: IncomingMessage, res: ServerResponse): Promise<void> {
+    if (cors && allowAnyOrigin(req, res, exposedHeaders)) return;
+    const bytes = await buffer(req);
+    const received = describe(req, bytes.toString());
+    if (req.method !== 'OPTIONS') log.push(received);
+    const { socket } = req;
+    res.on('close', () => {
+      // A socket that this side destroyed has neither reached its end nor failed.
+      received.aborted = !res.writableEnded && (socket.readableEnded || socket.errored !== null);
+    });
+    await respond({ received, bytes, req, res });
+  }
+
+  const listener = await listen((req, res) => {
+    handle(req, res).catch((error: unknown) => {
+      if (!res.destroyed) console.error('A test server failed:', error);
+      res.destroy();
+    });
+  }, port);
+  return { ...listener, received: log };
+}
+
+function describe(req: IncomingMessage, text: string): Received {
+  return {
+    httpMethod: req.method ?? '',
+    path: req.url ?? '',
+    headers: Object.fromEntries(Object.entries(req.headers).map(([name, value]) => [name, String(value)])),
+    text,
+    body: parseJson(text),
+    aborted: false,
+  };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

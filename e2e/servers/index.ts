@@ -1,0 +1,10 @@
+export { startA2aAgent, type A2aAgentOptions } from './a2a/agent';
+export { startFlood, type FloodOptions, type FloodServer } from './flood/flood';
+export type { FloodStats } from './flood/tools';
+export { unusedAddress, type PortOption } from './http/listen';
+export { startMock, type MockHandler, type MockOptions } from './http/mock';
+export type { Received, TestServer } from './http/recorder';
+export { startEverything } from './mcp/everything';
+export { startModernMcp, type ModernMcpOptions } from './mcp/modern';
+export { startSessionMcp, type SessionMcpOptions } from './mcp/session';
+export type { McpTestServer, Stopped } from './mcp/tools';

@@ -1,0 +1,64 @@
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import type { PortOption } from '../http/listen';
+import { APPROVAL_ROUND, roundVerdict } from './approval';
+import { startEndpoint } from './endpoint';
+import { Jobs } from './jobs';
+import { registerAdd, registerSlow, say, type McpTestServer, type Stopped } from './tools';
+
+export interface ModernMcpOptions extends PortOption {
+  /** Refuse `initialize`. Otherwise legacy clients are served too, with no session. */
+  modernOnly?: boolean;
+  cors?: boolean;
+}
+
+/** MCP 2026-07-28 on the official SDK. Tools: add, slow, confirm, regional, job. */
+export async function startModernMcp(options: ModernMcpOptions = {}): Promise<McpTestServer> {
+  const { modernOnly = false, cors = true, port } = options;
+  const stopped: Stopped[] = [];
+  const jobs = new Jobs(stopped);
+  const handler = createMcpHandler(({ era }) => buildServer(stopped, era === 'modern' ? jobs : undefined), {
+    legacy: modernOnly ? 'reject' : 'stateless',
+  });
+  const serve = toNodeHandler(handler);
+  const endpoint = await startEndpoint(({ req, res, received }) => serve(req, res, received.body), {
+    cors,
+    port,
+  });
+  return {
+    ...endpoint,
+    stopped,
+    async close() {
+      await endpoint.close();
+      await Promise.all([handler.close(), jobs.close()]);
+    },
+  };
+}
+
+function buildServer(stopped: Stopped[], jobs: Jobs | undefined): McpServer {
+  const mcp = new McpServer(
+    { name: 'modern-test-server', version: '1.0.0' },
+    { extensions: jobs ? [jobs.extension] : [] },
+  );
+  registerAdd(mcp);
+  registerSlow(mcp, stopped);
+  mcp.registerTool(
+    'confirm',
+    { description: 'Asks for a value in a form, then repeats it.', inputSchema: z.object({}) },
+    // The state decides nothing; it is there so that a test can check the echo.
+    (_args, { mcpReq }) =>
+      roundVerdict(mcpReq.inputResponses) ??
+      inputRequired({ inputRequests: APPROVAL_ROUND, requestState: 'round-1' }),
+  );
+  mcp.registerTool(
+    'regional',
+    {
+      description: 'Needs its region argument mirrored in the Mcp-Param-Region header.',
+      inputSchema: z.object({ region: z.string().meta({ 'x-mcp-header': 'Region' }) }),
+    },
+    ({ region }) => say(`region: ${region}`),
+  );
+  jobs?.registerTool(mcp);
+  return mcp;
+}
