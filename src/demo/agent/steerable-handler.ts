@@ -1,0 +1,73 @@
+import {
+  GetTaskRequest,
+  type AgentCard,
+  type Message,
+  type SendMessageRequest,
+  type StreamResponse,
+  type SubscribeToTaskRequest,
+  type Task,
+} from '@a2a-js/sdk';
+import { DefaultRequestHandler, type ServerCallContext, type TaskStore } from '@a2a-js/sdk/server';
+import { textOf, type Negotiator } from './executor';
+import type { Round } from './round';
+import { PortableTaskStore } from './task-store';
+
+type Events = AsyncGenerator<StreamResponse, void, undefined>;
+
+/**
+ * Hands a message for a working task to the run that is under way. The stock handler would start the executor
+ * a second time, which ends the first stream or stores its chunks twice.
+ */
+export class SteerableHandler extends DefaultRequestHandler {
+  readonly #store: TaskStore;
+  readonly #negotiator: Negotiator;
+
+  constructor(card: AgentCard, negotiator: Negotiator) {
+    const store = new PortableTaskStore();
+    super(card, store, negotiator);
+    this.#store = store;
+    this.#negotiator = negotiator;
+  }
+
+  override async sendMessage(
+    params: SendMessageRequest,
+    context: ServerCallContext,
+  ): Promise<Message | Task> {
+    const round = await this.#steer(params.message, context);
+    if (!round) return super.sendMessage(params, context);
+    const { returnImmediately, historyLength } = params.configuration ?? {};
+    if (!returnImmediately) {
+      await round.finished;
+      // The first request's reader stores the closing events, within this turn of the event loop.
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    return this.getTask(GetTaskRequest.fromJSON({ id: params.message?.taskId, historyLength }), context);
+  }
+
+  override async *sendMessageStream(params: SendMessageRequest, context: ServerCallContext): Events {
+    const { message, tenant } = params;
+    if (message && (await this.#steer(message, context)))
+      yield* this.resubscribe({ id: message.taskId, tenant }, context);
+    else yield* super.sendMessageStream(params, context);
+  }
+
+  /** Leaves out the Task that opens a reply's own stream: after its snapshot, a subscriber is owed only updates. */
+  override async *resubscribe(params: SubscribeToTaskRequest, context: ServerCallContext): Events {
+    let opened = false;
+    for await (const event of super.resubscribe(params, context)) {
+      if (!opened || event.payload?.$case !== 'task') yield event;
+      opened = true;
+    }
+  }
+
+  /** Gives the round that took the message, or nothing if the message is the SDK's to handle or refuse. */
+  async #steer(message: Message | undefined, context: ServerCallContext): Promise<Round | undefined> {
+    if (!message?.messageId) return undefined;
+    const task = await this.#store.load(message.taskId, context);
+    const round = this.#negotiator.roundUnderWay(message.taskId);
+    if (!task || !round || (message.contextId && message.contextId !== task.contextId)) return undefined;
+    round.steer(textOf(message));
+    await this.#store.save({ ...task, history: [...task.history, message] }, context);
+    return round;
+  }
+}

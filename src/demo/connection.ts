@@ -1,0 +1,22 @@
+export type Handler = (request: Request) => Promise<Response>;
+
+/**
+ * With no network in between, nothing would end a call when its signal fires. As with `fetch`, an abort now rejects
+ * the pending response or breaks its body; and as with a closed socket, the handler's own stream is cancelled.
+ */
+export function closableLikeSocket(handler: Handler): Handler {
+  return (request) =>
+    new Promise((resolve, reject) => {
+      request.signal.throwIfAborted();
+      request.signal.addEventListener('abort', () => reject(request.signal.reason), { once: true });
+      handler(request)
+        .then((response) => resolve(endingOnAbort(response, request.signal)))
+        .catch(reject);
+    });
+}
+
+function endingOnAbort(response: Response, signal: AbortSignal): Response {
+  // Unbounded, because a pipe that is waiting for a slow reader does not act on its signal.
+  const socket = new TransformStream<Uint8Array, Uint8Array>({}, {}, { highWaterMark: Infinity });
+  return new Response(response.body?.pipeThrough(socket, { signal }), response);
+}

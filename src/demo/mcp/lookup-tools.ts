@@ -1,0 +1,74 @@
+import type { McpServer, ServerContext } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { listPrice, money, roundToCents, SUPPLIERS, type Supplier } from '../catalog';
+import type { Pace } from '../pace';
+import { OrderLine, requireProduct } from './order-line';
+
+const CATALOG_SEARCH_MS = 3000;
+
+const Pricing = z.object({
+  sku: z.string(),
+  qty: z.int(),
+  unitPrice: z.number(),
+  total: z.number(),
+  tiers: z.array(z.object({ minQty: z.int(), unitPrice: z.number() })),
+});
+
+export function registerLookupTools(mcp: McpServer, pace: Pace): void {
+  const annotations = { readOnlyHint: true };
+
+  mcp.registerTool(
+    'price_tiers',
+    { description: 'Unit price by quantity', inputSchema: OrderLine, outputSchema: Pricing, annotations },
+    ({ sku, qty }) => {
+      const product = requireProduct(sku);
+      const unitPrice = listPrice(product, qty);
+      const total = roundToCents(unitPrice * qty);
+      const text = `${qty} × ${product.sku}: ${money(unitPrice)} a unit, ${money(total)} in total.`;
+      return {
+        content: [{ type: 'text', text }],
+        structuredContent: { sku: product.sku, qty, unitPrice, total, tiers: product.tiers },
+      };
+    },
+  );
+
+  mcp.registerTool(
+    'check_suppliers',
+    { description: 'Availability in three catalogs', inputSchema: OrderLine, annotations },
+    async ({ sku, qty }, context) => {
+      const lines = [`Availability of ${qty} × ${requireProduct(sku).sku}:`];
+      const suppliers = Object.values(SUPPLIERS);
+      for (const [searched, supplier] of suppliers.entries()) {
+        await reportProgress(
+          context,
+          searched,
+          suppliers.length,
+          `Searching the catalog of ${supplier.name}`,
+        );
+        await pace.wait(CATALOG_SEARCH_MS, context.mcpReq.signal);
+        lines.push(describeAvailability(supplier, qty));
+      }
+      await reportProgress(context, suppliers.length, suppliers.length, 'Searched every catalog');
+      return { content: [{ type: 'text', text: lines.join('\n') }] };
+    },
+  );
+}
+
+function describeAvailability({ name, stock, delivery }: Supplier, qty: number): string {
+  const source = stock >= qty ? 'all in stock' : `${stock} in stock, the rest made to order`;
+  return `- ${name}: ${source}, delivered ${delivery}`;
+}
+
+async function reportProgress(
+  { mcpReq }: ServerContext,
+  progress: number,
+  total: number,
+  message: string,
+): Promise<void> {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return;
+  await mcpReq.notify({
+    method: 'notifications/progress',
+    params: { progressToken, progress, total, message },
+  });
+}

@@ -1,0 +1,31 @@
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import type { Handler } from '../connection';
+import type { Pace } from '../pace';
+import { registerDocuments } from './documents';
+import { registerHoldTools } from './hold-tools';
+import { Holds } from './holds';
+import { registerLookupTools } from './lookup-tools';
+
+/** The MCP endpoint. The SDK builds a server for each request, so only the holds last from one to the next. */
+export function createQuoteTools(pace: Pace): Handler {
+  const holds = new Holds(pace);
+
+  function buildServer(): McpServer {
+    const fixedList = { listChanged: false };
+    const mcp = new McpServer(
+      { name: 'quote-tools', version: '1.0.0' },
+      {
+        instructions:
+          'Prices, availability and stock holds for a made-up distributor. Start with price_tiers.',
+        capabilities: { tools: fixedList, resources: fixedList, prompts: fixedList },
+      },
+    );
+    registerLookupTools(mcp, pace);
+    registerHoldTools(mcp, holds);
+    registerDocuments(mcp, holds);
+    return mcp;
+  }
+
+  // The SDK would serve older revisions without a session, where neither cancel nor approval works.
+  return createMcpHandler(buildServer, { legacy: 'reject' }).fetch;
+}

@@ -1,0 +1,67 @@
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { createDemo } from '../index';
+import { ManualPace } from './manual-pace';
+
+// oxlint-disable-next-line typescript/no-explicit-any -- tests reach into any message, and assert its shape
+export type Json = any;
+
+export const ADDRESSES = {
+  mcp: 'https://quote-tools.demo.invalid/mcp',
+  agent: 'https://pricing-agent.demo.invalid',
+};
+
+/** A fresh demo on a manual pace, with just enough of a client to call it. */
+export class DemoClient {
+  readonly pace = new ManualPace();
+  readonly fetch = createDemo(ADDRESSES, this.pace);
+
+  mcp(method: string, params: Json = {}, signal?: AbortSignal): Promise<Response> {
+    const name = params.name ?? params.uri;
+    const headers = {
+      'Mcp-Protocol-Version': '2026-07-28',
+      'Mcp-Method': method,
+      ...(name && { 'Mcp-Name': name }),
+    };
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+      'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} } },
+      ...params._meta,
+    };
+    return this.#post(ADDRESSES.mcp, headers, { method, params: { ...params, _meta } }, signal);
+  }
+
+  a2a(method: string, params: object, signal?: AbortSignal): Promise<Response> {
+    return this.#post(`${ADDRESSES.agent}/a2a`, { 'A2A-Version': '1.0' }, { method, params }, signal);
+  }
+
+  #post(url: string, headers: object, call: object, signal: AbortSignal | undefined): Promise<Response> {
+    return this.fetch(
+      new Request(url, {
+        method: 'POST',
+        headers: {
+          'Content-Type': 'application/json',
+          Accept: 'application/json, text/event-stream',
+          ...headers,
+        },
+        body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...call }),
+        signal,
+      }),
+    );
+  }
+}
+
+export function userMessage(text: string, taskId?: string): object {
+  return { messageId: crypto.randomUUID(), role: 'ROLE_USER', taskId, parts: [{ text }] };
+}
+
+export async function resultOf(response: Promise<Response>): Promise<Json> {
+  return (await (await response).json()).result;
+}
+
+/** Every message of an event stream, once it has ended. */
+export async function messagesOf({ body }: Response): Promise<Json[]> {
+  const messages: Json[] = [];
+  const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  for await (const { data } of events ?? []) messages.push(JSON.parse(data));
+  return messages;
+}
