@@ -1,0 +1,52 @@
+import { asNumber, asString } from '../../../core/json/values';
+import { keyword, type Layer } from './layers';
+
+const MAX_FORMAT_LENGTH = 40;
+
+export function stringHint(layers: Layer[]): string {
+  const name = asString(keyword(layers, 'format'))?.slice(0, MAX_FORMAT_LENGTH) || 'string';
+  return counted(name, bound(layers, 'minLength'), bound(layers, 'maxLength'), 'char');
+}
+
+export function arrayHint(layers: Layer[]): string {
+  return counted('array', bound(layers, 'minItems'), bound(layers, 'maxItems'), 'item');
+}
+
+export function numberHint(type: string, layers: Layer[]): string {
+  const low = limit(layers, 'minimum', 'exclusiveMinimum');
+  const high = limit(layers, 'maximum', 'exclusiveMaximum');
+  if (low && high && !low.exclusive && !high.exclusive && low.value >= 0) {
+    return `${type} ${low.value}–${high.value}`;
+  }
+  const limits = [
+    low && `${low.exclusive ? '>' : '≥'} ${low.value}`,
+    high && `${high.exclusive ? '<' : '≤'} ${high.value}`,
+  ];
+  return `${type} ${limits.filter(Boolean).join(', ')}`.trimEnd();
+}
+
+/** Zod bounds every integer by the safe range, which tells the user nothing. */
+function bound(layers: Layer[], name: string): number | undefined {
+  const value = asNumber(keyword(layers, name));
+  return value !== undefined && Math.abs(value) !== Number.MAX_SAFE_INTEGER ? value : undefined;
+}
+
+interface Limit {
+  value: number;
+  exclusive: boolean;
+}
+
+/** In draft 4 the exclusive keyword is a flag on the inclusive one. Since then it is a number. */
+function limit(layers: Layer[], inclusiveName: string, exclusiveName: string): Limit | undefined {
+  const exclusive = bound(layers, exclusiveName);
+  if (exclusive !== undefined) return { value: exclusive, exclusive: true };
+  const value = bound(layers, inclusiveName);
+  return value === undefined ? undefined : { value, exclusive: keyword(layers, exclusiveName) === true };
+}
+
+function counted(name: string, min: number | undefined, max: number | undefined, unit: string): string {
+  const units = (count: number): string => `${count} ${unit}${count === 1 ? '' : 's'}`;
+  if (max === undefined) return min ? `${name}, ≥ ${units(min)}` : name;
+  if (min === max) return `${name}, ${units(max)}`;
+  return min ? `${name}, ${min}–${units(max)}` : `${name}, ≤ ${units(max)}`;
+}
