@@ -1,0 +1,31 @@
+import type { ComponentType } from 'react';
+import type { Shape, ShapeOf } from '../shape/shape';
+
+/** What clearing a control means: leave it out, send it blank, or neither because it must hold a value. */
+export type Presence = 'optional' | 'required' | 'fixed';
+
+/** The ids that tie a control to the texts around it. */
+export interface FieldIds {
+  control: string;
+  label: string;
+  notes: string;
+}
+
+export interface ControlProps<Kind extends Shape['kind'] = Shape['kind']> {
+  shape: ShapeOf<Kind>;
+  /** Compact JSON text, or `undefined` when nothing is sent. */
+  value: string | undefined;
+  onChange: (value: string | undefined) => void;
+  presence: Presence;
+  ids: FieldIds;
+}
+
+export interface FieldProps extends Omit<ControlProps, 'ids'> {
+  name: string;
+  onRemove?: () => void;
+}
+
+/** Fields and containers draw each other. Containers are handed the way back in, so imports point one way. */
+export interface ContainerProps<Kind extends Shape['kind']> extends ControlProps<Kind> {
+  Field: ComponentType<FieldProps>;
+}

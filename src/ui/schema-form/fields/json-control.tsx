@@ -1,0 +1,59 @@
+import { Undo2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { parseJson } from '../../../core/json/parse';
+import { compact, prettyPrint } from '../../../core/json/text';
+import { fits } from '../shape/fits';
+import { someValue } from '../shape/starting-values';
+import { vacancyLabel } from '../shape/wording';
+import { Chip, ValueChips } from './chips';
+import type { ControlProps } from './control-props';
+import { TextBox } from './text-box';
+
+interface JsonControlProps extends ControlProps {
+  draft: string | undefined;
+  onDraft: (draft: string | undefined, value: string | undefined) => void;
+}
+
+/** A value typed as JSON text. Numbers are too, which is how they keep their digits. */
+export function JsonControl({ draft, onDraft, ...props }: JsonControlProps): ReactElement {
+  const { shape, value, onChange, presence, ids } = props;
+  const isNumber = shape.kind === 'number';
+  const isVacant = value === undefined || (value === 'null' && shape.nullable);
+
+  function problemWith(text: string): string | undefined {
+    if (text.trim() === '') return presence === 'fixed' ? 'Enter a value, or remove this one.' : undefined;
+    const parsed = parseJson(text);
+    if (parsed.ok) return undefined;
+    return isNumber ? 'Not a JSON number.' : `Not JSON: ${parsed.problem}.`;
+  }
+
+  function set(next: string | undefined, text?: string): void {
+    onDraft(text, next);
+    onChange(next);
+  }
+
+  const problem = draft === undefined ? undefined : problemWith(draft);
+  const hasOwnControl = !isNumber && shape.kind !== 'json';
+  return (
+    <TextBox
+      ids={ids}
+      holds={isNumber ? 'number' : 'json'}
+      required={presence === 'required'}
+      text={draft ?? (isVacant ? '' : prettyPrint(value))}
+      placeholder={isVacant ? vacancyLabel(shape, value) : undefined}
+      problem={problem}
+      onText={(text) => (problemWith(text) ? onDraft(text, value) : set(compact(text) || undefined, text))}
+    >
+      <ValueChips
+        {...props}
+        onChange={(next) => set(next ?? (presence === 'fixed' ? someValue(shape) : next))}
+      >
+        {hasOwnControl && !problem && fits(shape, value) && (
+          <Chip name="Back to form" field={ids.label} onClick={() => onDraft(undefined, value)}>
+            <Undo2 size={13} />
+          </Chip>
+        )}
+      </ValueChips>
+    </TextBox>
+  );
+}

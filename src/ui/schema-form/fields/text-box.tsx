@@ -1,0 +1,64 @@
+import { useId, useLayoutEffect, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import type { FieldIds } from './control-props';
+import styles from './text-box.module.css';
+
+interface TextBoxProps {
+  ids: FieldIds;
+  text: string;
+  onText: (text: string) => void;
+  /** In JSON, Enter always adds a line. */
+  holds: 'string' | 'number' | 'json';
+  required?: boolean;
+  placeholder?: string;
+  /** Why the text cannot be sent. While there is one, the surrounding form does not submit. */
+  problem?: string;
+  children?: ReactNode;
+}
+
+/** A textarea that starts as one line and acts like an input until it holds more. */
+export function TextBox(props: TextBoxProps): ReactElement {
+  const { ids, text, onText, holds, required, placeholder, problem, children } = props;
+  const textarea = useRef<HTMLTextAreaElement>(null);
+  const problemId = useId();
+  useLayoutEffect(() => textarea.current?.setCustomValidity(problem ?? ''), [problem]);
+
+  return (
+    <>
+      <div className={styles.box}>
+        <textarea
+          ref={textarea}
+          id={ids.control}
+          rows={1}
+          value={text}
+          placeholder={placeholder}
+          inputMode={holds === 'number' ? 'decimal' : undefined}
+          spellCheck={false}
+          autoCapitalize="off"
+          autoComplete="off"
+          aria-required={required}
+          aria-invalid={problem !== undefined}
+          aria-describedby={problem ? `${problemId} ${ids.notes}` : ids.notes}
+          onChange={(event) => onText(event.target.value)}
+          onKeyDown={holds === 'json' ? undefined : submitOnEnter}
+        />
+        {children}
+      </div>
+      {problem && (
+        <p id={problemId} className={styles.problem}>
+          {problem}
+        </p>
+      )}
+    </>
+  );
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  const { form, value } = event.currentTarget;
+  const isModified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
+  if (event.key !== 'Enter' || isModified || event.nativeEvent.isComposing || value.includes('\n')) return;
+  event.preventDefault();
+  // As an input would: through the default button, so that a disabled one holds the form back.
+  const defaultButton = form?.querySelector<HTMLButtonElement>('[type="submit"]');
+  if (defaultButton) defaultButton.click();
+  else form?.requestSubmit();
+}

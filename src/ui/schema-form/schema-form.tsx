@@ -1,0 +1,69 @@
+import { useMemo, type ReactElement } from 'react';
+import { parseJson } from '../../core/json/parse';
+import { compact, prettyPrint } from '../../core/json/text';
+import { BranchPicker } from './fields/branch-picker';
+import type { ControlProps } from './fields/control-props';
+import { Field } from './fields/field';
+import styles from './fields/fields.module.css';
+import { Members } from './fields/members';
+import { useDraft } from './fields/use-draft';
+import { WholeValue } from './fields/whole-value';
+import { fits } from './shape/fits';
+import { readShape } from './shape/read-shape';
+import type { Shape } from './shape/shape';
+
+interface SchemaFormProps {
+  schema: unknown;
+  /** The JSON text of an object. */
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/**
+ * The fields of a form. Text that is not JSON stays in its field and makes the surrounding `<form>` invalid,
+ * so whatever sends `value` must submit that form or ask its `reportValidity()`.
+ */
+export function SchemaForm({ schema, value, onChange }: SchemaFormProps): ReactElement {
+  const shape = useMemo(() => readShape(schema), [schema]);
+  const [isTypingJson, setTypingJson] = useDraft<true>(value);
+  const parsed = parseJson(value);
+  const object = parsed.ok ? compact(value) : '';
+  const canShowFields = object.startsWith('{') && hasFields(shape) && fits(shape, object);
+
+  function typeJson(text: string): void {
+    setTypingJson(true, text);
+    onChange(text);
+  }
+
+  return (
+    <div className={styles.fields}>
+      {canShowFields && !isTypingJson ? (
+        <RootFields shape={shape} value={object} onChange={(next = '{}') => onChange(prettyPrint(next))} />
+      ) : (
+        <WholeValue
+          text={value}
+          problem={parsed.ok ? undefined : parsed.problem}
+          onText={typeJson}
+          onBack={canShowFields ? () => setTypingJson(undefined, value) : undefined}
+        />
+      )}
+    </div>
+  );
+}
+
+const hasFields = ({ kind }: Shape): boolean => kind === 'object' || kind === 'union';
+
+function RootFields({ shape, value, onChange }: Omit<ControlProps, 'presence' | 'ids'>): ReactElement {
+  const root = { value, onChange, presence: 'fixed' } as const;
+  if (shape.kind === 'union') {
+    return (
+      <BranchPicker {...root} shape={shape}>
+        {(branch, onEdit) => <RootFields shape={branch} value={value} onChange={onEdit} />}
+      </BranchPicker>
+    );
+  }
+  if (shape.kind !== 'object') return <Field {...root} name="JSON" shape={shape} />;
+  if (shape.properties.length === 0 && value === '{}')
+    return <p className={styles.caption}>Nothing to fill in.</p>;
+  return <Members {...root} shape={shape} Field={Field} />;
+}
