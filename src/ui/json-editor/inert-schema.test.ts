@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { inertSchema } from './inert-schema';
+
+test('keeps what completion and diagnostics need, under any property name', () => {
+  const text =
+    '{"required":["pattern"],"properties":{"pattern":{"$ref":"#/$defs/a"},"__proto__":{"minimum":1}},' +
+    '"$defs":{"a":{"anyOf":[{"enum":["x"],"description":"A"},false],"default":{"pattern":"*"}}}}';
+  expect(JSON.stringify(inertSchema(JSON.parse(text)))).toBe(text);
+});
+
+test('drops remote references, Markdown, patterns and malformed keywords at any depth', () => {
+  const items = {
+    $ref: 'other.json',
+    markdownDescription: '![](a.png)',
+    pattern: '(a+)+$',
+    title: 7,
+    enum: 1,
+  };
+  expect(inertSchema({ $schema: 'other.json', items })).toEqual({ items: {} });
+});
+
+test('does not forbid the members that a dropped pattern allowed', () => {
+  expect(inertSchema({ patternProperties: { '^x-': {} }, additionalProperties: false })).toEqual({});
+});
+
+test('cuts off nesting that could not be sent to a worker', () => {
+  const deep: unknown = JSON.parse(`${'{"not":'.repeat(50_000)}{}${'}'.repeat(50_000)}`);
+  expect(JSON.stringify(inertSchema({ not: deep, default: deep })).length).toBeLessThan(1000);
+});

@@ -1,0 +1,46 @@
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
+import type { JsonEditorProps } from './json-editor-props';
+import styles from './json-editor.module.css';
+import type { MountedEditor } from './mounted-editor';
+import { PlainEditor } from './plain-editor';
+
+/** JSON in Monaco, which loads on first use. It fills its parent, which must have a definite height. */
+export function JsonEditor(props: JsonEditorProps): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<MountedEditor>();
+
+  const mount = useEffectEvent((Editor: typeof MountedEditor, element: HTMLElement): MountedEditor => {
+    const focused = element.parentElement?.querySelector<HTMLTextAreaElement>('textarea:focus');
+    const mounted = new Editor(element, props);
+    if (focused) mounted.takeFocus(focused);
+    // At once, so that no key can fall between the stand-in and Monaco.
+    flushSync(() => setEditor(mounted));
+    return mounted;
+  });
+
+  useEffect(() => {
+    let isWanted = true;
+    let mounted: MountedEditor | undefined;
+    import('./mounted-editor').then(
+      (module) => {
+        if (isWanted && host.current) mounted = mount(module.MountedEditor, host.current);
+      },
+      (error: unknown) => console.warn('Monaco did not load, so JSON is shown as plain text.', error),
+    );
+    return () => {
+      isWanted = false;
+      mounted?.dispose();
+      setEditor(undefined);
+    };
+  }, []);
+
+  useLayoutEffect(() => editor?.update(props), [editor, props]);
+
+  return (
+    <div className={styles.editor} data-editor={editor ? 'monaco' : 'plain'}>
+      <div ref={host} className={styles.host} />
+      {!editor && <PlainEditor {...props} />}
+    </div>
+  );
+}

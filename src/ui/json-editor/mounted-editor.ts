@@ -1,0 +1,99 @@
+import type { JsonEditorProps } from './json-editor-props';
+import { editor, KeyCode, Selection, Uri } from './monaco';
+import { OPTIONS } from './options';
+import { setModelSchema } from './schema-registry';
+import { TypingEchoes } from './typing-echoes';
+
+let modelCount = 0;
+
+/** One Monaco editor and its model, kept in step with a component's props. */
+export class MountedEditor {
+  readonly #model: editor.ITextModel;
+  readonly #editor: editor.IStandaloneCodeEditor;
+  readonly #echoes = new TypingEchoes();
+  #props: JsonEditorProps;
+  #isShowingValue = false;
+
+  constructor(host: HTMLElement, props: JsonEditorProps) {
+    this.#props = props;
+    this.#model = editor.createModel(
+      props.value,
+      'json',
+      Uri.parse(`inmemory://editor/${++modelCount}.json`),
+    );
+    this.#model.updateOptions({
+      tabSize: 2,
+      indentSize: 2,
+      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+    });
+    this.#editor = editor.create(host, { ...OPTIONS, ...optionsFor(props), model: this.#model });
+    demoteAlerts();
+    setModelSchema(this.#model.uri.toString(), props.schema);
+
+    this.#model.onDidChangeContent(() => {
+      if (this.#isShowingValue) return;
+      const text = this.#model.getValue();
+      this.#echoes.expect(text);
+      this.#props.onChange?.(text);
+    });
+    // Not addCommand: its key bindings are shared by every editor on the page.
+    this.#editor.onKeyDown((event) => {
+      if (event.keyCode !== KeyCode.Enter || !(event.ctrlKey || event.metaKey) || !this.#props.onSubmit)
+        return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.#props.onSubmit();
+    });
+  }
+
+  update(props: JsonEditorProps): void {
+    const previous = this.#props;
+    this.#props = props;
+    this.#editor.updateOptions(optionsFor(props));
+    if (props.schema !== previous.schema) setModelSchema(this.#model.uri.toString(), props.schema);
+    if (props.value !== previous.value && !this.#echoes.recognize(props.value)) this.#show(props.value);
+  }
+
+  /** Carries on from the textarea that stood in while Monaco loaded. */
+  takeFocus({ selectionStart, selectionEnd }: HTMLTextAreaElement): void {
+    const start = this.#model.getPositionAt(selectionStart);
+    const end = this.#model.getPositionAt(selectionEnd);
+    this.#editor.setSelection(Selection.fromPositions(start, end));
+    this.#editor.focus();
+  }
+
+  dispose(): void {
+    setModelSchema(this.#model.uri.toString(), undefined);
+    this.#editor.dispose();
+    this.#model.dispose();
+  }
+
+  #show(text: string): void {
+    this.#isShowingValue = true;
+    if (this.#props.onChange) {
+      // As an edit, so that undo brings back what was replaced.
+      this.#model.pushStackElement();
+      this.#model.pushEditOperations(null, [{ range: this.#model.getFullModelRange(), text }], () => null);
+      this.#model.pushStackElement();
+      this.#editor.setPosition({ lineNumber: 1, column: 1 });
+    } else {
+      this.#model.setValue(text);
+    }
+    this.#isShowingValue = false;
+  }
+}
+
+const optionsFor = ({ label, onChange, schema }: JsonEditorProps): editor.IEditorOptions => ({
+  ariaLabel: label,
+  readOnly: !onChange,
+  domReadOnly: !onChange,
+  renderValidationDecorations: schema === undefined ? 'editable' : 'on',
+});
+
+/** Monaco announces through two empty alerts. Live regions do as well, and leave that role to real failures. */
+function demoteAlerts(): void {
+  for (const region of document.querySelectorAll('.monaco-alert')) {
+    region.removeAttribute('role');
+    region.setAttribute('aria-live', 'assertive');
+  }
+}

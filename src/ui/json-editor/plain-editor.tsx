@@ -1,0 +1,37 @@
+import type { KeyboardEvent, ReactElement } from 'react';
+import type { JsonEditorProps } from './json-editor-props';
+import styles from './json-editor.module.css';
+
+/** Laying out megabytes of text at once would freeze the page. */
+const MAX_PREVIEW_LENGTH = 100_000;
+
+/** Stands in until Monaco has loaded, and for good if it cannot. */
+export function PlainEditor({ value, onChange, label, onSubmit }: JsonEditorProps): ReactElement {
+  if (!onChange) {
+    const omitted = value.length - MAX_PREVIEW_LENGTH;
+    return (
+      <pre className={styles.plain}>
+        {value.slice(0, MAX_PREVIEW_LENGTH)}
+        {omitted > 0 && `\n… and ${omitted.toLocaleString('en')} more characters`}
+      </pre>
+    );
+  }
+
+  function submitOnShortcut(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || !onSubmit) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onSubmit();
+  }
+
+  return (
+    <textarea
+      className={styles.plain}
+      aria-label={label}
+      spellCheck={false}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+      onKeyDown={submitOnShortcut}
+    />
+  );
+}
