@@ -1,0 +1,22 @@
+import { fetchSender, type Fetch } from '../core/net/fetch-sender';
+import type { Network } from '../core/net/ports';
+import { DEMO_ADDRESSES, isDemoUrl } from '../demo/addresses';
+
+/** Over HTTP/2 there are more, but a page cannot tell which version another origin speaks. */
+const CONNECTIONS_PER_HOST = 6;
+
+let demo: Fetch | undefined;
+
+async function fetchFromDemo(request: Request): Promise<Response> {
+  const { createDemo } = await import('../demo');
+  demo ??= createDemo(DEMO_ADDRESSES);
+  return demo(request);
+}
+
+export const network: Network = {
+  route: 'direct',
+  blindSpots: ['preflights', 'redirect-hops', 'unexposed-headers', 'browser-headers'],
+  pageOrigin: location.origin,
+  slots: (origin) => (isDemoUrl(origin) ? Infinity : CONNECTIONS_PER_HOST),
+  send: fetchSender((request) => (isDemoUrl(request.url) ? fetchFromDemo(request) : fetch(request))),
+};

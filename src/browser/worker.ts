@@ -1,0 +1,6 @@
+import { expose } from 'comlink';
+import { createEngine } from '../core/engine/engine';
+import { clock } from './clock';
+import { network } from './network';
+
+expose(createEngine({ network, clock }));

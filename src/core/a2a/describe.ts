@@ -1,0 +1,52 @@
+import { errorText, type Envelope } from '../framing/json-rpc';
+import type { Json } from '../json/json';
+import { partsText, textParts, type Part } from '../model/content';
+import { joined, quoted, shortId } from '../model/phrases';
+import type { Caption } from '../model/protocol';
+import { partsOf } from './content';
+import { readEvent, taskIdOf, type AgentEvent } from './events';
+
+export function describeA2a(envelope: Envelope): Caption | undefined {
+  if (envelope.type === 'request')
+    return { label: envelope.method, summary: requestSummary(envelope.params) };
+  const event = envelope.type === 'result' ? readEvent(envelope.result) : undefined;
+  return event && { label: event.name, summary: eventSummary(event) };
+}
+
+function requestSummary(params: Json): string {
+  const message = params.get('message');
+  const taskId = message.get('taskId').string ?? params.get('id').string;
+  return joined(
+    message.exists && quoted(partsText(partsOf(message))),
+    taskId && `task ${shortId(taskId)}`,
+    params.get('configuration').get('returnImmediately').value === true && 'returnImmediately',
+  );
+}
+
+function eventSummary(event: AgentEvent): string {
+  const { name, body } = event;
+  const said = partsText(partsOf(body.get('status').get('message')));
+  if (name === 'message') return quoted(partsText(partsOf(body)));
+  if (name === 'statusUpdate') return said;
+  if (name === 'task') return joined(shortId(taskIdOf(event)), said);
+  const artifact = body.get('artifact');
+  return joined(
+    artifact.get('name').string ?? shortId(artifact.get('artifactId').string),
+    body.get('append').value === true && 'append',
+    body.get('lastChunk').value === true && 'last',
+    partsText(partsOf(artifact)),
+  );
+}
+
+export function renderA2a(envelope: Envelope): Part[] {
+  if (envelope.type === 'error') return textParts(errorText(envelope.error));
+  if (envelope.type !== 'result') return partsOf(envelope.params.get('message'));
+  const body = readEvent(envelope.result)?.body;
+  if (!body) return [];
+  return [
+    body,
+    body.get('artifact'),
+    ...body.get('artifacts').items,
+    body.get('status').get('message'),
+  ].flatMap(partsOf);
+}

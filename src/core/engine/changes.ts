@@ -1,0 +1,15 @@
+/** Lets a reader wait for news. One that is slow gets fewer wake-ups, never a backlog. */
+export class Changes {
+  #version = 0;
+  #waiters: (() => void)[] = [];
+
+  announce(): void {
+    this.#version++;
+    if (this.#waiters.length > 0) for (const wake of this.#waiters.splice(0)) wake();
+  }
+
+  async after(seen: number): Promise<number> {
+    if (seen === this.#version) await new Promise<void>((resolve) => this.#waiters.push(resolve));
+    return this.#version;
+  }
+}

@@ -1,0 +1,50 @@
+import { Capture } from '../capture/capture';
+import { Model } from '../model/model';
+import { Payloads } from '../model/payloads';
+import type { Clock, Network } from '../net/ports';
+import { Recorder } from '../net/recorder';
+import { Changes } from './changes';
+import { commandApi, type CommandApi } from './commands';
+import { connectionApi, type ConnectionApi } from './connections';
+import type { EngineContext } from './context';
+import { detailApi, type DetailApi } from './detail';
+import { operationApi, type OperationApi } from './operations';
+import { PROTOCOLS } from './protocols';
+import { rowApi, type RowApi } from './rows';
+
+export interface Ports {
+  network: Network;
+  clock: Clock;
+}
+
+/** The commands and queries that the page and automation share. Everything in and out is plain data. */
+export interface Engine extends ConnectionApi, CommandApi, OperationApi, RowApi, DetailApi {
+  /** Resolves to the current version once that differs from `seen`. */
+  nextChange(seen: number): Promise<number>;
+}
+
+export function createEngine({ network, clock }: Ports, capture = new Capture()): Engine {
+  const model = new Model(PROTOCOLS);
+  const recorder = new Recorder(capture, model, network, clock);
+  const changes = new Changes();
+  const context: EngineContext = {
+    capture,
+    model,
+    recorder,
+    changes,
+    payloads: new Payloads(capture, model),
+    live: new Map(),
+  };
+  capture.subscribe((record, bytes) => {
+    recorder.deliver(model.ingest(record, bytes));
+    changes.announce();
+  });
+  return {
+    ...connectionApi(context),
+    ...commandApi(context),
+    ...operationApi(context),
+    ...rowApi(context),
+    ...detailApi(context),
+    nextChange: (seen) => changes.after(seen),
+  };
+}

@@ -1,0 +1,54 @@
+import { Json } from '../json/json';
+import { parseJson } from '../json/parse';
+import type { Frame } from './frame';
+import { readEnvelope, type Envelope } from './json-rpc';
+
+export type Decoded =
+  | { type: 'message'; envelope: Envelope }
+  /** JSON, but not JSON-RPC. */
+  | { type: 'document'; json: Json }
+  /** An SSE event that is not meant as a message, such as a priming event or one with a name of its own. */
+  | { type: 'event' }
+  | { type: 'comment' }
+  | { type: 'empty' }
+  | { type: 'undecodable'; reason: string };
+
+/** What a frame holds: one thing, or one for each element of a batch. Never throws. */
+export function decodeFrame(frame: Frame): Decoded[] {
+  if (frame.type === 'comment') return [{ type: 'comment' }];
+  if (frame.type === 'unfinished') {
+    return [undecodable('The stream ended before this event’s blank line, so clients drop it.')];
+  }
+  if (!frame.text) {
+    if (frame.sse?.stray === undefined) return [{ type: frame.type === 'body' ? 'empty' : 'event' }];
+    return [undecodable('This line is no SSE field, so clients drop it. A payload must follow “data:”.')];
+  }
+
+  const parsed = parseJson(frame.text);
+  const isNamedEvent = !['', 'message', 'error'].includes(frame.sse?.event ?? '');
+  if (!parsed.ok) return [isNamedEvent ? { type: 'event' } : undecodable(`Not JSON: ${parsed.problem}.`)];
+
+  const json = Json.of(parsed.value, frame.text);
+  const envelope = readEnvelope(json);
+  if (envelope) return [{ type: 'message', envelope }];
+  const batch = json.items.map(decodeBatchItem);
+  if (batch.some(({ type }) => type === 'message')) return batch;
+  return [isNamedEvent ? { type: 'event' } : { type: 'document', json }];
+}
+
+function decodeBatchItem(json: Json): Decoded {
+  const envelope = readEnvelope(json);
+  return envelope ? { type: 'message', envelope } : { type: 'document', json };
+}
+
+const undecodable = (reason: string): Decoded => ({ type: 'undecodable', reason });
+
+export const whyInvalid = (decoded: Decoded): string =>
+  decoded.type === 'undecodable' ? decoded.reason : 'JSON, but no JSON-RPC message.';
+
+/** The payload as it was on the wire. */
+export function payloadText(frame: Frame, decoded: Decoded): string {
+  if (decoded.type === 'message') return decoded.envelope.json.text;
+  if (decoded.type === 'document') return decoded.json.text;
+  return frame.text ?? frame.sse?.stray ?? '';
+}

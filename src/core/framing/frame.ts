@@ -1,0 +1,29 @@
+/** One unit of a body. `start` and `end` are byte offsets in that body. */
+export interface Frame {
+  /** `unfinished` is an SSE event that the stream ended in the middle of. */
+  type: 'body' | 'event' | 'comment' | 'unfinished';
+  start: number;
+  end: number;
+  /** Absent for an SSE block with no `data` field. */
+  text: string | undefined;
+  sse?: SseFields;
+}
+
+export interface SseFields {
+  event?: string;
+  id?: string;
+  retry?: number;
+  /** The first line that is no SSE field, which clients drop without a word. */
+  stray?: string;
+}
+
+export interface FrameSink {
+  frame(frame: Frame): void;
+  /** The last frame turned out to own more line ending. Waiting to know would have delayed it. */
+  extendLast(end: number): void;
+}
+
+export interface Framer {
+  push(bytes: Uint8Array): void;
+  end(): void;
+}

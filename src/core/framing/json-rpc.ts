@@ -1,0 +1,56 @@
+import type { Json } from '../json/json';
+import { objectText, type Member } from '../json/text';
+import { isObject } from '../json/values';
+
+export type Envelope =
+  | { type: 'request'; json: Json; id: Json; method: string; params: Json }
+  | { type: 'notification'; json: Json; method: string; params: Json }
+  | { type: 'result'; json: Json; id: Json; result: Json }
+  | { type: 'error'; json: Json; id: Json; error: Json };
+
+export const METHOD_NOT_FOUND = -32601;
+
+/** Lenient on purpose: a message that bends the rules is still read, so that the work can go on. */
+export function readEnvelope(json: Json): Envelope | undefined {
+  const message = json.value;
+  if (!isObject(message)) return undefined;
+  const { method } = message;
+  if (typeof method === 'string') {
+    const params = json.get('params');
+    return message.id === undefined || message.id === null
+      ? { type: 'notification', json, method, params }
+      : { type: 'request', json, id: json.get('id'), method, params };
+  }
+  // Plenty of web frameworks answer {"error": …}; that alone is no JSON-RPC.
+  if (!('jsonrpc' in message || 'id' in message)) return undefined;
+  const id = json.get('id');
+  const error = json.get('error');
+  if (error.exists) return { type: 'error', json, id, error };
+  return 'result' in message ? { type: 'result', json, id, result: json.get('result') } : undefined;
+}
+
+export function errorText(error: Json): string {
+  const code = error.get('code').number;
+  const message = error.get('message').string ?? error.string ?? error.text;
+  return code === undefined ? message : `${message} (${code})`;
+}
+
+const envelopeText = (...members: Member[]): string => objectText([['jsonrpc', '"2.0"'], ...members]);
+
+const callMembers = (method: string, params: string | undefined): Member[] =>
+  params === undefined
+    ? [['method', JSON.stringify(method)]]
+    : [
+        ['method', JSON.stringify(method)],
+        ['params', params],
+      ];
+
+/** `params`, `id` and the outcomes below are JSON text, and are sent as they are. */
+export const requestText = (id: number, method: string, params?: string): string =>
+  envelopeText(['id', String(id)], ...callMembers(method, params));
+
+export const notificationText = (method: string, params?: string): string =>
+  envelopeText(...callMembers(method, params));
+
+export const responseText = (id: string, outcome: 'result' | 'error', value: string): string =>
+  envelopeText(['id', id], [outcome, value]);

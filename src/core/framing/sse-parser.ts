@@ -1,0 +1,108 @@
+import { concatBytes, decodeUtf8, withoutBom } from './bytes';
+import type { Frame, Framer, FrameSink, SseFields } from './frame';
+
+const LF = 0x0a;
+const CR = 0x0d;
+
+type Block = Frame & { sse: SseFields };
+
+/**
+ * Parses an event stream as in https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
+ * and also reports what a client would drop: comments, blocks without data, stray lines and an unfinished event.
+ * It works on bytes, so that every frame knows its place in the stream.
+ */
+export class SseParser implements Framer {
+  readonly #sink: FrameSink;
+  #received = 0;
+  #lineStart = 0;
+  #linePieces: Uint8Array[] = [];
+  #afterCr = false;
+  #block: Block | undefined;
+  #last: Pick<Frame, 'type' | 'end'> | undefined;
+
+  constructor(sink: FrameSink) {
+    this.#sink = sink;
+  }
+
+  push(bytes: Uint8Array): void {
+    const base = this.#received;
+    this.#received += bytes.length;
+    // Most streams have no CR at all, so the search for it is repeated only once one is passed.
+    let cr = bytes.indexOf(CR);
+    let lf = bytes.indexOf(LF);
+    for (let position = 0; position < bytes.length;) {
+      const completesCrLf = this.#afterCr && bytes[position] === LF;
+      this.#afterCr = false;
+      if (completesCrLf) {
+        this.#skipLf(base + position++);
+        continue;
+      }
+      if (cr !== -1 && cr < position) cr = bytes.indexOf(CR, position);
+      if (lf !== -1 && lf < position) lf = bytes.indexOf(LF, position);
+      const lineEnd = cr !== -1 && (lf === -1 || cr < lf) ? cr : lf;
+      if (lineEnd === -1) {
+        this.#linePieces.push(bytes.subarray(position));
+        return;
+      }
+      this.#afterCr = lineEnd === cr;
+      if (lineEnd > position) this.#linePieces.push(bytes.subarray(position, lineEnd));
+      position = lineEnd + 1;
+      this.#finishLine(base + position);
+    }
+  }
+
+  end(): void {
+    if (this.#linePieces.length > 0) this.#finishLine(this.#received);
+    if (this.#block) this.#emit({ ...this.#block, type: 'unfinished', end: this.#received });
+    this.#block = undefined;
+  }
+
+  #skipLf(offset: number): void {
+    if (this.#last?.end === offset) this.#extendLast(offset + 1);
+    this.#lineStart = offset + 1;
+  }
+
+  #finishLine(end: number): void {
+    const start = this.#lineStart;
+    this.#lineStart = end;
+    let line = this.#linePieces.length > 0 ? decodeUtf8(concatBytes(this.#linePieces)) : '';
+    this.#linePieces = [];
+    if (start === 0) line = withoutBom(line);
+
+    if (line === '') this.#finishBlock(start, end);
+    else if (line.startsWith(':')) this.#emit({ type: 'comment', start, end, text: line });
+    else readField(line, (this.#block ??= { type: 'event', start, end, text: undefined, sse: {} }));
+  }
+
+  #finishBlock(blankLineStart: number, end: number): void {
+    const block = this.#block;
+    this.#block = undefined;
+    if (block) {
+      block.end = end;
+      this.#emit(block);
+    } else if (this.#last?.type === 'comment' && this.#last.end === blankLineStart) {
+      this.#extendLast(end);
+    }
+  }
+
+  #emit(frame: Frame): void {
+    this.#last = { type: frame.type, end: frame.end };
+    this.#sink.frame(frame);
+  }
+
+  #extendLast(end: number): void {
+    this.#last!.end = end;
+    this.#sink.extendLast(end);
+  }
+}
+
+function readField(line: string, block: Block): void {
+  const colon = line.indexOf(':');
+  const name = colon === -1 ? line : line.slice(0, colon);
+  const value = colon === -1 ? '' : line.slice(line[colon + 1] === ' ' ? colon + 2 : colon + 1);
+  if (name === 'data') block.text = block.text === undefined ? value : `${block.text}\n${value}`;
+  else if (name === 'event') block.sse.event = value;
+  else if (name === 'id' && !value.includes('\0')) block.sse.id = value;
+  else if (name === 'retry' && /^\d+$/.test(value)) block.sse.retry = Number(value);
+  else block.sse.stray ??= line;
+}

@@ -1,0 +1,72 @@
+import { elementsOf, membersOf } from './text';
+import { asArray, asNumber, asObject, asString, isObject } from './values';
+
+/**
+ * A place in a JSON document of unknown shape. Every step is safe: what is missing or of the wrong
+ * type reads as absent. The exact source text of any place is found on demand.
+ */
+export class Json {
+  readonly value: unknown;
+  readonly #parent: Json | undefined;
+  readonly #key: string | number;
+  #text: string | undefined;
+  #childTexts: Map<string | number, string> | undefined;
+
+  private constructor(value: unknown, parent: Json | undefined, key: string | number) {
+    this.value = value;
+    this.#parent = parent;
+    this.#key = key;
+  }
+
+  /** `value` must be what `text` parses to. */
+  static of(value: unknown, text: string): Json {
+    const root = new Json(value, undefined, '');
+    root.#text = text;
+    return root;
+  }
+
+  /** For text that is known to be JSON. */
+  static parse(text: string): Json {
+    return Json.of(JSON.parse(text), text);
+  }
+
+  get(key: string): Json {
+    const object = asObject(this.value);
+    return new Json(Object.hasOwn(object, key) ? object[key] : undefined, this, key);
+  }
+
+  /** Null counts as absent: many serializers write it for a field that is not set. */
+  get exists(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get string(): string | undefined {
+    return asString(this.value);
+  }
+
+  get number(): number | undefined {
+    return asNumber(this.value);
+  }
+
+  get items(): Json[] {
+    return asArray(this.value).map((item, index) => new Json(item, this, index));
+  }
+
+  get keys(): string[] {
+    return Object.keys(asObject(this.value));
+  }
+
+  /** As it was written, digit for digit; empty when absent. */
+  get text(): string {
+    if (this.value === undefined) return '';
+    const parent = this.#parent!;
+    return (this.#text ??= parent.#textOfChild(this.#key));
+  }
+
+  #textOfChild(key: string | number): string {
+    this.#childTexts ??= new Map<string | number, string>(
+      isObject(this.value) ? membersOf(this.text) : elementsOf(this.text).entries(),
+    );
+    return this.#childTexts.get(key) ?? '';
+  }
+}

@@ -1,0 +1,163 @@
+import { errorText } from '../framing/json-rpc';
+import type { Json } from '../json/json';
+import { settle, type Action } from '../model/action';
+import { textParts } from '../model/content';
+import { whyUnanswered, type Call, type Exchange, type Message } from '../model/exchange';
+import type { Moment, Operation } from '../model/operation';
+import { oneLine } from '../model/phrases';
+import { isFinal, isWaiting, stateFromWire, type State } from '../model/states';
+import { resultParts, spokenText } from './content';
+import { needsAnotherRound, questionFrom, questionsIn, taskHandle } from './results';
+
+/** What a server sends this soon after a cancel was probably under way already. */
+const RACE_MS = 250;
+
+/** Follows one MCP operation through its rounds, its task and its restarts. */
+export class OperationReader {
+  /** The latest round or restart. Answers to earlier ones are rows, and change nothing. */
+  #call: Call | undefined;
+  /** A 2025 task's `tasks/result`, without which its outcome is not known. */
+  #resultCall: Call | undefined;
+  #heldStatus: string | undefined;
+
+  constructor(readonly operation: Operation) {}
+
+  request(call: Call, at: number): void {
+    const { operation } = this;
+    if (call.method === operation.method) {
+      this.#call = call;
+      this.#resultCall = this.#heldStatus = operation.taskId = operation.progress = undefined;
+      operation.activity = '';
+      operation.closingParts = [];
+      operation.enter('working', at);
+    } else if (call.method === 'tasks/result') this.#resultCall = call;
+  }
+
+  /** Returns the state that the answer stands for, if any. */
+  answer(message: Message, call: Call): State | undefined {
+    const { envelope } = message;
+    if (call === this.#call || call === this.#resultCall) this.#judgeCancel(message);
+    if (envelope.type === 'error') this.#readError(call, envelope.error, message);
+    if (envelope.type !== 'result') return undefined;
+    if (call === this.#call) return this.#readCallResult(envelope.result, message);
+    if (call === this.#resultCall) this.#finish(envelope.result, message);
+    return this.taskStatus(envelope.result, message);
+  }
+
+  notification(message: Message, method: string, params: Json): void {
+    const { operation } = this;
+    if (message.exchange.call?.method === operation.method && message.exchange.call !== this.#call) return;
+    this.#judgeCancel(message);
+    if (isFinal(operation.state)) return;
+    const done = params.get('progress').number;
+    if (method === 'notifications/progress' && done !== undefined) {
+      operation.progress = { done, total: params.get('total').number };
+    }
+    operation.activity = spokenText(params) ?? operation.activity;
+  }
+
+  taskStatus(task: Json, moment: Moment): State | undefined {
+    const { operation } = this;
+    const word = task.get('status').string;
+    if (word === undefined) return undefined;
+    const state = stateFromWire(word);
+    if (task.get('taskId').string !== operation.taskId || isFinal(operation.state)) return state;
+
+    operation.activity = task.get('statusMessage').string ?? operation.activity;
+    if (task.get('result').exists) operation.closingParts = resultParts(task.get('result'));
+    if (task.get('error').exists) operation.closingParts = textParts(errorText(task.get('error')));
+    const awaitsResult =
+      this.#resultCall?.answered === false && (state === 'completed' || state === 'failed');
+    if (awaitsResult) this.#heldStatus = word;
+    else operation.report(state, word, moment);
+    // Open questions come again with every poll.
+    const asked = questionsIn(task.get('inputRequests'));
+    if (isWaiting(state) && asked.length > 0) {
+      operation.questions = asked.map(
+        (fresh) => operation.questions.find(({ id }) => id === fresh.id) ?? fresh,
+      );
+    }
+    return state;
+  }
+
+  /** A legacy server's question, which comes as a request of its own. */
+  question(call: Call, at: number): void {
+    if (isFinal(this.operation.state)) return;
+    this.operation.enter('input-required', at);
+    this.operation.questions.push(questionFrom(call.id.text, call.method, call.params));
+  }
+
+  /** The question was answered or withdrawn. */
+  questionOver(id: string, at: number, activity?: string): void {
+    const { operation } = this;
+    operation.questions = operation.questions.filter((question) => question.id !== id);
+    operation.activity = activity ?? operation.activity;
+    if (operation.questions.length > 0 || !isWaiting(operation.state)) return;
+    operation.enter(this.#call ? 'working' : 'completed', at);
+  }
+
+  /** Nothing acknowledges the cancel of a plain request, so it is over once the signal is out. */
+  cancel(action: Action): void {
+    if (this.operation.taskId !== undefined) return;
+    action.detail = 'Unconfirmed: MCP sends no acknowledgement.';
+    this.operation.enter('canceled', action.at);
+  }
+
+  ended(exchange: Exchange, at: number): void {
+    const { call, close } = exchange;
+    if (!call || call.answered || call !== this.#call || close?.by === 'client') return;
+    const { state, reason } = whyUnanswered(exchange);
+    this.operation.giveUp(state, reason, at);
+  }
+
+  #readCallResult(result: Json, moment: Moment): State | undefined {
+    const { operation } = this;
+    const handle = taskHandle(result);
+    if (handle) {
+      operation.taskId = handle.id;
+      return this.taskStatus(handle.task, moment);
+    }
+    if (!needsAnotherRound(result)) {
+      this.#finish(result, moment);
+      return undefined;
+    }
+    const questions = questionsIn(result.get('inputRequests'));
+    if (questions.length > 0 && !isFinal(operation.state)) {
+      operation.enter('input-required', moment.at, 'input_required');
+      operation.questions = questions;
+    }
+    return 'input-required';
+  }
+
+  #finish(result: Json, moment: Moment): void {
+    this.operation.closingParts = resultParts(result);
+    const state = result.get('isError').value === true ? 'failed' : 'completed';
+    this.operation.report(
+      this.#heldStatus ? stateFromWire(this.#heldStatus) : state,
+      this.#heldStatus,
+      moment,
+    );
+  }
+
+  #readError(call: Call, error: Json, moment: Moment): void {
+    const { operation } = this;
+    if (call === this.#call) operation.giveUp('failed', errorText(error), moment.at);
+    if (call !== this.#resultCall || isFinal(operation.state)) return;
+    // A cancelled task fails its tasks/result too, so the state is left to the polls.
+    operation.closingParts = textParts(errorText(error));
+    if (this.#heldStatus) operation.report(stateFromWire(this.#heldStatus), this.#heldStatus, moment);
+  }
+
+  /** What a server sends after the cancel of a plain request is the only evidence of what became of it. */
+  #judgeCancel({ envelope, at, row }: Message): void {
+    const cancel = this.operation.lastCancel;
+    if (cancel?.outcome !== 'requested' || this.operation.state !== 'canceled') return;
+    if (envelope.type === 'error' && /cancel/i.test(errorText(envelope.error))) {
+      settle(cancel, 'confirmed', `The server answered: ${oneLine(errorText(envelope.error))}`, row);
+    } else if (envelope.type !== 'notification') {
+      settle(cancel, 'ignored', 'The server answered the call all the same.', row);
+    } else if (at - cancel.at > RACE_MS) {
+      settle(cancel, 'ignored', 'The server went on sending after the cancel.', row);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+import type { Protocol } from '../model/protocol';
+import { renderMcp } from './content';
+import { describeMcp } from './describe';
+import { McpReader } from './reader';
+
+export const mcp: Protocol = {
+  createReader: (context) => new McpReader(context),
+  describe: describeMcp,
+  render: renderMcp,
+};

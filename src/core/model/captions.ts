@@ -1,0 +1,57 @@
+import { mediaType } from '../capture/headers';
+import { whyInvalid, type Decoded } from '../framing/decode';
+import type { Frame } from '../framing/frame';
+import { errorText, type Envelope } from '../framing/json-rpc';
+import { isStream, statusLine, type Exchange } from './exchange';
+import { counted, duration, joined, oneLine } from './phrases';
+import type { Caption, Protocol } from './protocol';
+import type { RowClass } from './row-index';
+
+/** What the row of a frame says. It depends on nothing that changes, so it can be worked out again at any time. */
+export function frameCaption(
+  frame: Frame,
+  decoded: Decoded,
+  row: RowClass,
+  protocol: Protocol | undefined,
+): Caption {
+  const exchange = row.exchange!;
+  const text = oneLine(frame.text ?? frame.sse?.stray ?? '');
+  if (decoded.type === 'message') {
+    const { label, summary } = protocol?.describe(decoded.envelope, row.method) ?? plainly(decoded.envelope);
+    return { label: oneLine(label), summary: oneLine(summary) };
+  }
+  if (decoded.type === 'comment') return { label: text, summary: '' };
+  if (decoded.type === 'event') return eventCaption(frame, text);
+  if (row.kind === 'invalid') return { label: 'cannot decode', summary: `${whyInvalid(decoded)} ${text}` };
+  if (row.from === 'client') {
+    const { method, url, purpose } = exchange.request;
+    return { label: method, summary: joined(purpose, url) };
+  }
+  const isPage = mediaType(exchange.response?.headers) === 'text/html';
+  return { label: statusLine(exchange), summary: joined(isPage && 'an HTML page', text) };
+}
+
+function plainly(envelope: Envelope): Caption {
+  if (envelope.type === 'error') return { label: 'error', summary: errorText(envelope.error) };
+  if (envelope.type === 'result') return { label: 'result', summary: envelope.result.text };
+  return { label: envelope.method, summary: envelope.params.text };
+}
+
+function eventCaption({ sse }: Frame, text: string): Caption {
+  const id = sse?.id !== undefined && `id ${oneLine(sse.id)}`;
+  const retry = sse?.retry !== undefined && `retry after ${duration(sse.retry)}`;
+  const label =
+    sse?.event && sse.event !== 'message' ? oneLine(sse.event) : `${id ? 'priming' : 'empty'} event`;
+  return { label, summary: joined(text, id, retry) };
+}
+
+export function closeCaption(exchange: Exchange): Caption {
+  const { request, response, eventCount } = exchange;
+  const { at, by, reason } = exchange.close!;
+  const what = isStream(exchange) ? 'stream' : 'request';
+  const extent = `after ${duration(at - request.at)}${isStream(exchange) ? `, ${counted(eventCount, 'event')}` : ''}`;
+  if (by === 'server') return { label: `${what} closed by server`, summary: extent };
+  if (by === 'client') return { label: `${what} closed by us`, summary: joined(reason, extent) };
+  if (!response) return { label: 'no response', summary: joined(reason, extent) };
+  return { label: 'connection lost', summary: joined(extent, 'its last bytes may be missing', reason) };
+}

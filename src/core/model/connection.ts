@@ -1,0 +1,52 @@
+import type { ConnectionRecord, Diagnosis, Identity, ProtocolId, StatusRecord } from '../capture/records';
+import { CallTable } from './call-table';
+import { emptyCatalog } from './catalog';
+import type { Protocol, Reader, ReaderContext } from './protocol';
+
+export type Protocols = Record<ProtocolId, Protocol>;
+export type Phase = 'connecting' | StatusRecord['phase'];
+
+export class Connection {
+  readonly calls = new CallTable();
+  readonly catalog = emptyCatalog();
+  readonly #readers = new Map<ProtocolId, Reader>();
+  readonly #protocols: Protocols;
+  readonly #createOperation: ReaderContext['createOperation'];
+  catalogVersion = 0;
+  phase: Phase = 'connecting';
+  identity: Identity | undefined;
+  diagnosis: Diagnosis | undefined;
+
+  constructor(
+    readonly record: ConnectionRecord,
+    /** Its place among the connections, which gives it its colour. */
+    readonly ordinal: number,
+    protocols: Protocols,
+    createOperation: ReaderContext['createOperation'],
+  ) {
+    this.#protocols = protocols;
+    this.#createOperation = createOperation;
+  }
+
+  get id(): string {
+    return this.record.connection;
+  }
+
+  get name(): string {
+    return this.identity?.name ?? this.record.address;
+  }
+
+  /** While its protocol is being detected, a connection carries probes of both. */
+  reader(protocol: ProtocolId | undefined = this.identity?.protocol): Reader | undefined {
+    if (protocol && !this.#readers.has(protocol)) {
+      const reader = this.#protocols[protocol].createReader({
+        calls: this.calls,
+        catalog: this.catalog,
+        catalogChanged: () => this.catalogVersion++,
+        createOperation: this.#createOperation,
+      });
+      this.#readers.set(protocol, reader);
+    }
+    return protocol && this.#readers.get(protocol);
+  }
+}

@@ -1,0 +1,62 @@
+/** Something that a server said, in a form that needs no knowledge of its protocol to show. */
+export type Part =
+  | { type: 'text'; text: string }
+  | { type: 'data'; json: string }
+  | { type: 'file'; mediaType: string; base64: string; name?: string }
+  | { type: 'link'; url: string; name?: string };
+
+export function partText(part: Part): string {
+  switch (part.type) {
+    case 'text':
+      return part.text;
+    case 'data':
+      return part.json;
+    case 'file':
+      return `[${part.name ?? part.mediaType}]`;
+    case 'link':
+      return part.url;
+  }
+}
+
+export const partsText = (parts: Part[]): string => parts.map(partText).join('\n');
+
+export const textParts = (text: string | undefined): Part[] => (text ? [{ type: 'text', text }] : []);
+
+/** Adds chunks to a growing list. Text joins the text before it, with nothing between. */
+export function appendParts(parts: Part[], chunks: Part[]): void {
+  for (const chunk of chunks) {
+    const last = parts.at(-1);
+    if (last?.type === 'text' && chunk.type === 'text') last.text += chunk.text;
+    else parts.push({ ...chunk });
+  }
+}
+
+export interface Excerpt {
+  parts: Part[];
+  /** Characters left out. */
+  omitted: number;
+}
+
+const MAX_EXCERPT_PARTS = 100;
+const MAX_FILE_CHARACTERS = 4_000_000;
+
+/** As much as a screen can use, from the start or from the end. */
+export function excerpt(parts: Part[], characters: number, from: 'start' | 'end'): Excerpt {
+  const kept: Part[] = [];
+  let room = characters;
+  let omitted = 0;
+  for (const part of from === 'start' ? parts : parts.toReversed()) {
+    const size = part.type === 'file' ? part.base64.length : partText(part).length;
+    if (room <= 0 || kept.length >= MAX_EXCERPT_PARTS) omitted += size;
+    else if (part.type === 'file') {
+      if (size <= MAX_FILE_CHARACTERS) kept.push(part);
+      else omitted += size;
+    } else {
+      const text = from === 'start' ? partText(part).slice(0, room) : partText(part).slice(-room);
+      kept.push(size <= room ? { ...part } : { type: 'text', text });
+      omitted += size - text.length;
+      room -= size;
+    }
+  }
+  return { parts: from === 'start' ? kept : kept.reverse(), omitted };
+}

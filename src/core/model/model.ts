@@ -1,0 +1,160 @@
+import type {
+  ActionRecord,
+  CaptureRecord,
+  CloseRecord,
+  ConnectionRecord,
+  NoteRecord,
+  RequestRecord,
+  StatusRecord,
+  Timed,
+} from '../capture/records';
+import { ACTION_LABELS, settle, type Action } from './action';
+import { Connection, type Protocols } from './connection';
+import type { Exchange, Message } from './exchange';
+import { ExchangeReader } from './exchange-reader';
+import { Operation } from './operation';
+import { RowIndex } from './row-index';
+
+/** Everything that follows from a capture's records. It reads no clock and sends nothing. */
+export class Model {
+  readonly rows = new RowIndex();
+  readonly connections = new Map<string, Connection>();
+  readonly operations = new Map<string, Operation>();
+  readonly exchanges = new Map<number, Exchange>();
+  readonly actionsByRow = new Map<number, Action>();
+  readonly actions = new Map<string, Action>();
+  readonly #open = new Map<number, ExchangeReader>();
+  #decoded: Message[] = [];
+
+  constructor(readonly protocols: Protocols) {}
+
+  get openExchanges(): Exchange[] {
+    return Array.from(this.#open.keys(), (id) => this.exchanges.get(id)!);
+  }
+
+  /** Returns the messages that the record completed, so that drivers act on them only once it is read whole. */
+  ingest(record: CaptureRecord, bytes: Uint8Array): Message[] {
+    this.#decoded = [];
+    this.#apply(record, bytes);
+    return this.#decoded;
+  }
+
+  #apply(record: CaptureRecord, bytes: Uint8Array): void {
+    switch (record.type) {
+      case 'connection':
+        return this.#addConnection(record);
+      case 'status':
+        return this.#setStatus(record);
+      case 'operation':
+        this.#addOperation(record.operation, record.connection, record.method, record.title, record.at);
+        return;
+      case 'request':
+        return this.#addExchange(record, bytes);
+      case 'response':
+        return this.#open.get(record.exchange)?.respond(record);
+      case 'chunk':
+        return this.#open.get(record.exchange)?.receive(bytes, record.at);
+      case 'close':
+        return this.#closeExchange(record);
+      case 'action':
+        return this.#addAction(record);
+      case 'note':
+        return this.#addNote(record);
+    }
+  }
+
+  #addConnection(record: ConnectionRecord): void {
+    const id = record.connection;
+    const connection = new Connection(record, this.connections.size, this.protocols, (method, title, at) => {
+      const operation = this.#addOperation(`row${this.rows.length}`, id, method, title, at);
+      operation.wasSent = true;
+      return operation;
+    });
+    this.connections.set(id, connection);
+  }
+
+  #setStatus({ connection: id, phase, identity, diagnosis, at }: Timed<StatusRecord>): void {
+    const connection = this.connections.get(id)!;
+    connection.phase = phase;
+    connection.identity = identity ?? connection.identity;
+    connection.diagnosis = diagnosis;
+    if (phase !== 'closed') return;
+    for (const operation of this.operations.values()) {
+      if (operation.connection !== id || operation.state === 'unknown') continue;
+      operation.giveUp('unknown', 'Disconnected before the end. The work may have gone on.', at);
+    }
+  }
+
+  #addOperation(id: string, connection: string, method: string, title: string, at: number): Operation {
+    const operation = new Operation(id, connection, method, title, at);
+    this.operations.set(id, operation);
+    return operation;
+  }
+
+  #addExchange(request: Timed<RequestRecord>, body: Uint8Array): void {
+    const connection = this.connections.get(request.connection)!;
+    const exchange: Exchange = {
+      request,
+      operation: this.operations.get(request.cause.operation ?? ''),
+      action: this.actions.get(request.cause.action ?? ''),
+      bodyStart: '',
+      eventCount: 0,
+      firstRow: this.rows.length,
+      lastRow: this.rows.length,
+    };
+    this.exchanges.set(request.exchange, exchange);
+    if (exchange.operation) exchange.operation.wasSent = true;
+    const reader = new ExchangeReader(exchange, body, {
+      rows: this.rows,
+      connection,
+      protocol: request.protocol && this.protocols[request.protocol],
+      reader: request.protocol && connection.reader(request.protocol),
+      onMessage: (message) => this.#decoded.push(message),
+    });
+    this.#open.set(request.exchange, reader);
+  }
+
+  #closeExchange(close: Timed<CloseRecord>): void {
+    this.#open.get(close.exchange)?.close(close);
+    this.#open.delete(close.exchange);
+    this.actions.get(close.action ?? '')?.closedRows.push(this.rows.length - 1);
+  }
+
+  #addAction({ action: id, operation: operationId, kind, effect, question, at }: Timed<ActionRecord>): void {
+    const operation = this.operations.get(operationId)!;
+    const connection = this.connections.get(operation.connection)!;
+    const row = this.rows.add(at, { kind: 'action', connection, operation, method: kind });
+    this.rows.captions.set(row, { label: ACTION_LABELS[kind], summary: effect });
+    const action: Action = {
+      id,
+      kind,
+      at,
+      effect,
+      row,
+      outcome: 'requested',
+      detail: '',
+      sentRows: [],
+      closedRows: [],
+      replyRows: [],
+    };
+    this.actions.set(id, action);
+    this.actionsByRow.set(row, action);
+    operation.actions.push(action);
+    const answered = operation.questions.find((candidate) => candidate.id === question);
+    if (answered) answered.answer = action;
+
+    if (kind === 'cancel' && !operation.wasSent) {
+      settle(action, 'confirmed', 'It was still waiting its turn, so nothing was sent.', row);
+      operation.enter('canceled', at);
+    } else connection.reader()?.action?.(action, operation);
+  }
+
+  #addNote({ connection: id, cause, title, text, verdict, at }: Timed<NoteRecord>): void {
+    const operation = this.operations.get(cause.operation ?? '');
+    const action = this.actions.get(cause.action ?? '');
+    const row = this.rows.add(at, { kind: 'log', connection: this.connections.get(id)!, operation });
+    this.rows.captions.set(row, { label: title, summary: text });
+    if (verdict === 'action-ignored' && action) settle(action, 'ignored', text, row);
+    if (verdict === 'operation-lost') operation?.giveUp('unknown', text, at);
+  }
+}

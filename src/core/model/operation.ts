@@ -1,0 +1,114 @@
+import { didNotArrive, settle, type Action } from './action';
+import { appendParts, partsText, textParts, type Part } from './content';
+import { isFinal, isWaiting, type State } from './states';
+import { Ticks } from './ticks';
+
+export interface Step {
+  state: State;
+  at: number;
+  /** The server's own word, where it used one. */
+  word?: string;
+}
+
+/** What a server wants from the user. */
+export interface Question {
+  id: string;
+  /** `unsupported` is something that Wirelens did not offer to answer. */
+  type: 'form' | 'url' | 'reply' | 'unsupported';
+  parts: Part[];
+  schema?: unknown;
+  url?: string;
+  answer?: Action;
+}
+
+export interface Progress {
+  done: number;
+  total: number | undefined;
+}
+
+/** Where in the capture something was learned. */
+export interface Moment {
+  at: number;
+  row: number;
+}
+
+/** One thing that was asked for, however many requests it takes. */
+export class Operation {
+  readonly trail: Step[];
+  readonly actions: Action[] = [];
+  readonly ticks = new Ticks();
+  readonly #artifacts = new Map<string, Part[]>();
+  questions: Question[] = [];
+  taskId: string | undefined;
+  contextId: string | undefined;
+  progress: Progress | undefined;
+  /** The latest word on how the work is going. */
+  activity = '';
+  /** The result, the last message or the error. */
+  closingParts: Part[] = [];
+  firstRow: number | undefined;
+  /** False while its first request waits for a free connection. */
+  wasSent = false;
+
+  constructor(
+    readonly id: string,
+    readonly connection: string,
+    readonly method: string,
+    readonly title: string,
+    startedAt: number,
+  ) {
+    this.trail = [{ state: 'submitted', at: startedAt }];
+  }
+
+  get state(): State {
+    return this.trail.at(-1)!.state;
+  }
+
+  /** An answer that did not arrive leaves its question open. */
+  get openQuestion(): Question | undefined {
+    return this.questions.find(({ answer }) => !answer || didNotArrive(answer));
+  }
+
+  get lastCancel(): Action | undefined {
+    return this.actions.findLast(({ kind }) => kind === 'cancel');
+  }
+
+  get artifactParts(): Part[] {
+    return [...this.#artifacts.values()].flat();
+  }
+
+  get outputText(): string {
+    return partsText([...this.artifactParts, ...this.closingParts]);
+  }
+
+  /** A final state stays: what a server says after it is on the timeline, but does not reopen the card. */
+  enter(state: State, at: number, word?: string): void {
+    if (isFinal(this.state)) return;
+    if (state === this.state) this.trail.at(-1)!.word ??= word;
+    else this.trail.push({ state, at, word });
+    if (!isWaiting(state)) this.questions = [];
+  }
+
+  /** A state that the server reports for its task, which is also its last word on a cancel. */
+  report(state: State, word: string | undefined, { at, row }: Moment): void {
+    const cancel = this.lastCancel;
+    if (cancel && isFinal(state) && !isFinal(this.state)) {
+      if (state === 'canceled') settle(cancel, 'confirmed', 'The server reports the task as canceled.', row);
+      else if (!didNotArrive(cancel)) settle(cancel, 'ignored', `The task went on, and ${state}.`, row);
+    }
+    this.enter(state, at, word);
+  }
+
+  /** Ends without a result. `unknown` means that the work may well have gone on. */
+  giveUp(state: 'failed' | 'unknown', reason: string, at: number): void {
+    if (isFinal(this.state)) return;
+    this.closingParts = textParts(reason);
+    this.enter(state, at);
+  }
+
+  writeArtifact(id: string, parts: Part[], append: boolean): void {
+    const artifact = (append && this.#artifacts.get(id)) || [];
+    appendParts(artifact, parts);
+    this.#artifacts.set(id, artifact);
+  }
+}

@@ -1,0 +1,60 @@
+import type { Capture } from '../capture/capture';
+import { decodeFrame, payloadText, type Decoded } from '../framing/decode';
+import type { Frame } from '../framing/frame';
+import { reframe } from '../framing/framers';
+import { frameCaption } from './captions';
+import type { Model } from './model';
+import { joined } from './phrases';
+import type { Caption, Protocol } from './protocol';
+
+export interface Payload {
+  bytes: Uint8Array;
+  frame: Frame;
+  decoded: Decoded;
+  text: string;
+}
+
+/** Reads rows back from the capture's bytes. */
+export class Payloads {
+  readonly #capture: Capture;
+  readonly #model: Model;
+
+  constructor(capture: Capture, model: Model) {
+    this.#capture = capture;
+    this.#model = model;
+  }
+
+  /** Absent for a row that stands for no bytes. */
+  async read(row: number): Promise<Payload | undefined> {
+    const { rows } = this.#model;
+    const { exchange, from, framing, item = 0 } = rows.classOf(row);
+    if (!exchange || !from || !framing) return undefined;
+    const bytes = await this.#capture
+      .body(exchange.request.exchange, from)
+      .read(rows.start(row), rows.size(row));
+    const frame = reframe(framing, bytes);
+    const decoded = decodeFrame(frame)[item] ?? { type: 'empty' };
+    return { bytes, frame, decoded, text: payloadText(frame, decoded) };
+  }
+
+  /** The payload as it was on the wire; for a row without one, what the row says. */
+  async text(row: number): Promise<string> {
+    const payload = await this.read(row);
+    if (payload) return payload.text;
+    const { label, summary } = await this.caption(row);
+    return joined(label, summary);
+  }
+
+  async caption(row: number): Promise<Caption> {
+    const { rows } = this.#model;
+    const kept = rows.captions.get(row);
+    if (kept) return kept;
+    const { frame, decoded } = (await this.read(row))!;
+    return frameCaption(frame, decoded, rows.classOf(row), this.protocolOf(row));
+  }
+
+  protocolOf(row: number): Protocol | undefined {
+    const id = this.#model.rows.classOf(row).exchange?.request.protocol;
+    return id && this.#model.protocols[id];
+  }
+}

@@ -1,0 +1,39 @@
+/** Small pieces of wording that rows, cards and diagnoses share. */
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+/** Clips first, so that its cost does not depend on the size of a payload. */
+export const oneLine = (text: string, length = 200): string =>
+  clip(
+    text
+      .slice(0, length * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    length,
+  );
+
+export const quoted = (text: string): string => `“${oneLine(text)}”`;
+
+export const joined = (...pieces: (string | false | undefined)[]): string =>
+  pieces.filter(Boolean).join(' · ');
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Enough of a long id to tell it from the others on screen. */
+export const shortId = (id: string | undefined): string =>
+  id !== undefined && id.length > 12 ? id.slice(0, 8) : (id ?? '');
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
+  if (milliseconds < 59_950) return `${(milliseconds / 1000).toFixed(1)} s`;
+  const seconds = Math.round(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  if (bytes < 999_950) return `${(bytes / 1000).toFixed(1)} kB`;
+  return `${(bytes / 1e6).toFixed(1)} MB`;
+}

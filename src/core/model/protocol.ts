@@ -1,0 +1,47 @@
+import type { Envelope } from '../framing/json-rpc';
+import type { Json } from '../json/json';
+import type { Action } from './action';
+import type { CallTable } from './call-table';
+import type { Catalog } from './catalog';
+import type { Part } from './content';
+import type { Exchange, Message } from './exchange';
+import type { Moment, Operation } from './operation';
+import type { RowKind } from './row-index';
+import type { State } from './states';
+
+export interface Caption {
+  label: string;
+  summary: string;
+}
+
+/** What a protocol knows of a message's row beyond JSON-RPC. */
+export interface RowFacts {
+  kind?: RowKind;
+  method?: string;
+  state?: State;
+  operation?: Operation;
+  isError?: boolean;
+}
+
+export interface ReaderContext {
+  calls: CallTable;
+  catalog: Catalog;
+  catalogChanged(): void;
+  /** For work that the user did not start, such as a question out of the blue. */
+  createOperation(method: string, title: string, at: number): Operation;
+}
+
+/** Derives operations and the catalog from one connection's messages. It sends nothing. */
+export interface Reader {
+  message(message: Message): RowFacts;
+  document?(json: Json, row: number): void;
+  action?(action: Action, operation: Operation): void;
+  ended(exchange: Exchange, moment: Moment): void;
+}
+
+/** How to understand a protocol. `answers` is the method of the request that a response belongs to. */
+export interface Protocol {
+  createReader(context: ReaderContext): Reader;
+  describe(envelope: Envelope, answers: string | undefined): Caption | undefined;
+  render(envelope: Envelope): Part[];
+}

@@ -1,0 +1,125 @@
+import type { Side } from '../capture/records';
+import type { Framing } from '../framing/framers';
+import type { Connection } from './connection';
+import type { Exchange } from './exchange';
+import type { Operation } from './operation';
+import type { Caption } from './protocol';
+import type { State } from './states';
+
+export const ROW_KINDS = [
+  'request',
+  'response',
+  'notification',
+  'event',
+  'comment',
+  'close',
+  'action',
+  'log',
+  'invalid',
+] as const;
+
+export type RowKind = (typeof ROW_KINDS)[number];
+
+/** All that rows can have in common. A flood of a million events shares one of these. */
+export interface RowClass {
+  kind: RowKind;
+  connection: Connection;
+  from?: Side;
+  /** Present when the row stands for bytes. */
+  framing?: Framing;
+  method?: string;
+  state?: State;
+  exchange?: Exchange;
+  operation?: Operation;
+  isError?: boolean;
+  /** Which element of a batch. */
+  item?: number;
+}
+
+const isSameClass = (a: RowClass, b: RowClass): boolean =>
+  a.kind === b.kind &&
+  a.connection === b.connection &&
+  a.from === b.from &&
+  a.framing === b.framing &&
+  a.method === b.method &&
+  a.state === b.state &&
+  a.exchange === b.exchange &&
+  a.operation === b.operation &&
+  a.isError === b.isError &&
+  a.item === b.item;
+
+const PAGE_ROWS = 1 << 14;
+/** Enough for several streams that take turns. */
+const RECENT_CLASSES = 16;
+
+interface Page {
+  at: Float64Array;
+  start: Float64Array;
+  size: Uint32Array;
+  classId: Uint32Array;
+}
+
+/** Every row in 24 bytes: its time, its place in a body, and its class. The rest is parsed again on demand. */
+export class RowIndex {
+  readonly #pages: Page[] = [];
+  readonly #classes: RowClass[] = [];
+  /** For rows without bytes, and for frames too large to parse at every glance. */
+  readonly captions = new Map<number, Caption>();
+  #length = 0;
+
+  get length(): number {
+    return this.#length;
+  }
+
+  add(at: number, rowClass: RowClass, start = 0, size = 0): number {
+    const row = this.#length++;
+    const slot = row % PAGE_ROWS;
+    if (slot === 0) this.#pages.push(createPage());
+    const page = this.#pageOf(row);
+    page.at[slot] = at;
+    page.start[slot] = start;
+    page.size[slot] = size;
+    page.classId[slot] = this.#intern(rowClass);
+    if (rowClass.operation) rowClass.operation.firstRow ??= row;
+    return row;
+  }
+
+  extend(row: number, end: number): void {
+    this.#pageOf(row).size[row % PAGE_ROWS] = end - this.start(row);
+  }
+
+  at(row: number): number {
+    return this.#pageOf(row).at[row % PAGE_ROWS]!;
+  }
+
+  start(row: number): number {
+    return this.#pageOf(row).start[row % PAGE_ROWS]!;
+  }
+
+  size(row: number): number {
+    return this.#pageOf(row).size[row % PAGE_ROWS]!;
+  }
+
+  classOf(row: number): RowClass {
+    return this.#classes[this.#pageOf(row).classId[row % PAGE_ROWS]!]!;
+  }
+
+  #pageOf(row: number): Page {
+    return this.#pages[Math.floor(row / PAGE_ROWS)]!;
+  }
+
+  #intern(rowClass: RowClass): number {
+    const oldest = Math.max(this.#classes.length - RECENT_CLASSES, 0);
+    for (let id = this.#classes.length - 1; id >= oldest; id--) {
+      if (isSameClass(this.#classes[id]!, rowClass)) return id;
+    }
+    return this.#classes.push(rowClass) - 1;
+  }
+}
+
+const createPage = (): Page => ({
+  at: new Float64Array(PAGE_ROWS),
+  start: new Float64Array(PAGE_ROWS),
+  size: new Uint32Array(PAGE_ROWS),
+  classId: new Uint32Array(PAGE_ROWS),
+});

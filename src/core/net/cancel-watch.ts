@@ -1,0 +1,17 @@
+import type { Cause } from '../capture/records';
+import type { Operation } from '../model/operation';
+import { duration } from '../model/phrases';
+import { isFinal } from '../model/states';
+import type { Line } from './line';
+
+export const CANCEL_PATIENCE_MS = 5000;
+
+/** A server may never answer a task's cancel. Says so after a while; a late confirmation still counts. */
+export function watchCancel(line: Line, operation: Operation, cause: Cause): void {
+  const cancel = operation.lastCancel;
+  line.clock.after(CANCEL_PATIENCE_MS, () => {
+    if (cancel?.outcome !== 'requested' || isFinal(operation.state)) return;
+    const text = `Still ${operation.state} ${duration(CANCEL_PATIENCE_MS)} after the cancel.`;
+    line.note('cancel ignored so far', text, cause, 'action-ignored');
+  });
+}

@@ -1,0 +1,90 @@
+import { headerValue, mediaType } from '../capture/headers';
+import type { Diagnosis } from '../capture/records';
+import { errorText } from '../framing/json-rpc';
+import { statusLine } from '../model/exchange';
+import { clip, duration } from '../model/phrases';
+import { PROBE_LIMIT_MS, type Probe } from './probes';
+
+export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix'>;
+
+/** Puts an explanation together with the step, status and body that it rests on. */
+export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Explanation): Diagnosis {
+  return {
+    ...explanation,
+    step: `${step} (${exchange.request.method} ${exchange.request.url})`,
+    status: statusLine(exchange),
+    body: clip(exchange.bodyStart.trim(), 600) || undefined,
+    row: reply?.row ?? exchange.lastRow,
+  };
+}
+
+const CHECK_THE_PATH =
+  'Enter the MCP endpoint, which usually ends in /mcp, or the address of an A2A agent or of its card.';
+
+/** Explains a probe that got a response, or timed out waiting for one. */
+export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Explanation {
+  const { request, response, bodyStart } = probe.exchange;
+  const status = response?.status ?? 0;
+  const isPage = mediaType(response?.headers) === 'text/html' || /^\s*<(!doctype|html)/i.test(bodyStart);
+
+  if (probe.timedOut) {
+    return {
+      title: 'The server did not answer',
+      cause: `${response ? 'It began a response, but no complete answer' : 'Nothing'} came within ${duration(PROBE_LIMIT_MS)}. It may be starting up, stuck, or behind a proxy that holds responses back.`,
+      action: 'Look at the server’s log, then connect again.',
+    };
+  }
+  if (status === 401) {
+    const challenge = headerValue(response?.headers, 'www-authenticate');
+    const sentOne = headerValue(request.headers, 'authorization') !== undefined;
+    return {
+      title: sentOne ? 'The server refused the credentials' : 'The server wants credentials',
+      cause: `${sentOne ? 'The token is wrong, has expired, or is meant for another server.' : 'The request had no Authorization header.'}${challenge ? ` The server’s challenge: ${challenge}` : ''}`,
+      action: 'Enter a valid bearer token or the right header beside the address, then connect again.',
+    };
+  }
+  if (status === 403 || status === 421) {
+    return {
+      title: 'The server turned the request away',
+      cause:
+        'It probably checks Host or Origin against a list that lacks ours. Its body may name another reason.',
+      action: 'Allow these values on the server, then connect again.',
+      fix: `Host: ${new URL(request.url).host}${pageOrigin ? `\nOrigin: ${pageOrigin}` : ''}`,
+    };
+  }
+  if (status >= 500) {
+    return {
+      title: 'The server failed',
+      cause: 'The server, or a proxy in front of it, had an error. That says nothing about its protocol.',
+      action: 'Look at the server’s log, then connect again.',
+    };
+  }
+  if (status === 404) {
+    return {
+      title: 'No MCP or A2A endpoint at this path',
+      cause: `The server is up, but knows neither this path nor an agent card.${isPage ? ' It sent an HTML error page.' : ''}`,
+      action: CHECK_THE_PATH,
+    };
+  }
+  if (isPage) {
+    return {
+      title: 'This address is an HTML page',
+      cause: 'It is a web site, a sign-in page or documentation, not the endpoint itself.',
+      action: CHECK_THE_PATH,
+    };
+  }
+  if (probe.reply?.envelope.type === 'error') {
+    return {
+      title: 'The server speaks JSON-RPC, but did not accept MCP or A2A',
+      cause: `It answered: ${clip(errorText(probe.reply.envelope.error), 300)}. No agent card was found either.`,
+      action: `If the error names something to change, change it. Otherwise: ${CHECK_THE_PATH}`,
+    };
+  }
+  return {
+    title: 'This is not an MCP or A2A endpoint',
+    cause: /"(openapi|swagger)"\s*:/.test(bodyStart)
+      ? 'It answered with an OpenAPI document, which describes a REST API.'
+      : 'It answered, but neither in MCP nor with an agent card.',
+    action: CHECK_THE_PATH,
+  };
+}

@@ -1,0 +1,58 @@
+import type { Capture } from '../capture/capture';
+import type { Observation } from '../capture/records';
+import type { Message } from '../model/exchange';
+import type { Model } from '../model/model';
+import type { Clock, Network } from './ports';
+import { Slots } from './slots';
+
+/** The door through which live traffic enters the capture, and what all live connections share. */
+export class Recorder {
+  readonly #capture: Capture;
+  readonly #listeners = new Map<string, (message: Message) => void>();
+  readonly #counters = new Map<string, number>();
+  readonly #slots = new Map<string, Slots>();
+  #origin: number | undefined;
+
+  constructor(
+    capture: Capture,
+    readonly model: Model,
+    readonly network: Network,
+    readonly clock: Clock,
+  ) {
+    this.#capture = capture;
+  }
+
+  /** The capture's time. */
+  now(): number {
+    return this.#origin === undefined ? 0 : this.clock.now() - this.#origin;
+  }
+
+  record(observation: Observation, bytes?: Uint8Array): void {
+    this.#origin ??= this.clock.now();
+    this.#capture.append({ ...observation, at: this.now() }, bytes);
+  }
+
+  next(counter: 'connection' | 'operation' | 'action' | 'exchange'): number {
+    const value = (this.#counters.get(counter) ?? 0) + 1;
+    this.#counters.set(counter, value);
+    return value;
+  }
+
+  slotsFor(url: string): Slots {
+    const { origin } = new URL(url);
+    const slots = this.#slots.get(origin) ?? new Slots(this.network.slots(origin), this.clock);
+    this.#slots.set(origin, slots);
+    return slots;
+  }
+
+  listen(connection: string, listener: (message: Message) => void): void {
+    this.#listeners.set(connection, listener);
+  }
+
+  /** Hands drivers the very messages that the timeline shows. */
+  deliver(messages: Message[]): void {
+    for (const message of messages) {
+      if (message.from === 'server') this.#listeners.get(message.exchange.request.connection)?.(message);
+    }
+  }
+}
