@@ -39,7 +39,7 @@ export default defineConfig({
     outDir: 'dist/web',
     assetsInlineLimit: 0,
     // Monaco is one large chunk, loaded on first use.
-    chunkSizeWarningLimit: 4000,
+    chunkSizeWarningLimit: 4200,
   },
   server: { host: '127.0.0.1' },
   preview: { host: '127.0.0.1' },

@@ -104,7 +104,7 @@ export function detailApi(context: EngineContext): DetailApi {
         isCut: shown.length < text.length,
         problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(decoded) : undefined,
         sse: frame.sse,
-        rendered: excerpt(parts ?? [], RENDERED_CHARACTERS, 'start'),
+        rendered: excerpt(parts ?? [], RENDERED_CHARACTERS, 'end'),
         raw: { bytes: bytes.slice(0, RAW_BYTES), start: 0, size: bytes.length },
       };
     },

@@ -2,7 +2,7 @@ import type { Action } from '../model/action';
 import { excerpt, type Excerpt } from '../model/content';
 import type { Operation, Progress, Question, Step } from '../model/operation';
 import { clip } from '../model/phrases';
-import { isActive, isWaiting, type State } from '../model/states';
+import { isActive, isUnfinished, isWaiting, type State } from '../model/states';
 import type { Controls } from '../net/driver';
 import type { EngineContext } from './context';
 
@@ -12,6 +12,7 @@ export interface OperationSummary {
   state: State;
   states: State[];
   output: string;
+  actions: Pick<Action, 'kind' | 'outcome'>[];
 }
 
 /** What a card and a lane both show. */
@@ -48,18 +49,27 @@ export interface OperationCounts {
   firstWaiting: number;
 }
 
+export interface CardWindow {
+  counts: OperationCounts;
+  offset: number;
+  cards: CardView[];
+}
+
+export interface Lanes {
+  total: number;
+  lanes: LaneView[];
+}
+
 export interface OperationApi {
   /** Oldest first, with all of their output. */
   operations(): OperationSummary[];
   /** Newest first. */
-  cards(offset: number, limit: number): { counts: OperationCounts; offset: number; cards: CardView[] };
+  cards(offset: number, limit: number): CardWindow;
   /** The unfinished operations and then the latest, oldest first. */
-  lanes(limit: number): { total: number; lanes: LaneView[] };
+  lanes(limit: number): Lanes;
 }
 
 const OUTPUT_CHARACTERS = 6000;
-
-export const isUnfinished = ({ state }: { state: State }): boolean => isActive(state) || isWaiting(state);
 
 export function operationApi({ model, recorder, live }: EngineContext): OperationApi {
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
@@ -67,7 +77,7 @@ export function operationApi({ model, recorder, live }: EngineContext): Operatio
   function outline(operation: Operation): OperationOutline {
     const { id, title, state, trail, actions, firstRow } = operation;
     const connectionOrdinal = model.connections.get(operation.connection)!.ordinal;
-    const until = isUnfinished(operation) ? recorder.now() : trail.at(-1)!.at;
+    const until = isUnfinished(state) ? recorder.now() : trail.at(-1)!.at;
     return { id, title, connectionOrdinal, state, trail, until, actions, firstRow };
   }
 
@@ -84,7 +94,7 @@ export function operationApi({ model, recorder, live }: EngineContext): Operatio
       output: excerpt(
         [...artifactParts, ...closing],
         OUTPUT_CHARACTERS,
-        artifactParts.length > 0 ? 'end' : 'start',
+        artifactParts.length > 0 ? 'start' : 'end',
       ),
       controls: live.get(operation.connection)?.driver?.pilot(operation)?.controls() ?? { effects: {} },
     };
@@ -92,12 +102,13 @@ export function operationApi({ model, recorder, live }: EngineContext): Operatio
 
   return {
     operations: () =>
-      Array.from(model.operations.values(), ({ id, method, state, trail, outputText }) => ({
+      Array.from(model.operations.values(), ({ id, method, state, trail, outputText, actions }) => ({
         id,
         method,
         state,
         states: trail.map((step) => step.state),
         output: outputText,
+        actions: actions.map(({ kind, outcome }) => ({ kind, outcome })),
       })),
 
     cards(offset, limit) {
@@ -114,7 +125,10 @@ export function operationApi({ model, recorder, live }: EngineContext): Operatio
     lanes(limit) {
       const all = newestFirst();
       const shown = new Set(
-        [...new Set([...all.filter(isUnfinished), ...all.slice(0, limit)])].slice(0, limit),
+        [...new Set([...all.filter(({ state }) => isUnfinished(state)), ...all.slice(0, limit)])].slice(
+          0,
+          limit,
+        ),
       );
       const lanes = all.filter((operation) => shown.has(operation)).reverse();
       return {

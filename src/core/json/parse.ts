@@ -1,4 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
+import { isObject } from './values';
 
 export type Parsed = { ok: true; value: unknown } | { ok: false; problem: string };
 
@@ -8,6 +9,13 @@ export function parseJson(text: string): Parsed {
   } catch (error) {
     return { ok: false, problem: locateProblem(text) ?? (error as Error).message };
   }
+}
+
+/** Why a text is not a JSON object, in a sentence about `subject`; nothing if it is one. */
+export function objectProblem(text: string, subject: string): string | undefined {
+  const parsed = parseJson(text);
+  if (!parsed.ok) return `${subject} must be JSON: ${parsed.problem}.`;
+  return isObject(parsed.value) ? undefined : `${subject} must be a JSON object.`;
 }
 
 /** Engines word their syntax errors differently, and not all give a line. */

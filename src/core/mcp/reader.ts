@@ -3,7 +3,7 @@ import type { Action } from '../model/action';
 import { isHttpError, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
-import { isFinal } from '../model/states';
+import { isUnfinished } from '../model/states';
 import { listedItems, LISTS } from './lists';
 import { OperationReader } from './operation-reader';
 import { metaKey } from './revisions';
@@ -66,7 +66,7 @@ export class McpReader implements Reader {
   #readServerRequest({ at }: Message, call: Call): RowFacts {
     if (call.method !== 'elicitation/create') return {};
     // On the GET stream nothing says which call a question is for. With one call running, that is the one.
-    const running = [...this.#readers.keys()].filter(({ state }) => !isFinal(state) && state !== 'unknown');
+    const running = [...this.#readers.keys()].filter(({ state }) => isUnfinished(state));
     call.operation ??=
       this.#operationNamedIn(call.params) ??
       (running.length === 1 && running[0]!.method !== call.method

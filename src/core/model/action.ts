@@ -11,6 +11,7 @@ export interface Action {
   kind: ActionKind;
   at: number;
   effect: string;
+  input: string | undefined;
   outcome: Outcome;
   /** The evidence for the outcome, in words. */
   detail: string;

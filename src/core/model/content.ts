@@ -35,28 +35,29 @@ export interface Excerpt {
   parts: Part[];
   /** Characters left out. */
   omitted: number;
+  cutAt: 'start' | 'end';
 }
 
 const MAX_EXCERPT_PARTS = 100;
 const MAX_FILE_CHARACTERS = 4_000_000;
 
-/** As much as a screen can use, from the start or from the end. */
-export function excerpt(parts: Part[], characters: number, from: 'start' | 'end'): Excerpt {
+/** As much as a screen can use. Output that grows is cut at its start, to show the newest. */
+export function excerpt(parts: Part[], characters: number, cutAt: Excerpt['cutAt']): Excerpt {
   const kept: Part[] = [];
   let room = characters;
   let omitted = 0;
-  for (const part of from === 'start' ? parts : parts.toReversed()) {
+  for (const part of cutAt === 'end' ? parts : parts.toReversed()) {
     const size = part.type === 'file' ? part.base64.length : partText(part).length;
     if (room <= 0 || kept.length >= MAX_EXCERPT_PARTS) omitted += size;
     else if (part.type === 'file') {
       if (size <= MAX_FILE_CHARACTERS) kept.push(part);
       else omitted += size;
     } else {
-      const text = from === 'start' ? partText(part).slice(0, room) : partText(part).slice(-room);
+      const text = cutAt === 'end' ? partText(part).slice(0, room) : partText(part).slice(-room);
       kept.push(size <= room ? { ...part } : { type: 'text', text });
       omitted += size - text.length;
       room -= size;
     }
   }
-  return { parts: from === 'start' ? kept : kept.reverse(), omitted };
+  return { parts: cutAt === 'end' ? kept : kept.reverse(), omitted, cutAt };
 }

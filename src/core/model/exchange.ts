@@ -50,7 +50,7 @@ export const isStream = ({ response }: Exchange): boolean =>
 
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
 
-export function statusLine({ response }: Exchange): string {
+export function statusLine({ response }: Pick<Exchange, 'response'>): string {
   if (!response) return 'no response';
   return response.status === 0 ? 'a hidden response' : `${response.status} ${response.statusText}`.trim();
 }

@@ -120,7 +120,15 @@ export class Model {
     this.actions.get(close.action ?? '')?.closedRows.push(this.rows.length - 1);
   }
 
-  #addAction({ action: id, operation: operationId, kind, effect, question, at }: Timed<ActionRecord>): void {
+  #addAction({
+    action: id,
+    operation: operationId,
+    kind,
+    effect,
+    input,
+    question,
+    at,
+  }: Timed<ActionRecord>): void {
     const operation = this.operations.get(operationId)!;
     const connection = this.connections.get(operation.connection)!;
     const row = this.rows.add(at, { kind: 'action', connection, operation, method: kind });
@@ -130,6 +138,7 @@ export class Model {
       kind,
       at,
       effect,
+      input,
       row,
       outcome: 'requested',
       detail: '',

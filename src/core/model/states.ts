@@ -17,6 +17,8 @@ export const isWaiting = (state: State): boolean => state === 'input-required' |
 
 export const isActive = (state: State): boolean => state === 'submitted' || state === 'working';
 
+export const isUnfinished = (state: State): boolean => isActive(state) || isWaiting(state);
+
 export const isFinal = (state: State): boolean =>
   state === 'completed' || state === 'failed' || state === 'canceled' || state === 'rejected';
 

@@ -1,0 +1,114 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Catalog } from '../features/catalog/catalog';
+import { Composer } from '../features/compose/composer';
+import { AddressBar } from '../features/connect/address-bar';
+import { ConnectionChips } from '../features/connect/connection-chips';
+import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
+import { DemoButton, Welcome } from '../features/connect/welcome';
+import { Detail } from '../features/detail/detail';
+import { Lanes } from '../features/lanes/lanes';
+import { StatusBar } from '../features/status/status-bar';
+import { Tasks } from '../features/tasks/tasks';
+import { Timeline } from '../features/timeline/timeline';
+import { useActiveConnection, useConnections } from '../state/queries';
+import { Button } from '../ui/button';
+import { ErrorBoundary } from '../ui/error-boundary';
+import { Hint } from '../ui/pane';
+import styles from './app.module.css';
+
+export function App(): ReactElement {
+  const hasConnected = useConnections().length > 0;
+  return (
+    <div className={styles.app}>
+      <header className={styles.header}>
+        <h1>
+          <img src="./icon.svg" alt="" width={18} height={18} />
+          Wirelens
+        </h1>
+        <AddressBar />
+        <ConnectionChips />
+      </header>
+      <DiagnosisBanner />
+      <main className={styles.main}>
+        <Group>
+          <Panel defaultSize={280} minSize={220} groupResizeBehavior="preserve-pixel-size">
+            <Area className={styles.side}>
+              <Offer hasConnected={hasConnected} />
+            </Area>
+          </Panel>
+          <Separator aria-label="Width of the left pane" className={styles.separator} />
+          <Panel minSize={420}>
+            <Area>
+              {hasConnected && (
+                <div>
+                  <Lanes />
+                </div>
+              )}
+              <Timeline whenEmpty={<Welcome />} />
+            </Area>
+          </Panel>
+          <Separator aria-label="Width of the right pane" className={styles.separator} />
+          <Panel defaultSize={372} minSize={300} groupResizeBehavior="preserve-pixel-size">
+            <Group orientation="vertical">
+              <Panel defaultSize="52%" minSize={120}>
+                <Area className={styles.side}>
+                  <Tasks />
+                </Area>
+              </Panel>
+              <Separator aria-label="Height of the upper right pane" className={styles.separator} />
+              <Panel minSize={120}>
+                <Area className={styles.side}>
+                  <Detail />
+                </Area>
+              </Panel>
+            </Group>
+          </Panel>
+        </Group>
+      </main>
+      <StatusBar />
+    </div>
+  );
+}
+
+/** What the server offers, and the composer to use it with. */
+function Offer({ hasConnected }: { hasConnected: boolean }): ReactElement {
+  const connection = useActiveConnection();
+  if (!connection) {
+    return (
+      <Hint>
+        Once you connect, a server’s tools or an agent’s skills are listed here.
+        {hasConnected && <DemoButton />}
+      </Hint>
+    );
+  }
+  return (
+    <>
+      <div className={styles.catalog}>
+        <Catalog key={connection.id} connection={connection} />
+      </div>
+      <Composer key={connection.id} connection={connection} />
+    </>
+  );
+}
+
+/** A part of the screen whose failure leaves the others working. */
+function Area({
+  className = styles.area,
+  children,
+}: {
+  className?: string | undefined;
+  children: ReactNode;
+}): ReactElement {
+  const fallback = (error: Error, retry: () => void): ReactElement => (
+    <Hint>
+      This pane could not be shown: {error.message}
+      <Button onClick={retry}>Try again</Button>
+    </Hint>
+  );
+  return (
+    <div className={className}>
+      <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+/** The shape of `window.wirelens`. It is a public contract: add to it, and change nothing. */
+
+export type State =
+  | 'submitted'
+  | 'working'
+  | 'input-required'
+  | 'auth-required'
+  | 'completed'
+  | 'failed'
+  | 'canceled'
+  | 'rejected'
+  | 'unknown';
+
+export interface Connection {
+  id: string;
+  protocol: 'mcp' | 'a2a';
+  version: string;
+  transport: string;
+  route: 'direct' | 'relay';
+}
+
+export interface Operation {
+  id: string;
+  method: string;
+  state: State;
+  states: State[];
+  /** The text of the result, or of the artifacts and the last message, or of the error. */
+  output: string;
+  actions: {
+    kind: 'cancel' | 'approve' | 'decline' | 'steer';
+    outcome: 'requested' | 'delivered' | 'confirmed' | 'refused' | 'ignored' | 'failed';
+  }[];
+}
+
+export interface Row {
+  kind:
+    | 'request'
+    | 'response'
+    | 'notification'
+    | 'event'
+    | 'comment'
+    | 'close'
+    | 'action'
+    | 'log'
+    | 'invalid';
+  method?: string;
+  /** The payload as it was on the wire. */
+  text: string;
+}
+
+export interface Wirelens {
+  /** Rejects with the diagnosis that the screen shows. */
+  connect(address: string, options?: { headers?: Record<string, string> }): Promise<Connection>;
+  disconnect(connection: string): Promise<void>;
+  /** Resolves once every page of every list is in. */
+  catalog(
+    connection: string,
+  ): Promise<Record<'tools' | 'resources' | 'prompts' | 'skills', { name: string }[]>>;
+  /** Resolves to the operation's id without waiting for its outcome. A string is JSON text, sent digit for digit. */
+  request(connection: string, method: string, params?: object | string): Promise<string>;
+  message(connection: string, text: string): Promise<string>;
+  cancel(operation: string): Promise<void>;
+  approve(operation: string, answer?: object | string): Promise<void>;
+  decline(operation: string): Promise<void>;
+  /** Text for A2A; new arguments for MCP. */
+  steer(operation: string, input: object | string): Promise<void>;
+  operations(): Promise<Operation[]>;
+  rows(query?: { filter?: string; offset?: number; limit?: number }): Promise<{ total: number; rows: Row[] }>;
+}
+
+declare global {
+  interface Window {
+    wirelens: Wirelens;
+  }
+}

@@ -1,0 +1,13 @@
+import type { ReactElement } from 'react';
+import type { CatalogItem } from '../../core/model/catalog';
+import { clip } from '../../core/model/phrases';
+import styles from './composer.module.css';
+
+/** The catalog's one line shows about this much. */
+const LINE_CHARACTERS = 40;
+const MAX_CHARACTERS = 20_000;
+
+export function Description({ item: { description } }: { item: CatalogItem }): ReactElement | undefined {
+  if (description.length <= LINE_CHARACTERS) return undefined;
+  return <p className={styles.description}>{clip(description, MAX_CHARACTERS)}</p>;
+}

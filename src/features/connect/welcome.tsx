@@ -1,0 +1,38 @@
+import { Play } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { connectDemo } from '../../state/connect';
+import { useCommand } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import styles from './welcome.module.css';
+
+export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
+  const { run, isRunning } = useCommand();
+  return (
+    <Button variant={variant} disabled={isRunning} onClick={() => run(connectDemo)}>
+      <Play size={12} />
+      Try the demo
+    </Button>
+  );
+}
+
+export function Welcome(): ReactElement {
+  return (
+    <div className={styles.welcome}>
+      <h2>See what your server says, as it says it</h2>
+      <p>
+        Paste the address of an MCP server or an A2A agent above. Every frame lands here, and you can cancel,
+        approve or steer a task while it runs.
+      </p>
+      <dl>
+        <dt>MCP</dt>
+        <dd>http://localhost:3000/mcp</dd>
+        <dt>A2A</dt>
+        <dd>http://localhost:9999</dd>
+      </dl>
+      <div className={styles.demo}>
+        <DemoButton variant="primary" />
+        <span>It runs inside this page, with no server.</span>
+      </div>
+    </div>
+  );
+}

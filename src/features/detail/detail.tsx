@@ -1,0 +1,53 @@
+import { useState, type ReactElement } from 'react';
+import { usePayload, useRowContext } from '../../state/queries';
+import { useView } from '../../state/view';
+import { Hint, Pane } from '../../ui/pane';
+import { Tabs } from '../../ui/tabs';
+import styles from './detail.module.css';
+import { Footer } from './footer';
+import { HeadersTab } from './headers-tab';
+import { JsonTab, RenderedTab } from './payload-tabs';
+import { RawTab } from './raw-tab';
+import { Story } from './story';
+import { TimingTab } from './timing-tab';
+
+const TABS = ['JSON', 'Rendered', 'Raw', 'Headers', 'Timing'] as const;
+
+export function Detail(): ReactElement {
+  const row = useView((view) => view.selectedRow);
+  if (row !== undefined) return <RowDetail row={row} />;
+  return (
+    <Pane title="Detail">
+      <Hint>Select a row to see its JSON, its bytes, its headers and its timing.</Hint>
+    </Pane>
+  );
+}
+
+function RowDetail({ row }: { row: number }): ReactElement | undefined {
+  const [tab, setTab] = useState<(typeof TABS)[number]>('JSON');
+  const context = useRowContext(row);
+  const payload = usePayload(row);
+  if (!context || payload === undefined) return undefined;
+  const { exchange } = context;
+  if (!exchange) {
+    return (
+      <Pane title="Detail">
+        <Story context={context} />
+      </Pane>
+    );
+  }
+  const hasText = payload !== null && payload.text !== '';
+  return (
+    <section aria-label="Detail" className={styles.detail}>
+      <Tabs label="Views of the row" tabs={TABS} value={tab} onChange={setTab}>
+        {(tab === 'JSON' || tab === 'Rendered') && !hasText && <Story context={context} />}
+        {tab === 'JSON' && hasText && <JsonTab payload={payload} />}
+        {tab === 'Rendered' && hasText && <RenderedTab payload={payload} context={context} />}
+        {tab === 'Raw' && <RawTab payload={payload} row={context.row} exchange={exchange} />}
+        {tab === 'Headers' && <HeadersTab exchange={exchange} />}
+        {tab === 'Timing' && <TimingTab exchange={exchange} row={context.row} />}
+      </Tabs>
+      {hasText && <Footer context={context} isJson={payload.isJson} />}
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactElement } from 'react';
+import type { PayloadView, RowContext } from '../../core/engine/detail';
+import { byteSize, counted } from '../../core/model/phrases';
+import { JsonEditor } from '../../ui/json-editor/json-editor';
+import { Problem } from '../../ui/pane';
+import { PartList } from '../../ui/part-list';
+import styles from './detail.module.css';
+import { Story } from './story';
+
+export function JsonTab({
+  payload: { text, isJson, isCut, problem, raw },
+}: {
+  payload: PayloadView;
+}): ReactElement {
+  return (
+    <>
+      {(problem || isCut) && (
+        <div className={styles.remark}>
+          <Problem>{problem}</Problem>
+          {isCut && <p>This is the start of {byteSize(raw.size)}. Copy and Save give all of it.</p>}
+        </div>
+      )}
+      {isJson ? (
+        <div className={styles.editor}>
+          <JsonEditor label="JSON of the selected row" value={text} />
+        </div>
+      ) : (
+        <pre className={styles.body}>{text}</pre>
+      )}
+    </>
+  );
+}
+
+export function RenderedTab({
+  payload,
+  context,
+}: {
+  payload: PayloadView;
+  context: RowContext;
+}): ReactElement {
+  const { parts, omitted } = payload.rendered;
+  if (parts.length + omitted === 0) return <Story context={context} />;
+  return (
+    <div className={styles.body}>
+      <PartList parts={parts} />
+      {omitted > 0 && (
+        <p className={styles.muted}>And {counted(omitted, 'more character')}. Save gives all of it.</p>
+      )}
+    </div>
+  );
+}

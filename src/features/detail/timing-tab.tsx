@@ -1,0 +1,45 @@
+import type { ReactElement } from 'react';
+import type { ExchangeView } from '../../core/engine/detail';
+import type { RowView } from '../../core/engine/row-view';
+import { byteSize, counted, joined } from '../../core/model/phrases';
+import { Facts } from '../../ui/facts';
+import styles from './detail.module.css';
+
+const CLOSERS = { server: 'Ended by the server', client: 'Closed by us', network: 'Broken off' };
+
+export function TimingTab({ exchange, row }: { exchange: ExchangeView; row: RowView }): ReactElement {
+  const { request, response, firstByteAt, close, size, chunkCount, eventCount } = exchange;
+  const moments: [string, number | undefined][] = [
+    ['Response headers', response?.at],
+    ['First byte', firstByteAt],
+    ['This row', row.from === 'server' ? row.at : undefined],
+    [close ? CLOSERS[close.by] : '', close?.at],
+  ];
+  const known = moments.flatMap(([name, at]) =>
+    at === undefined ? [] : [{ name, elapsed: at - request.at }],
+  );
+  const longest = Math.max(...known.map(({ elapsed }) => elapsed), 1);
+  return (
+    <div className={styles.body}>
+      <h3>From the request, sent at {(request.at / 1000).toFixed(3)} s</h3>
+      <Facts
+        facts={known.map(({ name, elapsed }) => [
+          name,
+          <div key={name} className={styles.moment}>
+            <span>
+              <span style={{ width: `${(elapsed / longest) * 100}%` }} />
+            </span>
+            <code>{elapsed.toFixed(1)} ms</code>
+          </div>,
+        ])}
+      />
+      <p className={styles.muted}>
+        {joined(
+          !close && 'Still open',
+          `${byteSize(size)} in ${counted(chunkCount, 'chunk')}`,
+          counted(eventCount, 'frame'),
+        )}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { memo, type ReactElement } from 'react';
+import type { CardView } from '../../core/engine/operations';
+import { partsText } from '../../core/model/content';
+import { duration, oneLine } from '../../core/model/phrases';
+import { isActive, isUnfinished } from '../../core/model/states';
+import { useDraft } from '../../state/drafts';
+import { Badge, ConnectionMark } from '../../ui/badges';
+import { Button } from '../../ui/button';
+import styles from './card.module.css';
+import { Controls } from './controls';
+import { ActionLog, Output, ProgressBar, Trail } from './status';
+
+export const Card = memo(function Card({
+  card,
+  isNewest,
+}: {
+  card: CardView;
+  isNewest: boolean;
+}): ReactElement {
+  const { id, title, state, trail, until, output, actions } = card;
+  const [folding, setFolding] = useDraft(`${id}/folding`, isNewest ? 'open' : 'folded');
+  const canFold = !isUnfinished(state);
+  const isOpen = !canFold || folding === 'open';
+  return (
+    <article aria-label={title} data-state={state} className={styles.card}>
+      <header className={styles.header}>
+        <ConnectionMark ordinal={card.connectionOrdinal} />
+        <h3 title={title}>{title}</h3>
+        {!isOpen && <Badge word={state} />}
+        <span className={styles.elapsed}>{duration(until - trail[0]!.at)}</span>
+        {canFold && (
+          <Button
+            variant="quiet"
+            className={styles.fold}
+            aria-label={isOpen ? 'Fold' : 'Unfold'}
+            onClick={() => setFolding(isOpen ? 'folded' : 'open')}
+          >
+            {isOpen ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
+          </Button>
+        )}
+      </header>
+      {isOpen ? (
+        <>
+          <Trail card={card} />
+          {isActive(state) && card.progress && <ProgressBar progress={card.progress} />}
+          {state !== 'completed' && card.activity && <p className={styles.gist}>{card.activity}</p>}
+          {output.parts.length + output.omitted > 0 && <Output output={output} />}
+          {actions.length > 0 && <ActionLog actions={actions} />}
+          {Object.keys(card.controls.effects).length > 0 && <Controls card={card} isNewest={isNewest} />}
+        </>
+      ) : (
+        <p className={styles.gist}>{gist(card)}</p>
+      )}
+    </article>
+  );
+});
+
+function gist({ output, actions }: CardView): string {
+  const parts = output.cutAt === 'start' ? output.parts.slice(-1) : output.parts;
+  return oneLine(partsText(parts)) || actions.at(-1)?.detail || 'No output';
+}

@@ -1,0 +1,94 @@
+import { useRef, useState, type ReactElement } from 'react';
+import type { ActionKind } from '../../core/capture/records';
+import type { CardView } from '../../core/engine/operations';
+import { ACTION_LABELS } from '../../core/model/action';
+import { engine } from '../../state/engine';
+import { useCommand } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import { Problem } from '../../ui/pane';
+import { SchemaForm } from '../../ui/schema-form/schema-form';
+import styles from './controls.module.css';
+import { QuestionView } from './question-view';
+import { useInputs } from './use-inputs';
+
+const BUTTONS = [
+  ['approve', 'attention'],
+  ['decline', 'plain'],
+  ['steer', 'plain'],
+  ['cancel', 'danger'],
+] as const;
+
+/** The buttons of an unfinished operation, with the inputs that they send. */
+export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean }): ReactElement {
+  const { id, question, controls } = card;
+  const { effects, steering } = controls;
+  const { run, error } = useCommand();
+  const inputs = useInputs(card);
+  const answerForm = useRef<HTMLFormElement>(null);
+  const argumentsForm = useRef<HTMLFormElement>(null);
+  const [pointedAt, pointAt] = useState<ActionKind>();
+  const [editsArguments, setEditsArguments] = useState<boolean>();
+  const showsArguments = editsArguments ?? (isNewest && !question);
+  const main = effects.approve ? 'approve' : steering?.type === 'text' ? 'steer' : 'cancel';
+  const explained = pointedAt && effects[pointedAt] ? pointedAt : main;
+
+  function act(kind: ActionKind): void {
+    if (kind === 'steer' && steering?.type === 'arguments' && !showsArguments) return setEditsArguments(true);
+    const form = { approve: answerForm, steer: argumentsForm, decline: undefined, cancel: undefined }[kind];
+    if (form?.current?.reportValidity() === false) return;
+    run(() => (kind === 'cancel' ? engine.cancel(id) : engine[kind](id, inputs.inputFor(kind))));
+  }
+
+  const submit = (kind: ActionKind) => (event: { preventDefault(): void }) => {
+    event.preventDefault();
+    act(kind);
+  };
+
+  return (
+    <>
+      <form
+        ref={answerForm}
+        className={styles.fields}
+        onSubmit={submit(main === 'approve' ? 'approve' : 'steer')}
+      >
+        {question && <QuestionView question={question} answer={inputs.answer} onAnswer={inputs.setAnswer} />}
+        {steering?.type === 'text' && (
+          <input
+            aria-label="Reply"
+            placeholder={
+              question ? 'Reply… (if empty: “yes” or “no”)' : 'Tell the agent what to do differently…'
+            }
+            autoComplete="off"
+            value={inputs.reply}
+            onChange={(event) => inputs.setReply(event.target.value)}
+          />
+        )}
+      </form>
+      <div className={styles.buttons} onPointerLeave={() => pointAt(undefined)}>
+        {BUTTONS.filter(([kind]) => effects[kind]).map(([kind, variant]) => (
+          <Button
+            key={kind}
+            variant={variant}
+            title={`${ACTION_LABELS[kind]} ${effects[kind]}`}
+            data-action={kind}
+            onClick={() => act(kind)}
+            onPointerEnter={() => pointAt(kind)}
+            onFocus={() => pointAt(kind)}
+          >
+            {ACTION_LABELS[kind]}
+          </Button>
+        ))}
+      </div>
+      <Problem>{error}</Problem>
+      <p className={styles.effect}>
+        {ACTION_LABELS[explained]} {effects[explained]}
+      </p>
+      {steering?.type === 'arguments' && showsArguments && (
+        <form ref={argumentsForm} className={styles.arguments} onSubmit={submit('steer')}>
+          <p>MCP has no method to steer. Steer will cancel and call again with edited arguments:</p>
+          <SchemaForm schema={steering.schema} value={inputs.values} onChange={inputs.setValues} />
+        </form>
+      )}
+    </>
+  );
+}

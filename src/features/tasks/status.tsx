@@ -1,0 +1,70 @@
+/** The parts of a card that tell how an operation is going. */
+import { Fragment, type ReactElement } from 'react';
+import type { CardView } from '../../core/engine/operations';
+import { ACTION_LABELS, type Action } from '../../core/model/action';
+import type { Excerpt } from '../../core/model/content';
+import type { Progress } from '../../core/model/operation';
+import { counted, duration } from '../../core/model/phrases';
+import { revealRow } from '../../state/view';
+import { Badge } from '../../ui/badges';
+import { PartList } from '../../ui/part-list';
+import styles from './card.module.css';
+
+const LATEST_STEPS = 6;
+const LATEST_ACTIONS = 3;
+
+export function Trail({ card: { trail, until } }: { card: CardView }): ReactElement {
+  const steps = trail.slice(-LATEST_STEPS);
+  return (
+    <div className={styles.trail}>
+      {steps.length < trail.length && '… ›'}
+      {steps.map(({ state, at, word }, index) => (
+        <Fragment key={index}>
+          {index > 0 && '›'}
+          <Badge word={state} title={word && `On the wire: ${word}`}>
+            {state === 'working' && ` ${duration((steps[index + 1]?.at ?? until) - at)}`}
+          </Badge>
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+export function ProgressBar({ progress: { done, total } }: { progress: Progress }): ReactElement {
+  return (
+    <div className={styles.progress}>
+      <progress aria-label="Progress" max={total} value={total ? done : undefined} />
+      {total ? `${done} of ${total}` : done}
+    </div>
+  );
+}
+
+export function Output({ output: { parts, omitted, cutAt } }: { output: Excerpt }): ReactElement {
+  const note = omitted > 0 && (
+    <p className={styles.note}>{counted(omitted, 'more character')} in the timeline’s rows</p>
+  );
+  return (
+    <div className={styles.output} data-grows={cutAt === 'start'}>
+      <div>
+        {cutAt === 'start' && note}
+        <PartList parts={parts} />
+        {cutAt === 'end' && note}
+      </div>
+    </div>
+  );
+}
+
+export function ActionLog({ actions }: { actions: Action[] }): ReactElement {
+  return (
+    <ul className={styles.actions}>
+      {actions.slice(-LATEST_ACTIONS).map(({ id, kind, outcome, detail, row }) => (
+        <li key={id}>
+          <span className={styles.kind}>{ACTION_LABELS[kind]}</span> <Badge word={outcome} /> {detail}{' '}
+          <button type="button" onClick={() => revealRow(row)}>
+            Show row
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,75 @@
+import { memo, type ReactElement } from 'react';
+import type { RowView } from '../../core/engine/row-view';
+import { byteSize } from '../../core/model/phrases';
+import { useView } from '../../state/view';
+import { Badge, ConnectionMark } from '../../ui/badges';
+import styles from './row.module.css';
+
+export const rowId = (row: number): string => `row-${row}`;
+
+const DIRECTIONS = {
+  client: { glyph: '→', name: 'sent' },
+  server: { glyph: '←', name: 'received' },
+  action: { glyph: '◆', name: 'your action' },
+  close: { glyph: '×', name: 'ended' },
+  log: { glyph: '·', name: 'note' },
+};
+
+export function HeaderRow(): ReactElement {
+  return (
+    <div role="row" aria-rowindex={1} className={styles.header}>
+      <span role="columnheader">Time</span>
+      <span role="columnheader">Δ ms</span>
+      <span role="columnheader" aria-label="Connection and direction" />
+      <span role="columnheader">Via</span>
+      <span role="columnheader">Method or event</span>
+      <span role="columnheader">Summary</span>
+      <span role="columnheader">Size</span>
+    </div>
+  );
+}
+
+interface RowProps {
+  view: RowView;
+  position: number;
+  isSelected: boolean;
+}
+
+export const Row = memo(function Row({ view, position, isSelected }: RowProps): ReactElement {
+  const { row, at, delta, kind, from, via, label, summary, size, state, outcome, isError } = view;
+  const direction = from ?? (kind === 'action' || kind === 'close' ? kind : 'log');
+  const badge = state ?? outcome;
+  return (
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid holds the focus and takes the keys
+    <div
+      id={rowId(row)}
+      role="row"
+      aria-rowindex={position + 2}
+      aria-selected={isSelected}
+      data-kind={kind}
+      data-error={isError || undefined}
+      className={styles.row}
+      onClick={() => useView.setState({ selectedRow: row })}
+    >
+      <span role="gridcell">{(at / 1000).toFixed(3)}</span>
+      <span role="gridcell">{delta === undefined ? '—' : `+${Math.round(delta)}`}</span>
+      <span
+        role="gridcell"
+        aria-label={`${view.connectionName}, ${DIRECTIONS[direction].name}`}
+        className={styles.pair}
+      >
+        <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />
+        <span className={styles[direction]}>{DIRECTIONS[direction].glyph}</span>
+      </span>
+      <span role="gridcell">{via}</span>
+      <span role="gridcell" className={styles.label} title={label}>
+        {label}
+      </span>
+      <span role="gridcell" className={styles.pair} title={summary}>
+        {badge && <Badge word={badge} />}
+        <span className={styles.summary}>{summary}</span>
+      </span>
+      <span role="gridcell">{size !== undefined && byteSize(size)}</span>
+    </div>
+  );
+});

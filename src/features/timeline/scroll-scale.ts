@@ -1,0 +1,20 @@
+export const ROW_HEIGHT = 24;
+
+/** An element can be at most 16.7 million px high on a 2× screen, and positions lose precision well before. */
+const MAX_HEIGHT = 4_000_000;
+
+export interface ScrollScale {
+  /** Of the element that gives the scrollbar its length. */
+  height: number;
+  /** The furthest that the list can be scrolled, in the rows' own pixels. */
+  maxTop: number;
+  /** Row pixels to one pixel of scrolling; 1 until the list outgrows the element. */
+  ratio: number;
+}
+
+export function scrollScale(rows: number, viewport: number): ScrollScale {
+  const full = rows * ROW_HEIGHT;
+  const height = Math.min(full, MAX_HEIGHT);
+  const maxTop = Math.max(full - viewport, 0);
+  return { height, maxTop, ratio: full > height ? maxTop / (height - viewport) : 1 };
+}

@@ -1,0 +1,83 @@
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import type { RowWindow } from '../../core/engine/rows';
+import { engine } from '../../state/engine';
+import { useRowWindow } from '../../state/queries';
+import { useView } from '../../state/view';
+import { ROW_HEIGHT, scrollScale } from './scroll-scale';
+
+/** Rows kept ready on either side of the visible ones. */
+const MARGIN_ROWS = 20;
+
+export interface RowScroll {
+  window: RowWindow | undefined;
+  height: number;
+  /** Where the window's first row goes in the scrolled element. */
+  windowTop: number;
+  visibleRows: number;
+  onScroll: () => void;
+}
+
+/** Ties a scrolling element to a window of rows. It follows the tail until the user scrolls away from it. */
+export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll {
+  const filter = useView((view) => view.filter);
+  const isFollowing = useView((view) => view.isFollowing);
+  const revealed = useView((view) => view.revealed);
+  const viewport = useHeight(scroller);
+  const [pausedTop, setPausedTop] = useState(0);
+  /** The scroll position that we set last. Any other is the user's doing. */
+  const placedRef = useRef(0);
+
+  const visibleRows = Math.ceil(viewport / ROW_HEIGHT);
+  const pausedOffset = Math.max(Math.floor(pausedTop / ROW_HEIGHT / MARGIN_ROWS) - 1, 0) * MARGIN_ROWS;
+  const limit = visibleRows + MARGIN_ROWS * (isFollowing ? 1 : 3);
+  const window = useRowWindow(filter, isFollowing ? 'tail' : pausedOffset, limit);
+  const { height, maxTop, ratio } = scrollScale(window?.total ?? 0, viewport);
+  // Kept in step while following, so that pausing leaves the rows where they are.
+  if (isFollowing && pausedTop !== maxTop) setPausedTop(maxTop);
+  const top = Math.min(pausedTop, maxTop);
+  const scrollTop = Math.round(top / ratio);
+
+  function takeUserScroll(): boolean {
+    const element = scroller.current!;
+    const end = element.scrollHeight - element.clientHeight;
+    if (Math.abs(element.scrollTop - Math.min(placedRef.current, end)) <= 1) return false;
+    placedRef.current = element.scrollTop;
+    setPausedTop(element.scrollTop * ratio);
+    useView.setState({ isFollowing: element.scrollTop >= end - 2 });
+    return true;
+  }
+
+  const place = useEffectEvent(() => {
+    // In a flood, new rows can arrive between the user's scrolling and its event.
+    if (takeUserScroll() || Math.abs(placedRef.current - scrollTop) < 1) return;
+    placedRef.current = scrollTop;
+    scroller.current!.scrollTo({ top: scrollTop });
+  });
+  useLayoutEffect(() => place(), [scrollTop]);
+
+  const bringIntoView = useEffectEvent((position: number) => {
+    const rowTop = position * ROW_HEIGHT;
+    const nearest = Math.min(Math.max(top, rowTop + ROW_HEIGHT - viewport), rowTop);
+    if (nearest === top) return;
+    const isFar = Math.abs(nearest - top) > 2 * ROW_HEIGHT;
+    setPausedTop(isFar ? Math.max(rowTop - viewport / 2, 0) : nearest);
+    useView.setState({ isFollowing: false });
+  });
+  useEffect(() => {
+    if (revealed)
+      void engine.positionOf(useView.getState().filter, revealed.row).then((at) => bringIntoView(at));
+  }, [revealed]);
+
+  const windowTop = (window?.offset ?? 0) * ROW_HEIGHT - (ratio === 1 ? 0 : top - scrollTop);
+  return { window, height, windowTop, visibleRows, onScroll: takeUserScroll };
+}
+
+function useHeight(element: RefObject<HTMLElement | null>): number {
+  const [height, setHeight] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setHeight(entry!.contentRect.height));
+    observer.observe(element.current!);
+    return () => observer.disconnect();
+  }, [element]);
+  return height;
+}

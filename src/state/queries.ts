@@ -1,0 +1,72 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ConnectionView } from '../core/engine/connections';
+import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
+import type { CardWindow, Lanes } from '../core/engine/operations';
+import type { RowWindow, Totals } from '../core/engine/rows';
+import type { Catalog } from '../core/model/catalog';
+import { isUnfinished } from '../core/model/states';
+import type { HttpRequest } from '../core/net/ports';
+import { engine } from './engine';
+import { LIVE } from './query-client';
+import { useView } from './view';
+
+/** How often the elapsed time of unfinished work moves on. */
+const CLOCK_TICK_MS = 100;
+
+/** Keeps showing the last answer while the next is on its way, so that nothing flickers. */
+function useEngine<T>(
+  key: unknown[],
+  ask: () => Promise<T>,
+  isTicking?: (data: T) => boolean,
+): T | undefined {
+  return useQuery({
+    queryKey: key,
+    queryFn: ask,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state: { data } }) => data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS,
+  }).data;
+}
+
+export const useConnections = (): ConnectionView[] =>
+  useEngine([LIVE, 'connections'], () => engine.connections()) ?? [];
+
+/** The connection that the user picked, or else the newest that is open. */
+export function useActiveConnection(): ConnectionView | undefined {
+  const picked = useView((view) => view.connection);
+  const open = useConnections().filter(({ phase }) => phase === 'connected');
+  return open.find(({ id }) => id === picked) ?? open.at(-1);
+}
+
+export const useCatalog = ({ id, catalogVersion }: ConnectionView): Catalog | undefined =>
+  useEngine(['catalog', id, catalogVersion], () => engine.catalog(id));
+
+export const usePreview = (connection: string, method: string, params: string): HttpRequest | undefined =>
+  useEngine([LIVE, 'preview', connection, method, params], () => engine.preview(connection, method, params));
+
+export const useCards = (offset: number, limit: number): CardWindow | undefined =>
+  useEngine(
+    [LIVE, 'cards', offset, limit],
+    () => engine.cards(offset, limit),
+    ({ cards }) => cards.some(({ state }) => isUnfinished(state)),
+  );
+
+export const useLanes = (limit: number): Lanes | undefined =>
+  useEngine(
+    [LIVE, 'lanes', limit],
+    () => engine.lanes(limit),
+    ({ lanes }) => lanes.some(({ state }) => isUnfinished(state)),
+  );
+
+export const useRowWindow = (filter: string, offset: number | 'tail', limit: number): RowWindow | undefined =>
+  useEngine([LIVE, 'rows', filter, offset, limit], () => engine.rowWindow(filter, offset, limit));
+
+export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
+
+export const useRowContext = (row: number): RowContext | undefined =>
+  useEngine([LIVE, 'context', row], () => engine.rowContext(row));
+
+export const usePayload = (row: number): PayloadView | null | undefined =>
+  useEngine(['payload', row], () => engine.payload(row));
+
+export const useResponseTail = (row: number): BytesView | null | undefined =>
+  useEngine([LIVE, 'response', row], () => engine.responseTail(row));

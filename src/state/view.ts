@@ -1,0 +1,28 @@
+import { create } from 'zustand';
+import type { Diagnosis } from '../core/capture/records';
+
+/** What the user is looking at. Nothing here is part of the capture. */
+interface View {
+  /** The connection whose catalog and composer are shown. */
+  connection: string | undefined;
+  selectedRow: number | undefined;
+  /** A new object asks the timeline to scroll to the row. */
+  revealed: { row: number } | undefined;
+  filter: string;
+  isFollowing: boolean;
+  /** Why the last attempt to connect failed. */
+  failure: Diagnosis | undefined;
+}
+
+export const useView = create<View>(() => ({
+  connection: undefined,
+  selectedRow: undefined,
+  revealed: undefined,
+  filter: '',
+  isFollowing: true,
+  failure: undefined,
+}));
+
+export function revealRow(row: number): void {
+  useView.setState({ selectedRow: row, revealed: { row } });
+}

@@ -1,0 +1,31 @@
+import type { ReactElement, ReactNode } from 'react';
+import styles from './pane.module.css';
+
+interface PaneProps {
+  title: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+/** A titled region that fills its parent. */
+export function Pane({ title, aside, children }: PaneProps): ReactElement {
+  return (
+    <section aria-label={title} className={styles.pane}>
+      <div className={styles.bar}>
+        <h2 className={styles.title}>{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Stands where content would, and says what to do next. */
+export function Hint({ children }: { children: ReactNode }): ReactElement {
+  return <div className={styles.hint}>{children}</div>;
+}
+
+/** Why a command was refused, beside its control. */
+export function Problem({ children }: { children: string | undefined }): ReactElement | undefined {
+  return children ? <output className={styles.problem}>{children}</output> : undefined;
+}

@@ -1,0 +1,69 @@
+import { lazy, Suspense, type ReactElement } from 'react';
+import { prettyPrint } from '../core/json/text';
+import type { Part } from '../core/model/content';
+import { byteSize, joined } from '../core/model/phrases';
+import { ErrorBoundary } from './error-boundary';
+import { ExternalLink } from './external-link';
+import styles from './part-list.module.css';
+
+const Markdown = lazy(() => import('./markdown'));
+
+/** Most tool output is not Markdown, and would lose its spacing to it. */
+const LOOKS_LIKE_MARKDOWN = /^(#{1,4} |```)|\*\*\w|\]\(http/m;
+
+/** Shows what a server said. None of it runs, and none of it fetches anything. */
+export function PartList({ parts }: { parts: Part[] }): ReactElement {
+  return (
+    <div className={styles.parts}>
+      {parts.map((part, index) => (
+        <PartView key={index} part={part} />
+      ))}
+    </div>
+  );
+}
+
+function PartView({ part }: { part: Part }): ReactElement {
+  switch (part.type) {
+    case 'text':
+      return <Text text={part.text} />;
+    case 'data':
+      return <pre className={styles.data}>{prettyPrint(part.json)}</pre>;
+    case 'file':
+      return <File {...part} />;
+    case 'link':
+      return (
+        <p>
+          {part.name && `${part.name}: `}
+          <ExternalLink url={part.url} />
+        </p>
+      );
+  }
+}
+
+function Text({ text }: { text: string }): ReactElement {
+  const plain = <p>{text}</p>;
+  if (!LOOKS_LIKE_MARKDOWN.test(text)) return plain;
+  return (
+    <ErrorBoundary fallback={() => plain}>
+      <Suspense fallback={plain}>
+        <div className={styles.markdown}>
+          <Markdown text={text} />
+        </div>
+      </Suspense>
+    </ErrorBoundary>
+  );
+}
+
+function File({ mediaType, base64, name }: Extract<Part, { type: 'file' }>): ReactElement {
+  const caption = joined(name, mediaType || 'a file', byteSize(Math.floor(base64.length * 0.75)));
+  const family = /^(image|audio)\/[\w.+-]+$/.exec(mediaType)?.[1];
+  const source = `data:${mediaType};base64,${base64}`;
+  return (
+    <figure className={styles.file}>
+      {family === 'image' && <img src={source} alt={name ?? 'Sent by the server'} />}
+      {/* oxlint-disable-next-line jsx-a11y/media-has-caption -- a server sends none */}
+      {family === 'audio' && <audio src={source} controls preload="none" />}
+      <figcaption>{caption}</figcaption>
+    </figure>
+  );
+}
