@@ -43,5 +43,10 @@ export default defineConfig({
   },
   server: { host: '127.0.0.1' },
   preview: { host: '127.0.0.1' },
-  test: { include: ['src/**/*.test.ts'] },
+  test: {
+    include: ['src/**/*.test.ts'],
+    silent: 'passed-only',
+    testTimeout: 30_000,
+    expect: { poll: { timeout: 10_000, interval: 10 } },
+  },
 });

@@ -1,0 +1,67 @@
+/** Shorthand for reading what a server received, and for writing a mock's replies. */
+
+export const requestsFor = (server, method: string) =>
+  server.received.filter(({ body }) => body?.method === method);
+
+export const sendJson = (res, body, status = 200, headers = {}) =>
+  res.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+
+export const sendResult = (res, { body }, result) => sendJson(res, { jsonrpc: '2.0', id: body.id, result });
+
+export const sendError = (res, { body }, code, message, status = 200) =>
+  sendJson(res, { jsonrpc: '2.0', id: body?.id ?? null, error: { code, message } }, status);
+
+export function openStream(res) {
+  res.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+  return res;
+}
+
+export const event = (message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`;
+
+export const textResult = (text) => ({ content: [{ type: 'text', text }] });
+
+/** A legacy MCP server with one tool, `probe`. `handlers` take over methods by name. */
+export function mcpMock(handlers = {}, revision = '2025-11-25') {
+  const methods = {
+    initialize: (received, res) =>
+      sendResult(res, received, {
+        protocolVersion: revision,
+        capabilities: { tools: {} },
+        serverInfo: { name: 'mock', version: '1' },
+      }),
+    'tools/list': (received, res) =>
+      sendResult(res, received, { tools: [{ name: 'probe', inputSchema: { type: 'object' } }] }),
+    ...handlers,
+  };
+  return (received, res) => {
+    const { method, id } = received.body ?? {};
+    if (methods[method]) return methods[method](received, res);
+    if (received.httpMethod !== 'POST') return res.writeHead(405).end();
+    return method && id !== undefined
+      ? sendError(res, received, -32601, 'Method not found')
+      : res.writeHead(202).end();
+  };
+}
+
+/** An A2A 1.0 agent. `card` overrides members of its card. */
+export function agentMock(handlers = {}, card = {}) {
+  return (received, res) => {
+    if (received.httpMethod === 'POST') return handlers[received.body.method](received, res);
+    return sendJson(res, {
+      name: 'mock agent',
+      supportedInterfaces: [
+        { url: `http://${received.headers.host}/rpc`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
+      ],
+      capabilities: { streaming: true },
+      skills: [],
+      ...card,
+    });
+  };
+}
+
+export const task = (state, more = {}) => ({
+  id: 't1',
+  contextId: 'c1',
+  status: { state: `TASK_STATE_${state}` },
+  ...more,
+});

@@ -1,0 +1,25 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { ByteStream } from './byte-stream';
+import { SegmentStore } from './segment-store';
+
+it('reads any range of bodies whose chunks are interleaved across segments', async () => {
+  const chunk = fc.record({ body: fc.nat(1), size: fc.oneof(fc.nat(9), fc.nat(900_000)) });
+  await fc.assert(
+    fc.asyncProperty(fc.array(chunk, { maxLength: 8 }), fc.nat(), fc.nat(), async (chunks, from, length) => {
+      const store = new SegmentStore();
+      const bodies = [0, 1].map(() => ({ stream: new ByteStream(store), written: [] }));
+      chunks.forEach(({ body, size }, index) => {
+        const bytes = Buffer.alloc(size, `${index} abcdefghijk`);
+        bodies[body].stream.append(bytes);
+        bodies[body].written.push(bytes);
+      });
+      for (const { stream, written } of bodies) {
+        const whole = Buffer.concat(written);
+        const start = from % (whole.length + 1);
+        expect(whole.subarray(start, start + length).equals(await stream.read(start, length))).toBe(true);
+      }
+    }),
+    { seed: 2, numRuns: 60 },
+  );
+});

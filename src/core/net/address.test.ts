@@ -1,0 +1,42 @@
+import { describe, expect, it } from 'vitest';
+import { checkHeaders, parseAddress } from './address';
+import { diagnoseMixedContent } from './diagnose-reach';
+
+describe('an address', () => {
+  it.each([
+    [' "http://localhost:3000/mcp", ', 'http://localhost:3000/mcp'],
+    ['localhost:3000/mcp', 'http://localhost:3000/mcp'],
+    ['127.0.0.1:80', 'http://127.0.0.1/'],
+    ['[::1]:9/a', 'http://[::1]:9/a'],
+    ['example.com/mcp?key=1#top', 'https://example.com/mcp?key=1'],
+    ['HTTP://Example.com/mcp/', 'http://example.com/mcp/'],
+  ])('%j is read as %s', (typed, href) => expect(parseAddress(typed).href).toBe(href));
+
+  it.each([
+    ['', /empty/],
+    ['ftp://example.com', /not ftp/],
+    ['npx some server', /not a web address/],
+    ['/mcp', /not a web address/],
+    ['javascript:alert(1)', /not a web address/],
+    ['https://me:secret@example.com', /Put them in a header/],
+  ])('%j is refused', (typed, reason) => expect(() => parseAddress(typed)).toThrow(reason));
+
+  it('is mixed content only when a secure page would call plain http off loopback', () => {
+    const isBlocked = (address, page) => diagnoseMixedContent(new URL(address), page) !== undefined;
+    expect(isBlocked('http://example.com', 'https://page.example')).toBe(true);
+    expect(isBlocked('http://localhost:1', 'https://page.example')).toBe(false);
+    expect(isBlocked('https://example.com', 'https://page.example')).toBe(false);
+    expect(isBlocked('http://example.com', 'http://localhost:2')).toBe(false);
+  });
+});
+
+describe('a header', () => {
+  it.each([
+    ['X Key', 'a', /not a valid header name/],
+    ['X-Key', 'a\nb', /line break/],
+    ['X-Key', '€', /cannot carry/],
+    ['Cookie', 'a=b', /does not let a page/],
+  ])('%j: %j is refused', (name, value, reason) =>
+    expect(() => checkHeaders([[name, value]], true)).toThrow(reason),
+  );
+});
