@@ -55,6 +55,21 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
   });
   useLayoutEffect(() => place(), [scrollTop]);
 
+  const isChasingTail = isFollowing && maxTop > 0;
+  useEffect(() => {
+    if (!isChasingTail) return undefined;
+    const element = scroller.current!;
+    // The browser would scroll from the last painted position, and then add our move towards the tail.
+    const leaveTail = (event: WheelEvent): void => {
+      if (event.deltaY >= 0 || event.ctrlKey) return;
+      event.preventDefault();
+      element.scrollBy({ top: event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : ROW_HEIGHT) });
+      useView.setState({ isFollowing: false });
+    };
+    element.addEventListener('wheel', leaveTail, { passive: false });
+    return () => element.removeEventListener('wheel', leaveTail);
+  }, [scroller, isChasingTail]);
+
   const bringIntoView = useEffectEvent((position: number) => {
     const rowTop = position * ROW_HEIGHT;
     const nearest = Math.min(Math.max(top, rowTop + ROW_HEIGHT - viewport), rowTop);
