@@ -23,7 +23,7 @@ export const Card = memo(function Card({
   const canFold = !isUnfinished(state);
   const isOpen = !canFold || folding === 'open';
   return (
-    <article aria-label={title} data-state={state} className={styles.card}>
+    <article aria-label={title} data-state={state} data-operation={id} className={styles.card}>
       <header className={styles.header}>
         <ConnectionMark ordinal={card.connectionOrdinal} />
         <h3 title={title}>{title}</h3>

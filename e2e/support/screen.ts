@@ -1,0 +1,94 @@
+import { expect, type Page } from '@playwright/test';
+
+/** The page as a user finds their way around it: by the accessible names of the public contract. */
+export class Screen {
+  constructor(readonly page: Page) {}
+
+  get alert() {
+    return this.page.getByRole('alert');
+  }
+
+  get composer() {
+    return this.page.getByRole('form', { name: 'Composer' });
+  }
+
+  get timeline() {
+    return this.page.getByRole('grid', { name: 'Timeline' });
+  }
+
+  get detail() {
+    return this.page.getByRole('region', { name: 'Detail' });
+  }
+
+  get cards() {
+    return this.page.getByRole('region', { name: 'Tasks' }).getByRole('article');
+  }
+
+  /** The newest. */
+  get card() {
+    return this.cards.first();
+  }
+
+  get connections() {
+    return this.page.getByRole('list', { name: 'Connections' });
+  }
+
+  row(text: string | RegExp) {
+    return this.timeline.getByRole('row').filter({ hasText: text });
+  }
+
+  async tryToConnect(address: string) {
+    await this.page.getByRole('textbox', { name: 'Endpoint' }).fill(address);
+    await this.page.getByRole('button', { name: 'Connect' }).click();
+  }
+
+  async connect(address: string) {
+    await this.tryToConnect(address);
+    await expect(this.connections.getByRole('button', { pressed: true })).toHaveAttribute(
+      'title',
+      new URL(address).href,
+    );
+    await expect(this.composer).toBeVisible();
+  }
+
+  async pick(name: string) {
+    const startsWithName = new RegExp(`^${name}(\\s|$)`);
+    await this.page
+      .getByRole('listbox', { name: 'Catalog' })
+      .getByRole('option', { name: startsWithName })
+      .click();
+  }
+
+  async call(tool: string, values = {}) {
+    await this.pick(tool);
+    for (const [name, value] of Object.entries(values)) {
+      await this.composer.getByRole('textbox', { name, exact: true }).fill(String(value));
+    }
+    await this.send();
+  }
+
+  async message(text: string) {
+    await this.composer.getByRole('textbox', { name: 'Message' }).fill(text);
+    await this.send();
+  }
+
+  async send() {
+    const count = () => this.page.evaluate(async () => (await window.wirelens.operations()).length);
+    const before = await count();
+    await this.composer.getByRole('button', { name: 'Send' }).click();
+    await expect.poll(count).toBe(before + 1);
+    await expect(this.card).toHaveAttribute('data-operation', `op${before + 1}`);
+  }
+
+  press(name: 'Cancel' | 'Approve' | 'Decline' | 'Steer', card = this.card) {
+    return card.getByRole('button', { name }).click();
+  }
+
+  showTab(name: string) {
+    return this.detail.getByRole('tab', { name }).click();
+  }
+
+  expectState(state: string, card = this.card) {
+    return expect(card).toHaveAttribute('data-state', state);
+  }
+}

@@ -1,0 +1,27 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+
+export const SITE_FOLDER = fileURLToPath(new URL('../../dist/web', import.meta.url));
+const SUB_PATH = '/some/sub/path';
+
+/** A plain static host for the built site, under a sub-path. */
+export async function startSite() {
+  // Sent as a header too, since a policy in the page does not reach its workers.
+  const html = readFileSync(`${SITE_FOLDER}/index.html`, 'utf8');
+  const policy = /Content-Security-Policy" content="([^"]+)"/.exec(html)[1].replaceAll('&#39;', "'");
+  const files = sirv(SITE_FOLDER, { setHeaders: (res) => res.setHeader('Content-Security-Policy', policy) });
+  const server = createServer((req, res) => {
+    if (!req.url.startsWith(`${SUB_PATH}/`)) return res.writeHead(404).end();
+    req.url = req.url.slice(SUB_PATH.length);
+    files(req, res);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}${SUB_PATH}/`,
+    policy,
+    close: () => server.close().closeAllConnections(),
+  };
+}
