@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 
 export interface PortOption {
   /** A free one by default. */
@@ -14,8 +15,20 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-export async function listen(onRequest: RequestListener, port = 0): Promise<Listener> {
+export async function listen(
+  onRequest: RequestListener,
+  port = 0,
+  onUpgrade?: (req: IncomingMessage, head: Buffer) => void,
+): Promise<Listener> {
   const server = createServer(onRequest).listen(port, '127.0.0.1');
+  // closeAllConnections does not know these.
+  const upgraded: Duplex[] = [];
+  if (onUpgrade) {
+    server.on('upgrade', (req, socket, head) => {
+      upgraded.push(socket);
+      onUpgrade(req, head);
+    });
+  }
   await once(server, 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
@@ -23,6 +36,7 @@ export async function listen(onRequest: RequestListener, port = 0): Promise<List
       new Promise((resolve) => {
         server.close(() => resolve());
         server.closeAllConnections();
+        for (const socket of upgraded) socket.destroy();
       }),
   };
 }

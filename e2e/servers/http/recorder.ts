@@ -1,9 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { allowAnyOrigin } from './cors';
 import { listen, type PortOption } from './listen';
 
 export interface Received {
+  /** 'WS' for a message on a socket, which has the path and headers of its handshake. */
   httpMethod: string;
   /** With the query string, if there was one. */
   path: string;
@@ -13,7 +15,7 @@ export interface Received {
   /** The parsed text, or undefined if it is not JSON. */
   // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into any message, and assert its shape
   body: any;
-  /** Set when the client closed before the response ended. */
+  /** Set when the client closed before the response ended. On a handshake: when it closed the socket. */
   aborted: boolean;
 }
 
@@ -33,16 +35,23 @@ export interface Exchange {
   res: ServerResponse;
 }
 
+export interface Upgrade extends Pick<Exchange, 'received' | 'req'> {
+  head: Buffer;
+  /** Notes a message that came on the socket. */
+  record: (text: string) => Received;
+}
+
 export interface RecorderOptions extends PortOption {
   /** Without it, no CORS header is added and preflights reach the handler. */
   cors: boolean;
   exposedHeaders?: string;
+  onUpgrade?: (upgrade: Upgrade) => void;
 }
 
 /** An HTTP server that notes each request before `respond` sees it. */
 export async function startRecorder(
   respond: (exchange: Exchange) => unknown,
-  { port, cors, exposedHeaders }: RecorderOptions,
+  { port, cors, exposedHeaders, onUpgrade }: RecorderOptions,
 ): Promise<TestServer> {
   const log: Received[] = [];
 
@@ -53,19 +62,36 @@ export async function startRecorder(
     if (req.method !== 'OPTIONS') log.push(received);
     const { socket } = req;
     res.on('close', () => {
-      // A socket that this side destroyed has neither reached its end nor failed.
-      received.aborted = !res.writableEnded && (socket.readableEnded || socket.errored !== null);
+      received.aborted = !res.writableEnded && closedByClient(socket);
     });
     await respond({ received, bytes, req, res });
   }
 
-  const listener = await listen((req, res) => {
+  function onRequest(req: IncomingMessage, res: ServerResponse): void {
     handle(req, res).catch((error: unknown) => {
       if (!res.destroyed) console.error('A test server failed:', error);
       res.destroy();
     });
-  }, port);
-  return { ...listener, received: log };
+  }
+
+  function upgrade(req: IncomingMessage, head: Buffer): void {
+    const received = describe(req, '');
+    log.push(received);
+    req.socket.on('close', () => (received.aborted = closedByClient(req.socket)));
+    const record = (text: string): Received => {
+      const message = { ...describe(req, text), httpMethod: 'WS' };
+      log.push(message);
+      return message;
+    };
+    onUpgrade?.({ received, req, head, record });
+  }
+
+  return { ...(await listen(onRequest, port, onUpgrade && upgrade)), received: log };
+}
+
+/** A socket that this side destroyed has neither reached its end nor failed. */
+function closedByClient(socket: Socket): boolean {
+  return socket.readableEnded || socket.errored !== null;
 }
 
 function describe(req: IncomingMessage, text: string): Received {

@@ -3,13 +3,24 @@ import { startChildServer } from '../child/child-server';
 import type { PortOption } from '../http/listen';
 import type { TestServer } from '../http/recorder';
 import { startRecordingProxy } from '../http/recording-proxy';
+import type { StdioCommand } from './stdio/command';
 
-/** The reference server from npm, on SDK 1 over Streamable HTTP, with its own CORS headers. */
-export async function startEverything({ port }: PortOption = {}): Promise<TestServer> {
-  const script = createRequire(import.meta.url).resolve(
-    '@modelcontextprotocol/server-everything/dist/index.js',
-  );
-  const everything = await startChildServer(script, ['streamableHttp'], { PORT: '0' });
+const SCRIPT = createRequire(import.meta.url).resolve(
+  '@modelcontextprotocol/server-everything/dist/index.js',
+);
+
+export interface EverythingOptions extends PortOption {
+  transport?: 'streamableHttp' | 'sse';
+}
+
+/** The reference server from npm, on SDK 1, with its own CORS headers. Streamable HTTP by default. */
+export async function startEverything(options: EverythingOptions = {}): Promise<TestServer> {
+  const { transport = 'streamableHttp', port } = options;
+  const everything = await startChildServer(SCRIPT, [transport], { PORT: '0' });
   const proxy = await startRecordingProxy(everything, { port, cors: false });
-  return { ...proxy, url: `${proxy.url}/mcp` };
+  return { ...proxy, url: `${proxy.url}/${transport === 'sse' ? 'sse' : 'mcp'}` };
+}
+
+export function everythingStdio(): StdioCommand {
+  return { command: process.execPath, args: [SCRIPT, 'stdio'] };
 }

@@ -1,8 +1,8 @@
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { PortOption } from '../http/listen';
-import { APPROVAL_ROUND, roundVerdict } from './approval';
+import { registerModernConfirm } from './confirm';
 import { startEndpoint } from './endpoint';
 import { Jobs } from './jobs';
 import { registerAdd, registerSlow, say, type McpTestServer, type Stopped } from './tools';
@@ -43,14 +43,7 @@ function buildServer(stopped: Stopped[], jobs: Jobs | undefined): McpServer {
   );
   registerAdd(mcp);
   registerSlow(mcp, stopped);
-  mcp.registerTool(
-    'confirm',
-    { description: 'Asks for a value in a form, then repeats it.', inputSchema: z.object({}) },
-    // The state decides nothing; it is there so that a test can check the echo.
-    (_args, { mcpReq }) =>
-      roundVerdict(mcpReq.inputResponses) ??
-      inputRequired({ inputRequests: APPROVAL_ROUND, requestState: 'round-1' }),
-  );
+  registerModernConfirm(mcp);
   mcp.registerTool(
     'regional',
     {

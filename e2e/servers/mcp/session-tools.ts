@@ -5,8 +5,7 @@ import {
   type RegisteredTool,
   type Tool,
 } from '@modelcontextprotocol/server';
-import * as z from 'zod';
-import { QUESTION, UNUSABLE_ANSWER, verdict } from './approval';
+import { registerLegacyConfirm } from './confirm';
 import { registerAdd, registerSlow, type Stopped } from './tools';
 
 interface SessionSettings {
@@ -22,26 +21,11 @@ export function buildSessionServer({ version, pageSize, stopped }: SessionSettin
     { supportedProtocolVersions: [version] },
   );
 
-  function registerConfirm(name: string, stream: 'call' | 'GET'): RegisteredTool {
-    const description = `Asks for a value on the ${stream} stream, then repeats it.`;
-    return mcp.registerTool(name, { description, inputSchema: z.object({}) }, async (_args, { mcpReq }) => {
-      const { id, signal } = mcpReq;
-      const relatedRequestId = stream === 'call' ? id : undefined;
-      try {
-        return (
-          verdict(await mcp.server.elicitInput(QUESTION, { relatedRequestId, signal })) ?? UNUSABLE_ANSWER
-        );
-      } finally {
-        if (signal.aborted) stopped.push({ tool: name });
-      }
-    });
-  }
-
   const tools = {
     add: registerAdd(mcp),
     slow: registerSlow(mcp, stopped),
-    confirm: registerConfirm('confirm', 'call'),
-    confirm_aside: registerConfirm('confirm_aside', 'GET'),
+    confirm: registerLegacyConfirm(mcp, stopped),
+    confirm_aside: registerLegacyConfirm(mcp, stopped, 'confirm_aside'),
   };
   if (pageSize !== undefined) paginate(mcp, tools, pageSize);
   return mcp;

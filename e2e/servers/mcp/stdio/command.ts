@@ -1,0 +1,25 @@
+import { createRequire } from 'node:module';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Revision } from '../revision';
+
+export interface StdioCommand {
+  command: string;
+  args: string[];
+}
+
+export interface StdioMcpOptions {
+  /** The only revision it speaks. 2025-11-25 by default. */
+  version?: Revision;
+  /** Writes the lines of noise.ts around its frames. */
+  noise?: boolean;
+  /** Ignores SIGTERM and the end of stdin, and has a child that does the same. */
+  stubborn?: boolean;
+}
+
+/** How to run main.ts from any directory. Tools: add, slow, confirm, pid, exit, env, stopped. */
+export function stdioMcp({ version = '2025-11-25', noise, stubborn }: StdioMcpOptions = {}): StdioCommand {
+  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+  const main = fileURLToPath(new URL('main.ts', import.meta.url));
+  const flags = [...(noise ? ['--noise'] : []), ...(stubborn ? ['--stubborn'] : [])];
+  return { command: process.execPath, args: ['--import', tsx, main, version, ...flags] };
+}
