@@ -1,0 +1,19 @@
+import type { Header } from '../capture/records';
+import { UsageError } from '../net/usage-error';
+
+/** What HTTP allows as a method or as a header's name. */
+export const isHttpToken = (text: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(text);
+
+/** Returns the header, trimmed, once sure that it can be sent. Errors leave out the value: it may be a secret. */
+export function requireHeader(name: string, value: string): Header {
+  const header: Header = [name.trim(), value.trim()];
+  if (!isHttpToken(header[0])) {
+    throw new UsageError('A header has an invalid name. Use letters, digits and dashes, as in X-Api-Key.');
+  }
+  if (/[^\t -~\xA0-\xFF]/.test(header[1])) {
+    throw new UsageError(
+      `The header ${header[0]} holds a line break or another character that HTTP cannot carry. Remove it.`,
+    );
+  }
+  return header;
+}
