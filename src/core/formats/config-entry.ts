@@ -3,7 +3,7 @@ import { asObject, asString, isObject, type JsonObject } from '../json/values';
 import { UsageError } from '../net/usage-error';
 import { BACKSLASH_HINT } from './config-syntax';
 import type { Expand } from './config-variables';
-import { requireHeader } from './header-syntax';
+import { requireHeader } from './header-rules';
 
 export type ServerEntry =
   | {

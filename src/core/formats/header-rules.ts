@@ -10,10 +10,17 @@ export function requireHeader(name: string, value: string): Header {
   if (!isHttpToken(header[0])) {
     throw new UsageError('A header has an invalid name. Use letters, digits and dashes, as in X-Api-Key.');
   }
-  if (/[^\t -~\xA0-\xFF]/.test(header[1])) {
+  if (/[^\t -~\x80-\xFF]/.test(header[1])) {
     throw new UsageError(
       `The header ${header[0]} holds a line break or another character that HTTP cannot carry. Remove it.`,
     );
   }
   return header;
 }
+
+const SET_BY_WIRELENS = /^(?:content-type|accept|mcp-.*|a2a-version|last-event-id)$/i;
+const SET_BY_BROWSER =
+  /^(?:accept-.*|sec-.*|content-length|transfer-encoding|host|authority|origin|referer|user-agent|connection|priority|cache-control|pragma|te|dnt)$/i;
+
+/** A pasted copy of such a header would be stale, or refused by the browser. */
+export const isSetForUs = (name: string): boolean => SET_BY_WIRELENS.test(name) || SET_BY_BROWSER.test(name);

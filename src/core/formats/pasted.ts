@@ -1,0 +1,55 @@
+import type { Header } from '../capture/records';
+import { UsageError } from '../net/usage-error';
+import { type ConfiguredServer, readClientConfig } from './client-config';
+import { withoutCodeFence } from './code-fence';
+import { readCurl } from './curl-command';
+import { isSetForUs } from './header-rules';
+import { bridgedServer } from './mcp-remote';
+
+export interface PastedTarget {
+  name?: string;
+  address: string;
+  headers: Header[];
+}
+
+const CONFIG_START = /^(?:\{|"[^"]*"\s*:|\/[/*][^]*\{)/;
+
+/** Reads what was put in the address box: an address, a curl command or an mcp.json. Gives at least one target. */
+export function readPasted(text: string): PastedTarget[] {
+  const bare = withoutCodeFence(text).trim();
+  if (CONFIG_START.test(bare)) return configTargets(text);
+  return [readCurl(bare) ?? { address: bare, headers: [] }];
+}
+
+function configTargets(text: string): PastedTarget[] {
+  const targets: PastedTarget[] = [];
+  let firstProblem: string | undefined;
+  for (const server of readClientConfig(text, { env: {} })) {
+    try {
+      const target = targetOf(server);
+      if (!target) continue;
+      const headers = target.headers.filter(([name]) => !isSetForUs(name));
+      targets.push({ name: server.name, address: target.address, headers });
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      firstProblem ??= `Server ${JSON.stringify(server.name)}: ${error.message}`;
+    }
+  }
+  if (targets.length > 0) return targets;
+  const reason = firstProblem ?? 'The config has no enabled server with a URL.';
+  throw new UsageError(`${reason} For commands and environment variables, run \`wirelens --config FILE\`.`);
+}
+
+/** A page never supplies a command: whoever can put text in it could otherwise run programs. */
+function targetOf(server: ConfiguredServer): PastedTarget | undefined {
+  switch (server.type) {
+    case 'remote':
+      return { address: server.url, headers: server.headers };
+    case 'stdio':
+      return bridgedServer([server.command, ...server.args], server.env);
+    case 'unusable':
+      throw new UsageError(server.problem);
+    case 'disabled':
+      return undefined;
+  }
+}
