@@ -1,10 +1,9 @@
-import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { PortOption } from '../http/listen';
 import { registerModernConfirm } from './confirm';
-import { startEndpoint } from './endpoint';
 import { Jobs } from './jobs';
+import { hostStateless } from './stateless-host';
 import { registerAdd, registerSlow, say, type McpTestServer, type Stopped } from './tools';
 
 export interface ModernMcpOptions extends PortOption {
@@ -21,17 +20,13 @@ export async function startModernMcp(options: ModernMcpOptions = {}): Promise<Mc
   const handler = createMcpHandler(({ era }) => buildServer(stopped, era === 'modern' ? jobs : undefined), {
     legacy: modernOnly ? 'reject' : 'stateless',
   });
-  const serve = toNodeHandler(handler);
-  const endpoint = await startEndpoint(({ req, res, received }) => serve(req, res, received.body), {
-    cors,
-    port,
-  });
+  const host = await hostStateless(handler, { cors, port });
   return {
-    ...endpoint,
+    ...host,
     stopped,
     async close() {
-      await endpoint.close();
-      await Promise.all([handler.close(), jobs.close()]);
+      await host.close();
+      await jobs.close();
     },
   };
 }

@@ -3,19 +3,23 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   type RegisteredTool,
+  type RequestId,
   type Tool,
 } from '@modelcontextprotocol/server';
 import { registerLegacyConfirm } from './confirm';
+import { registerHangUp } from './resumption';
 import { registerAdd, registerSlow, type Stopped } from './tools';
 
 interface SessionSettings {
   version: string;
   pageSize: number | undefined;
   stopped: Stopped[];
+  /** Given if a client can resume the stream. */
+  closeStream: ((id: RequestId) => void) | undefined;
 }
 
 /** The server behind one session. */
-export function buildSessionServer({ version, pageSize, stopped }: SessionSettings): McpServer {
+export function buildSessionServer({ version, pageSize, stopped, closeStream }: SessionSettings): McpServer {
   const mcp = new McpServer(
     { name: 'session-test-server', version: '1.0.0' },
     { supportedProtocolVersions: [version] },
@@ -26,6 +30,7 @@ export function buildSessionServer({ version, pageSize, stopped }: SessionSettin
     slow: registerSlow(mcp, stopped),
     confirm: registerLegacyConfirm(mcp, stopped),
     confirm_aside: registerLegacyConfirm(mcp, stopped, 'confirm_aside'),
+    ...(closeStream && { hang_up: registerHangUp(mcp, stopped, closeStream) }),
   };
   if (pageSize !== undefined) paginate(mcp, tools, pageSize);
   return mcp;

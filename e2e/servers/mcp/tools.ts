@@ -1,4 +1,4 @@
-import type { CallToolResult, McpServer, RegisteredTool } from '@modelcontextprotocol/server';
+import type { CallToolResult, McpServer, RegisteredTool, ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { TestServer } from '../http/recorder';
 import { pause } from '../pause';
@@ -23,6 +23,17 @@ export function pacing(steps: number): Record<'steps' | 'stepMs', z.ZodDefault<z
   };
 }
 
+/** Says nothing unless the caller gave a token. */
+export async function reportProgress(
+  { mcpReq }: ServerContext,
+  progress: number,
+  total: number,
+): Promise<void> {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return;
+  await mcpReq.notify({ method: 'notifications/progress', params: { progressToken, progress, total } });
+}
+
 export function registerAdd(mcp: McpServer): RegisteredTool {
   return mcp.registerTool(
     'add',
@@ -42,18 +53,13 @@ export function registerSlow(mcp: McpServer, stopped: Stopped[]): RegisteredTool
       description: 'Reports progress for about 20 s; stops when cancelled.',
       inputSchema: z.object(pacing(20)),
     },
-    async ({ steps, stepMs }, { mcpReq }) => {
-      const progressToken = mcpReq._meta?.progressToken;
+    async ({ steps, stepMs }, context) => {
       for (let step = 1; step <= steps; step++) {
-        if (!(await pause(stepMs, mcpReq.signal))) {
+        if (!(await pause(stepMs, context.mcpReq.signal))) {
           stopped.push({ tool: 'slow' });
           return say('cancelled');
         }
-        if (progressToken === undefined) continue;
-        await mcpReq.notify({
-          method: 'notifications/progress',
-          params: { progressToken, progress: step, total: steps },
-        });
+        await reportProgress(context, step, steps);
       }
       return say('slow done');
     },
