@@ -1,4 +1,7 @@
-export { startA2aAgent, type A2aAgentOptions } from './a2a/agent';
+export { startA2aAgent, type A2aAgent, type A2aAgentOptions } from './a2a/agent';
+export type { Binding, HttpBinding } from './a2a/bindings';
+export { TRACE_EXTENSION } from './a2a/card';
+export { startA2aV03Agent, type A2aV03AgentOptions } from './a2a/v03/agent';
 export { startFlood, type FloodOptions, type FloodServer } from './flood/flood';
 export type { FloodStats } from './flood/tools';
 export { unusedAddress, type PortOption } from './http/listen';

@@ -1,33 +1,46 @@
-import type { User } from '@a2a-js/sdk/server';
 import { agentCardHandler, jsonRpcHandler, restHandler } from '@a2a-js/sdk/server/express';
-import express, { type Request } from 'express';
+import express from 'express';
 import { listen, type PortOption } from '../http/listen';
 import type { TestServer } from '../http/recorder';
 import { startRecordingProxy } from '../http/recording-proxy';
-import { createCards } from './card';
-import { ScriptedExecutor } from './scripts';
+import { acceptSockets, type Droppable } from '../http/sockets';
+import { userBuilder } from './access';
+import { HTTP_BINDINGS, PATHS } from './bindings';
+import { createCards, type CardOptions } from './card';
+import { Scripts } from './scripts';
+import { serveSocket } from './socket/connection';
 import { SteerableHandler } from './steerable-handler';
 
-export interface A2aAgentOptions extends PortOption {
-  /** Also serve 0.3 clients, through the SDK's compatibility layer. */
-  compat?: boolean;
-  streaming?: boolean;
+export interface A2aAgentOptions extends PortOption, CardOptions {
   cors?: boolean;
 }
 
+export interface A2aAgent extends TestServer, Droppable {}
+
 /**
  * A2A 1.0 on the official SDK; scripts.ts lists what it can do. Its `url` is the origin, with JSON-RPC at /rpc,
- * HTTP+JSON at /rest and the card's signing key at /jwks.json. The token "test-token" unlocks the extended card.
+ * HTTP+JSON at /rest, WebSocket at /ws and the card's signing key at /jwks.json. Only the bindings in the card
+ * are served. The token "test-token" unlocks the extended card.
  */
-export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<TestServer> {
-  const { compat = false, streaming = true, cors = true, port } = options;
+export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aAgent> {
+  const { compat = false, cors = true, port, socketToken } = options;
+  const bindings = options.bindings ?? HTTP_BINDINGS;
   const app = express();
+  const { onUpgrade, ...droppable } = acceptSockets(PATHS.WEBSOCKET, 'a2a.v1', (peer) =>
+    // A client that reconnects to a restarted agent may come before the handler exists.
+    isReady ? serveSocket(peer, requestHandler, socketToken) : peer.socket.close(1013, 'Starting'),
+  );
+  let isReady = false;
   // Behind a proxy the SDK parses bodies itself, so its own refusals stay visible.
-  const server = await startRecordingProxy(await listen(app), { cors, port });
+  const server = await startRecordingProxy(await listen(app), {
+    cors,
+    port,
+    onUpgrade: bindings.includes('WEBSOCKET') ? onUpgrade : undefined,
+  });
 
-  const cards = await createCards(server.url, compat ? ['1.0', '0.3'] : ['1.0'], streaming);
-  const executor = new ScriptedExecutor();
-  const requestHandler = new SteerableHandler(cards, executor);
+  const cards = await createCards(server.url, options);
+  const scripts = new Scripts();
+  const requestHandler = new SteerableHandler(cards, scripts);
   const legacyCompat = { enabled: compat };
   // Given the handler, the card route prints the SDK's in-memory form. Only `compat` needs that.
   const agentCardProvider = compat ? requestHandler : async () => cards.signed;
@@ -37,19 +50,17 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<Test
     '/.well-known/agent-card.json',
     agentCardHandler({ agentCardProvider, legacyCompat, cache: { maxAge: 1 } }),
   );
-  app.use('/rpc', jsonRpcHandler({ requestHandler, userBuilder, legacyCompat }));
-  app.use('/rest', restHandler({ requestHandler, userBuilder, legacyCompat }));
+  const routing = { requestHandler, userBuilder, legacyCompat };
+  if (bindings.includes('JSONRPC')) app.use(PATHS.JSONRPC, jsonRpcHandler(routing));
+  if (bindings.includes('HTTP+JSON')) app.use(PATHS['HTTP+JSON'], restHandler(routing));
+  isReady = true;
 
   return {
     ...server,
+    ...droppable,
     async close() {
       await server.close();
-      executor.stopAll();
+      scripts.stopAll();
     },
   };
-}
-
-/** One name for everyone, so that adding the token does not hide earlier tasks. */
-async function userBuilder(req: Request): Promise<User> {
-  return { isAuthenticated: req.get('authorization') === 'Bearer test-token', userName: '' };
 }

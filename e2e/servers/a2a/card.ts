@@ -1,5 +1,6 @@
 import { generateKeyPairSync, type JsonWebKey } from 'node:crypto';
-import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
+import { AgentCard, generateAgentCardSignature, type AgentSkill } from '@a2a-js/sdk';
+import { HTTP_BINDINGS, interfaceOf, type Binding } from './bindings';
 
 export const TRACE_EXTENSION = 'urn:fixture:ext:trace:v1';
 
@@ -12,15 +13,32 @@ export interface Cards {
   jwks: { keys: JsonWebKey[] };
 }
 
-export async function createCards(origin: string, versions: string[], streaming: boolean): Promise<Cards> {
+export interface CardOptions {
+  /** Also serve 0.3 clients, through the SDK's compatibility layer. */
+  compat?: boolean;
+  streaming?: boolean;
+  /** The card's interfaces, best first. JSONRPC and HTTP+JSON by default. */
+  bindings?: Binding[];
+  /** Named on each interface. The SDK demands none, but keeps each tenant's tasks apart. */
+  tenant?: string;
+  /** The card then requires the scheme "bearer". Only the WebSocket binding enforces it. */
+  socketToken?: string;
+}
+
+export async function createCards(origin: string, options: CardOptions): Promise<Cards> {
+  const { compat, streaming = true, tenant, socketToken } = options;
+  const bindings = options.bindings ?? HTTP_BINDINGS;
+  const legacyBindings = compat ? bindings.filter((binding) => binding !== 'WEBSOCKET') : [];
   const card = {
-    name: 'Fixture agent (A2A 1.0)',
-    description: 'Scripted agent for protocol tests.',
-    version: '1.0.0',
-    supportedInterfaces: versions.flatMap((protocolVersion) => [
-      { url: `${origin}/rpc`, protocolBinding: 'JSONRPC', protocolVersion },
-      { url: `${origin}/rest`, protocolBinding: 'HTTP+JSON', protocolVersion },
-    ]),
+    ...cardBasics('1.0'),
+    supportedInterfaces: [
+      ...bindings.map((binding) => ({
+        ...interfaceOf(origin, binding),
+        protocolVersion: '1.0',
+        ...(tenant && { tenant }),
+      })),
+      ...legacyBindings.map((binding) => ({ ...interfaceOf(origin, binding), protocolVersion: '0.3' })),
+    ],
     capabilities: {
       streaming,
       pushNotifications: true,
@@ -28,6 +46,10 @@ export async function createCards(origin: string, versions: string[], streaming:
       extensions: [{ uri: TRACE_EXTENSION }],
     },
     securitySchemes: { bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
+    // With a scope, since the SDK would leave an empty requirement out of what it signs.
+    ...(socketToken !== undefined && {
+      securityRequirements: [{ schemes: { bearer: { list: ['tasks'] } } }],
+    }),
     defaultInputModes: ['text/plain'],
     defaultOutputModes: ['text/plain'],
     skills: SKILLS.map(skill),
@@ -42,6 +64,14 @@ export async function createCards(origin: string, versions: string[], streaming:
   };
 }
 
-function skill(id: string): object {
+export function cardBasics(protocol: string): Pick<AgentCard, 'name' | 'description' | 'version'> {
+  return {
+    name: `Fixture agent (A2A ${protocol})`,
+    description: 'Scripted agent for protocol tests.',
+    version: '1.0.0',
+  };
+}
+
+export function skill(id: string): Pick<AgentSkill, 'id' | 'name' | 'description' | 'tags' | 'examples'> {
   return { id, name: id, description: `Send the text "${id}".`, tags: ['test'], examples: [id] };
 }

@@ -5,6 +5,7 @@
 //   ask                input-required; the next message completes it with "approved: <reply>"
 //   auth               auth-required; the next message completes it with "authorized: <reply>"
 //   hello              a bare message, no task
+//   echo               the message's parts and metadata come back as the artifact "echo"
 //   crash              the executor throws after WORKING
 //   broken             a protocol error in the middle of the stream
 //   anything else      a task that completes at once with "echo: <text>"
@@ -12,44 +13,21 @@
 // Four texts skip that safe path and show what the stock SDK handler does instead:
 //   raw-return, raw-wait, raw-task, raw-message
 // "raw-task" as the reply to "auth" does the same there: the stream left open ends in an error.
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Message } from '@a2a-js/sdk';
-import type { AgentExecutor, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
+import { setImmediate as storeCaughtUp, setTimeout as sleep } from 'node:timers/promises';
 import { pause } from '../pause';
-import { TRACE_EXTENSION } from './card';
-import { createPublisher, type Publisher } from './publisher';
+import type { Publisher } from './publisher';
+import { ended, type Run, type Turn } from './run';
 
-/** A task that has not ended. */
-export interface Run {
-  taskId: string;
-  script: string;
-  out: Publisher;
-  stop: AbortController;
-  /** Absent while the task waits for a reply. */
-  work?: Promise<void>;
-}
+export class Scripts {
+  readonly #runs = new Map<string, Run>();
 
-export function textOf({ parts }: Message): string {
-  const texts = parts.map(({ content }) => (content?.$case === 'text' ? content.value : ''));
-  return texts.join(' ').trim();
-}
-
-export class ScriptedExecutor implements AgentExecutor {
-  readonly runs = new Map<string, Run>();
-
-  async execute(request: RequestContext, bus: ExecutionEventBus): Promise<void> {
-    const { taskId, contextId, context } = request;
-    if (context.requestedExtensions?.includes(TRACE_EXTENSION))
-      context.addActivatedExtension(TRACE_EXTENSION);
-    const text = textOf(request.userMessage);
-    const out = createPublisher(bus, { taskId, contextId });
-
-    const work = this.runs.get(taskId)?.work;
+  async play({ taskId, text, isReply, out, greet, echo }: Turn): Promise<void> {
+    const work = this.#runs.get(taskId)?.work;
     if (work) return steerRaw(text, out, work);
-    if (request.task) return this.#finishWithReply(taskId, text, out);
+    if (isReply) return this.#finishWithReply(taskId, text, out);
 
     const [script = '', count, intervalMs] = text.toLowerCase().split(/\s+/);
-    if (script === 'hello') return createPublisher(bus, { contextId }).message('hello from A2A 1.0');
+    if (script === 'hello') return greet();
     out.open('SUBMITTED');
     out.status('WORKING');
     const run: Run = { taskId, script, out, stop: new AbortController() };
@@ -57,15 +35,18 @@ export class ScriptedExecutor implements AgentExecutor {
       case 'slow':
       case 'stubborn':
       case 'deaf':
-        this.runs.set(taskId, run);
+        this.#runs.set(taskId, run);
         run.work = this.#streamChunks(run, positiveOr(40, count), positiveOr(500, intervalMs));
         return run.work;
       case 'ask':
-        this.runs.set(taskId, run);
+        this.#runs.set(taskId, run);
         return out.status('INPUT_REQUIRED', 'May I go ahead?');
       case 'auth':
-        this.runs.set(taskId, run);
+        this.#runs.set(taskId, run);
         return out.status('AUTH_REQUIRED', 'Sign in, then send any message.');
+      case 'echo':
+        echo();
+        return out.status('COMPLETED');
       case 'crash':
         await sleep(100);
         throw new Error('scripted crash');
@@ -78,26 +59,47 @@ export class ScriptedExecutor implements AgentExecutor {
     }
   }
 
-  async cancelTask(taskId: string, bus: ExecutionEventBus): Promise<void> {
-    const run = this.runs.get(taskId);
-    if (!run) return bus.finished();
-    this.runs.delete(taskId);
-    run.stop.abort();
-    run.out.status('CANCELED');
+  /** Gives false if the task has ended. */
+  cancel(taskId: string): boolean {
+    const run = this.#runs.get(taskId);
+    this.#runs.delete(taskId);
+    run?.stop.abort();
+    run?.out.status('CANCELED');
+    return run !== undefined;
+  }
+
+  /** True for "stubborn". For "deaf" it waits for the task's end, so that the SDK refuses. */
+  async resistsCancel(taskId: string): Promise<boolean> {
+    const run = this.#runs.get(taskId);
+    // Left to the SDK, the wait would look the same but store every later chunk twice.
+    if (run?.script === 'deaf') await ended(run);
+    return run?.script === 'stubborn';
+  }
+
+  /** The run that takes this text itself, with no second executor run. */
+  steerable(taskId: string, text: string): Run | undefined {
+    const run = this.#runs.get(taskId);
+    return run?.script === 'ask' || text.startsWith('raw-') ? undefined : run;
+  }
+
+  async steer(run: Run, text: string): Promise<void> {
+    if (run.work) run.out.status('WORKING', `steered: ${text}`);
+    else run.work = this.#resumeAfterAuth(run, text);
+    await storeCaughtUp();
   }
 
   /** Carries on in the stream that AUTH_REQUIRED left open. */
-  async resumeAfterAuth({ taskId, out, stop }: Run, reply: string): Promise<void> {
+  async #resumeAfterAuth({ taskId, out, stop }: Run, reply: string): Promise<void> {
     out.status('WORKING');
     if (!(await pause(100, stop.signal))) return;
-    this.runs.delete(taskId);
+    this.#runs.delete(taskId);
     out.chunk(`authorized: ${reply}`);
     out.status('COMPLETED', `authorized: ${reply}`);
   }
 
   stopAll(): void {
-    for (const run of this.runs.values()) run.stop.abort();
-    this.runs.clear();
+    for (const run of this.#runs.values()) run.stop.abort();
+    this.#runs.clear();
   }
 
   async #streamChunks({ taskId, out, stop }: Run, count: number, intervalMs: number): Promise<void> {
@@ -105,13 +107,13 @@ export class ScriptedExecutor implements AgentExecutor {
       out.chunk(`chunk ${index}\n`, { append: index > 1, lastChunk: index === count });
       if (!(await pause(intervalMs, stop.signal))) return;
     }
-    this.runs.delete(taskId);
+    this.#runs.delete(taskId);
     out.status('COMPLETED');
   }
 
   #finishWithReply(taskId: string, reply: string, out: Publisher): void {
-    const script = this.runs.get(taskId)?.script;
-    this.runs.delete(taskId);
+    const script = this.#runs.get(taskId)?.script;
+    this.#runs.delete(taskId);
     const result = `${script === 'ask' ? 'approved' : script === 'auth' ? 'authorized' : 'echo'}: ${reply}`;
     out.open('WORKING');
     out.chunk(result);

@@ -1,4 +1,3 @@
-import { setImmediate as storeCaughtUp } from 'node:timers/promises';
 import {
   AgentCard,
   GetTaskRequest,
@@ -17,8 +16,11 @@ import {
   InMemoryTaskStore,
   type ServerCallContext,
 } from '@a2a-js/sdk/server';
+import { isLoopbackWebhook, WEBHOOK_REFUSAL } from './access';
 import type { Cards } from './card';
-import { textOf, type Run, type ScriptedExecutor } from './scripts';
+import { createExecutor, textOf } from './executor';
+import { ended, type Run } from './run';
+import type { Scripts } from './scripts';
 
 class LoopbackPushStore extends InMemoryPushNotificationStore {
   override async save(
@@ -26,34 +28,29 @@ class LoopbackPushStore extends InMemoryPushNotificationStore {
     context: ServerCallContext,
     config: TaskPushNotificationConfig,
   ): Promise<void> {
-    if (!/^http:\/\/127\.0\.0\.1:\d+\//.test(config.url)) {
-      throw new RequestMalformedError('Webhooks must be on 127.0.0.1.');
-    }
+    if (!isLoopbackWebhook(config.url)) throw new RequestMalformedError(WEBHOOK_REFUSAL);
     return super.save(taskId, context, config);
   }
 }
 
-/**
- * Answers a steer or an "auth" reply without a second executor run, which would damage the first stream.
- * The first run's reader stores what is published; it needs microtasks only, so one turn of the loop is enough.
- */
+/** Answers a steer or an "auth" reply without a second executor run, which would damage the first stream. */
 export class SteerableHandler extends DefaultRequestHandler {
   readonly #store: InMemoryTaskStore;
-  readonly #executor: ScriptedExecutor;
+  readonly #scripts: Scripts;
 
-  constructor({ signed, extended }: Cards, executor: ScriptedExecutor) {
+  constructor({ signed, extended }: Cards, scripts: Scripts) {
     const store = new InMemoryTaskStore();
     super(
       AgentCard.fromJSON(signed),
       store,
-      executor,
+      createExecutor(scripts),
       undefined,
       new LoopbackPushStore(),
       undefined,
       extended,
     );
     this.#store = store;
-    this.#executor = executor;
+    this.#scripts = scripts;
   }
 
   override async sendMessage(
@@ -77,31 +74,22 @@ export class SteerableHandler extends DefaultRequestHandler {
   }
 
   override async cancelTask(params: CancelTaskRequest, context: ServerCallContext): Promise<Task> {
-    const run = this.#executor.runs.get(params.id);
-    if (run?.script === 'stubborn') throw new TaskNotCancelableError('This task cannot be canceled.');
-    // Left to the SDK, the wait would look the same but store every later chunk twice.
-    if (run?.script === 'deaf') await ended(run);
+    if (await this.#scripts.resistsCancel(params.id))
+      throw new TaskNotCancelableError('This task cannot be canceled.');
     return super.cancelTask(params, context);
   }
 
   /** Gives the run that took the message, or nothing if the message is the SDK's to handle or refuse. */
   async #steer(message: Message | undefined, context: ServerCallContext): Promise<Run | undefined> {
     if (!message?.messageId) return undefined;
-    const run = this.#executor.runs.get(message.taskId);
     const text = textOf(message);
-    if (!run || run.script === 'ask' || text.startsWith('raw-')) return undefined;
+    const run = this.#scripts.steerable(message.taskId, text);
+    if (!run) return undefined;
     const task = await this.#store.load(run.taskId, context);
     if (!task || (message.contextId && message.contextId !== task.contextId)) return undefined;
 
     await this.#store.save({ ...task, history: [...task.history, message] }, context);
-    if (run.work) run.out.status('WORKING', `steered: ${text}`);
-    else run.work = this.#executor.resumeAfterAuth(run, text);
-    await storeCaughtUp();
+    await this.#scripts.steer(run, text);
     return run;
   }
-}
-
-async function ended(run: Run): Promise<void> {
-  await run.work;
-  await storeCaughtUp();
 }

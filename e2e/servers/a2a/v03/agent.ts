@@ -1,0 +1,53 @@
+import type { AgentCard } from 'a2a-sdk-v03';
+import { agentCardHandler, jsonRpcHandler, restHandler } from 'a2a-sdk-v03/server/express';
+import express from 'express';
+import { listen, type PortOption } from '../../http/listen';
+import type { TestServer } from '../../http/recorder';
+import { startRecordingProxy } from '../../http/recording-proxy';
+import { userBuilder } from '../access';
+import { HTTP_BINDINGS, PATHS, type HttpBinding } from '../bindings';
+import { cardBasics, skill, TRACE_EXTENSION } from '../card';
+import { Scripts } from '../scripts';
+import { SteerableHandler } from './steerable-handler';
+
+// Not "broken": to this SDK, a message in a task's stream is no error.
+const SKILLS = ['slow', 'ask', 'auth', 'hello', 'echo', 'crash', 'stubborn', 'deaf'];
+
+export interface A2aV03AgentOptions extends PortOption {
+  /** Which are served. The first is the card's preferred one. */
+  bindings?: HttpBinding[];
+}
+
+/** A2A 0.3 on the official SDK of that time, laid out like the 1.0 agent. REST paths start with /rest/v1. */
+export async function startA2aV03Agent(options: A2aV03AgentOptions = {}): Promise<TestServer> {
+  const { bindings = HTTP_BINDINGS, port } = options;
+  const app = express();
+  const server = await startRecordingProxy(await listen(app), { cors: true, port });
+
+  const card = createCard(server.url, bindings);
+  const extended = { ...card, skills: [...card.skills, skill('members-only')] };
+  const scripts = new Scripts();
+  const requestHandler = new SteerableHandler(card, extended, scripts);
+  app.use('/.well-known/agent-card.json', agentCardHandler({ agentCardProvider: requestHandler }));
+  const routers = { JSONRPC: jsonRpcHandler, 'HTTP+JSON': restHandler };
+  for (const binding of bindings) app.use(PATHS[binding], routers[binding]({ requestHandler, userBuilder }));
+
+  return { ...server, close: () => server.close().then(() => scripts.stopAll()) };
+}
+
+function createCard(origin: string, bindings: HttpBinding[]): AgentCard {
+  const [preferredTransport = 'JSONRPC'] = bindings;
+  return {
+    ...cardBasics('0.3'),
+    protocolVersion: '0.3.0',
+    url: origin + PATHS[preferredTransport],
+    preferredTransport,
+    additionalInterfaces: bindings.map((transport) => ({ url: origin + PATHS[transport], transport })),
+    capabilities: { streaming: true, pushNotifications: true, extensions: [{ uri: TRACE_EXTENSION }] },
+    supportsAuthenticatedExtendedCard: true,
+    securitySchemes: { bearer: { type: 'http', scheme: 'Bearer' } },
+    defaultInputModes: ['text/plain'],
+    defaultOutputModes: ['text/plain'],
+    skills: SKILLS.map(skill),
+  };
+}
