@@ -49,7 +49,13 @@ test('a script drives an MCP server, and the screen follows', async ({ app, serv
   const { total, rows } = await api.rows({ filter: 'kind:request method:tools/*', offset: 1, limit: 1 });
   expect({ total, rows }).toEqual({
     total: 5,
-    rows: [{ kind: 'request', method: 'tools/call', text: server.received[2].text }],
+    rows: [
+      {
+        kind: 'request',
+        method: 'tools/call',
+        text: server.received.find(({ body }) => body.method === 'tools/call').text,
+      },
+    ],
   });
   expect(server.received[0].headers['x-run']).toBe('1');
 });

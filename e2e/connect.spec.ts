@@ -54,7 +54,7 @@ for (const [fault, [start, phrases]] of Object.entries(FAILURES)) {
   test(`explains ${fault}, and keeps what was typed`, async ({ app, page, serve }) => {
     const { url } = await serve(start());
     await app.tryToConnect(url);
-    for (const phrase of [...phrases, /Step\s*MCP /]) await expect(app.alert).toContainText(phrase);
+    for (const phrase of [...phrases, /Step\s*(MCP|A2A) /]) await expect(app.alert).toContainText(phrase);
     await expect(page.getByRole('textbox', { name: 'Endpoint' })).toHaveValue(url);
     await expect(app.row('server/discover')).toBeVisible();
   });

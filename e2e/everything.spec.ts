@@ -36,7 +36,7 @@ test('approves an elicitation with a form from its schema', async ({ app }) => {
   await app.card.getByRole('combobox', { name: 'check' }).selectOption('false');
   await app.press('Approve');
   await app.expectState('completed');
-  const answer = server.received.find(({ body }) => body?.result);
+  const answer = server.received.find(({ body }) => body?.result?.action);
   expect(answer.body.result).toMatchObject({
     action: 'accept',
     content: { name: 'Tester', check: false, integer: 42 },

@@ -17,9 +17,10 @@ test.describe('MCP 2026-07-28', () => {
     expect(server.received.map(({ body }) => body.method)).toEqual([
       'server/discover',
       'tools/list',
+      'subscriptions/listen',
       'tools/call',
     ]);
-    expect(server.received[2].headers).toMatchObject({
+    expect(server.received[3].headers).toMatchObject({
       'mcp-protocol-version': '2026-07-28',
       'mcp-method': 'tools/call',
       'mcp-name': 'add',

@@ -79,10 +79,10 @@ test('both ends of a list too tall for an element can be reached, by keys and by
 test('a filter with a mistake says so and leaves the rows alone', async ({ app, page }) => {
   const filter = page.getByRole('searchbox', { name: 'Filter' });
   await filter.fill('kind:request');
-  await expect(app.timeline).toHaveAttribute('aria-rowcount', '4');
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '5');
   await filter.fill('kind:requests');
   await expect(page.getByText('“kind:requests” is unknown')).toBeVisible();
-  await expect(app.timeline).toHaveAttribute('aria-rowcount', '4');
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '5');
 });
 
 test('a large result has a bounded preview, and can be saved whole', async ({ app, page }) => {

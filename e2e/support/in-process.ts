@@ -1,8 +1,10 @@
 import { expect, onTestFinished } from 'vitest';
 import { clock as realClock } from '../../src/browser/clock';
+import { stopChildren } from '../../src/cli/network/child';
+import { nodeNetwork } from '../../src/cli/network/node-network';
 import { Capture } from '../../src/core/capture/capture';
 import { createEngine } from '../../src/core/engine/engine';
-import { fetchSender } from '../../src/core/net/fetch-sender';
+import { textDraft } from '../../src/core/net/message-draft';
 
 /** Real time, which a test can also skip through instead of waiting. */
 function skippableClock() {
@@ -30,11 +32,12 @@ export async function serve(starting) {
 }
 
 /** The engine in the test's own process, on real sockets. */
-export function startEngine({ slots = Infinity } = {}) {
+export function startEngine({ slots = Infinity, commands = {} } = {}) {
   const capture = new Capture();
   const clock = skippableClock();
-  const network = { route: 'direct', blindSpots: [], slots: () => slots, send: fetchSender(fetch) };
-  const engine = createEngine({ network, clock }, capture);
+  const direct = { ...nodeNetwork({ commands: new Map(Object.entries(commands)) }), slots: () => slots };
+  const engine = createEngine({ networks: { direct }, clock }, capture);
+  onTestFinished(stopChildren);
   const operation = (id) => engine.operations().find((candidate) => candidate.id === id);
   return {
     engine,
@@ -44,12 +47,13 @@ export function startEngine({ slots = Infinity } = {}) {
     card: (id) => engine.cards(0, Infinity).cards.find((card) => card.id === id),
     rows: async (filter = '') => (await engine.rows({ filter })).rows,
     until: (id, expected) => expect.poll(() => operation(id)).toMatchObject(expected),
-    connect: async (address, headers = []) => {
-      const result = await engine.connect(address, headers);
+    connect: async (address, headers = [], pins = {}) => {
+      const result = await engine.connect(address, headers, pins);
       expect(result.diagnosis).toBeUndefined();
       await engine.wholeCatalog(result.connection.id);
       return result.connection.id;
     },
+    message: (connection, text) => engine.message(connection, textDraft(text)),
     call: (connection, name, values = {}) =>
       engine.request(connection, 'tools/call', JSON.stringify({ name, arguments: values })),
   };

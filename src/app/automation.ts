@@ -1,6 +1,7 @@
 import { asObject } from '../core/json/values';
 import type { CatalogItem } from '../core/model/catalog';
 import type { Input } from '../core/net/driver';
+import { textDraft } from '../core/net/message-draft';
 import { connect } from '../state/connect';
 import { engine } from '../state/engine';
 import type { Wirelens } from './automation-types';
@@ -30,7 +31,7 @@ export const automation: Wirelens = {
   },
   request: (connection, method, params) =>
     engine.request(connection, method, params === undefined ? undefined : inputFrom(params).text),
-  message: (connection, text) => engine.message(connection, text),
+  message: (connection, text) => engine.message(connection, textDraft(text)),
   cancel: (operation) => engine.cancel(operation),
   approve: (operation, answer) =>
     engine.approve(operation, answer === undefined ? undefined : inputFrom(answer)),

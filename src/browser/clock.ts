@@ -1,7 +1,7 @@
 import type { Clock } from '../core/net/ports';
 
 export const clock: Clock = {
-  now: () => performance.now(),
+  now: () => performance.timeOrigin + performance.now(),
   after(milliseconds, callback) {
     // A longer delay overflows the timer, which then fires at once.
     const timer = setTimeout(callback, Math.min(milliseconds, 2 ** 31 - 1));

@@ -3,4 +3,4 @@ import { createEngine } from '../core/engine/engine';
 import { clock } from './clock';
 import { network } from './network';
 
-expose(createEngine({ network, clock }));
+expose(createEngine({ networks: { direct: network }, clock }));

@@ -1,4 +1,4 @@
-import type { ConnectionView } from '../core/engine/connections';
+import type { ConnectionView } from '../core/engine/connection-view';
 import { CATALOG_KINDS, type Catalog, type CatalogItem, type CatalogKind } from '../core/model/catalog';
 import { useDraft } from './drafts';
 import { useCatalog } from './queries';

@@ -1,5 +1,5 @@
 import type { Diagnosis, Header } from '../core/capture/records';
-import type { ConnectionView } from '../core/engine/connections';
+import type { ConnectionView } from '../core/engine/connection-view';
 import { DEMO_ADDRESSES } from '../demo/addresses';
 import { engine } from './engine';
 import { useView } from './view';

@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ConnectionView } from '../core/engine/connections';
+import type { ConnectionView } from '../core/engine/connection-view';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
 import type { CardWindow, Lanes } from '../core/engine/operations';
+import type { RequestView } from '../core/engine/raw';
 import type { RowWindow, Totals } from '../core/engine/rows';
 import type { Catalog } from '../core/model/catalog';
 import { isUnfinished } from '../core/model/states';
-import type { HttpRequest } from '../core/net/ports';
 import { engine } from './engine';
 import { LIVE } from './query-client';
 import { useView } from './view';
@@ -40,7 +40,7 @@ export function useActiveConnection(): ConnectionView | undefined {
 export const useCatalog = ({ id, catalogVersion }: ConnectionView): Catalog | undefined =>
   useEngine(['catalog', id, catalogVersion], () => engine.catalog(id));
 
-export const usePreview = (connection: string, method: string, params: string): HttpRequest | undefined =>
+export const usePreview = (connection: string, method: string, params: string): RequestView | undefined =>
   useEngine([LIVE, 'preview', connection, method, params], () => engine.preview(connection, method, params));
 
 export const useCards = (offset: number, limit: number): CardWindow | undefined =>

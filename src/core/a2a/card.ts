@@ -1,6 +1,6 @@
 import type { Json } from '../json/json';
 import type { Catalog } from '../model/catalog';
-import { joined } from '../model/phrases';
+import { WEBSOCKET_BINDING, type Dialect } from './dialects';
 
 export interface AgentInterface {
   url: string;
@@ -11,37 +11,64 @@ export interface AgentInterface {
 }
 
 export const isCard = (json: Json): boolean =>
-  json.get('supportedInterfaces').exists || (json.get('url').exists && json.get('skills').exists);
+  json.get('supportedInterfaces').exists ||
+  (json.get('url').exists && (json.get('skills').exists || json.get('capabilities').exists));
 
-/** Best first. A card from before 1.0 names its one preferred interface at its top level. */
+/** Best first. A card from before 1.0 names its preferred interface at its top level. */
 export function interfacesOf(card: Json): AgentInterface[] {
   const listed = card.get('supportedInterfaces').items;
-  return (listed.length > 0 ? listed : [card]).map((entry) => ({
+  const cardVersion = card.get('protocolVersion').string ?? (listed.length > 0 ? '1.0' : '0.3');
+  const entries = listed.length > 0 ? listed : [card].concat(card.get('additionalInterfaces').items);
+  const interfaces = entries.map((entry) => ({
     url: entry.get('url').string ?? '',
-    binding: entry.get('protocolBinding').string ?? entry.get('preferredTransport').string ?? 'JSONRPC',
-    version: (entry.get('protocolVersion').string ?? (entry === card ? '0.3' : '1.0'))
-      .split('.', 2)
-      .join('.'),
+    binding:
+      entry.get('protocolBinding').string ??
+      entry.get('preferredTransport').string ??
+      entry.get('transport').string ??
+      'JSONRPC',
+    version: (entry.get('protocolVersion').string ?? cardVersion).split('.', 2).join('.'),
     tenant: entry.get('tenant').string || undefined,
   }));
+  return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
+}
+
+const TRANSPORTS = new Map<string, Dialect['transport']>([
+  ['jsonrpc', 'json-rpc'],
+  ['json-rpc', 'json-rpc'],
+  ['http+json', 'http+json'],
+  ['rest', 'http+json'],
+  ['websocket', 'websocket'],
+  [WEBSOCKET_BINDING, 'websocket'],
+]);
+
+/** Nothing for an interface that Wirelens does not speak. 0.2 differs little from 0.3. */
+export function dialectOf({ binding, version }: AgentInterface): Dialect | undefined {
+  const transport = TRANSPORTS.get(binding.toLowerCase());
+  const spoken = version.startsWith('0.') ? '0.3' : /^1(\.|$)/.test(version) ? '1.0' : undefined;
+  return transport && spoken && { transport, version: spoken };
+}
+
+export function bearerSchemeOf(card: Json): string | undefined {
+  const schemes = card.get('securitySchemes');
+  return schemes.keys.find((name) => /bearer|oauth2|openIdConnect/i.test(schemes.get(name).text));
 }
 
 export function fillCatalog(catalog: Catalog, card: Json, row: number): void {
   const capabilities = card.get('capabilities');
   const version = card.get('version').string;
+  const flags = capabilities.keys.filter((key) => capabilities.get(key).value === true);
   catalog.about = {
     description: card.get('description').string ?? '',
-    facts: [
-      ...(version ? [`version ${version}`] : []),
-      ...capabilities.keys.filter((key) => capabilities.get(key).value === true),
-    ],
+    facts: (version ? [`version ${version}`] : []).concat(
+      flags,
+      card.get('signatures').items.length > 0 ? ['signed'] : [],
+    ),
     row,
   };
   catalog.skills = card.get('skills').items.map((skill) => ({
     name: skill.get('name').string ?? skill.get('id').string ?? '(no name)',
-    description:
-      skill.get('description').string ?? joined(...skill.get('tags').items.map((tag) => tag.string)),
-    examples: skill.get('examples').items.flatMap((example) => example.string ?? []),
-    definition: skill.value,
+    description: skill.get('description').string ?? skill.get('tags').strings.join(' · '),
+    examples: skill.get('examples').strings,
+    definition: skill.plain,
   }));
 }

@@ -7,10 +7,18 @@ import { partsOf } from './content';
 import { readEvent, taskIdOf, type AgentEvent } from './events';
 
 export function describeA2a(envelope: Envelope): Caption | undefined {
-  if (envelope.type === 'request')
-    return { label: envelope.method, summary: requestSummary(envelope.params) };
+  if (envelope.type === 'request') {
+    const summary =
+      envelope.method === 'ws/Authenticate' ? 'your credentials' : requestSummary(envelope.params);
+    return { label: envelope.method, summary };
+  }
   const event = envelope.type === 'result' ? readEvent(envelope.result) : undefined;
-  return event && { label: event.name, summary: eventSummary(event) };
+  if (!event) return undefined;
+  // Enough of the id to tell concurrent tasks apart.
+  return {
+    label: event.body.get('kind').string ?? event.name,
+    summary: joined(taskIdOf(event)?.slice(0, 4), eventSummary(event)),
+  };
 }
 
 function requestSummary(params: Json): string {
@@ -27,8 +35,7 @@ function eventSummary(event: AgentEvent): string {
   const { name, body } = event;
   const said = partsText(partsOf(body.get('status').get('message')));
   if (name === 'message') return quoted(partsText(partsOf(body)));
-  if (name === 'statusUpdate') return said;
-  if (name === 'task') return joined(shortId(taskIdOf(event)), said);
+  if (name !== 'artifactUpdate') return said;
   const artifact = body.get('artifact');
   return joined(
     artifact.get('name').string ?? shortId(artifact.get('artifactId').string),

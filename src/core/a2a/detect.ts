@@ -1,78 +1,61 @@
-import type { Header } from '../capture/records';
-import type { Json } from '../json/json';
+import { Json } from '../json/json';
 import { oneLine } from '../model/phrases';
-import { httpUrl } from '../net/address';
 import { diagnosisOf, type Explanation } from '../net/diagnose';
 import type { Detector } from '../net/driver';
 import type { Line } from '../net/line';
-import type { Probe, Probes } from '../net/probes';
-import { interfacesOf, isCard, type AgentInterface } from './card';
+import { pickInterface, type Agent } from './agent';
+import { interfacesOf } from './card';
 import { A2aDriver } from './driver';
-import { Endpoint } from './endpoint';
-import { A2A_VERSION, Session } from './session';
+import { findCard, namesCard } from './find-card';
 
-const CARD_PATH = '/.well-known/agent-card.json';
-
-export const namesCard = ({ pathname }: URL): boolean => pathname.endsWith('.json');
-
-/** Looks for a card at the address, under it, and at its origin. */
 export const detectA2a: Detector = async (line, probes) => {
-  const { address } = line;
-  const under = `${address.origin}${address.pathname.replace(/\/$/, '')}${CARD_PATH}`;
-  const places = namesCard(address) ? [address.href] : [...new Set([under, address.origin + CARD_PATH])];
-  for (const place of places) {
-    const probe = await fetchCard(place, line, probes);
-    const card = probe.exchange.document;
-    if (!card || !isCard(card)) continue;
-    const cardUrl = new URL(probe.exchange.response?.redirectedTo ?? place);
-    // One origin may serve an agent and much else. Its card counts only if it names the address.
-    const namesAddress = interfacesOf(card).some(({ url }) => samePath(httpUrl(url, place), address));
-    if (place === places[0] || namesAddress)
-      return open(card, cardUrl, line) ?? diagnosisOf(probe, explainInterfaces(card));
-  }
-  return undefined;
+  const agent =
+    (await findCard(line, probes)) ??
+    assumedAgent(
+      line,
+      probes.made.some(({ exchange }) => exchange.response?.status === 404),
+    );
+  if (!agent) return undefined;
+  const chosen = pickInterface(agent, line.address, line.pins);
+  if (!chosen) return diagnosisOf(probes.made.at(-1)!, explainInterfaces(agent.card, line.pins.transport));
+  const driver = new A2aDriver(line, agent, chosen);
+  return (await driver.openSocket(probes)) ?? driver;
 };
 
-const samePath = (a: URL | undefined, b: URL): boolean =>
-  a?.pathname.replace(/\/$/, '') === b.pathname.replace(/\/$/, '');
-
-function fetchCard(url: string, line: Line, probes: Probes): Promise<Probe> {
-  // An agent that speaks several versions picks its card by the version header.
-  const headers: Header[] = [
-    ['Accept', 'application/json'],
-    ['A2A-Version', A2A_VERSION],
-  ];
-  const transfer = line.send({
-    method: 'GET',
-    url,
-    headers,
-    protocol: 'a2a',
-    cause: {},
-    pace: 'brief',
-    purpose: 'agent card',
-  });
-  return probes.run('A2A agent card', transfer);
+/** Where the user pinned A2A and the server is up but has no card, the address is taken for its endpoint. */
+function assumedAgent(line: Line, isUp: boolean): Agent | undefined {
+  const { address, pins } = line;
+  const isSocket = address.protocol.startsWith('ws');
+  if (pins.protocol !== 'a2a' || namesCard(address) || !(isUp || isSocket)) return undefined;
+  line.note('no agent card', 'You pinned A2A, so the address is taken for the agent’s endpoint.');
+  const protocolBinding = pins.transport ?? (isSocket ? 'websocket' : 'json-rpc');
+  const card = {
+    supportedInterfaces: [{ url: address.href, protocolBinding }],
+    capabilities: { streaming: true },
+  };
+  return { card: Json.parse(JSON.stringify(card)), cardUrl: address };
 }
 
-const isSpoken = ({ binding, version }: AgentInterface): boolean =>
-  binding.toUpperCase() === 'JSONRPC' && version === A2A_VERSION;
-
-function open(card: Json, cardUrl: URL, line: Line): A2aDriver | undefined {
-  const chosen = interfacesOf(card).find(isSpoken);
-  const url = chosen?.url ? httpUrl(chosen.url, cardUrl.href) : undefined;
-  if (!chosen || !url) return undefined;
-  const canStream = card.get('capabilities').get('streaming').value === true;
-  const session = new Session(line, new Endpoint(line, url, cardUrl), canStream, chosen.tenant);
-  return new A2aDriver(session, oneLine(card.get('name').string || url.host));
-}
-
-function explainInterfaces(card: Json): Explanation {
-  const offered = interfacesOf(card).map(
+function explainInterfaces(card: Json, pinned: string | undefined): Explanation {
+  const interfaces = interfacesOf(card);
+  const offered = interfaces.map(
     ({ version, binding, url }) => `${version} over ${binding} at ${url || 'no URL'}`,
   );
+  const cause = `Its card lists A2A ${oneLine(offered.join('; '), 400)}.`;
+  if (interfaces.every(({ binding }) => /grpc/i.test(binding))) {
+    return {
+      title: 'This agent speaks only gRPC',
+      cause: `${cause} gRPC is binary and needs HTTP/2 trailers, which a browser cannot use, and Wirelens does not speak it.`,
+      action: 'Serve the agent over JSONRPC or HTTP+JSON too, and list that in its card.',
+    };
+  }
   return {
-    title: 'This agent offers no interface that Wirelens speaks',
-    cause: `Its card lists A2A ${oneLine(offered.join('; '), 400)}.`,
-    action: `Add an http or https interface for A2A ${A2A_VERSION} over JSONRPC to the card’s supportedInterfaces.`,
+    title: pinned
+      ? `This agent offers no ${pinned} interface`
+      : 'This agent offers no interface that Wirelens speaks',
+    cause,
+    action: pinned
+      ? 'Pin one that it offers, or none.'
+      : 'List an http or https interface over JSONRPC or HTTP+JSON in the card.',
   };
 }

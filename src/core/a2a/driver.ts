@@ -1,54 +1,187 @@
-import type { Identity } from '../capture/records';
+import type { Diagnosis, Identity } from '../capture/records';
+import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import { Json } from '../json/json';
+import type { CatalogItem } from '../model/catalog';
 import { partsText } from '../model/content';
+import type { Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
-import type { Driver, Notice, Pilot } from '../net/driver';
-import type { HttpRequest } from '../net/ports';
-import { UsageError } from '../net/usage-error';
+import { diagnoseProbe } from '../net/diagnose-reach';
+import type { Driver, Pilot, Prepared } from '../net/driver';
+import type { Line } from '../net/line';
+import type { MessageDraft } from '../net/message-draft';
+import type { Setting } from '../net/notices';
+import type { Probes } from '../net/probes';
+import { isChannelOpen } from '../net/transfer';
+import { linkTo, type Agent, type SpokenInterface } from './agent';
+import { bearerSchemeOf } from './card';
 import { partsOf } from './content';
+import { followsTask, otherVersion } from './dialects';
+import { fetchCard } from './find-card';
+import { sendParams, withNewMessageId } from './message';
+import { methodsOf } from './methods';
 import { A2aPilot } from './pilot';
-import { A2A_VERSION, sendParams, textPart, type Session } from './session';
+import { Session } from './session';
+import { a2aSettings, extensionsIn } from './settings';
+import { Webhook } from './webhook';
+
+const VERSION_NOT_SUPPORTED = -32009;
 
 export class A2aDriver implements Driver {
-  readonly identity: Identity;
   readonly #session: Session;
-  readonly #pilots = new Map<Operation, Pilot>();
+  readonly #agent: Agent;
+  readonly #webhook: Webhook;
+  readonly #pilots = new Map<Operation, A2aPilot>();
+  readonly #verdicts: string[] = [];
+  #chosen: SpokenInterface;
 
-  constructor(session: Session, name: string) {
-    this.identity = { protocol: 'a2a', version: A2A_VERSION, transport: 'json-rpc', name };
-    this.#session = session;
+  constructor(line: Line, agent: Agent, chosen: SpokenInterface) {
+    const capabilities = agent.card.get('capabilities');
+    const required = capabilities
+      .get('extensions')
+      .items.filter((entry) => entry.get('required').value === true);
+    this.#agent = agent;
+    this.#chosen = chosen;
+    this.#webhook = new Webhook(line);
+    this.#session = new Session(line, linkTo(line, agent, chosen));
+    this.#session.canStream = capabilities.get('streaming').value === true;
+    this.#session.extensions = required.flatMap((entry) => extensionsIn(entry.get('uri').string ?? ''));
+    this.#session.bearerScheme = bearerSchemeOf(agent.card);
+  }
+
+  get identity(): Identity {
+    const { version, transport, url } = this.#chosen;
+    return {
+      protocol: 'a2a',
+      version,
+      transport,
+      name: oneLine(this.#agent.card.get('name').string || url.host),
+    };
+  }
+
+  /** Where the interface is a socket, says why it cannot be opened, if it cannot. */
+  async openSocket(probes: Probes): Promise<Diagnosis | undefined> {
+    const { link, socket, socketPlace, line } = this.#session;
+    if (link.transport !== 'websocket') return undefined;
+    const carrier = socket.open(socketPlace);
+    const probe = await probes.run(
+      'A2A: open a WebSocket',
+      carrier,
+      carrier.when(() => isChannelOpen(carrier)),
+    );
+    return isChannelOpen(carrier) ? undefined : diagnoseProbe(probe, line, probes);
   }
 
   /** The card was the catalog. */
-  async start(): Promise<void> {}
+  async start(): Promise<void> {
+    this.#session.line.listen((message) => {
+      this.#session.socket.receive(message);
+      this.#webhook.review();
+      if (message.call?.operation) this.#pilots.get(message.call.operation)?.review();
+    });
+  }
 
-  request(method: string, params: string | undefined): Operation {
-    const text = partsText(partsOf(Json.parse(params ?? '{}').get('message')));
-    const operation = this.#session.line.beginOperation(method, oneLine(text) || method);
-    this.#pilots.set(operation, new A2aPilot(this.#session, operation, params));
+  async reopen(probes: Probes): Promise<Diagnosis | undefined> {
+    const { line } = this.#session;
+    const probe = await fetchCard(this.#agent.cardUrl.href.replace(/^ws/, 'http'), line, probes);
+    return probe.exchange.response ? undefined : diagnoseProbe(probe, line, probes);
+  }
+
+  request(method: string, params: string | undefined, draft?: MessageDraft): Operation {
+    const { line } = this.#session;
+    // Throws, before there is an operation, for what the binding cannot carry.
+    this.prepare(method, params, false);
+    const title = oneLine(partsText(partsOf(Json.parse(params ?? '{}').get('message'))));
+    const operation = line.beginOperation(method, title || method);
+    const pilot = new A2aPilot(this.#session, operation, (next) => void this.message(next));
+    this.#pilots.set(operation, pilot);
+    if (draft?.wantsPush) this.#webhook.expect(operation);
+    void pilot.start(params).reply.then((reply) => draft && reply && this.#checkVersion(pilot, reply, draft));
     return operation;
   }
 
-  message(text: string): Operation {
-    if (text.trim() === '') throw new UsageError('Write a message first.');
-    const method = this.#session.canStream ? 'SendStreamingMessage' : 'SendMessage';
-    return this.request(method, sendParams(method, textPart(text)));
+  async message(draft: MessageDraft): Promise<Operation> {
+    if (draft.wantsPush) await this.#webhook.open();
+    return this.request(...this.compose(draft), draft);
   }
 
-  preview(method: string, params: string | undefined): HttpRequest {
-    return this.#session.line.complete(this.#session.prepare(method, params));
+  compose(draft: MessageDraft): [method: string, params: string] {
+    const session = this.#session;
+    const { mode = session.canStream ? 'stream' : 'poll', wantsPush } = draft;
+    const contextId = draft.contextId === undefined ? this.contextId : (draft.contextId ?? undefined);
+    const push = wantsPush
+      ? { url: this.#webhook.url ?? '(the companion’s address)', token: this.#webhook.token }
+      : undefined;
+    const waits = mode === 'stream' ? undefined : mode === 'block';
+    return [
+      session.nameOf(mode === 'stream' ? 'stream' : 'send'),
+      sendParams(session.link, draft, { contextId, waits, push }),
+    ];
+  }
+
+  get contextId(): string | undefined {
+    return [...this.#pilots.keys()].findLast(({ method, contextId }) => followsTask(method) && contextId)
+      ?.contextId;
+  }
+
+  prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
+    const { socket, socketPlace } = this.#session;
+    const request = this.#session.prepare(method, params, takesId);
+    return request.method === 'SEND' && takesId ? { ...request, carrier: socket.open(socketPlace) } : request;
+  }
+
+  freshen(params: string): string {
+    return withNewMessageId(params);
   }
 
   pilot(operation: Operation): Pilot | undefined {
     return this.#pilots.get(operation);
   }
 
-  notice(): Notice | undefined {
-    return this.#session.endpoint.notice();
+  methods(): CatalogItem[] {
+    return methodsOf(this.#chosen, this.#webhook);
   }
 
-  choose(choice: string): void {
-    this.#session.endpoint.choose(choice);
+  settings(): Setting[] {
+    const knobs = {
+      session: this.#session,
+      agent: this.#agent,
+      chosen: this.#chosen,
+      webhook: this.#webhook,
+      verdicts: this.#verdicts,
+    };
+    return a2aSettings({ ...knobs, use: (chosen) => this.#use(chosen) });
+  }
+
+  #use(chosen: SpokenInterface): void {
+    const session = this.#session;
+    const isSamePlace = chosen.label === this.#chosen.label;
+    session.link = isSamePlace
+      ? { ...session.link, version: chosen.version }
+      : linkTo(session.line, this.#agent, chosen);
+    this.#chosen = chosen;
+    session.line.note('interface changed', `Speaking A2A ${chosen.version} to ${chosen.label}.`);
+    session.line.setStatus({ phase: 'connected', identity: this.identity });
+  }
+
+  #checkVersion(pilot: A2aPilot, { envelope, call }: Message, draft: MessageDraft): void {
+    if (
+      envelope.type !== 'error' ||
+      ![METHOD_NOT_FOUND, VERSION_NOT_SUPPORTED].includes(envelope.error.get('code').number ?? 0)
+    )
+      return;
+    const version = otherVersion(this.#chosen.version);
+    const text = `Declared: A2A ${this.#chosen.version}. Observed: ${call?.method} got ${oneLine(errorText(envelope.error))}, as from an agent that speaks ${version}.`;
+    this.#session.line.note('the version may be wrong', text, { operation: call?.operation?.id });
+    const take = (): void => {
+      pilot.offer = undefined;
+      this.#use({ ...this.#chosen, version });
+      void this.message(draft);
+    };
+    pilot.offer = {
+      label: `Retry in A2A ${version}`,
+      effect: `pins ${version}, against the card, and sends the message again`,
+      take,
+    };
   }
 }

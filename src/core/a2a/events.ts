@@ -1,24 +1,37 @@
 import type { Json } from '../json/json';
 
-const EVENT_NAMES = ['statusUpdate', 'artifactUpdate', 'task', 'message'] as const;
+/** Each event's name in 1.0, and its `kind` in 0.3's JSON-RPC. */
+const KINDS = {
+  statusUpdate: 'status-update',
+  artifactUpdate: 'artifact-update',
+  task: 'task',
+  message: 'message',
+};
+const NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
 
 export interface AgentEvent {
-  name: (typeof EVENT_NAMES)[number];
+  name: keyof typeof KINDS;
   body: Json;
 }
 
-/** Sends and streams wrap their payload in a member that names it; GetTask and CancelTask give a bare task. */
+/** An event is wrapped in a member that names it, or names its own kind. Get and cancel give a bare task. */
 export function readEvent(result: Json): AgentEvent | undefined {
-  const name = EVENT_NAMES.find((candidate) => result.get(candidate).exists);
-  if (name) return { name, body: result.get(name) };
-  return result.get('id').exists && result.get('status').exists ? { name: 'task', body: result } : undefined;
+  const kind = result.get('kind').string;
+  const byKind = kind === undefined ? undefined : NAMES.find((name) => KINDS[name] === kind);
+  if (byKind) return { name: byKind, body: result };
+  for (const name of NAMES) {
+    const body = result.get(name);
+    if (body.exists) return { name, body };
+  }
+  // A server that leaves out the kind is still understood.
+  if (result.get('artifact').exists) return { name: 'artifactUpdate', body: result };
+  if (result.get('status').exists)
+    return { name: result.get('id').exists ? 'task' : 'statusUpdate', body: result };
+  return result.get('role').exists ? { name: 'message', body: result } : undefined;
 }
 
 export const taskIdOf = ({ name, body }: AgentEvent): string | undefined =>
   body.get(name === 'task' ? 'id' : 'taskId').string || undefined;
 
-export const isStreaming = (method: string): boolean =>
-  method === 'SendStreamingMessage' || method === 'SubscribeToTask';
-
-/** Whether an operation that begins with this method lasts as long as its task. */
-export const followsTask = (method: string): boolean => method === 'SendMessage' || isStreaming(method);
+export const stateWordOf = ({ body }: AgentEvent): string | undefined =>
+  body.get('status').get('state').string;

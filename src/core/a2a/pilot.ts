@@ -1,12 +1,17 @@
 import type { ActionKind, Cause } from '../capture/records';
+import { compact } from '../json/text';
+import { partsText } from '../model/content';
 import type { Operation } from '../model/operation';
 import { quoted, shortId } from '../model/phrases';
-import { isFinal } from '../model/states';
+import { isFinal, isWaiting } from '../model/states';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../net/cancel-watch';
-import type { Controls, Input, Pilot } from '../net/driver';
+import type { Controls, Input, Offer, Pilot } from '../net/driver';
+import type { MessageDraft } from '../net/message-draft';
 import type { Transfer } from '../net/transfer';
-import { UsageError } from '../net/usage-error';
-import { sendParams, textPart, type Session } from './session';
+import { requireJsonText, UsageError } from '../net/usage-error';
+import { sendParams } from './message';
+import { addressed } from './question';
+import type { Session } from './session';
 import { TaskFollower } from './task-follower';
 
 /** Carries out the user's actions on one A2A task. Only cancel is a method; the rest are messages to the task. */
@@ -14,79 +19,174 @@ export class A2aPilot implements Pilot {
   readonly #session: Session;
   readonly #operation: Operation;
   readonly #follower: TaskFollower;
-  readonly #first: Transfer;
+  readonly #startTask: ((draft: MessageDraft) => void) | undefined;
+  /** Absent for a task that a tapped client started. */
+  #first: Transfer | undefined;
+  #lastSteer: MessageDraft | undefined;
+  #queued: MessageDraft | undefined;
+  /** One that the driver adds, for trouble beyond this task. */
+  offer: Offer | undefined;
 
-  constructor(session: Session, operation: Operation, params: string | undefined) {
+  constructor(session: Session, operation: Operation, startTask?: (draft: MessageDraft) => void) {
     this.#session = session;
     this.#operation = operation;
     this.#follower = new TaskFollower(session, operation);
-    this.#first = this.#follower.send(operation.method, params, { operation: operation.id }, 'lasting');
+    this.#startTask = startTask;
+  }
+
+  start(params: string | undefined): Transfer {
+    const { method, id } = this.#operation;
+    return (this.#first = this.#follower.send(method, params, { operation: id }, 'lasting'));
   }
 
   controls(): Controls {
-    const { state, taskId, openQuestion, wasSent } = this.#operation;
+    const { state, taskId, openQuestion: question, wasSent } = this.#operation;
+    const cancelMethod = this.#session.nameOf('cancel');
     if (isFinal(state)) return { effects: {} };
     if (taskId === undefined) {
       const cancel = wasSent
-        ? 'sends CancelTask once the agent names the task'
+        ? `sends ${cancelMethod} once the agent names the task`
         : 'sends nothing, as nothing was sent';
-      return { effects: this.#first.isOpen ? { cancel } : {} };
+      return { effects: this.#first?.isOpen ? { cancel } : {} };
     }
-    const task = `task ${shortId(taskId)}`;
-    const reply = openQuestion && `sends ${this.#replyMethod} to ${task}`;
-    const steer = reply ?? `sends SendMessage to ${task}`;
+    const to = `${question ? this.#replyMethod : this.#session.nameOf('send')} to task ${shortId(taskId)}`;
+    const answers = question && {
+      approve: `sends ${question.data ? 'the data' : 'your reply, or “yes”,'} by ${to}`,
+      decline: `sends ${question.data ? 'the data' : '“no”'} by ${to}`,
+    };
+    const steer = `sends ${to}${question ? '' : ', which the agent may refuse or ignore'}`;
     return {
-      effects: { cancel: `sends CancelTask for ${task}`, approve: reply, decline: reply, steer },
+      effects: { cancel: `sends ${cancelMethod} for task ${shortId(taskId)}`, ...answers, steer },
       steering: { type: 'text' },
     };
   }
 
+  offers(): Offer[] {
+    const { state, taskId, actions } = this.#operation;
+    const draft = this.#lastSteer;
+    if (state === 'unknown' && taskId !== undefined) {
+      return [
+        {
+          label: 'Follow it again',
+          effect: `sends ${this.#session.nameOf('get')}`,
+          take: () => this.#follower.pickUp(),
+        },
+      ];
+    }
+    const last = actions.at(-1);
+    if (!draft || !this.#startTask || last?.kind !== 'steer' || last.outcome !== 'refused')
+      return this.offer ? [this.offer] : [];
+    const queue = (): void => this.#queue(draft);
+    const offers = [{ label: 'Queue it', effect: 'sends the text once the task asks or ends', take: queue }];
+    const resend = {
+      label: 'Cancel and resend',
+      effect: 'cancels, then starts a new task in this context',
+      take: () => (queue(), this.cancel()),
+    };
+    return isFinal(state) ? offers : [...offers, resend];
+  }
+
+  /** Called after each message, to send what was queued once the task can take it. */
+  review(): void {
+    const draft = this.#queued;
+    const { state, contextId } = this.#operation;
+    if (!draft || !(isFinal(state) || isWaiting(state))) return;
+    this.#queued = undefined;
+    if (isFinal(state)) this.#startTask?.({ ...draft, contextId: contextId ?? null });
+    else this.#tell('steer', draft);
+  }
+
   cancel(): void {
-    const { line } = this.#session;
-    const cause = line.act(this.#operation, 'cancel', this.controls().effects.cancel!);
-    if (!this.#first.exchange) this.#first.close('cancelled before it was sent');
-    else if (this.#operation.taskId === undefined) void this.#cancelOnceNamed(cause);
-    else this.#cancelTask(cause);
+    const cause = this.#session.line.act(this.#operation, 'cancel', this.controls().effects.cancel!);
+    if (this.#operation.taskId !== undefined) this.#cancelTask(cause);
+    else if (this.#first?.exchange) void this.#cancelOnceNamed(this.#first, cause);
+    else this.#first?.close('cancelled before it was sent');
   }
 
   approve(answer: Input | undefined): void {
-    this.#tell('approve', answer?.text ? answer : { type: 'text', text: 'yes' });
+    this.#tell('approve', this.#answer('approve', answer));
   }
 
+  /** Never the text in Reply, which may well say yes. */
   decline(answer: Input | undefined): void {
-    this.#tell('decline', answer?.text ? answer : { type: 'text', text: 'no' });
+    this.#tell(
+      'decline',
+      this.#answer('decline', answer?.type === 'json' ? { ...answer, remark: undefined } : undefined),
+    );
   }
 
-  steer(input: Input): void {
-    if (input.text.trim() === '') throw new UsageError('Write what the agent should do differently.');
-    this.#tell('steer', input);
+  steer({ type, text }: Input): void {
+    if (text.trim() === '') throw new UsageError('Write what the agent should do differently.');
+    this.#lastSteer = { parts: [type === 'json' ? { type: 'data', json: text } : { type: 'text', text }] };
+    this.#tell('steer', this.#lastSteer);
   }
 
   /** A second stream on a task would repeat its events, and some agents refuse one after taking the message. */
   get #replyMethod(): string {
-    return this.#session.canStream && !this.#follower.hasStream ? 'SendStreamingMessage' : 'SendMessage';
+    return this.#session.nameOf(this.#follower.mayStream && !this.#follower.hasStream ? 'stream' : 'send');
   }
 
-  #tell(kind: ActionKind, { type, text }: Input): void {
+  #answer(kind: 'approve' | 'decline', answer: Input | undefined): MessageDraft {
+    const { data } = this.#operation.openQuestion!;
+    const words = answer?.type === 'text' ? answer.text : answer?.remark;
+    const given = answer?.type === 'json' ? requireJsonText(answer.text, 'The answer') : data?.[kind];
+    if (given === undefined)
+      return { parts: [{ type: 'text', text: words || (kind === 'approve' ? 'yes' : 'no') }] };
+    const part = {
+      type: 'data',
+      json: compact(data ? addressed(given, data) : given),
+      metadata: data?.metadata,
+    } as const;
+    return { parts: words ? [part, { type: 'text', text: words }] : [part] };
+  }
+
+  #tell(kind: ActionKind, draft: MessageDraft): void {
+    const session = this.#session;
     const operation = this.#operation;
-    const question = operation.openQuestion;
-    const method = question ? this.#replyMethod : 'SendMessage';
-    const effect = `${quoted(text)} · ${this.controls().effects[kind]}`;
-    const cause = this.#session.line.act(operation, kind, effect, text, question);
-    const params = sendParams(method, type === 'json' ? `{"data":${text}}` : textPart(text), operation);
-    this.#follower.send(method, params, cause, method === 'SendMessage' ? 'brief' : 'lasting');
+    const { openQuestion: question, taskId, contextId } = operation;
+    const method = question ? this.#replyMethod : session.nameOf('send');
+    const text = partsText(draft.parts);
+    const cause = session.line.act(
+      operation,
+      kind,
+      `${quoted(text)} · sends ${method} to task ${shortId(taskId)}`,
+      text,
+      question,
+    );
+    // A blocking send could wait for the whole task.
+    const streams = method === session.nameOf('stream');
+    const params = sendParams(session.link, draft, { taskId, contextId, waits: streams ? undefined : false });
+    this.#follower.send(method, params, cause, streams ? 'lasting' : 'brief');
+  }
+
+  #queue(draft: MessageDraft): void {
+    this.#queued = draft;
+    this.#lastSteer = undefined;
+    this.#session.line.note(
+      'queued',
+      `${quoted(partsText(draft.parts))} goes out once the task asks or ends.`,
+      { operation: this.#operation.id },
+    );
+    this.review();
   }
 
   #cancelTask(cause: Cause): void {
-    this.#follower.send('CancelTask', JSON.stringify({ id: this.#operation.taskId }), cause, 'cancel');
+    this.#follower.send(
+      this.#session.nameOf('cancel'),
+      JSON.stringify({ id: this.#operation.taskId }),
+      cause,
+      'cancel',
+    );
     watchCancel(this.#session.line, this.#operation, cause);
   }
 
-  async #cancelOnceNamed(cause: Cause): Promise<void> {
-    const callOff = this.#session.line.clock.after(CANCEL_PATIENCE_MS, () =>
-      this.#first.close('the agent named no task to cancel, and may work on', cause),
-    );
-    await this.#first.reply;
+  async #cancelOnceNamed(first: Transfer, cause: Cause): Promise<void> {
+    const { line } = this.#session;
+    const callOff = line.clock.after(CANCEL_PATIENCE_MS, () => {
+      line.note('nothing to cancel', 'The agent named no task, and may work on.', cause, 'operation-lost');
+      first.close('the agent named no task to cancel', cause);
+    });
+    await first.reply;
     callOff();
     if (this.#operation.taskId !== undefined && !isFinal(this.#operation.state)) this.#cancelTask(cause);
   }

@@ -1,9 +1,11 @@
 import type { Protocol } from '../model/protocol';
 import { describeA2a, renderA2a } from './describe';
 import { A2aReader } from './reader';
+import { resultOfA2a } from './result';
 
 export const a2a: Protocol = {
   createReader: (context) => new A2aReader(context),
   describe: describeA2a,
   render: renderA2a,
+  resultOf: resultOfA2a,
 };

@@ -1,19 +1,22 @@
+import { headerValue } from '../capture/headers';
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { textParts } from '../model/content';
-import { isStream, whyUnanswered, type Call, type Exchange, type Message } from '../model/exchange';
+import { isOnChannel, isStream, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
-import { isFinal, isWaiting, stateFromWire } from '../model/states';
+import { stateFromWire } from '../model/states';
+import { whyUnanswered } from '../model/unanswered';
 import { fillCatalog, isCard } from './card';
-import { partsOf } from './content';
-import { followsTask, isStreaming, readEvent, taskIdOf, type AgentEvent } from './events';
+import { followsTask, isStreaming, STREAM_END, verbOf } from './dialects';
+import { readEvent, stateWordOf, taskIdOf, type AgentEvent } from './events';
+import { PUSH_TOKEN_MISSING } from './rules';
+import { TaskReader } from './task-reader';
 
 /** Reads one A2A connection: the card into the catalog, and task events into operations. */
 export class A2aReader implements Reader {
   readonly #context: ReaderContext;
-  /** The stream that each operation is being told on. */
-  readonly #streams = new WeakMap<Operation, Exchange>();
+  readonly #tasks = new Map<Operation, TaskReader>();
+  #hasGivenPushToken = false;
 
   constructor(context: ReaderContext) {
     this.#context = context;
@@ -27,81 +30,99 @@ export class A2aReader implements Reader {
 
   message(message: Message): RowFacts {
     const { envelope, call, exchange, from } = message;
-    const operation = call?.operation;
-    if (from === 'client') {
-      if (operation && isStreaming(call.method)) this.#streams.set(operation, exchange);
-      return {};
+    if (from === 'client') return call ? this.#readRequest(call) : {};
+    if (envelope.type === 'notification' && envelope.method === STREAM_END) {
+      const ended = this.#context.calls.find('client', envelope.params.get('id'), exchange);
+      if (ended) this.#endStream(ended, message);
+      return { operation: ended?.operation };
     }
-    if (envelope.type === 'error' && operation) this.#readError(operation, call, envelope.error, message);
+    if (envelope.type === 'error' && call) this.#readError(call, envelope.error, message);
     if (envelope.type !== 'result') return {};
 
     const event = readEvent(envelope.result);
-    if (operation && event && followsTask(operation.method)) this.#readEvent(operation, event, message);
-    else if (operation && !followsTask(operation.method)) {
-      operation.closingParts = [{ type: 'data', json: envelope.result.text }];
-      operation.enter('completed', message.at);
-    }
-    const word = event?.body.get('status').get('state').string;
+    const word = event && stateWordOf(event);
     const state = word === undefined ? undefined : stateFromWire(word);
-    return isStream(exchange) && event ? { kind: 'event', method: event.name, state } : { state };
+    if (!call)
+      return event && exchange.request.channel === 'webhook'
+        ? { state, ...this.#readPush(event, message) }
+        : { state };
+    this.#readResult(call, envelope.result, event, message);
+    const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
+    return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
   }
 
   /** Once there is a task, a request's end says nothing about it: the agent works on. */
   ended(exchange: Exchange, { at }: Moment): void {
     const { operation, call } = exchange;
-    if (!operation || operation.taskId !== undefined || !call) return;
-    if (call.answered)
-      return operation.giveUp('unknown', 'The agent answered with neither a task nor a message.', at);
-    const { state, reason } = whyUnanswered(exchange);
-    operation.giveUp(state, reason, at);
-  }
-
-  #readError(operation: Operation, call: Call, error: Json, { at }: Moment): void {
-    if (operation.taskId === undefined) operation.giveUp('failed', errorText(error), at);
-    else if (!call.exchange.action) operation.activity = `${call.method} failed: ${errorText(error)}`;
-  }
-
-  #readEvent(operation: Operation, event: AgentEvent, message: Message): void {
-    const { name, body } = event;
-    if (isFinal(operation.state) && name !== 'artifactUpdate') return;
-    operation.contextId ??= body.get('contextId').string;
-    if (name === 'message') {
-      operation.closingParts = partsOf(body);
-      if (operation.taskId === undefined) operation.enter('completed', message.at);
-      return;
+    if (!operation || !call) return;
+    if (operation.taskId !== undefined) {
+      if (exchange.action && isStreaming(call.method)) this.#taskOf(operation).answerEnded(exchange);
+    } else if (call.answered)
+      operation.giveUp('unknown', 'The agent answered with neither a task nor a message.', at);
+    else {
+      const { state, reason } = whyUnanswered(exchange);
+      operation.giveUp(state, reason, at);
     }
-    operation.taskId ??= taskIdOf(event);
-    if (name === 'artifactUpdate')
-      return writeArtifact(operation, body.get('artifact'), body.get('append').value === true);
-
-    // The reply to a steer or a cancel races with the open stream, which may be ahead of it or behind.
-    const stream = this.#streams.get(operation);
-    const isAside = stream !== undefined && stream !== message.exchange && !stream.close;
-    if (isAside && stateFromWire(body.get('status').get('state').string) !== 'canceled') return;
-    if (!isAside)
-      for (const artifact of body.get('artifacts').items) writeArtifact(operation, artifact, false);
-    readStatus(operation, body, message);
   }
-}
 
-function writeArtifact(operation: Operation, artifact: Json, append: boolean): void {
-  operation.writeArtifact(artifact.get('artifactId').string ?? '', partsOf(artifact), append);
-}
-
-function readStatus(operation: Operation, body: Json, moment: Moment): void {
-  const word = body.get('status').get('state').string;
-  const state = stateFromWire(word);
-  const statusParts = partsOf(body.get('status').get('message'));
-  const lastSaid = body.get('history').items.findLast((entry) => entry.get('role').string === 'ROLE_AGENT');
-  if (statusParts.length > 0) operation.closingParts = statusParts;
-  else if (lastSaid) operation.closingParts = partsOf(lastSaid);
-  // A question that has been answered, or a loss that is over, is no longer the last word.
-  else if (operation.state !== state && (isWaiting(operation.state) || operation.state === 'unknown')) {
-    operation.closingParts = [];
+  #readRequest({ operation, method, params, exchange }: Call): RowFacts {
+    this.#hasGivenPushToken ||= /"token"/.test(
+      verbOf(method) === 'setPush' ? params.text : params.get('configuration').text,
+    );
+    if (!operation) return {};
+    if (isStreaming(method)) operation.stream = exchange;
+    this.#taskOf(operation).addTurn(params.get('message'));
+    return {};
   }
-  operation.report(state, word, moment);
-  if (!isWaiting(operation.state)) return;
-  const parts =
-    statusParts.length > 0 ? statusParts : textParts('The agent waits for you, and does not say why.');
-  operation.questions = [{ id: 'reply', type: 'reply', parts }];
+
+  #readResult(call: Call, result: Json, event: AgentEvent | undefined, message: Message): void {
+    const { operation } = call;
+    if (verbOf(call.method) === 'card') this.document(result, message.row);
+    if (!operation) return;
+    if (!followsTask(operation.method)) {
+      operation.closingParts = [{ type: 'data', json: result.text || 'null' }];
+      operation.enter('completed', message.at);
+    } else if (event) this.#taskOf(operation).event(event, call.exchange, message);
+    if (isOnChannel(call.exchange) && !isStreaming(call.method)) this.ended(call.exchange, message);
+  }
+
+  #readError(call: Call, error: Json, moment: Moment): void {
+    const { operation, method, exchange } = call;
+    if (!operation) return;
+    if (operation.taskId === undefined) operation.giveUp('failed', errorText(error), moment.at);
+    else if (!exchange.action) operation.activity = `${method} failed: ${errorText(error)}`;
+    if (isOnChannel(exchange)) this.#endStream(call, moment);
+  }
+
+  #endStream({ operation, exchange }: Call, moment: Moment): void {
+    if (operation?.stream === exchange) operation.stream = undefined;
+    this.ended(exchange, moment);
+  }
+
+  #readPush(event: AgentEvent, message: Message): RowFacts {
+    const { headers, row, exchange } = message;
+    if (
+      this.#hasGivenPushToken &&
+      !(headerValue(headers, 'x-a2a-notification-token') ?? headerValue(headers, 'authorization'))
+    ) {
+      this.#context.report(
+        PUSH_TOKEN_MISSING,
+        'This push has no token, so a receiver cannot tell who sent it.',
+        row,
+      );
+    }
+    const taskId = taskIdOf(event);
+    const operation = [...this.#tasks.keys()].findLast((candidate) => taskId && candidate.taskId === taskId);
+    if (operation) {
+      operation.pushes++;
+      this.#taskOf(operation).event(event, exchange, message);
+    }
+    return { kind: 'event', method: event.name, operation };
+  }
+
+  #taskOf(operation: Operation): TaskReader {
+    const reader = this.#tasks.get(operation) ?? new TaskReader(operation, this.#context.report);
+    this.#tasks.set(operation, reader);
+    return reader;
+  }
 }

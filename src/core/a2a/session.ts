@@ -1,70 +1,97 @@
-import type { Cause } from '../capture/records';
+import { mergeHeaders } from '../capture/headers';
+import type { Cause, Header } from '../capture/records';
 import { requestText } from '../framing/json-rpc';
 import { textAt, withMembers } from '../json/text';
+import type { Exchange } from '../model/exchange';
+import type { Prepared } from '../net/driver';
 import type { Line } from '../net/line';
-import type { HttpRequest } from '../net/ports';
 import type { Pace } from '../net/slots';
-import type { Transfer } from '../net/transfer';
-import type { Endpoint } from './endpoint';
-import { isStreaming } from './events';
+import type { Outgoing, Sequel, Transfer } from '../net/transfer';
+import { isStreaming, verbOf, VERBS, type Dialect, type Verb } from './dialects';
+import { restRequest } from './rest-routes';
+import { AgentSocket, type SocketPlace } from './socket';
 
-export const A2A_VERSION = '1.0';
-
-export interface TaskIds {
-  taskId?: string | undefined;
-  contextId?: string | undefined;
+/** One of an agent's interfaces, as it is used. */
+export interface Link extends Dialect {
+  endpoint: { readonly url: string };
+  tenant?: string | undefined;
+  /** Those that a tapped client sent. */
+  headers?: Header[];
 }
 
-/** Writes A2A 1.0 requests and posts them over JSON-RPC. */
+/** Writes A2A requests for the dialect and the binding in use. */
 export class Session {
-  readonly #tenant: string | undefined;
+  readonly socket: AgentSocket;
+  canStream = true;
+  /** The URIs of the extensions to ask for. */
+  extensions: string[] = [];
+  bearerScheme: string | undefined;
   #lastId = 0;
 
   constructor(
     readonly line: Line,
-    readonly endpoint: Endpoint,
-    readonly canStream: boolean,
-    tenant: string | undefined,
+    public link: Link,
   ) {
-    this.#tenant = tenant;
+    this.socket = new AgentSocket(line);
+  }
+
+  get socketPlace(): SocketPlace {
+    return { url: this.link.endpoint.url, headers: this.link.headers ?? [], scheme: this.bearerScheme };
+  }
+
+  nameOf(verb: Verb): string {
+    return VERBS[verb][this.link.version];
   }
 
   request(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    const request = this.prepare(method, params);
-    this.#lastId++;
-    return this.line.send({ ...request, protocol: 'a2a', cause, pace });
+    const request: Outgoing = { ...this.prepare(method, params, true), cause, pace };
+    if (request.method === 'SEND') return this.socket.send(request, this.socketPlace);
+    const isRestSubscription = request.restMethod !== undefined && verbOf(method) === 'subscribe';
+    return this.line.send(
+      isRestSubscription ? { ...request, continuation: (exchange) => asGet(request, exchange) } : request,
+    );
   }
 
-  /** The next request, exactly as `request` would send it. */
-  prepare(method: string, params = '{}'): HttpRequest {
-    const needsTenant = this.#tenant !== undefined && textAt(params, 'tenant') === undefined;
-    const fullParams = needsTenant ? withMembers(params, { tenant: JSON.stringify(this.#tenant) }) : params;
-    return {
-      method: 'POST',
-      url: this.endpoint.url,
-      headers: [
-        ['Content-Type', 'application/json'],
-        ['Accept', isStreaming(method) ? 'text/event-stream, application/json' : 'application/json'],
-        ['A2A-Version', A2A_VERSION],
-      ],
-      body: requestText(this.#lastId + 1, method, fullParams),
-    };
+  prepare(method: string, given = '{}', takesId: boolean): Prepared {
+    const { version, transport, endpoint, tenant, headers: borrowed = [] } = this.link;
+    const id = this.#lastId + 1;
+    if (takesId) this.#lastId = id;
+    const params =
+      tenant && textAt(given, 'tenant') === undefined
+        ? withMembers(given, { tenant: JSON.stringify(tenant) })
+        : given;
+    const common = { protocol: 'a2a', hasManyAnswers: isStreaming(method) } as const;
+    const extensions = this.extensions.join(', ');
+    if (transport === 'websocket') {
+      const serviceParams = extensions ? JSON.stringify({ 'A2A-Extensions': extensions }) : undefined;
+      const body = withMembers(requestText(id, method, params), { serviceParams });
+      return { ...common, method: 'SEND', url: endpoint.url, headers: [], body };
+    }
+
+    const request =
+      transport === 'http+json'
+        ? { ...restRequest(method, params, endpoint.url, version), restMethod: method }
+        : { method: 'POST', url: endpoint.url, body: requestText(id, method, params) };
+    const headers: Header[] = [
+      ['Accept', isStreaming(method) ? 'text/event-stream, application/json' : 'application/json'],
+    ];
+    if (request.body !== undefined) headers.unshift(['Content-Type', 'application/json']);
+    // No version header means 0.3, and such a server's CORS list may not allow one.
+    if (version === '1.0') headers.push(['A2A-Version', version]);
+    if (extensions) headers.push([version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions', extensions]);
+    return { ...common, ...request, headers: mergeHeaders(borrowed, headers) };
   }
 }
 
-/** A send that does not stream returns at once: a blocking one would hide the task's id until its end. */
-export function sendParams(method: string, part: string, { taskId, contextId }: TaskIds = {}): string {
-  const message = JSON.stringify({ messageId: randomId(), role: 'ROLE_USER', taskId, contextId });
-  return withMembers('{}', {
-    message: withMembers(message, { parts: `[${part}]` }),
-    configuration: isStreaming(method) ? undefined : '{"returnImmediately":true}',
-  });
+/** The specification's prose says POST and its proto says GET. */
+function asGet(request: Outgoing, { response, bodyStart }: Exchange): Sequel | undefined {
+  const isUnrouted =
+    (response?.status === 404 || response?.status === 405) && !/TASK_NOT_FOUND|-32001/.test(bodyStart);
+  if (!isUnrouted) return undefined;
+  const headers = request.headers.filter(([name]) => name !== 'Content-Type');
+  return {
+    request: { ...request, method: 'GET', headers, body: undefined },
+    title: 'subscribing by GET',
+    text: 'The POST route is not there.',
+  };
 }
-
-export const textPart = (text: string): string => JSON.stringify({ text });
-
-/** crypto.randomUUID is missing on pages served over plain http. */
-const randomId = (): string =>
-  '10000000-1000-4000-8000-100000000000'.replace(/[01]/g, () =>
-    (crypto.getRandomValues(new Uint8Array(1))[0]! % 16).toString(16),
-  );

@@ -1,17 +1,16 @@
 import type { Cause } from '../capture/records';
-import { errorText } from '../framing/json-rpc';
-import { whyUnanswered } from '../model/exchange';
+import { isOpen } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { isActive, isWaiting } from '../model/states';
+import { PollFailures } from '../net/poll-failures';
 import { sleep } from '../net/ports';
 import type { Pace } from '../net/slots';
 import type { Transfer } from '../net/transfer';
-import { isStreaming } from './events';
+import { isStreaming, verbOf } from './dialects';
 import type { Session } from './session';
 
 const POLL_MS = 1000;
 const MAX_RESUBSCRIPTIONS = 3;
-const MAX_FAILED_POLLS = 3;
 /** An agent may acknowledge an answer before it leaves the waiting state. */
 const POLLS_AFTER_ANSWER = 2;
 
@@ -23,26 +22,41 @@ export class TaskFollower {
   #resubscriptions = 0;
   #pollsOwed = 0;
   #isRecovering = false;
+  /** A task that was started without a stream is not given one. */
+  readonly mayStream: boolean;
 
   constructor(session: Session, operation: Operation) {
     this.#session = session;
     this.#operation = operation;
+    this.mayStream = session.canStream && isStreaming(operation.method);
   }
 
+  /** Ours, or a tapped client's. */
   get hasStream(): boolean {
-    return this.#stream?.isOpen === true;
+    const { stream } = this.#operation;
+    return this.#stream?.isOpen === true || (stream?.request.isObserved === true && isOpen(stream));
   }
 
   /** Sends a request about the task, and takes over if the task is still active when it ends. */
   send(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
     const transfer = this.#session.request(method, params, cause, pace);
     if (isStreaming(method)) this.#stream = transfer;
-    const isAnswer = method === 'SendMessage' && isWaiting(this.#operation.state);
+    const isAnswer = verbOf(method) === 'send' && isWaiting(this.#operation.state);
     void transfer.ended.then(() => {
       if (isAnswer) this.#pollsOwed = POLLS_AFTER_ANSWER;
       return this.#recover();
     });
     return transfer;
+  }
+
+  /** Asks once more for a task that was lost from sight. */
+  pickUp(): void {
+    this.#resubscriptions = 0;
+    this.send(this.#session.nameOf('get'), this.#params, { operation: this.#operation.id }, 'brief');
+  }
+
+  get #params(): string {
+    return JSON.stringify({ id: this.#operation.taskId });
   }
 
   get #isOutOfSight(): boolean {
@@ -53,32 +67,34 @@ export class TaskFollower {
 
   async #recover(): Promise<void> {
     if (this.#isRecovering || !this.#isOutOfSight) return;
-    this.#isRecovering = true;
-    const { line, canStream } = this.#session;
+    const session = this.#session;
+    const { line } = session;
     const cause = { operation: this.#operation.id };
-    const params = JSON.stringify({ id: this.#operation.taskId });
-    if (canStream)
+    if (!session.socket.mayReopen) {
+      return line.note(
+        'lost sight of the task',
+        'The agent closed the socket for good.',
+        cause,
+        'operation-lost',
+      );
+    }
+    this.#isRecovering = true;
+    if (this.mayStream && this.#pollsOwed === 0)
       line.note('following the task', `It is ${this.#operation.state}, and no stream is open.`, cause);
     else await sleep(line.clock, POLL_MS);
 
-    for (let failures = 0; this.#isOutOfSight;) {
-      const poll = this.#session.request('GetTask', params, cause, 'brief');
-      const envelope = (await poll.reply)?.envelope;
-      this.#pollsOwed--;
-      failures = envelope?.type === 'result' ? 0 : failures + 1;
-      if (!this.#isOutOfSight || !poll.exchange) break;
-      if (failures >= MAX_FAILED_POLLS) {
-        const reason =
-          envelope?.type === 'error' ? errorText(envelope.error) : whyUnanswered(poll.exchange).reason;
-        line.note(
-          'lost sight of the task',
-          `GetTask failed ${failures} times: ${reason}`,
-          cause,
-          'operation-lost',
-        );
-      } else if (failures === 0 && canStream && this.#resubscriptions++ < MAX_RESUBSCRIPTIONS) {
+    for (const failures = new PollFailures(); this.#isOutOfSight;) {
+      const poll = session.request(session.nameOf('get'), this.#params, cause, 'brief');
+      const reply = await poll.reply;
+      this.#pollsOwed = Math.max(this.#pollsOwed - 1, 0);
+      if (!this.#isOutOfSight || !failures.allows(line, this.#operation, poll, reply)) break;
+      if (
+        reply?.envelope.type === 'result' &&
+        this.mayStream &&
+        this.#resubscriptions++ < MAX_RESUBSCRIPTIONS
+      ) {
         this.#pollsOwed = 0;
-        this.send('SubscribeToTask', params, cause, 'lasting');
+        this.send(session.nameOf('subscribe'), this.#params, cause, 'lasting');
       } else await sleep(line.clock, POLL_MS);
     }
     this.#isRecovering = false;

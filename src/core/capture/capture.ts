@@ -3,6 +3,7 @@ import type { CaptureRecord, Observation, Side } from './records';
 import { SegmentStore } from './segment-store';
 
 export type CaptureListener = (record: CaptureRecord, bytes: Uint8Array) => void;
+export type BodyName = Side | 'stderr';
 
 const NO_BYTES = new Uint8Array(0);
 
@@ -10,8 +11,12 @@ const NO_BYTES = new Uint8Array(0);
 export class Capture {
   readonly #records: { record: CaptureRecord; start: number; length: number }[] = [];
   readonly #store = new SegmentStore();
-  readonly #bodies = new Map<number, Record<Side, ByteStream>>();
+  readonly #bodies = new Map<number, Partial<Record<BodyName, ByteStream>>>();
   readonly #listeners: CaptureListener[] = [];
+
+  get length(): number {
+    return this.#records.length;
+  }
 
   get byteCount(): number {
     return this.#store.size;
@@ -28,25 +33,25 @@ export class Capture {
     for (const listener of this.#listeners) listener(record, bytes);
   }
 
-  body(exchange: number, from: Side): ByteStream {
-    let bodies = this.#bodies.get(exchange);
-    if (!bodies) {
-      bodies = { client: new ByteStream(this.#store), server: new ByteStream(this.#store) };
-      this.#bodies.set(exchange, bodies);
-    }
-    return bodies[from];
+  body(exchange: number, name: BodyName): ByteStream {
+    const bodies = this.#bodies.get(exchange) ?? {};
+    this.#bodies.set(exchange, bodies);
+    return (bodies[name] ??= new ByteStream(this.#store));
+  }
+
+  async entry(index: number): Promise<[CaptureRecord, Uint8Array]> {
+    const { record, start, length } = this.#records[index]!;
+    return [record, (await this.#bodyOf(record)?.read(start, length)) ?? NO_BYTES];
   }
 
   /** Appending these to an empty capture gives the same rows, times and states. */
   async *replay(): AsyncGenerator<[CaptureRecord, Uint8Array]> {
-    for (const { record, start, length } of this.#records) {
-      yield [record, (await this.#bodyOf(record)?.read(start, length)) ?? NO_BYTES];
-    }
+    for (let index = 0; index < this.length; index++) yield await this.entry(index);
   }
 
   #bodyOf(record: Observation): ByteStream | undefined {
     if (record.type === 'request') return this.body(record.exchange, 'client');
-    if (record.type === 'chunk') return this.body(record.exchange, 'server');
+    if (record.type === 'chunk') return this.body(record.exchange, record.isStderr ? 'stderr' : 'server');
     return undefined;
   }
 }

@@ -15,4 +15,6 @@ export function mergeHeaders(headers: Header[], overrides: Header[]): Header[] {
 }
 
 export const isCredentialHeader = (name: string): boolean =>
-  /authorization|cookie|token|secret|password|api-?key/i.test(name);
+  /auth(?!enticate|or$)|cookie|token|secret|passw|credential|(api|access|subscription|private)[-_]?key/i.test(
+    name,
+  );

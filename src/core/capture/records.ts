@@ -1,67 +1,33 @@
 /** What a capture is made of. Everything on screen is derived from these records and their bytes. */
+import type { ConnectionRecord, ProtocolId, RouteRecord, StatusRecord } from './connection-records';
+
+export * from './connection-records';
 
 export type Header = [name: string, value: string];
-export type ProtocolId = 'mcp' | 'a2a';
-export type Route = 'direct' | 'relay';
 export type Side = 'client' | 'server';
 export type ActionKind = 'cancel' | 'approve' | 'decline' | 'steer';
 
-/** What a source cannot see, so that its absence from the capture proves nothing. */
-export type BlindSpot = 'preflights' | 'redirect-hops' | 'unexposed-headers' | 'browser-headers';
+/** An exchange that stays open and carries the messages of others. A webhook only receives. */
+export type Channel = 'websocket' | 'stdio' | 'webhook';
 
-/** Why something was sent. Empty for Wirelens's own housekeeping, such as probes and lists. */
+/** Why something was sent. Empty for housekeeping, such as probes and lists. */
 export interface Cause {
   operation?: string;
   action?: string;
 }
 
-export interface Identity {
-  protocol: ProtocolId;
-  version: string;
-  transport: string;
-  name: string;
-}
-
-export interface Diagnosis {
-  title: string;
-  step: string;
-  status?: string;
-  body?: string;
-  cause: string;
-  action: string;
-  /** Lines to copy into the server's configuration. */
-  fix?: string;
-  /** The row that is the evidence. */
-  row?: number;
-}
-
-export interface ConnectionRecord {
-  type: 'connection';
-  connection: string;
-  address: string;
-  route: Route;
-  blindSpots: BlindSpot[];
-}
-
-/** What a driver concluded about its connection. A diagnosis on a connected one is a warning. */
-export interface StatusRecord {
-  type: 'status';
-  connection: string;
-  phase: 'connected' | 'failed' | 'closed';
-  identity?: Identity;
-  diagnosis?: Diagnosis;
-}
-
-/** The user asked for something. It exists, and can be cancelled, before anything is sent. */
+/** Something was asked for. It exists, and can be cancelled, before anything is sent. */
 export interface OperationRecord {
   type: 'operation';
   connection: string;
   operation: string;
   method: string;
   title: string;
+  /** Bytes that the user wrote. They get one answer, and no protocol's follow-up. */
+  isRaw?: boolean;
 }
 
-/** Its bytes are the request's body. */
+/** An HTTP request, the opening of a channel, or one message on a channel. Its bytes are the body. */
 export interface RequestRecord {
   type: 'request';
   connection: string;
@@ -73,6 +39,16 @@ export interface RequestRecord {
   method: string;
   url: string;
   headers: Header[];
+  /** The channel that it opens. */
+  channel?: Channel;
+  /** The exchange on which its answer comes: a channel, or the stream of HTTP+SSE. */
+  carrier?: number;
+  /** The exchange whose work it takes over, after a redirect or a broken stream. */
+  follows?: number;
+  /** The method that it stands for, in a binding that has no JSON-RPC envelopes. */
+  restMethod?: string;
+  /** Someone else's client sent it. */
+  isObserved?: boolean;
 }
 
 export interface ResponseRecord {
@@ -82,12 +58,23 @@ export interface ResponseRecord {
   status: number;
   statusText: string;
   headers: Header[];
+  /** Request headers that were added on the way out, such as Host. */
+  addedHeaders?: Header[];
   redirectedTo?: string;
 }
 
-/** Its bytes are the next part of the response's body. */
+/** Its bytes are the next part of the response. On a WebSocket or a webhook, they are one whole message. */
 export interface ChunkRecord {
   type: 'chunk';
+  exchange: number;
+  isStderr?: boolean;
+  /** Of a delivery to a webhook. */
+  headers?: Header[];
+}
+
+/** The user chose to read the SSE event that is waiting for its blank line. */
+export interface AcceptRecord {
+  type: 'accept';
   exchange: number;
 }
 
@@ -96,8 +83,12 @@ export interface CloseRecord {
   exchange: number;
   by: Side | 'network';
   reason?: string;
+  /** A WebSocket's close code, or a process's exit status. */
+  code?: number;
   /** The user's action for which we closed it. */
   action?: string;
+  /** Another exchange will follow, so nothing is to be concluded from this end. */
+  isContinued?: boolean;
 }
 
 export interface ActionRecord {
@@ -118,17 +109,19 @@ export interface NoteRecord {
   cause: Cause;
   title: string;
   text: string;
-  /** A conclusion that rests on a driver's patience, which a replay of the bytes could not reach. */
-  verdict?: 'action-ignored' | 'operation-lost';
+  /** A driver's conclusion, which a replay of the bytes could not reach. */
+  verdict?: 'action-ignored' | 'operation-lost' | 'not-sent';
 }
 
 export type Observation =
   | ConnectionRecord
+  | RouteRecord
   | StatusRecord
   | OperationRecord
   | RequestRecord
   | ResponseRecord
   | ChunkRecord
+  | AcceptRecord
   | CloseRecord
   | ActionRecord
   | NoteRecord;

@@ -14,7 +14,7 @@ import {
 async function send(starting, text) {
   const server = await serve(starting);
   const app = startEngine();
-  const id = app.engine.message(await app.connect(server.url), text);
+  const id = await app.message(await app.connect(server.url), text);
   return { ...app, server, id };
 }
 
@@ -142,22 +142,21 @@ describe('a card that names another origin', () => {
       const server = await serve(startMock(agentMock(done, naming(url, 'acme'))));
       const { engine, connect } = startEngine();
       const request = engine.preview(await connect(server.url), 'GetTask', '{}');
-      expect(request).toMatchObject({
-        url: `${server.url}/rpc`,
-        body: expect.stringContaining('"tenant":"acme"'),
-      });
-      expect(engine.connections()[0].notice.text).toContain(url);
+      expect(request.url).toBe(`${server.url}/rpc`);
+      expect(new TextDecoder().decode(request.body)).toContain('"tenant":"acme"');
+      expect(engine.connections()[0].notices[0].text).toContain(url);
     },
   );
 
-  it('gets the user’s headers only with their consent', async () => {
+  it('is dialled from outside a browser only with the user’s consent', async () => {
     const elsewhere = await serve(startMock(agentMock(done)));
     const server = await serve(startMock(agentMock({}, naming(`${elsewhere.url}/rpc`))));
-    const { engine, connect, until } = startEngine();
+    const { engine, connect, message, until } = startEngine();
     const connection = await connect(server.url, [['X-Key', 'secret']]);
-    await until(engine.message(connection, 'one'), { state: 'completed' });
-    engine.choose(connection, 'trust');
-    await until(engine.message(connection, 'two'), { state: 'completed' });
-    expect(elsewhere.received.map(({ headers }) => headers['x-key'])).toEqual([undefined, 'secret']);
+    await until(await message(connection, 'one'), { state: 'failed' });
+    expect(elsewhere.received).toEqual([]);
+    engine.choose(connection, 'address', `Trust ${new URL(elsewhere.url).host}`);
+    await until(await message(connection, 'two'), { state: 'completed' });
+    expect(elsewhere.received.map(({ headers }) => headers['x-key'])).toEqual(['secret']);
   });
 });

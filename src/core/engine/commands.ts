@@ -1,19 +1,25 @@
 import type { ActionKind } from '../capture/records';
-import type { Driver, Input, Pilot } from '../net/driver';
-import type { HttpRequest } from '../net/ports';
-import { requireObjectText, UsageError } from '../net/usage-error';
-import type { EngineContext } from './context';
+import { compact } from '../json/text';
+import type { Completion, Input, Pilot } from '../net/driver';
+import type { MessageDraft } from '../net/message-draft';
+import { requireJsonText, requireObjectText, UsageError } from '../net/usage-error';
+import { pilotOf, type EngineContext } from './context';
+import { driven, readyToSend } from './drivers';
+import { requestView, type RequestView } from './raw';
 
 /** `params` is JSON text. A command that throws has sent nothing. */
 export interface CommandApi {
-  /** Both return the operation's id at once. */
+  /** Both resolve to the operation's id without waiting for an answer. */
   request(connection: string, method: string, params?: string): Promise<string>;
-  message(connection: string, text: string): string;
-  preview(connection: string, method: string, params?: string): HttpRequest;
+  message(connection: string, draft: MessageDraft): Promise<string>;
+  preview(connection: string, method: string, params?: string): RequestView;
+  previewMessage(connection: string, draft: MessageDraft): RequestView;
+  complete(connection: string, completion: Completion): Promise<string[]>;
   cancel(operation: string): void;
   approve(operation: string, answer?: Input): void;
   decline(operation: string, answer?: Input): void;
   steer(operation: string, input: Input): void;
+  takeOffer(operation: string, label: string): void;
 }
 
 const PARTICIPLES: Record<ActionKind, string> = {
@@ -23,40 +29,72 @@ const PARTICIPLES: Record<ActionKind, string> = {
   steer: 'steered',
 };
 
-export function commandApi({ model, live }: EngineContext): CommandApi {
-  function driverOf(connection: string): Driver {
-    const driver = live.get(connection)?.driver;
-    if (driver) return driver;
-    const known = model.connections.get(connection);
-    throw new UsageError(
-      known ? `${known.name} is not connected.` : `There is no connection “${connection}”.`,
-    );
-  }
+const NOT_AN_AGENT = 'An MCP server takes requests, not messages. Call one of its tools.';
 
-  function pilotFor(id: string, kind: ActionKind): Pilot {
+function checked(method: string, params: string | undefined): [string, string | undefined] {
+  if (method === '') throw new UsageError('The method is empty.');
+  return [method, params === undefined ? undefined : requireObjectText(params, 'The params')];
+}
+
+function checkedDraft(draft: MessageDraft): MessageDraft {
+  const object = (text: string | undefined): string | undefined =>
+    text && compact(requireObjectText(text, 'The metadata'));
+  const parts = draft.parts.map((part) => ({
+    ...(part.type === 'data' ? { ...part, json: compact(requireJsonText(part.json, 'A data part')) } : part),
+    metadata: object(part.metadata),
+  }));
+  return { ...draft, parts, metadata: object(draft.metadata) };
+}
+
+export function commandApi(context: EngineContext): CommandApi {
+  const { model, live, changes } = context;
+
+  function pilotFor(id: string, kind?: ActionKind): Pilot | undefined {
     const operation = model.operations.get(id);
     if (!operation) throw new UsageError(`There is no operation “${id}”.`);
-    const pilot = driverOf(operation.connection).pilot(operation);
-    if (pilot?.controls().effects[kind] !== undefined) return pilot;
+    const pilot = pilotOf(context, operation);
+    if (!pilot && !live.get(operation.connection)?.driver) driven(context, operation.connection);
+    if (!kind || pilot?.controls().effects[kind] !== undefined) return pilot;
     throw new UsageError(`${operation.title} cannot be ${PARTICIPLES[kind]} now: it is ${operation.state}.`);
   }
 
-  function checked(method: string, params: string | undefined): [string, string | undefined] {
-    if (method === '') throw new UsageError('The method is empty.');
-    return [method, params === undefined ? undefined : requireObjectText(params, 'The params')];
+  function preview(connection: string, method: string, params?: string): RequestView {
+    const { line, driver } = driven(context, connection);
+    return requestView(line.complete(driver.prepare(...checked(method, params), false)));
   }
 
   return {
     async request(connection, method, params) {
       const request = checked(method, params);
-      if (driverOf(connection).needsCatalog?.(...request)) await live.get(connection)?.catalogLoading;
-      return driverOf(connection).request(...request).id;
+      return (await readyToSend(context, connection)).driver.request(...request).id;
     },
-    message: (connection, text) => driverOf(connection).message(text).id,
-    preview: (connection, method, params) => driverOf(connection).preview(...checked(method, params)),
-    cancel: (operation) => pilotFor(operation, 'cancel').cancel(),
-    approve: (operation, answer) => pilotFor(operation, 'approve').approve(answer),
-    decline: (operation, answer) => pilotFor(operation, 'decline').decline(answer),
-    steer: (operation, input) => pilotFor(operation, 'steer').steer(input),
+    async message(connection, given) {
+      const draft = checkedDraft(given);
+      const { driver } = await readyToSend(context, connection);
+      if (!driver.message) throw new UsageError(NOT_AN_AGENT);
+      if (draft.parts.every((part) => part.type === 'text' && part.text.trim() === ''))
+        throw new UsageError('Write a message first.');
+      return (await driver.message(draft)).id;
+    },
+    preview,
+    previewMessage(connection, draft) {
+      const request = driven(context, connection).driver.compose?.(checkedDraft(draft));
+      if (!request) throw new UsageError(NOT_AN_AGENT);
+      return preview(connection, ...request);
+    },
+    complete: async (connection, completion) =>
+      (await driven(context, connection).driver.complete?.(completion)) ?? [],
+    cancel: (operation) => pilotFor(operation, 'cancel')?.cancel(),
+    approve: (operation, answer) => pilotFor(operation, 'approve')?.approve?.(answer),
+    decline: (operation, answer) => pilotFor(operation, 'decline')?.decline?.(answer),
+    steer: (operation, input) => pilotFor(operation, 'steer')?.steer?.(input),
+    takeOffer(operation, label) {
+      const offer = pilotFor(operation)
+        ?.offers?.()
+        .find((candidate) => candidate.label === label);
+      if (!offer) throw new UsageError(`“${label}” is no longer on offer.`);
+      offer.take();
+      changes.announce();
+    },
   };
 }

@@ -1,15 +1,21 @@
 import type { Capture } from '../capture/capture';
 import type { Model } from '../model/model';
+import type { Operation } from '../model/operation';
 import type { Payloads } from '../model/payloads';
-import type { Driver } from '../net/driver';
+import type { Driver, Pilot } from '../net/driver';
 import type { Line } from '../net/line';
 import type { Recorder } from '../net/recorder';
+import type { Recovery } from '../net/recovery';
+import type { Witness } from '../net/witness';
 import type { Changes } from './changes';
 
-/** A connection that can still send. Its driver arrives with detection. */
+/** A connection that can still send. Its driver arrives with detection; a tapped one has a witness instead. */
 export interface Live {
   line: Line;
   driver?: Driver;
+  recovery?: Recovery;
+  witness?: Witness;
+  rawPilots: Map<Operation, Pilot>;
   catalogLoading?: Promise<void> | undefined;
 }
 
@@ -21,4 +27,9 @@ export interface EngineContext {
   recorder: Recorder;
   changes: Changes;
   live: Map<string, Live>;
+}
+
+export function pilotOf({ live }: EngineContext, operation: Operation): Pilot | undefined {
+  const { driver, witness, rawPilots } = live.get(operation.connection) ?? {};
+  return rawPilots?.get(operation) ?? (driver ?? witness)?.pilot(operation);
 }

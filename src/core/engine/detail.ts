@@ -1,10 +1,11 @@
-import type { BlindSpot, CloseRecord, RequestRecord, ResponseRecord, Timed } from '../capture/records';
+import type { CloseRecord, Header, RequestRecord, ResponseRecord, Timed, Vantage } from '../capture/records';
 import { whyInvalid } from '../framing/decode';
 import type { SseFields } from '../framing/frame';
 import { prettyPrint } from '../json/text';
 import type { Action } from '../model/action';
 import { excerpt, type Excerpt } from '../model/content';
 import type { Exchange } from '../model/exchange';
+import type { Finding } from '../model/findings';
 import type { EngineContext } from './context';
 import { rowView, type RowView } from './row-view';
 
@@ -27,7 +28,7 @@ export interface PayloadView {
   raw: BytesView;
 }
 
-export interface ExchangeView {
+export interface ExchangeView extends Vantage {
   request: Timed<RequestRecord>;
   response: Timed<ResponseRecord> | undefined;
   close: Timed<CloseRecord> | undefined;
@@ -35,7 +36,7 @@ export interface ExchangeView {
   chunkCount: number;
   eventCount: number;
   size: number;
-  blindSpots: BlindSpot[];
+  canResend: boolean;
 }
 
 /** What surrounds a row, which may still be growing. */
@@ -43,6 +44,9 @@ export interface RowContext {
   row: RowView;
   exchange: ExchangeView | undefined;
   action: Action | undefined;
+  findings: Finding[];
+  /** Of a delivery to the webhook. */
+  ownHeaders: Header[] | undefined;
   links: { relation: string; row: RowView }[];
 }
 
@@ -60,13 +64,25 @@ const RENDERED_CHARACTERS = 30_000;
 const RAW_BYTES = 16_384;
 
 export function detailApi(context: EngineContext): DetailApi {
-  const { capture, model, payloads } = context;
+  const { capture, model, payloads, live } = context;
 
   function exchangeView(exchange: Exchange): ExchangeView {
     const { request, response, close, firstByteAt, eventCount } = exchange;
     const { size, chunkCount } = capture.body(request.exchange, 'server');
-    const { blindSpots } = model.connections.get(request.connection)!.record;
-    return { request, response, close, firstByteAt, eventCount, size, chunkCount, blindSpots };
+    const { route, blindSpots } = exchange.vantage;
+    const canResend = live.get(request.connection)?.driver !== undefined && !request.channel;
+    return {
+      request,
+      response,
+      close,
+      firstByteAt,
+      eventCount,
+      size,
+      chunkCount,
+      route,
+      blindSpots,
+      canResend,
+    };
   }
 
   function linksOf(row: number): [relation: string, row: number | undefined][] {
@@ -82,9 +98,11 @@ export function detailApi(context: EngineContext): DetailApi {
     }
     const { exchange, kind } = model.rows.classOf(row);
     const closedFor = kind === 'close' ? model.actions.get(exchange?.close?.action ?? '') : undefined;
+    const asked =
+      exchange?.isCarrier && [...model.exchanges.values()].find(({ replyRow }) => replyRow === row);
     return [
       ['Action', (closedFor ?? exchange?.action)?.row],
-      ['Request', exchange?.firstRow],
+      ['Request', (asked || exchange)?.firstRow],
       ['Response', row === exchange?.firstRow ? (exchange.replyRow ?? exchange.lastRow) : undefined],
     ];
   }
@@ -102,7 +120,7 @@ export function detailApi(context: EngineContext): DetailApi {
         text: isJson ? prettyPrint(shown) : shown,
         isJson,
         isCut: shown.length < text.length,
-        problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(decoded) : undefined,
+        problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(frame, decoded) : undefined,
         sse: frame.sse,
         rendered: excerpt(parts ?? [], RENDERED_CHARACTERS, 'end'),
         raw: { bytes: bytes.slice(0, RAW_BYTES), start: 0, size: bytes.length },
@@ -121,6 +139,8 @@ export function detailApi(context: EngineContext): DetailApi {
         links: await Promise.all(links),
         exchange: exchange && exchangeView(exchange),
         action: model.actionsByRow.get(row),
+        findings: model.findings.onRow(row),
+        ownHeaders: model.rows.headers.get(row),
       };
     },
 

@@ -55,7 +55,7 @@ describe('detection', () => {
   it('can be stopped', async () => {
     const { connecting, server, engine } = await connectTo(() => {});
     await expect.poll(() => server.received).toHaveLength(1);
-    engine.disconnect('c1');
+    void engine.disconnect('c1');
     expect(await connecting).toMatchObject({ wasStopped: true });
     await expect.poll(() => server.received).toMatchObject([{ aborted: true }]);
   });

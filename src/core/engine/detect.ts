@@ -1,9 +1,10 @@
 import type { Diagnosis } from '../capture/records';
+import { redirectTarget } from '../model/exchange';
+import { diagnosisOf, explainAnswer } from '../net/diagnose';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Driver } from '../net/driver';
 import type { Line } from '../net/line';
 import { Probes, ProbingStopped, type Probe } from '../net/probes';
-import { diagnosisOf, explainAnswer } from '../net/diagnose';
 import { detectorsFor } from './protocols';
 
 export const STOPPED: Diagnosis = {
@@ -15,23 +16,51 @@ export const STOPPED: Diagnosis = {
 
 /** Finds out what speaks at a line's address, or why nothing does. */
 export async function detect(line: Line): Promise<Driver | Diagnosis> {
-  const probes = new Probes(line.clock);
+  const probes = new Probes(line);
   try {
-    for (const detector of detectorsFor(line.address)) {
+    for (const detector of detectorsFor(line.address, line.pins)) {
       const found = await detector(line, probes);
+      if (found && 'identity' in found && found.identity.protocol === 'mcp')
+        offerFinalAddress(line, probes.made);
       if (found) return found;
     }
     return await diagnoseProbe(mostTelling(probes.made), line, probes);
   } catch (error) {
     if (!(error instanceof ProbingStopped)) throw error;
     const last = probes.made.at(-1);
-    return last?.timedOut ? diagnosisOf(last, explainAnswer(last, line.pageOrigin)) : STOPPED;
+    if (last?.exchange.carrier?.request.channel === 'stdio') return diagnoseProbe(last, line, probes);
+    return last && (last.timedOutAfter || last.exchange.sse.isUnterminated)
+      ? diagnosisOf(last, explainAnswer(last, line.pageOrigin))
+      : STOPPED;
   }
 }
 
 /** A refused sign-in explains every other failure. Else what the address itself said counts, not a guessed card. */
 function mostTelling(probes: Probe[]): Probe {
-  const address = probes.filter(({ exchange }) => exchange.request.protocol === 'mcp');
+  const atAddress = probes.filter(({ exchange }) => exchange.request.protocol === 'mcp');
   const isRefused = ({ exchange }: Probe): boolean => exchange.response?.status === 401;
-  return address.find(isRefused) ?? probes.find(isRefused) ?? address.at(-1) ?? probes.at(-1)!;
+  const isHandshake = ({ exchange }: Probe): boolean => exchange.call !== undefined;
+  const isBlind =
+    probes.every(({ exchange }) => !exchange.response) && probes[0]!.exchange.request.protocol === 'a2a';
+  return (
+    atAddress.find(isRefused) ??
+    probes.find(isRefused) ??
+    atAddress.find(({ exchange }) => redirectTarget(exchange)) ??
+    (isBlind ? probes[0] : (atAddress.findLast(isHandshake) ?? atAddress[0])) ??
+    probes[0]!
+  );
+}
+
+function offerFinalAddress(line: Line, probes: Probe[]): void {
+  const { request, response } =
+    probes.find(
+      ({ exchange }) =>
+        exchange.request.protocol === 'mcp' && exchange.response && exchange.response.status < 300,
+    )?.exchange ?? {};
+  const address =
+    response?.redirectedTo ?? (request?.follows === undefined || request.channel ? undefined : request.url);
+  if (address === undefined || address === line.address.href) return;
+  const text = `The server redirects to ${address}, which costs every request a round trip.`;
+  line.note('redirected', text);
+  line.notices.set('redirect', { text, choices: [{ label: 'Use that address', address }] });
 }

@@ -1,31 +1,34 @@
 import { Capture } from '../capture/capture';
 import { Model } from '../model/model';
 import { Payloads } from '../model/payloads';
-import type { Clock, Network } from '../net/ports';
+import type { Clock, Networks } from '../net/ports';
 import { Recorder } from '../net/recorder';
 import { Changes } from './changes';
 import { commandApi, type CommandApi } from './commands';
 import { connectionApi, type ConnectionApi } from './connections';
 import type { EngineContext } from './context';
 import { detailApi, type DetailApi } from './detail';
+import { observationApi, type ObservationApi } from './observation';
 import { operationApi, type OperationApi } from './operations';
 import { PROTOCOLS } from './protocols';
+import { rawApi, type RawApi } from './raw';
 import { rowApi, type RowApi } from './rows';
 
 export interface Ports {
-  network: Network;
+  networks: Networks;
   clock: Clock;
 }
 
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
-export interface Engine extends ConnectionApi, CommandApi, OperationApi, RowApi, DetailApi {
+export interface Engine
+  extends ConnectionApi, CommandApi, RawApi, ObservationApi, OperationApi, RowApi, DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
   nextChange(seen: number): Promise<number>;
 }
 
-export function createEngine({ network, clock }: Ports, capture = new Capture()): Engine {
+export function createEngine({ networks, clock }: Ports, capture = new Capture()): Engine {
   const model = new Model(PROTOCOLS);
-  const recorder = new Recorder(capture, model, network, clock);
+  const recorder = new Recorder(capture, model, networks, clock);
   const changes = new Changes();
   const context: EngineContext = {
     capture,
@@ -42,6 +45,8 @@ export function createEngine({ network, clock }: Ports, capture = new Capture())
   return {
     ...connectionApi(context),
     ...commandApi(context),
+    ...rawApi(context),
+    ...observationApi(context),
     ...operationApi(context),
     ...rowApi(context),
     ...detailApi(context),

@@ -130,7 +130,7 @@ describe('a call', () => {
   it('answers a ping under its exact id, and refuses what it did not offer', async () => {
     const asks =
       'data: {"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}\n\n' +
-      event({ id: 0, method: 'roots/list' });
+      event({ id: 0, method: 'files/delete' });
     const { server } = await callMock({ 'tools/call': (_, res) => openStream(res).write(asks) });
     await expect
       .poll(() => server.received.map(({ text }) => text))
@@ -258,7 +258,7 @@ it('ends the session on disconnecting, and says that running work is out of sigh
   const { engine, connect, call, until } = startEngine();
   const connection = await connect(server.url);
   const id = await call(connection, 'slow');
-  engine.disconnect(connection);
+  await engine.disconnect(connection);
   await until(id, { state: 'unknown', output: expect.stringContaining('Disconnected') });
   await expect.poll(() => server.received.map(({ httpMethod }) => httpMethod)).toContain('DELETE');
   expect(() => engine.cancel(id)).toThrow('is not connected');

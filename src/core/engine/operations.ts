@@ -1,10 +1,12 @@
+import type { Envelope } from '../framing/json-rpc';
 import type { Action } from '../model/action';
-import { excerpt, type Excerpt } from '../model/content';
-import type { Operation, Progress, Question, Step } from '../model/operation';
+import { excerpt, partsText, type Excerpt } from '../model/content';
+import type { Operation, Progress, Step, Turn } from '../model/operation';
 import { clip } from '../model/phrases';
+import type { Question } from '../model/question';
 import { isActive, isUnfinished, isWaiting, type State } from '../model/states';
-import type { Controls } from '../net/driver';
-import type { EngineContext } from './context';
+import type { Controls, Offer } from '../net/driver';
+import { pilotOf, type EngineContext } from './context';
 
 export interface OperationSummary {
   id: string;
@@ -33,6 +35,12 @@ export interface CardView extends OperationOutline {
   progress: Progress | undefined;
   activity: string;
   question: Question | undefined;
+  expiredQuestion: Question | undefined;
+  isQueued: boolean;
+  /** Since the server last said anything of it. */
+  idleFor: number;
+  turnCount: number;
+  offers: Omit<Offer, 'take'>[];
   output: Excerpt;
   controls: Controls;
 }
@@ -67,36 +75,55 @@ export interface OperationApi {
   cards(offset: number, limit: number): CardWindow;
   /** The unfinished operations and then the latest, oldest first. */
   lanes(limit: number): Lanes;
+  card(operation: string): CardView | undefined;
+  history(operation: string): Turn[];
+  /** As JSON text. Nothing if it has had no result. */
+  result(operation: string): Promise<string | undefined>;
 }
 
 const OUTPUT_CHARACTERS = 6000;
 
-export function operationApi({ model, recorder, live }: EngineContext): OperationApi {
+const LATEST_STEPS = 100;
+
+export function operationApi(context: EngineContext): OperationApi {
+  const { model, recorder, payloads } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
 
   function outline(operation: Operation): OperationOutline {
     const { id, title, state, trail, actions, firstRow } = operation;
     const connectionOrdinal = model.connections.get(operation.connection)!.ordinal;
     const until = isUnfinished(state) ? recorder.now() : trail.at(-1)!.at;
-    return { id, title, connectionOrdinal, state, trail, until, actions, firstRow };
+    const steps = trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail;
+    return { id, title, connectionOrdinal, state, trail: steps, until, actions, firstRow };
   }
 
   function card(operation: Operation): CardView {
     const { taskId, progress, artifactParts, closingParts, openQuestion: question } = operation;
     // A question is shown by itself, and is often the last message too.
-    const closing = question?.parts === closingParts ? [] : closingParts;
+    const closing = question && partsText(question.parts) === partsText(closingParts) ? [] : closingParts;
+    const pilot = pilotOf(context, operation);
+    const clipped = (asked: Question | undefined): Question | undefined =>
+      asked && { ...asked, parts: excerpt(asked.parts, OUTPUT_CHARACTERS, 'end').parts };
     return {
       ...outline(operation),
       taskId,
       progress,
-      question,
+      question: clipped(question),
+      expiredQuestion: clipped(operation.expiredQuestion),
+      isQueued: !operation.wasSent,
+      idleFor:
+        operation.state === 'working'
+          ? recorder.now() - Math.max(operation.lastHeardAt ?? 0, operation.trail.at(-1)!.at)
+          : 0,
+      turnCount: operation.history.size,
+      offers: pilot?.offers?.().map(({ label, effect }) => ({ label, effect })) ?? [],
       activity: clip(operation.activity, 300),
       output: excerpt(
         [...artifactParts, ...closing],
         OUTPUT_CHARACTERS,
         artifactParts.length > 0 ? 'start' : 'end',
       ),
-      controls: live.get(operation.connection)?.driver?.pilot(operation)?.controls() ?? { effects: {} },
+      controls: pilot?.controls() ?? { effects: {} },
     };
   }
 
@@ -120,6 +147,31 @@ export function operationApi({ model, recorder, live }: EngineContext): Operatio
         firstWaiting: all.findIndex(({ state }) => isWaiting(state)),
       };
       return { counts, offset, cards: all.slice(offset, offset + limit).map(card) };
+    },
+
+    card: (id) => (model.operations.has(id) ? card(model.operations.get(id)!) : undefined),
+
+    history: (id) =>
+      Array.from(model.operations.get(id)?.history.values() ?? [], ({ from, parts }) => ({
+        from,
+        parts: excerpt(parts, OUTPUT_CHARACTERS, 'end').parts,
+      })),
+
+    async result(id) {
+      const operation = model.operations.get(id);
+      const answers: Envelope[] = [];
+      for (let row = operation?.firstRow ?? Infinity; row < model.rows.length; row++) {
+        const { operation: owner, from, kind } = model.rows.classOf(row);
+        const decoded =
+          owner === operation &&
+          from === 'server' &&
+          kind !== 'notification' &&
+          (await payloads.read(row))?.decoded;
+        if (decoded && decoded.type === 'message') answers.push(decoded.envelope);
+      }
+      return operation?.firstRow === undefined
+        ? undefined
+        : payloads.protocolOf(operation.firstRow)?.resultOf(answers);
     },
 
     lanes(limit) {

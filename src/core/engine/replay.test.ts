@@ -6,9 +6,9 @@ import { encodeUtf8 } from '../framing/bytes';
 
 it('derives the same rows, times and states from the capture alone, and sends nothing', async () => {
   const [tools, agent] = [await serve(startSessionMcp()), await serve(startA2aAgent())];
-  const { engine, capture, connect, call, until } = startEngine();
+  const { engine, message, capture, connect, call, until } = startEngine();
   const asked = await call(await connect(tools.url), 'confirm');
-  const slow = engine.message(await connect(agent.url), 'slow');
+  const slow = await message(await connect(agent.url), 'slow');
   await until(asked, { state: 'input-required' });
   engine.approve(asked, { type: 'json', text: '{"value":"ship"}' });
   await until(slow, { state: 'working' });

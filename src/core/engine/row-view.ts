@@ -1,5 +1,5 @@
 import { mediaType } from '../capture/headers';
-import type { Side } from '../capture/records';
+import type { Channel, Side } from '../capture/records';
 import type { Outcome } from '../model/action';
 import type { RowClass, RowKind } from '../model/row-index';
 import type { State } from '../model/states';
@@ -19,6 +19,7 @@ export interface RowView {
   state: State | undefined;
   outcome: Outcome | undefined;
   isError: boolean;
+  findingCount: number;
   connectionOrdinal: number;
   connectionName: string;
   operation: string | undefined;
@@ -26,9 +27,16 @@ export interface RowView {
 
 const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
 
+const CHANNEL_VIA: Record<Channel, string> = { websocket: 'WS', stdio: 'PIPE', webhook: 'PUSH' };
+
 function via({ kind, from, framing, exchange }: RowClass): string {
   const isJson = from === 'server' && mediaType(exchange?.response?.headers).endsWith('json');
-  return VIA[kind] ?? (framing === 'sse' ? 'SSE' : isJson ? 'JSON' : 'HTTP');
+  const channel = (exchange?.carrier ?? exchange)?.request.channel;
+  if (framing === 'stderr') return 'ERR';
+  return (
+    VIA[kind] ??
+    (channel ? CHANNEL_VIA[channel] : framing?.endsWith('sse') ? 'SSE' : isJson ? 'JSON' : 'HTTP')
+  );
 }
 
 export async function rowView(
@@ -51,6 +59,7 @@ export async function rowView(
     size: framing && rows.size(row),
     outcome: model.actionsByRow.get(row)?.outcome,
     isError: rowClass.isError === true,
+    findingCount: model.findings.onRow(row).length,
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,
     operation: operation?.id,

@@ -1,4 +1,5 @@
 import { parseFilter } from '../model/filter';
+import type { FindingTally } from '../model/findings';
 import type { RowKind } from '../model/row-index';
 import { RowSelection } from '../model/row-selection';
 import type { EngineContext } from './context';
@@ -37,6 +38,7 @@ export interface RowApi {
   /** The match so many places on from a row, as far as the list goes. */
   step(filter: string, row: number, places: number): Promise<number | undefined>;
   totals(): Totals;
+  findings(): FindingTally[];
 }
 
 const SCAN_SLICE_MS = 12;
@@ -88,10 +90,13 @@ export function rowApi(context: EngineContext): RowApi {
       const selection = await selectAll(filter);
       const total = selection.length;
       const rows: WireRow[] = [];
+      let sliceEnd = clock.now() + SCAN_SLICE_MS;
       for (const row of selection.slice(Math.max(offset, 0), limit)) {
         const { kind, method } = model.rows.classOf(row);
         rows.push({ kind, ...(method !== undefined && { method }), text: await payloads.text(row) });
-        if (rows.length % 2000 === 0) await clock.nextTask();
+        if (clock.now() < sliceEnd) continue;
+        await clock.nextTask();
+        sliceEnd = clock.now() + SCAN_SLICE_MS;
       }
       return { total, rows };
     },
@@ -104,10 +109,12 @@ export function rowApi(context: EngineContext): RowApi {
       return selection.slice(Math.max(position, 0), 1)[0];
     },
 
+    findings: () => model.findings.tallies,
+
     totals: () => ({
       rows: model.rows.length,
       bytes: capture.byteCount,
-      openRequests: model.openExchanges.length,
+      openRequests: model.exchanges.open.length,
     }),
   };
 }

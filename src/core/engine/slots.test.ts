@@ -16,7 +16,7 @@ async function crowd() {
   );
   const app = startEngine({ slots: 3 });
   const connection = await app.connect(server.url);
-  const ids = ['a', 'b', 'c'].map((text) => app.engine.message(connection, text));
+  const ids = await Promise.all(['a', 'b', 'c'].map((text) => app.message(connection, text)));
   await app.until(ids[0], { state: 'working' });
   await app.until(ids[1], { state: 'working' });
   return { ...app, server, ids };

@@ -6,6 +6,12 @@ export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const encodeUtf8 = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(text);
 export const withoutBom = (text: string): string => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 
+export const toBytes = (body: string | Uint8Array | undefined): Uint8Array =>
+  body instanceof Uint8Array ? body : encodeUtf8(body ?? '');
+
+export const toBase64 = (bytes: Uint8Array): string =>
+  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+
 export function concatBytes(pieces: Uint8Array[]): Uint8Array {
   if (pieces.length === 1) return pieces[0]!;
   const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));

@@ -10,25 +10,30 @@ export type Decoded =
   /** An SSE event that is not meant as a message, such as a priming event or one with a name of its own. */
   | { type: 'event' }
   | { type: 'comment' }
+  | { type: 'log' }
   | { type: 'empty' }
   | { type: 'undecodable'; reason: string };
 
 /** What a frame holds: one thing, or one for each element of a batch. Never throws. */
 export function decodeFrame(frame: Frame): Decoded[] {
   if (frame.type === 'comment') return [{ type: 'comment' }];
+  if (frame.type === 'stderr') return [{ type: 'log' }];
   if (frame.type === 'unfinished') {
-    return [undecodable('The stream ended before this event’s blank line, so clients drop it.')];
+    return [
+      undecodable('Unterminated: the stream ended before this event’s blank line, so clients drop it.'),
+    ];
   }
-  if (!frame.text) {
+  if (frame.type !== 'line' && frame.type !== 'message' && !frame.text) {
     if (frame.sse?.stray === undefined) return [{ type: frame.type === 'body' ? 'empty' : 'event' }];
     return [undecodable('This line is no SSE field, so clients drop it. A payload must follow “data:”.')];
   }
 
-  const parsed = parseJson(frame.text);
+  const text = frame.text ?? '';
+  const parsed = parseJson(text);
   const isNamedEvent = !['', 'message', 'error'].includes(frame.sse?.event ?? '');
   if (!parsed.ok) return [isNamedEvent ? { type: 'event' } : undecodable(`Not JSON: ${parsed.problem}.`)];
 
-  const json = Json.of(parsed.value, frame.text);
+  const json = Json.of(parsed.value, text);
   const envelope = readEnvelope(json);
   if (envelope) return [{ type: 'message', envelope }];
   const batch = json.items.map(decodeBatchItem);
@@ -43,8 +48,16 @@ function decodeBatchItem(json: Json): Decoded {
 
 const undecodable = (reason: string): Decoded => ({ type: 'undecodable', reason });
 
-export const whyInvalid = (decoded: Decoded): string =>
-  decoded.type === 'undecodable' ? decoded.reason : 'JSON, but no JSON-RPC message.';
+export function whyInvalid(frame: Frame, decoded: Decoded): string {
+  if (frame.type === 'line') return 'Only MCP messages may go to stdout. Write logs to stderr.';
+  return decoded.type === 'undecodable' ? decoded.reason : 'JSON, but no JSON-RPC message.';
+}
+
+/** The message that a request's body holds, if it holds just one. */
+export function envelopeIn(text: string): Envelope | undefined {
+  const parsed = parseJson(text);
+  return parsed.ok ? readEnvelope(Json.of(parsed.value, text)) : undefined;
+}
 
 /** The payload as it was on the wire. */
 export function payloadText(frame: Frame, decoded: Decoded): string {

@@ -1,7 +1,7 @@
 /** One unit of a body. `start` and `end` are byte offsets in that body. */
 export interface Frame {
   /** `unfinished` is an SSE event that the stream ended in the middle of. */
-  type: 'body' | 'event' | 'comment' | 'unfinished';
+  type: 'body' | 'event' | 'comment' | 'unfinished' | 'line' | 'message' | 'stderr';
   start: number;
   end: number;
   /** Absent for an SSE block with no `data` field. */

@@ -1,8 +1,17 @@
 import { BodyFramer } from './body-framer';
 import type { Frame, Framer, FrameSink } from './frame';
-import { SseParser } from './sse-parser';
+import { LineFramer, StderrFramer } from './line-framer';
+import { MessageFramer } from './message-framer';
+import { LenientSseParser, SseParser } from './sse-parser';
 
-const FRAMERS = { body: BodyFramer, sse: SseParser };
+const FRAMERS = {
+  body: BodyFramer,
+  sse: SseParser,
+  'unterminated-sse': LenientSseParser,
+  lines: LineFramer,
+  stderr: StderrFramer,
+  messages: MessageFramer,
+};
 
 export type Framing = keyof typeof FRAMERS;
 

@@ -52,8 +52,20 @@ export class SseParser implements Framer {
   }
 
   end(): void {
+    this.flush('unfinished');
+  }
+
+  /** The data of the event that is waiting for its blank line. */
+  get pendingText(): string | undefined {
+    const block: Block = { type: 'event', start: 0, end: 0, text: this.#block?.text, sse: {} };
+    if (this.#linePieces.length > 0) readField(decodeUtf8(concatBytes(this.#linePieces)), block);
+    return block.text;
+  }
+
+  /** Ends the pending event where it stands. */
+  flush(type: 'event' | 'unfinished'): void {
     if (this.#linePieces.length > 0) this.#finishLine(this.#received);
-    if (this.#block) this.#emit({ ...this.#block, type: 'unfinished', end: this.#received });
+    if (this.#block) this.#emit({ ...this.#block, type, end: this.#received });
     this.#block = undefined;
   }
 
@@ -93,6 +105,13 @@ export class SseParser implements Framer {
   #extendLast(end: number): void {
     this.#last!.end = end;
     this.#sink.extendLast(end);
+  }
+}
+
+/** Takes the end of the bytes for the blank line. */
+export class LenientSseParser extends SseParser {
+  override end(): void {
+    this.flush('event');
   }
 }
 

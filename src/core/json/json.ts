@@ -1,6 +1,8 @@
 import { elementsOf, membersOf } from './text';
 import { asArray, asNumber, asObject, asString, isObject } from './values';
 
+const MAX_PLAIN_DEPTH = 200;
+
 /**
  * A place in a JSON document of unknown shape. Every step is safe: what is missing or of the wrong
  * type reads as absent. The exact source text of any place is found on demand.
@@ -52,8 +54,23 @@ export class Json {
     return asArray(this.value).map((item, index) => new Json(item, this, index));
   }
 
+  /** The items that are strings. */
+  get strings(): string[] {
+    return asArray(this.value).filter((item) => typeof item === 'string');
+  }
+
   get keys(): string[] {
     return Object.keys(asObject(this.value));
+  }
+
+  /** The value, to hand on to code that recurses, such as a worker's postMessage. Absent if nested too deeply. */
+  get plain(): unknown {
+    let level = [this.value];
+    for (let depth = 0; level.length > 0; depth++) {
+      if (depth > MAX_PLAIN_DEPTH) return undefined;
+      level = level.flatMap((value) => (typeof value === 'object' && value ? Object.values(value) : []));
+    }
+    return this.value;
   }
 
   /** As it was written, digit for digit; empty when absent. */

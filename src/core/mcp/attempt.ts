@@ -1,13 +1,15 @@
 import type { Cause } from '../capture/records';
 import { objectText, withMembers, type Member } from '../json/text';
-import type { Operation, Question } from '../model/operation';
+import type { Operation } from '../model/operation';
 import { shortId } from '../model/phrases';
+import { isUnanswered } from '../model/question';
 import type { Transfer } from '../net/transfer';
+import { rootsKeysIn } from './questions';
 import { needsAnotherRound, taskHandle } from './results';
 import type { Session } from './session';
 import { TaskFollower } from './task-follower';
 
-/** Rounds that ask nothing are sent again at once, which must not go on for ever. */
+/** Rounds that ask the user nothing are sent again at once, which must not go on for ever. */
 const MAX_SILENT_ROUNDS = 10;
 /** How long a legacy stream stays open after a cancel, to show whether the server heeds it. */
 const LATE_FRAME_WINDOW_MS = 1500;
@@ -19,7 +21,7 @@ export class Attempt {
   #transfer!: Transfer;
   #task: TaskFollower | undefined;
   #requestState: string | undefined;
-  #answers: Member[] = [];
+  #rootsKeys: string[] = [];
   #isStopped = false;
 
   constructor(
@@ -36,28 +38,26 @@ export class Attempt {
   get stopEffect(): string {
     if (this.#task) return `sends tasks/cancel for task ${shortId(this.#task.id)}`;
     if (!this.#isUnderWay) return 'sends nothing, as no request is open';
-    if (this.#session.isModern) return 'closes the response stream';
+    if (this.#session.isStateless) return 'closes the response stream';
     return `sends notifications/cancelled for request ${this.#transfer.exchange?.call?.id.text}`;
   }
 
   get answerEffect(): string {
-    if (this.#operation.questions.filter(({ answer }) => !answer).length > 1)
-      return 'waits for the next answer';
+    if (this.#operation.questions.filter(isUnanswered).length > 1) return 'waits for the next answer';
     return this.#task ? 'sends tasks/update' : `sends ${this.#operation.method} again`;
   }
 
-  /** Gives the signal that this revision defines. A task is followed on, unless it is `abandoned`. */
+  /** Gives the signal that this revision and transport define. A task is followed on, unless it is `abandoned`. */
   stop(cause: Cause, abandoned: boolean): void {
     const session = this.#session;
     const transfer = this.#transfer;
     if (this.#task) {
-      this.#task.cancel(cause);
       if (abandoned) this.#task.stop('the call was started again');
-      return;
+      return this.#task.cancel(cause);
     }
     this.#isStopped = true;
     const id = transfer.exchange?.call?.id.text;
-    if (!this.#isUnderWay || session.isModern || id === undefined)
+    if (!this.#isUnderWay || session.isStateless || id === undefined)
       return transfer.close('this cancels the call', cause);
 
     const reason = JSON.stringify(abandoned ? 'Started again with other arguments' : 'Cancelled by the user');
@@ -69,42 +69,50 @@ export class Attempt {
   }
 
   /** The answers to a round go out together, once the last is in. */
-  answer(question: Question, answer: string, cause: Cause): void {
-    this.#answers.push([question.id, answer]);
-    if (this.#operation.openQuestion) return;
-    const inputResponses = objectText(this.#answers.splice(0));
-    if (this.#task) this.#task.update(inputResponses, cause);
-    else void this.#sendRound(this.#retryParams(inputResponses), cause, 0);
+  sendAnswers(cause: Cause): void {
+    const { openQuestion, questions } = this.#operation;
+    if (openQuestion) return;
+    const answers = questions
+      .filter(({ answer }) => answer!.outcome !== 'delivered')
+      .map(({ id, answer }): Member => [id, answer!.input!]);
+    if (this.#task) this.#task.update(answers, cause);
+    else void this.#sendRound(this.#retryParams(answers), cause, 0);
   }
 
-  /** A legacy server works on after its stream breaks, so only an answer ends a request there. */
+  /** A server with a session works on after its stream breaks, so only an answer ends a request there. */
   get #isUnderWay(): boolean {
     const { exchange, isOpen } = this.#transfer;
-    return exchange?.call?.answered === false && (isOpen || !this.#session.isModern);
+    return exchange?.call?.answered === false && (isOpen || !this.#session.isStateless);
   }
 
-  #retryParams(inputResponses: string | undefined): string {
+  #retryParams(answers: Member[]): string {
+    const all = [...answers, ...this.#rootsKeys.map((key): Member => [key, this.#session.rootsResult])];
+    const inputResponses = all.length > 0 ? objectText(all) : undefined;
     return withMembers(this.params ?? '{}', { inputResponses, requestState: this.#requestState });
   }
 
   async #sendRound(params: string | undefined, cause: Cause, silentRounds: number): Promise<void> {
     const operation = this.#operation;
+    const ownCause = { operation: operation.id };
     this.#transfer = this.#session.request(operation.method, params, cause, 'lasting');
     const envelope = (await this.#transfer.reply)?.envelope;
-    if (this.#isStopped || envelope?.type !== 'result') return;
+    if (envelope?.type !== 'result') return;
 
     const { result } = envelope;
     const handle = taskHandle(result);
     if (handle) {
-      this.#task = new TaskFollower(this.#session, operation, handle.id, handle.design);
-      return this.#task.follow(handle.task);
+      const task = new TaskFollower(this.#session, operation, handle.id, handle.design);
+      // The cancel crossed the handle, and so did not reach the task.
+      if (this.#isStopped) return task.cancel(ownCause);
+      this.#task = task;
+      return task.follow(handle.task);
     }
-    if (!needsAnotherRound(result)) return;
+    if (this.#isStopped || !needsAnotherRound(result)) return;
     this.#requestState = result.get('requestState').exists ? result.get('requestState').text : undefined;
+    this.#rootsKeys = rootsKeysIn(result.get('inputRequests'));
     if (operation.openQuestion) return;
-    const ownCause = { operation: operation.id };
     if (silentRounds < MAX_SILENT_ROUNDS)
-      return this.#sendRound(this.#retryParams(undefined), ownCause, silentRounds + 1);
+      return this.#sendRound(this.#retryParams([]), ownCause, silentRounds + 1);
     const text = `The server wanted another round ${MAX_SILENT_ROUNDS} times running without asking anything.`;
     this.#session.line.note('rounds stopped', text, ownCause, 'operation-lost');
   }

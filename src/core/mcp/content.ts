@@ -5,13 +5,30 @@ import { textParts, type Part } from '../model/content';
 /** What a result says: the content of a tool, a resource or a prompt, and otherwise its JSON. */
 export function resultParts(result: Json): Part[] {
   const parts = [
-    ...result.get('content').items.map(blockPart),
+    ...blockParts(result.get('content')),
     ...result.get('contents').items.map(resourcePart),
-    ...result.get('messages').items.map((message) => blockPart(message.get('content'))),
+    ...result.get('messages').items.flatMap((message) => blockParts(message.get('content'))),
   ];
   if (parts.length > 0) return parts;
   const structured = result.get('structuredContent');
   return [{ type: 'data', json: (structured.exists ? structured : result).text }];
+}
+
+/** Content is one block or a list of them, by place and by revision. */
+export const blockParts = (content: Json): Part[] =>
+  (content.keys.length > 0 ? [content] : content.items).map(blockPart);
+
+/** An error, with the addresses that it wants opened first, if any. */
+export function errorParts(error: Json): Part[] {
+  const links = error
+    .get('data')
+    .get('elicitations')
+    .items.map((item): Part => ({
+      type: 'link',
+      url: item.get('url').string ?? '',
+      name: item.get('message').string,
+    }));
+  return [...textParts(errorText(error)), ...links];
 }
 
 function blockPart(block: Json): Part {
@@ -45,7 +62,7 @@ export function spokenText(params: Json): string | undefined {
 }
 
 export function renderMcp(envelope: Envelope): Part[] {
-  if (envelope.type === 'error') return textParts(errorText(envelope.error));
+  if (envelope.type === 'error') return errorParts(envelope.error);
   if (envelope.type !== 'result') {
     const values = envelope.params.get('arguments');
     return values.exists ? [{ type: 'data', json: values.text }] : textParts(spokenText(envelope.params));

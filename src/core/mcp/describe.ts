@@ -1,11 +1,12 @@
-import type { Envelope } from '../framing/json-rpc';
+import { errorText, type Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { partText } from '../model/content';
 import { counted, joined, oneLine, shortId } from '../model/phrases';
 import type { Caption } from '../model/protocol';
 import { resultParts, spokenText } from './content';
 import { LISTS } from './lists';
-import { needsAnotherRound, questionsIn, taskHandle } from './results';
+import { questionsIn } from './questions';
+import { needsAnotherRound, taskHandle } from './results';
 
 /** `sku=VLV-220 qty=480` */
 export const pairs = (object: Json): string =>
@@ -19,7 +20,10 @@ export const subjectOf = (params: Json): string | undefined =>
   params.get('name').string ?? params.get('uri').string;
 
 export function describeMcp(envelope: Envelope, answers: string | undefined): Caption | undefined {
-  if (envelope.type === 'error') return undefined;
+  if (envelope.type === 'error') {
+    if (answers !== 'server/discover') return undefined;
+    return { label: 'error', summary: joined('usual before 2026-07-28', errorText(envelope.error)) };
+  }
   if (envelope.type === 'result')
     return { label: 'result', summary: resultSummary(envelope.result, answers) };
   return { label: envelope.method, summary: callSummary(envelope.method, envelope.params) };
@@ -38,6 +42,13 @@ function callSummary(method: string, params: Json): string {
     }
     case 'notifications/message':
       return joined(params.get('level').string, spokenText(params));
+    case 'subscriptions/listen':
+    case 'notifications/subscriptions/acknowledged':
+      return params.get('notifications').keys.join(', ');
+    case 'completion/complete':
+      return pairs(params.get('argument'));
+    case 'logging/setLevel':
+      return params.get('level').string ?? '';
     case 'notifications/cancelled':
       return joined(`request ${params.get('requestId').text}`, params.get('reason').string);
     default: {
@@ -56,7 +67,7 @@ function callSummary(method: string, params: Json): string {
 function resultSummary(result: Json, answers: string | undefined): string {
   const list = LISTS.find(({ method }) => method === answers);
   if (list) {
-    const count = counted(result.get(list.kind).items.length, list.kind.slice(0, -1));
+    const count = counted(result.get(list.member).items.length, list.kind.slice(0, -1));
     return joined(count, result.get('nextCursor').exists && 'more to come');
   }
   if (answers === 'initialize' || answers === 'server/discover') {
@@ -67,7 +78,9 @@ function resultSummary(result: Json, answers: string | undefined): string {
     );
   }
   if (needsAnotherRound(result)) {
-    return joined(...questionsIn(result.get('inputRequests')).flatMap(({ parts }) => parts.map(partText)));
+    return questionsIn(result.get('inputRequests'))
+      .flatMap(({ parts }) => parts.map(partText))
+      .join(' · ');
   }
   if (answers === 'elicitation/create')
     return joined(result.get('action').string, pairs(result.get('content')));

@@ -3,71 +3,120 @@ import { METHOD_NOT_FOUND } from '../framing/json-rpc';
 import { Json } from '../json/json';
 import { withMembers } from '../json/text';
 import { asObject } from '../json/values';
+import type { CatalogItem } from '../model/catalog';
 import type { Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
-import type { Driver, Pilot } from '../net/driver';
-import type { HttpRequest } from '../net/ports';
-import { UsageError } from '../net/usage-error';
+import { hostOf } from '../net/address';
+import { diagnoseProbe } from '../net/diagnose-reach';
+import type { Completion, Driver, Loss, Pilot, Prepared } from '../net/driver';
+import type { Setting } from '../net/notices';
+import { Probes } from '../net/probes';
+import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
-import { fetchList } from './fetch-list';
-import { LISTS } from './lists';
+import { isGreeting, type Greeting } from './handshake';
+import { Listener } from './listener';
+import { methodsOf } from './methods';
+import { open } from './open';
 import { McpPilot } from './pilot';
-import type { Session } from './session';
+import { withoutOwnMeta, type Session } from './session';
+import { abandonSession, watchSession } from './session-watch';
+import { mcpSettings, sendLogLevel } from './settings';
 
 export class McpDriver implements Driver {
-  readonly identity: Identity;
+  onLost: ((loss: Loss) => void) | undefined;
   readonly #session: Session;
-  readonly #capabilities: Json;
-  readonly #warning: Diagnosis | undefined;
+  readonly #listener: Listener;
   readonly #pilots = new Map<Operation, McpPilot>();
+  #greeting: Greeting;
+  #catalog: CatalogKeeper | undefined;
 
-  constructor(session: Session, serverInfo: Json, capabilities: Json, warning?: Diagnosis) {
-    const { line } = session;
-    const name = oneLine(serverInfo.get('name').string || line.address.host);
-    this.identity = { protocol: 'mcp', version: session.revision!, transport: 'streamable-http', name };
+  constructor(session: Session, greeting: Greeting) {
     this.#session = session;
-    this.#capabilities = capabilities;
-    this.#warning = warning;
+    this.#greeting = greeting;
+    this.#listener = new Listener(session);
+  }
+
+  get identity(): Identity {
+    const { line, link, revision } = this.#session;
+    const name = oneLine(this.#greeting.serverInfo.get('name').string || hostOf(line.address));
+    return { protocol: 'mcp', version: revision!, transport: link.transport, name };
   }
 
   async start(): Promise<void> {
     const session = this.#session;
-    session.line.onMessage = (message) => this.#receive(message);
-    if (this.#warning) session.line.warn(this.#warning);
-    // A server that forgot to declare its tools usually has some all the same.
-    const lists = LISTS.filter(({ kind }) => kind === 'tools' || this.#capabilities.get(kind).exists);
-    const fetching = lists.map((list) => fetchList(session, list, this.#capabilities.get(list.kind).exists));
-    const problem = (await Promise.all(fetching)).find(Boolean);
-    if (problem) session.line.warn(problem);
+    const { capabilities, warning } = this.#greeting;
+    this.#catalog = new CatalogKeeper(session, capabilities);
+    watchSession(session, (loss) => this.onLost?.(loss));
+    session.line.listen((message) => this.#receive(message));
+    if (warning) session.line.setStatus({ phase: 'connected', diagnosis: warning });
+    sendLogLevel(session);
+    await this.#catalog.fetchAll();
     // After the lists, since a server that handles one request at a time would never get to them.
-    if (session.sessionId !== undefined) session.listen();
+    if (session.line.connection.phase === 'connected') this.#listener.start(capabilities);
   }
 
-  /** How a tool is called depends on its definition: its mirrored headers, and whether it runs as a task. */
-  needsCatalog(method: string, params = '{}'): boolean {
-    return method === 'tools/call' && !this.#session.tool(Json.parse(params).get('name').string);
+  async reopen(probes: Probes): Promise<Diagnosis | undefined> {
+    const session = this.#session;
+    abandonSession(session);
+    const opening = await open(session, probes);
+    if (isGreeting(opening)) return void (this.#greeting = opening);
+    session.link.carrier?.close('the handshake failed');
+    return opening ?? diagnoseProbe(probes.made.at(-1)!, session.line, probes);
   }
 
   request(method: string, params: string | undefined): Operation {
     const subject = params && subjectOf(Json.parse(params));
     const operation = this.#session.line.beginOperation(method, subject || method);
-    this.#pilotOf(operation).start(this.#asTaskIfRequired(method, params));
+    const start = (): void => this.#pilotOf(operation).start(this.#asTaskIfRequired(method, params));
+    // How a tool is called depends on its definition: its mirrored headers, and whether it runs as a task.
+    const listing = method === 'tools/call' && !this.#session.tool(subject) && this.#catalog?.toolsListing;
+    this.#pilotOf(operation);
+    if (listing) void listing.then(start);
+    else start();
+    this.#listener.watchForStall();
     return operation;
   }
 
-  message(): Operation {
-    throw new UsageError('An MCP server takes requests, not messages. Call one of its tools.');
+  prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
+    return this.#session.prepare(method, this.#asTaskIfRequired(method, params), {
+      takesId,
+      wantsProgress: true,
+    });
   }
 
-  preview(method: string, params: string | undefined): HttpRequest {
-    return this.#session.line.complete(
-      this.#session.prepare(method, this.#asTaskIfRequired(method, params), true),
-    );
+  freshen(params: string): string {
+    return withoutOwnMeta(params);
   }
 
   pilot(operation: Operation): Pilot | undefined {
     return this.#pilots.get(operation);
+  }
+
+  methods(): CatalogItem[] {
+    return methodsOf(this.#session.isModern, this.#greeting.capabilities.get('tasks').exists);
+  }
+
+  settings(): Setting[] {
+    return mcpSettings(this.#session, this.#listener, () => {
+      const cause = 'You changed the capabilities.';
+      this.#session.end();
+      this.onLost?.({
+        diagnosis: { title: 'Starting a new session', step: 'MCP initialize', cause, action: 'Reconnect.' },
+      });
+    });
+  }
+
+  async complete({ ref, name, value, context }: Completion): Promise<string[]> {
+    const params = withMembers('{}', {
+      ref,
+      argument: JSON.stringify({ name, value }),
+      context: `{"arguments":${context}}`,
+    });
+    const transfer = this.#session.request('completion/complete', params, {}, 'brief');
+    const envelope = (await new Probes(this.#session.line).attempt('MCP completion/complete', transfer))
+      ?.reply?.envelope;
+    return envelope?.type === 'result' ? envelope.result.get('completion').get('values').strings : [];
   }
 
   farewell(): void {
@@ -84,16 +133,18 @@ export class McpDriver implements Driver {
   }
 
   #receive({ envelope, call }: Message): void {
+    const session = this.#session;
+    if (envelope.type === 'notification') this.#catalog?.readNotification(envelope.method);
     if (envelope.type !== 'request') return;
     const { id, method } = envelope;
     const operation = call?.operation;
     const cause = { operation: operation?.id };
-    if (method === 'elicitation/create' && operation)
-      this.#pilotOf(operation).serverRequests.set(id.text, id);
-    else if (method === 'ping') this.#session.respond(id, 'result', '{}', cause);
+    if (operation?.questions.some((question) => question.id === id.text)) this.#pilotOf(operation);
+    else if (method === 'ping') session.respond(id.text, 'result', '{}', cause);
+    else if (method === 'roots/list') session.respond(id.text, 'result', session.rootsResult, cause);
     else {
-      const error = { code: METHOD_NOT_FOUND, message: `Wirelens does not offer ${oneLine(method)}` };
-      this.#session.respond(id, 'error', JSON.stringify(error), cause);
+      const error = { code: METHOD_NOT_FOUND, message: `Wirelens cannot answer ${oneLine(method)} now` };
+      session.respond(id.text, 'error', JSON.stringify(error), cause);
     }
   }
 

@@ -1,7 +1,9 @@
 import type { Diagnosis } from '../capture/records';
 import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
-import { whyUnanswered } from '../model/exchange';
+import { duration } from '../model/phrases';
+import { whyUnanswered } from '../model/unanswered';
 import { diagnosisOf } from '../net/diagnose';
+import { Probes } from '../net/probes';
 import { explainHiddenSession, explainListFailure } from './explanations';
 import type { List } from './lists';
 import type { Session } from './session';
@@ -12,28 +14,30 @@ const MAX_PAGES = 10_000;
 export async function fetchList(
   session: Session,
   list: List,
-  isDeclared: boolean,
+  isOwed: boolean,
 ): Promise<Diagnosis | undefined> {
   const cursors = new Set<string>();
   for (let params: string | undefined; ;) {
     const transfer = session.request(list.method, params, {}, 'brief');
-    const reply = await transfer.reply;
-    const { exchange } = transfer;
-    if (!exchange) return undefined;
+    const probe = await new Probes(session.line).attempt(`MCP ${list.method}`, transfer);
+    if (!probe || (transfer.wasClosed && !probe.timedOutAfter && !probe.reply)) return undefined;
+    const { exchange, reply, timedOutAfter } = probe;
     const fail = (reason: string): Diagnosis =>
       diagnosisOf(
-        { step: `MCP ${list.method}`, exchange, reply, timedOut: false },
-        explainHiddenSession(exchange, session) ?? explainListFailure(list.kind, reason),
+        probe,
+        explainHiddenSession(exchange, exchange, session) ?? explainListFailure(list.kind, reason),
       );
 
     const envelope = reply?.envelope;
     if (envelope?.type === 'error') {
-      const isFair = !isDeclared && envelope.error.get('code').number === METHOD_NOT_FOUND;
+      const isFair = !isOwed && envelope.error.get('code').number === METHOD_NOT_FOUND;
       return isFair ? undefined : fail(`The server answered: ${errorText(envelope.error)}`);
     }
+    if (timedOutAfter) return fail(`No answer came within ${duration(timedOutAfter)}.`);
     if (envelope?.type !== 'result') return fail(whyUnanswered(exchange).reason);
-    if (!Array.isArray(envelope.result.get(list.kind).value))
-      return fail(`The result has no ${list.kind} array.`);
+    if (!Array.isArray(envelope.result.get(list.member).value)) {
+      return list.kind === 'templates' ? undefined : fail(`The result has no ${list.member} array.`);
+    }
 
     const cursor = envelope.result.get('nextCursor').string;
     if (cursor === undefined) return undefined;

@@ -1,64 +1,124 @@
 import type { Json } from '../json/json';
-import { objectText } from '../json/text';
-import type { CatalogItem } from '../model/catalog';
+import { withMembers } from '../json/text';
+import type { CatalogItem, CatalogKind, ItemCall } from '../model/catalog';
 
-export interface List {
-  /** Also the name of its capability, and of the member that holds its items. */
-  kind: 'tools' | 'resources' | 'prompts';
-  method: string;
-  call(item: Json): CatalogItem['call'];
+/** What the server said of itself, on which depends how its items can be used. */
+export interface Abilities {
+  isModern: boolean;
+  capabilities: Json | undefined;
 }
 
-const naming = (item: Json, key: string): string =>
-  objectText([[key, JSON.stringify(item.get(key).string ?? '')]]);
+export interface List {
+  kind: CatalogKind;
+  method: string;
+  capability: string;
+  /** The member of the result that holds the items. */
+  member: string;
+  uses(item: Json, abilities: Abilities): Pick<CatalogItem, 'call' | 'alternatives'>;
+}
+
+const naming = (item: Json, key: string): string => JSON.stringify({ [key]: item.get(key).string ?? '' });
+
+const completionRef = ({ capabilities }: Abilities, ref: object): string | undefined =>
+  capabilities?.get('completions').exists ? JSON.stringify(ref) : undefined;
+
+const stringsSchema = (fields: { name: string; description?: string; isRequired: boolean }[]): object => ({
+  type: 'object',
+  properties: Object.fromEntries(
+    fields.map(({ name, description }) => [name, { type: 'string', description }]),
+  ),
+  required: fields.filter(({ isRequired }) => isRequired).map(({ name }) => name),
+});
+
+const toolUses: List['uses'] = (tool, { isModern }) => {
+  const call = {
+    method: 'tools/call',
+    params: naming(tool, 'name'),
+    schema: tool.get('inputSchema').plain ?? {},
+  };
+  const mayBeTask = !isModern && tool.get('execution').get('taskSupport').string === 'optional';
+  const asTask = {
+    label: 'Run as a task',
+    call: { ...call, params: withMembers(call.params, { task: '{}' }) },
+  };
+  return { call, alternatives: mayBeTask ? [asTask] : [] };
+};
+
+const resourceUses: List['uses'] = (resource, { isModern, capabilities }) => {
+  const params = naming(resource, 'uri');
+  const call = { method: 'resources/read', params };
+  if (capabilities?.get('resources').get('subscribe').value !== true) return { call };
+  const listen = JSON.stringify({ notifications: { resourceSubscriptions: [resource.get('uri').string] } });
+  const alternatives = isModern
+    ? [{ label: 'Subscribe', call: { method: 'subscriptions/listen', params: listen } }]
+    : ['Subscribe', 'Unsubscribe'].map((label) => ({
+        label,
+        call: { method: `resources/${label.toLowerCase()}`, params },
+      }));
+  return { call, alternatives };
+};
+
+const templateUses: List['uses'] = (item, abilities) => {
+  const template = item.get('uriTemplate').string ?? '';
+  const fields = [...template.matchAll(/\{([+#./;?&]?)([^{}]*)\}/g)].flatMap(([, operator, names]) =>
+    names!
+      .split(',')
+      .map((name) => ({ name: name.replace(/\*$|:\d+$/, ''), isRequired: !/[?&]/.test(operator!) })),
+  );
+  const call: ItemCall = {
+    method: 'resources/read',
+    params: '{}',
+    schema: stringsSchema(fields),
+    values: { template },
+  };
+  return {
+    call: { ...call, completionRef: completionRef(abilities, { type: 'ref/resource', uri: template }) },
+  };
+};
+
+const promptUses: List['uses'] = (prompt, abilities) => {
+  const fields = prompt.get('arguments').items.map((field) => ({
+    name: field.get('name').string ?? '',
+    description: field.get('description').string,
+    isRequired: field.get('required').value === true,
+  }));
+  const call = { method: 'prompts/get', params: naming(prompt, 'name'), schema: stringsSchema(fields) };
+  return {
+    call: {
+      ...call,
+      completionRef: completionRef(abilities, { type: 'ref/prompt', name: prompt.get('name').string }),
+    },
+  };
+};
 
 export const LISTS: List[] = [
-  {
-    kind: 'tools',
-    method: 'tools/list',
-    call: (tool) => ({
-      method: 'tools/call',
-      params: naming(tool, 'name'),
-      schema: tool.get('inputSchema').value ?? {},
-    }),
-  },
+  { kind: 'tools', method: 'tools/list', capability: 'tools', member: 'tools', uses: toolUses },
   {
     kind: 'resources',
     method: 'resources/list',
-    call: (resource) => ({ method: 'resources/read', params: naming(resource, 'uri') }),
+    capability: 'resources',
+    member: 'resources',
+    uses: resourceUses,
   },
   {
-    kind: 'prompts',
-    method: 'prompts/list',
-    call: (prompt) => ({
-      method: 'prompts/get',
-      params: naming(prompt, 'name'),
-      schema: promptSchema(prompt),
-    }),
+    kind: 'templates',
+    method: 'resources/templates/list',
+    capability: 'resources',
+    member: 'resourceTemplates',
+    uses: templateUses,
   },
+  { kind: 'prompts', method: 'prompts/list', capability: 'prompts', member: 'prompts', uses: promptUses },
 ];
 
-function promptSchema(prompt: Json): object {
-  const fields = prompt.get('arguments').items;
-  const nameOf = (field: Json): string => field.get('name').string ?? '';
-  return {
-    type: 'object',
-    properties: Object.fromEntries(
-      fields.map((field) => [
-        nameOf(field),
-        { type: 'string', description: field.get('description').string },
-      ]),
-    ),
-    required: fields.filter((field) => field.get('required').value === true).map(nameOf),
-  };
-}
-
 /** Every item is listed, however malformed: a broken one is what the user came to see. */
-export function listedItems(list: List, result: Json): CatalogItem[] {
-  return result.get(list.kind).items.map((item) => ({
-    name: item.get('name').string ?? item.get('uri').string ?? '(no name)',
-    description: item.get('description').string ?? item.get('title').string ?? item.get('uri').string ?? '',
-    call: list.call(item),
-    definition: item.value,
-  }));
+export function listedItems(list: List, result: Json, abilities: Abilities): CatalogItem[] {
+  return result.get(list.member).items.map((item) => {
+    const uri = item.get('uri').string ?? item.get('uriTemplate').string;
+    return {
+      name: item.get('name').string ?? uri ?? '(no name)',
+      description: item.get('description').string ?? item.get('title').string ?? uri ?? '',
+      ...list.uses(item, abilities),
+      definition: item.plain,
+    };
+  });
 }

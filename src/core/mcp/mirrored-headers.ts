@@ -1,6 +1,6 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata */
 import type { Header } from '../capture/records';
-import { encodeUtf8 } from '../framing/bytes';
+import { encodeUtf8, toBase64 } from '../framing/bytes';
 import type { Json } from '../json/json';
 import { asObject, asString } from '../json/values';
 import { isHeaderName } from '../net/address';
@@ -39,5 +39,5 @@ function parameterHeaders(schema: unknown, value: Json): Header[] {
 export function encodeHeaderValue(value: string): string {
   const isSafe = /^[\x20-\x7e]*$/.test(value) && value === value.trim() && !/^=\?base64\?.*\?=$/.test(value);
   if (isSafe) return value;
-  return `=?base64?${btoa(Array.from(encodeUtf8(value), (byte) => String.fromCharCode(byte)).join(''))}?=`;
+  return `=?base64?${toBase64(encodeUtf8(value))}?=`;
 }

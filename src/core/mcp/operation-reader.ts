@@ -2,12 +2,15 @@ import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { settle, type Action } from '../model/action';
 import { textParts } from '../model/content';
-import { whyUnanswered, type Call, type Exchange, type Message } from '../model/exchange';
+import type { Call, Exchange, Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
-import { oneLine } from '../model/phrases';
+import { joined, oneLine } from '../model/phrases';
 import { isFinal, isWaiting, stateFromWire, type State } from '../model/states';
-import { resultParts, spokenText } from './content';
-import { needsAnotherRound, questionFrom, questionsIn, taskHandle } from './results';
+import { whyUnanswered } from '../model/unanswered';
+import { errorParts, resultParts, spokenText } from './content';
+import { questionFrom, questionsIn } from './questions';
+import { needsAnotherRound, taskHandle } from './results';
+import { metaKey } from './revisions';
 
 /** What a server sends this soon after a cancel was probably under way already. */
 const RACE_MS = 250;
@@ -19,6 +22,7 @@ export class OperationReader {
   /** A 2025 task's `tasks/result`, without which its outcome is not known. */
   #resultCall: Call | undefined;
   #heldStatus: string | undefined;
+  #handle: Json | undefined;
 
   constructor(readonly operation: Operation) {}
 
@@ -26,6 +30,7 @@ export class OperationReader {
     const { operation } = this;
     if (call.method === operation.method) {
       this.#call = call;
+      this.#handle = undefined;
       this.#resultCall = this.#heldStatus = operation.taskId = operation.progress = undefined;
       operation.activity = '';
       operation.closingParts = [];
@@ -53,7 +58,9 @@ export class OperationReader {
     if (method === 'notifications/progress' && done !== undefined) {
       operation.progress = { done, total: params.get('total').number };
     }
-    operation.activity = spokenText(params) ?? operation.activity;
+    const isNews = method.endsWith('updated') || method.endsWith('changed');
+    operation.activity =
+      spokenText(params) ?? (isNews ? joined(method, params.get('uri').string) : operation.activity);
   }
 
   taskStatus(task: Json, moment: Moment): State | undefined {
@@ -66,17 +73,15 @@ export class OperationReader {
     operation.activity = task.get('statusMessage').string ?? operation.activity;
     if (task.get('result').exists) operation.closingParts = resultParts(task.get('result'));
     if (task.get('error').exists) operation.closingParts = textParts(errorText(task.get('error')));
+    // A handle carries no outcome, and a poll can be older than a question that came by another way.
     const awaitsResult =
-      this.#resultCall?.answered === false && (state === 'completed' || state === 'failed');
-    if (awaitsResult) this.#heldStatus = word;
-    else operation.report(state, word, moment);
-    // Open questions come again with every poll.
+      (task === this.#handle || this.#resultCall?.answered === false) &&
+      (state === 'completed' || state === 'failed');
+    const isStale = state === 'working' && operation.questions.some(({ isRequest }) => isRequest);
+    if (awaitsResult && !task.get('result').exists && !task.get('error').exists) this.#heldStatus = word;
+    else if (!isStale) operation.report(state, word, moment);
     const asked = questionsIn(task.get('inputRequests'));
-    if (isWaiting(state) && asked.length > 0) {
-      operation.questions = asked.map(
-        (fresh) => operation.questions.find(({ id }) => id === fresh.id) ?? fresh,
-      );
-    }
+    if (isWaiting(state) && asked.length > 0) operation.ask(asked);
     return state;
   }
 
@@ -84,14 +89,21 @@ export class OperationReader {
   question(call: Call, at: number): void {
     if (isFinal(this.operation.state)) return;
     this.operation.enter('input-required', at);
-    this.operation.questions.push(questionFrom(call.id.text, call.method, call.params));
+    this.operation.questions.push({
+      ...questionFrom(call.id.text, call.method, call.params),
+      isRequest: true,
+    });
   }
 
   /** The question was answered or withdrawn. */
-  questionOver(id: string, at: number, activity?: string): void {
+  questionOver(id: string, at: number, isWithdrawn: boolean): void {
     const { operation } = this;
-    operation.questions = operation.questions.filter((question) => question.id !== id);
-    operation.activity = activity ?? operation.activity;
+    const over = operation.questions.find((question) => question.id === id);
+    operation.questions = operation.questions.filter((question) => question !== over);
+    if (isWithdrawn && over) {
+      operation.expiredQuestion = over;
+      operation.activity = 'The server withdrew its question.';
+    }
     if (operation.questions.length > 0 || !isWaiting(operation.state)) return;
     operation.enter(this.#call ? 'working' : 'completed', at);
   }
@@ -99,13 +111,21 @@ export class OperationReader {
   /** Nothing acknowledges the cancel of a plain request, so it is over once the signal is out. */
   cancel(action: Action): void {
     if (this.operation.taskId !== undefined) return;
-    action.detail = 'Unconfirmed: MCP sends no acknowledgement.';
+    action.detail = this.#call?.answered
+      ? 'No request was open, so the server was not told.'
+      : 'Unconfirmed: MCP sends no acknowledgement.';
     this.operation.enter('canceled', action.at);
   }
 
   ended(exchange: Exchange, at: number): void {
     const { call, close } = exchange;
-    if (!call || call.answered || call !== this.#call || close?.by === 'client') return;
+    if (call && !call.answered && call === this.#resultCall) this.#resultCall = undefined;
+    if (!call || call.answered || call !== this.#call) return;
+    if (close?.by === 'client') {
+      if (!exchange.request.isObserved) return;
+      const isModern = call.params.get('_meta').get(metaKey('protocolVersion')).exists;
+      if (isModern) return this.operation.enter('canceled', at);
+    }
     const { state, reason } = whyUnanswered(exchange);
     this.operation.giveUp(state, reason, at);
   }
@@ -115,6 +135,7 @@ export class OperationReader {
     const handle = taskHandle(result);
     if (handle) {
       operation.taskId = handle.id;
+      this.#handle = handle.task;
       return this.taskStatus(handle.task, moment);
     }
     if (!needsAnotherRound(result)) {
@@ -141,7 +162,10 @@ export class OperationReader {
 
   #readError(call: Call, error: Json, moment: Moment): void {
     const { operation } = this;
-    if (call === this.#call) operation.giveUp('failed', errorText(error), moment.at);
+    if (call === this.#call && !isFinal(operation.state)) {
+      operation.closingParts = errorParts(error);
+      operation.enter('failed', moment.at);
+    }
     if (call !== this.#resultCall || isFinal(operation.state)) return;
     // A cancelled task fails its tasks/result too, so the state is left to the polls.
     operation.closingParts = textParts(errorText(error));

@@ -1,21 +1,23 @@
-import type { Json } from '../json/json';
+import type { Cause } from '../capture/records';
 import { textAt, withMembers } from '../json/text';
 import { CATALOG_KINDS } from '../model/catalog';
-import type { Operation, Question } from '../model/operation';
+import type { Operation } from '../model/operation';
+import type { Question } from '../model/question';
 import { isFinal } from '../model/states';
 import { watchCancel } from '../net/cancel-watch';
 import type { Controls, Input, Pilot } from '../net/driver';
 import { requireObjectText } from '../net/usage-error';
 import { Attempt } from './attempt';
+import { approval } from './questions';
 import type { Session } from './session';
+
+const SAMPLING_REFUSAL = '{"code":-1,"message":"User rejected sampling request"}';
 
 /** Carries out the user's actions on one MCP operation. */
 export class McpPilot implements Pilot {
-  /** The ids of questions that a legacy server asked as requests, which are answered with responses. */
-  readonly serverRequests = new Map<string, Json>();
   readonly #session: Session;
   readonly #operation: Operation;
-  /** Absent for a question that belongs to no call. */
+  /** Absent until the call is sent, and for a question that belongs to no call. */
   #attempt: Attempt | undefined;
 
   constructor(session: Session, operation: Operation) {
@@ -24,6 +26,7 @@ export class McpPilot implements Pilot {
   }
 
   start(params: string | undefined): void {
+    if (this.#operation.state !== 'submitted') return;
     this.#attempt = new Attempt(this.#session, this.#operation, params, { operation: this.#operation.id });
   }
 
@@ -31,18 +34,16 @@ export class McpPilot implements Pilot {
     const { openQuestion: question, state, method } = this.#operation;
     const attempt = this.#attempt;
     if (isFinal(state)) return { effects: {} };
-    const effects: Controls['effects'] = {
-      cancel: attempt?.stopEffect ?? 'answers elicitation/create with cancel',
-    };
-    if (question && question.type !== 'unsupported') {
-      const how = this.serverRequests.has(question.id) ? 'answers elicitation/create' : attempt?.answerEffect;
-      effects.approve = `${how}, with accept`;
-      effects.decline = `${how}, with decline`;
-    }
+    const cancel =
+      attempt?.stopEffect ?? (question ? 'dismisses the question' : 'sends nothing, as nothing was sent');
+    const effects = { cancel, ...(question && this.#answerEffects(question)) };
     if (!attempt || (method !== 'tools/call' && method !== 'prompts/get')) return { effects };
-    effects.steer = `cancels this call and sends ${method} again with the edited arguments`;
+    const steer = `cancels this call and sends ${method} again with the edited arguments`;
     const current = textAt(attempt.params, 'arguments') ?? '{}';
-    return { effects, steering: { type: 'arguments', current, schema: this.#schema() } };
+    return {
+      effects: { ...effects, steer },
+      steering: { type: 'arguments', current, schema: this.#schema() },
+    };
   }
 
   cancel(): void {
@@ -50,20 +51,25 @@ export class McpPilot implements Pilot {
     const question = operation.openQuestion;
     const cause = this.#session.line.act(operation, 'cancel', this.controls().effects.cancel!);
     this.#attempt?.stop(cause, false);
-    const unattached = !this.#attempt && question && this.serverRequests.get(question.id);
-    if (unattached) this.#session.respond(unattached, 'result', '{"action":"cancel"}', cause);
+    if (!this.#attempt && question) this.#refuse(question, '{"action":"cancel"}', cause);
     if (operation.taskId !== undefined) watchCancel(this.#session.line, operation, cause);
   }
 
   approve(answer: Input | undefined): void {
     const question = this.#operation.openQuestion!;
-    const content =
-      question.type === 'form' ? requireObjectText(answer?.text ?? '{}', 'The answer') : undefined;
-    this.#answer('approve', question, withMembers('{"action":"accept"}', { content }));
+    const result = approval(question, answer);
+    const cause = this.#act('approve', result, question);
+    if (question.isRequest) this.#session.respond(question.id, 'result', result, cause);
+    else this.#attempt?.sendAnswers(cause);
   }
 
   decline(): void {
-    this.#answer('decline', this.#operation.openQuestion!, '{"action":"decline"}');
+    const question = this.#operation.openQuestion!;
+    if (question.type === 'sampling' && !question.isRequest) return this.cancel();
+    const result = '{"action":"decline"}';
+    const cause = this.#act('decline', result, question);
+    if (question.isRequest) this.#refuse(question, result, cause);
+    else this.#attempt?.sendAnswers(cause);
   }
 
   steer({ text: input }: Input): void {
@@ -76,17 +82,23 @@ export class McpPilot implements Pilot {
     this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
   }
 
-  #answer(kind: 'approve' | 'decline', question: Question, answer: string): void {
-    const cause = this.#session.line.act(
-      this.#operation,
-      kind,
-      this.controls().effects[kind]!,
-      answer,
-      question,
-    );
-    const requestId = this.serverRequests.get(question.id);
-    if (requestId) this.#session.respond(requestId, 'result', answer, cause);
-    else this.#attempt?.answer(question, answer, cause);
+  #answerEffects({ type, isRequest }: Question): Controls['effects'] {
+    if (type === 'unsupported') return {};
+    const how = isRequest
+      ? `answers ${type === 'sampling' ? 'sampling/createMessage' : 'elicitation/create'}`
+      : this.#attempt?.answerEffect;
+    if (type !== 'sampling') return { approve: `${how}, with accept`, decline: `${how}, with decline` };
+    const decline = isRequest ? `${how}, with an error` : 'cancels, as a round has no way to refuse sampling';
+    return { approve: `${how}, with your text`, decline };
+  }
+
+  #act(kind: 'approve' | 'decline', answer: string, question: Question): Cause {
+    return this.#session.line.act(this.#operation, kind, this.controls().effects[kind]!, answer, question);
+  }
+
+  #refuse({ id, type }: Question, result: string, cause: Cause): void {
+    if (type === 'sampling') this.#session.respond(id, 'error', SAMPLING_REFUSAL, cause);
+    else this.#session.respond(id, 'result', result, cause);
   }
 
   #schema(): unknown {

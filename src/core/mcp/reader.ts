@@ -1,39 +1,45 @@
+import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Action } from '../model/action';
-import { isHttpError, type Call, type Exchange, type Message } from '../model/exchange';
+import { scopedKey } from '../model/call-table';
+import { isOnChannel, isSuccess, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
 import { isUnfinished } from '../model/states';
-import { listedItems, LISTS } from './lists';
+import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
-import { metaKey } from './revisions';
+import { isQuestion } from './questions';
+import { HEADER_MISMATCH, metaKey } from './revisions';
+import { checkMirroredHeaders, checkSessionStatus, checkToolResult } from './rules';
 
-/** Reads one MCP connection: fills its catalog, and hands each message to the operation that it is about. */
+/** Reads one MCP connection, and hands each message to the operation that it is about. */
 export class McpReader implements Reader {
   readonly #context: ReaderContext;
+  readonly #catalog: CatalogReader;
   readonly #readers = new Map<Operation, OperationReader>();
-  /** The server's questions, by the exchange that carries our answer. */
+  /** A token outlives its request when that starts a task. */
+  readonly #byProgressToken = new Map<string, Operation>();
+  /** The server's questions, by the exchange that carries the answer. */
   readonly #answers = new WeakMap<Exchange, Call>();
 
   constructor(context: ReaderContext) {
     this.#context = context;
+    this.#catalog = new CatalogReader(context);
   }
 
   message(message: Message): RowFacts {
-    const { envelope, from, call, exchange } = message;
-    if (from === 'client') {
-      if (call && envelope.type === 'request') this.#readerOf(call.operation)?.request(call, message.at);
-      else if (call) this.#answers.set(exchange, call);
-      return {};
-    }
+    const { envelope, from, call } = message;
+    if (from === 'client') return this.#readClient(message);
     if (envelope.type === 'notification')
       return this.#readNotification(message, envelope.method, envelope.params);
     if (!call) return {};
     if (envelope.type === 'request') return this.#readServerRequest(message, call);
 
-    if (envelope.type === 'result') this.#readCatalog(call, envelope.result, message.row);
+    this.#check(envelope, call, message.row);
     const state = this.#readerOf(call.operation)?.answer(message, call);
-    return { state, isError: envelope.type === 'error' || envelope.result.get('isError').value === true };
+    if (envelope.type === 'error')
+      return { state, isError: call.method !== 'server/discover' || !!call.operation };
+    return { state, isError: envelope.result.get('isError').value === true };
   }
 
   action(action: Action, operation: Operation): void {
@@ -41,21 +47,55 @@ export class McpReader implements Reader {
   }
 
   ended(exchange: Exchange, { at }: Moment): void {
+    checkSessionStatus(exchange, this.#context.report);
     this.#readerOf(exchange.operation)?.ended(exchange, at);
     const question = this.#answers.get(exchange);
-    if (question && exchange.response && !isHttpError(exchange)) {
-      this.#readerOf(question.operation)?.questionOver(question.id.text, at);
+    if (question && (isSuccess(exchange) || isOnChannel(exchange))) {
+      this.#readerOf(question.operation)?.questionOver(question.id.text, at, false);
+    }
+  }
+
+  #readClient({ envelope, call, exchange, at }: Message): RowFacts {
+    if (envelope.type === 'request') {
+      const token = envelope.params.get('_meta').get('progressToken');
+      if (token.exists && call?.operation)
+        this.#byProgressToken.set(scopedKey(exchange, token), call.operation);
+      this.#readerOf(call?.operation)?.request(call!, at);
+    } else if (call) this.#answers.set(exchange, call);
+    else if (
+      envelope.type === 'notification' &&
+      envelope.method === 'notifications/cancelled' &&
+      exchange.request.isObserved
+    ) {
+      const operation = this.#context.calls.find(
+        'client',
+        envelope.params.get('requestId'),
+        exchange,
+      )?.operation;
+      if (operation?.taskId === undefined) operation?.enter('canceled', at);
+      return { operation };
+    }
+    return {};
+  }
+
+  #check(envelope: Envelope, call: Call, row: number): void {
+    const { report } = this.#context;
+    if (envelope.type === 'result') {
+      this.#catalog.read(call, envelope.result, row);
+      checkToolResult(this.#catalog.toolOf(call), envelope.result, row, report);
+    } else if (envelope.type === 'error' && envelope.error.get('code').number === HEADER_MISMATCH) {
+      checkMirroredHeaders(call, this.#catalog.toolOf(call), report);
     }
   }
 
   #readNotification(message: Message, method: string, params: Json): RowFacts {
+    const { exchange, at } = message;
     if (method === 'notifications/cancelled') {
-      const withdrawn = this.#context.calls.find('server', params.get('requestId'));
-      const activity = 'The server withdrew its question.';
-      this.#readerOf(withdrawn?.operation)?.questionOver(withdrawn!.id.text, message.at, activity);
+      const withdrawn = this.#context.calls.find('server', params.get('requestId'), exchange);
+      this.#readerOf(withdrawn?.operation)?.questionOver(withdrawn!.id.text, at, true);
       return { operation: withdrawn?.operation };
     }
-    const operation = message.exchange.operation ?? this.#operationNamedIn(params);
+    const operation = exchange.operation ?? this.#operationNamedIn(params, exchange);
     const reader = this.#readerOf(operation);
     if (method.startsWith('notifications/tasks'))
       return { operation, state: reader?.taskStatus(params, message) };
@@ -63,41 +103,30 @@ export class McpReader implements Reader {
     return { operation };
   }
 
-  #readServerRequest({ at }: Message, call: Call): RowFacts {
-    if (call.method !== 'elicitation/create') return {};
-    // On the GET stream nothing says which call a question is for. With one call running, that is the one.
+  #readServerRequest({ at, exchange }: Message, call: Call): RowFacts {
+    if (!isQuestion(call.method)) return {};
+    // On a shared stream nothing says which call a question is for. With one call running, that is the one.
     const running = [...this.#readers.keys()].filter(({ state }) => isUnfinished(state));
     call.operation ??=
-      this.#operationNamedIn(call.params) ??
-      (running.length === 1 && running[0]!.method !== call.method
+      this.#operationNamedIn(call.params, exchange) ??
+      (running.length === 1 && !isQuestion(running[0]!.method)
         ? running[0]
         : this.#context.createOperation(call.method, 'A question from the server', at));
     this.#readerOf(call.operation)?.question(call, at);
     return { state: 'input-required' };
   }
 
-  #operationNamedIn(params: Json): Operation | undefined {
+  #operationNamedIn(params: Json, exchange: Exchange): Operation | undefined {
     const token = params.get('progressToken');
-    // Our progress tokens are the ids of their requests.
-    if (token.exists) return this.#context.calls.find('client', token)?.operation;
-    const taskId =
-      params.get('taskId').string ?? params.get('_meta').get(metaKey('related-task')).get('taskId').string;
-    return taskId === undefined
-      ? undefined
-      : [...this.#readers.keys()].findLast((op) => op.taskId === taskId);
-  }
-
-  #readCatalog({ method, params }: Call, result: Json, row: number): void {
-    const { catalog } = this.#context;
-    const list = LISTS.find((candidate) => candidate.method === method);
-    if (list) {
-      const earlierPages = params.get('cursor').exists ? catalog[list.kind] : [];
-      catalog[list.kind] = earlierPages.concat(listedItems(list, result));
-    } else if (method === 'initialize' || method === 'server/discover') {
-      const description = result.get('instructions').string ?? '';
-      catalog.about = { description, facts: result.get('capabilities').keys, row };
-    } else return;
-    this.#context.catalogChanged();
+    if (token.exists) return this.#byProgressToken.get(scopedKey(exchange, token));
+    const meta = params.get('_meta');
+    const subscription = meta.get(metaKey('subscriptionId'));
+    const taskId = params.get('taskId').string ?? meta.get(metaKey('related-task')).get('taskId').string;
+    if (taskId !== undefined)
+      return [...this.#readers.keys()].findLast((operation) => operation.taskId === taskId);
+    return subscription.exists
+      ? this.#context.calls.find('client', subscription, exchange)?.operation
+      : undefined;
   }
 
   #readerOf(operation: Operation | undefined): OperationReader | undefined {

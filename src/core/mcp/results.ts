@@ -1,6 +1,5 @@
 import type { Json } from '../json/json';
-import { textParts } from '../model/content';
-import type { Question } from '../model/operation';
+import type { Envelope } from '../framing/json-rpc';
 
 /** MCP has two task designs that share little more than their states. */
 export type TaskDesign = 'core' | 'extension';
@@ -16,19 +15,15 @@ export function taskHandle(result: Json): { task: Json; id: string; design: Task
 export const needsAnotherRound = (result: Json): boolean =>
   result.get('resultType').string === 'input_required';
 
-export function questionFrom(id: string, method: string | undefined, params: Json): Question {
-  if (method !== 'elicitation/create') {
-    const text = `The server asks for ${method ?? 'something unnamed'}, which Wirelens did not offer.`;
-    return { id, type: 'unsupported', parts: textParts(text) };
-  }
-  const parts = textParts(params.get('message').string);
-  return params.get('mode').string === 'url'
-    ? { id, type: 'url', parts, url: params.get('url').string ?? '' }
-    : { id, type: 'form', parts, schema: params.get('requestedSchema').value ?? {} };
+/** A task's result where there was a task, and else the last round's. */
+export function resultOfMcp(answers: Envelope[]): string | undefined {
+  const results = answers.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
+  const isStatus = (result: Json): boolean => result.get('taskId').exists && result.get('status').exists;
+  const isAcknowledgement = (result: Json): boolean =>
+    result.keys.every((key) => key === 'resultType' || key === '_meta');
+  if (!results.some(taskHandle)) return results.at(-1)?.text;
+  const outcome =
+    results.findLast((result) => isStatus(result) && result.get('result').exists)?.get('result') ??
+    results.findLast((result) => !isStatus(result) && !taskHandle(result) && !isAcknowledgement(result));
+  return (outcome ?? results.findLast(isStatus) ?? results.at(-1))?.text;
 }
-
-export const questionsIn = (inputRequests: Json): Question[] =>
-  inputRequests.keys.map((key) => {
-    const request = inputRequests.get(key);
-    return questionFrom(key, request.get('method').string, request.get('params'));
-  });

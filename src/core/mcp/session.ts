@@ -1,24 +1,45 @@
-import type { Cause, Header } from '../capture/records';
+import type { Cause, Header, Transport } from '../capture/records';
 import { notificationText, requestText, responseText } from '../framing/json-rpc';
 import { Json } from '../json/json';
-import { textAt, withMembers } from '../json/text';
+import { compact, textAt, withMembers } from '../json/text';
 import type { CatalogItem } from '../model/catalog';
+import type { Exchange } from '../model/exchange';
+import type { AdvertisedAddress } from '../net/advertised-address';
+import type { Prepared } from '../net/driver';
 import type { Line } from '../net/line';
-import type { HttpRequest } from '../net/ports';
 import type { Pace } from '../net/slots';
 import type { Transfer } from '../net/transfer';
 import { mirroredHeaders } from './mirrored-headers';
-import { CLIENT_INFO, metaKey, MODERN_CAPABILITIES, MODERN_REVISION } from './revisions';
+import { resumption } from './resumption';
+import { CLIENT_INFO, LEGACY_CAPABILITIES, metaKey, MODERN_CAPABILITIES, MODERN_REVISION } from './revisions';
 
-/** Writes MCP messages for the revision in use, and posts them over Streamable HTTP. */
+/** How messages travel. Only Streamable HTTP has no carrier, and only HTTP+SSE an endpoint. */
+export interface Link {
+  transport: Transport;
+  carrier?: Transfer;
+  endpoint?: AdvertisedAddress;
+}
+
+/** Writes MCP messages for the revision and the transport in use. */
 export class Session {
+  link: Link = { transport: 'streamable-http' };
   /** Absent during the legacy handshake. */
   revision: string | undefined = MODERN_REVISION;
   isModern = true;
   sessionId: string | undefined;
+  logLevel: string | undefined;
+  roots: string[] = [];
+  /** Told of every exchange that ends, to see whether the session still stands. */
+  onEnded: ((exchange: Exchange) => void) | undefined;
   #lastId = 0;
 
   constructor(readonly line: Line) {}
+
+  useModern(): void {
+    this.isModern = true;
+    this.revision = MODERN_REVISION;
+    this.sessionId = undefined;
+  }
 
   useLegacy(revision?: string, sessionId?: string): void {
     this.isModern = false;
@@ -26,80 +47,140 @@ export class Session {
     this.sessionId = sessionId;
   }
 
+  /** Only there does closing a response cancel its request. */
+  get isStateless(): boolean {
+    return this.isModern && !this.link.carrier;
+  }
+
+  get capabilities(): string {
+    return compact(
+      this.line.pins.capabilities ??
+        JSON.stringify(this.isModern ? MODERN_CAPABILITIES : LEGACY_CAPABILITIES),
+    );
+  }
+
+  get rootsResult(): string {
+    return JSON.stringify({ roots: this.roots.map((uri) => ({ uri })) });
+  }
+
   tool(name: string | undefined): CatalogItem | undefined {
     return this.line.connection.catalog.tools.find((tool) => tool.name === name);
   }
 
   request(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    const request = this.prepare(method, params, cause.operation !== undefined && pace === 'lasting');
-    this.#lastId++;
-    return this.#send(request, cause, pace);
+    const request = this.prepare(method, params, {
+      takesId: true,
+      wantsProgress: cause.operation !== undefined && pace === 'lasting',
+    });
+    return this.send(request, cause, pace);
   }
 
   notify(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    return this.#send(this.#post(notificationText(method, params)), cause, pace);
+    const headers = this.isStateless ? mirroredHeaders(method, Json.parse('{}'), undefined) : [];
+    return this.send(this.#message(notificationText(method, params), headers), cause, pace);
   }
 
-  respond(id: Json, outcome: 'result' | 'error', value: string, cause: Cause): Transfer {
-    return this.#send(this.#post(responseText(id.text, outcome, value)), cause, 'brief');
-  }
-
-  /** The stream on which a legacy server sends what belongs to no request. */
-  listen(): Transfer {
-    const request = this.#http('GET', [['Accept', 'text/event-stream']]);
-    return this.#send(request, {}, 'lasting', 'listen for server messages');
+  /** `id` and `value` are JSON text. */
+  respond(id: string, outcome: 'result' | 'error', value: string, cause: Cause): Transfer {
+    return this.send(this.#message(responseText(id, outcome, value)), cause, 'brief');
   }
 
   end(): void {
-    if (this.sessionId !== undefined) this.#send(this.#http('DELETE', []), {}, 'brief', 'end the session');
+    if (this.sessionId !== undefined)
+      this.send({ ...this.http('DELETE', []), purpose: 'end the session' }, {}, 'brief');
   }
 
-  /** The next request, exactly as `request` would send it. */
-  prepare(method: string, params: string | undefined, wantsProgress: boolean): HttpRequest {
+  prepare(
+    method: string,
+    params: string | undefined,
+    { takesId, wantsProgress }: { takesId: boolean; wantsProgress: boolean },
+  ): Prepared {
     const id = this.#lastId + 1;
+    if (takesId) this.#lastId = id;
     // Without a token a server reports no progress, and some send not even their headers.
-    const meta = { ...(wantsProgress && { progressToken: id }), ...(this.isModern && this.#modernMeta()) };
+    const meta = {
+      progressToken: wantsProgress ? String(id) : undefined,
+      ...(this.isModern && this.#modernMeta()),
+    };
     const fullParams = withMeta(params, meta);
-    const request = this.#post(requestText(id, method, fullParams));
-    if (!this.isModern) return request;
+    const body = requestText(id, method, fullParams);
+    if (!this.isStateless) return this.#message(body);
     const json = Json.parse(fullParams!);
     const schema = method === 'tools/call' ? this.tool(json.get('name').string)?.call?.schema : undefined;
-    return { ...request, headers: [...request.headers, ...mirroredHeaders(method, json, schema)] };
+    return this.#message(body, mirroredHeaders(method, json, schema));
   }
 
-  #modernMeta(): object {
-    return {
-      [metaKey('protocolVersion')]: this.revision,
-      [metaKey('clientInfo')]: CLIENT_INFO,
-      [metaKey('clientCapabilities')]: MODERN_CAPABILITIES,
-    };
-  }
-
-  #post(body: string): HttpRequest {
-    const headers: Header[] = [
-      ['Content-Type', 'application/json'],
-      ['Accept', 'application/json, text/event-stream'],
-    ];
-    return { ...this.#http('POST', headers), body };
-  }
-
-  #http(method: string, headers: Header[]): HttpRequest {
+  /** A request to the endpoint of Streamable HTTP. */
+  http(method: string, headers: Header[]): Prepared {
     // 2025-03-26 has no version header, and such a server's CORS list may not allow one.
     if (this.revision && this.revision > '2025-03-26') headers.push(['MCP-Protocol-Version', this.revision]);
     if (this.sessionId !== undefined) headers.push(['Mcp-Session-Id', this.sessionId]);
-    return { method, url: this.line.address.href, headers };
+    return { method, url: this.line.address.href, headers, protocol: 'mcp' };
   }
 
-  #send(request: HttpRequest, cause: Cause, pace: Pace, purpose?: string): Transfer {
-    return this.line.send({ ...request, protocol: 'mcp', cause, pace, purpose });
+  send(request: Prepared, cause: Cause, pace: Pace): Transfer {
+    const canResume = !this.isModern && !this.link.carrier && request.method !== 'DELETE';
+    const continuation = canResume ? resumption(this, cause, pace) : undefined;
+    const transfer = this.line.send({ ...request, cause, pace, continuation });
+    void transfer.ended.then((exchange) => exchange && this.onEnded?.(exchange));
+    return transfer;
+  }
+
+  #modernMeta(): Record<string, string | undefined> {
+    return {
+      [metaKey('protocolVersion')]: JSON.stringify(this.revision),
+      [metaKey('clientInfo')]: JSON.stringify(CLIENT_INFO),
+      [metaKey('clientCapabilities')]: this.capabilities,
+      [metaKey('logLevel')]: this.logLevel && JSON.stringify(this.logLevel),
+    };
+  }
+
+  #message(body: string, mirrored: Header[] = []): Prepared {
+    const { transport, carrier, endpoint } = this.link;
+    const json: Header = ['Content-Type', 'application/json'];
+    if (endpoint)
+      return { method: 'POST', url: endpoint.url, headers: [json], body, carrier, protocol: 'mcp' };
+    if (!carrier) {
+      const request = this.http('POST', [json, ['Accept', 'application/json, text/event-stream']]);
+      return { ...request, headers: [...request.headers, ...mirrored], body };
+    }
+    // On stdio a line break ends the message, and JSON has none but between its tokens.
+    const framed = transport === 'stdio' ? `${body.replace(/[\r\n]/g, ' ')}\n` : body;
+    return {
+      method: 'SEND',
+      url: this.line.address.href,
+      headers: [],
+      body: framed,
+      carrier,
+      protocol: 'mcp',
+    };
   }
 }
 
 /** Adds to `_meta` whatever the user has not set there. */
-function withMeta(params: string | undefined, defaults: object): string | undefined {
+function withMeta(
+  params: string | undefined,
+  defaults: Record<string, string | undefined>,
+): string | undefined {
   const meta = textAt(params, '_meta') ?? '{}';
-  const missing = Object.entries(defaults).filter(([key]) => textAt(meta, key) === undefined);
+  const missing = Object.entries(defaults).filter(([key, value]) => value && textAt(meta, key) === undefined);
   if (missing.length === 0 || !meta.startsWith('{')) return params;
-  const additions = Object.fromEntries(missing.map(([key, value]) => [key, JSON.stringify(value)]));
-  return withMembers(params ?? '{}', { _meta: withMembers(meta, additions) });
+  return withMembers(params ?? '{}', { _meta: withMembers(meta, Object.fromEntries(missing)) });
+}
+
+/** Params without what belongs to one sending of them. */
+export function withoutOwnMeta(params: string): string {
+  const own = [
+    'progressToken',
+    ...['protocolVersion', 'clientInfo', 'clientCapabilities', 'logLevel'].map(metaKey),
+  ];
+  const meta = withMembers(
+    textAt(params, '_meta') ?? '{}',
+    Object.fromEntries(own.map((key) => [key, undefined])),
+  );
+  return withMembers(params, {
+    _meta: meta === '{}' ? undefined : meta,
+    inputResponses: undefined,
+    requestState: undefined,
+  });
 }

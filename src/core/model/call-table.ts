@@ -1,17 +1,26 @@
+import { headerValue } from '../capture/headers';
 import type { Side } from '../capture/records';
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Call, Exchange } from './exchange';
 
 /** A server that turns 7 into "7" is still understood. */
-const keyOf = (id: Json): string => id.string ?? (id.number === undefined ? id.text : String(id.number));
+const spell = (id: Json): string => id.string ?? (id.number === undefined ? id.text : String(id.number));
+
+/** Ids count from the start in each session and on each carrier, and a tap may see several at once. */
+export function scopedKey({ request, carrier, isCarrier }: Exchange, id: Json): string {
+  const carrierId = carrier?.request.exchange ?? (isCarrier ? request.exchange : undefined);
+  return `${carrierId ?? headerValue(request.headers, 'mcp-session-id')} ${spell(id)}`;
+}
 
 /** Pairs one connection's responses with their requests. Each side counts its own ids. */
 export class CallTable {
-  readonly #open: Record<Side, Map<string, Call>> = { client: new Map(), server: new Map() };
+  /** Answered calls stay, since an A2A stream answers one request many times. */
+  readonly #calls: Record<Side, Map<string, Call>> = { client: new Map(), server: new Map() };
 
-  find(from: Side, id: Json): Call | undefined {
-    return this.#open[from].get(keyOf(id));
+  /** The call that a message on this exchange means by an id. */
+  find(from: Side, id: Json, exchange: Exchange): Call | undefined {
+    return this.#calls[from].get(scopedKey(exchange, id));
   }
 
   /** The call that a message makes or answers. */
@@ -20,17 +29,21 @@ export class CallTable {
     if (envelope.type === 'request') {
       const { id, method, params } = envelope;
       const call: Call = { id, method, params, exchange, operation: exchange.operation, answered: false };
-      this.#open[from].set(keyOf(id), call);
+      this.#calls[from].set(scopedKey(exchange, id), call);
       if (from === 'client') exchange.call ??= call;
       return call;
     }
-    const asker = from === 'client' ? 'server' : 'client';
-    // What comes back on a request's own response answers it even under a wrong id. Transport errors
-    // carry null, and an A2A stream answers one request many times.
-    const call = this.find(asker, envelope.id) ?? (from === 'server' ? exchange.call : undefined);
-    if (!call) return undefined;
-    call.answered = true;
-    this.#open[asker].delete(keyOf(call.id));
+    const call =
+      from === 'server' ? this.#askedBy(envelope.id, exchange) : this.find('server', envelope.id, exchange);
+    if (call) call.answered = true;
     return call;
+  }
+
+  /** What comes back on a request's own response answers it even under a wrong id: transport errors carry null. */
+  #askedBy(id: Json, exchange: Exchange): Call | undefined {
+    const own = exchange.call;
+    if (own && spell(own.id) === spell(id)) return own;
+    const named = this.find('client', id, exchange);
+    return named && (!named.answered || !own) ? named : own;
   }
 }

@@ -1,8 +1,9 @@
-import { mediaType } from '../capture/headers';
+import { headerValue, mediaType } from '../capture/headers';
 import { whyInvalid, type Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
 import { errorText, type Envelope } from '../framing/json-rpc';
-import { isStream, statusLine, type Exchange } from './exchange';
+import { bufferingSign } from './buffering';
+import { isStream, redirectTarget, statusLine, type Exchange } from './exchange';
 import { counted, duration, joined, oneLine } from './phrases';
 import type { Caption, Protocol } from './protocol';
 import type { RowClass } from './row-index';
@@ -22,13 +23,21 @@ export function frameCaption(
   }
   if (decoded.type === 'comment') return { label: text, summary: '' };
   if (decoded.type === 'event') return eventCaption(frame, text);
-  if (row.kind === 'invalid') return { label: 'cannot decode', summary: `${whyInvalid(decoded)} ${text}` };
+  if (decoded.type === 'log') return { label: 'stderr', summary: text };
+  if (row.kind === 'invalid') {
+    const why = whyInvalid(frame, decoded);
+    return frame.type === 'line'
+      ? { label: 'stray stdout', summary: joined(text || 'a blank line', why) }
+      : { label: 'cannot decode', summary: `${why} ${text}` };
+  }
   if (row.from === 'client') {
     const { method, url, purpose } = exchange.request;
-    return { label: method, summary: joined(purpose, url) };
+    return { label: method, summary: joined(purpose, text || url) };
   }
   const isPage = mediaType(exchange.response?.headers) === 'text/html';
-  return { label: statusLine(exchange), summary: joined(isPage && 'an HTML page', text) };
+  const target = redirectTarget(exchange);
+  const summary = target ? `to ${oneLine(target.href)}` : joined(isPage && 'an HTML page', text);
+  return { label: statusLine(exchange), summary };
 }
 
 function plainly(envelope: Envelope): Caption {
@@ -45,13 +54,36 @@ function eventCaption({ sse }: Frame, text: string): Caption {
   return { label, summary: joined(text, id, retry) };
 }
 
+export function openCaption(exchange: Exchange): Caption {
+  const { request, response } = exchange;
+  if (request.channel === 'stdio') return { label: 'process started', summary: response!.statusText };
+  if (request.channel === 'webhook') {
+    return { label: 'webhook listening', summary: headerValue(response!.headers, 'location') ?? '' };
+  }
+  const subprotocol = headerValue(response!.headers, 'sec-websocket-protocol');
+  return {
+    label: 'socket open',
+    summary: subprotocol ? `subprotocol ${oneLine(subprotocol)}` : 'no subprotocol',
+  };
+}
+
+const CHANNEL_NOUNS = { websocket: 'socket', stdio: 'process', webhook: 'webhook' };
+
 export function closeCaption(exchange: Exchange): Caption {
   const { request, response, eventCount } = exchange;
   const { at, by, reason } = exchange.close!;
-  const what = isStream(exchange) ? 'stream' : 'request';
-  const extent = `after ${duration(at - request.at)}${isStream(exchange) ? `, ${counted(eventCount, 'event')}` : ''}`;
-  if (by === 'server') return { label: `${what} closed by server`, summary: extent };
-  if (by === 'client') return { label: `${what} closed by us`, summary: joined(reason, extent) };
+  const what = request.channel ? CHANNEL_NOUNS[request.channel] : isStream(exchange) ? 'stream' : 'request';
+  const extent = `after ${duration(at - request.at)}${what === 'request' ? '' : `, ${counted(eventCount, 'event')}`}`;
+  if (by === 'server') {
+    const label = request.channel === 'stdio' ? 'process exited' : `${what} closed by server`;
+    return { label, summary: joined(reason, bufferingSign(exchange) ?? extent) };
+  }
+  if (by === 'client') {
+    return {
+      label: `${what} closed by ${request.isObserved ? 'the client' : 'us'}`,
+      summary: joined(reason, extent),
+    };
+  }
   if (!response) return { label: 'no response', summary: joined(reason, extent) };
   return { label: 'connection lost', summary: joined(extent, 'its last bytes may be missing', reason) };
 }

@@ -1,4 +1,11 @@
-import type { ConnectionRecord, Diagnosis, Identity, ProtocolId, StatusRecord } from '../capture/records';
+import type {
+  ConnectionRecord,
+  Diagnosis,
+  Identity,
+  ProtocolId,
+  StatusRecord,
+  Vantage,
+} from '../capture/records';
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
 import type { Protocol, Reader, ReaderContext } from './protocol';
@@ -6,12 +13,15 @@ import type { Protocol, Reader, ReaderContext } from './protocol';
 export type Protocols = Record<ProtocolId, Protocol>;
 export type Phase = 'connecting' | StatusRecord['phase'];
 
+type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'>;
+
 export class Connection {
   readonly calls = new CallTable();
   readonly catalog = emptyCatalog();
   readonly #readers = new Map<ProtocolId, Reader>();
   readonly #protocols: Protocols;
-  readonly #createOperation: ReaderContext['createOperation'];
+  readonly #services: ModelServices;
+  vantage: Vantage;
   catalogVersion = 0;
   phase: Phase = 'connecting';
   identity: Identity | undefined;
@@ -22,10 +32,11 @@ export class Connection {
     /** Its place among the connections, which gives it its colour. */
     readonly ordinal: number,
     protocols: Protocols,
-    createOperation: ReaderContext['createOperation'],
+    services: ModelServices,
   ) {
     this.#protocols = protocols;
-    this.#createOperation = createOperation;
+    this.#services = services;
+    this.vantage = record;
   }
 
   get id(): string {
@@ -43,7 +54,7 @@ export class Connection {
         calls: this.calls,
         catalog: this.catalog,
         catalogChanged: () => this.catalogVersion++,
-        createOperation: this.#createOperation,
+        ...this.#services,
       });
       this.#readers.set(protocol, reader);
     }

@@ -1,25 +1,41 @@
-import { mediaType } from '../capture/headers';
-import type { CloseRecord, RequestRecord, ResponseRecord, Side, Timed } from '../capture/records';
+import { headerValue, mediaType } from '../capture/headers';
+import type {
+  CloseRecord,
+  Header,
+  RequestRecord,
+  ResponseRecord,
+  Side,
+  Timed,
+  Vantage,
+} from '../capture/records';
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Action } from './action';
 import type { Moment, Operation } from './operation';
-import { oneLine } from './phrases';
 
-/** One HTTP request and its response. */
+/** One request and its response. A message on a channel has no response of its own, and never closes. */
 export interface Exchange {
   request: Timed<RequestRecord>;
   response?: Timed<ResponseRecord>;
   close?: Timed<CloseRecord>;
+  vantage: Vantage;
   operation: Operation | undefined;
+  /** Kept apart from `operation`, so that no protocol's reader acts on it. */
+  rawOperation: Operation | undefined;
   action: Action | undefined;
-  /** The JSON-RPC request in its body. */
+  carrier: Exchange | undefined;
+  isCarrier: boolean;
+  /** The JSON-RPC request in its body, or in that of the exchange that it resumes. */
   call?: Call;
   /** The response, where it is JSON but no message, such as an agent's card. */
   document?: Json;
+  /** What its SSE events have announced. */
+  sse: { endpoint?: string; lastId?: string; retry?: number; isUnterminated?: boolean };
   firstByteAt?: number;
   /** The start of the response's body, for explanations. */
   bodyStart: string;
+  /** The end of a process's stderr, for the same. */
+  stderrEnd: string;
   eventCount: number;
   firstRow: number;
   /** The first answer to its call, wherever that came. */
@@ -40,9 +56,12 @@ export interface Call {
 export interface Message extends Moment {
   envelope: Envelope;
   from: Side;
+  /** Where its bytes were. */
   exchange: Exchange;
   /** The call that this message makes or answers. */
   call: Call | undefined;
+  /** Of a delivery to a webhook. */
+  headers?: Header[];
 }
 
 export const isStream = ({ response }: Exchange): boolean =>
@@ -50,28 +69,33 @@ export const isStream = ({ response }: Exchange): boolean =>
 
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
 
-export function statusLine({ response }: Pick<Exchange, 'response'>): string {
-  if (!response) return 'no response';
-  return response.status === 0 ? 'a hidden response' : `${response.status} ${response.statusText}`.trim();
+export const isSuccess = ({ response }: Exchange): boolean => Math.floor((response?.status ?? 0) / 100) === 2;
+
+export const isOnChannel = ({ carrier }: Exchange): boolean => carrier?.request.channel !== undefined;
+
+/** Whether more can still come of it. */
+export const isOpen = (exchange: Exchange): boolean =>
+  !(isOnChannel(exchange) ? exchange.carrier! : exchange).close;
+
+/** HTTP+SSE: the POST was accepted, and its answer is for the stream to bring. */
+export const awaitsCarrier = (exchange: Exchange): boolean =>
+  exchange.carrier !== undefined &&
+  !exchange.carrier.close &&
+  isSuccess(exchange) &&
+  exchange.call?.answered === false;
+
+export function redirectTarget({ request, response }: Exchange): URL | undefined {
+  const location = headerValue(response?.headers, 'location');
+  const isRedirect = [301, 302, 303, 307, 308].includes(response?.status ?? 0);
+  return isRedirect && location && URL.canParse(location, request.url)
+    ? new URL(location, request.url)
+    : undefined;
 }
 
-/** Why an exchange that has ended brought no answer, and whether the work has certainly failed. */
-export function whyUnanswered(exchange: Exchange): { state: 'failed' | 'unknown'; reason: string } {
-  const { close, response, bodyStart } = exchange;
-  const body = bodyStart ? `: ${oneLine(bodyStart, 600)}` : '.';
-  if (isHttpError(exchange)) return { state: 'failed', reason: `HTTP ${statusLine(exchange)}${body}` };
-  if (close?.by === 'client')
-    return { state: 'unknown', reason: `Closed before an answer: ${close.reason}.` };
-  if (!response) {
-    const reason = `No response (${close?.reason}). The server may have stopped, or its CORS settings may not allow this request’s headers.`;
-    return { state: 'failed', reason };
-  }
-  if (close?.by === 'network') {
-    return { state: 'unknown', reason: 'The connection broke before an answer. The work may have gone on.' };
-  }
-  if (isStream(exchange)) {
-    return { state: 'unknown', reason: 'The server closed the stream without an answer.' };
-  }
-  if (!bodyStart) return { state: 'unknown', reason: `HTTP ${statusLine(exchange)}, with no answer in it.` };
-  return { state: 'failed', reason: `HTTP ${statusLine(exchange)}, but no answer to this request${body}` };
+export function statusLine({ request, response }: Pick<Exchange, 'request' | 'response'>): string {
+  if (!response) return 'no response';
+  if (request.channel === 'stdio') return response.statusText;
+  return response.status === 0
+    ? response.statusText || 'a hidden response'
+    : `${response.status} ${response.statusText}`.trim();
 }

@@ -1,7 +1,6 @@
 import type {
   ActionRecord,
   CaptureRecord,
-  CloseRecord,
   ConnectionRecord,
   NoteRecord,
   RequestRecord,
@@ -10,8 +9,9 @@ import type {
 } from '../capture/records';
 import { ACTION_LABELS, settle, type Action } from './action';
 import { Connection, type Protocols } from './connection';
-import type { Exchange, Message } from './exchange';
-import { ExchangeReader } from './exchange-reader';
+import type { Message } from './exchange';
+import { Exchanges } from './exchanges';
+import { Findings } from './findings';
 import { Operation } from './operation';
 import { RowIndex } from './row-index';
 
@@ -20,17 +20,13 @@ export class Model {
   readonly rows = new RowIndex();
   readonly connections = new Map<string, Connection>();
   readonly operations = new Map<string, Operation>();
-  readonly exchanges = new Map<number, Exchange>();
+  readonly exchanges = new Exchanges();
+  readonly findings = new Findings();
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
-  readonly #open = new Map<number, ExchangeReader>();
   #decoded: Message[] = [];
 
   constructor(readonly protocols: Protocols) {}
-
-  get openExchanges(): Exchange[] {
-    return Array.from(this.#open.keys(), (id) => this.exchanges.get(id)!);
-  }
 
   /** Returns the messages that the record completed, so that drivers act on them only once it is read whole. */
   ingest(record: CaptureRecord, bytes: Uint8Array): Message[] {
@@ -43,19 +39,30 @@ export class Model {
     switch (record.type) {
       case 'connection':
         return this.#addConnection(record);
+      case 'route':
+        this.connections.get(record.connection)!.vantage = record;
+        return;
       case 'status':
         return this.#setStatus(record);
       case 'operation':
-        this.#addOperation(record.operation, record.connection, record.method, record.title, record.at);
+        this.#addOperation(
+          record.operation,
+          record.connection,
+          record.method,
+          record.title,
+          record.at,
+        ).isRaw = record.isRaw === true;
         return;
       case 'request':
         return this.#addExchange(record, bytes);
       case 'response':
-        return this.#open.get(record.exchange)?.respond(record);
       case 'chunk':
-        return this.#open.get(record.exchange)?.receive(bytes, record.at);
+      case 'accept':
+        return this.exchanges.advance(record, bytes);
       case 'close':
-        return this.#closeExchange(record);
+        this.exchanges.advance(record, bytes);
+        this.actions.get(record.action ?? '')?.closedRows.push(this.rows.length - 1);
+        return;
       case 'action':
         return this.#addAction(record);
       case 'note':
@@ -65,10 +72,13 @@ export class Model {
 
   #addConnection(record: ConnectionRecord): void {
     const id = record.connection;
-    const connection = new Connection(record, this.connections.size, this.protocols, (method, title, at) => {
-      const operation = this.#addOperation(`row${this.rows.length}`, id, method, title, at);
-      operation.wasSent = true;
-      return operation;
+    const connection = new Connection(record, this.connections.size, this.protocols, {
+      report: this.findings.report,
+      createOperation: (method, title, at) => {
+        const operation = this.#addOperation(`row${this.rows.length}`, id, method, title, at);
+        operation.wasSent = true;
+        return operation;
+      },
     });
     this.connections.set(id, connection);
   }
@@ -93,31 +103,15 @@ export class Model {
 
   #addExchange(request: Timed<RequestRecord>, body: Uint8Array): void {
     const connection = this.connections.get(request.connection)!;
-    const exchange: Exchange = {
-      request,
-      operation: this.operations.get(request.cause.operation ?? ''),
-      action: this.actions.get(request.cause.action ?? ''),
-      bodyStart: '',
-      eventCount: 0,
-      firstRow: this.rows.length,
-      lastRow: this.rows.length,
-    };
-    this.exchanges.set(request.exchange, exchange);
-    if (exchange.operation) exchange.operation.wasSent = true;
-    const reader = new ExchangeReader(exchange, body, {
+    const { operation = '', action = '' } = request.cause;
+    this.exchanges.add(request, body, this.operations.get(operation), this.actions.get(action), {
       rows: this.rows,
+      findings: this.findings,
       connection,
       protocol: request.protocol && this.protocols[request.protocol],
       reader: request.protocol && connection.reader(request.protocol),
       onMessage: (message) => this.#decoded.push(message),
     });
-    this.#open.set(request.exchange, reader);
-  }
-
-  #closeExchange(close: Timed<CloseRecord>): void {
-    this.#open.get(close.exchange)?.close(close);
-    this.#open.delete(close.exchange);
-    this.actions.get(close.action ?? '')?.closedRows.push(this.rows.length - 1);
   }
 
   #addAction({
@@ -155,7 +149,8 @@ export class Model {
     if (kind === 'cancel' && !operation.wasSent) {
       settle(action, 'confirmed', 'It was still waiting its turn, so nothing was sent.', row);
       operation.enter('canceled', at);
-    } else connection.reader()?.action?.(action, operation);
+    } else if (operation.isRaw) operation.enter('canceled', at);
+    else connection.reader()?.action?.(action, operation);
   }
 
   #addNote({ connection: id, cause, title, text, verdict, at }: Timed<NoteRecord>): void {
@@ -165,5 +160,7 @@ export class Model {
     this.rows.captions.set(row, { label: title, summary: text });
     if (verdict === 'action-ignored' && action) settle(action, 'ignored', text, row);
     if (verdict === 'operation-lost') operation?.giveUp('unknown', text, at);
+    if (verdict === 'not-sent' && action) settle(action, 'failed', text, row);
+    if (verdict === 'not-sent' && !operation?.wasSent) operation?.giveUp('failed', text, at);
   }
 }

@@ -1,5 +1,8 @@
+import type { Side } from '../capture/records';
 import { didNotArrive, settle, type Action } from './action';
 import { appendParts, partsText, textParts, type Part } from './content';
+import type { Exchange } from './exchange';
+import { isUnanswered, type Question } from './question';
 import { isFinal, isWaiting, type State } from './states';
 import { Ticks } from './ticks';
 
@@ -10,15 +13,10 @@ export interface Step {
   word?: string;
 }
 
-/** What a server wants from the user. */
-export interface Question {
-  id: string;
-  /** `unsupported` is something that Wirelens did not offer to answer. */
-  type: 'form' | 'url' | 'reply' | 'unsupported';
+/** One message of a task's conversation. */
+export interface Turn {
+  from: Side;
   parts: Part[];
-  schema?: unknown;
-  url?: string;
-  answer?: Action;
 }
 
 export interface Progress {
@@ -38,7 +36,17 @@ export class Operation {
   readonly actions: Action[] = [];
   readonly ticks = new Ticks();
   readonly #artifacts = new Map<string, Part[]>();
+  /** By message id, so that a message that is sent again shows once. */
+  readonly history = new Map<string, Turn>();
   questions: Question[] = [];
+  /** A question that the server took back before it was answered. */
+  expiredQuestion: Question | undefined;
+  /** The latest exchange that was opened to stream its events. */
+  stream: Exchange | undefined;
+  lastHeardAt: number | undefined;
+  /** How many deliveries to the webhook were about it. */
+  pushes = 0;
+  isRaw = false;
   taskId: string | undefined;
   contextId: string | undefined;
   progress: Progress | undefined;
@@ -64,9 +72,8 @@ export class Operation {
     return this.trail.at(-1)!.state;
   }
 
-  /** An answer that did not arrive leaves its question open. */
   get openQuestion(): Question | undefined {
-    return this.questions.find(({ answer }) => !answer || didNotArrive(answer));
+    return this.questions.find(isUnanswered);
   }
 
   get lastCancel(): Action | undefined {
@@ -79,6 +86,16 @@ export class Operation {
 
   get outputText(): string {
     return partsText([...this.artifactParts, ...this.closingParts]);
+  }
+
+  heard(at: number): void {
+    this.lastHeardAt = at;
+    this.ticks.add(at);
+  }
+
+  /** Open questions come again with every poll and snapshot. One that is known keeps its answer. */
+  ask(questions: Question[]): void {
+    this.questions = questions.map((fresh) => this.questions.find(({ id }) => id === fresh.id) ?? fresh);
   }
 
   /** A final state stays: what a server says after it is on the timeline, but does not reopen the card. */

@@ -1,8 +1,9 @@
 import type { Capture } from '../capture/capture';
-import { decodeFrame, payloadText, type Decoded } from '../framing/decode';
+import { payloadText, type Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
 import { reframe } from '../framing/framers';
 import { frameCaption } from './captions';
+import { contentsOf } from './frame-contents';
 import type { Model } from './model';
 import { joined } from './phrases';
 import type { Caption, Protocol } from './protocol';
@@ -18,6 +19,8 @@ export interface Payload {
 export class Payloads {
   readonly #capture: Capture;
   readonly #model: Model;
+  /** The rows of a batch share one frame, which would else be parsed once for each. */
+  #lastBatch: { firstRow: number; bytes: Uint8Array; frame: Frame; contents: Decoded[] } | undefined;
 
   constructor(capture: Capture, model: Model) {
     this.#capture = capture;
@@ -29,11 +32,16 @@ export class Payloads {
     const { rows } = this.#model;
     const { exchange, from, framing, item = 0 } = rows.classOf(row);
     if (!exchange || !from || !framing) return undefined;
-    const bytes = await this.#capture
-      .body(exchange.request.exchange, from)
-      .read(rows.start(row), rows.size(row));
-    const frame = reframe(framing, bytes);
-    const decoded = decodeFrame(frame)[item] ?? { type: 'empty' };
+    let parsed = this.#lastBatch;
+    if (parsed?.firstRow !== row - item) {
+      const body = this.#capture.body(exchange.request.exchange, framing === 'stderr' ? framing : from);
+      const bytes = await body.read(rows.start(row), rows.size(row));
+      const frame = reframe(framing, bytes);
+      parsed = { firstRow: row - item, bytes, frame, contents: contentsOf(frame, exchange, from) };
+      if (parsed.contents.length > 1) this.#lastBatch = parsed;
+    }
+    const { bytes, frame, contents } = parsed;
+    const decoded = contents[item] ?? { type: 'empty' };
     return { bytes, frame, decoded, text: payloadText(frame, decoded) };
   }
 

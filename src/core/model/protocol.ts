@@ -5,6 +5,7 @@ import type { CallTable } from './call-table';
 import type { Catalog } from './catalog';
 import type { Part } from './content';
 import type { Exchange, Message } from './exchange';
+import type { Report } from './findings';
 import type { Moment, Operation } from './operation';
 import type { RowKind } from './row-index';
 import type { State } from './states';
@@ -27,6 +28,7 @@ export interface ReaderContext {
   calls: CallTable;
   catalog: Catalog;
   catalogChanged(): void;
+  report: Report;
   /** For work that the user did not start, such as a question out of the blue. */
   createOperation(method: string, title: string, at: number): Operation;
 }
@@ -44,4 +46,6 @@ export interface Protocol {
   createReader(context: ReaderContext): Reader;
   describe(envelope: Envelope, answers: string | undefined): Caption | undefined;
   render(envelope: Envelope): Part[];
+  /** An operation's result as JSON text, from the results and errors that it was sent, in order. */
+  resultOf(answers: Envelope[]): string | undefined;
 }

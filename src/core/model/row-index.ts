@@ -1,4 +1,4 @@
-import type { Side } from '../capture/records';
+import type { Header, Side } from '../capture/records';
 import type { Framing } from '../framing/framers';
 import type { Connection } from './connection';
 import type { Exchange } from './exchange';
@@ -65,6 +65,8 @@ export class RowIndex {
   readonly #classes: RowClass[] = [];
   /** For rows without bytes, and for frames too large to parse at every glance. */
   readonly captions = new Map<number, Caption>();
+  /** For deliveries to a webhook, each of which has its own. */
+  readonly headers = new Map<number, Header[]>();
   #length = 0;
 
   get length(): number {

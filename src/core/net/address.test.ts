@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkHeaders, parseAddress } from './address';
-import { diagnoseMixedContent } from './diagnose-reach';
+import { browserOwnedHeader, checkHeaders, isMixedContent, parseAddress } from './address';
 
 describe('an address', () => {
   it.each([
@@ -22,7 +21,7 @@ describe('an address', () => {
   ])('%j is refused', (typed, reason) => expect(() => parseAddress(typed)).toThrow(reason));
 
   it('is mixed content only when a secure page would call plain http off loopback', () => {
-    const isBlocked = (address, page) => diagnoseMixedContent(new URL(address), page) !== undefined;
+    const isBlocked = (address, page) => isMixedContent(new URL(address), page);
     expect(isBlocked('http://example.com', 'https://page.example')).toBe(true);
     expect(isBlocked('http://localhost:1', 'https://page.example')).toBe(false);
     expect(isBlocked('https://example.com', 'https://page.example')).toBe(false);
@@ -35,8 +34,17 @@ describe('a header', () => {
     ['X Key', 'a', /not a valid header name/],
     ['X-Key', 'a\nb', /line break/],
     ['X-Key', '€', /cannot carry/],
-    ['Cookie', 'a=b', /does not let a page/],
   ])('%j: %j is refused', (name, value, reason) =>
-    expect(() => checkHeaders([[name, value]], true)).toThrow(reason),
+    expect(() => checkHeaders([[name, value]])).toThrow(reason),
   );
+
+  it('is known to be one that a page may not set', () => {
+    expect(
+      browserOwnedHeader([
+        ['X-Key', '1'],
+        ['Cookie', 'a=b'],
+      ]),
+    ).toBe('Cookie');
+    expect(browserOwnedHeader([['Sec-WebSocket-Protocol', 'mcp']])).toBeUndefined();
+  });
 });

@@ -1,4 +1,4 @@
-import type { Header } from '../capture/records';
+import type { Channel, Header } from '../capture/records';
 import { UsageError } from './usage-error';
 
 export const isLoopback = ({ hostname }: URL): boolean =>
@@ -10,22 +10,51 @@ export const isUnspecified = ({ hostname }: URL): boolean => hostname === '0.0.0
 export const isLocalNetwork = (url: URL): boolean =>
   isLoopback(url) || /^(10|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+)+$|\.local$|^[^.[]+$/.test(url.hostname);
 
-export function httpUrl(text: string, base?: string): URL | undefined {
+export function urlWithScheme(schemes: RegExp, text: string, base?: string): URL | undefined {
   const url = URL.canParse(text, base) ? new URL(text, base) : undefined;
-  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined;
+  return url && schemes.test(url.protocol) ? url : undefined;
 }
+
+export const httpUrl = (text: string, base?: string): URL | undefined =>
+  urlWithScheme(/^https?:$/, text, base);
+
+export const webUrl = (text: string, base?: string): URL | undefined =>
+  urlWithScheme(/^(http|ws)s?:$/, text, base);
+
+export const asHttp = (url: URL): URL => new URL(url.href.replace(/^ws/, 'http'));
+export const asSocket = (url: URL): URL => new URL(url.href.replace(/^http/, 'ws'));
+
+/** A WebSocket shares the origin of its HTTP server. A process has none, so its whole address stands in. */
+export const originOf = (url: string): string =>
+  url.startsWith('stdio:') ? url : asHttp(new URL(url)).origin;
+
+/** The address of a command that the companion was given. It only names it: a page can supply no command. */
+export const stdioAddress = (name: string): string => `stdio:${encodeURIComponent(name)}`;
+
+/** The name of the command, or else the host. */
+export const hostOf = (url: URL): string =>
+  url.protocol === 'stdio:' ? decodeURIComponent(url.pathname) : url.host;
+
+export function channelOf({ protocol }: URL): Channel | undefined {
+  if (protocol === 'stdio:') return 'stdio';
+  return protocol.startsWith('ws') ? 'websocket' : undefined;
+}
+
+export const isMixedContent = (address: URL, pageOrigin: string | undefined): boolean =>
+  !!pageOrigin?.startsWith('https:') && /^(http|ws):$/.test(address.protocol) && !isLoopback(address);
 
 /** Takes an address as people paste it: with spaces or quotes around it, or without a scheme. */
 export function parseAddress(input: string): URL {
   const text = input.replace(/^[\s"'`<“‘]+|[\s"'`>”’,]+$/g, '');
   if (text === '') throw new UsageError('The address is empty.');
+  if (text.startsWith('stdio:')) return new URL(stdioAddress(decodeName(text.slice('stdio:'.length))));
   const scheme = /^([a-z][a-z\d+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
-  if (scheme && scheme !== 'http' && scheme !== 'https') {
-    throw new UsageError(`Wirelens connects to http and https addresses, not ${scheme}.`);
+  if (scheme && !/^(http|ws)s?$/.test(scheme)) {
+    throw new UsageError(`Wirelens connects to http, https, ws and wss addresses, not ${scheme}.`);
   }
   const url = /^\/|\s/.test(text.split(/(?<=\w)\//)[0]!)
     ? undefined
-    : httpUrl(scheme ? text : `http://${text}`);
+    : webUrl(scheme ? text : `http://${text}`);
   if (!url) throw new UsageError(`“${text}” is not a web address.`);
   if (url.username || url.password) {
     throw new UsageError('A browser sends no user name or password from an address. Put them in a header.');
@@ -34,20 +63,43 @@ export function parseAddress(input: string): URL {
   return scheme || isLocalNetwork(url) || isUnspecified(url) ? url : parseAddress(`https://${text}`);
 }
 
+function decodeName(name: string): string {
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
 /** https://fetch.spec.whatwg.org/#forbidden-request-header: fetch drops these without a word. */
 const BROWSER_OWNED =
   /^(accept-(charset|encoding)|access-control-request-.*|connection|content-length|cookie2?|date|dnt|expect|host|keep-alive|origin|referer|set-cookie|te|trailer|transfer-encoding|upgrade|via|(proxy|sec)-.*)$/i;
 
 export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 
-export function checkHeaders(headers: Header[], inBrowser: boolean): void {
+export const browserOwnedHeader = (headers: Header[]): string | undefined =>
+  headers
+    .map(([name]) => name)
+    .find((name) => BROWSER_OWNED.test(name) && !/^sec-websocket-protocol$/i.test(name));
+
+export function checkHeaders(headers: Header[]): void {
   for (const [name, value] of headers) {
     if (!isHeaderName(name)) throw new UsageError(`“${name}” is not a valid header name.`);
     if (/[^\t\x20-\x7e\x80-\xff]/.test(value)) {
       throw new UsageError(`The value of ${name} has a line break or a character that HTTP cannot carry.`);
     }
-    if (inBrowser && BROWSER_OWNED.test(name)) {
-      throw new UsageError(`A browser does not let a page set the ${name} header.`);
-    }
   }
+}
+
+/** Reads `Name: value` lines. */
+export function parseHeaderLines(lines: string[]): Header[] {
+  const headers = lines
+    .filter((line) => line.trim() !== '')
+    .map((line): Header => {
+      const colon = line.indexOf(':');
+      if (colon === -1) throw new UsageError('A header has no colon. Write each as Name: value.');
+      return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
+    });
+  checkHeaders(headers);
+  return headers;
 }

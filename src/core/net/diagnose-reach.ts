@@ -1,37 +1,29 @@
 /** Explains requests that got no response. A page is never told why, so it has to find out indirectly. */
 import type { Diagnosis } from '../capture/records';
-import { httpUrl, isLocalNetwork, isLoopback } from './address';
+import type { Exchange } from '../model/exchange';
+import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
 import { diagnosisOf, explainAnswer, type Explanation } from './diagnose';
 import type { Line } from './line';
 import type { Probe, Probes } from './probes';
 
-/** Asked before anything is sent, since the browser would block it. */
-export function diagnoseMixedContent(address: URL, pageOrigin: string | undefined): Diagnosis | undefined {
-  if (!pageOrigin?.startsWith('https:') || address.protocol !== 'http:' || isLoopback(address))
-    return undefined;
-  return {
-    title: 'The browser would block this as mixed content',
-    step: 'Checking the address; nothing was sent',
-    cause: `This page came over https, and may not call ${address.origin}, which is plain http.`,
-    action:
-      'Use the server’s https address, forward its port to localhost, or run Wirelens on your own machine.',
-  };
-}
+export const COMPANION_ADVICE = 'run the companion (npx wirelens), whose relay no browser rule binds';
 
 export async function diagnoseProbe(probe: Probe, line: Line, probes: Probes): Promise<Diagnosis> {
-  const { pageOrigin } = line;
-  const { request, response } = probe.exchange;
-  if (response || probe.timedOut) return diagnosisOf(probe, explainAnswer(probe, pageOrigin));
-  const isBlocked = pageOrigin !== undefined && (await isListening(request.url, line, probes));
-  return diagnosisOf(
-    probe,
-    isBlocked ? explainCors(probe, probes, pageOrigin) : explainSilence(probe, pageOrigin),
-  );
+  const { request, response, vantage, carrier } = probe.exchange;
+  const pageOrigin = vantage.route === 'direct' ? line.pageOrigin : undefined;
+  if (request.channel === 'stdio' || carrier?.request.channel === 'stdio') return diagnoseProcess(probe);
+  if (response || carrier?.response || probe.timedOutAfter)
+    return diagnosisOf(probe, explainAnswer(probe, pageOrigin));
+  if (!line.trusts(request.url) && !pageOrigin) return diagnosisOf(probe, explainUntrusted(request.url));
+  if (!pageOrigin || !(await isListening(request.url, probes)))
+    return diagnosisOf(probe, explainSilence(probe, pageOrigin));
+  return diagnosisOf(probe, request.channel ? REFUSED_HANDSHAKE : explainCors(probe, probes, pageOrigin));
 }
 
-async function isListening(url: string, line: Line, probes: Probes): Promise<boolean> {
+export async function isListening(address: string, probes: Probes): Promise<boolean> {
+  const url = asHttp(new URL(address)).href;
   const purpose = 'is anything listening?';
-  const transfer = line.send({
+  const exchange = await probes.ask({
     method: 'HEAD',
     url,
     headers: [],
@@ -40,7 +32,53 @@ async function isListening(url: string, line: Line, probes: Probes): Promise<boo
     cause: {},
     purpose,
   });
-  return (await probes.run(purpose, transfer)).exchange.response !== undefined;
+  return exchange?.close?.by !== 'network';
+}
+
+export const stoppedListening = ({ request, close, lastRow }: Exchange): Diagnosis => ({
+  title: `Nothing is listening at ${new URL(request.url).host} any more`,
+  step: `${request.method} ${request.url}`,
+  status: close?.reason,
+  cause: 'The server has stopped, or is starting again.',
+  action: 'Start the server, then reconnect. Your inputs and rows stay.',
+  row: lastRow,
+});
+
+export function diagnoseProcess({ step, exchange }: Pick<Probe, 'step' | 'exchange'>): Diagnosis {
+  const { response, close, stderrEnd, lastRow } = exchange.carrier ?? exchange;
+  const evidence = {
+    step,
+    status: close?.reason,
+    body: stderrEnd.trim().slice(-600) || undefined,
+    row: lastRow,
+  };
+  if (!response) {
+    const action = 'Correct the command in the companion’s arguments or config file.';
+    return { ...evidence, title: 'The command could not be started', cause: `${close?.reason}.`, action };
+  }
+  return {
+    ...evidence,
+    title: close ? 'The process exited' : 'The process does not answer in MCP',
+    cause: close ? `It ended with ${close.reason}.` : 'It runs, but gave no usable answer on stdout.',
+    action: 'What it wrote is on the timeline. Fix the server, then start it again.',
+  };
+}
+
+const REFUSED_HANDSHAKE: Explanation = {
+  title: 'The server is up, but refused the WebSocket',
+  cause:
+    'A page is not told why. The path or the subprotocol may be wrong, or the server may want credentials or check Origin.',
+  action: `Check the path and the subprotocol, or ${COMPANION_ADVICE}, to see the refusal.`,
+};
+
+function explainUntrusted(url: string): Explanation {
+  const origin = originOf(url);
+  return {
+    title: 'The server points to another origin',
+    cause: `It names ${origin}, and Wirelens dials only origins that you named or confirmed.`,
+    action: 'If you trust it, say so and connect again.',
+    retry: { label: `Trust ${origin}`, pins: { trustedOrigins: [origin] } },
+  };
 }
 
 const headerNames = ({ exchange }: Probe): string[] =>
@@ -65,8 +103,7 @@ function explainCors(probe: Probe, probes: Probes, pageOrigin: string): Explanat
       added.length > 0
         ? `An earlier request got through. This one added ${added.join(' and ')}, which the server’s preflight answer does not seem to allow.`
         : 'Something answers at this address, but the browser may not show its response to a page from another origin.',
-    action:
-      'Have the server answer OPTIONS with 204 and no sign-in, and add these headers to every response.',
+    action: `Have the server answer OPTIONS with 204 and no sign-in, and add these headers to every response. A tool that mirrors an argument needs its Mcp-Param-… header allowed too. Or ${COMPANION_ADVICE}.`,
     fix: [
       `Access-Control-Allow-Origin: ${pageOrigin}`,
       'Access-Control-Allow-Methods: GET, POST, DELETE',
@@ -79,10 +116,17 @@ function explainCors(probe: Probe, probes: Probes, pageOrigin: string): Explanat
 function explainSilence({ exchange }: Probe, pageOrigin: string | undefined): Explanation {
   const url = new URL(exchange.request.url);
   const page = httpUrl(pageOrigin ?? '');
+  const reason = exchange.close?.reason ?? '';
+  if (!page && !/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH/.test(reason)) {
+    const action = 'Look at the server’s log, its certificate and its scheme, then connect again.';
+    return { title: `${url.host} could not be reached`, cause: `${reason}.`, action };
+  }
   const needsPermission = page && !isLocalNetwork(page) && isLocalNetwork(url);
   const causes = [
+    !page && `${reason}.`,
     'The server is not running, or the host or port is wrong.',
-    url.protocol === 'https:' &&
+    page &&
+      url.protocol.endsWith('s:') &&
       'A certificate that is not trusted, or a server that speaks plain http, looks the same.',
     needsPermission && 'So does a browser that denies this site access to the local network.',
   ];

@@ -1,18 +1,19 @@
 import { headerValue, mediaType } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import { errorText } from '../framing/json-rpc';
-import { statusLine } from '../model/exchange';
+import { isOnChannel, redirectTarget, statusLine } from '../model/exchange';
 import { clip, duration } from '../model/phrases';
-import { PROBE_LIMIT_MS, type Probe } from './probes';
+import { HIDDEN_REDIRECT } from './ports';
+import type { Probe } from './probes';
 
-export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix'>;
+export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix' | 'retry'>;
 
 /** Puts an explanation together with the step, status and body that it rests on. */
 export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Explanation): Diagnosis {
   return {
     ...explanation,
     step: `${step} (${exchange.request.method} ${exchange.request.url})`,
-    status: statusLine(exchange),
+    status: isOnChannel(exchange) ? exchange.carrier?.close?.reason : statusLine(exchange),
     body: clip(exchange.bodyStart.trim(), 600) || undefined,
     row: reply?.row ?? exchange.lastRow,
   };
@@ -21,16 +22,52 @@ export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Expla
 const CHECK_THE_PATH =
   'Enter the MCP endpoint, which usually ends in /mcp, or the address of an A2A agent or of its card.';
 
+const UNTERMINATED: Explanation = {
+  title: 'The server’s answer is an unterminated event',
+  cause: 'No blank line follows its data, so strict clients hang or drop it.',
+  action: 'End every SSE event with two line feeds.',
+  retry: { label: 'Accept such events', pins: { acceptsUnterminated: true } },
+};
+
+function explainRedirect(from: URL, target: URL | undefined): Explanation {
+  if (!target) {
+    const cause = 'A page cannot see where to, and your headers must not follow blindly.';
+    return {
+      title: 'The server redirects',
+      cause,
+      action: 'Enter the final address. Often only a trailing slash differs.',
+    };
+  }
+  if (from.protocol === 'https:' && target.protocol === 'http:') {
+    return {
+      title: 'The server redirects from https to http',
+      cause: `It names ${target.href}. That downgrade was not followed, and no credentials went over it. Usually the server does not know that a proxy ends TLS for it.`,
+      action: 'Have the server trust X-Forwarded-Proto, or use the same address over https.',
+      retry: { label: 'Use it over https', address: target.href.replace('http', 'https') },
+    };
+  }
+  return {
+    title: 'The server redirects',
+    cause: `It names ${target.href}. A redirect is not followed to another origin, in a circle, or where clients would turn the POST into a GET.`,
+    action: 'If you trust that address, connect to it.',
+    retry: { label: `Connect to ${target.host}`, address: target.href },
+  };
+}
+
 /** Explains a probe that got a response, or timed out waiting for one. */
 export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Explanation {
   const { request, response, bodyStart } = probe.exchange;
   const status = response?.status ?? 0;
   const isPage = mediaType(response?.headers) === 'text/html' || /^\s*<(!doctype|html)/i.test(bodyStart);
 
-  if (probe.timedOut) {
+  if (probe.exchange.sse.isUnterminated && !probe.reply) return UNTERMINATED;
+  const target = redirectTarget(probe.exchange);
+  if (target || response?.statusText === HIDDEN_REDIRECT)
+    return explainRedirect(new URL(request.url), target);
+  if (probe.timedOutAfter) {
     return {
       title: 'The server did not answer',
-      cause: `${response ? 'It began a response, but no complete answer' : 'Nothing'} came within ${duration(PROBE_LIMIT_MS)}. It may be starting up, stuck, or behind a proxy that holds responses back.`,
+      cause: `${response ? 'It began a response, but no complete answer' : 'Nothing'} came within ${duration(probe.timedOutAfter)}. It may be starting up, stuck, or behind a proxy that holds responses back.`,
       action: 'Look at the server’s log, then connect again.',
     };
   }

@@ -1,8 +1,11 @@
 import type { ActionKind, Diagnosis, Identity } from '../capture/records';
+import type { CatalogItem } from '../model/catalog';
 import type { Operation } from '../model/operation';
 import type { Line } from './line';
-import type { HttpRequest } from './ports';
+import type { MessageDraft } from './message-draft';
+import type { Setting } from './notices';
 import type { Probes } from './probes';
+import type { Outgoing } from './transfer';
 
 /** What the user can do to an operation now, and what each action would put on the wire. */
 export interface Controls {
@@ -11,41 +14,74 @@ export interface Controls {
   steering?: { type: 'text' } | { type: 'arguments'; current: string; schema: unknown };
 }
 
-/** Something about a connection that the user may want to decide. */
-export interface Notice {
-  text: string;
-  choices: { id: string; label: string }[];
+/** A way out of the particular trouble that an operation is in. */
+export interface Offer {
+  label: string;
+  effect: string;
+  take(): void;
 }
 
 /** What the user gave with an action. MCP reads either type as JSON; A2A sends a text or a data part. */
 export interface Input {
   type: 'text' | 'json';
   text: string;
+  /** Words to send along with data. */
+  remark?: string;
 }
 
 /** The live side of one operation. An action is called only while `controls` offers it. */
 export interface Pilot {
   controls(): Controls;
+  offers?(): Offer[];
   cancel(): void;
-  approve(answer: Input | undefined): void;
-  decline(answer: Input | undefined): void;
-  steer(input: Input): void;
+  approve?(answer: Input | undefined): void;
+  decline?(answer: Input | undefined): void;
+  steer?(input: Input): void;
+}
+
+/** A request before anyone has said why, or how urgently, it is sent. */
+export type Prepared = Omit<Outgoing, 'cause' | 'pace'>;
+
+export interface Completion {
+  /** JSON text, from the catalog. */
+  ref: string;
+  name: string;
+  value: string;
+  /** The other values so far, as the JSON text of an object. */
+  context: string;
 }
 
 /** Speaks a protocol on a line. `params` is JSON text. */
 export interface Driver {
-  identity: Identity;
-  /** Runs once connected, and resolves when the catalog is in. */
+  readonly identity: Identity;
+  /** Runs whenever the connection is made or made again, and resolves when the catalog is in. */
   start(): Promise<void>;
-  /** Whether this request should wait for a catalog that is still loading. */
-  needsCatalog?(method: string, params: string | undefined): boolean;
+  /** Makes the connection again, or says why it cannot. It sends no call of the user's. */
+  reopen(probes: Probes): Promise<Diagnosis | undefined>;
   request(method: string, params: string | undefined): Operation;
-  message(text: string): Operation;
-  preview(method: string, params: string | undefined): HttpRequest;
+  /** For agents alone: these three. */
+  message?(draft: MessageDraft): Promise<Operation>;
+  compose?(draft: MessageDraft): [method: string, params: string];
+  /** The context that the next message goes on with. */
+  readonly contextId?: string | undefined;
+  /** The next request as it would be sent. With `takesId`, the one after it gets another id. */
+  prepare(method: string, params: string | undefined, takesId: boolean): Prepared;
+  /** An earlier request's params, without what has to be new each time. */
+  freshen(params: string): string;
   pilot(operation: Operation): Pilot | undefined;
-  notice?(): Notice | undefined;
-  choose?(choice: string): void;
+  /** The protocol's other methods, to offer beside the catalog. */
+  methods(): CatalogItem[];
+  settings(): Setting[];
+  complete?(completion: Completion): Promise<string[]>;
   farewell?(): void;
+  /** Set by whoever will make the connection again. */
+  onLost?: (loss: Loss) => void;
+}
+
+export interface Loss {
+  diagnosis: Diagnosis;
+  /** A process that ended is started again only when the user says so. */
+  needsUser?: boolean;
 }
 
 /** A driver if the server speaks the protocol, a diagnosis if it does but cannot be used, and else nothing. */

@@ -1,17 +1,18 @@
-import type { Network } from './ports';
+import { HIDDEN_REDIRECT, type Ending, type Network, type Piece } from './ports';
 
 export type Fetch = (request: Request) => Promise<Response>;
 
 /** Sends through anything shaped like `fetch`, with the body streamed. */
 export function fetchSender(fetchFunction: Fetch): Network['send'] {
-  return async ({ method, url, headers, body, opaque }, signal) => {
+  return async ({ method, url, headers, body, opaque, stopsAtRedirect }, signal) => {
     const response = await fetchFunction(
       new Request(url, {
         method,
         headers,
-        body,
+        body: body as BodyInit | undefined,
         signal,
         mode: opaque ? 'no-cors' : 'cors',
+        redirect: stopsAtRedirect ? 'manual' : 'follow',
         // A cached answer would show something that the server did not just say.
         cache: 'no-store',
         credentials: 'omit',
@@ -22,11 +23,16 @@ export function fetchSender(fetchFunction: Fetch): Network['send'] {
     // A real fetch does this itself; a handler called in process has to be told.
     signal.addEventListener('abort', () => void reader?.cancel().catch(() => {}));
     return {
-      status: response.status,
-      statusText: response.statusText,
-      headers: [...response.headers],
-      redirectedTo: response.redirected ? response.url : undefined,
-      read: async () => (await reader?.read())?.value,
+      head: {
+        status: response.status,
+        statusText: response.type === 'opaqueredirect' ? HIDDEN_REDIRECT : response.statusText,
+        headers: [...response.headers],
+        redirectedTo: response.redirected ? response.url : undefined,
+      },
+      async read(): Promise<Piece | Ending> {
+        const bytes = (await reader?.read())?.value;
+        return bytes ? { bytes } : {};
+      },
     };
   };
 }

@@ -1,106 +1,214 @@
 import { mergeHeaders } from '../capture/headers';
-import type { ActionKind, Cause, Diagnosis, Header, NoteRecord } from '../capture/records';
+import type { ActionKind, Cause, Header, NoteRecord, Pins, Route, StatusRecord } from '../capture/records';
+import { toBytes } from '../framing/bytes';
 import type { Connection } from '../model/connection';
-import type { Message } from '../model/exchange';
-import type { Operation, Question } from '../model/operation';
-import type { Clock, HttpRequest } from './ports';
+import type { Exchange, Message } from '../model/exchange';
+import type { Operation } from '../model/operation';
+import { clip } from '../model/phrases';
+import type { Question } from '../model/question';
+import { originOf } from './address';
+import { ChannelTransfer } from './channel-transfer';
+import { HttpTransfer } from './http-transfer';
+import type { Notice } from './notices';
+import type { Clock, HttpRequest, Network } from './ports';
 import type { Recorder } from './recorder';
-import { Transfer, type Outgoing } from './transfer';
+import { Router } from './router';
+import type { Outgoing, Transfer } from './transfer';
+
+export interface LineOptions {
+  headers: Header[];
+  pins: Pins;
+  route: Route;
+  isObserved?: boolean;
+}
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
 export class Line {
   readonly connection: Connection;
-  /** Where the user's headers may go. A server cannot add to this; only the user can. */
-  readonly trustedOrigins: Set<string>;
-  readonly #recorder: Recorder;
+  readonly router: Router;
+  readonly userHeaders: Header[];
+  readonly pins: Pins;
+  readonly notices = new Map<string, Notice>();
+  /** A server cannot add to these; only the user can. */
+  readonly #trustedOrigins: Set<string>;
   readonly #transfers = new Set<Transfer>();
+  #lastCancel: Transfer | undefined;
   #isClosed = false;
-  onMessage: ((message: Message) => void) | undefined;
+  #listener: ((message: Message) => void) | undefined;
+  /** A server may ask something during the handshake, before there is a driver to answer. */
+  #early: Message[] = [];
+  /** Called when an exchange was ended by the network, which may mean that the server is gone. */
+  onBreak: ((exchange: Exchange) => void) | undefined;
 
   constructor(
-    recorder: Recorder,
+    readonly recorder: Recorder,
     readonly address: URL,
-    readonly userHeaders: Header[],
+    { headers, pins, route, isObserved }: LineOptions,
   ) {
-    const id = `c${recorder.next('connection')}`;
-    const { route, blindSpots } = recorder.network;
-    recorder.record({ type: 'connection', connection: id, address: address.href, route, blindSpots });
-    recorder.listen(id, (message) => this.#receive(message));
-    this.#recorder = recorder;
-    this.connection = recorder.model.connections.get(id)!;
-    this.trustedOrigins = new Set([address.origin]);
+    this.userHeaders = headers;
+    this.pins = { ...pins };
+    this.router = new Router(this, recorder.networks, route);
+    this.#trustedOrigins = new Set([address.href, ...(pins.trustedOrigins ?? [])].map(originOf));
+    const connection = `c${recorder.next('connection')}`;
+    const { blindSpots } = this.router.current;
+    recorder.record({
+      type: 'connection',
+      connection,
+      address: address.href,
+      route,
+      blindSpots,
+      pins,
+      isObserved,
+    });
+    recorder.listen(connection, (message) => this.#receive(message));
+    this.connection = recorder.model.connections.get(connection)!;
   }
 
   get clock(): Clock {
-    return this.#recorder.clock;
+    return this.recorder.clock;
   }
 
+  /** Absent unless a browser stands between us and the server. */
   get pageOrigin(): string | undefined {
-    return this.#recorder.network.pageOrigin;
+    return this.recorder.networks.direct.pageOrigin;
   }
 
   get isClosed(): boolean {
     return this.#isClosed;
   }
 
+  listen(listener: (message: Message) => void): void {
+    this.#listener = listener;
+    for (const message of this.#early.splice(0)) listener(message);
+  }
+
+  /** Whether the user's headers may go there, and the relay may dial it. */
+  trusts(url: string): boolean {
+    return this.#trustedOrigins.has(originOf(url));
+  }
+
+  trust(url: string): void {
+    this.#trustedOrigins.add(originOf(url));
+  }
+
   /** The request as it would leave. A header that the user set wins over ours. */
-  complete<T extends HttpRequest>(request: T): T {
-    const isTrusted = !request.opaque && this.trustedOrigins.has(new URL(request.url).origin);
-    return isTrusted ? { ...request, headers: mergeHeaders(request.headers, this.userHeaders) } : request;
+  complete<T extends HttpRequest & Pick<Outgoing, 'isRaw'>>(
+    request: T,
+    network: Network = this.router.current,
+  ): T {
+    const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
+    const takesNoHeaders =
+      request.channel !== undefined && (request.channel !== 'websocket' || network.pageOrigin);
+    if ((isBare && !request.isRaw) || takesNoHeaders || !this.trusts(request.url)) return request;
+    const { userHeaders } = this;
+    return {
+      ...request,
+      headers: request.isRaw
+        ? mergeHeaders(userHeaders, request.headers)
+        : mergeHeaders(request.headers, userHeaders),
+      // A browser keeps Authorization from another origin, but no other header.
+      stopsAtRedirect: userHeaders.some(([name]) => name.toLowerCase() !== 'authorization'),
+    };
   }
 
   send(outgoing: Outgoing): Transfer {
-    const slots = this.#recorder.slotsFor(outgoing.url);
-    const transfer = new Transfer(this.#recorder, this.connection.id, this.complete(outgoing), slots);
+    const { carrier, method, opaque } = outgoing;
+    const transfer =
+      carrier && method === 'SEND'
+        ? new ChannelTransfer(this, outgoing, carrier)
+        : new HttpTransfer(this, outgoing);
     this.#transfers.add(transfer);
-    void transfer.ended.then(() => this.#transfers.delete(transfer));
-    if (this.#isClosed) transfer.close('disconnected');
-    else if (!slots.acquire(transfer) && outgoing.pace === 'lasting') {
-      const text = `A browser opens ${slots.capacity} connections to a host, and one is kept for Cancel. This goes out when a stream ends.`;
-      this.note('waiting for a connection', text, outgoing.cause);
-    }
+    if (outgoing.pace === 'cancel') this.#lastCancel = transfer;
+    void transfer.ended.then((exchange) => {
+      this.#transfers.delete(transfer);
+      if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
+    });
     return transfer;
   }
 
-  beginOperation(method: string, title: string): Operation {
-    const operation = `op${this.#recorder.next('operation')}`;
-    this.#recorder.record({ type: 'operation', connection: this.connection.id, operation, method, title });
-    return this.#recorder.model.operations.get(operation)!;
+  recordRequest(outgoing: Outgoing): Exchange {
+    const { protocol, cause, purpose, method, url, headers, channel, follows, restMethod } = outgoing;
+    const exchange = this.recorder.next('exchange');
+    const carrier = outgoing.carrier?.exchange?.request.exchange;
+    const about = { protocol, cause, purpose, channel, carrier, follows, restMethod };
+    const connection = this.connection.id;
+    this.recorder.record(
+      { type: 'request', connection, exchange, method, url, headers, ...about },
+      toBytes(outgoing.body),
+    );
+    return this.recorder.model.exchanges.get(exchange)!;
+  }
+
+  beginOperation(method: string, title: string, isRaw?: boolean): Operation {
+    const operation = `op${this.recorder.next('operation')}`;
+    this.recorder.record({
+      type: 'operation',
+      connection: this.connection.id,
+      operation,
+      method,
+      title: clip(title, 200),
+      isRaw,
+    });
+    return this.recorder.model.operations.get(operation)!;
   }
 
   /** Records a user's action, and returns the cause to give whatever is sent for it. */
   act(operation: Operation, kind: ActionKind, effect: string, input?: string, question?: Question): Cause {
-    const cause = { operation: operation.id, action: `a${this.#recorder.next('action')}` };
-    this.#recorder.record({ type: 'action', ...cause, kind, effect, input, question: question?.id });
+    const cause = { operation: operation.id, action: `a${this.recorder.next('action')}` };
+    this.recorder.record({ type: 'action', ...cause, kind, effect, input, question: question?.id });
     return cause;
   }
 
   note(title: string, text: string, cause: Cause = {}, verdict?: NoteRecord['verdict']): void {
     if (this.#isClosed) return;
-    this.#recorder.record({ type: 'note', connection: this.connection.id, cause, title, text, verdict });
+    this.recorder.record({ type: 'note', connection: this.connection.id, cause, title, text, verdict });
   }
 
-  /** Shows a problem that leaves the connection usable. */
-  warn(diagnosis: Diagnosis): void {
-    if (this.#isClosed) return;
-    this.#recorder.record({ type: 'status', connection: this.connection.id, phase: 'connected', diagnosis });
+  setStatus(status: Omit<StatusRecord, 'type' | 'connection'>): void {
+    if (!this.#isClosed) this.recorder.record({ type: 'status', connection: this.connection.id, ...status });
+  }
+
+  noticeUnterminated(exchange: Exchange, pending: string, accept: () => void): void {
+    exchange.sse.isUnterminated = true;
+    const text = 'An event is unterminated: no blank line follows it, so strict clients hang or drop it.';
+    this.note('unterminated event', `${text} Pending: ${clip(pending, 2000)}`, exchange.request.cause);
+    const take = (): void => {
+      this.pins.acceptsUnterminated = true;
+      this.note('accepting unterminated events', 'From now on they are read as they stand.');
+      accept();
+    };
+    this.notices.set('unterminated', { text, choices: [{ label: 'Accept such events', take }] });
+  }
+
+  /** Present while a cancel is on its way, which closing the line would cut off. */
+  get pendingCancel(): Promise<unknown> | undefined {
+    return this.#lastCancel?.isOpen ? this.#lastCancel.ended : undefined;
+  }
+
+  /** Closes everything that is open. The line itself stays usable. */
+  hangUp(reason: string): void {
+    // Newest first, so that no freed slot starts a request that was still waiting.
+    for (const transfer of [...this.#transfers].reverse()) transfer.close(reason);
   }
 
   /** Closes everything that is open, then lets `farewell` send its last requests. */
   close(farewell?: () => void): void {
-    // Newest first, so that no freed slot starts a request that was still waiting.
-    for (const transfer of [...this.#transfers].reverse()) transfer.close('disconnected');
+    this.hangUp('disconnected');
     farewell?.();
     this.#isClosed = true;
+  }
+
+  /** Resolves once every request that is open now has ended. */
+  async settled(): Promise<void> {
+    await Promise.all([...this.#transfers].map(({ ended }) => ended));
   }
 
   #receive(message: Message): void {
     const { envelope, call } = message;
     if (call && envelope.type !== 'request') {
-      for (const transfer of this.#transfers) {
-        if (transfer.exchange === call.exchange && call === call.exchange.call) transfer.answer(message);
-      }
+      for (const transfer of this.#transfers) if (transfer.exchange?.call === call) transfer.answer(message);
     }
-    this.onMessage?.(message);
+    if (this.#listener) this.#listener(message);
+    else if (envelope.type === 'request') this.#early.push(message);
   }
 }

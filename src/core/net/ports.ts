@@ -1,8 +1,8 @@
-/** What the core needs from its surroundings. The worker passes in the browser's; tests pass in Node's. */
-import type { BlindSpot, Header, Route } from '../capture/records';
+/** What the core needs from its surroundings. The worker passes in the browser's; the command line, Node's. */
+import type { Channel, ChunkRecord, CloseRecord, Header, ResponseRecord, Vantage } from '../capture/records';
 
 export interface Clock {
-  /** Monotonic, in milliseconds. */
+  /** Milliseconds since 1970, which never go back. */
   now(): number;
   /** Returns a function that calls it off. */
   after(milliseconds: number, callback: () => void): () => void;
@@ -14,29 +14,44 @@ export interface HttpRequest {
   method: string;
   url: string;
   headers: Header[];
-  body?: string;
+  body?: string | Uint8Array;
+  channel?: Channel;
   /** Asks only whether anything answers, which CORS does not forbid. */
   opaque?: boolean;
+  /** A browser must not follow a redirect, since it would take the user's headers along. */
+  stopsAtRedirect?: boolean;
 }
+
+export type Head = Omit<ResponseRecord, 'type' | 'exchange'>;
+export type Piece = { bytes: Uint8Array } & Pick<ChunkRecord, 'isStderr' | 'headers'>;
+export type Ending = Pick<CloseRecord, 'reason' | 'code'>;
 
 export interface HttpResponse {
-  status: number;
-  statusText: string;
-  headers: Header[];
-  redirectedTo?: string;
-  /** The next chunk of the body; nothing at its end. */
-  read(): Promise<Uint8Array | undefined>;
+  head: Head;
+  /** Rejects if the connection breaks. Nothing is read ahead, so a slow reader slows the server. */
+  read(): Promise<Piece | Ending>;
+  /** Sends one message on a channel. */
+  write?(bytes: Uint8Array): void;
 }
 
-export interface Network {
-  route: Route;
-  blindSpots: BlindSpot[];
+export interface Network extends Vantage {
   /** The origin of the page on whose behalf a browser enforces CORS and blocks mixed content. */
   pageOrigin?: string;
   /** How many requests to this origin can be open at once. */
   slots(origin: string): number;
+  /** The user named or confirmed this origin. A network outside the browser dials no other. */
+  trust?(origin: string): void;
   send(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
 }
+
+export interface Networks {
+  direct: Network;
+  /** Present while a companion is paired, for the addresses that it can reach. */
+  relay?: (address: URL) => Network | undefined;
+}
+
+/** What a browser says in place of a redirect that it was told not to follow. */
+export const HIDDEN_REDIRECT = 'a redirect whose target is hidden';
 
 export const sleep = (clock: Clock, milliseconds: number): Promise<void> =>
   new Promise((resolve) => clock.after(milliseconds, resolve));

@@ -2,7 +2,7 @@ import type { Capture } from '../capture/capture';
 import type { Observation } from '../capture/records';
 import type { Message } from '../model/exchange';
 import type { Model } from '../model/model';
-import type { Clock, Network } from './ports';
+import type { Clock, Networks, Network } from './ports';
 import { Slots } from './slots';
 
 /** The door through which live traffic enters the capture, and what all live connections share. */
@@ -12,11 +12,13 @@ export class Recorder {
   readonly #counters = new Map<string, number>();
   readonly #slots = new Map<string, Slots>();
   #origin: number | undefined;
+  #seenAt: number | undefined;
+  #latest = 0;
 
   constructor(
     capture: Capture,
     readonly model: Model,
-    readonly network: Network,
+    readonly networks: Networks,
     readonly clock: Clock,
   ) {
     this.#capture = capture;
@@ -24,12 +26,23 @@ export class Recorder {
 
   /** The capture's time. */
   now(): number {
-    return this.#origin === undefined ? 0 : this.clock.now() - this.#origin;
+    return this.#origin === undefined ? 0 : this.#toCaptureTime(this.#seenAt ?? this.clock.now());
   }
 
   record(observation: Observation, bytes?: Uint8Array): void {
-    this.#origin ??= this.clock.now();
-    this.#capture.append({ ...observation, at: this.now() }, bytes);
+    this.#origin ??= this.#seenAt ?? this.clock.now();
+    this.#latest = this.now();
+    this.#capture.append({ ...observation, at: this.#latest }, bytes);
+  }
+
+  /** Whatever `work` records was seen at that clock time, by someone else. */
+  asOf<T>(time: number, work: () => T): T {
+    this.#seenAt = time;
+    try {
+      return work();
+    } finally {
+      this.#seenAt = undefined;
+    }
   }
 
   next(counter: 'connection' | 'operation' | 'action' | 'exchange'): number {
@@ -38,10 +51,11 @@ export class Recorder {
     return value;
   }
 
-  slotsFor(url: string): Slots {
+  slotsFor(network: Network, url: string): Slots {
     const { origin } = new URL(url);
-    const slots = this.#slots.get(origin) ?? new Slots(this.network.slots(origin), this.clock);
-    this.#slots.set(origin, slots);
+    const key = `${network.route} ${origin}`;
+    const slots = this.#slots.get(key) ?? new Slots(network.slots(origin), this.clock);
+    this.#slots.set(key, slots);
     return slots;
   }
 
@@ -54,5 +68,9 @@ export class Recorder {
     for (const message of messages) {
       if (message.from === 'server') this.#listeners.get(message.exchange.request.connection)?.(message);
     }
+  }
+
+  #toCaptureTime(time: number): number {
+    return Math.max(time - this.#origin!, this.#latest);
   }
 }

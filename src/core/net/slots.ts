@@ -1,16 +1,23 @@
 import type { Clock } from './ports';
 
-/** `lasting` may stay open for long, `brief` should not, and `cancel` must get through. */
-export type Pace = 'lasting' | 'brief' | 'cancel';
+/**
+ * `lasting` may stay open for long, `brief` should not, and `cancel` must get through.
+ * `listening` waits for whatever a server may say, and gives way to all others.
+ */
+export type Pace = 'lasting' | 'listening' | 'brief' | 'cancel';
 
 export interface SlotUser {
   pace: Pace;
+  /** It has had its answer, and the server has just not closed it. */
+  isSpent(): boolean;
   start(): void;
-  evict(): void;
+  evict(reason: string): void;
 }
 
-/** How long a brief request may keep a cancel waiting. */
-const EVICTION_MS = 1000;
+/** How long a request waits before room is made for it. */
+const EVICTION_MS = 500;
+
+const isLong = ({ pace }: Pick<SlotUser, 'pace'>): boolean => pace === 'lasting' || pace === 'listening';
 
 /**
  * Shares out one origin's connections. A browser opens six to an HTTP/1.1 host and silently queues the
@@ -28,14 +35,17 @@ export class Slots {
     this.#clock = clock;
   }
 
-  /** Starts the user now, or returns false and starts it later. */
-  acquire(user: SlotUser): boolean {
+  hasRoomFor(pace: Pace): boolean {
+    if (this.#holders.size >= this.capacity) return false;
+    return !isLong({ pace }) || [...this.#holders].filter(isLong).length < this.capacity - 1;
+  }
+
+  /** Starts the user now, or else as soon as there is room. */
+  acquire(user: SlotUser): void {
     if (user.pace === 'cancel') this.#waiting.unshift(user);
     else this.#waiting.push(user);
     this.#admit();
-    if (this.#holders.has(user)) return true;
-    if (user.pace === 'cancel') this.#evictLaterFor(user);
-    return false;
+    this.#makeRoomLater(user);
   }
 
   release(user: SlotUser): void {
@@ -45,24 +55,27 @@ export class Slots {
   }
 
   #admit(): void {
-    for (let next = this.#nextInTurn(); next; next = this.#nextInTurn()) {
+    const nextInTurn = (): SlotUser | undefined => this.#waiting.find(({ pace }) => this.hasRoomFor(pace));
+    for (let next = nextInTurn(); next; next = nextInTurn()) {
       this.#waiting.splice(this.#waiting.indexOf(next), 1);
       this.#holders.add(next);
       next.start();
     }
   }
 
-  #nextInTurn(): SlotUser | undefined {
-    if (this.#holders.size >= this.capacity) return undefined;
-    const lasting = [...this.#holders].filter(({ pace }) => pace === 'lasting').length;
-    return this.#waiting.find(({ pace }) => pace !== 'lasting' || lasting < this.capacity - 1);
-  }
-
-  #evictLaterFor(cancel: SlotUser): void {
-    const blocker = [...this.#holders].find(({ pace }) => pace !== 'lasting');
+  #makeRoomLater(waiter: SlotUser): void {
+    if (!this.#waiting.includes(waiter) || waiter.pace === 'listening') return;
+    const stalled = [...this.#holders].find((holder) => !isLong(holder));
     this.#clock.after(EVICTION_MS, () => {
-      if (blocker && this.#holders.has(blocker) && this.#waiting.includes(cancel)) blocker.evict();
-      if (this.#waiting.includes(cancel)) this.#evictLaterFor(cancel);
+      if (!this.#waiting.includes(waiter)) return;
+      const holders = [...this.#holders];
+      const idle =
+        holders.find((holder) => holder.isSpent()) ?? holders.find(({ pace }) => pace === 'listening');
+      if (idle) idle.evict('idle, and another request needed its connection');
+      else if (waiter.pace === 'cancel' && stalled && this.#holders.has(stalled)) {
+        stalled.evict('unanswered, and a cancel needed the last free connection');
+      }
+      this.#makeRoomLater(waiter);
     });
   }
 }

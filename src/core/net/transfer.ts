@@ -1,121 +1,95 @@
-import type { Cause, CloseRecord, ProtocolId } from '../capture/records';
-import { encodeUtf8 } from '../framing/bytes';
+import type { Cause, ProtocolId } from '../capture/records';
 import type { Exchange, Message } from '../model/exchange';
 import type { HttpRequest } from './ports';
-import type { Recorder } from './recorder';
-import type { Pace, Slots, SlotUser } from './slots';
+import type { Pace } from './slots';
 
 export interface Outgoing extends HttpRequest {
   protocol?: ProtocolId;
   cause: Cause;
   purpose?: string;
   pace: Pace;
+  /** What brings its answer: a channel, which also takes the request, or the stream of HTTP+SSE. */
+  carrier?: Transfer;
+  /** On a channel: it is not written before this resolves. */
+  after?: Promise<unknown>;
+  follows?: number;
+  restMethod?: string;
+  /** Its first answer is not its last. */
+  hasManyAnswers?: boolean;
+  /** Its headers are the user's own words, and win over those set for the connection. */
+  isRaw?: boolean;
+  /** The protocol's own way to go on, where the exchange has ended too soon. */
+  continuation?: (exchange: Exchange) => Sequel | undefined;
 }
 
-/** A fast stream never makes the reader wait, so without a break a Cancel would not be heard. */
-const WORK_SLICE_MS = 8;
+/** A request that takes over from one that has ended, and the note that says why. */
+export interface Sequel {
+  request: Outgoing;
+  title: string;
+  text: string;
+  delay?: number;
+}
 
-/** Carries out one HTTP request, recording every part of it as it happens. */
-export class Transfer implements SlotUser {
+/** One request as a driver sees it, whatever carries it and however many exchanges it takes. */
+export abstract class Transfer {
   /** The first answer to its JSON-RPC request; nothing if it ends without one. */
   readonly reply: Promise<Message | undefined>;
-  /** Nothing if it was closed before it was sent. */
+  /** Nothing if it was never sent. */
   readonly ended: Promise<Exchange | undefined>;
-  readonly #recorder: Recorder;
-  readonly #connection: string;
-  readonly #outgoing: Outgoing;
-  readonly #slots: Slots;
-  readonly #abort = new AbortController();
+  /** We gave it up, rather than the server or the network. */
+  wasClosed = false;
   #resolveReply!: (message: Message | undefined) => void;
   #resolveEnded!: (exchange: Exchange | undefined) => void;
-  #exchange: Exchange | undefined;
+  #watchers: (() => boolean)[] = [];
   #isOpen = true;
 
-  constructor(recorder: Recorder, connection: string, outgoing: Outgoing, slots: Slots) {
-    this.#recorder = recorder;
-    this.#connection = connection;
-    this.#outgoing = outgoing;
-    this.#slots = slots;
+  constructor() {
     this.reply = new Promise((resolve) => (this.#resolveReply = resolve));
     this.ended = new Promise((resolve) => (this.#resolveEnded = resolve));
   }
 
-  get pace(): Pace {
-    return this.#outgoing.pace;
-  }
-
-  /** Absent while it waits for a slot. */
-  get exchange(): Exchange | undefined {
-    return this.#exchange;
-  }
+  /** The latest. Absent while it waits to be sent. */
+  abstract get exchange(): Exchange | undefined;
 
   get isOpen(): boolean {
     return this.#isOpen;
   }
 
-  start(): void {
-    const { protocol, cause, purpose, method, url, headers, body } = this.#outgoing;
-    const exchange = this.#recorder.next('exchange');
-    this.#recorder.record(
-      {
-        type: 'request',
-        connection: this.#connection,
-        exchange,
-        protocol,
-        cause,
-        purpose,
-        method,
-        url,
-        headers,
-      },
-      encodeUtf8(body ?? ''),
-    );
-    this.#exchange = this.#recorder.model.exchanges.get(exchange);
-    this.#pump(exchange).then(
-      () => this.#finish('server'),
-      (error: unknown) => this.#finish('network', error instanceof Error ? error.message : String(error)),
-    );
+  /** Resolves once the test holds for its exchange, or it has ended. */
+  when(test: (exchange: Exchange) => unknown): Promise<void> {
+    return new Promise((resolve) => {
+      this.#watchers.push(() => {
+        const holds = !this.#isOpen || (this.exchange !== undefined && Boolean(test(this.exchange)));
+        if (holds) resolve();
+        return holds;
+      });
+      this.progressed();
+    });
   }
 
   answer(message: Message): void {
     this.#resolveReply(message);
   }
 
-  close(reason: string, cause: Cause = {}): void {
-    if (!this.#isOpen) return;
-    this.#abort.abort();
-    this.#finish('client', reason, cause.action);
+  /** Sends a message, if this is an open channel. */
+  write(_bytes: Uint8Array): void {}
+
+  close(_reason: string, _cause?: Cause): void {
+    this.wasClosed ||= this.#isOpen;
+    this.finish();
   }
 
-  evict(): void {
-    this.close('unanswered, and a cancel needed the last free connection');
+  protected progressed(): void {
+    if (this.#watchers.length > 0) this.#watchers = this.#watchers.filter((isDone) => !isDone());
   }
 
-  async #pump(exchange: number): Promise<void> {
-    const recorder = this.#recorder;
-    const response = await recorder.network.send(this.#outgoing, this.#abort.signal);
-    if (!this.#isOpen) return;
-    const { status, statusText, headers, redirectedTo } = response;
-    recorder.record({ type: 'response', exchange, status, statusText, headers, redirectedTo });
-
-    let worked = 0;
-    for (let bytes = await response.read(); bytes && this.#isOpen; bytes = await response.read()) {
-      const before = recorder.now();
-      recorder.record({ type: 'chunk', exchange }, bytes);
-      worked += recorder.now() - before;
-      if (worked < WORK_SLICE_MS) continue;
-      worked = 0;
-      await recorder.clock.nextTask();
-    }
-  }
-
-  #finish(by: CloseRecord['by'], reason?: string, action?: string): void {
-    if (!this.#isOpen) return;
+  protected finish(): void {
     this.#isOpen = false;
-    const exchange = this.#exchange?.request.exchange;
-    if (exchange !== undefined) this.#recorder.record({ type: 'close', exchange, by, reason, action });
     this.#resolveReply(undefined);
-    this.#resolveEnded(this.#exchange);
-    this.#slots.release(this);
+    this.#resolveEnded(this.exchange);
+    this.progressed();
   }
 }
+
+export const isChannelOpen = (transfer: Transfer): boolean =>
+  transfer.isOpen && transfer.exchange?.response !== undefined && transfer.exchange.response.status < 300;

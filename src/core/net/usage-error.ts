@@ -1,7 +1,14 @@
-import { objectProblem } from '../json/parse';
+import { objectProblem, parseJson } from '../json/parse';
 
 /** A command that cannot be carried out as given. Its message is for the user, and nothing was sent. */
 export class UsageError extends Error {}
+
+/** Returns the text, once sure that it is JSON. */
+export function requireJsonText(text: string, subject: string): string {
+  const parsed = parseJson(text);
+  if (!parsed.ok) throw new UsageError(`${subject} must be JSON: ${parsed.problem}.`);
+  return text.trim();
+}
 
 /** Returns the text, once sure that it is a JSON object. */
 export function requireObjectText(text: string, subject: string): string {

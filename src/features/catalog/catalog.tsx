@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connections';
+import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
 import { useCatalogSelection } from '../../state/catalog-selection';
 import { revealRow } from '../../state/view';

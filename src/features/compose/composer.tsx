@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connections';
+import type { ConnectionView } from '../../core/engine/connection-view';
 import { useCatalogSelection } from '../../state/catalog-selection';
 import { CallComposer } from './call-composer';
 import { MessageComposer } from './message-composer';

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connections';
+import type { ConnectionView } from '../../core/engine/connection-view';
 import type { CatalogItem } from '../../core/model/catalog';
+import { textDraft } from '../../core/net/message-draft';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { Button } from '../../ui/button';
@@ -14,18 +15,21 @@ interface MessageComposerProps {
 }
 
 export function MessageComposer({ connection, skill }: MessageComposerProps): ReactElement {
-  const { id, notice } = connection;
+  const {
+    id,
+    notices: [notice],
+  } = connection;
   const examples = skill?.examples ?? [];
   // Until the user writes something, the box follows the selected skill.
   const [text, setText] = useDraft(`${id}/message`, examples[0]);
   return (
-    <SendForm send={() => engine.message(id, text)}>
+    <SendForm send={() => engine.message(id, textDraft(text))}>
       <div className={styles.body}>
         {notice && (
           <div className={styles.notice}>
             <p>{notice.text}</p>
             {notice.choices.map((choice) => (
-              <Button key={choice.id} onClick={() => void engine.choose(id, choice.id)}>
+              <Button key={choice.label} onClick={() => void engine.choose(id, notice.id, choice.label)}>
                 {choice.label}
               </Button>
             ))}

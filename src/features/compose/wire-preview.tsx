@@ -19,7 +19,7 @@ export function WirePreview({ connection, method, params }: WirePreviewProps): R
   return (
     <div className={styles.body}>
       <pre className={styles.head}>{[`${request.method} ${request.url}`, ...headers].join('\n')}</pre>
-      <pre>{prettyPrint(request.body ?? '')}</pre>
+      <pre>{prettyPrint(new TextDecoder().decode(request.body))}</pre>
     </div>
   );
 }

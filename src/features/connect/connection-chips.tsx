@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connections';
+import type { ConnectionView } from '../../core/engine/connection-view';
 import { engine } from '../../state/engine';
 import { useActiveConnection, useConnections } from '../../state/queries';
 import { useView } from '../../state/view';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Question } from '../../core/model/operation';
+import type { Question } from '../../core/model/question';
 import { ExternalLink } from '../../ui/external-link';
 import { PartList } from '../../ui/part-list';
 import { SchemaForm } from '../../ui/schema-form/schema-form';

@@ -1,0 +1,114 @@
+import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import spawn from 'cross-spawn';
+import which from 'which';
+import type { Ending } from '../../core/net/ports';
+
+export interface Command {
+  command: string;
+  args: string[];
+  /** Added to our own. */
+  env?: Record<string, string>;
+  cwd?: string;
+}
+
+const IS_WINDOWS = process.platform === 'win32';
+/** A server should end by itself once its stdin closes. */
+const GRACE_MS = 500;
+
+/**
+ * Ends a process group once its own stdin closes. The system closes that even when we are killed outright,
+ * which no handler of ours could act on.
+ */
+const REAPER = `read _
+kill -s TERM -- "-$0" || exit
+for _ in 1 2 3 4 5 6 7 8 9 10; do sleep 0.1; kill -s 0 -- "-$0" || exit; done
+kill -s KILL -- "-$0"`;
+
+const running = new Set<Child>();
+
+export async function stopChildren(): Promise<void> {
+  await Promise.all(Array.from(running, (child) => child.stop()));
+}
+
+/** Why a command cannot be started, as far as that is known without trying. */
+export function whyUnstartable({ command, env, cwd = '.' }: Command): string | undefined {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return `The folder ${cwd} does not exist`;
+  const isPath = /[\\/]/.test(command);
+  if (which.sync(isPath ? resolve(cwd, command) : command, { nothrow: true, path: env?.PATH ?? env?.Path }))
+    return undefined;
+  if (isPath && statSync(resolve(cwd, command), { throwIfNoEntry: false }))
+    return `“${command}” is not executable`;
+  return `The command “${command}” was not found${/\s/.test(command) ? ' (its arguments go separately)' : ''}`;
+}
+
+/** A server's process, together with whatever it starts. */
+export class Child {
+  /** Resolves once it has exited, its output has been read and the rest of its group is gone. */
+  readonly ended: Promise<Ending>;
+  readonly #reaper: ChildProcess | undefined;
+
+  private constructor(readonly process: ChildProcessWithoutNullStreams) {
+    running.add(this);
+    // A server may exit with a message unread.
+    process.stdin.on('error', () => {});
+    if (!IS_WINDOWS) {
+      this.#reaper = spawn('/bin/sh', ['-c', REAPER, String(process.pid)], {
+        detached: true,
+        stdio: ['pipe', 'ignore', 'ignore'],
+      });
+      this.#reaper.on('error', () => {});
+    }
+    this.ended = this.#watch();
+  }
+
+  static async start(command: Command): Promise<Child> {
+    const problem = whyUnstartable(command);
+    if (problem) throw new Error(problem);
+    const env = { ...process.env, ...command.env };
+    const started = spawn(command.command, command.args, {
+      cwd: command.cwd,
+      env,
+      detached: !IS_WINDOWS,
+      windowsHide: true,
+    });
+    if (started.pid === undefined) await once(started, 'spawn');
+    return new Child(started as ChildProcessWithoutNullStreams);
+  }
+
+  async stop(): Promise<void> {
+    const { stdin, stdout, stderr } = this.process;
+    stdin.end();
+    for (const output of [stdout, stderr]) output.unpipe().removeAllListeners('data').resume();
+    if (!(await Promise.race([this.ended, sleep(GRACE_MS)]))) this.#kill();
+    await this.ended;
+  }
+
+  #kill(): void {
+    if (this.#reaper) this.#reaper.stdin?.end();
+    else spawn.sync('taskkill', ['/T', '/F', '/PID', String(this.process.pid)], { windowsHide: true });
+  }
+
+  async #watch(): Promise<Ending> {
+    const event = (source: ChildProcess | undefined, name: string): Promise<unknown> | undefined =>
+      source && new Promise((resolve) => source.once(name, resolve));
+    const drained = event(this.process, 'close');
+    const reaped = event(this.#reaper, 'close');
+    await event(this.process, 'exit');
+    this.#reaper?.stdin?.end();
+    await reaped;
+    // Something that left the group may hold the pipes open.
+    while (
+      !(await Promise.race([drained?.then(() => true), sleep(GRACE_MS)])) &&
+      this.process.stdout.isPaused()
+    );
+    running.delete(this);
+    const { exitCode, signalCode } = this.process;
+    return signalCode
+      ? { reason: `signal ${signalCode}` }
+      : { reason: `exit code ${exitCode}`, code: exitCode! };
+  }
+}

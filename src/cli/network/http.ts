@@ -1,0 +1,97 @@
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { pipeline, type Readable, type Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { version } from '../../../package.json';
+import { headerValue } from '../../core/capture/headers';
+import type { Header } from '../../core/capture/records';
+import { toBytes } from '../../core/framing/bytes';
+import { PieceQueue } from '../../core/net/piece-queue';
+import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
+
+/** Idle sockets are dropped before a server's usual 5 s, so that none is closed under a request. */
+const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
+const CLIENTS = {
+  http: { request: http.request, agent: new http.Agent(KEEP_ALIVE) },
+  https: { request: https.request, agent: new https.Agent(KEEP_ALIVE) },
+};
+
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+export const USER_AGENT: Header = ['User-Agent', `wirelens/${version}`];
+
+export interface Upstream {
+  head: Head;
+  message: http.IncomingMessage;
+}
+
+export async function sendHttp(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+  return responseOf(await openHttp(request, signal, [USER_AGENT]));
+}
+
+/** Sends the headers in their order and spelling, follows no redirect, and has no time limit. */
+export function openHttp(
+  { method, url, headers, body }: HttpRequest,
+  signal: AbortSignal,
+  defaults: Header[] = [],
+): Promise<Upstream> {
+  const { protocol, host } = new URL(url);
+  const { request, agent } = protocol === 'https:' ? CLIENTS.https : CLIENTS.http;
+  const bytes = toBytes(body);
+  const needed: Header[] = [['Host', host], ['Connection', 'keep-alive'], ...defaults];
+  const hasLength = body !== undefined || /^(POST|PUT|PATCH)$/.test(method);
+  if (hasLength && !headerValue(headers, 'transfer-encoding'))
+    needed.push(['Content-Length', String(bytes.length)]);
+  const addedHeaders = needed.filter(([name]) => headerValue(headers, name) === undefined);
+
+  return new Promise((resolve, reject) => {
+    request(url, { method, headers: [...addedHeaders, ...headers].flat(), agent, signal })
+      .on('response', (message) => resolve({ head: headOf(message, addedHeaders), message }))
+      .on('upgrade', (_message, socket) => {
+        socket.destroy();
+        reject(new Error('the server switched to another protocol'));
+      })
+      .on('error', (error) => reject(plainError(error)))
+      .end(bytes);
+  });
+}
+
+export function responseOf({ head, message }: Upstream): HttpResponse {
+  const body = decodedBody(message);
+  const queue = new PieceQueue(body);
+  body.on('data', (bytes: Buffer) => queue.push({ bytes }));
+  body.on('end', () => queue.end({}));
+  body.on('error', (error) => queue.end(plainError(error)));
+  return { head, read: queue.read };
+}
+
+export const decoderFor = (message: http.IncomingMessage): Transform | undefined =>
+  DECODERS.get(message.headers['content-encoding']?.trim().toLowerCase() ?? '')?.();
+
+/** Uncompressed, as a browser would hand it over. */
+export function decodedBody(message: http.IncomingMessage): Readable {
+  const decoder = decoderFor(message);
+  return decoder ? pipeline(message, decoder, () => {}) : message;
+}
+
+export const headersOf = ({ rawHeaders }: http.IncomingMessage): Header[] =>
+  rawHeaders.flatMap((name, index): Header[] => (index % 2 === 0 ? [[name, rawHeaders[index + 1]!]] : []));
+
+export const headOf = (message: http.IncomingMessage, addedHeaders: Header[]): Head => ({
+  status: message.statusCode ?? 0,
+  statusText: message.statusMessage ?? '',
+  headers: headersOf(message),
+  addedHeaders,
+});
+
+/** A name with several addresses fails with a list of errors, and no message of its own. */
+export function plainError(error: NodeJS.ErrnoException): Error {
+  const { message, code = '' } =
+    error instanceof AggregateError ? (error.errors.at(-1) as NodeJS.ErrnoException) : error;
+  const text = message.split('\n')[0]!;
+  return new Error(text.includes(code) ? text : `${text} (${code})`);
+}

@@ -1,0 +1,25 @@
+import { PieceQueue } from '../../core/net/piece-queue';
+import type { Head, HttpResponse } from '../../core/net/ports';
+import { Child, type Command } from './child';
+
+/** The arguments stay out of it, since they often hold a secret. */
+export const headOfProcess = ({ command }: Command, child: Child): Head => ({
+  status: 200,
+  statusText: `${command}, process ${child.process.pid}`,
+  headers: [],
+});
+
+export async function sendStdio(command: Command, signal: AbortSignal): Promise<HttpResponse> {
+  const child = await Child.start(command);
+  const { stdin, stdout, stderr } = child.process;
+  const queue = new PieceQueue({
+    pause: () => [stdout, stderr].forEach((output) => output.pause()),
+    resume: () => [stdout, stderr].forEach((output) => output.resume()),
+  });
+  stdout.on('data', (bytes: Buffer) => queue.push({ bytes }));
+  stderr.on('data', (bytes: Buffer) => queue.push({ bytes, isStderr: true }));
+  void child.ended.then((ending) => queue.end(ending));
+  if (signal.aborted) void child.stop();
+  signal.addEventListener('abort', () => void child.stop());
+  return { head: headOfProcess(command, child), read: queue.read, write: (bytes) => stdin.write(bytes) };
+}

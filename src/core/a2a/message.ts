@@ -1,0 +1,88 @@
+/** Writes a message in each of the three JSON shapes. */
+import { arrayText, textAt, withMembers } from '../json/text';
+import type { MessageDraft } from '../net/message-draft';
+import { randomId } from '../net/random-id';
+import type { Dialect } from './dialects';
+
+type DraftPart = MessageDraft['parts'][number];
+
+export interface Sending {
+  taskId?: string | undefined;
+  contextId?: string | undefined;
+  /** Absent for a stream. */
+  waits?: boolean | undefined;
+  push?: { url: string; token: string } | undefined;
+}
+
+interface Shape {
+  head: object;
+  partsKey: string;
+  part(part: DraftPart): string;
+  waiting(waits: boolean): object;
+  pushKey: string;
+}
+
+const json = (value: object): string => JSON.stringify(value);
+
+const CURRENT: Shape = {
+  head: { role: 'ROLE_USER' },
+  partsKey: 'parts',
+  part(part) {
+    if (part.type === 'text') return json({ text: part.text });
+    if (part.type === 'data') return `{"data":${part.json}}`;
+    if (part.type === 'link') return json({ url: part.url, filename: part.name });
+    return json({ raw: part.base64, filename: part.name, mediaType: part.mediaType });
+  },
+  waiting: (waits) => (waits ? {} : { returnImmediately: true }),
+  pushKey: 'taskPushNotificationConfig',
+};
+
+const LEGACY_RPC: Shape = {
+  head: { kind: 'message', role: 'user' },
+  partsKey: 'parts',
+  part(part) {
+    if (part.type === 'text') return json({ kind: 'text', text: part.text });
+    if (part.type === 'data') return `{"kind":"data","data":${part.json}}`;
+    const content =
+      part.type === 'link' ? { uri: part.url } : { bytes: part.base64, mimeType: part.mediaType };
+    return json({ kind: 'file', file: { ...content, name: part.name } });
+  },
+  waiting: (blocking) => ({ blocking }),
+  pushKey: 'pushNotificationConfig',
+};
+
+const LEGACY_REST: Shape = {
+  ...LEGACY_RPC,
+  head: CURRENT.head,
+  partsKey: 'content',
+  part(part) {
+    if (part.type === 'text') return CURRENT.part(part);
+    if (part.type === 'data') return `{"data":{"data":${part.json}}}`;
+    return json({
+      file:
+        part.type === 'link'
+          ? { fileWithUri: part.url }
+          : { fileWithBytes: part.base64, mimeType: part.mediaType },
+    });
+  },
+  pushKey: 'pushNotification',
+};
+
+export function sendParams({ version, transport }: Dialect, draft: MessageDraft, sending: Sending): string {
+  const shape = version === '1.0' ? CURRENT : transport === 'http+json' ? LEGACY_REST : LEGACY_RPC;
+  const { taskId, contextId, waits, push } = sending;
+  const parts = draft.parts.map((part) => withMembers(shape.part(part), { metadata: part.metadata }));
+  const message = withMembers(json({ messageId: randomId(), ...shape.head, taskId, contextId }), {
+    [shape.partsKey]: arrayText(parts),
+    metadata: draft.metadata,
+  });
+  const configuration = json({ ...(waits !== undefined && shape.waiting(waits)), [shape.pushKey]: push });
+  return withMembers('{}', { message, configuration: configuration === '{}' ? undefined : configuration });
+}
+
+/** An agent may take a message id that it has seen for a duplicate. */
+export function withNewMessageId(params: string): string {
+  const message = textAt(params, 'message');
+  if (!message?.startsWith('{')) return params;
+  return withMembers(params, { message: withMembers(message, { messageId: JSON.stringify(randomId()) }) });
+}

@@ -1,0 +1,131 @@
+import { headerValue } from '../capture/headers';
+import type { Identity, RequestRecord } from '../capture/records';
+import { Json } from '../json/json';
+import { parseJson } from '../json/parse';
+import { partsText } from '../model/content';
+import type { Message } from '../model/exchange';
+import type { Operation } from '../model/operation';
+import { oneLine } from '../model/phrases';
+import { isFinal } from '../model/states';
+import { hostOf } from '../net/address';
+import type { Pilot } from '../net/driver';
+import type { Line } from '../net/line';
+import type { Attribution, Onlooker, Sighting } from '../net/witness';
+import { partsOf } from './content';
+import { SUBPROTOCOL, verbOf, VERBS } from './dialects';
+import { A2aPilot } from './pilot';
+import { restCallOf } from './rest-routes';
+import { Session, type Link } from './session';
+
+/** What belongs to one request or one hop. The rest, such as credentials, the agent will want from us too. */
+const OWN_HEADERS =
+  /^(host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|(accept|content|sec)(-.*)?)$/i;
+
+interface SeenCall {
+  method: string;
+  params: Json;
+  taskId: string | undefined;
+  link: Link;
+}
+
+export class A2aOnlooker implements Onlooker {
+  readonly #line: Line;
+  readonly #tasks = new Map<Operation, { session: Session; pilot: Pilot }>();
+  #lastLink: Link | undefined;
+  #cardExchange: number | undefined;
+
+  constructor(line: Line) {
+    this.#line = line;
+  }
+
+  attribute(sighting: Sighting): Attribution | undefined {
+    const { request } = sighting;
+    if (/\/\.well-known\/agent(-card)?\.json/.test(request.url)) {
+      this.#cardExchange = request.exchange;
+      return {};
+    }
+    const call = this.#callIn(sighting);
+    if (call) {
+      this.#lastLink = call.link;
+      return {
+        operation: this.#operationFor(call),
+        restMethod: call.link.transport === 'http+json' ? call.method : undefined,
+      };
+    }
+    const opener = this.#openerOf(request);
+    return headerValue(opener.headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) ? {} : undefined;
+  }
+
+  identify(message: Message): Identity | undefined {
+    for (const { session } of this.#tasks.values()) session.socket.receive(message);
+    if (!this.#lastLink) return undefined;
+    const { version, transport } = this.#lastLink;
+    const name = this.#line.recorder.model.exchanges.get(this.#cardExchange)?.document?.get('name').string;
+    return { protocol: 'a2a', version, transport, name: oneLine(name ?? hostOf(this.#line.address)) };
+  }
+
+  pilot(operation: Operation): Pilot | undefined {
+    return this.#tasks.get(operation)?.pilot;
+  }
+
+  #openerOf(request: RequestRecord): RequestRecord {
+    return this.#line.recorder.model.exchanges.get(request.carrier)?.request ?? request;
+  }
+
+  #callIn({ request, envelope, body }: Sighting): SeenCall | undefined {
+    const opener = this.#openerOf(request);
+    const headers = opener.headers.filter(([name]) => !OWN_HEADERS.test(name));
+    if (envelope?.type === 'request') {
+      const { method, params } = envelope;
+      const verb = verbOf(method);
+      // MCP has methods under tasks/ too, whose params are spelled differently.
+      if (!verb || (/^tasks\/\w+$/.test(method) && !params.get('id').exists)) return undefined;
+      const version = VERBS[verb]['1.0'] === method ? '1.0' : '0.3';
+      const link: Link = {
+        version,
+        transport: opener.channel ? 'websocket' : 'json-rpc',
+        endpoint: opener,
+        tenant: params.get('tenant').string,
+        headers,
+      };
+      return {
+        method,
+        params,
+        link,
+        taskId:
+          params.get('message').get('taskId').string ??
+          params.get('taskId').string ??
+          params.get('id').string,
+      };
+    }
+    const rest =
+      !envelope &&
+      restCallOf(request.method, request.url, headerValue(request.headers, 'a2a-version') === '1.0');
+    if (!rest) return undefined;
+    const params = Json.parse(parseJson(body).ok ? body : '{}');
+    const link: Link = {
+      version: rest.version,
+      transport: 'http+json',
+      endpoint: { url: rest.base },
+      headers,
+    };
+    return {
+      method: VERBS[rest.verb][rest.version],
+      params,
+      link,
+      taskId: rest.taskId ?? params.get('message').get('taskId').string,
+    };
+  }
+
+  #operationFor({ method, params, taskId, link }: SeenCall): Operation {
+    const earlier = [...this.#tasks.keys()].findLast((operation) => taskId && operation.taskId === taskId);
+    if (earlier && !(isFinal(earlier.state) && params.get('message').exists)) return earlier;
+    const operation = this.#line.beginOperation(
+      method,
+      oneLine(partsText(partsOf(params.get('message')))) || method,
+    );
+    const session = new Session(this.#line, link);
+    this.#tasks.set(operation, { session, pilot: new A2aPilot(session, operation) });
+    return operation;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Setting } from '../net/notices';
+import { spokenInterfaces, type Agent, type SpokenInterface } from './agent';
+import { A2A_VERSIONS, type Version } from './dialects';
+import type { Session } from './session';
+import { verifySignature } from './signature';
+import { NEEDS_COMPANION, type Webhook } from './webhook';
+
+export interface AgentKnobs {
+  session: Session;
+  agent: Agent;
+  chosen: SpokenInterface;
+  webhook: Webhook;
+  /** What the last check of the card's signatures found. */
+  verdicts: string[];
+  use(chosen: SpokenInterface): void;
+}
+
+export function a2aSettings(knobs: AgentKnobs): Setting[] {
+  const { session, agent, chosen, webhook, verdicts } = knobs;
+  const { line } = session;
+  const interfaces = spokenInterfaces(agent);
+  const declared = agent.card
+    .get('capabilities')
+    .get('extensions')
+    .items.flatMap((entry) => entry.get('uri').string ?? []);
+  const signatures = agent.card.get('signatures').items;
+
+  const signature: Setting = {
+    label: 'Verify the card’s signature',
+    hint: verdicts.join(' ') || 'Fetches the keys from the address that the signature names.',
+    control: 'button',
+    value: '',
+    async set() {
+      verdicts.length = 0;
+      for (const entry of signatures.slice(0, 5))
+        verdicts.push(await verifySignature(line, agent.card, entry));
+      line.note('card signature', verdicts.join(' '));
+    },
+  };
+  return [
+    {
+      label: 'Interface',
+      control: { options: interfaces.map(({ label }) => label) },
+      value: chosen.label,
+      set: (label) => knobs.use(interfaces.find((entry) => entry.label === label) ?? chosen),
+    },
+    {
+      label: 'Version',
+      hint: 'Overrules the card.',
+      control: { options: [...A2A_VERSIONS] },
+      value: chosen.version,
+      set: (version) => knobs.use({ ...chosen, version: version as Version }),
+    },
+    {
+      label: 'Extensions',
+      hint: `One URI a line, to ask for. The card declares ${declared.join(', ') || 'none'}.`,
+      control: 'lines',
+      value: session.extensions.join('\n'),
+      set(lines) {
+        session.extensions = extensionsIn(lines);
+      },
+    },
+    {
+      label: 'Receive push notifications',
+      hint: webhook.url
+        ? `Listening at ${webhook.url}`
+        : line.router.relay
+          ? 'Gives the push configs an address.'
+          : NEEDS_COMPANION,
+      control: 'button',
+      value: '',
+      async set() {
+        await webhook.open();
+      },
+    },
+    ...(signatures.length > 0 ? [signature] : []),
+  ];
+}
+
+/** They travel in a header, which holds visible ASCII alone. */
+export const extensionsIn = (text: string): string[] => text.match(/[\x21-\x2b\x2d-\x7e]+/g) ?? [];

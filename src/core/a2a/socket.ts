@@ -1,0 +1,95 @@
+/** The draft WebSocket binding: https://github.com/a2aproject/experimental-cpb-websocket */
+import { headerValue } from '../capture/headers';
+import type { Header } from '../capture/records';
+import { notificationText, requestText } from '../framing/json-rpc';
+import type { Message } from '../model/exchange';
+import type { Line } from '../net/line';
+import { isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
+import { STREAM_END, SUBPROTOCOL } from './dialects';
+
+/** Going away, an internal error, and "try again later". A socket that just broke has no code. */
+const PASSING_CLOSE_CODES = [undefined, 1001, 1011, 1013];
+
+export interface SocketPlace {
+  url: string;
+  /** Besides the user's. */
+  headers: Header[];
+  /** The name that the card gives its bearer scheme. */
+  scheme: string | undefined;
+}
+
+/** One socket at a time, opened when it is first needed and again after it has closed. */
+export class AgentSocket {
+  readonly #line: Line;
+  readonly #streams = new Set<Transfer>();
+  #carrier: Transfer | undefined;
+  #signIn: Promise<unknown> | undefined;
+  #url: string | undefined;
+
+  constructor(line: Line) {
+    this.#line = line;
+  }
+
+  /** After a refusal, opening it again unasked would only be refused again. */
+  get mayReopen(): boolean {
+    const close = this.#carrier?.exchange?.close;
+    return close?.by !== 'server' || PASSING_CLOSE_CODES.includes(close.code);
+  }
+
+  open({ url: address, headers, scheme }: SocketPlace): Transfer {
+    if (this.#carrier?.isOpen && this.#url === address) return this.#carrier;
+    const line = this.#line;
+    this.#carrier?.close('another interface was picked');
+    this.#url = address;
+    // A page cannot set headers on the handshake, so the binding takes the version in the query.
+    const url = new URL(address);
+    url.searchParams.set('A2A-Version', '1.0');
+    const offer = line.pins.subprotocol ?? SUBPROTOCOL;
+    const carrier = line.send({
+      ...this.#housekeeping('GET', url.href),
+      headers: offer ? [...headers, ['Sec-WebSocket-Protocol', offer]] : headers,
+      channel: 'websocket',
+      purpose: 'open a WebSocket',
+    });
+    this.#carrier = carrier;
+
+    const token =
+      line.trusts(address) &&
+      /^bearer\s+(.+)/i.exec(headerValue(line.userHeaders, 'authorization') ?? '')?.[1];
+    const credentials = token && scheme && JSON.stringify({ credentials: { [scheme]: token } });
+    this.#signIn = credentials
+      ? this.#write(requestText(0, 'ws/Authenticate', credentials)).reply
+      : undefined;
+    return carrier;
+  }
+
+  send(request: Outgoing, place: SocketPlace): Transfer {
+    const carrier = this.open(place);
+    const transfer = this.#line.send({ ...request, carrier, after: this.#signIn });
+    if (!request.hasManyAnswers) return transfer;
+    this.#streams.add(transfer);
+    void transfer.ended.then((exchange) => {
+      const wasGivenUp = this.#streams.delete(transfer) && transfer.wasClosed;
+      if (wasGivenUp && exchange?.call && isChannelOpen(carrier))
+        this.#write(notificationText('ws/CancelStream', `{"id":${exchange.call.id.text}}`));
+    });
+    return transfer;
+  }
+
+  receive({ envelope }: Message): void {
+    if (envelope.type !== 'notification' || envelope.method !== STREAM_END) return;
+    for (const stream of this.#streams) {
+      if (stream.exchange?.call?.id.text !== envelope.params.get('id').text) continue;
+      this.#streams.delete(stream);
+      stream.close('it has ended');
+    }
+  }
+
+  #write(body: string): Transfer {
+    return this.#line.send({ ...this.#housekeeping('SEND', this.#url!), body, carrier: this.#carrier });
+  }
+
+  #housekeeping(method: string, url: string): Outgoing {
+    return { method, url, headers: [], protocol: 'a2a', cause: {}, pace: 'brief' };
+  }
+}

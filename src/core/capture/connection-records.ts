@@ -1,0 +1,92 @@
+/** The records that describe a connection. */
+
+export type ProtocolId = 'mcp' | 'a2a';
+export type Route = 'direct' | 'relay';
+
+export const TRANSPORTS = [
+  'streamable-http',
+  'http+sse',
+  'websocket',
+  'stdio',
+  'json-rpc',
+  'http+json',
+] as const;
+export type Transport = (typeof TRANSPORTS)[number];
+
+/** What a source cannot see, so that its absence from the capture proves nothing. */
+export type BlindSpot = 'preflights' | 'redirect-hops' | 'unexposed-headers' | 'browser-headers';
+
+/** From where traffic is seen. */
+export interface Vantage {
+  route: Route;
+  blindSpots: BlindSpot[];
+}
+
+/** What the user fixed about a connection. Whatever is absent is detected. */
+export interface Pins {
+  route?: Route;
+  protocol?: ProtocolId;
+  version?: string;
+  transport?: Transport;
+  subprotocol?: string;
+  /** The MCP client capabilities to declare, as JSON text. */
+  capabilities?: string;
+  /** Origins besides the address's own that may be dialled, and sent the user's headers. */
+  trustedOrigins?: string[];
+  /** Reads an SSE event that lacks its blank line, which strict clients never do. */
+  acceptsUnterminated?: boolean;
+  /** Resolves an `endpoint` event under the stream's own folder, for a server behind a path prefix. */
+  keepsPrefix?: boolean;
+}
+
+export interface Identity {
+  protocol: ProtocolId;
+  version: string;
+  transport: Transport;
+  name: string;
+}
+
+/** A way to connect again that may do better. */
+export interface Retry {
+  label: string;
+  address?: string;
+  pins?: Pins;
+}
+
+export interface Diagnosis {
+  title: string;
+  step: string;
+  status?: string;
+  body?: string;
+  cause: string;
+  action: string;
+  /** Lines to copy into the server's configuration. */
+  fix?: string;
+  retry?: Retry;
+  /** The row that is the evidence. */
+  row?: number;
+}
+
+export interface ConnectionRecord extends Vantage {
+  type: 'connection';
+  connection: string;
+  address: string;
+  pins?: Pins;
+  /** The client is someone else's, and Wirelens looks on. */
+  isObserved?: boolean;
+}
+
+/** From here on, the connection's requests take another route. */
+export interface RouteRecord extends Vantage {
+  type: 'route';
+  connection: string;
+}
+
+/** What a driver concluded about its connection. A diagnosis on a connected one is a warning. */
+export interface StatusRecord {
+  type: 'status';
+  connection: string;
+  phase: 'connected' | 'reconnecting' | 'lost' | 'failed' | 'closed';
+  identity?: Identity;
+  diagnosis?: Diagnosis;
+}

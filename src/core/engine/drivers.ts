@@ -1,0 +1,26 @@
+import type { Driver } from '../net/driver';
+import { UsageError } from '../net/usage-error';
+import type { EngineContext, Live } from './context';
+
+export type Driven = Live & { driver: Driver };
+
+export function driven({ model, live }: EngineContext, connection: string): Driven {
+  const entry = live.get(connection);
+  if (entry?.driver) return entry as Driven;
+  const known = model.connections.get(connection);
+  if (!known) throw new UsageError(`There is no connection “${connection}”.`);
+  throw new UsageError(
+    entry?.witness
+      ? `${known.name} is tapped: its own client does the asking.`
+      : `${known.name} is not connected.`,
+  );
+}
+
+/** A lost connection gets one more try first, since the user may just have started the server. */
+export async function readyToSend(context: EngineContext, connection: string): Promise<Driven> {
+  const { line, recovery } = driven(context, connection);
+  if (line.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
+    throw new UsageError(`${line.connection.name} is not connected. ${line.connection.diagnosis?.title}.`);
+  }
+  return driven(context, connection);
+}

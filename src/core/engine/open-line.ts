@@ -1,0 +1,68 @@
+import type { Diagnosis, Header, Pins } from '../capture/records';
+import { channelOf, checkHeaders, isMixedContent, parseAddress } from '../net/address';
+import { COMPANION_ADVICE } from '../net/diagnose-reach';
+import { Line } from '../net/line';
+import type { Recorder } from '../net/recorder';
+import { whyNotDirect } from '../net/router';
+import { UsageError } from '../net/usage-error';
+import { checkPins } from './pins';
+
+export const refusal = (
+  cause: string,
+  action = 'Correct it and connect again.',
+  title = 'This cannot be sent',
+): Diagnosis => ({
+  title,
+  step: 'Checking the address and the headers; nothing was sent',
+  cause,
+  action,
+});
+
+/** A line to the address, or the reason why nothing could be sent on one. */
+export function openLine(
+  recorder: Recorder,
+  address: string,
+  headers: Header[],
+  pins: Pins,
+): Line | Diagnosis {
+  let url: URL | undefined;
+  try {
+    url = parseAddress(address);
+    checkHeaders(headers);
+    checkPins(pins);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return refusal(
+      error.message,
+      url ? undefined : 'Correct it and connect again. An address looks like http://localhost:3000/mcp.',
+    );
+  }
+
+  const { direct, relay } = recorder.networks;
+  const hasRelay = relay?.(url) !== undefined;
+  if (pins.route === 'relay' && !hasRelay) {
+    return refusal(
+      'The route is pinned to the relay, and no companion is paired.',
+      `Choose Auto or Direct, or ${COMPANION_ADVICE}.`,
+    );
+  }
+  const obstacle = pins.route === 'relay' ? undefined : whyNotDirect(url, headers, direct.pageOrigin);
+  if (obstacle && (pins.route || !hasRelay)) {
+    const wayOut = hasRelay ? 'set the route to Auto' : COMPANION_ADVICE;
+    if (channelOf(url) === 'stdio')
+      return refusal(obstacle, 'Run wirelens -- command, and open the address that it prints.');
+    if (!isMixedContent(url, direct.pageOrigin)) return refusal(obstacle, `Leave it out, or ${wayOut}.`);
+    return refusal(
+      obstacle,
+      `Use the server’s https address, or ${wayOut}.`,
+      'The browser would block this as mixed content',
+    );
+  }
+  const line = new Line(recorder, url, {
+    headers,
+    pins,
+    route: pins.route ?? (channelOf(url) === 'stdio' && hasRelay ? 'relay' : 'direct'),
+  });
+  if (obstacle) line.router.move(obstacle);
+  return line;
+}

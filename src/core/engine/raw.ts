@@ -1,0 +1,136 @@
+import { headerValue } from '../capture/headers';
+import type { Header } from '../capture/records';
+import { asCurl, asFetch } from '../formats/snippets';
+import { decodeUtf8, toBytes } from '../framing/bytes';
+import { envelopeIn } from '../framing/decode';
+import type { Exchange } from '../model/exchange';
+import { browserOwnedHeader, checkHeaders, httpUrl, isHeaderName } from '../net/address';
+import type { HttpRequest } from '../net/ports';
+import { rawPilot } from '../net/raw-pilot';
+import { UsageError } from '../net/usage-error';
+import type { EngineContext } from './context';
+import { driven, readyToSend } from './drivers';
+
+/** On a channel the method is SEND, and only the body counts. */
+export interface RequestView {
+  method: string;
+  url: string;
+  headers: Header[];
+  body: Uint8Array;
+}
+
+export const requestView = ({ method, url, headers, body }: HttpRequest): RequestView => ({
+  method,
+  url,
+  headers,
+  body: toBytes(body),
+});
+
+export interface RawApi {
+  /** Sends exactly this inside the connection, adding only the headers that the user set for it. */
+  sendRaw(connection: string, request: RequestView): Promise<string>;
+  /** A request to start editing from: that of a row, under a new id, or else a harmless one. */
+  rawTemplate(connection: string, row?: number): Promise<RequestView>;
+  /** Sends a row's request again, as a new operation. */
+  resend(row: number): Promise<string>;
+  snippet(row: number, language: 'curl' | 'fetch', withCredentials: boolean): Promise<string>;
+}
+
+export function rawApi(context: EngineContext): RawApi {
+  const { model, capture } = context;
+
+  function exchangeOf(row: number): Exchange {
+    const { exchange } = model.rows.classOf(row);
+    if (!exchange || exchange.request.channel) throw new UsageError('This row is no request.');
+    return exchange;
+  }
+
+  async function asSent({ request }: Exchange): Promise<RequestView> {
+    const body = capture.body(request.exchange, 'client');
+    return requestView({ ...request, body: await body.read(0, body.size) });
+  }
+
+  /** A REST request keeps its ids in its path, and a raw one is meant as it stands. */
+  function callOf({ call, request, rawOperation }: Exchange): [string, string | undefined] | undefined {
+    if (!call || rawOperation || (request.restMethod && !call.params.get('message').exists)) return undefined;
+    const { driver } = driven(context, request.connection);
+    return [call.method, call.params.keys.length > 0 ? driver.freshen(call.params.text) : undefined];
+  }
+
+  async function sendRaw(connection: string, { method, url, headers, body }: RequestView): Promise<string> {
+    const { line, driver, rawPilots } = await readyToSend(context, connection);
+    const { carrier, protocol, url: usual } = driver.prepare(harmlessMethod(connection), '{"id":"x"}', true);
+    const target = method === 'SEND' && carrier ? usual : httpUrl(url)?.href;
+    if (!isHeaderName(method)) throw new UsageError(`“${method}” is not an HTTP method.`);
+    if (!target || !(line.trusts(target) || target === usual))
+      throw new UsageError(`Raw mode stays inside this connection, at ${line.address.origin}.`);
+    if (/^(GET|HEAD)$/i.test(method) && body.length > 0) throw new UsageError(`A ${method} has no body.`);
+    checkHeaders(headers);
+    const owned = browserOwnedHeader(headers);
+    if (
+      owned &&
+      line.router.current.pageOrigin &&
+      !line.router.move(`A browser does not let a page set the ${owned} header.`)
+    ) {
+      throw new UsageError(
+        `A browser does not let a page set the ${owned} header. The companion’s relay does.`,
+      );
+    }
+    const envelope = envelopeIn(decodeUtf8(body));
+    const name = envelope && 'method' in envelope ? envelope.method : method;
+    const operation = line.beginOperation(name, `Raw ${name}`, true);
+    const request = {
+      method,
+      url: target,
+      headers,
+      body: body.length > 0 || method === 'SEND' ? body : undefined,
+    };
+    const transfer = line.send({
+      ...request,
+      carrier,
+      protocol,
+      isRaw: true,
+      cause: { operation: operation.id },
+      pace: 'lasting',
+    });
+    rawPilots.set(operation, rawPilot(line, operation, transfer));
+    return operation.id;
+  }
+
+  const harmlessMethod = (connection: string): string =>
+    driven(context, connection).driver.methods()[0]!.name;
+
+  async function rawTemplate(connection: string, row?: number): Promise<RequestView> {
+    const { line, driver } = driven(context, connection);
+    const exchange = row === undefined ? undefined : exchangeOf(row);
+    const call = exchange && callOf(exchange);
+    if (call) return requestView(driver.prepare(...call, true));
+    if (!exchange)
+      return requestView(
+        driver.prepare(harmlessMethod(connection), driver.message && '{"id":"a task’s id"}', true),
+      );
+    const request = await asSent(exchange);
+    return {
+      ...request,
+      headers: request.headers.filter(([name, value]) => headerValue(line.userHeaders, name) !== value),
+    };
+  }
+
+  return {
+    sendRaw,
+    rawTemplate,
+    async resend(row) {
+      const exchange = exchangeOf(row);
+      const { connection } = exchange.request;
+      const { driver } = await readyToSend(context, connection);
+      const call = callOf(exchange);
+      return call ? driver.request(...call).id : sendRaw(connection, await rawTemplate(connection, row));
+    },
+    async snippet(row, language, withCredentials) {
+      const request = await asSent(exchangeOf(row));
+      if (request.method === 'SEND')
+        throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
+      return (language === 'curl' ? asCurl : asFetch)(request, { withCredentials });
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { Json } from '../json/json';
+import type { CatalogItem } from '../model/catalog';
+import type { Call } from '../model/exchange';
+import type { ReaderContext } from '../model/protocol';
+import { listedItems, LISTS, type Abilities } from './lists';
+import { checkTools } from './rules';
+
+/** Fills a connection's catalog from what its server says of itself and lists. */
+export class CatalogReader {
+  readonly #context: ReaderContext;
+  #abilities: Abilities = { isModern: false, capabilities: undefined };
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+  }
+
+  toolOf({ method, params }: Call): CatalogItem | undefined {
+    return method === 'tools/call'
+      ? this.#context.catalog.tools.find(({ name }) => name === params.get('name').string)
+      : undefined;
+  }
+
+  read({ method, params, operation, exchange }: Call, result: Json, row: number): void {
+    const { catalog, report } = this.#context;
+    const list = LISTS.find((candidate) => candidate.method === method);
+    if (list?.kind === 'tools') checkTools(result, row, report);
+    // One page that the user asked for is not the list.
+    if (operation ?? exchange.rawOperation) return;
+    if (list) {
+      const earlierPages = params.get('cursor').exists ? catalog[list.kind] : [];
+      catalog[list.kind] = earlierPages.concat(listedItems(list, result, this.#abilities));
+    } else if (method === 'initialize' || method === 'server/discover') {
+      const capabilities = result.get('capabilities');
+      this.#abilities = { isModern: method === 'server/discover', capabilities };
+      catalog.about = { description: result.get('instructions').string ?? '', facts: capabilities.keys, row };
+      for (const { kind, capability } of LISTS) if (!capabilities.get(capability).exists) catalog[kind] = [];
+    } else return;
+    this.#context.catalogChanged();
+  }
+}

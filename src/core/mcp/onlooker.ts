@@ -1,0 +1,95 @@
+import { headerValue } from '../capture/headers';
+import type { Identity, RequestRecord, Transport } from '../capture/records';
+import type { Json } from '../json/json';
+import type { Exchange, Message } from '../model/exchange';
+import type { Operation } from '../model/operation';
+import { oneLine } from '../model/phrases';
+import { isUnfinished } from '../model/states';
+import { hostOf, httpUrl } from '../net/address';
+import type { Line } from '../net/line';
+import type { Attribution, Onlooker, Sighting } from '../net/witness';
+import { subjectOf } from './describe';
+import { metaKey } from './revisions';
+
+const HOUSEKEEPING =
+  /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
+
+export class McpOnlooker implements Onlooker {
+  readonly #line: Line;
+  readonly #operations: Operation[] = [];
+  readonly #streams: number[] = [];
+
+  constructor(line: Line) {
+    this.#line = line;
+  }
+
+  attribute({ request, envelope, body }: Sighting): Attribution | undefined {
+    const wantsStream =
+      request.method === 'GET' && headerValue(request.headers, 'accept')?.includes('event-stream');
+    if (wantsStream) this.#streams.push(request.exchange);
+    const hasSession = headerValue(request.headers, 'mcp-session-id') !== undefined;
+    if (!envelope && !wantsStream && !hasSession && !request.channel && !body.includes('"jsonrpc"'))
+      return undefined;
+    const carrier = request.carrier ?? this.#streamFor(request);
+    return {
+      carrier,
+      operation:
+        envelope?.type === 'request' ? this.#operationFor(envelope.method, envelope.params) : undefined,
+    };
+  }
+
+  identify({ envelope, call }: Message): Identity | undefined {
+    if (envelope.type !== 'result' || !call) return undefined;
+    const { result } = envelope;
+    const isHandshake = call.method === 'initialize';
+    const version = (
+      isHandshake ? result.get('protocolVersion') : call.params.get('_meta').get(metaKey('protocolVersion'))
+    ).string;
+    const serverInfo = isHandshake
+      ? result.get('serverInfo')
+      : result.get('_meta').get(metaKey('serverInfo'));
+    const name =
+      serverInfo.get('name').string ?? this.#line.connection.identity?.name ?? hostOf(this.#line.address);
+    return version === undefined
+      ? undefined
+      : {
+          protocol: 'mcp',
+          version: oneLine(version),
+          transport: transportOf(call.exchange),
+          name: oneLine(name),
+        };
+  }
+
+  /** The HTTP+SSE stream whose endpoint this request is sent to. */
+  #streamFor({ url }: RequestRecord): number | undefined {
+    const place = (address: URL | undefined): string | undefined =>
+      address && address.pathname + address.search;
+    return this.#streams.findLast((id) => {
+      const stream = this.#line.recorder.model.exchanges.get(id);
+      return (
+        stream?.sse.endpoint &&
+        place(httpUrl(stream.sse.endpoint, stream.request.url)) === place(new URL(url))
+      );
+    });
+  }
+
+  #operationFor(method: string, params: Json): Operation | undefined {
+    if (HOUSEKEEPING.test(method)) return undefined;
+    const taskId = params.get('taskId').string;
+    const title = subjectOf(params) || method;
+    // No field links the rounds of a call, so the latest that is waiting for one is taken.
+    const isRound = params.get('inputResponses').exists || params.get('requestState').exists;
+    const earlier = this.#operations.findLast((operation) =>
+      taskId === undefined
+        ? isRound && operation.method === method && operation.title === title && isUnfinished(operation.state)
+        : operation.taskId === taskId,
+    );
+    if (!earlier) this.#operations.push(this.#line.beginOperation(method, title));
+    return earlier ?? this.#operations.at(-1);
+  }
+}
+
+function transportOf({ carrier }: Exchange): Transport {
+  if (!carrier) return 'streamable-http';
+  return carrier.request.channel === 'stdio' ? 'stdio' : carrier.request.channel ? 'websocket' : 'http+sse';
+}

@@ -1,0 +1,81 @@
+/** Opens MCP on a WebSocket or on a process's stdio. */
+import type { Header } from '../capture/records';
+import { asSocket, channelOf } from '../net/address';
+import { sleep } from '../net/ports';
+import type { Probe, Probes } from '../net/probes';
+import { isChannelOpen } from '../net/transfer';
+import { afterDiscover, initialize, offeredRevisions, type Opening } from './handshake';
+import { LEGACY_REVISIONS, MODERN_REVISION } from './revisions';
+import type { Session } from './session';
+
+/** Some legacy servers ignore a method that they do not know. */
+const DISCOVER_PATIENCE_MS = 4000;
+
+export async function openChannel(session: Session, probes: Probes): Promise<Opening> {
+  const { line } = session;
+  const { version } = line.pins;
+  if (!(await link(session, probes))) return undefined;
+  if (version && version !== MODERN_REVISION) return initialize(session, version, probes);
+
+  session.useModern();
+  const discover = session.request('server/discover', '{}', {}, 'brief');
+  const finish = (): Promise<Probe> => probes.run('MCP server/discover', discover);
+  if (version) return afterDiscover(session, await finish(), probes);
+  const isSlow = await Promise.race([
+    discover.reply.then(() => false),
+    sleep(line.clock, DISCOVER_PATIENCE_MS).then(() => true),
+  ]);
+  if (!isSlow) {
+    const probe = await finish();
+    if (probe.reply) return afterDiscover(session, probe, probes);
+    line.note('trying the handshake', 'The server hung up on server/discover, as some legacy servers do.');
+    return (await link(session, probes)) ? initialize(session, LEGACY_REVISIONS[0], probes) : undefined;
+  }
+
+  line.note('trying the handshake', 'No answer to server/discover yet. A legacy server may ignore it.');
+  const opening = await initialize(session, LEGACY_REVISIONS[0], probes);
+  discover.close('no longer needed');
+  if (!offeredRevisions({ reply: await discover.reply }).includes(MODERN_REVISION)) return opening;
+  // It was only slow to start, and the handshake may have set it on the older course.
+  if (!(await link(session, probes))) return undefined;
+  session.useModern();
+  const again = await probes.run(
+    'MCP server/discover',
+    session.request('server/discover', '{}', {}, 'brief'),
+  );
+  return afterDiscover(session, again, probes);
+}
+
+async function link(session: Session, probes: Probes): Promise<boolean> {
+  const { line } = session;
+  const channel = channelOf(line.address) === 'stdio' ? 'stdio' : 'websocket';
+  const { subprotocol } = line.pins;
+  // A browser fails the handshake with a server that picks no subprotocol, so none is tried too.
+  for (const offer of channel === 'stdio' ? [''] : subprotocol === undefined ? ['mcp', ''] : [subprotocol]) {
+    session.link.carrier?.close('starting afresh');
+    const headers: Header[] = offer ? [['Sec-WebSocket-Protocol', offer]] : [];
+    const request =
+      channel === 'stdio'
+        ? { method: 'START', url: line.address.href }
+        : { method: 'GET', url: asSocket(line.address).href };
+    const purpose = channel === 'stdio' ? 'start the process' : 'open a WebSocket';
+    const carrier = line.send({
+      ...request,
+      headers,
+      channel,
+      purpose,
+      protocol: 'mcp',
+      cause: {},
+      pace: 'brief',
+    });
+    session.link = { transport: channel, carrier };
+    await probes.run(
+      `MCP: ${purpose}`,
+      carrier,
+      carrier.when(() => isChannelOpen(carrier)),
+    );
+    if (isChannelOpen(carrier)) return true;
+    if (carrier.exchange?.response?.status === 401) break;
+  }
+  return false;
+}

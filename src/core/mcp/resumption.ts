@@ -1,0 +1,52 @@
+/** https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#resumability-and-redelivery */
+import type { Cause, Header } from '../capture/records';
+import { isStream, type Exchange } from '../model/exchange';
+import { duration, oneLine } from '../model/phrases';
+import { isFinal } from '../model/states';
+import type { Prepared } from '../net/driver';
+import type { Pace } from '../net/slots';
+import type { Sequel } from '../net/transfer';
+
+const DEFAULT_RETRY_MS = 1000;
+const MIN_RETRY_MS = 10;
+/** In a row, with no new event between them. */
+const MAX_TRIES = 3;
+
+interface Endpoint {
+  http(method: string, headers: Header[]): Prepared;
+}
+
+/** Picks up a stream that ended too soon by a GET, which asks for nothing to be done again. */
+export function resumption(
+  endpoint: Endpoint,
+  cause: Cause,
+  pace: Pace,
+): (exchange: Exchange) => Sequel | undefined {
+  let lastId: string | undefined;
+  let retry = DEFAULT_RETRY_MS;
+  let tries = 0;
+  let hasStreamed = false;
+
+  return function continuation(exchange) {
+    const { call, operation, response, sse, eventCount } = exchange;
+    const isNews = sse.lastId === undefined ? eventCount > 0 : sse.lastId !== lastId;
+    if (isNews) tries = 0;
+    lastId = sse.lastId ?? lastId;
+    retry = Math.max(sse.retry ?? retry, MIN_RETRY_MS);
+    hasStreamed ||= isStream(exchange);
+
+    const isWanted = call
+      ? !call.answered && !!lastId && !(operation && isFinal(operation.state))
+      : pace === 'listening';
+    const isRefused = response !== undefined && !isStream(exchange) && response.status < 500;
+    if (!isWanted || !hasStreamed || isRefused || tries++ >= MAX_TRIES) return undefined;
+    const headers: Header[] = [['Accept', 'text/event-stream']];
+    if (lastId && /^[\x20-\x7e]+$/.test(lastId)) headers.push(['Last-Event-ID', lastId]);
+    return {
+      request: { ...endpoint.http('GET', headers), purpose: 'resume the stream', cause, pace, continuation },
+      title: 'resuming the stream',
+      text: `In ${duration(retry)}${lastId ? `, after event ${oneLine(lastId)}` : ''}. Try ${tries} of ${MAX_TRIES}.`,
+      delay: retry,
+    };
+  };
+}

@@ -1,0 +1,56 @@
+import { headerValue } from '../capture/headers';
+import type { Exchange } from '../model/exchange';
+import { isUnfinished } from '../model/states';
+import { diagnosisOf } from '../net/diagnose';
+import { diagnoseProcess } from '../net/diagnose-reach';
+import type { Loss } from '../net/driver';
+import { explainCarrierGone, explainSessionGone } from './explanations';
+import { saysSessionIsGone } from './rules';
+import type { Session } from './session';
+
+/** Tells when the conversation that was just opened is over: its carrier closed, or its id was forgotten. */
+export function watchSession(session: Session, onLost: (loss: Loss) => void): void {
+  const { line, link, sessionId } = session;
+  const evidence = (exchange: Exchange): Parameters<typeof diagnosisOf>[0] => ({
+    step: exchange.call?.method ?? 'Listening',
+    exchange,
+    reply: undefined,
+  });
+
+  session.onEnded = (exchange) => {
+    const isOurs =
+      sessionId !== undefined &&
+      headerValue(exchange.request.headers, 'mcp-session-id') === session.sessionId;
+    if (isOurs && saysSessionIsGone(exchange))
+      onLost({ diagnosis: diagnosisOf(evidence(exchange), explainSessionGone()) });
+  };
+  void link.carrier?.ended.then((exchange) => {
+    if (!exchange || link.carrier!.wasClosed || line.isClosed) return;
+    if (link.transport === 'stdio')
+      onLost({ diagnosis: diagnoseProcess({ step: 'Running the server', exchange }), needsUser: true });
+    else
+      onLost({
+        diagnosis: {
+          ...diagnosisOf(evidence(exchange), explainCarrierGone(exchange.close?.reason)),
+          body: undefined,
+        },
+      });
+  });
+}
+
+/** Lets go of a conversation that is over. Only a stateless one has tasks and rounds that outlive it. */
+export function abandonSession(session: Session): void {
+  const { line } = session;
+  session.onEnded = undefined;
+  if (session.isStateless) return;
+  for (const operation of line.recorder.model.operations.values()) {
+    if (operation.connection !== line.connection.id || !isUnfinished(operation.state)) continue;
+    line.note(
+      'not sent again',
+      'Its session is gone, and the work may or may not have been done.',
+      { operation: operation.id },
+      'operation-lost',
+    );
+  }
+  line.hangUp('its session is gone');
+}

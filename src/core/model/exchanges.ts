@@ -1,0 +1,84 @@
+import type { CaptureRecord, CloseRecord, RequestRecord, Timed } from '../capture/records';
+import type { Action } from './action';
+import { isOnChannel, type Exchange } from './exchange';
+import { ExchangeReader } from './exchange-reader';
+import type { ExchangeContext } from './frame-reader';
+import type { Operation } from './operation';
+
+type Progress = Extract<CaptureRecord, { type: 'response' | 'chunk' | 'accept' | 'close' }>;
+
+/** Every exchange, with a reader for each that is still open. */
+export class Exchanges {
+  readonly #all = new Map<number, Exchange>();
+  readonly #open = new Map<number, ExchangeReader>();
+  /** By carrier: the exchanges whose answers it is to bring. */
+  readonly #riders = new Map<number, Map<Exchange, ExchangeReader>>();
+
+  get(id: number | undefined): Exchange | undefined {
+    return this.#all.get(id ?? -1);
+  }
+
+  values(): Iterable<Exchange> {
+    return this.#all.values();
+  }
+
+  get open(): Exchange[] {
+    return Array.from(this.#open.keys(), (id) => this.#all.get(id)!);
+  }
+
+  pendingText(id: number): string | undefined {
+    return this.#open.get(id)?.pendingText;
+  }
+
+  add(
+    request: Timed<RequestRecord>,
+    body: Uint8Array,
+    operation: Operation | undefined,
+    action: Action | undefined,
+    context: ExchangeContext,
+  ): void {
+    const firstRow = context.rows.length;
+    const exchange: Exchange = {
+      request,
+      vantage: context.connection.vantage,
+      operation: operation?.isRaw ? undefined : operation,
+      rawOperation: operation?.isRaw ? operation : undefined,
+      action,
+      carrier: this.get(request.carrier),
+      isCarrier: request.channel !== undefined,
+      sse: {},
+      bodyStart: '',
+      stderrEnd: '',
+      eventCount: 0,
+      firstRow,
+      lastRow: firstRow,
+    };
+    this.#all.set(request.exchange, exchange);
+    if (operation) operation.wasSent = true;
+    exchange.rawOperation?.enter('working', request.at);
+    const reader = new ExchangeReader(exchange, body, context);
+    exchange.call ??= this.get(request.follows)?.call;
+    if (!isOnChannel(exchange)) this.#open.set(request.exchange, reader);
+    if (request.carrier === undefined || !exchange.call) return;
+    const riders = this.#riders.get(request.carrier) ?? new Map<Exchange, ExchangeReader>();
+    this.#riders.set(request.carrier, riders.set(exchange, reader));
+  }
+
+  advance(record: Progress, bytes: Uint8Array): void {
+    const reader = this.#open.get(record.exchange);
+    if (record.type === 'chunk') reader?.receive(record, bytes);
+    else if (record.type === 'response') reader?.respond(record);
+    else if (record.type === 'accept') reader?.acceptPending(record.at);
+    else this.#close(record);
+  }
+
+  #close(close: Timed<CloseRecord>): void {
+    const reader = this.#open.get(close.exchange);
+    this.#open.delete(close.exchange);
+    reader?.close(close);
+    for (const [rider, riderReader] of this.#riders.get(close.exchange) ?? []) {
+      if (!rider.call?.answered && !this.#open.has(rider.request.exchange)) riderReader.conclude(close.at);
+    }
+    this.#riders.delete(close.exchange);
+  }
+}

@@ -1,0 +1,63 @@
+import {
+  isHttpError,
+  isOnChannel,
+  isStream,
+  isSuccess,
+  redirectTarget,
+  statusLine,
+  type Exchange,
+} from './exchange';
+import { oneLine } from './phrases';
+
+export interface Unanswered {
+  /** `failed` only where the work has certainly failed. */
+  state: 'failed' | 'unknown';
+  reason: string;
+}
+
+/** Why an exchange that has ended brought no answer. */
+export function whyUnanswered(exchange: Exchange): Unanswered {
+  const { request, close, response, bodyStart, carrier } = exchange;
+  const body = bodyStart ? `: ${oneLine(bodyStart, 600)}` : '.';
+  if (request.follows !== undefined && request.method === 'GET' && !request.restMethod) {
+    const reason = `The stream broke, and could not be resumed (${statusLine(exchange)}). The work may have gone on.`;
+    return { state: 'unknown', reason };
+  }
+  if (isHttpError(exchange)) return { state: 'failed', reason: `HTTP ${statusLine(exchange)}${body}` };
+  if (carrier && (isOnChannel(exchange) || isSuccess(exchange))) return whyCarrierFailed(carrier);
+  if (close?.by === 'client')
+    return { state: 'unknown', reason: `Closed before an answer: ${close.reason}.` };
+  if (!response) return { state: 'failed', reason: `No response (${close?.reason}).${corsAdvice(exchange)}` };
+  if (close?.by === 'network') {
+    return { state: 'unknown', reason: 'The connection broke before an answer. The work may have gone on.' };
+  }
+  if (isStream(exchange)) {
+    const hint = exchange.sse.isUnterminated ? ' Its last event was unterminated.' : '';
+    return { state: 'unknown', reason: `The server closed the stream without an answer.${hint}` };
+  }
+  if (redirectTarget(exchange)) {
+    return {
+      state: 'failed',
+      reason: `Redirected to ${redirectTarget(exchange)?.href}, which was not followed.`,
+    };
+  }
+  if (!bodyStart) return { state: 'unknown', reason: `HTTP ${statusLine(exchange)}, with no answer in it.` };
+  return { state: 'failed', reason: `HTTP ${statusLine(exchange)}, but no answer to this request${body}` };
+}
+
+function whyCarrierFailed({ request, close }: Exchange): Unanswered {
+  const why = close?.reason ? ` (${close.reason})` : '';
+  if (!close) return { state: 'unknown', reason: 'No answer came in time.' };
+  return request.channel === 'stdio'
+    ? { state: 'failed', reason: `The process ended before it answered${why}.` }
+    : {
+        state: 'unknown',
+        reason: `The connection closed before an answer${why}. The work may have gone on.`,
+      };
+}
+
+function corsAdvice({ request, vantage }: Exchange): string {
+  if (!vantage.blindSpots.includes('preflights')) return '';
+  const names = request.headers.map(([name]) => name).filter((name) => name !== 'Accept');
+  return ` The server may have stopped, or its Access-Control-Allow-Headers may lack one of ${names.join(', ')}.`;
+}

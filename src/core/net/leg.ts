@@ -1,0 +1,141 @@
+import type { CloseRecord } from '../capture/records';
+import { parseJson } from '../json/parse';
+import type { Exchange } from '../model/exchange';
+import { isFinal } from '../model/states';
+import type { Line } from './line';
+import type { HttpResponse, Network } from './ports';
+import type { Pace, Slots, SlotUser } from './slots';
+import type { Outgoing } from './transfer';
+
+export type LegEnd = Omit<CloseRecord, 'type' | 'exchange'>;
+
+export interface LegEvents {
+  progressed(): void;
+  /** The server or the network ended it. That is not recorded until `close` is called. */
+  ended(end: LegEnd): void;
+  evicted(reason: string): void;
+}
+
+/** A fast stream never makes the reader wait, so without a break a Cancel would not be heard. */
+const WORK_SLICE_MS = 8;
+/** How long a whole message may wait for the blank line that ends its event. */
+const UNTERMINATED_MS = 1000;
+
+/** Carries out one exchange, recording every part of it as it happens. */
+export class Leg implements SlotUser {
+  /** Absent while it waits for a slot. */
+  exchange: Exchange | undefined;
+  response: HttpResponse | undefined;
+  readonly #line: Line;
+  readonly #network: Network;
+  readonly #outgoing: Outgoing;
+  readonly #events: LegEvents;
+  readonly #slots: Slots;
+  readonly #abort = new AbortController();
+  #chunks = 0;
+  #isWatching = false;
+  #isOpen = true;
+
+  constructor(line: Line, outgoing: Outgoing, events: LegEvents) {
+    this.#line = line;
+    this.#network = line.router.networkFor(outgoing);
+    this.#outgoing = line.complete(outgoing, this.#network);
+    this.#events = events;
+    this.#slots = line.recorder.slotsFor(this.#network, outgoing.url);
+  }
+
+  get pace(): Pace {
+    return this.#outgoing.pace;
+  }
+
+  queue(): void {
+    const { pace, cause } = this.#outgoing;
+    if (pace === 'lasting' && !this.#slots.hasRoomFor(pace)) {
+      const text = `A browser opens ${this.#slots.capacity} connections to a host, and one is kept for Cancel. This goes out when a stream ends.`;
+      this.#line.note('waiting for a connection', text, cause);
+    }
+    this.#slots.acquire(this);
+  }
+
+  start(): void {
+    this.exchange = this.#line.recordRequest(this.#outgoing);
+    this.#pump(this.exchange.request.exchange).then(
+      (end) => this.#isOpen && this.#events.ended(end),
+      (error: unknown) => {
+        const reason = error instanceof Error ? error.message : String(error);
+        if (this.#isOpen) this.#events.ended({ by: 'network', reason });
+      },
+    );
+  }
+
+  isSpent(): boolean {
+    const { call, operation } = this.exchange ?? {};
+    return this.#outgoing.hasManyAnswers ? !!operation && isFinal(operation.state) : call?.answered === true;
+  }
+
+  evict(reason: string): void {
+    this.#events.evicted(reason);
+  }
+
+  close(end: LegEnd): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    this.#abort.abort();
+    const exchange = this.exchange?.request.exchange;
+    try {
+      if (exchange !== undefined) this.#line.recorder.record({ type: 'close', exchange, ...end });
+    } finally {
+      this.#slots.release(this);
+    }
+  }
+
+  /** Reads a whole message that lacks only its blank line, if the user allows that; else tells the line. */
+  checkUnterminated(): void {
+    const { recorder } = this.#line;
+    const exchange = this.exchange?.request.exchange;
+    const text = exchange === undefined ? undefined : recorder.model.exchanges.pendingText(exchange);
+    if (!text || !parseJson(text).ok) return;
+    if (this.#line.pins.acceptsUnterminated) recorder.record({ type: 'accept', exchange: exchange! });
+    else this.#line.noticeUnterminated(this.exchange!, text, () => this.checkUnterminated());
+    this.#events.progressed();
+  }
+
+  async #pump(exchange: number): Promise<LegEnd> {
+    const { recorder } = this.#line;
+    const response = await this.#network.send(this.#outgoing, this.#abort.signal);
+    if (!this.#isOpen) return { by: 'client' };
+    this.response = response;
+    recorder.record({ type: 'response', exchange, ...response.head });
+    this.#events.progressed();
+
+    for (let worked = 0; ;) {
+      const piece = await response.read();
+      if (!this.#isOpen) return { by: 'client' };
+      if (!('bytes' in piece)) {
+        if (this.#line.pins.acceptsUnterminated) this.checkUnterminated();
+        return { by: 'server', ...piece };
+      }
+      const before = recorder.now();
+      const { bytes, ...about } = piece;
+      recorder.record({ type: 'chunk', exchange, ...about }, bytes);
+      this.#chunks++;
+      this.#events.progressed();
+      if (!this.#isWatching) this.#watchForSilence();
+      worked += recorder.now() - before;
+      if (worked < WORK_SLICE_MS) continue;
+      worked = 0;
+      await recorder.clock.nextTask();
+    }
+  }
+
+  #watchForSilence(): void {
+    const seen = this.#chunks;
+    this.#isWatching = true;
+    this.#line.clock.after(UNTERMINATED_MS, () => {
+      this.#isWatching = false;
+      if (!this.#isOpen) return;
+      if (this.#chunks === seen) this.checkUnterminated();
+      else this.#watchForSilence();
+    });
+  }
+}

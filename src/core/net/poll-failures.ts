@@ -1,0 +1,34 @@
+import { errorText } from '../framing/json-rpc';
+import type { Message } from '../model/exchange';
+import type { Operation } from '../model/operation';
+import { whyUnanswered } from '../model/unanswered';
+import type { Line } from './line';
+import type { Transfer } from './transfer';
+
+const MAX_FAILED_POLLS = 3;
+
+/** One failed poll is bad luck. After a few in a row, the task is out of sight. */
+export class PollFailures {
+  #count = 0;
+
+  /** Returns whether polling should go on. */
+  allows(line: Line, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
+    const envelope = reply?.envelope;
+    this.#count = envelope?.type === 'result' ? 0 : this.#count + 1;
+    if (this.#count < MAX_FAILED_POLLS) return true;
+    const reason =
+      envelope?.type === 'error'
+        ? errorText(envelope.error)
+        : poll.exchange
+          ? whyUnanswered(poll.exchange).reason
+          : 'It could not be sent.';
+    line.note(
+      'lost sight of the task',
+      `Asking for it failed ${this.#count} times: ${reason}`,
+      { operation: operation.id },
+      'operation-lost',
+    );
+    this.#count = 0;
+    return false;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Header, Route } from '../capture/records';
+import { browserOwnedHeader, channelOf, isMixedContent } from './address';
+import type { Line } from './line';
+import type { Network, Networks } from './ports';
+import type { Outgoing } from './transfer';
+
+/** Why a page cannot make this connection by itself, if it cannot. */
+export function whyNotDirect(
+  address: URL,
+  headers: Header[],
+  pageOrigin: string | undefined,
+): string | undefined {
+  if (pageOrigin === undefined) return undefined;
+  if (channelOf(address) === 'stdio') return 'A page cannot start a process.';
+  if (isMixedContent(address, pageOrigin))
+    return `This page came over https, and may not call ${address.origin}, which is not encrypted.`;
+  const owned = browserOwnedHeader(headers);
+  return owned && `A browser does not let a page set the ${owned} header.`;
+}
+
+/** Picks a line's network. Unless the route is pinned, it goes direct first and moves to the relay at most once. */
+export class Router {
+  readonly #line: Line;
+  readonly #networks: Networks;
+  #route: Route;
+
+  constructor(line: Line, networks: Networks, route: Route) {
+    this.#line = line;
+    this.#networks = networks;
+    this.#route = route;
+  }
+
+  get route(): Route {
+    return this.#route;
+  }
+
+  get relay(): Network | undefined {
+    return this.#networks.relay?.(this.#line.address);
+  }
+
+  get current(): Network {
+    return this.#route === 'direct' ? this.#networks.direct : (this.relay ?? NO_RELAY);
+  }
+
+  /** Returns whether it moved. */
+  move(reason: string): boolean {
+    const { relay } = this;
+    const { pins, recorder, connection } = this.#line;
+    if (!relay || pins.route || this.#route === 'relay') return false;
+    this.#route = 'relay';
+    recorder.record({
+      type: 'route',
+      connection: connection.id,
+      route: 'relay',
+      blindSpots: relay.blindSpots,
+    });
+    this.#line.note('moved to the relay', reason);
+    return true;
+  }
+
+  networkFor({ url, pace, channel, headers }: Outgoing): Network {
+    const line = this.#line;
+    if (channel === 'webhook') return this.relay ?? NO_RELAY;
+    if (this.#route === 'direct' && line.trusts(url)) {
+      const slots = line.recorder.slotsFor(this.current, url);
+      const obstacle = whyNotDirect(new URL(url), headers, line.pageOrigin);
+      if (obstacle) this.move(obstacle);
+      else if (channel && line.userHeaders.length > 0) this.move('A page cannot set headers on a WebSocket.');
+      else if (!slots.hasRoomFor(pace))
+        this.move(`A browser opens ${slots.capacity} connections to a host, and they ran short.`);
+    }
+    if (line.trusts(url)) this.current.trust?.(url);
+    return this.current;
+  }
+}
+
+const NO_RELAY: Network = {
+  route: 'relay',
+  blindSpots: [],
+  slots: () => Infinity,
+  send: () => Promise.reject(new Error('the companion is not running')),
+};

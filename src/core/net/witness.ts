@@ -1,0 +1,89 @@
+import type { Identity, Observation, ProtocolId, RequestRecord } from '../capture/records';
+import { decodeUtf8 } from '../framing/bytes';
+import { envelopeIn } from '../framing/decode';
+import type { Envelope } from '../framing/json-rpc';
+import type { Message } from '../model/exchange';
+import type { Operation } from '../model/operation';
+import type { Pilot } from './driver';
+import type { Line } from './line';
+
+export interface Sighting {
+  request: RequestRecord;
+  body: string;
+  envelope: Envelope | undefined;
+}
+
+/** What our own drivers know of a request because they sent it. */
+export interface Attribution extends Pick<RequestRecord, 'carrier' | 'restMethod'> {
+  operation?: Operation | undefined;
+}
+
+/** Makes sense of one protocol's traffic between other parties. */
+export interface Onlooker {
+  /** Nothing if the request is not this protocol's. */
+  attribute(sighting: Sighting): Attribution | undefined;
+  identify(message: Message): Identity | undefined;
+  pilot?(operation: Operation): Pilot | undefined;
+}
+
+export type Onlookers = [ProtocolId, Onlooker][];
+
+/** The door through which someone else's traffic enters the capture, annotated as a driver would have done. */
+export class Witness {
+  readonly #line: Line;
+  readonly #onlookers: Onlookers;
+  /** From the source's ids to the capture's. */
+  readonly #exchanges = new Map<number, number>();
+
+  constructor(line: Line, onlookers: Onlookers) {
+    this.#line = line;
+    this.#onlookers = onlookers;
+    line.setStatus({ phase: 'connected' });
+    line.listen((message) => this.#identify(message));
+  }
+
+  see(observation: Observation, bytes: Uint8Array): void {
+    const { recorder } = this.#line;
+    if (observation.type === 'request') return this.#seeRequest(observation, bytes);
+    if (observation.type === 'note') return this.#line.note(observation.title, observation.text);
+    const exchange = 'exchange' in observation ? this.#exchanges.get(observation.exchange) : undefined;
+    if (exchange !== undefined) recorder.record({ ...observation, exchange } as Observation, bytes);
+  }
+
+  pilot(operation: Operation): Pilot | undefined {
+    return this.#onlookers.map(([, onlooker]) => onlooker.pilot?.(operation)).find(Boolean);
+  }
+
+  #seeRequest(seen: RequestRecord, bytes: Uint8Array): void {
+    const { recorder, connection } = this.#line;
+    const exchange = recorder.next('exchange');
+    this.#exchanges.set(seen.exchange, exchange);
+    const carrier = this.#exchanges.get(seen.carrier ?? -1);
+    const request: RequestRecord = {
+      ...seen,
+      exchange,
+      carrier,
+      connection: connection.id,
+      cause: {},
+      isObserved: true,
+    };
+    const body = decodeUtf8(bytes);
+    const sighting = { request, body, envelope: envelopeIn(body) };
+    for (const [protocol, onlooker] of this.#onlookers) {
+      const attribution = onlooker.attribute(sighting);
+      if (!attribution) continue;
+      const { operation, ...about } = attribution;
+      return recorder.record({ ...request, ...about, protocol, cause: { operation: operation?.id } }, bytes);
+    }
+    recorder.record(request, bytes);
+  }
+
+  #identify(message: Message): void {
+    const onlooker = this.#onlookers.find(
+      ([protocol]) => protocol === message.exchange.request.protocol,
+    )?.[1];
+    const identity = onlooker?.identify(message);
+    if (!identity || JSON.stringify(identity) === JSON.stringify(this.#line.connection.identity)) return;
+    this.#line.setStatus({ phase: 'connected', identity });
+  }
+}
