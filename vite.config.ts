@@ -35,14 +35,36 @@ export default defineConfig({
   plugins: [react(), contentSecurityPolicy],
   // Module workers can split their code, which keeps the demo out of the first load.
   worker: { format: 'es' },
-  build: {
-    outDir: 'dist/web',
-    assetsInlineLimit: 0,
-    // Monaco is one large chunk, loaded on first use.
-    chunkSizeWarningLimit: 4200,
+  builder: {},
+  environments: {
+    client: {
+      build: {
+        outDir: 'dist/web',
+        assetsInlineLimit: 0,
+        // Monaco is one large chunk, loaded on first use.
+        chunkSizeWarningLimit: 4200,
+      },
+    },
+    // With every library inside it, the package has no dependencies to install.
+    cli: {
+      consumer: 'server',
+      resolve: { noExternal: true, mainFields: ['module', 'main'] },
+      build: {
+        outDir: 'dist/cli',
+        target: 'node20',
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: { wirelens: 'src/cli/main.ts' },
+          // Native speed-ups that ws does without.
+          external: ['bufferutil', 'utf-8-validate'],
+          output: { chunkFileNames: '[name]-[hash].js' },
+        },
+      },
+    },
   },
+  // Found late, these would make the development server reload the page under the user.
+  optimizeDeps: { entries: ['index.html', 'src/**/*worker.ts'] },
   server: { host: '127.0.0.1' },
-  preview: { host: '127.0.0.1' },
   test: {
     include: ['src/**/*.test.ts'],
     silent: 'passed-only',

@@ -14,4 +14,5 @@ const isCurrent = Object.entries(packagesIn('package-lock.json')).every(
   ([path, wanted]) => path === '' || wanted.optional || installed[path]?.version === wanted.version,
 );
 
-if (!isCurrent) execSync('npm ci --include=dev', { cwd: root, stdio: 'inherit' });
+// No dependency needs its install script, and our own would build everything a second time.
+if (!isCurrent) execSync('npm ci --include=dev --ignore-scripts', { cwd: root, stdio: 'inherit' });

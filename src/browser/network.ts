@@ -1,6 +1,7 @@
 import { fetchSender, type Fetch } from '../core/net/fetch-sender';
 import type { Network } from '../core/net/ports';
 import { DEMO_ADDRESSES, isDemoUrl } from '../demo/addresses';
+import { sendSocket } from './socket';
 
 /** Over HTTP/2 there are more, but a page cannot tell which version another origin speaks. */
 const CONNECTIONS_PER_HOST = 6;
@@ -13,10 +14,12 @@ async function fetchFromDemo(request: Request): Promise<Response> {
   return demo(request);
 }
 
-export const network: Network = {
+const sendHttp = fetchSender((request) => (isDemoUrl(request.url) ? fetchFromDemo(request) : fetch(request)));
+
+export const direct: Network = {
   route: 'direct',
   blindSpots: ['preflights', 'redirect-hops', 'unexposed-headers', 'browser-headers'],
   pageOrigin: location.origin,
   slots: (origin) => (isDemoUrl(origin) ? Infinity : CONNECTIONS_PER_HOST),
-  send: fetchSender((request) => (isDemoUrl(request.url) ? fetchFromDemo(request) : fetch(request))),
+  send: (request, signal) => (request.channel === 'websocket' ? sendSocket : sendHttp)(request, signal),
 };

@@ -1,0 +1,36 @@
+import { headerValue } from '../core/capture/headers';
+import type { Header } from '../core/capture/records';
+import { decodeUtf8, encodeUtf8, toBytes } from '../core/framing/bytes';
+import { PieceQueue, socketEnding } from '../core/net/piece-queue';
+import type { HttpRequest, HttpResponse } from '../core/net/ports';
+
+const PROTOCOL_HEADER = 'Sec-WebSocket-Protocol';
+const NORMAL_CLOSURE = 1000;
+
+/** A page can set nothing on a handshake but the subprotocol, and is shown nothing else of the answer. */
+export function sendSocket({ url, headers }: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+  return new Promise((resolve, reject) => {
+    const socket = new WebSocket(url, headerValue(headers, PROTOCOL_HEADER) ?? []);
+    const queue = new PieceQueue();
+    socket.binaryType = 'arraybuffer';
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) =>
+      queue.push({ bytes: toBytes(typeof data === 'string' ? data : new Uint8Array(data)) });
+    socket.onclose = ({ code, reason }) => {
+      reject(new Error('the handshake failed'));
+      queue.end(socketEnding(code, reason));
+    };
+    socket.onopen = () => {
+      const chosen: Header[] = socket.protocol ? [[PROTOCOL_HEADER, socket.protocol]] : [];
+      const head = { status: 101, statusText: 'Switching Protocols', headers: chosen };
+      resolve({ head, read: queue.read, write: (bytes) => socket.send(asFrame(bytes)) });
+    };
+    signal.addEventListener('abort', () => socket.close(NORMAL_CLOSURE));
+  });
+}
+
+/** Bytes that are not UTF-8 can leave a page unchanged only in a binary frame. */
+function asFrame(bytes: Uint8Array): string | Uint8Array<ArrayBuffer> {
+  const text = decodeUtf8(bytes);
+  const isText = !text.includes('\ufffd') || encodeUtf8(text).every((byte, index) => byte === bytes[index]);
+  return isText ? text : bytes.slice();
+}

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Engine } from '../../core/engine/engine';
+import type { CardView } from '../../core/engine/operations';
+import { partsText } from '../../core/model/content';
+import type { Question } from '../../core/model/question';
+import { isUnfinished } from '../../core/model/states';
+import type { Input } from '../../core/net/driver';
+import { tell } from '../terminal';
+import type { Progress } from './progress';
+
+export interface Answers {
+  /** One for each question, in turn. */
+  approvals: Input[];
+  declines: boolean;
+}
+
+/** A flood is looked at in batches. */
+const PAUSE_MS = 10;
+
+/** Stands in for the user until the operation ends, or asks what no flag answers. */
+export async function attend(
+  engine: Engine,
+  id: string,
+  answers: Answers,
+  progress: Progress,
+  interrupted: Promise<void>,
+): Promise<CardView> {
+  const stop = { isWanted: false };
+  let wake = (): void => {};
+  void interrupted.then(() => {
+    stop.isWanted = true;
+    if (engine.card(id)!.controls.effects.cancel) engine.cancel(id);
+    wake();
+  });
+
+  for (let version = 0; ; await sleep(PAUSE_MS)) {
+    const card = engine.card(id)!;
+    await progress.show(card);
+    const cancel = card.actions.find(({ kind }) => kind === 'cancel');
+    if (!isUnfinished(card.state) || (stop.isWanted && cancel?.outcome !== 'requested')) return card;
+    if (
+      engine.card(id)!.question &&
+      card.question &&
+      !stop.isWanted &&
+      !answer(engine, card, card.question, answers)
+    )
+      return card;
+    version = await new Promise((resolve) => {
+      wake = () => resolve(version);
+      void engine.nextChange(version).then(resolve);
+    });
+  }
+}
+
+/** Returns whether there was an answer to give. */
+function answer(
+  engine: Engine,
+  { id, taskId, controls }: CardView,
+  question: Question,
+  answers: Answers,
+): boolean {
+  tell(`The server asks: ${[partsText(question.parts), question.url].filter(Boolean).join(' ')}`);
+  if (!controls.effects.approve) return false;
+  const approval = answers.approvals.shift();
+  if (approval) engine.approve(id, approval);
+  else if (answers.declines) engine.decline(id);
+  else {
+    const shape = question.schema ? ` that fits ${JSON.stringify(question.schema)}` : '';
+    tell(
+      `${taskId === undefined ? 'It' : `Task ${taskId}`} waits for an answer. Run again with --decline, or --answer and JSON${shape}.`,
+    );
+    return false;
+  }
+  return true;
+}

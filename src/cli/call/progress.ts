@@ -1,0 +1,47 @@
+import type { Engine } from '../../core/engine/engine';
+import type { CardView } from '../../core/engine/operations';
+import { ACTION_LABELS } from '../../core/model/action';
+import { partsText } from '../../core/model/content';
+import { joined, oneLine } from '../../core/model/phrases';
+import { isUnfinished } from '../../core/model/states';
+import { tell } from '../terminal';
+
+/** The rows that say how it is going. Results and requests are not among them. */
+const NEWS = '-kind:request -kind:response -kind:comment -kind:close -kind:action -dir:out';
+const LINES_AT_ONCE = 100;
+
+/** Tells on stderr what the timeline and the card would show. */
+export class Progress {
+  readonly #engine: Engine;
+  readonly #told = new Set<string>();
+  #rows = 0;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  async show({ state, trail, actions, output }: CardView): Promise<void> {
+    await this.#showRows();
+    for (const { id, kind, outcome, effect, detail } of actions) {
+      this.#once(
+        `${id} ${outcome}`,
+        `${ACTION_LABELS[kind]} ${outcome}: ${joined(outcome === 'requested' && effect, detail) || effect}`,
+      );
+    }
+    const reason = !isUnfinished(state) && state !== 'completed' && oneLine(partsText(output.parts), 1000);
+    this.#once(`${trail.length} ${state}`, reason ? `${state}: ${reason}` : state);
+  }
+
+  async #showRows(): Promise<void> {
+    const { total, offset, rows } = await this.#engine.rowWindow(NEWS, 'tail', LINES_AT_ONCE);
+    if (offset > this.#rows) tell(`  … ${offset - this.#rows} more`);
+    for (const { label, state, summary } of rows.slice(Math.max(this.#rows - offset, 0)))
+      tell(`  ${joined(label, state, summary)}`);
+    this.#rows = total;
+  }
+
+  #once(key: string, line: string): void {
+    if (!this.#told.has(key)) tell(line);
+    this.#told.add(key);
+  }
+}

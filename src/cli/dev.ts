@@ -1,0 +1,32 @@
+/** Vite's development server with the relay mounted on it, behind the same guard. */
+import { createServer } from 'vite';
+import { RELAY_PATH } from '../core/relay/messages';
+import { Companion } from './serve/companion';
+import { whyRefused } from './serve/guard';
+import { refuseUpgrade } from './serve/listen';
+import { print } from './terminal';
+
+const companion = new Companion();
+const door = { pageOrigins: [] };
+
+const vite = await createServer({
+  plugins: [
+    {
+      name: 'relay',
+      configureServer({ middlewares, httpServer }) {
+        middlewares.use((request, response, next) => {
+          if (whyRefused(request.headers, door) || !companion.webhooks.receive(request, response)) next();
+        });
+        httpServer?.on('upgrade', (request, socket, head) => {
+          // Hot reload has a socket of its own.
+          if (request.url !== RELAY_PATH) return;
+          const refusal = whyRefused(request.headers, door);
+          if (refusal) refuseUpgrade(socket, 403, refusal);
+          else companion.upgrade(request, socket, head);
+        });
+      },
+    },
+  ],
+});
+await vite.listen();
+print(`Wirelens is at ${companion.pageUrl(vite.resolvedUrls!.local[0]!)}`);

@@ -1,0 +1,87 @@
+import { Command as Program, Option } from 'commander';
+import { version } from '../../package.json';
+import { UsageError } from '../core/net/usage-error';
+import { call, type CallOptions } from './call/call';
+import { EXIT } from './exit';
+import type { Command } from './network/child';
+import {
+  port,
+  repeated,
+  withConnecting,
+  withHeaders,
+  withPage,
+  withPort,
+  type ConnectOptions,
+  type PageOptions,
+  type PortOptions,
+} from './options';
+import { serve } from './serve/serve';
+import { tap, type TapOptions } from './tap/tap';
+
+/** Resolves to the exit status. */
+export async function run(argv: string[]): Promise<number> {
+  const [own, command] = splitOffCommand(argv);
+  let status = EXIT.fine;
+
+  const program = new Program('wirelens')
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) =>
+        write(
+          `wirelens: ${text
+            .replace(/^error: /, '')
+            .trim()
+            .replaceAll('\n', ' ')}\n`,
+        ),
+    });
+
+  withConnecting(withPage(program))
+    .description('Serves the inspector for MCP and A2A with its relay, and connects to what you name.')
+    .usage('[address…] [options] [-- command…]')
+    .argument('[address...]')
+    .addOption(
+      new Option('--route <route>', 'instead of direct first, then the relay').choices(['direct', 'relay']),
+    )
+    .action(async (addresses: string[], options: ConnectOptions & PageOptions) => {
+      status = await serve(addresses, command, options);
+    });
+
+  withConnecting(program.command('call'))
+    .description('Runs one operation, and prints its result as JSON.')
+    .usage('ADDRESS METHOD [PARAMS] [options], or METHOD [PARAMS] [options] -- command…')
+    .argument('[words...]', 'PARAMS is JSON, or @FILE. For an agent, the method “message” takes plain text.')
+    .option('--answer <json>', 'approves a question with this; repeat it for each further one', repeated)
+    .option('--decline', 'declines every question that has no answer')
+    .action(async (words: string[], options: CallOptions) => {
+      status = await call(words, command, options);
+    });
+
+  withHeaders(withPage(program.command('tap')))
+    .description('Sits between another client and its server, and shows their traffic in the page.')
+    .usage('ADDRESS [options], or [options] -- command…')
+    .argument('[address]')
+    .option('--listen <port>', 'the port that the client is to use; a free one by default', port)
+    .action(async (address: string | undefined, options: TapOptions) => {
+      status = await tap(address, command, options);
+    });
+
+  withPort(program.command('demo'))
+    .description('Serves the demo’s MCP server and A2A agent.')
+    .action(async (options: PortOptions) => {
+      // The SDKs are large, and no other command needs them.
+      status = await (await import('./demo')).demo(options);
+    });
+
+  await program.helpCommand(true).parseAsync(own, { from: 'user' });
+  return status;
+}
+
+function splitOffCommand(argv: string[]): [own: string[], command: Command | undefined] {
+  const dashes = argv.indexOf('--');
+  if (dashes === -1) return [argv, undefined];
+  const [command, ...args] = argv.slice(dashes + 1);
+  if (!command) throw new UsageError('A command must follow “--”, as in: wirelens -- node server.js');
+  return [argv.slice(0, dashes), { command, args }];
+}

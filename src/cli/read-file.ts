@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { decodeTextFile } from '../core/formats/text-file';
+import { UsageError } from '../core/net/usage-error';
+import { plainReason } from './terminal';
+
+export function readTextFile(path: string): string {
+  try {
+    return decodeTextFile(readFileSync(path));
+  } catch (error) {
+    throw new UsageError(`${path} cannot be read: ${plainReason(error)}.`);
+  }
+}

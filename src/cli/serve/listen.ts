@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { createServer, STATUS_CODES, type IncomingMessage, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { UsageError } from '../../core/net/usage-error';
+import { plainReason } from '../terminal';
+import { whyRefused, type Door } from './guard';
+
+export type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+
+export interface Listeners {
+  request: RequestListener;
+  upgrade?: UpgradeListener;
+}
+
+export const PLAIN_TEXT = { 'Content-Type': 'text/plain; charset=utf-8' };
+
+export function refuseUpgrade(socket: Duplex, status: number, reason: string): void {
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Connection: close',
+    `Content-Length: ${Buffer.byteLength(reason)}`,
+  ];
+  socket.end(`${head.join('\r\n')}\r\n\r\n${reason}`);
+}
+
+/** Listens on loopback alone, with every request and upgrade passing the guard first. Resolves to the origin. */
+export async function listen(port: number | undefined, door: Door, listeners: Listeners): Promise<string> {
+  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+    const refusal = whyRefused(request.headers, door);
+    if (refusal) response.writeHead(403, PLAIN_TEXT).end(refusal);
+    else listeners.request(request, response);
+  });
+  const { upgrade } = listeners;
+  if (upgrade) {
+    server.on('upgrade', (request, socket, head) => {
+      socket.on('error', () => {});
+      const refusal = whyRefused(request.headers, door);
+      if (refusal) refuseUpgrade(socket, 403, refusal);
+      else upgrade(request, socket, head);
+    });
+  }
+  try {
+    await once(server.listen(port ?? 0, '127.0.0.1'), 'listening');
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new UsageError(
+      `Port ${port} ${isTaken ? 'is already in use' : `cannot be used (${plainReason(error)})`}. Name another, or none.`,
+    );
+  }
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}

@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseHeaderLines, stdioAddress } from '../../core/net/address';
+import { beside } from '../../core/net/advertised-address';
+import { UsageError } from '../../core/net/usage-error';
+import { EXIT, stopRequested } from '../exit';
+import type { Command } from '../network/child';
+import type { PageOptions } from '../options';
+import { listen } from '../serve/listen';
+import { servePage } from '../serve/serve';
+import { addressOf, checkedCommand } from '../targets';
+import { print, tell } from '../terminal';
+import { passRequest } from './http-tap';
+import { TapLog } from './log';
+import { passSocket } from './socket-tap';
+import { passStdio } from './stdio-tap';
+
+export interface TapOptions extends PageOptions {
+  listen?: number;
+  header?: string[];
+}
+
+/** How long open pages get to read the last of the log. */
+const HANDOVER_MS = 1000;
+const HANDOVER_STEP_MS = 20;
+
+export async function tap(
+  address: string | undefined,
+  command: Command | undefined,
+  options: TapOptions,
+): Promise<number> {
+  if (address !== undefined && !command) return tapAddress(addressOf(address), options);
+  if (address === undefined && command) return tapCommand(command, options);
+  throw new UsageError('Name either the server’s address, or its command after “--”.');
+}
+
+async function tapAddress(server: URL, options: TapOptions): Promise<number> {
+  const stopped = stopRequested();
+  const passage = { server, headers: parseHeaderLines(options.header ?? []), log: new TapLog(server.href) };
+  if (/^(localhost|127\.0\.0\.1)$/.test(server.hostname) && options.listen === Number(server.port)) {
+    throw new UsageError(`Port ${server.port} is the server’s own. Give --listen another.`);
+  }
+  const origin = await listen(
+    options.listen,
+    { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true },
+    {
+      request: (request, response) => void passRequest(request, response, passage),
+      upgrade: (request, socket, head) => void passSocket(request, socket, head, passage),
+    },
+  );
+  print(
+    `${await servePage({ tap: passage.log }, options)}\nPoint the client at ${beside(server, new URL(origin)).href}`,
+  );
+  await stopped;
+  await handOver(passage.log);
+  return EXIT.fine;
+}
+
+async function tapCommand(command: Command, options: TapOptions): Promise<number> {
+  const stopped = stopRequested();
+  const log = new TapLog(stdioAddress(checkedCommand(command)));
+  // Our stdout is the server's now.
+  tell(await servePage({ tap: log }, options));
+  if (options.listen !== undefined || options.header)
+    tell('The client talks to the tap over stdio, so --listen and --header do nothing.');
+  const status = await passStdio(command, log, stopped);
+  await handOver(log);
+  return status;
+}
+
+async function handOver(log: TapLog): Promise<void> {
+  for (let waited = 0; waited < HANDOVER_MS; waited += HANDOVER_STEP_MS) {
+    const wasRead = log.isRead;
+    await sleep(HANDOVER_STEP_MS);
+    if (wasRead) return;
+  }
+}

@@ -1,0 +1,95 @@
+import type { BlindSpot } from '../capture/records';
+import { toBytes } from '../framing/bytes';
+import { originOf } from '../net/address';
+import { PieceQueue } from '../net/piece-queue';
+import type { Head, HttpRequest, HttpResponse, Network } from '../net/ports';
+import { costOf, pack, WINDOW_BYTES, type CompanionMessage, type PageMessage } from './messages';
+
+interface Stream {
+  queue: PieceQueue;
+  respond(head: Head): void;
+  fail(error: Error): void;
+}
+
+/** The page's end of the relay. It is handed the socket's two directions, and so does no I/O itself. */
+export class RelayClient implements Network {
+  readonly route = 'relay';
+  readonly blindSpots: BlindSpot[] = [];
+  readonly #post: (packed: Uint8Array) => void;
+  readonly #streams = new Map<number, Stream>();
+  readonly #trusted = new Set<string>();
+  #lastStream = 0;
+
+  constructor(post: (packed: Uint8Array) => void) {
+    this.#post = post;
+  }
+
+  slots(): number {
+    return Infinity;
+  }
+
+  trust(url: string): void {
+    if (!this.#trusted.has(originOf(url))) this.#say({ type: 'trust', url });
+    this.#trusted.add(originOf(url));
+  }
+
+  async send(
+    { method, url, headers, channel, body }: HttpRequest,
+    signal: AbortSignal,
+  ): Promise<HttpResponse> {
+    const stream = ++this.#lastStream;
+    const queue = new PieceQueue();
+    const head = await new Promise<Head>((respond, fail) => {
+      this.#streams.set(stream, { queue, respond, fail });
+      this.#say(
+        { type: 'open', stream, request: { method, url, headers, channel }, hasBody: body !== undefined },
+        toBytes(body),
+      );
+      signal.addEventListener('abort', () => {
+        if (this.#streams.has(stream)) this.#say({ type: 'abort', stream });
+        this.#fail(stream, 'aborted');
+      });
+    });
+
+    let cost = 0;
+    return {
+      head,
+      write: (bytes) => this.#say({ type: 'write', stream }, bytes),
+      read: async () => {
+        const piece = await queue.read();
+        if ('bytes' in piece) cost += costOf(piece.bytes);
+        if (cost >= WINDOW_BYTES / 4) {
+          this.#say({ type: 'read', stream, cost });
+          cost = 0;
+        }
+        return piece;
+      },
+    };
+  }
+
+  receive(message: Exclude<CompanionMessage, { type: 'hello' }>, bytes: Uint8Array): void {
+    const stream = this.#streams.get(message.stream);
+    if (message.type === 'head') stream?.respond(message.head);
+    else if (message.type === 'piece') stream?.queue.push({ ...message.about, bytes });
+    else if (message.type === 'error') this.#fail(message.stream, message.reason);
+    else {
+      stream?.queue.end(message.ending);
+      this.#streams.delete(message.stream);
+    }
+  }
+
+  close(): void {
+    for (const stream of this.#streams.keys()) this.#fail(stream, 'the companion has stopped');
+  }
+
+  #fail(id: number, reason: string): void {
+    const stream = this.#streams.get(id);
+    this.#streams.delete(id);
+    stream?.fail(new Error(reason));
+    stream?.queue.end(new Error(reason));
+  }
+
+  #say(message: PageMessage, bytes?: Uint8Array): void {
+    this.#post(pack(message, bytes));
+  }
+}

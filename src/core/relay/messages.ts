@@ -1,0 +1,59 @@
+/** What a page and its companion say to each other. Every request is a stream of one WebSocket. */
+import type { Header, Observation, Pins } from '../capture/records';
+import { concatBytes, decodeUtf8, encodeUtf8 } from '../framing/bytes';
+import type { Ending, Head, HttpRequest, Piece } from '../net/ports';
+
+export const RELAY_PATH = '/relay';
+/** A hosted page and a companion may be of different releases. This changes when they could not understand each other. */
+export const RELAY_PROTOCOL = 'wirelens.v1';
+/** A page can set no header on a handshake, and a query string ends up in logs. */
+export const tokenProtocol = (token: string): string => `token.${token}`;
+
+/** How much of a stream may be on its way unread. Without a limit, one flood would hold up all the others. */
+export const WINDOW_BYTES = 1 << 20;
+/** Even an empty piece takes memory. */
+export const costOf = (bytes: Uint8Array): number => bytes.length + 64;
+
+/** A request for this address streams what the tap has seen, a `TapEntry` in each piece. */
+export const TAP_URL = 'tap:';
+
+export interface TapEntry {
+  observation: Observation;
+  time: number;
+}
+
+/** Something that was named on the command line. */
+export interface Target {
+  address: string;
+  headers: Header[];
+  pins: Pins;
+}
+
+export interface Hello {
+  targets: Target[];
+  tap?: { address: string; since: number } | undefined;
+}
+
+export type PageMessage =
+  | { type: 'trust'; url: string }
+  | { type: 'open'; stream: number; request: Omit<HttpRequest, 'body'>; hasBody: boolean }
+  | { type: 'write' | 'abort'; stream: number }
+  | { type: 'read'; stream: number; cost: number };
+
+export type CompanionMessage =
+  | ({ type: 'hello' } & Hello)
+  | { type: 'head'; stream: number; head: Head }
+  | { type: 'piece'; stream: number; about: Omit<Piece, 'bytes'> }
+  | { type: 'end'; stream: number; ending: Ending }
+  | { type: 'error'; stream: number; reason: string };
+
+const LF = 0x0a;
+
+/** A line of JSON, and then the bytes as they are. */
+export const pack = (message: PageMessage | CompanionMessage | TapEntry, bytes?: Uint8Array): Uint8Array =>
+  concatBytes([encodeUtf8(`${JSON.stringify(message)}\n`), ...(bytes ? [bytes] : [])]);
+
+export function unpack<Message>(packed: Uint8Array): [Message, Uint8Array] {
+  const end = packed.indexOf(LF);
+  return [JSON.parse(decodeUtf8(packed.subarray(0, end))) as Message, packed.subarray(end + 1)];
+}
