@@ -1,5 +1,6 @@
 /* oxlint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter */
 import { test as base, expect } from '@playwright/test';
+import { Cli } from './cli';
 import { Screen } from './screen';
 import { startSite } from './site';
 
@@ -25,15 +26,39 @@ export const test = base.extend({
     await Promise.all(servers.map((server) => server.close()));
   },
 
-  /** The built page. Any uncaught error or breach of its Content-Security-Policy fails the test. */
-  app: async ({ page, site }, provide) => {
+  /** Runs the command with these arguments, and stops it after the test. */
+  cli: async ({}, provide) => {
+    const started = [];
+    await provide((args, options) => {
+      started.push(new Cli(args, options));
+      return started.at(-1);
+    });
+    await Promise.all(started.map((cli) => cli.stop()));
+  },
+
+  /** The built page on a static host. */
+  app: async ({ ui, site }, provide) => {
+    await ui.page.goto(site.url);
+    await provide(ui);
+  },
+
+  /** Runs the companion with these arguments, and opens its page. */
+  companion: async ({ ui, cli }, provide) => {
+    await provide(async (...args) => {
+      const running = cli(args);
+      await ui.open(await running.pageUrl());
+      return running;
+    });
+  },
+
+  /** Any uncaught error or breach of the Content-Security-Policy fails the test. */
+  ui: async ({ page }, provide) => {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on(
       'console',
       (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
     );
-    await page.goto(site.url);
     await provide(new Screen(page));
     expect(faults).toEqual([]);
   },

@@ -33,6 +33,46 @@ export class Screen {
     return this.page.getByRole('list', { name: 'Connections' });
   }
 
+  /** Says how the connection in use travels, and holds its notices. */
+  get server() {
+    return this.page.getByRole('region', { name: 'Server' });
+  }
+
+  async open(companionUrl: string) {
+    await this.page.goto(companionUrl);
+    await expect(this.page.getByRole('button', { name: 'Companion: paired' })).toBeVisible();
+  }
+
+  async rows(filter = '') {
+    return (await this.page.evaluate((query) => window.wirelens.rows(query), { filter })).rows;
+  }
+
+  async texts(filter = '') {
+    return (await this.rows(filter)).map(({ text }) => text).join('\n');
+  }
+
+  pickRoute(route: 'Auto' | 'Direct' | 'Relay') {
+    return this.page.getByRole('combobox', { name: 'Route' }).selectOption(route);
+  }
+
+  /** By the labels of the Options popover. */
+  async setOptions(options: Record<string, string>) {
+    await this.page.getByRole('button', { name: 'Options' }).click();
+    for (const [label, value] of Object.entries(options)) {
+      if (/^(Protocol|Version|Transport)$/.test(label))
+        await this.page.getByRole('combobox', { name: label }).selectOption(value);
+      else await this.page.getByRole('textbox', { name: label }).fill(value);
+    }
+    await this.page.keyboard.press('Escape');
+  }
+
+  showShelf(name: string) {
+    return this.page
+      .getByRole('tablist', { name: 'What the server offers' })
+      .getByRole('tab', { name })
+      .click();
+  }
+
   row(text: string | RegExp) {
     return this.timeline.getByRole('row').filter({ hasText: text });
   }

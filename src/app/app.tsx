@@ -1,9 +1,10 @@
-import type { ReactElement, ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Fragment, useEffect, type ReactElement, type ReactNode } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { Catalog } from '../features/catalog/catalog';
 import { Composer } from '../features/compose/composer';
 import { AddressBar } from '../features/connect/address-bar';
 import { ConnectionChips } from '../features/connect/connection-chips';
+import { ConnectionPanel } from '../features/connect/connection-panel';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
 import { DemoButton, Welcome } from '../features/connect/welcome';
 import { Detail } from '../features/detail/detail';
@@ -12,6 +13,7 @@ import { StatusBar } from '../features/status/status-bar';
 import { Tasks } from '../features/tasks/tasks';
 import { Timeline } from '../features/timeline/timeline';
 import { useActiveConnection, useConnections } from '../state/queries';
+import { useView } from '../state/view';
 import { Button } from '../ui/button';
 import { ErrorBoundary } from '../ui/error-boundary';
 import { Hint } from '../ui/pane';
@@ -19,6 +21,12 @@ import styles from './app.module.css';
 
 export function App(): ReactElement {
   const hasConnected = useConnections().length > 0;
+  // Until there is a row to show, the cards get its room.
+  const hasSelection = useView((view) => view.selectedRow !== undefined);
+  const tasksPanel = usePanelRef();
+  useEffect(() => {
+    if (hasSelection) tasksPanel.current?.resize('52%');
+  }, [hasSelection, tasksPanel]);
   return (
     <div className={styles.app}>
       <header className={styles.header}>
@@ -32,7 +40,7 @@ export function App(): ReactElement {
       <DiagnosisBanner />
       <main className={styles.main}>
         <Group>
-          <Panel defaultSize={280} minSize={220} groupResizeBehavior="preserve-pixel-size">
+          <Panel defaultSize={304} minSize={220} groupResizeBehavior="preserve-pixel-size">
             <Area className={styles.side}>
               <Offer hasConnected={hasConnected} />
             </Area>
@@ -51,13 +59,13 @@ export function App(): ReactElement {
           <Separator aria-label="Width of the right pane" className={styles.separator} />
           <Panel defaultSize={372} minSize={300} groupResizeBehavior="preserve-pixel-size">
             <Group orientation="vertical">
-              <Panel defaultSize="52%" minSize={120}>
+              <Panel panelRef={tasksPanel} defaultSize="82%" minSize={120}>
                 <Area className={styles.side}>
                   <Tasks />
                 </Area>
               </Panel>
               <Separator aria-label="Height of the upper right pane" className={styles.separator} />
-              <Panel minSize={120}>
+              <Panel minSize={80}>
                 <Area className={styles.side}>
                   <Detail />
                 </Area>
@@ -83,12 +91,13 @@ function Offer({ hasConnected }: { hasConnected: boolean }): ReactElement {
     );
   }
   return (
-    <>
+    <Fragment key={connection.id}>
+      <ConnectionPanel connection={connection} />
       <div className={styles.catalog}>
-        <Catalog key={connection.id} connection={connection} />
+        <Catalog connection={connection} />
       </div>
-      <Composer key={connection.id} connection={connection} />
-    </>
+      <Composer connection={connection} />
+    </Fragment>
   );
 }
 

@@ -48,14 +48,37 @@ export interface Row {
   text: string;
 }
 
+export interface Finding {
+  rule: string;
+  level: 'error' | 'warning' | 'note';
+  message: string;
+  count: number;
+}
+
+/** Whatever is left out is detected. */
+export interface ConnectOptions {
+  headers?: Record<string, string>;
+  route?: 'auto' | 'direct' | 'relay';
+  protocol?: 'mcp' | 'a2a';
+  version?: string;
+  transport?: 'streamable-http' | 'http+sse' | 'websocket' | 'json-rpc' | 'http+json';
+  subprotocol?: string;
+  /** The MCP client capabilities to declare. */
+  capabilities?: object;
+  /** Further origins that may be dialled and sent the headers, such as one that a card names. */
+  trust?: string[];
+}
+
 export interface Wirelens {
   /** Rejects with the diagnosis that the screen shows. */
-  connect(address: string, options?: { headers?: Record<string, string> }): Promise<Connection>;
+  connect(address: string, options?: ConnectOptions): Promise<Connection>;
+  /** Those that are open, the ones named on the companion's command line included. */
+  connections(): Promise<Connection[]>;
   disconnect(connection: string): Promise<void>;
   /** Resolves once every page of every list is in. */
   catalog(
     connection: string,
-  ): Promise<Record<'tools' | 'resources' | 'prompts' | 'skills', { name: string }[]>>;
+  ): Promise<Record<'tools' | 'resources' | 'templates' | 'prompts' | 'skills', { name: string }[]>>;
   /** Resolves to the operation's id without waiting for its outcome. A string is JSON text, sent digit for digit. */
   request(connection: string, method: string, params?: object | string): Promise<string>;
   message(connection: string, text: string): Promise<string>;
@@ -66,6 +89,7 @@ export interface Wirelens {
   steer(operation: string, input: object | string): Promise<void>;
   operations(): Promise<Operation[]>;
   rows(query?: { filter?: string; offset?: number; limit?: number }): Promise<{ total: number; rows: Row[] }>;
+  findings(): Promise<Finding[]>;
 }
 
 declare global {

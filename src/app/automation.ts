@@ -1,10 +1,13 @@
+import { mergeHeaders } from '../core/capture/headers';
+import type { ConnectionView } from '../core/engine/connection-view';
+import { readPasted } from '../core/formats/pasted';
 import { asObject } from '../core/json/values';
 import type { CatalogItem } from '../core/model/catalog';
 import type { Input } from '../core/net/driver';
 import { textDraft } from '../core/net/message-draft';
-import { connect } from '../state/connect';
+import { connect, disconnect } from '../state/connect';
 import { engine } from '../state/engine';
-import type { Wirelens } from './automation-types';
+import type { Connection, Wirelens } from './automation-types';
 
 const inputFrom = (value: object | string): Input =>
   typeof value === 'string' ? { type: 'text', text: value } : { type: 'json', text: JSON.stringify(value) };
@@ -12,19 +15,44 @@ const inputFrom = (value: object | string): Input =>
 const definitions = (items: CatalogItem[]): { name: string }[] =>
   items.map(({ name, definition }) => ({ ...asObject(definition), name }));
 
+function publicConnection({ id, identity, route }: ConnectionView): Connection {
+  const { protocol, version, transport } = identity!;
+  return { id, protocol, version, transport, route };
+}
+
 /** The screen's own commands and queries, under the names that scripts rely on. */
 export const automation: Wirelens = {
-  async connect(address, options) {
-    const { id, identity, route } = await connect(address, Object.entries(options?.headers ?? {}));
-    const { protocol, version, transport } = identity!;
-    return { id, protocol, version, transport, route };
+  async connect(text, { headers = {}, route, capabilities, trust, ...more } = {}) {
+    const { protocol, version, transport, subprotocol } = more;
+    const pins = {
+      protocol,
+      version,
+      transport,
+      subprotocol,
+      route: route === 'auto' ? undefined : route,
+      trustedOrigins: trust,
+      capabilities: capabilities && JSON.stringify(capabilities),
+    };
+    const pasted = readPasted(text)[0]!;
+    return publicConnection(
+      await connect({
+        address: pasted.address,
+        headers: mergeHeaders(pasted.headers, Object.entries(headers)),
+        pins,
+      }),
+    );
   },
-  disconnect: (connection) => engine.disconnect(connection),
+  connections: async () =>
+    (await engine.connections())
+      .filter(({ phase, identity }) => phase === 'connected' && identity)
+      .map(publicConnection),
+  disconnect,
   async catalog(connection) {
-    const { tools, resources, prompts, skills } = await engine.wholeCatalog(connection);
+    const { tools, resources, templates, prompts, skills } = await engine.wholeCatalog(connection);
     return {
       tools: definitions(tools),
       resources: definitions(resources),
+      templates: definitions(templates),
       prompts: definitions(prompts),
       skills: definitions(skills),
     };
@@ -39,4 +67,5 @@ export const automation: Wirelens = {
   steer: (operation, input) => engine.steer(operation, inputFrom(input)),
   operations: () => engine.operations(),
   rows: (query) => engine.rows(query),
+  findings: () => engine.findings(),
 };

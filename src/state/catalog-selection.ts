@@ -1,38 +1,72 @@
+import { useMemo } from 'react';
 import type { ConnectionView } from '../core/engine/connection-view';
-import { CATALOG_KINDS, type Catalog, type CatalogItem, type CatalogKind } from '../core/model/catalog';
-import { useDraft } from './drafts';
-import { useCatalog } from './queries';
+import type { Catalog, CatalogItem } from '../core/model/catalog';
+import { setDraft, useDraft } from './drafts';
+import { useCatalog, useMethods } from './queries';
+
+const SHELVES = ['tools', 'resources', 'prompts', 'skills', 'more'] as const;
+
+/** A tab of the catalog. `more` holds the protocol's other methods. */
+export type Shelf = (typeof SHELVES)[number];
+
+export const RAW_ITEM: CatalogItem = {
+  name: 'Raw request',
+  description: 'Any bytes and headers, malformed ones too',
+};
 
 export interface CatalogSelection {
   catalog: Catalog | undefined;
-  /** The kinds worth a tab. */
-  kinds: CatalogKind[];
-  kind: CatalogKind;
-  items: CatalogItem[];
-  index: number;
+  shelves: Shelf[];
+  shelf: Shelf;
+  itemsOn: (shelf: Shelf) => CatalogItem[];
   item: CatalogItem | undefined;
-  selectKind: (kind: CatalogKind) => void;
-  select: (index: number) => void;
 }
 
-/** Which item of a connection's catalog is being composed. Each connection and each kind remembers its own. */
+/** A list may change under the selection, and a broken one may repeat a name. */
+const identityOf = ({ name, description, call }: CatalogItem): string[] => [
+  name,
+  call?.params ?? '',
+  description,
+];
+
+/** Drafts go by address, so that they are still there after connecting again. */
+export const valuesKey = (address: string, item: CatalogItem): string =>
+  `${address} values ${item.call?.method} ${item.name} ${item.call?.params}`;
+export const rawKey = (address: string): string => `${address} raw`;
+
+export function showShelf(address: string, shelf: Shelf): void {
+  setDraft(`${address} shelf`, shelf);
+}
+
+export function selectItem(address: string, shelf: Shelf, item: CatalogItem): void {
+  showShelf(address, shelf);
+  setDraft(`${address} ${shelf}`, identityOf(item));
+}
+
+/** Which item of a connection's catalog is being composed. Each address and each shelf remembers its own. */
 export function useCatalogSelection(connection: ConnectionView): CatalogSelection {
+  const { address, identity, isObserved } = connection;
   const catalog = useCatalog(connection);
-  const mainKind = connection.identity?.protocol === 'a2a' ? 'skills' : 'tools';
-  const kinds = CATALOG_KINDS.filter((kind) => kind === mainKind || catalog?.[kind].length);
-  const [pickedKind, selectKind] = useDraft(`${connection.id}/kind`);
-  const kind = kinds.find((candidate) => candidate === pickedKind) ?? mainKind;
-  const [pickedIndex, setIndex] = useDraft(`${connection.id}/${kind}/index`, '0');
-  const items = catalog?.[kind] ?? [];
-  const index = Math.min(Number(pickedIndex), items.length - 1);
-  return {
-    catalog,
-    kinds,
-    kind,
-    items,
-    index,
-    item: items[index],
-    selectKind,
-    select: (next) => setIndex(String(next)),
-  };
+  const methods = useMethods(connection);
+  const contents = useMemo(
+    (): Record<Shelf, CatalogItem[]> => ({
+      tools: catalog?.tools ?? [],
+      resources: catalog ? [...catalog.resources, ...catalog.templates] : [],
+      prompts: catalog?.prompts ?? [],
+      skills: catalog?.skills ?? [],
+      more: isObserved ? [] : [RAW_ITEM, ...methods],
+    }),
+    [catalog, methods, isObserved],
+  );
+  const main = identity?.protocol === 'a2a' ? 'skills' : 'tools';
+  const shelves = SHELVES.filter((candidate) => candidate === main || contents[candidate].length > 0);
+  const [pickedShelf] = useDraft<Shelf>(`${address} shelf`, main);
+  const shelf = shelves.includes(pickedShelf) ? pickedShelf : main;
+  const [picked] = useDraft<string[]>(`${address} ${shelf}`, []);
+  const namesakes = contents[shelf].filter(({ name }) => name === picked[0]);
+  const item =
+    namesakes.find((candidate) => identityOf(candidate).join() === picked.join()) ??
+    namesakes[0] ??
+    contents[shelf][0];
+  return { catalog, shelves, shelf, item, itemsOn: (candidate) => contents[candidate] };
 }

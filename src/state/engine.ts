@@ -1,5 +1,5 @@
 import { wrap } from 'comlink';
-import type { Engine } from '../core/engine/engine';
+import type { WorkerApi } from '../browser/worker';
 import { useView } from './view';
 
 const worker = new Worker(new URL('../browser/worker.ts', import.meta.url), { type: 'module' });
@@ -16,4 +16,4 @@ worker.addEventListener('error', (event) => {
 });
 
 /** The engine, which runs in a worker so that no amount of traffic can freeze the page. */
-export const engine = wrap<Engine>(worker);
+export const engine = wrap<WorkerApi>(worker);

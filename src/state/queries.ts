@@ -1,10 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ConnectionView } from '../core/engine/connection-view';
+import type { SettingView } from '../core/engine/connections';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
 import type { CardWindow, Lanes } from '../core/engine/operations';
-import type { RequestView } from '../core/engine/raw';
 import type { RowWindow, Totals } from '../core/engine/rows';
-import type { Catalog } from '../core/model/catalog';
+import type { Catalog, CatalogItem } from '../core/model/catalog';
+import type { Turn } from '../core/model/operation';
 import { isUnfinished } from '../core/model/states';
 import { engine } from './engine';
 import { LIVE } from './query-client';
@@ -23,6 +24,8 @@ function useEngine<T>(
     queryKey: key,
     queryFn: ask,
     placeholderData: keepPreviousData,
+    // To the pane's boundary, which says what went wrong.
+    throwOnError: true,
     refetchInterval: ({ state: { data } }) => data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS,
   }).data;
 }
@@ -33,15 +36,34 @@ export const useConnections = (): ConnectionView[] =>
 /** The connection that the user picked, or else the newest that is open. */
 export function useActiveConnection(): ConnectionView | undefined {
   const picked = useView((view) => view.connection);
-  const open = useConnections().filter(({ phase }) => phase === 'connected');
+  const open = useConnections().filter(
+    ({ phase }) => phase === 'connected' || phase === 'lost' || phase === 'reconnecting',
+  );
   return open.find(({ id }) => id === picked) ?? open.at(-1);
 }
 
 export const useCatalog = ({ id, catalogVersion }: ConnectionView): Catalog | undefined =>
   useEngine(['catalog', id, catalogVersion], () => engine.catalog(id));
 
-export const usePreview = (connection: string, method: string, params: string): RequestView | undefined =>
-  useEngine([LIVE, 'preview', connection, method, params], () => engine.preview(connection, method, params));
+const NO_METHODS: CatalogItem[] = [];
+
+export const useMethods = (connection: ConnectionView): CatalogItem[] =>
+  useEngine([LIVE, 'methods', connection.id], () => engine.methods(connection.id)) ?? NO_METHODS;
+
+export const useSettings = (connection: string): SettingView[] =>
+  useEngine([LIVE, 'settings', connection], () => engine.settings(connection)) ?? [];
+
+export const useHistory = (operation: string, turnCount: number): Turn[] =>
+  useEngine(['history', operation, turnCount], () => engine.history(operation)) ?? [];
+
+/** For what the engine may refuse because of the user's input, which is then to be shown beside it. */
+export function useAnswer<T>(
+  key: unknown[],
+  ask: () => Promise<T>,
+): { data: T | undefined; problem: string | undefined } {
+  const { data, error } = useQuery({ queryKey: key, queryFn: ask, placeholderData: keepPreviousData });
+  return { data: error ? undefined : data, problem: error?.message };
+}
 
 export const useCards = (offset: number, limit: number): CardWindow | undefined =>
   useEngine(

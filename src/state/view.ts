@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Diagnosis } from '../core/capture/records';
+import type { Target } from '../core/relay/messages';
 
 /** What the user is looking at. Nothing here is part of the capture. */
 interface View {
@@ -12,6 +13,7 @@ interface View {
   isFollowing: boolean;
   /** Why the last attempt to connect failed. */
   failure: Diagnosis | undefined;
+  failedTarget?: Target;
 }
 
 export const useView = create<View>(() => ({

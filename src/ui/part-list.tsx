@@ -12,12 +12,16 @@ const Markdown = lazy(() => import('./markdown'));
 const LOOKS_LIKE_MARKDOWN = /^(#{1,4} |```)|\*\*\w|\]\(http/m;
 
 /** Shows what a server said. None of it runs, and none of it fetches anything. */
-export function PartList({ parts }: { parts: Part[] }): ReactElement {
+export function PartList({ parts, isVerbatim }: { parts: Part[]; isVerbatim?: boolean }): ReactElement {
   return (
     <div className={styles.parts}>
-      {parts.map((part, index) => (
-        <PartView key={index} part={part} />
-      ))}
+      {parts.map((part, index) =>
+        isVerbatim && part.type === 'text' ? (
+          <p key={index}>{part.text}</p>
+        ) : (
+          <PartView key={index} part={part} />
+        ),
+      )}
     </div>
   );
 }
@@ -63,7 +67,15 @@ function File({ mediaType, base64, name }: Extract<Part, { type: 'file' }>): Rea
       {family === 'image' && <img src={source} alt={name ?? 'Sent by the server'} />}
       {/* oxlint-disable-next-line jsx-a11y/media-has-caption -- a server sends none */}
       {family === 'audio' && <audio src={source} controls preload="none" />}
-      <figcaption>{caption}</figcaption>
+      <figcaption>
+        {caption} ·{' '}
+        <a
+          href={`data:application/octet-stream;base64,${base64}`}
+          download={name?.split('/').at(-1) || 'file'}
+        >
+          Save
+        </a>
+      </figcaption>
     </figure>
   );
 }

@@ -1,6 +1,7 @@
 import type { Diagnosis, Header, Pins } from '../capture/records';
 import type { Catalog, CatalogItem } from '../model/catalog';
 import type { Connection } from '../model/connection';
+import { isUnfinished } from '../model/states';
 import { Line } from '../net/line';
 import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
@@ -28,6 +29,8 @@ export interface ConnectionApi {
   settings(connection: string): SettingView[];
   set(connection: string, setting: string, value: string): Promise<void>;
   connections(): ConnectionView[];
+  /** Whether closing it would lose sight of any work. */
+  isBusy(connection: string): boolean;
   /** What has arrived so far. */
   catalog(connection: string): Catalog;
   wholeCatalog(connection: string): Promise<Catalog>;
@@ -112,6 +115,10 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
     },
 
     connections: () => Array.from(model.connections.values(), view),
+    isBusy: (id) =>
+      [...model.operations.values()].some(
+        ({ connection, state }) => connection === id && isUnfinished(state),
+      ),
     catalog: (connection) => find(connection).catalog,
     methods: (connection) => live.get(connection)?.driver?.methods() ?? [],
 

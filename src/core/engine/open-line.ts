@@ -6,17 +6,7 @@ import type { Recorder } from '../net/recorder';
 import { whyNotDirect } from '../net/router';
 import { UsageError } from '../net/usage-error';
 import { checkPins } from './pins';
-
-export const refusal = (
-  cause: string,
-  action = 'Correct it and connect again.',
-  title = 'This cannot be sent',
-): Diagnosis => ({
-  title,
-  step: 'Checking the address and the headers; nothing was sent',
-  cause,
-  action,
-});
+import { refusal } from './refusal';
 
 /** A line to the address, or the reason why nothing could be sent on one. */
 export function openLine(

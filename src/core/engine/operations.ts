@@ -31,6 +31,9 @@ interface OperationOutline {
 }
 
 export interface CardView extends OperationOutline {
+  /** An agent writes prose, often in Markdown. A tool's text is to be shown as it stands. */
+  isAgent: boolean;
+  contextId: string | undefined;
   taskId: string | undefined;
   progress: Progress | undefined;
   activity: string;
@@ -106,6 +109,8 @@ export function operationApi(context: EngineContext): OperationApi {
       asked && { ...asked, parts: excerpt(asked.parts, OUTPUT_CHARACTERS, 'end').parts };
     return {
       ...outline(operation),
+      isAgent: model.connections.get(operation.connection)!.identity?.protocol === 'a2a',
+      contextId: operation.contextId,
       taskId,
       progress,
       question: clipped(question),

@@ -1,31 +1,64 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
-import { useCatalogSelection } from '../../state/catalog-selection';
+import { selectItem, showShelf, useCatalogSelection } from '../../state/catalog-selection';
+import { useDraft } from '../../state/drafts';
 import { revealRow } from '../../state/view';
 import { Hint } from '../../ui/pane';
 import { Tabs } from '../../ui/tabs';
 import styles from './catalog.module.css';
 import { ItemList } from './item-list';
 
+/** A list that is longer than this gets a search box. */
+const SHORT_LIST = 8;
+
 export function Catalog({ connection }: { connection: ConnectionView }): ReactElement {
-  const { catalog, kinds, kind, items, index, selectKind, select } = useCatalogSelection(connection);
-  const isLoading = connection.isLoadingCatalog || !catalog;
+  const { address, isObserved } = connection;
+  const { catalog, shelves, shelf, itemsOn, item } = useCatalogSelection(connection);
+  const [search, setSearch] = useDraft(`${address} ${shelf} search`, '');
+  const all = itemsOn(shelf);
+  const canSearch = all.length > SHORT_LIST && shelf !== 'more';
+  const needle = canSearch ? search.trim().toLowerCase() : '';
+  const items = needle
+    ? all.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(needle))
+    : all;
+
+  function whyEmpty(): string {
+    if (all.length > 0) return 'Nothing matches.';
+    if (isObserved) return `The ${shelf} show here once the client asks for them.`;
+    return connection.isLoadingCatalog || !catalog
+      ? `Asking for the ${shelf}…`
+      : `No ${shelf} were listed. The timeline shows the answer.`;
+  }
+
   return (
     <Tabs
       label="What the server offers"
-      tabs={kinds}
-      value={kind}
-      onChange={selectKind}
-      renderTab={(tab) => `${tab[0]!.toUpperCase()}${tab.slice(1)} ${catalog?.[tab].length ?? 0}`}
+      tabs={shelves}
+      value={shelf}
+      onChange={(next) => showShelf(address, next)}
+      renderTab={(tab) =>
+        tab === 'more' ? 'More' : `${tab[0]!.toUpperCase()}${tab.slice(1)} ${itemsOn(tab).length}`
+      }
     >
-      {kind === 'skills' && catalog?.about && <About about={catalog.about} />}
-      <ItemList key={kind} items={items} selected={index} onSelect={select} />
-      {items.length === 0 && (
-        <Hint>
-          {isLoading ? `Asking for the ${kind}…` : `No ${kind} were listed. The timeline shows the answer.`}
-        </Hint>
+      {shelf === 'skills' && catalog?.about && <About about={catalog.about} />}
+      {canSearch && (
+        <input
+          type="search"
+          aria-label={`Find ${shelf}`}
+          placeholder={`Find ${shelf}`}
+          className={styles.search}
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
       )}
+      <ItemList
+        key={shelf}
+        items={items}
+        selected={item ? items.indexOf(item) : -1}
+        onSelect={(index) => selectItem(address, shelf, items[index]!)}
+      />
+      {items.length === 0 && <Hint>{whyEmpty()}</Hint>}
     </Tabs>
   );
 }

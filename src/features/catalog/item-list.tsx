@@ -40,7 +40,7 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
       ref={scroller}
       role="listbox"
       aria-label="Catalog"
-      aria-activedescendant={items.length > 0 ? `${id}-${selected}` : undefined}
+      aria-activedescendant={selected >= 0 ? `${id}-${selected}` : undefined}
       tabIndex={0}
       className={styles.list}
       onKeyDown={onKeyDown}

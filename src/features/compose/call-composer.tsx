@@ -1,7 +1,7 @@
-import { useMemo, useRef, type ReactElement } from 'react';
+import { useMemo, useRef, useState, type ReactElement } from 'react';
 import { objectProblem } from '../../core/json/parse';
-import { compact, withMembers } from '../../core/json/text';
-import type { CatalogItem } from '../../core/model/catalog';
+import { compact } from '../../core/json/text';
+import { paramsOf, type CatalogItem, type ItemCall } from '../../core/model/catalog';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
@@ -9,6 +9,7 @@ import { initialValue } from '../../ui/schema-form/initial-value';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
 import { Tabs } from '../../ui/tabs';
+import { Completions } from './completions';
 import styles from './composer.module.css';
 import { Description } from './description';
 import { SendForm } from './send-form';
@@ -20,30 +21,36 @@ interface CallComposerProps {
   connection: string;
   draftKey: string;
   item: CatalogItem;
-  call: NonNullable<CatalogItem['call']>;
+  call: ItemCall;
 }
 
 /** The form, the JSON and the preview are three views of one text. */
 export function CallComposer({ connection, draftKey, item, call }: CallComposerProps): ReactElement {
   const { method, schema } = call;
   const hasArguments = schema !== undefined;
+  // A blank form breaks most schemas, which is no news until it is edited or sent.
+  const [wasSent, setWasSent] = useState(false);
   const form = useRef<HTMLFormElement>(null);
   const initial = useMemo(() => initialValue(schema, { withDefaults: false }), [schema]);
   const [values, setValues] = useDraft(draftKey, initial);
   const views = hasArguments ? VIEWS : VIEWS.filter((name) => name !== 'JSON');
-  const [pickedView, pickView] = useDraft('composer view');
+  const [pickedView, pickView] = useDraft('composer view', 'Form');
   const problem = objectProblem(values, 'The arguments');
   // Only the editor can show text that is not JSON.
   const view = problem ? 'JSON' : views.includes(pickedView) ? pickedView : 'Form';
-  const params =
-    hasArguments && !problem ? withMembers(call.params, { arguments: compact(values) }) : call.params;
+  const send = (way: ItemCall) => () =>
+    engine.request(connection, way.method, paramsOf(way, compact(values)));
 
   return (
     <SendForm
       ref={form}
-      send={() => engine.request(connection, method, params)}
+      send={send(call)}
+      alternatives={item.alternatives?.map(({ label, call: way }) => ({ label, send: send(way) }))}
       problem={problem}
-      footnote={hasArguments && <SchemaWarnings schema={schema} value={values} />}
+      onSent={() => setWasSent(true)}
+      footnote={
+        hasArguments && (values !== initial || wasSent) && <SchemaWarnings schema={schema} value={values} />
+      }
     >
       <Tabs
         label="View"
@@ -57,6 +64,9 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
           <div className={styles.body}>
             <Description item={item} />
             {hasArguments && <SchemaForm schema={schema} value={values} onChange={setValues} />}
+            {call.completionRef && (
+              <Completions connection={connection} call={call} values={values} onChange={setValues} />
+            )}
           </div>
         )}
         {view === 'JSON' && (
@@ -70,7 +80,12 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
             />
           </div>
         )}
-        {view === 'Wire preview' && <WirePreview connection={connection} method={method} params={params} />}
+        {view === 'Wire preview' && (
+          <WirePreview
+            of={[draftKey, values]}
+            ask={async () => engine.preview(connection, method, paramsOf(call, compact(values)))}
+          />
+        )}
       </Tabs>
     </SendForm>
   );

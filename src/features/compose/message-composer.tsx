@@ -1,13 +1,21 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { CatalogItem } from '../../core/model/catalog';
-import { textDraft } from '../../core/net/message-draft';
+import type { MessageDraft } from '../../core/net/message-draft';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
-import { Button } from '../../ui/button';
+import { Labelled } from '../../ui/labelled';
+import { Suggestions } from '../../ui/suggestions';
+import { Tabs } from '../../ui/tabs';
 import styles from './composer.module.css';
 import { Description } from './description';
+import { MessageOptions } from './message-options';
+import { MessageParts } from './message-parts';
 import { SendForm } from './send-form';
+import { WirePreview } from './wire-preview';
+
+const VIEWS = ['Form', 'Wire preview'];
+const PLAIN: MessageDraft = { parts: [] };
 
 interface MessageComposerProps {
   connection: ConnectionView;
@@ -15,47 +23,50 @@ interface MessageComposerProps {
 }
 
 export function MessageComposer({ connection, skill }: MessageComposerProps): ReactElement {
-  const {
-    id,
-    notices: [notice],
-  } = connection;
+  const { id, address, contextId } = connection;
   const examples = skill?.examples ?? [];
   // Until the user writes something, the box follows the selected skill.
-  const [text, setText] = useDraft(`${id}/message`, examples[0]);
+  const [text, setText] = useDraft(`${address} message`, examples[0] ?? '');
+  const [extras, setExtras] = useDraft<MessageDraft>(`${address} message extras`, PLAIN);
+  const [view, setView] = useDraft('message view', 'Form');
+  const draft: MessageDraft = {
+    ...extras,
+    parts: text || extras.parts.length === 0 ? [{ type: 'text', text }, ...extras.parts] : extras.parts,
+  };
+
+  async function send(): Promise<void> {
+    await engine.message(id, draft);
+    // The new context is the one to go on with.
+    if (extras.contextId === null) setExtras({ ...extras, contextId: undefined });
+  }
+
   return (
-    <SendForm send={() => engine.message(id, textDraft(text))}>
-      <div className={styles.body}>
-        {notice && (
-          <div className={styles.notice}>
-            <p>{notice.text}</p>
-            {notice.choices.map((choice) => (
-              <Button key={choice.label} onClick={() => void engine.choose(id, notice.id, choice.label)}>
-                {choice.label}
-              </Button>
-            ))}
+    <SendForm send={send}>
+      <Tabs label="View" tabs={VIEWS} value={view} onChange={setView} className={styles.snug}>
+        {view === 'Wire preview' && (
+          <WirePreview of={[id, draft]} ask={() => engine.previewMessage(id, draft)} />
+        )}
+        {view === 'Form' && (
+          <div className={styles.body}>
+            {skill && <Description item={skill} />}
+            <Labelled label="Message">
+              <textarea
+                className={styles.message}
+                placeholder="What should the agent do?"
+                value={text}
+                onChange={(event) => setText(event.target.value)}
+              />
+            </Labelled>
+            <Suggestions
+              label="Examples"
+              values={examples.filter((example) => example !== text).slice(0, 20)}
+              onPick={setText}
+            />
+            <MessageParts parts={extras.parts} onChange={(parts) => setExtras({ ...extras, parts })} />
+            <MessageOptions draft={extras} lastContext={contextId} onChange={setExtras} />
           </div>
         )}
-        {skill && <Description item={skill} />}
-        <label className={styles.message}>
-          Message
-          <textarea
-            placeholder="What should the agent do?"
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-          />
-        </label>
-        {examples.length > 0 && (
-          <ul aria-label="Examples" className={styles.examples}>
-            {examples.map((example, index) => (
-              <li key={index}>
-                <button type="button" onClick={() => setText(example)}>
-                  {example}
-                </button>
-              </li>
-            ))}
-          </ul>
-        )}
-      </div>
+      </Tabs>
     </SendForm>
   );
 }

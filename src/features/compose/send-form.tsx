@@ -9,14 +9,26 @@ import styles from './composer.module.css';
 interface SendFormProps {
   ref?: Ref<HTMLFormElement>;
   send: () => Promise<unknown>;
+  /** Other ways to send the same values. */
+  alternatives?: { label: string; send: () => Promise<unknown> }[] | undefined;
+  onSent?: () => void;
   /** Why it cannot be sent as it stands. */
   problem?: string | undefined;
   footnote?: ReactNode;
   children: ReactNode;
 }
 
-export function SendForm({ ref, send, problem, footnote, children }: SendFormProps): ReactElement {
+export function SendForm(props: SendFormProps): ReactElement {
+  const { ref, send, alternatives, onSent, problem, footnote, children } = props;
   const { run, error } = useCommand();
+
+  function dispatch(command: () => Promise<unknown>): void {
+    if (problem) return;
+    useView.setState({ isFollowing: true });
+    run(command);
+    onSent?.();
+  }
+
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields
     <form
@@ -26,9 +38,7 @@ export function SendForm({ ref, send, problem, footnote, children }: SendFormPro
       onKeyDown={submitOnShortcut}
       onSubmit={(event) => {
         event.preventDefault();
-        if (problem) return;
-        useView.setState({ isFollowing: true });
-        run(send);
+        dispatch(send);
       }}
     >
       {children}
@@ -39,7 +49,17 @@ export function SendForm({ ref, send, problem, footnote, children }: SendFormPro
           <Button type="submit" variant="primary">
             Send
           </Button>
-          <span>{SUBMIT_SHORTCUT}</span>
+          {alternatives?.map((alternative) => (
+            <Button
+              key={alternative.label}
+              onClick={({ currentTarget }) =>
+                currentTarget.form?.reportValidity() && dispatch(alternative.send)
+              }
+            >
+              {alternative.label}
+            </Button>
+          ))}
+          {!alternatives?.length && <span>{SUBMIT_SHORTCUT}</span>}
         </div>
       </div>
     </form>

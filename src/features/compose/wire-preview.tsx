@@ -1,25 +1,32 @@
 import type { ReactElement } from 'react';
 import { isCredentialHeader } from '../../core/capture/headers';
+import type { RequestView } from '../../core/engine/raw';
 import { prettyPrint } from '../../core/json/text';
-import { usePreview } from '../../state/queries';
+import { clip } from '../../core/model/phrases';
+import { useAnswer } from '../../state/queries';
+import { LIVE } from '../../state/query-client';
+import { Problem } from '../../ui/pane';
 import styles from './composer.module.css';
 
+const MAX_CHARACTERS = 20_000;
+
 interface WirePreviewProps {
-  connection: string;
-  method: string;
-  params: string;
+  /** What the request depends on. */
+  of: unknown[];
+  ask: () => Promise<RequestView>;
 }
 
-export function WirePreview({ connection, method, params }: WirePreviewProps): ReactElement | undefined {
-  const request = usePreview(connection, method, params);
-  if (!request) return undefined;
-  const headers = request.headers.map(
-    ([name, value]) => `${name}: ${isCredentialHeader(name) ? '••••••' : value}`,
-  );
+export function WirePreview({ of, ask }: WirePreviewProps): ReactElement {
+  const { data: request, problem } = useAnswer([LIVE, 'preview', ...of], ask);
+  const headers =
+    request?.headers.map(([name, value]) => `${name}: ${isCredentialHeader(name) ? '••••••' : value}`) ?? [];
   return (
     <div className={styles.body}>
-      <pre className={styles.head}>{[`${request.method} ${request.url}`, ...headers].join('\n')}</pre>
-      <pre>{prettyPrint(new TextDecoder().decode(request.body))}</pre>
+      <Problem>{problem}</Problem>
+      {request && (
+        <pre className={styles.head}>{[`${request.method} ${request.url}`, ...headers].join('\n')}</pre>
+      )}
+      {request && <pre>{prettyPrint(clip(new TextDecoder().decode(request.body), MAX_CHARACTERS))}</pre>}
     </div>
   );
 }

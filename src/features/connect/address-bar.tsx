@@ -1,73 +1,154 @@
-import { Popover } from '@base-ui/react/popover';
-import { useEffect, useState, type FormEvent, type ReactElement } from 'react';
-import { connect } from '../../state/connect';
-import { useCommand } from '../../state/use-command';
+import {
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type ClipboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
+import type { Route } from '../../core/capture/records';
+import { refusal } from '../../core/engine/refusal';
+import { readPasted, type PastedTarget } from '../../core/formats/pasted';
+import { originOf, parseAddress } from '../../core/net/address';
+import { UsageError } from '../../core/net/usage-error';
+import { connectAfresh } from '../../state/connect';
+import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
+import { Select } from '../../ui/labelled';
+import { Suggestions } from '../../ui/suggestions';
 import styles from './address-bar.module.css';
-import { headersFrom } from './header-lines';
+import { BLANK_FORM, filledFrom, headersOf, targetsOf, type AddressForm } from './address-form';
+import { ConnectOptions } from './connect-options';
+
+const ROUTES: [Route | '', string][] = [
+  ['', 'Auto'],
+  ['direct', 'Direct'],
+  ['relay', 'Relay'],
+];
 
 /** The address in a `#connect=…` link. It only fills the box: a link alone never sends a request. */
 function linkedAddress(): string | undefined {
   return new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('connect') ?? undefined;
 }
 
-export function AddressBar(): ReactElement {
-  const [address, setAddress] = useState(() => linkedAddress() ?? '');
-  const [token, setToken] = useState('');
-  const [headerLines, setHeaderLines] = useState('');
-  const { run } = useCommand();
-  const headerCount = headersFrom(headerLines, '').length;
+function reportingMistakes(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    useView.setState({ failure: refusal(error.message) });
+  }
+}
 
+export function AddressBar(): ReactElement {
+  const [form, setForm] = useState(() => ({ ...BLANK_FORM, address: linkedAddress() ?? '' }));
+  const [question, ask] = useState<ReactNode>();
+  /** Where each value that is in the fields has been sent. */
+  const sentTo = useRef(new Map<string, string[]>());
+
+  function edit(next: AddressForm): void {
+    ask(undefined);
+    setForm(next);
+  }
+
+  const followLink = useEffectEvent(() => edit({ ...form, address: linkedAddress() ?? form.address }));
   useEffect(() => {
-    const follow = (): void => setAddress((typed) => linkedAddress() ?? typed);
+    const follow = (): void => followLink();
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
   }, []);
 
-  function submit(event: FormEvent): void {
+  function submit(given: AddressForm, isConfirmed: boolean): void {
+    edit(given);
+    const targets = targetsOf(given);
+    const values = headersOf(given).map(([, value]) => value);
+    const origins =
+      values.length > 0 ? targets.map(({ address }) => originOf(parseAddress(address).href)) : [];
+    const earlier = values
+      .map((value) => sentTo.current.get(value))
+      .find((known) => known && origins.some((origin) => !known.includes(origin)));
+    if (earlier && !isConfirmed) {
+      return ask(
+        <>
+          <p>
+            Your token and headers were for {earlier.at(-1)}. Is {origins.join(', ')} to get them too?
+          </p>
+          <Button onClick={() => submit({ ...given, token: '', headerLines: '' }, true)}>Clear them</Button>
+          <Button onClick={() => submit(given, true)}>Use them</Button>
+        </>,
+      );
+    }
+    for (const value of values) sentTo.current.set(value, [...(sentTo.current.get(value) ?? []), ...origins]);
+    // Each failure shows by itself.
+    void Promise.allSettled(targets.map(connectAfresh));
+  }
+
+  /** The box itself would drop the line breaks, on which comments and shell commands depend. */
+  function paste(event: ClipboardEvent): void {
+    const text = event.clipboardData.getData('text');
+    if (!/[\s{]/.test(text.trim())) return;
+    const targets = readPasted(text);
+    if (targets[0]!.address === text.trim()) return;
     event.preventDefault();
-    run(() => connect(address, headersFrom(headerLines, token)));
+    offer(targets, 0);
+  }
+
+  function offer(targets: PastedTarget[], picked: number): void {
+    edit(filledFrom(targets[picked]!, form));
+    if (targets.length < 2) return;
+    ask(
+      <Suggestions
+        label="Servers in the config"
+        values={targets.map(({ name, address }) => name ?? address)}
+        onPick={(_, index) => offer(targets, index)}
+      />,
+    );
   }
 
   return (
-    <form className={styles.bar} onSubmit={submit} autoComplete="off" spellCheck={false}>
+    <form
+      className={styles.bar}
+      autoComplete="off"
+      spellCheck={false}
+      onSubmit={(event) => {
+        event.preventDefault();
+        reportingMistakes(() => submit(form, false));
+      }}
+    >
       <input
         aria-label="Endpoint"
         className={styles.address}
-        placeholder="MCP or A2A address"
+        placeholder="MCP or A2A address, curl or mcp.json"
         inputMode="url"
-        value={address}
-        onChange={(event) => setAddress(event.target.value)}
+        value={form.address}
+        onChange={(event) => edit({ ...form, address: event.target.value })}
+        onPaste={(event) => reportingMistakes(() => paste(event))}
       />
       <input
         aria-label="Bearer token"
         className={styles.token}
         placeholder="Bearer token"
-        value={token}
-        onChange={(event) => setToken(event.target.value)}
+        value={form.token}
+        onChange={(event) => edit({ ...form, token: event.target.value })}
       />
-      <Popover.Root>
-        <Popover.Trigger render={<Button />}>
-          Headers{headerCount > 0 && <span className={styles.count}>{headerCount}</span>}
-        </Popover.Trigger>
-        <Popover.Portal>
-          <Popover.Positioner sideOffset={6} className={styles.positioner}>
-            <Popover.Popup aria-label="Headers" className={styles.popup}>
-              <textarea
-                aria-label="Extra headers"
-                placeholder="X-Api-Key: …"
-                spellCheck={false}
-                value={headerLines}
-                onChange={(event) => setHeaderLines(event.target.value)}
-              />
-              <p>One a line, as Name: value. They go only to the address’s origin, and are not stored.</p>
-            </Popover.Popup>
-          </Popover.Positioner>
-        </Popover.Portal>
-      </Popover.Root>
+      <ConnectOptions form={form} onChange={edit} />
+      <Select
+        aria-label="Route"
+        title="Auto goes direct, and through the companion’s relay where the browser cannot."
+        className={styles.route}
+        options={ROUTES}
+        value={form.pins.route ?? ''}
+        onChange={(route) => edit({ ...form, pins: { ...form.pins, route: route || undefined } })}
+      />
       <Button type="submit" variant="primary">
         Connect
       </Button>
+      {question && (
+        <div role="status" className={styles.question}>
+          {question}
+        </div>
+      )}
     </form>
   );
 }

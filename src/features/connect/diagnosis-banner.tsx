@@ -1,9 +1,12 @@
 import { clsx } from 'clsx';
 import { CircleAlert, TriangleAlert, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Diagnosis } from '../../core/capture/records';
+import { retry } from '../../state/connect';
 import { useDraft } from '../../state/drafts';
+import { engine } from '../../state/engine';
 import { useActiveConnection } from '../../state/queries';
+import { useCommand } from '../../state/use-command';
 import { revealRow, useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
@@ -13,22 +16,51 @@ import styles from './diagnosis-banner.module.css';
 /** Why connecting failed, or else what is wrong with the connection in use. */
 export function DiagnosisBanner(): ReactElement | undefined {
   const failure = useView((view) => view.failure);
+  const failedTarget = useView((view) => view.failedTarget);
   const connection = useActiveConnection();
-  const [dismissed, dismiss] = useDraft(`${connection?.id}/dismissed warning`);
-  const warning = connection?.diagnosis;
-  if (failure)
-    return <Banner diagnosis={failure} onDismiss={() => useView.setState({ failure: undefined })} />;
-  if (!warning || warning.title === dismissed) return undefined;
-  return <Banner diagnosis={warning} isWarning onDismiss={() => dismiss(warning.title)} />;
+  const [dismissed, dismiss] = useDraft(`${connection?.id} dismissed warning`, '');
+  const { run } = useCommand();
+  if (failure) {
+    const way = failedTarget && failure.retry;
+    return (
+      <Banner diagnosis={failure} onDismiss={() => useView.setState({ failure: undefined })}>
+        {way && (
+          <Button variant="primary" onClick={() => run(() => retry(failedTarget, way))}>
+            {way.label}
+          </Button>
+        )}
+      </Banner>
+    );
+  }
+  const diagnosis = connection?.diagnosis;
+  if (!diagnosis) return undefined;
+  if (connection.phase === 'connected') {
+    return diagnosis.title === dismissed ? undefined : (
+      <Banner diagnosis={diagnosis} isWarning onDismiss={() => dismiss(diagnosis.title)} />
+    );
+  }
+  return (
+    <Banner diagnosis={diagnosis}>
+      <Button
+        variant="primary"
+        disabled={connection.phase === 'reconnecting'}
+        onClick={() => run(() => engine.reconnect(connection.id))}
+      >
+        {connection.identity?.transport === 'stdio' ? 'Restart' : 'Reconnect'}
+      </Button>
+    </Banner>
+  );
 }
 
 interface BannerProps {
   diagnosis: Diagnosis;
   isWarning?: boolean;
-  onDismiss: () => void;
+  onDismiss?: () => void;
+  /** The button that takes the next action. */
+  children?: ReactNode;
 }
 
-function Banner({ diagnosis, isWarning, onDismiss }: BannerProps): ReactElement {
+function Banner({ diagnosis, isWarning, onDismiss, children }: BannerProps): ReactElement {
   const { title, step, status, body, cause, action, fix, row } = diagnosis;
   const Icon = isWarning ? TriangleAlert : CircleAlert;
   return (
@@ -44,6 +76,7 @@ function Banner({ diagnosis, isWarning, onDismiss }: BannerProps): ReactElement 
             <CopyButton text={() => fix} />
           </div>
         )}
+        {children}
       </div>
       <div className={styles.evidence}>
         <Facts
@@ -55,9 +88,11 @@ function Banner({ diagnosis, isWarning, onDismiss }: BannerProps): ReactElement 
         />
         {row !== undefined && <Button onClick={() => revealRow(row)}>Show the row</Button>}
       </div>
-      <Button variant="quiet" aria-label="Dismiss" onClick={onDismiss}>
-        <X size={14} />
-      </Button>
+      {onDismiss && (
+        <Button variant="quiet" aria-label="Dismiss" onClick={onDismiss}>
+          <X size={14} />
+        </Button>
+      )}
     </div>
   );
 }

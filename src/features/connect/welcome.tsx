@@ -28,6 +28,8 @@ export function Welcome(): ReactElement {
         <dd>http://localhost:3000/mcp</dd>
         <dt>A2A</dt>
         <dd>http://localhost:9999</dd>
+        <dt>stdio</dt>
+        <dd>wirelens -- node server.js</dd>
       </dl>
       <div className={styles.demo}>
         <DemoButton variant="primary" />

@@ -4,8 +4,9 @@ import { useView } from '../../state/view';
 import { Hint, Pane } from '../../ui/pane';
 import { Tabs } from '../../ui/tabs';
 import styles from './detail.module.css';
+import { Findings } from './findings';
 import { Footer } from './footer';
-import { HeadersTab } from './headers-tab';
+import { HeadersTab, MirroredHeaders } from './headers-tab';
 import { JsonTab, RenderedTab } from './payload-tabs';
 import { RawTab } from './raw-tab';
 import { Story } from './story';
@@ -40,14 +41,16 @@ function RowDetail({ row }: { row: number }): ReactElement | undefined {
   return (
     <section aria-label="Detail" className={styles.detail}>
       <Tabs label="Views of the row" tabs={TABS} value={tab} onChange={setTab}>
+        <Findings findings={context.findings} />
+        {tab === 'JSON' && <MirroredHeaders context={context} />}
         {(tab === 'JSON' || tab === 'Rendered') && !hasText && <Story context={context} />}
         {tab === 'JSON' && hasText && <JsonTab payload={payload} />}
         {tab === 'Rendered' && hasText && <RenderedTab payload={payload} context={context} />}
         {tab === 'Raw' && <RawTab payload={payload} row={context.row} exchange={exchange} />}
-        {tab === 'Headers' && <HeadersTab exchange={exchange} />}
+        {tab === 'Headers' && <HeadersTab exchange={exchange} context={context} />}
         {tab === 'Timing' && <TimingTab exchange={exchange} row={context.row} />}
       </Tabs>
-      {hasText && <Footer context={context} isJson={payload.isJson} />}
+      <Footer key={row} context={context} payload={payload} />
     </section>
   );
 }

@@ -1,30 +1,41 @@
 import type { ReactElement } from 'react';
-import type { RowContext } from '../../core/engine/detail';
+import type { PayloadView, RowContext } from '../../core/engine/detail';
 import { engine } from '../../state/engine';
+import { useCommand } from '../../state/use-command';
 import { revealRow } from '../../state/view';
 import { Button } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
+import { Problem } from '../../ui/pane';
 import styles from './detail.module.css';
+import { RequestMenu } from './request-menu';
 
 const DOWNLOAD_LIFETIME_MS = 60_000;
 
-export function Footer({ context, isJson }: { context: RowContext; isJson: boolean }): ReactElement {
+export function Footer({
+  context,
+  payload,
+}: {
+  context: RowContext;
+  payload: PayloadView | null;
+}): ReactElement {
   const { row } = context.row;
+  const { run, error } = useCommand();
 
   async function save(): Promise<void> {
     const link = document.createElement('a');
     link.href = URL.createObjectURL(
       new Blob([await engine.wholeText(row)], { type: 'application/octet-stream' }),
     );
-    link.download = `row-${row + 1}.${isJson ? 'json' : 'txt'}`;
+    link.download = `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
   }
 
   return (
     <div className={styles.footer}>
-      <CopyButton text={() => engine.wholeText(row)} />
-      <Button onClick={() => void save()}>Save</Button>
+      {payload?.text && <CopyButton text={() => engine.wholeText(row)} />}
+      {payload?.text && <Button onClick={() => run(save)}>Save</Button>}
+      {context.exchange && <RequestMenu row={row} exchange={context.exchange} run={run} />}
       <span />
       {context.links.map(({ relation, row: link }) => (
         <Button
@@ -36,6 +47,7 @@ export function Footer({ context, isJson }: { context: RowContext; isJson: boole
           {relation} {link.row < row ? '↑' : '↓'}
         </Button>
       ))}
+      <Problem>{error}</Problem>
     </div>
   );
 }

@@ -1,8 +1,9 @@
 import { useState, type ReactElement } from 'react';
 import { isCredentialHeader } from '../../core/capture/headers';
 import type { BlindSpot, Header } from '../../core/capture/records';
-import type { ExchangeView } from '../../core/engine/detail';
+import type { ExchangeView, RowContext } from '../../core/engine/detail';
 import { statusLine } from '../../core/model/exchange';
+import type { Finding } from '../../core/model/findings';
 import { Facts, type Fact } from '../../ui/facts';
 import styles from './detail.module.css';
 
@@ -13,17 +14,38 @@ const BLIND_SPOTS: Record<BlindSpot, string> = {
   'browser-headers': 'request headers that the browser adds',
 };
 
-export function HeadersTab({ exchange }: { exchange: ExchangeView }): ReactElement {
-  const { request, response, close, blindSpots } = exchange;
+export function HeadersTab({
+  exchange,
+  context,
+}: {
+  exchange: ExchangeView;
+  context: RowContext;
+}): ReactElement {
+  const { request, response, close, blindSpots, route } = exchange;
+  if (context.ownHeaders || request.method === 'SEND') {
+    return (
+      <div className={styles.body}>
+        {context.ownHeaders ? (
+          <HeaderList headers={context.ownHeaders} />
+        ) : (
+          <p className={styles.muted}>A message on a socket or on stdio has no headers.</p>
+        )}
+      </div>
+    );
+  }
   return (
     <div className={styles.body}>
       <h3>
         {request.method} <code>{request.url}</code>
       </h3>
-      <HeaderList headers={request.headers} />
+      <HeaderList
+        headers={[...(response?.addedHeaders ?? []), ...request.headers]}
+        findings={context.findings}
+      />
       <h3>{response || close ? statusLine(exchange) : 'No response yet'}</h3>
       {response?.redirectedTo && <p>Redirected to {response.redirectedTo}</p>}
       {response && <HeaderList headers={response.headers} />}
+      {route === 'relay' && <p className={styles.muted}>Seen by the companion, which hides nothing.</p>}
       {blindSpots.length > 0 && (
         <p className={styles.muted}>
           Not observable from a page: {blindSpots.map((spot) => BLIND_SPOTS[spot]).join(', ')}.
@@ -33,10 +55,35 @@ export function HeadersTab({ exchange }: { exchange: ExchangeView }): ReactEleme
   );
 }
 
-function HeaderList({ headers }: { headers: Header[] }): ReactElement {
+/** Stands beside the body, where a header disagrees with it. */
+export function MirroredHeaders({
+  context: { exchange, findings },
+}: {
+  context: RowContext;
+}): ReactElement | undefined {
+  if (!exchange || !findings.some(({ path }) => path?.startsWith('header '))) return undefined;
+  return (
+    <div className={styles.remark}>
+      <HeaderList
+        headers={exchange.request.headers.filter(([name]) => /^mcp-/i.test(name))}
+        findings={findings}
+      />
+    </div>
+  );
+}
+
+function HeaderList({ headers, findings = [] }: { headers: Header[]; findings?: Finding[] }): ReactElement {
+  const isAtFault = (name: string): boolean =>
+    findings.some(({ path }) => path?.toLowerCase() === `header ${name.toLowerCase()}`);
   const facts = headers.map(([name, value]): Fact => [
     name,
-    isCredentialHeader(name) ? <Secret key={value} value={value} /> : value,
+    isCredentialHeader(name) ? (
+      <Secret key={value} value={value} />
+    ) : isAtFault(name) ? (
+      <mark key={value}>{value}</mark>
+    ) : (
+      value
+    ),
   ]);
   return (
     <div className={styles.headers}>

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { byteSize, counted } from '../../core/model/phrases';
 import { useTotals } from '../../state/queries';
+import { CompanionStatus } from './companion-status';
 import styles from './status-bar.module.css';
 
 export function StatusBar(): ReactElement {
@@ -11,7 +12,8 @@ export function StatusBar(): ReactElement {
         {counted(rows, 'row')} · {byteSize(bytes)}
       </span>
       <span>Kept until this tab is closed or reloaded</span>
-      <span>Direct · {counted(openRequests, 'open request')}</span>
+      <span>{counted(openRequests, 'open request')}</span>
+      <CompanionStatus />
     </footer>
   );
 }

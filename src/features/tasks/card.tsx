@@ -7,9 +7,13 @@ import { isActive, isUnfinished } from '../../core/model/states';
 import { useDraft } from '../../state/drafts';
 import { Badge, ConnectionMark } from '../../ui/badges';
 import { Button } from '../../ui/button';
+import { PartList } from '../../ui/part-list';
 import styles from './card.module.css';
 import { Controls } from './controls';
-import { ActionLog, Output, ProgressBar, Trail } from './status';
+import { History } from './history';
+import { Offers } from './offers';
+import { ExpiredQuestion } from './question-view';
+import { ActionLog, Output, ProgressBar, Trail, Wait } from './status';
 
 export const Card = memo(function Card({
   card,
@@ -19,7 +23,7 @@ export const Card = memo(function Card({
   isNewest: boolean;
 }): ReactElement {
   const { id, title, state, trail, until, output, actions } = card;
-  const [folding, setFolding] = useDraft(`${id}/folding`, isNewest ? 'open' : 'folded');
+  const [folding, setFolding] = useDraft(`${id} folding`, isNewest ? 'open' : 'folded');
   const canFold = !isUnfinished(state);
   const isOpen = !canFold || folding === 'open';
   return (
@@ -44,10 +48,20 @@ export const Card = memo(function Card({
         <>
           <Trail card={card} />
           {isActive(state) && card.progress && <ProgressBar progress={card.progress} />}
+          <Wait card={card} />
           {state !== 'completed' && card.activity && <p className={styles.gist}>{card.activity}</p>}
-          {output.parts.length + output.omitted > 0 && <Output output={output} />}
+          {output.parts.length + output.omitted > 0 && <Output output={output} isVerbatim={!card.isAgent} />}
+          {card.turnCount > 1 && <History card={card} />}
+          {card.expiredQuestion && !card.question && (
+            <ExpiredQuestion operation={id} question={card.expiredQuestion} />
+          )}
           {actions.length > 0 && <ActionLog actions={actions} />}
-          {Object.keys(card.controls.effects).length > 0 && <Controls card={card} isNewest={isNewest} />}
+          {card.offers.length > 0 && <Offers card={card} />}
+          {Object.keys(card.controls.effects).length > 0 ? (
+            <Controls card={card} isNewest={isNewest} />
+          ) : (
+            card.question && <PartList parts={card.question.parts} />
+          )}
         </>
       ) : (
         <p className={styles.gist}>{gist(card)}</p>

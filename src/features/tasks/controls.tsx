@@ -49,14 +49,19 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
       <form
         ref={answerForm}
         className={styles.fields}
-        onSubmit={submit(main === 'approve' ? 'approve' : 'steer')}
+        // Enter sends the words as they are. It must never stand for a yes.
+        onSubmit={submit(steering?.type === 'text' ? 'steer' : 'approve')}
       >
-        {question && <QuestionView question={question} answer={inputs.answer} onAnswer={inputs.setAnswer} />}
+        {question && <QuestionView operation={id} question={question} />}
         {steering?.type === 'text' && (
           <input
             aria-label="Reply"
             placeholder={
-              question ? 'Reply… (if empty: “yes” or “no”)' : 'Tell the agent what to do differently…'
+              question
+                ? question.data
+                  ? 'Words to go with the approval…'
+                  : 'Reply… (if empty, Approve says “yes”)'
+                : 'Tell the agent what to do differently…'
             }
             autoComplete="off"
             value={inputs.reply}

@@ -1,19 +1,22 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../core/model/question';
 import { ExternalLink } from '../../ui/external-link';
+import { CodeArea, Labelled, Remark } from '../../ui/labelled';
 import { PartList } from '../../ui/part-list';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
 import styles from './controls.module.css';
+import { useAnswerDraft } from './use-inputs';
 
 interface QuestionViewProps {
+  operation: string;
   question: Question;
-  answer: string;
-  onAnswer: (json: string) => void;
 }
 
-export function QuestionView({ question, answer, onAnswer }: QuestionViewProps): ReactElement {
-  const { type, parts, schema, url } = question;
+export function QuestionView({ operation, question }: QuestionViewProps): ReactElement {
+  const { type, parts, schema, url, data } = question;
+  const [answer, setAnswer, isEdited] = useAnswerDraft(operation, question, 'approve');
+  const [refusal, setRefusal] = useAnswerDraft(operation, question, 'decline');
   return (
     <>
       <div className={styles.question}>
@@ -24,12 +27,32 @@ export function QuestionView({ question, answer, onAnswer }: QuestionViewProps):
           Open this address if you trust it, then approve: <ExternalLink url={url ?? ''} />
         </p>
       )}
-      {type === 'form' && (
+      {schema !== undefined && (
         <div className={styles.form}>
-          <SchemaForm schema={schema} value={answer} onChange={onAnswer} />
+          <SchemaForm schema={schema} value={answer} onChange={setAnswer} />
         </div>
       )}
-      {type === 'form' && <SchemaWarnings schema={schema} value={answer} />}
+      {schema !== undefined && isEdited && <SchemaWarnings schema={schema} value={answer} />}
+      {data && (
+        <>
+          <Labelled label="Data for Approve">
+            <CodeArea value={answer} onChange={setAnswer} />
+          </Labelled>
+          <Labelled label="Data for Decline">
+            <CodeArea value={refusal} onChange={setRefusal} />
+          </Labelled>
+        </>
+      )}
     </>
+  );
+}
+
+/** What was typed stays, to be copied. */
+export function ExpiredQuestion(props: QuestionViewProps): ReactElement {
+  return (
+    <div className={styles.expired}>
+      <Remark>Expired: the server withdrew this question, so it cannot be answered.</Remark>
+      <QuestionView {...props} />
+    </div>
   );
 }

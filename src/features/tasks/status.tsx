@@ -12,6 +12,7 @@ import styles from './card.module.css';
 
 const LATEST_STEPS = 6;
 const LATEST_ACTIONS = 3;
+const NOTABLE_SILENCE_MS = 5000;
 
 export function Trail({ card: { trail, until } }: { card: CardView }): ReactElement {
   const steps = trail.slice(-LATEST_STEPS);
@@ -39,7 +40,17 @@ export function ProgressBar({ progress: { done, total } }: { progress: Progress 
   );
 }
 
-export function Output({ output: { parts, omitted, cutAt } }: { output: Excerpt }): ReactElement {
+/** Nothing times out, so the user is shown how long nothing has happened. */
+export function Wait({ card: { state, isQueued, idleFor } }: { card: CardView }): ReactElement | undefined {
+  if (state === 'submitted' && isQueued)
+    return <p className={styles.gist}>Not sent yet: it waits for its turn.</p>;
+  return idleFor > NOTABLE_SILENCE_MS ? (
+    <p className={styles.gist}>Silent for {duration(idleFor)}. There is no time limit.</p>
+  ) : undefined;
+}
+
+export function Output({ output, isVerbatim }: { output: Excerpt; isVerbatim: boolean }): ReactElement {
+  const { parts, omitted, cutAt } = output;
   const note = omitted > 0 && (
     <p className={styles.note}>{counted(omitted, 'more character')} in the timeline’s rows</p>
   );
@@ -47,7 +58,7 @@ export function Output({ output: { parts, omitted, cutAt } }: { output: Excerpt 
     <div className={styles.output} data-grows={cutAt === 'start'}>
       <div>
         {cutAt === 'start' && note}
-        <PartList parts={parts} />
+        <PartList parts={parts} isVerbatim={isVerbatim} />
         {cutAt === 'end' && note}
       </div>
     </div>

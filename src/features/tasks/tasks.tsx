@@ -2,7 +2,8 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, useState, type ReactElement } from 'react';
 import type { OperationCounts } from '../../core/engine/operations';
 import { joined } from '../../core/model/phrases';
-import { useCards } from '../../state/queries';
+import { isDemoUrl } from '../../demo/addresses';
+import { useCards, useConnections } from '../../state/queries';
 import { Hint, Pane } from '../../ui/pane';
 import { Card } from './card';
 import styles from './tasks.module.css';
@@ -16,6 +17,7 @@ export function Tasks(): ReactElement {
   const [page, setPage] = useState(0);
   const { counts, offset = 0, cards = [] } = useCards(Math.max(page - 1, 0) * PAGE, 3 * PAGE) ?? {};
   const total = counts?.total ?? 0;
+  const isDemo = useConnections().some(({ address, phase }) => phase === 'connected' && isDemoUrl(address));
   const list = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
@@ -37,7 +39,15 @@ export function Tasks(): ReactElement {
   return (
     <Pane title="Tasks" aside={counts && <Counts counts={counts} onShowWaiting={showWaiting} />}>
       {total === 0 && (
-        <Hint>What you send gets a card here, with its state, its output and its controls.</Hint>
+        <Hint>
+          What you send gets a card here, with its state, its output and its controls.
+          {isDemo && (
+            <p>
+              Send check_suppliers and cancel it, or hold_stock and approve it. Then pick pricing-agent above,
+              and steer it while it negotiates.
+            </p>
+          )}
+        </Hint>
       )}
       <div ref={scroller} className={styles.scroller}>
         <div className={styles.cards} style={{ height: list.getTotalSize() }}>

@@ -1,6 +1,7 @@
+import { TriangleAlert } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { RowView } from '../../core/engine/row-view';
-import { byteSize } from '../../core/model/phrases';
+import { byteSize, counted } from '../../core/model/phrases';
 import { useView } from '../../state/view';
 import { Badge, ConnectionMark } from '../../ui/badges';
 import styles from './row.module.css';
@@ -66,6 +67,14 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
         {label}
       </span>
       <span role="gridcell" className={styles.pair} title={summary}>
+        {view.findingCount > 0 && (
+          <TriangleAlert
+            size={12}
+            role="img"
+            aria-label={counted(view.findingCount, 'finding')}
+            className={styles.finding}
+          />
+        )}
         {badge && <Badge word={badge} />}
         <span className={styles.summary}>{summary}</span>
       </span>

@@ -26,6 +26,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
   const [pausedTop, setPausedTop] = useState(0);
   /** The scroll position that we set last. Any other is the user's doing. */
   const placedRef = useRef(0);
+  const placedHeightRef = useRef(0);
 
   const visibleRows = Math.ceil(viewport / ROW_HEIGHT);
   const pausedOffset = Math.max(Math.floor(pausedTop / ROW_HEIGHT / MARGIN_ROWS) - 1, 0) * MARGIN_ROWS;
@@ -40,6 +41,9 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
   function takeUserScroll(): boolean {
     const element = scroller.current!;
     const end = element.scrollHeight - element.clientHeight;
+    // Growing taller moves the position too.
+    if (element.clientHeight !== placedHeightRef.current) placedRef.current = element.scrollTop;
+    placedHeightRef.current = element.clientHeight;
     if (Math.abs(element.scrollTop - Math.min(placedRef.current, end)) <= 1) return false;
     placedRef.current = element.scrollTop;
     setPausedTop(element.scrollTop * ratio);
@@ -53,7 +57,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     placedRef.current = scrollTop;
     scroller.current!.scrollTo({ top: scrollTop });
   });
-  useLayoutEffect(() => place(), [scrollTop]);
+  useLayoutEffect(() => place(), [scrollTop, viewport]);
 
   const isChasingTail = isFollowing && maxTop > 0;
   useEffect(() => {

@@ -1,0 +1,72 @@
+import type { ReactElement } from 'react';
+import { joined, shortId } from '../../core/model/phrases';
+import type { MessageDraft } from '../../core/net/message-draft';
+import { useCompanion } from '../../state/companion';
+import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/labelled';
+import styles from './composer.module.css';
+
+const MODES: [NonNullable<MessageDraft['mode']> | '', string][] = [
+  ['', 'As the card allows'],
+  ['stream', 'Stream'],
+  ['block', 'Wait for the result'],
+  ['poll', 'Return at once, and poll'],
+];
+
+interface MessageOptionsProps {
+  draft: MessageDraft;
+  lastContext: string | undefined;
+  onChange: (draft: MessageDraft) => void;
+}
+
+export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsProps): ReactElement {
+  const { contextId, mode, metadata, wantsPush } = draft;
+  const edit = (changes: Partial<MessageDraft>): void => onChange({ ...draft, ...changes });
+  const hasCompanion = useCompanion(({ phase }) => phase === 'paired');
+  const context = contextId === undefined ? lastContext : contextId;
+  return (
+    <details className={styles.options}>
+      <summary>
+        {joined(
+          context ? `Context ${shortId(context)}` : 'New context',
+          mode,
+          metadata && 'metadata',
+          wantsPush && 'push',
+          'more options',
+        )}
+      </summary>
+      <div className={styles.stack}>
+        <Labelled label="Context id">
+          <CodeArea
+            disabled={contextId === null}
+            placeholder={lastContext ? `the last one, ${shortId(lastContext)}` : 'the agent picks one'}
+            value={contextId ?? ''}
+            onChange={(id) => edit({ contextId: id.trim() || undefined })}
+          />
+        </Labelled>
+        <Checkbox
+          label="Start a new context"
+          value={contextId === null}
+          onChange={(isNew) => edit({ contextId: isNew ? null : undefined })}
+        />
+        <Labelled label="Mode">
+          <Select options={MODES} value={mode ?? ''} onChange={(next) => edit({ mode: next || undefined })} />
+        </Labelled>
+        <Labelled label="Metadata">
+          <CodeArea
+            placeholder="as JSON"
+            value={metadata ?? ''}
+            onChange={(json) => edit({ metadata: json || undefined })}
+          />
+        </Labelled>
+        <Checkbox
+          label="Ask for push notifications"
+          value={wantsPush === true}
+          onChange={(isWanted) => edit({ wantsPush: isWanted })}
+        />
+        {wantsPush && !hasCompanion && (
+          <Remark>A page alone cannot receive webhooks. The companion can.</Remark>
+        )}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,134 @@
+import { X } from 'lucide-react';
+import { useRef, type ReactElement } from 'react';
+import { byteSize, joined } from '../../core/model/phrases';
+import type { MessageDraft } from '../../core/net/message-draft';
+import { UsageError } from '../../core/net/usage-error';
+import { useCommand } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import { CodeArea } from '../../ui/labelled';
+import { Problem } from '../../ui/pane';
+import styles from './composer.module.css';
+
+type DraftPart = MessageDraft['parts'][number];
+
+const MAX_FILE_BYTES = 25e6;
+
+const BLANK_PARTS: [string, DraftPart][] = [
+  ['Text', { type: 'text', text: '' }],
+  ['Data', { type: 'data', json: '{}' }],
+  ['Link', { type: 'link', url: '' }],
+];
+
+async function filePart(file: File): Promise<DraftPart> {
+  if (file.size > MAX_FILE_BYTES)
+    throw new UsageError(`${file.name} is over ${byteSize(MAX_FILE_BYTES)}. Send a link to it instead.`);
+  const reader = new FileReader();
+  await new Promise((resolve, reject) => {
+    reader.onload = resolve;
+    reader.onerror = () => reject(new UsageError(`${file.name} cannot be read.`));
+    reader.readAsDataURL(file);
+  });
+  return {
+    type: 'file',
+    name: file.name,
+    mediaType: file.type || 'application/octet-stream',
+    base64: (reader.result as string).split(',')[1] ?? '',
+  };
+}
+
+interface MessagePartsProps {
+  parts: DraftPart[];
+  onChange: (parts: DraftPart[]) => void;
+}
+
+/** The parts that follow a message's text. */
+export function MessageParts({ parts, onChange }: MessagePartsProps): ReactElement {
+  const picker = useRef<HTMLInputElement>(null);
+  const { run, error } = useCommand();
+  return (
+    <div className={styles.stack}>
+      {parts.map((part, index) => (
+        <PartEditor
+          key={index}
+          part={part}
+          onChange={(next) => onChange(next ? parts.with(index, next) : parts.toSpliced(index, 1))}
+        />
+      ))}
+      <div className={styles.line}>
+        Add a part
+        {BLANK_PARTS.map(([name, part]) => (
+          <Button
+            key={name}
+            variant="quiet"
+            aria-label={`Add a ${name.toLowerCase()} part`}
+            onClick={() => onChange([...parts, part])}
+          >
+            {name}
+          </Button>
+        ))}
+        <Button variant="quiet" aria-label="Add a file part" onClick={() => picker.current?.click()}>
+          File
+        </Button>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            const files = [...(target.files ?? [])];
+            target.value = '';
+            run(async () => onChange([...parts, ...(await Promise.all(files.map(filePart)))]));
+          }}
+        />
+      </div>
+      <Problem>{error}</Problem>
+    </div>
+  );
+}
+
+function PartEditor({
+  part,
+  onChange,
+}: {
+  part: DraftPart;
+  onChange: (part: DraftPart | undefined) => void;
+}): ReactElement {
+  const title =
+    part.type === 'file'
+      ? joined(part.name, byteSize(Math.floor(part.base64.replace(/=+$/, '').length * 0.75)))
+      : `${part.type} part`;
+  return (
+    <div role="group" aria-label={title} className={styles.part}>
+      <div className={styles.line}>
+        <span>{title}</span>
+        <Button variant="quiet" aria-label="Remove" onClick={() => onChange(undefined)}>
+          <X size={12} />
+        </Button>
+      </div>
+      {part.type === 'text' && (
+        <textarea
+          aria-label="Text"
+          value={part.text}
+          onChange={(event) => onChange({ ...part, text: event.target.value })}
+        />
+      )}
+      {part.type === 'data' && (
+        <CodeArea aria-label="Data" value={part.json} onChange={(json) => onChange({ ...part, json })} />
+      )}
+      {part.type === 'link' && (
+        <CodeArea
+          aria-label="Link"
+          placeholder="https://…"
+          value={part.url}
+          onChange={(url) => onChange({ ...part, url })}
+        />
+      )}
+      <CodeArea
+        aria-label="Metadata"
+        placeholder="metadata, as JSON"
+        value={part.metadata ?? ''}
+        onChange={(json) => onChange({ ...part, metadata: json || undefined })}
+      />
+    </div>
+  );
+}

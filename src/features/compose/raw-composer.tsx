@@ -1,0 +1,79 @@
+import type { ReactElement } from 'react';
+import type { ConnectionView } from '../../core/engine/connection-view';
+import { rawKey } from '../../state/catalog-selection';
+import { useDraft } from '../../state/drafts';
+import { engine } from '../../state/engine';
+import { useAnswer } from '../../state/queries';
+import { draftOf, inOtherNotation, requestOf, type RawDraft } from '../../state/raw-draft';
+import { useCommand } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import { Checkbox, CodeArea, Labelled, Remark } from '../../ui/labelled';
+import { Hint, Problem } from '../../ui/pane';
+import styles from './composer.module.css';
+import { SendForm } from './send-form';
+
+export function RawComposer({
+  connection: { id, address, identity },
+}: {
+  connection: ConnectionView;
+}): ReactElement {
+  const template = async (): Promise<RawDraft> => draftOf(await engine.rawTemplate(id));
+  const { data: initial, problem } = useAnswer(['raw template', id], template);
+  const [draft, setDraft] = useDraft<RawDraft | undefined>(rawKey(address), initial);
+  const { run, error } = useCommand();
+  if (!draft) return <Hint>{problem}</Hint>;
+
+  const edit = (changes: Partial<RawDraft>): void => setDraft({ ...draft, ...changes });
+  const isOnChannel = draft.method === 'SEND';
+  return (
+    <SendForm send={async () => engine.sendRaw(id, requestOf(draft))}>
+      <div className={styles.body}>
+        {!isOnChannel && (
+          <>
+            <div className={styles.target}>
+              <input
+                aria-label="Method"
+                spellCheck={false}
+                value={draft.method}
+                onChange={(event) => edit({ method: event.target.value })}
+              />
+              <input
+                aria-label="URL"
+                spellCheck={false}
+                value={draft.url}
+                onChange={(event) => edit({ url: event.target.value })}
+              />
+            </div>
+            <Labelled label="Headers">
+              <CodeArea value={draft.headerLines} onChange={(headerLines) => edit({ headerLines })} />
+            </Labelled>
+          </>
+        )}
+        <Labelled label="Body">
+          <CodeArea value={draft.body} onChange={(body) => edit({ body })} />
+        </Labelled>
+        <div className={styles.line}>
+          <Checkbox
+            label="Hex"
+            value={draft.isHex}
+            onChange={() => run(async () => setDraft(inOtherNotation(draft)))}
+          />
+          <span />
+          <Button
+            variant="quiet"
+            title="A valid request, with the current session and a new id"
+            onClick={() => run(async () => setDraft(await template()))}
+          >
+            Start over
+          </Button>
+        </div>
+        <Problem>{error}</Problem>
+        <Remark>
+          {identity?.transport === 'stdio'
+            ? 'Written as it stands. A message ends with a line break.'
+            : 'Sent as it stands, with the headers that you connected with.'}
+        </Remark>
+      </div>
+    </SendForm>
+  );
+}

@@ -1,0 +1,37 @@
+import { headerValue, mergeHeaders } from '../../core/capture/headers';
+import type { Header, Pins } from '../../core/capture/records';
+import { readPasted, type PastedTarget } from '../../core/formats/pasted';
+import { parseHeaderLines } from '../../core/net/address';
+import type { Target } from '../../core/relay/messages';
+
+export interface AddressForm {
+  address: string;
+  token: string;
+  headerLines: string;
+  pins: Pins;
+}
+
+export const BLANK_FORM: AddressForm = { address: '', token: '', headerLines: '', pins: {} };
+
+export function headersOf({ headerLines, token }: AddressForm): Header[] {
+  const bare = token.trim().replace(/^bearer\s+/i, '');
+  return mergeHeaders(
+    parseHeaderLines(headerLines.split('\n')),
+    bare ? [['Authorization', `Bearer ${bare}`]] : [],
+  );
+}
+
+/** Several, if the box holds a whole config. */
+export const targetsOf = (form: AddressForm): Target[] =>
+  readPasted(form.address).map(({ address, headers }) => ({
+    address,
+    headers: mergeHeaders(headersOf(form), headers),
+    pins: form.pins,
+  }));
+
+/** Spreads a pasted command or config over the fields, where it can be seen and changed. */
+export function filledFrom({ address, headers }: PastedTarget, form: AddressForm): AddressForm {
+  const token = /^bearer\s+(.+)/i.exec(headerValue(headers, 'authorization') ?? '')?.[1] ?? '';
+  const others = headers.filter(([name]) => !token || name.toLowerCase() !== 'authorization');
+  return { ...form, address, token, headerLines: others.map((header) => header.join(': ')).join('\n') };
+}

@@ -1,0 +1,96 @@
+import type { ReactElement } from 'react';
+import type { Pins, ProtocolId } from '../../core/capture/records';
+import { PINNABLE } from '../../core/engine/pins';
+import { transportName } from '../../core/model/phrases';
+import { Button } from '../../ui/button';
+import { CodeArea, Labelled, Select } from '../../ui/labelled';
+import { Popover } from '../../ui/popover';
+import styles from './address-bar.module.css';
+import type { AddressForm } from './address-form';
+
+const DETECT = ['', 'Detect'] as const;
+const PROTOCOLS: (readonly [ProtocolId | '', string])[] = [DETECT, ['mcp', 'MCP'], ['a2a', 'A2A']];
+
+interface ConnectOptionsProps {
+  form: AddressForm;
+  onChange: (form: AddressForm) => void;
+}
+
+/** The headers, and whatever is to be pinned rather than detected. */
+export function ConnectOptions({ form, onChange }: ConnectOptionsProps): ReactElement {
+  const { headerLines, pins } = form;
+  const { protocol, version, transport, subprotocol, capabilities } = pins;
+  const pin = (changes: Pins): void => onChange({ ...form, pins: { ...pins, ...changes } });
+  const count = [...headerLines.split('\n'), protocol, version, transport, subprotocol, capabilities].filter(
+    (value) => value?.trim(),
+  ).length;
+  const { versions = [], transports = [] } = protocol ? PINNABLE[protocol] : {};
+  return (
+    <Popover
+      label="Options"
+      trigger={<Button>Options{count > 0 && <span className={styles.count}>{count}</span>}</Button>}
+    >
+      <Labelled
+        label="Extra headers"
+        hint="One a line. They go only to the address’s origin, and are not stored."
+      >
+        <CodeArea
+          placeholder="X-Api-Key: …"
+          value={headerLines}
+          onChange={(lines) => onChange({ ...form, headerLines: lines })}
+        />
+      </Labelled>
+      <div className={styles.pins}>
+        <Labelled label="Protocol">
+          <Select
+            options={PROTOCOLS}
+            value={protocol ?? ''}
+            onChange={(next) =>
+              pin({ protocol: next || undefined, version: undefined, transport: undefined })
+            }
+          />
+        </Labelled>
+        <Labelled label="Version">
+          <Select
+            disabled={!protocol}
+            options={[DETECT, ...versions.map((name) => [name, name] as const)]}
+            value={version ?? ''}
+            onChange={(next) => pin({ version: next || undefined })}
+          />
+        </Labelled>
+        <Labelled label="Transport">
+          <Select
+            disabled={!protocol}
+            options={[
+              DETECT,
+              ...transports.map(
+                (name) => [name, transportName({ protocol: protocol!, transport: name })] as const,
+              ),
+            ]}
+            value={transport ?? ''}
+            onChange={(next) => pin({ transport: next || undefined })}
+          />
+        </Labelled>
+      </div>
+      <Labelled label="WebSocket subprotocol">
+        <input
+          placeholder={protocol === 'a2a' ? 'a2a.v1' : 'mcp'}
+          value={subprotocol ?? ''}
+          onChange={(event) => pin({ subprotocol: event.target.value.trim() || undefined })}
+        />
+      </Labelled>
+      {protocol !== 'a2a' && (
+        <Labelled
+          label="MCP client capabilities"
+          hint="As JSON. By default: elicitation, sampling, roots and tasks."
+        >
+          <CodeArea
+            placeholder={'{"elicitation": {}}'}
+            value={capabilities ?? ''}
+            onChange={(json) => pin({ capabilities: json || undefined })}
+          />
+        </Labelled>
+      )}
+    </Popover>
+  );
+}

@@ -1,0 +1,49 @@
+import { ChevronDown } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { ExchangeView } from '../../core/engine/detail';
+import { editRequest } from '../../state/edit-request';
+import { engine } from '../../state/engine';
+import type { Command } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import { Menu, type MenuItem } from '../../ui/menu';
+
+interface RequestMenuProps {
+  row: number;
+  exchange: ExchangeView;
+  run: Command['run'];
+}
+
+/** What can be done with the request that a row belongs to. */
+export function RequestMenu({
+  row,
+  exchange: { request, canResend },
+  run,
+}: RequestMenuProps): ReactElement | undefined {
+  const item = (label: string, command: () => Promise<unknown>): MenuItem => [label, () => run(command)];
+  const copy = (language: 'curl' | 'fetch', withCredentials: boolean): MenuItem =>
+    item(`Copy as ${language}${withCredentials ? ', with credentials' : ''}`, async () =>
+      navigator.clipboard.writeText(await engine.snippet(row, language, withCredentials)),
+    );
+  const sending = [
+    item('Resend', () => engine.resend(row)),
+    item('Edit and resend', () => editRequest(request.connection, row, false)),
+    item('Edit as raw bytes', () => editRequest(request.connection, row, true)),
+  ];
+  const copying = [copy('curl', false), copy('fetch', false), copy('curl', true), copy('fetch', true)];
+  const items = [
+    ...(canResend ? sending : []),
+    ...(request.channel || request.method === 'SEND' ? [] : copying),
+  ];
+  if (items.length === 0) return undefined;
+  return (
+    <Menu
+      items={items}
+      trigger={
+        <Button>
+          Reuse
+          <ChevronDown size={12} />
+        </Button>
+      }
+    />
+  );
+}

@@ -1,0 +1,56 @@
+import { useState, type ReactElement } from 'react';
+import { useCompanion } from '../../state/companion';
+import { joinCompanion } from '../../state/connect';
+import { useCommand } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import { Labelled, Remark } from '../../ui/labelled';
+import { Problem } from '../../ui/pane';
+import { Popover } from '../../ui/popover';
+import styles from './status-bar.module.css';
+
+const WORDS = { absent: 'not paired', paired: 'paired', stopped: 'stopped' };
+
+export function CompanionStatus(): ReactElement {
+  const { phase, host } = useCompanion();
+  const trigger = (
+    <button type="button" className={styles.companion} data-phase={phase}>
+      Companion: {WORDS[phase]}
+    </button>
+  );
+  return (
+    <Popover label="Companion" align="end" trigger={trigger}>
+      <Remark>
+        The companion reaches servers without CORS, starts stdio servers, and receives push notifications.
+      </Remark>
+      {phase === 'paired' ? <p>This page is paired with the one at {host}.</p> : <PairingForm />}
+    </Popover>
+  );
+}
+
+function PairingForm(): ReactElement {
+  const [printed, setPrinted] = useState('');
+  const { run, error, isRunning } = useCommand();
+  return (
+    <form
+      className={styles.pairing}
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(() => joinCompanion(printed));
+      }}
+    >
+      <pre>npx wirelens --page-origin {location.origin}</pre>
+      <Labelled label="The address that it prints">
+        <input
+          placeholder="http://127.0.0.1:…/#token=…"
+          autoComplete="off"
+          value={printed}
+          onChange={(event) => setPrinted(event.target.value)}
+        />
+      </Labelled>
+      <Problem>{error}</Problem>
+      <Button type="submit" variant="primary" disabled={isRunning}>
+        Pair
+      </Button>
+    </form>
+  );
+}
