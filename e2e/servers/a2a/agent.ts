@@ -7,6 +7,7 @@ import { acceptSockets, type Droppable } from '../http/sockets';
 import { userBuilder } from './access';
 import { HTTP_BINDINGS, PATHS } from './bindings';
 import { createCards, type CardOptions } from './card';
+import { makeCuttable } from './cuttable';
 import { Scripts } from './scripts';
 import { serveSocket } from './socket/connection';
 import { SteerableHandler } from './steerable-handler';
@@ -26,6 +27,7 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
   const { compat = false, cors = true, port, socketToken } = options;
   const bindings = options.bindings ?? HTTP_BINDINGS;
   const app = express();
+  const cutResponses = makeCuttable(app);
   const { onUpgrade, ...droppable } = acceptSockets(PATHS.WEBSOCKET, 'a2a.v1', (peer) =>
     // A client that reconnects to a restarted agent may come before the handler exists.
     isReady ? serveSocket(peer, requestHandler, socketToken) : peer.socket.close(1013, 'Starting'),
@@ -57,7 +59,10 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
 
   return {
     ...server,
-    ...droppable,
+    dropSockets() {
+      droppable.dropSockets();
+      cutResponses();
+    },
     async close() {
       await server.close();
       scripts.stopAll();

@@ -4,9 +4,11 @@ import express from 'express';
 import { listen, type PortOption } from '../../http/listen';
 import type { TestServer } from '../../http/recorder';
 import { startRecordingProxy } from '../../http/recording-proxy';
+import type { Droppable } from '../../http/sockets';
 import { userBuilder } from '../access';
 import { HTTP_BINDINGS, PATHS, type HttpBinding } from '../bindings';
 import { cardBasics, skill, TRACE_EXTENSION } from '../card';
+import { makeCuttable } from '../cuttable';
 import { Scripts } from '../scripts';
 import { SteerableHandler } from './steerable-handler';
 
@@ -19,9 +21,10 @@ export interface A2aV03AgentOptions extends PortOption {
 }
 
 /** A2A 0.3 on the official SDK of that time, laid out like the 1.0 agent. REST paths start with /rest/v1. */
-export async function startA2aV03Agent(options: A2aV03AgentOptions = {}): Promise<TestServer> {
+export async function startA2aV03Agent(options: A2aV03AgentOptions = {}): Promise<TestServer & Droppable> {
   const { bindings = HTTP_BINDINGS, port } = options;
   const app = express();
+  const dropSockets = makeCuttable(app);
   const server = await startRecordingProxy(await listen(app), { cors: true, port });
 
   const card = createCard(server.url, bindings);
@@ -32,7 +35,7 @@ export async function startA2aV03Agent(options: A2aV03AgentOptions = {}): Promis
   const routers = { JSONRPC: jsonRpcHandler, 'HTTP+JSON': restHandler };
   for (const binding of bindings) app.use(PATHS[binding], routers[binding]({ requestHandler, userBuilder }));
 
-  return { ...server, close: () => server.close().then(() => scripts.stopAll()) };
+  return { ...server, dropSockets, close: () => server.close().then(() => scripts.stopAll()) };
 }
 
 function createCard(origin: string, bindings: HttpBinding[]): AgentCard {
