@@ -26,7 +26,7 @@ export function spokenInterfaces({ card, cardUrl }: Agent): SpokenInterface[] {
     const dialect = dialectOf(entry);
     const url = entry.url && (dialect?.transport === 'websocket' ? webUrl : httpUrl)(entry.url, cardUrl.href);
     if (!dialect || !url) return [];
-    const label = `${transportName({ protocol: 'a2a', transport: dialect.transport })} ${entry.version} at ${entry.url}`;
+    const label = `${transportName({ protocol: 'a2a', transport: dialect.transport })} ${entry.version} at ${entry.url}${entry.tenant ? ` for ${entry.tenant}` : ''}`;
     return [
       {
         ...dialect,

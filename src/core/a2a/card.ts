@@ -1,6 +1,7 @@
 import type { Json } from '../json/json';
 import type { Catalog } from '../model/catalog';
 import { WEBSOCKET_BINDING, type Dialect } from './dialects';
+import { member } from './member';
 
 export interface AgentInterface {
   url: string;
@@ -11,22 +12,25 @@ export interface AgentInterface {
 }
 
 export const isCard = (json: Json): boolean =>
-  json.get('supportedInterfaces').exists ||
-  (json.get('url').exists && (json.get('skills').exists || json.get('capabilities').exists));
+  member(json, 'supportedInterfaces').exists ||
+  ['url', 'skills', 'capabilities'].filter((key) => json.get(key).exists).length >= 2;
 
 /** Best first. A card from before 1.0 names its preferred interface at its top level. */
 export function interfacesOf(card: Json): AgentInterface[] {
-  const listed = card.get('supportedInterfaces').items;
-  const cardVersion = card.get('protocolVersion').string ?? (listed.length > 0 ? '1.0' : '0.3');
-  const entries = listed.length > 0 ? listed : [card].concat(card.get('additionalInterfaces').items);
+  const listed = member(card, 'supportedInterfaces').items;
+  const cardVersion = member(card, 'protocolVersion').string || (listed.length > 0 ? '1.0' : '0.3');
+  const entries = listed.length > 0 ? listed : [card].concat(member(card, 'additionalInterfaces').items);
   const interfaces = entries.map((entry) => ({
     url: entry.get('url').string ?? '',
     binding:
-      entry.get('protocolBinding').string ??
-      entry.get('preferredTransport').string ??
-      entry.get('transport').string ??
+      member(entry, 'protocolBinding').string ||
+      member(entry, 'preferredTransport').string ||
+      entry.get('transport').string ||
       'JSONRPC',
-    version: (entry.get('protocolVersion').string ?? cardVersion).split('.', 2).join('.'),
+    version: (member(entry, 'protocolVersion').string || cardVersion)
+      .replace(/^v/i, '')
+      .split('.', 2)
+      .join('.'),
     tenant: entry.get('tenant').string || undefined,
   }));
   return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
@@ -36,6 +40,7 @@ const TRANSPORTS = new Map<string, Dialect['transport']>([
   ['jsonrpc', 'json-rpc'],
   ['json-rpc', 'json-rpc'],
   ['http+json', 'http+json'],
+  ['http_json', 'http+json'],
   ['rest', 'http+json'],
   ['websocket', 'websocket'],
   [WEBSOCKET_BINDING, 'websocket'],
@@ -46,11 +51,6 @@ export function dialectOf({ binding, version }: AgentInterface): Dialect | undef
   const transport = TRANSPORTS.get(binding.toLowerCase());
   const spoken = version.startsWith('0.') ? '0.3' : /^1(\.|$)/.test(version) ? '1.0' : undefined;
   return transport && spoken && { transport, version: spoken };
-}
-
-export function bearerSchemeOf(card: Json): string | undefined {
-  const schemes = card.get('securitySchemes');
-  return schemes.keys.find((name) => /bearer|oauth2|openIdConnect/i.test(schemes.get(name).text));
 }
 
 export function fillCatalog(catalog: Catalog, card: Json, row: number): void {

@@ -4,6 +4,7 @@ import { partsText, textParts, type Part } from '../model/content';
 import { joined, quoted, shortId } from '../model/phrases';
 import type { Caption } from '../model/protocol';
 import { partsOf } from './content';
+import { lastWordIn } from './conversation';
 import { readEvent, taskIdOf, type AgentEvent } from './events';
 
 export function describeA2a(envelope: Envelope): Caption | undefined {
@@ -23,7 +24,11 @@ export function describeA2a(envelope: Envelope): Caption | undefined {
 
 function requestSummary(params: Json): string {
   const message = params.get('message');
-  const taskId = message.get('taskId').string ?? params.get('id').string;
+  const taskId =
+    message.get('taskId').string ??
+    params.get('taskId').string ??
+    params.get('id').string ??
+    params.get('name').string?.split('/')[1];
   return joined(
     message.exists && quoted(partsText(partsOf(message))),
     taskId && `task ${shortId(taskId)}`,
@@ -50,10 +55,12 @@ export function renderA2a(envelope: Envelope): Part[] {
   if (envelope.type !== 'result') return partsOf(envelope.params.get('message'));
   const body = readEvent(envelope.result)?.body;
   if (!body) return [];
-  return [
+  const holders = [
     body,
     body.get('artifact'),
     ...body.get('artifacts').items,
     body.get('status').get('message'),
-  ].flatMap(partsOf);
+  ];
+  const parts = holders.flatMap((holder) => partsOf(holder));
+  return parts.length > 0 ? parts : lastWordIn(body);
 }

@@ -13,7 +13,7 @@ export const detectA2a: Detector = async (line, probes) => {
     (await findCard(line, probes)) ??
     assumedAgent(
       line,
-      probes.made.some(({ exchange }) => exchange.response?.status === 404),
+      probes.made.some(({ exchange }) => [404, 405].includes(exchange.response?.status ?? 0)),
     );
   if (!agent) return undefined;
   const chosen = pickInterface(agent, line.address, line.pins);
@@ -56,6 +56,6 @@ function explainInterfaces(card: Json, pinned: string | undefined): Explanation 
     cause,
     action: pinned
       ? 'Pin one that it offers, or none.'
-      : 'List an http or https interface over JSONRPC or HTTP+JSON in the card.',
+      : 'List an interface for A2A 1.0 or 0.3 in the card, over JSONRPC or HTTP+JSON, with an http or https URL.',
   };
 }

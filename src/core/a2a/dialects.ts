@@ -60,6 +60,11 @@ const VERBS_BY_NAME = new Map(
 
 export const verbOf = (method: string): Verb | undefined => VERBS_BY_NAME.get(method);
 
+export function versionOf(method: string): Version | undefined {
+  const verb = verbOf(method);
+  return verb && A2A_VERSIONS.find((version) => VERBS[verb][version] === method);
+}
+
 export const isStreaming = (method: string): boolean =>
   verbOf(method) === 'stream' || verbOf(method) === 'subscribe';
 
@@ -70,4 +75,5 @@ export const otherVersion = (version: Version): Version => (version === '1.0' ? 
 
 export const WEBSOCKET_BINDING = 'https://a2a-protocol.org/bindings/experimental-websocket/v1';
 export const SUBPROTOCOL = 'a2a.v1';
+export const CANCEL_STREAM = 'ws/CancelStream';
 export const STREAM_END = 'ws/StreamEnd';

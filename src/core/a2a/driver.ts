@@ -1,9 +1,7 @@
 import type { Diagnosis, Identity } from '../capture/records';
-import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import { Json } from '../json/json';
 import type { CatalogItem } from '../model/catalog';
 import { partsText } from '../model/content';
-import type { Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
 import { diagnoseProbe } from '../net/diagnose-reach';
@@ -12,11 +10,13 @@ import type { Line } from '../net/line';
 import type { MessageDraft } from '../net/message-draft';
 import type { Setting } from '../net/notices';
 import type { Probes } from '../net/probes';
-import { isChannelOpen } from '../net/transfer';
+import { isChannelOpen, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
-import { bearerSchemeOf } from './card';
+import { isCard } from './card';
 import { partsOf } from './content';
+import { credentialsFor } from './credentials';
 import { followsTask, otherVersion } from './dialects';
+import { driftIn } from './drift';
 import { fetchCard } from './find-card';
 import { sendParams, withNewMessageId } from './message';
 import { methodsOf } from './methods';
@@ -25,28 +25,25 @@ import { Session } from './session';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
 
-const VERSION_NOT_SUPPORTED = -32009;
-
 export class A2aDriver implements Driver {
   readonly #session: Session;
-  readonly #agent: Agent;
   readonly #webhook: Webhook;
   readonly #pilots = new Map<Operation, A2aPilot>();
   readonly #verdicts: string[] = [];
+  #agent: Agent;
   #chosen: SpokenInterface;
 
   constructor(line: Line, agent: Agent, chosen: SpokenInterface) {
-    const capabilities = agent.card.get('capabilities');
-    const required = capabilities
+    const required = agent.card
+      .get('capabilities')
       .get('extensions')
       .items.filter((entry) => entry.get('required').value === true);
     this.#agent = agent;
     this.#chosen = chosen;
     this.#webhook = new Webhook(line);
     this.#session = new Session(line, linkTo(line, agent, chosen));
-    this.#session.canStream = capabilities.get('streaming').value === true;
     this.#session.extensions = required.flatMap((entry) => extensionsIn(entry.get('uri').string ?? ''));
-    this.#session.bearerScheme = bearerSchemeOf(agent.card);
+    this.#adopt(agent.card);
   }
 
   get identity(): Identity {
@@ -84,6 +81,8 @@ export class A2aDriver implements Driver {
   async reopen(probes: Probes): Promise<Diagnosis | undefined> {
     const { line } = this.#session;
     const probe = await fetchCard(this.#agent.cardUrl.href.replace(/^ws/, 'http'), line, probes);
+    // An agent that was started again may have other capabilities, and another signature.
+    if (probe.exchange.document && isCard(probe.exchange.document)) this.#adopt(probe.exchange.document);
     return probe.exchange.response ? undefined : diagnoseProbe(probe, line, probes);
   }
 
@@ -96,7 +95,8 @@ export class A2aDriver implements Driver {
     const pilot = new A2aPilot(this.#session, operation, (next) => void this.message(next));
     this.#pilots.set(operation, pilot);
     if (draft?.wantsPush) this.#webhook.expect(operation);
-    void pilot.start(params).reply.then((reply) => draft && reply && this.#checkVersion(pilot, reply, draft));
+    const transfer = pilot.start(params);
+    if (draft) void this.#checkCard(pilot, transfer, draft);
     return operation;
   }
 
@@ -153,6 +153,14 @@ export class A2aDriver implements Driver {
     return a2aSettings({ ...knobs, use: (chosen) => this.#use(chosen) });
   }
 
+  #adopt(card: Json): void {
+    const session = this.#session;
+    this.#agent = { ...this.#agent, card };
+    this.#verdicts.length = 0;
+    session.canStream = card.get('capabilities').get('streaming').value === true;
+    session.credentials = credentialsFor(card, session.line.userHeaders);
+  }
+
   #use(chosen: SpokenInterface): void {
     const session = this.#session;
     const isSamePlace = chosen.label === this.#chosen.label;
@@ -164,24 +172,34 @@ export class A2aDriver implements Driver {
     session.line.setStatus({ phase: 'connected', identity: this.identity });
   }
 
-  #checkVersion(pilot: A2aPilot, { envelope, call }: Message, draft: MessageDraft): void {
-    if (
-      envelope.type !== 'error' ||
-      ![METHOD_NOT_FOUND, VERSION_NOT_SUPPORTED].includes(envelope.error.get('code').number ?? 0)
-    )
-      return;
-    const version = otherVersion(this.#chosen.version);
-    const text = `Declared: A2A ${this.#chosen.version}. Observed: ${call?.method} got ${oneLine(errorText(envelope.error))}, as from an agent that speaks ${version}.`;
-    this.#session.line.note('the version may be wrong', text, { operation: call?.operation?.id });
-    const take = (): void => {
-      pilot.offer = undefined;
-      this.#use({ ...this.#chosen, version });
-      void this.message(draft);
+  /** Offers a way round where the agent refuses what its card declares. Nothing is sent again unasked. */
+  async #checkCard(pilot: A2aPilot, transfer: Transfer, draft: MessageDraft): Promise<void> {
+    const session = this.#session;
+    const declared = this.#chosen;
+    const reply = await transfer.reply;
+    const drift = transfer.exchange && driftIn(transfer.exchange, reply);
+    if (!drift) return;
+    const { cause } = transfer.exchange.request;
+    const offer = (label: string, effect: string, change: () => MessageDraft): void => {
+      const take = (): void => {
+        pilot.offer = undefined;
+        this.request(...this.compose(change()), draft);
+      };
+      pilot.offer = { label, effect: `${effect}, and sends the message again`, take };
     };
-    pilot.offer = {
-      label: `Retry in A2A ${version}`,
-      effect: `pins ${version}, against the card, and sends the message again`,
-      take,
-    };
+    if (drift.of === 'streaming') {
+      offer('Retry without streaming', 'polls from now on', () => {
+        session.canStream = false;
+        return { ...draft, mode: 'poll' };
+      });
+      return session.line.note('the agent may not stream', `Observed: ${drift.refusal}.`, cause);
+    }
+    const version = otherVersion(declared.version);
+    offer(`Retry in A2A ${version}`, `pins ${version}`, () => {
+      this.#use({ ...declared, version });
+      return draft;
+    });
+    const text = `Declared: A2A ${declared.version}. Observed: ${drift.refusal}, as from an agent that speaks ${version}.`;
+    session.line.note('the version may be wrong', text, cause);
   }
 }

@@ -1,4 +1,7 @@
 import type { Json } from '../json/json';
+import { isObject } from '../json/values';
+import { stateFromWire, type State } from '../model/states';
+import { member } from './member';
 
 /** Each event's name in 1.0, and its `kind` in 0.3's JSON-RPC. */
 const KINDS = {
@@ -20,8 +23,8 @@ export function readEvent(result: Json): AgentEvent | undefined {
   const byKind = kind === undefined ? undefined : NAMES.find((name) => KINDS[name] === kind);
   if (byKind) return { name: byKind, body: result };
   for (const name of NAMES) {
-    const body = result.get(name);
-    if (body.exists) return { name, body };
+    const body = member(result, name);
+    if (isObject(body.value)) return { name, body };
   }
   // A server that leaves out the kind is still understood.
   if (result.get('artifact').exists) return { name: 'artifactUpdate', body: result };
@@ -31,7 +34,25 @@ export function readEvent(result: Json): AgentEvent | undefined {
 }
 
 export const taskIdOf = ({ name, body }: AgentEvent): string | undefined =>
-  body.get(name === 'task' ? 'id' : 'taskId').string || undefined;
+  member(body, name === 'task' ? 'id' : 'taskId').string || undefined;
 
-export const stateWordOf = ({ body }: AgentEvent): string | undefined =>
-  body.get('status').get('state').string;
+/** In the order of the proto's enum, which some encoders write as numbers. */
+const NUMBERED: State[] = [
+  'unknown',
+  'submitted',
+  'working',
+  'completed',
+  'failed',
+  'canceled',
+  'input-required',
+  'rejected',
+  'auth-required',
+];
+
+/** Nothing for an event that names none. */
+export function stateOf({ body }: AgentEvent): State | undefined {
+  const status = body.get('status');
+  const { string, number } = status.string === undefined ? status.get('state') : status;
+  if (number !== undefined) return NUMBERED[number] ?? 'unknown';
+  return string === undefined ? undefined : stateFromWire(string);
+}

@@ -17,7 +17,7 @@ export async function findCard(line: Line, probes: Probes): Promise<Agent | unde
   const under = address.origin + address.pathname.replace(/\/$/, '');
   const places = namesCard(address)
     ? [address.href]
-    : [...new Set([under + CARD_PATH, address.origin + CARD_PATH, under + OLD_CARD_PATH])];
+    : [...new Set([CARD_PATH, OLD_CARD_PATH].flatMap((path) => [under + path, address.origin + path]))];
   for (const place of places) {
     const { exchange } = await fetchCard(place, line, probes);
     const card = exchange.document;

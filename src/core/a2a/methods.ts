@@ -29,8 +29,9 @@ export function methodsOf(
   };
   return [
     item('get', 'A task as it stands', { ...TASK, historyLength: INTEGER }),
-    ...(isCurrent || transport === 'http+json'
-      ? [item('list', 'One page of the agent’s tasks', listing)]
+    ...(isCurrent ? [item('list', 'One page of the agent’s tasks', listing)] : []),
+    ...(!isCurrent && transport === 'http+json'
+      ? [item('list', 'The agent’s tasks. Optional in 0.3, and missing from its JS SDK')]
       : []),
     item('subscribe', 'Follow a task by its id', TASK),
     item('cancel', 'Cancel a task by its id', TASK),

@@ -1,6 +1,5 @@
 import type { ActionKind, Cause } from '../capture/records';
-import { compact } from '../json/text';
-import { partsText } from '../model/content';
+import { partsText, textParts } from '../model/content';
 import type { Operation } from '../model/operation';
 import { quoted, shortId } from '../model/phrases';
 import { isFinal, isWaiting } from '../model/states';
@@ -9,8 +8,9 @@ import type { Controls, Input, Offer, Pilot } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
 import type { Transfer } from '../net/transfer';
 import { requireJsonText, UsageError } from '../net/usage-error';
+import { followsTask } from './dialects';
 import { sendParams } from './message';
-import { addressed } from './question';
+import { answerParts } from './question';
 import type { Session } from './session';
 import { TaskFollower } from './task-follower';
 
@@ -44,9 +44,10 @@ export class A2aPilot implements Pilot {
     const cancelMethod = this.#session.nameOf('cancel');
     if (isFinal(state)) return { effects: {} };
     if (taskId === undefined) {
-      const cancel = wasSent
+      const onceSent = followsTask(this.#operation.method)
         ? `sends ${cancelMethod} once the agent names the task`
-        : 'sends nothing, as nothing was sent';
+        : 'stops waiting for the answer';
+      const cancel = wasSent ? onceSent : 'sends nothing, as nothing was sent';
       return { effects: this.#first?.isOpen ? { cancel } : {} };
     }
     const to = `${question ? this.#replyMethod : this.#session.nameOf('send')} to task ${shortId(taskId)}`;
@@ -62,20 +63,27 @@ export class A2aPilot implements Pilot {
   }
 
   offers(): Offer[] {
-    const { state, taskId, actions } = this.#operation;
+    const { state, taskId } = this.#operation;
+    // Signing in happens out of band, and the task may then go on without a word from us.
+    const mayHaveMoved = state === 'unknown' || (state === 'auth-required' && !this.#follower.hasStream);
+    const follow = {
+      label: 'Follow it again',
+      effect: `sends ${this.#session.nameOf('get')}`,
+      take: () => this.#follower.pickUp(),
+    };
+    return [
+      ...(mayHaveMoved && taskId !== undefined ? [follow] : []),
+      ...this.#steerOffers(),
+      ...(this.offer ? [this.offer] : []),
+    ];
+  }
+
+  /** The ways on after a steer that was refused. */
+  #steerOffers(): Offer[] {
+    const { state, actions } = this.#operation;
     const draft = this.#lastSteer;
-    if (state === 'unknown' && taskId !== undefined) {
-      return [
-        {
-          label: 'Follow it again',
-          effect: `sends ${this.#session.nameOf('get')}`,
-          take: () => this.#follower.pickUp(),
-        },
-      ];
-    }
     const last = actions.at(-1);
-    if (!draft || !this.#startTask || last?.kind !== 'steer' || last.outcome !== 'refused')
-      return this.offer ? [this.offer] : [];
+    if (!draft || !this.#startTask || last?.kind !== 'steer' || last.outcome !== 'refused') return [];
     const queue = (): void => this.#queue(draft);
     const offers = [{ label: 'Queue it', effect: 'sends the text once the task asks or ends', take: queue }];
     const resend = {
@@ -99,8 +107,9 @@ export class A2aPilot implements Pilot {
   cancel(): void {
     const cause = this.#session.line.act(this.#operation, 'cancel', this.controls().effects.cancel!);
     if (this.#operation.taskId !== undefined) this.#cancelTask(cause);
-    else if (this.#first?.exchange) void this.#cancelOnceNamed(this.#first, cause);
-    else this.#first?.close('cancelled before it was sent');
+    else if (!this.#first?.exchange) this.#first?.close('cancelled before it was sent');
+    else if (followsTask(this.#operation.method)) void this.#cancelOnceNamed(this.#first, cause);
+    else this.#first.close('cancelled', cause);
   }
 
   approve(answer: Input | undefined): void {
@@ -117,7 +126,12 @@ export class A2aPilot implements Pilot {
 
   steer({ type, text }: Input): void {
     if (text.trim() === '') throw new UsageError('Write what the agent should do differently.');
-    this.#lastSteer = { parts: [type === 'json' ? { type: 'data', json: text } : { type: 'text', text }] };
+    this.#lastSteer = {
+      parts:
+        type === 'json'
+          ? answerParts(requireJsonText(text, 'The data'), undefined)
+          : [{ type: 'text', text }],
+    };
     this.#tell('steer', this.#lastSteer);
   }
 
@@ -132,12 +146,7 @@ export class A2aPilot implements Pilot {
     const given = answer?.type === 'json' ? requireJsonText(answer.text, 'The answer') : data?.[kind];
     if (given === undefined)
       return { parts: [{ type: 'text', text: words || (kind === 'approve' ? 'yes' : 'no') }] };
-    const part = {
-      type: 'data',
-      json: compact(data ? addressed(given, data) : given),
-      metadata: data?.metadata,
-    } as const;
-    return { parts: words ? [part, { type: 'text', text: words }] : [part] };
+    return { parts: [...answerParts(given, data), ...textParts(words)] };
   }
 
   #tell(kind: ActionKind, draft: MessageDraft): void {

@@ -1,48 +1,76 @@
-import type { Json } from '../json/json';
-import { prettyPrint, textAt, withMembers } from '../json/text';
+import { Json } from '../json/json';
+import { arrayText, compact, prettyPrint, withMembers } from '../json/text';
 import { textParts } from '../model/content';
 import type { Question } from '../model/question';
-import { dataOf, partsOf, rawPartsOf } from './content';
+import type { MessageDraft } from '../net/message-draft';
+import { dataOf, partsOf, rawPartsOf, wrapsData } from './content';
+import { member } from './member';
+
+type Answers = NonNullable<Question['data']>;
 
 /** What a waiting task's status asks. A2A has no form for that, only conventions. */
 export function questionIn(status: Json): Question {
   const message = status.get('message');
   const parts = partsOf(message);
-  const structured = rawPartsOf(message).findLast((part) => dataOf(part).keys.length > 0);
+  const structured = rawPartsOf(message)
+    .map((part) => ({ data: dataOf(part, wrapsData(message)), metadata: part.get('metadata') }))
+    .filter(({ data }) => data.keys.length > 0);
+  const last = structured.at(-1);
   return {
-    id: message.get('messageId').string ?? 'reply',
+    id: member(message, 'messageId').string ?? 'reply',
     type: 'reply',
     parts: parts.length > 0 ? parts : textParts('The agent waits for you, and does not say why.'),
-    data: structured && answersTo(structured),
+    data: functionResponses(structured) ?? (last && plainAnswers(last.data)),
   };
 }
 
-/** Google's ADK resumes only on a function response that repeats the call's id and name. */
-function answersTo(part: Json): Question['data'] {
-  const data = dataOf(part);
-  const metadata = part.get('metadata');
-  const typeKey = metadata.keys.find(
-    (key) => key.endsWith('_type') && metadata.get(key).string === 'function_call',
-  );
-  const id = data.get('id').text || undefined;
+function plainAnswers(data: Json): Answers {
   const answer = (isYes: boolean): string =>
-    prettyPrint(
-      typeKey
-        ? withMembers('{}', {
-            id,
-            name: data.get('name').text || undefined,
-            response: `{"confirmed":${isYes}}`,
-          })
-        : withMembers('{}', { id, approved: String(isYes) }),
+    prettyPrint(withMembers('{}', { id: data.get('id').text || undefined, approved: String(isYes) }));
+  return { approve: answer(true), decline: answer(false) };
+}
+
+/** Frameworks built on ADK put a prefix of their own in place of `adk`. */
+const keyOf = (metadata: Json, ending: string, value: unknown): string | undefined =>
+  metadata.keys.find((key) => key.endsWith(ending) && metadata.get(key).value === value);
+
+/** Google's ADK resumes a call only on a function response that repeats its id and name. */
+function functionResponses(parts: { data: Json; metadata: Json }[]): Answers | undefined {
+  const calls = parts.filter(({ metadata }) => keyOf(metadata, '_type', 'function_call'));
+  if (calls.length === 0) return undefined;
+  const paused = calls.filter(({ metadata }) => keyOf(metadata, '_is_long_running', true));
+  const answer = (isYes: boolean): string => {
+    const responses = (paused.length > 0 ? paused : calls).map(({ data }) =>
+      withMembers('{}', {
+        id: data.get('id').text || undefined,
+        name: data.get('name').text || undefined,
+        response: `{"confirmed":${isYes}}`,
+      }),
     );
+    return prettyPrint(responses.length > 1 ? arrayText(responses) : responses[0]!);
+  };
+  const typeKey = keyOf(calls[0]!.metadata, '_type', 'function_call')!;
   return {
     approve: answer(true),
     decline: answer(false),
-    metadata: typeKey && JSON.stringify({ [typeKey]: 'function_response' }),
+    metadata: JSON.stringify({ [typeKey]: 'function_response' }),
   };
 }
 
-/** Data that answers a function call without naming it is taken for the response alone. */
-export function addressed(answer: string, { approve, metadata }: NonNullable<Question['data']>): string {
-  return metadata && textAt(answer, 'id') === undefined ? withMembers(approve, { response: answer }) : answer;
+/** The data parts that carry an answer, which is JSON text: one, or one for each function call. */
+export function answerParts(answer: string, answers: Answers | undefined): MessageDraft['parts'] {
+  const metadata = answers?.metadata;
+  const texts = metadata ? addressed(Json.parse(answer), Json.parse(answers.approve)) : [answer];
+  return texts.map((text) => ({ type: 'data', json: compact(text), metadata }));
+}
+
+/** Data that names no call is taken for the response alone. It may well have an `id` of its own. */
+function addressed(answer: Json, offered: Json): string[] {
+  const listed = (json: Json): Json[] => (json.items.length > 0 ? json.items : [json]);
+  const calls = listed(offered);
+  const ids = new Set(calls.map((call) => call.get('id').string));
+  const namesCall = (item: Json): boolean =>
+    item.get('id').exists && (item.get('response').exists || ids.has(item.get('id').string));
+  if (listed(answer).every(namesCall)) return listed(answer).map(({ text }) => text);
+  return calls.map((call) => withMembers(call.text, { response: answer.text }));
 }

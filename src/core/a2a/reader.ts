@@ -4,12 +4,12 @@ import type { Json } from '../json/json';
 import { isOnChannel, isStream, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
-import { stateFromWire } from '../model/states';
+import { isFinal } from '../model/states';
 import { whyUnanswered } from '../model/unanswered';
 import { fillCatalog, isCard } from './card';
-import { followsTask, isStreaming, STREAM_END, verbOf } from './dialects';
-import { readEvent, stateWordOf, taskIdOf, type AgentEvent } from './events';
-import { PUSH_TOKEN_MISSING } from './rules';
+import { followsTask, isStreaming, STREAM_END, CANCEL_STREAM, verbOf, versionOf } from './dialects';
+import { readEvent, stateOf, taskIdOf, type AgentEvent } from './events';
+import { PUSH_TOKEN_MISSING, WRONG_DIALECT } from './rules';
 import { TaskReader } from './task-reader';
 
 /** Reads one A2A connection: the card into the catalog, and task events into operations. */
@@ -30,22 +30,21 @@ export class A2aReader implements Reader {
 
   message(message: Message): RowFacts {
     const { envelope, call, exchange, from } = message;
+    if (from === 'client' && envelope.type === 'notification' && envelope.method === CANCEL_STREAM)
+      return this.#readStreamEnd(envelope.params, message);
     if (from === 'client') return call ? this.#readRequest(call) : {};
-    if (envelope.type === 'notification' && envelope.method === STREAM_END) {
-      const ended = this.#context.calls.find('client', envelope.params.get('id'), exchange);
-      if (ended) this.#endStream(ended, message);
-      return { operation: ended?.operation };
-    }
+    if (envelope.type === 'notification' && envelope.method === STREAM_END)
+      return this.#readStreamEnd(envelope.params, message);
     if (envelope.type === 'error' && call) this.#readError(call, envelope.error, message);
     if (envelope.type !== 'result') return {};
 
     const event = readEvent(envelope.result);
-    const word = event && stateWordOf(event);
-    const state = word === undefined ? undefined : stateFromWire(word);
+    const state = event && stateOf(event);
     if (!call)
       return event && exchange.request.channel === 'webhook'
         ? { state, ...this.#readPush(event, message) }
         : { state };
+    if (event) this.#checkDialect(call, envelope.result, event, message.row);
     this.#readResult(call, envelope.result, event, message);
     const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
@@ -55,6 +54,8 @@ export class A2aReader implements Reader {
   ended(exchange: Exchange, { at }: Moment): void {
     const { operation, call } = exchange;
     if (!operation || !call) return;
+    // It was given up with a better reason than its end can give.
+    if (operation.taskId === undefined && operation.state === 'unknown') return;
     if (operation.taskId !== undefined) {
       if (exchange.action && isStreaming(call.method)) this.#taskOf(operation).answerEnded(exchange);
     } else if (call.answered)
@@ -82,6 +83,11 @@ export class A2aReader implements Reader {
     if (!followsTask(operation.method)) {
       operation.closingParts = [{ type: 'data', json: result.text || 'null' }];
       operation.enter('completed', message.at);
+      // A get or a cancel by id may be the only word that a waiting task has ended.
+      if (event?.name === 'task' && isFinal(stateOf(event) ?? 'unknown')) {
+        const owner = this.#ownerOf(event);
+        if (owner) this.#taskOf(owner).event(event, call.exchange, message);
+      }
     } else if (event) this.#taskOf(operation).event(event, call.exchange, message);
     if (isOnChannel(call.exchange) && !isStreaming(call.method)) this.ended(call.exchange, message);
   }
@@ -92,6 +98,12 @@ export class A2aReader implements Reader {
     if (operation.taskId === undefined) operation.giveUp('failed', errorText(error), moment.at);
     else if (!exchange.action) operation.activity = `${method} failed: ${errorText(error)}`;
     if (isOnChannel(exchange)) this.#endStream(call, moment);
+  }
+
+  #readStreamEnd(params: Json, message: Message): RowFacts {
+    const ended = this.#context.calls.find('client', params.get('id'), message.exchange);
+    if (ended) this.#endStream(ended, message);
+    return { operation: ended?.operation };
   }
 
   #endStream({ operation, exchange }: Call, moment: Moment): void {
@@ -111,13 +123,34 @@ export class A2aReader implements Reader {
         row,
       );
     }
-    const taskId = taskIdOf(event);
-    const operation = [...this.#tasks.keys()].findLast((candidate) => taskId && candidate.taskId === taskId);
+    const operation = this.#ownerOf(event);
     if (operation) {
       operation.pushes++;
       this.#taskOf(operation).event(event, exchange, message);
     }
     return { kind: 'event', method: event.name, operation };
+  }
+
+  #checkDialect({ method, exchange }: Call, result: Json, event: AgentEvent, row: number): void {
+    const asked = versionOf(method);
+    const hasKind = event.body.get('kind').exists;
+    const word = event.body.get('status').get('state').string;
+    const isLegacyRpc = asked === '0.3' && exchange.request.restMethod === undefined;
+    const isWrong = isLegacyRpc
+      ? event.body !== result || word?.startsWith('TASK_STATE_')
+      : asked && (hasKind || /^[a-z]/.test(word ?? ''));
+    if (!isWrong) return;
+    const shape = isLegacyRpc ? '1.0' : '0.3’s JSON-RPC';
+    this.#context.report(
+      WRONG_DIALECT,
+      `${method} of A2A ${asked} was answered in the shape of ${shape}.`,
+      row,
+    );
+  }
+
+  #ownerOf(event: AgentEvent): Operation | undefined {
+    const taskId = taskIdOf(event);
+    return [...this.#tasks.keys()].findLast((candidate) => taskId && candidate.taskId === taskId);
   }
 
   #taskOf(operation: Operation): TaskReader {

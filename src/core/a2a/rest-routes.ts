@@ -38,10 +38,7 @@ export function restRequest(
   const tenant = json.get('tenant').string;
   url.pathname = `${url.pathname.replace(/\/$/, '')}${tenant ? `/${segment(tenant)}` : ''}${path}`;
   if (httpMethod === 'POST') {
-    const body =
-      verb === 'setPush' && version === '0.3'
-        ? legacyPushBody(json)
-        : withMembers(params, { tenant: undefined });
+    const body = version === '0.3' ? legacyBody(verb, json) : withMembers(params, { tenant: undefined });
     return { method: httpMethod, url: url.href, body };
   }
   for (const key of json.keys)
@@ -52,7 +49,16 @@ export function restRequest(
 /** An id is the server's to choose, and may hold half a surrogate pair. */
 const segment = (value: string): string => encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd'));
 
-/** 0.3's REST follows an older proto, which names a config by its path. */
+/** 0.3's REST follows an older proto, which names things by their paths. A strict parser refuses `id`. */
+function legacyBody(verb: Verb, params: Json): string {
+  if (verb === 'setPush') return legacyPushBody(params);
+  const byPath = { id: undefined, name: JSON.stringify(`tasks/${params.get('id').string}`) };
+  return withMembers(params.text, {
+    tenant: undefined,
+    ...((verb === 'cancel' || verb === 'subscribe') && byPath),
+  });
+}
+
 function legacyPushBody(params: Json): string {
   const config = params.get('pushNotificationConfig');
   const parent = `tasks/${params.get('taskId').string}`;

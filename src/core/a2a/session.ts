@@ -8,6 +8,7 @@ import type { Line } from '../net/line';
 import type { Pace } from '../net/slots';
 import type { Outgoing, Sequel, Transfer } from '../net/transfer';
 import { isStreaming, verbOf, VERBS, type Dialect, type Verb } from './dialects';
+import { isUnrouted } from './drift';
 import { restRequest } from './rest-routes';
 import { AgentSocket, type SocketPlace } from './socket';
 
@@ -25,7 +26,7 @@ export class Session {
   canStream = true;
   /** The URIs of the extensions to ask for. */
   extensions: string[] = [];
-  bearerScheme: string | undefined;
+  credentials: Record<string, string> = {};
   #lastId = 0;
 
   constructor(
@@ -36,7 +37,12 @@ export class Session {
   }
 
   get socketPlace(): SocketPlace {
-    return { url: this.link.endpoint.url, headers: this.link.headers ?? [], scheme: this.bearerScheme };
+    return { url: this.link.endpoint.url, headers: this.link.headers ?? [], credentials: this.credentials };
+  }
+
+  /** Whether a request of our own may go out. */
+  get mayAsk(): boolean {
+    return this.link.transport !== 'websocket' || this.socket.mayReopen;
   }
 
   nameOf(verb: Verb): string {
@@ -84,10 +90,8 @@ export class Session {
 }
 
 /** The specification's prose says POST and its proto says GET. */
-function asGet(request: Outgoing, { response, bodyStart }: Exchange): Sequel | undefined {
-  const isUnrouted =
-    (response?.status === 404 || response?.status === 405) && !/TASK_NOT_FOUND|-32001/.test(bodyStart);
-  if (!isUnrouted) return undefined;
+function asGet(request: Outgoing, exchange: Exchange): Sequel | undefined {
+  if (!isUnrouted(exchange)) return undefined;
   const headers = request.headers.filter(([name]) => name !== 'Content-Type');
   return {
     request: { ...request, method: 'GET', headers, body: undefined },

@@ -1,9 +1,12 @@
 import type { Setting } from '../net/notices';
+import { UsageError } from '../net/usage-error';
 import { spokenInterfaces, type Agent, type SpokenInterface } from './agent';
-import { A2A_VERSIONS, type Version } from './dialects';
+import { A2A_VERSIONS } from './dialects';
 import type { Session } from './session';
-import { verifySignature } from './signature';
+import { keysAddress, verifySignature } from './signature';
 import { NEEDS_COMPANION, type Webhook } from './webhook';
+
+const MAX_SIGNATURES = 5;
 
 export interface AgentKnobs {
   session: Session;
@@ -23,17 +26,21 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
     .get('capabilities')
     .get('extensions')
     .items.flatMap((entry) => entry.get('uri').string ?? []);
-  const signatures = agent.card.get('signatures').items;
+  const signatures = agent.card.get('signatures').items.slice(0, MAX_SIGNATURES);
+  const keyAddresses = new Set(signatures.flatMap((entry) => keysAddress(entry)?.href ?? []));
 
   const signature: Setting = {
     label: 'Verify the card’s signature',
-    hint: verdicts.join(' ') || 'Fetches the keys from the address that the signature names.',
+    hint:
+      verdicts.join(' ') ||
+      (keyAddresses.size > 0
+        ? `Fetches keys from ${[...keyAddresses].join(' and ')}.`
+        : 'The signature names no address for its key.'),
     control: 'button',
     value: '',
     async set() {
-      verdicts.length = 0;
-      for (const entry of signatures.slice(0, 5))
-        verdicts.push(await verifySignature(line, agent.card, entry));
+      const found = await Promise.all(signatures.map((entry) => verifySignature(line, agent.card, entry)));
+      verdicts.splice(0, Infinity, ...found);
       line.note('card signature', verdicts.join(' '));
     },
   };
@@ -42,14 +49,15 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
       label: 'Interface',
       control: { options: interfaces.map(({ label }) => label) },
       value: chosen.label,
-      set: (label) => knobs.use(interfaces.find((entry) => entry.label === label) ?? chosen),
+      set: (label) => knobs.use(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
     },
     {
       label: 'Version',
       hint: 'Overrules the card.',
       control: { options: [...A2A_VERSIONS] },
       value: chosen.version,
-      set: (version) => knobs.use({ ...chosen, version: version as Version }),
+      set: (version) =>
+        knobs.use({ ...chosen, version: A2A_VERSIONS.find((known) => known === version) ?? refuse(version) }),
     },
     {
       label: 'Extensions',
@@ -75,6 +83,10 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
     },
     ...(signatures.length > 0 ? [signature] : []),
   ];
+}
+
+function refuse(value: string): never {
+  throw new UsageError(`“${value}” is not one of this setting’s options.`);
 }
 
 /** They travel in a header, which holds visible ASCII alone. */

@@ -1,59 +1,92 @@
 /** A card's signature is a detached JWS over its RFC 8785 form: https://a2a-protocol.org/v1.0.0/specification/#84-agent-card-signing */
 import canonicalize from 'canonicalize';
 import type { JSONWebKeySet } from 'jose';
-import type { Json } from '../json/json';
+import { decodeUtf8 } from '../framing/bytes';
+import { Json } from '../json/json';
 import { asObject, isObject } from '../json/values';
+import { statusLine } from '../model/exchange';
 import { oneLine } from '../model/phrases';
 import { whyUnanswered } from '../model/unanswered';
 import { httpUrl } from '../net/address';
 import type { Line } from '../net/line';
 import { Probes } from '../net/probes';
 
+/** The paths of the members that stay in the signed form even when they are empty. */
+const REQUIRED =
+  /^\.(name|description|version|capabilities|default(In|Out)putModes|skills(\.(id|name|description|tags))?)$/;
+
+function headerOf(signature: Json): Json | undefined {
+  try {
+    const binary = atob((signature.get('protected').string ?? '').replaceAll('-', '+').replaceAll('_', '/'));
+    return Json.parse(decodeUtf8(Uint8Array.from(binary, (character) => character.charCodeAt(0))));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where checking a signature would fetch keys from. */
+export const keysAddress = (signature: Json): URL | undefined =>
+  httpUrl(headerOf(signature)?.get('jku').string ?? '');
+
 /** Says in a sentence what the signature proves. It fetches the keys that the signature names. */
 export async function verifySignature(line: Line, card: Json, signature: Json): Promise<string> {
-  const { base64url, createLocalJWKSet, decodeProtectedHeader, flattenedVerify } = await import('jose');
-  const jws = {
-    protected: signature.get('protected').string ?? '',
-    signature: signature.get('signature').string ?? '',
-  };
-  try {
-    const { jku, kid } = decodeProtectedHeader(jws);
-    const url = httpUrl(jku ?? '');
-    if (!url) return `Not checked: the signature names key ${kid}, but no address to fetch it from.`;
-    // The user's click lets the relay dial it. Their headers stay with the origins that they trusted.
-    line.router.current.trust?.(url.href);
-    const exchange = await new Probes(line).ask({
-      method: 'GET',
-      url: url.href,
-      headers: [],
-      purpose: 'signing keys',
-      cause: {},
-      pace: 'brief',
-    });
-    if (!exchange?.document)
-      return `Not checked: no keys came from ${url.href}. ${exchange ? whyUnanswered(exchange).reason : ''}`;
-    const keys = createLocalJWKSet(exchange.document.plain as JSONWebKeySet);
+  const header = headerOf(signature);
+  if (!header) return 'Invalid: its protected header is not JSON in base64url.';
+  const kid = oneLine(header.get('kid').string ?? '(no id)', 80);
+  const url = keysAddress(signature);
+  if (!url) return `Not checked: the signature names key ${kid}, but no address to fetch it from.`;
+  if (card.plain === undefined) return 'Not checked: the card is nested too deeply.';
 
-    const { signatures: _, ...signed } = asObject(card.plain);
-    // Signers differ on whether empty members count as default values.
-    const checks = [signed, withoutEmpties(signed)].map((form) =>
-      flattenedVerify({ ...jws, payload: base64url.encode(canonicalize(form) ?? '') }, keys),
-    );
-    const outcomes = await Promise.allSettled(checks);
-    const [first] = outcomes;
-    if (outcomes.every(({ status }) => status === 'rejected')) throw (first as PromiseRejectedResult).reason;
+  // The user's click lets the relay dial it. Their headers stay with the origins that they trusted.
+  line.router.current.trust?.(url.href);
+  const request = { method: 'GET', url: url.href, headers: [], purpose: 'signing keys' };
+  const exchange = await new Probes(line).ask({ ...request, cause: {}, pace: 'brief' });
+  const keys = exchange?.document;
+  if (!keys?.get('keys').items.length) {
+    const why = exchange?.response
+      ? `HTTP ${statusLine(exchange)}.`
+      : exchange && whyUnanswered(exchange).reason;
+    return `Not checked: no keys came from ${url.href}. ${why ?? ''}`.trim();
+  }
+  try {
+    await verifyAnyForm(card, signature, keys.plain as JSONWebKeySet);
     return `Valid, by key ${kid} from ${url.origin}. The card itself named that address, so this proves only as much as you trust it.`;
   } catch (error) {
+    if ((error as { code?: string }).code === 'ERR_JWKS_NO_MATCHING_KEY')
+      return `Not checked: ${url.href} has no key ${kid} for this algorithm.`;
     return `Invalid: ${oneLine(error instanceof Error ? error.message : String(error))}.`;
   }
 }
 
-function withoutEmpties(value: unknown): unknown {
-  if (Array.isArray(value)) return nonEmpty(value.map(withoutEmpties).filter((item) => item !== undefined));
-  if (!isObject(value)) return value === '' || value === null ? undefined : value;
-  const members = Object.entries(value).map(([key, member]) => [key, withoutEmpties(member)] as const);
-  return nonEmpty(Object.fromEntries(members.filter(([, member]) => member !== undefined)));
+async function verifyAnyForm(card: Json, signature: Json, keySet: JSONWebKeySet): Promise<void> {
+  const { base64url, createLocalJWKSet, flattenedVerify } = await import('jose');
+  const keys = createLocalJWKSet(keySet);
+  const jws = {
+    protected: signature.get('protected').string ?? '',
+    signature: signature.get('signature').string ?? '',
+  };
+  const { signatures: _, ...signed } = asObject(card.plain);
+  // As it was served, as the specification has it, and as the JS SDK does, which drops required members too.
+  const forms = [signed, withoutDefaults(signed, REQUIRED), withoutDefaults(signed)];
+  const checks = forms.map(async (form) =>
+    flattenedVerify({ ...jws, payload: base64url.encode(canonicalize(form) ?? '') }, keys),
+  );
+  await Promise.any(checks).catch(() => checks[0]);
 }
 
-const nonEmpty = (container: object): object | undefined =>
-  Object.keys(container).length > 0 ? container : undefined;
+function withoutDefaults(value: unknown, kept?: RegExp, path = ''): unknown {
+  if (Array.isArray(value))
+    return value.map((item) => withoutDefaults(item, kept, path)).filter((item) => kept || !isEmpty(item));
+  if (!isObject(value)) return value;
+  const members = Object.entries(value).flatMap(([key, given]) => {
+    const at = `${path}.${key}`;
+    const inner = withoutDefaults(given, kept, at);
+    // The one boolean whose absence the proto cannot tell from false.
+    const isDefault = isEmpty(inner) || (at === '.capabilities.extensions.required' && inner === false);
+    return isDefault && !kept?.test(at) ? [] : [[key, inner] as const];
+  });
+  return Object.fromEntries(members);
+}
+
+const isEmpty = (value: unknown): boolean =>
+  value === '' || value === null || (typeof value === 'object' && Object.keys(value).length === 0);

@@ -1,11 +1,11 @@
 /** The draft WebSocket binding: https://github.com/a2aproject/experimental-cpb-websocket */
-import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
-import { notificationText, requestText } from '../framing/json-rpc';
+import { errorText, notificationText, requestText } from '../framing/json-rpc';
 import type { Message } from '../model/exchange';
+import { oneLine } from '../model/phrases';
 import type { Line } from '../net/line';
 import { isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
-import { STREAM_END, SUBPROTOCOL } from './dialects';
+import { CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from './dialects';
 
 /** Going away, an internal error, and "try again later". A socket that just broke has no code. */
 const PASSING_CLOSE_CODES = [undefined, 1001, 1011, 1013];
@@ -14,8 +14,8 @@ export interface SocketPlace {
   url: string;
   /** Besides the user's. */
   headers: Header[];
-  /** The name that the card gives its bearer scheme. */
-  scheme: string | undefined;
+  /** By the names of the card's schemes. */
+  credentials: Record<string, string>;
 }
 
 /** One socket at a time, opened when it is first needed and again after it has closed. */
@@ -36,7 +36,7 @@ export class AgentSocket {
     return close?.by !== 'server' || PASSING_CLOSE_CODES.includes(close.code);
   }
 
-  open({ url: address, headers, scheme }: SocketPlace): Transfer {
+  open({ url: address, headers, credentials }: SocketPlace): Transfer {
     if (this.#carrier?.isOpen && this.#url === address) return this.#carrier;
     const line = this.#line;
     this.#carrier?.close('another interface was picked');
@@ -53,13 +53,8 @@ export class AgentSocket {
     });
     this.#carrier = carrier;
 
-    const token =
-      line.trusts(address) &&
-      /^bearer\s+(.+)/i.exec(headerValue(line.userHeaders, 'authorization') ?? '')?.[1];
-    const credentials = token && scheme && JSON.stringify({ credentials: { [scheme]: token } });
-    this.#signIn = credentials
-      ? this.#write(requestText(0, 'ws/Authenticate', credentials)).reply
-      : undefined;
+    const signsIn = line.trusts(address) && Object.keys(credentials).length > 0;
+    this.#signIn = signsIn ? this.#authenticate(credentials) : undefined;
     return carrier;
   }
 
@@ -71,7 +66,7 @@ export class AgentSocket {
     void transfer.ended.then((exchange) => {
       const wasGivenUp = this.#streams.delete(transfer) && transfer.wasClosed;
       if (wasGivenUp && exchange?.call && isChannelOpen(carrier))
-        this.#write(notificationText('ws/CancelStream', `{"id":${exchange.call.id.text}}`));
+        this.#write(notificationText(CANCEL_STREAM, `{"id":${exchange.call.id.text}}`));
     });
     return transfer;
   }
@@ -83,6 +78,16 @@ export class AgentSocket {
       this.#streams.delete(stream);
       stream.close('it has ended');
     }
+  }
+
+  async #authenticate(credentials: Record<string, string>): Promise<void> {
+    const { notices } = this.#line;
+    notices.delete('credentials');
+    const reply = await this.#write(requestText(0, 'ws/Authenticate', JSON.stringify({ credentials }))).reply;
+    if (reply?.envelope.type !== 'error') return;
+    const text = `The agent refused your credentials: ${oneLine(errorText(reply.envelope.error))}. Correct them beside the address, and connect again.`;
+    notices.set('credentials', { text, choices: [] });
+    this.#line.note('credentials refused', text);
   }
 
   #write(body: string): Transfer {

@@ -1,6 +1,7 @@
 import type { Cause } from '../capture/records';
 import { isOpen } from '../model/exchange';
 import type { Operation } from '../model/operation';
+import type { Question } from '../model/question';
 import { isActive, isWaiting } from '../model/states';
 import { PollFailures } from '../net/poll-failures';
 import { sleep } from '../net/ports';
@@ -13,6 +14,8 @@ const POLL_MS = 1000;
 const MAX_RESUBSCRIPTIONS = 3;
 /** An agent may acknowledge an answer before it leaves the waiting state. */
 const POLLS_AFTER_ANSWER = 2;
+/** How long a stream that was left open has to show what came of an answer. */
+const STREAM_PATIENCE_MS = 2000;
 
 /** Keeps sight of one task while it is active: by a stream where it can, and else by polling. */
 export class TaskFollower {
@@ -41,9 +44,15 @@ export class TaskFollower {
   send(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
     const transfer = this.#session.request(method, params, cause, pace);
     if (isStreaming(method)) this.#stream = transfer;
-    const isAnswer = verbOf(method) === 'send' && isWaiting(this.#operation.state);
+    const { questions, state } = this.#operation;
+    const asked = cause.action !== undefined && isWaiting(state) ? questions[0] : undefined;
     void transfer.ended.then(() => {
-      if (isAnswer) this.#pollsOwed = POLLS_AFTER_ANSWER;
+      // An action that was refused or cut short leaves it open whether the task still waits.
+      if (asked && (verbOf(method) === 'send' || asked === this.#operation.questions[0])) {
+        this.#pollsOwed = POLLS_AFTER_ANSWER;
+        this.#doubtStream(asked);
+      }
+      this.#checkNamed(transfer);
       return this.#recover();
     });
     return transfer;
@@ -65,12 +74,30 @@ export class TaskFollower {
     return mayMove && taskId !== undefined && !this.hasStream && !this.#session.line.isClosed;
   }
 
+  /** Some agents leave the first stream open, and write the next turn only to the request that brought it. */
+  #doubtStream(asked: Question): void {
+    const stream = this.#stream;
+    const { line } = this.#session;
+    if (!stream?.isOpen) return;
+    line.clock.after(STREAM_PATIENCE_MS, () => {
+      if (this.#operation.questions[0] === asked) stream.close('it has not said what became of the task');
+    });
+  }
+
+  /** On a socket, a request that we let go of or that was half answered has no end of its own on record. */
+  #checkNamed({ exchange }: Transfer): void {
+    const { id, taskId, state } = this.#operation;
+    if (!exchange || taskId !== undefined || !isActive(state)) return;
+    const text = 'It ended before an answer. The work may have gone on.';
+    this.#session.line.note('no answer', text, { operation: id }, 'operation-lost');
+  }
+
   async #recover(): Promise<void> {
     if (this.#isRecovering || !this.#isOutOfSight) return;
     const session = this.#session;
     const { line } = session;
     const cause = { operation: this.#operation.id };
-    if (!session.socket.mayReopen) {
+    if (!session.mayAsk) {
       return line.note(
         'lost sight of the task',
         'The agent closed the socket for good.',

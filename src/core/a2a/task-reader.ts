@@ -1,20 +1,31 @@
 import type { Json } from '../json/json';
+import { didNotArrive } from '../model/action';
 import { isOpen, type Exchange, type Message } from '../model/exchange';
 import type { Report } from '../model/findings';
 import type { Operation } from '../model/operation';
-import { isFinal, isWaiting, stateFromWire, type State } from '../model/states';
+import type { Question } from '../model/question';
+import { isFinal, isWaiting, type State } from '../model/states';
+import { ArtifactKeys } from './artifacts';
 import { partsOf } from './content';
-import { stateWordOf, taskIdOf, type AgentEvent } from './events';
+import { addTurn, lastWordIn } from './conversation';
+import { versionOf } from './dialects';
+import { stateOf, taskIdOf, type AgentEvent } from './events';
+import { member } from './member';
 import { questionIn } from './question';
 import { SECOND_FINAL_STATE } from './rules';
-
-const MAX_TURNS = 500;
 
 /** Follows one task through its streams, polls and pushes, which may arrive in any order. */
 export class TaskReader {
   readonly #operation: Operation;
   readonly #report: Report;
+  readonly #artifactKeys = new ArtifactKeys();
   #lastStatus: { row: number; source: Exchange; wasFinalUpdate: boolean } | undefined;
+  /** An end that only the reply to a steer has reported, while the stream went on. */
+  #asideEnd: State | undefined;
+  /** A final snapshot brought the artifacts, so chunks still on their way would be doubles. */
+  #isWhole = false;
+  /** A function call that has had no function response yet. */
+  #pendingCall: Question | undefined;
 
   constructor(operation: Operation, report: Report) {
     this.#operation = operation;
@@ -25,52 +36,36 @@ export class TaskReader {
   event(event: AgentEvent, source: Exchange, message: Message): void {
     const operation = this.#operation;
     const { name, body } = event;
-    const state = stateFromWire(stateWordOf(event));
+    operation.contextId ??= member(body, 'contextId').string || undefined;
+    if (name === 'message') return this.#readMessage(body, message);
+    if (!isFinal(operation.state)) operation.taskId ??= taskIdOf(event);
     if (name === 'artifactUpdate') {
-      operation.taskId ??= taskIdOf(event);
-      if (!this.#isAside(source) && !source.request.channel)
-        this.#writeArtifact(body.get('artifact'), body.get('append').value === true);
+      if (!this.#isWhole && !this.#isAside(source) && source.request.channel !== 'webhook')
+        this.#writeArtifacts(event, source);
       return;
     }
-    for (const turn of [
-      ...body.get('history').items,
-      name === 'message' ? body : body.get('status').get('message'),
-    ])
-      this.addTurn(turn);
-    if (isFinal(operation.state)) return this.#checkSecondEnd(event, state, source, message.row);
-    operation.contextId ??= body.get('contextId').string;
-    if (name === 'message') {
-      operation.closingParts = partsOf(body);
-      if (operation.taskId === undefined) operation.enter('completed', message.at);
-      return;
-    }
-    operation.taskId ??= taskIdOf(event);
+    for (const turn of body.get('history').items) this.addTurn(turn);
+    this.addTurn(body.get('status').get('message'));
+    const state = stateOf(event) ?? operation.state;
+    if (isFinal(operation.state)) return this.#readAfterEnd(event, source, message.row);
+    if (!this.#counts(event, state, source)) return;
 
-    // The reply to a steer or a cancel races with the stream, which may be ahead of it or behind.
-    const isAside = this.#isAside(source);
-    const isOld =
-      source !== operation.stream &&
-      source !== this.#lastStatus?.source &&
-      (this.#lastStatus?.row ?? -1) > source.firstRow;
-    if (isAside ? state !== 'canceled' : isOld && !isFinal(state)) return;
-    // A push that ends the task would stop the polls, which alone bring its artifacts whole.
-    if (source.request.channel === 'webhook' && name !== 'task') return;
-    if (!isAside) for (const artifact of body.get('artifacts').items) this.#writeArtifact(artifact, false);
-    const opensAnswer = name === 'task' && source.action !== undefined && source.replyRow === message.row;
-    this.#readStatus(body, state, message, opensAnswer);
-    this.#lastStatus = {
-      row: message.row,
-      source,
-      wasFinalUpdate: name === 'statusUpdate' && isFinal(state),
-    };
+    if (isFinal(state) && this.#asideEnd && this.#asideEnd !== state)
+      this.#reportSecondEnd(this.#asideEnd, state, message.row);
+    // Chunks that were on their way when a cancel came are still to be shown.
+    if (state !== 'canceled' || !this.#isAside(source)) {
+      const count = this.#writeArtifacts(event, source);
+      this.#isWhole = isFinal(state) && count > 0;
+    }
+    this.#readStatus(body, state, message);
+    if (isWaiting(state)) this.#readQuestion(event, source, message.row);
+    else this.#pendingCall = undefined;
+    const wasFinalUpdate = name === 'statusUpdate' && isFinal(state);
+    this.#lastStatus = { row: message.row, source, wasFinalUpdate };
   }
 
   addTurn(message: Json): void {
-    const { history } = this.#operation;
-    const parts = partsOf(message);
-    if (parts.length === 0 || history.size >= MAX_TURNS) return;
-    const from = /user$/i.test(message.get('role').string ?? '') ? 'client' : 'server';
-    history.set(message.get('messageId').string ?? message.text, { from, parts });
+    addTurn(this.#operation.history, message);
   }
 
   /** The stream that an answer opened has ended. If the task still waits, the answer did not do. */
@@ -79,39 +74,94 @@ export class TaskReader {
       if (question.answer === action) question.answer = undefined;
   }
 
+  /** Whether a status is news, given what other exchanges have said. */
+  #counts({ name }: AgentEvent, state: State, source: Exchange): boolean {
+    const operation = this.#operation;
+    // A push that ends the task would stop the polls, which alone bring its artifacts whole.
+    if (source.request.channel === 'webhook' && name !== 'task') return false;
+    if (!this.#isAside(source)) {
+      const last = this.#lastStatus;
+      const isOld =
+        source !== operation.stream && source !== last?.source && (last?.row ?? -1) > source.firstRow;
+      return !isOld || isFinal(state);
+    }
+    // The reply to an action races with the stream, so only an end counts. A steer's may be that of a second run.
+    if (!isFinal(state)) return false;
+    if (state === 'canceled' || isWaiting(operation.state) || source.action?.kind === 'cancel') return true;
+    this.#asideEnd ??= state;
+    return false;
+  }
+
   #isAside(source: Exchange): boolean {
     const { stream } = this.#operation;
     return stream !== undefined && stream !== source && isOpen(stream);
   }
 
-  #writeArtifact(artifact: Json, appends: boolean): void {
-    this.#operation.writeArtifact(artifact.get('artifactId').string ?? '', partsOf(artifact), appends);
+  #readMessage(body: Json, message: Message): void {
+    const operation = this.#operation;
+    const turns = operation.history.size;
+    this.addTurn(body);
+    if (!isFinal(operation.state)) operation.closingParts = partsOf(body);
+    // A stream of messages is against the rules, but all of them are the answer.
+    else if (operation.taskId === undefined && operation.history.size > turns)
+      operation.closingParts = operation.closingParts.concat(partsOf(body));
+    if (operation.taskId === undefined) operation.report('completed', undefined, message);
   }
 
-  #readStatus(body: Json, state: State, message: Message, opensAnswer: boolean): void {
+  #writeArtifacts(event: AgentEvent, { request }: Exchange): number {
+    const isLegacyRest = versionOf(request.restMethod ?? '') === '0.3';
+    const writes = this.#artifactKeys.writesOf(event);
+    for (const { key, artifact, appends } of writes)
+      this.#operation.writeArtifact(key, partsOf(artifact, isLegacyRest), appends);
+    return writes.length;
+  }
+
+  #readStatus(body: Json, state: State, message: Message): void {
     const operation = this.#operation;
     const status = body.get('status');
-    const statusParts = partsOf(status.get('message'));
-    const lastSaid = body
-      .get('history')
-      .items.findLast((entry) => /agent$/i.test(entry.get('role').string ?? ''));
-    if (statusParts.length > 0) operation.closingParts = statusParts;
-    else if (lastSaid) operation.closingParts = partsOf(lastSaid);
+    const said = [partsOf(status.get('message')), lastWordIn(body)].find((parts) => parts.length > 0);
+    const hasMoved = operation.state !== state;
+    if (said) operation.closingParts = said;
     // A question that has been answered, or a loss that is over, is no longer the last word.
-    else if (operation.state !== state && (isWaiting(operation.state) || operation.state === 'unknown'))
+    else if (hasMoved && (isWaiting(operation.state) || operation.state === 'unknown'))
       operation.closingParts = [];
+    if (hasMoved) operation.activity = '';
     operation.report(state, status.get('state').string, message);
-    if (!isWaiting(operation.state)) return;
-    // The snapshot that opens the reply to an answer still shows the question that was answered.
-    if (opensAnswer) operation.ask([questionIn(status)]);
-    else operation.questions = [questionIn(status)];
   }
 
-  #checkSecondEnd({ name }: AgentEvent, state: State, source: Exchange, row: number): void {
-    const first = this.#operation.state;
-    const isRepeat =
-      name === 'statusUpdate' && this.#lastStatus?.wasFinalUpdate && this.#lastStatus.source === source;
-    if (this.#operation.taskId === undefined || !isFinal(state) || (state === first && !isRepeat)) return;
-    this.#report(SECOND_FINAL_STATE, `The task ended twice: first ${first}, then ${state}.`, row);
+  #readQuestion({ name, body }: AgentEvent, source: Exchange, row: number): void {
+    const operation = this.#operation;
+    const answer = operation.questions[0]?.answer;
+    if (answer && answer.kind !== 'steer' && !didNotArrive(answer)) this.#pendingCall = undefined;
+    const question = questionIn(body.get('status'));
+    const call = this.#pendingCall;
+    if (question.data) this.#pendingCall = question.data.metadata ? question : undefined;
+    else if (call) {
+      // ADK meets plain text with a complaint in place of the call, which it still waits on.
+      question.parts = operation.closingParts = question.parts.concat(call.parts);
+      question.data = call.data;
+    }
+    // A snapshot from before an answer, or one that opens the reply to it, still shows the question.
+    const mayBeStale =
+      name === 'task' &&
+      source.replyRow === row &&
+      (source.action !== undefined || source.firstRow < (answer?.row ?? -1));
+    if (mayBeStale) operation.ask([question]);
+    else operation.questions = [question];
+  }
+
+  #readAfterEnd(event: AgentEvent, source: Exchange, row: number): void {
+    const { state: first, taskId } = this.#operation;
+    const state = stateOf(event) ?? 'unknown';
+    if (taskId === undefined || !isFinal(state)) return;
+    const last = this.#lastStatus;
+    const isRepeat = event.name === 'statusUpdate' && last?.wasFinalUpdate && last.source === source;
+    if (state !== first || isRepeat) this.#reportSecondEnd(first, state, row);
+    // A stream may close with the whole task, and name its artifacts only there.
+    else if (source === last?.source) this.#writeArtifacts(event, source);
+  }
+
+  #reportSecondEnd(first: State, second: State, row: number): void {
+    this.#report(SECOND_FINAL_STATE, `The task ended twice: first ${first}, then ${second}.`, row);
   }
 }
