@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { startA2aAgent, startMock } from '../../../e2e/servers';
+import { startA2aAgent } from '../../../e2e/servers/a2a/agent';
+import { startMock } from '../../../e2e/servers/http/mock';
+import { connectTo, say } from '../../../e2e/support/a2a-wire';
 import { serve, startEngine } from '../../../e2e/support/in-process';
 import {
   agentMock,
@@ -18,7 +20,6 @@ async function send(starting, text) {
   return { ...app, server, id };
 }
 
-const say = (text) => ({ type: 'text', text });
 const streamOf =
   (...results) =>
   ({ body }, res) =>
@@ -35,10 +36,11 @@ describe('a task', () => {
   });
 
   it('is polled when its agent cannot stream', async () => {
-    const { engine, until, id, server } = await send(startA2aAgent({ streaming: false }), 'ask');
-    await until(id, { state: 'input-required' });
+    const { engine, soon, send: start, server } = await connectTo(startA2aAgent({ streaming: false }));
+    const id = await start('ask');
+    await soon(id, { state: 'input-required' });
     engine.approve(id);
-    await until(id, { state: 'completed', output: expect.stringContaining('approved: yes') });
+    await soon(id, { state: 'completed', output: expect.stringContaining('approved: yes') });
     expect(requestsFor(server, 'SendStreamingMessage')).toEqual([]);
   });
 
