@@ -5,15 +5,17 @@ import { nodeNetwork } from '../../src/cli/network/node-network';
 import { Capture } from '../../src/core/capture/capture';
 import { createEngine } from '../../src/core/engine/engine';
 import { textDraft } from '../../src/core/net/message-draft';
+import { startMock } from '../servers/http/mock';
 
 /** Real time, which a test can also skip through instead of waiting. */
 function skippableClock() {
   const timers = new Set();
+  const hurried = new Set();
   let skipped = 0;
   const now = () => realClock.now() + skipped;
   function after(milliseconds, callback) {
-    const timer = { due: now() + milliseconds, fire: () => timers.delete(timer) && callback() };
-    const stop = realClock.after(milliseconds, timer.fire);
+    const timer = { milliseconds, due: now() + milliseconds, fire: () => timers.delete(timer) && callback() };
+    const stop = realClock.after(hurried.has(milliseconds) ? 1 : milliseconds, timer.fire);
     timers.add(timer);
     return () => (timers.delete(timer), stop());
   }
@@ -21,8 +23,13 @@ function skippableClock() {
     skipped += milliseconds;
     for (const timer of Array.from(timers)) if (timer.due <= now()) timer.fire();
   }
+  /** Pauses of these lengths end at once from now on. Unlike a skip, that brings no time limit nearer. */
+  function hurry(...lengths) {
+    for (const length of lengths) hurried.add(length);
+    for (const timer of Array.from(timers)) if (hurried.has(timer.milliseconds)) timer.fire();
+  }
   onTestFinished(() => timers.clear());
-  return { ...realClock, now, after, skip };
+  return { ...realClock, now, after, skip, hurry };
 }
 
 export async function serve(starting) {
@@ -31,12 +38,12 @@ export async function serve(starting) {
   return server;
 }
 
-/** The engine in the test's own process, on real sockets. */
-export function startEngine({ slots = Infinity, commands = {} } = {}) {
+/** The engine in the test's own process, on real sockets unless `send` takes their place. */
+export function startEngine({ slots = Infinity, commands = {}, send } = {}) {
   const capture = new Capture();
   const clock = skippableClock();
   const direct = { ...nodeNetwork({ commands: new Map(Object.entries(commands)) }), slots: () => slots };
-  const engine = createEngine({ networks: { direct }, clock }, capture);
+  const engine = createEngine({ networks: { direct: send ? { ...direct, send } : direct }, clock }, capture);
   onTestFinished(stopChildren);
   const operation = (id) => engine.operations().find((candidate) => candidate.id === id);
   return {
@@ -46,6 +53,10 @@ export function startEngine({ slots = Infinity, commands = {} } = {}) {
     operation,
     card: (id) => engine.cards(0, Infinity).cards.find((card) => card.id === id),
     rows: async (filter = '') => (await engine.rows({ filter })).rows,
+    /** Rows as the timeline words them. */
+    shown: async (filter = '') => (await engine.rowWindow(filter, 0, 10_000)).rows,
+    notes: async () => (await engine.rows({ filter: 'kind:log' })).rows.map(({ text }) => text),
+    view: () => engine.connections().at(-1),
     until: (id, expected) => expect.poll(() => operation(id)).toMatchObject(expected),
     connect: async (address, headers = [], pins = {}) => {
       const result = await engine.connect(address, headers, pins);
@@ -57,4 +68,34 @@ export function startEngine({ slots = Infinity, commands = {} } = {}) {
     call: (connection, name, values = {}) =>
       engine.request(connection, 'tools/call', JSON.stringify({ name, arguments: values })),
   };
+}
+
+/** An engine that is connected to a server, with its catalog in. `run` calls a tool. */
+export async function connected(starting, { headers = [], pins = {}, path = '', ...options } = {}) {
+  const server = await serve(starting);
+  const app = startEngine(options);
+  const connection = await app.connect(server.url + path, headers, pins);
+  return {
+    ...app,
+    server,
+    connection,
+    run: (name = 'probe', values = {}) => app.call(connection, name, values),
+  };
+}
+
+export const connectedToMock = (handler, options = {}) =>
+  connected(startMock(handler), { path: '/mcp', ...options });
+
+/** The same for a process. */
+export async function connectedToProcess(command, pins = {}) {
+  const app = startEngine({ commands: { server: command } });
+  const connection = await app.connect('stdio:server', [], pins);
+  return { ...app, connection, run: (name, values = {}) => app.call(connection, name, values) };
+}
+
+/** What comes of connecting to a mock, whether or not that works. */
+export async function tryMock(handler, { headers = [], pins = {}, path = '/mcp', ...options } = {}) {
+  const server = await serve(startMock(handler));
+  const app = startEngine(options);
+  return { ...app, server, ...(await app.engine.connect(server.url + path, headers, pins)) };
 }

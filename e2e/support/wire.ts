@@ -43,6 +43,29 @@ export function mcpMock(handlers = {}, revision = '2025-11-25') {
   };
 }
 
+export const greeting = (more = {}) => ({
+  protocolVersion: '2025-11-25',
+  capabilities: { tools: {} },
+  serverInfo: { name: 'mock', version: '1' },
+  ...more,
+});
+
+/** A handler that always gives this result. */
+export const answering = (result) => (received, res) => sendResult(res, received, result);
+
+/** The same as mcpMock, in 2026-07-28. */
+export const modernMock = (handlers = {}, capabilities = { tools: {} }) =>
+  mcpMock({ 'server/discover': answering({ supportedVersions: ['2026-07-28'], capabilities }), ...handlers });
+
+/** Gives the GETs to `onGet`, and the rest to `handler`. */
+export const withGet = (onGet, handler) => (received, res) =>
+  (received.httpMethod === 'GET' ? onGet : handler)(received, res);
+
+export const requestsBy = (server, httpMethod: string) =>
+  server.received.filter((received) => received.httpMethod === httpMethod);
+
+export const json = (value) => ({ type: 'json', text: JSON.stringify(value) });
+
 /** An A2A 1.0 agent. `card` overrides members of its card. */
 export function agentMock(handlers = {}, card = {}) {
   return (received, res) => {
