@@ -22,3 +22,10 @@ export function concatBytes(pieces: Uint8Array[]): Uint8Array {
   }
   return whole;
 }
+
+/** Whether the bytes end in a UTF-8 sequence that is still to be completed. */
+export function endsInsideCharacter(bytes: Uint8Array): boolean {
+  const start = bytes.findLastIndex((byte) => byte >> 6 !== 0b10);
+  // The leading ones of its first byte give a sequence's length.
+  return start !== -1 && Math.clz32(~bytes[start]! << 24) > bytes.length - start;
+}

@@ -15,7 +15,9 @@ export function readEnvelope(json: Json): Envelope | undefined {
   const message = json.value;
   if (!isObject(message)) return undefined;
   const { method } = message;
-  if (typeof method === 'string') {
+  // Some servers repeat the method in its response.
+  const isAnswer = 'id' in message && (json.get('result').exists || json.get('error').exists);
+  if (typeof method === 'string' && !isAnswer) {
     const params = json.get('params');
     return message.id === undefined || message.id === null
       ? { type: 'notification', json, method, params }

@@ -1,4 +1,4 @@
-import { concatBytes, decodeUtf8, withoutBom } from './bytes';
+import { concatBytes, decodeUtf8, endsInsideCharacter, withoutBom } from './bytes';
 import type { Framer, FrameSink } from './frame';
 
 const LF = 0x0a;
@@ -38,9 +38,11 @@ export class LineFramer implements Framer {
 /** Does not wait for the end of a line: a prompt or a progress bar has none. */
 export class StderrFramer extends LineFramer {
   protected override readonly type = 'stderr';
+  #tail: Uint8Array = new Uint8Array(0);
 
   override push(bytes: Uint8Array): void {
     super.push(bytes);
-    this.end();
+    this.#tail = concatBytes([this.#tail, bytes.subarray(-3)]).subarray(-3);
+    if (!endsInsideCharacter(this.#tail)) this.end();
   }
 }

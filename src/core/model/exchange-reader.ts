@@ -1,5 +1,5 @@
 import type { ChunkRecord, CloseRecord, ResponseRecord, Timed } from '../capture/records';
-import { decodeUtf8 } from '../framing/bytes';
+import { concatBytes, decodeUtf8 } from '../framing/bytes';
 import type { Framer } from '../framing/frame';
 import { createFramer, reframe, type Framing } from '../framing/framers';
 import { SseParser } from '../framing/sse-parser';
@@ -28,6 +28,7 @@ export class ExchangeReader {
   #framing: Framing = 'body';
   #framer: Framer | undefined;
   #stderr: Framer | undefined;
+  #firstBytes: Uint8Array = new Uint8Array(0);
 
   constructor(exchange: Exchange, body: Uint8Array, context: ExchangeContext) {
     this.#exchange = exchange;
@@ -65,8 +66,12 @@ export class ExchangeReader {
     this.#frames.headers = headers;
     if (isStderr) return this.#receiveStderr(bytes);
     exchange.firstByteAt ??= at;
-    const wanted = EXCERPT_BYTES - exchange.bodyStart.length;
-    if (wanted > 0) exchange.bodyStart += decodeUtf8(bytes.subarray(0, wanted));
+    if (this.#firstBytes.length < EXCERPT_BYTES) {
+      // Decoded whole each time, since a chunk may end inside a character.
+      const wanted = bytes.subarray(0, EXCERPT_BYTES - this.#firstBytes.length);
+      this.#firstBytes = concatBytes([this.#firstBytes, wanted]);
+      exchange.bodyStart = decodeUtf8(this.#firstBytes);
+    }
     this.#framer?.push(bytes);
   }
 
@@ -84,6 +89,7 @@ export class ExchangeReader {
     this.#frames.at = close.at;
     exchange.close = close;
     this.#framer?.end();
+    this.#stderr?.end();
     // A body that arrived whole is its own end.
     if (this.#framing !== 'body' || close.by !== 'server') {
       const operation = exchange.operation ?? exchange.rawOperation;

@@ -66,9 +66,10 @@ export class FrameReader {
     const announced = this.#exchange.sse;
     if (type === 'unfinished') announced.isUnterminated = text !== undefined;
     if (type !== 'event') return;
+    announced.isUnterminated = false;
     if (sse!.id !== undefined) announced.lastId = sse!.id;
     if (sse!.retry !== undefined) announced.retry = sse!.retry;
-    if (sse!.event !== 'endpoint') return;
+    if (sse!.event !== 'endpoint' || this.#exchange.call) return;
     announced.endpoint ??= text?.trim();
     this.#exchange.isCarrier = true;
   }

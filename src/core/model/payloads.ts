@@ -62,7 +62,8 @@ export class Payloads {
   }
 
   protocolOf(row: number): Protocol | undefined {
-    const id = this.#model.rows.classOf(row).exchange?.request.protocol;
+    const { exchange, connection } = this.#model.rows.classOf(row);
+    const id = exchange ? exchange.request.protocol : connection.identity?.protocol;
     return id && this.#model.protocols[id];
   }
 }
