@@ -1,6 +1,5 @@
 import type { Diagnosis } from '../capture/records';
 import { redirectTarget } from '../model/exchange';
-import { diagnosisOf, explainAnswer } from '../net/diagnose';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Driver } from '../net/driver';
 import type { Line } from '../net/line';
@@ -24,15 +23,25 @@ export async function detect(line: Line): Promise<Driver | Diagnosis> {
         offerFinalAddress(line, probes.made);
       if (found) return found;
     }
-    return await diagnoseProbe(mostTelling(probes.made), line, probes);
+    return namingPins(await diagnoseProbe(mostTelling(probes.made), line, probes), line, probes);
   } catch (error) {
     if (!(error instanceof ProbingStopped)) throw error;
     const last = probes.made.at(-1);
-    if (last?.exchange.carrier?.request.channel === 'stdio') return diagnoseProbe(last, line, probes);
-    return last && (last.timedOutAfter || last.exchange.sse.isUnterminated)
-      ? diagnosisOf(last, explainAnswer(last, line.pageOrigin))
-      : STOPPED;
+    return last && !line.isClosed ? diagnoseProbe(last, line, probes) : STOPPED;
   }
+}
+
+/** A server that answers, but not as it was pinned to, may well work without the pin. */
+function namingPins(diagnosis: Diagnosis, { pins }: Line, { made }: Probes): Diagnosis {
+  const pinned = [pins.version, pins.transport].filter(Boolean).join(' and ');
+  const status = mostTelling(made).exchange.response?.status;
+  const isAnswered = made.some(({ exchange }) => exchange.response) && status !== 401 && status !== 403;
+  if (!pinned || !isAnswered) return diagnosis;
+  return {
+    ...diagnosis,
+    cause: `${diagnosis.cause} You pinned ${pinned}, so nothing else was tried.`,
+    action: `Let it be detected instead. ${diagnosis.action}`,
+  };
 }
 
 /** A refused sign-in explains every other failure. Else what the address itself said counts, not a guessed card. */

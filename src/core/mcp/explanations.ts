@@ -22,10 +22,10 @@ export const explainModernRefusal = (error: Json): Explanation => ({
     'Declare what it needs under the client’s capabilities, and check that nothing on the way drops or changes Mcp- headers.',
 });
 
-export const explainMissingServerInfo = (): Explanation => ({
-  title: 'Connected, but the initialize result lacks serverInfo',
+export const explainMissingMember = (member: string): Explanation => ({
+  title: `Connected, but the initialize result lacks ${member}`,
   cause: 'The specification requires it, and strict clients refuse such a server.',
-  action: 'Add serverInfo, with a name and a version, to the result.',
+  action: `Add ${member} to the result.`,
 });
 
 /** To a page, a session id that CORS hides looks like none, until the server misses it. */
@@ -51,6 +51,12 @@ export const explainLostPrefix = (raw: string, asWritten: URL, prefixed: URL): E
   cause: `It names ${oneLine(raw)}, which resolves to ${asWritten.href}, and that is not found. The server is probably mounted under a prefix that it does not know of.`,
   action: 'Have the server put the prefix in its endpoint event.',
   retry: { label: `Retry with ${prefixed.pathname}`, pins: { keepsPrefix: true } },
+});
+
+export const explainBadEndpoint = (raw: string): Explanation => ({
+  title: 'The endpoint event names no web address',
+  cause: `Its data is “${oneLine(raw)}”, to which nothing can be posted.`,
+  action: 'Have the server send the path or the http address that takes its messages.',
 });
 
 export const explainListFailure = (kind: string, reason: string): Explanation => ({

@@ -3,13 +3,14 @@ import { headerValue } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import type { Json } from '../json/json';
 import { withMembers } from '../json/text';
-import { isHttpError, isOnChannel } from '../model/exchange';
+import { isHttpError } from '../model/exchange';
 import { diagnosisOf } from '../net/diagnose';
 import { diagnoseProbe } from '../net/diagnose-reach';
+import { sleep } from '../net/ports';
 import type { Probe, Probes } from '../net/probes';
 import {
   explainHiddenSession,
-  explainMissingServerInfo,
+  explainMissingMember,
   explainModernRefusal,
   explainRevisions,
 } from './explanations';
@@ -23,6 +24,8 @@ import {
   UNSUPPORTED_VERSION,
 } from './revisions';
 import type { Session } from './session';
+
+const ACCEPTANCE_PATIENCE_MS = 3000;
 
 /** What a server said of itself. */
 export interface Greeting {
@@ -83,7 +86,8 @@ export async function initialize(session: Session, offer: string, probes: Probes
   });
   const hello = await probes.run('MCP initialize', session.request('initialize', params, {}, 'brief'));
   const result = resultOf(hello);
-  const revision = result?.get('protocolVersion').string;
+  const isMcp = result?.get('serverInfo').exists || result?.get('capabilities').exists;
+  const revision = result?.get('protocolVersion').string ?? (isMcp ? offer : undefined);
   const offered = offeredRevisions(hello);
   if (!result && offered.length > 0) return diagnosisOf(hello, explainRevisions(offered, line.pins.version));
   if (!result || revision === undefined) return undefined;
@@ -92,9 +96,9 @@ export async function initialize(session: Session, offer: string, probes: Probes
     line.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
 
   session.useLegacy(revision, headerValue(hello.exchange.response?.headers, 'mcp-session-id'));
-  const step = 'notifications/initialized';
-  const done = await probes.run(`MCP ${step}`, session.notify(step, undefined, {}, 'brief'));
-  if (!done.exchange.response && !isOnChannel(done.exchange)) return diagnoseProbe(done, line, probes);
+  const done = await sayInitialized(session, probes);
+  if (!done.exchange.response && done.exchange.close?.by === 'network')
+    return diagnoseProbe(done, line, probes);
   const hiddenSession =
     isHttpError(done.exchange) && explainHiddenSession(hello.exchange, done.exchange, session);
   if (hiddenSession) {
@@ -103,7 +107,20 @@ export async function initialize(session: Session, offer: string, probes: Probes
       ? initialize(session, offer, probes)
       : diagnosisOf(done, hiddenSession);
   }
-  const serverInfo = result.get('serverInfo');
-  const warning = serverInfo.exists ? undefined : diagnosisOf(hello, explainMissingServerInfo());
-  return { serverInfo, capabilities: result.get('capabilities'), warning };
+  const missing = ['protocolVersion', 'serverInfo', 'capabilities'].find((key) => !result.get(key).exists);
+  const warning = missing === undefined ? undefined : diagnosisOf(hello, explainMissingMember(missing));
+  return { serverInfo: result.get('serverInfo'), capabilities: result.get('capabilities'), warning };
+}
+
+/** Some servers take "no response to a notification" to mean no HTTP response either. */
+async function sayInitialized(session: Session, probes: Probes): Promise<Probe> {
+  const method = 'notifications/initialized';
+  const transfer = session.notify(method, undefined, {}, 'brief');
+  const patience = sleep(session.line.clock, ACCEPTANCE_PATIENCE_MS);
+  const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, patience]));
+  if (transfer.isOpen) {
+    session.line.note('going on', `The server has not finished its response to ${method}, where 202 is due.`);
+    transfer.close('nothing more is owed');
+  }
+  return probe;
 }

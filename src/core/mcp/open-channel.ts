@@ -3,13 +3,14 @@ import type { Header } from '../capture/records';
 import { asSocket, channelOf } from '../net/address';
 import { sleep } from '../net/ports';
 import type { Probe, Probes } from '../net/probes';
-import { isChannelOpen } from '../net/transfer';
+import { isChannelOpen, type Transfer } from '../net/transfer';
 import { afterDiscover, initialize, offeredRevisions, type Opening } from './handshake';
 import { LEGACY_REVISIONS, MODERN_REVISION } from './revisions';
 import type { Session } from './session';
 
 /** Some legacy servers ignore a method that they do not know. */
 const DISCOVER_PATIENCE_MS = 4000;
+const DISCOVER_STEP = 'MCP server/discover';
 
 export async function openChannel(session: Session, probes: Probes): Promise<Opening> {
   const { line } = session;
@@ -17,9 +18,8 @@ export async function openChannel(session: Session, probes: Probes): Promise<Ope
   if (!(await link(session, probes))) return undefined;
   if (version && version !== MODERN_REVISION) return initialize(session, version, probes);
 
-  session.useModern();
-  const discover = session.request('server/discover', '{}', {}, 'brief');
-  const finish = (): Promise<Probe> => probes.run('MCP server/discover', discover);
+  const discover = sendDiscover(session);
+  const finish = (): Promise<Probe> => probes.run(DISCOVER_STEP, discover);
   if (version) return afterDiscover(session, await finish(), probes);
   const isSlow = await Promise.race([
     discover.reply.then(() => false),
@@ -28,22 +28,33 @@ export async function openChannel(session: Session, probes: Probes): Promise<Ope
   if (!isSlow) {
     const probe = await finish();
     if (probe.reply) return afterDiscover(session, probe, probes);
-    line.note('trying the handshake', 'The server hung up on server/discover, as some legacy servers do.');
-    return (await link(session, probes)) ? initialize(session, LEGACY_REVISIONS[0], probes) : undefined;
+    return afterHangUp(session, probes);
   }
 
   line.note('trying the handshake', 'No answer to server/discover yet. A legacy server may ignore it.');
   const opening = await initialize(session, LEGACY_REVISIONS[0], probes);
   discover.close('no longer needed');
-  if (!offeredRevisions({ reply: await discover.reply }).includes(MODERN_REVISION)) return opening;
-  // It was only slow to start, and the handshake may have set it on the older course.
-  if (!(await link(session, probes))) return undefined;
+  // The two answers can come in either order, and each may name the revision.
+  const answers = [{ reply: await discover.reply }, ...probes.made];
+  if (answers.flatMap(offeredRevisions).includes(MODERN_REVISION)) {
+    // It was only slow to start, and the handshake may have set it on the older course.
+    if (!(await link(session, probes))) return undefined;
+    return afterDiscover(session, await probes.run(DISCOVER_STEP, sendDiscover(session)), probes);
+  }
+  return opening ?? (session.link.carrier?.isOpen ? undefined : afterHangUp(session, probes));
+}
+
+function sendDiscover(session: Session): Transfer {
   session.useModern();
-  const again = await probes.run(
-    'MCP server/discover',
-    session.request('server/discover', '{}', {}, 'brief'),
+  return session.request('server/discover', '{}', {}, 'brief');
+}
+
+async function afterHangUp(session: Session, probes: Probes): Promise<Opening> {
+  session.line.note(
+    'trying the handshake',
+    'The server hung up on server/discover, as some legacy servers do.',
   );
-  return afterDiscover(session, again, probes);
+  return (await link(session, probes)) ? initialize(session, LEGACY_REVISIONS[0], probes) : undefined;
 }
 
 async function link(session: Session, probes: Probes): Promise<boolean> {

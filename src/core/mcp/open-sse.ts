@@ -7,7 +7,7 @@ import { diagnosisOf } from '../net/diagnose';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import { sleep } from '../net/ports';
 import type { Probes } from '../net/probes';
-import { explainLostPrefix } from './explanations';
+import { explainBadEndpoint, explainLostPrefix } from './explanations';
 import { initialize, type Opening } from './handshake';
 import { LEGACY_REVISIONS, MODERN_REVISION } from './revisions';
 import type { Session } from './session';
@@ -29,17 +29,18 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
     pace: 'lasting',
   });
   const silence = carrier.when(isStream).then(() => sleep(line.clock, ENDPOINT_PATIENCE_MS));
-  const { exchange } = await probes.run(
+  const stream = await probes.run(
     `MCP: ${purpose}`,
     carrier,
-    Promise.race([carrier.when(({ sse }) => sse.endpoint), silence]),
+    Promise.race([carrier.when(({ sse }) => sse.endpoint !== undefined), silence]),
   );
+  const { exchange } = stream;
   const raw = exchange.sse.endpoint;
   const source = new URL(exchange.response?.redirectedTo ?? exchange.request.url);
   const asWritten = raw && httpUrl(raw, source.href);
   if (!asWritten) {
-    carrier.close('no endpoint event came');
-    return undefined;
+    carrier.close('no usable endpoint event came');
+    return raw === undefined ? undefined : diagnosisOf(stream, explainBadEndpoint(raw));
   }
 
   const prefixed = new URL(`.${asWritten.pathname}${asWritten.search}`, source);

@@ -1,6 +1,6 @@
 /** Explains requests that got no response. A page is never told why, so it has to find out indirectly. */
 import type { Diagnosis } from '../capture/records';
-import type { Exchange } from '../model/exchange';
+import { isOnChannel, type Exchange } from '../model/exchange';
 import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
 import { diagnosisOf, explainAnswer, type Explanation } from './diagnose';
 import type { Line } from './line';
@@ -12,7 +12,7 @@ export async function diagnoseProbe(probe: Probe, line: Line, probes: Probes): P
   const { request, response, vantage, carrier } = probe.exchange;
   const pageOrigin = vantage.route === 'direct' ? line.pageOrigin : undefined;
   if (request.channel === 'stdio' || carrier?.request.channel === 'stdio') return diagnoseProcess(probe);
-  if (response || carrier?.response || probe.timedOutAfter)
+  if (response || isOnChannel(probe.exchange) || probe.timedOutAfter)
     return diagnosisOf(probe, explainAnswer(probe, pageOrigin));
   if (!line.trusts(request.url) && !pageOrigin) return diagnosisOf(probe, explainUntrusted(request.url));
   if (!pageOrigin || !(await isListening(request.url, probes)))

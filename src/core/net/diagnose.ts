@@ -1,7 +1,7 @@
 import { headerValue, mediaType } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import { errorText } from '../framing/json-rpc';
-import { isOnChannel, redirectTarget, statusLine } from '../model/exchange';
+import { isOnChannel, isStream, redirectTarget, statusLine, type Exchange } from '../model/exchange';
 import { clip, duration } from '../model/phrases';
 import { HIDDEN_REDIRECT } from './ports';
 import type { Probe } from './probes';
@@ -54,9 +54,13 @@ function explainRedirect(from: URL, target: URL | undefined): Explanation {
   };
 }
 
+const isMislabelled = (exchange: Exchange): boolean =>
+  exchange.call?.answered === false &&
+  (isStream(exchange) ? /^\s*\{.*"jsonrpc"/s : /^data: ?\{/m).test(exchange.bodyStart);
+
 /** Explains a probe that got a response, or timed out waiting for one. */
 export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Explanation {
-  const { request, response, bodyStart } = probe.exchange;
+  const { request, response, bodyStart, carrier } = probe.exchange;
   const status = response?.status ?? 0;
   const isPage = mediaType(response?.headers) === 'text/html' || /^\s*<(!doctype|html)/i.test(bodyStart);
 
@@ -101,6 +105,28 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
       title: 'No MCP or A2A endpoint at this path',
       cause: `The server is up, but knows neither this path nor an agent card.${isPage ? ' It sent an HTML error page.' : ''}`,
       action: CHECK_THE_PATH,
+    };
+  }
+  const socket = status === 101 ? probe.exchange : isOnChannel(probe.exchange) ? carrier : undefined;
+  if (socket?.close && socket.close.by !== 'client' && !probe.reply) {
+    return {
+      title: 'The server closed the WebSocket',
+      cause: `It did so before it answered (${socket.close.reason}). It may want credentials, or speak another protocol.`,
+      action: 'Look at the server’s log, then connect again.',
+    };
+  }
+  if (request.channel === 'websocket' && status !== 101) {
+    return {
+      title: 'The server refused the WebSocket',
+      cause: 'It answered the handshake in plain HTTP. The path or the subprotocol may be wrong.',
+      action: 'Check both, or connect to its http address.',
+    };
+  }
+  if (isMislabelled(probe.exchange)) {
+    return {
+      title: 'The answer does not fit its Content-Type',
+      cause: `It is labelled ${mediaType(response?.headers) || 'with none'}, but is ${isStream(probe.exchange) ? 'plain JSON' : 'an event stream'}, so no client reads it.`,
+      action: 'Send events as text/event-stream, and one JSON message as application/json.',
     };
   }
   if (isPage) {

@@ -28,7 +28,7 @@ export class Probes {
   }
 
   /** Waits for the transfer's reply, or for `outcome` where that is given. */
-  async attempt(step: string, transfer: Transfer, outcome?: Promise<void>): Promise<Probe | undefined> {
+  async attempt(step: string, transfer: Transfer, outcome?: Promise<unknown>): Promise<Probe | undefined> {
     const limit = channelOf(this.#line.address) === 'stdio' ? PROCESS_LIMIT_MS : PROBE_LIMIT_MS;
     let timedOutAfter: number | undefined;
     const callOff = this.#line.clock.after(limit, () => {
@@ -47,7 +47,7 @@ export class Probes {
   }
 
   /** Throws where there is no point in going on. */
-  async run(step: string, transfer: Transfer, outcome?: Promise<void>): Promise<Probe> {
+  async run(step: string, transfer: Transfer, outcome?: Promise<unknown>): Promise<Probe> {
     const probe = await this.attempt(step, transfer, outcome);
     if (!probe || (!probe.reply && (transfer.wasClosed || probe.exchange.sse.isUnterminated)))
       throw new ProbingStopped();
