@@ -1,5 +1,6 @@
 import type { Cause } from '../capture/records';
-import { objectText, withMembers, type Member } from '../json/text';
+import { objectText, textAt, withMembers, type Member } from '../json/text';
+import { isOnChannel } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { shortId } from '../model/phrases';
 import { isUnanswered } from '../model/question';
@@ -35,6 +36,10 @@ export class Attempt {
     void this.#sendRound(params, cause, 0);
   }
 
+  get task(): TaskFollower | undefined {
+    return this.#task;
+  }
+
   get stopEffect(): string {
     if (this.#task) return `sends tasks/cancel for task ${shortId(this.#task.id)}`;
     if (!this.#isUnderWay) return 'sends nothing, as no request is open';
@@ -62,10 +67,14 @@ export class Attempt {
 
     const reason = JSON.stringify(abandoned ? 'Started again with other arguments' : 'Cancelled by the user');
     session.notify('notifications/cancelled', withMembers('{}', { requestId: id, reason }), cause, 'cancel');
-    // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
-    session.line.clock.after(abandoned ? 0 : LATE_FRAME_WINDOW_MS, () =>
-      transfer.close('the call was cancelled', cause),
-    );
+    // A handle may be on its way, and its task would run on unless that is read.
+    const mayBeTask = textAt(this.params, 'task') !== undefined;
+    session.line.clock.after(abandoned && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
+      // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
+      const { exchange } = transfer;
+      const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
+      if (hasOwnStream) transfer.close('the call was cancelled', cause);
+    });
   }
 
   /** The answers to a round go out together, once the last is in. */
@@ -103,7 +112,7 @@ export class Attempt {
     if (handle) {
       const task = new TaskFollower(this.#session, operation, handle.id, handle.design);
       // The cancel crossed the handle, and so did not reach the task.
-      if (this.#isStopped) return task.cancel(ownCause);
+      if (this.#isStopped) return task.cancelOnce(ownCause);
       this.#task = task;
       return task.follow(handle.task);
     }

@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../capture/records';
 import type { Json } from '../json/json';
 import { sleep } from '../net/ports';
 import { fetchList } from './fetch-list';
@@ -11,12 +12,18 @@ const RELIST_PAUSE_MS = 1000;
 export class CatalogKeeper {
   readonly #session: Session;
   readonly #capabilities: Json;
+  readonly #warning: Diagnosis | undefined;
   readonly #running = new Map<List, Promise<void>>();
+  readonly #problems = new Map<List, Diagnosis | undefined>();
   readonly #stale = new Set<List>();
+  readonly #refreshing = new Set<List>();
+  #isStopped = false;
 
-  constructor(session: Session, capabilities: Json) {
+  /** `warning` is the connection's own, which shows while no list has one. */
+  constructor(session: Session, capabilities: Json, warning: Diagnosis | undefined) {
     this.#session = session;
     this.#capabilities = capabilities;
+    this.#warning = warning;
   }
 
   /** Present while the tools are being listed. */
@@ -34,20 +41,46 @@ export class CatalogKeeper {
 
   readNotification(method: string): void {
     for (const list of LISTS) {
-      if (method !== `notifications/${list.capability}/list_changed`) continue;
-      if (this.#running.has(list)) this.#stale.add(list);
-      else void this.#fetch(list);
+      if (method === `notifications/${list.capability}/list_changed`) void this.#refresh(list);
     }
+  }
+
+  /** Fetches the lists whose changes the server would have announced. */
+  catchUp(): void {
+    for (const list of LISTS) {
+      if (this.#capabilities.get(list.capability).get('listChanged').value === true) void this.#refresh(list);
+    }
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+  }
+
+  async #refresh(list: List): Promise<void> {
+    this.#stale.add(list);
+    if (this.#refreshing.has(list)) return;
+    this.#refreshing.add(list);
+    await this.#running.get(list);
+    while (this.#stale.delete(list) && !this.#isStopped && !this.#session.line.isClosed) {
+      await this.#fetch(list);
+      await sleep(this.#session.line.clock, RELIST_PAUSE_MS);
+    }
+    this.#refreshing.delete(list);
   }
 
   #fetch(list: List): Promise<void> {
     const { line } = this.#session;
     const isOwed = list.kind !== 'templates' && this.#capabilities.get(list.capability).exists;
-    const fetching = fetchList(this.#session, list, isOwed).then((diagnosis) => {
+    const fetching = fetchList(this.#session, list, isOwed).then((problem) => {
       this.#running.delete(list);
-      if (diagnosis && line.connection.phase === 'connected')
+      this.#problems.set(list, problem);
+      const diagnosis = [...this.#problems.values()].find(Boolean) ?? this.#warning;
+      if (
+        !this.#isStopped &&
+        line.connection.phase === 'connected' &&
+        diagnosis !== line.connection.diagnosis
+      )
         line.setStatus({ phase: 'connected', diagnosis });
-      if (this.#stale.delete(list)) void sleep(line.clock, RELIST_PAUSE_MS).then(() => this.#fetch(list));
     });
     this.#running.set(list, fetching);
     return fetching;

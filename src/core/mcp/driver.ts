@@ -11,17 +11,20 @@ import { hostOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Completion, Driver, Loss, Pilot, Prepared } from '../net/driver';
 import type { Setting } from '../net/notices';
+import { sleep } from '../net/ports';
 import { Probes } from '../net/probes';
 import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
-import { isGreeting, type Greeting } from './handshake';
+import { isGreeting, type Greeting, type Opening } from './handshake';
 import { Listener } from './listener';
 import { methodsOf } from './methods';
 import { open } from './open';
 import { McpPilot } from './pilot';
 import { withoutOwnMeta, type Session } from './session';
-import { abandonSession, watchSession } from './session-watch';
+import { giveUpOperations, watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
+
+const LIST_PATIENCE_MS = 3000;
 
 export class McpDriver implements Driver {
   onLost: ((loss: Loss) => void) | undefined;
@@ -34,7 +37,7 @@ export class McpDriver implements Driver {
   constructor(session: Session, greeting: Greeting) {
     this.#session = session;
     this.#greeting = greeting;
-    this.#listener = new Listener(session);
+    this.#listener = new Listener(session, () => this.#catalog?.catchUp());
   }
 
   get identity(): Identity {
@@ -46,33 +49,52 @@ export class McpDriver implements Driver {
   async start(): Promise<void> {
     const session = this.#session;
     const { capabilities, warning } = this.#greeting;
-    this.#catalog = new CatalogKeeper(session, capabilities);
+    const catalog = (this.#catalog = new CatalogKeeper(session, capabilities, warning));
     watchSession(session, (loss) => this.onLost?.(loss));
     session.line.listen((message) => this.#receive(message));
     if (warning) session.line.setStatus({ phase: 'connected', diagnosis: warning });
     sendLogLevel(session);
-    await this.#catalog.fetchAll();
+    for (const pilot of this.#pilots.values()) pilot.resume();
+    const listing = catalog.fetchAll();
     // After the lists, since a server that handles one request at a time would never get to them.
-    if (session.line.connection.phase === 'connected') this.#listener.start(capabilities);
+    await this.#awaitBriefly(listing);
+    if (catalog === this.#catalog && session.line.connection.phase === 'connected') {
+      this.#listener.start(capabilities);
+    }
+    await listing;
   }
 
   async reopen(probes: Probes): Promise<Diagnosis | undefined> {
     const session = this.#session;
-    abandonSession(session);
-    const opening = await open(session, probes);
-    if (isGreeting(opening)) return void (this.#greeting = opening);
-    session.link.carrier?.close('the handshake failed');
-    return opening ?? diagnoseProbe(probes.made.at(-1)!, session.line, probes);
+    const wasStateless = session.isStateless;
+    this.#catalog?.stop();
+    this.#listener.stop('connecting again');
+    session.onEnded = undefined;
+    // Only a stateless conversation has tasks and rounds that outlive it.
+    if (!wasStateless) {
+      this.#abandonWork();
+      session.line.hangUp('its session is gone');
+    }
+    let opening: Opening;
+    try {
+      opening = await open(session, probes);
+    } finally {
+      if (!isGreeting(opening)) session.unlink(wasStateless);
+    }
+    if (!isGreeting(opening)) return opening ?? diagnoseProbe(probes.made.at(-1)!, session.line, probes);
+    if (wasStateless && !session.isStateless) this.#abandonWork();
+    this.#greeting = opening;
+    return undefined;
   }
 
   request(method: string, params: string | undefined): Operation {
     const subject = params && subjectOf(Json.parse(params));
     const operation = this.#session.line.beginOperation(method, subject || method);
-    const start = (): void => this.#pilotOf(operation).start(this.#asTaskIfRequired(method, params));
+    const pilot = this.#pilotOf(operation);
+    const start = (): void => pilot.start(this.#asTaskIfRequired(method, params));
     // How a tool is called depends on its definition: its mirrored headers, and whether it runs as a task.
     const listing = method === 'tools/call' && !this.#session.tool(subject) && this.#catalog?.toolsListing;
-    this.#pilotOf(operation);
-    if (listing) void listing.then(start);
+    if (listing) void this.#awaitBriefly(listing).then(start);
     else start();
     this.#listener.watchForStall();
     return operation;
@@ -98,10 +120,12 @@ export class McpDriver implements Driver {
   }
 
   settings(): Setting[] {
-    return mcpSettings(this.#session, this.#listener, () => {
+    return mcpSettings(this.#session, this.#listener, async () => {
       const cause = 'You changed the capabilities.';
-      this.#session.end();
+      this.#listener.stop('the session is ending');
+      await this.#session.end();
       this.onLost?.({
+        isWanted: true,
         diagnosis: { title: 'Starting a new session', step: 'MCP initialize', cause, action: 'Reconnect.' },
       });
     });
@@ -120,7 +144,18 @@ export class McpDriver implements Driver {
   }
 
   farewell(): void {
-    this.#session.end();
+    void this.#session.end();
+  }
+
+  /** A list may hang or never end, and everything else can do without it. */
+  #awaitBriefly(listing: Promise<void>): Promise<void> {
+    return Promise.race([listing, sleep(this.#session.line.clock, LIST_PATIENCE_MS)]);
+  }
+
+  #abandonWork(): void {
+    for (const pilot of this.#pilots.values()) pilot.abandon();
+    this.#pilots.clear();
+    giveUpOperations(this.#session);
   }
 
   /** In 2025-11-25 the caller decides whether a call is a task, and some tools run no other way. */

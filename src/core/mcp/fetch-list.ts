@@ -1,5 +1,6 @@
 import type { Diagnosis } from '../capture/records';
 import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
+import { withMembers } from '../json/text';
 import { duration } from '../model/phrases';
 import { whyUnanswered } from '../model/unanswered';
 import { diagnosisOf } from '../net/diagnose';
@@ -39,12 +40,14 @@ export async function fetchList(
       return list.kind === 'templates' ? undefined : fail(`The result has no ${list.member} array.`);
     }
 
-    const cursor = envelope.result.get('nextCursor').string;
-    if (cursor === undefined) return undefined;
+    // It should be a string, but whatever it is, only the server has to understand it.
+    const next = envelope.result.get('nextCursor');
+    if (!next.exists || next.value === false) return undefined;
+    const cursor = next.text;
     if (cursors.has(cursor))
       return fail('The server gave the same cursor twice, so its pages would never end.');
     if (cursors.size >= MAX_PAGES) return fail(`The server still had more after ${MAX_PAGES} pages.`);
     cursors.add(cursor);
-    params = JSON.stringify({ cursor });
+    params = withMembers('{}', { cursor });
   }
 }

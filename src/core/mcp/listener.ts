@@ -1,20 +1,25 @@
 import type { Json } from '../json/json';
-import { isStream, statusLine } from '../model/exchange';
+import { isStream, statusLine, type Exchange } from '../model/exchange';
+import { sleep } from '../net/ports';
 import type { Transfer } from '../net/transfer';
 import { LISTS } from './lists';
+import { DEFAULT_RETRY_MS, MAX_TRIES, STABLE_MS } from './resumption';
 import type { Session } from './session';
-
-const STALL_MS = 3000;
+import { watchForStall } from './stall-watch';
 
 /** Keeps open the stream on which a server says what belongs to no call: a GET, or in 2026 a subscription. */
 export class Listener {
   readonly #session: Session;
+  readonly #onGap: () => void;
   #capabilities: Json | undefined;
   #transfer: Transfer | undefined;
+  #tries = 0;
   isOn = true;
 
-  constructor(session: Session) {
+  /** `onGap` is called when listening starts again, since changes may have gone unheard. */
+  constructor(session: Session, onGap: () => void) {
     this.#session = session;
+    this.#onGap = onGap;
   }
 
   /** Elsewhere such messages come unasked. */
@@ -24,8 +29,8 @@ export class Listener {
 
   start(capabilities: Json): void {
     this.#capabilities = capabilities;
-    if (this.isOn && this.isNeeded && !this.#transfer?.isOpen)
-      this.#transfer = this.#session.isModern ? this.#subscribe() : this.#get();
+    this.#tries = 0;
+    this.#listen();
   }
 
   turn(isOn: boolean): void {
@@ -35,28 +40,19 @@ export class Listener {
     if (this.#transfer?.isOpen && this.#session.link.carrier && requestId) {
       this.#session.notify('notifications/cancelled', `{"requestId":${requestId}}`, {}, 'brief');
     }
-    this.#transfer?.close('you turned listening off');
+    this.stop('you turned listening off');
   }
 
-  /** A server that handles one request at a time never gets past an open GET. */
+  stop(reason: string): void {
+    const transfer = this.#transfer;
+    this.#transfer = undefined;
+    transfer?.close(reason);
+  }
+
   watchForStall(): void {
-    const { line, isModern } = this.#session;
     const get = this.#transfer?.exchange;
-    if (isModern || !get || get.close) return;
-    line.clock.after(STALL_MS, () => {
-      const later = [...line.recorder.model.exchanges.values()].filter(
-        ({ request }) =>
-          request.connection === get.request.connection && request.exchange > get.request.exchange,
-      );
-      if (get.close || later.length === 0 || later.some(({ response, close }) => response ?? close)) return;
-      const text =
-        'No request has had a response since the GET stream opened. The server may handle one request at a time.';
-      line.note('stalled behind the GET stream?', text);
-      line.notices.set('listener', {
-        text,
-        choices: [{ label: 'Turn the GET stream off', take: () => this.turn(false) }],
-      });
-    });
+    if (get && !get.close && !this.#session.isModern)
+      watchForStall(this.#session.line, get, () => this.turn(false));
   }
 
   get #changes(): string[] {
@@ -75,14 +71,44 @@ export class Listener {
       ...session.http('GET', [['Accept', 'text/event-stream']]),
       purpose: 'listen for server messages',
     };
-    const transfer = session.send(request, {}, 'listening');
-    void transfer.ended.then((exchange) => {
-      if (!exchange || transfer.wasClosed || exchange.response?.status === 405) return;
-      const what = isStream(exchange)
-        ? 'It keeps ending'
-        : `It got ${statusLine(exchange)}, where a stream or 405 is due`;
-      session.line.note('no GET stream', `${what}. Going on with POST alone.`);
-    });
-    return transfer;
+    return session.send(request, {}, 'listening');
+  }
+
+  #listen(): void {
+    if (!this.isOn || !this.isNeeded || this.#transfer?.isOpen) return;
+    const transfer = (this.#transfer = this.#session.isModern ? this.#subscribe() : this.#get());
+    void transfer.ended.then((exchange) => exchange && this.#goOnAfter(transfer, exchange));
+  }
+
+  async #goOnAfter(transfer: Transfer, exchange: Exchange): Promise<void> {
+    const { line, isModern } = this.#session;
+    const isWanted = (): boolean =>
+      this.#transfer === transfer && line.connection.phase === 'connected' && !line.isClosed;
+    if (!isWanted()) return;
+    // If we closed it, that was to make room for a call, and the next one waits until there is some.
+    if (!transfer.wasClosed) {
+      if (!isModern) return this.#noteMissingStream(exchange);
+      if (line.recorder.now() - exchange.request.at > STABLE_MS) this.#tries = 0;
+      const isRefused = !!exchange.response && !isStream(exchange) && exchange.response.status < 500;
+      if (isRefused || this.#tries++ >= MAX_TRIES) {
+        const why = isRefused ? `got ${statusLine(exchange)} and no stream` : 'keeps ending';
+        return line.note('not listening for list changes', `The subscription ${why}.`);
+      }
+      await sleep(line.clock, DEFAULT_RETRY_MS);
+      if (!isWanted()) return;
+      line.note('subscribing again', `The subscription ended. Try ${this.#tries} of ${MAX_TRIES}.`);
+    }
+    this.#listen();
+    const next = this.#transfer;
+    await next?.when(isStream);
+    if (next?.isOpen) this.#onGap();
+  }
+
+  #noteMissingStream(exchange: Exchange): void {
+    if (exchange.response?.status === 405) return;
+    const what = isStream(exchange)
+      ? 'It keeps ending'
+      : `It got ${statusLine(exchange)}, where a stream or 405 is due`;
+    this.#session.line.note('no GET stream', `${what}. Going on with POST alone.`);
   }
 }

@@ -1,19 +1,17 @@
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { settle, type Action } from '../model/action';
+import type { Action } from '../model/action';
 import { textParts } from '../model/content';
-import type { Call, Exchange, Message } from '../model/exchange';
+import { isHttpError, statusLine, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
-import { joined, oneLine } from '../model/phrases';
+import { joined } from '../model/phrases';
 import { isFinal, isWaiting, stateFromWire, type State } from '../model/states';
 import { whyUnanswered } from '../model/unanswered';
+import { confirmCancel, judgeCancel } from './cancel-evidence';
 import { errorParts, resultParts, spokenText } from './content';
 import { questionFrom, questionsIn } from './questions';
 import { needsAnotherRound, taskHandle } from './results';
 import { metaKey } from './revisions';
-
-/** What a server sends this soon after a cancel was probably under way already. */
-const RACE_MS = 250;
 
 /** Follows one MCP operation through its rounds, its task and its restarts. */
 export class OperationReader {
@@ -23,6 +21,8 @@ export class OperationReader {
   #resultCall: Call | undefined;
   #heldStatus: string | undefined;
   #handle: Json | undefined;
+  /** Where its task last asked something. */
+  #questionRow = -1;
 
   constructor(readonly operation: Operation) {}
 
@@ -41,18 +41,18 @@ export class OperationReader {
   /** Returns the state that the answer stands for, if any. */
   answer(message: Message, call: Call): State | undefined {
     const { envelope } = message;
-    if (call === this.#call || call === this.#resultCall) this.#judgeCancel(message);
+    if (call === this.#call || call === this.#resultCall) judgeCancel(this.operation, message);
     if (envelope.type === 'error') this.#readError(call, envelope.error, message);
     if (envelope.type !== 'result') return undefined;
     if (call === this.#call) return this.#readCallResult(envelope.result, message);
     if (call === this.#resultCall) this.#finish(envelope.result, message);
-    return this.taskStatus(envelope.result, message);
+    return this.taskStatus(envelope.result, message, call.exchange.firstRow);
   }
 
   notification(message: Message, method: string, params: Json): void {
     const { operation } = this;
     if (message.exchange.call?.method === operation.method && message.exchange.call !== this.#call) return;
-    this.#judgeCancel(message);
+    judgeCancel(operation, message);
     if (isFinal(operation.state)) return;
     const done = params.get('progress').number;
     if (method === 'notifications/progress' && done !== undefined) {
@@ -63,25 +63,38 @@ export class OperationReader {
       spokenText(params) ?? (isNews ? joined(method, params.get('uri').string) : operation.activity);
   }
 
-  taskStatus(task: Json, moment: Moment): State | undefined {
+  /** `askedAt` is the row of the poll, if it answers one. */
+  taskStatus(task: Json, moment: Moment, askedAt = moment.row): State | undefined {
     const { operation } = this;
     const word = task.get('status').string;
     if (word === undefined) return undefined;
     const state = stateFromWire(word);
-    if (task.get('taskId').string !== operation.taskId || isFinal(operation.state)) return state;
+    if (task.get('taskId').string !== operation.taskId) return state;
+    if (isFinal(operation.state)) {
+      if (state === 'canceled') confirmCancel(operation, moment.row);
+      return state;
+    }
 
+    // It is in sight again.
+    if (operation.state === 'unknown' && !this.#heldStatus) operation.closingParts = [];
     operation.activity = task.get('statusMessage').string ?? operation.activity;
     if (task.get('result').exists) operation.closingParts = resultParts(task.get('result'));
     if (task.get('error').exists) operation.closingParts = textParts(errorText(task.get('error')));
     // A handle carries no outcome, and a poll can be older than a question that came by another way.
+    const isResultDue = task === this.#handle || this.#resultCall?.answered === false;
+    // If tasks/result was answered and the task goes on, that was a refusal, and it will be asked again.
     const awaitsResult =
-      (task === this.#handle || this.#resultCall?.answered === false) &&
-      (state === 'completed' || state === 'failed');
-    const isStale = state === 'working' && operation.questions.some(({ isRequest }) => isRequest);
+      state === 'completed' ? isResultDue || !!this.#resultCall : state === 'failed' && isResultDue;
+    const isStale =
+      state === 'working' &&
+      operation.questions.some(({ isRequest }) => isRequest || askedAt < this.#questionRow);
     if (awaitsResult && !task.get('result').exists && !task.get('error').exists) this.#heldStatus = word;
     else if (!isStale) operation.report(state, word, moment);
     const asked = questionsIn(task.get('inputRequests'));
-    if (isWaiting(state) && asked.length > 0) operation.ask(asked);
+    if (isWaiting(state) && asked.length > 0) {
+      operation.ask(asked);
+      this.#questionRow = moment.row;
+    }
     return state;
   }
 
@@ -108,6 +121,13 @@ export class OperationReader {
     operation.enter(this.#call ? 'working' : 'completed', at);
   }
 
+  /** On a channel, this is how a server may end a subscription. */
+  endedByServer(reason: string | undefined, at: number): void {
+    if (isFinal(this.operation.state)) return;
+    this.operation.closingParts = textParts(joined('The server ended the subscription', reason));
+    this.operation.enter('completed', at);
+  }
+
   /** Nothing acknowledges the cancel of a plain request, so it is over once the signal is out. */
   cancel(action: Action): void {
     if (this.operation.taskId !== undefined) return;
@@ -119,7 +139,8 @@ export class OperationReader {
 
   ended(exchange: Exchange, at: number): void {
     const { call, close } = exchange;
-    if (call && !call.answered && call === this.#resultCall) this.#resultCall = undefined;
+    // We would ask again, but someone else's client may not.
+    if (call === this.#resultCall && exchange.request.isObserved) this.#resultCall = undefined;
     if (!call || call.answered || call !== this.#call) return;
     if (close?.by === 'client') {
       if (!exchange.request.isObserved) return;
@@ -163,25 +184,14 @@ export class OperationReader {
   #readError(call: Call, error: Json, moment: Moment): void {
     const { operation } = this;
     if (call === this.#call && !isFinal(operation.state)) {
-      operation.closingParts = errorParts(error);
+      const { exchange } = call;
+      const status = isHttpError(exchange) ? textParts(`HTTP ${statusLine(exchange)}`) : [];
+      operation.closingParts = [...errorParts(error), ...status];
       operation.enter('failed', moment.at);
     }
     if (call !== this.#resultCall || isFinal(operation.state)) return;
     // A cancelled task fails its tasks/result too, so the state is left to the polls.
     operation.closingParts = textParts(errorText(error));
     if (this.#heldStatus) operation.report(stateFromWire(this.#heldStatus), this.#heldStatus, moment);
-  }
-
-  /** What a server sends after the cancel of a plain request is the only evidence of what became of it. */
-  #judgeCancel({ envelope, at, row }: Message): void {
-    const cancel = this.operation.lastCancel;
-    if (cancel?.outcome !== 'requested' || this.operation.state !== 'canceled') return;
-    if (envelope.type === 'error' && /cancel/i.test(errorText(envelope.error))) {
-      settle(cancel, 'confirmed', `The server answered: ${oneLine(errorText(envelope.error))}`, row);
-    } else if (envelope.type !== 'notification') {
-      settle(cancel, 'ignored', 'The server answered the call all the same.', row);
-    } else if (at - cancel.at > RACE_MS) {
-      settle(cancel, 'ignored', 'The server went on sending after the cancel.', row);
-    }
   }
 }

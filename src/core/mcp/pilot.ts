@@ -5,7 +5,7 @@ import type { Operation } from '../model/operation';
 import type { Question } from '../model/question';
 import { isFinal } from '../model/states';
 import { watchCancel } from '../net/cancel-watch';
-import type { Controls, Input, Pilot } from '../net/driver';
+import type { Controls, Input, Offer, Pilot } from '../net/driver';
 import { requireObjectText } from '../net/usage-error';
 import { Attempt } from './attempt';
 import { approval } from './questions';
@@ -44,6 +44,20 @@ export class McpPilot implements Pilot {
       effects: { ...effects, steer },
       steering: { type: 'arguments', current, schema: this.#schema() },
     };
+  }
+
+  offers(): Offer[] {
+    if (this.#operation.state !== 'unknown' || !this.#attempt?.task?.isIdle) return [];
+    return [{ label: 'Ask for the task again', effect: 'sends tasks/get', take: () => this.resume() }];
+  }
+
+  /** Polls its task again, if that went out of sight. */
+  resume(): void {
+    if (!isFinal(this.#operation.state)) this.#attempt?.task?.pollNow();
+  }
+
+  abandon(): void {
+    this.#attempt?.task?.stop('its session is gone');
   }
 
   cancel(): void {

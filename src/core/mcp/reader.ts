@@ -5,12 +5,18 @@ import { scopedKey } from '../model/call-table';
 import { isOnChannel, isSuccess, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
+import type { Question } from '../model/question';
 import { isUnfinished } from '../model/states';
 import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
 import { isQuestion } from './questions';
 import { HEADER_MISMATCH, metaKey } from './revisions';
 import { checkMirroredHeaders, checkSessionStatus, checkToolResult } from './rules';
+
+/** A form that the server's answer or silence took away is kept, along with what was typed into it. */
+function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefined): void {
+  if (wasOpen && operation?.questions.length === 0) operation.expiredQuestion = wasOpen;
+}
 
 /** Reads one MCP connection, and hands each message to the operation that it is about. */
 export class McpReader implements Reader {
@@ -36,7 +42,9 @@ export class McpReader implements Reader {
     if (envelope.type === 'request') return this.#readServerRequest(message, call);
 
     this.#check(envelope, call, message.row);
+    const question = call.operation?.openQuestion;
     const state = this.#readerOf(call.operation)?.answer(message, call);
+    noteExpiry(call.operation, question);
     if (envelope.type === 'error')
       return { state, isError: call.method !== 'server/discover' || !!call.operation };
     return { state, isError: envelope.result.get('isError').value === true };
@@ -48,7 +56,9 @@ export class McpReader implements Reader {
 
   ended(exchange: Exchange, { at }: Moment): void {
     checkSessionStatus(exchange, this.#context.report);
+    const asked = exchange.operation?.openQuestion;
     this.#readerOf(exchange.operation)?.ended(exchange, at);
+    noteExpiry(exchange.operation, asked);
     const question = this.#answers.get(exchange);
     if (question && (isSuccess(exchange) || isOnChannel(exchange))) {
       this.#readerOf(question.operation)?.questionOver(question.id.text, at, false);
@@ -91,7 +101,13 @@ export class McpReader implements Reader {
   #readNotification(message: Message, method: string, params: Json): RowFacts {
     const { exchange, at } = message;
     if (method === 'notifications/cancelled') {
-      const withdrawn = this.#context.calls.find('server', params.get('requestId'), exchange);
+      const { calls } = this.#context;
+      const own = calls.find('client', params.get('requestId'), exchange);
+      const withdrawn = calls.find('server', params.get('requestId'), exchange);
+      if (!withdrawn && own?.method === 'subscriptions/listen') {
+        this.#readerOf(own.operation)?.endedByServer(params.get('reason').string, at);
+        return { operation: own.operation };
+      }
       this.#readerOf(withdrawn?.operation)?.questionOver(withdrawn!.id.text, at, true);
       return { operation: withdrawn?.operation };
     }

@@ -15,15 +15,29 @@ export function taskHandle(result: Json): { task: Json; id: string; design: Task
 export const needsAnotherRound = (result: Json): boolean =>
   result.get('resultType').string === 'input_required';
 
+const isStatus = (result: Json): boolean => result.get('taskId').exists && result.get('status').exists;
+
+const isAcknowledgement = (result: Json): boolean =>
+  result.keys.every((key) => key === 'resultType' || key === '_meta');
+
 /** A task's result where there was a task, and else the last round's. */
 export function resultOfMcp(answers: Envelope[]): string | undefined {
-  const results = answers.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
-  const isStatus = (result: Json): boolean => result.get('taskId').exists && result.get('status').exists;
-  const isAcknowledgement = (result: Json): boolean =>
-    result.keys.every((key) => key === 'resultType' || key === '_meta');
-  if (!results.some(taskHandle)) return results.at(-1)?.text;
+  // Our ids rise, so this puts a late answer to a call that was started again back in its place.
+  const inOrder = answers
+    .filter((envelope) => envelope.type === 'result' || envelope.type === 'error')
+    .toSorted((a, b) => Number(a.id.number) - Number(b.id.number));
+  const results = inOrder.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
+  const taskId = results.map(taskHandle).findLast(Boolean)?.id;
+  if (taskId === undefined) return inOrder.at(-1)?.type === 'result' ? results.at(-1)!.text : undefined;
+
+  // Some servers give every poll's answer the shape of a handle.
+  const start = results.findIndex((result) => taskHandle(result)?.id === taskId);
+  const pushed = answers.flatMap((envelope) => (envelope.type === 'notification' ? [envelope.params] : []));
+  const statuses = [...results.slice(start), ...pushed].filter(
+    (status) => isStatus(status) && status.get('taskId').string === taskId,
+  );
   const outcome =
-    results.findLast((result) => isStatus(result) && result.get('result').exists)?.get('result') ??
-    results.findLast((result) => !isStatus(result) && !taskHandle(result) && !isAcknowledgement(result));
-  return (outcome ?? results.findLast(isStatus) ?? results.at(-1))?.text;
+    statuses.findLast((status) => status.get('result').exists)?.get('result') ??
+    results.slice(start + 1).findLast((result) => !isStatus(result) && !isAcknowledgement(result));
+  return (outcome ?? statuses.at(-1) ?? results[start])?.text;
 }

@@ -4,15 +4,19 @@ import { isStream, type Exchange } from '../model/exchange';
 import { duration, oneLine } from '../model/phrases';
 import { isFinal } from '../model/states';
 import type { Prepared } from '../net/driver';
+import type { Line } from '../net/line';
 import type { Pace } from '../net/slots';
 import type { Sequel } from '../net/transfer';
 
-const DEFAULT_RETRY_MS = 1000;
+export const DEFAULT_RETRY_MS = 1000;
 const MIN_RETRY_MS = 10;
 /** In a row, with no new event between them. */
-const MAX_TRIES = 3;
+export const MAX_TRIES = 3;
+/** A stream that lasted this long worked, even if it had nothing to say. */
+export const STABLE_MS = 10_000;
 
 interface Endpoint {
+  line: Line;
   http(method: string, headers: Header[]): Prepared;
 }
 
@@ -29,8 +33,11 @@ export function resumption(
 
   return function continuation(exchange) {
     const { call, operation, response, sse, eventCount } = exchange;
-    const isNews = sse.lastId === undefined ? eventCount > 0 : sse.lastId !== lastId;
-    if (isNews) tries = 0;
+    const hasNews = sse.lastId === undefined ? eventCount > 0 : sse.lastId !== lastId;
+    // A call comes to an end. Listening does not, so events alone must not keep a quick loop going.
+    const isProgress = hasNews && (call !== undefined || (sse.retry ?? retry) >= DEFAULT_RETRY_MS);
+    const hasLasted = isStream(exchange) && endpoint.line.recorder.now() - response!.at > STABLE_MS;
+    if (isProgress || hasLasted) tries = 0;
     lastId = sse.lastId ?? lastId;
     retry = Math.max(sse.retry ?? retry, MIN_RETRY_MS);
     hasStreamed ||= isStream(exchange);

@@ -93,18 +93,16 @@ export function checkToolResult(
 export function saysSessionIsGone({ request, response, bodyStart }: Exchange): boolean {
   if (headerValue(request.headers, 'mcp-session-id') === undefined) return false;
   if (request.method !== 'POST' && (request.method !== 'GET' || request.follows === undefined)) return false;
-  if (response?.status === 404) return !bodyStart.includes('-32601');
+  // These errors are about the call, whatever status carries them and whatever words they use.
+  if (/"code"\s*:\s*-32(601|602|002)\b/.test(bodyStart)) return false;
+  if (response?.status !== 400) return response?.status === 404;
   const isBareRefusal = /"code"\s*:\s*-32000/.test(bodyStart) && /"id"\s*:\s*null/.test(bodyStart);
-  return response?.status === 400 && (/session/i.test(bodyStart) || isBareRefusal);
+  return /session/i.test(bodyStart) || (isBareRefusal && !/version/i.test(bodyStart));
 }
 
 export function checkSessionStatus(exchange: Exchange, report: Report): void {
-  if (
-    exchange.response?.status !== 400 ||
-    !saysSessionIsGone(exchange) ||
-    !/session/i.test(exchange.bodyStart)
-  )
-    return;
+  // A raw request may have earned its 400 in any number of ways.
+  if (exchange.response?.status !== 400 || exchange.rawOperation || !saysSessionIsGone(exchange)) return;
   report(SESSION_GONE_STATUS, 'An unknown session got 400, where 404 is required.', exchange.lastRow);
 }
 

@@ -38,11 +38,8 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
   });
 }
 
-/** Lets go of a conversation that is over. Only a stateless one has tasks and rounds that outlive it. */
-export function abandonSession(session: Session): void {
-  const { line } = session;
-  session.onEnded = undefined;
-  if (session.isStateless) return;
+/** Marks the unfinished work of a conversation that is over. */
+export function giveUpOperations({ line }: Session): void {
   for (const operation of line.recorder.model.operations.values()) {
     if (operation.connection !== line.connection.id || !isUnfinished(operation.state)) continue;
     line.note(
@@ -52,5 +49,4 @@ export function abandonSession(session: Session): void {
       'operation-lost',
     );
   }
-  line.hangUp('its session is gone');
 }

@@ -7,6 +7,7 @@ import type { Exchange } from '../model/exchange';
 import type { AdvertisedAddress } from '../net/advertised-address';
 import type { Prepared } from '../net/driver';
 import type { Line } from '../net/line';
+import { Probes } from '../net/probes';
 import type { Pace } from '../net/slots';
 import type { Transfer } from '../net/transfer';
 import { mirroredHeaders } from './mirrored-headers';
@@ -47,6 +48,14 @@ export class Session {
     this.sessionId = sessionId;
   }
 
+  /** Undoes a handshake that failed. Stateless work is still going on, and must keep its revision. */
+  unlink(wasStateless: boolean): void {
+    this.link.carrier?.close('the handshake failed');
+    if (!wasStateless) return;
+    this.link = { transport: 'streamable-http' };
+    this.useModern();
+  }
+
   /** Only there does closing a response cancel its request. */
   get isStateless(): boolean {
     return this.isModern && !this.link.carrier;
@@ -85,9 +94,17 @@ export class Session {
     return this.send(this.#message(responseText(id, outcome, value)), cause, 'brief');
   }
 
-  end(): void {
-    if (this.sessionId !== undefined)
-      this.send({ ...this.http('DELETE', []), purpose: 'end the session' }, {}, 'brief');
+  /** Resolves once the server has answered, or has had long enough to. */
+  async end(): Promise<void> {
+    if (this.sessionId === undefined) return;
+    // Its streams will end, which is then no news.
+    this.onEnded = undefined;
+    await new Probes(this.line).ask({
+      ...this.http('DELETE', []),
+      purpose: 'end the session',
+      cause: {},
+      pace: 'brief',
+    });
   }
 
   prepare(
@@ -119,7 +136,7 @@ export class Session {
   }
 
   send(request: Prepared, cause: Cause, pace: Pace): Transfer {
-    const canResume = !this.isModern && !this.link.carrier && request.method !== 'DELETE';
+    const canResume = !this.isModern && !this.link.carrier;
     const continuation = canResume ? resumption(this, cause, pace) : undefined;
     const transfer = this.line.send({ ...request, cause, pace, continuation });
     void transfer.ended.then((exchange) => exchange && this.onEnded?.(exchange));

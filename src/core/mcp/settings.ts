@@ -1,4 +1,4 @@
-import { prettyPrint } from '../json/text';
+import { prettyPrint, textAt } from '../json/text';
 import type { Setting } from '../net/notices';
 import { requireObjectText, UsageError } from '../net/usage-error';
 import type { Listener } from './listener';
@@ -7,7 +7,11 @@ import type { Session } from './session';
 
 const NOT_SET = 'not set';
 
-export function mcpSettings(session: Session, listener: Listener, startAfresh: () => void): Setting[] {
+export function mcpSettings(
+  session: Session,
+  listener: Listener,
+  startAfresh: () => Promise<void>,
+): Setting[] {
   const { isModern, line } = session;
   const listening: Setting = {
     label: isModern ? 'Listen for list changes' : 'Keep the GET stream open',
@@ -42,7 +46,9 @@ export function mcpSettings(session: Session, listener: Listener, startAfresh: (
         const bad = roots.find((uri) => !/^[a-z][\w+.-]+:/i.test(uri));
         if (bad) throw new UsageError(`“${bad}” is not a URI. A folder starts with file://.`);
         session.roots = roots;
-        if (!isModern) session.notify('notifications/roots/list_changed', undefined, {}, 'brief');
+        const isPromised = textAt(session.capabilities, 'roots', 'listChanged') === 'true';
+        if (!isModern && isPromised)
+          session.notify('notifications/roots/list_changed', undefined, {}, 'brief');
       },
     },
     {
@@ -52,9 +58,9 @@ export function mcpSettings(session: Session, listener: Listener, startAfresh: (
         : 'They are declared once, so a change starts a new session.',
       control: 'json',
       value: prettyPrint(session.capabilities),
-      set(json) {
+      async set(json) {
         line.pins.capabilities = requireObjectText(json, 'The capabilities');
-        if (!isModern) startAfresh();
+        if (!isModern) await startAfresh();
       },
     },
   ];

@@ -82,6 +82,8 @@ export interface Loss {
   diagnosis: Diagnosis;
   /** A process that ended is started again only when the user says so. */
   needsUser?: boolean;
+  /** The user asked for a fresh start, so it does not count as a server that keeps failing. */
+  isWanted?: boolean;
 }
 
 /** A driver if the server speaks the protocol, a diagnosis if it does but cannot be used, and else nothing. */

@@ -1,6 +1,6 @@
 import type { CloseRecord } from '../capture/records';
 import { parseJson } from '../json/parse';
-import type { Exchange } from '../model/exchange';
+import { isStream, type Exchange } from '../model/exchange';
 import { isFinal } from '../model/states';
 import type { Line } from './line';
 import type { HttpResponse, Network } from './ports';
@@ -69,8 +69,11 @@ export class Leg implements SlotUser {
   }
 
   isSpent(): boolean {
-    const { call, operation } = this.exchange ?? {};
-    return this.#outgoing.hasManyAnswers ? !!operation && isFinal(operation.state) : call?.answered === true;
+    if (!this.exchange) return false;
+    const { call, operation, rawOperation, request } = this.exchange;
+    if (this.#outgoing.hasManyAnswers) return !!operation && isFinal(operation.state);
+    // A notification or a response is owed nothing but its status.
+    return call ? call.answered : request.method === 'POST' && !rawOperation && isStream(this.exchange);
   }
 
   evict(reason: string): void {
@@ -112,7 +115,7 @@ export class Leg implements SlotUser {
       const piece = await response.read();
       if (!this.#isOpen) return { by: 'client' };
       if (!('bytes' in piece)) {
-        if (this.#line.pins.acceptsUnterminated) this.checkUnterminated();
+        this.checkUnterminated();
         return { by: 'server', ...piece };
       }
       const before = recorder.now();

@@ -32,6 +32,8 @@ export class Line {
   /** A server cannot add to these; only the user can. */
   readonly #trustedOrigins: Set<string>;
   readonly #transfers = new Set<Transfer>();
+  /** Each reads an event that is waiting for its blank line. */
+  readonly #unterminated: (() => void)[] = [];
   #lastCancel: Transfer | undefined;
   #isClosed = false;
   #listener: ((message: Message) => void) | undefined;
@@ -107,7 +109,7 @@ export class Line {
         ? mergeHeaders(userHeaders, request.headers)
         : mergeHeaders(request.headers, userHeaders),
       // A browser keeps Authorization from another origin, but no other header.
-      stopsAtRedirect: userHeaders.some(([name]) => name.toLowerCase() !== 'authorization'),
+      stopsAtRedirect: request.isRaw || userHeaders.some(([name]) => name.toLowerCase() !== 'authorization'),
     };
   }
 
@@ -172,10 +174,11 @@ export class Line {
     exchange.sse.isUnterminated = true;
     const text = 'An event is unterminated: no blank line follows it, so strict clients hang or drop it.';
     this.note('unterminated event', `${text} Pending: ${clip(pending, 2000)}`, exchange.request.cause);
+    this.#unterminated.push(accept);
     const take = (): void => {
       this.pins.acceptsUnterminated = true;
       this.note('accepting unterminated events', 'From now on they are read as they stand.');
-      accept();
+      for (const acceptPending of this.#unterminated.splice(0)) acceptPending();
     };
     this.notices.set('unterminated', { text, choices: [{ label: 'Accept such events', take }] });
   }

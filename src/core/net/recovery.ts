@@ -49,13 +49,13 @@ export class Recovery {
     if (!isUp) await this.#lose({ diagnosis: stoppedListening(exchange) });
   }
 
-  async #lose({ diagnosis, needsUser = false }: Loss): Promise<void> {
+  async #lose({ diagnosis, needsUser = false, isWanted }: Loss): Promise<void> {
     const line = this.#line;
     if (!this.#isConnected || line.isClosed) return;
     this.needsUser = needsUser;
     line.note('connection break', `${diagnosis.title}. ${diagnosis.cause}`);
     line.setStatus({ phase: 'lost', diagnosis });
-    if (line.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
+    if (isWanted || line.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
     while (!needsUser && this.#tries < PAUSES_MS.length && !this.#isConnected && !line.isClosed) {
       await sleep(line.clock, PAUSES_MS[this.#tries++]!);
       if (!line.isClosed) await this.reconnect();

@@ -55,7 +55,10 @@ export class Slots {
   }
 
   #admit(): void {
-    const nextInTurn = (): SlotUser | undefined => this.#waiting.find(({ pace }) => this.hasRoomFor(pace));
+    const nextInTurn = (): SlotUser | undefined => {
+      const fitting = this.#waiting.filter(({ pace }) => this.hasRoomFor(pace));
+      return fitting.find(({ pace }) => pace !== 'listening') ?? fitting[0];
+    };
     for (let next = nextInTurn(); next; next = nextInTurn()) {
       this.#waiting.splice(this.#waiting.indexOf(next), 1);
       this.#holders.add(next);
