@@ -4,7 +4,7 @@ import { asCurl, asFetch } from '../formats/snippets';
 import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
 import type { Exchange } from '../model/exchange';
-import { browserOwnedHeader, checkHeaders, httpUrl, isHeaderName } from '../net/address';
+import { browserOwnedHeader, checkHeaders, httpUrl, isHeaderName, originOf } from '../net/address';
 import type { HttpRequest } from '../net/ports';
 import { rawPilot } from '../net/raw-pilot';
 import { UsageError } from '../net/usage-error';
@@ -40,7 +40,10 @@ export function rawApi(context: EngineContext): RawApi {
   const { model, capture } = context;
 
   function exchangeOf(row: number): Exchange {
-    const { exchange } = model.rows.classOf(row);
+    const bearer = model.rows.classOf(row).exchange;
+    // An answer on a shared stream stands for the request that it answers.
+    const asked = bearer?.isCarrier && [...model.exchanges.values()].find(({ replyRow }) => replyRow === row);
+    const exchange = asked || bearer;
     if (!exchange || exchange.request.channel) throw new UsageError('This row is no request.');
     return exchange;
   }
@@ -59,11 +62,14 @@ export function rawApi(context: EngineContext): RawApi {
 
   async function sendRaw(connection: string, { method, url, headers, body }: RequestView): Promise<string> {
     const { line, driver, rawPilots } = await readyToSend(context, connection);
-    const { carrier, protocol, url: usual } = driver.prepare(harmlessMethod(connection), '{"id":"x"}', true);
-    const target = method === 'SEND' && carrier ? usual : httpUrl(url)?.href;
+    const usual = driver.prepare(harmlessMethod(connection), '{"id":"x"}', true);
+    const isOnChannel = method === 'SEND' && usual.method === 'SEND';
+    const target = isOnChannel ? usual.url : httpUrl(url)?.href;
+    // Any other request is plain HTTP, and brings its own answer.
+    const carrier = method === usual.method && target === usual.url ? usual.carrier : undefined;
     if (!isHeaderName(method)) throw new UsageError(`“${method}” is not an HTTP method.`);
-    if (!target || !(line.trusts(target) || target === usual))
-      throw new UsageError(`Raw mode stays inside this connection, at ${line.address.origin}.`);
+    if (!target || !(line.trusts(target) || target === usual.url))
+      throw new UsageError(`Raw mode stays inside this connection, at ${originOf(line.address.href)}.`);
     if (/^(GET|HEAD)$/i.test(method) && body.length > 0) throw new UsageError(`A ${method} has no body.`);
     checkHeaders(headers);
     const owned = browserOwnedHeader(headers);
@@ -83,12 +89,12 @@ export function rawApi(context: EngineContext): RawApi {
       method,
       url: target,
       headers,
-      body: body.length > 0 || method === 'SEND' ? body : undefined,
+      body: body.length > 0 || isOnChannel ? body : undefined,
     };
     const transfer = line.send({
       ...request,
       carrier,
-      protocol,
+      protocol: usual.protocol,
       isRaw: true,
       cause: { operation: operation.id },
       pace: 'lasting',
