@@ -74,7 +74,9 @@ async function outcome(kind, reply, hurried = []) {
   );
   const results = await Promise.all(engine.operations().map(({ id }) => engine.result(id)));
   structuredClone([engine.cards(0, 99), engine.connections(), connection && engine.catalog(connection.id)]);
-  return { diagnosis, frames, results, operations: engine.operations(), findings: engine.findings() };
+  // An operation that the server began is named after its row, which our own messages shift.
+  const operations = engine.operations().map((operation) => ({ ...operation, id: undefined }));
+  return { diagnosis, frames, results, operations, findings: engine.findings() };
 }
 
 const KEYS =
@@ -96,7 +98,7 @@ const { object } = fc.letrec((tie) => ({
   object: fc.dictionary(fc.constantFrom(...KEYS), tie('value'), { maxKeys: 8 }),
 }));
 
-/** Texts that are, or come close to, MCP. `"ID"` stands for the id of the request. */
+/** Texts that are, or come close to, MCP. `"ID"` stands for the request's id, and `"OWN"` for a new one. */
 const text = fc.oneof(
   {
     weight: 5,
@@ -104,7 +106,7 @@ const text = fc.oneof(
       .oneof(
         fc.record({ id: fc.constant('ID'), result: object }),
         fc.record({ id: fc.constantFrom('ID', null), error: object }),
-        fc.record({ id: fc.constantFrom(undefined, 0, {}), method: word, params: object }),
+        fc.record({ id: fc.constantFrom(undefined, 'OWN', ['OWN']), method: word, params: object }),
       )
       .map((message) => JSON.stringify(message)),
   },
@@ -115,7 +117,7 @@ const texts = fc.array(text, { minLength: 1, maxLength: 5 });
 const ending = fc.constantFrom('\n', '\r\n');
 
 function framed(kind, given, end, id) {
-  const lines = given.map((line) => line.replace('"ID"', id));
+  const lines = given.map((line, index) => line.replace('"ID"', id).replace('"OWN"', index));
   if (kind === 'websocket') return lines.map(encodeUtf8);
   if (kind === 'sse')
     return [encodeUtf8(lines.map((line) => `: hi${end}data: ${line}${end}${end}`).join(''))];
