@@ -22,16 +22,24 @@ const FAILURES = {
     () => startModernMcp({ cors: false }),
     ['CORS', 'Access-Control-Allow-Origin: http://127.0.0.1', 'Mcp-Method'],
   ],
-  'a narrow preflight': [
+  'a narrow preflight (case 19a)': [
     () => startMock(narrowPreflight, { cors: false }),
     ['This one added MCP-Protocol-Version'],
   ],
-  'a hidden session id': [
+  'a hidden session id (case 18)': [
     () => startSessionMcp({ exposeSession: false }),
     ['Access-Control-Expose-Headers: Mcp-Session-Id', '400'],
   ],
+  'a preflight that wants a sign-in (case 19b)': [
+    () => startMock((_, res) => res.writeHead(401).end(), { cors: false }),
+    ['CORS probably', 'answer OPTIONS with 204 and no sign-in'],
+  ],
+  'a refused host (case 20b)': [
+    answering(421, 'text/plain', 'Invalid Host header'),
+    ['421', 'Invalid Host header', 'Host: 127.0.0.1'],
+  ],
   'a 401': [() => startSessionMcp({ token: 'letmein' }), ['wants credentials', '401', 'bearer token']],
-  'a refused origin': [
+  'a refused origin (case 20b)': [
     answering(403, 'text/plain', 'Invalid Origin'),
     ['403', 'Invalid Origin', 'Origin: http://127.0.0.1'],
   ],
@@ -60,7 +68,7 @@ for (const [fault, [start, phrases]] of Object.entries(FAILURES)) {
   });
 }
 
-test('explains mixed content before sending anything', async ({ app, page, context }) => {
+test('case 20a: explains mixed content before sending anything', async ({ app, page, context }) => {
   const requested = [];
   await context.route('**/*', (route) => {
     const { origin, pathname } = new URL(route.request().url());
@@ -71,6 +79,7 @@ test('explains mixed content before sending anything', async ({ app, page, conte
   await page.goto('https://wirelens.invalid/');
   await app.tryToConnect('http://server.invalid/mcp');
   await expect(app.alert).toContainText('mixed content');
+  await expect(app.alert).toContainText('run the companion');
   expect(requested).not.toContain('http://server.invalid');
 });
 
@@ -89,9 +98,7 @@ test('sends the bearer token and the extra headers with every request', async ({
   server.received.length = 0;
 
   await page.getByRole('textbox', { name: 'Bearer token' }).fill('Bearer letmein ');
-  await page.getByRole('button', { name: 'Headers' }).click();
-  await page.getByRole('textbox', { name: 'Extra headers' }).fill('X-Team: a:b\n');
-  await page.keyboard.press('Escape');
+  await app.setOptions({ 'Extra headers': 'X-Team: a:b\n' });
   await app.connect(server.url);
   await expect(app.alert).toHaveCount(0);
   for (const { headers } of server.received)

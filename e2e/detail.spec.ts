@@ -52,8 +52,11 @@ test('gives the reason for a frame that cannot be decoded, and goes on', async (
 test('a server’s markup stays text, and its images are not fetched', async ({ app }) => {
   const text = `# Hi\n\n<img src="${server.url}/a.png"> ![b](${server.url}/b.png) [c](javascript:alert(1))`;
   stream.end(event({ id: server.received.at(-1).body.id, result: textResult(text) }));
-  await expect(app.card.getByRole('heading', { name: 'Hi' })).toBeVisible();
-  await expect(app.card).toContainText('<img src=');
-  await expect(app.card.locator('img')).toHaveCount(0);
-  await expect(app.card.getByRole('link')).toHaveText(['[image: b]']);
+  await expect(app.card).toContainText('# Hi');
+  await app.row('# Hi').click();
+  await app.showTab('Rendered');
+  await expect(app.detail.getByRole('heading', { name: 'Hi' })).toBeVisible();
+  await expect(app.detail).toContainText('<img src=');
+  await expect(app.card.or(app.detail).locator('img')).toHaveCount(0);
+  await expect(app.detail.getByRole('link')).toHaveText(['[image: b]']);
 });

@@ -60,7 +60,7 @@ test('shows an image, and reads a resource and a prompt', async ({ app, page }) 
   await expect(app.card.getByRole('img')).toHaveJSProperty('naturalWidth', 20);
   await page.getByRole('tab', { name: 'Resources' }).click();
   await app.call('architecture.md');
-  await expect(app.card.getByRole('heading', { name: /Architecture/ })).toBeVisible();
+  await expect(app.card).toContainText(/# .*Architecture/);
   await page.getByRole('tab', { name: 'Prompts' }).click();
   await app.call('args-prompt', { city: 'Oslo' });
   await expect(app.card).toContainText('Oslo');

@@ -31,7 +31,10 @@ test('100,000 events arrive whole and in order, in a page of a few dozen rows', 
   await expect(app.detail).toContainText('seq=77777');
 });
 
-test('the page can be used, and the call cancelled, in the middle of a flood', async ({ app, page }) => {
+test('case 37: the page can be used, and the call cancelled, in the middle of a flood', async ({
+  app,
+  page,
+}) => {
   await app.call('flood', { count: 2_000_000, perSecond: 30_000 });
   await expect.poll(() => rowCount(app)).toBeGreaterThan(10_000);
   await page.getByRole('searchbox', { name: 'Filter' }).fill('method:initialize');
@@ -85,7 +88,7 @@ test('a filter with a mistake says so and leaves the rows alone', async ({ app, 
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '5');
 });
 
-test('a large result has a bounded preview, and can be saved whole', async ({ app, page }) => {
+test('case 37: a large result has a bounded preview, and can be saved whole', async ({ app, page }) => {
   await app.call('big', { megabytes: 10 });
   await expect(app.card).toContainText('more characters');
   await app.row('big done 10').click();

@@ -121,7 +121,7 @@ export class Screen {
   }
 
   press(name: 'Cancel' | 'Approve' | 'Decline' | 'Steer', card = this.card) {
-    return card.getByRole('button', { name }).click();
+    return card.getByRole('button', { name, exact: true }).click();
   }
 
   showTab(name: string) {

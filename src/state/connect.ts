@@ -28,7 +28,7 @@ const targets = new Map<string, Target>();
 
 /** Connects and shows the result, be it the new catalog or the diagnosis. */
 export async function connect(target: Target): Promise<ConnectionView> {
-  useView.setState({ failure: undefined });
+  useView.setState({ failure: undefined, failedTarget: undefined });
   await pairingSettled();
   const result = await engine.connect(target.address, target.headers, target.pins);
   if ('connection' in result) {

@@ -1,5 +1,7 @@
+import type { ConnectionView } from '../core/engine/connection-view';
 import { envelopeIn } from '../core/framing/decode';
 import { prettyPrint, textAt } from '../core/json/text';
+import { paramsOf, type ItemCall } from '../core/model/catalog';
 import { RAW_ITEM, rawKey, selectItem, valuesKey } from './catalog-selection';
 import { setDraft } from './drafts';
 import { engine } from './engine';
@@ -25,5 +27,24 @@ export async function editRequest(connection: string, row: number, asBytes: bool
     }
   }
   setDraft(rawKey(address), draft);
+  selectItem(address, 'more', RAW_ITEM);
+}
+
+/** Stands in for the values while the request is built, since they need not be JSON. */
+const STAND_IN = '{"\\u0000":0}';
+
+/** Puts a call in raw mode with its values exactly as they were typed. */
+export async function editAsRaw(
+  { id, address }: ConnectionView,
+  call: ItemCall,
+  values: string,
+): Promise<void> {
+  const draft = draftOf(await engine.prepareRaw(id, call.method, paramsOf(call, STAND_IN)));
+  const typed = values.replace(/\s*\n\s*/g, ' ');
+  const isAmongParams = call.values === 'params';
+  const body = isAmongParams
+    ? draft.body.replace(STAND_IN.slice(0, -1), () => typed.replace(/\}\s*$/, ''))
+    : draft.body.replace(STAND_IN, () => typed);
+  setDraft(rawKey(address), { ...draft, body });
   selectItem(address, 'more', RAW_ITEM);
 }

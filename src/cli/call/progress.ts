@@ -7,7 +7,8 @@ import { isUnfinished } from '../../core/model/states';
 import { tell } from '../terminal';
 
 /** The rows that say how it is going. Results and requests are not among them. */
-const NEWS = '-kind:request -kind:response -kind:comment -kind:close -kind:action -dir:out';
+const NEWS =
+  '-kind:request -kind:response -kind:comment -kind:close -kind:action -dir:out -method:notifications/subscriptions/*';
 const LINES_AT_ONCE = 100;
 
 /** Tells on stderr what the timeline and the card would show. */
@@ -20,8 +21,11 @@ export class Progress {
     this.#engine = engine;
   }
 
-  async show({ state, trail, actions, output }: CardView): Promise<void> {
+  async show({ state, trail, actions, output, taskId, activity }: CardView): Promise<void> {
     await this.#showRows();
+    // What a task's polls bring is in no row of those.
+    if (taskId !== undefined)
+      this.#once(`task ${activity}`, `  ${joined(`task ${oneLine(taskId)}`, activity)}`);
     for (const { id, kind, outcome, effect, detail } of actions) {
       this.#once(
         `${id} ${outcome}`,

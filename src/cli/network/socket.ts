@@ -60,7 +60,8 @@ export function openSocket(
     );
     socket.on('error', (error) => reject(plainError(error)));
     signal.addEventListener('abort', () => {
-      socket.resume();
+      // A paused socket would never read the answer to its close.
+      if (socket.readyState === WebSocket.OPEN) socket.resume();
       socket.close(NORMAL_CLOSURE);
     });
   });

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { startMock } from '../../../e2e/servers/http/mock';
 import {
   agentSays,
   artifact,
   chunk,
+  connectTo,
   heldStream,
   inTurn,
   replies,
@@ -12,7 +14,7 @@ import {
   streams,
   update,
 } from '../../../e2e/support/a2a-wire';
-import { requestsFor, sendError } from '../../../e2e/support/wire';
+import { agentMock, openStream, requestsFor, sendError, sendJson } from '../../../e2e/support/wire';
 
 const busy = (got, res) => sendError(res, got, -32004, 'Busy');
 
@@ -90,7 +92,26 @@ describe('a steer that is taken', () => {
     expect(engine.findings()).toEqual([]);
   });
 
-  it.todo('leaves its reply out of the result over HTTP+JSON too, where no id ties an event to its stream');
+  it('leaves its reply out of the result over HTTP+JSON too', async () => {
+    let stream;
+    const frame = (result) => `data: ${JSON.stringify(result)}\n\n`;
+    const card = { supportedInterfaces: [{ url: '/rest', protocolBinding: 'HTTP+JSON' }] };
+    const mock = startMock((got, res) => {
+      if (!got.body) return agentMock({}, card)(got, res);
+      if (got.path.endsWith(':send'))
+        return sendJson(res, { task: snapshot('WORKING', undefined, { artifacts: [artifact('one two')] }) });
+      (stream = openStream(res)).write(frame({ task: snapshot('WORKING') }) + frame(chunk('one ')));
+    });
+    const { engine, send, until } = await connectTo(mock);
+    const id = await send('go');
+    await until(id, { output: 'one ' });
+    engine.steer(id, say('faster'));
+    await until(id, { actions: [{ outcome: 'delivered' }] });
+    stream.end(frame(chunk('two', true)) + frame(update('COMPLETED')));
+    await until(id, { state: 'completed', output: 'one two' });
+    const { parts } = JSON.parse(await engine.result(id)).task.artifacts[0];
+    expect(parts).toEqual([{ text: 'one ' }, { text: 'two' }]);
+  });
 
   it.each([
     ['in the stream', 'WORKING', ['COMPLETED', 'FAILED'], 'first completed, then failed'],

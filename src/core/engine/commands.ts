@@ -13,6 +13,8 @@ export interface CommandApi {
   request(connection: string, method: string, params?: string): Promise<string>;
   message(connection: string, draft: MessageDraft): Promise<string>;
   preview(connection: string, method: string, params?: string): RequestView;
+  /** The same under an id of its own and without the user's headers, to edit and send raw. */
+  prepareRaw(connection: string, method: string, params?: string): RequestView;
   previewMessage(connection: string, draft: MessageDraft): RequestView;
   complete(connection: string, completion: Completion): Promise<string[]>;
   cancel(operation: string): void;
@@ -77,6 +79,8 @@ export function commandApi(context: EngineContext): CommandApi {
       return (await driver.message(draft)).id;
     },
     preview,
+    prepareRaw: (connection, method, params) =>
+      requestView(driven(context, connection).driver.prepare(...checked(method, params), true)),
     previewMessage(connection, draft) {
       const request = driven(context, connection).driver.compose?.(checkedDraft(draft));
       if (!request) throw new UsageError(NOT_AN_AGENT);

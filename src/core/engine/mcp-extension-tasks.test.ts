@@ -3,7 +3,16 @@ import { startMock } from '../../../e2e/servers/http/mock';
 import { startModernMcp } from '../../../e2e/servers/mcp/modern';
 import { startSocketMock } from '../../../e2e/servers/mcp/socket-mock';
 import { connected, connectedToMock, serve } from '../../../e2e/support/in-process';
-import { answering, json, modernMock, requestsFor, sendResult, textResult } from '../../../e2e/support/wire';
+import {
+  answering,
+  event,
+  json,
+  modernMock,
+  openStream,
+  requestsFor,
+  sendResult,
+  textResult,
+} from '../../../e2e/support/wire';
 
 const HOUR = 3_600_000;
 const status = (word, more = {}) => ({ taskId: 't1', status: word, pollIntervalMs: 700, ...more });
@@ -157,4 +166,13 @@ describe('a task that is out of sight', () => {
   });
 });
 
-it.todo('gives the result of a task whose end was pushed, once engine.result reads notifications');
+it('gives the result of a task whose end was pushed', async () => {
+  const pushEnd = ({ body }, res) =>
+    openStream(res).end(
+      event({ id: body.id, result: handle({ pollIntervalMs: HOUR }) }) +
+        event({ method: 'notifications/tasks', params: DONE }),
+    );
+  const { engine, id, until } = await started({ 'tools/call': pushEnd });
+  await until(id, { state: 'completed' });
+  expect(JSON.parse(await engine.result(id))).toEqual(textResult('done'));
+});

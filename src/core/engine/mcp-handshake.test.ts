@@ -128,8 +128,10 @@ describe('a WebSocket', () => {
     expect(offers(server)).toEqual(offered);
   });
 
-  // The abort handler of cli/network/socket.ts throws when a handshake has failed.
-  it.todo('that picks no subprotocol is tried again without one');
+  it('that picks no subprotocol is tried again without one', async () => {
+    const { server } = await connected(startSocketMcp({ subprotocol: '' }));
+    expect(offers(server)).toEqual(['mcp', undefined]);
+  });
 
   it('that wants another subprotocol shows its refusal', async () => {
     const server = await serve(startSocketMcp({ subprotocol: 'mcp.v2' }));

@@ -1,4 +1,3 @@
-import type { Envelope } from '../framing/json-rpc';
 import type { Action } from '../model/action';
 import { excerpt, partsText, type Excerpt } from '../model/content';
 import type { Operation, Progress, Step, Turn } from '../model/operation';
@@ -7,6 +6,7 @@ import type { Question } from '../model/question';
 import { isActive, isUnfinished, isWaiting, type State } from '../model/states';
 import type { Controls, Offer } from '../net/driver';
 import { pilotOf, type EngineContext } from './context';
+import { resultOf } from './result';
 
 export interface OperationSummary {
   id: string;
@@ -89,7 +89,7 @@ const OUTPUT_CHARACTERS = 6000;
 const LATEST_STEPS = 100;
 
 export function operationApi(context: EngineContext): OperationApi {
-  const { model, recorder, payloads } = context;
+  const { model, recorder } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
 
   function outline(operation: Operation): OperationOutline {
@@ -162,22 +162,8 @@ export function operationApi(context: EngineContext): OperationApi {
         parts: excerpt(parts, OUTPUT_CHARACTERS, 'end').parts,
       })),
 
-    async result(id) {
-      const operation = model.operations.get(id);
-      const answers: Envelope[] = [];
-      for (let row = operation?.firstRow ?? Infinity; row < model.rows.length; row++) {
-        const { operation: owner, from, kind } = model.rows.classOf(row);
-        const decoded =
-          owner === operation &&
-          from === 'server' &&
-          kind !== 'notification' &&
-          (await payloads.read(row))?.decoded;
-        if (decoded && decoded.type === 'message') answers.push(decoded.envelope);
-      }
-      return operation?.firstRow === undefined
-        ? undefined
-        : payloads.protocolOf(operation.firstRow)?.resultOf(answers);
-    },
+    result: async (id) =>
+      model.operations.has(id) ? resultOf(context, model.operations.get(id)!) : undefined,
 
     lanes(limit) {
       const all = newestFirst();

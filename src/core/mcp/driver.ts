@@ -81,7 +81,9 @@ export class McpDriver implements Driver {
     } finally {
       if (!isGreeting(opening)) session.unlink(wasStateless);
     }
-    if (!isGreeting(opening)) return opening ?? diagnoseProbe(probes.made.at(-1)!, session.line, probes);
+    // The last probe is a fallback to a transport that this server never spoke.
+    const telling = probes.made.findLast(({ exchange }) => exchange.call) ?? probes.made.at(-1)!;
+    if (!isGreeting(opening)) return opening ?? diagnoseProbe(telling, session.line, probes);
     if (wasStateless && !session.isStateless) this.#abandonWork();
     this.#greeting = opening;
     return undefined;

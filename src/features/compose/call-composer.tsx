@@ -1,8 +1,10 @@
 import { useMemo, useRef, useState, type ReactElement } from 'react';
+import type { ConnectionView } from '../../core/engine/connection-view';
 import { objectProblem } from '../../core/json/parse';
-import { compact } from '../../core/json/text';
+import { compact, withMembers } from '../../core/json/text';
 import { paramsOf, type CatalogItem, type ItemCall } from '../../core/model/catalog';
 import { useDraft } from '../../state/drafts';
+import { editAsRaw } from '../../state/edit-request';
 import { engine } from '../../state/engine';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { initialValue } from '../../ui/schema-form/initial-value';
@@ -18,10 +20,19 @@ import { WirePreview } from './wire-preview';
 const VIEWS = ['Form', 'JSON', 'Wire preview'];
 
 interface CallComposerProps {
-  connection: string;
+  connection: ConnectionView;
   draftKey: string;
   item: CatalogItem;
   call: ItemCall;
+}
+
+/** A field's broken text is not in the values. It goes back in under the field's name. */
+function withBrokenFields(values: string, form: HTMLFormElement): string {
+  const broken = Array.from(
+    form.querySelectorAll<HTMLTextAreaElement>('textarea:invalid'),
+    ({ labels, value }) => [labels[0]?.textContent ?? '', value] as const,
+  );
+  return withMembers(compact(values), Object.fromEntries(broken));
 }
 
 /** The form, the JSON and the preview are three views of one text. */
@@ -39,7 +50,7 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
   // Only the editor can show text that is not JSON.
   const view = problem ? 'JSON' : views.includes(pickedView) ? pickedView : 'Form';
   const send = (way: ItemCall) => () =>
-    engine.request(connection, way.method, paramsOf(way, compact(values)));
+    engine.request(connection.id, way.method, paramsOf(way, compact(values)));
 
   return (
     <SendForm
@@ -47,6 +58,7 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
       send={send(call)}
       alternatives={item.alternatives?.map(({ label, call: way }) => ({ label, send: send(way) }))}
       problem={problem}
+      openRaw={() => editAsRaw(connection, call, problem ? values : withBrokenFields(values, form.current!))}
       onSent={() => setWasSent(true)}
       footnote={
         hasArguments && (values !== initial || wasSent) && <SchemaWarnings schema={schema} value={values} />
@@ -65,7 +77,7 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
             <Description item={item} />
             {hasArguments && <SchemaForm schema={schema} value={values} onChange={setValues} />}
             {call.completionRef && (
-              <Completions connection={connection} call={call} values={values} onChange={setValues} />
+              <Completions connection={connection.id} call={call} values={values} onChange={setValues} />
             )}
           </div>
         )}
@@ -83,7 +95,7 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
         {view === 'Wire preview' && (
           <WirePreview
             of={[draftKey, values]}
-            ask={async () => engine.preview(connection, method, paramsOf(call, compact(values)))}
+            ask={async () => engine.preview(connection.id, method, paramsOf(call, compact(values)))}
           />
         )}
       </Tabs>

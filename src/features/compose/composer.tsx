@@ -21,12 +21,6 @@ export function Composer({ connection }: { connection: ConnectionView }): ReactE
   if (!item?.call) return undefined;
   const draftKey = valuesKey(connection.address, item);
   return (
-    <CallComposer
-      key={draftKey}
-      connection={connection.id}
-      draftKey={draftKey}
-      item={item}
-      call={item.call}
-    />
+    <CallComposer key={draftKey} connection={connection} draftKey={draftKey} item={item} call={item.call} />
   );
 }

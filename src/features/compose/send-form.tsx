@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode, Ref } from 'react';
+import { useState, type ReactElement, type ReactNode, type Ref } from 'react';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
@@ -14,16 +14,20 @@ interface SendFormProps {
   onSent?: () => void;
   /** Why it cannot be sent as it stands. */
   problem?: string | undefined;
+  /** Offered for input that is no JSON, which a negative test may want to send all the same. */
+  openRaw?: () => Promise<unknown>;
   footnote?: ReactNode;
   children: ReactNode;
 }
 
 export function SendForm(props: SendFormProps): ReactElement {
-  const { ref, send, alternatives, onSent, problem, footnote, children } = props;
+  const { ref, send, alternatives, onSent, problem, openRaw, footnote, children } = props;
+  const [wasHeldBack, setWasHeldBack] = useState(false);
   const { run, error } = useCommand();
 
   function dispatch(command: () => Promise<unknown>): void {
     if (problem) return;
+    setWasHeldBack(false);
     useView.setState({ isFollowing: true });
     run(command);
     onSent?.();
@@ -36,6 +40,7 @@ export function SendForm(props: SendFormProps): ReactElement {
       aria-label="Composer"
       className={styles.form}
       onKeyDown={submitOnShortcut}
+      onInvalid={() => setWasHeldBack(true)}
       onSubmit={(event) => {
         event.preventDefault();
         dispatch(send);
@@ -59,7 +64,11 @@ export function SendForm(props: SendFormProps): ReactElement {
               {alternative.label}
             </Button>
           ))}
-          {!alternatives?.length && <span>{SUBMIT_SHORTCUT}</span>}
+          {openRaw && (problem || wasHeldBack) ? (
+            <Button onClick={() => run(openRaw)}>Open in raw mode</Button>
+          ) : (
+            !alternatives?.length && <span>{SUBMIT_SHORTCUT}</span>
+          )}
         </div>
       </div>
     </form>

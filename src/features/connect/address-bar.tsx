@@ -37,7 +37,7 @@ function reportingMistakes(work: () => void): void {
     work();
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    useView.setState({ failure: refusal(error.message) });
+    useView.setState({ failure: refusal(error.message), failedTarget: undefined });
   }
 }
 

@@ -21,7 +21,9 @@ export function DiagnosisBanner(): ReactElement | undefined {
   const [dismissed, dismiss] = useDraft(`${connection?.id} dismissed warning`, '');
   const { run } = useCommand();
   if (failure) {
-    const way = failedTarget && failure.retry;
+    // Nobody types a process's address, so there is none in the box to connect to again.
+    const way =
+      failedTarget && (failure.retry ?? (failedTarget.address.startsWith('stdio:') && { label: 'Restart' }));
     return (
       <Banner diagnosis={failure} onDismiss={() => useView.setState({ failure: undefined })}>
         {way && (
