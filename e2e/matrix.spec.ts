@@ -22,7 +22,7 @@ const MCP = [
   ['Streamable HTTP', LEGACY.slice(0, 3), startSessionMcp],
   ['HTTP+SSE (deprecated)', LEGACY, startSseMcp],
   ['WebSocket (custom)', [MODERN, ...LEGACY], startSocketMcp],
-];
+] as const;
 
 async function callApproveAndCancel(ui, version, transport) {
   await expect(ui.connections).toContainText(`MCP ${version}`);
@@ -72,7 +72,7 @@ const A2A = [
   ['1.0', startA2aAgent, 'WEBSOCKET', 'WebSocket (draft)', 'CancelTask'],
   ['0.3', startA2aV03Agent, 'JSONRPC', 'JSON-RPC', 'tasks/cancel'],
   ['0.3', startA2aV03Agent, 'HTTP+JSON', 'HTTP+JSON', /^\/rest\/v1\/tasks\/.+:cancel$/],
-];
+] as const;
 
 for (const [version, start, binding, transport, cancel] of A2A) {
   test(`A2A ${version} over ${transport}`, async ({ app, serve }) => {

@@ -61,7 +61,7 @@ const ORIGINS = {
       '-m',
       'Test',
     );
-    return `git+${pathToFileURL(source)}`;
+    return `git+${pathToFileURL(source).href}`;
   },
 };
 

@@ -7,10 +7,7 @@ async function askForPushes({ composer }) {
   await composer.getByRole('checkbox', { name: 'Ask for push notifications' }).check();
 }
 
-for (const [version, start] of [
-  ['1.0', startA2aAgent],
-  ['0.3', startA2aV03Agent],
-]) {
+for (const [version, start] of Object.entries({ '1.0': startA2aAgent, '0.3': startA2aV03Agent })) {
   test(`the companion receives what the official A2A ${version} agent pushes`, async ({
     ui,
     page,

@@ -117,7 +117,7 @@ test('a call that may have arrived is not sent again', async ({ ui, serve }) => 
 });
 
 test('case 19: a call that the preflight held back goes through the relay, once', async ({ ui, serve }) => {
-  let allowed = 'content-type, mcp-protocol-version';
+  let allowed = 'content-type, mcp-method, mcp-protocol-version';
   const handle = (received, res) => {
     res
       .setHeader('Access-Control-Allow-Origin', '*')
@@ -127,7 +127,8 @@ test('case 19: a call that the preflight held back goes through the relay, once'
   };
   const server = await serve(startMock(handle, { cors: false }));
   await ui.connect(`${server.url}/mcp`);
-  await expect(ui.timeline.getByRole('row').last()).toContainText('405');
+  await expect(ui.row('405 Method Not Allowed')).toBeVisible();
+  await expect(ui.server).toContainText('Direct');
   allowed = 'content-type';
   await ui.call('probe');
   await ui.expectState('completed');

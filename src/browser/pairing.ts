@@ -1,5 +1,5 @@
 import type { Engine } from '../core/engine/engine';
-import type { Sighted } from '../core/engine/observation';
+import type { Sighted } from '../core/formats/recording';
 import type { Network } from '../core/net/ports';
 import { RelayClient } from '../core/relay/client';
 import {

@@ -10,7 +10,7 @@ import { UsageError } from '../net/usage-error';
 const PUSH_PATIENCE_MS = 2000;
 
 export const NEEDS_COMPANION =
-  'A page alone cannot receive webhooks. Run the companion (npx wirelens), which can.';
+  'A page alone cannot receive webhooks. Run the companion (the wirelens command), which can.';
 
 /** The address at which the companion takes one agent's push notifications. */
 export class Webhook {

@@ -3,6 +3,7 @@ import type { CaptureRecord, Observation, Side } from './records';
 import { SegmentStore } from './segment-store';
 
 export type CaptureListener = (record: CaptureRecord, bytes: Uint8Array) => void;
+export type Entry = [record: CaptureRecord, bytes: Uint8Array];
 export type BodyName = Side | 'stderr';
 
 const NO_BYTES = new Uint8Array(0);
@@ -39,13 +40,13 @@ export class Capture {
     return (bodies[name] ??= new ByteStream(this.#store));
   }
 
-  async entry(index: number): Promise<[CaptureRecord, Uint8Array]> {
+  async entry(index: number): Promise<Entry> {
     const { record, start, length } = this.#records[index]!;
     return [record, (await this.#bodyOf(record)?.read(start, length)) ?? NO_BYTES];
   }
 
   /** Appending these to an empty capture gives the same rows, times and states. */
-  async *replay(): AsyncGenerator<[CaptureRecord, Uint8Array]> {
+  async *replay(): AsyncGenerator<Entry> {
     for (let index = 0; index < this.length; index++) yield await this.entry(index);
   }
 

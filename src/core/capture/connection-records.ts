@@ -1,5 +1,6 @@
 /** The records that describe a connection. */
 
+export type Header = [name: string, value: string];
 export type ProtocolId = 'mcp' | 'a2a';
 export type Route = 'direct' | 'relay';
 
@@ -37,6 +38,8 @@ export interface Pins {
   acceptsUnterminated?: boolean;
   /** Resolves an `endpoint` event under the stream's own folder, for a server behind a path prefix. */
   keepsPrefix?: boolean;
+  /** The user's headers and the session id may be stored in the browser, though never exported. */
+  keepsCredentials?: boolean;
 }
 
 export interface Identity {
@@ -72,6 +75,8 @@ export interface ConnectionRecord extends Vantage {
   connection: string;
   address: string;
   pins?: Pins;
+  /** Those that the user set. */
+  headers?: Header[];
   /** The client is someone else's, and Wirelens looks on. */
   isObserved?: boolean;
 }

@@ -1,9 +1,8 @@
 /** What a capture is made of. Everything on screen is derived from these records and their bytes. */
-import type { ConnectionRecord, ProtocolId, RouteRecord, StatusRecord } from './connection-records';
+import type { ConnectionRecord, Header, ProtocolId, RouteRecord, StatusRecord } from './connection-records';
 
 export * from './connection-records';
 
-export type Header = [name: string, value: string];
 export type Side = 'client' | 'server';
 export type ActionKind = 'cancel' | 'approve' | 'decline' | 'steer';
 
@@ -113,6 +112,15 @@ export interface NoteRecord {
   verdict?: 'action-ignored' | 'operation-lost' | 'not-sent';
 }
 
+/** A finding about a request that rests on values which masking hides, and so could not be derived again. */
+export interface FindingRecord {
+  type: 'finding';
+  exchange: number;
+  rule: { id: string; level: 'error' | 'warning' | 'note'; side: Side; fix: string };
+  message: string;
+  path?: string;
+}
+
 export type Observation =
   | ConnectionRecord
   | RouteRecord
@@ -124,7 +132,8 @@ export type Observation =
   | AcceptRecord
   | CloseRecord
   | ActionRecord
-  | NoteRecord;
+  | NoteRecord
+  | FindingRecord;
 
 /** `at` is in milliseconds since the capture's first record, and never goes back. */
 export type Timed<T> = T & { at: number };

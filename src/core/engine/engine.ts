@@ -8,6 +8,7 @@ import { commandApi, type CommandApi } from './commands';
 import { connectionApi, type ConnectionApi } from './connections';
 import type { EngineContext } from './context';
 import { detailApi, type DetailApi } from './detail';
+import { loadingApi, type LoadingApi } from './loading';
 import { observationApi, type ObservationApi } from './observation';
 import { operationApi, type OperationApi } from './operations';
 import { PROTOCOLS } from './protocols';
@@ -21,7 +22,7 @@ export interface Ports {
 
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
 export interface Engine
-  extends ConnectionApi, CommandApi, RawApi, ObservationApi, OperationApi, RowApi, DetailApi {
+  extends ConnectionApi, CommandApi, RawApi, ObservationApi, LoadingApi, OperationApi, RowApi, DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
   nextChange(seen: number): Promise<number>;
 }
@@ -47,6 +48,7 @@ export function createEngine({ networks, clock }: Ports, capture = new Capture()
     ...commandApi(context),
     ...rawApi(context),
     ...observationApi(context),
+    ...loadingApi(context),
     ...operationApi(context),
     ...rowApi(context),
     ...detailApi(context),

@@ -24,6 +24,8 @@ export class Model {
   readonly findings = new Findings();
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
+  /** Rules that read secrets stand back, since their findings are on record. */
+  isReadingMasked = false;
   #decoded: Message[] = [];
 
   constructor(readonly protocols: Protocols) {}
@@ -67,6 +69,13 @@ export class Model {
         return this.#addAction(record);
       case 'note':
         return this.#addNote(record);
+      case 'finding':
+        return this.findings.report(
+          record.rule,
+          record.message,
+          this.exchanges.get(record.exchange)!.firstRow,
+          record.path,
+        );
     }
   }
 

@@ -6,7 +6,7 @@ import { diagnosisOf, explainAnswer, type Explanation } from './diagnose';
 import type { Line } from './line';
 import type { Probe, Probes } from './probes';
 
-export const COMPANION_ADVICE = 'run the companion (npx wirelens), whose relay no browser rule binds';
+export const COMPANION_ADVICE = 'run the companion (the wirelens command), whose relay no browser rule binds';
 
 export async function diagnoseProbe(probe: Probe, line: Line, probes: Probes): Promise<Diagnosis> {
   const { request, response, vantage, carrier } = probe.exchange;

@@ -1,5 +1,14 @@
 import { mergeHeaders } from '../capture/headers';
-import type { ActionKind, Cause, Header, NoteRecord, Pins, Route, StatusRecord } from '../capture/records';
+import type {
+  ActionKind,
+  BlindSpot,
+  Cause,
+  Header,
+  NoteRecord,
+  Pins,
+  Route,
+  StatusRecord,
+} from '../capture/records';
 import { toBytes } from '../framing/bytes';
 import type { Connection } from '../model/connection';
 import type { Exchange, Message } from '../model/exchange';
@@ -20,6 +29,8 @@ export interface LineOptions {
   pins: Pins;
   route: Route;
   isObserved?: boolean;
+  /** Of whoever saw the traffic, if that was not our own network. */
+  blindSpots?: BlindSpot[];
 }
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
@@ -45,21 +56,21 @@ export class Line {
   constructor(
     readonly recorder: Recorder,
     readonly address: URL,
-    { headers, pins, route, isObserved }: LineOptions,
+    { headers, pins, route, isObserved, blindSpots }: LineOptions,
   ) {
     this.userHeaders = headers;
     this.pins = { ...pins };
     this.router = new Router(this, recorder.networks, route);
     this.#trustedOrigins = new Set([address.href, ...(pins.trustedOrigins ?? [])].map(originOf));
     const connection = `c${recorder.next('connection')}`;
-    const { blindSpots } = this.router.current;
     recorder.record({
       type: 'connection',
       connection,
       address: address.href,
       route,
-      blindSpots,
+      blindSpots: blindSpots ?? this.router.current.blindSpots,
       pins,
+      headers,
       isObserved,
     });
     recorder.listen(connection, (message) => this.#receive(message));

@@ -1,9 +1,12 @@
-import type { Capture } from '../capture/capture';
+import type { Capture, Entry } from '../capture/capture';
 import type { Observation } from '../capture/records';
 import type { Message } from '../model/exchange';
 import type { Model } from '../model/model';
 import type { Clock, Networks, Network } from './ports';
 import { Slots } from './slots';
+
+const COUNTERS = ['connection', 'operation', 'action', 'exchange'] as const;
+type Counter = (typeof COUNTERS)[number];
 
 /** The door through which live traffic enters the capture, and what all live connections share. */
 export class Recorder {
@@ -35,6 +38,26 @@ export class Recorder {
     this.#capture.append({ ...observation, at: this.#latest }, bytes);
   }
 
+  get startedAt(): number | undefined {
+    return this.#origin;
+  }
+
+  /** Appends a record that was made earlier. What is recorded from here on takes none of its ids. */
+  replay([record, bytes]: Entry, startedAt: number): void {
+    this.#origin = startedAt;
+    this.#latest = record.at;
+    for (const [counter, id] of Object.entries(record)) {
+      const number = COUNTERS.includes(counter as Counter) ? Number(/\d{1,15}$/.exec(String(id))) : 0;
+      if (number > (this.#counters.get(counter) ?? 0)) this.#counters.set(counter, number);
+    }
+    this.model.isReadingMasked = true;
+    try {
+      this.#capture.append(record, bytes);
+    } finally {
+      this.model.isReadingMasked = false;
+    }
+  }
+
   /** Whatever `work` records was seen at that clock time, by someone else. */
   asOf<T>(time: number, work: () => T): T {
     this.#seenAt = time;
@@ -45,7 +68,7 @@ export class Recorder {
     }
   }
 
-  next(counter: 'connection' | 'operation' | 'action' | 'exchange'): number {
+  next(counter: Counter): number {
     const value = (this.#counters.get(counter) ?? 0) + 1;
     this.#counters.set(counter, value);
     return value;

@@ -38,7 +38,7 @@ function PairingForm(): ReactElement {
         run(() => joinCompanion(printed));
       }}
     >
-      <pre>npx wirelens --page-origin {location.origin}</pre>
+      <pre>wirelens --page-origin {location.origin}</pre>
       <Labelled label="The address that it prints">
         <input
           placeholder="http://127.0.0.1:…/#token=…"
