@@ -1,0 +1,129 @@
+import type { Entry } from '../../capture/capture';
+import { encodeUtf8 } from '../../framing/bytes';
+import { isObject, type JsonObject } from '../../json/values';
+import { counted, oneLine } from '../../model/phrases';
+import { UsageError } from '../../net/usage-error';
+import { fromBase64, NO_BYTES } from '../body-text';
+import { lineBatches, type Line } from '../input/lines';
+import type { Bytes } from '../input/peek';
+import { Troubles } from '../input/troubles';
+import type { CaptureRecording } from '../recording';
+import { Ledger } from './ledger';
+import { firstLine, RECORD_SCHEMAS, time } from './schemas';
+import { upgraded, VERSION } from './versions';
+
+const DAMAGED = 'Skipped as damaged';
+
+export async function readCaptureFile(bytes: Bytes, remarks: string[]): Promise<CaptureRecording> {
+  const troubles = new Troubles();
+  const batches = lineBatches(bytes, troubles);
+  const [first, ...others] = ((await batches.next()).value ?? []) as Line[];
+  const header = objectIn(first?.text ?? '');
+  const version = versionOf(header);
+  const reader = new RecordReader(version, troubles);
+
+  async function* entries(): AsyncGenerator<Entry> {
+    try {
+      for (const entry of reader.read(others)) yield entry;
+      for await (const batch of batches) for (const entry of reader.read(batch)) yield entry;
+      remarks.push(...troubles.remarks, ...reader.remarks);
+    } finally {
+      await batches.return(undefined);
+    }
+  }
+  return { type: 'capture', ...firstLine.parse(upgraded(header!, version)[0]), entries: entries(), remarks };
+}
+
+function versionOf(header: JsonObject | undefined): number {
+  if (!header) {
+    throw new UsageError(
+      'The first line of this capture is cut off or spread over several. If the file was reformatted, `jq -c .` restores it.',
+    );
+  }
+  const { version } = header;
+  if (typeof version !== 'number' || !Number.isInteger(version) || version < 1) {
+    const named = oneLine(typeof version === 'object' ? 'none' : (JSON.stringify(version) ?? 'none'), 20);
+    throw new UsageError(
+      `This capture names no valid format version (${named}). This Wirelens reads up to version ${VERSION}.`,
+    );
+  }
+  if (version <= VERSION) return version;
+  throw new UsageError(
+    `This capture has format version ${version}, and this Wirelens reads up to version ${VERSION}. Update Wirelens to open it.`,
+  );
+}
+
+class RecordReader {
+  readonly #ledger = new Ledger();
+  readonly #version: number;
+  readonly #troubles: Troubles;
+  #latest = 0;
+  #count = 0;
+  #lastLine = 1;
+  #end: JsonObject | undefined;
+
+  constructor(version: number, troubles: Troubles) {
+    this.#version = version;
+    this.#troubles = troubles;
+  }
+
+  get remarks(): string[] {
+    if (!this.#end) return [`The capture is cut off after line ${this.#lastLine}: its end is missing.`];
+    const { count } = this.#end;
+    if (typeof count !== 'number' || count === this.#count) return [];
+    return [`The capture was written with ${counted(count, 'record')}, and now has ${this.#count}.`];
+  }
+
+  *read(lines: Line[]): Generator<Entry> {
+    for (const { number, text } of lines) {
+      this.#lastLine = number;
+      const value = objectIn(text);
+      if (this.#end) this.#skip('Skipped for coming after the end of the capture', number);
+      else if (value?.type === 'end') this.#end = value;
+      else {
+        this.#count++;
+        if (!value) this.#skip(DAMAGED, number);
+        for (const line of value ? upgraded(value, this.#version) : []) {
+          const entry = this.#entryOf(line, number);
+          if (typeof entry === 'string') this.#skip(entry, number);
+          else yield entry;
+        }
+      }
+    }
+  }
+
+  /** Or why there is none. */
+  #entryOf(line: JsonObject, number: number): Entry | string {
+    const schema = RECORD_SCHEMAS.get(line.type);
+    if (!schema) return typeof line.type === 'string' ? 'Skipped as an unknown type of record' : DAMAGED;
+    const record = schema.safeParse(line).data;
+    const at = time.safeParse(line.at).data;
+    const bytes = line.type === 'request' || line.type === 'chunk' ? bodyOf(line) : NO_BYTES;
+    if (!record || at === undefined || !bytes) return DAMAGED;
+    const refusal = this.#ledger.admit(record);
+    if (refusal) return refusal;
+    if (at < this.#latest) this.#troubles.add('Moved forward, since time cannot go back', number);
+    this.#latest = Math.max(at, this.#latest);
+    return [Object.assign(record, { at: this.#latest }), bytes];
+  }
+
+  #skip(why: string, number: number): void {
+    this.#troubles.add(why, number);
+    this.#ledger.noteGap();
+  }
+}
+
+function bodyOf({ text, base64 }: JsonObject): Uint8Array | undefined {
+  if (text !== undefined) return typeof text === 'string' ? encodeUtf8(text) : undefined;
+  if (base64 !== undefined) return typeof base64 === 'string' ? fromBase64(base64) : undefined;
+  return NO_BYTES;
+}
+
+function objectIn(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

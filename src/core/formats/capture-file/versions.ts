@@ -1,0 +1,17 @@
+import type { JsonObject } from '../../json/values';
+
+export const FORMAT = 'wirelens';
+
+/** Turns one line of a version into the lines of the next: none, one or several. It sees the first line too. */
+type Upgrader = (line: JsonObject) => JsonObject[];
+
+/**
+ * The first upgrades version 1 to 2, and so on. Adding one raises the version that is written; add a fixture
+ * of the new version to e2e/fixtures with it. A new optional member or record type needs no new version.
+ */
+const UPGRADERS: Upgrader[] = [];
+
+export const VERSION = UPGRADERS.length + 1;
+
+export const upgraded = (line: JsonObject, version: number): JsonObject[] =>
+  UPGRADERS.slice(version - 1).reduce((lines, upgrade) => lines.flatMap(upgrade), [line]);
