@@ -40,6 +40,9 @@ export class A2aOnlooker implements Onlooker {
 
   attribute(sighting: Sighting): Attribution | undefined {
     const { request } = sighting;
+    // A file may say which protocol a request belongs to.
+    if (request.protocol === 'mcp') return undefined;
+    const followed = this.#line.recorder.model.exchanges.get(request.follows);
     if (/\/\.well-known\/agent(-card)?\.json/.test(request.url)) {
       this.#cardExchange = request.exchange;
       return {};
@@ -48,10 +51,15 @@ export class A2aOnlooker implements Onlooker {
     if (call) {
       this.#lastLink = call.link;
       return {
-        operation: this.#operationFor(call),
+        operation: followed?.operation ?? this.#operationFor(call),
         restMethod: call.link.transport === 'http+json' ? call.method : undefined,
       };
     }
+    if (followed?.request.protocol === 'a2a') return { operation: followed.operation };
+    // A saved response, whose request only a placeholder stands for. Its events are read as any message's are.
+    if (request.protocol && request.restMethod)
+      return { operation: this.#line.beginOperation(VERBS.stream['1.0'], 'A saved response') };
+    if (request.protocol) return {};
     const opener = this.#openerOf(request);
     return headerValue(opener.headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) ? {} : undefined;
   }
@@ -83,7 +91,7 @@ export class A2aOnlooker implements Onlooker {
       const version = VERBS[verb]['1.0'] === method ? '1.0' : '0.3';
       const link: Link = {
         version,
-        transport: opener.channel ? 'websocket' : 'json-rpc',
+        transport: opener.channel === 'websocket' ? 'websocket' : 'json-rpc',
         endpoint: opener,
         tenant: params.get('tenant').string,
         headers,
@@ -118,7 +126,7 @@ export class A2aOnlooker implements Onlooker {
   }
 
   #operationFor({ method, params, taskId, link }: SeenCall): Operation {
-    const earlier = [...this.#tasks.keys()].findLast((operation) => taskId && operation.taskId === taskId);
+    const earlier = taskId && [...this.#tasks.keys()].findLast((operation) => operation.taskId === taskId);
     if (earlier && !(isFinal(earlier.state) && params.get('message').exists)) return earlier;
     const operation = this.#line.beginOperation(
       method,

@@ -24,12 +24,18 @@ export class McpOnlooker implements Onlooker {
   }
 
   attribute({ request, envelope, body }: Sighting): Attribution | undefined {
+    const followed = this.#line.recorder.model.exchanges.get(request.follows);
+    if (followed?.request.protocol === 'mcp' && followed.call)
+      return { carrier: request.carrier, operation: followed.operation };
+    // A saved response, whose request only a placeholder stands for.
+    if (request.protocol === 'mcp' && request.restMethod)
+      return { operation: this.#line.beginOperation(request.restMethod, 'A saved response') };
     const wantsStream =
       request.method === 'GET' && headerValue(request.headers, 'accept')?.includes('event-stream');
     if (wantsStream) this.#streams.push(request.exchange);
     const hasSession = headerValue(request.headers, 'mcp-session-id') !== undefined;
-    if (!envelope && !wantsStream && !hasSession && !request.channel && !body.includes('"jsonrpc"'))
-      return undefined;
+    const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
+    if (!isKnown && !body.includes('"jsonrpc"')) return undefined;
     const carrier = request.carrier ?? this.#streamFor(request);
     return {
       carrier,
@@ -79,9 +85,10 @@ export class McpOnlooker implements Onlooker {
     const title = subjectOf(params) || method;
     // No field links the rounds of a call, so the latest that is waiting for one is taken.
     const isRound = params.get('inputResponses').exists || params.get('requestState').exists;
-    const earlier = this.#operations.findLast((operation) =>
+    const candidates = isRound || taskId !== undefined ? this.#operations : [];
+    const earlier = candidates.findLast((operation) =>
       taskId === undefined
-        ? isRound && operation.method === method && operation.title === title && isUnfinished(operation.state)
+        ? operation.method === method && operation.title === title && isUnfinished(operation.state)
         : operation.taskId === taskId,
     );
     if (!earlier) this.#operations.push(this.#line.beginOperation(method, title));

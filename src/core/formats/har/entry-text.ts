@@ -1,0 +1,162 @@
+import { headerValue } from '../../capture/headers';
+import type {
+  BlindSpot,
+  ChunkRecord,
+  CloseRecord,
+  Header,
+  RequestRecord,
+  ResponseRecord,
+  Timed,
+} from '../../capture/records';
+import { concatBytes } from '../../framing/bytes';
+import { base64Of, base64Pieces, utf8Text } from '../body-text';
+import type { HarMessage, OwnFacts, Stamp } from './schema';
+
+interface Kept<T> {
+  record: Timed<T>;
+  bytes: Uint8Array;
+  /** Its place in the capture, which settles the order of what happened at the same time. */
+  order: number;
+}
+
+/** An exchange, as far as it has come. */
+export interface Held {
+  address: string;
+  blindSpots: BlindSpot[];
+  request: Kept<RequestRecord>;
+  response?: Kept<ResponseRecord>;
+  /** The chunks of its response and, on a channel, what the client sent. */
+  parts: Kept<ChunkRecord | RequestRecord>[];
+  close?: Kept<CloseRecord>;
+}
+
+type Stamper = (kept: Kept<unknown>) => Stamp;
+
+const TEXT_SLICE = 1 << 20;
+
+/** An object's text without its closing brace, so that members too large for one string can follow. */
+const opened = (value: object): string => JSON.stringify(value).slice(0, -1);
+
+const pairs = (list: Iterable<Header> = []): object[] =>
+  Array.from(list, ([name, value]) => ({ name, value }));
+
+export function* entryText(held: Held, startedAt: number): Generator<string> {
+  const { request, response, parts, close } = held;
+  const stamp: Stamper = ({ record, order }) => [startedAt + record.at, order];
+  const end = (close ?? parts.at(-1) ?? response ?? request).record.at;
+  const wait = (response?.record.at ?? end) - request.record.at;
+  const receive = end - request.record.at - wait;
+  const isChannel = request.record.channel !== undefined && (!response || response.record.status < 300);
+  const chunks = isChannel ? [] : parts;
+  const body = concatBytes(chunks.map(({ bytes }) => bytes));
+
+  yield opened({
+    startedDateTime: new Date(startedAt + request.record.at).toISOString(),
+    time: wait + receive,
+    cache: {},
+    timings: { send: 0, wait, receive },
+    request: requestOf(request),
+    _resourceType: isChannel ? 'websocket' : 'fetch',
+  });
+  yield `,"response":${opened(responseOf(held))},"content":`;
+  yield* contentText(body, headerValue(response?.record.headers, 'content-type') ?? 'x-unknown');
+  yield `},"_wirelens":${opened(ownFacts(held, stamp))},"chunks":`;
+  yield* listText(chunks, (chunk) => [...stamp(chunk), chunk.bytes.length]);
+  yield '}';
+  if (isChannel) {
+    yield ',"_webSocketMessages":';
+    yield* listText(parts, (part) => messageOf(part, stamp(part)));
+  }
+  yield '}';
+}
+
+function requestOf({ record: { method, url, headers }, bytes }: Held['request']): object {
+  const mimeType = headerValue(headers, 'content-type') ?? '';
+  const text = utf8Text(bytes);
+  const postData = text === undefined ? { text: base64Of(bytes), _encoding: 'base64' } : { text };
+  return {
+    method,
+    url,
+    httpVersion: '',
+    cookies: [],
+    headers: pairs(headers),
+    queryString: pairs(URL.canParse(url) ? new URL(url).searchParams : []),
+    postData: bytes.length > 0 ? { mimeType, ...postData } : undefined,
+    headersSize: -1,
+    bodySize: bytes.length,
+  };
+}
+
+function responseOf({ response, close }: Held): object {
+  const { status = 0, statusText = '', headers } = response?.record ?? {};
+  return {
+    status,
+    statusText,
+    httpVersion: '',
+    cookies: [],
+    headers: pairs(headers),
+    redirectURL: headerValue(headers, 'location') ?? '',
+    headersSize: -1,
+    bodySize: -1,
+    _error: close?.record.by === 'network' ? close.record.reason : undefined,
+  };
+}
+
+function* contentText(body: Uint8Array, mimeType: string): Generator<string> {
+  const text = utf8Text(body);
+  const encoding = text === undefined ? 'base64' : undefined;
+  yield `${opened({ size: body.length, mimeType, encoding })},"text":"`;
+  if (text === undefined) yield* base64Pieces(body);
+  else {
+    for (let start = 0, end; start < text.length; start = end) {
+      end = start + TEXT_SLICE;
+      // Not between the halves of a surrogate pair.
+      if (text.codePointAt(end - 1)! > 0xffff) end++;
+      yield JSON.stringify(text.slice(start, end)).slice(1, -1);
+    }
+  }
+  yield '"}';
+}
+
+function* listText<T>(items: T[], valueOf: (item: T) => unknown): Generator<string> {
+  yield '[';
+  for (const [index, item] of items.entries()) yield (index > 0 ? ',' : '') + JSON.stringify(valueOf(item));
+  yield ']';
+}
+
+function messageOf({ record, bytes }: Held['parts'][number], stamp: Stamp): HarMessage {
+  const text = utf8Text(bytes);
+  return {
+    type: record.type === 'request' ? 'send' : 'receive',
+    time: stamp[0] / 1000,
+    opcode: text === undefined ? 2 : 1,
+    data: text ?? base64Of(bytes),
+    _stamp: stamp,
+    ...(record.type === 'chunk' && { _isStderr: record.isStderr, _headers: record.headers }),
+  };
+}
+
+function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
+  const { address, blindSpots, request, response, close } = held;
+  const { exchange, protocol, purpose, channel, carrier, follows } = request.record;
+  return {
+    address,
+    blindSpots,
+    exchange,
+    carrier,
+    follows,
+    request: { stamp: stamp(request), protocol, purpose, channel },
+    response: response && {
+      stamp: stamp(response),
+      addedHeaders: response.record.addedHeaders,
+      redirectedTo: response.record.redirectedTo,
+    },
+    close: close && {
+      stamp: stamp(close),
+      by: close.record.by,
+      reason: close.record.reason,
+      code: close.record.code,
+      isContinued: close.record.isContinued,
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { headerValue, mediaType } from '../../capture/headers';
+import type { Header } from '../../capture/records';
+import { NO_BYTES } from '../body-text';
+import { eventSteps } from './event-steps';
+import type { HarEntry } from './schema';
+import { bytesOf, messageStep, stepAt, type Step, type Trace } from './trace';
+
+const NO_BODY = 'the HAR holds no body for it';
+const MAX_TIME = 1e14;
+
+const bounded = (time: number | undefined): number => Math.min(Math.max(time || 0, 0), MAX_TIME);
+
+/** An entry that a browser or a proxy wrote. `lastStart` stands in where it has no date. */
+export function foreignTrace(entry: HarEntry, lastStart: number): Trace {
+  const { method, url, headers, postData } = entry.request;
+  const { status = 0, statusText = '', content, _error, _failureText } = entry.response ?? {};
+  const isSocket = status === 101 || /^wss?:/.test(url);
+  const time = bounded(Date.parse(entry.startedDateTime ?? '')) || lastStart;
+  const end = time + bounded(entry.time);
+  const trace: Trace = {
+    time,
+    request: isSocket
+      ? { method, url: url.replace(/^http/, 'ws'), headers, channel: 'websocket' }
+      : { method, url, headers },
+    body: bytesOf(postData) ?? NO_BYTES,
+    steps: [],
+  };
+  const failure = _error || _failureText;
+  const close = (by: 'client' | 'server' | 'network', reason?: string): Trace => {
+    trace.steps.push(stepAt(end, { type: 'close', by, reason }));
+    return trace;
+  };
+  const fail = (reason: string): Trace => close(/abort|cancel/i.test(reason) ? 'client' : 'network', reason);
+  if (status <= 0) return fail(failure || 'the HAR holds no response');
+
+  trace.head = { status, headers: headersOf(entry) };
+  const headTime = isSocket ? time : Math.max(end - bounded(entry.timings?.receive), time);
+  trace.steps.push(stepAt(headTime, { type: 'response', statusText, ...trace.head }));
+  /** Chrome counts in seconds, Playwright in milliseconds. */
+  const timeOf = (stamp = 0): number => bounded(stamp > 1e11 ? stamp : stamp * 1000) || headTime;
+
+  if (status === 101) {
+    for (const message of entry._webSocketMessages ?? []) {
+      if (message.type === 'error') return fail(message.data ?? 'an error');
+      if ((message.opcode ?? 1) <= 2) trace.steps.push(messageStep(message, timeOf(message.time)));
+    }
+    trace.lacksBody = trace.steps.length === 1;
+    // No tool records how a socket was closed.
+    return failure ? fail(failure) : trace;
+  }
+
+  const body = bytesOf(content);
+  const isStream = mediaType(trace.head.headers) === 'text/event-stream';
+  const events = entry._eventSourceMessages?.map((event) => ({ ...event, time: timeOf(event.time) }));
+  const whole: Step[] = body?.length ? [stepAt(end, { type: 'chunk' }, body)] : [];
+  const chunks = isStream ? eventSteps(body, events ?? [], headTime, end) : whole;
+  trace.steps = trace.steps.concat(chunks);
+  const mayBeEmpty = [202, 204].includes(status) || headerValue(trace.head.headers, 'content-length') === '0';
+  trace.lacksBody = chunks.length === 0 && status < 300 && !mayBeEmpty && (isStream || method !== 'DELETE');
+  if (trace.lacksBody) {
+    const text = `The tool that wrote the HAR left out the response to ${method} ${url}.`;
+    trace.steps.push(
+      stepAt(end, { type: 'note', connection: '', cause: {}, title: 'body not in the file', text }),
+    );
+  }
+  // Chrome calls it aborted when a page does not read a body that has no more to give.
+  if (failure && !mayBeEmpty) return fail(failure);
+  return close('server', trace.lacksBody ? NO_BODY : undefined);
+}
+
+/** Some tools drop the headers of a response and keep its type. */
+function headersOf({ response }: HarEntry): Header[] {
+  const { headers = [], content } = response ?? {};
+  const type = content?.mimeType;
+  return type?.includes('/') && !mediaType(headers) ? [...headers, ['Content-Type', type]] : headers;
+}

@@ -1,0 +1,61 @@
+import type {
+  ChunkRecord,
+  CloseRecord,
+  NoteRecord,
+  RequestRecord,
+  ResponseRecord,
+} from '../../capture/records';
+import { encodeUtf8 } from '../../framing/bytes';
+import { fromBase64, NO_BYTES } from '../body-text';
+import type { HarContent, HarMessage } from './schema';
+
+type Unnumbered<T> = Omit<T, 'exchange'>;
+
+/** One thing that happened on an exchange after its request. */
+export interface Step {
+  time: number;
+  /** Settles a tie in time. Only our own HAR has it. */
+  order?: number;
+  what:
+    | Unnumbered<ResponseRecord>
+    | Unnumbered<ChunkRecord>
+    | Unnumbered<CloseRecord>
+    | NoteRecord
+    | { type: 'send' };
+  bytes: Uint8Array;
+  /** For an SSE event whose time the file does not give: its data, by which it is placed. */
+  untimed?: string;
+}
+
+/** An entry of a HAR, in the capture's terms. */
+export interface Trace {
+  time: number;
+  order?: number;
+  request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel' | 'protocol' | 'purpose'>;
+  body: Uint8Array;
+  head?: Pick<ResponseRecord, 'status' | 'headers'>;
+  steps: Step[];
+  lacksBody?: boolean;
+  /** Of its connection. */
+  address?: string;
+  carrier?: Trace;
+  follows?: Trace;
+}
+
+export const stepAt = (time: number, what: Step['what'], bytes: Uint8Array = NO_BYTES): Step => ({
+  time,
+  what,
+  bytes,
+});
+
+/** Nothing if the file does not hold it. */
+export function bytesOf({ text, encoding, _encoding }: HarContent = {}): Uint8Array | undefined {
+  if (text === undefined) return undefined;
+  return ((encoding ?? _encoding) === 'base64' && fromBase64(text)) || encodeUtf8(text);
+}
+
+export function messageStep(message: HarMessage, time: number): Step {
+  const { type, opcode, data, _isStderr: isStderr, _headers: headers } = message;
+  const bytes = bytesOf({ text: data, encoding: opcode === 2 ? 'base64' : undefined });
+  return stepAt(time, type === 'send' ? { type } : { type: 'chunk', isStderr, headers }, bytes);
+}

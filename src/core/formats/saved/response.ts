@@ -1,0 +1,76 @@
+import { headerValue, mediaType } from '../../capture/headers';
+import type { Observation } from '../../capture/records';
+import { decodeUtf8 } from '../../framing/bytes';
+import { NO_BYTES } from '../body-text';
+import type { Peeked } from '../input/peek';
+import type { TrafficRecording } from '../recording';
+import { readBody, startsLikeStream } from './body-reading';
+import { headsIn, type Head } from './http-head';
+
+/** The file does not say where it came from. This name can never resolve. */
+const ADDRESS = 'http://unknown.invalid/';
+const UNSEEN_METHOD = 'unknown request';
+const CHUNK_BYTES = 65_536;
+
+/** What curl printed of one response, with or without its head. */
+export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecording {
+  const { heads, length } = headsIn(file.head);
+  const start = file.head.subarray(length);
+  const assumedType = startsLikeStream(decodeUtf8(start)) ? 'text/event-stream' : 'application/json';
+  const head: Head = heads.at(-1) ?? {
+    status: 200,
+    statusText: '(assumed)',
+    headers: [['Content-Type', assumedType]],
+  };
+  const isStream = mediaType(head.headers) === 'text/event-stream';
+  const { protocol, isEnveloped, isWork } = readBody(start, isStream);
+  const time = Math.max(Date.parse(headerValue(head.headers, 'date') ?? '') || 0, 0);
+
+  remarks.push(
+    'The file holds only a response. Its request, its address and the times of its events are unknown.',
+  );
+  if (heads.length === 0) remarks.push(`It has no head either, so 200 and ${assumedType} are assumed.`);
+
+  async function* sightings(): TrafficRecording['sightings'] {
+    const seen = (observation: Observation, bytes: Uint8Array = NO_BYTES) => ({
+      address: ADDRESS,
+      observation,
+      bytes,
+      time,
+    });
+    const request = {
+      type: 'request',
+      connection: '',
+      cause: {},
+      method: 'UNKNOWN',
+      url: ADDRESS,
+      protocol,
+    } as const;
+    const purpose = 'the request is not in the file';
+    let exchange = 0;
+    // An informational head belongs to the same request as the one after it.
+    for (const earlier of heads.slice(0, -1).filter(({ status }) => status >= 200)) {
+      yield seen({ ...request, exchange: ++exchange, headers: [], purpose });
+      yield seen({ type: 'response', exchange, ...earlier });
+      yield seen({ type: 'close', exchange, by: 'server' });
+    }
+    // The model follows work only from a call. A REST request with no body is one, and invents no payload.
+    const restMethod = isWork ? UNSEEN_METHOD : undefined;
+    yield seen({ ...request, exchange: ++exchange, headers: [], purpose, restMethod });
+    if (isWork && isEnveloped) {
+      // On that exchange itself, envelopes would be read as bare results.
+      yield seen({ type: 'close', exchange, by: 'server', isContinued: true });
+      yield seen({ ...request, follows: exchange, exchange: ++exchange, headers: [], purpose });
+    }
+    yield seen({ type: 'response', exchange, ...head });
+    let unread = length;
+    for await (const chunk of file.bytes) {
+      for (let offset = unread; offset < chunk.length; offset += CHUNK_BYTES) {
+        yield seen({ type: 'chunk', exchange }, chunk.subarray(offset, offset + CHUNK_BYTES));
+      }
+      unread = Math.max(unread - chunk.length, 0);
+    }
+    yield seen({ type: 'close', exchange, by: 'server', reason: 'the file ends here' });
+  }
+  return { type: 'traffic', blindSpots: [], sightings: sightings(), remarks };
+}
