@@ -1,10 +1,10 @@
-import type { Cause, FindingRecord, Observation } from '../../capture/records';
+import type { Cause, Observation } from '../../capture/records';
 
 export const REPEATED = 'Skipped for repeating an earlier record';
 export const ORPHANED = 'Skipped for depending on a record that is missing';
 
-/** The model opens an operation of its own for a server's question, and names it after the row. */
-const isDerived = (operation: string): boolean => /^row\d+$/.test(operation);
+/** The model opens an operation of its own for a server's question, and does without one that is missing. */
+const isDerived = (operation: string): boolean => /^asked\d+\.\d+$/.test(operation);
 
 /** Knows what a file has introduced so far, since the model trusts every id that it is given. */
 export class Ledger {
@@ -13,24 +13,11 @@ export class Ledger {
   readonly #actions = new Set<string>();
   readonly #exchanges = new Set<number>();
   readonly #responses = new Set<number>();
-  readonly #rules = new Map<string, FindingRecord['rule']>();
-  #hasGaps = false;
-
-  /** Rows have other numbers from here on, so the names of derived operations no longer hold. */
-  noteGap(): void {
-    this.#hasGaps = true;
-  }
 
   /** Enters the record, or says why not. */
   admit(record: Observation): typeof REPEATED | typeof ORPHANED | undefined {
     if (!this.#isFounded(record)) return ORPHANED;
-    if (!this.#introduce(record)) return REPEATED;
-    if (record.type === 'finding') {
-      // Findings are tallied by the identity of their rule.
-      const key = JSON.stringify(record.rule);
-      this.#rules.set(key, (record.rule = this.#rules.get(key) ?? record.rule));
-    }
-    return undefined;
+    return this.#introduce(record) ? undefined : REPEATED;
   }
 
   #isFounded(record: Observation): boolean {
@@ -65,7 +52,7 @@ export class Ledger {
   #knows({ operation, action }: Cause): boolean {
     if (action !== undefined && !this.#actions.has(action)) return false;
     if (operation === undefined) return true;
-    return isDerived(operation) ? !this.#hasGaps : this.#operations.has(operation);
+    return isDerived(operation) || this.#operations.has(operation);
   }
 
   #introduce(record: Observation): boolean {

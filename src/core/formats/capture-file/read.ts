@@ -78,14 +78,14 @@ class RecordReader {
     for (const { number, text } of lines) {
       this.#lastLine = number;
       const value = objectIn(text);
-      if (this.#end) this.#skip('Skipped for coming after the end of the capture', number);
+      if (this.#end) this.#troubles.add('Skipped for coming after the end of the capture', number);
       else if (value?.type === 'end') this.#end = value;
       else {
         this.#count++;
-        if (!value) this.#skip(DAMAGED, number);
+        if (!value) this.#troubles.add(DAMAGED, number);
         for (const line of value ? upgraded(value, this.#version) : []) {
           const entry = this.#entryOf(line, number);
-          if (typeof entry === 'string') this.#skip(entry, number);
+          if (typeof entry === 'string') this.#troubles.add(entry, number);
           else yield entry;
         }
       }
@@ -105,11 +105,6 @@ class RecordReader {
     if (at < this.#latest) this.#troubles.add('Moved forward, since time cannot go back', number);
     this.#latest = Math.max(at, this.#latest);
     return [Object.assign(record, { at: this.#latest }), bytes];
-  }
-
-  #skip(why: string, number: number): void {
-    this.#troubles.add(why, number);
-    this.#ledger.noteGap();
   }
 }
 

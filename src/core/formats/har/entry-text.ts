@@ -37,6 +37,12 @@ const TEXT_SLICE = 1 << 20;
 /** An object's text without its closing brace, so that members too large for one string can follow. */
 const opened = (value: object): string => JSON.stringify(value).slice(0, -1);
 
+/** The streaming JSON parser can drop U+FEFF from a string, so text that has one goes as base64. */
+function plainText(bytes: Uint8Array): string | undefined {
+  const text = utf8Text(bytes);
+  return text?.includes('\uFEFF') ? undefined : text;
+}
+
 const pairs = (list: Iterable<Header> = []): object[] =>
   Array.from(list, ([name, value]) => ({ name, value }));
 
@@ -72,7 +78,7 @@ export function* entryText(held: Held, startedAt: number): Generator<string> {
 
 function requestOf({ record: { method, url, headers }, bytes }: Held['request']): object {
   const mimeType = headerValue(headers, 'content-type') ?? '';
-  const text = utf8Text(bytes);
+  const text = plainText(bytes);
   const postData = text === undefined ? { text: base64Of(bytes), _encoding: 'base64' } : { text };
   return {
     method,
@@ -103,7 +109,7 @@ function responseOf({ response, close }: Held): object {
 }
 
 function* contentText(body: Uint8Array, mimeType: string): Generator<string> {
-  const text = utf8Text(body);
+  const text = plainText(body);
   const encoding = text === undefined ? 'base64' : undefined;
   yield `${opened({ size: body.length, mimeType, encoding })},"text":"`;
   if (text === undefined) yield* base64Pieces(body);
@@ -125,7 +131,7 @@ function* listText<T>(items: T[], valueOf: (item: T) => unknown): Generator<stri
 }
 
 function messageOf({ record, bytes }: Held['parts'][number], stamp: Stamp): HarMessage {
-  const text = utf8Text(bytes);
+  const text = plainText(bytes);
   return {
     type: record.type === 'request' ? 'send' : 'receive',
     time: stamp[0] / 1000,

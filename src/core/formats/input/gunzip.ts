@@ -42,12 +42,17 @@ export async function* gunzip(source: Bytes, onDamage: () => void): AsyncGenerat
   }
 }
 
-/** Node loses the output of the last write when the data ends too soon, so the last is one byte. */
+/**
+ * Node loses the output of the write that fails. So writes start small and grow with what has been read,
+ * and the last, which fails when the data ends too soon, is one byte.
+ */
 async function* slices(source: Bytes): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  let size = 8;
   for await (const chunk of source) {
     const last = chunk.length - 1;
-    for (let start = 0; start < last; start += SLICE_BYTES) {
-      yield new Uint8Array(chunk.subarray(start, Math.min(start + SLICE_BYTES, last)));
+    for (let start = 0; start < last;) {
+      yield new Uint8Array(chunk.subarray(start, Math.min((start += size), last)));
+      size = Math.min(size + Math.ceil(size / 32), SLICE_BYTES);
     }
     if (last >= 0) yield Uint8Array.of(chunk[last]!);
   }
