@@ -151,7 +151,7 @@ for (const [signal, [start, words, wasSignalled]] of Object.entries(INTERRUPTED)
     const call = cli(['call', server.url, ...words]);
     await call.printed(/(progress|task \w+)/);
     expect(await call.stop('SIGINT')).toBe(1);
-    expect(call.stderr).toContain('canceled');
+    expect(call.stderr).toMatch(/Cancel (requested|confirmed)[^]*canceled/);
     await expect.poll(() => wasSignalled(server)).toBe(true);
   });
 }
@@ -200,6 +200,11 @@ test('every mistake gets one clear line and exit 2', async ({ cli, serve }, test
     [['call', nowhere, 'ping'], 'ECONNREFUSED'],
     [['cal'], 'neither a command nor an address'],
     [['--prot', '1'], 'unknown option'],
+    [['-H', 'A: b', 'call', nowhere, 'ping'], 'go after “call”'],
+    [['--', `${config('plain', '')}/x`], 'was not found'],
+    [['absent.wirelens'], 'no such file'],
+    [[config('notes.txt', 'hello')], 'cannot be opened'],
+    [['call', nowhere, 'ping', '--save', testInfo.outputPath('absent/x')], 'cannot be written'],
   ];
   for (const [args, phrase] of mistakes) {
     const { status, stdout, stderr } = await cli(args).outcome();

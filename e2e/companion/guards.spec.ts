@@ -80,6 +80,7 @@ test('the page, the tap and the demo check Host and Origin on every request', as
       new WebSocket((await tap.tapUrl()).replace('http', 'ws'), { origin: 'https://other.example' }),
     ),
   ).toBe(403);
+  expect(await statusOf(await tap.tapUrl(), { 'sec-fetch-site': 'cross-site' })).toBe(403);
   expect(server.received).toHaveLength(1);
 });
 

@@ -201,3 +201,38 @@ test('says exactly why nothing answers', async ({ ui }) => {
   await ui.tryToConnect(`${await unusedAddress()}/mcp`);
   await expect(ui.alert).toContainText('ECONNREFUSED');
 });
+
+for (const [what, status, headers] of [
+  ['a gateway’s error', 502, {}],
+  ['a 303', 303, { location: '/done', 'access-control-allow-origin': '*' }],
+] as const) {
+  test(`a call that ran and got ${what} is not sent again`, async ({ ui, serve }) => {
+    let hasRun = false;
+    const handle = (received, res) => {
+      hasRun ||= received.body?.method === 'tools/call';
+      if (received.body?.method === 'tools/call' || (hasRun && status === 502))
+        return res.writeHead(status, headers).end();
+      res.setHeader('Access-Control-Allow-Origin', '*').setHeader('Access-Control-Allow-Headers', '*');
+      return received.httpMethod === 'OPTIONS' ? res.writeHead(204).end() : mcpMock()(received, res);
+    };
+    const server = await serve(startMock(handle, { cors: false }));
+    await ui.setOptions({ 'Extra headers': 'X-Team: red' });
+    await ui.connect(`${server.url}/mcp`);
+    await ui.call('probe');
+    await expect(ui.row('not sent again')).toBeVisible();
+    expect(requestsFor(server, 'tools/call')).toHaveLength(1);
+  });
+}
+
+test('a server that restarts stays on the direct route', async ({ ui, serve }) => {
+  const first = await serve(startModernMcp());
+  await ui.connect(first.url);
+  await ui.call('add', { a: 1, b: 2 });
+  await ui.expectState('completed');
+  await first.close();
+  await expect(ui.alert).toContainText('listening');
+  await serve(startModernMcp({ port: Number(new URL(first.url).port) }));
+  await ui.send();
+  await ui.expectState('completed');
+  await expect(ui.server).toContainText('Direct');
+});

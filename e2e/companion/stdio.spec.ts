@@ -94,8 +94,24 @@ test('a VS Code config, with a byte-order mark, comments and trailing commas, st
   );
   const running = await companion('--config', file);
   await expect.poll(() => page.evaluate(async () => (await window.wirelens.connections()).length)).toBe(2);
-  await ui.connections.getByRole('button', { name: /^stdio-test-server/ }).click();
+  await ui.connections.getByRole('button', { name: /^local one/ }).click();
   await ui.call('env', { name: 'FROM_FILE' });
   await expect(ui.card).toContainText('secret value');
   expect(running.stderr).toContain('“no-such-command-anywhere” was not found');
+  await ui.connections.getByRole('button', { name: 'gone failed' }).click();
+  await expect(ui.alert).toContainText('gone was skipped');
+});
+
+test('a stopped companion is not blamed on the server, and a closed server can be opened again', async ({
+  ui,
+  page,
+  companion,
+}) => {
+  const running = await companion(...dashes(stdioMcp()));
+  await ui.connections.getByRole('button', { name: 'Close stdio-test-server' }).click();
+  await page.getByRole('button', { name: 'Companion: paired' }).click();
+  await page.getByRole('button', { name: 'afresh' }).click();
+  await expect(ui.composer).toBeVisible();
+  await running.stop('SIGINT');
+  await expect(ui.alert).toContainText('The companion has stopped');
 });

@@ -165,12 +165,16 @@ test('a page that is frozen, and then closed, does not disturb a flood', async (
   const flood = async () =>
     (await (await fetch(await tap.tapUrl(), { method: 'POST', body })).text()).slice(-200);
   await ui.open(await tap.pageUrl());
+  await expect(ui.row('the tap is listening')).toBeVisible();
+  const frozen = page.waitForEvent('console', (message) => message.text() === 'frozen');
   void page
     .workers()[0]
     .evaluate(() => {
+      console.log('frozen');
       for (const end = Date.now() + 60_000; Date.now() < end;);
     })
-    .catch(() => {});
+    .catch(() => 'It ends with the page.');
+  await frozen;
   expect(await flood()).toContain('flood done 20000');
   await page.close();
   expect(await flood()).toContain('flood done 20000');

@@ -1,17 +1,23 @@
 import { Fragment, useEffect, type ReactElement, type ReactNode } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { CaptureNotices } from '../features/captures/capture-notices';
+import { CapturesPopover } from '../features/captures/captures-popover';
+import { DropTarget } from '../features/captures/drop-target';
+import { ExportPopover } from '../features/captures/export-popover';
 import { Catalog } from '../features/catalog/catalog';
 import { Composer } from '../features/compose/composer';
 import { AddressBar } from '../features/connect/address-bar';
 import { ConnectionChips } from '../features/connect/connection-chips';
 import { ConnectionPanel } from '../features/connect/connection-panel';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
+import { ResumeBanner } from '../features/connect/resume-banner';
 import { DemoButton, Welcome } from '../features/connect/welcome';
 import { Detail } from '../features/detail/detail';
 import { Lanes } from '../features/lanes/lanes';
 import { StatusBar } from '../features/status/status-bar';
 import { Tasks } from '../features/tasks/tasks';
 import { Timeline } from '../features/timeline/timeline';
+import { useWorkspace } from '../state/captures';
 import { useActiveConnection, useConnections } from '../state/queries';
 import { useView } from '../state/view';
 import { Button } from '../ui/button';
@@ -21,6 +27,7 @@ import styles from './app.module.css';
 
 export function App(): ReactElement {
   const hasConnected = useConnections().length > 0;
+  const generation = useWorkspace(({ generation }) => generation);
   // Until there is a row to show, the cards get its room.
   const hasSelection = useView((view) => view.selectedRow !== undefined);
   const tasksPanel = usePanelRef();
@@ -38,9 +45,15 @@ export function App(): ReactElement {
         <ConnectionChips />
       </header>
       <DiagnosisBanner />
-      <main className={styles.main}>
+      <CaptureNotices />
+      <ResumeBanner key={`resume ${generation}`} />
+      <main key={generation} className={styles.main}>
         <Group>
-          <Panel defaultSize={304} minSize={220} groupResizeBehavior="preserve-pixel-size">
+          <Panel
+            defaultSize={Math.min(304, innerWidth * 0.23)}
+            minSize={220}
+            groupResizeBehavior="preserve-pixel-size"
+          >
             <Area className={styles.side}>
               <Offer hasConnected={hasConnected} />
             </Area>
@@ -53,11 +66,23 @@ export function App(): ReactElement {
                   <Lanes />
                 </div>
               )}
-              <Timeline whenEmpty={<Welcome />} />
+              <Timeline
+                whenEmpty={<Welcome />}
+                actions={
+                  <>
+                    <ExportPopover />
+                    <CapturesPopover />
+                  </>
+                }
+              />
             </Area>
           </Panel>
           <Separator aria-label="Width of the right pane" className={styles.separator} />
-          <Panel defaultSize={372} minSize={300} groupResizeBehavior="preserve-pixel-size">
+          <Panel
+            defaultSize={Math.min(372, innerWidth * 0.27)}
+            minSize={300}
+            groupResizeBehavior="preserve-pixel-size"
+          >
             <Group orientation="vertical">
               <Panel panelRef={tasksPanel} defaultSize="82%" minSize={120}>
                 <Area className={styles.side}>
@@ -75,6 +100,7 @@ export function App(): ReactElement {
         </Group>
       </main>
       <StatusBar />
+      <DropTarget />
     </div>
   );
 }

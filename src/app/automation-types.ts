@@ -69,6 +69,14 @@ export interface ConnectOptions {
   trust?: string[];
 }
 
+export interface SaveOptions {
+  /** Only the rows that match, with the requests that they belong to. */
+  filter?: string;
+  /** What to mask besides. */
+  mask?: { keys?: string[]; values?: string[] };
+  gzip?: boolean;
+}
+
 export interface Wirelens {
   /** Rejects with the diagnosis that the screen shows. */
   connect(address: string, options?: ConnectOptions): Promise<Connection>;
@@ -90,6 +98,10 @@ export interface Wirelens {
   operations(): Promise<Operation[]>;
   rows(query?: { filter?: string; offset?: number; limit?: number }): Promise<{ total: number; rows: Row[] }>;
   findings(): Promise<Finding[]>;
+  /** With its secrets masked. */
+  save(format: 'wirelens' | 'har' | 'otlp', options?: SaveOptions): Promise<Blob>;
+  /** Replaces the view, adds no row, and resolves once the file is indexed. */
+  open(file: Blob): Promise<void>;
 }
 
 declare global {

@@ -5,8 +5,9 @@ import { asObject } from '../core/json/values';
 import type { CatalogItem } from '../core/model/catalog';
 import type { Input } from '../core/net/driver';
 import { textDraft } from '../core/net/message-draft';
-import { connect, disconnect } from '../state/connect';
-import { engine } from '../state/engine';
+import { openFile } from '../state/captures';
+import { connect, disconnect, settled } from '../state/connect';
+import { engine, workspace } from '../state/engine';
 import type { Connection, Wirelens } from './automation-types';
 
 const inputFrom = (value: object | string): Input =>
@@ -21,7 +22,7 @@ function publicConnection({ id, identity, route }: ConnectionView): Connection {
 }
 
 /** The screen's own commands and queries, under the names that scripts rely on. */
-export const automation: Wirelens = {
+const methods: Wirelens = {
   async connect(text, { headers = {}, route, capabilities, trust, ...more } = {}) {
     const { protocol, version, transport, subprotocol } = more;
     const pins = {
@@ -68,4 +69,14 @@ export const automation: Wirelens = {
   operations: () => engine.operations(),
   rows: (query) => engine.rows(query),
   findings: () => engine.findings(),
+  save: (format, options) => workspace.save({ ...options, format }),
+  open: openFile,
 };
+
+/** A script may start before the page has its capture back. */
+export const automation = Object.fromEntries(
+  Object.entries(methods).map(([name, method]: [string, (...args: unknown[]) => unknown]) => [
+    name,
+    (...args: unknown[]) => settled().then(() => method(...args)),
+  ]),
+) as unknown as Wirelens;

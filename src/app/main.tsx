@@ -2,13 +2,16 @@ import '../ui/base.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { followCompanion } from '../state/connect';
-import { followEngine, queryClient } from '../state/query-client';
+import { restoreCapture } from '../state/captures';
+import { followEngine } from '../state/follow-engine';
+import { followCompanion } from '../state/join-companion';
+import { queryClient } from '../state/query-client';
 import { App } from './app';
 import { automation } from './automation';
 
 window.wirelens = automation;
 void followEngine();
+restoreCapture();
 followCompanion();
 
 createRoot(document.getElementById('root')!).render(

@@ -1,23 +1,27 @@
-import type { Engine } from '../core/engine/engine';
 import type { Sighted } from '../core/formats/recording';
 import type { Network } from '../core/net/ports';
 import { RelayClient } from '../core/relay/client';
 import {
   RELAY_PATH,
   RELAY_PROTOCOL,
+  FILE_URL,
   TAP_URL,
   tokenProtocol,
   unpack,
   type CompanionMessage,
   type Hello,
+  type NamedFile,
   type TapEntry,
 } from '../core/relay/messages';
+import type { Workspace } from '../core/workspace/workspace';
 
 export interface PairingApi {
   /** Nothing if the companion is not there or refuses us; a page is not told which. */
   pair(host: string, token: string): Promise<Hello | undefined>;
   /** Resolves once the latest pairing has ended. */
   unpaired(): Promise<void>;
+  watchTap(tap: NonNullable<Hello['tap']>): void;
+  openFile(file: NamedFile): Promise<void>;
 }
 
 /** The socket to a companion, of which there is at most one. */
@@ -26,15 +30,14 @@ export class Pairing {
   #socket: WebSocket | undefined;
   #closed = Promise.resolve();
 
-  api(engine: Engine): PairingApi {
+  api(workspace: Workspace): PairingApi {
     return {
       unpaired: () => this.#closed,
-      pair: async (host, token) => {
-        const hello = await this.#open(host, token);
-        if (hello?.tap)
-          void engine.observe(hello.tap.address, 'relay', hello.tap.since, tapFeed(this.relay!));
-        return hello;
-      },
+      pair: (host, token) => this.#open(host, token),
+      watchTap: ({ address, since }) =>
+        void workspace.engine.observe(address, 'relay', since, tapFeed(this.relay!)),
+      openFile: (file) =>
+        workspace.import({ ...file, bytes: piecesAt(`${FILE_URL}${file.index}`, this.relay!) }),
     };
   }
 
@@ -60,18 +63,25 @@ export class Pairing {
   }
 }
 
+async function* piecesAt(url: string, relay: Network): AsyncGenerator<Uint8Array> {
+  const reading = new AbortController();
+  try {
+    const response = await relay.send({ method: 'GET', url, headers: [] }, reading.signal);
+    for (let piece = await response.read(); 'bytes' in piece; piece = await response.read())
+      yield piece.bytes;
+  } finally {
+    reading.abort();
+  }
+}
+
 /** Ends when the tap does, however that comes about. */
 async function* tapFeed(relay: Network): AsyncGenerator<Sighted> {
-  const watching = new AbortController();
   try {
-    const feed = await relay.send({ method: 'WATCH', url: TAP_URL, headers: [] }, watching.signal);
-    for (let piece = await feed.read(); 'bytes' in piece; piece = await feed.read()) {
-      const [entry, bytes] = unpack<TapEntry>(piece.bytes);
+    for await (const piece of piecesAt(TAP_URL, relay)) {
+      const [entry, bytes] = unpack<TapEntry>(piece);
       yield { ...entry, bytes };
     }
   } catch {
     // The companion has stopped.
-  } finally {
-    watching.abort();
   }
 }

@@ -1,18 +1,51 @@
-import { expose } from 'comlink';
-import { createEngine, type Engine } from '../core/engine/engine';
+import { expose, proxy, type ProxyMarked } from 'comlink';
+import { Changes } from '../core/engine/changes';
+import type { Engine } from '../core/engine/engine';
 import type { Networks } from '../core/net/ports';
+import { Workspace } from '../core/workspace/workspace';
 import { isDemoUrl } from '../demo/addresses';
 import { clock } from './clock';
+import { store } from './database';
 import { direct } from './network';
 import { Pairing, type PairingApi } from './pairing';
-
-export type WorkerApi = Engine & PairingApi;
 
 const pairing = new Pairing();
 const networks: Networks = {
   direct,
   relay: (address) => (isDemoUrl(address.href) ? undefined : pairing.relay),
 };
-const engine = createEngine({ networks, clock });
+const workspace = new Workspace({ networks, clock, store, changes: new Changes() });
 
-expose({ ...engine, ...pairing.api(engine) } satisfies WorkerApi);
+const files = {
+  /** A file that the user picked or dropped. */
+  open: (file: Blob): Promise<void> =>
+    workspace.import({
+      name: file instanceof File ? file.name : undefined,
+      size: file.size,
+      bytes: piecesOf(file),
+    }),
+};
+
+/** Not every browser can iterate over a stream. */
+async function* piecesOf(file: Blob): AsyncGenerator<Uint8Array> {
+  const pieceSize = 1 << 18;
+  for (let start = 0; start < file.size; start += pieceSize)
+    yield new Uint8Array(await file.slice(start, start + pieceSize).arrayBuffer());
+}
+
+export interface WorkerApi {
+  workspace: Workspace & ProxyMarked;
+  files: typeof files & ProxyMarked;
+  companion: PairingApi & ProxyMarked;
+  engine: Engine & ProxyMarked;
+}
+
+expose({
+  workspace: proxy(workspace),
+  files: proxy(files),
+  companion: proxy(pairing.api(workspace)),
+  // Looked up at each call, since it is that of whichever capture is open.
+  get engine() {
+    return proxy(workspace.engine);
+  },
+} satisfies WorkerApi);

@@ -18,6 +18,11 @@ import {
 import { serve } from './serve/serve';
 import { tap, type TapOptions } from './tap/tap';
 
+const SAVE = new Option(
+  '--save <file>',
+  'writes the capture, masked; as HAR or OTLP if it is named .har or .otlp.json, gzipped if .gz',
+);
+
 /** Resolves to the exit status. */
 export async function run(argv: string[]): Promise<number> {
   const [own, command] = splitOffCommand(argv);
@@ -27,6 +32,12 @@ export async function run(argv: string[]): Promise<number> {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
+    .hook('preSubcommand', (root, subcommand) => {
+      const early = root.options.find(
+        (option) => root.getOptionValueSource(option.attributeName()) === 'cli',
+      );
+      if (early) throw new UsageError(`Options such as ${early.long} go after “${subcommand.name()}”.`);
+    })
     .configureOutput({
       outputError: (text, write) =>
         write(
@@ -38,8 +49,10 @@ export async function run(argv: string[]): Promise<number> {
     });
 
   withConnecting(withPage(program))
-    .description('Serves the inspector for MCP and A2A with its relay, and connects to what you name.')
-    .usage('[address…] [options] [-- command…]')
+    .description(
+      'Serves the inspector for MCP and A2A with its relay, and connects to or opens what you name.',
+    )
+    .usage('[address or file…] [options] [-- command…]')
     .argument('[address...]')
     .addOption(
       new Option('--route <route>', 'instead of direct first, then the relay').choices(['direct', 'relay']),
@@ -53,6 +66,7 @@ export async function run(argv: string[]): Promise<number> {
     .usage('ADDRESS METHOD [PARAMS] [options], or METHOD [PARAMS] [options] -- command…')
     .argument('[words...]', 'PARAMS is JSON, or @FILE. For an agent, the method “message” takes plain text.')
     .option('--answer <json>', 'approves a question with this; repeat it for each further one', repeated)
+    .addOption(SAVE)
     .option('--decline', 'declines every question that has no answer')
     .action(async (words: string[], options: CallOptions) => {
       status = await call(words, command, options);
@@ -62,6 +76,7 @@ export async function run(argv: string[]): Promise<number> {
     .description('Sits between another client and its server, and shows their traffic in the page.')
     .usage('ADDRESS [options], or [options] -- command…')
     .argument('[address]')
+    .addOption(SAVE)
     .option('--listen <port>', 'the port that the client is to use; a free one by default', port)
     .action(async (address: string | undefined, options: TapOptions) => {
       status = await tap(address, command, options);

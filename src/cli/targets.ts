@@ -6,7 +6,7 @@ import { checkPins } from '../core/engine/pins';
 import type { ConfiguredServer } from '../core/formats/client-config';
 import { parseAddress, parseHeaderLines, stdioAddress } from '../core/net/address';
 import { UsageError } from '../core/net/usage-error';
-import type { Target } from '../core/relay/messages';
+import type { Hello, Target } from '../core/relay/messages';
 import { readConfigFile } from './config-file';
 import { whyUnstartable, type Command } from './network/child';
 import type { ConnectOptions } from './options';
@@ -15,12 +15,19 @@ import { tell } from './terminal';
 export interface Named {
   targets: Target[];
   commands: Map<string, Command>;
+  skipped?: Hello['skipped'];
 }
 
+/** A file that is missing is still told from a host, by its path or its ending. */
+export const namesFile = (word: string): boolean =>
+  !/^(localhost\b|\w+:\/\/)/.test(word) &&
+  (existsSync(word) ||
+    /^([./~\\]|[a-z]:\\)|^[^/]*\.(wirelens|har|jsonl?|ndjson|sse|txt|log|gz)$/i.test(word));
+
 export function addressOf(word: string): URL {
-  if (existsSync(word) && !/^localhost\b/.test(word)) {
+  if (namesFile(word)) {
     throw new UsageError(
-      `${word} is a file or a folder. Give a config with --config, and a server’s command after “--”.`,
+      `${word} names a file, where an address is due. Give a config with --config, and a server’s command after “--”.`,
     );
   }
   if (/^[\w-]+$/.test(word) && word !== 'localhost') {
@@ -59,15 +66,28 @@ export function namedTargets(words: string[], command: Command | undefined, opti
     servers.push({ name: word, type: 'remote', url: addressOf(word).href, headers: [] });
   }
   if (command) servers.push({ name: checkedCommand(command), type: 'stdio', env: {}, ...command });
-  return targetsOf(servers, headers, pins);
+  const skipped =
+    picked.length > 0
+      ? []
+      : configured.flatMap((server) =>
+          server.type === 'unusable' ? [{ name: server.name, problem: server.problem }] : [],
+        );
+  return { ...targetsOf(servers, headers, pins, configured), skipped };
 }
 
-function targetsOf(servers: ConfiguredServer[], headers: Header[], pins: Pins): Named {
+function targetsOf(
+  servers: ConfiguredServer[],
+  headers: Header[],
+  pins: Pins,
+  configured: ConfiguredServer[],
+): Named {
   const named: Named = { targets: [], commands: new Map() };
   for (const server of servers) {
+    const key = configured.includes(server) ? server.name : undefined;
     if (server.type === 'remote') {
       const transport = pins.transport ?? server.transport;
       named.targets.push({
+        name: key,
         address: server.url,
         headers: mergeHeaders(server.headers, headers),
         pins: { ...pins, transport },
@@ -77,7 +97,12 @@ function targetsOf(servers: ConfiguredServer[], headers: Header[], pins: Pins): 
         ? `${server.name} ${named.commands.size + 1}`
         : server.name;
       named.commands.set(name, server);
-      named.targets.push({ address: stdioAddress(name), headers: [], pins: { version: pins.version } });
+      named.targets.push({
+        name: key,
+        address: stdioAddress(name),
+        headers: [],
+        pins: { version: pins.version },
+      });
     }
   }
   return named;

@@ -29,23 +29,23 @@ const identityOf = ({ name, description, call }: CatalogItem): string[] => [
   description,
 ];
 
-/** Drafts go by address, so that they are still there after connecting again. */
-export const valuesKey = (address: string, item: CatalogItem): string =>
-  `${address} values ${item.call?.method} ${item.name} ${item.call?.params}`;
-export const rawKey = (address: string): string => `${address} raw`;
+/** Drafts go by a connection's place, so that they are still there after connecting again. */
+export const valuesKey = (place: string, item: CatalogItem): string =>
+  `${place} values ${item.call?.method} ${item.name} ${item.call?.params}`;
+export const rawKey = (place: string): string => `${place} raw`;
 
-export function showShelf(address: string, shelf: Shelf): void {
-  setDraft(`${address} shelf`, shelf);
+export function showShelf(place: string, shelf: Shelf): void {
+  setDraft(`${place} shelf`, shelf);
 }
 
-export function selectItem(address: string, shelf: Shelf, item: CatalogItem): void {
-  showShelf(address, shelf);
-  setDraft(`${address} ${shelf}`, identityOf(item));
+export function selectItem(place: string, shelf: Shelf, item: CatalogItem): void {
+  showShelf(place, shelf);
+  setDraft(`${place} ${shelf}`, identityOf(item));
 }
 
-/** Which item of a connection's catalog is being composed. Each address and each shelf remembers its own. */
+/** Which item of a connection's catalog is being composed. Each server and each shelf remembers its own. */
 export function useCatalogSelection(connection: ConnectionView): CatalogSelection {
-  const { address, identity, isObserved } = connection;
+  const { place, identity, isObserved } = connection;
   const catalog = useCatalog(connection);
   const methods = useMethods(connection);
   const contents = useMemo(
@@ -60,9 +60,9 @@ export function useCatalogSelection(connection: ConnectionView): CatalogSelectio
   );
   const main = identity?.protocol === 'a2a' ? 'skills' : 'tools';
   const shelves = SHELVES.filter((candidate) => candidate === main || contents[candidate].length > 0);
-  const [pickedShelf] = useDraft<Shelf>(`${address} shelf`, main);
+  const [pickedShelf] = useDraft<Shelf>(`${place} shelf`, main);
   const shelf = shelves.includes(pickedShelf) ? pickedShelf : main;
-  const [picked] = useDraft<string[]>(`${address} ${shelf}`, []);
+  const [picked] = useDraft<string[]>(`${place} ${shelf}`, []);
   const namesakes = contents[shelf].filter(({ name }) => name === picked[0]);
   const item =
     namesakes.find((candidate) => identityOf(candidate).join() === picked.join()) ??

@@ -2,46 +2,35 @@ import { create } from 'zustand';
 import type { Diagnosis } from '../core/capture/records';
 import { httpUrl, isLoopback } from '../core/net/address';
 import { UsageError } from '../core/net/usage-error';
-import type { Target } from '../core/relay/messages';
-import { engine } from './engine';
+import type { Hello } from '../core/relay/messages';
+import { companion } from './engine';
+import { tabMemory } from './tab-memory';
 
 interface CompanionState {
   phase: 'absent' | 'paired' | 'stopped';
   host?: string;
+  hello?: Hello;
 }
 
 export const useCompanion = create<CompanionState>(() => ({ phase: 'absent' }));
-
-/** For a hosted page, whose own address cannot hold it. It lasts as long as the tab. */
-const STORAGE_KEY = 'wirelens.companion';
-
-let pairing: Promise<unknown> = Promise.resolve();
-
-/** Whoever picks a route waits for this, or would find no relay in the page's first moments. */
-export const pairingSettled = (): Promise<unknown> => pairing;
 
 const tokenIn = ({ hash }: URL): string | undefined => /[#&]token=([\w-]+)/.exec(hash)?.[1];
 
 /** The address that the companion printed: the page's own, or else the one that was pasted. */
 export function knownCompanion(): string | undefined {
   const own = new URL(location.href);
-  return isLoopback(own) && tokenIn(own) ? own.href : (storage()?.getItem(STORAGE_KEY) ?? undefined);
+  return isLoopback(own) && tokenIn(own) ? own.href : tabMemory.get('companion');
 }
 
 /** Resolves to what was named on the companion's command line. */
-export function pair(printed: string): Promise<Target[]> {
-  const attempt = pairWith(httpUrl(/https?:\S+/.exec(printed)?.[0] ?? ''));
-  pairing = attempt.catch(() => {});
-  return attempt;
-}
-
-async function pairWith(url: URL | undefined): Promise<Target[]> {
+export async function pair(printed: string): Promise<Hello> {
+  const url = httpUrl(/https?:\S+/.exec(printed)?.[0] ?? '');
   const token = url && isLoopback(url) && tokenIn(url);
   if (!token) throw new UsageError('Paste the whole address that the companion printed, with its #token=….');
   const isHosted = url.origin !== location.origin;
-  const hello = await engine.pair(url.host, token);
+  const hello = await companion.pair(url.host, token);
   if (!hello) {
-    storage()?.removeItem(STORAGE_KEY);
+    tabMemory.set('companion', undefined);
     const also = isHosted
       ? `, or it was not started with --page-origin ${location.origin}, or the browser denies this site the local network`
       : '';
@@ -49,13 +38,13 @@ async function pairWith(url: URL | undefined): Promise<Target[]> {
       `The companion at ${url.host} is not running, or the token is from an earlier launch${also}.`,
     );
   }
-  if (isHosted) storage()?.setItem(STORAGE_KEY, url.href);
-  const paired: CompanionState = { phase: 'paired', host: url.host };
+  if (isHosted) tabMemory.set('companion', url.href);
+  const paired: CompanionState = { phase: 'paired', host: url.host, hello };
   useCompanion.setState(paired, true);
-  void engine
+  void companion
     .unpaired()
     .then(() => useCompanion.getState() === paired && useCompanion.setState({ phase: 'stopped' }));
-  return hello.targets;
+  return hello;
 }
 
 export const pairingFailure = (cause: string): Diagnosis => ({
@@ -64,12 +53,3 @@ export const pairingFailure = (cause: string): Diagnosis => ({
   cause,
   action: 'Run wirelens again, and open the address that it prints. Servers that allow CORS work without it.',
 });
-
-/** Reading the property throws where the user has blocked site data. */
-function storage(): Storage | undefined {
-  try {
-    return sessionStorage;
-  } catch {
-    return undefined;
-  }
-}

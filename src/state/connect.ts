@@ -1,10 +1,13 @@
+import { holdsStandIn } from '../core/capture/masking/stand-ins';
 import type { Diagnosis, Retry } from '../core/capture/records';
-import type { ConnectionView } from '../core/engine/connection-view';
+import { placeOf, type ConnectionView } from '../core/engine/connection-view';
+import type { ConnectResult } from '../core/engine/connections';
+import type { Credentials } from '../core/engine/resuming';
 import { originOf, parseAddress } from '../core/net/address';
 import type { Target } from '../core/relay/messages';
 import { DEMO_ADDRESSES } from '../demo/addresses';
-import { knownCompanion, pair, pairingFailure, pairingSettled } from './companion';
-import { engine } from './engine';
+import { captureSettled, useWorkspace } from './captures';
+import { engine, workspace } from './engine';
 import { useView } from './view';
 
 export class ConnectError extends Error {
@@ -23,31 +26,72 @@ export class ConnectError extends Error {
   }
 }
 
-/** How each open connection was asked for. The capture does not give the user's headers back. */
+/** How each open connection was asked for. */
 const targets = new Map<string, Target>();
+useWorkspace.subscribe((now, before) => now.id !== before.id && targets.clear());
 
-/** Connects and shows the result, be it the new catalog or the diagnosis. */
-export async function connect(target: Target): Promise<ConnectionView> {
+let joining: Promise<unknown> = Promise.resolve();
+
+export function holdCommandsFor(work: Promise<unknown>): void {
+  joining = work.catch(() => {});
+}
+
+/** Without this wait, a command in the page's first moments would find no relay, or the wrong capture. */
+export const settled = (): Promise<unknown> => joining.then(captureSettled);
+
+async function showing(attempt: () => Promise<ConnectResult>, target?: Target): Promise<ConnectionView> {
   useView.setState({ failure: undefined, failedTarget: undefined });
-  await pairingSettled();
-  const result = await engine.connect(target.address, target.headers, target.pins);
+  await settled();
+  const result = await attempt();
   if ('connection' in result) {
-    targets.set(result.connection.id, { ...target, address: result.connection.address });
-    useView.setState({ connection: result.connection.id });
+    const { id, address, pins } = result.connection;
+    targets.set(id, { headers: [], pins, ...target, address });
+    useView.setState({ connection: id });
     return result.connection;
   }
   if (!result.wasStopped) useView.setState({ failure: result.diagnosis, failedTarget: target });
   throw new ConnectError(result.diagnosis);
 }
 
+export const isAt = ({ address: recorded, place }: ConnectionView, address: string): boolean =>
+  recorded === address || (holdsStandIn(recorded) && place === placeOf(address));
+
+async function recordedAt(typed: string): Promise<ConnectionView | undefined> {
+  const recorded = (await engine.connections()).filter(
+    ({ phase, isObserved }) => phase === 'recorded' && !isObserved,
+  );
+  try {
+    return recorded.findLast((connection) => isAt(connection, parseAddress(typed).href));
+  } catch {
+    // Connecting will say what is wrong with the address.
+    return undefined;
+  }
+}
+
+/** Connects and shows the result, be it the new catalog or the diagnosis. A recorded connection is taken up. */
+export function connect(target: Target): Promise<ConnectionView> {
+  const { address, headers, pins } = target;
+  return showing(async () => {
+    const recorded = await recordedAt(address);
+    return recorded
+      ? workspace.resume(recorded.id, { address, headers }, pins)
+      : engine.connect(address, headers, pins);
+  }, target);
+}
+
+export const resume = (connection: string, given: Credentials): Promise<ConnectionView> =>
+  showing(() => workspace.resume(connection, given));
+
 /** Connecting again is how people refresh, so an idle twin gives way. */
 export async function connectAfresh(target: Target): Promise<ConnectionView> {
   const connection = await connect(target);
   const spelling = JSON.stringify(targets.get(connection.id));
-  for (const [id, other] of targets) {
-    if (id !== connection.id && JSON.stringify(other) === spelling && !(await engine.isBusy(id)))
-      await disconnect(id);
-  }
+  // Only older ones, or two that arrive together would close each other.
+  const ids = [...targets.keys()];
+  const twins = ids
+    .slice(0, Math.max(ids.indexOf(connection.id), 0))
+    .filter((id) => JSON.stringify(targets.get(id)) === spelling);
+  for (const id of twins) if (!(await engine.isBusy(id))) await disconnect(id);
   return connection;
 }
 
@@ -76,27 +120,4 @@ export async function connectDemo(): Promise<void> {
   const tools = await connectAfresh({ address: DEMO_ADDRESSES.mcp, headers: [], pins: {} });
   await connectAfresh({ address: DEMO_ADDRESSES.agent, headers: [], pins: {} });
   useView.setState({ connection: tools.id });
-}
-
-/** Pairs, and connects to what the companion was told. Each failure to connect shows by itself. */
-export async function joinCompanion(printed: string): Promise<void> {
-  const named = await pair(printed);
-  useView.setState({ failure: undefined });
-  void Promise.allSettled(named.map(connectAfresh));
-}
-
-/** A companion that starts again on the same port changes only the fragment, which reloads nothing. */
-export function followCompanion(): void {
-  let joined: string | undefined;
-  const join = (): void => {
-    const printed = knownCompanion();
-    const token = printed?.match(/token=[\w-]+/)?.[0];
-    if (!printed || token === joined) return;
-    joined = token;
-    joinCompanion(printed).catch((error: Error) =>
-      useView.setState({ failure: pairingFailure(error.message) }),
-    );
-  };
-  addEventListener('hashchange', join);
-  join();
 }

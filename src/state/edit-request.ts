@@ -10,7 +10,7 @@ import { useView } from './view';
 
 /** Puts a row's request in the composer: in its tool's or prompt's form if it has one, and else in raw mode. */
 export async function editRequest(connection: string, row: number, asBytes: boolean): Promise<void> {
-  const { address } = (await engine.connections()).find(({ id }) => id === connection)!;
+  const { place } = (await engine.connections()).find(({ id }) => id === connection)!;
   const draft = draftOf(await engine.rawTemplate(connection, row));
   const envelope = asBytes ? undefined : envelopeIn(draft.body);
   useView.setState({ connection });
@@ -22,12 +22,12 @@ export async function editRequest(connection: string, row: number, asBytes: bool
       ({ call }) => call?.method === method && textAt(call.params, 'name') === params.get('name').text,
     );
     if (item) {
-      setDraft(valuesKey(address, item), prettyPrint(params.get('arguments').text || '{}'));
-      return selectItem(address, shelf, item);
+      setDraft(valuesKey(place, item), prettyPrint(params.get('arguments').text || '{}'));
+      return selectItem(place, shelf, item);
     }
   }
-  setDraft(rawKey(address), draft);
-  selectItem(address, 'more', RAW_ITEM);
+  setDraft(rawKey(place), draft);
+  selectItem(place, 'more', RAW_ITEM);
 }
 
 /** Stands in for the values while the request is built, since they need not be JSON. */
@@ -35,7 +35,7 @@ const STAND_IN = '{"\\u0000":0}';
 
 /** Puts a call in raw mode with its values exactly as they were typed. */
 export async function editAsRaw(
-  { id, address }: ConnectionView,
+  { id, place }: ConnectionView,
   call: ItemCall,
   values: string,
 ): Promise<void> {
@@ -45,6 +45,6 @@ export async function editAsRaw(
   const body = isAmongParams
     ? draft.body.replace(STAND_IN.slice(0, -1), () => typed.replace(/\}\s*$/, ''))
     : draft.body.replace(STAND_IN, () => typed);
-  setDraft(rawKey(address), { ...draft, body });
-  selectItem(address, 'more', RAW_ITEM);
+  setDraft(rawKey(place), { ...draft, body });
+  selectItem(place, 'more', RAW_ITEM);
 }

@@ -37,7 +37,7 @@ export const useConnections = (): ConnectionView[] =>
 export function useActiveConnection(): ConnectionView | undefined {
   const picked = useView((view) => view.connection);
   const open = useConnections().filter(
-    ({ phase }) => phase === 'connected' || phase === 'lost' || phase === 'reconnecting',
+    ({ phase }) => phase !== 'connecting' && phase !== 'failed' && phase !== 'closed',
   );
   return open.find(({ id }) => id === picked) ?? open.at(-1);
 }
@@ -69,14 +69,14 @@ export const useCards = (offset: number, limit: number): CardWindow | undefined 
   useEngine(
     [LIVE, 'cards', offset, limit],
     () => engine.cards(offset, limit),
-    ({ cards }) => cards.some(({ state }) => isUnfinished(state)),
+    ({ cards }) => cards.some(({ state, isLive }) => isLive && isUnfinished(state)),
   );
 
 export const useLanes = (limit: number): Lanes | undefined =>
   useEngine(
     [LIVE, 'lanes', limit],
     () => engine.lanes(limit),
-    ({ lanes }) => lanes.some(({ state }) => isUnfinished(state)),
+    ({ lanes }) => lanes.some(({ state, isLive }) => isLive && isUnfinished(state)),
   );
 
 export const useRowWindow = (filter: string, offset: number | 'tail', limit: number): RowWindow | undefined =>

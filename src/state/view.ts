@@ -2,6 +2,8 @@ import { create } from 'zustand';
 import type { Diagnosis } from '../core/capture/records';
 import type { Target } from '../core/relay/messages';
 
+export type Failed = Pick<View, 'failure' | 'failedTarget'>;
+
 /** What the user is looking at. Nothing here is part of the capture. */
 interface View {
   /** The connection whose catalog and composer are shown. */
@@ -13,7 +15,9 @@ interface View {
   isFollowing: boolean;
   /** Why the last attempt to connect failed. */
   failure: Diagnosis | undefined;
-  failedTarget?: Target;
+  failedTarget?: Target | undefined;
+  /** Of those named on the companion's command line, by name. */
+  failedServers: (readonly [string, Failed])[];
 }
 
 export const useView = create<View>(() => ({
@@ -23,6 +27,7 @@ export const useView = create<View>(() => ({
   filter: '',
   isFollowing: true,
   failure: undefined,
+  failedServers: [],
 }));
 
 export function revealRow(row: number): void {

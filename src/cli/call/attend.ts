@@ -62,6 +62,10 @@ function answer(
   tell(`The server asks: ${[partsText(question.parts), question.url].filter(Boolean).join(' ')}`);
   if (!controls.effects.approve) return false;
   const approval = answers.approvals.shift();
+  if (approval?.type === 'text' && question.type === 'form') {
+    tell(`This question takes a JSON object that fits ${JSON.stringify(question.schema)}, not a string.`);
+    return false;
+  }
   if (approval) engine.approve(id, approval);
   else if (answers.declines) engine.decline(id);
   else {

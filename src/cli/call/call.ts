@@ -2,23 +2,27 @@ import { clock } from '../../browser/clock';
 import type { Diagnosis } from '../../core/capture/records';
 import { createEngine, type Engine } from '../../core/engine/engine';
 import { prettyPrint } from '../../core/json/text';
+import { oneLine } from '../../core/model/phrases';
 import type { Input } from '../../core/net/driver';
 import { textDraft } from '../../core/net/message-draft';
 import { sleep } from '../../core/net/ports';
 import { requireJsonText, requireObjectText, UsageError } from '../../core/net/usage-error';
+import type { Target } from '../../core/relay/messages';
+import { checkWritable, saveCapture } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
 import { nodeNetwork } from '../network/node-network';
 import type { ConnectOptions } from '../options';
 import { readTextFile } from '../read-file';
 import { namedTargets } from '../targets';
-import { inert, print } from '../terminal';
+import { inert, print, tell } from '../terminal';
 import { attend, type Answers } from './attend';
 import { Progress } from './progress';
 
 export interface CallOptions extends ConnectOptions {
   answer?: string[];
   decline?: boolean;
+  save?: string;
 }
 
 const USAGE = 'Use: wirelens call ADDRESS METHOD [PARAMS], or wirelens call METHOD [PARAMS] -- command…';
@@ -35,8 +39,7 @@ export async function call(
   if (!method) throw new UsageError(`The method is missing. ${USAGE}`);
   if (extra.length > 0)
     throw new UsageError(`“${extra[0]}” is one argument too many. Put PARAMS in quotes. ${USAGE}`);
-  const text = given?.startsWith('@') ? readTextFile(given.slice(1)) : given;
-  const params = method === 'message' || text === undefined ? text : requireObjectText(text, 'The params');
+  const params = method === 'message' || given === undefined ? given : paramsFrom(given);
   const answers: Answers = {
     approvals: (options.answer ?? []).map(answerFrom),
     declines: options.decline === true,
@@ -45,11 +48,30 @@ export async function call(
   if (targets.length > 1)
     throw new UsageError('With --config, name one of its servers in place of the address.');
 
-  const { address, headers, pins } = targets[0]!;
+  if (options.save !== undefined) checkWritable(options.save);
+
   const engine = createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });
+  try {
+    return await carryOut(engine, targets[0]!, method, params, answers);
+  } finally {
+    // A failure is what people most want to keep.
+    if (options.save !== undefined) await saveCapture(engine, options.save);
+  }
+}
+
+async function carryOut(
+  engine: Engine,
+  { address, headers, pins }: Target,
+  method: string,
+  params: string | undefined,
+  answers: Answers,
+): Promise<number> {
   const interrupted = stopRequested();
   const connected = await Promise.race([engine.connect(address, headers, pins), interrupted]);
-  if (!connected) return EXIT.failed;
+  if (!connected) {
+    tell('Stopped while connecting. No call was sent.');
+    return EXIT.failed;
+  }
   if ('diagnosis' in connected) throw new UsageError(inOneLine(connected.diagnosis));
 
   const connection = connected.connection.id;
@@ -65,6 +87,11 @@ export async function call(
   }
 }
 
+const paramsFrom = (word: string): string =>
+  word.startsWith('@')
+    ? requireObjectText(readTextFile(word.slice(1)), `The params in ${word.slice(1)}`)
+    : requireObjectText(word, 'The params');
+
 function answerFrom(json: string): Input {
   const text = requireJsonText(json, 'An --answer, such as \'{"ok":true}\' or \'"yes"\',');
   return text.startsWith('"') ? { type: 'text', text: JSON.parse(text) as string } : { type: 'json', text };
@@ -72,11 +99,16 @@ function answerFrom(json: string): Input {
 
 async function printResult(engine: Engine, operation: string): Promise<void> {
   const result = await engine.result(operation);
-  if (result !== undefined) print(process.stdout.isTTY ? inert(prettyPrint(result)) : result);
+  if (result !== undefined) return print(process.stdout.isTTY ? inert(prettyPrint(result)) : result);
+  // An error's data is often the useful part.
+  const refusal = (await engine.rows({ filter: `task:${operation} kind:response is:error` })).rows.at(-1);
+  if (refusal?.text.includes('"data"')) tell(refusal.text);
 }
 
 const inOneLine = ({ title, cause, status, body, retry, action }: Diagnosis): string => {
-  const evidence = [status, body].filter((fact) => fact && fact !== 'no response').join(': ');
+  const evidence = [status, body && oneLine(body, 300)]
+    .filter((fact) => fact && fact !== 'no response')
+    .join(': ');
   const origin = retry?.pins?.trustedOrigins?.[0];
   const advice = origin
     ? `Add --trust ${origin} if you do.`

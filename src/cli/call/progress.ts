@@ -39,8 +39,11 @@ export class Progress {
   async #showRows(): Promise<void> {
     const { total, offset, rows } = await this.#engine.rowWindow(NEWS, 'tail', LINES_AT_ONCE);
     if (offset > this.#rows) tell(`  … ${offset - this.#rows} more`);
-    for (const { label, state, summary } of rows.slice(Math.max(this.#rows - offset, 0)))
-      tell(`  ${joined(label, state, summary)}`);
+    for (const { label, state, summary, via } of rows.slice(Math.max(this.#rows - offset, 0))) {
+      const line = `  ${joined(label, state, summary)}`;
+      if (via === 'NOTE') this.#once(line, line);
+      else tell(line);
+    }
     this.#rows = total;
   }
 

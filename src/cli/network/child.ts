@@ -1,6 +1,6 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
@@ -36,12 +36,11 @@ export async function stopChildren(): Promise<void> {
 
 /** Why a command cannot be started, as far as that is known without trying. */
 export function whyUnstartable({ command, env, cwd = '.' }: Command): string | undefined {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return `The folder ${cwd} does not exist`;
+  if (!existsSync(cwd) || !statSync(cwd).isDirectory()) return `The folder ${cwd} does not exist`;
   const isPath = /[\\/]/.test(command);
   if (which.sync(isPath ? resolve(cwd, command) : command, { nothrow: true, path: env?.PATH ?? env?.Path }))
     return undefined;
-  if (isPath && statSync(resolve(cwd, command), { throwIfNoEntry: false }))
-    return `“${command}” is not executable`;
+  if (isPath && existsSync(resolve(cwd, command))) return `“${command}” is not executable`;
   return `The command “${command}” was not found${/\s/.test(command) ? ' (its arguments go separately)' : ''}`;
 }
 
@@ -82,8 +81,11 @@ export class Child {
   async stop(): Promise<void> {
     const { stdin, stdout, stderr } = this.process;
     stdin.end();
-    for (const output of [stdout, stderr]) output.unpipe().removeAllListeners('data').resume();
-    if (!(await Promise.race([this.ended, sleep(GRACE_MS)]))) this.#kill();
+    if (await Promise.race([this.ended, sleep(GRACE_MS)])) return;
+    this.#kill();
+    // Its last words are passed on, unless nobody is reading them.
+    for (const output of [stdout, stderr])
+      if (output.isPaused()) output.unpipe().removeAllListeners('data').resume();
     await this.ended;
   }
 

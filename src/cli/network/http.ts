@@ -49,7 +49,9 @@ export function openHttp(
   const addedHeaders = needed.filter(([name]) => headerValue(headers, name) === undefined);
 
   return new Promise((resolve, reject) => {
-    request(url, { method, headers: [...addedHeaders, ...headers].flat(), agent, signal })
+    // As it was written: a URL would respell what a tapped client sent.
+    const path = url.replace(/^\w+:\/\/[^/?]*\/?|#.*/g, '');
+    request(url, { method, path: `/${path}`, headers: [...addedHeaders, ...headers].flat(), agent, signal })
       .on('response', (message) => resolve({ head: headOf(message, addedHeaders), message }))
       .on('upgrade', (_message, socket) => {
         socket.destroy();
@@ -92,6 +94,8 @@ export const headOf = (message: http.IncomingMessage, addedHeaders: Header[]): H
 export function plainError(error: NodeJS.ErrnoException): Error {
   const { message, code = '' } =
     error instanceof AggregateError ? (error.errors.at(-1) as NodeJS.ErrnoException) : error;
-  const text = message.split('\n')[0]!;
+  const text = /wrong version number|packet length too long/.test(message)
+    ? 'the server does not speak TLS, so try http://'
+    : message.split('\n')[0]!;
   return new Error(text.includes(code) ? text : `${text} (${code})`);
 }

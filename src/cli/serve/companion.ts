@@ -3,7 +3,8 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Network } from '../../core/net/ports';
-import { RELAY_PATH, RELAY_PROTOCOL, TAP_URL } from '../../core/relay/messages';
+import { FILE_URL, RELAY_PATH, RELAY_PROTOCOL, TAP_URL } from '../../core/relay/messages';
+import { fileResponse, type CaptureFile } from '../capture-files';
 import { nodeNetwork } from '../network/node-network';
 import type { TapLog } from '../tap/log';
 import type { Named } from '../targets';
@@ -14,6 +15,7 @@ import { Webhooks } from './webhooks';
 
 export interface Offering extends Partial<Named> {
   tap?: TapLog;
+  files?: CaptureFile[];
 }
 
 /** What a page gains from the companion, whichever server it is mounted on. */
@@ -40,23 +42,35 @@ export class Companion {
     if (request.url !== RELAY_PATH) return refuseUpgrade(socket, 404, 'No such socket.');
     const refusal = whyNotPaired(request.headers, this.#token);
     if (refusal) return refuseUpgrade(socket, 403, refusal);
-    const { targets = [], tap } = this.#offering;
-    const hello = { targets, tap: tap && { address: tap.address, since: tap.since } };
+    const { targets = [], skipped, files = [], tap } = this.#offering;
+    const hello = {
+      targets,
+      skipped,
+      files: files.map(({ name, size }, index) => ({ index, name, size })),
+      tap: tap && { address: tap.address, since: tap.since },
+    };
     const network = this.#networkFor(`http://127.0.0.1:${request.socket.localPort}`);
     this.#sockets.handleUpgrade(request, socket, head, (page) => new RelaySession(page, network, hello));
   }
 
+  close(): void {
+    for (const page of this.#sockets.clients) page.terminate();
+  }
+
   /** Each page has its own, and so its own list of trusted origins. */
   #networkFor(ownOrigin: string): Network {
-    const { commands, tap } = this.#offering;
+    const { commands, files, tap } = this.#offering;
     const network = nodeNetwork({
       commands,
       listenForPushes: (signal) => this.webhooks.listen(ownOrigin, signal),
     });
     return {
       ...network,
-      send: async (request, signal) =>
-        tap && request.url === TAP_URL ? tap.watch(signal) : network.send(request, signal),
+      async send(request, signal) {
+        const file = files?.find((_, index) => request.url === `${FILE_URL}${index}`);
+        if (file) return fileResponse(file, signal);
+        return tap && request.url === TAP_URL ? tap.watch(signal) : network.send(request, signal);
+      },
     };
   }
 }

@@ -12,8 +12,14 @@ export interface Door {
   admitsLocalPages?: boolean;
 }
 
-export function whyRefused({ host = '', origin }: IncomingHttpHeaders, door: Door): string | undefined {
+export function whyRefused(
+  { host = '', origin, 'sec-fetch-site': site }: IncomingHttpHeaders,
+  door: Door,
+): string | undefined {
   if (!LOOPBACK_HOST.test(host)) return 'The Host must be localhost or 127.0.0.1.';
+  // An image or a form on another site sends no Origin, and through a tap would get the user's headers.
+  if (origin === undefined && site === 'cross-site' && door.admitsLocalPages)
+    return 'Other sites are not let in.';
   if (origin === undefined || origin === `http://${host}` || door.pageOrigins.includes(origin))
     return undefined;
   const isLocal = LOOPBACK_HOST.test(origin.replace(/^https?:\/\//, ''));

@@ -3,6 +3,7 @@ import { createServer, STATUS_CODES, type IncomingMessage, type RequestListener 
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { UsageError } from '../../core/net/usage-error';
+import { headersOf } from '../network/http';
 import { plainReason } from '../terminal';
 import { whyRefused, type Door } from './guard';
 
@@ -24,22 +25,39 @@ export function refuseUpgrade(socket: Duplex, status: number, reason: string): v
   socket.end(`${head.join('\r\n')}\r\n\r\n${reason}`);
 }
 
+const NO_TIME_LIMIT = { requestTimeout: 0 };
+
+function headBytes(request: IncomingMessage): Buffer {
+  const lines = [
+    `${request.method} ${request.url} HTTP/1.1`,
+    ...headersOf(request).map((header) => header.join(': ')),
+  ];
+  return Buffer.from(`${lines.join('\r\n')}\r\n\r\n`, 'latin1');
+}
+
 /** Listens on loopback alone, with every request and upgrade passing the guard first. Resolves to the origin. */
 export async function listen(port: number | undefined, door: Door, listeners: Listeners): Promise<string> {
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+  const guarded: RequestListener = (request, response) => {
     const refusal = whyRefused(request.headers, door);
     if (refusal) response.writeHead(403, PLAIN_TEXT).end(refusal);
     else listeners.request(request, response);
+  };
+  const [server, withoutUpgrades] = [
+    createServer(NO_TIME_LIMIT, guarded),
+    createServer(NO_TIME_LIMIT, guarded),
+  ];
+  server.on('upgrade', (request, socket, head) => {
+    // Java's client offers h2c with every request, which is then an ordinary one.
+    if (!listeners.upgrade || request.headers.upgrade?.toLowerCase() !== 'websocket') {
+      socket.unshift(Buffer.concat([headBytes(request), head]));
+      withoutUpgrades.emit('connection', socket);
+      return;
+    }
+    socket.on('error', () => {});
+    const refusal = whyRefused(request.headers, door);
+    if (refusal) refuseUpgrade(socket, 403, refusal);
+    else listeners.upgrade(request, socket, head);
   });
-  const { upgrade } = listeners;
-  if (upgrade) {
-    server.on('upgrade', (request, socket, head) => {
-      socket.on('error', () => {});
-      const refusal = whyRefused(request.headers, door);
-      if (refusal) refuseUpgrade(socket, 403, refusal);
-      else upgrade(request, socket, head);
-    });
-  }
   try {
     await once(server.listen(port ?? 0, '127.0.0.1'), 'listening');
   } catch (error) {
@@ -48,5 +66,6 @@ export async function listen(port: number | undefined, door: Door, listeners: Li
       `Port ${port} ${isTaken ? 'is already in use' : `cannot be used (${plainReason(error)})`}. Name another, or none.`,
     );
   }
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const bound = server.address() as AddressInfo;
+  return `http://${bound.address}:${bound.port}`;
 }

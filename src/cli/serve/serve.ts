@@ -1,16 +1,19 @@
 import { fileURLToPath } from 'node:url';
 import open from 'open';
 import sirv from 'sirv';
+import { checkedFile } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
 import type { ConnectOptions, PageOptions } from '../options';
-import { namedTargets } from '../targets';
+import { namedTargets, namesFile } from '../targets';
 import { print, tell } from '../terminal';
-import { Companion, type Offering } from './companion';
-import { listen } from './listen';
+import { Companion } from './companion';
+import { listen, type Listeners } from './listen';
 
 /** Beside the bundle's own folder. */
 const SITE = '../web';
+/** A browser keeps captures and drafts by origin, so the same port is taken whenever it is free. */
+const USUAL_PORT = 7319;
 
 export async function serve(
   words: string[],
@@ -18,29 +21,39 @@ export async function serve(
   options: ConnectOptions & PageOptions,
 ): Promise<number> {
   const stopped = stopRequested();
-  print(await servePage(namedTargets(words, command, options), options));
+  // With a config, a word is first of all the name of one of its servers.
+  const paths = words.filter((word) => namesFile(word) && !(options.config && /^[\w-]+$/.test(word)));
+  const named = namedTargets(
+    words.filter((word) => !paths.includes(word)),
+    command,
+    options,
+  );
+  const files = await Promise.all(paths.map(checkedFile));
+  const companion = new Companion({ ...named, files });
+  print(await servePage(companion, options));
   await stopped;
+  // First, or a page would take the end of its servers for their own doing.
+  companion.close();
   return EXIT.fine;
 }
 
 /** Resolves to the lines that tell the user where the page is. */
-export async function servePage(offering: Offering, options: PageOptions): Promise<string> {
+export async function servePage(companion: Companion, options: PageOptions): Promise<string> {
   const { port, pageOrigin: pageOrigins = [] } = options;
-  const companion = new Companion(offering);
   const files = sirv(fileURLToPath(new URL(SITE, import.meta.url)), {
     etag: true,
     setHeaders: (response) =>
       response.setHeader('Cache-Control', 'no-cache').setHeader('X-Frame-Options', 'DENY'),
   });
-  const origin = await listen(
-    port,
-    { pageOrigins },
-    {
-      request: (request, response) =>
-        companion.webhooks.receive(request, response) || files(request, response),
-      upgrade: (...upgrade) => companion.upgrade(...upgrade),
-    },
-  );
+  const listeners: Listeners = {
+    request: (request, response) => companion.webhooks.receive(request, response) || files(request, response),
+    upgrade: (...upgrade) => companion.upgrade(...upgrade),
+  };
+  const listenOn = (wanted: number | undefined): Promise<string> =>
+    listen(wanted, { pageOrigins }, listeners);
+  const origin = await (port === undefined
+    ? listenOn(USUAL_PORT).catch(() => listenOn(undefined))
+    : listenOn(port));
 
   const url = companion.pageUrl(origin);
   if (options.open && process.stdout.isTTY) open(url).catch(() => tell('No browser could be opened.'));

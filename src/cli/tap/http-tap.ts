@@ -1,20 +1,21 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Transform } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
 import { verbOf } from '../../core/a2a/dialects';
+import { namesCard } from '../../core/a2a/find-card';
 import { headerValue, mediaType } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { envelopeIn } from '../../core/framing/decode';
 import type { Head } from '../../core/net/ports';
-import { decoderFor, openHttp, type Upstream } from '../network/http';
+import { decodedBody, decoderFor, openHttp, type Upstream } from '../network/http';
 import { PLAIN_TEXT } from '../serve/listen';
 import { plainReason } from '../terminal';
 import type { SeenExchange, SeenRequest } from './log';
 import { endToEnd, forwarded, type Passage } from './passage';
-import { addressRewriter, cardRewriter, endpointRewriter, type Rewrite } from './rewriting';
+import { addressRewriter, endpointRewriter, rewriteCard, type Rewrite } from './rewriting';
 
-const CARD_PATH = /\.json$|\/extendedAgentCard$|\/v1\/card$/;
+const CARD_PATH = /\/(agent(-card)?\.json|extendedAgentCard|v1\/card)$/;
+const BODY_HEADERS = /^content-(length|encoding)$/i;
 
 export async function passRequest(
   client: IncomingMessage,
@@ -39,58 +40,86 @@ export async function passRequest(
     const rewrite = addressRewriter(server, new URL(`http://${client.headers.host}`), (title, text) =>
       log.note(title, text),
     );
-    await passResponse(answer, response, seen, rewrite, rewriterFor(request, body, answer.head, rewrite));
+    const isCard =
+      answer.head.status === 200 && request.method !== 'HEAD' && asksForCard(request, body, server);
+    record(answer, seen);
+    await (isCard ? passCard(answer, response, rewrite) : passStream(request, answer, response, rewrite));
   } catch (error) {
     seen.close({ by: 'network', reason: plainReason(error) });
+    upstream.abort();
     if (response.headersSent) response.destroy();
     else
       response
-        .writeHead(502, PLAIN_TEXT)
+        .writeHead(502, 'Bad Gateway', PLAIN_TEXT)
         .end(`The Wirelens tap got no answer from ${server.origin}: ${plainReason(error)}`);
   }
 }
 
-async function passResponse(
-  { head, message }: Upstream,
-  response: ServerResponse,
-  seen: SeenExchange,
-  rewrite: Rewrite,
-  rewriter: Transform | undefined,
-): Promise<void> {
-  const decoder = decoderFor(message);
-  const isOutdated = (name: string): boolean =>
-    !!rewriter && (/^content-length$/i.test(name) || (!!decoder && /^content-encoding$/i.test(name)));
-  const headers = endToEnd(head.headers)
-    .filter(([name]) => !isOutdated(name))
-    .map(([name, value]): Header => [name, /^location$/i.test(name) ? rewrite(value, 'redirect') : value]);
-  response.sendDate = false;
-  response.writeHead(head.status, head.statusText, headers.flat()).flushHeaders();
+function asksForCard({ url }: SeenRequest, body: Buffer, server: URL): boolean {
+  const envelope = body.includes('Card') ? envelopeIn(body.toString()) : undefined;
+  if (envelope?.type === 'request') return verbOf(envelope.method) === 'card';
+  const { pathname } = new URL(url);
+  return CARD_PATH.test(pathname) || (namesCard(server) && pathname === server.pathname);
+}
 
-  // The client gets the bytes as they are; the log gets them uncompressed.
-  const readable = decoder ? message.pipe(decoder) : message;
+/** The log gets the bytes uncompressed. If they cannot be, that is the log's loss alone. */
+function record({ message }: Upstream, seen: SeenExchange): void {
+  const decoder = decoderFor(message);
+  const readable = decoder ?? message;
+  if (decoder) {
+    message.on('data', (bytes: Buffer) => decoder.writable && decoder.write(bytes));
+    message.on('end', () => decoder.end()).on('error', (error) => decoder.destroy(error));
+  }
   readable.on('data', (bytes: Buffer) => seen.receive(bytes));
-  message.on('error', (error) => readable.destroy(error));
   finished(readable).then(
     () => seen.close({ by: 'server' }),
     (error: unknown) => seen.close({ by: 'network', reason: plainReason(error) }),
   );
-  await (rewriter ? pipeline(readable, rewriter, response) : pipeline(message, response));
 }
 
-function rewriterFor(
-  { method, url, headers }: SeenRequest,
-  body: Buffer,
-  head: Head,
+function passHead(
+  { status, statusText, headers }: Head,
+  response: ServerResponse,
   rewrite: Rewrite,
-): Transform | undefined {
-  if (head.status !== 200 || method === 'HEAD') return undefined;
-  if (mediaType(head.headers) === 'text/event-stream') {
-    return method === 'GET' && !headerValue(headers, 'mcp-session-id')
-      ? endpointRewriter(rewrite)
-      : undefined;
-  }
-  const envelope = body.includes('Card') ? envelopeIn(body.toString()) : undefined;
-  const asksForCard =
-    envelope?.type === 'request' ? verbOf(envelope.method) === 'card' : CARD_PATH.test(new URL(url).pathname);
-  return asksForCard ? cardRewriter(rewrite) : undefined;
+  outdated?: RegExp,
+): void {
+  const passed = endToEnd(headers)
+    .filter(([name]) => !outdated?.test(name))
+    .map(([name, value]): Header => [name, /^location$/i.test(name) ? rewrite(value, 'redirect') : value]);
+  response.sendDate = false;
+  // Node reads characters in a status line that it refuses to write.
+  response
+    .writeHead(status, statusText.replace(/[^\t\x20-\x7e\x80-\xff]/g, ''), passed.flat())
+    .flushHeaders();
+}
+
+async function passStream(
+  { method, headers }: SeenRequest,
+  { head, message }: Upstream,
+  response: ServerResponse,
+  rewrite: Rewrite,
+): Promise<void> {
+  const mayNameEndpoint =
+    method === 'GET' &&
+    mediaType(head.headers) === 'text/event-stream' &&
+    !headerValue(headers, 'mcp-session-id');
+  passHead(head, response, rewrite, mayNameEndpoint ? BODY_HEADERS : undefined);
+  await (mayNameEndpoint
+    ? pipeline(decodedBody(message), endpointRewriter(rewrite), response)
+    : pipeline(message, response));
+}
+
+async function passCard(
+  { head, message }: Upstream,
+  response: ServerResponse,
+  rewrite: Rewrite,
+): Promise<void> {
+  const pieces: Buffer[] = [];
+  await finished(message.on('data', (bytes: Buffer) => pieces.push(bytes)));
+  const bytes = Buffer.concat(pieces);
+  const decoder = decoderFor(message);
+  const card = decoder ? await text(decoder.end(bytes)).catch(() => '') : bytes.toString();
+  const rewritten = rewriteCard(card, rewrite);
+  passHead(head, response, rewrite, rewritten === card ? undefined : BODY_HEADERS);
+  response.end(rewritten === card ? bytes : rewritten);
 }

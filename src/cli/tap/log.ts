@@ -31,6 +31,10 @@ export class TapLog {
 
   constructor(readonly address: string) {}
 
+  get length(): number {
+    return this.#capture.length;
+  }
+
   get isRead(): boolean {
     return [...this.#readers.values()].every((count) => count === this.#capture.length);
   }

@@ -15,7 +15,7 @@ export interface Passage {
 
 /** These describe one hop, and each hop sets its own. */
 const HOP_HEADERS =
-  /^(host|connection|keep-alive|proxy-connection|te|trailer|transfer-encoding|upgrade|expect|sec-websocket-(key|version|extensions|accept))$/i;
+  /^(host|connection|keep-alive|proxy-connection|te|trailer|transfer-encoding|upgrade|http2-settings|expect|sec-websocket-(key|version|extensions|accept))$/i;
 
 export const endToEnd = (headers: Header[]): Header[] => headers.filter(([name]) => !HOP_HEADERS.test(name));
 

@@ -1,6 +1,8 @@
 /** Keeps a client on the tap, where a server tells it of the server's own address. */
 import { Transform } from 'node:stream';
 import { applyEdits, visit, type Edit } from 'jsonc-parser';
+import { isCard } from '../../core/a2a/card';
+import { Json } from '../../core/json/json';
 import { parseJson } from '../../core/json/parse';
 import { originOf, webUrl } from '../../core/net/address';
 import { beside, isPlausible } from '../../core/net/advertised-address';
@@ -8,7 +10,8 @@ import { beside, isPlausible } from '../../core/net/advertised-address';
 export type Rewrite = (address: string, where: string) => string;
 
 const CARD_ADDRESS = /^(result\/)?((supported|additional)Interfaces\/\d+\/)?url$/;
-const FIRST_EVENT = /^[^]*?^data:[^]*?(\r\n\r\n|\n\n|\r\r)/m;
+const COMMENTS = /^(?:(?::[^\r\n]*)?[\r\n])*/;
+const BLANK_LINE = /\n\r?\n|\r\r|\n\r/;
 const MAX_HELD_BYTES = 65_536;
 
 /** `tap` is the address by which the client knows us. */
@@ -17,7 +20,9 @@ export function addressRewriter(server: URL, tap: URL, note: (title: string, tex
     // A relative address leads back to the tap by itself.
     const advertised = /^(\w+:)?\/\//.test(address) && webUrl(address, server.href);
     if (!advertised || advertised.host === tap.host) return address;
-    if (originOf(advertised.href) !== originOf(server.href) && isPlausible(advertised, server)) {
+    const isOwn = originOf(advertised.href) === originOf(server.href);
+    // A redirect to loopback is more likely a sign-in's way back to the client than the server's mistake.
+    if (!isOwn && (where === 'redirect' || isPlausible(advertised, server))) {
       note(
         'the client may leave the tap',
         `The ${where} names ${address}. The tap dials only ${server.origin}, so that was left as it is.`,
@@ -32,7 +37,9 @@ export function addressRewriter(server: URL, tap: URL, note: (title: string, tex
 
 /** Changes the addresses of a card's interfaces, and no other byte. */
 export function rewriteCard(text: string, rewrite: Rewrite): string {
-  if (!parseJson(text).ok) return text;
+  const parsed = parseJson(text);
+  const json = Json.of(parsed.ok ? parsed.value : undefined, text);
+  if (!json.plain || !(isCard(json) || isCard(json.get('result')))) return text;
   const edits: Edit[] = [];
   const where = text.includes('"signatures"') ? 'card, whose signature a change breaks,' : 'card';
   visit(text, {
@@ -45,52 +52,43 @@ export function rewriteCard(text: string, rewrite: Rewrite): string {
   return applyEdits(text, edits);
 }
 
-export function cardRewriter(rewrite: Rewrite): Transform {
-  const pieces: Buffer[] = [];
+/** The `endpoint` event is a stream's first. An event is held only until it is whole, and none after that one. */
+export function endpointRewriter(rewrite: Rewrite): Transform {
+  // As Latin-1, in which every byte comes back as it was.
+  let held = '';
+  let isPast = false;
+
+  function release(): string {
+    let released = '';
+    while (!isPast) {
+      const length = COMMENTS.exec(held)![0].length || blockLength(held);
+      if (length === 0) break;
+      const block = held.slice(0, length);
+      held = held.slice(length);
+      isPast = /^data:/m.test(block);
+      released += /^event: ?endpoint$/m.test(block)
+        ? block.replace(
+            /^(data: *)(\S+)/m,
+            (_, field: string, address: string) => field + rewrite(address, 'endpoint event'),
+          )
+        : block;
+    }
+    isPast ||= held.length > MAX_HELD_BYTES;
+    if (isPast) [released, held] = [released + held, ''];
+    return released;
+  }
+
   return new Transform({
     transform(piece: Buffer, _encoding, done) {
-      pieces.push(piece);
-      done();
+      if (isPast) return done(null, piece);
+      held += piece.toString('latin1');
+      done(null, Buffer.from(release(), 'latin1'));
     },
-    flush(done) {
-      const bytes = Buffer.concat(pieces);
-      try {
-        const rewritten = rewriteCard(bytes.toString(), rewrite);
-        done(null, rewritten === bytes.toString() ? bytes : rewritten);
-      } catch {
-        // Nested too deeply to be a card.
-        done(null, bytes);
-      }
-    },
+    flush: (done) => done(null, Buffer.from(held, 'latin1')),
   });
 }
 
-/** The `endpoint` event is a stream's first. Only that is held, and only until it is whole. */
-export function endpointRewriter(rewrite: Rewrite): Transform {
-  // As Latin-1, in which every byte comes back as it was.
-  let held: string | undefined = '';
-  const bytesOf = (text: string): Buffer => Buffer.from(text, 'latin1');
-  return new Transform({
-    transform(piece: Buffer, _encoding, done) {
-      if (held === undefined) return done(null, piece);
-      const text = held + piece.toString('latin1');
-      const first = FIRST_EVENT.exec(text)?.[0];
-      if (first === undefined && text.length < MAX_HELD_BYTES) {
-        const comments = /^(?:(?::.*)?(?:\r\n|\r|\n))*/.exec(text)![0];
-        held = text.slice(comments.length);
-        return done(null, bytesOf(comments));
-      }
-      held = undefined;
-      const isEndpoint = first !== undefined && /^event: ?endpoint$/m.test(first);
-      done(
-        null,
-        bytesOf(
-          isEndpoint
-            ? text.replace(/(?<=^data: *)\S+/m, (address) => rewrite(address, 'endpoint event'))
-            : text,
-        ),
-      );
-    },
-    flush: (done) => done(null, bytesOf(held ?? '')),
-  });
+function blockLength(text: string): number {
+  const blankLine = BLANK_LINE.exec(text);
+  return blankLine ? blankLine.index + blankLine[0].length : 0;
 }

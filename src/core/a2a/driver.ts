@@ -92,8 +92,7 @@ export class A2aDriver implements Driver {
     this.prepare(method, params, false);
     const title = oneLine(partsText(partsOf(Json.parse(params ?? '{}').get('message'))));
     const operation = line.beginOperation(method, title || method);
-    const pilot = new A2aPilot(this.#session, operation, (next) => void this.message(next));
-    this.#pilots.set(operation, pilot);
+    const pilot = this.#addPilot(operation);
     if (draft?.wantsPush) this.#webhook.expect(operation);
     const transfer = pilot.start(params);
     if (draft) void this.#checkCard(pilot, transfer, draft);
@@ -120,8 +119,11 @@ export class A2aDriver implements Driver {
   }
 
   get contextId(): string | undefined {
-    return [...this.#pilots.keys()].findLast(({ method, contextId }) => followsTask(method) && contextId)
-      ?.contextId;
+    const { recorder, connection } = this.#session.line;
+    const own = [...recorder.model.operations.values()].filter(
+      (operation) => operation.connection === connection.id,
+    );
+    return own.findLast(({ method, contextId }) => followsTask(method) && contextId)?.contextId;
   }
 
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
@@ -138,6 +140,10 @@ export class A2aDriver implements Driver {
     return this.#pilots.get(operation);
   }
 
+  pickUp(operation: Operation): void {
+    this.#addPilot(operation).pickUp();
+  }
+
   methods(): CatalogItem[] {
     return methodsOf(this.#chosen, this.#webhook);
   }
@@ -151,6 +157,12 @@ export class A2aDriver implements Driver {
       verdicts: this.#verdicts,
     };
     return a2aSettings({ ...knobs, use: (chosen) => this.#use(chosen) });
+  }
+
+  #addPilot(operation: Operation): A2aPilot {
+    const pilot = new A2aPilot(this.#session, operation, (next) => void this.message(next));
+    this.#pilots.set(operation, pilot);
+    return pilot;
   }
 
   #adopt(card: Json): void {

@@ -2,7 +2,7 @@ import type { ActionKind, Cause } from '../capture/records';
 import { partsText, textParts } from '../model/content';
 import type { Operation } from '../model/operation';
 import { quoted, shortId } from '../model/phrases';
-import { isFinal, isWaiting } from '../model/states';
+import { isActive, isFinal, isWaiting } from '../model/states';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../net/cancel-watch';
 import type { Controls, Input, Offer, Pilot } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
@@ -39,6 +39,10 @@ export class A2aPilot implements Pilot {
     return (this.#first = this.#follower.send(method, params, { operation: id }, 'lasting'));
   }
 
+  pickUp(): void {
+    this.#follower.pickUp();
+  }
+
   controls(): Controls {
     const { state, taskId, openQuestion: question, wasSent } = this.#operation;
     const cancelMethod = this.#session.nameOf('cancel');
@@ -66,13 +70,15 @@ export class A2aPilot implements Pilot {
     const { state, taskId } = this.#operation;
     // Signing in happens out of band, and the task may then go on without a word from us.
     const mayHaveMoved = state === 'unknown' || (state === 'auth-required' && !this.#follower.hasStream);
+    // A tapped client may have left its task, and we ask only when told to.
+    const isUnwatched = !this.#startTask && isActive(state) && !this.#follower.isWatching;
     const follow = {
       label: 'Follow it again',
       effect: `sends ${this.#session.nameOf('get')}`,
-      take: () => this.#follower.pickUp(),
+      take: () => this.pickUp(),
     };
     return [
-      ...(mayHaveMoved && taskId !== undefined ? [follow] : []),
+      ...((mayHaveMoved || isUnwatched) && taskId !== undefined ? [follow] : []),
       ...this.#steerOffers(),
       ...(this.offer ? [this.offer] : []),
     ];

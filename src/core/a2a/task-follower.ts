@@ -40,6 +40,10 @@ export class TaskFollower {
     return this.#stream?.isOpen === true || (stream?.request.isObserved === true && isOpen(stream));
   }
 
+  get isWatching(): boolean {
+    return this.hasStream || this.#isRecovering;
+  }
+
   /** Sends a request about the task, and takes over if the task is still active when it ends. */
   send(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
     const transfer = this.#session.request(method, params, cause, pace);

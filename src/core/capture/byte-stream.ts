@@ -28,14 +28,20 @@ export class ByteStream {
 
   async read(start: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
     const result = new Uint8Array(Math.max(Math.min(length, this.#size - start), 0));
-    for (let chunk = this.#chunkAt(start), filled = 0; filled < result.length; chunk++) {
-      const skipped = start + filled - this.#offsets[chunk]!;
-      const available = (this.#offsets[chunk + 1] ?? this.#size) - start - filled;
-      const target = result.subarray(filled, filled + available);
-      await this.#store.readInto(target, this.#positions[chunk]! + skipped);
-      filled += target.length;
+    for (const run of this.runs(start, result.length)) {
+      await this.#store.readInto(result.subarray(run.skipped, run.skipped + run.length), run.position);
     }
     return result;
+  }
+
+  /** Where a range of the body lies in the store. `skipped` is how much of the range comes before each run. */
+  *runs(start: number, length: number): Generator<{ position: number; length: number; skipped: number }> {
+    for (let chunk = this.#chunkAt(start), skipped = 0; skipped < length; chunk++) {
+      const position = this.#positions[chunk]! + start + skipped - this.#offsets[chunk]!;
+      const available = (this.#offsets[chunk + 1] ?? this.#size) - start - skipped;
+      yield { position, length: Math.min(available, length - skipped), skipped };
+      skipped += available;
+    }
   }
 
   #chunkAt(offset: number): number {

@@ -6,12 +6,19 @@ export type CaptureListener = (record: CaptureRecord, bytes: Uint8Array) => void
 export type Entry = [record: CaptureRecord, bytes: Uint8Array];
 export type BodyName = Side | 'stderr';
 
+/** A record, and where in its body its bytes lie. */
+export interface Placed {
+  record: CaptureRecord;
+  start: number;
+  length: number;
+}
+
 const NO_BYTES = new Uint8Array(0);
 
 /** The append-only log of everything observed, and the only source of truth. */
 export class Capture {
-  readonly #records: { record: CaptureRecord; start: number; length: number }[] = [];
-  readonly #store = new SegmentStore();
+  readonly #records: Placed[] = [];
+  readonly segments = new SegmentStore();
   readonly #bodies = new Map<number, Partial<Record<BodyName, ByteStream>>>();
   readonly #listeners: CaptureListener[] = [];
 
@@ -20,7 +27,7 @@ export class Capture {
   }
 
   get byteCount(): number {
-    return this.#store.size;
+    return this.segments.size;
   }
 
   subscribe(listener: CaptureListener): void {
@@ -28,8 +35,8 @@ export class Capture {
   }
 
   append(record: CaptureRecord, bytes: Uint8Array = NO_BYTES): void {
-    const body = this.#bodyOf(record);
-    this.#records.push({ record, start: body?.size ?? 0, length: bytes.length });
+    const body = this.bodyOf(record);
+    this.#records.push({ record, start: body?.size ?? 0, length: body ? bytes.length : 0 });
     body?.append(bytes);
     for (const listener of this.#listeners) listener(record, bytes);
   }
@@ -37,12 +44,16 @@ export class Capture {
   body(exchange: number, name: BodyName): ByteStream {
     const bodies = this.#bodies.get(exchange) ?? {};
     this.#bodies.set(exchange, bodies);
-    return (bodies[name] ??= new ByteStream(this.#store));
+    return (bodies[name] ??= new ByteStream(this.segments));
+  }
+
+  at(index: number): Placed {
+    return this.#records[index]!;
   }
 
   async entry(index: number): Promise<Entry> {
     const { record, start, length } = this.#records[index]!;
-    return [record, (await this.#bodyOf(record)?.read(start, length)) ?? NO_BYTES];
+    return [record, (await this.bodyOf(record)?.read(start, length)) ?? NO_BYTES];
   }
 
   /** Appending these to an empty capture gives the same rows, times and states. */
@@ -50,7 +61,7 @@ export class Capture {
     for (let index = 0; index < this.length; index++) yield await this.entry(index);
   }
 
-  #bodyOf(record: Observation): ByteStream | undefined {
+  bodyOf(record: Observation): ByteStream | undefined {
     if (record.type === 'request') return this.body(record.exchange, 'client');
     if (record.type === 'chunk') return this.body(record.exchange, record.isStderr ? 'stderr' : 'server');
     return undefined;

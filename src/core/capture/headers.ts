@@ -14,7 +14,14 @@ export function mergeHeaders(headers: Header[], overrides: Header[]): Header[] {
   return [...headers.filter(([name]) => headerValue(overrides, name) === undefined), ...overrides];
 }
 
+const CREDENTIAL_NAME =
+  /auth(?!enticat|or$|ority)|cookie|token|secret|passw|credential|signature|(api|access|subscription|private)[-_]?key/i;
+/** These speak of credentials, or count another kind of token. */
+const HARMLESS_NAME = /^access-control-|rate-?limit|tokens$/i;
+const SHORT_NAME = /session|(^|[-_])(key|auth|sig|code|jwt|pass|pwd|sid)$|^code_verifier$|assertion$/i;
+
 export const isCredentialHeader = (name: string): boolean =>
-  /auth(?!enticate|or$)|cookie|token|secret|passw|credential|(api|access|subscription|private)[-_]?key/i.test(
-    name,
-  );
+  CREDENTIAL_NAME.test(name) && !HARMLESS_NAME.test(name);
+
+/** Of a header or a URL's parameter. It errs towards hiding, since what it guards ends up in bug reports. */
+export const isSecretName = (name: string): boolean => isCredentialHeader(name) || SHORT_NAME.test(name);

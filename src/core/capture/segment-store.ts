@@ -1,12 +1,43 @@
-const SEGMENT_SIZE = 1 << 20;
+/** Small enough to write again whenever the last one grows. */
+export const SEGMENT_SIZE = 1 << 18;
+/** How many segments that were read back stay in memory. */
+const CACHED_SEGMENTS = 16;
+
+type Loader = () => Promise<Uint8Array>;
+
+export const segmentOf = (position: number): number => Math.floor(position / SEGMENT_SIZE);
+
+/** Fills `target` from `position` on, out of a run of segments. */
+export async function readSegments(
+  target: Uint8Array,
+  position: number,
+  segmentAt: (index: number) => Uint8Array | Promise<Uint8Array>,
+): Promise<void> {
+  for (let copied = 0; copied < target.length;) {
+    const offset = (position + copied) % SEGMENT_SIZE;
+    const segment = await segmentAt(segmentOf(position + copied));
+    const piece = segment.subarray(offset, offset + target.length - copied);
+    if (piece.length === 0) throw new Error('Some of the capture’s bytes are missing');
+    target.set(piece, copied);
+    copied += piece.length;
+  }
+}
 
 /** One append-only run of bytes, kept in segments so that it never has to be copied to grow. */
 export class SegmentStore {
-  readonly #segments: Uint8Array[] = [];
+  readonly #segments: (Uint8Array | Loader)[] = [];
+  readonly #cache = new Map<number, Promise<Uint8Array>>();
   #size = 0;
 
   get size(): number {
     return this.#size;
+  }
+
+  get bytesInMemory(): number {
+    return (
+      (this.#segments.filter((segment) => segment instanceof Uint8Array).length + this.#cache.size) *
+      SEGMENT_SIZE
+    );
   }
 
   /** Returns the position of the first byte. */
@@ -16,21 +47,29 @@ export class SegmentStore {
       const offset = this.#size % SEGMENT_SIZE;
       if (offset === 0) this.#segments.push(new Uint8Array(SEGMENT_SIZE));
       const piece = bytes.subarray(copied, copied + SEGMENT_SIZE - offset);
-      this.#segments.at(-1)!.set(piece, offset);
+      (this.#segments.at(-1) as Uint8Array).set(piece, offset);
       copied += piece.length;
       this.#size += piece.length;
     }
     return position;
   }
 
-  /** Fills `target` from `position` on. Asynchronous, so that callers never rely on a segment being in memory. */
-  async readInto(target: Uint8Array, position: number): Promise<void> {
-    for (let copied = 0; copied < target.length;) {
-      const offset = (position + copied) % SEGMENT_SIZE;
-      const segment = this.#segments[Math.floor((position + copied) / SEGMENT_SIZE)]!;
-      const piece = segment.subarray(offset, offset + target.length - copied);
-      target.set(piece, copied);
-      copied += piece.length;
-    }
+  /** Lets a full segment leave memory, now that it can be had from elsewhere. */
+  release(index: number, load: Loader): void {
+    this.#segments[index] = load;
+  }
+
+  readInto(target: Uint8Array, position: number): Promise<void> {
+    return readSegments(target, position, (index) => this.#segment(index));
+  }
+
+  #segment(index: number): Uint8Array | Promise<Uint8Array> {
+    const segment = this.#segments[index]!;
+    if (segment instanceof Uint8Array) return segment;
+    const loading = this.#cache.get(index) ?? segment();
+    if (!this.#cache.delete(index)) loading.catch(() => this.#cache.delete(index));
+    this.#cache.set(index, loading);
+    if (this.#cache.size > CACHED_SEGMENTS) this.#cache.delete(this.#cache.keys().next().value!);
+    return loading;
   }
 }

@@ -1,3 +1,6 @@
+import { learnFromUser } from '../capture/masking/mask-record';
+import { Secrets } from '../capture/masking/secrets';
+import { STAND_IN } from '../capture/masking/stand-ins';
 import type { Diagnosis, Identity, Pins, Retry, Route } from '../capture/records';
 import type { Connection, Phase } from '../model/connection';
 import { hostOf } from '../net/address';
@@ -14,10 +17,13 @@ export interface ConnectionView {
   id: string;
   ordinal: number;
   address: string;
+  /** The address without its query, by which drafts are kept. */
+  place: string;
   pins: Pins;
   name: string;
   route: Route;
-  phase: Phase;
+  /** `recorded` is one that was open when its capture was last in use. */
+  phase: Phase | 'recorded';
   isObserved: boolean;
   identity: Identity | undefined;
   diagnosis: Diagnosis | undefined;
@@ -28,18 +34,31 @@ export interface ConnectionView {
   isLoadingCatalog: boolean;
 }
 
+export function placeOf(address: string): string {
+  const secrets = new Secrets();
+  const bare = address.split('?')[0]!;
+  learnFromUser(bare, [], secrets);
+  return secrets.text(bare).replace(STAND_IN, '…');
+}
+
 export function connectionView(connection: Connection, live: Live | undefined): ConnectionView {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
   return {
     id,
     ordinal,
-    phase,
+    phase:
+      live || phase === 'closed' || phase === 'failed'
+        ? phase
+        : phase === 'connecting'
+          ? 'failed'
+          : 'recorded',
     identity,
-    diagnosis,
+    diagnosis: live || phase === 'failed' ? diagnosis : undefined,
     catalogVersion,
     name: identity?.name ?? hostOf(new URL(record.address)),
-    address: record.address,
-    pins: record.pins ?? {},
+    address: live?.line.address.href ?? record.address,
+    place: placeOf(record.address),
+    pins: live?.line.pins ?? record.pins ?? {},
     route: vantage.route,
     isObserved: record.isObserved === true,
     notices: Array.from(live?.line.notices ?? [], ([noticeId, { text, choices }]) => ({

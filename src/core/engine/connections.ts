@@ -1,3 +1,5 @@
+import { mergeHeaders } from '../capture/headers';
+import { holdsStandIn } from '../capture/masking/stand-ins';
 import type { Diagnosis, Header, Pins } from '../capture/records';
 import type { Catalog, CatalogItem } from '../model/catalog';
 import type { Connection } from '../model/connection';
@@ -11,6 +13,7 @@ import { connectionView, type ConnectionView } from './connection-view';
 import type { EngineContext, Live } from './context';
 import { detect, STOPPED } from './detect';
 import { openLine } from './open-line';
+import { closeLeftovers, pickUpWork, wantsOf, type Credentials, type Wants } from './resuming';
 
 const CANCEL_GRACE_MS = 1000;
 
@@ -20,6 +23,13 @@ export type SettingView = Omit<Setting, 'set'>;
 
 export interface ConnectionApi {
   connect(address: string, headers?: Header[], pins?: Pins): Promise<ConnectResult>;
+  /** Connects a recorded connection again, and picks up its unfinished tasks. */
+  resume(connection: string, given: Credentials, pins?: Pins): Promise<ConnectResult>;
+  wants(connection: string): Wants;
+  /** By connection, where the user asked for that. */
+  credentialsToKeep(): Record<string, Credentials>;
+  /** Lets go of every connection and sends nothing, so that each can be resumed. */
+  hangUp(): void;
   /** For one that is lost. It starts a process again. Resolves to whether it worked. */
   reconnect(connection: string): Promise<boolean>;
   /** Resolves once its last requests have ended. */
@@ -54,35 +64,69 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
     });
   }
 
-  return {
-    async connect(address, headers = [], pins = {}) {
-      const line = openLine(recorder, address, headers, pins);
-      if (!(line instanceof Line)) return { diagnosis: line, wasStopped: false };
-      const entry: Live = { line, rawPilots: new Map() };
-      live.set(line.connection.id, entry);
+  async function open(line: Line | Diagnosis, resumed?: Credentials): Promise<ConnectResult> {
+    if (!(line instanceof Line)) return { diagnosis: line, wasStopped: false };
+    const entry: Live = { line, rawPilots: new Map() };
+    live.set(line.connection.id, entry);
+    if (resumed) closeLeftovers(line);
 
-      const found = await detect(line);
-      if (line.isClosed) return { diagnosis: STOPPED, wasStopped: true };
-      if (!('identity' in found)) {
-        live.delete(line.connection.id);
-        line.setStatus({ phase: 'failed', diagnosis: found });
-        line.close();
-        return { diagnosis: found, wasStopped: false };
-      }
-      line.setStatus({ phase: 'connected', identity: found.identity });
-      entry.driver = found;
-      entry.recovery = new Recovery(line, found, () => start(entry));
-      start(entry);
-      return { connection: view(line.connection) };
+    const found = await detect(line);
+    if (line.isClosed) return { diagnosis: STOPPED, wasStopped: true };
+    if (!('identity' in found)) {
+      live.delete(line.connection.id);
+      line.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
+      line.close();
+      return { diagnosis: found, wasStopped: false };
+    }
+    line.setStatus({ phase: 'connected', identity: found.identity });
+    entry.driver = found;
+    entry.recovery = new Recovery(line, found, () => start(entry));
+    start(entry);
+    if (resumed) pickUpWork(line, found, resumed.sessionId);
+    return { connection: view(line.connection) };
+  }
+
+  return {
+    connect: (address, headers = [], pins = {}) => open(openLine(recorder, address, headers, pins)),
+
+    async resume(id, given, newPins) {
+      const { record } = find(id);
+      if (view(find(id)).phase !== 'recorded' || record.isObserved)
+        throw new UsageError('This connection is not one that can be taken up.');
+      const unmasked = record.headers?.filter(([, value]) => !holdsStandIn(value)) ?? [];
+      const { address = record.address, headers = [] } = given;
+      if (holdsStandIn(address))
+        throw new UsageError('The address had a secret in it. Put that back in place of MASKED.');
+      return open(
+        openLine(recorder, address, mergeHeaders(unmasked, headers), newPins ?? record.pins ?? {}, id),
+        given,
+      );
+    },
+
+    wants: (id) => wantsOf(model, find(id)),
+
+    credentialsToKeep: () =>
+      Object.fromEntries(
+        [...live].flatMap(([id, { line, driver }]) =>
+          line.pins.keepsCredentials && driver
+            ? [[id, { address: line.address.href, headers: line.userHeaders, sessionId: driver.sessionId }]]
+            : [],
+        ),
+      ),
+
+    hangUp() {
+      for (const { line } of live.values()) line.close();
+      live.clear();
     },
 
     reconnect: async (connection) => (await live.get(connection)?.recovery?.reconnect()) ?? false,
 
     async disconnect(connection) {
       const { line, driver } = live.get(find(connection).id) ?? {};
-      if (!line) return;
-      live.delete(connection);
-      if (line.pendingCancel) await Promise.race([line.pendingCancel, sleep(line.clock, CANCEL_GRACE_MS)]);
+      if (view(find(connection)).phase === 'recorded')
+        recorder.record({ type: 'status', connection, phase: 'closed' });
+      if (line?.pendingCancel) await Promise.race([line.pendingCancel, sleep(line.clock, CANCEL_GRACE_MS)]);
+      if (!line || !live.delete(connection)) return;
       const wasUp = line.connection.phase === 'connected';
       line.note('disconnected', line.connection.name);
       line.setStatus({ phase: 'closed' });

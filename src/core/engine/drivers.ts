@@ -12,7 +12,7 @@ export function driven({ model, live }: EngineContext, connection: string): Driv
   throw new UsageError(
     entry?.witness
       ? `${known.name} is tapped: its own client does the asking.`
-      : `${known.name} is not connected.`,
+      : `${known.name} is not connected.${entry || known.phase === 'closed' ? '' : ' Reconnect first.'}`,
   );
 }
 

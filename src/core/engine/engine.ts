@@ -8,6 +8,7 @@ import { commandApi, type CommandApi } from './commands';
 import { connectionApi, type ConnectionApi } from './connections';
 import type { EngineContext } from './context';
 import { detailApi, type DetailApi } from './detail';
+import { exportApi, type ExportApi } from './exporting';
 import { loadingApi, type LoadingApi } from './loading';
 import { observationApi, type ObservationApi } from './observation';
 import { operationApi, type OperationApi } from './operations';
@@ -22,15 +23,27 @@ export interface Ports {
 
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
 export interface Engine
-  extends ConnectionApi, CommandApi, RawApi, ObservationApi, LoadingApi, OperationApi, RowApi, DetailApi {
+  extends
+    ConnectionApi,
+    CommandApi,
+    RawApi,
+    ObservationApi,
+    LoadingApi,
+    ExportApi,
+    OperationApi,
+    RowApi,
+    DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
   nextChange(seen: number): Promise<number>;
 }
 
-export function createEngine({ networks, clock }: Ports, capture = new Capture()): Engine {
+export function createEngine(
+  { networks, clock }: Ports,
+  capture = new Capture(),
+  changes = new Changes(),
+): Engine {
   const model = new Model(PROTOCOLS);
   const recorder = new Recorder(capture, model, networks, clock);
-  const changes = new Changes();
   const context: EngineContext = {
     capture,
     model,
@@ -48,6 +61,7 @@ export function createEngine({ networks, clock }: Ports, capture = new Capture()
     ...commandApi(context),
     ...rawApi(context),
     ...observationApi(context),
+    ...exportApi(context),
     ...loadingApi(context),
     ...operationApi(context),
     ...rowApi(context),

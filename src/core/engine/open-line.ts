@@ -14,6 +14,7 @@ export function openLine(
   address: string,
   headers: Header[],
   pins: Pins,
+  resumes?: string,
 ): Line | Diagnosis {
   let url: URL | undefined;
   try {
@@ -51,6 +52,7 @@ export function openLine(
   const line = new Line(recorder, url, {
     headers,
     pins,
+    resumes,
     route: pins.route ?? (channelOf(url) === 'stdio' && hasRelay ? 'relay' : 'direct'),
   });
   if (obstacle) line.router.move(obstacle);

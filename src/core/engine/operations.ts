@@ -26,6 +26,8 @@ interface OperationOutline {
   trail: Step[];
   /** When it ended; while it has not, the present. */
   until: number;
+  /** Otherwise its state is the last that was recorded. */
+  isLive: boolean;
   actions: Action[];
   firstRow: number | undefined;
 }
@@ -89,15 +91,17 @@ const OUTPUT_CHARACTERS = 6000;
 const LATEST_STEPS = 100;
 
 export function operationApi(context: EngineContext): OperationApi {
-  const { model, recorder } = context;
+  const { model, recorder, live } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
 
   function outline(operation: Operation): OperationOutline {
     const { id, title, state, trail, actions, firstRow } = operation;
     const connectionOrdinal = model.connections.get(operation.connection)!.ordinal;
-    const until = isUnfinished(state) ? recorder.now() : trail.at(-1)!.at;
+    const isLive = live.has(operation.connection);
+    const lastAt = Math.max(trail.at(-1)!.at, isUnfinished(state) ? (operation.lastHeardAt ?? 0) : 0);
+    const until = isUnfinished(state) && isLive ? recorder.now() : lastAt;
     const steps = trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail;
-    return { id, title, connectionOrdinal, state, trail: steps, until, actions, firstRow };
+    return { id, title, connectionOrdinal, state, trail: steps, until, isLive, actions, firstRow };
   }
 
   function card(operation: Operation): CardView {
@@ -117,7 +121,7 @@ export function operationApi(context: EngineContext): OperationApi {
       expiredQuestion: clipped(operation.expiredQuestion),
       isQueued: !operation.wasSent,
       idleFor:
-        operation.state === 'working'
+        operation.state === 'working' && live.has(operation.connection)
           ? recorder.now() - Math.max(operation.lastHeardAt ?? 0, operation.trail.at(-1)!.at)
           : 0,
       turnCount: operation.history.size,

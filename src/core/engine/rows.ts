@@ -23,6 +23,8 @@ export interface Totals {
   rows: number;
   bytes: number;
   openRequests: number;
+  /** The clock time of the first record. */
+  startedAt: number | undefined;
 }
 
 export interface RowApi {
@@ -46,7 +48,7 @@ const SCAN_SLICE_MS = 12;
 const KEPT_SELECTIONS = 4;
 
 export function rowApi(context: EngineContext): RowApi {
-  const { capture, model, payloads, recorder, changes } = context;
+  const { capture, model, payloads, recorder, changes, live } = context;
   const { clock } = recorder;
   const selections = new Map<string, RowSelection>();
 
@@ -114,7 +116,8 @@ export function rowApi(context: EngineContext): RowApi {
     totals: () => ({
       rows: model.rows.length,
       bytes: capture.byteCount,
-      openRequests: model.exchanges.open.length,
+      openRequests: model.exchanges.open.filter(({ request }) => live.has(request.connection)).length,
+      startedAt: recorder.startedAt,
     }),
   };
 }

@@ -1,4 +1,5 @@
 import type { Cause } from '../capture/records';
+import { Json } from '../json/json';
 import { objectText, textAt, withMembers, type Member } from '../json/text';
 import { isOnChannel } from '../model/exchange';
 import type { Operation } from '../model/operation';
@@ -29,11 +30,22 @@ export class Attempt {
     session: Session,
     operation: Operation,
     readonly params: string | undefined,
-    cause: Cause,
+    /** Why to send it; or else the task that an earlier visit got for it. */
+    origin: Cause | { taskId: string },
   ) {
     this.#session = session;
     this.#operation = operation;
-    void this.#sendRound(params, cause, 0);
+    if (!('taskId' in origin)) void this.#sendRound(params, origin, 0);
+    else {
+      this.#task = new TaskFollower(
+        session,
+        operation,
+        origin.taskId,
+        session.isModern ? 'extension' : 'core',
+      );
+      void this.#task.follow(Json.parse('{}'));
+      this.#task.pollNow();
+    }
   }
 
   get task(): TaskFollower | undefined {

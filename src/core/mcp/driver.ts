@@ -7,6 +7,7 @@ import type { CatalogItem } from '../model/catalog';
 import type { Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
+import { isUnfinished } from '../model/states';
 import { hostOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Completion, Driver, Loss, Pilot, Prepared } from '../net/driver';
@@ -20,7 +21,7 @@ import { Listener } from './listener';
 import { methodsOf } from './methods';
 import { open } from './open';
 import { McpPilot } from './pilot';
-import { withoutOwnMeta, type Session } from './session';
+import { withoutOwnMeta, Session } from './session';
 import { giveUpOperations, watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
 
@@ -31,6 +32,8 @@ export class McpDriver implements Driver {
   readonly #session: Session;
   readonly #listener: Listener;
   readonly #pilots = new Map<Operation, McpPilot>();
+  readonly #earlierTasks: Operation[] = [];
+  #earlierSession: Session | undefined;
   #greeting: Greeting;
   #catalog: CatalogKeeper | undefined;
 
@@ -115,6 +118,24 @@ export class McpDriver implements Driver {
 
   pilot(operation: Operation): Pilot | undefined {
     return this.#pilots.get(operation);
+  }
+
+  pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void {
+    let session = this.#session;
+    // A task of 2025 belongs to the session that started it.
+    if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
+      session = this.#earlierSession ??= new Session(session.line);
+      session.useLegacy(this.#session.revision, sessionId);
+      this.#earlierTasks.push(operation);
+    }
+    this.#pilots.set(operation, new McpPilot(session, operation));
+    this.#pilotOf(operation).pickUp(params);
+  }
+
+  get sessionId(): string | undefined {
+    return (
+      this.#earlierTasks.some(({ state }) => isUnfinished(state)) ? this.#earlierSession! : this.#session
+    ).sessionId;
   }
 
   methods(): CatalogItem[] {

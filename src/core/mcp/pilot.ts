@@ -30,6 +30,10 @@ export class McpPilot implements Pilot {
     this.#attempt = new Attempt(this.#session, this.#operation, params, { operation: this.#operation.id });
   }
 
+  pickUp(params: string | undefined): void {
+    this.#attempt = new Attempt(this.#session, this.#operation, params, { taskId: this.#operation.taskId! });
+  }
+
   controls(): Controls {
     const { openQuestion: question, state, method } = this.#operation;
     const attempt = this.#attempt;

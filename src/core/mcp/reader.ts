@@ -127,7 +127,12 @@ export class McpReader implements Reader {
       this.#operationNamedIn(call.params, exchange) ??
       (running.length === 1 && !isQuestion(running[0]!.method)
         ? running[0]
-        : this.#context.createOperation(call.method, 'A question from the server', at));
+        : this.#context.createOperation(
+            `asked${exchange.request.exchange}.${exchange.eventCount}`,
+            call.method,
+            'A question from the server',
+            at,
+          ));
     this.#readerOf(call.operation)?.question(call, at);
     return { state: 'input-required' };
   }

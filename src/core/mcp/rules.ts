@@ -33,6 +33,7 @@ const HEADER_MISMATCH: Rule = {
   level: 'error',
   side: 'client',
   fix: 'Repeat the method, the name and each x-mcp-header argument in its header.',
+  readsSecrets: true,
 };
 
 const isString = (value: unknown): boolean => typeof value === 'string';
@@ -96,6 +97,8 @@ export function saysSessionIsGone({ request, response, bodyStart }: Exchange): b
   // These errors are about the call, whatever status carries them and whatever words they use.
   if (/"code"\s*:\s*-32(601|602|002)\b/.test(bodyStart)) return false;
   if (response?.status !== 400) return response?.status === 404;
+  // A stream that cannot be resumed is refused in the same way, in a session that lives on.
+  if (headerValue(request.headers, 'last-event-id') !== undefined) return /session/i.test(bodyStart);
   const isBareRefusal = /"code"\s*:\s*-32000/.test(bodyStart) && /"id"\s*:\s*null/.test(bodyStart);
   return /session/i.test(bodyStart) || (isBareRefusal && !/version/i.test(bodyStart));
 }

@@ -7,6 +7,8 @@ export interface Rule {
   level: 'error' | 'warning' | 'note';
   side: Side;
   fix: string;
+  /** It judges a request by values that may be masked. Its findings are put on record, and not derived again. */
+  readsSecrets?: boolean;
 }
 
 export interface Finding {
@@ -31,12 +33,12 @@ export interface FindingTally {
 const KEPT_PER_RULE = 1000;
 
 export class Findings {
-  readonly #tallies = new Map<Rule, FindingTally>();
+  readonly #tallies = new Map<string, FindingTally>();
   readonly #byRow = new Map<number, Finding[]>();
 
   readonly report: Report = (rule, message, row, path) => {
-    const tally = this.#tallies.get(rule) ?? { rule: rule.id, level: rule.level, message, count: 0 };
-    this.#tallies.set(rule, tally);
+    const tally = this.#tallies.get(rule.id) ?? { rule: rule.id, level: rule.level, message, count: 0 };
+    this.#tallies.set(rule.id, tally);
     if (++tally.count > KEPT_PER_RULE) return;
     this.#byRow.set(row, [...this.onRow(row), { rule, message, row, path }]);
   };

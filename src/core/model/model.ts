@@ -2,6 +2,7 @@ import type {
   ActionRecord,
   CaptureRecord,
   ConnectionRecord,
+  FindingRecord,
   NoteRecord,
   RequestRecord,
   StatusRecord,
@@ -11,7 +12,7 @@ import { ACTION_LABELS, settle, type Action } from './action';
 import { Connection, type Protocols } from './connection';
 import type { Message } from './exchange';
 import { Exchanges } from './exchanges';
-import { Findings } from './findings';
+import { Findings, type Report } from './findings';
 import { Operation } from './operation';
 import { RowIndex } from './row-index';
 
@@ -24,8 +25,10 @@ export class Model {
   readonly findings = new Findings();
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
-  /** Rules that read secrets stand back, since their findings are on record. */
-  isReadingMasked = false;
+  /** For each record, the number of rows that came before it. */
+  readonly rowsBefore: number[] = [];
+  /** Findings of rules that read secrets, which count once someone has put them on record. */
+  unrecorded: FindingRecord[] = [];
   #decoded: Message[] = [];
 
   constructor(readonly protocols: Protocols) {}
@@ -33,6 +36,7 @@ export class Model {
   /** Returns the messages that the record completed, so that drivers act on them only once it is read whole. */
   ingest(record: CaptureRecord, bytes: Uint8Array): Message[] {
     this.#decoded = [];
+    this.rowsBefore.push(this.rows.length);
     this.#apply(record, bytes);
     return this.#decoded;
   }
@@ -79,12 +83,19 @@ export class Model {
     }
   }
 
+  #report(...[rule, message, row, path]: Parameters<Report>): void {
+    if (!rule.readsSecrets) return this.findings.report(rule, message, row, path);
+    const { id, level, side, fix } = rule;
+    const { exchange } = this.rows.classOf(row).exchange!.request;
+    this.unrecorded.push({ type: 'finding', exchange, rule: { id, level, side, fix }, message, path });
+  }
+
   #addConnection(record: ConnectionRecord): void {
     const id = record.connection;
     const connection = new Connection(record, this.connections.size, this.protocols, {
-      report: this.findings.report,
-      createOperation: (method, title, at) => {
-        const operation = this.#addOperation(`row${this.rows.length}`, id, method, title, at);
+      report: (...finding) => this.#report(...finding),
+      createOperation: (key, method, title, at) => {
+        const operation = this.#addOperation(key, id, method, title, at);
         operation.wasSent = true;
         return operation;
       },
@@ -132,7 +143,9 @@ export class Model {
     question,
     at,
   }: Timed<ActionRecord>): void {
-    const operation = this.operations.get(operationId)!;
+    const operation = this.operations.get(operationId);
+    // A part of a capture may lack the question that it answers.
+    if (!operation) return;
     const connection = this.connections.get(operation.connection)!;
     const row = this.rows.add(at, { kind: 'action', connection, operation, method: kind });
     this.rows.captions.set(row, { label: ACTION_LABELS[kind], summary: effect });

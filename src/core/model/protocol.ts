@@ -30,7 +30,7 @@ export interface ReaderContext {
   catalogChanged(): void;
   report: Report;
   /** For work that the user did not start, such as a question out of the blue. */
-  createOperation(method: string, title: string, at: number): Operation;
+  createOperation(id: string, method: string, title: string, at: number): Operation;
 }
 
 /** Derives operations and the catalog from one connection's messages. It sends nothing. */

@@ -45,7 +45,7 @@ export const isMixedContent = (address: URL, pageOrigin: string | undefined): bo
 
 /** Takes an address as people paste it: with spaces or quotes around it, or without a scheme. */
 export function parseAddress(input: string): URL {
-  const text = input.replace(/^[\s"'`<“‘]+|[\s"'`>”’,]+$/g, '');
+  const text = input.replace(/^[\s"'`<“‘]+|["'`>”’][.;:]\s*$|[\s"'`>”’,]+$/g, '');
   if (text === '') throw new UsageError('The address is empty.');
   if (text.startsWith('stdio:')) return new URL(stdioAddress(decodeName(text.slice('stdio:'.length))));
   const scheme = /^([a-z][a-z\d+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
@@ -55,7 +55,10 @@ export function parseAddress(input: string): URL {
   const url = /^\/|\s/.test(text.split(/(?<=\w)\//)[0]!)
     ? undefined
     : webUrl(scheme ? text : `http://${text}`);
-  if (!url) throw new UsageError(`“${text}” is not a web address.`);
+  if (!url) {
+    const hint = /^\S+ +\S/.test(text) ? ' If it is a server’s command, run it as: wirelens -- command' : '';
+    throw new UsageError(`“${text}” is not a web address.${hint}`);
+  }
   if (url.username || url.password) {
     throw new UsageError('A browser sends no user name or password from an address. Put them in a header.');
   }

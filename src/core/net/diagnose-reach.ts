@@ -4,9 +4,11 @@ import { isOnChannel, type Exchange } from '../model/exchange';
 import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
 import { diagnosisOf, explainAnswer, type Explanation } from './diagnose';
 import type { Line } from './line';
+import { COMPANION_GONE } from './ports';
 import type { Probe, Probes } from './probes';
 
-export const COMPANION_ADVICE = 'run the companion (the wirelens command), whose relay no browser rule binds';
+export const COMPANION_ADVICE =
+  'run the companion (the wirelens command) and open the address that it prints';
 
 export async function diagnoseProbe(probe: Probe, line: Line, probes: Probes): Promise<Diagnosis> {
   const { request, response, vantage, carrier } = probe.exchange;
@@ -52,6 +54,7 @@ export function diagnoseProcess({ step, exchange }: Pick<Probe, 'step' | 'exchan
     body: stderrEnd.trim().slice(-600) || undefined,
     row: lastRow,
   };
+  if (close?.reason === COMPANION_GONE) return { ...evidence, ...NO_COMPANION, body: undefined };
   if (!response) {
     const action = 'Correct the command in the companion’s arguments or config file.';
     return { ...evidence, title: 'The command could not be started', cause: `${close?.reason}.`, action };
@@ -63,6 +66,12 @@ export function diagnoseProcess({ step, exchange }: Pick<Probe, 'step' | 'exchan
     action: 'What it wrote is on the timeline. Fix the server, then start it again.',
   };
 }
+
+const NO_COMPANION: Explanation = {
+  title: 'The companion has stopped',
+  cause: 'This connection went through it.',
+  action: 'Run wirelens again, and open the address that it prints in this tab.',
+};
 
 const REFUSED_HANDSHAKE: Explanation = {
   title: 'The server is up, but refused the WebSocket',
@@ -117,6 +126,7 @@ function explainSilence({ exchange }: Probe, pageOrigin: string | undefined): Ex
   const url = new URL(exchange.request.url);
   const page = httpUrl(pageOrigin ?? '');
   const reason = exchange.close?.reason ?? '';
+  if (reason === COMPANION_GONE) return NO_COMPANION;
   if (!page && !/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH/.test(reason)) {
     const action = 'Look at the server’s log, its certificate and its scheme, then connect again.';
     return { title: `${url.host} could not be reached`, cause: `${reason}.`, action };

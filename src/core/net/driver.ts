@@ -73,6 +73,10 @@ export interface Driver {
   methods(): CatalogItem[];
   settings(): Setting[];
   complete?(completion: Completion): Promise<string[]>;
+  /** Follows a task that an earlier visit started. `params` started it, perhaps in the session of that id. */
+  pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void;
+  /** What picking its tasks up would need. */
+  readonly sessionId?: string | undefined;
   farewell?(): void;
   /** Set by whoever will make the connection again. */
   onLost?: (loss: Loss) => void;

@@ -31,6 +31,8 @@ export interface LineOptions {
   isObserved?: boolean;
   /** Of whoever saw the traffic, if that was not our own network. */
   blindSpots?: BlindSpot[];
+  /** A connection of a capture that was opened again, which this line takes up. */
+  resumes?: string | undefined;
 }
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
@@ -56,23 +58,19 @@ export class Line {
   constructor(
     readonly recorder: Recorder,
     readonly address: URL,
-    { headers, pins, route, isObserved, blindSpots }: LineOptions,
+    { headers, pins, route, isObserved, blindSpots, resumes }: LineOptions,
   ) {
     this.userHeaders = headers;
     this.pins = { ...pins };
     this.router = new Router(this, recorder.networks, route);
     this.#trustedOrigins = new Set([address.href, ...(pins.trustedOrigins ?? [])].map(originOf));
-    const connection = `c${recorder.next('connection')}`;
-    recorder.record({
-      type: 'connection',
-      connection,
-      address: address.href,
-      route,
-      blindSpots: blindSpots ?? this.router.current.blindSpots,
-      pins,
-      headers,
-      isObserved,
-    });
+    const connection = resumes ?? `c${recorder.next('connection')}`;
+    const vantage = { connection, route, blindSpots: blindSpots ?? this.router.current.blindSpots };
+    recorder.record(
+      resumes
+        ? { type: 'route', ...vantage }
+        : { type: 'connection', ...vantage, address: address.href, pins, headers, isObserved },
+    );
     recorder.listen(connection, (message) => this.#receive(message));
     this.connection = recorder.model.connections.get(connection)!;
   }

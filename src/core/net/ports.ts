@@ -53,5 +53,8 @@ export interface Networks {
 /** What a browser says in place of a redirect that it was told not to follow. */
 export const HIDDEN_REDIRECT = 'a redirect whose target is hidden';
 
+/** Why a request through the relay ended, when the relay did. */
+export const COMPANION_GONE = 'the companion has stopped';
+
 export const sleep = (clock: Clock, milliseconds: number): Promise<void> =>
   new Promise((resolve) => clock.after(milliseconds, resolve));

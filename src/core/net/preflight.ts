@@ -27,7 +27,7 @@ export function preflightFor({ method, url, headers }: HttpRequest, pageOrigin: 
   };
 }
 
-/** Nothing if a browser would go on to send the request. */
+/** Nothing unless the server's own settings hold the request back. A gateway's error says nothing of an earlier preflight. */
 export function whyPreflightRefuses(
   response: Pick<ResponseRecord, 'status' | 'headers'>,
   method: string,
@@ -39,7 +39,9 @@ export function whyPreflightRefuses(
       .filter(([name]) => name.toLowerCase() === `access-control-allow-${what}`)
       .flatMap(([, value]) => value.toLowerCase().split(','))
       .map((item) => item.trim());
-  if (response.status < 200 || response.status > 299) return `The CORS preflight gets ${response.status}.`;
+  // A server that takes no preflights answers them with a client error, and one that is down with 5xx.
+  if ([400, 401, 403, 405].includes(response.status)) return `The CORS preflight gets ${response.status}.`;
+  if (response.status < 200 || response.status > 299) return undefined;
   if (!['*', pageOrigin].includes(headerValue(response.headers, 'access-control-allow-origin') ?? '')) {
     return `Access-Control-Allow-Origin does not name ${pageOrigin}.`;
   }

@@ -36,6 +36,8 @@ export class Recorder {
     this.#origin ??= this.#seenAt ?? this.clock.now();
     this.#latest = this.now();
     this.#capture.append({ ...observation, at: this.#latest }, bytes);
+    if (this.model.unrecorded.length > 0)
+      for (const finding of this.model.unrecorded.splice(0)) this.record(finding);
   }
 
   get startedAt(): number | undefined {
@@ -50,12 +52,9 @@ export class Recorder {
       const number = COUNTERS.includes(counter as Counter) ? Number(/\d{1,15}$/.exec(String(id))) : 0;
       if (number > (this.#counters.get(counter) ?? 0)) this.#counters.set(counter, number);
     }
-    this.model.isReadingMasked = true;
-    try {
-      this.#capture.append(record, bytes);
-    } finally {
-      this.model.isReadingMasked = false;
-    }
+    this.#capture.append(record, bytes);
+    // They follow as records of their own.
+    this.model.unrecorded.length = 0;
   }
 
   /** Whatever `work` records was seen at that clock time, by someone else. */

@@ -1,7 +1,7 @@
 import type { Header, Route } from '../capture/records';
 import { browserOwnedHeader, channelOf, isMixedContent } from './address';
 import type { Line } from './line';
-import type { Network, Networks } from './ports';
+import { COMPANION_GONE, type Network, type Networks } from './ports';
 import type { Outgoing } from './transfer';
 
 /** Why a page cannot make this connection by itself, if it cannot. */
@@ -18,7 +18,7 @@ export function whyNotDirect(
   return owned && `A browser does not let a page set the ${owned} header.`;
 }
 
-/** Picks a line's network. Unless the route is pinned, it goes direct first and moves to the relay at most once. */
+/** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
 export class Router {
   readonly #line: Line;
   readonly #networks: Networks;
@@ -44,23 +44,22 @@ export class Router {
 
   /** Returns whether it moved. */
   move(reason: string): boolean {
-    const { relay } = this;
-    const { pins, recorder, connection } = this.#line;
-    if (!relay || pins.route || this.#route === 'relay') return false;
-    this.#route = 'relay';
-    recorder.record({
-      type: 'route',
-      connection: connection.id,
-      route: 'relay',
-      blindSpots: relay.blindSpots,
-    });
-    this.#line.note('moved to the relay', reason);
-    return true;
+    const mayMove = this.relay !== undefined && !this.#line.pins.route && this.#route === 'direct';
+    if (mayMove) this.#take('relay', 'moved to the relay', reason);
+    return mayMove;
   }
 
   networkFor({ url, pace, channel, headers }: Outgoing): Network {
     const line = this.#line;
     if (channel === 'webhook') return this.relay ?? NO_RELAY;
+    if (
+      this.#route === 'relay' &&
+      !this.relay &&
+      !line.pins.route &&
+      !whyNotDirect(line.address, line.userHeaders, line.pageOrigin)
+    ) {
+      this.#take('direct', 'back to the direct route', 'The companion has stopped.');
+    }
     if (this.#route === 'direct' && line.trusts(url)) {
       const slots = line.recorder.slotsFor(this.current, url);
       const obstacle = whyNotDirect(new URL(url), headers, line.pageOrigin);
@@ -72,11 +71,18 @@ export class Router {
     if (line.trusts(url)) this.current.trust?.(url);
     return this.current;
   }
+
+  #take(route: Route, title: string, reason: string): void {
+    const { recorder, connection } = this.#line;
+    this.#route = route;
+    recorder.record({ type: 'route', connection: connection.id, route, blindSpots: this.current.blindSpots });
+    this.#line.note(title, reason);
+  }
 }
 
 const NO_RELAY: Network = {
   route: 'relay',
   blindSpots: [],
   slots: () => Infinity,
-  send: () => Promise.reject(new Error('the companion is not running')),
+  send: () => Promise.reject(new Error(COMPANION_GONE)),
 };

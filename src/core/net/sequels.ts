@@ -2,6 +2,7 @@
 import { headerValue } from '../capture/headers';
 import { redirectTarget, type Exchange } from '../model/exchange';
 import { originOf } from './address';
+import { isListening } from './diagnose-reach';
 import type { Line } from './line';
 import { HIDDEN_REDIRECT } from './ports';
 import { preflightFor, whyPreflightRefuses } from './preflight';
@@ -9,6 +10,8 @@ import { Probes } from './probes';
 import type { Outgoing, Sequel } from './transfer';
 
 const MAX_REDIRECTS = 10;
+const THROUGH_RELAY = 'sending it through the relay';
+const HARMLESS = 'It is not a call of yours, and does no harm twice.';
 
 export async function sequelOf(
   line: Line,
@@ -39,10 +42,18 @@ function redirected(line: Line, request: Outgoing, target: URL): Sequel | undefi
   return { request: { ...request, url: target.href }, title: 'following the redirect', text };
 }
 
+const isHarmlessTwice = ({ cause, pace, method, isRaw }: Outgoing): boolean =>
+  cause.operation === undefined || pace === 'cancel' || (method === 'GET' && !isRaw);
+
+function notAgain(line: Line, { cause }: Outgoing): undefined {
+  line.note('not sent again', 'The server may have received it. Send it again if that is safe.', cause);
+}
+
+/** The status is hidden too, and a 303 follows a call that has run. If a HEAD is redirected as well, the address itself is. */
 async function pastHiddenRedirect(line: Line, request: Outgoing): Promise<Sequel | undefined> {
-  if (line.router.move('The server redirects, and a page cannot see where to.')) {
-    return { request, title: 'sending it through the relay', text: 'It was redirected, so it has not run.' };
-  }
+  const reason = 'The server redirects, and a page cannot see where to.';
+  if (isHarmlessTwice(request) && line.router.move(reason))
+    return { request, title: THROUGH_RELAY, text: HARMLESS };
   const purpose = 'where does the redirect lead?';
   const head = {
     method: 'HEAD',
@@ -53,30 +64,36 @@ async function pastHiddenRedirect(line: Line, request: Outgoing): Promise<Sequel
     purpose,
   } satisfies Outgoing;
   const target = (await new Probes(line).ask(head))?.response?.redirectedTo;
-  return target === undefined ? undefined : redirected(line, request, new URL(target));
+  if (target !== undefined) return redirected(line, request, new URL(target));
+  line.router.move(reason);
+  return isHarmlessTwice(request) ? undefined : notAgain(line, request);
 }
 
 async function throughRelay(line: Line, request: Outgoing, exchange: Exchange): Promise<Sequel | undefined> {
-  const { router, pageOrigin } = line;
-  if (exchange.vantage.route !== 'direct' || !pageOrigin || !line.trusts(request.url)) return undefined;
-  const blocked = `The browser let no response through from ${originOf(request.url)}: CORS, or nothing listening.`;
-  if (!router.move(blocked) && router.route !== 'relay') return undefined;
+  const { router, pageOrigin, connection } = line;
+  if (
+    exchange.vantage.route !== 'direct' ||
+    !pageOrigin ||
+    !line.trusts(request.url) ||
+    !router.relay ||
+    line.pins.route
+  )
+    return undefined;
+  // A server that the page has reached before, and that is now down, is no reason to leave the direct route.
+  if (connection.identity && router.route === 'direct' && !(await isListening(request.url, new Probes(line))))
+    return undefined;
+  router.move(
+    `The browser let no response through from ${originOf(request.url)}: CORS, or nothing listening.`,
+  );
+  if (isHarmlessTwice(request)) return { request, title: THROUGH_RELAY, text: HARMLESS };
 
-  const title = 'sending it through the relay';
-  if (request.cause.operation === undefined || request.pace === 'cancel' || request.method === 'GET') {
-    return { request, title, text: 'It is not a call of yours, and does no harm twice.' };
-  }
   const { method, headers } = exchange.request;
   const needsPreflight = headerValue(headers, 'content-type')?.includes('json');
   const preflight =
     needsPreflight && (await new Probes(line).ask(preflightFor(exchange.request, pageOrigin)));
   const refusal =
     preflight && preflight.response && whyPreflightRefuses(preflight.response, method, headers, pageOrigin);
-  if (refusal) return { request, title, text: `${refusal} So the browser never sent it.` };
-  line.note(
-    'not sent again',
-    'The server may have received it. Send it again if that is safe.',
-    request.cause,
-  );
-  return undefined;
+  return refusal
+    ? { request, title: THROUGH_RELAY, text: `${refusal} So the browser never sent it.` }
+    : notAgain(line, request);
 }

@@ -2,7 +2,7 @@ import type { BlindSpot } from '../capture/records';
 import { toBytes } from '../framing/bytes';
 import { originOf } from '../net/address';
 import { PieceQueue } from '../net/piece-queue';
-import type { Head, HttpRequest, HttpResponse, Network } from '../net/ports';
+import { COMPANION_GONE, type Head, type HttpRequest, type HttpResponse, type Network } from '../net/ports';
 import { costOf, pack, WINDOW_BYTES, type CompanionMessage, type PageMessage } from './messages';
 
 interface Stream {
@@ -79,7 +79,7 @@ export class RelayClient implements Network {
   }
 
   close(): void {
-    for (const stream of this.#streams.keys()) this.#fail(stream, 'the companion has stopped');
+    for (const stream of this.#streams.keys()) this.#fail(stream, COMPANION_GONE);
   }
 
   #fail(id: number, reason: string): void {

@@ -17,6 +17,15 @@ export const costOf = (bytes: Uint8Array): number => bytes.length + 64;
 /** A request for this address streams what the tap has seen, a `TapEntry` in each piece. */
 export const TAP_URL = 'tap:';
 
+/** With a file's index after it, this streams a file that was named on the command line. */
+export const FILE_URL = 'named-file:';
+
+export interface NamedFile {
+  index: number;
+  name: string;
+  size: number;
+}
+
 export interface TapEntry {
   observation: Observation;
   time: number;
@@ -24,6 +33,8 @@ export interface TapEntry {
 
 /** Something that was named on the command line. */
 export interface Target {
+  /** Its key in a config. */
+  name?: string | undefined;
   address: string;
   headers: Header[];
   pins: Pins;
@@ -31,6 +42,9 @@ export interface Target {
 
 export interface Hello {
   targets: Target[];
+  /** A config's entries that cannot be used. */
+  skipped?: { name: string; problem: string }[] | undefined;
+  files?: NamedFile[];
   tap?: { address: string; since: number } | undefined;
 }
 

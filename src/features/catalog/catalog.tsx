@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
 import { selectItem, showShelf, useCatalogSelection } from '../../state/catalog-selection';
-import { useDraft } from '../../state/drafts';
+import { useScratch } from '../../state/drafts';
 import { revealRow } from '../../state/view';
 import { Hint } from '../../ui/pane';
 import { Tabs } from '../../ui/tabs';
@@ -13,9 +13,9 @@ import { ItemList } from './item-list';
 const SHORT_LIST = 8;
 
 export function Catalog({ connection }: { connection: ConnectionView }): ReactElement {
-  const { address, isObserved } = connection;
+  const { place, isObserved } = connection;
   const { catalog, shelves, shelf, itemsOn, item } = useCatalogSelection(connection);
-  const [search, setSearch] = useDraft(`${address} ${shelf} search`, '');
+  const [search, setSearch] = useScratch(`${place} ${shelf} search`, '');
   const all = itemsOn(shelf);
   const canSearch = all.length > SHORT_LIST && shelf !== 'more';
   const needle = canSearch ? search.trim().toLowerCase() : '';
@@ -36,7 +36,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
       label="What the server offers"
       tabs={shelves}
       value={shelf}
-      onChange={(next) => showShelf(address, next)}
+      onChange={(next) => showShelf(place, next)}
       renderTab={(tab) =>
         tab === 'more' ? 'More' : `${tab[0]!.toUpperCase()}${tab.slice(1)} ${itemsOn(tab).length}`
       }
@@ -56,7 +56,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
         key={shelf}
         items={items}
         selected={item ? items.indexOf(item) : -1}
-        onSelect={(index) => selectItem(address, shelf, items[index]!)}
+        onSelect={(index) => selectItem(place, shelf, items[index]!)}
       />
       {items.length === 0 && <Hint>{whyEmpty()}</Hint>}
     </Tabs>

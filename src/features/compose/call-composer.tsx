@@ -26,10 +26,10 @@ interface CallComposerProps {
   call: ItemCall;
 }
 
-/** A field's broken text is not in the values. It goes back in under the field's name. */
+/** A field's broken text is not in the values. That of a top-level field goes back in under its name. */
 function withBrokenFields(values: string, form: HTMLFormElement): string {
   const broken = Array.from(
-    form.querySelectorAll<HTMLTextAreaElement>('textarea:invalid'),
+    form.querySelectorAll<HTMLTextAreaElement>(`textarea:invalid:not(fieldset *)`),
     ({ labels, value }) => [labels[0]?.textContent ?? '', value] as const,
   );
   return withMembers(compact(values), Object.fromEntries(broken));
@@ -55,6 +55,7 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
   return (
     <SendForm
       ref={form}
+      inputs={{ key: draftKey, value: values, describe: compact, restore: setValues }}
       send={send(call)}
       alternatives={item.alternatives?.map(({ label, call: way }) => ({ label, send: send(way) }))}
       problem={problem}

@@ -8,6 +8,8 @@ import { RawComposer } from './raw-composer';
 
 export function Composer({ connection }: { connection: ConnectionView }): ReactElement | undefined {
   const { shelf, item } = useCatalogSelection(connection);
+  if (connection.isObserved && connection.phase === 'recorded')
+    return <Hint>This is another client’s traffic, as it was recorded.</Hint>;
   if (connection.isObserved) {
     return (
       <Hint>
@@ -19,7 +21,7 @@ export function Composer({ connection }: { connection: ConnectionView }): ReactE
   if (shelf === 'skills') return <MessageComposer connection={connection} skill={item} />;
   if (item === RAW_ITEM) return <RawComposer connection={connection} />;
   if (!item?.call) return undefined;
-  const draftKey = valuesKey(connection.address, item);
+  const draftKey = valuesKey(connection.place, item);
   return (
     <CallComposer key={draftKey} connection={connection} draftKey={draftKey} item={item} call={item.call} />
   );

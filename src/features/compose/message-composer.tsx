@@ -23,11 +23,11 @@ interface MessageComposerProps {
 }
 
 export function MessageComposer({ connection, skill }: MessageComposerProps): ReactElement {
-  const { id, address, contextId } = connection;
+  const { id, place, contextId } = connection;
   const examples = skill?.examples ?? [];
   // Until the user writes something, the box follows the selected skill.
-  const [text, setText] = useDraft(`${address} message`, examples[0] ?? '');
-  const [extras, setExtras] = useDraft<MessageDraft>(`${address} message extras`, PLAIN);
+  const [text, setText] = useDraft(`${place} message`, examples[0] ?? '');
+  const [extras, setExtras] = useDraft<MessageDraft>(`${place} message extras`, PLAIN);
   const [view, setView] = useDraft('message view', 'Form');
   const draft: MessageDraft = {
     ...extras,
@@ -41,7 +41,15 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
   }
 
   return (
-    <SendForm send={send}>
+    <SendForm
+      send={send}
+      inputs={{
+        key: `${place} message`,
+        value: { text, extras },
+        describe: (kept) => kept.text,
+        restore: (kept) => (setText(kept?.text), setExtras(kept?.extras)),
+      }}
+    >
       <Tabs label="View" tabs={VIEWS} value={view} onChange={setView} className={styles.snug}>
         {view === 'Wire preview' && (
           <WirePreview of={[id, draft]} ask={() => engine.previewMessage(id, draft)} />

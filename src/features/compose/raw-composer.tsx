@@ -13,20 +13,28 @@ import styles from './composer.module.css';
 import { SendForm } from './send-form';
 
 export function RawComposer({
-  connection: { id, address, identity },
+  connection: { id, place, identity },
 }: {
   connection: ConnectionView;
 }): ReactElement {
   const template = async (): Promise<RawDraft> => draftOf(await engine.rawTemplate(id));
   const { data: initial, problem } = useAnswer(['raw template', id], template);
-  const [draft, setDraft] = useDraft<RawDraft | undefined>(rawKey(address), initial);
+  const [draft, setDraft] = useDraft<RawDraft | undefined>(rawKey(place), initial);
   const { run, error } = useCommand();
   if (!draft) return <Hint>{problem}</Hint>;
 
   const edit = (changes: Partial<RawDraft>): void => setDraft({ ...draft, ...changes });
   const isOnChannel = draft.method === 'SEND';
   return (
-    <SendForm send={async () => engine.sendRaw(id, requestOf(draft))}>
+    <SendForm
+      inputs={{
+        key: rawKey(place),
+        value: draft,
+        describe: ({ body, method }) => body || method,
+        restore: setDraft,
+      }}
+      send={async () => engine.sendRaw(id, requestOf(draft))}
+    >
       <div className={styles.body}>
         {!isOnChannel && (
           <>

@@ -1,12 +1,15 @@
 import { useState, type ReactElement, type ReactNode, type Ref } from 'react';
+import { remember } from '../../state/recents';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { Problem } from '../../ui/pane';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/submit-shortcut';
 import styles from './composer.module.css';
+import { SavedInputs, type Inputs } from './saved-inputs';
 
-interface SendFormProps {
+interface SendFormProps<T> {
+  inputs: Inputs<T>;
   ref?: Ref<HTMLFormElement>;
   send: () => Promise<unknown>;
   /** Other ways to send the same values. */
@@ -20,8 +23,8 @@ interface SendFormProps {
   children: ReactNode;
 }
 
-export function SendForm(props: SendFormProps): ReactElement {
-  const { ref, send, alternatives, onSent, problem, openRaw, footnote, children } = props;
+export function SendForm<T>(props: SendFormProps<T>): ReactElement {
+  const { ref, inputs, send, alternatives, onSent, problem, openRaw, footnote, children } = props;
   const [wasHeldBack, setWasHeldBack] = useState(false);
   const { run, error } = useCommand();
 
@@ -29,7 +32,7 @@ export function SendForm(props: SendFormProps): ReactElement {
     if (problem) return;
     setWasHeldBack(false);
     useView.setState({ isFollowing: true });
-    run(command);
+    run(() => command().then(() => remember(inputs.key, inputs.value)));
     onSent?.();
   }
 
@@ -69,6 +72,7 @@ export function SendForm(props: SendFormProps): ReactElement {
           ) : (
             !alternatives?.length && <span>{SUBMIT_SHORTCUT}</span>
           )}
+          <SavedInputs inputs={inputs} />
         </div>
       </div>
     </form>

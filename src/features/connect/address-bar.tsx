@@ -13,24 +13,21 @@ import { readPasted, type PastedTarget } from '../../core/formats/pasted';
 import { originOf, parseAddress } from '../../core/net/address';
 import { UsageError } from '../../core/net/usage-error';
 import { connectAfresh } from '../../state/connect';
+import { remember } from '../../state/recents';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { Select } from '../../ui/labelled';
 import { Suggestions } from '../../ui/suggestions';
 import styles from './address-bar.module.css';
-import { BLANK_FORM, filledFrom, headersOf, targetsOf, type AddressForm } from './address-form';
+import { filledFrom, headersOf, targetsOf, type AddressForm } from './address-form';
 import { ConnectOptions } from './connect-options';
+import { linkedAddress, useAddressForm } from './use-address-form';
 
 const ROUTES: [Route | '', string][] = [
   ['', 'Auto'],
   ['direct', 'Direct'],
   ['relay', 'Relay'],
 ];
-
-/** The address in a `#connect=…` link. It only fills the box: a link alone never sends a request. */
-function linkedAddress(): string | undefined {
-  return new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('connect') ?? undefined;
-}
 
 function reportingMistakes(work: () => void): void {
   try {
@@ -42,7 +39,7 @@ function reportingMistakes(work: () => void): void {
 }
 
 export function AddressBar(): ReactElement {
-  const [form, setForm] = useState(() => ({ ...BLANK_FORM, address: linkedAddress() ?? '' }));
+  const [form, setForm] = useAddressForm();
   const [question, ask] = useState<ReactNode>();
   /** Where each value that is in the fields has been sent. */
   const sentTo = useRef(new Map<string, string[]>());
@@ -81,7 +78,11 @@ export function AddressBar(): ReactElement {
     }
     for (const value of values) sentTo.current.set(value, [...(sentTo.current.get(value) ?? []), ...origins]);
     // Each failure shows by itself.
-    void Promise.allSettled(targets.map(connectAfresh));
+    void Promise.allSettled(
+      targets.map(async (target) =>
+        remember('addresses', { address: (await connectAfresh(target)).address }),
+      ),
+    );
   }
 
   /** The box itself would drop the line breaks, on which comments and shell commands depend. */

@@ -3,7 +3,7 @@ import type { Pins, ProtocolId } from '../../core/capture/records';
 import { PINNABLE } from '../../core/engine/pins';
 import { transportName } from '../../core/model/phrases';
 import { Button } from '../../ui/button';
-import { CodeArea, Labelled, Select } from '../../ui/labelled';
+import { Checkbox, CodeArea, Labelled, Select } from '../../ui/labelled';
 import { Popover } from '../../ui/popover';
 import styles from './address-bar.module.css';
 import type { AddressForm } from './address-form';
@@ -30,16 +30,18 @@ export function ConnectOptions({ form, onChange }: ConnectOptionsProps): ReactEl
       label="Options"
       trigger={<Button>Options{count > 0 && <span className={styles.count}>{count}</span>}</Button>}
     >
-      <Labelled
-        label="Extra headers"
-        hint="One a line. They go only to the address’s origin, and are not stored."
-      >
+      <Labelled label="Extra headers" hint="One a line. They go only to the address’s origin.">
         <CodeArea
           placeholder="X-Api-Key: …"
           value={headerLines}
           onChange={(lines) => onChange({ ...form, headerLines: lines })}
         />
       </Labelled>
+      <Checkbox
+        label="Keep the credentials and the session id with the capture"
+        value={pins.keepsCredentials === true}
+        onChange={(keeps) => pin({ keepsCredentials: keeps || undefined })}
+      />
       <div className={styles.pins}>
         <Labelled label="Protocol">
           <Select

@@ -2,7 +2,9 @@ import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { joined } from '../../core/model/phrases';
+import { useCompanion } from '../../state/companion';
 import { disconnect } from '../../state/connect';
+import { setFailed } from '../../state/join-companion';
 import { useActiveConnection, useConnections } from '../../state/queries';
 import { useView } from '../../state/view';
 import { ConnectionMark } from '../../ui/badges';
@@ -10,11 +12,33 @@ import styles from './connection-chips.module.css';
 
 export function ConnectionChips(): ReactElement {
   const active = useActiveConnection();
+  const failedServers = useView((view) => view.failedServers);
   const open = useConnections().filter(({ phase }) => phase !== 'failed' && phase !== 'closed');
   return (
     <ul aria-label="Connections" className={styles.chips}>
       {open.map((connection) => (
         <Chip key={connection.id} connection={connection} isActive={connection.id === active?.id} />
+      ))}
+      {failedServers.map(([name, failed]) => (
+        <li key={name} className={styles.chip} data-phase="lost">
+          <button
+            type="button"
+            className={styles.pick}
+            title="Show why"
+            onClick={() => useView.setState({ failedTarget: undefined, ...failed })}
+          >
+            <span className={styles.name}>{name}</span>
+            <span className={styles.protocol}>failed</span>
+          </button>
+          <button
+            type="button"
+            className={styles.close}
+            aria-label={`Close ${name}`}
+            onClick={() => setFailed(name, undefined)}
+          >
+            <X size={12} />
+          </button>
+        </li>
       ))}
     </ul>
   );
@@ -22,15 +46,20 @@ export function ConnectionChips(): ReactElement {
 
 function standing({ phase, identity, route, isObserved }: ConnectionView): string {
   if (phase === 'connecting') return 'detecting…';
+  if (phase === 'recorded') return 'recorded';
   if (phase !== 'connected') return phase === 'lost' ? 'lost' : 'trying again…';
   return joined(
     identity && `${identity.protocol.toUpperCase()} ${identity.version}`,
-    isObserved ? 'tap' : route,
+    isObserved ? 'tap' : identity?.transport === 'stdio' ? 'stdio' : route,
   );
 }
 
 function Chip({ connection, isActive }: { connection: ConnectionView; isActive: boolean }): ReactElement {
-  const { id, ordinal, name, address, phase } = connection;
+  const { id, ordinal, address, phase } = connection;
+  // Several entries of a config may run the same server.
+  const name =
+    useCompanion(({ hello }) => hello?.targets.find((target) => target.address === address)?.name) ??
+    connection.name;
   return (
     <li className={styles.chip} data-phase={phase}>
       <button

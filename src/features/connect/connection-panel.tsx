@@ -13,17 +13,17 @@ import { Settings } from './settings';
 
 /** How the connection in use travels, its settings, and what the user may want to decide about it. */
 export function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
-  const { id, identity, route, isObserved, notices, address } = connection;
+  const { id, identity, route, isObserved, notices, address, phase } = connection;
   return (
     <section aria-label="Server" className={styles.panel}>
       <div className={styles.line}>
         <span title={address}>
           {joined(
             identity && transportName(identity),
-            isObserved ? 'Tap' : route === 'relay' ? 'Relay' : 'Direct',
+            phase === 'recorded' ? 'Recorded' : isObserved ? 'Tap' : route === 'relay' ? 'Relay' : 'Direct',
           )}
         </span>
-        {!isObserved && (
+        {!isObserved && phase !== 'recorded' && (
           <Popover
             label="Settings"
             align="start"

@@ -3,8 +3,9 @@ import { CircleAlert, TriangleAlert, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Diagnosis } from '../../core/capture/records';
 import { retry } from '../../state/connect';
-import { useDraft } from '../../state/drafts';
+import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
+import { connectNamed } from '../../state/join-companion';
 import { useActiveConnection } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { revealRow, useView } from '../../state/view';
@@ -17,15 +18,21 @@ import styles from './diagnosis-banner.module.css';
 export function DiagnosisBanner(): ReactElement | undefined {
   const failure = useView((view) => view.failure);
   const failedTarget = useView((view) => view.failedTarget);
+  const failedServers = useView((view) => view.failedServers);
   const connection = useActiveConnection();
-  const [dismissed, dismiss] = useDraft(`${connection?.id} dismissed warning`, '');
+  const [dismissed, dismiss] = useScratch(`${connection?.id} dismissed warning`, '');
   const { run } = useCommand();
   if (failure) {
-    // Nobody types a process's address, so there is none in the box to connect to again.
-    const way =
-      failedTarget && (failure.retry ?? (failedTarget.address.startsWith('stdio:') && { label: 'Restart' }));
+    const way = failedTarget && failure.retry;
+    // What the companion named is not in the address box, to be connected to again.
+    const named = !way && failedServers.some(([, failed]) => failed.failure === failure) && failedTarget;
     return (
       <Banner diagnosis={failure} onDismiss={() => useView.setState({ failure: undefined })}>
+        {named && (
+          <Button variant="primary" onClick={() => run(() => connectNamed(named))}>
+            {named.address.startsWith('stdio:') ? 'Restart' : 'Try again'}
+          </Button>
+        )}
         {way && (
           <Button variant="primary" onClick={() => run(() => retry(failedTarget, way))}>
             {way.label}

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { SettingView } from '../../core/engine/connections';
-import { useDraft } from '../../state/drafts';
+import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { useSettings } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
@@ -19,7 +19,7 @@ export function Settings({ connection }: { connection: string }): ReactElement[]
 function Setting({ connection, setting }: { connection: string; setting: SettingView }): ReactElement {
   const { label, hint, control, value } = setting;
   const { run, error, isRunning } = useCommand();
-  const [text, setText] = useDraft(`${connection} setting ${label}`, value);
+  const [text, setText] = useScratch(`${connection} setting ${label}`, value);
   const set = (next: string): void =>
     run(() => engine.set(connection, label, next).then(() => setText(undefined)));
   const isText = control === 'lines' || control === 'json';

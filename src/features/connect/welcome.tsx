@@ -1,8 +1,12 @@
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { holdsStandIn } from '../../core/capture/masking/stand-ins';
 import { connectDemo } from '../../state/connect';
+import { useRecents } from '../../state/recents';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
+import { Suggestions } from '../../ui/suggestions';
+import { useAddressForm } from './use-address-form';
 import styles from './welcome.module.css';
 
 export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
@@ -16,6 +20,10 @@ export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
 }
 
 export function Welcome(): ReactElement {
+  const [form, setForm] = useAddressForm();
+  const recents = useRecents<{ address: string }>('addresses')
+    .map(({ address }) => address)
+    .filter((address) => !holdsStandIn(address));
   return (
     <div className={styles.welcome}>
       <h2>See what your server says, as it says it</h2>
@@ -31,9 +39,14 @@ export function Welcome(): ReactElement {
         <dt>stdio</dt>
         <dd>wirelens -- node server.js</dd>
       </dl>
+      <Suggestions
+        label="Recent addresses"
+        values={recents}
+        onPick={(address) => setForm({ ...form, address })}
+      />
       <div className={styles.demo}>
         <DemoButton variant="primary" />
-        <span>It runs inside this page, with no server.</span>
+        <span>It runs inside this page, with no server. Or drop a capture or a HAR file here.</span>
       </div>
     </div>
   );

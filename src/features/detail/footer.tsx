@@ -5,11 +5,10 @@ import { useCommand } from '../../state/use-command';
 import { revealRow } from '../../state/view';
 import { Button } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
+import { download } from '../../ui/download';
 import { Problem } from '../../ui/pane';
 import styles from './detail.module.css';
 import { RequestMenu } from './request-menu';
-
-const DOWNLOAD_LIFETIME_MS = 60_000;
 
 export function Footer({
   context,
@@ -22,13 +21,8 @@ export function Footer({
   const { run, error } = useCommand();
 
   async function save(): Promise<void> {
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(
-      new Blob([await engine.wholeText(row)], { type: 'application/octet-stream' }),
-    );
-    link.download = `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
+    const file = new Blob([await engine.wholeText(row)], { type: 'application/octet-stream' });
+    download(file, `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`);
   }
 
   return (

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { useCompanion } from '../../state/companion';
-import { joinCompanion } from '../../state/connect';
+import { connectNamed, joinCompanion, nameOf, watchTap } from '../../state/join-companion';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
 import { Labelled, Remark } from '../../ui/labelled';
@@ -11,7 +11,7 @@ import styles from './status-bar.module.css';
 const WORDS = { absent: 'not paired', paired: 'paired', stopped: 'stopped' };
 
 export function CompanionStatus(): ReactElement {
-  const { phase, host } = useCompanion();
+  const { phase } = useCompanion();
   const trigger = (
     <button type="button" className={styles.companion} data-phase={phase}>
       Companion: {WORDS[phase]}
@@ -22,8 +22,25 @@ export function CompanionStatus(): ReactElement {
       <Remark>
         The companion reaches servers without CORS, starts stdio servers, and receives push notifications.
       </Remark>
-      {phase === 'paired' ? <p>This page is paired with the one at {host}.</p> : <PairingForm />}
+      {phase === 'paired' ? <Paired /> : <PairingForm />}
     </Popover>
+  );
+}
+
+function Paired(): ReactElement {
+  const { host, hello } = useCompanion();
+  const { targets, tap } = hello!;
+  const { run } = useCommand();
+  return (
+    <div className={styles.pairing}>
+      <p>This page is paired with the one at {host}.</p>
+      {targets.map((target) => (
+        <Button key={nameOf(target)} onClick={() => run(() => connectNamed(target))}>
+          Open {nameOf(target)} afresh
+        </Button>
+      ))}
+      {tap && <Button onClick={() => run(() => watchTap(tap))}>Show the tap afresh</Button>}
+    </div>
   );
 }
 

@@ -1,17 +1,19 @@
 import type { ReactElement } from 'react';
 import { byteSize, counted } from '../../core/model/phrases';
+import { useWorkspace } from '../../state/captures';
 import { useTotals } from '../../state/queries';
 import { CompanionStatus } from './companion-status';
 import styles from './status-bar.module.css';
 
 export function StatusBar(): ReactElement {
   const { rows = 0, bytes = 0, openRequests = 0 } = useTotals() ?? {};
+  const { isStored, problem } = useWorkspace();
   return (
     <footer className={styles.bar}>
       <span>
         {counted(rows, 'row')} · {byteSize(bytes)}
       </span>
-      <span>Kept until this tab is closed or reloaded</span>
+      <span>{problem ? 'Not being kept' : rows > 0 && !isStored ? 'Keeping…' : 'Kept in this browser'}</span>
       <span>{counted(openRequests, 'open request')}</span>
       <CompanionStatus />
     </footer>

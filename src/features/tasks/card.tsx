@@ -4,7 +4,7 @@ import type { CardView } from '../../core/engine/operations';
 import { partsText } from '../../core/model/content';
 import { duration, oneLine } from '../../core/model/phrases';
 import { isActive, isUnfinished } from '../../core/model/states';
-import { useDraft } from '../../state/drafts';
+import { useScratch } from '../../state/drafts';
 import { Badge, ConnectionMark } from '../../ui/badges';
 import { Button } from '../../ui/button';
 import { PartList } from '../../ui/part-list';
@@ -23,7 +23,7 @@ export const Card = memo(function Card({
   isNewest: boolean;
 }): ReactElement {
   const { id, title, state, trail, until, output, actions } = card;
-  const [folding, setFolding] = useDraft(`${id} folding`, isNewest ? 'open' : 'folded');
+  const [folding, setFolding] = useScratch(`${id} folding`, isNewest ? 'open' : 'folded');
   const canFold = !isUnfinished(state);
   const isOpen = !canFold || folding === 'open';
   return (

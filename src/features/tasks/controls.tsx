@@ -49,7 +49,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
       <form
         ref={answerForm}
         className={styles.fields}
-        // Enter sends the words as they are. It must never stand for a yes.
+        // Enter in Reply sends the words as they are, and never stands for a yes. A form is submitted.
         onSubmit={submit(steering?.type === 'text' ? 'steer' : 'approve')}
       >
         {question && <QuestionView operation={id} question={question} />}

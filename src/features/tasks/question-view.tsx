@@ -51,7 +51,7 @@ export function QuestionView({ operation, question }: QuestionViewProps): ReactE
 export function ExpiredQuestion(props: QuestionViewProps): ReactElement {
   return (
     <div className={styles.expired}>
-      <Remark>Expired: the server withdrew this question, so it cannot be answered.</Remark>
+      <Remark>Expired: this question can no longer be answered.</Remark>
       <QuestionView {...props} />
     </div>
   );

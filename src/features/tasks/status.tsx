@@ -5,6 +5,7 @@ import { ACTION_LABELS, type Action } from '../../core/model/action';
 import type { Excerpt } from '../../core/model/content';
 import type { Progress } from '../../core/model/operation';
 import { counted, duration } from '../../core/model/phrases';
+import { isUnfinished } from '../../core/model/states';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/badges';
 import { PartList } from '../../ui/part-list';
@@ -41,7 +42,13 @@ export function ProgressBar({ progress: { done, total } }: { progress: Progress 
 }
 
 /** Nothing times out, so the user is shown how long nothing has happened. */
-export function Wait({ card: { state, isQueued, idleFor } }: { card: CardView }): ReactElement | undefined {
+export function Wait({
+  card: { state, isQueued, idleFor, isLive },
+}: {
+  card: CardView;
+}): ReactElement | undefined {
+  if (!isLive && isUnfinished(state))
+    return <p className={styles.gist}>As it stood when the recording stopped.</p>;
   if (state === 'submitted' && isQueued)
     return <p className={styles.gist}>Not sent yet: it waits for its turn.</p>;
   return idleFor > NOTABLE_SILENCE_MS ? (

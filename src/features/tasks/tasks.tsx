@@ -32,7 +32,9 @@ export function Tasks(): ReactElement {
   useEffect(() => {
     // A card that grows must push the others down, not itself out of sight.
     list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
-    scroller.current?.scrollTo({ top: 0 });
+    // A new card is shown, unless the user is typing in another.
+    if (!scroller.current?.querySelector(':is(input, textarea):focus'))
+      scroller.current?.scrollTo({ top: 0 });
   }, [list, total]);
 
   const showWaiting = (): void => list.scrollToIndex(counts!.firstWaiting, { align: 'start' });

@@ -3,7 +3,7 @@ import type { CardView } from '../../core/engine/operations';
 import { compact } from '../../core/json/text';
 import type { Question } from '../../core/model/question';
 import type { Input } from '../../core/net/driver';
-import { setDraft, useDraft } from '../../state/drafts';
+import { setScratch, useScratch } from '../../state/drafts';
 import { initialValue } from '../../ui/schema-form/initial-value';
 
 export interface Inputs {
@@ -27,7 +27,7 @@ export function useAnswerDraft(
     [schema, data, kind],
   );
   // A server may ask a different question under the same key, which the last answer would not fit.
-  const [json, set] = useDraft(`${operation} ${kind} ${id} ${JSON.stringify(schema ?? data)}`, blank);
+  const [json, set] = useScratch(`${operation} ${kind} ${id} ${JSON.stringify(schema ?? data)}`, blank);
   return [json, set, json !== blank];
 }
 
@@ -35,19 +35,19 @@ export function useAnswerDraft(
 export function useInputs({ id, question, controls: { steering }, actions }: CardView): Inputs {
   const [answer] = useAnswerDraft(id, question, 'approve');
   const [refusal] = useAnswerDraft(id, question, 'decline');
-  const [values, setValues] = useDraft(
+  const [values, setValues] = useScratch(
     `${id} arguments`,
     steering?.type === 'arguments' ? steering.current : '',
   );
 
   // The box empties once its text has arrived, so that a refused reply is still there to send again.
   const delivered = actions.findLast(({ outcome }) => outcome === 'delivered');
-  const [reply, setReply] = useDraft(`${id} reply`, '');
-  const [cleared, setCleared] = useDraft(`${id} reply cleared after`, '');
+  const [reply, setReply] = useScratch(`${id} reply`, '');
+  const [cleared, setCleared] = useScratch(`${id} reply cleared after`, '');
   useEffect(() => {
     if (!delivered || delivered.id === cleared) return;
     setCleared(delivered.id);
-    if (delivered.input === reply || delivered.input?.endsWith(`\n${reply}`)) setDraft(`${id} reply`, '');
+    if (delivered.input === reply || delivered.input?.endsWith(`\n${reply}`)) setScratch(`${id} reply`, '');
   }, [id, delivered, cleared, reply, setCleared]);
 
   function inputFor(kind: 'approve' | 'decline' | 'steer'): Input {

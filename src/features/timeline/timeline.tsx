@@ -9,7 +9,7 @@ import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
 
 /** `whenEmpty` is shown until the first row arrives. */
-export function Timeline({ whenEmpty }: { whenEmpty: ReactNode }): ReactElement {
+export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions: ReactNode }): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const { window, height, windowTop, visibleRows, onScroll } = useRowScroll(scroller);
   const filter = useView((view) => view.filter);
@@ -26,7 +26,9 @@ export function Timeline({ whenEmpty }: { whenEmpty: ReactNode }): ReactElement 
 
   return (
     <div className={styles.timeline}>
-      <Toolbar matches={total} isSearching={isSearching} />
+      <Toolbar matches={total} isSearching={isSearching}>
+        {actions}
+      </Toolbar>
       <div
         role="grid"
         aria-label="Timeline"

@@ -1,5 +1,5 @@
 import { ArrowDownToLine } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { FilterError, parseFilter } from '../../core/model/filter';
 import { counted } from '../../core/model/phrases';
 import { useView } from '../../state/view';
@@ -7,7 +7,13 @@ import { Button } from '../../ui/button';
 import { Problem } from '../../ui/pane';
 import styles from './timeline.module.css';
 
-export function Toolbar({ matches, isSearching }: { matches: number; isSearching: boolean }): ReactElement {
+interface ToolbarProps {
+  matches: number;
+  isSearching: boolean;
+  children: ReactNode;
+}
+
+export function Toolbar({ matches, isSearching, children }: ToolbarProps): ReactElement {
   const filter = useView((view) => view.filter);
   const isFollowing = useView((view) => view.isFollowing);
   const [broken, setBroken] = useState<{ text: string; problem: string }>();
@@ -48,6 +54,7 @@ export function Toolbar({ matches, isSearching }: { matches: number; isSearching
           <ArrowDownToLine size={13} />
           {isFollowing ? 'Following' : 'Follow'}
         </Button>
+        {children}
       </div>
       <Problem>{broken?.problem}</Problem>
     </div>

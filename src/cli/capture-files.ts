@@ -1,0 +1,68 @@
+import { accessSync, constants, createReadStream, createWriteStream, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ReadableStream } from 'node:stream/web';
+import type { Engine } from '../core/engine/engine';
+import type { HttpResponse, Piece } from '../core/net/ports';
+import { UsageError } from '../core/net/usage-error';
+import { plainReason } from './terminal';
+
+export interface CaptureFile {
+  path: string;
+  name: string;
+  size: number;
+}
+
+/** Reads as far as it takes to know that the page will be able to open it. */
+export async function checkedFile(path: string): Promise<CaptureFile> {
+  const bytes = createReadStream(path);
+  bytes.on('error', () => {});
+  try {
+    await (await import('../core/formats/read-recording')).readRecording(bytes);
+    return { path, name: basename(path), size: statSync(path).size };
+  } catch (error) {
+    throw new UsageError(`${path} cannot be opened: ${plainReason(error)}`);
+  } finally {
+    bytes.destroy();
+  }
+}
+
+export function fileResponse({ path }: CaptureFile, signal: AbortSignal): HttpResponse {
+  const pieces: AsyncIterator<Buffer> = createReadStream(path, { signal })
+    .on('error', () => {})
+    [Symbol.asyncIterator]();
+  return {
+    head: { status: 200, statusText: 'OK', headers: [] },
+    read: () => pieces.next().then((next): Piece | object => (next.done ? {} : { bytes: next.value })),
+  };
+}
+
+/** Before anything is sent, since it would be too late afterwards. */
+export function checkWritable(path: string): void {
+  try {
+    accessSync(dirname(resolve(path)), constants.W_OK);
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error('it is not a file');
+  } catch (error) {
+    throw new UsageError(`${path} cannot be written: ${plainReason(error)}.`);
+  }
+}
+
+/** The name picks the format. The file is replaced whole, so that a reader never finds half of one. */
+export async function saveCapture(engine: Engine, path: string): Promise<void> {
+  const format = /\.har(\.gz)?$/i.test(path)
+    ? 'har'
+    : /\.otlp(\.json)?(\.gz)?$/i.test(path)
+      ? 'otlp'
+      : 'wirelens';
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    const bytes = await engine.exported({ format, gzip: /\.gz$/i.test(path) });
+    await pipeline(Readable.fromWeb(bytes as ReadableStream), createWriteStream(partial));
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    throw new UsageError(`${path} cannot be written: ${plainReason(error)}.`);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Header } from '../records';
+import { learnFromUser, maskHeader } from './mask-record';
+import { Secrets } from './secrets';
+
+/** Masks what the user typed. It learns nothing, or every keystroke of a token would become a secret of its own. */
+export function maskDraft(draft: unknown, known: Secrets): unknown {
+  const secrets = new Secrets({ values: known.knownValues });
+
+  function mask(value: unknown, key: string): unknown {
+    if (typeof value === 'string') return key === 'base64' ? value : maskText(value, key);
+    if (Array.isArray(value)) return value.map((item) => mask(item, key));
+    if (typeof value !== 'object' || !value) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, mask(member, name)]));
+  }
+
+  function maskText(text: string, key: string): string {
+    if (key === 'address' || key === 'url') learnFromUser(text, [], secrets);
+    if (key !== 'headerLines') return secrets.text(text);
+    return text.replace(/^([^:\n]+): *(.*)$/gm, (_, name: string, value: string) => {
+      const header: Header = [name, value];
+      learnFromUser('', [header], secrets);
+      return maskHeader(header, secrets).join(': ');
+    });
+  }
+
+  return mask(draft, '');
+}

@@ -1,0 +1,129 @@
+import { Capture, type Entry } from '../capture/capture';
+import { entriesOf, type Sized } from '../capture/entries';
+import { CaptureMask } from '../capture/masking/capture-mask';
+import { Secrets, type Masked, type MaskMore } from '../capture/masking/secrets';
+import type { CaptureInfo } from '../formats/recording';
+import { encodeUtf8 } from '../framing/bytes';
+import { parseFilter } from '../model/filter';
+import { Model } from '../model/model';
+import { Payloads } from '../model/payloads';
+import { RowSelection } from '../model/row-selection';
+import { paced } from '../net/pacing';
+import { UsageError } from '../net/usage-error';
+import type { EngineContext } from './context';
+import { Excerpt } from './excerpting';
+
+export type ExportFormat = 'wirelens' | 'har' | 'otlp';
+
+export interface ExportOptions {
+  format: ExportFormat;
+  name?: string | undefined;
+  /** Only the rows that match, with the requests that they belong to. */
+  filter?: string | undefined;
+  mask?: MaskMore | undefined;
+  gzip?: boolean | undefined;
+}
+
+export interface ExportApi {
+  /** What an export would mask, beyond what is masked already. */
+  masked(mask: MaskMore): Promise<Masked[]>;
+  /** For a caller in the same thread. */
+  exported(options: ExportOptions): Promise<ReadableStream<Uint8Array>>;
+}
+
+type Writer = (
+  info: CaptureInfo,
+  entries: AsyncIterable<Entry>,
+  context: EngineContext,
+) => Promise<AsyncIterable<string>>;
+
+const WRITERS: Record<ExportFormat, Writer> = {
+  wirelens: async (info, entries) =>
+    (await import('../formats/capture-file/write')).captureFileLines(info, entries),
+  har: async (info, entries) => (await import('../formats/har/write')).harText(info, entries),
+  // From a model of the masked records, so that no secret can reach a span.
+  async otlp(info, entries, { model: { protocols } }) {
+    const [capture, model] = [new Capture(), new Model(protocols)];
+    capture.subscribe((record, bytes) => model.ingest(record, bytes));
+    for await (const entry of entries) capture.append(...entry);
+    return (await import('../formats/otlp')).otlpText(info, model, new Payloads(capture, model));
+  },
+};
+
+const PIECE_CHARACTERS = 65_536;
+const SCAN_SLICE_MS = 8;
+
+export function exportApi(context: EngineContext): ExportApi {
+  const { capture, model, payloads, recorder } = context;
+  const { clock } = recorder;
+
+  /** Twice, since a value may turn up before the place that shows it to be a secret. */
+  async function maskAll(
+    more: MaskMore | undefined,
+    limit: number,
+  ): Promise<{ secrets: Secrets; mask: CaptureMask; records: Sized[] }> {
+    const secrets = new Secrets(more);
+    async function pass(): Promise<{ mask: CaptureMask; records: Sized[] }> {
+      const mask = new CaptureMask(capture, secrets);
+      const records: Sized[] = [];
+      secrets.restartNumbering();
+      for (; mask.done.records < limit; await clock.nextTask())
+        records.push(...(await mask.step(limit)).records);
+      return { mask, records };
+    }
+    await pass();
+    return { secrets, ...(await pass()) };
+  }
+
+  async function* excerpted(
+    entries: AsyncIterable<Entry>,
+    filter: string,
+    rowLimit: number,
+  ): AsyncGenerator<Entry> {
+    const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
+    for (; selection.scanned < rowLimit; await clock.nextTask()) {
+      const deadline = clock.now() + SCAN_SLICE_MS;
+      await selection.scan(() => clock.now() > deadline);
+    }
+    const excerpt = new Excerpt(
+      model,
+      selection.slice(0, Infinity).filter((row) => row < rowLimit),
+    );
+    let index = 0;
+    for await (const entry of entries) yield* excerpt.of(entry, index, capture.at(index++));
+  }
+
+  return {
+    masked: async (more) => (await maskAll(more, capture.length)).secrets.masked,
+
+    async exported({ format, name, filter = '', mask: more, gzip }) {
+      if (!Object.hasOwn(WRITERS, format))
+        throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
+      parseFilter(filter);
+      const rowLimit = model.rows.length;
+      const { secrets, mask, records } = await maskAll(more, capture.length);
+      const all = paced(
+        entriesOf(records, (index) => mask.segment(index)),
+        clock,
+      );
+      const info = { name: name && secrets.text(name), startedAt: recorder.startedAt ?? clock.now() };
+      const bytes = streamOf(
+        await WRITERS[format](info, filter.trim() ? excerpted(all, filter, rowLimit) : all, context),
+      );
+      return gzip ? bytes.pipeThrough(new CompressionStream('gzip')) : bytes;
+    },
+  };
+}
+
+function streamOf(texts: AsyncIterable<string>): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const iterator = texts[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      let piece = '';
+      let next: IteratorResult<string> | undefined;
+      while (piece.length < PIECE_CHARACTERS && !(next = await iterator.next()).done) piece += next.value;
+      controller.enqueue(encodeUtf8(piece));
+      if (next?.done) controller.close();
+    },
+  });
+}

@@ -1,0 +1,80 @@
+/** Takes up a connection of a capture that was opened again. */
+import { headerValue } from '../capture/headers';
+import { holdsStandIn } from '../capture/masking/stand-ins';
+import type { Header } from '../capture/records';
+import type { Connection } from '../model/connection';
+import type { Exchange } from '../model/exchange';
+import type { Model } from '../model/model';
+import type { Operation } from '../model/operation';
+import { isFinal, isUnfinished } from '../model/states';
+import type { Driver } from '../net/driver';
+import type { Line } from '../net/line';
+
+/** What masking takes out of a stored connection. */
+export interface Credentials {
+  address?: string | undefined;
+  headers?: Header[] | undefined;
+  sessionId?: string | undefined;
+}
+
+/** Which of those the user has to give again. */
+export interface Wants {
+  address: boolean;
+  headers: string[];
+  sessionId: boolean;
+}
+
+const unfinishedOf = (model: Model, { id }: Connection): Operation[] =>
+  [...model.operations.values()].filter(({ connection, state }) => connection === id && !isFinal(state));
+
+const startOf = (model: Model, operation: Operation): Exchange | undefined =>
+  [...model.exchanges.values()].findLast(
+    (exchange) => exchange.operation === operation && exchange.call?.method === operation.method,
+  );
+
+export function wantsOf(model: Model, connection: Connection): Wants {
+  const { address, headers = [] } = connection.record;
+  const isInSession = (task: Operation): boolean =>
+    headerValue(startOf(model, task)?.request.headers, 'mcp-session-id') !== undefined;
+  return {
+    address: holdsStandIn(address),
+    headers: headers.filter(([, value]) => holdsStandIn(value)).map(([name]) => name),
+    sessionId: unfinishedOf(model, connection).some(
+      (task) => task.taskId !== undefined && isUnfinished(task.state) && isInSession(task),
+    ),
+  };
+}
+
+/** They ended with the page, which could not put that on record. */
+export function closeLeftovers(line: Line): void {
+  const { recorder, connection } = line;
+  line.setStatus({ phase: 'reconnecting' });
+  for (const { request } of recorder.model.exchanges.open) {
+    if (request.connection !== connection.id) continue;
+    recorder.record({
+      type: 'close',
+      exchange: request.exchange,
+      by: 'client',
+      reason: 'the recording had stopped',
+    });
+  }
+}
+
+export function pickUpWork(line: Line, driver: Driver, sessionId: string | undefined): void {
+  const { model } = line.recorder;
+  for (const operation of unfinishedOf(model, line.connection)) {
+    const cause = { operation: operation.id };
+    if (operation.taskId !== undefined) {
+      const params = startOf(model, operation)?.call?.params.text;
+      line.note('picking up the task', `By its id, ${operation.taskId}.`, cause);
+      driver.pickUp(operation, params ? driver.freshen(params) : undefined, sessionId);
+    } else if (isUnfinished(operation.state)) {
+      line.note(
+        'not sent again',
+        'It is no task, so it ended with the page. The work may have gone on.',
+        cause,
+        'operation-lost',
+      );
+    }
+  }
+}

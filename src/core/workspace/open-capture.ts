@@ -1,0 +1,126 @@
+import { Capture, type Entry } from '../capture/capture';
+import { entriesOf, type Sized } from '../capture/entries';
+import type { Changes } from '../engine/changes';
+import { createEngine, type Engine, type Ports } from '../engine/engine';
+import type { Recording } from '../formats/recording';
+import { randomId } from '../net/random-id';
+import { Keeper } from './keeper';
+import type { Store, StoredCapture } from './store';
+
+export interface Surroundings extends Ports {
+  store: Store;
+  changes: Changes;
+}
+
+/** One capture with its engine and its keeper, for as long as this tab has it open. */
+export class OpenCapture {
+  readonly engine: Engine;
+  readonly keeper: Keeper;
+  readonly #capture = new Capture();
+  readonly #store: Store;
+  readonly #lock: Promise<(() => void) | undefined>;
+
+  private constructor(
+    { store, changes, ...ports }: Surroundings,
+    stored: StoredCapture,
+    lock: Promise<(() => void) | undefined>,
+  ) {
+    this.#store = store;
+    this.#lock = lock;
+    this.engine = createEngine(ports, this.#capture, changes);
+    const parts = {
+      store,
+      clock: ports.clock,
+      capture: this.#capture,
+      engine: this.engine,
+      onChange: () => changes.announce(),
+    };
+    this.keeper = new Keeper(parts, stored);
+  }
+
+  /** It is not stored until it has a record. */
+  static blank(surroundings: Surroundings, name?: string): OpenCapture {
+    const [id, now] = [randomId(), surroundings.clock.now()];
+    const stored = {
+      id,
+      name,
+      servers: [],
+      startedAt: now,
+      updatedAt: now,
+      rows: 0,
+      size: 0,
+      batchCount: 0,
+      secretCount: 0,
+      credentials: {},
+    };
+    const opened = new OpenCapture(
+      surroundings,
+      stored,
+      surroundings.store.lock(id, 0).catch(() => undefined),
+    );
+    opened.keeper.start();
+    return opened;
+  }
+
+  static async restored(
+    surroundings: Surroundings,
+    stored: StoredCapture,
+    unlock: () => void,
+    onProgress: (part: number) => void,
+  ): Promise<OpenCapture> {
+    const opened = new OpenCapture(surroundings, stored, Promise.resolve(unlock));
+    await opened.engine.load({
+      type: 'capture',
+      startedAt: stored.startedAt,
+      remarks: [],
+      entries: opened.#storedEntries(onProgress),
+    });
+    opened.keeper.start();
+    return opened;
+  }
+
+  get isEmpty(): boolean {
+    return this.#capture.length === 0;
+  }
+
+  get bytesInMemory(): number {
+    return this.#capture.segments.bytesInMemory;
+  }
+
+  /** A file is someone else's word, so it cannot say whom the user trusts. */
+  async fill(recording: Recording): Promise<void> {
+    async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
+      for await (const [record, bytes] of entries) {
+        if (record.type !== 'connection') yield [record, bytes];
+        else
+          yield [
+            { ...record, pins: { ...record.pins, trustedOrigins: undefined, keepsCredentials: undefined } },
+            bytes,
+          ];
+      }
+    }
+    await this.engine.load(
+      recording.type === 'capture' ? { ...recording, entries: distrusted(recording.entries) } : recording,
+    );
+    await this.keeper.flush();
+  }
+
+  async close(): Promise<void> {
+    this.engine.hangUp();
+    await this.keeper.stop();
+    (await this.#lock)?.();
+  }
+
+  async *#storedEntries(onProgress: (part: number) => void): AsyncGenerator<Entry> {
+    const store = this.#store;
+    const { id, batchCount } = this.keeper.stored;
+    async function* records(): AsyncGenerator<Sized> {
+      for (let index = 0; index < batchCount; onProgress(++index / batchCount))
+        yield* await store.batch(id, index);
+    }
+    for await (const entry of entriesOf(records(), (index) => store.segment(id, index))) {
+      yield entry;
+      this.keeper.markStored();
+    }
+  }
+}

@@ -1,0 +1,234 @@
+import { maskDraft } from '../capture/masking/mask-draft';
+import type { Pins } from '../capture/records';
+import type { ConnectResult } from '../engine/connections';
+import type { Engine } from '../engine/engine';
+import type { ExportOptions } from '../engine/exporting';
+import type { Credentials, Wants } from '../engine/resuming';
+import { UsageError } from '../net/usage-error';
+import { OpenCapture, type Surroundings } from './open-capture';
+import { whyNotKept, type StoredCapture } from './store';
+
+export interface Source {
+  name?: string | undefined;
+  size: number;
+  bytes: AsyncIterable<Uint8Array>;
+}
+
+export interface Loading {
+  name: string;
+  /** From 0 to 1. */
+  part: number;
+  canStop: boolean;
+}
+
+export interface WorkspaceStatus {
+  id: string;
+  name: string | undefined;
+  isStored: boolean;
+  problem: string | undefined;
+  loading: Loading | undefined;
+  /** What the last import skipped or could not read. */
+  remarks: string[];
+}
+
+export type CaptureListing = Omit<StoredCapture, 'credentials'> & { hasCredentials: boolean };
+
+/** After a reload, the page's own last worker may not have let go yet. */
+const RELOAD_PATIENCE_MS = 2000;
+const IN_ANOTHER_TAB = 'That capture is open in another tab. Close it there first.';
+
+/** Which capture is open in this tab, and the way to all the others. */
+export class Workspace {
+  readonly #surroundings: Surroundings;
+  #open: OpenCapture;
+  #turn: Promise<unknown> = Promise.resolve();
+  #loading: Loading | undefined;
+  #isStopWanted = false;
+  #remarks: string[] = [];
+  #problem: string | undefined;
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    this.#open = OpenCapture.blank(surroundings);
+  }
+
+  get engine(): Engine {
+    return this.#open.engine;
+  }
+
+  status(): WorkspaceStatus {
+    const { stored, problem, isBehind } = this.#open.keeper;
+    const isStored = stored.batchCount > 0 && !isBehind;
+    return {
+      id: stored.id,
+      name: stored.name,
+      isStored,
+      problem: problem ?? (isStored ? undefined : this.#problem),
+      loading: this.#loading,
+      remarks: this.#remarks,
+    };
+  }
+
+  /** Opens the capture that this tab had, or for a new tab the latest unless another tab has it. */
+  restore(ownId: string | undefined): Promise<void> {
+    return this.#inTurn(async () => {
+      try {
+        const id = ownId ?? (await this.captures())[0]?.id;
+        if (id !== undefined) await this.#reopen(id, ownId ? RELOAD_PATIENCE_MS : 0);
+      } catch (error) {
+        if (!(error instanceof UsageError)) this.#problem = whyNotKept(error);
+      }
+    });
+  }
+
+  /** The latest first. */
+  async captures(): Promise<CaptureListing[]> {
+    const listings = (await this.#surroundings.store.captures()).map(({ credentials, ...rest }) => ({
+      ...rest,
+      hasCredentials: Object.keys(credentials).length > 0,
+    }));
+    return listings.sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+
+  startNew(): Promise<void> {
+    return this.#inTurn(async () => this.#open.isEmpty || this.#show(OpenCapture.blank(this.#surroundings)));
+  }
+
+  reopen(id: string): Promise<void> {
+    return this.#inTurn(() => id === this.status().id || this.#reopen(id, 0));
+  }
+
+  async rename(id: string, name: string): Promise<void> {
+    const { keeper } = this.#open;
+    if (id === keeper.stored.id) keeper.stored.name = name;
+    await this.#surroundings.store.rename(id, name);
+    this.#surroundings.changes.announce();
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const { store } = this.#surroundings;
+      const isOurs = id === this.status().id;
+      if (isOurs) await this.#show(OpenCapture.blank(this.#surroundings));
+      const unlock = await store.lock(id, isOurs ? RELOAD_PATIENCE_MS : 0);
+      if (!unlock) throw new UsageError(IN_ANOTHER_TAB);
+      await store.remove(id).finally(unlock);
+      await this.#open.keeper.flush();
+    });
+  }
+
+  /** What is open stays until the file has proved readable. */
+  import({ name, size, bytes }: Source): Promise<void> {
+    return this.#inTurn(async () => {
+      const loading = (this.#loading = { name: name ?? 'the file', part: 0, canStop: true });
+      const { readRecording } = await import('../formats/read-recording');
+      const recording = await readRecording(this.#metered(bytes, (count) => (loading.part += count / size)));
+      const opened = OpenCapture.blank(
+        this.#surroundings,
+        (recording.type === 'capture' && recording.name) || name,
+      );
+      await opened.fill(recording).catch(async (error: unknown) => {
+        await opened.close();
+        throw error;
+      });
+      await this.#show(opened);
+      this.#remarks = this.#isStopWanted
+        ? ['You stopped the import. This is the part that had been read.']
+        : recording.remarks;
+    });
+  }
+
+  stopImport(): void {
+    this.#isStopWanted = true;
+  }
+
+  async save(options: ExportOptions): Promise<Blob> {
+    const type = options.gzip
+      ? 'application/gzip'
+      : options.format === 'wirelens'
+        ? 'application/jsonl'
+        : 'application/json';
+    const stream = await this.engine.exported({ name: this.status().name, ...options });
+    return new Response(stream, { headers: { 'Content-Type': type } }).blob();
+  }
+
+  wants(connection: string): Wants {
+    const wants = this.engine.wants(connection);
+    const kept = this.#open.keeper.stored.credentials[connection];
+    return kept ? { address: false, headers: [], sessionId: wants.sessionId && !kept.sessionId } : wants;
+  }
+
+  resume(connection: string, given: Credentials, pins?: Pins): Promise<ConnectResult> {
+    const kept = this.#open.keeper.stored.credentials[connection];
+    const headers = given.headers?.length ? given.headers : kept?.headers;
+    return this.engine.resume(
+      connection,
+      { address: given.address ?? kept?.address, headers, sessionId: given.sessionId ?? kept?.sessionId },
+      pins,
+    );
+  }
+
+  /** A store that fails is announced for the capture, so these two keep quiet. */
+  drafts(): Promise<Record<string, unknown>> {
+    return this.#surroundings.store.drafts().catch(() => ({}));
+  }
+
+  async keepDraft(key: string, value: unknown): Promise<void> {
+    const { keeper } = this.#open;
+    // That teaches it the latest secrets.
+    await keeper.flush();
+    await this.#surroundings.store.putDraft(key, maskDraft(value, keeper.secrets)).catch(() => {});
+  }
+
+  async #reopen(id: string, patienceMs: number): Promise<void> {
+    const { store, changes } = this.#surroundings;
+    const unlock = await store.lock(id, patienceMs);
+    if (!unlock) throw new UsageError(IN_ANOTHER_TAB);
+    try {
+      const stored = (await store.captures()).find((capture) => capture.id === id);
+      if (!stored) throw new UsageError('That capture has been deleted.');
+      const loading = (this.#loading = { name: stored.name ?? 'the capture', part: 0, canStop: false });
+      await this.#show(
+        await OpenCapture.restored(
+          this.#surroundings,
+          stored,
+          unlock,
+          (part) => ((loading.part = part), changes.announce()),
+        ),
+      );
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+  }
+
+  async #show(next: OpenCapture): Promise<void> {
+    const last = this.#open;
+    this.#open = next;
+    this.#remarks = [];
+    await last.close();
+  }
+
+  async *#metered(
+    bytes: AsyncIterable<Uint8Array>,
+    onRead: (count: number) => void,
+  ): AsyncGenerator<Uint8Array> {
+    for await (const piece of bytes) {
+      if (this.#isStopWanted) return;
+      onRead(piece.length);
+      this.#surroundings.changes.announce();
+      yield piece;
+    }
+  }
+
+  /** Changes of capture take turns. */
+  async #inTurn(work: () => unknown): Promise<void> {
+    const turn = this.#turn.then(work).finally(() => {
+      this.#loading = undefined;
+      this.#isStopWanted = false;
+      this.#surroundings.changes.announce();
+    });
+    this.#turn = turn.catch(() => {});
+    await turn;
+  }
+}

@@ -1,0 +1,122 @@
+import { useQuery } from '@tanstack/react-query';
+import { FolderOpen, Trash2 } from 'lucide-react';
+import { useRef, useState, type ReactElement } from 'react';
+import { byteSize, counted, joined } from '../../core/model/phrases';
+import type { CaptureListing } from '../../core/workspace/workspace';
+import { changeCapture, openFile, useWorkspace } from '../../state/captures';
+import { workspace } from '../../state/engine';
+import { useCommand, type Command } from '../../state/use-command';
+import { Button } from '../../ui/button';
+import { Remark } from '../../ui/labelled';
+import { momentText } from '../../ui/moment';
+import { Problem } from '../../ui/pane';
+import { Popover } from '../../ui/popover';
+import styles from './captures.module.css';
+
+/** Other tabs add to the list too. */
+const REFRESH_MS = 1000;
+
+export function CapturesPopover(): ReactElement {
+  return (
+    <Popover
+      label="Captures"
+      align="end"
+      trigger={
+        <Button>
+          <FolderOpen size={13} />
+          Captures
+        </Button>
+      }
+    >
+      <Captures />
+    </Popover>
+  );
+}
+
+function Captures(): ReactElement {
+  const picker = useRef<HTMLInputElement>(null);
+  const { run, error } = useCommand();
+  const listing = useQuery({
+    queryKey: ['captures'],
+    queryFn: () => workspace.captures(),
+    refetchInterval: REFRESH_MS,
+  });
+  const runAndRefresh: Command['run'] = (command) => run(() => command().finally(listing.refetch));
+  return (
+    <>
+      <div className={styles.buttons}>
+        <Button
+          title="This one stays in the list, and its connections are closed."
+          onClick={() => run(() => changeCapture(() => workspace.startNew()))}
+        >
+          New capture
+        </Button>
+        <Button onClick={() => picker.current?.click()}>Open a file…</Button>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          onChange={({ target }) =>
+            void Promise.allSettled(Array.from(target.files ?? [], openFile)).then(() => (target.value = ''))
+          }
+        />
+      </div>
+      <Problem>{error ?? listing.error?.message}</Problem>
+      {listing.data?.length === 0 && (
+        <Remark>
+          Whatever you record or open is kept in this browser, with its secrets masked, and listed here.
+        </Remark>
+      )}
+      <ul className={styles.list}>
+        {listing.data?.map((capture) => (
+          <Capture key={capture.id} capture={capture} run={runAndRefresh} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Capture({ capture, run }: { capture: CaptureListing; run: Command['run'] }): ReactElement {
+  const { id, name, servers, startedAt, rows, size, hasCredentials } = capture;
+  const isOpen = useWorkspace((status) => status.id === id);
+  const [typed, setTyped] = useState(name ?? '');
+  const [isSure, setIsSure] = useState(false);
+  return (
+    <li className={styles.capture} aria-current={isOpen}>
+      <input
+        aria-label="Name"
+        title="Type to name it"
+        placeholder={servers.join(', ') || 'Unnamed'}
+        value={typed}
+        onChange={({ target: { value } }) => {
+          setTyped(value);
+          run(() => workspace.rename(id, value));
+        }}
+      />
+      <Button disabled={isOpen} onClick={() => run(() => changeCapture(() => workspace.reopen(id)))}>
+        {isOpen ? 'Shown' : 'Open'}
+      </Button>
+      {isSure ? (
+        <Button
+          variant="danger"
+          onBlur={() => setIsSure(false)}
+          onClick={() => run(() => changeCapture(() => workspace.remove(id)))}
+        >
+          Delete for good
+        </Button>
+      ) : (
+        <Button variant="quiet" aria-label="Delete" onClick={() => setIsSure(true)}>
+          <Trash2 size={14} />
+        </Button>
+      )}
+      <Remark>
+        {joined(
+          momentText(startedAt),
+          counted(rows, 'row'),
+          byteSize(size),
+          hasCredentials && 'with credentials',
+        )}
+      </Remark>
+    </li>
+  );
+}

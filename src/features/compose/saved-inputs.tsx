@@ -1,0 +1,96 @@
+import { Popover as BasePopover } from '@base-ui/react/popover';
+import { Bookmark, X } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { oneLine } from '../../core/model/phrases';
+import { setDraft, useDraftsUnder } from '../../state/drafts';
+import { forgetRecents, useRecents } from '../../state/recents';
+import { Button } from '../../ui/button';
+import { Remark } from '../../ui/labelled';
+import { Popover } from '../../ui/popover';
+import styles from './composer.module.css';
+
+/** What a composer holds, in a form that can be kept and put back. */
+export interface Inputs<T> {
+  key: string;
+  value: T;
+  describe: (value: T) => string;
+  /** `undefined` empties the composer. */
+  restore: (value: T | undefined) => void;
+}
+
+export function SavedInputs<T>({ inputs }: { inputs: Inputs<T> }): ReactElement {
+  return (
+    <Popover
+      label="Saved and recent"
+      align="start"
+      trigger={
+        <Button variant="quiet" className={styles.saved}>
+          <Bookmark size={13} />
+          Saved
+        </Button>
+      }
+    >
+      <Lists inputs={inputs} />
+    </Popover>
+  );
+}
+
+function Lists<T>({ inputs: { key, value, describe, restore } }: { inputs: Inputs<T> }): ReactElement {
+  const prefix = `${key} saved `;
+  const saved = Object.entries(useDraftsUnder<T>(prefix));
+  const recents = useRecents<T>(key);
+  const [name, setName] = useState('');
+  const choice = (kept: T, label?: string): ReactElement => (
+    <BasePopover.Close className={styles.choice} onClick={() => restore(kept)}>
+      {label} <code>{oneLine(describe(kept))}</code>
+    </BasePopover.Close>
+  );
+  return (
+    <>
+      <form
+        className={styles.line}
+        onSubmit={(event) => {
+          event.preventDefault();
+          setDraft(prefix + name.trim(), value);
+          setName('');
+        }}
+      >
+        <input
+          aria-label="Name"
+          placeholder="A name for what the composer holds"
+          required
+          pattern=".*\S.*"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Button type="submit">Save</Button>
+      </form>
+      <ul aria-label="Saved" className={styles.choices}>
+        {saved.map(([label, kept]) => (
+          <li key={label}>
+            {choice(kept, label)}
+            <Button
+              variant="quiet"
+              aria-label={`Remove ${label}`}
+              onClick={() => setDraft(prefix + label, undefined)}
+            >
+              <X size={12} />
+            </Button>
+          </li>
+        ))}
+      </ul>
+      <div className={styles.line}>
+        <span>{recents.length > 0 ? 'Recently sent' : 'What you send is listed here.'}</span>
+        <Button variant="quiet" onClick={() => (forgetRecents(key), restore(undefined))}>
+          Clear these and the form
+        </Button>
+      </div>
+      <ul aria-label="Recent" className={styles.choices}>
+        {recents.map((kept, index) => (
+          <li key={index}>{choice(kept)}</li>
+        ))}
+      </ul>
+      <Remark>Kept in this browser. Passwords and tokens come back masked.</Remark>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { useId, useState, type ReactElement } from 'react';
+import type { Header } from '../../core/capture/records';
+import type { ConnectionView } from '../../core/engine/connection-view';
+import type { Credentials, Wants } from '../../core/engine/resuming';
+import { changeCapture } from '../../state/captures';
+import { ConnectError, resume } from '../../state/connect';
+import { workspace } from '../../state/engine';
+import { useAnswer, useConnections, useTotals } from '../../state/queries';
+import { useCommand } from '../../state/use-command';
+import { useView } from '../../state/view';
+import { Button } from '../../ui/button';
+import { momentText } from '../../ui/moment';
+import { Problem } from '../../ui/pane';
+import { Strip } from '../../ui/strip';
+import styles from './resume-banner.module.css';
+
+const ADDRESS = 'Address';
+const SESSION = 'Session id';
+
+const fieldsOf = ({ address, headers, sessionId }: Wants): string[] => [
+  ...(address ? [ADDRESS] : []),
+  ...headers,
+  ...(sessionId ? [SESSION] : []),
+];
+
+/** A bare token is what people have at hand. */
+const asHeader = (name: string, value: string): Header => [
+  name,
+  /^authorization$/i.test(name) && !value.includes(' ') ? `Bearer ${value}` : value,
+];
+
+/** Offers to take up a recorded capture's connections, and asks for what masking took out of them. */
+export function ResumeBanner(): ReactElement | undefined {
+  const form = useId();
+  const recorded = useConnections().filter(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
+  const startedAt = useTotals()?.startedAt;
+  const ids = recorded.map(({ id }) => id);
+  const { data: wants } = useAnswer(['wants', ids], async () =>
+    Object.fromEntries(await Promise.all(ids.map(async (id) => [id, await workspace.wants(id)] as const))),
+  );
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const { run, error, isRunning } = useCommand();
+  if (recorded.length === 0 || !wants) return undefined;
+
+  function credentialsOf({ id }: ConnectionView): Credentials {
+    const given = (field: string): string | undefined => typed[`${id} ${field}`]?.trim() || undefined;
+    const headers = (wants![id]?.headers ?? []).flatMap((name) =>
+      given(name) ? [asHeader(name, given(name)!)] : [],
+    );
+    return { address: given(ADDRESS), headers, sessionId: given(SESSION) };
+  }
+
+  async function resumeAll(): Promise<void> {
+    const { connection } = useView.getState();
+    const outcomes = await Promise.allSettled(recorded.map((each) => resume(each.id, credentialsOf(each))));
+    if (connection) useView.setState({ connection });
+    // A diagnosis shows by itself.
+    for (const outcome of outcomes)
+      if (outcome.status === 'rejected' && !(outcome.reason instanceof ConnectError)) throw outcome.reason;
+  }
+
+  const fields = recorded.flatMap((connection) =>
+    (wants[connection.id] ? fieldsOf(wants[connection.id]!) : []).map((field) => ({
+      connection,
+      field,
+      key: `${connection.id} ${field}`,
+    })),
+  );
+  return (
+    <Strip>
+      <form id={form} onSubmit={(event) => (event.preventDefault(), run(resumeAll))}>
+        Recorded {startedAt !== undefined && momentText(startedAt)}. Reconnecting to{' '}
+        {[...new Set(recorded.map(({ address }) => new URL(address).host || 'its process'))].join(' and ')}{' '}
+        picks up unfinished tasks.
+        {fields.length > 0 && ' Secrets were not kept:'}
+      </form>
+      {fields.map(({ connection, field, key }) => (
+        <input
+          key={key}
+          form={form}
+          className={field === ADDRESS ? styles.address : styles.secret}
+          aria-label={`${field} for ${connection.name}`}
+          placeholder={`${field} for ${connection.name}`}
+          autoComplete="off"
+          spellCheck={false}
+          required={field === ADDRESS}
+          value={typed[key] ?? ''}
+          onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
+        />
+      ))}
+      <Button type="submit" form={form} variant="primary" disabled={isRunning}>
+        Reconnect
+      </Button>
+      <Button onClick={() => run(() => changeCapture(() => workspace.startNew()))}>Start afresh</Button>
+      <Problem>{error}</Problem>
+    </Strip>
+  );
+}

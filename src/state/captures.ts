@@ -1,0 +1,67 @@
+import { create } from 'zustand';
+import type { WorkspaceStatus } from '../core/workspace/workspace';
+import { clearScratches, loadDrafts } from './drafts';
+import { files, workspace } from './engine';
+import { LIVE, queryClient } from './query-client';
+import { tabMemory } from './tab-memory';
+import { useView } from './view';
+
+/** `generation` counts the changes of capture. */
+export const useWorkspace = create<Partial<WorkspaceStatus> & { generation: number }>(() => ({
+  generation: 0,
+}));
+
+let opening: Promise<unknown> = Promise.resolve();
+let isRestored = false;
+
+/** Whatever acts on the capture waits for this, or it might act on one that is about to be replaced. */
+export const captureSettled = (): Promise<unknown> => opening;
+
+/** Row numbers and ids start again in each capture, so nothing that is known of the last may stay. */
+export async function syncWorkspace(): Promise<void> {
+  const status = await workspace.status();
+  const { generation, ...shown } = useWorkspace.getState();
+  if (isRestored) tabMemory.set('capture', status.id);
+  if (JSON.stringify(status) === JSON.stringify(shown)) return;
+  const isAnother = shown.id !== undefined && status.id !== shown.id;
+  if (isAnother) {
+    useView.setState(useView.getInitialState(), true);
+    clearScratches();
+    queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== LIVE });
+  }
+  useWorkspace.setState({ ...status, generation: generation + Number(isAnother) });
+}
+
+export function changeCapture(change: () => Promise<unknown>): Promise<unknown> {
+  const changed = opening.then(change).finally(syncWorkspace);
+  opening = changed.catch(() => {});
+  return changed;
+}
+
+export function restoreCapture(): void {
+  void changeCapture(async () => {
+    await Promise.all([loadDrafts(), workspace.restore(tabMemory.get('capture'))]);
+    isRestored = true;
+  });
+}
+
+/** Rejects with the reason that the screen shows. */
+export async function importing(name: string, read: () => Promise<void>): Promise<void> {
+  useView.setState({ failure: undefined, failedTarget: undefined });
+  await changeCapture(read).catch((error: Error) => {
+    const action =
+      'Open a Wirelens capture, a HAR file, JSON-RPC lines or a saved curl stream. What was open has stayed.';
+    useView.setState({
+      failure: {
+        title: `${name} could not be opened`,
+        step: 'Reading the file',
+        cause: error.message,
+        action,
+      },
+    });
+    throw error;
+  });
+}
+
+export const openFile = (file: Blob): Promise<void> =>
+  importing(file instanceof File ? file.name : 'The file', () => files.open(file));
