@@ -24,7 +24,7 @@ test('a request that offers h2c, and its target as it was spelled', async ({ cli
 
 test('a status line with a control character', async ({ cli, serve }) => {
   const { send } = await tapped({ cli, serve }, (_, res) =>
-    res.socket.end('HTTP/1.1 200 O\x01K\r\nContent-Length: 2\r\n\r\nok'),
+    res.socket.end('HTTP/1.1 200 O\x01K\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok'),
   );
   for (let round = 0; round < 2; round++) expect(await text(await send('/'))).toBe('ok');
 });

@@ -38,6 +38,38 @@ export class Screen {
     return this.page.getByRole('region', { name: 'Server' });
   }
 
+  get captures() {
+    return this.page.getByRole('dialog', { name: 'Captures' }).getByRole('listitem');
+  }
+
+  button(name: string) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  /** A strip under the address bar. */
+  notice(text: string | RegExp) {
+    return this.page.getByRole('status').or(this.alert).filter({ hasText: text });
+  }
+
+  exported(format: string, options = {}) {
+    return this.page.evaluate(
+      async (asked) => (await window.wirelens.save(...asked)).text(),
+      [format, options],
+    );
+  }
+
+  openFile(name: string, content: string | Buffer) {
+    return this.page.evaluate(
+      ([fileName, base64]) =>
+        window.wirelens.open(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], fileName)),
+      [name, Buffer.from(content).toString('base64')],
+    );
+  }
+
+  operations() {
+    return this.page.evaluate(() => window.wirelens.operations());
+  }
+
   async open(companionUrl: string) {
     await this.page.goto(companionUrl);
     await expect(this.page.getByRole('button', { name: 'Companion: paired' })).toBeVisible();
@@ -79,7 +111,7 @@ export class Screen {
 
   async tryToConnect(address: string) {
     await this.page.getByRole('textbox', { name: 'Endpoint' }).fill(address);
-    await this.page.getByRole('button', { name: 'Connect' }).click();
+    await this.page.getByRole('button', { name: 'Connect', exact: true }).click();
   }
 
   async connect(address: string) {
@@ -113,7 +145,7 @@ export class Screen {
   }
 
   async send() {
-    const count = () => this.page.evaluate(async () => (await window.wirelens.operations()).length);
+    const count = async () => (await this.operations()).length;
     const before = await count();
     await this.composer.getByRole('button', { name: 'Send' }).click();
     await expect.poll(count).toBe(before + 1);

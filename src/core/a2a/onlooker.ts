@@ -31,6 +31,8 @@ interface SeenCall {
 export class A2aOnlooker implements Onlooker {
   readonly #line: Line;
   readonly #tasks = new Map<Operation, { session: Session; pilot: Pilot }>();
+  /** Those of the tasks that the user acts on, which alone may have a socket of our own. */
+  readonly #sessionsInUse = new Set<Session>();
   #lastLink: Link | undefined;
   #cardExchange: number | undefined;
 
@@ -65,7 +67,7 @@ export class A2aOnlooker implements Onlooker {
   }
 
   identify(message: Message): Identity | undefined {
-    for (const { session } of this.#tasks.values()) session.socket.receive(message);
+    for (const session of this.#sessionsInUse) session.socket.receive(message);
     if (!this.#lastLink) return undefined;
     const { version, transport } = this.#lastLink;
     const name = this.#line.recorder.model.exchanges.get(this.#cardExchange)?.document?.get('name').string;
@@ -73,7 +75,9 @@ export class A2aOnlooker implements Onlooker {
   }
 
   pilot(operation: Operation): Pilot | undefined {
-    return this.#tasks.get(operation)?.pilot;
+    const task = this.#tasks.get(operation);
+    if (task) this.#sessionsInUse.add(task.session);
+    return task?.pilot;
   }
 
   #openerOf(request: RequestRecord): RequestRecord {

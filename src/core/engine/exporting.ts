@@ -1,6 +1,7 @@
 import { Capture, type Entry } from '../capture/capture';
 import { entriesOf, type Sized } from '../capture/entries';
 import { CaptureMask } from '../capture/masking/capture-mask';
+import type { Numbering } from '../capture/masking/numbering';
 import { Secrets, type Masked, type MaskMore } from '../capture/masking/secrets';
 import type { CaptureInfo } from '../formats/recording';
 import { encodeUtf8 } from '../framing/bytes';
@@ -25,10 +26,10 @@ export interface ExportOptions {
 }
 
 export interface ExportApi {
-  /** What an export would mask, beyond what is masked already. */
-  masked(mask: MaskMore): Promise<Masked[]>;
+  /** What is masked in an export. */
+  masked(mask: MaskMore, earlier?: Numbering): Promise<Masked[]>;
   /** For a caller in the same thread. */
-  exported(options: ExportOptions): Promise<ReadableStream<Uint8Array>>;
+  exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
 }
 
 type Writer = (
@@ -60,9 +61,9 @@ export function exportApi(context: EngineContext): ExportApi {
   /** Twice, since a value may turn up before the place that shows it to be a secret. */
   async function maskAll(
     more: MaskMore | undefined,
-    limit: number,
+    earlier: Numbering | undefined,
   ): Promise<{ secrets: Secrets; mask: CaptureMask; records: Sized[] }> {
-    const secrets = new Secrets(more);
+    const [secrets, limit] = [new Secrets(more, earlier), capture.length];
     async function pass(): Promise<{ mask: CaptureMask; records: Sized[] }> {
       const mask = new CaptureMask(capture, secrets);
       const records: Sized[] = [];
@@ -94,14 +95,14 @@ export function exportApi(context: EngineContext): ExportApi {
   }
 
   return {
-    masked: async (more) => (await maskAll(more, capture.length)).secrets.masked,
+    masked: async (more, earlier) => (await maskAll(more, earlier)).secrets.masked,
 
-    async exported({ format, name, filter = '', mask: more, gzip }) {
+    async exported({ format, name, filter = '', mask: more, gzip }, earlier) {
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
       parseFilter(filter);
       const rowLimit = model.rows.length;
-      const { secrets, mask, records } = await maskAll(more, capture.length);
+      const { secrets, mask, records } = await maskAll(more, earlier);
       const all = paced(
         entriesOf(records, (index) => mask.segment(index)),
         clock,

@@ -4,6 +4,7 @@ import { connected, connectedToMock } from '../../../e2e/support/in-process';
 import {
   answering,
   event,
+  greeting,
   mcpMock,
   modernMock,
   openStream,
@@ -117,6 +118,19 @@ describe('a call’s stream that the server ends early', () => {
     const { run, until, server } = await connectedToMock(withGet(onGet, primed));
     await until(await run(), { state: 'unknown', output: expect.stringContaining('could not be resumed') });
     expect(server.received.filter(({ headers }) => headers['last-event-id'] === '1')).toHaveLength(tries);
+  });
+
+  it('keeps its session, and accuses nobody, if resuming is refused with 400', async () => {
+    const primed = mcpMock({
+      initialize: ({ body }, res) =>
+        sendJson(res, { jsonrpc: '2.0', id: body.id, result: greeting() }, 200, { 'mcp-session-id': 's1' }),
+      'tools/call': (_got, res) => openStream(res).end('id: 1\nretry: 10\ndata: \n\n'),
+    });
+    const refuse = (_, res) => sendError(res, {}, -32000, 'Event store not configured', 400);
+    const { engine, run, until, server } = await connectedToMock(withGet(refuse, primed));
+    await until(await run(), { state: 'unknown', output: expect.stringContaining('could not be resumed') });
+    expect(requestsFor(server, 'initialize')).toHaveLength(1);
+    expect(engine.findings()).toEqual([]);
   });
 });
 

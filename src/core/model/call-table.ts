@@ -2,7 +2,7 @@ import { headerValue } from '../capture/headers';
 import type { Side } from '../capture/records';
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import type { Call, Exchange } from './exchange';
+import { isHttpError, isResumption, type Call, type Exchange } from './exchange';
 
 /** A server that turns 7 into "7" is still understood. */
 const spell = (id: Json): string => id.string ?? (id.number === undefined ? id.text : String(id.number));
@@ -43,6 +43,8 @@ export class CallTable {
   #askedBy(id: Json, exchange: Exchange): Call | undefined {
     const own = exchange.call;
     if (own && spell(own.id) === spell(id)) return own;
+    // The refusal is of the resuming, and says nothing of the call.
+    if (isResumption(exchange) && isHttpError(exchange)) return undefined;
     const named = this.find('client', id, exchange);
     return named && (!named.answered || !own) ? named : own;
   }

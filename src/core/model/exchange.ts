@@ -99,3 +99,7 @@ export function statusLine({ request, response }: Pick<Exchange, 'request' | 're
     ? response.statusText || 'a hidden response'
     : `${response.status} ${response.statusText}`.trim();
 }
+
+/** A GET that picks up the stream of an earlier call. */
+export const isResumption = ({ request }: Exchange): boolean =>
+  request.follows !== undefined && request.method === 'GET' && !request.restMethod;

@@ -1,6 +1,7 @@
 import {
   isHttpError,
   isOnChannel,
+  isResumption,
   isStream,
   isSuccess,
   redirectTarget,
@@ -17,9 +18,9 @@ export interface Unanswered {
 
 /** Why an exchange that has ended brought no answer. */
 export function whyUnanswered(exchange: Exchange): Unanswered {
-  const { request, close, response, bodyStart, carrier } = exchange;
+  const { close, response, bodyStart, carrier } = exchange;
   const body = bodyStart ? `: ${oneLine(bodyStart, 600)}` : '.';
-  if (request.follows !== undefined && request.method === 'GET' && !request.restMethod) {
+  if (isResumption(exchange)) {
     const reason = `The stream broke, and could not be resumed (${statusLine(exchange)}). The work may have gone on.`;
     return { state: 'unknown', reason };
   }

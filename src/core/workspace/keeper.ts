@@ -37,7 +37,7 @@ export class Keeper {
     public stored: StoredCapture,
   ) {
     this.#parts = parts;
-    this.secrets = new Secrets({}, stored.secretCount);
+    this.secrets = new Secrets({}, stored.numbering);
     this.#mask = new CaptureMask(parts.capture, this.secrets);
   }
 
@@ -114,7 +114,7 @@ export class Keeper {
       rows,
       size: stored.size + this.#mask.done.bytes - bytesBefore + JSON.stringify(records).length,
       batchCount: stored.batchCount + 1,
-      secretCount: this.secrets.count,
+      numbering: this.secrets.numbering,
       // Closing a connection forgets what was kept for it.
       credentials: Object.fromEntries(
         credentials.filter(

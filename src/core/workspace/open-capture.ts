@@ -1,5 +1,6 @@
 import { Capture, type Entry } from '../capture/capture';
 import { entriesOf, type Sized } from '../capture/entries';
+import { NO_NUMBERS, type Numbering } from '../capture/masking/numbering';
 import type { Changes } from '../engine/changes';
 import { createEngine, type Engine, type Ports } from '../engine/engine';
 import type { Recording } from '../formats/recording';
@@ -16,6 +17,8 @@ export interface Surroundings extends Ports {
 export class OpenCapture {
   readonly engine: Engine;
   readonly keeper: Keeper;
+  /** Of the part that came out of the store, and so is masked already. */
+  readonly numbering: Numbering;
   readonly #capture = new Capture();
   readonly #store: Store;
   readonly #lock: Promise<(() => void) | undefined>;
@@ -25,6 +28,7 @@ export class OpenCapture {
     stored: StoredCapture,
     lock: Promise<(() => void) | undefined>,
   ) {
+    this.numbering = stored.numbering;
     this.#store = store;
     this.#lock = lock;
     this.engine = createEngine(ports, this.#capture, changes);
@@ -50,7 +54,7 @@ export class OpenCapture {
       rows: 0,
       size: 0,
       batchCount: 0,
-      secretCount: 0,
+      numbering: NO_NUMBERS,
       credentials: {},
     };
     const opened = new OpenCapture(

@@ -1,5 +1,6 @@
 /** Where captures and drafts are kept. The worker passes in IndexedDB. */
 import type { Sized } from '../capture/entries';
+import type { Numbering } from '../capture/masking/numbering';
 import type { Credentials } from '../engine/resuming';
 
 export interface StoredCapture {
@@ -13,8 +14,7 @@ export interface StoredCapture {
   /** Of its records and their bytes together. */
   size: number;
   batchCount: number;
-  /** The last number that a stand-in was given. */
-  secretCount: number;
+  numbering: Numbering;
   /** By connection, and only where the user asked for that. */
   credentials: Record<string, Credentials>;
 }

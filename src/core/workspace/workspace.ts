@@ -1,4 +1,5 @@
 import { maskDraft } from '../capture/masking/mask-draft';
+import type { Masked, MaskMore } from '../capture/masking/secrets';
 import type { Pins } from '../capture/records';
 import type { ConnectResult } from '../engine/connections';
 import type { Engine } from '../engine/engine';
@@ -142,13 +143,17 @@ export class Workspace {
     this.#isStopWanted = true;
   }
 
+  masked(mask: MaskMore): Promise<Masked[]> {
+    return this.engine.masked(mask, this.#open.numbering);
+  }
+
   async save(options: ExportOptions): Promise<Blob> {
     const type = options.gzip
       ? 'application/gzip'
       : options.format === 'wirelens'
         ? 'application/jsonl'
         : 'application/json';
-    const stream = await this.engine.exported({ name: this.status().name, ...options });
+    const stream = await this.engine.exported({ name: this.status().name, ...options }, this.#open.numbering);
     return new Response(stream, { headers: { 'Content-Type': type } }).blob();
   }
 

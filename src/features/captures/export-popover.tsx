@@ -5,7 +5,7 @@ import type { ExportFormat } from '../../core/engine/exporting';
 import { counted } from '../../core/model/phrases';
 import { useWorkspace } from '../../state/captures';
 import { useScratch } from '../../state/drafts';
-import { engine, workspace } from '../../state/engine';
+import { workspace } from '../../state/engine';
 import { useAnswer, useTotals } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
@@ -104,7 +104,7 @@ function ExportForm(): ReactElement {
 function MaskedList({ mask }: { mask: MaskMore }): ReactElement {
   const asked = useDeferredValue(JSON.stringify(mask));
   const { data: masked, problem } = useAnswer(['masked', asked], () =>
-    engine.masked(JSON.parse(asked) as MaskMore),
+    workspace.masked(JSON.parse(asked) as MaskMore),
   );
   return (
     <section aria-label="Masked" className={styles.masked}>

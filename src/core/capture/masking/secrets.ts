@@ -1,4 +1,5 @@
 import { escapeRegExp, findSecrets, type Found } from './find-secrets';
+import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
 import { isStandIn, STAND_IN, standInFor } from './stand-ins';
 
 /** What the user wants masked besides. */
@@ -33,17 +34,21 @@ export const asCharacters = (bytes: Uint8Array): string => latin1.decode(bytes);
 /** Gives each secret its stand-in, and finds one that it has seen wherever it turns up again. */
 export class Secrets {
   readonly keys: string[];
+  readonly #standIns = new Map<string, string>();
+  /** By stand-in, those that were masked before too. */
   readonly #masked = new Map<string, Masked>();
   /** Each spelling, with its value and name. */
   readonly #known = new Map<string, [value: string, name: string]>();
   #pattern: RegExp | undefined;
-  #highestSeen = 0;
+  readonly #earlier: Map<number | undefined, number>;
+  #given: Numbering['given'];
+  #highestSeen: number;
+  #count: number;
 
-  constructor(
-    { keys = [], values = [] }: MaskMore = {},
-    /** The last number that was given out. */
-    public count = 0,
-  ) {
+  constructor({ keys = [], values = [] }: MaskMore = {}, { count, given }: Numbering = NO_NUMBERS) {
+    this.#count = this.#highestSeen = count;
+    this.#given = given;
+    this.#earlier = new Map(given);
     this.keys = keys.map((key) => key.toLowerCase());
     for (const value of values) this.learn(value, 'your value', 1);
   }
@@ -52,14 +57,19 @@ export class Secrets {
     return [...this.#masked.values()];
   }
 
+  get numbering(): Numbering {
+    return { count: this.#count, given: this.#given };
+  }
+
   get knownValues(): string[] {
     return [...new Set(Array.from(this.#known.values(), ([value]) => value))];
   }
 
   /** Keeps what it has learned, for a second pass in which no number is one that the capture holds already. */
   restartNumbering(): void {
+    this.#standIns.clear();
     this.#masked.clear();
-    this.count = this.#highestSeen;
+    this.#count = this.#highestSeen;
   }
 
   learn(value: string, name: string, minLength = MIN_KNOWN_LENGTH): void {
@@ -80,23 +90,18 @@ export class Secrets {
   }
 
   standIn(spelling: string, name: string): string {
-    if (isStandIn(spelling)) return this.#notice(spelling);
     const [value, firstName] = this.#known.get(spelling) ?? [spelling, name];
-    const masked = this.#masked.get(value) ?? {
-      standIn: standInFor(++this.count),
-      name: firstName,
-      count: 0,
-    };
-    this.#masked.set(value, masked);
+    const standIn = isStandIn(value) ? this.#notice(value) : this.#standInOf(value);
+    const listed = standIn.replace(/(?<=\d)\*+$/, '');
+    const masked = this.#masked.get(listed) ?? { standIn: listed, name: firstName, count: 0 };
+    this.#masked.set(listed, masked);
     masked.count++;
-    return masked.standIn;
+    return standIn;
   }
 
   /** In order, and none inside another. Those that end by `seenUpTo` were given before. */
   spansIn(text: string, seenUpTo = 0): Span[] {
-    const named = [...findSecrets(this.#notice(text), this.keys)].filter(
-      ({ value }) => value !== '' && !isStandIn(value),
-    );
+    const named = [...findSecrets(this.#notice(text), this.keys)].filter(({ value }) => value !== '');
     for (const { value, name, isNumber } of named)
       if (!isNumber && !AMBIGUOUS_NAME.test(name)) this.learn(value, name, MIN_GUESSED_LENGTH);
     const spans: Span[] = [];
@@ -119,6 +124,17 @@ export class Secrets {
       end = start + value.length;
     }
     return result + text.slice(end);
+  }
+
+  #standInOf(value: string): string {
+    if (!this.#standIns.has(value)) {
+      const print = fingerprintOf(value);
+      const number = this.#earlier.get(print) ?? ++this.#count;
+      if (print !== undefined && !this.#earlier.has(print) && this.#given.length < MAX_FINGERPRINTS)
+        this.#given = [...this.#given, [print, number]];
+      this.#standIns.set(value, standInFor(number));
+    }
+    return this.#standIns.get(value)!;
   }
 
   *#findKnown(text: string): Generator<Found> {
@@ -146,7 +162,7 @@ export class Secrets {
   #notice(text: string): string {
     for (const [, number] of text.matchAll(STAND_IN))
       this.#highestSeen = Math.max(this.#highestSeen, Number(number));
-    this.count = Math.max(this.count, this.#highestSeen);
+    this.#count = Math.max(this.#count, this.#highestSeen);
     return text;
   }
 }

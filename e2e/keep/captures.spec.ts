@@ -1,0 +1,130 @@
+import { startFlood, startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { Screen } from '../support/screen';
+import { readDatabase, untilKept, writeDatabase } from '../support/storage';
+
+async function add(app, server, a) {
+  await app.connect(server.url);
+  await app.call('add', { a, b: 0 });
+  await app.expectState('completed');
+}
+
+test('lists captures with their sizes, and names, reopens and deletes them', async ({ app, page, serve }) => {
+  const server = await serve(startModernMcp());
+  await add(app, server, 111);
+  const first = await app.rows();
+  await app.button('Captures').click();
+  await expect(app.captures).toHaveText([new RegExp(`${first.length} rows · [\\d.]+ kB`)]);
+  await app.captures.getByRole('textbox').fill('The first');
+  await app.button('New capture').click();
+  await expect(app.cards).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await add(app, server, 222);
+  await untilKept(page);
+  await page.reload();
+
+  await expect(app.card).toContainText('222');
+  await app.button('Captures').click();
+  await expect(app.captures.last().getByRole('textbox')).toHaveValue('The first');
+  await app.captures.last().getByRole('button', { name: 'Open' }).click();
+  await expect(app.card).toContainText('111');
+  expect(await app.rows()).toEqual(first);
+
+  for (const left of [1, 0]) {
+    if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
+    await app.captures.first().getByRole('button', { name: 'Delete' }).click();
+    await app.button('Delete for good').click();
+    await expect.poll(async () => (await readDatabase(page)).stores.captures).toHaveLength(left);
+  }
+  await expect(app.cards).toHaveCount(0);
+  expect((await readDatabase(page)).stores).toMatchObject({ batches: [], segments: [] });
+});
+
+test('two tabs each keep their own capture, and cannot touch the other’s', async ({
+  app,
+  context,
+  site,
+  serve,
+}) => {
+  const server = await serve(startModernMcp());
+  await add(app, server, 111);
+  await untilKept(app.page);
+  const other = new Screen(await context.newPage());
+  await other.page.goto(site.url);
+  await add(other, server, 222);
+  await app.call('add', { a: 333 });
+  await app.expectState('completed');
+  await Promise.all([untilKept(app.page), untilKept(other.page)]);
+
+  await other.button('Captures').click();
+  const theirs = other.captures.filter({ has: other.button('Open') });
+  await theirs.getByRole('button', { name: 'Open' }).click();
+  await expect(other.page.getByText('open in another tab')).toBeVisible();
+  await theirs.getByRole('button', { name: 'Delete' }).click();
+  await other.button('Delete for good').click();
+  await expect(other.page.getByText('open in another tab')).toBeVisible();
+
+  await Promise.all([app.page.reload(), other.page.reload()]);
+  const outputs = async (tab) => (await tab.operations()).map(({ output }) => /\d+/.exec(output)[0]);
+  expect([await outputs(app), await outputs(other)]).toEqual([['111', '333'], ['222']]);
+});
+
+test('reads the start of a long capture back from the store', async ({ app, page, serve }) => {
+  await app.connect((await serve(startFlood())).url);
+  await app.call('flood', { count: 6000, bytes: 1000 });
+  await app.expectState('completed');
+  await expect(page.getByText('Kept in this browser')).toBeVisible();
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('"seq=7 "');
+  await app.row('seq=7 ').click();
+  await expect(app.detail).toContainText('seq=7');
+  expect((await app.exported('wirelens')).match(/seq=\d+ /g).length).toBeGreaterThan(5900);
+});
+
+test('announces a full store, goes on working, and catches up once there is room', async ({
+  app,
+  page,
+  context,
+  site,
+  serve,
+}) => {
+  const session = await context.newCDPSession(page);
+  const { origin } = new URL(site.url);
+  await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 100_000 });
+  await page.reload();
+  await app.connect((await serve(startFlood())).url);
+  await app.call('flood', { count: 20_000 });
+  await expect(app.notice('storage is full')).toBeVisible();
+  await app.expectState('completed');
+  await app.call('flood', { count: 3 });
+  await expect(app.card).toContainText('flood done 3');
+  expect(await app.exported('wirelens')).toContain('flood done 20000');
+
+  await session.send('Storage.overrideQuotaForOrigin', { origin });
+  await expect(app.notice('storage is full')).toBeHidden();
+  await expect(page.getByText('Kept in this browser')).toBeVisible();
+  await page.reload();
+  expect(await app.operations()).toMatchObject([{ output: 'flood done 20000' }, { output: 'flood done 3' }]);
+});
+
+test('announces a store that is unavailable, and goes on working', async ({ ui, page, site, serve }) => {
+  await page.route('**/worker-*.js', async (route) => {
+    const response = await route.fetch();
+    const refusal =
+      'IDBFactory.prototype.open = () => { throw new DOMException("denied", "SecurityError") };';
+    await route.fulfill({ response, body: refusal + (await response.text()) });
+  });
+  await page.goto(site.url);
+  await expect(ui.notice('storage is unavailable (denied)')).toBeVisible();
+  await add(ui, await serve(startModernMcp()), 111);
+  expect(await ui.exported('wirelens')).toContain('111');
+});
+
+test('leaves the database of a newer release alone', async ({ ui, page, site, serve }) => {
+  const newer = { version: 99, stores: { later: [['key', 'value']] } };
+  await page.goto(`${site.url}icon.svg`);
+  await writeDatabase(page, newer);
+  await page.goto(site.url);
+  await expect(ui.notice('written by a newer Wirelens')).toBeVisible();
+  await add(ui, await serve(startModernMcp()), 111);
+  expect(await readDatabase(page)).toEqual(newer);
+});

@@ -1,0 +1,118 @@
+import { startA2aAgent, startMock, startSessionMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { storedText, untilKept, untilStored } from '../support/storage';
+import { mcpMock, requestsFor, sendResult, textResult } from '../support/wire';
+
+const FORMATS = ['wirelens', 'har', 'otlp'];
+const planted = (place) => `planted-${place}-4f9a2c71e8`;
+
+test('a planted credential is nowhere in storage or in any export', async ({ app, page, serve }) => {
+  const server = await serve(
+    startMock(
+      mcpMock({
+        'tools/call': (received, res) => {
+          const { headers, path } = received;
+          const tokens = { access_token: planted('access'), refresh_token: planted('refresh') };
+          const echo = `You sent ${headers.authorization} and ${headers['x-tenant']} to ${path}.`;
+          res.setHeader('X-Auth-Token', planted('response'));
+          sendResult(res, received, { ...textResult(echo), structuredContent: tokens });
+        },
+      }),
+    ),
+  );
+  const sessions = await serve(startSessionMcp());
+  await app.connect(sessions.url);
+  await app.call('add', { a: 1, b: 2 });
+
+  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.setOptions({ 'Extra headers': `X-Api-Key: ${planted('key')}\nX-Tenant: ${planted('custom')}` });
+  await app.connect(`${server.url}/mcp?token=${planted('query')}`);
+  await page.evaluate(async (password) => {
+    const { id } = (await window.wirelens.connections()).at(-1);
+    await window.wirelens.request(id, 'tools/call', { name: 'probe', arguments: { password } });
+  }, planted('argument'));
+  await expect(app.card).toContainText(`You sent Bearer ${planted('bearer')}`);
+  await untilStored(page, 'You sent Bearer MASKED-');
+  await untilKept(page);
+
+  const session = requestsFor(sessions, 'tools/call')[0].headers['mcp-session-id'];
+  const secret = new RegExp(`.{0,60}(planted|4f9a2c71e8|${session})`);
+  expect(secret.exec(await storedText(page))).toBeNull();
+  for (const format of FORMATS) expect(secret.exec(await app.exported(format))).toBeNull();
+
+  const file = await app.exported('wirelens');
+  const [, standIn] = /"Authorization","Bearer (MASKED-\d+)"/.exec(file);
+  expect(file).toMatch(new RegExp(`You sent Bearer ${standIn}\\*`));
+});
+
+test('asks for the token again after a reload, and sends no stand-in', async ({ app, page, serve }) => {
+  const server = await serve(startSessionMcp({ token: planted('bearer') }));
+  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.connect(server.url);
+  await untilStored(page, 'confirm_aside');
+  await page.reload();
+
+  await expect(page.getByLabel('Bearer token')).toHaveValue('');
+  await app.button('Reconnect').click();
+  await expect(app.alert).toContainText('401');
+  await page.getByRole('textbox', { name: /^Authorization for/ }).fill(planted('bearer'));
+  await app.button('Reconnect').click();
+  await expect(app.button('Reconnect')).toBeHidden();
+  await app.call('add', { a: 1, b: 2 });
+  await app.expectState('completed');
+  expect(JSON.stringify(server.received)).not.toContain('MASKED');
+  expect(new Set((await app.exported('wirelens')).match(/Bearer MASKED-\d+/g)).size).toBe(1);
+});
+
+test('keeps credentials when asked to, exports none, and forgets them on disconnecting', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const server = await serve(startSessionMcp({ token: planted('bearer') }));
+  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.button('Options').click();
+  await page.getByRole('checkbox', { name: 'Keep the credentials' }).check();
+  await page.keyboard.press('Escape');
+  await app.connect(server.url);
+  await untilStored(page, planted('bearer'));
+  await untilStored(page, 'confirm_aside');
+  await page.reload();
+
+  await app.button('Reconnect').click();
+  await expect(app.button('Reconnect')).toBeHidden();
+  await app.call('add', { a: 1, b: 2 });
+  await app.expectState('completed');
+  for (const format of FORMATS) expect(await app.exported(format)).not.toContain('planted');
+  await app.connections.getByRole('button', { name: /^Disconnect/ }).click();
+  await expect.poll(async () => (await storedText(page)).includes('planted')).toBe(false);
+});
+
+test('the export panel lists what is masked, and masks more by key and by value', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.connect((await serve(startA2aAgent())).url);
+  await app.message('Quote for Initech');
+  await app.expectState('completed');
+  const { taskId } = JSON.parse((await app.rows('artifact')).at(-1).text).result.artifactUpdate;
+
+  await app.button('Export').click();
+  const list = page.getByRole('region', { name: 'Masked' });
+  await expect(list).toContainText(/MASKED-1\s*Authorization, \d+ times/);
+  await page.getByRole('textbox', { name: 'Also mask these keys' }).fill('taskId');
+  await page.getByRole('textbox', { name: 'Also mask these values' }).fill('Initech');
+  await expect(list).toContainText('your value');
+  await expect(list).toContainText('taskId');
+
+  const mask = { keys: ['taskId'], values: ['Initech'] };
+  for (const format of FORMATS) {
+    expect(await app.exported(format, { mask })).not.toMatch(new RegExp(`Initech|${taskId}`));
+  }
+  await app.openFile('masked.wirelens', await app.exported('wirelens', { mask }));
+  await app.expectState('completed');
+  await app.button('Export').click();
+  await expect(list).toContainText(/MASKED-\d+\s*Authorization/);
+});

@@ -1,0 +1,65 @@
+import { expect, type Page } from '@playwright/test';
+
+/** The page's database by store, as pairs of key and value. Bytes come as `{ latin1 }`. */
+export function readDatabase(page: Page) {
+  return page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve, reject) => {
+        request.addEventListener('success', () => resolve(request.result));
+        request.addEventListener('error', () => reject(request.error));
+      });
+    const plain = (value) =>
+      value instanceof Uint8Array
+        ? { latin1: Array.from(value, (byte) => String.fromCharCode(byte)).join('') }
+        : value;
+    const database = await done(indexedDB.open('wirelens'));
+    const stores = {};
+    for (const name of database.objectStoreNames) {
+      const store = database.transaction(name).objectStore(name);
+      const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
+      stores[name] = keys.map((key, index) => [key, plain(values[index])]);
+    }
+    database.close();
+    return { version: database.version, stores };
+  });
+}
+
+/** Leaves a database behind as another release would have. The page must not be Wirelens yet. */
+export function writeDatabase(page: Page, dump) {
+  return page.evaluate(async ({ version, stores }) => {
+    const opening = indexedDB.open('wirelens', version);
+    opening.addEventListener('upgradeneeded', () => {
+      for (const [name, entries] of Object.entries(stores)) {
+        const store = opening.result.createObjectStore(name, name === 'captures' ? { keyPath: 'id' } : {});
+        for (const [key, value] of entries) {
+          const bytes = value.latin1 && Uint8Array.from(value.latin1, (character) => character.charCodeAt(0));
+          store.put(bytes ?? value, store.keyPath ? undefined : key);
+        }
+      }
+    });
+    await new Promise((resolve) => opening.addEventListener('success', resolve));
+    opening.result.close();
+  }, dump);
+}
+
+/** All that the page has stored, anywhere, as one text. */
+export async function storedText(page: Page) {
+  const others = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.cookie]));
+  return JSON.stringify(await readDatabase(page)) + others;
+}
+
+export const untilStored = (page: Page, text: string) =>
+  expect
+    .poll(async () => (await storedText(page)).includes(text), { message: `${text} is stored` })
+    .toBe(true);
+
+export const untilKept = (page: Page) =>
+  expect
+    .poll(async () => {
+      const { total } = await page.evaluate(() => window.wirelens.rows({ limit: 0 }));
+      const id = await page.evaluate(() => sessionStorage.getItem('wirelens capture'));
+      return (await readDatabase(page)).stores.captures.some(
+        ([key, { rows }]) => key === id && rows === total,
+      );
+    })
+    .toBe(true);

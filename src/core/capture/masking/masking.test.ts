@@ -1,0 +1,120 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { Capture } from '../capture';
+import { entriesOf } from '../entries';
+import { SEGMENT_SIZE } from '../segment-store';
+import { CaptureMask } from './capture-mask';
+import { maskDraft } from './mask-draft';
+import { maskHeader, maskRecord } from './mask-record';
+import { Secrets } from './secrets';
+
+const TOKEN = 'sk-4f9a2c71e8/d0b6+5e3';
+
+describe('in a text', () => {
+  it.each([
+    [
+      '{"access_token": "abc", "token_type": "Bearer"}',
+      '{"access_token": "MASKED-1", "token_type": "Bearer"}',
+    ],
+    ['{"text":"{\\"apiKey\\":\\"abc\\"}"}', '{"text":"{\\"apiKey\\":\\"MASKED-1\\"}"}'],
+    ['{"password":"a\\"b"}', '{"password":"MASKED-1"}'],
+    ['grant_type=x&code=abc&code_verifier=def', 'grant_type=x&code=MASKED-1&code_verifier=MASKED-2'],
+    ['data: /messages?sessionId=abc\n', 'data: /messages?sessionId=MASKED-1\n'],
+    [
+      'https://me:abc@host/?page=2#access_token=abc',
+      'https://me:MASKED-1@host/?page=2#access_token=MASKED-1',
+    ],
+    ['{"pushNotificationConfig":{"token":"abc"}}', '{"pushNotificationConfig":{"token":"MASKED-1"}}'],
+  ])('masks %s', (text, masked) => expect(new Secrets().text(text)).toBe(masked));
+
+  it.each([
+    '{"progressToken":"op1","nextPageToken":"p2","maxTokens":100,"error":{"code":-32600}}',
+    '{"properties":{"password":{"type":"string"}},"required":["password"]}',
+    'https://host/?author=me&max_tokens=5',
+  ])('leaves %s', (text) => expect(new Secrets().text(text)).toBe(text));
+
+  it('masks every value under a key that the user names, and leaves JSON', () => {
+    const masked = new Secrets({ keys: ['Who'] }).text('{"who":{"names":["Ann"],"age":41},"what":"tea"}');
+    expect(JSON.parse(masked)).toEqual({ who: { names: ['MASKED-1'], age: 0 }, what: 'tea' });
+  });
+
+  it('knows a credential again in any spelling', () => {
+    const secrets = new Secrets();
+    maskHeader(['Authorization', `Bearer ${TOKEN}`], secrets);
+    const spellings = [TOKEN, encodeURIComponent(TOKEN), TOKEN.replace('/', '\\/')];
+    expect(secrets.text(spellings.join(' '))).toBe('MASKED-1 MASKED-1 MASKED-1');
+  });
+});
+
+it.each([
+  ['Authorization', 'Basic bWU6YWJj', 'Basic MASKED-1'],
+  ['Cookie', 'a=1; b=2', 'a=MASKED-1; b=MASKED-2'],
+  ['Set-Cookie', 'sid=abc; Path=/; HttpOnly', 'sid=MASKED-1; Path=/; HttpOnly'],
+  ['Mcp-Session-Id', 's1', 'MASKED-1'],
+  ['Location', '/back?code=abc&state=s', '/back?code=MASKED-1&state=s'],
+  ['WWW-Authenticate', 'Bearer realm="x"', 'Bearer realm="x"'],
+  ['Access-Control-Allow-Credentials', 'true', 'true'],
+])('the header %s: %s becomes %s', (name, value, masked) => {
+  expect(maskHeader([name, value], new Secrets())).toEqual([name, masked]);
+});
+
+it('masks a key in the path of the address that the user gave', () => {
+  const record = { type: 'connection', address: 'https://host/s/Zk39dLq0a8sV72mXp1Rw64Tn/mcp' };
+  expect(maskRecord(record, new Secrets()).address).toBe('https://host/s/MASKED-1/mcp');
+});
+
+it('gives a long secret its old number after a reload, and a new one no number that was given', () => {
+  const before = new Secrets();
+  for (const value of ['short', TOKEN]) before.standIn(value, 'name');
+  expect(JSON.stringify(before.numbering)).toMatch(/^{"count":2,"given":\[\[\d{1,8},2]]}$/);
+  const after = new Secrets({}, before.numbering);
+  expect([`${TOKEN}2`, TOKEN].map((value) => after.standIn(value, 'name'))).toEqual(['MASKED-3', 'MASKED-2']);
+});
+
+it('masks a draft, and learns nothing from it', () => {
+  const known = new Secrets();
+  const draft = { address: 'http://host/?key=abc', headerLines: `X-Mine: ${TOKEN}\nAccept: text/plain` };
+  expect(maskDraft(draft, known)).toEqual({
+    address: 'http://host/?key=MASKED-1',
+    headerLines: 'X-Mine: MASKED-2\nAccept: text/plain',
+  });
+  expect(known.knownValues).toEqual([]);
+});
+
+it('masks a secret wherever chunks, segments and writes divide it, moves no byte, and can undo that', async () => {
+  const text = `é {"refresh_token":"0123456789abcdef"} and ${TOKEN}.`;
+  const body = Buffer.from(text);
+  const property = fc.asyncProperty(
+    fc.nat(body.length),
+    fc.array(fc.tuple(fc.integer({ min: 1, max: 20 }), fc.boolean()), { minLength: 1 }),
+    async (beforeEdge, turns) => {
+      const capture = new Capture();
+      const mask = new CaptureMask(capture, new Secrets());
+      const [records, stored] = [[], []];
+      async function write() {
+        const step = await mask.step();
+        records.push(...step.records);
+        for (const index of step.segments) stored[index] = await mask.segment(index);
+      }
+      const request = { type: 'request', exchange: 1, headers: [['X-Api-Key', TOKEN]] };
+      capture.append(request, Buffer.alloc(SEGMENT_SIZE - beforeEdge, ' '));
+      for (let start = 0, turn = 0; start < body.length; turn++) {
+        const [size, isWritten] = turns[turn % turns.length];
+        capture.append({ type: 'chunk', exchange: 1 }, body.subarray(start, (start += size)));
+        if (isWritten) await write();
+      }
+      await write();
+
+      async function bodyFrom(load) {
+        const chunks = [];
+        for await (const [, bytes] of entriesOf(records, load)) chunks.push(bytes);
+        return Buffer.concat(chunks.slice(1)).toString();
+      }
+      expect(await bodyFrom(async (index) => stored[index])).toBe(
+        'é {"refresh_token":"MASKED-2********"} and MASKED-1**************.',
+      );
+      expect(await bodyFrom(async (index) => mask.unmasked(stored[index].slice(), index))).toBe(text);
+    },
+  );
+  await fc.assert(property, { seed: 5, numRuns: 60 });
+});
