@@ -30,8 +30,12 @@ async function talk({ http, socket, sse, agent }) {
 
   const channel = new WebSocket(socket, 'mcp');
   await next(channel, 'open');
-  for (const body of [hello, add(20)]) await Promise.all([next(channel, 'message'), channel.send(body)]);
-  await Promise.all([next(channel, 'close'), channel.close()]);
+  for (const body of [hello, add(20)]) {
+    channel.send(body);
+    await next(channel, 'message');
+  }
+  channel.close();
+  await next(channel, 'close');
 
   const card = await (await fetch(`${agent}/.well-known/agent-card.json`)).json();
   const message = { messageId: 'm1', role: 'ROLE_USER', parts: [{ text: 'hi' }] };

@@ -4,11 +4,13 @@ import { Screen } from '../support/screen';
 import { storedText, untilKept, untilStored } from '../support/storage';
 import { requestsFor } from '../support/wire';
 
-for (const [name, start] of [
-  ['1.0', () => startA2aAgent()],
-  ['1.0 over HTTP+JSON', () => startA2aAgent({ bindings: ['HTTP+JSON'] })],
-  ['0.3', () => startA2aV03Agent()],
-]) {
+const AGENTS = {
+  '1.0': () => startA2aAgent(),
+  '1.0 over HTTP+JSON': () => startA2aAgent({ bindings: ['HTTP+JSON'] }),
+  '0.3': () => startA2aV03Agent(),
+};
+
+for (const [name, start] of Object.entries(AGENTS)) {
   test(`picks up an A2A ${name} task after a reload in mid-stream`, async ({ app, page, serve }) => {
     const agent = await serve(start());
     await app.connect(agent.url);

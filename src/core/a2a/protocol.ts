@@ -5,6 +5,8 @@ import { resultOfA2a } from './result';
 
 export const a2a: Protocol = {
   createReader: (context) => new A2aReader(context),
+  createChecks: () => [],
+  rules: [],
   describe: describeA2a,
   render: renderA2a,
   resultOf: resultOfA2a,

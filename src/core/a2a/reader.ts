@@ -44,7 +44,7 @@ export class A2aReader implements Reader {
       return event && exchange.request.channel === 'webhook'
         ? { state, ...this.#readPush(event, message) }
         : { state };
-    if (event) this.#checkDialect(call, envelope.result, event, message.row);
+    if (event) this.#checkDialect(call, envelope.result, event, message);
     this.#readResult(call, envelope.result, event, message);
     const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
@@ -112,7 +112,7 @@ export class A2aReader implements Reader {
   }
 
   #readPush(event: AgentEvent, message: Message): RowFacts {
-    const { headers, row, exchange } = message;
+    const { headers, exchange } = message;
     if (
       this.#hasGivenPushToken &&
       !(headerValue(headers, 'x-a2a-notification-token') ?? headerValue(headers, 'authorization'))
@@ -120,7 +120,7 @@ export class A2aReader implements Reader {
       this.#context.report(
         PUSH_TOKEN_MISSING,
         'This push has no token, so a receiver cannot tell who sent it.',
-        row,
+        message,
       );
     }
     const operation = this.#ownerOf(event);
@@ -131,7 +131,7 @@ export class A2aReader implements Reader {
     return { kind: 'event', method: event.name, operation };
   }
 
-  #checkDialect({ method, exchange }: Call, result: Json, event: AgentEvent, row: number): void {
+  #checkDialect({ method, exchange }: Call, result: Json, event: AgentEvent, message: Message): void {
     const asked = versionOf(method);
     const hasKind = event.body.get('kind').exists;
     const word = event.body.get('status').get('state').string;
@@ -144,7 +144,7 @@ export class A2aReader implements Reader {
     this.#context.report(
       WRONG_DIALECT,
       `${method} of A2A ${asked} was answered in the shape of ${shape}.`,
-      row,
+      message,
     );
   }
 

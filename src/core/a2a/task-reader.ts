@@ -1,7 +1,7 @@
 import type { Json } from '../json/json';
 import { didNotArrive } from '../model/action';
 import { isOpen, type Exchange, type Message } from '../model/exchange';
-import type { Report } from '../model/findings';
+import type { Report } from '../model/rule';
 import type { Operation } from '../model/operation';
 import type { Question } from '../model/question';
 import { isFinal, isWaiting, type State } from '../model/states';
@@ -47,11 +47,11 @@ export class TaskReader {
     for (const turn of body.get('history').items) this.addTurn(turn);
     this.addTurn(body.get('status').get('message'));
     const state = stateOf(event) ?? operation.state;
-    if (isFinal(operation.state)) return this.#readAfterEnd(event, source, message.row);
+    if (isFinal(operation.state)) return this.#readAfterEnd(event, source, message);
     if (!this.#counts(event, state, source)) return;
 
     if (isFinal(state) && this.#asideEnd && this.#asideEnd !== state)
-      this.#reportSecondEnd(this.#asideEnd, state, message.row);
+      this.#reportSecondEnd(this.#asideEnd, state, message);
     // Chunks that were on their way when a cancel came are still to be shown.
     if (state !== 'canceled' || !this.#isAside(source)) {
       const count = this.#writeArtifacts(event, source);
@@ -150,18 +150,18 @@ export class TaskReader {
     else operation.questions = [question];
   }
 
-  #readAfterEnd(event: AgentEvent, source: Exchange, row: number): void {
+  #readAfterEnd(event: AgentEvent, source: Exchange, message: Message): void {
     const { state: first, taskId } = this.#operation;
     const state = stateOf(event) ?? 'unknown';
     if (taskId === undefined || !isFinal(state)) return;
     const last = this.#lastStatus;
     const isRepeat = event.name === 'statusUpdate' && last?.wasFinalUpdate && last.source === source;
-    if (state !== first || isRepeat) this.#reportSecondEnd(first, state, row);
+    if (state !== first || isRepeat) this.#reportSecondEnd(first, state, message);
     // A stream may close with the whole task, and name its artifacts only there.
     else if (source === last?.source) this.#writeArtifacts(event, source);
   }
 
-  #reportSecondEnd(first: State, second: State, row: number): void {
-    this.#report(SECOND_FINAL_STATE, `The task ended twice: first ${first}, then ${second}.`, row);
+  #reportSecondEnd(first: State, second: State, message: Message): void {
+    this.#report(SECOND_FINAL_STATE, `The task ended twice: first ${first}, then ${second}.`, message);
   }
 }

@@ -15,7 +15,17 @@ export const TRANSPORTS = [
 export type Transport = (typeof TRANSPORTS)[number];
 
 /** What a source cannot see, so that its absence from the capture proves nothing. */
-export type BlindSpot = 'preflights' | 'redirect-hops' | 'unexposed-headers' | 'browser-headers';
+export const BLIND_SPOTS = [
+  'preflights',
+  'redirect-hops',
+  'unexposed-headers',
+  'browser-headers',
+  /** Messages may be missing anywhere, as in someone else's log or a filtered export. */
+  'gaps',
+  /** Only responses were saved. Each request is a placeholder, and the response's head may be assumed. */
+  'requests',
+] as const;
+export type BlindSpot = (typeof BLIND_SPOTS)[number];
 
 /** From where traffic is seen. */
 export interface Vantage {

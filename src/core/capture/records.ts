@@ -46,6 +46,8 @@ export interface RequestRecord {
   follows?: number;
   /** The method that it stands for, in a binding that has no JSON-RPC envelopes. */
   restMethod?: string;
+  /** The step of an audit that it is. No protocol's reader or rule is told of it. */
+  probe?: string;
   /** Someone else's client sent it. */
   isObserved?: boolean;
 }
@@ -112,13 +114,24 @@ export interface NoteRecord {
   verdict?: 'action-ignored' | 'operation-lost' | 'not-sent';
 }
 
-/** A finding about a request that rests on values which masking hides, and so could not be derived again. */
-export interface FindingRecord {
+export interface FindingFacts {
+  rule: string;
+  level: 'error' | 'warning' | 'note';
+  /** The one at fault. */
+  side: Side;
+  message: string;
+  fix: string;
+  /** The address of the specification's passage. */
+  spec: string;
+  /** Where in the payload, such as `result.tools[0].title`. */
+  path?: string;
+  header?: string;
+}
+
+/** A finding about a request that could not be derived again: it rests on masked values, or on an audit. */
+export interface FindingRecord extends FindingFacts {
   type: 'finding';
   exchange: number;
-  rule: { id: string; level: 'error' | 'warning' | 'note'; side: Side; fix: string };
-  message: string;
-  path?: string;
 }
 
 export type Observation =

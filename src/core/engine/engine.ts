@@ -9,6 +9,7 @@ import { connectionApi, type ConnectionApi } from './connections';
 import type { EngineContext } from './context';
 import { detailApi, type DetailApi } from './detail';
 import { exportApi, type ExportApi } from './exporting';
+import { findingApi, type FindingApi } from './findings';
 import { loadingApi, type LoadingApi } from './loading';
 import { observationApi, type ObservationApi } from './observation';
 import { operationApi, type OperationApi } from './operations';
@@ -32,6 +33,7 @@ export interface Engine
     ExportApi,
     OperationApi,
     RowApi,
+    FindingApi,
     DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
   nextChange(seen: number): Promise<number>;
@@ -65,6 +67,7 @@ export function createEngine(
     ...loadingApi(context),
     ...operationApi(context),
     ...rowApi(context),
+    ...findingApi(context),
     ...detailApi(context),
     nextChange: (seen) => changes.after(seen),
   };

@@ -33,6 +33,11 @@ export class Excerpt {
         for (const part of this.#partsOf(`${record.exchange} ${record.isStderr === true}`, bytes, start))
           yield [record, part];
         return;
+      case 'connection':
+      case 'route':
+        if (this.#named.has(record.connection))
+          yield [{ ...record, blindSpots: [...new Set([...record.blindSpots, 'gaps' as const])] }, bytes];
+        return;
       case 'request':
         yield [{ ...record, cause: this.#known(record.cause) }, bytes];
         return;

@@ -1,5 +1,4 @@
 import { parseFilter } from '../model/filter';
-import type { FindingTally } from '../model/findings';
 import type { RowKind } from '../model/row-index';
 import { RowSelection } from '../model/row-selection';
 import type { EngineContext } from './context';
@@ -40,7 +39,6 @@ export interface RowApi {
   /** The match so many places on from a row, as far as the list goes. */
   step(filter: string, row: number, places: number): Promise<number | undefined>;
   totals(): Totals;
-  findings(): FindingTally[];
 }
 
 const SCAN_SLICE_MS = 12;
@@ -110,8 +108,6 @@ export function rowApi(context: EngineContext): RowApi {
       const position = Math.min(selection.positionOf(row) + places, selection.length - 1);
       return selection.slice(Math.max(position, 0), 1)[0];
     },
-
-    findings: () => model.findings.tallies,
 
     totals: () => ({
       rows: model.rows.length,

@@ -41,7 +41,9 @@ export function decodeFrame(frame: Frame): Decoded[] {
   return [isNamedEvent ? { type: 'event' } : { type: 'document', json }];
 }
 
-function decodeBatchItem(json: Json): Decoded {
+function decodeBatchItem({ value, text }: Json): Decoded {
+  // Each is a row's whole payload.
+  const json = Json.of(value, text);
   const envelope = readEnvelope(json);
   return envelope ? { type: 'message', envelope } : { type: 'document', json };
 }

@@ -1,3 +1,4 @@
+import type { Path } from './path';
 import { elementsOf, membersOf } from './text';
 import { asArray, asNumber, asObject, asString, isObject } from './values';
 
@@ -35,6 +36,18 @@ export class Json {
   get(key: string): Json {
     const object = asObject(this.value);
     return new Json(Object.hasOwn(object, key) ? object[key] : undefined, this, key);
+  }
+
+  at(step: string | number): Json {
+    return typeof step === 'string' ? this.get(step) : new Json(asArray(this.value)[step], this, step);
+  }
+
+  /** The way here from the top of the document. */
+  get path(): Path {
+    const steps: Path = [];
+    for (let [parent, key] = [this.#parent, this.#key]; parent; [parent, key] = [parent.#parent, parent.#key])
+      steps.push(key);
+    return steps.reverse();
   }
 
   /** Null counts as absent: many serializers write it for a field that is not set. */

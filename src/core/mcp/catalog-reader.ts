@@ -3,6 +3,7 @@ import type { CatalogItem } from '../model/catalog';
 import type { Call } from '../model/exchange';
 import type { ReaderContext } from '../model/protocol';
 import { listedItems, LISTS, type Abilities } from './lists';
+import type { Place } from '../model/rule';
 import { checkTools } from './rules';
 
 /** Fills a connection's catalog from what its server says of itself and lists. */
@@ -20,10 +21,11 @@ export class CatalogReader {
       : undefined;
   }
 
-  read({ method, params, operation, exchange }: Call, result: Json, row: number): void {
+  read({ method, params, operation, exchange }: Call, result: Json, place: Place): void {
+    const { row } = place;
     const { catalog, report } = this.#context;
     const list = LISTS.find((candidate) => candidate.method === method);
-    if (list?.kind === 'tools') checkTools(result, row, report);
+    if (list?.kind === 'tools') checkTools(result, place, report);
     // One page that the user asked for is not the list.
     if (operation ?? exchange.rawOperation) return;
     if (list) {

@@ -1,4 +1,5 @@
 import type { Protocol } from '../model/protocol';
+import { createMcpChecks, MCP_RULES } from './checks/index';
 import { renderMcp } from './content';
 import { describeMcp } from './describe';
 import { McpReader } from './reader';
@@ -6,6 +7,8 @@ import { resultOfMcp } from './results';
 
 export const mcp: Protocol = {
   createReader: (context) => new McpReader(context),
+  createChecks: createMcpChecks,
+  rules: MCP_RULES,
   describe: describeMcp,
   render: renderMcp,
   resultOf: resultOfMcp,

@@ -1,4 +1,3 @@
-import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Action } from '../model/action';
 import { scopedKey } from '../model/call-table';
@@ -41,7 +40,7 @@ export class McpReader implements Reader {
     if (!call) return {};
     if (envelope.type === 'request') return this.#readServerRequest(message, call);
 
-    this.#check(envelope, call, message.row);
+    this.#check(message, call);
     const question = call.operation?.openQuestion;
     const state = this.#readerOf(call.operation)?.answer(message, call);
     noteExpiry(call.operation, question);
@@ -88,11 +87,12 @@ export class McpReader implements Reader {
     return {};
   }
 
-  #check(envelope: Envelope, call: Call, row: number): void {
+  #check(message: Message, call: Call): void {
+    const { envelope } = message;
     const { report } = this.#context;
     if (envelope.type === 'result') {
-      this.#catalog.read(call, envelope.result, row);
-      checkToolResult(this.#catalog.toolOf(call), envelope.result, row, report);
+      this.#catalog.read(call, envelope.result, message);
+      checkToolResult(this.#catalog.toolOf(call), envelope.result, message, report);
     } else if (envelope.type === 'error' && envelope.error.get('code').number === HEADER_MISMATCH) {
       checkMirroredHeaders(call, this.#catalog.toolOf(call), report);
     }

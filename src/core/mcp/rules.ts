@@ -3,7 +3,7 @@ import type { Json } from '../json/json';
 import { asObject, isObject } from '../json/values';
 import type { CatalogItem } from '../model/catalog';
 import type { Call, Exchange } from '../model/exchange';
-import type { Report, Rule } from '../model/findings';
+import { requestPlace, type Place, type Report, type Rule } from '../model/rule';
 import { oneLine } from '../model/phrases';
 import { mirroredHeaders } from './mirrored-headers';
 
@@ -11,28 +11,40 @@ const TOOL_SHAPE: Rule = {
   id: 'mcp-tool-shape',
   level: 'error',
   side: 'server',
+  scope: 'Any',
+  summary: 'Leave out what is not set, rather than sending null. Strict clients reject the whole list.',
   fix: 'Leave out what is not set, rather than sending null. Strict clients reject the whole list.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28',
 };
 
 const STRUCTURED_CONTENT: Rule = {
   id: 'mcp-structured-content',
   level: 'error',
   side: 'server',
+  scope: 'Any',
+  summary: 'Return structuredContent that fits the outputSchema, or declare no outputSchema.',
   fix: 'Return structuredContent that fits the outputSchema, or declare no outputSchema.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28',
 };
 
 const SESSION_GONE_STATUS: Rule = {
   id: 'mcp-session-gone-status',
   level: 'error',
   side: 'server',
+  scope: 'Any',
+  summary: 'Answer 404, which is what tells a client to initialize again.',
   fix: 'Answer 404, which is what tells a client to initialize again.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28',
 };
 
 const HEADER_MISMATCH: Rule = {
   id: 'mcp-header-mismatch',
   level: 'error',
   side: 'client',
+  scope: 'Any',
+  summary: 'Repeat the method, the name and each x-mcp-header argument in its header.',
   fix: 'Repeat the method, the name and each x-mcp-header argument in its header.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28',
   readsSecrets: true,
 };
 
@@ -56,18 +68,15 @@ const TOOL_MEMBERS = [
   { name: 'outputSchema', fits: isSchema, wanted: 'a JSON Schema' },
 ];
 
-export function checkTools(result: Json, row: number, report: Report): void {
-  for (const [index, tool] of result.get('tools').items.entries()) {
+export function checkTools(result: Json, place: Place, report: Report): void {
+  for (const tool of result.get('tools').items) {
     for (const { name, fits, wanted, isRequired } of TOOL_MEMBERS) {
       const { value } = tool.get(name);
       if (value === undefined ? !isRequired : fits(value)) continue;
       const found = value === undefined ? 'missing' : oneLine(tool.get(name).text, 60);
-      report(
-        TOOL_SHAPE,
-        `A tool’s ${name} must be ${wanted}, and is ${found}.`,
-        row,
-        `result.tools[${index}].${name}`,
-      );
+      report(TOOL_SHAPE, `A tool’s ${name} must be ${wanted}, and is ${found}.`, place, {
+        at: tool.get(name),
+      });
     }
   }
 }
@@ -75,7 +84,7 @@ export function checkTools(result: Json, row: number, report: Report): void {
 export function checkToolResult(
   tool: CatalogItem | undefined,
   result: Json,
-  row: number,
+  place: Place,
   report: Report,
 ): void {
   const isFinished =
@@ -85,8 +94,8 @@ export function checkToolResult(
   report(
     STRUCTURED_CONTENT,
     'The tool declares an outputSchema, but its result has no structuredContent.',
-    row,
-    'result.structuredContent',
+    place,
+    { at: result.get('structuredContent') },
   );
 }
 
@@ -106,7 +115,11 @@ export function saysSessionIsGone({ request, response, bodyStart }: Exchange): b
 export function checkSessionStatus(exchange: Exchange, report: Report): void {
   // A raw request may have earned its 400 in any number of ways.
   if (exchange.response?.status !== 400 || exchange.rawOperation || !saysSessionIsGone(exchange)) return;
-  report(SESSION_GONE_STATUS, 'An unknown session got 400, where 404 is required.', exchange.lastRow);
+  report(SESSION_GONE_STATUS, 'An unknown session got 400, where 404 is required.', {
+    row: exchange.lastRow,
+    exchange,
+    from: 'server',
+  });
 }
 
 /** Names the header that a -32020 is about, where the request shows it. */
@@ -119,6 +132,6 @@ export function checkMirroredHeaders(
     const sent = headerValue(exchange.request.headers, name);
     if (sent === due) continue;
     const message = `${name} is ${sent === undefined ? 'missing' : `“${oneLine(sent)}”`}, but the body calls for “${oneLine(due)}”.`;
-    report(HEADER_MISMATCH, message, exchange.firstRow, `header ${name}`);
+    report(HEADER_MISMATCH, message, requestPlace(exchange, 'client'), { header: name });
   }
 }

@@ -36,6 +36,7 @@ export class CallTable {
     const call =
       from === 'server' ? this.#askedBy(envelope.id, exchange) : this.find('server', envelope.id, exchange);
     if (call) call.answered = true;
+    if (call && envelope.type === 'result') call.hasResult = true;
     return call;
   }
 

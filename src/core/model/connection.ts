@@ -8,17 +8,20 @@ import type {
 } from '../capture/records';
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
+import { combined, type Check, type CheckContext } from './check';
+import { paceChecks } from './pace-checks';
 import type { Protocol, Reader, ReaderContext } from './protocol';
 
 export type Protocols = Record<ProtocolId, Protocol>;
 export type Phase = 'connecting' | StatusRecord['phase'];
 
-type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'>;
+type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> & Pick<CheckContext, 'cannotSee'>;
 
 export class Connection {
   readonly calls = new CallTable();
   readonly catalog = emptyCatalog();
   readonly #readers = new Map<ProtocolId, Reader>();
+  readonly #checks = new Map<ProtocolId, Required<Check>>();
   readonly #protocols: Protocols;
   readonly #services: ModelServices;
   vantage: Vantage;
@@ -59,5 +62,16 @@ export class Connection {
       this.#readers.set(protocol, reader);
     }
     return protocol && this.#readers.get(protocol);
+  }
+
+  check(protocol: ProtocolId): Required<Check> {
+    if (!this.#checks.has(protocol)) {
+      const context = { record: this.record, calls: this.calls, catalog: this.catalog, ...this.#services };
+      this.#checks.set(
+        protocol,
+        combined([...paceChecks(context), ...this.#protocols[protocol].createChecks(context)]),
+      );
+    }
+    return this.#checks.get(protocol)!;
   }
 }

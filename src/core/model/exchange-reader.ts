@@ -3,7 +3,6 @@ import { concatBytes, decodeUtf8 } from '../framing/bytes';
 import type { Framer } from '../framing/frame';
 import { createFramer, reframe, type Framing } from '../framing/framers';
 import { SseParser } from '../framing/sse-parser';
-import { BUFFERED, bufferingSign } from './buffering';
 import { closeCaption, openCaption } from './captions';
 import { noteEnd } from './delivery';
 import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
@@ -55,6 +54,7 @@ export class ExchangeReader {
       frame: (frame) => this.#frames.read(frame, 'server', this.#framing),
       extendLast: (end) => rows.extend(exchange.lastRow, end),
     });
+    this.#context.check?.response(exchange);
     if (this.#framing === 'body' || this.#framing === 'sse') return;
     exchange.lastRow = rows.add(response.at, { kind: 'log', connection, exchange });
     rows.captions.set(exchange.lastRow, openCaption(exchange));
@@ -85,7 +85,7 @@ export class ExchangeReader {
 
   close(close: Timed<CloseRecord>): void {
     const exchange = this.#exchange;
-    const { rows, connection, findings } = this.#context;
+    const { rows, connection, check } = this.#context;
     this.#frames.at = close.at;
     exchange.close = close;
     this.#framer?.end();
@@ -99,8 +99,7 @@ export class ExchangeReader {
       exchange.lastRow = rows.add(close.at, { kind: 'close', connection, exchange, operation, isError });
       rows.captions.set(exchange.lastRow, closeCaption(exchange));
     }
-    const buffering = bufferingSign(exchange);
-    if (buffering) findings.report(BUFFERED, buffering, exchange.lastRow);
+    check?.closed(exchange);
     if (!close.isContinued && !awaitsCarrier(exchange)) this.conclude(close.at);
   }
 

@@ -25,6 +25,8 @@ export interface Exchange {
   action: Action | undefined;
   carrier: Exchange | undefined;
   isCarrier: boolean;
+  /** We sent it to find out what the server speaks. */
+  isDetection: boolean;
   /** The JSON-RPC request in its body, or in that of the exchange that it resumes. */
   call?: Call;
   /** The response, where it is JSON but no message, such as an agent's card. */
@@ -51,6 +53,8 @@ export interface Call {
   exchange: Exchange;
   operation: Operation | undefined;
   answered: boolean;
+  /** It was answered with a result at least once. */
+  hasResult?: boolean;
 }
 
 export interface Message extends Moment {

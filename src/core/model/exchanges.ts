@@ -46,6 +46,7 @@ export class Exchanges {
       action,
       carrier: this.get(request.carrier),
       isCarrier: request.channel !== undefined,
+      isDetection: !request.isObserved && !operation && context.connection.phase !== 'connected',
       sse: {},
       bodyStart: '',
       stderrEnd: '',
@@ -56,6 +57,7 @@ export class Exchanges {
     this.#all.set(request.exchange, exchange);
     if (operation) operation.wasSent = true;
     exchange.rawOperation?.enter('working', request.at);
+    context.check?.request(exchange);
     const reader = new ExchangeReader(exchange, body, context);
     exchange.call ??= this.get(request.follows)?.call;
     if (!isOnChannel(exchange)) this.#open.set(request.exchange, reader);

@@ -1,53 +1,61 @@
-import type { Side } from '../capture/records';
+import type { FindingFacts } from '../capture/records';
+import type { Rule } from './rule';
 
-/** Something that a peer does wrong. Its id is part of the public contract. */
-export interface Rule {
-  id: string;
-  /** A broken MUST is an error. */
-  level: 'error' | 'warning' | 'note';
-  side: Side;
-  fix: string;
-  /** It judges a request by values that may be masked. Its findings are put on record, and not derived again. */
-  readsSecrets?: boolean;
-}
-
-export interface Finding {
-  rule: Rule;
-  message: string;
+export interface Finding extends FindingFacts {
   row: number;
-  /** Where in the row's payload, such as `result.tools[0].title`. */
-  path: string | undefined;
+  connection: string;
 }
 
-export type Report = (rule: Rule, message: string, row: number, path?: string) => void;
-
-export interface FindingTally {
-  rule: string;
-  level: Rule['level'];
-  /** Of the first. */
-  message: string;
+/** The first finding of a kind, and how often it came. */
+export interface FindingTally extends Finding {
   count: number;
 }
 
+/** A rule that could not be checked, because the source could not see what it is about. */
+export interface Unobserved {
+  rule: string;
+  connection: string;
+  reason: string;
+}
+
 /** Further repeats are only counted, so that a fault in a flood costs no more than one in a trickle. */
-const KEPT_PER_RULE = 1000;
+const KEPT_PER_KIND = 1000;
+const NONE: Finding[] = [];
+
+const kindOf = ({ connection, rule, side, level }: Finding): string =>
+  `${connection} ${rule} ${side} ${level}`;
 
 export class Findings {
-  readonly #tallies = new Map<string, FindingTally>();
+  readonly #kinds = new Map<string, { tally: FindingTally; kept: Finding[] }>();
   readonly #byRow = new Map<number, Finding[]>();
+  readonly #unobserved = new Map<string, Unobserved>();
 
-  readonly report: Report = (rule, message, row, path) => {
-    const tally = this.#tallies.get(rule.id) ?? { rule: rule.id, level: rule.level, message, count: 0 };
-    this.#tallies.set(rule.id, tally);
-    if (++tally.count > KEPT_PER_RULE) return;
-    this.#byRow.set(row, [...this.onRow(row), { rule, message, row, path }]);
-  };
+  add(finding: Finding): void {
+    const kind = this.#kinds.get(kindOf(finding)) ?? { tally: { ...finding, count: 0 }, kept: [] };
+    this.#kinds.set(kindOf(finding), kind);
+    if (++kind.tally.count > KEPT_PER_KIND) return;
+    kind.kept.push(finding);
+    this.#byRow.set(finding.row, [...this.onRow(finding.row), finding]);
+  }
 
+  cannotSee({ id: rule }: Rule, connection: string, reason: string): void {
+    this.#unobserved.set(`${connection} ${rule}`, { rule, connection, reason });
+  }
+
+  /** One for each connection, rule, side and level. */
   get tallies(): FindingTally[] {
-    return [...this.#tallies.values()];
+    return Array.from(this.#kinds.values(), ({ tally }) => ({ ...tally }));
+  }
+
+  get unobserved(): Unobserved[] {
+    return [...this.#unobserved.values()];
+  }
+
+  repeatsOf(finding: Finding): Finding[] {
+    return this.#kinds.get(kindOf(finding))?.kept ?? NONE;
   }
 
   onRow(row: number): Finding[] {
-    return this.#byRow.get(row) ?? [];
+    return this.#byRow.get(row) ?? NONE;
   }
 }

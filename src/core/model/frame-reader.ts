@@ -4,10 +4,10 @@ import type { Frame } from '../framing/frame';
 import type { Framing } from '../framing/framers';
 import type { Envelope } from '../framing/json-rpc';
 import { frameCaption } from './captions';
+import type { Check } from './check';
 import type { Connection } from './connection';
 import { noteReply } from './delivery';
 import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
-import type { Findings } from './findings';
 import { contentsOf } from './frame-contents';
 import type { Protocol, Reader, RowFacts } from './protocol';
 import { noteRawReply } from './raw-outcome';
@@ -17,10 +17,10 @@ const LARGE_FRAME_BYTES = 32_768;
 
 export interface ExchangeContext {
   rows: RowIndex;
-  findings: Findings;
   connection: Connection;
   protocol: Protocol | undefined;
   reader: Reader | undefined;
+  check: Required<Check> | undefined;
   onMessage(message: Message): void;
 }
 
@@ -42,7 +42,8 @@ export class FrameReader {
 
   read(frame: Frame, from: Side, framing: Framing): void {
     const exchange = this.#exchange;
-    const { rows, connection, protocol } = this.#context;
+    const { rows, connection, protocol, check } = this.#context;
+    const firstRow = rows.length;
     const size = frame.end - frame.start;
     if (from === 'server' && frame.type !== 'comment' && frame.type !== 'stderr') exchange.eventCount++;
     if (frame.sse) this.#readSseFields(frame);
@@ -60,6 +61,7 @@ export class FrameReader {
       if (this.headers) rows.headers.set(row, this.headers);
       if (size > LARGE_FRAME_BYTES) rows.captions.set(row, frameCaption(frame, decoded, rowClass, protocol));
     }
+    check?.frame({ frame, contents, from, exchange, row: firstRow });
   }
 
   #readSseFields({ type, sse, text }: Frame): void {
@@ -76,7 +78,7 @@ export class FrameReader {
 
   #readMessage(envelope: Envelope, from: Side): Facts {
     const exchange = this.#exchange;
-    const { rows, connection, reader } = this.#context;
+    const { rows, connection, reader, check } = this.#context;
     const call = connection.calls.match(envelope, from, exchange);
     const message: Message = {
       envelope,
@@ -94,6 +96,7 @@ export class FrameReader {
       noteRawReply(message);
     }
     const facts = reader?.message(message);
+    check?.message(message);
     this.#context.onMessage(message);
     return {
       kind: facts?.kind ?? (isCall ? envelope.type : 'response'),

@@ -12,7 +12,8 @@ import { ACTION_LABELS, settle, type Action } from './action';
 import { Connection, type Protocols } from './connection';
 import type { Message } from './exchange';
 import { Exchanges } from './exchanges';
-import { Findings, type Report } from './findings';
+import { Findings } from './findings';
+import { Judge } from './judge';
 import { Operation } from './operation';
 import { RowIndex } from './row-index';
 
@@ -23,12 +24,11 @@ export class Model {
   readonly operations = new Map<string, Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
+  readonly judge = new Judge(this.findings);
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
   /** For each record, the number of rows that came before it. */
   readonly rowsBefore: number[] = [];
-  /** Findings of rules that read secrets, which count once someone has put them on record. */
-  unrecorded: FindingRecord[] = [];
   #decoded: Message[] = [];
 
   constructor(readonly protocols: Protocols) {}
@@ -74,26 +74,20 @@ export class Model {
       case 'note':
         return this.#addNote(record);
       case 'finding':
-        return this.findings.report(
-          record.rule,
-          record.message,
-          this.exchanges.get(record.exchange)!.firstRow,
-          record.path,
-        );
+        return this.#addFinding(record);
     }
   }
 
-  #report(...[rule, message, row, path]: Parameters<Report>): void {
-    if (!rule.readsSecrets) return this.findings.report(rule, message, row, path);
-    const { id, level, side, fix } = rule;
-    const { exchange } = this.rows.classOf(row).exchange!.request;
-    this.unrecorded.push({ type: 'finding', exchange, rule: { id, level, side, fix }, message, path });
+  #addFinding({ type: _type, at: _at, exchange, ...facts }: Timed<FindingRecord>): void {
+    const { firstRow: row, request } = this.exchanges.get(exchange)!;
+    this.findings.add({ ...facts, row, connection: request.connection });
   }
 
   #addConnection(record: ConnectionRecord): void {
     const id = record.connection;
     const connection = new Connection(record, this.connections.size, this.protocols, {
-      report: (...finding) => this.#report(...finding),
+      report: this.judge.report,
+      cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       createOperation: (key, method, title, at) => {
         const operation = this.#addOperation(key, id, method, title, at);
         operation.wasSent = true;
@@ -124,12 +118,13 @@ export class Model {
   #addExchange(request: Timed<RequestRecord>, body: Uint8Array): void {
     const connection = this.connections.get(request.connection)!;
     const { operation = '', action = '' } = request.cause;
+    const judged = request.probe === undefined ? request.protocol : undefined;
     this.exchanges.add(request, body, this.operations.get(operation), this.actions.get(action), {
       rows: this.rows,
-      findings: this.findings,
       connection,
       protocol: request.protocol && this.protocols[request.protocol],
-      reader: request.protocol && connection.reader(request.protocol),
+      reader: judged && connection.reader(judged),
+      check: judged && connection.check(judged),
       onMessage: (message) => this.#decoded.push(message),
     });
   }

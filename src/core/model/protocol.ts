@@ -3,11 +3,12 @@ import type { Json } from '../json/json';
 import type { Action } from './action';
 import type { CallTable } from './call-table';
 import type { Catalog } from './catalog';
+import type { Check, CheckContext } from './check';
 import type { Part } from './content';
 import type { Exchange, Message } from './exchange';
-import type { Report } from './findings';
 import type { Moment, Operation } from './operation';
 import type { RowKind } from './row-index';
+import type { Report, Rule } from './rule';
 import type { State } from './states';
 
 export interface Caption {
@@ -44,6 +45,9 @@ export interface Reader {
 /** How to understand a protocol. `answers` is the method of the request that a response belongs to. */
 export interface Protocol {
   createReader(context: ReaderContext): Reader;
+  createChecks(context: CheckContext): Check[];
+  /** All that its checks can report. */
+  rules: Rule[];
   describe(envelope: Envelope, answers: string | undefined): Caption | undefined;
   render(envelope: Envelope): Part[];
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */

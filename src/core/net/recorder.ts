@@ -36,8 +36,8 @@ export class Recorder {
     this.#origin ??= this.#seenAt ?? this.clock.now();
     this.#latest = this.now();
     this.#capture.append({ ...observation, at: this.#latest }, bytes);
-    if (this.model.unrecorded.length > 0)
-      for (const finding of this.model.unrecorded.splice(0)) this.record(finding);
+    if (this.model.judge.unrecorded.length > 0)
+      for (const finding of this.model.judge.unrecorded.splice(0)) this.record(finding);
   }
 
   get startedAt(): number | undefined {
@@ -54,7 +54,7 @@ export class Recorder {
     }
     this.#capture.append(record, bytes);
     // They follow as records of their own.
-    this.model.unrecorded.length = 0;
+    this.model.judge.unrecorded.length = 0;
   }
 
   /** Whatever `work` records was seen at that clock time, by someone else. */

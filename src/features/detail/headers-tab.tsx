@@ -8,6 +8,8 @@ import { Facts, type Fact } from '../../ui/facts';
 import styles from './detail.module.css';
 
 const BLIND_SPOTS: Record<BlindSpot, string> = {
+  gaps: 'whatever the file left out',
+  requests: 'the request',
   preflights: 'CORS preflights',
   'redirect-hops': 'redirect hops',
   'unexposed-headers': 'response headers that CORS does not expose',
@@ -48,7 +50,7 @@ export function HeadersTab({
       {route === 'relay' && <p className={styles.muted}>Seen by the companion, which hides nothing.</p>}
       {blindSpots.length > 0 && (
         <p className={styles.muted}>
-          Not observable from a page: {blindSpots.map((spot) => BLIND_SPOTS[spot]).join(', ')}.
+          Not observable: {blindSpots.map((spot) => BLIND_SPOTS[spot]).join(', ')}.
         </p>
       )}
     </div>

@@ -5,7 +5,7 @@ import type { Secrets } from './secrets';
 
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
 const STRUCTURAL =
-  /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|rule|trustedOrigins)$/;
+  /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|probe|rule|level|side|spec|trustedOrigins)$/;
 const ADDRESSES = /^(address|url|redirectedTo)$/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** A cookie that is shorter is more likely a preference. */

@@ -81,8 +81,8 @@ it('lets no time go back', async () => {
 });
 
 it('counts stored findings of one rule together', async () => {
-  const rule = { id: 'a-rule', level: 'error', side: 'client', fix: '' };
-  const finding = { at: 1, type: 'finding', exchange: 1, rule, message: 'Wrong.' };
+  const facts = { rule: 'a-rule', level: 'error', side: 'client', fix: 'Mend it.', spec: '' };
+  const finding = { at: 1, type: 'finding', exchange: 1, ...facts, message: 'Wrong.' };
   const { engine } = await withRecords(CONNECTION, REQUEST, finding, finding);
   expect(engine.findings()).toMatchObject([{ rule: 'a-rule', count: 2 }]);
 });

@@ -36,7 +36,7 @@ function* roundOf([word, list, body, chunks], exchange) {
   const cause = { operation, action };
   const vantage = { connection, route: 'direct', blindSpots: ['preflights'] };
   const diagnosis = { title: word, step: word, cause: word, action: word, retry: { label: word } };
-  const rule = { id: word, level: 'note', side: 'client', fix: word };
+  const facts = { rule: 'a-rule', level: 'error', side: 'client', fix: 'Mend it.', spec: '' };
   yield [{ type: 'connection', ...vantage, address: 'stdio:a', headers: list, pins: { version: word } }];
   yield [{ type: 'route', ...vantage, route: 'relay' }];
   yield [{ type: 'status', connection, phase: 'lost', diagnosis }];
@@ -49,7 +49,7 @@ function* roundOf([word, list, body, chunks], exchange) {
   yield [{ type: 'response', exchange, status: 0, statusText: word, headers: list }];
   for (const chunk of chunks) yield [{ type: 'chunk', exchange, isStderr: false }, chunk];
   yield [{ type: 'accept', exchange }];
-  yield [{ type: 'finding', exchange, rule, message: word }];
+  yield [{ type: 'finding', exchange, ...facts, message: word }];
   yield [{ type: 'note', connection, cause, title: word, text: word }];
   yield [{ type: 'close', exchange, by: 'network', code: -1, action }];
 }

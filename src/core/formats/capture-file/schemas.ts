@@ -1,6 +1,6 @@
 // The small build of zod compiles nothing, so it runs under the page's content security policy.
 import * as z from 'zod/mini';
-import { TRANSPORTS, type Observation } from '../../capture/records';
+import { BLIND_SPOTS, TRANSPORTS, type Observation } from '../../capture/records';
 import { hostOf } from '../../net/address';
 
 /** Such an address has a name to show. */
@@ -28,9 +28,7 @@ const route = z.enum(['direct', 'relay']);
 const transport = z.enum(TRANSPORTS);
 const cause = z.object({ operation: z.optional(id), action: z.optional(id) });
 
-export const blindSpots = z.array(
-  z.enum(['preflights', 'redirect-hops', 'unexposed-headers', 'browser-headers']),
-);
+export const blindSpots = z.array(z.enum(BLIND_SPOTS));
 
 const pins = z.object({
   route: z.optional(route),
@@ -98,6 +96,7 @@ const RECORDS = {
     carrier: z.optional(count),
     follows: z.optional(count),
     restMethod: maybeText,
+    probe: maybeText,
     isObserved: flag,
   }),
   response: record('response', {
@@ -128,12 +127,12 @@ const RECORDS = {
   }),
   finding: record('finding', {
     exchange: count,
-    rule: z.object({
-      id: text,
-      level: z.enum(['error', 'warning', 'note']),
-      side: z.enum(['client', 'server']),
-      fix: text,
-    }),
+    rule: text,
+    level: z.enum(['error', 'warning', 'note']),
+    side: z.enum(['client', 'server']),
+    fix: text,
+    spec: text,
+    header: maybeText,
     message: text,
     path: maybeText,
   }),

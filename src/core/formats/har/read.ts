@@ -65,7 +65,7 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<TrafficR
     ...remarksOn(kept, readable - own.size - preflights - kept.length, preflights),
   );
   const blindSpots = new Set<BlindSpot>([...own.values()].flatMap((facts) => facts.blindSpots));
-  if (kept.length > 0) blindSpots.add('preflights');
+  if (kept.length > 0) blindSpots.add('preflights').add('gaps');
   return {
     type: 'traffic',
     blindSpots: [...blindSpots],

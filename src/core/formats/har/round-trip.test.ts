@@ -40,7 +40,9 @@ it('writes valid HAR, from which the same frames come back at the same times', a
   const outcomes = ({ engine }) =>
     engine.operations().map(({ method, state, output }) => [method, state, output]);
   expect(outcomes(copy)).toEqual(outcomes(app));
-  expect(copy.engine.findings()).toEqual(app.engine.findings());
+  const findings = ({ engine }) =>
+    engine.findings().map(({ rule, message, count }) => [rule, message, count]);
+  expect(findings(copy)).toEqual(findings(app));
 
   // As another tool would pass it on. Only a process means nothing without our own members.
   const plain = await opened(

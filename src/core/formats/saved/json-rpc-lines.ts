@@ -71,7 +71,7 @@ export async function readJsonRpcLines(
       await messages.return(undefined);
     }
   }
-  return { type: 'traffic', blindSpots: [], sightings: sightings(), remarks };
+  return { type: 'traffic', blindSpots: ['gaps'], sightings: sightings(), remarks };
 }
 
 async function* messagesIn(bytes: Bytes, troubles: Troubles): AsyncGenerator<Logged> {

@@ -72,5 +72,5 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
     }
     yield seen({ type: 'close', exchange, by: 'server', reason: 'the file ends here' });
   }
-  return { type: 'traffic', blindSpots: [], sightings: sightings(), remarks };
+  return { type: 'traffic', blindSpots: ['gaps', 'requests'], sightings: sightings(), remarks };
 }

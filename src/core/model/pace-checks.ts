@@ -1,12 +1,17 @@
+/** Notes on timing, which hold for either protocol. */
+import type { Check, CheckContext } from './check';
 import { isStream, type Exchange } from './exchange';
-import type { Rule } from './findings';
 import { counted, duration } from './phrases';
+import type { Rule } from './rule';
 
 export const BUFFERED: Rule = {
   id: 'sse-buffered',
   level: 'note',
   side: 'server',
+  scope: 'Any',
+  summary: 'A stream’s events arrive as they are sent, and not all together at its end.',
   fix: 'Send X-Accel-Buffering: no, and turn off buffering and compression for text/event-stream in every proxy.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#receiving-messages',
 };
 
 const SILENCE_MS = 1500;
@@ -22,3 +27,12 @@ export function bufferingSign(exchange: Exchange): string | undefined {
     return undefined;
   return `${duration(silence)} of silence, then ${counted(eventCount, 'event')} at once: a proxy is probably buffering (X-Accel-Buffering: no).`;
 }
+
+export const paceChecks = ({ report }: CheckContext): Check[] => [
+  {
+    closed(exchange) {
+      const sign = bufferingSign(exchange);
+      if (sign) report(BUFFERED, sign, { row: exchange.lastRow, exchange, from: 'server' });
+    },
+  },
+];
