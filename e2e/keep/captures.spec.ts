@@ -12,6 +12,7 @@ async function add(app, server, a) {
 test('lists captures with their sizes, and names, reopens and deletes them', async ({ app, page, serve }) => {
   const server = await serve(startModernMcp());
   await add(app, server, 111);
+  await expect(app.row('notifications/subscriptio')).toBeVisible();
   const first = await app.rows();
   await app.button('Captures').click();
   await expect(app.captures).toHaveText([new RegExp(`${first.length} rows · [\\d.]+ kB`)]);
@@ -28,7 +29,10 @@ test('lists captures with their sizes, and names, reopens and deletes them', asy
   await expect(app.captures.last().getByRole('textbox')).toHaveValue('The first');
   await app.captures.last().getByRole('button', { name: 'Open' }).click();
   await expect(app.card).toContainText('111');
-  expect(await app.rows()).toEqual(first);
+  expect(await app.rows()).toEqual([
+    ...first,
+    { kind: 'close', text: expect.stringContaining('disconnected') },
+  ]);
 
   for (const left of [1, 0]) {
     if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
@@ -106,17 +110,16 @@ test('announces a full store, goes on working, and catches up once there is room
   expect(await app.operations()).toMatchObject([{ output: 'flood done 20000' }, { output: 'flood done 3' }]);
 });
 
-test('announces a store that is unavailable, and goes on working', async ({ ui, page, site, serve }) => {
-  await page.route('**/worker-*.js', async (route) => {
-    const response = await route.fetch();
-    const refusal =
-      'IDBFactory.prototype.open = () => { throw new DOMException("denied", "SecurityError") };';
-    await route.fulfill({ response, body: refusal + (await response.text()) });
+test('announces a store that is unavailable, and goes on working', async ({ app, page, serve }) => {
+  await app.operations();
+  await page.workers()[0].evaluate(() => {
+    IDBDatabase.prototype.transaction = () => {
+      throw new DOMException('denied', 'SecurityError');
+    };
   });
-  await page.goto(site.url);
-  await expect(ui.notice('storage is unavailable (denied)')).toBeVisible();
-  await add(ui, await serve(startModernMcp()), 111);
-  expect(await ui.exported('wirelens')).toContain('111');
+  await add(app, await serve(startModernMcp()), 111);
+  await expect(app.notice('storage is unavailable (denied)')).toBeVisible();
+  expect(await app.exported('wirelens')).toContain('111');
 });
 
 test('leaves the database of a newer release alone', async ({ ui, page, site, serve }) => {

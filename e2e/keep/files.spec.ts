@@ -11,7 +11,11 @@ const everything = (page) =>
     rows: await window.wirelens.rows(),
     operations: await window.wirelens.operations(),
     findings: await window.wirelens.findings(),
-    timedRecords: (await (await window.wirelens.save('wirelens')).text()).split('\n').slice(1),
+    timedRecords: (await (await window.wirelens.save('wirelens')).text())
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => JSON.parse(line)),
   }));
 
 async function download(app) {
@@ -60,7 +64,7 @@ test('opens a dropped file, and says what a cut-off one lacks', async ({ app, pa
     FIXTURE.slice(0, FIXTURE.length / 2),
   );
   await page.dispatchEvent('main', 'dragover', { dataTransfer });
-  await expect(page.getByText('Drop a capture')).toBeVisible();
+  await expect(page.getByText('Drop a capture, a HAR file, JSON-RPC')).toBeVisible();
   await page.dispatchEvent('main', 'drop', { dataTransfer });
   await expect(app.notice(/cut off/)).toBeVisible();
   await expect(app.cards.last()).toHaveAttribute('data-state', 'completed');

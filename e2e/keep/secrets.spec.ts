@@ -45,6 +45,17 @@ test('a planted credential is nowhere in storage or in any export', async ({ app
   expect(file).toMatch(new RegExp(`You sent Bearer ${standIn}\\*`));
 });
 
+test('a secret in a draft comes back masked, and the composer says so', async ({ app, page, serve }) => {
+  await app.connect((await serve(startA2aAgent())).url);
+  const box = app.composer.getByRole('textbox', { name: 'Message' });
+  await box.fill(`Fetch https://host/?api_key=${planted('draft')}`);
+  await untilStored(page, 'Fetch https');
+  await untilKept(page);
+  await page.reload();
+  await expect(box).toHaveValue('Fetch https://host/?api_key=MASKED-1');
+  await expect(app.composer).toContainText('Type it again');
+});
+
 test('asks for the token again after a reload, and sends no stand-in', async ({ app, page, serve }) => {
   const server = await serve(startSessionMcp({ token: planted('bearer') }));
   await page.getByLabel('Bearer token').fill(planted('bearer'));
@@ -84,7 +95,7 @@ test('keeps credentials when asked to, exports none, and forgets them on disconn
   await app.call('add', { a: 1, b: 2 });
   await app.expectState('completed');
   for (const format of FORMATS) expect(await app.exported(format)).not.toContain('planted');
-  await app.connections.getByRole('button', { name: /^Disconnect/ }).click();
+  await app.connections.getByRole('button', { name: /^Close/ }).click();
   await expect.poll(async () => (await storedText(page)).includes('planted')).toBe(false);
 });
 

@@ -2,7 +2,6 @@ import { create } from 'zustand';
 import type { WorkspaceStatus } from '../core/workspace/workspace';
 import { clearScratches, loadDrafts } from './drafts';
 import { files, workspace } from './engine';
-import { LIVE, queryClient } from './query-client';
 import { tabMemory } from './tab-memory';
 import { useView } from './view';
 
@@ -27,7 +26,6 @@ export async function syncWorkspace(): Promise<void> {
   if (isAnother) {
     useView.setState(useView.getInitialState(), true);
     clearScratches();
-    queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== LIVE });
   }
   useWorkspace.setState({ ...status, generation: generation + Number(isAnother) });
 }

@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import type { ConnectionView } from '../core/engine/connection-view';
 import type { SettingView } from '../core/engine/connections';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
@@ -7,6 +7,7 @@ import type { RowWindow, Totals } from '../core/engine/rows';
 import type { Catalog, CatalogItem } from '../core/model/catalog';
 import type { Turn } from '../core/model/operation';
 import { isUnfinished } from '../core/model/states';
+import { useWorkspace } from './captures';
 import { engine } from './engine';
 import { LIVE } from './query-client';
 import { useView } from './view';
@@ -14,16 +15,26 @@ import { useView } from './view';
 /** How often the elapsed time of unfinished work moves on. */
 const CLOCK_TICK_MS = 100;
 
-/** Keeps showing the last answer while the next is on its way, so that nothing flickers. */
+/**
+ * Keeps showing the last answer while the next is on its way, so that nothing flickers. Row numbers and ids start
+ * again in each capture, so an answer about another one is never shown.
+ */
+function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQueryOptions<T> {
+  const generation = useWorkspace((workspace) => workspace.generation);
+  return {
+    queryKey: [...key, generation],
+    queryFn,
+    placeholderData: (data, last) => (last?.queryKey.at(-1) === generation ? data : undefined),
+  };
+}
+
 function useEngine<T>(
   key: unknown[],
   ask: () => Promise<T>,
   isTicking?: (data: T) => boolean,
 ): T | undefined {
   return useQuery({
-    queryKey: key,
-    queryFn: ask,
-    placeholderData: keepPreviousData,
+    ...useCaptureQuery(key, ask),
     // To the pane's boundary, which says what went wrong.
     throwOnError: true,
     refetchInterval: ({ state: { data } }) => data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS,
@@ -61,7 +72,7 @@ export function useAnswer<T>(
   key: unknown[],
   ask: () => Promise<T>,
 ): { data: T | undefined; problem: string | undefined } {
-  const { data, error } = useQuery({ queryKey: key, queryFn: ask, placeholderData: keepPreviousData });
+  const { data, error } = useQuery(useCaptureQuery(key, ask));
   return { data: error ? undefined : data, problem: error?.message };
 }
 

@@ -1,8 +1,10 @@
 import { useState, type ReactElement, type ReactNode, type Ref } from 'react';
+import { holdsStandIn } from '../../core/capture/masking/stand-ins';
 import { remember } from '../../state/recents';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
+import { Remark } from '../../ui/labelled';
 import { Problem } from '../../ui/pane';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/submit-shortcut';
 import styles from './composer.module.css';
@@ -53,6 +55,9 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
       <div className={styles.footer}>
         <Problem>{problem ?? error}</Problem>
         {footnote}
+        {holdsStandIn(inputs.describe(inputs.value)) && (
+          <Remark>A secret here was kept as MASKED. Type it again.</Remark>
+        )}
         <div className={styles.send}>
           <Button type="submit" variant="primary">
             Send
