@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { startSessionMcp } from '../servers';
+import { startEverything, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
+import { untilKept, untilStored } from '../support/storage';
+import { requestsFor } from '../support/wire';
 
 const ADD = ['tools/call', '{"name":"add","arguments":{"a":4000,"b":44}}'];
 const TOKEN = 'planted-4f9a2c71e8';
@@ -72,4 +74,42 @@ test('refuses a file that it cannot read or write, before anything is sent', asy
     expect(await cli(args).outcome()).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
   }
   expect(server.received).toEqual([]);
+});
+
+test('a reload of a tap’s page keeps one copy, and another capture offers the way back', async ({
+  cli,
+  ui,
+  serve,
+}) => {
+  const tap = cli(['tap', (await serve(startSessionMcp())).url]);
+  const client = new Client({ name: 'someone-else', version: '1' });
+  await client.connect(new StreamableHTTPClientTransport(new URL(await tap.tapUrl())));
+  await client.callTool({ name: 'add', arguments: { a: 4000, b: 44 } });
+  await client.close();
+  await ui.open(await tap.pageUrl());
+  await untilStored(ui.page, '4044');
+  await ui.page.reload();
+  await expect(ui.connections).toContainText('tap');
+  await untilKept(ui.page);
+  await ui.button('Captures').click();
+  await expect(ui.captures).toHaveCount(1);
+  await ui.button('New capture').click();
+  await ui.button('Show the tap').click();
+  await expect(ui.card).toContainText('4044');
+});
+
+test('asks for a task’s session id after a reload, before it reconnects to what was named', async ({
+  companion,
+  ui,
+  serve,
+}) => {
+  const server = await serve(startEverything());
+  await companion(server.url);
+  await ui.call('simulate-research-query', { topic: 'valves' });
+  await untilStored(ui.page, 'tasks/get');
+  await ui.page.reload();
+  const session = requestsFor(server, 'tools/call')[0].headers['mcp-session-id'];
+  await ui.page.getByRole('textbox', { name: /^Session id for/ }).fill(session);
+  await ui.button('Reconnect').click();
+  await ui.expectState('completed');
 });

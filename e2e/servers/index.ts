@@ -4,6 +4,7 @@ export { TRACE_EXTENSION } from './a2a/card';
 export { startA2aV03Agent, type A2aV03AgentOptions } from './a2a/v03/agent';
 export { startFlood, type FloodOptions, type FloodServer } from './flood/flood';
 export type { FloodStats } from './flood/tools';
+export { GUARDS, isSignedIn, startFront, USERS } from './http/front';
 export { unusedAddress, type PortOption } from './http/listen';
 export { startMock, type MockHandler, type MockOptions } from './http/mock';
 export type { Received, TestServer } from './http/recorder';

@@ -1,9 +1,7 @@
-import { Fragment, useEffect, type ReactElement, type ReactNode } from 'react';
+import { Fragment, useEffect, type ReactElement } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { CaptureNotices } from '../features/captures/capture-notices';
-import { CapturesPopover } from '../features/captures/captures-popover';
 import { DropTarget } from '../features/captures/drop-target';
-import { ExportPopover } from '../features/captures/export-popover';
 import { Catalog } from '../features/catalog/catalog';
 import { Composer } from '../features/compose/composer';
 import { AddressBar } from '../features/connect/address-bar';
@@ -11,19 +9,18 @@ import { ConnectionChips } from '../features/connect/connection-chips';
 import { ConnectionPanel } from '../features/connect/connection-panel';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
 import { ResumeBanner } from '../features/connect/resume-banner';
-import { DemoButton, Welcome } from '../features/connect/welcome';
+import { TapBanner } from '../features/connect/tap-banner';
+import { DemoButton } from '../features/connect/welcome';
 import { Detail } from '../features/detail/detail';
-import { Lanes } from '../features/lanes/lanes';
 import { StatusBar } from '../features/status/status-bar';
 import { Tasks } from '../features/tasks/tasks';
-import { Timeline } from '../features/timeline/timeline';
 import { useWorkspace } from '../state/captures';
 import { useActiveConnection, useConnections } from '../state/queries';
 import { useView } from '../state/view';
-import { Button } from '../ui/button';
-import { ErrorBoundary } from '../ui/error-boundary';
 import { Hint } from '../ui/pane';
 import styles from './app.module.css';
+import { Area } from './area';
+import { Middle } from './middle';
 
 export function App(): ReactElement {
   const hasConnected = useConnections().length > 0;
@@ -46,6 +43,7 @@ export function App(): ReactElement {
       </header>
       <DiagnosisBanner />
       <CaptureNotices />
+      <TapBanner />
       <ResumeBanner key={`resume ${generation}`} />
       <main key={generation} className={styles.main}>
         <Group>
@@ -60,22 +58,7 @@ export function App(): ReactElement {
           </Panel>
           <Separator aria-label="Width of the left pane" className={styles.separator} />
           <Panel minSize={420}>
-            <Area>
-              {hasConnected && (
-                <div>
-                  <Lanes />
-                </div>
-              )}
-              <Timeline
-                whenEmpty={<Welcome />}
-                actions={
-                  <>
-                    <ExportPopover />
-                    <CapturesPopover />
-                  </>
-                }
-              />
-            </Area>
+            <Middle hasConnected={hasConnected} />
           </Panel>
           <Separator aria-label="Width of the right pane" className={styles.separator} />
           <Panel
@@ -124,26 +107,5 @@ function Offer({ hasConnected }: { hasConnected: boolean }): ReactElement {
       </div>
       <Composer connection={connection} />
     </Fragment>
-  );
-}
-
-/** A part of the screen whose failure leaves the others working. */
-function Area({
-  className = styles.area,
-  children,
-}: {
-  className?: string | undefined;
-  children: ReactNode;
-}): ReactElement {
-  const fallback = (error: Error, retry: () => void): ReactElement => (
-    <Hint>
-      This pane could not be shown: {error.message}
-      <Button onClick={retry}>Try again</Button>
-    </Hint>
-  );
-  return (
-    <div className={className}>
-      <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>
-    </div>
   );
 }

@@ -51,8 +51,26 @@ export interface Row {
 export interface Finding {
   rule: string;
   level: 'error' | 'warning' | 'note';
+  /** Of the first, as is its place. */
   message: string;
   count: number;
+  /** The one at fault. */
+  side: 'client' | 'server';
+  fix: string;
+  spec: string;
+  connection: string;
+  /** An offset for `rows`. */
+  row: number;
+  path?: string;
+  header?: string;
+}
+
+export interface AuditOptions {
+  /** Another user's credential. */
+  secondHeaders?: Record<string, string>;
+  replicas?: string[];
+  /** An A2A task of yours. By default the latest. */
+  task?: string;
 }
 
 /** Whatever is left out is detected. */
@@ -98,6 +116,10 @@ export interface Wirelens {
   operations(): Promise<Operation[]>;
   rows(query?: { filter?: string; offset?: number; limit?: number }): Promise<{ total: number; rows: Row[] }>;
   findings(): Promise<Finding[]>;
+  /** Resolves once every probe has been answered. */
+  audit(connection: string, options?: AuditOptions): Promise<void>;
+  /** As `wirelens check` prints it. */
+  report(format: 'text' | 'json' | 'markdown' | 'junit'): Promise<string>;
   /** With its secrets masked. */
   save(format: 'wirelens' | 'har' | 'otlp', options?: SaveOptions): Promise<Blob>;
   /** Replaces the view, adds no row, and resolves once the file is indexed. */

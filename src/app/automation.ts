@@ -69,6 +69,10 @@ const methods: Wirelens = {
   operations: () => engine.operations(),
   rows: (query) => engine.rows(query),
   findings: () => engine.findings(),
+  audit: (connection, { secondHeaders = {}, ...options } = {}) =>
+    engine.audit(connection, { ...options, secondHeaders: Object.entries(secondHeaders) }),
+  report: async (format) =>
+    (await import('../core/formats/report/write')).reportText(await engine.report(), format),
   save: (format, options) => workspace.save({ ...options, format }),
   open: openFile,
 };

@@ -65,10 +65,10 @@ export const store: Store = {
     await Promise.all([write(), transaction.done]);
   },
 
-  async rename(id, name) {
+  async amend(id, changes) {
     const transaction = (await database()).transaction('captures', 'readwrite');
     const capture = await transaction.store.get(id);
-    await Promise.all([capture && transaction.store.put({ ...capture, name }), transaction.done]);
+    await Promise.all([capture && transaction.store.put({ ...capture, ...changes }), transaction.done]);
   },
 
   async remove(id) {

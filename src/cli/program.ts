@@ -1,7 +1,9 @@
 import { Command as Program, Option } from 'commander';
 import { version } from '../../package.json';
+import { REPORT_FORMATS } from '../core/formats/report/write';
 import { UsageError } from '../core/net/usage-error';
 import { call, type CallOptions } from './call/call';
+import { check, type CheckOptions } from './check';
 import { EXIT } from './exit';
 import type { Command } from './network/child';
 import {
@@ -70,6 +72,22 @@ export async function run(argv: string[]): Promise<number> {
     .option('--decline', 'declines every question that has no answer')
     .action(async (words: string[], options: CallOptions) => {
       status = await call(words, command, options);
+    });
+
+  withConnecting(program.command('check'))
+    .description(
+      'Reports findings, audits the transport, and lists what a migration would take. Audit only your own servers.',
+    )
+    .usage('ADDRESS or FILE [options], or [options] -- command…')
+    .argument('[address]')
+    .addOption(new Option('--format <format>', 'of the report').choices(REPORT_FORMATS).default('text'))
+    .option('--second-header <"Name: value">', 'another user’s credential; repeatable', repeated)
+    .option('--replica <address>', 'another replica of the same server; repeatable', repeated)
+    .option('--task <id>', 'an A2A task of yours')
+    .option('--mute <rule>', 'leaves a rule out; repeatable', repeated)
+    .addOption(SAVE)
+    .action(async (word: string | undefined, options: CheckOptions) => {
+      status = await check(word, command, options);
     });
 
   withHeaders(withPage(program.command('tap')))

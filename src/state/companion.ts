@@ -9,6 +9,8 @@ import { tabMemory } from './tab-memory';
 interface CompanionState {
   phase: 'absent' | 'paired' | 'stopped';
   host?: string;
+  /** The capture that shows its tap. */
+  tapCapture?: string;
   hello?: Hello;
 }
 

@@ -1,7 +1,7 @@
 import { hostOf } from '../core/net/address';
 import type { Hello, Target } from '../core/relay/messages';
 import { captureSettled, changeCapture, importing } from './captures';
-import { knownCompanion, pair, pairingFailure } from './companion';
+import { knownCompanion, pair, pairingFailure, useCompanion } from './companion';
 import { connectAfresh, ConnectError, holdCommandsFor, isAt } from './connect';
 import { companion, engine, workspace } from './engine';
 import { tabMemory } from './tab-memory';
@@ -36,12 +36,29 @@ async function takeUp(
       failure: { title: `${name} was skipped`, step: 'Reading the config', cause: problem, action },
     });
   }
-  for (const target of named) void connectNamed(target);
+  for (const target of named) if (!(await needsSessionId(target))) void connectNamed(target);
 }
 
-/** A tap sends all that it has seen, so it gets a capture of its own. */
+/** Connecting would start a new session, and lose the task. The banner asks for the old one's id. */
+async function needsSessionId({ address }: Target): Promise<boolean> {
+  const recorded = (await engine.connections()).findLast(
+    (connection) => connection.phase === 'recorded' && isAt(connection, address),
+  );
+  return recorded !== undefined && (await workspace.wants(recorded.id)).sessionId;
+}
+
+/** A tap sends all that it has seen, so it gets a capture of its own, in place of an earlier copy that adds nothing. */
 export async function watchTap(tap: NonNullable<Hello['tap']>): Promise<void> {
-  await changeCapture(() => workspace.startNew());
+  const { id, name } = await workspace.status();
+  const isMereCopy =
+    tabMemory.get('tap') === `${tap.since} ${id}` &&
+    !name &&
+    (await engine.connections()).length === 1 &&
+    (await engine.rows({ filter: 'kind:action', limit: 0 })).total === 0;
+  await changeCapture(() => (isMereCopy ? workspace.remove(id) : workspace.startNew()));
+  const tapCapture = (await workspace.status()).id;
+  tabMemory.set('tap', `${tap.since} ${tapCapture}`);
+  useCompanion.setState({ tapCapture });
   await companion.watchTap(tap);
 }
 

@@ -1,10 +1,12 @@
 import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import type { Report } from '../core/audit/report';
 import type { ConnectionView } from '../core/engine/connection-view';
 import type { SettingView } from '../core/engine/connections';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
 import type { CardWindow, Lanes } from '../core/engine/operations';
 import type { RowWindow, Totals } from '../core/engine/rows';
 import type { Catalog, CatalogItem } from '../core/model/catalog';
+import type { FindingTally, Unobserved } from '../core/model/findings';
 import type { Turn } from '../core/model/operation';
 import { isUnfinished } from '../core/model/states';
 import { useWorkspace } from './captures';
@@ -14,6 +16,7 @@ import { useView } from './view';
 
 /** How often the elapsed time of unfinished work moves on. */
 const CLOCK_TICK_MS = 100;
+const REPORT_REFRESH_MS = 1000;
 
 /**
  * Keeps showing the last answer while the next is on its way, so that nothing flickers. Row numbers and ids start
@@ -94,6 +97,22 @@ export const useRowWindow = (filter: string, offset: number | 'tail', limit: num
   useEngine([LIVE, 'rows', filter, offset, limit], () => engine.rowWindow(filter, offset, limit));
 
 export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
+
+export const useFindings = (): FindingTally[] => useEngine([LIVE, 'findings'], () => engine.findings()) ?? [];
+
+export const useUnobserved = (): Unobserved[] =>
+  useEngine([LIVE, 'unobserved'], () => engine.unobserved()) ?? [];
+
+export const useIsAuditing = (connection: string): boolean =>
+  useEngine([LIVE, 'auditing', connection], () => engine.isAuditing(connection)) ?? false;
+
+/** It takes a look at every exchange, so it does not follow each change. */
+export function useReport(connection: string): Report | undefined {
+  const query = useCaptureQuery(['report', connection, useIsAuditing(connection)], () =>
+    engine.report(connection),
+  );
+  return useQuery({ ...query, throwOnError: true, refetchInterval: REPORT_REFRESH_MS }).data;
+}
 
 export const useRowContext = (row: number): RowContext | undefined =>
   useEngine([LIVE, 'context', row], () => engine.rowContext(row));

@@ -1,5 +1,5 @@
-/** The capture that this tab has open, a hosted page's companion, and the launch whose files were opened. */
-type Key = 'capture' | 'companion' | 'opened files';
+/** The capture that this tab has open, a hosted page's companion, the launch whose files were opened, and a tap's capture. */
+type Key = 'capture' | 'companion' | 'opened files' | 'tap';
 
 /** What outlives a reload, and no more. Where the user has blocked site data, it remembers nothing. */
 export const tabMemory = {

@@ -30,6 +30,12 @@ export const useView = create<View>(() => ({
   failedServers: [],
 }));
 
+/** For evidence, which a filter must not hide. */
+export function showRow(row: number): void {
+  useView.setState({ filter: '' });
+  revealRow(row);
+}
+
 export function revealRow(row: number): void {
   useView.setState({ selectedRow: row, revealed: { row } });
 }

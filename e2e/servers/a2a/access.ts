@@ -18,6 +18,10 @@ export async function userBuilder(req: Request): Promise<Caller> {
   return caller(req.get('authorization') === `Bearer ${MEMBER_TOKEN}`);
 }
 
+export async function namedUser(req: Request): Promise<Caller> {
+  return { isAuthenticated: true, userName: req.get('authorization') ?? '' };
+}
+
 export function isLoopbackWebhook(url: string): boolean {
   return /^http:\/\/127\.0\.0\.1:\d+\//.test(url);
 }

@@ -1,10 +1,12 @@
+import type { InMemoryTaskStore } from '@a2a-js/sdk/server';
 import { agentCardHandler, jsonRpcHandler, restHandler } from '@a2a-js/sdk/server/express';
 import express from 'express';
+import type { FrontOptions } from '../http/front';
 import { listen, type PortOption } from '../http/listen';
 import type { TestServer } from '../http/recorder';
 import { startRecordingProxy } from '../http/recording-proxy';
 import { acceptSockets, type Droppable } from '../http/sockets';
-import { userBuilder } from './access';
+import { namedUser, userBuilder } from './access';
 import { HTTP_BINDINGS, PATHS } from './bindings';
 import { createCards, type CardOptions } from './card';
 import { makeCuttable } from './cuttable';
@@ -14,6 +16,12 @@ import { SteerableHandler } from './steerable-handler';
 
 export interface A2aAgentOptions extends PortOption, CardOptions {
   cors?: boolean;
+  /** To share with another agent, as replicas would. */
+  store?: InMemoryTaskStore;
+  /** Keeps each Authorization header's tasks apart. */
+  isPerUser?: boolean;
+  /** Gives a status to turn a call away with. */
+  guard?: FrontOptions['guard'];
 }
 
 export interface A2aAgent extends TestServer, Droppable {}
@@ -42,7 +50,7 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
 
   const cards = await createCards(server.url, options);
   const scripts = new Scripts();
-  const requestHandler = new SteerableHandler(cards, scripts);
+  const requestHandler = new SteerableHandler(cards, scripts, options.store);
   const legacyCompat = { enabled: compat };
   // Given the handler, the card route prints the SDK's in-memory form. Only `compat` needs that.
   const agentCardProvider = compat ? requestHandler : async () => cards.signed;
@@ -52,7 +60,11 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
     '/.well-known/agent-card.json',
     agentCardHandler({ agentCardProvider, legacyCompat, cache: { maxAge: 1 } }),
   );
-  const routing = { requestHandler, userBuilder, legacyCompat };
+  app.use((req, res, next) => {
+    const refusal = options.guard?.(req);
+    return refusal ? void res.sendStatus(refusal) : next();
+  });
+  const routing = { requestHandler, userBuilder: options.isPerUser ? namedUser : userBuilder, legacyCompat };
   if (bindings.includes('JSONRPC')) app.use(PATHS.JSONRPC, jsonRpcHandler(routing));
   if (bindings.includes('HTTP+JSON')) app.use(PATHS['HTTP+JSON'], restHandler(routing));
   isReady = true;

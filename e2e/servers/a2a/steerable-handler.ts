@@ -38,8 +38,7 @@ export class SteerableHandler extends DefaultRequestHandler {
   readonly #store: InMemoryTaskStore;
   readonly #scripts: Scripts;
 
-  constructor({ signed, extended }: Cards, scripts: Scripts) {
-    const store = new InMemoryTaskStore();
+  constructor({ signed, extended }: Cards, scripts: Scripts, store = new InMemoryTaskStore()) {
     super(
       AgentCard.fromJSON(signed),
       store,

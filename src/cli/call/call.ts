@@ -1,15 +1,12 @@
 import { clock } from '../../browser/clock';
-import type { Diagnosis } from '../../core/capture/records';
 import { createEngine, type Engine } from '../../core/engine/engine';
 import { prettyPrint } from '../../core/json/text';
-import { oneLine } from '../../core/model/phrases';
 import type { Input } from '../../core/net/driver';
 import { textDraft } from '../../core/net/message-draft';
-import { sleep } from '../../core/net/ports';
 import { requireJsonText, requireObjectText, UsageError } from '../../core/net/usage-error';
-import type { Target } from '../../core/relay/messages';
 import { checkWritable, saveCapture } from '../capture-files';
-import { EXIT, stopRequested } from '../exit';
+import { connectOnce } from '../connect-once';
+import { EXIT } from '../exit';
 import type { Command } from '../network/child';
 import { nodeNetwork } from '../network/node-network';
 import type { ConnectOptions } from '../options';
@@ -26,8 +23,6 @@ export interface CallOptions extends ConnectOptions {
 }
 
 const USAGE = 'Use: wirelens call ADDRESS METHOD [PARAMS], or wirelens call METHOD [PARAMS] -- command…';
-/** For a server that never answers the request that ends its session. */
-const FAREWELL_MS = 3000;
 
 export async function call(
   words: string[],
@@ -45,45 +40,21 @@ export async function call(
     declines: options.decline === true,
   };
   const { targets, commands } = namedTargets(places, command, options);
-  if (targets.length > 1)
-    throw new UsageError('With --config, name one of its servers in place of the address.');
-
   if (options.save !== undefined) checkWritable(options.save);
 
   const engine = createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });
   try {
-    return await carryOut(engine, targets[0]!, method, params, answers);
+    return await connectOnce(engine, targets, async (connection, interrupted) => {
+      const operation = await (method === 'message'
+        ? engine.message(connection, textDraft(params ?? ''))
+        : engine.request(connection, method, params));
+      const card = await attend(engine, operation, answers, new Progress(engine), interrupted);
+      await printResult(engine, operation);
+      return card.state === 'completed' ? EXIT.fine : EXIT.failed;
+    });
   } finally {
     // A failure is what people most want to keep.
     if (options.save !== undefined) await saveCapture(engine, options.save);
-  }
-}
-
-async function carryOut(
-  engine: Engine,
-  { address, headers, pins }: Target,
-  method: string,
-  params: string | undefined,
-  answers: Answers,
-): Promise<number> {
-  const interrupted = stopRequested();
-  const connected = await Promise.race([engine.connect(address, headers, pins), interrupted]);
-  if (!connected) {
-    tell('Stopped while connecting. No call was sent.');
-    return EXIT.failed;
-  }
-  if ('diagnosis' in connected) throw new UsageError(inOneLine(connected.diagnosis));
-
-  const connection = connected.connection.id;
-  try {
-    const operation = await (method === 'message'
-      ? engine.message(connection, textDraft(params ?? ''))
-      : engine.request(connection, method, params));
-    const card = await attend(engine, operation, answers, new Progress(engine), interrupted);
-    await printResult(engine, operation);
-    return card.state === 'completed' ? EXIT.fine : EXIT.failed;
-  } finally {
-    await Promise.race([engine.disconnect(connection), sleep(clock, FAREWELL_MS)]);
   }
 }
 
@@ -104,14 +75,3 @@ async function printResult(engine: Engine, operation: string): Promise<void> {
   const refusal = (await engine.rows({ filter: `task:${operation} kind:response is:error` })).rows.at(-1);
   if (refusal?.text.includes('"data"')) tell(refusal.text);
 }
-
-const inOneLine = ({ title, cause, status, body, retry, action }: Diagnosis): string => {
-  const evidence = [status, body && oneLine(body, 300)]
-    .filter((fact) => fact && fact !== 'no response')
-    .join(': ');
-  const origin = retry?.pins?.trustedOrigins?.[0];
-  const advice = origin
-    ? `Add --trust ${origin} if you do.`
-    : action.replace(/^Enter a valid bearer.*/, 'Give them with --header.');
-  return [`${title}.`, cause, evidence && `(${evidence})`, advice].filter(Boolean).join(' ');
-};

@@ -1,3 +1,4 @@
+import type { Auditable, Auditee } from '../audit/auditee';
 import type { Diagnosis, Identity } from '../capture/records';
 import { Json } from '../json/json';
 import type { CatalogItem } from '../model/catalog';
@@ -5,7 +6,7 @@ import { partsText } from '../model/content';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
 import { diagnoseProbe } from '../net/diagnose-reach';
-import type { Driver, Pilot, Prepared } from '../net/driver';
+import type { Pilot, Prepared } from '../net/driver';
 import type { Line } from '../net/line';
 import type { MessageDraft } from '../net/message-draft';
 import type { Setting } from '../net/notices';
@@ -22,10 +23,11 @@ import { sendParams, withNewMessageId } from './message';
 import { methodsOf } from './methods';
 import { A2aPilot } from './pilot';
 import { Session } from './session';
+import { a2aAuditee } from './auditee';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
 
-export class A2aDriver implements Driver {
+export class A2aDriver implements Auditable {
   readonly #session: Session;
   readonly #webhook: Webhook;
   readonly #pilots = new Map<Operation, A2aPilot>();
@@ -119,11 +121,15 @@ export class A2aDriver implements Driver {
   }
 
   get contextId(): string | undefined {
+    return this.#ownOperations.findLast(({ method, contextId }) => followsTask(method) && contextId)
+      ?.contextId;
+  }
+
+  get #ownOperations(): Operation[] {
     const { recorder, connection } = this.#session.line;
-    const own = [...recorder.model.operations.values()].filter(
+    return [...recorder.model.operations.values()].filter(
       (operation) => operation.connection === connection.id,
     );
-    return own.findLast(({ method, contextId }) => followsTask(method) && contextId)?.contextId;
   }
 
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
@@ -142,6 +148,11 @@ export class A2aDriver implements Driver {
 
   pickUp(operation: Operation): void {
     this.#addPilot(operation).pickUp();
+  }
+
+  auditee(task: string | undefined): Auditee {
+    const latest = this.#ownOperations.findLast(({ taskId }) => taskId !== undefined)?.taskId;
+    return a2aAuditee(this.#session, this.identity, this.#agent, task ?? latest);
   }
 
   methods(): CatalogItem[] {

@@ -21,6 +21,8 @@ export class Capture {
   readonly segments = new SegmentStore();
   readonly #bodies = new Map<number, Partial<Record<BodyName, ByteStream>>>();
   readonly #listeners: CaptureListener[] = [];
+  /** Set by whoever keeps it. Resolves once they can take more. */
+  awaitRoom: (() => Promise<void>) | undefined;
 
   get length(): number {
     return this.#records.length;

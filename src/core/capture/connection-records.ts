@@ -89,12 +89,17 @@ export interface ConnectionRecord extends Vantage {
   headers?: Header[];
   /** The client is someone else's, and Wirelens looks on. */
   isObserved?: boolean;
+  /** The connection whose server it probes. It carries nothing else. */
+  audits?: string;
 }
 
 /** From here on, the connection's requests take another route. */
 export interface RouteRecord extends Vantage {
   type: 'route';
   connection: string;
+  /** Where a recorded connection is taken up: as the user has now given them. */
+  address?: string;
+  headers?: Header[];
 }
 
 /** What a driver concluded about its connection. A diagnosis on a connected one is a warning. */

@@ -46,7 +46,7 @@ export interface RequestRecord {
   follows?: number;
   /** The method that it stands for, in a binding that has no JSON-RPC envelopes. */
   restMethod?: string;
-  /** The step of an audit that it is. No protocol's reader or rule is told of it. */
+  /** What it tries, if it is an audit's. No protocol's reader or rule is told of it. */
   probe?: string;
   /** Someone else's client sent it. */
   isObserved?: boolean;
@@ -134,6 +134,23 @@ export interface FindingRecord extends FindingFacts {
   exchange: number;
 }
 
+/** What an audit found out about one of its questions. */
+export interface Conclusion {
+  topic: string;
+  answer: string;
+  reason: string;
+  basis: 'measured' | 'inferred' | 'not observable';
+  /** The evidence. */
+  exchanges: number[];
+}
+
+/** An audit of the connection has ended. */
+export interface AuditRecord {
+  type: 'audit';
+  connection: string;
+  conclusions: Conclusion[];
+}
+
 export type Observation =
   | ConnectionRecord
   | RouteRecord
@@ -146,7 +163,8 @@ export type Observation =
   | CloseRecord
   | ActionRecord
   | NoteRecord
-  | FindingRecord;
+  | FindingRecord
+  | AuditRecord;
 
 /** `at` is in milliseconds since the capture's first record, and never goes back. */
 export type Timed<T> = T & { at: number };

@@ -93,7 +93,8 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
       const { record } = find(id);
       if (view(find(id)).phase !== 'recorded' || record.isObserved)
         throw new UsageError('This connection is not one that can be taken up.');
-      const unmasked = record.headers?.filter(([, value]) => !holdsStandIn(value)) ?? [];
+      // Pins come with the address bar, whose headers are all that the user wants sent.
+      const unmasked = (newPins ? [] : (record.headers ?? [])).filter(([, value]) => !holdsStandIn(value));
       const { address = record.address, headers = [] } = given;
       if (holdsStandIn(address))
         throw new UsageError('The address had a secret in it. Put that back in place of MASKED.');
@@ -158,7 +159,7 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
       changes.announce();
     },
 
-    connections: () => Array.from(model.connections.values(), view),
+    connections: () => model.servers.map(view),
     isBusy: (id) =>
       [...model.operations.values()].some(
         ({ connection, state }) => connection === id && isUnfinished(state),

@@ -3,6 +3,7 @@ import { Model } from '../model/model';
 import { Payloads } from '../model/payloads';
 import type { Clock, Networks } from '../net/ports';
 import { Recorder } from '../net/recorder';
+import { auditApi, type AuditApi } from './auditing';
 import { Changes } from './changes';
 import { commandApi, type CommandApi } from './commands';
 import { connectionApi, type ConnectionApi } from './connections';
@@ -34,6 +35,7 @@ export interface Engine
     OperationApi,
     RowApi,
     FindingApi,
+    AuditApi,
     DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
   nextChange(seen: number): Promise<number>;
@@ -68,6 +70,7 @@ export function createEngine(
     ...operationApi(context),
     ...rowApi(context),
     ...findingApi(context),
+    ...auditApi(context),
     ...detailApi(context),
     nextChange: (seen) => changes.after(seen),
   };

@@ -16,7 +16,13 @@ export class Excerpt {
   constructor(model: Model, rows: number[]) {
     this.#model = model;
     this.#rows = new Set(rows);
-    for (const row of rows.toReversed()) this.#keepRow(row);
+    // Without its endpoint event, a stream is not known to carry the answers to other requests.
+    for (const row of rows) {
+      const { exchange } = model.rows.classOf(row);
+      const { endpointRow } = (exchange?.carrier ?? exchange)?.sse ?? {};
+      if (endpointRow !== undefined) this.#rows.add(endpointRow);
+    }
+    for (const row of [...this.#rows].sort((a, b) => b - a)) this.#keepRow(row);
     for (const exchange of model.exchanges.values())
       if (this.#rows.has(exchange.replyRow ?? -1)) this.#keepExchange(exchange);
   }
@@ -66,7 +72,11 @@ export class Excerpt {
   #keepRow(row: number): void {
     const { rows, actionsByRow } = this.#model;
     const { connection, operation, exchange, from, framing } = rows.classOf(row);
-    this.#named.add(connection.id).add(operation?.id).add(actionsByRow.get(row)?.id);
+    this.#named
+      .add(connection.id)
+      .add(connection.record.audits)
+      .add(operation?.id)
+      .add(actionsByRow.get(row)?.id);
     this.#keepExchange(exchange);
     if (from !== 'server') return;
     const body = `${exchange!.request.exchange} ${framing === 'stderr'}`;

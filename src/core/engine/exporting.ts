@@ -91,7 +91,10 @@ export function exportApi(context: EngineContext): ExportApi {
       selection.slice(0, Infinity).filter((row) => row < rowLimit),
     );
     let index = 0;
-    for await (const entry of entries) yield* excerpt.of(entry, index, capture.at(index++));
+    for await (const entry of entries) {
+      yield* excerpt.of(entry, index, capture.at(index));
+      index++;
+    }
   }
 
   return {

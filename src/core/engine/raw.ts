@@ -1,5 +1,6 @@
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
+import { withoutKeysOf } from '../formats/redaction';
 import { asCurl, asFetch } from '../formats/snippets';
 import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
@@ -133,7 +134,11 @@ export function rawApi(context: EngineContext): RawApi {
       return call ? driver.request(...call).id : sendRaw(connection, await rawTemplate(connection, row));
     },
     async snippet(row, language, withCredentials) {
-      const request = await asSent(exchangeOf(row));
+      const exchange = exchangeOf(row);
+      const sent = await asSent(exchange);
+      const request = withCredentials
+        ? sent
+        : withoutKeysOf(model.connections.get(exchange.request.connection)!.record, sent);
       if (request.method === 'SEND')
         throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
       return (language === 'curl' ? asCurl : asFetch)(request, { withCredentials });

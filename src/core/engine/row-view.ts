@@ -1,6 +1,7 @@
 import { mediaType } from '../capture/headers';
 import type { Channel, Side } from '../capture/records';
 import type { Outcome } from '../model/action';
+import type { Finding } from '../model/findings';
 import type { RowClass, RowKind } from '../model/row-index';
 import type { State } from '../model/states';
 import type { EngineContext } from './context';
@@ -19,11 +20,13 @@ export interface RowView {
   state: State | undefined;
   outcome: Outcome | undefined;
   isError: boolean;
-  findingCount: number;
+  findings: Pick<Finding, 'rule' | 'level'>[];
   connectionOrdinal: number;
   connectionName: string;
   operation: string | undefined;
 }
+
+const MAX_FINDINGS = 99;
 
 const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
 
@@ -59,7 +62,10 @@ export async function rowView(
     size: framing && rows.size(row),
     outcome: model.actionsByRow.get(row)?.outcome,
     isError: rowClass.isError === true,
-    findingCount: model.findings.onRow(row).length,
+    findings: model.findings
+      .onRow(row)
+      .slice(0, MAX_FINDINGS)
+      .map(({ rule, level }) => ({ rule, level })),
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,
     operation: operation?.id,

@@ -39,6 +39,8 @@ export interface RowApi {
   /** The match so many places on from a row, as far as the list goes. */
   step(filter: string, row: number, places: number): Promise<number | undefined>;
   totals(): Totals;
+  /** How many rows the capture's first so many records make. */
+  rowsIn(records: number): number;
 }
 
 const SCAN_SLICE_MS = 12;
@@ -108,6 +110,8 @@ export function rowApi(context: EngineContext): RowApi {
       const position = Math.min(selection.positionOf(row) + places, selection.length - 1);
       return selection.slice(Math.max(position, 0), 1)[0];
     },
+
+    rowsIn: (records) => model.rowsBefore[records] ?? model.rows.length,
 
     totals: () => ({
       rows: model.rows.length,

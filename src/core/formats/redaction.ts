@@ -1,5 +1,8 @@
 import { isSecretName } from '../capture/headers';
-import type { Header } from '../capture/records';
+import { learnFromUser } from '../capture/masking/mask-record';
+import { Secrets } from '../capture/masking/secrets';
+import { STAND_IN } from '../capture/masking/stand-ins';
+import type { ConnectionRecord, Header } from '../capture/records';
 
 const PLACEHOLDER = 'REDACTED';
 
@@ -18,3 +21,18 @@ export const redactUrl = (url: string): string =>
       const [decoded = ''] = new URLSearchParams(name).keys();
       return isSecretName(decoded) ? `${name}=${PLACEHOLDER}` : parameter;
     });
+
+/** Takes out what only the connection shows to be secret: a key in its path, or in a header of any name. */
+export function withoutKeysOf<T extends { url: string; headers: Header[] }>(
+  { address, headers = [] }: ConnectionRecord,
+  request: T,
+): T {
+  const secrets = new Secrets();
+  learnFromUser(address, headers, secrets);
+  const redact = (text: string): string => secrets.text(text).replace(STAND_IN, PLACEHOLDER);
+  return {
+    ...request,
+    url: redact(request.url),
+    headers: request.headers.map(([name, value]) => [name, redact(value)]),
+  };
+}

@@ -1,3 +1,4 @@
+import type { Auditable, Auditee } from '../audit/auditee';
 import type { Diagnosis, Identity } from '../capture/records';
 import { METHOD_NOT_FOUND } from '../framing/json-rpc';
 import { Json } from '../json/json';
@@ -10,13 +11,14 @@ import { oneLine } from '../model/phrases';
 import { isUnfinished } from '../model/states';
 import { hostOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
-import type { Completion, Driver, Loss, Pilot, Prepared } from '../net/driver';
+import type { Completion, Loss, Pilot, Prepared } from '../net/driver';
 import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
 import { Probes } from '../net/probes';
 import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
 import { isGreeting, type Greeting, type Opening } from './handshake';
+import { mcpAuditee } from './audit/auditee';
 import { Listener } from './listener';
 import { methodsOf } from './methods';
 import { open } from './open';
@@ -27,7 +29,7 @@ import { mcpSettings, sendLogLevel } from './settings';
 
 const LIST_PATIENCE_MS = 3000;
 
-export class McpDriver implements Driver {
+export class McpDriver implements Auditable {
   onLost: ((loss: Loss) => void) | undefined;
   readonly #session: Session;
   readonly #listener: Listener;
@@ -136,6 +138,10 @@ export class McpDriver implements Driver {
     return (
       this.#earlierTasks.some(({ state }) => isUnfinished(state)) ? this.#earlierSession! : this.#session
     ).sessionId;
+  }
+
+  auditee(): Auditee | undefined {
+    return mcpAuditee(this.#session, this.identity, this.#greeting.capabilities);
   }
 
   methods(): CatalogItem[] {

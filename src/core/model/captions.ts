@@ -19,7 +19,8 @@ export function frameCaption(
   const text = oneLine(frame.text ?? frame.sse?.stray ?? '');
   if (decoded.type === 'message') {
     const { label, summary } = protocol?.describe(decoded.envelope, row.method) ?? plainly(decoded.envelope);
-    return { label: oneLine(label), summary: oneLine(summary) };
+    const probe = row.from === 'client' && exchange.request.probe;
+    return { label: oneLine(label), summary: oneLine(probe ? `audit: ${probe}` : summary) };
   }
   if (decoded.type === 'comment') return { label: text, summary: '' };
   if (decoded.type === 'event') return eventCaption(frame, text);
@@ -31,8 +32,8 @@ export function frameCaption(
       : { label: 'cannot decode', summary: `${why} ${text}` };
   }
   if (row.from === 'client') {
-    const { method, url, purpose } = exchange.request;
-    return { label: method, summary: joined(purpose, text || url) };
+    const { method, url, purpose, probe } = exchange.request;
+    return { label: method, summary: joined(probe ? `audit: ${probe}` : purpose, text || url) };
   }
   const isPage = mediaType(exchange.response?.headers) === 'text/html';
   const target = redirectTarget(exchange);

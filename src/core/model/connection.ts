@@ -1,8 +1,10 @@
 import type {
+  Conclusion,
   ConnectionRecord,
   Diagnosis,
   Identity,
   ProtocolId,
+  RouteRecord,
   StatusRecord,
   Vantage,
 } from '../capture/records';
@@ -29,9 +31,11 @@ export class Connection {
   phase: Phase = 'connecting';
   identity: Identity | undefined;
   diagnosis: Diagnosis | undefined;
+  /** Of its latest audit. */
+  conclusions: Conclusion[] | undefined;
 
   constructor(
-    readonly record: ConnectionRecord,
+    public record: ConnectionRecord,
     /** Its place among the connections, which gives it its colour. */
     readonly ordinal: number,
     protocols: Protocols,
@@ -48,6 +52,16 @@ export class Connection {
 
   get name(): string {
     return this.identity?.name ?? this.record.address;
+  }
+
+  reroute({
+    route,
+    blindSpots,
+    address = this.record.address,
+    headers = this.record.headers,
+  }: RouteRecord): void {
+    this.vantage = { route, blindSpots };
+    this.record = { ...this.record, address, headers };
   }
 
   /** While its protocol is being detected, a connection carries probes of both. */

@@ -32,7 +32,7 @@ export interface Exchange {
   /** The response, where it is JSON but no message, such as an agent's card. */
   document?: Json;
   /** What its SSE events have announced. */
-  sse: { endpoint?: string; lastId?: string; retry?: number; isUnterminated?: boolean };
+  sse: { endpoint?: string; endpointRow?: number; lastId?: string; retry?: number; isUnterminated?: boolean };
   firstByteAt?: number;
   /** The start of the response's body, for explanations. */
   bodyStart: string;

@@ -18,6 +18,11 @@ export interface Unobserved {
   reason: string;
 }
 
+const LEVELS = ['error', 'warning', 'note'];
+
+export const byGravity = (a: Pick<Finding, 'level'>, b: Pick<Finding, 'level'>): number =>
+  LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);
+
 /** Further repeats are only counted, so that a fault in a flood costs no more than one in a trickle. */
 const KEPT_PER_KIND = 1000;
 const NONE: Finding[] = [];

@@ -73,6 +73,7 @@ export class FrameReader {
     if (sse!.retry !== undefined) announced.retry = sse!.retry;
     if (sse!.event !== 'endpoint' || this.#exchange.call) return;
     announced.endpoint ??= text?.trim();
+    announced.endpointRow ??= this.#context.rows.length;
     this.#exchange.isCarrier = true;
   }
 

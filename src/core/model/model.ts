@@ -33,6 +33,11 @@ export class Model {
 
   constructor(readonly protocols: Protocols) {}
 
+  /** The connections that the user knows of, which an audit's own is not. */
+  get servers(): Connection[] {
+    return [...this.connections.values()].filter(({ record }) => record.audits === undefined);
+  }
+
   /** Returns the messages that the record completed, so that drivers act on them only once it is read whole. */
   ingest(record: CaptureRecord, bytes: Uint8Array): Message[] {
     this.#decoded = [];
@@ -46,8 +51,7 @@ export class Model {
       case 'connection':
         return this.#addConnection(record);
       case 'route':
-        this.connections.get(record.connection)!.vantage = record;
-        return;
+        return this.connections.get(record.connection)!.reroute(record);
       case 'status':
         return this.#setStatus(record);
       case 'operation':
@@ -75,17 +79,21 @@ export class Model {
         return this.#addNote(record);
       case 'finding':
         return this.#addFinding(record);
+      case 'audit':
+        this.connections.get(record.connection)!.conclusions = record.conclusions;
     }
   }
 
   #addFinding({ type: _type, at: _at, exchange, ...facts }: Timed<FindingRecord>): void {
     const { firstRow: row, request } = this.exchanges.get(exchange)!;
-    this.findings.add({ ...facts, row, connection: request.connection });
+    const { audits } = this.connections.get(request.connection)!.record;
+    this.findings.add({ ...facts, row, connection: audits ?? request.connection });
   }
 
   #addConnection(record: ConnectionRecord): void {
     const id = record.connection;
-    const connection = new Connection(record, this.connections.size, this.protocols, {
+    const ordinal = this.connections.get(record.audits ?? '')?.ordinal ?? this.servers.length;
+    const connection = new Connection(record, ordinal, this.protocols, {
       report: this.judge.report,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       createOperation: (key, method, title, at) => {

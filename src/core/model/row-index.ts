@@ -63,6 +63,7 @@ interface Page {
 export class RowIndex {
   readonly #pages: Page[] = [];
   readonly #classes: RowClass[] = [];
+  readonly #firstRows: number[] = [];
   /** For rows without bytes, and for frames too large to parse at every glance. */
   readonly captions = new Map<number, Caption>();
   /** For deliveries to a webhook, each of which has its own. */
@@ -106,6 +107,11 @@ export class RowIndex {
     return this.#classes[this.#pageOf(row).classId[row % PAGE_ROWS]!]!;
   }
 
+  /** Each class with the first row that has it, in order. */
+  *firsts(): Generator<[row: number, RowClass]> {
+    for (const [id, row] of this.#firstRows.entries()) yield [row, this.#classes[id]!];
+  }
+
   #pageOf(row: number): Page {
     return this.#pages[Math.floor(row / PAGE_ROWS)]!;
   }
@@ -115,6 +121,7 @@ export class RowIndex {
     for (let id = this.#classes.length - 1; id >= oldest; id--) {
       if (isSameClass(this.#classes[id]!, rowClass)) return id;
     }
+    this.#firstRows.push(this.#length - 1);
     return this.#classes.push(rowClass) - 1;
   }
 }

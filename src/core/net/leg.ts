@@ -127,7 +127,7 @@ export class Leg implements SlotUser {
       worked += recorder.now() - before;
       if (worked < WORK_SLICE_MS) continue;
       worked = 0;
-      await recorder.clock.nextTask();
+      await recorder.rest();
     }
   }
 

@@ -33,6 +33,7 @@ export interface LineOptions {
   blindSpots?: BlindSpot[];
   /** A connection of a capture that was opened again, which this line takes up. */
   resumes?: string | undefined;
+  audits?: string;
 }
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
@@ -58,7 +59,7 @@ export class Line {
   constructor(
     readonly recorder: Recorder,
     readonly address: URL,
-    { headers, pins, route, isObserved, blindSpots, resumes }: LineOptions,
+    { headers, pins, route, isObserved, blindSpots, resumes, audits }: LineOptions,
   ) {
     this.userHeaders = headers;
     this.pins = { ...pins };
@@ -68,8 +69,8 @@ export class Line {
     const vantage = { connection, route, blindSpots: blindSpots ?? this.router.current.blindSpots };
     recorder.record(
       resumes
-        ? { type: 'route', ...vantage }
-        : { type: 'connection', ...vantage, address: address.href, pins, headers, isObserved },
+        ? { type: 'route', ...vantage, address: address.href, headers }
+        : { type: 'connection', ...vantage, address: address.href, pins, headers, isObserved, audits },
     );
     recorder.listen(connection, (message) => this.#receive(message));
     this.connection = recorder.model.connections.get(connection)!;
@@ -98,12 +99,16 @@ export class Line {
     return this.#trustedOrigins.has(originOf(url));
   }
 
+  get trustedOrigins(): string[] {
+    return [...this.#trustedOrigins];
+  }
+
   trust(url: string): void {
     this.#trustedOrigins.add(originOf(url));
   }
 
   /** The request as it would leave. A header that the user set wins over ours. */
-  complete<T extends HttpRequest & Pick<Outgoing, 'isRaw'>>(
+  complete<T extends HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>>(
     request: T,
     network: Network = this.router.current,
   ): T {
@@ -111,7 +116,7 @@ export class Line {
     const takesNoHeaders =
       request.channel !== undefined && (request.channel !== 'websocket' || network.pageOrigin);
     if ((isBare && !request.isRaw) || takesNoHeaders || !this.trusts(request.url)) return request;
-    const { userHeaders } = this;
+    const { userHeaders = this.userHeaders } = request;
     return {
       ...request,
       headers: request.isRaw
@@ -138,10 +143,10 @@ export class Line {
   }
 
   recordRequest(outgoing: Outgoing): Exchange {
-    const { protocol, cause, purpose, method, url, headers, channel, follows, restMethod } = outgoing;
+    const { protocol, cause, purpose, probe, method, url, headers, channel, follows, restMethod } = outgoing;
     const exchange = this.recorder.next('exchange');
     const carrier = outgoing.carrier?.exchange?.request.exchange;
-    const about = { protocol, cause, purpose, channel, carrier, follows, restMethod };
+    const about = { protocol, cause, purpose, probe, channel, carrier, follows, restMethod };
     const connection = this.connection.id;
     this.recorder.record(
       { type: 'request', connection, exchange, method, url, headers, ...about },

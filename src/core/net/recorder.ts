@@ -40,6 +40,12 @@ export class Recorder {
       for (const finding of this.model.judge.unrecorded.splice(0)) this.record(finding);
   }
 
+  /** A break for a fast source: commands are heard, and storage keeps up. */
+  async rest(): Promise<void> {
+    await this.#capture.awaitRoom?.();
+    await this.clock.nextTask();
+  }
+
   get startedAt(): number | undefined {
     return this.#origin;
   }

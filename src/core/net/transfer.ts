@@ -1,4 +1,4 @@
-import type { Cause, ProtocolId } from '../capture/records';
+import type { Cause, Header, ProtocolId } from '../capture/records';
 import type { Exchange, Message } from '../model/exchange';
 import type { HttpRequest } from './ports';
 import type { Pace } from './slots';
@@ -7,6 +7,9 @@ export interface Outgoing extends HttpRequest {
   protocol?: ProtocolId;
   cause: Cause;
   purpose?: string;
+  probe?: string;
+  /** In place of those that the user set for the connection. */
+  userHeaders?: Header[];
   pace: Pace;
   /** What brings its answer: a channel, which also takes the request, or the stream of HTTP+SSE. */
   carrier?: Transfer;

@@ -67,6 +67,7 @@ export class Witness {
       cause: {},
       isObserved: true,
     };
+    if (request.probe !== undefined) return recorder.record(request, bytes);
     const body = decodeUtf8(bytes);
     const sighting = { request, body, envelope: envelopeIn(body) };
     for (const [protocol, onlooker] of this.#onlookers) {
@@ -79,6 +80,7 @@ export class Witness {
   }
 
   #identify(message: Message): void {
+    if (message.exchange.request.probe !== undefined) return;
     const onlooker = this.#onlookers.find(
       ([protocol]) => protocol === message.exchange.request.protocol,
     )?.[1];

@@ -10,6 +10,8 @@ const WRITE_DELAY_MS = 150;
 const RETRY_MS = 2000;
 /** The newest rows are the ones being looked at. */
 const HOT_SEGMENTS = 8;
+const MAX_BACKLOG_BYTES = 4 << 20;
+const BACKLOG_PATIENCE_MS = 1000;
 
 export interface KeeperParts {
   store: Store;
@@ -30,6 +32,8 @@ export class Keeper {
   #writing: Promise<void> | undefined;
   #isDue = false;
   #isStopped = false;
+  #isStuck = false;
+  #storedBytes = 0;
   #released = 0;
 
   constructor(
@@ -53,12 +57,15 @@ export class Keeper {
   }
 
   start(): void {
+    this.#parts.capture.awaitRoom = () => this.#awaitRoom();
     this.#parts.capture.subscribe(() => this.#isDue || void this.#writeSoon(WRITE_DELAY_MS));
   }
 
   /** Resolves once everything is written, or a write has failed. */
-  flush(): Promise<void> {
-    return (this.#writing ??= this.#catchUp().finally(() => (this.#writing = undefined)));
+  async flush(): Promise<void> {
+    // A write that is under way ends with what there was when it began.
+    await this.#writing;
+    await this.#write();
   }
 
   async stop(): Promise<void> {
@@ -66,10 +73,24 @@ export class Keeper {
     this.#isStopped = true;
   }
 
+  #write(): Promise<void> {
+    return (this.#writing ??= this.#catchUp().finally(() => (this.#writing = undefined)));
+  }
+
+  /** Slows a flood to the pace of the store, so that little is ever unwritten. A store that hangs holds nothing up for long. */
+  async #awaitRoom(): Promise<void> {
+    const { capture, clock } = this.#parts;
+    const isFarBehind = (): boolean =>
+      !this.problem && !this.#isStopped && capture.byteCount - this.#storedBytes > MAX_BACKLOG_BYTES;
+    if (!isFarBehind() || this.#isStuck) return;
+    const patience = sleep(clock, BACKLOG_PATIENCE_MS).then(() => true);
+    this.#isStuck = await Promise.race([this.#write().then(() => false), patience]);
+  }
+
   async #writeSoon(delay: number): Promise<void> {
     this.#isDue = true;
     await sleep(this.#parts.clock, delay);
-    await this.flush();
+    await this.#write();
     this.#isDue = false;
     if (this.isBehind && !this.#isStopped) void this.#writeSoon(this.problem ? RETRY_MS : 0);
   }
@@ -83,7 +104,7 @@ export class Keeper {
       ) {
         const growth = (this.#failed ??= await this.#nextGrowth());
         await this.#parts.store.grow(growth);
-        this.stored = { ...growth.capture, name: this.stored.name };
+        this.stored = { ...growth.capture, name: this.stored.name, remarks: this.stored.remarks };
         this.#failed = this.problem = undefined;
         this.#release();
       }
@@ -96,13 +117,18 @@ export class Keeper {
   async #nextGrowth(): Promise<Growth> {
     const { engine, clock } = this.#parts;
     const { stored } = this;
-    const bytesBefore = this.#mask.done.bytes;
+    const before = this.#mask.done;
     const { records, segments: indexes } = await this.#mask.step();
     const segments = new Map<number, Uint8Array>();
-    for (const index of indexes) segments.set(index, await this.#mask.segment(index));
+    try {
+      for (const index of indexes) segments.set(index, await this.#mask.segment(index));
+    } catch (error) {
+      this.#mask.done = before;
+      throw error;
+    }
 
     const connections = engine.connections();
-    const { rows, startedAt = stored.startedAt } = engine.totals();
+    const { startedAt = stored.startedAt } = engine.totals();
     const credentials = Object.entries({ ...stored.credentials, ...engine.credentialsToKeep() });
     const capture: StoredCapture = {
       ...stored,
@@ -111,8 +137,8 @@ export class Keeper {
         .map((name) => this.secrets.text(name)),
       startedAt,
       updatedAt: clock.now(),
-      rows,
-      size: stored.size + this.#mask.done.bytes - bytesBefore + JSON.stringify(records).length,
+      rows: engine.rowsIn(this.#mask.done.records),
+      size: stored.size + this.#mask.done.bytes - before.bytes + JSON.stringify(records).length,
       batchCount: stored.batchCount + 1,
       numbering: this.secrets.numbering,
       // Closing a connection forgets what was kept for it.
@@ -127,6 +153,8 @@ export class Keeper {
 
   #release(): void {
     const { store, capture } = this.#parts;
+    this.#storedBytes = this.#mask.done.bytes;
+    this.#isStuck = false;
     for (; this.#released < segmentOf(this.#mask.done.bytes) - HOT_SEGMENTS; this.#released++) {
       const index = this.#released;
       capture.segments.release(index, async () =>

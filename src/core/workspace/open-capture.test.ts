@@ -2,28 +2,11 @@ import { expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
 import { connected, serve } from '../../../e2e/support/in-process';
+import { surroundings } from '../../../e2e/support/memory-store';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
-import { clock } from '../../browser/clock';
-import { nodeNetwork } from '../../cli/network/node-network';
-import { Changes } from '../engine/changes';
 import { OpenCapture } from './open-capture';
 
 const MEBIBYTE = 1 << 20;
-
-/** The browser's own store is tested in the browser, where a worker's memory cannot be seen. */
-function surroundings() {
-  const [batches, segments] = [[], []];
-  const store = {
-    async grow({ batch, segments: grown }) {
-      batches.push(batch);
-      for (const [index, bytes] of grown) segments[index] = bytes;
-    },
-    batch: async (_, index) => batches[index],
-    segment: async (_, index) => segments[index].slice(),
-    lock: async () => () => {},
-  };
-  return { store, clock, changes: new Changes(), networks: { direct: nodeNetwork() } };
-}
 
 it('lets stored segments leave memory, and reads them back as they were on the wire', async () => {
   const around = surroundings();

@@ -13,6 +13,28 @@ export interface Surroundings extends Ports {
   changes: Changes;
 }
 
+const UNFINISHED = 'The import did not finish. This is the part that had been read.';
+const STOPPED = 'You stopped the import. This is the part that had been read.';
+
+async function* until<T>(mustStop: () => boolean, items: AsyncIterable<T>): AsyncGenerator<T> {
+  for await (const item of items) {
+    yield item;
+    if (mustStop()) return;
+  }
+}
+
+/** A file is someone else's word, so it cannot say whom the user trusts. */
+async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
+  for await (const [record, bytes] of entries) {
+    if (record.type !== 'connection') yield [record, bytes];
+    else
+      yield [
+        { ...record, pins: { ...record.pins, trustedOrigins: undefined, keepsCredentials: undefined } },
+        bytes,
+      ];
+  }
+}
+
 /** One capture with its engine and its keeper, for as long as this tab has it open. */
 export class OpenCapture {
   readonly engine: Engine;
@@ -91,22 +113,18 @@ export class OpenCapture {
     return this.#capture.segments.bytesInMemory;
   }
 
-  /** A file is someone else's word, so it cannot say whom the user trusts. */
-  async fill(recording: Recording): Promise<void> {
-    async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
-      for await (const [record, bytes] of entries) {
-        if (record.type !== 'connection') yield [record, bytes];
-        else
-          yield [
-            { ...record, pins: { ...record.pins, trustedOrigins: undefined, keepsCredentials: undefined } },
-            bytes,
-          ];
-      }
-    }
+  /** Until it has ended, what is stored says that it has not. */
+  async fill(recording: Recording, mustStop: () => boolean): Promise<void> {
+    this.keeper.stored.remarks = [UNFINISHED];
     await this.engine.load(
-      recording.type === 'capture' ? { ...recording, entries: distrusted(recording.entries) } : recording,
+      recording.type === 'capture'
+        ? { ...recording, entries: distrusted(until(mustStop, recording.entries)) }
+        : { ...recording, sightings: until(mustStop, recording.sightings) },
     );
     await this.keeper.flush();
+    const remarks = mustStop() ? [STOPPED, ...recording.remarks] : recording.remarks;
+    this.keeper.stored.remarks = remarks;
+    await this.#store.amend(this.keeper.stored.id, { remarks }).catch(() => {});
   }
 
   async close(): Promise<void> {

@@ -7,6 +7,8 @@ export interface StoredCapture {
   id: string;
   /** Given by the user, or by the file that it came from. */
   name?: string | undefined;
+  /** What its import skipped or could not read. */
+  remarks?: string[] | undefined;
   servers: string[];
   startedAt: number;
   updatedAt: number;
@@ -30,7 +32,7 @@ export interface Store {
   captures(): Promise<StoredCapture[]>;
   /** All of it or none. It leaves a name alone that was given meanwhile. */
   grow(growth: Growth): Promise<void>;
-  rename(id: string, name: string): Promise<void>;
+  amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks'>): Promise<void>;
   remove(id: string): Promise<void>;
   batch(id: string, index: number): Promise<Sized[]>;
   segment(id: string, index: number): Promise<Uint8Array>;

@@ -45,7 +45,8 @@ export class Workspace {
   #turn: Promise<unknown> = Promise.resolve();
   #loading: Loading | undefined;
   #isStopWanted = false;
-  #remarks: string[] = [];
+  /** The capture that the user has been told they would lose. */
+  #warnedOf: OpenCapture | undefined;
   #problem: string | undefined;
 
   constructor(surroundings: Surroundings) {
@@ -66,7 +67,7 @@ export class Workspace {
       isStored,
       problem: problem ?? (isStored ? undefined : this.#problem),
       loading: this.#loading,
-      remarks: this.#remarks,
+      remarks: stored.remarks ?? [],
     };
   }
 
@@ -92,17 +93,24 @@ export class Workspace {
   }
 
   startNew(): Promise<void> {
-    return this.#inTurn(async () => this.#open.isEmpty || this.#show(OpenCapture.blank(this.#surroundings)));
+    return this.#inTurn(async () => {
+      await this.#warnOfLoss();
+      if (!this.#open.isEmpty) await this.#show(OpenCapture.blank(this.#surroundings));
+    });
   }
 
   reopen(id: string): Promise<void> {
-    return this.#inTurn(() => id === this.status().id || this.#reopen(id, 0));
+    return this.#inTurn(async () => {
+      if (id === this.status().id) return;
+      await this.#warnOfLoss();
+      await this.#reopen(id, 0);
+    });
   }
 
   async rename(id: string, name: string): Promise<void> {
     const { keeper } = this.#open;
     if (id === keeper.stored.id) keeper.stored.name = name;
-    await this.#surroundings.store.rename(id, name);
+    await this.#surroundings.store.amend(id, { name });
     this.#surroundings.changes.announce();
   }
 
@@ -121,6 +129,7 @@ export class Workspace {
   /** What is open stays until the file has proved readable. */
   import({ name, size, bytes }: Source): Promise<void> {
     return this.#inTurn(async () => {
+      await this.#warnOfLoss();
       const loading = (this.#loading = { name: name ?? 'the file', part: 0, canStop: true });
       const { readRecording } = await import('../formats/read-recording');
       const recording = await readRecording(this.#metered(bytes, (count) => (loading.part += count / size)));
@@ -128,14 +137,13 @@ export class Workspace {
         this.#surroundings,
         (recording.type === 'capture' && recording.name) || name,
       );
-      await opened.fill(recording).catch(async (error: unknown) => {
-        await opened.close();
-        throw error;
-      });
+      await opened
+        .fill(recording, () => this.#isStopWanted)
+        .catch(async (error: unknown) => {
+          await opened.close();
+          throw error;
+        });
       await this.#show(opened);
-      this.#remarks = this.#isStopWanted
-        ? ['You stopped the import. This is the part that had been read.']
-        : recording.remarks;
     });
   }
 
@@ -207,10 +215,19 @@ export class Workspace {
     }
   }
 
+  async #warnOfLoss(): Promise<void> {
+    const open = this.#open;
+    await open.keeper.flush();
+    if (!open.keeper.problem || this.#warnedOf === open) return;
+    this.#warnedOf = open;
+    throw new UsageError(
+      'What is open could not be kept, and would be lost. Export it, or do this again to go on.',
+    );
+  }
+
   async #show(next: OpenCapture): Promise<void> {
     const last = this.#open;
     this.#open = next;
-    this.#remarks = [];
     await last.close();
   }
 

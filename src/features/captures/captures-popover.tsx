@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { FolderOpen, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
-import { byteSize, counted, joined } from '../../core/model/phrases';
+import { byteSize, clip, counted, joined } from '../../core/model/phrases';
 import type { CaptureListing } from '../../core/workspace/workspace';
 import { changeCapture, openFile, useWorkspace } from '../../state/captures';
 import { workspace } from '../../state/engine';
@@ -77,7 +77,7 @@ function Captures(): ReactElement {
 }
 
 function Capture({ capture, run }: { capture: CaptureListing; run: Command['run'] }): ReactElement {
-  const { id, name, servers, startedAt, rows, size, hasCredentials } = capture;
+  const { id, name, servers, startedAt, updatedAt, rows, size, hasCredentials, remarks } = capture;
   const isOpen = useWorkspace((status) => status.id === id);
   const [typed, setTyped] = useState(name ?? '');
   const [isSure, setIsSure] = useState(false);
@@ -111,10 +111,12 @@ function Capture({ capture, run }: { capture: CaptureListing; run: Command['run'
       )}
       <Remark>
         {joined(
-          momentText(startedAt),
+          // A file with no times starts at 0.
+          momentText(startedAt || updatedAt),
           counted(rows, 'row'),
           byteSize(size),
           hasCredentials && 'with credentials',
+          remarks?.[0] && clip(remarks[0], 90),
         )}
       </Remark>
     </li>

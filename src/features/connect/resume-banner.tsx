@@ -79,8 +79,8 @@ export function ResumeBanner(): ReactElement | undefined {
           key={key}
           form={form}
           className={field === ADDRESS ? styles.address : styles.secret}
-          aria-label={`${field} for ${connection.name}`}
-          placeholder={`${field} for ${connection.name}`}
+          aria-label={`${field} for ${new URL(connection.address).host}`}
+          placeholder={`${field} for ${new URL(connection.address).host}`}
           autoComplete="off"
           spellCheck={false}
           required={field === ADDRESS}

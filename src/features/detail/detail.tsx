@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react';
+import { useUnmuted } from '../../state/muting';
 import { usePayload, useRowContext } from '../../state/queries';
 import { useView } from '../../state/view';
 import { Hint, Pane } from '../../ui/pane';
@@ -26,7 +27,9 @@ export function Detail(): ReactElement {
 
 function RowDetail({ row }: { row: number }): ReactElement | undefined {
   const [tab, setTab] = useState<(typeof TABS)[number]>('JSON');
-  const context = useRowContext(row);
+  const whole = useRowContext(row);
+  const findings = useUnmuted(whole?.findings ?? []);
+  const context = whole && { ...whole, findings };
   const payload = usePayload(row);
   if (!context || payload === undefined) return undefined;
   const { exchange } = context;
@@ -44,7 +47,7 @@ function RowDetail({ row }: { row: number }): ReactElement | undefined {
         <Findings findings={context.findings} />
         {tab === 'JSON' && <MirroredHeaders context={context} />}
         {(tab === 'JSON' || tab === 'Rendered') && !hasText && <Story context={context} />}
-        {tab === 'JSON' && hasText && <JsonTab payload={payload} />}
+        {tab === 'JSON' && hasText && <JsonTab payload={payload} findings={findings} />}
         {tab === 'Rendered' && hasText && <RenderedTab payload={payload} context={context} />}
         {tab === 'Raw' && <RawTab payload={payload} row={context.row} exchange={exchange} />}
         {tab === 'Headers' && <HeadersTab exchange={exchange} context={context} />}

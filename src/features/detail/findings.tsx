@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Finding } from '../../core/model/findings';
+import { byGravity, type Finding } from '../../core/model/findings';
+import { FindingText } from '../../ui/finding-text';
 import styles from './detail.module.css';
 
 const MAX_SHOWN = 50;
@@ -7,12 +8,13 @@ const MAX_SHOWN = 50;
 export function Findings({ findings }: { findings: Finding[] }): ReactElement | undefined {
   if (findings.length === 0) return undefined;
   return (
-    <ul aria-label="Findings" className={styles.findings}>
-      {findings.slice(0, MAX_SHOWN).map(({ level, message, path, fix }, index) => (
-        <li key={index} data-level={level}>
-          <b>{level}</b> {path && <code>{path}</code>} {message} <span className={styles.muted}>{fix}</span>
-        </li>
-      ))}
+    <ul aria-label="Findings of this row" className={styles.findings}>
+      {findings
+        .toSorted(byGravity)
+        .slice(0, MAX_SHOWN)
+        .map((finding, index) => (
+          <FindingText key={index} finding={finding} />
+        ))}
       {findings.length > MAX_SHOWN && <li>and {findings.length - MAX_SHOWN} more</li>}
     </ul>
   );

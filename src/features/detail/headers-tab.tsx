@@ -46,7 +46,7 @@ export function HeadersTab({
       />
       <h3>{response || close ? statusLine(exchange) : 'No response yet'}</h3>
       {response?.redirectedTo && <p>Redirected to {response.redirectedTo}</p>}
-      {response && <HeaderList headers={response.headers} />}
+      {response && <HeaderList headers={response.headers} findings={context.findings} />}
       {route === 'relay' && <p className={styles.muted}>Seen by the companion, which hides nothing.</p>}
       {blindSpots.length > 0 && (
         <p className={styles.muted}>
@@ -63,7 +63,8 @@ export function MirroredHeaders({
 }: {
   context: RowContext;
 }): ReactElement | undefined {
-  if (!exchange || !findings.some(({ path }) => path?.startsWith('header '))) return undefined;
+  if (!exchange || !findings.some(({ header = '' }) => /^mcp-(method|name|param-)/i.test(header)))
+    return undefined;
   return (
     <div className={styles.remark}>
       <HeaderList
@@ -76,7 +77,7 @@ export function MirroredHeaders({
 
 function HeaderList({ headers, findings = [] }: { headers: Header[]; findings?: Finding[] }): ReactElement {
   const isAtFault = (name: string): boolean =>
-    findings.some(({ path }) => path?.toLowerCase() === `header ${name.toLowerCase()}`);
+    findings.some(({ header }) => header?.toLowerCase() === name.toLowerCase());
   const facts = headers.map(([name, value]): Fact => [
     name,
     isCredentialHeader(name) ? (

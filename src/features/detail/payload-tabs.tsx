@@ -1,5 +1,7 @@
 import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/detail';
+import { parsePath } from '../../core/json/path';
+import type { Finding } from '../../core/model/findings';
 import { byteSize, counted } from '../../core/model/phrases';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { Problem } from '../../ui/pane';
@@ -9,9 +11,14 @@ import { Story } from './story';
 
 export function JsonTab({
   payload: { text, isJson, isCut, problem, raw },
+  findings,
 }: {
   payload: PayloadView;
+  findings: Finding[];
 }): ReactElement {
+  const underlines = findings.flatMap(({ path, level, message }) =>
+    path === undefined ? [] : [{ path: parsePath(path), level, message }],
+  );
   return (
     <>
       {(problem || isCut) && (
@@ -22,7 +29,7 @@ export function JsonTab({
       )}
       {isJson ? (
         <div className={styles.editor}>
-          <JsonEditor label="JSON of the selected row" value={text} />
+          <JsonEditor label="JSON of the selected row" value={text} underlines={underlines} />
         </div>
       ) : (
         <pre className={styles.body}>{text}</pre>

@@ -4,38 +4,37 @@ import { isUnfinished } from '../../core/model/states';
 import { useLanes } from '../../state/queries';
 import { revealRow } from '../../state/view';
 import { ConnectionMark } from '../../ui/badges';
-import { Pane } from '../../ui/pane';
 import { toneOf } from '../../ui/tone';
 import styles from './lanes.module.css';
 import { timeAxis, type TimeAxis } from './time-axis';
 
 const LANES = 5;
 
-export function Lanes(): ReactElement {
+export function LaneCount(): string | false {
   const { lanes = [], total = 0 } = useLanes(LANES) ?? {};
+  return total > lanes.length && `${lanes.length} of ${total} operations, the unfinished and the latest`;
+}
+
+export function Lanes(): ReactElement {
+  const { lanes = [] } = useLanes(LANES) ?? {};
   const axis = timeAxis(lanes[0]?.trail[0]!.at ?? 0, Math.max(0, ...lanes.map(({ until }) => until)));
   return (
-    <Pane
-      title="Lanes"
-      aside={total > lanes.length && `${lanes.length} of ${total} operations, the unfinished and the latest`}
-    >
-      <div className={styles.lanes}>
-        {lanes.length === 0 && (
-          <p className={styles.empty}>Each call or task that you send gets a lane here.</p>
-        )}
-        <div aria-hidden className={styles.axis}>
-          {lanes.length > 0 &&
-            axis.marks.map(({ at, label }) => (
-              <span key={at} style={{ left: `${axis.place(at)}%` }}>
-                {label}
-              </span>
-            ))}
-        </div>
-        {lanes.map((lane) => (
-          <Lane key={lane.id} lane={lane} axis={axis} />
-        ))}
+    <section aria-label="Lanes" className={styles.lanes}>
+      {lanes.length === 0 && (
+        <p className={styles.empty}>Each call or task that you send gets a lane here.</p>
+      )}
+      <div aria-hidden className={styles.axis}>
+        {lanes.length > 0 &&
+          axis.marks.map(({ at, label }) => (
+            <span key={at} style={{ left: `${axis.place(at)}%` }}>
+              {label}
+            </span>
+          ))}
       </div>
-    </Pane>
+      {lanes.map((lane) => (
+        <Lane key={lane.id} lane={lane} axis={axis} />
+      ))}
+    </section>
   );
 }
 

@@ -1,9 +1,11 @@
-import { TriangleAlert } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { RowView } from '../../core/engine/row-view';
+import { byGravity } from '../../core/model/findings';
 import { byteSize, counted } from '../../core/model/phrases';
+import { useUnmuted } from '../../state/muting';
 import { useView } from '../../state/view';
 import { Badge, ConnectionMark } from '../../ui/badges';
+import { LevelMark } from '../../ui/level-mark';
 import styles from './row.module.css';
 
 export const rowId = (row: number): string => `row-${row}`;
@@ -67,14 +69,7 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
         {label}
       </span>
       <span role="gridcell" className={styles.pair} title={summary}>
-        {view.findingCount > 0 && (
-          <TriangleAlert
-            size={12}
-            role="img"
-            aria-label={counted(view.findingCount, 'finding')}
-            className={styles.finding}
-          />
-        )}
+        {view.findings.length > 0 && <FindingSign findings={view.findings} />}
         {badge && <Badge word={badge} />}
         <span className={styles.summary}>{summary}</span>
       </span>
@@ -82,3 +77,8 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
     </div>
   );
 });
+
+function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
+  const heard = useUnmuted(findings).sort(byGravity);
+  return heard[0] && <LevelMark level={heard[0].level} label={counted(heard.length, 'finding')} />;
+}

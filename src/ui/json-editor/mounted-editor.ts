@@ -1,7 +1,10 @@
+import { parseTree } from 'jsonc-parser';
 import type { JsonEditorProps } from './json-editor-props';
+import styles from './json-editor.module.css';
 import { editor, KeyCode, Selection, Uri } from './monaco';
 import { OPTIONS } from './options';
 import { setModelSchema } from './schema-registry';
+import { spanAt } from './span-at';
 import { TypingEchoes } from './typing-echoes';
 
 let modelCount = 0;
@@ -11,6 +14,7 @@ export class MountedEditor {
   readonly #model: editor.ITextModel;
   readonly #editor: editor.IStandaloneCodeEditor;
   readonly #echoes = new TypingEchoes();
+  readonly #underlines: editor.IEditorDecorationsCollection;
   #props: JsonEditorProps;
   #isShowingValue = false;
 
@@ -27,6 +31,8 @@ export class MountedEditor {
       bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
     });
     this.#editor = editor.create(host, { ...OPTIONS, ...optionsFor(props), model: this.#model });
+    this.#underlines = this.#editor.createDecorationsCollection();
+    this.#underline();
     demoteAlerts();
     setModelSchema(this.#model.uri.toString(), props.schema);
 
@@ -52,6 +58,11 @@ export class MountedEditor {
     this.#editor.updateOptions(optionsFor(props));
     if (props.schema !== previous.schema) setModelSchema(this.#model.uri.toString(), props.schema);
     if (props.value !== previous.value && !this.#echoes.recognize(props.value)) this.#show(props.value);
+    if (
+      props.value !== previous.value ||
+      JSON.stringify(props.underlines) !== JSON.stringify(previous.underlines)
+    )
+      this.#underline();
   }
 
   /** Carries on from the textarea that stood in while Monaco loaded. */
@@ -68,6 +79,23 @@ export class MountedEditor {
     this.#model.dispose();
   }
 
+  #underline(): void {
+    const { underlines = [] } = this.#props;
+    const root = underlines.length > 0 ? treeOf(this.#model.getValue()) : undefined;
+    const decorations = (root ? underlines : []).map(({ path, level, message }) => {
+      const [start, end] = spanAt(root!, path).map((offset) => this.#model.getPositionAt(offset));
+      // As code, since a hover is Markdown and the message may quote a server.
+      const hoverMessage = { value: `    ${message.replace(/\s+/g, ' ')}` };
+      return {
+        range: Selection.fromPositions(start!, end),
+        options: { inlineClassName: styles[level], hoverMessage },
+      };
+    });
+    this.#underlines.set(decorations);
+    if (decorations[0])
+      this.#editor.revealRangeInCenterIfOutsideViewport(decorations[0].range, editor.ScrollType.Immediate);
+  }
+
   #show(text: string): void {
     this.#isShowingValue = true;
     if (this.#props.onChange) {
@@ -80,6 +108,15 @@ export class MountedEditor {
       this.#model.setValue(text);
     }
     this.#isShowingValue = false;
+  }
+}
+
+function treeOf(text: string): ReturnType<typeof parseTree> {
+  try {
+    return parseTree(text);
+  } catch {
+    // It is nested too deeply.
+    return undefined;
   }
 }
 

@@ -2,12 +2,13 @@ import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
 import type { Sized } from '../entries';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
+import { asCharacters } from './known-values';
 import { maskRecord } from './mask-record';
-import { asCharacters, type Secrets } from './secrets';
+import type { Secrets } from './secrets';
 import { fitted } from './stand-ins';
 
 /** One step takes on about this much, so that commands are heard between steps. */
-const STEP_BYTES = 2 << 20;
+const STEP_BYTES = 4 << 20;
 const STEP_RECORDS = 4000;
 /** A secret may lie across two chunks, so the end of what was scanned is scanned again. */
 const OVERLAP_BYTES = 16_384;

@@ -1,4 +1,4 @@
-/** Finds the values that their names give away as secret, in text that need not be whole or well formed. */
+/** Finds the values that their names or their looks give away as secret, in text that need not be whole or well formed. */
 import { isSecretName } from '../headers';
 
 export interface Found {
@@ -9,77 +9,120 @@ export interface Found {
   isNumber?: boolean;
 }
 
-/** Not "token" or "key" alone, which in JSON mostly mean something else. */
-const SECRET_KEYS = [
-  '(?:access|refresh|id|auth|api|bearer|session|subject|actor|registration_access)[-_]?token',
-  '(?:client[-_]?)?secret',
-  'client_assertion',
-  'code_verifier',
-  'password',
-  '(?:x-)?api[-_]?key',
-  'authorization',
-  '(?:set-)?cookie',
-  '(?:mcp-)?session[-_]?id',
-];
+/** How a secret's key ends. Not "token" or "key" alone, which in JSON mostly mean something else. */
+const SECRET_KEY = new RegExp(
+  `(${[
+    '(access|refresh|id|auth|api|bearer|session|subject|actor|bot|private|security|github|gitlab|slack|npm)[-_]?token',
+    '(api|access|secret|private|signing|subscription|encryption)[-_]?key',
+    'secret|passw(or)?d|passphrase|client_assertion|code_verifier|device_code',
+    'authorization|cookie|session[-_]?id',
+  ].join('|')})$`,
+  'i',
+);
+const SECRET_VARIABLE = /^[A-Z][A-Z\d_]*_(TOKEN|KEY|PAT|PASS|PWD)$/;
+
+const isSecretKey = (name: string): boolean => SECRET_KEY.test(name) || SECRET_VARIABLE.test(name);
+
+/** Searching for the end of a key, and then looking back, is what keeps a flood cheap. */
+const KEY_END =
+  /(?:token|key|secret|ssword|sswd|phrase|rtion|ifier|_code|zation|cookie|n[-_]?id|_pat|_pass|_pwd)(?=\\?"\s{0,40}:|=|%3D)/gi;
+const PUSH_KEY_END = /(?:token|credentials)(?=\\?"\s{0,40}:)/g;
+const NAME_BEFORE = /[\w.-]*$/;
 
 const STRING_BODY = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
-/** The second form is JSON inside a JSON string, as tools return it. */
-const memberPattern = (keys: string): RegExp =>
-  new RegExp(String.raw`"(${keys})(?:"\s{0,40}:\s{0,40}"(${STRING_BODY})"|\\"\s?:\s?\\"([^"\\]+)\\")`, 'dgi');
+/** In JSON inside a JSON string, as tools return it. */
+const INNER_STRING_BODY = String.raw`[^"\\]*(?:\\(?:\\(?:\\.|[^"\\])|[^"\\])[^"\\]*)*`;
+const VALUE_AFTER_KEY = new RegExp(
+  [
+    String.raw`"\s*:[\s[]{0,80}"(${STRING_BODY})"`,
+    String.raw`\\"\s*:(?:[\s[]|\\n){0,80}\\"(${INNER_STRING_BODY})\\"`,
+    String.raw`=([^&\s"'\\#<>]+)`,
+    String.raw`%3D((?:(?!%26)[^&\s"'\\#<>]){1,4096})`,
+    String.raw`\\?"\s*:\s*(?<number>\d{4,})(?=[\s,}\\])`,
+  ].join('|'),
+  'diy',
+);
 
-const SECRET_MEMBER = memberPattern(SECRET_KEYS.join('|'));
-const PUSH_MEMBER = memberPattern('token|credentials');
-const PARAMETER = /(?:^|[?&#]|\\u0026)([\w.%-]{1,64})=([^&\s"'\\#<>]+)/dg;
-const USER_INFO = /:\/\/[^\s/?#@:"]{0,256}:([^\s/?#@"]{1,512})@/dg;
+/** Each has its value in its last group, and its name in the one before, if any. */
+const PARAMETER = /(?:^|[?&#]|\\u0026|&amp;)([\w.%-]{1,64})=([^&\s"'\\#<>]+)/dg;
+const NAMED_VALUE = new RegExp(
+  String.raw`"name"\s?:\s?"([\w-]{1,64})"\s?,\s{0,40}"value"\s?:\s?"(${STRING_BODY})"`,
+  'dg',
+);
+const USER_INFO = /:\/\/(?:[^\s/?#@:"]{0,256}:|(?=[^\s/?#@:"]{16}))([^\s/?#@"]{1,512})@/dg;
+const KNOWN_SHAPE =
+  /\b((?:gh[pousr]_|github_pat_|glpat-|sk-|xox[a-z]-)(?=[\w-]{0,60}\d)[\w-]{20,}|eyJ[\w-]{8,999}\.eyJ[\w-]+\.[\w-]+)/dg;
 const JSON_TOKEN = new RegExp(
   String.raw`"(${STRING_BODY})"(\s*:)?|-?\d[\d.eE+-]*|[{}[\]]|true|false|null`,
   'g',
 );
 
-export const escapeRegExp = (text: string): string =>
-  text.replace(/[^\w\s]/g, '\\$&').replace(/\\([\u0080-\uffff])/g, '$1');
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** `keys` are further names, under which every value counts, whatever its type. */
 export function* findSecrets(text: string, keys: string[]): Generator<Found> {
-  yield* members(text, SECRET_MEMBER);
-  if (/ushNotification/.test(text)) yield* members(text, PUSH_MEMBER);
+  const isWanted = (name: string): boolean => isSecretName(name) || keys.includes(name.toLowerCase());
+  yield* afterKeys(text, KEY_END, isSecretKey);
+  if (text.includes('ushNotification'))
+    yield* afterKeys(text, PUSH_KEY_END, (name) => /^(token|credentials)$/.test(name));
   if (text.includes('"ws/Authenticate"')) yield* valuesUnder(text, ['credentials']);
   if (keys.length > 0) yield* valuesUnder(text, keys);
-  for (const match of text.includes('=') ? text.matchAll(PARAMETER) : []) {
-    const [, name, value] = match as unknown as [string, string, string];
-    if (isSecretName(name) || keys.includes(name.toLowerCase()))
-      yield { start: match.indices![2]![0], value, name };
-  }
-  for (const match of text.includes('@') ? text.matchAll(USER_INFO) : [])
-    yield { start: match.indices![1]![0], value: match[1]!, name: 'password' };
+  if (text.includes('=')) yield* matches(text, PARAMETER, isWanted);
+  if (text.includes('"value"'))
+    yield* matches(text, NAMED_VALUE, (name) => isSecretKey(name) || keys.includes(name.toLowerCase()));
+  if (text.includes('@')) yield* matches(text, USER_INFO, 'password');
+  yield* matches(text, KNOWN_SHAPE, 'a token');
 }
 
-function* members(text: string, pattern: RegExp): Generator<Found> {
+/** A scheme stays, so that a reader knows what kind of credential it was. */
+function found(start: number, value: string, name: string): Found {
+  const scheme = /^(Bearer|Basic) /i.exec(value)?.[0] ?? '';
+  return { start: start + scheme.length, value: value.slice(scheme.length), name };
+}
+
+function* matches(
+  text: string,
+  pattern: RegExp,
+  naming: string | ((name: string) => boolean),
+): Generator<Found> {
   for (const match of text.matchAll(pattern)) {
-    const group = match[2] === undefined ? 3 : 2;
-    const scheme = /^(Bearer|Basic) /i.exec(match[group]!)?.[0] ?? '';
-    yield {
-      start: match.indices![group]![0] + scheme.length,
-      value: match[group]!.slice(scheme.length),
-      name: match[1]!,
-    };
+    const name = typeof naming === 'string' ? naming : match[1]!;
+    if (typeof naming === 'string' || naming(name))
+      yield found(match.indices!.at(-1)![0], match.at(-1)!, name);
+  }
+}
+
+function* afterKeys(text: string, keyEnd: RegExp, isWanted: (name: string) => boolean): Generator<Found> {
+  let walked = 0;
+  for (const { 0: ending, index } of text.matchAll(keyEnd)) {
+    if (index < walked) continue;
+    const name = NAME_BEFORE.exec(text.slice(Math.max(index - 48, 0), index))![0] + ending;
+    VALUE_AFTER_KEY.lastIndex = index + ending.length;
+    const match = isWanted(name) && VALUE_AFTER_KEY.exec(text);
+    if (!match) continue;
+    walked = VALUE_AFTER_KEY.lastIndex;
+    const group = match.findLastIndex((captured) => captured !== undefined);
+    const isNumber = match.groups!.number !== undefined;
+    if (!isNumber || /pass|secret/i.test(name))
+      yield { ...found(match.indices![group]![0], match[group]!, name), isNumber };
   }
 }
 
 function* valuesUnder(text: string, keys: string[]): Generator<Found> {
   const names = keys.map(escapeRegExp).join('|');
-  yield* members(text, memberPattern(names));
+  yield* afterKeys(text, new RegExp(String.raw`(?<=\\")(?:${names})(?=\\")`, 'gi'), () => true);
+  const tokens = new RegExp(JSON_TOKEN);
   for (const { 0: opening, 1: name, index } of text.matchAll(
     new RegExp(String.raw`"(${names})"\s*:`, 'gi'),
   )) {
-    const tokens = new RegExp(JSON_TOKEN);
+    if (index < tokens.lastIndex) continue;
     tokens.lastIndex = index + opening.length;
     let depth = 0;
     do {
       const token = tokens.exec(text);
-      if (!token) break;
+      if (!token) return;
       const [whole, string, colon] = token;
-      if (string !== undefined && !colon) yield { start: token.index + 1, value: string, name: name! };
+      if (string !== undefined && !colon) yield found(token.index + 1, string, name!);
       else if (/^[-\d]/.test(whole)) yield { start: token.index, value: whole, name: name!, isNumber: true };
       else depth += Number('{['.includes(whole)) - Number('}]'.includes(whole));
     } while (depth > 0);

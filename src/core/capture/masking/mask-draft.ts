@@ -3,8 +3,8 @@ import { learnFromUser, maskHeader } from './mask-record';
 import { Secrets } from './secrets';
 
 /** Masks what the user typed. It learns nothing, or every keystroke of a token would become a secret of its own. */
-export function maskDraft(draft: unknown, known: Secrets): unknown {
-  const secrets = new Secrets({ values: known.knownValues });
+export function maskDraft(draft: unknown, learned: Secrets): unknown {
+  const secrets = new Secrets({ values: learned.known.all.map(({ value }) => value) });
 
   function mask(value: unknown, key: string): unknown {
     if (typeof value === 'string') return key === 'base64' ? value : maskText(value, key);
@@ -15,8 +15,11 @@ export function maskDraft(draft: unknown, known: Secrets): unknown {
 
   function maskText(text: string, key: string): string {
     if (key === 'address' || key === 'url') learnFromUser(text, [], secrets);
-    if (key !== 'headerLines') return secrets.text(text);
-    return text.replace(/^([^:\n]+): *(.*)$/gm, (_, name: string, value: string) => {
+    // The quote ends a value that is still being typed.
+    if (key !== 'headerLines') return secrets.text(`${text}"`).replace(/"$/, '');
+    return text.replace(/^([^:\n]+)(?:: *(.*))?$/gm, (_, name: string, value: string | undefined) => {
+      // A token that was pasted with no name.
+      if (value === undefined) return '';
       const header: Header = [name, value];
       learnFromUser('', [header], secrets);
       return maskHeader(header, secrets).join(': ');

@@ -25,12 +25,31 @@ describe('in a text', () => {
       'https://me:MASKED-1@host/?page=2#access_token=MASKED-1',
     ],
     ['{"pushNotificationConfig":{"token":"abc"}}', '{"pushNotificationConfig":{"token":"MASKED-1"}}'],
+    [
+      '{"db_password":"abc","secretAccessKey":"def"}',
+      '{"db_password":"MASKED-1","secretAccessKey":"MASKED-2"}',
+    ],
+    [
+      JSON.stringify({ text: JSON.stringify({ MY_TOKEN: 'a/"b' }, undefined, 1) }),
+      JSON.stringify({ text: '{\n "MY_TOKEN": "MASKED-1"\n}' }),
+    ],
+    ['{"Authorization":["Bearer abc"]}', '{"Authorization":["Bearer MASKED-1"]}'],
+    ['{"name":"X-Auth-Token","value":"abc"}', '{"name":"X-Auth-Token","value":"MASKED-1"}'],
+    ['{"password":12345678,"body":"client_secret=abc"}', '{"password":0,"body":"client_secret=MASKED-1"}'],
+    ['PATH=/bin OPENAI_API_KEY=abc', 'PATH=/bin OPENAI_API_KEY=MASKED-1'],
+    ['https://0123456789abcdef@host/?a=1&amp;sig=abc', 'https://MASKED-1@host/?a=1&amp;sig=MASKED-2'],
+    [
+      'to=https%3A%2F%2Fhost%3Faccess_token%3Dabc%26a%3D1',
+      'to=https%3A%2F%2Fhost%3Faccess_token%3DMASKED-1%26a%3D1',
+    ],
+    [`Use ghp_${'a1'.repeat(18)} or eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln`, 'Use MASKED-1 or MASKED-2'],
   ])('masks %s', (text, masked) => expect(new Secrets().text(text)).toBe(masked));
 
   it.each([
     '{"progressToken":"op1","nextPageToken":"p2","maxTokens":100,"error":{"code":-32600}}',
     '{"properties":{"password":{"type":"string"}},"required":["password"]}',
     'https://host/?author=me&max_tokens=5',
+    'git@host, exit code=1, sk-learn-is-a-library-for-python',
   ])('leaves %s', (text) => expect(new Secrets().text(text)).toBe(text));
 
   it('masks every value under a key that the user names, and leaves JSON', () => {
@@ -71,6 +90,27 @@ it('gives a long secret its old number after a reload, and a new one no number t
   expect([`${TOKEN}2`, TOKEN].map((value) => after.standIn(value, 'name'))).toEqual(['MASKED-3', 'MASKED-2']);
 });
 
+it('masks a plain word only under its name, since the protocol may use it too', () => {
+  const secrets = new Secrets();
+  expect(maskHeader(['X-Session-Mode', 'stream'], secrets)[1]).toBe('MASKED-1');
+  expect(secrets.text('text/event-stream')).toBe('text/event-stream');
+});
+
+it('never forgets the user’s key, however many or however long the server’s secrets are', () => {
+  const secrets = new Secrets();
+  maskRecord({ type: 'connection', address: 'http://host/', headers: [['X-Tenant', TOKEN]] }, secrets);
+  for (let count = 0; count < 600; count++) maskHeader(['Set-Cookie', `id=0123456789-${count}`], secrets);
+  expect(secrets.text(`{"secret":"${'1a'.repeat(500_000)}"} ${TOKEN}`)).toMatch(
+    /^{"secret":"MASKED-\d+"} MASKED-1$/,
+  );
+});
+
+it.each([
+  ['{"password":"hunter2', '{"password":"MASKED-1'],
+  ['say "hi"', 'say "hi"'],
+  [{ headerLines: 'Bearer abc\nA: b' }, { headerLines: '\nA: b' }],
+])('masks the half-typed %j', (draft, masked) => expect(maskDraft(draft, new Secrets())).toEqual(masked));
+
 it('masks a draft, and learns nothing from it', () => {
   const known = new Secrets();
   const draft = { address: 'http://host/?key=abc', headerLines: `X-Mine: ${TOKEN}\nAccept: text/plain` };
@@ -78,7 +118,7 @@ it('masks a draft, and learns nothing from it', () => {
     address: 'http://host/?key=MASKED-1',
     headerLines: 'X-Mine: MASKED-2\nAccept: text/plain',
   });
-  expect(known.knownValues).toEqual([]);
+  expect(known.known.all).toEqual([]);
 });
 
 it('masks a secret wherever chunks, segments and writes divide it, moves no byte, and can undo that', async () => {

@@ -26,6 +26,7 @@ export class Ledger {
         return true;
       case 'route':
       case 'status':
+      case 'audit':
       case 'operation':
         return this.#connections.has(record.connection);
       case 'request':

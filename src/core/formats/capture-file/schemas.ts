@@ -74,8 +74,15 @@ const RECORDS = {
     pins: z.optional(pins),
     headers: z.optional(headers),
     isObserved: flag,
+    audits: maybeText,
   }),
-  route: record('route', { connection: id, route, blindSpots }),
+  route: record('route', {
+    connection: id,
+    route,
+    blindSpots,
+    address: z.optional(address),
+    headers: z.optional(headers),
+  }),
   status: record('status', {
     connection: id,
     phase: z.enum(['connected', 'reconnecting', 'lost', 'failed', 'closed']),
@@ -135,6 +142,18 @@ const RECORDS = {
     header: maybeText,
     message: text,
     path: maybeText,
+  }),
+  audit: record('audit', {
+    connection: id,
+    conclusions: z.array(
+      z.object({
+        topic: text,
+        answer: text,
+        reason: text,
+        basis: z.enum(['measured', 'inferred', 'not observable']),
+        exchanges: z.array(count),
+      }),
+    ),
   }),
 };
 

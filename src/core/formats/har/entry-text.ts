@@ -144,14 +144,14 @@ function messageOf({ record, bytes }: Held['parts'][number], stamp: Stamp): HarM
 
 function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
   const { address, blindSpots, request, response, close } = held;
-  const { exchange, protocol, purpose, channel, carrier, follows } = request.record;
+  const { exchange, protocol, purpose, probe, channel, carrier, follows } = request.record;
   return {
     address,
     blindSpots,
     exchange,
     carrier,
     follows,
-    request: { stamp: stamp(request), protocol, purpose, channel },
+    request: { stamp: stamp(request), protocol, purpose, probe, channel },
     response: response && {
       stamp: stamp(response),
       addedHeaders: response.record.addedHeaders,

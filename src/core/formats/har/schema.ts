@@ -29,7 +29,13 @@ const ownFacts = z.object({
   exchange: size,
   carrier: number,
   follows: number,
-  request: z.object({ stamp, protocol: maybe(protocol), purpose: text, channel: maybe(channel) }),
+  request: z.object({
+    stamp,
+    protocol: maybe(protocol),
+    purpose: text,
+    probe: text,
+    channel: maybe(channel),
+  }),
   response: maybe(z.object({ stamp, addedHeaders: maybe(headers), redirectedTo: text })),
   close: maybe(z.object({ stamp, ...ending })),
   chunks: z.array(z.tuple([time, size, size])),
@@ -69,7 +75,7 @@ export const harEntry = z.object({
   }),
   response: maybe(
     z.object({
-      status: maybe(z.int()),
+      status: maybe(z.pipe(z.coerce.number(), z.int())),
       statusText: text,
       headers: headerList,
       content: maybe(content),

@@ -31,7 +31,7 @@ export interface Step {
 export interface Trace {
   time: number;
   order?: number;
-  request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel' | 'protocol' | 'purpose'>;
+  request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel' | 'protocol' | 'purpose' | 'probe'>;
   body: Uint8Array;
   head?: Pick<ResponseRecord, 'status' | 'headers'>;
   steps: Step[];

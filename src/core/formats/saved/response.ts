@@ -1,6 +1,6 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import type { Observation } from '../../capture/records';
-import { decodeUtf8 } from '../../framing/bytes';
+import { concatBytes, decodeUtf8 } from '../../framing/bytes';
 import { NO_BYTES } from '../body-text';
 import type { Peeked } from '../input/peek';
 import type { TrafficRecording } from '../recording';
@@ -11,6 +11,7 @@ import { headsIn, type Head } from './http-head';
 const ADDRESS = 'http://unknown.invalid/';
 const UNSEEN_METHOD = 'unknown request';
 const CHUNK_BYTES = 65_536;
+const TAIL_BYTES = 3;
 
 /** What curl printed of one response, with or without its head. */
 export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecording {
@@ -64,11 +65,18 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
     }
     yield seen({ type: 'response', exchange, ...head });
     let unread = length;
+    let tail: Uint8Array = NO_BYTES;
     for await (const chunk of file.bytes) {
       for (let offset = unread; offset < chunk.length; offset += CHUNK_BYTES) {
         yield seen({ type: 'chunk', exchange }, chunk.subarray(offset, offset + CHUNK_BYTES));
       }
       unread = Math.max(unread - chunk.length, 0);
+      tail = concatBytes([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+    }
+    // Editors and shells drop blank lines at the end of a file.
+    if (isStream && /}\r?\n?$/.test(decodeUtf8(tail))) {
+      remarks.push('Its last event lacks the blank line that ends it, and was read as if it had one.');
+      yield seen({ type: 'accept', exchange });
     }
     yield seen({ type: 'close', exchange, by: 'server', reason: 'the file ends here' });
   }

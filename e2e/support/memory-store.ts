@@ -1,0 +1,22 @@
+import { clock } from '../../src/browser/clock';
+import { nodeNetwork } from '../../src/cli/network/node-network';
+import { Changes } from '../../src/core/engine/changes';
+
+/** For what a browser does not let a test see or bring about: a worker's memory, a slow write. `beforeWrite` may wait or throw. */
+export function surroundings(beforeWrite = async () => {}) {
+  const [captures, parts] = [new Map(), new Map()];
+  const store = {
+    async grow({ capture, batch, segments }) {
+      await beforeWrite();
+      captures.set(capture.id, capture);
+      parts.set(`${capture.id} batch ${capture.batchCount - 1}`, batch);
+      for (const [index, bytes] of segments) parts.set(`${capture.id} segment ${index}`, bytes);
+    },
+    captures: async () => structuredClone([...captures.values()]),
+    amend: async (id, changes) => void captures.set(id, { ...captures.get(id), ...changes }),
+    batch: async (id, index) => parts.get(`${id} batch ${index}`),
+    segment: async (id, index) => parts.get(`${id} segment ${index}`).slice(),
+    lock: async () => () => {},
+  };
+  return { store, clock, changes: new Changes(), networks: { direct: nodeNetwork() } };
+}

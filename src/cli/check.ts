@@ -1,0 +1,106 @@
+import { createReadStream } from 'node:fs';
+import { clock } from '../browser/clock';
+import type { AuditOptions } from '../core/audit/auditor';
+import { withoutMuted } from '../core/audit/report';
+import { createEngine, type Engine } from '../core/engine/engine';
+import { ALL_RULES } from '../core/engine/rules';
+import { reportText, type ReportFormat } from '../core/formats/report/write';
+import { parseHeaderLines } from '../core/net/address';
+import { sleep } from '../core/net/ports';
+import { UsageError } from '../core/net/usage-error';
+import { checkedFile, checkWritable, saveCapture } from './capture-files';
+import { connectOnce } from './connect-once';
+import { EXIT } from './exit';
+import type { Command } from './network/child';
+import { nodeNetwork } from './network/node-network';
+import type { ConnectOptions } from './options';
+import { namedTargets, namesFile } from './targets';
+import { inert, print, tell } from './terminal';
+
+export interface CheckOptions extends ConnectOptions {
+  format: ReportFormat;
+  secondHeader?: string[];
+  replica?: string[];
+  task?: string;
+  mute?: string[];
+  save?: string;
+}
+
+/** A server that never finishes a list is still worth a report. */
+const CATALOG_PATIENCE_MS = 20_000;
+
+export async function check(
+  word: string | undefined,
+  command: Command | undefined,
+  options: CheckOptions,
+): Promise<number> {
+  if (
+    (word === undefined) === (command === undefined) &&
+    (word !== undefined || options.config === undefined)
+  )
+    throw new UsageError('Use: wirelens check ADDRESS, wirelens check FILE, or wirelens check -- command…');
+  const unknown = options.mute?.find((id) => !ALL_RULES.some((rule) => rule.id === id));
+  if (unknown !== undefined) throw new UsageError(`There is no rule “${unknown}”.`);
+  if (options.save !== undefined) checkWritable(options.save);
+  const isFile = word !== undefined && options.config === undefined && namesFile(word);
+  const { targets, commands } = namedTargets(word === undefined || isFile ? [] : [word], command, options);
+  const audit = {
+    secondHeaders: parseHeaderLines(options.secondHeader ?? []),
+    replicas: options.replica,
+    task: options.task,
+  };
+
+  const engine = createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });
+  try {
+    const status = await (isFile
+      ? readFile(engine, word, options)
+      : connectOnce(engine, targets, (connection, interrupted) =>
+          probe(engine, connection, audit, interrupted),
+        ));
+    return status === EXIT.fine ? await printReport(engine, options) : status;
+  } finally {
+    if (options.save !== undefined) await saveCapture(engine, options.save);
+  }
+}
+
+async function readFile(
+  engine: Engine,
+  path: string,
+  { secondHeader, replica, task }: CheckOptions,
+): Promise<number> {
+  if (secondHeader ?? replica ?? task)
+    throw new UsageError('A file is only read. To send probes, give an address.');
+  await checkedFile(path);
+  const recording = await (
+    await import('../core/formats/read-recording')
+  ).readRecording(createReadStream(path));
+  await engine.load(recording);
+  for (const remark of recording.remarks) tell(remark);
+  if (engine.totals().rows === 0) throw new UsageError(`${path} holds no MCP or A2A traffic.`);
+  return EXIT.fine;
+}
+
+async function probe(
+  engine: Engine,
+  connection: string,
+  options: AuditOptions,
+  interrupted: Promise<void>,
+): Promise<number> {
+  let isInterrupted = false;
+  void interrupted.then(() => {
+    isInterrupted = true;
+    engine.stopAudit(connection);
+  });
+  const plan = engine.auditPlan(connection, options);
+  await Promise.race([engine.wholeCatalog(connection), sleep(clock, CATALOG_PATIENCE_MS), interrupted]);
+  if (plan.length > 0) tell(['These probes call no tool and change nothing:', ...plan].join('\n  '));
+  if (!isInterrupted) await engine.audit(connection, options);
+  if (isInterrupted) tell('Stopped. There is no report.');
+  return isInterrupted ? EXIT.failed : EXIT.fine;
+}
+
+async function printReport(engine: Engine, { format, mute = [] }: CheckOptions): Promise<number> {
+  const report = withoutMuted(await engine.report(), mute);
+  print(inert(reportText(report, format)));
+  return report.findings.some(({ level }) => level === 'error') ? EXIT.failed : EXIT.fine;
+}

@@ -1,0 +1,138 @@
+import type { Conclusion, Header } from '../capture/records';
+import { factsOf } from '../model/judge';
+import { asHttp, asSocket, checkHeaders, parseAddress } from '../net/address';
+import { Line } from '../net/line';
+import { UsageError } from '../net/usage-error';
+import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';
+import { BINDING, SIGN_IN } from './binding';
+import { CORS, ORIGIN } from './browsers';
+import { callersFor } from './callers';
+import { AuditStopped, Prober, type Probe } from './prober';
+import { REPLICAS, ROUTING, STATELESS } from './routing';
+import { SESSION_IDS } from './session-ids';
+
+export interface AuditOptions {
+  /** Another user's credential. */
+  secondHeaders?: Header[] | undefined;
+  replicas?: string[] | undefined;
+  /** An A2A task of the user's. By default their latest. */
+  task?: string | undefined;
+}
+
+/** A later step may use what an earlier one concluded. */
+const STEPS = [STATELESS, REPLICAS, ROUTING, SIGN_IN, BINDING, SESSION_IDS, ORIGIN, CORS];
+
+/** A bare origin, or a card's address, stands for the same endpoint on that host. */
+function replicaUrl(typed: string, endpoint: URL): string {
+  const given = parseAddress(typed);
+  if (given.protocol === 'stdio:') throw new UsageError('A replica is known by its web address.');
+  const isWhole = given.pathname !== '/' && !given.pathname.includes('/.well-known/');
+  const url = isWhole ? given : new URL(endpoint.pathname + endpoint.search, given);
+  return (endpoint.protocol.startsWith('ws') ? asSocket : asHttp)(url).href;
+}
+
+/** One audit of a live connection's server. Making it sends nothing. */
+export class Auditor {
+  readonly #line: Line;
+  readonly #setup: Setup;
+  readonly #steps: Step[];
+  readonly #secondHeaders: Header[];
+  #isStopped = false;
+
+  constructor(line: Line, auditee: Auditee, { secondHeaders = [], replicas = [] }: AuditOptions) {
+    checkHeaders(secondHeaders);
+    const urls = replicas.map((typed) => replicaUrl(typed, new URL(auditee.url)));
+    this.#line = line;
+    this.#secondHeaders = secondHeaders;
+    this.#steps = auditee.extra ? [...STEPS, auditee.extra] : STEPS;
+    this.#setup = {
+      auditee,
+      // Where the user's headers do not go, no credential goes.
+      callers: line.trusts(auditee.url)
+        ? callersFor(auditee.url, line.userHeaders, secondHeaders)
+        : callersFor(auditee.url, [], []),
+      replicas: [...new Set(urls)].filter((url) => url !== auditee.url),
+      isInBrowser: !this.#takesRelay && line.pageOrigin !== undefined,
+    };
+  }
+
+  /** Every probe that may be sent, in order. */
+  get plan(): string[] {
+    const { opening, keepsState, noun } = this.#setup.auditee;
+    const tidying = keepsState && noun === 'session' ? ['The end of each session that the audit opened'] : [];
+    return [`${opening}, as you`, ...this.#steps.flatMap((step) => step.plan(this.#setup)), ...tidying];
+  }
+
+  /** After the probe that is under way. What it opened is still closed. */
+  stop(): void {
+    this.#isStopped = true;
+  }
+
+  /** Puts its conclusions and findings on record, unless it is stopped. */
+  async run(): Promise<void> {
+    const { recorder, connection } = this.#line;
+    const prober = new Prober(this.#openLine(), () => this.#isStopped || this.#line.isClosed);
+    const opened: Held[] = [];
+    try {
+      recorder.record({
+        type: 'audit',
+        connection: connection.id,
+        conclusions: await this.#probe(prober, opened),
+      });
+    } catch (error) {
+      if (!(error instanceof AuditStopped)) throw error;
+      prober.line.note('audit stopped', 'It has no report.');
+    } finally {
+      await Promise.allSettled(opened.map(async (held) => held.release?.()));
+      prober.line.hangUp('the audit is over');
+      prober.line.setStatus({ phase: 'closed' });
+      prober.line.close();
+    }
+  }
+
+  /** The relay sees more than the page does. */
+  get #takesRelay(): boolean {
+    return this.#line.router.relay !== undefined && this.#line.pins.route !== 'direct';
+  }
+
+  #openLine(): Line {
+    const { recorder, address, userHeaders, pins, trustedOrigins, connection } = this.#line;
+    const route = this.#takesRelay ? 'relay' : 'direct';
+    const line = new Line(recorder, address, {
+      // Each probe says whose it sends. They are on record here so that masking knows them.
+      headers: [...userHeaders, ...this.#secondHeaders],
+      pins: { route, acceptsUnterminated: pins.acceptsUnterminated },
+      route,
+      audits: connection.id,
+    });
+    for (const url of [...trustedOrigins, ...this.#setup.replicas]) line.trust(url);
+    line.setStatus({ phase: 'connected', identity: this.#setup.auditee.identity });
+    return line;
+  }
+
+  async #probe(prober: Prober, opened: Held[]): Promise<Conclusion[]> {
+    const { auditee, callers } = this.#setup;
+    const conclusions: Conclusion[] = [];
+    async function enter(probe: Probe): Promise<Entry> {
+      const entry = await auditee.enter(prober, probe);
+      if (entry.held) opened.push(entry.held);
+      return entry;
+    }
+    const audit: Audit = {
+      ...this.#setup,
+      prober,
+      enter,
+      own: await enter({ ...callers.user, purpose: 'as you' }),
+      concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
+      find(rule, message, { request }, particulars) {
+        const facts = factsOf(rule, message, { from: 'server' }, particulars);
+        prober.line.recorder.record({ type: 'finding', exchange: request.exchange, ...facts });
+      },
+    };
+    for (const step of this.#steps) {
+      const verdict = await step.run(audit);
+      if (verdict) conclusions.push({ ...verdict, topic: step.topic });
+    }
+    return conclusions;
+  }
+}

@@ -1,0 +1,19 @@
+import { maskRecord } from '../capture/masking/mask-record';
+import { Secrets } from '../capture/masking/secrets';
+import type { Model } from '../model/model';
+import type { Report } from './report';
+
+/** An address may hold a key, and a finding may quote a server that repeats one. */
+export function maskReport(report: Report, model: Model): Report {
+  const secrets = new Secrets();
+  for (const { record } of model.connections.values()) maskRecord({ ...record, at: 0 }, secrets);
+  return {
+    ...report,
+    findings: report.findings.map((finding) => ({ ...finding, message: secrets.text(finding.message) })),
+    servers: report.servers.map((server) => ({
+      ...server,
+      address: secrets.text(server.address),
+      name: secrets.text(server.name),
+    })),
+  };
+}

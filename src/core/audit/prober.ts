@@ -1,0 +1,123 @@
+import { mergeHeaders } from '../capture/headers';
+import type { Header } from '../capture/records';
+import type { Json } from '../json/json';
+import { statusLine, type Exchange, type Message } from '../model/exchange';
+import type { Prepared } from '../net/driver';
+import type { Line } from '../net/line';
+import { isChannelOpen, type Transfer } from '../net/transfer';
+
+/** Who asks, where, and why. */
+export interface Probe {
+  /** What its row says. */
+  purpose: string;
+  url: string;
+  userHeaders: Header[];
+  origin?: string;
+}
+
+export interface Answer {
+  /** `unclear` says nothing of the server's policy: silence, an outage, or a response that the browser hid. */
+  outcome: 'accepted' | 'unauthorized' | 'refused' | 'unclear';
+  exchange: Exchange;
+  result?: Json | undefined;
+  error?: Json | undefined;
+}
+
+export class AuditStopped extends Error {}
+
+const LIMIT_MS = 8000;
+
+export const isRefusal = ({ outcome }: Answer): boolean =>
+  outcome === 'refused' || outcome === 'unauthorized';
+
+export const evidenceOf = (...answers: (Answer | undefined)[]): number[] =>
+  answers.flatMap((answer) => answer?.exchange.request.exchange ?? []);
+
+export function answerText({ exchange, error }: Answer): string {
+  const code = error?.get('code').number;
+  const status = exchange.response?.status ?? 0;
+  return code !== undefined && status < 400
+    ? `error ${code}`
+    : status === 101
+      ? 'a closed socket'
+      : statusLine(exchange);
+}
+
+function outcomeOf({ response, close }: Exchange, reply: Message | undefined): Answer['outcome'] {
+  const status = response?.status ?? 0;
+  if (status === 401 || status === 403) return 'unauthorized';
+  if (status === 429 || status >= 500) return 'unclear';
+  if (reply) return reply.envelope.type === 'result' ? 'accepted' : 'refused';
+  return status >= 400 || (status === 101 && close?.by === 'server') ? 'refused' : 'unclear';
+}
+
+/** Sends an audit's requests on a line of its own, so that they disturb none of the user's work. */
+export class Prober {
+  #lastId = 0;
+
+  constructor(
+    readonly line: Line,
+    readonly isStopped: () => boolean,
+  ) {}
+
+  /** A page can neither set Origin nor see a preflight. */
+  get isInBrowser(): boolean {
+    return this.line.router.current.pageOrigin !== undefined;
+  }
+
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  send({ purpose, userHeaders, origin }: Probe, request: Prepared): Transfer {
+    if (this.isStopped() && request.method !== 'DELETE') throw new AuditStopped();
+    const headers =
+      origin && request.method !== 'SEND'
+        ? mergeHeaders(request.headers, [['Origin', origin]])
+        : request.headers;
+    return this.line.send({ ...request, headers, userHeaders, probe: purpose, cause: {}, pace: 'brief' });
+  }
+
+  /** Waits for the reply, or for `outcome` where that is given. */
+  async answerTo(transfer: Transfer, outcome: Promise<unknown> = transfer.reply): Promise<Answer> {
+    const callOff = this.line.clock.after(LIMIT_MS, () => transfer.close('no answer in time'));
+    await outcome;
+    callOff();
+    const reply = await Promise.race([transfer.reply, Promise.resolve(undefined)]);
+    const { exchange } = transfer;
+    if (!exchange) throw new AuditStopped();
+    const envelope = reply?.envelope;
+    return {
+      outcome: outcomeOf(!reply && exchange.carrier?.request.channel ? exchange.carrier : exchange, reply),
+      exchange,
+      result: envelope?.type === 'result' ? envelope.result : undefined,
+      error: envelope?.type === 'error' ? envelope.error : undefined,
+    };
+  }
+
+  async ask(probe: Probe, request: Prepared): Promise<Answer> {
+    const transfer = this.send(probe, request);
+    const answer = await this.answerTo(transfer);
+    // A stream should end by itself after its answer, and a row that says "closed by us" would hide whether it does.
+    this.line.clock.after(LIMIT_MS, () => transfer.close('it has answered'));
+    return answer;
+  }
+
+  /** Opens a socket for the length of `talk`. A refused handshake is itself the answer. */
+  async onSocket(
+    probe: Probe,
+    opening: Prepared,
+    talk: (carrier: Transfer) => Promise<Answer>,
+  ): Promise<Answer> {
+    const carrier = this.send(probe, { ...opening, channel: 'websocket' });
+    try {
+      const opened = await this.answerTo(
+        carrier,
+        carrier.when(() => isChannelOpen(carrier)),
+      );
+      return isChannelOpen(carrier) ? await talk(carrier) : opened;
+    } finally {
+      carrier.close('the probe is over');
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import type { Conclusion, Identity } from '../capture/records';
+import type { Connection } from '../model/connection';
+import type { FindingTally, Unobserved } from '../model/findings';
+import type { Model } from '../model/model';
+import type { Verdict } from './auditee';
+import { cellOf, routingOf, type Evidence } from './cells';
+import { COMPARISON, type Aspect } from './comparison';
+import type { Traffic } from './traffic';
+
+/** A verdict whose evidence is rows of the timeline. */
+export interface Statement extends Pick<Conclusion, 'answer' | 'reason' | 'basis'> {
+  rows: number[];
+}
+
+/** One thing that stands between a server and the current revision. */
+export interface Obstacle {
+  id: string;
+  obstacle: string;
+  remedy: string;
+  /** In 2026-07-28. */
+  standing: 'removed' | 'deprecated' | 'required' | 'custom';
+  /** From the specification's registry of deprecated features. */
+  earliestRemoval?: string | undefined;
+  spec: string;
+  basis: Conclusion['basis'];
+  rows: number[];
+}
+
+/** All that is known of one server. `wirelens check --format json` prints these, so members are only ever added. */
+export interface ServerReport extends Identity {
+  connection: string;
+  address: string;
+  isAudited: boolean;
+  routing: Statement;
+  questions: (Statement & { topic: string; question: string })[];
+  transports: { aspect: string; endpoint: Statement; general: string[] }[];
+  /** Absent for an agent. */
+  migration: Obstacle[] | undefined;
+}
+
+export interface Report {
+  findings: FindingTally[];
+  notObservable: Unobserved[];
+  servers: ServerReport[];
+}
+
+export type Migration = (evidence: Evidence, rowsOf: (exchanges: number[]) => number[]) => Obstacle[];
+
+const questionsFor = (noun: string): Record<string, string> => ({
+  stateless: 'Does a request stand alone?',
+  replicas: 'Do the replicas answer alike?',
+  'sign-in': 'Is there a sign-in?',
+  binding: `Is a ${noun} bound to its user?`,
+  'session-ids': 'Are session ids hard to come by?',
+  origin: 'Is a foreign Origin refused?',
+  cors: 'Are the CORS headers right for browsers?',
+});
+
+export function serverReport(
+  model: Model,
+  connection: Connection,
+  traffic: Traffic,
+  migration: Migration | undefined,
+): ServerReport {
+  const { conclusions, id, record } = connection;
+  const identity = connection.identity!;
+  const concluded = (topic: string): Verdict | undefined =>
+    conclusions?.find((conclusion) => conclusion.topic === topic);
+  const evidence = { identity, traffic, concluded };
+  // A part of a capture may lack some.
+  const rowsOf = (exchanges: number[]): number[] =>
+    exchanges.flatMap((exchange) => model.exchanges.get(exchange)?.firstRow ?? []);
+  const statement = ({ answer, reason, basis, exchanges }: Verdict): Statement => ({
+    answer,
+    reason,
+    basis,
+    rows: rowsOf(exchanges),
+  });
+  return {
+    connection: id,
+    address: record.address,
+    ...identity,
+    isAudited: conclusions !== undefined,
+    routing: statement(routingOf(evidence)),
+    questions: Object.entries(questionsFor(identity.protocol === 'a2a' ? 'task' : 'session')).flatMap(
+      ([topic, question]) => {
+        const verdict = concluded(topic);
+        return verdict ? [{ topic, question, ...statement(verdict) }] : [];
+      },
+    ),
+    transports: Object.entries(COMPARISON).map(([aspect, general]) => ({
+      aspect,
+      endpoint: statement(cellOf(aspect as Aspect, evidence)),
+      general,
+    })),
+    migration: migration?.(evidence, rowsOf),
+  };
+}
+
+export function withoutMuted(report: Report, muted: string[]): Report {
+  const isHeard = ({ rule }: { rule: string }): boolean => !muted.includes(rule);
+  return {
+    ...report,
+    findings: report.findings.filter(isHeard),
+    notObservable: report.notObservable.filter(isHeard),
+  };
+}

@@ -1,0 +1,53 @@
+import { headerValue } from '../capture/headers';
+import type { Json } from '../json/json';
+import type { Connection } from '../model/connection';
+import { isStream, isSuccess, type Exchange } from '../model/exchange';
+import type { Model } from '../model/model';
+
+/** What a connection's ordinary traffic shows, with no probe. */
+export interface Traffic {
+  /** The first of each. */
+  withSession: Exchange | undefined;
+  withEventIds: Exchange | undefined;
+  stream: Exchange | undefined;
+  listening: Exchange | undefined;
+  carrier: Exchange | undefined;
+  answered: Exchange | undefined;
+  /** The first row in which the server asked for or announced something, by method. */
+  fromServer: Map<string, number>;
+  /** The row in which the server described itself, and the capabilities that it declared there. */
+  greeting: { row: number; capabilities: Json } | undefined;
+}
+
+export function trafficOf(model: Model, connection: Connection, greeting: Traffic['greeting']): Traffic {
+  const exchanges = [...model.exchanges.values()].filter(
+    ({ request }) =>
+      request.connection === connection.id && request.protocol === connection.identity?.protocol,
+  );
+  const fromServer = new Map<string, number>();
+  for (const [row, { connection: owner, from, kind, method }] of model.rows.firsts()) {
+    const isServers =
+      owner === connection && from === 'server' && (kind === 'request' || kind === 'notification');
+    if (isServers && method !== undefined && !fromServer.has(method)) fromServer.set(method, row);
+  }
+  return {
+    withSession: exchanges.find(({ request, response }) =>
+      [response, request].some((head) => headerValue(head?.headers, 'mcp-session-id') !== undefined),
+    ),
+    withEventIds: exchanges.find(({ sse }) => sse.lastId),
+    stream: exchanges.find((exchange) => isStream(exchange) && exchange.eventCount > 0),
+    listening: exchanges.find(
+      (exchange) =>
+        exchange.request.method === 'GET' && exchange.request.follows === undefined && isStream(exchange),
+    ),
+    carrier: exchanges.find((exchange) => exchange.isCarrier && exchange.request.channel !== 'webhook'),
+    answered: exchanges.find(
+      (exchange) => exchange.call?.hasResult && (exchange.carrier || isSuccess(exchange)),
+    ),
+    fromServer,
+    greeting,
+  };
+}
+
+export const seenIn = (...exchanges: (Exchange | undefined)[]): number[] =>
+  exchanges.flatMap((exchange) => exchange?.request.exchange ?? []);

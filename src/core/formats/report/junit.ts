@@ -1,0 +1,72 @@
+import type { Report } from '../../audit/report';
+import { placeOf } from './outline';
+
+interface TestCase {
+  name: string;
+  /** Only an error fails, as with the exit status. */
+  outcome?: 'failure' | 'skipped' | undefined;
+  message: string;
+  detail?: string;
+}
+
+/** XML has no way to write most control characters, or half of a surrogate pair. */
+const escaped = (text: string): string =>
+  text
+    .replace(/[^\P{Cc}\n\t]|[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+function caseText(suite: string, { name, outcome, message, detail = '' }: TestCase): string {
+  const body = outcome
+    ? `<${outcome} message="${escaped(message)}">${escaped(detail)}</${outcome}>`
+    : `<system-out>${escaped(`${message}\n${detail}`.trim())}</system-out>`;
+  return `    <testcase classname="${escaped(suite)}" name="${escaped(name)}">${body}</testcase>`;
+}
+
+function suiteText(name: string, cases: TestCase[]): string[] {
+  const count = (kind: string): number => cases.filter(({ outcome }) => outcome === kind).length;
+  return [
+    `  <testsuite name="${escaped(name)}" tests="${cases.length}" failures="${count('failure')}" skipped="${count('skipped')}">`,
+    ...cases.map((each) => caseText(name, each)),
+    '  </testsuite>',
+  ];
+}
+
+export function junitText({ findings, notObservable, servers }: Report): string {
+  const findingCases = findings.map((finding): TestCase => ({
+    name: `${finding.rule} (${finding.side}, ${finding.connection})`,
+    outcome: finding.level === 'error' ? 'failure' : undefined,
+    message: `${finding.level}: ${finding.message}`,
+    detail: [`${placeOf(finding)}; count ${finding.count}`, `Fix: ${finding.fix}`, finding.spec].join('\n'),
+  }));
+  const unseen = notObservable.map(({ rule, connection, reason }): TestCase => ({
+    name: `${rule} (${connection})`,
+    outcome: 'skipped',
+    message: reason,
+  }));
+  const clean = findings.some(({ level }) => level === 'error')
+    ? []
+    : [{ name: 'No finding is an error', message: '' }];
+  const audits = servers.flatMap(({ name, routing, questions, migration = [] }) =>
+    suiteText(`audit of ${name}`, [
+      ...[{ ...routing, question: 'Can any replica take any request?' }, ...questions].map(
+        ({ question, basis, answer, reason }): TestCase => ({
+          name: question,
+          outcome: basis === 'not observable' ? 'skipped' : undefined,
+          message: `${answer}: ${reason}`,
+        }),
+      ),
+      ...migration.map(({ id, obstacle, remedy }) => ({
+        name: `migration: ${id}`,
+        message: obstacle,
+        detail: remedy,
+      })),
+    ]),
+  );
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    '<testsuites name="wirelens">',
+    ...suiteText('findings', [...findingCases, ...unseen, ...clean]),
+    ...audits,
+    '</testsuites>',
+  ].join('\n');
+}

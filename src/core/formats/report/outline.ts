@@ -1,0 +1,137 @@
+/** A report as headings, paragraphs, lists and tables, which text and Markdown then write in their own ways. */
+import { COMPARED } from '../../audit/comparison';
+import type { Obstacle, Report, ServerReport, Statement } from '../../audit/report';
+import type { FindingTally } from '../../model/findings';
+import { counted, transportName } from '../../model/phrases';
+
+export interface Item {
+  lead: string;
+  lines: string[];
+  link?: string | undefined;
+}
+
+export type Block =
+  | { type: 'heading'; depth: 1 | 2; text: string }
+  | { type: 'paragraph'; text: string }
+  | { type: 'list'; items: Item[] }
+  | { type: 'table'; head: string[]; rows: string[][] };
+
+const MAX_CITED = 6;
+
+/** Rows count from 1 for people. */
+function cited(rows: number[]): string {
+  const numbers = rows
+    .slice(0, MAX_CITED)
+    .map((row) => row + 1)
+    .join(', ');
+  return rows.length === 0
+    ? ''
+    : `, row${rows.length > 1 ? 's' : ''} ${numbers}${rows.length > MAX_CITED ? '…' : ''}`;
+}
+
+const basisOf = ({ basis, rows }: Pick<Statement, 'basis' | 'rows'>): string => `(${basis}${cited(rows)})`;
+
+const answerOf = (statement: Statement): string =>
+  statement.basis === 'not observable' ? 'not observable' : `${statement.answer} ${basisOf(statement)}`;
+
+export const placeOf = ({ row, path, header }: FindingTally): string =>
+  [`row ${row + 1}`, path, header && `header ${header}`].filter(Boolean).join(', ');
+
+export function tallyOf(findings: FindingTally[]): string {
+  const count = (level: string): string =>
+    counted(findings.filter((finding) => finding.level === level).length, level);
+  return `${count('error')}, ${count('warning')}, ${count('note')}`;
+}
+
+function findingItem(finding: FindingTally): Item {
+  const { level, rule, side, count, message, fix, spec } = finding;
+  const repeats = count > 1 ? `, ${counted(count, 'time')}` : '';
+  return {
+    lead: `${level} ${rule}`,
+    lines: [`${message} (${side}, ${placeOf(finding)}${repeats})`, `Fix: ${fix}`],
+    link: spec,
+  };
+}
+
+function obstacleItem(item: Obstacle): Item {
+  const { obstacle, standing, remedy, earliestRemoval, spec } = item;
+  const removal = earliestRemoval ? [`Earliest removal: ${earliestRemoval}.`] : [];
+  return {
+    lead: standing,
+    lines: [`${obstacle} ${basisOf(item)}`, `Remedy: ${remedy}`, ...removal],
+    link: spec,
+  };
+}
+
+function findingBlocks({ findings, notObservable }: Omit<Report, 'servers'>): Block[] {
+  const unseen = notObservable.map(({ rule, reason }) => ({
+    lead: `not observable ${rule}`,
+    lines: [reason],
+  }));
+  return [
+    { type: 'heading', depth: 2, text: `Findings: ${tallyOf(findings)}` },
+    { type: 'list', items: [...findings.map(findingItem), ...unseen] },
+  ];
+}
+
+function auditBlocks({
+  routing,
+  questions,
+  transports,
+  migration,
+  isAudited,
+  transport,
+}: ServerReport): Block[] {
+  const blocks: Block[] = [
+    { type: 'heading', depth: 2, text: `Verdict: ${routing.answer}` },
+    { type: 'paragraph', text: `${routing.reason} ${basisOf(routing)}` },
+    {
+      type: 'list',
+      items: questions.map((item) => ({ lead: item.question, lines: [answerOf(item), item.reason] })),
+    },
+  ];
+  if (!isAudited && transport !== 'stdio')
+    blocks.push({
+      type: 'paragraph',
+      text: 'No probe was sent, so this goes by the recorded traffic alone.',
+    });
+  blocks.push(
+    { type: 'heading', depth: 2, text: 'Transport' },
+    {
+      type: 'table',
+      head: ['', 'This endpoint', ...COMPARED],
+      rows: transports.map(({ aspect, endpoint, general }) => [aspect, answerOf(endpoint), ...general]),
+    },
+  );
+  if (!migration) return blocks;
+  return [
+    ...blocks,
+    { type: 'heading', depth: 2, text: 'Migration to 2026-07-28' },
+    migration.length > 0
+      ? { type: 'list', items: migration.map(obstacleItem) }
+      : { type: 'paragraph', text: 'Nothing that was seen stands in the way.' },
+  ];
+}
+
+export function outlineOf({ findings, notObservable, servers }: Report): Block[] {
+  const findingsOf = (isOwn: (connection: string) => boolean): Omit<Report, 'servers'> => ({
+    findings: findings.filter(({ connection }) => isOwn(connection)),
+    notObservable: notObservable.filter(({ connection }) => isOwn(connection)),
+  });
+  const blocks = servers.flatMap((server): Block[] => [
+    { type: 'heading', depth: 1, text: server.name },
+    {
+      type: 'paragraph',
+      text: `${server.protocol.toUpperCase()} ${server.version} over ${transportName(server)}, at ${server.address}`,
+    },
+    ...findingBlocks(findingsOf((connection) => connection === server.connection)),
+    ...auditBlocks(server),
+  ]);
+  const others = findingsOf((connection) => servers.every((server) => server.connection !== connection));
+  if (servers.length === 0 || others.findings.length > 0)
+    blocks.push(
+      { type: 'heading', depth: 1, text: 'Traffic with no handshake in it' },
+      ...findingBlocks(others),
+    );
+  return blocks.filter((block) => block.type !== 'list' || block.items.length > 0);
+}

@@ -1,0 +1,77 @@
+import type { Report } from '../../audit/report';
+import { UsageError } from '../../net/usage-error';
+import { junitText } from './junit';
+import { outlineOf, type Block } from './outline';
+
+const flat = (text: string): string => text.replace(/\s+/g, ' ');
+
+function plainBlock(block: Block): string {
+  switch (block.type) {
+    case 'heading':
+      return `${flat(block.text)}\n${(block.depth === 1 ? '=' : '-').repeat(Math.min(block.text.length, 80))}`;
+    case 'paragraph':
+      return flat(block.text);
+    case 'list':
+      return block.items
+        .map(({ lead, lines, link }) => [lead, ...lines, ...(link ? [link] : [])].map(flat).join('\n  '))
+        .join('\n');
+    case 'table': {
+      // Five columns of prose fit no terminal, so the general ones go under each line.
+      const width = Math.max(...block.head.map(({ length }) => length)) + 2;
+      return block.rows
+        .map(([name, ...cells]) =>
+          [name, ...cells.map((cell, index) => `${block.head[index + 1]}:`.padEnd(width) + flat(cell))].join(
+            '\n  ',
+          ),
+        )
+        .join('\n');
+    }
+  }
+}
+
+/** Much of it quotes a server, which must not be able to add markup, a link or an image. */
+const escaped = (text: string): string =>
+  flat(text)
+    .replace(/\p{Cc}/gu, '\uFFFD')
+    .replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+
+/** A capture file may name anything as a finding's link. */
+const linkTo = (url: string | undefined): string[] =>
+  url && /^https:\/\/[\w./#%-]+$/.test(url) ? [`[Specification](${url})`] : [];
+
+function markdownBlock(block: Block): string {
+  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  switch (block.type) {
+    case 'heading':
+      return `${'#'.repeat(block.depth)} ${escaped(block.text)}`;
+    case 'paragraph':
+      return escaped(block.text);
+    case 'list':
+      return block.items
+        .map(({ lead, lines: [first = '', ...rest], link }) =>
+          [`- **${escaped(lead)}** ${escaped(first)}`, ...rest.map(escaped), ...linkTo(link)].join('\\\n  '),
+        )
+        .join('\n');
+    case 'table':
+      return [block.head, block.head.map(() => '---'), ...block.rows.map((cells) => cells.map(escaped))]
+        .map(line)
+        .join('\n');
+  }
+}
+
+const WRITERS = {
+  text: (report: Report) => outlineOf(report).map(plainBlock).join('\n\n'),
+  json: (report: Report) => JSON.stringify(report, undefined, 2),
+  markdown: (report: Report) => outlineOf(report).map(markdownBlock).join('\n\n'),
+  junit: junitText,
+};
+
+export type ReportFormat = keyof typeof WRITERS;
+
+export const REPORT_FORMATS = Object.keys(WRITERS) as ReportFormat[];
+
+export function reportText(report: Report, format: ReportFormat): string {
+  if (!REPORT_FORMATS.includes(format))
+    throw new UsageError(`The format is one of ${REPORT_FORMATS.join(', ')}.`);
+  return WRITERS[format](report);
+}

@@ -1,0 +1,125 @@
+import { useState, type ReactElement } from 'react';
+import type { AuditOptions } from '../../core/audit/auditor';
+import type { ConnectionView } from '../../core/engine/connection-view';
+import { parseHeaderLines } from '../../core/net/address';
+import { useScratch } from '../../state/drafts';
+import { engine } from '../../state/engine';
+import { useAnswer, useIsAuditing, useLanes } from '../../state/queries';
+import { useCommand } from '../../state/use-command';
+import { useView } from '../../state/view';
+import { Button } from '../../ui/button';
+import { CodeArea, Labelled, Remark } from '../../ui/labelled';
+import { Problem } from '../../ui/pane';
+import styles from './audit.module.css';
+
+const BLANK = { second: '', replicas: '', task: '' };
+
+function optionsFrom({ second, replicas, task }: typeof BLANK): AuditOptions {
+  // A bare token is what people have at hand.
+  const lines = /^(Bearer )?[^\s:]+$/i.test(second.trim())
+    ? [`Authorization: Bearer ${second.trim().replace(/^Bearer /i, '')}`]
+    : second.split('\n');
+  return {
+    secondHeaders: parseHeaderLines(lines),
+    replicas: replicas.split(/[\s,]+/).filter(Boolean),
+    task: task.trim() || undefined,
+  };
+}
+
+function whyNoProbes({ isObserved, phase, identity }: ConnectionView): string | undefined {
+  if (identity?.transport === 'stdio') return 'A process serves one client, so there is nothing to probe.';
+  if (isObserved) return 'This is someone else’s traffic. To probe the server, connect to it yourself.';
+  return phase === 'recorded' || phase === 'closed' ? 'Connect again to probe the server.' : undefined;
+}
+
+export function AuditForm({
+  connection,
+  isAudited,
+}: {
+  connection: ConnectionView;
+  isAudited: boolean;
+}): ReactElement {
+  const [isReopened, setIsReopened] = useState(false);
+  const obstacle = whyNoProbes(connection);
+  if (obstacle) return <Remark>{obstacle}</Remark>;
+  if (!isAudited || isReopened) return <Plan connection={connection} onDone={() => setIsReopened(false)} />;
+  return (
+    <div>
+      <Button onClick={() => setIsReopened(true)}>Audit again…</Button>
+    </div>
+  );
+}
+
+function Plan({
+  connection: { id, identity },
+  onDone,
+}: {
+  connection: ConnectionView;
+  onDone: () => void;
+}): ReactElement {
+  const [form, setForm] = useScratch<typeof BLANK>(`audit ${id}`, BLANK);
+  const edit = (changes: Partial<typeof BLANK>): void => setForm({ ...form, ...changes });
+  // A task that has just begun adds to the plan.
+  const latest = useLanes(1)?.lanes[0]?.state;
+  const { data: plan, problem } = useAnswer(['audit plan', id, form, latest], async () =>
+    engine.auditPlan(id, optionsFrom(form)),
+  );
+  const isRunning = useIsAuditing(id);
+  const { run, error } = useCommand();
+
+  function start(): void {
+    useView.setState({ isFollowing: true });
+    run(() => engine.audit(id, optionsFrom(form)).then(onDone));
+  }
+
+  return (
+    <div className={styles.plan}>
+      <div className={styles.fields}>
+        <Labelled
+          label="A second user’s credential"
+          hint="To see whether one user can use what is another’s."
+        >
+          <CodeArea
+            placeholder="A token, or Name: value"
+            value={form.second}
+            onChange={(second) => edit({ second })}
+          />
+        </Labelled>
+        <Labelled label="Other replicas" hint="One address a line. They get your credential.">
+          <CodeArea
+            placeholder="http://localhost:3001"
+            value={form.replicas}
+            onChange={(replicas) => edit({ replicas })}
+          />
+        </Labelled>
+        {identity?.protocol === 'a2a' && (
+          <Labelled label="A task of yours">
+            <input
+              placeholder="Your latest"
+              value={form.task}
+              onChange={({ target }) => edit({ task: target.value })}
+            />
+          </Labelled>
+        )}
+        <Problem>{problem ?? error}</Problem>
+        <div>
+          {isRunning ? (
+            <Button onClick={() => void engine.stopAudit(id)}>Stop the audit</Button>
+          ) : (
+            <Button variant="primary" disabled={!plan} onClick={start}>
+              Run the audit
+            </Button>
+          )}
+        </div>
+      </div>
+      <div>
+        <Remark>Audit only a server of your own. These probes call no tool and change nothing:</Remark>
+        <ol aria-label="Probes">
+          {plan?.map((probe, index) => (
+            <li key={index}>{probe}</li>
+          ))}
+        </ol>
+      </div>
+    </div>
+  );
+}

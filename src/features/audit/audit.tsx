@@ -1,0 +1,51 @@
+import { Download } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { withoutMuted, type Report } from '../../core/audit/report';
+import type { ConnectionView } from '../../core/engine/connection-view';
+import { useMuted } from '../../state/muting';
+import { useActiveConnection, useConnections, useReport } from '../../state/queries';
+import { Button } from '../../ui/button';
+import { download } from '../../ui/download';
+import { Hint } from '../../ui/pane';
+import { AuditForm } from './audit-form';
+import styles from './audit.module.css';
+import { Migration } from './migration';
+import { TransportTable } from './transport-table';
+import { Verdicts } from './verdicts';
+
+export function Audit(): ReactElement {
+  const known = useConnections().findLast(({ identity }) => identity);
+  const connection = useActiveConnection() ?? known;
+  if (!connection?.identity)
+    return (
+      <Hint>Connect to a server of your own, and find out whether its transport is stateless and safe.</Hint>
+    );
+  return <AuditOf key={connection.id} connection={connection} />;
+}
+
+async function saveAsMarkdown(report: Report): Promise<void> {
+  const { reportText } = await import('../../core/formats/report/write');
+  download(new Blob([reportText(report, 'markdown'), '\n'], { type: 'text/markdown' }), 'wirelens-report.md');
+}
+
+function AuditOf({ connection }: { connection: ConnectionView }): ReactElement | undefined {
+  const report = useReport(connection.id);
+  const muted = useMuted();
+  const server = report?.servers[0];
+  if (!server) return undefined;
+  return (
+    <section aria-label="Audit" className={styles.audit}>
+      <header className={styles.heading}>
+        <h2>{connection.name}</h2>
+        <Button onClick={() => void saveAsMarkdown(withoutMuted(report, muted))}>
+          <Download size={13} />
+          Export as Markdown
+        </Button>
+      </header>
+      <AuditForm connection={connection} isAudited={server.isAudited} />
+      <Verdicts server={server} />
+      <TransportTable transports={server.transports} />
+      {server.migration && <Migration obstacles={server.migration} />}
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import { useState, type ReactElement } from 'react';
+import { byGravity, type FindingTally } from '../../core/model/findings';
+import { counted } from '../../core/model/phrases';
+import { engine } from '../../state/engine';
+import { setMuted, useMuted, useUnmuted } from '../../state/muting';
+import { useConnections, useFindings, useUnobserved } from '../../state/queries';
+import { showRow } from '../../state/view';
+import { ConnectionMark } from '../../ui/badges';
+import { FindingText } from '../../ui/finding-text';
+import { LevelMark } from '../../ui/level-mark';
+import { Hint } from '../../ui/pane';
+import styles from './findings.module.css';
+
+/** For a tab's title. */
+export function FindingCounts(): ReactElement {
+  const findings = useUnmuted(useFindings());
+  const [gravest] = findings.toSorted(byGravity);
+  return (
+    <span className={styles.counts}>
+      Findings
+      {gravest && <LevelMark level={gravest.level} />}
+      {gravest && findings.length}
+    </span>
+  );
+}
+
+export function Findings(): ReactElement {
+  const findings = useUnmuted(useFindings()).sort(byGravity);
+  const unobserved = useUnmuted(useUnobserved());
+  const muted = useMuted();
+  return (
+    <section aria-label="Findings" className={styles.findings}>
+      {findings.length === 0 && (
+        <Hint>Nothing has broken a rule so far. Every frame is checked, in both directions.</Hint>
+      )}
+      <ul aria-label="Found">
+        {findings.map((finding) => (
+          <Tally
+            key={[finding.connection, finding.rule, finding.side, finding.level].join()}
+            tally={finding}
+          />
+        ))}
+      </ul>
+      <ul aria-label="Not observable" className={styles.quiet}>
+        {unobserved.map(({ rule, connection, reason }) => (
+          <li key={connection + rule}>
+            Not observable: <code>{rule}</code> {reason}
+          </li>
+        ))}
+      </ul>
+      <ul aria-label="Muted" className={styles.quiet}>
+        {muted.map((rule) => (
+          <li key={rule}>
+            Muted: <code>{rule}</code>{' '}
+            <button type="button" aria-label={`Unmute ${rule}`} onClick={() => setMuted(rule, false)}>
+              Unmute
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Tally({ tally }: { tally: FindingTally }): ReactElement {
+  const connection = useConnections().find(({ id }) => id === tally.connection);
+  const [shown, setShown] = useState(-1);
+
+  async function showNext(): Promise<void> {
+    const rows = [...new Set((await engine.repeatsOf(tally)).map(({ row }) => row))];
+    const next = (shown + 1) % rows.length;
+    setShown(next);
+    showRow(rows[next]!);
+  }
+
+  return (
+    <FindingText finding={tally}>
+      {connection && <ConnectionMark ordinal={connection.ordinal} name={connection.name} />}
+      {tally.count > 1 && <span>{counted(tally.count, 'time')}</span>}
+      <button type="button" onClick={() => void showNext()}>
+        {shown >= 0 && tally.count > 1 ? 'Show the next' : 'Show the row'}
+      </button>
+      <button type="button" aria-label={`Mute ${tally.rule}`} onClick={() => setMuted(tally.rule, true)}>
+        Mute
+      </button>
+    </FindingText>
+  );
+}

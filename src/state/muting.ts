@@ -1,0 +1,14 @@
+import { setDraft, useDraftsUnder } from './drafts';
+
+const PREFIX = 'muted rule ';
+
+/** The ids of the rules that the user does not want to hear of, in any capture. */
+export const useMuted = (): string[] => Object.keys(useDraftsUnder(PREFIX));
+
+export const setMuted = (rule: string, isMuted: boolean): void =>
+  setDraft(PREFIX + rule, isMuted || undefined);
+
+export function useUnmuted<T extends { rule: string }>(findings: T[]): T[] {
+  const muted = useMuted();
+  return findings.filter(({ rule }) => !muted.includes(rule));
+}

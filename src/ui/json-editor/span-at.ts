@@ -1,0 +1,12 @@
+import { findNodeAtLocation, type Node } from 'jsonc-parser';
+import type { Path } from '../../core/json/path';
+
+const isContainer = ({ type }: Node): boolean => type === 'object' || type === 'array';
+
+/** A member with its key; just the opening of a container; and for what is missing, the opening of what lacks it. */
+export function spanAt(root: Node, path: Path): [start: number, end: number] {
+  const node = findNodeAtLocation(root, path);
+  if (!node) return spanAt(root, path.slice(0, -1));
+  const start = node.parent?.type === 'property' ? node.parent.offset : node.offset;
+  return [start, node.offset + (isContainer(node) ? 1 : node.length)];
+}
