@@ -1,5 +1,6 @@
 import type { Protocol } from '../model/protocol';
 import { describeA2a, renderA2a } from './describe';
+import { A2A_PACE } from './pace-terms';
 import { A2aReader } from './reader';
 import { resultOfA2a } from './result';
 
@@ -10,4 +11,5 @@ export const a2a: Protocol = {
   describe: describeA2a,
   render: renderA2a,
   resultOf: resultOfA2a,
+  pace: A2A_PACE,
 };

@@ -8,6 +8,7 @@ import { Line } from '../net/line';
 import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
 import { Recovery } from '../net/recovery';
+import { watchSilence } from '../net/silence-watch';
 import { UsageError } from '../net/usage-error';
 import { connectionView, type ConnectionView } from './connection-view';
 import type { EngineContext, Live } from './context';
@@ -81,6 +82,7 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
     line.setStatus({ phase: 'connected', identity: found.identity });
     entry.driver = found;
     entry.recovery = new Recovery(line, found, () => start(entry));
+    watchSilence(line);
     start(entry);
     if (resumed) pickUpWork(line, found, resumed.sessionId);
     return { connection: view(line.connection) };

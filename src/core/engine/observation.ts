@@ -2,6 +2,7 @@ import type { Route } from '../capture/records';
 import type { Sighted } from '../formats/recording';
 import { Line } from '../net/line';
 import { paced } from '../net/pacing';
+import { watchSilence } from '../net/silence-watch';
 import { Witness } from '../net/witness';
 import type { EngineContext } from './context';
 import { onlookersFor } from './protocols';
@@ -18,9 +19,13 @@ export function observationApi({ recorder, live }: EngineContext): ObservationAp
       const line = recorder.asOf(since, () => new Line(recorder, new URL(address), options));
       const witness = recorder.asOf(since, () => new Witness(line, onlookersFor(line)));
       live.set(line.connection.id, { line, witness, rawPilots: new Map() });
+      // The feed may be far behind our clock, and a note must not get ahead of it.
+      let lag = recorder.clock.now() - since;
+      watchSilence(line, () => recorder.clock.now() - lag);
 
       for await (const { observation, bytes, time } of paced(feed, recorder.clock)) {
         if (line.isClosed) return;
+        lag = recorder.clock.now() - time;
         recorder.asOf(time, () => witness.see(observation, bytes));
       }
       live.delete(line.connection.id);

@@ -2,6 +2,7 @@ import type { Protocol } from '../model/protocol';
 import { createMcpChecks, MCP_RULES } from './checks/index';
 import { renderMcp } from './content';
 import { describeMcp } from './describe';
+import { MCP_PACE } from './pace-terms';
 import { McpReader } from './reader';
 import { resultOfMcp } from './results';
 
@@ -12,4 +13,5 @@ export const mcp: Protocol = {
   describe: describeMcp,
   render: renderMcp,
   resultOf: resultOfMcp,
+  pace: MCP_PACE,
 };

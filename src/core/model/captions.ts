@@ -2,7 +2,7 @@ import { headerValue, mediaType } from '../capture/headers';
 import { whyInvalid, type Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
 import { errorText, type Envelope } from '../framing/json-rpc';
-import { bufferingSign } from './pace-checks';
+import { bufferingSign } from './pace/buffering';
 import { isStream, redirectTarget, statusLine, type Exchange } from './exchange';
 import { counted, duration, joined, oneLine } from './phrases';
 import type { Caption, Protocol } from './protocol';

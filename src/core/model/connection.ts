@@ -8,18 +8,22 @@ import type {
 } from '../capture/records';
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
-import { combined, type Check, type CheckContext } from './check';
-import { paceChecks } from './pace-checks';
+import { combined, type Check } from './check';
+import { PaceChecks } from './pace-checks';
+import { bufferingCheck } from './pace/buffering';
+import type { PaceContext } from './pace/terms';
 import type { Protocol, Reader, ReaderContext } from './protocol';
 
 export type Protocols = Record<ProtocolId, Protocol>;
 export type Phase = 'connecting' | StatusRecord['phase'];
 
-type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> & Pick<CheckContext, 'cannotSee'>;
+type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> &
+  Pick<PaceContext, 'cannotSee' | 'hasFinding'>;
 
 export class Connection {
   readonly calls = new CallTable();
   readonly catalog = emptyCatalog();
+  readonly pace: PaceChecks;
   readonly #readers = new Map<ProtocolId, Reader>();
   readonly #checks = new Map<ProtocolId, Required<Check>>();
   readonly #protocols: Protocols;
@@ -40,6 +44,12 @@ export class Connection {
     this.#protocols = protocols;
     this.#services = services;
     this.vantage = record;
+    this.pace = new PaceChecks({
+      ...services,
+      roleOf: ({ request }, method) => request.protocol && protocols[request.protocol].pace.roleOf(method),
+      linksOf: ({ request }) =>
+        request.protocol && protocols[request.protocol].pace.links(this.identity?.version),
+    });
   }
 
   get id(): string {
@@ -69,7 +79,7 @@ export class Connection {
       const context = { record: this.record, calls: this.calls, catalog: this.catalog, ...this.#services };
       this.#checks.set(
         protocol,
-        combined([...paceChecks(context), ...this.#protocols[protocol].createChecks(context)]),
+        combined([bufferingCheck(context), ...this.#protocols[protocol].createChecks(context)]),
       );
     }
     return this.#checks.get(protocol)!;

@@ -36,8 +36,14 @@ export class Model {
   /** Returns the messages that the record completed, so that drivers act on them only once it is read whole. */
   ingest(record: CaptureRecord, bytes: Uint8Array): Message[] {
     this.#decoded = [];
-    this.rowsBefore.push(this.rows.length);
+    const firstRow = this.rows.length;
+    this.rowsBefore.push(firstRow);
+    const exchange = 'exchange' in record ? this.exchanges.get(record.exchange) : undefined;
+    const connection = 'connection' in record ? record.connection : exchange?.request.connection;
+    const pace = this.connections.get(connection ?? '')?.pace;
+    pace?.stalls.before(record, exchange);
     this.#apply(record, bytes);
+    pace?.read(this.rows, firstRow);
     return this.#decoded;
   }
 
@@ -88,6 +94,7 @@ export class Model {
     const connection = new Connection(record, this.connections.size, this.protocols, {
       report: this.judge.report,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
+      hasFinding: (row) => this.findings.onRow(row).length > 0,
       createOperation: (key, method, title, at) => {
         const operation = this.#addOperation(key, id, method, title, at);
         operation.wasSent = true;

@@ -1,38 +1,28 @@
 /** Notes on timing, which hold for either protocol. */
-import type { Check, CheckContext } from './check';
-import { isStream, type Exchange } from './exchange';
-import { counted, duration } from './phrases';
+import type { RowIndex } from './row-index';
 import type { Rule } from './rule';
+import { BUFFERED } from './pace/buffering';
+import { FRAMES_AFTER_CANCEL, LateFrames } from './pace/late-frames';
+import { CALL_STALLED, Stalls } from './pace/stalls';
+import type { PaceContext } from './pace/terms';
 
-export const BUFFERED: Rule = {
-  id: 'sse-buffered',
-  level: 'note',
-  side: 'server',
-  scope: 'Any',
-  summary: 'A stream’s events arrive as they are sent, and not all together at its end.',
-  fix: 'Send X-Accel-Buffering: no, and turn off buffering and compression for text/event-stream in every proxy.',
-  spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#receiving-messages',
-};
+export const PACE_RULES: Rule[] = [BUFFERED, FRAMES_AFTER_CANCEL, CALL_STALLED];
 
-const SILENCE_MS = 1500;
-const BURST_MS = 100;
-const BURST_EVENTS = 3;
+/** The notes that are about operations. They read rows, which say what operation each frame belongs to. */
+export class PaceChecks {
+  readonly stalls: Stalls;
+  readonly #lateFrames: LateFrames;
 
-/** Events that were spread over time and arrive together were held back on the way. */
-export function bufferingSign(exchange: Exchange): string | undefined {
-  const { request, firstByteAt, close, eventCount } = exchange;
-  if (!isStream(exchange) || firstByteAt === undefined || close?.by !== 'server') return undefined;
-  const silence = firstByteAt - request.at;
-  if (silence < SILENCE_MS || close.at - firstByteAt > BURST_MS || eventCount < BURST_EVENTS)
-    return undefined;
-  return `${duration(silence)} of silence, then ${counted(eventCount, 'event')} at once: a proxy is probably buffering (X-Accel-Buffering: no).`;
+  constructor(context: PaceContext) {
+    this.stalls = new Stalls(context);
+    this.#lateFrames = new LateFrames(context);
+  }
+
+  read(rows: RowIndex, first: number): void {
+    for (let row = first; row < rows.length; row++) {
+      const rowClass = rows.classOf(row);
+      this.stalls.row(rowClass);
+      this.#lateFrames.row(row, rows.at(row), rowClass);
+    }
+  }
 }
-
-export const paceChecks = ({ report }: CheckContext): Check[] => [
-  {
-    closed(exchange) {
-      const sign = bufferingSign(exchange);
-      if (sign) report(BUFFERED, sign, { row: exchange.lastRow, exchange, from: 'server' });
-    },
-  },
-];

@@ -7,6 +7,7 @@ import type { Check, CheckContext } from './check';
 import type { Part } from './content';
 import type { Exchange, Message } from './exchange';
 import type { Moment, Operation } from './operation';
+import type { PaceTerms } from './pace/terms';
 import type { RowKind } from './row-index';
 import type { Report, Rule } from './rule';
 import type { State } from './states';
@@ -52,4 +53,5 @@ export interface Protocol {
   render(envelope: Envelope): Part[];
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */
   resultOf(answers: Envelope[]): string | undefined;
+  pace: PaceTerms;
 }

@@ -54,6 +54,7 @@ export class Line {
   #early: Message[] = [];
   /** Called when an exchange was ended by the network, which may mean that the server is gone. */
   onBreak: ((exchange: Exchange) => void) | undefined;
+  onClose: (() => void) | undefined;
 
   constructor(
     readonly recorder: Recorder,
@@ -208,6 +209,7 @@ export class Line {
     this.hangUp('disconnected');
     farewell?.();
     this.#isClosed = true;
+    this.onClose?.();
   }
 
   /** Resolves once every request that is open now has ended. */
