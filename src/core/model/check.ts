@@ -1,6 +1,7 @@
 import type { ConnectionRecord } from '../capture/records';
 import type { Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
+import type { Framing } from '../framing/framers';
 import type { CallTable } from './call-table';
 import type { Catalog } from './catalog';
 import type { Exchange, Message } from './exchange';
@@ -18,6 +19,8 @@ export interface CheckContext {
 /** One unit of a body or a stream, and the place of its first row. */
 export interface FramePlace extends Place {
   frame: Frame;
+  /** `unterminated-sse` for an event that was read without its blank line. */
+  framing: Framing;
   /** More than one for a batch. */
   contents: Decoded[];
 }

@@ -61,7 +61,7 @@ export class FrameReader {
       if (this.headers) rows.headers.set(row, this.headers);
       if (size > LARGE_FRAME_BYTES) rows.captions.set(row, frameCaption(frame, decoded, rowClass, protocol));
     }
-    check?.frame({ frame, contents, from, exchange, row: firstRow });
+    check?.frame({ frame, framing, contents, from, exchange, row: firstRow });
   }
 
   #readSseFields({ type, sse, text }: Frame): void {
