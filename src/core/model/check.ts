@@ -13,7 +13,7 @@ export interface CheckContext {
   catalog: Catalog;
   report: Report;
   /** Says that the rule's outcome is "not observable", where it would else have been a finding. */
-  cannotSee(rule: Rule, reason: string): void;
+  cannotSee: (rule: Rule, reason: string) => void;
 }
 
 /** One unit of a body or a stream, and the place of its first row. */
