@@ -20,8 +20,19 @@ export interface McpCheckContext extends CheckContext {
 
 const KNOWN = new Set<string | undefined>([...LEGACY_REVISIONS, MODERN_REVISION]);
 
-const sessionIn = (headers: Exchange['request']['headers'] | undefined): string | undefined =>
+export const sessionIn = (headers: Exchange['request']['headers'] | undefined): string | undefined =>
   headerValue(headers, 'mcp-session-id');
+
+export const carrierOf = (exchange: Exchange): Exchange | undefined =>
+  exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);
+
+/** A session id or a carrier says which conversation it is part of. */
+export const isInSession = (exchange: Exchange): boolean =>
+  carrierOf(exchange) !== undefined || sessionIn(exchange.request.headers) !== undefined;
+
+/** It may come from any of several clients, so the latest handshake need not be its own. */
+export const isAnonymous = (exchange: Exchange): boolean =>
+  exchange.request.isObserved === true && !isInSession(exchange);
 
 /** Says which conversation and which revision a message belongs to. It runs before every other check. */
 export class Conversations implements Check {
@@ -33,10 +44,12 @@ export class Conversations implements Check {
     if (call?.method !== 'initialize') return;
     const asking = call.exchange;
     if (envelope.type === 'request' && from === 'client') {
-      if (asking.carrier) this.of(asking).handshake = call;
-      else this.#byExchange.set(asking, { handshake: call, isWhole: false });
+      if (!asking.carrier) this.#byExchange.set(asking, { handshake: call, isWhole: false });
+      // A second one changes nothing unless the server accepts it.
+      else if (!this.of(asking).greeting) this.of(asking).handshake = call;
     } else if (envelope.type === 'result' && from === 'server') {
       const conversation = this.of(asking);
+      conversation.handshake = call;
       conversation.greeting = envelope.result;
       if (asking.carrier) return;
       const session = sessionIn(exchange.response?.headers);
@@ -50,7 +63,7 @@ export class Conversations implements Check {
   }
 
   of(exchange: Exchange): Conversation {
-    const carrier = exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);
+    const carrier = carrierOf(exchange);
     const known = carrier ? this.#byKey.get(carrier) : this.#byExchange.get(exchange);
     if (known) return known;
     const key = carrier ?? sessionIn(exchange.request.headers);
@@ -66,8 +79,17 @@ export class Conversations implements Check {
   revisionOf(exchange: Exchange, call: Call | undefined = exchange.call): string | undefined {
     const revision =
       call?.params.get('_meta').get(metaKey('protocolVersion')).string ??
-      this.of(call?.exchange ?? exchange).greeting?.get('protocolVersion').string ??
-      headerValue(exchange.request.headers, 'mcp-protocol-version');
+      this.#revisionAround(call?.exchange ?? exchange);
     return KNOWN.has(revision) ? revision : undefined;
+  }
+
+  #revisionAround(exchange: Exchange): string | undefined {
+    const { handshake, greeting } = this.of(exchange);
+    const agreed = greeting?.get('protocolVersion').string;
+    const stated = headerValue(exchange.request.headers, 'mcp-protocol-version');
+    // With no session, the latest handshake may be another client's, or from before a change of era.
+    return isInSession(exchange) || handshake?.exchange === exchange
+      ? (agreed ?? stated)
+      : (stated ?? agreed);
   }
 }
