@@ -35,7 +35,9 @@ export class McpOnlooker implements Onlooker {
     if (wantsStream) this.#streams.push(request.exchange);
     const hasSession = headerValue(request.headers, 'mcp-session-id') !== undefined;
     const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
-    if (!isKnown && !body.includes('"jsonrpc"')) return undefined;
+    // What is written to an MCP channel is meant as MCP, however broken.
+    const isCarried = this.#line.recorder.model.exchanges.get(request.carrier)?.request.protocol === 'mcp';
+    if (!isKnown && !isCarried && !body.includes('"jsonrpc"')) return undefined;
     const carrier = request.carrier ?? this.#streamFor(request);
     return {
       carrier,
