@@ -31,7 +31,7 @@ export class Transcript {
         return reply;
       },
       write: (content, about = {}) => (this.#see({ type: 'chunk', exchange, ...about }, content), reply),
-      end: (by = 'server') => (this.#see({ type: 'close', exchange, by }), reply),
+      end: (by = 'server', reason?) => (this.#see({ type: 'close', exchange, by, reason }), reply),
       json: (content, status = 200, given = {}) =>
         reply
           .head(status, { 'content-type': 'application/json', ...given })

@@ -79,6 +79,9 @@ export interface AcceptRecord {
   exchange: number;
 }
 
+/** The reason of a close that is entered after a reload. Its time says nothing of when the exchange ended. */
+export const RECORDING_STOPPED = 'the recording had stopped';
+
 export interface CloseRecord {
   type: 'close';
   exchange: number;

@@ -1,7 +1,7 @@
 /** Takes up a connection of a capture that was opened again. */
 import { headerValue } from '../capture/headers';
 import { holdsStandIn } from '../capture/masking/stand-ins';
-import type { Header } from '../capture/records';
+import { RECORDING_STOPPED, type Header } from '../capture/records';
 import type { Connection } from '../model/connection';
 import type { Exchange } from '../model/exchange';
 import type { Model } from '../model/model';
@@ -55,7 +55,7 @@ export function closeLeftovers(line: Line): void {
       type: 'close',
       exchange: request.exchange,
       by: 'client',
-      reason: 'the recording had stopped',
+      reason: RECORDING_STOPPED,
     });
   }
 }
