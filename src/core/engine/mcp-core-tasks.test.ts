@@ -4,11 +4,13 @@ import { connected, connectedToMock } from '../../../e2e/support/in-process';
 import {
   answering,
   event,
+  greeting,
   json,
   mcpMock,
   openStream,
   requestsFor,
   sendError,
+  sendJson,
   sendResult,
   textResult,
 } from '../../../e2e/support/wire';
@@ -16,11 +18,13 @@ import {
 const HOUR = 3_600_000;
 const ASK = { id: 0, method: 'elicitation/create', params: { message: 'Go on?' } };
 const status = (word, pollInterval = 700) => ({ taskId: 't1', status: word, pollInterval });
+const CAPABILITIES = { tools: {}, tasks: { cancel: {}, requests: { tools: { call: {} } } } };
 const TOOLS = { tools: [{ name: 'probe', inputSchema: {}, execution: { taskSupport: 'required' } }] };
 
 async function started(handlers, pollInterval?) {
   const app = await connectedToMock(
     mcpMock({
+      initialize: answering(greeting({ capabilities: CAPABILITIES })),
       'tools/list': answering(TOOLS),
       'tools/call': answering({ task: status('working', pollInterval) }),
       ...handlers,
@@ -30,6 +34,39 @@ async function started(handlers, pollInterval?) {
 }
 
 describe('a 2025-11-25 task', () => {
+  it('is picked up after a reload under ids that its session has not had', async () => {
+    let sessions = 0;
+    const result = greeting({ capabilities: CAPABILITIES });
+    const { engine, connection, server, count, clock } = await started(
+      {
+        initialize: ({ body }, res) =>
+          sendJson(res, { jsonrpc: '2.0', id: body.id, result }, 200, { 'mcp-session-id': `s${++sessions}` }),
+        'tasks/get': answering(status('working', HOUR)),
+        'tasks/result': (_, res) => openStream(res),
+      },
+      HOUR,
+    );
+    await expect.poll(() => count('tasks/result')).toBe(1);
+    engine.hangUp();
+    await engine.resume(connection, { sessionId: 's1' });
+    clock.skip(HOUR);
+    await expect.poll(() => count('tasks/get')).toBeGreaterThan(0);
+    const inFirst = server.received.filter(({ headers }) => headers['mcp-session-id'] === 's1');
+    const [call, poll] = ['tools/call', 'tasks/get'].map((method) =>
+      inFirst.find(({ body }) => body?.method === method),
+    );
+    expect(poll.body.id).toBeGreaterThan(call.body.id);
+  });
+
+  it('is not asked of a server that has not declared tasks', async () => {
+    const { id, until, server } = await started({
+      initialize: answering(greeting()),
+      'tools/call': answering(textResult('plain')),
+    });
+    await until(id, { output: 'plain' });
+    expect(requestsFor(server, 'tools/call')[0].body.params).not.toHaveProperty('task');
+  });
+
   it('case 30: gets its question through tasks/result, and is polled at its own pace', async () => {
     let finish;
     const { engine, id, until, card, clock, count, server, rows } = await started(

@@ -18,6 +18,7 @@ import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
 import { isGreeting, type Greeting, type Opening } from './handshake';
 import { Listener } from './listener';
+import { runsToolsAsTasks } from './lists';
 import { methodsOf } from './methods';
 import { open } from './open';
 import { McpPilot } from './pilot';
@@ -124,7 +125,7 @@ export class McpDriver implements Driver {
     let session = this.#session;
     // A task of 2025 belongs to the session that started it.
     if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
-      session = this.#earlierSession ??= new Session(session.line);
+      session = this.#earlierSession ??= Session.continuing(session.line);
       session.useLegacy(this.#session.revision, sessionId);
       this.#earlierTasks.push(operation);
     }
@@ -186,7 +187,8 @@ export class McpDriver implements Driver {
     if (method !== 'tools/call' || params === undefined || this.#session.isModern) return params;
     const json = Json.parse(params);
     const { execution } = asObject(this.#session.tool(json.get('name').string)?.definition);
-    const isRequired = asObject(execution).taskSupport === 'required';
+    const isRequired =
+      asObject(execution).taskSupport === 'required' && runsToolsAsTasks(this.#greeting.capabilities);
     return isRequired && !json.get('task').exists ? withMembers(params, { task: '{}' }) : params;
   }
 

@@ -30,13 +30,20 @@ const stringsSchema = (fields: { name: string; description?: string; isRequired:
   required: fields.filter(({ isRequired }) => isRequired).map(({ name }) => name),
 });
 
-const toolUses: List['uses'] = (tool, { isModern }) => {
+/** Without this a client must not ask for a task, whatever a tool says of itself. */
+export const runsToolsAsTasks = (capabilities: Json | undefined): boolean =>
+  capabilities?.get('tasks').get('requests').get('tools').get('call').exists === true;
+
+const toolUses: List['uses'] = (tool, { isModern, capabilities }) => {
   const call = {
     method: 'tools/call',
     params: naming(tool, 'name'),
     schema: tool.get('inputSchema').plain ?? {},
   };
-  const mayBeTask = !isModern && tool.get('execution').get('taskSupport').string === 'optional';
+  const mayBeTask =
+    !isModern &&
+    runsToolsAsTasks(capabilities) &&
+    tool.get('execution').get('taskSupport').string === 'optional';
   const asTask = {
     label: 'Run as a task',
     call: { ...call, params: withMembers(call.params, { task: '{}' }) },

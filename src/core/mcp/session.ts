@@ -36,6 +36,16 @@ export class Session {
 
   constructor(readonly line: Line) {}
 
+  /** For a session from before a reload, in which no id may be used again. */
+  static continuing(line: Line): Session {
+    const session = new Session(line);
+    for (const { call, request } of line.recorder.model.exchanges.values()) {
+      if (request.connection === line.connection.id && Number.isSafeInteger(call?.id.value))
+        session.#lastId = Math.max(session.#lastId, call!.id.number!);
+    }
+    return session;
+  }
+
   useModern(): void {
     this.isModern = true;
     this.revision = MODERN_REVISION;
