@@ -56,7 +56,14 @@ it('shows whatever a server sends without throwing', async () => {
       add({ type: 'connection', address: 'http://localhost/', route: 'direct', blindSpots: [] });
       add({ type: 'operation', operation: 'op1', method, title: '' });
       add(
-        { type: 'request', protocol, cause: { operation: 'op1' }, headers: [] },
+        {
+          type: 'request',
+          method: 'POST',
+          url: 'http://localhost/',
+          protocol,
+          cause: { operation: 'op1' },
+          headers: [],
+        },
         JSON.stringify({ id: 1, method }),
       );
       add({ type: 'response', status: 200, headers: [['content-type', 'text/event-stream']] });

@@ -1,6 +1,6 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata */
 import type { Header } from '../capture/records';
-import { encodeUtf8, toBase64 } from '../framing/bytes';
+import { decodeUtf8, encodeUtf8, toBase64 } from '../framing/bytes';
 import type { Json } from '../json/json';
 import { asObject, asString } from '../json/values';
 import { isHeaderName } from '../net/address';
@@ -16,23 +16,29 @@ const NAME_FIELDS = new Map([
 
 /** The parts of a request that 2026-07-28 repeats in headers. `schema` is the called tool's. */
 export function mirroredHeaders(method: string, params: Json, schema: unknown): Header[] {
-  const nameField = NAME_FIELDS.get(method);
-  const name = nameField && params.get(nameField).string;
+  const values = mirroredValues(method, params, schema).filter(([, value]) => isMirrorable(value));
   return [
     ['Mcp-Method', encodeHeaderValue(method)],
-    ...(name === undefined ? [] : [['Mcp-Name', encodeHeaderValue(name)] satisfies Header]),
-    ...parameterHeaders(schema, params.get('arguments')),
+    ...values.map(([name, value]): Header => [name, encodeHeaderValue(value.string ?? value.text)]),
   ];
 }
 
-function parameterHeaders(schema: unknown, value: Json): Header[] {
-  return Object.entries(asObject(asObject(schema).properties)).flatMap(([key, property]): Header[] => {
-    const argument = value.get(key);
-    if (!argument.exists) return [];
-    if (typeof argument.value === 'object') return parameterHeaders(property, argument);
+/** Each header that can repeat a part of the params, with that part, whether or not it is there. */
+export function mirroredValues(method: string, params: Json, schema: unknown): [string, Json][] {
+  const nameField = NAME_FIELDS.get(method);
+  const parameters = parameterValues(schema, params.get('arguments'));
+  return nameField ? [['Mcp-Name', params.get(nameField)], ...parameters] : parameters;
+}
+
+export const isMirrorable = ({ exists, value }: Json): boolean => exists && typeof value !== 'object';
+
+function parameterValues(schema: unknown, value: Json): [string, Json][] {
+  return Object.entries(asObject(asObject(schema).properties)).flatMap(([key, property]) => {
     const name = asString(asObject(property)['x-mcp-header']);
-    if (name === undefined || !isHeaderName(name)) return [];
-    return [[`Mcp-Param-${name}`, encodeHeaderValue(argument.string ?? argument.text)]];
+    const nested = parameterValues(property, value.get(key));
+    return name !== undefined && isHeaderName(name)
+      ? [[`Mcp-Param-${name}`, value.get(key)], ...nested]
+      : nested;
   });
 }
 
@@ -40,4 +46,16 @@ export function encodeHeaderValue(value: string): string {
   const isSafe = /^[\x20-\x7e]*$/.test(value) && value === value.trim() && !/^=\?base64\?.*\?=$/.test(value);
   if (isSafe) return value;
   return `=?base64?${toBase64(encodeUtf8(value))}?=`;
+}
+
+/** Nothing if it holds what no header may, or its base64 is broken. */
+export function decodeHeaderValue(sent: string): string | undefined {
+  if (/[^\t\x20-\x7e]/.test(sent)) return undefined;
+  const encoded = /^=\?base64\?(.*)\?=$/.exec(sent)?.[1];
+  if (encoded === undefined) return sent;
+  try {
+    return decodeUtf8(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+  } catch {
+    return undefined;
+  }
 }

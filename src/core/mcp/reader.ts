@@ -9,8 +9,8 @@ import { isUnfinished } from '../model/states';
 import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
 import { isQuestion } from './questions';
-import { HEADER_MISMATCH, metaKey } from './revisions';
-import { checkMirroredHeaders, checkSessionStatus, checkToolResult } from './rules';
+import { metaKey } from './revisions';
+import { checkToolResult } from './rules';
 
 /** A form that the server's answer or silence took away is kept, along with what was typed into it. */
 function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefined): void {
@@ -54,7 +54,6 @@ export class McpReader implements Reader {
   }
 
   ended(exchange: Exchange, { at }: Moment): void {
-    checkSessionStatus(exchange, this.#context.report);
     const asked = exchange.operation?.openQuestion;
     this.#readerOf(exchange.operation)?.ended(exchange, at);
     noteExpiry(exchange.operation, asked);
@@ -93,8 +92,6 @@ export class McpReader implements Reader {
     if (envelope.type === 'result') {
       this.#catalog.read(call, envelope.result, message);
       checkToolResult(this.#catalog.toolOf(call), envelope.result, message, report);
-    } else if (envelope.type === 'error' && envelope.error.get('code').number === HEADER_MISMATCH) {
-      checkMirroredHeaders(call, this.#catalog.toolOf(call), report);
     }
   }
 

@@ -5,8 +5,8 @@ import { diagnosisOf } from '../net/diagnose';
 import { diagnoseProcess } from '../net/diagnose-reach';
 import type { Loss } from '../net/driver';
 import { explainCarrierGone, explainSessionGone } from './explanations';
-import { saysSessionIsGone } from './rules';
 import type { Session } from './session';
+import { saysSessionIsGone } from './session-gone';
 
 /** Tells when the conversation that was just opened is over: its carrier closed, or its id was forgotten. */
 export function watchSession(session: Session, onLost: (loss: Loss) => void): void {

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
 import { connected, serve } from '../../../e2e/support/in-process';
+import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-conduct';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
 import { clock } from '../../browser/clock';
 import { nodeNetwork } from '../../cli/network/node-network';
@@ -62,7 +63,8 @@ it('stores a finding that needed a masked value, and derives no false one from s
   const { engine, run, until, rows } = await connected(
     startMock(
       modernMock({
-        'tools/list': answering({ tools: [{ name: 'probe', inputSchema }] }),
+        'server/discover': answering(discovered(0, { tools: {} }).result),
+        'tools/list': answering(modernDone(0, { ...CACHED, tools: [{ name: 'probe', inputSchema }] }).result),
         'tools/call': (received, res) => sendError(res, received, -32020, 'Header mismatch', 400),
       }),
     ),
@@ -72,6 +74,8 @@ it('stores a finding that needed a masked value, and derives no false one from s
   const [{ id }] = engine.connections();
   const [{ text: body }] = await rows('method:tools/call');
   const headers = [
+    ['Accept', 'application/json, text/event-stream'],
+    ['MCP-Protocol-Version', '2026-07-28'],
     ['Mcp-Method', 'tools/call'],
     ['Mcp-Name', 'probe'],
     ['Mcp-Param-Api-Key', 'the-wrong-key-0123'],

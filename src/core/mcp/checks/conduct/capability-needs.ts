@@ -1,0 +1,71 @@
+/** Which capability each message of the revisions with a handshake rests on, as a dotted path. */
+import type { Side } from '../../../capture/records';
+import type { Json } from '../../../json/json';
+
+export interface Need {
+  /** Who must have declared it. */
+  owner: Side;
+  capability: string;
+}
+
+const FIRST_WITH_COMPLETIONS = '2025-03-26';
+const FIRST_WITH_TASKS = '2025-11-25';
+
+/** The receiver's. */
+const REQUESTS = new Map([
+  ['tools/list', 'tools'],
+  ['tools/call', 'tools'],
+  ['prompts/list', 'prompts'],
+  ['prompts/get', 'prompts'],
+  ['resources/list', 'resources'],
+  ['resources/templates/list', 'resources'],
+  ['resources/read', 'resources'],
+  ['resources/subscribe', 'resources.subscribe'],
+  ['resources/unsubscribe', 'resources.subscribe'],
+  ['completion/complete', 'completions'],
+  ['roots/list', 'roots'],
+  ['sampling/createMessage', 'sampling'],
+  ['elicitation/create', 'elicitation'],
+  ['tasks/get', 'tasks'],
+  ['tasks/result', 'tasks'],
+  ['tasks/list', 'tasks.list'],
+  ['tasks/cancel', 'tasks.cancel'],
+]);
+
+/** The sender's. */
+const NOTIFICATIONS = new Map([
+  ['notifications/tools/list_changed', 'tools.listChanged'],
+  ['notifications/prompts/list_changed', 'prompts.listChanged'],
+  ['notifications/resources/list_changed', 'resources.listChanged'],
+  ['notifications/resources/updated', 'resources.subscribe'],
+  ['notifications/roots/list_changed', 'roots.listChanged'],
+]);
+
+export const restsOnCapability = (method: string): boolean =>
+  REQUESTS.has(method) || NOTIFICATIONS.has(method);
+
+export function declares(capabilities: Json, capability: string): boolean {
+  const elicitation = capabilities.get('elicitation');
+  // To name no mode is to declare forms.
+  if (capability === 'elicitation.form' && !elicitation.get('url').exists) return elicitation.exists;
+  const { exists, value } = capability.split('.').reduce((place, key) => place.get(key), capabilities);
+  return exists && value !== false;
+}
+
+/** The broadest first. */
+export function needsOf(method: string, params: Json, from: Side, revision: string): Need[] {
+  const own = NOTIFICATIONS.get(method);
+  if (own) return [{ owner: from, capability: own }];
+  const capability = REQUESTS.get(method)!;
+  if (capability === 'completions' && revision < FIRST_WITH_COMPLETIONS) return [];
+  const owner = from === 'client' ? 'server' : 'client';
+  const finer = revision < FIRST_WITH_TASKS ? undefined : finerNeed(method, params);
+  return (finer ? [capability, finer] : [capability]).map((needed) => ({ owner, capability: needed }));
+}
+
+function finerNeed(method: string, params: Json): string | undefined {
+  if (method === 'elicitation/create')
+    return `elicitation.${params.get('mode').string === 'url' ? 'url' : 'form'}`;
+  if (method === 'sampling/createMessage' && params.get('tools').exists) return 'sampling.tools';
+  return method === 'tools/call' && params.get('task').exists ? 'tasks.requests.tools.call' : undefined;
+}
