@@ -20,6 +20,7 @@ import { subjectOf } from './describe';
 import { isGreeting, type Greeting, type Opening } from './handshake';
 import { mcpAuditee } from './audit/auditee';
 import { Listener } from './listener';
+import { runsToolsAsTasks } from './lists';
 import { methodsOf } from './methods';
 import { open } from './open';
 import { McpPilot } from './pilot';
@@ -126,7 +127,7 @@ export class McpDriver implements Auditable {
     let session = this.#session;
     // A task of 2025 belongs to the session that started it.
     if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
-      session = this.#earlierSession ??= new Session(session.line);
+      session = this.#earlierSession ??= Session.continuing(session.line);
       session.useLegacy(this.#session.revision, sessionId);
       this.#earlierTasks.push(operation);
     }
@@ -192,7 +193,8 @@ export class McpDriver implements Auditable {
     if (method !== 'tools/call' || params === undefined || this.#session.isModern) return params;
     const json = Json.parse(params);
     const { execution } = asObject(this.#session.tool(json.get('name').string)?.definition);
-    const isRequired = asObject(execution).taskSupport === 'required';
+    const isRequired =
+      asObject(execution).taskSupport === 'required' && runsToolsAsTasks(this.#greeting.capabilities);
     return isRequired && !json.get('task').exists ? withMembers(params, { task: '{}' }) : params;
   }
 

@@ -3,6 +3,7 @@ import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
 import { connected, serve } from '../../../e2e/support/in-process';
 import { surroundings } from '../../../e2e/support/memory-store';
+import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-conduct';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
 import { OpenCapture } from './open-capture';
 
@@ -45,7 +46,8 @@ it('stores a finding that needed a masked value, and derives no false one from s
   const { engine, run, until, rows } = await connected(
     startMock(
       modernMock({
-        'tools/list': answering({ tools: [{ name: 'probe', inputSchema }] }),
+        'server/discover': answering(discovered(0, { tools: {} }).result),
+        'tools/list': answering(modernDone(0, { ...CACHED, tools: [{ name: 'probe', inputSchema }] }).result),
         'tools/call': (received, res) => sendError(res, received, -32020, 'Header mismatch', 400),
       }),
     ),
@@ -55,6 +57,8 @@ it('stores a finding that needed a masked value, and derives no false one from s
   const [{ id }] = engine.connections();
   const [{ text: body }] = await rows('method:tools/call');
   const headers = [
+    ['Accept', 'application/json, text/event-stream'],
+    ['MCP-Protocol-Version', '2026-07-28'],
     ['Mcp-Method', 'tools/call'],
     ['Mcp-Name', 'probe'],
     ['Mcp-Param-Api-Key', 'the-wrong-key-0123'],
