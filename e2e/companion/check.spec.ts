@@ -128,7 +128,7 @@ test('exits 2 for wrong usage, and for a target that cannot be reached or read',
     [[url, '--task', 't1'], 'Only an A2A agent'],
     [[url, '--second-header', 'no colon'], 'no colon'],
   ]) {
-    expect(await cli(['check', ...args]).outcome()).toMatchObject({
+    expect(await cli(['check'].concat(args)).outcome()).toMatchObject({
       status: 2,
       stdout: '',
       stderr: expect.stringContaining(reason),
