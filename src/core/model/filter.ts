@@ -4,6 +4,8 @@ import { STATES } from './states';
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {
   fields: ((row: RowClass) => boolean)[];
+  /** In the capture's milliseconds, both ends included. */
+  spans: { from: number; to: number; isWanted: boolean }[];
   texts: ((lowerCaseText: string) => boolean)[];
 }
 
@@ -45,18 +47,25 @@ const FIELDS: Record<string, (value: string) => (row: RowClass) => boolean> = {
   },
 };
 
+function spanOf(value: string): { from: number; to: number } {
+  const [, from, to] = /^(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?$/.exec(value) ?? [];
+  if (!from && !to) throw new FilterError(`“time:${value}” is no range. Write seconds, as in time:1.5..3.`);
+  return { from: Number(from ?? 0) * 1000, to: Number(to ?? Infinity) * 1000 };
+}
+
 const TERM = new RegExp(
-  `(-(?=\\S))?(?:(${Object.keys(FIELDS).join('|')}):)?(?:"([^"]*)"(?!\\S)|(\\S*))`,
+  `(-(?=\\S))?(?:(${Object.keys(FIELDS).join('|')}|time):)?(?:"([^"]*)"(?!\\S)|(\\S*))`,
   'g',
 );
 
 /** Throws a FilterError that names the term at fault. */
 export function parseFilter(source: string): Filter {
-  const filter: Filter = { fields: [], texts: [] };
+  const filter: Filter = { fields: [], spans: [], texts: [] };
   for (const [, minus, field, quotedValue, bareValue] of source.matchAll(TERM)) {
     const value = quotedValue ?? bareValue ?? '';
     const wanted = minus === undefined;
-    if (field) {
+    if (field === 'time') filter.spans.push({ ...spanOf(value), isWanted: wanted });
+    else if (field) {
       if (value === '') throw new FilterError(`“${field}:” needs a value.`);
       const test = FIELDS[field]!(value);
       filter.fields.push((row) => test(row) === wanted);

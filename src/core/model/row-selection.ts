@@ -16,7 +16,7 @@ export class RowSelection {
     this.#rows = rows;
     this.#payloads = payloads;
     this.#filter = filter;
-    this.#matchesAll = filter.fields.length + filter.texts.length === 0;
+    this.#matchesAll = filter.fields.length + filter.spans.length + filter.texts.length === 0;
   }
 
   get length(): number {
@@ -42,12 +42,14 @@ export class RowSelection {
   /** Scans until it has caught up or `mustPause` says so. Scans take turns. */
   scan(mustPause: () => boolean): Promise<void> {
     return (this.#scanning = this.#scanning.then(async () => {
-      const { fields, texts } = this.#filter;
+      const { fields, spans, texts } = this.#filter;
       for (; this.scanned < this.#rows.length; this.#scanned++) {
         const row = this.#scanned;
         if (row % 256 === 255 && mustPause()) return;
         const rowClass = this.#rows.classOf(row);
         if (!fields.every((test) => test(rowClass))) continue;
+        const at = this.#rows.at(row);
+        if (!spans.every(({ from, to, isWanted }) => (from <= at && at <= to) === isWanted)) continue;
         const text = texts.length > 0 ? (await this.#payloads.text(row)).toLowerCase() : '';
         if (texts.every((test) => test(text))) this.#matches.push(row);
       }

@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { AuditOptions } from '../../core/audit/auditor';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { parseHeaderLines } from '../../core/net/address';
@@ -26,31 +26,7 @@ function optionsFrom({ second, replicas, task }: typeof BLANK): AuditOptions {
   };
 }
 
-function whyNoProbes({ isObserved, phase, identity }: ConnectionView): string | undefined {
-  if (identity?.transport === 'stdio') return 'A process serves one client, so there is nothing to probe.';
-  if (isObserved) return 'This is someone else’s traffic. To probe the server, connect to it yourself.';
-  return phase === 'recorded' || phase === 'closed' ? 'Connect again to probe the server.' : undefined;
-}
-
 export function AuditForm({
-  connection,
-  isAudited,
-}: {
-  connection: ConnectionView;
-  isAudited: boolean;
-}): ReactElement {
-  const [isReopened, setIsReopened] = useState(false);
-  const obstacle = whyNoProbes(connection);
-  if (obstacle) return <Remark>{obstacle}</Remark>;
-  if (!isAudited || isReopened) return <Plan connection={connection} onDone={() => setIsReopened(false)} />;
-  return (
-    <div>
-      <Button onClick={() => setIsReopened(true)}>Audit again…</Button>
-    </div>
-  );
-}
-
-function Plan({
   connection: { id, identity },
   onDone,
 }: {

@@ -1,11 +1,12 @@
 import { Download } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { withoutMuted, type Report } from '../../core/audit/report';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { useMuted } from '../../state/muting';
 import { useActiveConnection, useConnections, useReport } from '../../state/queries';
 import { Button } from '../../ui/button';
 import { download } from '../../ui/download';
+import { Remark } from '../../ui/labelled';
 import { Hint } from '../../ui/pane';
 import { AuditForm } from './audit-form';
 import styles from './audit.module.css';
@@ -28,21 +29,32 @@ async function saveAsMarkdown(report: Report): Promise<void> {
   download(new Blob([reportText(report, 'markdown'), '\n'], { type: 'text/markdown' }), 'wirelens-report.md');
 }
 
+function whyNoProbes({ isObserved, phase, identity }: ConnectionView): string | undefined {
+  if (identity?.transport === 'stdio') return 'A process serves one client, so there is nothing to probe.';
+  if (isObserved) return 'This is someone else’s traffic. To probe the server, connect to it yourself.';
+  return phase === 'recorded' || phase === 'closed' ? 'Connect again to probe the server.' : undefined;
+}
+
 function AuditOf({ connection }: { connection: ConnectionView }): ReactElement | undefined {
   const report = useReport(connection.id);
   const muted = useMuted();
   const server = report?.servers[0];
+  const [isReopened, setIsReopened] = useState(false);
   if (!server) return undefined;
+  const obstacle = whyNoProbes(connection);
+  const hasForm = !obstacle && (!server.isAudited || isReopened);
   return (
     <section aria-label="Audit" className={styles.audit}>
       <header className={styles.heading}>
         <h2>{connection.name}</h2>
+        {!obstacle && !hasForm && <Button onClick={() => setIsReopened(true)}>Audit again…</Button>}
         <Button onClick={() => void saveAsMarkdown(withoutMuted(report, muted))}>
           <Download size={13} />
           Export as Markdown
         </Button>
       </header>
-      <AuditForm connection={connection} isAudited={server.isAudited} />
+      {obstacle && <Remark>{obstacle}</Remark>}
+      {hasForm && <AuditForm connection={connection} onDone={() => setIsReopened(false)} />}
       <Verdicts server={server} />
       <TransportTable transports={server.transports} />
       {server.migration && <Migration obstacles={server.migration} />}

@@ -54,7 +54,9 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
       className={styles.row}
       onClick={() => useView.setState({ selectedRow: row })}
     >
-      <span role="gridcell">{(at / 1000).toFixed(3)}</span>
+      <span role="gridcell" title={`Row ${row + 1}`}>
+        {(at / 1000).toFixed(3)}
+      </span>
       <span role="gridcell">{delta === undefined ? '—' : `+${Math.round(delta)}`}</span>
       <span
         role="gridcell"
