@@ -150,8 +150,6 @@ it.each([
 });
 
 describe('five events over five seconds', () => {
-  const progress = (step) => event({ method: 'notifications/progress', params: { progress: step } });
-
   async function opened() {
     let stream;
     const app = await connectedToMock(mcpMock({ 'tools/call': (_, res) => (stream = openStream(res)) }));
@@ -159,17 +157,21 @@ describe('five events over five seconds', () => {
     const [{ row }] = await app.shown(`task:${id}`);
     const exchange = async () => (await app.engine.rowContext(row)).exchange;
     await expect.poll(async () => (await exchange()).response).toBeDefined();
+    const { body } = requestsFor(app.server, 'tools/call')[0];
+    const { progressToken } = body.params._meta;
     return {
       ...app,
       id,
       stream,
       exchange,
-      last: event(answer(requestsFor(app.server, 'tools/call')[0].body.id)),
+      progress: (step) =>
+        event({ method: 'notifications/progress', params: { progressToken, progress: step } }),
+      last: event(answer(body.id)),
     };
   }
 
   it('case 10: that arrive in one chunk are put down to buffering', async () => {
-    const { engine, clock, stream, exchange, last } = await opened();
+    const { engine, clock, stream, exchange, progress, last } = await opened();
     clock.skip(5000);
     stream.end([1, 2, 3, 4, 5].map(progress).join('') + last);
     await expect
@@ -181,7 +183,7 @@ describe('five events over five seconds', () => {
   });
 
   it('case 10: that arrive one by one are not', async () => {
-    const { engine, clock, stream, exchange, last, card, id } = await opened();
+    const { engine, clock, stream, exchange, progress, last, card, id } = await opened();
     for (const step of [1, 2, 3, 4, 5]) {
       clock.skip(1000);
       stream.write(progress(step));

@@ -74,9 +74,10 @@ async function outcome(kind, reply, hurried = []) {
   );
   const results = await Promise.all(engine.operations().map(({ id }) => engine.result(id)));
   structuredClone([engine.cards(0, 99), engine.connections(), connection && engine.catalog(connection.id)]);
-  // An operation that the server began is named after its row, which our own messages shift.
+  // Our own messages shift the rows: those of findings, and that after which a server's operation is named.
   const operations = engine.operations().map((operation) => ({ ...operation, id: undefined }));
-  return { diagnosis, frames, results, operations, findings: engine.findings() };
+  const findings = engine.findings().map((finding) => ({ ...finding, row: undefined }));
+  return { diagnosis, frames, results, operations, findings };
 }
 
 const KEYS =

@@ -136,7 +136,7 @@ describe('mirrored headers', () => {
     await until(id, { state: 'failed', output: expect.stringContaining('-32020') });
     const { findings } = await engine.rowContext((await shown(`task:${id}`))[0].row);
     expect(findings).toMatchObject([
-      { path: 'header Mcp-Param-Region', message: 'Mcp-Param-Region is “us”, but the body calls for “eu”.' },
+      { header: 'Mcp-Param-Region', message: 'Mcp-Param-Region is “us”, but the body calls for “eu”.' },
     ]);
   });
 });
