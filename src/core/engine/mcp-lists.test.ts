@@ -40,7 +40,7 @@ it('case 17: lists malformed tools and shows every result, with findings by path
   expect(await paths('method:tools/list')).toEqual([
     'result.tools[0].title',
     'result.tools[0].annotations',
-    'result.tools[1].outputSchema',
+    'result.tools[1].outputSchema.type',
   ]);
 
   for (const [name, fail, state, found] of [

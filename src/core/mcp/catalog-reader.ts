@@ -4,7 +4,6 @@ import type { Call } from '../model/exchange';
 import type { ReaderContext } from '../model/protocol';
 import { listedItems, LISTS, type Abilities } from './lists';
 import type { Place } from '../model/rule';
-import { checkTools } from './rules';
 
 /** Fills a connection's catalog from what its server says of itself and lists. */
 export class CatalogReader {
@@ -23,9 +22,8 @@ export class CatalogReader {
 
   read({ method, params, operation, exchange }: Call, result: Json, place: Place): void {
     const { row } = place;
-    const { catalog, report } = this.#context;
+    const { catalog } = this.#context;
     const list = LISTS.find((candidate) => candidate.method === method);
-    if (list?.kind === 'tools') checkTools(result, place, report);
     // One page that the user asked for is not the list.
     if (operation ?? exchange.rawOperation) return;
     if (list) {

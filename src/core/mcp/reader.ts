@@ -10,7 +10,7 @@ import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
 import { isQuestion } from './questions';
 import { HEADER_MISMATCH, metaKey } from './revisions';
-import { checkMirroredHeaders, checkSessionStatus, checkToolResult } from './rules';
+import { checkMirroredHeaders, checkSessionStatus } from './rules';
 
 /** A form that the server's answer or silence took away is kept, along with what was typed into it. */
 function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefined): void {
@@ -92,7 +92,6 @@ export class McpReader implements Reader {
     const { report } = this.#context;
     if (envelope.type === 'result') {
       this.#catalog.read(call, envelope.result, message);
-      checkToolResult(this.#catalog.toolOf(call), envelope.result, message, report);
     } else if (envelope.type === 'error' && envelope.error.get('code').number === HEADER_MISMATCH) {
       checkMirroredHeaders(call, this.#catalog.toolOf(call), report);
     }

@@ -1,0 +1,141 @@
+import * as z from 'zod/mini';
+import type { Json } from '../../../json/json';
+import { pathText } from '../../../json/path';
+import type { Rule } from '../../../model/rule';
+import { shapeFaults } from '../../../model/shape-faults';
+import { MODERN_REVISION, URL_ELICITATION_REQUIRED } from '../../revisions';
+import { specLink } from '../spec-links';
+import type { Payload, PayloadRules } from './payload';
+import { JUNE_2025, NOVEMBER_2025 } from './shapes/era';
+import { shapesOf } from './shapes/index';
+import type { Shape } from './shapes/pieces';
+import { urlRequired } from './shapes/questions';
+
+export const PARAMS_SHAPE: Rule = {
+  id: 'mcp-params-shape',
+  number: 7,
+  level: 'error',
+  side: 'sender',
+  scope: 'Any',
+  summary: 'The params of a request or a notification fit the schema of the revision in use.',
+  fix: 'Send each member in the form that this revision gives it. Leave out what is not set, rather than sending null.',
+  spec: specLink('schema'),
+};
+
+export const RESULT_SHAPE: Rule = {
+  ...PARAMS_SHAPE,
+  id: 'mcp-result-shape',
+  summary: 'A result, and the outcome of a task, fit the schema of the revision in use.',
+};
+
+const TOOL_SHAPE: Rule = {
+  id: 'mcp-tool-shape',
+  number: 7,
+  level: 'error',
+  side: 'server',
+  scope: 'Any',
+  summary:
+    'Each listed tool has a name and an inputSchema of type object, and its other members are well formed.',
+  fix: 'Correct the member, or leave it out rather than sending null. Strict clients reject the whole list.',
+  spec: specLink('schema#tool'),
+};
+
+const FORM: Rule = {
+  id: 'mcp-elicitation-form',
+  number: 42,
+  level: 'error',
+  side: 'server',
+  scope: '2025-06-18 to 2026-07-28',
+  summary: 'The schema of a form is a flat object of strings, numbers, booleans and enums.',
+  fix: 'Make each field a primitive or an enum. Flatten nested objects, and use no $ref or nullable type.',
+  spec: specLink('client/elicitation#requested-schema'),
+};
+
+const ELICITATION_URL: Rule = {
+  id: 'mcp-elicitation-url',
+  number: 42,
+  level: 'error',
+  side: 'server',
+  scope: '2025-11-25 to 2026-07-28',
+  summary: 'An elicitation in URL mode has a valid url.',
+  fix: 'Give the whole address, with its scheme and host.',
+  spec: specLink('client/elicitation#url-mode-elicitation-requests'),
+};
+
+const TASKS_EXTENSION =
+  'https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#tasks';
+
+/** Later findings of a kind are only counted, so it would be wasted work to say what is wrong with each. */
+const MAX_DESCRIBED = 1000;
+
+function shapeOf({ kind, revision, method, message, json }: Payload): Shape | undefined {
+  const shapes = shapesOf(revision);
+  const { sender, params, result } = shapes.methods.get(method) ?? {};
+  // A method that this revision lacks, or that is not this side's to use, has no shape.
+  if (!sender || (sender !== 'either' && (sender === message.from) !== (kind === 'params'))) return undefined;
+  switch (kind) {
+    case 'params':
+      return params;
+    case 'result':
+      return result;
+    case 'task-handle':
+      return shapes.taskHandle;
+    case 'input-required':
+      return shapes.inputRequired;
+    case 'error':
+      return revision === NOVEMBER_2025 && json.get('code').value === URL_ELICITATION_REQUIRED
+        ? urlRequired
+        : undefined;
+  }
+}
+
+/** The page of types came with 2025-06-18. */
+const typeLink = (type: string, revision: string): string =>
+  specLink(revision < JUNE_2025 ? 'basic#schema' : `schema#${type.toLowerCase()}`, revision);
+
+function payloadLink({ kind, revision, method }: Payload): string {
+  const isOfTask = kind === 'task-handle' || method.includes('tasks');
+  if (isOfTask && revision === MODERN_REVISION) return TASKS_EXTENSION;
+  const { name, isAcknowledged } = shapesOf(revision).methods.get(method)!;
+  if (kind === 'params')
+    return typeLink(name + (method.startsWith('notifications/') ? 'Notification' : 'Request'), revision);
+  if (kind !== 'result') return typeLink(isOfTask ? 'CreateTaskResult' : 'InputRequiredResult', revision);
+  return typeLink(isAcknowledged ? 'EmptyResult' : `${name}Result`, revision);
+}
+
+/** A fault in a tool, a form or a URL has a rule of its own. */
+function ruleFor(payload: Payload, at: Json): [Rule, spec: string] {
+  const { kind, revision, method } = payload;
+  const path = pathText(at.path);
+  if (method === 'tools/list' && path.startsWith('result.tools['))
+    return [TOOL_SHAPE, typeLink('Tool', revision)];
+  if (/\bparams\.requestedSchema\b/.test(path))
+    return [
+      FORM,
+      specLink(`client/elicitation#${revision === JUNE_2025 ? 'request' : 'requested'}-schema`, revision),
+    ];
+  if (kind === 'error' || /\bparams\.url$/.test(path))
+    return [ELICITATION_URL, specLink('client/elicitation#url-mode-elicitation-requests', revision)];
+  return [kind === 'params' ? PARAMS_SHAPE : RESULT_SHAPE, payloadLink(payload)];
+}
+
+export const MESSAGE_SHAPES: PayloadRules = {
+  rules: [PARAMS_SHAPE, RESULT_SHAPE, TOOL_SHAPE, FORM, ELICITATION_URL],
+  create({ report }) {
+    const faultyNotifications = { client: 0, server: 0 };
+    return (payload) => {
+      const { message, json } = payload;
+      const shape = shapeOf(payload);
+      // Params that are left out are as good as empty ones.
+      const value = json.value === undefined ? {} : json.value;
+      if (!shape || z.validate(shape, value)) return;
+      if (!message.call && ++faultyNotifications[message.from] > MAX_DESCRIBED && payload.kind === 'params')
+        return report(PARAMS_SHAPE, 'The params of this notification do not fit their schema.', message);
+      const withValue = { safeParse: (_: unknown, context?: object) => shape.safeParse(value, context) };
+      for (const { at, message: sentence } of shapeFaults(withValue, json)) {
+        const [rule, spec] = ruleFor(payload, at);
+        report(rule, sentence, message, { at, spec });
+      }
+    };
+  },
+};

@@ -1,0 +1,129 @@
+import { asObject, isObject, type JsonObject } from '../../../../json/values';
+import { keywordsOf, type Dialect, type Keyword } from './keywords';
+
+const MAX_DEPTH = 200;
+
+/** What can take very long to check. */
+const COSTLY = ['pattern', 'patternProperties', 'uniqueItems'];
+/** These can refuse a value because a subschema accepts it, so they are right only while nothing is left out. */
+const INVERTING = [
+  'not',
+  'if',
+  'then',
+  'else',
+  'maxContains',
+  'oneOf',
+  'unevaluatedItems',
+  'unevaluatedProperties',
+];
+
+const isSchema = (value: unknown): boolean => isObject(value) || typeof value === 'boolean';
+
+/** Follows a JSON Pointer, as it is written in a URI's fragment. Returns every value on the way. */
+export function trail(root: unknown, fragment: string): unknown[] {
+  const values = [root];
+  for (const step of stepsOf(fragment)) {
+    const parent = Object(values.at(-1)) as JsonObject;
+    values.push(Object.hasOwn(parent, step) ? parent[step] : undefined);
+  }
+  return values;
+}
+
+export const stepsOf = (fragment: string): string[] =>
+  decodeURIComponent(fragment)
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+/**
+ * A server's schema, reduced to well-formed keywords of its dialect. Each local `$ref` becomes a direct link, so the
+ * copy may have cycles, and the validator is left nothing to resolve. A `loose` copy accepts whatever the original
+ * does, however much had to be left out. Any other is of use only if it `isWhole`.
+ */
+export class SchemaCopy {
+  readonly root: JsonObject;
+  isWhole = true;
+  readonly #source: JsonObject;
+  readonly #dialect: Dialect;
+  readonly #isLoose: boolean;
+  readonly #keywords: Map<string, Keyword['holds'][]>;
+  readonly #copies = new Map<JsonObject, JsonObject>();
+
+  constructor(source: JsonObject, dialect: Dialect, manner: 'exact' | 'loose') {
+    this.#source = source;
+    this.#dialect = dialect;
+    this.#isLoose = manner === 'loose';
+    this.#keywords = keywordsOf(dialect);
+    this.root = this.#copy(source, 0);
+  }
+
+  #copy(source: unknown, depth: number): JsonObject {
+    if (typeof source === 'boolean') return source ? {} : { not: {} };
+    if (!isObject(source) || depth > MAX_DEPTH || this.#isEmbedded(source)) return this.#leaveOut({});
+    const known = this.#copies.get(source);
+    if (known) return known;
+    const copy: JsonObject = {};
+    this.#copies.set(source, copy);
+
+    const hasRef = source.$ref !== undefined;
+    // Up to draft 7, whatever stands beside a $ref is ignored.
+    const members = hasRef && this.#dialect <= 7 ? [] : Object.entries(source);
+    for (const [name, value] of members) {
+      const copied = this.#keywords.has(name) ? this.#copyKeyword(name, value, depth + 1) : undefined;
+      if (copied !== undefined) copy[name] = copied;
+    }
+    if (hasRef) addTo(copy, this.#copy(this.#resolve(source.$ref), depth + 1));
+    if (!Array.isArray(copy.items)) delete copy.additionalItems;
+    if (this.#isLoose) this.#loosen(copy, source);
+    return copy;
+  }
+
+  #copyKeyword(name: string, value: unknown, depth: number): unknown {
+    const copy = (inner: unknown): JsonObject => this.#copy(inner, depth);
+    for (const holds of this.#keywords.get(name)!) {
+      if (holds === 'schema' && isSchema(value)) return copy(value);
+      if (holds === 'list' && Array.isArray(value) && value.length > 0) return value.map(copy);
+      if (holds === 'map' && isObject(value)) {
+        const schemaOf = (inner: unknown): unknown =>
+          name === 'dependencies' && Array.isArray(inner) ? { required: inner } : inner;
+        return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(schemaOf(inner))]));
+      }
+      if (typeof holds === 'function' && holds(value)) return value;
+    }
+    return this.#leaveOut(undefined);
+  }
+
+  #loosen(copy: JsonObject, source: JsonObject): void {
+    if (copy.oneOf) addTo(copy, { anyOf: copy.oneOf });
+    // What covers the rest would cover too much once its neighbour is gone.
+    if (source.prefixItems !== undefined && !copy.prefixItems) this.#leaveOut(delete copy.items);
+    if (source.minContains !== undefined && copy.minContains === undefined)
+      this.#leaveOut(delete copy.contains);
+    const isRestUnknown =
+      source.patternProperties !== undefined || (source.properties !== undefined && !copy.properties);
+    if (isRestUnknown) delete copy.additionalProperties;
+    for (const name of [...COSTLY, ...INVERTING]) if (name in copy) this.#leaveOut(delete copy[name]);
+  }
+
+  /** Only a pointer into this document. An address is never followed. */
+  #resolve(reference: unknown): unknown {
+    if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;
+    const values = trail(this.#source, reference);
+    return values.some((value) => this.#isEmbedded(value)) ? undefined : values.at(-1);
+  }
+
+  /** A schema with an id of its own gives the pointers inside it another meaning. */
+  #isEmbedded(value: unknown): boolean {
+    const id = asObject(value)[this.#dialect === 4 ? 'id' : '$id'];
+    return value !== this.#source && typeof id === 'string' && !id.startsWith('#');
+  }
+
+  #leaveOut<Substitute>(substitute: Substitute): Substitute {
+    this.isWhole = false;
+    return substitute;
+  }
+}
+
+function addTo(schema: JsonObject, requirement: JsonObject): void {
+  schema.allOf = [requirement, ...((schema.allOf as JsonObject[] | undefined) ?? [])];
+}

@@ -1,0 +1,26 @@
+import type { Json } from '../../../json/json';
+import type { CheckContext } from '../../../model/check';
+import type { Call, Message } from '../../../model/exchange';
+import type { Rule } from '../../../model/rule';
+
+interface Facts {
+  message: Message;
+  revision: string;
+  method: string;
+  json: Json;
+}
+
+/** A task's outcome is the `result` of the call that started the task, wherever it comes. */
+export interface Answer extends Facts {
+  kind: 'result' | 'task-handle' | 'input-required' | 'error';
+  call: Call;
+}
+
+/** The params of a message or its answer, where it is certain what they should look like. */
+export type Payload = Answer | (Facts & { kind: 'params' });
+
+/** Some rules, and what checks payloads against them. */
+export interface PayloadRules {
+  rules: Rule[];
+  create(context: CheckContext): (payload: Payload) => void;
+}

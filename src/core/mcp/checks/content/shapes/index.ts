@@ -1,0 +1,43 @@
+import { Era, NOVEMBER_2025 } from './era';
+import { outputSchema } from './items';
+import { payloads, type Method } from './method';
+import { notifications } from './notifications';
+import { string, type Shape } from './pieces';
+import { inputRequests } from './questions';
+import { clientRequests, serverRequests } from './requests';
+import { coreTasks, extensionTasks } from './tasks';
+
+/** What one revision requires of params and results. */
+export interface Shapes {
+  methods: Map<string, Method>;
+  /** The results that stand in for an answer. */
+  taskHandle: Shape | undefined;
+  inputRequired: Shape;
+  outputSchema: Shape;
+}
+
+const built = new Map<string, Shapes>();
+
+/** Built on first use: most captures hold one revision. */
+export function shapesOf(revision: string): Shapes {
+  let shapes = built.get(revision);
+  if (!shapes) built.set(revision, (shapes = build(new Era(revision))));
+  return shapes;
+}
+
+function build(era: Era): Shapes {
+  const tasks = era.isModern ? extensionTasks(era) : era.has(NOVEMBER_2025) ? coreTasks(era) : undefined;
+  const methods = {
+    ...clientRequests(era),
+    ...serverRequests(era),
+    ...notifications(era),
+    ...tasks?.methods,
+  };
+  return {
+    methods: new Map(Object.entries(methods)),
+    taskHandle: tasks?.handle,
+    // That it has at least one of the two is another rule.
+    inputRequired: payloads(era).result({}, { inputRequests: inputRequests(era), requestState: string }),
+    outputSchema: outputSchema(era),
+  };
+}

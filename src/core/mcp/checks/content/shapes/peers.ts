@@ -1,0 +1,91 @@
+/** What each side says of itself, and the `_meta` of requests and results. */
+import * as z from 'zod/mini';
+import { isObject } from '../../../../json/values';
+import { LOG_LEVELS, metaKey } from '../../../revisions';
+import { JUNE_2025, MARCH_2025, NOVEMBER_2025, type Era } from './era';
+import { icons, title } from './items';
+import {
+  anyObject,
+  boolean,
+  id,
+  mapOf,
+  object,
+  oneOf,
+  onlyIf,
+  string,
+  type Members,
+  type Shape,
+} from './pieces';
+
+export const logLevel = oneOf(...LOG_LEVELS);
+
+/** An object in which each of these is declared by an object. */
+const offering = (...names: string[]): Shape =>
+  object({}, Object.fromEntries(names.map((name) => [name, anyObject])));
+
+const changing = object({}, { listChanged: boolean });
+
+const openEnded = (era: Era): Members => ({
+  experimental: mapOf(anyObject),
+  ...era.modern({ extensions: mapOf(anyObject) }),
+});
+
+const tasksFor = (era: Era, requests: Members): Members =>
+  era.only(NOVEMBER_2025, {
+    tasks: object({}, { list: anyObject, cancel: anyObject, requests: object({}, requests) }),
+  });
+
+export const implementation = (era: Era): Shape =>
+  object(
+    { name: string, version: string },
+    {
+      ...title(era),
+      ...icons(era),
+      ...era.since(NOVEMBER_2025, { description: string, websiteUrl: string }),
+    },
+  );
+
+export const clientCapabilities = (era: Era): Shape =>
+  object(
+    {},
+    {
+      roots: era.isModern ? anyObject : changing,
+      sampling: anyObject,
+      ...era.since(JUNE_2025, { elicitation: anyObject }),
+      ...era.since(NOVEMBER_2025, {
+        sampling: offering('context', 'tools'),
+        elicitation: offering('form', 'url'),
+      }),
+      ...tasksFor(era, { sampling: offering('createMessage'), elicitation: offering('create') }),
+      ...openEnded(era),
+    },
+  );
+
+export const serverCapabilities = (era: Era): Shape =>
+  object(
+    {},
+    {
+      logging: anyObject,
+      prompts: changing,
+      tools: changing,
+      resources: object({}, { listChanged: boolean, subscribe: boolean }),
+      ...era.since(MARCH_2025, { completions: anyObject }),
+      ...tasksFor(era, { tools: offering('call') }),
+      ...openEnded(era),
+    },
+  );
+
+export function requestMeta(era: Era): Shape {
+  if (!era.isModern) return object({}, { progressToken: id });
+  // That the version and the capabilities are there at all is another rule.
+  const members = {
+    progressToken: id,
+    [metaKey('clientCapabilities')]: onlyIf(isObject, clientCapabilities(era)),
+    [metaKey('clientInfo')]: z.nullable(implementation(era)),
+    [metaKey('logLevel')]: logLevel,
+  };
+  return onlyIf(isObject, object({}, members));
+}
+
+export const resultMeta = (era: Era, required: Members = {}): Shape =>
+  object(required, era.modern({ [metaKey('serverInfo')]: z.nullable(implementation(era)) }));

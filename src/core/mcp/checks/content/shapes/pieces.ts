@@ -1,0 +1,37 @@
+/** The words in which the shapes are written. Members that a shape does not name are always allowed. */
+import * as z from 'zod/mini';
+
+export type Shape = z.ZodMiniType;
+export type Members = Record<string, Shape>;
+
+export const string = z.string();
+export const strings = z.array(string);
+export const boolean = z.boolean();
+export const number = z.number();
+export const fraction = number.check(z.gte(0), z.lte(1));
+export const anyObject = z.object({});
+export const anything = z.custom((value) => value !== undefined, 'present');
+/** Zod's own stops at 2^53. */
+export const integer = z.custom<number>(Number.isInteger, 'an integer');
+export const id = z.union([string, integer]);
+export const role = z.enum(['user', 'assistant']);
+
+export const oneOf = (...values: string[]): Shape => z.enum(values);
+
+export const mapOf = (value: Shape): Shape => z.record(string, value);
+
+export function object(required: Members, optional: Members = {}): z.ZodMiniObject {
+  const rest = Object.entries(optional).map(([key, shape]) => [key, z.optional(shape)]);
+  return z.object({ ...required, ...(Object.fromEntries(rest) as Members) });
+}
+
+/** Objects that are told apart by the constant under `tag`. */
+export const tagged = (tag: string, kinds: Shape[]): Shape =>
+  z.discriminatedUnion(tag, kinds as [z.ZodMiniObject]);
+
+/** Lets every other value pass, for another rule to report. */
+export const onlyIf = (applies: (value: unknown) => boolean, shape: Shape): Shape =>
+  z.pipe(
+    z.transform((value) => (applies(value) ? value : undefined)),
+    z.optional(shape),
+  );
