@@ -1,10 +1,8 @@
 import type { Json } from '../json/json';
-import type { CatalogItem } from '../model/catalog';
 import type { Call } from '../model/exchange';
 import type { ReaderContext } from '../model/protocol';
 import { listedItems, LISTS, type Abilities } from './lists';
 import type { Place } from '../model/rule';
-import { checkTools } from './rules';
 
 /** Fills a connection's catalog from what its server says of itself and lists. */
 export class CatalogReader {
@@ -15,17 +13,10 @@ export class CatalogReader {
     this.#context = context;
   }
 
-  toolOf({ method, params }: Call): CatalogItem | undefined {
-    return method === 'tools/call'
-      ? this.#context.catalog.tools.find(({ name }) => name === params.get('name').string)
-      : undefined;
-  }
-
   read({ method, params, operation, exchange }: Call, result: Json, place: Place): void {
     const { row } = place;
-    const { catalog, report } = this.#context;
+    const { catalog } = this.#context;
     const list = LISTS.find((candidate) => candidate.method === method);
-    if (list?.kind === 'tools') checkTools(result, place, report);
     // One page that the user asked for is not the list.
     if (operation ?? exchange.rawOperation) return;
     if (list) {

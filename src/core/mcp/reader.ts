@@ -10,7 +10,6 @@ import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
 import { isQuestion } from './questions';
 import { metaKey } from './revisions';
-import { checkToolResult } from './rules';
 
 /** A form that the server's answer or silence took away is kept, along with what was typed into it. */
 function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefined): void {
@@ -40,7 +39,7 @@ export class McpReader implements Reader {
     if (!call) return {};
     if (envelope.type === 'request') return this.#readServerRequest(message, call);
 
-    this.#check(message, call);
+    if (envelope.type === 'result') this.#catalog.read(call, envelope.result, message);
     const question = call.operation?.openQuestion;
     const state = this.#readerOf(call.operation)?.answer(message, call);
     noteExpiry(call.operation, question);
@@ -84,15 +83,6 @@ export class McpReader implements Reader {
       return { operation };
     }
     return {};
-  }
-
-  #check(message: Message, call: Call): void {
-    const { envelope } = message;
-    const { report } = this.#context;
-    if (envelope.type === 'result') {
-      this.#catalog.read(call, envelope.result, message);
-      checkToolResult(this.#catalog.toolOf(call), envelope.result, message, report);
-    }
   }
 
   #readNotification(message: Message, method: string, params: Json): RowFacts {
