@@ -13,15 +13,18 @@ export async function startSite() {
   const html = readFileSync(`${SITE_FOLDER}/index.html`, 'utf8');
   const policy = /Content-Security-Policy" content="([^"]+)"/.exec(html)[1].replaceAll('&#39;', "'");
   const files = sirv(SITE_FOLDER, { setHeaders: (res) => res.setHeader('Content-Security-Policy', policy) });
+  const requested: string[] = [];
   const server = createServer((req, res) => {
     if (!req.url.startsWith(`${SUB_PATH}/`)) return res.writeHead(404).end();
     req.url = req.url.slice(SUB_PATH.length);
+    requested.push(req.url);
     files(req, res);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}${SUB_PATH}/`,
     policy,
+    requested,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -1,10 +1,12 @@
 // An MCP 2025-11-25 load server, with no SDK to slow it down.
 //   node --import tsx e2e/servers/flood/main.ts <port> [--tools N]
-// POST /mcp has the tools flood {count, bytes, perSecond} and big {megabytes}; probes.ts has the other routes.
+// POST /mcp has the tools flood {count, bytes, perSecond} and big {megabytes}; agent.ts is an A2A agent at
+// the same origin; probes.ts has the other routes.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { listen } from '../http/listen';
+import { cardAt, streamChunks, type Send } from './agent';
 import { PROBES } from './probes';
 import { callTool, listTools, stats, type ToolCall } from './tools';
 import { clamp, sendJson } from './wire';
@@ -34,7 +36,7 @@ const RESULTS: Record<string, object> = {
 };
 
 async function answer(res: ServerResponse, { id, method, params }: Message): Promise<void> {
-  if (method === 'notifications/cancelled') stats.cancels++;
+  if (method === 'notifications/cancelled') Object.assign(stats, { cancels: stats.cancels + 1, canceledAt: Date.now() });
   if (id === undefined || !method) return void res.writeHead(202).end();
   if (method === 'tools/call') return callTool(res, id, params);
   const result = RESULTS[method];
@@ -53,6 +55,8 @@ async function route(req: IncomingMessage, res: ServerResponse): Promise<unknown
   const { pathname, searchParams } = new URL(req.url ?? '/', 'http://127.0.0.1');
   const probe = PROBES[pathname];
   if (probe) return probe(res, searchParams);
+  if (pathname === '/.well-known/agent-card.json') return sendJson(res, cardAt(url));
+  if (pathname === '/rpc') return streamChunks(res, (await json(req)) as Send);
   if (pathname !== '/mcp') return res.writeHead(404).end();
   if (req.method !== 'POST') return res.writeHead(405).end();
   return answer(res, (await json(req)) as Message);

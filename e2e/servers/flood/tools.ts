@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clamp, logEvent, MAX_STREAM_MS, openStream, resultEvent, sendJson, textResult } from './wire';
 
-/** All but `cancels` describe the latest call of `flood` or `big`. Times are `Date.now()` values. */
+/** The first four describe the latest call of `flood` or `big`. Times are `Date.now()` values. */
 export interface FloodStats {
   sent: number;
   startedAt: number;
@@ -10,6 +10,8 @@ export interface FloodStats {
   /** When each frame went out; kept only for a paced flood. */
   sentAt: number[];
   cancels: number;
+  /** When the latest cancel arrived. */
+  canceledAt: number;
 }
 
 type Arguments = Record<string, unknown>;
@@ -21,7 +23,7 @@ export interface ToolCall {
 
 const UNPACED_BATCH_BYTES = 65_536;
 
-export const stats: FloodStats = { sent: 0, startedAt: 0, finishedAt: 0, sentAt: [], cancels: 0 };
+export const stats: FloodStats = { sent: 0, startedAt: 0, finishedAt: 0, sentAt: [], cancels: 0, canceledAt: 0 };
 
 export function listTools(count: number): object[] {
   const tools = [
@@ -40,7 +42,8 @@ export async function callTool(res: ServerResponse, id: unknown, call: ToolCall)
   if (name !== 'flood' && name !== 'big') return sendJson(res, textResult(id, `${name} done`));
   Object.assign(stats, { sent: 0, startedAt: Date.now(), finishedAt: 0, sentAt: [] });
   res.on('finish', () => (stats.finishedAt = Date.now()));
-  return name === 'flood' ? flood(res, id, args) : big(res, id, args);
+  if (name === 'big') return big(res, id, args);
+  return flood(openStream(res), args, logEvent, (count) => resultEvent(id, `flood done ${count}`));
 }
 
 function tool(name: string, description: string, type: string, fields: string[]): object {
@@ -48,12 +51,11 @@ function tool(name: string, description: string, type: string, fields: string[])
   return { name, description, inputSchema: { type: 'object', properties } };
 }
 
-async function flood(res: ServerResponse, id: unknown, args: Arguments): Promise<void> {
+export async function flood(res: ServerResponse, args: Arguments, event: (seq: number, bytes: number) => string, ending: (count: number) => string): Promise<void> {
   const count = clamp(args.count, 1000, 2_000_000);
   const bytes = clamp(args.bytes, 200, 1_000_000);
   const perSecond = clamp(args.perSecond, 0, 1_000_000);
   const start = performance.now();
-  openStream(res);
   let batch = '';
   for (let seq = 1; seq <= count; seq++) {
     const elapsed = performance.now() - start;
@@ -62,12 +64,12 @@ async function flood(res: ServerResponse, id: unknown, args: Arguments): Promise
     if (wait > 0) await sleep(wait);
     stats.sent = seq;
     if (perSecond) stats.sentAt.push(Date.now());
-    batch += logEvent(seq, bytes);
+    batch += event(seq, bytes);
     if (!perSecond && batch.length < UNPACED_BATCH_BYTES && seq < count) continue;
     if (!res.write(batch) && !res.destroyed) await drained(res);
     batch = '';
   }
-  res.end(resultEvent(id, `flood done ${count}`));
+  res.end(ending(count));
 }
 
 function big(res: ServerResponse, id: unknown, args: Arguments): void {

@@ -26,8 +26,11 @@ export class ByteStream {
     this.#size += bytes.length;
   }
 
-  async read(start: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
-    const result = new Uint8Array(Math.max(Math.min(length, this.#size - start), 0));
+  read(start: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
+    return this.readInto(new Uint8Array(Math.max(Math.min(length, this.#size - start), 0)), start);
+  }
+
+  async readInto<T extends Uint8Array>(result: T, start: number): Promise<T> {
     for (const run of this.runs(start, result.length)) {
       await this.#store.readInto(result.subarray(run.skipped, run.skipped + run.length), run.position);
     }

@@ -60,10 +60,11 @@ export class SegmentStore {
   }
 
   readInto(target: Uint8Array, position: number): Promise<void> {
-    return readSegments(target, position, (index) => this.#segment(index));
+    return readSegments(target, position, (index) => this.segment(index));
   }
 
-  #segment(index: number): Uint8Array | Promise<Uint8Array> {
+  /** Not a copy. */
+  segment(index: number): Uint8Array | Promise<Uint8Array> {
     const segment = this.#segments[index]!;
     if (segment instanceof Uint8Array) return segment;
     const loading = this.#cache.get(index) ?? segment();

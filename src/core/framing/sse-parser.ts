@@ -18,7 +18,7 @@ export class SseParser implements Framer {
   #linePieces: Uint8Array[] = [];
   #afterCr = false;
   #block: Block | undefined;
-  #last: Pick<Frame, 'type' | 'end'> | undefined;
+  readonly #last: Pick<Frame, 'type' | 'end'> = { type: 'event', end: -1 };
 
   constructor(sink: FrameSink) {
     this.#sink = sink;
@@ -27,9 +27,12 @@ export class SseParser implements Framer {
   push(bytes: Uint8Array): void {
     const base = this.#received;
     this.#received += bytes.length;
+    // Where each byte is one character, lines are found in the text and cut from it, which is far faster.
+    const decoded = decodeUtf8(bytes);
+    const text = decoded.length === bytes.length ? decoded : undefined;
     // Most streams have no CR at all, so the search for it is repeated only once one is passed.
-    let cr = bytes.indexOf(CR);
-    let lf = bytes.indexOf(LF);
+    let cr = text?.indexOf('\r') ?? bytes.indexOf(CR);
+    let lf = text?.indexOf('\n') ?? bytes.indexOf(LF);
     for (let position = 0; position < bytes.length;) {
       const completesCrLf = this.#afterCr && bytes[position] === LF;
       this.#afterCr = false;
@@ -37,17 +40,18 @@ export class SseParser implements Framer {
         this.#skipLf(base + position++);
         continue;
       }
-      if (cr !== -1 && cr < position) cr = bytes.indexOf(CR, position);
-      if (lf !== -1 && lf < position) lf = bytes.indexOf(LF, position);
+      if (cr !== -1 && cr < position) cr = text?.indexOf('\r', position) ?? bytes.indexOf(CR, position);
+      if (lf !== -1 && lf < position) lf = text?.indexOf('\n', position) ?? bytes.indexOf(LF, position);
       const lineEnd = cr !== -1 && (lf === -1 || cr < lf) ? cr : lf;
       if (lineEnd === -1) {
         this.#linePieces.push(bytes.subarray(position));
         return;
       }
       this.#afterCr = lineEnd === cr;
-      if (lineEnd > position) this.#linePieces.push(bytes.subarray(position, lineEnd));
+      const isInText = text !== undefined && this.#linePieces.length === 0;
+      if (!isInText) this.#linePieces.push(bytes.subarray(position, lineEnd));
+      this.#finishLine(isInText ? text.slice(position, lineEnd) : this.#takePieces(), base + lineEnd + 1);
       position = lineEnd + 1;
-      this.#finishLine(base + position);
     }
   }
 
@@ -64,25 +68,27 @@ export class SseParser implements Framer {
 
   /** Ends the pending event where it stands. */
   flush(type: 'event' | 'unfinished'): void {
-    if (this.#linePieces.length > 0) this.#finishLine(this.#received);
+    if (this.#linePieces.length > 0) this.#finishLine(this.#takePieces(), this.#received);
     if (this.#block) this.#emit({ ...this.#block, type, end: this.#received });
     this.#block = undefined;
   }
 
   #skipLf(offset: number): void {
-    if (this.#last?.end === offset) this.#extendLast(offset + 1);
+    if (this.#last.end === offset) this.#extendLast(offset + 1);
     this.#lineStart = offset + 1;
   }
 
-  #finishLine(end: number): void {
+  #takePieces(): string {
+    return decodeUtf8(concatBytes(this.#linePieces.splice(0)));
+  }
+
+  #finishLine(text: string, end: number): void {
     const start = this.#lineStart;
     this.#lineStart = end;
-    let line = this.#linePieces.length > 0 ? decodeUtf8(concatBytes(this.#linePieces)) : '';
-    this.#linePieces = [];
-    if (start === 0) line = withoutBom(line);
+    const line = start === 0 ? withoutBom(text) : text;
 
     if (line === '') this.#finishBlock(start, end);
-    else if (line.startsWith(':')) this.#emit({ type: 'comment', start, end, text: line });
+    else if (line[0] === ':') this.#emit({ type: 'comment', start, end, text: line });
     else readField(line, (this.#block ??= { type: 'event', start, end, text: undefined, sse: {} }));
   }
 
@@ -92,18 +98,19 @@ export class SseParser implements Framer {
     if (block) {
       block.end = end;
       this.#emit(block);
-    } else if (this.#last?.type === 'comment' && this.#last.end === blankLineStart) {
+    } else if (this.#last.type === 'comment' && this.#last.end === blankLineStart) {
       this.#extendLast(end);
     }
   }
 
   #emit(frame: Frame): void {
-    this.#last = { type: frame.type, end: frame.end };
+    this.#last.type = frame.type;
+    this.#last.end = frame.end;
     this.#sink.frame(frame);
   }
 
   #extendLast(end: number): void {
-    this.#last!.end = end;
+    this.#last.end = end;
     this.#sink.extendLast(end);
   }
 }
@@ -121,7 +128,8 @@ function readField(line: string, block: Block): void {
   const value = colon === -1 ? '' : line.slice(line[colon + 1] === ' ' ? colon + 2 : colon + 1);
   if (name === 'data') block.text = block.text === undefined ? value : `${block.text}\n${value}`;
   else if (name === 'event') block.sse.event = value;
-  else if (name === 'id' && !value.includes('\0')) block.sse.id = value;
+  // Ids are kept, and a piece of a string would keep all of that string.
+  else if (name === 'id' && !value.includes('\0')) block.sse.id = JSON.parse(JSON.stringify(value)) as string;
   else if (name === 'retry' && /^\d+$/.test(value)) block.sse.retry = Number(value);
   else block.sse.stray ??= line;
 }

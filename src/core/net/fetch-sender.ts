@@ -2,6 +2,9 @@ import { HIDDEN_REDIRECT, type Ending, type Network, type Piece } from './ports'
 
 export type Fetch = (request: Request) => Promise<Response>;
 
+/** A reader that has fallen behind is handed megabytes at once, during which no Cancel would be heard. */
+const MAX_PIECE_BYTES = 65_536;
+
 /** Sends through anything shaped like `fetch`, with the body streamed. */
 export function fetchSender(fetchFunction: Fetch): Network['send'] {
   return async ({ method, url, headers, body, opaque, stopsAtRedirect }, signal) => {
@@ -22,6 +25,7 @@ export function fetchSender(fetchFunction: Fetch): Network['send'] {
     const reader = response.body?.getReader();
     // A real fetch does this itself; a handler called in process has to be told.
     signal.addEventListener('abort', () => void reader?.cancel().catch(() => {}));
+    let unread: Uint8Array | undefined;
     return {
       head: {
         status: response.status,
@@ -30,7 +34,9 @@ export function fetchSender(fetchFunction: Fetch): Network['send'] {
         redirectedTo: response.redirected ? response.url : undefined,
       },
       async read(): Promise<Piece | Ending> {
-        const bytes = (await reader?.read())?.value;
+        if (!unread?.length) unread = (await reader?.read())?.value;
+        const bytes = unread?.subarray(0, MAX_PIECE_BYTES);
+        unread = unread?.subarray(MAX_PIECE_BYTES);
         return bytes ? { bytes } : {};
       },
     };

@@ -10,8 +10,10 @@ import { fitted } from './stand-ins';
 /** One step takes on about this much, so that commands are heard between steps. */
 const STEP_BYTES = 4 << 20;
 const STEP_RECORDS = 4000;
+/** Small enough to stay in the processor's cache, and for its text to be collected young. */
+const SCAN_BYTES = 120_000;
 /** A secret may lie across two chunks, so the end of what was scanned is scanned again. */
-const OVERLAP_BYTES = 16_384;
+const OVERLAP_BYTES = 8192;
 
 interface Patch {
   original: Uint8Array;
@@ -28,6 +30,7 @@ export interface MaskStep {
 export class CaptureMask {
   readonly #capture: Capture;
   readonly #secrets: Secrets;
+  readonly #scratch = new Uint8Array(OVERLAP_BYTES + SCAN_BYTES);
   /** By segment, and then by offset. */
   readonly #patches = new Map<number, Map<number, Patch>>();
 
@@ -60,8 +63,8 @@ export class CaptureMask {
       bytes += length;
     }
     for (const [body, { start, end }] of grown) {
-      for (let from = start; from < end; from += STEP_BYTES)
-        await this.#scan(body, from, Math.min(from + STEP_BYTES, end), step.segments);
+      for (let from = start; from < end; from += SCAN_BYTES)
+        await this.#scan(body, from, Math.min(from + SCAN_BYTES, end), step.segments);
     }
     this.done = { records: index, bytes };
     return step;
@@ -69,9 +72,10 @@ export class CaptureMask {
 
   /** As far as it has been scanned. */
   async segment(index: number): Promise<Uint8Array> {
-    const bytes = new Uint8Array(Math.min(this.done.bytes - index * SEGMENT_SIZE, SEGMENT_SIZE));
-    await this.#capture.segments.readInto(bytes, index * SEGMENT_SIZE);
-    return this.#patched(bytes, index, 'masked');
+    const size = this.done.bytes - index * SEGMENT_SIZE;
+    const bytes = await this.#capture.segments.segment(index);
+    const isAsItIs = size >= SEGMENT_SIZE && !this.#patches.has(index);
+    return isAsItIs ? bytes : this.#patched(bytes.slice(0, size), index, 'masked');
   }
 
   /** Gives a stored segment its secrets back, so that the page goes on showing what was on the wire. */
@@ -86,7 +90,7 @@ export class CaptureMask {
 
   async #scan(body: ByteStream, from: number, to: number, touched: Set<number>): Promise<void> {
     const base = Math.max(from - OVERLAP_BYTES, 0);
-    const bytes = await body.read(base, to - base);
+    const bytes = await body.readInto(this.#scratch.subarray(0, to - base), base);
     // A value is recognised by what closes it, which may be the first thing that is new.
     const seenUpTo = from - base - '\\"'.length;
     for (const { start, value, standIn, isNumber } of this.#secrets.spansIn(asCharacters(bytes), seenUpTo)) {

@@ -23,10 +23,12 @@ const SECRET_VARIABLE = /^[A-Z][A-Z\d_]*_(TOKEN|KEY|PAT|PASS|PWD)$/;
 
 const isSecretKey = (name: string): boolean => SECRET_KEY.test(name) || SECRET_VARIABLE.test(name);
 
-/** Searching for the end of a key, and then looking back, is what keeps a flood cheap. */
-const KEY_END =
-  /(?:token|key|secret|ssword|sswd|phrase|rtion|ifier|_code|zation|cookie|n[-_]?id|_pat|_pass|_pwd)(?=\\?"\s{0,40}:|=|%3D)/gi;
-const PUSH_KEY_END = /(?:token|credentials)(?=\\?"\s{0,40}:)/g;
+/** Finds what follows a key with one of these endings. Looking back from a separator is what keeps a flood cheap. */
+const afterEnding = (endings: string): RegExp =>
+  new RegExp(String.raw`[:=%](?<=(?:${endings})(\\?"\s{0,40}:|=|%))`, 'gi');
+
+const KEY_END = afterEnding('token|key|secret|ssword|sswd|phrase|rtion|ifier|_code|zation|cookie|n[-_]?id|_pat|_pass|_pwd');
+const PUSH_KEY_END = afterEnding('token|credentials');
 const NAME_BEFORE = /[\w.-]*$/;
 
 const STRING_BODY = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
@@ -44,7 +46,7 @@ const VALUE_AFTER_KEY = new RegExp(
 );
 
 /** Each has its value in its last group, and its name in the one before, if any. */
-const PARAMETER = /(?:^|[?&#]|\\u0026|&amp;)([\w.%-]{1,64})=([^&\s"'\\#<>]+)/dg;
+const PARAMETER = /=(?<=(?:^|[?&#]|\\u0026|&amp;)([\w.%-]{1,64})=)([^&\s"'\\#<>]+)/dg;
 const NAMED_VALUE = new RegExp(
   String.raw`"name"\s?:\s?"([\w-]{1,64})"\s?,\s{0,40}"value"\s?:\s?"(${STRING_BODY})"`,
   'dg',
@@ -65,10 +67,10 @@ export function* findSecrets(text: string, keys: string[]): Generator<Found> {
   yield* afterKeys(text, KEY_END, isSecretKey);
   if (text.includes('ushNotification'))
     yield* afterKeys(text, PUSH_KEY_END, (name) => /^(token|credentials)$/.test(name));
-  if (text.includes('"ws/Authenticate"')) yield* valuesUnder(text, ['credentials']);
+  if (text.includes('ws/Authenticate"')) yield* valuesUnder(text, ['credentials']);
   if (keys.length > 0) yield* valuesUnder(text, keys);
-  if (text.includes('=')) yield* matches(text, PARAMETER, isWanted);
-  if (text.includes('"value"'))
+  yield* matches(text, PARAMETER, isWanted);
+  if (text.includes('value"'))
     yield* matches(text, NAMED_VALUE, (name) => isSecretKey(name) || keys.includes(name.toLowerCase()));
   if (text.includes('@')) yield* matches(text, USER_INFO, 'password');
   yield* matches(text, KNOWN_SHAPE, 'a token');
@@ -94,10 +96,11 @@ function* matches(
 
 function* afterKeys(text: string, keyEnd: RegExp, isWanted: (name: string) => boolean): Generator<Found> {
   let walked = 0;
-  for (const { 0: ending, index } of text.matchAll(keyEnd)) {
-    if (index < walked) continue;
-    const name = NAME_BEFORE.exec(text.slice(Math.max(index - 48, 0), index))![0] + ending;
-    VALUE_AFTER_KEY.lastIndex = index + ending.length;
+  for (const { 1: separator, index } of text.matchAll(keyEnd)) {
+    const end = index + 1 - separator!.length;
+    if (end < walked) continue;
+    const name = NAME_BEFORE.exec(text.slice(Math.max(end - 64, 0), end))![0];
+    VALUE_AFTER_KEY.lastIndex = end;
     const match = isWanted(name) && VALUE_AFTER_KEY.exec(text);
     if (!match) continue;
     walked = VALUE_AFTER_KEY.lastIndex;
@@ -110,7 +113,7 @@ function* afterKeys(text: string, keyEnd: RegExp, isWanted: (name: string) => bo
 
 function* valuesUnder(text: string, keys: string[]): Generator<Found> {
   const names = keys.map(escapeRegExp).join('|');
-  yield* afterKeys(text, new RegExp(String.raw`(?<=\\")(?:${names})(?=\\")`, 'gi'), () => true);
+  yield* afterKeys(text, afterEnding(String.raw`\\"(?:${names})`), () => true);
   const tokens = new RegExp(JSON_TOKEN);
   for (const { 0: opening, 1: name, index } of text.matchAll(
     new RegExp(String.raw`"(${names})"\s*:`, 'gi'),

@@ -12,9 +12,14 @@ const MAX_PASSING = 256;
 const PLAIN_WORDS = /^(?=.{0,19}$)[a-z]+([-_/ .][a-z]+)*$/i;
 
 const latin1 = new TextDecoder('latin1');
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Bytes as one character each, so that a place in the text is a place in the bytes. */
-export const asCharacters = (bytes: Uint8Array): string => latin1.decode(bytes);
+export function asCharacters(bytes: Uint8Array): string {
+  // Several times faster, and the same for ASCII.
+  const text = utf8.decode(bytes);
+  return text.length === bytes.length && !text.includes('\uFFFD') ? text : latin1.decode(bytes);
+}
 
 interface Known {
   value: string;

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import type { Json } from '../../../json/json';
 import { pathText } from '../../../json/path';
+import { asObject } from '../../../json/values';
 import type { Rule } from '../../../model/rule';
 import { shapeFaults } from '../../../model/shape-faults';
-import { MODERN_REVISION, URL_ELICITATION_REQUIRED } from '../../revisions';
+import { LOG_LEVELS, MODERN_REVISION, URL_ELICITATION_REQUIRED } from '../../revisions';
 import { specLink } from '../spec-links';
 import type { Payload, PayloadRules } from './payload';
 import { JUNE_2025, NOVEMBER_2025 } from './shapes/era';
@@ -68,6 +69,12 @@ const TASKS_EXTENSION =
 /** Later findings of a kind are only counted, so it would be wasted work to say what is wrong with each. */
 const MAX_DESCRIBED = 1000;
 
+/** What a flood is made of. It fits every revision, and zod takes ten times as long to say so. */
+function isPlainLog(params: unknown): boolean {
+  const { level, data, logger = '', _meta } = asObject(params);
+  return LOG_LEVELS.includes(level as string) && data !== undefined && typeof logger === 'string' && _meta === undefined;
+}
+
 function shapeOf({ kind, revision, method, message, json }: Payload): Shape | undefined {
   const shapes = shapesOf(revision);
   const { sender, params, result } = shapes.methods.get(method) ?? {};
@@ -125,6 +132,7 @@ export const MESSAGE_SHAPES: PayloadRules = {
     const faultyNotifications = { client: 0, server: 0 };
     return (payload) => {
       const { message, json } = payload;
+      if (payload.method === 'notifications/message' && isPlainLog(json.value)) return;
       const shape = shapeOf(payload);
       // Params that are left out are as good as empty ones.
       const value = json.value === undefined ? {} : json.value;

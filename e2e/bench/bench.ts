@@ -1,0 +1,68 @@
+/* oxlint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter */
+import { chromium } from '@playwright/test';
+import { findChromium } from '../../.ci/find-chromium.js';
+import { startFlood } from '../servers';
+import { test } from '../support/fixtures';
+
+export { expect } from '@playwright/test';
+
+export const bench = test.extend({
+  deviceScaleFactor: [1, { option: true }],
+
+  /** With a profile on disk, since a private window keeps its database in memory. */
+  context: async ({ deviceScaleFactor }, provide, info) => {
+    const context = await chromium.launchPersistentContext(info.outputPath('profile'), {
+      executablePath: findChromium(),
+      viewport: { width: 1440, height: 900 },
+      deviceScaleFactor,
+    });
+    await context.addInitScript(() => {
+      window.longTasks = [];
+      new PerformanceObserver((list) => window.longTasks.push(...list.getEntries())).observe({ type: 'longtask' });
+    });
+    await provide(context);
+    await context.close();
+  },
+
+  flood: async ({ serve }, provide) => provide(await serve(startFlood())),
+
+  /** Puts a figure in the table, beside the most that it may be. */
+  figure: async ({}, provide, info) => {
+    await provide((name, value, unit, limit?) => {
+      const shown = (number) => `${Number(number.toPrecision(3)).toLocaleString('en-US')}${unit}`;
+      const target = limit === undefined ? '' : `${shown(limit)}${value > limit ? ' MISSED' : ''}`;
+      const measured = value === 0 && name.includes('task') ? 'under 50 ms' : shown(value);
+      info.annotations.push({ type: 'figure', description: `${name} | ${measured} | ${target}` });
+    });
+  },
+});
+
+export const percentile = (values, part) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * part) - 1];
+
+/** The longest main-thread task during the work; 0 if none took 50 ms, which is the least that a browser reports. */
+export async function longestTask(page, work) {
+  const since = await page.evaluate(() => performance.now());
+  await work();
+  return page.evaluate(async (start) => {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return Math.max(0, ...window.longTasks.filter(({ startTime }) => startTime >= start).map(({ duration }) => duration));
+  }, since);
+}
+
+/** Presses Send, and resolves to the milliseconds until the frame that shows the new card as completed. */
+export const timeToResult = (page) =>
+  page.evaluate(async () => {
+    const newest = () => document.querySelector('article[data-operation]')?.dataset;
+    const before = newest()?.operation;
+    const start = performance.now();
+    document.querySelector('form[aria-label=Composer] button[type=submit]').click();
+    while (newest()?.operation === before || newest().state !== 'completed') await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+  });
+
+export async function fillIn(app, values) {
+  for (const [name, value] of Object.entries(values))
+    await app.composer.getByRole('textbox', { name, exact: true }).fill(String(value));
+}
+
+export const untilCaughtUp = (page) => page.getByText('Kept in this browser').waitFor({ timeout: 120_000 });

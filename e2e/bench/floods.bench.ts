@@ -1,0 +1,100 @@
+import { bench, expect, fillIn, longestTask, percentile, timeToResult, untilCaughtUp } from './bench';
+
+const RUNS = 3;
+
+const STREAMS = {
+  'MCP events': {
+    path: '/mcp',
+    address: (origin) => `${origin}/mcp`,
+    request: (count) => ({ method: 'tools/call', params: { name: 'flood', arguments: { count } } }),
+    values: (count) => ({ count }),
+    filter: 'method:notifications/message',
+  },
+  'A2A chunks': {
+    path: '/rpc',
+    address: (origin) => origin,
+    request: (count) => ({ method: 'SendStreamingMessage', params: { message: { parts: [{ text: `${count}` }] } } }),
+    values: (count) => ({ Message: count }),
+    filter: 'method:artifactUpdate',
+  },
+};
+
+/** Runs in a bare page: the least that any client of the stream has to do. */
+async function floor([path, request]) {
+  const start = performance.now();
+  const response = await fetch(path, { method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...request }) });
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+  let rest = '';
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const events = (rest + decoder.decode(piece.value, { stream: true })).split('\n\n');
+    rest = events.pop();
+    for (const event of events) JSON.parse(event.slice(event.indexOf('data: ') + 6));
+  }
+  return performance.now() - start;
+}
+
+for (const [name, { path, address, request, values, filter }] of Object.entries(STREAMS)) {
+  for (const count of [100_000, 1_000_000]) {
+    bench(`${count.toLocaleString('en-US')} ${name}`, async ({ app, page, context, flood, figure }) => {
+      const { origin } = new URL(flood.url);
+      const [floors, times, tasks, lags] = [[], [], [], []];
+      for (let run = 0; run < RUNS; run++) {
+        const bare = await context.newPage();
+        await bare.goto(`${origin}/blank`);
+        floors.push(await bare.evaluate(floor, [path, request(count)]));
+        await bare.close();
+
+        await app.connect(address(origin));
+        await fillIn(app, values(count));
+        tasks.push(await longestTask(page, async () => times.push(await timeToResult(page))));
+        const ended = performance.now();
+        await untilCaughtUp(page);
+        lags.push(performance.now() - ended);
+        expect((await page.evaluate((query) => window.wirelens.rows(query), { filter, limit: 0 })).total).toBe(count);
+        await page.reload();
+        await app.button('Start afresh').click();
+        await expect(app.cards).toHaveCount(0);
+      }
+      const [least, time] = [floors, times].map((list) => percentile(list, 0.5));
+      figure('Floor', least / 1000, ' s');
+      figure('Send to result', time / 1000, ' s');
+      figure('Against the floor', time / least, '×', 2);
+      figure('Longest task', Math.max(...tasks), ' ms', 50);
+      figure('Result to all stored', percentile(lags, 0.5), ' ms');
+    });
+  }
+}
+
+bench('200 events a second', async ({ app, page, flood, figure }) => {
+  await app.connect(flood.url);
+  await fillIn(app, { count: 2000, perSecond: 200 });
+  const watching = page.evaluate(async () => {
+    const shownAt = [];
+    while (shownAt.length < 2000) {
+      await new Promise(requestAnimationFrame);
+      const seq = Math.max(0, ...Array.from(document.querySelector('[role=grid]').textContent.matchAll(/seq=(\d+)/g), ([, n]) => Number(n)));
+      // This frame is painted before the next task runs.
+      await new Promise((resolve) => setTimeout(resolve));
+      while (shownAt.length < seq) shownAt.push(Date.now());
+    }
+    return shownAt;
+  });
+  await app.send();
+  const [shownAt, { sentAt }] = [await watching, await flood.stats()];
+  figure('Server to screen, p95', percentile(shownAt.map((at, index) => at - sentAt[index]), 0.95), ' ms', 35);
+});
+
+bench('Cancel during a flood', async ({ app, page, flood, figure }) => {
+  await app.connect(flood.url);
+  await fillIn(app, { count: 2_000_000 });
+  await page.evaluate(() => addEventListener('click', ({ timeStamp }) => (window.clickedAt = Date.now() - (performance.now() - timeStamp)), true));
+  const delays = [];
+  for (let run = 1; run <= 5; run++) {
+    await app.send();
+    await expect(app.card).toContainText(/seq=\d{6}/);
+    await app.press('Cancel');
+    await expect.poll(async () => (await flood.stats()).cancels).toBe(run);
+    delays.push((await flood.stats()).canceledAt - (await page.evaluate(() => window.clickedAt)));
+  }
+  figure('Click to server, worst of five', Math.max(...delays), ' ms', 100);
+});
