@@ -8,6 +8,7 @@ export const say = (text) => ({ type: 'text', text }) as const;
 
 export const agentSays = (parts, messageId = 'm1') => ({
   messageId,
+  contextId: 'c1',
   role: 'ROLE_AGENT',
   parts: typeof parts === 'string' ? [{ text: parts }] : parts,
 });

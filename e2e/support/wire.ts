@@ -66,19 +66,27 @@ export const requestsBy = (server, httpMethod: string) =>
 
 export const json = (value) => ({ type: 'json', text: JSON.stringify(value) });
 
+export const CARD_CACHING = { 'cache-control': 'max-age=0', etag: '"1"' };
+
+/** A card of A2A 1.0 with nothing wrong, for an agent that speaks JSON-RPC at `url`. */
+export const agentCard = (url, more = {}) => ({
+  name: 'mock agent',
+  description: 'Does as the test says.',
+  version: '1',
+  supportedInterfaces: [{ url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
+  capabilities: { streaming: true },
+  defaultInputModes: ['text/plain'],
+  defaultOutputModes: ['text/plain'],
+  skills: [{ id: 'obey', name: 'obey', description: 'Follows a script.', tags: ['test'] }],
+  ...more,
+});
+
 /** An A2A 1.0 agent. `card` overrides members of its card. */
 export function agentMock(handlers = {}, card = {}) {
   return (received, res) => {
     if (received.httpMethod === 'POST') return handlers[received.body.method](received, res);
-    return sendJson(res, {
-      name: 'mock agent',
-      supportedInterfaces: [
-        { url: `http://${received.headers.host}/rpc`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
-      ],
-      capabilities: { streaming: true },
-      skills: [],
-      ...card,
-    });
+    const served = agentCard(`http://${received.headers.host}/rpc`, card);
+    return sendJson(res, served, 200, CARD_CACHING);
   };
 }
 

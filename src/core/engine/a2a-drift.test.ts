@@ -15,7 +15,12 @@ import {
 import { requestsFor, sendError, sendJson } from '../../../e2e/support/wire';
 
 const refuses = (code) => (got, res) => sendError(res, got, code, 'Refused');
-const LEGACY_CARD = { supportedInterfaces: null, url: '/rpc', protocolVersion: '0.3.0' };
+const LEGACY_CARD = {
+  supportedInterfaces: null,
+  url: '/rpc',
+  preferredTransport: 'JSONRPC',
+  protocolVersion: '0.3.0',
+};
 const ids = { taskId: 't1', contextId: 'c1' };
 const CURRENT_RUN = [{ task: snapshot('WORKING') }, chunk('done'), update('COMPLETED')];
 const LEGACY_RUN = [

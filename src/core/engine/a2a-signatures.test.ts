@@ -15,6 +15,9 @@ const KEYS = { keys: [{ ...publicKey.export({ format: 'jwk' }), kid: 'k1' }] };
 const CARD = {
   name: 'signed',
   description: '',
+  version: '1',
+  defaultInputModes: ['text/plain'],
+  defaultOutputModes: ['text/plain'],
   supportedInterfaces: [{ url: '/rpc', protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
   capabilities: { streaming: false, extensions: [{ uri: 'urn:x' }] },
   skills: [],

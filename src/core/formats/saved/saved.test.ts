@@ -12,16 +12,23 @@ const TALK = [
 ];
 const EVENTS = [
   { task: { id: 't', status: { state: 'TASK_STATE_WORKING' } } },
-  { artifactUpdate: { taskId: 't', artifact: { artifactId: 'a', parts: [{ text: 'hello' }] } } },
-  { statusUpdate: { taskId: 't', status: { state: 'TASK_STATE_COMPLETED' } } },
+  {
+    artifactUpdate: {
+      taskId: 't',
+      contextId: 'c',
+      artifact: { artifactId: 'a', parts: [{ text: 'hello' }] },
+    },
+  },
+  { statusUpdate: { taskId: 't', contextId: 'c', status: { state: 'TASK_STATE_COMPLETED' } } },
 ];
 const LEGACY_EVENTS = [
   {
     kind: 'artifact-update',
     taskId: 't',
+    contextId: 'c',
     artifact: { artifactId: 'a', parts: [{ kind: 'text', text: 'hello' }] },
   },
-  { kind: 'status-update', taskId: 't', status: { state: 'completed' } },
+  { kind: 'status-update', taskId: 't', contextId: 'c', status: { state: 'completed' }, final: true },
 ];
 const line = (value) => JSON.stringify(value);
 const pretty = (value) => JSON.stringify(value, null, 2);
