@@ -49,6 +49,7 @@ test('case 32: pushes of either shape join their task, and a missing token is fl
     .poll(async () => (await ui.rows('task:t1 kind:event')).map(({ method }) => method))
     .toEqual(['task', 'statusUpdate']);
   expect(await page.evaluate(() => window.wirelens.findings())).toMatchObject([
+    { rule: 'a2a-push-body', count: 1 },
     { rule: 'a2a-push-token-missing', count: 2 },
   ]);
 });

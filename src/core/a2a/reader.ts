@@ -1,4 +1,3 @@
-import { headerValue } from '../capture/headers';
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { isOnChannel, isStream, type Call, type Exchange, type Message } from '../model/exchange';
@@ -7,16 +6,14 @@ import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
 import { isFinal } from '../model/states';
 import { whyUnanswered } from '../model/unanswered';
 import { fillCatalog, isCard } from './card';
-import { followsTask, isStreaming, STREAM_END, CANCEL_STREAM, verbOf, versionOf } from './dialects';
+import { followsTask, isStreaming, STREAM_END, CANCEL_STREAM, verbOf } from './dialects';
 import { readEvent, stateOf, taskIdOf, type AgentEvent } from './events';
-import { PUSH_TOKEN_MISSING, WRONG_DIALECT } from './rules';
 import { TaskReader } from './task-reader';
 
 /** Reads one A2A connection: the card into the catalog, and task events into operations. */
 export class A2aReader implements Reader {
   readonly #context: ReaderContext;
   readonly #tasks = new Map<Operation, TaskReader>();
-  #hasGivenPushToken = false;
 
   constructor(context: ReaderContext) {
     this.#context = context;
@@ -44,7 +41,6 @@ export class A2aReader implements Reader {
       return event && exchange.request.channel === 'webhook'
         ? { state, ...this.#readPush(event, message) }
         : { state };
-    if (event) this.#checkDialect(call, envelope.result, event, message);
     this.#readResult(call, envelope.result, event, message);
     const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
@@ -67,9 +63,6 @@ export class A2aReader implements Reader {
   }
 
   #readRequest({ operation, method, params, exchange }: Call): RowFacts {
-    this.#hasGivenPushToken ||= /"token"/.test(
-      verbOf(method) === 'setPush' ? params.text : params.get('configuration').text,
-    );
     if (!operation) return {};
     if (isStreaming(method)) operation.stream = exchange;
     this.#taskOf(operation).addTurn(params.get('message'));
@@ -112,40 +105,12 @@ export class A2aReader implements Reader {
   }
 
   #readPush(event: AgentEvent, message: Message): RowFacts {
-    const { headers, exchange } = message;
-    if (
-      this.#hasGivenPushToken &&
-      !(headerValue(headers, 'x-a2a-notification-token') ?? headerValue(headers, 'authorization'))
-    ) {
-      this.#context.report(
-        PUSH_TOKEN_MISSING,
-        'This push has no token, so a receiver cannot tell who sent it.',
-        message,
-      );
-    }
     const operation = this.#ownerOf(event);
     if (operation) {
       operation.pushes++;
-      this.#taskOf(operation).event(event, exchange, message);
+      this.#taskOf(operation).event(event, message.exchange, message);
     }
     return { kind: 'event', method: event.name, operation };
-  }
-
-  #checkDialect({ method, exchange }: Call, result: Json, event: AgentEvent, message: Message): void {
-    const asked = versionOf(method);
-    const hasKind = event.body.get('kind').exists;
-    const word = event.body.get('status').get('state').string;
-    const isLegacyRpc = asked === '0.3' && exchange.request.restMethod === undefined;
-    const isWrong = isLegacyRpc
-      ? event.body !== result || word?.startsWith('TASK_STATE_')
-      : asked && (hasKind || /^[a-z]/.test(word ?? ''));
-    if (!isWrong) return;
-    const shape = isLegacyRpc ? '1.0' : '0.3’s JSON-RPC';
-    this.#context.report(
-      WRONG_DIALECT,
-      `${method} of A2A ${asked} was answered in the shape of ${shape}.`,
-      message,
-    );
   }
 
   #ownerOf(event: AgentEvent): Operation | undefined {
@@ -154,7 +119,7 @@ export class A2aReader implements Reader {
   }
 
   #taskOf(operation: Operation): TaskReader {
-    const reader = this.#tasks.get(operation) ?? new TaskReader(operation, this.#context.report);
+    const reader = this.#tasks.get(operation) ?? new TaskReader(operation);
     this.#tasks.set(operation, reader);
     return reader;
   }

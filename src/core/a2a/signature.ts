@@ -15,7 +15,7 @@ import { Probes } from '../net/probes';
 const REQUIRED =
   /^\.(name|description|version|capabilities|default(In|Out)putModes|skills(\.(id|name|description|tags))?)$/;
 
-function headerOf(signature: Json): Json | undefined {
+export function protectedHeaderOf(signature: Json): Json | undefined {
   try {
     const binary = atob((signature.get('protected').string ?? '').replaceAll('-', '+').replaceAll('_', '/'));
     return Json.parse(decodeUtf8(Uint8Array.from(binary, (character) => character.charCodeAt(0))));
@@ -26,11 +26,11 @@ function headerOf(signature: Json): Json | undefined {
 
 /** Where checking a signature would fetch keys from. */
 export const keysAddress = (signature: Json): URL | undefined =>
-  httpUrl(headerOf(signature)?.get('jku').string ?? '');
+  httpUrl(protectedHeaderOf(signature)?.get('jku').string ?? '');
 
 /** Says in a sentence what the signature proves. It fetches the keys that the signature names. */
 export async function verifySignature(line: Line, card: Json, signature: Json): Promise<string> {
-  const header = headerOf(signature);
+  const header = protectedHeaderOf(signature);
   if (!header) return 'Invalid: its protected header is not JSON in base64url.';
   const kid = oneLine(header.get('kid').string ?? '(no id)', 80);
   const url = keysAddress(signature);

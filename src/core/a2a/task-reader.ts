@@ -1,7 +1,6 @@
 import type { Json } from '../json/json';
 import { didNotArrive } from '../model/action';
 import { isOpen, type Exchange, type Message } from '../model/exchange';
-import type { Report } from '../model/rule';
 import type { Operation } from '../model/operation';
 import type { Question } from '../model/question';
 import { isFinal, isWaiting, type State } from '../model/states';
@@ -12,24 +11,19 @@ import { versionOf } from './dialects';
 import { stateOf, taskIdOf, type AgentEvent } from './events';
 import { member } from './member';
 import { questionIn } from './question';
-import { SECOND_FINAL_STATE } from './rules';
 
 /** Follows one task through its streams, polls and pushes, which may arrive in any order. */
 export class TaskReader {
   readonly #operation: Operation;
-  readonly #report: Report;
   readonly #artifactKeys = new ArtifactKeys();
-  #lastStatus: { row: number; source: Exchange; wasFinalUpdate: boolean } | undefined;
-  /** An end that only the reply to a steer has reported, while the stream went on. */
-  #asideEnd: State | undefined;
+  #lastStatus: { row: number; source: Exchange } | undefined;
   /** A final snapshot brought the artifacts, so chunks still on their way would be doubles. */
   #isWhole = false;
   /** A function call that has had no function response yet. */
   #pendingCall: Question | undefined;
 
-  constructor(operation: Operation, report: Report) {
+  constructor(operation: Operation) {
     this.#operation = operation;
-    this.#report = report;
   }
 
   /** `source` is the exchange that asked for the event. */
@@ -47,11 +41,9 @@ export class TaskReader {
     for (const turn of body.get('history').items) this.addTurn(turn);
     this.addTurn(body.get('status').get('message'));
     const state = stateOf(event) ?? operation.state;
-    if (isFinal(operation.state)) return this.#readAfterEnd(event, source, message);
+    if (isFinal(operation.state)) return this.#readAfterEnd(event, source);
     if (!this.#counts(event, state, source)) return;
 
-    if (isFinal(state) && this.#asideEnd && this.#asideEnd !== state)
-      this.#reportSecondEnd(this.#asideEnd, state, message);
     // Chunks that were on their way when a cancel came are still to be shown.
     if (state !== 'canceled' || !this.#isAside(source)) {
       const count = this.#writeArtifacts(event, source);
@@ -60,8 +52,7 @@ export class TaskReader {
     this.#readStatus(body, state, message);
     if (isWaiting(state)) this.#readQuestion(event, source, message.row);
     else this.#pendingCall = undefined;
-    const wasFinalUpdate = name === 'statusUpdate' && isFinal(state);
-    this.#lastStatus = { row: message.row, source, wasFinalUpdate };
+    this.#lastStatus = { row: message.row, source };
   }
 
   addTurn(message: Json): void {
@@ -87,9 +78,7 @@ export class TaskReader {
     }
     // The reply to an action races with the stream, so only an end counts. A steer's may be that of a second run.
     if (!isFinal(state)) return false;
-    if (state === 'canceled' || isWaiting(operation.state) || source.action?.kind === 'cancel') return true;
-    this.#asideEnd ??= state;
-    return false;
+    return state === 'canceled' || isWaiting(operation.state) || source.action?.kind === 'cancel';
   }
 
   #isAside(source: Exchange): boolean {
@@ -150,18 +139,10 @@ export class TaskReader {
     else operation.questions = [question];
   }
 
-  #readAfterEnd(event: AgentEvent, source: Exchange, message: Message): void {
-    const { state: first, taskId } = this.#operation;
-    const state = stateOf(event) ?? 'unknown';
-    if (taskId === undefined || !isFinal(state)) return;
-    const last = this.#lastStatus;
-    const isRepeat = event.name === 'statusUpdate' && last?.wasFinalUpdate && last.source === source;
-    if (state !== first || isRepeat) this.#reportSecondEnd(first, state, message);
-    // A stream may close with the whole task, and name its artifacts only there.
-    else if (source === last?.source) this.#writeArtifacts(event, source);
-  }
-
-  #reportSecondEnd(first: State, second: State, message: Message): void {
-    this.#report(SECOND_FINAL_STATE, `The task ended twice: first ${first}, then ${second}.`, message);
+  /** A stream may close with the whole task, and name its artifacts only there. */
+  #readAfterEnd(event: AgentEvent, source: Exchange): void {
+    const { state, taskId } = this.#operation;
+    if (taskId !== undefined && stateOf(event) === state && source === this.#lastStatus?.source)
+      this.#writeArtifacts(event, source);
   }
 }

@@ -26,7 +26,8 @@ describe('a card with several interfaces', () => {
     const { engine, send, until, server } = await connectTo(everyBinding(), { pins, path });
     await until(await send('hi'), { state: 'completed', output: 'echo: hi' });
     expect([lastCall(server).path, lastCall(server).body.method]).toEqual([endpoint, method]);
-    expect(engine.findings()).toEqual([]);
+    // To a client of 1.0, the SDK serves this card's security scheme in its in-memory form.
+    expect(engine.findings().map(({ path }) => path)).toEqual(pins.version ? [] : ['securitySchemes.bearer']);
   });
 
   it('lets the user change among them, even within a task', async () => {

@@ -66,7 +66,9 @@ describe('an answer', () => {
 });
 
 describe('artifacts', () => {
-  const unnamed = (text, append = false) => ({ artifactUpdate: { append, artifact: { parts: [{ text }] } } });
+  const unnamed = (text, append = false) => ({
+    artifactUpdate: { taskId: 't1', contextId: 'c1', append, artifact: { parts: [{ text }] } },
+  });
   const listing = (...artifacts) => ({ task: snapshot('COMPLETED', undefined, { artifacts }) });
   const end = update('COMPLETED');
 
@@ -77,18 +79,34 @@ describe('artifacts', () => {
       ['a1a2', 'b1b2'],
     ],
     ['written anew', [chunk('draft'), chunk('final'), end], ['final']],
-    ['appended to with no beginning', [chunk('1', true), chunk('2', true), end], ['12']],
-    ['without ids', [unnamed('a1'), unnamed('a2', true), unnamed('b1'), end], ['a1a2', 'b1']],
+    [
+      'appended to with no beginning',
+      [chunk('1', true), chunk('2', true), end],
+      ['12'],
+      ['a2a-append-without-artifact'],
+    ],
+    [
+      'without ids',
+      [unnamed('a1'), unnamed('a2', true), unnamed('b1'), end],
+      ['a1a2', 'b1'],
+      ['a2a-artifact-shape'],
+    ],
     [
       'without ids, and then in a snapshot',
       [unnamed('a'), listing({ parts: [{ text: 'a' }] }, { parts: [{ text: 'b' }] })],
       ['a', 'b'],
+      ['a2a-artifact-shape'],
     ],
-    ['listed twice under one id', [listing(artifact('1'), artifact('2'))], ['12']],
+    [
+      'listed twice under one id',
+      [listing(artifact('1'), artifact('2'))],
+      ['12'],
+      ['a2a-artifact-id-repeated'],
+    ],
     ['left out of a later snapshot', [chunk('kept'), listing()], ['kept']],
-    ['sent after the end', [end, chunk('late')], ['late']],
+    ['sent after the end', [end, chunk('late')], ['late'], ['a2a-event-after-end']],
     ['only in a closing task', [end, listing(artifact('whole'))], ['whole']],
-  ])('that are %s come out the same on the card and in the result', async (_, events, texts) => {
+  ])('that are %s come out the same on the card and in the result', async (_, events, texts, broken = []) => {
     const { engine, until, quiet, id } = await runMock({
       SendStreamingMessage: streams({ task: snapshot('WORKING') }, ...events),
     });
@@ -98,6 +116,6 @@ describe('artifacts', () => {
     const { task } = JSON.parse(await engine.result(id));
     expect(task.artifacts.map(({ parts }) => parts.map(({ text }) => text).join(''))).toEqual(texts);
     expect(task.status.state).toBe('TASK_STATE_COMPLETED');
-    expect(engine.findings()).toEqual([]);
+    expect(engine.findings().map(({ rule }) => rule)).toEqual(broken);
   });
 });

@@ -32,6 +32,26 @@ it('opens a capture of version 1', async () => {
   expect(engine.findings().map(({ rule, count }) => [rule, count])).toMatchInlineSnapshot(`
     [
       [
+        "a2a-card-shape",
+        4,
+      ],
+      [
+        "a2a-card-empty-list",
+        1,
+      ],
+      [
+        "a2a-card-caching",
+        2,
+      ],
+      [
+        "a2a-update-shape",
+        2,
+      ],
+      [
+        "a2a-stream-opening",
+        1,
+      ],
+      [
         "a2a-second-final-state",
         1,
       ],

@@ -1,0 +1,106 @@
+/** A2A 0.3 over HTTP+JSON, after its proto. An empty list, false and the unknown state may all be left out. */
+import { asObject } from '../../../json/values';
+import type { Verb } from '../../dialects';
+import { PROTO_STATES } from './current';
+import * as legacy from './legacy';
+import { artifactList, object } from './objects';
+import * as rules from './rules';
+import { BASE64, FLAG, listOf, PROTO_INTEGER, STRUCT, TEXT, TEXTS, word } from './values';
+import type { Shape } from './walk';
+
+/** The prose asks only for objects that are equivalent to those of JSON-RPC, so those themselves will do. */
+const orByKind =
+  (withKind: Shape, byProto: Shape): Shape =>
+  (value, walk) =>
+    (asObject(value).kind === undefined ? byProto : withKind)(value, walk);
+
+/** Proto JSON may write an enum as its number. */
+function enumOf(names: string[]): Shape {
+  const named = word(names);
+  return (value, walk) => (Number.isInteger(value) ? undefined : named(value, walk));
+}
+
+const FILE = object({ mimeType: TEXT }, { oneOf: { fileWithBytes: BASE64, fileWithUri: TEXT } });
+
+const PARTS = listOf(
+  orByKind(
+    legacy.PART,
+    object({}, { rule: rules.PART_SHAPE, oneOf: { text: TEXT, file: FILE, data: object({ data: STRUCT }) } }),
+  ),
+);
+
+const MESSAGE = orByKind(
+  legacy.MESSAGE,
+  object(
+    {
+      'messageId*': TEXT,
+      'role*': enumOf(['ROLE_USER', 'ROLE_AGENT']),
+      content: PARTS,
+      contextId: TEXT,
+      taskId: TEXT,
+      metadata: STRUCT,
+      extensions: TEXTS,
+    },
+    { rule: rules.MESSAGE_SHAPE },
+  ),
+);
+
+const STATUS = object({
+  state: enumOf([...PROTO_STATES, 'TASK_STATE_CANCELLED']),
+  message: MESSAGE,
+  timestamp: TEXT,
+});
+
+const ARTIFACT = object(
+  { 'artifactId*': TEXT, parts: PARTS, name: TEXT, description: TEXT, metadata: STRUCT, extensions: TEXTS },
+  { rule: rules.ARTIFACT_SHAPE },
+);
+
+const TASK = orByKind(
+  legacy.TASK,
+  object(
+    {
+      'id*': TEXT,
+      'contextId*': TEXT,
+      'status*': STATUS,
+      artifacts: artifactList(ARTIFACT),
+      history: listOf(MESSAGE),
+      metadata: STRUCT,
+    },
+    { rule: rules.TASK_SHAPE },
+  ),
+);
+
+const update = (members: Record<string, Shape>): Shape =>
+  object({ 'taskId*': TEXT, 'contextId*': TEXT, metadata: STRUCT, ...members }, { rule: rules.UPDATE_SHAPE });
+
+const EVENT = object(
+  {},
+  {
+    oneOf: {
+      task: TASK,
+      message: MESSAGE,
+      statusUpdate: orByKind(legacy.STATUS_UPDATE, update({ 'status*': STATUS, final: FLAG })),
+      artifactUpdate: orByKind(
+        legacy.ARTIFACT_UPDATE,
+        update({ 'artifact*': ARTIFACT, append: FLAG, lastChunk: FLAG }),
+      ),
+    },
+  },
+);
+
+const SEND = object({
+  'message*': MESSAGE,
+  configuration: object({ acceptedOutputModes: TEXTS, historyLength: PROTO_INTEGER, blocking: FLAG }),
+  metadata: STRUCT,
+});
+
+export const PARAMS: Partial<Record<Verb, Shape>> = { send: SEND, stream: SEND };
+
+export const RESULTS: Partial<Record<Verb, Shape>> = {
+  send: object({}, { oneOf: { task: TASK, message: MESSAGE } }),
+  stream: EVENT,
+  subscribe: EVENT,
+  get: TASK,
+  cancel: TASK,
+};

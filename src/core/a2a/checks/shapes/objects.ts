@@ -1,0 +1,107 @@
+import { asArray, asObject, isObject, type JsonObject } from '../../../json/values';
+import type { A2aRule } from '../rule';
+import { ARTIFACT_ID_REPEATED, FIELD_NAME, KIND_MEMBER } from './rules';
+import { ANYTHING, listOf, mustBe, shown } from './values';
+import type { Shape, Walk } from './walk';
+
+type Members = Record<string, Shape>;
+
+interface Options {
+  /** Takes the faults in it, except those of inner objects that have their own. */
+  rule?: A2aRule;
+  /** Further members, of which it has exactly one. */
+  oneOf?: Members;
+  also?: (value: JsonObject, walk: Walk) => void;
+}
+
+interface Field {
+  name: string;
+  snakeName: string | undefined;
+  isRequired: boolean;
+  shape: Shape;
+}
+
+const fieldsOf = (members: Members): Field[] =>
+  Object.entries(members).map(([key, shape]) => {
+    const name = key.replace('*', '');
+    const snakeName = name.replace(/[A-Z]/g, '_$&').toLowerCase();
+    return { name, snakeName: snakeName === name ? undefined : snakeName, isRequired: name !== key, shape };
+  });
+
+/** Many serializers write null for a member that is not set. */
+const isSet = (value: unknown): boolean => value !== undefined && value !== null;
+
+/** Says whether the member is there. */
+function visit(holder: JsonObject, { name, snakeName, isRequired, shape }: Field, walk: Walk): boolean {
+  const value = holder[name];
+  if (isSet(value)) {
+    walk.enter(name, shape, value);
+    return true;
+  }
+  if (snakeName === undefined || walk.form === '0.3' || !isSet(holder[snakeName])) {
+    if (isRequired) walk.fault('is missing', { under: [name] });
+    return false;
+  }
+  if (walk.form === '1.0') walk.habit(`must be named ${name}`, { rule: FIELD_NAME, under: [snakeName] });
+  walk.enter(snakeName, shape, holder[snakeName]);
+  return true;
+}
+
+function visitOne(holder: JsonObject, choices: Field[], walk: Walk): void {
+  let count = 0;
+  for (const field of choices) if (visit(holder, field, walk)) count++;
+  // Where any JSON value will do, null is one.
+  if (count === 1 || (count === 0 && choices.some(({ name, shape }) => shape === ANYTHING && name in holder)))
+    return;
+  walk.fault(
+    `must have exactly one of ${choices.map(({ name }) => name).join(', ')}, and has ${count || 'none'}`,
+  );
+}
+
+/** A star marks a required member. Unknown members are let be, as both versions ask. */
+export function object(members: Members, { rule, oneOf, also }: Options = {}): Shape {
+  const fields = fieldsOf(members);
+  const choices = oneOf && fieldsOf(oneOf);
+  return (value, walk) => {
+    const outer = walk.rule;
+    walk.rule = rule ?? outer;
+    if (isObject(value)) {
+      if (walk.form === '1.0' && isSet(value.kind))
+        walk.habit('belongs to 0.3, and is gone from 1.0', { rule: KIND_MEMBER, under: ['kind'] });
+      for (const field of fields) visit(value, field, walk);
+      if (choices) visitOne(value, choices, walk);
+      also?.(value, walk);
+    } else walk.fault(mustBe('an object', value));
+    walk.rule = outer;
+  };
+}
+
+/** An object whose member `tag` says which of the shapes it has. */
+export function tagged(tag: string, shapes: Members, rule?: A2aRule): Shape {
+  const byTag = new Map<unknown, Shape>(Object.entries(shapes));
+  const wanted = Object.keys(shapes).join(' or ');
+  return (value, walk) => {
+    if (!isObject(value)) return walk.fault(mustBe('an object', value), rule && { rule });
+    const shape = byTag.get(value[tag]);
+    if (shape) shape(value, walk);
+    else
+      walk.fault(`must be ${wanted}, and is ${shown(value[tag])}`, { ...(rule && { rule }), under: [tag] });
+  };
+}
+
+export function artifactList(artifact: Shape): Shape {
+  const list = listOf(artifact);
+  return (value, walk) => {
+    list(value, walk);
+    const seen = new Set<unknown>();
+    asArray(value).forEach((item, index) => {
+      const { artifactId } = asObject(item);
+      if (artifactId && seen.has(artifactId))
+        walk.habit('is that of an earlier artifact', {
+          rule: ARTIFACT_ID_REPEATED,
+          under: [index, 'artifactId'],
+        });
+      seen.add(artifactId);
+    });
+  };
+}
