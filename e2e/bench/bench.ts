@@ -18,7 +18,9 @@ export const bench = test.extend({
     });
     await context.addInitScript(() => {
       window.longTasks = [];
-      new PerformanceObserver((list) => window.longTasks.push(...list.getEntries())).observe({ type: 'longtask' });
+      new PerformanceObserver((list) => window.longTasks.push(...list.getEntries())).observe({
+        type: 'longtask',
+      });
     });
     await provide(context);
     await context.close();
@@ -37,7 +39,8 @@ export const bench = test.extend({
   },
 });
 
-export const percentile = (values, part) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * part) - 1];
+export const percentile = (values, part) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * part) - 1];
 
 /** The longest main-thread task during the work; 0 if none took 50 ms, which is the least that a browser reports. */
 export async function longestTask(page, work) {
@@ -45,7 +48,10 @@ export async function longestTask(page, work) {
   await work();
   return page.evaluate(async (start) => {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    return Math.max(0, ...window.longTasks.filter(({ startTime }) => startTime >= start).map(({ duration }) => duration));
+    return Math.max(
+      0,
+      ...window.longTasks.filter(({ startTime }) => startTime >= start).map(({ duration }) => duration),
+    );
   }, since);
 }
 
@@ -56,7 +62,15 @@ export const timeToResult = (page) =>
     const before = newest()?.operation;
     const start = performance.now();
     document.querySelector('form[aria-label=Composer] button[type=submit]').click();
-    while (newest()?.operation === before || newest().state !== 'completed') await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => {
+      const check = () => newest()?.operation !== before && newest().state === 'completed' && resolve();
+      new MutationObserver(check).observe(document.querySelector('[aria-label=Tasks]'), {
+        subtree: true,
+        childList: true,
+        attributeFilter: ['data-state'],
+      });
+    });
+    await new Promise(requestAnimationFrame);
     return performance.now() - start;
   });
 

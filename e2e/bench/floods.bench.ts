@@ -13,7 +13,10 @@ const STREAMS = {
   'A2A chunks': {
     path: '/rpc',
     address: (origin) => origin,
-    request: (count) => ({ method: 'SendStreamingMessage', params: { message: { parts: [{ text: `${count}` }] } } }),
+    request: (count) => ({
+      method: 'SendStreamingMessage',
+      params: { message: { parts: [{ text: `${count}` }] } },
+    }),
     values: (count) => ({ Message: count }),
     filter: 'method:artifactUpdate',
   },
@@ -22,7 +25,10 @@ const STREAMS = {
 /** Runs in a bare page: the least that any client of the stream has to do. */
 async function floor([path, request]) {
   const start = performance.now();
-  const response = await fetch(path, { method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...request }) });
+  const response = await fetch(path, {
+    method: 'POST',
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...request }),
+  });
   const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   let rest = '';
   for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
@@ -50,7 +56,9 @@ for (const [name, { path, address, request, values, filter }] of Object.entries(
         const ended = performance.now();
         await untilCaughtUp(page);
         lags.push(performance.now() - ended);
-        expect((await page.evaluate((query) => window.wirelens.rows(query), { filter, limit: 0 })).total).toBe(count);
+        expect(
+          (await page.evaluate((query) => window.wirelens.rows(query), { filter, limit: 0 })).total,
+        ).toBe(count);
         await page.reload();
         await app.button('Start afresh').click();
         await expect(app.cards).toHaveCount(0);
@@ -72,7 +80,12 @@ bench('200 events a second', async ({ app, page, flood, figure }) => {
     const shownAt = [];
     while (shownAt.length < 2000) {
       await new Promise(requestAnimationFrame);
-      const seq = Math.max(0, ...Array.from(document.querySelector('[role=grid]').textContent.matchAll(/seq=(\d+)/g), ([, n]) => Number(n)));
+      const seq = Math.max(
+        0,
+        ...Array.from(document.querySelector('[role=grid]').textContent.matchAll(/seq=(\d+)/g), ([, n]) =>
+          Number(n),
+        ),
+      );
       // This frame is painted before the next task runs.
       await new Promise((resolve) => setTimeout(resolve));
       while (shownAt.length < seq) shownAt.push(Date.now());
@@ -81,13 +94,27 @@ bench('200 events a second', async ({ app, page, flood, figure }) => {
   });
   await app.send();
   const [shownAt, { sentAt }] = [await watching, await flood.stats()];
-  figure('Server to screen, p95', percentile(shownAt.map((at, index) => at - sentAt[index]), 0.95), ' ms', 35);
+  figure(
+    'Server to screen, p95',
+    percentile(
+      shownAt.map((at, index) => at - sentAt[index]),
+      0.95,
+    ),
+    ' ms',
+    35,
+  );
 });
 
 bench('Cancel during a flood', async ({ app, page, flood, figure }) => {
   await app.connect(flood.url);
   await fillIn(app, { count: 2_000_000 });
-  await page.evaluate(() => addEventListener('click', ({ timeStamp }) => (window.clickedAt = Date.now() - (performance.now() - timeStamp)), true));
+  await page.evaluate(() =>
+    addEventListener(
+      'click',
+      ({ timeStamp }) => (window.clickedAt = Date.now() - (performance.now() - timeStamp)),
+      true,
+    ),
+  );
   const delays = [];
   for (let run = 1; run <= 5; run++) {
     await app.send();

@@ -38,8 +38,16 @@ bench('1,000,000 events held, at 2× scale', async ({ app, page, figure }) => {
 
   figure('A field filter', await timeToFilter(page, 'method:tools/call', 'tools/call'), ' ms', 100);
   figure('A text search, first hits', await timeToFilter(page, 'seq=777', 'seq=777'), ' ms', 300);
-  figure('Another filter, during that search', await timeToFilter(page, 'method:tools/list', 'tools/list'), ' ms');
-  figure('A text search whose only hit is the last event', await timeToFilter(page, `seq=${COUNT}`, `seq=${COUNT}`), ' ms');
+  figure(
+    'Another filter, during that search',
+    await timeToFilter(page, 'method:tools/list', 'tools/list'),
+    ' ms',
+  );
+  figure(
+    'A text search whose only hit is the last event',
+    await timeToFilter(page, `seq=${COUNT}`, `seq=${COUNT}`),
+    ' ms',
+  );
 });
 
 bench('1,000,000 events exported and opened', async ({ app, page, figure }) => {
@@ -54,7 +62,10 @@ bench('1,000,000 events exported and opened', async ({ app, page, figure }) => {
   const before = await total();
   await timed('Export', async () => {
     await app.button('Export').click();
-    const [file] = await Promise.all([page.waitForEvent('download', { timeout: 0 }), app.button('Download').click()]);
+    const [file] = await Promise.all([
+      page.waitForEvent('download', { timeout: 0 }),
+      app.button('Download').click(),
+    ]);
     path = await file.path();
   });
   figure('The file', statSync(path).size / 1e6, ' MB');

@@ -15,7 +15,10 @@ bench('A 30 MB result', async ({ app, page, flood, figure }) => {
     figure('Send to result', await timeToResult(page), ' ms');
     await app.row('big done').click();
     await expect(app.detail).toContainText('This is the start of');
-    const [file] = await Promise.all([page.waitForEvent('download'), app.detail.getByRole('button', { name: 'Save' }).click()]);
+    const [file] = await Promise.all([
+      page.waitForEvent('download'),
+      app.detail.getByRole('button', { name: 'Save' }).click(),
+    ]);
     expect(statSync(await file.path()).size).toBeGreaterThan(30e6);
   });
   figure('Longest task, with showing and saving it', task, ' ms', 100);
@@ -38,11 +41,15 @@ bench('10,000 operations', async ({ app, page, serve, figure }) => {
   const task = await longestTask(page, async () => {
     await page.evaluate(async () => {
       const [{ id }] = await window.wirelens.connections();
-      for (let count = 0; count < 10_000; count++) await window.wirelens.request(id, 'tools/call', { name: 'tool_00002' });
+      for (let count = 0; count < 10_000; count++)
+        await window.wirelens.request(id, 'tools/call', { name: 'tool_00002' });
     });
-    await expect(page.getByText('10,000 ended').or(page.getByText('10000 ended'))).toBeVisible({ timeout: 300_000 });
+    await expect(page.getByText('10,000 ended').or(page.getByText('10000 ended'))).toBeVisible({
+      timeout: 300_000,
+    });
     figure('All answered', (performance.now() - start) / 1000, ' s');
-    for (const tab of await page.getByRole('tablist', { name: 'Overview' }).getByRole('tab').all()) await tab.click();
+    for (const tab of await page.getByRole('tablist', { name: 'Overview' }).getByRole('tab').all())
+      await tab.click();
   });
   figure('Longest task, with opening each view', task, ' ms', 100);
 });
@@ -51,13 +58,20 @@ for (const [name, start] of Object.entries({ MCP: startModernMcp, A2A: startA2aA
   bench(`First load, to ${name}`, async ({ ui, page, site, serve, figure }) => {
     const { url } = await serve(start());
     const loaded = () => site.requested.splice(0).filter((path) => path.endsWith('.js'));
-    const kilobytes = (paths) => [...new Set(paths)].reduce((sum, path) => sum + gzipSync(readFileSync(SITE_FOLDER + path)).length, 0) / 1000;
+    const kilobytes = (paths) =>
+      [...new Set(paths)].reduce((sum, path) => sum + gzipSync(readFileSync(SITE_FOLDER + path)).length, 0) /
+      1000;
     loaded();
     await page.goto(site.url);
     await ui.operations();
     const first = loaded();
     figure('Gzipped script, to the first screen', kilobytes(first), ' kB');
     await ui.connect(url);
-    figure('Gzipped script, to a connection and its composer', kilobytes([...first, ...loaded()]), ' kB', 240);
+    figure(
+      'Gzipped script, to a connection and its composer',
+      kilobytes([...first, ...loaded()]),
+      ' kB',
+      240,
+    );
   });
 }

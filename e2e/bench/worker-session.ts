@@ -2,7 +2,10 @@
 export async function workerSession(page) {
   const session = await page.context().newCDPSession(page);
   const attached = new Promise((resolve) =>
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => /\/worker-/.test(targetInfo.url) && resolve(sessionId)),
+    session.on(
+      'Target.attachedToTarget',
+      ({ sessionId, targetInfo }) => /\/worker-/.test(targetInfo.url) && resolve(sessionId),
+    ),
   );
   await session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false });
   const sessionId = await attached;
@@ -16,7 +19,10 @@ export async function workerSession(page) {
       new Promise((resolve) => {
         const id = waiting.size + 1;
         waiting.set(id, resolve);
-        void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id, method, params }) });
+        void session.send('Target.sendMessageToTarget', {
+          sessionId,
+          message: JSON.stringify({ id, method, params }),
+        });
       }),
   };
 }

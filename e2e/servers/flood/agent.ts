@@ -20,10 +20,15 @@ export interface Send {
 
 export function streamChunks(res: ServerResponse, { id, params }: Send): Promise<void> {
   const ids = `"taskId":"t${String(id)}","contextId":"c1"`;
-  const event = (result: string): string => `data: {"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":{${result}}}\n\n`;
+  const event = (result: string): string =>
+    `data: {"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":{${result}}}\n\n`;
   const chunk = (seq: number): string =>
-    event(`"artifactUpdate":{${ids},"artifact":{"artifactId":"a1","parts":[{"text":"word ${seq} "}]},"append":${seq > 1}}`);
-  openStream(res).write(event(`"task":{${ids.replace('taskId', 'id')},"status":{"state":"TASK_STATE_WORKING"}}`));
+    event(
+      `"artifactUpdate":{${ids},"artifact":{"artifactId":"a1","parts":[{"text":"word ${seq} "}]},"append":${seq > 1}}`,
+    );
+  openStream(res).write(
+    event(`"task":{${ids.replace('taskId', 'id')},"status":{"state":"TASK_STATE_WORKING"}}`),
+  );
   return flood(res, { count: params.message.parts[0]?.text }, chunk, () =>
     event(`"statusUpdate":{${ids},"status":{"state":"TASK_STATE_COMPLETED"}}`),
   );

@@ -36,7 +36,8 @@ const RESULTS: Record<string, object> = {
 };
 
 async function answer(res: ServerResponse, { id, method, params }: Message): Promise<void> {
-  if (method === 'notifications/cancelled') Object.assign(stats, { cancels: stats.cancels + 1, canceledAt: Date.now() });
+  if (method === 'notifications/cancelled')
+    Object.assign(stats, { cancels: stats.cancels + 1, canceledAt: Date.now() });
   if (id === undefined || !method) return void res.writeHead(202).end();
   if (method === 'tools/call') return callTool(res, id, params);
   const result = RESULTS[method];

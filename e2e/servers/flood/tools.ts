@@ -23,7 +23,14 @@ export interface ToolCall {
 
 const UNPACED_BATCH_BYTES = 65_536;
 
-export const stats: FloodStats = { sent: 0, startedAt: 0, finishedAt: 0, sentAt: [], cancels: 0, canceledAt: 0 };
+export const stats: FloodStats = {
+  sent: 0,
+  startedAt: 0,
+  finishedAt: 0,
+  sentAt: [],
+  cancels: 0,
+  canceledAt: 0,
+};
 
 export function listTools(count: number): object[] {
   const tools = [
@@ -51,7 +58,12 @@ function tool(name: string, description: string, type: string, fields: string[])
   return { name, description, inputSchema: { type: 'object', properties } };
 }
 
-export async function flood(res: ServerResponse, args: Arguments, event: (seq: number, bytes: number) => string, ending: (count: number) => string): Promise<void> {
+export async function flood(
+  res: ServerResponse,
+  args: Arguments,
+  event: (seq: number, bytes: number) => string,
+  ending: (count: number) => string,
+): Promise<void> {
   const count = clamp(args.count, 1000, 2_000_000);
   const bytes = clamp(args.bytes, 200, 1_000_000);
   const perSecond = clamp(args.perSecond, 0, 1_000_000);

@@ -2,7 +2,6 @@ import type { Json } from '../json/json';
 import type { Call } from '../model/exchange';
 import type { ReaderContext } from '../model/protocol';
 import { listedItems, LISTS, type Abilities } from './lists';
-import type { Place } from '../model/rule';
 
 /** Fills a connection's catalog from what its server says of itself and lists. */
 export class CatalogReader {
@@ -13,8 +12,7 @@ export class CatalogReader {
     this.#context = context;
   }
 
-  read({ method, params, operation, exchange }: Call, result: Json, place: Place): void {
-    const { row } = place;
+  read({ method, params, operation, exchange }: Call, result: Json, row: number): void {
     const { catalog } = this.#context;
     const list = LISTS.find((candidate) => candidate.method === method);
     // One page that the user asked for is not the list.

@@ -39,7 +39,7 @@ export class McpReader implements Reader {
     if (!call) return {};
     if (envelope.type === 'request') return this.#readServerRequest(message, call);
 
-    if (envelope.type === 'result') this.#catalog.read(call, envelope.result, message);
+    if (envelope.type === 'result') this.#catalog.read(call, envelope.result, message.row);
     const question = call.operation?.openQuestion;
     const state = this.#readerOf(call.operation)?.answer(message, call);
     noteExpiry(call.operation, question);

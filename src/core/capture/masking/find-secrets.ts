@@ -15,7 +15,7 @@ const SECRET_KEY = new RegExp(
     '(access|refresh|id|auth|api|bearer|session|subject|actor|bot|private|security|github|gitlab|slack|npm)[-_]?token',
     '(api|access|secret|private|signing|subscription|encryption)[-_]?key',
     'secret|passw(or)?d|passphrase|client_assertion|code_verifier|device_code',
-    'authorization|cookie|session[-_]?id',
+    'authorization|credentials|cookie|session[-_]?id',
   ].join('|')})$`,
   'i',
 );
@@ -27,8 +27,11 @@ const isSecretKey = (name: string): boolean => SECRET_KEY.test(name) || SECRET_V
 const afterEnding = (endings: string): RegExp =>
   new RegExp(String.raw`[:=%](?<=(?:${endings})(\\?"\s{0,40}:|=|%))`, 'gi');
 
-const KEY_END = afterEnding('token|key|secret|ssword|sswd|phrase|rtion|ifier|_code|zation|cookie|n[-_]?id|_pat|_pass|_pwd');
-const PUSH_KEY_END = afterEnding('token|credentials');
+const KEY_END = afterEnding(
+  'token|key|secret|ssword|sswd|phrase|rtion|ifier|_code|zation|tials|cookie|n[-_]?id|_pat|_pass|_pwd',
+);
+/** How near its `url` a push config's `token` is looked for. */
+const CONFIG_SPAN = 600;
 const NAME_BEFORE = /[\w.-]*$/;
 
 const STRING_BODY = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
@@ -64,9 +67,10 @@ const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/
 /** `keys` are further names, under which every value counts, whatever its type. */
 export function* findSecrets(text: string, keys: string[]): Generator<Found> {
   const isWanted = (name: string): boolean => isSecretName(name) || keys.includes(name.toLowerCase());
-  yield* afterKeys(text, KEY_END, isSecretKey);
-  if (text.includes('ushNotification'))
-    yield* afterKeys(text, PUSH_KEY_END, (name) => /^(token|credentials)$/.test(name));
+  const isPushToken = (name: string, end: number): boolean =>
+    name === 'token' &&
+    text.slice(Math.max(end - CONFIG_SPAN, 0), end + CONFIG_SPAN).search(/"url"|ushNotification/) !== -1;
+  yield* afterKeys(text, KEY_END, (name, end) => isSecretKey(name) || isPushToken(name, end));
   if (text.includes('ws/Authenticate"')) yield* valuesUnder(text, ['credentials']);
   if (keys.length > 0) yield* valuesUnder(text, keys);
   yield* matches(text, PARAMETER, isWanted);
@@ -94,14 +98,18 @@ function* matches(
   }
 }
 
-function* afterKeys(text: string, keyEnd: RegExp, isWanted: (name: string) => boolean): Generator<Found> {
+function* afterKeys(
+  text: string,
+  keyEnd: RegExp,
+  isWanted: (name: string, end: number) => boolean,
+): Generator<Found> {
   let walked = 0;
   for (const { 1: separator, index } of text.matchAll(keyEnd)) {
     const end = index + 1 - separator!.length;
     if (end < walked) continue;
     const name = NAME_BEFORE.exec(text.slice(Math.max(end - 64, 0), end))![0];
     VALUE_AFTER_KEY.lastIndex = end;
-    const match = isWanted(name) && VALUE_AFTER_KEY.exec(text);
+    const match = isWanted(name, end) && VALUE_AFTER_KEY.exec(text);
     if (!match) continue;
     walked = VALUE_AFTER_KEY.lastIndex;
     const group = match.findLastIndex((captured) => captured !== undefined);

@@ -43,6 +43,10 @@ describe('in a text', () => {
       'to=https%3A%2F%2Fhost%3Faccess_token%3DMASKED-1%26a%3D1',
     ],
     [`Use ghp_${'a1'.repeat(18)} or eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln`, 'Use MASKED-1 or MASKED-2'],
+    [
+      '{"url":"u","token":"abc","authentication":{"credentials":"def"}}',
+      '{"url":"u","token":"MASKED-1","authentication":{"credentials":"MASKED-2"}}',
+    ],
   ])('masks %s', (text, masked) => expect(new Secrets().text(text)).toBe(masked));
 
   it.each([

@@ -72,7 +72,12 @@ const MAX_DESCRIBED = 1000;
 /** What a flood is made of. It fits every revision, and zod takes ten times as long to say so. */
 function isPlainLog(params: unknown): boolean {
   const { level, data, logger = '', _meta } = asObject(params);
-  return LOG_LEVELS.includes(level as string) && data !== undefined && typeof logger === 'string' && _meta === undefined;
+  return (
+    LOG_LEVELS.includes(level as string) &&
+    data !== undefined &&
+    typeof logger === 'string' &&
+    _meta === undefined
+  );
 }
 
 function shapeOf({ kind, revision, method, message, json }: Payload): Shape | undefined {
