@@ -91,7 +91,7 @@ async function probe(
     isInterrupted = true;
     engine.stopAudit(connection);
   });
-  const plan = engine.auditPlan(connection, options);
+  const plan = await engine.auditPlan(connection, options);
   await Promise.race([engine.wholeCatalog(connection), sleep(clock, CATALOG_PATIENCE_MS), interrupted]);
   if (plan.length > 0) tell(['These probes call no tool and change nothing:', ...plan].join('\n  '));
   if (!isInterrupted) await engine.audit(connection, options);

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
 import { verbOf } from '../../core/a2a/dialects';
-import { namesCard } from '../../core/a2a/find-card';
+import { namesCard } from '../../core/net/address';
 import { headerValue, mediaType } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { envelopeIn } from '../../core/framing/decode';

@@ -1,12 +1,13 @@
 import { Json } from '../json/json';
 import { oneLine } from '../model/phrases';
 import { diagnosisOf, type Explanation } from '../net/diagnose';
+import { namesCard } from '../net/address';
 import type { Detector } from '../net/driver';
 import type { Line } from '../net/line';
 import { pickInterface, type Agent } from './agent';
 import { interfacesOf } from './card';
 import { A2aDriver } from './driver';
-import { findCard, namesCard } from './find-card';
+import { findCard } from './find-card';
 
 export const detectA2a: Detector = async (line, probes) => {
   const agent =

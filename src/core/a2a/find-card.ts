@@ -1,5 +1,5 @@
 import type { Header } from '../capture/records';
-import { asHttp, webUrl } from '../net/address';
+import { asHttp, namesCard, webUrl } from '../net/address';
 import type { Line } from '../net/line';
 import type { Probe, Probes } from '../net/probes';
 import { samePath, type Agent } from './agent';
@@ -8,8 +8,6 @@ import { interfacesOf, isCard } from './card';
 const CARD_PATH = '/.well-known/agent-card.json';
 /** Until 0.3. */
 const OLD_CARD_PATH = '/.well-known/agent.json';
-
-export const namesCard = ({ pathname }: URL): boolean => pathname.endsWith('.json');
 
 /** Looks for a card at the address, under it, and at its origin. */
 export async function findCard(line: Line, probes: Probes): Promise<Agent | undefined> {

@@ -1,14 +1,17 @@
-import type { Protocol } from '../model/protocol';
-import { A2A_RULES, createA2aChecks } from './checks/index';
+import type { Speaker } from '../net/speaker';
+import { createA2aChecks } from './checks/index';
 import { describeA2a, renderA2a } from './describe';
+import { detectA2a } from './detect';
+import { A2aOnlooker } from './onlooker';
 import { A2A_PACE } from './pace-terms';
 import { A2aReader } from './reader';
 import { resultOfA2a } from './result';
 
-export const a2a: Protocol = {
+export const a2a: Speaker = {
+  detect: detectA2a,
+  createOnlooker: (line) => new A2aOnlooker(line),
   createReader: (context) => new A2aReader(context),
   createChecks: createA2aChecks,
-  rules: A2A_RULES,
   describe: describeA2a,
   render: renderA2a,
   resultOf: resultOfA2a,

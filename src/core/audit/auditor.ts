@@ -37,7 +37,6 @@ export class Auditor {
   readonly #setup: Setup;
   readonly #steps: Step[];
   readonly #secondHeaders: Header[];
-  #isStopped = false;
 
   constructor(line: Line, auditee: Auditee, { secondHeaders = [], replicas = [] }: AuditOptions) {
     checkHeaders(secondHeaders);
@@ -63,15 +62,10 @@ export class Auditor {
     return [`${opening}, as you`, ...this.#steps.flatMap((step) => step.plan(this.#setup)), ...tidying];
   }
 
-  /** After the probe that is under way. What it opened is still closed. */
-  stop(): void {
-    this.#isStopped = true;
-  }
-
-  /** Puts its conclusions and findings on record, unless it is stopped. */
-  async run(): Promise<void> {
+  /** Puts its conclusions and findings on record, unless it is stopped. What it opened is closed either way. */
+  async run(stop: AbortSignal): Promise<void> {
     const { recorder, connection } = this.#line;
-    const prober = new Prober(this.#openLine(), () => this.#isStopped || this.#line.isClosed);
+    const prober = new Prober(this.#openLine(), () => stop.aborted || this.#line.isClosed);
     const opened: Held[] = [];
     try {
       recorder.record({

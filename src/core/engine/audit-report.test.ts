@@ -22,7 +22,7 @@ it('lists its probes without sending any, calls no tool, and ends its own sessio
   });
   await until(await run('add', { a: 1, b: 2 }), { state: 'completed' });
   const [sent, findings] = [server.received.length, engine.findings()];
-  expect(engine.auditPlan(connection, { secondHeaders: SECOND }).length).toBeGreaterThan(8);
+  expect((await engine.auditPlan(connection, { secondHeaders: SECOND })).length).toBeGreaterThan(8);
   expect(server.received).toHaveLength(sent);
 
   await engine.audit(connection, { secondHeaders: SECOND });
@@ -44,6 +44,8 @@ it('lists its probes without sending any, calls no tool, and ends its own sessio
 it('can be stopped, and then has no report and leaves no session', async () => {
   const { engine, connection, server } = await connected(startSessionMcp());
   const running = engine.audit(connection);
+  for (let seen = -1; (await engine.rows({ filter: 'wirelens-audit' })).total === 0;)
+    seen = await engine.nextChange(seen);
   engine.stopAudit(connection);
   await running;
   expect((await engine.report()).servers[0].isAudited).toBe(false);
@@ -106,7 +108,7 @@ it('probes no process, and knows of its questions only once it has asked one', a
   const { engine, connection, run, until } = await connectedToProcess(stdioMcp());
   const asking = async () =>
     (await engine.report()).servers[0].migration.find(({ id }) => id === 'server-requests');
-  expect(engine.auditPlan(connection)).toEqual([]);
+  expect(await engine.auditPlan(connection)).toEqual([]);
   expect(await asking()).toMatchObject({ basis: 'not observable' });
   const id = await run('confirm');
   await until(id, { state: 'input-required' });

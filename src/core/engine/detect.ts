@@ -4,7 +4,7 @@ import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Driver } from '../net/driver';
 import type { Line } from '../net/line';
 import { Probes, ProbingStopped, type Probe } from '../net/probes';
-import { detectorsFor } from './protocols';
+import { loadProtocol, protocolsFor } from './protocols';
 
 export const STOPPED: Diagnosis = {
   title: 'Connecting was stopped',
@@ -17,8 +17,8 @@ export const STOPPED: Diagnosis = {
 export async function detect(line: Line): Promise<Driver | Diagnosis> {
   const probes = new Probes(line);
   try {
-    for (const detector of detectorsFor(line.address, line.pins)) {
-      const found = await detector(line, probes);
+    for (const protocol of protocolsFor(line.address, line.pins)) {
+      const found = await (await loadProtocol(protocol)).detect(line, probes);
       if (found && 'identity' in found && found.identity.protocol === 'mcp')
         offerFinalAddress(line, probes.made);
       if (found) return found;

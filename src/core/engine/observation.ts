@@ -5,7 +5,7 @@ import { paced } from '../net/pacing';
 import { watchSilence } from '../net/silence-watch';
 import { Witness } from '../net/witness';
 import type { EngineContext } from './context';
-import { onlookersFor } from './protocols';
+import { loadProtocols, onlookersFor } from './protocols';
 
 export interface ObservationApi {
   /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
@@ -15,6 +15,7 @@ export interface ObservationApi {
 export function observationApi({ recorder, live }: EngineContext): ObservationApi {
   return {
     async observe(address, route, since, feed) {
+      await loadProtocols();
       const options = { headers: [], pins: { route }, route, isObserved: true };
       const line = recorder.asOf(since, () => new Line(recorder, new URL(address), options));
       const witness = recorder.asOf(since, () => new Witness(line, onlookersFor(line)));

@@ -1,32 +1,35 @@
-import { detectA2a } from '../a2a/detect';
-import { namesCard } from '../a2a/find-card';
-import { A2aOnlooker } from '../a2a/onlooker';
-import { a2a } from '../a2a/protocol';
 import type { Pins, ProtocolId } from '../capture/records';
-import { detectMcp } from '../mcp/detect';
-import { McpOnlooker } from '../mcp/onlooker';
-import { mcp } from '../mcp/protocol';
 import type { Protocols } from '../model/connection';
-import { channelOf } from '../net/address';
-import type { Detector } from '../net/driver';
+import { channelOf, namesCard } from '../net/address';
 import type { Line } from '../net/line';
+import type { Speaker } from '../net/speaker';
 import type { Onlookers } from '../net/witness';
 import { protocolOf } from './pins';
 
-export const PROTOCOLS: Protocols = { mcp, a2a };
+/** With their rules they are most of the engine's code, and a visit often needs just one. */
+const LOADERS: Record<ProtocolId, () => Promise<Speaker>> = {
+  mcp: async () => (await import('../mcp/protocol')).mcp,
+  a2a: async () => (await import('../a2a/protocol')).a2a,
+};
 
-const DETECTORS: Record<ProtocolId, Detector> = { mcp: detectMcp, a2a: detectA2a };
+const loaded = {} as Record<ProtocolId, Speaker>;
+
+/** One must have been loaded before any of its traffic is recorded. */
+export const PROTOCOLS: Protocols = loaded;
+
+export const loadProtocol = async (id: ProtocolId): Promise<Speaker> => (loaded[id] ??= await LOADERS[id]());
+
+export const loadProtocols = (): Promise<Speaker[]> =>
+  Promise.all([loadProtocol('mcp'), loadProtocol('a2a')]);
 
 /** The likelier protocol first: agents are known by their origin or their card, MCP servers by a path. */
-export function detectorsFor(address: URL, pins: Pins): Detector[] {
+export function protocolsFor(address: URL, pins: Pins): ProtocolId[] {
   const pinned = channelOf(address) === 'stdio' ? 'mcp' : protocolOf(pins);
-  if (pinned) return [DETECTORS[pinned]];
-  if (namesCard(address)) return [detectA2a];
-  return address.pathname === '/' && !channelOf(address) ? [detectA2a, detectMcp] : [detectMcp, detectA2a];
+  if (pinned) return [pinned];
+  if (namesCard(address)) return ['a2a'];
+  return address.pathname === '/' && !channelOf(address) ? ['a2a', 'mcp'] : ['mcp', 'a2a'];
 }
 
 /** A2A first, since MCP takes whatever else is JSON-RPC. */
-export const onlookersFor = (line: Line): Onlookers => [
-  ['a2a', new A2aOnlooker(line)],
-  ['mcp', new McpOnlooker(line)],
-];
+export const onlookersFor = (line: Line): Onlookers =>
+  (['a2a', 'mcp'] as const).map((id) => [id, loaded[id].createOnlooker(line)]);

@@ -1,12 +1,14 @@
+import { A2A_RULES } from '../a2a/checks/index';
 import { AUDIT_RULES } from '../audit/rules';
+import { MCP_RULES } from '../mcp/checks/index';
+import { TOO_DEEP } from '../model/limits';
 import { PACE_RULES } from '../model/pace-checks';
 import type { Rule } from '../model/rule';
-import { PROTOCOLS } from './protocols';
 
 export const RULE_GROUPS: Record<string, Rule[]> = {
-  MCP: PROTOCOLS.mcp.rules,
-  A2A: PROTOCOLS.a2a.rules,
-  'Either protocol': PACE_RULES,
+  MCP: MCP_RULES,
+  A2A: A2A_RULES,
+  'Either protocol': [...PACE_RULES, TOO_DEEP],
   Audit: AUDIT_RULES,
 };
 

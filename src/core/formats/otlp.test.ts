@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { opened, textOf } from '../../../e2e/fixtures/files';
-import { PROTOCOLS } from '../engine/protocols';
+import { loadProtocols, PROTOCOLS } from '../engine/protocols';
 import { Model } from '../model/model';
 import { Payloads } from '../model/payloads';
 import { otlpText } from './otlp';
+
+await loadProtocols();
 
 const TRACE = 'a1'.repeat(16);
 const PARENT = 'b2'.repeat(8);

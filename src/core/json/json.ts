@@ -1,8 +1,7 @@
+import { isDeeperThan, MAX_DEPTH } from './depth';
 import type { Path } from './path';
 import { elementsOf, membersOf } from './text';
 import { asArray, asNumber, asObject, asString, isObject } from './values';
-
-const MAX_PLAIN_DEPTH = 200;
 
 /**
  * A place in a JSON document of unknown shape. Every step is safe: what is missing or of the wrong
@@ -78,12 +77,7 @@ export class Json {
 
   /** The value, to hand on to code that recurses, such as a worker's postMessage. Absent if nested too deeply. */
   get plain(): unknown {
-    let level = [this.value];
-    for (let depth = 0; level.length > 0; depth++) {
-      if (depth > MAX_PLAIN_DEPTH) return undefined;
-      level = level.flatMap((value) => (typeof value === 'object' && value ? Object.values(value) : []));
-    }
-    return this.value;
+    return isDeeperThan(MAX_DEPTH, this.value) ? undefined : this.value;
   }
 
   /** As it was written, digit for digit; empty when absent. */

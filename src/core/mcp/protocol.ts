@@ -1,15 +1,18 @@
-import type { Protocol } from '../model/protocol';
-import { createMcpChecks, MCP_RULES } from './checks/index';
+import type { Speaker } from '../net/speaker';
+import { createMcpChecks } from './checks/index';
 import { renderMcp } from './content';
 import { describeMcp } from './describe';
+import { detectMcp } from './detect';
+import { McpOnlooker } from './onlooker';
 import { MCP_PACE } from './pace-terms';
 import { McpReader } from './reader';
 import { resultOfMcp } from './results';
 
-export const mcp: Protocol = {
+export const mcp: Speaker = {
+  detect: detectMcp,
+  createOnlooker: (line) => new McpOnlooker(line),
   createReader: (context) => new McpReader(context),
   createChecks: createMcpChecks,
-  rules: MCP_RULES,
   describe: describeMcp,
   render: renderMcp,
   resultOf: resultOfMcp,

@@ -11,6 +11,7 @@ import type {
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
 import { combined, type Check } from './check';
+import { depthCheck } from './limits';
 import { PaceChecks } from './pace-checks';
 import { bufferingCheck } from './pace/buffering';
 import type { PaceContext } from './pace/terms';
@@ -93,7 +94,11 @@ export class Connection {
       const context = { record: this.record, calls: this.calls, catalog: this.catalog, ...this.#services };
       this.#checks.set(
         protocol,
-        combined([bufferingCheck(context), ...this.#protocols[protocol].createChecks(context)]),
+        combined([
+          bufferingCheck(context),
+          depthCheck(context),
+          ...this.#protocols[protocol].createChecks(context),
+        ]),
       );
     }
     return this.#checks.get(protocol)!;

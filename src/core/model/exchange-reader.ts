@@ -7,6 +7,8 @@ import { closeCaption, openCaption } from './captions';
 import { noteEnd } from './delivery';
 import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
 import { FrameReader, type ExchangeContext } from './frame-reader';
+import { LIMITS } from './limits';
+import { byteSize } from './phrases';
 import { noteRawEnd } from './raw-outcome';
 
 const EXCERPT_BYTES = 2000;
@@ -27,6 +29,7 @@ export class ExchangeReader {
   #framing: Framing = 'body';
   #framer: Framer | undefined;
   #stderr: Framer | undefined;
+  #unframedBytes = 0;
   #firstBytes: Uint8Array = new Uint8Array(0);
 
   constructor(exchange: Exchange, body: Uint8Array, context: ExchangeContext) {
@@ -51,7 +54,10 @@ export class ExchangeReader {
     exchange.response = response;
     this.#framing = framingOf(exchange);
     this.#framer = createFramer(this.#framing, {
-      frame: (frame) => this.#frames.read(frame, 'server', this.#framing),
+      frame: (frame) => {
+        this.#unframedBytes = 0;
+        this.#frames.read(frame, 'server', this.#framing);
+      },
       extendLast: (end) => rows.extend(exchange.lastRow, end),
     });
     this.#context.check?.response(exchange);
@@ -72,7 +78,26 @@ export class ExchangeReader {
       this.#firstBytes = concatBytes([this.#firstBytes, wanted]);
       exchange.bodyStart = decodeUtf8(this.#firstBytes);
     }
+    this.#unframedBytes += bytes.length;
+    if (this.#framer && this.#unframedBytes > LIMITS.frameBytes) this.#stopFraming(at);
     this.#framer?.push(bytes);
+  }
+
+  /** Its text would be more than a worker can parse. */
+  #stopFraming(at: number): void {
+    const exchange = this.#exchange;
+    const { rows, connection } = this.#context;
+    const summary = `A frame is over ${byteSize(LIMITS.frameBytes)}, so the rest of this response is kept but not read.`;
+    this.#framer = undefined;
+    exchange.lastRow = rows.add(at, {
+      kind: 'log',
+      connection,
+      exchange,
+      operation: exchange.operation,
+      isError: true,
+    });
+    rows.captions.set(exchange.lastRow, { label: 'frame too large', summary });
+    exchange.operation?.giveUp('unknown', summary, at);
   }
 
   acceptPending(at: number): void {

@@ -9,7 +9,7 @@ import type { Exchange, Message } from './exchange';
 import type { Moment, Operation } from './operation';
 import type { PaceTerms } from './pace/terms';
 import type { RowKind } from './row-index';
-import type { Report, Rule } from './rule';
+import type { Report } from './rule';
 import type { State } from './states';
 
 export interface Caption {
@@ -47,8 +47,6 @@ export interface Reader {
 export interface Protocol {
   createReader(context: ReaderContext): Reader;
   createChecks(context: CheckContext): Check[];
-  /** All that its checks can report. */
-  rules: Rule[];
   describe(envelope: Envelope, answers: string | undefined): Caption | undefined;
   render(envelope: Envelope): Part[];
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */

@@ -21,6 +21,9 @@ export const httpUrl = (text: string, base?: string): URL | undefined =>
 export const webUrl = (text: string, base?: string): URL | undefined =>
   urlWithScheme(/^(http|ws)s?:$/, text, base);
 
+/** Of an agent. */
+export const namesCard = ({ pathname }: URL): boolean => pathname.endsWith('.json');
+
 export const asHttp = (url: URL): URL => new URL(url.href.replace(/^ws/, 'http'));
 export const asSocket = (url: URL): URL => new URL(url.href.replace(/^http/, 'ws'));
 

@@ -1,6 +1,7 @@
 import type { CloseRecord } from '../capture/records';
 import { parseJson } from '../json/parse';
 import { isStream, type Exchange } from '../model/exchange';
+import { capacityText } from '../model/limits';
 import { isFinal } from '../model/states';
 import type { Line } from './line';
 import type { HttpResponse, Network } from './ports';
@@ -20,6 +21,8 @@ export interface LegEvents {
 const WORK_SLICE_MS = 8;
 /** How long a whole message may wait for the blank line that ends its event. */
 const UNTERMINATED_MS = 1000;
+/** Enough for a cancel, a poll or a list to go on working in a capture that is full. */
+const BYTES_WHEN_FULL = 1e6;
 
 /** Carries out one exchange, recording every part of it as it happens. */
 export class Leg implements SlotUser {
@@ -111,7 +114,7 @@ export class Leg implements SlotUser {
     recorder.record({ type: 'response', exchange, ...response.head });
     this.#events.progressed();
 
-    for (let worked = 0; ;) {
+    for (let worked = 0, bytesOverFull = 0; ;) {
       const piece = await response.read();
       if (!this.#isOpen) return { by: 'client' };
       if (!('bytes' in piece)) {
@@ -123,12 +126,23 @@ export class Leg implements SlotUser {
       recorder.record({ type: 'chunk', exchange, ...about }, bytes);
       this.#chunks++;
       this.#events.progressed();
+      if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#giveUpForRoom();
       if (!this.#isWatching) this.#watchForSilence();
       worked += recorder.now() - before;
       if (worked < WORK_SLICE_MS) continue;
       worked = 0;
       await recorder.rest();
     }
+  }
+
+  #giveUpForRoom(): void {
+    this.#line.note(
+      'capture full',
+      `${capacityText()} Start a new one under Captures.`,
+      this.#outgoing.cause,
+      'operation-lost',
+    );
+    this.evict('the capture is full');
   }
 
   #watchForSilence(): void {

@@ -1,6 +1,7 @@
 import type { Capture, Entry } from '../capture/capture';
 import type { Observation } from '../capture/records';
 import type { Message } from '../model/exchange';
+import { LIMITS } from '../model/limits';
 import type { Model } from '../model/model';
 import type { Clock, Networks, Network } from './ports';
 import { Slots } from './slots';
@@ -44,6 +45,10 @@ export class Recorder {
   async rest(): Promise<void> {
     await this.#capture.awaitRoom?.();
     await this.clock.nextTask();
+  }
+
+  get isFull(): boolean {
+    return this.#capture.byteCount > LIMITS.captureBytes || this.model.rows.length > LIMITS.rows;
   }
 
   get startedAt(): number | undefined {
