@@ -4,6 +4,7 @@ import { stopChildren } from '../../src/cli/network/child';
 import { nodeNetwork } from '../../src/cli/network/node-network';
 import { Capture } from '../../src/core/capture/capture';
 import { createEngine } from '../../src/core/engine/engine';
+import { FAILED_CHECK } from '../../src/core/model/check';
 import { textDraft } from '../../src/core/net/message-draft';
 import { startMock } from '../servers/http/mock';
 
@@ -32,6 +33,10 @@ function skippableClock() {
   return { ...realClock, now, after, skip, hurry };
 }
 
+/** The engine carries on past a check that throws, which a test must not. */
+export const expectNoFailedCheck = (engine) =>
+  expect(engine.unobserved().filter(({ rule }) => rule === FAILED_CHECK.id)).toEqual([]);
+
 export async function serve(starting) {
   const server = await starting;
   onTestFinished(() => server.close());
@@ -45,6 +50,7 @@ export function startEngine({ slots = Infinity, commands = {}, send } = {}) {
   const direct = { ...nodeNetwork({ commands: new Map(Object.entries(commands)) }), slots: () => slots };
   const engine = createEngine({ networks: { direct: send ? { ...direct, send } : direct }, clock }, capture);
   onTestFinished(stopChildren);
+  onTestFinished(() => expectNoFailedCheck(engine));
   const operation = (id) => engine.operations().find((candidate) => candidate.id === id);
   return {
     engine,

@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { expectNoFailedCheck } from './in-process';
 import { clock } from '../../src/browser/clock';
 import { createEngine } from '../../src/core/engine/engine';
 
@@ -67,6 +68,7 @@ export class Transcript {
     onTestFinished(() => engine.hangUp());
     const { blindSpots = [] } = this.options;
     await engine.load({ type: 'traffic', blindSpots, remarks: [], sightings: this.#sightings });
+    expectNoFailedCheck(engine);
     return engine;
   }
 

@@ -3,6 +3,7 @@ import type { Answer, Probe, Prober } from '../audit/prober';
 import type { Header, Identity } from '../capture/records';
 import { METHOD_NOT_FOUND, requestText } from '../framing/json-rpc';
 import { asHttp } from '../net/address';
+import { beside } from '../net/advertised-address';
 import { randomId } from '../net/random-id';
 import type { Agent } from './agent';
 import { credentialsFor } from './credentials';
@@ -71,7 +72,7 @@ export function a2aAuditee(
     noun: 'task',
     keepsState: task !== undefined,
     question,
-    opening: `${isSocket ? 'A WebSocket with ' : ''}${question} for a made-up id`,
+    opening: `${isSocket ? 'A WebSocket with ws/Authenticate and ' : ''}${question} for a made-up id`,
     clientHeaders: session.prepare(session.nameOf('send'), '{}', false).headers,
     // An empty requirement is how a card says that the sign-in is optional.
     declaresSignIn: required.length > 0 && required.every(({ keys }) => keys.length > 0),
@@ -81,7 +82,7 @@ export function a2aAuditee(
       held: task === undefined ? undefined : { id: task, reuse: (again) => getTask(prober, again, task) },
     }),
     async describe(prober, probe) {
-      const url = new URL(cardUrl.pathname, asHttp(new URL(probe.url))).href;
+      const url = beside(asHttp(cardUrl), new URL(probe.url)).href;
       const headers: Header[] = [['A2A-Version', link.version]];
       const answer = await prober.ask(probe, { method: 'GET', url, headers, protocol: 'a2a' });
       // Not its addresses or its signature, which may well be each replica's own.

@@ -19,12 +19,12 @@ export function dataOf(part: Json, isLegacyRest: boolean): Json {
 }
 
 function readPart(part: Json, isLegacyRest: boolean): Part {
-  const file = part.get('file');
   const text = part.get('text').string;
+  if (text !== undefined) return { type: 'text', text };
+  const file = part.get('file');
   const base64 = part.get('raw').string ?? file.get('bytes').string ?? member(file, 'fileWithBytes').string;
   const url = part.get('url').string ?? file.get('uri').string ?? member(file, 'fileWithUri').string;
   const name = part.get('filename').string ?? file.get('name').string;
-  if (text !== undefined) return { type: 'text', text };
   if (base64 !== undefined) {
     return {
       type: 'file',

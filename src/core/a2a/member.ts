@@ -6,6 +6,8 @@ const snakeNames = new Map<string, string>();
 export function member(holder: Json, name: string): Json {
   const proper = holder.get(name);
   if (proper.exists) return proper;
-  if (!snakeNames.has(name)) snakeNames.set(name, name.replace(/[A-Z]/g, '_$&').toLowerCase());
-  return holder.get(snakeNames.get(name)!);
+  let snakeName = snakeNames.get(name);
+  if (snakeName === undefined)
+    snakeNames.set(name, (snakeName = name.replace(/[A-Z]/g, '_$&').toLowerCase()));
+  return snakeName === name ? proper : holder.get(snakeName);
 }

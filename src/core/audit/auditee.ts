@@ -11,6 +11,8 @@ export interface Held {
   isInUrl?: boolean;
   /** Asks something harmless that needs it. */
   reuse(probe: Probe): Promise<Answer>;
+  /** The same with an id that was made up. */
+  imitate?(probe: Probe): Promise<Answer>;
   /** Ends it, if we began it. */
   release?(): Promise<unknown>;
 }
@@ -56,7 +58,7 @@ export interface Audit {
   replicas: string[];
   /** Our own way in, made before the first step. */
   own: Entry;
-  /** Enters, and releases whatever that opened when the audit ends. */
+  /** Enters, and ends at once whatever that opened. */
   enter(probe: Probe): Promise<Entry>;
   /** The address has turned out to lead to several replicas that do not know one another's state. */
   isBalanced?: boolean;

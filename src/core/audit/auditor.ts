@@ -1,6 +1,7 @@
 import type { Conclusion, Header } from '../capture/records';
 import { factsOf } from '../model/judge';
 import { asHttp, asSocket, checkHeaders, parseAddress } from '../net/address';
+import { beside } from '../net/advertised-address';
 import { Line } from '../net/line';
 import { UsageError } from '../net/usage-error';
 import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';
@@ -27,8 +28,9 @@ function replicaUrl(typed: string, endpoint: URL): string {
   const given = parseAddress(typed);
   if (given.protocol === 'stdio:') throw new UsageError('A replica is known by its web address.');
   const isWhole = given.pathname !== '/' && !given.pathname.includes('/.well-known/');
-  const url = isWhole ? given : new URL(endpoint.pathname + endpoint.search, given);
-  return (endpoint.protocol.startsWith('ws') ? asSocket : asHttp)(url).href;
+  return isWhole
+    ? (endpoint.protocol.startsWith('ws') ? asSocket : asHttp)(given).href
+    : beside(endpoint, given).href;
 }
 
 /** One audit of a live connection's server. Making it sends nothing. */
@@ -58,7 +60,10 @@ export class Auditor {
   /** Every probe that may be sent, in order. */
   get plan(): string[] {
     const { opening, keepsState, noun } = this.#setup.auditee;
-    const tidying = keepsState && noun === 'session' ? ['The end of each session that the audit opened'] : [];
+    const tidying =
+      keepsState && noun === 'session'
+        ? ['For each session that the audit opens: notifications/initialized, and then its end']
+        : [];
     return [`${opening}, as you`, ...this.#steps.flatMap((step) => step.plan(this.#setup)), ...tidying];
   }
 
@@ -107,16 +112,18 @@ export class Auditor {
   async #probe(prober: Prober, opened: Held[]): Promise<Conclusion[]> {
     const { auditee, callers } = this.#setup;
     const conclusions: Conclusion[] = [];
+    const own = await auditee.enter(prober, { ...callers.user, purpose: 'as you' });
+    if (own.held) opened.push(own.held);
     async function enter(probe: Probe): Promise<Entry> {
       const entry = await auditee.enter(prober, probe);
-      if (entry.held) opened.push(entry.held);
+      await entry.held?.release?.();
       return entry;
     }
     const audit: Audit = {
       ...this.#setup,
       prober,
       enter,
-      own: await enter({ ...callers.user, purpose: 'as you' }),
+      own,
       concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
       find(rule, message, { request }, particulars) {
         const facts = factsOf(rule, message, { from: 'server' }, particulars);

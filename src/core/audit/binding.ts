@@ -66,6 +66,7 @@ export const BINDING: Step = {
     return [
       `${reuse}: as you, and then with no credential`,
       ...(second ? [`${opening} with the second credential, and then ${reuse}`] : []),
+      ...(noun === 'session' ? ['If either is served: the same with a made-up session id'] : []),
     ];
   },
   async run(audit) {
@@ -107,6 +108,19 @@ async function borrow(audit: Audit, held: Held, hasSignIn: boolean): Promise<Ver
     other?.outcome === 'accepted'
       ? await held.reuse({ ...second!, purpose: `our ${noun}, as the second user` })
       : undefined;
+
+  // An id that the server never looks at gives its thief nothing. A missing credential is a fault even so.
+  const isLetIn = anonymous.outcome === 'accepted' && audit.concluded('sign-in')!.answer === 'required';
+  const thief =
+    stolen?.outcome === 'accepted' ? second : anonymous.outcome === 'accepted' ? nobody : undefined;
+  const imitation =
+    thief && !isLetIn ? await held.imitate?.({ ...thief, purpose: 'a made-up session id' }) : undefined;
+  if (imitation?.outcome === 'accepted')
+    return measured(
+      'nothing to steal',
+      'The server serves a made-up session id too, so it keeps nothing under one.',
+      evidenceOf(imitation),
+    );
 
   const [withoutCredential, notBound] =
     noun === 'task'

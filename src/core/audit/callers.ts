@@ -17,6 +17,8 @@ export interface Callers {
   hasKeyInPath: boolean;
 }
 
+/** The user's would take the place of a probe's, and their session would be the one that is ended. */
+const PROBES_OWN = /^(origin|mcp-session-id)$/i;
 const MADE_UP = 'wirelens-audit-invalid';
 
 function withSecretParameters(address: string, value: string | undefined): string {
@@ -33,8 +35,9 @@ const madeUp = ([name, value]: Header): Header => [
   (/^\w+ /.exec(value) ?? (/^cookie$/i.test(name) ? /^[^=]*=/.exec(value) : undefined) ?? [''])[0] + MADE_UP,
 ];
 
-/** Any header may be what the server goes by, so a caller who is not the user has none that is in doubt. */
-export function callersFor(url: string, headers: Header[], second: Header[]): Callers {
+/** Where no header looks like a credential, any of them may be what the server goes by. */
+export function callersFor(url: string, given: Header[], second: Header[]): Callers {
+  const headers = given.filter(([name]) => !PROBES_OWN.test(name));
   if (second.length > 0 && second.every(([name, value]) => headerValue(headers, name) === value))
     throw new UsageError('The second credential is the same as the first. Give another user’s.');
   const isCredential = (header: Header): boolean =>
@@ -47,7 +50,9 @@ export function callersFor(url: string, headers: Header[], second: Header[]): Ca
   return {
     user: { url, userHeaders: headers },
     nobody:
-      !hasKeyInPath && (headers.length > 0 || isInQuery) ? { url: bareUrl, userHeaders: [] } : undefined,
+      !hasKeyInPath && (headers.length > 0 || isInQuery)
+        ? { url: bareUrl, userHeaders: forged.length > 0 || isInQuery ? others : [] }
+        : undefined,
     impostor:
       forged.length > 0 || isInQuery
         ? { url: withSecretParameters(url, MADE_UP), userHeaders: [...others, ...forged] }

@@ -7,13 +7,9 @@ import type { Report } from './report';
 export function maskReport(report: Report, model: Model): Report {
   const secrets = new Secrets();
   for (const { record } of model.connections.values()) maskRecord({ ...record, at: 0 }, secrets);
-  return {
-    ...report,
-    findings: report.findings.map((finding) => ({ ...finding, message: secrets.text(finding.message) })),
-    servers: report.servers.map((server) => ({
-      ...server,
-      address: secrets.text(server.address),
-      name: secrets.text(server.name),
-    })),
-  };
+  for (const { request } of model.exchanges.values())
+    if (request.probe !== undefined) maskRecord(request, secrets);
+  return JSON.parse(JSON.stringify(report), (_, value: unknown) =>
+    typeof value === 'string' ? secrets.text(value) : value,
+  ) as Report;
 }

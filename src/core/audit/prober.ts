@@ -26,6 +26,7 @@ export interface Answer {
 export class AuditStopped extends Error {}
 
 const LIMIT_MS = 8000;
+const INTERNAL_ERROR = -32603;
 
 export const isRefusal = ({ outcome }: Answer): boolean =>
   outcome === 'refused' || outcome === 'unauthorized';
@@ -47,6 +48,8 @@ function outcomeOf({ response, close }: Exchange, reply: Message | undefined): A
   const status = response?.status ?? 0;
   if (status === 401 || status === 403) return 'unauthorized';
   if (status === 429 || status >= 500) return 'unclear';
+  if (reply?.envelope.type === 'error' && reply.envelope.error.get('code').number === INTERNAL_ERROR)
+    return 'unclear';
   if (reply) return reply.envelope.type === 'result' ? 'accepted' : 'refused';
   return status >= 400 || (status === 101 && close?.by === 'server') ? 'refused' : 'unclear';
 }

@@ -1,7 +1,8 @@
 /** Can any replica take any request? */
+import { isHttpError } from '../model/exchange';
 import { counted } from '../model/phrases';
 import { inferred, measured, notObservable, type Audit, type Held, type Step, type Verdict } from './auditee';
-import { answerText, evidenceOf, isRefusal, type Answer, type Probe } from './prober';
+import { answerText, evidenceOf, type Answer, type Probe } from './prober';
 import { REPLICAS_DIFFER } from './rules';
 
 export const SAFE = 'round-robin is safe';
@@ -32,7 +33,9 @@ function round({ callers: { user }, replicas }: Audit, purpose: string): Probe[]
 
 export const STATELESS: Step = {
   topic: 'stateless',
-  plan: ({ auditee }) => [`${auditee.question}, with no handshake, session or cookie`],
+  plan: ({ auditee }) => [
+    `${auditee.question}, with no handshake, session or cookie; after a JSON-RPC error, once more as usual`,
+  ],
   async run({ auditee, prober, callers: { user } }) {
     const userHeaders = user.userHeaders.filter(([name]) => name.toLowerCase() !== 'cookie');
     const cold = await auditee.askCold(prober, {
@@ -43,7 +46,12 @@ export const STATELESS: Step = {
     const request = `${auditee.question} with no handshake, session or cookie`;
     if (cold.outcome === 'accepted') return measured('yes', `${request} was answered.`, evidenceOf(cold));
     const reason = `${request} got ${answerText(cold)}.`;
-    return cold.outcome === 'refused'
+    // The method itself may be what fails.
+    const usual =
+      cold.outcome === 'refused' && !isHttpError(cold.exchange)
+        ? await auditee.describe(prober, { ...user, purpose: 'the same, as usual' })
+        : undefined;
+    return cold.outcome === 'refused' && !usual?.error
       ? measured('no', reason, evidenceOf(cold))
       : notObservable(reason, evidenceOf(cold));
   },
@@ -54,7 +62,7 @@ export const REPLICAS: Step = {
   plan: ({ auditee, replicas }) =>
     replicas.map(
       (url) =>
-        `${auditee.noun === 'task' ? 'The card' : auditee.question} at ${url}, with your credential, to compare`,
+        `${auditee.noun === 'task' ? 'The card' : `${auditee.question}, after any handshake,`} here and at ${url}, with your credential, to compare`,
     ),
   async run(audit) {
     const { auditee, prober, callers, replicas } = audit;
@@ -84,7 +92,7 @@ export const ROUTING: Step = {
   topic: 'routing',
   plan: ({ auditee: { question, noun, keepsState }, replicas }) => [
     `${question} ${REPEATS} times${keepsState ? ` with our ${noun}, if there is one` : ''}`,
-    ...(keepsState ? replicas.map((url) => `${question} with that ${noun} at ${url}`) : []),
+    ...replicas.map((url) => `The same once at ${url}`),
   ],
   async run(audit) {
     const { own, auditee, concluded } = audit;
@@ -105,7 +113,10 @@ async function withState(audit: Audit, held: Held): Promise<Verdict> {
   const answers = await inTurn(round(audit, `our ${noun} again`), (probe) => held.reuse(probe));
   const [here, elsewhere] = [answers.slice(0, REPEATS), answers.slice(REPEATS)];
   const known = answers.find(({ outcome }) => outcome === 'accepted');
-  const forgotten = (list: Answer[]): Answer[] => list.filter(({ outcome }) => outcome === 'refused');
+  const forgotten = (list: Answer[]): Answer[] =>
+    list.filter(
+      ({ outcome, exchange }) => outcome === 'refused' && (noun === 'task' || isHttpError(exchange)),
+    );
   if (!known && (noun === 'task' || forgotten(here).length === 0))
     return notObservable(`Asking for the ${noun} gave ${answerText(here[0]!)}.`, evidenceOf(here[0]));
   if (forgotten(here).length > 0) {
@@ -152,14 +163,16 @@ async function withoutState(audit: Audit): Promise<Verdict> {
     return measured(STICKY, `${where}: ${stateless.reason}`, [...stateless.exchanges, ...evidenceOf(own)]);
   }
   const answers = await inTurn(round(audit, 'on its own again'), (probe) => auditee.askCold(prober, probe));
-  const refused = answers.find(isRefusal);
+  const refused = answers.find(({ outcome }) => outcome === 'refused');
   if (refused)
     return measured(
       STICKY,
       `${hostOfAnswer(refused)} refused a request (${answerText(refused)}) that was answered before.`,
       evidenceOf(...answers),
     );
-  const count = answers.filter(({ outcome }) => outcome === 'accepted').length;
-  const reason = `It issues no session, and answered ${count} of ${answers.length} requests that stood alone. State that a tool keeps for itself cannot be seen.`;
+  const doubtful = answers.find(({ outcome }) => outcome !== 'accepted');
+  if (doubtful)
+    return notObservable(`${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`, evidenceOf(doubtful));
+  const reason = `It issues no session, and answered all ${answers.length} requests that stood alone. State that a tool keeps for itself cannot be seen.`;
   return measured(SAFE, reason, [...stateless.exchanges, ...evidenceOf(...answers)]);
 }

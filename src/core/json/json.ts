@@ -33,8 +33,10 @@ export class Json {
   }
 
   get(key: string): Json {
-    const object = asObject(this.value);
-    return new Json(Object.hasOwn(object, key) ? object[key] : undefined, this, key);
+    const member = asObject(this.value)[key];
+    // All that a parsed object inherits is functions and its prototype, and this is faster than asking.
+    const isInherited = typeof member === 'function' || member === Object.prototype;
+    return new Json(isInherited ? undefined : member, this, key);
   }
 
   at(step: string | number): Json {

@@ -13,7 +13,7 @@ export interface CheckContext {
   catalog: Catalog;
   report: Report;
   /** Says that the rule's outcome is "not observable", where it would else have been a finding. */
-  cannotSee: (rule: Rule, reason: string) => void;
+  cannotSee: (rule: Pick<Rule, 'id'>, reason: string) => void;
 }
 
 /** One unit of a body or a stream, and the place of its first row. */
@@ -42,14 +42,17 @@ export interface Check {
   closed?(exchange: Exchange): void;
 }
 
+/** Stands for the rules of a check that has thrown. */
+export const FAILED_CHECK = { id: 'a-check-failed' };
+
 /** Some rules, and what checks them. */
 export interface RuleSet<Context extends CheckContext = CheckContext> {
   rules: Rule[];
   create(context: Context): Check;
 }
 
-/** Runs each hook on just the checks that have it. */
-export function combined(checks: Check[]): Required<Check> {
+/** Runs each hook on just the checks that have it. One that fails must not keep a frame from its row. */
+export function combined(checks: Check[], { cannotSee }: CheckContext): Required<Check> {
   function all<Hook extends keyof Check>(
     hook: Hook,
   ): (subject: Parameters<Required<Check>[Hook]>[0]) => void {
@@ -57,7 +60,13 @@ export function combined(checks: Check[]): Required<Check> {
       (check) => (check[hook]?.bind(check) as (subject: unknown) => void) ?? [],
     );
     return (subject) => {
-      for (const listener of listeners) listener(subject);
+      for (const listener of listeners) {
+        try {
+          listener(subject);
+        } catch (error) {
+          cannotSee(FAILED_CHECK, `This is a fault in Wirelens: ${String(error)}`);
+        }
+      }
     };
   }
   return {

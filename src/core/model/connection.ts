@@ -94,11 +94,10 @@ export class Connection {
       const context = { record: this.record, calls: this.calls, catalog: this.catalog, ...this.#services };
       this.#checks.set(
         protocol,
-        combined([
-          bufferingCheck(context),
-          depthCheck(context),
-          ...this.#protocols[protocol].createChecks(context),
-        ]),
+        combined(
+          [bufferingCheck(context), depthCheck(context), ...this.#protocols[protocol].createChecks(context)],
+          context,
+        ),
       );
     }
     return this.#checks.get(protocol)!;

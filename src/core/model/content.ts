@@ -22,11 +22,28 @@ export const partsText = (parts: Part[]): string => parts.map(partText).join('\n
 
 export const textParts = (text: string | undefined): Part[] => (text ? [{ type: 'text', text }] : []);
 
+/** More than any excerpt shows. */
+const TAIL_CHARACTERS = 32_000;
+
+/** The two halves of a text that grows. To cut the end off the whole would copy all of it, each time that it is shown. */
+const halves = new WeakMap<Part, { head: string; tail: string }>();
+
+function extend(part: Part & { type: 'text' }, more: string): void {
+  if (!halves.has(part)) halves.set(part, { head: '', tail: part.text });
+  const both = halves.get(part)!;
+  both.tail += more;
+  if (both.tail.length > 2 * TAIL_CHARACTERS) {
+    both.head += both.tail.slice(0, -TAIL_CHARACTERS);
+    both.tail = both.tail.slice(-TAIL_CHARACTERS);
+  }
+  part.text = both.head + both.tail;
+}
+
 /** Adds chunks to a growing list. Text joins the text before it, with nothing between. */
 export function appendParts(parts: Part[], chunks: Part[]): void {
   for (const chunk of chunks) {
     const last = parts.at(-1);
-    if (last?.type === 'text' && chunk.type === 'text') last.text += chunk.text;
+    if (last?.type === 'text' && chunk.type === 'text') extend(last, chunk.text);
     else parts.push({ ...chunk });
   }
 }
@@ -53,7 +70,10 @@ export function excerpt(parts: Part[], characters: number, cutAt: Excerpt['cutAt
       if (size <= MAX_FILE_CHARACTERS) kept.push(part);
       else omitted += size;
     } else {
-      const text = cutAt === 'end' ? partText(part).slice(0, room) : partText(part).slice(-room);
+      const text =
+        cutAt === 'end'
+          ? partText(part).slice(0, room)
+          : (halves.get(part)?.tail ?? partText(part)).slice(-room);
       kept.push(size <= room ? { ...part } : { type: 'text', text });
       omitted += size - text.length;
       room -= size;

@@ -1,3 +1,4 @@
+import { mediaType } from '../capture/headers';
 import type { ChunkRecord, CloseRecord, ResponseRecord, Timed } from '../capture/records';
 import { concatBytes, decodeUtf8 } from '../framing/bytes';
 import type { Framer } from '../framing/frame';
@@ -52,6 +53,7 @@ export class ExchangeReader {
     const exchange = this.#exchange;
     const { rows, connection } = this.#context;
     exchange.response = response;
+    exchange.responseType = mediaType(response.headers);
     this.#framing = framingOf(exchange);
     this.#framer = createFramer(this.#framing, {
       frame: (frame) => {

@@ -1,4 +1,4 @@
-import { headerValue, mediaType } from '../capture/headers';
+import { headerValue } from '../capture/headers';
 import type {
   CloseRecord,
   Header,
@@ -17,6 +17,8 @@ import type { Moment, Operation } from './operation';
 export interface Exchange {
   request: Timed<RequestRecord>;
   response?: Timed<ResponseRecord>;
+  /** The response's media type. */
+  responseType?: string;
   close?: Timed<CloseRecord>;
   vantage: Vantage;
   operation: Operation | undefined;
@@ -68,8 +70,7 @@ export interface Message extends Moment {
   headers?: Header[];
 }
 
-export const isStream = ({ response }: Exchange): boolean =>
-  mediaType(response?.headers) === 'text/event-stream';
+export const isStream = ({ responseType }: Exchange): boolean => responseType === 'text/event-stream';
 
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
 

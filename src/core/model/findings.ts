@@ -43,7 +43,7 @@ export class Findings {
     this.#byRow.set(finding.row, [...this.onRow(finding.row), finding]);
   }
 
-  cannotSee({ id: rule }: Rule, connection: string, reason: string): void {
+  cannotSee({ id: rule }: Pick<Rule, 'id'>, connection: string, reason: string): void {
     this.#unobserved.set(`${connection} ${rule}`, { rule, connection, reason });
   }
 

@@ -1,6 +1,6 @@
 import type { Json } from '../../json/json';
+import { Recent } from '../../model/recent';
 import { spokenInterfaces, type SpokenInterface } from '../agent';
-import { remember } from './bounded';
 import type { SeenCard } from './check';
 import { endpointOf, type Inquiry } from './inquiry';
 
@@ -27,18 +27,18 @@ function decoded(segment: string): string {
 
 /** What the agents on one connection have shown of themselves. */
 export class Agents {
-  readonly #cards = new Map<string, { card: Json; interfaces: SpokenInterface[] }>();
-  readonly #answered = new Map<string, true>();
+  readonly #cards = new Recent<{ card: Json; interfaces: SpokenInterface[] }>(MAX_KEPT);
+  readonly #answered = new Recent<true>(MAX_KEPT);
 
   addCard({ card, version, place, isExtended }: SeenCard): void {
     const { url } = place.exchange.request;
     if (!URL.canParse(url)) return;
     const interfaces = spokenInterfaces({ card, cardUrl: new URL(url) }).slice(0, MAX_KEPT);
-    remember(this.#cards, `${version} ${isExtended} ${endpointOf(url)}`, { card, interfaces }, MAX_KEPT);
+    this.#cards.set(`${version} ${isExtended} ${endpointOf(url)}`, { card, interfaces });
   }
 
   addAnswer({ version, endpoint }: Inquiry): void {
-    remember(this.#answered, `${version} ${endpoint}`, true, MAX_KEPT);
+    this.#answered.set(`${version} ${endpoint}`, true);
   }
 
   /** The endpoint has given a result in the call's version. */

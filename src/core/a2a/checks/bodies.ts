@@ -4,10 +4,10 @@ import { isStream, isSuccess, type Exchange } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import { requestPlace } from '../../model/rule';
 import type { Side } from '../../capture/records';
+import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Asked } from './check';
 import { isStreamed } from './inquiry';
 import { defineRule, specLink } from './rule';
-import { hasGaps } from './sight';
 
 const UNREADABLE = defineRule({
   id: 'a2a-response-unreadable',

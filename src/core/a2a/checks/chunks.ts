@@ -1,9 +1,10 @@
 import type { Json } from '../../json/json';
 import { member } from '../member';
+import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
 import { isStreamed } from './inquiry';
 import { defineRule } from './rule';
-import { hasGaps, MISSING_EVENTS } from './sight';
+import { MISSING_EVENTS } from './sight';
 
 const APPEND_TO_NOTHING = defineRule({
   id: 'a2a-append-without-artifact',

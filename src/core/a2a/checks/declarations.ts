@@ -5,12 +5,13 @@ import type { Message } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import type { Verb } from '../dialects';
 import { member } from '../member';
+import { lacksHeaders } from '../../model/race';
 import type { Offer } from './agents';
 import type { A2aRuleSet, Asked } from './check';
 import { A2A_ERRORS, errorName } from './error-table';
 import { isSending, paramOf, sentMessage, serviceParam } from './inquiry';
 import { defineRule } from './rule';
-import { lacksHeaders, MISSING_HEADERS, unpadded } from './sight';
+import { MISSING_HEADERS, unpadded } from './sight';
 
 const TENANT = defineRule({
   id: 'a2a-tenant-mismatch',

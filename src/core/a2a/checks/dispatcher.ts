@@ -2,15 +2,15 @@ import type { Json } from '../../json/json';
 import type { Check, FramePlace } from '../../model/check';
 import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchange';
 import type { Place } from '../../model/rule';
+import { Recent } from '../../model/recent';
 import { readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
 import { member } from '../member';
-import { remember } from './bounded';
+import { hasGaps } from '../../model/race';
 import { cardVersion } from './card-version';
 import type { A2aCheck, A2aContext, Answer, Asked, Task } from './check';
 import { codeOf } from './error-table';
 import { inquiryBehind, inquiryIn, isSending, serviceParam, type Inquiry } from './inquiry';
 import { reporterFor } from './rule';
-import { hasGaps } from './sight';
 import { checkDialect } from './versions';
 
 const MAX_TASKS = 10_000;
@@ -30,7 +30,7 @@ export class Dispatcher implements Check {
   readonly #checks: A2aCheck[];
   readonly #asked = new WeakMap<Call, Asked>();
   readonly #latestOnSocket = new WeakMap<Exchange, Asked>();
-  readonly #tasks = new Map<string, Task>();
+  readonly #tasks = new Recent<Task>(MAX_TASKS);
 
   constructor(context: A2aContext, checks: A2aCheck[]) {
     this.#context = context;
@@ -156,6 +156,7 @@ export class Dispatcher implements Check {
     const key = taskKey(asked, id);
     // An agent that was started again may count its ids from the start.
     const isNew = isFirst && isSending(asked) && asked.taskId !== id;
-    return (!isNew && this.#tasks.get(key)) || remember(this.#tasks, key, { id }, MAX_TASKS);
+    if (isNew || !this.#tasks.has(key)) this.#tasks.set(key, { id });
+    return this.#tasks.get(key);
   }
 }

@@ -1,13 +1,13 @@
 /** A task that has ended stays as it is. */
 import { isStream, type Message } from '../../model/exchange';
 import { isFinal, isUnfinished, type State } from '../../model/states';
+import { Recent } from '../../model/recent';
 import { member } from '../member';
-import { remember } from './bounded';
+import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
 import { A2A_ERRORS, errorName, INVALID_PARAMS, INVALID_REQUEST } from './error-table';
 import { isSending, sentMessage } from './inquiry';
 import { defineRule, specLink, type A2aRule } from './rule';
-import { hasGaps } from './sight';
 
 const SECOND_FINAL_STATE = defineRule({
   id: 'a2a-second-final-state',
@@ -77,7 +77,7 @@ export const ENDINGS: A2aRuleSet = {
   create() {
     const endings = new WeakMap<Task, Ending>();
     /** The call that first carried each message. An agent may answer a repeat as it did then. */
-    const firstSent = new Map<string | undefined, Asked>();
+    const firstSent = new Recent<Asked, string | undefined>(MAX_MESSAGES);
     const messageIdOf = (asked: Asked): string | undefined => member(sentMessage(asked), 'messageId').string;
 
     /** `code` is absent for a call that succeeded. */
@@ -130,7 +130,7 @@ export const ENDINGS: A2aRuleSet = {
       asked(asked) {
         // After a redirect, it is the second request that arrives.
         const isRepeat = firstSent.has(messageIdOf(asked)) && asked.opener.request.follows === undefined;
-        if (isSending(asked) && !isRepeat) remember(firstSent, messageIdOf(asked), asked, MAX_MESSAGES);
+        if (isSending(asked) && !isRepeat) firstSent.set(messageIdOf(asked), asked);
       },
       answered(answer) {
         const { asked, message, task, state, isFirst } = answer;

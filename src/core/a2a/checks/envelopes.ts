@@ -3,10 +3,10 @@ import type { Json } from '../../json/json';
 import { asObject } from '../../json/values';
 import { isHttpError, type Message } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
+import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Asked } from './check';
 import { A2A_ERRORS, INVALID_REQUEST } from './error-table';
 import { defineRule, reporterFor } from './rule';
-import { hasGaps } from './sight';
 
 const ENVELOPE_SHAPE = defineRule({
   id: 'a2a-envelope-shape',

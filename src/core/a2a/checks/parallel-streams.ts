@@ -4,10 +4,11 @@ import { counted } from '../../model/phrases';
 import { isFinal } from '../../model/states';
 import type { AgentEvent } from '../events';
 import { member } from '../member';
+import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Asked, Task } from './check';
 import { isStreamed } from './inquiry';
 import { defineRule } from './rule';
-import { hasGaps, MISSING_EVENTS } from './sight';
+import { MISSING_EVENTS } from './sight';
 
 const DIVERGED = defineRule({
   id: 'a2a-streams-differ',

@@ -1,7 +1,7 @@
 /** Holds cards, params and results to their shapes. */
 import type { Json } from '../../json/json';
+import { Recent } from '../../model/recent';
 import { member } from '../member';
-import { remember } from './bounded';
 import type { A2aRuleSet, Asked } from './check';
 import { isSending, sentMessage } from './inquiry';
 import { cardFaults, follow, paramsFaults, reportFaults, resultFaults } from './shapes/index';
@@ -19,7 +19,7 @@ const hasParamsToCheck = (asked: Asked): boolean =>
 export const PAYLOADS: A2aRuleSet = {
   rules: Object.values(rules),
   create() {
-    const malformedMessages = new Map<string, true>();
+    const malformedMessages = new Recent<true>(MAX_REMEMBERED);
 
     /** A client's bad message comes back in the task's history, and is still the one fault. */
     function isEcho({ path }: Fault, result: Json): boolean {
@@ -36,7 +36,7 @@ export const PAYLOADS: A2aRuleSet = {
         const faults = hasParamsToCheck(asked) ? paramsFaults(params, asked) : [];
         asked.isMalformed = faults.length > 0;
         if (faults.some(({ path }) => path[0] === 'message'))
-          remember(malformedMessages, idOf(sentMessage(asked)), true, MAX_REMEMBERED);
+          malformedMessages.set(idOf(sentMessage(asked)), true);
         if (exchange.request.follows === undefined) reportFaults(faults, params, message, asked);
       },
       answered({ asked, result, message }) {

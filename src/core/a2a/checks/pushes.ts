@@ -3,9 +3,9 @@ import { holdsStandIn, isStandIn } from '../../capture/masking/stand-ins';
 import type { Json } from '../../json/json';
 import type { Message } from '../../model/exchange';
 import type { Place } from '../../model/rule';
+import { Recent } from '../../model/recent';
 import { readEvent, taskIdOf } from '../events';
 import { member } from '../member';
-import { remember } from './bounded';
 import type { A2aRuleSet, Asked } from './check';
 import { endpointOf, isSending } from './inquiry';
 import { defineRule } from './rule';
@@ -133,11 +133,11 @@ function checkBody(place: Place, body: Json | undefined, asked: Asked): void {
 export const PUSHES: A2aRuleSet = {
   rules: [PUSH_BODY, AUTHORIZATION_MISSING, AUTHORIZATION_WRONG, TOKEN_MISSING],
   create() {
-    const given = new Map<Asked, Config>();
+    const given = new Recent<Config, Asked>(MAX_CONFIGS);
     return {
       asked(asked) {
         const config = configIn(asked);
-        if (config) remember(given, asked, config, MAX_CONFIGS);
+        if (config) given.set(asked, config);
       },
       refused({ asked, isFirst }) {
         if (isFirst) given.delete(asked);

@@ -3,11 +3,11 @@ import type { Exchange } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import type { Place } from '../../model/rule';
 import { isLocalNetwork, isUnspecified } from '../../net/address';
+import { Recent } from '../../model/recent';
 import { member } from '../member';
-import { remember } from './bounded';
+import { hasGaps } from '../../model/race';
 import type { A2aContext, A2aRuleSet, Asked } from './check';
 import { defineRule, type Reporter } from './rule';
-import { hasGaps } from './sight';
 
 const NOT_ENCRYPTED = defineRule({
   id: 'a2a-endpoint-not-encrypted',
@@ -70,13 +70,13 @@ function whyCredentialsMayHide(asked: Asked, { agents }: A2aContext): string | u
 export const SECURITY: A2aRuleSet = {
   rules: [NOT_ENCRYPTED, EXTENDED_CARD_OPEN],
   create(context) {
-    const reportedHosts = new Map<string, true>();
+    const reportedHosts = new Recent<true>(MAX_HOSTS);
     const signedIn = new WeakSet<Exchange>();
 
     function checkAddress(address: string, reporter: Reporter, place: Place, at?: Json): void {
       const host = exposedHost(address);
       if (host === undefined || reportedHosts.has(host)) return;
-      remember(reportedHosts, host, true, MAX_HOSTS);
+      reportedHosts.set(host, true);
       reporter.report(NOT_ENCRYPTED, `The endpoint at ${oneLine(host, 80)} does not use TLS.`, place, { at });
     }
 

@@ -252,7 +252,8 @@ describe('hostile input', () => {
     const engine = await readAfter((wire) =>
       rest(wire, '/tasks/t1').json(JSON.stringify(task).replace('"DEEP"', `{"a":${deep}}`)),
     );
-    expect(engine.findings().reduce((sum, { count }) => sum + count, 0)).toBe(20);
+    expect(engine.findings().map(({ rule }) => rule)).toContain('nested-too-deeply');
+    expect(engine.findings().reduce((sum, { count }) => sum + count, 0)).toBe(21);
     expect(Math.max(...engine.findings().map(({ message }) => message.length))).toBeLessThan(200);
   });
 });

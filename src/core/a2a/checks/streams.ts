@@ -6,10 +6,11 @@ import { isActive, isFinal, isWaiting, type State } from '../../model/states';
 import { CANCEL_STREAM, STREAM_END } from '../dialects';
 import type { AgentEvent } from '../events';
 import { member } from '../member';
+import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
 import { isStreamed } from './inquiry';
 import { specLink } from './rule';
-import { hasGaps, MISSING_EVENTS } from './sight';
+import { MISSING_EVENTS } from './sight';
 import * as rules from './stream-rules';
 
 /** Far longer than any network keeps a close behind the last event. */

@@ -3,10 +3,11 @@ import type { Exchange, Message } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import { requestPlace } from '../../model/rule';
 import type { AgentEvent } from '../events';
+import { lacksHeaders } from '../../model/race';
 import type { A2aRuleSet, Asked } from './check';
 import { isStreamed, serviceParam } from './inquiry';
 import { defineRule, specLink } from './rule';
-import { lacksHeaders, MISSING_HEADERS } from './sight';
+import { MISSING_HEADERS } from './sight';
 
 const HEADER = 'A2A-Version';
 

@@ -58,7 +58,7 @@ const USER_INFO = /:\/\/(?:[^\s/?#@:"]{0,256}:|(?=[^\s/?#@:"]{16}))([^\s/?#@"]{1
 const KNOWN_SHAPE =
   /\b((?:gh[pousr]_|github_pat_|glpat-|sk-|xox[a-z]-)(?=[\w-]{0,60}\d)[\w-]{20,}|eyJ[\w-]{8,999}\.eyJ[\w-]+\.[\w-]+)/dg;
 const JSON_TOKEN = new RegExp(
-  String.raw`"(${STRING_BODY})"(\s*:)?|-?\d[\d.eE+-]*|[{}[\]]|true|false|null`,
+  String.raw`"(${STRING_BODY})"?(\s*:)?|-?\d[\d.eE+-]*|[{}[\]]|true|false|null`,
   'g',
 );
 
@@ -116,7 +116,15 @@ function* afterKeys(
     const isNumber = match.groups!.number !== undefined;
     if (!isNumber || /pass|secret/i.test(name))
       yield { ...found(match.indices![group]![0], match[group]!, name), isNumber };
+    if (group === 1 && text.slice(end, match.indices![1]![0]).includes('['))
+      yield* furtherItems(text, walked, name);
   }
+}
+
+function* furtherItems(text: string, start: number, name: string): Generator<Found> {
+  const items = new RegExp(String.raw`\s*,\s*"(${STRING_BODY})"`, 'dgy');
+  items.lastIndex = start;
+  for (const match of text.matchAll(items)) yield found(match.indices![1]![0], match[1]!, name);
 }
 
 function* valuesUnder(text: string, keys: string[]): Generator<Found> {

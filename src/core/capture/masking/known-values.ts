@@ -34,6 +34,21 @@ function spellingsOf(value: string): string[] {
   return [...new Set([value, asCharacters(bytes), json, json.replaceAll('/', '\\/'), inUrl])];
 }
 
+/** A message of our own may quote the start of a secret, and cut it short. */
+function clippedIn(text: string, value: string): Set<string> {
+  const opening = value.slice(0, MIN_LENGTH.guessed);
+  const pieces = new Set<string>();
+  for (
+    let start = text.indexOf(opening), length = 0;
+    start !== -1;
+    start = text.indexOf(opening, start + length)
+  ) {
+    for (length = opening.length; length < value.length && text[start + length] === value[length];) length++;
+    if (text[start + length] === '…') pieces.add(value.slice(0, length));
+  }
+  return pieces;
+}
+
 /** Secrets that have been seen under a telling name, and are looked for everywhere else. */
 export class KnownValues {
   readonly #lasting = new Map<string, Known>();
@@ -54,8 +69,9 @@ export class KnownValues {
 
   /** Each with the value that it spells. */
   *findIn(text: string): Generator<Found & { spelled: string }> {
+    const hasClipped = text.includes('…');
     for (const { value: spelled, name, spellings } of this.all) {
-      for (const value of spellings) {
+      for (const value of [...spellings, ...(hasClipped ? clippedIn(text, spelled) : [])]) {
         for (
           let start = text.indexOf(value);
           start !== -1;

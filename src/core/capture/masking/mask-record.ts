@@ -7,33 +7,38 @@ import type { Secrets } from './secrets';
 const STRUCTURAL =
   /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|topic|basis|exchanges|rule|level|side|spec|trustedOrigins)$/;
 const ADDRESSES = /^(address|url|redirectedTo)$/;
+const ORDINARY_HEADER = /^(accept|content-|user-agent|origin|host|trace|mcp-protocol|a2a-|x-a2a-)/i;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const looksRandom = (text: string, minLength: number): boolean =>
-  text.length >= minLength && /^[\w+/=.~-]+$/.test(text) && /\d.*\d/.test(text) && /[a-z]/i.test(text);
+  text.length >= minLength && /^[\w+/=.~-]+$/.test(text) && /\d/.test(text) && /[a-z]/i.test(text);
 
 /** The user may keep a credential under any name. */
 export const isUsersSecret = ([name, value]: Header): boolean =>
-  isSecretName(name) || (looksRandom(value, 16) && !/^trace(parent|state)$/i.test(name));
+  isSecretName(name) || (looksRandom(value, 16) && !ORDINARY_HEADER.test(name));
 
 export function maskRecord(record: CaptureRecord, secrets: Secrets): CaptureRecord {
   if (record.type === 'connection' || record.type === 'route')
     learnFromUser(record.address ?? '', record.headers ?? [], secrets);
+  // An audit is given a second credential under any name, and further addresses.
+  if (record.type === 'connection' && record.audits !== undefined)
+    for (const header of record.headers ?? [])
+      if (!ORDINARY_HEADER.test(header[0])) learnHeader(header, secrets);
+  if (record.type === 'request' && record.probe !== undefined) learnFromUser(record.url, [], secrets);
   if (record.type === 'chunk' && !record.headers) return record;
   return maskMembers(record, secrets) as CaptureRecord;
 }
 
+function learnHeader(header: Header, secrets: Secrets): void {
+  const [name] = header;
+  replaceSecretsIn(header, (secret) => {
+    secrets.known.learn(secret, name, /cookie/i.test(name) && secret.length < 12 ? 'guessed' : 'given');
+    return secret;
+  });
+}
+
 export function learnFromUser(address: string, headers: Header[], secrets: Secrets): void {
-  for (const header of headers.filter(isUsersSecret)) {
-    replaceSecretsIn(header, (secret) => {
-      secrets.known.learn(
-        secret,
-        header[0],
-        /cookie/i.test(header[0]) && secret.length < 12 ? 'guessed' : 'given',
-      );
-      return secret;
-    });
-  }
+  for (const header of headers.filter(isUsersSecret)) learnHeader(header, secrets);
   for (const { value, name } of findSecrets(address, secrets.keys)) secrets.known.learn(value, name, 'given');
   for (const key of keysInPath(address)) secrets.known.learn(key, 'path', 'given');
 }
@@ -86,6 +91,7 @@ function replaceSecretsIn([name, value]: Header, hide: (secret: string) => strin
       /^set/i.test(name) ? /^([^=;\n]*=)([^;\n]+)/gm : /((?:^|;)[^=;]*=)([^;]+)/g,
       (_, key: string, secret: string) => key + hide(secret),
     );
-  const scheme = /^(Bearer|Basic|DPoP|Token) +/i.exec(value)?.[0] ?? '';
+  const scheme =
+    (/authorization/i.test(name) ? /^[a-z-]{1,16} +(?=\S)/i : /^(Bearer|Basic) +/i).exec(value)?.[0] ?? '';
   return scheme + hide(value.slice(scheme.length));
 }

@@ -47,6 +47,7 @@ describe('in a text', () => {
       '{"url":"u","token":"abc","authentication":{"credentials":"def"}}',
       '{"url":"u","token":"MASKED-1","authentication":{"credentials":"MASKED-2"}}',
     ],
+    ['{"apiKey":["abc","def"],"b":"c"}', '{"apiKey":["MASKED-1","MASKED-2"],"b":"c"}'],
   ])('masks %s', (text, masked) => expect(new Secrets().text(text)).toBe(masked));
 
   it.each([
@@ -64,13 +65,14 @@ describe('in a text', () => {
   it('knows a credential again in any spelling', () => {
     const secrets = new Secrets();
     maskHeader(['Authorization', `Bearer ${TOKEN}`], secrets);
-    const spellings = [TOKEN, encodeURIComponent(TOKEN), TOKEN.replace('/', '\\/')];
-    expect(secrets.text(spellings.join(' '))).toBe('MASKED-1 MASKED-1 MASKED-1');
+    const spellings = [TOKEN, encodeURIComponent(TOKEN), TOKEN.replace('/', '\\/'), `${TOKEN.slice(0, 15)}…`];
+    expect(secrets.text(spellings.join(' '))).toBe('MASKED-1 MASKED-1 MASKED-1 MASKED-1…');
   });
 });
 
 it.each([
   ['Authorization', 'Basic bWU6YWJj', 'Basic MASKED-1'],
+  ['Authorization', 'ApiKey abc', 'ApiKey MASKED-1'],
   ['Cookie', 'a=1; b=2', 'a=MASKED-1; b=MASKED-2'],
   ['Set-Cookie', 'sid=abc; Path=/; HttpOnly', 'sid=MASKED-1; Path=/; HttpOnly'],
   ['Mcp-Session-Id', 's1', 'MASKED-1'],

@@ -4,6 +4,7 @@ import type { Answer, Probe, Prober } from '../../audit/prober';
 import { headerValue } from '../../capture/headers';
 import type { Header, Pins } from '../../capture/records';
 import { httpUrl } from '../../net/address';
+import { randomId } from '../../net/random-id';
 import { MODERN_REVISION } from '../revisions';
 import { Wording } from './wording';
 
@@ -22,6 +23,7 @@ interface Way extends Pick<Auditee, 'enter' | 'askCold'> {
   askWarm: Auditee['askCold'];
 }
 
+const MAX_ENDINGS = 5;
 const INITIALIZED = 'notifications/initialized';
 
 const askingAfter =
@@ -51,7 +53,15 @@ export function overStreamable({ version, question }: Facts): Way {
       held: {
         id,
         reuse: (again) => post(prober, again, question, id),
-        release: () => prober.ask({ ...probe, purpose: 'end our session' }, ending),
+        imitate: (again) => post(prober, again, question, randomId()),
+        async release() {
+          // Behind a balancer, only one replica knows it.
+          for (let tries = 0; tries < MAX_ENDINGS; tries++) {
+            const { exchange } = await prober.ask({ ...probe, purpose: 'end our session' }, ending);
+            if (![400, 404].includes(exchange.response?.status ?? 0)) return;
+          }
+          prober.line.note('session left open', 'The server refused to end one of the audit’s sessions.');
+        },
       },
     };
   }

@@ -2,7 +2,7 @@ import { isStream, type Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { isAnonymous } from '../conversations';
 import type { ConductRules } from './context';
-import { Recent, stateBy } from './memory';
+import { Generations, stateBy } from './memory';
 import { legacyLink } from './passages';
 import { ANONYMOUS, isLegacy, isResumed } from './traffic';
 
@@ -22,9 +22,9 @@ const EVENT_ID_REUSED: Rule = {
 export const EVENT_IDS: ConductRules = {
   rules: [EVENT_ID_REUSED],
   create({ report, cannotSee, conversations, evidence }) {
-    const idsOf = stateBy(() => new Recent<string, Exchange>());
+    const idsOf = stateBy(() => new Generations<string, Exchange>());
     /** Each open stream's share in its conversation's ids. One that resumes another repeats them by right. */
-    const streams = new WeakMap<Exchange, Recent<string, Exchange>>();
+    const streams = new WeakMap<Exchange, Generations<string, Exchange>>();
     return {
       response(exchange) {
         if (isStream(exchange) && !isResumed(exchange))

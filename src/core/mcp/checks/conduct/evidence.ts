@@ -10,7 +10,7 @@ import {
   UNSUPPORTED_VERSION,
 } from '../../revisions';
 import { carrierOf, sessionIn, type Conversations } from '../conversations';
-import { Recent, stateBy } from './memory';
+import { Generations, stateBy } from './memory';
 import {
   errorCodeOf,
   isPlainPost,
@@ -34,7 +34,7 @@ const isModernResult = (result: Json): boolean =>
 export class Evidence implements Check {
   readonly #conversations: Conversations;
   readonly #stateOf = stateBy(() => ({ isModern: false, wasDiscovered: false }));
-  readonly #endpoints = new Recent<string, true>();
+  readonly #endpoints = new Generations<string, true>();
 
   constructor(conversations: Conversations) {
     this.#conversations = conversations;

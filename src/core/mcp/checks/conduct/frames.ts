@@ -4,8 +4,9 @@ import type { FramePlace } from '../../../model/check';
 import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { specLink } from '../spec-links';
+import { hasGaps } from '../../../model/race';
 import type { ConductContext, ConductRules } from './context';
-import { hasGaps, isResponse, wasSeenToEnd } from './traffic';
+import { isResponse, wasSeenToEnd } from './traffic';
 
 const NOT_A_MESSAGE: Rule = {
   id: 'mcp-frame-not-message',

@@ -1,10 +1,11 @@
 import { isStream, isSuccess, type Exchange } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { isInSession, type Conversation } from '../conversations';
+import { lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { legacyLink } from './passages';
 import { acceptedTypes } from './posts';
-import { isGatewayStatus, isLegacy, isResponse, isResumed, lacksHeaders, statusOf } from './traffic';
+import { isGatewayStatus, isLegacy, isResponse, isResumed, statusOf } from './traffic';
 import { lacksVersionHeader } from './version-header';
 
 const BASE = {

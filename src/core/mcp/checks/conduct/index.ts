@@ -41,7 +41,7 @@ export const CONDUCT: RuleSet<McpCheckContext>[] = [
       const evidence = new Evidence(context.conversations);
       const gate = new Gate(evidence, context.report);
       const checks = SETS.map((set) => set.create({ ...context, evidence, report: gate.report }));
-      return combined([evidence, gate, ...checks]);
+      return combined([evidence, gate, ...checks], context);
     },
   },
 ];

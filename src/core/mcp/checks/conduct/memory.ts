@@ -6,8 +6,8 @@ export function stateBy<Owner extends object, State>(create: () => State): (owne
 
 const GENERATION = 4096;
 
-/** A map that forgets its older entries, so that a flood cannot fill it. */
-export class Recent<Key, Value> {
+/** A map that forgets its older half at once, which unlike one entry at a time is cheap enough for a flood. */
+export class Generations<Key, Value> {
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();
 

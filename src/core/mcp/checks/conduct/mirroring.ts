@@ -6,16 +6,10 @@ import { quoted } from '../../../model/phrases';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
 import { MODERN_REVISION } from '../../revisions';
+import { hasGaps, lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
-import {
-  hasGaps,
-  isPlainPost,
-  lacksHeaders,
-  NO_HEADERS,
-  requestHeader,
-  VERSION_HEADER_NAME,
-} from './traffic';
+import { isPlainPost, NO_HEADERS, requestHeader, VERSION_HEADER_NAME } from './traffic';
 import { versionsDiffer } from './version-header';
 
 const BASE = { number: 27, level: 'error', scope: MODERN_REVISION, readsSecrets: true } as const;

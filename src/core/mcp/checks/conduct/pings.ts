@@ -3,9 +3,10 @@ import { isHttpError, type Call, type Message } from '../../../model/exchange';
 import { duration } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
 import { isAnonymous } from '../conversations';
+import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
 import { legacyLink } from './passages';
-import { ANONYMOUS, GAPS, hasGaps, isLegacy, isResponse, wasSeenToEnd } from './traffic';
+import { ANONYMOUS, GAPS, isLegacy, isResponse, wasSeenToEnd } from './traffic';
 
 /** The specification names no time, so to miss this one is only a warning. */
 const PROMPT_MS = 10_000;

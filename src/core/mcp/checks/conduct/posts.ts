@@ -4,18 +4,10 @@ import { isSuccess, type Call, type Exchange } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
+import { hasGaps, lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
-import {
-  hasGaps,
-  isPlainPost,
-  isResponse,
-  isTrueNotification,
-  lacksHeaders,
-  NO_HEADERS,
-  requestHeader,
-  statusOf,
-} from './traffic';
+import { isPlainPost, isResponse, isTrueNotification, NO_HEADERS, requestHeader, statusOf } from './traffic';
 
 const TYPES = ['application/json', 'text/event-stream'];
 const BASE = { level: 'error', scope: '2025-03-26 and later', spec: httpLink('sending-messages') } as const;

@@ -12,7 +12,7 @@ import {
   written,
 } from '../../../../../e2e/support/mcp-conduct';
 import { expect, it } from 'vitest';
-import { Recent } from './memory';
+import { Generations } from './memory';
 
 const ROOT = 'https://modelcontextprotocol.io/specification/';
 const findingsOf = async (write) => conductFindings(await written(write));
@@ -81,7 +81,7 @@ it('keeps its sentences short on hostile input', async () => {
 });
 
 it('remembers only recent ids', () => {
-  const recent = new Recent();
+  const recent = new Generations();
   for (let id = 0; id < 20_000; id++) recent.set(id, true);
   expect([0, 16_000, 19_999].map((id) => recent.get(id))).toEqual([undefined, true, true]);
 });

@@ -3,10 +3,11 @@ import { isOnChannel, isOpen, isSuccess, type Call, type Message } from '../../.
 import type { Rule } from '../../../model/rule';
 import { carrierOf, isAnonymous, isInSession } from '../conversations';
 import { specLink } from '../spec-links';
+import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
-import { Recent, stateBy } from './memory';
+import { Generations, stateBy } from './memory';
 import { legacyLink } from './passages';
-import { ANONYMOUS, found, hasGaps, idKey, isLegacy, isResumed, named } from './traffic';
+import { ANONYMOUS, found, idKey, isLegacy, isResumed, named } from './traffic';
 
 const REUSED: Rule = {
   id: 'mcp-request-id-reused',
@@ -40,9 +41,9 @@ const isCopy = (call: Call, earlier: Call): boolean =>
   call.method === earlier.method &&
   call.params.text === earlier.params.text;
 
-const noIds = (): Record<Side, Recent<string | number, Call>> => ({
-  client: new Recent(),
-  server: new Recent(),
+const noIds = (): Record<Side, Generations<string | number, Call>> => ({
+  client: new Generations(),
+  server: new Generations(),
 });
 
 export const REQUEST_IDS: ConductRules = {

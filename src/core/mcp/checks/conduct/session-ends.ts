@@ -3,7 +3,7 @@ import { requestPlace, type Rule } from '../../../model/rule';
 import { saysSessionIsGone } from '../../session-gone';
 import { sessionIn } from '../conversations';
 import type { ConductRules } from './context';
-import { Recent } from './memory';
+import { Generations } from './memory';
 import { legacyLink } from './passages';
 import { isStatelessCall, SESSION_HEADER, statusOf } from './traffic';
 
@@ -37,7 +37,7 @@ export const SESSION_ENDS: ConductRules = {
   rules: [GONE_STATUS, NOT_RENEWED],
   create({ report, evidence }) {
     /** By session id: the DELETE that was granted, or the first POST that got 404. */
-    const ends = new Recent<string, Exchange | undefined>();
+    const ends = new Generations<string, Exchange | undefined>();
 
     function checkServer(exchange: Exchange, end: Exchange | undefined): void {
       const { call, rawOperation, lastRow: row } = exchange;

@@ -2,13 +2,13 @@ import type { Exchange, Message } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { isInSession, sessionIn } from '../conversations';
+import { lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
-import { Recent } from './memory';
+import { Generations } from './memory';
 import { legacyLink } from './passages';
 import {
   isPlainPost,
   isStatelessCall,
-  lacksHeaders,
   NO_HEADERS,
   placeOf,
   requestHeader,
@@ -55,7 +55,7 @@ export const SESSION_IDS: ConductRules = {
   rules: [CHARACTERS, MISSING],
   create({ report, cannotSee, evidence }) {
     /** By endpoint: whether every handshake there was given a session. If so, each client has one. */
-    const alwaysIssues = new Recent<string, boolean>();
+    const alwaysIssues = new Generations<string, boolean>();
 
     function checkIssue({ exchange }: Message): void {
       const id = sessionIn(exchange.response?.headers);

@@ -1,9 +1,10 @@
 import { isStream, type Exchange } from '../../../model/exchange';
 import { duration } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
+import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
-import { GAPS, hasGaps, isPlainPost, isResponse, wasSeenToEnd } from './traffic';
+import { GAPS, isPlainPost, isResponse, wasSeenToEnd } from './traffic';
 
 const GRACE_MS = 5000;
 

@@ -3,8 +3,9 @@ import type { Rule } from '../../../model/rule';
 import { originOf } from '../../../net/address';
 import { isInSession } from '../conversations';
 import { specLink } from '../spec-links';
+import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
-import { hasGaps, requestHeader } from './traffic';
+import { requestHeader } from './traffic';
 
 const FIRST_WITH_AUTHORIZATION = '2025-03-26';
 

@@ -68,12 +68,6 @@ export const placeOf = ({ request }: Exchange): string => request.url.split('?',
 export const wasSeenToEnd = ({ close }: Exchange): boolean =>
   close !== undefined && close.by !== 'network' && close.reason !== RECORDING_STOPPED;
 
-export const hasGaps = ({ vantage }: Exchange): boolean => vantage.blindSpots.includes('gaps');
-
-/** Some tools write a HAR without them. */
-export const lacksHeaders = (exchange: Exchange): boolean =>
-  exchange.request.headers.length === 0 && hasGaps(exchange);
-
 export const GAPS = 'The source may have missed messages, or does not have their times.';
 export const NO_HEADERS = 'The source does not hold the headers.';
 export const ANONYMOUS = 'With no session, one client’s requests cannot be told from another’s.';

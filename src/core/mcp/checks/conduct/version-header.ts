@@ -4,6 +4,7 @@ import { oneLine } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { isAnonymous, isInSession } from '../conversations';
+import { lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { httpLink, legacyLink } from './passages';
 import {
@@ -11,7 +12,6 @@ import {
   isLegacy,
   isPlainPost,
   isStatelessCall,
-  lacksHeaders,
   metaOf,
   NO_HEADERS,
   requestHeader,

@@ -6,7 +6,7 @@ import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../spec-links';
 import { askerOf } from './askers';
 import type { PayloadRules } from './payload';
-import { Recent } from './recent';
+import { Recent } from '../../../model/recent';
 import { integer } from './shapes/pieces';
 
 const HINTS: Rule = {

@@ -3,7 +3,7 @@ import type { Json } from '../../../json/json';
 import { asObject, type JsonObject } from '../../../json/values';
 import { askerOf, sessionOf } from './askers';
 import type { Answer, Payload } from './payload';
-import { Recent } from './recent';
+import { Recent } from '../../../model/recent';
 
 const MAX_ASKERS = 100;
 const MAX_TOOLS = 10_000;

@@ -8,7 +8,7 @@ import type { McpCheckContext } from '../conversations';
 import { sessionOf } from './askers';
 import { PARAMS_SHAPE, RESULT_SHAPE } from './message-shapes';
 import type { Answer, Payload } from './payload';
-import { Recent } from './recent';
+import { Recent } from '../../../model/recent';
 import { NOVEMBER_2025 } from './shapes/era';
 
 const MAX_OPEN = 1000;
