@@ -65,7 +65,7 @@ test('compares replicas, and leaves out a muted rule', async ({ cli, serve }) =>
     'audit-foreign-origin',
   ]).outcome();
   expect(stdout).toMatch(
-    /Verdict: round-robin is safe[^]*All 2 addresses offer the same[^]*This endpoint:[^]*Nothing that was seen/,
+    /Verdict: round-robin is safe[^]*The 2 addresses offer the same[^]*This endpoint:[^]*Nothing that was seen/,
   );
   expect(status).toBe(0);
 });

@@ -1,6 +1,6 @@
 import type { Conclusion, Header } from '../capture/records';
 import { factsOf } from '../model/judge';
-import { asHttp, asSocket, checkHeaders, parseAddress } from '../net/address';
+import { asHttp, asSocket, checkHeaders, isLoopback, parseAddress } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { Line } from '../net/line';
 import { UsageError } from '../net/usage-error';
@@ -33,6 +33,10 @@ function replicaUrl(typed: string, endpoint: URL): string {
     : beside(endpoint, given).href;
 }
 
+/** A server would pass for a replica that shares its sessions. */
+const isSamePlace = (a: URL, b: URL): boolean =>
+  a.pathname === b.pathname && (a.host === b.host || (isLoopback(a) && isLoopback(b) && a.port === b.port));
+
 /** One audit of a live connection's server. Making it sends nothing. */
 export class Auditor {
   readonly #line: Line;
@@ -52,7 +56,7 @@ export class Auditor {
       callers: line.trusts(auditee.url)
         ? callersFor(auditee.url, line.userHeaders, secondHeaders)
         : callersFor(auditee.url, [], []),
-      replicas: [...new Set(urls)].filter((url) => url !== auditee.url),
+      replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(auditee.url))),
       isInBrowser: !this.#takesRelay && line.pageOrigin !== undefined,
     };
   }

@@ -33,7 +33,9 @@ export const SIGN_IN: Step = {
       : own;
     const evidence = evidenceOf(anonymous);
     const got = `A client with no credential got ${answerText(anonymous)}.`;
-    if (anonymous.outcome === 'unclear') return notObservable(got, evidence);
+    // With nothing that looks like a credential, the header that was left out may be needed for something else.
+    const isDoubtful = anonymous.outcome === 'refused' && !callers.impostor;
+    if (anonymous.outcome === 'unclear' || isDoubtful) return notObservable(got, evidence);
     if (isRefusal(anonymous)) return measured('required', got, evidence);
 
     const sign = await signOfSignIn(audit);

@@ -99,6 +99,11 @@ export const CORS: Step = {
       return measured('closed to pages', reason, evidenceOf(preflight));
     }
     const answers = await asPage(audit, origin);
+    if (answers[0]!.outcome !== 'accepted')
+      return notObservable(
+        `A request with the page’s Origin got ${answerText(answers[0]!)}.`,
+        evidenceOf(preflight, answers[0]),
+      );
     const faults = [
       { answer: preflight, text: whyPreflightRefuses(response, 'POST', headers, origin) },
       ...answers.map((answer) => ({
@@ -119,7 +124,7 @@ async function asPage(audit: Audit, origin: string): Promise<Answer[]> {
   const answers = [await audit.enter({ ...user, origin, purpose: 'as a page' })];
   if (nobody)
     answers.push(await audit.enter({ ...nobody, origin, purpose: 'as a page, with no credential' }));
-  return answers.filter(({ outcome }) => outcome !== 'unclear');
+  return answers.filter(({ outcome }, index) => index === 0 || outcome !== 'unclear');
 }
 
 const unreadable = (answer: Answer): string =>

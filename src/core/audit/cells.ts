@@ -23,13 +23,7 @@ const usual = (aspect: Aspect, { transport }: Identity): string =>
   COMPARISON[aspect][COLUMNS[transport] ?? 2]!;
 
 /** Without an audit, it goes by the transport and by whether a session was seen. */
-export function routingOf({
-  identity: { protocol, transport, version },
-  traffic,
-  concluded,
-}: Evidence): Verdict {
-  const audited = concluded('routing');
-  if (audited) return audited;
+function routingByTraffic({ identity: { protocol, transport, version }, traffic }: Evidence): Verdict {
   const { carrier, withSession, answered } = traffic;
   if (transport === 'stdio')
     return inferred('no routing', 'Each client starts a process of its own.', seenIn(carrier));
@@ -50,6 +44,19 @@ export function routingOf({
   return answered
     ? inferred(SAFE, 'Requests were answered with no session id.', seenIn(answered))
     : UNAUDITED;
+}
+
+export function routingOf(evidence: Evidence): Verdict {
+  const routing = evidence.concluded('routing') ?? routingByTraffic(evidence);
+  const { asking, withSession, carrier } = evidence.traffic;
+  // No probe can bring that about, since it takes a tool call.
+  return routing.answer === SAFE && asking && !withSession && !carrier
+    ? inferred(
+        STICKY,
+        'It has no session, but made a request of its own, whose answer must reach the replica that waits for it.',
+        seenIn(asking),
+      )
+    : routing;
 }
 
 function direction({ identity, traffic: { carrier, listening, stream, answered } }: Evidence): Verdict {

@@ -98,7 +98,14 @@ export class Prober {
     };
   }
 
+  /** Tries twice, since a server may drop a kept connection after refusing the probe before. */
   async ask(probe: Probe, request: Prepared): Promise<Answer> {
+    const answer = await this.#askOnce(probe, request);
+    const { response, close } = answer.exchange;
+    return !response && close?.by === 'network' ? this.#askOnce(probe, request) : answer;
+  }
+
+  async #askOnce(probe: Probe, request: Prepared): Promise<Answer> {
     const transfer = this.send(probe, request);
     const answer = await this.answerTo(transfer);
     // A stream should end by itself after its answer, and a row that says "closed by us" would hide whether it does.

@@ -69,7 +69,7 @@ export function serverReport(
   const evidence = { identity, traffic, concluded };
   // A part of a capture may lack some.
   const rowsOf = (exchanges: number[]): number[] =>
-    exchanges.flatMap((exchange) => model.exchanges.get(exchange)?.firstRow ?? []);
+    [...new Set(exchanges)].flatMap((exchange) => model.exchanges.get(exchange)?.firstRow ?? []);
   const statement = ({ answer, reason, basis, exchanges }: Verdict): Statement => ({
     answer,
     reason,

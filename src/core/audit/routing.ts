@@ -44,7 +44,12 @@ export const STATELESS: Step = {
       purpose: 'no handshake, session or cookie',
     });
     const request = `${auditee.question} with no handshake, session or cookie`;
-    if (cold.outcome === 'accepted') return measured('yes', `${request} was answered.`, evidenceOf(cold));
+    if (cold.outcome === 'accepted')
+      return measured(
+        'yes',
+        `${request} was answered${auditee.isSocketSession ? ', though on a socket that then holds its client’s state' : ''}.`,
+        evidenceOf(cold),
+      );
     const reason = `${request} got ${answerText(cold)}.`;
     // The method itself may be what fails.
     const usual =
@@ -62,7 +67,7 @@ export const REPLICAS: Step = {
   plan: ({ auditee, replicas }) =>
     replicas.map(
       (url) =>
-        `${auditee.noun === 'task' ? 'The card' : `${auditee.question}, after any handshake,`} here and at ${url}, with your credential, to compare`,
+        `${auditee.noun === 'task' ? 'The card' : `${auditee.question}, after any handshake,`} here and at ${hostIn(url)}, with your credential, to compare`,
     ),
   async run(audit) {
     const { auditee, prober, callers, replicas } = audit;
@@ -84,7 +89,7 @@ export const REPLICAS: Step = {
     const silent = answers.find(({ description }) => description === undefined);
     return silent
       ? notObservable(`${hostOfAnswer(silent)} gave ${answerText(silent)}.`, evidence)
-      : measured('yes', `All ${answers.length} addresses offer the same.`, evidence);
+      : measured('yes', `The ${answers.length} addresses offer the same.`, evidence);
   },
 };
 

@@ -13,6 +13,8 @@ export interface Traffic {
   listening: Exchange | undefined;
   carrier: Exchange | undefined;
   answered: Exchange | undefined;
+  /** On which the server made a request of its own, other than a ping. */
+  asking: Exchange | undefined;
   /** The first row in which the server asked for or announced something, by method. */
   fromServer: Map<string, number>;
   /** The row in which the server described itself, and the capabilities that it declared there. */
@@ -25,10 +27,12 @@ export function trafficOf(model: Model, connection: Connection, greeting: Traffi
       request.connection === connection.id && request.protocol === connection.identity?.protocol,
   );
   const fromServer = new Map<string, number>();
-  for (const [row, { connection: owner, from, kind, method }] of model.rows.firsts()) {
+  let asking: Exchange | undefined;
+  for (const [row, { connection: owner, from, kind, method, exchange }] of model.rows.firsts()) {
     const isServers =
       owner === connection && from === 'server' && (kind === 'request' || kind === 'notification');
     if (isServers && method !== undefined && !fromServer.has(method)) fromServer.set(method, row);
+    if (isServers && kind === 'request' && method !== 'ping') asking ??= exchange;
   }
   return {
     withSession: exchanges.find(({ request, response }) =>
@@ -44,6 +48,7 @@ export function trafficOf(model: Model, connection: Connection, greeting: Traffi
     answered: exchanges.find(
       (exchange) => exchange.call?.hasResult && (exchange.carrier || isSuccess(exchange)),
     ),
+    asking,
     fromServer,
     greeting,
   };

@@ -1,7 +1,10 @@
 import { expect, it } from 'vitest';
+import { opened } from '../../../e2e/fixtures/files';
 import {
   GUARDS,
   startFront,
+  startFullMcp,
+  startSocketMcp,
   startMock,
   startModernMcp,
   startSessionMcp,
@@ -9,7 +12,16 @@ import {
 } from '../../../e2e/servers';
 import { audited, FIRST, fronted, SECOND } from '../../../e2e/support/audit';
 import { serve, startEngine } from '../../../e2e/support/in-process';
-import { agentMock, greeting, mcpMock, requestsBy, sendError, sendJson } from '../../../e2e/support/wire';
+import {
+  agentMock,
+  event,
+  greeting,
+  mcpMock,
+  openStream,
+  requestsBy,
+  sendError,
+  sendJson,
+} from '../../../e2e/support/wire';
 
 const issuingIds = (handlers = {}) =>
   mcpMock({
@@ -119,4 +131,47 @@ it('gets by on HTTP+SSE with a browser’s six connections', async () => {
   const [connection] = [await connect(url, FIRST), await connect(url, FIRST)];
   await engine.audit(connection, { secondHeaders: SECOND });
   expect((await engine.report(connection)).servers[0].isAudited).toBe(true);
+});
+
+it('does not take a server under another name for its own replica', async () => {
+  const server = await serve(startSessionMcp());
+  const { routing } = await audited(server, { replicas: [`localhost:${new URL(server.url).port}`] });
+  expect(routing).toMatchObject({ answer: 'needs sticky routing', basis: 'inferred' });
+});
+
+it('does not take any header that a server needs for a sign-in', async () => {
+  const front = await fronted(startModernMcp(), { guard: ({ headers }) => !headers['x-tenant'] && 400 });
+  expect((await audited(front, { headers: [['X-Tenant', 'acme']] })).answers['sign-in']).toBe(
+    'not observable',
+  );
+});
+
+it('says that HTTP+SSE behind a balancer needs sticky routing, although it cannot connect', async () => {
+  const replicas = (await Promise.all([serve(startSseMcp()), serve(startSseMcp())])).map(({ url }) => url);
+  const { diagnosis } = await startEngine().engine.connect((await serve(startFront({ replicas }))).url);
+  expect(diagnosis.cause).toContain('needs sticky routing');
+});
+
+it('does not call a server without sessions safe once it has made a request of its own', async () => {
+  const ask = (_, res) => openStream(res).write(event({ id: 0, method: 'roots/list' }));
+  const { url } = await serve(startMock(mcpMock({ 'tools/call': ask })));
+  async function before({ call, rows }, connection) {
+    await call(connection, 'probe');
+    await expect.poll(() => rows('method:roots/list')).not.toEqual([]);
+  }
+  expect((await audited({ url: `${url}/mcp` })).routing.answer).toBe('round-robin is safe');
+  expect((await audited({ url: `${url}/mcp` }, { before })).routing.answer).toBe('needs sticky routing');
+});
+
+it('accuses no probe on a socket when a HAR of it is opened', async () => {
+  const { engine } = await audited(await serve(startSocketMcp()));
+  const har = await new Response(await engine.exported({ format: 'har' })).text();
+  expect((await opened(har)).engine.findings()).toEqual([]);
+});
+
+it('finds sampling in the input rounds of 2026-07-28', async () => {
+  const before = async ({ call, until }, connection) =>
+    until(await call(connection, 'sample'), { state: 'input-required' });
+  const { migration } = await audited(await serve(startFullMcp({ version: '2026-07-28' })), { before });
+  expect(migration.map(({ id }) => id)).toContain('sampling');
 });

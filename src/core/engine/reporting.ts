@@ -15,8 +15,29 @@ async function greetingOf(
   return { row: about!.row, capabilities: decoded.envelope.result.get('capabilities') };
 }
 
+const MAX_ROUNDS_READ = 200;
+
+/** In 2026-07-28 a server's requests travel inside results. */
+async function addInputRequests(
+  { model, payloads }: EngineContext,
+  connection: Connection,
+  { fromServer }: Traffic,
+): Promise<void> {
+  const rounds = [...model.rows.firsts()].filter(
+    ([, row]) => row.connection === connection && row.state === 'input-required',
+  );
+  for (const [row] of rounds.slice(0, MAX_ROUNDS_READ)) {
+    const decoded = (await payloads.read(row))?.decoded;
+    if (decoded?.type !== 'message' || decoded.envelope.type !== 'result') continue;
+    const requests = decoded.envelope.result.get('inputRequests');
+    for (const method of requests.keys.flatMap((key) => requests.get(key).get('method').string ?? []))
+      if (!fromServer.has(method)) fromServer.set(method, row);
+  }
+}
+
 async function reportOn(context: EngineContext, connection: Connection): Promise<ServerReport> {
   const traffic = trafficOf(context.model, connection, await greetingOf(context, connection));
+  await addInputRequests(context, connection, traffic);
   return serverReport(
     context.model,
     connection,

@@ -76,3 +76,11 @@ export const explainCarrierGone = (reason: string | undefined): Explanation => (
   cause: reason ? `It ended with ${reason}.` : 'The server ended it.',
   action: 'Reconnect to start a new one. No call is sent again.',
 });
+
+export const explainUnknownEndpoint = (): Explanation => ({
+  title: 'The stream’s own endpoint does not know its session',
+  cause:
+    'The stream opened and named an endpoint, but a POST to it was refused. Behind a load balancer, it reached another replica: HTTP+SSE needs sticky routing.',
+  action:
+    'Route each session to one replica, or move to Streamable HTTP. With one replica, check that the endpoint’s path reaches the server.',
+});

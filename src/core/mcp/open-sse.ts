@@ -7,7 +7,7 @@ import { diagnosisOf } from '../net/diagnose';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import { sleep } from '../net/ports';
 import type { Probes } from '../net/probes';
-import { explainBadEndpoint, explainLostPrefix } from './explanations';
+import { explainBadEndpoint, explainLostPrefix, explainUnknownEndpoint } from './explanations';
 import { initialize, type Opening } from './handshake';
 import { LEGACY_REVISIONS, MODERN_REVISION } from './revisions';
 import type { Session } from './session';
@@ -62,7 +62,8 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
   const hello = probes.made.at(-1)!;
   const lostPrefix =
     hello.exchange.response?.status === 404 && !pins.keepsPrefix && prefixed.pathname !== asWritten.pathname;
-  return lostPrefix
-    ? diagnosisOf(hello, explainLostPrefix(raw, asWritten, prefixed))
+  if (lostPrefix) return diagnosisOf(hello, explainLostPrefix(raw, asWritten, prefixed));
+  return hello.exchange.response?.status === 404
+    ? diagnosisOf(hello, explainUnknownEndpoint())
     : diagnoseProbe(hello, line, probes);
 }

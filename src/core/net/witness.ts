@@ -63,6 +63,7 @@ export class Witness {
       ...seen,
       exchange,
       carrier,
+      probe: seen.probe ?? recorder.model.exchanges.get(carrier)?.request.probe,
       connection: connection.id,
       cause: {},
       isObserved: true,

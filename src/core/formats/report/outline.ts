@@ -93,7 +93,7 @@ function auditBlocks({
   if (!isAudited && transport !== 'stdio')
     blocks.push({
       type: 'paragraph',
-      text: 'No probe was sent, so this goes by the recorded traffic alone.',
+      text: 'No audit is on record, so this goes by the traffic alone.',
     });
   blocks.push(
     { type: 'heading', depth: 2, text: 'Transport' },

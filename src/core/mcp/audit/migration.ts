@@ -67,7 +67,7 @@ const CHANGES: Change[] = [
   },
   {
     id: 'server-requests',
-    obstacle: 'A tool that asks for input, sampling or roots does so by a request of the server’s.',
+    obstacle: 'Any tool that asks for input, sampling or roots does so by a request of the server’s.',
     remedy:
       'Return an input_required result, and take the answers in the client’s next round. Carry what you must remember in requestState.',
     standing: 'removed',
