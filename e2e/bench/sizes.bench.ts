@@ -41,8 +41,8 @@ bench('10,000 operations', async ({ app, page, serve, figure }) => {
   const task = await longestTask(page, async () => {
     await page.evaluate(async () => {
       const [{ id }] = await window.wirelens.connections();
-      for (let count = 0; count < 10_000; count++)
-        await window.wirelens.request(id, 'tools/call', { name: 'tool_00002' });
+      const call = () => window.wirelens.request(id, 'tools/call', { name: 'tool_00002' });
+      for (let round = 0; round < 100; round++) await Promise.all(Array.from({ length: 100 }, call));
     });
     await expect(page.getByText('10,000 ended').or(page.getByText('10000 ended'))).toBeVisible({
       timeout: 300_000,

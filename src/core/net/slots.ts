@@ -17,6 +17,8 @@ export interface SlotUser {
 /** How long a request waits before room is made for it. */
 const EVICTION_MS = 500;
 
+const TURNS: Pace[] = ['cancel', 'brief', 'lasting', 'listening'];
+
 const isLong = ({ pace }: Pick<SlotUser, 'pace'>): boolean => pace === 'lasting' || pace === 'listening';
 
 /**
@@ -26,7 +28,12 @@ const isLong = ({ pace }: Pick<SlotUser, 'pace'>): boolean => pace === 'lasting'
 export class Slots {
   readonly #clock: Clock;
   readonly #holders = new Set<SlotUser>();
-  #waiting: SlotUser[] = [];
+  readonly #waiting: Record<Pace, Set<SlotUser>> = {
+    cancel: new Set(),
+    brief: new Set(),
+    lasting: new Set(),
+    listening: new Set(),
+  };
 
   constructor(
     readonly capacity: number,
@@ -37,40 +44,41 @@ export class Slots {
 
   hasRoomFor(pace: Pace): boolean {
     if (this.#holders.size >= this.capacity) return false;
+    if (this.#holders.size < this.capacity - 1) return true;
     return !isLong({ pace }) || [...this.#holders].filter(isLong).length < this.capacity - 1;
   }
 
   /** Starts the user now, or else as soon as there is room. */
   acquire(user: SlotUser): void {
-    if (user.pace === 'cancel') this.#waiting.unshift(user);
-    else this.#waiting.push(user);
+    this.#waiting[user.pace].add(user);
     this.#admit();
     this.#makeRoomLater(user);
   }
 
   release(user: SlotUser): void {
     this.#holders.delete(user);
-    this.#waiting = this.#waiting.filter((waiter) => waiter !== user);
+    this.#waiting[user.pace].delete(user);
     this.#admit();
   }
 
+  #nextInTurn(): SlotUser | undefined {
+    const pace = TURNS.find((candidate) => this.#waiting[candidate].size > 0 && this.hasRoomFor(candidate));
+    return pace && this.#waiting[pace].values().next().value;
+  }
+
   #admit(): void {
-    const nextInTurn = (): SlotUser | undefined => {
-      const fitting = this.#waiting.filter(({ pace }) => this.hasRoomFor(pace));
-      return fitting.find(({ pace }) => pace !== 'listening') ?? fitting[0];
-    };
-    for (let next = nextInTurn(); next; next = nextInTurn()) {
-      this.#waiting.splice(this.#waiting.indexOf(next), 1);
+    for (let next = this.#nextInTurn(); next; next = this.#nextInTurn()) {
+      this.#waiting[next.pace].delete(next);
       this.#holders.add(next);
       next.start();
     }
   }
 
   #makeRoomLater(waiter: SlotUser): void {
-    if (!this.#waiting.includes(waiter) || waiter.pace === 'listening') return;
+    if (!this.#waiting[waiter.pace].has(waiter) || waiter.pace === 'listening') return;
     const stalled = [...this.#holders].find((holder) => !isLong(holder));
     this.#clock.after(EVICTION_MS, () => {
-      if (!this.#waiting.includes(waiter)) return;
+      if (!this.#waiting[waiter.pace].has(waiter)) return;
       const holders = [...this.#holders];
       const idle =
         holders.find((holder) => holder.isSpent()) ?? holders.find(({ pace }) => pace === 'listening');
