@@ -1,24 +1,34 @@
-import { useState, type ReactElement } from 'react';
+import { lazy, Suspense, useState, type ReactElement } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { Audit } from '../features/audit/audit';
 import { CapturesPopover } from '../features/captures/captures-popover';
 import { ExportPopover } from '../features/captures/export-popover';
 import { Welcome } from '../features/connect/welcome';
 import { FindingCounts, Findings } from '../features/findings/findings';
-import { LaneCount, Lanes } from '../features/lanes/lanes';
+import { Lanes } from '../features/lanes/lanes';
 import { Timeline } from '../features/timeline/timeline';
+import { useActions } from '../state/actions';
 import { Tabs } from '../ui/tabs';
 import styles from './app.module.css';
 import { Area } from './area';
 
-/** Each with the height that suits it. That of the lanes fits them all, so that the rows below never move. */
+const Sequence = lazy(async () => ({ default: (await import('../features/sequence/sequence')).Sequence }));
+const Statistics = lazy(async () => ({
+  default: (await import('../features/statistics/statistics')).Statistics,
+}));
+
+/** Each with the height that suits it. None grows with its content, so that the rows below never move. */
 const OVERVIEWS = {
   Lanes: { View: Lanes, height: 182 },
+  Sequence: { View: Sequence, height: '55%' },
+  Statistics: { View: Statistics, height: '42%' },
   Findings: { View: Findings, height: '38%' },
   Audit: { View: Audit, height: '66%' },
 };
 
 type Overview = keyof typeof OVERVIEWS;
+
+const TABS = Object.keys(OVERVIEWS) as Overview[];
 
 /** The timeline, under a view that links into it. */
 export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElement {
@@ -30,6 +40,16 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
     setOverview(next);
     panel.current?.resize(OVERVIEWS[next].height);
   }
+
+  useActions(
+    'Overview',
+    TABS.map((tab, index) => ({
+      title: `Show ${tab}`,
+      keys: `${index + 1}`,
+      isDisabled: !hasConnected,
+      run: () => show(tab),
+    })),
+  );
 
   return (
     <Group orientation="vertical">
@@ -44,14 +64,15 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
             <div className={styles.area}>
               <Tabs
                 label="Overview"
-                tabs={Object.keys(OVERVIEWS) as Overview[]}
+                tabs={TABS}
                 value={overview}
                 onChange={show}
                 renderTab={(tab) => (tab === 'Findings' ? <FindingCounts /> : tab)}
-                aside={overview === 'Lanes' && <LaneCount />}
               >
                 <Area key={overview}>
-                  <View />
+                  <Suspense>
+                    <View />
+                  </Suspense>
                 </Area>
               </Tabs>
             </div>

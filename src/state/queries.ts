@@ -3,7 +3,7 @@ import type { Report } from '../core/audit/report';
 import type { ConnectionView } from '../core/engine/connection-view';
 import type { SettingView } from '../core/engine/connections';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
-import type { CardWindow, Lanes } from '../core/engine/operations';
+import type { CardWindow } from '../core/engine/operations';
 import type { RowWindow, Totals } from '../core/engine/rows';
 import type { Catalog, CatalogItem } from '../core/model/catalog';
 import type { FindingTally, Unobserved } from '../core/model/findings';
@@ -31,7 +31,7 @@ function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQuery
   };
 }
 
-function useEngine<T>(
+export function useEngine<T>(
   key: unknown[],
   ask: () => Promise<T>,
   isTicking?: (data: T) => boolean,
@@ -84,13 +84,6 @@ export const useCards = (offset: number, limit: number): CardWindow | undefined 
     [LIVE, 'cards', offset, limit],
     () => engine.cards(offset, limit),
     ({ cards }) => cards.some(({ state, isLive }) => isLive && isUnfinished(state)),
-  );
-
-export const useLanes = (limit: number): Lanes | undefined =>
-  useEngine(
-    [LIVE, 'lanes', limit],
-    () => engine.lanes(limit),
-    ({ lanes }) => lanes.some(({ state, isLive }) => isLive && isUnfinished(state)),
   );
 
 export const useRowWindow = (filter: string, offset: number | 'tail', limit: number): RowWindow | undefined =>

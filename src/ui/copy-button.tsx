@@ -1,9 +1,16 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement, type Ref } from 'react';
 import { Button } from './button';
 
 const FEEDBACK_MS = 1500;
 
-export function CopyButton({ text }: { text: () => string | Promise<string> }): ReactElement {
+interface CopyButtonProps {
+  text: () => string | Promise<string>;
+  label?: string;
+  variant?: 'plain' | 'quiet';
+  ref?: Ref<HTMLButtonElement>;
+}
+
+export function CopyButton({ text, label = 'Copy', ...props }: CopyButtonProps): ReactElement {
   const [feedback, setFeedback] = useState<string>();
   useEffect(() => {
     const timer = feedback && setTimeout(() => setFeedback(undefined), FEEDBACK_MS);
@@ -19,5 +26,9 @@ export function CopyButton({ text }: { text: () => string | Promise<string> }): 
     }
   }
 
-  return <Button onClick={() => void copy()}>{feedback ?? 'Copy'}</Button>;
+  return (
+    <Button {...props} onClick={() => void copy()}>
+      {feedback ?? label}
+    </Button>
+  );
 }

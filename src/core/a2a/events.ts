@@ -10,7 +10,7 @@ const KINDS = {
   task: 'task',
   message: 'message',
 };
-const NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
+export const EVENT_NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
 
 export interface AgentEvent {
   name: keyof typeof KINDS;
@@ -20,9 +20,9 @@ export interface AgentEvent {
 /** An event is wrapped in a member that names it, or names its own kind. Get and cancel give a bare task. */
 export function readEvent(result: Json): AgentEvent | undefined {
   const kind = result.get('kind').string;
-  const byKind = kind === undefined ? undefined : NAMES.find((name) => KINDS[name] === kind);
+  const byKind = kind === undefined ? undefined : EVENT_NAMES.find((name) => KINDS[name] === kind);
   if (byKind) return { name: byKind, body: result };
-  for (const name of NAMES) {
+  for (const name of EVENT_NAMES) {
     const body = member(result, name);
     if (isObject(body.value)) return { name, body };
   }

@@ -89,7 +89,9 @@ async function showEverything(engine) {
   views.push(
     engine.connections(),
     engine.cards(0, 99),
-    engine.lanes(99),
+    await engine.lanes({ offset: 0, limit: 99, columns: 99 }),
+    await engine.sequence('', 0, 999),
+    await engine.statistics({ by: 'method', offset: 0, limit: 99 }),
     engine.findings(),
     await engine.rowWindow('', 0, 999),
   );

@@ -14,6 +14,7 @@ import { findingApi, type FindingApi } from './findings';
 import { loadingApi, type LoadingApi } from './loading';
 import { observationApi, type ObservationApi } from './observation';
 import { operationApi, type OperationApi } from './operations';
+import { overviewApi, type OverviewApi } from './overviews';
 import { PROTOCOLS } from './protocols';
 import { rawApi, type RawApi } from './raw';
 import { rowApi, type RowApi } from './rows';
@@ -33,6 +34,7 @@ export interface Engine
     LoadingApi,
     ExportApi,
     OperationApi,
+    OverviewApi,
     RowApi,
     FindingApi,
     AuditApi,
@@ -68,6 +70,7 @@ export function createEngine(
     ...exportApi(context),
     ...loadingApi(context),
     ...operationApi(context),
+    ...overviewApi(context),
     ...rowApi(context),
     ...findingApi(context),
     ...auditApi(context),

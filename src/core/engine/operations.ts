@@ -17,7 +17,6 @@ export interface OperationSummary {
   actions: Pick<Action, 'kind' | 'outcome'>[];
 }
 
-/** What a card and a lane both show. */
 interface OperationOutline {
   id: string;
   title: string;
@@ -50,10 +49,6 @@ export interface CardView extends OperationOutline {
   controls: Controls;
 }
 
-export interface LaneView extends OperationOutline {
-  ticks: number[];
-}
-
 export interface OperationCounts {
   total: number;
   waiting: number;
@@ -68,9 +63,12 @@ export interface CardWindow {
   cards: CardView[];
 }
 
-export interface Lanes {
-  total: number;
-  lanes: LaneView[];
+/** Where a row lies in time, and among the operations. */
+export interface RowPlace {
+  row: number;
+  at: number;
+  /** Its index is counted from the oldest. */
+  operation: { id: string; index: number; title: string; from: number; until: number } | undefined;
 }
 
 export interface OperationApi {
@@ -78,8 +76,9 @@ export interface OperationApi {
   operations(): OperationSummary[];
   /** Newest first. */
   cards(offset: number, limit: number): CardWindow;
-  /** The unfinished operations and then the latest, oldest first. */
-  lanes(limit: number): Lanes;
+  placeOf(row: number): RowPlace | null;
+  /** Of the newest operation. */
+  latestState(): State | null;
   card(operation: string): CardView | undefined;
   history(operation: string): Turn[];
   /** As JSON text. Nothing if it has had no result. */
@@ -90,6 +89,13 @@ const OUTPUT_CHARACTERS = 6000;
 
 const LATEST_STEPS = 100;
 
+/** When it ended; while it has not, the present, or the last that was recorded of it. */
+export function untilOf({ live, recorder }: EngineContext, operation: Operation): number {
+  const { at, state } = operation.trail.at(-1)!;
+  if (!isUnfinished(state)) return at;
+  return live.has(operation.connection) ? recorder.now() : Math.max(at, operation.lastHeardAt ?? 0);
+}
+
 export function operationApi(context: EngineContext): OperationApi {
   const { model, recorder, live } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
@@ -98,8 +104,7 @@ export function operationApi(context: EngineContext): OperationApi {
     const { id, title, state, trail, actions, firstRow } = operation;
     const connectionOrdinal = model.connections.get(operation.connection)!.ordinal;
     const isLive = live.has(operation.connection);
-    const lastAt = Math.max(trail.at(-1)!.at, isUnfinished(state) ? (operation.lastHeardAt ?? 0) : 0);
-    const until = isUnfinished(state) && isLive ? recorder.now() : lastAt;
+    const until = untilOf(context, operation);
     const steps = trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail;
     return { id, title, connectionOrdinal, state, trail: steps, until, isLive, actions, firstRow };
   }
@@ -169,19 +174,22 @@ export function operationApi(context: EngineContext): OperationApi {
     result: async (id) =>
       model.operations.has(id) ? resultOf(context, model.operations.get(id)!) : undefined,
 
-    lanes(limit) {
-      const all = newestFirst();
-      const shown = new Set(
-        [...new Set([...all.filter(({ state }) => isUnfinished(state)), ...all.slice(0, limit)])].slice(
-          0,
-          limit,
-        ),
-      );
-      const lanes = all.filter((operation) => shown.has(operation)).reverse();
+    placeOf(row) {
+      if (row >= model.rows.length) return null;
+      const { operation } = model.rows.classOf(row);
       return {
-        total: all.length,
-        lanes: lanes.map((lane) => ({ ...outline(lane), ticks: lane.ticks.times })),
+        row,
+        at: model.rows.at(row),
+        operation: operation && {
+          id: operation.id,
+          index: [...model.operations.values()].indexOf(operation),
+          title: operation.title,
+          from: operation.trail[0]!.at,
+          until: untilOf(context, operation),
+        },
       };
     },
+
+    latestState: () => [...model.operations.values()].at(-1)?.state ?? null,
   };
 }

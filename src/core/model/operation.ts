@@ -4,7 +4,6 @@ import { appendParts, partsText, textParts, type Part } from './content';
 import type { Exchange } from './exchange';
 import { isUnanswered, type Question } from './question';
 import { isFinal, isWaiting, type State } from './states';
-import { Ticks } from './ticks';
 
 export interface Step {
   state: State;
@@ -34,7 +33,6 @@ export interface Moment {
 export class Operation {
   readonly trail: Step[];
   readonly actions: Action[] = [];
-  readonly ticks = new Ticks();
   readonly #artifacts = new Map<string, Part[]>();
   /** By message id, so that a message that is sent again shows once. */
   readonly history = new Map<string, Turn>();
@@ -90,7 +88,6 @@ export class Operation {
 
   heard(at: number): void {
     this.lastHeardAt = at;
-    this.ticks.add(at);
   }
 
   /** Open questions come again with every poll and snapshot. One that is known keeps its answer. */

@@ -4,7 +4,8 @@ import type { ConnectionView } from '../../core/engine/connection-view';
 import { parseHeaderLines } from '../../core/net/address';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
-import { useAnswer, useIsAuditing, useLanes } from '../../state/queries';
+import { useLatestState } from '../../state/overviews';
+import { useAnswer, useIsAuditing } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
@@ -36,7 +37,7 @@ export function AuditForm({
   const [form, setForm] = useScratch<typeof BLANK>(`audit ${id}`, BLANK);
   const edit = (changes: Partial<typeof BLANK>): void => setForm({ ...form, ...changes });
   // A task that has just begun adds to the plan.
-  const latest = useLanes(1)?.lanes[0]?.state;
+  const latest = useLatestState();
   const { data: plan, problem } = useAnswer(['audit plan', id, form, latest], async () =>
     engine.auditPlan(id, optionsFrom(form)),
   );

@@ -1,24 +1,41 @@
-export interface TimeAxis {
-  /** Where a time lies along the axis, in percent. */
+import { roundStep, type TimeRange } from '../../core/engine/overviews/time-range';
+
+const MIN_SPAN_MS = 1;
+const MAX_SPAN_MS = 30 * 24 * 3600 * 1000;
+const MARK_PIXELS = 64;
+
+export interface TimeAxis extends TimeRange {
+  width: number;
+  /** Where a time lies, in pixels. What is out of view is kept just beyond the edge. */
   place: (at: number) => number;
-  marks: { at: number; label: string }[];
 }
 
-const MIN_SPAN_MS = 2000;
-const MAX_MARKS = 7;
+export const timeAxis = ({ from, to }: TimeRange, width: number): TimeAxis => ({
+  from,
+  to,
+  width,
+  place: (at) => Math.min(Math.max(((at - from) / (to - from)) * width, -10), width + 10),
+});
 
-/** An axis that holds a range with room to spare. It grows in steps, so that running work moves along it. */
-export function timeAxis(from: number, to: number): TimeAxis {
-  const wanted = Math.max((to - from) * 1.1, MIN_SPAN_MS);
-  const magnitude = 10 ** Math.floor(Math.log10(wanted / MAX_MARKS));
-  const step = [1, 2, 5, 10].map((factor) => factor * magnitude).find((size) => wanted / size <= MAX_MARKS)!;
-  const start = Math.floor(from / step) * step;
-  const count = Math.ceil((from + wanted - start) / step);
-  return {
-    place: (at) => ((at - start) / (count * step)) * 100,
-    marks: Array.from({ length: count }, (_, index) => {
-      const at = start + index * step;
-      return { at, label: `${at / 1000} s` };
-    }),
-  };
+/** Round times in seconds, as the timeline and the filter write them. */
+export function marksOf({ from, to, width }: TimeAxis): { at: number; label: string }[] {
+  const step = roundStep(to - from, Math.max(width / MARK_PIXELS, 1));
+  const digits = Math.max(3 - Math.floor(Math.log10(step) + 1e-9), 0);
+  const first = Math.ceil(from / step);
+  return Array.from({ length: Math.ceil(to / step) - first }, (_, index) => {
+    const at = (first + index) * step;
+    return { at, label: `${(at / 1000).toFixed(digits)} s` };
+  });
+}
+
+export function panned({ from, to }: TimeRange, milliseconds: number): TimeRange {
+  const shift = Math.max(milliseconds, -from);
+  return { from: from + shift, to: to + shift };
+}
+
+/** A factor above 1 shows more. The time at `pivot` stays where it is. */
+export function zoomed({ from, to }: TimeRange, factor: number, pivot: number): TimeRange {
+  const span = Math.min(Math.max((to - from) * factor, MIN_SPAN_MS), MAX_SPAN_MS);
+  const start = Math.max(pivot - ((pivot - from) / (to - from)) * span, 0);
+  return { from: start, to: start + span };
 }

@@ -5,6 +5,7 @@ import { partsText } from '../../core/model/content';
 import { duration, oneLine } from '../../core/model/phrases';
 import { isActive, isUnfinished } from '../../core/model/states';
 import { useScratch } from '../../state/drafts';
+import { revealRow } from '../../state/view';
 import { Badge, ConnectionMark } from '../../ui/badges';
 import { Button } from '../../ui/button';
 import { PartList } from '../../ui/part-list';
@@ -18,19 +19,30 @@ import { ActionLog, Output, ProgressBar, Trail, Wait } from './status';
 export const Card = memo(function Card({
   card,
   isNewest,
+  isSelected,
 }: {
   card: CardView;
   isNewest: boolean;
+  isSelected: boolean;
 }): ReactElement {
   const { id, title, state, trail, until, output, actions } = card;
   const [folding, setFolding] = useScratch(`${id} folding`, isNewest ? 'open' : 'folded');
   const canFold = !isUnfinished(state);
   const isOpen = !canFold || folding === 'open';
   return (
-    <article aria-label={title} data-state={state} data-operation={id} className={styles.card}>
+    <article
+      aria-label={title}
+      data-state={state}
+      aria-current={isSelected || undefined}
+      data-operation={id}
+      className={styles.card}
+    >
       <header className={styles.header}>
         <ConnectionMark ordinal={card.connectionOrdinal} />
-        <h3 title={title}>{title}</h3>
+        {/* oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/no-noninteractive-element-interactions -- the lanes select by keyboard */}
+        <h3 title={title} onClick={() => card.firstRow !== undefined && revealRow(card.firstRow)}>
+          {title}
+        </h3>
         {!isOpen && <Badge word={state} />}
         <span className={styles.elapsed}>{duration(until - trail[0]!.at)}</span>
         {canFold && (

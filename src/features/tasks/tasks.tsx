@@ -1,8 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
 import type { OperationCounts } from '../../core/engine/operations';
 import { joined } from '../../core/model/phrases';
 import { isDemoUrl } from '../../demo/addresses';
+import { useSelectedPlace } from '../../state/overviews';
 import { useCards, useConnections } from '../../state/queries';
 import { Hint, Pane } from '../../ui/pane';
 import { Card } from './card';
@@ -37,6 +38,10 @@ export function Tasks(): ReactElement {
       scroller.current?.scrollTo({ top: 0 });
   }, [list, total]);
 
+  const selected = useSelectedPlace()?.operation;
+  const showSelected = useEffectEvent(() => selected && list.scrollToIndex(total - 1 - selected.index));
+  useEffect(() => showSelected(), [selected?.id]);
+
   const showWaiting = (): void => list.scrollToIndex(counts!.firstWaiting, { align: 'start' });
   return (
     <Pane title="Tasks" aside={counts && <Counts counts={counts} onShowWaiting={showWaiting} />}>
@@ -64,7 +69,7 @@ export function Tasks(): ReactElement {
                   className={styles.slot}
                   style={{ top: start }}
                 >
-                  <Card card={card} isNewest={index === 0} />
+                  <Card card={card} isNewest={index === 0} isSelected={card.id === selected?.id} />
                 </div>
               )
             );

@@ -1,0 +1,127 @@
+import { startFlood, startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+
+const region = (page) => page.getByRole('region', { name: 'Lanes' });
+const lanes = (page) => region(page).getByRole('option');
+const selected = (page) => region(page).getByRole('option', { selected: true });
+const plot = (page) => region(page).locator('[data-from]');
+const rangeOf = (page) =>
+  plot(page).evaluate(({ dataset }) => ({ from: Number(dataset.from), to: Number(dataset.to) }));
+const spanOf = async (page) => (({ from, to }) => to - from)(await rangeOf(page));
+
+async function drag(page, from, to) {
+  const { x, y, width } = await plot(page).boundingBox();
+  await page.mouse.move(x + width * from, y + 40);
+  await page.mouse.down();
+  await page.mouse.move(x + width * to, y + 40, { steps: 3 });
+  await page.mouse.up();
+}
+
+test('the axis follows running work until it is zoomed or panned, and again on request', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await app.connect((await serve(startModernMcp())).url);
+  await expect(page.getByText('Each call or task that you send gets a lane here.')).toBeVisible();
+  await app.call('slow', { steps: 600, stepMs: 100 });
+  await expect(lanes(page)).toHaveAccessibleName(/^slow, working/);
+  const first = await rangeOf(page);
+  await expect.poll(async () => (await rangeOf(page)).to).toBeGreaterThan(first.to);
+
+  await app.button('Live').click();
+  await expect(app.button('Live')).toHaveAttribute('aria-pressed', 'false');
+  const held = await spanOf(page);
+  await app.button('Zoom in').click();
+  await expect.poll(() => spanOf(page)).toBeCloseTo(held / 2);
+  await plot(page).hover({ force: true, position: { x: 100, y: 10 } });
+  await page.mouse.wheel(0, -100);
+  await expect.poll(() => spanOf(page)).toBeLessThan(held / 2.5);
+
+  const zoomed = await rangeOf(page);
+  await page.keyboard.down('Shift');
+  await drag(page, 0.8, 0.3);
+  await page.keyboard.up('Shift');
+  await expect
+    .poll(async () => ((await rangeOf(page)).from - zoomed.from) / (zoomed.to - zoomed.from))
+    .toBeCloseTo(0.5, 1);
+  const panned = await rangeOf(page);
+  const name = await lanes(page).getAttribute('aria-label');
+  await expect(lanes(page)).not.toHaveAttribute('aria-label', name);
+  expect(await rangeOf(page)).toEqual(panned);
+
+  await app.press('Cancel');
+  await app.button('Live').click();
+  await expect(lanes(page)).toHaveAccessibleName(/^slow, canceled, .* events, cancel$/);
+  await region(page)
+    .getByTitle(/^cancel ·/)
+    .evaluate((mark) => mark.getBoundingClientRect().toJSON())
+    .then(({ x, y }) => page.mouse.click(x, y + 8));
+  await expect(app.timeline.getByRole('row', { selected: true })).toContainText('Cancel');
+});
+
+test('dragging over a range filters to it, and keeps the rest of the filter', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await app.connect((await serve(startModernMcp())).url);
+  await app.call('slow', { steps: 20, stepMs: 50 });
+  await expect(lanes(page)).toHaveAccessibleName(/completed/);
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  await filter.fill('kind:notification');
+  const { from, to } = await rangeOf(page);
+  await drag(page, 0.5, 0.3);
+  await expect(filter).toHaveValue(/^kind:notification time:[\d.]+$/);
+  const ends = (await filter.inputValue()).split('time:')[1].split('..');
+  expect(ends.map((end) => (end * 1000 - from) / (to - from))).toEqual([
+    expect.closeTo(0.3, 1),
+    expect.closeTo(0.5, 1),
+  ]);
+  const { length } = await app.rows(await filter.inputValue());
+  expect(length).toBeLessThan(20);
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', `${length + 1}`);
+  await expect(selected(page)).toHaveCount(0);
+
+  await app.button('Time range').click();
+  await expect(filter).toHaveValue('kind:notification');
+});
+
+test('every operation has a lane, and one selection holds in lanes, rows and cards', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const { url } = await serve(startFlood({ tools: 102 }));
+  await page.evaluate(async (address) => {
+    const { id } = await window.wirelens.connect(address);
+    for (let i = 2; i < 102; i++)
+      await window.wirelens.request(id, 'tools/call', {
+        name: `tool_${String(i).padStart(5, '0')}`,
+        arguments: {},
+      });
+  }, url);
+  await expect(lanes(page).last()).toHaveAccessibleName(/^tool_00101, completed/);
+  await expect(lanes(page).last()).toBeInViewport();
+  await expect(lanes(page).last()).toHaveAttribute('aria-setsize', '100');
+  expect(await lanes(page).count()).toBeLessThan(20);
+
+  async function expectSelected(tool) {
+    await expect(selected(page)).toHaveAccessibleName(new RegExp(`^${tool},`));
+    await expect(selected(page)).toBeInViewport();
+    await expect(app.timeline.getByRole('row', { selected: true })).toContainText(tool);
+    const card = app.cards.and(page.locator('[aria-current]'));
+    await expect(card).toHaveAccessibleName(tool);
+    await expect(card).toBeInViewport();
+  }
+
+  await region(page).getByRole('listbox').press('Home');
+  await expectSelected('tool_00002');
+  await page.keyboard.press('ArrowDown');
+  await expectSelected('tool_00003');
+  await app.cards.getByRole('heading', { name: 'tool_00005' }).click();
+  await expectSelected('tool_00005');
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('"tool_00050 done"');
+  await app.row('tool_00050 done').click();
+  await expectSelected('tool_00050');
+});

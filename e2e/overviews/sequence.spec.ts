@@ -1,0 +1,48 @@
+import { startA2aAgent, startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+
+test('draws the filter across connections, or the selection, and copies it as Mermaid', async ({
+  app,
+  page,
+  context,
+  serve,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.connect((await serve(startModernMcp())).url);
+  await app.call('slow', { steps: 5, stepMs: 5 });
+  await app.expectState('completed');
+  await app.connect((await serve(startA2aAgent())).url);
+  await app.message('<b>a;b</b>');
+  await app.expectState('completed');
+
+  await page.getByRole('tab', { name: 'Sequence' }).click();
+  const sequence = page.getByRole('region', { name: 'Sequence' });
+  const arrows = sequence.getByRole('option');
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  await filter.fill('kind:request -method:*/list* -method:server/* method:*');
+  await expect(arrows).toHaveText([/tools\/call/, /SendStreamingMessage.*<b>a;b<\/b>/]);
+  await app.button('Copy as Mermaid').click();
+  await expect(app.button('Copied')).toBeVisible();
+  expect((await page.evaluate(() => navigator.clipboard.readText())).trim().split(/\n\s*/)).toEqual([
+    'sequenceDiagram',
+    'participant C as Wirelens',
+    expect.stringMatching(/^participant S1 as 1 \w/),
+    expect.stringMatching(/^participant S2 as 2 \w/),
+    'C->>S1: tools/call · slow steps=5 stepMs=5',
+    expect.stringContaining('C->>S2: SendStreamingMessage · “#60;b#62;a#59;b#60;/b#62;”'),
+  ]);
+
+  await app.button('Selection').click();
+  await expect(sequence).toContainText('Select a lane, a card or one of a call’s rows');
+  await app.row('tools/call').click();
+  await expect(arrows).toContainText(['tools/call', '5 ×notifications/progress', 'slow done']);
+  await expect(sequence).not.toContainText('SendStreamingMessage');
+  await expect(arrows.first()).toHaveAttribute('aria-selected', 'true');
+
+  await filter.fill('');
+  await arrows.filter({ hasText: 'SendStreamingMessage' }).click();
+  await expect(app.timeline.getByRole('row', { selected: true })).toContainText('SendStreamingMessage');
+  await page.keyboard.press('Home');
+  await expect(sequence.getByRole('option', { selected: true })).toHaveAttribute('aria-posinset', '1');
+  await expect(sequence.getByRole('option', { selected: true })).toBeInViewport();
+});

@@ -1,0 +1,51 @@
+import { startFlood, startSessionMcp, startSocketMcp, startSseMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+
+const region = (page) => page.getByRole('region', { name: 'Statistics' });
+
+test('sets one call over three transports side by side', async ({ app, page, serve }) => {
+  for (const start of [startSessionMcp, startSseMcp, startSocketMcp]) {
+    await app.connect((await serve(start())).url);
+    await app.call('slow', { steps: 3, stepMs: 10 });
+    await app.expectState('completed');
+  }
+  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await app.button('Tool').click();
+  await expect(region(page).getByRole('rowheader')).toHaveText([
+    /^slow$/,
+    /^Streamable HTTP/,
+    /^HTTP\+SSE/,
+    /^WebSocket/,
+  ]);
+  const column = (place) => region(page).locator(`[role=cell]:nth-child(${place})`);
+  await expect(column(2)).toHaveText(['3', '1', '1', '1']);
+  await expect(region(page).getByRole('table')).not.toContainText('—');
+  const [, http, sse, socket] = (await column(10).allTextContents()).map(parseFloat);
+  expect(socket).toBeLessThan(Math.min(http, sse));
+
+  await region(page)
+    .getByRole('button', { name: /WebSocket/ })
+    .click();
+  await expect(app.timeline.getByRole('row', { selected: true })).toContainText(/WS.*tools\/call/);
+
+  await app.button('Connection').click();
+  await app.button('Framing').click();
+  await expect(region(page).getByRole('rowheader').last()).toContainText('WebSocket');
+  await app.button('Definitions').click();
+  await expect(region(page).getByRole('definition')).toHaveCount(9);
+});
+
+test('counts every event of a flood, and draws it as one arrow', async ({ app, page, serve }) => {
+  await app.connect((await serve(startFlood())).url);
+  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await app.button('Tool').click();
+  await expect(region(page)).toContainText('Call an MCP tool.');
+  await app.call('flood', { count: 100_000 });
+  await app.expectState('completed');
+  const cells = region(page).getByRole('cell');
+  await expect(cells.nth(5)).toHaveAttribute('title', /^100,000 timed/);
+  await expect(cells.last()).toHaveAttribute('title', /· 20,000,\d{3} B of payload$/);
+
+  await page.getByRole('tab', { name: 'Sequence' }).click();
+  await expect(page.getByRole('option', { name: /100,000 × · notifications\/message/ })).toBeInViewport();
+});

@@ -1,0 +1,53 @@
+import type { Clock } from '../../net/ports';
+
+const SLICE_MS = 8;
+/** A view that has not asked for this long is no longer shown. */
+const PATIENCE_MS = 500;
+
+/** Goes on from where it stopped, until it must pause. Says whether it reached the last row. */
+export type Advance = (mustPause: () => boolean) => boolean | Promise<boolean>;
+
+/** Keeps something that is derived from the rows up to date, a slice at a time, while someone asks for it. */
+export class CatchUp {
+  readonly #clock: Clock;
+  readonly #advance: Advance;
+  #slice: Promise<boolean> | undefined;
+  #askedAt = 0;
+  #isGoingOn = false;
+
+  constructor(clock: Clock, advance: Advance) {
+    this.#clock = clock;
+    this.#advance = advance;
+  }
+
+  /** Takes one slice, and says whether that was enough. If not, the work goes on between other tasks. */
+  async ask(): Promise<boolean> {
+    this.#askedAt = this.#clock.now();
+    const isDone = await this.#takeSlice();
+    // A failure comes up again at the next asking, where there is someone to tell.
+    if (!isDone && !this.#isGoingOn) this.#goOn().catch(() => undefined);
+    return isDone;
+  }
+
+  /** Works until `isEnough`, or to the last row. */
+  async until(isEnough: () => boolean): Promise<void> {
+    while (!(await this.#takeSlice()) && !isEnough()) await this.#clock.nextTask();
+  }
+
+  async #goOn(): Promise<void> {
+    this.#isGoingOn = true;
+    try {
+      await this.#clock.nextTask();
+      await this.until(() => this.#clock.now() > this.#askedAt + PATIENCE_MS);
+    } finally {
+      this.#isGoingOn = false;
+    }
+  }
+
+  #takeSlice(): Promise<boolean> {
+    const end = this.#clock.now() + SLICE_MS;
+    return (this.#slice ??= Promise.resolve(this.#advance(() => this.#clock.now() > end)).finally(() => {
+      this.#slice = undefined;
+    }));
+  }
+}

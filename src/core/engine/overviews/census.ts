@@ -1,0 +1,149 @@
+import type { Connection } from '../../model/connection';
+import type { Operation } from '../../model/operation';
+import type { RowClass, RowIndex } from '../../model/row-index';
+import { isFinal, isWaiting, type State } from '../../model/states';
+import type { EngineContext } from '../context';
+import { isEnd, isMessage, Requests, type Request } from './requests';
+import { Scales } from './scales';
+import { Tally } from './tally';
+
+export type Grouping = 'method' | 'tool' | 'connection';
+
+export interface Group {
+  total: Tally;
+  parts: Map<Connection, Tally>;
+}
+
+/** A call of a tool, however many requests it takes. */
+interface ToolCall {
+  tallies: Tally[];
+  row: number;
+  at: number;
+  wasHeard?: boolean;
+}
+
+const isFailure = (state: State | undefined): boolean => state === 'failed' || state === 'rejected';
+
+/** Reads the rows once, and keeps the figures of every method, tool and connection. */
+export class Census {
+  readonly groups: Record<Grouping, Map<string, Group>> = {
+    method: new Map(),
+    tool: new Map(),
+    connection: new Map(),
+  };
+  readonly #rows: RowIndex;
+  readonly #scales: Scales;
+  readonly #requests = new Requests();
+  readonly #calls = new Map<Operation, ToolCall>();
+  readonly #unfinished = new Set<Operation>();
+  scanned = 0;
+
+  constructor({ capture, model }: EngineContext) {
+    this.#rows = model.rows;
+    this.#scales = new Scales(capture, model.rows);
+  }
+
+  async advance(mustPause: () => boolean): Promise<boolean> {
+    while (this.scanned < this.#rows.length) {
+      const row = this.scanned;
+      const rowClass = this.#rows.classOf(row);
+      const { exchange, connection } = rowClass;
+      let hasWaited = false;
+      if (exchange && exchange.request.probe === undefined && connection.record.audits === undefined) {
+        hasWaited = !this.#scales.isReadyFor(row, rowClass);
+        if (hasWaited) await this.#scales.prepare(row, exchange);
+        this.#read(row, rowClass);
+      }
+      this.scanned++;
+      if ((hasWaited || row % 256 === 255) && mustPause()) break;
+    }
+    for (const operation of this.#unfinished) if (isFinal(operation.state)) this.#finish(operation);
+    if (this.scanned < this.#rows.length) return false;
+    this.#scales.release();
+    return true;
+  }
+
+  #talliesOf(grouping: Grouping, name: string, connection: Connection): Tally[] {
+    const groups = this.groups[grouping];
+    if (!groups.has(name)) groups.set(name, { total: new Tally(), parts: new Map() });
+    const { total, parts } = groups.get(name)!;
+    if (!parts.has(connection)) parts.set(connection, new Tally());
+    return [total, parts.get(connection)!];
+  }
+
+  #read(row: number, rowClass: RowClass): void {
+    const { connection, operation, exchange, kind, isError } = rowClass;
+    const call = operation && this.#callOf(operation, row, connection);
+    const request = this.#requests.of(row, rowClass) ?? this.#begin(row, rowClass, call);
+    const tallies = request?.allTallies ?? [
+      ...this.#talliesOf('connection', '', connection),
+      ...(call?.tallies ?? []),
+    ];
+    this.#scales.weigh(row, rowClass, tallies);
+    if (call && !call.wasHeard && isMessage(rowClass)) {
+      call.wasHeard = true;
+      for (const tally of call.tallies) tally.firstEvents.add(this.#rows.at(row) - call.at);
+    }
+    if (request) this.#follow(request, this.#rows.at(row), rowClass);
+    else if (kind === 'close' && isError)
+      for (const rider of this.#requests.waitingOn(exchange!)) this.#fail(rider);
+  }
+
+  #callOf(operation: Operation, row: number, connection: Connection): ToolCall | undefined {
+    if (operation.method === 'tools/call' && !operation.isRaw && !this.#calls.has(operation)) {
+      const tallies = this.#talliesOf('tool', operation.title, connection);
+      for (const tally of tallies) tally.begin(row);
+      this.#calls.set(operation, { tallies, row, at: this.#rows.at(row) });
+      this.#unfinished.add(operation);
+    }
+    return this.#calls.get(operation);
+  }
+
+  #begin(row: number, rowClass: RowClass, call: ToolCall | undefined): Request | undefined {
+    const { kind, from, method, connection, exchange, operation } = rowClass;
+    if (kind !== 'request' || from !== 'client' || method === undefined) return undefined;
+    const tallies = [
+      ...this.#talliesOf('method', method, connection),
+      ...this.#talliesOf('connection', '', connection),
+    ];
+    for (const tally of tallies) tally.begin(row);
+    const allTallies = [...tallies, ...(call?.tallies ?? [])];
+    const request = { exchange: exchange!, row, at: this.#rows.at(row), tallies, allTallies };
+    this.#requests.add(request, operation);
+    return request;
+  }
+
+  #follow(request: Request, at: number, rowClass: RowClass): void {
+    if (rowClass.isError || isFailure(rowClass.state)) this.#fail(request);
+    if (isMessage(rowClass)) {
+      const last = request.lastEventAt;
+      if (last === undefined) for (const tally of request.tallies) tally.firstEvents.add(at - request.at);
+      else for (const tally of request.allTallies) tally.gaps.add(at - last);
+      request.lastEventAt = at;
+      request.isStream ||= rowClass.kind === 'event';
+    }
+    if (request.isOver || !isEnd(request, rowClass)) return;
+    request.isOver = true;
+    for (const tally of request.tallies) tally.time(at - request.at, request.row);
+  }
+
+  #fail(request: Request): void {
+    if (!request.isError) for (const tally of request.tallies) tally.errors++;
+    request.isError = true;
+  }
+
+  #finish(operation: Operation): void {
+    this.#unfinished.delete(operation);
+    const { trail, state } = operation;
+    if (state === 'canceled') return;
+    const { tallies, row, at } = this.#calls.get(operation)!;
+    const waited = trail.reduce(
+      (sum, step, i) => sum + (isWaiting(step.state) ? trail[i + 1]!.at - step.at : 0),
+      0,
+    );
+    for (const tally of tallies) {
+      tally.time(Math.max(trail.at(-1)!.at - at - waited, 0), row);
+      if (isFailure(state)) tally.errors++;
+    }
+  }
+}

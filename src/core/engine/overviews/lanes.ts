@@ -1,0 +1,124 @@
+import type { Action } from '../../model/action';
+import type { Moment, Operation, Step } from '../../model/operation';
+import { isUnfinished, type State } from '../../model/states';
+import type { EngineContext } from '../context';
+import { untilOf } from '../operations';
+import { CatchUp } from './catch-up';
+import { EventIndex } from './event-index';
+import { countBefore, fitted, lastPerColumn, type TimeRange } from './time-range';
+
+export interface LaneQuery {
+  /** The lanes in view, oldest first. A few more are given on either side. */
+  offset: number | 'tail';
+  limit: number;
+  /** Without one, a range is fitted to the lanes in view. */
+  range?: TimeRange | undefined;
+  /** How many marks can be told apart across the range. */
+  columns: number;
+}
+
+export interface LaneView {
+  id: string;
+  title: string;
+  connectionOrdinal: number;
+  state: State;
+  from: number;
+  until: number;
+  firstRow: number | undefined;
+  eventCount: number;
+  /** These three hold only what can be seen of the range. */
+  trail: Step[];
+  ticks: Moment[];
+  actions: Pick<Action, 'kind' | 'at' | 'row' | 'outcome'>[];
+}
+
+export interface LaneWindow {
+  total: number;
+  offset: number;
+  range: TimeRange;
+  lanes: LaneView[];
+  /** It will change even if nothing arrives: work is running, or rows are still being read. */
+  isMoving: boolean;
+}
+
+export interface LaneApi {
+  lanes(query: LaneQuery): Promise<LaneWindow>;
+  /** The first row of the operation so many lanes on from another, as far as the lanes go. */
+  laneStep(index: number, places: number): Promise<number | undefined>;
+}
+
+const MARGIN_LANES = 4;
+const MIN_SPAN_MS = { running: 1000, ended: 10 };
+
+const timeOf = ({ at }: { at: number }): number => at;
+
+export function laneApi(context: EngineContext): LaneApi {
+  const { model, recorder, live } = context;
+  const events = new EventIndex(model.rows);
+  const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
+  const isRunning = ({ state, connection }: Operation): boolean =>
+    isUnfinished(state) && live.has(connection);
+
+  function fit(shown: Operation[]): TimeRange {
+    const from = shown[0]?.trail[0]!.at ?? 0;
+    const to = Math.max(from, ...shown.map((operation) => untilOf(context, operation)));
+    return fitted({ from, to }, MIN_SPAN_MS[shown.some(isRunning) ? 'running' : 'ended']);
+  }
+
+  function lane(operation: Operation, range: TimeRange, columns: number): LaneView {
+    const { id, title, state, trail, actions, firstRow } = operation;
+    const { count, rows } = events.of(operation);
+    const opening = trail[Math.max(countBefore(trail, ({ at }) => at >= range.from) - 1, 0)]!;
+    const closing = trail[countBefore(trail, ({ at }) => at > range.to)] ?? trail.at(-1)!;
+    return {
+      id,
+      title,
+      state,
+      firstRow,
+      connectionOrdinal: model.connections.get(operation.connection)!.ordinal,
+      from: trail[0]!.at,
+      until: untilOf(context, operation),
+      eventCount: count,
+      trail: [...new Set([opening, ...lastPerColumn(trail, timeOf, range, columns), closing])].map(
+        (step) => ({ state: step.state, at: step.at }),
+      ),
+      ticks: lastPerColumn(rows, (row) => model.rows.at(row), range, columns).map((row) => ({
+        row,
+        at: model.rows.at(row),
+      })),
+      actions: lastPerColumn(actions, timeOf, range, columns).map(({ kind, at, row, outcome }) => ({
+        kind,
+        at,
+        row,
+        outcome,
+      })),
+    };
+  }
+
+  return {
+    async lanes({ offset: start, limit, range: asked, columns }) {
+      const isRead = await catchUp.ask();
+      const all = [...model.operations.values()];
+      const first = Math.max(Math.min(start === 'tail' ? all.length : start, all.length - limit), 0);
+      const range = asked ?? fit(all.slice(first, first + limit));
+      const offset = Math.max(first - MARGIN_LANES, 0);
+      const given = all.slice(offset, first + limit + MARGIN_LANES);
+      return {
+        total: all.length,
+        offset,
+        range,
+        lanes: given.map((operation) => lane(operation, range, columns)),
+        isMoving: !isRead || given.some(isRunning),
+      };
+    },
+
+    async laneStep(index, places) {
+      // One that still waits its turn has no row to select.
+      const rows = Array.from(model.operations.values(), ({ firstRow }) => firstRow);
+      const target = Math.max(Math.min(index + places, rows.length - 1), 0);
+      const before = rows.slice(0, target + 1).findLast((row) => row !== undefined);
+      const after = rows.slice(target).find((row) => row !== undefined);
+      return places < 0 ? (before ?? after) : (after ?? before);
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import type { Capture } from '../../capture/capture';
+import { isOnChannel, isSuccess, type Exchange } from '../../model/exchange';
+import type { RowClass, RowIndex } from '../../model/row-index';
+import {
+  headerBytes,
+  requestHeadBytes,
+  responseHeadBytes,
+  socketHeaderBytes,
+  sseDataBytes,
+} from './framing-bytes';
+import type { Tally } from './tally';
+
+const BLOCK_BYTES = 1 << 18;
+/** Enough for several streams that take turns. */
+const KEPT_BLOCKS = 16;
+
+const isSseEvent = ({ framing, kind, item }: RowClass): boolean =>
+  !item && kind !== 'comment' && (framing === 'sse' || framing === 'unterminated-sse');
+
+/** Parts each row's bytes into payload and framing. Only for an SSE event does that take reading them. */
+export class Scales {
+  readonly #capture: Capture;
+  readonly #rows: RowIndex;
+  readonly #blocks = new Map<Exchange, { start: number; bytes: Uint8Array }>();
+  readonly #responded = new Set<Exchange>();
+
+  constructor(capture: Capture, rows: RowIndex) {
+    this.#capture = capture;
+    this.#rows = rows;
+  }
+
+  isReadyFor(row: number, rowClass: RowClass): boolean {
+    if (!isSseEvent(rowClass)) return true;
+    const block = this.#blocks.get(rowClass.exchange!);
+    const start = this.#rows.start(row);
+    return (
+      !!block && block.start <= start && start + this.#rows.size(row) <= block.start + block.bytes.length
+    );
+  }
+
+  async prepare(row: number, exchange: Exchange): Promise<void> {
+    const start = this.#rows.start(row);
+    const body = this.#capture.body(exchange.request.exchange, 'server');
+    const bytes = await body.read(start, Math.max(this.#rows.size(row), BLOCK_BYTES));
+    this.#blocks.delete(exchange);
+    this.#blocks.set(exchange, { start, bytes });
+    if (this.#blocks.size > KEPT_BLOCKS) this.#blocks.delete(this.#blocks.keys().next().value!);
+  }
+
+  release(): void {
+    this.#blocks.clear();
+  }
+
+  weigh(row: number, rowClass: RowClass, tallies: Tally[]): void {
+    const { from, framing, item } = rowClass;
+    const exchange = rowClass.exchange!;
+    // The rows of a batch share one frame.
+    if (item || framing === 'stderr') return;
+    const { channel } = (exchange.carrier ?? exchange).request;
+    if (!isOnChannel(exchange) && channel !== 'stdio' && channel !== 'webhook')
+      this.#weighHeads(row, exchange, tallies);
+    if (!from) return;
+    const size = this.#rows.size(row);
+    const payload = this.#payloadOf(row, rowClass, size);
+    const headers = channel === 'webhook' && this.#rows.headers.get(row);
+    const isSocketFrame = channel === 'websocket' && (framing === 'messages' || isOnChannel(exchange));
+    const added = isSocketFrame ? socketHeaderBytes(size, from) : headers ? headerBytes(headers) : 0;
+    for (const tally of tallies) tally.weigh(from, payload, size - payload + added);
+  }
+
+  #weighHeads(row: number, exchange: Exchange, tallies: Tally[]): void {
+    if (row === exchange.firstRow) {
+      for (const tally of tallies) tally.weigh('client', 0, requestHeadBytes(exchange));
+    } else if (exchange.response && !this.#responded.has(exchange)) {
+      this.#responded.add(exchange);
+      const { client, server } = responseHeadBytes(exchange);
+      for (const tally of tallies) {
+        tally.weigh('client', 0, client);
+        tally.weigh('server', 0, server);
+      }
+    }
+  }
+
+  #payloadOf(row: number, rowClass: RowClass, size: number): number {
+    const { kind, from, framing, exchange, method } = rowClass;
+    if (isSseEvent(rowClass)) {
+      const { start, bytes } = this.#blocks.get(exchange!)!;
+      const offset = this.#rows.start(row) - start;
+      return sseDataBytes(bytes, offset, offset + size);
+    }
+    if (framing === 'lines') return Math.max(size - 1, 0);
+    const isReceipt = from === 'server' && exchange!.carrier && isSuccess(exchange!) && method === undefined;
+    return kind === 'comment' || isReceipt ? 0 : size;
+  }
+}

@@ -1,0 +1,104 @@
+import {
+  useEffect,
+  useEffectEvent,
+  useState,
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactElement,
+  type RefObject,
+} from 'react';
+import type { SequenceWindow } from '../../core/engine/overviews/sequence';
+import { engine } from '../../state/engine';
+import { revealRow, useView } from '../../state/view';
+import { ConnectionMark } from '../../ui/badges';
+import { placesFor } from '../../ui/list-keys';
+import type { ListWindow } from '../../ui/use-list-window';
+import { Arrow, ARROW_HEIGHT, arrowId } from './arrow';
+import styles from './sequence.module.css';
+
+interface DiagramProps {
+  scroller: RefObject<HTMLDivElement | null>;
+  list: ListWindow;
+  /** The filter whose rows are drawn. */
+  source: string;
+  window: SequenceWindow | undefined;
+  /** The operation whose arrows are to stand out. */
+  operation: string | undefined;
+}
+
+export function Diagram({ scroller, list, source, window, operation }: DiagramProps): ReactElement {
+  const { total = 0, offset = 0, arrows = [], servers = [], client = '' } = window ?? {};
+  const selectedRow = useView((view) => view.selectedRow) ?? -1;
+  const revealed = useView((view) => view.revealed);
+  const selected = arrows.find(({ row, lastRow }) => row <= selectedRow && selectedRow <= lastRow);
+
+  const reveal = useEffectEvent((index: number) => list.reveal(index));
+  // The list must reach an arrow before it can be scrolled there. Once it does, more arrows move nothing.
+  const [readSource, setReadSource] = useState<string>();
+  if (window?.filter === source && !window.isReading && readSource !== source) setReadSource(source);
+  const isRead = readSource === source;
+  useEffect(() => {
+    let isCurrent = true;
+    if (isRead && selectedRow >= 0)
+      void engine
+        .arrowOf(source, selectedRow)
+        .then((index) => isCurrent && index !== undefined && reveal(index));
+    return () => void (isCurrent = false);
+  }, [source, selectedRow, revealed, isRead]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const places = placesFor(event.key, list.count - 1);
+    if (places === undefined || total === 0) return;
+    event.preventDefault();
+    const from = selectedRow >= 0 ? selectedRow : arrows.at(-1)!.row;
+    void engine.arrowStep(source, from, places).then((row) => row !== undefined && revealRow(row));
+  }
+
+  return (
+    <div className={styles.diagram} style={{ '--servers': servers.length || 1 } as CSSProperties}>
+      <div aria-hidden className={styles.cast}>
+        {total > 0 && (
+          <div className={styles.client}>
+            <span>{client}</span>
+          </div>
+        )}
+        {servers.map(({ ordinal, name }) => (
+          <div key={ordinal} className={styles.server}>
+            <span title={name}>
+              <ConnectionMark ordinal={ordinal} /> {name}
+            </span>
+          </div>
+        ))}
+      </div>
+      <div
+        ref={scroller}
+        role="listbox"
+        aria-label="Arrows"
+        aria-activedescendant={selected && arrowId(selected.row)}
+        tabIndex={0}
+        className={styles.scroller}
+        onScroll={list.onScroll}
+        onKeyDown={onKeyDown}
+      >
+        <div role="presentation" style={{ height: total * ARROW_HEIGHT, paddingTop: offset * ARROW_HEIGHT }}>
+          {arrows.map((arrow, index) => {
+            const column = servers.findIndex(({ ordinal }) => ordinal === arrow.ordinal);
+            return (
+              <Arrow
+                key={arrow.row}
+                arrow={arrow}
+                column={column}
+                client={client}
+                server={servers[column]?.name ?? ''}
+                position={offset + index}
+                total={total}
+                isSelected={arrow === selected}
+                isRelated={operation !== undefined && arrow.operation === operation}
+              />
+            );
+          })}
+        </div>
+      </div>
+    </div>
+  );
+}

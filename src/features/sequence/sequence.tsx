@@ -1,0 +1,98 @@
+import { useRef, useState, type ReactElement } from 'react';
+import type { SequenceWindow } from '../../core/engine/overviews/sequence';
+import { counted, joined } from '../../core/model/phrases';
+import { useActions } from '../../state/actions';
+import { engine } from '../../state/engine';
+import { useSelectedPlace, useSequence } from '../../state/overviews';
+import { useView } from '../../state/view';
+import { ChoiceBar } from '../../ui/choice-bar';
+import { CopyButton } from '../../ui/copy-button';
+import { Hint } from '../../ui/pane';
+import { useListWindow, useTail } from '../../ui/use-list-window';
+import { ARROW_HEIGHT } from './arrow';
+import { Diagram } from './diagram';
+import styles from './sequence.module.css';
+
+type Scope = 'filter' | 'selection';
+
+/** Arrows kept ready on either side of the visible ones. */
+const MARGIN = 10;
+/** A filter that no row can match. */
+const NOTHING = 'kind:request -kind:request';
+
+function remarkOn({ total, rows, omitted, copyLimit, isReading }: SequenceWindow): string {
+  return joined(
+    counted(rows, 'row') + (isReading ? '…' : ''),
+    omitted > 0 && `the last ${omitted.toLocaleString('en-US')} are not drawn: narrow the filter`,
+    total > copyLimit && `a copy holds the first ${copyLimit} arrows`,
+  );
+}
+
+export function Sequence(): ReactElement {
+  const filter = useView((view) => view.filter);
+  const place = useSelectedPlace();
+  const selected = place?.operation;
+  // It does not follow the selection by itself, or picking an arrow would redraw the diagram under the pointer.
+  const [choice, setChoice] = useState<{ scope: Scope; filter: string }>(() => ({
+    scope: !filter && useView.getState().selectedRow !== undefined ? 'selection' : 'filter',
+    filter,
+  }));
+  const scope = choice.filter === filter ? choice.scope : 'filter';
+  const choose = (next: Scope): void => setChoice({ scope: next, filter });
+  const source = scope === 'filter' ? filter : selected ? `task:${selected.id}` : NOTHING;
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useListWindow(scroller, ARROW_HEIGHT);
+  const offset = Math.max(Math.floor(list.first / MARGIN) - 1, 0) * MARGIN;
+  const window = useSequence(source, list.isAtEnd ? 'tail' : offset, list.count + 3 * MARGIN);
+  const total = window?.total ?? 0;
+  useTail(scroller, list.isAtEnd, `${total} ${list.count}`);
+
+  const copy = useRef<HTMLButtonElement>(null);
+  useActions('Sequence', [
+    { title: 'Copy the sequence as Mermaid', isDisabled: total === 0, run: () => copy.current?.click() },
+    {
+      title: 'Draw the selected operation',
+      isDisabled: scope === 'selection',
+      run: () => choose('selection'),
+    },
+    { title: 'Draw the rows of the filter', isDisabled: scope === 'filter', run: () => choose('filter') },
+  ]);
+
+  return (
+    <section aria-label="Sequence" className={styles.sequence}>
+      <ChoiceBar
+        label="What to draw"
+        choices={{ filter: filter ? 'Filtered' : 'Everything', selection: 'Selection' }}
+        value={scope}
+        onChange={choose}
+        remark={window && total > 0 ? joined(scope === 'selection' && selected?.title, remarkOn(window)) : ''}
+      >
+        {total > 0 && (
+          <CopyButton
+            ref={copy}
+            label="Copy as Mermaid"
+            variant="quiet"
+            text={() => engine.mermaid(source)}
+          />
+        )}
+      </ChoiceBar>
+      {window && total === 0 && (
+        <Hint>
+          {window.isReading
+            ? 'Searching…'
+            : scope === 'selection'
+              ? 'Select a lane, a card or one of a call’s rows, and that call is drawn here.'
+              : 'No row matches. Loosen or clear the filter.'}
+        </Hint>
+      )}
+      <Diagram
+        scroller={scroller}
+        list={list}
+        source={source}
+        window={window}
+        operation={scope === 'filter' ? selected?.id : undefined}
+      />
+    </section>
+  );
+}

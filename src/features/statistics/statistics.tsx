@@ -1,0 +1,60 @@
+import { useState, type ReactElement } from 'react';
+import type { Grouping } from '../../core/engine/overviews/census';
+import type { Measure } from '../../core/engine/overviews/statistics';
+import { useActions } from '../../state/actions';
+import { useScratch } from '../../state/drafts';
+import { Button } from '../../ui/button';
+import { ChoiceBar } from '../../ui/choice-bar';
+import { COLUMNS } from './columns';
+import styles from './statistics.module.css';
+import { GROUPINGS, Table } from './table';
+
+export function Statistics(): ReactElement {
+  const [by, setBy] = useScratch<Grouping>('statistics by', 'method');
+  const [order, setOrder] = useScratch<Measure | undefined>('statistics order', undefined);
+  const [isDefining, setIsDefining] = useState(false);
+
+  function group(next: Grouping): void {
+    setBy(next);
+    setIsDefining(false);
+  }
+
+  useActions('Statistics', [
+    ...(Object.keys(GROUPINGS) as Grouping[]).map((next) => ({
+      title: `Statistics by ${next}`,
+      run: () => group(next),
+    })),
+    {
+      title: `${isDefining ? 'Hide' : 'Show'} what the statistics mean`,
+      run: () => setIsDefining(!isDefining),
+    },
+  ]);
+
+  return (
+    <section aria-label="Statistics" className={styles.statistics}>
+      <ChoiceBar
+        label="Statistics by"
+        choices={GROUPINGS}
+        value={by}
+        onChange={group}
+        remark="Whole capture, no audits"
+      >
+        <Button variant="quiet" aria-expanded={isDefining} onClick={() => setIsDefining(!isDefining)}>
+          {isDefining ? 'Back to the figures' : 'Definitions'}
+        </Button>
+      </ChoiceBar>
+      {isDefining ? (
+        <dl className={styles.definitions}>
+          {COLUMNS.map(({ title, definition }) => (
+            <div key={title}>
+              <dt>{title}</dt>
+              <dd>{definition}</dd>
+            </div>
+          ))}
+        </dl>
+      ) : (
+        <Table key={by} by={by} order={order} onOrder={setOrder} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,117 @@
+import { ArrowDown } from 'lucide-react';
+import { useRef, type ReactElement } from 'react';
+import type { Grouping } from '../../core/engine/overviews/census';
+import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics';
+import { counted, joined } from '../../core/model/phrases';
+import { useStatistics } from '../../state/overviews';
+import { showRow } from '../../state/view';
+import { ConnectionMark } from '../../ui/badges';
+import { Hint } from '../../ui/pane';
+import { useListWindow } from '../../ui/use-list-window';
+import { COLUMNS } from './columns';
+import styles from './statistics.module.css';
+
+export const GROUPINGS: Record<Grouping, string> = {
+  method: 'Method',
+  tool: 'Tool',
+  connection: 'Connection',
+};
+
+const LINE_HEIGHT = 24;
+/** Lines kept ready on either side of the visible ones. */
+const MARGIN = 10;
+/** Fewer are counted by the next answer, and saying so would only flicker. */
+const NOTABLE_ROWS = 5000;
+
+interface TableProps {
+  by: Grouping;
+  order: Measure | undefined;
+  onOrder: (order: Measure | undefined) => void;
+}
+
+export function Table({ by, order, onOrder }: TableProps): ReactElement {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { first, count, onScroll } = useListWindow(scroller, LINE_HEIGHT);
+  const start = Math.max(Math.floor(first / MARGIN) - 1, 0) * MARGIN;
+  const window = useStatistics({ by, order, offset: start, limit: count + 3 * MARGIN });
+  const { total = 0, offset = 0, lines = [], unread = 0 } = window ?? {};
+  return (
+    <>
+      <div ref={scroller} className={styles.scroller} onScroll={onScroll}>
+        <div
+          role="table"
+          aria-label={`By ${by}`}
+          aria-rowcount={total + 1}
+          data-by={by}
+          aria-busy={unread > 0}
+          className={styles.table}
+        >
+          <div role="row" aria-rowindex={1} className={styles.header}>
+            <span role="columnheader" aria-sort={order ? undefined : 'ascending'}>
+              <button type="button" onClick={() => onOrder(undefined)}>
+                Name
+              </button>
+            </span>
+            {COLUMNS.map(({ measure, title, definition }) => (
+              <span
+                key={measure}
+                role="columnheader"
+                aria-sort={measure === order ? 'descending' : undefined}
+              >
+                <button type="button" title={definition} onClick={() => onOrder(measure)}>
+                  {measure === order && <ArrowDown size={11} />}
+                  {title}
+                </button>
+              </span>
+            ))}
+          </div>
+          <div role="rowgroup" style={{ height: total * LINE_HEIGHT, paddingTop: offset * LINE_HEIGHT }}>
+            {lines.map((line, index) => (
+              <Line key={offset + index} line={line} position={offset + index} />
+            ))}
+          </div>
+        </div>
+        {window && total === 0 && unread === 0 && (
+          <Hint>
+            {by === 'tool'
+              ? 'Call an MCP tool. Call it on several connections to compare their transports.'
+              : 'Send a request, and its figures are shown here.'}
+          </Hint>
+        )}
+      </div>
+      {unread > NOTABLE_ROWS && <p className={styles.counting}>Counting: {counted(unread, 'row')} to go…</p>}
+    </>
+  );
+}
+
+function Line({ line, position }: { line: StatisticsLine; position: number }): ReactElement {
+  const { name, connection, isPart, row } = line;
+  const whole = joined(name, connection?.name !== name && connection?.name, connection?.transport);
+  return (
+    <div role="row" aria-rowindex={position + 2} data-part={isPart || undefined} className={styles.line}>
+      <span role="rowheader">
+        <button
+          type="button"
+          aria-label={whole}
+          title={`${whole}\nShow the slowest`}
+          disabled={row === undefined}
+          onClick={() => showRow(row!)}
+        >
+          {connection && <ConnectionMark ordinal={connection.ordinal} />}
+          <span className={styles.name}>{isPart ? connection!.transport : name}</span>
+          <small>{isPart ? connection!.name : connection?.transport}</small>
+        </button>
+      </span>
+      {COLUMNS.map(({ measure, text, detail }) => (
+        <span
+          key={measure}
+          role="cell"
+          title={detail?.(line)}
+          data-alarming={(measure === 'errors' && line.errors > 0) || undefined}
+        >
+          {text(line) ?? '—'}
+        </span>
+      ))}
+    </div>
+  );
+}
