@@ -2,7 +2,7 @@ import { roundStep, type TimeRange } from '../../core/engine/overviews/time-rang
 
 const MIN_SPAN_MS = 1;
 const MAX_SPAN_MS = 30 * 24 * 3600 * 1000;
-const MARK_PIXELS = 64;
+const MARK_PIXELS = 58;
 
 export interface TimeAxis extends TimeRange {
   width: number;

@@ -69,11 +69,20 @@ export class Arrows {
   async #advance(mustPause: () => boolean): Promise<boolean> {
     const target = this.#rows.length;
     await this.#selection.scan(mustPause);
+    // A row can stop matching, as a pending request does once it is answered.
+    if (this.#drawn > 0 && this.#selection.slice(this.#drawn - 1, 1)[0] !== this.runs.at(-1)!.lastRow)
+      this.#erase();
     while (!this.#isFull && this.#drawn < this.matches) {
       for (const row of this.#selection.slice(this.#drawn, BATCH_ROWS)) if (!this.#isFull) this.#draw(row);
       if (mustPause()) break;
     }
     return this.#selection.scanned >= target && (this.#isFull || this.#drawn === this.matches);
+  }
+
+  #erase(): void {
+    this.runs.length = this.#drawn = 0;
+    this.ordinals.clear();
+    this.#isFull = false;
   }
 
   #draw(row: number): void {

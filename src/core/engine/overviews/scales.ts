@@ -10,9 +10,9 @@ import {
 } from './framing-bytes';
 import type { Tally } from './tally';
 
-const BLOCK_BYTES = 1 << 18;
-/** Enough for several streams that take turns. */
-const KEPT_BLOCKS = 16;
+const BLOCK_BYTES = 1 << 16;
+/** Enough for many streams that take turns. */
+const KEPT_BLOCKS = 256;
 
 const isSseEvent = ({ framing, kind, item }: RowClass): boolean =>
   !item && kind !== 'comment' && (framing === 'sse' || framing === 'unterminated-sse');

@@ -81,6 +81,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       const isReading = !(await arrows.catchUp.ask());
       const total = arrows.runs.length;
       const offset = Math.max(Math.min(start === 'tail' ? total : start, total - limit), 0);
+      const runs = arrows.runs.slice(offset, offset + limit);
       return {
         ...castOf(arrows.ordinals),
         filter,
@@ -90,11 +91,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
         rows: arrows.matches,
         omitted: arrows.omitted,
         copyLimit: MERMAID_ARROWS,
-        arrows: await Promise.all(
-          arrows.runs
-            .slice(offset, offset + limit)
-            .map(async (run) => view(run, await payloads.caption(run.lastRow))),
-        ),
+        arrows: await Promise.all(runs.map(async (run) => view(run, await payloads.caption(run.lastRow)))),
       };
     },
 

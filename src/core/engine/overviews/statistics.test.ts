@@ -3,6 +3,7 @@ import { startModernMcp, startSessionMcp, startSocketMcp, startSseMcp } from '..
 import { TARGETS } from '../../../../e2e/servers/a2a/targets';
 import { connectTo } from '../../../../e2e/support/a2a-wire';
 import { connected } from '../../../../e2e/support/in-process';
+import { json } from '../../../../e2e/support/wire';
 
 async function linesBy(engine, by, order?) {
   const ask = () => engine.statistics({ by, order, offset: 0, limit: 99 });
@@ -73,7 +74,7 @@ it('takes a tool’s rounds for one call, without the wait for the user, and doe
   await until(id, { state: 'input-required' });
   await linesBy(engine, 'tool');
   clock.skip(60_000);
-  engine.approve(id, '{"value":"go"}');
+  engine.approve(id, json({ value: 'go' }));
   await until(id, { state: 'completed' });
   const slow = await run('slow', { stepMs: 50 });
   await expect.poll(() => engine.card(slow).progress).toBeDefined();
