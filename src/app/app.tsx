@@ -12,12 +12,15 @@ import { ResumeBanner } from '../features/connect/resume-banner';
 import { TapBanner } from '../features/connect/tap-banner';
 import { DemoButton } from '../features/connect/welcome';
 import { Detail } from '../features/detail/detail';
+import { KeyHints } from '../features/palette/key-hints';
+import { Palette } from '../features/palette/palette';
 import { StatusBar } from '../features/status/status-bar';
 import { Tasks } from '../features/tasks/tasks';
 import { useWorkspace } from '../state/captures';
 import { useActiveConnection, useConnections } from '../state/queries';
 import { useView } from '../state/view';
 import { Hint } from '../ui/pane';
+import { Actions } from './actions';
 import styles from './app.module.css';
 import { Area } from './area';
 import { Middle } from './middle';
@@ -82,7 +85,11 @@ export function App(): ReactElement {
           </Panel>
         </Group>
       </main>
-      <StatusBar />
+      <StatusBar>
+        <KeyHints />
+      </StatusBar>
+      <Actions />
+      <Palette />
       <DropTarget />
     </div>
   );

@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react';
+import { lazy, Suspense, useState, type ReactElement } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { Audit } from '../features/audit/audit';
 import { CapturesPopover } from '../features/captures/captures-popover';
@@ -10,12 +10,16 @@ import { Timeline } from '../features/timeline/timeline';
 import { Tabs } from '../ui/tabs';
 import styles from './app.module.css';
 import { Area } from './area';
+import { useCompareTab } from './use-compare-tab';
+
+const Compare = lazy(async () => ({ default: (await import('../features/compare/compare')).Compare }));
 
 /** Each with the height that suits it. That of the lanes fits them all, so that the rows below never move. */
 const OVERVIEWS = {
   Lanes: { View: Lanes, height: 182 },
   Findings: { View: Findings, height: '38%' },
   Audit: { View: Audit, height: '66%' },
+  Compare: { View: Compare, height: '55%' },
 };
 
 type Overview = keyof typeof OVERVIEWS;
@@ -31,6 +35,10 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
     panel.current?.resize(OVERVIEWS[next].height);
   }
 
+  const isComparing = useCompareTab((isWanted) => {
+    if (isWanted !== (overview === 'Compare')) show(isWanted ? 'Compare' : 'Lanes');
+  });
+
   return (
     <Group orientation="vertical">
       {hasConnected && (
@@ -44,14 +52,18 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
             <div className={styles.area}>
               <Tabs
                 label="Overview"
-                tabs={Object.keys(OVERVIEWS) as Overview[]}
+                tabs={(Object.keys(OVERVIEWS) as Overview[]).filter(
+                  (tab) => tab !== 'Compare' || isComparing,
+                )}
                 value={overview}
                 onChange={show}
                 renderTab={(tab) => (tab === 'Findings' ? <FindingCounts /> : tab)}
                 aside={overview === 'Lanes' && <LaneCount />}
               >
                 <Area key={overview}>
-                  <View />
+                  <Suspense>
+                    <View />
+                  </Suspense>
                 </Area>
               </Tabs>
             </div>

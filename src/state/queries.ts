@@ -31,7 +31,7 @@ function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQuery
   };
 }
 
-function useEngine<T>(
+export function useEngine<T>(
   key: unknown[],
   ask: () => Promise<T>,
   isTicking?: (data: T) => boolean,

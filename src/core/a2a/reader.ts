@@ -25,7 +25,7 @@ export class A2aReader implements Reader {
   document(json: Json, row: number): void {
     if (!isCard(json)) return;
     fillCatalog(this.#context.catalog, json, row);
-    this.#context.catalogChanged();
+    this.#context.catalogChanged({ section: 'about', row, member: 'skills' });
   }
 
   message(message: Message): RowFacts {

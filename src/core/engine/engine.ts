@@ -6,6 +6,7 @@ import { Recorder } from '../net/recorder';
 import { auditApi, type AuditApi } from './auditing';
 import { Changes } from './changes';
 import { commandApi, type CommandApi } from './commands';
+import { compareApi, type CompareApi } from './comparing';
 import { connectionApi, type ConnectionApi } from './connections';
 import type { EngineContext } from './context';
 import { detailApi, type DetailApi } from './detail';
@@ -13,6 +14,7 @@ import { exportApi, type ExportApi } from './exporting';
 import { findingApi, type FindingApi } from './findings';
 import { loadingApi, type LoadingApi } from './loading';
 import { observationApi, type ObservationApi } from './observation';
+import { atHandApi, type AtHandApi } from './operation-at-hand';
 import { operationApi, type OperationApi } from './operations';
 import { PROTOCOLS } from './protocols';
 import { rawApi, type RawApi } from './raw';
@@ -28,6 +30,8 @@ export interface Engine
   extends
     ConnectionApi,
     CommandApi,
+    CompareApi,
+    AtHandApi,
     RawApi,
     ObservationApi,
     LoadingApi,
@@ -63,6 +67,8 @@ export function createEngine(
   return {
     ...connectionApi(context),
     ...commandApi(context),
+    ...compareApi(context),
+    ...atHandApi(context),
     ...rawApi(context),
     ...observationApi(context),
     ...exportApi(context),

@@ -10,7 +10,7 @@ const isOpener = (character: string): boolean => character === '{' || character 
 const isCloser = (character: string): boolean => character === '}' || character === ']';
 
 /** Where each token starts and ends. */
-function* tokensOf(text: string): Generator<[start: number, end: number]> {
+export function* tokensOf(text: string): Generator<[start: number, end: number]> {
   const scanner = createScanner(text, true);
   for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
     yield [scanner.getTokenOffset(), scanner.getPosition()];

@@ -20,14 +20,19 @@ export class CatalogReader {
     // One page that the user asked for is not the list.
     if (operation ?? exchange.rawOperation) return;
     if (list) {
-      const earlierPages = params.get('cursor').exists ? catalog[list.kind] : [];
+      const isContinuation = params.get('cursor').exists;
+      const earlierPages = isContinuation ? catalog[list.kind] : [];
       catalog[list.kind] = earlierPages.concat(listedItems(list, result, this.#abilities));
+      this.#context.catalogChanged({ section: list.kind, row, member: list.member, isContinuation });
     } else if (method === 'initialize' || method === 'server/discover') {
       const capabilities = result.get('capabilities');
       this.#abilities = { isModern: method === 'server/discover', capabilities };
       catalog.about = { description: result.get('instructions').string ?? '', facts: capabilities.keys, row };
-      for (const { kind, capability } of LISTS) if (!capabilities.get(capability).exists) catalog[kind] = [];
-    } else return;
-    this.#context.catalogChanged();
+      const lacking = LISTS.filter(({ capability }) => !capabilities.get(capability).exists).map(
+        ({ kind }) => kind,
+      );
+      for (const kind of lacking) catalog[kind] = [];
+      this.#context.catalogChanged({ section: 'about', row, lacking });
+    }
   }
 }

@@ -11,6 +11,7 @@ import type {
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
 import { combined, type Check } from './check';
+import { Listings } from './listings';
 import { PaceChecks } from './pace-checks';
 import { bufferingCheck } from './pace/buffering';
 import type { PaceContext } from './pace/terms';
@@ -25,6 +26,7 @@ type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> &
 export class Connection {
   readonly calls = new CallTable();
   readonly catalog = emptyCatalog();
+  readonly listings = new Listings();
   readonly pace: PaceChecks;
   readonly #readers = new Map<ProtocolId, Reader>();
   readonly #checks = new Map<ProtocolId, Required<Check>>();
@@ -80,7 +82,10 @@ export class Connection {
       const reader = this.#protocols[protocol].createReader({
         calls: this.calls,
         catalog: this.catalog,
-        catalogChanged: () => this.catalogVersion++,
+        catalogChanged: (page) => {
+          this.catalogVersion++;
+          this.listings.add(page);
+        },
         ...this.#services,
       });
       this.#readers.set(protocol, reader);

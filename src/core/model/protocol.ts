@@ -6,6 +6,7 @@ import type { Catalog } from './catalog';
 import type { Check, CheckContext } from './check';
 import type { Part } from './content';
 import type { Exchange, Message } from './exchange';
+import type { CatalogPage } from './listings';
 import type { Moment, Operation } from './operation';
 import type { PaceTerms } from './pace/terms';
 import type { RowKind } from './row-index';
@@ -29,7 +30,7 @@ export interface RowFacts {
 export interface ReaderContext {
   calls: CallTable;
   catalog: Catalog;
-  catalogChanged(): void;
+  catalogChanged(page: CatalogPage): void;
   report: Report;
   /** For work that the user did not start, such as a question out of the blue. */
   createOperation(id: string, method: string, title: string, at: number): Operation;

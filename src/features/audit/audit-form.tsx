@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { AuditOptions } from '../../core/audit/auditor';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { parseHeaderLines } from '../../core/net/address';
+import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { useAnswer, useIsAuditing, useLanes } from '../../state/queries';
@@ -47,6 +48,12 @@ export function AuditForm({
     useView.setState({ isFollowing: true });
     run(() => engine.audit(id, optionsFrom(form)).then(onDone));
   }
+
+  // Offered only here, beside the list of what it will send.
+  useActions('Audit', [
+    { title: 'Send the probes that are listed', isDisabled: isRunning || !plan, run: start },
+    { title: 'Stop the audit', isDisabled: !isRunning, run: () => engine.stopAudit(id) },
+  ]);
 
   return (
     <div className={styles.plan}>

@@ -1,9 +1,12 @@
+import { GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
 import { selectItem, showShelf, useCatalogSelection } from '../../state/catalog-selection';
+import { compareCatalogs } from '../../state/compare';
 import { useScratch } from '../../state/drafts';
 import { revealRow } from '../../state/view';
+import { Button } from '../../ui/button';
 import { Hint } from '../../ui/pane';
 import { Tabs } from '../../ui/tabs';
 import styles from './catalog.module.css';
@@ -37,6 +40,17 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
       tabs={shelves}
       value={shelf}
       onChange={(next) => showShelf(place, next)}
+      aside={
+        <Button
+          variant="quiet"
+          className={styles.compare}
+          aria-label="Compare catalogs"
+          title="Compare catalogs"
+          onClick={compareCatalogs}
+        >
+          <GitCompareArrows size={13} />
+        </Button>
+      }
       renderTab={(tab) =>
         tab === 'more' ? 'More' : `${tab[0]!.toUpperCase()}${tab.slice(1)} ${itemsOn(tab).length}`
       }

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { useEffect, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { oneLine } from '../../core/model/phrases';
 import { placesFor } from '../../ui/list-keys';
@@ -26,13 +26,17 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
     overscan: 100,
   });
 
+  // The palette selects too.
+  useEffect(() => {
+    if (selected >= 0) list.scrollToIndex(selected);
+  }, [list, selected]);
+
   function onKeyDown(event: KeyboardEvent): void {
     const places = placesFor(event.key, PAGE_ITEMS);
     if (places === undefined || items.length === 0) return;
     event.preventDefault();
     const next = Math.min(Math.max(selected + places, 0), items.length - 1);
     onSelect(next);
-    list.scrollToIndex(next);
   }
 
   return (

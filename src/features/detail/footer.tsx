@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/detail';
+import { compareRow } from '../../state/compare';
 import { engine } from '../../state/engine';
 import { useCommand } from '../../state/use-command';
 import { revealRow } from '../../state/view';
@@ -30,6 +31,7 @@ export function Footer({
       {payload?.text && <CopyButton text={() => engine.wholeText(row)} />}
       {payload?.text && <Button onClick={() => run(save)}>Save</Button>}
       {context.exchange && <RequestMenu row={row} exchange={context.exchange} run={run} />}
+      {payload?.text && <Button onClick={() => compareRow(row)}>Compare</Button>}
       <span />
       {context.links.map(({ relation, row: link }) => (
         <Button

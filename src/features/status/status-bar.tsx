@@ -1,11 +1,11 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { byteSize, counted } from '../../core/model/phrases';
 import { useWorkspace } from '../../state/captures';
 import { useTotals } from '../../state/queries';
 import { CompanionStatus } from './companion-status';
 import styles from './status-bar.module.css';
 
-export function StatusBar(): ReactElement {
+export function StatusBar({ children }: { children: ReactNode }): ReactElement {
   const { rows = 0, bytes = 0, openRequests = 0 } = useTotals() ?? {};
   const { isStored, problem } = useWorkspace();
   return (
@@ -15,6 +15,7 @@ export function StatusBar(): ReactElement {
       </span>
       <span>{problem ? 'Not being kept' : rows > 0 && !isStored ? 'Keeping…' : 'Kept in this browser'}</span>
       <span>{counted(openRequests, 'open request')}</span>
+      {children}
       <CompanionStatus />
     </footer>
   );

@@ -7,6 +7,7 @@ import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
 import { Problem } from '../../ui/pane';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
+import { submitOnShortcut } from '../../ui/submit-shortcut';
 import styles from './controls.module.css';
 import { QuestionView } from './question-view';
 import { useInputs } from './use-inputs';
@@ -46,8 +47,10 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
 
   return (
     <>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields */}
       <form
         ref={answerForm}
+        onKeyDown={submitOnShortcut}
         className={styles.fields}
         // Enter in Reply sends the words as they are, and never stands for a yes. A form is submitted.
         onSubmit={submit(steering?.type === 'text' ? 'steer' : 'approve')}
@@ -89,7 +92,14 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
         {ACTION_LABELS[explained]} {effects[explained]}
       </p>
       {steering?.type === 'arguments' && showsArguments && (
-        <form ref={argumentsForm} className={styles.arguments} onSubmit={submit('steer')}>
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields
+        <form
+          ref={argumentsForm}
+          data-steering
+          className={styles.arguments}
+          onKeyDown={submitOnShortcut}
+          onSubmit={submit('steer')}
+        >
           <p>MCP has no method to steer. Steer will cancel and call again with edited arguments:</p>
           <SchemaForm schema={steering.schema} value={inputs.values} onChange={inputs.setValues} />
         </form>

@@ -7,6 +7,7 @@ import { useCards, useConnections } from '../../state/queries';
 import { Hint, Pane } from '../../ui/pane';
 import { Card } from './card';
 import styles from './tasks.module.css';
+import { useTaskActions } from './use-task-actions';
 
 const FOLDED_HEIGHT = 62;
 /** Cards are asked for a page at a time, with a page to spare on either side. */
@@ -36,6 +37,8 @@ export function Tasks(): ReactElement {
     if (!scroller.current?.querySelector(':is(input, textarea):focus'))
       scroller.current?.scrollTo({ top: 0 });
   }, [list, total]);
+
+  useTaskActions((index) => list.scrollToIndex(index));
 
   const showWaiting = (): void => list.scrollToIndex(counts!.firstWaiting, { align: 'start' });
   return (

@@ -1,8 +1,9 @@
 /** Monaco, set up for JSON. Everything that imports this file must be loaded on demand. */
 /* oxlint-disable import/default -- Vite supplies the default export of a `?worker` import. */
-import { editor } from 'monaco-editor/editor';
+import { editor, KeyCode, KeyMod } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/codicon/register';
+import 'monaco-editor/features/diffEditor/register';
 import 'monaco-editor/features/find/register';
 import 'monaco-editor/features/folding/register';
 import 'monaco-editor/features/hover/register';
@@ -30,11 +31,22 @@ jsonDefaults.setModeConfiguration({
 
 followColorScheme();
 
+// The palette's key. In Monaco it would only begin a chord, and swallow the key after it.
+editor.addKeybindingRule({ keybinding: KeyMod.CtrlCmd | KeyCode.KeyK, command: null });
+
 // Monaco measures characters once, and may have measured the fallback font.
 document.fonts.load(`${FONT.fontSize}px ${FONT.fontFamily}`).then(
   () => editor.remeasureFonts(),
   () => undefined,
 );
+
+/** Monaco announces through two empty alerts. Live regions do as well, and leave that role to real failures. */
+export function demoteAlerts(): void {
+  for (const region of document.querySelectorAll('.monaco-alert')) {
+    region.removeAttribute('role');
+    region.setAttribute('aria-live', 'assertive');
+  }
+}
 
 export { editor, KeyCode, Selection, Uri } from 'monaco-editor/editor';
 export { jsonDefaults };

@@ -1,7 +1,7 @@
 import { parseTree } from 'jsonc-parser';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
-import { editor, KeyCode, Selection, Uri } from './monaco';
+import { demoteAlerts, editor, KeyCode, Selection, Uri } from './monaco';
 import { OPTIONS } from './options';
 import { setModelSchema } from './schema-registry';
 import { spanAt } from './span-at';
@@ -126,11 +126,3 @@ const optionsFor = ({ label, onChange, schema }: JsonEditorProps): editor.IEdito
   domReadOnly: !onChange,
   renderValidationDecorations: schema === undefined ? 'editable' : 'on',
 });
-
-/** Monaco announces through two empty alerts. Live regions do as well, and leave that role to real failures. */
-function demoteAlerts(): void {
-  for (const region of document.querySelectorAll('.monaco-alert')) {
-    region.removeAttribute('role');
-    region.setAttribute('aria-live', 'assertive');
-  }
-}

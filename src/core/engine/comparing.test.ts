@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { connected, connectedToMock, serve, startEngine } from '../../../e2e/support/in-process';
+import { startA2aAgent, startFullMcp, startMock } from '../../../e2e/servers';
+import { mcpMock } from '../../../e2e/support/wire';
+import { MAX_CHARACTERS } from './compare/bounds';
+
+const sendText = (res, { body }, result) =>
+  res
+    .writeHead(200, { 'content-type': 'application/json' })
+    .end(`{"jsonrpc":"2.0","result":${result},"id":${JSON.stringify(body.id)}}`);
+
+/** Compares two results that are written just so. */
+async function results(...texts) {
+  const app = await connectedToMock(
+    mcpMock({ 'tools/call': (received, res) => sendText(res, received, texts.shift()) }),
+  );
+  await app.until(await app.run(), { state: 'completed' });
+  await app.until(await app.run(), { state: 'completed' });
+  const [a, b] = (await app.shown('method:tools/call kind:response')).map(({ row }) => row);
+  return { app, a, compare: (ignoresOrder) => app.engine.compare('messages', a, b, ignoresOrder) };
+}
+
+/** Compares the catalogs of two servers, each given as its pages of tools. */
+async function catalogs(before, after) {
+  const app = startEngine();
+  for (const pages of [before, after]) {
+    const list = (received, res) => {
+      const page = Number(received.body.params?.cursor ?? 0);
+      const cursor = page + 1 < pages.length ? `,"nextCursor":"${page + 1}"` : '';
+      sendText(res, received, `{"tools":[${pages[page].join()}]${cursor}}`);
+    };
+    await app.connect(`${(await serve(startMock(mcpMock({ 'tools/list': list })))).url}/mcp`);
+  }
+  const [a, b, ...more] = app.engine.listings();
+  expect(more).toEqual([]);
+  return (ignoresOrder = true) => app.engine.compare('catalogs', a.row, b.row, ignoresOrder);
+}
+
+const tool = (name, rest = '"inputSchema":{}') => `{"name":"${name}",${rest}}`;
+
+test('messages keep their digits, and their key order if that is wanted', async () => {
+  const { compare } = await results(
+    '{"n":9007199254740993,"content":[]}',
+    '{"content":[],"n":9007199254740992}',
+  );
+  expect((await compare(true)).texts).toEqual([
+    expect.stringMatching(/"content": \[\],\s+"n": 9007199254740993/),
+    expect.stringMatching(/"content": \[\],\s+"n": 9007199254740992/),
+  ]);
+  expect((await compare(false)).texts[0]).toMatch(/"n": 9007199254740993,\s+"content"/);
+});
+
+test('huge messages are shown from their first difference, and it is said', async () => {
+  const huge = (end) => `{"content":[],"text":"${'x'.repeat(3_000_000)}${end}${'y'.repeat(100_000)}"}`;
+  const { app, a, compare } = await results(huge('LEFT'), huge('RIGHT'));
+  const { texts, verdict, caveat } = await compare(true);
+  expect(texts).toEqual([expect.stringContaining('xLEFTy'), expect.stringContaining('xRIGHTy')]);
+  expect(texts[0]).toHaveLength(MAX_CHARACTERS);
+  expect(verdict).toBe('They differ');
+  expect(caveat).toMatch(/after 2,999,\d+ identical characters.*key order and white space count/);
+  expect(await app.engine.compare('messages', a, a, true)).toMatchObject({ verdict: 'Identical' });
+});
+
+test('catalogs are matched by name across pages, and show only what differs', async () => {
+  const same = Array.from({ length: 2000 }, (_, index) => tool(`t${index}`));
+  const compare = await catalogs(
+    [same, [tool('old'), tool('z', '"max":9007199254740993'), tool('twin'), tool('turned', '"a":1,"b":2')]],
+    [
+      [
+        ...same,
+        tool('z', '"max":9007199254740992'),
+        tool('twin'),
+        tool('twin'),
+        tool('turned', '"b":2,"a":1'),
+      ],
+    ],
+  );
+  const { texts, verdict, caveat } = await compare();
+  expect(verdict).toBe('1 added · 1 removed · 1 changed · 2,003 the same');
+  expect(texts.map((text) => Object.keys(JSON.parse(text)))).toEqual([
+    ['tool old', 'tool z'],
+    ['tool twin (2)', 'tool z'],
+  ]);
+  expect(texts[0]).toContain('9007199254740993');
+  expect(caveat).toBeUndefined();
+  expect((await compare(false)).verdict).toContain('2 changed');
+});
+
+test('tells a list that is only in another order', async () => {
+  const compare = await catalogs([[tool('a'), tool('b')]], [[tool('b'), tool('a')]]);
+  expect(await compare()).toMatchObject({ texts: ['', ''], verdict: '3 the same · listed in another order' });
+});
+
+test('counts every difference, though it shows only the first', async () => {
+  const compare = await catalogs([[]], [Array.from({ length: 2000 }, (_, index) => tool(`t${index}`))]);
+  expect(await compare()).toMatchObject({
+    verdict: '2,000 added · 1 the same',
+    caveat: expect.stringContaining('the start of 2,000 differences'),
+  });
+});
+
+test('a list that changes makes a new listing, which keeps the other lists', async () => {
+  const app = await connected(startFullMcp());
+  await expect
+    .poll(async () => (await app.rows('method:notifications/subscriptions/acknowledged')).length)
+    .toBe(1);
+  await app.run('grow');
+  await expect.poll(() => app.engine.listings().length).toBe(2);
+  const [a, b] = app.engine.listings();
+  const { texts, verdict } = await app.engine.compare('catalogs', a.row, b.row, true);
+  expect(verdict).toMatch(/^1 added · \d+ the same$/);
+  expect(Object.keys(JSON.parse(texts[1]))).toEqual(['tool grown']);
+});
+
+test('an agent’s catalog is its card and its skills', async () => {
+  const app = await connected(startA2aAgent());
+  await app.connect((await serve(startA2aAgent())).url);
+  const [a, b] = app.engine.listings();
+  const { texts, verdict } = await app.engine.compare('catalogs', a.row, b.row, true);
+  expect(verdict).toBe(`1 changed · ${app.engine.catalog(app.connection).skills.length} the same`);
+  expect(texts[0]).toContain(app.server.url);
+});

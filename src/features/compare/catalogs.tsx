@@ -1,0 +1,73 @@
+import { useEffect, type ReactElement } from 'react';
+import type { ListingView } from '../../core/engine/comparing';
+import { joined, oneLine } from '../../core/model/phrases';
+import { useCompare } from '../../state/compare';
+import { useListings } from '../../state/compare-queries';
+import { useActiveConnection } from '../../state/queries';
+import { Select } from '../../ui/labelled';
+import { Hint } from '../../ui/pane';
+import { Differences } from './differences';
+import { Sides } from './sides';
+
+const pick = (a: number, b: number): void => useCompare.setState({ compared: { subject: 'catalogs', a, b } });
+
+const nameOf = ({ connectionOrdinal, connectionName, number, at }: ListingView): string =>
+  joined(
+    `${connectionOrdinal + 1} ${oneLine(connectionName, 60)}`,
+    `listing ${number}`,
+    `${(at / 1000).toFixed(3)} s`,
+  );
+
+/** The connection's latest listing, against its own before that, or else a namesake's, or else anyone's. */
+function likelyPair(listings: ListingView[], connection: string | undefined): number[] {
+  const latest = listings.findLast((listing) => listing.connection === connection) ?? listings.at(-1);
+  const others = listings.filter((listing) => listing !== latest);
+  const other =
+    others.findLast((listing) => listing.connection === latest?.connection) ??
+    others.findLast((listing) => listing.connectionName === latest?.connectionName) ??
+    others.at(-1);
+  return latest && other ? [other.row, latest.row].sort((a, b) => a - b) : [];
+}
+
+export function Catalogs({ a, b }: { a: number | undefined; b: number | undefined }): ReactElement {
+  const listings = useListings();
+  const active = useActiveConnection()?.id;
+  useEffect(() => {
+    const [first, second] = a === undefined && listings ? likelyPair(listings, active) : [];
+    if (first !== undefined) pick(first, second!);
+  }, [a, listings, active]);
+
+  if (a === undefined || b === undefined) {
+    return (
+      <>
+        <Sides a={listings?.[0] ? nameOf(listings[0]) : 'No catalog yet'} b="The next catalog" />
+        <Hint>
+          It takes two catalogs. Connect to another server, or to this one again once it has changed. A list
+          that a server announces as changed counts too.
+        </Hint>
+      </>
+    );
+  }
+  const options = (listings ?? []).map((listing) => [`${listing.row}`, nameOf(listing)] as const);
+  const choice = (label: string, row: number, onPick: (row: number) => void): ReactElement => (
+    <Select
+      aria-label={label}
+      options={
+        options.some(([value]) => value === `${row}`)
+          ? options
+          : [[`${row}`, 'An earlier listing'], ...options]
+      }
+      value={`${row}`}
+      onChange={(value) => onPick(Number(value))}
+    />
+  );
+  return (
+    <>
+      <Sides
+        a={choice('Catalog A', a, (row) => pick(row, b))}
+        b={choice('Catalog B', b, (row) => pick(a, row))}
+      />
+      <Differences subject="catalogs" a={a} b={b} />
+    </>
+  );
+}

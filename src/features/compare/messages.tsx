@@ -1,0 +1,63 @@
+import { Pin } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCompare } from '../../state/compare';
+import { useRowOutline } from '../../state/compare-queries';
+import { showRow, useView } from '../../state/view';
+import { ConnectionMark } from '../../ui/badges';
+import { Button } from '../../ui/button';
+import { Hint } from '../../ui/pane';
+import styles from './compare.module.css';
+import { Differences } from './differences';
+import { Sides } from './sides';
+
+/** B follows the selection until it is pinned, so that one can walk down the timeline against A. */
+export function Messages({ a, pinned }: { a: number; pinned: number | undefined }): ReactElement {
+  const selected = useView((view) => view.selectedRow);
+  const b = pinned ?? (selected === a ? undefined : selected);
+  const togglePin = (): void =>
+    useCompare.setState({ compared: { subject: 'messages', a, b: pinned === undefined ? b : undefined } });
+  return (
+    <>
+      <Sides
+        a={<RowName row={a} />}
+        b={
+          b === undefined ? (
+            <span>The row that you select next</span>
+          ) : (
+            <>
+              <RowName row={b} />
+              <Button
+                variant="quiet"
+                className={styles.pin}
+                aria-label="Pin B"
+                aria-pressed={pinned !== undefined}
+                title="Until it is pinned, B follows the selection."
+                onClick={togglePin}
+              >
+                <Pin size={13} />
+              </Button>
+            </>
+          )
+        }
+      />
+      {b === undefined ? (
+        <Hint>Select another row in the timeline to see how it differs from A.</Hint>
+      ) : (
+        <Differences subject="messages" a={a} b={b} />
+      )}
+    </>
+  );
+}
+
+function RowName({ row }: { row: number }): ReactElement | undefined {
+  const view = useRowOutline(row);
+  if (!view) return undefined;
+  return (
+    <button type="button" className={styles.row} title="Show this row" onClick={() => showRow(row)}>
+      <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />
+      <code>
+        {(view.at / 1000).toFixed(3)} <b>{view.label}</b> {view.summary}
+      </code>
+    </button>
+  );
+}

@@ -1,0 +1,24 @@
+import { X } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { stopComparing } from '../../state/compare';
+import { Button } from '../../ui/button';
+import styles from './compare.module.css';
+
+/** Says what is compared, each over its half of the editor. */
+export function Sides({ a, b }: { a: ReactNode; b: ReactNode }): ReactElement {
+  return (
+    <header className={styles.sides}>
+      <div role="group" aria-label="A">
+        <strong>− A</strong>
+        {a}
+      </div>
+      <div role="group" aria-label="B">
+        <strong>+ B</strong>
+        {b}
+        <Button variant="quiet" aria-label="Stop comparing" title="Stop comparing" onClick={stopComparing}>
+          <X size={13} />
+        </Button>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,20 @@
+import { useActions } from '../../state/actions';
+import { compareCatalogs, compareRow, stopComparing, useCompare } from '../../state/compare';
+import { useConnections } from '../../state/queries';
+import { useView } from '../../state/view';
+
+export function useCompareActions(): void {
+  const hasRow = useView((view) => view.selectedRow !== undefined);
+  const hasConnected = useConnections().length > 0;
+  const isComparing = useCompare(({ compared }) => compared !== undefined);
+  useActions('Compare', [
+    {
+      title: 'Compare the selected row',
+      keys: 'c',
+      isDisabled: !hasRow,
+      run: () => compareRow(useView.getState().selectedRow!),
+    },
+    { title: 'Compare catalogs', keys: 'Shift+C', isDisabled: !hasConnected, run: compareCatalogs },
+    { title: 'Stop comparing', keys: 'q', isDisabled: !isComparing, run: stopComparing },
+  ]);
+}

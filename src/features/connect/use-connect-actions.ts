@@ -1,0 +1,40 @@
+import { oneLine } from '../../core/model/phrases';
+import { useActions } from '../../state/actions';
+import { connectDemo, disconnect } from '../../state/connect';
+import { useActiveConnection, useConnections } from '../../state/queries';
+import { useView } from '../../state/view';
+import { control, find, focusPane } from '../../ui/screen-controls';
+
+const pick = (connection: string): void => useView.setState({ connection });
+
+function connectAsTyped(): void {
+  const box = find('[aria-label="Endpoint"]') as HTMLInputElement;
+  if (box.value.trim()) box.form!.requestSubmit();
+  else focusPane('address');
+}
+
+export function useConnectActions(): void {
+  const active = useActiveConnection();
+  const open = useConnections().filter(
+    ({ phase }) => phase !== 'connecting' && phase !== 'failed' && phase !== 'closed',
+  );
+  const next = open[(open.findIndex(({ id }) => id === active?.id) + 1) % open.length];
+  useActions('Connect', [
+    { title: 'Connect to the address', run: connectAsTyped },
+    { title: 'Try the demo', run: connectDemo },
+    { title: 'Next connection', keys: 's', isDisabled: open.length < 2, run: () => pick(next!.id) },
+    ...open.map(({ id, ordinal, name }) => ({
+      title: `Switch to ${ordinal + 1} ${oneLine(name, 60)}`,
+      isDisabled: id === active?.id,
+      run: () => pick(id),
+    })),
+    { title: 'Headers and options…', run: () => control(/^Options\d*$/, 'header form')?.click() },
+    {
+      title: 'Settings of the connection…',
+      isDisabled: !active || active.isObserved || active.phase === 'recorded',
+      run: () => control('Settings', '[aria-label="Server"]')?.click(),
+    },
+    { title: 'Close the connection', isDisabled: !active, run: () => disconnect(active!.id) },
+    { title: 'Companion…', run: () => control(/^Companion:/, 'footer')?.click() },
+  ]);
+}

@@ -1,0 +1,60 @@
+import { say, useActions, type Action } from '../../state/actions';
+import { engine } from '../../state/engine';
+import { useView } from '../../state/view';
+import { control } from '../../ui/screen-controls';
+
+const DETAIL = 'section[aria-label="Detail"]';
+
+function press(name: string): void {
+  const button = control(name, DETAIL);
+  if (button) button.click();
+  else say(`This row has no “${name}”.`);
+}
+
+function stepTab(step: number): void {
+  const tabs = [...document.querySelectorAll<HTMLElement>(`${DETAIL} [role="tab"]`)];
+  tabs.at((tabs.findIndex((tab) => tab.ariaSelected === 'true') + step) % tabs.length)?.click();
+}
+
+async function copy(what: string, text: Promise<string>): Promise<void> {
+  await navigator.clipboard.writeText(await text);
+  say(`Copied ${what}.`);
+}
+
+async function connectionToResendOn(row: number): Promise<string> {
+  const { exchange } = await engine.rowContext(row);
+  if (!exchange?.canResend) throw new Error('This row has no request that can be sent again.');
+  return exchange.request.connection;
+}
+
+async function edit(row: number, asBytes: boolean): Promise<void> {
+  const { editRequest } = await import('../../state/edit-request');
+  await editRequest(await connectionToResendOn(row), row, asBytes);
+}
+
+export function useRowActions(): void {
+  const isDisabled = useView((view) => view.selectedRow === undefined);
+  const action = (title: string, run: (row: number) => unknown, keys?: string): Action => ({
+    title,
+    keys,
+    isDisabled,
+    run: () => run(useView.getState().selectedRow!),
+  });
+  useActions('Row', [
+    action('Next tab of the detail', () => stepTab(1), 'v'),
+    action('Previous tab of the detail', () => stepTab(-1), 'Shift+V'),
+    ...['JSON', 'Rendered', 'Raw', 'Headers', 'Timing'].map((tab) =>
+      action(`Detail: ${tab}`, () => press(tab)),
+    ),
+    action('Copy the payload', (row) => copy('the payload', engine.wholeText(row)), 'Alt+P'),
+    ...(['curl', 'fetch'] as const).map((language) =>
+      action(`Copy as ${language}`, (row) =>
+        copy(`as ${language}, without credentials`, engine.snippet(row, language, false)),
+      ),
+    ),
+    action('Save the payload', () => press('Save')),
+    action('Resend', (row) => connectionToResendOn(row).then(() => engine.resend(row)), 'Alt+R'),
+    action('Edit and resend', (row) => edit(row, false)),
+    action('Edit as raw bytes', (row) => edit(row, true)),
+  ]);
+}

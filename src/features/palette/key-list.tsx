@@ -1,0 +1,56 @@
+import { X } from 'lucide-react';
+import { useEffect, useRef, type ReactElement } from 'react';
+import { actionsIn, useOffers } from '../../state/actions';
+import { Button } from '../../ui/button';
+import { Caps } from './caps';
+import styles from './lists.module.css';
+import { inGroupOrder } from './rank';
+
+export function KeyList({ close }: { close: () => void }): ReactElement {
+  const actions = inGroupOrder(actionsIn(useOffers()));
+  const groups = [...new Set(actions.map(({ group }) => group))];
+  const sheet = useRef<HTMLDivElement>(null);
+  // So that the arrows scroll it.
+  useEffect(() => sheet.current!.focus(), []);
+  return (
+    <>
+      <header className={styles.heading}>
+        <h2>Keys</h2>
+        <p>
+          Single keys never send anything, and rest while you type: <Caps keys="F6" /> leaves a field. Arrows
+          move in lists and tabs. Everything here is also in the palette, <Caps keys="Mod+K" />.
+        </p>
+        <Button variant="quiet" aria-label="Close" onClick={close}>
+          <X size={14} />
+        </Button>
+      </header>
+      <div ref={sheet} tabIndex={-1} className={styles.sheet}>
+        <div>
+          {groups.map((name) => {
+            const members = actions.filter(({ group }) => group === name);
+            const keyless = members.filter(({ keys }) => !keys).map(({ title }) => title);
+            return (
+              <section key={name}>
+                <h3>{name}</h3>
+                <dl>
+                  {members.map(
+                    ({ title, keys }) =>
+                      keys && (
+                        <div key={keys}>
+                          <dt>{title}</dt>
+                          <dd>
+                            <Caps keys={keys} />
+                          </dd>
+                        </div>
+                      ),
+                  )}
+                </dl>
+                {keyless.length > 0 && <p>In the palette: {keyless.join(' · ')}</p>}
+              </section>
+            );
+          })}
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
+import { showOverlay, useActions, useCommands, type Overlay } from '../../state/actions';
+import { useConnections } from '../../state/queries';
+import { chordsFor } from '../../ui/chords';
+import { ErrorBoundary } from '../../ui/error-boundary';
+import { Hint } from '../../ui/pane';
+import styles from './palette.module.css';
+import { useKeys } from './use-keys';
+
+const Results = lazy(async () => ({ default: (await import('./results')).Results }));
+const KeyList = lazy(async () => ({ default: (await import('./key-list')).KeyList }));
+
+export function Palette(): ReactElement | undefined {
+  const overlay = useCommands((commands) => commands.overlay);
+  const isDisabled = useConnections().length === 0;
+  useKeys();
+  useActions('Help', [
+    { title: 'Show the keys', keys: '?', run: () => showOverlay('keys') },
+    { title: 'Show the commands', keys: 'Mod+K', run: () => showOverlay('commands') },
+  ]);
+  useActions('Compose', [
+    { title: 'Pick from the catalog…', keys: 'p', isDisabled, run: () => showOverlay('catalog') },
+  ]);
+  return overlay && <Dialog key={overlay} overlay={overlay} />;
+}
+
+/** The box is here from the start, so that nothing typed is lost while the rest loads. */
+function Dialog({ overlay }: { overlay: Overlay }): ReactElement {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [box, setBox] = useState<HTMLInputElement | null>(null);
+  const [query, setQuery] = useState('');
+  useLayoutEffect(() => dialog.current!.showModal(), []);
+
+  function close(): void {
+    // The browser gives the focus back, and at once, so that an action may then move it.
+    dialog.current!.close();
+    showOverlay(undefined);
+  }
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- for its backdrop, and keys that bubble up
+    <dialog
+      ref={dialog}
+      aria-label={overlay === 'keys' ? 'Keys' : 'Commands'}
+      className={overlay === 'keys' ? styles.keys : styles.commands}
+      onCancel={close}
+      onClick={({ target }) => target === dialog.current && close()}
+      onKeyDown={(event) => {
+        const chords = chordsFor(event.nativeEvent);
+        const isPaletteKey = chords.includes('Mod+K');
+        if (!isPaletteKey && !(overlay === 'keys' && chords.includes('?'))) return;
+        event.preventDefault();
+        if (event.repeat) return;
+        close();
+        if (isPaletteKey && overlay === 'keys') showOverlay('commands');
+      }}
+    >
+      {overlay !== 'keys' && (
+        <input
+          ref={setBox}
+          role="combobox"
+          aria-label="Command"
+          aria-expanded
+          aria-controls="commands"
+          autoComplete="off"
+          spellCheck={false}
+          placeholder={
+            overlay === 'catalog' ? 'A tool, resource, prompt or skill' : 'A command, or a tool’s name'
+          }
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+        />
+      )}
+      <ErrorBoundary fallback={({ message }) => <Hint>This could not be shown: {message}</Hint>}>
+        <Suspense>
+          {overlay === 'keys' ? (
+            <KeyList close={close} />
+          ) : (
+            box && <Results box={box} query={query} isCatalogOnly={overlay === 'catalog'} close={close} />
+          )}
+        </Suspense>
+      </ErrorBoundary>
+    </dialog>
+  );
+}

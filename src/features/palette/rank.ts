@@ -1,0 +1,34 @@
+export interface Findable {
+  title: string;
+  group: string;
+}
+
+/** Lower is better. */
+function scoreOf({ title, group }: Findable, query: string, words: string[]): number | undefined {
+  const name = title.toLowerCase();
+  if (name === query) return 0;
+  if (name.startsWith(query)) return 1;
+  const spaced = ` ${name.replace(/[_/.“-]/g, ' ')}`;
+  if (words.every((word) => spaced.includes(` ${word}`))) return 2;
+  if (words.every((word) => name.includes(word))) return 3;
+  const whole = `${group.toLowerCase()} ${name}`;
+  return words.every((word) => whole.includes(word)) ? 4 : undefined;
+}
+
+/** Those that hold every word, best first. Scattered letters match nothing: Enter may send. */
+export function ranked<T extends Findable>(entries: T[], typed: string): T[] {
+  const query = typed.trim().toLowerCase();
+  const words = query.split(/\s+/);
+  const tiers: T[][] = [[], [], [], [], []];
+  for (const entry of entries) tiers[scoreOf(entry, query, words) ?? -1]?.push(entry);
+  return tiers.flat();
+}
+
+const GROUPS = ['Go to', 'Connect', 'Compose', 'Task', 'Row', 'Compare'];
+
+const placeOf = (group: string): number =>
+  group === 'Help' ? Infinity : GROUPS.includes(group) ? GROUPS.indexOf(group) : GROUPS.length;
+
+/** In the order of the work, whatever order the views came in. What comes first sends nothing. */
+export const inGroupOrder = <T extends Findable>(entries: T[]): T[] =>
+  entries.toSorted((a, b) => placeOf(a.group) - placeOf(b.group) || a.group.localeCompare(b.group));

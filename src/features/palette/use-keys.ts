@@ -1,0 +1,38 @@
+import { useEffect } from 'react';
+import { actionsIn, perform, useCommands, useOffers } from '../../state/actions';
+import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/chords';
+
+const FIELDS = 'input:not([type="checkbox"], [type="radio"]), textarea, select, .monaco-editor';
+const POPUPS = '[role="dialog"], [role="menu"]';
+
+function onKeyDown(event: KeyboardEvent): void {
+  // Autofill sends events without a key.
+  if (event.defaultPrevented || event.isComposing || !event.key || useCommands.getState().overlay) return;
+  const isInField = event.target instanceof Element && event.target.closest(`${FIELDS}, ${POPUPS}`);
+  const actions = actionsIn(useOffers.getState());
+  for (const chord of chordsFor(event)) {
+    const action = actions.find(({ keys }) => keys && chordOf(keys) === chord);
+    if (!action) continue;
+    if (action.isDisabled || (isInField && !isHeardInFields(chord))) return;
+    event.preventDefault();
+    // A chord that is held down must not go on to the next operation.
+    if (!(event.repeat && /^(Mod|Alt)\+/.test(chord))) void perform(action);
+    return;
+  }
+}
+
+/** Runs the action of each key that nothing nearer to the focus has taken. */
+export function useKeys(): void {
+  useEffect(() => {
+    addEventListener('keydown', onKeyDown);
+    // As an uncaught error, which fails whichever test has those two views on screen.
+    const check = (): void =>
+      clashesIn(actionsIn(useOffers.getState())).forEach((clash) => reportError(new Error(clash)));
+    // Once every view of a render has had its say.
+    const stopChecking = useOffers.subscribe(() => queueMicrotask(check));
+    return () => {
+      removeEventListener('keydown', onKeyDown);
+      stopChecking();
+    };
+  }, []);
+}

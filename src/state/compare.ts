@@ -1,0 +1,33 @@
+import { create } from 'zustand';
+import type { Subject } from '../core/engine/comparing';
+import { useWorkspace } from './captures';
+
+/** Two rows, or two listings by their rows. */
+export interface Compared {
+  subject: Subject;
+  /** For catalogs, the view picks what is left open. */
+  a?: number | undefined;
+  /** For messages, the selected row until one is pinned. */
+  b?: number | undefined;
+}
+
+/** `requests` counts how often the user has asked to see a comparison. */
+export const useCompare = create<{ compared: Compared | undefined; ignoresOrder: boolean; requests: number }>(
+  () => ({ compared: undefined, ignoresOrder: true, requests: 0 }),
+);
+
+export const stopComparing = (): void => useCompare.setState({ compared: undefined });
+
+useWorkspace.subscribe((now, before) => now.generation !== before.generation && stopComparing());
+
+const show = (compared: Compared): void =>
+  useCompare.setState(({ requests }) => ({ compared, requests: requests + 1 }));
+
+/** The first row becomes A, the second B, and a third starts again. */
+export function compareRow(row: number): void {
+  const { subject, a, b } = useCompare.getState().compared ?? {};
+  const isSecond = subject === 'messages' && b === undefined && a !== row;
+  show(isSecond ? { subject, a, b: row } : { subject: 'messages', a: row });
+}
+
+export const compareCatalogs = (): void => show({ subject: 'catalogs' });

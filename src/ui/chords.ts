@@ -1,0 +1,66 @@
+/** Key combinations, written as `g`, `Shift+J`, `Mod+K` or `+`. `Mod` is ⌘ on a Mac and Ctrl elsewhere. */
+
+const IS_MAC = globalThis.navigator?.userAgent.includes('Mac') ?? false;
+
+export type Stroke = Pick<
+  KeyboardEvent,
+  'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey' | 'getModifierState'
+>;
+
+/** What these keys are on a US keyboard. */
+const SYMBOLS: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Slash: '/', Minus: '-' };
+
+const isSymbol = (key: string): boolean => /^[!-@[-`{-~]$/.test(key);
+
+/** Layouts differ in which digits and symbols take Shift, so for those it does not count. */
+const spelled = (mod: boolean, alt: boolean, shift: boolean, key: string): string =>
+  [mod && 'Mod', alt && 'Alt', shift && !isSymbol(key) && 'Shift', key.length > 1 ? key : key.toUpperCase()]
+    .filter(Boolean)
+    .join('+');
+
+const partsOf = (keys: string): string[] => keys.split(/\+(?=.)/);
+
+/** One spelling for each combination. */
+export function chordOf(keys: string): string {
+  const parts = partsOf(keys);
+  return spelled(parts.includes('Mod'), parts.includes('Alt'), parts.includes('Shift'), parts.at(-1)!);
+}
+
+/** What a stroke may mean, best first: the character that it types, and then the place of its key. */
+export function chordsFor(stroke: Stroke, isMac = IS_MAC): string[] {
+  const { key, code, shiftKey: shift, ctrlKey, metaKey, altKey } = stroke;
+  // AltGr, and Option on a Mac, are how many layouts type a bracket.
+  const isTyped = isMac
+    ? altKey && !metaKey && !ctrlKey && isSymbol(key)
+    : stroke.getModifierState('AltGraph');
+  if (isTyped) return [spelled(false, false, shift, key)];
+  if (isMac ? ctrlKey : metaKey) return [];
+  const as = (name: string): string => spelled(ctrlKey || metaKey, altKey, shift, name);
+  const isForeign = key === 'Dead' || /^[^ -~]$/.test(key);
+  const letter = isForeign ? (/^Key(.)$/.exec(code)?.[1] ?? (shift ? undefined : SYMBOLS[code])) : undefined;
+  const place = letter ?? (shift || key.length > 1 ? undefined : /^Digit(.)$/.exec(code)?.[1]);
+  return place ? [as(key), as(place)] : [as(key)];
+}
+
+/** Whether a field has no use of its own for it. Option types letters on a Mac. */
+export const isHeardInFields = (chord: string, isMac = IS_MAC): boolean =>
+  /(^|\+)F\d+$/.test(chord) || (isMac ? /^Mod\+(.+\+)?.$/ : /^(Mod|Alt)\+(.+\+)?.$/).test(chord);
+
+const NAMES: Record<string, string> = IS_MAC
+  ? { Mod: '⌘', Alt: '⌥', Shift: '⇧', Enter: '↵' }
+  : { Mod: 'Ctrl', Enter: '↵' };
+
+/** As the keys are labelled. */
+export const capsOf = (keys: string): string[] => partsOf(chordOf(keys)).map((part) => NAMES[part] ?? part);
+
+/** A sentence for each key that has been given twice. */
+export function clashesIn(actions: { title: string; keys?: string }[]): string[] {
+  const owners = new Map<string, string>();
+  return actions.flatMap(({ title, keys }) => {
+    if (!keys) return [];
+    const chord = chordOf(keys);
+    const owner = owners.get(chord);
+    owners.set(chord, title);
+    return owner === undefined ? [] : [`${chord} is the key of both “${owner}” and “${title}”.`];
+  });
+}
