@@ -5,6 +5,8 @@ import { requestsFor } from './support/wire';
 const palette = (page) => page.getByRole('dialog', { name: 'Commands' });
 const endpoint = (page) => page.getByRole('textbox', { name: 'Endpoint' });
 
+test.beforeEach(({ app }) => expect(app.page.getByRole('button', { name: /^Commands/ })).toBeVisible());
+
 async function command(page, words, title = words) {
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type(words);
@@ -189,9 +191,10 @@ test('exports, starts anew and opens a file', async ({ app, page, serve }) => {
   await page.keyboard.press('Escape');
   await expect(app.timeline).toBeFocused();
 
+  // Early, since a key press does not wait for Playwright to start intercepting.
+  const choosing = page.waitForEvent('filechooser');
   await command(page, 'New capture');
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '1');
-  const choosing = page.waitForEvent('filechooser');
   await page.keyboard.press('ControlOrMeta+o');
   await (await choosing).setFiles(path);
   await expect(app.connections).toContainText('recorded');

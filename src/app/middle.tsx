@@ -19,7 +19,7 @@ const OVERVIEWS = {
   Lanes: { View: Lanes, height: 182 },
   Findings: { View: Findings, height: '38%' },
   Audit: { View: Audit, height: '66%' },
-  Compare: { View: Compare, height: '55%' },
+  Compare: { View: Compare, height: '50%' },
 };
 
 type Overview = keyof typeof OVERVIEWS;
@@ -53,7 +53,7 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
               <Tabs
                 label="Overview"
                 tabs={(Object.keys(OVERVIEWS) as Overview[]).filter(
-                  (tab) => tab !== 'Compare' || isComparing,
+                  (tab) => tab !== 'Compare' || isComparing || tab === overview,
                 )}
                 value={overview}
                 onChange={show}

@@ -10,7 +10,8 @@ export function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
       useCompare.subscribe((now, before) => {
         if (now.requests !== before.requests) tell(true);
         if (now.compared || !before.compared) return;
-        if (document.activeElement?.closest('[aria-label="Compare"]')) focusPane('timeline');
+        if (document.activeElement?.closest('section[aria-label="Compare"], [aria-label="Overview"]'))
+          focusPane('timeline');
         tell(false);
       }),
     [],

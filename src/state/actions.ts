@@ -1,4 +1,4 @@
-import { useEffect, useId, useLayoutEffect, useRef } from 'react';
+import { useId, useLayoutEffect, useRef } from 'react';
 import { create } from 'zustand';
 
 /** Something that the user can do from the command palette, and perhaps by a key. */
@@ -42,10 +42,10 @@ export function useActions(group: string, actions: Action[]): void {
   });
   // An open palette follows what it shows, and not every render.
   const looks = actions.map(({ title, keys, isDisabled }) => `${title} ${keys} ${isDisabled}`).join('\n');
-  useEffect(() => {
+  useLayoutEffect(() => {
     useOffers.setState({ [id]: { group, actions: () => latest.current } });
   }, [id, group, looks]);
-  useEffect(() => () => withdraw(id), [id]);
+  useLayoutEffect(() => () => withdraw(id), [id]);
 }
 
 export type Overlay = 'commands' | 'catalog' | 'keys';

@@ -48,6 +48,23 @@ export const control = (name: string | RegExp, within: string): HTMLElement | un
     return typeof name === 'string' ? label === name : name.test(label);
   });
 
+/** A popover gives the focus to its button when it closes. Opened by a key, it owes it to where it came from. */
+export function openPopover(name: string | RegExp, within: string): void {
+  const origin = document.activeElement;
+  const button = control(name, within);
+  if (!button || button.matches(':disabled') || button.ariaExpanded === 'true') return;
+  let wasEntered = false;
+  function onFocus({ target }: FocusEvent): void {
+    if ((target as Element).closest('[role="dialog"]')) wasEntered = true;
+    else if (wasEntered) {
+      removeEventListener('focusin', onFocus);
+      if (target === control(name, within) && origin instanceof HTMLElement) origin.focus();
+    }
+  }
+  addEventListener('focusin', onFocus);
+  button.click();
+}
+
 /** For what is about to be rendered, or still being loaded. */
 export function whenShown(look: () => HTMLElement | undefined): Promise<HTMLElement> {
   return new Promise((resolve, reject) => {

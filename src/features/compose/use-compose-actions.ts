@@ -1,9 +1,11 @@
 import { say, useActions } from '../../state/actions';
 import { useActiveConnection } from '../../state/queries';
-import { control } from '../../ui/screen-controls';
+import { control, openPopover } from '../../ui/screen-controls';
 
-function press(name: string): void {
-  const button = control(name, 'form[aria-label="Composer"]');
+const COMPOSER = 'form[aria-label="Composer"]';
+
+function press(name: string, within = COMPOSER): void {
+  const button = control(name, within);
   if (button) button.click();
   else say(`The composer has no “${name}” now. Pick something in the catalog.`);
 }
@@ -15,8 +17,8 @@ export function useComposeActions(): void {
     ...['Form', 'JSON', 'Wire preview'].map((view) => ({
       title: `Composer: ${view}`,
       isDisabled,
-      run: () => press(view),
+      run: () => press(view, `${COMPOSER} [role="tablist"]`),
     })),
-    { title: 'Saved and recent inputs…', isDisabled, run: () => press('Saved') },
+    { title: 'Saved and recent inputs…', isDisabled, run: () => openPopover('Saved', COMPOSER) },
   ]);
 }

@@ -3,7 +3,7 @@ import { useActions } from '../../state/actions';
 import { connectDemo, disconnect } from '../../state/connect';
 import { useActiveConnection, useConnections } from '../../state/queries';
 import { useView } from '../../state/view';
-import { control, find, focusPane } from '../../ui/screen-controls';
+import { find, focusPane, openPopover } from '../../ui/screen-controls';
 
 const pick = (connection: string): void => useView.setState({ connection });
 
@@ -28,13 +28,13 @@ export function useConnectActions(): void {
       isDisabled: id === active?.id,
       run: () => pick(id),
     })),
-    { title: 'Headers and options…', run: () => control(/^Options\d*$/, 'header form')?.click() },
+    { title: 'Headers and options…', run: () => openPopover(/^Options\d*$/, 'header form') },
     {
       title: 'Settings of the connection…',
       isDisabled: !active || active.isObserved || active.phase === 'recorded',
-      run: () => control('Settings', '[aria-label="Server"]')?.click(),
+      run: () => openPopover('Settings', '[aria-label="Server"]'),
     },
     { title: 'Close the connection', isDisabled: !active, run: () => disconnect(active!.id) },
-    { title: 'Companion…', run: () => control(/^Companion:/, 'footer')?.click() },
+    { title: 'Companion…', run: () => openPopover(/^Companion:/, 'footer') },
   ]);
 }

@@ -1,3 +1,4 @@
+import { GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/detail';
 import { compareRow } from '../../state/compare';
@@ -31,7 +32,11 @@ export function Footer({
       {payload?.text && <CopyButton text={() => engine.wholeText(row)} />}
       {payload?.text && <Button onClick={() => run(save)}>Save</Button>}
       {context.exchange && <RequestMenu row={row} exchange={context.exchange} run={run} />}
-      {payload?.text && <Button onClick={() => compareRow(row)}>Compare</Button>}
+      {payload?.text && (
+        <Button aria-label="Compare" title="Compare with another row" onClick={() => compareRow(row)}>
+          <GitCompareArrows size={13} />
+        </Button>
+      )}
       <span />
       {context.links.map(({ relation, row: link }) => (
         <Button

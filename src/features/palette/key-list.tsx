@@ -17,8 +17,9 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
       <header className={styles.heading}>
         <h2>Keys</h2>
         <p>
-          Single keys never send anything, and rest while you type: <Caps keys="F6" /> leaves a field. Arrows
-          move in lists and tabs. Everything here is also in the palette, <Caps keys="Mod+K" />.
+          Single keys never send anything, and are off while you type: <Caps keys="F6" /> leaves a field.
+          Arrows move in lists and tabs. The task at hand is the unfinished one with the focus or the selected
+          row, or else one that needs you, or else the newest.
         </p>
         <Button variant="quiet" aria-label="Close" onClick={close}>
           <X size={14} />

@@ -15,3 +15,8 @@ test('takes words in any order, and the group’s name', () => {
   expect(titles('probes send')).toEqual(['Send the probes']);
   expect(titles('row edit')).toEqual(['Edit and send']);
 });
+
+test('a tool’s name does not find what would answer its call', () => {
+  const tool = { title: 'hold_stock', group: 'Tool' };
+  expect(ranked([{ title: 'Approve “hold_stock”', group: 'Task' }, tool], 'stock')).toEqual([tool]);
+});

@@ -5,14 +5,14 @@ export interface Findable {
 
 /** Lower is better. */
 function scoreOf({ title, group }: Findable, query: string, words: string[]): number | undefined {
-  const name = title.toLowerCase();
+  // Without the name of what it acts on, or looking for a tool would find “Approve” for its last call.
+  const name = title.replace(/ “.*”/, '').toLowerCase();
   if (name === query) return 0;
   if (name.startsWith(query)) return 1;
-  const spaced = ` ${name.replace(/[_/.“-]/g, ' ')}`;
+  const spaced = ` ${name.replace(/[_/.-]/g, ' ')}`;
   if (words.every((word) => spaced.includes(` ${word}`))) return 2;
   if (words.every((word) => name.includes(word))) return 3;
-  const whole = `${group.toLowerCase()} ${name}`;
-  return words.every((word) => whole.includes(word)) ? 4 : undefined;
+  return words.every((word) => name.includes(word) || group.toLowerCase().startsWith(word)) ? 4 : undefined;
 }
 
 /** Those that hold every word, best first. Scattered letters match nothing: Enter may send. */

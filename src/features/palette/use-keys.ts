@@ -1,4 +1,4 @@
-import { useEffect } from 'react';
+import { useLayoutEffect } from 'react';
 import { actionsIn, perform, useCommands, useOffers } from '../../state/actions';
 import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/chords';
 
@@ -23,7 +23,7 @@ function onKeyDown(event: KeyboardEvent): void {
 
 /** Runs the action of each key that nothing nearer to the focus has taken. */
 export function useKeys(): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener('keydown', onKeyDown);
     // As an uncaught error, which fails whichever test has those two views on screen.
     const check = (): void =>

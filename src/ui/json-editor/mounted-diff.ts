@@ -10,6 +10,8 @@ const DIFF_OPTIONS: editor.IStandaloneDiffEditorConstructionOptions = {
   glyphMargin: false,
   // Room for the + and − that say what the colours say.
   lineDecorationsWidth: 18,
+  // Past this, it marks whole stretches instead of single characters.
+  maxComputationTime: 2000,
   ignoreTrimWhitespace: false,
   renderSideBySideInlineBreakpoint: 560,
   renderMarginRevertIcon: false,

@@ -89,10 +89,12 @@ export async function compareCatalogs(
       .filter((name) => before.has(name) && after.has(name))
       .sort(byKind)
       .join('\n');
-  const { texts, isCut } = bounded(both(shown, (members) => prettyPrint(objectText(members))));
+  const { texts, isCut } = bounded(
+    both(shown, (members) => (members.length > 0 ? prettyPrint(objectText(members)) : '')),
+  );
   const differing = counts.added + counts.removed + counts.changed;
   return {
-    texts: differing > 0 ? texts : ['', ''],
+    texts,
     verdict: joined(
       ...Object.entries(counts).map(
         ([word, count]) => count > 0 && `${count.toLocaleString('en-US')} ${word}`,
