@@ -11,6 +11,9 @@ import { useActions } from '../state/actions';
 import { Tabs } from '../ui/tabs';
 import styles from './app.module.css';
 import { Area } from './area';
+import { useCompareTab } from './use-compare-tab';
+
+const Compare = lazy(async () => ({ default: (await import('../features/compare/compare')).Compare }));
 
 const Sequence = lazy(async () => ({ default: (await import('../features/sequence/sequence')).Sequence }));
 const Statistics = lazy(async () => ({
@@ -24,11 +27,13 @@ const OVERVIEWS = {
   Statistics: { View: Statistics, height: '42%' },
   Findings: { View: Findings, height: '38%' },
   Audit: { View: Audit, height: '66%' },
+  Compare: { View: Compare, height: '50%' },
 };
 
 type Overview = keyof typeof OVERVIEWS;
 
-const TABS = Object.keys(OVERVIEWS) as Overview[];
+/** Those that are always there. */
+const TABS = (Object.keys(OVERVIEWS) as Overview[]).filter((tab) => tab !== 'Compare');
 
 /** The timeline, under a view that links into it. */
 export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElement {
@@ -50,6 +55,9 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
       run: () => show(tab),
     })),
   );
+  const isComparing = useCompareTab((isWanted) => {
+    if (isWanted !== (overview === 'Compare')) show(isWanted ? 'Compare' : 'Lanes');
+  });
 
   return (
     <Group orientation="vertical">
@@ -64,7 +72,7 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
             <div className={styles.area}>
               <Tabs
                 label="Overview"
-                tabs={TABS}
+                tabs={isComparing || overview === 'Compare' ? [...TABS, 'Compare' as const] : TABS}
                 value={overview}
                 onChange={show}
                 renderTab={(tab) => (tab === 'Findings' ? <FindingCounts /> : tab)}

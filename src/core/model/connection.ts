@@ -12,6 +12,7 @@ import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
 import { combined, type Check } from './check';
 import { depthCheck } from './limits';
+import { Listings } from './listings';
 import { PaceChecks } from './pace-checks';
 import { bufferingCheck } from './pace/buffering';
 import type { PaceContext } from './pace/terms';
@@ -26,6 +27,7 @@ type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> &
 export class Connection {
   readonly calls = new CallTable();
   readonly catalog = emptyCatalog();
+  readonly listings = new Listings();
   readonly pace: PaceChecks;
   readonly #readers = new Map<ProtocolId, Reader>();
   readonly #checks = new Map<ProtocolId, Required<Check>>();
@@ -81,7 +83,10 @@ export class Connection {
       const reader = this.#protocols[protocol].createReader({
         calls: this.calls,
         catalog: this.catalog,
-        catalogChanged: () => this.catalogVersion++,
+        catalogChanged: (page) => {
+          this.catalogVersion++;
+          this.listings.add(page);
+        },
         ...this.#services,
       });
       this.#readers.set(protocol, reader);

@@ -8,6 +8,7 @@ import { useCards, useConnections } from '../../state/queries';
 import { Hint, Pane } from '../../ui/pane';
 import { Card } from './card';
 import styles from './tasks.module.css';
+import { useTaskActions } from './use-task-actions';
 
 const FOLDED_HEIGHT = 62;
 /** Cards are asked for a page at a time, with a page to spare on either side. */
@@ -41,6 +42,7 @@ export function Tasks(): ReactElement {
   const selected = useSelectedPlace()?.operation;
   const showSelected = useEffectEvent(() => selected && list.scrollToIndex(total - 1 - selected.index));
   useEffect(() => showSelected(), [selected?.id]);
+  useTaskActions((index) => list.scrollToIndex(index));
 
   const showWaiting = (): void => list.scrollToIndex(counts!.firstWaiting, { align: 'start' });
   return (
