@@ -1,12 +1,9 @@
-import { Fragment, useEffect, type ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { CaptureNotices } from '../features/captures/capture-notices';
 import { DropTarget } from '../features/captures/drop-target';
-import { Catalog } from '../features/catalog/catalog';
-import { Composer } from '../features/compose/composer';
 import { AddressBar } from '../features/connect/address-bar';
 import { ConnectionChips } from '../features/connect/connection-chips';
-import { ConnectionPanel } from '../features/connect/connection-panel';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
 import { ResumeBanner } from '../features/connect/resume-banner';
 import { TapBanner } from '../features/connect/tap-banner';
@@ -19,11 +16,14 @@ import { Tasks } from '../features/tasks/tasks';
 import { useWorkspace } from '../state/captures';
 import { useActiveConnection, useConnections } from '../state/queries';
 import { useView } from '../state/view';
+import { onDemand } from '../ui/on-demand';
 import { Hint } from '../ui/pane';
 import { Actions } from './actions';
 import styles from './app.module.css';
 import { Area } from './area';
 import { Middle } from './middle';
+
+const Offer = onDemand(async () => (await import('./offer')).Offer);
 
 export function App(): ReactElement {
   const hasConnected = useConnections().length > 0;
@@ -56,7 +56,7 @@ export function App(): ReactElement {
             groupResizeBehavior="preserve-pixel-size"
           >
             <Area className={styles.side}>
-              <Offer hasConnected={hasConnected} />
+              <LeftPane hasConnected={hasConnected} />
             </Area>
           </Panel>
           <Separator aria-label="Width of the left pane" className={styles.separator} />
@@ -95,24 +95,13 @@ export function App(): ReactElement {
   );
 }
 
-/** What the server offers, and the composer to use it with. */
-function Offer({ hasConnected }: { hasConnected: boolean }): ReactElement {
+function LeftPane({ hasConnected }: { hasConnected: boolean }): ReactElement {
   const connection = useActiveConnection();
-  if (!connection) {
-    return (
-      <Hint>
-        Once you connect, a server’s tools or an agent’s skills are listed here.
-        {hasConnected && <DemoButton />}
-      </Hint>
-    );
-  }
+  if (connection) return <Offer key={connection.id} connection={connection} />;
   return (
-    <Fragment key={connection.id}>
-      <ConnectionPanel connection={connection} />
-      <div className={styles.catalog}>
-        <Catalog connection={connection} />
-      </div>
-      <Composer connection={connection} />
-    </Fragment>
+    <Hint>
+      Once you connect, a server’s tools or an agent’s skills are listed here.
+      {hasConnected && <DemoButton />}
+    </Hint>
   );
 }

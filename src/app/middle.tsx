@@ -1,6 +1,5 @@
-import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
-import { Audit } from '../features/audit/audit';
 import { CapturesPopover } from '../features/captures/captures-popover';
 import { ExportPopover } from '../features/captures/export-popover';
 import { Welcome } from '../features/connect/welcome';
@@ -8,17 +7,16 @@ import { FindingCounts, Findings } from '../features/findings/findings';
 import { Lanes } from '../features/lanes/lanes';
 import { Timeline } from '../features/timeline/timeline';
 import { useActions } from '../state/actions';
+import { onDemand } from '../ui/on-demand';
 import { Tabs } from '../ui/tabs';
 import styles from './app.module.css';
 import { Area } from './area';
 import { useCompareTab } from './use-compare-tab';
 
-const Compare = lazy(async () => ({ default: (await import('../features/compare/compare')).Compare }));
-
-const Sequence = lazy(async () => ({ default: (await import('../features/sequence/sequence')).Sequence }));
-const Statistics = lazy(async () => ({
-  default: (await import('../features/statistics/statistics')).Statistics,
-}));
+const Sequence = onDemand(async () => (await import('../features/sequence/sequence')).Sequence);
+const Statistics = onDemand(async () => (await import('../features/statistics/statistics')).Statistics);
+const Audit = onDemand(async () => (await import('../features/audit/audit')).Audit);
+const Compare = onDemand(async () => (await import('../features/compare/compare')).Compare);
 
 /** Each with the height that suits it. None grows with its content, so that the rows below never move. */
 const OVERVIEWS = {
@@ -78,9 +76,7 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
                 renderTab={(tab) => (tab === 'Findings' ? <FindingCounts /> : tab)}
               >
                 <Area key={overview}>
-                  <Suspense>
-                    <View />
-                  </Suspense>
+                  <View />
                 </Area>
               </Tabs>
             </div>

@@ -1,31 +1,48 @@
-import { Popover as BasePopover } from '@base-ui/react/popover';
-import type { ReactElement, ReactNode } from 'react';
-import styles from './popup.module.css';
+import {
+  cloneElement,
+  createContext,
+  use,
+  useState,
+  type ComponentProps,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
+import { ErrorBoundary } from './error-boundary';
+import { onDemand } from './on-demand';
+import { Problem } from './pane';
+
+const Popup = onDemand(async () => (await import('./popup')).Popup);
+
+const Closing = createContext(() => {});
+
+/** For what is inside one. */
+export const useClosePopover = (): (() => void) => use(Closing);
 
 interface PopoverProps {
   /** The button that opens it. */
-  trigger: ReactElement;
+  trigger: ReactElement<ComponentProps<'button'>>;
   label: string;
   align?: 'start' | 'center' | 'end';
   children: ReactNode;
 }
 
 export function Popover({ trigger, label, align, children }: PopoverProps): ReactElement {
+  const [anchor, setAnchor] = useState<HTMLElement>();
+  const close = (): void => setAnchor(undefined);
   return (
-    <BasePopover.Root>
-      <BasePopover.Trigger render={trigger} />
-      <BasePopover.Portal>
-        <BasePopover.Positioner sideOffset={6} align={align} className={styles.positioner}>
-          {/* React would pass a submit on to a form around the trigger. */}
-          <BasePopover.Popup
-            aria-label={label}
-            className={styles.popover}
-            onSubmit={(event) => event.stopPropagation()}
-          >
-            {children}
-          </BasePopover.Popup>
-        </BasePopover.Positioner>
-      </BasePopover.Portal>
-    </BasePopover.Root>
+    <>
+      {cloneElement(trigger, {
+        'aria-haspopup': 'dialog',
+        'aria-expanded': anchor !== undefined,
+        onClick: ({ currentTarget }) => setAnchor(anchor ? undefined : currentTarget),
+      })}
+      {anchor && (
+        <ErrorBoundary fallback={({ message }) => <Problem>{message}</Problem>}>
+          <Popup anchor={anchor} label={label} align={align} onClose={close}>
+            <Closing value={close}>{children}</Closing>
+          </Popup>
+        </ErrorBoundary>
+      )}
+    </>
   );
 }

@@ -1,4 +1,3 @@
-import { Popover as BasePopover } from '@base-ui/react/popover';
 import { Bookmark, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { oneLine } from '../../core/model/phrases';
@@ -6,7 +5,7 @@ import { setDraft, useDraftsUnder } from '../../state/drafts';
 import { forgetRecents, useRecents } from '../../state/recents';
 import { Button } from '../../ui/button';
 import { Remark } from '../../ui/labelled';
-import { Popover } from '../../ui/popover';
+import { Popover, useClosePopover } from '../../ui/popover';
 import styles from './composer.module.css';
 
 /** What a composer holds, in a form that can be kept and put back. */
@@ -39,11 +38,12 @@ function Lists<T>({ inputs: { key, value, describe, restore } }: { inputs: Input
   const prefix = `${key} saved `;
   const saved = Object.entries(useDraftsUnder<T>(prefix));
   const recents = useRecents<T>(key);
+  const close = useClosePopover();
   const [name, setName] = useState('');
   const choice = (kept: T, label?: string): ReactElement => (
-    <BasePopover.Close className={styles.choice} onClick={() => restore(kept)}>
+    <button type="button" className={styles.choice} onClick={() => (restore(kept), close())}>
       {label} <code>{oneLine(describe(kept))}</code>
-    </BasePopover.Close>
+    </button>
   );
   return (
     <>

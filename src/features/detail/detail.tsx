@@ -1,19 +1,9 @@
-import { useState, type ReactElement } from 'react';
-import { useUnmuted } from '../../state/muting';
-import { usePayload, useRowContext } from '../../state/queries';
+import type { ReactElement } from 'react';
 import { useView } from '../../state/view';
+import { onDemand } from '../../ui/on-demand';
 import { Hint, Pane } from '../../ui/pane';
-import { Tabs } from '../../ui/tabs';
-import styles from './detail.module.css';
-import { Findings } from './findings';
-import { Footer } from './footer';
-import { HeadersTab, MirroredHeaders } from './headers-tab';
-import { JsonTab, RenderedTab } from './payload-tabs';
-import { RawTab } from './raw-tab';
-import { Story } from './story';
-import { TimingTab } from './timing-tab';
 
-const TABS = ['JSON', 'Rendered', 'Raw', 'Headers', 'Timing'] as const;
+const RowDetail = onDemand(async () => (await import('./row-detail')).RowDetail);
 
 export function Detail(): ReactElement {
   const row = useView((view) => view.selectedRow);
@@ -22,38 +12,5 @@ export function Detail(): ReactElement {
     <Pane title="Detail">
       <Hint>Select a row to see its JSON, its bytes, its headers and its timing.</Hint>
     </Pane>
-  );
-}
-
-function RowDetail({ row }: { row: number }): ReactElement | undefined {
-  const [tab, setTab] = useState<(typeof TABS)[number]>('JSON');
-  const whole = useRowContext(row);
-  const findings = useUnmuted(whole?.findings ?? []);
-  const context = whole && { ...whole, findings };
-  const payload = usePayload(row);
-  if (!context || payload === undefined) return undefined;
-  const { exchange } = context;
-  if (!exchange) {
-    return (
-      <Pane title="Detail">
-        <Story context={context} />
-      </Pane>
-    );
-  }
-  const hasText = payload !== null && payload.text !== '';
-  return (
-    <section aria-label="Detail" className={styles.detail}>
-      <Tabs label="Views of the row" tabs={TABS} value={tab} onChange={setTab}>
-        <Findings findings={context.findings} />
-        {tab === 'JSON' && <MirroredHeaders context={context} />}
-        {(tab === 'JSON' || tab === 'Rendered') && !hasText && <Story context={context} />}
-        {tab === 'JSON' && hasText && <JsonTab payload={payload} findings={findings} />}
-        {tab === 'Rendered' && hasText && <RenderedTab payload={payload} context={context} />}
-        {tab === 'Raw' && <RawTab payload={payload} row={context.row} exchange={exchange} />}
-        {tab === 'Headers' && <HeadersTab exchange={exchange} context={context} />}
-        {tab === 'Timing' && <TimingTab exchange={exchange} row={context.row} />}
-      </Tabs>
-      <Footer key={row} context={context} payload={payload} />
-    </section>
   );
 }

@@ -1,8 +1,9 @@
-import { lazy, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { useLatestState } from '../../state/overviews';
+import { onDemand } from '../../ui/on-demand';
 import { Hint } from '../../ui/pane';
 
-const Chart = lazy(async () => ({ default: (await import('./chart')).Chart }));
+const Chart = onDemand(async () => (await import('./chart')).Chart);
 
 export function Lanes(): ReactElement {
   return useLatestState() ? <Chart /> : <Hint>Each call or task that you send gets a lane here.</Hint>;

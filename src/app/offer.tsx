@@ -1,0 +1,19 @@
+import type { ReactElement } from 'react';
+import type { ConnectionView } from '../core/engine/connection-view';
+import { Catalog } from '../features/catalog/catalog';
+import { Composer } from '../features/compose/composer';
+import { ConnectionPanel } from '../features/connect/connection-panel';
+import styles from './app.module.css';
+
+/** What the server offers, and the composer to use it with. */
+export function Offer({ connection }: { connection: ConnectionView }): ReactElement {
+  return (
+    <>
+      <ConnectionPanel connection={connection} />
+      <div className={styles.catalog}>
+        <Catalog connection={connection} />
+      </div>
+      <Composer connection={connection} />
+    </>
+  );
+}

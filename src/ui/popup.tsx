@@ -1,0 +1,37 @@
+import { Popover } from '@base-ui/react/popover';
+import type { ReactElement, ReactNode } from 'react';
+import styles from './popup.module.css';
+
+interface PopupProps {
+  anchor: HTMLElement;
+  label: string;
+  align: 'start' | 'center' | 'end' | undefined;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** The open part of a popover. */
+export function Popup({ anchor, label, align, onClose, children }: PopupProps): ReactElement {
+  function onOpenChange(_: boolean, { event }: Popover.Root.ChangeEventDetails): void {
+    // A press on the button closes it by itself.
+    const target = event instanceof FocusEvent ? event.relatedTarget : event.target;
+    if (event instanceof KeyboardEvent || !anchor.contains(target as Node | null)) onClose();
+  }
+  return (
+    <Popover.Root open onOpenChange={onOpenChange}>
+      <Popover.Portal>
+        <Popover.Positioner anchor={anchor} sideOffset={6} align={align} className={styles.positioner}>
+          {/* React would pass a submit on to a form around the button. */}
+          <Popover.Popup
+            aria-label={label}
+            className={styles.popover}
+            finalFocus={() => anchor}
+            onSubmit={(event) => event.stopPropagation()}
+          >
+            {children}
+          </Popover.Popup>
+        </Popover.Positioner>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
