@@ -4,7 +4,7 @@ import type { ConnectionView } from '../core/engine/connection-view';
 import type { SettingView } from '../core/engine/connections';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
 import type { CardWindow, Lanes } from '../core/engine/operations';
-import type { RowWindow, Totals } from '../core/engine/rows';
+import type { Totals } from '../core/engine/rows';
 import type { Catalog, CatalogItem } from '../core/model/catalog';
 import type { FindingTally, Unobserved } from '../core/model/findings';
 import type { Turn } from '../core/model/operation';
@@ -31,7 +31,7 @@ function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQuery
   };
 }
 
-function useEngine<T>(
+export function useEngine<T>(
   key: unknown[],
   ask: () => Promise<T>,
   isTicking?: (data: T) => boolean,
@@ -92,9 +92,6 @@ export const useLanes = (limit: number): Lanes | undefined =>
     () => engine.lanes(limit),
     ({ lanes }) => lanes.some(({ state, isLive }) => isLive && isUnfinished(state)),
   );
-
-export const useRowWindow = (filter: string, offset: number | 'tail', limit: number): RowWindow | undefined =>
-  useEngine([LIVE, 'rows', filter, offset, limit], () => engine.rowWindow(filter, offset, limit));
 
 export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
 

@@ -5,10 +5,8 @@ import type { Numbering } from '../capture/masking/numbering';
 import { Secrets, type Masked, type MaskMore } from '../capture/masking/secrets';
 import type { CaptureInfo } from '../formats/recording';
 import { encodeUtf8 } from '../framing/bytes';
-import { parseFilter } from '../model/filter';
 import { Model } from '../model/model';
 import { Payloads } from '../model/payloads';
-import { RowSelection } from '../model/row-selection';
 import { paced } from '../net/pacing';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
@@ -81,6 +79,10 @@ export function exportApi(context: EngineContext): ExportApi {
     filter: string,
     rowLimit: number,
   ): AsyncGenerator<Entry> {
+    const [{ parseFilter }, { RowSelection }] = await Promise.all([
+      import('../model/filter'),
+      import('../model/row-selection'),
+    ]);
     const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
     for (; selection.scanned < rowLimit; await clock.nextTask()) {
       const deadline = clock.now() + SCAN_SLICE_MS;
@@ -103,7 +105,7 @@ export function exportApi(context: EngineContext): ExportApi {
     async exported({ format, name, filter = '', mask: more, gzip }, earlier) {
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
-      parseFilter(filter);
+      if (filter) (await import('../model/filter')).parseFilter(filter);
       const rowLimit = model.rows.length;
       const { secrets, mask, records } = await maskAll(more, earlier);
       const all = paced(

@@ -2,6 +2,8 @@ import { mediaType } from '../capture/headers';
 import type { Channel, Side } from '../capture/records';
 import type { Outcome } from '../model/action';
 import type { Finding } from '../model/findings';
+import type { Model } from '../model/model';
+import { partnerOf } from '../model/pairs';
 import type { RowClass, RowKind } from '../model/row-index';
 import type { State } from '../model/states';
 import type { EngineContext } from './context';
@@ -21,6 +23,8 @@ export interface RowView {
   outcome: Outcome | undefined;
   isError: boolean;
   findings: Pick<Finding, 'rule' | 'level'>[];
+  /** Its response, or its request. */
+  partner: number | undefined;
   connectionOrdinal: number;
   connectionName: string;
   operation: string | undefined;
@@ -42,6 +46,12 @@ function via({ kind, from, framing, exchange }: RowClass): string {
   );
 }
 
+export const findingsOn = ({ findings }: Model, rows: number[]): RowView['findings'] =>
+  rows
+    .flatMap((row) => findings.onRow(row))
+    .slice(0, MAX_FINDINGS)
+    .map(({ rule, level }) => ({ rule, level }));
+
 export async function rowView(
   { model, payloads }: EngineContext,
   row: number,
@@ -62,10 +72,8 @@ export async function rowView(
     size: framing && rows.size(row),
     outcome: model.actionsByRow.get(row)?.outcome,
     isError: rowClass.isError === true,
-    findings: model.findings
-      .onRow(row)
-      .slice(0, MAX_FINDINGS)
-      .map(({ rule, level }) => ({ rule, level })),
+    findings: findingsOn(model, [row]),
+    partner: partnerOf(rows, row),
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,
     operation: operation?.id,

@@ -1,15 +1,33 @@
-import { parseFilter } from '../model/filter';
+import { exactPartnerOf } from '../model/pairs';
 import type { RowKind } from '../model/row-index';
-import { RowSelection } from '../model/row-selection';
+import type { Layout, Place } from '../model/row-outline';
 import type { EngineContext } from './context';
+import type { Completions, FilterFault } from './filter-help';
+import type { HeadView } from './head-view';
+import { FLAT, type Whereabouts } from './listing';
+import { RowLister } from './row-lister';
 import { rowView, type RowView } from './row-view';
 
+/** A head has the view of its first row. */
+export interface LineView extends RowView {
+  head: HeadView | undefined;
+  isInFold: boolean;
+}
+
 export interface RowWindow {
-  /** How many rows match so far. */
+  /** How many lines the list has so far. */
   total: number;
+  /** How many rows match so far, on show or not. */
+  matches: number;
   offset: number;
-  rows: RowView[];
-  isSearching: boolean;
+  rows: LineView[];
+  /** While rows remain to be looked at, the part that has been, from 0 to 1. */
+  progress: number | undefined;
+}
+
+export interface ListOptions extends Layout {
+  /** The user has interrupted the search, and is left with what it found. */
+  isStopped?: boolean;
 }
 
 export interface WireRow {
@@ -27,89 +45,101 @@ export interface Totals {
 }
 
 export interface RowApi {
-  /** Answers within a frame or so; a longer search goes on, and is announced as a change. */
-  rowWindow(filter: string, offset: number | 'tail', limit: number): Promise<RowWindow>;
+  /** Answers within a frame or so. A longer search goes on until another is asked for, and announces changes. */
+  rowWindow(
+    filter: string,
+    offset: number | 'tail',
+    limit: number,
+    options?: ListOptions,
+  ): Promise<RowWindow>;
   rows(query?: {
     filter?: string;
     offset?: number;
     limit?: number;
   }): Promise<{ total: number; rows: WireRow[] }>;
-  /** Where a row stands among a filter's matches. */
-  positionOf(filter: string, row: number): Promise<number>;
-  /** The match so many places on from a row, as far as the list goes. */
-  step(filter: string, row: number, places: number): Promise<number | undefined>;
+  locate(filter: string, place: Place, options?: ListOptions): Promise<Whereabouts>;
+  /** The line so many on from a place, as far as the list goes. It does not wait for a search. */
+  step(filter: string, from: Place, lines: number, options?: ListOptions): Promise<Place | undefined>;
+  /** A request's response, or a response's request. */
+  partnerOf(row: number): Promise<number | undefined>;
+  filterFault(filter: string): Promise<FilterFault | undefined>;
+  filterCompletions(filter: string, caret: number): Promise<Completions>;
   totals(): Totals;
   /** How many rows the capture's first so many records make. */
   rowsIn(records: number): number;
 }
 
-const SCAN_SLICE_MS = 12;
-/** The screen's filter, and a few that a script polls. */
-const KEPT_SELECTIONS = 4;
+const READ_SLICE_MS = 8;
 
 export function rowApi(context: EngineContext): RowApi {
-  const { capture, model, payloads, recorder, changes, live } = context;
+  const { capture, model, payloads, recorder, live } = context;
   const { clock } = recorder;
-  const selections = new Map<string, RowSelection>();
-
-  function select(filter: string): RowSelection {
-    const selection = selections.get(filter) ?? new RowSelection(model.rows, payloads, parseFilter(filter));
-    selections.delete(filter);
-    selections.set(filter, selection);
-    if (selections.size > KEPT_SELECTIONS) selections.delete(selections.keys().next().value!);
-    return selection;
-  }
-
-  function scanSlice(selection: RowSelection): Promise<void> {
-    const deadline = clock.now() + SCAN_SLICE_MS;
-    return selection.scan(() => clock.now() > deadline);
-  }
-
-  async function selectAll(filter: string): Promise<RowSelection> {
-    const selection = select(filter);
-    for (const target = model.rows.length; selection.scanned < target; await clock.nextTask()) {
-      await scanSlice(selection);
-    }
-    return selection;
-  }
+  const lister = new RowLister(context);
+  let windowsAsked = 0;
 
   return {
-    async rowWindow(filter, start, limit) {
-      const selection = select(filter);
-      await scanSlice(selection);
-      const isSearching = selection.scanned < model.rows.length;
-      if (isSearching) void clock.nextTask().then(() => changes.announce());
-      const total = selection.length;
+    async rowWindow(filter, start, limit, options = FLAT) {
+      const turn = ++windowsAsked;
+      const listing = await lister.listing(filter, options);
+      const rowCount = model.rows.length;
+      if (turn === windowsAsked) lister.shown = options.isStopped ? undefined : listing;
+      if (options.isStopped) listing.settle?.();
+      else await lister.slice(listing);
+      const { matches, scanned } = listing;
+      if (scanned < rowCount && !options.isStopped) void lister.pursue(listing);
+      const total = listing.count(options);
       const offset = Math.max(Math.min(start === 'tail' ? total : start, total - limit), 0);
-      const before = offset > 0 ? selection.slice(offset - 1, 1)[0] : undefined;
-      const views = selection
-        .slice(offset, limit)
-        .map((row, i, rows) => rowView(context, row, rows[i - 1] ?? before));
-      return { total, offset, rows: await Promise.all(views), isSearching };
+      const views = listing
+        .lines(options, offset, limit)
+        .map(async ({ row, previous, describe, isInFold }) => ({
+          ...(await rowView(context, row, previous)),
+          head: await describe?.(),
+          isInFold: isInFold === true,
+        }));
+      const progress = scanned < rowCount ? scanned / rowCount : undefined;
+      return { total, matches, offset, rows: await Promise.all(views), progress };
     },
 
     async rows({ filter = '', offset = 0, limit = Infinity } = {}) {
-      const selection = await selectAll(filter);
-      const total = selection.length;
+      const listing = await lister.listing(filter, FLAT);
+      await lister.reach(listing, model.rows.length);
+      const total = listing.matches;
       const rows: WireRow[] = [];
-      let sliceEnd = clock.now() + SCAN_SLICE_MS;
-      for (const row of selection.slice(Math.max(offset, 0), limit)) {
+      let sliceEnd = clock.now() + READ_SLICE_MS;
+      for (const { row } of listing.lines(FLAT, Math.max(offset, 0), limit)) {
         const { kind, method } = model.rows.classOf(row);
         rows.push({ kind, ...(method !== undefined && { method }), text: await payloads.text(row) });
         if (clock.now() < sliceEnd) continue;
         await clock.nextTask();
-        sliceEnd = clock.now() + SCAN_SLICE_MS;
+        sliceEnd = clock.now() + READ_SLICE_MS;
       }
       return { total, rows };
     },
 
-    positionOf: async (filter, row) => (await selectAll(filter)).positionOf(row),
-
-    async step(filter, row, places) {
-      const selection = await selectAll(filter);
-      const position = Math.min(selection.positionOf(row) + places, selection.length - 1);
-      return selection.slice(Math.max(position, 0), 1)[0];
+    async locate(filter, place, options = FLAT) {
+      const listing = await lister.listing(filter, options);
+      // Where a row's line is depends on later rows too, once they are grouped or folded.
+      if (!listing.isSearch) await lister.reach(listing, model.rows.length);
+      else await lister.reach(listing, place.row + 1, () => lister.shown === listing);
+      return listing.find(options, place);
     },
+
+    async step(filter, from, lines, options = FLAT) {
+      const listing = await lister.listing(filter, options);
+      if (!listing.isSearch) await lister.reach(listing, model.rows.length);
+      const { position, isListed } = listing.find(options, from);
+      // From a row that is not listed, the next that is lies one step down already.
+      const wanted = position + (!isListed && lines > 0 ? lines - 1 : lines);
+      const [line] = listing.lines(options, Math.max(Math.min(wanted, listing.count(options) - 1), 0), 1);
+      return line && { row: line.row, head: line.head };
+    },
+
+    partnerOf: (row) => exactPartnerOf(payloads, row),
+
+    filterFault: async (filter) => (await import('./filter-help')).faultIn(filter),
+
+    filterCompletions: async (filter, caret) =>
+      (await import('./filter-help')).completionsAt(model, filter, caret),
 
     rowsIn: (records) => model.rowsBefore[records] ?? model.rows.length,
 

@@ -24,11 +24,19 @@ export class CallTable {
   }
 
   /** The call that a message makes or answers. */
-  match(envelope: Envelope, from: Side, exchange: Exchange): Call | undefined {
+  match(envelope: Envelope, from: Side, exchange: Exchange, row: number): Call | undefined {
     if (envelope.type === 'notification') return undefined;
     if (envelope.type === 'request') {
       const { id, method, params } = envelope;
-      const call: Call = { id, method, params, exchange, operation: exchange.operation, answered: false };
+      const call: Call = {
+        id,
+        method,
+        params,
+        exchange,
+        operation: exchange.operation,
+        row,
+        answered: false,
+      };
       this.#calls[from].set(scopedKey(exchange, id), call);
       if (from === 'client') exchange.call ??= call;
       return call;
@@ -36,6 +44,7 @@ export class CallTable {
     const call =
       from === 'server' ? this.#askedBy(envelope.id, exchange) : this.find('server', envelope.id, exchange);
     if (call) call.answered = true;
+    if (call) call.replyRow ??= row;
     if (call && envelope.type === 'result') call.hasResult = true;
     return call;
   }

@@ -52,6 +52,9 @@ export interface Call {
   params: Json;
   exchange: Exchange;
   operation: Operation | undefined;
+  row: number;
+  /** Of its first answer. */
+  replyRow?: number;
   answered: boolean;
   /** It was answered with a result at least once. */
   hasResult?: boolean;

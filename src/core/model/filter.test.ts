@@ -8,30 +8,64 @@ const row = {
   connection: { id: 'c1', name: 'quotes' },
   operation: { id: 'op1', taskId: '7c1e99' },
 };
+const TEXT = '{"a":"two words","u":"http://x:80/mcp/v1"}';
 
 function matches(source) {
   const { fields, texts } = parseFilter(source);
-  return fields.every((test) => test(row)) && texts.every((test) => test('{"a":"two words","u":"http://x"}'));
+  const isFound = (sought) =>
+    typeof sought === 'string' ? TEXT.includes(sought) : sought.search(TEXT).next().value;
+  return (
+    fields.every((test) => test(row)) && texts.every(({ sought, isWanted }) => isFound(sought) === isWanted)
+  );
 }
 
 it.each([
   '',
   'method:tools/call',
   'method:tools/*',
+  'method:*o*/*l',
   '-kind:comment dir:out',
   'task:7c1e conn:quo',
   '"TWO words"',
   '"a":"two',
   'http://x',
+  'x:80 /mcp/v1',
   '-is:error -absent',
+  '/two w\\w+/ dir:out',
+  '/TWO|three/i',
+  '-/^two/ /x:80\\/mcp/',
+  '-"methd:x"',
 ])('%j matches', (source) => expect(matches(source)).toBe(true));
 
-it.each(['method:tools', 'method:tools.call', 'dir:in', '-two', 'two three', 'state:working'])(
-  '%j does not match',
-  (source) => expect(matches(source)).toBe(false),
-);
+it.each([
+  'method:tools',
+  'method:tools.call',
+  'method:tools/call*l',
+  'dir:in',
+  '-two',
+  'two three',
+  'state:working',
+  '/TWO/',
+  '-/two/',
+])('%j does not match', (source) => expect(matches(source)).toBe(false));
 
-it('names the term at fault', () => {
-  expect(() => parseFilter('a kind:reqest')).toThrow(/“kind:reqest” is unknown. Use one of: request/);
-  expect(() => parseFilter('method: x')).toThrow('“method:” needs a value.');
+it.each([
+  ['a kind:«reqest» b', '“kind:reqest” is unknown. Use one of: request'],
+  ['«method:» x', '“method:” needs a value.'],
+  ['a -«methd:»ping', '“methd:” is no field.'],
+  ['is:«"error»', 'This quote is never closed.'],
+  ['time:«soon»', 'is no range'],
+  ['time:«3..1»', 'ends before it starts'],
+  ['a -/b«(»c/', 'This “(” is never closed.'],
+  ['/b«)»/', 'closes nothing'],
+  ['/«[»/', 'This “[” is never closed.'],
+  ['/a|«*»/', 'nothing to repeat'],
+  ['/«[z-a]»/', 'runs backwards'],
+  ['/(a)«\\1»/', 'backreferences'],
+  ['/a«(?=»b)/', 'Lookarounds'],
+])('marks the fault in %s', (marked, message) => {
+  const [start, end] = [marked.indexOf('«'), marked.indexOf('»') - 1];
+  expect(() => parseFilter(marked.replace(/[«»]/g, ''))).toThrow(
+    expect.objectContaining({ start, end, message: expect.stringContaining(message) }),
+  );
 });

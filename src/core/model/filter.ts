@@ -1,78 +1,118 @@
+import { FilterError } from './filter-error';
+import { FIELD_NAMES, termsOf, type FieldName, type Term } from './filter-terms';
+import type { Model } from './model';
+import { pendingRows } from './pairs';
+import { Pattern } from './pattern/pattern';
 import { ROW_KINDS, type RowClass } from './row-index';
 import { STATES } from './states';
+
+export { FilterError };
 
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {
   fields: ((row: RowClass) => boolean)[];
+  /** A task gets its id, and a connection its name, after their first rows. */
+  canFieldsChange: boolean;
   /** In the capture's milliseconds, both ends included. */
   spans: { from: number; to: number; isWanted: boolean }[];
-  texts: ((lowerCaseText: string) => boolean)[];
+  /** What is true of a few rows, and may change as the capture grows. */
+  marks: { rowsOf: (model: Model) => number[]; isWanted: boolean }[];
+  /** A string is in lower case. */
+  texts: { sought: string | Pattern; isWanted: boolean }[];
 }
 
-export class FilterError extends Error {}
+export const CHOICES = {
+  kind: ROW_KINDS,
+  dir: ['in', 'out'],
+  state: STATES,
+  is: ['error', 'pending', 'finding'],
+} as const;
 
-function oneOf<T extends string>(field: string, value: string, choices: readonly T[]): T {
-  const choice = choices.find((candidate) => candidate === value);
-  if (!choice) throw new FilterError(`“${field}:${value}” is unknown. Use one of: ${choices.join(', ')}.`);
-  return choice;
+const fault = ({ valueStart, end }: Term, message: string): FilterError =>
+  new FilterError(message, valueStart, end);
+
+function oneOf<T extends string>(term: Term, choices: readonly T[]): T {
+  const choice = choices.find((candidate) => candidate === term.value);
+  if (choice) return choice;
+  throw fault(term, `“${term.field}:${term.value}” is unknown. Use one of: ${choices.join(', ')}.`);
 }
 
-function wildcard(pattern: string): RegExp {
-  const pieces = pattern.split('*').map((piece) => piece.replace(/[^\w]/g, '\\$&'));
-  return new RegExp(`^${pieces.join('.*')}$`);
+/** Without a regular expression, which many stars would send backtracking. */
+function fits(pattern: string, text: string): boolean {
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop();
+  if (last === undefined) return text === first;
+  let at = first.length;
+  for (const piece of pieces) {
+    at = text.indexOf(piece, at);
+    if (at === -1) return false;
+    at += piece.length;
+  }
+  return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
-const FIELDS: Record<string, (value: string) => (row: RowClass) => boolean> = {
-  method(value) {
-    const pattern = wildcard(value);
-    return ({ method }) => method !== undefined && pattern.test(method);
-  },
-  kind(value) {
-    const kind = oneOf('kind', value, ROW_KINDS);
-    return (row) => row.kind === kind;
-  },
-  dir(value) {
-    const from = oneOf('dir', value, ['in', 'out']) === 'in' ? 'server' : 'client';
-    return (row) => row.from === from;
-  },
-  state(value) {
-    const state = oneOf('state', value, STATES);
-    return (row) => row.state === state;
-  },
-  task: (value) => (row) => row.operation?.id === value || !!row.operation?.taskId?.startsWith(value),
-  conn: (value) => (row) => row.connection.id === value || row.connection.name.includes(value),
-  is(value) {
-    oneOf('is', value, ['error']);
-    return (row) => row.isError === true;
-  },
-};
-
-function spanOf(value: string): { from: number; to: number } {
-  const [, from, to] = /^(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?$/.exec(value) ?? [];
-  if (!from && !to) throw new FilterError(`“time:${value}” is no range. Write seconds, as in time:1.5..3.`);
-  return { from: Number(from ?? 0) * 1000, to: Number(to ?? Infinity) * 1000 };
+function spanOf(term: Term): { from: number; to: number } {
+  const [, from, to] = /^(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?$/.exec(term.value) ?? [];
+  if (!from && !to) throw fault(term, `“time:${term.value}” is no range. Write seconds, as in time:1.5..3.`);
+  const span = { from: Number(from ?? 0) * 1000, to: Number(to ?? Infinity) * 1000 };
+  if (span.from > span.to) throw fault(term, `“time:${term.value}” ends before it starts.`);
+  return span;
 }
 
-const TERM = new RegExp(
-  `(-(?=\\S))?(?:(${Object.keys(FIELDS).join('|')}|time):)?(?:"([^"]*)"(?!\\S)|(\\S*))`,
-  'g',
-);
+export const rowsWithFindings = ({ findings }: Model, rule = '*'): number[] =>
+  findings.tallies
+    .filter((tally) => fits(rule, tally.rule))
+    .flatMap((tally) => findings.repeatsOf(tally).map(({ row }) => row));
 
-/** Throws a FilterError that names the term at fault. */
-export function parseFilter(source: string): Filter {
-  const filter: Filter = { fields: [], spans: [], texts: [] };
-  for (const [, minus, field, quotedValue, bareValue] of source.matchAll(TERM)) {
-    const value = quotedValue ?? bareValue ?? '';
-    const wanted = minus === undefined;
-    if (field === 'time') filter.spans.push({ ...spanOf(value), isWanted: wanted });
-    else if (field) {
-      if (value === '') throw new FilterError(`“${field}:” needs a value.`);
-      const test = FIELDS[field]!(value);
-      filter.fields.push((row) => test(row) === wanted);
-    } else if (value !== '') {
-      const needle = value.toLowerCase();
-      filter.texts.push((text) => text.includes(needle) === wanted);
+function addField(filter: Filter, field: FieldName, term: Term): unknown {
+  const { value, isWanted } = term;
+  const byClass = (test: (row: RowClass) => boolean): unknown =>
+    filter.fields.push((row) => test(row) === isWanted);
+  filter.canFieldsChange ||= field === 'task' || field === 'conn';
+  switch (field) {
+    case 'method':
+      return byClass(({ method }) => method !== undefined && fits(value, method));
+    case 'kind':
+    case 'state':
+      oneOf(term, CHOICES[field]);
+      return byClass((row) => row[field] === value);
+    case 'dir': {
+      const side = oneOf(term, CHOICES.dir) === 'in' ? 'server' : 'client';
+      return byClass(({ from }) => from === side);
     }
+    case 'task':
+      return byClass(({ operation }) => operation?.id === value || !!operation?.taskId?.startsWith(value));
+    case 'conn':
+      return byClass(({ connection }) => connection.id === value || connection.name.includes(value));
+    case 'time':
+      return filter.spans.push({ ...spanOf(term), isWanted });
+    case 'rule':
+      return filter.marks.push({ rowsOf: (model) => rowsWithFindings(model, value), isWanted });
+    case 'is':
+      if (oneOf(term, CHOICES.is) === 'error') return byClass(({ isError }) => isError === true);
+      return filter.marks.push({ rowsOf: value === 'pending' ? pendingRows : rowsWithFindings, isWanted });
+  }
+}
+
+function soughtBy({ value, flags, start, isQuoted }: Term): string | Pattern {
+  if (flags !== undefined)
+    return new Pattern(value, [...new Set(flags.replaceAll('g', ''))].join(''), start + 1);
+  // An address or a port is no attempt at a field.
+  const name = isQuoted ? undefined : /^[a-z]+:(?=[a-z*])/i.exec(value)?.[0];
+  if (!name) return value.toLowerCase();
+  const message = `“${name}” is no field. Use one of: ${FIELD_NAMES.join(', ')}. To find it as text, put it in quotes.`;
+  throw new FilterError(message, start, start + name.length);
+}
+
+/** Throws a FilterError that names and marks the term at fault. */
+export function parseFilter(source: string): Filter {
+  const filter: Filter = { fields: [], canFieldsChange: false, spans: [], marks: [], texts: [] };
+  for (const term of termsOf(source)) {
+    const { field, value, isWanted, isQuoted, start, end } = term;
+    if (field && value === '') throw new FilterError(`“${field}:” needs a value.`, start, end);
+    if (field && !isQuoted && value.startsWith('"')) throw fault(term, 'This quote is never closed.');
+    if (field) addField(filter, field, term);
+    else if (value !== '') filter.texts.push({ sought: soughtBy(term), isWanted });
   }
   return filter;
 }

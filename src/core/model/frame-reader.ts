@@ -80,7 +80,8 @@ export class FrameReader {
   #readMessage(envelope: Envelope, from: Side): Facts {
     const exchange = this.#exchange;
     const { rows, connection, reader, check } = this.#context;
-    const call = connection.calls.match(envelope, from, exchange);
+    const call = connection.calls.match(envelope, from, exchange, rows.length);
+    if (call && (call.replyRow ?? call.row) === rows.length) rows.calls.set(rows.length, call);
     const message: Message = {
       envelope,
       from,

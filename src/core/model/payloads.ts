@@ -1,3 +1,4 @@
+import type { ByteStream } from '../capture/byte-stream';
 import type { Capture } from '../capture/capture';
 import { payloadText, type Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
@@ -27,6 +28,17 @@ export class Payloads {
     this.#model = model;
   }
 
+  get model(): Model {
+    return this.#model;
+  }
+
+  /** The body that a row's bytes lie in. */
+  bodyOf(row: number): ByteStream | undefined {
+    const { exchange, from, framing } = this.#model.rows.classOf(row);
+    if (!exchange || !from || !framing) return undefined;
+    return this.#capture.body(exchange.request.exchange, framing === 'stderr' ? framing : from);
+  }
+
   /** Absent for a row that stands for no bytes. */
   async read(row: number): Promise<Payload | undefined> {
     const { rows } = this.#model;
@@ -34,8 +46,7 @@ export class Payloads {
     if (!exchange || !from || !framing) return undefined;
     let parsed = this.#lastBatch;
     if (parsed?.firstRow !== row - item) {
-      const body = this.#capture.body(exchange.request.exchange, framing === 'stderr' ? framing : from);
-      const bytes = await body.read(rows.start(row), rows.size(row));
+      const bytes = await this.bodyOf(row)!.read(rows.start(row), rows.size(row));
       const frame = reframe(framing, bytes);
       parsed = { firstRow: row - item, bytes, frame, contents: contentsOf(frame, exchange, from) };
       if (parsed.contents.length > 1) this.#lastBatch = parsed;

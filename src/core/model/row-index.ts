@@ -1,7 +1,7 @@
 import type { Header, Side } from '../capture/records';
 import type { Framing } from '../framing/framers';
 import type { Connection } from './connection';
-import type { Exchange } from './exchange';
+import type { Call, Exchange } from './exchange';
 import type { Operation } from './operation';
 import type { Caption } from './protocol';
 import type { State } from './states';
@@ -68,6 +68,8 @@ export class RowIndex {
   readonly captions = new Map<number, Caption>();
   /** For deliveries to a webhook, each of which has its own. */
   readonly headers = new Map<number, Header[]>();
+  /** For each request, and for its first answer. */
+  readonly calls = new Map<number, Call>();
   #length = 0;
 
   get length(): number {
@@ -105,6 +107,11 @@ export class RowIndex {
 
   classOf(row: number): RowClass {
     return this.#classes[this.#pageOf(row).classId[row % PAGE_ROWS]!]!;
+  }
+
+  /** Counts from 0, in the order of the classes' first rows. */
+  classId(row: number): number {
+    return this.#pageOf(row).classId[row % PAGE_ROWS]!;
   }
 
   /** Each class with the first row that has it, in order. */

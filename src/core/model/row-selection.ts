@@ -1,22 +1,32 @@
 import type { Filter } from './filter';
 import type { Payloads } from './payloads';
 import type { RowIndex } from './row-index';
+import { RowList } from './row-list';
+import { RowSieve } from './row-sieve';
+import { TextSearch } from './text-search';
+
+/** Between two looks at the clock. */
+const STRIDE_ROWS = 1 << 14;
 
 /** The rows that match a filter. It goes on from where it stopped, so a growing capture is read once. */
 export class RowSelection {
   readonly #rows: RowIndex;
-  readonly #payloads: Payloads;
-  readonly #filter: Filter;
   readonly #matchesAll: boolean;
-  readonly #matches: number[] = [];
+  readonly #sieve: RowSieve;
+  readonly #search: TextSearch | undefined;
+  readonly #matches = new RowList();
+  #reading: AsyncGenerator<void> | undefined;
   #scanned = 0;
-  #scanning = Promise.resolve();
+  #scanning: Promise<unknown> = Promise.resolve();
+  /** Counts the times that earlier rows were judged anew, as when a pending request is answered. */
+  revision = 0;
 
   constructor(rows: RowIndex, payloads: Payloads, filter: Filter) {
+    const { fields, spans, marks, texts } = filter;
     this.#rows = rows;
-    this.#payloads = payloads;
-    this.#filter = filter;
-    this.#matchesAll = filter.fields.length + filter.spans.length + filter.texts.length === 0;
+    this.#matchesAll = fields.length + spans.length + marks.length + texts.length === 0;
+    this.#sieve = new RowSieve(payloads.model, filter);
+    this.#search = texts.length > 0 ? new TextSearch(payloads, texts) : undefined;
   }
 
   get length(): number {
@@ -28,31 +38,62 @@ export class RowSelection {
     return this.#matchesAll ? this.#rows.length : this.#scanned;
   }
 
+  /** Whether it has to read payloads, which takes a while. */
+  get isSearch(): boolean {
+    return this.#search !== undefined;
+  }
+
+  at(position: number): number {
+    return this.#matchesAll ? position : this.#matches.at(position);
+  }
+
   slice(offset: number, limit: number): number[] {
     const length = Math.max(Math.min(limit, this.length - offset), 0);
-    return Array.from({ length }, (_, i) => (this.#matchesAll ? offset + i : this.#matches[offset + i]!));
+    return Array.from({ length }, (_, i) => this.at(offset + i));
   }
 
   /** Where a row stands among the matches; for one that does not match, the next that does. */
   positionOf(row: number): number {
-    const position = this.#matchesAll ? row : this.#matches.findIndex((match) => match >= row);
-    return position === -1 ? this.length - 1 : position;
+    return Math.min(this.#matchesAll ? row : this.#matches.countBefore(row), this.length - 1);
   }
 
   /** Scans until it has caught up or `mustPause` says so. Scans take turns. */
   scan(mustPause: () => boolean): Promise<void> {
-    return (this.#scanning = this.#scanning.then(async () => {
-      const { fields, spans, texts } = this.#filter;
-      for (; this.scanned < this.#rows.length; this.#scanned++) {
-        const row = this.#scanned;
-        if (row % 256 === 255 && mustPause()) return;
-        const rowClass = this.#rows.classOf(row);
-        if (!fields.every((test) => test(rowClass))) continue;
-        const at = this.#rows.at(row);
-        if (!spans.every(({ from, to, isWanted }) => (from <= at && at <= to) === isWanted)) continue;
-        const text = texts.length > 0 ? (await this.#payloads.text(row)).toLowerCase() : '';
-        if (texts.every((test) => test(text))) this.#matches.push(row);
+    const turn = this.#scanning.then(async () => {
+      const reached = this.#scanned;
+      this.#revise();
+      while (this.scanned < this.#rows.length) {
+        if ((await this.#reading?.next())?.done) this.#reading = undefined;
+        const isHeldUp = this.#advance();
+        // Going over old ground is quick, and a pause there would make the list flicker.
+        if ((isHeldUp || this.#scanned >= reached) && mustPause()) return;
       }
-    }));
+    });
+    this.#scanning = turn.catch(() => {});
+    return turn;
+  }
+
+  #revise(): void {
+    const first = this.#sieve.revise();
+    if (first >= this.#scanned) return;
+    this.#scanned = first;
+    this.#matches.length = this.#matches.countBefore(first);
+    this.revision++;
+  }
+
+  /** Returns whether it stopped at a row whose payload is still to be read. */
+  #advance(): boolean {
+    const [sieve, search] = [this.#sieve, this.#search];
+    const end = Math.min(this.#scanned + STRIDE_ROWS, this.#rows.length);
+    let row = this.#scanned;
+    for (; row < end; row++) {
+      if (!sieve.passes(row)) continue;
+      const verdict = search ? search.verdict(row) : true;
+      if (verdict === undefined) break;
+      if (verdict) this.#matches.push(row);
+    }
+    this.#scanned = row;
+    if (row < end) this.#reading ??= search!.read(row, (next) => sieve.passes(next));
+    return row < end;
   }
 }

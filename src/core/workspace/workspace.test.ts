@@ -79,7 +79,7 @@ it('masks the keys that are given again after a reload, in a file and in a snipp
   await reload();
   expect(workspace.wants(connection.id)).toMatchObject({ address: true, headers: ['X-Tenant'] });
   await workspace.resume(connection.id, { address: connection.address, headers });
-  const row = await workspace.engine.step('dir:out', 0, Infinity);
+  const { row } = await workspace.engine.step('dir:out', { row: 0 }, Infinity);
   expect(await workspace.engine.snippet(row, 'curl', true)).toContain(KEY);
   expect(await workspace.engine.snippet(row, 'curl', false)).not.toContain(KEY);
   expect(await saved()).not.toContain(KEY);

@@ -1,14 +1,17 @@
+import { CornerLeftUp, CornerRightDown } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { RowView } from '../../core/engine/row-view';
+import type { LineView } from '../../core/engine/rows';
 import { byGravity } from '../../core/model/findings';
 import { byteSize, counted } from '../../core/model/phrases';
+import type { Place } from '../../core/model/row-outline';
 import { useUnmuted } from '../../state/muting';
-import { useView } from '../../state/view';
+import { jumpToPartner, selectPlace } from '../../state/rows';
 import { Badge, ConnectionMark } from '../../ui/badges';
 import { LevelMark } from '../../ui/level-mark';
 import styles from './row.module.css';
 
-export const rowId = (row: number): string => `row-${row}`;
+export const lineId = ({ row, head }: Place): string => `${head ?? 'row'}-${row}`;
 
 const DIRECTIONS = {
   client: { glyph: '→', name: 'sent' },
@@ -32,8 +35,8 @@ export function HeaderRow(): ReactElement {
   );
 }
 
-interface RowProps {
-  view: RowView;
+export interface RowProps {
+  view: LineView;
   position: number;
   isSelected: boolean;
 }
@@ -45,14 +48,15 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
   return (
     // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid holds the focus and takes the keys
     <div
-      id={rowId(row)}
+      id={lineId({ row })}
       role="row"
       aria-rowindex={position + 2}
       aria-selected={isSelected}
       data-kind={kind}
       data-error={isError || undefined}
+      data-in-fold={view.isInFold || undefined}
       className={styles.row}
-      onClick={() => useView.setState({ selectedRow: row })}
+      onClick={() => selectPlace({ row })}
     >
       <span role="gridcell" title={`Row ${row + 1}`}>
         {(at / 1000).toFixed(3)}
@@ -74,13 +78,38 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
         {view.findings.length > 0 && <FindingSign findings={view.findings} />}
         {badge && <Badge word={badge} />}
         <span className={styles.summary}>{summary}</span>
+        {view.partner !== undefined && <Jump row={row} isDown={view.partner > row} />}
       </span>
       <span role="gridcell">{size !== undefined && byteSize(size)}</span>
     </div>
   );
 });
 
-function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
+function Jump({ row, isDown }: { row: number; isDown: boolean }): ReactElement {
+  const name = `Go to the ${isDown ? 'response' : 'request'}`;
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      aria-label={name}
+      title={`${name} (R)`}
+      className={styles.jump}
+      // The focus stays with the grid, since this row may be about to leave it.
+      onMouseDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.closest<HTMLElement>('[role="grid"]')!.focus();
+      }}
+      onClick={(event) => {
+        event.stopPropagation();
+        void jumpToPartner(row);
+      }}
+    >
+      {isDown ? <CornerRightDown size={13} /> : <CornerLeftUp size={13} />}
+    </button>
+  );
+}
+
+export function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
   const heard = useUnmuted(findings).sort(byGravity);
   return heard[0] && <LevelMark level={heard[0].level} label={counted(heard.length, 'finding')} />;
 }

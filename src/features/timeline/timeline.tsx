@@ -1,39 +1,78 @@
-import { useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
-import { engine } from '../../state/engine';
-import { revealRow, useView } from '../../state/view';
+import { lazy, Suspense, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import type { LineView } from '../../core/engine/rows';
+import type { Place } from '../../core/model/row-outline';
+import { useActions } from '../../state/actions';
+import { jumpToPartner, moveSelection, openOrClose, useRowLayout } from '../../state/rows';
+import { showRow, useView } from '../../state/view';
+import { Button } from '../../ui/button';
 import { placesFor } from '../../ui/list-keys';
 import { Hint } from '../../ui/pane';
-import { HeaderRow, Row, rowId } from './row';
+import { HeaderRow, lineId, Row } from './row';
+import { ROW_HEIGHT } from './scroll-scale';
 import styles from './timeline.module.css';
 import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
 
+const HeadRow = lazy(async () => ({ default: (await import('./head-row')).HeadRow }));
+
+const placeOf = ({ row, head }: LineView): Place => ({ row, head: head?.type });
+
 /** `whenEmpty` is shown until the first row arrives. */
 export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions: ReactNode }): ReactElement {
+  const grid = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   const { window, height, windowTop, visibleRows, onScroll } = useRowScroll(scroller);
   const filter = useView((view) => view.filter);
   const selectedRow = useView((view) => view.selectedRow);
-  const { total = 0, offset = 0, rows = [], isSearching = false } = window ?? {};
+  const { cursor, unlisted, isGrouped, isFolded, isStopped } = useRowLayout();
+  const { total = 0, offset = 0, rows = [], progress } = window ?? {};
+  const selectedId = selectedRow === undefined ? undefined : lineId(cursor ?? { row: selectedRow });
+  const ids = rows.map((line) => lineId(placeOf(line)));
+
+  const move = (lines: number): unknown => moveSelection(lines, rows.map(placeOf).at(-1));
+  const isEmpty = total === 0;
+  useActions('Timeline', [
+    { title: 'Next row', keys: 'j', isDisabled: isEmpty, run: () => move(1) },
+    { title: 'Previous row', keys: 'k', isDisabled: isEmpty, run: () => move(-1) },
+    { title: 'Last row', keys: 'Shift+J', isDisabled: isEmpty, run: () => move(Infinity) },
+    { title: 'First row', keys: 'Shift+K', isDisabled: isEmpty, run: () => move(-Infinity) },
+    {
+      title: 'Jump between request and response',
+      keys: 'r',
+      isDisabled: isEmpty,
+      run: () => jumpToPartner(),
+    },
+    {
+      title: 'Open or close this fold or group',
+      keys: 'x',
+      isDisabled: !isGrouped && !isFolded,
+      run: () => openOrClose(),
+    },
+  ]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const places = placesFor(event.key, visibleRows - 1);
-    const from = selectedRow ?? rows.at(-1)?.row;
-    if (places === undefined || from === undefined) return;
+    const { key, altKey, ctrlKey, metaKey } = event;
+    const places = placesFor(key, visibleRows - 1);
+    if (places !== undefined) move(places);
+    else if (altKey || ctrlKey || metaKey) return;
+    else if (key === 'ArrowRight' || key === 'ArrowLeft') void openOrClose(key === 'ArrowRight');
+    else if (key === 'Enter' || key === ' ')
+      void (cursor ? openOrClose() : key === 'Enter' && jumpToPartner());
+    else return;
     event.preventDefault();
-    void engine.step(filter, from, places).then((row) => row !== undefined && revealRow(row));
   }
 
   return (
     <div className={styles.timeline}>
-      <Toolbar matches={total} isSearching={isSearching}>
+      <Toolbar window={window} onLeave={() => grid.current!.focus()}>
         {actions}
       </Toolbar>
       <div
+        ref={grid}
         role="grid"
         aria-label="Timeline"
         aria-rowcount={total + 1}
-        aria-activedescendant={rows.some(({ row }) => row === selectedRow) ? rowId(selectedRow!) : undefined}
+        aria-activedescendant={ids.find((id) => id === selectedId)}
         tabIndex={0}
         className={styles.grid}
         onKeyDown={onKeyDown}
@@ -42,27 +81,38 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
         <div ref={scroller} role="rowgroup" tabIndex={-1} className={styles.scroller} onScroll={onScroll}>
           <div role="presentation" className={styles.extent} style={{ height }}>
             <div role="presentation" className={styles.window} style={{ top: windowTop }}>
-              {rows.map((row, index) => (
-                <Row
-                  key={row.row}
-                  view={row}
-                  position={offset + index}
-                  isSelected={row.row === selectedRow}
-                />
-              ))}
+              {rows.map((view, index) => {
+                const props = { view, position: offset + index, isSelected: ids[index] === selectedId };
+                return view.head ? (
+                  <Suspense key={ids[index]} fallback={<div style={{ height: ROW_HEIGHT }} />}>
+                    <HeadRow head={view.head} {...props} />
+                  </Suspense>
+                ) : (
+                  <Row key={ids[index]} {...props} />
+                );
+              })}
             </div>
           </div>
         </div>
       </div>
-      {window && total === 0 && (
+      {window && isEmpty && (
         <div className={styles.empty}>
-          {filter ? (
-            <Hint>{isSearching ? 'Searching…' : 'No row matches. Loosen or clear the filter.'}</Hint>
-          ) : (
-            whenEmpty
-          )}
+          {filter ? <Hint>{whyNoMatch(progress !== undefined, isStopped)}</Hint> : whenEmpty}
         </div>
+      )}
+      {unlisted !== undefined && (
+        <output className={styles.unlisted}>
+          The filter leaves out the selected row.
+          <Button variant="quiet" onClick={() => showRow(unlisted)}>
+            Clear the filter
+          </Button>
+        </output>
       )}
     </div>
   );
+}
+
+function whyNoMatch(isUnfinished: boolean, isStopped: boolean): string {
+  if (!isUnfinished) return 'No row matches. Loosen or clear the filter.';
+  return isStopped ? 'No match so far. Go on with the search, or change the filter.' : 'Searching…';
 }

@@ -1,7 +1,6 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { RowWindow } from '../../core/engine/rows';
-import { engine } from '../../state/engine';
-import { useRowWindow } from '../../state/queries';
+import { uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';
 import { ROW_HEIGHT, scrollScale } from './scroll-scale';
 
@@ -19,7 +18,6 @@ export interface RowScroll {
 
 /** Ties a scrolling element to a window of rows. It follows the tail until the user scrolls away from it. */
 export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll {
-  const filter = useView((view) => view.filter);
   const isFollowing = useView((view) => view.isFollowing);
   const revealed = useView((view) => view.revealed);
   const viewport = useHeight(scroller);
@@ -31,7 +29,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
   const visibleRows = Math.ceil(viewport / ROW_HEIGHT);
   const pausedOffset = Math.max(Math.floor(pausedTop / ROW_HEIGHT / MARGIN_ROWS) - 1, 0) * MARGIN_ROWS;
   const limit = visibleRows + MARGIN_ROWS * (isFollowing ? 1 : 3);
-  const window = useRowWindow(filter, isFollowing ? 'tail' : pausedOffset, limit);
+  const window = useRowWindow(isFollowing ? 'tail' : pausedOffset, limit);
   const { height, maxTop, ratio } = scrollScale(window?.total ?? 0, viewport);
   // Kept in step while following, so that pausing leaves the rows where they are.
   if (isFollowing && pausedTop !== maxTop) setPausedTop(maxTop);
@@ -83,8 +81,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     useView.setState({ isFollowing: false });
   });
   useEffect(() => {
-    if (revealed)
-      void engine.positionOf(useView.getState().filter, revealed.row).then((at) => bringIntoView(at));
+    if (revealed) void uncoverSelection().then((at) => at !== undefined && bringIntoView(at));
   }, [revealed]);
 
   const windowTop = (window?.offset ?? 0) * ROW_HEIGHT - (ratio === 1 ? 0 : top - scrollTop);

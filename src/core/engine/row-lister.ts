@@ -1,0 +1,70 @@
+import type { Layout } from '../model/row-outline';
+import type { EngineContext } from './context';
+import { everyRow, type Listing } from './listing';
+import type { Listings } from './selected-listings';
+
+const SLICE_MS = 8;
+/** How often a search tells of its progress, once it has told of its first hits. */
+const PROGRESS_MS = 100;
+/** The screen's filter, and a few that a script polls. */
+const KEPT_FILTERS = 4;
+
+/** Keeps the latest filters' listings, and brings them up to date in slices. */
+export class RowLister {
+  readonly #context: EngineContext;
+  readonly #everyRow: Listing;
+  readonly #kept = new Map<string, Listings>();
+  readonly #pursued = new Set<Listing>();
+  /** The one on the screen, unless its search was stopped. No other is worked on unasked. */
+  shown: Listing | undefined;
+
+  constructor(context: EngineContext) {
+    this.#context = context;
+    this.#everyRow = everyRow(context.model.rows);
+  }
+
+  async listing(filter: string, layout: Layout): Promise<Listing> {
+    if (filter === '' && !layout.isGrouped && !layout.isFolded) return this.#everyRow;
+    const make = this.#kept.has(filter) ? undefined : (await import('./selected-listings')).listingsOf;
+    const listings = this.#kept.get(filter) ?? make!(this.#context, filter);
+    this.#kept.delete(filter);
+    this.#kept.set(filter, listings);
+    if (this.#kept.size > KEPT_FILTERS) this.#kept.delete(this.#kept.keys().next().value!);
+    return listings(layout);
+  }
+
+  slice(listing: Listing): Promise<void> {
+    const { clock } = this.#context.recorder;
+    const deadline = clock.now() + SLICE_MS;
+    return listing.advance(() => clock.now() > deadline);
+  }
+
+  /** Works until so many rows are dealt with, or `goesOn` says no. */
+  async reach(listing: Listing, rowCount: number, goesOn = (): boolean => true): Promise<void> {
+    while (goesOn()) {
+      await this.slice(listing);
+      if (listing.scanned >= rowCount) return;
+      await this.#context.recorder.clock.nextTask();
+    }
+  }
+
+  /** Goes on with the listing that is shown, without waiting to be asked for each slice. */
+  async pursue(listing: Listing): Promise<void> {
+    if (this.#pursued.has(listing)) return;
+    this.#pursued.add(listing);
+    const { model, changes, recorder } = this.#context;
+    const { clock } = recorder;
+    let told = { at: clock.now(), matches: listing.matches };
+    await clock.nextTask();
+    await this.reach(listing, model.rows.length, () => {
+      if (clock.now() > told.at + PROGRESS_MS || (told.matches === 0 && listing.matches > 0)) {
+        told = { at: clock.now(), matches: listing.matches };
+        changes.announce();
+      }
+      return this.shown === listing;
+      // The next window runs into the same failure, and has someone to tell.
+    }).catch(() => {});
+    this.#pursued.delete(listing);
+    changes.announce();
+  }
+}

@@ -1,0 +1,75 @@
+import { parseFilter } from '../model/filter';
+import { RowOutline, type Layout } from '../model/row-outline';
+import { RowSelection } from '../model/row-selection';
+import type { EngineContext } from './context';
+import { headView } from './head-view';
+import type { Listing } from './listing';
+
+/** The ways to list one filter's matches. They share its search. */
+export type Listings = (layout: Layout) => Listing;
+
+const isListed = (selection: RowSelection, row: number): boolean =>
+  selection.length > 0 && selection.at(selection.positionOf(row)) === row;
+
+const flat = (selection: RowSelection): Listing => ({
+  get matches() {
+    return selection.length;
+  },
+  get scanned() {
+    return selection.scanned;
+  },
+  isSearch: selection.isSearch,
+  advance: (mustPause) => selection.scan(mustPause),
+  count: () => selection.length,
+  lines: (_, offset, limit) =>
+    selection
+      .slice(offset, limit)
+      .map((row, i) => ({ row, previous: offset + i > 0 ? selection.at(offset + i - 1) : undefined })),
+  find: (_, { row }) => ({
+    position: Math.max(selection.positionOf(row), 0),
+    isListed: isListed(selection, row),
+  }),
+});
+
+const outlined = (context: EngineContext, selection: RowSelection, outline: RowOutline): Listing => ({
+  get matches() {
+    return selection.length;
+  },
+  get scanned() {
+    return outline.scanned;
+  },
+  isSearch: selection.isSearch,
+  async advance(mustPause) {
+    await selection.scan(mustPause);
+    outline.update(mustPause);
+  },
+  settle: () => outline.update(() => false),
+  count: (layout) => outline.lineCount(layout),
+  lines: (layout, offset, limit) =>
+    outline.lines(layout, offset, limit).map((line) => ({
+      ...line,
+      isInFold: line.run && !line.head,
+      describe: line.head && (() => headView(context, line, layout)),
+    })),
+  find(layout, place) {
+    if (isListed(selection, place.row)) return { ...outline.find(layout, place), isListed: true };
+    const next = selection.length > 0 && { row: selection.at(selection.positionOf(place.row)) };
+    return { position: next ? outline.find(layout, next).position : 0, isListed: false };
+  },
+});
+
+/** Throws a FilterError. */
+export function listingsOf(context: EngineContext, filter: string): Listings {
+  const { model, payloads } = context;
+  const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
+  const plain = flat(selection);
+  let last: { outline: RowOutline; listing: Listing } | undefined;
+  return ({ isGrouped, isFolded }) => {
+    if (!isGrouped && !isFolded) return plain;
+    if (last?.outline.isGrouped !== isGrouped || last.outline.isFolded !== isFolded) {
+      const outline = new RowOutline(model.rows, selection, isGrouped, isFolded);
+      last = { outline, listing: outlined(context, selection, outline) };
+    }
+    return last.listing;
+  };
+}

@@ -1,0 +1,60 @@
+import type { Filter } from './filter';
+import type { Model } from './model';
+import type { RowClass } from './row-index';
+
+/** The terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
+export class RowSieve {
+  readonly #model: Model;
+  readonly #filter: Filter;
+  /** By class id, as are the first rows. */
+  readonly #verdicts: boolean[] = [];
+  readonly #firstRows: number[] = [];
+  readonly #marked: Set<number>[];
+
+  constructor(model: Model, filter: Filter) {
+    this.#model = model;
+    this.#filter = filter;
+    this.#marked = filter.marks.map(() => new Set());
+  }
+
+  passes(row: number): boolean {
+    const { rows } = this.#model;
+    const { spans, marks } = this.#filter;
+    const id = rows.classId(row);
+    if (!(this.#verdicts[id] ?? this.#meet(id, row))) return false;
+    for (let i = 0; i < spans.length; i++) {
+      const { from, to, isWanted } = spans[i]!;
+      const at = rows.at(row);
+      if ((from <= at && at <= to) !== isWanted) return false;
+    }
+    for (let i = 0; i < marks.length; i++) if (this.#marked[i]!.has(row) !== marks[i]!.isWanted) return false;
+    return true;
+  }
+
+  /** Takes in what has changed. Returns the first row that it may now judge otherwise. */
+  revise(): number {
+    let first = Infinity;
+    for (const [i, { rowsOf }] of this.#filter.marks.entries()) {
+      const [old, fresh] = [this.#marked[i]!, new Set(rowsOf(this.#model))];
+      for (const row of fresh) if (!old.delete(row)) first = Math.min(first, row);
+      for (const row of old) first = Math.min(first, row);
+      this.#marked[i] = fresh;
+    }
+    if (!this.#filter.canFieldsChange) return first;
+    this.#firstRows.forEach((row, id) => {
+      const verdict = this.#fits(this.#model.rows.classOf(row));
+      if (verdict !== this.#verdicts[id]) first = Math.min(first, row);
+      this.#verdicts[id] = verdict;
+    });
+    return first;
+  }
+
+  #meet(id: number, row: number): boolean {
+    this.#firstRows[id] = row;
+    return (this.#verdicts[id] = this.#fits(this.#model.rows.classOf(row)));
+  }
+
+  #fits(rowClass: RowClass): boolean {
+    return this.#filter.fields.every((test) => test(rowClass));
+  }
+}

@@ -1,0 +1,99 @@
+import { decodeUtf8 } from '../framing/bytes';
+import { reframe } from '../framing/framers';
+import type { Filter } from './filter';
+import type { Payloads } from './payloads';
+import { stretchesFrom, type Stretch } from './stretches';
+
+const [UNREAD, MISS, HIT] = [0, 1, 2];
+
+/** Nearly every event is written like this, which spares it the parser. */
+const PLAIN_EVENT = /(?:(?:event|id|retry):.*\r?\n){0,3}data: ?(.*)\r?\n\r?\n/y;
+const MAY_BE_BATCH = /^\s*\[/;
+
+/** Tests payloads against a filter's text terms, each row once. It reads bytes in bulk, and parses no JSON. */
+export class TextSearch {
+  readonly #payloads: Payloads;
+  readonly #texts: Filter['texts'];
+  /** A payload cannot hold one of these unless its frame's bytes do. */
+  readonly #musts: string[];
+  #verdicts = new Uint8Array(0);
+
+  constructor(payloads: Payloads, texts: Filter['texts']) {
+    this.#payloads = payloads;
+    this.#texts = texts;
+    this.#musts = texts.flatMap(({ sought, isWanted }) =>
+      isWanted && typeof sought === 'string' && /^[ -~]+$/.test(sought) ? [sought] : [],
+    );
+  }
+
+  /** Absent for a row that is still to be read. */
+  verdict(row: number): boolean | undefined {
+    const verdict = row < this.#verdicts.length ? this.#verdicts[row] : UNREAD;
+    return verdict === UNREAD ? undefined : verdict === HIT;
+  }
+
+  /** Reads a batch of the rows that pass, from `first` on. Yields wherever the caller may take a break. */
+  async *read(first: number, passes: (row: number) => boolean): AsyncGenerator<void> {
+    const { length } = this.#payloads.model.rows;
+    if (length > this.#verdicts.length) {
+      const larger = new Uint8Array(Math.ceil(length * 1.5));
+      larger.set(this.#verdicts);
+      this.#verdicts = larger;
+    }
+    const stretches = stretchesFrom(this.#payloads, first, (row) => !this.#verdicts[row] && passes(row));
+    const loaded = await Promise.all(
+      stretches.map(async ({ body, start, end }) => body?.read(start, end - start)),
+    );
+    for (const [i, stretch] of stretches.entries()) {
+      yield* this.#judge(stretch, loaded[i]);
+      yield;
+    }
+  }
+
+  async *#judge(stretch: Stretch, bytes: Uint8Array | undefined): AsyncGenerator<void> {
+    const whole = bytes ? decodeUtf8(bytes) : '';
+    const lowerCase = this.#musts.length > 0 ? whole.toLowerCase() : '';
+    if (bytes && !this.#musts.every((must) => lowerCase.includes(must))) {
+      for (const row of stretch.rows) this.#verdicts[row] = MISS;
+      return;
+    }
+    for (const row of stretch.rows) {
+      let text = bytes && this.#frameText(row, stretch.start, bytes, whole);
+      if (text === undefined || MAY_BE_BATCH.test(text)) {
+        text = await this.#payloads.text(row);
+        yield;
+      }
+      const test = this.#holds(text);
+      let step = test.next();
+      for (; !step.done; step = test.next()) yield;
+      this.#verdicts[row] = step.value ? HIT : MISS;
+    }
+  }
+
+  #frameText(row: number, offset: number, bytes: Uint8Array, whole: string): string {
+    const { rows } = this.#payloads.model;
+    const framing = rows.classOf(row).framing!;
+    const start = rows.start(row) - offset;
+    const end = start + rows.size(row);
+    // Only then is a byte's place also a character's.
+    if (framing === 'sse' && whole.length === bytes.length) {
+      PLAIN_EVENT.lastIndex = start;
+      const data = PLAIN_EVENT.exec(whole)?.[1];
+      if (data !== undefined && PLAIN_EVENT.lastIndex === end) return data;
+    }
+    const frame = reframe(framing, bytes.subarray(start, end));
+    return frame.text ?? frame.sse?.stray ?? '';
+  }
+
+  *#holds(text: string): Generator<void, boolean> {
+    let lowerCase: string | undefined;
+    for (const { sought, isWanted } of this.#texts) {
+      const isFound =
+        typeof sought === 'string'
+          ? (lowerCase ??= text.toLowerCase()).includes(sought)
+          : yield* sought.search(text);
+      if (isFound !== isWanted) return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,106 @@
+import { lazy, Suspense, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
+import type { Completions } from '../../core/engine/filter-help';
+import { useActions } from '../../state/actions';
+import { engine } from '../../state/engine';
+import styles from './timeline.module.css';
+import { useFilterText } from './use-filter-text';
+
+const FilterAssist = lazy(async () => ({ default: (await import('./filter-assist')).FilterAssist }));
+
+/** `onLeave` hands the focus to the rows. */
+export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
+  const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  const asked = useRef(0);
+  const { text, fault, type } = useFilterText();
+  const [offer, setOffer] = useState<Completions & { text: string; active?: number }>();
+  const [scrollLeft, setScrollLeft] = useState(0);
+  const options = offer?.options ?? [];
+
+  useActions('Timeline', [
+    { title: 'Filter the rows', keys: '/', run: () => (input.current!.focus(), input.current!.select()) },
+    { title: 'Clear the filter', isDisabled: text === '', run: () => type('') },
+  ]);
+
+  function close(): void {
+    asked.current++;
+    setOffer(undefined);
+  }
+
+  async function complete(active?: number): Promise<void> {
+    const turn = ++asked.current;
+    const { value, selectionStart } = input.current!;
+    const found = await engine.filterCompletions(value, selectionStart ?? value.length);
+    if (turn === asked.current)
+      setOffer(found.options.length > 0 ? { ...found, text: value, active } : undefined);
+  }
+
+  function accept(index: number): void {
+    // An offer for an earlier text would undo what was typed since.
+    if (offer?.text !== text) return;
+    const picked = options[index]!.text;
+    const isField = picked.endsWith(':');
+    const before = text.slice(0, offer.start) + picked + (isField ? '' : ' ');
+    const after = text.slice(offer.end);
+    flushSync(() => type(before + (isField ? after : after.trimStart())));
+    input.current!.setSelectionRange(before.length, before.length);
+    close();
+    if (isField) void complete();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, shiftKey, nativeEvent } = event;
+    if (nativeEvent.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (step && offer) {
+      const from = offer.active ?? (step > 0 ? -1 : 0);
+      setOffer({ ...offer, active: (from + step + options.length) % options.length });
+    } else if (key === 'ArrowDown') void complete(0);
+    else if (key === 'Enter' && offer?.active !== undefined) accept(offer.active);
+    else if (key === 'Tab' && offer && !shiftKey) accept(offer.active ?? 0);
+    else if (key === 'Escape' && offer) close();
+    else if (key === 'Enter' || (key === 'Escape' && text === '')) onLeave();
+    else return /^(Arrow|Home|End)/.test(key) ? close() : undefined;
+    event.preventDefault();
+  }
+
+  return (
+    <div className={styles.filter}>
+      <input
+        ref={input}
+        type="search"
+        aria-label="Filter"
+        aria-invalid={fault !== undefined}
+        aria-describedby={fault && `${id}-fault`}
+        aria-autocomplete="list"
+        aria-controls={offer && `${id}-options`}
+        aria-activedescendant={offer?.active === undefined ? undefined : `${id}-${offer.active}`}
+        placeholder="is:error method:tools/* -kind:comment /regex/ any text"
+        spellCheck={false}
+        autoComplete="off"
+        value={text}
+        onChange={({ target }) => {
+          type(target.value);
+          if (/\S$/.test(target.value.slice(0, target.selectionStart ?? undefined))) void complete();
+          else close();
+        }}
+        onKeyDown={onKeyDown}
+        // Also loads the filter's code, ahead of the first key.
+        onFocus={() => void engine.filterFault('')}
+        onClick={() => (text === '' ? void complete() : close())}
+        onBlur={close}
+        onScroll={({ currentTarget }) => setScrollLeft(currentTarget.scrollLeft)}
+      />
+      {(fault ?? offer) && (
+        <Suspense>
+          <FilterAssist
+            {...{ id, text, scrollLeft, fault, options }}
+            active={offer?.active}
+            onPick={accept}
+          />
+        </Suspense>
+      )}
+    </div>
+  );
+}

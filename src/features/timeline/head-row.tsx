@@ -1,0 +1,51 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { HeadView } from '../../core/engine/head-view';
+import { counted } from '../../core/model/phrases';
+import { selectPlace, setOpen } from '../../state/rows';
+import { useView } from '../../state/view';
+import { Badge, ConnectionMark } from '../../ui/badges';
+import { FindingSign, lineId, type RowProps } from './row';
+import styles from './row.module.css';
+
+/** Stands for an operation's rows or for a run, and opens and closes them. */
+export function HeadRow({ view, head, position, isSelected }: RowProps & { head: HeadView }): ReactElement {
+  const { type, id, isOpen, label, summary, state, rowCount, findings } = head;
+  const place = { row: view.row, head: type };
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+
+  function toggle(): void {
+    selectPlace(place);
+    setOpen(id, !isOpen);
+    // Or the list would run on to the end of what was opened.
+    if (!isOpen) useView.setState({ isFollowing: false });
+  }
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid holds the focus and takes the keys
+    <div
+      id={lineId(place)}
+      role="row"
+      aria-rowindex={position + 2}
+      aria-selected={isSelected}
+      data-head={type}
+      className={styles.row}
+      onClick={toggle}
+    >
+      <span role="gridcell">{(view.at / 1000).toFixed(3)}</span>
+      <span role="gridcell" aria-colspan={6} aria-expanded={isOpen} className={styles.head}>
+        <Chevron size={13} />
+        <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />
+        <span className={styles.label} title={label}>
+          {label}
+        </span>
+        {state && <Badge word={state} />}
+        {findings.length > 0 && <FindingSign findings={findings} />}
+        <span className={styles.summary} title={summary}>
+          {summary}
+        </span>
+        <span>{counted(rowCount, 'row')}</span>
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { useEffect, useRef, useState } from 'react';
+import type { FilterFault } from '../../core/engine/filter-help';
+import { engine } from '../../state/engine';
+import { useView } from '../../state/view';
+
+interface FilterText {
+  text: string;
+  fault: FilterFault | undefined;
+  type: (text: string) => void;
+}
+
+/** What is in the filter's box. It becomes the filter only if it has no mistake. */
+export function useFilterText(): FilterText {
+  const [text, setText] = useState(useView.getState().filter);
+  const [fault, setFault] = useState<FilterFault>();
+  const latest = useRef({ typed: text, applied: text, overrides: 0 });
+
+  // Another view may set the filter too.
+  useEffect(
+    () =>
+      useView.subscribe(({ filter }) => {
+        if (filter === latest.current.applied) return;
+        latest.current = { typed: filter, applied: filter, overrides: latest.current.overrides + 1 };
+        setText(filter);
+        setFault(undefined);
+      }),
+    [],
+  );
+
+  async function check(typed: string): Promise<void> {
+    const { overrides } = latest.current;
+    const found = await engine.filterFault(typed);
+    if (latest.current.overrides !== overrides) return;
+    if (latest.current.typed === typed) setFault(found);
+    if (found) return;
+    latest.current.applied = typed;
+    useView.setState({ filter: typed });
+  }
+
+  function type(typed: string): void {
+    latest.current.typed = typed;
+    setText(typed);
+    void check(typed);
+  }
+
+  return { text, fault, type };
+}
