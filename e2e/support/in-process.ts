@@ -54,7 +54,11 @@ export function startEngine({ slots = Infinity, commands = {}, send } = {}) {
     card: (id) => engine.cards(0, Infinity).cards.find((card) => card.id === id),
     rows: async (filter = '') => (await engine.rows({ filter })).rows,
     /** Rows as the timeline words them. */
-    shown: async (filter = '') => (await engine.rowWindow(filter, 0, 10_000)).rows,
+    shown: async (filter = '') => {
+      // A window does not wait for a search to end.
+      await engine.rows({ filter, limit: 0 });
+      return (await engine.rowWindow(filter, 0, 10_000)).rows;
+    },
     notes: async () => (await engine.rows({ filter: 'kind:log' })).rows.map(({ text }) => text),
     view: () => engine.connections().at(-1),
     until: (id, expected) => expect.poll(() => operation(id)).toMatchObject(expected),

@@ -95,7 +95,7 @@ it('folds polls with their answers, up to the one that brings news', async () =>
 
 it.each([
   ['Streamable HTTP', () => connected(startSessionMcp())],
-  ['HTTP+SSE', () => connected(startSseMcp())],
+  ['HTTP+SSE', () => connected(startSseMcp({ version: '2025-11-25' }))],
   ['WebSocket', () => connected(startSocketMcp({ version: '2025-11-25' }))],
   ['stdio', () => connectedToProcess(stdioMcp({ version: '2025-11-25' }))],
 ])(

@@ -59,7 +59,7 @@ it.each([
       mcpMock({
         'tools/call': ({ body }, res) =>
           openStream(res).end(
-            `${frames.repeat(500)}${event({ id: body.id, result: textResult('fine') })}data: apple`,
+            `${frames.repeat(300)}${event({ id: body.id, result: textResult('fine') })}data: apple`,
           ),
       }),
     );

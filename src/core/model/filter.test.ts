@@ -10,10 +10,17 @@ const row = {
 };
 const TEXT = '{"a":"two words","u":"http://x:80/mcp/v1"}';
 
+function isFound(sought) {
+  if (typeof sought === 'string') return TEXT.includes(sought);
+  const search = sought.search(TEXT);
+  for (;;) {
+    const { done, value } = search.next();
+    if (done) return value;
+  }
+}
+
 function matches(source) {
   const { fields, texts } = parseFilter(source);
-  const isFound = (sought) =>
-    typeof sought === 'string' ? TEXT.includes(sought) : sought.search(TEXT).next().value;
   return (
     fields.every((test) => test(row)) && texts.every(({ sought, isWanted }) => isFound(sought) === isWanted)
   );

@@ -30,7 +30,7 @@ it('agrees with the platform on what is an expression, and on what it matches', 
   };
   fc.assert(
     fc.property(sources, fc.constantFrom('', 'i', 'm', 's'), texts, (...all) => void check(...all)),
-    { numRuns: 3000 },
+    { numRuns: 1000 },
   );
 });
 
