@@ -1,4 +1,4 @@
-import { startFlood, startSocketMcp } from './servers';
+import { startFlood, startModernMcp, startSocketMcp } from './servers';
 import { expect, test } from './support/fixtures';
 
 const filterOf = (page) => page.getByRole('searchbox', { name: 'Filter' });
@@ -21,10 +21,10 @@ test('rows group and fold on demand, and open again', async ({ app, page, serve 
   expect(await app.rows()).toHaveLength(length);
 
   await app.row('500 log lines').click();
-  await expect(app.row('seq=1 ')).toBeInViewport();
+  await expect(app.row('seq=1 sent')).toBeInViewport();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');
-  await expect(selected(app)).toContainText('seq=2 ');
+  await expect(selected(app)).toContainText('seq=2 sent');
   await page.keyboard.press('ArrowLeft');
   await expect(selected(app).getByRole('gridcell', { expanded: false })).toContainText('500 log lines');
   await page.keyboard.press('ArrowLeft');
@@ -34,6 +34,22 @@ test('rows group and fold on demand, and open again', async ({ app, page, serve 
 });
 
 test('revealing a row opens the fold that it is in', async ({ app, page, serve }) => {
+  await app.connect((await serve(startModernMcp())).url);
+  await app.button('Fold runs').click();
+  await app.call('job', { steps: 600 });
+  await app.row(/\d+ polls/).click();
+  await page.keyboard.press('ArrowLeft');
+  await expect(selected(app).getByRole('gridcell', { expanded: false })).toBeVisible();
+  await app.detail.getByRole('button', { name: 'Response' }).click();
+  await expect(selected(app)).toContainText('result');
+  await expect(app.row(/\d+ polls/).getByRole('gridcell', { expanded: true })).toBeVisible();
+});
+
+test('the selection survives folding, and a filter that leaves it out says so', async ({
+  app,
+  page,
+  serve,
+}) => {
   await app.connect((await serve(startSocketMcp({ version: '2025-11-25' }))).url);
   await page.evaluate(async () => {
     const [{ id }] = await window.wirelens.connections();
@@ -109,13 +125,13 @@ test('a long search can be stopped, taken up again, and typed over', async ({ ap
   await flooded(app, serve, 100_000);
   // Nearly every digit leads this one somewhere new, so it is slow on any machine.
   await filterOf(page).fill('/[0-4].{0,90}[5-9].{90}never|seq=1 /');
-  await expect(app.row('seq=1 ')).toBeVisible();
+  await expect(app.row('seq=1 sent')).toBeVisible();
   await app.button('Stop searching').click();
   await expect(page.getByText(/^1 row in \d+%$/)).toBeVisible();
   await app.button('Go on searching').click();
   await expect(app.button('Stop searching')).toBeVisible();
   await filterOf(page).fill('"seq=99999 "');
-  await expect(app.row('seq=99999 ')).toBeVisible();
+  await expect(app.row('seq=99999 sent')).toBeVisible();
   await expect(app.button('Stop searching')).toHaveCount(0);
 });
 
@@ -124,13 +140,13 @@ test('the rows have keys of their own', async ({ app, page, serve }) => {
   await app.row('flood done').click();
   for (const [key, text] of [
     ['r', 'tools/call'],
-    ['j', 'seq=1 '],
+    ['j', 'seq=1 sent'],
     ['f', '20 log lines'],
     ['Shift+J', 'stream closed by server'],
     ['k', 'flood done'],
     ['k', '20 log lines'],
     ['x', '20 log lines'],
-    ['j', 'seq=1 '],
+    ['j', 'seq=1 sent'],
     ['Shift+K', 'server/discover'],
   ]) {
     await page.keyboard.press(key);
@@ -153,6 +169,6 @@ test.describe('on a 2× screen', () => {
     await app.timeline.hover();
     await page.mouse.wheel(0, 10_000_000);
     await expect(app.row('stream closed by server')).toBeInViewport({ ratio: 1 });
-    await expect(app.row('seq=1000000 ')).toBeInViewport();
+    await expect(app.row('seq=1000000 sent')).toBeInViewport();
   });
 });

@@ -119,16 +119,16 @@ export const openOrClose = (isWanted?: boolean): Promise<unknown> =>
     else useView.setState({ isFollowing: false });
   });
 
-async function selectHeadOver(place: Place, filter: string): Promise<void> {
+async function selectHeadOver(place: Place, filter: string, isRevealed = true): Promise<void> {
   const shown = await engine.step(filter, place, 0, listOptions());
-  if (shown) selectPlace(shown, true);
+  if (shown) selectPlace(shown, isRevealed);
 }
 
-/** A paused list keeps the selection in view, on the head that now hides it if there is one. */
+/** The selection moves to the head that now hides it, if any, and a paused list keeps it in view. */
 export function rearrange(change: Partial<Layout>): Promise<unknown> {
   useRowLayout.setState({ ...change, cursor: undefined });
   return inTurn(async (place, filter) => {
-    if (!place || useView.getState().isFollowing) return;
-    if ((await engine.locate(filter, place, listOptions())).isListed) await selectHeadOver(place, filter);
+    if (place && (await engine.locate(filter, place, listOptions())).isListed)
+      await selectHeadOver(place, filter, !useView.getState().isFollowing);
   });
 }

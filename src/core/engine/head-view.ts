@@ -42,7 +42,7 @@ export async function headView(
       .map(([noun, count]) => counted(count, noun))
       .join(', ');
     const latest = await payloads.caption(last);
-    const summary = joined(`over ${span}`, `last: ${latest.summary || latest.label}`);
+    const summary = joined(`over ${span}`, `latest: ${latest.summary || latest.label}`);
     return { ...shared, type: 'fold', label, summary, state: undefined };
   }
   const { operation, connection } = rowClass;

@@ -45,7 +45,7 @@ export interface Totals {
 }
 
 export interface RowApi {
-  /** Answers within a frame or so. A longer search goes on until another is asked for, and announces changes. */
+  /** Answers within a few frames. A longer search goes on until another is asked for, and announces changes. */
   rowWindow(
     filter: string,
     offset: number | 'tail',
@@ -84,7 +84,9 @@ export function rowApi(context: EngineContext): RowApi {
       const rowCount = model.rows.length;
       if (turn === windowsAsked) lister.shown = options.isStopped ? undefined : listing;
       if (options.isStopped) listing.settle?.();
-      else await lister.slice(listing);
+      else if (listing.isSearch) await lister.slice(listing);
+      // Painting a part first would take longer than the rest does.
+      else await lister.reach(listing, rowCount);
       const { matches, scanned } = listing;
       if (scanned < rowCount && !options.isStopped) void lister.pursue(listing);
       const total = listing.count(options);

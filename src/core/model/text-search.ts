@@ -41,11 +41,11 @@ export class TextSearch {
       this.#verdicts = larger;
     }
     const stretches = stretchesFrom(this.#payloads, first, (row) => !this.#verdicts[row] && passes(row));
-    const loaded = await Promise.all(
-      stretches.map(async ({ body, start, end }) => body?.read(start, end - start)),
-    );
+    const loading = stretches.map(async ({ body, start, end }) => body?.read(start, end - start));
+    // A failure is met below, unless the search is dropped first.
+    void Promise.allSettled(loading);
     for (const [i, stretch] of stretches.entries()) {
-      yield* this.#judge(stretch, loaded[i]);
+      yield* this.#judge(stretch, await loading[i]);
       yield;
     }
   }

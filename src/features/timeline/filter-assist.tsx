@@ -30,9 +30,14 @@ export function FilterAssist(props: FilterAssistProps): ReactElement {
       )}
       <div className={styles.panel}>
         {fault && (
-          <output id={`${id}-fault`} className={styles.fault} data-quiet={options.length > 0 || undefined}>
+          <p
+            role="status"
+            id={`${id}-fault`}
+            className={styles.fault}
+            data-quiet={options.length > 0 || undefined}
+          >
             Column {fault.start + 1}: {fault.message}
-          </output>
+          </p>
         )}
         {options.length > 0 && (
           <div
