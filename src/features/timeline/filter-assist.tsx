@@ -13,7 +13,9 @@ interface FilterAssistProps {
   onPick: (index: number) => void;
 }
 
-const keepInView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+function keepInView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
 
 /** Marks a filter's mistake and offers completions. It lies over the rows, so that they never move. */
 export function FilterAssist(props: FilterAssistProps): ReactElement {

@@ -16,7 +16,7 @@ it('agrees with the platform on what is an expression, and on what it matches', 
   const sources = fc
     .array(fc.constantFrom(...PIECES.split(' ')), { maxLength: 7 })
     .map((all) => all.join(''));
-  const texts = fc.array(fc.string({ unit: fc.constantFrom(...'aabAéÉ1. \n{]'), maxLength: 8 }), {
+  const texts = fc.array(fc.string({ unit: fc.constantFrom(...'aabAéÉ1. \n{]'.split('')), maxLength: 8 }), {
     minLength: 5,
   });
   const check = (source, flags, samples) => {
@@ -24,14 +24,12 @@ it('agrees with the platform on what is an expression, and on what it matches', 
     try {
       native = new RegExp(source, flags);
     } catch {
-      return expect(() => new Pattern(source, flags)).toThrow(/closed|nothing|backwards/);
+      expect(() => new Pattern(source, flags)).toThrow(/closed|nothing|backwards/);
+      return;
     }
     for (const text of samples) expect(search(source, text, flags).isFound).toBe(native.test(text));
   };
-  fc.assert(
-    fc.property(sources, fc.constantFrom('', 'i', 'm', 's'), texts, (...all) => void check(...all)),
-    { numRuns: 1000 },
-  );
+  fc.assert(fc.property(sources, fc.constantFrom('', 'i', 'm', 's'), texts, check), { numRuns: 1000 });
 });
 
 it.each(['(a+)+$', '(a|aa)*b', '(.*)*x', 'a*a*a*a*a*a*c'])(
