@@ -168,7 +168,8 @@ test.describe('on a 2× screen', () => {
     await expect(app.row('server/discover')).toBeInViewport();
     await app.timeline.hover();
     await page.mouse.wheel(0, 10_000_000);
-    await expect(app.row('stream closed by server')).toBeInViewport({ ratio: 1 });
+    // The pane's height has a fraction, and scrolling has none.
+    await expect(app.row('stream closed by server')).toBeInViewport({ ratio: 0.98 });
     await expect(app.row('seq=1000000 sent')).toBeInViewport();
   });
 });
