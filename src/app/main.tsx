@@ -10,7 +10,7 @@ import { App } from './app';
 import { automation } from './automation';
 
 window.wirelens = automation;
-void followEngine();
+followEngine();
 restoreCapture();
 followCompanion();
 

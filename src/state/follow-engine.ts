@@ -1,21 +1,38 @@
 import { syncWorkspace } from './captures';
 import { engine } from './engine';
-import { LIVE, queryClient } from './query-client';
+import { LIVE, queryClient, ROWS } from './query-client';
 
-const REFRESH_PAUSE_MS = 8;
+const ROWS_PAUSE_MS = 4;
+/** Cards, lanes and totals cost as much to paint as the rows, and nobody follows them frame by frame. */
+const REST_PAUSE_MS = 80;
 /** Nobody can read that many rows a frame, and painting them would slow their arrival. */
 const FLOOD_ROWS_PER_MS = 5;
-const FLOOD_PAUSE_MS = 100;
+const FLOOD_PAUSE_MS = 200;
+
+let isFlood = false;
 
 /** Asks for news only once the last is shown, so a flood cannot pile up work for the page. */
-export async function followEngine(): Promise<never> {
-  let last = { rows: 0, at: 0 };
+async function follow(pause: number, refresh: () => Promise<unknown>): Promise<never> {
   for (let version = 0; ;) {
     version = await engine.nextChange(version);
-    const [{ rows }] = await Promise.all([engine.totals(), syncWorkspace()]);
-    const isFlood = rows - last.rows > (performance.now() - last.at) * FLOOD_ROWS_PER_MS;
-    last = { rows, at: performance.now() };
-    await queryClient.invalidateQueries({ queryKey: [LIVE] }, { cancelRefetch: false });
-    await new Promise((resolve) => setTimeout(resolve, isFlood ? FLOOD_PAUSE_MS : REFRESH_PAUSE_MS));
+    await refresh();
+    await new Promise((resolve) => setTimeout(resolve, isFlood ? FLOOD_PAUSE_MS : pause));
   }
+}
+
+const refetch = (areRows: boolean): Promise<void> =>
+  queryClient.invalidateQueries(
+    { queryKey: [LIVE], predicate: ({ queryKey }) => (queryKey[1] === ROWS) === areRows },
+    { cancelRefetch: false },
+  );
+
+export function followEngine(): void {
+  let last = { rows: 0, at: 0 };
+  void follow(ROWS_PAUSE_MS, () => refetch(true));
+  void follow(REST_PAUSE_MS, async () => {
+    const [{ rows }] = await Promise.all([engine.totals(), syncWorkspace()]);
+    isFlood = rows - last.rows > (performance.now() - last.at) * FLOOD_ROWS_PER_MS;
+    last = { rows, at: performance.now() };
+    await refetch(false);
+  });
 }

@@ -3,6 +3,9 @@ import { QueryClient } from '@tanstack/react-query';
 /** Queries under this key are asked again whenever the capture grows. */
 export const LIVE = 'live';
 
+/** Under `LIVE`, the timeline's own, which are asked most often. */
+export const ROWS = 'rows';
+
 export const queryClient = new QueryClient({
   defaultOptions: {
     // The engine is local: being offline means nothing to it, and its errors are not passing ones.

@@ -6,7 +6,7 @@ import type { Layout, Place } from '../core/model/row-outline';
 import { useWorkspace } from './captures';
 import { engine } from './engine';
 import { useEngine } from './queries';
-import { LIVE } from './query-client';
+import { LIVE, ROWS } from './query-client';
 import { revealRow, useView } from './view';
 
 interface RowLayout extends Layout {
@@ -36,7 +36,7 @@ export function useRowWindow(offset: number | 'tail', limit: number): RowWindow 
   const filter = useView((view) => view.filter);
   const layout = useRowLayout();
   const options = useMemo(() => optionsOf(layout), [layout]);
-  return useEngine([LIVE, 'rows', filter, offset, limit, options], () =>
+  return useEngine([LIVE, ROWS, filter, offset, limit, options], () =>
     engine.rowWindow(filter, offset, limit, options),
   );
 }

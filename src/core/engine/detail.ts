@@ -54,6 +54,8 @@ export interface DetailApi {
   /** Null for a row that stands for no bytes. */
   payload(row: number): Promise<PayloadView | null>;
   wholeText(row: number): Promise<string>;
+  /** The same, without the page ever holding it. */
+  wholeFile(row: number): Promise<Blob>;
   rowContext(row: number): Promise<RowContext>;
   /** The latest bytes of the response that a row belongs to. */
   responseTail(row: number): Promise<BytesView | null>;
@@ -128,6 +130,7 @@ export function detailApi(context: EngineContext): DetailApi {
     },
 
     wholeText: (row) => payloads.text(row),
+    wholeFile: async (row) => new Blob([await payloads.text(row)], { type: 'application/octet-stream' }),
 
     async rowContext(row) {
       const { exchange } = model.rows.classOf(row);

@@ -30,16 +30,18 @@ export function decodeFrame(frame: Frame): Decoded[] {
 
   const text = frame.text ?? '';
   const parsed = parseJson(text);
-  const isNamedEvent = !['', 'message', 'error'].includes(frame.sse?.event ?? '');
-  if (!parsed.ok) return [isNamedEvent ? { type: 'event' } : undecodable(`Not JSON: ${parsed.problem}.`)];
+  if (!parsed.ok)
+    return [isNamedEvent(frame) ? { type: 'event' } : undecodable(`Not JSON: ${parsed.problem}.`)];
 
   const json = Json.of(parsed.value, text);
   const envelope = readEnvelope(json);
   if (envelope) return [{ type: 'message', envelope }];
   const batch = json.items.map(decodeBatchItem);
   if (batch.some(({ type }) => type === 'message')) return batch;
-  return [isNamedEvent ? { type: 'event' } : { type: 'document', json }];
+  return [isNamedEvent(frame) ? { type: 'event' } : { type: 'document', json }];
 }
+
+const isNamedEvent = ({ sse }: Frame): boolean => !['', 'message', 'error'].includes(sse?.event ?? '');
 
 function decodeBatchItem({ value, text }: Json): Decoded {
   // Each is a row's whole payload.

@@ -10,14 +10,20 @@ export type Envelope =
 
 export const METHOD_NOT_FOUND = -32601;
 
+let lastMethod = '';
+
+/** Dozens of checks compare each method with names of their own. As an object's key it is compared by its address. */
+const interned = (method: string): string =>
+  method === lastMethod ? lastMethod : (lastMethod = Object.keys({ [method]: true })[0]!);
+
 /** Lenient on purpose: a message that bends the rules is still read, so that the work can go on. */
 export function readEnvelope(json: Json): Envelope | undefined {
   const message = json.value;
   if (!isObject(message)) return undefined;
-  const { method } = message;
+  const method = typeof message.method === 'string' ? interned(message.method) : undefined;
   // Some servers repeat the method in its response.
   const isAnswer = 'id' in message && (json.get('result').exists || json.get('error').exists);
-  if (typeof method === 'string' && !isAnswer) {
+  if (method !== undefined && !isAnswer) {
     const params = json.get('params');
     return message.id === undefined || message.id === null
       ? { type: 'notification', json, method, params }

@@ -123,6 +123,10 @@ export class LenientSseParser extends SseParser {
 }
 
 function readField(line: string, block: Block): void {
+  // Nearly every line is one of these two.
+  if (block.text === undefined && line.startsWith('data: '))
+    return void (block.text = line.slice('data: '.length));
+  if (line === 'event: message') return void (block.sse.event = 'message');
   const colon = line.indexOf(':');
   const name = colon === -1 ? line : line.slice(0, colon);
   const value = colon === -1 ? '' : line.slice(line[colon + 1] === ' ' ? colon + 2 : colon + 1);

@@ -1,3 +1,5 @@
+import { mergeHeaders } from '../capture/headers';
+import { holdsStandIn } from '../capture/masking/stand-ins';
 import type {
   Conclusion,
   ConnectionRecord,
@@ -67,14 +69,12 @@ export class Connection {
     return this.identity?.name ?? this.record.address;
   }
 
-  reroute({
-    route,
-    blindSpots,
-    address = this.record.address,
-    headers = this.record.headers,
-  }: RouteRecord): void {
+  reroute({ route, blindSpots, address = this.record.address, headers }: RouteRecord): void {
     this.vantage = { route, blindSpots };
-    this.record = { ...this.record, address, headers };
+    if (!headers) return;
+    // A credential that was not given this time is still one to ask for.
+    const unanswered = this.record.headers?.filter(([, value]) => holdsStandIn(value)) ?? [];
+    this.record = { ...this.record, address, headers: mergeHeaders(unanswered, headers) };
   }
 
   /** While its protocol is being detected, a connection carries probes of both. */

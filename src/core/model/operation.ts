@@ -29,6 +29,8 @@ export interface Moment {
   row: number;
 }
 
+const isCancel = ({ kind }: Action): boolean => kind === 'cancel';
+
 /** One thing that was asked for, however many requests it takes. */
 export class Operation {
   readonly trail: Step[];
@@ -75,7 +77,7 @@ export class Operation {
   }
 
   get lastCancel(): Action | undefined {
-    return this.actions.findLast(({ kind }) => kind === 'cancel');
+    return this.actions.findLast(isCancel);
   }
 
   get artifactParts(): Part[] {

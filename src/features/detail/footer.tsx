@@ -23,8 +23,7 @@ export function Footer({
   const { run, error } = useCommand();
 
   async function save(): Promise<void> {
-    const file = new Blob([await engine.wholeText(row)], { type: 'application/octet-stream' });
-    download(file, `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`);
+    download(await engine.wholeFile(row), `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`);
   }
 
   return (

@@ -41,7 +41,10 @@ export interface RowProps {
   isSelected: boolean;
 }
 
-export const Row = memo(function Row({ view, position, isSelected }: RowProps): ReactElement {
+/** Each answer from the worker is a new copy, though few of its rows have changed. */
+export const Row = memo(PlainRow, (before, now) => JSON.stringify(before) === JSON.stringify(now));
+
+function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
   const { row, at, delta, kind, from, via, label, summary, size, state, outcome, isError } = view;
   const direction = from ?? (kind === 'action' || kind === 'close' ? kind : 'log');
   const badge = state ?? outcome;
@@ -83,7 +86,7 @@ export const Row = memo(function Row({ view, position, isSelected }: RowProps): 
       <span role="gridcell">{size !== undefined && byteSize(size)}</span>
     </div>
   );
-});
+}
 
 function Jump({ row, isDown }: { row: number; isDown: boolean }): ReactElement {
   const name = `Go to the ${isDown ? 'response' : 'request'}`;
