@@ -76,33 +76,33 @@ for (const [name, { path, address, request, values, filter }] of Object.entries(
 bench('200 events a second', async ({ app, page, flood, figure }) => {
   await app.connect(flood.url);
   await fillIn(app, { count: 2000, perSecond: 200 });
-  const watching = page.evaluate(async () => {
-    const shownAt = [];
-    while (shownAt.length < 2000) {
-      await new Promise(requestAnimationFrame);
-      const seq = Math.max(
-        0,
-        ...Array.from(document.querySelector('[role=grid]').textContent.matchAll(/seq=(\d+)/g), ([, n]) =>
-          Number(n),
-        ),
-      );
-      // This frame is painted before the next task runs.
-      await new Promise((resolve) => setTimeout(resolve));
-      while (shownAt.length < seq) shownAt.push(Date.now());
-    }
-    return shownAt;
-  });
+  const watching = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const grid = document.querySelector('[role=grid]');
+        const shownAt = [];
+        function onFrame() {
+          const seq = Number(
+            /seq=(\d+)/.exec([...grid.querySelectorAll('[title*="seq="]')].at(-1)?.title)?.[1],
+          );
+          // The first task after the frame has been painted.
+          const afterPaint = () => {
+            while (shownAt.length < seq) shownAt.push(Date.now());
+            if (seq === 2000) resolve(shownAt);
+          };
+          void scheduler.postTask(afterPaint, { priority: 'user-blocking' });
+        }
+        new MutationObserver(() => requestAnimationFrame(onFrame)).observe(grid, {
+          subtree: true,
+          childList: true,
+        });
+      }),
+  );
   await app.send();
   const [shownAt, { sentAt }] = [await watching, await flood.stats()];
-  figure(
-    'Server to screen, p95',
-    percentile(
-      shownAt.map((at, index) => at - sentAt[index]),
-      0.95,
-    ),
-    ' ms',
-    35,
-  );
+  const delays = shownAt.map((at, index) => at - sentAt[index]);
+  figure('Server to screen, p50', percentile(delays, 0.5), ' ms');
+  figure('Server to screen, p95', percentile(delays, 0.95), ' ms', 35);
 });
 
 bench('Cancel during a flood', async ({ app, page, flood, figure }) => {

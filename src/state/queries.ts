@@ -11,11 +11,11 @@ import type { Turn } from '../core/model/operation';
 import { isUnfinished } from '../core/model/states';
 import { useWorkspace } from './captures';
 import { engine } from './engine';
-import { LIVE } from './query-client';
+import { LIVE, traffic } from './query-client';
 import { useView } from './view';
 
 /** How often the elapsed time of unfinished work moves on. */
-const CLOCK_TICK_MS = 100;
+const CLOCK_TICK_MS = 125;
 const REPORT_REFRESH_MS = 1000;
 
 /**
@@ -40,7 +40,8 @@ export function useEngine<T>(
     ...useCaptureQuery(key, ask),
     // To the pane's boundary, which says what went wrong.
     throwOnError: true,
-    refetchInterval: ({ state: { data } }) => data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS,
+    refetchInterval: ({ state: { data } }) =>
+      data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS * (traffic.isFlood ? 5 : 1),
   }).data;
 }
 

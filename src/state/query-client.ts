@@ -6,6 +6,9 @@ export const LIVE = 'live';
 /** Under `LIVE`, the timeline's own, which are asked most often. */
 export const ROWS = 'rows';
 
+/** While rows pour in, everything is asked less often. */
+export const traffic = { isFlood: false };
+
 export const queryClient = new QueryClient({
   defaultOptions: {
     // The engine is local: being offline means nothing to it, and its errors are not passing ones.

@@ -34,17 +34,10 @@ export async function attend(
   });
 
   for (let version = 0; ; await sleep(PAUSE_MS)) {
-    const card = engine.card(id)!;
-    await progress.show(card);
+    const card = await progress.show(id);
     const cancel = card.actions.find(({ kind }) => kind === 'cancel');
     if (!isUnfinished(card.state) || (stop.isWanted && cancel?.outcome !== 'requested')) return card;
-    if (
-      engine.card(id)!.question &&
-      card.question &&
-      !stop.isWanted &&
-      !answer(engine, card, card.question, answers)
-    )
-      return card;
+    if (card.question && !stop.isWanted && !answer(engine, card, card.question, answers)) return card;
     version = await new Promise((resolve) => {
       wake = () => resolve(version);
       void engine.nextChange(version).then(resolve);

@@ -21,8 +21,11 @@ export class Progress {
     this.#engine = engine;
   }
 
-  async show({ state, trail, actions, output, taskId, activity }: CardView): Promise<void> {
+  /** Resolves to the card as it stood once its rows were told. */
+  async show(operation: string): Promise<CardView> {
     await this.#showRows();
+    const card = this.#engine.card(operation)!;
+    const { state, trail, actions, output, taskId, activity } = card;
     // What a task's polls bring is in no row of those.
     if (taskId !== undefined)
       this.#once(`task ${activity}`, `  ${joined(`task ${oneLine(taskId)}`, activity)}`);
@@ -34,6 +37,7 @@ export class Progress {
     }
     const reason = !isUnfinished(state) && state !== 'completed' && oneLine(partsText(output.parts), 1000);
     this.#once(`${trail.length} ${state}`, reason ? `${state}: ${reason}` : state);
+    return card;
   }
 
   async #showRows(): Promise<void> {

@@ -6,6 +6,8 @@ import { ROW_HEIGHT, scrollScale } from './scroll-scale';
 
 /** Rows kept ready on either side of the visible ones. */
 const MARGIN_ROWS = 20;
+/** While following, when each of them is painted again with every frame. */
+const TAIL_MARGIN_ROWS = 4;
 
 export interface RowScroll {
   window: RowWindow | undefined;
@@ -28,7 +30,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
 
   const visibleRows = Math.ceil(viewport / ROW_HEIGHT);
   const pausedOffset = Math.max(Math.floor(pausedTop / ROW_HEIGHT / MARGIN_ROWS) - 1, 0) * MARGIN_ROWS;
-  const limit = visibleRows + MARGIN_ROWS * (isFollowing ? 1 : 3);
+  const limit = visibleRows + (isFollowing ? TAIL_MARGIN_ROWS : 3 * MARGIN_ROWS);
   const window = useRowWindow(isFollowing ? 'tail' : pausedOffset, limit);
   const { height, maxTop, ratio } = scrollScale(window?.total ?? 0, viewport);
   // Kept in step while following, so that pausing leaves the rows where they are.
