@@ -1,5 +1,6 @@
+import { mediaType } from '../../capture/headers';
 import type { CaptureRecord } from '../../capture/records';
-import { isStream, type Exchange } from '../exchange';
+import type { Exchange } from '../exchange';
 import type { Operation } from '../operation';
 import { duration, oneLine } from '../phrases';
 import { hasGaps } from '../race';
@@ -99,7 +100,7 @@ export class Stalls {
     // Any source knows how long a plain response took, so its head is waited for.
     if (!isCertain && !exchange.response && !exchange.carrier && operation.lastHeardAt === undefined) {
       if (recorded !== exchange) return;
-      isCertain = record.type === 'response' && !isStream({ ...exchange, response: record });
+      isCertain = record.type === 'response' && mediaType(record.headers) !== 'text/event-stream';
     }
     wait.judged = wait.silence!.since;
     if (!isCertain) return cannotSee(CALL_STALLED, 'The source may lack events, or their times.');
