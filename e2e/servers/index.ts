@@ -18,3 +18,5 @@ export { startSseMcp, type SseMcpOptions, type SseMcpServer } from './mcp/sse';
 export { stdioMcp, type StdioCommand, type StdioMcpOptions } from './mcp/stdio/command';
 export { STDIO_NOISE } from './mcp/stdio/noise';
 export type { McpTestServer, Stopped } from './mcp/tools';
+export { SERVICE, startAuthorizationServer } from './auth/authorization-server';
+export { startProtectedMcp } from './auth/protected-mcp';

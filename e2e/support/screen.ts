@@ -38,6 +38,25 @@ export class Screen {
     return this.page.getByRole('region', { name: 'Server' });
   }
 
+  get signInPanel() {
+    return this.page.getByRole('region', { name: 'Sign-in' });
+  }
+
+  /** A line of its checklist. */
+  signInStep(name: string) {
+    return this.signInPanel.getByRole('listitem').filter({ has: this.page.getByText(name, { exact: true }) });
+  }
+
+  /** Presses a button that opens the sign-in page, and answers there. Resolves once that tab has closed itself. */
+  async authorize(button: string, answer = 'Allow') {
+    const opening = this.page.context().waitForEvent('page');
+    await this.signInPanel.getByRole('button', { name: button }).click();
+    const tab = await opening;
+    const closed = tab.waitForEvent('close');
+    await tab.getByRole('button', { name: answer }).click({ noWaitAfter: true });
+    await closed;
+  }
+
   get captures() {
     return this.page.getByRole('dialog', { name: 'Captures' }).getByRole('listitem');
   }

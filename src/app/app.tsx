@@ -11,6 +11,7 @@ import { DemoButton } from '../features/connect/welcome';
 import { Detail } from '../features/detail/detail';
 import { KeyHints } from '../features/palette/key-hints';
 import { Palette } from '../features/palette/palette';
+import { SignInSlot } from '../features/sign-in/sign-in-slot';
 import { StatusBar } from '../features/status/status-bar';
 import { Tasks } from '../features/tasks/tasks';
 import { useWorkspace } from '../state/captures';
@@ -45,6 +46,7 @@ export function App(): ReactElement {
         <ConnectionChips />
       </header>
       <DiagnosisBanner />
+      <SignInSlot />
       <CaptureNotices />
       <TapBanner />
       <ResumeBanner key={`resume ${generation}`} />

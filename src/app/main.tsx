@@ -6,6 +6,7 @@ import { restoreCapture } from '../state/captures';
 import { followEngine } from '../state/follow-engine';
 import { followCompanion } from '../state/join-companion';
 import { queryClient } from '../state/query-client';
+import { followSignIns } from '../state/sign-in';
 import { App } from './app';
 import { automation } from './automation';
 
@@ -13,6 +14,7 @@ window.wirelens = automation;
 followEngine();
 restoreCapture();
 followCompanion();
+followSignIns();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

@@ -2,6 +2,7 @@ import { clock } from '../browser/clock';
 import type { Diagnosis } from '../core/capture/records';
 import type { Engine } from '../core/engine/engine';
 import { oneLine } from '../core/model/phrases';
+import { GIVE_CREDENTIALS } from '../core/net/diagnose';
 import { sleep } from '../core/net/ports';
 import { UsageError } from '../core/net/usage-error';
 import type { Target } from '../core/relay/messages';
@@ -45,6 +46,6 @@ const inOneLine = ({ title, cause, status, body, retry, action }: Diagnosis): st
   const origin = retry?.pins?.trustedOrigins?.[0];
   const advice = origin
     ? `Add --trust ${origin} if you do.`
-    : action.replace(/^Enter a valid bearer.*/, 'Give them with --header.');
+    : action.replace(GIVE_CREDENTIALS, 'Give them with --header.');
   return [`${title}.`, cause, evidence && `(${evidence})`, advice].filter(Boolean).join(' ');
 };

@@ -8,6 +8,7 @@ import type { Target } from '../core/relay/messages';
 import { DEMO_ADDRESSES } from '../demo/addresses';
 import { captureSettled, useWorkspace } from './captures';
 import { engine, workspace } from './engine';
+import { closeSignIn, useSignInPanel } from './sign-in';
 import { useView } from './view';
 
 export class ConnectError extends Error {
@@ -47,10 +48,15 @@ async function showing(attempt: () => Promise<ConnectResult>, target?: Target): 
     const { id, address, pins } = result.connection;
     targets.set(id, { headers: [], pins, ...target, address });
     useView.setState({ connection: id });
+    // It was open for a connection that had failed.
+    if (useSignInPanel.getState().again && useSignInPanel.getState().id === result.connection.signIn?.id)
+      closeSignIn();
     return result.connection;
   }
-  if (!result.wasStopped) useView.setState({ failure: result.diagnosis, failedTarget: target });
-  throw new ConnectError(result.diagnosis);
+  const signIn = result.signIn ? { id: result.signIn, again: () => showing(attempt, target) } : undefined;
+  const failure = { ...result.diagnosis, signIn };
+  if (!result.wasStopped) useView.setState({ failure, failedTarget: target });
+  throw new ConnectError(failure);
 }
 
 export const isAt = ({ address: recorded, place }: ConnectionView, address: string): boolean =>

@@ -2,6 +2,11 @@ import { create } from 'zustand';
 import type { Diagnosis } from '../core/capture/records';
 import type { Target } from '../core/relay/messages';
 
+export interface Failure extends Diagnosis {
+  /** The sign-in that would help, and the same attempt once more. */
+  signIn?: { id: string; again: () => Promise<unknown> } | undefined;
+}
+
 export type Failed = Pick<View, 'failure' | 'failedTarget'>;
 
 /** What the user is looking at. Nothing here is part of the capture. */
@@ -14,7 +19,7 @@ interface View {
   filter: string;
   isFollowing: boolean;
   /** Why the last attempt to connect failed. */
-  failure: Diagnosis | undefined;
+  failure: Failure | undefined;
   failedTarget?: Target | undefined;
   /** Of those named on the companion's command line, by name. */
   failedServers: (readonly [string, Failed])[];

@@ -6,7 +6,7 @@ import { listen, type PortOption } from '../http/listen';
 import type { TestServer } from '../http/recorder';
 import { startRecordingProxy } from '../http/recording-proxy';
 import { acceptSockets, type Droppable } from '../http/sockets';
-import { namedUser, userBuilder } from './access';
+import { caller, namedUser, userBuilder } from './access';
 import { HTTP_BINDINGS, PATHS } from './bindings';
 import { createCards, type CardOptions } from './card';
 import { makeCuttable } from './cuttable';
@@ -22,6 +22,8 @@ export interface A2aAgentOptions extends PortOption, CardOptions {
   isPerUser?: boolean;
   /** Gives a status to turn a call away with. */
   guard?: FrontOptions['guard'];
+  /** Decides who is let in. Everyone else gets 401. */
+  admits?: (req: express.Request) => boolean | Promise<boolean>;
 }
 
 export interface A2aAgent extends TestServer, Droppable {}
@@ -60,11 +62,15 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
     '/.well-known/agent-card.json',
     agentCardHandler({ agentCardProvider, legacyCompat, cache: { maxAge: 1 } }),
   );
-  app.use((req, res, next) => {
-    const refusal = options.guard?.(req);
+  app.use(async (req, res, next) => {
+    const refusal = (await options.admits?.(req)) === false ? 401 : options.guard?.(req);
     return refusal ? void res.sendStatus(refusal) : next();
   });
-  const routing = { requestHandler, userBuilder: options.isPerUser ? namedUser : userBuilder, legacyCompat };
+  const routing = {
+    requestHandler,
+    userBuilder: options.admits ? async () => caller(true) : options.isPerUser ? namedUser : userBuilder,
+    legacyCompat,
+  };
   if (bindings.includes('JSONRPC')) app.use(PATHS.JSONRPC, jsonRpcHandler(routing));
   if (bindings.includes('HTTP+JSON')) app.use(PATHS['HTTP+JSON'], restHandler(routing));
   isReady = true;

@@ -23,6 +23,8 @@ export interface CardOptions {
   tenant?: string;
   /** The card then requires the scheme "bearer". Only the WebSocket binding enforces it. */
   socketToken?: string;
+  /** In wire form, in place of the scheme "bearer". */
+  securitySchemes?: object;
 }
 
 export async function createCards(origin: string, options: CardOptions): Promise<Cards> {
@@ -45,7 +47,7 @@ export async function createCards(origin: string, options: CardOptions): Promise
       extendedAgentCard: true,
       extensions: [{ uri: TRACE_EXTENSION }],
     },
-    securitySchemes: { bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
+    securitySchemes: options.securitySchemes ?? { bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
     // With a scope, since the SDK would leave an empty requirement out of what it signs.
     ...(socketToken !== undefined && {
       securityRequirements: [{ schemes: { bearer: { list: ['tasks'] } } }],

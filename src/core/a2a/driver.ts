@@ -15,13 +15,14 @@ import { isChannelOpen, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
 import { isCard } from './card';
 import { partsOf } from './content';
-import { credentialsFor } from './credentials';
 import { followsTask, otherVersion } from './dialects';
 import { driftIn } from './drift';
+import { fetchExtendedCard } from './extended-card';
 import { fetchCard } from './find-card';
 import { sendParams, withNewMessageId } from './message';
 import { methodsOf } from './methods';
 import { A2aPilot } from './pilot';
+import { schemesOf } from './schemes';
 import { Session } from './session';
 import { a2aAuditee } from './auditee';
 import { a2aSettings, extensionsIn } from './settings';
@@ -71,13 +72,19 @@ export class A2aDriver implements Auditable {
     return isChannelOpen(carrier) ? undefined : diagnoseProbe(probe, line, probes);
   }
 
-  /** The card was the catalog. */
+  /** The card was the catalog, unless there is more for those who have signed in. */
   async start(): Promise<void> {
     this.#session.line.listen((message) => {
       this.#session.socket.receive(message);
       this.#webhook.review();
       if (message.call?.operation) this.#pilots.get(message.call.operation)?.review();
     });
+    await fetchExtendedCard(this.#session);
+  }
+
+  signedIn(): Promise<void> {
+    this.#session.socket.startOver();
+    return fetchExtendedCard(this.#session);
   }
 
   async reopen(probes: Probes): Promise<Diagnosis | undefined> {
@@ -181,7 +188,8 @@ export class A2aDriver implements Auditable {
     this.#agent = { ...this.#agent, card };
     this.#verdicts.length = 0;
     session.canStream = card.get('capabilities').get('streaming').value === true;
-    session.credentials = credentialsFor(card, session.line.userHeaders);
+    session.card = card;
+    if (session.line.keyring) session.line.keyring.schemes = schemesOf(card);
   }
 
   #use(chosen: SpokenInterface): void {

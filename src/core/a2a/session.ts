@@ -1,12 +1,15 @@
 import { mergeHeaders } from '../capture/headers';
 import type { Cause, Header } from '../capture/records';
 import { requestText } from '../framing/json-rpc';
+import type { Json } from '../json/json';
 import { textAt, withMembers } from '../json/text';
 import type { Exchange } from '../model/exchange';
+import { credentialsOf } from '../net/credentials';
 import type { Prepared } from '../net/driver';
 import type { Line } from '../net/line';
 import type { Pace } from '../net/slots';
 import type { Outgoing, Sequel, Transfer } from '../net/transfer';
+import { credentialsFor } from './credentials';
 import { isStreaming, verbOf, VERBS, type Dialect, type Verb } from './dialects';
 import { isUnrouted } from './drift';
 import { restRequest } from './rest-routes';
@@ -26,7 +29,8 @@ export class Session {
   canStream = true;
   /** The URIs of the extensions to ask for. */
   extensions: string[] = [];
-  credentials: Record<string, string> = {};
+  /** Absent for a tapped client, whose headers are borrowed instead. */
+  card: Json | undefined;
   #lastId = 0;
 
   constructor(
@@ -34,6 +38,11 @@ export class Session {
     public link: Link,
   ) {
     this.socket = new AgentSocket(line);
+  }
+
+  /** By the names of the card's schemes. */
+  get credentials(): Record<string, string> {
+    return this.card ? credentialsFor(this.card, credentialsOf(this.line)) : {};
   }
 
   get socketPlace(): SocketPlace {

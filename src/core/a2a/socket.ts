@@ -58,6 +58,12 @@ export class AgentSocket {
     return carrier;
   }
 
+  /** A socket signs in when it opens. */
+  startOver(): void {
+    this.#carrier?.close('the credentials have changed');
+    this.#carrier = undefined;
+  }
+
   send(request: Outgoing, place: SocketPlace): Transfer {
     const carrier = this.open(place);
     const transfer = this.#line.send({ ...request, carrier, after: this.#signIn });

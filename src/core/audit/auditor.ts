@@ -2,6 +2,7 @@ import type { Conclusion, Header } from '../capture/records';
 import { factsOf } from '../model/judge';
 import { asHttp, asSocket, checkHeaders, isLoopback, parseAddress } from '../net/address';
 import { beside } from '../net/advertised-address';
+import { credentialsOf, withKeyParameters } from '../net/credentials';
 import { Line } from '../net/line';
 import { UsageError } from '../net/usage-error';
 import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';
@@ -54,7 +55,7 @@ export class Auditor {
       auditee,
       // Where the user's headers do not go, no credential goes.
       callers: line.trusts(auditee.url)
-        ? callersFor(auditee.url, line.userHeaders, secondHeaders)
+        ? callersFor(withKeyParameters(line, auditee.url), credentialsOf(line), secondHeaders)
         : callersFor(auditee.url, [], []),
       replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(auditee.url))),
       isInBrowser: !this.#takesRelay && line.pageOrigin !== undefined,
@@ -99,11 +100,11 @@ export class Auditor {
   }
 
   #openLine(): Line {
-    const { recorder, address, userHeaders, pins, trustedOrigins, connection } = this.#line;
+    const { recorder, address, pins, trustedOrigins, connection } = this.#line;
     const route = this.#takesRelay ? 'relay' : 'direct';
     const line = new Line(recorder, address, {
       // Each probe says whose it sends. They are on record here so that masking knows them.
-      headers: [...userHeaders, ...this.#secondHeaders],
+      headers: [...credentialsOf(this.#line), ...this.#secondHeaders],
       pins: { route, acceptsUnterminated: pins.acceptsUnterminated },
       route,
       audits: connection.id,

@@ -21,6 +21,8 @@ export class Capture {
   readonly segments = new SegmentStore();
   readonly #bodies = new Map<number, Partial<Record<BodyName, ByteStream>>>();
   readonly #listeners: CaptureListener[] = [];
+  /** Secrets that were kept out of its records. A server may still repeat one, so masking looks for them. */
+  readonly withheld: [value: string, name: string][] = [];
   /** Set by whoever keeps it. Resolves once they can take more. */
   awaitRoom: (() => Promise<void>) | undefined;
 

@@ -91,6 +91,8 @@ export interface ConnectionRecord extends Vantage {
   isObserved?: boolean;
   /** The connection whose server it probes. It carries nothing else. */
   audits?: string;
+  /** The connection for which it talks to an authorization server. It carries nothing else. */
+  signsIn?: string;
 }
 
 /** From here on, the connection's requests take another route. */

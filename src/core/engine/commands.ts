@@ -62,7 +62,8 @@ export function commandApi(context: EngineContext): CommandApi {
 
   function preview(connection: string, method: string, params?: string): RequestView {
     const { line, driver } = driven(context, connection);
-    return requestView(line.complete(driver.prepare(...checked(method, params), false)));
+    const request = line.complete(driver.prepare(...checked(method, params), false));
+    return requestView(line.recorder.concealer.request(request));
   }
 
   return {

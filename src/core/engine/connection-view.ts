@@ -30,6 +30,8 @@ export interface ConnectionView {
   notices: NoticeView[];
   /** The context that the next message to an agent goes on with. */
   contextId: string | undefined;
+  /** Absent where there is no signing in, as for a process or a tap. */
+  signIn: { id: string; isSignedIn: boolean; refusedRow: number | undefined } | undefined;
   catalogVersion: number;
   isLoadingCatalog: boolean;
 }
@@ -43,6 +45,7 @@ export function placeOf(address: string): string {
 
 export function connectionView(connection: Connection, live: Live | undefined): ConnectionView {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
+  const keyring = live?.line.keyring;
   return {
     id,
     ordinal,
@@ -67,6 +70,11 @@ export function connectionView(connection: Connection, live: Live | undefined): 
       choices: choices.map((choice) => ('take' in choice ? { label: choice.label } : choice)),
     })),
     contextId: live?.driver?.contextId,
+    signIn: keyring && {
+      id: keyring.id,
+      isSignedIn: keyring.isSignedIn,
+      refusedRow: keyring.refusal?.lastRow,
+    },
     isLoadingCatalog: live?.catalogLoading !== undefined,
   };
 }

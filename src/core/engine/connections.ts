@@ -4,6 +4,7 @@ import type { Diagnosis, Header, Pins } from '../capture/records';
 import type { Catalog, CatalogItem } from '../model/catalog';
 import type { Connection } from '../model/connection';
 import { isUnfinished } from '../model/states';
+import { hasOwnAuthorization } from '../net/credentials';
 import { Line } from '../net/line';
 import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
@@ -11,14 +12,22 @@ import { Recovery } from '../net/recovery';
 import { watchSilence } from '../net/silence-watch';
 import { UsageError } from '../net/usage-error';
 import { connectionView, type ConnectionView } from './connection-view';
-import type { EngineContext, Live } from './context';
+import { loadCatalog, type EngineContext, type Live } from './context';
 import { detect, STOPPED } from './detect';
 import { openLine } from './open-line';
 import { closeLeftovers, pickUpWork, wantsOf, type Credentials, type Wants } from './resuming';
+import { attachSignIn } from './signing-in';
 
 const CANCEL_GRACE_MS = 1000;
 
-export type ConnectResult = { connection: ConnectionView } | { diagnosis: Diagnosis; wasStopped: boolean };
+export interface Failure {
+  diagnosis: Diagnosis;
+  wasStopped: boolean;
+  /** The sign-in that would help. */
+  signIn?: string | undefined;
+}
+
+export type ConnectResult = { connection: ConnectionView } | Failure;
 
 export type SettingView = Omit<Setting, 'set'>;
 
@@ -48,7 +57,8 @@ export interface ConnectionApi {
   methods(connection: string): CatalogItem[];
 }
 
-export function connectionApi({ model, recorder, changes, live }: EngineContext): ConnectionApi {
+export function connectionApi(context: EngineContext): ConnectionApi {
+  const { model, recorder, changes, live } = context;
   const view = (connection: Connection): ConnectionView =>
     connectionView(connection, live.get(connection.id));
 
@@ -58,17 +68,13 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
     return connection;
   }
 
-  function start(entry: Live): void {
-    entry.catalogLoading = entry.driver?.start().finally(() => {
-      entry.catalogLoading = undefined;
-      changes.announce();
-    });
-  }
+  const start = (entry: Live): void => loadCatalog(context, entry, entry.driver?.start());
 
   async function open(line: Line | Diagnosis, resumed?: Credentials): Promise<ConnectResult> {
     if (!(line instanceof Line)) return { diagnosis: line, wasStopped: false };
     const entry: Live = { line, rawPilots: new Map() };
     live.set(line.connection.id, entry);
+    const signIn = attachSignIn(context, line);
     if (resumed) closeLeftovers(line);
 
     const found = await detect(line);
@@ -77,8 +83,12 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
       live.delete(line.connection.id);
       line.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
       line.close();
-      return { diagnosis: found, wasStopped: false };
+      const evidence = found.row === undefined ? undefined : model.rows.classOf(found.row).exchange;
+      if (evidence && !hasOwnAuthorization(line)) signIn?.hear(evidence);
+      return { diagnosis: found, wasStopped: false, signIn: signIn?.refusal && signIn.id };
     }
+    // Detection's own probes may have been refused.
+    if (signIn) signIn.refusal = undefined;
     line.setStatus({ phase: 'connected', identity: found.identity });
     entry.driver = found;
     entry.recovery = new Recovery(line, found, () => start(entry));
@@ -120,6 +130,7 @@ export function connectionApi({ model, recorder, changes, live }: EngineContext)
     hangUp() {
       for (const { line } of live.values()) line.close();
       live.clear();
+      for (const signIn of context.signIns.values()) signIn.attempt?.stop();
     },
 
     reconnect: async (connection) => (await live.get(connection)?.recovery?.reconnect()) ?? false,

@@ -1,3 +1,4 @@
+import type { SignIn } from '../auth/sign-in';
 import type { Capture } from '../capture/capture';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operation';
@@ -27,6 +28,19 @@ export interface EngineContext {
   recorder: Recorder;
   changes: Changes;
   live: Map<string, Live>;
+  signIns: Map<string, SignIn>;
+}
+
+export function loadCatalog(
+  { changes }: EngineContext,
+  entry: Live,
+  loading: Promise<void> | undefined,
+): void {
+  const awaited = loading?.finally(() => {
+    if (entry.catalogLoading === awaited) entry.catalogLoading = undefined;
+    changes.announce();
+  });
+  entry.catalogLoading = awaited;
 }
 
 export function pilotOf({ live }: EngineContext, operation: Operation): Pilot | undefined {

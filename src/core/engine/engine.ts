@@ -20,6 +20,7 @@ import { overviewApi, type OverviewApi } from './overviews';
 import { PROTOCOLS } from './protocols';
 import { rawApi, type RawApi } from './raw';
 import { rowApi, type RowApi } from './rows';
+import { signInApi, type SignInApi } from './signing-in';
 
 export interface Ports {
   networks: Networks;
@@ -30,6 +31,7 @@ export interface Ports {
 export interface Engine
   extends
     ConnectionApi,
+    SignInApi,
     CommandApi,
     CompareApi,
     AtHandApi,
@@ -61,13 +63,16 @@ export function createEngine(
     changes,
     payloads: new Payloads(capture, model),
     live: new Map(),
+    signIns: new Map(),
   };
   capture.subscribe((record, bytes) => {
     recorder.deliver(model.ingest(record, bytes));
     changes.announce();
   });
+  const connections = connectionApi(context);
   return {
-    ...connectionApi(context),
+    ...connections,
+    ...signInApi(context, connections),
     ...commandApi(context),
     ...compareApi(context),
     ...atHandApi(context),

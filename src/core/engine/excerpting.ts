@@ -72,11 +72,7 @@ export class Excerpt {
   #keepRow(row: number): void {
     const { rows, actionsByRow } = this.#model;
     const { connection, operation, exchange, from, framing } = rows.classOf(row);
-    this.#named
-      .add(connection.id)
-      .add(connection.record.audits)
-      .add(operation?.id)
-      .add(actionsByRow.get(row)?.id);
+    this.#named.add(connection.id).add(connection.serves).add(operation?.id).add(actionsByRow.get(row)?.id);
     this.#keepExchange(exchange);
     if (from !== 'server') return;
     const body = `${exchange!.request.exchange} ${framing === 'stderr'}`;

@@ -117,10 +117,9 @@ export function rawApi(context: EngineContext): RawApi {
         driver.prepare(harmlessMethod(connection), driver.message && '{"id":"a task’s id"}', true),
       );
     const request = await asSent(exchange);
-    return {
-      ...request,
-      headers: request.headers.filter(([name, value]) => headerValue(line.userHeaders, name) !== value),
-    };
+    const isAdded = ([name, value]: Header): boolean =>
+      headerValue(line.userHeaders, name) === value || headerValue(line.keyring?.headers, name) !== undefined;
+    return { ...request, headers: request.headers.filter((header) => !isAdded(header)) };
   }
 
   return {

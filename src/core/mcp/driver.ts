@@ -15,6 +15,7 @@ import type { Completion, Loss, Pilot, Prepared } from '../net/driver';
 import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
 import { Probes } from '../net/probes';
+import { annotationFaults } from './annotation-faults';
 import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
 import { isGreeting, type Greeting, type Opening } from './handshake';
@@ -95,11 +96,15 @@ export class McpDriver implements Auditable {
     return undefined;
   }
 
-  request(method: string, params: string | undefined): Operation {
+  request(method: string, params: string | undefined, isForced = false): Operation {
     const subject = params && subjectOf(Json.parse(params));
     const operation = this.#session.line.beginOperation(method, subject || method);
     const pilot = this.#pilotOf(operation);
-    const start = (): void => pilot.start(this.#asTaskIfRequired(method, params));
+    const start = (): void => {
+      const fault = method === 'tools/call' && !isForced && this.#whyDropped(subject);
+      if (fault) pilot.withhold(fault, () => this.request(method, params, true));
+      else pilot.start(this.#asTaskIfRequired(method, params));
+    };
     // How a tool is called depends on its definition: its mirrored headers, and whether it runs as a task.
     const listing = method === 'tools/call' && !this.#session.tool(subject) && this.#catalog?.toolsListing;
     if (listing) void this.#awaitBriefly(listing).then(start);
@@ -173,6 +178,11 @@ export class McpDriver implements Auditable {
     return envelope?.type === 'result' ? envelope.result.get('completion').get('values').strings : [];
   }
 
+  async signedIn(): Promise<void> {
+    await this.#catalog?.fetchAll();
+    this.#listener.start(this.#greeting.capabilities);
+  }
+
   farewell(): void {
     void this.#session.end();
   }
@@ -180,6 +190,12 @@ export class McpDriver implements Auditable {
   /** A list may hang or never end, and everything else can do without it. */
   #awaitBriefly(listing: Promise<void>): Promise<void> {
     return Promise.race([listing, sleep(this.#session.line.clock, LIST_PATIENCE_MS)]);
+  }
+
+  #whyDropped(name: string | undefined): string | undefined {
+    const schema = this.#session.isStateless && this.#session.tool(name)?.call?.schema;
+    const [fault] = schema ? annotationFaults(Json.parse(JSON.stringify(schema))) : [];
+    return fault && `${fault.sentence} Clients on HTTP must drop such a tool, so it was not called.`;
   }
 
   #abandonWork(): void {

@@ -55,8 +55,14 @@ export function offeredRevisions(probe: Pick<Probe, 'reply'>): string[] {
   );
 }
 
+export const askToDiscover = (session: Session, probes: Probes): Promise<Probe> =>
+  probes.run('MCP server/discover', session.request('server/discover', '{}', {}, 'brief'));
+
 /** Goes on from the answer to `server/discover`, falling back to the handshake as the specification advises. */
-export async function afterDiscover(session: Session, discover: Probe, probes: Probes): Promise<Opening> {
+export async function afterDiscover(session: Session, first: Probe, probes: Probes): Promise<Opening> {
+  // It refuses the very revision that it lists, as one replica may during an upgrade. The specification says to retry.
+  const isWorthRetrying = !resultOf(first) && offeredRevisions(first).includes(MODERN_REVISION);
+  const discover = isWorthRetrying ? await askToDiscover(session, probes) : first;
   const result = resultOf(discover);
   const offered = offeredRevisions(discover);
   if (result && offered.includes(MODERN_REVISION)) {

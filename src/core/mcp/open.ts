@@ -1,6 +1,6 @@
 import { channelOf } from '../net/address';
 import type { Probes } from '../net/probes';
-import { afterDiscover, initialize, type Opening } from './handshake';
+import { afterDiscover, askToDiscover, initialize, type Opening } from './handshake';
 import { openChannel } from './open-channel';
 import { openSse } from './open-sse';
 import { MODERN_REVISION } from './revisions';
@@ -26,9 +26,5 @@ async function openStreamable(session: Session, probes: Probes): Promise<Opening
   session.link = { transport: 'streamable-http' };
   if (version !== MODERN_REVISION) return initialize(session, version, probes);
   session.useModern();
-  const discover = await probes.run(
-    'MCP server/discover',
-    session.request('server/discover', '{}', {}, 'brief'),
-  );
-  return afterDiscover(session, discover, probes);
+  return afterDiscover(session, await askToDiscover(session, probes), probes);
 }

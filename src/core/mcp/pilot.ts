@@ -19,6 +19,7 @@ export class McpPilot implements Pilot {
   readonly #operation: Operation;
   /** Absent until the call is sent, and for a question that belongs to no call. */
   #attempt: Attempt | undefined;
+  #force: (() => void) | undefined;
 
   constructor(session: Session, operation: Operation) {
     this.#session = session;
@@ -28,6 +29,13 @@ export class McpPilot implements Pilot {
   start(params: string | undefined): void {
     if (this.#operation.state !== 'submitted') return;
     this.#attempt = new Attempt(this.#session, this.#operation, params, { operation: this.#operation.id });
+  }
+
+  /** Sends nothing, and offers `force`. */
+  withhold(reason: string, force: () => void): void {
+    if (this.#operation.state !== 'submitted') return;
+    this.#force = force;
+    this.#session.line.note('not sent', reason, { operation: this.#operation.id }, 'not-sent');
   }
 
   pickUp(params: string | undefined): void {
@@ -51,6 +59,7 @@ export class McpPilot implements Pilot {
   }
 
   offers(): Offer[] {
+    if (this.#force) return [{ label: 'Call it anyway', effect: 'sends tools/call', take: this.#force }];
     if (this.#operation.state !== 'unknown' || !this.#attempt?.task?.isIdle) return [];
     return [{ label: 'Ask for the task again', effect: 'sends tasks/get', take: () => this.resume() }];
   }

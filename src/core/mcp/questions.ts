@@ -1,5 +1,6 @@
 import type { Json } from '../json/json';
 import { textAt, withMembers } from '../json/text';
+import { asObject } from '../json/values';
 import { textParts, type Part } from '../model/content';
 import type { Question } from '../model/question';
 import type { Input } from '../net/driver';
@@ -55,13 +56,19 @@ export const questionsIn = (inputRequests: Json): Question[] =>
     .filter((key) => methodOf(inputRequests, key) !== 'roots/list')
     .map((key) => questionFrom(key, methodOf(inputRequests, key), inputRequests.get(key).get('params')));
 
+/** What a form that is left as it stands would send. */
+function defaultsOf(schema: unknown): string {
+  const fields = Object.entries(asObject(asObject(schema).properties));
+  return JSON.stringify(Object.fromEntries(fields.map(([name, field]) => [name, asObject(field).default])));
+}
+
 /** The result that approves a question. For sampling, plain text, `{text}` and a whole result all do. */
-export function approval({ type }: Question, answer: Input | undefined): string {
+export function approval({ type, schema }: Question, answer: Input | undefined): string {
   if (type === 'url') return '{"action":"accept"}';
   const isPlain = type === 'sampling' && answer?.type === 'text' && !answer.text.trimStart().startsWith('{');
   const given = isPlain
     ? JSON.stringify({ text: answer.text })
-    : requireObjectText(answer?.text ?? '{}', 'The answer');
+    : requireObjectText(answer?.text ?? defaultsOf(schema), 'The answer');
   if (type === 'form') return withMembers('{"action":"accept"}', { content: given });
   if (textAt(given, 'content')) return given;
   const content = withMembers('{"type":"text"}', { text: textAt(given, 'text') ?? '""' });

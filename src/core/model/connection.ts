@@ -65,8 +65,13 @@ export class Connection {
     return this.record.connection;
   }
 
+  /** The connection that it serves, if it is an audit's or a sign-in's. */
+  get serves(): string | undefined {
+    return this.record.audits ?? this.record.signsIn;
+  }
+
   get name(): string {
-    return this.identity?.name ?? this.record.address;
+    return this.record.signsIn ? 'Sign-in' : (this.identity?.name ?? this.record.address);
   }
 
   reroute({ route, blindSpots, address = this.record.address, headers }: RouteRecord): void {

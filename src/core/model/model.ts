@@ -35,7 +35,7 @@ export class Model {
 
   /** The connections that the user knows of, which an audit's own is not. */
   get servers(): Connection[] {
-    return [...this.connections.values()].filter(({ record }) => record.audits === undefined);
+    return [...this.connections.values()].filter(({ serves }) => serves === undefined);
   }
 
   /** Returns the messages that the record completed, so that drivers act on them only once it is read whole. */
@@ -98,7 +98,8 @@ export class Model {
 
   #addConnection(record: ConnectionRecord): void {
     const id = record.connection;
-    const ordinal = this.connections.get(record.audits ?? '')?.ordinal ?? this.servers.length;
+    const ordinal =
+      this.connections.get(record.audits ?? record.signsIn ?? '')?.ordinal ?? this.servers.length;
     const connection = new Connection(record, ordinal, this.protocols, {
       report: this.judge.report,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),

@@ -1,4 +1,5 @@
 import { isLoopback, isUnspecified, originOf } from './address';
+import { credentialsOf } from './credentials';
 import type { Line } from './line';
 import type { Choice } from './notices';
 
@@ -61,7 +62,7 @@ export class AdvertisedAddress {
       choices.push({ label: `Use ${other.host}`, take: () => this.#use(other) });
     const caveat = needsLeave
       ? ' once you trust it'
-      : line.userHeaders.length > 0
+      : credentialsOf(line).length > 0
         ? ', without your headers'
         : '';
     const text = `The ${this.#sourceName} came from ${this.#beside.origin} and names ${this.#advertised.href}. Requests go to ${this.#current.origin}${isUntrusted ? caveat : ''}.`;

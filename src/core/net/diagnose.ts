@@ -5,6 +5,7 @@ import { isOnChannel, isStream, redirectTarget, statusLine, type Exchange } from
 import { clip, duration } from '../model/phrases';
 import { HIDDEN_REDIRECT } from './ports';
 import type { Probe } from './probes';
+import { challengeOf, lacksScope } from './refusals';
 
 export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix' | 'retry'>;
 
@@ -21,6 +22,9 @@ export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Expla
 
 const CHECK_THE_PATH =
   'Enter the MCP endpoint, which usually ends in /mcp, or the address of an A2A agent or of its card.';
+
+export const GIVE_CREDENTIALS =
+  'Sign in, or enter a valid bearer token or the right header beside the address and connect again.';
 
 const UNTERMINATED: Explanation = {
   title: 'The server’s answer is an unterminated event',
@@ -76,13 +80,17 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
     };
   }
   if (status === 401) {
-    const challenge = headerValue(response?.headers, 'www-authenticate');
+    const challenge = challengeOf(probe.exchange);
     const sentOne = headerValue(request.headers, 'authorization') !== undefined;
     return {
       title: sentOne ? 'The server refused the credentials' : 'The server wants credentials',
       cause: `${sentOne ? 'The token is wrong, has expired, or is meant for another server.' : 'The request had no Authorization header.'}${challenge ? ` The server’s challenge: ${challenge}` : ''}`,
-      action: 'Enter a valid bearer token or the right header beside the address, then connect again.',
+      action: GIVE_CREDENTIALS,
     };
+  }
+  if (lacksScope(probe.exchange)) {
+    const cause = `The server’s challenge: ${challengeOf(probe.exchange) ?? 'not observable'}`;
+    return { title: 'The token lacks a scope', cause, action: GIVE_CREDENTIALS };
   }
   if (status === 403 || status === 421) {
     return {

@@ -77,6 +77,8 @@ export interface Driver {
   pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void;
   /** What picking its tasks up would need. */
   readonly sessionId?: string | undefined;
+  /** Fetches what the server kept back until now. */
+  signedIn(): Promise<void>;
   farewell?(): void;
   /** Set by whoever will make the connection again. */
   onLost?: (loss: Loss) => void;

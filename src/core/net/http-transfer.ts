@@ -1,12 +1,13 @@
 import type { Cause } from '../capture/records';
 import { awaitsCarrier, type Exchange, type Message } from '../model/exchange';
+import { afterRenewal } from './credentials';
 import { Leg, type LegEnd } from './leg';
 import type { Line } from './line';
 import { sleep } from './ports';
 import { sequelOf } from './sequels';
 import { Transfer, type Outgoing } from './transfer';
 
-/** A request with exchanges of its own: one, or more after a redirect, a change of route or a broken stream. */
+/** A request with exchanges of its own: one, or more after a redirect, a new token or route, or a broken stream. */
 export class HttpTransfer extends Transfer {
   readonly #line: Line;
   #leg: Leg | undefined;
@@ -52,7 +53,9 @@ export class HttpTransfer extends Transfer {
   async #goOn(leg: Leg, outgoing: Outgoing, end: LegEnd, redirects: number): Promise<void> {
     const line = this.#line;
     const exchange = leg.exchange!;
-    const sequel = await sequelOf(line, outgoing, exchange, redirects);
+    const sequel = await (exchange.response?.isRenewable
+      ? afterRenewal(line, outgoing, leg.sent)
+      : sequelOf(line, outgoing, exchange, redirects));
     if (!this.isOpen) return;
     try {
       leg.close({ ...end, isContinued: sequel && true });

@@ -1,4 +1,3 @@
-import { mergeHeaders } from '../capture/headers';
 import type {
   ActionKind,
   BlindSpot,
@@ -17,9 +16,11 @@ import { clip } from '../model/phrases';
 import type { Question } from '../model/question';
 import { originOf } from './address';
 import { ChannelTransfer } from './channel-transfer';
+import { hasOwnAuthorization, withCredentials, type Unsigned } from './credentials';
 import { HttpTransfer } from './http-transfer';
+import type { Keyring } from './keyring';
 import type { Notice } from './notices';
-import type { Clock, HttpRequest, Network } from './ports';
+import type { Clock, Network } from './ports';
 import type { Recorder } from './recorder';
 import { Router } from './router';
 import type { Outgoing, Transfer } from './transfer';
@@ -34,6 +35,7 @@ export interface LineOptions {
   /** A connection of a capture that was opened again, which this line takes up. */
   resumes?: string | undefined;
   audits?: string;
+  signsIn?: string;
 }
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
@@ -53,6 +55,7 @@ export class Line {
   #listener: ((message: Message) => void) | undefined;
   /** A server may ask something during the handshake, before there is a driver to answer. */
   #early: Message[] = [];
+  keyring: Keyring | undefined;
   /** Called when an exchange was ended by the network, which may mean that the server is gone. */
   onBreak: ((exchange: Exchange) => void) | undefined;
   onClose: (() => void) | undefined;
@@ -60,7 +63,7 @@ export class Line {
   constructor(
     readonly recorder: Recorder,
     readonly address: URL,
-    { headers, pins, route, isObserved, blindSpots, resumes, audits }: LineOptions,
+    { headers, pins, route, isObserved, blindSpots, resumes, ...about }: LineOptions,
   ) {
     this.userHeaders = headers;
     this.pins = { ...pins };
@@ -71,7 +74,7 @@ export class Line {
     recorder.record(
       resumes
         ? { type: 'route', ...vantage, address: address.href, headers }
-        : { type: 'connection', ...vantage, address: address.href, pins, headers, isObserved, audits },
+        : { type: 'connection', ...vantage, address: address.href, pins, headers, isObserved, ...about },
     );
     recorder.listen(connection, (message) => this.#receive(message));
     this.connection = recorder.model.connections.get(connection)!;
@@ -95,7 +98,7 @@ export class Line {
     for (const message of this.#early.splice(0)) listener(message);
   }
 
-  /** Whether the user's headers may go there, and the relay may dial it. */
+  /** Whether credentials may go there, and the relay may dial it. */
   trusts(url: string): boolean {
     return this.#trustedOrigins.has(originOf(url));
   }
@@ -108,24 +111,9 @@ export class Line {
     this.#trustedOrigins.add(originOf(url));
   }
 
-  /** The request as it would leave. A header that the user set wins over ours. */
-  complete<T extends HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>>(
-    request: T,
-    network: Network = this.router.current,
-  ): T {
-    const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
-    const takesNoHeaders =
-      request.channel !== undefined && (request.channel !== 'websocket' || network.pageOrigin);
-    if ((isBare && !request.isRaw) || takesNoHeaders || !this.trusts(request.url)) return request;
-    const { userHeaders = this.userHeaders } = request;
-    return {
-      ...request,
-      headers: request.isRaw
-        ? mergeHeaders(userHeaders, request.headers)
-        : mergeHeaders(request.headers, userHeaders),
-      // A browser keeps Authorization from another origin, but no other header.
-      stopsAtRedirect: request.isRaw || userHeaders.some(([name]) => name.toLowerCase() !== 'authorization'),
-    };
+  /** The request as it would leave. */
+  complete<T extends Unsigned>(request: T, network: Network = this.router.current): T {
+    return withCredentials(this, request, network);
   }
 
   send(outgoing: Outgoing): Transfer {
@@ -139,19 +127,23 @@ export class Line {
     void transfer.ended.then((exchange) => {
       this.#transfers.delete(transfer);
       if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
+      if (exchange && this.connection.identity && !hasOwnAuthorization(this)) this.keyring?.hear(exchange);
     });
     return transfer;
   }
 
   recordRequest(outgoing: Outgoing): Exchange {
-    const { protocol, cause, purpose, probe, method, url, headers, channel, follows, restMethod } = outgoing;
+    const { protocol, cause, purpose, probe, method, url, headers, body, channel, follows, restMethod } =
+      outgoing;
     const exchange = this.recorder.next('exchange');
     const carrier = outgoing.carrier?.exchange?.request.exchange;
     const about = { protocol, cause, purpose, probe, channel, carrier, follows, restMethod };
     const connection = this.connection.id;
+    // What the user sends is recorded as it stands, so that it can be sent again.
+    const isOurs = cause.operation === undefined && typeof body === 'string';
     this.recorder.record(
       { type: 'request', connection, exchange, method, url, headers, ...about },
-      toBytes(outgoing.body),
+      toBytes(isOurs ? this.recorder.concealer.text(body) : body),
     );
     return this.recorder.model.exchanges.get(exchange)!;
   }

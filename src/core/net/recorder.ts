@@ -3,6 +3,7 @@ import type { Observation } from '../capture/records';
 import type { Message } from '../model/exchange';
 import { LIMITS } from '../model/limits';
 import type { Model } from '../model/model';
+import { Concealer } from './concealer';
 import type { Clock, Networks, Network } from './ports';
 import { Slots } from './slots';
 
@@ -11,6 +12,7 @@ type Counter = (typeof COUNTERS)[number];
 
 /** The door through which live traffic enters the capture, and what all live connections share. */
 export class Recorder {
+  readonly concealer: Concealer;
   readonly #capture: Capture;
   readonly #listeners = new Map<string, (message: Message) => void>();
   readonly #counters = new Map<string, number>();
@@ -26,6 +28,7 @@ export class Recorder {
     readonly clock: Clock,
   ) {
     this.#capture = capture;
+    this.concealer = new Concealer(capture);
   }
 
   /** The capture's time. */
@@ -36,7 +39,7 @@ export class Recorder {
   record(observation: Observation, bytes?: Uint8Array): void {
     this.#origin ??= this.#seenAt ?? this.clock.now();
     this.#latest = this.now();
-    this.#capture.append({ ...observation, at: this.#latest }, bytes);
+    this.#capture.append({ ...this.concealer.observation(observation), at: this.#latest }, bytes);
     if (this.model.judge.unrecorded.length > 0)
       for (const finding of this.model.judge.unrecorded.splice(0)) this.record(finding);
   }

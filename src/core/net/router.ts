@@ -1,5 +1,6 @@
 import type { Header, Route } from '../capture/records';
 import { browserOwnedHeader, channelOf, isMixedContent } from './address';
+import { credentialsOf } from './credentials';
 import type { Line } from './line';
 import { COMPANION_GONE, type Network, type Networks } from './ports';
 import type { Outgoing } from './transfer';
@@ -56,15 +57,20 @@ export class Router {
       this.#route === 'relay' &&
       !this.relay &&
       !line.pins.route &&
-      !whyNotDirect(line.address, line.userHeaders, line.pageOrigin)
+      !whyNotDirect(line.address, credentialsOf(line), line.pageOrigin)
     ) {
       this.#take('direct', 'back to the direct route', 'The companion has stopped.');
     }
     if (this.#route === 'direct' && line.trusts(url)) {
       const slots = line.recorder.slotsFor(this.current, url);
-      const obstacle = whyNotDirect(new URL(url), headers, line.pageOrigin);
+      const obstacle = whyNotDirect(
+        new URL(url),
+        [...headers, ...(line.keyring?.headers ?? [])],
+        line.pageOrigin,
+      );
       if (obstacle) this.move(obstacle);
-      else if (channel && line.userHeaders.length > 0) this.move('A page cannot set headers on a WebSocket.');
+      else if (channel && credentialsOf(line).length > 0)
+        this.move('A page cannot set headers on a WebSocket.');
       else if (!slots.hasRoomFor(pace))
         this.move(`A browser opens ${slots.capacity} connections to a host, and they ran short.`);
     }

@@ -2,6 +2,7 @@
 import { headerValue } from '../capture/headers';
 import { redirectTarget, type Exchange } from '../model/exchange';
 import { originOf } from './address';
+import { hasOwnAuthorization } from './credentials';
 import { isListening } from './diagnose-reach';
 import type { Line } from './line';
 import { HIDDEN_REDIRECT } from './ports';
@@ -11,6 +12,7 @@ import type { Outgoing, Sequel } from './transfer';
 
 const MAX_REDIRECTS = 10;
 const THROUGH_RELAY = 'sending it through the relay';
+const HIDDEN_CHALLENGE = 'The server said 401, and shows the page no WWW-Authenticate header.';
 const HARMLESS = 'It is not a call of yours, and does no harm twice.';
 
 export async function sequelOf(
@@ -29,12 +31,21 @@ export async function sequelOf(
   if (!exchange.response)
     return (await throughRelay(line, request, exchange)) ?? request.continuation?.(exchange);
   if (exchange.response.statusText === HIDDEN_REDIRECT) return pastHiddenRedirect(line, request);
+  if (hidesChallenge(line, exchange) && line.router.move(HIDDEN_CHALLENGE) && isHarmlessTwice(request))
+    return { request, title: THROUGH_RELAY, text: HARMLESS };
   const target = redirectTarget(exchange);
   // Clients turn a POST into a GET for the other statuses, which no endpoint can want.
   const keepsMethod = request.method === 'GET' || exchange.response.status >= 307;
   if (target) return keepsMethod && !request.isRaw ? redirected(line, request, target) : undefined;
   return request.continuation?.(exchange);
 }
+
+/** The challenge says where and for what to sign in. */
+const hidesChallenge = (line: Line, { response, vantage }: Exchange): boolean =>
+  response?.status === 401 &&
+  vantage.blindSpots.includes('unexposed-headers') &&
+  headerValue(response.headers, 'www-authenticate') === undefined &&
+  !hasOwnAuthorization(line);
 
 function redirected(line: Line, request: Outgoing, target: URL): Sequel | undefined {
   if (!line.trusts(target.href)) return undefined;

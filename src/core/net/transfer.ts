@@ -1,6 +1,6 @@
 import type { Cause, Header, ProtocolId } from '../capture/records';
 import type { Exchange, Message } from '../model/exchange';
-import type { HttpRequest } from './ports';
+import type { HttpRequest, HttpResponse } from './ports';
 import type { Pace } from './slots';
 
 export interface Outgoing extends HttpRequest {
@@ -21,6 +21,10 @@ export interface Outgoing extends HttpRequest {
   hasManyAnswers?: boolean;
   /** Its headers are the user's own words, and win over those set for the connection. */
   isRaw?: boolean;
+  /** Its token was renewed, which is done once. */
+  isRenewed?: boolean;
+  /** Stands between the network and the capture. */
+  intercept?: (response: HttpResponse) => HttpResponse;
   /** The protocol's own way to go on, where the exchange has ended too soon. */
   continuation?: (exchange: Exchange) => Sequel | undefined;
 }

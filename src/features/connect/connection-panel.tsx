@@ -1,10 +1,11 @@
-import { Settings2, X } from 'lucide-react';
+import { KeyRound, Settings2, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Retry } from '../../core/capture/records';
 import type { ConnectionView, NoticeView } from '../../core/engine/connection-view';
 import { joined, transportName } from '../../core/model/phrases';
 import { reconnectAs } from '../../state/connect';
 import { engine } from '../../state/engine';
+import { openSignIn } from '../../state/sign-in';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
 import { Popover } from '../../ui/popover';
@@ -13,7 +14,7 @@ import { Settings } from './settings';
 
 /** How the connection in use travels, its settings, and what the user may want to decide about it. */
 export function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
-  const { id, identity, route, isObserved, notices, address, phase } = connection;
+  const { id, identity, route, isObserved, notices, address, phase, signIn } = connection;
   return (
     <section aria-label="Server" className={styles.panel}>
       <div className={styles.line}>
@@ -23,6 +24,17 @@ export function ConnectionPanel({ connection }: { connection: ConnectionView }):
             phase === 'recorded' ? 'Recorded' : isObserved ? 'Tap' : route === 'relay' ? 'Relay' : 'Direct',
           )}
         </span>
+        {signIn && (
+          <Button
+            variant="quiet"
+            aria-label={signIn.isSignedIn ? 'Signed in' : 'Credentials'}
+            title="Sign in, or read the token"
+            onClick={() => openSignIn({ id: signIn.id })}
+          >
+            <KeyRound size={13} />
+            {signIn.isSignedIn && 'Signed in'}
+          </Button>
+        )}
         {!isObserved && phase !== 'recorded' && (
           <Popover
             label="Settings"

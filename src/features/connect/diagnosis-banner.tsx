@@ -7,12 +7,15 @@ import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { connectNamed } from '../../state/join-companion';
 import { useActiveConnection } from '../../state/queries';
+import { openSignIn } from '../../state/sign-in';
 import { useCommand } from '../../state/use-command';
 import { revealRow, useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
 import { Facts } from '../../ui/facts';
 import styles from './diagnosis-banner.module.css';
+
+const dismissFailure = (): void => useView.setState({ failure: undefined });
 
 /** Why connecting failed, or else what is wrong with the connection in use. */
 export function DiagnosisBanner(): ReactElement | undefined {
@@ -26,9 +29,24 @@ export function DiagnosisBanner(): ReactElement | undefined {
     const way = failedTarget && failure.retry;
     // What the companion named is not in the address box, to be connected to again.
     const named = !way && failedServers.some(([, failed]) => failed.failure === failure) && failedTarget;
+    const signIn = failure.signIn && {
+      ...failure.signIn,
+      ...(named && { again: () => connectNamed(named) }),
+    };
     return (
-      <Banner diagnosis={failure} onDismiss={() => useView.setState({ failure: undefined })}>
-        {named && (
+      <Banner diagnosis={failure} onDismiss={dismissFailure}>
+        {signIn && (
+          <div className={styles.buttons}>
+            <Button
+              variant="primary"
+              onClick={() => (dismissFailure(), openSignIn({ ...signIn, startsAtOnce: true }))}
+            >
+              Sign in
+            </Button>
+            <Button onClick={() => (dismissFailure(), openSignIn(signIn))}>Sign-in options</Button>
+          </div>
+        )}
+        {named && !signIn && (
           <Button variant="primary" onClick={() => run(() => connectNamed(named))}>
             {named.address.startsWith('stdio:') ? 'Restart' : 'Try again'}
           </Button>
@@ -44,7 +62,8 @@ export function DiagnosisBanner(): ReactElement | undefined {
   const diagnosis = connection?.diagnosis;
   if (!diagnosis) return undefined;
   if (connection.phase === 'connected') {
-    return diagnosis.title === dismissed ? undefined : (
+    // A refusal has a panel of its own.
+    return diagnosis.title === dismissed || connection.signIn?.refusedRow !== undefined ? undefined : (
       <Banner diagnosis={diagnosis} isWarning onDismiss={() => dismiss(diagnosis.title)} />
     );
   }

@@ -2,6 +2,7 @@ import { oneLine } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
 import { connectDemo, disconnect } from '../../state/connect';
 import { useActiveConnection, useConnections } from '../../state/queries';
+import { openSignIn } from '../../state/sign-in';
 import { useView } from '../../state/view';
 import { find, focusPane, openPopover } from '../../ui/screen-controls';
 
@@ -33,6 +34,11 @@ export function useConnectActions(): void {
       title: 'Settings of the connection…',
       isDisabled: !active || active.isObserved || active.phase === 'recorded',
       run: () => openPopover('Settings', '[aria-label="Server"]'),
+    },
+    {
+      title: 'Sign in or out…',
+      isDisabled: !active?.signIn,
+      run: () => openSignIn({ id: active!.signIn!.id }),
     },
     { title: 'Close the connection', isDisabled: !active, run: () => disconnect(active!.id) },
     { title: 'Companion…', run: () => openPopover(/^Companion:/, 'footer') },

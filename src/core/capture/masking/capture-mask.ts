@@ -45,6 +45,7 @@ export class CaptureMask {
   }
 
   async step(limit = this.#capture.length): Promise<MaskStep> {
+    for (const [value, name] of this.#capture.withheld) this.#secrets.known.learn(value, name, 'given');
     const step: MaskStep = { records: [], segments: new Set() };
     const grown = new Map<ByteStream, { start: number; end: number }>();
     let { records: index, bytes } = this.done;

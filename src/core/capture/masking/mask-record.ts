@@ -5,7 +5,7 @@ import type { Secrets } from './secrets';
 
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
 const STRUCTURAL =
-  /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|topic|basis|exchanges|rule|level|side|spec|trustedOrigins)$/;
+  /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|signsIn|topic|basis|exchanges|rule|level|side|spec|trustedOrigins)$/;
 const ADDRESSES = /^(address|url|redirectedTo)$/;
 const ORDINARY_HEADER = /^(accept|content-|user-agent|origin|host|trace|mcp-protocol|a2a-|x-a2a-)/i;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;

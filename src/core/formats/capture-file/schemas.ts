@@ -75,6 +75,7 @@ const RECORDS = {
     headers: z.optional(headers),
     isObserved: flag,
     audits: maybeText,
+    signsIn: maybeText,
   }),
   route: record('route', {
     connection: id,
@@ -113,6 +114,7 @@ const RECORDS = {
     headers,
     addedHeaders: z.optional(headers),
     redirectedTo: maybeText,
+    isRenewable: flag,
   }),
   chunk: record('chunk', { exchange: count, isStderr: flag, headers: z.optional(headers) }),
   accept: record('accept', { exchange: count }),

@@ -156,6 +156,7 @@ function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
       stamp: stamp(response),
       addedHeaders: response.record.addedHeaders,
       redirectedTo: response.record.redirectedTo,
+      isRenewable: response.record.isRenewable,
     },
     close: close && {
       stamp: stamp(close),

@@ -36,7 +36,9 @@ const ownFacts = z.object({
     probe: text,
     channel: maybe(channel),
   }),
-  response: maybe(z.object({ stamp, addedHeaders: maybe(headers), redirectedTo: text })),
+  response: maybe(
+    z.object({ stamp, addedHeaders: maybe(headers), redirectedTo: text, isRenewable: maybe(z.boolean()) }),
+  ),
   close: maybe(z.object({ stamp, ...ending })),
   chunks: z.array(z.tuple([time, size, size])),
 });

@@ -1,0 +1,118 @@
+import { generateKeyPairSync } from 'node:crypto';
+import express from 'express';
+import { jwtVerify } from 'jose';
+import Provider from 'oidc-provider';
+import { listen } from '../http/listen';
+
+export const SERVICE = { clientId: 'service', clientSecret: 'planted-service-secret' };
+
+const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+
+/** Its own pages for these load a font from elsewhere. */
+const CONSENT_PAGE = `<!doctype html><html lang="en"><title>Sign in</title><form method="post">
+<button name="answer" value="allow">Allow</button> <button name="answer" value="deny">Deny</button></form></html>`;
+
+/**
+ * oidc-provider, giving JWTs for the scopes read and write. Its `url` is the issuer. `redirectUri` registers the
+ * client "preregistered". Whoever presses Allow is the user "tester".
+ */
+export async function startAuthorizationServer({ path = '', registers = true, redirectUri, audience } = {}) {
+  const app = express();
+  const listener = await listen(app);
+  const url = listener.url + path;
+  const provider = new Provider(url, configuration({ path, registers, redirectUri, audience }));
+  /** Every token request's form, and every answer to one. */
+  const tokenRequests = [];
+  const issued = [];
+  const authorizations = [];
+  const paths = [];
+  provider.use(async (context, next) => {
+    await next();
+    if (context.oidc?.route === 'authorization') authorizations.push(context.query);
+    if (context.oidc?.route !== 'token') return;
+    tokenRequests.push({ ...context.oidc.body });
+    issued.push(context.body);
+  });
+
+  app.use((req, _res, next) => (paths.push(req.path), next()));
+  app.get(`${path}/consent/:id`, (_req, res) =>
+    res.set('Cross-Origin-Opener-Policy', 'same-origin').send(CONSENT_PAGE),
+  );
+  app.post(`${path}/consent/:id`, express.urlencoded(), async (req, res) => {
+    const { params } = await provider.interactionDetails(req, res);
+    const denial = { error: 'access_denied', error_description: 'The user said no' };
+    await provider.interactionFinished(
+      req,
+      res,
+      req.body.answer === 'allow' ? await allowance(provider, params, audience) : denial,
+    );
+  });
+  // Registration and the well-known addresses that it lacks have no CORS headers of their own.
+  app.use((req, res, next) => {
+    res.set({
+      'Access-Control-Allow-Origin': req.get('origin') ?? '*',
+      'Access-Control-Allow-Headers': req.get('access-control-request-headers') ?? '',
+    });
+    return req.method === 'OPTIONS' ? res.sendStatus(204) : next();
+  });
+  app.use(path || '/', provider.callback());
+
+  const claimsOf = (token, expected) =>
+    jwtVerify(token, publicKey, { issuer: url, audience: expected }).then(
+      ({ payload }) => payload,
+      () => undefined,
+    );
+  return { ...listener, url, tokenRequests, issued, authorizations, paths, claimsOf };
+}
+
+async function allowance(provider, { client_id: clientId, scope = '', resource }, audience) {
+  const grant = new provider.Grant({ accountId: 'tester', clientId });
+  grant.addOIDCScope(scope);
+  grant.addResourceScope(resource ?? audience, scope);
+  return { login: { accountId: 'tester' }, consent: { grantId: await grant.save() } };
+}
+
+function configuration({ path, registers, redirectUri, audience }) {
+  const service = {
+    client_id: SERVICE.clientId,
+    client_secret: SERVICE.clientSecret,
+    grant_types: ['client_credentials'],
+    response_types: [],
+  };
+  const preregistered = {
+    client_id: 'preregistered',
+    token_endpoint_auth_method: 'none',
+    grant_types: ['authorization_code', 'refresh_token'],
+    redirect_uris: [redirectUri],
+  };
+  return {
+    clients: redirectUri ? [service, preregistered] : [service],
+    jwks: { keys: [privateKey.export({ format: 'jwk' })] },
+    cookies: { keys: ['test'] },
+    scopes: ['openid', 'offline_access', 'read', 'write'],
+    ttl: {
+      AccessToken: 600,
+      ClientCredentials: 600,
+      IdToken: 600,
+      Grant: 600,
+      Interaction: 600,
+      RefreshToken: 600,
+      Session: 600,
+    },
+    clientBasedCORS: () => true,
+    findAccount: (_context, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+    interactions: { url: (_context, { uid }) => `${path}/consent/${uid}` },
+    renderError: (context, out) => void (context.body = out),
+    features: {
+      devInteractions: { enabled: false },
+      registration: { enabled: registers },
+      clientCredentials: { enabled: true },
+      resourceIndicators: {
+        enabled: true,
+        defaultResource: () => audience,
+        useGrantedResource: () => true,
+        getResourceServerInfo: () => ({ scope: 'read write', accessTokenFormat: 'jwt' }),
+      },
+    },
+  };
+}

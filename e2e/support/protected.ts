@@ -1,0 +1,37 @@
+import { expect } from 'vitest';
+import { startAuthorizationServer, startProtectedMcp } from '../servers';
+import { serve, startEngine } from './in-process';
+import { REDIRECT_URI, signIn } from './sign-in';
+
+/** An engine in process that a server has just refused. */
+export async function refusedBy(server, headers = []) {
+  const app = startEngine();
+  const { signIn: id, diagnosis } = await app.engine.connect(server.url, headers);
+  const signInView = () => app.engine.signInView(id);
+  return {
+    ...app,
+    server,
+    id,
+    diagnosis,
+    signInView,
+    signIn: (wish, user) => signIn(app.engine, id, wish, user),
+    failedStep: async () => (await signInView()).steps.find(({ state }) => state === 'failed'),
+  };
+}
+
+/** The same, by the official SDK's server behind a real authorization server. */
+export async function refused(issuerOptions = {}, serverOptions = {}) {
+  const issuer = await serve(startAuthorizationServer({ redirectUri: REDIRECT_URI, ...issuerOptions }));
+  return { ...(await refusedBy(await serve(startProtectedMcp(issuer, serverOptions)))), issuer };
+}
+
+export async function signedIn(wish = {}) {
+  const app = await refused();
+  expect(await app.signIn(wish)).toBe(true);
+  const connection = await app.connect(app.server.url);
+  return {
+    ...app,
+    connection,
+    run: (name = 'add') => app.call(connection, name, name === 'add' ? { a: 2, b: 3 } : {}),
+  };
+}

@@ -1,0 +1,18 @@
+import { Probes } from '../net/probes';
+import { member } from './member';
+import type { Session } from './session';
+
+/** Asks for it where the card has one and there are credentials to show. The reader takes it into the catalog. */
+export async function fetchExtendedCard(session: Session): Promise<void> {
+  const { card, line, link } = session;
+  const isOffered =
+    member(card!.get('capabilities'), 'extendedAgentCard').value === true ||
+    member(card!, 'supportsAuthenticatedExtendedCard').value === true;
+  const { headers = [], parameters = [] } = line.keyring ?? {};
+  const isSignedIn = Object.keys(session.credentials).length + headers.length + parameters.length > 0;
+  if (!isOffered || !isSignedIn || !line.trusts(link.endpoint.url)) return;
+  await new Probes(line).attempt(
+    'A2A extended card',
+    session.request(session.nameOf('card'), undefined, {}, 'brief'),
+  );
+}

@@ -1,0 +1,64 @@
+/** Credentials that the user has at hand: an API key, a password, a token. */
+import { headerValue } from '../capture/headers';
+import type { Header } from '../capture/records';
+import { toBytes } from '../framing/bytes';
+import { checkHeaders } from '../net/address';
+import type { KeyWay } from '../net/scheme';
+import { UsageError } from '../net/usage-error';
+import type { SignIn } from './sign-in';
+
+export interface Key {
+  header?: Header;
+  parameter?: Header;
+}
+
+export interface TypedKey {
+  /** For Basic alone. */
+  user?: string | undefined;
+  secret: string;
+}
+
+export function giveKey(signIn: SignIn, name: string, way: KeyWay, typed: TypedKey): void {
+  const { line, keys } = signIn;
+  const secret = secretOf(way, typed);
+  const key = keyOf(way, secret);
+  const [headerName] = key.header ?? [];
+  if (headerName) checkHeaders([key.header!]);
+  if (headerName && headerValue(line.userHeaders, headerName) !== undefined)
+    throw new UsageError(
+      `The ${headerName} header that you set beside the address wins. Remove it, and connect again.`,
+    );
+  if (headerName === 'Cookie' && line.pageOrigin && (!line.router.relay || line.pins.route === 'direct'))
+    throw new UsageError(
+      'A browser does not let a page set a cookie for another site. The companion’s relay does.',
+    );
+
+  line.recorder.concealer.learn(secret, way.type === 'http' ? 'credentials' : 'api_key');
+  // A header has room for one.
+  for (const [other, { header }] of keys)
+    if (header && headerValue([header], headerName ?? '')) keys.delete(other);
+  if (headerName?.toLowerCase() === 'authorization') signIn.grant = signIn.attempt = undefined;
+  keys.set(name, key);
+}
+
+function secretOf(way: KeyWay, { user = '', secret }: TypedKey): string {
+  if (way.type === 'http' && way.scheme.toLowerCase() === 'basic') {
+    if (user === '' && secret === '') throw new UsageError('Enter a user name and a password.');
+    if (user.includes(':'))
+      throw new UsageError('Basic authentication has no room for a colon in a user name.');
+    return btoa(String.fromCharCode(...toBytes(`${user}:${secret}`)));
+  }
+  const bare = (way.type === 'http' ? secret.replace(/^\s*bearer\s/i, '') : secret).trim();
+  if (bare === '') throw new UsageError(`Enter the ${way.type === 'http' ? 'token' : 'key'}.`);
+  return bare;
+}
+
+function keyOf(way: KeyWay, secret: string): Key {
+  if (way.type === 'http') {
+    // The name has no case, but some servers know only one spelling.
+    const scheme = way.scheme.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+    return { header: ['Authorization', `${scheme} ${secret}`] };
+  }
+  if (way.place === 'query') return { parameter: [way.key, secret] };
+  return { header: way.place === 'cookie' ? ['Cookie', `${way.key}=${secret}`] : [way.key, secret] };
+}

@@ -1,0 +1,125 @@
+import type { Exchange } from '../../model/exchange';
+import { httpUrl } from '../../net/address';
+import type { SignIn } from '../sign-in';
+import { Dialler } from './dialler';
+import { explain } from './explain';
+import { Stopped, Trouble, type TroubleDetails } from './trouble';
+
+export type StepName =
+  | 'Challenge'
+  | 'Resource metadata'
+  | 'Authorization server'
+  | 'Client id'
+  | 'Authorization'
+  | 'Token'
+  | 'Refresh';
+
+export interface Step extends TroubleDetails {
+  name: StepName;
+  state: 'ahead' | 'running' | 'done' | 'skipped' | 'failed';
+  text?: string;
+  /** Its evidence. */
+  row?: number | undefined;
+}
+
+export interface Outcome<T> {
+  value: T;
+  text: string;
+  isSkipped?: boolean;
+}
+
+/** What the attempt is waiting for the user to do. */
+export type Question = { type: 'consent'; origins: string[] } | { type: 'visit'; url: string; state: string };
+
+/** One try at signing in: its checklist, and its pauses for the user. */
+export class Attempt {
+  readonly signIn: SignIn;
+  readonly dialler: Dialler;
+  readonly steps: Step[];
+  question: Question | undefined;
+  isRunning = true;
+  #waiting: { resolve(answer: string): void; reject(error: Error): void } | undefined;
+  #isStopped = false;
+
+  constructor(signIn: SignIn, names: StepName[]) {
+    this.signIn = signIn;
+    this.dialler = new Dialler(signIn, (url) => this.allow([url]));
+    this.steps = names.map((name) => ({ name, state: 'ahead' }));
+  }
+
+  /** Does the work as a line of the checklist. It throws a Trouble, which is on record by then. */
+  async step<T>(
+    name: StepName,
+    work: (exchanges: Exchange[]) => Outcome<T> | Promise<Outcome<T>>,
+  ): Promise<T> {
+    const exchanges = this.dialler.startStep();
+    this.report({ name, state: 'running' });
+    try {
+      const { value, text, isSkipped } = await work(exchanges);
+      if (this.#isStopped) throw new Stopped();
+      const row = exchanges.at(-1)?.lastRow ?? this.note(name.toLowerCase(), text);
+      this.report({ name, state: isSkipped ? 'skipped' : 'done', text, row });
+      return value;
+    } catch (error) {
+      const trouble = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.dialler.line);
+      const noted = this.note(`${name.toLowerCase()} failed`, trouble.message);
+      const row = exchanges.at(-1)?.lastRow ?? noted;
+      this.report({ name, state: 'failed', text: trouble.message, row, ...trouble.details });
+      throw trouble;
+    }
+  }
+
+  report(step: Step): void {
+    const index = this.steps.findIndex(({ name }) => name === step.name);
+    const text = step.text && this.dialler.line.recorder.concealer.text(step.text);
+    this.steps[index === -1 ? this.steps.length : index] = { ...step, text };
+    this.signIn.announce();
+  }
+
+  /** Returns its row. */
+  note(title: string, text: string): number {
+    const { line } = this.dialler;
+    line.note(title, text);
+    return line.recorder.model.rows.length - 1;
+  }
+
+  /** A server named these addresses, so none is used before the user has agreed to its origin. */
+  async allow(addresses: string[]): Promise<void> {
+    if (this.#isStopped) throw new Stopped();
+    const { allowedOrigins } = this.signIn;
+    const origins = [...new Set(addresses.map(originToDial))].filter((origin) => !allowedOrigins.has(origin));
+    if (origins.length === 0) return;
+    await this.ask({ type: 'consent', origins });
+    for (const origin of origins) allowedOrigins.add(origin);
+    this.note('you agreed', `To sign in with ${origins.join(' and ')}.`);
+  }
+
+  async ask(question: Question): Promise<string> {
+    if (this.#isStopped) throw new Stopped();
+    this.question = question;
+    this.signIn.announce();
+    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
+  }
+
+  answer(answer = ''): void {
+    this.question = undefined;
+    this.#waiting?.resolve(answer);
+  }
+
+  stop(): void {
+    if (!this.isRunning) return;
+    this.#isStopped = true;
+    this.question = undefined;
+    this.#waiting?.reject(new Stopped());
+    this.dialler.line.hangUp('the sign-in was stopped');
+  }
+}
+
+function originToDial(address: string): string {
+  const url = httpUrl(address);
+  if (!url || url.username || url.password)
+    throw new Trouble(
+      `The server names “${address.slice(0, 200)}”. Only plain http and https addresses are opened.`,
+    );
+  return url.origin;
+}

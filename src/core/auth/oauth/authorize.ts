@@ -1,0 +1,56 @@
+/** The part of the code flow that the user does, in another tab. */
+import { oneLine } from '../../model/phrases';
+import { randomId } from '../../net/random-id';
+import type { Attempt } from './attempt';
+import type { Authority } from './authority';
+import type { Client } from './client';
+import { startAuthorization, validateAuthorizationResponseIssuer } from './sdk';
+import { Trouble } from './trouble';
+
+export interface Authorization {
+  authorizationCode: string;
+  codeVerifier: string;
+  iss: string | undefined;
+  redirectUri: string;
+}
+
+export function authorize(
+  attempt: Attempt,
+  { name, metadata, resource }: Authority,
+  { information: clientInformation }: Client,
+  redirectUri: string,
+  scope: string | undefined,
+): Promise<Authorization> {
+  return attempt.step('Authorization', async () => {
+    if (!crypto.subtle)
+      throw new Trouble('PKCE needs a secure page. Open Wirelens over https, or on localhost.');
+    const state = randomId();
+    const options = { metadata, clientInformation, redirectUrl: redirectUri, scope, state, resource };
+    const { authorizationUrl, codeVerifier } = await startAuthorization(name, options);
+    attempt.note('opening the sign-in page', authorizationUrl.href);
+
+    const callback = await attempt.ask({ type: 'visit', url: authorizationUrl.href, state });
+    const answer = new URL(callback).searchParams;
+    const [authorizationCode, iss] = [answer.get('code'), answer.get('iss') ?? undefined];
+    attempt.dialler.line.recorder.concealer.learn(authorizationCode ?? '', 'code');
+    attempt.note('back from the sign-in page', callback);
+    // First, since even an error from another server is not to be believed.
+    validateAuthorizationResponseIssuer({
+      iss,
+      expectedIssuer: metadata.issuer,
+      issParameterSupported: metadata.authorization_response_iss_parameter_supported === true,
+    });
+    if (!authorizationCode) throw new Trouble(whyNoCode(answer));
+    return {
+      value: { authorizationCode, codeVerifier, iss, redirectUri },
+      text: `A code came back for ${scope ? `the scope “${scope}”` : 'no scope in particular'}`,
+    };
+  });
+}
+
+function whyNoCode(answer: URLSearchParams): string {
+  const words = [answer.get('error'), answer.get('error_description')].filter(Boolean).join(': ');
+  return words
+    ? `The authorization server said ${oneLine(words, 400)}`
+    : 'The redirect has neither a code nor an error.';
+}

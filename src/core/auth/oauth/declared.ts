@@ -1,0 +1,55 @@
+/** Finds the authorization server that an agent's card declares. */
+import { Json } from '../../json/json';
+import type { GrantType, OAuthWay } from '../../net/scheme';
+import type { Attempt } from './attempt';
+import { allowEndpoints, assumedMetadata, type Authority } from './authority';
+import { computeScopeUnion, type AuthorizationServerMetadata } from './sdk';
+import { Trouble } from './trouble';
+
+export function declared(attempt: Attempt, way: OAuthWay, grantType: GrantType): Promise<Authority> {
+  return attempt.step('Authorization server', async () => {
+    const flow = way.type === 'oauth' ? way.flows[grantType] : undefined;
+    if (way.type === 'oauth' && !flow)
+      throw new Trouble(`The card does not offer ${grantType} for this scheme.`);
+    const published =
+      way.metadataUrl === undefined ? undefined : await fetchMetadata(attempt, way.metadataUrl);
+    const metadata = assumedMetadata({
+      ...published,
+      ...(flow && { token_endpoint: flow.tokenUrl }),
+      ...(flow?.authorizationUrl && { authorization_endpoint: flow.authorizationUrl }),
+    });
+    const name = published?.issuer ?? metadata.token_endpoint;
+    const isOpenId = way.type === 'openid' && grantType === 'authorization_code';
+    const scope = computeScopeUnion(isOpenId ? 'openid' : undefined, ...way.scopes);
+    const value = { name, metadata, refreshUrl: flow?.refreshUrl, scope };
+    await allowEndpoints(attempt, value, grantType);
+    return { value, text: published ? name : `The card names ${name}` };
+  });
+}
+
+async function fetchMetadata(attempt: Attempt, url: string): Promise<Partial<AuthorizationServerMetadata>> {
+  const response = await attempt.dialler.fetchFor('authorization server metadata')(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
+  const json = Json.parse(await response.text());
+  const text = (key: string): string | undefined => json.get(key).string;
+  const issuer = text('issuer');
+  if (issuer === undefined || text('token_endpoint') === undefined)
+    throw new Trouble(
+      `${url} names no issuer and token endpoint, so it is no authorization server’s metadata.`,
+    );
+  if (url.replace(/\/\.well-known\/[\w-]+/, '').replace(/\/?(\?.*)?$/, '') !== issuer.replace(/\/$/, ''))
+    throw new Trouble(
+      `The metadata names the issuer “${issuer}”, and ${url} is not that issuer’s well-known address.`,
+    );
+  return {
+    issuer,
+    authorization_endpoint: text('authorization_endpoint'),
+    token_endpoint: text('token_endpoint'),
+    registration_endpoint: text('registration_endpoint'),
+    scopes_supported: json.get('scopes_supported').strings,
+    token_endpoint_auth_methods_supported: json.get('token_endpoint_auth_methods_supported').strings,
+    client_id_metadata_document_supported: json.get('client_id_metadata_document_supported').value === true,
+    authorization_response_iss_parameter_supported:
+      json.get('authorization_response_iss_parameter_supported').value === true,
+  };
+}

@@ -1,0 +1,116 @@
+import type { Header } from '../../capture/records';
+import { concatBytes, decodeUtf8, toBytes } from '../../framing/bytes';
+import type { Exchange } from '../../model/exchange';
+import { byteSize } from '../../model/phrases';
+import type { Concealer } from '../../net/concealer';
+import { Line } from '../../net/line';
+import type { Ending, HttpResponse } from '../../net/ports';
+import { Probes } from '../../net/probes';
+import { whyNotDirect } from '../../net/router';
+import type { SignIn } from '../sign-in';
+import type { FetchLike } from './sdk';
+import { Trouble } from './trouble';
+
+const MAX_BODY_BYTES = 1e6;
+
+/** Gives the SDK a `fetch` that goes through our own network, so that each of its requests is a row. */
+export class Dialler {
+  readonly #signIn: SignIn;
+  readonly #allow: (url: string) => Promise<void>;
+  #exchanges: Exchange[] = [];
+
+  constructor(signIn: SignIn, allow: (url: string) => Promise<void>) {
+    this.#signIn = signIn;
+    this.#allow = allow;
+  }
+
+  /**
+   * A line of its own, on which none of the connection's headers travel. It takes the relay if there is one: a browser
+   * that hides the answer to a token request has still sent it, and a code is good only once.
+   */
+  get line(): Line {
+    const { line: served, ownLine } = this.#signIn;
+    const route = served.router.relay && served.pins.route !== 'direct' ? 'relay' : 'direct';
+    const signsIn = served.connection.id;
+    if (ownLine?.router.route === route && ownLine.connection.serves === signsIn) return ownLine;
+    const address = new URL(this.#signIn.id);
+    this.#signIn.ownLine = new Line(served.recorder, address, {
+      headers: [],
+      pins: { route },
+      route,
+      signsIn,
+    });
+    return this.#signIn.ownLine;
+  }
+
+  /** The list grows with the step's requests. */
+  startStep(): Exchange[] {
+    return (this.#exchanges = []);
+  }
+
+  fetchFor(purpose: string): FetchLike {
+    return async (address, { method = 'GET', headers, body } = {}) => {
+      const url = String(address);
+      await this.#allow(url);
+      const { line } = this;
+      const obstacle = line.router.route === 'direct' && whyNotDirect(new URL(url), [], line.pageOrigin);
+      if (obstacle) throw new Trouble(obstacle);
+      for (const origin of this.#signIn.allowedOrigins) line.trust(origin);
+
+      const request = { method, url, headers: [...new Headers(headers)], body: textOf(body) };
+      learnSecrets(line.recorder.concealer, request.headers, request.body);
+      let text = '';
+      const exchange = await new Probes(line).ask({
+        ...request,
+        purpose,
+        cause: {},
+        // Requests that wait for a new token hold their connections, so this one must not queue behind them.
+        pace: 'cancel',
+        // A browser would take a code or a secret along to wherever a redirect points.
+        stopsAtRedirect: method !== 'GET',
+        intercept: (response) => concealing(response, line.recorder.concealer, (whole) => (text = whole)),
+      });
+      if (exchange) this.#exchanges.push(exchange);
+      const { status = 0, headers: received } = exchange?.response ?? {};
+      // As from fetch. On that, the SDK tries again without its headers, and then the next address.
+      if (exchange?.close?.by !== 'server' || status < 200 || status > 599)
+        throw new TypeError('No response');
+      return new Response(text || null, { status, headers: received });
+    };
+  }
+}
+
+const textOf = (body: RequestInit['body']): string | undefined =>
+  body instanceof URLSearchParams ? body.toString() : (body as string | undefined);
+
+function learnSecrets(concealer: Concealer, headers: Header[], body = ''): void {
+  concealer.learnFrom(body);
+  for (const [name, value] of headers)
+    if (name === 'authorization') concealer.learn(value.replace(/^\w+ /, ''), 'client_credentials');
+}
+
+/** Reads the whole body first, since a secret is known for one only once it is complete. */
+function concealing(
+  response: HttpResponse,
+  concealer: Concealer,
+  onText: (text: string) => void,
+): HttpResponse {
+  let ending: Ending | undefined;
+  return {
+    head: response.head,
+    async read() {
+      if (ending) return ending;
+      const pieces: Uint8Array[] = [];
+      for (let size = 0; !ending;) {
+        const piece = await response.read();
+        if (!('bytes' in piece)) ending = piece;
+        else if ((size += piece.bytes.length) <= MAX_BODY_BYTES) pieces.push(piece.bytes);
+        else throw new Error(`the answer is over ${byteSize(MAX_BODY_BYTES)}`);
+      }
+      const text = decodeUtf8(concatBytes(pieces));
+      onText(text);
+      concealer.learnFrom(text);
+      return text ? { bytes: toBytes(concealer.text(text)) } : ending;
+    },
+  };
+}

@@ -1,0 +1,105 @@
+/** Finds an MCP server's authorization server: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization */
+import { isSuccess, type Exchange } from '../../model/exchange';
+import type { GrantType } from '../../net/scheme';
+import type { Attempt, Outcome } from './attempt';
+import { allowEndpoints, assumedMetadata, type Authority } from './authority';
+import { describeChallenge, readChallenge } from './challenge';
+import { isUnheard, NotFound } from './explain';
+import {
+  checkResourceAllowed,
+  discoverAuthorizationServerMetadata,
+  discoverOAuthProtectedResourceMetadata,
+  type AuthorizationServerMetadata,
+  type OAuthProtectedResourceMetadata,
+} from './sdk';
+import { Stopped, Trouble } from './trouble';
+
+type Resource = OAuthProtectedResourceMetadata;
+
+export async function discover(attempt: Attempt, grantType: GrantType): Promise<Authority> {
+  const { refusal, id: address } = attempt.signIn;
+  attempt.report(
+    refusal
+      ? { name: 'Challenge', state: 'done', text: describeChallenge(refusal), row: refusal.lastRow }
+      : { name: 'Challenge', state: 'skipped', text: 'The server has not asked for credentials.' },
+  );
+  const advertised = readChallenge(refusal).resourceMetadataUrl;
+  const resource = await attempt.step('Resource metadata', (tried) =>
+    findResource(attempt, advertised, tried),
+  );
+  const metadata = await attempt.step('Authorization server', async () => {
+    const outcome = await findServer(attempt, resource, grantType);
+    await allowEndpoints(attempt, { metadata: outcome.value }, grantType);
+    return outcome;
+  });
+  return {
+    name: metadata.issuer ?? new URL(address).origin,
+    metadata,
+    resource: resource?.resource ?? address,
+    scope: resource?.scopes_supported?.join(' '),
+  };
+}
+
+async function findResource(
+  attempt: Attempt,
+  resourceMetadataUrl: URL | undefined,
+  tried: Exchange[],
+): Promise<Outcome<Resource | undefined>> {
+  const address = attempt.signIn.id;
+  let resource: Resource;
+  try {
+    const fetchFn = attempt.dialler.fetchFor('resource metadata');
+    resource = await discoverOAuthProtectedResourceMetadata(address, { resourceMetadataUrl }, fetchFn);
+  } catch (error) {
+    const last = tried.at(-1);
+    const isAbsent = last && (isUnheard(last) || (!isSuccess(last) && last.response!.status < 500));
+    if (resourceMetadataUrl || error instanceof Stopped || !isAbsent) throw error;
+    // A page cannot tell a 404 without CORS headers from a document without them. If the next step works, it was the former.
+    if (isUnheard(last) && !(await hasOwnMetadata(attempt))) throw new NotFound();
+    const text = 'None was found, so the server is taken for its own authorization server, as in 2025-03-26.';
+    return { value: undefined, text, isSkipped: true };
+  }
+  if (!checkResourceAllowed({ requestedResource: address, configuredResource: resource.resource }))
+    throw new Trouble(
+      `It describes ${resource.resource}, which is not ${address}. A token for that must not come here.`,
+    );
+  if (!resource.authorization_servers?.length) throw new Trouble('It names no authorization server.');
+  return { value: resource, text: `${resource.resource} names ${resource.authorization_servers.join(', ')}` };
+}
+
+const metadataOf = (attempt: Attempt, issuer: string): Promise<AuthorizationServerMetadata | undefined> =>
+  discoverAuthorizationServerMetadata(issuer, {
+    fetchFn: attempt.dialler.fetchFor('authorization server metadata'),
+  });
+
+const hasOwnMetadata = (attempt: Attempt): Promise<boolean> =>
+  metadataOf(attempt, new URL(attempt.signIn.id).origin).then(Boolean, () => false);
+
+async function findServer(
+  attempt: Attempt,
+  resource: Resource | undefined,
+  grantType: GrantType,
+): Promise<Outcome<AuthorizationServerMetadata>> {
+  const issuer = resource?.authorization_servers?.[0] ?? new URL(attempt.signIn.id).origin;
+  await attempt.allow([issuer]);
+  const metadata = await metadataOf(attempt, issuer);
+  if (!metadata && resource)
+    throw new NotFound(`${issuer} has metadata at none of the well-known addresses.`);
+  if (!metadata) {
+    const value = assumedMetadata({
+      authorization_endpoint: `${issuer}/authorize`,
+      token_endpoint: `${issuer}/token`,
+      registration_endpoint: `${issuer}/register`,
+    });
+    return {
+      value,
+      text: 'It has no metadata, so /authorize, /token and /register are assumed.',
+      isSkipped: true,
+    };
+  }
+  if (grantType === 'authorization_code' && !metadata.code_challenge_methods_supported?.includes('S256'))
+    throw new Trouble(
+      'Its code_challenge_methods_supported lacks S256, and MCP forbids a client to go on without PKCE.',
+    );
+  return { value: metadata, text: metadata.issuer };
+}

@@ -1,0 +1,67 @@
+/** Puts whatever made a step fail into words for the user. */
+import { ZodError } from 'zod';
+import { isSuccess, statusLine, type Exchange } from '../../model/exchange';
+import { oneLine } from '../../model/phrases';
+import { COMPANION_ADVICE, isListening } from '../../net/diagnose-reach';
+import type { Line } from '../../net/line';
+import { Probes } from '../../net/probes';
+import { InsecureTokenEndpointError, IssuerMismatchError, OAuthError } from './sdk';
+import { Trouble } from './trouble';
+
+/** Nothing at any address that was tried. If one of them was never heard from, that is the likelier cause. */
+export class NotFound extends Error {}
+
+export async function explain(error: unknown, exchanges: Exchange[], line: Line): Promise<Trouble> {
+  if (error instanceof Trouble) return error;
+  const last = exchanges.at(-1);
+  const unheard = (error instanceof NotFound ? lastTries(exchanges) : exchanges.slice(-1)).find(isUnheard);
+  if (unheard) return explainSilence(unheard, line);
+  if (error instanceof NotFound) return new Trouble(error.message);
+  if (error instanceof IssuerMismatchError) return explainIssuer(error);
+  if (error instanceof InsecureTokenEndpointError)
+    return new Trouble('The token endpoint is plain http, and not on this machine. Nothing was sent to it.');
+  if (last && !isSuccess(last)) {
+    const wantsClient = error instanceof OAuthError && error.code === 'invalid_client';
+    const text = `${last.request.url} answered ${statusLine(last)}: ${oneLine(last.bodyStart, 400) || 'no body'}`;
+    return new Trouble(text, { wantsClient });
+  }
+  if (error instanceof ZodError) {
+    const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'the whole'}: ${message}`);
+    return new Trouble(`The answer is not as OAuth defines it. ${oneLine(faults.join('; '), 400)}.`);
+  }
+  if (error instanceof SyntaxError && last)
+    return new Trouble(`The answer of ${last.request.url} is not JSON.`);
+  return new Trouble(oneLine(error instanceof Error ? error.message : String(error), 400));
+}
+
+export const isUnheard = ({ response, close }: Exchange): boolean =>
+  !response?.status || close?.by !== 'server';
+
+/** Of several tries at one address, the last counts. */
+const lastTries = (exchanges: Exchange[]): Exchange[] => [
+  ...new Map(exchanges.map((exchange) => [exchange.request.url, exchange])).values(),
+];
+
+async function explainSilence({ request, response, close, vantage }: Exchange, line: Line): Promise<Trouble> {
+  const { method, url } = request;
+  if (response?.status === 0)
+    return new Trouble(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
+  const mayBeBlocked = !response && close?.by === 'network' && vantage.blindSpots.includes('preflights');
+  if (!mayBeBlocked || !(await isListening(url, new Probes(line))))
+    return new Trouble(`No answer came from ${url} (${close?.reason}).`);
+  return new Trouble(
+    `CORS probably blocks this page from ${method} ${url}. Add these headers there, ${COMPANION_ADVICE}, or paste a bearer token.`,
+    {
+      fix: `Access-Control-Allow-Origin: ${line.pageOrigin}\nAccess-Control-Allow-Headers: Authorization, Content-Type, MCP-Protocol-Version`,
+    },
+  );
+}
+
+function explainIssuer({ kind, expected, received }: IssuerMismatchError): Trouble {
+  const named = received === undefined ? 'no issuer' : `the issuer “${oneLine(received, 200)}”`;
+  return new Trouble(
+    kind === 'metadata'
+      ? `The metadata names ${named}, but was asked of “${expected}”. The two must be the same, byte for byte.`
+      : `The redirect names ${named}, where “${expected}” is due. It may come from another server, so it was not used.`,
+  );
+}

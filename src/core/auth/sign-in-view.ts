@@ -1,0 +1,85 @@
+import { headerValue } from '../capture/headers';
+import type { Exchange } from '../model/exchange';
+import { oneLine } from '../model/phrases';
+import { originOf } from '../net/address';
+import { credentialsOf, hasOwnAuthorization } from '../net/credentials';
+import { lacksScope } from '../net/refusals';
+import type { Scheme } from '../net/scheme';
+import type { Question, Step } from './oauth/attempt';
+import { readChallenge } from './oauth/challenge';
+import { computeScopeUnion, isStrictScopeSuperset } from './oauth/sdk';
+import type { SignIn } from './sign-in';
+import { tokenFacts, type TokenFacts } from './token-facts';
+
+export interface RefusalView {
+  text: string;
+  row: number;
+  /** The old and the new scopes together, where the server wants more. */
+  stepUp?: string | undefined;
+  /** Signing in once more would ask for nothing new. */
+  isFutile?: boolean;
+}
+
+export interface SignInView {
+  id: string;
+  schemes: (Scheme & { isGiven: boolean })[];
+  isSignedIn: boolean;
+  /** The user's own Authorization header wins, so OAuth is not on offer. */
+  hasOwnAuthorization: boolean;
+  refusal: RefusalView | undefined;
+  refusedCall: { title: string; row: number } | undefined;
+  steps: Step[];
+  isRunning: boolean;
+  question: Question | undefined;
+  token: TokenFacts | undefined;
+}
+
+export function bearerTokenOf({ line }: SignIn): string | undefined {
+  return /^bearer (.+)/i.exec(headerValue(credentialsOf(line), 'authorization') ?? '')?.[1];
+}
+
+export function signInView(signIn: SignIn): SignInView {
+  const { id, line, schemes, keys, isSignedIn, refusal, refusedCall, attempt, grant } = signIn;
+  const token = bearerTokenOf(signIn);
+  return {
+    id,
+    schemes: schemes.map((scheme) => ({ ...scheme, isGiven: keys.has(scheme.name) })),
+    isSignedIn,
+    hasOwnAuthorization: hasOwnAuthorization(line),
+    refusal: refusal && { row: refusal.lastRow, ...refusalView(signIn, refusal) },
+    refusedCall: refusedCall && { title: refusedCall.operation!.title, row: refusedCall.firstRow },
+    steps: attempt?.steps ?? [],
+    isRunning: attempt?.isRunning ?? false,
+    question: attempt?.question,
+    token: token === undefined ? undefined : tokenFacts(token, hasOwnAuthorization(line) ? undefined : grant),
+  };
+}
+
+function refusalView({ line, grant, isSignedIn }: SignIn, refusal: Exchange): Omit<RefusalView, 'row'> {
+  const { scope, error, errorDescription = error } = readChallenge(refusal);
+  const { url, method } = refusal.request;
+  const what = oneLine(refusal.operation?.title ?? refusal.call?.method ?? method, 80);
+  if (!line.trusts(url))
+    return {
+      text: `${what} went to ${originOf(url)}, which wants credentials. It gets none until you trust it.`,
+    };
+  if (!lacksScope(refusal)) {
+    const why = errorDescription ? `: ${oneLine(errorDescription, 200)}` : '.';
+    return {
+      text: isSignedIn
+        ? `The server refused the credentials for ${what}${why}`
+        : `The server wants credentials for ${what}.`,
+    };
+  }
+  if (!scope)
+    return {
+      text: `${what} needs another scope, and no WWW-Authenticate header was seen to name it. Enter it under Scopes.`,
+    };
+  const needs = `${what} needs the scope “${oneLine(scope, 200)}”`;
+  return isStrictScopeSuperset(scope, grant?.scope)
+    ? { text: `${needs}.`, stepUp: computeScopeUnion(grant?.scope, scope) }
+    : {
+        text: `${needs}, which was asked for already. Signing in again is unlikely to help.`,
+        isFutile: true,
+      };
+}

@@ -1,0 +1,94 @@
+import { headerValue } from '../capture/headers';
+import type { Header } from '../capture/records';
+import type { Exchange } from '../model/exchange';
+import { asHttp } from '../net/address';
+import type { Keyring } from '../net/keyring';
+import type { Line } from '../net/line';
+import type { HttpRequest } from '../net/ports';
+import { wantsSignIn } from '../net/refusals';
+import type { Scheme } from '../net/scheme';
+import type { Attempt } from './oauth/attempt';
+import type { Client } from './oauth/client';
+import type { Grant } from './oauth/grant';
+import type { Key } from './keys';
+
+/** Addresses that differ only in their query or a last slash are one server. */
+export const signInIdOf = (address: URL): string =>
+  asHttp(address).origin + address.pathname.replace(/\/$/, '');
+
+/** All that is known of signing in to one server. It lives in memory alone, and outlasts a connection that failed. */
+export class SignIn implements Keyring {
+  schemes: Scheme[] = [];
+  refusal: Exchange | undefined;
+  /** The call that was refused before the last sign-in, which the user may want to send again. */
+  refusedCall: Exchange | undefined;
+  attempt: Attempt | undefined;
+  grant: Grant | undefined;
+  /** By the names of their schemes. */
+  readonly keys = new Map<string, Key>();
+  /** By issuer, since one authorization server must never see another's. */
+  readonly clients = new Map<string, Client>();
+  /** Those that the user has agreed to sign in with. */
+  readonly allowedOrigins: Set<string>;
+  /** Talks to the authorization server. */
+  ownLine: Line | undefined;
+
+  constructor(
+    readonly id: string,
+    /** The latest to the server, open or not. */
+    public line: Line,
+    readonly announce: () => void,
+  ) {
+    this.allowedOrigins = new Set([new URL(id).origin]);
+  }
+
+  get isSignedIn(): boolean {
+    return this.grant !== undefined || this.keys.size > 0;
+  }
+
+  get headers(): Header[] {
+    const token: Header[] = this.grant ? [['Authorization', this.grant.authorization]] : [];
+    return [...[...this.keys.values()].flatMap(({ header }) => (header ? [header] : [])), ...token];
+  }
+
+  get parameters(): Header[] {
+    return [...this.keys.values()].flatMap(({ parameter }) => (parameter ? [parameter] : []));
+  }
+
+  mayRenew(sent: HttpRequest, status: number): boolean {
+    const { grant } = this;
+    if (!grant) return false;
+    if (this.#isOutdated(sent)) return status === 401;
+    if (status < 400) grant.hasWorked = true;
+    return status === 401 && grant.isWorthRenewing;
+  }
+
+  async renew(refused: HttpRequest): Promise<boolean> {
+    if (!this.#isOutdated(refused)) await this.grant?.renew();
+    return this.grant !== undefined && this.#isOutdated(refused);
+  }
+
+  hear(exchange: Exchange): void {
+    if (!wantsSignIn(exchange)) return;
+    this.refusal = exchange;
+    this.announce();
+  }
+
+  /** New credentials answer the refusal. */
+  succeed(): void {
+    const { call, operation } = this.refusal ?? {};
+    this.refusedCall = operation && call?.method === operation.method ? this.refusal : undefined;
+    this.refusal = undefined;
+  }
+
+  /** Closed lines still hold on to this. */
+  forget(): void {
+    this.grant = this.attempt = undefined;
+    this.keys.clear();
+    this.clients.clear();
+  }
+
+  #isOutdated({ headers }: HttpRequest): boolean {
+    return headerValue(headers, 'authorization') !== this.grant?.authorization;
+  }
+}

@@ -1,0 +1,55 @@
+/** Which credentials go with a request. They go to trusted origins alone, and a header that the user set wins. */
+import { headerValue, mergeHeaders } from '../capture/headers';
+import type { Header } from '../capture/records';
+import type { Line } from './line';
+import type { HttpRequest, Network } from './ports';
+import type { Outgoing, Sequel } from './transfer';
+
+export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
+
+const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
+
+/** Then no OAuth is started, and no token of it is sent. */
+export const hasOwnAuthorization = ({ userHeaders }: Line): boolean => userHeaders.some(isAuthorization);
+
+export const credentialsOf = ({ keyring, userHeaders }: Line): Header[] =>
+  mergeHeaders(keyring?.headers ?? [], userHeaders);
+
+export function withKeyParameters({ keyring }: Line, address: string): string {
+  if (!keyring?.parameters.length) return address;
+  const url = new URL(address);
+  for (const [name, value] of keyring.parameters) url.searchParams.set(name, value);
+  return url.href;
+}
+
+export function withCredentials<T extends Unsigned>(line: Line, request: T, network: Network): T {
+  const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
+  const isLocal = request.channel !== undefined && request.channel !== 'websocket';
+  if ((isBare && !request.isRaw) || isLocal || !line.trusts(request.url)) return request;
+  const url = withKeyParameters(line, request.url);
+  if (request.channel && network.pageOrigin) return { ...request, url };
+  const { userHeaders: headers = credentialsOf(line) } = request;
+  return {
+    ...request,
+    url,
+    headers: request.isRaw ? mergeHeaders(headers, request.headers) : mergeHeaders(request.headers, headers),
+    // A browser keeps Authorization from another origin, but no other header.
+    stopsAtRedirect: request.stopsAtRedirect || request.isRaw || !headers.every(isAuthorization),
+  };
+}
+
+export function mayRenew(line: Line, sent: Outgoing, status: number): boolean {
+  if (sent.isRaw || hasOwnAuthorization(line) || !headerValue(sent.headers, 'authorization')) return false;
+  return line.keyring?.mayRenew(sent, status) === true && !sent.isRenewed;
+}
+
+/** A server that says 401 has not run the call, so it is safe to send again. */
+export async function afterRenewal(
+  line: Line,
+  request: Outgoing,
+  sent: Outgoing,
+): Promise<Sequel | undefined> {
+  if (!(await line.keyring!.renew(sent))) return undefined;
+  const text = 'The server refused the token, so it did not act on the request.';
+  return { request: { ...request, isRenewed: true }, title: 'sending it again with the new token', text };
+}

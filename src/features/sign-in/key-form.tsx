@@ -1,0 +1,50 @@
+import { useState, type ReactElement } from 'react';
+import type { KeyWay } from '../../core/net/scheme';
+import { Button } from '../../ui/button';
+import { Labelled, Remark } from '../../ui/labelled';
+import styles from './sign-in.module.css';
+
+const PLACES = { header: 'header', query: 'query parameter', cookie: 'cookie' };
+
+export function KeyForm({
+  way,
+  onGive,
+}: {
+  way: KeyWay;
+  onGive: (user: string, secret: string) => void;
+}): ReactElement {
+  const [user, setUser] = useState('');
+  const [secret, setSecret] = useState('');
+  const isBasic = way.type === 'http' && way.scheme.toLowerCase() === 'basic';
+  return (
+    <form
+      className={styles.form}
+      autoComplete="off"
+      spellCheck={false}
+      onSubmit={(event) => (event.preventDefault(), onGive(user, secret))}
+    >
+      {isBasic && (
+        <Labelled label="User name">
+          <input value={user} onChange={(event) => setUser(event.target.value)} />
+        </Labelled>
+      )}
+      <Labelled label={isBasic ? 'Password' : way.type === 'http' ? 'Token' : 'API key'}>
+        <input
+          type="password"
+          autoComplete="off"
+          value={secret}
+          onChange={(event) => setSecret(event.target.value)}
+        />
+      </Labelled>
+      <div className={styles.actions}>
+        <Button type="submit" variant="primary">
+          Sign in
+        </Button>
+        <Remark>
+          Every request will have it in the{' '}
+          {way.type === 'http' ? 'header Authorization' : `${PLACES[way.place]} ${way.key}`}.
+        </Remark>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,68 @@
+import { KeyRound, X } from 'lucide-react';
+import { useEffect, type ReactElement } from 'react';
+import type { SignInView } from '../../core/auth/sign-in-view';
+import { engine } from '../../state/engine';
+import { useEngine } from '../../state/queries';
+import { LIVE } from '../../state/query-client';
+import { closeSignIn } from '../../state/sign-in';
+import { useCommand } from '../../state/use-command';
+import { showRow } from '../../state/view';
+import { Button } from '../../ui/button';
+import { Problem } from '../../ui/pane';
+import { Checklist } from './checklist';
+import { Pause } from './pause';
+import styles from './sign-in.module.css';
+import { Token } from './token';
+import { useSignIn } from './use-sign-in';
+import { Ways } from './ways';
+
+export function SignInPanel({ id }: { id: string }): ReactElement | undefined {
+  const view = useEngine([LIVE, 'sign-in', id], () => engine.signInView(id));
+  // It belonged to a capture that is no longer open.
+  useEffect(() => void (view === null && closeSignIn()), [view]);
+  return view ? <Panel view={view} /> : undefined;
+}
+
+function Panel({ view }: { view: SignInView }): ReactElement {
+  const { id, refusal, refusedCall, isSignedIn, isRunning, steps, token } = view;
+  const controls = useSignIn(view);
+  const { run, error } = useCommand();
+  const close = (): void => {
+    void engine.stopSignIn(id);
+    closeSignIn(refusal?.row);
+  };
+  return (
+    <section aria-label="Sign-in" className={styles.panel} data-refused={refusal !== undefined}>
+      <header>
+        <KeyRound size={15} />
+        <h2>
+          {isSignedIn ? 'Signed in to' : 'Sign in to'} {new URL(id).host}
+        </h2>
+        <p role="status">{refusal?.text}</p>
+        {refusal && <Button onClick={() => showRow(refusal.row)}>Show the row</Button>}
+        {!refusal && refusedCall && (
+          <Button variant="primary" onClick={() => run(() => engine.resend(refusedCall.row).then(close))}>
+            Send {refusedCall.title} again
+          </Button>
+        )}
+        <Problem>{error}</Problem>
+        {(isSignedIn || steps.length > 0) && (
+          <Button
+            title="Closes the connection, and forgets its tokens, keys and client."
+            onClick={controls.signOut}
+          >
+            Sign out
+          </Button>
+        )}
+        <Button variant="quiet" aria-label="Close the sign-in panel" onClick={close}>
+          <X size={14} />
+        </Button>
+      </header>
+      <div className={styles.columns}>
+        {isRunning ? <Pause view={view} /> : <Ways view={view} controls={controls} />}
+        {steps.length > 0 && <Checklist steps={steps} />}
+        {token && <Token id={id} token={token} />}
+      </div>
+    </section>
+  );
+}

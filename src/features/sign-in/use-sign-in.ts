@@ -1,0 +1,93 @@
+import { useEffect, useEffectEvent } from 'react';
+import type { Wish } from '../../core/auth/oauth/wish';
+import type { SignInView } from '../../core/auth/sign-in-view';
+import { placeOf } from '../../core/engine/connection-view';
+import { ConnectError } from '../../state/connect';
+import { useDraft, useScratch } from '../../state/drafts';
+import { engine } from '../../state/engine';
+import { closeSignIn, REDIRECT_URI, useSignInPanel } from '../../state/sign-in';
+import { useCommand } from '../../state/use-command';
+
+export type Options = Omit<Wish, 'redirectUri'>;
+
+export interface SignInControls {
+  options: Options;
+  setOptions(changes: Options): void;
+  /** The card's scheme that is picked. Without one, the way is discovered. */
+  scheme: SignInView['schemes'][number] | undefined;
+  signIn(): void;
+  giveKey(user: string, secret: string): void;
+  signOut(): void;
+  problem: string | undefined;
+}
+
+export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls {
+  const [kept, keep] = useDraft<Options>(`${placeOf(id)} sign-in`, {});
+  const [clientSecret, setClientSecret] = useScratch(`${id} client secret`, '');
+  const { run, error } = useCommand();
+  const scheme =
+    schemes.find(({ name }) => name === kept.scheme) ??
+    schemes.find(({ isRequired }) => isRequired) ??
+    schemes[0];
+  const flows = scheme?.type === 'oauth' ? scheme.flows : undefined;
+  const onlyGrant =
+    flows && !(flows.authorization_code && flows.client_credentials)
+      ? flows.client_credentials
+        ? 'client_credentials'
+        : 'authorization_code'
+      : undefined;
+  const options = {
+    ...kept,
+    clientSecret,
+    scheme: scheme?.name,
+    grantType: onlyGrant ?? kept.grantType,
+  } satisfies Options;
+
+  async function goOn(): Promise<void> {
+    const { again } = useSignInPanel.getState();
+    const hasMoreToDo = schemes.length > 1 || (await engine.signInView(id))?.refusedCall !== undefined;
+    if (again || !hasMoreToDo) closeSignIn(refusal?.row);
+    await again?.().catch((failure: unknown) => {
+      // A diagnosis shows by itself.
+      if (!(failure instanceof ConnectError)) throw failure;
+    });
+  }
+
+  const signIn = (): void =>
+    run(async () => {
+      const { clientId, scope, documentUrl } = options;
+      const trimmed = {
+        clientId: clientId?.trim(),
+        clientSecret: clientSecret.trim(),
+        scope: scope?.trim(),
+        documentUrl: documentUrl?.trim(),
+      };
+      if (await engine.signIn(id, { ...options, ...trimmed, redirectUri: REDIRECT_URI })) await goOn();
+    });
+
+  const startIfAsked = useEffectEvent(() => {
+    if (!useSignInPanel.getState().startsAtOnce) return;
+    useSignInPanel.setState({ startsAtOnce: false });
+    if (!scheme || 'scopes' in scheme) signIn();
+  });
+  useEffect(() => startIfAsked(), []);
+
+  return {
+    options,
+    scheme,
+    signIn,
+    problem: error,
+    setOptions({ clientSecret: secret, ...rest }) {
+      if (secret === undefined) keep({ ...kept, ...rest });
+      else setClientSecret(secret);
+    },
+    giveKey: (user, secret) => run(() => engine.giveKey(id, scheme!.name, { user, secret }).then(goOn)),
+    signOut: () =>
+      run(async () => {
+        keep(undefined);
+        setClientSecret(undefined);
+        closeSignIn(refusal?.row);
+        await engine.signOut(id);
+      }),
+  };
+}

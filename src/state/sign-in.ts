@@ -1,0 +1,35 @@
+import { create } from 'zustand';
+import { engine } from './engine';
+
+interface SignInPanel {
+  /** The sign-in that the user opened. */
+  id?: string | undefined;
+  /** Connects again, where a connection failed for want of it. */
+  again?: (() => Promise<unknown>) | undefined;
+  /** It is to start as soon as it shows. */
+  startsAtOnce?: boolean;
+  /** The refusal that the user has waved away. */
+  dismissedRow?: number | undefined;
+}
+
+export const useSignInPanel = create<SignInPanel>(() => ({}));
+
+export function openSignIn(panel: SignInPanel & { id: string }): void {
+  useSignInPanel.setState(panel, true);
+}
+
+export function closeSignIn(dismissedRow?: number): void {
+  useSignInPanel.setState({ dismissedRow }, true);
+}
+
+/** Beside the page, and so under whatever path that is. */
+export const REDIRECT_URI = new URL('oauth-callback.html', location.href).href;
+
+/** Signing in happens in another tab, so that this one keeps its timeline. public/oauth-callback.js reports back. */
+export function followSignIns(): void {
+  const channel = new BroadcastChannel('wirelens sign-in');
+  channel.addEventListener('message', async ({ data }: MessageEvent<{ callback?: string }>) => {
+    if (data.callback && (await engine.finishSignIn(data.callback)))
+      channel.postMessage({ taken: data.callback });
+  });
+}
