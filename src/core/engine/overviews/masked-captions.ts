@@ -1,3 +1,4 @@
+import { CaptureMask } from '../../capture/masking/capture-mask';
 import { maskRecord } from '../../capture/masking/mask-record';
 import { Secrets } from '../../capture/masking/secrets';
 import { frameCaption } from '../../model/captions';
@@ -12,13 +13,16 @@ const MAX_BYTES = 32_768;
 
 /** Captions made from masked payloads, since a caption can cut a secret short and so hide it from the mask. */
 export async function maskedCaptions(
-  { model, payloads, recorder }: EngineContext,
+  { capture, model, payloads, recorder }: EngineContext,
   rows: number[],
 ): Promise<{ captions: Caption[]; mask: (text: string) => string }> {
   const secrets = new Secrets();
   const isLarge = (row: number): boolean => model.rows.size(row) > MAX_BYTES;
-  for (const { record } of model.connections.values()) maskRecord({ ...record, at: 0 }, secrets);
-  // A secret may be named only after a row has shown it.
+  // What names a secret may lie anywhere in the capture, also in a row that is not drawn.
+  const [whole, limit] = [new CaptureMask(capture, secrets), capture.length];
+  for (; whole.done.records < limit; await recorder.clock.nextTask()) await whole.step(limit);
+  secrets.restartNumbering();
+  // Only so many are remembered, so those of the drawn rows come last.
   for await (const row of paced(rows, recorder.clock)) {
     const { exchange } = model.rows.classOf(row);
     if (exchange) maskRecord(exchange.request, secrets);

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { startModernMcp } from '../../../../e2e/servers';
-import { connected } from '../../../../e2e/support/in-process';
+import { connected, connectedToMock } from '../../../../e2e/support/in-process';
+import { answering, mcpMock, textResult } from '../../../../e2e/support/wire';
 import { escaped, mermaidText } from './mermaid';
 
 it('folds a run of events into one arrow, which stands for each of its rows', async () => {
@@ -28,6 +29,15 @@ it('masks a secret in the copy, even one that a caption would cut short', async 
   const text = await engine.mermaid('method:tools/call');
   expect(text).toContain('C->>S1: tools/call · add password=');
   expect(text).not.toContain('hunter2');
+});
+
+it('masks a secret that is named only in a row that is not drawn', async () => {
+  const password = 'hunter2-hunter2';
+  const { engine, run, until } = await connectedToMock(
+    mcpMock({ 'tools/call': answering(textResult(`Wrong: ${password}`)) }),
+  );
+  await until(await run('probe', { password }), { state: 'completed' });
+  expect(await engine.mermaid('method:tools/call dir:in')).toContain('result · Wrong#58; MASKED-1\n');
 });
 
 it('lets nothing that a server wrote end a statement, or become markup or a directive', () => {
