@@ -33,13 +33,14 @@ export class Census {
   };
   readonly #rows: RowIndex;
   readonly #scales: Scales;
-  readonly #requests = new Requests();
+  readonly #requests: Requests;
   readonly #calls = new Map<Operation, ToolCall>();
   readonly #unfinished = new Set<Operation>();
   scanned = 0;
 
   constructor({ capture, model }: EngineContext) {
     this.#rows = model.rows;
+    this.#requests = new Requests(model.rows);
     this.#scales = new Scales(capture, model.rows);
   }
 
@@ -86,7 +87,7 @@ export class Census {
     }
     if (request) this.#follow(request, this.#rows.at(row), rowClass);
     else if (kind === 'close' && isError)
-      for (const rider of this.#requests.waitingOn(exchange!)) this.#fail(rider);
+      for (const rider of this.#requests.waitingOn(exchange!, this.#rows.at(row))) this.#fail(rider);
   }
 
   #callOf(operation: Operation, row: number, connection: Connection): ToolCall | undefined {
@@ -108,8 +109,8 @@ export class Census {
     ];
     for (const tally of tallies) tally.begin(row);
     const allTallies = [...tallies, ...(call?.tallies ?? [])];
-    const request = { exchange: exchange!, row, at: this.#rows.at(row), tallies, allTallies };
-    this.#requests.add(request, operation);
+    const request = { exchange: exchange!, operation, row, at: this.#rows.at(row), tallies, allTallies };
+    this.#requests.add(request);
     return request;
   }
 

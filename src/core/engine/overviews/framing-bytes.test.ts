@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { reframe } from '../../framing/framers';
-import { socketHeaderBytes, sseDataBytes } from './framing-bytes';
+import { socketHeaderBytes, sseBytes } from './framing-bytes';
 
 it('measures an event’s data as the parser reads it', () => {
   const line = fc.constantFrom(
@@ -18,7 +18,7 @@ it('measures an event’s data as the parser reads it', () => {
     fc.property(fc.array(line), fc.constantFrom('\n', '\r\n', '\r'), (lines, end) => {
       const event = Buffer.from(['event: message', ...lines, '', ''].join(end));
       const among = Buffer.concat([Buffer.from('data: before\n\n'), event, Buffer.from('data: after')]);
-      expect(sseDataBytes(among, 14, 14 + event.length)).toBe(
+      expect(sseBytes(among, 14, 14 + event.length).data).toBe(
         Buffer.byteLength(reframe('sse', event).text ?? ''),
       );
     }),

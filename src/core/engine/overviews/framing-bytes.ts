@@ -5,9 +5,9 @@ import type { Exchange } from '../../model/exchange';
 const [LF, CR, SPACE, COLON] = [0x0a, 0x0d, 0x20, 0x3a];
 const DATA = [0x64, 0x61, 0x74, 0x61];
 
-/** The length of an SSE event's data, as a client would join it. The rest of the event is framing. */
-export function sseDataBytes(bytes: Uint8Array, start: number, end: number): number {
-  let [total, lines] = [0, 0];
+/** The length of an SSE event's data, as a client would join it, and of the comments among its lines. */
+export function sseBytes(bytes: Uint8Array, start: number, end: number): { data: number; comments: number } {
+  let [total, lines, comments] = [0, 0, 0];
   const hasBom = bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf;
   for (let line = hasBom ? start + 3 : start; line < end;) {
     let stop = line;
@@ -20,9 +20,11 @@ export function sseDataBytes(bytes: Uint8Array, start: number, end: number): num
       total += Math.max(length - (bytes[line + 5] === SPACE ? 6 : 5), 0);
       lines++;
     }
-    line = stop + 1;
+    const next = stop + (bytes[stop] === CR && bytes[stop + 1] === LF ? 2 : 1);
+    if (bytes[line] === COLON && stop < end) comments += Math.min(next, end) - line;
+    line = next;
   }
-  return total + Math.max(lines - 1, 0);
+  return { data: total + Math.max(lines - 1, 0), comments };
 }
 
 /** Of one unfragmented, uncompressed frame: https://www.rfc-editor.org/rfc/rfc6455#section-5.2 */

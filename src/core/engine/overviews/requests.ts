@@ -2,13 +2,14 @@ import { STREAM_END } from '../../a2a/dialects';
 import { EVENT_NAMES } from '../../a2a/events';
 import { isHttpError, type Exchange } from '../../model/exchange';
 import type { Operation } from '../../model/operation';
-import type { RowClass } from '../../model/row-index';
+import type { RowClass, RowIndex } from '../../model/row-index';
 import { isFinal, isWaiting } from '../../model/states';
 import type { Tally } from './tally';
 
 /** A JSON-RPC request of the client's, with its redirects and resumptions. */
 export interface Request {
   exchange: Exchange;
+  operation: Operation | undefined;
   row: number;
   at: number;
   /** The lines that count it. */
@@ -24,13 +25,22 @@ export interface Request {
 
 /** Finds the request that a row is part of, also where one channel carries the answers of many. */
 export class Requests {
+  readonly #rows: RowIndex;
+  readonly #byRow = new Map<number, Request>();
+  /** For a batch, its first. */
   readonly #byExchange = new Map<number | undefined, Request>();
   /** Those that wait for a carrier: by carrier, and then by operation. */
   readonly #riders = new Map<Exchange, Map<Operation | undefined, Request[]>>();
 
-  add(request: Request, operation: Operation | undefined): void {
-    const { carrier, request: record } = request.exchange;
-    this.#byExchange.set(record.exchange, request);
+  constructor(rows: RowIndex) {
+    this.#rows = rows;
+  }
+
+  add(request: Request): void {
+    const { operation, row, exchange } = request;
+    const { carrier, request: record } = exchange;
+    this.#byRow.set(row, request);
+    if (!this.#byExchange.has(record.exchange)) this.#byExchange.set(record.exchange, request);
     if (!carrier) return;
     const riders = this.#riders.get(carrier) ?? new Map<Operation | undefined, Request[]>();
     const waiting = riders.get(operation)?.filter(({ isOver }) => !isOver) ?? [];
@@ -41,22 +51,25 @@ export class Requests {
     const { exchange: id, follows } = exchange!.request;
     const earlier = this.#byExchange.get(follows);
     if (earlier && !this.#byExchange.has(id)) this.#byExchange.set(id, earlier);
-    if (!exchange!.isCarrier) return this.#byExchange.get(id);
-    const riders = (from === 'server' && this.#riders.get(exchange!)?.get(operation)) || [];
-    const answered = riders.find((rider) => rider.exchange.replyRow === row);
-    if (answered || !operation) return answered;
+    if (kind === 'request' && from === 'client') return earlier;
+    const answered = this.#byRow.get(this.#rows.calls.get(row)?.row ?? -1);
+    if (answered || !exchange!.isCarrier) return answered ?? this.#byExchange.get(id);
+    const riders = (from === 'server' && operation && this.#riders.get(exchange!)?.get(operation)) || [];
     return riders.findLast(({ isOver, isStream }) => isStream || (!isOver && kind !== 'event'));
   }
 
-  /** Those that a carrier has yet to answer. */
-  waitingOn(carrier: Exchange): Request[] {
-    return [...(this.#riders.get(carrier)?.values() ?? [])].flat().filter(({ isOver }) => !isOver);
+  /** Those that a carrier still owed an answer at a time, which it does not to a canceled one. */
+  waitingOn(carrier: Exchange, at: number): Request[] {
+    const wasCanceled = ({ operation }: Request): boolean =>
+      operation?.state === 'canceled' && operation.trail.at(-1)!.at <= at;
+    const riders = [...(this.#riders.get(carrier)?.values() ?? [])].flat();
+    return riders.filter((rider) => !rider.isOver && !wasCanceled(rider));
   }
 }
 
 /** What a server says to a request. Not a heartbeat, a priming event, a bare 202, or a socket's mark for a stream's end. */
 export function isMessage({ from, kind, method, exchange }: RowClass): boolean {
-  if (from !== 'server' || method === undefined) return false;
+  if (from !== 'server' || method === undefined || (kind === 'request' && method === 'ping')) return false;
   if (exchange!.request.protocol !== 'a2a') return kind !== 'event';
   return kind === 'event' ? EVENT_NAMES.some((name) => name === method) : method !== STREAM_END;
 }

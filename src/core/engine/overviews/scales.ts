@@ -6,7 +6,7 @@ import {
   requestHeadBytes,
   responseHeadBytes,
   socketHeaderBytes,
-  sseDataBytes,
+  sseBytes,
 } from './framing-bytes';
 import type { Tally } from './tally';
 
@@ -60,8 +60,7 @@ export class Scales {
     if (!isOnChannel(exchange) && channel !== 'stdio' && channel !== 'webhook')
       this.#weighHeads(row, exchange, tallies);
     if (!from) return;
-    const size = this.#rows.size(row);
-    const payload = this.#payloadOf(row, rowClass, size);
+    const { size, payload } = this.#measure(row, rowClass);
     const headers = channel === 'webhook' && this.#rows.headers.get(row);
     const isSocketFrame = channel === 'websocket' && (framing === 'messages' || isOnChannel(exchange));
     const added = isSocketFrame ? socketHeaderBytes(size, from) : headers ? headerBytes(headers) : 0;
@@ -81,15 +80,18 @@ export class Scales {
     }
   }
 
-  #payloadOf(row: number, rowClass: RowClass, size: number): number {
+  #measure(row: number, rowClass: RowClass): { size: number; payload: number } {
     const { kind, from, framing, exchange, method } = rowClass;
+    const size = this.#rows.size(row);
     if (isSseEvent(rowClass)) {
       const { start, bytes } = this.#blocks.get(exchange!)!;
       const offset = this.#rows.start(row) - start;
-      return sseDataBytes(bytes, offset, offset + size);
+      const { data, comments } = sseBytes(bytes, offset, offset + size);
+      // A comment is weighed as a row of its own.
+      return { size: size - comments, payload: data };
     }
-    if (framing === 'lines') return Math.max(size - 1, 0);
+    if (framing === 'lines') return { size, payload: Math.max(size - 1, 0) };
     const isReceipt = from === 'server' && exchange!.carrier && isSuccess(exchange!) && method === undefined;
-    return kind === 'comment' || isReceipt ? 0 : size;
+    return { size, payload: kind === 'comment' || isReceipt ? 0 : size };
   }
 }
