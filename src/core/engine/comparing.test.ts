@@ -86,6 +86,11 @@ test('catalogs are matched by name across pages, and show only what differs', as
   expect((await compare(false)).verdict).toContain('2 changed');
 });
 
+test('keeps a namesake apart from an entry whose own name looks like one', async () => {
+  const compare = await catalogs([[tool('a (2)'), tool('a')]], [[tool('a (2)'), tool('a'), tool('a')]]);
+  expect((await compare()).verdict).toBe('1 added · 3 the same');
+});
+
 test('tells a list that is only in another order', async () => {
   const compare = await catalogs([[tool('a'), tool('b')]], [[tool('b'), tool('a')]]);
   expect(await compare()).toMatchObject({ texts: ['', ''], verdict: '3 the same · listed in another order' });

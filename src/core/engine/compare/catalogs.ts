@@ -31,9 +31,10 @@ async function entriesOf(
     for (const item of items) {
       const id = ['uri', 'uriTemplate', 'name', 'id'].map((key) => item.get(key).string).find(Boolean);
       const name = `${noun} ${id ?? '(no name)'}`;
-      const count = (namesakes.get(name) ?? 0) + 1;
+      let [key, count] = [name, namesakes.get(name) ?? 1];
+      while (entries.has(key)) key = `${name} (${++count})`;
       namesakes.set(name, count);
-      entries.set(count > 1 ? `${name} (${count})` : name, item.text);
+      entries.set(key, item.text);
       await pause();
     }
   }
