@@ -99,6 +99,6 @@ export function completionsAt(model: Model, filter: string, caret: number): Comp
     .filter(([value, hint]) => (isNamed ? `${value} ${hint}` : value).toLowerCase().includes(typed))
     .sort((a, b) => leads(b) - leads(a))
     .slice(0, MAX_OPTIONS)
-    .map(([value, hint]) => ({ text: `${field}:${/\s/.test(value) ? `"${value}"` : value}`, hint }));
+    .map(([value, hint]) => ({ text: `${field}:${/\s|^\//.test(value) ? `"${value}"` : value}`, hint }));
   return { start, end, options };
 }

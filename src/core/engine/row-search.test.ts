@@ -157,3 +157,19 @@ it('finds rows by their findings, and completes with what the capture has', asyn
   expect(await offered('kind:request')).toEqual([]);
   expect(await engine.filterCompletions('a -is:p b', 7)).toMatchObject({ start: 3, end: 7 });
 });
+
+it('finds text that a server has written with \\u escapes', async () => {
+  const data = String.raw`\u00C9clair \u003cb\u003e (\ud83c\udf50)`;
+  const { run, until, rows } = await connectedToMock(
+    mcpMock({
+      'tools/call': ({ body }, res) =>
+        openStream(res).end(event({ id: body.id, result: textResult('?') }).replace('?', data)),
+    }),
+  );
+  await until(await run(), { output: 'Éclair <b> (🍐)' });
+  for (const words of ['éclair', 'ÉCLAIR', '<b>', '(🍐)', String.raw`\u00c9`]) {
+    expect([words, await rows(words)]).toMatchObject([words, [{ kind: 'response' }]]);
+    expect(await rows(`method:tools/call kind:response -${words}`)).toEqual([]);
+  }
+  expect(await rows('èclair')).toEqual([]);
+});

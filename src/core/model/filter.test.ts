@@ -8,6 +8,7 @@ const row = {
   connection: { id: 'c1', name: 'quotes' },
   operation: { id: 'op1', taskId: '7c1e99' },
 };
+const model = { operations: new Map(), connections: new Map() };
 const TEXT = '{"a":"two words","u":"http://x:80/mcp/v1"}';
 
 function isFound(sought) {
@@ -22,7 +23,8 @@ function isFound(sought) {
 function matches(source) {
   const { fields, texts } = parseFilter(source);
   return (
-    fields.every((test) => test(row)) && texts.every(({ sought, isWanted }) => isFound(sought) === isWanted)
+    fields.every(({ testIn, isWanted }) => testIn(model)(row) === isWanted) &&
+    texts.every(({ sought, isWanted }) => isFound(sought) === isWanted)
   );
 }
 
@@ -61,6 +63,7 @@ it.each([
   ['«method:» x', '“method:” needs a value.'],
   ['a -«methd:»ping', '“methd:” is no field.'],
   ['is:«"error»', 'This quote is never closed.'],
+  ['-method:«/^tools/i»', 'takes no regular expression'],
   ['time:«soon»', 'is no range'],
   ['time:«3..1»', 'ends before it starts'],
   ['a -/b«(»c/', 'This “(” is never closed.'],

@@ -1,16 +1,17 @@
 import { FilterError } from './filter-error';
+import { connectionTest, taskTest, type ClassTest } from './filter-owners';
 import { FIELD_NAMES, termsOf, type FieldName, type Term } from './filter-terms';
 import type { Model } from './model';
 import { pendingRows } from './pairs';
 import { Pattern } from './pattern/pattern';
-import { ROW_KINDS, type RowClass } from './row-index';
+import { ROW_KINDS } from './row-index';
 import { STATES } from './states';
 
 export { FilterError };
 
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {
-  fields: ((row: RowClass) => boolean)[];
+  fields: { testIn: (model: Model) => ClassTest; isWanted: boolean }[];
   /** A task gets its id, and a connection its name, after their first rows. */
   canFieldsChange: boolean;
   /** In the capture's milliseconds, both ends included. */
@@ -54,7 +55,8 @@ function fits(pattern: string, text: string): boolean {
 function spanOf(term: Term): { from: number; to: number } {
   const [, from, to] = /^(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?$/.exec(term.value) ?? [];
   if (!from && !to) throw fault(term, `“time:${term.value}” is no range. Write seconds, as in time:1.5..3.`);
-  const span = { from: Number(from ?? 0) * 1000, to: Number(to ?? Infinity) * 1000 };
+  // Not by multiplying, which makes 1.001 s a little less than 1001 ms.
+  const span = { from: from ? Number(`${from}e3`) : 0, to: to ? Number(`${to}e3`) : Infinity };
   if (span.from > span.to) throw fault(term, `“time:${term.value}” ends before it starts.`);
   return span;
 }
@@ -66,8 +68,7 @@ export const rowsWithFindings = ({ findings }: Model, rule = '*'): number[] =>
 
 function addField(filter: Filter, field: FieldName, term: Term): unknown {
   const { value, isWanted } = term;
-  const byClass = (test: (row: RowClass) => boolean): unknown =>
-    filter.fields.push((row) => test(row) === isWanted);
+  const byClass = (test: ClassTest): unknown => filter.fields.push({ testIn: () => test, isWanted });
   filter.canFieldsChange ||= field === 'task' || field === 'conn';
   switch (field) {
     case 'method':
@@ -81,9 +82,9 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
       return byClass(({ from }) => from === side);
     }
     case 'task':
-      return byClass(({ operation }) => operation?.id === value || !!operation?.taskId?.startsWith(value));
+      return filter.fields.push({ testIn: (model) => taskTest(model, value), isWanted });
     case 'conn':
-      return byClass(({ connection }) => connection.id === value || connection.name.includes(value));
+      return filter.fields.push({ testIn: (model) => connectionTest(model, value), isWanted });
     case 'time':
       return filter.spans.push({ ...spanOf(term), isWanted });
     case 'rule':
@@ -111,6 +112,8 @@ export function parseFilter(source: string): Filter {
     const { field, value, isWanted, isQuoted, start, end } = term;
     if (field && value === '') throw new FilterError(`“${field}:” needs a value.`, start, end);
     if (field && !isQuoted && value.startsWith('"')) throw fault(term, 'This quote is never closed.');
+    if (field && !isQuoted && /^\/.+\/[gims]*$/.test(value))
+      throw fault(term, `“${field}:” takes no regular expression. To mean the slashes, put them in quotes.`);
     if (field) addField(filter, field, term);
     else if (value !== '') filter.texts.push({ sought: soughtBy(term), isWanted });
   }

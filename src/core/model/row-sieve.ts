@@ -1,4 +1,5 @@
 import type { Filter } from './filter';
+import type { ClassTest } from './filter-owners';
 import type { Model } from './model';
 import type { RowClass } from './row-index';
 
@@ -10,11 +11,13 @@ export class RowSieve {
   readonly #verdicts: boolean[] = [];
   readonly #firstRows: number[] = [];
   readonly #marked: Set<number>[];
+  #tests: ClassTest[];
 
   constructor(model: Model, filter: Filter) {
     this.#model = model;
     this.#filter = filter;
     this.#marked = filter.marks.map(() => new Set());
+    this.#tests = this.#currentTests();
   }
 
   passes(row: number): boolean {
@@ -41,6 +44,7 @@ export class RowSieve {
       this.#marked[i] = fresh;
     }
     if (!this.#filter.canFieldsChange) return first;
+    this.#tests = this.#currentTests();
     this.#firstRows.forEach((row, id) => {
       const verdict = this.#fits(this.#model.rows.classOf(row));
       if (verdict !== this.#verdicts[id]) first = Math.min(first, row);
@@ -54,7 +58,11 @@ export class RowSieve {
     return (this.#verdicts[id] = this.#fits(this.#model.rows.classOf(row)));
   }
 
+  #currentTests(): ClassTest[] {
+    return this.#filter.fields.map(({ testIn }) => testIn(this.#model));
+  }
+
   #fits(rowClass: RowClass): boolean {
-    return this.#filter.fields.every((test) => test(rowClass));
+    return this.#filter.fields.every(({ isWanted }, i) => this.#tests[i]!(rowClass) === isWanted);
   }
 }

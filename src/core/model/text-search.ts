@@ -1,6 +1,8 @@
 import { decodeUtf8 } from '../framing/bytes';
 import { reframe } from '../framing/framers';
 import type { Filter } from './filter';
+import { finderOf, mayBeEscaped, type Finder } from './filter-words';
+import type { Pattern } from './pattern/pattern';
 import type { Payloads } from './payloads';
 import { stretchesFrom, type Stretch } from './stretches';
 
@@ -13,16 +15,19 @@ const MAY_BE_BATCH = /^\s*\[/;
 /** Tests payloads against a filter's text terms, each row once. It reads bytes in bulk, and parses no JSON. */
 export class TextSearch {
   readonly #payloads: Payloads;
-  readonly #texts: Filter['texts'];
+  readonly #texts: { sought: Finder | Pattern; isWanted: boolean }[];
   /** A payload cannot hold one of these unless its frame's bytes do. */
   readonly #musts: string[];
   #verdicts = new Uint8Array(0);
 
   constructor(payloads: Payloads, texts: Filter['texts']) {
     this.#payloads = payloads;
-    this.#texts = texts;
+    this.#texts = texts.map(({ sought, isWanted }) => ({
+      sought: typeof sought === 'string' ? finderOf(sought) : sought,
+      isWanted,
+    }));
     this.#musts = texts.flatMap(({ sought, isWanted }) =>
-      isWanted && typeof sought === 'string' && /^[ -~]+$/.test(sought) ? [sought] : [],
+      isWanted && typeof sought === 'string' && !mayBeEscaped(sought) ? [sought] : [],
     );
   }
 
@@ -89,8 +94,8 @@ export class TextSearch {
     let lowerCase: string | undefined;
     for (const { sought, isWanted } of this.#texts) {
       const isFound =
-        typeof sought === 'string'
-          ? (lowerCase ??= text.toLowerCase()).includes(sought)
+        typeof sought === 'function'
+          ? sought((lowerCase ??= text.toLowerCase()))
           : yield* sought.search(text);
       if (isFound !== isWanted) return false;
     }

@@ -1,0 +1,55 @@
+import { expect, it } from 'vitest';
+import { startMock } from '../../../e2e/servers';
+import { connectedToMock, serve, startEngine } from '../../../e2e/support/in-process';
+import { rpc, Transcript } from '../../../e2e/support/transcript';
+import { agentMock, answering, greeting, mcpMock, sendResult, task } from '../../../e2e/support/wire';
+
+it('takes a whole id for that task alone, and a part for every task that starts so', async () => {
+  const ids = ['task-10', 'task-1', 'op1-of-theirs'];
+  const mock = agentMock(
+    {
+      SendMessage: (received, res) =>
+        sendResult(res, received, { task: task('COMPLETED', { id: ids.shift() }) }),
+    },
+    { capabilities: {} },
+  );
+  const { connection, message, until, shown } = await connectedToMock(mock, { path: '' });
+  const send = async () => until(await message(connection, 'hello'), { state: 'completed' });
+  const found = async (term) =>
+    (await shown(`${term} kind:request method:*`)).map(({ operation }) => operation);
+  await send();
+  expect(await found('task:task-1')).toEqual(['op1']);
+  await send();
+  await send();
+  expect(await found('task:task-1')).toEqual(['op2']);
+  expect(await found('-task:task-1')).toEqual(['op1', 'op3']);
+  expect(await found('task:task-')).toEqual(['op1', 'op2']);
+  expect(await found('task:op1')).toEqual(['op1']);
+});
+
+it('takes an id for that connection alone, and a part of a name in any case', async () => {
+  const { connect, shown } = startEngine();
+  for (const name of ['Quotes', 'rpc1']) {
+    const initialize = answering(greeting({ serverInfo: { name, version: '1' } }));
+    await connect(`${(await serve(startMock(mcpMock({ initialize })))).url}/mcp`);
+  }
+  const found = async (term) => [...new Set((await shown(term)).map(({ connectionName }) => connectionName))];
+  expect(await found('conn:c1')).toEqual(['Quotes']);
+  expect(await found('conn:pc1')).toEqual(['rpc1']);
+  expect(await found('conn:quo')).toEqual(['Quotes']);
+});
+
+it('includes both ends of a range of time, whatever their decimals', async () => {
+  const wire = new Transcript();
+  const socket = wire.channel('websocket');
+  wire.wait(998);
+  for (let i = 0; i < 20; i++) socket.server(rpc({ method: 'tick' }));
+  const engine = await wire.read();
+  const { rows } = await engine.rowWindow('method:tick', 0, 20);
+  expect(rows).toHaveLength(20);
+  for (const { at } of rows) {
+    const span = `time:${at / 1000}..${at / 1000}`;
+    expect([span, (await engine.rows({ filter: `method:tick ${span}` })).total]).toEqual([span, 1]);
+    expect((await engine.rows({ filter: `method:tick -${span}` })).total).toBe(19);
+  }
+});
