@@ -10,7 +10,7 @@ export interface ListedLine extends Place {
 }
 
 export interface Whereabouts {
-  /** Of the place, or of the closed head that hides it, or of the next row that matches. */
+  /** Of the place, or of the closed head that hides it, or of the next row that matches, or the list's end. */
   position: number;
   isListed: boolean;
   group?: string | undefined;

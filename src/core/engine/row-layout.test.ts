@@ -165,3 +165,13 @@ it('takes in a task’s earlier rows once its id is known', async () => {
   await until(id, { state: 'completed' });
   expect(await rows('task:t1')).toMatchObject([{ kind: 'request' }, { kind: 'response' }]);
 });
+
+it('steps up to the last match from a later row that the filter leaves out', async () => {
+  const { engine } = await twoNoisyCalls();
+  for (const layout of [FLAT, { ...FOLDED, isGrouped: true }]) {
+    const { row } = (await linesOf(engine, 'kind:request', layout)).at(-1);
+    const from = { row: engine.totals().rows - 1 };
+    for (const lines of [-1, 1])
+      expect(await engine.step('kind:request', from, lines, layout)).toEqual({ row, head: undefined });
+  }
+});

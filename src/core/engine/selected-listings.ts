@@ -8,9 +8,6 @@ import type { Listing } from './listing';
 /** The ways to list one filter's matches. They share its search. */
 export type Listings = (layout: Layout) => Listing;
 
-const isListed = (selection: RowSelection, row: number): boolean =>
-  selection.length > 0 && selection.at(selection.positionOf(row)) === row;
-
 const flat = (selection: RowSelection): Listing => ({
   get matches() {
     return selection.length;
@@ -25,10 +22,7 @@ const flat = (selection: RowSelection): Listing => ({
     selection
       .slice(offset, limit)
       .map((row, i) => ({ row, previous: offset + i > 0 ? selection.at(offset + i - 1) : undefined })),
-  find: (_, { row }) => ({
-    position: Math.max(selection.positionOf(row), 0),
-    isListed: isListed(selection, row),
-  }),
+  find: (_, { row }) => ({ position: selection.positionOf(row), isListed: selection.has(row) }),
 });
 
 const outlined = (context: EngineContext, selection: RowSelection, outline: RowOutline): Listing => ({
@@ -52,9 +46,10 @@ const outlined = (context: EngineContext, selection: RowSelection, outline: RowO
       describe: line.head && (() => headView(context, line, layout)),
     })),
   find(layout, place) {
-    if (isListed(selection, place.row)) return { ...outline.find(layout, place), isListed: true };
-    const next = selection.length > 0 && { row: selection.at(selection.positionOf(place.row)) };
-    return { position: next ? outline.find(layout, next).position : 0, isListed: false };
+    if (selection.has(place.row)) return { ...outline.find(layout, place), isListed: true };
+    const [row] = selection.slice(selection.positionOf(place.row), 1);
+    const position = row === undefined ? outline.lineCount(layout) : outline.find(layout, { row }).position;
+    return { position, isListed: false };
   },
 });
 

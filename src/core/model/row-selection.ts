@@ -15,15 +15,17 @@ export class RowSelection {
   readonly #sieve: RowSieve;
   readonly #search: TextSearch | undefined;
   readonly #matches = new RowList();
+  readonly #onRevise: ((firstRow: number) => void) | undefined;
   #reading: AsyncGenerator<void> | undefined;
   #scanned = 0;
   #scanning: Promise<unknown> = Promise.resolve();
   /** Counts the times that earlier rows were judged anew, as when a pending request is answered. */
   revision = 0;
 
-  constructor(rows: RowIndex, payloads: Payloads, filter: Filter) {
+  constructor(rows: RowIndex, payloads: Payloads, filter: Filter, onRevise?: (firstRow: number) => void) {
     const { fields, spans, marks, texts } = filter;
     this.#rows = rows;
+    this.#onRevise = onRevise;
     this.#matchesAll = fields.length + spans.length + marks.length + texts.length === 0;
     this.#sieve = new RowSieve(payloads.model, filter);
     this.#search = texts.length > 0 ? new TextSearch(payloads, texts) : undefined;
@@ -52,9 +54,13 @@ export class RowSelection {
     return Array.from({ length }, (_, i) => this.at(offset + i));
   }
 
-  /** Where a row stands among the matches; for one that does not match, the next that does. */
+  /** How many matches come before a row. */
   positionOf(row: number): number {
-    return Math.min(this.#matchesAll ? row : this.#matches.countBefore(row), this.length - 1);
+    return this.#matchesAll ? row : this.#matches.countBefore(row);
+  }
+
+  has(row: number): boolean {
+    return this.#matchesAll || this.#matches.has(row);
   }
 
   /** Scans until it has caught up or `mustPause` says so. Scans take turns. */
@@ -79,6 +85,7 @@ export class RowSelection {
     this.#scanned = first;
     this.#matches.length = this.#matches.countBefore(first);
     this.revision++;
+    this.#onRevise?.(first);
   }
 
   /** Returns whether it stopped at a row whose payload is still to be read. */

@@ -47,7 +47,9 @@ export class Arrows {
     readonly filter: string,
   ) {
     this.#rows = model.rows;
-    this.#selection = new RowSelection(model.rows, payloads, parseFilter(filter));
+    this.#selection = new RowSelection(model.rows, payloads, parseFilter(filter), (row) =>
+      this.#eraseFrom(row),
+    );
     this.catchUp = new CatchUp(recorder.clock, (mustPause) => this.#advance(mustPause));
   }
 
@@ -69,9 +71,6 @@ export class Arrows {
   async #advance(mustPause: () => boolean): Promise<boolean> {
     const target = this.#rows.length;
     await this.#selection.scan(mustPause);
-    // A row can stop matching, as a pending request does once it is answered.
-    if (this.#drawn > 0 && this.#selection.slice(this.#drawn - 1, 1)[0] !== this.runs.at(-1)!.lastRow)
-      this.#erase();
     while (!this.#isFull && this.#drawn < this.matches) {
       for (const row of this.#selection.slice(this.#drawn, BATCH_ROWS)) if (!this.#isFull) this.#draw(row);
       if (mustPause()) break;
@@ -79,9 +78,10 @@ export class Arrows {
     return this.#selection.scanned >= target && (this.#isFull || this.#drawn === this.matches);
   }
 
-  #erase(): void {
-    this.runs.length = this.#drawn = 0;
+  #eraseFrom(row: number): void {
+    for (const { count } of this.runs.splice(this.indexOf(row))) this.#drawn -= count;
     this.ordinals.clear();
+    for (const run of this.runs) this.ordinals.add(this.#rows.classOf(run.row).connection.ordinal);
     this.#isFull = false;
   }
 
