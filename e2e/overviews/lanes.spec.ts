@@ -9,11 +9,12 @@ const rangeOf = (page) =>
   plot(page).evaluate(({ dataset }) => ({ from: Number(dataset.from), to: Number(dataset.to) }));
 const spanOf = async (page) => (({ from, to }) => to - from)(await rangeOf(page));
 
-async function drag(page, from, to) {
+async function drag(page, from, to, beforeRelease) {
   const { x, y, width } = await plot(page).boundingBox();
   await page.mouse.move(x + width * from, y + 40);
   await page.mouse.down();
   await page.mouse.move(x + width * to, y + 40, { steps: 3 });
+  await beforeRelease?.();
   await page.mouse.up();
 }
 
@@ -85,6 +86,31 @@ test('dragging over a range filters to it, and keeps the rest of the filter', as
 
   await app.button('Time range').click();
   await expect(filter).toHaveValue('kind:notification');
+
+  // The first Escape gives up a drag, and the second the range.
+  await drag(page, 0.2, 0.4);
+  await expect(filter).toHaveValue(/time:/);
+  const ranged = await filter.inputValue();
+  await drag(page, 0.6, 0.8, () => page.keyboard.press('Escape'));
+  await expect(filter).toHaveValue(ranged);
+  await expect(selected(page)).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await expect(filter).toHaveValue('kind:notification');
+});
+
+test.describe('in a narrow window', () => {
+  test.use({ viewport: { width: 1024, height: 768 } });
+
+  test('a lane’s outcome can be read, fitted or zoomed to', async ({ app, page, serve }) => {
+    await app.connect((await serve(startModernMcp())).url);
+    await app.call('slow', { steps: 3, stepMs: 30 });
+    await expect(lanes(page)).toContainText(/completed · \d/);
+    await lanes(page).getByText('slow').click();
+    await expect(selected(page)).toBeVisible();
+    await page.keyboard.press('z');
+    await expect(app.button('Live')).toHaveAttribute('aria-pressed', 'false');
+    await expect(lanes(page)).toContainText(/completed · \d/);
+  });
 });
 
 test('every operation has a lane, and one selection holds in lanes, rows and cards', async ({

@@ -1,5 +1,7 @@
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import type { LaneWindow } from '../../core/engine/overviews/lanes';
 import type { TimeRange } from '../../core/engine/overviews/time-range';
+import { isUnfinished } from '../../core/model/states';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { useLanes, useSelectedPlace } from '../../state/overviews';
@@ -11,11 +13,17 @@ import { Controls, filterTo, zoomTo } from './controls';
 import { Lane, LANE_HEIGHT, laneId } from './lane';
 import styles from './lanes.module.css';
 import { Ruler } from './ruler';
-import { panned, timeAxis } from './time-axis';
+import { panned, timeAxis, withRoomAfter } from './time-axis';
 import { useGestures } from './use-gestures';
 
 const TICK_PIXELS = 3;
 const FIRST_RANGE = { from: 0, to: 1000 };
+
+/** Only lanes that have ended ask for room, so the axis still grows in steps under running work. */
+function readableRange({ range, lanes }: LaneWindow, width: number): TimeRange {
+  const ended = lanes.filter(({ state, until }) => !isUnfinished(state) && until <= range.to);
+  return withRoomAfter(range, Math.max(range.from, ...ended.map(({ until }) => until)), width);
+}
 
 export function Chart(): ReactElement {
   const surface = useRef<HTMLElement>(null);
@@ -33,7 +41,7 @@ export function Chart(): ReactElement {
     columns: Math.ceil(width / TICK_PIXELS) || 1,
   });
   const { total = 0, offset = 0, lanes = [] } = window ?? {};
-  const range = held ?? window?.range ?? FIRST_RANGE;
+  const range = held ?? (window ? readableRange(window, width) : FIRST_RANGE);
   const axis = timeAxis(range, width);
   const { dragged, handlers } = useGestures({ surface, plot, range, onMove: hold, onPick: filterTo });
   useTail(scroller, isFollowing, `${total} ${list.count}`);
@@ -69,14 +77,21 @@ export function Chart(): ReactElement {
   function onKeyDown(event: KeyboardEvent): void {
     const places = placesFor(event.key, list.count);
     if (places !== undefined) void step(places);
-    else if (event.key === 'Enter') void zoomTo(hold);
+    else if (event.key === 'Enter') void zoomTo(hold, width);
     else return;
     event.preventDefault();
   }
 
   return (
-    <section ref={surface} aria-label="Lanes" className={styles.lanes} {...handlers}>
-      <Controls range={range} pivot={place?.at} isFollowing={isFollowing} onMove={hold} onFollow={follow} />
+    <section ref={surface} aria-label="Lanes" tabIndex={-1} className={styles.lanes} {...handlers}>
+      <Controls
+        range={range}
+        width={width}
+        pivot={place?.at}
+        isFollowing={isFollowing}
+        onMove={hold}
+        onFollow={follow}
+      />
       <Ruler plot={plot} axis={axis} dragged={dragged} cursor={place?.at} />
       <div
         ref={scroller}
@@ -89,7 +104,7 @@ export function Chart(): ReactElement {
         className={styles.scroller}
         onScroll={list.onScroll}
         onKeyDown={onKeyDown}
-        onDoubleClick={() => void zoomTo(hold)}
+        onDoubleClick={() => void zoomTo(hold, width)}
       >
         <div role="presentation" style={{ height: total * LANE_HEIGHT, paddingTop: offset * LANE_HEIGHT }}>
           {lanes.map((lane, index) => (

@@ -6,7 +6,7 @@ import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import styles from './lanes.module.css';
-import { panned, zoomed } from './time-axis';
+import { panned, withRoomAfter, zoomed } from './time-axis';
 import { rangeIn, withRange } from './time-term';
 
 export function filterTo(range: TimeRange | undefined): void {
@@ -14,16 +14,18 @@ export function filterTo(range: TimeRange | undefined): void {
 }
 
 /** To the selected operation, with room for the word of its last state. */
-export async function zoomTo(onMove: (range: TimeRange) => void): Promise<void> {
+export async function zoomTo(onMove: (range: TimeRange) => void, width: number): Promise<void> {
   const row = useView.getState().selectedRow;
   const operation = row === undefined ? undefined : (await engine.placeOf(row))?.operation;
   if (!operation) return;
   const span = Math.max(operation.until - operation.from, 1);
-  onMove({ from: Math.max(operation.from - span * 0.05, 0), to: operation.from + span * 1.25 });
+  const end = operation.from + span;
+  onMove(withRoomAfter({ from: Math.max(operation.from - span * 0.05, 0), to: end }, end, width));
 }
 
 interface ControlsProps {
   range: TimeRange;
+  width: number;
   /** The time of the selected row, which a zoom keeps in place. */
   pivot: number | undefined;
   isFollowing: boolean;
@@ -31,7 +33,14 @@ interface ControlsProps {
   onFollow: () => void;
 }
 
-export function Controls({ range, pivot, isFollowing, onMove, onFollow }: ControlsProps): ReactElement {
+export function Controls({
+  range,
+  width,
+  pivot,
+  isFollowing,
+  onMove,
+  onFollow,
+}: ControlsProps): ReactElement {
   const { from, to } = range;
   const hasRange = useView(({ filter }) => rangeIn(filter) !== undefined);
   const centre = pivot !== undefined && from <= pivot && pivot <= to ? pivot : (from + to) / 2;
@@ -44,7 +53,12 @@ export function Controls({ range, pivot, isFollowing, onMove, onFollow }: Contro
     { title: 'Pan to earlier', keys: '[', run: pan(-1 / 4) },
     { title: 'Pan to later', keys: ']', run: pan(1 / 4) },
     { title: 'Fit the lanes and follow the live edge', keys: '0', run: onFollow },
-    { title: 'Zoom to the selected operation', isDisabled: pivot === undefined, run: () => zoomTo(onMove) },
+    {
+      title: 'Zoom to the selected operation',
+      keys: 'z',
+      isDisabled: pivot === undefined,
+      run: () => zoomTo(onMove, width),
+    },
     { title: 'Filter to the time in view', run: () => filterTo(range) },
     { title: 'Clear the time range', isDisabled: !hasRange, run: () => filterTo(undefined) },
   ]);

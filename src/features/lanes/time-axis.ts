@@ -3,6 +3,8 @@ import { roundStep, type TimeRange } from '../../core/engine/overviews/time-rang
 const MIN_SPAN_MS = 1;
 const MAX_SPAN_MS = 30 * 24 * 3600 * 1000;
 const MARK_PIXELS = 58;
+/** What follows a lane's end, such as “completed · 922 ms”. */
+const OUTCOME_PIXELS = 130;
 
 export interface TimeAxis extends TimeRange {
   width: number;
@@ -26,6 +28,11 @@ export function marksOf({ from, to, width }: TimeAxis): { at: number; label: str
     const at = (first + index) * step;
     return { at, label: `${(at / 1000).toFixed(digits)} s` };
   });
+}
+
+/** Lengthens a range until the outcome of a lane that ends at `end` can be read. */
+export function withRoomAfter({ from, to }: TimeRange, end: number, width: number): TimeRange {
+  return { from, to: Math.max(to, from + (end - from) / (1 - Math.min(OUTCOME_PIXELS / width, 0.4))) };
 }
 
 export function panned({ from, to }: TimeRange, milliseconds: number): TimeRange {

@@ -11,6 +11,7 @@ export function rangeIn(filter: string): TimeRange | undefined {
 
 /** The filter with this range in place of its own. The ends are rounded outwards, so that no row in it is lost. */
 export function withRange(filter: string, range: TimeRange | undefined): string {
+  if (!range && !rangeIn(filter)) return filter;
   const rest = filter.replace(TERM, (term, from?: string) => (from === undefined ? term : '')).trim();
   if (!range) return rest;
   const parts = range.to - range.from < 50 ? 10 : 1;

@@ -14,10 +14,13 @@ interface Gestures {
   plot: RefObject<HTMLElement | null>;
   range: TimeRange;
   onMove: (range: TimeRange) => void;
-  onPick: (range: TimeRange) => void;
+  onPick: (range: TimeRange | undefined) => void;
 }
 
-/** A drag picks a range, and with Shift pans. The wheel zooms with Ctrl or on the ruler, and pans sideways. */
+/**
+ * A drag picks a range, and with Shift pans. Escape gives up the drag, or else the range. The wheel zooms with Ctrl
+ * or on the ruler, and pans sideways.
+ */
 export function useGestures({ surface, plot, range, onMove, onPick }: Gestures): {
   dragged: TimeRange | undefined;
   handlers: DOMAttributes<HTMLElement>;
@@ -75,6 +78,11 @@ export function useGestures({ surface, plot, range, onMove, onPick }: Gestures):
       end();
     },
     onPointerCancel: end,
+    onKeyDown({ key }) {
+      if (key !== 'Escape') return;
+      if (dragged) end();
+      else onPick(undefined);
+    },
   };
   return { dragged, handlers };
 }
