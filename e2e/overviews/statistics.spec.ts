@@ -23,6 +23,10 @@ test('sets one call over three transports side by side', async ({ app, page, ser
   const [, http, sse, socket] = (await column(10).allTextContents()).map(parseFloat);
   expect(socket).toBeLessThan(Math.min(http, sse));
 
+  await page.setViewportSize({ width: 1024, height: 768 });
+  for (const place of [2, 10]) await expect(column(place).last()).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize({ width: 1440, height: 900 });
+
   await region(page)
     .getByRole('button', { name: /WebSocket/ })
     .click();

@@ -25,7 +25,7 @@ export function Statistics(): ReactElement {
       run: () => group(next),
     })),
     {
-      title: `${isDefining ? 'Hide' : 'Show'} what the statistics mean`,
+      title: 'Show or hide what the statistics mean',
       run: () => setIsDefining(!isDefining),
     },
   ]);
@@ -37,7 +37,7 @@ export function Statistics(): ReactElement {
         choices={GROUPINGS}
         value={by}
         onChange={group}
-        remark="Whole capture, no audits"
+        remark="Ignores the filter and audits"
       >
         <Button variant="quiet" aria-expanded={isDefining} onClick={() => setIsDefining(!isDefining)}>
           {isDefining ? 'Back to the figures' : 'Definitions'}

@@ -1,4 +1,3 @@
-import { ArrowDown } from 'lucide-react';
 import { useRef, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/census';
 import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics';
@@ -8,6 +7,7 @@ import { showRow } from '../../state/view';
 import { ConnectionMark } from '../../ui/badges';
 import { Hint } from '../../ui/pane';
 import { useListWindow } from '../../ui/use-list-window';
+import { useSize } from '../../ui/use-size';
 import { COLUMNS } from './columns';
 import styles from './statistics.module.css';
 
@@ -17,7 +17,9 @@ export const GROUPINGS: Record<Grouping, string> = {
   connection: 'Connection',
 };
 
-const LINE_HEIGHT = 24;
+/** In a narrower pane the figures go under their name, so that none is out of sight. */
+const ONE_LINE_PIXELS = 680;
+const LINE_HEIGHTS = { plain: 24, stacked: 35 };
 /** Lines kept ready on either side of the visible ones. */
 const MARGIN = 10;
 /** Fewer are counted by the next answer, and saying so would only flicker. */
@@ -31,7 +33,9 @@ interface TableProps {
 
 export function Table({ by, order, onOrder }: TableProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
-  const { first, count, onScroll } = useListWindow(scroller, LINE_HEIGHT);
+  const isStacked = useSize(scroller).width < ONE_LINE_PIXELS;
+  const lineHeight = LINE_HEIGHTS[isStacked ? 'stacked' : 'plain'];
+  const { first, count, onScroll } = useListWindow(scroller, lineHeight);
   const start = Math.max(Math.floor(first / MARGIN) - 1, 0) * MARGIN;
   const window = useStatistics({ by, order, offset: start, limit: count + 3 * MARGIN });
   const { total = 0, offset = 0, lines = [], unread = 0 } = window ?? {};
@@ -43,6 +47,7 @@ export function Table({ by, order, onOrder }: TableProps): ReactElement {
           aria-label={`By ${by}`}
           aria-rowcount={total + 1}
           data-by={by}
+          data-stacked={isStacked || undefined}
           aria-busy={unread > 0}
           className={styles.table}
         >
@@ -59,13 +64,12 @@ export function Table({ by, order, onOrder }: TableProps): ReactElement {
                 aria-sort={measure === order ? 'descending' : undefined}
               >
                 <button type="button" title={definition} onClick={() => onOrder(measure)}>
-                  {measure === order && <ArrowDown size={11} />}
                   {title}
                 </button>
               </span>
             ))}
           </div>
-          <div role="rowgroup" style={{ height: total * LINE_HEIGHT, paddingTop: offset * LINE_HEIGHT }}>
+          <div role="rowgroup" style={{ height: total * lineHeight, paddingTop: offset * lineHeight }}>
             {lines.map((line, index) => (
               <Line key={offset + index} line={line} position={offset + index} />
             ))}
