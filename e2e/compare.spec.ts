@@ -1,4 +1,4 @@
-import { startFlood, startMock, startModernMcp } from './servers';
+import { startA2aAgent, startFlood, startMock, startModernMcp } from './servers';
 import { expect, test } from './support/fixtures';
 import { mcpMock, sendResult } from './support/wire';
 
@@ -85,6 +85,13 @@ test('finds the one tool in 2,000 that is new, and compares any two connections'
   await expect(side(page, 'modified')).toContainText('tool_02000');
   await compare(page).getByRole('combobox', { name: 'Catalog A' }).selectOption({ index: 0 });
   await expect(compare(page)).toContainText(/2,001 added.*Too large to show whole/);
+});
+
+test('starts with two catalogs of one protocol', async ({ app, page, serve }) => {
+  for (const start of [startModernMcp, startA2aAgent, startFlood])
+    await app.connect((await serve(start())).url);
+  await app.button('Compare catalogs').click();
+  await expect(compare(page).locator('option:checked')).toHaveText([/^1 /, /^3 /]);
 });
 
 test('bounds huge payloads, and says so', async ({ app, page, serve }) => {

@@ -15,7 +15,10 @@ test('draws the filter across connections, or the selection, and copies it as Me
   await app.message('<b>a;b</b>');
   await app.expectState('completed');
 
+  // This row belongs to no call, so there is no selection to draw.
+  await app.row('agent card').click();
   await page.getByRole('tab', { name: 'Sequence' }).click();
+  await expect(app.button('Everything')).toHaveAttribute('aria-pressed', 'true');
   const sequence = page.getByRole('region', { name: 'Sequence' });
   const arrows = sequence.getByRole('option');
   const filter = page.getByRole('searchbox', { name: 'Filter' });

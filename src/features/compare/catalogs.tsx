@@ -1,9 +1,10 @@
 import { useEffect, type ReactElement } from 'react';
 import type { ListingView } from '../../core/engine/comparing';
+import type { ConnectionView } from '../../core/engine/connection-view';
 import { joined, oneLine } from '../../core/model/phrases';
 import { useCompare } from '../../state/compare';
 import { useListings } from '../../state/compare-queries';
-import { useActiveConnection } from '../../state/queries';
+import { useActiveConnection, useConnections } from '../../state/queries';
 import { Select } from '../../ui/labelled';
 import { Hint } from '../../ui/pane';
 import { Differences } from './differences';
@@ -18,13 +19,20 @@ const nameOf = ({ connectionOrdinal, connectionName, number, at }: ListingView):
     `${(at / 1000).toFixed(3)} s`,
   );
 
-/** The connection's latest listing, against its own before that, or else a namesake's, or else anyone's. */
-function likelyPair(listings: ListingView[], connection: string | undefined): number[] {
+/** The connection's latest listing, against its own before that, or a namesake's, or one of its protocol. */
+function likelyPair(
+  listings: ListingView[],
+  connection: string | undefined,
+  connections: ConnectionView[],
+): number[] {
+  const protocolOf = (listing: ListingView | undefined): string | undefined =>
+    connections.find(({ id }) => id === listing?.connection)?.identity?.protocol;
   const latest = listings.findLast((listing) => listing.connection === connection) ?? listings.at(-1);
   const others = listings.filter((listing) => listing !== latest);
   const other =
     others.findLast((listing) => listing.connection === latest?.connection) ??
     others.findLast((listing) => listing.connectionName === latest?.connectionName) ??
+    others.findLast((listing) => protocolOf(listing) === protocolOf(latest)) ??
     others.at(-1);
   return latest && other ? [other.row, latest.row].sort((a, b) => a - b) : [];
 }
@@ -32,10 +40,11 @@ function likelyPair(listings: ListingView[], connection: string | undefined): nu
 export function Catalogs({ a, b }: { a: number | undefined; b: number | undefined }): ReactElement {
   const listings = useListings();
   const active = useActiveConnection()?.id;
+  const connections = useConnections();
   useEffect(() => {
-    const [first, second] = a === undefined && listings ? likelyPair(listings, active) : [];
+    const [first, second] = a === undefined && listings ? likelyPair(listings, active, connections) : [];
     if (first !== undefined) pick(first, second!);
-  }, [a, listings, active]);
+  }, [a, listings, active, connections]);
 
   if (a === undefined || b === undefined) {
     return (

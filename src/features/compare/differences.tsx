@@ -31,7 +31,7 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
     previous,
     swap,
     {
-      title: ignoresOrder ? 'Heed key order' : 'Ignore key order',
+      title: 'Ignore or heed key order',
       run: () => setIgnoresOrder(!ignoresOrder),
     },
   ]);
@@ -39,17 +39,17 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
   if (!comparison) return <Hint>Comparing…</Hint>;
   const { texts, verdict, caveat } = comparison;
   const buttons = [
-    [previous, ArrowUp],
-    [next, ArrowDown],
-    [swap, ArrowLeftRight],
+    [previous, ArrowUp, ' (Shift+N)'],
+    [next, ArrowDown, ' (N)'],
+    [swap, ArrowLeftRight, ''],
   ] as const;
   return (
     <>
       <div className={styles.tools}>
         <p aria-live="polite">{verdict}</p>
         <Checkbox label="Ignore key order" value={ignoresOrder} onChange={setIgnoresOrder} />
-        {buttons.map(([{ title, run }, Icon]) => (
-          <Button key={title} variant="quiet" aria-label={title} title={title} onClick={run}>
+        {buttons.map(([{ title, run }, Icon, key]) => (
+          <Button key={title} variant="quiet" aria-label={title} title={title + key} onClick={run}>
             <Icon size={13} />
           </Button>
         ))}

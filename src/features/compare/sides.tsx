@@ -15,7 +15,12 @@ export function Sides({ a, b }: { a: ReactNode; b: ReactNode }): ReactElement {
       <div role="group" aria-label="B">
         <strong>+ B</strong>
         {b}
-        <Button variant="quiet" aria-label="Stop comparing" title="Stop comparing" onClick={stopComparing}>
+        <Button
+          variant="quiet"
+          aria-label="Stop comparing"
+          title="Stop comparing (Q)"
+          onClick={stopComparing}
+        >
           <X size={13} />
         </Button>
       </div>

@@ -34,7 +34,7 @@ export function Sequence(): ReactElement {
   const selected = place?.operation;
   // It does not follow the selection by itself, or picking an arrow would redraw the diagram under the pointer.
   const [choice, setChoice] = useState<{ scope: Scope; filter: string }>(() => ({
-    scope: !filter && useView.getState().selectedRow !== undefined ? 'selection' : 'filter',
+    scope: !filter && selected ? 'selection' : 'filter',
     filter,
   }));
   const scope = choice.filter === filter ? choice.scope : 'filter';
@@ -51,12 +51,8 @@ export function Sequence(): ReactElement {
   const copy = useRef<HTMLButtonElement>(null);
   useActions('Sequence', [
     { title: 'Copy the sequence as Mermaid', isDisabled: total === 0, run: () => copy.current?.click() },
-    {
-      title: 'Draw the selected operation',
-      isDisabled: scope === 'selection',
-      run: () => choose('selection'),
-    },
-    { title: 'Draw the rows of the filter', isDisabled: scope === 'filter', run: () => choose('filter') },
+    { title: 'Draw the selected operation', run: () => choose('selection') },
+    { title: 'Draw the rows of the filter', run: () => choose('filter') },
   ]);
 
   return (
