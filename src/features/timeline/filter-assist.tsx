@@ -22,7 +22,7 @@ export function FilterAssist(props: FilterAssistProps): ReactElement {
   const { id, text, scrollLeft, fault, options, active, onPick } = props;
   return (
     <>
-      {fault && (
+      {fault && options.length === 0 && (
         <div aria-hidden className={styles.mirror}>
           <span style={{ marginLeft: -scrollLeft }}>
             {text.slice(0, fault.start)}

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'react';
 import type { FilterFault } from '../../core/engine/filter-help';
 import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
+import { fallbackFor } from './filter-fallback';
 
 interface FilterText {
   text: string;
@@ -32,9 +33,9 @@ export function useFilterText(): FilterText {
     const found = await engine.filterFault(typed);
     if (latest.current.overrides !== overrides) return;
     if (latest.current.typed === typed) setFault(found);
-    if (found) return;
-    latest.current.applied = typed;
-    useView.setState({ filter: typed });
+    const filter = found ? fallbackFor(typed, found.start, latest.current.applied) : typed;
+    latest.current.applied = filter;
+    useView.setState({ filter });
   }
 
   function type(typed: string): void {
