@@ -149,7 +149,7 @@ test('keys work on a layout without Latin letters', async ({ app, page }) => {
   await expect(endpoint(page)).toBeFocused();
 });
 
-test('lists the keys, and no view gives one twice', async ({ app, page }) => {
+test('lists the same keys over every view, and none twice', async ({ app, page }) => {
   await command(page, 'demo', 'Try the demo');
   await expect(app.connections).toContainText('pricing-agent');
   await app.call('price_tiers');
@@ -159,17 +159,50 @@ test('lists the keys, and no view gives one twice', async ({ app, page }) => {
   await expect(page.getByRole('region', { name: 'Compare' })).toContainText('They differ');
 
   const list = page.getByRole('dialog', { name: 'Keys' });
+  const lists = [];
   for (const tab of await page.getByRole('tablist', { name: 'Overview' }).getByRole('tab').all()) {
     await tab.click();
     await page.keyboard.press('?');
     await expect(list).toContainText('Cancel the task at hand');
     const keys = await list.getByRole('definition').allTextContents();
     expect(keys).toEqual([...new Set(keys)]);
+    const groups = list.locator('section', {
+      has: page.getByRole('heading', { name: /^(Lanes|Sequence|Statistics|Compare)$/ }),
+    });
+    const lines = await groups.locator('dl > div, p').allTextContents();
+    lists.push(lines.flatMap((line) => line.replace('In the palette: ', '').split(' · ')).sort());
     await page.keyboard.press('Escape');
     await expect(tab).toBeFocused();
   }
+  for (const other of lists) expect(other).toEqual(lists[0]);
   await page.getByRole('button', { name: /^Keys/ }).click();
   await expect(list).toContainText('Next difference');
+});
+
+test('finds the commands of a view that is not shown, and shows it', async ({
+  app,
+  page,
+  context,
+  serve,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.connect((await serve(startModernMcp())).url);
+  await command(page, 'by connection', 'Statistics by connection');
+  await expect(page.getByRole('table', { name: 'By connection' })).toBeVisible();
+  await command(page, 'mermaid', 'Copy the sequence as Mermaid');
+  await expect(app.button('Copied')).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain('C->>S1: tools/list');
+});
+
+test('a bad filter that is typed key by key leaves the rows alone', async ({ app, page, serve }) => {
+  await app.connect((await serve(startModernMcp())).url);
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  await filter.pressSequentially('method:tools/list knd');
+  await expect(page.getByText('No row matches')).toBeVisible();
+  await filter.pressSequentially(':request');
+  await expect(filter).toHaveAccessibleDescription(/^Column 19: “knd:” is no field/);
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '3');
+  await expect(filter).toHaveValue('method:tools/list knd:request');
 });
 
 test('the audit shows its probes before it sends any', async ({ app, page, serve }) => {

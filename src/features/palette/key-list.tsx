@@ -5,9 +5,10 @@ import { Button } from '../../ui/button';
 import { Caps } from './caps';
 import styles from './lists.module.css';
 import { inGroupOrder } from './rank';
+import { withTabActions } from './tab-actions';
 
 export function KeyList({ close }: { close: () => void }): ReactElement {
-  const actions = inGroupOrder(actionsIn(useOffers()));
+  const actions = inGroupOrder(withTabActions(actionsIn(useOffers())));
   const groups = [...new Set(actions.map(({ group }) => group))];
   const sheet = useRef<HTMLDivElement>(null);
   // So that the arrows scroll it.

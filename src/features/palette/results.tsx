@@ -11,6 +11,7 @@ import { findPane, focusPane, whenShown } from '../../ui/screen-controls';
 import { Caps } from './caps';
 import styles from './lists.module.css';
 import { inGroupOrder, ranked } from './rank';
+import { withTabActions } from './tab-actions';
 
 const MAX_SHOWN = 80;
 const PAGE = 8;
@@ -60,7 +61,7 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
   const offers = useOffers();
   const actions = useMemo(
     () =>
-      inGroupOrder(actionsIn(offers))
+      inGroupOrder(withTabActions(actionsIn(offers)))
         .filter(({ isDisabled, keys }) => !isDisabled && keys !== 'Mod+K')
         .map((action): Entry => ({ ...action, id: `${action.group} ${action.title}` })),
     [offers],
