@@ -67,6 +67,8 @@ export default defineConfig({
   server: { host: '127.0.0.1' },
   test: {
     include: ['src/**/*.test.ts'],
+    // By default one core is left idle, which on two is half of them.
+    maxWorkers: '100%',
     silent: 'passed-only',
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 10 } },

@@ -29,6 +29,8 @@ export async function signedIn(wish = {}) {
   const app = await refused();
   expect(await app.signIn(wish)).toBe(true);
   const connection = await app.connect(app.server.url);
+  // The last request of connecting, which a test that counts requests must not meet.
+  await expect.poll(() => app.rows('method:*/acknowledged')).toHaveLength(1);
   return {
     ...app,
     connection,

@@ -68,7 +68,7 @@ export async function startAuthorizationServer({ path = '', registers = true, re
 async function allowance(provider, { client_id: clientId, scope = '', resource }, audience) {
   const grant = new provider.Grant({ accountId: 'tester', clientId });
   grant.addOIDCScope(scope);
-  grant.addResourceScope(resource ?? audience, scope);
+  grant.addResourceScope(resource ?? audience, scope.match(/read|write/g)?.join(' ') ?? '');
   return { login: { accountId: 'tester' }, consent: { grantId: await grant.save() } };
 }
 

@@ -19,7 +19,9 @@ import { Ways } from './ways';
 export function SignInPanel({ id }: { id: string }): ReactElement | undefined {
   const view = useEngine([LIVE, 'sign-in', id], () => engine.signInView(id));
   // It belonged to a capture that is no longer open.
-  useEffect(() => void (view === null && closeSignIn()), [view]);
+  useEffect(() => {
+    if (view === null) closeSignIn();
+  }, [view]);
   return view ? <Panel view={view} /> : undefined;
 }
 

@@ -12,12 +12,12 @@ export type Options = Omit<Wish, 'redirectUri'>;
 
 export interface SignInControls {
   options: Options;
-  setOptions(changes: Options): void;
+  setOptions: (changes: Options) => void;
   /** The card's scheme that is picked. Without one, the way is discovered. */
   scheme: SignInView['schemes'][number] | undefined;
-  signIn(): void;
-  giveKey(user: string, secret: string): void;
-  signOut(): void;
+  signIn: () => void;
+  giveKey: (user: string, secret: string) => void;
+  signOut: () => void;
   problem: string | undefined;
 }
 
