@@ -48,7 +48,7 @@ test('the code flow works from a static page under a sub-path, and shows its wor
   await app.button('Signed in').click();
   await expect(app.signInPanel.getByRole('img', { name: 'done' })).toHaveCount(6);
   await expect(app.signInPanel.getByRole('region', { name: 'Token' })).toContainText(
-    /Scopesread.*in \d+ min.*"sub": "tester"/s,
+    /Scopesread.*in \d+ min.*subtester/s,
   );
   await app.signInStep('Token').getByRole('button').click();
   await expect(app.detail).toContainText('MASKED-access_token');

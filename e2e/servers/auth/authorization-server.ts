@@ -2,6 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import express from 'express';
 import { jwtVerify } from 'jose';
 import Provider from 'oidc-provider';
+import MemoryAdapter from 'oidc-provider/lib/adapters/memory_adapter.js';
 import { listen } from '../http/listen';
 
 export const SERVICE = { clientId: 'service', clientSecret: 'planted-service-secret' };
@@ -86,6 +87,8 @@ function configuration({ path, registers, redirectUri, audience }) {
     redirect_uris: [redirectUri],
   };
   return {
+    // It warns of its own class, on every start.
+    adapter: class extends MemoryAdapter {},
     clients: redirectUri ? [service, preregistered] : [service],
     jwks: { keys: [privateKey.export({ format: 'jwk' })] },
     cookies: { keys: ['test'] },

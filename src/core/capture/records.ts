@@ -62,8 +62,8 @@ export interface ResponseRecord {
   /** Request headers that were added on the way out, such as Host. */
   addedHeaders?: Header[];
   redirectedTo?: string;
-  /** A 401 after which the token is renewed and the request sent again, so its body answers nothing. */
-  isRenewable?: boolean;
+  /** A 401 after which the request is to go out again, so its body answers nothing. */
+  isProvisional?: boolean;
 }
 
 /** Its bytes are the next part of the response. On a WebSocket or a webhook, they are one whole message. */

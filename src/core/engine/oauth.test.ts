@@ -20,9 +20,9 @@ it('discovers, registers, and redeems a code with PKCE for this resource', async
   expect(view.token).toMatchObject({
     scopes: ['read'],
     canRenew: true,
-    expiresAt: JSON.parse(view.token.claims).exp * 1000,
+    expiresAt: view.token.claims.exp * 1000,
   });
-  expect(JSON.parse(view.token.claims)).toMatchObject({ sub: 'tester', aud: server.url });
+  expect(view.token.claims).toMatchObject({ sub: 'tester', aud: server.url });
   expect(engine.findings()).toEqual([]);
   expect(engine.connections().map(({ phase }) => phase)).toEqual(['failed', 'connected']);
 });

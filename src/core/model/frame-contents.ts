@@ -9,7 +9,7 @@ export function contentsOf(frame: Frame, exchange: Exchange, from: Side): Decode
   const contents = decodeFrame(frame);
   const { restMethod: method, channel } = exchange.request;
   const isRequest = from === 'client';
-  if (!isRequest && exchange.response?.isRenewable) return contents.map(asDocument);
+  if (!isRequest && exchange.response?.isProvisional) return contents.map(asDocument);
   if (method === undefined || (isRequest ? channel : redirectTarget(exchange))) return contents;
   const place = { method, isRequest, isHttpError: !isRequest && isHttpError(exchange) };
   return contents.map((decoded) => asRestMessage(frame, decoded, place));

@@ -1,9 +1,9 @@
 /** Which credentials go with a request. They go to trusted origins alone, and a header that the user set wins. */
-import { headerValue, mergeHeaders } from '../capture/headers';
+import { mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
 import type { Line } from './line';
 import type { HttpRequest, Network } from './ports';
-import type { Outgoing, Sequel } from './transfer';
+import type { Outgoing } from './transfer';
 
 export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
 
@@ -36,20 +36,4 @@ export function withCredentials<T extends Unsigned>(line: Line, request: T, netw
     // A browser keeps Authorization from another origin, but no other header.
     stopsAtRedirect: request.stopsAtRedirect || request.isRaw || !headers.every(isAuthorization),
   };
-}
-
-export function mayRenew(line: Line, sent: Outgoing, status: number): boolean {
-  if (sent.isRaw || hasOwnAuthorization(line) || !headerValue(sent.headers, 'authorization')) return false;
-  return line.keyring?.mayRenew(sent, status) === true && !sent.isRenewed;
-}
-
-/** A server that says 401 has not run the call, so it is safe to send again. */
-export async function afterRenewal(
-  line: Line,
-  request: Outgoing,
-  sent: Outgoing,
-): Promise<Sequel | undefined> {
-  if (!(await line.keyring!.renew(sent))) return undefined;
-  const text = 'The server refused the token, so it did not act on the request.';
-  return { request: { ...request, isRenewed: true }, title: 'sending it again with the new token', text };
 }

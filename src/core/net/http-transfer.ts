@@ -1,6 +1,5 @@
 import type { Cause } from '../capture/records';
 import { awaitsCarrier, type Exchange, type Message } from '../model/exchange';
-import { afterRenewal } from './credentials';
 import { Leg, type LegEnd } from './leg';
 import type { Line } from './line';
 import { sleep } from './ports';
@@ -53,9 +52,7 @@ export class HttpTransfer extends Transfer {
   async #goOn(leg: Leg, outgoing: Outgoing, end: LegEnd, redirects: number): Promise<void> {
     const line = this.#line;
     const exchange = leg.exchange!;
-    const sequel = await (exchange.response?.isRenewable
-      ? afterRenewal(line, outgoing, leg.sent)
-      : sequelOf(line, outgoing, exchange, redirects));
+    const sequel = await (leg.remedy?.(outgoing) ?? sequelOf(line, outgoing, exchange, redirects));
     if (!this.isOpen) return;
     try {
       leg.close({ ...end, isContinued: sequel && true });

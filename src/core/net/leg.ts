@@ -3,9 +3,9 @@ import { parseJson } from '../json/parse';
 import { isStream, type Exchange } from '../model/exchange';
 import { capacityText } from '../model/limits';
 import { isFinal } from '../model/states';
-import { mayRenew } from './credentials';
 import type { Line } from './line';
 import type { HttpResponse, Network } from './ports';
+import { remedyFor, type Remedy } from './remedies';
 import type { Pace, Slots, SlotUser } from './slots';
 import type { Outgoing } from './transfer';
 
@@ -30,8 +30,8 @@ export class Leg implements SlotUser {
   /** Absent while it waits for a slot. */
   exchange: Exchange | undefined;
   response: HttpResponse | undefined;
-  /** With its credentials. */
-  readonly sent: Outgoing;
+  remedy: Remedy | undefined;
+  readonly #outgoing: Outgoing;
   readonly #line: Line;
   readonly #network: Network;
   readonly #events: LegEvents;
@@ -44,17 +44,17 @@ export class Leg implements SlotUser {
   constructor(line: Line, outgoing: Outgoing, events: LegEvents) {
     this.#line = line;
     this.#network = line.router.networkFor(outgoing);
-    this.sent = line.complete(outgoing, this.#network);
+    this.#outgoing = line.complete(outgoing, this.#network);
     this.#events = events;
     this.#slots = line.recorder.slotsFor(this.#network, outgoing.url);
   }
 
   get pace(): Pace {
-    return this.sent.pace;
+    return this.#outgoing.pace;
   }
 
   queue(): void {
-    const { pace, cause } = this.sent;
+    const { pace, cause } = this.#outgoing;
     if (pace === 'lasting' && !this.#slots.hasRoomFor(pace)) {
       const text = `A browser opens ${this.#slots.capacity} connections to a host, and one is kept for Cancel. This goes out when a stream ends.`;
       this.#line.note('waiting for a connection', text, cause);
@@ -63,7 +63,7 @@ export class Leg implements SlotUser {
   }
 
   start(): void {
-    this.exchange = this.#line.recordRequest(this.sent);
+    this.exchange = this.#line.recordRequest(this.#outgoing);
     this.#pump(this.exchange.request.exchange).then(
       (end) => this.#isOpen && this.#events.ended(end),
       (error: unknown) => {
@@ -76,7 +76,7 @@ export class Leg implements SlotUser {
   isSpent(): boolean {
     if (!this.exchange) return false;
     const { call, operation, rawOperation, request } = this.exchange;
-    if (this.sent.hasManyAnswers) return !!operation && isFinal(operation.state);
+    if (this.#outgoing.hasManyAnswers) return !!operation && isFinal(operation.state);
     // A notification or a response is owed nothing but its status.
     return call ? call.answered : request.method === 'POST' && !rawOperation && isStream(this.exchange);
   }
@@ -110,11 +110,11 @@ export class Leg implements SlotUser {
 
   async #pump(exchange: number): Promise<LegEnd> {
     const { recorder } = this.#line;
-    const arrived = await this.#network.send(this.sent, this.#abort.signal);
+    const arrived = await this.#network.send(this.#outgoing, this.#abort.signal);
     if (!this.#isOpen) return { by: 'client' };
-    const response = (this.response = this.sent.intercept?.(arrived) ?? arrived);
-    const isRenewable = mayRenew(this.#line, this.sent, response.head.status) || undefined;
-    recorder.record({ type: 'response', exchange, ...response.head, isRenewable });
+    const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);
+    this.remedy = remedyFor(this.#line, this.#outgoing, response.head, this.#network);
+    recorder.record({ type: 'response', exchange, ...response.head, isProvisional: this.remedy && true });
     this.#events.progressed();
 
     for (let worked = 0, bytesOverFull = 0; ;) {
@@ -142,7 +142,7 @@ export class Leg implements SlotUser {
     this.#line.note(
       'capture full',
       `${capacityText()} Start a new one under Captures.`,
-      this.sent.cause,
+      this.#outgoing.cause,
       'operation-lost',
     );
     this.evict('the capture is full');

@@ -2,7 +2,6 @@
 import { headerValue } from '../capture/headers';
 import { redirectTarget, type Exchange } from '../model/exchange';
 import { originOf } from './address';
-import { hasOwnAuthorization } from './credentials';
 import { isListening } from './diagnose-reach';
 import type { Line } from './line';
 import { HIDDEN_REDIRECT } from './ports';
@@ -12,8 +11,6 @@ import type { Outgoing, Sequel } from './transfer';
 
 const MAX_REDIRECTS = 10;
 const THROUGH_RELAY = 'sending it through the relay';
-const HIDDEN_CHALLENGE = 'The server said 401, and shows the page no WWW-Authenticate header.';
-const HARMLESS = 'It is not a call of yours, and does no harm twice.';
 
 export async function sequelOf(
   line: Line,
@@ -31,8 +28,6 @@ export async function sequelOf(
   if (!exchange.response)
     return (await throughRelay(line, request, exchange)) ?? request.continuation?.(exchange);
   if (exchange.response.statusText === HIDDEN_REDIRECT) return pastHiddenRedirect(line, request);
-  if (hidesChallenge(line, exchange) && line.router.move(HIDDEN_CHALLENGE) && isHarmlessTwice(request))
-    return { request, title: THROUGH_RELAY, text: HARMLESS };
   const target = redirectTarget(exchange);
   // Clients turn a POST into a GET for the other statuses, which no endpoint can want.
   const keepsMethod = request.method === 'GET' || exchange.response.status >= 307;
@@ -40,20 +35,19 @@ export async function sequelOf(
   return request.continuation?.(exchange);
 }
 
-/** The challenge says where and for what to sign in. */
-const hidesChallenge = (line: Line, { response, vantage }: Exchange): boolean =>
-  response?.status === 401 &&
-  vantage.blindSpots.includes('unexposed-headers') &&
-  headerValue(response.headers, 'www-authenticate') === undefined &&
-  !hasOwnAuthorization(line);
-
 function redirected(line: Line, request: Outgoing, target: URL): Sequel | undefined {
   if (!line.trusts(target.href)) return undefined;
   const text = `To ${target.href}, with the same method and body.`;
   return { request: { ...request, url: target.href }, title: 'following the redirect', text };
 }
 
-const isHarmlessTwice = ({ cause, pace, method, isRaw }: Outgoing): boolean =>
+export const throughRelayAgain = (request: Outgoing): Sequel => ({
+  request,
+  title: THROUGH_RELAY,
+  text: 'It is not a call of yours, and does no harm twice.',
+});
+
+export const isHarmlessTwice = ({ cause, pace, method, isRaw }: Outgoing): boolean =>
   cause.operation === undefined || pace === 'cancel' || (method === 'GET' && !isRaw);
 
 function notAgain(line: Line, { cause }: Outgoing): undefined {
@@ -63,8 +57,7 @@ function notAgain(line: Line, { cause }: Outgoing): undefined {
 /** The status is hidden too, and a 303 follows a call that has run. If a HEAD is redirected as well, the address itself is. */
 async function pastHiddenRedirect(line: Line, request: Outgoing): Promise<Sequel | undefined> {
   const reason = 'The server redirects, and a page cannot see where to.';
-  if (isHarmlessTwice(request) && line.router.move(reason))
-    return { request, title: THROUGH_RELAY, text: HARMLESS };
+  if (isHarmlessTwice(request) && line.router.move(reason)) return throughRelayAgain(request);
   const purpose = 'where does the redirect lead?';
   const head = {
     method: 'HEAD',
@@ -96,7 +89,7 @@ async function throughRelay(line: Line, request: Outgoing, exchange: Exchange): 
   router.move(
     `The browser let no response through from ${originOf(request.url)}: CORS, or nothing listening.`,
   );
-  if (isHarmlessTwice(request)) return { request, title: THROUGH_RELAY, text: HARMLESS };
+  if (isHarmlessTwice(request)) return throughRelayAgain(request);
 
   const { method, headers } = exchange.request;
   const needsPreflight = headerValue(headers, 'content-type')?.includes('json');

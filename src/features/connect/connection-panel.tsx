@@ -1,4 +1,4 @@
-import { KeyRound, Settings2, X } from 'lucide-react';
+import { KeyRound, Settings2, UserCheck, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Retry } from '../../core/capture/records';
 import type { ConnectionView, NoticeView } from '../../core/engine/connection-view';
@@ -28,11 +28,12 @@ export function ConnectionPanel({ connection }: { connection: ConnectionView }):
           <Button
             variant="quiet"
             aria-label={signIn.isSignedIn ? 'Signed in' : 'Credentials'}
-            title="Sign in, or read the token"
+            title={
+              signIn.isSignedIn ? 'Signed in: read the token, or sign out' : 'Sign in, or read the token'
+            }
             onClick={() => openSignIn({ id: signIn.id })}
           >
-            <KeyRound size={13} />
-            {signIn.isSignedIn && 'Signed in'}
+            {signIn.isSignedIn ? <UserCheck size={14} color="var(--green)" /> : <KeyRound size={13} />}
           </Button>
         )}
         {!isObserved && phase !== 'recorded' && (

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactElement } from 'react';
-import type { TokenFacts } from '../../core/auth/token-facts';
+import type { Claims, TokenFacts } from '../../core/auth/token-facts';
 import { engine } from '../../state/engine';
 import { CopyButton } from '../../ui/copy-button';
 import { Facts } from '../../ui/facts';
@@ -18,8 +18,17 @@ function expiryText(expiresAt: number | undefined, now: number): string {
   return `${momentText(expiresAt)}, ${seconds > 0 ? `in ${left}` : 'expired'}`;
 }
 
-const claimsBlock = (claims: string | undefined): ReactElement | undefined =>
-  claims ? <pre>{claims}</pre> : undefined;
+function ClaimList({ title, claims }: { title: string; claims: Claims }): ReactElement {
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  return (
+    <>
+      <h3>{title}</h3>
+      <Facts
+        facts={Object.entries(claims).map(([name, value]) => [name, <code key={name}>{textOf(value)}</code>])}
+      />
+    </>
+  );
+}
 
 export function Token({ id, token }: { id: string; token: TokenFacts }): ReactElement {
   const { scopes, expiresAt, canRenew, claims, idClaims } = token;
@@ -32,21 +41,18 @@ export function Token({ id, token }: { id: string; token: TokenFacts }): ReactEl
     <section aria-label="Token" className={styles.token}>
       <Facts
         facts={[
-          [
-            'Token',
-            <CopyButton
-              key="copy"
-              label="Copy the token"
-              text={async () => (await engine.bearerToken(id)) ?? ''}
-            />,
-          ],
           ['Scopes', scopes.join(' ') || 'None named'],
           ['Expires', expiryText(expiresAt, now)],
           ['On a 401', canRenew ? 'It is renewed once' : 'It cannot be renewed'],
-          ['Claims', claimsBlock(claims) ?? 'None to read: it is no JWT'],
-          ['ID token', claimsBlock(idClaims)],
         ]}
       />
+      <CopyButton label="Copy the token" text={async () => (await engine.bearerToken(id)) ?? ''} />
+      {claims ? (
+        <ClaimList title="Claims, not verified" claims={claims} />
+      ) : (
+        <h3>It is no JWT, so it has no claims to read.</h3>
+      )}
+      {idClaims && <ClaimList title="The ID token’s claims" claims={idClaims} />}
     </section>
   );
 }

@@ -57,7 +57,13 @@ export class Dialler {
       if (obstacle) throw new Trouble(obstacle);
       for (const origin of this.#signIn.allowedOrigins) line.trust(origin);
 
-      const request = { method, url, headers: [...new Headers(headers)], body: textOf(body) };
+      // The SDK's version header would cost a page a preflight, and then a second try without it.
+      const last = this.#exchanges.at(-1);
+      if (last?.request.url === url && !last.response) throw new TypeError('No response');
+      const wanted = [...new Headers(headers)].filter(
+        ([name]) => name !== 'mcp-protocol-version' || !line.router.current.pageOrigin,
+      );
+      const request = { method, url, headers: wanted, body: textOf(body) };
       learnSecrets(line.recorder.concealer, request.headers, request.body);
       let text = '';
       const exchange = await new Probes(line).ask({
@@ -72,7 +78,7 @@ export class Dialler {
       });
       if (exchange) this.#exchanges.push(exchange);
       const { status = 0, headers: received } = exchange?.response ?? {};
-      // As from fetch. On that, the SDK tries again without its headers, and then the next address.
+      // As from fetch. On that, the SDK goes on to the next address.
       if (exchange?.close?.by !== 'server' || status < 200 || status > 599)
         throw new TypeError('No response');
       return new Response(text || null, { status, headers: received });

@@ -1,10 +1,10 @@
 /** Finds an MCP server's authorization server: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization */
-import { isSuccess, type Exchange } from '../../model/exchange';
+import { isHttpError, type Exchange } from '../../model/exchange';
 import type { GrantType } from '../../net/scheme';
 import type { Attempt, Outcome } from './attempt';
 import { allowEndpoints, assumedMetadata, type Authority } from './authority';
 import { describeChallenge, readChallenge } from './challenge';
-import { isUnheard, NotFound } from './explain';
+import { NotFound } from './explain';
 import {
   checkResourceAllowed,
   discoverAuthorizationServerMetadata,
@@ -52,10 +52,10 @@ async function findResource(
     resource = await discoverOAuthProtectedResourceMetadata(address, { resourceMetadataUrl }, fetchFn);
   } catch (error) {
     const last = tried.at(-1);
-    const isAbsent = last && (isUnheard(last) || (!isSuccess(last) && last.response!.status < 500));
+    const isAbsent = last && (!last.response || (isHttpError(last) && last.response.status < 500));
     if (resourceMetadataUrl || error instanceof Stopped || !isAbsent) throw error;
     // A page cannot tell a 404 without CORS headers from a document without them. If the next step works, it was the former.
-    if (isUnheard(last) && !(await hasOwnMetadata(attempt))) throw new NotFound();
+    if (!last.response && !(await hasOwnMetadata(attempt))) throw new NotFound();
     const text = 'None was found, so the server is taken for its own authorization server, as in 2025-03-26.';
     return { value: undefined, text, isSkipped: true };
   }

@@ -5,7 +5,12 @@ import { oneLine } from '../../model/phrases';
 import { COMPANION_ADVICE, isListening } from '../../net/diagnose-reach';
 import type { Line } from '../../net/line';
 import { Probes } from '../../net/probes';
-import { InsecureTokenEndpointError, IssuerMismatchError, OAuthError } from './sdk';
+import {
+  InsecureTokenEndpointError,
+  IssuerMismatchError,
+  OAuthError,
+  RegistrationRejectedError,
+} from './sdk';
 import { Trouble } from './trouble';
 
 /** Nothing at any address that was tried. If one of them was never heard from, that is the likelier cause. */
@@ -14,16 +19,20 @@ export class NotFound extends Error {}
 export async function explain(error: unknown, exchanges: Exchange[], line: Line): Promise<Trouble> {
   if (error instanceof Trouble) return error;
   const last = exchanges.at(-1);
-  const unheard = (error instanceof NotFound ? lastTries(exchanges) : exchanges.slice(-1)).find(isUnheard);
+  const unheard = (error instanceof NotFound ? exchanges : exchanges.slice(-1)).find(isUnheard);
   if (unheard) return explainSilence(unheard, line);
   if (error instanceof NotFound) return new Trouble(error.message);
   if (error instanceof IssuerMismatchError) return explainIssuer(error);
   if (error instanceof InsecureTokenEndpointError)
     return new Trouble('The token endpoint is plain http, and not on this machine. Nothing was sent to it.');
   if (last && !isSuccess(last)) {
-    const wantsClient = error instanceof OAuthError && error.code === 'invalid_client';
-    const text = `${last.request.url} answered ${statusLine(last)}: ${oneLine(last.bodyStart, 400) || 'no body'}`;
-    return new Trouble(text, { wantsClient });
+    const isUnregistered = error instanceof RegistrationRejectedError;
+    const wantsClient = isUnregistered || (error instanceof OAuthError && error.code === 'invalid_client');
+    const body = last.bodyStart && `: ${oneLine(last.bodyStart, 400)}`;
+    const advice = isUnregistered
+      ? ' Enter a client id; or, if the server has no OAuth, paste its token beside the address.'
+      : '';
+    return new Trouble(`${last.request.url} answered ${statusLine(last)}${body}.${advice}`, { wantsClient });
   }
   if (error instanceof ZodError) {
     const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'the whole'}: ${message}`);
@@ -34,13 +43,7 @@ export async function explain(error: unknown, exchanges: Exchange[], line: Line)
   return new Trouble(oneLine(error instanceof Error ? error.message : String(error), 400));
 }
 
-export const isUnheard = ({ response, close }: Exchange): boolean =>
-  !response?.status || close?.by !== 'server';
-
-/** Of several tries at one address, the last counts. */
-const lastTries = (exchanges: Exchange[]): Exchange[] => [
-  ...new Map(exchanges.map((exchange) => [exchange.request.url, exchange])).values(),
-];
+const isUnheard = ({ response, close }: Exchange): boolean => !response?.status || close?.by !== 'server';
 
 async function explainSilence({ request, response, close, vantage }: Exchange, line: Line): Promise<Trouble> {
   const { method, url } = request;
@@ -52,7 +55,7 @@ async function explainSilence({ request, response, close, vantage }: Exchange, l
   return new Trouble(
     `CORS probably blocks this page from ${method} ${url}. Add these headers there, ${COMPANION_ADVICE}, or paste a bearer token.`,
     {
-      fix: `Access-Control-Allow-Origin: ${line.pageOrigin}\nAccess-Control-Allow-Headers: Authorization, Content-Type, MCP-Protocol-Version`,
+      fix: `Access-Control-Allow-Origin: ${line.pageOrigin}\nAccess-Control-Allow-Headers: Authorization, Content-Type`,
     },
   );
 }

@@ -18,6 +18,7 @@ export {
   OAuthError,
   refreshAuthorization,
   registerClient,
+  RegistrationRejectedError,
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';

@@ -114,7 +114,7 @@ const RECORDS = {
     headers,
     addedHeaders: z.optional(headers),
     redirectedTo: maybeText,
-    isRenewable: flag,
+    isProvisional: flag,
   }),
   chunk: record('chunk', { exchange: count, isStderr: flag, headers: z.optional(headers) }),
   accept: record('accept', { exchange: count }),

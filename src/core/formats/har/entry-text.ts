@@ -156,7 +156,7 @@ function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
       stamp: stamp(response),
       addedHeaders: response.record.addedHeaders,
       redirectedTo: response.record.redirectedTo,
-      isRenewable: response.record.isRenewable,
+      isProvisional: response.record.isProvisional,
     },
     close: close && {
       stamp: stamp(close),

@@ -37,7 +37,7 @@ const ownFacts = z.object({
     channel: maybe(channel),
   }),
   response: maybe(
-    z.object({ stamp, addedHeaders: maybe(headers), redirectedTo: text, isRenewable: maybe(z.boolean()) }),
+    z.object({ stamp, addedHeaders: maybe(headers), redirectedTo: text, isProvisional: maybe(z.boolean()) }),
   ),
   close: maybe(z.object({ stamp, ...ending })),
   chunks: z.array(z.tuple([time, size, size])),

@@ -1,0 +1,33 @@
+/** What can be done about a 401 without the user. It is decided at the head, before the body can pass for an answer. */
+import { headerValue } from '../capture/headers';
+import { hasOwnAuthorization } from './credentials';
+import type { Line } from './line';
+import type { Head, Network } from './ports';
+import { isHarmlessTwice, throughRelayAgain } from './sequels';
+import type { Outgoing, Sequel } from './transfer';
+
+/** Takes the request as it was before it got its credentials. */
+export type Remedy = (request: Outgoing) => Promise<Sequel | undefined>;
+
+export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Network): Remedy | undefined {
+  const { keyring, router } = line;
+  if (!keyring || sent.isRaw || hasOwnAuthorization(line)) return undefined;
+  const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
+  if (hasToken && keyring.mayRenew(sent, head.status) && !sent.isRenewed) {
+    return async (request) => ((await keyring.renew(sent)) ? withNewToken(request) : undefined);
+  }
+  // The challenge says where and for what to sign in.
+  const hidesChallenge =
+    head.status === 401 &&
+    network.blindSpots.includes('unexposed-headers') &&
+    headerValue(head.headers, 'www-authenticate') === undefined;
+  const hasMoved =
+    hidesChallenge && router.move('The server said 401, and shows the page no WWW-Authenticate header.');
+  return hasMoved && isHarmlessTwice(sent) ? async (request) => throughRelayAgain(request) : undefined;
+}
+
+const withNewToken = (request: Outgoing): Sequel => ({
+  request: { ...request, isRenewed: true },
+  title: 'sending it again with the new token',
+  text: 'The server refused the token, so it did not act on the request.',
+});
