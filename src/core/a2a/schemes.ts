@@ -61,10 +61,8 @@ function oauth(scheme: Json, required: string[]): Way {
   const [code, client] = ['authorizationCode', 'clientCredentials'].map((name) =>
     printedName === name ? printed : member(declared, name),
   ) as [Json, Json];
-  if (!code.exists && !client.exists)
-    return unsupported(
-      'It offers neither the authorization code flow nor client credentials. Paste a token.',
-    );
+  // The other flows end in a bearer token too, which the user can bring.
+  if (!code.exists && !client.exists) return { type: 'http', scheme: 'Bearer' };
   return {
     type: 'oauth',
     flows: { authorization_code: flowOf(code), client_credentials: flowOf(client) },

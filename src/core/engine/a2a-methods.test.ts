@@ -87,12 +87,10 @@ describe.each(TARGETS)('A2A $name', ({ start, version, transport }) => {
     expect(await text('listPush', list)).not.toContain(target.url);
   });
 
-  it('reads the extended card into the catalog', async () => {
+  it('fetches the extended card into the catalog, and again on request', async () => {
     const { engine, connection, ask } = await connectTo(start(), { headers: MEMBER });
-    const skills = () => engine.catalog(connection).skills.map(({ name }) => name);
-    expect(skills()).not.toContain('members-only');
-    await ask(nameOf('card'));
-    expect(skills()).toContain('members-only');
+    expect(engine.catalog(connection).skills.map(({ name }) => name)).toContain('members-only');
+    expect(JSON.stringify(await ask(nameOf('card')))).toContain('members-only');
   });
 
   it('asks for an extension', async () => {

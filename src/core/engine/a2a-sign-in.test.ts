@@ -156,6 +156,8 @@ it('reads schemes as 0.3 writes them, and as the JS SDK prints them', () => {
     { ...oauth, isRequired: true, scopes: ['some'] },
     { ...oauth, isRequired: false, scopes: ['all'] },
     { type: 'api-key', place: 'query', key: 'k' },
-    ...Array(3).fill({ type: 'unsupported' }),
+    { type: 'unsupported' },
+    { type: 'http', scheme: 'Bearer' },
+    { type: 'unsupported' },
   ]);
 });

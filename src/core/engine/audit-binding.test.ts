@@ -135,5 +135,7 @@ it('only ever reads tasks, and makes none to ask about', async () => {
   const agent = await serve(startA2aV03Agent());
   const { answers } = await audited(agent, BOTH);
   expect(answers.stateless).toBe('yes');
-  expect(new Set(agent.received.flatMap(({ body }) => body?.method ?? []))).toEqual(new Set(['tasks/get']));
+  const [onConnecting, ...probes] = agent.received.flatMap(({ body }) => body?.method ?? []);
+  expect(onConnecting).toBe('agent/getAuthenticatedExtendedCard');
+  expect(new Set(probes)).toEqual(new Set(['tasks/get']));
 });
