@@ -3,6 +3,7 @@ import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { toBytes } from '../framing/bytes';
 import { checkHeaders } from '../net/address';
+import { isAuthorization } from '../net/credentials';
 import type { KeyWay } from '../net/scheme';
 import { UsageError } from '../net/usage-error';
 import type { SignIn } from './sign-in';
@@ -37,7 +38,10 @@ export function giveKey(signIn: SignIn, name: string, way: KeyWay, typed: TypedK
   // A header has room for one.
   for (const [other, { header }] of keys)
     if (header && headerValue([header], headerName ?? '')) keys.delete(other);
-  if (headerName?.toLowerCase() === 'authorization') signIn.grant = signIn.attempt = undefined;
+  if (key.header && isAuthorization(key.header)) {
+    signIn.attempt?.stop();
+    signIn.grant = signIn.attempt = undefined;
+  }
   keys.set(name, key);
 }
 

@@ -2,6 +2,7 @@ import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import type { Exchange } from '../model/exchange';
 import { asHttp } from '../net/address';
+import { hasOwnAuthorization } from '../net/credentials';
 import type { Keyring } from '../net/keyring';
 import type { Line } from '../net/line';
 import type { HttpRequest } from '../net/ports';
@@ -22,6 +23,8 @@ export class SignIn implements Keyring {
   refusal: Exchange | undefined;
   /** The call that was refused before the last sign-in, which the user may want to send again. */
   refusedCall: Exchange | undefined;
+  /** Of the resource metadata, as a challenge last named it. Signing in again may have no challenge to go by. */
+  metadataUrl: URL | undefined;
   attempt: Attempt | undefined;
   grant: Grant | undefined;
   /** By the names of their schemes. */
@@ -35,7 +38,7 @@ export class SignIn implements Keyring {
 
   constructor(
     readonly id: string,
-    /** The latest to the server, open or not. */
+    /** The latest to be opened or refused, whether or not it is open still. */
     public line: Line,
     readonly announce: () => void,
   ) {
@@ -59,7 +62,7 @@ export class SignIn implements Keyring {
     const { grant } = this;
     if (!grant) return false;
     if (this.#isOutdated(sent)) return status === 401;
-    if (status < 400) grant.hasWorked = true;
+    if (status !== 401) grant.hasWorked = true;
     return status === 401 && grant.isWorthRenewing;
   }
 
@@ -68,8 +71,9 @@ export class SignIn implements Keyring {
     return this.grant !== undefined && this.#isOutdated(refused);
   }
 
-  hear(exchange: Exchange): void {
-    if (!wantsSignIn(exchange)) return;
+  hear(line: Line, exchange: Exchange): void {
+    if (!wantsSignIn(exchange) || hasOwnAuthorization(line)) return;
+    this.line = line;
     this.refusal = exchange;
     this.announce();
   }
@@ -83,6 +87,8 @@ export class SignIn implements Keyring {
 
   /** Closed lines still hold on to this. */
   forget(): void {
+    this.attempt?.stop();
+    this.ownLine?.close();
     this.grant = this.attempt = undefined;
     this.keys.clear();
     this.clients.clear();

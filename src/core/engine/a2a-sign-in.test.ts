@@ -109,6 +109,36 @@ it.each([
   await until(await hello(), { state: 'completed' });
 });
 
+it.each(['JSONRPC', 'HTTP+JSON'])('renews a token in the middle of a task over %s', async (binding) => {
+  const issuer = await serve(startAuthorizationServer({ audience: AUDIENCE }));
+  let good = 0;
+  const admits = (req) => req.get('authorization') === `Bearer ${issuer.issued[good]?.access_token}`;
+  const securitySchemes = { way: { oauth2SecurityScheme: { flows: flows(issuer.url) } } };
+  const { engine, id, connection, message, until } = await agentWith(
+    startA2aAgent({ bindings: [binding], securitySchemes, admits }),
+  );
+  await signIn(engine, id, { scheme: 'way', grantType: 'client_credentials', ...SERVICE });
+  await engine.wholeCatalog(connection);
+  good++;
+  const task = await message(connection, 'ask');
+  await until(task, { state: 'input-required' });
+  good++;
+  engine.cancel(task);
+  await until(task, { state: 'canceled' });
+  expect(issuer.issued).toHaveLength(3);
+  expect(engine.findings()).toEqual([]);
+});
+
+it('stops a sign-in that a given token takes the place of', async () => {
+  const securitySchemes = {
+    way: { oauth2SecurityScheme: { flows: flows('http://127.0.0.1:1') } },
+    token: { httpAuthSecurityScheme: { scheme: 'bearer' } },
+  };
+  const { engine, id } = await agentWith(startA2aAgent({ securitySchemes }));
+  const consent = () => engine.giveKey(id, 'token', SECRET);
+  expect(await signIn(engine, id, { scheme: 'way' }, { consent })).toBe(false);
+});
+
 it('sends no key to the other origin that a card names, until the user trusts it', async () => {
   const elsewhere = await serve(startMock((_, res) => res.writeHead(401).end()));
   const card = {

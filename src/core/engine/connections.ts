@@ -4,7 +4,6 @@ import type { Diagnosis, Header, Pins } from '../capture/records';
 import type { Catalog, CatalogItem } from '../model/catalog';
 import type { Connection } from '../model/connection';
 import { isUnfinished } from '../model/states';
-import { hasOwnAuthorization } from '../net/credentials';
 import { Line } from '../net/line';
 import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
@@ -84,7 +83,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       line.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
       line.close();
       const evidence = found.row === undefined ? undefined : model.rows.classOf(found.row).exchange;
-      if (evidence && !hasOwnAuthorization(line)) signIn?.hear(evidence);
+      if (evidence) signIn?.hear(line, evidence);
       return { diagnosis: found, wasStopped: false, signIn: signIn?.refusal && signIn.id };
     }
     // Detection's own probes may have been refused.
@@ -130,7 +129,8 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     hangUp() {
       for (const { line } of live.values()) line.close();
       live.clear();
-      for (const signIn of context.signIns.values()) signIn.attempt?.stop();
+      for (const signIn of context.signIns.values()) signIn.forget();
+      context.signIns.clear();
     },
 
     reconnect: async (connection) => (await live.get(connection)?.recovery?.reconnect()) ?? false,

@@ -9,7 +9,7 @@ import { readRecording } from '../formats/read-recording';
 const TOKEN = 'opaque0token0planted';
 
 /** A server that is its own authorization server. `routes` take paths over, and `metadata` members. */
-async function faulty({ routes = {}, metadata = {}, resource = {} } = {}) {
+async function faulty({ routes = {}, metadata = {}, resource = {}, suffix = '' } = {}) {
   const mcp = modernMock({
     'tools/call': (received, res) => sendResult(res, received, textResult(`You are ${TOKEN}`)),
   });
@@ -37,15 +37,15 @@ async function faulty({ routes = {}, metadata = {}, resource = {} } = {}) {
       const { path, headers } = received;
       if (routes[path]) return routes[path](res);
       if (documents[path]) return sendJson(res, documents[path]);
-      if (path !== '/mcp') return res.writeHead(404).end();
+      if (path !== `/mcp${suffix}`) return res.writeHead(404).end();
       return headers.authorization === `Bearer ${TOKEN}` ? mcp(received, res) : res.writeHead(401).end();
     }),
   );
-  const app = await refusedBy({ ...server, url: `${server.url}/mcp` });
+  const app = await refusedBy({ ...server, url: `${server.url}/mcp${suffix}` });
   const browse = (url) => `http://localhost/?code=c0de&state=${new URL(url).searchParams.get('state')}`;
   return {
     ...app,
-    signIn: (wish) => app.signIn(wish, { browse, consent: () => app.engine.stopSignIn(app.id) }),
+    signIn: (wish, user) => app.signIn(wish, { browse, consent: () => app.engine.stopSignIn(app.id), ...user }),
   };
 }
 
@@ -111,6 +111,42 @@ it('takes no code along a redirect to another origin', async () => {
   });
   expect(await app.signIn()).toBe(false);
   expect(other.received).toEqual([]);
+});
+
+it('takes no code along a redirect to an origin that was agreed to for something else', async () => {
+  const other = await serve(startMock((_, res) => res.end()));
+  const app = await faulty({
+    metadata: { authorization_endpoint: other.url },
+    routes: { '/token': (res) => res.writeHead(307, { location: other.url }).end() },
+  });
+  expect(await app.signIn({}, { consent: () => app.engine.consent(app.id) })).toBe(false);
+  expect(await app.failedStep()).toMatchObject({ name: 'Token' });
+  expect(other.received).toEqual([]);
+});
+
+it.each([
+  ['/', '/'],
+  ['', '/'],
+  ['/', ''],
+])('signs in at /mcp%s, whose metadata says /mcp%s', async (suffix, named) => {
+  const resource = {};
+  const app = await faulty({ resource, suffix });
+  resource.resource = `${new URL(app.server.url).origin}/mcp${named}`;
+  expect(await app.signIn()).toBe(true);
+  expect(new URLSearchParams(app.server.received.at(-1).text).get('resource')).toBe(resource.resource);
+});
+
+it('keeps the address’s query when it looks for the metadata', async () => {
+  const app = await faulty({ suffix: '?tenant=a' });
+  await app.signIn();
+  expect(app.server.received.map(({ path }) => path)).toContain(`${RESOURCE}?tenant=a`);
+});
+
+it.each(['', '/'])('takes “origin%s” as the issuer of a server from 2025-03-26', async (slash) => {
+  const metadata = {};
+  const app = await faulty({ metadata, routes: { [RESOURCE]: missing } });
+  metadata.issuer = new URL(app.server.url).origin + slash;
+  expect(await app.signIn()).toBe(true);
 });
 
 it('assumes the endpoints of a server from 2025-03-26', async () => {

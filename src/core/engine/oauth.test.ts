@@ -62,6 +62,13 @@ it('case 22: uses the advertised metadata, keeps the issuer’s path, and asks f
   expect((await app.signInView()).token.scopes).toEqual(['read', 'write']);
 });
 
+it('case 22: remembers the advertised metadata for signing in again', async () => {
+  const app = await refused({}, { metadataPath: '/odd/place.json' });
+  expect(await app.signIn()).toBe(true);
+  expect(await app.signIn()).toBe(true);
+  expect(app.issuer.authorizations).toHaveLength(2);
+});
+
 it('case 23: refreshes once for calls that are refused together, and sends each again', async () => {
   const { issuer, server, run, until, notes, engine, operation } = await signedIn();
   server.revoke();
@@ -83,6 +90,14 @@ it('case 23: does not go on refreshing for a server that refuses every token', a
   expect(requestsFor(server, 'tools/call')).toHaveLength(3);
   await expect.poll(() => view().signIn.refusedRow).toBeDefined();
   expect((await signInView()).refusal.text).toContain('refused the credentials for add');
+});
+
+it('renews a token that has only ever lacked a scope', async () => {
+  const { server, run, until } = await signedIn();
+  server.revoke();
+  await until(await run('erase'), { state: 'failed', output: expect.stringContaining('insufficient_scope') });
+  server.revoke();
+  await until(await run(), { state: 'completed' });
 });
 
 it('fails the call with its 401 where the refresh fails, and says why', async () => {
@@ -169,6 +184,38 @@ it('lets the user’s own header win, and then offers no OAuth', async () => {
   );
   await expect(signIn(engine, id)).rejects.toThrow('wins over OAuth');
   expect(issuer.tokenRequests).toHaveLength(1);
+});
+
+it('signs in for the connection that was refused, though a later one has a header of its own', async () => {
+  const { server, engine, run, until, signInView, signIn: stepUp } = await signedIn();
+  await engine.connect(server.url, [['Authorization', 'Bearer mine']]);
+  await until(await run('erase'), { state: 'failed' });
+  await expect.poll(async () => (await signInView()).refusal?.stepUp).toContain('write');
+  expect(await stepUp()).toBe(true);
+});
+
+it('keeps the header of a raw request when it is sent again, and asks for no sign-in over it', async () => {
+  const { server, engine, connection, until, shown, view } = await signedIn();
+  const template = await engine.rawTemplate(connection);
+  const headers = [...template.headers, ['Authorization', 'Bearer mine']];
+  await until(await engine.sendRaw(connection, { ...template, headers }), { state: 'failed' });
+  const { row } = (await shown('dir:out')).at(-1);
+  await until(await engine.resend(row), { state: 'failed' });
+  expect(server.received.slice(-2).map(({ headers }) => headers.authorization)).toEqual(
+    Array(2).fill('Bearer mine'),
+  );
+  expect(view().signIn.refusedRow).toBeUndefined();
+});
+
+it('puts the token in a snippet only when asked, and only until signing out', async () => {
+  const { issuer, engine, id, run, until, shown } = await signedIn();
+  await until(await run(), { state: 'completed' });
+  const { row } = (await shown('dir:out')).at(-1);
+  const token = issuer.issued[0].access_token;
+  expect(await engine.snippet(row, 'curl', true)).toContain(`Bearer ${token}`);
+  expect(await engine.snippet(row, 'curl', false)).toContain('Bearer REDACTED');
+  await engine.signOut(id);
+  expect(await engine.snippet(row, 'curl', true)).not.toContain(token);
 });
 
 it('sends the connection’s own headers to no authorization server', async () => {

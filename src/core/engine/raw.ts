@@ -6,6 +6,8 @@ import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
 import type { Exchange } from '../model/exchange';
 import { browserOwnedHeader, checkHeaders, httpUrl, isHeaderName, originOf } from '../net/address';
+import { isConcealed } from '../net/concealer';
+import { credentialsOf, revealed } from '../net/credentials';
 import type { HttpRequest } from '../net/ports';
 import { rawPilot } from '../net/raw-pilot';
 import { UsageError } from '../net/usage-error';
@@ -118,7 +120,8 @@ export function rawApi(context: EngineContext): RawApi {
       );
     const request = await asSent(exchange);
     const isAdded = ([name, value]: Header): boolean =>
-      headerValue(line.userHeaders, name) === value || headerValue(line.keyring?.headers, name) !== undefined;
+      headerValue(line.userHeaders, name) === value || 
+ (isConcealed(value) && headerValue(credentialsOf(line), name) !== undefined);
     return { ...request, headers: request.headers.filter((header) => !isAdded(header)) };
   }
 
@@ -134,7 +137,9 @@ export function rawApi(context: EngineContext): RawApi {
     },
     async snippet(row, language, withCredentials) {
       const exchange = exchangeOf(row);
-      const sent = await asSent(exchange);
+      const recorded = await asSent(exchange);
+      const line = context.live.get(exchange.request.connection)?.line;
+      const sent = withCredentials && line ? revealed(line, recorded) : recorded;
       const request = withCredentials
         ? sent
         : withoutKeysOf(model.connections.get(exchange.request.connection)!.record, sent);

@@ -114,8 +114,6 @@ export function signInApi(context: EngineContext, connections: ConnectionApi): S
     async signOut(id) {
       const signIn = find(id);
       signIns.delete(id);
-      signIn.attempt?.stop();
-      signIn.ownLine?.close();
       // A session is ended with the token that opened it, and with no new one.
       const closing = usersOf(signIn).map(({ line }) => connections.disconnect(line.connection.id));
       signIn.forget();

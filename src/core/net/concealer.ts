@@ -12,6 +12,9 @@ const spellingsOf = (value: string): string[] => [
   new URLSearchParams({ value }).toString().slice('value='.length),
 ];
 
+/** Whether a secret was taken out of the text. */
+export const isConcealed = (text: string): boolean => /MASKED-\w+-\d/.test(text);
+
 /** Keeps a sign-in's secrets out of the capture, so that no row shows them and none outlives signing out there. */
 export class Concealer {
   readonly #capture: Capture;

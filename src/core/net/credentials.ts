@@ -1,13 +1,14 @@
 /** Which credentials go with a request. They go to trusted origins alone, and a header that the user set wins. */
-import { mergeHeaders } from '../capture/headers';
+import { headerValue, mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
+import { isConcealed } from './concealer';
 import type { Line } from './line';
 import type { HttpRequest, Network } from './ports';
 import type { Outgoing } from './transfer';
 
 export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
 
-const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
+export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
 
 /** Then no OAuth is started, and no token of it is sent. */
 export const hasOwnAuthorization = ({ userHeaders }: Line): boolean => userHeaders.some(isAuthorization);
@@ -20,6 +21,20 @@ export function withKeyParameters({ keyring }: Line, address: string): string {
   const url = new URL(address);
   for (const [name, value] of keyring.parameters) url.searchParams.set(name, value);
   return url.href;
+}
+
+/** A recorded request, with today's credentials where it has stand-ins for those of its time. */
+export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(line: Line, request: T): T {
+  const { url, headers } = request;
+  if (!line.trusts(url)) return request;
+  return {
+    ...request,
+    url: isConcealed(url) ? withKeyParameters(line, url) : url,
+    headers: headers.map(([name, value]) => [
+      name,
+      isConcealed(value) ? (headerValue(credentialsOf(line), name) ?? value) : value,
+    ]),
+  };
 }
 
 export function withCredentials<T extends Unsigned>(line: Line, request: T, network: Network): T {

@@ -16,7 +16,7 @@ import { clip } from '../model/phrases';
 import type { Question } from '../model/question';
 import { originOf } from './address';
 import { ChannelTransfer } from './channel-transfer';
-import { hasOwnAuthorization, withCredentials, type Unsigned } from './credentials';
+import { isAuthorization, withCredentials, type Unsigned } from './credentials';
 import { HttpTransfer } from './http-transfer';
 import type { Keyring } from './keyring';
 import type { Notice } from './notices';
@@ -127,7 +127,8 @@ export class Line {
     void transfer.ended.then((exchange) => {
       this.#transfers.delete(transfer);
       if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
-      if (exchange && this.connection.identity && !hasOwnAuthorization(this)) this.keyring?.hear(exchange);
+      const isOwnToken = outgoing.isRaw && outgoing.headers.some(isAuthorization);
+      if (exchange && this.connection.identity && !isOwnToken) this.keyring?.hear(this, exchange);
     });
     return transfer;
   }

@@ -14,7 +14,8 @@ export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Netwo
   if (!keyring || sent.isRaw || hasOwnAuthorization(line)) return undefined;
   const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
   if (hasToken && keyring.mayRenew(sent, head.status) && !sent.isRenewed) {
-    return async (request) => ((await keyring.renew(sent)) ? withNewToken(request) : undefined);
+    return async (request) =>
+ (await keyring.renew(sent)) && !wasCancelled(line, request) ? withNewToken(request) : undefined;
   }
   // The challenge says where and for what to sign in.
   const hidesChallenge =
@@ -24,6 +25,13 @@ export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Netwo
   const hasMoved =
     hidesChallenge && router.move('The server said 401, and shows the page no WWW-Authenticate header.');
   return hasMoved && isHarmlessTwice(sent) ? async (request) => throughRelayAgain(request) : undefined;
+}
+
+/** A call that was cancelled in the meantime must not start now. A task has started, and is followed to its end. */
+function wasCancelled({ recorder }: Line, { cause, pace }: Outgoing): boolean {
+  const operation = recorder.model.operations.get(cause.operation ?? '');
+  if (!operation || operation.taskId !== undefined || pace !== 'lasting') return false;
+  return operation.actions.some(({ kind }) => kind === 'cancel');
 }
 
 const withNewToken = (request: Outgoing): Sequel => ({

@@ -36,7 +36,8 @@ export async function sequelOf(
 }
 
 function redirected(line: Line, request: Outgoing, target: URL): Sequel | undefined {
-  if (!line.trusts(target.href)) return undefined;
+  const isAstray = request.staysAtOrigin && originOf(target.href) !== originOf(request.url);
+  if (isAstray || !line.trusts(target.href)) return undefined;
   const text = `To ${target.href}, with the same method and body.`;
   return { request: { ...request, url: target.href }, title: 'following the redirect', text };
 }

@@ -21,6 +21,8 @@ export interface Outgoing extends HttpRequest {
   hasManyAnswers?: boolean;
   /** Its headers are the user's own words, and win over those set for the connection. */
   isRaw?: boolean;
+  /** It holds a secret for its origin alone, and follows no redirect to another, even a trusted one. */
+  staysAtOrigin?: boolean;
   /** Its token was renewed, which is done once. */
   isRenewed?: boolean;
   /** Stands between the network and the capture. */

@@ -70,9 +70,11 @@ export class Attempt {
   }
 
   report(step: Step): void {
-    const index = this.steps.findIndex(({ name }) => name === step.name);
+    // A later try may be on show, and have left this one's token in use.
+    const { steps } = (step.name === 'Refresh' && this.signIn.attempt) || this;
+    const index = steps.findIndex(({ name }) => name === step.name);
     const text = step.text && this.dialler.line.recorder.concealer.text(step.text);
-    this.steps[index === -1 ? this.steps.length : index] = { ...step, text };
+    steps[index === -1 ? steps.length : index] = { ...step, text };
     this.signIn.announce();
   }
 
@@ -111,7 +113,7 @@ export class Attempt {
     this.#isStopped = true;
     this.question = undefined;
     this.#waiting?.reject(new Stopped());
-    this.dialler.line.hangUp('the sign-in was stopped');
+    this.dialler.hangUp();
   }
 }
 

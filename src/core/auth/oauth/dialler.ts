@@ -7,6 +7,7 @@ import { Line } from '../../net/line';
 import type { Ending, HttpResponse } from '../../net/ports';
 import { Probes } from '../../net/probes';
 import { whyNotDirect } from '../../net/router';
+import type { Transfer } from '../../net/transfer';
 import type { SignIn } from '../sign-in';
 import type { FetchLike } from './sdk';
 import { Trouble } from './trouble';
@@ -18,6 +19,7 @@ export class Dialler {
   readonly #signIn: SignIn;
   readonly #allow: (url: string) => Promise<void>;
   #exchanges: Exchange[] = [];
+  #transfer: Transfer | undefined;
 
   constructor(signIn: SignIn, allow: (url: string) => Promise<void>) {
     this.#signIn = signIn;
@@ -48,6 +50,11 @@ export class Dialler {
     return (this.#exchanges = []);
   }
 
+  /** Its own request alone, since the line may also carry the renewal of an earlier token. */
+  hangUp(): void {
+    this.#transfer?.close('the sign-in was stopped');
+  }
+
   fetchFor(purpose: string): FetchLike {
     return async (address, { method = 'GET', headers, body } = {}) => {
       const url = String(address);
@@ -66,7 +73,7 @@ export class Dialler {
       const request = { method, url, headers: wanted, body: textOf(body) };
       learnSecrets(line.recorder.concealer, request.headers, request.body);
       let text = '';
-      const exchange = await new Probes(line).ask({
+      this.#transfer = line.send({
         ...request,
         purpose,
         cause: {},
@@ -74,8 +81,10 @@ export class Dialler {
         pace: 'cancel',
         // A browser would take a code or a secret along to wherever a redirect points.
         stopsAtRedirect: method !== 'GET',
+        staysAtOrigin: method !== 'GET',
         intercept: (response) => concealing(response, line.recorder.concealer, (whole) => (text = whole)),
       });
+      const exchange = (await new Probes(line).attempt(purpose, this.#transfer))?.exchange;
       if (exchange) this.#exchanges.push(exchange);
       const { status = 0, headers: received } = exchange?.response ?? {};
       // As from fetch. On that, the SDK goes on to the next address.

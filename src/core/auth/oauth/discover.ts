@@ -1,5 +1,6 @@
 /** Finds an MCP server's authorization server: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization */
 import { isHttpError, type Exchange } from '../../model/exchange';
+import { asHttp } from '../../net/address';
 import type { GrantType } from '../../net/scheme';
 import type { Attempt, Outcome } from './attempt';
 import { allowEndpoints, assumedMetadata, type Authority } from './authority';
@@ -17,15 +18,16 @@ import { Stopped, Trouble } from './trouble';
 type Resource = OAuthProtectedResourceMetadata;
 
 export async function discover(attempt: Attempt, grantType: GrantType): Promise<Authority> {
-  const { refusal, id: address } = attempt.signIn;
+  const { signIn } = attempt;
+  const { refusal, id: address } = signIn;
   attempt.report(
     refusal
       ? { name: 'Challenge', state: 'done', text: describeChallenge(refusal), row: refusal.lastRow }
       : { name: 'Challenge', state: 'skipped', text: 'The server has not asked for credentials.' },
   );
-  const advertised = readChallenge(refusal).resourceMetadataUrl;
+  signIn.metadataUrl = readChallenge(refusal).resourceMetadataUrl ?? signIn.metadataUrl;
   const resource = await attempt.step('Resource metadata', (tried) =>
-    findResource(attempt, advertised, tried),
+    findResource(attempt, signIn.metadataUrl, tried),
   );
   const metadata = await attempt.step('Authorization server', async () => {
     const outcome = await findServer(attempt, resource, grantType);
@@ -45,11 +47,11 @@ async function findResource(
   resourceMetadataUrl: URL | undefined,
   tried: Exchange[],
 ): Promise<Outcome<Resource | undefined>> {
-  const address = attempt.signIn.id;
+  const { id: address, line } = attempt.signIn;
   let resource: Resource;
   try {
     const fetchFn = attempt.dialler.fetchFor('resource metadata');
-    resource = await discoverOAuthProtectedResourceMetadata(address, { resourceMetadataUrl }, fetchFn);
+    resource = await discoverOAuthProtectedResourceMetadata(asHttp(line.address), { resourceMetadataUrl }, fetchFn);
   } catch (error) {
     const last = tried.at(-1);
     const isAbsent = last && (!last.response || (isHttpError(last) && last.response.status < 500));
@@ -59,7 +61,8 @@ async function findResource(
     const text = 'None was found, so the server is taken for its own authorization server, as in 2025-03-26.';
     return { value: undefined, text, isSkipped: true };
   }
-  if (!checkResourceAllowed({ requestedResource: address, configuredResource: resource.resource }))
+  // With a last slash, it matches a resource that has one and a resource that has none.
+  if (!checkResourceAllowed({ requestedResource: `${address}/`, configuredResource: resource.resource }))
     throw new Trouble(
       `It describes ${resource.resource}, which is not ${address}. A token for that must not come here.`,
     );
@@ -72,24 +75,27 @@ const metadataOf = (attempt: Attempt, issuer: string): Promise<AuthorizationServ
     fetchFn: attempt.dialler.fetchFor('authorization server metadata'),
   });
 
+/** With its slash, since the SDK then takes an issuer with one or without. */
+const rootOf = ({ signIn }: Attempt): string => new URL('/', signIn.id).href;
+
 const hasOwnMetadata = (attempt: Attempt): Promise<boolean> =>
-  metadataOf(attempt, new URL(attempt.signIn.id).origin).then(Boolean, () => false);
+  metadataOf(attempt, rootOf(attempt)).then(Boolean, () => false);
 
 async function findServer(
   attempt: Attempt,
   resource: Resource | undefined,
   grantType: GrantType,
 ): Promise<Outcome<AuthorizationServerMetadata>> {
-  const issuer = resource?.authorization_servers?.[0] ?? new URL(attempt.signIn.id).origin;
+  const issuer = resource?.authorization_servers?.[0] ?? rootOf(attempt);
   await attempt.allow([issuer]);
   const metadata = await metadataOf(attempt, issuer);
   if (!metadata && resource)
     throw new NotFound(`${issuer} has metadata at none of the well-known addresses.`);
   if (!metadata) {
     const value = assumedMetadata({
-      authorization_endpoint: `${issuer}/authorize`,
-      token_endpoint: `${issuer}/token`,
-      registration_endpoint: `${issuer}/register`,
+      authorization_endpoint: `${issuer}authorize`,
+      token_endpoint: `${issuer}token`,
+      registration_endpoint: `${issuer}register`,
     });
     return {
       value,

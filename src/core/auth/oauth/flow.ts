@@ -1,4 +1,5 @@
 /** Signing in by OAuth, from discovery to a token. */
+import { isAuthorization } from '../../net/credentials';
 import { lacksScope } from '../../net/refusals';
 import type { OAuthWay } from '../../net/scheme';
 import type { SignIn } from '../sign-in';
@@ -41,7 +42,7 @@ export async function signInByOAuth(signIn: SignIn, wish: Wish, way: OAuthWay | 
       needsUser ? await authorize(attempt, authority, client, redirectUri, scope) : undefined,
     );
     for (const [name, { header }] of signIn.keys)
-      if (/^authorization$/i.test(header?.[0] ?? '')) signIn.keys.delete(name);
+      if (header && isAuthorization(header)) signIn.keys.delete(name);
     signIn.grant = grant;
     return true;
   } catch (error) {

@@ -6,10 +6,13 @@ import {
   ClientCredentialsProvider,
   exchangeAuthorization,
   fetchToken,
+  OAuthError,
   refreshAuthorization,
   type OAuthTokens,
 } from './sdk';
 import { Trouble } from './trouble';
+
+const PASSING_ERRORS = ['server_error', 'temporarily_unavailable'];
 
 /** Tokens from an authorization server, and the means to get new ones. */
 export class Grant {
@@ -17,6 +20,8 @@ export class Grant {
   readonly #client: Client;
   #renewal: Promise<void> | undefined;
   #isRenewed = false;
+  /** The authorization server has refused to renew it, and would again. */
+  #isSpent = false;
   #needsUser = false;
   tokens!: OAuthTokens;
   expiresAt: number | undefined;
@@ -39,7 +44,7 @@ export class Grant {
   }
 
   get canRenew(): boolean {
-    return this.tokens.refresh_token !== undefined || !this.#needsUser;
+    return !this.#isSpent && (this.tokens.refresh_token !== undefined || !this.#needsUser);
   }
 
   /** If a renewed token is refused too, so would the next be. */
@@ -60,14 +65,20 @@ export class Grant {
   /** Requests that are refused together share one renewal, since a refresh token may be good only once. */
   renew(): Promise<void> {
     return (this.#renewal ??= this.#attempt
-      .step('Refresh', async () => this.#take(await this.#askAgain()))
+      .step('Refresh', () => this.#refresh())
       // The checklist says why, and the request ends with its 401.
       .catch(() => {})
-      .finally(() => {
-        this.#renewal = undefined;
-        this.#isRenewed = true;
-        this.hasWorked = false;
-      }));
+      .finally(() => (this.#renewal = undefined)));
+  }
+
+  async #refresh(): Promise<Outcome<void>> {
+    const tokens = await this.#askAgain().catch((error: unknown) => {
+      this.#isSpent = error instanceof OAuthError && !PASSING_ERRORS.includes(error.code);
+      throw error;
+    });
+    this.#isRenewed = true;
+    this.hasWorked = false;
+    return this.#take(tokens);
   }
 
   #askAgain(): Promise<OAuthTokens> {
