@@ -27,7 +27,8 @@ export async function startGate(behind) {
       good = `planted-token-${++gate.issued}`;
       return send(200, { access_token: good, token_type: 'Bearer' });
     }
-    if (received.path.startsWith('/.well-known/oauth') || received.path.includes('openid')) return send(404, {});
+    if (received.path.startsWith('/.well-known/oauth') || received.path.includes('openid'))
+      return send(404, {});
     if (!received.path.includes('agent-card') && !admits(received)) {
       const error = { code: 401, message: 'invalid_token' };
       return send(401, { jsonrpc: '2.0', id: received.body?.id ?? null, error });

@@ -45,7 +45,8 @@ async function faulty({ routes = {}, metadata = {}, resource = {}, suffix = '' }
   const browse = (url) => `http://localhost/?code=c0de&state=${new URL(url).searchParams.get('state')}`;
   return {
     ...app,
-    signIn: (wish, user) => app.signIn(wish, { browse, consent: () => app.engine.stopSignIn(app.id), ...user }),
+    signIn: (wish, user) =>
+      app.signIn(wish, { browse, consent: () => app.engine.stopSignIn(app.id), ...user }),
   };
 }
 

@@ -31,7 +31,12 @@ async function expectNoFindings({ engine }) {
   }
 }
 
-const SERVERS = { modern: startModernMcp, session: startSessionMcp, sse: startSseMcp, socket: startSocketMcp };
+const SERVERS = {
+  modern: startModernMcp,
+  session: startSessionMcp,
+  sse: startSseMcp,
+  socket: startSocketMcp,
+};
 
 it.each([
   ['modern', 'server/discover'],

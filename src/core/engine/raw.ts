@@ -120,8 +120,8 @@ export function rawApi(context: EngineContext): RawApi {
       );
     const request = await asSent(exchange);
     const isAdded = ([name, value]: Header): boolean =>
-      headerValue(line.userHeaders, name) === value || 
- (isConcealed(value) && headerValue(credentialsOf(line), name) !== undefined);
+      headerValue(line.userHeaders, name) === value ||
+      (isConcealed(value) && headerValue(credentialsOf(line), name) !== undefined);
     return { ...request, headers: request.headers.filter((header) => !isAdded(header)) };
   }
 

@@ -15,7 +15,7 @@ export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Netwo
   const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
   if (hasToken && keyring.mayRenew(sent, head.status) && !sent.isRenewed) {
     return async (request) =>
- (await keyring.renew(sent)) && !wasCancelled(line, request) ? withNewToken(request) : undefined;
+      (await keyring.renew(sent)) && !wasCancelled(line, request) ? withNewToken(request) : undefined;
   }
   // The challenge says where and for what to sign in.
   const hidesChallenge =

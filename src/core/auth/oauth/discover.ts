@@ -51,7 +51,11 @@ async function findResource(
   let resource: Resource;
   try {
     const fetchFn = attempt.dialler.fetchFor('resource metadata');
-    resource = await discoverOAuthProtectedResourceMetadata(asHttp(line.address), { resourceMetadataUrl }, fetchFn);
+    resource = await discoverOAuthProtectedResourceMetadata(
+      asHttp(line.address),
+      { resourceMetadataUrl },
+      fetchFn,
+    );
   } catch (error) {
     const last = tried.at(-1);
     const isAbsent = last && (!last.response || (isHttpError(last) && last.response.status < 500));
