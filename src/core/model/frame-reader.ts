@@ -12,6 +12,7 @@ import { contentsOf } from './frame-contents';
 import type { Protocol, Reader, RowFacts } from './protocol';
 import { noteRawReply } from './raw-outcome';
 import type { RowIndex, RowKind } from './row-index';
+import { isFailure } from './states';
 
 const LARGE_FRAME_BYTES = 32_768;
 
@@ -105,7 +106,7 @@ export class FrameReader {
       method: facts?.method ?? (isCall ? envelope.method : call?.method),
       state: facts?.state,
       operation: facts?.operation ?? call?.operation ?? call?.exchange.rawOperation,
-      isError: facts?.isError ?? envelope.type === 'error',
+      isError: isFailure(facts?.state) || (facts?.isError ?? envelope.type === 'error'),
     };
   }
 

@@ -22,6 +22,8 @@ export const isUnfinished = (state: State): boolean => isActive(state) || isWait
 export const isFinal = (state: State): boolean =>
   state === 'completed' || state === 'failed' || state === 'canceled' || state === 'rejected';
 
+export const isFailure = (state: State | undefined): boolean => state === 'failed' || state === 'rejected';
+
 /** Reads any dialect's spelling: `TASK_STATE_INPUT_REQUIRED`, `input_required`, `cancelled`. */
 export function stateFromWire(word: string | undefined): State {
   const plain = word?.toLowerCase().replace('task_state_', '').replace('_', '-').replace('lled', 'led');
