@@ -1,6 +1,7 @@
 import { exactPartnerOf } from '../model/pairs';
 import type { RowKind } from '../model/row-index';
 import type { Layout, Place } from '../model/row-outline';
+import { methodOf } from '../model/row-method';
 import type { EngineContext } from './context';
 import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
@@ -109,7 +110,8 @@ export function rowApi(context: EngineContext): RowApi {
       const rows: WireRow[] = [];
       let sliceEnd = clock.now() + READ_SLICE_MS;
       for (const { row } of listing.lines(FLAT, Math.max(offset, 0), limit)) {
-        const { kind, method } = model.rows.classOf(row);
+        const rowClass = model.rows.classOf(row);
+        const [kind, method] = [rowClass.kind, methodOf(model.rows, rowClass)];
         rows.push({ kind, ...(method !== undefined && { method }), text: await payloads.text(row) });
         if (clock.now() < sliceEnd) continue;
         await clock.nextTask();

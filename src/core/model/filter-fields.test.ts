@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { startMock } from '../../../e2e/servers';
-import { connectedToMock, serve, startEngine } from '../../../e2e/support/in-process';
+import { startMock, startSseMcp } from '../../../e2e/servers';
+import { connected, connectedToMock, serve, startEngine } from '../../../e2e/support/in-process';
 import { rpc, Transcript } from '../../../e2e/support/transcript';
 import { agentMock, answering, greeting, mcpMock, sendResult, task } from '../../../e2e/support/wire';
 
@@ -52,4 +52,11 @@ it('includes both ends of a range of time, whatever their decimals', async () =>
     expect([span, (await engine.rows({ filter: `method:tick ${span}` })).total]).toEqual([span, 1]);
     expect((await engine.rows({ filter: `method:tick -${span}` })).total).toBe(19);
   }
+});
+
+it('gives a refusal without a message its request’s method, and a receipt none', async () => {
+  const { rows, shown } = await connected(startSseMcp());
+  const labels = (await shown('method:initialize kind:response')).map(({ label }) => label);
+  expect(labels).toEqual(['405 Method Not Allowed', 'result']);
+  expect(await rows('method:initialize is:error')).toMatchObject([{ method: 'initialize' }]);
 });

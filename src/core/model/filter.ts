@@ -5,6 +5,7 @@ import type { Model } from './model';
 import { pendingRows } from './pairs';
 import { Pattern } from './pattern/pattern';
 import { ROW_KINDS } from './row-index';
+import { methodOf } from './row-method';
 import { STATES } from './states';
 
 export { FilterError };
@@ -52,6 +53,13 @@ function fits(pattern: string, text: string): boolean {
   return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
+function methodTest({ rows }: Model, pattern: string): ClassTest {
+  return (rowClass) => {
+    const method = methodOf(rows, rowClass);
+    return method !== undefined && fits(pattern, method);
+  };
+}
+
 function spanOf(term: Term): { from: number; to: number } {
   const [, from, to] = /^(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?$/.exec(term.value) ?? [];
   if (!from && !to) throw fault(term, `“time:${term.value}” is no range. Write seconds, as in time:1.5..3.`);
@@ -72,7 +80,7 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
   filter.canFieldsChange ||= field === 'task' || field === 'conn';
   switch (field) {
     case 'method':
-      return byClass(({ method }) => method !== undefined && fits(value, method));
+      return filter.fields.push({ testIn: (model) => methodTest(model, value), isWanted });
     case 'kind':
     case 'state':
       oneOf(term, CHOICES[field]);

@@ -1,0 +1,13 @@
+import { isSuccess } from './exchange';
+import type { RowClass, RowIndex } from './row-index';
+
+/** A message's own method. What comes in place of an answer has its request's, which a mere receipt has not. */
+export function methodOf(
+  rows: RowIndex,
+  { method, kind, from, framing, exchange }: RowClass,
+): string | undefined {
+  if (method !== undefined || from !== 'server' || !exchange || exchange.isCarrier) return method;
+  const isInPlaceOfAnswer =
+    kind === 'response' ? !isSuccess(exchange) : kind === 'invalid' && framing === 'body';
+  return isInPlaceOfAnswer ? rows.classOf(exchange.firstRow).method : undefined;
+}
