@@ -16,6 +16,7 @@ import {
   task,
   textResult,
 } from '../../../e2e/support/wire';
+import { duration } from '../model/phrases';
 import { FLAT } from './listing';
 
 const FOLDED = { ...FLAT, isFolded: true };
@@ -174,4 +175,21 @@ it('steps up to the last match from a later row that the filter leaves out', asy
     for (const lines of [-1, 1])
       expect(await engine.step('kind:request', from, lines, layout)).toEqual({ row, head: undefined });
   }
+});
+
+it('gives a group its operation’s duration, whenever its last row came', async () => {
+  let stream;
+  const { engine, run, until, clock, rows, card } = await connectedToMock(
+    mcpMock({
+      'tools/call': ({ body }, res) =>
+        (stream = openStream(res)).write(event({ id: body.id, result: textResult('ok') })),
+    }),
+  );
+  const id = await run();
+  await until(id, { state: 'completed' });
+  clock.skip(500);
+  stream.end();
+  await expect.poll(() => rows(`task:${id} kind:close`)).toHaveLength(1);
+  const [{ head }] = await linesOf(engine, `task:${id}`, { ...FLAT, isGrouped: true });
+  expect(head.summary).toBe(`tools/call · ${duration(card(id).until - card(id).trail[0].at)}`);
 });

@@ -1,7 +1,7 @@
 import type { Connection } from '../../model/connection';
 import type { Operation } from '../../model/operation';
 import type { RowClass, RowIndex } from '../../model/row-index';
-import { isFinal, isWaiting, type State } from '../../model/states';
+import { isFailure, isFinal, isWaiting } from '../../model/states';
 import type { EngineContext } from '../context';
 import { isEnd, isMessage, Requests, type Request } from './requests';
 import { Scales } from './scales';
@@ -22,8 +22,6 @@ interface ToolCall {
   wasHeard?: boolean;
 }
 
-const isFailure = (state: State | undefined): boolean => state === 'failed' || state === 'rejected';
-
 /** Reads the rows once, and keeps the figures of every method, tool and connection. */
 export class Census {
   readonly groups: Record<Grouping, Map<string, Group>> = {
@@ -36,6 +34,8 @@ export class Census {
   readonly #requests: Requests;
   readonly #calls = new Map<Operation, ToolCall>();
   readonly #unfinished = new Set<Operation>();
+  /** Detection tries ways that a healthy server may refuse, so a refusal counts only once no way has worked. */
+  readonly #refusedTries = new Map<Request, { at: number; rowClass: RowClass }>();
   scanned = 0;
 
   constructor({ capture, model }: EngineContext) {
@@ -50,7 +50,7 @@ export class Census {
       const rowClass = this.#rows.classOf(row);
       const { exchange, connection } = rowClass;
       let hasWaited = false;
-      if (exchange && exchange.request.probe === undefined && connection.record.audits === undefined) {
+      if (exchange && exchange.request.probe === undefined && connection.serves === undefined) {
         hasWaited = !this.#scales.isReadyFor(row, rowClass);
         if (hasWaited) await this.#scales.prepare(row, exchange);
         this.#read(row, rowClass);
@@ -59,6 +59,7 @@ export class Census {
       if ((hasWaited || row % 256 === 255) && mustPause()) break;
     }
     for (const operation of this.#unfinished) if (isFinal(operation.state)) this.#finish(operation);
+    this.#settleTries();
     if (this.scanned < this.#rows.length) return false;
     this.#scales.release();
     return true;
@@ -85,7 +86,9 @@ export class Census {
       call.wasHeard = true;
       for (const tally of call.tallies) tally.firstEvents.add(this.#rows.at(row) - call.at);
     }
-    if (request) this.#follow(request, this.#rows.at(row), rowClass);
+    if (request && isError && exchange!.isDetection && !exchange!.isCarrier)
+      this.#refusedTries.set(request, { at: this.#rows.at(row), rowClass });
+    else if (request) this.#follow(request, this.#rows.at(row), rowClass);
     else if (kind === 'close' && isError)
       for (const rider of this.#requests.waitingOn(exchange!, this.#rows.at(row))) this.#fail(rider);
   }
@@ -115,7 +118,7 @@ export class Census {
   }
 
   #follow(request: Request, at: number, rowClass: RowClass): void {
-    if (rowClass.isError || isFailure(rowClass.state)) this.#fail(request);
+    if (rowClass.isError) this.#fail(request);
     if (isMessage(rowClass)) {
       const last = request.lastEventAt;
       if (last === undefined) for (const tally of request.tallies) tally.firstEvents.add(at - request.at);
@@ -126,6 +129,15 @@ export class Census {
     if (request.isOver || !isEnd(request, rowClass)) return;
     request.isOver = true;
     for (const tally of request.tallies) tally.time(at - request.at, request.row);
+  }
+
+  #settleTries(): void {
+    for (const [request, { at, rowClass }] of this.#refusedTries) {
+      const { identity, phase } = rowClass.connection;
+      if (phase === 'connecting') continue;
+      this.#refusedTries.delete(request);
+      if (!identity) this.#follow(request, at, rowClass);
+    }
   }
 
   #fail(request: Request): void {

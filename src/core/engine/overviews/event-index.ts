@@ -1,5 +1,6 @@
 import type { Operation } from '../../model/operation';
 import type { RowClass, RowIndex } from '../../model/row-index';
+import { isMessage } from './requests';
 
 interface Events {
   count: number;
@@ -7,9 +8,9 @@ interface Events {
   rows: number[];
 }
 
-/** What a server sent, heartbeats and logs aside. */
-export const isEvent = ({ from, kind }: RowClass): boolean =>
-  from === 'server' && kind !== 'comment' && kind !== 'log';
+/** What the statistics take for one, and a refusal or a broken frame. */
+const isEvent = (rowClass: RowClass): boolean =>
+  isMessage(rowClass) || (rowClass.from === 'server' && rowClass.isError === true);
 
 /** Every moment at which an operation heard from its server. */
 export class EventIndex {

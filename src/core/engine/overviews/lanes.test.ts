@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { startA2aAgent, startModernMcp } from '../../../../e2e/servers';
+import { startA2aAgent, startModernMcp, startSseMcp } from '../../../../e2e/servers';
 import { connected } from '../../../../e2e/support/in-process';
 
 it('has a tick for every moment of an event once zoomed in, however many there were', async () => {
@@ -44,4 +44,14 @@ it('marks what the user did, at the time of its row', async () => {
   const [{ row, at }] = await shown('kind:action');
   const { lanes } = await engine.lanes({ offset: 0, limit: 1, columns: 1000 });
   expect(lanes[0].actions).toMatchObject([{ kind: 'approve', row, at }]);
+});
+
+it('takes a bare 202 for no event', async () => {
+  const { engine, run, until, shown } = await connected(startSseMcp());
+  const id = await run('add', { a: 1, b: 2 });
+  await until(id, { state: 'completed' });
+  await expect.poll(() => shown(`task:${id} kind:response`)).toHaveLength(2);
+  const [{ row }] = await shown(`task:${id} kind:response method:tools/call`);
+  const { lanes } = await engine.lanes({ offset: 0, limit: 1, columns: 1000 });
+  expect(lanes).toMatchObject([{ eventCount: 1, ticks: [{ row }] }]);
 });

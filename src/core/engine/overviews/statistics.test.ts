@@ -1,9 +1,16 @@
 import { describe, expect, it } from 'vitest';
-import { startModernMcp, startSessionMcp, startSocketMcp, startSseMcp } from '../../../../e2e/servers';
+import {
+  startA2aAgent,
+  startModernMcp,
+  startSessionMcp,
+  startSocketMcp,
+  startSseMcp,
+} from '../../../../e2e/servers';
 import { TARGETS } from '../../../../e2e/servers/a2a/targets';
 import { connectTo } from '../../../../e2e/support/a2a-wire';
-import { connected } from '../../../../e2e/support/in-process';
-import { json } from '../../../../e2e/support/wire';
+import { connected, connectedToMock, tryMock } from '../../../../e2e/support/in-process';
+import { signedIn } from '../../../../e2e/support/protected';
+import { json, mcpMock } from '../../../../e2e/support/wire';
 
 async function linesBy(engine, by, order?) {
   const ask = () => engine.statistics({ by, order, offset: 0, limit: 99 });
@@ -106,3 +113,35 @@ it('leaves out an audit', async () => {
   expect(engine.totals().rows).toBeGreaterThan(rows);
   expect(await linesBy(engine, 'connection')).toEqual(before);
 }, 30_000);
+
+it('leaves out a sign-in', async () => {
+  const { engine, shown } = await signedIn();
+  expect((await shown()).map(({ connectionName }) => connectionName)).toContain('Sign-in');
+  expect((await linesBy(engine, 'connection')).map(({ name }) => name)).not.toContain('Sign-in');
+});
+
+it('neither blames nor times what detection tried in vain', async () => {
+  const { engine } = await connected(startSseMcp());
+  expect(await linesBy(engine, 'connection')).toMatchObject([{ errors: 0 }]);
+  expect(await lineOf(engine, 'method', 'initialize')).toMatchObject({
+    count: 2,
+    errors: 0,
+    duration: { count: 1 },
+    firstEvent: { count: 1 },
+  });
+});
+
+it('counts a refusal where no way worked, and one that follows the handshake', async () => {
+  const refuse = (_, res) => res.writeHead(500).end();
+  const failed = await tryMock(refuse);
+  expect(await lineOf(failed.engine, 'method', 'initialize')).toMatchObject({ count: 1, errors: 1 });
+  const { engine } = await connectedToMock(mcpMock({ 'tools/list': refuse }));
+  expect(await lineOf(engine, 'method', 'tools/list')).toMatchObject({ count: 1, errors: 1 });
+});
+
+it('counts as a failed task what is:error finds', async () => {
+  const { engine, send, soon, shown } = await connectTo(startA2aAgent());
+  await soon(await send('crash'), { state: 'failed' });
+  expect(await linesBy(engine, 'connection')).toMatchObject([{ errors: 1 }]);
+  expect(await shown('is:error')).toMatchObject([{ state: 'failed', isError: true }]);
+});

@@ -45,7 +45,7 @@ export interface StatisticsWindow {
 }
 
 export interface StatisticsApi {
-  /** Of the whole capture, an audit's probes aside. */
+  /** Of the whole capture, audits and sign-ins aside. */
   statistics(query: StatisticsQuery): Promise<StatisticsWindow>;
 }
 
