@@ -37,7 +37,7 @@ export function Statistics(): ReactElement {
         choices={GROUPINGS}
         value={by}
         onChange={group}
-        remark="Ignores the filter and audits"
+        remark="Ignores the filter, audits and sign-ins"
       >
         <Button variant="quiet" aria-expanded={isDefining} onClick={() => setIsDefining(!isDefining)}>
           {isDefining ? 'Back to the figures' : 'Definitions'}
