@@ -17,3 +17,7 @@ export const asString = (value: unknown): string | undefined =>
 
 export const asNumber = (value: unknown): number | undefined =>
   typeof value === 'number' ? value : undefined;
+
+/** For a library that looks a member up by name, and would find an inherited `constructor` in any object. */
+export const parseBare = (text: string): unknown =>
+  JSON.parse(text, (_, value: unknown) => (isObject(value) ? Object.setPrototypeOf(value, null) : value));

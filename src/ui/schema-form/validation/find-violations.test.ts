@@ -49,3 +49,10 @@ test.each([{ $ref: '#/$defs/gone' }, { $ref: '#/properties/a' }, { pattern: '(' 
   'says that it could not apply %j',
   (schema) => expect(check(schema, '"x"')).toEqual([expect.stringMatching(/^Not checked/)]),
 );
+
+test.each(['constructor', '__proto__'])('takes %s for a name like any other', (name) => {
+  const properties = { [name]: { type: 'string' } };
+  expect(findViolations({ properties }, '{}')).toEqual([]);
+  expect(findViolations({ required: [name] }, '{}')).toEqual([expect.stringContaining(name)]);
+  expect(findViolations({ properties }, `{"${name}":1}`)).toEqual([`${name}: must be of type string`]);
+});

@@ -1,5 +1,5 @@
 import { Validator, type OutputUnit, type Schema, type SchemaDraft } from '@cfworker/json-schema';
-import { asObject, asString } from '../../../core/json/values';
+import { asObject, asString, parseBare } from '../../../core/json/values';
 import { describeViolation } from './describe-violation';
 import { rootCauses } from './root-causes';
 
@@ -9,7 +9,7 @@ const MAX_ERRORS = 500;
 export function findViolations(schema: unknown, value: string): string[] {
   try {
     const validator = new Validator(schemaOf(schema), draftOf(schema), false);
-    const errors: OutputUnit[] = validator.validate(JSON.parse(value)).errors.slice(0, MAX_ERRORS);
+    const errors: OutputUnit[] = validator.validate(parseBare(value)).errors.slice(0, MAX_ERRORS);
     return [...new Set(rootCauses(errors).map(describeViolation))];
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
