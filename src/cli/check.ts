@@ -15,7 +15,7 @@ import type { Command } from './network/child';
 import { nodeNetwork } from './network/node-network';
 import type { ConnectOptions } from './options';
 import { namedTargets, namesFile } from './targets';
-import { inert, print, tell } from './terminal';
+import { print, tell } from './terminal';
 
 export interface CheckOptions extends ConnectOptions {
   format: ReportFormat;
@@ -101,6 +101,6 @@ async function probe(
 
 async function printReport(engine: Engine, { format, mute = [] }: CheckOptions): Promise<number> {
   const report = withoutMuted(await engine.report(), mute);
-  print(inert(reportText(report, format)));
+  print(reportText(report, format));
   return report.findings.some(({ level }) => level === 'error') ? EXIT.failed : EXIT.fine;
 }

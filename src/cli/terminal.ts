@@ -1,17 +1,13 @@
-/** A server's text must not move the cursor, retitle the window or reorder what is shown. */
-const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+import { inert } from '../core/model/inert';
 
-/** Spelled as in JSON, so that JSON text keeps its meaning. */
-export const inert = (text: string): string =>
-  text.replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
+/** A pipe may end at a terminal too. */
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${inert(text)}\n`);
 }
 
-/** Diagnostics and progress, on stderr. */
+/** Diagnostics and progress, on stderr. Further lines are indented, so that a server's cannot pass for ours. */
 export function tell(text: string): void {
-  process.stderr.write(`${inert(text)}\n`);
+  process.stderr.write(`${inert(text).replace(/\n(?! {2})/g, '\n  ')}\n`);
 }
 
 /** A file or a socket error without its code and its system call. */

@@ -12,7 +12,7 @@ import { nodeNetwork } from '../network/node-network';
 import type { ConnectOptions } from '../options';
 import { readTextFile } from '../read-file';
 import { namedTargets } from '../targets';
-import { inert, print, tell } from '../terminal';
+import { print, tell } from '../terminal';
 import { attend, type Answers } from './attend';
 import { Progress } from './progress';
 
@@ -70,7 +70,9 @@ function answerFrom(json: string): Input {
 
 async function printResult(engine: Engine, operation: string): Promise<void> {
   const result = await engine.result(operation);
-  if (result !== undefined) return print(process.stdout.isTTY ? inert(prettyPrint(result)) : result);
+  // In JSON a carriage return is white space, and would be no JSON once escaped.
+  if (result !== undefined)
+    return print(process.stdout.isTTY ? prettyPrint(result) : result.replaceAll('\r', ''));
   // An error's data is often the useful part.
   const refusal = (await engine.rows({ filter: `task:${operation} kind:response is:error` })).rows.at(-1);
   if (refusal?.text.includes('"data"')) tell(refusal.text);

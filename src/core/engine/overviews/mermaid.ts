@@ -1,4 +1,5 @@
 import type { Side } from '../../capture/records';
+import { inert } from '../../model/inert';
 import { counted, joined, oneLine } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
 import type { RowKind } from '../../model/row-index';
@@ -34,7 +35,7 @@ const LINES: Partial<Record<RowKind, string>> = {
 
 /** Only what is known to be inert is left as it is. The rest becomes entity codes, which Mermaid shows as text. */
 export const escaped = (text: string): string =>
-  oneLine(text, LABEL_CHARACTERS)
+  oneLine(inert(text), LABEL_CHARACTERS)
     .replace(/\p{C}/gu, '\ufffd')
     .replace(/[^\p{L}\p{N} .,_/=()?!'·×“”…\ufffd-]/gu, (character) => `#${character.codePointAt(0)};`);
 

@@ -42,7 +42,7 @@ it('masks a secret that is named only in a row that is not drawn', async () => {
 
 it('lets nothing that a server wrote end a statement, or become markup or a directive', () => {
   expect(escaped('a;b\nNote over C: <b>#1</b> %%{init}%% `$$x$$` "é" &\u202e')).toBe(
-    'a#59;b Note over C#58; #60;b#62;#35;1#60;/b#62; #37;#37;#123;init#125;#37;#37; #96;#36;#36;x#36;#36;#96; #34;é#34; #38;\ufffd',
+    'a#59;b Note over C#58; #60;b#62;#35;1#60;/b#62; #37;#37;#123;init#125;#37;#37; #96;#36;#36;x#36;#36;#96; #34;é#34; #38;#92;u202e',
   );
 });
 

@@ -1,4 +1,5 @@
 import type { Report } from '../../audit/report';
+import { inert } from '../../model/inert';
 import { placeOf } from './outline';
 
 interface TestCase {
@@ -11,8 +12,8 @@ interface TestCase {
 
 /** XML has no way to write most control characters, or half of a surrogate pair. */
 const escaped = (text: string): string =>
-  text
-    .replace(/[^\P{Cc}\n\t]|[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
+  inert(text)
+    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function caseText(suite: string, { name, outcome, message, detail = '' }: TestCase): string {

@@ -1,9 +1,10 @@
 import type { Report } from '../../audit/report';
+import { inert } from '../../model/inert';
 import { UsageError } from '../../net/usage-error';
 import { junitText } from './junit';
 import { outlineOf, type Block } from './outline';
 
-const flat = (text: string): string => text.replace(/\s+/g, ' ');
+const flat = (text: string): string => inert(text.replace(/\s+/g, ' '));
 
 function plainBlock(block: Block): string {
   switch (block.type) {
@@ -31,9 +32,7 @@ function plainBlock(block: Block): string {
 
 /** Much of it quotes a server, which must not be able to add markup, a link or an image. */
 const escaped = (text: string): string =>
-  flat(text)
-    .replace(/\p{Cc}/gu, '\uFFFD')
-    .replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+  flat(text).replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
 
 /** A capture file may name anything as a finding's link. */
 const linkTo = (url: string | undefined): string[] =>

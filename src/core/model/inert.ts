@@ -1,0 +1,6 @@
+/** A server's text must not move a cursor, retitle a window or reorder what is shown. A line's end is none of that. */
+const CONTROLS = /(?!\r\n)[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
+
+/** Spells such characters as JSON does, so that none is lost and a JSON string keeps its meaning. */
+export const inert = (text: string): string =>
+  text.replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
