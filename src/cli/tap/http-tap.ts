@@ -90,7 +90,8 @@ function passHead(
   // Node reads characters in a status line that it refuses to write.
   response
     .writeHead(status, statusText.replace(/[^\t\x20-\x7e\x80-\xff]/g, ''), passed.flat())
-    .flushHeaders();
+    // Not flushHeaders, which would write each byte above 127 as two.
+    .write('', 'latin1');
 }
 
 async function passStream(

@@ -42,7 +42,10 @@ export async function passSocket(
     });
     const extra = endToEnd(opened.head.headers).filter(([name]) => !/^sec-websocket-/i.test(name));
     acceptor.on('headers', (lines) => lines.push(...extra.map((header) => header.join(': '))));
+    // ws writes the head as a string, in which each character stands for one byte.
+    wire.setDefaultEncoding('latin1');
     acceptor.handleUpgrade(client, wire, head, (accepted) => {
+      wire.setDefaultEncoding('utf8');
       wire.off('close', giveUp);
       pass(accepted, server, 'client', seen);
       pass(server, accepted, 'server', seen);
