@@ -32,6 +32,8 @@ const contentSecurityPolicy: Plugin = {
 
 export default defineConfig({
   base: './',
+  // So that no text on the page can hold a control character.
+  oxc: { jsx: { importSource: '/src/ui/inert' } },
   plugins: [react(), contentSecurityPolicy],
   // Module workers can split their code, which keeps the demo out of the first load.
   worker: { format: 'es' },
