@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
+import { inert } from '../core/model/inert';
 import { ExternalLink } from './external-link';
 
 const COMPONENTS: Components = {
@@ -8,6 +9,26 @@ const COMPONENTS: Components = {
   img: ({ src, alt }) => <ExternalLink url={src ?? ''}>[image: {alt || src}]</ExternalLink>,
 };
 
+interface TreeNode {
+  value?: string;
+  children?: TreeNode[];
+}
+
+/** After parsing, since an entity can stand for a control too. */
+function spellControls(node: TreeNode): void {
+  node.value &&= inert(node.value);
+  node.children?.forEach(spellControls);
+}
+
+const PLUGINS = [() => spellControls];
+
+/** The default blanks an unsafe address. ExternalLink shows it as text. */
+const asItIs = (url: string): string => url;
+
 export default function Markdown({ text }: { text: string }): ReactElement {
-  return <ReactMarkdown components={COMPONENTS}>{text}</ReactMarkdown>;
+  return (
+    <ReactMarkdown components={COMPONENTS} rehypePlugins={PLUGINS} urlTransform={asItIs}>
+      {text}
+    </ReactMarkdown>
+  );
 }

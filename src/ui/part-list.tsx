@@ -58,6 +58,9 @@ function Text({ text }: { text: string }): ReactElement {
   );
 }
 
+/** Without a folder, or a character that could pass one extension off as another. */
+const fileName = (name = ''): string => name.split(/[/\\]/).at(-1)!.replace(/\p{C}/gu, '_') || 'file';
+
 function File({ mediaType, base64, name }: Extract<Part, { type: 'file' }>): ReactElement {
   const caption = joined(name, mediaType || 'a file', byteSize(Math.floor(base64.length * 0.75)));
   const family = /^(image|audio)\/[\w.+-]+$/.exec(mediaType)?.[1];
@@ -69,10 +72,7 @@ function File({ mediaType, base64, name }: Extract<Part, { type: 'file' }>): Rea
       {family === 'audio' && <audio src={source} controls preload="none" />}
       <figcaption>
         {caption} ·{' '}
-        <a
-          href={`data:application/octet-stream;base64,${base64}`}
-          download={name?.split('/').at(-1) || 'file'}
-        >
+        <a href={`data:application/octet-stream;base64,${base64}`} download={fileName(name)}>
           Save
         </a>
       </figcaption>

@@ -1,4 +1,6 @@
 import { asObject, isObject, type JsonObject } from '../../core/json/values';
+import { inert } from '../../core/model/inert';
+import { ownMember, percentDecoded } from '../schema-form/shape/layers';
 
 const MAX_DEPTH = 64;
 
@@ -22,11 +24,31 @@ const SCHEMA_MAPS = new Set(['properties', '$defs', 'definitions', 'dependentSch
 const isString = (value: unknown): value is string => typeof value === 'string';
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 
+/** A reference to anything else, such as a `default`, would make a schema of what was passed unread. */
+function namesSubschema(reference: string, root: unknown): boolean {
+  // Monaco decodes before it splits, and takes a second # for the end.
+  const [document, ...steps] = percentDecoded(reference).split('/');
+  if (document !== '#' || reference.lastIndexOf('#') > 0) return false;
+  let [node, isSchema] = [root, true];
+  for (const step of steps) {
+    if (isSchema && !SUBSCHEMAS.has(step) && !SCHEMA_MAPS.has(step)) return false;
+    node = ownMember(node, step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    isSchema = !Array.isArray(node) && !(isSchema && SCHEMA_MAPS.has(step));
+  }
+  return isSchema && node !== undefined;
+}
+
+/** Monaco's own escaping lets it drop what is in angle brackets, and make links of addresses. */
+const asMarkdown = (text: string): string =>
+  inert(text)
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&')
+    .replace(/\n\s*/g, '\n\n');
+
 /** Whether a keyword without subschemas can pass as it is. */
-function isHarmless(name: string, value: unknown): boolean {
+function isHarmless(name: string, value: unknown, root: unknown): boolean {
   switch (name) {
     case '$ref':
-      return isString(value) && /^#(\/|$)/.test(value);
+      return isString(value) && namesSubschema(value, root);
     case 'type':
       return isString(value) || isStrings(value);
     case 'required':
@@ -37,7 +59,6 @@ function isHarmless(name: string, value: unknown): boolean {
     case 'const':
     case 'default':
       return isShallow(value);
-    case 'title':
     case 'description':
     case 'format':
       return isString(value);
@@ -51,23 +72,25 @@ function isHarmless(name: string, value: unknown): boolean {
 
 /**
  * The part of a server's schema that is safe to hand to Monaco. Left out are references to other documents,
- * Markdown (which can show images), patterns (one could stall the worker that all editors share),
+ * its Markdown (which can show images), patterns (one could stall the worker that all editors share),
  * and keywords of the wrong type (on which the worker throws).
  */
-export function inertSchema(schema: unknown, depth = 0): JsonObject | boolean {
+export function inertSchema(schema: unknown, depth = 0, root = schema): JsonObject | boolean {
   if (typeof schema === 'boolean') return schema;
   if (!isObject(schema) || depth > MAX_DEPTH) return {};
-  const inert = (child: unknown): unknown => inertSchema(child, depth + 1);
+  const below = (child: unknown): unknown => inertSchema(child, depth + 1, root);
 
   const kept: JsonObject = {};
   for (const [name, value] of Object.entries(schema)) {
     if (SCHEMA_MAPS.has(name)) {
       kept[name] = Object.fromEntries(
-        Object.entries(asObject(value)).map(([key, child]) => [key, inert(child)]),
+        Object.entries(asObject(value)).map(([key, child]) => [key, below(child)]),
       );
-    } else if (SUBSCHEMAS.has(name)) kept[name] = Array.isArray(value) ? value.map(inert) : inert(value);
-    else if (isHarmless(name, value)) kept[name] = value;
+    } else if (SUBSCHEMAS.has(name)) kept[name] = Array.isArray(value) ? value.map(below) : below(value);
+    else if (isHarmless(name, value, root)) kept[name] = value;
   }
+  const words = [schema.title, schema.description].filter(isString).join('\n');
+  if (words) kept.markdownDescription = asMarkdown(words);
   // Without its patterns, the schema can no longer tell which members are additional.
   if ('patternProperties' in schema) delete kept.additionalProperties;
   return kept;

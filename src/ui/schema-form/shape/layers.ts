@@ -47,12 +47,12 @@ function resolve(reference: unknown, root: unknown): unknown {
   return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~')).reduce(ownMember, root);
 }
 
-function ownMember(parent: unknown, key: string): unknown {
+export function ownMember(parent: unknown, key: string): unknown {
   const isContainer = isObject(parent) || Array.isArray(parent);
   return isContainer && Object.hasOwn(parent, key) ? Reflect.get(parent, key) : undefined;
 }
 
-function percentDecoded(reference: string): string {
+export function percentDecoded(reference: string): string {
   try {
     return decodeURIComponent(reference);
   } catch {
