@@ -20,3 +20,6 @@ export { STDIO_NOISE } from './mcp/stdio/noise';
 export type { McpTestServer, Stopped } from './mcp/tools';
 export { SERVICE, startAuthorizationServer } from './auth/authorization-server';
 export { startProtectedMcp } from './auth/protected-mcp';
+export { startHostileAgent } from './hostile/agent';
+export { startHostileMcp } from './hostile/mcp';
+export { CONTROL } from './hostile/text';
