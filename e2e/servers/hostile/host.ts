@@ -44,6 +44,6 @@ export async function startHostile(respond: (turn: Turn) => void, path = ''): Pr
         open(res, 200, 'text/event-stream').end(Buffer.from(oddities + messages.map(event).join(''))),
     }),
   );
-  const close = async (): Promise<void> => void (await Promise.all([server.close(), bait.close()]));
+  const close = (): Promise<void> => server.close().then(() => bait.close());
   return { ...server, url: server.url + path, bait, text, close };
 }

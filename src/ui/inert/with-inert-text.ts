@@ -15,10 +15,10 @@ const spelled = (node: unknown): unknown =>
 export function withInertText<Create extends (type: never, props: never, ...rest: never[]) => unknown>(
   create: Create,
 ): Create {
-  return ((type: never, props: Props, ...rest: never[]) => {
-    const shown = { ...props };
-    if (props.children) shown.children = spelled(props.children);
-    if (props.title && typeof type === 'string') shown.title = spelled(props.title);
+  return ((type: never, props: never, ...rest: never[]) => {
+    const shown: Props = { ...(props as Props) };
+    if (shown.children) shown.children = spelled(shown.children);
+    if (shown.title && typeof type === 'string') shown.title = spelled(shown.title);
     return create(type, shown as never, ...rest);
   }) as Create;
 }
