@@ -87,11 +87,14 @@ export class AgentSocket {
   }
 
   async #authenticate(credentials: Record<string, string>): Promise<void> {
-    const { notices } = this.#line;
+    const { notices, keyring } = this.#line;
     notices.delete('credentials');
     const reply = await this.#write(requestText(0, 'ws/Authenticate', JSON.stringify({ credentials }))).reply;
     if (reply?.envelope.type !== 'error') return;
-    const text = `The agent refused your credentials: ${oneLine(errorText(reply.envelope.error))}. Correct them beside the address, and connect again.`;
+    const advice = keyring?.isSignedIn
+      ? 'Sign in again.'
+      : 'Correct them beside the address, and connect again.';
+    const text = `The agent refused your credentials: ${oneLine(errorText(reply.envelope.error))}. ${advice}`;
     notices.set('credentials', { text, choices: [] });
     this.#line.note('credentials refused', text);
   }
