@@ -3,7 +3,8 @@ import type { AgentEvent } from './events';
 import { member } from './member';
 
 export interface ArtifactWrite {
-  key: string;
+  /** Its name, or a number for one that has none. */
+  key: string | number;
   artifact: Json;
   appends: boolean;
 }
@@ -23,7 +24,7 @@ export class ArtifactKeys {
     }
     const listed = body.get('artifacts').items;
     if (listed.length > 0) this.#unnamed = 0;
-    const seen = new Set<string>();
+    const seen = new Set<string | number>();
     return listed.map((artifact) => {
       const key = this.#keyOf(artifact, false);
       const appends = seen.has(key);
@@ -32,10 +33,10 @@ export class ArtifactKeys {
     });
   }
 
-  #keyOf(artifact: Json, appends: boolean): string {
+  #keyOf(artifact: Json, appends: boolean): string | number {
     const name = nameOf(artifact);
-    if (name !== undefined) return `named ${name}`;
+    if (name !== undefined) return name;
     if (!appends || this.#unnamed === 0) this.#unnamed++;
-    return `number ${this.#unnamed}`;
+    return this.#unnamed;
   }
 }

@@ -119,8 +119,8 @@ export class A2aReader implements Reader {
   }
 
   #taskOf(operation: Operation): TaskReader {
-    const reader = this.#tasks.get(operation) ?? new TaskReader(operation);
-    this.#tasks.set(operation, reader);
+    let reader = this.#tasks.get(operation);
+    if (!reader) this.#tasks.set(operation, (reader = new TaskReader(operation)));
     return reader;
   }
 }

@@ -36,7 +36,7 @@ function withoutAsides(answers: Answer[]): Answer[] {
 
 function assemble(answers: Answer[]): string {
   const keys = new ArtifactKeys();
-  const artifacts = new Map<string, Json[]>();
+  const artifacts = new Map<string | number, Json[]>();
   let task: Json | undefined;
   let status: Json | undefined;
   let hasEnded = false;

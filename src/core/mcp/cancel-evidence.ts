@@ -9,8 +9,10 @@ import { taskHandle } from './results';
 /** What a server sends this soon after a cancel was probably under way already. */
 const RACE_MS = 250;
 
-const unconfirmedCancel = ({ lastCancel, state }: Operation): Action | undefined =>
-  lastCancel?.outcome === 'requested' && state === 'canceled' ? lastCancel : undefined;
+const unconfirmedCancel = (operation: Operation): Action | undefined =>
+  operation.state === 'canceled' && operation.lastCancel?.outcome === 'requested'
+    ? operation.lastCancel
+    : undefined;
 
 export function judgeCancel(operation: Operation, { envelope, at, row }: Message): void {
   const cancel = unconfirmedCancel(operation);

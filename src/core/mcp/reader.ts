@@ -138,8 +138,8 @@ export class McpReader implements Reader {
   }
 
   #readerOf(operation: Operation | undefined): OperationReader | undefined {
-    if (operation && !this.#readers.has(operation))
-      this.#readers.set(operation, new OperationReader(operation));
-    return operation && this.#readers.get(operation);
+    let reader = operation && this.#readers.get(operation);
+    if (operation && !reader) this.#readers.set(operation, (reader = new OperationReader(operation)));
+    return reader;
   }
 }

@@ -30,6 +30,8 @@ export interface FramePlace extends Place {
  * nothing, so a file gives the findings that the live traffic gave. It is told of things in this order.
  */
 export interface Check {
+  /** The only notifications that `message` is given. Without this it is given all, which every flood pays for. */
+  notifications?: readonly string[];
   /** Before its body is read. A message on a channel is a request too, with no response or end of its own. */
   request?(exchange: Exchange): void;
   /** The head. */
@@ -38,6 +40,8 @@ export interface Check {
   message?(message: Message): void;
   /** Any frame, a comment or a broken one too, after the messages in it. */
   frame?(place: FramePlace): void;
+  /** In place of `frame`, for a check that needs only what the client sent. */
+  clientFrame?(place: FramePlace): void;
   /** `exchange.close` says who ended it. */
   closed?(exchange: Exchange): void;
 }
@@ -51,14 +55,15 @@ export interface RuleSet<Context extends CheckContext = CheckContext> {
   create(context: Context): Check;
 }
 
-/** Runs each hook on just the checks that have it. One that fails must not keep a frame from its row. */
-export function combined(checks: Check[], { cannotSee }: CheckContext): Required<Check> {
-  function all<Hook extends keyof Check>(
-    hook: Hook,
-  ): (subject: Parameters<Required<Check>[Hook]>[0]) => void {
-    const listeners = checks.flatMap(
-      (check) => (check[hook]?.bind(check) as (subject: unknown) => void) ?? [],
-    );
+/** Several checks as one. */
+export type Checks = Required<Omit<Check, 'notifications' | 'clientFrame'>>;
+
+type Hook<Subject> = (subject: Subject) => void;
+
+/** Runs each hook on just the checks that want it. One that fails must not keep a frame from its row. */
+export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
+  function all<Subject>(hookOf: (check: Check) => Hook<Subject> | undefined): Hook<Subject> {
+    const listeners = checks.flatMap((check) => hookOf(check) ?? []);
     return (subject) => {
       for (const listener of listeners) {
         try {
@@ -69,11 +74,27 @@ export function combined(checks: Check[], { cannotSee }: CheckContext): Required
       }
     };
   }
+  const hearing = (method: string): Hook<Message> =>
+    all((check) =>
+      check.notifications?.includes(method) === false ? undefined : check.message?.bind(check),
+    );
+  const named = checks.flatMap(({ notifications = [] }) => notifications);
+  const byMethod = new Map(named.map((method) => [method, hearing(method)]));
+  const otherNotification = hearing('');
+  const anyMessage = all((check) => check.message?.bind(check));
+  const frames = {
+    client: all((check) => check.clientFrame?.bind(check) ?? check.frame?.bind(check)),
+    server: all((check) => check.frame?.bind(check)),
+  };
   return {
-    request: all('request'),
-    response: all('response'),
-    message: all('message'),
-    frame: all('frame'),
-    closed: all('closed'),
+    request: all((check) => check.request?.bind(check)),
+    response: all((check) => check.response?.bind(check)),
+    message(message) {
+      const { envelope } = message;
+      if (envelope.type !== 'notification') anyMessage(message);
+      else (byMethod.get(envelope.method) ?? otherNotification)(message);
+    },
+    frame: (place) => frames[place.from](place),
+    closed: all((check) => check.closed?.bind(check)),
   };
 }

@@ -12,7 +12,7 @@ import type {
 } from '../capture/records';
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
-import { combined, type Check } from './check';
+import { combined, type Checks } from './check';
 import { depthCheck } from './limits';
 import { Listings } from './listings';
 import { PaceChecks } from './pace-checks';
@@ -32,7 +32,7 @@ export class Connection {
   readonly listings = new Listings();
   readonly pace: PaceChecks;
   readonly #readers = new Map<ProtocolId, Reader>();
-  readonly #checks = new Map<ProtocolId, Required<Check>>();
+  readonly #checks = new Map<ProtocolId, Checks>();
   readonly #protocols: Protocols;
   readonly #services: ModelServices;
   vantage: Vantage;
@@ -94,7 +94,7 @@ export class Connection {
     return protocol && this.#readers.get(protocol);
   }
 
-  check(protocol: ProtocolId): Required<Check> {
+  check(protocol: ProtocolId): Checks {
     if (!this.#checks.has(protocol)) {
       const context = { record: this.record, calls: this.calls, catalog: this.catalog, ...this.#services };
       this.#checks.set(

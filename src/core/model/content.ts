@@ -29,8 +29,8 @@ const TAIL_CHARACTERS = 32_000;
 const halves = new WeakMap<Part, { head: string; tail: string }>();
 
 function extend(part: Part & { type: 'text' }, more: string): void {
-  if (!halves.has(part)) halves.set(part, { head: '', tail: part.text });
-  const both = halves.get(part)!;
+  let both = halves.get(part);
+  if (!both) halves.set(part, (both = { head: '', tail: part.text }));
   both.tail += more;
   if (both.tail.length > 2 * TAIL_CHARACTERS) {
     both.head += both.tail.slice(0, -TAIL_CHARACTERS);

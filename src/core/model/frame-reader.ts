@@ -4,7 +4,7 @@ import type { Frame } from '../framing/frame';
 import type { Framing } from '../framing/framers';
 import type { Envelope } from '../framing/json-rpc';
 import { frameCaption } from './captions';
-import type { Check } from './check';
+import type { Checks } from './check';
 import type { Connection } from './connection';
 import { noteReply } from './delivery';
 import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
@@ -20,7 +20,7 @@ export interface ExchangeContext {
   connection: Connection;
   protocol: Protocol | undefined;
   reader: Reader | undefined;
-  check: Required<Check> | undefined;
+  check: Checks | undefined;
   onMessage(message: Message): void;
 }
 

@@ -35,7 +35,7 @@ const isCancel = ({ kind }: Action): boolean => kind === 'cancel';
 export class Operation {
   readonly trail: Step[];
   readonly actions: Action[] = [];
-  readonly #artifacts = new Map<string, Part[]>();
+  readonly #artifacts = new Map<string | number, Part[]>();
   /** By message id, so that a message that is sent again shows once. */
   readonly history = new Map<string, Turn>();
   questions: Question[] = [];
@@ -122,9 +122,9 @@ export class Operation {
     this.enter(state, at);
   }
 
-  writeArtifact(id: string, parts: Part[], append: boolean): void {
-    const artifact = (append && this.#artifacts.get(id)) || [];
+  writeArtifact(key: string | number, parts: Part[], append: boolean): void {
+    let artifact = append && this.#artifacts.get(key);
+    if (!artifact) this.#artifacts.set(key, (artifact = []));
     appendParts(artifact, parts);
-    this.#artifacts.set(id, artifact);
   }
 }

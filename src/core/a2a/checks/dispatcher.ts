@@ -28,6 +28,9 @@ const taskKey = ({ endpoint, call }: Inquiry, id: string): string =>
 export class Dispatcher implements Check {
   readonly #context: A2aContext;
   readonly #checks: A2aCheck[];
+  /** The two hooks that every event of a flood passes through, of just the checks that have them. */
+  readonly #onEnvelope: Required<A2aCheck>['envelope'][];
+  readonly #onAnswer: Required<A2aCheck>['answered'][];
   readonly #asked = new WeakMap<Call, Asked>();
   readonly #latestOnSocket = new WeakMap<Exchange, Asked>();
   readonly #tasks = new Recent<Task>(MAX_TASKS);
@@ -35,6 +38,8 @@ export class Dispatcher implements Check {
   constructor(context: A2aContext, checks: A2aCheck[]) {
     this.#context = context;
     this.#checks = checks;
+    this.#onEnvelope = checks.flatMap((check) => check.envelope?.bind(check) ?? []);
+    this.#onAnswer = checks.flatMap((check) => check.answered?.bind(check) ?? []);
   }
 
   message(message: Message): void {
@@ -44,8 +49,7 @@ export class Dispatcher implements Check {
       return;
     }
     const asked = from === 'client' ? this.#readRequest(message) : this.#answeredBy(message);
-    if (exchange.request.restMethod === undefined)
-      for (const check of this.#checks) check.envelope?.(message, asked);
+    if (exchange.request.restMethod === undefined) for (const hook of this.#onEnvelope) hook(message, asked);
     if (!asked || from === 'client') return;
     if (envelope.type === 'result') this.#readResult(asked, envelope.result, message);
     else if (envelope.type === 'error') this.#readError(asked, envelope.error, message);
@@ -116,7 +120,7 @@ export class Dispatcher implements Check {
     if (isFirst) this.#context.agents.addAnswer(asked);
     const task = (asked.task = event && this.#taskOf(asked, event, isFirst));
     const answer: Answer = { asked, message, result, isFirst, event, state: event && stateOf(event), task };
-    for (const check of this.#checks) check.answered?.(answer);
+    for (const hook of this.#onAnswer) hook(answer);
     if (task && event?.name === 'task') task.contextId ??= member(event.body, 'contextId').string;
     // 0.3's HTTP+JSON prints a card by its proto, which is not the card of the specification.
     if (asked.verb === 'card' && (asked.version === '1.0' || asked.transport !== 'http+json'))

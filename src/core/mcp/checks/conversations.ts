@@ -36,6 +36,7 @@ export const isAnonymous = (exchange: Exchange): boolean =>
 
 /** Says which conversation and which revision a message belongs to. It runs before every other check. */
 export class Conversations implements Check {
+  readonly notifications = [];
   /** By carrier, by session id, or under `undefined` for the latest that has neither. */
   readonly #byKey = new Map<Exchange | string | undefined, Conversation>();
   readonly #byExchange = new WeakMap<Exchange, Conversation>();

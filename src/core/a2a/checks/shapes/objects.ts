@@ -18,18 +18,38 @@ interface Field {
   name: string;
   snakeName: string | undefined;
   isRequired: boolean;
+  /** Stands for it in a set of its object's fields. */
+  bit: number;
   shape: Shape;
 }
 
-const fieldsOf = (members: Members): Field[] =>
-  Object.entries(members).map(([key, shape]) => {
+const fieldsOf = (members: Members, firstBit = 0): Field[] =>
+  Object.entries(members).map(([key, shape], index) => {
     const name = key.replace('*', '');
     const snakeName = name.replace(/[A-Z]/g, '_$&').toLowerCase();
-    return { name, snakeName: snakeName === name ? undefined : snakeName, isRequired: name !== key, shape };
+    return {
+      name,
+      snakeName: snakeName === name ? undefined : snakeName,
+      isRequired: name !== key,
+      bit: 1 << (firstBit + index),
+      shape,
+    };
   });
 
 /** Many serializers write null for a member that is not set. */
 const isSet = (value: unknown): boolean => value !== undefined && value !== null;
+
+/** Which fields an object may have. To look up each one that it lacks takes longer than to list its keys. */
+function presenceOf(fields: Field[]): (holder: JsonObject) => number {
+  const bits = new Map<string, number>();
+  for (const { name, snakeName = name, bit } of fields)
+    for (const key of [name, snakeName]) bits.set(key, (bits.get(key) ?? 0) | bit);
+  return (holder) => {
+    let present = 0;
+    for (const key in holder) present |= bits.get(key) ?? 0;
+    return present;
+  };
+}
 
 /** Says whether the member is there. */
 function visit(holder: JsonObject, { name, snakeName, isRequired, shape }: Field, walk: Walk): boolean {
@@ -47,9 +67,9 @@ function visit(holder: JsonObject, { name, snakeName, isRequired, shape }: Field
   return true;
 }
 
-function visitOne(holder: JsonObject, choices: Field[], walk: Walk): void {
+function visitOne(holder: JsonObject, choices: Field[], present: number, walk: Walk): void {
   let count = 0;
-  for (const field of choices) if (visit(holder, field, walk)) count++;
+  for (const field of choices) if (present & field.bit && visit(holder, field, walk)) count++;
   // Where any JSON value will do, null is one.
   if (count === 1 || (count === 0 && choices.some(({ name, shape }) => shape === ANYTHING && name in holder)))
     return;
@@ -61,15 +81,17 @@ function visitOne(holder: JsonObject, choices: Field[], walk: Walk): void {
 /** A star marks a required member. Unknown members are let be, as both versions ask. */
 export function object(members: Members, { rule, oneOf, also }: Options = {}): Shape {
   const fields = fieldsOf(members);
-  const choices = oneOf && fieldsOf(oneOf);
+  const choices = oneOf && fieldsOf(oneOf, fields.length);
+  const presentIn = presenceOf([...fields, ...(choices ?? [])]);
   return (value, walk) => {
     const outer = walk.rule;
     walk.rule = rule ?? outer;
     if (isObject(value)) {
       if (walk.form === '1.0' && isSet(value.kind))
         walk.habit('belongs to 0.3, and is gone from 1.0', { rule: KIND_MEMBER, under: ['kind'] });
-      for (const field of fields) visit(value, field, walk);
-      if (choices) visitOne(value, choices, walk);
+      const present = presentIn(value);
+      for (const field of fields) if (present & field.bit || field.isRequired) visit(value, field, walk);
+      if (choices) visitOne(value, choices, present, walk);
       also?.(value, walk);
     } else walk.fault(mustBe('an object', value));
     walk.rule = outer;

@@ -6,7 +6,7 @@ import { requestPlace, type Place, type Rule } from '../../../model/rule';
 import { LISTS } from '../../lists';
 import { CLIENT_INFO } from '../../revisions';
 import { isAnonymous } from '../conversations';
-import { declares, needsOf, restsOnCapability, type Need } from './capability-needs';
+import { declares, needsOf, NEEDY_METHODS, restsOnCapability, type Need } from './capability-needs';
 import type { ConductRules } from './context';
 import { legacyLink } from './passages';
 import { ANONYMOUS, isLegacy, isResponse } from './traffic';
@@ -99,6 +99,7 @@ export const CAPABILITIES: ConductRules = {
     }
 
     return {
+      notifications: NEEDY_METHODS,
       message(message) {
         const { envelope, call, from } = message;
         if (isResponse(envelope)) {

@@ -41,6 +41,8 @@ const NOTIFICATIONS = new Map([
   ['notifications/roots/list_changed', 'roots.listChanged'],
 ]);
 
+export const NEEDY_METHODS = [...REQUESTS.keys(), ...NOTIFICATIONS.keys()];
+
 export const restsOnCapability = (method: string): boolean =>
   REQUESTS.has(method) || NOTIFICATIONS.has(method);
 

@@ -52,6 +52,7 @@ export const DIRECTIONS: ConductRules = {
     const isModernStream = (exchange: Exchange): boolean =>
       exchange.call ? evidence.isModern(exchange.call) : evidence.isModernChannel(exchange);
     return {
+      notifications: [...FOR_SUBSCRIBERS],
       message(message) {
         const { envelope, exchange, from, call } = message;
         if (from === 'client') {

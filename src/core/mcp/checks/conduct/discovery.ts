@@ -24,6 +24,7 @@ export const DISCOVERY: ConductRules = {
     /** A refusal is how a legacy server answers, so it waits for the server to show that it is none. */
     const stateOf = stateBy((): { refusal?: Message | undefined } => ({}));
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, from, exchange } = message;
         if (from !== 'server' || !call || !isResponse(envelope)) return;

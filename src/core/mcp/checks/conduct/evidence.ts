@@ -32,6 +32,7 @@ const isModernResult = (result: Json): boolean =>
 
 /** What a server has shown of itself. Asking in a revision proves nothing: an older server may answer all the same. */
 export class Evidence implements Check {
+  readonly notifications = [];
   readonly #conversations: Conversations;
   readonly #stateOf = stateBy(() => ({ isModern: false, wasDiscovered: false }));
   readonly #endpoints = new Generations<string, true>();

@@ -82,6 +82,7 @@ export const GET_STREAMS: ConductRules = {
       response(exchange) {
         if (isListening(exchange)) checkHead(exchange);
       },
+      notifications: [],
       message(message) {
         const { envelope, exchange, from } = message;
         if (from !== 'server' || !isResponse(envelope)) return;

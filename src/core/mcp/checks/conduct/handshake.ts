@@ -99,6 +99,7 @@ export const HANDSHAKE: ConductRules = {
     }
 
     return {
+      notifications: ['notifications/initialized'],
       message(message) {
         const { envelope, call, from, exchange } = message;
         if (from === 'server' && !call) return;

@@ -114,6 +114,7 @@ export const MIRRORING: ConductRules = {
     }
 
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, from, exchange } = message;
         if (!call || !isPlainPost(exchange)) return;

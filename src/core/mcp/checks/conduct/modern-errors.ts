@@ -87,6 +87,7 @@ function checkModernError(message: Message, code: number, data: Json, report: Re
 export const MODERN_ERRORS: ConductRules = {
   rules: [RESERVED_CODE, ERROR_DATA, ERROR_STATUS, UNKNOWN_METHOD_STATUS],
   create: ({ report, evidence }) => ({
+    notifications: [],
     message(message) {
       const { envelope, call, from, exchange } = message;
       if (envelope.type !== 'error' || from !== 'server' || !call) return;

@@ -74,6 +74,7 @@ export const MODERN_ONLY: ConductRules = {
     }
 
     return {
+      notifications: [],
       message({ envelope, call, exchange }) {
         if (!call || !isPlainPost(exchange)) return;
         if (envelope.type === 'result') {

@@ -40,6 +40,7 @@ const hasOtherExtension = (call: Call): boolean =>
 export const MODERN_RESULTS: ConductRules = {
   rules: [RESULT_TYPE, SERVER_INFO],
   create: ({ report, evidence }) => ({
+    notifications: [],
     message(message) {
       const { envelope, call, from } = message;
       if (envelope.type !== 'result' || from !== 'server' || !call || !evidence.isModern(call)) return;

@@ -57,6 +57,7 @@ export const PINGS: ConductRules = {
     }
 
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, exchange, at } = message;
         if (call?.method !== 'ping') return;

@@ -77,8 +77,8 @@ export const POSTS: ConductRules = {
     }
 
     return {
-      frame({ contents, exchange, from }) {
-        if (from === 'client' && isPlainPost(exchange) && contents.some(({ type }) => type === 'message'))
+      clientFrame({ contents, exchange }) {
+        if (isPlainPost(exchange) && contents.some(({ type }) => type === 'message'))
           isOneWay.set(
             exchange,
             contents.every((decoded) => wantsNoAnswer(decoded, exchange)),

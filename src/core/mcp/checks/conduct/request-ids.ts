@@ -71,6 +71,7 @@ export const REQUEST_IDS: ConductRules = {
     }
 
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, exchange, from } = message;
         // A resumed stream may repeat what the broken one had carried.

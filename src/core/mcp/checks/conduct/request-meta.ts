@@ -85,6 +85,7 @@ export const REQUEST_META: ConductRules = {
     }
 
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, from } = message;
         if (!call) return;

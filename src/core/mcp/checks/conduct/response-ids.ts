@@ -61,6 +61,7 @@ export const RESPONSE_IDS: ConductRules = {
     }
 
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, exchange, from } = message;
         // A transport may refuse a request before it reads the body.
@@ -78,9 +79,9 @@ export const RESPONSE_IDS: ConductRules = {
           { at: id },
         );
       },
-      frame(place) {
-        const { contents, exchange, from, frame } = place;
-        if (from === 'server' || !frame.text) return;
+      clientFrame(place) {
+        const { contents, exchange, frame } = place;
+        if (!frame.text) return;
         if (isBatch(place)) batches.add(exchange);
         const client = clientIn(conversations.of(exchange));
         const last = contents.at(-1)!;

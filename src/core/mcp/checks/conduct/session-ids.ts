@@ -72,14 +72,15 @@ export const SESSION_IDS: ConductRules = {
     }
 
     return {
+      notifications: [],
       message(message) {
         const { envelope, call, exchange } = message;
         if (envelope.type === 'result' && call?.method === 'initialize' && isPlainPost(exchange))
           checkIssue(message);
       },
-      frame(place) {
-        const { exchange, from } = place;
-        if (from !== 'client' || isInSession(exchange) || !alwaysIssues.get(placeOf(exchange))) return;
+      clientFrame(place) {
+        const { exchange } = place;
+        if (isInSession(exchange) || !alwaysIssues.get(placeOf(exchange))) return;
         if (!evidence.isAtEndpoint(exchange) || !belongsInSession(exchange)) return;
         if (lacksHeaders(exchange)) return cannotSee(MISSING, NO_HEADERS);
         report(MISSING, 'The server issues session ids, and this request has none.', place, {

@@ -25,6 +25,7 @@ export const STREAM_ENDS: ConductRules = {
     /** By POST: how many of its requests are unanswered, and when and where the last answer came. */
     const posts = new WeakMap<Exchange, { owed: number; at: number; row: number }>();
     return {
+      notifications: [],
       message({ envelope, exchange, from, at, row }) {
         const change =
           from === 'client' ? Number(envelope.type === 'request') : -Number(isResponse(envelope));

@@ -46,10 +46,10 @@ export const TOKENS: ConductRules = {
     }
 
     return {
-      frame(place) {
-        const { exchange, from } = place;
+      clientFrame(place) {
+        const { exchange } = place;
         const { method, url, channel } = exchange.request;
-        if (from !== 'client' || channel || !['POST', 'GET', 'DELETE'].includes(method)) return;
+        if (channel || !['POST', 'GET', 'DELETE'].includes(method)) return;
         if ((evidence.revisionOf(exchange) ?? '') < FIRST_WITH_AUTHORIZATION) return;
         // Other names may be keys of a scheme of the server's own, which the specification allows.
         if (/[?&]access_token=[^&#]/.test(url))

@@ -31,7 +31,7 @@ export const errorCodeOf = (envelope: Envelope): number | undefined =>
   envelope.type === 'error' ? envelope.error.get('code').number : undefined;
 
 export const isBatch = ({ frame, contents }: FramePlace): boolean =>
-  contents.length > 1 || (contents[0]!.type === 'message' && /^\s*\[/.test(frame.text ?? ''));
+  contents.length > 1 || (contents[0]!.type === 'message' && frame.text?.trimStart()[0] === '[');
 
 /** Unlike the call table, it tells 7 from "7", and keeps every digit of a long number. */
 export const idKey = (id: Json): string | number =>

@@ -85,10 +85,10 @@ export const VERSION_HEADER: ConductRules = {
     }
 
     return {
-      frame(place) {
-        const { exchange, from } = place;
+      clientFrame(place) {
+        const { exchange } = place;
         const { call } = exchange;
-        if (from !== 'client' || call?.method === 'initialize') return;
+        if (call?.method === 'initialize') return;
         if (call && isPlainPost(exchange) && isStatelessCall(call)) checkStateless(place, call);
         else if (evidence.isAtEndpoint(exchange)) checkAfterHandshake(place);
       },

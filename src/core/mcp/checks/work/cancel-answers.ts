@@ -53,6 +53,7 @@ export const CANCEL_ANSWERS: RuleSet<McpCheckContext> = {
     }
 
     return {
+      notifications: ['notifications/cancelled'],
       message(message) {
         const { envelope, from, exchange, call } = message;
         if (envelope.type === 'notification' && envelope.method === 'notifications/cancelled')

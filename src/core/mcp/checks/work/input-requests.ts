@@ -110,6 +110,7 @@ function judgeResult(result: Json, call: Call, message: Message, report: Report)
 export const INPUT_REQUESTS: RuleSet<McpCheckContext> = {
   rules: [WRONG_METHOD, EMPTY, WRONG_KIND, UNDECLARED],
   create: ({ conversations, report }) => ({
+    notifications: [],
     message(message) {
       const { envelope, from, exchange, call } = message;
       if (envelope.type !== 'result' || from !== 'server' || !call || !needsAnotherRound(envelope.result))

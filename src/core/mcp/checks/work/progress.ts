@@ -9,6 +9,7 @@ import type { McpCheckContext } from '../conversations';
 import { cameAfter, isOneClient, MAY_BE_MISSING, pathOf, sawEveryRequest, spelled } from './evidence';
 import { patternLink } from './links';
 import { isRunning, ProgressTokens, tokenAskedBy, tokenIn, type TokenUse } from './progress-tokens';
+import { TASK_NOTIFICATIONS } from './task-reports';
 
 const FLOW = 'progress#progress-flow';
 const REQUIREMENTS = 'progress#behavior-requirements';
@@ -48,6 +49,7 @@ const NOT_RISING: Rule = {
 };
 
 class ProgressCheck implements Check {
+  readonly notifications = ['notifications/progress', 'notifications/cancelled', ...TASK_NOTIFICATIONS];
   readonly #context: McpCheckContext;
   readonly #tokens: ProgressTokens;
 

@@ -51,6 +51,7 @@ const subjectOf = ({ method, params }: Call): string =>
   [method, ...['name', 'uri', 'arguments'].map((key) => compact(params.get(key).text))].join(' ');
 
 class RetryCheck implements Check {
+  readonly notifications = [];
   readonly #context: McpCheckContext;
   readonly #rounds: Register<string, Round[]>;
 

@@ -46,6 +46,7 @@ interface Handle {
 }
 
 class TaskHandleCheck implements Check {
+  readonly notifications = [];
   readonly #context: McpCheckContext;
   /** Tasks that nothing has asked about yet. */
   readonly #fresh: Register<string | undefined, Handle>;

@@ -72,6 +72,7 @@ export const TASK_INPUT_KEYS: RuleSet<McpCheckContext> = {
     }
 
     return {
+      notifications: ['notifications/tasks'],
       message(message) {
         const { envelope, exchange, call } = message;
         if (envelope.type === 'notification' && envelope.method === 'notifications/tasks')

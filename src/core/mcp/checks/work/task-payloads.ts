@@ -58,6 +58,7 @@ function judgeRelation(result: Json, { params }: Call, message: Message, report:
 export const TASK_PAYLOADS: RuleSet<McpCheckContext> = {
   rules: [RELATED, PAYLOAD],
   create: ({ conversations, report }) => ({
+    notifications: ['notifications/tasks'],
     message(message) {
       const { envelope, from, exchange, call } = message;
       if (envelope.type === 'notification' && envelope.method === 'notifications/tasks' && from === 'server')

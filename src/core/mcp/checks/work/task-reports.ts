@@ -4,6 +4,7 @@ import { hasGaps } from '../../../model/race';
 import { pathOf } from './evidence';
 
 export const INVALID_PARAMS = -32602;
+export const TASK_NOTIFICATIONS = ['notifications/tasks/status', 'notifications/tasks'];
 const NONE: Json[] = [];
 
 export const isFinalStatus = (status: string | undefined): boolean =>
@@ -25,7 +26,7 @@ export function isNewerThan(earlier: Message, later: Message): boolean {
 export function taskReportsIn({ envelope, call }: Message): Json[] {
   if (envelope.type === 'notification') {
     const { method, params } = envelope;
-    return method === 'notifications/tasks/status' || method === 'notifications/tasks' ? [params] : NONE;
+    return TASK_NOTIFICATIONS.includes(method) ? [params] : NONE;
   }
   if (envelope.type !== 'result') return NONE;
   if (call?.method === 'tasks/list') return envelope.result.get('tasks').items;

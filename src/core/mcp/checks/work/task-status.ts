@@ -7,7 +7,14 @@ import { taskHandle } from '../../results';
 import type { McpCheckContext } from '../conversations';
 import { Register } from './evidence';
 import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from './links';
-import { INVALID_PARAMS, isFinalStatus, isNewerThan, isStatus, taskReportsIn } from './task-reports';
+import {
+  INVALID_PARAMS,
+  isFinalStatus,
+  isNewerThan,
+  isStatus,
+  TASK_NOTIFICATIONS,
+  taskReportsIn,
+} from './task-reports';
 
 const COMMON = { level: 'error', side: 'sender', scope: CORE_TASKS_REVISION } as const;
 
@@ -56,6 +63,7 @@ interface Task {
 }
 
 class TaskStatusCheck implements Check {
+  readonly notifications = TASK_NOTIFICATIONS;
   readonly #context: McpCheckContext;
   /** Under the side that runs them. Only those that a request led to, so that a server cannot fill it. */
   readonly #tasks: Register<string, Task>;
