@@ -1,12 +1,14 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { oneLine } from '../../core/model/phrases';
 import { placesFor } from '../../ui/list-keys';
+import { useListWindow } from '../../ui/use-list-window';
 import styles from './catalog.module.css';
 
 const ITEM_HEIGHT = 42;
 const PAGE_ITEMS = 6;
+/** Catalogs of an ordinary size are in the page whole, where the browser's Find can reach them. */
+const MARGIN_ITEMS = 100;
 
 interface ItemListProps {
   items: CatalogItem[];
@@ -17,19 +19,15 @@ interface ItemListProps {
 export function ItemList({ items, selected, onSelect }: ItemListProps): ReactElement {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    count: items.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ITEM_HEIGHT,
-    initialOffset: Math.max(selected - 2, 0) * ITEM_HEIGHT,
-    // Catalogs of an ordinary size are in the page whole, where the browser's Find can reach them.
-    overscan: 100,
-  });
+  const { first, count, onScroll, reveal } = useListWindow(scroller, ITEM_HEIGHT);
+  const offset = Math.max(Math.min(first, items.length) - MARGIN_ITEMS, 0);
+  const shown = items
+    .slice(offset, first + count + MARGIN_ITEMS)
+    .map((item, place) => ({ item, index: offset + place }));
 
   // The palette selects too.
-  useEffect(() => {
-    if (selected >= 0) list.scrollToIndex(selected);
-  }, [list, selected]);
+  const showSelected = useEffectEvent(() => selected >= 0 && reveal(selected));
+  useEffect(() => void showSelected(), [selected]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const places = placesFor(event.key, PAGE_ITEMS);
@@ -48,9 +46,10 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
       tabIndex={0}
       className={styles.list}
       onKeyDown={onKeyDown}
+      onScroll={onScroll}
     >
-      <div role="presentation" className={styles.items} style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => (
+      <div role="presentation" className={styles.items} style={{ height: items.length * ITEM_HEIGHT }}>
+        {shown.map(({ item, index }) => (
           // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the listbox holds the focus and takes the keys
           <div
             key={index}
@@ -60,11 +59,11 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
             aria-posinset={index + 1}
             aria-setsize={items.length}
             className={styles.item}
-            style={{ top: start, height: ITEM_HEIGHT }}
+            style={{ top: index * ITEM_HEIGHT, height: ITEM_HEIGHT }}
             onClick={() => onSelect(index)}
           >
-            <div className={styles.name}>{oneLine(items[index]!.name)}</div>
-            <div className={styles.description}>{oneLine(items[index]!.description)}</div>
+            <div className={styles.name}>{oneLine(item.name)}</div>
+            <div className={styles.description}>{oneLine(item.description)}</div>
           </div>
         ))}
       </div>
