@@ -1,21 +1,23 @@
+import type { News } from '../core/engine/news';
 import { syncWorkspace } from './captures';
 import { engine } from './engine';
 import { LIVE, queryClient, ROWS, traffic } from './query-client';
 
-const ROWS_PAUSE_MS = 4;
-/** Cards, lanes and totals cost as much to paint as the rows, and nobody follows them frame by frame. */
+/** Asked for this long after one frame, the rows are as fresh as they can be for the next. */
+const INTO_FRAME_MS = 9;
+/** Cards, lanes and totals cost more to paint than the rows, and nobody follows them frame by frame. */
 const REST_PAUSE_MS = 100;
-/** Nobody can read that many rows a frame, and painting them would slow their arrival. */
-const FLOOD_ROWS_PER_MS = 5;
-const FLOOD_PAUSE_MS = 250;
+/** From here on rows come with every frame, and each painting of the rest holds some of them up. */
+const BUSY_ROWS_PER_SECOND = 100;
+/** Nobody can read that many, and painting them would slow their arrival. */
+const FLOOD_ROWS_PER_SECOND = 5000;
+
+const sleep = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Asks for news only once the last is shown, so a flood cannot pile up work for the page. */
-async function follow(pause: number, refresh: () => Promise<unknown>): Promise<never> {
-  for (let version = 0; ;) {
-    version = await engine.nextChange(version);
-    await refresh();
-    await new Promise((resolve) => setTimeout(resolve, traffic.isFlood ? FLOOD_PAUSE_MS : pause));
-  }
+async function follow(rowsPerSecond: number, show: (news: News) => Promise<void>): Promise<never> {
+  for (let news: News | undefined; ;) await show((news = await engine.nextNews(news, rowsPerSecond)));
 }
 
 const refetch = (areRows: boolean): Promise<void> =>
@@ -25,12 +27,15 @@ const refetch = (areRows: boolean): Promise<void> =>
   );
 
 export function followEngine(): void {
-  let last = { rows: 0, at: 0 };
-  void follow(ROWS_PAUSE_MS, () => refetch(true));
-  void follow(REST_PAUSE_MS, async () => {
-    const [{ rows }] = await Promise.all([engine.totals(), syncWorkspace()]);
-    traffic.isFlood = rows - last.rows > (performance.now() - last.at) * FLOOD_ROWS_PER_MS;
-    last = { rows, at: performance.now() };
+  void follow(FLOOD_ROWS_PER_SECOND, async () => {
+    await refetch(true);
+    await new Promise(requestAnimationFrame);
+    await sleep(INTO_FRAME_MS);
+  });
+  void follow(BUSY_ROWS_PER_SECOND, async ({ wasHeld }) => {
+    traffic.isBusy = wasHeld;
+    await syncWorkspace();
     await refetch(false);
+    await sleep(REST_PAUSE_MS);
   });
 }

@@ -41,7 +41,7 @@ export function useEngine<T>(
     // To the pane's boundary, which says what went wrong.
     throwOnError: true,
     refetchInterval: ({ state: { data } }) =>
-      data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS * (traffic.isFlood ? 5 : 1),
+      data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS * (traffic.isBusy ? 8 : 1),
   }).data;
 }
 

@@ -1,4 +1,4 @@
-import { QueryClient } from '@tanstack/react-query';
+import { notifyManager, QueryClient } from '@tanstack/react-query';
 
 /** Queries under this key are asked again whenever the capture grows. */
 export const LIVE = 'live';
@@ -7,7 +7,10 @@ export const LIVE = 'live';
 export const ROWS = 'rows';
 
 /** While rows pour in, everything is asked less often. */
-export const traffic = { isFlood: false };
+export const traffic = { isBusy: false };
+
+// By default an answer waits for a timer, and may miss its frame.
+notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient = new QueryClient({
   defaultOptions: {

@@ -13,6 +13,7 @@ import { detailApi, type DetailApi } from './detail';
 import { exportApi, type ExportApi } from './exporting';
 import { findingApi, type FindingApi } from './findings';
 import { loadingApi, type LoadingApi } from './loading';
+import { newsApi, type NewsApi } from './news';
 import { observationApi, type ObservationApi } from './observation';
 import { atHandApi, type AtHandApi } from './operation-at-hand';
 import { operationApi, type OperationApi } from './operations';
@@ -36,6 +37,7 @@ export interface Engine
     RawApi,
     ObservationApi,
     LoadingApi,
+    NewsApi,
     ExportApi,
     OperationApi,
     OverviewApi,
@@ -75,6 +77,7 @@ export function createEngine(
     ...observationApi(context),
     ...exportApi(context),
     ...loadingApi(context),
+    ...newsApi(context),
     ...operationApi(context),
     ...overviewApi(context),
     ...rowApi(context),

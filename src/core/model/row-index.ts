@@ -76,6 +76,10 @@ export class RowIndex {
     return this.#length;
   }
 
+  get classCount(): number {
+    return this.#classes.length;
+  }
+
   add(at: number, rowClass: RowClass, start = 0, size = 0): number {
     const row = this.#length++;
     const slot = row % PAGE_ROWS;

@@ -10,7 +10,7 @@ const WRITE_DELAY_MS = 150;
 const RETRY_MS = 2000;
 /** The newest rows are the ones being looked at. */
 const HOT_SEGMENTS = 8;
-const MAX_BACKLOG_BYTES = 4 << 20;
+const MAX_BACKLOG_BYTES = 8 << 20;
 const BACKLOG_PATIENCE_MS = 1000;
 
 export interface KeeperParts {

@@ -32,7 +32,9 @@ export function HeadRow({ view, head, position, isSelected }: RowProps & { head:
       className={styles.row}
       onClick={toggle}
     >
-      <span role="gridcell">{(view.at / 1000).toFixed(3)}</span>
+      <span role="gridcell" className={styles.number}>
+        {(view.at / 1000).toFixed(3)}
+      </span>
       <span role="gridcell" aria-colspan={6} aria-expanded={isOpen} className={styles.head}>
         <Chevron size={13} />
         <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />

@@ -21,19 +21,29 @@ const DIRECTIONS = {
   log: { glyph: '·', name: 'note' },
 };
 
-export function HeaderRow(): ReactElement {
+const DELTA = `${styles.number} ${styles.minor}`;
+
+export const HeaderRow = memo(function HeaderRow(): ReactElement {
   return (
     <div role="row" aria-rowindex={1} className={styles.header}>
-      <span role="columnheader">Time</span>
-      <span role="columnheader">Δ ms</span>
+      <span role="columnheader" className={styles.number}>
+        Time
+      </span>
+      <span role="columnheader" className={DELTA}>
+        Δ ms
+      </span>
       <span role="columnheader" aria-label="Connection and direction" />
-      <span role="columnheader">Via</span>
+      <span role="columnheader" className={styles.minor}>
+        Via
+      </span>
       <span role="columnheader">Method or event</span>
       <span role="columnheader">Summary</span>
-      <span role="columnheader">Size</span>
+      <span role="columnheader" className={styles.number}>
+        Size
+      </span>
     </div>
   );
-}
+});
 
 export interface RowProps {
   view: LineView;
@@ -61,10 +71,12 @@ function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
       className={styles.row}
       onClick={() => selectPlace({ row })}
     >
-      <span role="gridcell" title={`Row ${row + 1}`}>
+      <span role="gridcell" className={styles.number} title={`Row ${row + 1}`}>
         {(at / 1000).toFixed(3)}
       </span>
-      <span role="gridcell">{delta === undefined ? '—' : `+${Math.round(delta)}`}</span>
+      <span role="gridcell" className={DELTA}>
+        {delta === undefined ? '—' : `+${Math.round(delta)}`}
+      </span>
       <span
         role="gridcell"
         aria-label={`${view.connectionName}, ${DIRECTIONS[direction].name}`}
@@ -73,7 +85,9 @@ function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
         <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />
         <span className={styles[direction]}>{DIRECTIONS[direction].glyph}</span>
       </span>
-      <span role="gridcell">{via}</span>
+      <span role="gridcell" className={styles.minor}>
+        {via}
+      </span>
       <span role="gridcell" className={styles.label} title={label}>
         {label}
       </span>
@@ -83,7 +97,9 @@ function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
         <span className={styles.summary}>{summary}</span>
         {view.partner !== undefined && <Jump row={row} isDown={view.partner > row} />}
       </span>
-      <span role="gridcell">{size !== undefined && byteSize(size)}</span>
+      <span role="gridcell" className={styles.number}>
+        {size !== undefined && byteSize(size)}
+      </span>
     </div>
   );
 }

@@ -1,4 +1,12 @@
-import { lazy, Suspense, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import {
+  lazy,
+  Suspense,
+  useMemo,
+  useRef,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
 import type { LineView } from '../../core/engine/rows';
 import type { Place } from '../../core/model/row-outline';
 import { useActions } from '../../state/actions';
@@ -62,11 +70,20 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
     event.preventDefault();
   }
 
-  return (
-    <div className={styles.timeline}>
-      <Toolbar window={window} onLeave={() => grid.current!.focus()}>
+  // Without a filter it says nothing of the rows, so it need not be rendered with each of them.
+  const filtered = filter ? window : undefined;
+  const toolbar = useMemo(
+    () => (
+      <Toolbar window={filtered} onLeave={() => grid.current!.focus()}>
         {actions}
       </Toolbar>
+    ),
+    [filtered, actions],
+  );
+
+  return (
+    <div className={styles.timeline}>
+      {toolbar}
       <div
         ref={grid}
         role="grid"

@@ -1,0 +1,37 @@
+import { expect, it } from 'vitest';
+import { RowIndex } from '../model/row-index';
+import { Changes } from './changes';
+import { newsApi } from './news';
+
+/** A view that has heard of one event, and 100 ms later asks for news after `count` more. */
+async function asking(count) {
+  const [changes, rows, timers] = [new Changes(), new RowIndex(), []];
+  const clock = { time: 0, now: () => clock.time, after: (delay, ring) => timers.push({ delay, ring }) };
+  const api = newsApi({ changes, model: { rows }, recorder: { clock } });
+  const add = (kind) => (rows.add(clock.time, { kind }), changes.announce());
+  add('event');
+  const first = await api.nextNews(undefined, 100);
+  clock.time = 100;
+  for (let added = 0; added < count; added++) add('event');
+  return { news: api.nextNews(first, 100), add, timers };
+}
+
+it('tells of a trickle at once', async () => {
+  const { news } = await asking(5);
+  expect(await news).toMatchObject({ rows: 6, wasHeld: false });
+});
+
+it('holds back a flood until half a second after the last news', async () => {
+  const { news, add, timers } = await asking(50);
+  await expect.poll(() => timers).toMatchObject([{ delay: 400 }]);
+  add('event');
+  timers[0].ring();
+  expect(await news).toMatchObject({ rows: 52, wasHeld: true });
+});
+
+it('tells of a flood’s result without waiting', async () => {
+  const { news, add, timers } = await asking(50);
+  await expect.poll(() => timers).toHaveLength(1);
+  add('response');
+  expect(await news).toMatchObject({ rows: 52, wasHeld: true });
+});
