@@ -218,7 +218,12 @@ export class Line {
   #receive(message: Message): void {
     const { envelope, call } = message;
     if (call && envelope.type !== 'request') {
-      for (const transfer of this.#transfers) if (transfer.exchange?.call === call) transfer.answer(message);
+      // The oldest come first, so the search ends before a long queue of requests that are yet to be sent.
+      for (const transfer of this.#transfers) {
+        if (transfer.exchange?.call !== call) continue;
+        transfer.answer(message);
+        break;
+      }
     }
     if (this.#listener) this.#listener(message);
     else if (envelope.type === 'request') this.#early.push(message);

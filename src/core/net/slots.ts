@@ -28,6 +28,7 @@ const isLong = ({ pace }: Pick<SlotUser, 'pace'>): boolean => pace === 'lasting'
 export class Slots {
   readonly #clock: Clock;
   readonly #holders = new Set<SlotUser>();
+  readonly #watched = new Set<Pace>();
   readonly #waiting: Record<Pace, Set<SlotUser>> = {
     cancel: new Set(),
     brief: new Set(),
@@ -52,7 +53,7 @@ export class Slots {
   acquire(user: SlotUser): void {
     this.#waiting[user.pace].add(user);
     this.#admit();
-    this.#makeRoomLater(user);
+    this.#makeRoomLater(user.pace);
   }
 
   release(user: SlotUser): void {
@@ -74,19 +75,28 @@ export class Slots {
     }
   }
 
-  #makeRoomLater(waiter: SlotUser): void {
-    if (!this.#waiting[waiter.pace].has(waiter) || waiter.pace === 'listening') return;
+  /** One timer serves the head of a queue, however long that is. */
+  #makeRoomLater(pace: Pace): void {
+    const queue = this.#waiting[pace];
+    if (queue.size === 0 || pace === 'listening' || this.#watched.has(pace)) return;
+    const first: SlotUser[] = [];
+    for (const waiter of queue) if (first.push(waiter) === this.capacity) break;
     const stalled = [...this.#holders].find((holder) => !isLong(holder));
+    this.#watched.add(pace);
     this.#clock.after(EVICTION_MS, () => {
-      if (!this.#waiting[waiter.pace].has(waiter)) return;
-      const holders = [...this.#holders];
-      const idle =
-        holders.find((holder) => holder.isSpent()) ?? holders.find(({ pace }) => pace === 'listening');
-      if (idle) idle.evict('idle, and another request needed its connection');
-      else if (waiter.pace === 'cancel' && stalled && this.#holders.has(stalled)) {
-        stalled.evict('unanswered, and a cancel needed the last free connection');
-      }
-      this.#makeRoomLater(waiter);
+      this.#watched.delete(pace);
+      for (const waiter of first)
+        if (queue.has(waiter)) this.#makeRoom(pace === 'cancel' ? stalled : undefined);
+      this.#makeRoomLater(pace);
     });
+  }
+
+  #makeRoom(stalled: SlotUser | undefined): void {
+    const holders = [...this.#holders];
+    const idle =
+      holders.find((holder) => holder.isSpent()) ?? holders.find(({ pace }) => pace === 'listening');
+    if (idle) idle.evict('idle, and another request needed its connection');
+    else if (stalled && this.#holders.has(stalled))
+      stalled.evict('unanswered, and a cancel needed the last free connection');
   }
 }
