@@ -14,13 +14,14 @@ const heldStock = async () => JSON.parse(await read('quote://held-stock'));
 const toolError = (text: string) => ({ isError: true, content: [{ text: expect.stringContaining(text) }] });
 
 describe('the catalog', () => {
-  it('offers four tools, with defaults for an untouched form', async () => {
+  it('offers five tools, with defaults for an untouched form', async () => {
     const { tools } = await resultOf(demo.mcp('tools/list'));
     expect(tools.map((tool: Json) => tool.name)).toEqual([
       'price_tiers',
       'check_suppliers',
       'hold_stock',
       'release_hold',
+      'estimate_freight',
     ]);
     expect(tools[0].inputSchema.properties).toMatchObject({
       sku: { default: 'VLV-220' },
@@ -35,7 +36,7 @@ describe('the catalog', () => {
     expect(messages[0].content.text).toContain('Draft a quote for 480 × VLV-220.');
   });
 
-  it.each(['price_tiers', 'check_suppliers', 'hold_stock'])(
+  it.each(['price_tiers', 'check_suppliers', 'hold_stock', 'estimate_freight'])(
     'lists the known SKUs when %s gets another',
     async (name) => {
       expect(await call(name, { sku: 'X' })).toMatchObject(
@@ -100,6 +101,16 @@ describe('check_suppliers', () => {
     abort.abort();
     await expect(response).rejects.toMatchObject({ name: 'AbortError' });
     await expect.poll(() => demo.pace.waiting).toBe(0);
+  });
+});
+
+describe('estimate_freight', () => {
+  it('answers, with the bug that it owns up to: its progress starts again', async () => {
+    demo.pace.release();
+    const params = { name: 'estimate_freight', arguments: {}, _meta: { progressToken: 'p' } };
+    const messages = await messagesOf(await demo.mcp('tools/call', params));
+    expect(messages.pop().result.content[0].text).toContain('- Road: 168.00');
+    expect(messages.map((message) => message.params.progress)).toEqual([0, 1, 0, 1]);
   });
 });
 

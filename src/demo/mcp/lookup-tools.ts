@@ -1,8 +1,9 @@
-import type { McpServer, ServerContext } from '@modelcontextprotocol/server';
+import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { listPrice, money, roundToCents, SUPPLIERS, type Supplier } from '../catalog';
 import type { Pace } from '../pace';
 import { OrderLine, requireProduct } from './order-line';
+import { reportProgress } from './progress';
 
 const CATALOG_SEARCH_MS = 3000;
 
@@ -57,18 +58,4 @@ export function registerLookupTools(mcp: McpServer, pace: Pace): void {
 function describeAvailability({ name, stock, delivery }: Supplier, qty: number): string {
   const source = stock >= qty ? 'all in stock' : `${stock} in stock, the rest made to order`;
   return `- ${name}: ${source}, delivered ${delivery}`;
-}
-
-async function reportProgress(
-  { mcpReq }: ServerContext,
-  progress: number,
-  total: number,
-  message: string,
-): Promise<void> {
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return;
-  await mcpReq.notify({
-    method: 'notifications/progress',
-    params: { progressToken, progress, total, message },
-  });
 }

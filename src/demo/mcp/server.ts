@@ -2,6 +2,7 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { Handler } from '../connection';
 import type { Pace } from '../pace';
 import { registerDocuments } from './documents';
+import { registerFaultyTool } from './faulty-tool';
 import { registerHoldTools } from './hold-tools';
 import { Holds } from './holds';
 import { registerLookupTools } from './lookup-tools';
@@ -22,6 +23,7 @@ export function createQuoteTools(pace: Pace): Handler {
     );
     registerLookupTools(mcp, pace);
     registerHoldTools(mcp, holds);
+    registerFaultyTool(mcp, pace);
     registerDocuments(mcp, holds);
     return mcp;
   }
