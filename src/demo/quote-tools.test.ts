@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { DemoClient, messagesOf, resultOf, type Json } from './testing/demo-client';
 
 let demo: DemoClient;
@@ -44,6 +44,12 @@ describe('the catalog', () => {
       );
     },
   );
+});
+
+it('answers where a request has no body property, as in Firefox', async () => {
+  const body = vi.spyOn(Request.prototype, 'body', 'get').mockReturnValue(undefined as never);
+  onTestFinished(() => body.mockRestore());
+  expect((await call('price_tiers')).structuredContent).toMatchObject({ unitPrice: 11.4 });
 });
 
 describe('price_tiers', () => {

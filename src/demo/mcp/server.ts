@@ -29,5 +29,13 @@ export function createQuoteTools(pace: Pace): Handler {
   }
 
   // The SDK would serve older revisions without a session, where neither cancel nor approval works.
-  return createMcpHandler(buildServer, { legacy: 'reject' }).fetch;
+  const handler = createMcpHandler(buildServer, { legacy: 'reject' });
+  return async (request) => {
+    // The SDK would read `request.body`, which Firefox lacks. What is not JSON is left for the SDK to refuse.
+    const parsedBody: unknown = await request
+      .clone()
+      .json()
+      .catch(() => undefined);
+    return handler.fetch(request, { parsedBody });
+  };
 }
