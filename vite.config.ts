@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
@@ -7,6 +9,7 @@ const CONTENT_SECURITY_POLICY = [
   "script-src 'self'",
   "worker-src 'self'",
   "font-src 'self'",
+  "manifest-src 'self'",
   // Monaco writes style attributes and draws its underlines with data: images.
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data:",
@@ -30,11 +33,38 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+const inApp = (file: string): string => fileURLToPath(new URL(`src/app/${file}`, import.meta.url));
+
+/**
+ * Has every failed `import()` run the statement `report`, for src/app/lost-chunks.ts. Vite
+ * itself says nothing in a worker, nor where the importer handles the failure.
+ */
+const reportLostChunks = (report: string): Plugin => ({
+  name: 'report-lost-chunks',
+  applyToEnvironment: ({ name }) => name === 'client',
+  renderChunk: (code) =>
+    code.replaceAll(/\bimport\("\.\/[^"]+"\)/g, `$&.catch((error) => { ${report}; throw error; })`),
+});
+
+const automationTypes: Plugin = {
+  name: 'automation-types',
+  applyToEnvironment: ({ name }) => name === 'cli',
+  generateBundle() {
+    const source = readFileSync(inApp('automation-types.ts'));
+    this.emitFile({ type: 'asset', fileName: 'automation.d.ts', source });
+  },
+};
+
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy],
+  plugins: [
+    react(),
+    contentSecurityPolicy,
+    automationTypes,
+    reportLostChunks("self.dispatchEvent(new Event('vite:preloadError'))"),
+  ],
   // Module workers can split their code, which keeps the demo out of the first load.
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [reportLostChunks("self.postMessage('vite:preloadError')")] },
   builder: {},
   environments: {
     client: {
@@ -43,6 +73,7 @@ export default defineConfig({
         assetsInlineLimit: 0,
         // Monaco is one large chunk, loaded on first use.
         chunkSizeWarningLimit: 4200,
+        rolldownOptions: { transform: { inject: { Worker: [inApp('watched-worker.ts'), 'WatchedWorker'] } } },
       },
     },
     // With every library inside it, the package has no dependencies to install.

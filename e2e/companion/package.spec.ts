@@ -65,8 +65,28 @@ const ORIGINS = {
   },
 };
 
+/** A user's script. Were the types missing or `any`, the expected errors would not come. */
+const CONSUMER = `import type { Operation, State } from 'wirelens';
+
+const { id } = await window.wirelens.connect('http://localhost:3000/mcp', { route: 'direct' });
+const operations: Operation[] = await wirelens.operations();
+export const states: State[] = operations.map(({ state }) => state);
+// @ts-expect-error
+await wirelens.request(id);
+// @ts-expect-error
+await window.wirelens.save('pdf');
+`;
+
+async function checkConsumer(folder) {
+  writeFileSync(join(folder, 'script.mts'), CONSUMER);
+  const tsc = join(ROOT, 'node_modules/.bin/tsc');
+  return run(folder, tsc, '--noEmit', '--strict', '--module', 'nodenext', 'script.mts').catch(
+    ({ message, stdout }) => message + stdout,
+  );
+}
+
 for (const [origin, prepare] of Object.entries(ORIGINS)) {
-  test(`installed in an empty folder from ${origin}, it serves the page and calls a server`, async ({
+  test(`installed in an empty folder from ${origin}, it has types, serves the page and calls a server`, async ({
     ui,
     cli,
     serve,
@@ -82,6 +102,8 @@ for (const [origin, prepare] of Object.entries(ORIGINS)) {
       0,
     );
     expect(size).toBeLessThan(MAX_INSTALLED_BYTES);
+    expect(existsSync(join(modules, 'wirelens/LICENSE'))).toBe(true);
+    expect(await checkConsumer(folder)).toBe('');
 
     const server = await serve(startModernMcp({ cors: false }));
     const bin = join(modules, '.bin/wirelens');

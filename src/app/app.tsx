@@ -23,6 +23,7 @@ import { Actions } from './actions';
 import styles from './app.module.css';
 import { Area } from './area';
 import { Middle } from './middle';
+import { ReloadOffer } from './reload-offer';
 
 const Offer = onDemand(async () => (await import('./offer')).Offer);
 
@@ -45,6 +46,7 @@ export function App(): ReactElement {
         <AddressBar />
         <ConnectionChips />
       </header>
+      <ReloadOffer />
       <DiagnosisBanner />
       <SignInSlot />
       <CaptureNotices />

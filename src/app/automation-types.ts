@@ -1,4 +1,7 @@
-/** The shape of `window.wirelens`. It is a public contract: add to it, and change nothing. */
+/**
+ * The shape of `window.wirelens`. It is a public contract: add to it, and change nothing.
+ * This file ships as the package's types, so it imports nothing.
+ */
 
 export type State =
   | 'submitted'
@@ -127,7 +130,6 @@ export interface Wirelens {
 }
 
 declare global {
-  interface Window {
-    wirelens: Wirelens;
-  }
+  /** Also known as `window.wirelens`. */
+  var wirelens: Wirelens;
 }

@@ -9,8 +9,10 @@ import { queryClient } from '../state/query-client';
 import { followSignIns } from '../state/sign-in';
 import { App } from './app';
 import { automation } from './automation';
+import { followLostChunks } from './lost-chunks';
 
 window.wirelens = automation;
+followLostChunks();
 followEngine();
 restoreCapture();
 followCompanion();

@@ -1,0 +1,107 @@
+import { readFileSync } from 'node:fs';
+import sirv from 'sirv';
+import { startAuthorizationServer, startModernMcp, startProtectedMcp } from './servers';
+import { listen } from './servers/http/listen';
+import { expect, test } from './support/fixtures';
+import { Screen } from './support/screen';
+import { SITE_FOLDER } from './support/site';
+import { untilKept } from './support/storage';
+
+/**
+ * A host that has deployed again by the time the page is up. The new build has other addresses, and the old one's
+ * chunks that match `gone` are no more. `fallsBack` answers for those with the page, as hosts of single-page apps do.
+ */
+async function startHost(gone, { deploys = true, fallsBack = false } = {}) {
+  const files = sirv(SITE_FOLDER);
+  const html = readFileSync(`${SITE_FOLDER}/index.html`, 'utf8');
+  let visits = 0;
+  return listen((req, res) => {
+    const isGone = req.url.startsWith('/assets/') && gone.test(req.url);
+    if (isGone && !fallsBack) return res.writeHead(404).end();
+    if (isGone || req.url === '/') {
+      res.writeHead(200, { 'Content-Type': 'text/html', 'Cache-Control': 'max-age=600' });
+      return res.end(deploys && visits++ > 0 ? html.replaceAll('./assets/', './new/') : html);
+    }
+    req.url = req.url.replace('/new/', '/assets/');
+    files(req, res);
+  });
+}
+
+const offer = (ui) => ui.notice('A reload closes the connections');
+const connect = async (ui, serve) => ui.connect((await serve(startModernMcp())).url);
+
+async function showJson(ui) {
+  await ui.pick('add');
+  await ui.composer.getByRole('tab', { name: 'JSON' }).click();
+}
+
+/** What is gone, what works without it, and what then needs it. */
+const LOSSES = {
+  'a chunk of the page': [/\/results-/, () => {}, (ui) => ui.page.keyboard.press('Control+K')],
+  Monaco: [/\/mounted-editor-/, connect, showJson],
+  'Monaco’s worker': [/\/json\.worker-/, connect, showJson],
+  'the schema check’s worker': [/\/validator\.worker-/, connect, (ui) => ui.call('add', { a: 1, b: 2 })],
+  'a protocol': [
+    /\/protocol-/,
+    () => {},
+    async (ui, serve) => ui.tryToConnect((await serve(startModernMcp())).url),
+  ],
+  'the demo': [/\/demo-/, () => {}, (ui) => ui.button('Try the demo').click()],
+  'a file format': [/\/otlp-/, connect, (ui) => expect(ui.exported('otlp')).rejects.toThrow()],
+  'the sign-in': [
+    /\/flow-/,
+    async (ui, serve) => {
+      const server = await serve(startProtectedMcp(await serve(startAuthorizationServer())));
+      await ui.tryToConnect(server.url);
+      await expect(ui.alert).toContainText('wants credentials');
+    },
+    (ui) => ui.button('Sign in').click(),
+  ],
+};
+
+for (const [name, [gone, prepare, need]] of Object.entries(LOSSES)) {
+  test(`offers a reload when a deployment has taken ${name}`, async ({ page, serve }) => {
+    // Not the fixture, which allows no uncaught error: Monaco throws its worker's failure.
+    const ui = new Screen(page);
+    await page.goto((await serve(startHost(gone))).url);
+    await expect(ui.button('Try the demo')).toBeVisible();
+    await prepare(ui, serve);
+    await expect(offer(ui)).toBeHidden();
+    await need(ui, serve);
+    await expect(offer(ui)).toContainText('Wirelens has been updated');
+  });
+}
+
+test('the old tab works on, and its reload brings the new build and keeps the capture', async ({
+  ui,
+  page,
+  serve,
+}) => {
+  await page.goto((await serve(startHost(/\/statistics-/, { fallsBack: true }))).url);
+  await connect(ui, serve);
+  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await expect(offer(ui)).toContainText(/has been updated.*keeps the capture/);
+  await ui.call('add', { a: 20, b: 22 });
+  await ui.expectState('completed');
+  await untilKept(page);
+
+  await Promise.all([page.waitForEvent('load'), ui.button('Reload').click()]);
+  await expect(ui.card).toContainText('42');
+  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await expect(page.getByRole('tabpanel', { name: 'Statistics' })).toContainText('tools/call');
+  await expect(offer(ui)).toBeHidden();
+});
+
+test('claims no update where there was none, and tells when the host is gone', async ({
+  ui,
+  page,
+  serve,
+}) => {
+  const host = await serve(startHost(/\/demo-/, { deploys: false }));
+  await page.goto(host.url);
+  await ui.button('Try the demo').click();
+  await expect(offer(ui)).toContainText('A part of Wirelens could not be loaded. A reload');
+  await host.close();
+  await page.keyboard.press('Control+K');
+  await expect(offer(ui)).toContainText(`${new URL(host.url).host} does not serve it now`);
+});
