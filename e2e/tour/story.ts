@@ -1,0 +1,98 @@
+import { expect as expectBriefly, type Locator } from '@playwright/test';
+import type { Screen } from '../support/screen';
+
+const expect = expectBriefly.configure({ timeout: 20_000 });
+
+export interface Narrator {
+  /** Resolves once there has been time to read it. */
+  say(caption: string): Promise<unknown>;
+  type(field: Locator, text: string): Promise<unknown>;
+  /** The screen is worth a picture of this name. */
+  picture(name: string): Promise<unknown>;
+}
+
+const CHAPTERS = [connect, call, cancel, steer, approve, readFinding, audit];
+
+/** A buyer gets a quote for 480 valves from the demo's servers. Every caption's claim is checked. */
+export async function playStory(ui: Screen, narrator: Narrator) {
+  for (const chapter of CHAPTERS) await chapter(ui, narrator);
+}
+
+const useServer = (ui, name) => ui.connections.getByRole('button', { name: new RegExp(`^${name}`) }).click();
+const showOverview = (ui, name) =>
+  ui.page.getByRole('tablist', { name: 'Overview' }).getByRole('tab', { name }).click();
+
+async function connect(ui, { say }) {
+  await say('A customer wants a quote for 480 valves. Connect to the two servers that can make one.');
+  await ui.button('Try the demo').click();
+  await expect(ui.connections).toContainText(/quote-tools.*MCP.*pricing-agent.*A2A/);
+  await expect(ui.connections.getByRole('button', { pressed: true })).toContainText('quote-tools');
+  await say('One speaks MCP, the other A2A. Both were detected, and every request is a row.');
+}
+
+async function call(ui, { say }) {
+  await say('Call a tool. Its form is made from its schema.');
+  await ui.call('price_tiers', { qty: 480 });
+  await expect(ui.card).toContainText('11.40 a unit');
+  await ui.row('11.40 a unit').click();
+  await expect(ui.detail.locator('[data-editor=monaco]')).toContainText('"result"');
+  await say('The list price is 11.40. A row shows its frame as it came over the wire.');
+}
+
+async function cancel(ui, { say }) {
+  await ui.call('check_suppliers');
+  await expect(ui.card).toContainText('Searching the catalog');
+  await say('Watch a slow call report its progress, and cancel it.');
+  await ui.press('Cancel');
+  await expect(ui.card).toHaveAttribute('data-state', 'canceled');
+  await say('The card claims only what was seen: the signal is out.');
+}
+
+async function steer(ui, { say, type }) {
+  await useServer(ui, 'pricing-agent');
+  await say('Have the agent negotiate, and steer it while it works.');
+  await ui.send();
+  await expect(ui.card).toContainText('Opening offers');
+  await type(ui.card.getByRole('textbox', { name: 'Reply' }), 'Prefer delivery before March');
+  await ui.press('Steer');
+  await say('The same task goes on, and turns to the supplier who delivers first.');
+  await expect(ui.card).toContainText('The best offer is 10.85 a unit, delivered 20 February. Accept it?');
+}
+
+async function approve(ui, { say, picture }) {
+  await expect(ui.card).toHaveAttribute('data-state', 'input-required');
+  await ui.row(/statusUpdate.*input-required/).click();
+  await expect(ui.detail.locator('[data-editor=monaco]')).toContainText('statusUpdate');
+  await picture('screen');
+  await say('It is down to 10.85, and waits for you. Approve the order.');
+  await ui.press('Approve');
+  await expect(ui.card).toContainText('Order placed.');
+  await say('The order is placed. Its lane shows the work, the steer, the wait and your answer.');
+}
+
+async function readFinding(ui, { say, picture }) {
+  await useServer(ui, 'quote-tools');
+  await say('Freight is left. This tool has a bug, put there on purpose.');
+  await ui.call('estimate_freight');
+  await expect(ui.card).toContainText('Road: 168.00');
+  await showOverview(ui, 'Findings');
+  const findings = ui.page.getByRole('list', { name: 'Found' }).getByRole('listitem');
+  await expect(findings).toHaveText([/mcp-progress-not-rising/]);
+  await findings.getByRole('button', { name: 'Show the row' }).click();
+  await expect(ui.detail.locator('[data-editor=monaco]')).toContainText('"progress"');
+  await picture('finding');
+  await say(
+    'The call worked, but its progress ran backwards. The finding gives the rule, the row and the fix.',
+  );
+}
+
+async function audit(ui, { say }) {
+  await showOverview(ui, 'Audit');
+  await say('Can this server run behind a load balancer? The audit lists its probes before it sends any.');
+  await ui.button('Run the audit').click();
+  await expect(ui.button('Audit again…')).toBeVisible();
+  const verdict = ui.page.getByRole('region', { name: 'Verdict' });
+  await expect(verdict.getByRole('heading')).toHaveText('round-robin is safe');
+  await say('Round-robin is safe. Each statement says whether it was measured, and links to its rows.');
+  await say('Now paste the address of your own server.');
+}
