@@ -13,12 +13,12 @@ export interface Narrator {
 
 const CHAPTERS = [connect, call, cancel, steer, approve, readFinding, audit];
 
-/** A buyer gets a quote for 480 valves from the demo's servers. Every caption's claim is checked. */
+/** A buyer gets a quote for 480 valves from the demo's servers. Each step checks what it shows. */
 export async function playStory(ui: Screen, narrator: Narrator) {
   for (const chapter of CHAPTERS) await chapter(ui, narrator);
 }
 
-const useServer = (ui, name) => ui.connections.getByRole('button', { name: new RegExp(`^${name}`) }).click();
+const pickServer = (ui, name) => ui.connections.getByRole('button', { name: new RegExp(`^${name}`) }).click();
 const showOverview = (ui, name) =>
   ui.page.getByRole('tablist', { name: 'Overview' }).getByRole('tab', { name }).click();
 
@@ -49,7 +49,7 @@ async function cancel(ui, { say }) {
 }
 
 async function steer(ui, { say, type }) {
-  await useServer(ui, 'pricing-agent');
+  await pickServer(ui, 'pricing-agent');
   await say('Have the agent negotiate, and steer it while it works.');
   await ui.send();
   await expect(ui.card).toContainText('Opening offers');
@@ -71,7 +71,7 @@ async function approve(ui, { say, picture }) {
 }
 
 async function readFinding(ui, { say, picture }) {
-  await useServer(ui, 'quote-tools');
+  await pickServer(ui, 'quote-tools');
   await say('Freight is left. This tool has a bug, put there on purpose.');
   await ui.call('estimate_freight');
   await expect(ui.card).toContainText('Road: 168.00');
