@@ -2,6 +2,7 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { Handler } from '../connection';
 import type { Pace } from '../pace';
 import { registerDocuments } from './documents';
+import { registerFaultyTool } from './faulty-tool';
 import { registerHoldTools } from './hold-tools';
 import { Holds } from './holds';
 import { registerLookupTools } from './lookup-tools';
@@ -22,10 +23,19 @@ export function createQuoteTools(pace: Pace): Handler {
     );
     registerLookupTools(mcp, pace);
     registerHoldTools(mcp, holds);
+    registerFaultyTool(mcp, pace);
     registerDocuments(mcp, holds);
     return mcp;
   }
 
   // The SDK would serve older revisions without a session, where neither cancel nor approval works.
-  return createMcpHandler(buildServer, { legacy: 'reject' }).fetch;
+  const handler = createMcpHandler(buildServer, { legacy: 'reject' });
+  return async (request) => {
+    // The SDK would read `request.body`, which Firefox lacks. What is not JSON is left for the SDK to refuse.
+    const parsedBody: unknown = await request
+      .clone()
+      .json()
+      .catch(() => undefined);
+    return handler.fetch(request, { parsedBody });
+  };
 }
