@@ -55,6 +55,9 @@ const automationTypes: Plugin = {
   },
 };
 
+/** Of the libraries that are bundled. */
+const LICENSES = { fileName: 'licenses.md' };
+
 export default defineConfig({
   base: './',
   // So that no text on the page can hold a control character.
@@ -73,6 +76,7 @@ export default defineConfig({
       build: {
         outDir: 'dist/web',
         assetsInlineLimit: 0,
+        license: LICENSES,
         // Monaco is one large chunk, loaded on first use.
         chunkSizeWarningLimit: 4200,
         rolldownOptions: { transform: { inject: { Worker: [inApp('watched-worker.ts'), 'WatchedWorker'] } } },
@@ -86,6 +90,7 @@ export default defineConfig({
         outDir: 'dist/cli',
         target: 'node20',
         copyPublicDir: false,
+        license: LICENSES,
         rolldownOptions: {
           input: { wirelens: 'src/cli/main.ts' },
           // Native speed-ups that ws does without.
