@@ -15,3 +15,11 @@ it('reads a range with an open end, and none that is quoted or negated', () => {
   expect(rangeIn('time:..2')).toEqual({ from: 0, to: 2000 });
   expect(rangeIn('"a time:5..6 b" -time:3..4')).toBeUndefined();
 });
+
+it('reads terms as the filter does', () => {
+  expect(rangeIn('time:"1..2"')).toEqual({ from: 1000, to: 2000 });
+  expect(withRange('time:"1..2" x', undefined)).toBe('x');
+  expect(rangeIn('/a time:1..2 b/')).toBeUndefined();
+  expect(withRange('/a time:1..2 b/', { from: 3000, to: 4000 })).toBe('/a time:1..2 b/ time:3..4');
+  expect(rangeIn('time:soon..later')).toBeUndefined();
+});
