@@ -1,5 +1,6 @@
 import { useEffect, useState, type ReactElement, type Ref } from 'react';
 import { Button } from './button';
+import { copyText } from './clipboard';
 
 const FEEDBACK_MS = 1500;
 
@@ -19,7 +20,7 @@ export function CopyButton({ text, label = 'Copy', ...props }: CopyButtonProps):
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(await text());
+      await copyText(text());
       setFeedback('Copied');
     } catch {
       setFeedback('The browser refused');

@@ -5,6 +5,7 @@ import { editRequest } from '../../state/edit-request';
 import { engine } from '../../state/engine';
 import type { Command } from '../../state/use-command';
 import { Button } from '../../ui/button';
+import { copyText } from '../../ui/clipboard';
 import { Menu, type MenuItem } from '../../ui/menu';
 
 interface RequestMenuProps {
@@ -21,8 +22,8 @@ export function RequestMenu({
 }: RequestMenuProps): ReactElement | undefined {
   const item = (label: string, command: () => Promise<unknown>): MenuItem => [label, () => run(command)];
   const copy = (language: 'curl' | 'fetch', withCredentials: boolean): MenuItem =>
-    item(`Copy as ${language}${withCredentials ? ', with credentials' : ''}`, async () =>
-      navigator.clipboard.writeText(await engine.snippet(row, language, withCredentials)),
+    item(`Copy as ${language}${withCredentials ? ', with credentials' : ''}`, () =>
+      copyText(engine.snippet(row, language, withCredentials)),
     );
   const sending = [
     item('Resend', () => engine.resend(row)),

@@ -1,6 +1,7 @@
 import { say, useActions, type Action } from '../../state/actions';
 import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
+import { copyText } from '../../ui/clipboard';
 import { control } from '../../ui/screen-controls';
 
 const DETAIL = 'section[aria-label="Detail"]';
@@ -17,7 +18,7 @@ function stepTab(step: number): void {
 }
 
 async function copy(what: string, text: Promise<string>): Promise<void> {
-  await navigator.clipboard.writeText(await text);
+  await copyText(text);
   say(`Copied ${what}.`);
 }
 
