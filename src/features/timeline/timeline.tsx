@@ -7,6 +7,7 @@ import { showRow, useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { placesFor } from '../../ui/list-keys';
 import { Hint } from '../../ui/pane';
+import { SCROLLABLE } from '../../ui/scrollable';
 import { HeaderRow, lineId, Row } from './row';
 import { ROW_HEIGHT } from './scroll-scale';
 import styles from './timeline.module.css';
@@ -52,6 +53,8 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
 
   function onKeyDown(event: KeyboardEvent): void {
     const { key, altKey, ctrlKey, metaKey } = event;
+    // The scroller hands its focus to the grid, so Tab must pass it on the way out.
+    if (key === 'Tab') scroller.current!.tabIndex = -1;
     const places = placesFor(key, visibleRows - 1);
     if (places !== undefined) move(places);
     else if (altKey || ctrlKey || metaKey) return;
@@ -76,9 +79,17 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
         tabIndex={0}
         className={styles.grid}
         onKeyDown={onKeyDown}
+        onBlur={() => scroller.current?.setAttribute('tabindex', '0')}
       >
         <HeaderRow />
-        <div ref={scroller} role="rowgroup" tabIndex={-1} className={styles.scroller} onScroll={onScroll}>
+        <div
+          ref={scroller}
+          role="rowgroup"
+          {...SCROLLABLE}
+          className={styles.scroller}
+          onScroll={onScroll}
+          onFocus={() => grid.current!.focus({ preventScroll: true })}
+        >
           <div role="presentation" className={styles.extent} style={{ height }}>
             <div role="presentation" className={styles.window} style={{ top: windowTop }}>
               {rows.map((view, index) => {
