@@ -1,4 +1,6 @@
 import type { ActionKind } from '../capture/records';
+import { partsText } from '../model/content';
+import { oneLine } from '../model/phrases';
 import { isUnfinished, isWaiting } from '../model/states';
 import { pilotOf, type EngineContext } from './context';
 
@@ -10,7 +12,17 @@ export interface OperationAtHand {
   effects: Partial<Record<ActionKind, string>>;
 }
 
+export interface Waiting {
+  count: number;
+  /** In the order in which they asked. A task that asks again gets a new key. */
+  latest: { key: string; title: string; question: string }[];
+}
+
+const LATEST_WAITING = 20;
+
 export interface AtHandApi {
+  /** The operations that need an answer, and can be given one. */
+  waiting(): Waiting;
   /** What a key acts on. Of the unfinished operations: the one named, the row's, one that waits, or the newest. */
   operationAtHand(id: string | undefined, row: number | undefined): OperationAtHand | null;
 }
@@ -18,6 +30,18 @@ export interface AtHandApi {
 export function atHandApi(context: EngineContext): AtHandApi {
   const { model, live } = context;
   return {
+    waiting() {
+      const all = [...model.operations.values()]
+        .filter(({ state, connection }) => isWaiting(state) && live.has(connection))
+        .sort((a, b) => a.trail.at(-1)!.at - b.trail.at(-1)!.at);
+      const latest = all.slice(-LATEST_WAITING).map(({ id, title, trail, openQuestion }) => ({
+        key: `${id} ${trail.length} ${openQuestion?.id}`,
+        title: oneLine(title, 60),
+        question: oneLine(partsText(openQuestion?.parts ?? []), 200),
+      }));
+      return { count: all.length, latest };
+    },
+
     operationAtHand(id, row) {
       const all = [...model.operations.values()].reverse();
       const open = all.filter(({ state, connection }) => isUnfinished(state) && live.has(connection));
