@@ -28,7 +28,8 @@ export function followEngine(): void {
   let last = { rows: 0, at: 0 };
   void follow(ROWS_PAUSE_MS, () => refetch(true));
   void follow(REST_PAUSE_MS, async () => {
-    const [{ rows }] = await Promise.all([engine.totals(), syncWorkspace()]);
+    // The status bar tells of a failure. Here it would end every pane's news.
+    const [{ rows }] = await Promise.all([engine.totals().catch(() => last), syncWorkspace()]);
     traffic.isFlood = rows - last.rows > (performance.now() - last.at) * FLOOD_ROWS_PER_MS;
     last = { rows, at: performance.now() };
     await refetch(false);

@@ -48,6 +48,10 @@ export function useEngine<T>(
 export const useConnections = (): ConnectionView[] =>
   useEngine([LIVE, 'connections'], () => engine.connections()) ?? [];
 
+/** For the shell, which has to stand whatever fails: it never throws. */
+export const useHasConnected = (): boolean =>
+  !!useQuery(useCaptureQuery([LIVE, 'connections'], () => engine.connections())).data?.length;
+
 /** The connection that the user picked, or else the newest that is open. */
 export function useActiveConnection(): ConnectionView | undefined {
   const picked = useView((view) => view.connection);
