@@ -1,8 +1,19 @@
 import type { ReactElement, ReactNode } from 'react';
+import { queryClient } from '../state/query-client';
 import { Button } from '../ui/button';
 import { ErrorBoundary } from '../ui/error-boundary';
 import { Hint } from '../ui/pane';
+import { Strip } from '../ui/strip';
 import styles from './app.module.css';
+
+function TryAgain({ retry }: { retry: () => void }): ReactElement {
+  function askAgain(): void {
+    // A failure that is still remembered would be thrown again at once.
+    void queryClient.resetQueries({ predicate: ({ state }) => state.status === 'error' });
+    retry();
+  }
+  return <Button onClick={askAgain}>Try again</Button>;
+}
 
 /** A part of the screen whose failure leaves the others working. */
 export function Area({
@@ -15,7 +26,7 @@ export function Area({
   const fallback = (error: Error, retry: () => void): ReactElement => (
     <Hint>
       This pane could not be shown: {error.message}
-      <Button onClick={retry}>Try again</Button>
+      <TryAgain retry={retry} />
     </Hint>
   );
   return (
@@ -23,4 +34,15 @@ export function Area({
       <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>
     </div>
   );
+}
+
+/** The same for a part that has no box of its own, such as a banner. */
+export function Guarded({ name, children }: { name: string; children: ReactNode }): ReactElement {
+  const fallback = (error: Error, retry: () => void): ReactElement => (
+    <Strip isWarning>
+      {name} failed: {error.message}
+      <TryAgain retry={retry} />
+    </Strip>
+  );
+  return <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>;
 }

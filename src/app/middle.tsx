@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { CapturesPopover } from '../features/captures/captures-popover';
 import { ExportPopover } from '../features/captures/export-popover';
@@ -7,10 +8,14 @@ import { FindingCounts, Findings } from '../features/findings/findings';
 import { Lanes } from '../features/lanes/lanes';
 import { Timeline } from '../features/timeline/timeline';
 import { useActions } from '../state/actions';
+import { useHasConnected } from '../state/queries';
+import { ErrorBoundary } from '../ui/error-boundary';
 import { onDemand } from '../ui/on-demand';
+import { findPane, focusPane } from '../ui/screen-controls';
 import { Tabs } from '../ui/tabs';
 import styles from './app.module.css';
-import { Area } from './area';
+import { Area, Guarded } from './area';
+import { keepRowInView } from './keep-row-in-view';
 import { useCompareTab } from './use-compare-tab';
 
 const Sequence = onDemand(async () => (await import('../features/sequence/sequence')).Sequence);
@@ -34,14 +39,22 @@ type Overview = keyof typeof OVERVIEWS;
 const TABS = (Object.keys(OVERVIEWS) as Overview[]).filter((tab) => tab !== 'Compare');
 
 /** The timeline, under a view that links into it. */
-export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElement {
+export function Middle(): ReactElement {
+  const hasConnected = useHasConnected();
   const [overview, setOverview] = useState<Overview>('Lanes');
   const panel = usePanelRef();
   const { View } = OVERVIEWS[overview];
 
   function show(next: Overview): void {
+    void keepRowInView();
     setOverview(next);
     panel.current?.resize(OVERVIEWS[next].height);
+  }
+
+  function showByKey(next: Overview): void {
+    const movesFocus = next !== overview && findPane('overview')?.contains(document.activeElement);
+    flushSync(() => show(next));
+    if (movesFocus) focusPane('overview');
   }
 
   useActions(
@@ -50,7 +63,7 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
       title: `Show ${tab}`,
       keys: `${index + 1}`,
       isDisabled: !hasConnected,
-      run: () => show(tab),
+      run: () => showByKey(tab),
     })),
   );
   const isComparing = useCompareTab((isWanted) => {
@@ -73,7 +86,15 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
                 tabs={isComparing || overview === 'Compare' ? [...TABS, 'Compare' as const] : TABS}
                 value={overview}
                 onChange={show}
-                renderTab={(tab) => (tab === 'Findings' ? <FindingCounts /> : tab)}
+                renderTab={(tab) =>
+                  tab === 'Findings' ? (
+                    <ErrorBoundary fallback={() => tab}>
+                      <FindingCounts />
+                    </ErrorBoundary>
+                  ) : (
+                    tab
+                  )
+                }
               >
                 <Area key={overview}>
                   <View />
@@ -90,7 +111,9 @@ export function Middle({ hasConnected }: { hasConnected: boolean }): ReactElemen
             whenEmpty={<Welcome />}
             actions={
               <>
-                <ExportPopover />
+                <Guarded name="Export">
+                  <ExportPopover />
+                </Guarded>
                 <CapturesPopover />
               </>
             }

@@ -35,6 +35,15 @@ export function focusPane(name: PaneName): void {
   target?.focus();
 }
 
+/** Takes the focus for once, and does not become a place that a click lands on. */
+export function focusBox(box: HTMLElement): void {
+  if (!box.hasAttribute('tabindex')) {
+    box.tabIndex = -1;
+    box.addEventListener('blur', () => box.removeAttribute('tabindex'), { once: true });
+  }
+  box.focus({ preventScroll: true });
+}
+
 export function stepPane(step: 1 | -1): void {
   const shown = (Object.keys(PANES) as PaneName[]).filter(findPane);
   const current = shown.findIndex((name) => findPane(name)!.contains(document.activeElement));

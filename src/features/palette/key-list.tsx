@@ -2,14 +2,18 @@ import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactElement } from 'react';
 import { actionsIn, useOffers } from '../../state/actions';
 import { Button } from '../../ui/button';
+import { Checkbox } from '../../ui/labelled';
+import { SCROLLABLE } from '../../ui/scrollable';
 import { Caps } from './caps';
 import styles from './lists.module.css';
 import { inGroupOrder } from './rank';
 import { withTabActions } from './tab-actions';
+import { useSingleKeys } from './use-single-keys';
 
 export function KeyList({ close }: { close: () => void }): ReactElement {
   const actions = inGroupOrder(withTabActions(actionsIn(useOffers())));
   const groups = [...new Set(actions.map(({ group }) => group))];
+  const [areSingleKeysOn, setSingleKeys] = useSingleKeys();
   const sheet = useRef<HTMLDivElement>(null);
   // So that the arrows scroll it.
   useEffect(() => sheet.current!.focus(), []);
@@ -22,11 +26,12 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
           Arrows move in lists and tabs. The task at hand is the unfinished one with the focus or the selected
           row, or else one that needs you, or else the newest.
         </p>
+        <Checkbox label="Single keys" value={areSingleKeysOn} onChange={setSingleKeys} />
         <Button variant="quiet" aria-label="Close" onClick={close}>
           <X size={14} />
         </Button>
       </header>
-      <div ref={sheet} tabIndex={-1} className={styles.sheet}>
+      <div ref={sheet} className={styles.sheet} {...SCROLLABLE}>
         <div>
           {groups.map((name) => {
             const members = actions.filter(({ group }) => group === name);

@@ -1,6 +1,6 @@
 import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
 import { showOverlay, useActions, useCommands, type Overlay } from '../../state/actions';
-import { useConnections } from '../../state/queries';
+import { useHasConnected } from '../../state/queries';
 import { chordsFor } from '../../ui/chords';
 import { ErrorBoundary } from '../../ui/error-boundary';
 import { Hint } from '../../ui/pane';
@@ -12,7 +12,7 @@ const KeyList = lazy(async () => ({ default: (await import('./key-list')).KeyLis
 
 export function Palette(): ReactElement | undefined {
   const overlay = useCommands((commands) => commands.overlay);
-  const isDisabled = useConnections().length === 0;
+  const isDisabled = !useHasConnected();
   useKeys();
   useActions('Help', [
     { title: 'Show the keys', keys: '?', run: () => showOverlay('keys') },

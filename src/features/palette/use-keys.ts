@@ -1,11 +1,12 @@
-import { useLayoutEffect } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 import { actionsIn, perform, useCommands, useOffers } from '../../state/actions';
 import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/chords';
+import { useSingleKeys } from './use-single-keys';
 
 const FIELDS = 'input:not([type="checkbox"], [type="radio"]), textarea, select, .monaco-editor';
 const POPUPS = '[role="dialog"], [role="menu"]';
 
-function onKeyDown(event: KeyboardEvent): void {
+function onKeyDown(event: KeyboardEvent, areSingleKeysOn: boolean): void {
   // Autofill sends events without a key.
   if (event.defaultPrevented || event.isComposing || !event.key || useCommands.getState().overlay) return;
   const isInField = event.target instanceof Element && event.target.closest(`${FIELDS}, ${POPUPS}`);
@@ -14,6 +15,7 @@ function onKeyDown(event: KeyboardEvent): void {
     const action = actions.find(({ keys }) => keys && chordOf(keys) === chord);
     if (!action) continue;
     if (action.isDisabled || (isInField && !isHeardInFields(chord))) return;
+    if (!areSingleKeysOn && /^(Shift\+)?.$/.test(chord)) return;
     event.preventDefault();
     // A chord that is held down must not go on to the next operation.
     if (!(event.repeat && /^(Mod|Alt)\+/.test(chord))) void perform(action);
@@ -23,15 +25,18 @@ function onKeyDown(event: KeyboardEvent): void {
 
 /** Runs the action of each key that nothing nearer to the focus has taken. */
 export function useKeys(): void {
+  const [areSingleKeysOn] = useSingleKeys();
+  const hear = useEffectEvent((event: KeyboardEvent) => onKeyDown(event, areSingleKeysOn));
   useLayoutEffect(() => {
-    addEventListener('keydown', onKeyDown);
+    const listener = (event: KeyboardEvent): void => hear(event);
+    addEventListener('keydown', listener);
     // As an uncaught error, which fails whichever test has those two views on screen.
     const check = (): void =>
       clashesIn(actionsIn(useOffers.getState())).forEach((clash) => reportError(new Error(clash)));
     // Once every view of a render has had its say.
     const stopChecking = useOffers.subscribe(() => queueMicrotask(check));
     return () => {
-      removeEventListener('keydown', onKeyDown);
+      removeEventListener('keydown', listener);
       stopChecking();
     };
   }, []);

@@ -93,14 +93,14 @@ function Counts({
   const ended = total - waiting - active;
   const rest = joined(active > 0 && `${active} working`, ended > 0 && `${ended} ended`);
   return (
-    <p aria-live="polite">
+    <p>
       {waiting > 0 && (
         <button type="button" className={styles.waiting} onClick={onShowWaiting}>
           {waiting} {waiting === 1 ? 'needs' : 'need'} you
         </button>
       )}
       {waiting > 0 && rest && ' · '}
-      {rest}
+      <span aria-live="polite">{rest}</span>
     </p>
   );
 }

@@ -1,0 +1,135 @@
+import { startA2aAgent, startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { untilStored } from '../support/storage';
+
+const MOST_STOPS = 80;
+
+const tab = (page, name) => page.getByRole('tab', { name });
+
+/** Presses Tab until the control has the focus. Each stop on the way has to be in sight. */
+async function tabTo(control, key = 'Tab') {
+  await expect(control).toBeAttached();
+  for (let stops = 0; stops < MOST_STOPS; stops++) {
+    const { isThere, unmarked } = await control.evaluate((wanted) => {
+      const focused = document.activeElement;
+      const isMarked =
+        focused === document.body ||
+        focused.closest('.monaco-editor') ||
+        getComputedStyle(focused).outlineStyle !== 'none';
+      return { isThere: focused === wanted, unmarked: isMarked ? '' : focused.outerHTML.slice(0, 100) };
+    });
+    if (stops > 0) expect(unmarked).toBe('');
+    if (isThere) return expect(control).toBeInViewport();
+    await control.page().keyboard.press(key);
+  }
+  throw new Error(`${key} does not reach ${control}`);
+}
+
+async function press(control, key?) {
+  await tabTo(control, key);
+  await control.page().keyboard.press('Enter');
+}
+
+async function type(field, text, key?) {
+  await tabTo(field, key);
+  await field.page().keyboard.press('ControlOrMeta+a');
+  await field.page().keyboard.type(text);
+}
+
+test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ app, page, serve }) => {
+  const [server, agent] = [await serve(startModernMcp()), await serve(startA2aAgent())];
+  const { keyboard } = page;
+  const endpoint = page.getByRole('textbox', { name: 'Endpoint' });
+  const inCard = (name) => app.card.getByRole('button', { name, exact: true });
+  await type(endpoint, `${server.url}\n`);
+  await expect(app.composer).toBeVisible();
+  await tabTo(page.getByRole('listbox', { name: 'Catalog' }));
+  await keyboard.press('ArrowDown');
+  await type(app.composer.getByRole('textbox', { name: 'steps', exact: true }), '600');
+  await press(app.button('Send'));
+  await app.expectState('working');
+  await press(inCard('Cancel'));
+  await app.expectState('canceled');
+  await expect(app.card).toBeFocused();
+
+  await type(endpoint, `${agent.url}\n`, 'Shift+Tab');
+  const message = app.composer.getByRole('textbox', { name: 'Message' });
+  await type(message, 'ask');
+  await press(app.button('Send'));
+  await press(inCard('Approve'));
+  await app.expectState('completed');
+  await expect(app.card).toBeFocused();
+  await type(message, 'slow 600 60000', 'Shift+Tab');
+  await press(app.button('Send'));
+  await type(app.card.getByRole('textbox', { name: 'Reply' }), 'go left');
+  await press(inCard('Steer'));
+  await expect(app.card).toContainText('steered: go left');
+
+  await type(page.getByRole('searchbox', { name: 'Filter' }), 'kind:request\n', 'Shift+Tab');
+  await expect(app.timeline).toBeFocused();
+  await keyboard.press('End');
+  await expect(app.detail.locator('[data-editor="monaco"]')).toBeVisible();
+  // Past the editor, which must not keep the focus.
+  await tabTo(app.button('Reuse'));
+  await tabTo(app.detail.getByRole('tab', { name: 'JSON' }), 'Shift+Tab');
+  await keyboard.press('End');
+  await expect(app.detail).toContainText('Response headers');
+
+  await press(app.button('Export'), 'Shift+Tab');
+  await expect(page.getByRole('combobox', { name: 'Format' })).toBeFocused();
+  await Promise.all([page.waitForEvent('download'), press(app.button('Download'))]);
+  await expect(app.button('Download')).toBeFocused();
+  await keyboard.press('Escape');
+  await expect(app.button('Export')).toBeFocused();
+
+  await tabTo(tab(page, 'Lanes'), 'Shift+Tab');
+  await keyboard.press('End');
+  await press(app.button('Run the audit'));
+  await expect(app.button('Audit again…')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Audit' })).toBeFocused();
+});
+
+test('another overview keeps the focus, and the selected row in view', async ({ app, page, serve }) => {
+  await app.connect((await serve(startA2aAgent())).url);
+  await app.message('slow 60 1');
+  await app.expectState('completed');
+  await page.getByRole('listbox', { name: 'Operations' }).focus();
+  await page.keyboard.press('2');
+  await expect(tab(page, 'Sequence')).toBeFocused();
+
+  const selected = app.timeline.getByRole('row', { selected: true });
+  const list = app.timeline.getByRole('rowgroup');
+  // High in a list that follows its tail, and then low in one that does not.
+  for (const share of [0.1, 0.9]) {
+    await page.keyboard.press('1');
+    await expect.poll(async () => (await list.boundingBox()).height).toBeGreaterThan(500);
+    await list.click({ position: { x: 30, y: 500 * share } });
+    await expect(selected).toBeInViewport();
+    await page.keyboard.press('2');
+    await expect(page.getByRole('option', { selected: true }).last()).toBeVisible();
+    await expect.poll(async () => (await list.boundingBox()).height).toBeLessThan(350);
+    await expect(selected).toBeInViewport({ ratio: 0.9 });
+    await expect(app.timeline).toBeFocused();
+  }
+});
+
+test('a banner that is dismissed hands the focus on', async ({ app }) => {
+  await app.tryToConnect('not an address');
+  await app.button('Dismiss').press('Enter');
+  await expect(app.timeline).toBeFocused();
+});
+
+test('single keys can be turned off for good', async ({ app, page }) => {
+  await app.timeline.press('?');
+  await page.getByRole('checkbox', { name: 'Single keys' }).press('Space');
+  await page.keyboard.press('Escape');
+  await app.timeline.press('e');
+  await expect(app.timeline).toBeFocused();
+  await page.keyboard.press('F6');
+  await expect(app.timeline).not.toBeFocused();
+
+  await untilStored(page, 'single keys');
+  await page.reload();
+  await page.getByRole('button', { name: /^Keys/ }).click();
+  await expect(page.getByRole('checkbox', { name: 'Single keys' })).not.toBeChecked();
+});

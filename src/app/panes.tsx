@@ -1,0 +1,99 @@
+import { useEffect, useRef, type ReactElement } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { DemoButton } from '../features/connect/welcome';
+import { Detail } from '../features/detail/detail';
+import { Tasks } from '../features/tasks/tasks';
+import { useActiveConnection, useHasConnected } from '../state/queries';
+import { useView } from '../state/view';
+import { onDemand } from '../ui/on-demand';
+import { Hint } from '../ui/pane';
+import { useSize } from '../ui/use-size';
+import styles from './app.module.css';
+import { Area } from './area';
+import { Middle } from './middle';
+
+const Offer = onDemand(async () => (await import('./offer')).Offer);
+
+const LEFT = { least: 220, most: 304 };
+const RIGHT = { least: 300, most: 372 };
+
+/** From its least in a window of 1024 px to its most in one of 1360. */
+function sideWidth({ least, most }: typeof LEFT): number {
+  const share = Math.min(Math.max((innerWidth - 1024) / 336, 0), 1);
+  return least + (most - least) * share;
+}
+
+export function Panes(): ReactElement {
+  const main = useRef<HTMLElement>(null);
+  const [left, right, tasks] = [usePanelRef(), usePanelRef(), usePanelRef()];
+  const { width } = useSize(main);
+  // The sides follow the window, until the user has given them a width.
+  const wasDragged = useRef(false);
+  useEffect(() => {
+    if (width === 0 || wasDragged.current) return;
+    left.current?.resize(sideWidth(LEFT));
+    right.current?.resize(sideWidth(RIGHT));
+  }, [width, left, right]);
+
+  // Until there is a row to show, the cards get its room.
+  const hasSelection = useView((view) => view.selectedRow !== undefined);
+  useEffect(() => {
+    if (hasSelection) tasks.current?.resize('52%');
+  }, [hasSelection, tasks]);
+
+  return (
+    <main ref={main} className={styles.main}>
+      <Group onLayoutChanged={(_, { isUserInteraction }) => (wasDragged.current ||= isUserInteraction)}>
+        <Panel
+          panelRef={left}
+          defaultSize={sideWidth(LEFT)}
+          minSize={LEFT.least}
+          groupResizeBehavior="preserve-pixel-size"
+        >
+          <Area className={styles.side}>
+            <LeftPane />
+          </Area>
+        </Panel>
+        <Separator aria-label="Width of the left pane" className={styles.separator} />
+        <Panel minSize={420}>
+          <Area>
+            <Middle />
+          </Area>
+        </Panel>
+        <Separator aria-label="Width of the right pane" className={styles.separator} />
+        <Panel
+          panelRef={right}
+          defaultSize={sideWidth(RIGHT)}
+          minSize={RIGHT.least}
+          groupResizeBehavior="preserve-pixel-size"
+        >
+          <Group orientation="vertical">
+            <Panel panelRef={tasks} defaultSize="82%" minSize={120}>
+              <Area className={styles.side}>
+                <Tasks />
+              </Area>
+            </Panel>
+            <Separator aria-label="Height of the upper right pane" className={styles.separator} />
+            <Panel minSize={80}>
+              <Area className={styles.side}>
+                <Detail />
+              </Area>
+            </Panel>
+          </Group>
+        </Panel>
+      </Group>
+    </main>
+  );
+}
+
+function LeftPane(): ReactElement {
+  const connection = useActiveConnection();
+  const hasConnected = useHasConnected();
+  if (connection) return <Offer key={connection.id} connection={connection} />;
+  return (
+    <Hint>
+      Once you connect, a server’s tools or an agent’s skills are listed here.
+      {hasConnected && <DemoButton />}
+    </Hint>
+  );
+}

@@ -1,0 +1,42 @@
+import { useEffect } from 'react';
+import { focusBox, focusPane } from '../ui/screen-controls';
+
+const BOXES = 'article, section, form, header, [role="tabpanel"], [role="dialog"]';
+
+const ancestorsOf = ({ parentElement: parent }: Element): HTMLElement[] =>
+  parent ? [parent, ...ancestorsOf(parent)] : [];
+
+/**
+ * Many controls go once they are pressed: Approve, Dismiss, Remove. The browser would then drop the focus, and the
+ * keyboard's place with it. It goes to the nearest card, form or pane that is left.
+ */
+export function useFocusRescue(): void {
+  useEffect(() => {
+    let rescue: () => void;
+    const observer = new MutationObserver(() => document.activeElement === document.body && rescue());
+
+    function watch({ target }: FocusEvent): void {
+      const control = target as HTMLElement;
+      const ancestors = ancestorsOf(control);
+      // A popup gives the focus back by itself.
+      const isInPopup = control.closest('dialog, [role="dialog"], [role="menu"]');
+      rescue = () => {
+        const box = ancestors.find((ancestor) => ancestor.isConnected && ancestor.matches(BOXES));
+        // It was disabled while its command ran.
+        if (control.isConnected) control.focus({ preventScroll: true });
+        else if (box) focusBox(box);
+        else if (!isInPopup) focusPane('timeline');
+      };
+      observer.disconnect();
+      observer.observe(control, { attributeFilter: ['disabled'] });
+      // Not the whole tree, which changes with every frame of a flood.
+      for (const ancestor of ancestors) observer.observe(ancestor, { childList: true });
+    }
+
+    const listening = new AbortController();
+    addEventListener('focusin', watch, listening);
+    // A click on nothing gives the focus up on purpose.
+    addEventListener('pointerdown', () => observer.disconnect(), listening);
+    return () => (listening.abort(), observer.disconnect());
+  }, []);
+}
