@@ -15,6 +15,7 @@ import { Facts } from '../../ui/facts';
 import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/labelled';
 import { Problem } from '../../ui/pane';
 import { Popover } from '../../ui/popover';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './captures.module.css';
 
 const FORMATS: [ExportFormat, string][] = [
@@ -107,7 +108,7 @@ function MaskedList({ mask }: { mask: MaskMore }): ReactElement {
     workspace.masked(JSON.parse(asked) as MaskMore),
   );
   return (
-    <section aria-label="Masked" className={styles.masked}>
+    <section aria-label="Masked" className={styles.masked} {...SCROLLABLE}>
       <Problem>{problem}</Problem>
       {!masked && !problem && <Remark>Looking for secrets…</Remark>}
       {masked && (

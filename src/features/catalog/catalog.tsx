@@ -82,7 +82,7 @@ function About({ about }: { about: NonNullable<CatalogData['about']> }): ReactEl
     <div className={styles.about}>
       <p title={about.description}>{about.description}</p>
       <div>
-        <span>{about.facts.join(' · ')}</span>
+        {about.facts.map((fact) => `${fact} · `)}
         <button type="button" onClick={() => revealRow(about.row)}>
           Show the card
         </button>

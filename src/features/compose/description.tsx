@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { clip } from '../../core/model/phrases';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './composer.module.css';
 
 /** The catalog's one line shows about this much. */
@@ -9,5 +10,9 @@ const MAX_CHARACTERS = 20_000;
 
 export function Description({ item: { description } }: { item: CatalogItem }): ReactElement | undefined {
   if (description.length <= LINE_CHARACTERS) return undefined;
-  return <p className={styles.description}>{clip(description, MAX_CHARACTERS)}</p>;
+  return (
+    <p className={styles.description} {...SCROLLABLE}>
+      {clip(description, MAX_CHARACTERS)}
+    </p>
+  );
 }

@@ -54,8 +54,8 @@ export function MessageParts({ parts, onChange }: MessagePartsProps): ReactEleme
           onChange={(next) => onChange(next ? parts.with(index, next) : parts.toSpliced(index, 1))}
         />
       ))}
-      <div className={styles.line}>
-        Add a part
+      <div className={styles.adding}>
+        <span>Add a part</span>
         {BLANK_PARTS.map(([name, part]) => (
           <Button
             key={name}

@@ -6,6 +6,7 @@ import { clip } from '../../core/model/phrases';
 import { useAnswer } from '../../state/queries';
 import { LIVE } from '../../state/query-client';
 import { Problem } from '../../ui/pane';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './composer.module.css';
 
 const MAX_CHARACTERS = 20_000;
@@ -21,7 +22,7 @@ export function WirePreview({ of, ask }: WirePreviewProps): ReactElement {
   const headers =
     request?.headers.map(([name, value]) => `${name}: ${isCredentialHeader(name) ? '••••••' : value}`) ?? [];
   return (
-    <div className={styles.body}>
+    <div className={styles.body} {...SCROLLABLE}>
       <Problem>{problem}</Problem>
       {request && (
         <pre className={styles.head}>{[`${request.method} ${request.url}`, ...headers].join('\n')}</pre>

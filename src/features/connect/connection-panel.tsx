@@ -40,7 +40,7 @@ export function ConnectionPanel({ connection }: { connection: ConnectionView }):
             label="Settings"
             align="start"
             trigger={
-              <Button variant="quiet">
+              <Button variant="quiet" title="Settings">
                 <Settings2 size={13} />
                 Settings
               </Button>

@@ -13,6 +13,7 @@ import { revealRow, useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
 import { Facts } from '../../ui/facts';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './diagnosis-banner.module.css';
 
 const dismissFailure = (): void => useView.setState({ failure: undefined });
@@ -111,7 +112,14 @@ function Banner({ diagnosis, isWarning, onDismiss, children }: BannerProps): Rea
           facts={[
             ['Step', step],
             ['Status', status],
-            ['Body', body && <pre key="body">{body}</pre>],
+            [
+              'Body',
+              body && (
+                <pre key="body" {...SCROLLABLE}>
+                  {body}
+                </pre>
+              ),
+            ],
           ]}
         />
         {row !== undefined && <Button onClick={() => revealRow(row)}>Show the row</Button>}

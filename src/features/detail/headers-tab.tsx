@@ -5,6 +5,7 @@ import type { ExchangeView, RowContext } from '../../core/engine/detail';
 import { statusLine } from '../../core/model/exchange';
 import type { Finding } from '../../core/model/findings';
 import { Facts, type Fact } from '../../ui/facts';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './detail.module.css';
 
 const BLIND_SPOTS: Record<BlindSpot, string> = {
@@ -26,7 +27,7 @@ export function HeadersTab({
   const { request, response, close, blindSpots, route } = exchange;
   if (context.ownHeaders || request.method === 'SEND') {
     return (
-      <div className={styles.body}>
+      <div className={styles.body} {...SCROLLABLE}>
         {context.ownHeaders ? (
           <HeaderList headers={context.ownHeaders} />
         ) : (
@@ -36,7 +37,7 @@ export function HeadersTab({
     );
   }
   return (
-    <div className={styles.body}>
+    <div className={styles.body} {...SCROLLABLE}>
       <h3>
         {request.method} <code>{request.url}</code>
       </h3>

@@ -6,6 +6,7 @@ import { byteSize, counted } from '../../core/model/phrases';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { Problem } from '../../ui/pane';
 import { PartList } from '../../ui/part-list';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './detail.module.css';
 import { Story } from './story';
 
@@ -32,7 +33,9 @@ export function JsonTab({
           <JsonEditor label="JSON of the selected row" value={text} underlines={underlines} />
         </div>
       ) : (
-        <pre className={styles.body}>{text}</pre>
+        <pre className={styles.body} {...SCROLLABLE}>
+          {text}
+        </pre>
       )}
     </>
   );
@@ -48,7 +51,7 @@ export function RenderedTab({
   const { parts, omitted } = payload.rendered;
   if (parts.length + omitted === 0) return <Story context={context} />;
   return (
-    <div className={styles.body}>
+    <div className={styles.body} {...SCROLLABLE}>
       <PartList parts={parts} />
       {omitted > 0 && (
         <p className={styles.muted}>And {counted(omitted, 'more character')}. Save gives all of it.</p>

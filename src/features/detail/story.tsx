@@ -3,6 +3,7 @@ import type { RowContext } from '../../core/engine/detail';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/badges';
 import { Facts, type Fact } from '../../ui/facts';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './detail.module.css';
 
 /** For a row without a payload: what happened, and the rows that it led to. */
@@ -19,7 +20,7 @@ export function Story({ context: { row, action, links } }: { context: RowContext
     </>
   );
   return (
-    <div className={styles.body}>
+    <div className={styles.body} {...SCROLLABLE}>
       <h3>{row.label}</h3>
       <p>{row.summary || 'It has no body.'}</p>
       <Facts facts={[['Connection', row.connectionName], ['Outcome', outcome], ...related]} />

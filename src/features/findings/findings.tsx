@@ -9,6 +9,7 @@ import { ConnectionMark } from '../../ui/badges';
 import { FindingText } from '../../ui/finding-text';
 import { LevelMark } from '../../ui/level-mark';
 import { Hint } from '../../ui/pane';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './findings.module.css';
 
 /** For a tab's title. */
@@ -29,7 +30,7 @@ export function Findings(): ReactElement {
   const unobserved = useUnmuted(useUnobserved());
   const muted = useMuted();
   return (
-    <section aria-label="Findings" className={styles.findings}>
+    <section aria-label="Findings" className={styles.findings} {...SCROLLABLE}>
       {findings.length === 0 && (
         <Hint>Nothing has broken a rule so far. Every frame is checked, in both directions.</Hint>
       )}

@@ -5,6 +5,7 @@ import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts';
 import { Button } from '../../ui/button';
 import { ChoiceBar } from '../../ui/choice-bar';
+import { SCROLLABLE } from '../../ui/scrollable';
 import { COLUMNS } from './columns';
 import styles from './statistics.module.css';
 import { GROUPINGS, Table } from './table';
@@ -44,7 +45,7 @@ export function Statistics(): ReactElement {
         </Button>
       </ChoiceBar>
       {isDefining ? (
-        <dl className={styles.definitions}>
+        <dl className={styles.definitions} {...SCROLLABLE}>
           {COLUMNS.map(({ title, definition }) => (
             <div key={title}>
               <dt>{title}</dt>

@@ -4,6 +4,7 @@ import { counted } from '../../core/model/phrases';
 import { useHistory } from '../../state/queries';
 import { Facts } from '../../ui/facts';
 import { PartList } from '../../ui/part-list';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './card.module.css';
 
 /** A task's conversation, each message once. */
@@ -20,7 +21,7 @@ export function History({ card }: { card: CardView }): ReactElement {
 function Turns({ card: { id, turnCount, taskId, contextId } }: { card: CardView }): ReactElement {
   const turns = useHistory(id, turnCount);
   return (
-    <div className={styles.output}>
+    <div className={styles.output} {...SCROLLABLE}>
       <Facts
         facts={[
           ['Task', taskId],

@@ -5,6 +5,7 @@ import { CodeArea, Labelled, Remark } from '../../ui/labelled';
 import { PartList } from '../../ui/part-list';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './controls.module.css';
 import { useAnswerDraft } from './use-inputs';
 
@@ -19,7 +20,7 @@ export function QuestionView({ operation, question }: QuestionViewProps): ReactE
   const [refusal, setRefusal] = useAnswerDraft(operation, question, 'decline');
   return (
     <>
-      <div className={styles.question}>
+      <div className={styles.question} {...SCROLLABLE}>
         <PartList parts={parts} />
       </div>
       {type === 'url' && (

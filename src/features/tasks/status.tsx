@@ -9,6 +9,7 @@ import { isUnfinished } from '../../core/model/states';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/badges';
 import { PartList } from '../../ui/part-list';
+import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './card.module.css';
 
 const LATEST_STEPS = 6;
@@ -62,7 +63,7 @@ export function Output({ output, isVerbatim }: { output: Excerpt; isVerbatim: bo
     <p className={styles.note}>{counted(omitted, 'more character')} in the timeline’s rows</p>
   );
   return (
-    <div className={styles.output} data-grows={cutAt === 'start'}>
+    <div className={styles.output} {...SCROLLABLE} data-grows={cutAt === 'start'}>
       <div>
         {cutAt === 'start' && note}
         <PartList parts={parts} isVerbatim={isVerbatim} />

@@ -1,4 +1,5 @@
 import type { KeyboardEvent, ReactElement } from 'react';
+import { SCROLLABLE } from '../scrollable';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
 
@@ -10,7 +11,7 @@ export function PlainEditor({ value, onChange, label, onSubmit }: JsonEditorProp
   if (!onChange) {
     const omitted = value.length - MAX_PREVIEW_LENGTH;
     return (
-      <pre className={styles.plain}>
+      <pre className={styles.plain} {...SCROLLABLE}>
         {value.slice(0, MAX_PREVIEW_LENGTH)}
         {omitted > 0 && `\n… and ${omitted.toLocaleString('en')} more characters`}
       </pre>
