@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useMemo, useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { oneLine } from '../../core/model/phrases';
 import { actionsIn, perform, useOffers, type OfferedAction } from '../../state/actions';
@@ -91,7 +91,8 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
     if (entry && places) setPicked({ id: entry.id, query });
     else if (entry) run(entry);
   });
-  useEffect(() => {
+  // Before the list is painted, or a quick Enter would be lost.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
     box.addEventListener('keydown', listener);
     return () => box.removeEventListener('keydown', listener);
