@@ -82,6 +82,7 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
         onBlur={() => scroller.current?.setAttribute('tabindex', '0')}
       >
         <HeaderRow />
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- it only passes the focus on */}
         <div
           ref={scroller}
           role="rowgroup"
