@@ -18,7 +18,7 @@ async function tabTo(control, key = 'Tab') {
         getComputedStyle(focused).outlineStyle !== 'none';
       return { isThere: focused === wanted, unmarked: isMarked ? '' : focused.outerHTML.slice(0, 100) };
     });
-    if (stops > 0) expect(unmarked).toBe('');
+    if (stops > 0) expect.soft(unmarked).toBe('');
     if (isThere) return expect(control).toBeInViewport();
     await control.page().keyboard.press(key);
   }

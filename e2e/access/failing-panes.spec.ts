@@ -1,0 +1,58 @@
+import { startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { inspect } from '../support/inspect';
+
+/** Makes the worker fail the query that `window.failing` names. */
+function breakQueries() {
+  // oxlint-disable-next-line typescript/unbound-method -- it is called with its worker
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const fails = window.failing && message.path?.at(-1) === window.failing;
+    post.call(this, fails ? { ...message, path: ['engine', 'broken'] } : message, ...rest);
+  };
+}
+
+const FAILURES = {
+  totals: 'The status bar failed',
+  waiting: 'Announcing questions failed',
+  cards: 'This pane could not be shown',
+  rowContext: 'This pane could not be shown',
+  methods: 'This pane could not be shown',
+  findings: 'This pane could not be shown',
+  connections: 'The list of connections failed',
+};
+
+test('whichever part fails, the rest goes on, and it can be tried again', async ({ app, page, serve }) => {
+  await page.addInitScript(breakQueries);
+  await page.reload();
+  const { url } = await serve(startModernMcp());
+  const { id } = await page.evaluate((address) => window.wirelens.connect(address), url);
+  await app.row('tools/list').first().click();
+  await page.getByRole('tab', { name: 'Findings' }).click();
+
+  for (const [query, words] of Object.entries(FAILURES)) {
+    await page.evaluate((name) => (window.failing = name), query);
+    const call = (a) =>
+      page.evaluate(
+        (asked) =>
+          window.wirelens.request(asked.id, 'tools/call', { name: 'add', arguments: { a: asked.a, b: 0 } }),
+        { id, a },
+      );
+    await call(1);
+    await expect(page.getByText(words), query).toBeVisible();
+    const rowsBefore = Number(await app.timeline.getAttribute('aria-rowcount'));
+    await call(2);
+    await expect
+      .poll(async () => Number(await app.timeline.getAttribute('aria-rowcount')))
+      .toBeGreaterThan(rowsBefore);
+    await expect(page.getByRole('textbox', { name: 'Endpoint' })).toBeVisible();
+    if (query === 'totals') await inspect(page, 'failed parts');
+
+    await page.evaluate(() => (window.failing = undefined));
+    const retries = app.button('Try again');
+    for (let left = await retries.count(); left > 0; left--) await retries.first().click();
+    await expect(retries).toHaveCount(0);
+    await expect(app.composer).toBeVisible();
+    await app.expectState('completed');
+  }
+});

@@ -1,0 +1,221 @@
+import {
+  startA2aAgent,
+  startAuthorizationServer,
+  startFullMcp,
+  startMock,
+  startProtectedMcp,
+} from '../servers';
+import { expect, test } from '../support/fixtures';
+import { inspect } from '../support/inspect';
+import { untilKept } from '../support/storage';
+import { agentMock, answering, mcpMock, sendResult, task } from '../support/wire';
+
+test.use({ viewport: { width: 1024, height: 768 }, actionTimeout: 15_000 });
+// Each visits many states.
+test.setTimeout(120_000);
+
+const tab = (page, name) => page.getByRole('tab', { name: new RegExp(`^${name}`) });
+
+async function inspectPopup(page, opener, name, content) {
+  await page.getByRole('button', { name: opener }).click();
+  const popup = page.getByRole('dialog', { name });
+  await expect(popup).toContainText(content);
+  await inspect(page, name);
+  await page.keyboard.press('Escape');
+  await expect(popup).toBeHidden();
+}
+
+test('the empty screen, a diagnosis, and what opens over them', async ({ app, page, serve }) => {
+  await expect(app.button('Try the demo')).toBeVisible();
+  await inspect(page, 'empty');
+  await inspectPopup(page, 'Options', 'Options', 'Transport');
+  await inspectPopup(page, /^Companion/, 'Companion', 'Pair');
+  await inspectPopup(page, /^Commands/, 'Commands', 'Try the demo');
+  await inspectPopup(page, /^Keys/, 'Keys', 'Next pane');
+
+  const trace = 'Error: out of order\n'.repeat(30);
+  await app.tryToConnect((await serve(startMock((_, res) => res.writeHead(500).end(trace)))).url);
+  await expect(app.alert).toContainText('out of order');
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:re');
+  await expect(page.getByRole('option', { name: /request/ })).toBeVisible();
+  await inspect(page, 'diagnosis and completions');
+});
+
+test('an MCP server: the composer, questions and the detail', async ({ app, page, serve }) => {
+  await app.connect((await serve(startFullMcp())).url);
+  await app.call('visit');
+  await app.expectState('input-required');
+  await app.pick('sample');
+  await app.send();
+  await app.expectState('input-required');
+  await app.showShelf('Prompts');
+  await app.pick('greet');
+  await app.composer.getByRole('textbox', { name: 'name' }).fill('A');
+  await expect(app.button('Alan')).toBeVisible();
+  await inspect(page, 'questions and a prompt');
+
+  await app.showShelf('Tools');
+  await app.call('media');
+  await app.expectState('completed');
+  await app.row('tools/call').last().click();
+  await app.showShelf('Resources');
+  await app.pick('greeting');
+  await tab(app.composer, 'JSON').click();
+  await expect(page.locator('[data-editor="monaco"]')).toHaveCount(2);
+  await inspect(page, 'JSON in the composer and the detail');
+
+  await tab(app.composer, 'Wire preview').click();
+  await app.showTab('Rendered');
+  await expect(app.composer).toContainText('POST');
+  await inspect(page, 'wire preview and Rendered');
+
+  await app.showShelf('More');
+  await app.pick('Raw request');
+  await app.showTab('Raw');
+  await expect(app.composer.getByRole('textbox', { name: 'Body' })).toBeVisible();
+  await inspect(page, 'raw request and Raw');
+
+  await app.showTab('Headers');
+  await inspectPopup(page, 'Settings', 'Settings', /roots/i);
+  await app.showTab('Timing');
+  await inspectPopup(page, 'Saved', 'Saved and recent', 'Kept in this browser');
+  await app.button('Reuse').click();
+  await expect(page.getByRole('menu')).toBeVisible();
+  await inspect(page, 'menu');
+});
+
+test('an agent: cards in each state, the overviews, and a recording', async ({ app, page, serve }) => {
+  await app.connect((await serve(startA2aAgent())).url);
+  for (const [text, state] of [
+    ['crash', 'failed'],
+    ['echo', 'completed'],
+    ['slow 2 60000', 'working'],
+  ]) {
+    await app.message(text);
+    await app.expectState(state);
+  }
+  await app.press('Cancel');
+  await app.expectState('canceled');
+  await app.cards.last().getByRole('button', { name: 'Unfold' }).click();
+  await app.row('working').last().click();
+  await inspect(page, 'ended cards and Lanes');
+
+  for (const text of ['slow 2 60000', 'auth', 'ask']) await app.message(text);
+  await app.expectState('input-required');
+  await app.button('Add a data part').click();
+  await app.composer.getByText('more options').click();
+  await tab(page, 'Sequence').click();
+  await expect(page.getByRole('listbox', { name: 'Arrows' }).getByRole('option').first()).toBeAttached();
+  await inspect(page, 'unfinished cards, message parts and Sequence');
+
+  await app.press('Approve');
+  await app.expectState('completed');
+  await app.card.getByText('History').click();
+  await tab(page, 'Statistics').click();
+  await app.button('Group by operation').click();
+  await expect(page.getByRole('rowheader').first()).toBeVisible();
+  await inspect(page, 'history, groups and Statistics');
+
+  await app.button('Definitions').click();
+  await inspectPopup(page, 'Export', 'Export', 'Anything else');
+  await untilKept(page);
+  await page.reload();
+  await expect(app.button('Reconnect')).toBeVisible();
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:action');
+  await app.row('Cancel').first().click();
+  await expect(app.detail).toContainText('Outcome');
+  await inspect(page, 'a recording');
+  await inspectPopup(page, 'Captures', 'Captures', 'Shown');
+});
+
+test('the demo: progress, a form to answer, the audit and a comparison', async ({ app, page }) => {
+  await app.button('Try the demo').click();
+  await expect(app.connections).toContainText('pricing-agent');
+  await app.call('hold_stock');
+  await app.expectState('input-required');
+  await app.call('check_suppliers');
+  await expect(app.card.getByRole('progressbar')).toBeVisible();
+  await tab(page, 'Audit').click();
+  await expect(page.getByRole('list', { name: 'Probes' }).getByRole('listitem').first()).toBeVisible();
+  await inspect(page, 'progress and the audit’s plan');
+
+  await app.button('Run the audit').click();
+  await expect(app.button('Audit again…')).toBeVisible();
+  await inspect(page, 'the audit’s verdicts');
+
+  await app.connections.getByRole('button', { name: /^pricing-agent/ }).click();
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('method:tools/call kind:request');
+  await app.row('hold_stock').click();
+  await app.detail.getByRole('button', { name: 'Compare' }).click();
+  await app.row('check_suppliers').click();
+  await expect(page.locator('.insert-sign').first()).toBeVisible();
+  await inspect(page, 'Compare');
+
+  await app.button('Compare catalogs').click();
+  await expect(page.getByRole('combobox', { name: 'Catalog A' })).toBeVisible();
+  await inspect(page, 'catalogs compared');
+
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.getByRole('searchbox', { name: 'Filter' }).clear();
+  await tab(page, 'Statistics').click();
+  await expect(page.getByRole('rowheader').first()).toBeVisible();
+  await inspect(page, 'a wide window');
+});
+
+test('faulty servers: findings, every kind of field, and the rarer states', async ({ app, page, serve }) => {
+  const properties = {
+    text: { type: 'string', minLength: 3, description: 'At least three letters.' },
+    count: { type: ['integer', 'null'] },
+    flag: { type: 'boolean' },
+    size: { enum: ['S', 'M'] },
+    colours: { type: 'array', uniqueItems: true, items: { enum: ['red', 'green'] } },
+    tags: { type: 'array', items: { type: 'string' } },
+    owner: { type: 'object', properties: { name: { type: 'string' } } },
+    either: { oneOf: [{ type: 'string' }, { type: 'number' }] },
+    anything: {},
+  };
+  const tools = [{ name: 'probe', title: null, inputSchema: { type: 'object', properties } }];
+  const handlers = { 'tools/list': answering({ tools }), 'tools/call': () => {} };
+  const states = ['SUBMITTED', 'REJECTED', 'UNSPECIFIED'];
+  const SendMessage = (got, res) =>
+    sendResult(res, got, { task: task(states.pop(), { id: `t${states.length}` }) });
+  const GetTask = () => {};
+  await app.connect((await serve(startMock(agentMock({ SendMessage, GetTask }, { capabilities: {} })))).url);
+  for (const state of ['unknown', 'rejected', 'submitted']) {
+    await app.message(state);
+    await app.expectState(state);
+  }
+
+  const server = await serve(startMock(mcpMock(handlers)));
+  await app.connect(`${server.url}/mcp`);
+  await app.composer.getByRole('textbox', { name: 'text', exact: true }).fill('a');
+  await tab(page, 'Findings').click();
+  await app.button('Mute mcp-tool-shape').locator('..').getByRole('button', { name: 'Show the row' }).click();
+  await expect(app.detail.locator('.view-line [class*="_error_"]').first()).toBeVisible();
+  await inspect(page, 'Findings and a form');
+});
+
+test('signing in, and the page that the browser comes back to', async ({ app, page, serve, site }) => {
+  const redirectUri = `${site.url}oauth-callback.html`;
+  const issuer = await serve(startAuthorizationServer({ redirectUri }));
+  await app.tryToConnect((await serve(startProtectedMcp(issuer))).url);
+  await expect(app.alert).toContainText('wants credentials');
+  await inspect(page, 'refused');
+
+  await app.button('Sign-in options').click();
+  await app.button('Sign in').click();
+  await expect(app.button('Continue')).toBeVisible();
+  await inspect(page, 'consent');
+
+  await app.authorize('Continue', 'Deny');
+  await expect(app.signInStep('Authorization').getByRole('alert')).toContainText('access_denied');
+  await inspect(page, 'the sign-in form and a failed step');
+
+  await app.authorize('Sign in');
+  await app.button('Signed in').click();
+  await expect(app.signInPanel.getByRole('region', { name: 'Token' })).toBeVisible();
+  await inspect(page, 'the token');
+
+  await page.goto(`${redirectUri}?code=1&state=2`);
+  await inspect(page, 'the callback');
+});
