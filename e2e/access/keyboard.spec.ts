@@ -15,10 +15,11 @@ async function tabTo(control, key = 'Tab') {
       const isMarked =
         focused === document.body ||
         focused.closest('.monaco-editor') ||
-        getComputedStyle(focused).outlineStyle !== 'none';
+        // A form's field has its ring on the box around it.
+        [focused, focused.parentElement].some((box) => getComputedStyle(box).outlineStyle !== 'none');
       return { isThere: focused === wanted, unmarked: isMarked ? '' : focused.outerHTML.slice(0, 100) };
     });
-    if (stops > 0) expect.soft(unmarked).toBe('');
+    if (stops > 0) expect(unmarked).toBe('');
     if (isThere) return expect(control).toBeInViewport();
     await control.page().keyboard.press(key);
   }
