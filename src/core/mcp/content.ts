@@ -1,6 +1,7 @@
 import { errorText, type Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { textParts, type Part } from '../model/content';
+import { joined } from '../model/phrases';
 
 /** What a result says: the content of a tool, a resource or a prompt, and otherwise its JSON. */
 export function resultParts(result: Json): Part[] {
@@ -58,7 +59,17 @@ function resourcePart(resource: Json): Part {
 /** The words of a progress or log notification, or of a question. */
 export function spokenText(params: Json): string | undefined {
   const data = params.get('data');
-  return params.get('message').string ?? data.string ?? (data.exists ? data.text : undefined);
+  return params.get('message').string ?? (data.exists ? logLine(data) : undefined);
+}
+
+/** Loggers wrap their line in an object, as FastMCP does with `{msg, extra}`. The line goes first. */
+function logLine(data: Json): string {
+  const lineKey = ['msg', 'message'].find((key) => data.get(key).string !== undefined);
+  if (lineKey === undefined) return data.string ?? data.text;
+  const rest = data.keys
+    .filter((key) => key !== lineKey && data.get(key).text !== 'null')
+    .map((key) => `${key}=${data.get(key).text}`);
+  return joined(data.get(lineKey).string, rest.join(' '));
 }
 
 export function renderMcp(envelope: Envelope): Part[] {

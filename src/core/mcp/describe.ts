@@ -56,6 +56,7 @@ function callSummary(method: string, params: Json): string {
       return joined(
         [subjectOf(params), pairs(params.get('arguments'))].filter(Boolean).join(' '),
         taskId && `task ${shortId(taskId)}`,
+        params.get('statusMessage').string,
         params.get('inputResponses').exists && `answers ${params.get('inputResponses').keys.join(', ')}`,
         params.get('cursor').exists && 'next page',
         spokenText(params),
