@@ -163,6 +163,49 @@ test('after a reload, Reconnect leads to signing in again', async ({ app, page, 
   await expect(app.cards).toHaveCount(2);
 });
 
+test('the banner’s button starts signing in while the panel is open', async ({ app, refused }) => {
+  const { server } = await refused();
+  await app.button('Sign-in options').click();
+  await expect(app.signInPanel).toContainText(`Sign in to ${new URL(server.url).host}/mcp`);
+  await app.tryToConnect(server.url);
+  await app.alert.getByRole('button', { name: 'Sign in', exact: true }).click();
+  await app.authorize('Continue');
+  await expectToAdd(app);
+});
+
+test('a sign-in that ends behind another server’s panel connects its own', async ({ app, page, refused }) => {
+  const { server } = await refused();
+  await app.button('Sign in').click();
+  const [tab] = await Promise.all([page.context().waitForEvent('page'), app.button('Continue').click()]);
+  const other = await refused();
+  await app.button('Sign-in options').click();
+  await tab.getByRole('button', { name: 'Allow' }).click({ noWaitAfter: true });
+  await expect(app.connections.getByRole('button', { pressed: true })).toHaveAttribute('title', server.url);
+  await expect(app.signInPanel.getByRole('heading')).toContainText(new URL(other.server.url).host);
+});
+
+test('each server’s refusal opens the panel, and stays away once dismissed', async ({ app, serve }) => {
+  const issuer = await serve(startAuthorizationServer());
+  const refuseCall = async () => {
+    const { url } = await serve(startProtectedMcp(issuer, { isLazy: true }));
+    await app.connect(url);
+    await app.call('erase');
+    await expect(app.signInPanel.getByRole('heading')).toContainText(new URL(url).host);
+    return app.connections.getByTitle(url);
+  };
+  const chips = [await refuseCall(), await refuseCall()];
+  for (const chip of chips) {
+    await chip.click();
+    await expect(app.signInPanel).toContainText(new URL(await chip.getAttribute('title')).host);
+    await app.button('Close the sign-in panel').click();
+  }
+  for (const chip of chips) {
+    await chip.click();
+    await expect(chip).toHaveAttribute('aria-pressed', 'true');
+    await expect(app.signInPanel).toBeHidden();
+  }
+});
+
 test('a redirect that no tab is waiting for says so', async ({ page, site }) => {
   await page.goto(`${site.url}oauth-callback.html?code=1&state=2`);
   await expect(page.getByRole('status')).toContainText('No Wirelens tab is waiting');
@@ -193,4 +236,20 @@ test('an agent’s card offers its schemes, and the extended card follows', asyn
   await app.button('Send hello again').click();
   await expect(app.cards).toHaveCount(2);
   await app.expectState('completed');
+});
+
+test('an agent’s panel claims neither a registration nor a sign-in that it lacks', async ({ app, serve }) => {
+  const authorizationCode = { authorizationUrl: 'http://127.0.0.1/auth', tokenUrl: 'http://127.0.0.1/token' };
+  const securitySchemes = {
+    oauth: { oauth2SecurityScheme: { flows: { authorizationCode } } },
+    key: { apiKeySecurityScheme: { location: 'header', name: 'X-Key' } },
+  };
+  await app.connect((await serve(startA2aAgent({ securitySchemes, admits: () => false }))).url);
+  await app.message('hello');
+  await expect(field(app, 'Client id')).not.toHaveAttribute('placeholder');
+  await app.signInPanel.getByRole('combobox', { name: 'Scheme' }).selectOption('key');
+  await field(app, 'API key').fill('wrong-key');
+  await app.button('Sign in').click();
+  await expect(app.signInPanel).toContainText('refused the credentials');
+  await expect(app.signInPanel.getByRole('heading')).toContainText('Sign in to');
 });

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { setScratch, useScratch } from './drafts';
 import { engine } from './engine';
 
 interface SignInPanel {
@@ -8,8 +9,6 @@ interface SignInPanel {
   again?: (() => Promise<unknown>) | undefined;
   /** It is to start as soon as it shows. */
   startsAtOnce?: boolean;
-  /** The refusal that the user has waved away. */
-  dismissedRow?: number | undefined;
 }
 
 export const useSignInPanel = create<SignInPanel>(() => ({}));
@@ -18,9 +17,17 @@ export function openSignIn(panel: SignInPanel & { id: string }): void {
   useSignInPanel.setState(panel, true);
 }
 
+/** With a refusal's row, that refusal does not open the panel again. */
 export function closeSignIn(dismissedRow?: number): void {
-  useSignInPanel.setState({ dismissedRow }, true);
+  const { id } = useSignInPanel.getState();
+  if (dismissedRow !== undefined) setScratch(dismissalKey(id), dismissedRow);
+  useSignInPanel.setState({}, true);
 }
+
+const dismissalKey = (id: string | undefined): string => `${id} dismissed refusal`;
+
+export const useDismissedRow = (id: string | undefined): number | undefined =>
+  useScratch<number | undefined>(dismissalKey(id), undefined)[0];
 
 /** Beside the page, and so under whatever path that is. */
 export const REDIRECT_URI = new URL('oauth-callback.html', location.href).href;

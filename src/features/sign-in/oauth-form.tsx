@@ -29,6 +29,8 @@ export function OAuthForm({ view, controls }: { view: SignInView; controls: Sign
     </Labelled>
   );
   const isWanted = view.steps.some(({ wantsClient }) => wantsClient);
+  // Only an authorization server's metadata can say where to register.
+  const mayRegister = needsUser && !(scheme?.type === 'oauth' && scheme.metadataUrl === undefined);
   const document = (): string =>
     JSON.stringify({ client_id: documentUrl?.trim(), ...clientMetadata(REDIRECT_URI) }, undefined, 2);
   return (
@@ -47,7 +49,7 @@ export function OAuthForm({ view, controls }: { view: SignInView; controls: Sign
       </Labelled>
       {field('Scopes', 'scope', { placeholder: 'As the server asks' })}
       {field('Client id', 'clientId', {
-        placeholder: needsUser && !isWanted ? 'Registered for you' : undefined,
+        placeholder: mayRegister && !isWanted ? 'Registered for you' : undefined,
         'aria-invalid': isWanted,
       })}
       {field('Client secret', 'clientSecret', {

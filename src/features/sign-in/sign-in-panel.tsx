@@ -38,7 +38,7 @@ function Panel({ view }: { view: SignInView }): ReactElement {
       <header>
         <KeyRound size={15} />
         <h2>
-          {isSignedIn ? 'Signed in to' : 'Sign in to'} {new URL(id).host}
+          {isSignedIn && !refusal ? 'Signed in to' : 'Sign in to'} {id.replace(/^https?:\/\//, '')}
         </h2>
         <p role="status">{refusal?.text}</p>
         {refusal && <Button onClick={() => showRow(refusal.row)}>Show the row</Button>}

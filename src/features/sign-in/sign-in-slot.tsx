@@ -1,6 +1,6 @@
 import { useEffect, type ReactElement } from 'react';
 import { useActiveConnection } from '../../state/queries';
-import { openSignIn, useSignInPanel } from '../../state/sign-in';
+import { openSignIn, useDismissedRow, useSignInPanel } from '../../state/sign-in';
 import { ErrorBoundary } from '../../ui/error-boundary';
 import { onDemand } from '../../ui/on-demand';
 import { Strip } from '../../ui/strip';
@@ -9,12 +9,17 @@ const SignInPanel = onDemand(async () => (await import('./sign-in-panel')).SignI
 
 /** Shows the panel when the user asks for it, or the connection in use is refused. Showing it sends nothing. */
 export function SignInSlot(): ReactElement | undefined {
-  const { id, dismissedRow } = useSignInPanel();
+  const { id } = useSignInPanel();
   const { id: activeId, refusedRow } = useActiveConnection()?.signIn ?? {};
-  const isRefused = refusedRow !== undefined && refusedRow !== dismissedRow;
+  const dismissedRow = useDismissedRow(activeId);
+  const openRefusal = refusedRow === dismissedRow ? undefined : refusedRow;
+  // A new refusal takes the place of another server's panel. An old one only waits for its turn.
   useEffect(() => {
-    if (isRefused && id === undefined) openSignIn({ id: activeId! });
-  }, [isRefused, id, activeId]);
+    if (openRefusal !== undefined && useSignInPanel.getState().id !== activeId) openSignIn({ id: activeId! });
+  }, [openRefusal, activeId]);
+  useEffect(() => {
+    if (openRefusal !== undefined && id === undefined) openSignIn({ id: activeId! });
+  }, [openRefusal, id, activeId]);
   if (id === undefined) return undefined;
   return (
     <ErrorBoundary key={id} fallback={({ message }) => <Strip isWarning>Signing in failed: {message}</Strip>}>

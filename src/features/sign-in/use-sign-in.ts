@@ -43,10 +43,14 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
     grantType: onlyGrant ?? kept.grantType,
   } satisfies Options;
 
-  async function goOn(): Promise<void> {
-    const { again } = useSignInPanel.getState();
+  /** Signing in may take long, and by its end the panel may be another server's. */
+  async function goOnAfter(work: Promise<boolean | void>): Promise<void> {
+    const before = useSignInPanel.getState();
+    if ((await work) === false) return;
     const hasMoreToDo = schemes.length > 1 || (await engine.signInView(id))?.refusedCall !== undefined;
-    if (again || !hasMoreToDo) closeSignIn(refusal?.row);
+    const now = useSignInPanel.getState();
+    const { again } = now.id === id ? now : before;
+    if (now.id === id && (again || !hasMoreToDo)) closeSignIn(refusal?.row);
     await again?.().catch((failure: unknown) => {
       // A diagnosis shows by itself.
       if (!(failure instanceof ConnectError)) throw failure;
@@ -62,7 +66,7 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
         scope: scope?.trim(),
         documentUrl: documentUrl?.trim(),
       };
-      if (await engine.signIn(id, { ...options, ...trimmed, redirectUri: REDIRECT_URI })) await goOn();
+      await goOnAfter(engine.signIn(id, { ...options, ...trimmed, redirectUri: REDIRECT_URI }));
     });
 
   const startIfAsked = useEffectEvent(() => {
@@ -70,7 +74,10 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
     useSignInPanel.setState({ startsAtOnce: false });
     if (!scheme || 'scopes' in scheme) signIn();
   });
-  useEffect(() => startIfAsked(), []);
+  const isAsked = useSignInPanel(({ startsAtOnce }) => startsAtOnce);
+  useEffect(() => {
+    if (isAsked) startIfAsked();
+  }, [isAsked]);
 
   return {
     options,
@@ -81,7 +88,7 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
       if (secret === undefined) keep({ ...kept, ...rest });
       else setClientSecret(secret);
     },
-    giveKey: (user, secret) => run(() => engine.giveKey(id, scheme!.name, { user, secret }).then(goOn)),
+    giveKey: (user, secret) => run(() => goOnAfter(engine.giveKey(id, scheme!.name, { user, secret }))),
     signOut: () =>
       run(async () => {
         keep(undefined);
