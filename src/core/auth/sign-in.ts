@@ -81,7 +81,8 @@ export class SignIn implements Keyring {
   /** New credentials answer the refusal. */
   succeed(): void {
     const { call, operation } = this.refusal ?? {};
-    this.refusedCall = operation && call?.method === operation.method ? this.refusal : undefined;
+    // A refusal of our own request, as after a wrong key, leaves the user's call on offer.
+    if (!this.refusal || (operation && call?.method === operation.method)) this.refusedCall = this.refusal;
     this.refusal = undefined;
   }
 

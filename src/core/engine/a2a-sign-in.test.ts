@@ -157,6 +157,20 @@ it('sends no key to the other origin that a card names, until the user trusts it
   expect(requestsFor(elsewhere, 'SendMessage')[0].path).toContain('key=planted');
 });
 
+it('still offers the refused call after a wrong key', async () => {
+  const admits = (req) => req.get('key') === 'right';
+  const { engine, id, hello, until, skills } = await agentWith(
+    startA2aAgent({ securitySchemes: { way: apiKey('header') }, admits }),
+  );
+  await until(await hello(), { state: 'failed' });
+  for (const secret of ['wrong', 'right']) {
+    await expect.poll(async () => (await engine.signInView(id)).refusal).toBeDefined();
+    await engine.giveKey(id, 'way', { secret });
+    await skills();
+  }
+  expect(await engine.signInView(id)).toMatchObject({ refusal: undefined, refusedCall: { title: 'hello' } });
+});
+
 it('refuses a key that is empty or cannot be sent, and keeps none', async () => {
   const { engine, id, view } = await agentWith(startA2aAgent({ securitySchemes: { way: apiKey('header') } }));
   await expect(engine.giveKey(id, 'way', { secret: ' ' })).rejects.toThrow('Enter the key.');

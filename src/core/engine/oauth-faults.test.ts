@@ -160,6 +160,14 @@ it('assumes the endpoints of a server from 2025-03-26', async () => {
   });
 });
 
+it('registers to send its secret in the body, where the server takes it there', async () => {
+  const methods = ['client_secret_basic', 'client_secret_post'];
+  const app = await faulty({ metadata: { token_endpoint_auth_methods_supported: methods } });
+  await app.signIn();
+  const { body } = app.server.received.find(({ path }) => path === '/register');
+  expect(body.token_endpoint_auth_method).toBe('client_secret_post');
+});
+
 it('uses a metadata document as the client id where the server takes one', async () => {
   const app = await faulty({ metadata: { client_id_metadata_document_supported: true } });
   expect(await app.signIn({ documentUrl: 'https://client.example/me.json' })).toBe(true);

@@ -88,5 +88,5 @@ async function registered(
   };
 }
 
-/** A page can keep no secret, so it asks for none where it may. */
-const AUTH_METHODS = ['none', 'client_secret_basic', 'client_secret_post'];
+/** A page can keep no secret, so it asks for none where it may. The Python SDK offers Basic, and then misses the id in the body. */
+const AUTH_METHODS = ['none', 'client_secret_post', 'client_secret_basic'];

@@ -68,7 +68,7 @@ async function findResource(
   // With a last slash, it matches a resource that has one and a resource that has none.
   if (!checkResourceAllowed({ requestedResource: `${address}/`, configuredResource: resource.resource }))
     throw new Trouble(
-      `It describes ${resource.resource}, which is not ${address}. A token for that must not come here.`,
+      `It describes ${resource.resource}, which is not ${address}. A token for that must not come here. Connect to that address, or correct the server’s “resource”.`,
     );
   if (!resource.authorization_servers?.length) throw new Trouble('It names no authorization server.');
   return { value: resource, text: `${resource.resource} names ${resource.authorization_servers.join(', ')}` };
