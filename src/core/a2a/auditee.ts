@@ -6,18 +6,17 @@ import { asHttp } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { randomId } from '../net/random-id';
 import type { Agent } from './agent';
+import { A2A_ERRORS } from './checks/error-table';
 import { credentialsFor } from './credentials';
-import { SUBPROTOCOL } from './dialects';
-import { member } from './member';
+import { AUTHENTICATE, SUBPROTOCOL } from './dialects';
+import { requirementsOf } from './schemes';
 import { Session } from './session';
-
-const TASK_NOT_FOUND = -32001;
 
 /** An agent that says so has let the caller in. */
 function saysNotFound({ error, exchange }: Answer): boolean {
   const isRest = exchange.request.restMethod !== undefined;
   return (
-    error?.get('code').number === TASK_NOT_FOUND ||
+    error?.get('code').number === A2A_ERRORS.TASK_NOT_FOUND.code ||
     (isRest && error !== undefined && exchange.response?.status === 404)
   );
 }
@@ -47,7 +46,7 @@ export function a2aAuditee(
       { method: 'GET', url: url.href, headers, protocol: 'a2a' },
       async (carrier) => {
         const credentials = credentialsFor(card, probe.userHeaders);
-        const body = requestText(0, 'ws/Authenticate', JSON.stringify({ credentials }));
+        const body = requestText(0, AUTHENTICATE, JSON.stringify({ credentials }));
         const signIn =
           Object.keys(credentials).length > 0 && (await prober.ask(probe, { ...request, body, carrier }));
         const isTurnedAway =
@@ -62,10 +61,7 @@ export function a2aAuditee(
     return saysNotFound(answer) ? { ...answer, outcome: 'accepted' } : answer;
   }
 
-  const required = [
-    ...member(card, 'securityRequirements').items.map((entry) => entry.get('schemes')),
-    ...card.get('security').items,
-  ];
+  const required = requirementsOf(card);
   return {
     identity,
     url: link.endpoint.url,

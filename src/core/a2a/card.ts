@@ -72,3 +72,12 @@ export function fillCatalog(catalog: Catalog, card: Json, row: number): void {
     definition: skill.plain,
   }));
 }
+
+const extensionsOf = (card: Json): Json[] => card.get('capabilities').get('extensions').items;
+
+const urisOf = (extensions: Json[]): string[] => extensions.flatMap((entry) => entry.get('uri').string ?? []);
+
+export const declaredExtensions = (card: Json): string[] => urisOf(extensionsOf(card));
+
+export const requiredExtensions = (card: Json): string[] =>
+  urisOf(extensionsOf(card).filter((entry) => entry.get('required').value === true)).filter(Boolean);

@@ -5,12 +5,12 @@ import { joined, quoted, shortId } from '../model/phrases';
 import type { Caption } from '../model/protocol';
 import { partsOf } from './content';
 import { lastWordIn } from './conversation';
+import { AUTHENTICATE } from './dialects';
 import { readEvent, taskIdOf, type AgentEvent } from './events';
 
 export function describeA2a(envelope: Envelope): Caption | undefined {
   if (envelope.type === 'request') {
-    const summary =
-      envelope.method === 'ws/Authenticate' ? 'your credentials' : requestSummary(envelope.params);
+    const summary = envelope.method === AUTHENTICATE ? 'your credentials' : requestSummary(envelope.params);
     return { label: envelope.method, summary };
   }
   const event = envelope.type === 'result' ? readEvent(envelope.result) : undefined;

@@ -75,5 +75,6 @@ export const otherVersion = (version: Version): Version => (version === '1.0' ? 
 
 export const WEBSOCKET_BINDING = 'https://a2a-protocol.org/bindings/experimental-websocket/v1';
 export const SUBPROTOCOL = 'a2a.v1';
+export const AUTHENTICATE = 'ws/Authenticate';
 export const CANCEL_STREAM = 'ws/CancelStream';
 export const STREAM_END = 'ws/StreamEnd';

@@ -3,10 +3,8 @@ import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchange';
 import { oneLine } from '../model/phrases';
+import { A2A_ERRORS, type Reason } from './checks/error-table';
 import { isStreaming } from './dialects';
-
-const UNSUPPORTED_OPERATION = -32004;
-const VERSION_NOT_SUPPORTED = -32009;
 
 export interface Drift {
   of: 'version' | 'streaming';
@@ -15,8 +13,8 @@ export interface Drift {
 }
 
 /** HTTP+JSON puts the status in `code`, and names the error in its details. */
-const isError = (error: Json, code: number, reason: string): boolean =>
-  error.get('code').number === code ||
+const isError = (error: Json, reason: Reason): boolean =>
+  error.get('code').number === A2A_ERRORS[reason].code ||
   error.get('details').items.some((detail) => detail.get('reason').string === reason);
 
 /** For the exchange of a message that starts a task. */
@@ -24,12 +22,10 @@ export function driftIn(exchange: Exchange, reply: Message | undefined): Drift |
   const error = reply?.envelope.type === 'error' ? reply.envelope.error : undefined;
   const method = exchange.call?.method ?? '';
   const refusal = `${method} got ${error ? oneLine(errorText(error)) : `HTTP ${statusLine(exchange)}`}`;
-  if (error && isStreaming(method) && isError(error, UNSUPPORTED_OPERATION, 'UNSUPPORTED_OPERATION'))
+  if (error && isStreaming(method) && isError(error, 'UNSUPPORTED_OPERATION'))
     return { of: 'streaming', refusal };
   const isRefused =
-    error &&
-    (error.get('code').number === METHOD_NOT_FOUND ||
-      isError(error, VERSION_NOT_SUPPORTED, 'VERSION_NOT_SUPPORTED'));
+    error && (error.get('code').number === METHOD_NOT_FOUND || isError(error, 'VERSION_NOT_SUPPORTED'));
   return isRefused || isUnrouted(exchange) ? { of: 'version', refusal } : undefined;
 }
 

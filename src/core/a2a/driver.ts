@@ -5,15 +5,16 @@ import type { CatalogItem } from '../model/catalog';
 import { partsText } from '../model/content';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
+import { asHttp } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Pilot, Prepared } from '../net/driver';
 import type { Line } from '../net/line';
 import type { MessageDraft } from '../net/message-draft';
 import type { Setting } from '../net/notices';
 import type { Probes } from '../net/probes';
-import { isChannelOpen, type Transfer } from '../net/transfer';
+import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
-import { isCard } from './card';
+import { isCard, requiredExtensions } from './card';
 import { partsOf } from './content';
 import { followsTask, otherVersion } from './dialects';
 import { driftIn } from './drift';
@@ -37,15 +38,11 @@ export class A2aDriver implements Auditable {
   #chosen: SpokenInterface;
 
   constructor(line: Line, agent: Agent, chosen: SpokenInterface) {
-    const required = agent.card
-      .get('capabilities')
-      .get('extensions')
-      .items.filter((entry) => entry.get('required').value === true);
     this.#agent = agent;
     this.#chosen = chosen;
     this.#webhook = new Webhook(line);
     this.#session = new Session(line, linkTo(line, agent, chosen));
-    this.#session.extensions = required.flatMap((entry) => extensionsIn(entry.get('uri').string ?? ''));
+    this.#session.extensions = requiredExtensions(agent.card).flatMap(extensionsIn);
     this.#adopt(agent.card);
   }
 
@@ -64,11 +61,7 @@ export class A2aDriver implements Auditable {
     const { link, socket, socketPlace, line } = this.#session;
     if (link.transport !== 'websocket') return undefined;
     const carrier = socket.open(socketPlace);
-    const probe = await probes.run(
-      'A2A: open a WebSocket',
-      carrier,
-      carrier.when(() => isChannelOpen(carrier)),
-    );
+    const probe = await probes.run('A2A: open a WebSocket', carrier, channelOpened(carrier));
     return isChannelOpen(carrier) ? undefined : diagnoseProbe(probe, line, probes);
   }
 
@@ -89,7 +82,7 @@ export class A2aDriver implements Auditable {
 
   async reopen(probes: Probes): Promise<Diagnosis | undefined> {
     const { line } = this.#session;
-    const probe = await fetchCard(this.#agent.cardUrl.href.replace(/^ws/, 'http'), line, probes);
+    const probe = await fetchCard(asHttp(this.#agent.cardUrl).href, line, probes);
     // An agent that was started again may have other capabilities, and another signature.
     if (probe.exchange.document && isCard(probe.exchange.document)) this.#adopt(probe.exchange.document);
     return probe.exchange.response ? undefined : diagnoseProbe(probe, line, probes);

@@ -1,5 +1,7 @@
 import type { Json } from '../json/json';
 
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, '_$&').toLowerCase();
+
 const snakeNames = new Map<string, string>();
 
 /** A member by its name on the wire, or else in snake_case, which a Python model dumped without aliases has. */
@@ -7,7 +9,6 @@ export function member(holder: Json, name: string): Json {
   const proper = holder.get(name);
   if (proper.exists) return proper;
   let snakeName = snakeNames.get(name);
-  if (snakeName === undefined)
-    snakeNames.set(name, (snakeName = name.replace(/[A-Z]/g, '_$&').toLowerCase()));
+  if (snakeName === undefined) snakeNames.set(name, (snakeName = snakeCase(name)));
   return snakeName === name ? proper : holder.get(snakeName);
 }

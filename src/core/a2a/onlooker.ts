@@ -12,7 +12,7 @@ import type { Pilot } from '../net/driver';
 import type { Line } from '../net/line';
 import type { Attribution, Onlooker, Sighting } from '../net/witness';
 import { partsOf } from './content';
-import { SUBPROTOCOL, verbOf, VERBS } from './dialects';
+import { SUBPROTOCOL, verbOf, VERBS, versionOf } from './dialects';
 import { A2aPilot } from './pilot';
 import { restCallOf } from './rest-routes';
 import { Session, type Link } from './session';
@@ -92,7 +92,7 @@ export class A2aOnlooker implements Onlooker {
       const verb = verbOf(method);
       // MCP has methods under tasks/ too, whose params are spelled differently.
       if (!verb || (/^tasks\/\w+$/.test(method) && !params.get('id').exists)) return undefined;
-      const version = VERBS[verb]['1.0'] === method ? '1.0' : '0.3';
+      const version = versionOf(method)!;
       const link: Link = {
         version,
         transport: opener.channel === 'websocket' ? 'websocket' : 'json-rpc',

@@ -3,12 +3,15 @@ import type { Json } from '../json/json';
 import type { Flow, Scheme, Way } from '../net/scheme';
 import { member } from './member';
 
+/** Each holds, by name, the schemes that together let a client in. */
+export const requirementsOf = (card: Json): Json[] => [
+  ...member(card, 'securityRequirements').items.map((entry) => entry.get('schemes')),
+  ...card.get('security').items,
+];
+
 export function schemesOf(card: Json): Scheme[] {
   const declared = member(card, 'securitySchemes');
-  const requirements = [
-    ...member(card, 'securityRequirements').items.map((entry) => entry.get('schemes')),
-    ...card.get('security').items,
-  ];
+  const requirements = requirementsOf(card);
   return declared.keys.map((name) => {
     const [type, scheme] = unwrapped(declared.get(name), 'scheme', /security_?scheme$/i);
     const demands = requirements.map((entry) => entry.get(name)).filter(({ exists }) => exists);

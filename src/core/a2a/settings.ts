@@ -1,6 +1,7 @@
 import type { Setting } from '../net/notices';
 import { UsageError } from '../net/usage-error';
 import { spokenInterfaces, type Agent, type SpokenInterface } from './agent';
+import { declaredExtensions } from './card';
 import { A2A_VERSIONS } from './dialects';
 import type { Session } from './session';
 import { keysAddress, verifySignature } from './signature';
@@ -22,10 +23,7 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
   const { session, agent, chosen, webhook, verdicts } = knobs;
   const { line } = session;
   const interfaces = spokenInterfaces(agent);
-  const declared = agent.card
-    .get('capabilities')
-    .get('extensions')
-    .items.flatMap((entry) => entry.get('uri').string ?? []);
+  const declared = declaredExtensions(agent.card);
   const signatures = agent.card.get('signatures').items.slice(0, MAX_SIGNATURES);
   const keyAddresses = new Set(signatures.flatMap((entry) => keysAddress(entry)?.href ?? []));
 

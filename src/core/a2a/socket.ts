@@ -5,7 +5,7 @@ import type { Message } from '../model/exchange';
 import { oneLine } from '../model/phrases';
 import type { Line } from '../net/line';
 import { isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
-import { CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from './dialects';
+import { AUTHENTICATE, CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from './dialects';
 
 /** Going away, an internal error, and "try again later". A socket that just broke has no code. */
 const PASSING_CLOSE_CODES = [undefined, 1001, 1011, 1013];
@@ -89,7 +89,7 @@ export class AgentSocket {
   async #authenticate(credentials: Record<string, string>): Promise<void> {
     const { notices, keyring } = this.#line;
     notices.delete('credentials');
-    const reply = await this.#write(requestText(0, 'ws/Authenticate', JSON.stringify({ credentials }))).reply;
+    const reply = await this.#write(requestText(0, AUTHENTICATE, JSON.stringify({ credentials }))).reply;
     if (reply?.envelope.type !== 'error') return;
     const advice = keyring?.isSignedIn
       ? 'Sign in again.'

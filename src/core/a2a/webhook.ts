@@ -3,7 +3,7 @@ import type { Operation } from '../model/operation';
 import { isFinal } from '../model/states';
 import type { Line } from '../net/line';
 import { randomId } from '../net/random-id';
-import { isChannelOpen, type Transfer } from '../net/transfer';
+import { channelOpened, type Transfer } from '../net/transfer';
 import { UsageError } from '../net/usage-error';
 
 /** How long after its end a task's pushes may still be on their way. */
@@ -49,7 +49,7 @@ export class Webhook {
       });
     }
     const channel = this.#channel;
-    await channel.when(() => isChannelOpen(channel));
+    await channelOpened(channel);
     if (!this.url) throw new UsageError(NEEDS_COMPANION);
     return this.url;
   }

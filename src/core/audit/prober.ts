@@ -1,10 +1,11 @@
 import { mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
+import { INTERNAL_ERROR } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchange';
 import type { Prepared } from '../net/driver';
 import type { Line } from '../net/line';
-import { isChannelOpen, type Transfer } from '../net/transfer';
+import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';
 
 /** Who asks, where, and why. */
 export interface Probe {
@@ -26,7 +27,6 @@ export interface Answer {
 export class AuditStopped extends Error {}
 
 const LIMIT_MS = 8000;
-const INTERNAL_ERROR = -32603;
 
 export const isRefusal = ({ outcome }: Answer): boolean =>
   outcome === 'refused' || outcome === 'unauthorized';
@@ -121,10 +121,7 @@ export class Prober {
   ): Promise<Answer> {
     const carrier = this.send(probe, { ...opening, channel: 'websocket' });
     try {
-      const opened = await this.answerTo(
-        carrier,
-        carrier.when(() => isChannelOpen(carrier)),
-      );
+      const opened = await this.answerTo(carrier, channelOpened(carrier));
       return isChannelOpen(carrier) ? await talk(carrier) : opened;
     } finally {
       carrier.close('the probe is over');

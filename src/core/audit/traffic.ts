@@ -1,4 +1,4 @@
-import { headerValue } from '../capture/headers';
+import { sessionIn } from '../capture/headers';
 import type { Json } from '../json/json';
 import type { Connection } from '../model/connection';
 import { isStream, isSuccess, type Exchange } from '../model/exchange';
@@ -36,7 +36,7 @@ export function trafficOf(model: Model, connection: Connection, greeting: Traffi
   }
   return {
     withSession: exchanges.find(({ request, response }) =>
-      [response, request].some((head) => headerValue(head?.headers, 'mcp-session-id') !== undefined),
+      [response, request].some((head) => sessionIn(head?.headers) !== undefined),
     ),
     withEventIds: exchanges.find(({ sse }) => sse.lastId),
     stream: exchanges.find((exchange) => isStream(exchange) && exchange.eventCount > 0),

@@ -25,3 +25,6 @@ export const isCredentialHeader = (name: string): boolean =>
 
 /** Of a header or a URL's parameter. It errs towards hiding, since what it guards ends up in bug reports. */
 export const isSecretName = (name: string): boolean => isCredentialHeader(name) || SHORT_NAME.test(name);
+
+export const sessionIn = (headers: Header[] | undefined): string | undefined =>
+  headerValue(headers, 'mcp-session-id');

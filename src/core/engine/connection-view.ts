@@ -43,6 +43,10 @@ export function placeOf(address: string): string {
   return secrets.text(bare).replace(STAND_IN, '…');
 }
 
+/** A server that has not named itself goes by its host. */
+export const shortNameOf = ({ identity, record }: Connection): string =>
+  identity?.name ?? hostOf(new URL(record.address));
+
 export function connectionView(connection: Connection, live: Live | undefined): ConnectionView {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
   const keyring = live?.line.keyring;
@@ -58,7 +62,7 @@ export function connectionView(connection: Connection, live: Live | undefined): 
     identity,
     diagnosis: live || phase === 'failed' ? diagnosis : undefined,
     catalogVersion,
-    name: identity?.name ?? hostOf(new URL(record.address)),
+    name: shortNameOf(connection),
     address: live?.line.address.href ?? record.address,
     place: placeOf(record.address),
     pins: live?.line.pins ?? record.pins ?? {},

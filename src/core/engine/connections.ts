@@ -11,7 +11,7 @@ import { Recovery } from '../net/recovery';
 import { watchSilence } from '../net/silence-watch';
 import { UsageError } from '../net/usage-error';
 import { connectionView, type ConnectionView } from './connection-view';
-import { loadCatalog, type EngineContext, type Live } from './context';
+import { connectionOf, loadCatalog, type EngineContext, type Live } from './context';
 import { detect, STOPPED } from './detect';
 import { openLine } from './open-line';
 import { closeLeftovers, pickUpWork, wantsOf, type Credentials, type Wants } from './resuming';
@@ -61,11 +61,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
   const view = (connection: Connection): ConnectionView =>
     connectionView(connection, live.get(connection.id));
 
-  function find(id: string): Connection {
-    const connection = model.connections.get(id);
-    if (!connection) throw new UsageError(`There is no connection “${id}”.`);
-    return connection;
-  }
+  const find = (id: string): Connection => connectionOf(context, id);
 
   const start = (entry: Live): void => loadCatalog(context, entry, entry.driver?.start());
 

@@ -1,5 +1,6 @@
 import type { SignIn } from '../auth/sign-in';
 import type { Capture } from '../capture/capture';
+import type { Connection } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operation';
 import type { Payloads } from '../model/payloads';
@@ -7,6 +8,7 @@ import type { Driver, Pilot } from '../net/driver';
 import type { Line } from '../net/line';
 import type { Recorder } from '../net/recorder';
 import type { Recovery } from '../net/recovery';
+import { UsageError } from '../net/usage-error';
 import type { Witness } from '../net/witness';
 import type { Changes } from './changes';
 
@@ -46,4 +48,10 @@ export function loadCatalog(
 export function pilotOf({ live }: EngineContext, operation: Operation): Pilot | undefined {
   const { driver, witness, rawPilots } = live.get(operation.connection) ?? {};
   return rawPilots?.get(operation) ?? (driver ?? witness)?.pilot(operation);
+}
+
+export function connectionOf({ model }: EngineContext, id: string): Connection {
+  const connection = model.connections.get(id);
+  if (!connection) throw new UsageError(`There is no connection “${id}”.`);
+  return connection;
 }

@@ -6,6 +6,7 @@ import type { Action } from '../model/action';
 import { excerpt, type Excerpt } from '../model/content';
 import type { Exchange } from '../model/exchange';
 import type { Finding } from '../model/findings';
+import { exchangeBehind } from '../model/pairs';
 import type { EngineContext } from './context';
 import { rowView, type RowView } from './row-view';
 
@@ -100,11 +101,9 @@ export function detailApi(context: EngineContext): DetailApi {
     }
     const { exchange, kind } = model.rows.classOf(row);
     const closedFor = kind === 'close' ? model.actions.get(exchange?.close?.action ?? '') : undefined;
-    const asked =
-      exchange?.isCarrier && [...model.exchanges.values()].find(({ replyRow }) => replyRow === row);
     return [
       ['Action', (closedFor ?? exchange?.action)?.row],
-      ['Request', (asked || exchange)?.firstRow],
+      ['Request', exchangeBehind(model, row)?.firstRow],
       ['Response', row === exchange?.firstRow ? (exchange.replyRow ?? exchange.lastRow) : undefined],
     ];
   }

@@ -1,14 +1,13 @@
 import type { Driver } from '../net/driver';
 import { UsageError } from '../net/usage-error';
-import type { EngineContext, Live } from './context';
+import { connectionOf, type EngineContext, type Live } from './context';
 
 export type Driven = Live & { driver: Driver };
 
-export function driven({ model, live }: EngineContext, connection: string): Driven {
-  const entry = live.get(connection);
+export function driven(context: EngineContext, connection: string): Driven {
+  const entry = context.live.get(connection);
   if (entry?.driver) return entry as Driven;
-  const known = model.connections.get(connection);
-  if (!known) throw new UsageError(`There is no connection “${connection}”.`);
+  const known = connectionOf(context, connection);
   throw new UsageError(
     entry?.witness
       ? `${known.name} is tapped: its own client does the asking.`

@@ -7,7 +7,7 @@ import type { CaptureInfo } from '../formats/recording';
 import { encodeUtf8 } from '../framing/bytes';
 import { Model } from '../model/model';
 import { Payloads } from '../model/payloads';
-import { paced } from '../net/pacing';
+import { paced, startSlice } from '../net/pacing';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
 import { Excerpt } from './excerpting';
@@ -50,7 +50,6 @@ const WRITERS: Record<ExportFormat, Writer> = {
 };
 
 const PIECE_CHARACTERS = 65_536;
-const SCAN_SLICE_MS = 8;
 
 export function exportApi(context: EngineContext): ExportApi {
   const { capture, model, payloads, recorder } = context;
@@ -84,10 +83,7 @@ export function exportApi(context: EngineContext): ExportApi {
       import('../model/row-selection'),
     ]);
     const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
-    for (; selection.scanned < rowLimit; await clock.nextTask()) {
-      const deadline = clock.now() + SCAN_SLICE_MS;
-      await selection.scan(() => clock.now() > deadline);
-    }
+    for (; selection.scanned < rowLimit; await clock.nextTask()) await selection.scan(startSlice(clock));
     const excerpt = new Excerpt(
       model,
       selection.slice(0, Infinity).filter((row) => row < rowLimit),

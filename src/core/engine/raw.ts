@@ -5,6 +5,7 @@ import { asCurl, asFetch } from '../formats/snippets';
 import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
 import type { Exchange } from '../model/exchange';
+import { exchangeBehind } from '../model/pairs';
 import { browserOwnedHeader, checkHeaders, httpUrl, isHeaderName, originOf } from '../net/address';
 import { isConcealed } from '../net/concealer';
 import { credentialsOf, revealed } from '../net/credentials';
@@ -43,10 +44,7 @@ export function rawApi(context: EngineContext): RawApi {
   const { model, capture } = context;
 
   function exchangeOf(row: number): Exchange {
-    const bearer = model.rows.classOf(row).exchange;
-    // An answer on a shared stream stands for the request that it answers.
-    const asked = bearer?.isCarrier && [...model.exchanges.values()].find(({ replyRow }) => replyRow === row);
-    const exchange = asked || bearer;
+    const exchange = exchangeBehind(model, row);
     if (!exchange || exchange.request.channel) throw new UsageError('This row is no request.');
     return exchange;
   }

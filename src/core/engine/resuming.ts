@@ -1,5 +1,5 @@
 /** Takes up a connection of a capture that was opened again. */
-import { headerValue } from '../capture/headers';
+import { sessionIn } from '../capture/headers';
 import { holdsStandIn } from '../capture/masking/stand-ins';
 import { RECORDING_STOPPED, type Header } from '../capture/records';
 import type { Connection } from '../model/connection';
@@ -35,7 +35,7 @@ const startOf = (model: Model, operation: Operation): Exchange | undefined =>
 export function wantsOf(model: Model, connection: Connection): Wants {
   const { address, headers = [] } = connection.record;
   const isInSession = (task: Operation): boolean =>
-    headerValue(startOf(model, task)?.request.headers, 'mcp-session-id') !== undefined;
+    sessionIn(startOf(model, task)?.request.headers) !== undefined;
   return {
     address: holdsStandIn(address),
     headers: headers.filter(([, value]) => holdsStandIn(value)).map(([name]) => name),

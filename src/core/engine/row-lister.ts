@@ -1,9 +1,10 @@
+import { Recent } from '../model/recent';
 import type { Layout } from '../model/row-outline';
+import { startSlice } from '../net/pacing';
 import type { EngineContext } from './context';
 import { everyRow, type Listing } from './listing';
 import type { Listings } from './selected-listings';
 
-const SLICE_MS = 8;
 /** How often a search tells of its progress, once it has told of its first hits. */
 const PROGRESS_MS = 100;
 /** The screen's filter, and a few that a script polls. */
@@ -13,7 +14,7 @@ const KEPT_FILTERS = 4;
 export class RowLister {
   readonly #context: EngineContext;
   readonly #everyRow: Listing;
-  readonly #kept = new Map<string, Listings>();
+  readonly #kept = new Recent<Listings>(KEPT_FILTERS);
   readonly #pursued = new Set<Listing>();
   /** The one on the screen, unless its search was stopped. No other is worked on unasked. */
   shown: Listing | undefined;
@@ -27,16 +28,12 @@ export class RowLister {
     if (filter === '' && !layout.isGrouped && !layout.isFolded) return this.#everyRow;
     const make = this.#kept.has(filter) ? undefined : (await import('./selected-listings')).listingsOf;
     const listings = this.#kept.get(filter) ?? make!(this.#context, filter);
-    this.#kept.delete(filter);
     this.#kept.set(filter, listings);
-    if (this.#kept.size > KEPT_FILTERS) this.#kept.delete(this.#kept.keys().next().value!);
     return listings(layout);
   }
 
   slice(listing: Listing): Promise<void> {
-    const { clock } = this.#context.recorder;
-    const deadline = clock.now() + SLICE_MS;
-    return listing.advance(() => clock.now() > deadline);
+    return listing.advance(startSlice(this.#context.recorder.clock));
   }
 
   /** Works until so many rows are dealt with, or `goesOn` says no. */

@@ -2,12 +2,14 @@ import { exactPartnerOf } from '../model/pairs';
 import type { RowKind } from '../model/row-index';
 import type { Layout, Place } from '../model/row-outline';
 import { methodOf } from '../model/row-method';
+import { startSlice } from '../net/pacing';
 import type { EngineContext } from './context';
 import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
 import { FLAT, type Whereabouts } from './listing';
 import { RowLister } from './row-lister';
 import { rowView, type RowView } from './row-view';
+import { windowOffset } from './window-offset';
 
 /** A head has the view of its first row. */
 export interface LineView extends RowView {
@@ -70,8 +72,6 @@ export interface RowApi {
   rowsIn(records: number): number;
 }
 
-const READ_SLICE_MS = 8;
-
 export function rowApi(context: EngineContext): RowApi {
   const { capture, model, payloads, recorder, live } = context;
   const { clock } = recorder;
@@ -91,7 +91,7 @@ export function rowApi(context: EngineContext): RowApi {
       const { matches, scanned } = listing;
       if (scanned < rowCount && !options.isStopped) void lister.pursue(listing);
       const total = listing.count(options);
-      const offset = Math.max(Math.min(start === 'tail' ? total : start, total - limit), 0);
+      const offset = windowOffset(start, limit, total);
       const views = listing
         .lines(options, offset, limit)
         .map(async ({ row, previous, describe, isInFold }) => ({
@@ -108,14 +108,14 @@ export function rowApi(context: EngineContext): RowApi {
       await lister.reach(listing, model.rows.length);
       const total = listing.matches;
       const rows: WireRow[] = [];
-      let sliceEnd = clock.now() + READ_SLICE_MS;
+      let mustPause = startSlice(clock);
       for (const { row } of listing.lines(FLAT, Math.max(offset, 0), limit)) {
         const rowClass = model.rows.classOf(row);
         const [kind, method] = [rowClass.kind, methodOf(model.rows, rowClass)];
         rows.push({ kind, ...(method !== undefined && { method }), text: await payloads.text(row) });
-        if (clock.now() < sliceEnd) continue;
+        if (!mustPause()) continue;
         await clock.nextTask();
-        sliceEnd = clock.now() + READ_SLICE_MS;
+        mustPause = startSlice(clock);
       }
       return { total, rows };
     },

@@ -8,7 +8,11 @@ export type Envelope =
   | { type: 'result'; json: Json; id: Json; result: Json }
   | { type: 'error'; json: Json; id: Json; error: Json };
 
+export const PARSE_ERROR = -32700;
+export const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+export const INTERNAL_ERROR = -32603;
 
 let lastMethod = '';
 
@@ -62,3 +66,9 @@ export const notificationText = (method: string, params?: string): string =>
 
 export const responseText = (id: string, outcome: 'result' | 'error', value: string): string =>
   envelopeText(['id', id], [outcome, value]);
+
+export const isResponse = (envelope: Envelope): envelope is Extract<Envelope, { type: 'result' | 'error' }> =>
+  envelope.type === 'result' || envelope.type === 'error';
+
+export const errorCodeOf = (envelope: Envelope): number | undefined =>
+  envelope.type === 'error' ? envelope.error.get('code').number : undefined;

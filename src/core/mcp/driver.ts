@@ -22,10 +22,11 @@ import { isGreeting, type Greeting, type Opening } from './handshake';
 import { mcpAuditee } from './audit/auditee';
 import { Listener } from './listener';
 import { runsToolsAsTasks } from './lists';
+import { withoutOwnMeta } from './meta';
 import { methodsOf } from './methods';
 import { open } from './open';
 import { McpPilot } from './pilot';
-import { withoutOwnMeta, Session } from './session';
+import { Session } from './session';
 import { giveUpOperations, watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
 

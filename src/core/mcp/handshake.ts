@@ -1,5 +1,5 @@
 /** The two ways to open a conversation, on whatever link the session has. */
-import { headerValue } from '../capture/headers';
+import { sessionIn } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import type { Json } from '../json/json';
 import { withMembers } from '../json/text';
@@ -101,7 +101,7 @@ export async function initialize(session: Session, offer: string, probes: Probes
   if (line.pins.version && revision !== offer)
     line.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
 
-  session.useLegacy(revision, headerValue(hello.exchange.response?.headers, 'mcp-session-id'));
+  session.useLegacy(revision, sessionIn(hello.exchange.response?.headers));
   const done = await sayInitialized(session, probes);
   if (!done.exchange.response && done.exchange.close?.by === 'network')
     return diagnoseProbe(done, line, probes);

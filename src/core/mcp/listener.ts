@@ -3,7 +3,7 @@ import { isStream, statusLine, type Exchange } from '../model/exchange';
 import { sleep } from '../net/ports';
 import type { Transfer } from '../net/transfer';
 import { LISTS } from './lists';
-import { DEFAULT_RETRY_MS, MAX_TRIES, STABLE_MS } from './resumption';
+import { DEFAULT_RETRY_MS, MAX_TRIES, refusesStream, STABLE_MS } from './resumption';
 import type { Session } from './session';
 import { watchForStall } from './stall-watch';
 
@@ -89,7 +89,7 @@ export class Listener {
     if (!transfer.wasClosed) {
       if (!isModern) return this.#noteMissingStream(exchange);
       if (line.recorder.now() - exchange.request.at > STABLE_MS) this.#tries = 0;
-      const isRefused = !!exchange.response && !isStream(exchange) && exchange.response.status < 500;
+      const isRefused = refusesStream(exchange);
       if (isRefused || this.#tries++ >= MAX_TRIES) {
         const why = isRefused ? `got ${statusLine(exchange)} and no stream` : 'keeps ending';
         return line.note('not listening for list changes', `The subscription ${why}.`);

@@ -1,4 +1,4 @@
-import { headerValue } from '../capture/headers';
+import { headerValue, sessionIn } from '../capture/headers';
 import type { Identity, RequestRecord, Transport } from '../capture/records';
 import type { Json } from '../json/json';
 import type { Exchange, Message } from '../model/exchange';
@@ -9,6 +9,7 @@ import { hostOf, httpUrl } from '../net/address';
 import type { Line } from '../net/line';
 import type { Attribution, Onlooker, Sighting } from '../net/witness';
 import { subjectOf } from './describe';
+import { metaOf } from './meta';
 import { metaKey } from './revisions';
 
 const HOUSEKEEPING =
@@ -33,7 +34,7 @@ export class McpOnlooker implements Onlooker {
     const wantsStream =
       request.method === 'GET' && headerValue(request.headers, 'accept')?.includes('event-stream');
     if (wantsStream) this.#streams.push(request.exchange);
-    const hasSession = headerValue(request.headers, 'mcp-session-id') !== undefined;
+    const hasSession = sessionIn(request.headers) !== undefined;
     const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
     // What is written to an MCP channel is meant as MCP, however broken.
     const isCarried = this.#line.recorder.model.exchanges.get(request.carrier)?.request.protocol === 'mcp';
@@ -50,9 +51,7 @@ export class McpOnlooker implements Onlooker {
     if (envelope.type !== 'result' || !call) return undefined;
     const { result } = envelope;
     const isHandshake = call.method === 'initialize';
-    const version = (
-      isHandshake ? result.get('protocolVersion') : call.params.get('_meta').get(metaKey('protocolVersion'))
-    ).string;
+    const version = (isHandshake ? result.get('protocolVersion') : metaOf(call, 'protocolVersion')).string;
     const serverInfo = isHandshake
       ? result.get('serverInfo')
       : result.get('_meta').get(metaKey('serverInfo'));

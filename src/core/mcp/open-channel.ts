@@ -3,7 +3,7 @@ import type { Header } from '../capture/records';
 import { asSocket, channelOf } from '../net/address';
 import { sleep } from '../net/ports';
 import type { Probe, Probes } from '../net/probes';
-import { isChannelOpen, type Transfer } from '../net/transfer';
+import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';
 import { afterDiscover, initialize, offeredRevisions, type Opening } from './handshake';
 import { LEGACY_REVISIONS, MODERN_REVISION } from './revisions';
 import type { Session } from './session';
@@ -80,11 +80,7 @@ async function link(session: Session, probes: Probes): Promise<boolean> {
       pace: 'brief',
     });
     session.link = { transport: channel, carrier };
-    await probes.run(
-      `MCP: ${purpose}`,
-      carrier,
-      carrier.when(() => isChannelOpen(carrier)),
-    );
+    await probes.run(`MCP: ${purpose}`, carrier, channelOpened(carrier));
     if (isChannelOpen(carrier)) return true;
     if (carrier.exchange?.response?.status === 401) break;
   }

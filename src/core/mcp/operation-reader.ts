@@ -9,9 +9,9 @@ import { isFinal, isWaiting, stateFromWire, type State } from '../model/states';
 import { whyUnanswered } from '../model/unanswered';
 import { confirmCancel, judgeCancel } from './cancel-evidence';
 import { errorParts, resultParts, spokenText } from './content';
+import { metaOf } from './meta';
 import { questionFrom, questionsIn } from './questions';
 import { needsAnotherRound, taskHandle } from './results';
-import { metaKey } from './revisions';
 
 /** Follows one MCP operation through its rounds, its task and its restarts. */
 export class OperationReader {
@@ -144,7 +144,7 @@ export class OperationReader {
     if (!call || call.answered || call !== this.#call) return;
     if (close?.by === 'client') {
       if (!exchange.request.isObserved) return;
-      const isModern = call.params.get('_meta').get(metaKey('protocolVersion')).exists;
+      const isModern = metaOf(call, 'protocolVersion').exists;
       if (isModern) return this.operation.enter('canceled', at);
     }
     const { state, reason } = whyUnanswered(exchange);

@@ -1,5 +1,5 @@
 import type { Json } from '../json/json';
-import type { Envelope } from '../framing/json-rpc';
+import { isResponse, type Envelope } from '../framing/json-rpc';
 
 /** MCP has two task designs that share little more than their states. */
 export type TaskDesign = 'core' | 'extension';
@@ -23,9 +23,7 @@ const isAcknowledgement = (result: Json): boolean =>
 /** A task's result where there was a task, and else the last round's. */
 export function resultOfMcp(answers: Envelope[]): string | undefined {
   // Our ids rise, so this puts a late answer to a call that was started again back in its place.
-  const inOrder = answers
-    .filter((envelope) => envelope.type === 'result' || envelope.type === 'error')
-    .toSorted((a, b) => Number(a.id.number) - Number(b.id.number));
+  const inOrder = answers.filter(isResponse).toSorted((a, b) => Number(a.id.number) - Number(b.id.number));
   const results = inOrder.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
   const taskId = results.map(taskHandle).findLast(Boolean)?.id;
   if (taskId === undefined) return inOrder.at(-1)?.type === 'result' ? results.at(-1)!.text : undefined;

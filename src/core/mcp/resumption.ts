@@ -45,8 +45,7 @@ export function resumption(
     const isWanted = call
       ? !call.answered && !!lastId && !(operation && isFinal(operation.state))
       : pace === 'listening';
-    const isRefused = response !== undefined && !isStream(exchange) && response.status < 500;
-    if (!isWanted || !hasStreamed || isRefused || tries++ >= MAX_TRIES) return undefined;
+    if (!isWanted || !hasStreamed || refusesStream(exchange) || tries++ >= MAX_TRIES) return undefined;
     const headers: Header[] = [['Accept', 'text/event-stream']];
     if (lastId && /^[\x20-\x7e]+$/.test(lastId)) headers.push(['Last-Event-ID', lastId]);
     return {
@@ -57,3 +56,7 @@ export function resumption(
     };
   };
 }
+
+/** An answer that is neither a stream nor a passing failure, so that asking again would not help. */
+export const refusesStream = (exchange: Exchange): boolean =>
+  exchange.response !== undefined && !isStream(exchange) && exchange.response.status < 500;

@@ -1,9 +1,9 @@
-import { headerValue } from '../capture/headers';
+import { headerValue, sessionIn } from '../capture/headers';
 import type { Exchange } from '../model/exchange';
 
 /** A server with no GET stream may answer one with 400 or 404, which says nothing of the session. */
 export function saysSessionIsGone({ request, response, bodyStart }: Exchange): boolean {
-  if (headerValue(request.headers, 'mcp-session-id') === undefined) return false;
+  if (sessionIn(request.headers) === undefined) return false;
   if (request.method !== 'POST' && (request.method !== 'GET' || request.follows === undefined)) return false;
   // These errors are about the call, whatever status carries them and whatever words they use.
   if (/"code"\s*:\s*-32(601|602|002)\b/.test(bodyStart)) return false;

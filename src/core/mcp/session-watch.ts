@@ -1,4 +1,4 @@
-import { headerValue } from '../capture/headers';
+import { sessionIn } from '../capture/headers';
 import type { Exchange } from '../model/exchange';
 import { isUnfinished } from '../model/states';
 import { diagnosisOf } from '../net/diagnose';
@@ -18,9 +18,7 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
   });
 
   session.onEnded = (exchange) => {
-    const isOurs =
-      sessionId !== undefined &&
-      headerValue(exchange.request.headers, 'mcp-session-id') === session.sessionId;
+    const isOurs = sessionId !== undefined && sessionIn(exchange.request.headers) === session.sessionId;
     if (isOurs && saysSessionIsGone(exchange))
       onLost({ diagnosis: diagnosisOf(evidence(exchange), explainSessionGone()) });
   };

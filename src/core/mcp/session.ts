@@ -1,7 +1,7 @@
 import type { Cause, Header, Transport } from '../capture/records';
 import { notificationText, requestText, responseText } from '../framing/json-rpc';
 import { Json } from '../json/json';
-import { compact, textAt, withMembers } from '../json/text';
+import { compact } from '../json/text';
 import type { CatalogItem } from '../model/catalog';
 import type { Exchange } from '../model/exchange';
 import type { AdvertisedAddress } from '../net/advertised-address';
@@ -10,6 +10,7 @@ import type { Line } from '../net/line';
 import { Probes } from '../net/probes';
 import type { Pace } from '../net/slots';
 import type { Transfer } from '../net/transfer';
+import { withMeta } from './meta';
 import { mirroredHeaders } from './mirrored-headers';
 import { resumption } from './resumption';
 import { CLIENT_INFO, LEGACY_CAPABILITIES, metaKey, MODERN_CAPABILITIES, MODERN_REVISION } from './revisions';
@@ -182,32 +183,4 @@ export class Session {
       protocol: 'mcp',
     };
   }
-}
-
-/** Adds to `_meta` whatever the user has not set there. */
-function withMeta(
-  params: string | undefined,
-  defaults: Record<string, string | undefined>,
-): string | undefined {
-  const meta = textAt(params, '_meta') ?? '{}';
-  const missing = Object.entries(defaults).filter(([key, value]) => value && textAt(meta, key) === undefined);
-  if (missing.length === 0 || !meta.startsWith('{')) return params;
-  return withMembers(params ?? '{}', { _meta: withMembers(meta, Object.fromEntries(missing)) });
-}
-
-/** Params without what belongs to one sending of them. */
-export function withoutOwnMeta(params: string): string {
-  const own = [
-    'progressToken',
-    ...['protocolVersion', 'clientInfo', 'clientCapabilities', 'logLevel'].map(metaKey),
-  ];
-  const meta = withMembers(
-    textAt(params, '_meta') ?? '{}',
-    Object.fromEntries(own.map((key) => [key, undefined])),
-  );
-  return withMembers(params, {
-    _meta: meta === '{}' ? undefined : meta,
-    inputResponses: undefined,
-    requestState: undefined,
-  });
 }

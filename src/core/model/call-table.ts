@@ -1,16 +1,16 @@
-import { headerValue } from '../capture/headers';
+import { sessionIn } from '../capture/headers';
 import type { Side } from '../capture/records';
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { isHttpError, isResumption, type Call, type Exchange } from './exchange';
+import { carrierOf, isHttpError, isResumption, type Call, type Exchange } from './exchange';
 
 /** A server that turns 7 into "7" is still understood. */
 const spell = (id: Json): string => id.string ?? (id.number === undefined ? id.text : String(id.number));
 
 /** Ids count from the start in each session and on each carrier, and a tap may see several at once. */
-export function scopedKey({ request, carrier, isCarrier }: Exchange, id: Json): string {
-  const carrierId = carrier?.request.exchange ?? (isCarrier ? request.exchange : undefined);
-  return `${carrierId ?? headerValue(request.headers, 'mcp-session-id')} ${spell(id)}`;
+export function scopedKey(exchange: Exchange, id: Json): string {
+  const scope = carrierOf(exchange)?.request.exchange ?? sessionIn(exchange.request.headers);
+  return `${scope} ${spell(id)}`;
 }
 
 /** Pairs one connection's responses with their requests. Each side counts its own ids. */
@@ -43,9 +43,10 @@ export class CallTable {
     }
     const call =
       from === 'server' ? this.#askedBy(envelope.id, exchange) : this.find('server', envelope.id, exchange);
-    if (call) call.answered = true;
-    if (call) call.replyRow ??= row;
-    if (call && envelope.type === 'result') call.hasResult = true;
+    if (!call) return undefined;
+    call.answered = true;
+    call.replyRow ??= row;
+    if (envelope.type === 'result') call.hasResult = true;
     return call;
   }
 

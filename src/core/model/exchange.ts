@@ -111,3 +111,7 @@ export function statusLine({ request, response }: Pick<Exchange, 'request' | 're
 /** A GET that picks up the stream of an earlier call. */
 export const isResumption = ({ request }: Exchange): boolean =>
   request.follows !== undefined && request.method === 'GET' && !request.restMethod;
+
+/** The channel or the HTTP+SSE stream that it travels on, or is. */
+export const carrierOf = (exchange: Exchange): Exchange | undefined =>
+  exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);

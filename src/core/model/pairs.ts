@@ -1,4 +1,4 @@
-import { awaitsCarrier, isOnChannel, isOpen, redirectTarget, type Call } from './exchange';
+import { awaitsCarrier, isOnChannel, isOpen, redirectTarget, type Call, type Exchange } from './exchange';
 import type { Model } from './model';
 import type { Payloads } from './payloads';
 import type { RowIndex } from './row-index';
@@ -55,4 +55,11 @@ export function pendingRows({ rows, exchanges }: Model): number[] {
   for (const call of rows.calls.values())
     if (!call.answered && canBeAnswered(rows, call)) pending.push(call.row);
   return pending;
+}
+
+/** A row's own exchange, or for an answer on a shared stream, that of the request which it answers. */
+export function exchangeBehind({ rows, exchanges }: Model, row: number): Exchange | undefined {
+  const { exchange } = rows.classOf(row);
+  const asked = exchange?.isCarrier && [...exchanges.values()].find(({ replyRow }) => replyRow === row);
+  return asked || exchange;
 }

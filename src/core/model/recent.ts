@@ -1,4 +1,4 @@
-/** A map that forgets what was set longest ago. Whatever a check forgets can only cause a miss. */
+/** A map that forgets what was set longest ago. In a check, what it forgets can only cause a miss. */
 export class Recent<Value, Key = string> extends Map<Key, Value> {
   constructor(readonly capacity: number) {
     super();

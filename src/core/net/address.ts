@@ -50,7 +50,7 @@ export const isMixedContent = (address: URL, pageOrigin: string | undefined): bo
 export function parseAddress(input: string): URL {
   const text = input.replace(/^[\s"'`<“‘]+|["'`>”’][.;:]\s*$|[\s"'`>”’,]+$/g, '');
   if (text === '') throw new UsageError('The address is empty.');
-  if (text.startsWith('stdio:')) return new URL(stdioAddress(decodeName(text.slice('stdio:'.length))));
+  if (text.startsWith('stdio:')) return new URL(stdioAddress(percentDecoded(text.slice('stdio:'.length))));
   const scheme = /^([a-z][a-z\d+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
   if (scheme && !/^(http|ws)s?$/.test(scheme)) {
     throw new UsageError(`Wirelens connects to http, https, ws and wss addresses, not ${scheme}.`);
@@ -67,14 +67,6 @@ export function parseAddress(input: string): URL {
   }
   url.hash = '';
   return scheme || isLocalNetwork(url) || isUnspecified(url) ? url : parseAddress(`https://${text}`);
-}
-
-function decodeName(name: string): string {
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
 }
 
 /** https://fetch.spec.whatwg.org/#forbidden-request-header: fetch drops these without a word. */
@@ -108,4 +100,13 @@ export function parseHeaderLines(lines: string[]): Header[] {
     });
   checkHeaders(headers);
   return headers;
+}
+
+/** Text that is not well encoded stays as it is. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
 }

@@ -2,7 +2,7 @@ import { toBytes } from '../framing/bytes';
 import type { Exchange, Message } from '../model/exchange';
 import { whyUnanswered } from '../model/unanswered';
 import type { Line } from './line';
-import { isChannelOpen, Transfer, type Outgoing } from './transfer';
+import { channelOpened, isChannelOpen, Transfer, type Outgoing } from './transfer';
 
 /** One message on a WebSocket or on a process's stdin. Giving it up puts nothing on the wire. */
 export class ChannelTransfer extends Transfer {
@@ -18,7 +18,7 @@ export class ChannelTransfer extends Transfer {
     this.#channel = channel;
     if (isChannelOpen(channel) && !outgoing.after) this.#send();
     else {
-      const opened = channel.when(() => isChannelOpen(channel));
+      const opened = channelOpened(channel);
       void Promise.all([opened, outgoing.after]).then(() => this.isOpen && this.#send());
     }
   }

@@ -1,5 +1,5 @@
 import type { Capture } from '../capture/capture';
-import { findSecrets } from '../capture/masking/find-secrets';
+import { escapeRegExp, findSecrets } from '../capture/masking/find-secrets';
 import type { Header, Observation } from '../capture/records';
 
 /** A shorter one would be found where it is not meant, so it counts only as a whole value. */
@@ -43,7 +43,7 @@ export class Concealer {
     const patterns = found
       .sort((a, b) => b.length - a.length)
       .map((spelling) => {
-        const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+        const literal = escapeRegExp(spelling);
         return spelling.length < DISTINCT_LENGTH ? `(?<=^|[ ="])${literal}(?=$|[&";])` : literal;
       });
     return text.replace(new RegExp(patterns.join('|'), 'g'), (spelling) => this.#standIns.get(spelling)!);

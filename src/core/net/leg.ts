@@ -4,6 +4,7 @@ import { isStream, type Exchange } from '../model/exchange';
 import { capacityText } from '../model/limits';
 import { isFinal } from '../model/states';
 import type { Line } from './line';
+import { WORK_SLICE_MS } from './pacing';
 import type { HttpResponse, Network } from './ports';
 import { remedyFor, type Remedy } from './remedies';
 import type { Pace, Slots, SlotUser } from './slots';
@@ -18,8 +19,6 @@ export interface LegEvents {
   evicted(reason: string): void;
 }
 
-/** A fast stream never makes the reader wait, so without a break a Cancel would not be heard. */
-const WORK_SLICE_MS = 8;
 /** How long a whole message may wait for the blank line that ends its event. */
 const UNTERMINATED_MS = 1000;
 /** Enough for a cancel, a poll or a list to go on working in a capture that is full. */
@@ -131,6 +130,7 @@ export class Leg implements SlotUser {
       this.#events.progressed();
       if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#giveUpForRoom();
       if (!this.#isWatching) this.#watchForSilence();
+      // A fast stream never makes the reader wait, so without a break a Cancel would not be heard.
       worked += recorder.now() - before;
       if (worked < WORK_SLICE_MS) continue;
       worked = 0;

@@ -1,14 +1,21 @@
 import type { Clock } from './ports';
 
-const WORK_SLICE_MS = 8;
+/** How long the engine works before it lets waiting commands, such as a Cancel, be heard. */
+export const WORK_SLICE_MS = 8;
+
+/** Returns the test of whether that slice of work is over. */
+export function startSlice(clock: Clock): () => boolean {
+  const end = clock.now() + WORK_SLICE_MS;
+  return () => clock.now() >= end;
+}
 
 /** A source that never makes its reader wait would keep every command out, so this takes breaks. */
 export async function* paced<T>(source: AsyncIterable<T> | Iterable<T>, clock: Clock): AsyncGenerator<T> {
-  let sliceEnd = clock.now() + WORK_SLICE_MS;
+  let mustPause = startSlice(clock);
   for await (const item of source) {
     yield item;
-    if (clock.now() < sliceEnd) continue;
+    if (!mustPause()) continue;
     await clock.nextTask();
-    sliceEnd = clock.now() + WORK_SLICE_MS;
+    mustPause = startSlice(clock);
   }
 }

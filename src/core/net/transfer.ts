@@ -102,3 +102,6 @@ export abstract class Transfer {
 
 export const isChannelOpen = (transfer: Transfer): boolean =>
   transfer.isOpen && transfer.exchange?.response !== undefined && transfer.exchange.response.status < 300;
+
+/** Resolves once the channel is open, or has ended. */
+export const channelOpened = (channel: Transfer): Promise<void> => channel.when(() => isChannelOpen(channel));

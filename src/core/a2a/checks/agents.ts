@@ -1,5 +1,6 @@
 import type { Json } from '../../json/json';
 import { Recent } from '../../model/recent';
+import { percentDecoded } from '../../net/address';
 import { spokenInterfaces, type SpokenInterface } from '../agent';
 import type { SeenCard } from './check';
 import { endpointOf, type Inquiry } from './inquiry';
@@ -16,14 +17,6 @@ export interface Offer {
 
 /** A tap or a proxy changes the origin, and leaves the path. */
 const pathOf = (address: string): string => endpointOf(address).replace(/^[^/]*\/\/[^/]*/, '');
-
-function decoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
-}
 
 /** What the agents on one connection have shown of themselves. */
 export class Agents {
@@ -61,7 +54,7 @@ export class Agents {
         if (offered === path) return [{ card, tenant, pathTenant: undefined }];
         // Under an interface without a tenant, a longer path may be another agent's.
         const isUnder = transport === 'http+json' && tenant !== undefined && offered === path.slice(0, cut);
-        return isUnder ? [{ card, tenant, pathTenant: decoded(path.slice(cut + 1)) }] : [];
+        return isUnder ? [{ card, tenant, pathTenant: percentDecoded(path.slice(cut + 1)) }] : [];
       }),
     );
   }

@@ -3,6 +3,7 @@ import { headerValue } from '../../capture/headers';
 import type { Json } from '../../json/json';
 import { isObject } from '../../json/values';
 import { oneLine } from '../../model/phrases';
+import { hasGaps } from '../../model/race';
 import { member } from '../member';
 import { protectedHeaderOf } from '../signature';
 import type { A2aRuleSet, SeenCard } from './check';
@@ -90,7 +91,7 @@ function checkCaching(seen: SeenCard): void {
   const { place } = seen;
   const { response, vantage } = place.exchange;
   // Some tools keep only the type of a response.
-  if (vantage.blindSpots.includes('gaps') && (response?.headers.length ?? 0) <= 1)
+  if (hasGaps(place.exchange) && (response?.headers.length ?? 0) <= 1)
     return seen.cannotSee(CACHING, 'The file does not hold the headers of the card.');
   const hasMaxAge = response?.headers.some(
     ([name, value]) => /^cache-control$/i.test(name) && /max-age=/i.test(value),

@@ -1,8 +1,8 @@
 /** Holds both sides to what the card declares. */
 import { METHOD_NOT_FOUND } from '../../framing/json-rpc';
-import type { Json } from '../../json/json';
 import type { Message } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
+import { requiredExtensions } from '../card';
 import type { Verb } from '../dialects';
 import { member } from '../member';
 import { lacksHeaders } from '../../model/race';
@@ -75,12 +75,6 @@ const declares = (offers: Offer[], capability: string): boolean =>
       (capability === 'extendedAgentCard' && card.get('supportsAuthenticatedExtendedCard').value === true),
   );
 
-const requiredBy = (card: Json): string[] =>
-  card
-    .get('capabilities')
-    .get('extensions')
-    .items.flatMap((entry) => (entry.get('required').value === true && entry.get('uri').string) || []);
-
 function checkTenant(asked: Asked, offers: Offer[], message: Message): void {
   const given = unpadded(paramOf(asked, 'tenant') ?? '');
   if (offers.some(({ tenant = '', pathTenant = given }) => unpadded(tenant) === pathTenant)) return;
@@ -102,7 +96,7 @@ function checkExtensions(asked: Asked, offers: Offer[], message: Message): void 
     [...headers, ...sentMessage(asked).get('extensions').strings].map((uri) => unpadded(uri.trim())),
   );
   // With a public and an extended card, either may be the one that applies.
-  const omitted = offers.map(({ card }) => requiredBy(card).find((uri) => !named.has(unpadded(uri))));
+  const omitted = offers.map(({ card }) => requiredExtensions(card).find((uri) => !named.has(unpadded(uri))));
   if (omitted.includes(undefined)) return;
   if (lacksHeaders(asked.opener)) return asked.cannotSee(EXTENSION_WAIVED, MISSING_HEADERS);
   const name = oneLine(omitted[0]!, 100);

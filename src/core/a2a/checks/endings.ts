@@ -1,11 +1,12 @@
 /** A task that has ended stays as it is. */
+import { INVALID_PARAMS, INVALID_REQUEST } from '../../framing/json-rpc';
 import { isStream, type Message } from '../../model/exchange';
 import { isFinal, isUnfinished, type State } from '../../model/states';
 import { Recent } from '../../model/recent';
 import { member } from '../member';
 import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
-import { A2A_ERRORS, errorName, INVALID_PARAMS, INVALID_REQUEST } from './error-table';
+import { A2A_ERRORS, errorName } from './error-table';
 import { isSending, sentMessage } from './inquiry';
 import { defineRule, specLink, type A2aRule } from './rule';
 

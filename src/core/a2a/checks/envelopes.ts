@@ -1,11 +1,11 @@
-import type { Envelope } from '../../framing/json-rpc';
+import { INVALID_REQUEST, isResponse, PARSE_ERROR, type Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { asObject } from '../../json/values';
 import { isHttpError, type Message } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Asked } from './check';
-import { A2A_ERRORS, INVALID_REQUEST } from './error-table';
+import { A2A_ERRORS } from './error-table';
 import { defineRule, reporterFor } from './rule';
 
 const ENVELOPE_SHAPE = defineRule({
@@ -28,7 +28,6 @@ const RESPONSE_ID = defineRule({
   sections: ['9-json-rpc-protocol-binding', '6112-jsonrpcresponse-object'],
 });
 
-const PARSE_ERROR = -32700;
 /** Errors that may come before the request's body has been read. */
 const EARLY_ERRORS = new Set<unknown>([
   PARSE_ERROR,
@@ -70,9 +69,9 @@ export const ENVELOPES: A2aRuleSet = {
   create: (context) => ({
     envelope(message, asked) {
       const { envelope, exchange, from, call } = message;
-      const isResponse = envelope.type === 'result' || envelope.type === 'error';
       if (!asked) {
-        const isStray = isResponse && from === 'server' && !call && exchange.request.channel === 'websocket';
+        const isStray =
+          isResponse(envelope) && from === 'server' && !call && exchange.request.channel === 'websocket';
         if (!isStray || hasGaps(exchange) || (envelope.type === 'error' && !envelope.id.exists)) return;
         const text = `The response has ${shownId(envelope.id)}, and answers no request on this socket.`;
         return reporterFor(context, '1.0').report(RESPONSE_ID, text, message, { at: envelope.id });
@@ -82,7 +81,7 @@ export const ENVELOPES: A2aRuleSet = {
       if (from === 'client' && exchange.request.follows !== undefined) return;
       const problem = shapeProblem(envelope, from === 'server');
       if (problem) asked.report(ENVELOPE_SHAPE, problem[0], message, { at: envelope.json.get(problem[1]) });
-      if (isResponse) checkId(message, envelope.id, asked);
+      if (isResponse(envelope)) checkId(message, envelope.id, asked);
     },
   }),
 };

@@ -1,9 +1,6 @@
 import type { Json } from '../../json/json';
 import type { Dialect } from '../dialects';
 
-export const INVALID_REQUEST = -32600;
-export const INVALID_PARAMS = -32602;
-
 /** By reason. Where there is a second status, it is that of 1.0.0, which goes by the same version as 1.0.1. */
 export const A2A_ERRORS = {
   TASK_NOT_FOUND: { code: -32001, statuses: [404] },

@@ -1,5 +1,5 @@
 import { headerValue } from '../../capture/headers';
-import { holdsStandIn, isStandIn } from '../../capture/masking/stand-ins';
+import { isMasked } from '../../capture/masking/stand-ins';
 import type { Json } from '../../json/json';
 import type { Message } from '../../model/exchange';
 import type { Place } from '../../model/rule';
@@ -111,10 +111,9 @@ function checkSender(message: Message, configs: Config[]): void {
         header: token,
       });
   } else if (needsHeader && !configs.some((config) => isSatisfied(config, header))) {
-    const isMasked = [header, ...configs.map(({ credentials }) => credentials!)].some(
-      (text) => holdsStandIn(text) || isStandIn(text),
-    );
-    if (isMasked) asked.cannotSee(AUTHORIZATION_WRONG, 'The credentials are masked.');
+    const given = configs.map(({ credentials }) => credentials);
+    if ([header, ...given].some(isMasked))
+      asked.cannotSee(AUTHORIZATION_WRONG, 'The credentials are masked.');
     else
       asked.report(
         AUTHORIZATION_WRONG,

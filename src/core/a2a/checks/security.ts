@@ -2,8 +2,9 @@ import type { Json } from '../../json/json';
 import type { Exchange } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import type { Place } from '../../model/rule';
-import { isLocalNetwork, isUnspecified } from '../../net/address';
+import { isLocalNetwork, isUnspecified, urlWithScheme } from '../../net/address';
 import { Recent } from '../../model/recent';
+import { AUTHENTICATE } from '../dialects';
 import { member } from '../member';
 import { hasGaps } from '../../model/race';
 import type { A2aContext, A2aRuleSet, Asked } from './check';
@@ -39,8 +40,8 @@ const PLAIN_NAME =
   /^(:.*|host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|pragma|priority|cache-control|tenant|(x-)?a2a-(version|extensions)|(accept|content|sec)(-.*)?)$/i;
 
 function exposedHost(address: string): string | undefined {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^(http|ws):$/.test(url.protocol)) return undefined;
+  const url = urlWithScheme(/^(http|ws):$/, address);
+  if (!url) return undefined;
   return isLocalNetwork(url) || isUnspecified(url) || PRIVATE_HOST.test(url.hostname) ? undefined : url.host;
 }
 
@@ -90,8 +91,7 @@ export const SECURITY: A2aRuleSet = {
           checkAddress(at.string ?? '', seen, place, at);
       },
       envelope({ envelope, exchange: { carrier } }) {
-        if (carrier && envelope.type === 'request' && envelope.method === 'ws/Authenticate')
-          signedIn.add(carrier);
+        if (carrier && envelope.type === 'request' && envelope.method === AUTHENTICATE) signedIn.add(carrier);
       },
       answered({ asked, message, isFirst }) {
         if (!isFirst) return;

@@ -62,7 +62,7 @@ const JSON_TOKEN = new RegExp(
   'g',
 );
 
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** `keys` are further names, under which every value counts, whatever its type. */
 export function* findSecrets(text: string, keys: string[]): Generator<Found> {

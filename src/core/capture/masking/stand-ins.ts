@@ -7,6 +7,9 @@ export const isStandIn = (value: string): boolean => ONLY_STAND_IN.test(value);
 
 export const holdsStandIn = (text: string): boolean => text.search(STAND_IN) !== -1;
 
+/** Wholly or in part. */
+export const isMasked = (text = ''): boolean => holdsStandIn(text) || isStandIn(text);
+
 export const standInFor = (number: number): string => `MASKED-${number}`;
 
 /** In a body it takes exactly the secret's room, so that every frame keeps its place and its size. */

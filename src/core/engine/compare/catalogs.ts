@@ -4,11 +4,10 @@ import { byCodeUnit } from '../../json/sort-keys';
 import { objectText, prettyPrint, withMembers, type Member } from '../../json/text';
 import type { Listing } from '../../model/listings';
 import { counted, joined } from '../../model/phrases';
+import { startSlice } from '../../net/pacing';
 import type { EngineContext } from '../context';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
 import { arranged, MAX_ARRANGED, type Comparison } from './messages';
-
-const SLICE_MS = 8;
 
 type Pause = () => Promise<void>;
 
@@ -59,11 +58,11 @@ export async function compareCatalogs(
   ignoresOrder: boolean,
 ): Promise<Comparison> {
   const { clock } = context.recorder;
-  let sliceEnd = clock.now() + SLICE_MS;
+  let mustPause = startSlice(clock);
   async function pause(): Promise<void> {
-    if (clock.now() < sliceEnd) return;
+    if (!mustPause()) return;
     await clock.nextTask();
-    sliceEnd = clock.now() + SLICE_MS;
+    mustPause = startSlice(clock);
   }
   const arrange = (text: string | undefined): string | undefined =>
     text && text.length <= MAX_ARRANGED ? arranged(text, ignoresOrder) : text;

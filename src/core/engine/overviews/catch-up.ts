@@ -1,6 +1,6 @@
+import { startSlice } from '../../net/pacing';
 import type { Clock } from '../../net/ports';
 
-const SLICE_MS = 8;
 /** A view that has not asked for this long is no longer shown. */
 const PATIENCE_MS = 500;
 
@@ -45,8 +45,7 @@ export class CatchUp {
   }
 
   #takeSlice(): Promise<boolean> {
-    const end = this.#clock.now() + SLICE_MS;
-    return (this.#slice ??= Promise.resolve(this.#advance(() => this.#clock.now() > end)).finally(() => {
+    return (this.#slice ??= Promise.resolve(this.#advance(startSlice(this.#clock))).finally(() => {
       this.#slice = undefined;
     }));
   }

@@ -3,6 +3,7 @@ import type { Moment, Operation, Step } from '../../model/operation';
 import { isUnfinished, type State } from '../../model/states';
 import type { EngineContext } from '../context';
 import { untilOf } from '../operations';
+import { windowOffset } from '../window-offset';
 import { CatchUp } from './catch-up';
 import { EventIndex } from './event-index';
 import { countBefore, fitted, lastPerColumn, type TimeRange } from './time-range';
@@ -99,7 +100,7 @@ export function laneApi(context: EngineContext): LaneApi {
     async lanes({ offset: start, limit, range: asked, columns }) {
       const isRead = await catchUp.ask();
       const all = [...model.operations.values()];
-      const first = Math.max(Math.min(start === 'tail' ? all.length : start, all.length - limit), 0);
+      const first = windowOffset(start, limit, all.length);
       const range = asked ?? fit(all.slice(first, first + limit));
       const offset = Math.max(first - MARGIN_LANES, 0);
       const given = all.slice(offset, first + limit + MARGIN_LANES);

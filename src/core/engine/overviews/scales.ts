@@ -1,5 +1,6 @@
 import type { Capture } from '../../capture/capture';
 import { isOnChannel, isSuccess, type Exchange } from '../../model/exchange';
+import { Recent } from '../../model/recent';
 import type { RowClass, RowIndex } from '../../model/row-index';
 import {
   headerBytes,
@@ -21,7 +22,7 @@ const isSseEvent = ({ framing, kind, item }: RowClass): boolean =>
 export class Scales {
   readonly #capture: Capture;
   readonly #rows: RowIndex;
-  readonly #blocks = new Map<Exchange, { start: number; bytes: Uint8Array }>();
+  readonly #blocks = new Recent<{ start: number; bytes: Uint8Array }, Exchange>(KEPT_BLOCKS);
   readonly #responded = new Set<Exchange>();
 
   constructor(capture: Capture, rows: RowIndex) {
@@ -42,9 +43,7 @@ export class Scales {
     const start = this.#rows.start(row);
     const body = this.#capture.body(exchange.request.exchange, 'server');
     const bytes = await body.read(start, Math.max(this.#rows.size(row), BLOCK_BYTES));
-    this.#blocks.delete(exchange);
     this.#blocks.set(exchange, { start, bytes });
-    if (this.#blocks.size > KEPT_BLOCKS) this.#blocks.delete(this.#blocks.keys().next().value!);
   }
 
   release(): void {

@@ -1,6 +1,7 @@
 import type { Caption } from '../../model/protocol';
-import { connectionView } from '../connection-view';
+import { shortNameOf } from '../connection-view';
 import type { EngineContext } from '../context';
+import { windowOffset } from '../window-offset';
 import { Arrows, type Run } from './arrows';
 import { maskedCaptions } from './masked-captions';
 import { MERMAID_ARROWS, mermaidText, type Arrow, type Cast } from './mermaid';
@@ -46,7 +47,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       client: servers.some(({ record }) => record.isObserved) ? 'Client' : 'Wirelens',
       servers: servers.map((server) => ({
         ordinal: server.ordinal,
-        name: connectionView(server, undefined).name,
+        name: shortNameOf(server),
       })),
     };
   }
@@ -80,7 +81,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       const arrows = arrowsOf(filter);
       const isReading = !(await arrows.catchUp.ask());
       const total = arrows.runs.length;
-      const offset = Math.max(Math.min(start === 'tail' ? total : start, total - limit), 0);
+      const offset = windowOffset(start, limit, total);
       const runs = arrows.runs.slice(offset, offset + limit);
       return {
         ...castOf(arrows.ordinals),

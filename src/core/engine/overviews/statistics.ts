@@ -1,6 +1,6 @@
 import type { Connection } from '../../model/connection';
 import { clip, TRANSPORT_NAMES } from '../../model/phrases';
-import { connectionView } from '../connection-view';
+import { shortNameOf } from '../connection-view';
 import type { EngineContext } from '../context';
 import { CatchUp } from './catch-up';
 import { Census, type Group, type Grouping } from './census';
@@ -68,7 +68,7 @@ function view({ name, tally, connection, isPart = false }: Line): StatisticsLine
   const transport = connection?.identity && TRANSPORT_NAMES[connection.identity.transport];
   const server = connection && {
     ordinal: connection.ordinal,
-    name: clip(connectionView(connection, undefined).name, 200),
+    name: clip(shortNameOf(connection), 200),
     transport: transport?.replace(/ \(.*/, '') ?? '',
   };
   return { ...tally.figures, name: clip(name, 200) || (server?.name ?? ''), connection: server, isPart };

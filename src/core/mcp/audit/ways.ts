@@ -1,7 +1,7 @@
 /** How an audit gets in on each of MCP's transports. */
 import type { Auditee, Entry } from '../../audit/auditee';
 import type { Answer, Probe, Prober } from '../../audit/prober';
-import { headerValue } from '../../capture/headers';
+import { sessionIn } from '../../capture/headers';
 import type { Header, Pins } from '../../capture/records';
 import { httpUrl } from '../../net/address';
 import { randomId } from '../../net/random-id';
@@ -42,7 +42,7 @@ export function overStreamable({ version, question }: Facts): Way {
 
   async function enter(prober: Prober, probe: Probe): Promise<Entry> {
     const hello = await post(prober, probe, 'initialize');
-    const id = headerValue(hello.exchange.response?.headers, 'mcp-session-id');
+    const id = sessionIn(hello.exchange.response?.headers);
     if (hello.outcome !== 'accepted' || id === undefined) return hello;
     const headers = new Wording(version, prober).sessionHeaders(id);
     const ending = { method: 'DELETE', url: probe.url, headers, protocol: 'mcp' as const };

@@ -1,7 +1,8 @@
-import { headerValue } from '../../capture/headers';
+import { headerValue, sessionIn } from '../../capture/headers';
 import type { Json } from '../../json/json';
 import type { Check, CheckContext } from '../../model/check';
-import type { Call, Exchange, Message } from '../../model/exchange';
+import { carrierOf, type Call, type Exchange, type Message } from '../../model/exchange';
+import { hasGaps } from '../../model/race';
 import { LEGACY_REVISIONS, metaKey, MODERN_REVISION } from '../revisions';
 
 /** One client's dealings with the server: a session, a channel, an HTTP+SSE stream, or all that has none of those. */
@@ -19,12 +20,6 @@ export interface McpCheckContext extends CheckContext {
 }
 
 const KNOWN = new Set<string | undefined>([...LEGACY_REVISIONS, MODERN_REVISION]);
-
-export const sessionIn = (headers: Exchange['request']['headers'] | undefined): string | undefined =>
-  headerValue(headers, 'mcp-session-id');
-
-export const carrierOf = (exchange: Exchange): Exchange | undefined =>
-  exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);
 
 /** A session id or a carrier says which conversation it is part of. */
 export const isInSession = (exchange: Exchange): boolean =>
@@ -54,9 +49,7 @@ export class Conversations implements Check {
       conversation.greeting = envelope.result;
       if (asking.carrier) return;
       const session = sessionIn(exchange.response?.headers);
-      const { vantage, request } = asking;
-      conversation.isWhole =
-        !vantage.blindSpots.includes('gaps') && (session !== undefined || !request.isObserved);
+      conversation.isWhole = !hasGaps(asking) && (session !== undefined || !asking.request.isObserved);
       this.#byKey.set(session, conversation);
       // After a redirect, the answer comes on another exchange.
       this.#byExchange.set(exchange, conversation);
@@ -68,7 +61,7 @@ export class Conversations implements Check {
     const known = carrier ? this.#byKey.get(carrier) : this.#byExchange.get(exchange);
     if (known) return known;
     const key = carrier ?? sessionIn(exchange.request.headers);
-    const isWhole = carrier !== undefined && !exchange.vantage.blindSpots.includes('gaps');
+    const isWhole = carrier !== undefined && !hasGaps(exchange);
     const conversation = this.#byKey.get(key) ?? { isWhole };
     // A GET may yet turn out to be a carrier.
     if (carrier || exchange.request.method !== 'GET') this.#byExchange.set(exchange, conversation);

@@ -1,4 +1,5 @@
 import { asArray, asObject, isObject, type JsonObject } from '../../../json/values';
+import { snakeCase } from '../../member';
 import type { A2aRule } from '../rule';
 import { ARTIFACT_ID_REPEATED, FIELD_NAME, KIND_MEMBER } from './rules';
 import { ANYTHING, listOf, mustBe, shown } from './values';
@@ -26,7 +27,7 @@ interface Field {
 const fieldsOf = (members: Members, firstBit = 0): Field[] =>
   Object.entries(members).map(([key, shape], index) => {
     const name = key.replace('*', '');
-    const snakeName = name.replace(/[A-Z]/g, '_$&').toLowerCase();
+    const snakeName = snakeCase(name);
     return {
       name,
       snakeName: snakeName === name ? undefined : snakeName,

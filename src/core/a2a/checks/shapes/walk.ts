@@ -1,10 +1,8 @@
 /** Shapes are plain functions, since they see every event of a flood, and each fault must name a rule of its own. */
 import type { Path } from '../../../json/path';
 import type { Level } from '../../../model/rule';
+import { MAX_FAULTS } from '../../../model/shape-faults';
 import type { A2aRule } from '../rule';
-
-/** One mistake in a long list says as much as a thousand. */
-const MAX_FAULTS = 20;
 
 /** 1.0 has one JSON form, and 0.3 has two. */
 export type Form = '1.0' | '0.3' | '0.3 REST';

@@ -1,7 +1,7 @@
 import type { Decoded } from '../../../framing/decode';
-import { isHttpError, type Exchange } from '../../../model/exchange';
+import { carrierOf, isHttpError, type Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
-import { carrierOf, isAnonymous } from '../conversations';
+import { isAnonymous } from '../conversations';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';

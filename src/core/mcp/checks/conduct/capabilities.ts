@@ -1,4 +1,5 @@
 import type { Side } from '../../../capture/records';
+import { isResponse } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import type { Call, Message } from '../../../model/exchange';
@@ -9,7 +10,7 @@ import { isAnonymous } from '../conversations';
 import { declares, needsOf, NEEDY_METHODS, restsOnCapability, type Need } from './capability-needs';
 import type { ConductRules } from './context';
 import { legacyLink } from './passages';
-import { ANONYMOUS, isLegacy, isResponse } from './traffic';
+import { ANONYMOUS, isLegacy } from './traffic';
 
 const FIRST_WITH_MUST = '2025-06-18';
 const BASE = { number: 12, level: 'error', scope: '2024-11-05 to 2025-11-25' } as const;

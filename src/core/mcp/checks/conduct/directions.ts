@@ -1,10 +1,11 @@
+import { isResponse } from '../../../framing/json-rpc';
 import type { Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
-import { isPlainPost, isResponse, named } from './traffic';
+import { isPlainPost, named } from './traffic';
 
 const BASE = { number: 29, level: 'error', scope: MODERN_REVISION } as const;
 

@@ -1,11 +1,10 @@
-import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { errorCodeOf, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
 import { stateBy } from './memory';
-import { errorCodeOf, isResponse } from './traffic';
 
 const DISCOVER_MISSING: Rule = {
   id: 'mcp-discover-missing',

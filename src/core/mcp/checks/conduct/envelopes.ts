@@ -1,3 +1,4 @@
+import { isResponse } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import type { Message } from '../../../model/exchange';
@@ -5,7 +6,7 @@ import type { Report, Rule } from '../../../model/rule';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
 import { isMeantAsMessage, lacksOutcome } from './frames';
-import { found, isNotificationMethod, isRequestMethod, isResponse, named } from './traffic';
+import { found, isNotificationMethod, isRequestMethod, named } from './traffic';
 
 const BASE = { level: 'error', side: 'sender', scope: 'Any' } as const;
 

@@ -1,7 +1,9 @@
+import { sessionIn } from '../../../capture/headers';
 import type { Json } from '../../../json/json';
 import type { Check } from '../../../model/check';
-import { isHttpError, type Call, type Exchange, type Message } from '../../../model/exchange';
-import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { carrierOf, isHttpError, type Call, type Exchange, type Message } from '../../../model/exchange';
+import { errorCodeOf, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { metaOf } from '../../meta';
 import {
   HEADER_MISMATCH,
   metaKey,
@@ -9,18 +11,9 @@ import {
   MODERN_REVISION,
   UNSUPPORTED_VERSION,
 } from '../../revisions';
-import { carrierOf, sessionIn, type Conversations } from '../conversations';
+import type { Conversations } from '../conversations';
 import { Generations, stateBy } from './memory';
-import {
-  errorCodeOf,
-  isPlainPost,
-  isResponse,
-  isStatelessCall,
-  metaOf,
-  placeOf,
-  requestHeader,
-  VERSION_HEADER_NAME,
-} from './traffic';
+import { isPlainPost, isStatelessCall, placeOf, requestHeader, VERSION_HEADER_NAME } from './traffic';
 
 export const isModernError = (code: number | undefined): boolean =>
   code === HEADER_MISMATCH || code === MISSING_CAPABILITY || code === UNSUPPORTED_VERSION;

@@ -1,12 +1,13 @@
 import { mediaType } from '../../../capture/headers';
 import { envelopeIn, type Decoded } from '../../../framing/decode';
+import { isResponse } from '../../../framing/json-rpc';
 import type { FramePlace } from '../../../model/check';
 import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { specLink } from '../spec-links';
 import { hasGaps } from '../../../model/race';
 import type { ConductContext, ConductRules } from './context';
-import { isResponse, wasSeenToEnd } from './traffic';
+import { wasSeenToEnd } from './traffic';
 
 const NOT_A_MESSAGE: Rule = {
   id: 'mcp-frame-not-message',

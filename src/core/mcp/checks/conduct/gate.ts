@@ -1,12 +1,13 @@
+import { sessionIn } from '../../../capture/headers';
 import type { Side } from '../../../capture/records';
+import { errorCodeOf } from '../../../framing/json-rpc';
 import type { Check, FramePlace } from '../../../model/check';
 import { isHttpError, type Exchange, type Message } from '../../../model/exchange';
 import type { Place, Report } from '../../../model/rule';
-import { sessionIn } from '../conversations';
 import { isModernError, type Evidence } from './evidence';
 import { stateBy } from './memory';
 import { passageIn } from './passages';
-import { errorCodeOf, isGatewayStatus, isNotificationMethod, isRequestMethod, statusOf } from './traffic';
+import { isGatewayStatus, isNotificationMethod, isRequestMethod, statusOf } from './traffic';
 
 const MAX_HELD = 100;
 const GREETING_KEYS = ['protocolVersion', 'serverInfo', 'capabilities', 'supportedVersions'];

@@ -1,3 +1,4 @@
+import { isResponse } from '../../../framing/json-rpc';
 import { isStream, isSuccess, type Exchange } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { isInSession, type Conversation } from '../conversations';
@@ -5,7 +6,7 @@ import { lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { legacyLink } from './passages';
 import { acceptedTypes } from './posts';
-import { isGatewayStatus, isLegacy, isResponse, isResumed, statusOf } from './traffic';
+import { isGatewayStatus, isLegacy, isResumed, statusOf } from './traffic';
 import { lacksVersionHeader } from './version-header';
 
 const BASE = {

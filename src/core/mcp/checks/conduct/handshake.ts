@@ -1,10 +1,11 @@
+import { isResponse } from '../../../framing/json-rpc';
 import { isOnChannel, type Call, type Message } from '../../../model/exchange';
 import { requestPlace, type Place, type Rule } from '../../../model/rule';
 import { isAnonymous, type Conversation } from '../conversations';
 import type { ConductRules } from './context';
 import { stateBy } from './memory';
 import { legacyLink } from './passages';
-import { ANONYMOUS, isResponse, isStatelessCall, named } from './traffic';
+import { ANONYMOUS, isStatelessCall, named } from './traffic';
 
 const BASE = { scope: '2024-11-05 to 2025-11-25', spec: legacyLink('basic/lifecycle#initialization') };
 

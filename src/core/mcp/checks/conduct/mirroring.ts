@@ -1,5 +1,5 @@
 import { isSecretName } from '../../../capture/headers';
-import { holdsStandIn, isStandIn } from '../../../capture/masking/stand-ins';
+import { isMasked } from '../../../capture/masking/stand-ins';
 import { Json } from '../../../json/json';
 import type { Call, Message } from '../../../model/exchange';
 import { quoted } from '../../../model/phrases';
@@ -38,7 +38,6 @@ const TASK_ROUTING =
 const isParameter = (header: string): boolean => header.startsWith('Mcp-Param-');
 const isTaskName = ({ method }: Call, header: string): boolean =>
   header === 'Mcp-Name' && method.startsWith('tasks/');
-const isMasked = (text = ''): boolean => holdsStandIn(text) || isStandIn(text);
 
 function isRepeatedBy(sent: string, due: Json): boolean {
   const value = decodeHeaderValue(sent);

@@ -1,12 +1,12 @@
+import { sessionIn } from '../../../capture/headers';
+import { errorCodeOf } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isSuccess, type Exchange } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { MODERN_REVISION, UNSUPPORTED_VERSION } from '../../revisions';
-import { sessionIn } from '../conversations';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
 import {
-  errorCodeOf,
   isGatewayStatus,
   isPlainPost,
   requestHeader,

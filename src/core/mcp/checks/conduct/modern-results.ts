@@ -1,10 +1,11 @@
 import { isObject } from '../../../json/values';
 import type { Call } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
-import { found, metaOf } from './traffic';
+import { found } from './traffic';
 
 const RESULT_TYPE: Rule = {
   id: 'mcp-result-type',

@@ -1,4 +1,5 @@
 import type { Side } from '../../../capture/records';
+import { isResponse } from '../../../framing/json-rpc';
 import { isHttpError, type Call, type Message } from '../../../model/exchange';
 import { duration } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
@@ -6,7 +7,7 @@ import { isAnonymous } from '../conversations';
 import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
 import { legacyLink } from './passages';
-import { ANONYMOUS, GAPS, isLegacy, isResponse, wasSeenToEnd } from './traffic';
+import { ANONYMOUS, GAPS, isLegacy, wasSeenToEnd } from './traffic';
 
 /** The specification names no time, so to miss this one is only a warning. */
 const PROMPT_MS = 10_000;

@@ -1,5 +1,6 @@
 import { mediaType } from '../../../capture/headers';
 import type { Decoded } from '../../../framing/decode';
+import { isResponse } from '../../../framing/json-rpc';
 import { isSuccess, type Call, type Exchange } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
 import { requestPlace, type Rule } from '../../../model/rule';
@@ -7,7 +8,7 @@ import { MODERN_REVISION } from '../../revisions';
 import { hasGaps, lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
-import { isPlainPost, isResponse, isTrueNotification, NO_HEADERS, requestHeader, statusOf } from './traffic';
+import { isPlainPost, isTrueNotification, NO_HEADERS, requestHeader, statusOf } from './traffic';
 
 const TYPES = ['application/json', 'text/event-stream'];
 const BASE = { level: 'error', scope: '2025-03-26 and later', spec: httpLink('sending-messages') } as const;

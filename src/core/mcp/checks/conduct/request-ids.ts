@@ -1,7 +1,7 @@
 import type { Side } from '../../../capture/records';
-import { isOnChannel, isOpen, isSuccess, type Call, type Message } from '../../../model/exchange';
+import { carrierOf, isOnChannel, isOpen, isSuccess, type Call, type Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
-import { carrierOf, isAnonymous, isInSession } from '../conversations';
+import { isAnonymous, isInSession } from '../conversations';
 import { specLink } from '../spec-links';
 import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';

@@ -1,15 +1,15 @@
-import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { errorCodeOf, INVALID_PARAMS, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import type { Call, Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
 import { isModernError } from './evidence';
-import { errorCodeOf, found, isPlainPost, isResponse, metaOf, statusOf } from './traffic';
+import { found, isPlainPost, statusOf } from './traffic';
 
-const INVALID_PARAMS = -32602;
 const BASE = { scope: MODERN_REVISION, spec: specLink('basic#meta') };
 
 const REQUIRED: Rule = {

@@ -1,3 +1,4 @@
+import { errorCodeOf, INVALID_REQUEST, isResponse, PARSE_ERROR } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isHttpError, type Exchange, type Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
@@ -5,7 +6,7 @@ import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../spec-links';
 import type { ConductRules } from './context';
 import { stateBy } from './memory';
-import { errorCodeOf, found, idKey, isBatch, isResponse, isTrueNotification } from './traffic';
+import { found, idKey, isBatch, isTrueNotification } from './traffic';
 
 const RESPONSE_ID: Rule = {
   id: 'mcp-response-id',
@@ -29,8 +30,7 @@ const NOTIFICATION_ANSWERED: Rule = {
   spec: specLink('basic#notifications'),
 };
 
-/** Parse error and Invalid Request. */
-const UNREADABLE: (number | undefined)[] = [-32700, -32600];
+const UNREADABLE: (number | undefined)[] = [PARSE_ERROR, INVALID_REQUEST];
 
 export const RESPONSE_IDS: ConductRules = {
   rules: [RESPONSE_ID, NOTIFICATION_ANSWERED],

@@ -1,7 +1,7 @@
+import { sessionIn } from '../../../capture/headers';
 import { isSuccess, type Exchange } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { saysSessionIsGone } from '../../session-gone';
-import { sessionIn } from '../conversations';
 import type { ConductRules } from './context';
 import { Generations } from './memory';
 import { legacyLink } from './passages';

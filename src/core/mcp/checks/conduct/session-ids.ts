@@ -1,7 +1,8 @@
+import { sessionIn } from '../../../capture/headers';
 import type { Exchange, Message } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
-import { isInSession, sessionIn } from '../conversations';
+import { isInSession } from '../conversations';
 import { lacksHeaders } from '../../../model/race';
 import type { ConductRules } from './context';
 import { Generations } from './memory';

@@ -1,10 +1,11 @@
+import { isResponse } from '../../../framing/json-rpc';
 import { isStream, type Exchange } from '../../../model/exchange';
 import { duration } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
 import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
-import { GAPS, isPlainPost, isResponse, wasSeenToEnd } from './traffic';
+import { GAPS, isPlainPost, wasSeenToEnd } from './traffic';
 
 const GRACE_MS = 5000;
 

@@ -6,7 +6,8 @@ import type { Json } from '../../../json/json';
 import type { FramePlace } from '../../../model/check';
 import type { Call, Exchange } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
-import { metaKey, MODERN_REVISION } from '../../revisions';
+import { metaOf } from '../../meta';
+import { MODERN_REVISION } from '../../revisions';
 
 export const SESSION_HEADER = 'Mcp-Session-Id';
 export const VERSION_HEADER_NAME = 'MCP-Protocol-Version';
@@ -24,12 +25,6 @@ export const isTrueNotification = (envelope: Envelope): boolean =>
   envelope.json.get('id').value === undefined &&
   !isRequestMethod(envelope.method);
 
-export const isResponse = (envelope: Envelope): envelope is Extract<Envelope, { type: 'result' | 'error' }> =>
-  envelope.type === 'result' || envelope.type === 'error';
-
-export const errorCodeOf = (envelope: Envelope): number | undefined =>
-  envelope.type === 'error' ? envelope.error.get('code').number : undefined;
-
 export const isBatch = ({ frame, contents }: FramePlace): boolean =>
   contents.length > 1 || (contents[0]!.type === 'message' && frame.text?.trimStart()[0] === '[');
 
@@ -39,8 +34,6 @@ export const idKey = (id: Json): string | number =>
 
 export const isLegacy = (revision: string | undefined): revision is string =>
   revision !== undefined && revision !== MODERN_REVISION;
-
-export const metaOf = ({ params }: Call, name: string): Json => params.get('_meta').get(metaKey(name));
 
 /** It asks in the manner of 2026, whichever version it names. */
 export const isStatelessCall = (call: Call): boolean =>

@@ -2,6 +2,7 @@ import type { FramePlace } from '../../../model/check';
 import type { Call, Exchange } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
 import { MODERN_REVISION } from '../../revisions';
 import { isAnonymous, isInSession } from '../conversations';
 import { lacksHeaders } from '../../../model/race';
@@ -12,7 +13,6 @@ import {
   isLegacy,
   isPlainPost,
   isStatelessCall,
-  metaOf,
   NO_HEADERS,
   requestHeader,
   VERSION_HEADER_NAME as header,

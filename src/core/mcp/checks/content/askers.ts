@@ -1,12 +1,12 @@
 /** A server may show each user other tools, and a tap sees several users at once. */
-import { headerValue, isCredentialHeader } from '../../../capture/headers';
-import type { Call, Exchange } from '../../../model/exchange';
+import { headerValue, isCredentialHeader, sessionIn } from '../../../capture/headers';
+import { carrierOf, type Call, type Exchange } from '../../../model/exchange';
 import { metaKey } from '../../revisions';
 
 /** The channel, stream or session that an exchange is part of. Empty if it has none. */
-export function sessionOf({ request, carrier, isCarrier }: Exchange): string {
-  const carrierId = carrier?.request.exchange ?? (isCarrier ? request.exchange : undefined);
-  return carrierId === undefined ? (headerValue(request.headers, 'mcp-session-id') ?? '') : `on ${carrierId}`;
+export function sessionOf(exchange: Exchange): string {
+  const carrier = carrierOf(exchange);
+  return carrier ? `on ${carrier.request.exchange}` : (sessionIn(exchange.request.headers) ?? '');
 }
 
 /** The same for two calls only if nothing suggests that different users or clients made them. */

@@ -6,6 +6,7 @@ import type { Rule } from '../../../model/rule';
 import { shapeFaults } from '../../../model/shape-faults';
 import { LOG_LEVELS, MODERN_REVISION, URL_ELICITATION_REQUIRED } from '../../revisions';
 import { specLink } from '../spec-links';
+import { tasksExtensionLink } from '../work/links';
 import type { Payload, PayloadRules } from './payload';
 import { JUNE_2025, NOVEMBER_2025 } from './shapes/era';
 import { shapesOf } from './shapes/index';
@@ -63,8 +64,7 @@ const ELICITATION_URL: Rule = {
   spec: specLink('client/elicitation#url-mode-elicitation-requests'),
 };
 
-const TASKS_EXTENSION =
-  'https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#tasks';
+const TASKS_EXTENSION = tasksExtensionLink('tasks');
 
 /** Later findings of a kind are only counted, so it would be wasted work to say what is wrong with each. */
 const MAX_DESCRIBED = 1000;

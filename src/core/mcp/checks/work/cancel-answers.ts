@@ -5,8 +5,7 @@ import { deliveredAt, hasGaps, RACE_MS } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
-import type { McpCheckContext } from '../conversations';
-import { isOneClient } from './evidence';
+import { isAnonymous, type McpCheckContext } from '../conversations';
 import { patternLink } from './links';
 
 const REQUIREMENTS = 'cancellation#behavior-requirements';
@@ -42,7 +41,7 @@ export const CANCEL_ANSWERS: RuleSet<McpCheckContext> = {
       const delay = at - ((cancel.from === 'server' ? cancel.at : deliveredAt(cancel.exchange)) ?? at);
       const admitsIt =
         envelope.type === 'error' && /cancel/i.test(envelope.error.get('message').string ?? '');
-      if (!isOneClient(exchange)) return cannotSee(ANSWERED, 'The cancel may be another client’s.');
+      if (isAnonymous(exchange)) return cannotSee(ANSWERED, 'The cancel may be another client’s.');
       if (!admitsIt && hasGaps(exchange))
         return cannotSee(ANSWERED, 'The source may lack the times of events.');
       if (!admitsIt && delay <= RACE_MS) return;

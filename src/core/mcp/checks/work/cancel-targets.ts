@@ -3,9 +3,9 @@ import type { Check, RuleSet } from '../../../model/check';
 import { isOnChannel, type Exchange, type Message } from '../../../model/exchange';
 import { RACE_MS } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
-import type { McpCheckContext } from '../conversations';
+import { isAnonymous, type McpCheckContext } from '../conversations';
 import { Era } from './era';
-import { isOneClient, MAY_BE_MISSING, sawEveryRequest, spelled } from './evidence';
+import { MAY_BE_MISSING, sawEveryRequest, spelled } from './evidence';
 import { patternLink } from './links';
 
 const REQUIREMENTS = 'cancellation#behavior-requirements';
@@ -89,7 +89,7 @@ class CancelTargetCheck implements Check {
       (from === 'client' && handshake?.id.value === id.value ? handshake : undefined);
     if (call) {
       if (call.method !== 'initialize' || from !== 'client') return;
-      if (!isOneClient(exchange)) return cannotSee(OF_INITIALIZE, 'The handshake may be another client’s.');
+      if (isAnonymous(exchange)) return cannotSee(OF_INITIALIZE, 'The handshake may be another client’s.');
       const spec = revision && patternLink(REQUIREMENTS, revision);
       return report(OF_INITIALIZE, 'The client cancelled initialize.', message, { at: id, spec });
     }

@@ -14,13 +14,6 @@ export const otherSide = (side: Side): Side => (side === 'client' ? 'server' : '
 /** An id or a token as it was written, so that 7 and "7" differ. */
 export const spelled = (json: Json): string => oneLine(json.text, 60);
 
-/** Without a session or a carrier, a tap cannot tell its clients' ids and tokens apart. */
-export const isOneClient = ({ request, carrier, isCarrier }: Exchange): boolean =>
-  !request.isObserved ||
-  carrier !== undefined ||
-  isCarrier ||
-  headerValue(request.headers, 'mcp-session-id') !== undefined;
-
 /** Whether a request that was not seen was not sent. */
 export const sawEveryRequest = (conversations: Conversations, exchange: Exchange): boolean =>
   !hasGaps(exchange) && (!exchange.request.isObserved || conversations.of(exchange).isWhole);

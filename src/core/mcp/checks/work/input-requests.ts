@@ -3,8 +3,9 @@ import type { RuleSet } from '../../../model/check';
 import type { Call, Message } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
 import type { Report, Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
 import { needsAnotherRound } from '../../results';
-import { metaKey, MODERN_REVISION } from '../../revisions';
+import { MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
 import { specLink } from '../spec-links';
 import { patternLink } from './links';
@@ -103,7 +104,7 @@ function judgeResult(result: Json, call: Call, message: Message, report: Report)
     report(EMPTY, 'The result requires input, but has neither inputRequests nor requestState.', message, {
       at: requests,
     });
-  const declared = call.params.get('_meta').get(metaKey('clientCapabilities'));
+  const declared = metaOf(call, 'clientCapabilities');
   for (const key of requests.keys) judgeRequest(requests.get(key), declared, message, report);
 }
 

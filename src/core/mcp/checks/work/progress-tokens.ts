@@ -1,8 +1,8 @@
 import type { Json } from '../../../json/json';
 import { awaitsCarrier, isOpen, type Call, type Message } from '../../../model/exchange';
 import { taskHandle } from '../../results';
-import type { McpCheckContext } from '../conversations';
-import { isOneClient, otherSide, Register } from './evidence';
+import { isAnonymous, type McpCheckContext } from '../conversations';
+import { otherSide, Register } from './evidence';
 import { isFinalStatus, taskReportsIn } from './task-reports';
 
 export type Token = string | number;
@@ -56,7 +56,7 @@ export class ProgressTokens {
     const uses = this.#byToken.of(exchange, from);
     const previous = uses.get(token);
     const isSettled = !previous || (exchange.carrier && previous.end && !previous.isAmbiguous);
-    const use = { token, call, isAmbiguous: !isSettled || !isOneClient(exchange) };
+    const use = { token, call, isAmbiguous: !isSettled || isAnonymous(exchange) };
     uses.set(token, use);
     this.#byCall.set(call, use);
     return previous;

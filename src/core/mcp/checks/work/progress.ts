@@ -5,8 +5,8 @@ import { oneLine } from '../../../model/phrases';
 import { hasGaps, RACE_MS } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
-import type { McpCheckContext } from '../conversations';
-import { cameAfter, isOneClient, MAY_BE_MISSING, pathOf, sawEveryRequest, spelled } from './evidence';
+import { isAnonymous, type McpCheckContext } from '../conversations';
+import { cameAfter, MAY_BE_MISSING, pathOf, sawEveryRequest, spelled } from './evidence';
 import { patternLink } from './links';
 import { isRunning, ProgressTokens, tokenAskedBy, tokenIn, type TokenUse } from './progress-tokens';
 import { TASK_NOTIFICATIONS } from './task-reports';
@@ -70,7 +70,7 @@ class ProgressCheck implements Check {
     const previous = this.#tokens.begin(message, call);
     // The same id twice is a repeated request, or another rule's fault.
     if (!previous || !isRunning(previous) || previous.call.id.value === call.id.value) return;
-    if (hasGaps(message.exchange) || !isOneClient(message.exchange))
+    if (hasGaps(message.exchange) || isAnonymous(message.exchange))
       return this.#context.cannotSee(SHARED_TOKEN, 'The earlier request may be over, or another client’s.');
     const token = tokenAskedBy(call);
     const text = `Progress token ${spelled(token)} is still in use by request ${spelled(previous.call.id)}.`;

@@ -1,15 +1,16 @@
 import { headerValue } from '../../../capture/headers';
+import { INVALID_PARAMS } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import type { Check, RuleSet } from '../../../model/check';
 import { type Call, type Message } from '../../../model/exchange';
 import { duration, oneLine } from '../../../model/phrases';
 import { hasGaps } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
 import { Register } from './evidence';
 import { tasksExtensionLink } from './links';
-import { INVALID_PARAMS } from './task-reports';
 
 const COMMON = { number: 49, level: 'error', side: 'server', scope: 'The tasks extension' } as const;
 
@@ -32,7 +33,7 @@ const NOT_FOUND: Rule = {
 /** Any later, and the task may have been lost in a restart, which is another matter. */
 const AT_ONCE_MS = 10_000;
 
-const capabilitiesOf = ({ params }: Call): Json => params.get('_meta').get(metaKey('clientCapabilities'));
+const capabilitiesOf = (call: Call): Json => metaOf(call, 'clientCapabilities');
 const declaresTasks = (call: Call): boolean =>
   capabilitiesOf(call).get('extensions').get(metaKey('tasks')).exists;
 const credentialsOf = ({ exchange }: Call): string | undefined =>

@@ -3,7 +3,6 @@ import type { Message } from '../../../model/exchange';
 import { hasGaps } from '../../../model/race';
 import { pathOf } from './evidence';
 
-export const INVALID_PARAMS = -32602;
 export const TASK_NOTIFICATIONS = ['notifications/tasks/status', 'notifications/tasks'];
 const NONE: Json[] = [];
 

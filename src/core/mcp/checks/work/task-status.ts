@@ -1,4 +1,4 @@
-import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import type { Check, RuleSet } from '../../../model/check';
 import { isHttpError, type Call, type Message } from '../../../model/exchange';
@@ -7,14 +7,7 @@ import { taskHandle } from '../../results';
 import type { McpCheckContext } from '../conversations';
 import { Register } from './evidence';
 import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from './links';
-import {
-  INVALID_PARAMS,
-  isFinalStatus,
-  isNewerThan,
-  isStatus,
-  TASK_NOTIFICATIONS,
-  taskReportsIn,
-} from './task-reports';
+import { isFinalStatus, isNewerThan, isStatus, TASK_NOTIFICATIONS, taskReportsIn } from './task-reports';
 
 const COMMON = { level: 'error', side: 'sender', scope: CORE_TASKS_REVISION } as const;
 

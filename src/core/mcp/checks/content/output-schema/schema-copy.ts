@@ -1,7 +1,6 @@
+import { MAX_DEPTH } from '../../../../json/depth';
 import { asObject, isObject, type JsonObject } from '../../../../json/values';
 import { keywordsOf, type Dialect, type Keyword } from './keywords';
-
-const MAX_DEPTH = 200;
 
 /** What can take very long to check. */
 const COSTLY = ['pattern', 'patternProperties', 'uniqueItems'];

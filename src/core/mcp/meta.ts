@@ -1,0 +1,34 @@
+import type { Json } from '../json/json';
+import { textAt, withMembers } from '../json/text';
+import type { Call } from '../model/exchange';
+import { metaKey } from './revisions';
+
+/** Adds to `_meta` whatever the user has not set there. */
+export function withMeta(
+  params: string | undefined,
+  defaults: Record<string, string | undefined>,
+): string | undefined {
+  const meta = textAt(params, '_meta') ?? '{}';
+  const missing = Object.entries(defaults).filter(([key, value]) => value && textAt(meta, key) === undefined);
+  if (missing.length === 0 || !meta.startsWith('{')) return params;
+  return withMembers(params ?? '{}', { _meta: withMembers(meta, Object.fromEntries(missing)) });
+}
+
+/** Params without what belongs to one sending of them. */
+export function withoutOwnMeta(params: string): string {
+  const own = [
+    'progressToken',
+    ...['protocolVersion', 'clientInfo', 'clientCapabilities', 'logLevel'].map(metaKey),
+  ];
+  const meta = withMembers(
+    textAt(params, '_meta') ?? '{}',
+    Object.fromEntries(own.map((key) => [key, undefined])),
+  );
+  return withMembers(params, {
+    _meta: meta === '{}' ? undefined : meta,
+    inputResponses: undefined,
+    requestState: undefined,
+  });
+}
+
+export const metaOf = ({ params }: Call, name: string): Json => params.get('_meta').get(metaKey(name));
