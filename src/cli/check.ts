@@ -5,7 +5,7 @@ import { withoutMuted } from '../core/audit/report';
 import { createEngine, type Engine } from '../core/engine/engine';
 import { ALL_RULES } from '../core/engine/rules';
 import { reportText, type ReportFormat } from '../core/formats/report/write';
-import { parseHeaderLines } from '../core/net/address';
+import { parseHeaderLines } from '../core/net/header-rules';
 import { sleep } from '../core/net/ports';
 import { UsageError } from '../core/net/usage-error';
 import { checkedFile, checkWritable, saveCapture } from './capture-files';

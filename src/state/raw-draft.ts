@@ -1,5 +1,5 @@
 import type { RequestView } from '../core/engine/raw';
-import { parseHeaderLines } from '../core/net/address';
+import { parseHeaderLines } from '../core/net/header-rules';
 import { UsageError } from '../core/net/usage-error';
 
 /** A request as the user edits it. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseHeaderLines, stdioAddress } from '../../core/net/address';
+import { stdioAddress } from '../../core/net/address';
 import { beside } from '../../core/net/advertised-address';
+import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
 import { checkWritable } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';

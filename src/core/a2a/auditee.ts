@@ -6,7 +6,7 @@ import { asHttp } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { randomId } from '../net/random-id';
 import type { Agent } from './agent';
-import { A2A_ERRORS } from './checks/error-table';
+import { A2A_ERRORS } from './error-table';
 import { credentialsFor } from './credentials';
 import { AUTHENTICATE, SUBPROTOCOL } from './dialects';
 import { requirementsOf } from './schemes';

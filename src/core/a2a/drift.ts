@@ -3,7 +3,7 @@ import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchange';
 import { oneLine } from '../model/phrases';
-import { A2A_ERRORS, type Reason } from './checks/error-table';
+import { A2A_ERRORS, type Reason } from './error-table';
 import { isStreaming } from './dialects';
 
 export interface Drift {

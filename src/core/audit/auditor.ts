@@ -1,8 +1,9 @@
 import type { Conclusion, Header } from '../capture/records';
 import { factsOf } from '../model/judge';
-import { asHttp, asSocket, checkHeaders, isLoopback, parseAddress } from '../net/address';
+import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { credentialsOf, withKeyParameters } from '../net/credentials';
+import { checkHeaders } from '../net/header-rules';
 import { Line } from '../net/line';
 import { UsageError } from '../net/usage-error';
 import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';

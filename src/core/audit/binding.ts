@@ -5,7 +5,7 @@ import { answerText, evidenceOf, isRefusal, type Answer } from './prober';
 import * as rules from './rules';
 
 export const NO_SIGN_IN = 'none';
-export const UNBOUND = 'no';
+const UNBOUND = 'no';
 
 const isOnSocket = ({ auditee }: Pick<Audit, 'auditee'>): boolean =>
   auditee.identity.transport === 'websocket';

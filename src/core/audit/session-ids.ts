@@ -6,7 +6,7 @@ import { SESSION_ID_GUESSABLE, SESSION_ID_IN_URL } from './rules';
 const MIN_BITS = 36;
 
 /** Roughly how much would have to be guessed to get from one id to another. */
-export function bitsBetween(a: string, b: string): number {
+function bitsBetween(a: string, b: string): number {
   const differing = Array.from(a.length > b.length ? a : b).filter(
     (_, index) => a[index] !== b[index],
   ).length;

@@ -2,8 +2,8 @@
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { toBytes } from '../framing/bytes';
-import { checkHeaders } from '../net/address';
 import { isAuthorization } from '../net/credentials';
+import { checkHeaders } from '../net/header-rules';
 import type { KeyWay } from '../net/scheme';
 import { UsageError } from '../net/usage-error';
 import type { SignIn } from './sign-in';

@@ -3,7 +3,7 @@ import type { Exchange } from '../model/exchange';
 import { oneLine } from '../model/phrases';
 import { originOf } from '../net/address';
 import { credentialsOf, hasOwnAuthorization } from '../net/credentials';
-import { lacksScope } from '../net/refusals';
+import { lacksScope } from '../net/challenges';
 import type { Scheme } from '../net/scheme';
 import type { Question, Step } from './oauth/attempt';
 import { readChallenge } from './oauth/challenge';

@@ -6,7 +6,7 @@ import { hasOwnAuthorization } from '../net/credentials';
 import type { Keyring } from '../net/keyring';
 import type { Line } from '../net/line';
 import type { HttpRequest } from '../net/ports';
-import { wantsSignIn } from '../net/refusals';
+import { wantsSignIn } from '../net/challenges';
 import type { Scheme } from '../net/scheme';
 import type { Attempt } from './oauth/attempt';
 import type { Client } from './oauth/client';

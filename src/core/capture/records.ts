@@ -16,7 +16,7 @@ export interface Cause {
 }
 
 /** Something was asked for. It exists, and can be cancelled, before anything is sent. */
-export interface OperationRecord {
+interface OperationRecord {
   type: 'operation';
   connection: string;
   operation: string;
@@ -76,7 +76,7 @@ export interface ChunkRecord {
 }
 
 /** The user chose to read the SSE event that is waiting for its blank line. */
-export interface AcceptRecord {
+interface AcceptRecord {
   type: 'accept';
   exchange: number;
 }
@@ -150,7 +150,7 @@ export interface Conclusion {
 }
 
 /** An audit of the connection has ended. */
-export interface AuditRecord {
+interface AuditRecord {
   type: 'audit';
   connection: string;
   conclusions: Conclusion[];

@@ -3,7 +3,7 @@ import type { Auditor, AuditOptions } from '../audit/auditor';
 import type { Report } from '../audit/report';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
-import { driven } from './drivers';
+import { driven } from './driven';
 
 export interface AuditApi {
   /** Every probe that `audit` may send. A process gets none. */

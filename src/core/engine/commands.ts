@@ -4,7 +4,7 @@ import type { Completion, Input, Pilot } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
 import { requireJsonText, requireObjectText, UsageError } from '../net/usage-error';
 import { pilotOf, type EngineContext } from './context';
-import { driven, readyToSend } from './drivers';
+import { driven, readyToSend } from './driven';
 import { requestView, type RequestView } from './raw';
 
 /** `params` is JSON text. A command that throws has sent nothing. */

@@ -4,8 +4,8 @@ import type { Diagnosis, Header, Pins } from '../capture/records';
 import type { Catalog, CatalogItem } from '../model/catalog';
 import type { Connection } from '../model/connection';
 import { isUnfinished } from '../model/states';
+import type { Setting } from '../net/driver';
 import { Line } from '../net/line';
-import type { Setting } from '../net/notices';
 import { sleep } from '../net/ports';
 import { Recovery } from '../net/recovery';
 import { watchSilence } from '../net/silence-watch';
@@ -19,7 +19,7 @@ import { attachSignIn } from './signing-in';
 
 const CANCEL_GRACE_MS = 1000;
 
-export interface Failure {
+interface Failure {
   diagnosis: Diagnosis;
   wasStopped: boolean;
   /** The sign-in that would help. */

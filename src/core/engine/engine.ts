@@ -17,7 +17,7 @@ import { newsApi, type NewsApi } from './news';
 import { observationApi, type ObservationApi } from './observation';
 import { atHandApi, type AtHandApi } from './operation-at-hand';
 import { operationApi, type OperationApi } from './operations';
-import { overviewApi, type OverviewApi } from './overviews';
+import { overviewApi, type OverviewApi } from './overviews/overviews';
 import { PROTOCOLS } from './protocols';
 import { rawApi, type RawApi } from './raw';
 import { rowApi, type RowApi } from './rows';

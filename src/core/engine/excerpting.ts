@@ -4,7 +4,7 @@ import type { Exchange } from '../model/exchange';
 import type { Model } from '../model/model';
 
 /** Picks out of a capture what some of its rows are made of, with the requests that they belong to. */
-export class Excerpt {
+export class CaptureExcerpt {
   readonly #model: Model;
   readonly #rows: Set<number>;
   readonly #exchanges = new Set<number>();

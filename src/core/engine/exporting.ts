@@ -10,7 +10,7 @@ import { Payloads } from '../model/payloads';
 import { paced, startSlice } from '../net/pacing';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
-import { Excerpt } from './excerpting';
+import { CaptureExcerpt } from './excerpting';
 
 export type ExportFormat = 'wirelens' | 'har' | 'otlp';
 
@@ -79,12 +79,12 @@ export function exportApi(context: EngineContext): ExportApi {
     rowLimit: number,
   ): AsyncGenerator<Entry> {
     const [{ parseFilter }, { RowSelection }] = await Promise.all([
-      import('../model/filter'),
-      import('../model/row-selection'),
+      import('../model/filter/filter'),
+      import('../model/filter/row-selection'),
     ]);
     const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
     for (; selection.scanned < rowLimit; await clock.nextTask()) await selection.scan(startSlice(clock));
-    const excerpt = new Excerpt(
+    const excerpt = new CaptureExcerpt(
       model,
       selection.slice(0, Infinity).filter((row) => row < rowLimit),
     );
@@ -101,7 +101,7 @@ export function exportApi(context: EngineContext): ExportApi {
     async exported({ format, name, filter = '', mask: more, gzip }, earlier) {
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
-      if (filter) (await import('../model/filter')).parseFilter(filter);
+      if (filter) (await import('../model/filter/filter')).parseFilter(filter);
       const rowLimit = model.rows.length;
       const { secrets, mask, records } = await maskAll(more, earlier);
       const all = paced(

@@ -1,5 +1,6 @@
-import { CHOICES, FilterError, parseFilter } from '../model/filter';
-import { FIELD_NAMES, termsOf, type FieldName } from '../model/filter-terms';
+import { CHOICES, parseFilter } from '../model/filter/filter';
+import { FilterError } from '../model/filter/error';
+import { FIELD_NAMES, termsOf, type FieldName } from '../model/filter/terms';
 import type { Model } from '../model/model';
 import { joined, oneLine } from '../model/phrases';
 

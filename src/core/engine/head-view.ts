@@ -1,7 +1,7 @@
-import { rowsWithFindings } from '../model/filter';
+import { rowsWithFindings } from '../model/filter/filter';
 import type { Operation } from '../model/operation';
 import { counted, duration, joined, oneLine, shortId } from '../model/phrases';
-import { ownerOf, type Layout, type Line } from '../model/row-outline';
+import { ownerOf, type Layout, type OutlineLine } from '../model/row-outline';
 import { isUnfinished, type State } from '../model/states';
 import type { EngineContext } from './context';
 import { untilOf } from './operations';
@@ -29,7 +29,7 @@ function spanOf(context: EngineContext, operation: Operation): string | undefine
 
 export async function headView(
   context: EngineContext,
-  { row, run, section }: Line,
+  { row, run, section }: OutlineLine,
   { closedGroups, openFolds }: Layout,
 ): Promise<HeadView> {
   const { model, payloads } = context;

@@ -1,6 +1,7 @@
 import type { Diagnosis, Header, Pins } from '../capture/records';
-import { channelOf, checkHeaders, isMixedContent, parseAddress } from '../net/address';
+import { channelOf, isMixedContent, parseAddress } from '../net/address';
 import { COMPANION_ADVICE } from '../net/diagnose-reach';
+import { checkHeaders } from '../net/header-rules';
 import { Line } from '../net/line';
 import type { Recorder } from '../net/recorder';
 import { whyNotDirect } from '../net/router';

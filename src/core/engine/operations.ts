@@ -8,7 +8,7 @@ import type { Controls, Offer } from '../net/driver';
 import { pilotOf, type EngineContext } from './context';
 import { resultOf } from './result';
 
-export interface OperationSummary {
+interface OperationSummary {
   id: string;
   method: string;
   state: State;

@@ -1,7 +1,7 @@
 import { A2A_VERSIONS } from '../a2a/dialects';
 import type { Pins, ProtocolId, Transport } from '../capture/records';
 import { REVISIONS } from '../mcp/revisions';
-import { isHeaderName } from '../net/address';
+import { isHeaderName } from '../net/header-rules';
 import { requireObjectText, UsageError } from '../net/usage-error';
 
 /** What can be pinned, by protocol. A process's transport follows from its address. */

@@ -6,14 +6,15 @@ import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
 import type { Exchange } from '../model/exchange';
 import { exchangeBehind } from '../model/pairs';
-import { browserOwnedHeader, checkHeaders, httpUrl, isHeaderName, originOf } from '../net/address';
+import { httpUrl, originOf } from '../net/address';
 import { isConcealed } from '../net/concealer';
 import { credentialsOf, revealed } from '../net/credentials';
+import { browserOwnedHeader, checkHeaders, isHeaderName } from '../net/header-rules';
 import type { HttpRequest } from '../net/ports';
 import { rawPilot } from '../net/raw-pilot';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
-import { driven, readyToSend } from './drivers';
+import { driven, readyToSend } from './driven';
 
 /** On a channel the method is SEND, and only the body counts. */
 export interface RequestView {

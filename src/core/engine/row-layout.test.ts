@@ -17,7 +17,7 @@ import {
   textResult,
 } from '../../../e2e/support/wire';
 import { duration } from '../model/phrases';
-import { FLAT } from './listing';
+import { FLAT } from './row-listing';
 
 const FOLDED = { ...FLAT, isFolded: true };
 const log = event({ method: 'notifications/message', params: { level: 'info', data: 'x' } });

@@ -2,8 +2,8 @@ import { Recent } from '../model/recent';
 import type { Layout } from '../model/row-outline';
 import { startSlice } from '../net/pacing';
 import type { EngineContext } from './context';
-import { everyRow, type Listing } from './listing';
-import type { Listings } from './selected-listings';
+import { everyRow, type RowListing } from './row-listing';
+import type { RowListings } from './selected-listings';
 
 /** How often a search tells of its progress, once it has told of its first hits. */
 const PROGRESS_MS = 100;
@@ -13,18 +13,18 @@ const KEPT_FILTERS = 4;
 /** Keeps the latest filters' listings, and brings them up to date in slices. */
 export class RowLister {
   readonly #context: EngineContext;
-  readonly #everyRow: Listing;
-  readonly #kept = new Recent<Listings>(KEPT_FILTERS);
-  readonly #pursued = new Set<Listing>();
+  readonly #everyRow: RowListing;
+  readonly #kept = new Recent<RowListings>(KEPT_FILTERS);
+  readonly #pursued = new Set<RowListing>();
   /** The one on the screen, unless its search was stopped. No other is worked on unasked. */
-  shown: Listing | undefined;
+  shown: RowListing | undefined;
 
   constructor(context: EngineContext) {
     this.#context = context;
     this.#everyRow = everyRow(context.model.rows);
   }
 
-  async listing(filter: string, layout: Layout): Promise<Listing> {
+  async listing(filter: string, layout: Layout): Promise<RowListing> {
     if (filter === '' && !layout.isGrouped && !layout.isFolded) return this.#everyRow;
     const make = this.#kept.has(filter) ? undefined : (await import('./selected-listings')).listingsOf;
     const listings = this.#kept.get(filter) ?? make!(this.#context, filter);
@@ -32,12 +32,12 @@ export class RowLister {
     return listings(layout);
   }
 
-  slice(listing: Listing): Promise<void> {
+  slice(listing: RowListing): Promise<void> {
     return listing.advance(startSlice(this.#context.recorder.clock));
   }
 
   /** Works until so many rows are dealt with, or `goesOn` says no. */
-  async reach(listing: Listing, rowCount: number, goesOn = (): boolean => true): Promise<void> {
+  async reach(listing: RowListing, rowCount: number, goesOn = (): boolean => true): Promise<void> {
     while (goesOn()) {
       await this.slice(listing);
       if (listing.scanned >= rowCount) return;
@@ -46,7 +46,7 @@ export class RowLister {
   }
 
   /** Goes on with the listing that is shown, without waiting to be asked for each slice. */
-  async pursue(listing: Listing): Promise<void> {
+  async pursue(listing: RowListing): Promise<void> {
     if (this.#pursued.has(listing)) return;
     this.#pursued.add(listing);
     const { model, changes, recorder } = this.#context;

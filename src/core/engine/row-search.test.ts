@@ -3,7 +3,7 @@ import { startFlood } from '../../../e2e/servers/flood/flood';
 import { stdioMcp } from '../../../e2e/servers/mcp/stdio/command';
 import { connected, connectedToMock, connectedToProcess } from '../../../e2e/support/in-process';
 import { event, mcpMock, openStream, sendResult, textResult } from '../../../e2e/support/wire';
-import { FLAT } from './listing';
+import { FLAT } from './row-listing';
 
 const note = (data) => ({ jsonrpc: '2.0', method: 'notifications/message', params: { level: 'info', data } });
 

@@ -6,7 +6,7 @@ import { startSlice } from '../net/pacing';
 import type { EngineContext } from './context';
 import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
-import { FLAT, type Whereabouts } from './listing';
+import { FLAT, type Whereabouts } from './row-listing';
 import { RowLister } from './row-lister';
 import { rowView, type RowView } from './row-view';
 import { windowOffset } from './window-offset';
@@ -33,7 +33,7 @@ export interface ListOptions extends Layout {
   isStopped?: boolean;
 }
 
-export interface WireRow {
+interface WireRow {
   kind: RowKind;
   method?: string;
   text: string;

@@ -1,14 +1,14 @@
-import { parseFilter } from '../model/filter';
+import { parseFilter } from '../model/filter/filter';
 import { RowOutline, type Layout } from '../model/row-outline';
-import { RowSelection } from '../model/row-selection';
+import { RowSelection } from '../model/filter/row-selection';
 import type { EngineContext } from './context';
 import { headView } from './head-view';
-import type { Listing } from './listing';
+import type { RowListing } from './row-listing';
 
 /** The ways to list one filter's matches. They share its search. */
-export type Listings = (layout: Layout) => Listing;
+export type RowListings = (layout: Layout) => RowListing;
 
-const flat = (selection: RowSelection): Listing => ({
+const flat = (selection: RowSelection): RowListing => ({
   get matches() {
     return selection.length;
   },
@@ -25,7 +25,7 @@ const flat = (selection: RowSelection): Listing => ({
   find: (_, { row }) => ({ position: selection.positionOf(row), isListed: selection.has(row) }),
 });
 
-const outlined = (context: EngineContext, selection: RowSelection, outline: RowOutline): Listing => ({
+const outlined = (context: EngineContext, selection: RowSelection, outline: RowOutline): RowListing => ({
   get matches() {
     return selection.length;
   },
@@ -54,11 +54,11 @@ const outlined = (context: EngineContext, selection: RowSelection, outline: RowO
 });
 
 /** Throws a FilterError. */
-export function listingsOf(context: EngineContext, filter: string): Listings {
+export function listingsOf(context: EngineContext, filter: string): RowListings {
   const { model, payloads } = context;
   const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
   const plain = flat(selection);
-  let last: { outline: RowOutline; listing: Listing } | undefined;
+  let last: { outline: RowOutline; listing: RowListing } | undefined;
   return ({ isGrouped, isFolded }) => {
     if (!isGrouped && !isFolded) return plain;
     if (last?.outline.isGrouped !== isGrouped || last.outline.isFolded !== isFolded) {

@@ -2,7 +2,7 @@
 import type { Json } from '../json/json';
 import { isObject } from '../json/values';
 import { oneLine } from '../model/phrases';
-import { isHeaderName } from '../net/address';
+import { isHeaderName } from '../net/header-rules';
 
 const KEYWORD = 'x-mcp-header';
 const UNFIT_TYPES = ['number', 'object', 'array'];

@@ -7,7 +7,7 @@ import { oneLine } from '../model/phrases';
 import { taskHandle } from './results';
 
 /** What a server sends this soon after a cancel was probably under way already. */
-const RACE_MS = 250;
+const UNDER_WAY_MS = 250;
 
 const unconfirmedCancel = (operation: Operation): Action | undefined =>
   operation.state === 'canceled' && operation.lastCancel?.outcome === 'requested'
@@ -22,7 +22,7 @@ export function judgeCancel(operation: Operation, { envelope, at, row }: Message
     settle(cancel, 'confirmed', `The server answered: ${oneLine(errorText(envelope.error))}`, row);
   } else if (envelope.type !== 'notification') {
     settle(cancel, 'ignored', 'The server answered the call all the same.', row);
-  } else if (at - cancel.at > RACE_MS) {
+  } else if (at - cancel.at > UNDER_WAY_MS) {
     settle(cancel, 'ignored', 'The server went on sending after the cancel.', row);
   }
 }

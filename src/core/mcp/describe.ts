@@ -9,7 +9,7 @@ import { questionsIn } from './questions';
 import { needsAnotherRound, taskHandle } from './results';
 
 /** `sku=VLV-220 qty=480` */
-export const pairs = (object: Json): string =>
+const pairs = (object: Json): string =>
   object.keys
     .slice(0, 12)
     .map((key) => `${key}=${oneLine(object.get(key).string ?? object.get(key).text, 60)}`)

@@ -3,7 +3,7 @@ import type { Header } from '../capture/records';
 import { decodeUtf8, encodeUtf8, toBase64 } from '../framing/bytes';
 import type { Json } from '../json/json';
 import { asObject, asString } from '../json/values';
-import { isHeaderName } from '../net/address';
+import { isHeaderName } from '../net/header-rules';
 
 const NAME_FIELDS = new Map([
   ['tools/call', 'name'],

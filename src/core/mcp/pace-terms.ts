@@ -1,5 +1,5 @@
 import type { PaceTerms, Role } from '../model/pace/terms';
-import { patternLink } from './checks/work/links';
+import { patternLink } from './spec-links';
 import { REVISIONS } from './revisions';
 
 const ROLES = new Map<string, Role>([

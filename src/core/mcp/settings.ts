@@ -1,5 +1,5 @@
 import { prettyPrint, textAt } from '../json/text';
-import type { Setting } from '../net/notices';
+import type { Setting } from '../net/driver';
 import { requireObjectText, UsageError } from '../net/usage-error';
 import type { Listener } from './listener';
 import { LOG_LEVELS } from './revisions';

@@ -1,7 +1,7 @@
 import type { Exchange } from '../model/exchange';
 import type { Line } from '../net/line';
 
-const STALL_MS = 3000;
+const RESPONSE_PATIENCE_MS = 3000;
 
 function isAllUnansweredAfter({ recorder }: Line, { request: get }: Exchange): boolean {
   let hasLater = false;
@@ -15,7 +15,7 @@ function isAllUnansweredAfter({ recorder }: Line, { request: get }: Exchange): b
 
 /** A server that handles one request at a time never gets past an open GET. */
 export function watchForStall(line: Line, get: Exchange, turnOff: () => void): void {
-  line.clock.after(STALL_MS, () => {
+  line.clock.after(RESPONSE_PATIENCE_MS, () => {
     if (get.close || !isAllUnansweredAfter(line, get)) return;
     const text =
       'No request has had a response since the GET stream opened. The server may handle one request at a time.';

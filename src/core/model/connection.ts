@@ -13,9 +13,9 @@ import type {
 import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
 import { combined, type Checks } from './check';
-import { depthCheck } from './limits';
+import { depthCheck } from './depth-check';
 import { Listings } from './listings';
-import { PaceChecks } from './pace-checks';
+import { PaceChecks } from './pace/checks';
 import { bufferingCheck } from './pace/buffering';
 import type { PaceContext } from './pace/terms';
 import type { Protocol, Reader, ReaderContext } from './protocol';

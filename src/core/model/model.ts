@@ -33,7 +33,7 @@ export class Model {
 
   constructor(readonly protocols: Protocols) {}
 
-  /** The connections that the user knows of, which an audit's own is not. */
+  /** The connections that the user knows of, which an audit's or a sign-in's own is not. */
   get servers(): Connection[] {
     return [...this.connections.values()].filter(({ serves }) => serves === undefined);
   }

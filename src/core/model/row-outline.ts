@@ -3,7 +3,7 @@ import type { Connection } from './connection';
 import type { Operation } from './operation';
 import type { RowClass, RowIndex } from './row-index';
 import { RowSection, type SectionLine } from './row-section';
-import type { RowSelection } from './row-selection';
+import type { RowSelection } from './filter/row-selection';
 import type { State } from './states';
 
 /** How the timeline lists its rows. */
@@ -22,7 +22,7 @@ export interface Place {
   head?: 'group' | 'fold' | undefined;
 }
 
-export interface Line extends Place, Pick<SectionLine, 'run'> {
+export interface OutlineLine extends Place, Pick<SectionLine, 'run'> {
   section: RowSection;
   /** The row before it in its section. */
   previous: number | undefined;
@@ -77,8 +77,8 @@ export class RowOutline {
     return count;
   }
 
-  lines(layout: Layout, offset: number, limit: number): Line[] {
-    const lines: Line[] = [];
+  lines(layout: Layout, offset: number, limit: number): OutlineLine[] {
+    const lines: OutlineLine[] = [];
     for (const { section, top, size, isClosed, open } of this.#spread(layout)) {
       if (lines.length >= limit) break;
       if (top + size <= offset) continue;

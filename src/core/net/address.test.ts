@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { browserOwnedHeader, checkHeaders, isMixedContent, parseAddress } from './address';
+import { isMixedContent, parseAddress } from './address';
 
 describe('an address', () => {
   it.each([
@@ -26,25 +26,5 @@ describe('an address', () => {
     expect(isBlocked('http://localhost:1', 'https://page.example')).toBe(false);
     expect(isBlocked('https://example.com', 'https://page.example')).toBe(false);
     expect(isBlocked('http://example.com', 'http://localhost:2')).toBe(false);
-  });
-});
-
-describe('a header', () => {
-  it.each([
-    ['X Key', 'a', /not a valid header name/],
-    ['X-Key', 'a\nb', /line break/],
-    ['X-Key', '€', /cannot carry/],
-  ])('%j: %j is refused', (name, value, reason) =>
-    expect(() => checkHeaders([[name, value]])).toThrow(reason),
-  );
-
-  it('is known to be one that a page may not set', () => {
-    expect(
-      browserOwnedHeader([
-        ['X-Key', '1'],
-        ['Cookie', 'a=b'],
-      ]),
-    ).toBe('Cookie');
-    expect(browserOwnedHeader([['Sec-WebSocket-Protocol', 'mcp']])).toBeUndefined();
   });
 });

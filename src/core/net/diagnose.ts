@@ -5,7 +5,7 @@ import { isOnChannel, isStream, redirectTarget, statusLine, type Exchange } from
 import { clip, duration } from '../model/phrases';
 import { HIDDEN_REDIRECT } from './ports';
 import type { Probe } from './probes';
-import { challengeOf, lacksScope } from './refusals';
+import { challengeOf, lacksScope } from './challenges';
 
 export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix' | 'retry'>;
 

@@ -3,7 +3,6 @@ import type { CatalogItem } from '../model/catalog';
 import type { Operation } from '../model/operation';
 import type { Line } from './line';
 import type { MessageDraft } from './message-draft';
-import type { Setting } from './notices';
 import type { Probes } from './probes';
 import type { Outgoing } from './transfer';
 
@@ -94,3 +93,12 @@ export interface Loss {
 
 /** A driver if the server speaks the protocol, a diagnosis if it does but cannot be used, and else nothing. */
 export type Detector = (line: Line, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
+
+/** A driver's knob, which can be turned while connected. A switch is "on" or "off". */
+export interface Setting {
+  label: string;
+  hint?: string;
+  control: 'switch' | 'lines' | 'json' | 'button' | { options: string[] };
+  value: string;
+  set(value: string): void | Promise<void>;
+}

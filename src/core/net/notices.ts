@@ -8,12 +8,3 @@ export interface Notice {
   text: string;
   choices: Choice[];
 }
-
-/** A driver's knob, which can be turned while connected. A switch is "on" or "off". */
-export interface Setting {
-  label: string;
-  hint?: string;
-  control: 'switch' | 'lines' | 'json' | 'button' | { options: string[] };
-  value: string;
-  set(value: string): void | Promise<void>;
-}

@@ -3,7 +3,7 @@ import { channelOf } from './address';
 import type { Line } from './line';
 import type { Outgoing, Transfer } from './transfer';
 
-export const PROBE_LIMIT_MS = 20_000;
+const PROBE_LIMIT_MS = 20_000;
 /** A command such as npx may download its server first. */
 const PROCESS_LIMIT_MS = 120_000;
 

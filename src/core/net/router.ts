@@ -1,6 +1,7 @@
 import type { Header, Route } from '../capture/records';
-import { browserOwnedHeader, channelOf, isMixedContent } from './address';
+import { channelOf, isMixedContent } from './address';
 import { credentialsOf } from './credentials';
+import { browserOwnedHeader } from './header-rules';
 import type { Line } from './line';
 import { COMPANION_GONE, type Network, type Networks } from './ports';
 import type { Outgoing } from './transfer';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { AuditOptions } from '../../core/audit/auditor';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { parseHeaderLines } from '../../core/net/address';
+import { parseHeaderLines } from '../../core/net/header-rules';
 import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';

@@ -1,7 +1,7 @@
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header, Pins } from '../../core/capture/records';
 import { readPasted, type PastedTarget } from '../../core/formats/pasted';
-import { parseHeaderLines } from '../../core/net/address';
+import { parseHeaderLines } from '../../core/net/header-rules';
 import type { Target } from '../../core/relay/messages';
 
 export interface AddressForm {

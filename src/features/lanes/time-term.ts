@@ -1,5 +1,5 @@
 import type { TimeRange } from '../../core/engine/overviews/time-range';
-import { termsOf, type Term } from '../../core/model/filter-terms';
+import { termsOf, type Term } from '../../core/model/filter/terms';
 
 const timeTerms = (filter: string): Term[] =>
   termsOf(filter).filter(({ field, isWanted }) => field === 'time' && isWanted);

@@ -8,7 +8,7 @@ import { member } from '../member';
 import { lacksHeaders } from '../../model/race';
 import type { Offer } from './agents';
 import type { A2aRuleSet, Asked } from './check';
-import { A2A_ERRORS, errorName } from './error-table';
+import { A2A_ERRORS, errorName } from '../error-table';
 import { isSending, paramOf, sentMessage, serviceParam } from './inquiry';
 import { defineRule } from './rule';
 import { MISSING_HEADERS, unpadded } from './sight';

@@ -8,7 +8,7 @@ import { member } from '../member';
 import { hasGaps } from '../../model/race';
 import { cardVersion } from './card-version';
 import type { A2aCheck, A2aContext, Answer, Asked, Task } from './check';
-import { codeOf } from './error-table';
+import { codeOf } from '../error-table';
 import { inquiryBehind, inquiryIn, isSending, serviceParam, type Inquiry } from './inquiry';
 import { reporterFor } from './rule';
 import { checkDialect } from './versions';

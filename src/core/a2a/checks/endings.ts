@@ -6,7 +6,7 @@ import { Recent } from '../../model/recent';
 import { member } from '../member';
 import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
-import { A2A_ERRORS, errorName } from './error-table';
+import { A2A_ERRORS, errorName } from '../error-table';
 import { isSending, sentMessage } from './inquiry';
 import { defineRule, specLink, type A2aRule } from './rule';
 

@@ -5,7 +5,7 @@ import { isHttpError, type Message } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Asked } from './check';
-import { A2A_ERRORS } from './error-table';
+import { A2A_ERRORS } from '../error-table';
 import { defineRule, reporterFor } from './rule';
 
 const ENVELOPE_SHAPE = defineRule({

@@ -3,7 +3,7 @@ import type { Json } from '../../json/json';
 import { isHttpError, isStream } from '../../model/exchange';
 import type { Agents } from './agents';
 import type { A2aRuleSet, Refusal } from './check';
-import { A2A_ERRORS, detailsOf, errorName, reasonFor, reasonIn, type Reason } from './error-table';
+import { A2A_ERRORS, detailsOf, errorName, reasonFor, reasonIn, type Reason } from '../error-table';
 import { defineRule, specLink } from './rule';
 
 const ERROR_SHAPE = defineRule({

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../model/exchange';
-import { challengeOf } from '../../net/refusals';
+import { challengeOf } from '../../net/challenges';
 import { extractWWWAuthenticateParams } from './sdk';
 
 export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;

@@ -1,6 +1,6 @@
 /** Signing in by OAuth, from discovery to a token. */
 import { isAuthorization } from '../../net/credentials';
-import { lacksScope } from '../../net/refusals';
+import { lacksScope } from '../../net/challenges';
 import type { OAuthWay } from '../../net/scheme';
 import type { SignIn } from '../sign-in';
 import { Attempt, type StepName } from './attempt';

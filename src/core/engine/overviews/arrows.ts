@@ -1,6 +1,6 @@
-import { parseFilter } from '../../model/filter';
+import { parseFilter } from '../../model/filter/filter';
 import type { RowClass, RowIndex } from '../../model/row-index';
-import { RowSelection } from '../../model/row-selection';
+import { RowSelection } from '../../model/filter/row-selection';
 import type { EngineContext } from '../context';
 import { CatchUp } from './catch-up';
 import { countBefore } from './time-range';

@@ -2,7 +2,7 @@
 import type { Evidence } from '../../audit/cells';
 import type { Migration, Obstacle } from '../../audit/report';
 import { seenIn } from '../../audit/traffic';
-import { specLink } from '../checks/spec-links';
+import { specLink } from '../spec-links';
 import { MODERN_REVISION } from '../revisions';
 
 const A_YEAR_ON = 'The first revision released on or after 2027-07-28';

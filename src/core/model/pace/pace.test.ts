@@ -17,7 +17,7 @@ import {
 import { rpc } from '../../../../e2e/support/transcript';
 import { task } from '../../../../e2e/support/wire';
 import { MCP_RULES } from '../../mcp/checks/index';
-import { PACE_RULES } from '../pace-checks';
+import { PACE_RULES } from './checks';
 
 const LONG = 31_000;
 const T1 = { taskId: 't1' };

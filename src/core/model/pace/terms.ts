@@ -12,7 +12,7 @@ export type Role =
   | 'blocking';
 
 /** The passages on cancelling, and on keeping a client informed. */
-export interface PaceLinks {
+interface PaceLinks {
   cancel: string;
   updates: string;
 }

@@ -2,7 +2,7 @@ import type { Decoded } from '../../../framing/decode';
 import { carrierOf, isHttpError, type Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { isAnonymous } from '../conversations';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
 import { isBatch, isStatelessCall, requestHeader, VERSION_HEADER_NAME } from './traffic';

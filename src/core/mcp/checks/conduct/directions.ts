@@ -2,7 +2,7 @@ import { isResponse } from '../../../framing/json-rpc';
 import type { Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { httpLink } from './passages';
 import { isPlainPost, named } from './traffic';

@@ -2,7 +2,7 @@ import { errorCodeOf, isResponse, METHOD_NOT_FOUND } from '../../../framing/json
 import type { Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { stateBy } from './memory';
 

@@ -3,7 +3,7 @@ import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import type { Message } from '../../../model/exchange';
 import type { Report, Rule } from '../../../model/rule';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { isMeantAsMessage, lacksOutcome } from './frames';
 import { found, isNotificationMethod, isRequestMethod, named } from './traffic';

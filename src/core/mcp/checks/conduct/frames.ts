@@ -4,7 +4,7 @@ import { isResponse } from '../../../framing/json-rpc';
 import type { FramePlace } from '../../../model/check';
 import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import { hasGaps } from '../../../model/race';
 import type { ConductContext, ConductRules } from './context';
 import { wasSeenToEnd } from './traffic';

@@ -2,7 +2,7 @@ import type { FramePlace } from '../../../model/check';
 import type { Exchange } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 
 const BASE = {

@@ -10,7 +10,7 @@ import {
   UNSUPPORTED_VERSION,
   URL_ELICITATION_REQUIRED,
 } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { isModernError } from './evidence';
 import { httpLink } from './passages';

@@ -3,7 +3,7 @@ import type { Call } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { found } from './traffic';
 

@@ -1,6 +1,6 @@
 /** A rule links to the latest revision in which it holds. A finding links to the same passage in the one in use. */
 import { LEGACY_REVISIONS, MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 
 const [LAST_LEGACY, , FIRST_STREAMABLE, FIRST] = LEGACY_REVISIONS;
 

@@ -2,7 +2,7 @@ import type { Side } from '../../../capture/records';
 import { carrierOf, isOnChannel, isOpen, isSuccess, type Call, type Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { isAnonymous, isInSession } from '../conversations';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
 import { Generations, stateBy } from './memory';

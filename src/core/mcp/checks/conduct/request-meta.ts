@@ -5,7 +5,7 @@ import type { Call, Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { isModernError } from './evidence';
 import { found, isPlainPost, statusOf } from './traffic';

@@ -3,7 +3,7 @@ import type { Json } from '../../../json/json';
 import { isHttpError, type Exchange, type Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { ConductRules } from './context';
 import { stateBy } from './memory';
 import { found, idKey, isBatch, isTrueNotification } from './traffic';

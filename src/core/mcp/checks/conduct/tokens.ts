@@ -2,7 +2,7 @@ import type { Exchange } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { originOf } from '../../../net/address';
 import { isInSession } from '../conversations';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import { hasGaps } from '../../../model/race';
 import type { ConductRules } from './context';
 import { requestHeader } from './traffic';

@@ -3,7 +3,7 @@ import type { Rule } from '../../../model/rule';
 import { shapeFaults } from '../../../model/shape-faults';
 import { LISTS } from '../../lists';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import { askerOf } from './askers';
 import type { PayloadRules } from './payload';
 import { Recent } from '../../../model/recent';

@@ -2,7 +2,7 @@ import type { Rule } from '../../../model/rule';
 import { MAX_FAULTS } from '../../../model/shape-faults';
 import { annotationFaults } from '../../annotation-faults';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import type { PayloadRules } from './payload';
 
 const ANNOTATION: Rule = {

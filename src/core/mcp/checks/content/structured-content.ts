@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { isObject } from '../../../json/values';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import { ListedTools } from './listed-tools';
 import { OutputSchema } from './output-schema/output-schema';
 import type { PayloadRules } from './payload';

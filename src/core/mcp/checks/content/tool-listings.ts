@@ -1,6 +1,6 @@
 import { oneLine } from '../../../model/phrases';
 import type { Rule } from '../../../model/rule';
-import { specLink } from '../spec-links';
+import { specLink } from '../../spec-links';
 import { ListedTools } from './listed-tools';
 import type { PayloadRules } from './payload';
 import { NOVEMBER_2025 } from './shapes/era';

@@ -6,7 +6,7 @@ import type { Rule } from '../../../model/rule';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import { isAnonymous, type McpCheckContext } from '../conversations';
-import { patternLink } from './links';
+import { patternLink } from '../../spec-links';
 
 const REQUIREMENTS = 'cancellation#behavior-requirements';
 

@@ -4,9 +4,9 @@ import { isOnChannel, type Exchange, type Message } from '../../../model/exchang
 import { RACE_MS } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
 import { isAnonymous, type McpCheckContext } from '../conversations';
-import { Era } from './era';
+import { patternLink } from '../../spec-links';
+import { ModernProof } from './modern-proof';
 import { MAY_BE_MISSING, sawEveryRequest, spelled } from './evidence';
-import { patternLink } from './links';
 
 const REQUIREMENTS = 'cancellation#behavior-requirements';
 
@@ -45,23 +45,23 @@ const BY_SERVER: Rule = {
 
 class CancelTargetCheck implements Check {
   readonly #context: McpCheckContext;
-  readonly #era: Era;
+  readonly #proof: ModernProof;
   /** Cancels that may have overtaken their requests, oldest first. */
   readonly #early: { message: Message; id: Json }[] = [];
 
   constructor(context: McpCheckContext) {
     this.#context = context;
-    this.#era = new Era(context.conversations);
+    this.#proof = new ModernProof(context.conversations);
   }
 
   message(message: Message): void {
     const { envelope, from, exchange, at } = message;
-    this.#era.read(message);
+    this.#proof.read(message);
     this.#judgeEarly(at);
     if (envelope.type !== 'notification' || envelope.method !== 'notifications/cancelled') return;
     const id = envelope.params.get('requestId');
     if (!id.exists) return;
-    if (from === 'server' && this.#era.isModern(exchange)) return this.#judgeModernServer(message, id);
+    if (from === 'server' && this.#proof.isModern(exchange)) return this.#judgeModernServer(message, id);
     if (from === 'client' && exchange.request.isObserved && !isOnChannel(exchange))
       this.#early.push({ message, id });
     else this.#judge(message, id);

@@ -5,7 +5,7 @@ import type { Json } from '../../../json/json';
 import { isOnChannel, type Exchange, type Message } from '../../../model/exchange';
 import { oneLine } from '../../../model/phrases';
 import { hasGaps, RACE_MS } from '../../../model/race';
-import type { Conversation, Conversations } from '../conversations';
+import type { Conversations } from '../conversations';
 
 export const MAY_BE_MISSING = 'The source may lack the request in question.';
 
@@ -28,20 +28,3 @@ export const cameAfter = (earlier: Message, later: Message): boolean =>
   (later.at - earlier.at > RACE_MS &&
     !hasGaps(later.exchange) &&
     headerValue(later.exchange.request.headers, 'last-event-id') === undefined);
-
-/** What each side of each conversation has named. */
-export class Register<Key, Value> {
-  readonly #conversations: Conversations;
-  readonly #tables = new WeakMap<Conversation, Record<Side, Map<Key, Value>>>();
-
-  constructor(conversations: Conversations) {
-    this.#conversations = conversations;
-  }
-
-  of(exchange: Exchange, side: Side): Map<Key, Value> {
-    const conversation = this.#conversations.of(exchange);
-    if (!this.#tables.has(conversation))
-      this.#tables.set(conversation, { client: new Map(), server: new Map() });
-    return this.#tables.get(conversation)![side];
-  }
-}

@@ -7,10 +7,9 @@ import { metaOf } from '../../meta';
 import { needsAnotherRound } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { specLink } from '../spec-links';
-import { patternLink } from './links';
+import { patternLink, specLink } from '../../spec-links';
 
-const COMMON = {
+const BASE = {
   level: 'error',
   side: 'server',
   scope: '2026-07-28',
@@ -20,7 +19,7 @@ const COMMON = {
 const WRONG_METHOD: Rule = {
   id: 'mcp-input-required-method',
   number: 39,
-  ...COMMON,
+  ...BASE,
   summary: 'Only tools/call, prompts/get and resources/read are answered with input_required.',
   fix: 'Answer any other request in full, or with an error. A task that needs input says so in its status.',
   spec: patternLink('mrtr#supported-requests'),
@@ -29,7 +28,7 @@ const WRONG_METHOD: Rule = {
 const EMPTY: Rule = {
   id: 'mcp-input-required-empty',
   number: 39,
-  ...COMMON,
+  ...BASE,
   summary: 'An input_required result has inputRequests, requestState or both.',
   fix: 'Say what you need in inputRequests, or give a requestState for the client to come back with.',
 };
@@ -37,7 +36,7 @@ const EMPTY: Rule = {
 const WRONG_KIND: Rule = {
   id: 'mcp-input-request-kind',
   number: 40,
-  ...COMMON,
+  ...BASE,
   summary: 'Each input request is an elicitation, a sampling request or a request for roots.',
   fix: 'Use elicitation/create, sampling/createMessage or roots/list as its method.',
 };
@@ -45,7 +44,7 @@ const WRONG_KIND: Rule = {
 const UNDECLARED: Rule = {
   id: 'mcp-input-request-undeclared',
   number: 40,
-  ...COMMON,
+  ...BASE,
   summary: 'A server asks only for the kinds of input that the request declared.',
   fix: 'Check the client capabilities in the request’s _meta. Do without the input, or answer with error -32021.',
 };

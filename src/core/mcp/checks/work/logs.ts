@@ -5,8 +5,8 @@ import { hasGaps } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
 import { metaKey } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { specLink } from '../spec-links';
-import { Era } from './era';
+import { specLink } from '../../spec-links';
+import { ModernProof } from './modern-proof';
 import { MAY_BE_MISSING } from './evidence';
 
 const CAPABILITIES = 'server/utilities/logging#capabilities';
@@ -39,7 +39,7 @@ const wantsLogs = ({ method, params }: Call): boolean =>
 
 class LogCheck implements Check {
   readonly #context: McpCheckContext;
-  readonly #era: Era;
+  readonly #proof: ModernProof;
   /** By channel: its unanswered requests that want logs. */
   readonly #wanting = new WeakMap<Exchange, Set<Call>>();
   /** Declarations that have been found wanting, which is said once of each. */
@@ -48,12 +48,12 @@ class LogCheck implements Check {
 
   constructor(context: McpCheckContext) {
     this.#context = context;
-    this.#era = new Era(context.conversations);
+    this.#proof = new ModernProof(context.conversations);
   }
 
   message(message: Message): void {
     const { envelope, from, call } = message;
-    this.#era.read(message);
+    this.#proof.read(message);
     if (envelope.type === 'notification') {
       if (envelope.method === 'notifications/message' && from === 'server') this.#readLog(message);
       return;
@@ -70,7 +70,7 @@ class LogCheck implements Check {
   #readLog(message: Message): void {
     const { conversations, report, cannotSee } = this.#context;
     const { exchange } = message;
-    const isModern = this.#era.isModern(exchange);
+    const isModern = this.#proof.isModern(exchange);
     if (isModern) this.#judgeRequest(message);
     const declaration = isModern ? this.#discovery : conversations.of(exchange).greeting;
     if (!declaration) {

@@ -2,7 +2,8 @@ import type { Json } from '../../../json/json';
 import { awaitsCarrier, isOpen, type Call, type Message } from '../../../model/exchange';
 import { taskHandle } from '../../results';
 import { isAnonymous, type McpCheckContext } from '../conversations';
-import { otherSide, Register } from './evidence';
+import { otherSide } from './evidence';
+import { Register } from './register';
 import { isFinalStatus, taskReportsIn } from './task-reports';
 
 export type Token = string | number;

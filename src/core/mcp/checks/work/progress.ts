@@ -6,18 +6,18 @@ import { hasGaps, RACE_MS } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { isAnonymous, type McpCheckContext } from '../conversations';
+import { patternLink } from '../../spec-links';
 import { cameAfter, MAY_BE_MISSING, pathOf, sawEveryRequest, spelled } from './evidence';
-import { patternLink } from './links';
 import { isRunning, ProgressTokens, tokenAskedBy, tokenIn, type TokenUse } from './progress-tokens';
 import { TASK_NOTIFICATIONS } from './task-reports';
 
 const FLOW = 'progress#progress-flow';
 const REQUIREMENTS = 'progress#behavior-requirements';
-const COMMON = { number: 32, level: 'error', side: 'sender', scope: 'Any' } as const;
+const BASE = { number: 32, level: 'error', side: 'sender', scope: 'Any' } as const;
 
 const UNKNOWN_TOKEN: Rule = {
   id: 'mcp-progress-token-unknown',
-  ...COMMON,
+  ...BASE,
   summary: 'Progress names a token that a request gave.',
   fix: 'Repeat the request’s _meta.progressToken with its type, and send no progress for a request that has none.',
   spec: patternLink(REQUIREMENTS),
@@ -25,7 +25,7 @@ const UNKNOWN_TOKEN: Rule = {
 
 const AFTER_END: Rule = {
   id: 'mcp-progress-after-end',
-  ...COMMON,
+  ...BASE,
   summary: 'Progress stops once its request is answered or, in 2025-11-25, once its task has ended.',
   fix: 'Wait for the last progress notification to go out before you answer.',
   spec: patternLink(REQUIREMENTS),
@@ -33,7 +33,7 @@ const AFTER_END: Rule = {
 
 const SHARED_TOKEN: Rule = {
   id: 'mcp-progress-token-shared',
-  ...COMMON,
+  ...BASE,
   summary: 'Requests that run at the same time have different progress tokens.',
   fix: 'Give each request a token of its own, such as its id.',
   spec: patternLink(FLOW),
@@ -41,7 +41,7 @@ const SHARED_TOKEN: Rule = {
 
 const NOT_RISING: Rule = {
   id: 'mcp-progress-not-rising',
-  ...COMMON,
+  ...BASE,
   number: 33,
   summary: 'The progress value rises with every notification.',
   fix: 'Count up across all phases of the work, and send nothing when the value has not changed.',

@@ -7,10 +7,11 @@ import type { Rule } from '../../../model/rule';
 import { needsAnotherRound } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { Register, spelled } from './evidence';
-import { patternLink } from './links';
+import { patternLink } from '../../spec-links';
+import { spelled } from './evidence';
+import { Register } from './register';
 
-const COMMON = {
+const BASE = {
   number: 41,
   level: 'error',
   side: 'client',
@@ -20,14 +21,14 @@ const COMMON = {
 
 const SAME_ID: Rule = {
   id: 'mcp-retry-id',
-  ...COMMON,
+  ...BASE,
   summary: 'A request that is sent again with its input has a new id.',
   fix: 'Give each round an id of its own.',
 };
 
 const WRONG_STATE: Rule = {
   id: 'mcp-retry-state',
-  ...COMMON,
+  ...BASE,
   summary: 'A retry repeats requestState exactly, and has none if the server gave none.',
   fix: 'Copy requestState from the latest input_required result, untouched, or leave it out if that had none.',
 };

@@ -6,19 +6,18 @@ import { hasGaps } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
 import { metaKey } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { specLink } from '../spec-links';
-import { ACKNOWLEDGED, Era } from './era';
+import { patternLink, specLink } from '../../spec-links';
+import { ACKNOWLEDGED, ModernProof } from './modern-proof';
 import { MAY_BE_MISSING, spelled } from './evidence';
-import { patternLink } from './links';
 
 const LISTEN = 'subscriptions/listen';
 const SUBSCRIPTION_ID = metaKey('subscriptionId');
-const COMMON = { level: 'error', side: 'server', scope: '2026-07-28' } as const;
+const BASE = { level: 'error', side: 'server', scope: '2026-07-28' } as const;
 
 const UNACKNOWLEDGED: Rule = {
   id: 'mcp-subscription-unacknowledged',
   number: 37,
-  ...COMMON,
+  ...BASE,
   summary: 'A subscription’s first message is its acknowledgment.',
   fix: `Send ${ACKNOWLEDGED} before anything else for the subscription.`,
   spec: patternLink('subscriptions#acknowledgment'),
@@ -27,7 +26,7 @@ const UNACKNOWLEDGED: Rule = {
 const WRONG_ID: Rule = {
   id: 'mcp-subscription-id',
   number: 38,
-  ...COMMON,
+  ...BASE,
   summary: 'Each notification of a subscription carries the id of its subscriptions/listen.',
   fix: `Put that request’s id, with its type, in _meta under ${SUBSCRIPTION_ID}.`,
   spec: specLink('basic/index#meta'),
@@ -36,7 +35,7 @@ const WRONG_ID: Rule = {
 const UNREQUESTED: Rule = {
   id: 'mcp-subscription-unrequested',
   number: 38,
-  ...COMMON,
+  ...BASE,
   summary: 'A subscription brings only the types of notification that the client asked for.',
   fix: 'Check each notification against params.notifications of the subscriptions/listen.',
   spec: patternLink('subscriptions#opening-a-stream'),
@@ -62,23 +61,23 @@ function wasAskedFor(method: string, listen: Call): boolean {
 
 class SubscriptionCheck implements Check {
   readonly #context: McpCheckContext;
-  readonly #era: Era;
+  readonly #proof: ModernProof;
   readonly #unacknowledged = new Set<Call>();
 
   constructor(context: McpCheckContext) {
     this.#context = context;
-    this.#era = new Era(context.conversations);
+    this.#proof = new ModernProof(context.conversations);
   }
 
   message(message: Message): void {
     const { envelope, from, call } = message;
-    this.#era.read(message);
+    this.#proof.read(message);
     if (envelope.type === 'notification') {
       if (from === 'server') this.#readNotification(message, envelope.method, envelope.params);
     } else if (call?.method !== LISTEN) return;
     else if (envelope.type === 'request') this.#unacknowledged.add(call);
     // An older server may give any method an empty result.
-    else if (envelope.type === 'result' && this.#era.isModern(message.exchange))
+    else if (envelope.type === 'result' && this.#proof.isModern(message.exchange))
       this.#judgeOrder(message, call, 'Its result');
     else this.#unacknowledged.delete(call);
   }
@@ -120,7 +119,7 @@ class SubscriptionCheck implements Check {
   #judgeStray(message: Message, method: string, id: Json): void {
     const { report, cannotSee } = this.#context;
     const { exchange } = message;
-    if ((method !== ACKNOWLEDGED && !ASKED_BY.has(method)) || !this.#era.isModern(exchange)) return;
+    if ((method !== ACKNOWLEDGED && !ASKED_BY.has(method)) || !this.#proof.isModern(exchange)) return;
     // It may be for any of them.
     if (method === ACKNOWLEDGED) this.#unacknowledged.clear();
     if (id.exists && hasGaps(exchange)) return cannotSee(WRONG_ID, MAY_BE_MISSING);

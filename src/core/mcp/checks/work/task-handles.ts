@@ -9,14 +9,14 @@ import type { Rule } from '../../../model/rule';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { Register } from './evidence';
-import { tasksExtensionLink } from './links';
+import { tasksExtensionLink } from '../../spec-links';
+import { Register } from './register';
 
-const COMMON = { number: 49, level: 'error', side: 'server', scope: 'The tasks extension' } as const;
+const BASE = { number: 49, level: 'error', side: 'server', scope: 'The tasks extension' } as const;
 
 const UNREQUESTED: Rule = {
   id: 'mcp-task-unrequested',
-  ...COMMON,
+  ...BASE,
   summary: 'A task answers only a tools/call that declared the tasks extension.',
   fix: 'Answer any other request in full. If a tool cannot do without a task, answer with error -32021.',
   spec: tasksExtensionLink('capability-negotiation'),
@@ -24,7 +24,7 @@ const UNREQUESTED: Rule = {
 
 const NOT_FOUND: Rule = {
   id: 'mcp-task-not-found',
-  ...COMMON,
+  ...BASE,
   summary: 'tasks/get finds a task as soon as its id has been handed out.',
   fix: 'Store the task where every instance of the server can read it, and only then answer the call.',
   spec: tasksExtensionLink('task-creation'),

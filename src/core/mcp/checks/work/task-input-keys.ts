@@ -6,8 +6,8 @@ import type { Report, Rule } from '../../../model/rule';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { Register } from './evidence';
-import { tasksExtensionLink } from './links';
+import { tasksExtensionLink } from '../../spec-links';
+import { Register } from './register';
 import { isNewerThan } from './task-reports';
 
 const REUSED: Rule = {

@@ -4,7 +4,7 @@ import type { Call, Message } from '../../../model/exchange';
 import type { Report, Rule } from '../../../model/rule';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
-import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from './links';
+import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from '../../spec-links';
 
 const RELATED_TASK = metaKey('related-task');
 

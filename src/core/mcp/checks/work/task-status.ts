@@ -5,16 +5,16 @@ import { isHttpError, type Call, type Message } from '../../../model/exchange';
 import type { Rule } from '../../../model/rule';
 import { taskHandle } from '../../results';
 import type { McpCheckContext } from '../conversations';
-import { Register } from './evidence';
-import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from './links';
+import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from '../../spec-links';
+import { Register } from './register';
 import { isFinalStatus, isNewerThan, isStatus, TASK_NOTIFICATIONS, taskReportsIn } from './task-reports';
 
-const COMMON = { level: 'error', side: 'sender', scope: CORE_TASKS_REVISION } as const;
+const BASE = { level: 'error', side: 'sender', scope: CORE_TASKS_REVISION } as const;
 
 const FINAL_STATUS: Rule = {
   id: 'mcp-task-final-status',
   number: 47,
-  ...COMMON,
+  ...BASE,
   scope: '2025-11-25, and as a warning the tasks extension',
   summary: 'A task that has completed, failed or been cancelled keeps that status.',
   fix: 'Drop any update to a task that has ended, such as the result of work that ran on after a cancel.',
@@ -24,7 +24,7 @@ const FINAL_STATUS: Rule = {
 const FIRST_STATUS: Rule = {
   id: 'mcp-task-first-status',
   number: 47,
-  ...COMMON,
+  ...BASE,
   summary: 'A task begins as working.',
   fix: 'Create the task with the status working, and change that afterwards.',
   spec: coreTasksLink('task-status-lifecycle'),
@@ -33,7 +33,7 @@ const FIRST_STATUS: Rule = {
 const CANCEL_STATUS: Rule = {
   id: 'mcp-task-cancel-status',
   number: 48,
-  ...COMMON,
+  ...BASE,
   summary: 'The result of tasks/cancel has the status cancelled.',
   fix: 'Set the status before you answer, even if the work takes longer to stop.',
   spec: coreTasksLink('task-cancellation'),
@@ -42,7 +42,7 @@ const CANCEL_STATUS: Rule = {
 const CANCEL_ENDED: Rule = {
   id: 'mcp-task-cancel-ended',
   number: 48,
-  ...COMMON,
+  ...BASE,
   summary: 'tasks/cancel for a task that has ended gets error -32602.',
   fix: 'Refuse it with -32602, and leave the task as it is.',
   spec: coreTasksLink('task-cancellation'),

@@ -52,7 +52,7 @@ function* applications(schema: JsonObject, value: unknown): Generator<[schema: u
   }
 }
 
-/** `schema` is the root of a `SchemaCopy`, and neither it nor the value is nested very deeply. */
+/** `root` is that of a `SchemaCopy`, and neither it nor the instance is nested very deeply. */
 export function isAffordable(root: JsonObject, instance: unknown, budget: number): boolean {
   const sizes = new Map<object, number>();
   const compiled = new Set<string>();

@@ -1,4 +1,4 @@
-import { FilterError } from '../filter-error';
+import { FilterError } from '../error';
 
 export type Edge = '^' | '$' | '\\b' | '\\B';
 

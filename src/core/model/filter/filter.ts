@@ -1,14 +1,12 @@
-import { FilterError } from './filter-error';
-import { connectionTest, taskTest, type ClassTest } from './filter-owners';
-import { FIELD_NAMES, termsOf, type FieldName, type Term } from './filter-terms';
-import type { Model } from './model';
-import { pendingRows } from './pairs';
+import { FilterError } from './error';
+import { connectionTest, taskTest, type ClassTest } from './owners';
+import { FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
+import type { Model } from '../model';
+import { pendingRows } from '../pairs';
 import { Pattern } from './pattern/pattern';
-import { ROW_KINDS } from './row-index';
-import { methodOf } from './row-method';
-import { STATES } from './states';
-
-export { FilterError };
+import { ROW_KINDS } from '../row-index';
+import { methodOf } from '../row-method';
+import { STATES } from '../states';
 
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {

@@ -2,7 +2,7 @@ import type { RowIndex } from '../model/row-index';
 import type { Layout, Place } from '../model/row-outline';
 import type { HeadView } from './head-view';
 
-export interface ListedLine extends Place {
+interface ListedLine extends Place {
   /** The row before it among the matches, or in its group. */
   previous: number | undefined;
   isInFold?: boolean;
@@ -18,7 +18,7 @@ export interface Whereabouts {
 }
 
 /** A filter's matches as the lines of a list. */
-export interface Listing {
+export interface RowListing {
   readonly matches: number;
   /** How many of the capture's rows it has dealt with. */
   readonly scanned: number;
@@ -34,7 +34,7 @@ export interface Listing {
 export const FLAT: Layout = { isGrouped: false, isFolded: false, closedGroups: [], openFolds: [] };
 
 /** What the first screen shows, for which no filter has to be loaded. */
-export const everyRow = (rows: RowIndex): Listing => ({
+export const everyRow = (rows: RowIndex): RowListing => ({
   get matches() {
     return rows.length;
   },

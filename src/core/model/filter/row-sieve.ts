@@ -1,7 +1,7 @@
 import type { Filter } from './filter';
-import type { ClassTest } from './filter-owners';
-import type { Model } from './model';
-import type { RowClass } from './row-index';
+import type { ClassTest } from './owners';
+import type { Model } from '../model';
+import type { RowClass } from '../row-index';
 
 /** The terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
 export class RowSieve {

@@ -1,9 +1,9 @@
-import { decodeUtf8 } from '../framing/bytes';
-import { reframe } from '../framing/framers';
+import { decodeUtf8 } from '../../framing/bytes';
+import { reframe } from '../../framing/framers';
 import type { Filter } from './filter';
-import { finderOf, mayBeEscaped, type Finder } from './filter-words';
+import { finderOf, mayBeEscaped, type Finder } from './words';
 import type { Pattern } from './pattern/pattern';
-import type { Payloads } from './payloads';
+import type { Payloads } from '../payloads';
 import { stretchesFrom, type Stretch } from './stretches';
 
 const [UNREAD, MISS, HIT] = [0, 1, 2];

@@ -5,7 +5,7 @@ import type { Conversations } from '../conversations';
 export const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
 
 /** An older server may serve a request of 2026 all the same, so its rules wait until one is answered in kind. */
-export class Era {
+export class ModernProof {
   readonly #conversations: Conversations;
   /** By channel, or under `undefined` for plain HTTP. */
   readonly #proven = new Set<Exchange | undefined>();

@@ -1,5 +1,8 @@
-import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../spec-links';
+import { MODERN_REVISION } from './revisions';
+
+/** `page` is as it is named in that revision, with its anchor. */
+export const specLink = (page: string, revision: string = MODERN_REVISION): string =>
+  `https://modelcontextprotocol.io/specification/${revision}/${page}`;
 
 export const CORE_TASKS_REVISION = '2025-11-25';
 

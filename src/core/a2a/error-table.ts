@@ -1,5 +1,5 @@
-import type { Json } from '../../json/json';
-import type { Dialect } from '../dialects';
+import type { Json } from '../json/json';
+import type { Dialect } from './dialects';
 
 /** By reason. Where there is a second status, it is that of 1.0.0, which goes by the same version as 1.0.1. */
 export const A2A_ERRORS = {

@@ -1,4 +1,4 @@
-import { FilterError } from '../filter-error';
+import { FilterError } from '../error';
 import { ACCEPT, stepsOf, type Step } from './steps';
 import { parsePattern, type Edge } from './syntax';
 

@@ -1,10 +1,10 @@
 /** Notes on timing, which hold for either protocol. */
-import type { RowIndex } from './row-index';
-import type { Rule } from './rule';
-import { BUFFERED } from './pace/buffering';
-import { FRAMES_AFTER_CANCEL, LateFrames } from './pace/late-frames';
-import { CALL_STALLED, Stalls } from './pace/stalls';
-import type { PaceContext } from './pace/terms';
+import type { RowIndex } from '../row-index';
+import type { Rule } from '../rule';
+import { BUFFERED } from './buffering';
+import { FRAMES_AFTER_CANCEL, LateFrames } from './late-frames';
+import { CALL_STALLED, Stalls } from './stalls';
+import type { PaceContext } from './terms';
 
 export const PACE_RULES: Rule[] = [BUFFERED, FRAMES_AFTER_CANCEL, CALL_STALLED];
 
