@@ -1,6 +1,7 @@
 /** Maps methods and their params onto HTTP+JSON, and back. */
 import { Json } from '../json/json';
 import { withMembers } from '../json/text';
+import { percentDecoded } from '../net/address';
 import type { HttpRequest } from '../net/ports';
 import { UsageError } from '../net/usage-error';
 import { verbOf, VERBS, type Verb, type Version } from './dialects';
@@ -85,8 +86,8 @@ export function restCallOf(httpMethod: string, address: string, saysVersion1: bo
       const [method, route] = routeOf(verb, version);
       const match = new RegExp(`${route.replace(/\{\w+\}/g, '([^/:]+)')}$`).exec(pathname);
       if (!match || (method !== httpMethod && verb !== 'subscribe')) continue;
-      const taskId = match[1] && new URLSearchParams(`id=${match[1]}`).get('id');
-      return { verb, version, base: origin + pathname.slice(0, match.index), taskId: taskId || undefined };
+      const taskId = match[1] && percentDecoded(match[1]);
+      return { verb, version, base: origin + pathname.slice(0, match.index), taskId };
     }
   }
   return undefined;
