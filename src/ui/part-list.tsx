@@ -1,9 +1,10 @@
 import { lazy, Suspense, type ReactElement } from 'react';
 import { prettyPrint } from '../core/json/text';
 import type { Part } from '../core/model/content';
-import { byteSize, joined } from '../core/model/phrases';
+import { joined } from '../core/model/phrases';
 import { ErrorBoundary } from './error-boundary';
 import { ExternalLink } from './external-link';
+import { fileSize } from './file-size';
 import styles from './part-list.module.css';
 
 const Markdown = lazy(() => import('./markdown'));
@@ -62,7 +63,7 @@ function Text({ text }: { text: string }): ReactElement {
 const fileName = (name = ''): string => name.split(/[/\\]/).at(-1)!.replace(/\p{C}/gu, '_') || 'file';
 
 function File({ mediaType, base64, name }: Extract<Part, { type: 'file' }>): ReactElement {
-  const caption = joined(name, mediaType || 'a file', byteSize(Math.floor(base64.length * 0.75)));
+  const caption = joined(name, mediaType || 'a file', fileSize(base64));
   const family = /^(image|audio)\/[\w.+-]+$/.exec(mediaType)?.[1];
   const source = `data:${mediaType};base64,${base64}`;
   return (

@@ -5,6 +5,7 @@ import type { MessageDraft } from '../../core/net/message-draft';
 import { UsageError } from '../../core/net/usage-error';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
+import { fileSize } from '../../ui/file-size';
 import { CodeArea } from '../../ui/labelled';
 import { Problem } from '../../ui/pane';
 import styles from './composer.module.css';
@@ -93,10 +94,7 @@ function PartEditor({
   part: DraftPart;
   onChange: (part: DraftPart | undefined) => void;
 }): ReactElement {
-  const title =
-    part.type === 'file'
-      ? joined(part.name, byteSize(Math.floor(part.base64.replace(/=+$/, '').length * 0.75)))
-      : `${part.type} part`;
+  const title = part.type === 'file' ? joined(part.name, fileSize(part.base64)) : `${part.type} part`;
   return (
     <div role="group" aria-label={title} className={styles.part}>
       <div className={styles.line}>
