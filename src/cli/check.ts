@@ -1,18 +1,17 @@
 import { createReadStream } from 'node:fs';
-import { clock } from '../browser/clock';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuditOptions } from '../core/audit/auditor';
 import { withoutMuted } from '../core/audit/report';
-import { createEngine, type Engine } from '../core/engine/engine';
+import { type Engine } from '../core/engine/engine';
 import { ALL_RULES } from '../core/engine/rules';
 import { reportText, type ReportFormat } from '../core/formats/report/write';
 import { parseHeaderLines } from '../core/net/address';
-import { sleep } from '../core/net/ports';
 import { UsageError } from '../core/net/usage-error';
 import { checkedFile, checkWritable, saveCapture } from './capture-files';
 import { connectOnce } from './connect-once';
 import { EXIT } from './exit';
 import type { Command } from './network/child';
-import { nodeNetwork } from './network/node-network';
+import { nodeEngine } from './node-engine';
 import type { ConnectOptions } from './options';
 import { namedTargets, namesFile } from './targets';
 import { print, tell } from './terminal';
@@ -50,7 +49,7 @@ export async function check(
     task: options.task,
   };
 
-  const engine = createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });
+  const engine = nodeEngine(commands);
   try {
     const status = await (isFile
       ? readFile(engine, word, options)
@@ -92,7 +91,7 @@ async function probe(
     engine.stopAudit(connection);
   });
   const plan = await engine.auditPlan(connection, options);
-  await Promise.race([engine.wholeCatalog(connection), sleep(clock, CATALOG_PATIENCE_MS), interrupted]);
+  await Promise.race([engine.wholeCatalog(connection), sleep(CATALOG_PATIENCE_MS), interrupted]);
   if (plan.length > 0) tell(['These probes call no tool and change nothing:', ...plan].join('\n  '));
   if (!isInterrupted) await engine.audit(connection, options);
   if (isInterrupted) tell('Stopped. There is no report.');

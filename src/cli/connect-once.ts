@@ -1,9 +1,8 @@
-import { clock } from '../browser/clock';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Diagnosis } from '../core/capture/records';
 import type { Engine } from '../core/engine/engine';
 import { oneLine } from '../core/model/phrases';
 import { GIVE_CREDENTIALS } from '../core/net/diagnose';
-import { sleep } from '../core/net/ports';
 import { UsageError } from '../core/net/usage-error';
 import type { Target } from '../core/relay/messages';
 import { EXIT, stopRequested } from './exit';
@@ -35,7 +34,7 @@ export async function connectOnce(
   try {
     return await work(id, interrupted);
   } finally {
-    await Promise.race([engine.disconnect(id), sleep(clock, FAREWELL_MS)]);
+    await Promise.race([engine.disconnect(id), sleep(FAREWELL_MS)]);
   }
 }
 

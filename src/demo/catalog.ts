@@ -1,6 +1,6 @@
 // The made-up distributor that both servers work for.
 
-export interface Tier {
+interface Tier {
   minQty: number;
   unitPrice: number;
 }

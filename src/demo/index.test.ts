@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { DEMO_ADDRESSES } from './addresses';
 import { createDemo } from './index';
-import { ADDRESSES, DemoClient, resultOf, userMessage } from './testing/demo-client';
+import { DemoClient, resultOf, userMessage } from './testing/demo-client';
 
 const CARD_PATH = '/.well-known/agent-card.json';
 
@@ -10,21 +11,22 @@ afterEach(() => {
 
 describe('routing', () => {
   it('serves a cacheable card that names the endpoint', async () => {
-    const demo = createDemo(ADDRESSES);
-    const response = await demo(new Request(ADDRESSES.agent + CARD_PATH));
+    const demo = createDemo(DEMO_ADDRESSES);
+    const response = await demo(new Request(DEMO_ADDRESSES.agent + CARD_PATH));
     const { supportedInterfaces, skills } = await response.json();
-    expect(supportedInterfaces[0].url).toBe(`${ADDRESSES.agent}/a2a`);
+    expect(supportedInterfaces[0].url).toBe(`${DEMO_ADDRESSES.agent}/a2a`);
     expect(skills[0].examples[0]).toBe('Negotiate 480 × VLV-220');
     const headers = { 'If-None-Match': response.headers.get('ETag') ?? '' };
-    expect((await demo(new Request(ADDRESSES.agent + CARD_PATH, { headers }))).status).toBe(304);
+    expect((await demo(new Request(DEMO_ADDRESSES.agent + CARD_PATH, { headers }))).status).toBe(304);
   });
 
-  it.each([new URL(CARD_PATH, ADDRESSES.mcp).href, `${ADDRESSES.agent}/mcp`, `${ADDRESSES.agent}/`])(
-    'has nothing at %s',
-    async (url) => {
-      expect((await createDemo(ADDRESSES)(new Request(url))).status).toBe(404);
-    },
-  );
+  it.each([
+    new URL(CARD_PATH, DEMO_ADDRESSES.mcp).href,
+    `${DEMO_ADDRESSES.agent}/mcp`,
+    `${DEMO_ADDRESSES.agent}/`,
+  ])('has nothing at %s', async (url) => {
+    expect((await createDemo(DEMO_ADDRESSES)(new Request(url))).status).toBe(404);
+  });
 
   it.each(['http://127.0.0.1:7000', 'http://localhost:7000'])(
     'serves both on a shared port, as %s',
@@ -42,8 +44,8 @@ describe("the agent's JSON-RPC binding", () => {
     ['JSON that is not a request', '[]', -32600],
     ['a request with no version header', '{"jsonrpc":"2.0","id":1,"method":"ListTasks","params":{}}', -32009],
   ])('refuses %s', async (_name, body, code) => {
-    const response = await createDemo(ADDRESSES)(
-      new Request(`${ADDRESSES.agent}/a2a`, { method: 'POST', body }),
+    const response = await createDemo(DEMO_ADDRESSES)(
+      new Request(`${DEMO_ADDRESSES.agent}/a2a`, { method: 'POST', body }),
     );
     expect((await response.json()).error.code).toBe(code);
   });

@@ -5,9 +5,7 @@ import { closableLikeSocket, type Handler } from './connection';
 import { createQuoteTools } from './mcp/server';
 import { REAL_TIME, type Pace } from './pace';
 
-export type { Pace };
-
-export interface DemoAddresses {
+interface DemoAddresses {
   /** The MCP endpoint's URL. */
   mcp: string;
   /** The agent's origin, which may be the MCP endpoint's too. */

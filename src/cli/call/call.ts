@@ -1,5 +1,4 @@
-import { clock } from '../../browser/clock';
-import { createEngine, type Engine } from '../../core/engine/engine';
+import { type Engine } from '../../core/engine/engine';
 import { prettyPrint } from '../../core/json/text';
 import type { Input } from '../../core/net/driver';
 import { textDraft } from '../../core/net/message-draft';
@@ -8,7 +7,7 @@ import { checkWritable, saveCapture } from '../capture-files';
 import { connectOnce } from '../connect-once';
 import { EXIT } from '../exit';
 import type { Command } from '../network/child';
-import { nodeNetwork } from '../network/node-network';
+import { nodeEngine } from '../node-engine';
 import type { ConnectOptions } from '../options';
 import { readTextFile } from '../read-file';
 import { namedTargets } from '../targets';
@@ -42,7 +41,7 @@ export async function call(
   const { targets, commands } = namedTargets(places, command, options);
   if (options.save !== undefined) checkWritable(options.save);
 
-  const engine = createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });
+  const engine = nodeEngine(commands);
   try {
     return await connectOnce(engine, targets, async (connection, interrupted) => {
       const operation = await (method === 'message'

@@ -5,7 +5,7 @@ import { sendHttp } from './http';
 import { sendSocket } from './socket';
 import { sendStdio } from './stdio';
 
-export interface Reach {
+interface Reach {
   /** By name. They come from our own arguments and config file, and from nowhere else. */
   commands?: Map<string, Command>;
   listenForPushes?: (signal: AbortSignal) => HttpResponse;

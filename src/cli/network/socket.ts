@@ -9,7 +9,7 @@ import { headOf, plainError, responseOf, USER_AGENT, type Upstream } from './htt
 const PROTOCOL_HEADER = 'sec-websocket-protocol';
 const NORMAL_CLOSURE = 1000;
 
-export interface OpenSocket {
+interface OpenSocket {
   head: Head;
   /** Paused, so that no message is missed before someone listens. */
   socket: WebSocket;

@@ -13,7 +13,7 @@ import { refuseUpgrade } from './listen';
 import { RelaySession } from './relay-session';
 import { Webhooks } from './webhooks';
 
-export interface Offering extends Partial<Named> {
+interface Offering extends Partial<Named> {
   tap?: TapLog;
   files?: CaptureFile[];
 }

@@ -7,7 +7,7 @@ import { headersOf } from '../network/http';
 import { plainReason } from '../terminal';
 import { whyRefused, type Door } from './guard';
 
-export type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
 export interface Listeners {
   request: RequestListener;

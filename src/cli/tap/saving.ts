@@ -1,10 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { clock } from '../../browser/clock';
-import { createEngine } from '../../core/engine/engine';
 import type { Sighted } from '../../core/formats/recording';
-import { sleep } from '../../core/net/ports';
 import { unpack, type TapEntry } from '../../core/relay/messages';
 import { saveCapture } from '../capture-files';
-import { nodeNetwork } from '../network/node-network';
+import { nodeEngine } from '../node-engine';
 import { plainReason, tell } from '../terminal';
 import type { TapLog } from './log';
 
@@ -17,7 +16,7 @@ const PAUSE_FACTOR = 10;
  * Returns what writes it for the last time.
  */
 export function keepSaving(log: TapLog, path: string): () => Promise<void> {
-  const engine = createEngine({ networks: { direct: nodeNetwork() }, clock });
+  const engine = nodeEngine();
   const feed = log.watch(new AbortController().signal);
   let seen = 0;
   async function* sightings(): AsyncGenerator<Sighted> {
@@ -35,7 +34,7 @@ export function keepSaving(log: TapLog, path: string): () => Promise<void> {
     for (let version = await engine.nextChange(0); !isOver; version = await engine.nextChange(version)) {
       const before = clock.now();
       await (writing = saveCapture(engine, path).catch((error: unknown) => tell(plainReason(error))));
-      await sleep(clock, Math.max(MIN_PAUSE_MS, (clock.now() - before) * PAUSE_FACTOR));
+      await sleep(Math.max(MIN_PAUSE_MS, (clock.now() - before) * PAUSE_FACTOR));
     }
   }
   void keepUp();

@@ -1,7 +1,7 @@
 /** Credentials that the user has at hand: an API key, a password, a token. */
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
-import { toBytes } from '../framing/bytes';
+import { toBase64, toBytes } from '../framing/bytes';
 import { checkHeaders } from '../net/address';
 import { isAuthorization } from '../net/credentials';
 import type { KeyWay } from '../net/scheme';
@@ -50,7 +50,7 @@ function secretOf(way: KeyWay, { user = '', secret }: TypedKey): string {
     if (user === '' && secret === '') throw new UsageError('Enter a user name and a password.');
     if (user.includes(':'))
       throw new UsageError('Basic authentication has no room for a colon in a user name.');
-    return btoa(String.fromCharCode(...toBytes(`${user}:${secret}`)));
+    return toBase64(toBytes(`${user}:${secret}`));
   }
   const bare = (way.type === 'http' ? secret.replace(/^\s*bearer\s/i, '') : secret).trim();
   if (bare === '') throw new UsageError(`Enter the ${way.type === 'http' ? 'token' : 'key'}.`);

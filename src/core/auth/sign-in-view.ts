@@ -11,7 +11,7 @@ import { computeScopeUnion, isStrictScopeSuperset } from './oauth/sdk';
 import type { SignIn } from './sign-in';
 import { tokenFacts, type TokenFacts } from './token-facts';
 
-export interface RefusalView {
+interface RefusalView {
   text: string;
   row: number;
   /** The old and the new scopes together, where the server wants more. */

@@ -5,8 +5,6 @@ import { readEntry, type ServerEntry, urlOf } from './config-entry';
 import { parseConfig } from './config-syntax';
 import { type Surroundings, variableExpander } from './config-variables';
 
-export type { Surroundings };
-
 /** A `problem` does not repeat the server's name. */
 export type ConfiguredServer = { name: string } & ServerEntry;
 

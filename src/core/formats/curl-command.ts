@@ -1,5 +1,6 @@
 import { mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
+import { encodeUtf8, toBase64 } from '../framing/bytes';
 import { UsageError } from '../net/usage-error';
 import { curlOptions } from './curl-options';
 import { isSetForUs, requireHeader } from './header-rules';
@@ -77,5 +78,5 @@ function basicCredentials(word: Word): string {
   if (!literal(word, '-u').includes(':')) {
     throw new UsageError("The curl command's -u has no password. Write it as -u 'user:password'.");
   }
-  return btoa(Array.from(new TextEncoder().encode(word.text), (byte) => String.fromCharCode(byte)).join(''));
+  return toBase64(encodeUtf8(word.text));
 }

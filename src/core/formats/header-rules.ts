@@ -1,13 +1,11 @@
 import type { Header } from '../capture/records';
+import { isHeaderName } from '../net/address';
 import { UsageError } from '../net/usage-error';
-
-/** What HTTP allows as a method or as a header's name. */
-export const isHttpToken = (text: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(text);
 
 /** Returns the header, trimmed, once sure that it can be sent. Errors leave out the value: it may be a secret. */
 export function requireHeader(name: string, value: string): Header {
   const header: Header = [name.trim(), value.trim()];
-  if (!isHttpToken(header[0])) {
+  if (!isHeaderName(header[0])) {
     throw new UsageError('A header has an invalid name. Use letters, digits and dashes, as in X-Api-Key.');
   }
   if (/[^\t -~\x80-\xFF]/.test(header[1])) {

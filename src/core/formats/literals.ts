@@ -1,4 +1,6 @@
 /** Spells any bytes as source code, with nothing in it that a terminal would act on or a reader not see. */
+import { toBase64 } from '../framing/bytes';
+import { utf8Text } from './body-text';
 
 const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
 
@@ -8,18 +10,9 @@ const hex = (character: string, digits: number): string =>
   character.charCodeAt(0).toString(16).padStart(digits, '0');
 const hexBytes = (bytes: string): string => bytes.replace(/[^]/g, (byte) => `\\x${hex(byte, 2)}`);
 
-/** The text that encodes to exactly these bytes, if there is one. */
-export function exactText(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /** One word for bash or zsh. It cannot hold NUL. */
 export function shellWord(bytes: Uint8Array): string {
-  const text = exactText(bytes);
+  const text = utf8Text(bytes);
   if (text !== undefined && text.search(UNSEEN) < 0) return `'${text.replaceAll("'", "'\\''")}'`;
   // History expansion loses track of the quotes at a `\'`, so neither it nor `!` is left for it to find.
   return `$'${escapeBytes(bytes, /['!\\]/g)}'`;
@@ -39,4 +32,4 @@ export const jsString = (text: string): string =>
   JSON.stringify(text).replace(UNSEEN, (unseen) => unseen.replace(/[^]/g, (unit) => `\\u${hex(unit, 4)}`));
 
 export const jsBytes = (bytes: Uint8Array): string =>
-  `Uint8Array.from(atob("${btoa(byteString(bytes))}"), (byte) => byte.charCodeAt(0))`;
+  `Uint8Array.from(atob("${toBase64(bytes)}"), (byte) => byte.charCodeAt(0))`;

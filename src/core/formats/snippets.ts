@@ -1,8 +1,11 @@
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
+import { encodeUtf8 } from '../framing/bytes';
+import { isHeaderName } from '../net/address';
 import { UsageError } from '../net/usage-error';
-import { isHttpToken, requireHeader } from './header-rules';
-import { exactText, jsBytes, jsString, printfCommand, shellWord } from './literals';
+import { utf8Text } from './body-text';
+import { requireHeader } from './header-rules';
+import { jsBytes, jsString, printfCommand, shellWord } from './literals';
 import { redactHeaders, redactUrl } from './redaction';
 
 export interface SnippetRequest {
@@ -12,7 +15,7 @@ export interface SnippetRequest {
   body: Uint8Array;
 }
 
-export interface SnippetOptions {
+interface SnippetOptions {
   withCredentials: boolean;
 }
 
@@ -22,7 +25,7 @@ const MAX_ARGUMENT_BYTES = 30_000;
 /** A command for bash or zsh. */
 export function asCurl(request: SnippetRequest, options: SnippetOptions): string {
   const { method, url, headers, body } = prepare(request, options);
-  const word = (text: string): string => shellWord(new TextEncoder().encode(text));
+  const word = (text: string): string => shellWord(encodeUtf8(text));
   const verb = method === 'HEAD' ? '--head' : `-X ${/^[A-Z]+$/.test(method) ? method : word(method)}`;
   const address = `${/[[\]{}]/.test(url) ? '--globoff ' : ''}${url.startsWith('-') ? '--url ' : ''}${word(url)}`;
   const lines = [`curl -N ${verb} ${address}`, ...headers.map(headerOption)];
@@ -46,7 +49,7 @@ function headerOption([name, value]: Header): string {
 export function asFetch(request: SnippetRequest, options: SnippetOptions): string {
   const { method, url, headers, body } = prepare(request, options);
   // `fetch` would give a string a Content-Type of its own.
-  const text = headerValue(headers, 'content-type') === undefined ? undefined : exactText(body);
+  const text = headerValue(headers, 'content-type') === undefined ? undefined : utf8Text(body);
   return [
     `const response = await fetch(${jsString(url)}, {`,
     `  method: ${jsString(method)},`,
@@ -65,7 +68,7 @@ export function asFetch(request: SnippetRequest, options: SnippetOptions): strin
 const FRAMING_HEADER = /^(?:content-length|transfer-encoding|connection|host|accept-encoding|:.*)$/i;
 
 function prepare(request: SnippetRequest, { withCredentials }: SnippetOptions): SnippetRequest {
-  if (!isHttpToken(request.method)) {
+  if (!isHeaderName(request.method)) {
     throw new UsageError('The request has no valid HTTP method. Copy another request.');
   }
   // As `fetch` sends it: curl refuses the spaces that this escapes.

@@ -13,7 +13,7 @@ const HOT_SEGMENTS = 8;
 const MAX_BACKLOG_BYTES = 8 << 20;
 const BACKLOG_PATIENCE_MS = 1000;
 
-export interface KeeperParts {
+interface KeeperParts {
   store: Store;
   clock: Clock;
   capture: Capture;

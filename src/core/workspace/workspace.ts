@@ -9,7 +9,7 @@ import { UsageError } from '../net/usage-error';
 import { OpenCapture, type Surroundings } from './open-capture';
 import { whyNotKept, type StoredCapture } from './store';
 
-export interface Source {
+interface Source {
   name?: string | undefined;
   size: number;
   bytes: AsyncIterable<Uint8Array>;

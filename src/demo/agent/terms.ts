@@ -15,7 +15,7 @@ export interface Terms {
   preference: Preference;
 }
 
-export interface Revision {
+interface Revision {
   terms: Terms;
   outcome: 'changed' | 'same' | 'refused' | 'not-understood';
   /** What the agent made of the message, in its own words. */

@@ -1,19 +1,15 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { DEMO_ADDRESSES } from '../addresses';
 import { createDemo } from '../index';
 import { ManualPace } from './manual-pace';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into any message, and assert its shape
 export type Json = any;
 
-export const ADDRESSES = {
-  mcp: 'https://quote-tools.demo.invalid/mcp',
-  agent: 'https://pricing-agent.demo.invalid',
-};
-
 /** A fresh demo on a manual pace, with just enough of a client to call it. */
 export class DemoClient {
   readonly pace = new ManualPace();
-  readonly fetch = createDemo(ADDRESSES, this.pace);
+  readonly fetch = createDemo(DEMO_ADDRESSES, this.pace);
 
   mcp(method: string, params: Json = {}, signal?: AbortSignal): Promise<Response> {
     const name = params.name ?? params.uri;
@@ -27,11 +23,11 @@ export class DemoClient {
       'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} } },
       ...params._meta,
     };
-    return this.#post(ADDRESSES.mcp, headers, { method, params: { ...params, _meta } }, signal);
+    return this.#post(DEMO_ADDRESSES.mcp, headers, { method, params: { ...params, _meta } }, signal);
   }
 
   a2a(method: string, params: object, signal?: AbortSignal): Promise<Response> {
-    return this.#post(`${ADDRESSES.agent}/a2a`, { 'A2A-Version': '1.0' }, { method, params }, signal);
+    return this.#post(`${DEMO_ADDRESSES.agent}/a2a`, { 'A2A-Version': '1.0' }, { method, params }, signal);
   }
 
   #post(url: string, headers: object, call: object, signal: AbortSignal | undefined): Promise<Response> {

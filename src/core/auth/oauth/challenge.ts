@@ -2,7 +2,7 @@ import type { Exchange } from '../../model/exchange';
 import { challengeOf } from '../../net/refusals';
 import { extractWWWAuthenticateParams } from './sdk';
 
-export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
 
 export function readChallenge(refusal: Exchange | undefined): Challenge {
   // The SDK reads the first challenge alone, and a server may offer Basic before Bearer.

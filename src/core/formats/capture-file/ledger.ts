@@ -1,7 +1,7 @@
 import type { Cause, Observation } from '../../capture/records';
 
-export const REPEATED = 'Skipped for repeating an earlier record';
-export const ORPHANED = 'Skipped for depending on a record that is missing';
+const REPEATED = 'Skipped for repeating an earlier record';
+const ORPHANED = 'Skipped for depending on a record that is missing';
 
 /** The model opens an operation of its own for a server's question, and does without one that is missing. */
 const isDerived = (operation: string): boolean => /^asked\d+\.\d+$/.test(operation);

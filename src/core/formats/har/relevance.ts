@@ -5,7 +5,7 @@ import { envelopesIn, isAgentCard, jsonIn, protocolOfMessage } from '../signs';
 import type { Trace } from './trace';
 
 /** `likely` traffic counts only at an address where something `certain` was seen too. */
-export type Relevance = 'certain' | 'likely' | undefined;
+type Relevance = 'certain' | 'likely' | undefined;
 
 const PROTOCOL_HEADER = /^(mcp-(session-id|protocol-version|method)|(x-)?a2a-(version|extensions))$/i;
 const CARD_PATH = /\/\.well-known\/agent(-card)?\.json$/;

@@ -60,8 +60,6 @@ const content = z.object({
   encoding: text,
   _encoding: text,
   mimeType: text,
-  size: number,
-  _file: text,
 });
 export type HarContent = z.infer<typeof content>;
 

@@ -2,7 +2,7 @@ import { headerValue } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import type { Json } from '../../json/json';
 
-export interface TraceContext {
+interface TraceContext {
   traceId: string;
   parentSpanId: string;
   traceState: string | undefined;

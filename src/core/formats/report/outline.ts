@@ -37,7 +37,7 @@ const answerOf = (statement: Statement): string =>
 export const placeOf = ({ row, path, header }: FindingTally): string =>
   [`row ${row + 1}`, path, header && `header ${header}`].filter(Boolean).join(', ');
 
-export function tallyOf(findings: FindingTally[]): string {
+function tallyOf(findings: FindingTally[]): string {
   const count = (level: string): string =>
     counted(findings.filter((finding) => finding.level === level).length, level);
   return `${count('error')}, ${count('warning')}, ${count('note')}`;

@@ -7,7 +7,7 @@ import { partialObject } from '../input/opening';
 import { isAgentCard, isAgentEvent, protocolOfMessage } from '../signs';
 
 /** What the start of a response says about the request that is not in the file. */
-export interface BodyReading {
+interface BodyReading {
   protocol: ProtocolId | undefined;
   /** It is JSON-RPC, and no bare document of the HTTP+JSON binding. */
   isEnveloped: boolean;
