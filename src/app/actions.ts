@@ -5,13 +5,13 @@ import { useComposeActions } from '../features/compose/use-compose-actions';
 import { useConnectActions } from '../features/connect/use-connect-actions';
 import { useRowActions } from '../features/detail/use-row-actions';
 import { useActions } from '../state/actions';
-import { useActiveConnection, useConnections } from '../state/queries';
+import { useActiveConnection, useHasConnected } from '../state/queries';
 import { focusPane, stepPane } from '../ui/screen-controls';
 
 /** Offers what can be done in panes and popovers, whether or not they have been loaded. */
 export function Actions(): undefined {
   const isDisabled = !useActiveConnection();
-  const hasConnected = useConnections().length > 0;
+  const hasConnected = useHasConnected();
   useActions('Go to', [
     { title: 'Go to the address', keys: 'e', run: () => focusPane('address') },
     { title: 'Go to the catalog', keys: 'l', isDisabled, run: () => focusPane('catalog') },

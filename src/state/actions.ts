@@ -50,15 +50,15 @@ export function useActions(group: string, actions: Action[]): void {
 
 export type Overlay = 'commands' | 'catalog' | 'keys';
 
-export const useCommands = create<{
+export const usePalette = create<{
   overlay: Overlay | undefined;
   /** What came of the last action, where nothing else on the screen would say. */
   remark: { text: string } | undefined;
 }>(() => ({ overlay: undefined, remark: undefined }));
 
-export const showOverlay = (overlay: Overlay | undefined): void => useCommands.setState({ overlay });
+export const showOverlay = (overlay: Overlay | undefined): void => usePalette.setState({ overlay });
 
-export const say = (text: string): void => useCommands.setState({ remark: { text } });
+export const say = (text: string): void => usePalette.setState({ remark: { text } });
 
 export async function perform(action: Action): Promise<void> {
   try {

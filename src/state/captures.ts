@@ -36,6 +36,8 @@ export function changeCapture(change: () => Promise<unknown>): Promise<unknown> 
   return changed;
 }
 
+export const startNewCapture = (): Promise<unknown> => changeCapture(() => workspace.startNew());
+
 export function restoreCapture(): void {
   void changeCapture(async () => {
     await Promise.all([loadDrafts(), workspace.restore(tabMemory.get('capture'))]);
@@ -63,3 +65,7 @@ export async function importing(name: string, read: () => Promise<void>): Promis
 
 export const openFile = (file: Blob): Promise<void> =>
   importing(file instanceof File ? file.name : 'The file', () => files.open(file));
+
+/** Each failure shows by itself. */
+export const openFiles = (picked: FileList | null): Promise<unknown> =>
+  Promise.allSettled(Array.from(picked ?? [], openFile));

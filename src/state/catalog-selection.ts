@@ -7,14 +7,14 @@ import { useCatalog, useMethods } from './queries';
 const SHELVES = ['tools', 'resources', 'prompts', 'skills', 'more'] as const;
 
 /** A tab of the catalog. `more` holds the protocol's other methods. */
-export type Shelf = (typeof SHELVES)[number];
+type Shelf = (typeof SHELVES)[number];
 
 export const RAW_ITEM: CatalogItem = {
   name: 'Raw request',
   description: 'Any bytes and headers, malformed ones too',
 };
 
-export interface CatalogSelection {
+interface CatalogSelection {
   catalog: Catalog | undefined;
   shelves: Shelf[];
   shelf: Shelf;
@@ -33,6 +33,8 @@ const identityOf = ({ name, description, call }: CatalogItem): string[] => [
 export const valuesKey = (place: string, item: CatalogItem): string =>
   `${place} values ${item.call?.method} ${item.name} ${item.call?.params}`;
 export const rawKey = (place: string): string => `${place} raw`;
+
+export const searchKey = (place: string, shelf: Shelf): string => `${place} ${shelf} search`;
 
 export function showShelf(place: string, shelf: Shelf): void {
   setDraft(`${place} shelf`, shelf);

@@ -3,7 +3,7 @@ import type { Subject } from '../core/engine/comparing';
 import { useWorkspace } from './captures';
 
 /** Two rows, or two listings by their rows. */
-export interface Compared {
+interface Compared {
   subject: Subject;
   /** For catalogs, the view picks what is left open. */
   a?: number | undefined;

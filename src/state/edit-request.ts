@@ -31,7 +31,7 @@ export async function editRequest(connection: string, row: number, asBytes: bool
 }
 
 /** Stands in for the values while the request is built, since they need not be JSON. */
-const STAND_IN = '{"\\u0000":0}';
+const PLACEHOLDER = '{"\\u0000":0}';
 
 /** Puts a call in raw mode with its values exactly as they were typed. */
 export async function editAsRaw(
@@ -39,12 +39,12 @@ export async function editAsRaw(
   call: ItemCall,
   values: string,
 ): Promise<void> {
-  const draft = draftOf(await engine.prepareRaw(id, call.method, paramsOf(call, STAND_IN)));
+  const draft = draftOf(await engine.prepareRaw(id, call.method, paramsOf(call, PLACEHOLDER)));
   const typed = values.replace(/\s*\n\s*/g, ' ');
   const isAmongParams = call.values === 'params';
   const body = isAmongParams
-    ? draft.body.replace(STAND_IN.slice(0, -1), () => typed.replace(/\}\s*$/, ''))
-    : draft.body.replace(STAND_IN, () => typed);
+    ? draft.body.replace(PLACEHOLDER.slice(0, -1), () => typed.replace(/\}\s*$/, ''))
+    : draft.body.replace(PLACEHOLDER, () => typed);
   setDraft(rawKey(place), { ...draft, body });
   selectItem(place, 'more', RAW_ITEM);
 }

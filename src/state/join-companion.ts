@@ -1,6 +1,6 @@
 import { hostOf } from '../core/net/address';
 import type { Hello, Target } from '../core/relay/messages';
-import { captureSettled, changeCapture, importing } from './captures';
+import { captureSettled, changeCapture, importing, startNewCapture } from './captures';
 import { knownCompanion, pair, pairingFailure, useCompanion } from './companion';
 import { connectAfresh, ConnectError, holdCommandsFor, isAt } from './connect';
 import { companion, engine, workspace } from './engine';
@@ -24,7 +24,7 @@ async function takeUp(
   const known = await engine.connections();
   const isNew =
     named.length > 0 && !named.some(({ address }) => known.some((connection) => isAt(connection, address)));
-  if (isNew) await changeCapture(() => workspace.startNew());
+  if (isNew) await startNewCapture();
   if (tap) await watchTap(tap);
   if (files.length > 0 && tabMemory.get('opened files') !== launch) {
     tabMemory.set('opened files', launch);

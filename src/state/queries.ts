@@ -52,12 +52,13 @@ export const useConnections = (): ConnectionView[] =>
 export const useHasConnected = (): boolean =>
   !!useQuery(useCaptureQuery([LIVE, 'connections'], () => engine.connections())).data?.length;
 
+export const useOpenConnections = (): ConnectionView[] =>
+  useConnections().filter(({ phase }) => phase !== 'connecting' && phase !== 'failed' && phase !== 'closed');
+
 /** The connection that the user picked, or else the newest that is open. */
 export function useActiveConnection(): ConnectionView | undefined {
   const picked = useView((view) => view.connection);
-  const open = useConnections().filter(
-    ({ phase }) => phase !== 'connecting' && phase !== 'failed' && phase !== 'closed',
-  );
+  const open = useOpenConnections();
   return open.find(({ id }) => id === picked) ?? open.at(-1);
 }
 

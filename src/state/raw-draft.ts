@@ -1,4 +1,5 @@
 import type { RequestView } from '../core/engine/raw';
+import { decodeUtf8, encodeUtf8 } from '../core/framing/bytes';
 import { parseHeaderLines } from '../core/net/address';
 import { UsageError } from '../core/net/usage-error';
 
@@ -16,12 +17,12 @@ const toHex = (bytes: Uint8Array): string =>
 
 /** Nothing for bytes that a text box would not give back as they were. */
 function toText(bytes: Uint8Array): string | undefined {
-  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  const text = decodeUtf8(bytes);
   return /[\r\ufffd]/.test(text) ? undefined : text;
 }
 
 function bytesOf({ body, isHex }: RawDraft): Uint8Array {
-  if (!isHex) return new TextEncoder().encode(body);
+  if (!isHex) return encodeUtf8(body);
   const digits = body.replace(/\s/g, '');
   if (digits.length % 2 === 1 || /[^\da-f]/i.test(digits))
     throw new UsageError('Hex takes pairs of the digits 0 to 9 and a to f.');

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Diagnosis } from '../core/capture/records';
 import type { Target } from '../core/relay/messages';
 
-export interface Failure extends Diagnosis {
+interface Failure extends Diagnosis {
   /** The sign-in that would help, and the same attempt once more. */
   signIn?: { id: string; again: () => Promise<unknown> } | undefined;
 }

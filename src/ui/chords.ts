@@ -2,7 +2,7 @@
 
 const IS_MAC = globalThis.navigator?.userAgent.includes('Mac') ?? false;
 
-export type Stroke = Pick<
+type Stroke = Pick<
   KeyboardEvent,
   'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey' | 'getModifierState'
 >;
@@ -51,7 +51,10 @@ const NAMES: Record<string, string> = IS_MAC
   : { Mod: 'Ctrl', Enter: '↵' };
 
 /** As the keys are labelled. */
-export const capsOf = (keys: string): string[] => partsOf(chordOf(keys)).map((part) => NAMES[part] ?? part);
+export const capsOf = (keys: string): string =>
+  partsOf(chordOf(keys))
+    .map((part) => NAMES[part] ?? part)
+    .join(' ');
 
 /** A sentence for each key that has been given twice. */
 export function clashesIn(actions: { title: string; keys?: string }[]): string[] {

@@ -19,7 +19,7 @@ const PANES = {
   detail: ['section[aria-label="Detail"]', '[role="tab"][aria-selected="true"]'],
 } satisfies Record<string, [pane: string, entry?: string]>;
 
-export type PaneName = keyof typeof PANES;
+type PaneName = keyof typeof PANES;
 
 export const find = (selector: string, within: ParentNode = document): HTMLElement | undefined =>
   within.querySelector<HTMLElement>(selector) ?? undefined;

@@ -3,7 +3,7 @@ import { FolderOpen, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { byteSize, clip, counted, joined } from '../../core/model/phrases';
 import type { CaptureListing } from '../../core/workspace/workspace';
-import { changeCapture, openFile, useWorkspace } from '../../state/captures';
+import { changeCapture, openFiles, startNewCapture, useWorkspace } from '../../state/captures';
 import { workspace } from '../../state/engine';
 import { useCommand, type Command } from '../../state/use-command';
 import { Button } from '../../ui/button';
@@ -47,7 +47,7 @@ function Captures(): ReactElement {
       <div className={styles.buttons}>
         <Button
           title="This one stays in the list, and its connections are closed."
-          onClick={() => run(() => changeCapture(() => workspace.startNew()))}
+          onClick={() => run(startNewCapture)}
         >
           New capture
         </Button>
@@ -56,9 +56,7 @@ function Captures(): ReactElement {
           ref={picker}
           type="file"
           hidden
-          onChange={({ target }) =>
-            void Promise.allSettled(Array.from(target.files ?? [], openFile)).then(() => (target.value = ''))
-          }
+          onChange={({ target }) => void openFiles(target.files).then(() => (target.value = ''))}
         />
       </div>
       <Problem>{error ?? listing.error?.message}</Problem>

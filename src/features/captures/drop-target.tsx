@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactElement } from 'react';
-import { openFile } from '../../state/captures';
+import { openFiles } from '../../state/captures';
 import styles from './captures.module.css';
 
 /** The whole window takes a dropped file. */
@@ -21,8 +21,7 @@ export function DropTarget(): ReactElement | false {
       event.preventDefault();
       event.stopPropagation();
       setIsOver(false);
-      // Each failure shows by itself.
-      void Promise.allSettled(Array.from(event.dataTransfer!.files, openFile));
+      void openFiles(event.dataTransfer!.files);
     });
     return () => listening.abort();
   }, []);

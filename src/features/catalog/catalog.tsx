@@ -2,7 +2,7 @@ import { GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
-import { selectItem, showShelf, useCatalogSelection } from '../../state/catalog-selection';
+import { searchKey, selectItem, showShelf, useCatalogSelection } from '../../state/catalog-selection';
 import { compareCatalogs } from '../../state/compare';
 import { useScratch } from '../../state/drafts';
 import { revealRow } from '../../state/view';
@@ -18,7 +18,7 @@ const SHORT_LIST = 8;
 export function Catalog({ connection }: { connection: ConnectionView }): ReactElement {
   const { place, isObserved } = connection;
   const { catalog, shelves, shelf, itemsOn, item } = useCatalogSelection(connection);
-  const [search, setSearch] = useScratch(`${place} ${shelf} search`, '');
+  const [search, setSearch] = useScratch(searchKey(place, shelf), '');
   const all = itemsOn(shelf);
   const canSearch = all.length > SHORT_LIST && shelf !== 'more';
   const needle = canSearch ? search.trim().toLowerCase() : '';

@@ -6,6 +6,7 @@ import { useCompare } from '../../state/compare';
 import { useListings } from '../../state/compare-queries';
 import { useActiveConnection, useConnections } from '../../state/queries';
 import { Select } from '../../ui/labelled';
+import { secondsText } from '../../ui/moment';
 import { Hint } from '../../ui/pane';
 import { Differences } from './differences';
 import { Sides } from './sides';
@@ -16,7 +17,7 @@ const nameOf = ({ connectionOrdinal, connectionName, number, at }: ListingView):
   joined(
     `${connectionOrdinal + 1} ${oneLine(connectionName, 60)}`,
     `listing ${number}`,
-    `${(at / 1000).toFixed(3)} s`,
+    `${secondsText(at)} s`,
   );
 
 /** The connection's latest listing, against its own before that, or a namesake's, or one of its protocol. */

@@ -5,6 +5,7 @@ import { useRowOutline } from '../../state/compare-queries';
 import { showRow, useView } from '../../state/view';
 import { ConnectionMark } from '../../ui/badges';
 import { Button } from '../../ui/button';
+import { secondsText } from '../../ui/moment';
 import { Hint } from '../../ui/pane';
 import styles from './compare.module.css';
 import { Differences } from './differences';
@@ -56,7 +57,7 @@ function RowName({ row }: { row: number }): ReactElement | undefined {
     <button type="button" className={styles.row} title="Show this row" onClick={() => showRow(row)}>
       <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />
       <code>
-        {(view.at / 1000).toFixed(3)} <b>{view.label}</b> {view.summary}
+        {secondsText(view.at)} <b>{view.label}</b> {view.summary}
       </code>
     </button>
   );

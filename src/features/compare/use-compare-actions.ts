@@ -1,11 +1,11 @@
 import { useActions } from '../../state/actions';
 import { compareCatalogs, compareRow, stopComparing, useCompare } from '../../state/compare';
-import { useConnections } from '../../state/queries';
+import { useHasConnected } from '../../state/queries';
 import { useView } from '../../state/view';
 
 export function useCompareActions(): void {
   const hasRow = useView((view) => view.selectedRow !== undefined);
-  const hasConnected = useConnections().length > 0;
+  const hasConnected = useHasConnected();
   const isComparing = useCompare(({ compared }) => compared !== undefined);
   useActions('Compare', [
     {

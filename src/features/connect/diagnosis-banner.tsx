@@ -11,7 +11,7 @@ import { openSignIn } from '../../state/sign-in';
 import { useCommand } from '../../state/use-command';
 import { revealRow, useView } from '../../state/view';
 import { Button } from '../../ui/button';
-import { CopyButton } from '../../ui/copy-button';
+import { CopyableCode } from '../../ui/copyable-code';
 import { Facts } from '../../ui/facts';
 import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './diagnosis-banner.module.css';
@@ -99,12 +99,7 @@ function Banner({ diagnosis, isWarning, onDismiss, children }: BannerProps): Rea
         <h2>{title}</h2>
         <p>{cause}</p>
         <p className={styles.action}>{action}</p>
-        {fix && (
-          <div className={styles.fix}>
-            <pre>{fix}</pre>
-            <CopyButton text={() => fix} />
-          </div>
-        )}
+        {fix && <CopyableCode text={fix} />}
         {children}
       </div>
       <div className={styles.evidence}>

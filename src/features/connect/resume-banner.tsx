@@ -2,7 +2,7 @@ import { useId, useState, type ReactElement } from 'react';
 import type { Header } from '../../core/capture/records';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Credentials, Wants } from '../../core/engine/resuming';
-import { changeCapture } from '../../state/captures';
+import { startNewCapture } from '../../state/captures';
 import { ConnectError, resume } from '../../state/connect';
 import { workspace } from '../../state/engine';
 import { useAnswer, useConnections, useTotals } from '../../state/queries';
@@ -91,7 +91,7 @@ export function ResumeBanner(): ReactElement | undefined {
       <Button type="submit" form={form} variant="primary" disabled={isRunning}>
         Reconnect
       </Button>
-      <Button onClick={() => run(() => changeCapture(() => workspace.startNew()))}>Start afresh</Button>
+      <Button onClick={() => run(startNewCapture)}>Start afresh</Button>
       <Problem>{error}</Problem>
     </Strip>
   );

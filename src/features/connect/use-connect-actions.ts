@@ -1,7 +1,7 @@
 import { oneLine } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
 import { connectDemo, disconnect } from '../../state/connect';
-import { useActiveConnection, useConnections } from '../../state/queries';
+import { useActiveConnection, useOpenConnections } from '../../state/queries';
 import { openSignIn } from '../../state/sign-in';
 import { useView } from '../../state/view';
 import { find, focusPane, openPopover } from '../../ui/screen-controls';
@@ -16,9 +16,7 @@ function connectAsTyped(): void {
 
 export function useConnectActions(): void {
   const active = useActiveConnection();
-  const open = useConnections().filter(
-    ({ phase }) => phase !== 'connecting' && phase !== 'failed' && phase !== 'closed',
-  );
+  const open = useOpenConnections();
   const next = open[(open.findIndex(({ id }) => id === active?.id) + 1) % open.length];
   useActions('Connect', [
     { title: 'Connect to the address', run: connectAsTyped },

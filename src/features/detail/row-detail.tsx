@@ -10,9 +10,8 @@ import { HeadersTab, MirroredHeaders } from './headers-tab';
 import { JsonTab, RenderedTab } from './payload-tabs';
 import { RawTab } from './raw-tab';
 import { Story } from './story';
+import { TABS } from './tab-names';
 import { TimingTab } from './timing-tab';
-
-const TABS = ['JSON', 'Rendered', 'Raw', 'Headers', 'Timing'] as const;
 
 export function RowDetail({ row }: { row: number }): ReactElement | undefined {
   const [tab, setTab] = useState<(typeof TABS)[number]>('JSON');

@@ -3,6 +3,7 @@ import type { ExchangeView } from '../../core/engine/detail';
 import type { RowView } from '../../core/engine/row-view';
 import { byteSize, counted, joined } from '../../core/model/phrases';
 import { Facts } from '../../ui/facts';
+import { secondsText } from '../../ui/moment';
 import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './detail.module.css';
 
@@ -22,7 +23,7 @@ export function TimingTab({ exchange, row }: { exchange: ExchangeView; row: RowV
   const longest = Math.max(...known.map(({ elapsed }) => elapsed), 1);
   return (
     <div className={styles.body} {...SCROLLABLE}>
-      <h3>From the request, sent at {(request.at / 1000).toFixed(3)} s</h3>
+      <h3>From the request, sent at {secondsText(request.at)} s</h3>
       <Facts
         facts={known.map(({ name, elapsed }) => [
           name,

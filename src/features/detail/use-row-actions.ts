@@ -3,6 +3,7 @@ import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
 import { copyText } from '../../ui/clipboard';
 import { control } from '../../ui/screen-controls';
+import { TABS } from './tab-names';
 
 const DETAIL = 'section[aria-label="Detail"]';
 
@@ -44,9 +45,7 @@ export function useRowActions(): void {
   useActions('Row', [
     action('Next tab of the detail', () => stepTab(1), 'v'),
     action('Previous tab of the detail', () => stepTab(-1), 'Shift+V'),
-    ...['JSON', 'Rendered', 'Raw', 'Headers', 'Timing'].map((tab) =>
-      action(`Detail: ${tab}`, () => press(tab)),
-    ),
+    ...TABS.map((tab) => action(`Detail: ${tab}`, () => press(tab))),
     action('Copy the payload', (row) => copy('the payload', engine.wholeText(row)), 'Alt+P'),
     ...(['curl', 'fetch'] as const).map((language) =>
       action(`Copy as ${language}`, (row) =>

@@ -1,5 +1,5 @@
 import { useEffect, type ReactElement } from 'react';
-import { showOverlay, useCommands } from '../../state/actions';
+import { showOverlay, usePalette } from '../../state/actions';
 import { Caps } from './caps';
 import styles from './palette.module.css';
 
@@ -7,9 +7,9 @@ const REMARK_MS = 6000;
 
 /** The way to the palette and to the keys, and a word on what the last of them did. */
 export function KeyHints(): ReactElement {
-  const remark = useCommands((commands) => commands.remark);
+  const remark = usePalette((palette) => palette.remark);
   useEffect(() => {
-    const timer = remark && setTimeout(() => useCommands.setState({ remark: undefined }), REMARK_MS);
+    const timer = remark && setTimeout(() => usePalette.setState({ remark: undefined }), REMARK_MS);
     return () => clearTimeout(timer);
   }, [remark]);
   return (

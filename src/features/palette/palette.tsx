@@ -1,5 +1,5 @@
 import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
-import { showOverlay, useActions, useCommands, type Overlay } from '../../state/actions';
+import { showOverlay, useActions, usePalette, type Overlay } from '../../state/actions';
 import { useHasConnected } from '../../state/queries';
 import { chordsFor } from '../../ui/chords';
 import { ErrorBoundary } from '../../ui/error-boundary';
@@ -11,7 +11,7 @@ const Results = lazy(async () => ({ default: (await import('./results')).Results
 const KeyList = lazy(async () => ({ default: (await import('./key-list')).KeyList }));
 
 export function Palette(): ReactElement | undefined {
-  const overlay = useCommands((commands) => commands.overlay);
+  const overlay = usePalette((palette) => palette.overlay);
   const isDisabled = !useHasConnected();
   useKeys();
   useActions('Help', [

@@ -1,4 +1,4 @@
-export interface Findable {
+interface Findable {
   title: string;
   group: string;
 }

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type Rea
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { oneLine } from '../../core/model/phrases';
 import { actionsIn, perform, useOffers, type OfferedAction } from '../../state/actions';
-import { selectItem, useCatalogSelection } from '../../state/catalog-selection';
+import { searchKey, selectItem, useCatalogSelection } from '../../state/catalog-selection';
 import { setScratch } from '../../state/drafts';
 import { useActiveConnection } from '../../state/queries';
 import { placesFor } from '../../ui/list-keys';
@@ -44,7 +44,7 @@ function WithCatalog({ connection, ...props }: ResultsProps & { connection: Conn
       title: item.name.slice(0, 200),
       description: item.description,
       async run() {
-        setScratch(`${place} ${shelf} search`, '');
+        setScratch(searchKey(place, shelf), '');
         selectItem(place, shelf, item);
         // The last item's form is there until React has rendered.
         await new Promise((resolve) => setTimeout(resolve));

@@ -1,5 +1,5 @@
 import { useEffectEvent, useLayoutEffect } from 'react';
-import { actionsIn, perform, useCommands, useOffers } from '../../state/actions';
+import { actionsIn, perform, useOffers, usePalette } from '../../state/actions';
 import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/chords';
 import { useSingleKeys } from './use-single-keys';
 
@@ -8,7 +8,7 @@ const POPUPS = '[role="dialog"], [role="menu"]';
 
 function onKeyDown(event: KeyboardEvent, areSingleKeysOn: boolean): void {
   // Autofill sends events without a key.
-  if (event.defaultPrevented || event.isComposing || !event.key || useCommands.getState().overlay) return;
+  if (event.defaultPrevented || event.isComposing || !event.key || usePalette.getState().overlay) return;
   const isInField = event.target instanceof Element && event.target.closest(`${FIELDS}, ${POPUPS}`);
   const actions = actionsIn(useOffers.getState());
   for (const chord of chordsFor(event)) {

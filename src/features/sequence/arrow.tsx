@@ -3,6 +3,7 @@ import type { ArrowView } from '../../core/engine/overviews/sequence';
 import { joined } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/badges';
+import { secondsText } from '../../ui/moment';
 import { seriesColour } from '../../ui/tone';
 import styles from './arrow.module.css';
 
@@ -44,7 +45,7 @@ export const Arrow = memo(function Arrow(props: ArrowProps): ReactElement {
       style={{ '--column': column, '--series': seriesColour(ordinal) } as CSSProperties}
       onClick={() => revealRow(row)}
     >
-      <span className={styles.time}>{(at / 1000).toFixed(3)}</span>
+      <span className={styles.time}>{secondsText(at)}</span>
       {from && <span className={styles.line} />}
       <span className={styles.text} title={joined(label, summary)}>
         {times && <b>{times}</b>}

@@ -2,7 +2,7 @@ import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX } from 'lucide-rea
 import type { ReactElement } from 'react';
 import type { Step } from '../../core/auth/oauth/attempt';
 import { showRow } from '../../state/view';
-import { CopyButton } from '../../ui/copy-button';
+import { CopyableCode } from '../../ui/copyable-code';
 import styles from './checklist.module.css';
 
 const MARKS = {
@@ -30,12 +30,7 @@ export function Checklist({ steps }: { steps: Step[] }): ReactElement {
             )}
             <div role={state === 'failed' ? 'alert' : undefined}>
               <p title={text}>{text}</p>
-              {fix && (
-                <div className={styles.fix}>
-                  <pre>{fix}</pre>
-                  <CopyButton text={() => fix} />
-                </div>
-              )}
+              {fix && <CopyableCode text={fix} />}
             </div>
           </li>
         );

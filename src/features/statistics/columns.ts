@@ -3,7 +3,7 @@ import type { Spread } from '../../core/engine/overviews/distribution';
 import type { Figures } from '../../core/engine/overviews/tally';
 import { byteSize, joined } from '../../core/model/phrases';
 
-export interface Column {
+interface Column {
   measure: Measure;
   title: string;
   definition: string;

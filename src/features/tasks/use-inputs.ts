@@ -6,7 +6,7 @@ import type { Input } from '../../core/net/driver';
 import { setScratch, useScratch } from '../../state/drafts';
 import { initialValue } from '../../ui/schema-form/initial-value';
 
-export interface Inputs {
+interface Inputs {
   reply: string;
   setReply: (text: string) => void;
   /** The arguments to call again with, as JSON text. */

@@ -3,12 +3,12 @@ import type { ActionKind } from '../../core/capture/records';
 import type { OperationAtHand } from '../../core/engine/operation-at-hand';
 import { ACTION_LABELS } from '../../core/model/action';
 import { oneLine } from '../../core/model/phrases';
-import { say, useActions, useCommands } from '../../state/actions';
+import { say, useActions, usePalette } from '../../state/actions';
 import { engine } from '../../state/engine';
 import { LIVE } from '../../state/query-client';
 import { useView } from '../../state/view';
-import { capsOf } from '../../ui/chords';
 import { find, whenShown } from '../../ui/screen-controls';
+import { SUBMIT_SHORTCUT } from '../../ui/submit-shortcut';
 
 const KEYS: [ActionKind, string][] = [
   ['approve', 'Alt+Y'],
@@ -22,7 +22,7 @@ const focusedOperation = (): string | undefined =>
 
 /** Noted before the palette takes the focus. */
 let focusedAtOpening: string | undefined;
-useCommands.subscribe((now, before) => {
+usePalette.subscribe((now, before) => {
   if (now.overlay && !before.overlay) focusedAtOpening = focusedOperation();
 });
 
@@ -33,7 +33,7 @@ const nameOf = ({ title }: OperationAtHand): string => `“${oneLine(title, 60)}
 
 /** Each presses its card's own button, so that it sends what the card's fields hold. */
 export function useTaskActions(scrollTo: (index: number) => void): void {
-  const isListed = useCommands(({ overlay }) => overlay === 'commands');
+  const isListed = usePalette(({ overlay }) => overlay === 'commands');
   const { data } = useQuery({
     queryKey: [LIVE, 'at hand', isListed],
     queryFn: () => atHand(focusedAtOpening),
@@ -63,9 +63,7 @@ export function useTaskActions(scrollTo: (index: number) => void): void {
     const shown = await whenShown(form);
     const field = shown.matches('input') ? shown : find('input, textarea, select', shown);
     (field ?? button).focus();
-    say(
-      `${field ? `Type, and then ${capsOf('Mod+Enter').join(' ')}` : 'Enter'} steers ${nameOf(operation)}.`,
-    );
+    say(`${field ? `Type, and then ${SUBMIT_SHORTCUT}` : 'Enter'} steers ${nameOf(operation)}.`);
   }
 
   useActions(

@@ -5,6 +5,7 @@ import { counted } from '../../core/model/phrases';
 import { selectPlace, setOpen } from '../../state/rows';
 import { useView } from '../../state/view';
 import { Badge, ConnectionMark } from '../../ui/badges';
+import { secondsText } from '../../ui/moment';
 import { FindingSign, lineId, type RowProps } from './row';
 import styles from './row.module.css';
 
@@ -33,7 +34,7 @@ export function HeadRow({ view, head, position, isSelected }: RowProps & { head:
       onClick={toggle}
     >
       <span role="gridcell" className={styles.number}>
-        {(view.at / 1000).toFixed(3)}
+        {secondsText(view.at)}
       </span>
       <span role="gridcell" aria-colspan={6} aria-expanded={isOpen} className={styles.head}>
         <Chevron size={13} />

@@ -9,6 +9,7 @@ import { useUnmuted } from '../../state/muting';
 import { jumpToPartner, selectPlace } from '../../state/rows';
 import { Badge, ConnectionMark } from '../../ui/badges';
 import { LevelMark } from '../../ui/level-mark';
+import { secondsText } from '../../ui/moment';
 import styles from './row.module.css';
 
 export const lineId = ({ row, head }: Place): string => `${head ?? 'row'}-${row}`;
@@ -72,7 +73,7 @@ function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
       onClick={() => selectPlace({ row })}
     >
       <span role="gridcell" className={styles.number} title={`Row ${row + 1}`}>
-        {(at / 1000).toFixed(3)}
+        {secondsText(at)}
       </span>
       <span role="gridcell" className={DELTA}>
         {delta === undefined ? '—' : `+${Math.round(delta)}`}

@@ -3,7 +3,7 @@ export const ROW_HEIGHT = 24;
 /** An element can be at most 16.7 million px high on a 2× screen, and positions lose precision well before. */
 const MAX_HEIGHT = 4_000_000;
 
-export interface ScrollScale {
+interface ScrollScale {
   /** Of the element that gives the scrollbar its length. */
   height: number;
   /** The furthest that the list can be scrolled, in the rows' own pixels. */

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefO
 import type { RowWindow } from '../../core/engine/rows';
 import { uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';
+import { useSize } from '../../ui/use-size';
 import { ROW_HEIGHT, scrollScale } from './scroll-scale';
 
 /** Rows kept ready on either side of the visible ones. */
@@ -9,7 +10,7 @@ const MARGIN_ROWS = 20;
 /** While following, when each of them is painted again with every frame. */
 const TAIL_MARGIN_ROWS = 4;
 
-export interface RowScroll {
+interface RowScroll {
   window: RowWindow | undefined;
   height: number;
   /** Where the window's first row goes in the scrolled element. */
@@ -22,7 +23,7 @@ export interface RowScroll {
 export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll {
   const isFollowing = useView((view) => view.isFollowing);
   const revealed = useView((view) => view.revealed);
-  const viewport = useHeight(scroller);
+  const viewport = useSize(scroller).height;
   const [pausedTop, setPausedTop] = useState(0);
   /** The scroll position that we set last. Any other is the user's doing. */
   const placedRef = useRef(0);
@@ -88,14 +89,4 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
 
   const windowTop = (window?.offset ?? 0) * ROW_HEIGHT - (ratio === 1 ? 0 : top - scrollTop);
   return { window, height, windowTop, visibleRows, onScroll: takeUserScroll };
-}
-
-function useHeight(element: RefObject<HTMLElement | null>): number {
-  const [height, setHeight] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setHeight(entry!.contentRect.height));
-    observer.observe(element.current!);
-    return () => observer.disconnect();
-  }, [element]);
-  return height;
 }

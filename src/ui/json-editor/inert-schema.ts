@@ -1,6 +1,7 @@
+import { isDeeperThan } from '../../core/json/depth';
 import { asObject, isObject, type JsonObject } from '../../core/json/values';
 import { inert } from '../../core/model/inert';
-import { ownMember, percentDecoded } from '../schema-form/shape/layers';
+import { keyOfStep, ownMember, percentDecoded } from '../json-pointer';
 
 const MAX_DEPTH = 64;
 
@@ -32,7 +33,7 @@ function namesSubschema(reference: string, root: unknown): boolean {
   let [node, isSchema] = [root, true];
   for (const step of steps) {
     if (isSchema && !SUBSCHEMAS.has(step) && !SCHEMA_MAPS.has(step)) return false;
-    node = ownMember(node, step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    node = ownMember(node, keyOfStep(step));
     isSchema = !Array.isArray(node) && !(isSchema && SCHEMA_MAPS.has(step));
   }
   return isSchema && node !== undefined;
@@ -55,10 +56,10 @@ function isHarmless(name: string, value: unknown, root: unknown): boolean {
       return isStrings(value);
     case 'enum':
     case 'examples':
-      return Array.isArray(value) && isShallow(value);
+      return Array.isArray(value) && !isDeeperThan(MAX_DEPTH, value);
     case 'const':
     case 'default':
-      return isShallow(value);
+      return !isDeeperThan(MAX_DEPTH, value);
     case 'description':
     case 'format':
       return isString(value);
@@ -94,9 +95,4 @@ export function inertSchema(schema: unknown, depth = 0, root = schema): JsonObje
   // Without its patterns, the schema can no longer tell which members are additional.
   if ('patternProperties' in schema) delete kept.additionalProperties;
   return kept;
-}
-
-function isShallow(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return depth < MAX_DEPTH && Object.values(value).every((child) => isShallow(child, depth + 1));
 }

@@ -1,7 +1,7 @@
 import type { Path } from '../../core/json/path';
 import type { Level } from '../../core/model/rule';
 
-export interface Underline {
+interface Underline {
   path: Path;
   level: Level;
   message: string;

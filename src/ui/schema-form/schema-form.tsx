@@ -6,7 +6,7 @@ import type { ControlProps } from './fields/control-props';
 import { Field } from './fields/field';
 import styles from './fields/fields.module.css';
 import { Members } from './fields/members';
-import { useDraft } from './fields/use-draft';
+import { useFieldDraft } from './fields/use-field-draft';
 import { WholeValue } from './fields/whole-value';
 import { fits } from './shape/fits';
 import { readShape } from './shape/read-shape';
@@ -25,7 +25,7 @@ interface SchemaFormProps {
  */
 export function SchemaForm({ schema, value, onChange }: SchemaFormProps): ReactElement {
   const shape = useMemo(() => readShape(schema), [schema]);
-  const [isTypingJson, setTypingJson] = useDraft<true>(value);
+  const [isTypingJson, setTypingJson] = useFieldDraft<true>(value);
   const parsed = parseJson(value);
   const object = parsed.ok ? compact(value) : '';
   const canShowFields = object.startsWith('{') && hasFields(shape) && fits(shape, object);

@@ -4,7 +4,7 @@ import type { Shape } from '../shape/shape';
 import { blankValue, someValue } from '../shape/starting-values';
 import type { ControlProps } from './control-props';
 import styles from './fields.module.css';
-import { useDraft } from './use-draft';
+import { useFieldDraft } from './use-field-draft';
 
 interface BranchPickerProps extends Omit<ControlProps<'union'>, 'ids'> {
   /** The id of the field's label. The root has none. */
@@ -16,7 +16,7 @@ export function BranchPicker(props: BranchPickerProps): ReactElement {
   const { shape, value, onChange, presence, field, children } = props;
   const { branches, nullable, defaultValue } = shape;
   // A value may suit several branches, so the user's pick stands for as long as they edit in it.
-  const [picked, setPicked] = useDraft<number>(value);
+  const [picked, setPicked] = useFieldDraft<number>(value);
   const index = picked !== undefined && picked < branches.length ? picked : likeliestBranch(branches, value);
   const branch = branches[index]!;
 

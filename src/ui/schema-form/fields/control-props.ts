@@ -2,7 +2,7 @@ import type { ComponentType } from 'react';
 import type { Shape, ShapeOf } from '../shape/shape';
 
 /** What clearing a control means: leave it out, send it blank, or neither because it must hold a value. */
-export type Presence = 'optional' | 'required' | 'fixed';
+type Presence = 'optional' | 'required' | 'fixed';
 
 /** The ids that tie a control to the texts around it. */
 export interface FieldIds {

@@ -12,7 +12,7 @@ import styles from './fields.module.css';
 import { JsonControl } from './json-control';
 import { ObjectControl } from './object-control';
 import { StringControl } from './string-control';
-import { useDraft } from './use-draft';
+import { useFieldDraft } from './use-field-draft';
 
 export function Field({ name, onRemove, ...props }: FieldProps): ReactElement {
   const { shape, value, presence } = props;
@@ -51,7 +51,7 @@ export function Field({ name, onRemove, ...props }: FieldProps): ReactElement {
 function Control(props: ControlProps): ReactElement {
   const { shape, value, ids } = props;
   // Text stays text while it is being typed, even once it has become a value that fits.
-  const [draft, setDraft] = useDraft<string>(value);
+  const [draft, setDraft] = useFieldDraft<string>(value);
   const asJson = <JsonControl {...props} draft={draft} onDraft={setDraft} />;
   if (draft !== undefined || (shape.kind !== 'union' && !fits(shape, value))) return asJson;
 

@@ -5,11 +5,11 @@ const MAX_FORMAT_LENGTH = 40;
 
 export function stringHint(layers: Layer[]): string {
   const name = asString(keyword(layers, 'format'))?.slice(0, MAX_FORMAT_LENGTH) || 'string';
-  return counted(name, bound(layers, 'minLength'), bound(layers, 'maxLength'), 'char');
+  return withBounds(name, bound(layers, 'minLength'), bound(layers, 'maxLength'), 'char');
 }
 
 export function arrayHint(layers: Layer[]): string {
-  return counted('array', bound(layers, 'minItems'), bound(layers, 'maxItems'), 'item');
+  return withBounds('array', bound(layers, 'minItems'), bound(layers, 'maxItems'), 'item');
 }
 
 export function numberHint(type: string, layers: Layer[]): string {
@@ -44,7 +44,7 @@ function limit(layers: Layer[], inclusiveName: string, exclusiveName: string): L
   return value === undefined ? undefined : { value, exclusive: keyword(layers, exclusiveName) === true };
 }
 
-function counted(name: string, min: number | undefined, max: number | undefined, unit: string): string {
+function withBounds(name: string, min: number | undefined, max: number | undefined, unit: string): string {
   const units = (count: number): string => `${count} ${unit}${count === 1 ? '' : 's'}`;
   if (max === undefined) return min ? `${name}, ≥ ${units(min)}` : name;
   if (min === max) return `${name}, ${units(max)}`;

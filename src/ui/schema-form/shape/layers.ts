@@ -1,4 +1,5 @@
-import { asArray, asObject, isObject, type JsonObject } from '../../../core/json/values';
+import { asArray, asObject, type JsonObject } from '../../../core/json/values';
+import { keyOfStep, ownMember, percentDecoded } from '../../json-pointer';
 
 /** A schema, with the schemas that were passed through to reach it. */
 export interface Source {
@@ -44,19 +45,5 @@ function resolve(reference: unknown, root: unknown): unknown {
   if (typeof reference !== 'string' || reference.length > MAX_REFERENCE_LENGTH) return undefined;
   const [document, ...steps] = percentDecoded(reference).split('/');
   if (document !== '#') return undefined;
-  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~')).reduce(ownMember, root);
-}
-
-export function ownMember(parent: unknown, key: string): unknown {
-  const isContainer = isObject(parent) || Array.isArray(parent);
-  return isContainer && Object.hasOwn(parent, key) ? Reflect.get(parent, key) : undefined;
-}
-
-export function percentDecoded(reference: string): string {
-  try {
-    return decodeURIComponent(reference);
-  } catch {
-    // Generators often leave a literal % unescaped.
-    return reference;
-  }
+  return steps.map(keyOfStep).reduce(ownMember, root);
 }

@@ -10,7 +10,7 @@ export interface Notes {
   defaultValue?: string;
 }
 
-export type Structure =
+type Structure =
   | { kind: 'string' }
   | { kind: 'number' }
   | { kind: 'choice'; options: Option[] }

@@ -4,7 +4,7 @@ const TIME_LIMIT_MS = 1000;
 const STOPPED = 'The schema check was stopped after a second. A pattern in the schema may never finish.';
 const FAILED = 'The schema check could not run.';
 
-export type CheckWorker = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'>;
+type CheckWorker = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'>;
 
 /** Runs checks one at a time in a worker, which starts on first use and is replaced when it overruns. */
 export class Checker {

@@ -1,4 +1,5 @@
 import type { OutputUnit } from '@cfworker/json-schema';
+import { keyOfStep } from '../../json-pointer';
 import { matchesSeveral } from './root-causes';
 
 const MAX_LENGTH = 160;
@@ -45,8 +46,7 @@ function complaintOf(violation: OutputUnit): string {
   return keyword === 'type' ? complaint.replaceAll('", "', ' or ') : complaint;
 }
 
-const decodeStep = (step: string): string =>
-  decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
+const decodeStep = (step: string): string => keyOfStep(decodeURIComponent(step));
 
 const pathOf = (steps: string[]): string =>
   steps.map((step, index) => (index === 0 ? step : /^\d+$/.test(step) ? `[${step}]` : `.${step}`)).join('');

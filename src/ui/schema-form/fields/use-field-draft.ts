@@ -6,7 +6,7 @@ type SetDraft<Draft> = (draft: Draft | undefined, value: string | undefined) => 
  * What the user has entered that the value cannot hold, such as half a number.
  * A draft is set together with the value it goes with, and ends when anything else changes that value.
  */
-export function useDraft<Draft>(value: string | undefined): [Draft | undefined, SetDraft<Draft>] {
+export function useFieldDraft<Draft>(value: string | undefined): [Draft | undefined, SetDraft<Draft>] {
   const [state, setState] = useState<{ draft?: Draft; value: string | undefined }>({ value });
   if (state.draft !== undefined && state.value !== value) setState({ value });
   return [state.value === value ? state.draft : undefined, (draft, value) => setState({ draft, value })];
