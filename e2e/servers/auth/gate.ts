@@ -46,7 +46,7 @@ export async function startGate(behind) {
   function onUpgrade({ req, received }) {
     if (!admits(received)) return req.socket.end('HTTP/1.1 401 No\r\nContent-Length: 0\r\n\r\n');
     const socket = connect(Number(upstream.port), '127.0.0.1');
-    const headers = Object.entries(received.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    const headers = Object.entries(received.headers).map(([name, value]) => `${name}: ${String(value)}\r\n`);
     socket.write(`GET ${req.url} HTTP/1.1\r\n${headers.join('')}\r\n`);
     pipeline(req.socket, socket, req.socket, () => {});
   }

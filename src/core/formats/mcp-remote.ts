@@ -1,6 +1,6 @@
 import type { Header } from '../capture/records';
 import { variableExpander } from './config-variables';
-import { requireHeader } from './header-rules';
+import { requireHeader } from './pasted-headers';
 
 const PACKAGE = /(?:^|[\\/])mcp-remote(?:@[^\\/]*|\.cmd)?$/;
 

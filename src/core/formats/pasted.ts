@@ -3,7 +3,7 @@ import { UsageError } from '../net/usage-error';
 import { type ConfiguredServer, readClientConfig } from './client-config';
 import { withoutCodeFence } from './code-fence';
 import { readCurl } from './curl-command';
-import { isSetForUs } from './header-rules';
+import { isSetForUs } from './pasted-headers';
 import { bridgedServer } from './mcp-remote';
 
 export interface PastedTarget {

@@ -8,6 +8,8 @@ const BROWSER_OWNED =
 
 export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 
+export const isHeaderValue = (value: string): boolean => !/[^\t\x20-\x7e\x80-\xff]/.test(value);
+
 export const browserOwnedHeader = (headers: Header[]): string | undefined =>
   headers
     .map(([name]) => name)
@@ -16,7 +18,7 @@ export const browserOwnedHeader = (headers: Header[]): string | undefined =>
 export function checkHeaders(headers: Header[]): void {
   for (const [name, value] of headers) {
     if (!isHeaderName(name)) throw new UsageError(`“${name}” is not a valid header name.`);
-    if (/[^\t\x20-\x7e\x80-\xff]/.test(value)) {
+    if (!isHeaderValue(value)) {
       throw new UsageError(`The value of ${name} has a line break or a character that HTTP cannot carry.`);
     }
   }
