@@ -153,6 +153,7 @@ test('the demo: progress, a form to answer, the audit and a comparison', async (
 
   await app.button('Compare catalogs').click();
   await expect(page.getByRole('combobox', { name: 'Catalog A' })).toBeVisible();
+  await expect(page.locator('.char-delete', { hasText: 'draft_quote' }).first()).toBeVisible();
   await inspect(page, 'catalogs compared');
 
   await page.setViewportSize({ width: 1440, height: 900 });
