@@ -115,3 +115,14 @@ test('a link fills in the address and sends nothing', async ({ app, page, site, 
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '1');
   expect(server.received).toEqual([]);
 });
+
+test('offers /mcp to someone who entered just the origin', async ({ app, serve }) => {
+  const server = mcpMock();
+  const { url } = await serve(
+    startMock((got, res) => (got.path === '/mcp' ? server(got, res) : res.writeHead(404).end())),
+  );
+  await app.tryToConnect(new URL(url).origin);
+  await app.button('Try /mcp').click();
+  await expect(app.connections).toContainText('MCP 20');
+  await expect(app.alert).toBeHidden();
+});

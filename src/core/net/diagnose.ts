@@ -23,6 +23,11 @@ export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Expla
 const CHECK_THE_PATH =
   'Enter the MCP endpoint, which usually ends in /mcp, or the address of an A2A agent or of its card.';
 
+function otherPath({ pathname, origin, search }: URL): Pick<Explanation, 'action' | 'retry'> {
+  const retry = { label: 'Try /mcp', address: `${origin}/mcp${search}` };
+  return { action: CHECK_THE_PATH, ...(pathname === '/' && { retry }) };
+}
+
 export const GIVE_CREDENTIALS =
   'Sign in, or enter a valid bearer token or the right header beside the address and connect again.';
 
@@ -112,7 +117,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
     return {
       title: 'No MCP or A2A endpoint at this path',
       cause: `The server is up, but knows neither this path nor an agent card.${isPage ? ' It sent an HTML error page.' : ''}`,
-      action: CHECK_THE_PATH,
+      ...otherPath(new URL(request.url)),
     };
   }
   const socket = status === 101 ? probe.exchange : isOnChannel(probe.exchange) ? carrier : undefined;
@@ -141,7 +146,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
     return {
       title: 'This address is an HTML page',
       cause: 'It is a web site, a sign-in page or documentation, not the endpoint itself.',
-      action: CHECK_THE_PATH,
+      ...otherPath(new URL(request.url)),
     };
   }
   if (probe.reply?.envelope.type === 'error') {
@@ -156,6 +161,6 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
     cause: /"(openapi|swagger)"\s*:/.test(bodyStart)
       ? 'It answered with an OpenAPI document, which describes a REST API.'
       : 'It answered, but neither in MCP nor with an agent card.',
-    action: CHECK_THE_PATH,
+    ...otherPath(new URL(request.url)),
   };
 }
