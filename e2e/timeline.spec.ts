@@ -98,3 +98,36 @@ test('case 37: a large result has a bounded preview, and can be saved whole', as
   const saved = JSON.parse(await readFile(await (await download).path(), 'utf8'));
   expect(saved.result.content[0].text).toHaveLength(10_000_012);
 });
+
+test('a row that was found with a filter stays in view when that is cleared', async ({ app, page }) => {
+  await app.call('flood', { count: 3000 });
+  await expect(app.row('seq=3000 ')).toBeInViewport();
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  await filter.fill('"seq=1500 "');
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
+  await app.row('seq=1500 ').click();
+  await filter.clear();
+  await expect.poll(() => rowCount(app)).toBeGreaterThan(3000);
+  await expect(app.row('seq=1500 ')).toBeInViewport();
+});
+
+test('a paused list keeps its place through a filter, and a mistake in one', async ({ app, page }) => {
+  await app.call('flood', { count: 3000 });
+  await expect(app.row('seq=3000 ')).toBeInViewport();
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  await app.timeline.hover();
+  await page.mouse.wheel(0, -1_000_000);
+  await expect(app.row('server/discover').first()).toBeInViewport();
+  await page.mouse.wheel(0, 700 * 24);
+  await expect(app.row('seq=700 ')).toBeInViewport();
+
+  await filter.fill('/seq=\\d*0 /');
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '301');
+  await expect(app.row('seq=700 ')).toBeInViewport();
+  await filter.clear();
+  await filter.pressSequentially('knd');
+  await expect(page.getByText('No row matches')).toBeVisible();
+  await filter.pressSequentially(':x');
+  await expect(filter).toHaveAttribute('aria-invalid', 'true');
+  await expect(app.row('seq=700 ')).toBeInViewport();
+});

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { HeadView } from '../core/engine/head-view';
-import type { ListOptions, RowWindow } from '../core/engine/rows';
+import type { LineView, ListOptions, RowWindow } from '../core/engine/rows';
 import type { Layout, Place } from '../core/model/row-outline';
 import { useWorkspace } from './captures';
 import { engine } from './engine';
@@ -29,17 +29,38 @@ useView.subscribe((now, before) => {
     useRowLayout.setState({ cursor: undefined, unlisted: undefined });
 });
 
+/** A row that was found with a filter is shown among its neighbours once that is cleared. */
+let foundRow: number | undefined;
+useView.subscribe(({ filter, selectedRow }, before) => {
+  if (filter !== '' && selectedRow !== before.selectedRow) foundRow = selectedRow;
+  if (filter !== '' || foundRow === undefined) return;
+  const row = foundRow;
+  foundRow = undefined;
+  if (row === selectedRow) revealRow(row);
+});
+
 const optionsOf = ({ cursor: _cursor, unlisted: _unlisted, ...options }: RowLayout): ListOptions => options;
 const listOptions = (): ListOptions => optionsOf(useRowLayout.getState());
 
-export function useRowWindow(offset: number | 'tail', limit: number): RowWindow | undefined {
+/** After a change of filter, the window is of the earlier `filter` until the next one is there. */
+export function useRowWindow(
+  offset: number | 'tail',
+  limit: number,
+): (RowWindow & { filter: string }) | undefined {
   const filter = useView((view) => view.filter);
   const layout = useRowLayout();
   const options = useMemo(() => optionsOf(layout), [layout]);
-  return useEngine([LIVE, ROWS, filter, offset, limit, options], () =>
-    engine.rowWindow(filter, offset, limit, options),
-  );
+  return useEngine([LIVE, ROWS, filter, offset, limit, options], async () => ({
+    ...(await engine.rowWindow(filter, offset, limit, options)),
+    filter,
+  }));
 }
+
+export const placeOf = ({ row, head }: LineView): Place => ({ row, head: head?.type });
+
+/** The line of a place, or of the first after it that the filter lists. */
+export const positionOf = async (place: Place): Promise<number> =>
+  (await engine.locate(useView.getState().filter, place, listOptions())).position;
 
 function selectedPlace(): Place | undefined {
   const row = useView.getState().selectedRow;

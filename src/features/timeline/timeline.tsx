@@ -7,10 +7,8 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react';
-import type { LineView } from '../../core/engine/rows';
-import type { Place } from '../../core/model/row-outline';
 import { useActions } from '../../state/actions';
-import { jumpToPartner, moveSelection, openOrClose, useRowLayout } from '../../state/rows';
+import { jumpToPartner, moveSelection, openOrClose, placeOf, useRowLayout } from '../../state/rows';
 import { showRow, useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { placesFor } from '../../ui/list-keys';
@@ -23,8 +21,6 @@ import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
 
 const HeadRow = lazy(async () => ({ default: (await import('./head-row')).HeadRow }));
-
-const placeOf = ({ row, head }: LineView): Place => ({ row, head: head?.type });
 
 /** `whenEmpty` is shown until the first row arrives. */
 export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions: ReactNode }): ReactElement {

@@ -1,9 +1,10 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { RowWindow } from '../../core/engine/rows';
-import { uncoverSelection, useRowWindow } from '../../state/rows';
+import { placeOf, uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';
 import { useSize } from '../../ui/use-size';
 import { ROW_HEIGHT, scrollScale } from './scroll-scale';
+import { useKeptPlace } from './use-kept-place';
 
 /** Rows kept ready on either side of the visible ones. */
 const MARGIN_ROWS = 20;
@@ -38,6 +39,10 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
   if (isFollowing && pausedTop !== maxTop) setPausedTop(maxTop);
   const top = Math.min(pausedTop, maxTop);
   const scrollTop = Math.round(top / ratio);
+  const first = window?.rows[Math.floor(top / ROW_HEIGHT) - window.offset];
+  const leavePlace = useKeptPlace({ first: first && placeOf(first), filter: window?.filter }, (line) =>
+    setPausedTop(line * ROW_HEIGHT),
+  );
 
   function takeUserScroll(): boolean {
     const element = scroller.current!;
@@ -47,6 +52,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     placedHeightRef.current = element.clientHeight;
     if (Math.abs(element.scrollTop - Math.min(placedRef.current, end)) <= 1) return false;
     placedRef.current = element.scrollTop;
+    leavePlace();
     setPausedTop(element.scrollTop * ratio);
     useView.setState({ isFollowing: element.scrollTop >= end - 2 });
     return true;
@@ -83,9 +89,18 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     setPausedTop(isFar ? Math.max(rowTop - viewport / 2, 0) : nearest);
     useView.setState({ isFollowing: false });
   });
+  const reveal = useEffectEvent(() => {
+    leavePlace();
+    void uncoverSelection().then((at) => at !== undefined && bringIntoView(at));
+  });
+  // The rows of an earlier filter say nothing of whether one is in view, so revealing waits for the new ones.
+  const isCurrent = useView((view) => view.filter) === window?.filter;
+  const shownRef = useRef<unknown>(undefined);
   useEffect(() => {
-    if (revealed) void uncoverSelection().then((at) => at !== undefined && bringIntoView(at));
-  }, [revealed]);
+    if (!isCurrent || shownRef.current === revealed) return;
+    shownRef.current = revealed;
+    if (revealed) reveal();
+  }, [revealed, isCurrent]);
 
   const windowTop = (window?.offset ?? 0) * ROW_HEIGHT - (ratio === 1 ? 0 : top - scrollTop);
   return { window, height, windowTop, visibleRows, onScroll: takeUserScroll };
