@@ -64,7 +64,8 @@ for (const [fault, [start, phrases]] of Object.entries(FAILURES)) {
     await app.tryToConnect(url);
     for (const phrase of [...phrases, /Step\s*(MCP|A2A) /]) await expect(app.alert).toContainText(phrase);
     await expect(page.getByRole('textbox', { name: 'Endpoint' })).toHaveValue(url);
-    await expect(app.row('server/discover')).toBeVisible();
+    await app.timeline.press('Home');
+    await expect(app.row('server/discover').first()).toBeVisible();
   });
 }
 
