@@ -27,6 +27,8 @@ export interface Exchange {
   action: Action | undefined;
   carrier: Exchange | undefined;
   isCarrier: boolean;
+  /** Among the exchanges that it follows was a stream, and not just redirects and refused tokens. */
+  isAfterStream: boolean;
   /** We sent it to find out what the server speaks. */
   isDetection: boolean;
   /** The JSON-RPC request in its body, or in that of the exchange that it resumes. */

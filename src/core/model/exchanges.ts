@@ -1,6 +1,6 @@
 import type { CaptureRecord, CloseRecord, RequestRecord, Timed } from '../capture/records';
 import type { Action } from './action';
-import { isOnChannel, type Exchange } from './exchange';
+import { isOnChannel, isStream, type Exchange } from './exchange';
 import { ExchangeReader } from './exchange-reader';
 import type { ExchangeContext } from './frame-reader';
 import type { Operation } from './operation';
@@ -38,6 +38,7 @@ export class Exchanges {
     context: ExchangeContext,
   ): void {
     const firstRow = context.rows.length;
+    const followed = this.get(request.follows);
     const exchange: Exchange = {
       request,
       vantage: context.connection.vantage,
@@ -47,6 +48,7 @@ export class Exchanges {
       carrier: this.get(request.carrier),
       isCarrier: request.channel !== undefined,
       isDetection: !request.isObserved && !operation && context.connection.phase !== 'connected',
+      isAfterStream: followed !== undefined && (followed.isAfterStream || isStream(followed)),
       sse: {},
       bodyStart: '',
       stderrEnd: '',
@@ -59,7 +61,7 @@ export class Exchanges {
     exchange.rawOperation?.enter('working', request.at);
     context.check?.request(exchange);
     const reader = new ExchangeReader(exchange, body, context);
-    exchange.call ??= this.get(request.follows)?.call;
+    exchange.call ??= followed?.call;
     if (!isOnChannel(exchange)) this.#open.set(request.exchange, reader);
     if (request.carrier === undefined || !exchange.call) return;
     const riders = this.#riders.get(request.carrier) ?? new Map<Exchange, ExchangeReader>();

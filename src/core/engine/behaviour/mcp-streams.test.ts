@@ -32,6 +32,19 @@ describe('the GET stream', () => {
     expect(view().phase).toBe('connected');
   });
 
+  it('that is redirected and then refused says nothing of the session', async () => {
+    const withSession = (got, res) => works(got, res.setHeader('Mcp-Session-Id', 'one'));
+    const { notes, server } = await connectedToMock(
+      withGet(
+        ({ path }, res) => res.writeHead(path === '/moved' ? 404 : 307, { location: '/moved' }).end(),
+        withSession,
+      ),
+    );
+    await expect.poll(notes).toContainEqual(expect.stringMatching(/It got 404.*POST alone/));
+    expect(requestsBy(server, 'GET').map(({ headers }) => headers['mcp-session-id'])).toEqual(['one', 'one']);
+    expect(requestsFor(server, 'initialize')).toHaveLength(1);
+  });
+
   it('case 9: that blocks a server of one request at a time can be turned off', async () => {
     let turn = Promise.resolve();
     const handler = withGet((_, res) => openStream(res), works);
