@@ -1,3 +1,4 @@
+import type { Query } from '@tanstack/react-query';
 import type { News } from '../core/engine/news';
 import { syncWorkspace } from './captures';
 import { engine } from './engine';
@@ -11,20 +12,37 @@ const REST_PAUSE_MS = 100;
 const BUSY_ROWS_PER_SECOND = 100;
 /** Nobody can read that many, and painting them would slow their arrival. */
 const FLOOD_ROWS_PER_SECOND = 5000;
+const PAUSE_AFTER_FAILURE_MS = 500;
 
 const sleep = (milliseconds: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Asks for news only once the last is shown, so a flood cannot pile up work for the page. */
 async function follow(rowsPerSecond: number, show: (news: News) => Promise<void>): Promise<never> {
-  for (let news: News | undefined; ;) await show((news = await engine.nextNews(news, rowsPerSecond)));
+  for (let shown: News | undefined; ;) {
+    try {
+      const news = await engine.nextNews(shown, rowsPerSecond);
+      await show(news);
+      shown = news;
+    } catch (error) {
+      // To give up would leave a screen that looks live and is not.
+      reportError(error);
+      await sleep(PAUSE_AFTER_FAILURE_MS);
+    }
+  }
 }
 
-const refetch = (areRows: boolean): Promise<void> =>
-  queryClient.invalidateQueries(
-    { queryKey: [LIVE], predicate: ({ queryKey }) => (queryKey[1] === ROWS) === areRows },
-    { cancelRefetch: false },
-  );
+const askAgain = (predicate: (query: Query) => boolean): Promise<void> =>
+  queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
+
+async function refetch(areRows: boolean): Promise<void> {
+  const predicate = ({ queryKey }: Query): boolean =>
+    queryKey[0] === LIVE && (queryKey[1] === ROWS) === areRows;
+  // An answer that is on its way is waited for, and may be from before the news.
+  const underWay = queryClient.getQueryCache().findAll({ predicate, fetchStatus: 'fetching' });
+  await askAgain(predicate);
+  if (underWay.length > 0) await askAgain((query) => underWay.includes(query));
+}
 
 export function followEngine(): void {
   void follow(FLOOD_ROWS_PER_SECOND, async () => {
