@@ -1,5 +1,6 @@
-import { startHostileAgent, startHostileMcp } from '../servers';
+import { startHostileAgent, startHostileMcp, startMock, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
+import { answering, mcpMock } from '../support/wire';
 import { expectInert, expectInertTabs } from './watch';
 
 const tabs = (page, name) => page.getByRole('tablist', { name, exact: true });
@@ -123,4 +124,87 @@ test('an agent’s card, security schemes, parts and questions', async ({ app, p
   await app.signInPanel.getByRole('button', { name: 'Sign in' }).click();
   await expect(app.signInPanel).toContainText('Only plain http and https');
   await expectInert(page, server);
+});
+
+test('the palette, and comparisons of catalogs and of rows', async ({ app, page, serve }) => {
+  const server = await serve(startHostileMcp());
+  await app.connect((await serve(startModernMcp())).url);
+  await app.connect(server.url);
+  await app.call('show');
+  await app.expectState('completed');
+
+  await page.keyboard.press('ControlOrMeta+k');
+  const commands = page.getByRole('listbox', { name: 'Commands' });
+  await expect(commands).toContainText('Try the demo');
+  await expectInert(page, server);
+  await page.keyboard.type('start');
+  await expect(commands.getByRole('option').first()).toContainText(SHOWN);
+  await expectInert(page, server);
+  await page.keyboard.press('Escape');
+
+  const compare = page.getByRole('region', { name: 'Compare' });
+  await app.button('Compare catalogs').click();
+  await expect(page.getByRole('combobox', { name: 'Catalog B' })).toContainText(SHOWN);
+  await expect(compare.locator('.insert-sign').first()).toBeVisible();
+  await expectInert(page, server);
+
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:notification');
+  await app.row('notifications/progress').click();
+  await app.detail.getByRole('button', { name: 'Compare' }).click();
+  await app.row('notifications/message').click();
+  await expect(compare.getByRole('group', { name: 'B' })).toContainText(SHOWN);
+  // Monaco draws only the lines that are in view.
+  await expect(async () => {
+    await app.button('Next difference').click();
+    await expect(compare.locator('.editor.modified')).toContainText('[U+202E]', { timeout: 500 });
+  }).toPass();
+  await expectInert(page, server);
+});
+
+test('what the editor suggests, and says of a value', async ({ app, page, serve }) => {
+  const server = await serve(startHostileMcp());
+  await app.connect(server.url);
+  await app.composer.getByRole('tab', { name: 'JSON' }).click();
+  const editor = app.composer.locator('[data-editor=monaco]');
+  async function write(text) {
+    await editor.click();
+    await page.keyboard.press('ControlOrMeta+a');
+    await page.keyboard.insertText(text);
+  }
+
+  await write('{');
+  await page.keyboard.press('Control+Space');
+  await expect(page.locator('.suggest-widget')).toContainText('choice');
+  await expectInert(page, server);
+  await page.keyboard.type('choi');
+  await expect(page.locator('.suggest-widget .focused')).toContainText('choice');
+  await page.keyboard.press('Control+Space');
+  await expect(page.locator('.suggest-details')).toContainText('<img data-hostile');
+  await expectInert(page, server);
+  await page.keyboard.press('Escape');
+
+  await write('{"constructor":1,\n"choice":12345}');
+  await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
+  await editor.getByText('12345').hover();
+  await expect(page.locator('.monaco-hover:visible').first()).toContainText('<img data-hostile');
+  await expectInert(page, server);
+});
+
+const offering = (tool) => startMock(mcpMock({ 'tools/list': answering({ tools: [tool] }) }));
+
+test('a finding that quotes a server, over its place in the editor', async ({ app, page, serve }) => {
+  const server = await serve(offering({ name: 'a\u202eb', inputSchema: { type: 'object' } }));
+  await app.connect(`${server.url}/mcp`);
+  await app.row('tools/list').last().click();
+  await app.detail.locator('.view-line :is([class*="_error_"], [class*="_warning_"])').first().hover();
+  await expect(page.locator('.monaco-hover:visible').first()).toContainText(String.raw`a\u202eb`);
+});
+
+test('a name is spelled on the screen, and not in what is sent', async ({ app, serve }) => {
+  const inputSchema = { type: 'object', properties: { 'a\u200f': { type: 'number' } } };
+  await app.connect(`${(await serve(offering({ name: 'probe', inputSchema }))).url}/mcp`);
+  await app.composer.getByRole('textbox', { name: String.raw`a\u200f` }).fill('1x');
+  await app.button('Send').click();
+  await app.button('Open in raw mode').click();
+  await expect(app.composer.getByRole('textbox', { name: 'Body' })).toHaveValue(/\{"a\u200f":1x\}/);
 });

@@ -11,12 +11,18 @@ function faultsOnPage(controls) {
     if (control.test(data) && !parent.closest('textarea, .view-lines, .monaco-aria-container'))
       faults.push(`a control in ${parent.parentElement.className} > ${parent.tagName}.${parent.className}`);
   }
+  // These are shown or spoken too.
+  for (const name of ['title', 'placeholder', 'alt', 'aria-label'])
+    for (const element of document.querySelectorAll(`[${name}]`))
+      if (control.test(element.getAttribute(name)))
+        faults.push(`a control in the ${name} of ${element.tagName}.${element.className}`);
   const active = [
     '[data-hostile], iframe, object, embed',
     'a[href]:not([href^="http"], [download][href^="data:application/octet-stream;"])',
     'a[href^="http"]:not([rel~="noreferrer"])',
     ':is(img, audio):not([src^="data:"], [src^="./"])',
-    '.monaco-hover :is(a, img)',
+    // But for Monaco's own button under a diagnostic.
+    ':is(.monaco-hover, .suggest-details) :is(a, img):not(.status-bar .action)',
   ];
   for (const element of document.querySelectorAll(active.join())) faults.push(element.outerHTML);
   if (control.test(document.title)) faults.push('a control in the title');

@@ -30,7 +30,7 @@ interface CallComposerProps {
 function withBrokenFields(values: string, form: HTMLFormElement): string {
   const broken = Array.from(
     form.querySelectorAll<HTMLTextAreaElement>(`textarea:invalid:not(fieldset *)`),
-    ({ labels, value }) => [labels[0]?.textContent ?? '', value] as const,
+    ({ labels, value }) => [labels[0]?.dataset.name ?? '', value] as const,
   );
   return withMembers(compact(values), Object.fromEntries(broken));
 }

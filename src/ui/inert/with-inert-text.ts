@@ -1,9 +1,7 @@
 import { inert } from '../../core/model/inert';
 
-interface Props {
-  children?: unknown;
-  title?: unknown;
-}
+/** The attributes that are shown or spoken. */
+const WORDED = ['title', 'placeholder', 'alt', 'aria-label'];
 
 const spelled = (node: unknown): unknown =>
   typeof node === 'string' ? inert(node) : Array.isArray(node) ? node.map(spelled) : node;
@@ -16,9 +14,9 @@ export function withInertText<Create extends (type: never, props: never, ...rest
   create: Create,
 ): Create {
   return ((type: never, props: never, ...rest: never[]) => {
-    const shown: Props = { ...(props as Props) };
+    const shown: Record<string, unknown> = { ...(props as object) };
     if (shown.children) shown.children = spelled(shown.children);
-    if (shown.title && typeof type === 'string') shown.title = spelled(shown.title);
+    if (typeof type === 'string') for (const name of WORDED) shown[name] &&= spelled(shown[name]);
     return create(type, shown as never, ...rest);
   }) as Create;
 }

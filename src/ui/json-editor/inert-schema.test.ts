@@ -47,3 +47,12 @@ test('words a hover so that all of it is text', () => {
   const { markdownDescription } = inertSchema({ title: '<b>', description: 'http://a \u202e' });
   expect(markdownDescription).toBe('\\<b\\>\n\nhttp\\:\\/\\/a \\\\u202e');
 });
+
+test('drops the names and values that would reorder a suggestion, and forbids none of them', () => {
+  const odd = 'a\u202eb';
+  const plain = { enum: ['x', odd], default: { [odd]: 1 }, type: 'string' };
+  const properties = { [odd]: {}, plain, alias: { $ref: `#/properties/${encodeURIComponent(odd)}` } };
+  expect(inertSchema({ properties, required: [odd], additionalProperties: false })).toEqual({
+    properties: { plain: { type: 'string' }, alias: {} },
+  });
+});

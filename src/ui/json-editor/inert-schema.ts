@@ -25,11 +25,17 @@ const SCHEMA_MAPS = new Set(['properties', '$defs', 'definitions', 'dependentSch
 const isString = (value: unknown): value is string => typeof value === 'string';
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 
+/** Monaco quotes names and values in its suggestions and diagnostics, and spells nothing there. */
+const holdsControl = (value: unknown): boolean =>
+  isString(value)
+    ? inert(value) !== value
+    : typeof value === 'object' && value !== null && Object.entries(value).flat().some(holdsControl);
+
 /** A reference to anything else, such as a `default`, would make a schema of what was passed unread. */
 function namesSubschema(reference: string, root: unknown): boolean {
   // Monaco decodes before it splits, and takes a second # for the end.
   const [document, ...steps] = percentDecoded(reference).split('/');
-  if (document !== '#' || reference.lastIndexOf('#') > 0) return false;
+  if (document !== '#' || reference.lastIndexOf('#') > 0 || holdsControl(steps)) return false;
   let [node, isSchema] = [root, true];
   for (const step of steps) {
     if (isSchema && !SUBSCHEMAS.has(step) && !SCHEMA_MAPS.has(step)) return false;
@@ -74,7 +80,7 @@ function isHarmless(name: string, value: unknown, root: unknown): boolean {
 /**
  * The part of a server's schema that is safe to hand to Monaco. Left out are references to other documents,
  * its Markdown (which can show images), patterns (one could stall the worker that all editors share),
- * and keywords of the wrong type (on which the worker throws).
+ * keywords of the wrong type (on which the worker throws), and names and values with a control character.
  */
 export function inertSchema(schema: unknown, depth = 0, root = schema): JsonObject | boolean {
   if (typeof schema === 'boolean') return schema;
@@ -85,14 +91,17 @@ export function inertSchema(schema: unknown, depth = 0, root = schema): JsonObje
   for (const [name, value] of Object.entries(schema)) {
     if (SCHEMA_MAPS.has(name)) {
       kept[name] = Object.fromEntries(
-        Object.entries(asObject(value)).map(([key, child]) => [key, below(child)]),
+        Object.entries(asObject(value)).flatMap(([key, child]) =>
+          holdsControl(key) ? [] : [[key, below(child)]],
+        ),
       );
     } else if (SUBSCHEMAS.has(name)) kept[name] = Array.isArray(value) ? value.map(below) : below(value);
-    else if (isHarmless(name, value, root)) kept[name] = value;
+    else if (isHarmless(name, value, root) && !holdsControl(value)) kept[name] = value;
   }
   const words = [schema.title, schema.description].filter(isString).join('\n');
   if (words) kept.markdownDescription = asMarkdown(words);
-  // Without its patterns, the schema can no longer tell which members are additional.
-  if ('patternProperties' in schema) delete kept.additionalProperties;
+  // Without its patterns, or some of its names, the schema can no longer tell which members are additional.
+  if ('patternProperties' in schema || holdsControl(Object.keys(asObject(schema.properties))))
+    delete kept.additionalProperties;
   return kept;
 }

@@ -1,4 +1,5 @@
 import { parseTree } from 'jsonc-parser';
+import { inert } from '../../core/model/inert';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
 import { demoteAlerts, editor, KeyCode, Selection, Uri } from './monaco';
@@ -85,7 +86,7 @@ export class MountedEditor {
     const decorations = (root ? underlines : []).map(({ path, level, message }) => {
       const [start, end] = spanAt(root!, path).map((offset) => this.#model.getPositionAt(offset));
       // As code, since a hover is Markdown and the message may quote a server.
-      const hoverMessage = { value: `    ${message.replace(/\s+/g, ' ')}` };
+      const hoverMessage = { value: `    ${inert(message.replace(/\s+/g, ' '))}` };
       return {
         range: Selection.fromPositions(start!, end),
         options: { inlineClassName: styles[level], hoverMessage },
