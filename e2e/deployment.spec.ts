@@ -92,6 +92,27 @@ test('the old tab works on, and its reload brings the new build and keeps the ca
   await expect(offer(ui)).toBeHidden();
 });
 
+test('the timeline needs no further chunk to group its rows or to help with a filter', async ({
+  ui,
+  page,
+  serve,
+}) => {
+  const host = await serve(startHost(/^$/));
+  await page.goto(host.url);
+  await connect(ui, serve);
+  await ui.call('add', { a: 1, b: 2 });
+  await ui.expectState('completed');
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  // With its space it is whole, and gets no help.
+  await filter.fill('method:tools/call kind:request ');
+  await expect(ui.timeline).toHaveAttribute('aria-rowcount', '2');
+  await host.close();
+  await ui.button('Group by operation').click();
+  await expect(ui.timeline.getByRole('gridcell', { expanded: true }).first()).toBeVisible();
+  await filter.fill('kind:nothing ');
+  await expect(page.getByText(/^Column \d+:/)).toBeVisible();
+});
+
 test('claims no update where there was none, and tells when the host is gone', async ({
   ui,
   page,

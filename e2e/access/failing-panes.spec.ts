@@ -1,4 +1,4 @@
-import { startModernMcp } from '../servers';
+import { startA2aAgent, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { inspect } from '../support/inspect';
 
@@ -55,4 +55,35 @@ test('whichever part fails, the rest goes on, and it can be tried again', async 
     await expect(app.composer).toBeVisible();
     await app.expectState('completed');
   }
+});
+
+test('a sign-in panel that fails can be tried again', async ({ app, page, serve }) => {
+  await page.addInitScript(breakQueries);
+  await page.reload();
+  await app.connect((await serve(startModernMcp())).url);
+  await page.evaluate(() => (window.failing = 'signInView'));
+  await app.button('Credentials').click();
+  await expect(app.alert).toContainText('The sign-in panel failed');
+  await page.evaluate(() => (window.failing = undefined));
+  await app.button('Try again').click();
+  await expect(app.signInPanel).toBeVisible();
+});
+
+test('a card that fails leaves the others their controls', async ({ app, page, serve }) => {
+  await page.addInitScript(breakQueries);
+  await page.reload();
+  await app.connect((await serve(startA2aAgent())).url);
+  await app.message('slow 2 60000');
+  await app.message('ask');
+  await app.press('Approve');
+  await app.expectState('completed');
+  await page.evaluate(() => (window.failing = 'history'));
+  await app.card.getByText('History').click();
+  await expect(page.getByText('This card could not be shown')).toBeVisible();
+  await app.press('Cancel', app.cards.last());
+  await app.expectState('canceled', app.cards.last());
+
+  await page.evaluate(() => (window.failing = undefined));
+  await app.button('Try again').click();
+  await app.expectState('completed');
 });

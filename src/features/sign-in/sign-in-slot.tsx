@@ -1,9 +1,7 @@
 import { useEffect, type ReactElement } from 'react';
 import { useActiveConnection } from '../../state/queries';
 import { openSignIn, useDismissedRow, useSignInPanel } from '../../state/sign-in';
-import { ErrorBoundary } from '../../ui/error-boundary';
 import { onDemand } from '../../ui/on-demand';
-import { Strip } from '../../ui/strip';
 
 const SignInPanel = onDemand(async () => (await import('./sign-in-panel')).SignInPanel);
 
@@ -20,10 +18,5 @@ export function SignInSlot(): ReactElement | undefined {
   useEffect(() => {
     if (openRefusal !== undefined && id === undefined) openSignIn({ id: activeId! });
   }, [openRefusal, id, activeId]);
-  if (id === undefined) return undefined;
-  return (
-    <ErrorBoundary key={id} fallback={({ message }) => <Strip isWarning>Signing in failed: {message}</Strip>}>
-      <SignInPanel id={id} />
-    </ErrorBoundary>
-  );
+  return id === undefined ? undefined : <SignInPanel key={id} id={id} />;
 }

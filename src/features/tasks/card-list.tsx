@@ -2,6 +2,9 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type ReactElement, type Ref } from 'react';
 import type { CardWindow } from '../../core/engine/operations';
 import { useSelectedPlace } from '../../state/overviews';
+import { Button } from '../../ui/button';
+import { ErrorBoundary } from '../../ui/error-boundary';
+import { Hint } from '../../ui/pane';
 import { Card } from './card';
 import styles from './tasks.module.css';
 
@@ -18,6 +21,14 @@ interface CardListProps {
   /** Is told the index of the first card in view. */
   onScroll: (index: number) => void;
 }
+
+/** In its own place, so that the other cards keep their Cancel. */
+const failedCard = ({ message }: Error, retry: () => void): ReactElement => (
+  <Hint>
+    This card could not be shown: {message}
+    <Button onClick={retry}>Try again</Button>
+  </Hint>
+);
 
 export function CardList({ ref, window: { counts, offset, cards }, onScroll }: CardListProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
@@ -60,7 +71,9 @@ export function CardList({ ref, window: { counts, offset, cards }, onScroll }: C
                 className={styles.slot}
                 style={{ top: start }}
               >
-                <Card card={card} isNewest={index === 0} isSelected={card.id === selected?.id} />
+                <ErrorBoundary fallback={failedCard}>
+                  <Card card={card} isNewest={index === 0} isSelected={card.id === selected?.id} />
+                </ErrorBoundary>
               </div>
             )
           );

@@ -1,12 +1,11 @@
-import { lazy, Suspense, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import type { Completions } from '../../core/engine/filter-help';
 import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine';
+import { FilterAssist } from './filter-assist';
 import styles from './timeline.module.css';
 import { useFilterText } from './use-filter-text';
-
-const FilterAssist = lazy(async () => ({ default: (await import('./filter-assist')).FilterAssist }));
 
 /** `onLeave` hands the focus to the rows. */
 export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
@@ -93,13 +92,7 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
         onScroll={({ currentTarget }) => setScrollLeft(currentTarget.scrollLeft)}
       />
       {(fault ?? offer) && (
-        <Suspense>
-          <FilterAssist
-            {...{ id, text, scrollLeft, fault, options }}
-            active={offer?.active}
-            onPick={accept}
-          />
-        </Suspense>
+        <FilterAssist {...{ id, text, scrollLeft, fault, options }} active={offer?.active} onPick={accept} />
       )}
     </div>
   );

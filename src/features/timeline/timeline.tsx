@@ -1,12 +1,4 @@
-import {
-  lazy,
-  Suspense,
-  useMemo,
-  useRef,
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react';
+import { useMemo, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import type { LineView } from '../../core/engine/rows';
 import type { Place } from '../../core/model/row-outline';
 import { useActions } from '../../state/actions';
@@ -16,13 +8,11 @@ import { Button } from '../../ui/button';
 import { placesFor } from '../../ui/list-keys';
 import { Hint } from '../../ui/pane';
 import { SCROLLABLE } from '../../ui/scrollable';
+import { HeadRow } from './head-row';
 import { HeaderRow, lineId, Row } from './row';
-import { ROW_HEIGHT } from './scroll-scale';
 import styles from './timeline.module.css';
 import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
-
-const HeadRow = lazy(async () => ({ default: (await import('./head-row')).HeadRow }));
 
 const placeOf = ({ row, head }: LineView): Place => ({ row, head: head?.type });
 
@@ -113,9 +103,7 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
               {rows.map((view, index) => {
                 const props = { view, position: offset + index, isSelected: ids[index] === selectedId };
                 return view.head ? (
-                  <Suspense key={ids[index]} fallback={<div style={{ height: ROW_HEIGHT }} />}>
-                    <HeadRow head={view.head} {...props} />
-                  </Suspense>
+                  <HeadRow key={ids[index]} head={view.head} {...props} />
                 ) : (
                   <Row key={ids[index]} {...props} />
                 );
