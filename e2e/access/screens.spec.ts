@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import {
   startA2aAgent,
   startAuthorizationServer,
@@ -193,6 +194,40 @@ test('faulty servers: findings, every kind of field, and the rarer states', asyn
   await app.button('Mute mcp-tool-shape').locator('..').getByRole('button', { name: 'Show the row' }).click();
   await expect(app.detail.locator('.view-line [class*="_error_"]').first()).toBeVisible();
   await inspect(page, 'Findings and a form');
+});
+
+test('a tap, a store that fails, and a file that is dropped', async ({ ui, page, cli, serve }) => {
+  await ui.open(await cli(['tap', (await serve(startFullMcp())).url, '--port', '0']).pageUrl());
+  await untilKept(page);
+  await ui.button('Captures').click();
+  await ui.button('New capture').click();
+  await page.keyboard.press('Escape');
+  await expect(ui.notice('The tap is still recording')).toBeVisible();
+  await page.workers()[0].evaluate(() => {
+    IDBDatabase.prototype.transaction = () => {
+      throw new DOMException('denied', 'SecurityError');
+    };
+  });
+  const capture = readFileSync(new URL('../fixtures/capture-v1.wirelens', import.meta.url));
+  await ui.openFile('cut.wirelens', capture.subarray(0, capture.length / 2));
+  await expect(ui.notice('cut off')).toBeVisible();
+  await expect(ui.notice('storage is unavailable')).toBeVisible();
+  await inspect(page, 'notices');
+
+  await page.getByRole('button', { name: /^Companion/ }).click();
+  await ui.button('Show the tap afresh').click();
+  await expect(page.getByRole('dialog', { name: 'Companion' })).toContainText('would be lost');
+  await inspect(page, 'a paired companion');
+  await page.keyboard.press('Escape');
+
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([], 'empty'));
+    return transfer;
+  });
+  await page.dispatchEvent('main', 'dragover', { dataTransfer });
+  await expect(page.getByText('Drop a capture, a HAR file, JSON-RPC')).toBeVisible();
+  await inspect(page, 'a file over the window');
 });
 
 test('signing in, and the page that the browser comes back to', async ({ app, page, serve, site }) => {

@@ -30,16 +30,17 @@ export function CompanionStatus(): ReactElement {
 function Paired(): ReactElement {
   const { host, hello } = useCompanion();
   const { targets, tap } = hello!;
-  const { run } = useCommand();
+  const { run, error } = useCommand();
   return (
     <div className={styles.pairing}>
       <p>This page is paired with the one at {host}.</p>
-      {targets.map((target) => (
-        <Button key={nameOf(target)} onClick={() => run(() => connectNamed(target))}>
+      {targets.map((target, index) => (
+        <Button key={index} onClick={() => run(() => connectNamed(target))}>
           Open {nameOf(target)} afresh
         </Button>
       ))}
       {tap && <Button onClick={() => run(() => watchTap(tap))}>Show the tap afresh</Button>}
+      <Problem>{error}</Problem>
     </div>
   );
 }
