@@ -6,7 +6,7 @@ import { useConnectActions } from '../features/connect/use-connect-actions';
 import { useRowActions } from '../features/detail/use-row-actions';
 import { useActions } from '../state/actions';
 import { useActiveConnection, useHasConnected } from '../state/queries';
-import { focusPane, stepPane } from '../ui/screen-controls';
+import { focusPane, stepPane } from '../ui/pane-focus';
 
 /** Offers what can be done in panes and popovers, whether or not they have been loaded. */
 export function Actions(): undefined {

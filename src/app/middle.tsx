@@ -11,7 +11,7 @@ import { useActions } from '../state/actions';
 import { useHasConnected } from '../state/queries';
 import { ErrorBoundary } from '../ui/error-boundary';
 import { onDemand } from '../ui/on-demand';
-import { findPane, focusPane } from '../ui/screen-controls';
+import { findPane, focusPane } from '../ui/pane-focus';
 import { Tabs } from '../ui/tabs';
 import styles from './app.module.css';
 import { Area, Guarded } from './area';

@@ -12,7 +12,7 @@ import styles from './app.module.css';
 import { Area } from './area';
 import { Middle } from './middle';
 
-const Offer = onDemand(async () => (await import('./offer')).Offer);
+const ServerPane = onDemand(async () => (await import('./server-pane')).ServerPane);
 
 const LEFT = { least: 220, most: 304 };
 const RIGHT = { least: 300, most: 372 };
@@ -89,7 +89,7 @@ export function Panes(): ReactElement {
 function LeftPane(): ReactElement {
   const connection = useActiveConnection();
   const hasConnected = useHasConnected();
-  if (connection) return <Offer key={connection.id} connection={connection} />;
+  if (connection) return <ServerPane key={connection.id} connection={connection} />;
   return (
     <Hint>
       Once you connect, a server’s tools or an agent’s skills are listed here.

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react';
 import { useCompare } from '../state/compare';
-import { focusPane } from '../ui/screen-controls';
+import { focusPane } from '../ui/pane-focus';
 
 /** Whether there is a Compare tab. `onChange` is told when it is asked for, and when it goes. */
 export function useCompareTab(onChange: (isWanted: boolean) => void): boolean {

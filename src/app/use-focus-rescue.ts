@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { focusBox, focusPane } from '../ui/screen-controls';
+import { focusBox, focusPane } from '../ui/pane-focus';
 
 const BOXES = 'article, section, form, header, [role="tabpanel"], [role="dialog"]';
 

@@ -7,7 +7,7 @@ import type { ReadableStream } from 'node:stream/web';
 import type { Engine } from '../core/engine/engine';
 import type { HttpResponse, Piece } from '../core/net/ports';
 import { UsageError } from '../core/net/usage-error';
-import { plainReason } from './terminal';
+import { plainReason } from './plain-reason';
 
 export interface CaptureFile {
   path: string;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { decodeTextFile } from '../core/formats/text-file';
 import { UsageError } from '../core/net/usage-error';
-import { plainReason } from './terminal';
+import { plainReason } from './plain-reason';
 
 /** A dash stands for stdin. */
 export function readTextFile(path: string): string {

@@ -9,7 +9,3 @@ export function print(text: string): void {
 export function tell(text: string): void {
   process.stderr.write(`${inert(text).replace(/\n(?! {2})/g, '\n  ')}\n`);
 }
-
-/** A file or a socket error without its code and its system call. */
-export const plainReason = (error: unknown): string =>
-  (error instanceof Error ? error.message : String(error)).replace(/^E[A-Z]+: ([^,]+),.*/s, '$1');

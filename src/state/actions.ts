@@ -1,5 +1,6 @@
 import { useId, useLayoutEffect, useRef } from 'react';
 import { create } from 'zustand';
+import { say } from './palette';
 
 /** Something that the user can do from the command palette, and perhaps by a key. */
 export interface Action {
@@ -47,18 +48,6 @@ export function useActions(group: string, actions: Action[]): void {
   }, [id, group, looks]);
   useLayoutEffect(() => () => withdraw(id), [id]);
 }
-
-export type Overlay = 'commands' | 'catalog' | 'keys';
-
-export const usePalette = create<{
-  overlay: Overlay | undefined;
-  /** What came of the last action, where nothing else on the screen would say. */
-  remark: { text: string } | undefined;
-}>(() => ({ overlay: undefined, remark: undefined }));
-
-export const showOverlay = (overlay: Overlay | undefined): void => usePalette.setState({ overlay });
-
-export const say = (text: string): void => usePalette.setState({ remark: { text } });
 
 export async function perform(action: Action): Promise<void> {
   try {

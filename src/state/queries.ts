@@ -77,7 +77,7 @@ export const useHistory = (operation: string, turnCount: number): Turn[] =>
   useEngine(['history', operation, turnCount], () => engine.history(operation)) ?? [];
 
 /** For what the engine may refuse because of the user's input, which is then to be shown beside it. */
-export function useAnswer<T>(
+export function useEngineOrProblem<T>(
   key: unknown[],
   ask: () => Promise<T>,
 ): { data: T | undefined; problem: string | undefined } {

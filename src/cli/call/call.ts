@@ -1,4 +1,4 @@
-import { type Engine } from '../../core/engine/engine';
+import type { Engine } from '../../core/engine/engine';
 import { prettyPrint } from '../../core/json/text';
 import type { Input } from '../../core/net/driver';
 import { textDraft } from '../../core/net/message-draft';

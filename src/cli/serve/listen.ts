@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { UsageError } from '../../core/net/usage-error';
 import { headersOf } from '../network/http';
-import { plainReason } from '../terminal';
+import { plainReason } from '../plain-reason';
 import { whyRefused, type Door } from './guard';
 
 type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;

@@ -9,7 +9,7 @@ import {
   type Hello,
   type PageMessage,
 } from '../../core/relay/messages';
-import { plainReason } from '../terminal';
+import { plainReason } from '../plain-reason';
 
 const POLICY_VIOLATION = 1008;
 

@@ -9,7 +9,7 @@ import { envelopeIn } from '../../core/framing/decode';
 import type { Head } from '../../core/net/ports';
 import { decodedBody, decoderFor, openHttp, type Upstream } from '../network/http';
 import { PLAIN_TEXT } from '../serve/listen';
-import { plainReason } from '../terminal';
+import { plainReason } from '../plain-reason';
 import type { SeenExchange, SeenRequest } from './log';
 import { endToEnd, forwarded, type Passage } from './passage';
 import { addressRewriter, endpointRewriter, rewriteCard, type Rewrite } from './rewriting';

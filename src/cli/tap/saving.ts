@@ -4,7 +4,8 @@ import type { Sighted } from '../../core/formats/recording';
 import { unpack, type TapEntry } from '../../core/relay/messages';
 import { saveCapture } from '../capture-files';
 import { nodeEngine } from '../node-engine';
-import { plainReason, tell } from '../terminal';
+import { tell } from '../terminal';
+import { plainReason } from '../plain-reason';
 import type { TapLog } from './log';
 
 const MIN_PAUSE_MS = 1000;

@@ -5,7 +5,7 @@ import { socketEnding } from '../../core/net/piece-queue';
 import type { Upstream } from '../network/http';
 import { openSocket } from '../network/socket';
 import { refuseUpgrade } from '../serve/listen';
-import { plainReason } from '../terminal';
+import { plainReason } from '../plain-reason';
 import type { SeenExchange } from './log';
 import { endToEnd, forwarded, type Passage } from './passage';
 

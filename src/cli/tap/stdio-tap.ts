@@ -3,7 +3,7 @@ import { concatBytes } from '../../core/framing/bytes';
 import { UsageError } from '../../core/net/usage-error';
 import { Child, type Command } from '../network/child';
 import { headOfProcess } from '../network/stdio';
-import { plainReason } from '../terminal';
+import { plainReason } from '../plain-reason';
 import type { TapLog } from './log';
 
 const LF = 0x0a;

@@ -5,8 +5,8 @@ import { parseHeaderLines } from '../../core/net/header-rules';
 import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
-import { useLatestState } from '../../state/overviews';
-import { useAnswer, useIsAuditing } from '../../state/queries';
+import { useLatestState } from '../../state/overview-queries';
+import { useEngineOrProblem, useIsAuditing } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
@@ -39,7 +39,7 @@ export function AuditForm({
   const edit = (changes: Partial<typeof BLANK>): void => setForm({ ...form, ...changes });
   // A task that has just begun adds to the plan.
   const latest = useLatestState();
-  const { data: plan, problem } = useAnswer(['audit plan', id, form, latest], async () =>
+  const { data: plan, problem } = useEngineOrProblem(['audit plan', id, form, latest], async () =>
     engine.auditPlan(id, optionsFrom(form)),
   );
   const isRunning = useIsAuditing(id);

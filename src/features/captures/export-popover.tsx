@@ -6,7 +6,7 @@ import { counted } from '../../core/model/phrases';
 import { useWorkspace } from '../../state/captures';
 import { useScratch } from '../../state/drafts';
 import { workspace } from '../../state/engine';
-import { useAnswer, useTotals } from '../../state/queries';
+import { useEngineOrProblem, useTotals } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
@@ -104,7 +104,7 @@ function ExportForm(): ReactElement {
 
 function MaskedList({ mask }: { mask: MaskMore }): ReactElement {
   const asked = useDeferredValue(JSON.stringify(mask));
-  const { data: masked, problem } = useAnswer(['masked', asked], () =>
+  const { data: masked, problem } = useEngineOrProblem(['masked', asked], () =>
     workspace.masked(JSON.parse(asked) as MaskMore),
   );
   return (

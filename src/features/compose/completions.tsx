@@ -5,7 +5,7 @@ import { asObject } from '../../core/json/values';
 import type { ItemCall } from '../../core/model/catalog';
 import type { Completion } from '../../core/net/driver';
 import { engine } from '../../state/engine';
-import { useAnswer } from '../../state/queries';
+import { useEngineOrProblem } from '../../state/queries';
 import { Button } from '../../ui/button';
 import { Remark } from '../../ui/labelled';
 import { Suggestions } from '../../ui/suggestions';
@@ -47,7 +47,7 @@ export function Completions({ connection, call, values, onChange }: CompletionsP
           value: Json.parse(asked.values).get(name).string ?? '',
           context: withMembers(asked.values, { [name]: undefined }),
         };
-  const { data } = useAnswer(['completions', connection, completion], async () =>
+  const { data } = useEngineOrProblem(['completions', connection, completion], async () =>
     completion ? { name: completion.name, values: await engine.complete(connection, completion) } : null,
   );
 

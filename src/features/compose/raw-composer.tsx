@@ -3,7 +3,7 @@ import type { ConnectionView } from '../../core/engine/connection-view';
 import { rawKey } from '../../state/catalog-selection';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
-import { useAnswer } from '../../state/queries';
+import { useEngineOrProblem } from '../../state/queries';
 import { draftOf, inOtherNotation, requestOf, type RawDraft } from '../../state/raw-draft';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
@@ -18,7 +18,7 @@ export function RawComposer({
   connection: ConnectionView;
 }): ReactElement {
   const template = async (): Promise<RawDraft> => draftOf(await engine.rawTemplate(id));
-  const { data: initial, problem } = useAnswer(['raw template', id], template);
+  const { data: initial, problem } = useEngineOrProblem(['raw template', id], template);
   const [draft, setDraft] = useDraft<RawDraft | undefined>(rawKey(place), initial);
   const { run, error } = useCommand();
   if (!draft) return <Hint>{problem}</Hint>;

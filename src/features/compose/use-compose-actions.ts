@@ -1,4 +1,5 @@
-import { say, useActions } from '../../state/actions';
+import { useActions } from '../../state/actions';
+import { say } from '../../state/palette';
 import { useActiveConnection } from '../../state/queries';
 import { control, openPopover } from '../../ui/screen-controls';
 

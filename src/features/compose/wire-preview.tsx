@@ -3,7 +3,7 @@ import { isCredentialHeader } from '../../core/capture/headers';
 import type { RequestView } from '../../core/engine/raw';
 import { prettyPrint } from '../../core/json/text';
 import { clip } from '../../core/model/phrases';
-import { useAnswer } from '../../state/queries';
+import { useEngineOrProblem } from '../../state/queries';
 import { LIVE } from '../../state/query-client';
 import { Problem } from '../../ui/pane';
 import { SCROLLABLE } from '../../ui/scrollable';
@@ -18,7 +18,7 @@ interface WirePreviewProps {
 }
 
 export function WirePreview({ of, ask }: WirePreviewProps): ReactElement {
-  const { data: request, problem } = useAnswer([LIVE, 'preview', ...of], ask);
+  const { data: request, problem } = useEngineOrProblem([LIVE, 'preview', ...of], ask);
   const headers =
     request?.headers.map(([name, value]) => `${name}: ${isCredentialHeader(name) ? '••••••' : value}`) ?? [];
   return (

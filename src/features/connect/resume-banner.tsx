@@ -5,7 +5,7 @@ import type { Credentials, Wants } from '../../core/engine/resuming';
 import { startNewCapture } from '../../state/captures';
 import { ConnectError, resume } from '../../state/connect';
 import { workspace } from '../../state/engine';
-import { useAnswer, useConnections, useTotals } from '../../state/queries';
+import { useEngineOrProblem, useConnections, useTotals } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
@@ -35,7 +35,7 @@ export function ResumeBanner(): ReactElement | undefined {
   const recorded = useConnections().filter(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
   const startedAt = useTotals()?.startedAt;
   const ids = recorded.map(({ id }) => id);
-  const { data: wants } = useAnswer(['wants', ids], async () =>
+  const { data: wants } = useEngineOrProblem(['wants', ids], async () =>
     Object.fromEntries(await Promise.all(ids.map(async (id) => [id, await workspace.wants(id)] as const))),
   );
   const [typed, setTyped] = useState<Record<string, string>>({});

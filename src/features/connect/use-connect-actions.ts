@@ -4,7 +4,8 @@ import { connectDemo, disconnect } from '../../state/connect';
 import { useActiveConnection, useOpenConnections } from '../../state/queries';
 import { openSignIn } from '../../state/sign-in';
 import { useView } from '../../state/view';
-import { find, focusPane, openPopover } from '../../ui/screen-controls';
+import { find, openPopover } from '../../ui/screen-controls';
+import { focusPane } from '../../ui/pane-focus';
 
 const pick = (connection: string): void => useView.setState({ connection });
 

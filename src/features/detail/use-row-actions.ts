@@ -1,4 +1,5 @@
-import { say, useActions, type Action } from '../../state/actions';
+import { useActions, type Action } from '../../state/actions';
+import { say } from '../../state/palette';
 import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
 import { copyText } from '../../ui/clipboard';

@@ -4,7 +4,7 @@ import type { TimeRange } from '../../core/engine/overviews/time-range';
 import { isUnfinished } from '../../core/model/states';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
-import { useLanes, useSelectedPlace } from '../../state/overviews';
+import { useLanes, useSelectedPlace } from '../../state/overview-queries';
 import { revealRow, useView } from '../../state/view';
 import { placesFor } from '../../ui/list-keys';
 import { useListWindow, useTail } from '../../ui/use-list-window';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useLatestState } from '../../state/overviews';
+import { useLatestState } from '../../state/overview-queries';
 import { onDemand } from '../../ui/on-demand';
 import { Hint } from '../../ui/pane';
 

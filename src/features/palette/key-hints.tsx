@@ -1,5 +1,5 @@
 import { useEffect, type ReactElement } from 'react';
-import { showOverlay, usePalette } from '../../state/actions';
+import { showOverlay, usePalette } from '../../state/palette';
 import { Caps } from './caps';
 import styles from './palette.module.css';
 

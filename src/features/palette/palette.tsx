@@ -1,5 +1,6 @@
 import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
-import { showOverlay, useActions, usePalette, type Overlay } from '../../state/actions';
+import { useActions } from '../../state/actions';
+import { showOverlay, usePalette, type Overlay } from '../../state/palette';
 import { useHasConnected } from '../../state/queries';
 import { chordsFor } from '../../ui/chords';
 import { ErrorBoundary } from '../../ui/error-boundary';

@@ -1,5 +1,6 @@
 import { useEffectEvent, useLayoutEffect } from 'react';
-import { actionsIn, perform, useOffers, usePalette } from '../../state/actions';
+import { actionsIn, perform, useOffers } from '../../state/actions';
+import { usePalette } from '../../state/palette';
 import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/chords';
 import { useSingleKeys } from './use-single-keys';
 

@@ -3,7 +3,7 @@ import type { SequenceWindow } from '../../core/engine/overviews/sequence';
 import { counted, joined } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine';
-import { useSelectedPlace, useSequence } from '../../state/overviews';
+import { useSelectedPlace, useSequence } from '../../state/overview-queries';
 import { useView } from '../../state/view';
 import { ChoiceBar } from '../../ui/choice-bar';
 import { CopyButton } from '../../ui/copy-button';

@@ -2,7 +2,7 @@ import { useRef, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/census';
 import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics';
 import { counted, joined } from '../../core/model/phrases';
-import { useStatistics } from '../../state/overviews';
+import { useStatistics } from '../../state/overview-queries';
 import { showRow } from '../../state/view';
 import { ConnectionMark } from '../../ui/badges';
 import { Hint } from '../../ui/pane';

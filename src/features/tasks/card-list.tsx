@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type ReactElement, type Ref } from 'react';
 import type { CardWindow } from '../../core/engine/operations';
-import { useSelectedPlace } from '../../state/overviews';
+import { useSelectedPlace } from '../../state/overview-queries';
 import { Button } from '../../ui/button';
 import { ErrorBoundary } from '../../ui/error-boundary';
 import { Hint } from '../../ui/pane';

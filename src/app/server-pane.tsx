@@ -6,7 +6,7 @@ import { ConnectionPanel } from '../features/connect/connection-panel';
 import styles from './app.module.css';
 
 /** What the server offers, and the composer to use it with. */
-export function Offer({ connection }: { connection: ConnectionView }): ReactElement {
+export function ServerPane({ connection }: { connection: ConnectionView }): ReactElement {
   return (
     <>
       <ConnectionPanel connection={connection} />
