@@ -195,7 +195,9 @@ const offering = (tool) => startMock(mcpMock({ 'tools/list': answering({ tools: 
 test('a finding that quotes a server, over its place in the editor', async ({ app, page, serve }) => {
   const server = await serve(offering({ name: 'a\u202eb', inputSchema: { type: 'object' } }));
   await app.connect(`${server.url}/mcp`);
-  await app.row('tools/list').last().click();
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:response method:tools/list');
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
+  await app.timeline.getByRole('row').last().click();
   await app.detail.locator('.view-line :is([class*="_error_"], [class*="_warning_"])').first().hover();
   await expect(page.locator('.monaco-hover:visible').first()).toContainText(String.raw`a\u202eb`);
 });

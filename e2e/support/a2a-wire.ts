@@ -13,7 +13,7 @@ export const agentSays = (parts, messageId = 'm1') => ({
   parts: typeof parts === 'string' ? [{ text: parts }] : parts,
 });
 
-export const status = (state, message?) => ({ state: `TASK_STATE_${state}`, message });
+const status = (state, message?) => ({ state: `TASK_STATE_${state}`, message });
 
 export const snapshot = (state, message?, more = {}) =>
   task(state, { status: status(state, message), ...more });

@@ -11,7 +11,7 @@ const TASKS = { list: {}, cancel: {}, requests: { tools: { call: {} } } };
 const LISTS = { tools: { listChanged: true }, prompts: { listChanged: true } };
 const SERVER = { ...LISTS, resources: { subscribe: true, listChanged: true }, logging: {} };
 const CLIENT = { elicitation: { form: {}, url: {} }, sampling: {}, roots: {} };
-export const WITH_TASKS = { extensions: { [key('tasks')]: {} } };
+const WITH_TASKS = { extensions: { [key('tasks')]: {} } };
 
 export const request = (id, method, params) => rpc({ id, method, params });
 export const result = (id, value = { content: [] }) => rpc({ id, result: value });

@@ -3,9 +3,17 @@ import { expect, test } from '../support/fixtures';
 import { narrate } from './narrator';
 import { playStory } from './story';
 
-test('the tour plays to its end at full speed, and takes its pictures', async ({ app, page }, testInfo) => {
+test('the tour plays to its end at full speed with no network, and takes its pictures', async ({
+  app,
+  page,
+  context,
+  site,
+}, testInfo) => {
+  const requested = [];
+  context.on('request', (request) => requested.push(request.url()));
   const folder = testInfo.outputPath('pictures');
   await playStory(app, await narrate(page, { folder, isFast: true }));
+  expect(requested.filter((url) => !url.startsWith(site.url))).toEqual([]);
   expect(readdirSync(folder)).toEqual(['finding.png', 'screen.png']);
   const picture = readFileSync(`${folder}/screen.png`);
   expect(picture.length).toBeLessThan(150_000);

@@ -4,7 +4,7 @@ export const MEMBER_TOKEN = 'test-token';
 
 export const WEBHOOK_REFUSAL = 'Webhooks must be on 127.0.0.1.';
 
-export interface Caller {
+interface Caller {
   isAuthenticated: boolean;
   userName: string;
 }

@@ -14,7 +14,7 @@ import { Scripts } from './scripts';
 import { serveSocket } from './socket/connection';
 import { SteerableHandler } from './steerable-handler';
 
-export interface A2aAgentOptions extends PortOption, CardOptions {
+interface A2aAgentOptions extends PortOption, CardOptions {
   cors?: boolean;
   /** To share with another agent, as replicas would. */
   store?: InMemoryTaskStore;

@@ -3,7 +3,7 @@ import type { Binding, HttpBinding } from './bindings';
 import { startA2aV03Agent } from './v03/agent';
 
 /** One dialect on one binding, served by the official SDK of its version. */
-export interface Target {
+interface Target {
   name: string;
   version: '1.0' | '0.3';
   transport: 'json-rpc' | 'http+json' | 'websocket';

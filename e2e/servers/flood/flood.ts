@@ -2,12 +2,12 @@ import { startChildServer } from '../child/child-server';
 import type { PortOption } from '../http/listen';
 import type { FloodStats } from './tools';
 
-export interface FloodOptions extends PortOption {
+interface FloodOptions extends PortOption {
   /** How many tools to list: `flood`, `big`, then fillers. */
   tools?: number;
 }
 
-export interface FloodServer {
+interface FloodServer {
   url: string;
   stats(): Promise<FloodStats>;
   close(): Promise<void>;

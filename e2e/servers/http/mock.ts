@@ -2,9 +2,9 @@ import type { ServerResponse } from 'node:http';
 import type { PortOption } from './listen';
 import { startRecorder, type Received, type TestServer } from './recorder';
 
-export type MockHandler = (received: Received, res: ServerResponse) => unknown;
+type MockHandler = (received: Received, res: ServerResponse) => unknown;
 
-export interface MockOptions extends PortOption {
+interface MockOptions extends PortOption {
   /** When false, preflights reach the handler, which can then make its own CORS faults. */
   cors?: boolean;
 }

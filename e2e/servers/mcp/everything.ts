@@ -9,7 +9,7 @@ const SCRIPT = createRequire(import.meta.url).resolve(
   '@modelcontextprotocol/server-everything/dist/index.js',
 );
 
-export interface EverythingOptions extends PortOption {
+interface EverythingOptions extends PortOption {
   transport?: 'streamableHttp' | 'sse';
 }
 

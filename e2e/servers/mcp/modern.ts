@@ -6,7 +6,7 @@ import { Jobs } from './jobs';
 import { hostStateless } from './stateless-host';
 import { registerAdd, registerSlow, say, type McpTestServer, type Stopped } from './tools';
 
-export interface ModernMcpOptions extends PortOption {
+interface ModernMcpOptions extends PortOption {
   /** Refuse `initialize`. Otherwise legacy clients are served too, with no session. */
   modernOnly?: boolean;
   cors?: boolean;

@@ -2,7 +2,7 @@ import { hostSessions, type SessionHost, type SessionHostOptions } from './sessi
 import { buildSessionServer } from './session-tools';
 import type { McpTestServer, Stopped } from './tools';
 
-export interface SessionMcpOptions extends SessionHostOptions {
+interface SessionMcpOptions extends SessionHostOptions {
   /** The only revision it speaks, whatever the client offers. 2025-11-25 by default. */
   version?: '2025-03-26' | '2025-06-18' | '2025-11-25';
   /** Tools per page of tools/list. */

@@ -5,14 +5,14 @@ import { acceptSockets, type Droppable, type Peer } from '../http/sockets';
 import { buildServerFor, serveRevision, type Revision } from './revision';
 import type { McpTestServer, Stopped } from './tools';
 
-export interface SocketMcpOptions extends PortOption {
+interface SocketMcpOptions extends PortOption {
   /** The only revision it speaks. 2025-11-25 by default. */
   version?: Revision;
   /** A handshake that does not offer it gets 400. With '', none is demanded or chosen. */
   subprotocol?: string;
 }
 
-export interface SocketMcpServer extends McpTestServer, Droppable {}
+interface SocketMcpServer extends McpTestServer, Droppable {}
 
 /** The SDK's server over WebSocket, which no revision defines: one message per text frame. */
 export async function startSocketMcp(options: SocketMcpOptions = {}): Promise<SocketMcpServer> {

@@ -6,14 +6,14 @@ import { startRecorder, type Exchange } from '../http/recorder';
 import { buildServerFor, type LegacyRevision } from './revision';
 import type { McpTestServer, Stopped } from './tools';
 
-export interface SseMcpOptions extends PortOption {
+interface SseMcpOptions extends PortOption {
   /** The only revision it speaks. 2024-11-05 by default. */
   version?: LegacyRevision;
   /** The endpoint event holds a full URL instead of a path. */
   absoluteEndpoint?: boolean;
 }
 
-export interface SseMcpServer extends McpTestServer {
+interface SseMcpServer extends McpTestServer {
   /** Cuts every stream, and with it its session. */
   dropStreams(): void;
 }

@@ -15,7 +15,7 @@ import { SteerableHandler } from './steerable-handler';
 // Not "broken": to this SDK, a message in a task's stream is no error.
 const SKILLS = ['slow', 'ask', 'auth', 'hello', 'echo', 'crash', 'stubborn', 'deaf'];
 
-export interface A2aV03AgentOptions extends PortOption {
+interface A2aV03AgentOptions extends PortOption {
   /** Which are served. The first is the card's preferred one. */
   bindings?: HttpBinding[];
 }

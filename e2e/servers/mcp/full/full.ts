@@ -16,7 +16,7 @@ import {
   VISIT_PAGE,
 } from './questions';
 
-export interface FullMcpOptions extends PortOption {
+interface FullMcpOptions extends PortOption {
   /** The only revision it speaks. 2026-07-28 by default, which has no sessions to forget. */
   version?: '2026-07-28' | '2025-11-25';
 }

@@ -7,7 +7,7 @@ export interface StdioCommand {
   args: string[];
 }
 
-export interface StdioMcpOptions {
+interface StdioMcpOptions {
   /** The only revision it speaks. 2025-11-25 by default. */
   version?: Revision;
   /** Writes the lines of noise.ts around its frames. */
