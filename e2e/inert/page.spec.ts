@@ -79,7 +79,7 @@ test('its questions, and its schema in the editor', async ({ app, page, serve })
   const editor = app.composer.locator('[data-editor=monaco]');
   await editor.click();
   await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText(`{"smuggled":1,"remote":2,\n"choice":3}`);
+  await page.keyboard.insertText(`{"smuggled":1,"remote":2,"constructor":3,\n"choice":4}`);
   await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
   await editor.getByText('"choice"').hover();
   await expect(page.locator('.monaco-hover:visible').first()).toContainText(
