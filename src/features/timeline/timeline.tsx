@@ -1,12 +1,4 @@
-import {
-  lazy,
-  Suspense,
-  useMemo,
-  useRef,
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react';
+import { useMemo, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { useActions } from '../../state/actions';
 import { jumpToPartner, moveSelection, openOrClose, placeOf, useRowLayout } from '../../state/rows';
 import { showRow, useView } from '../../state/view';
@@ -14,13 +6,11 @@ import { Button } from '../../ui/button';
 import { placesFor } from '../../ui/list-keys';
 import { Hint } from '../../ui/pane';
 import { SCROLLABLE } from '../../ui/scrollable';
+import { HeadRow } from './head-row';
 import { HeaderRow, lineId, Row } from './row';
-import { ROW_HEIGHT } from './scroll-scale';
 import styles from './timeline.module.css';
 import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
-
-const HeadRow = lazy(async () => ({ default: (await import('./head-row')).HeadRow }));
 
 /** `whenEmpty` is shown until the first row arrives. */
 export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions: ReactNode }): ReactElement {
@@ -109,9 +99,7 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
               {rows.map((view, index) => {
                 const props = { view, position: offset + index, isSelected: ids[index] === selectedId };
                 return view.head ? (
-                  <Suspense key={ids[index]} fallback={<div style={{ height: ROW_HEIGHT }} />}>
-                    <HeadRow head={view.head} {...props} />
-                  </Suspense>
+                  <HeadRow key={ids[index]} head={view.head} {...props} />
                 ) : (
                   <Row key={ids[index]} {...props} />
                 );
