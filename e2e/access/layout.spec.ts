@@ -1,4 +1,4 @@
-import { startA2aAgent } from '../servers';
+import { startA2aAgent, startEverything } from '../servers';
 import { expect, test } from '../support/fixtures';
 
 const NARROW = { width: 1024, height: 768 };
@@ -29,6 +29,42 @@ test('a window that shrinks to 1024 px is laid out like a fresh one', async ({ a
   const chosen = await width();
   await page.setViewportSize({ ...NARROW, width: 1424 });
   await expect.poll(width).toBe(chosen + 400);
+});
+
+test('in a low window, a question stays in sight with its buttons', async ({ app, page }) => {
+  await page.setViewportSize({ ...NARROW, height: 700 });
+  await app.button('Try the demo').click();
+  await app.connections.getByRole('button', { name: /pricing-agent A2A/ }).click();
+  await app.send();
+  await app.row('SendStreamingMessage').first().dispatchEvent('click');
+  await app.expectState('input-required');
+  for (const part of [
+    app.card.getByRole('heading').first(),
+    app.card.locator('form').getByText('The best offer is'),
+    app.card.getByRole('textbox', { name: 'Reply' }),
+    app.button('Approve'),
+  ])
+    await expect(part).toBeInViewport({ ratio: 1 });
+});
+
+test('a long form leaves its tool’s description its room', async ({ app, page, serve }) => {
+  await page.setViewportSize({ ...NARROW, height: 700 });
+  await app.connect((await serve(startEverything())).url);
+  await page.getByRole('searchbox', { name: 'Find tools' }).fill('gzip');
+  await app.pick('gzip-file-as-resource');
+  const { height } = await app.composer.getByText('Compresses a single file').boundingBox();
+  expect(height).toBeGreaterThan(100);
+});
+
+test('a banner takes its room from the overview, and gives it back', async ({ app, page, serve }) => {
+  await page.setViewportSize({ ...NARROW, height: 600 });
+  await app.connect((await serve(startEverything())).url);
+  const before = await app.timeline.boundingBox();
+  await app.button('Credentials').click();
+  await expect(app.signInPanel).toBeVisible();
+  await expect.poll(async () => (await app.timeline.boundingBox()).height).toBeGreaterThan(100);
+  await app.button('Close the sign-in panel').click();
+  await expect.poll(async () => (await app.timeline.boundingBox()).y).toBeCloseTo(before.y, 0);
 });
 
 test('nothing moves for those who ask for reduced motion', async ({ app, page }) => {

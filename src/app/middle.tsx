@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { CapturesPopover } from '../features/captures/captures-popover';
@@ -13,6 +13,7 @@ import { ErrorBoundary } from '../ui/error-boundary';
 import { onDemand } from '../ui/on-demand';
 import { findPane, focusPane } from '../ui/pane-focus';
 import { Tabs } from '../ui/tabs';
+import { useSize } from '../ui/use-size';
 import styles from './app.module.css';
 import { Area, Guarded } from './area';
 import { keepRowInView } from './keep-row-in-view';
@@ -45,6 +46,15 @@ export function Middle(): ReactElement {
   const panel = usePanelRef();
   const { View } = OVERVIEWS[overview];
 
+  // A banner takes its room from the overview first, which gets it back unless the user has given it a height.
+  const group = useRef<HTMLDivElement>(null);
+  const { height } = useSize(group);
+  const wasDragged = useRef(false);
+  const fit = useEffectEvent(() => wasDragged.current || panel.current?.resize(OVERVIEWS[overview].height));
+  useEffect(() => {
+    if (height > 0) fit();
+  }, [height]);
+
   function show(next: Overview): void {
     void keepRowInView();
     setOverview(next);
@@ -71,7 +81,11 @@ export function Middle(): ReactElement {
   });
 
   return (
-    <Group orientation="vertical">
+    <Group
+      orientation="vertical"
+      elementRef={group}
+      onLayoutChanged={(_, { isUserInteraction }) => (wasDragged.current ||= isUserInteraction)}
+    >
       {hasConnected && (
         <>
           <Panel
@@ -105,7 +119,7 @@ export function Middle(): ReactElement {
           <Separator aria-label="Height of the overview" className={styles.separator} />
         </>
       )}
-      <Panel minSize={140}>
+      <Panel minSize={200}>
         <Area>
           <Timeline
             whenEmpty={<Welcome />}

@@ -37,6 +37,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
   return (
     <Tabs
       label="What the server offers"
+      className={styles.catalog}
       tabs={shelves}
       value={shelf}
       onChange={(next) => showShelf(place, next)}

@@ -48,7 +48,7 @@ function Panel({ view }: { view: SignInView }): ReactElement {
           </Button>
         )}
         <Problem>{error}</Problem>
-        {(isSignedIn || steps.length > 0) && (
+        {(isSignedIn || (steps.length > 0 && !isRunning)) && (
           <Button
             title="Closes the connection, and forgets its tokens, keys and client."
             onClick={controls.signOut}

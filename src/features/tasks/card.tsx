@@ -57,7 +57,7 @@ export const Card = memo(function Card({
         )}
       </header>
       {isOpen ? (
-        <>
+        <div className={styles.body}>
           <Trail card={card} />
           {isActive(state) && card.progress && <ProgressBar progress={card.progress} />}
           <Wait card={card} />
@@ -74,7 +74,7 @@ export const Card = memo(function Card({
           ) : (
             card.question && <PartList parts={card.question.parts} />
           )}
-        </>
+        </div>
       ) : (
         <p className={styles.gist}>{gist(card)}</p>
       )}

@@ -32,6 +32,9 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
   const showsArguments = editsArguments ?? (isNewest && !question);
   const main = effects.approve ? 'approve' : steering?.type === 'text' ? 'steer' : 'cancel';
   const explained = pointedAt && effects[pointedAt] ? pointedAt : main;
+  const buttons = BUTTONS.filter(([kind]) => effects[kind]);
+  const effectOf = (kind: ActionKind): string => `${ACTION_LABELS[kind]} ${effects[kind]}`;
+  const [longestEffect] = buttons.map(([kind]) => effectOf(kind)).toSorted((a, b) => b.length - a.length);
 
   function act(kind: ActionKind): void {
     if (kind === 'steer' && steering?.type === 'arguments' && !showsArguments) return setEditsArguments(true);
@@ -47,49 +50,51 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
 
   return (
     <>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields */}
-      <form
-        ref={answerForm}
-        onKeyDown={submitOnShortcut}
-        className={styles.fields}
-        // Enter in Reply sends the words as they are, and never stands for a yes. A form is submitted.
-        onSubmit={submit(steering?.type === 'text' ? 'steer' : 'approve')}
-      >
-        {question && <QuestionView operation={id} question={question} />}
-        {steering?.type === 'text' && (
-          <input
-            aria-label="Reply"
-            placeholder={
-              question
-                ? question.data
-                  ? 'Words to go with the approval…'
-                  : 'Reply… (if empty, Approve says “yes”)'
-                : 'Tell the agent what to do differently…'
-            }
-            autoComplete="off"
-            value={inputs.reply}
-            onChange={(event) => inputs.setReply(event.target.value)}
-          />
-        )}
-      </form>
-      <div className={styles.buttons} onPointerLeave={() => pointAt(undefined)}>
-        {BUTTONS.filter(([kind]) => effects[kind]).map(([kind, variant]) => (
-          <Button
-            key={kind}
-            variant={variant}
-            title={`${ACTION_LABELS[kind]} ${effects[kind]}`}
-            data-action={kind}
-            onClick={() => act(kind)}
-            onPointerEnter={() => pointAt(kind)}
-            onFocus={() => pointAt(kind)}
-          >
-            {ACTION_LABELS[kind]}
-          </Button>
-        ))}
+      <div className={styles.dock}>
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields */}
+        <form
+          ref={answerForm}
+          onKeyDown={submitOnShortcut}
+          className={styles.fields}
+          // Enter in Reply sends the words as they are, and never stands for a yes. A form is submitted.
+          onSubmit={submit(steering?.type === 'text' ? 'steer' : 'approve')}
+        >
+          {question && <QuestionView operation={id} question={question} />}
+          {steering?.type === 'text' && (
+            <input
+              aria-label="Reply"
+              placeholder={
+                question
+                  ? question.data
+                    ? 'Words to go with the approval…'
+                    : 'Reply… (if empty, Approve says “yes”)'
+                  : 'Tell the agent what to do differently…'
+              }
+              autoComplete="off"
+              value={inputs.reply}
+              onChange={(event) => inputs.setReply(event.target.value)}
+            />
+          )}
+        </form>
+        <div className={styles.buttons} onPointerLeave={() => pointAt(undefined)}>
+          {buttons.map(([kind, variant]) => (
+            <Button
+              key={kind}
+              variant={variant}
+              title={effectOf(kind)}
+              data-action={kind}
+              onClick={() => act(kind)}
+              onPointerEnter={() => pointAt(kind)}
+              onFocus={() => pointAt(kind)}
+            >
+              {ACTION_LABELS[kind]}
+            </Button>
+          ))}
+        </div>
+        <Problem>{error}</Problem>
       </div>
-      <Problem>{error}</Problem>
-      <p className={styles.effect}>
-        {ACTION_LABELS[explained]} {effects[explained]}
+      <p className={styles.effect} data-longest={longestEffect}>
+        <span>{effectOf(explained)}</span>
       </p>
       {steering?.type === 'arguments' && showsArguments && (
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields

@@ -31,6 +31,7 @@ export function TextBox(props: TextBoxProps): ReactElement {
           rows={1}
           value={text}
           placeholder={placeholder}
+          title={text === '' ? placeholder : undefined}
           inputMode={holds === 'number' ? 'decimal' : undefined}
           spellCheck={false}
           autoCapitalize="off"
