@@ -23,7 +23,7 @@ test('connects, picks one tool of 2,000, sends, copies and resends with no point
 }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   const { url } = await serve(startFlood({ tools: 2000 }));
-  await page.keyboard.press('e');
+  await expect(endpoint(page)).toBeFocused();
   await page.keyboard.type(url);
   await command(page, 'Connect');
   await expect(app.composer).toBeVisible();
@@ -231,4 +231,15 @@ test('exports, starts anew and opens a file', async ({ app, page, serve }) => {
   await page.keyboard.press('ControlOrMeta+o');
   await (await choosing).setFiles(path);
   await expect(app.connections).toContainText('recorded');
+});
+
+test('an empty page takes an address at once, and Escape leaves a field', async ({ app, page }) => {
+  await expect(endpoint(page)).toBeFocused();
+  await page.keyboard.type('localhost?');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('t');
+  await expect(app.timeline).toBeFocused();
+  await expect(endpoint(page)).toHaveValue('localhost?');
+  await page.keyboard.press('e');
+  await expect(endpoint(page)).toBeFocused();
 });

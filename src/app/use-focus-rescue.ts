@@ -1,7 +1,5 @@
 import { useEffect } from 'react';
-import { focusBox, focusPane } from '../ui/pane-focus';
-
-const BOXES = 'article, section, form, header, [role="tabpanel"], [role="dialog"]';
+import { BOXES, focusBox, focusPane } from '../ui/pane-focus';
 
 const ancestorsOf = ({ parentElement: parent }: Element): HTMLElement[] =>
   parent ? [parent, ...ancestorsOf(parent)] : [];

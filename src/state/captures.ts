@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { WorkspaceStatus } from '../core/workspace/workspace';
 import { clearScratches, loadDrafts } from './drafts';
 import { files, workspace } from './engine';
+import { LIVE, queryClient } from './query-client';
 import { tabMemory } from './tab-memory';
 import { useView } from './view';
 
@@ -9,6 +10,9 @@ import { useView } from './view';
 export const useWorkspace = create<Partial<WorkspaceStatus> & { generation: number }>(() => ({
   generation: 0,
 }));
+
+/** Until the tab's last capture is back on screen, an empty timeline does not mean that there is nothing. */
+export const useIsRestoring = create<boolean>(() => true);
 
 let opening: Promise<unknown> = Promise.resolve();
 let isRestored = false;
@@ -42,6 +46,9 @@ export function restoreCapture(): void {
   void changeCapture(async () => {
     await Promise.all([loadDrafts(), workspace.restore(tabMemory.get('capture'))]);
     isRestored = true;
+  }).finally(async () => {
+    await queryClient.invalidateQueries({ queryKey: [LIVE] });
+    useIsRestoring.setState(false);
   });
 }
 

@@ -27,6 +27,9 @@ export function focusPane(name: PaneName): void {
   target?.focus();
 }
 
+/** What can hold the keyboard's place when no control has it. */
+export const BOXES = 'article, section, form, header, [role="tabpanel"], [role="dialog"]';
+
 /** Takes the focus for once, and does not become a place that a click lands on. */
 export function focusBox(box: HTMLElement): void {
   if (!box.hasAttribute('tabindex')) {

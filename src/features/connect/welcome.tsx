@@ -1,10 +1,13 @@
 import { Play } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import { holdsStandIn } from '../../core/capture/masking/stand-ins';
+import { useIsRestoring } from '../../state/captures';
 import { connectDemo } from '../../state/connect';
 import { useRecents } from '../../state/recents';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
+import { Hint } from '../../ui/pane';
+import { focusPane } from '../../ui/pane-focus';
 import { Suggestions } from '../../ui/suggestions';
 import { useAddressForm } from './use-address-form';
 import styles from './welcome.module.css';
@@ -20,6 +23,14 @@ export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
 }
 
 export function Welcome(): ReactElement {
+  return useIsRestoring() ? <Hint>Opening…</Hint> : <FirstSteps />;
+}
+
+function FirstSteps(): ReactElement {
+  // Or the first letters of an address would be taken for shortcuts.
+  useEffect(() => {
+    if (document.activeElement === document.body) focusPane('address');
+  }, []);
   const [form, setForm] = useAddressForm();
   const recents = useRecents<{ address: string }>('addresses')
     .map(({ address }) => address)
