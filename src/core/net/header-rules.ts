@@ -24,6 +24,12 @@ export function checkHeaders(headers: Header[]): void {
   }
 }
 
+/** A token as people paste it: bare, or with its scheme. */
+export const bearerHeader = (token: string): Header => [
+  'Authorization',
+  `Bearer ${token.trim().replace(/^bearer\s+/i, '')}`,
+];
+
 /** Reads `Name: value` lines. */
 export function parseHeaderLines(lines: string[]): Header[] {
   const headers = lines

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { AuditOptions } from '../../core/audit/auditor';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { parseHeaderLines } from '../../core/net/header-rules';
+import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
@@ -19,7 +19,7 @@ const BLANK = { second: '', replicas: '', task: '' };
 function optionsFrom({ second, replicas, task }: typeof BLANK): AuditOptions {
   // A bare token is what people have at hand.
   const lines = /^(Bearer )?[^\s:]+$/i.test(second.trim())
-    ? [`Authorization: Bearer ${second.trim().replace(/^Bearer /i, '')}`]
+    ? [bearerHeader(second).join(': ')]
     : second.split('\n');
   return {
     secondHeaders: parseHeaderLines(lines),

@@ -1,7 +1,7 @@
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header, Pins } from '../../core/capture/records';
 import { readPasted, type PastedTarget } from '../../core/formats/pasted';
-import { parseHeaderLines } from '../../core/net/header-rules';
+import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import type { Target } from '../../core/relay/messages';
 
 export interface AddressForm {
@@ -14,11 +14,7 @@ export interface AddressForm {
 export const BLANK_FORM: AddressForm = { address: '', token: '', headerLines: '', pins: {} };
 
 export function headersOf({ headerLines, token }: AddressForm): Header[] {
-  const bare = token.trim().replace(/^bearer\s+/i, '');
-  return mergeHeaders(
-    parseHeaderLines(headerLines.split('\n')),
-    bare ? [['Authorization', `Bearer ${bare}`]] : [],
-  );
+  return mergeHeaders(parseHeaderLines(headerLines.split('\n')), token.trim() ? [bearerHeader(token)] : []);
 }
 
 /** Several, if the box holds a whole config. */

@@ -2,6 +2,7 @@ import { useId, useState, type ReactElement } from 'react';
 import type { Header } from '../../core/capture/records';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Credentials, Wants } from '../../core/engine/resuming';
+import { bearerHeader } from '../../core/net/header-rules';
 import { startNewCapture } from '../../state/captures';
 import { ConnectError, resume } from '../../state/connect';
 import { workspace } from '../../state/engine';
@@ -24,10 +25,8 @@ const fieldsOf = ({ address, headers, sessionId }: Wants): string[] => [
 ];
 
 /** A bare token is what people have at hand. */
-const asHeader = (name: string, value: string): Header => [
-  name,
-  /^authorization$/i.test(name) && !value.includes(' ') ? `Bearer ${value}` : value,
-];
+const asHeader = (name: string, value: string): Header =>
+  /^authorization$/i.test(name) && !value.includes(' ') ? bearerHeader(value) : [name, value];
 
 /** Offers to take up a recorded capture's connections, and asks for what masking took out of them. */
 export function ResumeBanner(): ReactElement | undefined {
