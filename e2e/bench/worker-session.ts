@@ -1,5 +1,5 @@
 /** The DevTools protocol for the engine's worker, to which Playwright gives no session of its own. */
-export async function workerSession(page) {
+async function workerSession(page) {
   const session = await page.context().newCDPSession(page);
   const attached = new Promise((resolve) =>
     session.on(

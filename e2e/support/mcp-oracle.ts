@@ -1,15 +1,15 @@
-/** The published schemas and examples of MCP, which are kept beside the project and may be absent. */
+/** The published schemas and examples of MCP. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dereference, validate } from '@cfworker/json-schema';
 import { QUESTIONS, SAMPLE_NOTIFICATIONS, SAMPLE_TASK_HANDLE, sampleRequests } from '../fixtures/mcp-samples';
+import { published } from './published';
 
-const FOLDER = new URL('../../../shared/spec/mcp/', import.meta.url);
 const MODERN = '2026-07-28';
 const key = (name) => `io.modelcontextprotocol/${name}`;
 
-export const hasPublishedSchemas = existsSync(FOLDER);
+export const hasPublishedSchemas = existsSync(published('mcp'));
 
-const read = (path, reviver?) => JSON.parse(readFileSync(new URL(path, FOLDER), 'utf8'), reviver);
+const read = (path, reviver?) => JSON.parse(readFileSync(published('mcp', path), 'utf8'), reviver);
 
 /**
  * One revision's schema. A specimen is `{ method, from, part, type, value }`: `from` makes the call, `part` is
@@ -166,8 +166,8 @@ function specimenOf(type, value, calls) {
 
 /** Every published example, each set into a message if it is not one. */
 export const exampleSpecimens = ({ calls }) =>
-  readdirSync(new URL(`${MODERN}.examples`, FOLDER)).flatMap((type) =>
-    readdirSync(new URL(`${MODERN}.examples/${type}`, FOLDER)).map((file) => ({
+  readdirSync(published('mcp', `${MODERN}.examples`)).flatMap((type) =>
+    readdirSync(published('mcp', `${MODERN}.examples/${type}`)).map((file) => ({
       name: `${type}/${file}`,
       ...specimenOf(type, read(`${MODERN}.examples/${type}/${file}`), calls),
     })),

@@ -2,10 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { published } from '../../../../../e2e/support/published';
 import { Json } from '../../../json/json';
 import { cardFaults, paramsFaults, resultFaults } from './index';
 
-const SCHEMA = new URL('../../../../../../shared/spec/a2a/0.3.0.schema.json', import.meta.url);
+const SCHEMA = published('a2a/0.3.0.schema.json');
 
 const metadata = { a: 1 };
 const parts = [
