@@ -186,6 +186,7 @@ test('every mistake gets one clear line and exit 2', async ({ cli, serve }, test
       ['call', 'ping', '--', process.execPath, '-e', 'console.error("a\\nb"); process.exit(3)'],
       'exit code 3',
     ],
+    [['call', 'ping', '--', process.execPath, 'absent.js'], 'exit code 1. (Error: Cannot find module'],
     [['--'], 'A command must follow'],
     [['tap'], 'Name either'],
     [['--config', testInfo.outputPath('absent.json')], 'cannot be read'],

@@ -70,6 +70,11 @@ test('compares replicas, and leaves out a muted rule', async ({ cli, serve }) =>
   expect(status).toBe(0);
 });
 
+test('says in the heading when a verdict is only inferred', async ({ cli, serve }) => {
+  const { stdout } = await cli(['check', (await serve(startA2aAgent())).url]).outcome();
+  expect(stdout).toContain('Verdict: needs sticky routing (inferred)');
+});
+
 test('asks about the A2A task that it is given', async ({ cli, serve }) => {
   const agent = await serve(startA2aAgent({ guard: GUARDS.anyUser() }));
   const task = JSON.parse(

@@ -38,9 +38,13 @@ export async function connectOnce(
   }
 }
 
+/** Of a stack trace, the line that says what went wrong. Node puts it before the frames, and Python after. */
+const gistOf = (body: string): string =>
+  oneLine(body.split('\n').findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? body, 300);
+
 const inOneLine = ({ title, cause, status, body, retry, action }: Diagnosis): string => {
-  const evidence = [status, body && oneLine(body, 300)]
-    .filter((fact) => fact && fact !== 'no response')
+  const evidence = [status, body && gistOf(body)]
+    .filter((fact) => fact && fact !== 'no response' && !cause.includes(fact))
     .join(': ');
   const origin = retry?.pins?.trustedOrigins?.[0];
   const advice = origin

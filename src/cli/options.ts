@@ -32,13 +32,16 @@ function origins(text: string, earlier?: string[]): string[] {
   return repeated(url.origin, earlier);
 }
 
-export const withPort = (command: Command): Command =>
+/** A browser keeps captures and drafts by origin, so the page takes the same port whenever it is free. */
+export const USUAL_PORT = 7319;
+
+export const withPort = (command: Command, byDefault = 'a free one'): Command =>
   command
-    .option('--port <number>', 'the port to serve on; a free one by default', port)
+    .option('--port <number>', `the port to serve on; by default ${byDefault}`, port)
     .option('--page-origin <origin>', 'lets in a copy of the page that is hosted there; repeatable', origins);
 
-export const withPage = (command: Command): Command =>
-  withPort(command).option('--no-open', 'opens no browser');
+export const withPage = (command: Command, byDefault?: string): Command =>
+  withPort(command, byDefault).option('--no-open', 'opens no browser');
 
 export const withHeaders = (command: Command): Command =>
   command.option('-H, --header <"Name: value">', 'goes with every request; repeatable', repeated);

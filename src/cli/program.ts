@@ -12,6 +12,7 @@ import {
   withConnecting,
   withHeaders,
   withPage,
+  USUAL_PORT,
   withPort,
   type ConnectOptions,
   type PageOptions,
@@ -50,7 +51,7 @@ export async function run(argv: string[]): Promise<number> {
         ),
     });
 
-  withConnecting(withPage(program))
+  withConnecting(withPage(program, `${USUAL_PORT}, or else a free one`))
     .description(
       'Serves the inspector for MCP and A2A with its relay, and connects to or opens what you name.',
     )

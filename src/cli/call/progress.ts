@@ -3,7 +3,7 @@ import type { CardView } from '../../core/engine/operations';
 import { ACTION_LABELS } from '../../core/model/action';
 import { partsText } from '../../core/model/content';
 import { joined, oneLine } from '../../core/model/phrases';
-import { isUnfinished } from '../../core/model/states';
+import { isActive, isUnfinished } from '../../core/model/states';
 import { tell } from '../terminal';
 
 /** The rows that say how it is going. Results and requests are not among them. */
@@ -36,7 +36,9 @@ export class Progress {
       );
     }
     const reason = !isUnfinished(state) && state !== 'completed' && oneLine(partsText(output.parts), 1000);
-    this.#once(`${trail.length} ${state}`, reason ? `${state}: ${reason}` : state);
+    // Where rows are coming in they say so, and this would come after them.
+    if (!isActive(state) || this.#rows === 0)
+      this.#once(`${trail.length} ${state}`, reason ? `${state}: ${reason}` : state);
     return card;
   }
 

@@ -4,7 +4,7 @@ import sirv from 'sirv';
 import { checkedFile } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
-import type { ConnectOptions, PageOptions } from '../options';
+import { USUAL_PORT, type ConnectOptions, type PageOptions } from '../options';
 import { namedTargets, namesFile } from '../targets';
 import { print, tell } from '../terminal';
 import { Companion } from './companion';
@@ -12,8 +12,6 @@ import { listen, type Listeners } from './listen';
 
 /** Beside the bundle's own folder. */
 const SITE = '../web';
-/** A browser keeps captures and drafts by origin, so the same port is taken whenever it is free. */
-const USUAL_PORT = 7319;
 
 export async function serve(
   words: string[],

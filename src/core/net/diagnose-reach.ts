@@ -63,7 +63,7 @@ export function diagnoseProcess({ step, exchange }: Pick<Probe, 'step' | 'exchan
     ...evidence,
     title: close ? 'The process exited' : 'The process does not answer in MCP',
     cause: close ? `It ended with ${close.reason}.` : 'It runs, but gave no usable answer on stdout.',
-    action: 'What it wrote is on the timeline. Fix the server, then start it again.',
+    action: 'Fix the server, then start it again.',
   };
 }
 

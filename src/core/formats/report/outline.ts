@@ -53,12 +53,19 @@ function findingItem(finding: FindingTally): Item {
   };
 }
 
+const STANDINGS: Record<Obstacle['standing'], string> = {
+  removed: 'Removed from the protocol',
+  deprecated: 'Deprecated',
+  required: 'A new requirement',
+  custom: 'No part of the protocol',
+};
+
 function obstacleItem(item: Obstacle): Item {
   const { obstacle, standing, remedy, earliestRemoval, spec } = item;
   const removal = earliestRemoval ? [`Earliest removal: ${earliestRemoval}.`] : [];
   return {
-    lead: standing,
-    lines: [`${obstacle} ${basisOf(item)}`, `Remedy: ${remedy}`, ...removal],
+    lead: obstacle,
+    lines: [`${STANDINGS[standing]} ${basisOf(item)}`, `Remedy: ${remedy}`, ...removal],
     link: spec,
   };
 }
@@ -83,7 +90,11 @@ function auditBlocks({
   transport,
 }: ServerReport): Block[] {
   const blocks: Block[] = [
-    { type: 'heading', depth: 2, text: `Verdict: ${routing.answer}` },
+    {
+      type: 'heading',
+      depth: 2,
+      text: `Verdict: ${routing.answer}${routing.basis === 'inferred' ? ' (inferred)' : ''}`,
+    },
     { type: 'paragraph', text: `${routing.reason} ${basisOf(routing)}` },
     {
       type: 'list',
