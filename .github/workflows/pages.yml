@@ -28,6 +28,7 @@ jobs:
           node-version: 22
           cache: npm
       - run: npm run build
+      - run: npm run check
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist/web
