@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
+import { useRef, useState, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { CapturesPopover } from '../features/captures/captures-popover';
@@ -13,7 +13,7 @@ import { ErrorBoundary } from '../ui/error-boundary';
 import { onDemand } from '../ui/on-demand';
 import { findPane, focusPane } from '../ui/pane-focus';
 import { Tabs } from '../ui/tabs';
-import { useSize } from '../ui/use-size';
+import { useOnResize } from '../ui/use-size';
 import styles from './app.module.css';
 import { Area, Guarded } from './area';
 import { keepRowInView } from './keep-row-in-view';
@@ -48,12 +48,10 @@ export function Middle(): ReactElement {
 
   // A banner takes its room from the overview first, which gets it back unless the user has given it a height.
   const group = useRef<HTMLDivElement>(null);
-  const { height } = useSize(group);
   const wasDragged = useRef(false);
-  const fit = useEffectEvent(() => wasDragged.current || panel.current?.resize(OVERVIEWS[overview].height));
-  useEffect(() => {
-    if (height > 0) fit();
-  }, [height]);
+  useOnResize(group, ({ height }) => {
+    if (height > 0 && !wasDragged.current) panel.current?.resize(OVERVIEWS[overview].height);
+  });
 
   function show(next: Overview): void {
     void keepRowInView();

@@ -7,7 +7,7 @@ import { useActiveConnection, useHasConnected } from '../state/queries';
 import { useView } from '../state/view';
 import { onDemand } from '../ui/on-demand';
 import { Hint } from '../ui/pane';
-import { useSize } from '../ui/use-size';
+import { useOnResize } from '../ui/use-size';
 import styles from './app.module.css';
 import { Area } from './area';
 import { Middle } from './middle';
@@ -26,14 +26,13 @@ function sideWidth({ least, most }: typeof LEFT): number {
 export function Panes(): ReactElement {
   const main = useRef<HTMLElement>(null);
   const [left, right, tasks] = [usePanelRef(), usePanelRef(), usePanelRef()];
-  const { width } = useSize(main);
   // The sides follow the window, until the user has given them a width.
   const wasDragged = useRef(false);
-  useEffect(() => {
+  useOnResize(main, ({ width }) => {
     if (width === 0 || wasDragged.current) return;
     left.current?.resize(sideWidth(LEFT));
     right.current?.resize(sideWidth(RIGHT));
-  }, [width, left, right]);
+  });
 
   // Until there is a row to show, the cards get its room.
   const hasSelection = useView((view) => view.selectedRow !== undefined);

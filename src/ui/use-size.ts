@@ -1,15 +1,25 @@
-import { useLayoutEffect, useState, type RefObject } from 'react';
+import { useEffectEvent, useLayoutEffect, useState, type RefObject } from 'react';
 
-/** Of an element that is there for as long as the component is. */
-export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number } {
-  const [size, setSize] = useState({ width: 0, height: 0 });
+interface Size {
+  width: number;
+  height: number;
+}
+
+/**
+ * Of an element that is there for as long as the component is. Unlike an effect, it is never told in the middle of
+ * a commit, where a panel that has just appeared cannot be resized yet.
+ */
+export function useOnResize(element: RefObject<HTMLElement | null>, onResize: (size: Size) => void): void {
+  const tell = useEffectEvent(onResize);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => {
-      const { width, height } = entry!.contentRect;
-      setSize({ width, height });
-    });
+    const observer = new ResizeObserver(([entry]) => tell(entry!.contentRect));
     observer.observe(element.current!);
     return () => observer.disconnect();
   }, [element]);
+}
+
+export function useSize(element: RefObject<HTMLElement | null>): Size {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useOnResize(element, ({ width, height }) => setSize({ width, height }));
   return size;
 }
