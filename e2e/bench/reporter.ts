@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { watchStolenTime } from './stolen-time';
 
 /** Prints each figure as it comes, as a row of a Markdown table. A missed target fails nothing. */
 export default class FigureReporter {
@@ -8,8 +9,13 @@ export default class FigureReporter {
     );
   }
 
+  onTestBegin() {
+    this.stolenShare = watchStolenTime();
+  }
+
   onTestEnd({ title }, { annotations, errors }) {
     for (const { description } of annotations) console.log(`| ${title} | ${description} |`);
+    if (this.stolenShare) console.log(`| ${title} | Time stolen by the host | ${this.stolenShare()}% |  |`);
     for (const { message } of errors) console.error(`${title} failed: ${message}`);
   }
 }
