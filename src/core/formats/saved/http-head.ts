@@ -4,6 +4,9 @@ export type Head = Pick<ResponseRecord, 'status' | 'statusText' | 'headers'>;
 
 export const STATUS_LINE = /^\s*HTTP\/\d(?:\.\d)? (\d{3})\b ?(.*)/;
 
+/** CR CR LF is one line end, converted twice. */
+const BLANK_LINE = /\n\r*\n|\r\r(?!\r*\n)/;
+
 /** The heads at the start of what `curl -i` printed, and how many bytes they take. It prints only the last body. */
 export function headsIn(bytes: Uint8Array): { heads: Head[]; length: number } {
   // One character for each byte, so that places in the text are places in the file.
@@ -12,11 +15,11 @@ export function headsIn(bytes: Uint8Array): { heads: Head[]; length: number } {
   let length = 0;
   for (let match; (match = STATUS_LINE.exec(raw.slice(length)));) {
     const start = length + match[0].length;
-    const blank = /\n\r*\n/.exec(raw.slice(start));
+    const blank = BLANK_LINE.exec(raw.slice(start));
     length = blank ? start + blank.index + blank[0].length : raw.length;
     const headers = raw
       .slice(start, length)
-      .split('\n')
+      .split(/[\r\n]/)
       .flatMap((line): Header[] => {
         const colon = line.indexOf(':');
         return colon > 0 ? [[line.slice(0, colon).trim(), line.slice(colon + 1).trim()]] : [];

@@ -89,6 +89,11 @@ describe('what curl printed', () => {
     expect(app.remarks[0]).toMatch(/times .* unknown/);
   });
 
+  it.each(['\n', '\r\n', '\r\r\n', '\r'])('is read with %j for line ends', async (end) => {
+    const text = `HTTP/1.1 200 OK\nserver: a\ncontent-type: text/event-stream\n\n${stream([RESULT])}`;
+    expect(outcomes(await opened(text.replaceAll('\n', end)))).toEqual([['completed', 'shipped é']]);
+  });
+
   it('has its last head after a 100 and a redirect', async () => {
     const heads = [
       '100 Continue',
