@@ -130,6 +130,8 @@ describe('with Wirelens as the client', () => {
 const tapping =
   (wire) =>
   async (url, init = {}) => {
+    // A closed client may still try to reconnect, but that request never leaves it.
+    init.signal?.throwIfAborted();
     const headers = Object.fromEntries(new Headers(init.headers));
     const reply = wire.request({
       method: init.method ?? 'GET',
