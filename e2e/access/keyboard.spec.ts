@@ -134,3 +134,19 @@ test('single keys can be turned off for good', async ({ app, page }) => {
   await page.getByRole('button', { name: /^Keys/ }).click();
   await expect(page.getByRole('checkbox', { name: 'Single keys' })).not.toBeChecked();
 });
+
+for (const key of ['End', 'j'])
+  test(`${key} moves in the rows of a filter that is not on screen yet`, async ({ app, page, serve }) => {
+    await app.connect((await serve(startModernMcp())).url);
+    const filter = page.getByRole('searchbox', { name: 'Filter' });
+    await filter.fill('nothing-like-this');
+    await expect(page.getByText('No row matches')).toBeVisible();
+    // In one task, so that the key comes before the engine's answer.
+    await filter.evaluate((box, pressed) => {
+      box.select();
+      document.execCommand('insertText', false, 'kind:request method:tools/list');
+      const grid = document.querySelector('[role=grid]');
+      grid.dispatchEvent(new KeyboardEvent('keydown', { key: pressed, bubbles: true }));
+    }, key);
+    await expect(app.timeline.getByRole('row', { selected: true })).toContainText('tools/list');
+  });

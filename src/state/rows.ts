@@ -109,10 +109,19 @@ function inTurn(move: (place: Place | undefined, filter: string) => Promise<unkn
   return moved;
 }
 
-/** With nothing selected, it starts from `fallback`. */
+/** Keys that follow the typing of a filter mean its rows. */
+export function holdKeysUntil(filtered: Promise<void>): void {
+  moving = Promise.allSettled([moving, filtered]).then(() => {});
+}
+
+async function lastPlace(filter: string): Promise<Place | undefined> {
+  return (await engine.rowWindow(filter, 'tail', 1, listOptions())).rows.map(placeOf).at(-1);
+}
+
+/** With nothing selected, it starts from `fallback`, or from the last line while none is shown. */
 export const moveSelection = (lines: number, fallback: Place | undefined): Promise<unknown> =>
   inTurn(async (place, filter) => {
-    const from = place ?? fallback;
+    const from = place ?? fallback ?? (await lastPlace(filter));
     const to = from && (await engine.step(filter, from, lines, listOptions()));
     if (to) selectPlace(to, true);
   });

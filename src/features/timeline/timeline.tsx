@@ -26,11 +26,13 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
 
   const move = (lines: number): unknown => moveSelection(lines, rows.map(placeOf).at(-1));
   const isEmpty = total === 0;
+  // A filter's rows may be on their way.
+  const canMove = !isEmpty || filter !== '';
   useActions('Timeline', [
-    { title: 'Next row', keys: 'j', isDisabled: isEmpty, run: () => move(1) },
-    { title: 'Previous row', keys: 'k', isDisabled: isEmpty, run: () => move(-1) },
-    { title: 'Last row', keys: 'Shift+J', isDisabled: isEmpty, run: () => move(Infinity) },
-    { title: 'First row', keys: 'Shift+K', isDisabled: isEmpty, run: () => move(-Infinity) },
+    { title: 'Next row', keys: 'j', isDisabled: !canMove, run: () => move(1) },
+    { title: 'Previous row', keys: 'k', isDisabled: !canMove, run: () => move(-1) },
+    { title: 'Last row', keys: 'Shift+J', isDisabled: !canMove, run: () => move(Infinity) },
+    { title: 'First row', keys: 'Shift+K', isDisabled: !canMove, run: () => move(-Infinity) },
     {
       title: 'Jump between request and response',
       keys: 'r',

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { FilterFault } from '../../core/engine/filter-help';
 import { engine } from '../../state/engine';
+import { holdKeysUntil } from '../../state/rows';
 import { useView } from '../../state/view';
 import { fallbackFor } from './filter-fallback';
 
@@ -41,7 +42,7 @@ export function useFilterText(): FilterText {
   function type(typed: string): void {
     latest.current.typed = typed;
     setText(typed);
-    void check(typed);
+    holdKeysUntil(check(typed));
   }
 
   return { text, fault, type };
