@@ -1,4 +1,3 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type ReactElement, type Ref } from 'react';
 import type { CardWindow } from '../../core/engine/operations';
 import { useSelectedPlace } from '../../state/overview-queries';
@@ -7,19 +6,12 @@ import { ErrorBoundary } from '../../ui/error-boundary';
 import { Hint } from '../../ui/pane';
 import { Card } from './card';
 import styles from './tasks.module.css';
-
-const FOLDED_HEIGHT = 62;
-const OVERSCAN = 10;
-
-export interface CardScroller {
-  scrollToIndex(index: number, options?: { align: 'start' }): void;
-}
+import { useCardScroll, type ShowCard } from './use-card-scroll';
 
 interface CardListProps {
-  ref: Ref<CardScroller>;
+  ref: Ref<ShowCard>;
   window: CardWindow;
-  /** Is told the index of the first card in view. */
-  onScroll: (index: number) => void;
+  onRange: (first: number, last: number) => void;
 }
 
 /** In its own place, so that the other cards keep their Cancel. */
@@ -30,47 +22,24 @@ const failedCard = ({ message }: Error, retry: () => void): ReactElement => (
   </Hint>
 );
 
-export function CardList({ ref, window: { counts, offset, cards }, onScroll }: CardListProps): ReactElement {
+export function CardList({ ref, window, onRange }: CardListProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
-  const { total } = counts;
-  const list = useVirtualizer({
-    count: total,
-    getScrollElement: () => scroller.current,
-    // Counted from the oldest, so that a card keeps its key as new ones come in above it.
-    getItemKey: (index) => total - index,
-    estimateSize: () => FOLDED_HEIGHT,
-    overscan: OVERSCAN,
-    paddingStart: 10,
-    onChange: ({ range }) => onScroll(range?.startIndex ?? 0),
-  });
-  useImperativeHandle(ref, () => list, [list]);
-
-  useEffect(() => {
-    // A card that grows must push the others down, not itself out of sight.
-    list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
-    // A new card is shown, unless the user is typing in another.
-    if (!scroller.current?.querySelector(':is(input, textarea):focus'))
-      scroller.current?.scrollTo({ top: 0 });
-  }, [list, total]);
+  const { counts, offset, cards } = window;
+  const { height, slots, measure, show } = useCardScroll(scroller, window, onRange);
+  useImperativeHandle(ref, () => show);
 
   const selected = useSelectedPlace()?.operation;
-  const showSelected = useEffectEvent(() => selected && list.scrollToIndex(total - 1 - selected.index));
+  const showSelected = useEffectEvent(() => selected && show(counts.total - 1 - selected.index));
   useEffect(() => showSelected(), [selected?.id]);
 
   return (
     <div ref={scroller} className={styles.scroller}>
-      <div className={styles.cards} style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ key, index, start }) => {
+      <div className={styles.cards} style={{ height }}>
+        {slots.map(({ key, index, start }) => {
           const card = cards[index - offset];
           return (
             card && (
-              <div
-                key={key}
-                ref={list.measureElement}
-                data-index={index}
-                className={styles.slot}
-                style={{ top: start }}
-              >
+              <div key={key} ref={measure} data-index={index} className={styles.slot} style={{ top: start }}>
                 <ErrorBoundary fallback={failedCard}>
                   <Card card={card} isNewest={index === 0} isSelected={card.id === selected?.id} />
                 </ErrorBoundary>

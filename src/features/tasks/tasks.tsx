@@ -5,8 +5,8 @@ import { isDemoUrl } from '../../demo/addresses';
 import { useCards, useConnections } from '../../state/queries';
 import { onDemand } from '../../ui/on-demand';
 import { Hint, Pane } from '../../ui/pane';
-import type { CardScroller } from './card-list';
 import styles from './tasks.module.css';
+import type { ShowCard } from './use-card-scroll';
 import { useTaskActions } from './use-task-actions';
 
 const CardList = onDemand(async () => (await import('./card-list')).CardList);
@@ -15,15 +15,21 @@ const CardList = onDemand(async () => (await import('./card-list')).CardList);
 const PAGE = 20;
 
 export function Tasks(): ReactElement {
-  const list = useRef<CardScroller>(null);
-  const [page, setPage] = useState(0);
-  const window = useCards(Math.max(page - 1, 0) * PAGE, 3 * PAGE);
+  const showCard = useRef<ShowCard>(null);
+  const [firstPage, setFirstPage] = useState(0);
+  const [lastPage, setLastPage] = useState(0);
+  const window = useCards(Math.max(firstPage - 1, 0) * PAGE, (lastPage - firstPage + 3) * PAGE);
   const counts = window?.counts;
   const total = counts?.total ?? 0;
   const isDemo = useConnections().some(({ address, phase }) => phase === 'connected' && isDemoUrl(address));
-  useTaskActions((index) => list.current?.scrollToIndex(index));
+  useTaskActions((index) => showCard.current?.(index));
 
-  const showWaiting = (): void => list.current?.scrollToIndex(counts!.firstWaiting, { align: 'start' });
+  function askFor(first: number, last: number): void {
+    setFirstPage(Math.floor(first / PAGE));
+    setLastPage(Math.floor(last / PAGE));
+  }
+
+  const showWaiting = (): void => showCard.current?.(counts!.firstWaiting, 'start');
   return (
     <Pane title="Tasks" aside={counts && <Counts counts={counts} onShowWaiting={showWaiting} />}>
       {total === 0 && (
@@ -37,9 +43,7 @@ export function Tasks(): ReactElement {
           )}
         </Hint>
       )}
-      {window && total > 0 && (
-        <CardList ref={list} window={window} onScroll={(index) => setPage(Math.floor(index / PAGE))} />
-      )}
+      {window && total > 0 && <CardList ref={showCard} window={window} onRange={askFor} />}
     </Pane>
   );
 }
