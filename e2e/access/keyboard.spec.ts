@@ -150,3 +150,29 @@ for (const key of ['End', 'j'])
     }, key);
     await expect(app.timeline.getByRole('row', { selected: true })).toContainText('tools/list');
   });
+
+test('a list’s focus ring is painted over its items', async ({ app, page, serve }) => {
+  await app.connect((await serve(startModernMcp())).url);
+  await app.call('add', { a: 1, b: 2 });
+  await app.expectState('completed');
+  const pixel = (x, y) => page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+  const listIn = (name) => page.getByRole('region', { name }).getByRole('listbox');
+
+  async function expectWholeRing(list) {
+    await list.press('Home');
+    const item = list.locator('[aria-selected=true]');
+    await expect(item).toBeVisible();
+    const [box, { y: itemTop }] = [await list.boundingBox(), await item.boundingBox()];
+    const [middle, right] = [box.x + box.width * 0.6, box.x + box.width - 1];
+    const top = await pixel(middle, box.y + 1);
+    expect(top).not.toEqual(await pixel(middle, box.y + 3));
+    expect(await pixel(right, itemTop + 10)).toEqual(top);
+    expect(await pixel(middle, box.y + box.height - 1)).toEqual(top);
+  }
+
+  await expectWholeRing(app.timeline);
+  await expectWholeRing(page.getByRole('listbox', { name: 'Catalog' }));
+  await expectWholeRing(listIn('Lanes'));
+  await tab(page, 'Sequence').click();
+  await expectWholeRing(listIn('Sequence'));
+});
