@@ -87,3 +87,18 @@ test('a card that fails leaves the others their controls', async ({ app, page, s
   await app.button('Try again').click();
   await app.expectState('completed');
 });
+
+test('a filter whose check fails is reported, and the keys go on working', async ({ app, page, serve }) => {
+  await page.addInitScript(breakQueries);
+  await page.reload();
+  await app.connect((await serve(startModernMcp())).url);
+  await page.evaluate(() => {
+    window.failing = 'filterFault';
+    window.reported = [];
+    window.reportError = (error) => window.reported.push(error.message);
+  });
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('tools');
+  await expect.poll(() => page.evaluate(() => window.reported)).toHaveLength(1);
+  await app.timeline.press('Home');
+  await expect(app.timeline.getByRole('row', { selected: true })).toContainText('server/discover');
+});

@@ -111,7 +111,7 @@ function inTurn(move: (place: Place | undefined, filter: string) => Promise<unkn
 
 /** Keys that follow the typing of a filter mean its rows. */
 export function holdKeysUntil(filtered: Promise<void>): void {
-  moving = Promise.allSettled([moving, filtered]).then(() => {});
+  moving = Promise.all([moving, filtered.catch(reportError)]);
 }
 
 async function lastPlace(filter: string): Promise<Place | undefined> {
