@@ -11,7 +11,10 @@ export interface ListWindow {
   toEnd: () => void;
 }
 
-/** Says which items of a scrolling list are in view, where all are of one height. */
+/**
+ * Says which items of a scrolling list are in view, where all are of one height. That takes one division, where
+ * TanStack Virtual, which the cards need for their uneven heights, keeps a position for every item.
+ */
 export function useListWindow(scroller: RefObject<HTMLElement | null>, itemHeight: number): ListWindow {
   const { height } = useSize(scroller);
   const [first, setFirst] = useState(0);

@@ -2,7 +2,7 @@ import type { Json } from '../json/json';
 import type { AgentEvent } from './events';
 import { member } from './member';
 
-export interface ArtifactWrite {
+interface ArtifactWrite {
   /** Its name, or a number for one that has none. */
   key: string | number;
   artifact: Json;

@@ -3,7 +3,7 @@ import type { Catalog } from '../model/catalog';
 import { WEBSOCKET_BINDING, type Dialect } from './dialects';
 import { member } from './member';
 
-export interface AgentInterface {
+interface AgentInterface {
   url: string;
   binding: string;
   /** Major and minor only. */

@@ -6,7 +6,7 @@ import { oneLine } from '../model/phrases';
 import { A2A_ERRORS, type Reason } from './error-table';
 import { isStreaming } from './dialects';
 
-export interface Drift {
+interface Drift {
   of: 'version' | 'streaming';
   /** What was observed, in words. */
   refusal: string;

@@ -70,7 +70,7 @@ function legacyPushBody(params: Json): string {
   });
 }
 
-export interface RestCall {
+interface RestCall {
   verb: Verb;
   version: Version;
   /** The interface's URL. */

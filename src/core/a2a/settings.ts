@@ -9,7 +9,7 @@ import { NEEDS_COMPANION, type Webhook } from './webhook';
 
 const MAX_SIGNATURES = 5;
 
-export interface AgentKnobs {
+interface AgentKnobs {
   session: Session;
   agent: Agent;
   chosen: SpokenInterface;

@@ -2,9 +2,9 @@ import { ByteStream } from './byte-stream';
 import type { CaptureRecord, Observation, Side } from './records';
 import { SegmentStore } from './segment-store';
 
-export type CaptureListener = (record: CaptureRecord, bytes: Uint8Array) => void;
+type CaptureListener = (record: CaptureRecord, bytes: Uint8Array) => void;
 export type Entry = [record: CaptureRecord, bytes: Uint8Array];
-export type BodyName = Side | 'stderr';
+type BodyName = Side | 'stderr';
 
 /** A record, and where in its body its bytes lie. */
 export interface Placed {

@@ -2,7 +2,7 @@ import type { Driver } from '../net/driver';
 import { UsageError } from '../net/usage-error';
 import { connectionOf, type EngineContext, type Live } from './context';
 
-export type Driven = Live & { driver: Driver };
+type Driven = Live & { driver: Driver };
 
 export function driven(context: EngineContext, connection: string): Driven {
   const entry = context.live.get(connection);

@@ -4,7 +4,7 @@ import type { Frame } from './frame';
 
 const NOTHING = Json.parse('{}');
 
-export interface RestPlace {
+interface RestPlace {
   method: string;
   isRequest: boolean;
   isHttpError: boolean;

@@ -12,7 +12,7 @@ import type { Outgoing } from './transfer';
 
 export type LegEnd = Omit<CloseRecord, 'type' | 'exchange'>;
 
-export interface LegEvents {
+interface LegEvents {
   progressed(): void;
   /** The server or the network ended it. That is not recorded until `close` is called. */
   ended(end: LegEnd): void;

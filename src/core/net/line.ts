@@ -25,7 +25,7 @@ import type { Recorder } from './recorder';
 import { Router } from './router';
 import type { Outgoing, Transfer } from './transfer';
 
-export interface LineOptions {
+interface LineOptions {
   headers: Header[];
   pins: Pins;
   route: Route;

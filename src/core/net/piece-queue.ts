@@ -3,7 +3,7 @@ import type { Ending, Piece } from './ports';
 /** A source that is paused above this much goes on once it has been read. */
 const HIGH_WATER_BYTES = 256 * 1024;
 
-export interface Valve {
+interface Valve {
   pause(): void;
   resume(): void;
 }

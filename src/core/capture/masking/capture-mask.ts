@@ -20,7 +20,7 @@ interface Patch {
   masked: Uint8Array;
 }
 
-export interface MaskStep {
+interface MaskStep {
   records: Sized[];
   /** Those that have grown, and earlier ones in which a secret turned out to start. */
   segments: Set<number>;

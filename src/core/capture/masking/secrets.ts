@@ -16,7 +16,7 @@ export interface Masked {
   count: number;
 }
 
-export interface Span extends Found {
+interface Span extends Found {
   standIn: string;
 }
 

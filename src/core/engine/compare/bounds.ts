@@ -10,7 +10,7 @@ export type Pair<T> = [T, T];
 
 export const both = <T, U>([a, b]: Pair<T>, change: (value: T) => U): Pair<U> => [change(a), change(b)];
 
-export interface Bounded {
+interface Bounded {
   texts: Pair<string>;
   /** How many characters, the same in both, were left out before them. */
   start: number;

@@ -5,7 +5,7 @@ import type { Clock } from '../../net/ports';
 const PATIENCE_MS = 500;
 
 /** Goes on from where it stopped, until it must pause. Says whether it reached the last row. */
-export type Advance = (mustPause: () => boolean) => boolean | Promise<boolean>;
+type Advance = (mustPause: () => boolean) => boolean | Promise<boolean>;
 
 /** Keeps something that is derived from the rows up to date, a slice at a time, while someone asks for it. */
 export class CatchUp {

@@ -5,7 +5,7 @@ import { oneLine } from '../../../../model/phrases';
 import { nameOf, type ShapeFault } from '../../../../model/shape-faults';
 import { stepsOf, trail } from './schema-copy';
 
-export interface Violation extends ShapeFault {
+interface Violation extends ShapeFault {
   /** The part whose exact values it depends on. Absent if it is only about which members there are, and their types. */
   evidence: Json | undefined;
 }

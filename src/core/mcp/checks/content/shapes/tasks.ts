@@ -5,7 +5,7 @@ import { payloads, type Methods } from './method';
 import { anyObject, integer, object, oneOf, string, type Shape } from './pieces';
 import { inputRequests, inputResponses } from './questions';
 
-export interface TaskShapes {
+interface TaskShapes {
   /** The result that hands out a task in place of an answer. */
   handle: Shape;
   methods: Methods;
