@@ -92,12 +92,14 @@ test('a filter whose check fails is reported, and the keys go on working', async
   await page.addInitScript(breakQueries);
   await page.reload();
   await app.connect((await serve(startModernMcp())).url);
+  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  await filter.focus();
   await page.evaluate(() => {
     window.failing = 'filterFault';
     window.reported = [];
     window.reportError = (error) => window.reported.push(error.message);
   });
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('tools');
+  await filter.fill('tools');
   await expect.poll(() => page.evaluate(() => window.reported)).toHaveLength(1);
   await app.timeline.press('Home');
   await expect(app.timeline.getByRole('row', { selected: true })).toContainText('server/discover');
