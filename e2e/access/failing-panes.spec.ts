@@ -100,7 +100,7 @@ test('a filter whose check fails is reported, and the keys go on working', async
     window.reportError = (error) => window.reported.push(error.message);
   });
   await filter.fill('tools');
-  await expect.poll(() => page.evaluate(() => window.reported)).toHaveLength(1);
+  await expect.poll(() => page.evaluate(() => window.reported)).toEqual([expect.stringContaining('apply')]);
   await app.timeline.press('Home');
   await expect(app.timeline.getByRole('row', { selected: true })).toContainText('server/discover');
 });

@@ -3,15 +3,32 @@ import { expect, test } from '../support/fixtures';
 
 const ENDLESS = { steps: 600, stepMs: 60_000 };
 
-/** Like a busy worker, it answers for cards only after a jump in their list has come to rest. */
-function delayCards() {
+/** While `window.held` is a list, questions for cards wait in it, as they would for a busy worker. */
+function letCardsBeHeld() {
   // oxlint-disable-next-line typescript/unbound-method -- it is called with its worker
   const post = Worker.prototype.postMessage;
-  Worker.prototype.postMessage = async function (message, ...rest) {
-    if (window.areCardsLate && message.path?.at(-1) === 'cards')
-      for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
-    post.call(this, message, ...rest);
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const send = () => post.call(this, message, ...rest);
+    if (window.held && message.path?.at(-1) === 'cards') window.held.push(send);
+    else send();
   };
+}
+
+/** A jump counts as over once the list has stood still for a few frames. */
+const untilAtRest = (page) =>
+  page.evaluate(async () => {
+    for (let frame = 0; frame < 6; frame++) await new Promise(requestAnimationFrame);
+  });
+
+async function withCardsHeld(page, act) {
+  await page.evaluate(() => (window.held = []));
+  await act();
+  await page.waitForFunction(() => window.held.length > 0);
+  await untilAtRest(page);
+  await page.evaluate(() => {
+    for (const send of window.held) send();
+    window.held = undefined;
+  });
 }
 
 /** Resolves to the operations' ids. */
@@ -30,46 +47,75 @@ const addTarget = (page) => call(page, 'add', { a: 777_000, b: 777 });
 const counts = (page) => page.getByRole('region', { name: 'Tasks' }).getByText(/\d+ ended/);
 const selectedCard = (app) => app.cards.and(app.page.locator('[aria-current]'));
 
-async function jumpToTarget(app) {
-  await app.page.evaluate(() => (window.areCardsLate = true));
-  await app.page.getByRole('searchbox', { name: 'Filter' }).fill('777777');
+async function jumpToTarget(app, beforeCardsCome?) {
+  const { page } = app;
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('777777');
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
-  await app.timeline.press('End');
+  await withCardsHeld(page, async () => {
+    await app.timeline.press('End');
+    await expect(app.cards).toHaveCount(0);
+    await beforeCardsCome?.();
+  });
+}
+
+async function expectTargetInView(app) {
   await expect(selectedCard(app)).toContainText('777777');
+  await untilAtRest(app.page);
+  await expect(selectedCard(app)).toBeInViewport({ ratio: 1 });
 }
 
 test.beforeEach(async ({ app, page, serve }) => {
-  await page.addInitScript(delayCards);
+  await page.addInitScript(letCardsBeHeld);
   await page.reload();
   await app.connect((await serve(startModernMcp())).url);
 });
 
 test('a far card is shown, though those above it folded while out of sight', async ({ app, page }) => {
-  await addFiller(page, 70);
+  await addFiller(page, 110);
   await addTarget(page);
   const running = await call(page, 'slow', ENDLESS, 3);
-  await expect(counts(page)).toHaveText('3 working · 71 ended');
-  await addFiller(page, 40);
   await expect(counts(page)).toHaveText('3 working · 111 ended');
+  await withCardsHeld(page, () => addFiller(page, 40));
+  await expect(counts(page)).toHaveText('3 working · 151 ended');
   for (const id of running) await page.evaluate((operation) => window.wirelens.cancel(operation), id);
-  await expect(counts(page)).toHaveText('114 ended');
+  await expect(counts(page)).toHaveText('154 ended');
   await page.getByRole('region', { name: 'Lanes' }).getByRole('listbox').press('Home');
   await expect(selectedCard(app)).toBeInViewport();
 
   await jumpToTarget(app);
-  await expect(selectedCard(app)).toBeInViewport({ ratio: 1 });
+  await expectTargetInView(app);
 });
 
 test('a far card is shown, though those above it turn out to be open', async ({ app, page }) => {
   await addFiller(page, 20);
   await expect(counts(page)).toHaveText('20 ended');
   // So that they are never measured.
-  await page.evaluate(() => (window.areCardsLate = true));
-  await Promise.all([addTarget(page), call(page, 'slow', ENDLESS, 3), addFiller(page, 80)]);
+  await withCardsHeld(page, async () => {
+    await addTarget(page);
+    await call(page, 'slow', ENDLESS, 3);
+    await addFiller(page, 80);
+  });
   await expect(counts(page)).toHaveText('3 working · 101 ended');
 
   await jumpToTarget(app);
-  await expect(selectedCard(app)).toBeInViewport({ ratio: 1 });
+  await expectTargetInView(app);
+});
+
+test('cards that come late do not pull back a user who has scrolled on', async ({ app, page }) => {
+  await addFiller(page, 40);
+  await addTarget(page);
+  await addFiller(page, 80);
+  await expect(counts(page)).toHaveText('121 ended');
+
+  await jumpToTarget(app, async () => {
+    await page.getByRole('region', { name: 'Tasks' }).hover();
+    await page.mouse.wheel(0, 100_000);
+  });
+  const oldest = page.locator('[data-index="120"]');
+  await expect(oldest).toBeAttached();
+  await untilAtRest(page);
+  await expect(oldest).toBeAttached();
+  await expect(selectedCard(app)).toHaveCount(0);
 });
 
 test('cards fill a tall window wherever it is scrolled to', async ({ app, page }) => {

@@ -4,6 +4,8 @@ import type { CardWindow } from '../../core/engine/operations';
 
 const FOLDED_HEIGHT = 62;
 const OVERSCAN = 10;
+/** How the user starts to scroll. */
+const TAKING_OVER = ['wheel', 'pointerdown', 'keydown'];
 
 export type ShowCard = (index: number, align?: 'start') => void;
 
@@ -34,34 +36,44 @@ export function useCardScroll(
   const hasGaps = slots.some(({ index }) => !cards[index - offset]);
 
   // A jump rests on guessed heights until the cards around its target have come, so it is made again then.
-  const openJump = useRef<Parameters<ShowCard>>(undefined);
+  const pendingJump = useRef<Parameters<ShowCard>>(undefined);
   const isAwaitingCards = useRef(hasGaps);
 
   const show: ShowCard = (...jump) => {
     const [index, align = 'auto'] = jump;
-    openJump.current = jump;
+    pendingJump.current = jump;
     list.scrollToIndex(index, {
       align,
       onSettled: () => {
-        if (openJump.current === jump && !isAwaitingCards.current) openJump.current = undefined;
+        if (pendingJump.current === jump && !isAwaitingCards.current) pendingJump.current = undefined;
       },
     });
   };
 
-  const jumpAgain = useEffectEvent(() => openJump.current && show(...openJump.current));
+  useEffect(() => {
+    // A card that grows must push the others down, not itself out of sight.
+    list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    for (const type of TAKING_OVER)
+      scroller.current!.addEventListener(type, () => (pendingJump.current = undefined), options);
+    return () => listening.abort();
+  }, [list, scroller]);
+
+  useEffect(() => {
+    // A new card shifts every index.
+    pendingJump.current = undefined;
+    list.cancelScroll();
+    // It is shown, unless the user is typing in another.
+    if (!scroller.current!.querySelector(':is(input, textarea):focus'))
+      scroller.current!.scrollTo({ top: 0 });
+  }, [list, scroller, total]);
+
+  const jumpAgain = useEffectEvent(() => pendingJump.current && show(...pendingJump.current));
   useEffect(() => {
     isAwaitingCards.current = hasGaps;
     if (!hasGaps) jumpAgain();
   }, [hasGaps]);
-
-  useEffect(() => {
-    // A card that grows must push the others down, not itself out of sight.
-    list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
-    openJump.current = undefined;
-    // A new card is shown, unless the user is typing in another.
-    if (!scroller.current?.querySelector(':is(input, textarea):focus'))
-      scroller.current?.scrollTo({ top: 0 });
-  }, [list, scroller, total]);
 
   return { height: list.getTotalSize(), slots, measure: list.measureElement, show };
 }
