@@ -92,10 +92,12 @@ test('a far card is shown, though those above it turn out to be open', async ({ 
   // So that they are never measured.
   await withCardsHeld(page, async () => {
     await addTarget(page);
-    await call(page, 'slow', ENDLESS, 3);
+    // Not running calls, whose cards grow by a line once they have been silent for a while.
+    await call(page, 'confirm', {}, 3);
     await addFiller(page, 80);
   });
-  await expect(counts(page)).toHaveText('3 working · 101 ended');
+  await expect(page.getByRole('button', { name: '3 need you' })).toBeVisible();
+  await expect(counts(page)).toHaveText('101 ended');
 
   await jumpToTarget(app);
   await expectTargetInView(app);
