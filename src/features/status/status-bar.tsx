@@ -14,7 +14,9 @@ export function StatusBar({ children }: { children: ReactNode }): ReactElement {
         {counted(rows, 'row')} · {byteSize(bytes)}
       </span>
       <span>{problem ? 'Not being kept' : rows > 0 && !isStored ? 'Keeping…' : 'Kept in this browser'}</span>
-      <span>{counted(openRequests, 'open request')}</span>
+      <span title="Responses that have not ended. A socket or a process counts as one.">
+        {counted(openRequests, 'open request')}
+      </span>
       {children}
       <CompanionStatus />
     </footer>
