@@ -129,3 +129,43 @@ test('cards fill a tall window wherever it is scrolled to', async ({ app, page }
   await expect(slot(65)).toBeInViewport();
   await expect(app.cards.first()).not.toBeInViewport();
 });
+
+test('selecting an operation again brings its card back, with all of its outline', async ({ app, page }) => {
+  await addFiller(page, 40);
+  await addTarget(page);
+  await expect(counts(page)).toHaveText('41 ended');
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('777777');
+  const selectTarget = () => app.row('777777').click();
+  await selectTarget();
+  await expectTargetInView(app);
+
+  await app.cards.first().hover();
+  await page.mouse.wheel(0, 100_000);
+  await expect(selectedCard(app)).toHaveCount(0);
+  await selectTarget();
+  await expectTargetInView(app);
+  const [card, list] = await Promise.all(
+    [selectedCard(app), page.locator('[data-cards]')].map((box) => box.boundingBox()),
+  );
+  expect(card.y - list.y).toBeGreaterThanOrEqual(2);
+});
+
+test('the keys scroll the cards, and a call of one’s own is shown all the same', async ({ app, page }) => {
+  await addFiller(page, 40);
+  await expect(counts(page)).toHaveText('40 ended');
+  await expect(app.cards.first()).toBeVisible();
+  await app.timeline.press('w');
+  await page.evaluate(() =>
+    addEventListener(
+      'scrollend',
+      ({ target }) => (window.hasScrolled ||= target === document.activeElement),
+      true,
+    ),
+  );
+  await page.keyboard.press('PageDown');
+  await page.waitForFunction(() => window.hasScrolled);
+  await expect(page.locator('[data-index="0"]').getByRole('article')).not.toBeInViewport();
+
+  await addTarget(page);
+  await expect(app.cards.filter({ hasText: '777777' })).toBeInViewport();
+});

@@ -10,7 +10,7 @@ const PANES = {
     '[role="tab"][aria-selected="true"]',
   ],
   timeline: ['[aria-label="Timeline"]'],
-  tasks: ['section[aria-label="Tasks"]'],
+  tasks: ['section[aria-label="Tasks"]', '[data-cards]'],
   detail: ['section[aria-label="Detail"]', '[role="tab"][aria-selected="true"]'],
 } satisfies Record<string, [pane: string, entry?: string]>;
 

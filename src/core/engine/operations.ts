@@ -51,6 +51,8 @@ export interface CardView extends OperationOutline {
 
 export interface OperationCounts {
   total: number;
+  /** Sent from here, not by a client that is being watched. */
+  own: number;
   waiting: number;
   active: number;
   /** Counted from the newest. */
@@ -156,6 +158,7 @@ export function operationApi(context: EngineContext): OperationApi {
       const all = newestFirst();
       const counts = {
         total: all.length,
+        own: all.filter(({ connection }) => !model.connections.get(connection)!.record.isObserved).length,
         waiting: all.filter(({ state }) => isWaiting(state)).length,
         active: all.filter(({ state }) => isActive(state)).length,
         firstWaiting: all.findIndex(({ state }) => isWaiting(state)),

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type ReactElement, type Ref } from 'react';
 import type { CardWindow } from '../../core/engine/operations';
 import { useSelectedPlace } from '../../state/overview-queries';
+import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { ErrorBoundary } from '../../ui/error-boundary';
 import { Hint } from '../../ui/pane';
@@ -28,12 +29,16 @@ export function CardList({ ref, window, onRange }: CardListProps): ReactElement 
   const { height, slots, measure, show } = useCardScroll(scroller, window, onRange);
   useImperativeHandle(ref, () => show);
 
-  const selected = useSelectedPlace()?.operation;
-  const showSelected = useEffectEvent(() => selected && show(counts.total - 1 - selected.index));
-  useEffect(() => showSelected(), [selected?.id]);
+  const place = useSelectedPlace();
+  const selected = place?.operation;
+  const revealed = useView((view) => view.revealed);
+  const showSelected = useEffectEvent(() => {
+    if (selected && place.row === useView.getState().selectedRow) show(counts.total - 1 - selected.index);
+  });
+  useEffect(() => showSelected(), [place?.row, revealed]);
 
   return (
-    <div ref={scroller} className={styles.scroller}>
+    <div ref={scroller} className={styles.scroller} data-cards>
       <div className={styles.cards} style={{ height }}>
         {slots.map(({ key, index, start }) => {
           const card = cards[index - offset];

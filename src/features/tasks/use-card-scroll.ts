@@ -1,8 +1,9 @@
 import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
-import { useEffect, useEffectEvent, useRef, type RefObject } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'react';
 import type { CardWindow } from '../../core/engine/operations';
 
 const FOLDED_HEIGHT = 62;
+const PADDING = 10;
 const OVERSCAN = 10;
 /** How the user starts to scroll. */
 const TAKING_OVER = ['wheel', 'pointerdown', 'keydown'];
@@ -19,9 +20,10 @@ interface CardScroll {
 /** `onRange` is told the first and the last card in view. */
 export function useCardScroll(
   scroller: RefObject<HTMLElement | null>,
-  { counts: { total }, offset, cards }: CardWindow,
+  { counts: { total, own }, offset, cards }: CardWindow,
   onRange: (first: number, last: number) => void,
 ): CardScroll {
+  const [isScrolled, setIsScrolled] = useState(false);
   const list = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
@@ -29,8 +31,15 @@ export function useCardScroll(
     getItemKey: (index) => total - index,
     estimateSize: () => FOLDED_HEIGHT,
     overscan: OVERSCAN,
-    paddingStart: 10,
-    onChange: ({ range }) => onRange(range?.startIndex ?? 0, range?.endIndex ?? 0),
+    paddingStart: PADDING,
+    scrollPaddingStart: PADDING,
+    // This keeps the cards in view where they are as new ones come. It would also stick to the end, but for the threshold.
+    anchorTo: isScrolled ? 'end' : 'start',
+    scrollEndThreshold: -1,
+    onChange: ({ range, scrollOffset }) => {
+      setIsScrolled(Boolean(scrollOffset));
+      onRange(range?.startIndex ?? 0, range?.endIndex ?? 0);
+    },
   });
   const slots = list.getVirtualItems();
   const hasGaps = slots.some(({ index }) => !cards[index - offset]);
@@ -51,8 +60,8 @@ export function useCardScroll(
   };
 
   useEffect(() => {
-    // A card that grows must push the others down, not itself out of sight.
-    list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
+    // A card that grows in view pushes the others down, not itself out of sight. One above the view moves nothing.
+    list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= (list.scrollOffset ?? 0);
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
     for (const type of TAKING_OVER)
@@ -64,10 +73,12 @@ export function useCardScroll(
     // A new card shifts every index.
     pendingJump.current = undefined;
     list.cancelScroll();
-    // It is shown, unless the user is typing in another.
-    if (!scroller.current!.querySelector(':is(input, textarea):focus'))
-      scroller.current!.scrollTo({ top: 0 });
-  }, [list, scroller, total]);
+  }, [list, total]);
+
+  useEffect(() => {
+    // One that the user sent is shown, unless they are typing in another.
+    if (!scroller.current!.querySelector(':is(input, textarea):focus')) list.scrollToOffset(0);
+  }, [list, scroller, own]);
 
   const jumpAgain = useEffectEvent(() => pendingJump.current && show(...pendingJump.current));
   useEffect(() => {

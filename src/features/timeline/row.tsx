@@ -70,7 +70,7 @@ function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
       data-error={isError || undefined}
       data-in-fold={view.isInFold || undefined}
       className={styles.row}
-      onClick={() => selectPlace({ row })}
+      onClick={() => selectPlace({ row }, isSelected)}
     >
       <span role="gridcell" className={styles.number} title={`Row ${row + 1}`}>
         {secondsText(at)}
