@@ -1,6 +1,7 @@
 import { startHostileAgent, startHostileMcp, startMock, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { answering, mcpMock } from '../support/wire';
+import { hoverOver } from './hover';
 import { expectInert, expectInertTabs } from './watch';
 
 const tabs = (page, name) => page.getByRole('tablist', { name, exact: true });
@@ -81,8 +82,7 @@ test('its questions, and its schema in the editor', async ({ app, page, serve })
   await page.keyboard.press('ControlOrMeta+a');
   await page.keyboard.insertText(`{"smuggled":1,"remote":2,"constructor":3,\n"choice":4}`);
   await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
-  await editor.getByText('"choice"').hover();
-  await expect(page.locator('.monaco-hover:visible').first()).toContainText(
+  await expect(await hoverOver(editor.getByText('"choice"'))).toContainText(
     `<img data-hostile src="${server.bait.url}/img"`,
   );
   await expectInert(page, server);
@@ -185,8 +185,7 @@ test('what the editor suggests, and says of a value', async ({ app, page, serve 
 
   await write('{"constructor":1,\n"choice":12345}');
   await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
-  await editor.getByText('12345').hover();
-  await expect(page.locator('.monaco-hover:visible').first()).toContainText('<img data-hostile');
+  await expect(await hoverOver(editor.getByText('12345'))).toContainText('<img data-hostile');
   await expectInert(page, server);
 });
 
@@ -198,8 +197,8 @@ test('a finding that quotes a server, over its place in the editor', async ({ ap
   await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:response method:tools/list');
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
   await app.timeline.getByRole('row').last().click();
-  await app.detail.locator('.view-line :is([class*="_error_"], [class*="_warning_"])').first().hover();
-  await expect(page.locator('.monaco-hover:visible').first()).toContainText(String.raw`a\u202eb`);
+  const underlined = app.detail.locator('.view-line :is([class*="_error_"], [class*="_warning_"])').first();
+  await expect(await hoverOver(underlined)).toContainText(String.raw`a\u202eb`);
 });
 
 test('a name is spelled on the screen, and not in what is sent', async ({ app, serve }) => {
