@@ -76,8 +76,9 @@ export function useCardScroll(
   }, [list, total]);
 
   useEffect(() => {
-    // One that the user sent is shown, unless they are typing in another.
-    if (!scroller.current!.querySelector(':is(input, textarea):focus')) list.scrollToOffset(0);
+    // One that the user sent is shown, unless they are typing in another. Scrolling costs a layout, even in place.
+    if (list.scrollOffset && !scroller.current!.querySelector(':is(input, textarea):focus'))
+      list.scrollToOffset(0);
   }, [list, scroller, own]);
 
   const jumpAgain = useEffectEvent(() => pendingJump.current && show(...pendingJump.current));
