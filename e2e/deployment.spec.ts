@@ -122,7 +122,28 @@ test('claims no update where there was none, and tells when the host is gone', a
   await page.goto(host.url);
   await ui.button('Try the demo').click();
   await expect(offer(ui)).toContainText('A part of Wirelens could not be loaded. A reload');
+  await expect(ui.alert).toContainText('The demo could not be loaded');
   await host.close();
   await page.keyboard.press('Control+K');
   await expect(offer(ui)).toContainText(`${new URL(host.url).host} does not serve it now`);
+});
+
+test('a part that is lost while the host is asked about another gets an answer of its own', async ({
+  ui,
+  page,
+  serve,
+}) => {
+  const host = await serve(startHost(/\/key-list-/, { deploys: false }));
+  // Time stands still, or a part that is fetched ahead would fail later and have the host asked anyway.
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.goto(host.url);
+  const asked = new Promise((resolve) => void page.route(`${host.url}/`, resolve, { times: 1 }));
+  await page.getByRole('button', { name: /^Keys/ }).click();
+  const question = await asked;
+  const response = await question.fetch();
+
+  await host.close();
+  await page.evaluate(() => dispatchEvent(new Event('vite:preloadError')));
+  await question.fulfill({ response });
+  await expect(offer(ui)).toContainText('does not serve it now');
 });

@@ -19,12 +19,21 @@ async function explainLoss(): Promise<Loss> {
 }
 
 export function followLostChunks(): void {
-  let asking: Promise<void> | undefined;
+  let isAsking = false;
+  let hasNewLoss = false;
+
+  // Chunks fail by the dozen, so one question is out at a time. Its answer may be too old for a loss that came after it.
+  async function explainLosses(): Promise<void> {
+    isAsking = true;
+    while (hasNewLoss) {
+      hasNewLoss = false;
+      useLoss.setState(await explainLoss(), true);
+    }
+    isAsking = false;
+  }
+
   addEventListener(LOST_CHUNK, () => {
-    // Chunks fail by the dozen, and one answer does for all.
-    asking ??= explainLoss().then((loss) => {
-      asking = undefined;
-      useLoss.setState(loss, true);
-    });
+    hasNewLoss = true;
+    if (!isAsking) void explainLosses();
   });
 }

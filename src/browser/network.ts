@@ -1,5 +1,5 @@
 import { fetchSender, type Fetch } from '../core/net/fetch-sender';
-import type { Network } from '../core/net/ports';
+import { DEMO_GONE, type Network } from '../core/net/ports';
 import { DEMO_ADDRESSES, isDemoUrl } from '../demo/addresses';
 import { sendSocket } from './socket';
 
@@ -9,7 +9,9 @@ const CONNECTIONS_PER_HOST = 6;
 let demo: Fetch | undefined;
 
 async function fetchFromDemo(request: Request): Promise<Response> {
-  const { createDemo } = await import('../demo');
+  const { createDemo } = await import('../demo').catch(() => {
+    throw new Error(DEMO_GONE);
+  });
   demo ??= createDemo(DEMO_ADDRESSES);
   return demo(request);
 }

@@ -4,7 +4,7 @@ import { isOnChannel, type Exchange } from '../model/exchange';
 import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
 import { diagnosisOf, explainAnswer, type Explanation } from './diagnose';
 import type { Line } from './line';
-import { COMPANION_GONE } from './ports';
+import { COMPANION_GONE, DEMO_GONE } from './ports';
 import type { Probe, Probes } from './probes';
 
 export const COMPANION_ADVICE =
@@ -73,6 +73,12 @@ const NO_COMPANION: Explanation = {
   action: 'Run wirelens again, and open the address that it prints in this tab.',
 };
 
+const NO_DEMO: Explanation = {
+  title: 'The demo could not be loaded',
+  cause: 'Its servers run in this page, and their code did not arrive.',
+  action: 'Reload the page, then try the demo again.',
+};
+
 const REFUSED_HANDSHAKE: Explanation = {
   title: 'The server is up, but refused the WebSocket',
   cause:
@@ -127,6 +133,7 @@ function explainSilence({ exchange }: Probe, pageOrigin: string | undefined): Ex
   const page = httpUrl(pageOrigin ?? '');
   const reason = exchange.close?.reason ?? '';
   if (reason === COMPANION_GONE) return NO_COMPANION;
+  if (reason === DEMO_GONE) return NO_DEMO;
   if (!page && !/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH/.test(reason)) {
     const action = 'Look at the server’s log, its certificate and its scheme, then connect again.';
     return { title: `${url.host} could not be reached`, cause: `${reason}.`, action };

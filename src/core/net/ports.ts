@@ -56,5 +56,8 @@ export const HIDDEN_REDIRECT = 'a redirect whose target is hidden';
 /** Why a request through the relay ended, when the relay did. */
 export const COMPANION_GONE = 'the companion has stopped';
 
+/** Why a request to the demo ended, when the demo's code did not come. */
+export const DEMO_GONE = 'the demo could not be loaded';
+
 export const sleep = (clock: Clock, milliseconds: number): Promise<void> =>
   new Promise((resolve) => clock.after(milliseconds, resolve));
