@@ -130,7 +130,8 @@ test('a cancel gets through with more calls running than the browser has connect
 }) => {
   const server = await serve(startSessionMcp());
   await app.connect(server.url);
-  for (let i = 0; i < 7; i++) await app.call('slow', { steps: 600 });
+  // Quiet calls, so that no progress pushes the notes out of view.
+  for (let i = 0; i < 7; i++) await app.call('slow', { steps: 600, stepMs: 60_000 });
   await expect(app.row('one is kept for Cancel')).toHaveCount(3);
   await app.press('Cancel', app.cards.last());
   await expect.poll(() => server.stopped).toEqual([{ tool: 'slow' }]);

@@ -6,8 +6,7 @@ const selected = (app) => app.timeline.getByRole('row', { selected: true });
 
 async function flooded(app, serve, count) {
   await app.connect((await serve(startFlood())).url);
-  await app.call('flood', { count });
-  await expect(app.row('stream closed by server')).toBeInViewport({ timeout: 120_000 });
+  await app.flood(count);
 }
 
 test('rows group and fold on demand, and open again', async ({ app, page, serve }) => {

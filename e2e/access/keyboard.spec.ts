@@ -38,6 +38,8 @@ async function type(field, text, key?) {
 }
 
 test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ app, page, serve }) => {
+  // It looks at the page after every key.
+  test.slow();
   const [server, agent] = [await serve(startModernMcp()), await serve(startA2aAgent())];
   const { keyboard } = page;
   const endpoint = page.getByRole('textbox', { name: 'Endpoint' });

@@ -154,7 +154,7 @@ test('with eight streams open to one host, all run and Cancel arrives', async ({
 test('a flood arrives whole through the relay', async ({ ui, page, serve }) => {
   await ui.pickRoute('Relay');
   await ui.connect((await serve(startFlood())).url);
-  await ui.call('flood', { count: 50_000 });
+  await ui.flood(50_000);
   await expect(ui.card).toContainText('flood done 50000');
   expect(
     await page.evaluate(() => window.wirelens.rows({ filter: 'method:notifications/message', limit: 0 })),

@@ -44,7 +44,7 @@ test('counts every event of a flood, and draws it as one arrow', async ({ app, p
   await page.getByRole('tab', { name: 'Statistics' }).click();
   await app.button('Tool').click();
   await expect(region(page)).toContainText('Call an MCP tool.');
-  await app.call('flood', { count: 100_000 });
+  await app.flood(100_000);
   await app.expectState('completed');
   const cells = region(page).getByRole('cell');
   await expect(cells.nth(5)).toHaveAttribute('title', /^100,000 timed/);

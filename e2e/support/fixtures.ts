@@ -45,7 +45,8 @@ export const test = base.extend({
   /** Runs the companion with these arguments, and opens its page. */
   companion: async ({ ui, cli }, provide) => {
     await provide(async (...args) => {
-      const running = cli(args);
+      // Not the usual port, which another test's companion would take as soon as this one stops.
+      const running = cli(['--port', '0', ...args]);
       await ui.open(await running.pageUrl());
       return running;
     });

@@ -158,6 +158,12 @@ export class Screen {
     await this.send();
   }
 
+  /** Waits for the flood's end as long as the test may run: its speed is the benchmark's business. */
+  async flood(count: number) {
+    await this.call('flood', { count });
+    await expect(this.row('stream closed by server')).toBeInViewport({ timeout: 0 });
+  }
+
   async message(text: string) {
     await this.composer.getByRole('textbox', { name: 'Message' }).fill(text);
     await this.send();
