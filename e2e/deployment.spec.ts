@@ -137,9 +137,10 @@ test('a part that is lost while the host is asked about another gets an answer o
   // Time stands still, or a part that is fetched ahead would fail later and have the host asked anyway.
   await page.clock.pauseAt(Date.now() + 60_000);
   await page.goto(host.url);
-  const asked = new Promise((resolve) => void page.route(`${host.url}/`, resolve, { times: 1 }));
+  let question;
+  await page.route(`${host.url}/`, (route) => (question = route), { times: 1 });
   await page.getByRole('button', { name: /^Keys/ }).click();
-  const question = await asked;
+  await expect.poll(() => Boolean(question)).toBe(true);
   const response = await question.fetch();
 
   await host.close();

@@ -1,8 +1,8 @@
 import { expect } from '../support/fixtures';
 
 /**
- * Opens the editor's hover over `text`, and gives it. The pointer keeps moving, as a hand's does: a move that makes
- * Monaco redraw its line, as when colours are due, counts as leaving the editor.
+ * Points at `text` until the editor's hover opens, and gives that. One move is not enough: if Monaco redraws the
+ * line while it handles the move, it takes the pointer to have left the editor.
  */
 export async function hoverOver(text) {
   const hover = text.page().locator('.monaco-hover:visible').first();

@@ -45,7 +45,7 @@ export const test = base.extend({
   /** Runs the companion with these arguments, and opens its page. */
   companion: async ({ ui, cli }, provide) => {
     await provide(async (...args) => {
-      // Not the usual port, which another test's companion would take as soon as this one stops.
+      // Not the usual port, which another test's companion could take between a stop and a restart.
       const running = cli(['--port', '0', ...args]);
       await ui.open(await running.pageUrl());
       return running;

@@ -9,7 +9,8 @@ const CONNECTIONS_PER_HOST = 6;
 let demo: Fetch | undefined;
 
 async function fetchFromDemo(request: Request): Promise<Response> {
-  const { createDemo } = await import('../demo').catch(() => {
+  const { createDemo } = await import('../demo').catch((error: unknown) => {
+    console.warn('The demo did not load.', error);
     throw new Error(DEMO_GONE);
   });
   demo ??= createDemo(DEMO_ADDRESSES);
