@@ -42,8 +42,9 @@ export function resumption(
     retry = Math.max(sse.retry ?? retry, MIN_RETRY_MS);
     hasStreamed ||= isStream(exchange);
 
+    // A frame that was too large would only come again.
     const isWanted = call
-      ? !call.answered && !!lastId && !(operation && isFinal(operation.state))
+      ? !call.answered && !exchange.isPartlyRead && !!lastId && !(operation && isFinal(operation.state))
       : pace === 'listening';
     if (!isWanted || !hasStreamed || refusesStream(exchange) || tries++ >= MAX_TRIES) return undefined;
     const headers: Header[] = [['Accept', 'text/event-stream']];

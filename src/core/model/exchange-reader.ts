@@ -8,8 +8,7 @@ import { closeCaption, openCaption } from './captions';
 import { noteEnd } from './delivery';
 import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
 import { FrameReader, type ExchangeContext } from './frame-reader';
-import { LIMITS } from './limits';
-import { byteSize } from './phrases';
+import { frameLimitText, LIMITS } from './limits';
 import { noteRawEnd } from './raw-outcome';
 
 const EXCERPT_BYTES = 2000;
@@ -89,8 +88,9 @@ export class ExchangeReader {
   #stopFraming(at: number): void {
     const exchange = this.#exchange;
     const { rows, connection } = this.#context;
-    const summary = `A frame is over ${byteSize(LIMITS.frameBytes)}, so the rest of this response is kept but not read.`;
+    const summary = frameLimitText();
     this.#framer = undefined;
+    exchange.isPartlyRead = true;
     exchange.lastRow = rows.add(at, {
       kind: 'log',
       connection,

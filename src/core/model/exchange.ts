@@ -37,6 +37,8 @@ export interface Exchange {
   document?: Json;
   /** What its SSE events have announced. */
   sse: { endpoint?: string; endpointRow?: number; lastId?: string; retry?: number; isUnterminated?: boolean };
+  /** A frame was too large, so whatever seems to be missing from the response may be in what was not read. */
+  isPartlyRead?: boolean;
   firstByteAt?: number;
   /** The start of the response's body, for explanations. */
   bodyStart: string;

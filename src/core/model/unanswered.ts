@@ -8,6 +8,7 @@ import {
   statusLine,
   type Exchange,
 } from './exchange';
+import { frameLimitText } from './limits';
 import { oneLine } from './phrases';
 
 export interface Unanswered {
@@ -20,6 +21,7 @@ export interface Unanswered {
 export function whyUnanswered(exchange: Exchange): Unanswered {
   const { close, response, bodyStart, carrier } = exchange;
   const body = bodyStart ? `: ${oneLine(bodyStart, 600)}` : '.';
+  if (isSuccess(exchange) && exchange.isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
   if (isResumption(exchange)) {
     const reason = `The stream broke, and could not be resumed (${statusLine(exchange)}). The work may have gone on.`;
     return { state: 'unknown', reason };
@@ -46,7 +48,8 @@ export function whyUnanswered(exchange: Exchange): Unanswered {
   return { state: 'failed', reason: `HTTP ${statusLine(exchange)}, but no answer to this request${body}` };
 }
 
-function whyCarrierFailed({ request, close }: Exchange): Unanswered {
+function whyCarrierFailed({ request, close, isPartlyRead }: Exchange): Unanswered {
+  if (isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
   const why = close?.reason ? ` (${close.reason})` : '';
   if (!close) return { state: 'unknown', reason: 'No answer came in time.' };
   return request.channel === 'stdio'

@@ -87,7 +87,7 @@ function checkEnd(
   at: number,
   place: Place,
 ): void {
-  if (isBroken || asked.isGarbled) return;
+  if (isBroken || asked.isGarbled || place.exchange.isPartlyRead) return;
   const report = (rule: typeof rules.OPENING, text: string): void =>
     hasGaps(place.exchange) ? asked.cannotSee(rule, MISSING_EVENTS) : asked.report(rule, text, place);
   if (doneAt !== undefined && at - doneAt > CLOSING_PATIENCE_MS) {

@@ -1,8 +1,17 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { opened } from '../../../../e2e/fixtures/files';
 import { startFlood } from '../../../../e2e/servers';
 import { connected, connectedToMock } from '../../../../e2e/support/in-process';
-import { answering, mcpMock, textResult } from '../../../../e2e/support/wire';
+import {
+  agentMock,
+  answering,
+  event,
+  mcpMock,
+  openStream,
+  task,
+  textResult,
+} from '../../../../e2e/support/wire';
+import { encodeUtf8 } from '../../framing/bytes';
 import { LIMITS } from '../../model/limits';
 
 function lower(limits) {
@@ -11,17 +20,74 @@ function lower(limits) {
   onTestFinished(() => void Object.assign(LIMITS, usual));
 }
 
-it('says that a frame is too large, keeps its bytes, and goes on', async () => {
-  lower({ frameBytes: 1e6 });
-  const { engine, run, until, notes } = await connected(startFlood());
-  await until(await run('big', { megabytes: 3 }), {
-    state: 'unknown',
-    output: expect.stringContaining('over 1.0 MB'),
+describe('a frame that is too large', () => {
+  const TOO_LARGE = { state: 'unknown', output: expect.stringContaining('over 1.0 MB') };
+  const huge = 'x'.repeat(3e6);
+  const hugeResult = ({ body }) => event({ id: body.id, result: textResult(huge) });
+
+  beforeEach(() => lower({ frameBytes: 1e6 }));
+
+  /** The card is read after the response's end, which has a word of its own on what was not answered. */
+  async function afterEnd({ capture, operation }, id) {
+    const hasEnded = () => {
+      const records = Array.from({ length: capture.length }, (_, index) => capture.at(index).record);
+      const { exchange } =
+        records.find(({ type, cause }) => type === 'request' && cause.operation === id) ?? {};
+      return records.some((record) => record.type === 'close' && record.exchange === exchange);
+    };
+    await expect.poll(hasEnded).toBe(true);
+    return operation(id);
+  }
+
+  it('is named and kept, and the connection goes on', async () => {
+    const app = await connected(startFlood());
+    const { engine, run, until, notes } = app;
+    expect(await afterEnd(app, await run('big', { megabytes: 3 }))).toMatchObject(TOO_LARGE);
+    expect(await notes()).toContainEqual(expect.stringContaining('frame too large'));
+    expect(engine.totals().bytes).toBeGreaterThan(3e6);
+    await until(await run('flood', { count: 20_000 }), { state: 'completed' });
+    expect(engine.findings()).toEqual([]);
   });
-  expect(await notes()).toContainEqual(expect.stringContaining('frame too large'));
-  await expect.poll(() => engine.totals().bytes).toBeGreaterThan(3e6);
-  await until(await run('flood', { count: 20_000 }), { state: 'completed' });
-  expect(engine.findings()).toEqual([]);
+
+  it('is no failure as a plain body', async () => {
+    const app = await connectedToMock(mcpMock({ 'tools/call': answering(textResult(huge)) }));
+    expect(await afterEnd(app, await app.run())).toMatchObject(TOO_LARGE);
+  });
+
+  it('is not asked for again by resuming its stream', async () => {
+    const primed = (received, res) => openStream(res).end(`id: 1\ndata:\n\n${hugeResult(received)}`);
+    const app = await connectedToMock(mcpMock({ 'tools/call': primed }));
+    expect(await afterEnd(app, await app.run())).toMatchObject(TOO_LARGE);
+    expect(await app.notes()).not.toContainEqual(expect.stringContaining('resuming'));
+  });
+
+  it('is the reason on a raw send’s card, and leaves a slow ping unjudged', async () => {
+    const app = await connectedToMock(
+      mcpMock({
+        ping(received, res) {
+          app.clock.skip(20_000);
+          openStream(res).end(hugeResult(received));
+        },
+      }),
+    );
+    const { engine, connection } = app;
+    const body = encodeUtf8('{"jsonrpc":"2.0","id":"p","method":"ping"}');
+    const id = await engine.sendRaw(connection, { ...(await engine.rawTemplate(connection)), body });
+    expect(await afterEnd(app, id)).toMatchObject(TOO_LARGE);
+    expect(engine.findings()).toEqual([]);
+  });
+
+  it('is not taken for an agent’s empty stream', async () => {
+    const done = task('COMPLETED', { artifacts: [{ artifactId: 'a', parts: [{ text: huge }] }] });
+    const SendStreamingMessage = ({ body }, res) =>
+      openStream(res).end(event({ id: body.id, result: { task: done } }));
+    const app = await connectedToMock(agentMock({ SendStreamingMessage }), {
+      path: '',
+      pins: { protocol: 'a2a' },
+    });
+    expect(await afterEnd(app, await app.message(app.connection, 'go'))).toMatchObject(TOO_LARGE);
+    expect(app.engine.findings()).toEqual([]);
+  });
 });
 
 it.each([[{ captureBytes: 2e6 }], [{ rows: 5000 }]])(

@@ -57,9 +57,9 @@ export const isResumed = (exchange: Exchange): boolean =>
 
 export const placeOf = ({ request }: Exchange): string => request.url.split('?', 1)[0]!;
 
-/** One side ended it, at the time that is on record. */
-export const wasSeenToEnd = ({ close }: Exchange): boolean =>
-  close !== undefined && close.by !== 'network' && close.reason !== RECORDING_STOPPED;
+/** It was all read, and one side ended it, at the time that is on record. */
+export const wasSeenToEnd = ({ close, isPartlyRead }: Exchange): boolean =>
+  !isPartlyRead && close !== undefined && close.by !== 'network' && close.reason !== RECORDING_STOPPED;
 
 export const GAPS = 'The source may have missed messages, or does not have their times.';
 export const NO_HEADERS = 'The source does not hold the headers.';
