@@ -49,9 +49,9 @@ export class Session {
     return { url: this.link.endpoint.url, headers: this.link.headers ?? [], credentials: this.credentials };
   }
 
-  /** Whether a request of our own may go out. */
-  get mayAsk(): boolean {
-    return this.link.transport !== 'websocket' || this.socket.mayReopen;
+  /** Why no request of our own may go out, if that is so. */
+  get whyNotAsk(): string | undefined {
+    return this.link.transport === 'websocket' ? this.socket.whyNotReopen : undefined;
   }
 
   nameOf(verb: Verb): string {

@@ -3,6 +3,7 @@ import type { Header } from '../capture/records';
 import { errorText, notificationText, requestText } from '../framing/json-rpc';
 import type { Message } from '../model/exchange';
 import { oneLine } from '../model/phrases';
+import { frameLimitText } from '../model/limits';
 import type { Line } from '../net/line';
 import { isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
 import { AUTHENTICATE, CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from './dialects';
@@ -30,10 +31,12 @@ export class AgentSocket {
     this.#line = line;
   }
 
-  /** After a refusal, opening it again unasked would only be refused again. */
-  get mayReopen(): boolean {
-    const close = this.#carrier?.exchange?.close;
-    return close?.by !== 'server' || PASSING_CLOSE_CODES.includes(close.code);
+  /** After a refusal or a frame that was too large, opening it again unasked would only bring the same. */
+  get whyNotReopen(): string | undefined {
+    const { close, isPartlyRead } = this.#carrier?.exchange ?? {};
+    if (isPartlyRead) return frameLimitText();
+    const wasRefused = close?.by === 'server' && !PASSING_CLOSE_CODES.includes(close.code);
+    return wasRefused ? 'The agent closed the socket for good.' : undefined;
   }
 
   open({ url: address, headers, credentials }: SocketPlace): Transfer {

@@ -101,14 +101,8 @@ export class TaskFollower {
     const session = this.#session;
     const { line } = session;
     const cause = { operation: this.#operation.id };
-    if (!session.mayAsk) {
-      return line.note(
-        'lost sight of the task',
-        'The agent closed the socket for good.',
-        cause,
-        'operation-lost',
-      );
-    }
+    const { whyNotAsk } = session;
+    if (whyNotAsk) return line.note('lost sight of the task', whyNotAsk, cause, 'operation-lost');
     this.#isRecovering = true;
     if (this.mayStream && this.#pollsOwed === 0)
       line.note('following the task', `It is ${this.#operation.state}, and no stream is open.`, cause);

@@ -1,10 +1,11 @@
 import { sessionIn } from '../capture/headers';
+import type { Diagnosis } from '../capture/records';
 import type { Exchange } from '../model/exchange';
 import { isUnfinished } from '../model/states';
-import { diagnosisOf } from '../net/diagnose';
+import { diagnosisOf, type Explanation } from '../net/diagnose';
 import { diagnoseProcess } from '../net/diagnose-reach';
 import type { Loss } from '../net/driver';
-import { explainCarrierGone, explainSessionGone } from './explanations';
+import { explainCarrierGone, explainFrameTooLarge, explainSessionGone } from './explanations';
 import type { Session } from './session';
 import { saysSessionIsGone } from './session-gone';
 
@@ -24,15 +25,15 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
   };
   void link.carrier?.ended.then((exchange) => {
     if (!exchange || link.carrier!.wasClosed || line.isClosed) return;
-    if (link.transport === 'stdio')
+    const explained = (why: Explanation): Diagnosis => ({
+      ...diagnosisOf(evidence(exchange), why),
+      body: undefined,
+    });
+    // Reconnecting unasked may only bring the same frame again.
+    if (exchange.isPartlyRead) onLost({ diagnosis: explained(explainFrameTooLarge()), needsUser: true });
+    else if (link.transport === 'stdio')
       onLost({ diagnosis: diagnoseProcess({ step: 'Running the server', exchange }), needsUser: true });
-    else
-      onLost({
-        diagnosis: {
-          ...diagnosisOf(evidence(exchange), explainCarrierGone(exchange.close?.reason)),
-          body: undefined,
-        },
-      });
+    else onLost({ diagnosis: explained(explainCarrierGone(exchange.close?.reason)) });
   });
 }
 

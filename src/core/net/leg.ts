@@ -14,7 +14,7 @@ export type LegEnd = Omit<CloseRecord, 'type' | 'exchange'>;
 
 interface LegEvents {
   progressed(): void;
-  /** The server or the network ended it. That is not recorded until `close` is called. */
+  /** It ended without the driver asking. That is not recorded until `close` is called. */
   ended(end: LegEnd): void;
   evicted(reason: string): void;
 }
@@ -128,6 +128,9 @@ export class Leg implements SlotUser {
       recorder.record({ type: 'chunk', exchange, ...about }, bytes);
       this.#chunks++;
       this.#events.progressed();
+      // Nothing more of it is read, so every call that it carries would wait for ever.
+      if (this.exchange?.isCarrier && this.exchange.isPartlyRead)
+        return { by: 'client', reason: 'a frame that was too large' };
       if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#giveUpForRoom();
       if (!this.#isWatching) this.#watchForSilence();
       // A fast stream never makes the reader wait, so without a break a Cancel would not be heard.

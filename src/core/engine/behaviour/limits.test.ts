@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { opened } from '../../../../e2e/fixtures/files';
-import { startFlood } from '../../../../e2e/servers';
-import { connected, connectedToMock } from '../../../../e2e/support/in-process';
+import { startA2aAgent, startFlood, startSocketMcp, startSseMcp, stdioMcp } from '../../../../e2e/servers';
+import { connected, connectedToMock, connectedToProcess } from '../../../../e2e/support/in-process';
 import {
   agentMock,
   answering,
@@ -87,6 +87,50 @@ describe('a frame that is too large', () => {
     });
     expect(await afterEnd(app, await app.message(app.connection, 'go'))).toMatchObject(TOO_LARGE);
     expect(app.engine.findings()).toEqual([]);
+  });
+});
+
+describe('a frame that is too large, where calls share a connection', () => {
+  const TOO_LARGE = { state: 'unknown', output: expect.stringContaining('A frame is over') };
+
+  it.each([
+    ['WebSocket', () => connected(startSocketMcp())],
+    ['HTTP+SSE', () => connected(startSseMcp())],
+    ['stdio', () => connectedToProcess(stdioMcp())],
+  ])('ends that of MCP over %s, which can be made again', async (_transport, connect) => {
+    const { engine, connection, run, until, view } = await connect();
+    const usual = { ...LIMITS };
+    lower({ frameBytes: 20 });
+    await until(await run('add', { a: 1, b: 2 }), TOO_LARGE);
+    await expect.poll(view).toMatchObject({ phase: 'lost', diagnosis: { title: 'A frame was too large' } });
+    expect(engine.findings().filter(({ level }) => level === 'error')).toEqual([]);
+
+    Object.assign(LIMITS, usual);
+    expect(await engine.reconnect(connection)).toBe(true);
+    await until(await run('add', { a: 1, b: 2 }), { state: 'completed', output: '3' });
+  });
+
+  it('ends an agent’s socket, and the next message opens another', async () => {
+    const { engine, connection, message, until } = await connected(
+      startA2aAgent({ bindings: ['WEBSOCKET'] }),
+    );
+    const usual = { ...LIMITS };
+    const known = engine.findings();
+    lower({ frameBytes: 20 });
+    await until(await message(connection, 'hello'), TOO_LARGE);
+    expect(engine.findings()).toEqual(known);
+
+    Object.assign(LIMITS, usual);
+    await until(await message(connection, 'hello'), { state: 'completed' });
+  });
+
+  it('is why an agent’s running task is lost from sight', async () => {
+    const { connection, message, until, notes } = await connected(startA2aAgent({ bindings: ['WEBSOCKET'] }));
+    const running = await message(connection, 'slow 2000 50');
+    await until(running, { state: 'working' });
+    lower({ frameBytes: 20 });
+    await until(running, { state: 'unknown' });
+    expect(await notes()).toContainEqual(expect.stringMatching(/lost sight of the task.*A frame is over/s));
   });
 });
 
