@@ -2,6 +2,7 @@ import type { ClientRequest } from 'node:http';
 import { WebSocket, type ClientOptions } from 'ws';
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
+import { LIMITS } from '../../core/model/limits';
 import { PieceQueue, socketEnding } from '../../core/net/piece-queue';
 import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
 import { headOf, plainError, responseOf, USER_AGENT, type Upstream } from './http';
@@ -19,6 +20,8 @@ export async function sendSocket(request: HttpRequest, signal: AbortSignal): Pro
   const opened = await openSocket(
     { ...request, headers: mergeHeaders([USER_AGENT], request.headers) },
     signal,
+    // The default of ws is under our limit for a frame, and would pass for a broken connection.
+    { maxPayload: LIMITS.captureBytes },
   );
   if ('message' in opened) return responseOf(opened);
   const { head, socket } = opened;

@@ -1,7 +1,6 @@
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Exchange } from '../model/exchange';
-import { frameLimitText } from '../model/limits';
 import { oneLine } from '../model/phrases';
 import type { Explanation } from '../net/diagnose';
 import { COMPANION_ADVICE } from '../net/diagnose-reach';
@@ -76,12 +75,6 @@ export const explainCarrierGone = (reason: string | undefined): Explanation => (
   title: 'The connection closed, and the session with it',
   cause: reason ? `It ended with ${reason}.` : 'The server ended it.',
   action: 'Reconnect to start a new one. No call is sent again.',
-});
-
-export const explainFrameTooLarge = (): Explanation => ({
-  title: 'A frame was too large',
-  cause: `${frameLimitText()} It carried every call, so it was closed.`,
-  action: 'Reconnect to start a new session. No call is sent again.',
 });
 
 export const explainUnknownEndpoint = (): Explanation => ({

@@ -1,5 +1,6 @@
 import type { Json } from '../json/json';
 import { isStream, statusLine, type Exchange } from '../model/exchange';
+import { frameLimitText } from '../model/limits';
 import { sleep } from '../net/ports';
 import type { Transfer } from '../net/transfer';
 import { LISTS } from './lists';
@@ -85,6 +86,7 @@ export class Listener {
     const isWanted = (): boolean =>
       this.#transfer === transfer && line.connection.phase === 'connected' && !line.isClosed;
     if (!isWanted()) return;
+    if (exchange.isPartlyRead) return line.note('not listening', frameLimitText());
     // If we closed it, that was to make room for a call, and the next one waits until there is some.
     if (!transfer.wasClosed) {
       if (!isModern) return this.#noteMissingStream(exchange);

@@ -50,6 +50,8 @@ function sendDiscover(session: Session): Transfer {
 }
 
 async function afterHangUp(session: Session, probes: Probes): Promise<Opening> {
+  // Then it was we who hung up.
+  if (session.link.carrier?.exchange?.isPartlyRead) return undefined;
   session.line.note(
     'trying the handshake',
     'The server hung up on server/discover, as some legacy servers do.',

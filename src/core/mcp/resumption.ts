@@ -43,8 +43,9 @@ export function resumption(
     hasStreamed ||= isStream(exchange);
 
     // A frame that was too large would only come again.
+    if (exchange.isPartlyRead) return undefined;
     const isWanted = call
-      ? !call.answered && !exchange.isPartlyRead && !!lastId && !(operation && isFinal(operation.state))
+      ? !call.answered && !!lastId && !(operation && isFinal(operation.state))
       : pace === 'listening';
     if (!isWanted || !hasStreamed || refusesStream(exchange) || tries++ >= MAX_TRIES) return undefined;
     const headers: Header[] = [['Accept', 'text/event-stream']];

@@ -2,10 +2,10 @@ import { sessionIn } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import type { Exchange } from '../model/exchange';
 import { isUnfinished } from '../model/states';
-import { diagnosisOf, type Explanation } from '../net/diagnose';
+import { diagnosisOf, explainFrameTooLarge, type Explanation } from '../net/diagnose';
 import { diagnoseProcess } from '../net/diagnose-reach';
 import type { Loss } from '../net/driver';
-import { explainCarrierGone, explainFrameTooLarge, explainSessionGone } from './explanations';
+import { explainCarrierGone, explainSessionGone } from './explanations';
 import type { Session } from './session';
 import { saysSessionIsGone } from './session-gone';
 

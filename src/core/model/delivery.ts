@@ -33,6 +33,8 @@ export function noteReply({ exchange: bearer, call, envelope, row }: Message): v
 export function noteEnd(exchange: Exchange): void {
   const { action, response, close, lastRow, call } = exchange;
   if (!action || !decides(exchange) || close?.by === 'client') return;
+  // Its answer may be in what was not read.
+  if (!response && exchange.carrier?.isPartlyRead) return;
   // On a channel, a steer's cancel is written before its new call, which is what decides.
   if (isOnChannel(exchange) && !call) {
     if (action.kind !== 'steer') arrived(action, exchange, lastRow, 'Written; nothing acknowledges it.');

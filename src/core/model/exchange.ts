@@ -119,3 +119,7 @@ export const isResumption = ({ request }: Exchange): boolean =>
 /** The channel or the HTTP+SSE stream that it travels on, or is. */
 export const carrierOf = (exchange: Exchange): Exchange | undefined =>
   exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);
+
+/** A frame was too large on whatever was to bring its answer. */
+export const mayHaveUnreadAnswer = (exchange: Exchange): boolean =>
+  (exchange.carrier ?? exchange).isPartlyRead === true;

@@ -1,8 +1,8 @@
 /** Explains requests that got no response. A page is never told why, so it has to find out indirectly. */
 import type { Diagnosis } from '../capture/records';
-import { isOnChannel, type Exchange } from '../model/exchange';
+import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../model/exchange';
 import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
-import { diagnosisOf, explainAnswer, type Explanation } from './diagnose';
+import { diagnosisOf, explainAnswer, explainFrameTooLarge, type Explanation } from './diagnose';
 import type { Line } from './line';
 import { COMPANION_GONE, DEMO_GONE } from './ports';
 import type { Probe, Probes } from './probes';
@@ -11,6 +11,8 @@ export const COMPANION_ADVICE =
   'run the companion (the wirelens command) and open the address that it prints';
 
 export async function diagnoseProbe(probe: Probe, line: Line, probes: Probes): Promise<Diagnosis> {
+  const unread = [probe, ...probes.made].find(({ exchange }) => mayHaveUnreadAnswer(exchange));
+  if (unread) return diagnosisOf(unread, explainFrameTooLarge());
   const { request, response, vantage, carrier } = probe.exchange;
   const pageOrigin = vantage.route === 'direct' ? line.pageOrigin : undefined;
   if (request.channel === 'stdio' || carrier?.request.channel === 'stdio') return diagnoseProcess(probe);

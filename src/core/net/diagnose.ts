@@ -2,6 +2,7 @@ import { headerValue, mediaType } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import { errorText } from '../framing/json-rpc';
 import { isOnChannel, isStream, redirectTarget, statusLine, type Exchange } from '../model/exchange';
+import { frameLimitText } from '../model/limits';
 import { clip, duration } from '../model/phrases';
 import { HIDDEN_REDIRECT } from './ports';
 import type { Probe } from './probes';
@@ -19,6 +20,12 @@ export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Expla
     row: reply?.row ?? exchange.lastRow,
   };
 }
+
+export const explainFrameTooLarge = (): Explanation => ({
+  title: 'A frame was too large',
+  cause: `${frameLimitText()} That limit is ours, not the protocol’s.`,
+  action: 'Have the server send less at once, then connect again. No call is sent again.',
+});
 
 const CHECK_THE_PATH =
   'Enter the MCP endpoint, which usually ends in /mcp, or the address of an A2A agent or of its card.';

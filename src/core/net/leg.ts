@@ -128,8 +128,8 @@ export class Leg implements SlotUser {
       recorder.record({ type: 'chunk', exchange, ...about }, bytes);
       this.#chunks++;
       this.#events.progressed();
-      // Nothing more of it is read, so every call that it carries would wait for ever.
-      if (this.exchange?.isCarrier && this.exchange.isPartlyRead)
+      // Nothing more of it is read, and it has no end of its own: whatever relies on it would wait for ever.
+      if (this.exchange?.isPartlyRead && (this.exchange.isCarrier || this.pace === 'listening'))
         return { by: 'client', reason: 'a frame that was too large' };
       if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#giveUpForRoom();
       if (!this.#isWatching) this.#watchForSilence();

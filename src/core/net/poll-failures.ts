@@ -1,5 +1,5 @@
 import { errorText } from '../framing/json-rpc';
-import type { Message } from '../model/exchange';
+import { mayHaveUnreadAnswer, type Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { whyUnanswered } from '../model/unanswered';
 import type { Line } from './line';
@@ -15,7 +15,9 @@ export class PollFailures {
   allows(line: Line, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
     const envelope = reply?.envelope;
     this.#count = envelope?.type === 'result' ? 0 : this.#count + 1;
-    if (this.#count < MAX_FAILED_POLLS) return true;
+    // An answer that was too large would only come again.
+    const isHopeless = !reply && poll.exchange !== undefined && mayHaveUnreadAnswer(poll.exchange);
+    if (this.#count < MAX_FAILED_POLLS && !isHopeless) return true;
     const reason =
       envelope?.type === 'error'
         ? errorText(envelope.error)
@@ -24,7 +26,7 @@ export class PollFailures {
           : 'It could not be sent.';
     line.note(
       'lost sight of the task',
-      `Asking for it failed ${this.#count} times: ${reason}`,
+      isHopeless ? reason : `Asking for it failed ${this.#count} times: ${reason}`,
       { operation: operation.id },
       'operation-lost',
     );
