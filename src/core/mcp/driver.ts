@@ -57,7 +57,11 @@ export class McpDriver implements Auditable {
     const session = this.#session;
     const { capabilities, warning } = this.#greeting;
     const catalog = (this.#catalog = new CatalogKeeper(session, capabilities, warning));
-    watchSession(session, (loss) => this.onLost?.(loss));
+    watchSession(session, (loss) => {
+      this.onLost?.(loss);
+      // Reopening would do this, but may never come, and until then no action could be sent.
+      if (loss.needsUser) this.#abandonWork();
+    });
     session.line.listen((message) => this.#receive(message));
     if (warning) session.line.setStatus({ phase: 'connected', diagnosis: warning });
     sendLogLevel(session);

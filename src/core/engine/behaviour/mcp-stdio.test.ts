@@ -23,6 +23,17 @@ it('case 36: shows stray stdout with advice, and stderr as a neutral log, and ke
   ]);
 });
 
+it('gives up the question of a process that has exited, without waiting for a restart', async () => {
+  // In this revision no request is open during a question, so none fails with the process.
+  const { engine, run, until, card } = await connectedToProcess(stdioMcp({ version: '2026-07-28' }));
+  const asking = await run('confirm');
+  await until(asking, { state: 'input-required' });
+  await run('exit', { code: 3 });
+  await until(asking, { state: 'unknown' });
+  expect(card(asking).question).toBeUndefined();
+  expect(() => engine.cancel(asking)).toThrow('cannot be cancelled now: it is unknown');
+});
+
 it('leaves a process that has exited alone until the user reconnects', async () => {
   const { engine, connection, run, until, view, clock, rows } = await connectedToProcess(stdioMcp());
   await until(await run('exit', { code: 3 }), {

@@ -120,9 +120,11 @@ describe('a frame that is too large, where calls share a connection', () => {
     const { engine, connection, run, until, view } = await connect();
     const usual = { ...LIMITS };
     lower({ frameBytes: 20 });
-    await until(await run('add', { a: 1, b: 2 }), TOO_LARGE);
+    const lost = await run('add', { a: 1, b: 2 });
+    await until(lost, TOO_LARGE);
     await expect.poll(view).toMatchObject({ phase: 'lost', diagnosis: { title: 'A frame was too large' } });
     expect(engine.findings().filter(({ level }) => level === 'error')).toEqual([]);
+    expect(() => engine.cancel(lost)).toThrow('cannot be cancelled now: it is unknown');
 
     Object.assign(LIMITS, usual);
     expect(await engine.reconnect(connection)).toBe(true);
