@@ -2,6 +2,7 @@ import { clock } from '../../browser/clock';
 import { Capture } from '../../core/capture/capture';
 import type { CloseRecord, Observation, RequestRecord } from '../../core/capture/records';
 import { Changes } from '../../core/engine/changes';
+import type { Sighted } from '../../core/formats/recording';
 import { byteSize } from '../../core/model/phrases';
 import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports';
 import { pack } from '../../core/relay/messages';
@@ -28,6 +29,7 @@ export class TapLog {
   readonly #readers = new Map<AbortSignal, number>();
   #lastExchange = 0;
   #isFull = false;
+  #hasEnded = false;
 
   constructor(readonly address: string) {}
 
@@ -56,6 +58,25 @@ export class TapLog {
 
   note(title: string, text: string): void {
     this.#add({ type: 'note', connection: '', cause: {}, title, text });
+  }
+
+  /** Nothing more is recorded, and readers end after the last entry. */
+  end(): void {
+    this.note('the tap has stopped', 'No more traffic passes.');
+    this.#isFull = this.#hasEnded = true;
+  }
+
+  /** Every entry from the first, in batches. It waits for more until the log ends. */
+  async *read(signal?: AbortSignal): AsyncGenerator<Sighted[]> {
+    for (let next = 0; !signal?.aborted && !(this.#hasEnded && next === this.length);) {
+      const end = Math.min(await this.#changes.after(next), next + 500);
+      const batch: Sighted[] = [];
+      while (next < end) {
+        const [{ at, ...observation }, bytes] = await this.#capture.entry(next++);
+        batch.push({ observation, bytes, time: this.since + at });
+      }
+      yield batch;
+    }
   }
 
   watch(signal: AbortSignal): HttpResponse {

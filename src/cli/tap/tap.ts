@@ -58,6 +58,7 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   print(`${await servePage(new Companion({ tap: passage.log }), options)}\n${directions}`);
   const saveLast = options.save === undefined ? undefined : keepSaving(passage.log, options.save);
   await stopped;
+  passage.log.end();
   await Promise.all([saveLast?.(), handOver(passage.log)]);
   return EXIT.fine;
 }
@@ -71,6 +72,7 @@ async function tapCommand(command: Command, options: TapOptions): Promise<number
     tell('The client talks to the tap over stdio, so --listen and --header do nothing.');
   const saveLast = options.save === undefined ? undefined : keepSaving(log, options.save);
   const status = await passStdio(command, log, stopped);
+  log.end();
   await Promise.all([saveLast?.(), handOver(log)]);
   return status;
 }
