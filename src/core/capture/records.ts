@@ -95,6 +95,8 @@ export interface CloseRecord {
   action?: string;
   /** Another exchange will follow, so nothing is to be concluded from this end. */
   isContinued?: boolean;
+  /** The source could not see or read the rest, for `reason`. The exchange itself may have gone on. */
+  isCut?: boolean;
 }
 
 export interface ActionRecord {
