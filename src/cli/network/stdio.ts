@@ -1,12 +1,14 @@
+import { secretsOfCommand } from '../../core/capture/masking/given-secrets';
 import { PieceQueue } from '../../core/net/piece-queue';
 import type { Head, HttpResponse } from '../../core/net/ports';
 import { Child, type Command } from './child';
 
-/** The arguments stay out of it, since they often hold a secret. */
-export const headOfProcess = ({ command }: Command, child: Child): Head => ({
+/** The arguments stay out of its text, since they often hold a secret. */
+export const headOfProcess = (command: Command, child: Child): Head => ({
   status: 200,
-  statusText: `${command}, process ${child.process.pid}`,
+  statusText: `${command.command}, process ${child.process.pid}`,
   headers: [],
+  secrets: secretsOfCommand(command),
 });
 
 export async function sendStdio(command: Command, signal: AbortSignal): Promise<HttpResponse> {

@@ -1,5 +1,6 @@
 import type { Capture } from '../capture/capture';
 import { escapeRegExp, findSecrets } from '../capture/masking/find-secrets';
+import type { GivenSecret } from '../capture/masking/given-secrets';
 import type { Header, Observation } from '../capture/records';
 
 /** A shorter one would be found where it is not meant, so it counts only as a whole value. */
@@ -53,7 +54,14 @@ export class Concealer {
     return { ...request, url: this.text(request.url), headers: this.#headers(request.headers) };
   }
 
-  observation(observation: Observation): Observation {
+  /** An observation may bring the secrets that its process or its tap was given. They are for masking alone. */
+  observation(observation: Observation & { secrets?: GivenSecret[] | undefined }): Observation {
+    if ('secrets' in observation) {
+      const { secrets = [], ...rest } = observation;
+      const { withheld } = this.#capture;
+      withheld.push(...secrets.filter(([value]) => !withheld.some(([known]) => known === value)));
+      return this.observation(rest);
+    }
     if (this.#standIns.size === 0) return observation;
     switch (observation.type) {
       case 'connection':

@@ -1,4 +1,5 @@
 /** What the core needs from its surroundings. The worker passes in the browser's; the command line, Node's. */
+import type { GivenSecret } from '../capture/masking/given-secrets';
 import type { Channel, ChunkRecord, CloseRecord, Header, ResponseRecord, Vantage } from '../capture/records';
 
 export interface Clock {
@@ -22,7 +23,10 @@ export interface HttpRequest {
   stopsAtRedirect?: boolean;
 }
 
-export type Head = Omit<ResponseRecord, 'type' | 'exchange'>;
+export type Head = Omit<ResponseRecord, 'type' | 'exchange'> & {
+  /** Those that a process was started with. They are for masking, and enter no record. */
+  secrets?: GivenSecret[] | undefined;
+};
 export type Piece = { bytes: Uint8Array } & Pick<ChunkRecord, 'isStderr' | 'headers'>;
 export type Ending = Pick<CloseRecord, 'reason' | 'code'>;
 

@@ -20,7 +20,31 @@ interface Patch {
   masked: Uint8Array;
 }
 
+/** A payload value or a session id that was masked in the capture's bytes. It survives JSON. */
+export interface Replacement {
+  /** For `Secrets.isCredential`, since a value may turn out to be a credential later. */
+  value: string;
+  name: string;
+  /** Where its bytes lie in the capture, each byte as one character. Chunks and segments divide it. */
+  pieces: { position: number; original: string; masked: string }[];
+}
+
+const bytesOf = (text: string): Uint8Array => Uint8Array.from(text, (character) => character.charCodeAt(0));
+const textOf = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+
+/** Gives a stored segment its true values back, in place, wherever it holds what they were replaced with. */
+export function restoreSegment(bytes: Uint8Array, index: number, replacements: Replacement[]): Uint8Array {
+  for (const { position, original, masked } of replacements.flatMap(({ pieces }) => pieces)) {
+    const offset = position - index * SEGMENT_SIZE;
+    if (segmentOf(position) === index && textOf(bytes.subarray(offset, offset + masked.length)) === masked)
+      bytes.set(bytesOf(original), offset);
+  }
+  return bytes;
+}
+
 interface MaskStep {
+  /** Credentials are left out. */
+  replacements: Replacement[];
   records: Sized[];
   /** Those that have grown, and earlier ones in which a secret turned out to start. */
   segments: Set<number>;
@@ -46,7 +70,7 @@ export class CaptureMask {
 
   async step(limit = this.#capture.length): Promise<MaskStep> {
     for (const [value, name] of this.#capture.withheld) this.#secrets.known.learn(value, name, 'given');
-    const step: MaskStep = { records: [], segments: new Set() };
+    const step: MaskStep = { records: [], segments: new Set(), replacements: [] };
     const grown = new Map<ByteStream, { start: number; end: number }>();
     let { records: index, bytes } = this.done;
     for (
@@ -65,10 +89,19 @@ export class CaptureMask {
     }
     for (const [body, { start, end }] of grown) {
       for (let from = start; from < end; from += SCAN_BYTES)
-        await this.#scan(body, from, Math.min(from + SCAN_BYTES, end), step.segments);
+        await this.#scan(body, from, Math.min(from + SCAN_BYTES, end), step);
     }
     this.done = { records: index, bytes };
     return step;
+  }
+
+  /** For a capture that was read back through `restoreSegment`: these stay masked, although they are not scanned again. */
+  adopt(replacements: Replacement[]): void {
+    for (const { value, name, pieces } of replacements) {
+      this.#secrets.known.learn(value, name, 'guessed');
+      for (const { position, original, masked } of pieces)
+        this.#patch(position, { original: bytesOf(original), masked: bytesOf(masked) }, new Set(), []);
+    }
   }
 
   /** As far as it has been scanned. */
@@ -89,24 +122,33 @@ export class CaptureMask {
     return bytes;
   }
 
-  async #scan(body: ByteStream, from: number, to: number, touched: Set<number>): Promise<void> {
+  async #scan(body: ByteStream, from: number, to: number, step: MaskStep): Promise<void> {
     const base = Math.max(from - OVERLAP_BYTES, 0);
     const bytes = await body.readInto(this.#scratch.subarray(0, to - base), base);
     // A value is recognised by what closes it, which may be the first thing that is new.
     const seenUpTo = from - base - '\\"'.length;
-    for (const { start, value, standIn, isNumber } of this.#secrets.spansIn(asCharacters(bytes), seenUpTo)) {
-      const masked = new TextEncoder().encode(
-        isNumber ? standIn.padEnd(value.length) : fitted(standIn, value.length),
-      );
+    for (const { start, value, spelled = value, name, standIn } of this.#secrets.spansIn(
+      asCharacters(bytes),
+      seenUpTo,
+    )) {
+      const masked = new TextEncoder().encode(fitted(standIn, value.length));
+      const pieces: Replacement['pieces'] = [];
       const original = Uint8Array.from(bytes.subarray(start, start + value.length));
       for (const { position, length, skipped } of body.runs(base + start, value.length)) {
         const part = (whole: Uint8Array): Uint8Array => whole.subarray(skipped, skipped + length);
-        this.#patch(position, { original: part(original), masked: part(masked) }, touched);
+        this.#patch(position, { original: part(original), masked: part(masked) }, step.segments, pieces);
       }
+      if (standIn !== value && !this.#secrets.isCredential(spelled))
+        step.replacements.push({ value: spelled, name, pieces });
     }
   }
 
-  #patch(position: number, { original, masked }: Patch, touched: Set<number>): void {
+  #patch(
+    position: number,
+    { original, masked }: Patch,
+    touched: Set<number>,
+    pieces: Replacement['pieces'],
+  ): void {
     const index = segmentOf(position);
     const room = (index + 1) * SEGMENT_SIZE - position;
     const patches = this.#patches.get(index) ?? new Map<number, Patch>();
@@ -118,11 +160,17 @@ export class CaptureMask {
       }),
     );
     touched.add(index);
+    pieces.push({
+      position,
+      original: textOf(original.subarray(0, room)),
+      masked: textOf(masked.subarray(0, room)),
+    });
     if (masked.length > room)
       this.#patch(
         position + room,
         { original: original.subarray(room), masked: masked.subarray(room) },
         touched,
+        pieces,
       );
   }
 }

@@ -2,10 +2,10 @@ import type { Found } from './find-secrets';
 import { isStandIn } from './stand-ins';
 
 /** `named` is what the user asked to have masked, `given` their credential, `header` a server's, and `guessed` a payload's. */
-export type Source = 'named' | 'given' | 'header' | 'guessed';
+export type Source = 'named' | 'given' | 'header' | 'cookie' | 'guessed';
 
 /** A shorter value would be found where it is not meant, so it is masked only under its name. */
-const MIN_LENGTH: Record<Source, number> = { named: 1, given: 6, header: 6, guessed: 12 };
+const MIN_LENGTH: Record<Source, number> = { named: 1, given: 6, header: 6, cookie: 12, guessed: 12 };
 /** Each costs a search of every byte. The user's own are never dropped. */
 const MAX_PASSING = 256;
 /** Such as "stream" or "input-required", which the protocols use too. */
@@ -25,7 +25,11 @@ interface Known {
   value: string;
   name: string;
   spellings: string[];
+  isCredential: boolean;
 }
+
+/** These headers and parameters hold what work goes on with: a session's id, or a copy of an argument. */
+export const isCredentialName = (name: string): boolean => !/^(mcp-)?session[-_]?id$|^mcp-param-/i.test(name);
 
 function spellingsOf(value: string): string[] {
   const bytes = new TextEncoder().encode(value);
@@ -58,10 +62,20 @@ export class KnownValues {
     return [...this.#lasting.values(), ...this.#passing.values()];
   }
 
+  isCredential(value: string): boolean {
+    return (this.#lasting.get(value) ?? this.#passing.get(value))?.isCredential ?? false;
+  }
+
   learn(value: string, name: string, source: Source): void {
     const isTooCommon = value.length < MIN_LENGTH[source] || (source !== 'named' && PLAIN_WORDS.test(value));
     if (isTooCommon || isStandIn(value) || this.#lasting.has(value)) return;
-    const known = this.#passing.get(value) ?? { value, name, spellings: spellingsOf(value) };
+    const known = this.#passing.get(value) ?? {
+      value,
+      name,
+      spellings: spellingsOf(value),
+      isCredential: false,
+    };
+    known.isCredential ||= source !== 'guessed' && isCredentialName(name);
     this.#passing.delete(value);
     (source === 'named' || source === 'given' ? this.#lasting : this.#passing).set(value, known);
     if (this.#passing.size > MAX_PASSING) this.#passing.delete(this.#passing.keys().next().value!);

@@ -1,7 +1,8 @@
 import { isSecretName } from '../headers';
 import type { CaptureRecord, Header } from '../records';
 import { findSecrets } from './find-secrets';
-import type { Secrets } from './secrets';
+import { isCredentialName } from './known-values';
+import type { Scope, Secrets } from './secrets';
 
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
 const STRUCTURAL =
@@ -17,7 +18,16 @@ const looksRandom = (text: string, minLength: number): boolean =>
 export const isUsersSecret = ([name, value]: Header): boolean =>
   isSecretName(name) || (looksRandom(value, 16) && !ORDINARY_HEADER.test(name));
 
-export function maskRecord(record: CaptureRecord, secrets: Secrets): CaptureRecord {
+export function maskRecord(
+  record: CaptureRecord & { secrets?: [string, string][] | undefined },
+  secrets: Secrets,
+  scope: Scope = 'all',
+): CaptureRecord {
+  if ('secrets' in record) {
+    const { secrets: given = [], ...rest } = record;
+    for (const [value, name] of given) secrets.known.learn(value, name, 'given');
+    return maskRecord(rest, secrets, scope);
+  }
   if (record.type === 'connection' || record.type === 'route')
     learnFromUser(record.address ?? '', record.headers ?? [], secrets);
   // An audit is given a second credential under any name, and further addresses.
@@ -26,13 +36,13 @@ export function maskRecord(record: CaptureRecord, secrets: Secrets): CaptureReco
       if (!ORDINARY_HEADER.test(header[0])) learnHeader(header, secrets);
   if (record.type === 'request' && record.probe !== undefined) learnFromUser(record.url, [], secrets);
   if (record.type === 'chunk' && !record.headers) return record;
-  return maskMembers(record, secrets) as CaptureRecord;
+  return maskMembers(record, secrets, scope) as CaptureRecord;
 }
 
 function learnHeader(header: Header, secrets: Secrets): void {
   const [name] = header;
   replaceSecretsIn(header, (secret) => {
-    secrets.known.learn(secret, name, /cookie/i.test(name) && secret.length < 12 ? 'guessed' : 'given');
+    secrets.known.learn(secret, name, /cookie/i.test(name) && secret.length < 12 ? 'cookie' : 'given');
     return secret;
   });
 }
@@ -50,36 +60,38 @@ export function keysInPath(address: string): string[] {
   return segments.filter((segment) => UUID.test(segment) || (looksRandom(segment, 24) && !isWords(segment)));
 }
 
-function maskMembers(object: object, secrets: Secrets): object {
+function maskMembers(object: object, secrets: Secrets, scope: Scope): object {
   const members = Object.entries(object).map(([key, value]: [string, unknown]) => {
     const isId = key === 'action' && !('step' in object);
     if (STRUCTURAL.test(key) || isId || !value) return [key, value];
     if (/^(added)?headers$/i.test(key))
-      return [key, (value as Header[]).map((header) => maskHeader(header, secrets))];
+      return [key, (value as Header[]).map((header) => maskHeader(header, secrets, scope))];
     if (typeof value === 'string')
-      return [key, ADDRESSES.test(key) ? maskAddress(value, secrets) : secrets.text(value)];
-    if (key === 'conclusions') return [key, (value as object[]).map((item) => maskMembers(item, secrets))];
-    return [key, typeof value === 'object' ? maskMembers(value, secrets) : value];
+      return [key, ADDRESSES.test(key) ? maskAddress(value, secrets, scope) : secrets.text(value, scope)];
+    if (key === 'conclusions')
+      return [key, (value as object[]).map((item) => maskMembers(item, secrets, scope))];
+    return [key, typeof value === 'object' ? maskMembers(value, secrets, scope) : value];
   });
   return Object.fromEntries(members) as object;
 }
 
-function maskAddress(address: string, secrets: Secrets): string {
+function maskAddress(address: string, secrets: Secrets, scope: Scope): string {
   for (const { value, name } of findSecrets(address, secrets.keys))
     secrets.known.learn(value, name, 'header');
-  const masked = secrets.text(address);
+  const masked = secrets.text(address, scope);
   return URL.canParse(masked) || !URL.canParse(address) ? masked : 'https://masked.invalid/';
 }
 
-export function maskHeader(header: Header, secrets: Secrets): Header {
+export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all'): Header {
   const [name, value] = header;
   // One of the user's is known by now, whatever its name.
   if (value === '' || !(isSecretName(name) || secrets.keys.includes(name.toLowerCase())))
-    return [name, secrets.text(value)];
+    return [name, secrets.text(value, scope)];
   const hide = (secret: string): string => {
     // Many a cookie is just a preference.
-    secrets.known.learn(secret, name, /cookie/i.test(name) ? 'guessed' : 'header');
-    return secrets.standIn(secret, name);
+    secrets.known.learn(secret, name, /cookie/i.test(name) ? 'cookie' : 'header');
+    const isKept = scope === 'credentials' && !isCredentialName(name);
+    return isKept ? secrets.text(secret, scope) : secrets.standIn(secret, name);
   };
   return [name, replaceSecretsIn(header, hide)];
 }

@@ -35,7 +35,7 @@ describe('in a text', () => {
     ],
     ['{"Authorization":["Bearer abc"]}', '{"Authorization":["Bearer MASKED-1"]}'],
     ['{"name":"X-Auth-Token","value":"abc"}', '{"name":"X-Auth-Token","value":"MASKED-1"}'],
-    ['{"password":12345678,"body":"client_secret=abc"}', '{"password":0,"body":"client_secret=MASKED-1"}'],
+    ['{"password":12345678,"body":"client_secret=abc"}', '{"password":-0e0,"body":"client_secret=MASKED-1"}'],
     ['PATH=/bin OPENAI_API_KEY=abc', 'PATH=/bin OPENAI_API_KEY=MASKED-1'],
     ['https://0123456789abcdef@host/?a=1&amp;sig=abc', 'https://MASKED-1@host/?a=1&amp;sig=MASKED-2'],
     [
@@ -59,7 +59,7 @@ describe('in a text', () => {
 
   it('masks every value under a key that the user names, and leaves JSON', () => {
     const masked = new Secrets({ keys: ['Who'] }).text('{"who":{"names":["Ann"],"age":41},"what":"tea"}');
-    expect(JSON.parse(masked)).toEqual({ who: { names: ['MASKED-1'], age: 0 }, what: 'tea' });
+    expect(JSON.parse(masked)).toEqual({ who: { names: ['MASKED-1'], age: -0 }, what: 'tea' });
   });
 
   it('knows a credential again in any spelling', () => {

@@ -1,7 +1,7 @@
 import { findSecrets, type Found } from './find-secrets';
 import { KnownValues } from './known-values';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
-import { isStandIn, STAND_IN, standInFor } from './stand-ins';
+import { isStandIn, NUMBER_STAND_IN, STAND_IN, standInFor } from './stand-ins';
 
 /** What the user wants masked besides. */
 export interface MaskMore {
@@ -18,7 +18,12 @@ export interface Masked {
 
 interface Span extends Found {
   standIn: string;
+  /** The value, where this is another spelling of it. */
+  spelled?: string;
 }
+
+/** `credentials` leaves payload values and session ids as they are, for a store that ends with the tab. */
+export type Scope = 'all' | 'credentials';
 
 /** In a payload these often name a product, a file or a conversation. */
 const AMBIGUOUS_NAME = /^(key|code|sid|session[-_]?id)$/i;
@@ -82,15 +87,21 @@ export class Secrets {
       if (end > seenUpTo)
         spans.push({
           ...found,
-          standIn: found.isNumber ? '0' : this.standIn(found.spelled ?? found.value, found.name),
+          standIn: found.isNumber ? NUMBER_STAND_IN : this.standIn(found.spelled ?? found.value, found.name),
         });
     }
     return spans;
   }
 
-  text(text: string): string {
+  /** Whether Wirelens was given the value as a secret, or saw it as a header's credential. */
+  isCredential(value: string): boolean {
+    return this.known.isCredential(value);
+  }
+
+  text(text: string, scope: Scope = 'all'): string {
     let [result, end] = ['', 0];
-    for (const { start, value, standIn } of this.spansIn(text)) {
+    for (const { start, value, spelled = value, standIn } of this.spansIn(text)) {
+      if (scope === 'credentials' && !this.isCredential(spelled)) continue;
       result += text.slice(end, start) + standIn;
       end = start + value.length;
     }

@@ -1,19 +1,48 @@
+import { textsInBase64 } from './base64-texts';
+import { findSecrets } from './find-secrets';
+
 /** What takes a secret's place. It is a number in order of appearance, so nothing can be worked out from it. */
 export const STAND_IN = /MASKED-(\d{1,9})/g;
 
-const ONLY_STAND_IN = /^(MASKED-\d+\**|\*+\d*\**)$/;
+/** Only a number can stand for a JSON number. Nobody writes zero this way. */
+export const NUMBER_STAND_IN = '-0e0';
+
+/** These cannot be taken for anything else. The last is the short form of version 0.1, where it is long enough. */
+const DISTINCT =
+  /MASKED-(?:\w{1,64}-)?\d{1,9}|~#\d{0,9}~|-0e0(?<=[\s:,[]-0e0)(?![\w.-])|\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*{3,}(?![\w*])/;
+/** These count only as a secret's whole value. */
+const STARS = /^\*+\d*\**$/;
+const STARS_AS_VALUE = /["'=:\s>]\*[\d*]*(?![\w*])/;
+/** Version 0.1 padded a zero in place of a number. */
+const PADDED_ZERO = /(?:pass\w{0,6}|secret)\\?"\s?:\s?(0) {3}/i;
+const ONLY_STAND_IN = /^(?:MASKED-(?:\w+-)?\d+|~#\d*~|\*+\d*)\**$/;
 
 export const isStandIn = (value: string): boolean => ONLY_STAND_IN.test(value);
 
 export const holdsStandIn = (text: string): boolean => text.search(STAND_IN) !== -1;
 
 /** Wholly or in part. */
-export const isMasked = (text = ''): boolean => holdsStandIn(text) || isStandIn(text);
+export const isMasked = (text = ''): boolean => DISTINCT.test(text) || isStandIn(text);
 
 export const standInFor = (number: number): string => `MASKED-${number}`;
 
 /** In a body it takes exactly the secret's room, so that every frame keeps its place and its size. */
 export function fitted(standIn: string, length: number): string {
-  const short = standIn.replace('MASKED-', '*');
-  return ([standIn, short].find((form) => form.length <= length) ?? '').padEnd(length, '*');
+  const forms =
+    standIn === NUMBER_STAND_IN ? [standIn, '0'] : [standIn, standIn.replace(STAND_IN, '~#$1~'), '~#~'];
+  const form = forms.find(({ length: needed }) => needed <= length) ?? '';
+  return form.padEnd(length, standIn === NUMBER_STAND_IN ? ' ' : '*');
+}
+
+/** The first stand-in in a text that is about to be sent, also inside base64. */
+export function standInIn(text: string): string | undefined {
+  const distinct = DISTINCT.exec(text)?.[0] ?? PADDED_ZERO.exec(text)?.[1];
+  if (distinct) return distinct;
+  if (STARS_AS_VALUE.test(text))
+    for (const { value } of findSecrets(text, [])) if (STARS.test(value)) return value;
+  for (const { decoded } of textsInBase64(text)) {
+    const found = standInIn(decoded);
+    if (found) return found;
+  }
+  return undefined;
 }
