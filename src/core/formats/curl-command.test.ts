@@ -44,9 +44,11 @@ describe('readCurl', () => {
     'PS C:\\> curl.exe --url http://a.test',
     '# List the tools\ncurl http://a.test',
     "echo '{}' | curl -d @- http://a.test > out.json",
-    'curl -e http://b.test --proxy http://b.test -so out -m5 --data http://b.test http://a.test',
+    'curl -e http://b.test -so out -m5 --data http://b.test http://a.test',
     "curl 'http://a.test' | grep ^data",
-    'curl --new-option 5 -H "X-Removed:" http://a.test',
+    'curl --retry 5 -H "X-Removed:" http://a.test',
+    'curl -fsSLNi --compressed --no-buffer --no-progress-meter --http1.1 --max-t=5 -- http://a.test',
+    "curl -H 'Host: A.test:80' http://a.test",
     "curl http://a.test ;\ncurl http://b.test -H 'X-Key: b'",
     "curl http://a.test\ncurl http://b.test -H 'X-Key: b'",
   ])('finds only the address in %j', (command) => {
@@ -61,11 +63,24 @@ describe('readCurl', () => {
     ["-b '_ga=s1$o1$g0' --cookie=b=%E2%80%A6", 'Cookie', '_ga=s1$o1$g0; b=%E2%80%A6'],
     ['-sHX-Key:a\\ \\$b', 'X-Key', 'a $b'],
     ["-H 'X-Empty;'", 'X-Empty', ''],
+    ['--oauth2 t', 'Authorization', 'Bearer t'],
+    ['-H MCP-API-Key:k -H Mcp-Session-Id:old', 'MCP-API-Key', 'k'],
+    ['2>/dev/null -H A:b', 'A', 'b'],
   ])('makes a header of %s', (options, name, value) => {
     expect(readCurl(`curl localhost:3000 ${options}`)).toEqual({
       address: 'localhost:3000',
       headers: [[name, value]],
     });
+  });
+
+  it('adds each --url-query to the address', () => {
+    const { address } = readCurl("curl 'http://a.test/?a=1#top' --url-query 'b=x &y' --url-query +c=%20");
+    expect(address).toBe('http://a.test/?a=1&b=x+%26y&c=%20#top');
+  });
+
+  it('names a refused option without its value, which may be a secret', () => {
+    for (const option of ['--proxy-user=me:hunter2', '-Ume:hunter2', '--novel=me:hunter2'])
+      expect(() => readCurl(`curl x ${option}`)).toThrow(/^(?!.*hunter2)/);
   });
 
   it.each([
@@ -82,6 +97,27 @@ describe('readCurl', () => {
     ['x -b cookies.txt', 'from a file'],
     ['x -u me', 'no password'],
     ['-X POST', 'no URL'],
+    ['x --aws-sigv4 aws:amz:eu-west-1:lambda -u KEY:SECRET', '--aws-sigv4'],
+    ['x --digest -u a:b', '--digest'],
+    ['x -u a:b --ntlm', '--ntlm'],
+    ['x --negotiate -u :', '--negotiate'],
+    ['x --anyauth -u a:b', '--anyauth'],
+    ['x --no-basic -u a:b', '--no-basic'],
+    ['--unix-socket /run/x.sock http://localhost/mcp', '--unix-socket'],
+    ['--unix-socket=/run/x.sock http://localhost/mcp', '--unix-socket'],
+    ['--unix /run/x.sock http://localhost/mcp', '--unix (--unix-socket)'],
+    ['x > out.json --resolve x:80:127.0.0.1', '--resolve'],
+    ['x --connect-to ::y:', '--connect-to'],
+    ['-sSxhttp://b.test x', '-x (--proxy)'],
+    ['-sk x', '-k (--insecure)'],
+    ['-K more.txt x', '-K (--config)'],
+    ['-G -d key=1 x', '-G (--get)'],
+    ['x --expand-header "A: {{b}}"', '--expand-header'],
+    ['x --new-option 5', "does not know curl's --new-option"],
+    ['x -sW', "does not know curl's -W"],
+    ['x --pro y', "does not know curl's --pro"],
+    ['x --url-query key@file', '--url-query from a file'],
+    ["http://127.0.0.1/mcp -H 'Host: shop.test'", 'Host header'],
   ])('refuses curl %j', (rest, message) => {
     expect(() => readCurl(`curl ${rest}`)).toThrow(UsageError);
     expect(() => readCurl(`curl ${rest}`)).toThrow(message);

@@ -3,7 +3,7 @@ import type { Header } from '../capture/records';
 import { encodeUtf8, toBase64 } from '../framing/bytes';
 import { UsageError } from '../net/usage-error';
 import { curlOptions } from './curl-options';
-import { isSetForUs, requireHeader } from './pasted-headers';
+import { isSetForUs, requireHeader, requireOwnHost } from './pasted-headers';
 import { posixWords, type Word } from './posix-words';
 import { cmdWords, powerShellWords } from './windows-words';
 
@@ -18,11 +18,13 @@ export function readCurl(text: string): { address: string; headers: Header[] } |
   const valuesOf = (name: string): Word[] =>
     options.filter(([option]) => option === name).map(([, word]) => word);
 
-  // The value of an option that we do not know looks like an address too.
+  // A redirection, or a word of a value that lacks its quotes, looks like an address too.
   const url = valuesOf('url').find((word) => /^https?:\/\//i.test(word.text)) ?? valuesOf('url')[0];
   if (!url) throw new UsageError("The curl command has no URL. Add the server's address to it.");
   // Browsers escape brackets, which curl would take for a range.
-  const address = literal(url, 'URL').replace(/\\([[\]{}])/g, '$1');
+  const address = valuesOf('url-query').reduce(withQuery, literal(url, 'URL').replace(/\\([[\]{}])/g, '$1'));
+  const headers = valuesOf('header').flatMap(headersOf);
+  requireOwnHost(address, headers);
 
   const bearer = valuesOf('oauth2-bearer').at(-1);
   const user = valuesOf('user').at(-1);
@@ -31,7 +33,13 @@ export function readCurl(text: string): { address: string; headers: Header[] } |
   if (bearer) implied.push(requireHeader('Authorization', `Bearer ${literal(bearer, '--oauth2-bearer')}`));
   else if (user) implied.push(['Authorization', `Basic ${basicCredentials(user)}`]);
   if (cookies.length > 0) implied.push(requireHeader('Cookie', cookies.join('; ')));
-  return { address, headers: mergeHeaders(implied, valuesOf('header').flatMap(headersOf)) };
+  return {
+    address,
+    headers: mergeHeaders(
+      implied,
+      headers.filter(([name]) => !isSetForUs(name)),
+    ),
+  };
 }
 
 const QUOTED_OR_MARK =
@@ -63,10 +71,22 @@ function headersOf(word: Word): Header[] {
     throw new UsageError("The curl command has a -H that is not a header. Write it as -H 'Name: value'.");
   }
   // To curl, `Name:` removes a header and `Name;` sends it empty.
-  if (isSetForUs(name) || (separator === ':' && !value.trim())) return [];
+  if (separator === ':' && !value.trim()) return [];
+  if (isSetForUs(name)) return [[name, value]];
   const header = requireHeader(name, value);
   literal(word, `${header[0]} header`);
   return [header];
+}
+
+/** curl encodes what follows the first `=`, unless the whole starts with `+`. */
+function withQuery(address: string, word: Word): string {
+  const text = literal(word, '--url-query');
+  if (/^(?!\+)[^=]*@[^=]*$/.test(text))
+    throw new UsageError('The curl command reads its --url-query from a file. Write it as name=value.');
+  const split = text.indexOf('=') + 1;
+  const encoded = new URLSearchParams({ '': text.slice(split) }).toString().slice(1);
+  const part = text.startsWith('+') ? text.slice(1) : text.slice(0, split).replace(/^=/, '') + encoded;
+  return address.replace(/^[^#]*/, (start) => `${start}${start.includes('?') ? '&' : '?'}${part}`);
 }
 
 function cookieOf(word: Word): string {

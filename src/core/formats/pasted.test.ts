@@ -39,6 +39,27 @@ describe('readPasted', () => {
     expect(readPasted('"a": {"url": "https://a.test"},')).toHaveLength(1);
   });
 
+  const bridge = (...more: string[]) => ({
+    command: 'npx',
+    args: ['mcp-remote', 'http://localhost/', ...more],
+  });
+
+  it.each([
+    ['--enable-proxy', bridge('--enable-proxy')],
+    ['--resource', bridge('--resource', 'https://tenant.test')],
+    ['--header-file', bridge('--header-file', 'headers.txt')],
+    ['NODE_EXTRA_CA_CERTS', { ...bridge(), env: { NODE_EXTRA_CA_CERTS: 'ca.pem' } }],
+    ['ssh', { command: '/usr/bin/ssh', args: ['build', 'npx', 'mcp-remote', 'http://localhost/'] }],
+    ['Host header', { url: 'http://127.0.0.1/', headers: { Host: 'shop.test' } }],
+  ])('refuses a server whose %s would change where or how requests go', (name, server) => {
+    expect(() => readPasted(config({ server }))).toThrow(name);
+  });
+
+  it('passes over what concerns only mcp-remote itself', () => {
+    const server = bridge('9696', '--allow-http', '--debug', '--transport', 'http-first');
+    expect(readPasted(config({ server }))).toMatchObject([{ address: 'http://localhost/', headers: [] }]);
+  });
+
   it('says what to do when a config gives no target', () => {
     expect(() => readPasted(config({ local }))).toThrow('run `wirelens --config FILE`');
     expect(() => readPasted(config({ a: { url: '${input:url}' } }))).toThrow(

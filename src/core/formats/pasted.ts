@@ -3,7 +3,7 @@ import { UsageError } from '../net/usage-error';
 import { type ConfiguredServer, readClientConfig } from './client-config';
 import { withoutCodeFence } from './code-fence';
 import { readCurl } from './curl-command';
-import { isSetForUs } from './pasted-headers';
+import { isSetForUs, requireOwnHost } from './pasted-headers';
 import { bridgedServer } from './mcp-remote';
 
 export interface PastedTarget {
@@ -28,6 +28,7 @@ function configTargets(text: string): PastedTarget[] {
     try {
       const target = targetOf(server);
       if (!target) continue;
+      requireOwnHost(target.address, target.headers);
       const headers = target.headers.filter(([name]) => !isSetForUs(name));
       targets.push({ name: server.name, address: target.address, headers });
     } catch (error) {
