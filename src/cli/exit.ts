@@ -1,12 +1,14 @@
 import { stopChildren } from './network/child';
+import { flushOutput, stdoutFailed, tell } from './terminal';
 
 export const EXIT = { fine: 0, failed: 1, unusable: 2 };
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Resolves at the first request to stop. A second one ends us at once. */
+/** Resolves at the first request to stop, or once stdout has failed. A second request ends us at once. */
 export function stopRequested(): Promise<void> {
   return new Promise((resolve) => {
+    void stdoutFailed.then(resolve);
     let isStopping = false;
     for (const signal of SIGNALS) {
       process.on(signal, () => {
@@ -21,9 +23,9 @@ export function stopRequested(): Promise<void> {
 
 export async function exit(status: number): Promise<never> {
   await stopChildren();
-  // Writes to a pipe are asynchronous, and would be cut off.
-  await Promise.all(
-    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
-  );
-  process.exit(status);
+  const failure = await flushOutput();
+  if (failure === undefined) process.exit(status);
+  tell(`wirelens: ${failure}`);
+  await flushOutput();
+  process.exit(EXIT.unusable);
 }

@@ -3,10 +3,9 @@ import { CommanderError } from 'commander';
 import { UsageError } from '../core/net/usage-error';
 import { exit, EXIT } from './exit';
 import { run } from './program';
-import { tell } from './terminal';
+import { tell, watchOutput } from './terminal';
 
-// A reader such as `head` may leave early, which is no fault of ours.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+watchOutput();
 
 function statusAfter(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.unusable;

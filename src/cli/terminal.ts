@@ -1,4 +1,47 @@
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inert } from '../core/model/inert';
+import { plainReason } from './plain-reason';
+
+const OUTPUTS = ['stdout', 'stderr'] as const;
+/** A reader such as `head` may leave early, which is no fault of ours. */
+const READER_LEFT = /^(EPIPE|ECONNRESET)$/;
+
+let failure: string | undefined;
+let onStdoutFailure: () => void;
+export const stdoutFailed = new Promise<void>((resolve) => (onStdoutFailure = resolve));
+
+/** Notices a failed write to stdout or stderr, whoever makes it. */
+export function watchOutput(): void {
+  for (const name of OUTPUTS) {
+    const stream = process[name];
+    const { fd } = stream;
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (READER_LEFT.test(error.code ?? '')) return;
+      failure ??= `${name} cannot be written: ${plainReason(error)}.`;
+      if (name === 'stdout') onStdoutFailure();
+    });
+    if ((stream as object) instanceof Socket) continue;
+    // To a file, Node takes a short write for a whole one, so a disk that fills up would go unnoticed.
+    stream._write = (bytes: Buffer, _encoding, done) => {
+      try {
+        writeFileSync(fd, bytes);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  }
+}
+
+/** Waits for what is still on its way to a pipe. Resolves to why some output was not written, if so. */
+export async function flushOutput(): Promise<string | undefined> {
+  await Promise.all(OUTPUTS.map((name) => new Promise((resolve) => process[name].write('', resolve))));
+  // A stream reports its error after it has called back.
+  await nextTurn();
+  return failure;
+}
 
 /** A pipe may end at a terminal too. */
 export function print(text: string): void {
