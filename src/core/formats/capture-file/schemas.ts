@@ -60,6 +60,7 @@ export const ending = {
   reason: maybeText,
   code: z.optional(z.int()),
   isContinued: flag,
+  isCut: flag,
 };
 
 const record = <Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>

@@ -164,6 +164,7 @@ function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
       reason: close.record.reason,
       code: close.record.code,
       isContinued: close.record.isContinued,
+      isCut: close.record.isCut,
     },
   };
 }
