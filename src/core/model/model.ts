@@ -182,8 +182,7 @@ export class Model {
     if (kind === 'cancel' && !operation.wasSent) {
       settle(action, 'confirmed', 'It was still waiting its turn, so nothing was sent.', row);
       operation.enter('canceled', at);
-    } else if (operation.isRaw) operation.enter('canceled', at);
-    else connection.reader()?.action?.(action, operation);
+    } else connection.reader()?.action?.(action, operation);
   }
 
   #addNote({ connection: id, cause, title, text, verdict, at }: Timed<NoteRecord>): void {
