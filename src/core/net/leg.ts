@@ -74,10 +74,12 @@ export class Leg implements SlotUser {
 
   isSpent(): boolean {
     if (!this.exchange) return false;
-    const { call, operation, rawOperation, request } = this.exchange;
+    const { call, operation, request } = this.exchange;
     if (this.#outgoing.hasManyAnswers) return !!operation && isFinal(operation.state);
     // A notification or a response is owed nothing but its status.
-    return call ? call.answered : request.method === 'POST' && !rawOperation && isStream(this.exchange);
+    return call
+      ? call.answered
+      : request.method === 'POST' && !this.#outgoing.isRaw && isStream(this.exchange);
   }
 
   evict(reason: string): void {
