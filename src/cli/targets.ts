@@ -4,12 +4,12 @@ import { mergeHeaders } from '../core/capture/headers';
 import type { Header, Pins } from '../core/capture/records';
 import { checkPins } from '../core/engine/pins';
 import type { ConfiguredServer } from '../core/formats/client-config';
-import { parseAddress, stdioAddress } from '../core/net/address';
+import { hostOf, parseAddress, stdioAddress } from '../core/net/address';
 import { parseHeaderLines } from '../core/net/header-rules';
 import { UsageError } from '../core/net/usage-error';
 import type { Hello, Target } from '../core/relay/messages';
 import { readConfigFile } from './config-file';
-import { whyUnstartable, type Command } from './network/child';
+import { fingerprintOf, whyUnstartable, type Command } from './network/child';
 import type { ConnectOptions } from './options';
 import { tell } from './terminal';
 
@@ -74,6 +74,16 @@ export function namedTargets(words: string[], command: Command | undefined, opti
           server.type === 'unusable' ? [{ name: server.name, problem: server.problem }] : [],
         );
   return { ...targetsOf(servers, headers, pins, configured), skipped };
+}
+
+/** A page keeps drafts and captures by address, and `node shop.mjs` must not get those of `node other.mjs`. */
+export function withFingerprints(named: Named): Named {
+  const targets = named.targets.map((target) => {
+    const command =
+      target.address.startsWith('stdio:') && named.commands.get(hostOf(new URL(target.address)));
+    return command ? { ...target, address: target.address + fingerprintOf(command) } : target;
+  });
+  return { ...named, targets };
 }
 
 function targetsOf(

@@ -1,4 +1,5 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -32,6 +33,12 @@ const running = new Set<Child>();
 
 export async function stopChildren(): Promise<void> {
   await Promise.all(Array.from(running, (child) => child.stop()));
+}
+
+/** Tells one command line from another across runs, as a URL's fragment. The arguments may be private, so it is a hash. */
+export function fingerprintOf({ command, args, cwd = '.' }: Command): string {
+  const identity = JSON.stringify([command, args, resolve(cwd)]);
+  return `#${createHash('sha256').update(identity).digest('hex').slice(0, 6)}`;
 }
 
 /** Why a command cannot be started, as far as that is known without trying. */

@@ -1,6 +1,6 @@
 import { hostOf, originOf, webUrl } from '../../core/net/address';
 import type { HttpResponse, Network } from '../../core/net/ports';
-import type { Command } from './child';
+import { fingerprintOf, type Command } from './child';
 import { sendHttp } from './http';
 import { sendSocket } from './socket';
 import { sendStdio } from './stdio';
@@ -26,10 +26,13 @@ export function nodeNetwork({ commands, listenForPushes }: Reach = {}): Required
       const { url, channel } = request;
       if (channel === 'webhook' && listenForPushes) return listenForPushes(signal);
       if (channel === 'stdio') {
-        const name = hostOf(new URL(url));
+        const address = new URL(url);
+        const name = hostOf(address);
         const command = commands?.get(name);
         if (!command)
           throw new Error(`The companion was given no command named “${name}”, and takes none from a page`);
+        if (address.hash && address.hash !== fingerprintOf(command))
+          throw new Error(`The companion now runs “${name}” with other arguments, or in another folder`);
         return sendStdio(command, signal);
       }
       if (!webUrl(url)) throw new Error('only http, https, ws and wss addresses are dialled');

@@ -5,7 +5,7 @@ import { checkedFile } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
 import { USUAL_PORT, type ConnectOptions, type PageOptions } from '../options';
-import { namedTargets, namesFile } from '../targets';
+import { namedTargets, namesFile, withFingerprints } from '../targets';
 import { print, tell } from '../terminal';
 import { Companion } from './companion';
 import { listen, type Listeners } from './listen';
@@ -27,7 +27,7 @@ export async function serve(
     options,
   );
   const files = await Promise.all(paths.map(checkedFile));
-  const companion = new Companion({ ...named, files });
+  const companion = new Companion({ ...withFingerprints(named), files });
   print(await servePage(companion, options));
   await stopped;
   // First, or a page would take the end of its servers for their own doing.

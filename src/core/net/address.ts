@@ -31,7 +31,10 @@ export const asSocket = (url: URL): URL => new URL(url.href.replace(/^http/, 'ws
 export const originOf = (url: string): string =>
   url.startsWith('stdio:') ? url : asHttp(new URL(url)).origin;
 
-/** The address of a command that the companion was given. It only names it: a page can supply no command. */
+/**
+ * The address of a command that the companion was given. It only names it: a page can supply no command. A fragment
+ * may follow, which tells it from other command lines of that name.
+ */
 export const stdioAddress = (name: string): string => `stdio:${encodeURIComponent(name)}`;
 
 /** The name of the command, or else the host. */
@@ -50,7 +53,8 @@ export const isMixedContent = (address: URL, pageOrigin: string | undefined): bo
 export function parseAddress(input: string): URL {
   const text = input.replace(/^[\s"'`<“‘]+|["'`>”’][.;:]\s*$|[\s"'`>”’,]+$/g, '');
   if (text === '') throw new UsageError('The address is empty.');
-  if (text.startsWith('stdio:')) return new URL(stdioAddress(percentDecoded(text.slice('stdio:'.length))));
+  const [, name, fingerprint = ''] = /^stdio:(.*?)(#[\da-f]+)?$/s.exec(text) ?? [];
+  if (name !== undefined) return new URL(stdioAddress(percentDecoded(name)) + fingerprint);
   const scheme = /^([a-z][a-z\d+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
   if (scheme && !/^(http|ws)s?$/.test(scheme)) {
     throw new UsageError(`Wirelens connects to http, https, ws and wss addresses, not ${scheme}.`);
