@@ -35,6 +35,7 @@ export class SignIn implements Keyring {
   readonly allowedOrigins: Set<string>;
   /** Talks to the authorization server. */
   ownLine: Line | undefined;
+  #isStopped = false;
 
   constructor(
     readonly id: string,
@@ -60,7 +61,7 @@ export class SignIn implements Keyring {
 
   mayRenew(sent: HttpRequest, status: number): boolean {
     const { grant } = this;
-    if (!grant) return false;
+    if (!grant || this.#isStopped) return false;
     if (this.#isOutdated(sent)) return status === 401;
     if (status !== 401) grant.hasWorked = true;
     return status === 401 && grant.isWorthRenewing;
@@ -86,10 +87,16 @@ export class SignIn implements Keyring {
     this.refusal = undefined;
   }
 
-  /** Closed lines still hold on to this. */
-  forget(): void {
+  /** Asks the authorization server for nothing more. */
+  stop(): void {
+    this.#isStopped = true;
     this.attempt?.stop();
     this.ownLine?.close();
+  }
+
+  /** Closed lines still hold on to this. */
+  forget(): void {
+    this.stop();
     this.grant = this.attempt = undefined;
     this.keys.clear();
     this.clients.clear();

@@ -51,11 +51,12 @@ function checkedDraft(draft: MessageDraft): MessageDraft {
 export function commandApi(context: EngineContext): CommandApi {
   const { model, live, changes } = context;
 
-  function pilotFor(id: string, kind?: ActionKind): Pilot | undefined {
+  function pilotFor(id: string, kind?: ActionKind, input?: Input): Pilot | undefined {
     const operation = model.operations.get(id);
     if (!operation) throw new UsageError(`There is no operation “${id}”.`);
     const pilot = pilotOf(context, operation);
     if (!pilot && !live.get(operation.connection)?.driver) driven(context, operation.connection);
+    live.get(operation.connection)?.line.guard.check(input?.text, input?.remark);
     if (!kind || pilot?.controls().effects[kind] !== undefined) return pilot;
     throw new UsageError(`${operation.title} cannot be ${PARTICIPLES[kind]} now: it is ${operation.state}.`);
   }
@@ -69,14 +70,17 @@ export function commandApi(context: EngineContext): CommandApi {
   return {
     async request(connection, method, params) {
       const request = checked(method, params);
-      return (await readyToSend(context, connection)).driver.request(...request).id;
+      const { line, driver } = await readyToSend(context, connection);
+      line.guard.check(params);
+      return driver.request(...request).id;
     },
     async message(connection, given) {
       const draft = checkedDraft(given);
-      const { driver } = await readyToSend(context, connection);
+      const { line, driver } = await readyToSend(context, connection);
       if (!driver.message) throw new UsageError(NOT_AN_AGENT);
       if (draft.parts.every((part) => part.type === 'text' && part.text.trim() === ''))
         throw new UsageError('Write a message first.');
+      line.guard.check(driver.compose?.(draft)[1]);
       return (await driver.message(draft)).id;
     },
     preview,
@@ -90,9 +94,9 @@ export function commandApi(context: EngineContext): CommandApi {
     complete: async (connection, completion) =>
       (await driven(context, connection).driver.complete?.(completion)) ?? [],
     cancel: (operation) => pilotFor(operation, 'cancel')?.cancel(),
-    approve: (operation, answer) => pilotFor(operation, 'approve')?.approve?.(answer),
+    approve: (operation, answer) => pilotFor(operation, 'approve', answer)?.approve?.(answer),
     decline: (operation, answer) => pilotFor(operation, 'decline')?.decline?.(answer),
-    steer: (operation, input) => pilotFor(operation, 'steer')?.steer?.(input),
+    steer: (operation, input) => pilotFor(operation, 'steer', input)?.steer?.(input),
     takeOffer(operation, label) {
       const offer = pilotFor(operation)
         ?.offers?.()

@@ -3,10 +3,11 @@ import { holdsStandIn } from '../capture/masking/stand-ins';
 import type { Diagnosis, Header, Pins } from '../capture/records';
 import type { Catalog, CatalogItem } from '../model/catalog';
 import type { Connection } from '../model/connection';
+import type { Operation } from '../model/operation';
 import { isUnfinished } from '../model/states';
+import { originOf, parseAddress } from '../net/address';
 import type { Setting } from '../net/driver';
 import { Line } from '../net/line';
-import { sleep } from '../net/ports';
 import { Recovery } from '../net/recovery';
 import { watchSilence } from '../net/silence-watch';
 import { UsageError } from '../net/usage-error';
@@ -16,8 +17,6 @@ import { detect, STOPPED } from './detect';
 import { openLine } from './open-line';
 import { closeLeftovers, pickUpWork, wantsOf, type Credentials, type Wants } from './resuming';
 import { attachSignIn } from './signing-in';
-
-const CANCEL_GRACE_MS = 1000;
 
 interface Failure {
   diagnosis: Diagnosis;
@@ -50,6 +49,8 @@ export interface ConnectionApi {
   connections(): ConnectionView[];
   /** Whether closing it would lose sight of any work. */
   isBusy(connection: string): boolean;
+  /** How many unfinished operations would be cut off by closing every connection. */
+  runningCount(): number;
   /** What has arrived so far. */
   catalog(connection: string): Catalog;
   wholeCatalog(connection: string): Promise<Catalog>;
@@ -62,6 +63,9 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     connectionView(connection, live.get(connection.id));
 
   const find = (id: string): Connection => connectionOf(context, id);
+
+  const unfinished = (): Operation[] =>
+    [...model.operations.values()].filter(({ state }) => isUnfinished(state));
 
   const start = (entry: Live): void => loadCatalog(context, entry, entry.driver?.start());
 
@@ -105,6 +109,13 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       const { address = record.address, headers = [] } = given;
       if (holdsStandIn(address))
         throw new UsageError('The address had a secret in it. Put that back in place of MASKED.');
+      if (
+        originOf(parseAddress(address).href) !== originOf(record.address) &&
+        !holdsStandIn(originOf(record.address))
+      )
+        throw new UsageError(
+          `This connection’s headers and tasks belong to ${originOf(record.address)}. Connect to another server from the address bar.`,
+        );
       return open(
         openLine(recorder, address, mergeHeaders(unmasked, headers), newPins ?? record.pins ?? {}, id),
         given,
@@ -135,13 +146,11 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       const { line, driver } = live.get(find(connection).id) ?? {};
       if (view(find(connection)).phase === 'recorded')
         recorder.record({ type: 'status', connection, phase: 'closed' });
-      if (line?.pendingCancel) await Promise.race([line.pendingCancel, sleep(line.clock, CANCEL_GRACE_MS)]);
       if (!line || !live.delete(connection)) return;
       const wasUp = line.connection.phase === 'connected';
       line.note('disconnected', line.connection.name);
       line.setStatus({ phase: 'closed' });
-      line.close(() => wasUp && driver?.farewell?.());
-      await line.settled();
+      await line.end(() => wasUp && driver?.farewell?.());
     },
 
     choose(connection, id, label) {
@@ -169,10 +178,8 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     },
 
     connections: () => model.servers.map(view),
-    isBusy: (id) =>
-      [...model.operations.values()].some(
-        ({ connection, state }) => connection === id && isUnfinished(state),
-      ),
+    isBusy: (id) => unfinished().some(({ connection }) => connection === id),
+    runningCount: () => unfinished().filter(({ connection }) => live.get(connection)?.driver).length,
     catalog: (connection) => find(connection).catalog,
     methods: (connection) => live.get(connection)?.driver?.methods() ?? [],
 

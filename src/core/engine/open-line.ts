@@ -1,6 +1,8 @@
+import { standInIn } from '../capture/masking/stand-ins';
 import type { Diagnosis, Header, Pins } from '../capture/records';
 import { channelOf, isMixedContent, parseAddress } from '../net/address';
 import { COMPANION_ADVICE } from '../net/diagnose-reach';
+import { whyMasked } from '../net/guard';
 import { checkHeaders } from '../net/header-rules';
 import { Line } from '../net/line';
 import type { Recorder } from '../net/recorder';
@@ -29,6 +31,11 @@ export function openLine(
       url ? undefined : 'Correct it and connect again. An address looks like http://localhost:3000/mcp.',
     );
   }
+
+  const standIn = standInIn(
+    [url.href, ...headers.map((header) => header.join(': ')), JSON.stringify(pins)].join('\n'),
+  );
+  if (standIn) return refusal(whyMasked(standIn), 'Correct the address or the options, and connect again.');
 
   const { direct, relay } = recorder.networks;
   const hasRelay = relay?.(url) !== undefined;

@@ -114,11 +114,11 @@ export function signInApi(context: EngineContext, connections: ConnectionApi): S
     async signOut(id) {
       const signIn = find(id);
       signIns.delete(id);
-      // A session is ended with the token that opened it, and with no new one.
+      signIn.stop();
+      // A cancel that is under way, and the end of a session, still need the token.
       const closing = usersOf(signIn).map(({ line }) => connections.disconnect(line.connection.id));
-      signIn.forget();
       changes.announce();
-      await Promise.all(closing);
+      await Promise.all(closing).finally(() => signIn.forget());
     },
   };
 }

@@ -43,7 +43,9 @@ export class ChannelTransfer extends Transfer {
       this.#line.note('not sent', why ?? 'The connection never opened.', cause, 'not-sent');
       return this.finish();
     }
-    this.#exchange = this.#line.recordRequest({ ...this.#outgoing, method: 'SEND', headers: [] });
+    const message = { ...this.#outgoing, method: 'SEND', headers: [] };
+    if (!this.#line.admits(message)) return this.close('not sent');
+    this.#exchange = this.#line.recordRequest(message);
     channel.write(toBytes(body));
     if (this.#exchange.call) void channel.ended.then(() => this.finish());
     else this.finish();

@@ -16,8 +16,7 @@ export class HttpTransfer extends Transfer {
   constructor(line: Line, outgoing: Outgoing) {
     super();
     this.#line = line;
-    if (line.isClosed) this.close('disconnected');
-    else this.#begin(outgoing, 0);
+    this.#begin(outgoing, 0);
   }
 
   get exchange(): Exchange | undefined {
@@ -39,6 +38,7 @@ export class HttpTransfer extends Transfer {
   }
 
   #begin(outgoing: Outgoing, redirects: number): void {
+    if (!this.#line.admits(outgoing)) return this.close('not sent');
     this.#earlier = this.exchange;
     const leg: Leg = new Leg(this.#line, outgoing, {
       progressed: () => this.progressed(),

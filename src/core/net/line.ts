@@ -17,13 +17,17 @@ import type { Question } from '../model/question';
 import { originOf } from './address';
 import { ChannelTransfer } from './channel-transfer';
 import { isAuthorization, withCredentials, type Unsigned } from './credentials';
+import { StandInGuard } from './guard';
 import { HttpTransfer } from './http-transfer';
 import type { Keyring } from './keyring';
 import type { Notice } from './notices';
-import type { Clock, Network } from './ports';
+import { sleep, type Clock, type Network } from './ports';
 import type { Recorder } from './recorder';
 import { Router } from './router';
 import type { Outgoing, Transfer } from './transfer';
+
+/** How long closing waits for the answer to a cancel. */
+const CANCEL_GRACE_MS = 1000;
 
 interface LineOptions {
   headers: Header[];
@@ -38,6 +42,9 @@ interface LineOptions {
   signsIn?: string;
 }
 
+const allEnded = (transfers: Set<Transfer>): Promise<unknown> =>
+  Promise.all(Array.from(transfers, ({ ended }) => ended));
+
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
 export class Line {
   readonly connection: Connection;
@@ -45,13 +52,15 @@ export class Line {
   readonly userHeaders: Header[];
   readonly pins: Pins;
   readonly notices = new Map<string, Notice>();
+  readonly guard = new StandInGuard((notice) => this.notices.set('stand-in', notice));
   /** A server cannot add to these; only the user can. */
   readonly #trustedOrigins: Set<string>;
   readonly #transfers = new Set<Transfer>();
   /** Each reads an event that is waiting for its blank line. */
   readonly #unterminated: (() => void)[] = [];
-  #lastCancel: Transfer | undefined;
-  #isClosed = false;
+  readonly #cancels = new Set<Transfer>();
+  /** While it is `closing`, only a cancel or the end of its session may still leave. */
+  #phase: 'open' | 'closing' | 'closed' = 'open';
   #listener: ((message: Message) => void) | undefined;
   /** A server may ask something during the handshake, before there is a driver to answer. */
   #early: Message[] = [];
@@ -90,7 +99,7 @@ export class Line {
   }
 
   get isClosed(): boolean {
-    return this.#isClosed;
+    return this.#phase !== 'open';
   }
 
   listen(listener: (message: Message) => void): void {
@@ -116,6 +125,19 @@ export class Line {
     return withCredentials(this, request, network);
   }
 
+  /** The last check before a request's bytes leave, by any route and for any reason. */
+  admits(request: Outgoing): boolean {
+    const isLastWord = request.pace === 'cancel' || (request.method === 'DELETE' && !request.isRaw);
+    if (this.isClosed && !(this.#phase === 'closing' && isLastWord)) return false;
+    const refusal = this.guard.refusal(this.complete(request));
+    if (!refusal) return true;
+    const { cause } = request;
+    // The user can repeat an action, but without a poll or a round of our own the work is out of sight.
+    const isLost = !cause.action && this.recorder.model.operations.get(cause.operation ?? '')?.wasSent;
+    this.note('not sent', refusal, cause, isLost ? 'operation-lost' : 'not-sent');
+    return false;
+  }
+
   send(outgoing: Outgoing): Transfer {
     const { carrier, method, opaque } = outgoing;
     const transfer =
@@ -123,9 +145,10 @@ export class Line {
         ? new ChannelTransfer(this, outgoing, carrier)
         : new HttpTransfer(this, outgoing);
     this.#transfers.add(transfer);
-    if (outgoing.pace === 'cancel') this.#lastCancel = transfer;
+    if (outgoing.pace === 'cancel') this.#cancels.add(transfer);
     void transfer.ended.then((exchange) => {
       this.#transfers.delete(transfer);
+      this.#cancels.delete(transfer);
       if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
       const isOwnToken = outgoing.isRaw && outgoing.headers.some(isAuthorization);
       if (exchange && this.connection.identity && !isOwnToken) this.keyring?.hear(this, exchange);
@@ -170,12 +193,12 @@ export class Line {
   }
 
   note(title: string, text: string, cause: Cause = {}, verdict?: NoteRecord['verdict']): void {
-    if (this.#isClosed) return;
+    if (this.isClosed) return;
     this.recorder.record({ type: 'note', connection: this.connection.id, cause, title, text, verdict });
   }
 
   setStatus(status: Omit<StatusRecord, 'type' | 'connection'>): void {
-    if (!this.#isClosed) this.recorder.record({ type: 'status', connection: this.connection.id, ...status });
+    if (!this.isClosed) this.recorder.record({ type: 'status', connection: this.connection.id, ...status });
   }
 
   noticeUnterminated(exchange: Exchange, pending: string, accept: () => void): void {
@@ -191,28 +214,29 @@ export class Line {
     this.notices.set('unterminated', { text, choices: [{ label: 'Accept such events', take }] });
   }
 
-  /** Present while a cancel is on its way, which closing the line would cut off. */
-  get pendingCancel(): Promise<unknown> | undefined {
-    return this.#lastCancel?.isOpen ? this.#lastCancel.ended : undefined;
-  }
-
   /** Closes everything that is open. The line itself stays usable. */
   hangUp(reason: string): void {
     // Newest first, so that no freed slot starts a request that was still waiting.
     for (const transfer of [...this.#transfers].reverse()) transfer.close(reason);
   }
 
-  /** Closes everything that is open, then lets `farewell` send its last requests. */
-  close(farewell?: () => void): void {
+  /** At once, and sends nothing more. */
+  close(): void {
     this.hangUp('disconnected');
-    farewell?.();
-    this.#isClosed = true;
+    this.#phase = 'closed';
     this.onClose?.();
   }
 
-  /** Resolves once every request that is open now has ended. */
-  async settled(): Promise<void> {
-    await Promise.all([...this.#transfers].map(({ ended }) => ended));
+  /** Lets the cancels that are on their way arrive, and `farewell` end the session. Resolves once nothing is open. */
+  async end(farewell: () => void): Promise<void> {
+    this.#phase = 'closing';
+    if (this.#cancels.size > 0)
+      await Promise.race([allEnded(this.#cancels), sleep(this.clock, CANCEL_GRACE_MS)]);
+    this.hangUp('disconnected');
+    farewell();
+    this.onClose?.();
+    await allEnded(this.#transfers);
+    this.#phase = 'closed';
   }
 
   #receive(message: Message): void {

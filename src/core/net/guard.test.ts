@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { startA2aAgent, startModernMcp, startSessionMcp, startSocketMcp } from '../../../e2e/servers';
+import { connected, serve, startEngine, tryMock } from '../../../e2e/support/in-process';
+import { answering, json, modernMock, requestsFor } from '../../../e2e/support/wire';
+import { encodeUtf8 } from '../framing/bytes';
+
+const STAND_IN = 'MASKED-7****';
+const REFUSAL = '“MASKED-7” stands in for a value that was masked';
+const heard = (server) => JSON.stringify(server.received);
+
+describe.each(Object.entries({ HTTP: startSessionMcp, WebSocket: startSocketMcp }))('over %s', (_, start) => {
+  it('refuses a call, and makes no operation of it', async () => {
+    const { run, engine } = await connected(start());
+    await expect(run('add', { password: STAND_IN })).rejects.toThrow(REFUSAL);
+    expect(engine.operations()).toEqual([]);
+  });
+
+  it('refuses a steer, and leaves the call running', async () => {
+    const { run, until, engine, server } = await connected(start());
+    const id = await run('slow', { steps: 600, stepMs: 20 });
+    await until(id, { state: 'working' });
+    expect(() => engine.steer(id, json({ note: STAND_IN }))).toThrow(REFUSAL);
+    expect(engine.operations()).toMatchObject([{ state: 'working', actions: [] }]);
+    expect(heard(server)).not.toContain('MASKED');
+  });
+});
+
+it.each([
+  ['body', () => ({ body: encodeUtf8(`{"password":"${STAND_IN}"}`) })],
+  ['header', () => ({ headers: [['X-Key', STAND_IN]] })],
+  ['address', ({ url }) => ({ url: `${url}?key=${STAND_IN}` })],
+])('refuses a raw request with a stand-in in its %s', async (_, change) => {
+  const { engine, connection, server } = await connected(startModernMcp());
+  const template = await engine.rawTemplate(connection);
+  await expect(engine.sendRaw(connection, { ...template, ...change(template) })).rejects.toThrow(REFUSAL);
+  expect(heard(server)).not.toContain('MASKED');
+});
+
+it('refuses a message and an answer, and keeps the question open', async () => {
+  const { message, until, engine, connection, server } = await connected(startA2aAgent());
+  await expect(message(connection, `db = connect(password=${STAND_IN})`)).rejects.toThrow(REFUSAL);
+  const id = await message(connection, 'ask');
+  await until(id, { state: 'input-required' });
+  expect(() => engine.approve(id, { type: 'text', text: STAND_IN })).toThrow(REFUSAL);
+  engine.approve(id);
+  await until(id, { state: 'completed' });
+  expect(heard(server)).not.toContain('MASKED');
+});
+
+it('refuses to connect with one in a header, the address or the capabilities', async () => {
+  const server = await serve(startModernMcp());
+  const { engine } = startEngine();
+  for (const attempt of [
+    [server.url, [['Authorization', `Bearer ${STAND_IN}`]]],
+    [`${server.url}?key=${STAND_IN}`],
+    [server.url, [], { capabilities: `{"experimental":{"secret":"${STAND_IN}"}}` }],
+  ])
+    expect((await engine.connect(...attempt)).diagnosis.cause).toContain(REFUSAL);
+  expect(server.received).toEqual([]);
+});
+
+it('holds back a request that Wirelens makes by itself, with a row that says why', async () => {
+  const handlers = { 'tools/call': answering({ resultType: 'input_required', requestState: STAND_IN }) };
+  const { call, until, notes, server, connection } = await tryMock(modernMock(handlers));
+  await until(await call(connection.id, 'probe'), { state: 'unknown' });
+  expect((await notes()).join()).toContain(REFUSAL);
+  expect(requestsFor(server, 'tools/call')).toHaveLength(1);
+});
+
+it('sends the very text once the user has allowed it, and no other stand-in', async () => {
+  const { run, until, engine, connection, view, server } = await connected(startModernMcp());
+  const values = { a: 1, b: 2, note: STAND_IN };
+  await expect(run('add', values)).rejects.toThrow(REFUSAL);
+  const [{ id, choices }] = view().notices;
+  engine.choose(connection, id, choices[0].label);
+  await until(await run('add', values), { state: 'completed' });
+  expect(requestsFor(server, 'tools/call')[0].body.params.arguments).toEqual(values);
+  await expect(run('add', { ...values, other: 'MASKED-71' })).rejects.toThrow('“MASKED-71”');
+});
