@@ -2,6 +2,7 @@ import { startFlood, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
 import { readDatabase, untilKept, writeDatabase } from '../support/storage';
+import { requestsFor } from '../support/wire';
 
 async function add(app, server, a) {
   await app.connect(server.url);
@@ -44,6 +45,56 @@ test('lists captures with their sizes, and names, reopens and deletes them', asy
   expect((await readDatabase(page)).stores).toMatchObject({ batches: [], segments: [] });
 });
 
+test('a double click deletes one capture, and that can be undone, even after a reload', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const server = await serve(startModernMcp());
+  await add(app, server, 111);
+  await app.button('Captures').click();
+  await app.button('New capture').click();
+  await expect(app.cards).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await add(app, server, 222);
+  await untilKept(page);
+  await app.button('Captures').click();
+  await app.captures.first().getByRole('button', { name: 'Delete' }).dblclick();
+  await expect(app.notice('Deleted')).toHaveCount(1);
+  await expect(app.cards).toHaveCount(0);
+
+  await page.reload();
+  await app.button('Undo').click();
+  await expect(app.card).toContainText('222');
+  await app.button('Captures').click();
+  await expect(app.captures).toHaveCount(2);
+});
+
+test('asks before a file takes the place of a capture in which a call is running', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const server = await serve(startModernMcp());
+  await app.connect(server.url);
+  await app.call('slow', { steps: 600, stepMs: 100 });
+  async function pickFile() {
+    await app.button('Captures').click();
+    await page.locator('input[type=file]').setInputFiles('e2e/fixtures/capture-v1.wirelens');
+    await expect(app.notice('1 operation is still running')).toBeVisible();
+    await page.keyboard.press('Escape');
+  }
+  await pickFile();
+  await app.button('Stay here').click();
+  await app.expectState('working');
+  expect(requestsFor(server, 'tools/call')[0].aborted).toBeFalsy();
+
+  await pickFile();
+  await app.button('Open anyway').click();
+  await expect(app.button('Reconnect')).toBeVisible();
+  await expect.poll(() => requestsFor(server, 'tools/call')[0].aborted).toBe(true);
+});
+
 test('two tabs each keep their own capture, and cannot touch the other’s', async ({
   app,
   context,
@@ -65,7 +116,6 @@ test('two tabs each keep their own capture, and cannot touch the other’s', asy
   await theirs.getByRole('button', { name: 'Open' }).click();
   await expect(other.page.getByText('open in another tab')).toBeVisible();
   await theirs.getByRole('button', { name: 'Delete' }).click();
-  await other.button('Delete for good').click();
   await expect(other.page.getByText('open in another tab')).toBeVisible();
 
   await Promise.all([app.page.reload(), other.page.reload()]);

@@ -1,7 +1,7 @@
 import { startA2aAgent, startA2aV03Agent, startEverything, startFlood, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
-import { storedText, untilKept, untilStored } from '../support/storage';
+import { readDatabase, untilKept, untilStored } from '../support/storage';
 import { requestsFor } from '../support/wire';
 
 const AGENTS = {
@@ -65,13 +65,10 @@ test('answers the questions of an A2A task and a 2026 MCP task that were asked b
   expect(requestsFor(server, 'tools/call')).toHaveLength(1);
 });
 
-for (const keeps of [false, true]) {
-  test(`picks up a 2025 task in its session, whose id is ${keeps ? 'kept' : 'asked for'}`, async ({
-    app,
-    page,
-    serve,
-  }) => {
+for (const way of ['remembered by the tab', 'kept', 'asked for']) {
+  test(`picks up a 2025 task in its session, whose id is ${way}`, async ({ app, page, serve }) => {
     const server = await serve(startEverything());
+    const keeps = way === 'kept';
     if (keeps) {
       await app.button('Options').click();
       await page.getByRole('checkbox', { name: 'Keep the credentials' }).check();
@@ -80,13 +77,16 @@ for (const keeps of [false, true]) {
     await app.connect(server.url);
     await app.call('simulate-research-query', { topic: 'valves' });
     await untilStored(page, 'tasks/get');
+    // As in a new tab.
+    if (way !== 'remembered by the tab')
+      await page.addInitScript(() => sessionStorage.removeItem('wirelens true values'));
     await page.reload();
 
     const session = requestsFor(server, 'tools/call')[0].headers['mcp-session-id'];
     await expect(app.button('Reconnect')).toBeVisible();
-    expect((await storedText(page)).includes(session)).toBe(keeps);
+    expect(JSON.stringify(await readDatabase(page)).includes(session)).toBe(keeps);
     const field = page.getByRole('textbox', { name: /^Session id for/ });
-    await (keeps ? expect(field).toBeHidden() : field.fill(session));
+    await (way === 'asked for' ? field.fill(session) : expect(field).toBeHidden());
     await app.button('Reconnect').click();
     await expect(app.card).toContainText('Research Report: valves');
     await app.expectState('completed');

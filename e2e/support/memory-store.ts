@@ -14,9 +14,12 @@ export function surroundings(beforeWrite = async () => {}) {
     },
     captures: async () => structuredClone([...captures.values()]),
     amend: async (id, changes) => void captures.set(id, { ...captures.get(id), ...changes }),
+    remove: async (id) => void captures.delete(id),
     batch: async (id, index) => parts.get(`${id} batch ${index}`),
     segment: async (id, index) => parts.get(`${id} segment ${index}`).slice(),
     lock: async () => () => {},
   };
-  return { store, clock, changes: new Changes(), networks: { direct: nodeNetwork() } };
+  let copy;
+  const tab = { get: () => copy, set: (next) => (copy = next) };
+  return { store, tab, clock, changes: new Changes(), networks: { direct: nodeNetwork() } };
 }

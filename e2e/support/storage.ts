@@ -42,15 +42,19 @@ export function writeDatabase(page: Page, dump) {
   }, dump);
 }
 
-/** All that the page has stored, anywhere, as one text. */
-export async function storedText(page: Page) {
-  const others = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.cookie]));
+/** All that the page has stored and that outlives its tab, as one text. */
+export async function lastingText(page: Page) {
+  const others = await page.evaluate(() => JSON.stringify([localStorage, document.cookie]));
   return JSON.stringify(await readDatabase(page)) + others;
 }
 
+/** All that the page has stored, anywhere. */
+export const storedText = async (page: Page) =>
+  (await lastingText(page)) + (await page.evaluate(() => JSON.stringify(sessionStorage)));
+
 export const untilStored = (page: Page, text: string) =>
   expect
-    .poll(async () => (await storedText(page)).includes(text), { message: `${text} is stored` })
+    .poll(async () => (await lastingText(page)).includes(text), { message: `${text} is stored` })
     .toBe(true);
 
 export const untilKept = (page: Page) =>

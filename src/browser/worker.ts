@@ -2,6 +2,7 @@ import { expose, proxy, type ProxyMarked } from 'comlink';
 import { Changes } from '../core/engine/changes';
 import type { Engine } from '../core/engine/engine';
 import type { Networks } from '../core/net/ports';
+import type { TabCopy } from '../core/workspace/open-capture';
 import { Workspace } from '../core/workspace/workspace';
 import { isDemoUrl } from '../demo/addresses';
 import { clock } from './clock';
@@ -14,7 +15,22 @@ const networks: Networks = {
   direct,
   relay: (address) => (isDemoUrl(address.href) ? undefined : pairing.relay),
 };
-const workspace = new Workspace({ networks, clock, store, changes: new Changes() });
+
+let tabCopy: TabCopy | undefined;
+let saveTabCopy: ((copy: TabCopy | undefined) => void) | undefined;
+
+/** A worker has no sessionStorage, so the page lends its own. */
+function lendTabStorage(copy: TabCopy | undefined, save: (copy: TabCopy | undefined) => void): void {
+  [tabCopy, saveTabCopy] = [copy, save];
+}
+
+const workspace = new Workspace({
+  networks,
+  clock,
+  store,
+  tab: { get: () => tabCopy, set: (copy) => ((tabCopy = copy), saveTabCopy?.(copy)) },
+  changes: new Changes(),
+});
 
 const files = {
   /** A file that the user picked or dropped. */
@@ -38,10 +54,12 @@ export interface WorkerApi {
   files: typeof files & ProxyMarked;
   companion: PairingApi & ProxyMarked;
   engine: Engine & ProxyMarked;
+  lendTabStorage: typeof lendTabStorage;
 }
 
 expose({
   workspace: proxy(workspace),
+  lendTabStorage,
   files: proxy(files),
   companion: proxy(pairing.api(workspace)),
   // Looked up at each call, since it is that of whichever capture is open.

@@ -1,7 +1,9 @@
+import { proxy } from 'comlink';
 import { create } from 'zustand';
+import type { TabCopy } from '../core/workspace/open-capture';
 import type { WorkspaceStatus } from '../core/workspace/workspace';
 import { clearScratches, loadDrafts } from './drafts';
-import { files, workspace } from './engine';
+import { engine, files, lendTabStorage, workspace } from './engine';
 import { LIVE, queryClient } from './query-client';
 import { tabMemory } from './tab-memory';
 import { useView } from './view';
@@ -30,6 +32,7 @@ export async function syncWorkspace(): Promise<void> {
   if (isAnother) {
     useView.setState(useView.getInitialState(), true);
     clearScratches();
+    useLeaving.getState()?.answer(false);
   }
   useWorkspace.setState({ ...status, generation: generation + Number(isAnother) });
 }
@@ -40,10 +43,41 @@ export function changeCapture(change: () => Promise<unknown>): Promise<unknown> 
   return changed;
 }
 
+interface Leaving {
+  /** How many operations would be cut off. */
+  running: number;
+  /** What the user is about to do. */
+  label: string;
+  answer: (isSure: boolean) => void;
+}
+
+export const useLeaving = create<Leaving | undefined>(() => undefined);
+
+/** For the user's own changes of capture, each of which closes its connections. A script is not asked. */
+export async function leaveCapture(label: string, change: () => Promise<unknown>): Promise<void> {
+  const running = await engine.runningCount();
+  useLeaving.getState()?.answer(false);
+  if (running > 0) {
+    const isSure = await new Promise<boolean>((resolve) => {
+      const answer = (choice: boolean): void => (useLeaving.setState(undefined, true), resolve(choice));
+      useLeaving.setState({ running, label, answer }, true);
+    });
+    if (!isSure) return;
+  }
+  await change();
+}
+
 export const startNewCapture = (): Promise<unknown> => changeCapture(() => workspace.startNew());
+
+export const askForNewCapture = (): Promise<void> => leaveCapture('Start a new capture', startNewCapture);
+
+const saveTabCopy = (copy: TabCopy | undefined): void =>
+  void tabMemory.set('true values', JSON.stringify(copy));
 
 export function restoreCapture(): void {
   void changeCapture(async () => {
+    const copy = tabMemory.get('true values');
+    await lendTabStorage(copy ? (JSON.parse(copy) as TabCopy) : undefined, proxy(saveTabCopy));
     await Promise.all([loadDrafts(), workspace.restore(tabMemory.get('capture'))]);
     isRestored = true;
   }).finally(async () => {
@@ -74,5 +108,8 @@ export const openFile = (file: Blob): Promise<void> =>
   importing(file instanceof File ? file.name : 'The file', () => files.open(file));
 
 /** Each failure shows by itself. */
-export const openFiles = (picked: FileList | null): Promise<unknown> =>
-  Promise.allSettled(Array.from(picked ?? [], openFile));
+export async function openFiles(picked: FileList | null): Promise<void> {
+  // The list is emptied once its event is over.
+  const all = Array.from(picked ?? []);
+  if (all.length > 0) await leaveCapture('Open', () => Promise.allSettled(all.map(openFile)));
+}

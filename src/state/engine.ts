@@ -16,4 +16,4 @@ worker.addEventListener('error', (event) => {
 });
 
 /** The engine, which runs in a worker so that no amount of traffic can freeze the page. */
-export const { engine, workspace, files, companion } = wrap<WorkerApi>(worker);
+export const { engine, workspace, files, companion, lendTabStorage } = wrap<WorkerApi>(worker);

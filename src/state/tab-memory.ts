@@ -7,9 +7,9 @@ type Key = 'capture' | 'true values' | 'companion' | 'opened files' | 'tap' | `d
 const PREFIX = 'wirelens ';
 
 /** Where the user has blocked site data, even naming the storage throws. */
-function attempt<T>(use: (storage: Storage) => T): T | undefined {
+function attempt<T>(work: (storage: Storage) => T): T | undefined {
   try {
-    return use(sessionStorage);
+    return work(sessionStorage);
   } catch {
     return undefined;
   }

@@ -23,6 +23,8 @@ export class Capture {
   readonly #listeners: CaptureListener[] = [];
   /** Secrets that were kept out of its records. A server may still repeat one, so masking looks for them. */
   readonly withheld: [value: string, name: string][] = [];
+  /** Values that a reloaded tab got back. Whatever masks the capture must know them. */
+  readonly restored: [value: string, name: string][] = [];
   /** Set by whoever keeps it. Resolves once they can take more. */
   awaitRoom: (() => Promise<void>) | undefined;
 

@@ -1,6 +1,6 @@
 /** Takes up a connection of a capture that was opened again. */
 import { sessionIn } from '../capture/headers';
-import { holdsStandIn } from '../capture/masking/stand-ins';
+import { holdsStandIn, isMasked } from '../capture/masking/stand-ins';
 import { RECORDING_STOPPED, type Header } from '../capture/records';
 import type { Connection } from '../model/connection';
 import type { Exchange } from '../model/exchange';
@@ -32,15 +32,17 @@ const startOf = (model: Model, operation: Operation): Exchange | undefined =>
     (exchange) => exchange.operation === operation && exchange.call?.method === operation.method,
   );
 
+/** A stand-in, unless this tab started the task. */
+const sessionOf = (model: Model, task: Operation): string | undefined =>
+  sessionIn(startOf(model, task)?.request.headers);
+
 export function wantsOf(model: Model, connection: Connection): Wants {
   const { address, headers = [] } = connection.record;
-  const isInSession = (task: Operation): boolean =>
-    sessionIn(startOf(model, task)?.request.headers) !== undefined;
   return {
     address: holdsStandIn(address),
     headers: headers.filter(([, value]) => holdsStandIn(value)).map(([name]) => name),
     sessionId: unfinishedOf(model, connection).some(
-      (task) => task.taskId !== undefined && isUnfinished(task.state) && isInSession(task),
+      (task) => task.taskId !== undefined && isUnfinished(task.state) && isMasked(sessionOf(model, task)),
     ),
   };
 }
@@ -60,12 +62,14 @@ export function closeLeftovers(line: Line): void {
   }
 }
 
-export function pickUpWork(line: Line, driver: Driver, sessionId: string | undefined): void {
+export function pickUpWork(line: Line, driver: Driver, givenSessionId: string | undefined): void {
   const { model } = line.recorder;
   for (const operation of unfinishedOf(model, line.connection)) {
     const cause = { operation: operation.id };
     if (operation.taskId !== undefined) {
       const params = startOf(model, operation)?.call?.params.text;
+      const recorded = sessionOf(model, operation);
+      const sessionId = isMasked(recorded) ? givenSessionId : recorded;
       line.note('picking up the task', `By its id, ${operation.taskId}.`, cause);
       driver.pickUp(operation, params ? driver.freshen(params) : undefined, sessionId);
     } else if (isUnfinished(operation.state)) {

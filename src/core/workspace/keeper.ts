@@ -1,10 +1,12 @@
 import type { Capture } from '../capture/capture';
 import { CaptureMask } from '../capture/masking/capture-mask';
 import { Secrets } from '../capture/masking/secrets';
+import type { CaptureRecord } from '../capture/records';
 import { segmentOf } from '../capture/segment-store';
 import type { Engine } from '../engine/engine';
 import { sleep, type Clock } from '../net/ports';
 import { whyNotKept, type Growth, type Store, type StoredCapture } from './store';
+import type { TrueValues } from './true-values';
 
 const WRITE_DELAY_MS = 150;
 const RETRY_MS = 2000;
@@ -18,6 +20,9 @@ interface KeeperParts {
   clock: Clock;
   capture: Capture;
   engine: Engine;
+  trueValues: TrueValues;
+  /** Called once the store has the stand-ins that they belong to. */
+  saveTrueValues(): void;
   onChange(): void;
 }
 
@@ -26,6 +31,7 @@ export class Keeper {
   readonly secrets: Secrets;
   /** Why the last write failed. */
   problem: string | undefined;
+  isImporting = false;
   readonly #parts: KeeperParts;
   readonly #mask: CaptureMask;
   #failed: Growth | undefined;
@@ -57,6 +63,7 @@ export class Keeper {
   }
 
   start(): void {
+    this.#mask.adopt(this.#parts.trueValues.inBytes);
     this.#parts.capture.awaitRoom = () => this.#awaitRoom();
     this.#parts.capture.subscribe(() => this.#isDue || void this.#writeSoon(WRITE_DELAY_MS));
   }
@@ -107,6 +114,7 @@ export class Keeper {
         this.stored = { ...growth.capture, name: this.stored.name, remarks: this.stored.remarks };
         this.#failed = this.problem = undefined;
         this.#release();
+        this.#parts.saveTrueValues();
       }
     } catch (error) {
       this.problem = whyNotKept(error);
@@ -115,10 +123,10 @@ export class Keeper {
   }
 
   async #nextGrowth(): Promise<Growth> {
-    const { engine, clock } = this.#parts;
+    const { engine, clock, trueValues } = this.#parts;
     const { stored } = this;
     const before = this.#mask.done;
-    const { records, segments: indexes } = await this.#mask.step();
+    const { records, segments: indexes, replacements } = await this.#mask.step();
     const segments = new Map<number, Uint8Array>();
     try {
       for (const index of indexes) segments.set(index, await this.#mask.segment(index));
@@ -128,6 +136,16 @@ export class Keeper {
     }
 
     const connections = engine.connections();
+    // Only work of one's own can go on after a reload. A tap sends its traffic again.
+    if (!this.isImporting && connections.some(({ isObserved }) => !isObserved)) {
+      const originalAt = (index: number): CaptureRecord =>
+        this.#parts.capture.at(before.records + index).record;
+      trueValues.add(
+        replacements,
+        records.map(([masked], index) => [masked, originalAt(index)]),
+        this.secrets,
+      );
+    }
     const { startedAt = stored.startedAt } = engine.totals();
     const credentials = Object.entries({ ...stored.credentials, ...engine.credentialsToKeep() });
     const capture: StoredCapture = {

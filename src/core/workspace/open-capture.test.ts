@@ -21,6 +21,7 @@ it('lets stored segments leave memory, and reads them back as they were on the w
   expect(engine.totals().bytes).toBeGreaterThan(19 * MEBIBYTE);
   expect(live.bytesInMemory).toBeLessThan(3 * MEBIBYTE);
 
+  around.tab.set(undefined);
   const restored = await OpenCapture.restored(
     around,
     live.keeper.stored,
@@ -30,7 +31,7 @@ it('lets stored segments leave memory, and reads them back as they were on the w
   expect(restored.bytesInMemory).toBeLessThan(3 * MEBIBYTE);
   for (const [capture, password] of [
     [live, 'letmein'],
-    [restored, '*1*****'],
+    [restored, '~#1~***'],
   ]) {
     const { rows } = await capture.engine.rows({ filter: 'password' });
     expect(rows.map(({ text }) => JSON.parse(text).params.arguments.password)).toEqual([password]);

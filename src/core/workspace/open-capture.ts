@@ -1,5 +1,6 @@
 import { Capture, type Entry } from '../capture/capture';
 import { entriesOf, type Sized } from '../capture/entries';
+import { restoreSegment } from '../capture/masking/capture-mask';
 import { NO_NUMBERS, type Numbering } from '../capture/masking/numbering';
 import type { Changes } from '../engine/changes';
 import { createEngine, type Engine, type Ports } from '../engine/engine';
@@ -7,9 +8,17 @@ import type { Recording } from '../formats/recording';
 import { randomId } from '../net/random-id';
 import { Keeper } from './keeper';
 import type { Store, StoredCapture } from './store';
+import { TrueValues } from './true-values';
+
+/** What the tab remembers of one capture, in storage that ends with the tab. */
+export interface TabCopy {
+  capture: string;
+  trueValues: string;
+}
 
 export interface Surroundings extends Ports {
   store: Store;
+  tab: { get(): TabCopy | undefined; set(copy: TabCopy | undefined): void };
   changes: Changes;
 }
 
@@ -43,10 +52,11 @@ export class OpenCapture {
   readonly numbering: Numbering;
   readonly #capture = new Capture();
   readonly #store: Store;
+  readonly #trueValues: TrueValues;
   readonly #lock: Promise<(() => void) | undefined>;
 
   private constructor(
-    { store, changes, ...ports }: Surroundings,
+    { store, tab, changes, ...ports }: Surroundings,
     stored: StoredCapture,
     lock: Promise<(() => void) | undefined>,
   ) {
@@ -54,7 +64,16 @@ export class OpenCapture {
     this.#store = store;
     this.#lock = lock;
     this.engine = createEngine(ports, this.#capture, changes);
+    const copy = tab.get();
+    const trueValues = (this.#trueValues = new TrueValues(
+      copy?.capture === stored.id ? copy.trueValues : undefined,
+    ));
     const parts = {
+      trueValues,
+      saveTrueValues() {
+        if (trueValues.isUnsaved) tab.set({ capture: stored.id, trueValues: trueValues.text });
+        trueValues.isUnsaved = false;
+      },
       store,
       clock: ports.clock,
       capture: this.#capture,
@@ -116,12 +135,14 @@ export class OpenCapture {
   /** Until it has ended, what is stored says that it has not. */
   async fill(recording: Recording, mustStop: () => boolean): Promise<void> {
     this.keeper.stored.remarks = [UNFINISHED];
+    this.keeper.isImporting = true;
     await this.engine.load(
       recording.type === 'capture'
         ? { ...recording, entries: distrusted(until(mustStop, recording.entries)) }
         : { ...recording, sightings: until(mustStop, recording.sightings) },
     );
     await this.keeper.flush();
+    this.keeper.isImporting = false;
     const remarks = mustStop() ? [STOPPED, ...recording.remarks] : recording.remarks;
     this.keeper.stored.remarks = remarks;
     await this.#store.amend(this.keeper.stored.id, { remarks }).catch(() => {});
@@ -134,13 +155,16 @@ export class OpenCapture {
   }
 
   async *#storedEntries(onProgress: (part: number) => void): AsyncGenerator<Entry> {
-    const store = this.#store;
+    const [store, trueValues] = [this.#store, this.#trueValues];
     const { id, batchCount } = this.keeper.stored;
     async function* records(): AsyncGenerator<Sized> {
       for (let index = 0; index < batchCount; onProgress(++index / batchCount))
-        yield* await store.batch(id, index);
+        for (const [record, length] of await store.batch(id, index))
+          yield [trueValues.restore(record), length];
     }
-    for await (const entry of entriesOf(records(), (index) => store.segment(id, index))) {
+    const segment = async (index: number): Promise<Uint8Array> =>
+      restoreSegment(await store.segment(id, index), index, trueValues.inBytes);
+    for await (const entry of entriesOf(records(), segment)) {
       yield entry;
       this.keeper.markStored();
     }

@@ -9,6 +9,8 @@ export interface StoredCapture {
   name?: string | undefined;
   /** What its import skipped or could not read. */
   remarks?: string[] | undefined;
+  /** It is removed for good a little later. */
+  deletedAt?: number | undefined;
   servers: string[];
   startedAt: number;
   updatedAt: number;
@@ -32,7 +34,7 @@ export interface Store {
   captures(): Promise<StoredCapture[]>;
   /** All of it or none. It leaves a name alone that was given meanwhile. */
   grow(growth: Growth): Promise<void>;
-  amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks'>): Promise<void>;
+  amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks' | 'deletedAt'>): Promise<void>;
   remove(id: string): Promise<void>;
   batch(id: string, index: number): Promise<Sized[]>;
   segment(id: string, index: number): Promise<Uint8Array>;

@@ -8,6 +8,7 @@ import type { Credentials, Wants } from '../engine/resuming';
 import { UsageError } from '../net/usage-error';
 import { OpenCapture, type Surroundings } from './open-capture';
 import { whyNotKept, type StoredCapture } from './store';
+import { IN_ANOTHER_TAB, LOCK_PATIENCE_MS, Trash, type Deleted } from './trash';
 
 interface Source {
   name?: string | undefined;
@@ -30,17 +31,16 @@ export interface WorkspaceStatus {
   loading: Loading | undefined;
   /** What the last import skipped or could not read. */
   remarks: string[];
+  /** Those that can still be brought back. */
+  deleted: Deleted[];
 }
 
 export type CaptureListing = Omit<StoredCapture, 'credentials'> & { hasCredentials: boolean };
 
-/** After a reload, the page's own last worker may not have let go yet. */
-const RELOAD_PATIENCE_MS = 2000;
-const IN_ANOTHER_TAB = 'That capture is open in another tab. Close it there first.';
-
 /** Which capture is open in this tab, and the way to all the others. */
 export class Workspace {
   readonly #surroundings: Surroundings;
+  readonly #trash: Trash;
   #open: OpenCapture;
   #turn: Promise<unknown> = Promise.resolve();
   #loading: Loading | undefined;
@@ -51,6 +51,7 @@ export class Workspace {
 
   constructor(surroundings: Surroundings) {
     this.#surroundings = surroundings;
+    this.#trash = new Trash(surroundings.store, surroundings.clock, () => surroundings.changes.announce());
     this.#open = OpenCapture.blank(surroundings);
   }
 
@@ -68,6 +69,7 @@ export class Workspace {
       problem: problem ?? (isStored ? undefined : this.#problem),
       loading: this.#loading,
       remarks: stored.remarks ?? [],
+      deleted: this.#trash.contents,
     };
   }
 
@@ -75,8 +77,9 @@ export class Workspace {
   restore(ownId: string | undefined): Promise<void> {
     return this.#inTurn(async () => {
       try {
+        await this.#trash.load();
         const id = ownId ?? (await this.captures())[0]?.id;
-        if (id !== undefined) await this.#reopen(id, ownId ? RELOAD_PATIENCE_MS : 0);
+        if (id !== undefined) await this.#reopen(id, ownId ? LOCK_PATIENCE_MS : 0);
       } catch (error) {
         if (!(error instanceof UsageError)) this.#problem = whyNotKept(error);
       }
@@ -89,7 +92,9 @@ export class Workspace {
       ...rest,
       hasCredentials: Object.keys(credentials).length > 0,
     }));
-    return listings.sort((a, b) => b.updatedAt - a.updatedAt);
+    return listings
+      .filter(({ deletedAt }) => deletedAt === undefined)
+      .sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
   startNew(): Promise<void> {
@@ -114,14 +119,27 @@ export class Workspace {
     this.#surroundings.changes.announce();
   }
 
+  delete(id: string): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#leave(id);
+      await this.#trash.add(id);
+    });
+  }
+
+  /** It is shown again, unless something else is. */
+  undelete(id: string): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#trash.undelete(id);
+      if (this.#open.isEmpty) await this.#reopen(id, 0);
+    });
+  }
+
+  /** For good. */
   remove(id: string): Promise<void> {
     return this.#inTurn(async () => {
-      const { store } = this.#surroundings;
-      const isOurs = id === this.status().id;
-      if (isOurs) await this.#show(OpenCapture.blank(this.#surroundings));
-      const unlock = await store.lock(id, isOurs ? RELOAD_PATIENCE_MS : 0);
-      if (!unlock) throw new UsageError(IN_ANOTHER_TAB);
-      await store.remove(id).finally(unlock);
+      await this.#leave(id);
+      await this.#trash.removeForGood(id);
+      // There may be room for it now.
       await this.#open.keeper.flush();
     });
   }
@@ -186,11 +204,15 @@ export class Workspace {
     return this.#surroundings.store.drafts().catch(() => ({}));
   }
 
-  async keepDraft(key: string, value: unknown): Promise<void> {
+  async keepDraft(key: string, value: unknown): Promise<'whole' | 'masked' | 'failed'> {
     const { keeper } = this.#open;
     // That teaches it the latest secrets.
     await keeper.flush();
-    await this.#surroundings.store.putDraft(key, maskDraft(value, keeper.secrets)).catch(() => {});
+    const masked = maskDraft(value, keeper.secrets);
+    return this.#surroundings.store.putDraft(key, masked).then(
+      () => (JSON.stringify(masked) === JSON.stringify(value) ? 'whole' : 'masked'),
+      () => 'failed',
+    );
   }
 
   async #reopen(id: string, patienceMs: number): Promise<void> {
@@ -199,7 +221,7 @@ export class Workspace {
     if (!unlock) throw new UsageError(IN_ANOTHER_TAB);
     try {
       const stored = (await store.captures()).find((capture) => capture.id === id);
-      if (!stored) throw new UsageError('That capture has been deleted.');
+      if (!stored || stored.deletedAt !== undefined) throw new UsageError('That capture has been deleted.');
       const loading = (this.#loading = { name: stored.name ?? 'the capture', part: 0, canStop: false });
       await this.#show(
         await OpenCapture.restored(
@@ -223,6 +245,12 @@ export class Workspace {
     throw new UsageError(
       'What is open could not be kept, and would be lost. Export it, or do this again to go on.',
     );
+  }
+
+  async #leave(id: string): Promise<void> {
+    if (id === this.status().id) await this.#show(OpenCapture.blank(this.#surroundings));
+    const { tab } = this.#surroundings;
+    if (tab.get()?.capture === id) tab.set(undefined);
   }
 
   async #show(next: OpenCapture): Promise<void> {

@@ -6,8 +6,10 @@ import { workspace } from '../../state/engine';
 import { Button } from '../../ui/button';
 import { Strip } from '../../ui/strip';
 import styles from './captures.module.css';
+import { DeletedCaptures } from './deleted-captures';
+import { LeavingWarning } from './leaving-warning';
 
-/** How an import is going, what it left out, and a store that fails. */
+/** What is about to be lost, how an import is going, what it left out, and a store that fails. */
 export function CaptureNotices(): ReactElement {
   const { loading, problem, remarks = [] } = useWorkspace();
   const [dismissed, dismiss] = useScratch<string[]>('dismissed notices', []);
@@ -24,6 +26,8 @@ export function CaptureNotices(): ReactElement {
   const remark = remarks.join(' ');
   return (
     <>
+      <LeavingWarning />
+      <DeletedCaptures />
       {loading && (
         <Strip>
           Opening {loading.name}

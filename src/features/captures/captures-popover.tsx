@@ -3,7 +3,7 @@ import { FolderOpen, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { byteSize, clip, counted, joined } from '../../core/model/phrases';
 import type { CaptureListing } from '../../core/workspace/workspace';
-import { changeCapture, openFiles, startNewCapture, useWorkspace } from '../../state/captures';
+import { askForNewCapture, changeCapture, leaveCapture, openFiles, useWorkspace } from '../../state/captures';
 import { workspace } from '../../state/engine';
 import { useCommand, type Command } from '../../state/use-command';
 import { Button } from '../../ui/button';
@@ -47,7 +47,7 @@ function Captures(): ReactElement {
       <div className={styles.buttons}>
         <Button
           title="This one stays in the list, and its connections are closed."
-          onClick={() => run(startNewCapture)}
+          onClick={() => run(askForNewCapture)}
         >
           New capture
         </Button>
@@ -78,7 +78,8 @@ function Capture({ capture, run }: { capture: CaptureListing; run: Command['run'
   const { id, name, servers, startedAt, updatedAt, rows, size, hasCredentials, remarks } = capture;
   const isOpen = useWorkspace((status) => status.id === id);
   const [typed, setTyped] = useState(name ?? '');
-  const [isSure, setIsSure] = useState(false);
+  const open = (): Promise<unknown> => changeCapture(() => workspace.reopen(id));
+  const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id));
   return (
     <li className={styles.capture} aria-current={isOpen}>
       <input
@@ -91,22 +92,16 @@ function Capture({ capture, run }: { capture: CaptureListing; run: Command['run'
           run(() => workspace.rename(id, value));
         }}
       />
-      <Button disabled={isOpen} onClick={() => run(() => changeCapture(() => workspace.reopen(id)))}>
+      <Button disabled={isOpen} onClick={() => run(() => leaveCapture('Open', open))}>
         {isOpen ? 'Shown' : 'Open'}
       </Button>
-      {isSure ? (
-        <Button
-          variant="danger"
-          onBlur={() => setIsSure(false)}
-          onClick={() => run(() => changeCapture(() => workspace.remove(id)))}
-        >
-          Delete for good
-        </Button>
-      ) : (
-        <Button variant="quiet" aria-label="Delete" onClick={() => setIsSure(true)}>
-          <Trash2 size={14} />
-        </Button>
-      )}
+      <Button
+        variant="quiet"
+        aria-label="Delete"
+        onClick={() => run(() => (isOpen ? leaveCapture('Delete it', remove) : remove()))}
+      >
+        <Trash2 size={14} />
+      </Button>
       <Remark>
         {joined(
           // A file with no times starts at 0.

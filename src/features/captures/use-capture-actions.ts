@@ -1,5 +1,5 @@
 import { useActions } from '../../state/actions';
-import { openFiles, startNewCapture } from '../../state/captures';
+import { askForNewCapture, openFiles } from '../../state/captures';
 import { useHasConnected } from '../../state/queries';
 import { openPopover } from '../../ui/screen-controls';
 
@@ -16,6 +16,6 @@ export function useCaptureActions(): void {
     { title: 'Export…', keys: 'Shift+E', isDisabled, run: () => openPopover('Export', 'main') },
     { title: 'Open a file…', keys: 'Mod+O', run: pickFiles },
     { title: 'List the captures…', keys: 'Shift+L', run: () => openPopover('Captures', 'main') },
-    { title: 'New capture', isDisabled, run: startNewCapture },
+    { title: 'New capture', isDisabled, run: askForNewCapture },
   ]);
 }

@@ -3,7 +3,7 @@ import type { Header } from '../../core/capture/records';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Credentials, Wants } from '../../core/engine/resuming';
 import { bearerHeader } from '../../core/net/header-rules';
-import { startNewCapture } from '../../state/captures';
+import { askForNewCapture } from '../../state/captures';
 import { ConnectError, resume } from '../../state/connect';
 import { workspace } from '../../state/engine';
 import { useEngineOrProblem, useConnections, useTotals } from '../../state/queries';
@@ -90,7 +90,7 @@ export function ResumeBanner(): ReactElement | undefined {
       <Button type="submit" form={form} variant="primary" disabled={isRunning}>
         Reconnect
       </Button>
-      <Button onClick={() => run(startNewCapture)}>Start afresh</Button>
+      <Button onClick={() => run(askForNewCapture)}>Start afresh</Button>
       <Problem>{error}</Problem>
     </Strip>
   );

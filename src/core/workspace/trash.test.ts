@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { startModernMcp } from '../../../e2e/servers';
+import { serve, startEngine } from '../../../e2e/support/in-process';
+import { surroundings } from '../../../e2e/support/memory-store';
+import { Workspace } from './workspace';
+
+async function deleted() {
+  const around = { ...surroundings(), clock: startEngine().clock };
+  const workspace = new Workspace(around);
+  await workspace.engine.connect((await serve(startModernMcp())).url);
+  const { id } = workspace.status();
+  await workspace.delete(id);
+  expect(await workspace.captures()).toEqual([]);
+  return { ...around, around, workspace, id };
+}
+
+it('removes a deleted capture for good after a minute', async () => {
+  const { workspace, store, clock } = await deleted();
+  expect(await store.captures()).toHaveLength(1);
+  clock.skip(60_000);
+  await expect.poll(() => store.captures()).toEqual([]);
+  expect(workspace.status().deleted).toEqual([]);
+});
+
+it('keeps one that another tab has brought back', async () => {
+  const { around, workspace, store, clock, id } = await deleted();
+  const other = new Workspace(around);
+  await other.restore(undefined);
+  await other.undelete(id);
+  const version = await around.changes.after(-1);
+  clock.skip(60_000);
+  await around.changes.after(version);
+  expect(workspace.status().deleted).toEqual([]);
+  expect(await store.captures()).toMatchObject([{ id }]);
+});
