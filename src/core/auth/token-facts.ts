@@ -1,7 +1,10 @@
-import { decodeJwt } from 'jose';
+import { base64url, decodeJwt } from 'jose';
+import { decodeUtf8 } from '../framing/bytes';
+import { Json } from '../json/json';
 import type { Grant } from './oauth/grant';
 
-export type Claims = Record<string, unknown>;
+/** A string as it reads, and any other value as it was written, digit for digit. */
+export type Claims = Record<string, string>;
 
 export interface TokenFacts {
   scopes: string[];
@@ -13,24 +16,30 @@ export interface TokenFacts {
   idClaims: Claims | undefined;
 }
 
-function claimsOf(token: string | undefined): Claims | undefined {
+function payloadOf(token = ''): Json | undefined {
   try {
-    return decodeJwt(token ?? '');
+    return Json.of(decodeJwt(token), decodeUtf8(base64url.decode(token.split('.')[1]!)));
   } catch {
     return undefined;
   }
 }
 
+const claimsIn = (payload: Json | undefined): Claims | undefined =>
+  payload &&
+  Object.fromEntries(payload.keys.map((name) => [name, payload.get(name).string ?? payload.get(name).text]));
+
 /** `grant` is absent for a token that the user pasted. */
 export function tokenFacts(token: string, grant?: Grant): TokenFacts {
-  const claims = claimsOf(token);
+  const payload = payloadOf(token);
+  const expiry = payload?.get('exp').number;
   // An answer that names no scope has granted the one that was asked for.
-  const scope = grant?.tokens.scope ?? claims?.scope ?? claims?.scp ?? grant?.scope;
+  const scope =
+    grant?.tokens.scope ?? payload?.get('scope').value ?? payload?.get('scp').value ?? grant?.scope;
   return {
     scopes: [scope].flat().flatMap((part) => (typeof part === 'string' ? (part.match(/\S+/g) ?? []) : [])),
-    expiresAt: typeof claims?.exp === 'number' ? claims.exp * 1000 : grant?.expiresAt,
+    expiresAt: expiry === undefined ? grant?.expiresAt : expiry * 1000,
     canRenew: grant?.canRenew ?? false,
-    claims,
-    idClaims: claimsOf(grant?.tokens.id_token),
+    claims: claimsIn(payload),
+    idClaims: claimsIn(payloadOf(grant?.tokens.id_token)),
   };
 }

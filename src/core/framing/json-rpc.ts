@@ -42,9 +42,9 @@ export function readEnvelope(json: Json): Envelope | undefined {
 }
 
 export function errorText(error: Json): string {
-  const code = error.get('code').number;
+  const code = error.get('code');
   const message = error.get('message').string ?? error.string ?? error.text;
-  return code === undefined ? message : `${message} (${code})`;
+  return code.number === undefined ? message : `${message} (${code.text})`;
 }
 
 const envelopeText = (...members: Member[]): string => objectText([['jsonrpc', '"2.0"'], ...members]);

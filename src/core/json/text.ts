@@ -75,6 +75,13 @@ export function compact(text: string): string {
   return Array.from(tokensOf(text), ([start, end]) => text.slice(start, end)).join('');
 }
 
+/** For a reader that wants each number as text, and would round it on the way there. */
+export function numbersAsStrings(text: string): string {
+  return Array.from(tokensOf(text), ([start, end]) =>
+    text.slice(start, end).replace(/^[-\d].*/, '"$&"'),
+  ).join('');
+}
+
 /** Indentation stops here, or its size would grow with the square of the depth. */
 const MAX_INDENT = 40;
 

@@ -1,5 +1,5 @@
 import { parseTemplate } from 'url-template';
-import { withMembers } from '../json/text';
+import { numbersAsStrings, withMembers } from '../json/text';
 import { parseBare } from '../json/values';
 
 export const CATALOG_KINDS = ['tools', 'resources', 'templates', 'prompts', 'skills'] as const;
@@ -48,6 +48,8 @@ export function paramsOf({ params, schema, values: place }: ItemCall, values: st
   if (schema === undefined) return params;
   if (place === 'params') return values;
   if (!place) return withMembers(params, { arguments: values });
-  const uri = parseTemplate(place.template).expand(parseBare(values) as Record<string, string>);
+  const uri = parseTemplate(place.template).expand(
+    parseBare(numbersAsStrings(values)) as Record<string, string>,
+  );
   return withMembers(params, { uri: JSON.stringify(uri) });
 }

@@ -19,13 +19,10 @@ function expiryText(expiresAt: number | undefined, now: number): string {
 }
 
 function ClaimList({ title, claims }: { title: string; claims: Claims }): ReactElement {
-  const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
   return (
     <>
       <h3>{title}</h3>
-      <Facts
-        facts={Object.entries(claims).map(([name, value]) => [name, <code key={name}>{textOf(value)}</code>])}
-      />
+      <Facts facts={Object.entries(claims).map(([name, value]) => [name, <code key={name}>{value}</code>])} />
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { isDeeperThan } from '../../core/json/depth';
+import { writtenText } from '../../core/json/schema-digits';
 import { asObject, isObject, type JsonObject } from '../../core/json/values';
 import { inert } from '../../core/model/inert';
 import { keyOfStep, ownMember, percentDecoded } from '../json-pointer';
@@ -80,7 +81,8 @@ function isHarmless(name: string, value: unknown, root: unknown): boolean {
 /**
  * The part of a server's schema that is safe to hand to Monaco. Left out are references to other documents,
  * its Markdown (which can show images), patterns (one could stall the worker that all editors share),
- * keywords of the wrong type (on which the worker throws), and names and values with a control character.
+ * keywords of the wrong type (on which the worker throws), names and values with a control character,
+ * and numbers that it would suggest rounded.
  */
 export function inertSchema(schema: unknown, depth = 0, root = schema): JsonObject | boolean {
   if (typeof schema === 'boolean') return schema;
@@ -96,7 +98,8 @@ export function inertSchema(schema: unknown, depth = 0, root = schema): JsonObje
         ),
       );
     } else if (SUBSCHEMAS.has(name)) kept[name] = Array.isArray(value) ? value.map(below) : below(value);
-    else if (isHarmless(name, value, root) && !holdsControl(value)) kept[name] = value;
+    else if (isHarmless(name, value, root) && !holdsControl(value) && !writtenText(schema, name))
+      kept[name] = value;
   }
   const words = [schema.title, schema.description].filter(isString).join('\n');
   if (words) kept.markdownDescription = asMarkdown(words);
