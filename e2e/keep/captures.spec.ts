@@ -91,7 +91,7 @@ test('asks before a file takes the place of a capture in which a call is running
 
   await pickFile();
   await app.button('Open anyway').click();
-  await expect(app.button('Reconnect')).toBeVisible();
+  await expect(app.cards).toHaveCount(6);
   await expect.poll(() => requestsFor(server, 'tools/call')[0].aborted).toBe(true);
 });
 
