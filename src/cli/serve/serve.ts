@@ -8,6 +8,7 @@ import { USUAL_PORT, type ConnectOptions, type PageOptions } from '../options';
 import { namedTargets, namesFile, withFingerprints } from '../targets';
 import { print, tell } from '../terminal';
 import { Companion } from './companion';
+import { LaunchLink } from './launch-link';
 import { listen, type Listeners } from './listen';
 
 /** Beside the bundle's own folder. */
@@ -43,8 +44,12 @@ export async function servePage(companion: Companion, options: PageOptions): Pro
     setHeaders: (response) =>
       response.setHeader('Cache-Control', 'no-cache').setHeader('X-Frame-Options', 'DENY'),
   });
+  const launch = new LaunchLink();
   const listeners: Listeners = {
-    request: (request, response) => companion.webhooks.receive(request, response) || files(request, response),
+    request: (request, response) =>
+      launch.follow(request, response) ||
+      companion.webhooks.receive(request, response) ||
+      files(request, response),
     upgrade: (...upgrade) => companion.upgrade(...upgrade),
   };
   const listenOn = (wanted: number | undefined): Promise<string> =>
@@ -54,7 +59,8 @@ export async function servePage(companion: Companion, options: PageOptions): Pro
     : listenOn(port));
 
   const url = companion.pageUrl(origin);
-  if (options.open && process.stdout.isTTY) open(url).catch(() => tell('No browser could be opened.'));
+  if (options.open && process.stdout.isTTY)
+    open(launch.to(url)).catch(() => tell('No browser could be opened.'));
   const pairing = pageOrigins.map(
     (page) => `To pair the page at ${page}, paste that address under Companion in its status bar.`,
   );

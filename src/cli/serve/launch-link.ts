@@ -1,0 +1,24 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+
+/**
+ * Leads a browser to the page, once. A browser gets its address as an argument, which other users of the machine can
+ * read for as long as it runs, so that address must not hold the token.
+ */
+export class LaunchLink {
+  readonly #path = `/launch/${randomUUID()}`;
+  #target: string | undefined;
+
+  to(target: string): string {
+    this.#target = target;
+    return new URL(this.#path, target).href;
+  }
+
+  /** Returns whether the request was for it. Used again, it leads to the page without a token. */
+  follow(request: IncomingMessage, response: ServerResponse): boolean {
+    if (request.method !== 'GET' || request.url !== this.#path) return false;
+    response.writeHead(303, { Location: this.#target ?? '/', 'Cache-Control': 'no-store' }).end();
+    this.#target = undefined;
+    return true;
+  }
+}
