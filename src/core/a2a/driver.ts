@@ -5,23 +5,24 @@ import type { CatalogItem } from '../model/catalog';
 import { partsText } from '../model/content';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
-import { asHttp } from '../net/address';
+import { asHttp, originOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Pilot, Prepared, Setting } from '../net/driver';
 import type { Line } from '../net/line';
 import type { MessageDraft } from '../net/message-draft';
 import type { Probes } from '../net/probes';
-import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';
+import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
 import { isCard, requiredExtensions } from './card';
 import { partsOf } from './content';
-import { followsTask, otherVersion } from './dialects';
+import { followsTask, isStreaming, otherVersion, VERBS } from './dialects';
 import { driftIn } from './drift';
 import { fetchExtendedCard } from './extended-card';
 import { fetchCard } from './find-card';
 import { sendParams, withNewMessageId } from './message';
 import { methodsOf } from './methods';
 import { A2aPilot } from './pilot';
+import { restCallOf } from './rest-routes';
 import { schemesOf } from './schemes';
 import { Session } from './session';
 import { a2aAuditee } from './auditee';
@@ -95,9 +96,19 @@ export class A2aDriver implements Auditable {
     const operation = line.beginOperation(method, title || method);
     const pilot = this.#addPilot(operation);
     if (draft?.wantsPush) this.#webhook.expect(operation);
-    const transfer = pilot.start(params);
+    const transfer = pilot.start(this.#session.prepare(method, params, true));
     if (draft) void this.#checkCard(pilot, transfer, draft);
     return operation;
+  }
+
+  restMethodOf({ method, url }: Prepared): string | undefined {
+    const { transport, version, endpoint } = this.#session.link;
+    const call = transport === 'http+json' ? restCallOf(method, url, version === '1.0') : undefined;
+    return call && originOf(url) === originOf(endpoint.url) ? VERBS[call.verb][call.version] : undefined;
+  }
+
+  startRaw(operation: Operation, request: Outgoing): void {
+    this.#addPilot(operation).start({ ...request, hasManyAnswers: isStreaming(operation.method) });
   }
 
   async message(draft: MessageDraft): Promise<Operation> {

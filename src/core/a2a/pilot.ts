@@ -4,7 +4,7 @@ import type { Operation } from '../model/operation';
 import { quoted, shortId } from '../model/phrases';
 import { isActive, isFinal, isWaiting } from '../model/states';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../net/cancel-watch';
-import type { Controls, Input, Offer, Pilot } from '../net/driver';
+import type { Controls, Input, Offer, Pilot, Prepared } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
 import type { Transfer } from '../net/transfer';
 import { requireJsonText, UsageError } from '../net/usage-error';
@@ -34,9 +34,10 @@ export class A2aPilot implements Pilot {
     this.#startTask = startTask;
   }
 
-  start(params: string | undefined): Transfer {
+  start(request: Prepared): Transfer {
     const { method, id } = this.#operation;
-    return (this.#first = this.#follower.send(method, params, { operation: id }, 'lasting'));
+    const transfer = this.#session.send(method, { ...request, cause: { operation: id }, pace: 'lasting' });
+    return (this.#first = this.#follower.watch(method, transfer, {}));
   }
 
   pickUp(): void {

@@ -1,5 +1,6 @@
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
+import { whyUndelivered } from '../model/delivery';
 import { isOnChannel, isStream, type Call, type Exchange, type Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
@@ -53,6 +54,8 @@ export class A2aReader implements Reader {
     // It was given up with a better reason than its end can give.
     if (operation.taskId === undefined && operation.state === 'unknown') return;
     if (operation.taskId !== undefined) {
+      const why = exchange.request.isObserved && !call.answered && whyUndelivered(exchange);
+      if (why && exchange.close?.by !== 'client') operation.activity = `${call.method} failed: ${why}`;
       if (exchange.action && isStreaming(call.method)) this.#taskOf(operation).answerEnded(exchange);
     } else if (call.answered)
       operation.giveUp('unknown', 'The agent answered with neither a task nor a message.', at);

@@ -59,9 +59,13 @@ export class Session {
   }
 
   request(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    const request: Outgoing = { ...this.prepare(method, params, true), cause, pace };
+    return this.send(method, { ...this.prepare(method, params, true), cause, pace });
+  }
+
+  send(method: string, request: Outgoing): Transfer {
     if (request.method === 'SEND') return this.socket.send(request, this.socketPlace);
-    const isRestSubscription = request.restMethod !== undefined && verbOf(method) === 'subscribe';
+    const isRestSubscription =
+      request.restMethod !== undefined && !request.isRaw && verbOf(method) === 'subscribe';
     return this.line.send(
       isRestSubscription ? { ...request, continuation: (exchange) => asGet(request, exchange) } : request,
     );

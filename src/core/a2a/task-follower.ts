@@ -44,9 +44,12 @@ export class TaskFollower {
     return this.hasStream || this.#isRecovering;
   }
 
-  /** Sends a request about the task, and takes over if the task is still active when it ends. */
   send(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    const transfer = this.#session.request(method, params, cause, pace);
+    return this.watch(method, this.#session.request(method, params, cause, pace), cause);
+  }
+
+  /** Takes over from a request about the task, if the task is still active when that ends. */
+  watch(method: string, transfer: Transfer, cause: Cause): Transfer {
     if (isStreaming(method)) this.#stream = transfer;
     const { questions, state } = this.#operation;
     const asked = cause.action !== undefined && isWaiting(state) ? questions[0] : undefined;

@@ -1,17 +1,20 @@
-import { headerValue } from '../capture/headers';
+import { headerValue, isSecretName, sessionIn } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { withoutKeysOf } from '../formats/redaction';
 import { asCurl, asFetch } from '../formats/snippets';
 import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
-import type { Exchange } from '../model/exchange';
+import { isRaw, type Exchange } from '../model/exchange';
 import { exchangeBehind } from '../model/pairs';
 import { httpUrl, originOf } from '../net/address';
 import { isConcealed } from '../net/concealer';
 import { credentialsOf, revealed } from '../net/credentials';
+import type { Prepared } from '../net/driver';
 import { browserOwnedHeader, checkHeaders, isHeaderName } from '../net/header-rules';
+import type { Line } from '../net/line';
 import type { HttpRequest } from '../net/ports';
 import { rawPilot } from '../net/raw-pilot';
+import type { Outgoing } from '../net/transfer';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
 import { driven, readyToSend } from './driven';
@@ -41,6 +44,17 @@ export interface RawApi {
   snippet(row: number, language: 'curl' | 'fetch', withCredentials: boolean): Promise<string>;
 }
 
+/** Whether polls, answers and cancels, which go out as usual, would reach the same server as the same caller. */
+function isInConversation(line: Line, request: Prepared, usual: Prepared): boolean {
+  const isUsualCredential = ([name, value]: Header): boolean =>
+    [usual.headers, credentialsOf(line)].some((headers) => headerValue(headers, name) === value);
+  return (
+    (request.restMethod !== undefined || (request.method === usual.method && request.url === usual.url)) &&
+    sessionIn(request.headers) === sessionIn(usual.headers) &&
+    request.headers.filter(([name]) => isSecretName(name)).every(isUsualCredential)
+  );
+}
+
 export function rawApi(context: EngineContext): RawApi {
   const { model, capture } = context;
 
@@ -56,8 +70,10 @@ export function rawApi(context: EngineContext): RawApi {
   }
 
   /** A REST request keeps its ids in its path, and a raw one is meant as it stands. */
-  function callOf({ call, request, rawOperation }: Exchange): [string, string | undefined] | undefined {
-    if (!call || rawOperation || (request.restMethod && !call.params.get('message').exists)) return undefined;
+  function callOf(exchange: Exchange): [string, string | undefined] | undefined {
+    const { call, request } = exchange;
+    if (!call || isRaw(exchange) || (request.restMethod && !call.params.get('message').exists))
+      return undefined;
     const { driver } = driven(context, request.connection);
     return [call.method, call.params.keys.length > 0 ? driver.freshen(call.params.text) : undefined];
   }
@@ -85,23 +101,23 @@ export function rawApi(context: EngineContext): RawApi {
       );
     }
     const envelope = envelopeIn(decodeUtf8(body));
-    const name = envelope && 'method' in envelope ? envelope.method : method;
+    const given = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
+    const restMethod = driver.restMethodOf?.(given);
+    const name = restMethod ?? (envelope && 'method' in envelope ? envelope.method : method);
     const operation = line.beginOperation(name, `Raw ${name}`, true);
-    const request = {
-      method,
-      url: target,
-      headers,
-      body: body.length > 0 || isOnChannel ? body : undefined,
-    };
-    const transfer = line.send({
-      ...request,
+    const request: Outgoing = {
+      ...given,
       carrier,
+      restMethod,
       protocol: usual.protocol,
       isRaw: true,
       cause: { operation: operation.id },
       pace: 'lasting',
-    });
-    rawPilots.set(operation, rawPilot(line, operation, transfer));
+    };
+    const call = envelope?.type === 'request' ? envelope : undefined;
+    if ((call ?? restMethod) && isInConversation(line, request, usual))
+      driver.startRaw(operation, request, call?.params.text || undefined);
+    else rawPilots.set(operation, rawPilot(line, operation, request));
     return operation.id;
   }
 

@@ -45,7 +45,7 @@ export async function* otlpText(info: CaptureInfo, model: Model, payloads: Paylo
 function exchangesByOperation(model: Model): Map<Operation, { first: Exchange; last: Exchange }> {
   const found = new Map<Operation, { first: Exchange; last: Exchange }>();
   for (const exchange of model.exchanges.values()) {
-    const operation = exchange.operation ?? exchange.rawOperation;
+    const { operation } = exchange;
     if (operation) found.set(operation, { first: found.get(operation)?.first ?? exchange, last: exchange });
   }
   return found;

@@ -1,11 +1,14 @@
 import type { Cause } from '../capture/records';
 import { Json } from '../json/json';
 import { objectText, textAt, withMembers, type Member } from '../json/text';
-import { isOnChannel } from '../model/exchange';
+import { didNotArrive } from '../model/action';
+import { isOnChannel, isStream } from '../model/exchange';
 import type { Operation } from '../model/operation';
-import { shortId } from '../model/phrases';
+import { duration, shortId } from '../model/phrases';
 import { isUnanswered } from '../model/question';
-import type { Transfer } from '../net/transfer';
+import { CANCEL_PATIENCE_MS } from '../net/cancel-watch';
+import { Transfer } from '../net/transfer';
+import { needsCancelNotice } from './cancel-evidence';
 import { rootsKeysIn } from './questions';
 import { needsAnotherRound, taskHandle } from './results';
 import type { Session } from './session';
@@ -24,18 +27,22 @@ export class Attempt {
   #task: TaskFollower | undefined;
   #requestState: string | undefined;
   #rootsKeys: string[] = [];
-  #isStopped = false;
+  /** The action that has stopped it. */
+  #stop: { cause: Cause; isSteer: boolean } | undefined;
+  /** Signals to stop that the server has neither taken nor refused yet. */
+  readonly #signals = new Set<Promise<void>>();
 
   constructor(
     session: Session,
     operation: Operation,
     readonly params: string | undefined,
-    /** Why to send it; or else the task that an earlier visit got for it. */
-    origin: Cause | { taskId: string },
+    /** Why to send it; or its first round, sent already; or the task that an earlier visit got for it. */
+    origin: Cause | Transfer | { taskId: string },
   ) {
     this.#session = session;
     this.#operation = operation;
-    if (!('taskId' in origin)) void this.#sendRound(params, origin, 0);
+    if (origin instanceof Transfer) void this.#followRound(origin, 0);
+    else if (!('taskId' in origin)) void this.#sendRound(params, origin, 0);
     else {
       this.#task = new TaskFollower(
         session,
@@ -54,9 +61,16 @@ export class Attempt {
 
   get stopEffect(): string {
     if (this.#task) return `sends tasks/cancel for task ${shortId(this.#task.id)}`;
-    if (!this.#isUnderWay) return 'sends nothing, as no request is open';
-    if (this.#session.isStateless) return 'closes the response stream';
-    return `sends notifications/cancelled for request ${this.#transfer.exchange?.call?.id.text}`;
+    const { exchange, isOpen } = this.#transfer;
+    const call = exchange?.call;
+    if (needsCancelNotice(call)) return `sends notifications/cancelled for request ${call!.id.text}`;
+    return isOpen && call?.answered === false
+      ? 'closes the response stream'
+      : 'sends nothing, as no request is open';
+  }
+
+  get isStopping(): boolean {
+    return this.#signals.size > 0;
   }
 
   get answerEffect(): string {
@@ -64,28 +78,40 @@ export class Attempt {
     return this.#task ? 'sends tasks/update' : `sends ${this.#operation.method} again`;
   }
 
-  /** Gives the signal that this revision and transport define. A task is followed on, unless it is `abandoned`. */
-  stop(cause: Cause, abandoned: boolean): void {
-    const session = this.#session;
-    const transfer = this.#transfer;
-    if (this.#task) {
-      if (abandoned) this.#task.stop('the call was started again');
-      return this.#task.cancel(cause);
+  /**
+   * Gives the signal that this revision and transport define. If the server refuses it, the work goes on as before.
+   * If it takes it, a steer's `restart` is called; after a cancel, a task is followed until it reports its end.
+   */
+  stop(cause: Cause, restart?: () => void): void {
+    const task = this.#task;
+    if (task && !restart) return task.cancel(cause);
+    if (task) {
+      return this.#onceTaken(task.sendCancel(cause), cause, () => {
+        task.stop('the call was started again');
+        restart?.();
+      });
     }
-    this.#isStopped = true;
-    const id = transfer.exchange?.call?.id.text;
-    if (!this.#isUnderWay || session.isStateless || id === undefined)
-      return transfer.close('this cancels the call', cause);
-
-    const reason = JSON.stringify(abandoned ? 'Started again with other arguments' : 'Cancelled by the user');
-    session.notify('notifications/cancelled', withMembers('{}', { requestId: id, reason }), cause, 'cancel');
-    // A handle may be on its way, and its task would run on unless that is read.
-    const mayBeTask = textAt(this.params, 'task') !== undefined;
-    session.line.clock.after(abandoned && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
-      // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
-      const { exchange } = transfer;
-      const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
-      if (hasOwnStream) transfer.close('the call was cancelled', cause);
+    const transfer = this.#transfer;
+    const call = transfer.exchange?.call;
+    const stop = { cause, isSteer: restart !== undefined };
+    if (!needsCancelNotice(call)) {
+      this.#stop = stop;
+      transfer.close('this cancels the call', cause);
+      return restart?.();
+    }
+    const reason = JSON.stringify(restart ? 'Started again with other arguments' : 'Cancelled by the user');
+    const params = withMembers('{}', { requestId: call!.id.text, reason });
+    this.#onceTaken(this.#session.notify('notifications/cancelled', params, cause, 'cancel'), cause, () => {
+      this.#stop = stop;
+      // A handle may be on its way, and its task would run on unless that is read.
+      const mayBeTask = textAt(this.params, 'task') !== undefined;
+      this.#session.line.clock.after(restart && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
+        // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
+        const { exchange } = transfer;
+        const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
+        if (hasOwnStream) transfer.close('the call was cancelled', cause);
+      });
+      restart?.();
     });
   }
 
@@ -100,10 +126,24 @@ export class Attempt {
     else void this.#sendRound(this.#retryParams(answers), cause, 0);
   }
 
-  /** A server with a session works on after its stream breaks, so only an answer ends a request there. */
-  get #isUnderWay(): boolean {
-    const { exchange, isOpen } = this.#transfer;
-    return exchange?.call?.answered === false && (isOpen || !this.#session.isStateless);
+  #onceTaken(signal: Transfer, cause: Cause, goOn: () => void): void {
+    const { line } = this.#session;
+    const action = this.#operation.actions.at(-1)!;
+    const conclude = (): void => (didNotArrive(action) || line.isClosed ? undefined : goOn());
+    // Writing to a channel is over at once.
+    if (!signal.isOpen) return conclude();
+    const callOff = line.clock.after(CANCEL_PATIENCE_MS, () =>
+      signal.close(`no response in ${duration(CANCEL_PATIENCE_MS)}`, cause),
+    );
+    void signal
+      .when((exchange) => !exchange.call && isStream(exchange))
+      .then(() => signal.isOpen && signal.close('a notification needs no stream', cause));
+    const settled: Promise<void> = signal.reply.then(() => {
+      callOff();
+      this.#signals.delete(settled);
+      conclude();
+    });
+    this.#signals.add(settled);
   }
 
   #retryParams(answers: Member[]): string {
@@ -112,23 +152,30 @@ export class Attempt {
     return withMembers(this.params ?? '{}', { inputResponses, requestState: this.#requestState });
   }
 
-  async #sendRound(params: string | undefined, cause: Cause, silentRounds: number): Promise<void> {
+  #sendRound(params: string | undefined, cause: Cause, silentRounds: number): Promise<void> {
+    const transfer = this.#session.request(this.#operation.method, params, cause, 'lasting');
+    return this.#followRound(transfer, silentRounds);
+  }
+
+  async #followRound(transfer: Transfer, silentRounds: number): Promise<void> {
     const operation = this.#operation;
     const ownCause = { operation: operation.id };
-    this.#transfer = this.#session.request(operation.method, params, cause, 'lasting');
-    const envelope = (await this.#transfer.reply)?.envelope;
+    this.#transfer = transfer;
+    const envelope = (await transfer.reply)?.envelope;
     if (envelope?.type !== 'result') return;
+    if (this.isStopping) await Promise.all(this.#signals);
 
     const { result } = envelope;
     const handle = taskHandle(result);
     if (handle) {
       const task = new TaskFollower(this.#session, operation, handle.id, handle.design);
-      // The cancel crossed the handle, and so did not reach the task.
-      if (this.#isStopped) return task.cancelOnce(ownCause);
+      // A signal to stop has crossed the handle, and so did not reach the task.
+      if (this.#stop?.isSteer) return task.cancelOnce(ownCause);
       this.#task = task;
+      if (this.#stop) await task.cancelOnce(this.#stop.cause);
       return task.follow(handle.task);
     }
-    if (this.#isStopped || !needsAnotherRound(result)) return;
+    if (this.#stop || !needsAnotherRound(result)) return;
     this.#requestState = result.get('requestState').exists ? result.get('requestState').text : undefined;
     this.#rootsKeys = rootsKeysIn(result.get('inputRequests'));
     if (operation.openQuestion) return;

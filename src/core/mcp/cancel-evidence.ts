@@ -1,13 +1,34 @@
 /** What a server sends after the cancel of a plain request is the only evidence of what became of it. */
+import { sessionIn } from '../capture/headers';
 import { errorText } from '../framing/json-rpc';
+import type { Json } from '../json/json';
 import { settle, type Action } from '../model/action';
-import type { Message } from '../model/exchange';
+import type { Call, Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
+import { metaOf } from './meta';
 import { taskHandle } from './results';
 
 /** What a server sends this soon after a cancel was probably under way already. */
 const UNDER_WAY_MS = 250;
+
+/** The code that several SDKs have taken over from the Language Server Protocol. */
+const REQUEST_CANCELLED = -32800;
+
+/** In 2026-07-28 over HTTP, closing a request's stream is what cancels it. */
+export const isCancelledByClosing = (call: Call): boolean =>
+  metaOf(call, 'protocolVersion').exists &&
+  !call.exchange.carrier &&
+  sessionIn(call.exchange.request.headers) === undefined;
+
+/** Elsewhere a server works on until it is told, even after the stream has broken. */
+export const needsCancelNotice = (call: Call | undefined): boolean =>
+  call?.answered === false && !isCancelledByClosing(call);
+
+/** By its code, or by an SDK's whole stock message. A tool's own error may speak of cancelling anything. */
+export const admitsCancel = (error: Json): boolean =>
+  error.get('code').number === REQUEST_CANCELLED ||
+  /^(request )?(was )?cancell?ed\.?$/i.test(error.get('message').string ?? '');
 
 const unconfirmedCancel = (operation: Operation): Action | undefined =>
   operation.state === 'canceled' && operation.lastCancel?.outcome === 'requested'
@@ -18,11 +39,13 @@ export function judgeCancel(operation: Operation, { envelope, at, row }: Message
   const cancel = unconfirmedCancel(operation);
   // A task whose handle crossed the cancel is cancelled next, and reports on that itself.
   if (!cancel || (envelope.type === 'result' && taskHandle(envelope.result))) return;
-  if (envelope.type === 'error' && /cancel/i.test(errorText(envelope.error))) {
-    settle(cancel, 'confirmed', `The server answered: ${oneLine(errorText(envelope.error))}`, row);
+  if (envelope.type === 'error') {
+    // Any other error may or may not be the cancel's doing.
+    const outcome = admitsCancel(envelope.error) ? 'confirmed' : 'requested';
+    settle(cancel, outcome, `The server answered: ${oneLine(errorText(envelope.error))}`, row);
   } else if (envelope.type !== 'notification') {
     settle(cancel, 'ignored', 'The server answered the call all the same.', row);
-  } else if (at - cancel.at > UNDER_WAY_MS) {
+  } else if (at - operation.trail.at(-1)!.at > UNDER_WAY_MS) {
     settle(cancel, 'ignored', 'The server went on sending after the cancel.', row);
   }
 }

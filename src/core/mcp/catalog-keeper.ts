@@ -45,6 +45,12 @@ export class CatalogKeeper {
     }
   }
 
+  /** The user has asked for a list and got it, so a fetch that failed is worth another try. */
+  readResult(method: string): void {
+    const list = LISTS.find((candidate) => candidate.method === method);
+    if (list && this.#problems.get(list)) void this.#refresh(list);
+  }
+
   /** Fetches the lists whose changes the server would have announced. */
   catchUp(): void {
     for (const list of LISTS) {

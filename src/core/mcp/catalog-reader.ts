@@ -12,11 +12,11 @@ export class CatalogReader {
     this.#context = context;
   }
 
-  read({ method, params, operation, exchange }: Call, result: Json, row: number): void {
+  read({ method, params, operation }: Call, result: Json, row: number): void {
     const { catalog } = this.#context;
     const list = LISTS.find((candidate) => candidate.method === method);
     // One page that the user asked for is not the list.
-    if (operation ?? exchange.rawOperation) return;
+    if (operation) return;
     if (list) {
       const isContinuation = params.get('cursor').exists;
       const earlierPages = isContinuation ? catalog[list.kind] : [];

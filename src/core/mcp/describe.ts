@@ -32,11 +32,11 @@ export function describeMcp(envelope: Envelope, answers: string | undefined): Ca
 function callSummary(method: string, params: Json): string {
   switch (method) {
     case 'initialize':
-      return `offers ${params.get('protocolVersion').string}`;
+      return `offers ${params.get('protocolVersion').string ?? 'no version'}`;
     case 'notifications/progress': {
-      const total = params.get('total').number;
+      const total = params.get('total');
       return joined(
-        `${params.get('progress').text}${total === undefined ? '' : ` / ${total}`}`,
+        `${params.get('progress').text}${total.number === undefined ? '' : ` / ${total.text}`}`,
         spokenText(params),
       );
     }

@@ -14,6 +14,7 @@ import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Completion, Loss, Pilot, Prepared, Setting } from '../net/driver';
 import { sleep } from '../net/ports';
 import { Probes } from '../net/probes';
+import type { Outgoing } from '../net/transfer';
 import { annotationFaults } from './annotation-faults';
 import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
@@ -26,6 +27,7 @@ import { methodsOf } from './methods';
 import { open } from './open';
 import { McpPilot } from './pilot';
 import { Session } from './session';
+import { stallIsOver } from './stall-watch';
 import { giveUpOperations, watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
 
@@ -36,8 +38,9 @@ export class McpDriver implements Auditable {
   readonly #session: Session;
   readonly #listener: Listener;
   readonly #pilots = new Map<Operation, McpPilot>();
-  readonly #earlierTasks: Operation[] = [];
-  #earlierSession: Session | undefined;
+  /** Each with the id of its session. */
+  readonly #earlierTasks: [Operation, string][] = [];
+  readonly #earlierSessions = new Map<string, Session>();
   #greeting: Greeting;
   #catalog: CatalogKeeper | undefined;
 
@@ -117,6 +120,12 @@ export class McpDriver implements Auditable {
     return operation;
   }
 
+  startRaw(operation: Operation, request: Outgoing, params: string | undefined): void {
+    const own = params?.startsWith('{') ? withoutOwnMeta(params) : undefined;
+    // Not through the session, which a raw request that fails must leave alone.
+    this.#pilotOf(operation).adopt(own, this.#session.line.send(request));
+  }
+
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
     return this.#session.prepare(method, this.#asTaskIfRequired(method, params), {
       takesId,
@@ -136,18 +145,17 @@ export class McpDriver implements Auditable {
     let session = this.#session;
     // A task of 2025 belongs to the session that started it.
     if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
-      session = this.#earlierSession ??= Session.continuing(session.line);
+      session = this.#earlierSessions.get(sessionId) ?? Session.continuing(session.line);
+      this.#earlierSessions.set(sessionId, session);
       session.useLegacy(this.#session.revision, sessionId);
-      this.#earlierTasks.push(operation);
+      this.#earlierTasks.push([operation, sessionId]);
     }
     this.#pilots.set(operation, new McpPilot(session, operation));
     this.#pilotOf(operation).pickUp(params);
   }
 
   get sessionId(): string | undefined {
-    return (
-      this.#earlierTasks.some(({ state }) => isUnfinished(state)) ? this.#earlierSession! : this.#session
-    ).sessionId;
+    return this.#earlierTasks.findLast(([{ state }]) => isUnfinished(state))?.[1] ?? this.#session.sessionId;
   }
 
   auditee(): Auditee | undefined {
@@ -221,7 +229,8 @@ export class McpDriver implements Auditable {
   #receive({ envelope, call }: Message): void {
     const session = this.#session;
     if (envelope.type === 'notification') this.#catalog?.readNotification(envelope.method);
-    if (envelope.type !== 'request') return;
+    if (envelope.type === 'result' && call?.operation) this.#catalog?.readResult(call.method);
+    if (envelope.type !== 'request') return call && stallIsOver(session.line);
     const { id, method } = envelope;
     const operation = call?.operation;
     const cause = { operation: operation?.id };

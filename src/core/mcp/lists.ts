@@ -1,4 +1,5 @@
 import type { Json } from '../json/json';
+import { schemaFrom } from '../json/schema-digits';
 import { withMembers } from '../json/text';
 import type { CatalogItem, CatalogKind, ItemCall } from '../model/catalog';
 
@@ -38,7 +39,7 @@ const toolUses: List['uses'] = (tool, { isModern, capabilities }) => {
   const call = {
     method: 'tools/call',
     params: naming(tool, 'name'),
-    schema: tool.get('inputSchema').plain ?? {},
+    schema: schemaFrom(tool.get('inputSchema')) ?? {},
   };
   const mayBeTask =
     !isModern &&

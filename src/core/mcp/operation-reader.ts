@@ -1,17 +1,29 @@
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import type { Action } from '../model/action';
+import { didNotArrive, type Action } from '../model/action';
 import { textParts } from '../model/content';
-import { isHttpError, statusLine, type Call, type Exchange, type Message } from '../model/exchange';
+import { whyUndelivered } from '../model/delivery';
+import {
+  isHttpError,
+  isOnChannel,
+  isSuccess,
+  statusLine,
+  type Call,
+  type Exchange,
+  type Message,
+} from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import { joined } from '../model/phrases';
+import type { Question } from '../model/question';
 import { isFinal, isWaiting, stateFromWire, type State } from '../model/states';
 import { whyUnanswered } from '../model/unanswered';
-import { confirmCancel, judgeCancel } from './cancel-evidence';
+import { confirmCancel, isCancelledByClosing, judgeCancel, needsCancelNotice } from './cancel-evidence';
 import { errorParts, resultParts, spokenText } from './content';
-import { metaOf } from './meta';
+import { PendingStop } from './pending-stop';
 import { questionFrom, questionsIn } from './questions';
 import { needsAnotherRound, taskHandle } from './results';
+
+const UNCONFIRMED = 'Unconfirmed: MCP sends no acknowledgement.';
 
 /** Follows one MCP operation through its rounds, its task and its restarts. */
 export class OperationReader {
@@ -23,12 +35,22 @@ export class OperationReader {
   #handle: Json | undefined;
   /** Where its task last asked something. */
   #questionRow = -1;
+  /** The questions that the latest round answers, which are open again if it is turned away. */
+  #answered: Question[] = [];
+  /** A cancel that was taken before the call turned out to be a task. */
+  #crossedCancel: Action | undefined;
+  readonly #stop = new PendingStop();
 
   constructor(readonly operation: Operation) {}
 
   request(call: Call, at: number): void {
     const { operation } = this;
     if (call.method === operation.method) {
+      const { action, request } = call.exchange;
+      if (request.follows === undefined) {
+        this.#answered = action?.kind === 'steer' ? [] : operation.questions;
+        this.#stop.discard();
+      }
       this.#call = call;
       this.#handle = undefined;
       this.#resultCall = this.#heldStatus = operation.taskId = operation.progress = undefined;
@@ -41,9 +63,10 @@ export class OperationReader {
   /** Returns the state that the answer stands for, if any. */
   answer(message: Message, call: Call): State | undefined {
     const { envelope } = message;
-    if (call === this.#call || call === this.#resultCall) judgeCancel(this.operation, message);
-    if (envelope.type === 'error') this.#readError(call, envelope.error, message);
+    this.#reviewStop(message.at);
+    if (envelope.type === 'error') this.#stop.hold(() => this.#readError(call, envelope.error, message));
     if (envelope.type !== 'result') return undefined;
+    if (call === this.#call || call === this.#resultCall) judgeCancel(this.operation, message);
     if (call === this.#call) return this.#readCallResult(envelope.result, message);
     if (call === this.#resultCall) this.#finish(envelope.result, message);
     return this.taskStatus(envelope.result, message, call.exchange.firstRow);
@@ -72,6 +95,10 @@ export class OperationReader {
     if (task.get('taskId').string !== operation.taskId) return state;
     if (isFinal(operation.state)) {
       if (state === 'canceled') confirmCancel(operation, moment.row);
+      return state;
+    }
+    if (isFinal(state) && this.#stop.isSteer) {
+      this.#stop.hold(() => this.taskStatus(task, moment, askedAt));
       return state;
     }
 
@@ -108,6 +135,12 @@ export class OperationReader {
     });
   }
 
+  /** The answer to the server's question has been taken. */
+  questionAnswered(id: string, action: Action | undefined, at: number): void {
+    if (action?.kind === 'cancel') this.#enterCanceled(UNCONFIRMED, at);
+    else this.questionOver(id, at, false);
+  }
+
   /** The question was answered or withdrawn. */
   questionOver(id: string, at: number, isWithdrawn: boolean): void {
     const { operation } = this;
@@ -128,27 +161,84 @@ export class OperationReader {
     this.operation.enter('completed', at);
   }
 
-  /** Nothing acknowledges the cancel of a plain request, so it is over once the signal is out. */
-  cancel(action: Action): void {
-    if (this.operation.taskId !== undefined) return;
-    action.detail = this.#call?.answered
-      ? 'No request was open, so the server was not told.'
-      : 'Unconfirmed: MCP sends no acknowledgement.';
-    this.operation.enter('canceled', action.at);
+  /** The user has cancelled or steered. */
+  stop(action: Action): void {
+    const { taskId, method, openQuestion } = this.operation;
+    const call = this.#call;
+    if (action.kind === 'steer') {
+      action.decidedBy = method;
+      if (taskId !== undefined || needsCancelNotice(call)) this.#stop.begin(action);
+    } else if (taskId !== undefined) this.#stop.release();
+    else if (needsCancelNotice(call)) this.#stop.begin(action);
+    else if (call?.answered)
+      this.#enterCanceled('No request was open, so the server was not told.', action.at);
+    else if (call || !(openQuestion || this.operation.isRaw)) this.#enterCanceled(UNCONFIRMED, action.at);
+  }
+
+  /** A `notifications/cancelled` for this operation is on its way. */
+  noticeSent({ action }: Exchange): void {
+    if (!action) this.#stop.begin(undefined);
+  }
+
+  noticeEnded(exchange: Exchange, at: number): void {
+    const why = whyUndelivered(exchange);
+    if (why === undefined) {
+      if ((this.#stop.action ?? exchange.action)?.kind === 'steer') return;
+      this.#enterCanceled(UNCONFIRMED, at);
+    } else if (exchange.action !== this.#stop.action) return;
+    else if (!exchange.action) this.operation.activity = `notifications/cancelled failed: ${why}`;
+    this.#stop.release();
   }
 
   ended(exchange: Exchange, at: number): void {
-    const { call, close } = exchange;
+    const { call } = exchange;
+    this.#reviewStop(at);
     // We would ask again, but someone else's client may not.
     if (call === this.#resultCall && exchange.request.isObserved) this.#resultCall = undefined;
-    if (!call || call.answered || call !== this.#call) return;
+    if (!call || call.answered) return;
+    if (call === this.#call) this.#stop.hold(() => this.#readEnd(exchange, call, at));
+    else this.#noteObservedFailure(call, whyUndelivered(exchange));
+  }
+
+  #readEnd(exchange: Exchange, call: Call, at: number): void {
+    const { close, request } = exchange;
     if (close?.by === 'client') {
-      if (!exchange.request.isObserved) return;
-      const isModern = metaOf(call, 'protocolVersion').exists;
-      if (isModern) return this.operation.enter('canceled', at);
-    }
+      if (!request.isObserved) return;
+      if (isCancelledByClosing(call)) return this.operation.enter('canceled', at);
+    } else if (this.#answered.length > 0 && !isSuccess(exchange) && !isOnChannel(exchange))
+      return this.#askAgain(at);
     const { state, reason } = whyUnanswered(exchange);
     this.operation.giveUp(state, reason, at);
+  }
+
+  #askAgain(at: number): void {
+    if (isFinal(this.operation.state)) return;
+    this.operation.enter('input-required', at);
+    this.operation.questions = this.#answered;
+  }
+
+  /** Nothing acknowledges the cancel of a plain request, so it is over once the signal has been taken. */
+  #enterCanceled(detail: string, at: number): void {
+    const { operation } = this;
+    if (operation.taskId !== undefined || isFinal(operation.state)) return;
+    if (operation.lastCancel?.outcome === 'requested') operation.lastCancel.detail = detail;
+    operation.enter('canceled', at);
+  }
+
+  #reviewStop(at: number): void {
+    const { operation } = this;
+    this.#stop.review();
+    // The call was cancelled, but had become a task, which has now refused a cancel of its own.
+    const cancel = this.#crossedCancel;
+    if (!cancel || !didNotArrive(cancel)) return;
+    this.#crossedCancel = undefined;
+    operation.reopen(at);
+  }
+
+  /** Another client's requests have no action to say what came of them. */
+  #noteObservedFailure({ method, exchange }: Call, why: string | undefined): void {
+    if (why && exchange.request.isObserved && /^tasks\/(cancel|update)$/.test(method))
+      this.operation.activity = `${method} failed: ${why}`;
   }
 
   #readCallResult(result: Json, moment: Moment): State | undefined {
@@ -157,6 +247,7 @@ export class OperationReader {
     if (handle) {
       operation.taskId = handle.id;
       this.#handle = handle.task;
+      if (operation.state === 'canceled') this.#crossedCancel = operation.lastCancel;
       return this.taskStatus(handle.task, moment);
     }
     if (!needsAnotherRound(result)) {
@@ -172,6 +263,7 @@ export class OperationReader {
   }
 
   #finish(result: Json, moment: Moment): void {
+    if (this.#stop.isSteer) return this.#stop.hold(() => this.#finish(result, moment));
     this.operation.closingParts = resultParts(result);
     const state = result.get('isError').value === true ? 'failed' : 'completed';
     this.operation.report(
@@ -181,10 +273,13 @@ export class OperationReader {
     );
   }
 
-  #readError(call: Call, error: Json, moment: Moment): void {
+  #readError(call: Call, error: Json, moment: Message): void {
     const { operation } = this;
+    if (call === this.#call || call === this.#resultCall) judgeCancel(operation, moment);
+    this.#noteObservedFailure(call, errorText(error));
     if (call === this.#call && !isFinal(operation.state)) {
       const { exchange } = call;
+      if (isHttpError(exchange) && this.#answered.length > 0) return this.#askAgain(moment.at);
       const status = isHttpError(exchange) ? textParts(`HTTP ${statusLine(exchange)}`) : [];
       operation.closingParts = [...errorParts(error), ...status];
       operation.enter('failed', moment.at);

@@ -1,4 +1,5 @@
 import type { Cause } from '../capture/records';
+import { Json } from '../json/json';
 import { textAt, withMembers } from '../json/text';
 import { CATALOG_KINDS } from '../model/catalog';
 import type { Operation } from '../model/operation';
@@ -6,8 +7,10 @@ import type { Question } from '../model/question';
 import { isFinal } from '../model/states';
 import { watchCancel } from '../net/cancel-watch';
 import type { Controls, Input, Offer, Pilot } from '../net/driver';
+import type { Transfer } from '../net/transfer';
 import { requireObjectText } from '../net/usage-error';
 import { Attempt } from './attempt';
+import { subjectOf } from './describe';
 import { approval } from './questions';
 import type { Session } from './session';
 
@@ -20,6 +23,8 @@ export class McpPilot implements Pilot {
   /** Absent until the call is sent, and for a question that belongs to no call. */
   #attempt: Attempt | undefined;
   #force: (() => void) | undefined;
+  /** The steer whose call is to go out once the server has taken its cancel. */
+  #steer: Cause | undefined;
 
   constructor(session: Session, operation: Operation) {
     this.#session = session;
@@ -29,6 +34,11 @@ export class McpPilot implements Pilot {
   start(params: string | undefined): void {
     if (this.#operation.state !== 'submitted') return;
     this.#attempt = new Attempt(this.#session, this.#operation, params, { operation: this.#operation.id });
+  }
+
+  /** Takes over a call that was sent as raw bytes. */
+  adopt(params: string | undefined, sent: Transfer): void {
+    this.#attempt = new Attempt(this.#session, this.#operation, params, sent);
   }
 
   /** Sends nothing, and offers `force`. */
@@ -48,7 +58,7 @@ export class McpPilot implements Pilot {
     if (isFinal(state)) return { effects: {} };
     const cancel =
       attempt?.stopEffect ?? (question ? 'dismisses the question' : 'sends nothing, as nothing was sent');
-    const effects = { cancel, ...(question && this.#answerEffects(question)) };
+    const effects = { cancel, ...(question && !attempt?.isStopping && this.#answerEffects(question)) };
     if (!attempt || (method !== 'tools/call' && method !== 'prompts/get')) return { effects };
     const steer = `cancels this call and sends ${method} again with the edited arguments`;
     const current = textAt(attempt.params, 'arguments') ?? '{}';
@@ -71,13 +81,15 @@ export class McpPilot implements Pilot {
 
   abandon(): void {
     this.#attempt?.task?.stop('its session is gone');
+    this.#steer = undefined;
   }
 
   cancel(): void {
     const operation = this.#operation;
     const question = operation.openQuestion;
     const cause = this.#session.line.act(operation, 'cancel', this.controls().effects.cancel!);
-    this.#attempt?.stop(cause, false);
+    this.#steer = undefined;
+    this.#attempt?.stop(cause);
     if (!this.#attempt && question) this.#refuse(question, '{"action":"cancel"}', cause);
     if (operation.taskId !== undefined) watchCancel(this.#session.line, operation, cause);
   }
@@ -105,8 +117,11 @@ export class McpPilot implements Pilot {
       arguments: requireObjectText(input, 'The arguments'),
     });
     const cause = this.#session.line.act(this.#operation, 'steer', this.controls().effects.steer!, input);
-    previous.stop(cause, true);
-    this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
+    this.#steer = cause;
+    // While the server goes on with the first call, a second would do the work twice.
+    previous.stop(cause, () => {
+      if (this.#steer === cause) this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
+    });
   }
 
   #answerEffects({ type, isRequest }: Question): Controls['effects'] {
@@ -129,9 +144,10 @@ export class McpPilot implements Pilot {
   }
 
   #schema(): unknown {
-    const { method, title } = this.#operation;
+    const { method } = this.#operation;
+    const subject = subjectOf(Json.parse(this.#attempt?.params ?? '{}'));
     const { catalog } = this.#session.line.connection;
     const items = CATALOG_KINDS.flatMap((kind) => catalog[kind]);
-    return items.find(({ name, call }) => name === title && call?.method === method)?.call?.schema ?? {};
+    return items.find(({ name, call }) => name === subject && call?.method === method)?.call?.schema ?? {};
   }
 }

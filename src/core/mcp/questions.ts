@@ -1,5 +1,6 @@
 import type { Json } from '../json/json';
-import { textAt, withMembers } from '../json/text';
+import { schemaFrom, writtenText } from '../json/schema-digits';
+import { objectText, textAt, withMembers, type Member } from '../json/text';
 import { asObject } from '../json/values';
 import { textParts, type Part } from '../model/content';
 import type { Question } from '../model/question';
@@ -26,7 +27,7 @@ export function questionFrom(id: string, method: string | undefined, params: Jso
   const parts = textParts(params.get('message').string);
   return params.get('mode').string === 'url'
     ? { id, type: 'url', parts, url: params.get('url').string ?? '' }
-    : { id, type: 'form', parts, schema: params.get('requestedSchema').plain ?? {} };
+    : { id, type: 'form', parts, schema: schemaFrom(params.get('requestedSchema')) ?? {} };
 }
 
 function promptParts(params: Json): Part[] {
@@ -59,7 +60,14 @@ export const questionsIn = (inputRequests: Json): Question[] =>
 /** What a form that is left as it stands would send. */
 function defaultsOf(schema: unknown): string {
   const fields = Object.entries(asObject(asObject(schema).properties));
-  return JSON.stringify(Object.fromEntries(fields.map(([name, field]) => [name, asObject(field).default])));
+  return objectText(
+    fields
+      .filter(([, field]) => asObject(field).default !== undefined)
+      .map(([name, field]): Member => [
+        name,
+        writtenText(asObject(field), 'default') ?? JSON.stringify(asObject(field).default),
+      ]),
+  );
 }
 
 /** The result that approves a question. For sampling, plain text, `{text}` and a whole result all do. */

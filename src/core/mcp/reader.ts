@@ -1,7 +1,8 @@
 import type { Json } from '../json/json';
 import type { Action } from '../model/action';
 import { scopedKey } from '../model/call-table';
-import { isOnChannel, isSuccess, type Call, type Exchange, type Message } from '../model/exchange';
+import { whyUndelivered } from '../model/delivery';
+import type { Call, Exchange, Message } from '../model/exchange';
 import type { Moment, Operation } from '../model/operation';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
 import type { Question } from '../model/question';
@@ -25,6 +26,8 @@ export class McpReader implements Reader {
   readonly #byProgressToken = new Map<string, Operation>();
   /** The server's questions, by the exchange that carries the answer. */
   readonly #answers = new WeakMap<Exchange, Call>();
+  /** The operations that are being cancelled, by the exchange that carries the notification. */
+  readonly #cancels = new WeakMap<Exchange, OperationReader>();
 
   constructor(context: ReaderContext) {
     this.#context = context;
@@ -49,7 +52,7 @@ export class McpReader implements Reader {
   }
 
   action(action: Action, operation: Operation): void {
-    if (action.kind === 'cancel') this.#readerOf(operation)?.cancel(action);
+    if (action.kind === 'cancel' || action.kind === 'steer') this.#readerOf(operation)?.stop(action);
   }
 
   ended(exchange: Exchange, { at }: Moment): void {
@@ -57,9 +60,9 @@ export class McpReader implements Reader {
     this.#readerOf(exchange.operation)?.ended(exchange, at);
     noteExpiry(exchange.operation, asked);
     const question = this.#answers.get(exchange);
-    if (question && (isSuccess(exchange) || isOnChannel(exchange))) {
-      this.#readerOf(question.operation)?.questionOver(question.id.text, at, false);
-    }
+    if (question && whyUndelivered(exchange) === undefined)
+      this.#readerOf(question.operation)?.questionAnswered(question.id.text, exchange.action, at);
+    this.#cancels.get(exchange)?.noticeEnded(exchange, at);
   }
 
   #readClient({ envelope, call, exchange, at }: Message): RowFacts {
@@ -69,18 +72,12 @@ export class McpReader implements Reader {
         this.#byProgressToken.set(scopedKey(exchange, token), call.operation);
       this.#readerOf(call?.operation)?.request(call!, at);
     } else if (call) this.#answers.set(exchange, call);
-    else if (
-      envelope.type === 'notification' &&
-      envelope.method === 'notifications/cancelled' &&
-      exchange.request.isObserved
-    ) {
-      const operation = this.#context.calls.find(
-        'client',
-        envelope.params.get('requestId'),
-        exchange,
-      )?.operation;
-      if (operation?.taskId === undefined) operation?.enter('canceled', at);
-      return { operation };
+    else if (envelope.type === 'notification' && envelope.method === 'notifications/cancelled') {
+      const named = this.#context.calls.find('client', envelope.params.get('requestId'), exchange);
+      const reader = this.#readerOf(exchange.action ? exchange.operation : named?.operation);
+      if (reader) this.#cancels.set(exchange, reader);
+      reader?.noticeSent(exchange);
+      return { operation: exchange.operation ?? named?.operation };
     }
     return {};
   }

@@ -1,15 +1,52 @@
-import { headerValue, sessionIn } from '../capture/headers';
+/** Tells the refusal of a session from the error of one call, which may come with any status and in any words. */
+import { sessionIn } from '../capture/headers';
+import { envelopeIn } from '../framing/decode';
+import { errorText, INVALID_PARAMS, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import type { Exchange } from '../model/exchange';
 
-/** A server with no GET stream may answer one with 400 or 404, which says nothing of the session. */
-export function saysSessionIsGone({ request, response, bodyStart, isAfterStream }: Exchange): boolean {
-  if (sessionIn(request.headers) === undefined) return false;
-  if (request.method !== 'POST' && (request.method !== 'GET' || !isAfterStream)) return false;
-  // These errors are about the call, whatever status carries them and whatever words they use.
-  if (/"code"\s*:\s*-32(601|602|002)\b/.test(bodyStart)) return false;
-  if (response?.status !== 400) return response?.status === 404;
-  // A stream that cannot be resumed is refused in the same way, in a session that lives on.
-  if (headerValue(request.headers, 'last-event-id') !== undefined) return /session/i.test(bodyStart);
-  const isBareRefusal = /"code"\s*:\s*-32000/.test(bodyStart) && /"id"\s*:\s*null/.test(bodyStart);
-  return /session/i.test(bodyStart) || (isBareRefusal && !/version/i.test(bodyStart));
+const RESOURCE_NOT_FOUND = -32002;
+const ABOUT_THE_CALL = [METHOD_NOT_FOUND, INVALID_PARAMS, RESOURCE_NOT_FOUND];
+/** What the official SDKs and their examples say, whole, before they have looked at a call. */
+const STOCK_REFUSAL =
+  /^(bad request: )?(no valid session id( provided)?|server not initialized|session not found|invalid or missing session id)$/i;
+
+export interface Refusal {
+  status: 400 | 404;
+  /** Without the request's id, so that two can be compared. */
+  text: string;
+  /** It is evidence enough that the session is gone. Any other needs a second opinion. */
+  isConclusive: boolean;
+}
+
+/** A response that may mean that the request's session is gone. */
+export function refusalIn({
+  request,
+  response,
+  bodyStart,
+  isAfterStream,
+  call,
+}: Exchange): Refusal | undefined {
+  const status = response?.status;
+  if ((status !== 400 && status !== 404) || sessionIn(request.headers) === undefined) return undefined;
+  // A server with no GET stream may answer one with 400 or 404, which says nothing of the session.
+  if (request.method !== 'POST' && (request.method !== 'GET' || !isAfterStream)) return undefined;
+  const envelope = envelopeIn(bodyStart);
+  const error = envelope?.type === 'error' ? envelope : undefined;
+  if (ABOUT_THE_CALL.includes(error?.error.get('code').number ?? 0)) return undefined;
+  // An error under the call's own id has been through the server's handlers. One cut short may be such an error.
+  const answersCall = error ? error.id.text === call?.id.text : bodyStart.includes('"jsonrpc"');
+  const isStock = error !== undefined && STOCK_REFUSAL.test(error.error.get('message').string ?? '');
+  return {
+    status,
+    text: error ? errorText(error.error) : bodyStart,
+    isConclusive: !answersCall && (status === 404 || isStock),
+  };
+}
+
+/** A ping asks for nothing. If it is refused just as another request was, the refusal is of their session. */
+export function confirmsRefusal(ping: Exchange, earlier: Refusal): boolean {
+  const refusal = ping.call?.method === 'ping' ? refusalIn(ping) : undefined;
+  if (!refusal) return false;
+  const isSame = refusal.status === earlier.status && refusal.text === earlier.text;
+  return isSame || refusal.isConclusive;
 }

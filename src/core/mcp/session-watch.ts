@@ -5,9 +5,10 @@ import { isUnfinished } from '../model/states';
 import { diagnosisOf, explainFrameTooLarge, type Explanation } from '../net/diagnose';
 import { diagnoseProcess } from '../net/diagnose-reach';
 import type { Loss } from '../net/driver';
+import { Probes } from '../net/probes';
 import { explainCarrierGone, explainSessionGone } from './explanations';
 import type { Session } from './session';
-import { saysSessionIsGone } from './session-gone';
+import { confirmsRefusal, refusalIn } from './session-gone';
 
 /** Tells when the conversation that was just opened is over: its carrier closed, or its id was forgotten. */
 export function watchSession(session: Session, onLost: (loss: Loss) => void): void {
@@ -18,11 +19,26 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
     reply: undefined,
   });
 
-  session.onEnded = (exchange) => {
+  let isAsking = false;
+  async function onEnded(exchange: Exchange): Promise<void> {
     const isOurs = sessionId !== undefined && sessionIn(exchange.request.headers) === session.sessionId;
-    if (isOurs && saysSessionIsGone(exchange))
-      onLost({ diagnosis: diagnosisOf(evidence(exchange), explainSessionGone()) });
-  };
+    const refusal = isOurs ? refusalIn(exchange) : undefined;
+    if (!refusal) return;
+    if (!refusal.isConclusive) {
+      // Where nothing was ever served, a ping would be refused for the same other reason.
+      if (isAsking || session.servedSessionId !== sessionId) return;
+      isAsking = true;
+      const ping = await new Probes(line).attempt(
+        'MCP ping',
+        session.request('ping', undefined, {}, 'brief'),
+      );
+      isAsking = false;
+      if (!ping || session.onEnded !== listener || !confirmsRefusal(ping.exchange, refusal)) return;
+    }
+    onLost({ diagnosis: diagnosisOf(evidence(exchange), explainSessionGone()) });
+  }
+  const listener = (exchange: Exchange): void => void onEnded(exchange);
+  session.onEnded = listener;
   void link.carrier?.ended.then((exchange) => {
     if (!exchange || link.carrier!.wasClosed || line.isClosed) return;
     const explained = (why: Explanation): Diagnosis => ({

@@ -1,9 +1,10 @@
+import { sessionIn } from '../capture/headers';
 import type { Cause, Header, Transport } from '../capture/records';
 import { notificationText, requestText, responseText } from '../framing/json-rpc';
 import { Json } from '../json/json';
 import { compact } from '../json/text';
 import type { CatalogItem } from '../model/catalog';
-import type { Exchange } from '../model/exchange';
+import { isSuccess, type Exchange } from '../model/exchange';
 import type { AdvertisedAddress } from '../net/advertised-address';
 import type { Prepared } from '../net/driver';
 import type { Line } from '../net/line';
@@ -29,6 +30,8 @@ export class Session {
   revision: string | undefined = MODERN_REVISION;
   isModern = true;
   sessionId: string | undefined;
+  /** The latest session in which a request was served. */
+  servedSessionId: string | undefined;
   logLevel: string | undefined;
   roots: string[] = [];
   /** Told of every exchange that ends, to see whether the session still stands. */
@@ -150,7 +153,11 @@ export class Session {
     const canResume = !this.isModern && !this.link.carrier;
     const continuation = canResume ? resumption(this, cause, pace) : undefined;
     const transfer = this.line.send({ ...request, cause, pace, continuation });
-    void transfer.ended.then((exchange) => exchange && this.onEnded?.(exchange));
+    void transfer.ended.then((exchange) => {
+      if (!exchange) return;
+      if (isSuccess(exchange)) this.servedSessionId = sessionIn(exchange.request.headers);
+      this.onEnded?.(exchange);
+    });
     return transfer;
   }
 

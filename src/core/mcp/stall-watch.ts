@@ -23,3 +23,7 @@ export function watchForStall(line: Line, get: Exchange, turnOff: () => void): v
     line.notices.set('listener', { text, choices: [{ label: 'Turn the GET stream off', take: turnOff }] });
   });
 }
+
+export function stallIsOver({ notices }: Line): void {
+  notices.delete('listener');
+}

@@ -56,13 +56,17 @@ export class TaskFollower {
   }
 
   cancel(cause: Cause): void {
-    this.#pollAfter(this.#ask('tasks/cancel', cause, 'cancel'));
+    this.#pollAfter(this.sendCancel(cause));
+  }
+
+  sendCancel(cause: Cause): Transfer {
+    return this.#ask('tasks/cancel', cause, 'cancel');
   }
 
   /** For a task that is not followed. The extension's answer to a cancel says nothing, so one poll has to. */
   async cancelOnce(cause: Cause): Promise<void> {
-    await this.#ask('tasks/cancel', cause, 'cancel').reply;
-    if (this.design === 'extension') this.#ask('tasks/get', cause, 'brief');
+    await this.sendCancel(cause).reply;
+    if (this.design === 'extension') this.#ask('tasks/get', this.#cause, 'brief');
   }
 
   update(answers: Member[], cause: Cause): void {

@@ -15,6 +15,8 @@ export interface Action {
   outcome: Outcome;
   /** The evidence for the outcome, in words. */
   detail: string;
+  /** The method of the request that carries it out, where a signal to stop the earlier work goes first. */
+  decidedBy?: string;
   row: number;
   sentRows: number[];
   closedRows: number[];

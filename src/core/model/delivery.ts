@@ -1,7 +1,7 @@
 /** Follows an action's requests to see whether they arrived. This much is the same in every protocol. */
 import { errorText } from '../framing/json-rpc';
 import { linkReply, settle, type Action } from './action';
-import { isHttpError, isOnChannel, type Exchange, type Message } from './exchange';
+import { isOnChannel, isSuccess, type Exchange, type Message } from './exchange';
 import { whyUnanswered } from './unanswered';
 
 /** Of several requests, such as a cancel and a new call, the last one decides. */
@@ -9,8 +9,10 @@ const decides = ({ action, firstRow }: Exchange): boolean =>
   action?.outcome === 'requested' && action.sentRows.at(-1) === firstRow;
 
 function arrived(action: Action, exchange: Exchange, row: number, detail = ''): void {
-  // That a cancel arrived says nothing of whether the work stopped.
-  if (action.kind === 'cancel') return row === exchange.firstRow ? undefined : linkReply(action, row);
+  // That a cancel arrived says nothing of whether the work stopped, or was started again.
+  const isSignal =
+    action.kind === 'cancel' || (action.decidedBy && action.decidedBy !== exchange.call?.method);
+  if (isSignal) return row === exchange.firstRow ? undefined : linkReply(action, row);
   settle(action, 'delivered', detail, row);
   // Answers to one round of questions travel together, with the last of them.
   for (const held of exchange.operation?.actions ?? []) {
@@ -23,6 +25,8 @@ function arrived(action: Action, exchange: Exchange, row: number, detail = ''): 
 export function noteReply({ exchange: bearer, call, envelope, row }: Message): void {
   const exchange = bearer.isCarrier && call ? call.exchange : bearer;
   const { action } = exchange;
+  if (envelope.type === 'error' && !exchange.call && !exchange.isCarrier)
+    exchange.refusal = errorText(envelope.error);
   if (!action) return;
   if (!decides(exchange)) {
     if (exchange.eventCount === 1 || exchange.replyRow === row) linkReply(action, row);
@@ -30,15 +34,21 @@ export function noteReply({ exchange: bearer, call, envelope, row }: Message): v
   else arrived(action, exchange, row);
 }
 
+/** Why a request that has ended was not taken, if it was not. */
+export function whyUndelivered(exchange: Exchange): string | undefined {
+  if (exchange.refusal !== undefined) return exchange.refusal;
+  const wasTaken = isSuccess(exchange) || (isOnChannel(exchange) && !exchange.call);
+  return wasTaken ? undefined : whyUnanswered(exchange).reason;
+}
+
 export function noteEnd(exchange: Exchange): void {
-  const { action, response, close, lastRow, call } = exchange;
-  if (!action || !decides(exchange) || close?.by === 'client') return;
+  const { action, response, close, lastRow } = exchange;
+  if (!action || !decides(exchange)) return;
+  // Only the action's own time limit says that it failed. Any other close of ours says nothing.
+  if (close?.by === 'client' && close.action !== action.id) return;
   // Its answer may be in what was not read.
   if (!response && exchange.carrier?.isPartlyRead) return;
-  // On a channel, a steer's cancel is written before its new call, which is what decides.
-  if (isOnChannel(exchange) && !call) {
-    if (action.kind !== 'steer') arrived(action, exchange, lastRow, 'Written; nothing acknowledges it.');
-  } else if (isHttpError(exchange)) settle(action, 'refused', whyUnanswered(exchange).reason, lastRow);
-  else if (!response) settle(action, 'failed', whyUnanswered(exchange).reason, lastRow);
-  else arrived(action, exchange, lastRow);
+  const why = whyUndelivered(exchange);
+  if (why !== undefined) settle(action, response?.status ? 'refused' : 'failed', why, lastRow);
+  else arrived(action, exchange, lastRow, isOnChannel(exchange) ? 'Written; nothing acknowledges it.' : '');
 }

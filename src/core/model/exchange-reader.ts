@@ -9,7 +9,7 @@ import { noteEnd } from './delivery';
 import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
 import { FrameReader, type ExchangeContext } from './frame-reader';
 import { frameLimitText, LIMITS } from './limits';
-import { noteRawEnd } from './raw-outcome';
+import { noteRawEnd, noteRawStart } from './raw-outcome';
 
 const EXCERPT_BYTES = 2000;
 const LF = 0x0a;
@@ -40,6 +40,7 @@ export class ExchangeReader {
     const isOneLine = body.length > 0 && body.indexOf(LF) === body.length - 1;
     const framing = exchange.carrier?.request.channel === 'stdio' && isOneLine ? 'lines' : 'body';
     this.#frames.read(reframe(framing, body), 'client', framing);
+    noteRawStart(exchange);
     if (isOnChannel(exchange) && !exchange.call) this.conclude(exchange.request.at);
   }
 
@@ -119,7 +120,7 @@ export class ExchangeReader {
     this.#stderr?.end();
     // A body that arrived whole is its own end.
     if (this.#framing !== 'body' || close.by !== 'server') {
-      const operation = exchange.operation ?? exchange.rawOperation;
+      const { operation } = exchange;
       const isError =
         close.by === 'network' ||
         (exchange.request.channel === 'stdio' && close.by === 'server' && close.code !== 0);

@@ -22,8 +22,7 @@ export interface Exchange {
   close?: Timed<CloseRecord>;
   vantage: Vantage;
   operation: Operation | undefined;
-  /** Kept apart from `operation`, so that no protocol's reader acts on it. */
-  rawOperation: Operation | undefined;
+  rawOperation?: undefined;
   action: Action | undefined;
   carrier: Exchange | undefined;
   isCarrier: boolean;
@@ -40,6 +39,8 @@ export interface Exchange {
   /** A frame was too large, so whatever seems to be missing from the response may be in what was not read. */
   isPartlyRead?: boolean;
   firstByteAt?: number;
+  /** The error with which a notification or a response was turned away. */
+  refusal?: string;
   /** The start of the response's body, for explanations. */
   bodyStart: string;
   /** The end of a process's stderr, for the same. */
@@ -82,6 +83,9 @@ export const isStream = ({ responseType }: Exchange): boolean => responseType ==
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
 
 export const isSuccess = ({ response }: Exchange): boolean => Math.floor((response?.status ?? 0) / 100) === 2;
+
+/** The user wrote its bytes. */
+export const isRaw = (exchange: Exchange): boolean => exchange.operation?.rawExchange === exchange;
 
 export const isOnChannel = ({ carrier }: Exchange): boolean => carrier?.request.channel !== undefined;
 

@@ -42,8 +42,7 @@ export class Exchanges {
     const exchange: Exchange = {
       request,
       vantage: context.connection.vantage,
-      operation: operation?.isRaw ? undefined : operation,
-      rawOperation: operation?.isRaw ? operation : undefined,
+      operation,
       action,
       carrier: this.get(request.carrier),
       isCarrier: request.channel !== undefined,
@@ -58,7 +57,7 @@ export class Exchanges {
     };
     this.#all.set(request.exchange, exchange);
     if (operation) operation.wasSent = true;
-    exchange.rawOperation?.enter('working', request.at);
+    if (operation?.isRaw) operation.rawExchange ??= exchange;
     context.check?.request(exchange);
     const reader = new ExchangeReader(exchange, body, context);
     exchange.call ??= followed?.call;

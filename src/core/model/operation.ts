@@ -47,6 +47,8 @@ export class Operation {
   /** How many deliveries to the webhook were about it. */
   pushes = 0;
   isRaw = false;
+  /** The exchange whose bytes the user wrote. What follows it, such as a poll, is ours. */
+  rawExchange: Exchange | undefined;
   taskId: string | undefined;
   contextId: string | undefined;
   progress: Progress | undefined;
@@ -113,6 +115,11 @@ export class Operation {
       else if (!didNotArrive(cancel)) settle(cancel, 'ignored', `The task went on, and ${state}.`, row);
     }
     this.enter(state, at, word);
+  }
+
+  /** A cancel was taken for the end, and the work has turned out to go on. */
+  reopen(at: number): void {
+    this.trail.push({ state: 'working', at });
   }
 
   /** Ends without a result. `unknown` means that the work may well have gone on. */

@@ -1,11 +1,19 @@
-/** A raw send is over with its first answer, whatever that says. */
+/** Raw bytes that are no single call, such as a notification, a batch or broken JSON. No protocol's reader follows these. */
 import { errorText } from '../framing/json-rpc';
 import { textParts } from './content';
-import { isOnChannel, isSuccess, statusLine, type Exchange, type Message } from './exchange';
+import { isOnChannel, isRaw, isSuccess, statusLine, type Exchange, type Message } from './exchange';
+import type { Operation } from './operation';
 import { whyUnanswered } from './unanswered';
 
+const unreadOperation = (exchange: Exchange): Operation | undefined =>
+  isRaw(exchange) && exchange.call?.method !== exchange.operation!.method ? exchange.operation : undefined;
+
+export function noteRawStart(exchange: Exchange): void {
+  unreadOperation(exchange)?.enter('working', exchange.request.at);
+}
+
 export function noteRawReply({ envelope, exchange, call, at }: Message): void {
-  const operation = (call?.exchange ?? exchange).rawOperation;
+  const operation = unreadOperation(call?.exchange ?? exchange);
   if (envelope.type === 'error') operation?.giveUp('failed', errorText(envelope.error), at);
   if (envelope.type !== 'result' || operation?.state !== 'working') return;
   operation.closingParts = [{ type: 'data', json: envelope.result.text }];
@@ -13,8 +21,10 @@ export function noteRawReply({ envelope, exchange, call, at }: Message): void {
 }
 
 export function noteRawEnd(exchange: Exchange, at: number): void {
-  const { rawOperation: operation, call, bodyStart } = exchange;
+  const { call, close, bodyStart } = exchange;
+  const operation = unreadOperation(exchange);
   if (operation?.state !== 'working') return;
+  if (!call && close?.action !== undefined) return operation.enter('canceled', at);
   if (call || !(isOnChannel(exchange) || isSuccess(exchange))) {
     const { state, reason } = whyUnanswered(exchange);
     return operation.giveUp(state, reason, at);

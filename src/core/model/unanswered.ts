@@ -17,6 +17,8 @@ export interface Unanswered {
   reason: string;
 }
 
+const aside = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
+
 /** Why an exchange that has ended brought no answer. */
 export function whyUnanswered(exchange: Exchange): Unanswered {
   const { close, response, bodyStart, carrier } = exchange;
@@ -29,8 +31,9 @@ export function whyUnanswered(exchange: Exchange): Unanswered {
   if (isHttpError(exchange)) return { state: 'failed', reason: `HTTP ${statusLine(exchange)}${body}` };
   if (carrier && (isOnChannel(exchange) || isSuccess(exchange))) return whyCarrierFailed(carrier);
   if (close?.by === 'client')
-    return { state: 'unknown', reason: `Closed before an answer: ${close.reason}.` };
-  if (!response) return { state: 'failed', reason: `No response (${close?.reason}).${corsAdvice(exchange)}` };
+    return { state: 'unknown', reason: `Closed before an answer${close.reason ? `: ${close.reason}` : ''}.` };
+  if (!response)
+    return { state: 'failed', reason: `No response${aside(close?.reason)}.${corsAdvice(exchange)}` };
   if (close?.by === 'network') {
     return { state: 'unknown', reason: 'The connection broke before an answer. The work may have gone on.' };
   }
@@ -50,7 +53,7 @@ export function whyUnanswered(exchange: Exchange): Unanswered {
 
 function whyCarrierFailed({ request, close, isPartlyRead }: Exchange): Unanswered {
   if (isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
-  const why = close?.reason ? ` (${close.reason})` : '';
+  const why = aside(close?.reason);
   if (!close) return { state: 'unknown', reason: 'No answer came in time.' };
   return request.channel === 'stdio'
     ? { state: 'failed', reason: `The process ended before it answered${why}.` }

@@ -58,6 +58,10 @@ export interface Driver {
   /** Makes the connection again, or says why it cannot. It sends no call of the user's. */
   reopen(probes: Probes): Promise<Diagnosis | undefined>;
   request(method: string, params: string | undefined): Operation;
+  /** The call that a raw request stands for, in a binding that has no JSON-RPC envelopes. */
+  restMethodOf?(request: Prepared): string | undefined;
+  /** Sends a call whose bytes are given, and follows it as any other. */
+  startRaw(operation: Operation, request: Outgoing, params: string | undefined): void;
   /** For agents alone: these three. */
   message?(draft: MessageDraft): Promise<Operation>;
   compose?(draft: MessageDraft): [method: string, params: string];

@@ -1,13 +1,21 @@
 import type { Operation } from '../model/operation';
-import { isFinal } from '../model/states';
+import { isActive, isFinal } from '../model/states';
 import type { Controls, Pilot } from './driver';
 import type { Line } from './line';
-import type { Transfer } from './transfer';
+import type { Outgoing } from './transfer';
 
 const EFFECT = 'stops waiting, and closes the request if it has one of its own';
+const LET_GO = 'You stopped waiting. The work may have gone on.';
+const APART =
+  'It was sent with an address, a session or credentials of its own, so the work is not followed from here.';
 
-/** A raw send follows no protocol, so all that can be done is to let go of it. */
-export function rawPilot(line: Line, operation: Operation, transfer: Transfer): Pilot {
+/** Sends raw bytes that no driver can follow up, so that all that can be done is to let go of them. */
+export function rawPilot(line: Line, operation: Operation, request: Outgoing): Pilot {
+  const transfer = line.send(request);
+  void transfer.ended.then(() => {
+    if (isActive(operation.state))
+      line.note('not followed', transfer.wasClosed ? LET_GO : APART, request.cause, 'operation-lost');
+  });
   return {
     controls: (): Controls => ({
       effects: isFinal(operation.state) || !transfer.isOpen ? {} : { cancel: EFFECT },

@@ -1,5 +1,6 @@
 /** What can be done about a 401 without the user. It is decided at the head, before the body can pass for an answer. */
 import { headerValue } from '../capture/headers';
+import { didNotArrive } from '../model/action';
 import { hasOwnAuthorization } from './credentials';
 import type { Line } from './line';
 import type { Head, Network } from './ports';
@@ -31,7 +32,7 @@ export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Netwo
 function wasCancelled({ recorder }: Line, { cause, pace }: Outgoing): boolean {
   const operation = recorder.model.operations.get(cause.operation ?? '');
   if (!operation || operation.taskId !== undefined || pace !== 'lasting') return false;
-  return operation.actions.some(({ kind }) => kind === 'cancel');
+  return operation.actions.some((action) => action.kind === 'cancel' && !didNotArrive(action));
 }
 
 const withNewToken = (request: Outgoing): Sequel => ({

@@ -42,6 +42,11 @@ describe('a forgotten session', () => {
       ['mcp-session-gone-status'],
     ],
     [
+      '400 in words of its own',
+      (res) => res.writeHead(400).end('Sitzung abgelaufen'),
+      ['mcp-session-gone-status'],
+    ],
+    [
       '400 that does not',
       (res) => sendError(res, {}, -32000, 'Server not initialized', 400),
       ['mcp-session-gone-status'],
@@ -77,12 +82,29 @@ describe('a forgotten session', () => {
   it.each([
     [400, -32602, 'session_id is required'],
     [404, -32002, 'No such resource'],
+    [400, -32000, 'argument session_name is required'],
+    [400, -32600, 'Session not found'],
+    [404, -32000, 'No such customer'],
   ])('is not read into a %i whose error %i is about the call', async (status, code, message) => {
     const mock = sessions(() => {}, {
       'tools/call': (got, res) => sendError(res, got, code, message, status),
     });
     const { engine, run, until, notes } = await connectedToMock(mock);
     await until(await run(), { state: 'failed' });
+    expect(await notes()).toEqual([]);
+    expect(engine.findings()).toEqual([]);
+  });
+
+  it.each([
+    ['plain text', (res) => res.writeHead(400).end('argument session_name is required')],
+    ['an error with no id', (res) => sendError(res, {}, -32000, 'The body is too large', 400)],
+  ])('is not read into a 400 with %s, while a ping is served', async (_, refuse) => {
+    const mock = sessions(() => {}, { 'tools/call': (_, res) => refuse(res), ping: answering({}) });
+    const { engine, run, until, notes, rows, server } = await connectedToMock(mock);
+    await until(await run(), { state: 'failed' });
+    await expect.poll(() => rows('method:ping dir:in')).toHaveLength(1);
+    await until(await run(), { state: 'failed' });
+    expect(requestsFor(server, 'initialize')).toHaveLength(1);
     expect(await notes()).toEqual([]);
     expect(engine.findings()).toEqual([]);
   });

@@ -48,7 +48,7 @@ export class Stalls {
       for (const stall of this.#overdue(at)) this.#judge(stall, record, exchange);
       this.#nextLook = this.nextDue(at);
     }
-    const operation = type === 'chunk' && (exchange?.operation ?? exchange?.rawOperation);
+    const operation = type === 'chunk' && exchange?.operation;
     const wait = operation && this.#waits.get(operation);
     if (wait) wait.lastByteAt = at;
   }

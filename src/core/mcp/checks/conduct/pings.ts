@@ -36,6 +36,10 @@ const SLOW: Rule = {
   fix: 'Answer ping at once, even while other requests are running.',
 };
 
+/** Wirelens pings unasked only to learn whether a session still stands. */
+const isOwnProbe = ({ exchange, row }: Call): boolean =>
+  row === exchange.firstRow && !exchange.request.isObserved && !exchange.operation;
+
 export const PINGS: ConductRules = {
   rules: [RESULT, SLOW],
   create({ report, cannotSee, evidence }) {
@@ -61,7 +65,7 @@ export const PINGS: ConductRules = {
       notifications: [],
       message(message) {
         const { envelope, call, exchange, at } = message;
-        if (call?.method !== 'ping') return;
+        if (call?.method !== 'ping' || isOwnProbe(call)) return;
         if (!isResponse(envelope)) {
           // One that is sent while the server is still starting waits for that too.
           if (waiting.size < MAX_WAITING && evidence.revisionOf(exchange, call)) waiting.set(call, message);

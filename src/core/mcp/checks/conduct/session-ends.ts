@@ -1,7 +1,7 @@
 import { sessionIn } from '../../../capture/headers';
-import { isSuccess, type Exchange } from '../../../model/exchange';
+import { isRaw, isSuccess, type Exchange } from '../../../model/exchange';
 import { requestPlace, type Rule } from '../../../model/rule';
-import { saysSessionIsGone } from '../../session-gone';
+import { confirmsRefusal, refusalIn, type Refusal } from '../../session-gone';
 import type { ConductRules } from './context';
 import { Generations } from './memory';
 import { legacyLink } from './passages';
@@ -38,14 +38,27 @@ export const SESSION_ENDS: ConductRules = {
   create({ report, evidence }) {
     /** By session id: the DELETE that was granted, or the first POST that got 404. */
     const ends = new Generations<string, Exchange | undefined>();
+    /** By session id, once it has served a request: the last refusal since then. */
+    const refusals = new Generations<string, { last?: Refusal }>();
 
-    function checkServer(exchange: Exchange, end: Exchange | undefined): void {
-      const { call, rawOperation, lastRow: row } = exchange;
+    /** Whether this exchange, with those before it, shows that the server no longer knows the session. */
+    function showsLoss(exchange: Exchange, id: string): boolean {
+      if (isSuccess(exchange)) refusals.set(id, {});
+      // A raw request may have earned its 400 in any number of ways.
+      const refusal = isRaw(exchange) && statusOf(exchange) === 400 ? undefined : refusalIn(exchange);
+      if (!refusal) return false;
+      const served = refusals.get(id);
+      const isConfirmed = served?.last !== undefined && confirmsRefusal(exchange, served.last);
+      if (served && exchange.call?.method !== 'ping') served.last = refusal;
+      return refusal.isConclusive || isConfirmed;
+    }
+
+    function checkServer(exchange: Exchange, end: Exchange | undefined, isLost: boolean): void {
+      const { call, lastRow: row } = exchange;
       const status = statusOf(exchange);
       if (call?.method === 'initialize') return;
       const wasDeleted = end?.request.method === 'DELETE' && exchange.request.at > end.response!.at;
-      // A raw request may have earned its 400 in any number of ways.
-      if (status === 400 && (wasDeleted || !rawOperation) && saysSessionIsGone(exchange))
+      if (status === 400 && (isLost || (wasDeleted && refusalIn(exchange))))
         report(GONE_STATUS, 'An unknown session got 400, where 404 is required.', {
           row,
           exchange,
@@ -85,9 +98,10 @@ export const SESSION_ENDS: ConductRules = {
         const id = sessionIn(request.headers);
         if (id === undefined || !evidence.isAtEndpoint(exchange) || (call && isStatelessCall(call))) return;
         const end = ends.get(id);
-        checkServer(exchange, end);
+        const isGone = showsLoss(exchange, id);
+        checkServer(exchange, end, isGone);
         if (end?.request.method === 'POST' && request.method === 'POST') checkClient(exchange, end);
-        const isLost = request.method === 'POST' && statusOf(exchange) === 404 && saysSessionIsGone(exchange);
+        const isLost = request.method === 'POST' && statusOf(exchange) === 404 && isGone;
         if (!end && (isLost || (request.method === 'DELETE' && isSuccess(exchange)))) ends.set(id, exchange);
       },
     };

@@ -3,6 +3,7 @@ import type { Call, Message } from '../../../model/exchange';
 import { duration, oneLine } from '../../../model/phrases';
 import { deliveredAt, hasGaps, RACE_MS } from '../../../model/race';
 import type { Rule } from '../../../model/rule';
+import { admitsCancel } from '../../cancel-evidence';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import { isAnonymous, type McpCheckContext } from '../conversations';
@@ -39,8 +40,7 @@ export const CANCEL_ANSWERS: RuleSet<McpCheckContext> = {
       // A task is cancelled by its id, which the client cannot have without this answer.
       if (envelope.type === 'result' && taskHandle(envelope.result)) return;
       const delay = at - ((cancel.from === 'server' ? cancel.at : deliveredAt(cancel.exchange)) ?? at);
-      const admitsIt =
-        envelope.type === 'error' && /cancel/i.test(envelope.error.get('message').string ?? '');
+      const admitsIt = envelope.type === 'error' && admitsCancel(envelope.error);
       if (isAnonymous(exchange)) return cannotSee(ANSWERED, 'The cancel may be another client’s.');
       if (!admitsIt && hasGaps(exchange))
         return cannotSee(ANSWERED, 'The source may lack the times of events.');
