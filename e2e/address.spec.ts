@@ -65,7 +65,8 @@ test('connecting again replaces an idle twin and keeps the inputs, but leaves ru
   const chips = app.connections.getByRole('listitem');
   await app.connect((await serve(startModernMcp())).url);
   await app.composer.getByRole('textbox', { name: 'a', exact: true }).fill('7');
-  await page.getByRole('button', { name: 'Connect', exact: true }).dblclick();
+  await pressConnect(page);
+  await pressConnect(page);
   await expect.poll(async () => (await app.rows('kind:log disconnected')).length).toBe(2);
   await expect(chips).toHaveCount(1);
   await expect(app.composer.getByRole('textbox', { name: 'a', exact: true })).toHaveValue('7');

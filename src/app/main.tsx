@@ -7,12 +7,14 @@ import { followEngine } from '../state/follow-engine';
 import { followCompanion } from '../state/join-companion';
 import { queryClient } from '../state/query-client';
 import { followSignIns } from '../state/sign-in';
+import { ignoreRepeatedInput } from '../ui/repeated-input';
 import { App } from './app';
 import { automation } from './automation';
 import { followLostChunks } from './lost-chunks';
 
 window.wirelens = automation;
 followLostChunks();
+ignoreRepeatedInput();
 followEngine();
 restoreCapture();
 followCompanion();

@@ -65,12 +65,13 @@ export function Controls({
 
   return (
     <div className={styles.controls}>
-      <Button variant="quiet" aria-label="Zoom out" title="Zoom out (-)" onClick={zoom(2)}>
+      <Button variant="quiet" aria-label="Zoom out" data-repeatable title="Zoom out (-)" onClick={zoom(2)}>
         <ZoomOut size={14} />
       </Button>
       <Button
         variant="quiet"
         aria-label="Zoom in"
+        data-repeatable
         title="Zoom in (+), or Ctrl and the wheel. Shift and a drag pans."
         onClick={zoom(1 / 2)}
       >

@@ -27,6 +27,7 @@ export function ArrayControl({ Field, ...props }: ContainerProps<'array'>): Reac
     <Button
       ref={addButton}
       variant="quiet"
+      data-repeatable
       aria-describedby={ids.label}
       onClick={() => onChange(arrayText([...elements, shape.items.defaultValue ?? someValue(shape.items)]))}
     >

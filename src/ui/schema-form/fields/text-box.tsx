@@ -20,6 +20,7 @@ export function TextBox(props: TextBoxProps): ReactElement {
   const { ids, text, onText, holds, required, placeholder, problem, children } = props;
   const textarea = useRef<HTMLTextAreaElement>(null);
   const problemId = useId();
+  const submitsOnEnter = holds !== 'json' && !text.includes('\n');
   useLayoutEffect(() => textarea.current?.setCustomValidity(problem ?? ''), [problem]);
 
   return (
@@ -33,6 +34,7 @@ export function TextBox(props: TextBoxProps): ReactElement {
           placeholder={placeholder}
           title={text === '' ? placeholder : undefined}
           inputMode={holds === 'number' ? 'decimal' : undefined}
+          enterKeyHint={submitsOnEnter ? 'send' : undefined}
           spellCheck={false}
           autoCapitalize="off"
           autoComplete="off"
@@ -40,7 +42,7 @@ export function TextBox(props: TextBoxProps): ReactElement {
           aria-invalid={problem !== undefined}
           aria-describedby={problem ? `${problemId} ${ids.notes}` : ids.notes}
           onChange={(event) => onText(event.target.value)}
-          onKeyDown={holds === 'json' ? undefined : submitOnEnter}
+          onKeyDown={submitsOnEnter ? submitOnEnter : undefined}
         />
         {children}
       </div>
@@ -54,9 +56,9 @@ export function TextBox(props: TextBoxProps): ReactElement {
 }
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  const { form, value } = event.currentTarget;
+  const { form } = event.currentTarget;
   const isModified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
-  if (event.key !== 'Enter' || isModified || event.nativeEvent.isComposing || value.includes('\n')) return;
+  if (event.key !== 'Enter' || isModified || event.nativeEvent.isComposing) return;
   event.preventDefault();
   // As an input would: through the default button, so that a disabled one holds the form back.
   const defaultButton = form?.querySelector<HTMLButtonElement>('[type="submit"]');
