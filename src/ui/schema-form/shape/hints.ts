@@ -1,5 +1,5 @@
 import { asNumber, asString } from '../../../core/json/values';
-import { keyword, type Layer } from './layers';
+import { keyword, written, type Layer } from './layers';
 
 const MAX_FORMAT_LENGTH = 40;
 
@@ -16,11 +16,11 @@ export function numberHint(type: string, layers: Layer[]): string {
   const low = limit(layers, 'minimum', 'exclusiveMinimum');
   const high = limit(layers, 'maximum', 'exclusiveMaximum');
   if (low && high && !low.exclusive && !high.exclusive && low.value >= 0) {
-    return `${type} ${low.value}–${high.value}`;
+    return `${type} ${low.text}–${high.text}`;
   }
   const limits = [
-    low && `${low.exclusive ? '>' : '≥'} ${low.value}`,
-    high && `${high.exclusive ? '<' : '≤'} ${high.value}`,
+    low && `${low.exclusive ? '>' : '≥'} ${low.text}`,
+    high && `${high.exclusive ? '<' : '≤'} ${high.text}`,
   ];
   return `${type} ${limits.filter(Boolean).join(', ')}`.trimEnd();
 }
@@ -33,15 +33,17 @@ function bound(layers: Layer[], name: string): number | undefined {
 
 interface Limit {
   value: number;
+  text: string;
   exclusive: boolean;
 }
 
 /** In draft 4 the exclusive keyword is a flag on the inclusive one. Since then it is a number. */
 function limit(layers: Layer[], inclusiveName: string, exclusiveName: string): Limit | undefined {
-  const exclusive = bound(layers, exclusiveName);
-  if (exclusive !== undefined) return { value: exclusive, exclusive: true };
-  const value = bound(layers, inclusiveName);
-  return value === undefined ? undefined : { value, exclusive: keyword(layers, exclusiveName) === true };
+  const name = bound(layers, exclusiveName) === undefined ? inclusiveName : exclusiveName;
+  const value = bound(layers, name);
+  if (value === undefined) return undefined;
+  const exclusive = name === exclusiveName || keyword(layers, exclusiveName) === true;
+  return { value, text: written(layers, name) ?? String(value), exclusive };
 }
 
 function withBounds(name: string, min: number | undefined, max: number | undefined, unit: string): string {

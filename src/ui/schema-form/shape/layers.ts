@@ -1,3 +1,4 @@
+import { writtenText } from '../../../core/json/schema-digits';
 import { asArray, asObject, type JsonObject } from '../../../core/json/values';
 import { keyOfStep, ownMember, percentDecoded } from '../../json-pointer';
 
@@ -17,8 +18,14 @@ const MAX_TRAIL = 32;
 export const MAX_LAYERS = 32;
 
 /** The nearest layer that has a keyword decides it. */
-export const keyword = (layers: Layer[], name: string): unknown =>
-  layers.find(({ keywords }) => keywords[name] !== undefined)?.keywords[name];
+const deciding = (layers: Layer[], name: string): JsonObject =>
+  layers.find(({ keywords }) => keywords[name] !== undefined)?.keywords ?? {};
+
+export const keyword = (layers: Layer[], name: string): unknown => deciding(layers, name)[name];
+
+/** A keyword's own digits, where parsing may have rounded them. */
+export const written = (layers: Layer[], name: string): string | undefined =>
+  writtenText(deciding(layers, name), name);
 
 /** The layers of some schemas, nearest first. It is incomplete if a reference dangles or recurs. */
 export function unfold(sources: Source[], root: unknown): { layers: Layer[]; complete: boolean } {

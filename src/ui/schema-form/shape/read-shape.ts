@@ -1,7 +1,8 @@
+import { elementsOf } from '../../../core/json/text';
 import { asArray, asObject, asString } from '../../../core/json/values';
 import { anyOf, choiceOf } from './alternatives';
 import { arrayHint, numberHint, stringHint } from './hints';
-import { keyword, MAX_LAYERS, unfold, type Layer, type Source } from './layers';
+import { keyword, MAX_LAYERS, unfold, written, type Layer, type Source } from './layers';
 import { ANY, type Notes, type Option, type Shape } from './shape';
 
 /** A few references can describe billions of fields. What lies beyond this much work is edited as JSON. */
@@ -44,7 +45,8 @@ class ShapeReader {
     return {
       title: clip(keyword(layers, 'title'), MAX_TITLE_LENGTH) ?? inner.title,
       description: clip(keyword(layers, 'description'), MAX_DESCRIPTION_LENGTH) ?? inner.description,
-      defaultValue: this.#text(keyword(layers, 'default')) ?? inner.defaultValue,
+      defaultValue:
+        written(layers, 'default') ?? this.#text(keyword(layers, 'default')) ?? inner.defaultValue,
     };
   }
 
@@ -73,8 +75,10 @@ class ShapeReader {
     if (values.length === 0) return undefined;
     if (!this.#spend(values.length / 4)) return ANY;
     const names = asArray(keyword(layers, 'enumNames'));
+    const exact =
+      constant === undefined ? elementsOf(written(layers, 'enum') ?? '') : [written(layers, 'const')];
     const options = values.flatMap((member, index): Option[] => {
-      const value = this.#text(member);
+      const value = exact[index] ?? this.#text(member);
       return value === undefined ? [] : [{ value, title: clip(names[index], MAX_TITLE_LENGTH) }];
     });
     return options.length === values.length ? choiceOf(options) : ANY;

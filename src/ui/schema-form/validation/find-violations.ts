@@ -1,4 +1,5 @@
 import { Validator, type OutputUnit, type Schema, type SchemaDraft } from '@cfworker/json-schema';
+import { withWrittenDigits } from '../../../core/json/schema-digits';
 import { asObject, asString, parseBare } from '../../../core/json/values';
 import { describeViolation } from './describe-violation';
 import { rootCauses } from './root-causes';
@@ -10,7 +11,10 @@ export function findViolations(schema: unknown, value: string): string[] {
   try {
     const validator = new Validator(schemaOf(schema), draftOf(schema), false);
     const errors: OutputUnit[] = validator.validate(parseBare(value)).errors.slice(0, MAX_ERRORS);
-    return [...new Set(rootCauses(errors).map(describeViolation))];
+    const lines = rootCauses(errors).map((unit) =>
+      describeViolation({ ...unit, error: withWrittenDigits(unit.error, schema) }),
+    );
+    return [...new Set(lines)];
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
     return [`Not checked, as the schema cannot be applied: ${reason.split(/ {2}|\n/, 1).join('')}`];
