@@ -1,7 +1,8 @@
 /** Writes a message in each of the three JSON shapes. */
-import { arrayText, textAt, withMembers } from '../json/text';
+import { arrayText, compact, membersOf, textAt, withMembers } from '../json/text';
 import type { MessageDraft } from '../net/message-draft';
 import { randomId } from '../net/random-id';
+import { requireObjectText } from '../net/usage-error';
 import type { Dialect } from './dialects';
 
 type DraftPart = MessageDraft['parts'][number];
@@ -24,14 +25,17 @@ interface Shape {
 
 const json = (value: object): string => JSON.stringify(value);
 
+const merged = (first: string, second = '{}'): string =>
+  withMembers(first, Object.fromEntries(membersOf(second)));
+
 const CURRENT: Shape = {
   head: { role: 'ROLE_USER' },
   partsKey: 'parts',
   part(part) {
-    if (part.type === 'text') return json({ text: part.text });
-    if (part.type === 'data') return `{"data":${part.json}}`;
-    if (part.type === 'link') return json({ url: part.url, filename: part.name });
-    return json({ raw: part.base64, filename: part.name, mediaType: part.mediaType });
+    const about = json({ filename: part.name, mediaType: part.mediaType || undefined });
+    if (part.type === 'data') return merged(`{"data":${part.json}}`, about);
+    if (part.type === 'text') return merged(json({ text: part.text }), about);
+    return merged(json(part.type === 'link' ? { url: part.url } : { raw: part.base64 }), about);
   },
   waiting: (waits) => (waits ? {} : { returnImmediately: true }),
   pushKey: 'taskPushNotificationConfig',
@@ -43,9 +47,11 @@ const LEGACY_RPC: Shape = {
   part(part) {
     if (part.type === 'text') return json({ kind: 'text', text: part.text });
     if (part.type === 'data') return `{"kind":"data","data":${part.json}}`;
-    const content =
-      part.type === 'link' ? { uri: part.url } : { bytes: part.base64, mimeType: part.mediaType };
-    return json({ kind: 'file', file: { ...content, name: part.name } });
+    const content = part.type === 'link' ? { uri: part.url } : { bytes: part.base64 };
+    return json({
+      kind: 'file',
+      file: { ...content, mimeType: part.mediaType || undefined, name: part.name },
+    });
   },
   waiting: (blocking) => ({ blocking }),
   pushKey: 'pushNotificationConfig',
@@ -56,14 +62,10 @@ const LEGACY_REST: Shape = {
   head: CURRENT.head,
   partsKey: 'content',
   part(part) {
-    if (part.type === 'text') return CURRENT.part(part);
+    if (part.type === 'text') return json({ text: part.text });
     if (part.type === 'data') return `{"data":{"data":${part.json}}}`;
-    return json({
-      file:
-        part.type === 'link'
-          ? { fileWithUri: part.url }
-          : { fileWithBytes: part.base64, mimeType: part.mediaType },
-    });
+    const content = part.type === 'link' ? { fileWithUri: part.url } : { fileWithBytes: part.base64 };
+    return json({ file: { ...content, mimeType: part.mediaType || undefined } });
   },
   pushKey: 'pushNotification',
 };
@@ -77,7 +79,12 @@ export function sendParams({ version, transport }: Dialect, draft: MessageDraft,
     metadata: draft.metadata,
   });
   const configuration = json({ ...(waits !== undefined && shape.waiting(waits)), [shape.pushKey]: push });
-  return withMembers('{}', { message, configuration: configuration === '{}' ? undefined : configuration });
+  const others = compact(requireObjectText(draft.otherParams ?? '{}', 'The other params'));
+  const settings = merged(configuration, textAt(others, 'configuration'));
+  return withMembers(others, {
+    message: merged(message, textAt(others, 'message')),
+    configuration: settings === '{}' ? undefined : settings,
+  });
 }
 
 /** An agent may take a message id that it has seen for a duplicate. */

@@ -2,7 +2,7 @@ import type { Part } from '../model/content';
 
 /** A message to an agent, in no dialect yet. */
 export interface MessageDraft {
-  parts: (Part & { metadata?: string })[];
+  parts: (Part & { metadata?: string; name?: string; mediaType?: string })[];
   /** JSON text. */
   metadata?: string;
   /** Absent: the context of the last task. Null: a new one. */
@@ -11,6 +11,8 @@ export interface MessageDraft {
   mode?: 'stream' | 'poll' | 'block';
   /** Asks the agent to post the task's events to the companion too. */
   wantsPush?: boolean;
+  /** JSON text: further members of the params, and of their `message` and `configuration`. */
+  otherParams?: string;
 }
 
 export const textDraft = (text: string): MessageDraft => ({ parts: [{ type: 'text', text }] });
