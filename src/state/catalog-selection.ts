@@ -1,7 +1,7 @@
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import type { ConnectionView } from '../core/engine/connection-view';
 import type { Catalog, CatalogItem } from '../core/model/catalog';
-import { setDraft, useDraft } from './drafts';
+import { setDraft, setScratch, useDraft, useScratch } from './drafts';
 import { useCatalog, useMethods } from './queries';
 
 const SHELVES = ['tools', 'resources', 'prompts', 'skills', 'more'] as const;
@@ -9,17 +9,37 @@ const SHELVES = ['tools', 'resources', 'prompts', 'skills', 'more'] as const;
 /** A tab of the catalog. `more` holds the protocol's other methods. */
 type Shelf = (typeof SHELVES)[number];
 
+/** A list that is longer than this gets a search box. */
+const SHORT_LIST = 8;
+
 export const RAW_ITEM: CatalogItem = {
   name: 'Raw request',
   description: 'Any bytes and headers, malformed ones too',
 };
+
+interface Search {
+  text: string;
+  /** Until one of the matches is picked, the best is selected. */
+  isPicked: boolean;
+}
+
+const NO_SEARCH: Search = { text: '', isPicked: false };
 
 interface CatalogSelection {
   catalog: Catalog | undefined;
   shelves: Shelf[];
   shelf: Shelf;
   itemsOn: (shelf: Shelf) => CatalogItem[];
+  /** Absent where the list is too short for a search box. */
+  search: string | undefined;
+  setSearch: (text: string) => void;
+  /** The shelf's items that match the search, best first. */
+  matches: CatalogItem[];
+  /** Always one of the matches. */
   item: CatalogItem | undefined;
+  /** The name of the item that was selected, if the server does not list it now. */
+  missing: string | undefined;
+  pick: (match: CatalogItem) => void;
 }
 
 /** A list may change under the selection, and a broken one may repeat a name. */
@@ -29,25 +49,46 @@ const identityOf = ({ name, description, call }: CatalogItem): string[] => [
   description,
 ];
 
+function itemWith([name, params, description]: string[], items: CatalogItem[]): CatalogItem | undefined {
+  const candidates = items.filter((item) => item.name === name && (item.call?.params ?? '') === params);
+  return candidates.find((item) => item.description === description) ?? candidates[0];
+}
+
+function matching(items: CatalogItem[], needle: string): CatalogItem[] {
+  const tiers: CatalogItem[][] = [[], [], [], []];
+  for (const item of items) {
+    const name = item.name.toLowerCase();
+    const isMentioned = `${name} ${item.description.toLowerCase()}`.includes(needle);
+    tiers[[name === needle, name.startsWith(needle), name.includes(needle), isMentioned].indexOf(true)]?.push(
+      item,
+    );
+  }
+  return tiers.flat();
+}
+
 /** Drafts go by a connection's place, so that they are still there after connecting again. */
 export const valuesKey = (place: string, item: CatalogItem): string =>
   `${place} values ${item.call?.method} ${item.name} ${item.call?.params}`;
 export const rawKey = (place: string): string => `${place} raw`;
 
-export const searchKey = (place: string, shelf: Shelf): string => `${place} ${shelf} search`;
+const searchKey = (place: string, shelf: Shelf): string => `${place} ${shelf} search`;
 
 export function showShelf(place: string, shelf: Shelf): void {
   setDraft(`${place} shelf`, shelf);
 }
 
-export function selectItem(place: string, shelf: Shelf, item: CatalogItem): void {
+export function selectItem(place: string, shelf: Shelf, item: CatalogItem, search = NO_SEARCH): void {
   showShelf(place, shelf);
   setDraft(`${place} ${shelf}`, identityOf(item));
+  setScratch(searchKey(place, shelf), search);
 }
 
-/** Which item of a connection's catalog is being composed. Each server and each shelf remembers its own. */
+/**
+ * Which item of a connection's catalog is being composed. Each server and each shelf remembers its own. Only the user
+ * changes it: when a server withdraws the item, nothing is selected.
+ */
 export function useCatalogSelection(connection: ConnectionView): CatalogSelection {
-  const { place, identity, isObserved } = connection;
+  const { id, place, identity, isObserved } = connection;
   const catalog = useCatalog(connection);
   const methods = useMethods(connection);
   const contents = useMemo(
@@ -61,14 +102,42 @@ export function useCatalogSelection(connection: ConnectionView): CatalogSelectio
     [catalog, methods, isObserved],
   );
   const main = identity?.protocol === 'a2a' ? 'skills' : 'tools';
-  const shelves = SHELVES.filter((candidate) => candidate === main || contents[candidate].length > 0);
   const [pickedShelf] = useDraft<Shelf>(`${place} shelf`, main);
+  // A shelf that empties stays open, or a tool would take its item's place in the composer.
+  const staysOpen = main === 'tools' && (pickedShelf === 'resources' || pickedShelf === 'prompts');
+  const shelves = SHELVES.filter(
+    (shelf) => shelf === main || contents[shelf].length > 0 || (staysOpen && shelf === pickedShelf),
+  );
   const shelf = shelves.includes(pickedShelf) ? pickedShelf : main;
-  const [picked] = useDraft<string[]>(`${place} ${shelf}`, []);
-  const namesakes = contents[shelf].filter(({ name }) => name === picked[0]);
-  const item =
-    namesakes.find((candidate) => identityOf(candidate).join() === picked.join()) ??
-    namesakes[0] ??
-    contents[shelf][0];
-  return { catalog, shelves, shelf, item, itemsOn: (candidate) => contents[candidate] };
+  const all = contents[shelf];
+
+  // Until the user picks one, it is the item that was first when the list arrived.
+  const firstKey = `${id} first of ${shelf}`;
+  const [first] = useScratch<string[] | undefined>(firstKey, undefined);
+  useEffect(() => {
+    if (!first && all[0]) setScratch(firstKey, identityOf(all[0]));
+  }, [firstKey, first, all]);
+  const [picked] = useDraft<string[] | undefined>(`${place} ${shelf}`, first);
+  const pickedItem = picked ? itemWith(picked, all) : all[0];
+
+  const [{ text, isPicked }, setSearch] = useScratch<Search>(searchKey(place, shelf), NO_SEARCH);
+  const search = text || (all.length > SHORT_LIST && shelf !== 'more') ? text : undefined;
+  const needle = text.trim().toLowerCase();
+  const matches = useMemo(() => (needle ? matching(all, needle) : all), [all, needle]);
+  const followsSearch = needle !== '' && !isPicked;
+  return {
+    catalog,
+    shelves,
+    shelf,
+    itemsOn: (candidate) => contents[candidate],
+    search,
+    setSearch: (typed) => setSearch({ text: typed, isPicked: false }),
+    matches,
+    item: followsSearch ? matches[0] : matches.find((match) => match === pickedItem),
+    missing: followsSearch || pickedItem ? undefined : picked?.[0],
+    pick(match) {
+      const isPickedAlready = match === pickedItem && picked !== first && !followsSearch;
+      if (!isPickedAlready) selectItem(place, shelf, match, { text, isPicked: true });
+    },
+  };
 }

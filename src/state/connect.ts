@@ -8,7 +8,9 @@ import type { Target } from '../core/relay/messages';
 import { DEMO_ADDRESSES } from '../demo/addresses';
 import { captureSettled, useWorkspace } from './captures';
 import { engine, workspace } from './engine';
+import { inheritDrafts } from './inherited-drafts';
 import { closeSignIn, useSignInPanel } from './sign-in';
+import { withholdCredentials } from './tab-drafts';
 import { useView } from './view';
 
 export class ConnectError extends Error {
@@ -45,7 +47,8 @@ async function showing(attempt: () => Promise<ConnectResult>, target?: Target): 
   await settled();
   const result = await attempt();
   if ('connection' in result) {
-    const { id, address, pins } = result.connection;
+    const { id, address, place, pins } = result.connection;
+    inheritDrafts(place);
     targets.set(id, { headers: [], pins, ...target, address });
     useView.setState({ connection: id });
     // It was open for a connection that had failed.
@@ -77,6 +80,7 @@ async function recordedAt(typed: string): Promise<ConnectionView | undefined> {
 /** Connects and shows the result, be it the new catalog or the diagnosis. A recorded connection is taken up. */
 export function connect(target: Target): Promise<ConnectionView> {
   const { address, headers, pins } = target;
+  withholdCredentials(address, headers);
   return showing(async () => {
     const recorded = await recordedAt(address);
     return recorded
@@ -85,11 +89,16 @@ export function connect(target: Target): Promise<ConnectionView> {
   }, target);
 }
 
-export const resume = (connection: string, given: Credentials): Promise<ConnectionView> =>
-  showing(() => workspace.resume(connection, given));
+export function resume(connection: string, given: Credentials): Promise<ConnectionView> {
+  withholdCredentials(given.address ?? '', given.headers ?? []);
+  return showing(() => workspace.resume(connection, given));
+}
 
 /** Connecting again is how people refresh, so an idle twin gives way. */
 export async function connectAfresh(target: Target): Promise<ConnectionView> {
+  // If the new process fails to start, the old one must not go on answering with the old code.
+  if (target.address.startsWith('stdio:'))
+    for (const [id, { address }] of targets) if (address === target.address) await disconnect(id);
   const connection = await connect(target);
   const spelling = JSON.stringify(targets.get(connection.id));
   // Only older ones, or two that arrive together would close each other.

@@ -1,19 +1,40 @@
+import { readMessage } from '../core/a2a/read-message';
 import type { ConnectionView } from '../core/engine/connection-view';
 import { envelopeIn } from '../core/framing/decode';
 import { prettyPrint, textAt } from '../core/json/text';
 import { paramsOf, type ItemCall } from '../core/model/catalog';
-import { RAW_ITEM, rawKey, selectItem, valuesKey } from './catalog-selection';
-import { setDraft } from './drafts';
+import { UsageError } from '../core/net/usage-error';
+import { RAW_ITEM, rawKey, selectItem, showShelf, valuesKey } from './catalog-selection';
+import { getDraft, setDraft } from './drafts';
 import { engine } from './engine';
-import { draftOf } from './raw-draft';
+import { replaceMessage } from './message-inputs';
+import { draftOf, type RawDraft } from './raw-draft';
+import { setAside } from './recents';
 import { useView } from './view';
 
-/** Puts a row's request in the composer: in its tool's or prompt's form if it has one, and else in raw mode. */
+function replaceDraft(key: string, value: unknown): void {
+  setAside(key, getDraft(key), value);
+  setDraft(key, value);
+}
+
+function openRaw(place: string, draft: RawDraft): void {
+  replaceDraft(rawKey(place), draft);
+  selectItem(place, 'more', RAW_ITEM);
+}
+
+/** Puts a row's request in the composer: in the form of its tool, prompt or message, and else in raw mode. */
 export async function editRequest(connection: string, row: number, asBytes: boolean): Promise<void> {
-  const { place } = (await engine.connections()).find(({ id }) => id === connection)!;
+  const { place, identity } = (await engine.connections()).find(({ id }) => id === connection)!;
   const draft = draftOf(await engine.rawTemplate(connection, row));
-  const envelope = asBytes ? undefined : envelopeIn(draft.body);
   useView.setState({ connection });
+  if (asBytes) return openRaw(place, draft);
+
+  const message = identity?.protocol === 'a2a' && readMessage(draft.url, draft.body);
+  if (message) {
+    replaceMessage(place, message);
+    return showShelf(place, 'skills');
+  }
+  const envelope = envelopeIn(draft.body);
   if (envelope?.type === 'request') {
     const { method, params } = envelope;
     const shelf = method === 'tools/call' ? 'tools' : 'prompts';
@@ -22,12 +43,11 @@ export async function editRequest(connection: string, row: number, asBytes: bool
       ({ call }) => call?.method === method && textAt(call.params, 'name') === params.get('name').text,
     );
     if (item) {
-      setDraft(valuesKey(place, item), prettyPrint(params.get('arguments').text || '{}'));
+      replaceDraft(valuesKey(place, item), prettyPrint(params.get('arguments').text || '{}'));
       return selectItem(place, shelf, item);
     }
   }
-  setDraft(rawKey(place), draft);
-  selectItem(place, 'more', RAW_ITEM);
+  openRaw(place, draft);
 }
 
 /** Stands in for the values while the request is built, since they need not be JSON. */
@@ -42,9 +62,9 @@ export async function editAsRaw(
   const draft = draftOf(await engine.prepareRaw(id, call.method, paramsOf(call, PLACEHOLDER)));
   const typed = values.replace(/\s*\n\s*/g, ' ');
   const isAmongParams = call.values === 'params';
-  const body = isAmongParams
-    ? draft.body.replace(PLACEHOLDER.slice(0, -1), () => typed.replace(/\}\s*$/, ''))
-    : draft.body.replace(PLACEHOLDER, () => typed);
-  setDraft(rawKey(place), { ...draft, body });
-  selectItem(place, 'more', RAW_ITEM);
+  const placeholder = isAmongParams ? PLACEHOLDER.slice(0, -1) : PLACEHOLDER;
+  if (!draft.body.includes(placeholder))
+    throw new UsageError('This request has its values in a URL, so they must be JSON for it to be written.');
+  const body = draft.body.replace(placeholder, () => (isAmongParams ? typed.replace(/\}\s*$/, '') : typed));
+  openRaw(place, { ...draft, body });
 }

@@ -1,33 +1,39 @@
 import { GitCompareArrows } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { KeyboardEvent, ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
-import { searchKey, selectItem, showShelf, useCatalogSelection } from '../../state/catalog-selection';
+import { showShelf, useCatalogSelection } from '../../state/catalog-selection';
 import { compareCatalogs } from '../../state/compare';
-import { useScratch } from '../../state/drafts';
 import { revealRow } from '../../state/view';
 import { Button } from '../../ui/button';
 import { Hint } from '../../ui/pane';
+import { focusPane } from '../../ui/pane-focus';
 import { Tabs } from '../../ui/tabs';
 import styles from './catalog.module.css';
-import { ItemList } from './item-list';
-
-/** A list that is longer than this gets a search box. */
-const SHORT_LIST = 8;
+import { ItemList, moveSelection } from './item-list';
 
 export function Catalog({ connection }: { connection: ConnectionView }): ReactElement {
   const { place, isObserved } = connection;
-  const { catalog, shelves, shelf, itemsOn, item } = useCatalogSelection(connection);
-  const [search, setSearch] = useScratch(searchKey(place, shelf), '');
-  const all = itemsOn(shelf);
-  const canSearch = all.length > SHORT_LIST && shelf !== 'more';
-  const needle = canSearch ? search.trim().toLowerCase() : '';
-  const items = needle
-    ? all.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(needle))
-    : all;
+  const { catalog, shelves, shelf, itemsOn, search, setSearch, matches, item, pick } =
+    useCatalogSelection(connection);
+  const list = {
+    items: matches,
+    selected: item ? matches.indexOf(item) : -1,
+    onSelect: (index: number) => pick(matches[index]!),
+  };
+
+  /** Ctrl+Enter too only picks, since the user has yet to look at what it would send. */
+  function onSearchKey(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing || event.key === 'Home' || event.key === 'End') return;
+    if (event.key !== 'Enter') return moveSelection(event, list);
+    event.preventDefault();
+    if (!item) return;
+    pick(item);
+    focusPane('composer');
+  }
 
   function whyEmpty(): string {
-    if (all.length > 0) return 'Nothing matches.';
+    if (itemsOn(shelf).length > 0) return 'Nothing matches.';
     if (isObserved) return `The ${shelf} show here once the client asks for them.`;
     return connection.isLoadingCatalog || !catalog
       ? `Asking for the ${shelf}…`
@@ -57,7 +63,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
       }
     >
       {shelf === 'skills' && catalog?.about && <About about={catalog.about} />}
-      {canSearch && (
+      {search !== undefined && (
         <input
           type="search"
           aria-label={`Find ${shelf}`}
@@ -65,15 +71,11 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
           className={styles.search}
           value={search}
           onChange={(event) => setSearch(event.target.value)}
+          onKeyDown={onSearchKey}
         />
       )}
-      <ItemList
-        key={shelf}
-        items={items}
-        selected={item ? items.indexOf(item) : -1}
-        onSelect={(index) => selectItem(place, shelf, items[index]!)}
-      />
-      {items.length === 0 && <Hint>{whyEmpty()}</Hint>}
+      <ItemList key={shelf} {...list} />
+      {matches.length === 0 && <Hint>{whyEmpty()}</Hint>}
     </Tabs>
   );
 }

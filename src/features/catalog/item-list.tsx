@@ -16,6 +16,13 @@ interface ItemListProps {
   onSelect: (index: number) => void;
 }
 
+export function moveSelection(event: KeyboardEvent, { items, selected, onSelect }: ItemListProps): void {
+  const places = placesFor(event.key, PAGE_ITEMS);
+  if (places === undefined || items.length === 0) return;
+  event.preventDefault();
+  onSelect(Math.min(Math.max(selected + places, 0), items.length - 1));
+}
+
 export function ItemList({ items, selected, onSelect }: ItemListProps): ReactElement {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -29,14 +36,6 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
   const showSelected = useEffectEvent(() => selected >= 0 && reveal(selected));
   useEffect(() => void showSelected(), [selected]);
 
-  function onKeyDown(event: KeyboardEvent): void {
-    const places = placesFor(event.key, PAGE_ITEMS);
-    if (places === undefined || items.length === 0) return;
-    event.preventDefault();
-    const next = Math.min(Math.max(selected + places, 0), items.length - 1);
-    onSelect(next);
-  }
-
   return (
     <div
       ref={scroller}
@@ -45,7 +44,7 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
       aria-activedescendant={selected >= 0 ? `${id}-${selected}` : undefined}
       tabIndex={0}
       className={styles.list}
-      onKeyDown={onKeyDown}
+      onKeyDown={(event) => moveSelection(event, { items, selected, onSelect })}
       onScroll={onScroll}
     >
       <div role="presentation" className={styles.items} style={{ height: items.length * ITEM_HEIGHT }}>

@@ -1,7 +1,7 @@
 import { useMemo, useRef, useState, type ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { objectProblem } from '../../core/json/parse';
-import { compact, withMembers } from '../../core/json/text';
+import { parseJson } from '../../core/json/parse';
+import { compact } from '../../core/json/text';
 import { paramsOf, type CatalogItem, type ItemCall } from '../../core/model/catalog';
 import { useDraft } from '../../state/drafts';
 import { editAsRaw } from '../../state/edit-request';
@@ -10,33 +10,30 @@ import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { initialValue } from '../../ui/schema-form/initial-value';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
+import { asTyped, holdsUnparsed, sendable, valuesProblem } from '../../ui/schema-form/unparsed';
 import { Tabs } from '../../ui/tabs';
 import { Completions } from './completions';
 import styles from './composer.module.css';
 import { Description } from './description';
+import { maskedArgument } from './masked-field';
 import { SendForm } from './send-form';
 import { WirePreview } from './wire-preview';
 
 const VIEWS = ['Form', 'JSON', 'Wire preview'];
+const SUBJECT = 'The arguments';
 
 interface CallComposerProps {
   connection: ConnectionView;
   draftKey: string;
   item: CatalogItem;
   call: ItemCall;
+  onUse: () => void;
 }
 
-/** A field's broken text is not in the values. That of a top-level field goes back in under its name. */
-function withBrokenFields(values: string, form: HTMLFormElement): string {
-  const broken = Array.from(
-    form.querySelectorAll<HTMLTextAreaElement>(`textarea:invalid:not(fieldset *)`),
-    ({ labels, value }) => [labels[0]?.dataset.name ?? '', value] as const,
-  );
-  return withMembers(compact(values), Object.fromEntries(broken));
-}
+const oneLineOf = (values: string): string => (parseJson(values).ok ? asTyped(compact(values)) : values);
 
 /** The form, the JSON and the preview are three views of one text. */
-export function CallComposer({ connection, draftKey, item, call }: CallComposerProps): ReactElement {
+export function CallComposer({ connection, draftKey, item, call, onUse }: CallComposerProps): ReactElement {
   const { method, schema } = call;
   const hasArguments = schema !== undefined;
   // A blank form breaks most schemas, which is no news until it is edited or sent.
@@ -46,20 +43,32 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
   const [values, setValues] = useDraft(draftKey, initial);
   const views = hasArguments ? VIEWS : VIEWS.filter((name) => name !== 'JSON');
   const [pickedView, pickView] = useDraft('composer view', 'Form');
-  const problem = objectProblem(values, 'The arguments');
-  // Only the editor can show text that is not JSON.
-  const view = problem ? 'JSON' : views.includes(pickedView) ? pickedView : 'Form';
-  const send = (way: ItemCall) => () =>
-    engine.request(connection.id, way.method, paramsOf(way, compact(values)));
+  const problem = valuesProblem(values, SUBJECT);
+  // A field can show its own broken text. Only the editor can show a whole that is not JSON.
+  const needsEditor = problem !== undefined && !holdsUnparsed(values);
+  const view = needsEditor ? 'JSON' : views.includes(pickedView) ? pickedView : 'Form';
+  const paramsFor = (way: ItemCall): string => paramsOf(way, sendable(values, SUBJECT));
+  const send = (way: ItemCall) => async () => engine.request(connection.id, way.method, paramsFor(way));
+
+  function editJson(text: string): void {
+    // Or the editor would give way to the form as soon as its text was JSON again.
+    if (pickedView !== 'JSON') pickView('JSON');
+    setValues(text);
+  }
 
   return (
     <SendForm
       ref={form}
-      inputs={{ key: draftKey, value: values, describe: compact, restore: setValues }}
+      title={item.name}
+      inputs={
+        hasArguments ? { key: draftKey, value: values, describe: oneLineOf, restore: setValues } : undefined
+      }
+      maskedField={maskedArgument(values)}
+      onUse={onUse}
       send={send(call)}
       alternatives={item.alternatives?.map(({ label, call: way }) => ({ label, send: send(way) }))}
-      problem={problem}
-      openRaw={() => editAsRaw(connection, call, problem ? values : withBrokenFields(values, form.current!))}
+      problem={view === 'JSON' ? problem : undefined}
+      openRaw={problem ? () => editAsRaw(connection, call, oneLineOf(values)) : undefined}
       onSent={() => setWasSent(true)}
       footnote={
         hasArguments && (values !== initial || wasSent) && <SchemaWarnings schema={schema} value={values} />
@@ -69,15 +78,14 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
         label="View"
         tabs={views}
         value={view}
-        // A field with broken text is not in `values`, and would be lost with the form.
-        onChange={(next) => form.current?.reportValidity() && pickView(next)}
+        onChange={pickView}
         className={view === 'JSON' ? undefined : styles.snug}
       >
         {view === 'Form' && (
           <div className={styles.body}>
             <Description item={item} />
             {hasArguments && <SchemaForm schema={schema} value={values} onChange={setValues} />}
-            {call.completionRef && (
+            {call.completionRef && !problem && (
               <Completions connection={connection.id} call={call} values={values} onChange={setValues} />
             )}
           </div>
@@ -86,8 +94,8 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
           <div className={styles.editor}>
             <JsonEditor
               label="Arguments as JSON"
-              value={values}
-              onChange={setValues}
+              value={asTyped(values)}
+              onChange={editJson}
               schema={schema}
               onSubmit={() => form.current?.requestSubmit()}
             />
@@ -96,7 +104,7 @@ export function CallComposer({ connection, draftKey, item, call }: CallComposerP
         {view === 'Wire preview' && (
           <WirePreview
             of={[draftKey, values]}
-            ask={async () => engine.preview(connection.id, method, paramsOf(call, compact(values)))}
+            ask={async () => engine.preview(connection.id, method, paramsFor(call))}
           />
         )}
       </Tabs>

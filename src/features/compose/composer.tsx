@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
+import { oneLine } from '../../core/model/phrases';
 import { RAW_ITEM, useCatalogSelection, valuesKey } from '../../state/catalog-selection';
 import { Hint } from '../../ui/pane';
 import { CallComposer } from './call-composer';
@@ -7,7 +8,7 @@ import { MessageComposer } from './message-composer';
 import { RawComposer } from './raw-composer';
 
 export function Composer({ connection }: { connection: ConnectionView }): ReactElement | undefined {
-  const { shelf, item } = useCatalogSelection(connection);
+  const { shelf, item, missing, search, pick } = useCatalogSelection(connection);
   if (connection.isObserved && connection.phase === 'recorded')
     return <Hint>This is another client’s traffic, as it was recorded.</Hint>;
   if (connection.isObserved) {
@@ -20,9 +21,26 @@ export function Composer({ connection }: { connection: ConnectionView }): ReactE
   }
   if (shelf === 'skills') return <MessageComposer connection={connection} skill={item} />;
   if (item === RAW_ITEM) return <RawComposer connection={connection} />;
-  if (!item?.call) return undefined;
+  if (!item?.call) {
+    if (connection.isLoadingCatalog || !(missing ?? search)) return undefined;
+    return (
+      <form aria-label="Composer">
+        <Hint>
+          {missing ? `${oneLine(missing)} is not in the list now. Pick another.` : 'Nothing is selected.'}
+        </Hint>
+      </form>
+    );
+  }
   const draftKey = valuesKey(connection.place, item);
   return (
-    <CallComposer key={draftKey} connection={connection} draftKey={draftKey} item={item} call={item.call} />
+    <CallComposer
+      key={draftKey}
+      connection={connection}
+      draftKey={draftKey}
+      item={item}
+      call={item.call}
+      // An item that a search or the list's order selected counts as picked once its form is used.
+      onUse={() => pick(item)}
+    />
   );
 }

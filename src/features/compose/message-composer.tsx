@@ -4,18 +4,19 @@ import type { CatalogItem } from '../../core/model/catalog';
 import type { MessageDraft } from '../../core/net/message-draft';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
+import { extrasAt, extrasKey, messageOf, NO_EXTRAS, textKey } from '../../state/message-inputs';
 import { Labelled } from '../../ui/labelled';
 import { Suggestions } from '../../ui/suggestions';
 import { Tabs } from '../../ui/tabs';
 import styles from './composer.module.css';
 import { Description } from './description';
+import { maskedMessageField } from './masked-field';
 import { MessageOptions } from './message-options';
 import { MessageParts } from './message-parts';
 import { SendForm } from './send-form';
 import { WirePreview } from './wire-preview';
 
 const VIEWS = ['Form', 'Wire preview'];
-const PLAIN: MessageDraft = { parts: [] };
 
 interface MessageComposerProps {
   connection: ConnectionView;
@@ -26,25 +27,27 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
   const { id, place, contextId } = connection;
   const examples = skill?.examples ?? [];
   // Until the user writes something, the box follows the selected skill.
-  const [text, setText] = useDraft(`${place} message`, examples[0] ?? '');
-  const [extras, setExtras] = useDraft<MessageDraft>(`${place} message extras`, PLAIN);
+  const [text, setText] = useDraft(textKey(place), examples[0] ?? '');
+  const [extras, setExtras] = useDraft<MessageDraft>(extrasKey(place), NO_EXTRAS);
   const [view, setView] = useDraft('message view', 'Form');
-  const draft: MessageDraft = {
-    ...extras,
-    parts: text || extras.parts.length === 0 ? [{ type: 'text', text }, ...extras.parts] : extras.parts,
-  };
+  const draft = messageOf({ text, extras });
+  // From the latest, since the user may type on while a file is read or a message is sent.
+  const change = (changes: (latest: MessageDraft) => Partial<MessageDraft>): void =>
+    setExtras({ ...extrasAt(place), ...changes(extrasAt(place)) });
 
   async function send(): Promise<void> {
     await engine.message(id, draft);
     // The new context is the one to go on with.
-    if (extras.contextId === null) setExtras({ ...extras, contextId: undefined });
+    if (extras.contextId === null) change(() => ({ contextId: undefined }));
   }
 
   return (
     <SendForm
+      title={`Message to ${connection.name}`}
+      maskedField={maskedMessageField(draft)}
       send={send}
       inputs={{
-        key: `${place} message`,
+        key: textKey(place),
         value: { text, extras },
         describe: (kept) => kept.text,
         restore: (kept) => (setText(kept?.text), setExtras(kept?.extras)),
@@ -70,7 +73,10 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
               values={examples.filter((example) => example !== text).slice(0, 20)}
               onPick={setText}
             />
-            <MessageParts parts={extras.parts} onChange={(parts) => setExtras({ ...extras, parts })} />
+            <MessageParts
+              parts={extras.parts}
+              onChange={(edit) => change(({ parts }) => ({ parts: edit(parts) }))}
+            />
             <MessageOptions draft={extras} lastContext={contextId} onChange={setExtras} />
           </div>
         )}

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { joined, shortId } from '../../core/model/phrases';
 import type { MessageDraft } from '../../core/net/message-draft';
 import { useCompanion } from '../../state/companion';
+import { JsonArea } from '../../ui/json-area';
 import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/labelled';
 import styles from './composer.module.css';
 
@@ -19,7 +20,7 @@ interface MessageOptionsProps {
 }
 
 export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsProps): ReactElement {
-  const { contextId, mode, metadata, wantsPush } = draft;
+  const { contextId, mode, metadata, wantsPush, otherParams } = draft;
   const edit = (changes: Partial<MessageDraft>): void => onChange({ ...draft, ...changes });
   const hasCompanion = useCompanion(({ phase }) => phase === 'paired');
   const context = contextId === undefined ? lastContext : contextId;
@@ -31,6 +32,7 @@ export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsP
           mode,
           metadata && 'metadata',
           wantsPush && 'push',
+          otherParams && 'other params',
           'more options',
         )}
       </summary>
@@ -52,10 +54,21 @@ export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsP
           <Select options={MODES} value={mode ?? ''} onChange={(next) => edit({ mode: next || undefined })} />
         </Labelled>
         <Labelled label="Metadata">
-          <CodeArea
+          <JsonArea
+            label="Metadata"
+            holds="optional object"
             placeholder="as JSON"
             value={metadata ?? ''}
             onChange={(json) => edit({ metadata: json || undefined })}
+          />
+        </Labelled>
+        <Labelled label="Other params">
+          <JsonArea
+            label="Other params"
+            holds="optional object"
+            placeholder={'{"message": {"taskId": "…"}}'}
+            value={otherParams ?? ''}
+            onChange={(json) => edit({ otherParams: json || undefined })}
           />
         </Labelled>
         <Checkbox

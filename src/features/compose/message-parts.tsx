@@ -6,6 +6,7 @@ import { UsageError } from '../../core/net/usage-error';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';
 import { fileSize } from '../../ui/file-size';
+import { JsonArea } from '../../ui/json-area';
 import { CodeArea } from '../../ui/labelled';
 import { Problem } from '../../ui/pane';
 import styles from './composer.module.css';
@@ -39,7 +40,7 @@ async function filePart(file: File): Promise<DraftPart> {
 
 interface MessagePartsProps {
   parts: DraftPart[];
-  onChange: (parts: DraftPart[]) => void;
+  onChange: (edit: (parts: DraftPart[]) => DraftPart[]) => void;
 }
 
 /** The parts that follow a message's text. */
@@ -52,7 +53,7 @@ export function MessageParts({ parts, onChange }: MessagePartsProps): ReactEleme
         <PartEditor
           key={index}
           part={part}
-          onChange={(next) => onChange(next ? parts.with(index, next) : parts.toSpliced(index, 1))}
+          onChange={(next) => onChange((all) => (next ? all.with(index, next) : all.toSpliced(index, 1)))}
         />
       ))}
       <div className={styles.adding}>
@@ -62,7 +63,8 @@ export function MessageParts({ parts, onChange }: MessagePartsProps): ReactEleme
             key={name}
             variant="quiet"
             aria-label={`Add a ${name.toLowerCase()} part`}
-            onClick={() => onChange([...parts, part])}
+            data-repeatable
+            onClick={() => onChange((all) => [...all, part])}
           >
             {name}
           </Button>
@@ -78,7 +80,10 @@ export function MessageParts({ parts, onChange }: MessagePartsProps): ReactEleme
           onChange={({ target }) => {
             const files = [...(target.files ?? [])];
             target.value = '';
-            run(async () => onChange([...parts, ...(await Promise.all(files.map(filePart)))]));
+            run(async () => {
+              const added = await Promise.all(files.map(filePart));
+              onChange((all) => [...all, ...added]);
+            });
           }}
         />
       </div>
@@ -94,7 +99,10 @@ function PartEditor({
   part: DraftPart;
   onChange: (part: DraftPart | undefined) => void;
 }): ReactElement {
-  const title = part.type === 'file' ? joined(part.name, fileSize(part.base64)) : `${part.type} part`;
+  const title =
+    part.type === 'file'
+      ? joined(part.name, fileSize(part.base64))
+      : joined(`${part.type} part`, part.name, part.mediaType);
   return (
     <div role="group" aria-label={title} className={styles.part}>
       <div className={styles.line}>
@@ -111,7 +119,12 @@ function PartEditor({
         />
       )}
       {part.type === 'data' && (
-        <CodeArea aria-label="Data" value={part.json} onChange={(json) => onChange({ ...part, json })} />
+        <JsonArea
+          label="Data"
+          holds="any value"
+          value={part.json}
+          onChange={(json) => onChange({ ...part, json })}
+        />
       )}
       {part.type === 'link' && (
         <CodeArea
@@ -121,8 +134,9 @@ function PartEditor({
           onChange={(url) => onChange({ ...part, url })}
         />
       )}
-      <CodeArea
-        aria-label="Metadata"
+      <JsonArea
+        label="Metadata"
+        holds="optional object"
         placeholder="metadata, as JSON"
         value={part.metadata ?? ''}
         onChange={(json) => onChange({ ...part, metadata: json || undefined })}

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { rawKey } from '../../state/catalog-selection';
+import { RAW_ITEM, rawKey } from '../../state/catalog-selection';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { useEngineOrProblem } from '../../state/queries';
@@ -10,6 +10,7 @@ import { Button } from '../../ui/button';
 import { Checkbox, CodeArea, Labelled, Remark } from '../../ui/labelled';
 import { Hint, Problem } from '../../ui/pane';
 import styles from './composer.module.css';
+import { maskedRawField } from './masked-field';
 import { SendForm } from './send-form';
 
 export function RawComposer({
@@ -27,6 +28,8 @@ export function RawComposer({
   const isOnChannel = draft.method === 'SEND';
   return (
     <SendForm
+      title={RAW_ITEM.name}
+      maskedField={maskedRawField(draft)}
       inputs={{
         key: rawKey(place),
         value: draft,

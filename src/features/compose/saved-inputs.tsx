@@ -1,8 +1,8 @@
 import { Bookmark, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { oneLine } from '../../core/model/phrases';
-import { setDraft, useDraftsUnder } from '../../state/drafts';
-import { forgetRecents, useRecents } from '../../state/recents';
+import { setDraft, useDraft, useDraftsUnder } from '../../state/drafts';
+import { forgetRecents, replacedKey, savedPrefix, setAside, useRecents } from '../../state/recents';
 import { Button } from '../../ui/button';
 import { Remark } from '../../ui/labelled';
 import { Popover, useClosePopover } from '../../ui/popover';
@@ -35,13 +35,22 @@ export function SavedInputs<T>({ inputs }: { inputs: Inputs<T> }): ReactElement 
 }
 
 function Lists<T>({ inputs: { key, value, describe, restore } }: { inputs: Inputs<T> }): ReactElement {
-  const prefix = `${key} saved `;
+  const prefix = savedPrefix(key);
   const saved = Object.entries(useDraftsUnder<T>(prefix));
   const recents = useRecents<T>(key);
+  const [replaced] = useDraft<T | undefined>(replacedKey(key), undefined);
   const close = useClosePopover();
+  const isEdited = useDraft<unknown>(key, undefined)[0] !== undefined;
   const [name, setName] = useState('');
+
+  function putBack(kept: T): void {
+    if (isEdited) setAside(key, value, kept);
+    restore(kept);
+    close();
+  }
+
   const choice = (kept: T, label?: string): ReactElement => (
-    <button type="button" className={styles.choice} onClick={() => (restore(kept), close())}>
+    <button type="button" className={styles.choice} onClick={() => putBack(kept)}>
       {label} <code>{oneLine(describe(kept))}</code>
     </button>
   );
@@ -79,6 +88,7 @@ function Lists<T>({ inputs: { key, value, describe, restore } }: { inputs: Input
           </li>
         ))}
       </ul>
+      {replaced !== undefined && <div className={styles.choices}>{choice(replaced, 'Replaced draft')}</div>}
       <div className={styles.line}>
         <span>{recents.length > 0 ? 'Recently sent' : 'What you send is listed here.'}</span>
         <Button variant="quiet" onClick={() => (forgetRecents(key), restore(undefined))}>
@@ -90,7 +100,7 @@ function Lists<T>({ inputs: { key, value, describe, restore } }: { inputs: Input
           <li key={index}>{choice(kept)}</li>
         ))}
       </ul>
-      <Remark>Kept in this browser. Passwords and tokens come back masked.</Remark>
+      <Remark>Kept in this browser. In another tab, passwords and tokens are masked.</Remark>
     </>
   );
 }

@@ -1,40 +1,47 @@
 import { useState, type ReactElement, type ReactNode, type Ref } from 'react';
-import { holdsStandIn } from '../../core/capture/masking/stand-ins';
+import { oneLine } from '../../core/model/phrases';
 import { remember } from '../../state/recents';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
-import { Remark } from '../../ui/labelled';
 import { Problem } from '../../ui/pane';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/submit-shortcut';
 import styles from './composer.module.css';
 import { SavedInputs, type Inputs } from './saved-inputs';
 
 interface SendFormProps<T> {
-  inputs: Inputs<T>;
+  /** What Send calls. */
+  title: string;
+  /** Absent where there is nothing to fill in. */
+  inputs: Inputs<T> | undefined;
+  /** The field that holds a stand-in for a secret, which the engine will refuse to send. */
+  maskedField: string | undefined;
   ref?: Ref<HTMLFormElement>;
   send: () => Promise<unknown>;
   /** Other ways to send the same values. */
   alternatives?: { label: string; send: () => Promise<unknown> }[] | undefined;
+  onUse?: () => void;
   onSent?: () => void;
   /** Why it cannot be sent as it stands. */
   problem?: string | undefined;
   /** Offered for input that is no JSON, which a negative test may want to send all the same. */
-  openRaw?: () => Promise<unknown>;
+  openRaw?: (() => Promise<unknown>) | undefined;
   footnote?: ReactNode;
   children: ReactNode;
 }
 
 export function SendForm<T>(props: SendFormProps<T>): ReactElement {
-  const { ref, inputs, send, alternatives, onSent, problem, openRaw, footnote, children } = props;
+  const { ref, title, inputs, maskedField, problem, footnote, children } = props;
+  const { send, alternatives, openRaw, onUse, onSent } = props;
   const [wasHeldBack, setWasHeldBack] = useState(false);
   const { run, error } = useCommand();
 
   function dispatch(command: () => Promise<unknown>): void {
+    onUse?.();
     if (problem) return;
     setWasHeldBack(false);
     useView.setState({ isFollowing: true });
-    run(() => command().then(() => remember(inputs.key, inputs.value)));
+    run(() => command().then(() => inputs && remember(inputs.key, inputs.value)));
     onSent?.();
   }
 
@@ -45,19 +52,21 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
       aria-label="Composer"
       className={styles.form}
       onKeyDown={submitOnShortcut}
+      onFocus={onUse}
       onInvalid={() => setWasHeldBack(true)}
       onSubmit={(event) => {
         event.preventDefault();
         dispatch(send);
       }}
     >
+      <h2 className={styles.title} title={oneLine(title, 500)}>
+        {oneLine(title, 200)}
+      </h2>
       {children}
       <div className={styles.footer}>
         <Problem>{problem ?? error}</Problem>
         {footnote}
-        {holdsStandIn(inputs.describe(inputs.value)) && (
-          <Remark>A secret here was kept as MASKED. Type it again.</Remark>
-        )}
+        <Problem>{maskedField && `The secret in ${maskedField} was masked. Type it again.`}</Problem>
         <div className={styles.send}>
           <Button type="submit" variant="primary">
             Send
@@ -72,12 +81,12 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
               {alternative.label}
             </Button>
           ))}
-          {openRaw && (problem || wasHeldBack) ? (
+          {openRaw && (problem || wasHeldBack || error) ? (
             <Button onClick={() => run(openRaw)}>Open in raw mode</Button>
           ) : (
             !alternatives?.length && <span>{SUBMIT_SHORTCUT}</span>
           )}
-          <SavedInputs inputs={inputs} />
+          {inputs && <SavedInputs inputs={inputs} />}
         </div>
       </div>
     </form>

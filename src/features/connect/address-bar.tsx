@@ -1,16 +1,14 @@
 import {
   useEffect,
   useEffectEvent,
-  useRef,
   useState,
   type ClipboardEvent,
   type ReactElement,
   type ReactNode,
 } from 'react';
-import type { Route } from '../../core/capture/records';
+import type { Diagnosis, Route } from '../../core/capture/records';
 import { refusal } from '../../core/engine/refusal';
 import { readPasted, type PastedTarget } from '../../core/formats/pasted';
-import { originOf, parseAddress } from '../../core/net/address';
 import { UsageError } from '../../core/net/usage-error';
 import { connectAfresh } from '../../state/connect';
 import { remember } from '../../state/recents';
@@ -19,7 +17,8 @@ import { Button } from '../../ui/button';
 import { Select } from '../../ui/labelled';
 import { Suggestions } from '../../ui/suggestions';
 import styles from './address-bar.module.css';
-import { filledFrom, headersOf, targetsOf, type AddressForm } from './address-form';
+import { filledFrom, targetsOf, type AddressForm } from './address-form';
+import { meantFor, unconfirmedMove, withAddress, withoutCredentials } from './address-origins';
 import { ConnectOptions } from './connect-options';
 import { linkedAddress, useAddressForm } from './use-address-form';
 
@@ -29,27 +28,30 @@ const ROUTES: [Route | '', string][] = [
   ['relay', 'Relay'],
 ];
 
+let lastMistake: Diagnosis | undefined;
+
+/** A mistake's banner stays until the next try. */
 function reportingMistakes(work: () => void): void {
+  if (useView.getState().failure === lastMistake) useView.setState({ failure: undefined });
   try {
     work();
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    useView.setState({ failure: refusal(error.message), failedTarget: undefined });
+    lastMistake = refusal(error.message);
+    useView.setState({ failure: lastMistake, failedTarget: undefined });
   }
 }
 
 export function AddressBar(): ReactElement {
   const [form, setForm] = useAddressForm();
   const [question, ask] = useState<ReactNode>();
-  /** Where each value that is in the fields has been sent. */
-  const sentTo = useRef(new Map<string, string[]>());
 
   function edit(next: AddressForm): void {
     ask(undefined);
     setForm(next);
   }
 
-  const followLink = useEffectEvent(() => edit({ ...form, address: linkedAddress() ?? form.address }));
+  const followLink = useEffectEvent(() => edit(withAddress(form, linkedAddress() ?? form.address)));
   useEffect(() => {
     const follow = (): void => followLink();
     addEventListener('hashchange', follow);
@@ -59,28 +61,23 @@ export function AddressBar(): ReactElement {
   function submit(given: AddressForm, isConfirmed: boolean): void {
     edit(given);
     const targets = targetsOf(given);
-    const values = headersOf(given).map(([, value]) => value);
-    const origins =
-      values.length > 0 ? targets.map(({ address }) => originOf(parseAddress(address).href)) : [];
-    const earlier = values
-      .map((value) => sentTo.current.get(value))
-      .find((known) => known && origins.some((origin) => !known.includes(origin)));
-    if (earlier && !isConfirmed) {
+    const move = isConfirmed ? undefined : unconfirmedMove(given, targets);
+    if (move) {
       return ask(
         <>
           <p>
-            Your token and headers were for {earlier.at(-1)}. Is {origins.join(', ')} to get them too?
+            Your credentials were for {move.from}. Is {move.to} to get them too?
           </p>
-          <Button onClick={() => submit({ ...given, token: '', headerLines: '' }, true)}>Clear them</Button>
+          <Button onClick={() => submit(withoutCredentials(given), true)}>Clear them</Button>
           <Button onClick={() => submit(given, true)}>Use them</Button>
         </>,
       );
     }
-    for (const value of values) sentTo.current.set(value, [...(sentTo.current.get(value) ?? []), ...origins]);
+    setForm(meantFor(given, targets));
     // Each failure shows by itself.
     void Promise.allSettled(
       targets.map(async (target) =>
-        remember('addresses', { address: (await connectAfresh(target)).address }),
+        remember('addresses', { address: (await connectAfresh(target)).address }, 'database'),
       ),
     );
   }
@@ -96,7 +93,8 @@ export function AddressBar(): ReactElement {
   }
 
   function offer(targets: PastedTarget[], picked: number): void {
-    edit(filledFrom(targets[picked]!, form));
+    const filled = filledFrom(targets[picked]!, form);
+    edit(meantFor(filled, [targets[picked]!]));
     if (targets.length < 2) return;
     ask(
       <Suggestions

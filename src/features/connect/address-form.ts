@@ -9,11 +9,19 @@ export interface AddressForm {
   token: string;
   headerLines: string;
   pins: Pins;
+  /** By a credential's value, the origins that it came with or has been sent to. */
+  origins: ReadonlyMap<string, string[]>;
 }
 
-export const BLANK_FORM: AddressForm = { address: '', token: '', headerLines: '', pins: {} };
+export const BLANK_FORM: AddressForm = {
+  address: '',
+  token: '',
+  headerLines: '',
+  pins: {},
+  origins: new Map(),
+};
 
-export function headersOf({ headerLines, token }: AddressForm): Header[] {
+function headersOf({ headerLines, token }: AddressForm): Header[] {
   return mergeHeaders(parseHeaderLines(headerLines.split('\n')), token.trim() ? [bearerHeader(token)] : []);
 }
 

@@ -2,8 +2,12 @@ import { holdsStandIn } from '../../core/capture/masking/stand-ins';
 import { useDraft } from '../../state/drafts';
 import { create } from 'zustand';
 import { BLANK_FORM, type AddressForm } from './address-form';
+import { originsOf, valueOfLine } from './address-origins';
 
-type KeptForm = Omit<AddressForm, 'token'>;
+interface KeptForm extends Omit<AddressForm, 'token' | 'origins'> {
+  /** For each header line, the origins that it came with or has been sent to. */
+  lineOrigins?: string[][];
+}
 
 /** The address in a `#connect=…` link. It only fills the box: a link alone never sends a request. */
 export function linkedAddress(): string | undefined {
@@ -20,15 +24,24 @@ const withoutMasked = (lines: string): string =>
     .filter((line) => !holdsStandIn(line))
     .join('\n');
 
+/** A header that was never sent counts as meant for the address beside which it was kept. */
+function restored({ address, headerLines, pins, lineOrigins }: KeptForm): AddressForm {
+  const origins = headerLines.split('\n').map((line, index): [string, string[]] => {
+    const known = lineOrigins?.[index] ?? [];
+    return [valueOfLine(line), known.length > 0 ? known : originsOf(address)];
+  });
+  return {
+    token: '',
+    pins,
+    address: withoutMasked(address),
+    headerLines: withoutMasked(headerLines),
+    origins: new Map(origins),
+  };
+}
+
 /** Until the user types, it holds what they had typed last time, less the secrets. */
 export function useAddressForm(): [AddressForm, (form: AddressForm) => void] {
-  const [kept, keep] = useDraft<KeptForm>('address form', BLANK_FORM);
-  const restored = {
-    token: '',
-    pins: kept.pins,
-    address: withoutMasked(kept.address),
-    headerLines: withoutMasked(kept.headerLines),
-  };
+  const [kept, keep] = useDraft<KeptForm>('address form', BLANK_FORM, 'database');
   function edit(form: AddressForm): void {
     useTyped.setState({ form });
     // A command or a config may hold a secret anywhere.
@@ -36,7 +49,8 @@ export function useAddressForm(): [AddressForm, (form: AddressForm) => void] {
       address: /[\s{]/.test(form.address.trim()) ? '' : form.address,
       headerLines: form.headerLines,
       pins: form.pins,
+      lineOrigins: form.headerLines.split('\n').map((line) => form.origins.get(valueOfLine(line)) ?? []),
     });
   }
-  return [useTyped(({ form }) => form) ?? restored, edit];
+  return [useTyped(({ form }) => form) ?? restored(kept), edit];
 }

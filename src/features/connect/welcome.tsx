@@ -9,6 +9,7 @@ import { Button } from '../../ui/button';
 import { Hint } from '../../ui/pane';
 import { focusPane } from '../../ui/pane-focus';
 import { Suggestions } from '../../ui/suggestions';
+import { withAddress } from './address-origins';
 import { useAddressForm } from './use-address-form';
 import styles from './welcome.module.css';
 
@@ -53,7 +54,7 @@ function FirstSteps(): ReactElement {
       <Suggestions
         label="Recent addresses"
         values={recents}
-        onPick={(address) => setForm({ ...form, address })}
+        onPick={(address) => setForm(withAddress(form, address))}
       />
       <div className={styles.demo}>
         <DemoButton variant="primary" />

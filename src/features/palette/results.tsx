@@ -2,8 +2,7 @@ import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type Rea
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { oneLine } from '../../core/model/phrases';
 import { actionsIn, perform, useOffers, type OfferedAction } from '../../state/actions';
-import { searchKey, selectItem, useCatalogSelection } from '../../state/catalog-selection';
-import { setScratch } from '../../state/drafts';
+import { selectItem, useCatalogSelection } from '../../state/catalog-selection';
 import { useActiveConnection } from '../../state/queries';
 import { placesFor } from '../../ui/list-keys';
 import { Hint } from '../../ui/pane';
@@ -39,13 +38,12 @@ function WithCatalog({ connection, ...props }: ResultsProps & { connection: Conn
   const { place } = connection;
   const { shelves, itemsOn } = useCatalogSelection(connection);
   const items = shelves.flatMap((shelf) =>
-    itemsOn(shelf).map((item, index): Entry => ({
-      id: `${shelf} ${index}`,
+    itemsOn(shelf).map((item): Entry => ({
+      id: `${shelf} ${item.name} ${item.call?.params}`,
       group: shelf === 'more' ? 'Method' : `${shelf[0]!.toUpperCase()}${shelf.slice(1, -1)}`,
       title: item.name.slice(0, 200),
       description: item.description,
       async run() {
-        setScratch(searchKey(place, shelf), '');
         selectItem(place, shelf, item);
         // The last item's form is there until React has rendered.
         await new Promise((resolve) => setTimeout(resolve));
@@ -109,7 +107,7 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
         {shown.map((entry, index) => (
           // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the box holds the focus and takes the keys
           <div
-            key={entry.id}
+            key={index}
             id={`command-${index}`}
             role="option"
             aria-selected={index === active}

@@ -40,7 +40,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
     if (kind === 'steer' && steering?.type === 'arguments' && !showsArguments) return setEditsArguments(true);
     const form = { approve: answerForm, steer: argumentsForm, decline: undefined, cancel: undefined }[kind];
     if (form?.current?.reportValidity() === false) return;
-    run(() => (kind === 'cancel' ? engine.cancel(id) : engine[kind](id, inputs.inputFor(kind))));
+    run(async () => (kind === 'cancel' ? engine.cancel(id) : engine[kind](id, inputs.inputFor(kind))));
   }
 
   const submit = (kind: ActionKind) => (event: { preventDefault(): void }) => {

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../core/model/question';
 import { ExternalLink } from '../../ui/external-link';
-import { CodeArea, Labelled, Remark } from '../../ui/labelled';
+import { JsonArea } from '../../ui/json-area';
+import { Labelled, Remark } from '../../ui/labelled';
 import { PartList } from '../../ui/part-list';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
@@ -37,10 +38,10 @@ export function QuestionView({ operation, question }: QuestionViewProps): ReactE
       {data && (
         <>
           <Labelled label="Data for Approve">
-            <CodeArea value={answer} onChange={setAnswer} />
+            <JsonArea label="Data for Approve" holds="any value" value={answer} onChange={setAnswer} />
           </Labelled>
           <Labelled label="Data for Decline">
-            <CodeArea value={refusal} onChange={setRefusal} />
+            <JsonArea label="Data for Decline" holds="any value" value={refusal} onChange={setRefusal} />
           </Labelled>
         </>
       )}

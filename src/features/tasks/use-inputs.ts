@@ -3,8 +3,10 @@ import type { CardView } from '../../core/engine/operations';
 import { compact } from '../../core/json/text';
 import type { Question } from '../../core/model/question';
 import type { Input } from '../../core/net/driver';
-import { setScratch, useScratch } from '../../state/drafts';
+import { useWorkspace } from '../../state/captures';
+import { useDraft } from '../../state/drafts';
 import { initialValue } from '../../ui/schema-form/initial-value';
+import { sendable } from '../../ui/schema-form/unparsed';
 
 interface Inputs {
   reply: string;
@@ -13,6 +15,12 @@ interface Inputs {
   values: string;
   setValues: (json: string) => void;
   inputFor: (kind: 'approve' | 'decline' | 'steer') => Input;
+}
+
+/** It outlives a reload of the tab. Operations are numbered anew in each capture, so the key names that too. */
+function useCardDraft(key: string, initial: string): [string, (text: string) => void] {
+  const capture = useWorkspace(({ id }) => id);
+  return useDraft(`${capture} ${key}`, initial, 'tab');
 }
 
 /** The JSON text with which a question's form or data part is to be answered. */
@@ -27,7 +35,7 @@ export function useAnswerDraft(
     [schema, data, kind],
   );
   // A server may ask a different question under the same key, which the last answer would not fit.
-  const [json, set] = useScratch(`${operation} ${kind} ${id} ${JSON.stringify(schema ?? data)}`, blank);
+  const [json, set] = useCardDraft(`${operation} ${kind} ${id} ${JSON.stringify(schema ?? data)}`, blank);
   return [json, set, json !== blank];
 }
 
@@ -35,26 +43,27 @@ export function useAnswerDraft(
 export function useInputs({ id, question, controls: { steering }, actions }: CardView): Inputs {
   const [answer] = useAnswerDraft(id, question, 'approve');
   const [refusal] = useAnswerDraft(id, question, 'decline');
-  const [values, setValues] = useScratch(
+  const [values, setValues] = useCardDraft(
     `${id} arguments`,
     steering?.type === 'arguments' ? steering.current : '',
   );
 
   // The box empties once its text has arrived, so that a refused reply is still there to send again.
   const delivered = actions.findLast(({ outcome }) => outcome === 'delivered');
-  const [reply, setReply] = useScratch(`${id} reply`, '');
-  const [cleared, setCleared] = useScratch(`${id} reply cleared after`, '');
+  const [reply, setReply] = useCardDraft(`${id} reply`, '');
+  const [cleared, setCleared] = useCardDraft(`${id} reply cleared after`, '');
   useEffect(() => {
     if (!delivered || delivered.id === cleared) return;
     setCleared(delivered.id);
-    if (delivered.input === reply || delivered.input?.endsWith(`\n${reply}`)) setScratch(`${id} reply`, '');
-  }, [id, delivered, cleared, reply, setCleared]);
+    if (delivered.input === reply || delivered.input?.endsWith(`\n${reply}`)) setReply('');
+  }, [delivered, cleared, reply, setCleared, setReply]);
 
   function inputFor(kind: 'approve' | 'decline' | 'steer'): Input {
     if (question?.data && kind !== 'steer')
       return { type: 'json', text: kind === 'approve' ? answer : refusal, remark: reply };
     if (steering?.type === 'text') return { type: 'text', text: reply };
-    return { type: 'json', text: compact(kind === 'steer' ? values : answer) };
+    if (kind === 'steer') return { type: 'json', text: sendable(values, 'The arguments') };
+    return { type: 'json', text: kind === 'approve' ? sendable(answer, 'The answer') : '{}' };
   }
 
   return { reply, setReply, values, setValues, inputFor };

@@ -11,6 +11,7 @@ import { WholeValue } from './fields/whole-value';
 import { fits } from './shape/fits';
 import { readShape } from './shape/read-shape';
 import type { Shape } from './shape/shape';
+import { asTyped, isUnparsed } from './unparsed';
 
 interface SchemaFormProps {
   schema: unknown;
@@ -20,15 +21,16 @@ interface SchemaFormProps {
 }
 
 /**
- * The fields of a form. Text that is not JSON stays in its field and makes the surrounding `<form>` invalid,
- * so whatever sends `value` must submit that form or ask its `reportValidity()`.
+ * The fields of a form. A field's text that is not JSON goes into `value` as an unparsed one, and makes the
+ * surrounding `<form>` invalid. Whatever sends `value` takes it through `sendable`.
  */
 export function SchemaForm({ schema, value, onChange }: SchemaFormProps): ReactElement {
   const shape = useMemo(() => readShape(schema), [schema]);
   const [isTypingJson, setTypingJson] = useFieldDraft<true>(value);
   const parsed = parseJson(value);
   const object = parsed.ok ? compact(value) : '';
-  const canShowFields = object.startsWith('{') && hasFields(shape) && fits(shape, object);
+  const canShowFields =
+    (object.startsWith('{') || isUnparsed(object)) && hasFields(shape) && fits(shape, object);
 
   function typeJson(text: string): void {
     setTypingJson(true, text);
@@ -41,7 +43,7 @@ export function SchemaForm({ schema, value, onChange }: SchemaFormProps): ReactE
         <RootFields shape={shape} value={object} onChange={(next = '{}') => onChange(prettyPrint(next))} />
       ) : (
         <WholeValue
-          text={value}
+          text={asTyped(value)}
           problem={parsed.ok ? undefined : parsed.problem}
           onText={typeJson}
           onBack={canShowFields ? () => setTypingJson(undefined, value) : undefined}

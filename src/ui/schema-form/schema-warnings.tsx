@@ -2,6 +2,7 @@ import { TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { parseJson } from '../../core/json/parse';
 import styles from './schema-warnings.module.css';
+import { holdsUnparsed } from './unparsed';
 import { Checker } from './validation/checker';
 
 const TYPING_PAUSE_MS = 150;
@@ -20,7 +21,7 @@ interface SchemaWarningsProps {
 /** How a value breaks its schema. It only advises: testing a server takes invalid input too. */
 export function SchemaWarnings({ schema, value }: SchemaWarningsProps): ReactElement | null {
   const [result, setResult] = useState<{ schema: unknown; lines: string[] }>();
-  const isJson = parseJson(value).ok;
+  const isJson = parseJson(value).ok && !holdsUnparsed(value);
 
   useEffect(() => {
     if (!isJson) return undefined;

@@ -25,7 +25,7 @@ export function Field({ name, onRemove, ...props }: FieldProps): ReactElement {
     <div className={styles.field}>
       <div className={styles.heading}>
         <span className={styles.name}>
-          <label id={ids.label} htmlFor={ids.control} data-name={name}>
+          <label id={ids.label} htmlFor={ids.control}>
             {name || '""'}
           </label>
           {presence === 'required' && <span aria-hidden> *</span>}

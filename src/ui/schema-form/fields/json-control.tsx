@@ -5,6 +5,7 @@ import { compact, prettyPrint } from '../../../core/json/text';
 import { fits } from '../shape/fits';
 import { someValue } from '../shape/starting-values';
 import { vacancyLabel } from '../shape/wording';
+import { asTyped, holdsUnparsed, unparsed } from '../unparsed';
 import { Chip, ValueChips } from './chips';
 import type { ControlProps } from './control-props';
 import { TextBox } from './text-box';
@@ -32,17 +33,18 @@ export function JsonControl({ draft, onDraft, ...props }: JsonControlProps): Rea
     onChange(next);
   }
 
-  const problem = draft === undefined ? undefined : problemWith(draft);
+  const shown = draft ?? (isVacant ? '' : asTyped(prettyPrint(value)));
+  const problem = holdsUnparsed(value ?? '') ? problemWith(shown) : undefined;
   const hasOwnControl = !isNumber && shape.kind !== 'json';
   return (
     <TextBox
       ids={ids}
       holds={isNumber ? 'number' : 'json'}
       required={presence === 'required'}
-      text={draft ?? (isVacant ? '' : prettyPrint(value))}
+      text={shown}
       placeholder={isVacant ? vacancyLabel(shape, value) : undefined}
       problem={problem}
-      onText={(text) => (problemWith(text) ? onDraft(text, value) : set(compact(text) || undefined, text))}
+      onText={(text) => set(problemWith(text) ? unparsed(text) : compact(text) || undefined, text)}
     >
       <ValueChips
         {...props}

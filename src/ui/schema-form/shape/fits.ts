@@ -1,4 +1,5 @@
 import { elementsOf, membersOf } from '../../../core/json/text';
+import { isUnparsed } from '../unparsed';
 import type { Shape } from './shape';
 
 /** More fields than this are slow to draw, and easier to edit as text. */
@@ -7,6 +8,7 @@ const MAX_CHILDREN = 250;
 /** Whether the shape's own control can show a value without losing any of it. Bounds play no part. */
 export function fits(shape: Shape, value: string | undefined): boolean {
   if (value === undefined || (value === 'null' && shape.nullable)) return true;
+  if (isUnparsed(value) && shape.kind !== 'union') return shape.kind === 'number' || shape.kind === 'json';
   switch (shape.kind) {
     case 'string':
       // A textarea turns carriage returns into line feeds.

@@ -1,0 +1,42 @@
+/** Each of these names the first field that holds a stand-in where a secret was. */
+import { standInIn } from '../../core/capture/masking/stand-ins';
+import { findValue } from '../../core/json/find-value';
+import { pathText } from '../../core/json/path';
+import { partText } from '../../core/model/content';
+import type { MessageDraft } from '../../core/net/message-draft';
+import type { RawDraft } from '../../state/raw-draft';
+
+type Field = [name: string, text: string | null | undefined];
+
+const firstMasked = (fields: Field[]): string | undefined =>
+  fields.find(([, text]) => text && standInIn(text))?.[0];
+
+export function maskedArgument(values: string): string | undefined {
+  if (!standInIn(values)) return undefined;
+  // A short stand-in is known for one only beside its key.
+  const path = findValue(values, (key, value) => standInIn(`"${key}":${value}`) !== undefined);
+  return pathText(path ?? []) || 'the arguments';
+}
+
+export const maskedRawField = ({ url, headerLines, body }: RawDraft): string | undefined =>
+  firstMasked([
+    ['URL', url],
+    ['Headers', headerLines],
+    ['Body', body],
+  ]);
+
+export const maskedMessageField = ({
+  parts,
+  contextId,
+  metadata,
+  otherParams,
+}: MessageDraft): string | undefined =>
+  firstMasked([
+    ...parts.flatMap((part, index): Field[] => [
+      [index === 0 && part.type === 'text' ? 'Message' : `part ${index + 1}`, partText(part)],
+      [`the metadata of part ${index + 1}`, part.metadata],
+    ]),
+    ['Context id', contextId],
+    ['Metadata', metadata],
+    ['Other params', otherParams],
+  ]);

@@ -1,0 +1,89 @@
+/** A credential in the address bar belongs to an origin, and goes to another only once the user has said so. */
+import { isSecretName } from '../../core/capture/headers';
+import { keysInPath } from '../../core/capture/masking/mask-record';
+import type { Header } from '../../core/capture/records';
+import { originOf, parseAddress } from '../../core/net/address';
+import { bearerHeader } from '../../core/net/header-rules';
+import type { AddressForm } from './address-form';
+
+interface Destination {
+  address: string;
+  headers: Header[];
+}
+
+/** None for text that is no address. Connecting says what is wrong with it. */
+function urlsOf(address: string): URL[] {
+  try {
+    return [parseAddress(address)];
+  } catch {
+    return [];
+  }
+}
+
+export const originsOf = (address: string): string[] => urlsOf(address).map(({ href }) => originOf(href));
+
+export const valueOfLine = (line: string): string => line.slice(line.indexOf(':') + 1).trim();
+
+const secretParams = ({ searchParams }: URL): Header[] =>
+  [...searchParams].filter(([name]) => isSecretName(name));
+
+/** Any header counts, since a server may take its key under any name. */
+const credentialsIn = ({ address, headers }: Destination): string[] =>
+  [
+    ...headers.map(([, value]) => value),
+    ...urlsOf(address).flatMap((url) => [
+      ...secretParams(url).map(([, value]) => value),
+      ...keysInPath(url.href),
+    ]),
+  ].filter(Boolean);
+
+/** Notes that each destination's credentials are for its origin. */
+export function meantFor(form: AddressForm, destinations: Destination[]): AddressForm {
+  const origins = new Map(form.origins);
+  for (const destination of destinations)
+    for (const value of credentialsIn(destination))
+      origins.set(value, [...new Set([...(origins.get(value) ?? []), ...originsOf(destination.address)])]);
+  return { ...form, origins };
+}
+
+const typedValues = ({ token, headerLines }: AddressForm): string[] =>
+  [token.trim() && bearerHeader(token)[1], ...headerLines.split('\n').map(valueOfLine)].filter(Boolean);
+
+/** For an address that the user did not type. What they did type was for the one that it replaces. */
+export function withAddress(form: AddressForm, address: string): AddressForm {
+  const origins = new Map(form.origins);
+  for (const value of typedValues(form))
+    if (!origins.get(value)?.length) origins.set(value, originsOf(form.address));
+  return { ...form, address, origins };
+}
+
+/** The first credential that would leave its origins. One that has none yet may go to one, but not to several. */
+export function unconfirmedMove(
+  form: AddressForm,
+  destinations: Destination[],
+): { from: string; to: string } | undefined {
+  const typed = typedValues(form);
+  for (const destination of destinations) {
+    const [to] = originsOf(destination.address);
+    for (const value of credentialsIn(destination)) {
+      const known = form.origins.get(value) ?? [];
+      const allowed =
+        known.length === 0 && typed.includes(value) ? originsOf(destinations[0]!.address) : known;
+      if (to && allowed.length > 0 && !allowed.includes(to)) return { from: allowed.at(-1)!, to };
+    }
+  }
+  return undefined;
+}
+
+/** Without its headers, and without the keys in its address that are another origin's. */
+export function withoutCredentials(form: AddressForm): AddressForm {
+  const [origin = ''] = originsOf(form.address);
+  const isForeign = (value: string): boolean => form.origins.get(value)?.includes(origin) === false;
+  const cleared = { ...form, token: '', headerLines: '' };
+  const [url] = urlsOf(form.address);
+  if (!url || !credentialsIn({ address: form.address, headers: [] }).some(isForeign)) return cleared;
+  for (const [name, value] of secretParams(url)) if (isForeign(value)) url.searchParams.delete(name);
+  for (const key of keysInPath(url.href).filter(isForeign))
+    url.pathname = url.pathname.replace(`/${key}`, '');
+  return { ...cleared, address: url.href };
+}

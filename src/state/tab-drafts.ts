@@ -1,0 +1,54 @@
+/** The drafts that only this tab has whole: those that the database holds masked, or does not hold yet. */
+import { maskDraft } from '../core/capture/masking/mask-draft';
+import { learnFromUser } from '../core/capture/masking/mask-record';
+import { Secrets } from '../core/capture/masking/secrets';
+import type { Header } from '../core/capture/records';
+import { tabMemory } from './tab-memory';
+
+export interface TabDraft {
+  /** Absent for a draft that was deleted. */
+  value?: unknown;
+  /** The page closed before the database had it. */
+  isUnsaved?: boolean;
+}
+
+const PREFIX = 'draft ';
+/** About half of a browser's quota. The capture's true values need the rest. */
+const MAX_CHARACTERS = 2_500_000;
+
+const credentials = new Secrets();
+
+/** From now on they are masked in any draft that repeats them. */
+export function withholdCredentials(address: string, headers: Header[]): void {
+  learnFromUser(address, headers, credentials);
+}
+
+const storedKeys = (): string[] =>
+  tabMemory.keys().flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
+
+const textOf = (key: string): string => tabMemory.get(`${PREFIX}${key}`) ?? '';
+
+const room = (): number =>
+  storedKeys().reduce((left, key) => left - key.length - textOf(key).length, MAX_CHARACTERS);
+
+export const tabDrafts = {
+  all: (): [key: string, draft: TabDraft][] =>
+    storedKeys().map((key) => [key, JSON.parse(textOf(key)) as TabDraft]),
+
+  remove(key: string): void {
+    tabMemory.set(`${PREFIX}${key}`, undefined);
+  },
+
+  /** False if it does not fit. The earlier value is gone either way, or it would hide the database's newer one. */
+  set(key: string, draft: TabDraft): boolean {
+    tabDrafts.remove(key);
+    const size = key.length + JSON.stringify(draft).length;
+    if (size > MAX_CHARACTERS) return false;
+    // What has been sent makes way, since the timeline has it too.
+    for (const sent of storedKeys().filter((other) => / recent \d+$/.test(other)))
+      if (size > room()) tabDrafts.remove(sent);
+    if (size > room()) return false;
+    const value = maskDraft(draft.value, credentials, 'credentials');
+    return tabMemory.set(`${PREFIX}${key}`, JSON.stringify({ ...draft, value }));
+  },
+};
