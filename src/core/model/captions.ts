@@ -72,7 +72,8 @@ const CHANNEL_NOUNS = { websocket: 'socket', stdio: 'process', webhook: 'webhook
 
 export function closeCaption(exchange: Exchange): Caption {
   const { request, response, eventCount } = exchange;
-  const { at, by, reason } = exchange.close!;
+  const { at, by, reason, isCut } = exchange.close!;
+  if (isCut) return { label: 'not observable', summary: reason ?? '' };
   const what = request.channel ? CHANNEL_NOUNS[request.channel] : isStream(exchange) ? 'stream' : 'request';
   const extent = `after ${duration(at - request.at)}${what === 'request' ? '' : `, ${counted(eventCount, 'event')}`}`;
   if (by === 'server') {

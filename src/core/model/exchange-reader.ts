@@ -116,13 +116,15 @@ export class ExchangeReader {
     const { rows, connection, check } = this.#context;
     this.#frames.at = close.at;
     exchange.close = close;
-    this.#framer?.end();
+    // A frame that we saw only in part is not the server's fault.
+    if (close.isCut) exchange.isPartlyRead = true;
+    else this.#framer?.end();
     this.#stderr?.end();
     // A body that arrived whole is its own end.
-    if (this.#framing !== 'body' || close.by !== 'server') {
+    if (this.#framing !== 'body' || close.by !== 'server' || close.isCut) {
       const { operation } = exchange;
       const isError =
-        close.by === 'network' ||
+        (close.by === 'network' && !close.isCut) ||
         (exchange.request.channel === 'stdio' && close.by === 'server' && close.code !== 0);
       exchange.lastRow = rows.add(close.at, { kind: 'close', connection, exchange, operation, isError });
       rows.captions.set(exchange.lastRow, closeCaption(exchange));

@@ -36,7 +36,7 @@ export interface Exchange {
   document?: Json;
   /** What its SSE events have announced. */
   sse: { endpoint?: string; endpointRow?: number; lastId?: string; retry?: number; isUnterminated?: boolean };
-  /** A frame was too large, so whatever seems to be missing from the response may be in what was not read. */
+  /** A frame was too large or the recording was cut, so whatever seems to be missing from the response may be in what was not read. */
   isPartlyRead?: boolean;
   firstByteAt?: number;
   /** The error with which a notification or a response was turned away. */
@@ -97,6 +97,7 @@ export const isOpen = (exchange: Exchange): boolean =>
 export const awaitsCarrier = (exchange: Exchange): boolean =>
   exchange.carrier !== undefined &&
   !exchange.carrier.close &&
+  !exchange.carrier.isPartlyRead &&
   isSuccess(exchange) &&
   exchange.call?.answered === false;
 

@@ -63,6 +63,7 @@ export class Exchanges {
     exchange.call ??= followed?.call;
     if (!isOnChannel(exchange)) this.#open.set(request.exchange, reader);
     if (request.carrier === undefined || !exchange.call) return;
+    if (isOnChannel(exchange) && exchange.carrier!.isPartlyRead) return reader.conclude(request.at);
     const riders = this.#riders.get(request.carrier) ?? new Map<Exchange, ExchangeReader>();
     this.#riders.set(request.carrier, riders.set(exchange, reader));
   }
@@ -73,15 +74,20 @@ export class Exchanges {
     else if (record.type === 'response') reader?.respond(record);
     else if (record.type === 'accept') reader?.acceptPending(record.at);
     else this.#close(record);
+    // A tapped client's connection stays open after a frame that is too large, but no more answers are read from it.
+    if (record.type === 'close' || this.get(record.exchange)?.isPartlyRead) this.#concludeRiders(record);
   }
 
   #close(close: Timed<CloseRecord>): void {
     const reader = this.#open.get(close.exchange);
     this.#open.delete(close.exchange);
     reader?.close(close);
-    for (const [rider, riderReader] of this.#riders.get(close.exchange) ?? []) {
-      if (!rider.call?.answered && !this.#open.has(rider.request.exchange)) riderReader.conclude(close.at);
+  }
+
+  #concludeRiders({ exchange: carrier, at }: Progress): void {
+    for (const [rider, riderReader] of this.#riders.get(carrier) ?? []) {
+      if (!rider.call?.answered && !this.#open.has(rider.request.exchange)) riderReader.conclude(at);
     }
-    this.#riders.delete(close.exchange);
+    this.#riders.delete(carrier);
   }
 }

@@ -1,3 +1,4 @@
+import type { CloseRecord } from '../capture/records';
 import {
   isHttpError,
   isOnChannel,
@@ -23,6 +24,7 @@ const aside = (reason: string | undefined): string => (reason ? ` (${reason})` :
 export function whyUnanswered(exchange: Exchange): Unanswered {
   const { close, response, bodyStart, carrier } = exchange;
   const body = bodyStart ? `: ${oneLine(bodyStart, 600)}` : '.';
+  if (close?.isCut && !isHttpError(exchange)) return { state: 'unknown', reason: notObservable(close) };
   if (isSuccess(exchange) && exchange.isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
   if (isResumption(exchange)) {
     const reason = `The stream broke, and could not be resumed (${statusLine(exchange)}). The work may have gone on.`;
@@ -51,7 +53,11 @@ export function whyUnanswered(exchange: Exchange): Unanswered {
   return { state: 'failed', reason: `HTTP ${statusLine(exchange)}, but no answer to this request${body}` };
 }
 
+const notObservable = ({ reason = 'the recording was cut' }: CloseRecord): string =>
+  `Its answer is not observable: ${reason}.`;
+
 function whyCarrierFailed({ request, close, isPartlyRead }: Exchange): Unanswered {
+  if (close?.isCut) return { state: 'unknown', reason: notObservable(close) };
   if (isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
   const why = aside(close?.reason);
   if (!close) return { state: 'unknown', reason: 'No answer came in time.' };
