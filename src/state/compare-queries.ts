@@ -20,7 +20,7 @@ export function useComparison(
   ignoresOrder: boolean,
 ): Comparison | undefined {
   // A listing may still be getting its pages.
-  const versions = useCatalogVersions();
+  const versions = [useCatalogVersions(), useConnections().some(({ isLoadingCatalog }) => isLoadingCatalog)];
   return useEngine(['comparison', subject, a, b, ignoresOrder, subject === 'catalogs' && versions], () =>
     engine.compare(subject, a, b, ignoresOrder),
   );

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { connected, connectedToMock, serve, startEngine } from '../../../e2e/support/in-process';
-import { startA2aAgent, startFullMcp, startMock } from '../../../e2e/servers';
-import { mcpMock } from '../../../e2e/support/wire';
+import { startA2aAgent, startA2aV03Agent, startFullMcp, startMock } from '../../../e2e/servers';
+import { answering, greeting, mcpMock, sendError } from '../../../e2e/support/wire';
+import { heard, talk } from '../../../e2e/support/mcp-talk';
 import { MAX_CHARACTERS } from './compare/bounds';
 
 const sendText = (res, { body }, result) =>
@@ -57,7 +58,7 @@ test('huge messages are shown from their first difference, and it is said', asyn
   expect(texts).toEqual([expect.stringContaining('xLEFTy'), expect.stringContaining('xRIGHTy')]);
   expect(texts[0]).toHaveLength(MAX_CHARACTERS);
   expect(verdict).toBe('They differ');
-  expect(caveat).toMatch(/after 2,999,\d+ identical characters.*key order and white space count/);
+  expect(caveat).toMatch(/after 2,999,\d+ identical characters/);
   expect(await app.engine.compare('messages', a, a, true)).toMatchObject({ verdict: 'Identical' });
 });
 
@@ -124,4 +125,98 @@ test('an agent’s catalog is its card and its skills', async () => {
   const { texts, verdict } = await app.engine.compare('catalogs', a.row, b.row, true);
   expect(verdict).toBe(`1 changed · ${app.engine.catalog(app.connection).skills.length} the same`);
   expect(texts[0]).toContain(app.server.url);
+});
+
+test('equal results are the same whatever their ids, and an id in their data counts', async () => {
+  const result = (id, trace) =>
+    `{"content":[],"structuredContent":{"id":${id}},"_meta":{"traceparent":"${trace}"}}`;
+  const same = await (await results(result(1, 'a'), result(1, 'b'))).compare(true);
+  expect(same.verdict).toBe('The same but for traceparent, id');
+  expect((await (await results(result(1, 'a'), result(2, 'a'))).compare(true)).verdict).toBe('They differ');
+});
+
+test('huge results are the same whatever their key order and escapes', async () => {
+  const text = 'x'.repeat(500_000);
+  const { compare } = await results(
+    `{"content":[],"t":"é${text}"}`,
+    `{ "t": "\\u00e9${text}", "content": [] }`,
+  );
+  expect((await compare(true)).verdict).toBe('The same but for id');
+  expect((await compare(false)).verdict).toBe('They differ');
+});
+
+test('equal calls are the same whatever their progress tokens', async () => {
+  const { app } = await results('{"content":[]}', '{"content":[]}');
+  const [a, b] = await app.shown('method:tools/call kind:request');
+  expect((await app.engine.compare('messages', a.row, b.row, true)).verdict).toMatch(
+    /^The same but for .*progressToken/,
+  );
+});
+
+test.each([
+  ['1.0', () => startA2aAgent()],
+  ['1.0 over REST', () => startA2aAgent({ bindings: ['HTTP+JSON'] })],
+  ['0.3', () => startA2aV03Agent()],
+])('two runs of an A2A %s agent are the same, event for event', async (_, start) => {
+  const { engine, connection, message, until, shown } = await connected(start());
+  const runs = [];
+  for (const text of ['slow 2 1', 'slow 2 1', 'slow 3 1']) {
+    const id = await message(connection, text);
+    await until(id, { state: 'completed' });
+    runs.push(await shown(`task:${id} kind:event`));
+  }
+  const verdict = async (a, b) => (await engine.compare('messages', a.row, b.row, true)).verdict;
+  for (const [i, event] of runs[0].entries()) expect(await verdict(event, runs[1][i])).toMatch(/^The same/);
+  expect(await verdict(runs[0].at(-1), runs[2].at(-2))).toBe('They differ');
+});
+
+const TOOLS = ['a', 'b', 'c'].map((name) => ({ name, inputSchema: {} }));
+const firstPageThen = (next) => (received, res) =>
+  (received.body.params?.cursor ? next : answering({ tools: TOOLS.slice(0, 1), nextCursor: '1' }))(
+    received,
+    res,
+  );
+const broken = (received, res) => sendError(res, received, -32603, 'Down');
+
+test.each([
+  ['failed', broken, 'Incomplete · 3 not compared · 1 the same'],
+  ['has no list in it', answering({}), 'Incomplete · 3 not compared · 1 the same'],
+  ['is still loading', () => {}, 'Incomplete · 3 not compared · 1 the same'],
+  ['failed at its second page', firstPageThen(broken), 'Incomplete · 2 not compared · 2 the same'],
+  ['is empty', answering({ tools: [] }), '3 removed · 1 the same'],
+])('a listing that %s', async (name, list, verdict) => {
+  const { engine, connect } = startEngine();
+  const urlOf = async (handler) => `${(await serve(startMock(mcpMock({ 'tools/list': handler })))).url}/mcp`;
+  await connect(await urlOf(answering({ tools: TOOLS })));
+  const url = await urlOf(list);
+  await (name === 'is still loading' ? engine.connect(url) : connect(url));
+  const [a, b] = engine.listings();
+  expect((await engine.compare('catalogs', a.row, b.row, true)).verdict).toBe(verdict);
+  expect((await engine.compare('catalogs', b.row, a.row, true)).verdict).toBe(
+    verdict.replace('removed', 'added'),
+  );
+});
+
+test('a list that a server does not offer is empty, not incomplete', async () => {
+  const { engine, connect } = startEngine();
+  for (const capabilities of [{ tools: {}, resources: {} }, { tools: {} }]) {
+    const resources = answering({ resources: [{ uri: 'a://b', name: 'b' }] });
+    const mock = mcpMock({ initialize: answering(greeting({ capabilities })), 'resources/list': resources });
+    await connect(`${(await serve(startMock(mock))).url}/mcp`);
+  }
+  const [a, b] = engine.listings();
+  expect((await engine.compare('catalogs', a.row, b.row, true)).verdict).toBe(
+    '1 removed · 1 changed · 1 the same',
+  );
+});
+
+test('a server that greets again does not keep the tools that it has not listed again', async () => {
+  const engine = await heard((wire) => {
+    talk(wire, '2025-11-25').list(...TOOLS);
+    talk(wire, '2025-11-25', { session: 'next' });
+  });
+  const [a, b] = engine.listings();
+  expect((await engine.compare('catalogs', a.row, b.row, true)).verdict).toBe(
+    'Incomplete · 3 not compared · 1 the same',
+  );
 });

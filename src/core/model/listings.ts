@@ -28,11 +28,11 @@ export class Listings {
   add(page: CatalogPage): void {
     const { section, row, isContinuation, lacking = [] } = page;
     if (this.all.length === 0 || (this.#fresh.has(section) && !isContinuation)) {
-      this.all.push({ row, sections: { ...this.all.at(-1)?.sections } });
+      // A list that changes leaves the others as they were. A server that greets again may have changed them all.
+      const sections = section === 'about' ? {} : { ...this.all.at(-1)?.sections };
+      this.all.push({ row, sections });
       this.#fresh.clear();
-      // A list that was there before has changed by itself, and is no late part of the last listing.
-      if (section !== 'about')
-        for (const known of Object.keys(this.all.at(-1)!.sections)) this.#fresh.add(known as Section);
+      for (const known of Object.keys(sections)) this.#fresh.add(known as Section);
     }
     const { sections } = this.all.at(-1)!;
     this.#fresh.add(section);

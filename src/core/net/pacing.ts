@@ -9,6 +9,16 @@ export function startSlice(clock: Clock): () => boolean {
   return () => clock.now() >= end;
 }
 
+/** Returns what long work awaits now and then. It takes a break only once a slice is over. */
+export function pauses(clock: Clock): () => Promise<void> {
+  let mustPause = startSlice(clock);
+  return async () => {
+    if (!mustPause()) return;
+    await clock.nextTask();
+    mustPause = startSlice(clock);
+  };
+}
+
 /** A source that never makes its reader wait would keep every command out, so this takes breaks. */
 export async function* paced<T>(source: AsyncIterable<T> | Iterable<T>, clock: Clock): AsyncGenerator<T> {
   let mustPause = startSlice(clock);

@@ -1,13 +1,15 @@
 import type { Decoded } from '../../framing/decode';
 import type { Json } from '../../json/json';
-import { byCodeUnit } from '../../json/sort-keys';
 import { objectText, prettyPrint, withMembers, type Member } from '../../json/text';
-import type { Listing } from '../../model/listings';
+import { CATALOG_KINDS } from '../../model/catalog';
+import type { Listing, Section } from '../../model/listings';
+import type { Model } from '../../model/model';
 import { counted, joined } from '../../model/phrases';
-import { startSlice } from '../../net/pacing';
+import { pauses } from '../../net/pacing';
 import type { EngineContext } from '../context';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
-import { arranged, MAX_ARRANGED, type Comparison } from './messages';
+import { byCodeUnit, canonical } from './canonical';
+import type { Comparison } from './messages';
 
 type Pause = () => Promise<void>;
 
@@ -18,93 +20,136 @@ function resultIn(decoded: Decoded): Json | undefined {
     : undefined;
 }
 
-/** The text of each entry, by a name such as `tool add`. */
+interface Entries {
+  /** By a name such as `tool add`. */
+  byName: Map<string, { text: string; section: Section }>;
+  /** Those that are known to their end, or known to be empty. */
+  whole: Set<Section>;
+}
+
+/** An agent has nothing but its card. An MCP server says which lists it lacks, and need not have templates. */
+function emptySections({ rows }: Model, { row, sections }: Listing): Section[] {
+  const [about] = sections.about ?? [];
+  if (about?.member) return [...CATALOG_KINDS];
+  const { connection } = rows.classOf(row);
+  const empty: Section[] = ['skills', ...(about?.lacking ?? [])];
+  for (const [, other] of rows.firsts())
+    if (
+      other.isUnknownMethod &&
+      other.method === 'resources/templates/list' &&
+      other.connection === connection
+    )
+      return [...empty, 'templates'];
+  return empty;
+}
+
 async function entriesOf(
-  { payloads }: EngineContext,
-  { sections }: Listing,
+  { model, payloads }: EngineContext,
+  listing: Listing,
   pause: Pause,
-): Promise<Map<string, string>> {
-  const entries = new Map<string, string>();
+): Promise<Entries> {
+  const byName: Entries['byName'] = new Map();
+  const whole = new Set(emptySections(model, listing));
   const namesakes = new Map<string, number>();
-  async function add(noun: string, items: Json[]): Promise<void> {
+  async function add(section: Section, noun: string, items: Json[]): Promise<void> {
     for (const item of items) {
       const id = ['uri', 'uriTemplate', 'name', 'id'].map((key) => item.get(key).string).find(Boolean);
       const name = `${noun} ${id ?? '(no name)'}`;
       let [key, count] = [name, namesakes.get(name) ?? 1];
-      while (entries.has(key)) key = `${name} (${++count})`;
+      while (byName.has(key)) key = `${name} (${++count})`;
       namesakes.set(name, count);
-      entries.set(key, item.text);
+      byName.set(key, { text: item.text, section });
       await pause();
     }
   }
 
-  for (const { section, row, member } of Object.values(sections).flat()) {
-    const { decoded } = (await payloads.read(row))!;
-    const json = resultIn(decoded);
+  for (const { section, row, member } of Object.values(listing.sections).flat()) {
+    const json = resultIn((await payloads.read(row))!.decoded);
     if (!json) continue;
     await pause();
     if (section === 'about') {
-      entries.set('server', member ? withMembers(json.text, { [member]: undefined }) : json.text);
+      const text = member ? withMembers(json.text, { [member]: undefined }) : json.text;
+      byName.set('server', { text, section });
     }
-    if (member) await add((section === 'about' ? member : section).slice(0, -1), json.get(member).items);
+    if (member)
+      await add(section, (section === 'about' ? member : section).slice(0, -1), json.get(member).items);
+    // A tap may have joined between two pages.
+    const hasStart = !listing.sections[section]![0]!.isContinuation;
+    if (section === 'about' || (hasStart && isLastPage(json, member!))) whole.add(section);
+    else whole.delete(section);
   }
-  return entries;
+  return { byName, whole };
+}
+
+function isLastPage(result: Json, member: string): boolean {
+  const next = result.get('nextCursor');
+  return Array.isArray(result.get(member).value) && (!next.exists || next.value === false);
+}
+
+function gapsIn(side: string, { whole }: Entries): string | false {
+  const gaps = (['about', ...CATALOG_KINDS] as const).filter((section) => !whole.has(section));
+  const names = gaps.map((section) => (section === 'about' ? 'greeting' : section));
+  return gaps.length > 0 && `${side} lacks some or all of its ${names.join(', ')}.`;
 }
 
 /** Entries are matched by name, and those that are the same left out, so that one change in thousands shows. */
 export async function compareCatalogs(
   context: EngineContext,
   listings: Pair<Listing>,
-  ignoresOrder: boolean,
+  sortsKeys: boolean,
 ): Promise<Comparison> {
-  const { clock } = context.recorder;
-  let mustPause = startSlice(clock);
-  async function pause(): Promise<void> {
-    if (!mustPause()) return;
-    await clock.nextTask();
-    mustPause = startSlice(clock);
-  }
-  const arrange = (text: string | undefined): string | undefined =>
-    text && text.length <= MAX_ARRANGED ? arranged(text, ignoresOrder) : text;
+  const pause = pauses(context.recorder.clock);
+  const arrange = async (text: string | undefined): Promise<string | undefined> =>
+    text && (await canonical(text, { sortsKeys, pause })).text;
 
   const before = await entriesOf(context, listings[0], pause);
   const after = await entriesOf(context, listings[1], pause);
-  const counts = { added: 0, removed: 0, changed: 0, 'the same': 0 };
+  const counts = { added: 0, removed: 0, changed: 0, 'not compared': 0, 'the same': 0 };
   const shown: Pair<Member[]> = [[], []];
   let room = MAX_CHARACTERS;
   let omitted = 0;
-  for (const name of [...new Set([...before.keys(), ...after.keys()])].sort(byCodeUnit)) {
-    const sent: Pair<string | undefined> = [before.get(name), after.get(name)];
-    const [old, now] = sent[0] === sent[1] ? sent : both(sent, arrange);
-    counts[old === now ? 'the same' : !old ? 'added' : !now ? 'removed' : 'changed']++;
+  for (const name of [...new Set([...before.byName.keys(), ...after.byName.keys()])].sort(byCodeUnit)) {
+    const [a, b] = [before.byName.get(name), after.byName.get(name)];
     await pause();
+    // An entry that a list lacks may be in the part that never came.
+    if ((!a && !before.whole.has(b!.section)) || (!b && !after.whole.has(a!.section))) {
+      counts['not compared']++;
+      continue;
+    }
+    const [old, now] = a?.text === b?.text ? [] : [await arrange(a?.text), await arrange(b?.text)];
+    counts[old === now ? 'the same' : !old ? 'added' : !now ? 'removed' : 'changed']++;
     if (old === now) continue;
     if (room <= 0) omitted++;
     else for (const [side, text] of [old, now].entries()) if (text) shown[side]!.push([name, text]);
     room -= Math.max(old?.length ?? 0, now?.length ?? 0);
   }
 
-  const orderIn = (side: Map<string, string>): string =>
-    [...side.keys()]
-      .filter((name) => before.has(name) && after.has(name))
+  const orderIn = ({ byName }: Entries): string =>
+    [...byName.keys()]
+      .filter((name) => before.byName.has(name) && after.byName.has(name))
       .sort(byKind)
       .join('\n');
   const { texts, isCut } = bounded(
     both(shown, (members) => (members.length > 0 ? prettyPrint(objectText(members)) : '')),
   );
   const differing = counts.added + counts.removed + counts.changed;
+  const gaps = [gapsIn('A', before), gapsIn('B', after)].filter(Boolean);
+  const caveats = [
+    ...gaps,
+    gaps.length > 0 && 'The listing failed, is still loading, or was not asked for.',
+    (isCut || omitted > 0) &&
+      `Too large to show whole: this is the start of ${counted(differing, 'difference')}, by name.`,
+  ];
   return {
     texts,
     verdict: joined(
+      gaps.length > 0 && 'Incomplete',
       ...Object.entries(counts).map(
         ([word, count]) => count > 0 && `${count.toLocaleString('en-US')} ${word}`,
       ),
       orderIn(before) !== orderIn(after) && 'listed in another order',
     ),
-    caveat:
-      isCut || omitted > 0
-        ? `Too large to show whole: this is the start of ${counted(differing, 'difference')}, by name.`
-        : undefined,
+    caveat: caveats.filter(Boolean).join(' ') || undefined,
   };
 }
 

@@ -1,57 +1,78 @@
-import { sortKeys } from '../../json/sort-keys';
 import { prettyPrint } from '../../json/text';
-import { counted } from '../../model/phrases';
+import { clip, counted } from '../../model/phrases';
+import { pauses } from '../../net/pacing';
 import type { EngineContext } from '../context';
-import { both, bounded, type Pair } from './bounds';
+import { bookkeepingOf } from './bookkeeping';
+import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
+import { canonical, type Canonical } from './canonical';
 
 export interface Comparison {
   texts: Pair<string>;
   /** Of the wholes, however little of them is shown. */
   verdict: string;
-  /** What is not shown, or was not done. */
+  /** What is not shown, or could not be compared. */
   caveat: string | undefined;
 }
 
-/** Putting a longer text in order would keep a Cancel waiting. */
-export const MAX_ARRANGED = 400_000;
+/** Indenting a longer text would keep a Cancel waiting. */
+const MAX_INDENTED = 400_000;
 
-export const arranged = (json: string, ignoresOrder: boolean): string =>
-  prettyPrint(ignoresOrder ? sortKeys(json) : json);
+interface Side {
+  sent: string;
+  isJson: boolean;
+  /** Without its bookkeeping. */
+  substance: Canonical;
+}
 
 export async function compareMessages(
-  { payloads, recorder: { clock } }: EngineContext,
+  { model, payloads, recorder: { clock } }: EngineContext,
   rows: Pair<number>,
-  ignoresOrder: boolean,
+  sortsKeys: boolean,
 ): Promise<Comparison> {
-  async function read(row: number): Promise<{ text: string; isJson: boolean }> {
+  const pause = pauses(clock);
+  async function read(row: number): Promise<Side> {
     const payload = await payloads.read(row);
-    await clock.nextTask();
+    await pause();
     const type = payload?.decoded.type;
-    const text = payload?.text ?? (await payloads.text(row));
-    return { text, isJson: type === 'message' || type === 'document' };
+    const sent = payload?.text ?? (await payloads.text(row));
+    if (type !== 'message' && type !== 'document')
+      return { sent, isJson: false, substance: { text: sent, omitted: new Map() } };
+    const omits = type === 'message' ? bookkeepingOf(model.rows.classOf(row)) : undefined;
+    return { sent, isJson: true, substance: await canonical(sent, { sortsKeys, omits, pause }) };
   }
 
-  const sides: Pair<Awaited<ReturnType<typeof read>>> = [await read(rows[0]), await read(rows[1])];
-  const sent = both(sides, ({ text }) => text);
-  const isHuge = sent.some(({ length }) => length > MAX_ARRANGED);
-  const wholes: Pair<string> = [...sent];
-  for (const [index, { text, isJson }] of sides.entries()) {
-    if (isJson && !isHuge) wholes[index] = arranged(text, ignoresOrder);
-    await clock.nextTask();
+  const sides: Pair<Side> = [await read(rows[0]), await read(rows[1])];
+  const verdict = verdictOf(sides, sortsKeys);
+  if (sides.every(({ sent }) => sent.length <= MAX_CHARACTERS)) {
+    const whole = async ({ sent, isJson }: Side): Promise<string> =>
+      isJson ? prettyPrint((await canonical(sent, { sortsKeys, pause })).text) : sent;
+    const { texts, isCut } = bounded([await whole(sides[0]), await whole(sides[1])]);
+    if (!isCut) return { texts, verdict, caveat: undefined };
   }
 
-  const { texts, start, isCut } = bounded(wholes);
-  const isSame = wholes[0] === wholes[1];
-  const alike = `The same but for white space${ignoresOrder ? ' or key order' : ''}`;
-  const caveat = [
-    `Too large to show whole: this is ${start > 0 ? `a part from the first difference on, after ${counted(start, 'identical character')}` : 'the start'}.`,
-    isHuge && 'They are compared as sent, so key order and white space count.',
-    !isSame && 'Save, in a row’s detail, gives all of it.',
-  ];
+  // Without the bookkeeping, so that the part that is shown starts at a difference that matters.
+  const isHuge = sides.some(({ sent }) => sent.length > MAX_INDENTED);
+  const { texts, start, isCut } = bounded(
+    both(sides, ({ substance: { text }, isJson }) => (isJson && !isHuge ? prettyPrint(text) : text)),
+  );
   const canIndent = isHuge && start === 0 && sides.every(({ isJson }) => isJson);
+  const part =
+    start > 0
+      ? `a part from the first difference on, after ${counted(start, 'identical character')}`
+      : 'the start';
   return {
     texts: canIndent ? bounded(both(texts, prettyPrint)).texts : texts,
-    verdict: sent[0] === sent[1] ? 'Identical' : isSame ? alike : 'They differ',
-    caveat: isCut ? caveat.filter(Boolean).join(' ') : undefined,
+    verdict,
+    caveat: isCut
+      ? `Too large to show whole: this is ${part}, without ids. Save, in a row’s detail, gives all of it.`
+      : 'Shown without ids.',
   };
+}
+
+function verdictOf([a, b]: Pair<Side>, sortsKeys: boolean): string {
+  if (a.sent === b.sent) return 'Identical';
+  if (a.substance.text !== b.substance.text) return 'They differ';
+  const [old, now] = [a.substance.omitted, b.substance.omitted];
+  const keys = [...new Set([...old.keys(), ...now.keys()])].filter((key) => old.get(key) !== now.get(key));
+  return `The same but for ${clip(keys.join(', '), 120) || `white space or escapes${sortsKeys ? ', or key order' : ''}`}`;
 }
