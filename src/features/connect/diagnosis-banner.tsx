@@ -1,12 +1,13 @@
 import { clsx } from 'clsx';
 import { CircleAlert, TriangleAlert, X } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { useEffect, useId, useRef, type ReactElement, type ReactNode } from 'react';
 import type { Diagnosis } from '../../core/capture/records';
 import { retry } from '../../state/connect';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { connectNamed } from '../../state/join-companion';
-import { useActiveConnection } from '../../state/queries';
+import { useActiveConnection, useEngine } from '../../state/queries';
+import { LIVE } from '../../state/query-client';
 import { openSignIn } from '../../state/sign-in';
 import { useCommand } from '../../state/use-command';
 import { revealRow, useView } from '../../state/view';
@@ -15,8 +16,7 @@ import { CopyableCode } from '../../ui/copyable-code';
 import { Facts } from '../../ui/facts';
 import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './diagnosis-banner.module.css';
-
-const dismissFailure = (): void => useView.setState({ failure: undefined });
+import { dismissFailure, useRecovery } from './use-recovery';
 
 /** Why connecting failed, or else what is wrong with the connection in use. */
 export function DiagnosisBanner(): ReactElement | undefined {
@@ -26,6 +26,7 @@ export function DiagnosisBanner(): ReactElement | undefined {
   const connection = useActiveConnection();
   const [dismissed, dismiss] = useScratch(`${connection?.id} dismissed warning`, '');
   const { run } = useCommand();
+  useRecovery();
   if (failure) {
     const way = failedTarget && failure.retry;
     // What the companion named is not in the address box, to be connected to again.
@@ -36,6 +37,7 @@ export function DiagnosisBanner(): ReactElement | undefined {
     };
     return (
       <Banner diagnosis={failure} onDismiss={dismissFailure}>
+        <UntilNextCall key={failure.title} />
         {signIn && (
           <div className={styles.buttons}>
             <Button
@@ -79,6 +81,16 @@ export function DiagnosisBanner(): ReactElement | undefined {
       </Button>
     </Banner>
   );
+}
+
+/** A user who goes on with another connection is done with the failure. */
+function UntilNextCall(): undefined {
+  const calls = useEngine([LIVE, 'own calls', useId()], async () => (await engine.cards(0, 0)).counts.own);
+  const first = useRef<number>(undefined);
+  useEffect(() => {
+    first.current ??= calls;
+    if (calls !== undefined && calls > first.current!) dismissFailure();
+  }, [calls]);
 }
 
 interface BannerProps {
