@@ -60,3 +60,28 @@ test('a server’s markup stays text, and its images are not fetched', async ({ 
   await expect(app.card.or(app.detail).locator('img')).toHaveCount(0);
   await expect(app.detail.getByRole('link')).toHaveText(['[image: b]']);
 });
+
+test('finds a word at the end of a payload that is shown in part', async ({ app, page }) => {
+  const text = `${'lorem ipsum '.repeat(20_000)}zebra one, zebra two`;
+  stream.end(event({ id: server.received.at(-1).body.id, result: textResult(text) }));
+  await app.row('lorem ipsum').click();
+  await app.detail.locator('[data-editor=monaco]').click();
+  await page.keyboard.press('ControlOrMeta+f');
+  await page.keyboard.type('ZEBRA');
+  await expect(app.detail).toContainText('1 of 2');
+  await expect(app.detail.locator('mark')).toBeInViewport();
+  await page.keyboard.press('Enter');
+  await expect(app.detail).toContainText('2 of 2');
+  for (const [tab, source] of [
+    ['Rendered', 'Rendered'],
+    ['Raw', 'Bytes'],
+  ]) {
+    await app.showTab(tab);
+    await expect(app.detail).toContainText(`${source}, around the match`);
+    await expect(app.detail.locator('mark')).toHaveText('zebra');
+  }
+  await app.detail.getByRole('textbox', { name: 'Find in this row' }).fill('okapi');
+  await expect(app.detail).toContainText('No results');
+  await page.keyboard.press('Escape');
+  await expect(app.detail.getByRole('search')).toHaveCount(0);
+});

@@ -4,6 +4,7 @@ import type { ConnectionView } from '../core/engine/connection-view';
 import type { SettingView } from '../core/engine/connections';
 import type { BytesView, PayloadView, RowContext } from '../core/engine/detail';
 import type { CardWindow } from '../core/engine/operations';
+import type { Found, PayloadQuery } from '../core/engine/payload-search';
 import type { Totals } from '../core/engine/rows';
 import type { Catalog, CatalogItem } from '../core/model/catalog';
 import type { FindingTally, Unobserved } from '../core/model/findings';
@@ -115,6 +116,18 @@ export const useRowContext = (row: number): RowContext | undefined =>
 
 export const usePayload = (row: number): PayloadView | null | undefined =>
   useEngine(['payload', row], () => engine.payload(row));
+
+/** The last answer shows while the next is on its way. */
+export function useFound(query: PayloadQuery): { found: Found | undefined; isSearching: boolean } {
+  const enabled = query.words !== '';
+  const { data, isFetching } = useQuery({
+    ...useCaptureQuery(['found', query], () => engine.findInRow(query)),
+    enabled,
+    staleTime: 0,
+    throwOnError: true,
+  });
+  return { found: enabled ? data : undefined, isSearching: isFetching };
+}
 
 export const useResponseTail = (row: number): BytesView | null | undefined =>
   useEngine([LIVE, 'response', row], () => engine.responseTail(row));

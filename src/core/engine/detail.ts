@@ -7,7 +7,11 @@ import { excerpt, type Excerpt } from '../model/content';
 import type { Exchange } from '../model/exchange';
 import type { Finding } from '../model/findings';
 import { exchangeBehind } from '../model/pairs';
+import { counted } from '../model/phrases';
+import type { State } from '../model/states';
 import type { EngineContext } from './context';
+import { durationOf } from './operations';
+import type { Found, PayloadQuery, PayloadSearch } from './payload-search';
 import { rowView, type RowView } from './row-view';
 
 /** Some of a run of bytes. */
@@ -44,6 +48,8 @@ export interface ExchangeView extends Vantage {
 export interface RowContext {
   row: RowView;
   exchange: ExchangeView | undefined;
+  /** The call that it is part of, however many requests that takes. */
+  call: { duration: number; state: State } | undefined;
   action: Action | undefined;
   findings: Finding[];
   /** Of a delivery to the webhook. */
@@ -54,6 +60,8 @@ export interface RowContext {
 export interface DetailApi {
   /** Null for a row that stands for no bytes. */
   payload(row: number): Promise<PayloadView | null>;
+  /** In any case, and in all of the payload. It fails if another search begins before it has ended. */
+  findInRow(query: PayloadQuery): Promise<Found>;
   wholeText(row: number): Promise<string>;
   /** The same, without the page ever holding it. */
   wholeFile(row: number): Promise<Blob>;
@@ -68,6 +76,7 @@ const RAW_BYTES = 16_384;
 
 export function detailApi(context: EngineContext): DetailApi {
   const { capture, model, payloads, live } = context;
+  let search: Promise<PayloadSearch> | undefined;
 
   function exchangeView(exchange: Exchange): ExchangeView {
     const { request, response, close, firstByteAt, eventCount } = exchange;
@@ -115,12 +124,16 @@ export function detailApi(context: EngineContext): DetailApi {
       const { bytes, frame, decoded, text } = payload;
       const isJson = decoded.type === 'message' || decoded.type === 'document';
       const shown = text.slice(0, TEXT_CHARACTERS);
+      const rest = text.length - shown.length;
       const parts =
         decoded.type === 'message' ? payloads.protocolOf(row)?.render(decoded.envelope) : undefined;
       return {
-        text: isJson ? prettyPrint(shown) : shown,
+        // So that a copy of what is shown cannot pass for the whole.
+        text:
+          (isJson ? prettyPrint(shown) : shown) +
+          (rest > 0 ? `\n… and ${counted(rest, 'more character')}` : ''),
         isJson,
-        isCut: shown.length < text.length,
+        isCut: rest > 0,
         problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(frame, decoded) : undefined,
         sse: frame.sse,
         rendered: excerpt(parts ?? [], RENDERED_CHARACTERS, 'end'),
@@ -128,11 +141,16 @@ export function detailApi(context: EngineContext): DetailApi {
       };
     },
 
+    async findInRow(query) {
+      search ??= import('./payload-search').then((module) => new module.PayloadSearch(context));
+      return (await search).find(query);
+    },
+
     wholeText: (row) => payloads.text(row),
     wholeFile: async (row) => new Blob([await payloads.text(row)], { type: 'application/octet-stream' }),
 
     async rowContext(row) {
-      const { exchange } = model.rows.classOf(row);
+      const { exchange, operation } = model.rows.classOf(row);
       const links = linksOf(row)
         .filter(([, link]) => link !== undefined && link !== row)
         .map(async ([relation, link]) => ({ relation, row: await rowView(context, link!) }));
@@ -140,6 +158,7 @@ export function detailApi(context: EngineContext): DetailApi {
         row: await rowView(context, row),
         links: await Promise.all(links),
         exchange: exchange && exchangeView(exchange),
+        call: operation && { duration: durationOf(context, operation), state: operation.state },
         action: model.actionsByRow.get(row),
         findings: model.findings.onRow(row),
         ownHeaders: model.rows.headers.get(row),

@@ -3,6 +3,7 @@ import { FilterError } from '../model/filter/error';
 import { FIELD_NAMES, termsOf, type FieldName } from '../model/filter/terms';
 import type { Model } from '../model/model';
 import { joined, oneLine } from '../model/phrases';
+import { httpMethodOf } from '../model/row-method';
 
 /** `start` and `end` are places in the filter's text. */
 export interface FilterFault {
@@ -28,9 +29,9 @@ const FIELD_HINTS: Record<FieldName, string> = {
   kind: 'request, response, event…',
   dir: 'in or out',
   is: 'error, pending or finding',
-  state: 'rows that report one',
-  task: 'an operation or a task',
-  conn: 'a connection',
+  state: 'failed, working, completed…',
+  task: 'a card’s title, or a task’s id',
+  conn: 'a chip’s number or name',
   rule: 'rows with its finding',
   time: 'seconds, as in 1.5..3',
 };
@@ -38,7 +39,7 @@ const FIELD_HINTS: Record<FieldName, string> = {
 const CHOICE_HINTS: Record<string, string> = {
   in: 'received',
   out: 'sent',
-  error: 'errors, broken frames, lost connections',
+  error: 'what is shown in red',
   pending: 'requests that wait for an answer',
   finding: 'rows that break a rule',
 };
@@ -57,7 +58,10 @@ function valuesOf(model: Model, field: FieldName): Value[] {
   switch (field) {
     case 'method': {
       const methods = new Set<string>();
-      for (const [, { method }] of model.rows.firsts()) if (method) methods.add(method);
+      for (const [, rowClass] of model.rows.firsts()) {
+        const method = rowClass.method ?? (rowClass.kind === 'request' && httpMethodOf(rowClass));
+        if (method) methods.add(method);
+      }
       return [...methods].sort().map((method) => [method, '']);
     }
     case 'task':
@@ -66,7 +70,7 @@ function valuesOf(model: Model, field: FieldName): Value[] {
         return [id, taskId].flatMap((value): Value[] => (value ? [[value, hint]] : []));
       });
     case 'conn':
-      return model.servers.map(({ id, name }) => [id, oneLine(name)]);
+      return [...new Map(model.servers.map(({ ordinal, name }) => [`${ordinal + 1}`, oneLine(name)]))];
     case 'rule':
       return [...new Map(model.findings.tallies.map(({ rule, level }) => [rule, level]))];
     case 'time':

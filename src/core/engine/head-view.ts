@@ -1,11 +1,12 @@
-import { rowsWithFindings } from '../model/filter/filter';
+import type { Model } from '../model/model';
 import type { Operation } from '../model/operation';
 import { counted, duration, joined, oneLine, shortId } from '../model/phrases';
+import type { RowList } from '../model/row-list';
 import { ownerOf, type Layout, type OutlineLine } from '../model/row-outline';
 import { isUnfinished, type State } from '../model/states';
 import type { EngineContext } from './context';
-import { untilOf } from './operations';
-import { findingsOn, type RowView } from './row-view';
+import { durationOf } from './operations';
+import { findingsOn, MAX_FINDINGS, type RowView } from './row-view';
 
 /** The line that stands for an operation's rows, or for a run of routine ones. */
 export interface HeadView {
@@ -24,7 +25,14 @@ export interface HeadView {
 /** As its card and its lane have it. They tick while it runs, and a line that is drawn only on news would lag. */
 function spanOf(context: EngineContext, operation: Operation): string | undefined {
   if (isUnfinished(operation.state) && context.live.has(operation.connection)) return undefined;
-  return duration(untilOf(context, operation) - operation.trail[0]!.at);
+  return duration(durationOf(context, operation));
+}
+
+function findingsAmong(model: Model, rows: RowList, first: number, last: number): RowView['findings'] {
+  const marked: number[] = [];
+  for (const row of model.findings.rowsOf().between(first, last))
+    if (rows.has(row) && marked.push(row) === MAX_FINDINGS) break;
+  return findingsOn(model, marked);
 }
 
 export async function headView(
@@ -39,10 +47,8 @@ export async function headView(
   const last = section.rows.at((run?.start ?? 0) + rowCount - 1);
   const id = run ? row : ownerOf(rowClass).id;
   const isOpen = typeof id === 'number' ? openFolds.includes(id) : !closedGroups.includes(id);
-  const hidden = isOpen
-    ? []
-    : rowsWithFindings(model).filter((other) => row <= other && other <= last && section.rows.has(other));
-  const shared = { id, isOpen, rowCount, findings: findingsOn(model, [...new Set(hidden)]) };
+  const findings = isOpen ? [] : findingsAmong(model, section.rows, row, last);
+  const shared = { id, isOpen, rowCount, findings };
 
   if (run) {
     const label = Object.entries(run.counts)

@@ -98,6 +98,10 @@ export function untilOf({ live, recorder }: EngineContext, operation: Operation)
   return live.has(operation.connection) ? recorder.now() : Math.max(at, operation.lastHeardAt ?? 0);
 }
 
+/** From its first request to its end. */
+export const durationOf = (context: EngineContext, operation: Operation): number =>
+  untilOf(context, operation) - operation.trail[0]!.at;
+
 export function operationApi(context: EngineContext): OperationApi {
   const { model, recorder, live } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();

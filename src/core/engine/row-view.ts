@@ -1,6 +1,7 @@
 import { mediaType } from '../capture/headers';
 import type { Channel, Side } from '../capture/records';
 import type { Outcome } from '../model/action';
+import { isFault } from '../model/faults';
 import type { Finding } from '../model/findings';
 import type { Model } from '../model/model';
 import { partnerOf } from '../model/pairs';
@@ -30,7 +31,7 @@ export interface RowView {
   operation: string | undefined;
 }
 
-const MAX_FINDINGS = 99;
+export const MAX_FINDINGS = 99;
 
 const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
 
@@ -71,7 +72,7 @@ export async function rowView(
     via: via(rowClass),
     size: framing && rows.size(row),
     outcome: model.actionsByRow.get(row)?.outcome,
-    isError: rowClass.isError === true,
+    isError: isFault(rowClass),
     findings: findingsOn(model, [row]),
     partner: partnerOf(rows, row),
     connectionOrdinal: connection.ordinal,

@@ -1,4 +1,4 @@
-import { exactPartnerOf } from '../model/pairs';
+import { exactPartnerOf, openRequests } from '../model/pairs';
 import type { RowKind } from '../model/row-index';
 import type { Layout, Place } from '../model/row-outline';
 import { methodOf } from '../model/row-method';
@@ -150,7 +150,7 @@ export function rowApi(context: EngineContext): RowApi {
     totals: () => ({
       rows: model.rows.length,
       bytes: capture.byteCount,
-      openRequests: model.exchanges.open.filter(({ request }) => live.has(request.connection)).length,
+      openRequests: openRequests(model).filter(({ request }) => live.has(request.connection)).length,
       startedAt: recorder.startedAt,
     }),
   };

@@ -42,10 +42,14 @@ export class Connection {
   diagnosis: Diagnosis | undefined;
   /** Of its latest audit. */
   conclusions: Conclusion[] | undefined;
+  /** Each change of phase, with the number of rows that came before it. */
+  readonly phases: { phase: Phase; row: number }[] = [];
+  /** It was refused, and the user has signed in since. */
+  ledToSignIn = false;
 
   constructor(
     public record: ConnectionRecord,
-    /** Its place among the connections, which gives it its colour. */
+    /** Its place among the servers, from 0, which gives it its number and its colour. */
     readonly ordinal: number,
     protocols: Protocols,
     services: ModelServices,
@@ -72,6 +76,12 @@ export class Connection {
 
   get name(): string {
     return this.record.signsIn ? 'Sign-in' : (this.identity?.name ?? this.record.address);
+  }
+
+  /** Whether the attempt to connect that a row belongs to came to nothing. */
+  failedToConnectAfter(row: number): boolean {
+    const outcome = this.phases.find((change) => change.row > row)?.phase;
+    return !this.ledToSignIn && (outcome === 'failed' || outcome === 'lost');
   }
 
   reroute({ route, blindSpots, address = this.record.address, headers }: RouteRecord): void {

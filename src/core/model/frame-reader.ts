@@ -2,7 +2,7 @@ import type { Header, Side } from '../capture/records';
 import type { Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
 import type { Framing } from '../framing/framers';
-import type { Envelope } from '../framing/json-rpc';
+import { METHOD_NOT_FOUND, type Envelope } from '../framing/json-rpc';
 import { frameCaption } from './captions';
 import type { Checks } from './check';
 import type { Connection } from './connection';
@@ -25,7 +25,7 @@ export interface ExchangeContext {
   onMessage(message: Message): void;
 }
 
-type Facts = RowFacts & { kind: RowKind };
+type Facts = RowFacts & { kind: RowKind; isUnknownMethod?: boolean };
 
 /** Turns one exchange's frames into messages and rows. */
 export class FrameReader {
@@ -55,8 +55,21 @@ export class FrameReader {
         decoded.type === 'message'
           ? this.#readMessage(decoded.envelope, from)
           : this.#readOther(decoded, frame, from);
-      const { kind, method, state, isError, operation = exchange.operation ?? exchange.rawOperation } = facts;
-      const rowClass = { kind, connection, from, framing, method, state, exchange, operation, isError, item };
+      const { kind, method, state, isError, isUnknownMethod } = facts;
+      const { operation = exchange.operation } = facts;
+      const rowClass = {
+        kind,
+        connection,
+        from,
+        framing,
+        method,
+        state,
+        exchange,
+        operation,
+        isError,
+        isUnknownMethod,
+        item,
+      };
       const row = (exchange.lastRow = rows.add(this.at, rowClass, frame.start, size));
       if (from === 'server') operation?.heard(this.at);
       if (this.headers) rows.headers.set(row, this.headers);
@@ -83,6 +96,8 @@ export class FrameReader {
     const { rows, connection, reader, check } = this.#context;
     const call = connection.calls.match(envelope, from, exchange, rows.length);
     if (call && (call.replyRow ?? call.row) === rows.length) rows.calls.set(rows.length, call);
+    if (call?.answered) rows.unanswered.delete(call);
+    else if (call) rows.unanswered.add(call);
     const message: Message = {
       envelope,
       from,
@@ -105,8 +120,9 @@ export class FrameReader {
       kind: facts?.kind ?? (isCall ? envelope.type : 'response'),
       method: facts?.method ?? (isCall ? envelope.method : call?.method),
       state: facts?.state,
-      operation: facts?.operation ?? call?.operation ?? call?.exchange.rawOperation,
+      operation: facts?.operation ?? call?.operation,
       isError: isFailure(facts?.state) || (facts?.isError ?? envelope.type === 'error'),
+      isUnknownMethod: envelope.type === 'error' && envelope.error.get('code').number === METHOD_NOT_FOUND,
     };
   }
 

@@ -14,6 +14,7 @@ import type { Message } from './exchange';
 import { Exchanges } from './exchanges';
 import { Findings } from './findings';
 import { Judge } from './judge';
+import { concludeAudit } from './latest-audit';
 import { Operation } from './operation';
 import { RowIndex } from './row-index';
 
@@ -86,7 +87,7 @@ export class Model {
       case 'finding':
         return this.#addFinding(record);
       case 'audit':
-        this.connections.get(record.connection)!.conclusions = record.conclusions;
+        return concludeAudit(this, this.connections.get(record.connection)!, record.conclusions);
     }
   }
 
@@ -98,9 +99,9 @@ export class Model {
 
   #addConnection(record: ConnectionRecord): void {
     const id = record.connection;
-    const ordinal =
-      this.connections.get(record.audits ?? record.signsIn ?? '')?.ordinal ?? this.servers.length;
-    const connection = new Connection(record, ordinal, this.protocols, {
+    const refused = this.connections.get(record.signsIn ?? '');
+    if (refused?.phase === 'failed') refused.ledToSignIn = true;
+    const connection = new Connection(record, this.#ordinalOf(record), this.protocols, {
       report: this.judge.report,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       hasFinding: (row) => this.findings.onRow(row).length > 0,
@@ -113,8 +114,21 @@ export class Model {
     this.connections.set(id, connection);
   }
 
+  /** An attempt that failed leaves no chip, so the next at its address takes its number, as after a sign-in. */
+  #ordinalOf({ audits, signsIn, address }: ConnectionRecord): number {
+    const served = this.connections.get(audits ?? signsIn ?? '');
+    if (served) return served.ordinal;
+    const latest = new Map(this.servers.map((server) => [server.ordinal, server]));
+    const failed = [...latest.values()].findLast(
+      ({ record, identity, phase }) =>
+        record.address === address && !identity && (phase === 'failed' || phase === 'closed'),
+    );
+    return failed?.ordinal ?? latest.size;
+  }
+
   #setStatus({ connection: id, phase, identity, diagnosis, at }: Timed<StatusRecord>): void {
     const connection = this.connections.get(id)!;
+    if (phase !== connection.phase) connection.phases.push({ phase, row: this.rows.length });
     connection.phase = phase;
     connection.identity = identity ?? connection.identity;
     connection.diagnosis = diagnosis;

@@ -1,4 +1,12 @@
-import { awaitsCarrier, isOnChannel, isOpen, redirectTarget, type Call, type Exchange } from './exchange';
+import {
+  awaitsCarrier,
+  isOnChannel,
+  isOpen,
+  isStream,
+  redirectTarget,
+  type Call,
+  type Exchange,
+} from './exchange';
 import type { Model } from './model';
 import type { Payloads } from './payloads';
 import type { RowIndex } from './row-index';
@@ -52,9 +60,26 @@ export function pendingRows({ rows, exchanges }: Model): number[] {
     .filter((exchange) => !exchange.response && !isOnChannel(exchange) && !rows.calls.has(exchange.firstRow))
     .map(({ firstRow }) => firstRow)
     .filter((row) => rows.classOf(row).kind === 'request');
-  for (const call of rows.calls.values())
-    if (!call.answered && canBeAnswered(rows, call)) pending.push(call.row);
+  for (const call of rows.unanswered) if (canBeAnswered(rows, call)) pending.push(call.row);
   return pending;
+}
+
+/** It is kept open for whatever the server may have to say, and nobody waits on it. */
+function isListening(exchange: Exchange): boolean {
+  const { call, operation, isCarrier, response } = exchange;
+  if (call) return call.method === 'subscriptions/listen' && !operation;
+  return response !== undefined && (isCarrier || (isStream(exchange) && !operation));
+}
+
+/** The client's requests whose answers have not ended, on whatever transport. */
+export function openRequests({ rows, exchanges, operations }: Model): Exchange[] {
+  const open = new Set(exchanges.open);
+  for (const call of rows.unanswered)
+    if (call.exchange.carrier && call === call.exchange.call && canBeAnswered(rows, call))
+      open.add(call.exchange);
+  // On a socket, a task's stream goes on after its first answer.
+  for (const { stream } of operations.values()) if (stream?.carrier && isOpen(stream)) open.add(stream);
+  return [...open].filter((exchange) => !isListening(exchange));
 }
 
 /** A row's own exchange, or for an answer on a shared stream, that of the request which it answers. */

@@ -3,6 +3,7 @@ import type { Framing } from '../framing/framers';
 import type { Connection } from './connection';
 import type { Call, Exchange } from './exchange';
 import type { Operation } from './operation';
+import { OperationRows } from './operation-rows';
 import type { Caption } from './protocol';
 import type { State } from './states';
 
@@ -31,7 +32,10 @@ export interface RowClass {
   state?: State;
   exchange?: Exchange;
   operation?: Operation;
+  /** It is an error of some sort. `isFault` says whether anything is wrong. */
   isError?: boolean;
+  /** It is JSON-RPC's “Method not found”. */
+  isUnknownMethod?: boolean;
   /** Which element of a batch. */
   item?: number;
 }
@@ -46,6 +50,7 @@ const isSameClass = (a: RowClass, b: RowClass): boolean =>
   a.exchange === b.exchange &&
   a.operation === b.operation &&
   a.isError === b.isError &&
+  a.isUnknownMethod === b.isUnknownMethod &&
   a.item === b.item;
 
 const PAGE_ROWS = 1 << 14;
@@ -70,6 +75,9 @@ export class RowIndex {
   readonly headers = new Map<number, Header[]>();
   /** For each request, and for its first answer. */
   readonly calls = new Map<number, Call>();
+  /** The requests that have had no answer. */
+  readonly unanswered = new Set<Call>();
+  readonly operations = new OperationRows();
   #length = 0;
 
   get length(): number {
@@ -89,7 +97,7 @@ export class RowIndex {
     page.start[slot] = start;
     page.size[slot] = size;
     page.classId[slot] = this.#intern(rowClass);
-    if (rowClass.operation) rowClass.operation.firstRow ??= row;
+    if (rowClass.operation) this.operations.add(rowClass.operation, row, at, !!rowClass.framing);
     return row;
   }
 

@@ -11,3 +11,9 @@ export function methodOf(
     kind === 'response' ? !isSuccess(exchange) : kind === 'invalid' && framing === 'body';
   return isInPlaceOfAnswer ? rows.classOf(exchange.firstRow).method : undefined;
 }
+
+/** What a request without a message is labelled with, such as GET. Its response goes with it. */
+export const httpMethodOf = ({ kind, method, exchange }: RowClass): string | undefined =>
+  method === undefined && !exchange?.call && (kind === 'request' || kind === 'response')
+    ? exchange?.request.method
+    : undefined;

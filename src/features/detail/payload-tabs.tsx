@@ -25,7 +25,7 @@ export function JsonTab({
       {(problem || isCut) && (
         <div className={styles.remark}>
           <Problem>{problem}</Problem>
-          {isCut && <p>This is the start of {byteSize(raw.size)}. Copy and Save give all of it.</p>}
+          {isCut && <p>This is the start of {byteSize(raw.size)}. Find, Copy and Save take all of it.</p>}
         </div>
       )}
       {isJson ? (

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
-import type { ExchangeView } from '../../core/engine/detail';
-import type { RowView } from '../../core/engine/row-view';
-import { byteSize, counted, joined } from '../../core/model/phrases';
+import type { ExchangeView, RowContext } from '../../core/engine/detail';
+import { byteSize, counted, duration, joined } from '../../core/model/phrases';
+import { isUnfinished } from '../../core/model/states';
+import { Badge } from '../../ui/badges';
 import { Facts } from '../../ui/facts';
 import { secondsText } from '../../ui/moment';
 import { SCROLLABLE } from '../../ui/scrollable';
@@ -9,7 +10,13 @@ import styles from './detail.module.css';
 
 const CLOSERS = { server: 'Ended by the server', client: 'Closed by us', network: 'Broken off' };
 
-export function TimingTab({ exchange, row }: { exchange: ExchangeView; row: RowView }): ReactElement {
+export function TimingTab({
+  exchange,
+  context: { row, call },
+}: {
+  exchange: ExchangeView;
+  context: RowContext;
+}): ReactElement {
   const { request, response, firstByteAt, close, size, chunkCount, eventCount } = exchange;
   const moments: [string, number | undefined][] = [
     ['Response headers', response?.at],
@@ -23,6 +30,11 @@ export function TimingTab({ exchange, row }: { exchange: ExchangeView; row: RowV
   const longest = Math.max(...known.map(({ elapsed }) => elapsed), 1);
   return (
     <div className={styles.body} {...SCROLLABLE}>
+      {call && !isUnfinished(call.state) && (
+        <h3>
+          The whole call: {duration(call.duration)} <Badge word={call.state} />
+        </h3>
+      )}
       <h3>From the request, sent at {secondsText(request.at)} s</h3>
       <Facts
         facts={known.map(({ name, elapsed }) => [

@@ -48,7 +48,7 @@ export const COLUMNS: Column[] = [
     measure: 'p50',
     title: 'p50',
     definition:
-      'The median time from a request to its answer, or to the A2A event that ends its stream. For a tool: to the end of the call, less the time that it waited for you. Unanswered requests and canceled calls are not timed.',
+      'The median time from a request to its answer, or to the A2A event that ends its stream. For a tool: to the end of the call, as on its card. A canceled call is not timed, nor is one that got no answer or only an HTTP error.',
     text: ({ duration }) => time(duration?.p50),
     detail: ({ duration }) => spreadText(duration),
   },

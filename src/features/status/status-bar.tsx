@@ -14,7 +14,7 @@ export function StatusBar({ children }: { children: ReactNode }): ReactElement {
         {counted(rows, 'row')} · {byteSize(bytes)}
       </span>
       <span>{problem ? 'Not being kept' : rows > 0 && !isStored ? 'Keeping…' : 'Kept in this browser'}</span>
-      <span title="Responses that have not ended. A socket or a process counts as one.">
+      <span title="Requests whose answer has not ended. An idle process, socket or listening stream is not one.">
         {counted(openRequests, 'open request')}
       </span>
       {children}

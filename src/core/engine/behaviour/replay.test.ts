@@ -15,7 +15,7 @@ it('derives the same rows, times and states from the capture alone, and sends no
   engine.cancel(slow);
   await until(asked, { state: 'completed' });
   await until(slow, { state: 'canceled' });
-  await expect.poll(() => engine.totals().openRequests).toBe(1);
+  await expect.poll(() => engine.totals().openRequests).toBe(0);
   const sent = tools.received.length + agent.received.length;
 
   const copy = startEngine();

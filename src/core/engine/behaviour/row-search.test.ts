@@ -32,10 +32,17 @@ const SEARCHES = [
   ]),
 ];
 
-async function expectSameAsEachPayload({ rows }) {
-  const all = await rows();
-  for (const [filter, holds] of SEARCHES)
-    expect([filter, await rows(filter)]).toEqual([filter, all.filter(({ text }) => holds(text))]);
+async function expectSameAsEachPayload({ rows, shown }) {
+  const [all, views] = [await rows(), await shown()];
+  /** Words, unlike a pattern, are also sought in the caption of a request or a response that has no message. */
+  const searched = ({ kind, method, text }, { label, summary }, filter) =>
+    !method && /^(request|response)$/.test(kind) && !filter.startsWith('/')
+      ? `${text}\n${label} ${summary}`
+      : text;
+  for (const [filter, holds] of SEARCHES) {
+    const expected = all.filter((row, i) => holds(searched(row, views[i], filter)));
+    expect([filter, await rows(filter)]).toEqual([filter, expected]);
+  }
 }
 
 it.each([
@@ -152,7 +159,7 @@ it('finds rows by their findings, and completes with what the capture has', asyn
   expect(await offered('a -me')).toEqual(['method:']);
   expect(await offered('method:tools')).toEqual(['method:tools/call', 'method:tools/list']);
   expect(await offered('task:prob')).toEqual(['task:op1']);
-  expect(await offered('conn:mock')).toEqual(['conn:c1']);
+  expect(await offered('conn:mock')).toEqual(['conn:1']);
   expect(await offered('rule:')).toContain(`rule:${rule}`);
   expect(await offered('kind:request')).toEqual([]);
   expect(await engine.filterCompletions('a -is:p b', 7)).toMatchObject({ start: 3, end: 7 });

@@ -1,9 +1,11 @@
 import type { Connection } from '../../model/connection';
+import { isFault } from '../../model/faults';
 import type { Operation } from '../../model/operation';
 import type { RowClass, RowIndex } from '../../model/row-index';
-import { isFailure, isFinal, isWaiting } from '../../model/states';
+import { isFailure, isFinal } from '../../model/states';
 import type { EngineContext } from '../context';
-import { isEnd, isMessage, Requests, type Request } from './requests';
+import { durationOf } from '../operations';
+import { isAnswer, isEnd, isMessage, Requests, wasCanceled, type Request } from './requests';
 import { Scales } from './scales';
 import { Tally } from './tally';
 
@@ -29,6 +31,7 @@ export class Census {
     tool: new Map(),
     connection: new Map(),
   };
+  readonly #context: EngineContext;
   readonly #rows: RowIndex;
   readonly #scales: Scales;
   readonly #requests: Requests;
@@ -38,7 +41,9 @@ export class Census {
   readonly #refusedTries = new Map<Request, { at: number; rowClass: RowClass }>();
   scanned = 0;
 
-  constructor({ capture, model }: EngineContext) {
+  constructor(context: EngineContext) {
+    const { capture, model } = context;
+    this.#context = context;
     this.#rows = model.rows;
     this.#requests = new Requests(model.rows);
     this.#scales = new Scales(capture, model.rows);
@@ -118,7 +123,7 @@ export class Census {
   }
 
   #follow(request: Request, at: number, rowClass: RowClass): void {
-    if (rowClass.isError) this.#fail(request);
+    if (isFault(rowClass)) this.#fail(request);
     if (isMessage(rowClass)) {
       const last = request.lastEventAt;
       if (last === undefined) for (const tally of request.tallies) tally.firstEvents.add(at - request.at);
@@ -126,17 +131,19 @@ export class Census {
       request.lastEventAt = at;
       request.isStream ||= rowClass.kind === 'event';
     }
-    if (request.isOver || !isEnd(request, rowClass)) return;
+    if (request.isOver || !isEnd(rowClass)) return;
     request.isOver = true;
+    // A call that was given up has no duration, whatever the server says afterwards.
+    if (wasCanceled(request, at)) return;
     for (const tally of request.tallies) tally.time(at - request.at, request.row);
   }
 
   #settleTries(): void {
     for (const [request, { at, rowClass }] of this.#refusedTries) {
-      const { identity, phase } = rowClass.connection;
-      if (phase === 'connecting') continue;
+      const { phase } = rowClass.connection;
+      if (phase === 'connecting' || phase === 'reconnecting') continue;
       this.#refusedTries.delete(request);
-      if (!identity) this.#follow(request, at, rowClass);
+      if (isFault(rowClass)) this.#follow(request, at, rowClass);
     }
   }
 
@@ -147,15 +154,12 @@ export class Census {
 
   #finish(operation: Operation): void {
     this.#unfinished.delete(operation);
-    const { trail, state } = operation;
-    if (state === 'canceled') return;
-    const { tallies, row, at } = this.#calls.get(operation)!;
-    const waited = trail.reduce(
-      (sum, step, i) => sum + (isWaiting(step.state) ? trail[i + 1]!.at - step.at : 0),
-      0,
-    );
+    const { state } = operation;
+    const { tallies, row } = this.#calls.get(operation)!;
+    const wasAnswered =
+      state !== 'canceled' && isAnswer(this.#rows.classOf(this.#rows.operations.stateRowOf(operation)!));
     for (const tally of tallies) {
-      tally.time(Math.max(trail.at(-1)!.at - at - waited, 0), row);
+      if (wasAnswered) tally.time(durationOf(this.#context, operation), row);
       if (isFailure(state)) tally.errors++;
     }
   }

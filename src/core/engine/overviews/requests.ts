@@ -1,6 +1,6 @@
 import { STREAM_END } from '../../a2a/dialects';
 import { EVENT_NAMES } from '../../a2a/events';
-import { isHttpError, type Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchange';
 import type { Operation } from '../../model/operation';
 import type { RowClass, RowIndex } from '../../model/row-index';
 import { isFinal, isWaiting } from '../../model/states';
@@ -60,12 +60,16 @@ export class Requests {
 
   /** Those that a carrier still owed an answer at a time, which it does not to a canceled one. */
   waitingOn(carrier: Exchange, at: number): Request[] {
-    const wasCanceled = ({ operation }: Request): boolean =>
-      operation?.state === 'canceled' && operation.trail.at(-1)!.at <= at;
     const riders = [...(this.#riders.get(carrier)?.values() ?? [])].flat();
-    return riders.filter((rider) => !rider.isOver && !wasCanceled(rider));
+    return riders.filter((rider) => !rider.isOver && !wasCanceled(rider, at));
   }
 }
+
+/** Whether it asked for a call that had been canceled by a time. */
+export const wasCanceled = ({ operation, exchange }: Request, at: number): boolean =>
+  operation?.state === 'canceled' &&
+  operation.trail.at(-1)!.at <= at &&
+  exchange.call?.method === operation.method;
 
 /** What a server says to a request. Not a heartbeat, a priming event, a bare 202, or a socket's mark for a stream's end. */
 export function isMessage({ from, kind, method, exchange }: RowClass): boolean {
@@ -74,11 +78,14 @@ export function isMessage({ from, kind, method, exchange }: RowClass): boolean {
   return kind === 'event' ? EVENT_NAMES.some((name) => name === method) : method !== STREAM_END;
 }
 
+/** A result, an error or a task's status. A bare HTTP error, such as a gateway's 504, answers nothing. */
+export const isAnswer = (rowClass: RowClass): boolean =>
+  isMessage(rowClass) && (rowClass.kind === 'response' || rowClass.state !== undefined);
+
 /** Whether a row of a request is the last that the server owes it. */
-export function isEnd({ isStream }: Request, rowClass: RowClass): boolean {
-  const { kind, method, state, exchange } = rowClass;
-  if (kind === 'response') return isMessage(rowClass) || isHttpError(exchange!);
-  if (kind === 'close') return isStream === true && exchange!.close!.by === 'server';
+export function isEnd(rowClass: RowClass): boolean {
+  const { kind, method, state } = rowClass;
+  if (kind === 'response') return isMessage(rowClass);
   if (method === STREAM_END) return true;
   if (kind !== 'event' || !isMessage(rowClass)) return false;
   // The task that opens a stream may still be waiting for the answer that the request brings.

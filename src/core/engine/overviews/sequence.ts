@@ -1,3 +1,4 @@
+import { isFault } from '../../model/faults';
 import type { Caption } from '../../model/protocol';
 import { shortNameOf } from '../connection-view';
 import type { EngineContext } from '../context';
@@ -42,7 +43,9 @@ export function sequenceApi(context: EngineContext): SequenceApi {
     kept?.filter === filter ? kept : (kept = new Arrows(context, filter));
 
   function castOf(ordinals: Set<number>): Cast {
-    const servers = model.servers.filter(({ ordinal }) => ordinals.has(ordinal));
+    // Of the attempts that share a number, the latest knows the server's name.
+    const latest = new Map(model.servers.map((server) => [server.ordinal, server]));
+    const servers = [...latest.values()].filter(({ ordinal }) => ordinals.has(ordinal));
     return {
       client: servers.some(({ record }) => record.isObserved) ? 'Client' : 'Wirelens',
       servers: servers.map((server) => ({
@@ -53,7 +56,8 @@ export function sequenceApi(context: EngineContext): SequenceApi {
   }
 
   function view({ row, lastRow, count }: Run, caption: Caption): ArrowView {
-    const { kind, from, state, isError = false, connection, operation, exchange } = model.rows.classOf(row);
+    const rowClass = model.rows.classOf(row);
+    const { kind, from, state, connection, operation, exchange } = rowClass;
     const closer = exchange?.close?.by === 'client' ? 'client' : 'server';
     return {
       row,
@@ -61,7 +65,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       count,
       kind,
       state,
-      isError,
+      isError: isFault(rowClass),
       ...caption,
       at: model.rows.at(row),
       from: kind === 'close' ? closer : from,

@@ -75,7 +75,7 @@ it.each(TARGETS)('times an A2A stream to its last event: $name', async ({ start 
   expect(duration.p50 / (events.at(-1).at - request.at)).toBeCloseTo(1, 1);
 });
 
-it('takes a tool’s rounds for one call, without the wait for the user, and does not time a canceled one', async () => {
+it('takes a tool’s rounds for one call, and does not time a canceled one', async () => {
   const { engine, run, until, clock } = await connected(startModernMcp());
   const id = await run('confirm');
   await until(id, { state: 'input-required' });
@@ -90,7 +90,7 @@ it('takes a tool’s rounds for one call, without the wait for the user, and doe
 
   const [confirm, canceled] = await linesBy(engine, 'tool');
   expect(confirm).toMatchObject({ count: 1, duration: { count: 1 } });
-  expect(confirm.duration.max).toBeLessThan(60_000);
+  expect(confirm.duration.max).toBeGreaterThanOrEqual(60_000);
   expect(canceled).toMatchObject({ count: 1, errors: 0, duration: undefined });
   expect(await lineOf(engine, 'method', 'tools/call')).toMatchObject({ count: 3, duration: { count: 2 } });
 });

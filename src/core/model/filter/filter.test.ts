@@ -8,7 +8,10 @@ const row = {
   connection: { id: 'c1', name: 'quotes' },
   operation: { id: 'op1', taskId: '7c1e99' },
 };
-const model = { operations: new Map(), connections: new Map() };
+const model = {
+  operations: new Map([['op1', row.operation]]),
+  connections: new Map([['c1', row.connection]]),
+};
 const TEXT = '{"a":"two words","u":"http://x:80/mcp/v1"}';
 
 function isFound(sought) {
@@ -21,9 +24,10 @@ function isFound(sought) {
 }
 
 function matches(source) {
-  const { fields, texts } = parseFilter(source);
+  const { fields, marks, texts } = parseFilter(source);
   return (
     fields.every(({ testIn, isWanted }) => testIn(model)(row) === isWanted) &&
+    marks.every(({ alsoFits, isWanted }) => alsoFits(row) === isWanted) &&
     texts.every(({ sought, isWanted }) => isFound(sought) === isWanted)
   );
 }

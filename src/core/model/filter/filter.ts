@@ -1,3 +1,4 @@
+import { isFault } from '../faults';
 import { FilterError } from './error';
 import { connectionTest, taskTest, type ClassTest } from './owners';
 import { FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
@@ -5,18 +6,19 @@ import type { Model } from '../model';
 import { pendingRows } from '../pairs';
 import { Pattern } from './pattern/pattern';
 import { ROW_KINDS } from '../row-index';
-import { methodOf } from '../row-method';
-import { STATES } from '../states';
+import { httpMethodOf, methodOf } from '../row-method';
+import { RowSet } from '../row-set';
+import { stateFromWire, STATES, type State } from '../states';
 
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {
   fields: { testIn: (model: Model) => ClassTest; isWanted: boolean }[];
-  /** A task gets its id, and a connection its name, after their first rows. */
+  /** A task gets its id, a connection its name and a probe its outcome after their first rows. */
   canFieldsChange: boolean;
-  /** In the capture's milliseconds, both ends included. */
+  /** In the capture's milliseconds, from one time until just before another. */
   spans: { from: number; to: number; isWanted: boolean }[];
-  /** What is true of a few rows, and may change as the capture grows. */
-  marks: { rowsOf: (model: Model) => number[]; isWanted: boolean }[];
+  /** What is true of single rows, and may change as the capture grows. */
+  marks: { rowsOf: (model: Model) => RowSet; alsoFits?: ClassTest; isWanted: boolean }[];
   /** A string is in lower case. */
   texts: { sought: string | Pattern; isWanted: boolean }[];
 }
@@ -31,8 +33,19 @@ export const CHOICES = {
 const fault = ({ valueStart, end }: Term, message: string): FilterError =>
   new FilterError(message, valueStart, end);
 
+/** What the screen and the protocols call some of the choices. */
+const SYNONYMS = new Map([
+  ['sent', 'out'],
+  ['received', 'in'],
+  ['note', 'log'],
+  ['end', 'close'],
+]);
+
 function oneOf<T extends string>(term: Term, choices: readonly T[]): T {
-  const choice = choices.find((candidate) => candidate === term.value);
+  const word = term.value.toLowerCase();
+  const state = stateFromWire(word);
+  const meant = SYNONYMS.get(word) ?? (state === 'unknown' ? word : state);
+  const choice = choices.find((candidate) => candidate === meant);
   if (choice) return choice;
   throw fault(term, `“${term.field}:${term.value}” is unknown. Use one of: ${choices.join(', ')}.`);
 }
@@ -51,11 +64,28 @@ function fits(pattern: string, text: string): boolean {
   return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
-function methodTest({ rows }: Model, pattern: string): ClassTest {
+/** A2A 0.3 calls `status-update` what 1.0 calls `statusUpdate`, and a row shows whichever came. */
+const plainly = (method: string): string => method.toLowerCase().replace('-update', 'update');
+
+function methodTest({ rows }: Model, value: string): ClassTest {
+  const pattern = plainly(value);
   return (rowClass) => {
     const method = methodOf(rows, rowClass);
-    return method !== undefined && fits(pattern, method);
+    return method === undefined
+      ? httpMethodOf(rowClass)?.toLowerCase() === pattern
+      : fits(pattern, plainly(method));
   };
+}
+
+/** MCP's messages name no state, so a card's state also finds the row that brought it about. */
+function rowsInState({ rows, operations, actions }: Model, state: State): RowSet {
+  const found = new RowSet();
+  for (const operation of operations.values()) {
+    const row = operation.state === state ? rows.operations.stateRowOf(operation) : undefined;
+    if (row !== undefined) found.add(row);
+  }
+  for (const { outcome, row } of actions.values()) if (outcome === state) found.add(row);
+  return found;
 }
 
 function spanOf(term: Term): { from: number; to: number } {
@@ -64,13 +94,12 @@ function spanOf(term: Term): { from: number; to: number } {
   // Not by multiplying, which makes 1.001 s a little less than 1001 ms.
   const span = { from: from ? Number(`${from}e3`) : 0, to: to ? Number(`${to}e3`) : Infinity };
   if (span.from > span.to) throw fault(term, `“time:${term.value}” ends before it starts.`);
-  return span;
+  // A row shows its time to the millisecond.
+  return { from: span.from - 0.5, to: span.to + 0.5 };
 }
 
-export const rowsWithFindings = ({ findings }: Model, rule = '*'): number[] =>
-  findings.tallies
-    .filter((tally) => fits(rule, tally.rule))
-    .flatMap((tally) => findings.repeatsOf(tally).map(({ row }) => row));
+const rowsWithFindings = ({ findings }: Model, pattern = '*'): RowSet =>
+  findings.rowsOf((rule) => fits(pattern, rule));
 
 function addField(filter: Filter, field: FieldName, term: Term): unknown {
   const { value, isWanted } = term;
@@ -79,10 +108,15 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
   switch (field) {
     case 'method':
       return filter.fields.push({ testIn: (model) => methodTest(model, value), isWanted });
-    case 'kind':
-    case 'state':
-      oneOf(term, CHOICES[field]);
-      return byClass((row) => row[field] === value);
+    case 'kind': {
+      const kind = oneOf(term, CHOICES.kind);
+      return byClass((row) => row.kind === kind);
+    }
+    case 'state': {
+      const state = oneOf(term, CHOICES.state);
+      const alsoFits: ClassTest = (row) => row.state === state;
+      return filter.marks.push({ rowsOf: (model) => rowsInState(model, state), alsoFits, isWanted });
+    }
     case 'dir': {
       const side = oneOf(term, CHOICES.dir) === 'in' ? 'server' : 'client';
       return byClass(({ from }) => from === side);
@@ -94,10 +128,15 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
     case 'time':
       return filter.spans.push({ ...spanOf(term), isWanted });
     case 'rule':
-      return filter.marks.push({ rowsOf: (model) => rowsWithFindings(model, value), isWanted });
-    case 'is':
-      if (oneOf(term, CHOICES.is) === 'error') return byClass(({ isError }) => isError === true);
-      return filter.marks.push({ rowsOf: value === 'pending' ? pendingRows : rowsWithFindings, isWanted });
+      return filter.marks.push({ rowsOf: (model) => rowsWithFindings(model, value.toLowerCase()), isWanted });
+    case 'is': {
+      const choice = oneOf(term, CHOICES.is);
+      if (choice === 'finding') return filter.marks.push({ rowsOf: rowsWithFindings, isWanted });
+      if (choice === 'pending')
+        return filter.marks.push({ rowsOf: (model) => new RowSet(pendingRows(model)), isWanted });
+      filter.canFieldsChange = true;
+      return byClass(isFault);
+    }
   }
 }
 

@@ -7,12 +7,22 @@ export type ClassTest = (row: RowClass) => boolean;
 
 export function taskTest({ operations }: Model, value: string): ClassTest {
   const isNamed = ({ id, taskId }: Operation): boolean => id === value || taskId === value;
-  if ([...operations.values()].some(isNamed)) return ({ operation }) => !!operation && isNamed(operation);
-  return ({ operation }) => !!operation?.taskId?.startsWith(value);
+  const isBegun = ({ taskId }: Operation): boolean => !!taskId?.startsWith(value);
+  const part = value.toLowerCase();
+  const isTitled = ({ title }: Operation): boolean => title.toLowerCase().includes(part);
+  const all = [...operations.values()];
+  const isMeant = [isNamed, isBegun].find((test) => all.some(test)) ?? isTitled;
+  return ({ operation }) => !!operation && isMeant(operation);
 }
 
 export function connectionTest({ connections }: Model, value: string): ClassTest {
   if (connections.has(value)) return ({ connection }) => connection.id === value;
-  const part = value.toLowerCase();
-  return ({ connection }) => connection.name.toLowerCase().includes(part);
+  const all = [...connections.values()];
+  // A chip's number. A longer one is more likely a port.
+  if (/^\d\d?$/.test(value) || all.some(({ ordinal }) => `${ordinal + 1}` === value))
+    return ({ connection }) => connection.ordinal + 1 === Number(value);
+  const holds = (text: string): boolean => text.toLowerCase().includes(value.toLowerCase());
+  const named = all.filter(({ name }) => holds(name));
+  const meant = new Set(named.length > 0 ? named : all.filter(({ record }) => holds(record.address)));
+  return ({ connection }) => meant.has(connection);
 }

@@ -2,6 +2,7 @@ import type { Filter } from './filter';
 import type { ClassTest } from './owners';
 import type { Model } from '../model';
 import type { RowClass } from '../row-index';
+import { RowSet } from '../row-set';
 
 /** The terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
 export class RowSieve {
@@ -10,13 +11,13 @@ export class RowSieve {
   /** By class id, as are the first rows. */
   readonly #verdicts: boolean[] = [];
   readonly #firstRows: number[] = [];
-  readonly #marked: Set<number>[];
+  readonly #marked: RowSet[];
   #tests: ClassTest[];
 
   constructor(model: Model, filter: Filter) {
     this.#model = model;
     this.#filter = filter;
-    this.#marked = filter.marks.map(() => new Set());
+    this.#marked = filter.marks.map(() => new RowSet());
     this.#tests = this.#currentTests();
   }
 
@@ -28,9 +29,12 @@ export class RowSieve {
     for (let i = 0; i < spans.length; i++) {
       const { from, to, isWanted } = spans[i]!;
       const at = rows.at(row);
-      if ((from <= at && at <= to) !== isWanted) return false;
+      if ((from <= at && at < to) !== isWanted) return false;
     }
-    for (let i = 0; i < marks.length; i++) if (this.#marked[i]!.has(row) !== marks[i]!.isWanted) return false;
+    for (let i = 0; i < marks.length; i++) {
+      const { alsoFits, isWanted } = marks[i]!;
+      if ((this.#marked[i]!.has(row) || alsoFits?.(rows.classOf(row)) === true) !== isWanted) return false;
+    }
     return true;
   }
 
@@ -38,9 +42,8 @@ export class RowSieve {
   revise(): number {
     let first = Infinity;
     for (const [i, { rowsOf }] of this.#filter.marks.entries()) {
-      const [old, fresh] = [this.#marked[i]!, new Set(rowsOf(this.#model))];
-      for (const row of fresh) if (!old.delete(row)) first = Math.min(first, row);
-      for (const row of old) first = Math.min(first, row);
+      const fresh = rowsOf(this.#model);
+      first = Math.min(first, fresh.firstDifference(this.#marked[i]!));
       this.#marked[i] = fresh;
     }
     if (!this.#filter.canFieldsChange) return first;

@@ -10,6 +10,10 @@ export interface Stretch {
   rows: number[];
 }
 
+/** A request or a response without a message. Its row shows what its body lacks, such as a status or an address. */
+export const isPlainHttp = ({ method, kind }: RowClass): boolean =>
+  method === undefined && (kind === 'request' || kind === 'response');
+
 const STRETCH_BYTES = 1 << 17;
 /** What is asked of the store at once, so that its waits overlap. */
 const BATCH_BYTES = 1 << 21;
@@ -34,7 +38,7 @@ export function stretchesFrom(
     if (rows.classOf(row) !== rowClass) {
       rowClass = rows.classOf(row);
       // Every element of a batch spans its whole frame.
-      body = rowClass.item ? undefined : payloads.bodyOf(row);
+      body = rowClass.item || isPlainHttp(rowClass) ? undefined : payloads.bodyOf(row);
     }
     const start = body ? rows.start(row) : 0;
     const end = body ? start + rows.size(row) : 0;

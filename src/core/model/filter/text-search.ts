@@ -4,7 +4,7 @@ import type { Filter } from './filter';
 import { finderOf, mayBeEscaped, type Finder } from './words';
 import type { Pattern } from './pattern/pattern';
 import type { Payloads } from '../payloads';
-import { stretchesFrom, type Stretch } from './stretches';
+import { isPlainHttp, stretchesFrom, type Stretch } from './stretches';
 
 const [UNREAD, MISS, HIT] = [0, 1, 2];
 
@@ -68,7 +68,9 @@ export class TextSearch {
         text = await this.#payloads.text(row);
         yield;
       }
-      const test = this.#holds(text);
+      const isPlain = !bytes && isPlainHttp(this.#payloads.model.rows.classOf(row));
+      const caption = isPlain ? await this.#payloads.caption(row) : undefined;
+      const test = this.#holds(text, caption && `${caption.label} ${caption.summary}`.toLowerCase());
       let step = test.next();
       for (; !step.done; step = test.next()) yield;
       this.#verdicts[row] = step.value ? HIT : MISS;
@@ -90,12 +92,13 @@ export class TextSearch {
     return frame.text ?? frame.sse?.stray ?? '';
   }
 
-  *#holds(text: string): Generator<void, boolean> {
+  /** `caption` is in lower case. A regular expression is about the payload alone. */
+  *#holds(text: string, caption: string | undefined): Generator<void, boolean> {
     let lowerCase: string | undefined;
     for (const { sought, isWanted } of this.#texts) {
       const isFound =
         typeof sought === 'function'
-          ? sought((lowerCase ??= text.toLowerCase()))
+          ? sought((lowerCase ??= text.toLowerCase())) || (caption !== undefined && sought(caption))
           : yield* sought.search(text);
       if (isFound !== isWanted) return false;
     }

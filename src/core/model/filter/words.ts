@@ -4,19 +4,26 @@
 export type Finder = (text: string) => boolean;
 
 /** Longer words are found only as they are written. */
-const MAX_SPELLED = 200;
+export const MAX_QUERY_LENGTH = 200;
 
-/** Python escapes all that is not ASCII, and Go and .NET what means something in HTML. */
-export const mayBeEscaped = (words: string): boolean => /[^ -~]|[<>&'+]/.test(words);
+/** Python escapes all that is not ASCII, Go and .NET what means something in HTML, and PHP a slash. */
+export const mayBeEscaped = (words: string): boolean => /[^ -~]|[<>&'+"\\/]/.test(words);
 
 const hex = (unit: string): string => unit.charCodeAt(0).toString(16).padStart(4, '0');
 
+const SHORT_ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', '/': '/', '\n': 'n', '\t': 't' };
+
+const shortEscapeOf = (unit: string): string =>
+  SHORT_ESCAPES[unit] ? String.raw`\\\u${hex(SHORT_ESCAPES[unit])}|` : '';
+
 const spellingsOf = (unit: string): string =>
-  String.raw`(?:\u${hex(unit)}|\\u(?:${[...new Set([unit, unit.toUpperCase()].map(hex))].join('|')}))`;
+  String.raw`(?:${shortEscapeOf(unit)}\u${hex(unit)}|\\u(?:${[...new Set([unit, unit.toUpperCase()].map(hex))].join('|')}))`;
+
+/** A pattern without a repeat, so the platform cannot run away on it. */
+export const anySpellingOf = (words: string): string => words.split('').map(spellingsOf).join('');
 
 export function finderOf(words: string): Finder {
-  if (!mayBeEscaped(words) || words.length > MAX_SPELLED) return (text) => text.includes(words);
-  // It has no repeat, so the platform cannot run away on it.
-  const anySpelling = new RegExp(words.split('').map(spellingsOf).join(''));
-  return (text) => text.includes(words) || (text.includes('\\u') && anySpelling.test(text));
+  if (!mayBeEscaped(words) || words.length > MAX_QUERY_LENGTH) return (text) => text.includes(words);
+  const anySpelling = new RegExp(anySpellingOf(words));
+  return (text) => text.includes(words) || (text.includes('\\') && anySpelling.test(text));
 }

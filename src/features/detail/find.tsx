@@ -1,0 +1,94 @@
+import { ArrowDown, ArrowUp, X } from 'lucide-react';
+import { useState, type KeyboardEvent, type ReactElement, type ReactNode, type Ref } from 'react';
+import { MAX_QUERY_LENGTH } from '../../core/model/filter/words';
+import { useFound } from '../../state/queries';
+import { Button } from '../../ui/button';
+import { SCROLLABLE } from '../../ui/scrollable';
+import styles from './detail.module.css';
+import type { Tab } from './tab-names';
+
+interface FindProps {
+  row: number;
+  tab: Tab;
+  ref: Ref<HTMLInputElement>;
+  onClose: () => void;
+  /** The tab's own content, which shows until there is a match. */
+  children: ReactNode;
+}
+
+const number = (value: number): string => value.toLocaleString('en-US');
+
+const reveal = (mark: HTMLElement | null): void => {
+  const box = mark?.parentElement;
+  if (box) box.scrollTop = mark.offsetTop - box.clientHeight / 2;
+};
+
+/** The engine searches the whole payload, of which a tab may show only the start. */
+export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElement {
+  const [words, setWords] = useState('');
+  const search = `${row} ${tab} ${words}`;
+  const [steps, setSteps] = useState({ search, index: 0 });
+  const index = steps.search === search ? steps.index : 0;
+  const { found, isSearching } = useFound({ row, tab, words, index });
+  const match = found?.match;
+  const step = (by: number): void => setSteps({ search, index: index + by });
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') step(event.shiftKey ? -1 : 1);
+    else if (event.key === 'Escape') onClose();
+    else return;
+    event.preventDefault();
+  }
+
+  function status(): string {
+    if (words === '') return '';
+    if (match) return `${number(match.position + 1)} of ${number(found.total)}`;
+    return isSearching ? 'Searching…' : 'No results';
+  }
+
+  return (
+    <>
+      <search className={styles.find}>
+        <input
+          ref={ref}
+          aria-label="Find in this row"
+          placeholder="Find in the whole payload"
+          spellCheck={false}
+          maxLength={MAX_QUERY_LENGTH}
+          value={words}
+          onChange={(event) => setWords(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <span aria-live="polite">{status()}</span>
+        <Button
+          variant="quiet"
+          aria-label="Previous match"
+          title="Previous match (Shift+Enter)"
+          onClick={() => step(-1)}
+        >
+          <ArrowUp size={13} />
+        </Button>
+        <Button variant="quiet" aria-label="Next match" title="Next match (Enter)" onClick={() => step(1)}>
+          <ArrowDown size={13} />
+        </Button>
+        <Button variant="quiet" aria-label="Close find" title="Close (Escape)" onClick={onClose}>
+          <X size={13} />
+        </Button>
+      </search>
+      {match ? (
+        <>
+          <p className={styles.remark}>{match.source}, around the match</p>
+          <pre className={styles.match} {...SCROLLABLE}>
+            {match.before}
+            <mark key={`${search} ${match.position} ${match.before.length}`} ref={reveal}>
+              {match.text}
+            </mark>
+            {match.after}
+          </pre>
+        </>
+      ) : (
+        children
+      )}
+    </>
+  );
+}
