@@ -175,6 +175,14 @@ test.describe('credentials stay with their origin', () => {
     await endpoint(page).press('ControlOrMeta+v');
     await app.tryToConnect(second.url);
     await expect(question(app)).toBeVisible();
+
+    await page.getByLabel('Bearer token').clear();
+    await endpoint(page).clear();
+    await page.evaluate((text) => navigator.clipboard.writeText(text), `${first.url}?token=opensesame`);
+    await endpoint(page).press('ControlOrMeta+v');
+    await expect(endpoint(page)).toHaveValue(`${first.url}?token=opensesame`);
+    await app.tryToConnect(`${second.url}?token=opensesame`);
+    await expect(question(app)).toBeVisible();
     expect(second.received).toEqual([]);
   });
 

@@ -163,7 +163,7 @@ test('a draft too large for the tab’s storage is kept, and crowds out no other
   await page.reload();
   await expect(box(app, 'Message')).toHaveValue(`password=${PASSWORD}`);
   await expect(app.composer).toContainText('large.bin');
-  await expect(app.composer).toContainText('The secret in part 2 was masked');
+  await expect(app.composer).toContainText('The secret in a data part was masked');
 });
 
 test('a card’s arguments keep their text and mark while the form is out of sight', async ({

@@ -28,8 +28,9 @@ const storedKeys = (): string[] =>
 
 const textOf = (key: string): string => tabMemory.get(`${PREFIX}${key}`) ?? '';
 
-const room = (): number =>
-  storedKeys().reduce((left, key) => left - key.length - textOf(key).length, MAX_CHARACTERS);
+const sizeOf = (key: string): number => key.length + textOf(key).length;
+
+const room = (): number => storedKeys().reduce((left, key) => left - sizeOf(key), MAX_CHARACTERS);
 
 export const tabDrafts = {
   all: (): [key: string, draft: TabDraft][] =>
@@ -44,10 +45,14 @@ export const tabDrafts = {
     tabDrafts.remove(key);
     const size = key.length + JSON.stringify(draft).length;
     if (size > MAX_CHARACTERS) return false;
+    let missing = size - room();
     // What has been sent makes way, since the timeline has it too.
-    for (const sent of storedKeys().filter((other) => / recent \d+$/.test(other)))
-      if (size > room()) tabDrafts.remove(sent);
-    if (size > room()) return false;
+    for (const sent of storedKeys().filter((other) => / recent \d+$/.test(other))) {
+      if (missing <= 0) break;
+      missing -= sizeOf(sent);
+      tabDrafts.remove(sent);
+    }
+    if (missing > 0) return false;
     const value = maskDraft(draft.value, credentials, 'credentials');
     return tabMemory.set(`${PREFIX}${key}`, JSON.stringify({ ...draft, value }));
   },

@@ -41,6 +41,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
   const form = useRef<HTMLFormElement>(null);
   const initial = useMemo(() => initialValue(schema, { withDefaults: false }), [schema]);
   const [values, setValues] = useDraft(draftKey, initial);
+  const isEdited = values !== initial;
   const views = hasArguments ? VIEWS : VIEWS.filter((name) => name !== 'JSON');
   const [pickedView, pickView] = useDraft('composer view', 'Form');
   const problem = valuesProblem(values, SUBJECT);
@@ -61,7 +62,9 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
       ref={form}
       title={item.name}
       inputs={
-        hasArguments ? { key: draftKey, value: values, describe: oneLineOf, restore: setValues } : undefined
+        hasArguments
+          ? { key: draftKey, value: values, isEdited, describe: oneLineOf, restore: setValues }
+          : undefined
       }
       maskedField={maskedArgument(values)}
       onUse={onUse}
@@ -70,9 +73,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
       problem={view === 'JSON' ? problem : undefined}
       openRaw={problem ? () => editAsRaw(connection, call, oneLineOf(values)) : undefined}
       onSent={() => setWasSent(true)}
-      footnote={
-        hasArguments && (values !== initial || wasSent) && <SchemaWarnings schema={schema} value={values} />
-      }
+      footnote={hasArguments && (isEdited || wasSent) && <SchemaWarnings schema={schema} value={values} />}
     >
       <Tabs
         label="View"

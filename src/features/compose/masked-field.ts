@@ -18,23 +18,21 @@ export function maskedArgument(values: string): string | undefined {
   return pathText(path ?? []) || 'the arguments';
 }
 
-export const maskedRawField = ({ url, headerLines, body }: RawDraft): string | undefined =>
+const fromHex = (hex: string): string =>
+  hex.replace(/([\da-f]{2})\s*/gi, (_, pair: string) => String.fromCharCode(parseInt(pair, 16)));
+
+export const maskedRawField = ({ url, headerLines, body, isHex }: RawDraft): string | undefined =>
   firstMasked([
     ['URL', url],
     ['Headers', headerLines],
-    ['Body', body],
+    ['Body', isHex ? fromHex(body) : body],
   ]);
 
-export const maskedMessageField = ({
-  parts,
-  contextId,
-  metadata,
-  otherParams,
-}: MessageDraft): string | undefined =>
+export const maskedExtra = ({ parts, contextId, metadata, otherParams }: MessageDraft): string | undefined =>
   firstMasked([
-    ...parts.flatMap((part, index): Field[] => [
-      [index === 0 && part.type === 'text' ? 'Message' : `part ${index + 1}`, partText(part)],
-      [`the metadata of part ${index + 1}`, part.metadata],
+    ...parts.flatMap((part): Field[] => [
+      [part.name ?? `a ${part.type} part`, part.type === 'file' ? part.base64 : partText(part)],
+      [`the metadata of a ${part.type} part`, part.metadata],
     ]),
     ['Context id', contextId],
     ['Metadata', metadata],

@@ -1,4 +1,5 @@
-import type { ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
+import { standInIn } from '../../core/capture/masking/stand-ins';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { CatalogItem } from '../../core/model/catalog';
 import type { MessageDraft } from '../../core/net/message-draft';
@@ -10,7 +11,7 @@ import { Suggestions } from '../../ui/suggestions';
 import { Tabs } from '../../ui/tabs';
 import styles from './composer.module.css';
 import { Description } from './description';
-import { maskedMessageField } from './masked-field';
+import { maskedExtra } from './masked-field';
 import { MessageOptions } from './message-options';
 import { MessageParts } from './message-parts';
 import { SendForm } from './send-form';
@@ -31,6 +32,7 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
   const [extras, setExtras] = useDraft<MessageDraft>(extrasKey(place), NO_EXTRAS);
   const [view, setView] = useDraft('message view', 'Form');
   const draft = messageOf({ text, extras });
+  const maskedInExtras = useMemo(() => maskedExtra(extras), [extras]);
   // From the latest, since the user may type on while a file is read or a message is sent.
   const change = (changes: (latest: MessageDraft) => Partial<MessageDraft>): void =>
     setExtras({ ...extrasAt(place), ...changes(extrasAt(place)) });
@@ -43,12 +45,13 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
 
   return (
     <SendForm
-      title={`Message to ${connection.name}`}
-      maskedField={maskedMessageField(draft)}
+      title={skill?.name ?? connection.name}
+      maskedField={standInIn(text) ? 'Message' : maskedInExtras}
       send={send}
       inputs={{
         key: textKey(place),
         value: { text, extras },
+        isEdited: (text !== '' && !examples.includes(text)) || extras !== NO_EXTRAS,
         describe: (kept) => kept.text,
         restore: (kept) => (setText(kept?.text), setExtras(kept?.extras)),
       }}

@@ -33,6 +33,7 @@ export function RawComposer({
       inputs={{
         key: rawKey(place),
         value: draft,
+        isEdited: draft !== initial,
         describe: ({ body, method }) => body || method,
         restore: setDraft,
       }}

@@ -12,6 +12,8 @@ import styles from './composer.module.css';
 export interface Inputs<T> {
   key: string;
   value: T;
+  /** Whether any of it is the user's own work. */
+  isEdited: boolean;
   describe: (value: T) => string;
   /** `undefined` empties the composer. */
   restore: (value: T | undefined) => void;
@@ -34,13 +36,13 @@ export function SavedInputs<T>({ inputs }: { inputs: Inputs<T> }): ReactElement 
   );
 }
 
-function Lists<T>({ inputs: { key, value, describe, restore } }: { inputs: Inputs<T> }): ReactElement {
+function Lists<T>({ inputs }: { inputs: Inputs<T> }): ReactElement {
+  const { key, value, isEdited, describe, restore } = inputs;
   const prefix = savedPrefix(key);
   const saved = Object.entries(useDraftsUnder<T>(prefix));
   const recents = useRecents<T>(key);
   const [replaced] = useDraft<T | undefined>(replacedKey(key), undefined);
   const close = useClosePopover();
-  const isEdited = useDraft<unknown>(key, undefined)[0] !== undefined;
   const [name, setName] = useState('');
 
   function putBack(kept: T): void {

@@ -66,7 +66,9 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
       <div className={styles.footer}>
         <Problem>{problem ?? error}</Problem>
         {footnote}
-        <Problem>{maskedField && `The secret in ${maskedField} was masked. Type it again.`}</Problem>
+        {maskedField && (
+          <p className={styles.masked}>The secret in {maskedField} was masked. Type it again.</p>
+        )}
         <div className={styles.send}>
           <Button type="submit" variant="primary">
             Send

@@ -85,7 +85,7 @@ export function AddressBar(): ReactElement {
   /** The box itself would drop the line breaks, on which comments and shell commands depend. */
   function paste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData('text');
-    if (!/[\s{]/.test(text.trim())) return;
+    if (!/[\s{]/.test(text.trim())) return edit(meantFor(form, [{ address: text, headers: [] }]));
     const targets = readPasted(text);
     if (targets[0]!.address === text.trim()) return;
     event.preventDefault();
