@@ -19,7 +19,8 @@ export function driven(context: EngineContext, connection: string): Driven {
 export async function readyToSend(context: EngineContext, connection: string): Promise<Driven> {
   const { line, recovery } = driven(context, connection);
   if (line.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
-    throw new UsageError(`${line.connection.name} is not connected. ${line.connection.diagnosis?.title}.`);
+    const { name, diagnosis } = line.connection;
+    throw new UsageError(`${name} is not connected.${diagnosis ? ` ${diagnosis.title}.` : ''}`);
   }
   return driven(context, connection);
 }
