@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../core/engine/engine';
 import type { CardView } from '../../core/engine/operations';
+import { schemaText } from '../../core/json/schema-digits';
+import { didNotArrive } from '../../core/model/action';
 import { partsText } from '../../core/model/content';
 import type { Question } from '../../core/model/question';
-import { isUnfinished } from '../../core/model/states';
+import { isActive, isUnfinished } from '../../core/model/states';
 import type { Input } from '../../core/net/driver';
+import { isStoppedByHand } from '../exit';
 import { tell } from '../terminal';
 import type { Progress } from './progress';
 
@@ -25,7 +28,7 @@ export async function attend(
   progress: Progress,
   interrupted: Promise<void>,
 ): Promise<CardView> {
-  const stop = { isWanted: false };
+  const stop = { isWanted: false, wasTold: false };
   let wake = (): void => {};
   void interrupted.then(() => {
     stop.isWanted = true;
@@ -36,7 +39,15 @@ export async function attend(
   for (let version = 0; ; await sleep(PAUSE_MS)) {
     const card = await progress.show(id);
     const cancel = card.actions.find(({ kind }) => kind === 'cancel');
-    if (!isUnfinished(card.state) || (stop.isWanted && cancel?.outcome !== 'requested')) return card;
+    const last = card.actions.at(-1);
+    if (!isUnfinished(card.state)) return card;
+    if (last && didNotArrive(last)) {
+      // Giving the same answer again would only be refused again.
+      if (last.kind !== 'cancel' || !isStoppedByHand() || !isActive(card.state)) return card;
+      if (!stop.wasTold)
+        tell('It is still working, so its result will be printed. Press Ctrl-C again to leave without it.');
+      stop.wasTold = true;
+    } else if (stop.isWanted && cancel?.outcome !== 'requested') return card;
     if (card.question && !stop.isWanted && !answer(engine, card, card.question, answers)) return card;
     version = await new Promise((resolve) => {
       wake = () => resolve(version);
@@ -56,13 +67,13 @@ function answer(
   if (!controls.effects.approve) return false;
   const approval = answers.approvals.shift();
   if (approval?.type === 'text' && question.type === 'form') {
-    tell(`This question takes a JSON object that fits ${JSON.stringify(question.schema)}, not a string.`);
+    tell(`This question takes a JSON object that fits ${schemaText(question.schema)}, not a string.`);
     return false;
   }
   if (approval) engine.approve(id, approval);
   else if (answers.declines) engine.decline(id);
   else {
-    const shape = question.schema ? ` that fits ${JSON.stringify(question.schema)}` : '';
+    const shape = question.schema ? ` that fits ${schemaText(question.schema)}` : '';
     tell(
       `${taskId === undefined ? 'It' : `Task ${taskId}`} waits for an answer. Run again with --decline, or --answer and JSON${shape}.`,
     );
