@@ -93,6 +93,8 @@ export interface ConnectionRecord extends Vantage {
   audits?: string;
   /** The connection for which it talks to an authorization server. It carries nothing else. */
   signsIn?: string;
+  /** In a file: from here on it holds only what was on the wire, and the rest is worked out when it is opened. */
+  isWireOnly?: boolean;
 }
 
 /** From here on, the connection's requests take another route. */

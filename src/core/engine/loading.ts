@@ -1,3 +1,4 @@
+import type { CaptureRecord, ConnectionRecord, Vantage } from '../capture/records';
 import type { CaptureRecording, Recording, TrafficRecording } from '../formats/recording';
 import { capacityText } from '../model/limits';
 import { Line } from '../net/line';
@@ -14,10 +15,40 @@ export interface LoadingApi {
 }
 
 export function loadingApi({ recorder }: EngineContext): LoadingApi {
+  function witnessFor(address: string, { route, blindSpots }: Vantage): Witness {
+    const options = { headers: [], pins: {}, route, blindSpots, isObserved: true };
+    const line = new Line(recorder, new URL(address), options);
+    return new Witness(line, onlookersFor(line));
+  }
+
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
+    const connections = new Map<string, ConnectionRecord>();
+    // Once a witness gives out ids, the file's own might clash with them, so all that follows goes through one.
+    const witnesses = new Map<string, Witness>();
+    const byExchange = new Map<number, Witness>();
+    let isWireOnly = false;
+
+    function see({ at: _at, ...observation }: CaptureRecord, bytes: Uint8Array): void {
+      if (!('connection' in observation)) {
+        if ('exchange' in observation) byExchange.get(observation.exchange)?.see(observation, bytes);
+        return;
+      }
+      const { connection } = observation;
+      const about = connections.get(connection)!;
+      if (!witnesses.has(connection)) witnesses.set(connection, witnessFor(about.address, about));
+      if (observation.type === 'request') byExchange.set(observation.exchange, witnesses.get(connection)!);
+      witnesses.get(connection)!.see(observation, bytes);
+    }
+
     for await (const entry of paced(entries, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
-      recorder.replay(entry, startedAt);
+      const [record, bytes] = entry;
+      if (record.type === 'connection') {
+        connections.set(record.connection, record);
+        isWireOnly ||= record.isWireOnly === true;
+      }
+      if (isWireOnly) recorder.asOf(startedAt + record.at, () => see(record, bytes));
+      else recorder.replay(entry, startedAt);
     }
   }
 
@@ -26,16 +57,8 @@ export function loadingApi({ recorder }: EngineContext): LoadingApi {
     for await (const { address, observation, bytes, time } of paced(sightings, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
       recorder.asOf(time, () => {
-        if (!witnesses.has(address)) {
-          const line = new Line(recorder, new URL(address), {
-            headers: [],
-            pins: {},
-            route: 'direct',
-            blindSpots,
-            isObserved: true,
-          });
-          witnesses.set(address, new Witness(line, onlookersFor(line)));
-        }
+        if (!witnesses.has(address))
+          witnesses.set(address, witnessFor(address, { route: 'direct', blindSpots }));
         witnesses.get(address)!.see(observation, bytes);
       });
     }

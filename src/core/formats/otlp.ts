@@ -12,22 +12,39 @@ import type { CaptureInfo } from './recording';
 const CLIENT_SPAN = 3;
 const ERROR_STATUS = 2;
 
-/** An ExportTraceServiceRequest in OTLP's JSON encoding, with a span for each operation. */
+export const OTLP_ENDING = '\n]}]}]}\n';
+
+/** An ExportTraceServiceRequest in OTLP's JSON encoding, with a span for each operation, one to a line. */
 export async function* otlpText(info: CaptureInfo, model: Model, payloads: Payloads): AsyncGenerator<string> {
-  const resource = {
-    attributes: keyValues({ 'service.name': 'wirelens', 'wirelens.capture.name': info.name }),
-  };
+  yield otlpOpening(info);
+  let separator = '\n';
+  for await (const span of spanTexts(info, model, payloads, [...model.operations.values()])) {
+    yield separator + span;
+    separator = ',\n';
+  }
+  yield OTLP_ENDING;
+}
+
+export function otlpOpening({ name }: CaptureInfo): string {
+  const resource = { attributes: keyValues({ 'service.name': 'wirelens', 'wirelens.capture.name': name }) };
   const scope = { name: 'wirelens', version };
+  return `{"resourceSpans":[{"resource":${JSON.stringify(resource)},"scopeSpans":[{"scope":${JSON.stringify(scope)},"spans":[`;
+}
+
+export async function* spanTexts(
+  info: CaptureInfo,
+  model: Model,
+  payloads: Payloads,
+  operations: Operation[],
+): AsyncGenerator<string> {
   const exchanges = exchangesByOperation(model);
-  const operations = [...model.operations.values()];
   const end = model.rows.length > 0 ? model.rows.at(model.rows.length - 1) : 0;
   async function envelopeOn(row: number | undefined): Promise<Envelope | undefined> {
     const decoded = row === undefined ? undefined : (await payloads.read(row))?.decoded;
     return decoded?.type === 'message' ? decoded.envelope : undefined;
   }
 
-  yield `{"resourceSpans":[{"resource":${JSON.stringify(resource)},"scopeSpans":[{"scope":${JSON.stringify(scope)},"spans":[`;
-  for (const [index, operation] of operations.entries()) {
+  for (const operation of operations) {
     const { first, last } = exchanges.get(operation) ?? {};
     const reply = hasFailed(operation) ? await envelopeOn(last?.replyRow) : undefined;
     const subject: Subject = {
@@ -37,9 +54,8 @@ export async function* otlpText(info: CaptureInfo, model: Model, payloads: Paylo
       params: first?.call?.params,
       errorCode: reply?.type === 'error' ? reply.error.get('code').number : undefined,
     };
-    yield `${index > 0 ? ',' : ''}\n${JSON.stringify(spanOf(subject, info.startedAt, end))}`;
+    yield JSON.stringify(spanOf(subject, info.startedAt, end));
   }
-  yield '\n]}]}]}\n';
 }
 
 function exchangesByOperation(model: Model): Map<Operation, { first: Exchange; last: Exchange }> {

@@ -7,12 +7,15 @@ import { readHar } from './har/read';
 import { OPENING_BYTES, openingOf, type Opening } from './input/opening';
 import { peek, type Peeked } from './input/peek';
 import { plainBytes } from './input/plain-bytes';
+import { withinLimit } from './input/size-limit';
 import type { Recording } from './recording';
 import { readBody, startsLikeStream } from './saved/body-reading';
 import { STATUS_LINE } from './saved/http-head';
 import { readJsonRpcLines } from './saved/json-rpc-lines';
 import { readSavedResponse } from './saved/response';
 import { isAgentCard, jsonIn } from './signs';
+
+export { requireWithinLimit } from './input/size-limit';
 
 type Read = (file: Peeked, remarks: string[]) => Promise<Recording> | Recording;
 
@@ -60,7 +63,7 @@ function isOneAnswer({ text, isWhole, members }: Opening, file: Peeked): boolean
 
 /**
  * Recognises a file by its content, and throws a UsageError if there is nothing in it to show. From then on,
- * only a failure of `bytes` itself can throw. Its chunks are kept, so it must not reuse their memory.
+ * only a failure of `bytes`, or too many of them, can throw. Its chunks are kept, so it must not reuse their memory.
  */
 export async function readRecording(bytes: AsyncIterable<Uint8Array>): Promise<Recording> {
   const remarks: string[] = [];
@@ -69,6 +72,7 @@ export async function readRecording(bytes: AsyncIterable<Uint8Array>): Promise<R
     const opening = openingOf(file);
     if (opening.text === '' && remarks.length > 0)
       throw new UsageError('The file is compressed, and too damaged to unpack.');
+    file.bytes = withinLimit(file.bytes, opening);
     const read = FORMATS.find(([fits]) => fits(opening, file))?.[1];
     const recording = await (read ? read(file, remarks) : readJsonRpcLines(file.bytes, remarks));
     if (recording) return recording;

@@ -20,8 +20,8 @@ const id = z.string().check(z.minLength(1));
 const count = z.int().check(z.minimum(0));
 export const address = z.string().check(z.refine(isAddress));
 export const headers = z.array(z.tuple([text, text]));
-export const protocol = z.enum(['mcp', 'a2a']);
-export const channel = z.enum(['websocket', 'stdio', 'webhook']);
+const protocol = z.enum(['mcp', 'a2a']);
+const channel = z.enum(['websocket', 'stdio', 'webhook']);
 /** In milliseconds. The sum of two is still a date with a four-digit year. */
 export const time = z.number().check(z.minimum(0), z.maximum(1e14));
 const route = z.enum(['direct', 'relay']);
@@ -55,7 +55,7 @@ const diagnosis = z.object({
   row: z.optional(count),
 });
 
-export const ending = {
+const ending = {
   by: z.enum(['client', 'server', 'network']),
   reason: maybeText,
   code: z.optional(z.int()),
@@ -66,7 +66,7 @@ export const ending = {
 const record = <Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
-const RECORDS = {
+export const RECORDS = {
   connection: record('connection', {
     connection: id,
     address,
@@ -77,6 +77,7 @@ const RECORDS = {
     isObserved: flag,
     audits: maybeText,
     signsIn: maybeText,
+    isWireOnly: flag,
   }),
   route: record('route', {
     connection: id,

@@ -7,18 +7,27 @@ const line = (value: object): string => `${JSON.stringify(value)}\n`;
 
 /** As specified in docs/capture-format.md. */
 export async function* captureFileLines(
-  { name, startedAt }: CaptureInfo,
+  info: CaptureInfo,
   entries: AsyncIterable<Entry>,
 ): AsyncGenerator<string> {
-  yield line({ format: FORMAT, version: VERSION, name, startedAt });
+  yield firstLineOf(info);
   let count = 0;
-  for await (const [{ at, ...observation }, bytes] of entries) {
-    const hasBody = bytes.length > 0 && (observation.type === 'request' || observation.type === 'chunk');
-    yield line({ at, ...observation, ...(hasBody && bodyMember(bytes)) });
+  for await (const entry of entries) {
+    yield recordLine(entry);
     count++;
   }
-  yield line({ type: 'end', count });
+  yield lastLine(count);
 }
+
+export const firstLineOf = ({ name, startedAt }: CaptureInfo): string =>
+  line({ format: FORMAT, version: VERSION, name, startedAt });
+
+export function recordLine([{ at, ...observation }, bytes]: Entry): string {
+  const hasBody = bytes.length > 0 && (observation.type === 'request' || observation.type === 'chunk');
+  return line({ at, ...observation, ...(hasBody && bodyMember(bytes)) });
+}
+
+export const lastLine = (count: number): string => line({ type: 'end', count });
 
 function bodyMember(bytes: Uint8Array): { text: string } | { base64: string } {
   const text = utf8Text(bytes);

@@ -28,6 +28,10 @@ export interface Held {
   /** The chunks of its response and, on a channel, what the client sent. */
   parts: Kept<ChunkRecord | RequestRecord>[];
   close?: Kept<CloseRecord>;
+  /** Its start is in an earlier entry. */
+  continues?: { hadResponse: boolean };
+  /** Those of the capture that travel with it. */
+  records?: unknown[];
 }
 
 type Stamper = (kept: Kept<unknown>) => Stamp;
@@ -75,6 +79,12 @@ export function* entryText(held: Held, startedAt: number): Generator<string> {
   }
   yield '}';
 }
+
+/** What a HAR says of a request by itself. */
+const IN_ENTRY = ['type', 'at', 'method', 'url', 'headers'] as const;
+
+const without = <T extends object, Key extends keyof T>(record: T, ...keys: Key[]): Omit<T, Key> =>
+  Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key as Key))) as Omit<T, Key>;
 
 function requestOf({ record: { method, url, headers }, bytes }: Held['request']): object {
   const mimeType = headerValue(headers, 'content-type') ?? '';
@@ -138,33 +148,29 @@ function messageOf({ record, bytes }: Held['parts'][number], stamp: Stamp): HarM
     opcode: text === undefined ? 2 : 1,
     data: text ?? base64Of(bytes),
     _stamp: stamp,
-    ...(record.type === 'chunk' && { _isStderr: record.isStderr, _headers: record.headers }),
+    ...(record.type === 'chunk'
+      ? { _isStderr: record.isStderr, _headers: record.headers }
+      : { _request: without(record, ...IN_ENTRY) }),
   };
 }
 
 function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
-  const { address, blindSpots, request, response, close } = held;
-  const { exchange, protocol, purpose, probe, channel, carrier, follows } = request.record;
+  const { address, blindSpots, request, response, close, continues, records } = held;
+  const { exchange, carrier, follows, ...about } = without(request.record, ...IN_ENTRY);
+  const head = continues?.hadResponse ? undefined : response;
   return {
     address,
     blindSpots,
     exchange,
     carrier,
     follows,
-    request: { stamp: stamp(request), protocol, purpose, probe, channel },
-    response: response && {
-      stamp: stamp(response),
-      addedHeaders: response.record.addedHeaders,
-      redirectedTo: response.record.redirectedTo,
-      isProvisional: response.record.isProvisional,
+    isContinuation: continues && true,
+    request: { stamp: stamp(request), ...about },
+    response: head && {
+      stamp: stamp(head),
+      ...without(head.record, 'type', 'at', 'exchange', 'status', 'statusText', 'headers'),
     },
-    close: close && {
-      stamp: stamp(close),
-      by: close.record.by,
-      reason: close.record.reason,
-      code: close.record.code,
-      isContinued: close.record.isContinued,
-      isCut: close.record.isCut,
-    },
+    close: close && { stamp: stamp(close), ...without(close.record, 'type', 'at', 'exchange') },
+    records,
   };
 }

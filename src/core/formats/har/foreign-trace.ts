@@ -1,11 +1,16 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import type { Header } from '../../capture/records';
+import { decodeUtf8 } from '../../framing/bytes';
+import { byteSize } from '../../model/phrases';
 import { NO_BYTES } from '../body-text';
+import { jsonIn } from '../signs';
 import { eventSteps } from './event-steps';
 import type { HarEntry } from './schema';
 import { bytesOf, messageStep, stepAt, type Step, type Trace } from './trace';
 
 const NO_BODY = 'the HAR holds no body for it';
+/** It keeps no more of a body, and does not always give the true size. */
+const FIREFOX_BODY_LIMIT = 2 ** 20;
 const MAX_TIME = 1e14;
 
 const bounded = (time: number | undefined): number => Math.min(Math.max(time || 0, 0), MAX_TIME);
@@ -26,11 +31,20 @@ export function foreignTrace(entry: HarEntry, lastStart: number): Trace {
     steps: [],
   };
   const failure = _error || _failureText;
-  const close = (by: 'client' | 'server' | 'network', reason?: string): Trace => {
-    trace.steps.push(stepAt(end, { type: 'close', by, reason }));
+  const close = (by: 'client' | 'server' | 'network', reason?: string, isCut = false): Trace => {
+    trace.steps.push(stepAt(end, { type: 'close', by, reason, ...(isCut && { isCut }) }));
     return trace;
   };
-  const fail = (reason: string): Trace => close(/abort|cancel/i.test(reason) ? 'client' : 'network', reason);
+  const fail = (reason: string, isCut?: boolean): Trace =>
+    close(/abort|cancel/i.test(reason) ? 'client' : 'network', reason, isCut);
+  const note = (at: number, title: string, deed: string): void => {
+    const text = `The tool that wrote the HAR ${deed}.`;
+    trace.steps.push(stepAt(at, { type: 'note', connection: '', cause: {}, title, text }));
+  };
+  if (!isSocket && isShortOf(trace.body, entry.request.bodySize, headers)) {
+    trace.isCut = true;
+    note(time, 'body not in the file', `left out all or part of what was sent with ${method} ${url}`);
+  }
   if (status <= 0) return fail(failure || 'the HAR holds no response');
 
   trace.head = { status, headers: headersOf(entry) };
@@ -56,16 +70,31 @@ export function foreignTrace(entry: HarEntry, lastStart: number): Trace {
   const chunks = isStream ? eventSteps(body, events ?? [], headTime, end) : whole;
   trace.steps = trace.steps.concat(chunks);
   const mayBeEmpty = [202, 204].includes(status) || headerValue(trace.head.headers, 'content-length') === '0';
-  trace.lacksBody = chunks.length === 0 && status < 300 && !mayBeEmpty && (isStream || method !== 'DELETE');
-  if (trace.lacksBody) {
-    const text = `The tool that wrote the HAR left out the response to ${method} ${url}.`;
-    trace.steps.push(
-      stepAt(end, { type: 'note', connection: '', cause: {}, title: 'body not in the file', text }),
-    );
-  }
+  const isShort = !mayBeEmpty && !isRedirect(status) && isShortOf(body, content?.size, trace.head.headers);
+  const isExpected =
+    status < 300 ? isStream || method !== 'DELETE' : status >= 400 && content?.size !== 0 && !body;
+  trace.lacksBody = chunks.length === 0 && !mayBeEmpty && (isExpected || isShort);
+  const isCut = isShort && body !== undefined && body.length > 0;
+  trace.isCut ||= isCut;
+  if (trace.lacksBody) note(end, 'body not in the file', `left out the response to ${method} ${url}`);
+  const unseen = trace.lacksBody
+    ? NO_BODY
+    : isCut && `the HAR holds only the first ${byteSize(body.length)} of it`;
   // Chrome calls it aborted when a page does not read a body that has no more to give.
-  if (failure && !mayBeEmpty) return fail(failure);
-  return close('server', trace.lacksBody ? NO_BODY : undefined);
+  if (failure && !mayBeEmpty) return fail(failure, Boolean(unseen));
+  return close('server', unseen || undefined, Boolean(unseen));
+}
+
+const isRedirect = (status: number): boolean => status >= 300 && status < 400;
+
+/** Whether the body on the wire was longer than the one in the file. */
+function isShortOf(body: Uint8Array = NO_BYTES, size = 0, headers: Header[]): boolean {
+  const declared = headerValue(headers, 'content-encoding')
+    ? 0
+    : Number(headerValue(headers, 'content-length'));
+  if (body.length >= Math.max(size, declared || 0) && body.length !== FIREFOX_BODY_LIMIT) return false;
+  // Tools count a byte-order mark, or base64, in different ways. JSON that parses is whole.
+  return !jsonIn(decodeUtf8(body));
 }
 
 /** Some tools drop the headers of a response and keep its type. */

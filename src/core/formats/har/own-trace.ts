@@ -14,18 +14,19 @@ export function ownTrace(entry: HarEntry, facts: OwnFacts): Trace {
     const { stamp, ...more } = facts.response;
     const { status = 0, statusText = '', headers: received = [] } = entry.response ?? {};
     add(stamp, { type: 'response', status: Math.max(status, 0), statusText, headers: received, ...more });
-    const body = bytesOf(entry.response?.content) ?? NO_BYTES;
-    let offset = 0;
-    for (const [index, [time, order, size]] of facts.chunks.entries()) {
-      // The last takes the rest, in case the body was edited.
-      const end = index === facts.chunks.length - 1 ? body.length : offset + size;
-      add([time, order], { type: 'chunk' }, body.subarray(offset, end));
-      offset = end;
-    }
+  }
+  const isAnswered = facts.response !== undefined || facts.isContinuation;
+  const body = bytesOf(entry.response?.content) ?? NO_BYTES;
+  let offset = 0;
+  for (const [index, [time, order, size]] of isAnswered ? facts.chunks.entries() : []) {
+    // The last takes the rest, in case the body was edited.
+    const end = index === facts.chunks.length - 1 ? body.length : offset + size;
+    add([time, order], { type: 'chunk' }, body.subarray(offset, end));
+    offset = end;
   }
   for (const message of entry._webSocketMessages ?? []) {
     const [time, order] = message._stamp ?? start;
-    if (facts.response || message.type === 'send') steps.push({ ...messageStep(message, time), order });
+    if (isAnswered || message.type === 'send') steps.push({ ...messageStep(message, time), order });
   }
   if (facts.close) {
     const { stamp, ...ending } = facts.close;
@@ -37,7 +38,7 @@ export function ownTrace(entry: HarEntry, facts: OwnFacts): Trace {
     time: start[0],
     order: start[1],
     address: facts.address,
-    request: { method, url, headers, ...about },
+    request: { method, url, headers, ...about, exchange: facts.exchange },
     body: bytesOf(postData) ?? NO_BYTES,
     steps,
   };

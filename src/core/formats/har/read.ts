@@ -3,38 +3,59 @@ import { counted } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
 import type { Bytes } from '../input/peek';
 import { Troubles } from '../input/troubles';
-import type { TrafficRecording } from '../recording';
+import type { Recording } from '../recording';
 import { eachEntry } from './entries';
 import { placeEvents } from './event-times';
 import { foreignTrace } from './foreign-trace';
 import { groupTraces } from './grouping';
+import { captureEntries } from './own-capture';
 import { ownTrace } from './own-trace';
 import { relevanceOf } from './relevance';
-import { harEntry, type HarEntry, type OwnFacts } from './schema';
+import { harEntry, ownRecord, type HarEntry, type OwnFacts, type OwnRecord } from './schema';
 import { sightingsOf } from './sightings';
 import type { Trace } from './trace';
 
 /** Reads to the end before it resolves, since the entries of a HAR can come in any order. */
-export async function readHar(bytes: Bytes, remarks: string[]): Promise<TrafficRecording> {
+export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recording> {
   const troubles = new Troubles('entry', 'entries');
   const own = new Map<Trace, OwnFacts>();
+  const byId = new Map<number | undefined, Trace>();
+  const records: OwnRecord[] = [];
   const foreign: Trace[] = [];
   const certain = new Set<Trace>();
   let count = 0;
-  let readable = 0;
+  let others = 0;
   let preflights = 0;
 
-  const problem = await eachEntry(bytes, (value) => {
+  function takeRecord(value: unknown): void {
+    const record = ownRecord(value);
+    if (record) records.push(record);
+  }
+
+  function takeEntry(value: unknown): void {
     count++;
     const entry = harEntry.safeParse(value).data;
     if (!entry) return troubles.add('Skipped for having no method or no valid URL', count);
-    readable++;
-    if (entry._wirelens) own.set(ownTrace(entry, entry._wirelens), entry._wirelens);
+    if (entry._wirelens) keep(entry, entry._wirelens);
     else if (entry.request.method === 'OPTIONS') preflights++;
     else sift(entry);
-  });
+  }
+
+  function keep(entry: HarEntry, facts: OwnFacts): void {
+    for (const value of facts.records ?? []) takeRecord(value);
+    const trace = ownTrace(entry, facts);
+    if (facts.isContinuation) {
+      const start = byId.get(facts.exchange);
+      if (!start) return troubles.add('Skipped for continuing an entry that is missing', count);
+      for (const step of trace.steps) start.steps.push(step);
+    } else {
+      own.set(trace, facts);
+      byId.set(facts.exchange, trace);
+    }
+  }
 
   function sift(entry: HarEntry): void {
+    others++;
     const trace = foreignTrace(entry, foreign.at(-1)?.time ?? 0);
     const relevance = relevanceOf(trace);
     if (!relevance) return;
@@ -44,12 +65,16 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<TrafficR
     if (relevance === 'certain') certain.add(trace);
   }
 
+  const problem = await eachEntry(bytes, { entry: takeEntry, record: takeRecord });
   const kept = groupTraces(
     foreign.toSorted((a, b) => a.time - b.time),
     certain,
   );
   placeEvents(kept);
-  linkOwn(own);
+  for (const [trace, { carrier, follows }] of own) {
+    trace.carrier = byId.get(carrier);
+    trace.follows = byId.get(follows);
+  }
   if (kept.length + own.size === 0) {
     const among = `no MCP or A2A traffic among ${counted(count, 'request')}`;
     throw new UsageError(
@@ -60,37 +85,29 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<TrafficR
   }
   if (problem)
     remarks.push(`The HAR ${problem}. Only the ${counted(count, 'request')} before that could be read.`);
-  remarks.push(
-    ...troubles.remarks,
-    ...remarksOn(kept, readable - own.size - preflights - kept.length, preflights),
-  );
-  const blindSpots = new Set<BlindSpot>([...own.values()].flatMap((facts) => facts.blindSpots));
-  if (kept.length > 0) blindSpots.add('preflights').add('gaps');
-  return {
-    type: 'traffic',
-    blindSpots: [...blindSpots],
-    sightings: sightingsOf([...own.keys(), ...kept]),
-    remarks,
-  };
-}
+  remarks.push(...troubles.remarks, ...remarksOn(kept, others - kept.length, preflights));
+  const seen = new Set<BlindSpot>([...own.values()].flatMap((facts) => facts.blindSpots));
+  if (kept.length > 0) seen.add('preflights').add('gaps');
+  const [blindSpots, traces] = [[...seen], [...own.keys(), ...kept]];
 
-function linkOwn(own: Map<Trace, OwnFacts>): void {
-  const byId = new Map<number | undefined, Trace>(
-    Array.from(own, ([trace, { exchange }]) => [exchange, trace]),
-  );
-  for (const [trace, { carrier, follows }] of own) {
-    trace.carrier = byId.get(carrier);
-    trace.follows = byId.get(follows);
-  }
+  // Where ids repeat, the HAR was put together from several, and its records might mean either entry.
+  if (records.length === 0 || byId.size < own.size)
+    return { type: 'traffic', blindSpots, sightings: sightingsOf(traces, []), remarks };
+  const times = [...traces.map(({ time }) => time), ...records.map(({ stamp }) => stamp[0])];
+  const startedAt = times.reduce((a, b) => Math.min(a, b));
+  const entries = captureEntries(sightingsOf(traces, records), startedAt, blindSpots, remarks);
+  return { type: 'capture', startedAt, entries, remarks };
 }
 
 function remarksOn(kept: Trace[], unrelated: number, preflights: number): string[] {
   const bodiless = kept.filter(({ lacksBody }) => lacksBody).length;
+  const cut = kept.filter(({ isCut }) => isCut).length;
   const untimed = kept.filter(({ steps }) => steps.some((step) => step.untimed !== undefined)).length;
   return [
     unrelated > 0 && `Skipped ${counted(unrelated, 'unrelated request')}.`,
     preflights > 0 && `Skipped ${counted(preflights, 'CORS preflight')}.`,
     bodiless > 0 && `The HAR lacks the body or the messages of ${counted(bodiless, 'response')}.`,
+    cut > 0 && `The HAR holds only the start of a body in ${counted(cut, 'request')}.`,
     untimed > 0 &&
       `The HAR has no times for the events of ${counted(untimed, 'stream')}, so those are estimates.`,
     kept.length > 0 &&

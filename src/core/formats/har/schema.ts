@@ -1,7 +1,7 @@
 /** The parts of a HAR entry that are read. Tools differ in the rest, so what is odd counts as absent. */
 import * as z from 'zod/mini';
-import type { Header } from '../../capture/records';
-import { address, blindSpots, channel, ending, headers, protocol, time } from '../capture-file/schemas';
+import type { Header, Observation } from '../../capture/records';
+import { address, blindSpots, headers, RECORD_SCHEMAS, RECORDS, time } from '../capture-file/schemas';
 
 const maybe = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
 const text = maybe(z.string());
@@ -22,27 +22,47 @@ const headerList = z.pipe(
 const stamp = z.tuple([time, size]);
 export type Stamp = z.infer<typeof stamp>;
 
-/** What Wirelens adds to its own HAR, in `_wirelens`. */
+const requestFacts = z.partial(
+  z.omit(RECORDS.request, { type: true, method: true, url: true, headers: true }),
+);
+const responseFacts = z.omit(RECORDS.response, {
+  type: true,
+  exchange: true,
+  status: true,
+  statusText: true,
+  headers: true,
+});
+export type RequestFacts = z.infer<typeof requestFacts>;
+
+/** What Wirelens adds to each entry of its own HAR, in `_wirelens`. */
 const ownFacts = z.object({
   address,
   blindSpots,
   exchange: size,
   carrier: number,
   follows: number,
-  request: z.object({
-    stamp,
-    protocol: maybe(protocol),
-    purpose: text,
-    probe: text,
-    channel: maybe(channel),
-  }),
-  response: maybe(
-    z.object({ stamp, addedHeaders: maybe(headers), redirectedTo: text, isProvisional: maybe(z.boolean()) }),
-  ),
-  close: maybe(z.object({ stamp, ...ending })),
+  isContinuation: maybe(z.boolean()),
+  request: z.extend(requestFacts, { stamp }),
+  response: maybe(z.extend(responseFacts, { stamp })),
+  close: maybe(z.extend(z.omit(RECORDS.close, { type: true, exchange: true }), { stamp })),
   chunks: z.array(z.tuple([time, size, size])),
+  records: maybe(z.array(z.unknown())),
 });
 export type OwnFacts = z.infer<typeof ownFacts>;
+
+/** A record of the capture that is no part of an entry. */
+export interface OwnRecord {
+  stamp: Stamp;
+  record: Observation;
+}
+
+const stamped = z.object({ stamp, type: z.string() });
+
+export function ownRecord(value: unknown): OwnRecord | undefined {
+  const head = stamped.safeParse(value).data;
+  const record = RECORD_SCHEMAS.get(head?.type)?.safeParse(value).data;
+  return record && { stamp: head!.stamp, record };
+}
 
 const message = z.object({
   type: text,
@@ -50,6 +70,7 @@ const message = z.object({
   opcode: number,
   data: text,
   _stamp: maybe(stamp),
+  _request: maybe(requestFacts),
   _isStderr: maybe(z.boolean()),
   _headers: maybe(headers),
 });
@@ -60,6 +81,7 @@ const content = z.object({
   encoding: text,
   _encoding: text,
   mimeType: text,
+  size: number,
 });
 export type HarContent = z.infer<typeof content>;
 
@@ -72,6 +94,7 @@ export const harEntry = z.object({
     url: z.string().check(z.refine((url) => URL.canParse(url))),
     headers: headerList,
     postData: maybe(content),
+    bodySize: number,
   }),
   response: maybe(
     z.object({

@@ -1,35 +1,54 @@
 import type { Observation } from '../../capture/records';
-import type { TrafficRecording } from '../recording';
+import { NO_BYTES } from '../body-text';
+import type { Sighted } from '../recording';
+import type { OwnRecord } from './schema';
 import type { Step, Trace } from './trace';
 
-/** Weaves the exchanges together by time. Within each, the order stays whatever its times say. */
-export async function* sightingsOf(traces: Trace[]): TrafficRecording['sightings'] {
-  const moments: { time: number; order: number; trace: Trace; step?: Step }[] = [];
+export type AddressedSighting = Sighted & { address: string };
+
+type Moment = { time: number; order: number } & ({ trace: Trace; step?: Step } | { record: Observation });
+
+/**
+ * Weaves the exchanges together by time. Within each, the order stays whatever its times say. `records` name
+ * exchanges by the ids that Wirelens gave them, so where there are any, those ids stay.
+ */
+export async function* sightingsOf(traces: Trace[], records: OwnRecord[]): AsyncGenerator<AddressedSighting> {
+  const moments: Moment[] = records.map(({ stamp: [time, order], record }) => ({ time, order, record }));
+  let lastId = 0;
   for (const trace of traces) {
     let { time, order = 0 } = trace;
     moments.push({ time, order, trace });
+    lastId = Math.max(lastId, trace.request.exchange ?? 0);
     for (const step of trace.steps) {
       time = Math.max(time, step.time);
       order = Math.max(order, step.order ?? 0);
       moments.push({ time, order, trace, step });
+      if (step.what.type === 'send') lastId = Math.max(lastId, step.what.exchange ?? 0);
     }
   }
   moments.sort((a, b) => a.time - b.time || a.order - b.order);
 
   const ids = new Map<Trace | undefined, number>();
-  let lastId = 0;
+  const idOf = ({ exchange }: { exchange?: number }): number =>
+    records.length > 0 && exchange !== undefined ? exchange : ++lastId;
   function observe(trace: Trace, what: Step['what'] | undefined): Observation {
     if (what?.type === 'note') return what;
     if (what && what.type !== 'send') return { ...what, exchange: ids.get(trace)! };
-    const request = { type: 'request', connection: '', cause: {}, exchange: ++lastId } as const;
-    const { url, protocol } = trace.request;
-    if (what) return { ...request, method: 'SEND', url, headers: [], protocol, carrier: ids.get(trace) };
-    const links = { carrier: ids.get(trace.carrier), follows: ids.get(trace.follows) };
-    ids.set(trace, lastId);
-    return { ...request, ...trace.request, ...links };
+    const { connection = '', url, protocol } = trace.request;
+    const about = what
+      ? { method: 'SEND', url, headers: [], protocol, ...what, carrier: ids.get(trace) }
+      : { ...trace.request, carrier: ids.get(trace.carrier), follows: ids.get(trace.follows) };
+    const exchange = idOf(about);
+    if (!what) ids.set(trace, exchange);
+    return { connection, cause: {}, ...about, type: 'request', exchange };
   }
-  for (const { time, trace, step } of moments) {
-    const bytes = step?.bytes ?? trace.body;
-    yield { address: trace.address!, observation: observe(trace, step?.what), bytes, time };
+  for (const moment of moments) {
+    const { time } = moment;
+    if ('record' in moment) yield { address: '', observation: moment.record, bytes: NO_BYTES, time };
+    else {
+      const { trace, step } = moment;
+      const bytes = step?.bytes ?? trace.body;
+      yield { address: trace.address!, observation: observe(trace, step?.what), bytes, time };
+    }
   }
 }

@@ -7,7 +7,7 @@ import type {
 } from '../../capture/records';
 import { encodeUtf8 } from '../../framing/bytes';
 import { fromBase64, NO_BYTES } from '../body-text';
-import type { HarContent, HarMessage } from './schema';
+import type { HarContent, HarMessage, RequestFacts } from './schema';
 
 type Unnumbered<T> = Omit<T, 'exchange'>;
 
@@ -21,7 +21,7 @@ export interface Step {
     | Unnumbered<ChunkRecord>
     | Unnumbered<CloseRecord>
     | NoteRecord
-    | { type: 'send' };
+    | (RequestFacts & { type: 'send' });
   bytes: Uint8Array;
   /** For an SSE event whose time the file does not give: its data, by which it is placed. */
   untimed?: string;
@@ -31,11 +31,13 @@ export interface Step {
 export interface Trace {
   time: number;
   order?: number;
-  request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel' | 'protocol' | 'purpose' | 'probe'>;
+  request: RequestFacts & Pick<RequestRecord, 'method' | 'url' | 'headers'>;
   body: Uint8Array;
   head?: Pick<ResponseRecord, 'status' | 'headers'>;
   steps: Step[];
   lacksBody?: boolean;
+  /** The file holds only the start of a body. */
+  isCut?: boolean;
   /** Of its connection. */
   address?: string;
   carrier?: Trace;
@@ -55,7 +57,7 @@ export function bytesOf({ text, encoding, _encoding }: HarContent = {}): Uint8Ar
 }
 
 export function messageStep(message: HarMessage, time: number): Step {
-  const { type, opcode, data, _isStderr: isStderr, _headers: headers } = message;
+  const { type, opcode, data, _isStderr: isStderr, _headers: headers, _request } = message;
   const bytes = bytesOf({ text: data, encoding: opcode === 2 ? 'base64' : undefined });
-  return stepAt(time, type === 'send' ? { type } : { type: 'chunk', isStderr, headers }, bytes);
+  return stepAt(time, type === 'send' ? { ..._request, type } : { type: 'chunk', isStderr, headers }, bytes);
 }

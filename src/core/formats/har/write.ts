@@ -1,51 +1,118 @@
 import { version } from '../../../../package.json';
 import type { Entry } from '../../capture/capture';
 import type { BlindSpot } from '../../capture/records';
+import { NO_BYTES } from '../body-text';
 import type { CaptureInfo } from '../recording';
 import { entryText, type Held } from './entry-text';
 
 const PIECE_LENGTH = 65_536;
+/** About what an entry or a message takes besides its bytes. */
+const OVERHEAD_BYTES = 200;
 
-/** HAR 1.2. An entry is written when its exchange ends, so only open ones are held. Readers sort by time. */
 export async function* harText(info: CaptureInfo, entries: AsyncIterable<Entry>): AsyncGenerator<string> {
-  const log = { version: '1.2', creator: { name: 'Wirelens', version }, comment: info.name };
-  let text = `{"log":${JSON.stringify(log).slice(0, -1)},"entries":[`;
-  let separator = '\n';
-  for await (const held of exchangesIn(entries)) {
-    text += separator;
-    separator = ',\n';
-    for (const piece of entryText(held, info.startedAt)) {
+  const writer = new HarWriter(info.startedAt);
+  let text = harOpening(info);
+  function* gathered(pieces: Iterable<string>): Generator<string> {
+    for (const piece of pieces) {
       text += piece;
       if (text.length < PIECE_LENGTH) continue;
       yield text;
       text = '';
     }
   }
-  yield `${text}\n]}}\n`;
+  for await (const entry of entries) for (const piece of gathered(writer.add(entry))) yield piece;
+  yield* gathered(writer.ending());
+  yield text;
 }
 
-async function* exchangesIn(entries: AsyncIterable<Entry>): AsyncGenerator<Held> {
-  const connections = new Map<string, { address?: string; blindSpots: BlindSpot[] }>();
-  const open = new Map<number | undefined, Held>();
-  let order = 0;
-  for await (const [record, bytes] of entries) {
-    order++;
-    if (record.type === 'connection' || record.type === 'route') {
-      connections.set(record.connection, { ...connections.get(record.connection), ...record });
-    } else if (record.type === 'request') {
-      const carrier = open.get(record.carrier);
+export function harOpening({ name }: CaptureInfo): string {
+  const log = { version: '1.2', creator: { name: 'Wirelens', version }, comment: name };
+  return `{"log":${JSON.stringify(log).slice(0, -1)},"entries":[`;
+}
+
+/** HAR 1.2, an entry to a line. One is written when its exchange ends, so only open ones are held. Readers sort by time. */
+export class HarWriter {
+  readonly #startedAt: number;
+  readonly #connections = new Map<string, { address?: string; blindSpots: BlindSpot[] }>();
+  readonly #open = new Map<number | undefined, Held>();
+  /** Those that HAR has no place for, such as actions and audits. They go into the log's `_wirelens`. */
+  readonly #records: unknown[];
+  readonly #isGrowing: boolean;
+  #hasEntries: boolean;
+  #order = 0;
+
+  /** `earlier` is for a file that grows. There each record goes with the next entry, so that none pile up. */
+  constructor(startedAt: number, earlier?: { hasEntries: boolean; records: unknown[] }) {
+    this.#startedAt = startedAt;
+    this.#isGrowing = earlier !== undefined;
+    this.#hasEntries = earlier?.hasEntries ?? false;
+    this.#records = earlier?.records ?? [];
+  }
+
+  /** The text of the entry that this record completes, if any. */
+  *add([record, bytes]: Entry): Generator<string> {
+    const order = ++this.#order;
+    if (record.type === 'request') {
+      const carrier = this.#open.get(record.carrier);
       const request = { record, bytes, order };
-      const { address = record.url, blindSpots = [] } = connections.get(record.connection) ?? {};
+      const { address = record.url, blindSpots = [] } = this.#connections.get(record.connection) ?? {};
       if (carrier?.request.record.channel) carrier.parts.push(request);
-      else open.set(record.exchange, { address, blindSpots, request, parts: [] });
-    } else if ('exchange' in record && open.has(record.exchange)) {
-      const held = open.get(record.exchange)!;
+      else this.#open.set(record.exchange, { address, blindSpots, request, parts: [] });
+    } else if (record.type === 'response' || record.type === 'chunk' || record.type === 'close') {
+      const held = this.#open.get(record.exchange);
+      if (!held) return;
       if (record.type === 'response') held.response = { record, bytes, order };
       if (record.type === 'chunk') held.parts.push({ record, bytes, order });
-      if (record.type !== 'close') continue;
-      open.delete(record.exchange);
-      yield { ...held, close: { record, bytes, order } };
+      if (record.type !== 'close') return;
+      this.#open.delete(record.exchange);
+      yield* this.#written({ ...held, close: { record, bytes, order } });
+    } else {
+      if (record.type === 'connection' || record.type === 'route')
+        this.#connections.set(record.connection, { ...this.#connections.get(record.connection), ...record });
+      const { at, ...observation } = record;
+      this.#records.push({ stamp: [this.#startedAt + at, order], ...observation });
     }
   }
-  yield* open.values();
+
+  /** Once more than `maxBytes` is held, writes open exchanges as far as they have come. They go on in further entries. */
+  *spill(maxBytes: number): Generator<string> {
+    const open = [...this.#open.values()].filter(hasNews);
+    const kept = open.flatMap(({ request, parts }) => [request, ...parts]);
+    const size = kept.reduce((sum, { bytes }) => sum + bytes.length + OVERHEAD_BYTES, 0);
+    if (size <= maxBytes) return;
+    for (const held of open) {
+      yield* this.#written(held);
+      held.request.bytes = NO_BYTES;
+      held.parts = [];
+      held.continues = { hadResponse: held.response !== undefined };
+    }
+  }
+
+  /** What completes the file as things stand. More can still be added in its place. */
+  *ending(): Generator<string> {
+    let separator = this.#separator;
+    for (const held of [...this.#open.values()].filter(hasNews)) {
+      yield separator;
+      yield* entryText(held, this.#startedAt);
+      separator = ',\n';
+    }
+    yield '\n],"_wirelens":{"records":[';
+    for (const [index, record] of this.#records.entries())
+      yield (index > 0 ? ',' : '') + JSON.stringify(record);
+    yield ']}}}\n';
+  }
+
+  get #separator(): string {
+    return this.#hasEntries ? ',\n' : '\n';
+  }
+
+  *#written(held: Held): Generator<string> {
+    yield this.#separator;
+    this.#hasEntries = true;
+    const records = this.#isGrowing && this.#records.length > 0 ? this.#records.splice(0) : undefined;
+    yield* entryText({ ...held, records }, this.#startedAt);
+  }
 }
+
+const hasNews = ({ continues, parts, response }: Held): boolean =>
+  !continues || parts.length > 0 || (response !== undefined && !continues.hadResponse);

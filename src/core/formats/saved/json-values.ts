@@ -1,6 +1,7 @@
 import { createScanner } from 'jsonc-parser';
 import { compact } from '../../json/text';
 import type { Json } from '../../json/json';
+import { LIMITS } from '../../model/limits';
 import type { Line } from '../input/lines';
 import { jsonIn } from '../signs';
 
@@ -14,7 +15,7 @@ export interface Found {
 
 /** Finds JSON objects among lines: one to a line, pretty-printed, in an array, or after a logger's prefix. */
 export class ObjectFinder {
-  #pending: { line: number; prefix: string; pieces: string[]; depth: number } | undefined;
+  #pending: { line: number; prefix: string; pieces: string[]; size: number; depth: number } | undefined;
 
   *read({ number, text }: Line): Generator<Found> {
     const pending = this.#pending;
@@ -32,11 +33,12 @@ export class ObjectFinder {
             yield { line: number };
           return;
         }
-        this.#pending = { line: number, prefix, pieces: [], depth: 0 };
+        this.#pending = { line: number, prefix, pieces: [], size: 0, depth: 0 };
         position = start;
       }
       position = this.#scan(text, position);
-      if (this.#pending.depth === 0) yield* this.end();
+      // An object that never closes must not take the whole file with it.
+      if (this.#pending.depth === 0 || this.#pending.size > LIMITS.frameBytes) yield* this.end();
     }
   }
 
@@ -60,6 +62,7 @@ export class ObjectFinder {
       if (first === '}') pending.depth--;
     } while (pending.depth > 0 && scanner.getPosition() < text.length);
     pending.pieces.push(text.slice(start, scanner.getPosition()));
+    pending.size += scanner.getPosition() - start;
     return scanner.getPosition();
   }
 }
