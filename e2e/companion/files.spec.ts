@@ -3,7 +3,6 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { startEverything, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { untilKept, untilStored } from '../support/storage';
-import { requestsFor } from '../support/wire';
 
 const ADD = ['tools/call', '{"name":"add","arguments":{"a":4000,"b":44}}'];
 const TOKEN = 'planted-4f9a2c71e8';
@@ -98,18 +97,11 @@ test('a reload of a tap’s page keeps one copy, and another capture offers the 
   await expect(ui.card).toContainText('4044');
 });
 
-test('asks for a task’s session id after a reload, before it reconnects to what was named', async ({
-  companion,
-  ui,
-  serve,
-}) => {
+test('goes on with a task of what was named, after a reload', async ({ companion, ui, serve }) => {
   const server = await serve(startEverything());
   await companion(server.url);
   await ui.call('simulate-research-query', { topic: 'valves' });
   await untilStored(ui.page, 'tasks/get');
   await ui.page.reload();
-  const session = requestsFor(server, 'tools/call')[0].headers['mcp-session-id'];
-  await ui.page.getByRole('textbox', { name: /^Session id for/ }).fill(session);
-  await ui.button('Reconnect').click();
   await ui.expectState('completed');
 });

@@ -1,7 +1,17 @@
-import { accessSync, constants, createReadStream, createWriteStream, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  createReadStream,
+  createWriteStream,
+  statSync,
+  type ReadStream,
+} from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { Readable } from 'node:stream';
+import { constants as zlib, createGunzip } from 'node:zlib';
+import type { Bytes } from '../core/formats/input/peek';
+import type { Recording } from '../core/formats/recording';
+import { pipeline as pipeline2, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
 import type { Engine } from '../core/engine/engine';
@@ -16,16 +26,37 @@ export interface CaptureFile {
 }
 
 /** Reads as far as it takes to know that the page will be able to open it. */
-export async function checkedFile(path: string): Promise<CaptureFile> {
-  const bytes = createReadStream(path);
-  bytes.on('error', () => {});
+export const checkedFile = (path: string): Promise<CaptureFile> =>
+  withRecording(path, () => ({ path, name: basename(path), size: statSync(path).size }));
+
+/** Has the file open for the length of `work`. */
+export async function withRecording<T>(
+  path: string,
+  work: (recording: Recording) => T | Promise<T>,
+): Promise<T> {
+  const { readRecording, requireWithinLimit } = await import('../core/formats/read-recording');
+  const done = new AbortController();
+  const read = (): ReadStream => createReadStream(path, { signal: done.signal }).on('error', () => {});
   try {
-    await (await import('../core/formats/read-recording')).readRecording(bytes);
-    return { path, name: basename(path), size: statSync(path).size };
+    await requireWithinLimit(statSync(path).size, read, gunzipped);
+    return await work(await readRecording(read()));
   } catch (error) {
     throw new UsageError(`${path} cannot be opened: ${plainReason(error)}`);
   } finally {
-    bytes.destroy();
+    done.abort();
+  }
+}
+
+/** In large pieces, which is several times as fast as the web's stream. Data that breaks off gives what it has. */
+export const gunzipped = (bytes: Bytes): Bytes =>
+  pipeline2(bytes, createGunzip({ finishFlush: zlib.Z_SYNC_FLUSH, chunkSize: 1 << 20 }), () => {});
+
+export function isSameFile(path: string, other: string): boolean {
+  try {
+    const [a, b] = [statSync(path), statSync(other)];
+    return a.dev === b.dev && a.ino === b.ino;
+  } catch {
+    return false;
   }
 }
 

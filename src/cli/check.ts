@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuditOptions } from '../core/audit/auditor';
 import { withoutMuted } from '../core/audit/report';
@@ -7,12 +6,13 @@ import { ALL_RULES } from '../core/engine/rules';
 import { reportText, type ReportFormat } from '../core/formats/report/write';
 import { parseHeaderLines } from '../core/net/header-rules';
 import { UsageError } from '../core/net/usage-error';
-import { checkedFile, checkWritable, saveCapture } from './capture-files';
+import { isSameFile, withRecording } from './capture-files';
 import { connectOnce } from './connect-once';
-import { EXIT } from './exit';
+import { EXIT, exitOnSignal } from './exit';
 import type { Command } from './network/child';
 import { nodeEngine } from './node-engine';
 import type { ConnectOptions } from './options';
+import { withSaving } from './save/save-run';
 import { namedTargets, namesFile } from './targets';
 import { print, tell } from './terminal';
 
@@ -40,8 +40,9 @@ export async function check(
     throw new UsageError('Use: wirelens check ADDRESS, wirelens check FILE, or wirelens check -- command…');
   const unknown = options.mute?.find((id) => !ALL_RULES.some((rule) => rule.id === id));
   if (unknown !== undefined) throw new UsageError(`There is no rule “${unknown}”.`);
-  if (options.save !== undefined) checkWritable(options.save);
   const isFile = word !== undefined && options.config === undefined && namesFile(word);
+  if (isFile && options.save !== undefined && isSameFile(word, options.save))
+    throw new UsageError(`${options.save} is the file to be checked. Give --save another.`);
   const { targets, commands } = namedTargets(word === undefined || isFile ? [] : [word], command, options);
   const audit = {
     secondHeaders: parseHeaderLines(options.secondHeader ?? []),
@@ -50,16 +51,18 @@ export async function check(
   };
 
   const engine = nodeEngine(commands);
-  try {
+  return withSaving(engine, options.save, async (onSuccess) => {
     const status = await (isFile
       ? readFile(engine, word, options)
       : connectOnce(engine, targets, (connection, interrupted) =>
           probe(engine, connection, audit, interrupted),
         ));
-    return status === EXIT.fine ? await printReport(engine, options) : status;
-  } finally {
-    if (options.save !== undefined) await saveCapture(engine, options.save);
-  }
+    if (status !== EXIT.fine) return status;
+    const verdict = await printReport(engine, options);
+    // Errors that it found are what it was run for.
+    onSuccess();
+    return verdict;
+  });
 }
 
 async function readFile(
@@ -69,12 +72,12 @@ async function readFile(
 ): Promise<number> {
   if (secondHeader ?? replica ?? task)
     throw new UsageError('A file is only read. To send probes, give an address.');
-  await checkedFile(path);
-  const recording = await (
-    await import('../core/formats/read-recording')
-  ).readRecording(createReadStream(path));
-  await engine.load(recording);
-  for (const remark of recording.remarks) tell(remark);
+  exitOnSignal();
+  const remarks = await withRecording(path, async (recording) => {
+    await engine.load(recording);
+    return recording.remarks;
+  });
+  for (const remark of remarks) tell(remark);
   if (engine.totals().rows === 0) throw new UsageError(`${path} holds no MCP or A2A traffic.`);
   return EXIT.fine;
 }

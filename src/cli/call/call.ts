@@ -3,13 +3,13 @@ import { prettyPrint } from '../../core/json/text';
 import type { Input } from '../../core/net/driver';
 import { textDraft } from '../../core/net/message-draft';
 import { requireJsonText, requireObjectText, UsageError } from '../../core/net/usage-error';
-import { checkWritable, saveCapture } from '../capture-files';
 import { connectOnce } from '../connect-once';
 import { EXIT } from '../exit';
 import type { Command } from '../network/child';
 import { nodeEngine } from '../node-engine';
 import type { ConnectOptions } from '../options';
 import { readTextFile } from '../read-file';
+import { withSaving } from '../save/save-run';
 import { namedTargets } from '../targets';
 import { print, tell } from '../terminal';
 import { attend, type Answers } from './attend';
@@ -39,22 +39,20 @@ export async function call(
     declines: options.decline === true,
   };
   const { targets, commands } = namedTargets(places, command, options);
-  if (options.save !== undefined) checkWritable(options.save);
 
   const engine = nodeEngine(commands);
-  try {
-    return await connectOnce(engine, targets, async (connection, interrupted) => {
+  return withSaving(engine, options.save, (onSuccess) =>
+    connectOnce(engine, targets, async (connection, interrupted) => {
       const operation = await (method === 'message'
         ? engine.message(connection, textDraft(params ?? ''))
         : engine.request(connection, method, params));
       const card = await attend(engine, operation, answers, new Progress(engine), interrupted);
       await printResult(engine, operation);
-      return card.state === 'completed' ? EXIT.fine : EXIT.failed;
-    });
-  } finally {
-    // A failure is what people most want to keep.
-    if (options.save !== undefined) await saveCapture(engine, options.save);
-  }
+      if (card.state !== 'completed') return EXIT.failed;
+      onSuccess();
+      return EXIT.fine;
+    }),
+  );
 }
 
 const paramsFrom = (word: string): string =>

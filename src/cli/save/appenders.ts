@@ -1,0 +1,83 @@
+import type { Entry } from '../../core/capture/capture';
+import type { ExportFormat } from '../../core/engine/exporting';
+import { firstLine } from '../../core/formats/capture-file/schemas';
+import { firstLineOf, lastLine, recordLine } from '../../core/formats/capture-file/write';
+import { harOpening, HarWriter } from '../../core/formats/har/write';
+import { OTLP_ENDING, otlpOpening } from '../../core/formats/otlp';
+import { jsonIn } from '../../core/formats/signs';
+import type { EarlierRuns } from './earlier-runs';
+import { RollingSpans } from './rolling-spans';
+
+/** Writes one format piece by piece. */
+export interface Appender {
+  /** The clock time from which the records' `at` counts. */
+  startedAt: number;
+  /** The first line of a new file, without its line break. */
+  opening: string;
+  /** Resolves to the text to add, and to what completes the file after it for now. */
+  add(entries: Entry[], isLast: boolean): Promise<[text: string, ending: string]>;
+}
+
+/** Open exchanges are written again with every batch, until there is this much of them. */
+const MAX_REWRITTEN_BYTES = 200_000;
+
+const joined = (pieces: Iterable<string>): string => Array.from(pieces).join('');
+
+function captureAppender(earlier: EarlierRuns, since: number): Appender {
+  const { startedAt } = firstLine.parse(JSON.parse(earlier.firstLine ?? `{"startedAt":${since}}`));
+  let count = earlier.items;
+  return {
+    // If the clock has been put back, this run still comes after the last.
+    startedAt: Math.min(startedAt, since - earlier.highest.at),
+    opening: firstLineOf({ startedAt }).trimEnd(),
+    add(entries, isLast) {
+      count += entries.length;
+      const text = joined(entries.map((entry) => `\n${recordLine(entry).slice(0, -1)}`));
+      // Until then a reader is told, truly, that more may have followed.
+      return Promise.resolve([text, isLast ? `\n${lastLine(count)}` : '\n']);
+    },
+  };
+}
+
+function harAppender(earlier: EarlierRuns, startedAt: number): Appender {
+  const log = jsonIn(`{"log":{"entries":[${earlier.lastLine}`)?.get('log');
+  const records =
+    log
+      ?.get('_wirelens')
+      .get('records')
+      .items.map(({ text }): unknown => JSON.parse(text)) ?? [];
+  const writer = new HarWriter(startedAt, { hasEntries: earlier.items > 0, records });
+  return {
+    startedAt,
+    opening: harOpening({ startedAt }),
+    add(entries) {
+      const text =
+        joined(entries.map((entry) => joined(writer.add(entry)))) + joined(writer.spill(MAX_REWRITTEN_BYTES));
+      return Promise.resolve([text, joined(writer.ending())]);
+    },
+  };
+}
+
+function otlpAppender(earlier: EarlierRuns, startedAt: number): Appender {
+  const spans = new RollingSpans(startedAt);
+  let count = earlier.items;
+  const listed = (texts: string[], from: number): string =>
+    joined(texts.map((text, index) => `${from + index > 0 ? ',' : ''}\n${text}`));
+  return {
+    startedAt,
+    opening: otlpOpening({ startedAt }),
+    async add(entries) {
+      const { ended, unfinished } = await spans.add(entries);
+      const text = listed(ended, count);
+      count += ended.length;
+      return [text, listed(unfinished, count) + OTLP_ENDING];
+    },
+  };
+}
+
+/** `since` is the clock time at which this run began. */
+export const APPENDERS: Record<ExportFormat, (earlier: EarlierRuns, since: number) => Appender> = {
+  wirelens: captureAppender,
+  har: harAppender,
+  otlp: otlpAppender,
+};

@@ -1,0 +1,89 @@
+import {
+  accessSync,
+  constants,
+  createReadStream,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { ExportFormat } from '../../core/engine/exporting';
+import { FORMAT, VERSION } from '../../core/formats/capture-file/versions';
+import { OPENING_BYTES, openingOf, type Opening } from '../../core/formats/input/opening';
+import { peek } from '../../core/formats/input/peek';
+import { plainBytes } from '../../core/formats/input/plain-bytes';
+import { Json } from '../../core/json/json';
+import { UsageError } from '../../core/net/usage-error';
+import { plainReason } from '../plain-reason';
+import { lock } from './lock';
+
+/** The file that `--save` names. */
+export interface Destination {
+  /** As the user wrote it. */
+  name: string;
+  /** With no symbolic link in it, so that a link stays one. */
+  path: string;
+  format: ExportFormat;
+  gzip: boolean;
+}
+
+/** Masking cannot know every secret, and payloads are private anyway. */
+export const PRIVATE_MODE = 0o600;
+const WRITE_BITS = 0o222;
+
+const KINDS: Record<ExportFormat, string> = {
+  wirelens: 'a Wirelens capture',
+  har: 'a HAR that Wirelens wrote',
+  otlp: 'an OTLP file that Wirelens wrote',
+};
+
+export const cannotWrite = (name: string, error: unknown): UsageError =>
+  new UsageError(`${name} cannot be written: ${plainReason(error)}.`);
+
+/** Takes the file for the rest of this process, or refuses it. Do this before anything is sent. */
+export async function claimDestination(name: string): Promise<Destination> {
+  const format = /\.har(\.gz)?$/i.test(name)
+    ? 'har'
+    : /\.otlp(\.json)?(\.gz)?$/i.test(name)
+      ? 'otlp'
+      : 'wirelens';
+  try {
+    const stats = statSync(name, { throwIfNoEntry: false });
+    if (stats ? !stats.isFile() : /(^|[\\/])$/.test(name)) throw new Error('it is not a file');
+    // The superuser may write anything, but did not mean to.
+    if (stats && (stats.mode & WRITE_BITS) === 0) throw new Error('it is read-only');
+    const path = followed(name);
+    if (stats) accessSync(path, constants.W_OK);
+    if (stats?.size) await requireKind(path, format);
+    await lock(path);
+    return { name, path, format, gzip: /\.gz$/i.test(name) };
+  } catch (error) {
+    throw cannotWrite(name, error);
+  }
+}
+
+/** Unlike `realpath`, it also follows a link to a file that is not there yet. */
+function followed(name: string): string {
+  const folder = realpathSync.native(dirname(name));
+  const path = join(folder, basename(name));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followed(resolve(folder, readlinkSync(path))) : path;
+}
+
+async function requireKind(path: string, format: ExportFormat): Promise<void> {
+  const file = await peek(plainBytes(createReadStream(path), []), OPENING_BYTES);
+  await file.close();
+  const opening = openingOf(file);
+  if (formatOf(opening) !== format)
+    throw new Error(`it holds something other than ${KINDS[format]}. Name another file, or delete this one`);
+  if (Number(opening.members.version) > VERSION) throw new Error('a newer Wirelens wrote it');
+}
+
+function formatOf({ members }: Opening): ExportFormat | undefined {
+  const json = Json.of(members, '');
+  const service = json.get('resourceSpans').items[0]?.get('resource').get('attributes').items[0];
+  if (members.format === FORMAT) return 'wirelens';
+  if (json.get('log').get('creator').get('name').string === 'Wirelens') return 'har';
+  return service?.get('value').get('stringValue').string === 'wirelens' ? 'otlp' : undefined;
+}

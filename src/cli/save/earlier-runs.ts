@@ -1,0 +1,131 @@
+import { createReadStream, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { isGzip } from '../../core/formats/input/gunzip';
+import { peek, type Bytes } from '../../core/formats/input/peek';
+import { plainBytes } from '../../core/formats/input/plain-bytes';
+import { jsonIn } from '../../core/formats/signs';
+import { gunzipped } from '../capture-files';
+import { PRIVATE_MODE, type Destination } from './destination';
+import { GrowingFile, type Addition } from './growing-file';
+import { replaceFile } from './replace';
+
+/** What a file holds already. In every format that is a first line, an item on each further line, and a last line. */
+export interface EarlierRuns {
+  firstLine: string | undefined;
+  items: number;
+  /** Absent if its writer was killed. */
+  lastLine: string | undefined;
+  /** In bytes of text, up to the end of the last whole item. */
+  length: number;
+  highest: { at: number; exchange: number; connection: number; standIn: number };
+}
+
+const LF = 0x0a;
+const READ_BYTES = 1 << 20;
+
+/** A quote inside a string is escaped, so the first three match only real members. Parsing would take ten times as long. */
+const NUMBERS: Record<keyof EarlierRuns['highest'], RegExp> = {
+  at: /"at":\s*([\d.e+-]+)/g,
+  exchange: /"exchange":\s*(\d{1,15})/g,
+  connection: /"connection":\s*"[^"\d]*(\d{1,15})"/g,
+  standIn: /(?:MASKED-|~#|["=]\*(?=\d{1,5}[*"\\]))(\d{1,9})/g,
+};
+/** A body that is not UTF-8, or a text inside one, may hide a stand-in. These are "MASKED" at each of three offsets. */
+const STAND_IN_AS_BASE64 = /TUFTS0VE[\w+/]{4,20}|[\w+/]{2}1BU0tFR[\w+/]{4,20}|[\w+/]{3}NQVNLRU[\w+/]{4,20}/g;
+
+export async function readEarlierRuns({ path, format }: Destination): Promise<EarlierRuns> {
+  const highest = { at: 0, exchange: 0, connection: 0, standIn: 0 };
+  const earlier: EarlierRuns = { firstLine: undefined, items: 0, lastLine: undefined, length: 0, highest };
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return earlier;
+  const isLast = format === 'wirelens' ? /^\{(.{0,40},\s*)?"type":\s*"end"/ : /^\]/;
+  let offset = 0;
+
+  for await (const block of wholeLines(textOf(path))) {
+    // One character for each byte, so that a place in the text is a place in the file.
+    const text = block.toString('latin1');
+    noteHighest(text, highest);
+    for (const line of text.split(/(?<=\n)/)) {
+      const start = offset;
+      offset += line.length;
+      const item = line.trimEnd().replace(/,$/, '');
+      if (item === '') continue;
+      if (earlier.lastLine !== undefined)
+        throw new Error('something follows its end, so it cannot be added to');
+      const decoded = (): string => Buffer.from(item, 'latin1').toString();
+      if (earlier.firstLine === undefined) earlier.firstLine = decoded();
+      else if (isLast.test(item)) earlier.lastLine = decoded();
+      else if (line.endsWith('\n') || jsonIn(item)) earlier.items++;
+      // It was being written when its tap was killed.
+      else continue;
+      if (earlier.lastLine === undefined) earlier.length = start + item.length;
+    }
+    if (earlier.firstLine !== undefined && !earlier.firstLine.endsWith(format === 'wirelens' ? '}' : '['))
+      throw new Error('it has been reformatted, so it cannot be added to');
+  }
+  return earlier;
+}
+
+function noteHighest(text: string, highest: EarlierRuns['highest']): void {
+  for (const [name, pattern] of Object.entries(NUMBERS) as [keyof typeof highest, RegExp][])
+    for (const [, number] of text.matchAll(pattern))
+      highest[name] = Math.max(highest[name], Number(number) || 0);
+  for (const [base64] of text.matchAll(STAND_IN_AS_BASE64))
+    noteHighest(Buffer.from(base64, 'base64').toString('latin1'), highest);
+}
+
+async function* wholeLines(bytes: Bytes): AsyncGenerator<Buffer> {
+  let unfinished: Uint8Array[] = [];
+  for await (const chunk of bytes) {
+    const end = chunk.lastIndexOf(LF) + 1;
+    if (end > 0) {
+      yield Buffer.concat([...unfinished, chunk.subarray(0, end)]);
+      unfinished = [];
+    }
+    unfinished.push(chunk.subarray(end));
+  }
+  yield Buffer.concat(unfinished);
+}
+
+/** Gzip that breaks off gives what it has. Damage throws, since what lies behind it would be lost. */
+async function* textOf(path: string): AsyncGenerator<Uint8Array> {
+  const { head, bytes } = await peek(createReadStream(path, { highWaterMark: READ_BYTES }), 2);
+  yield* plainBytes(isGzip(head) ? gunzipped(bytes) : bytes, []);
+}
+
+/** Adds the first text of a run after the first `length` bytes of the file's text, and keeps the file open for more. */
+export async function reopen(
+  destination: Destination,
+  length: number,
+  addition: Addition,
+): Promise<GrowingFile> {
+  const { path, gzip } = destination;
+  const bytesAt = async (range: object): Promise<Buffer> =>
+    length > 0 ? buffer(createReadStream(path, range)) : Buffer.of();
+  // Neither a gzip stream that has ended nor another encoding than UTF-8 can be gone on with.
+  if (length > 0 && (gzip || String(await bytesAt({ end: 1 })) !== '{"'))
+    return (await rewrite(destination, length, addition)).movedTo(await open(path, 'r+'));
+  const handle = await open(path, length > 0 ? 'r+' : 'w', PRIVATE_MODE);
+  const file = new GrowingFile(handle, gzip, length, await bytesAt({ start: length }));
+  await file.append(...addition);
+  return file;
+}
+
+/** Replaces the file by the first `length` bytes of its text, and the addition. The result is closed. */
+export async function rewrite(
+  { path, gzip }: Destination,
+  length: number,
+  addition: Addition,
+): Promise<GrowingFile> {
+  let copy!: GrowingFile;
+  await replaceFile(path, async (file) => {
+    copy = new GrowingFile(file, gzip);
+    let left = length;
+    for await (const chunk of textOf(path)) {
+      await copy.append(chunk.subarray(0, left), '');
+      if ((left -= chunk.length) <= 0) break;
+    }
+    await copy.append(...addition);
+  });
+  return copy;
+}

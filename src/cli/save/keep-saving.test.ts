@@ -1,0 +1,217 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync, inflateRawSync } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { opened } from '../../../e2e/fixtures/files';
+import { Secrets } from '../../core/capture/masking/secrets';
+import { BatchMask } from './batch-mask';
+import { keepSaving } from './keep-saving';
+import { RollingSpans, SPAN_WINDOW } from './rolling-spans';
+
+const ADDRESS = 'stdio:server';
+const V1 = readFileSync(new URL('../../../e2e/fixtures/capture-v1.wirelens', import.meta.url));
+const line = (members) => `${JSON.stringify({ jsonrpc: '2.0', ...members })}\n`;
+const call = (id, more = {}) =>
+  line({ id, method: 'tools/call', params: { name: `tool${id}`, arguments: more } });
+const result = (id, text = `answer ${id}`) => line({ id, result: { content: [{ type: 'text', text }] } });
+
+function scratch(name) {
+  const folder = mkdtempSync(join(tmpdir(), 'wirelens-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return join(folder, name);
+}
+
+/** What a tap of a process sees: each item is a line that the client sent, or `[bytes]` from the server. */
+function stdio(...items) {
+  const request = { type: 'request', connection: '', cause: {}, url: ADDRESS, headers: [] };
+  return [
+    [{ ...request, exchange: 1, method: 'START', channel: 'stdio' }, ''],
+    [{ type: 'response', exchange: 1, status: 200, statusText: 'started', headers: [] }, ''],
+    ...items.map((item, index) =>
+      Array.isArray(item)
+        ? [{ type: 'chunk', exchange: 1 }, item[0]]
+        : [{ ...request, exchange: index + 2, method: 'SEND', carrier: 1 }, item],
+    ),
+  ].map(([observation, text], at) => [{ ...observation, at }, Buffer.from(text)]);
+}
+
+/** One run of a tap that sees these entries. It stays open until the result is called. */
+async function tapped(path, entries) {
+  let end;
+  const ended = new Promise((resolve) => (end = resolve));
+  const since = Date.now();
+  async function* read() {
+    for (const [{ at, ...observation }, bytes] of entries)
+      yield [{ observation, bytes, time: since + at / 1e4 }];
+    await ended;
+  }
+  const finish = await keepSaving({ address: ADDRESS, since, read, note() {} }, path);
+  return () => (end(), finish());
+}
+
+const saved = async (path, entries) => (await tapped(path, entries))();
+const textOf = (path) => String(path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path));
+const spansIn = (path) => JSON.parse(textOf(path)).resourceSpans[0].scopeSpans[0].spans;
+const outputs = ({ engine }) => engine.operations().map(({ output }) => output);
+
+describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s', (name) => {
+  it('opens as one capture after a restart, with no stand-in for two secrets', async () => {
+    const path = scratch(name);
+    await saved(path, stdio(call(1, { password: 'first-secret-1' }), [result(1, 'one')]));
+    await saved(path, stdio(call(1, { password: 'other-secret-2' }), [result(1, 'two')]));
+    const app = await opened(readFileSync(path));
+    expect([outputs(app), app.remarks]).toEqual([['one', 'two'], []]);
+    expect(app.engine.connections()).toHaveLength(2);
+    expect(textOf(path).match(/MASKED-\d+|secret-\d/g)).toEqual(['MASKED-1', 'MASKED-2']);
+  });
+
+  it('holds what an open channel has carried, while the tap runs', async () => {
+    const path = scratch(name);
+    const long = 'x'.repeat(600_000);
+    const finish = await tapped(path, stdio(call(1), [result(1, long)], call(2), [result(2)], call(3)));
+    const states = async () =>
+      (await opened(readFileSync(path))).engine.operations().map(({ state }) => state);
+    await expect.poll(states).toEqual(['completed', 'completed', expect.stringMatching(/working|submitted/)]);
+    await finish();
+    expect((await opened(readFileSync(path))).remarks).toEqual([]);
+  });
+
+  it('goes back, at its end, for a value that proved to be a secret after it was written', async () => {
+    const path = scratch(name);
+    await saved(path, stdio(call(1), [result(1, 'one')]));
+    const key = 'plum4tree9pie7cake';
+    await saved(
+      path,
+      stdio(call(1), [result(1, `use ${key} ${'x '.repeat(300_000)}`)], call(2, { apiKey: key })),
+    );
+    expect(textOf(path).match(/MASKED-\d+|plum/g)).toEqual(['MASKED-1', 'MASKED-1']);
+    expect(outputs(await opened(readFileSync(path)))[0]).toBe('one');
+  });
+
+  it('goes on from a file that was cut in the middle of a line', async () => {
+    const path = scratch(name);
+    await saved(path, stdio(call(1), [result(1, 'one')]));
+    await saved(path, stdio(call(1), [result(1, 'lost')]));
+    const cut = textOf(path).slice(0, textOf(path).indexOf('lost'));
+    writeFileSync(path, name.endsWith('.gz') ? gzipSync(cut).subarray(0, -8) : cut);
+    await saved(path, stdio(call(1), [result(1, 'three')]));
+    const app = await opened(readFileSync(path));
+    expect([outputs(app).filter((text) => /^(one|three)$/.test(text)), app.remarks]).toEqual([
+      ['one', 'three'],
+      [],
+    ]);
+  });
+});
+
+it('writes one gzip member, which is all that a browser reads', async () => {
+  const path = scratch('tap.wirelens.gz');
+  for (const id of [1, 2]) await saved(path, stdio(call(id), [result(id)]));
+  expect(String(inflateRawSync(readFileSync(path).subarray(10)))).toBe(textOf(path));
+});
+
+it.each([
+  ['as it was written', V1],
+  ['with CRLF', String(V1).replaceAll('\n', '\r\n')],
+  ['in UTF-16', Buffer.from(`\uFEFF${String(V1)}`, 'utf16le')],
+  ['gzipped', gzipSync(V1)],
+])('adds to a capture of version 0.1 %s', async (_form, bytes) => {
+  const path = scratch('old.wirelens');
+  writeFileSync(path, bytes);
+  await saved(path, stdio(call(1), [result(1)]));
+  const [before, after] = [await opened(V1), await opened(readFileSync(path))];
+  expect([outputs(after), after.remarks]).toEqual([[...outputs(before), 'answer 1'], []]);
+  const rows = await before.shown();
+  expect((await after.shown()).slice(0, rows.length)).toEqual(rows);
+});
+
+it.each([
+  ['old.wirelens', String(V1).repeat(2), 'something follows its end'],
+  [
+    'old.har',
+    JSON.stringify({ log: { creator: { name: 'Wirelens' }, entries: [] } }, null, 2),
+    'reformatted',
+  ],
+  [
+    'old.har',
+    JSON.stringify({ log: { creator: { name: 'Firefox' }, entries: [] } }),
+    'other than a HAR that',
+  ],
+  ['old.har', V1, 'other than a HAR that'],
+  ['old.wirelens', '{"format":"wirelens","version":99}\n', 'newer Wirelens'],
+])('refuses a %s that it cannot add to whole (%#)', async (name, content, reason) => {
+  const path = scratch(name);
+  writeFileSync(path, content);
+  await expect(saved(path, stdio())).rejects.toThrow(reason);
+  expect(readFileSync(path, 'utf8')).toBe(String(content));
+});
+
+it.each(['tap.otlp.json', 'tap.otlp.json.gz'])('adds the spans of each run to %s', async (name) => {
+  const path = scratch(name);
+  await saved(path, stdio(call(1), call(2), [result(1)]));
+  await saved(path, stdio(call(3), [result(3)]));
+  expect(spansIn(path).map((span) => span.name)).toEqual([1, 2, 3].map((id) => `tools/call tool${id}`));
+  expect(new Set(spansIn(path).map(({ spanId }) => spanId)).size).toBe(3);
+});
+
+/** The items in runs of these lengths, over and over. */
+function inRuns(items, lengths) {
+  const runs = [];
+  for (let start = 0; start < items.length;)
+    runs.push(items.slice(start, (start += lengths[runs.length % lengths.length])));
+  return runs;
+}
+const lengths = (max) => fc.array(fc.integer({ min: 1, max }), { minLength: 1 });
+
+it('masks a secret wherever chunks and batches divide it, and changes nothing else', async () => {
+  const body = result(1, '{"password":"plum-4-tree-pie"}') + result(2, 'again plum-4-tree-pie é') + 'no end';
+  async function masked(sizes, counts) {
+    const chunks = inRuns(Buffer.from(body), sizes).map((bytes) => [bytes]);
+    const mask = new BatchMask(new Secrets());
+    const entries = [];
+    for (const batch of inRuns(stdio(...chunks), counts)) entries.push(...(await mask.mask(batch, false)));
+    entries.push(...(await mask.mask([], true)));
+    return String(Buffer.concat(entries.map(([, bytes]) => bytes)));
+  }
+  const expected = body.replaceAll('plum-4-tree-pie', 'MASKED-1*******');
+  await fc.assert(
+    fc.asyncProperty(lengths(60), lengths(4), async (sizes, counts) => {
+      expect(await masked(sizes, counts)).toBe(expected);
+    }),
+    { seed: 3, numRuns: 60 },
+  );
+});
+
+it('gives the same spans however often their model is renewed', async () => {
+  const usual = { ...SPAN_WINDOW };
+  onTestFinished(() => void Object.assign(SPAN_WINDOW, usual));
+  const ids = Array.from({ length: 30 }, (_, index) => index + 1);
+  const refusal = line({ id: 'slow', error: { code: -32000, message: 'no' } });
+  const answers = (text, sizes) => inRuns(Buffer.from(text), sizes).map((bytes) => [bytes]);
+  async function spans(records, sizes, counts) {
+    SPAN_WINDOW.records = records;
+    const traffic = stdio(
+      line({ id: 0, method: 'initialize', params: { protocolVersion: '2025-11-25' } }),
+      [line({ id: 0, result: { protocolVersion: '2025-11-25', serverInfo: { name: 'shop' } } })],
+      call('slow'),
+      call('never'),
+      ...ids.flatMap((id) => [call(id), ...answers(result(id), sizes)]),
+      [refusal],
+    );
+    const rolling = new RollingSpans(1e12);
+    await rolling.add([[{ type: 'connection', address: ADDRESS }]]);
+    const texts = [];
+    for (const batch of inRuns(traffic, counts)) texts.push(...(await rolling.add(batch)).ended);
+    texts.push(...(await rolling.add([])).unfinished);
+    return texts.map((text) => ({ ...JSON.parse(text), traceId: 0, spanId: 0 }));
+  }
+  await fc.assert(
+    fc.asyncProperty(lengths(90), lengths(9), async (sizes, counts) => {
+      const whole = await spans(Infinity, sizes, counts);
+      expect(whole).toHaveLength(32);
+      expect(await spans(10, sizes, counts)).toEqual(whole);
+    }),
+    { seed: 3, numRuns: 10 },
+  );
+});

@@ -1,0 +1,57 @@
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** A client that restarts its server may start the new tap while the old one is still ending. */
+const PATIENCE_MS = 3000;
+const RETRY_MS = 50;
+
+export const hiddenBeside = (path: string, ending: string): string =>
+  join(dirname(path), `.${basename(path)}.${ending}`);
+
+/** Keeps other Wirelens processes from the file until this one ends. A lock whose process was killed counts for nothing. */
+export async function lock(path: string): Promise<void> {
+  const file = hiddenBeside(path, 'lock');
+  for (let waited = 0; !create(file); waited += RETRY_MS) {
+    const holder = holderOf(file);
+    if (waited >= PATIENCE_MS)
+      throw new Error(`process ${holder} is saving to it. If it is not, delete ${file}`);
+    if (holder === undefined) rmSync(file, { force: true });
+    else await sleep(RETRY_MS);
+  }
+  process.once('exit', () => rmSync(file, { force: true }));
+}
+
+function create(file: string): boolean {
+  try {
+    writeFileSync(file, String(process.pid), { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    if ((error as NodeJS.ErrnoException).syscall === 'write') rmSync(file);
+    throw error;
+  }
+}
+
+/** Nothing if it has ended. */
+function holderOf(file: string): number | undefined {
+  try {
+    const pid = Number(readFileSync(file, 'utf8'));
+    // An empty one is being written this moment, unless that was long ago.
+    if (!(pid > 0)) return Date.now() - statSync(file).mtimeMs < PATIENCE_MS / 2 ? 0 : undefined;
+    // In a container, each run may have the same id.
+    if (pid === process.pid) return undefined;
+    return isRunning(pid) ? pid : undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return 0;
+    throw error;
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

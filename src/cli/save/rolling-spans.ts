@@ -1,0 +1,191 @@
+import { clock } from '../../browser/clock';
+import { Capture, type Entry } from '../../core/capture/capture';
+import type { CaptureRecord, ConnectionRecord, Identity } from '../../core/capture/records';
+import { loadProtocols, onlookersFor, PROTOCOLS } from '../../core/engine/protocols';
+import { NO_BYTES } from '../../core/formats/body-text';
+import { spanTexts } from '../../core/formats/otlp';
+import { isOnChannel, type Exchange } from '../../core/model/exchange';
+import { Model } from '../../core/model/model';
+import type { Operation } from '../../core/model/operation';
+import { Payloads } from '../../core/model/payloads';
+import { isFinal, isUnfinished } from '../../core/model/states';
+import { namesCard } from '../../core/net/address';
+import { Line } from '../../core/net/line';
+import { Recorder } from '../../core/net/recorder';
+import { Witness } from '../../core/net/witness';
+import { nodeNetwork } from '../network/node-network';
+
+/** A model grows with all that it reads, so after this much a new one takes over the work that is under way. */
+export const SPAN_WINDOW = { records: 10_000, bytes: 32e6 };
+/** Of more unfinished operations than this, the oldest are written as they stand. */
+const MAX_UNFINISHED = 1000;
+
+/** The spans of one tap's traffic, in bounded memory. */
+export class RollingSpans {
+  readonly #startedAt: number;
+  #window: Window | undefined;
+
+  constructor(startedAt: number) {
+    this.#startedAt = startedAt;
+  }
+
+  /** The first entry of all is the connection. Each span is among the `ended` once. */
+  async add(entries: Entry[]): Promise<{ ended: string[]; unfinished: string[] }> {
+    await loadProtocols();
+    for (const entry of entries) {
+      if (entry[0].type === 'connection') this.#window = new Window(entry[0], this.#startedAt);
+      else this.#window!.see(entry);
+    }
+    const window = this.#window!;
+    const unwritten = window.unwritten;
+    const { isFull } = window;
+    const open = unwritten.filter(({ state }) => (isFull ? isUnfinished(state) : !isFinal(state)));
+    const going = new Set(open.slice(-MAX_UNFINISHED));
+    const done = unwritten.filter((operation) => !going.has(operation));
+    for (const operation of done) window.written.add(operation);
+    if (isFull) this.#window = await window.successor(going);
+    return { ended: await window.spansOf(done), unfinished: await window.spansOf([...going]) };
+  }
+}
+
+/** A model of one stretch of traffic. */
+class Window {
+  readonly written = new Set<Operation>();
+  readonly #connection: ConnectionRecord;
+  readonly #startedAt: number;
+  readonly #capture = new Capture();
+  readonly #model = new Model(PROTOCOLS);
+  readonly #line: Line;
+  readonly #witness: Witness;
+  /** As the tap numbered them. The model counts its exchanges from 1, in the same order. */
+  readonly #requests: Entry[] = [];
+  #inherited = { records: 0, bytes: 0 };
+
+  constructor(connection: ConnectionRecord, startedAt: number, identity?: Identity) {
+    this.#connection = connection;
+    this.#startedAt = startedAt;
+    const recorder = new Recorder(this.#capture, this.#model, { direct: nodeNetwork({}) }, clock);
+    this.#capture.subscribe((record, bytes) => recorder.deliver(this.#model.ingest(record, bytes)));
+    const options = { headers: [], pins: {}, route: 'direct' as const, isObserved: true };
+    const line = recorder.asOf(startedAt, () => new Line(recorder, new URL(connection.address), options));
+    this.#line = line;
+    this.#witness = recorder.asOf(startedAt, () => new Witness(line, onlookersFor(line)));
+    recorder.asOf(startedAt, () => line.setStatus({ phase: 'connected', identity }));
+  }
+
+  get unwritten(): Operation[] {
+    return [...this.#model.operations.values()].filter((operation) => !this.written.has(operation));
+  }
+
+  /** What it inherited counts twice, so that handing over never takes most of the time. */
+  get isFull(): boolean {
+    const { records, bytes } = this.#inherited;
+    return (
+      Math.max(this.#capture.length, this.#model.rows.length / 10) > SPAN_WINDOW.records + 2 * records ||
+      this.#capture.byteCount > SPAN_WINDOW.bytes + 2 * bytes
+    );
+  }
+
+  see(entry: Entry): void {
+    const [{ at, ...observation }, bytes] = entry;
+    if (observation.type === 'request') this.#requests.push(entry);
+    this.#line.recorder.asOf(this.#startedAt + at, () => this.#witness.see(observation, bytes));
+  }
+
+  async spansOf(operations: Operation[]): Promise<string[]> {
+    const payloads = new Payloads(this.#capture, this.#model);
+    const texts: string[] = [];
+    for await (const text of spanTexts({ startedAt: this.#startedAt }, this.#model, payloads, operations))
+      texts.push(text);
+    return texts;
+  }
+
+  /** A window that has seen just enough to follow these operations, and the exchanges that are open, to their ends. */
+  async successor(going: Set<Operation>): Promise<Window> {
+    const next = new Window(this.#connection, this.#startedAt, this.#line.connection.identity);
+    // An unfinished span ends with the latest row, so there has to be one of that time.
+    const at = this.#model.rows.at(this.#model.rows.length - 1);
+    const entries: Entry[] = [
+      [{ type: 'note', connection: '', cause: {}, title: '', text: '', at }, NO_BYTES],
+    ];
+    for (const [exchange, rows] of this.#needed(going))
+      entries.push(...(await this.#entriesOf(exchange, rows)));
+    for (const entry of entries.sort(([a], [b]) => a.at - b.at)) next.see(entry);
+    // An open stream may have brought its answer already.
+    const starts = new Set(Array.from(going, startOf));
+    for (const operation of next.unwritten) if (!starts.has(startOf(operation))) next.written.add(operation);
+    next.#inherited = { records: next.#capture.length, bytes: next.#capture.byteCount };
+    return next;
+  }
+
+  /** In order, each with those of the server's rows that changed a state or say where requests go. */
+  #needed(going: Set<Operation>): [Exchange, number[]][] {
+    const { rows, exchanges } = this.#model;
+    const needed = new Map<Exchange, number[]>();
+    const need = (exchange: Exchange | undefined): void => {
+      if (!exchange || needed.has(exchange)) return;
+      needed.set(exchange, []);
+      need(exchange.carrier);
+    };
+    const card = [...exchanges.values()].findLast(({ request }) => namesCard(new URL(request.url)));
+    for (const exchange of [...exchanges.open, card]) need(exchange);
+    const changes = new Map(
+      Array.from(going, (operation) => [operation, new Set(operation.trail.map(({ at }) => at))]),
+    );
+    for (let row = 0; row < rows.length; row++) {
+      const { operation, exchange, from, framing } = rows.classOf(row);
+      const call = rows.calls.get(row);
+      const times = operation && changes.get(operation);
+      const isTelling =
+        times && (times.has(rows.at(row)) || row === operation.firstRow || call?.answered === false);
+      if (!exchange || !(isTelling || exchange === card || row === exchange.sse.endpointRow)) continue;
+      if (isTelling) for (const owner of [exchange, call?.exchange]) need(owner);
+      if (from === 'server' && framing && framing !== 'stderr') needed.get(exchange)?.push(row);
+    }
+    return [...needed].sort(([a], [b]) => a.request.exchange - b.request.exchange);
+  }
+
+  async #entriesOf(exchange: Exchange, kept: number[]): Promise<Entry[]> {
+    const { rows } = this.#model;
+    const request = this.#requests[exchange.request.exchange - 1]!;
+    const id = (request[0] as { exchange: number }).exchange;
+    const entries = [request];
+    const add = (record: CaptureRecord, bytes: Uint8Array = NO_BYTES): unknown =>
+      entries.push([{ ...record, exchange: id } as CaptureRecord, bytes]);
+    if (isOnChannel(exchange)) return entries;
+
+    const body = this.#capture.body(exchange.request.exchange, 'server');
+    if (exchange.response) add(exchange.response);
+    // The rows of a batch share their bytes.
+    for (const row of new Map(kept.map((each) => [rows.start(each), each])).values())
+      add(
+        { type: 'chunk', exchange: id, at: rows.at(row) },
+        await body.read(rows.start(row), rows.size(row)),
+      );
+    if (exchange.close) add(exchange.close);
+    else if (!exchange.isPartlyRead) {
+      const unframed = await body.read(this.#framedEnd(exchange), Infinity);
+      if (unframed.length > 0)
+        add(
+          { type: 'chunk', exchange: id, at: this.#capture.at(this.#capture.length - 1).record.at },
+          unframed,
+        );
+    }
+    return entries;
+  }
+
+  /** Where in the response the last whole frame ends. */
+  #framedEnd(exchange: Exchange): number {
+    const { rows } = this.#model;
+    for (let row = exchange.lastRow; row > exchange.firstRow; row--) {
+      const { exchange: owner, from, framing } = rows.classOf(row);
+      if (owner === exchange && from === 'server' && framing && framing !== 'stderr')
+        return rows.start(row) + rows.size(row);
+    }
+    return 0;
+  }
+}
+
+/** Times pass through the clock's scale and back, which costs their last digits. */
+const startOf = ({ method, title, trail }: Operation): string =>
+  `${method} ${title} ${trail[0]!.at.toFixed(2)}`;

@@ -1,0 +1,67 @@
+import type { Entry } from '../../core/capture/capture';
+import type { Secrets } from '../../core/capture/masking/secrets';
+import type { CaptureRecord, ConnectionRecord } from '../../core/capture/records';
+import type { ExportFormat } from '../../core/engine/exporting';
+import { NO_BYTES } from '../../core/formats/body-text';
+import type { Sighted } from '../../core/formats/recording';
+import { APPENDERS, type Appender } from './appenders';
+import { BatchMask } from './batch-mask';
+import type { EarlierRuns } from './earlier-runs';
+
+const EXCHANGE_IDS = ['exchange', 'carrier', 'follows'];
+
+/** The masked text of one tap's part of a file. Its ids and times go on from those of the runs before it. */
+export class RunText {
+  readonly #earlier: EarlierRuns;
+  readonly #appender: Appender;
+  readonly #mask: BatchMask;
+  readonly #connection: string;
+  #start: Sighted | undefined;
+  #latest = 0;
+
+  constructor(
+    format: ExportFormat,
+    earlier: EarlierRuns,
+    tap: { address: string; since: number },
+    secrets: Secrets,
+  ) {
+    this.#earlier = earlier;
+    this.#appender = APPENDERS[format](earlier, tap.since);
+    this.#mask = new BatchMask(secrets);
+    this.#connection = `c${earlier.highest.connection + 1}`;
+    const observation: ConnectionRecord = {
+      type: 'connection',
+      connection: this.#connection,
+      address: tap.address,
+      route: 'relay',
+      blindSpots: [],
+      isObserved: true,
+      // Telling operations apart takes a model, which grows with the traffic. Whoever opens the file has one.
+      isWireOnly: true,
+    };
+    this.#start = { observation, bytes: NO_BYTES, time: tap.since };
+  }
+
+  async add(batch: Sighted[], isLast: boolean): Promise<[text: string, ending: string]> {
+    const opening = this.#start && this.#earlier.length === 0 ? this.#appender.opening : '';
+    const entries = (this.#start ? [this.#start, ...batch] : batch).map((sighting) =>
+      this.#entryOf(sighting),
+    );
+    this.#start = undefined;
+    const masked = await this.#mask.mask(entries, isLast);
+    const inOrder = masked.map(([record, bytes]): Entry => {
+      this.#latest = Math.max(record.at, this.#latest);
+      return [{ ...record, at: this.#latest }, bytes];
+    });
+    const [text, ending] = await this.#appender.add(inOrder, isLast);
+    return [opening + text, ending];
+  }
+
+  #entryOf({ observation, bytes, time }: Sighted): Entry {
+    const record: Record<string, unknown> = { ...observation, at: time - this.#appender.startedAt };
+    if ('connection' in record) record.connection = this.#connection;
+    for (const id of EXCHANGE_IDS)
+      if (typeof record[id] === 'number') record[id] += this.#earlier.highest.exchange;
+    return [record as unknown as CaptureRecord, bytes];
+  }
+}
