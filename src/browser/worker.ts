@@ -34,12 +34,15 @@ const workspace = new Workspace({
 
 const files = {
   /** A file that the user picked or dropped. */
-  open: (file: Blob): Promise<void> =>
-    workspace.import({
+  async open(file: Blob): Promise<void> {
+    const { requireWithinLimit } = await import('../core/formats/read-recording');
+    await requireWithinLimit(file.size, () => piecesOf(file));
+    await workspace.import({
       name: file instanceof File ? file.name : undefined,
       size: file.size,
       bytes: piecesOf(file),
-    }),
+    });
+  },
 };
 
 /** Not every browser can iterate over a stream. */
