@@ -73,6 +73,7 @@ export function a2aAuditee(
     // An empty requirement is how a card says that the sign-in is optional.
     declaresSignIn: required.length > 0 && required.every(({ keys }) => keys.length > 0),
     askCold,
+    askWarm: askCold,
     enter: async (prober, probe): Promise<Entry> => ({
       ...(await askCold(prober, probe)),
       held: task === undefined ? undefined : { id: task, reuse: (again) => getTask(prober, again, task) },

@@ -1,4 +1,5 @@
 import type { Auditable, Auditee } from '../audit/auditee';
+import { isMasked } from '../capture/masking/stand-ins';
 import type { Diagnosis, Identity } from '../capture/records';
 import { Json } from '../json/json';
 import type { CatalogItem } from '../model/catalog';
@@ -162,7 +163,12 @@ export class A2aDriver implements Auditable {
 
   auditee(task: string | undefined): Auditee {
     const latest = this.#ownOperations.findLast(({ taskId }) => taskId !== undefined)?.taskId;
-    return a2aAuditee(this.#session, this.identity, this.#agent, task ?? latest);
+    return a2aAuditee(
+      this.#session,
+      this.identity,
+      this.#agent,
+      task ?? (isMasked(latest) ? undefined : latest),
+    );
   }
 
   methods(): CatalogItem[] {

@@ -1,3 +1,4 @@
+import { isMasked } from '../capture/masking/stand-ins';
 import type { Json } from '../json/json';
 import { isObject } from '../json/values';
 import { stateFromWire, type State } from '../model/states';
@@ -35,6 +36,10 @@ export function readEvent(result: Json): AgentEvent | undefined {
 
 export const taskIdOf = ({ name, body }: AgentEvent): string | undefined =>
   member(body, name === 'task' ? 'id' : 'taskId').string || undefined;
+
+/** A task keeps its first context id, unless all that was stored of that is a stand-in. */
+export const keptContextId = (known: string | undefined, { body }: AgentEvent): string | undefined =>
+  known === undefined || isMasked(known) ? member(body, 'contextId').string || known : known;
 
 /** In the order of the proto's enum, which some encoders write as numbers. */
 const NUMBERED: State[] = [

@@ -8,8 +8,7 @@ import { ArtifactKeys } from './artifacts';
 import { partsOf } from './content';
 import { addTurn, lastWordIn } from './conversation';
 import { versionOf } from './dialects';
-import { stateOf, taskIdOf, type AgentEvent } from './events';
-import { member } from './member';
+import { keptContextId, stateOf, taskIdOf, type AgentEvent } from './events';
 import { questionIn } from './question';
 
 /** Follows one task through its streams, polls and pushes, which may arrive in any order. */
@@ -30,7 +29,9 @@ export class TaskReader {
   event(event: AgentEvent, source: Exchange, message: Message): void {
     const operation = this.#operation;
     const { name, body } = event;
-    operation.contextId ??= member(body, 'contextId').string || undefined;
+    // Not for each chunk of a flood.
+    if (name !== 'artifactUpdate' || !operation.contextId)
+      operation.contextId = keptContextId(operation.contextId, event);
     if (name === 'message') return this.#readMessage(body, message);
     if (!isFinal(operation.state)) operation.taskId ??= taskIdOf(event);
     if (name === 'artifactUpdate') {
@@ -49,9 +50,15 @@ export class TaskReader {
       const count = this.#writeArtifacts(event, source);
       this.#isWhole = isFinal(state) && count > 0;
     }
+    // In 0.3 a stream may end with its last state again, only to say that it is final.
+    const isBareRepeat =
+      state === operation.state &&
+      source === this.#lastStatus?.source &&
+      body.get('final').value === true &&
+      !body.get('status').get('message').exists;
     this.#readStatus(body, state, message);
-    if (isWaiting(state)) this.#readQuestion(event, source, message.row);
-    else this.#pendingCall = undefined;
+    if (!isWaiting(state)) this.#pendingCall = undefined;
+    else if (!isBareRepeat) this.#readQuestion(event, source, message.row);
     this.#lastStatus = { row: message.row, source };
   }
 
@@ -139,10 +146,12 @@ export class TaskReader {
     else operation.questions = [question];
   }
 
-  /** A stream may close with the whole task, and name its artifacts only there. */
+  /** A stream may close with the whole task or, in 0.3, with its state again, and say the rest only there. */
   #readAfterEnd(event: AgentEvent, source: Exchange): void {
     const { state, taskId } = this.#operation;
-    if (taskId !== undefined && stateOf(event) === state && source === this.#lastStatus?.source)
-      this.#writeArtifacts(event, source);
+    if (taskId === undefined || stateOf(event) !== state || source !== this.#lastStatus?.source) return;
+    this.#writeArtifacts(event, source);
+    const said = partsOf(event.body.get('status').get('message'));
+    if (said.length > 0) this.#operation.closingParts = said;
   }
 }

@@ -2,6 +2,7 @@ import type { Conclusion, Header, Identity } from '../capture/records';
 import type { Exchange } from '../model/exchange';
 import type { Particulars, Rule } from '../model/rule';
 import type { Driver } from '../net/driver';
+import type { Access } from './access';
 import type { Callers } from './callers';
 import type { Answer, Probe, Prober } from './prober';
 
@@ -35,10 +36,14 @@ export interface Auditee {
   /** The headers that a client in a browser would have to be allowed. */
   clientHeaders: Header[];
   declaresSignIn?: boolean;
+  /** Entering is only a handshake, which a server may leave open to all. */
+  hasHandshake?: boolean;
   /** Begins as any client would. */
   enter: (prober: Prober, probe: Probe) => Promise<Entry>;
   /** Asks with no handshake and no session. */
   askCold: (prober: Prober, probe: Probe) => Promise<Answer>;
+  /** Asks as any client would, after whatever opening that needs. */
+  askWarm: (prober: Prober, probe: Probe) => Promise<Answer>;
   /** What replicas should agree on, as text that is equal if they do. */
   describe(prober: Prober, probe: Probe): Promise<Answer & { description?: string | undefined }>;
   /** A step that only this protocol has. */
@@ -58,6 +63,8 @@ export interface Audit {
   replicas: string[];
   /** Our own way in, made before the first step. */
   own: Entry;
+  /** What the user's own traffic had shown when the audit began. */
+  access: Access;
   /** Enters, and ends at once whatever that opened. */
   enter(probe: Probe): Promise<Entry>;
   /** The address has turned out to lead to several replicas that do not know one another's state. */

@@ -1,4 +1,4 @@
-import type { Conclusion, Header } from '../capture/records';
+import type { Conclusion, FindingRecord, Header } from '../capture/records';
 import { factsOf } from '../model/judge';
 import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
 import { beside } from '../net/advertised-address';
@@ -6,6 +6,7 @@ import { credentialsOf, withKeyParameters } from '../net/credentials';
 import { checkHeaders } from '../net/header-rules';
 import { Line } from '../net/line';
 import { UsageError } from '../net/usage-error';
+import { accessOf } from './access';
 import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';
 import { BINDING, SIGN_IN } from './binding';
 import { CORS, ORIGIN } from './browsers';
@@ -79,11 +80,10 @@ export class Auditor {
     const prober = new Prober(this.#openLine(), () => stop.aborted || this.#line.isClosed);
     const opened: Held[] = [];
     try {
-      recorder.record({
-        type: 'audit',
-        connection: connection.id,
-        conclusions: await this.#probe(prober, opened),
-      });
+      const findings: FindingRecord[] = [];
+      const conclusions = await this.#probe(prober, opened, findings);
+      for (const finding of findings) recorder.record(finding);
+      recorder.record({ type: 'audit', connection: connection.id, conclusions });
     } catch (error) {
       if (!(error instanceof AuditStopped)) throw error;
       prober.line.note('audit stopped', 'It has no report.');
@@ -115,7 +115,7 @@ export class Auditor {
     return line;
   }
 
-  async #probe(prober: Prober, opened: Held[]): Promise<Conclusion[]> {
+  async #probe(prober: Prober, opened: Held[], findings: FindingRecord[]): Promise<Conclusion[]> {
     const { auditee, callers } = this.#setup;
     const conclusions: Conclusion[] = [];
     const own = await auditee.enter(prober, { ...callers.user, purpose: 'as you' });
@@ -130,10 +130,11 @@ export class Auditor {
       prober,
       enter,
       own,
+      access: accessOf(this.#line.recorder.model, this.#line.connection),
       concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
       find(rule, message, { request }, particulars) {
         const facts = factsOf(rule, message, { from: 'server' }, particulars);
-        prober.line.recorder.record({ type: 'finding', exchange: request.exchange, ...facts });
+        findings.push({ type: 'finding', exchange: request.exchange, ...facts });
       },
     };
     for (const step of this.#steps) {

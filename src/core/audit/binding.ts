@@ -1,10 +1,10 @@
 /** Does the server ask who is calling, and keep one user's session or task from another? */
 import { asHttp } from '../net/address';
-import { measured, notObservable, type Audit, type Held, type Step, type Verdict } from './auditee';
+import { despiteProbes, NO_SIGN_IN } from './access';
+import { inferred, measured, notObservable, type Audit, type Held, type Step, type Verdict } from './auditee';
 import { answerText, evidenceOf, isRefusal, type Answer } from './prober';
 import * as rules from './rules';
 
-export const NO_SIGN_IN = 'none';
 const UNBOUND = 'no';
 
 const isOnSocket = ({ auditee }: Pick<Audit, 'auditee'>): boolean =>
@@ -14,9 +14,16 @@ export const SIGN_IN: Step = {
   topic: 'sign-in',
   plan(setup) {
     const { nobody, impostor } = setup.callers;
-    if (!nobody) return [];
+    const { opening, question, hasHandshake } = setup.auditee;
+    const inside = hasHandshake
+      ? [
+          `${opening} and then ${question}, with no credential${nobody ? '; if that is refused, the same as you' : ''}`,
+        ]
+      : [];
+    if (!nobody) return inside;
     return [
-      `${setup.auditee.opening}, with no credential`,
+      `${opening}, with no credential`,
+      ...inside,
       ...(impostor ? ['If that is accepted: the same with a made-up credential'] : []),
       ...(isOnSocket(setup)
         ? ['If that is accepted too: a plain GET of the address, with no credential']
@@ -38,9 +45,31 @@ export const SIGN_IN: Step = {
     if (anonymous.outcome === 'unclear' || isDoubtful) return notObservable(got, evidence);
     if (isRefusal(anonymous)) return measured('required', got, evidence);
 
+    const inside = auditee.hasHandshake
+      ? await auditee.askWarm(audit.prober, {
+          ...(callers.nobody ?? callers.user),
+          purpose: 'past the handshake, with no credential',
+        })
+      : undefined;
+    if (inside && inside.outcome !== 'accepted') return pastOpenHandshake(audit, anonymous, inside);
+
+    const served = `With no credential, ${auditee.question} was served`;
+    const probes = evidenceOf(anonymous, inside);
+    const { denied, anonymousWork } = audit.access;
     const sign = await signOfSignIn(audit);
-    if (!sign && !auditee.declaresSignIn)
-      return measured(NO_SIGN_IN, 'A client with no credential was served.', evidence);
+    if (denied && !(sign && isOnSocket(audit))) return despiteProbes(served, denied, probes);
+    if (!sign && !auditee.declaresSignIn) {
+      return anonymousWork
+        ? measured(NO_SIGN_IN, `${served}, and so was ${anonymousWork.call!.method}.`, [
+            ...probes,
+            anonymousWork.request.exchange,
+          ])
+        : inferred(
+            NO_SIGN_IN,
+            `${served}. No call was seen to run without one, and a server may ask only then.`,
+            probes,
+          );
+    }
     const reason = `A client with no credential was served, although ${sign ? `${sign.what} got ${answerText(sign)}` : 'the card requires one'}.`;
     if (isOnSocket(audit)) {
       const spec = auditee.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
@@ -49,6 +78,23 @@ export const SIGN_IN: Step = {
     return measured('optional', reason, evidenceOf(anonymous, sign));
   },
 };
+
+/** A client with no credential got through the handshake, and no further. */
+async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer): Promise<Verdict> {
+  const { auditee, callers, prober, access } = audit;
+  const reason = `With no credential the handshake was served, but ${auditee.question} got ${answerText(inside)}.`;
+  const evidence = evidenceOf(handshake, inside);
+  if (inside.exchange.response?.status === 401) return measured('required', reason, evidence);
+  // Any other refusal counts only if a credential makes the difference.
+  const usual =
+    callers.impostor && isRefusal(inside) && !audit.isBalanced
+      ? await auditee.askWarm(prober, { ...callers.user, purpose: 'the same, as you' })
+      : undefined;
+  if (usual?.outcome === 'accepted') return measured('required', reason, [...evidence, ...evidenceOf(usual)]);
+  return access.denied
+    ? despiteProbes('With no credential, the handshake was served', access.denied, evidence)
+    : notObservable(reason, evidence);
+}
 
 async function signOfSignIn(audit: Audit): Promise<(Answer & { what: string }) | undefined> {
   const { impostor, nobody } = audit.callers;
@@ -79,18 +125,24 @@ export const BINDING: Step = {
     if (verdict) return verdict;
     if (signIn.answer === NO_SIGN_IN) {
       const spec = auditee.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
-      audit.find(
-        rules.NO_SIGN_IN,
-        'The server has no sign-in: whoever can reach it can use it.',
-        own.exchange,
-        { spec },
-      );
-      return measured('no sign-in', 'There are no users to tell apart.', signIn.exchanges);
+      audit.find(rules.NO_SIGN_IN, signIn.reason, own.exchange, { spec });
+      return {
+        ...signIn,
+        answer: 'no sign-in',
+        reason: 'With no sign-in, there are no users to tell apart.',
+      };
     }
     if (signIn.basis === 'not observable') return signIn;
     if (own.held) return notObservable('You connected with no credential.');
     if (auditee.noun === 'task')
       return notObservable('You have no task yet. Send a message first, or name a task.');
+    const mayHideSession =
+      auditee.keepsState && own.exchange.vantage.blindSpots.includes('unexposed-headers');
+    if (mayHideSession && concluded('stateless')!.answer !== 'yes')
+      return notObservable(
+        'The browser may hide a session id. Audit through the companion.',
+        evidenceOf(own),
+      );
     const reason = isOnSocket(audit)
       ? 'A socket cannot be named by anyone else.'
       : 'The server issues no session.';

@@ -115,7 +115,7 @@ export const CORS: Step = {
     const evidence = evidenceOf(preflight, ...answers);
     return faults.length > 0
       ? measured('no', faults.map(({ text }) => text).join(' '), evidence)
-      : measured('yes', `A page at ${origin} may send and read every header that it needs.`, evidence);
+      : measured('yes', `A page at ${origin} may send and read the headers of ${auditee.opening}.`, evidence);
   },
 };
 

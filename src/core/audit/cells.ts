@@ -1,9 +1,10 @@
 /** One endpoint's column in the comparison, from its traffic and from what an audit concluded. */
 import { headerValue } from '../capture/headers';
-import type { Identity } from '../capture/records';
+import type { Conclusion, Identity } from '../capture/records';
+import { lacksHeaders } from '../model/race';
 import { transportName } from '../model/phrases';
+import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from './access';
 import { inferred, measured, notObservable, type Verdict } from './auditee';
-import { NO_SIGN_IN } from './binding';
 import { COMPARISON, type Aspect } from './comparison';
 import { SAFE, STICKY } from './routing';
 import { seenIn, type Traffic } from './traffic';
@@ -21,6 +22,20 @@ const saw = (text: string, exchanges: number[]): Verdict =>
   (exchanges.length > 0 ? measured : inferred)(text, '', exchanges);
 const usual = (aspect: Aspect, { transport }: Identity): string =>
   COMPARISON[aspect][COLUMNS[transport] ?? 2]!;
+
+/** An audit's conclusions as they stand in the light of all the traffic, which may have gone on since. */
+export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic): Evidence['concluded'] {
+  return (topic) => {
+    const verdict = conclusions.find((conclusion) => conclusion.topic === topic);
+    if (denied && topic === 'sign-in' && verdict?.answer === NO_SIGN_IN)
+      return despiteProbes('The probes needed no credential', denied, verdict.exchanges);
+    if (denied && verdict?.answer === 'no sign-in')
+      return notObservable(`Since the audit, ${denialText(denied)}. Audit again.`, seenIn(denied));
+    if (withTask && verdict?.answer === 'nothing to steal')
+      return notObservable(`${verdict.reason} But it keeps tasks, which are not probed.`, seenIn(withTask));
+    return verdict;
+  };
+}
 
 /** Without an audit, it goes by the transport and by whether a session was seen. */
 function routingByTraffic({ identity: { protocol, transport, version }, traffic }: Evidence): Verdict {
@@ -41,6 +56,8 @@ function routingByTraffic({ identity: { protocol, transport, version }, traffic 
       `The ${transport === 'websocket' ? 'socket' : 'stream'} is the session.`,
       seenIn(carrier),
     );
+  if (answered && lacksHeaders(answered))
+    return notObservable('The file holds no headers, and so no session ids.');
   return answered
     ? inferred(SAFE, 'Requests were answered with no session id.', seenIn(answered))
     : UNAUDITED;
@@ -48,8 +65,14 @@ function routingByTraffic({ identity: { protocol, transport, version }, traffic 
 
 export function routingOf(evidence: Evidence): Verdict {
   const routing = evidence.concluded('routing') ?? routingByTraffic(evidence);
-  const { asking, withSession, carrier } = evidence.traffic;
-  // No probe can bring that about, since it takes a tool call.
+  const { asking, withSession, withTask, carrier } = evidence.traffic;
+  // No probe can bring either about, since it takes a tool call.
+  if (routing.answer === SAFE && withTask && evidence.identity.protocol === 'mcp')
+    return inferred(
+      STICKY,
+      'It keeps tasks, so that holds unless its replicas share a task store.',
+      seenIn(withTask),
+    );
   return routing.answer === SAFE && asking && !withSession && !carrier
     ? inferred(
         STICKY,
@@ -68,7 +91,7 @@ function direction({ identity, traffic: { carrier, listening, stream, answered }
     : saw('A request and a reply; none has streamed', seenIn(answered));
 }
 
-function state({ identity, traffic: { withSession, carrier }, concluded }: Evidence): Verdict {
+function state({ identity, traffic: { withSession, withTask, carrier }, concluded }: Evidence): Verdict {
   const stateless = concluded('stateless');
   const cold = stateless?.exchanges ?? [];
   if (withSession)
@@ -76,26 +99,32 @@ function state({ identity, traffic: { withSession, carrier }, concluded }: Evide
       ...seenIn(withSession),
       ...cold,
     ]);
+  const hasTasks = identity.protocol === 'a2a' || withTask !== undefined;
   const isLegacy = identity.protocol === 'mcp' && identity.version < '2026';
   if (stateless?.answer === 'yes' && !(carrier && isLegacy))
-    return saw(
-      identity.protocol === 'a2a' ? 'Tasks; no handshake or session' : 'No handshake or session',
-      cold,
-    );
+    return saw(hasTasks ? 'Tasks; no handshake or session' : 'No handshake or session', [
+      ...cold,
+      ...seenIn(withTask),
+    ]);
   if (carrier && isLegacy)
     return (stateless?.answer === 'no' ? measured : inferred)(usual('Server state', identity), '', [
       ...seenIn(carrier),
       ...cold,
     ]);
   if (stateless?.answer === 'no') return saw('It refuses a request that stands alone', cold);
-  return inferred(identity.protocol === 'a2a' ? 'Tasks' : 'No session was seen', '');
+  return inferred(hasTasks ? 'Tasks' : 'No session was seen', '');
 }
 
-function authentication({ identity, concluded }: Evidence): Verdict {
+function authentication({ identity, concluded, traffic: { denied } }: Evidence): Verdict {
   const [signIn = UNAUDITED, binding] = [concluded('sign-in'), concluded('binding')];
-  if (signIn.basis === 'not observable') return signIn;
+  if (signIn.basis === 'not observable')
+    return denied?.response?.status === 401
+      ? saw(`It has a sign-in: ${denialText(denied)}`, seenIn(denied))
+      : signIn;
   const exchanges = [...new Set([...signIn.exchanges, ...(binding?.exchanges ?? [])])];
-  if (signIn.answer === NO_SIGN_IN && binding?.answer === 'no sign-in') return saw('None', exchanges);
+  if (signIn.answer === NO_SIGN_IN && binding?.answer === 'no sign-in')
+    return { ...signIn, answer: 'None', reason: '', exchanges };
+  if (signIn.answer === PARTIAL_SIGN_IN) return saw('For some requests only', exchanges);
   const manner =
     identity.transport === 'websocket'
       ? 'Per connection'
@@ -118,7 +147,8 @@ function resumability({ identity, traffic: { withEventIds, stream } }: Evidence)
 
 function proxies({ identity, traffic: { stream } }: Evidence): Verdict {
   const needs = usual('Needs of proxies', identity);
-  if (!stream || stream.vantage.blindSpots.includes('unexposed-headers')) return inferred(needs, '');
+  if (!stream || lacksHeaders(stream) || stream.vantage.blindSpots.includes('unexposed-headers'))
+    return inferred(needs, '');
   const asks = headerValue(stream.response?.headers, 'x-accel-buffering') === 'no';
   return saw(`${needs}. It ${asks ? 'sends' : 'does not send'} X-Accel-Buffering: no`, seenIn(stream));
 }
@@ -138,8 +168,9 @@ function surface({ concluded, traffic }: Evidence): Verdict {
   });
   const weak = probed.filter(({ weakness }) => weakness);
   if (weak.length > 0)
-    return saw(
+    return (weak.every(({ basis }) => basis === 'measured') ? measured : inferred)(
       `Found: ${weak.map(({ weakness }) => weakness).join('; ')}`,
+      '',
       weak.flatMap(({ exchanges }) => exchanges),
     );
   const unseen = probed.find(({ basis }) => basis === 'not observable');

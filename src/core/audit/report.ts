@@ -3,7 +3,7 @@ import type { Connection } from '../model/connection';
 import type { FindingTally, Unobserved } from '../model/findings';
 import type { Model } from '../model/model';
 import type { Verdict } from './auditee';
-import { cellOf, routingOf, type Evidence } from './cells';
+import { cellOf, revised, routingOf, type Evidence } from './cells';
 import { COMPARISON, type Aspect } from './comparison';
 import type { Traffic } from './traffic';
 
@@ -38,9 +38,16 @@ export interface ServerReport extends Identity {
   migration: Obstacle[] | undefined;
 }
 
+/** A rule that the user has muted, with what it would have added to the report. */
+export interface Muted {
+  rule: string;
+  findings: FindingTally[];
+}
+
 export interface Report {
   findings: FindingTally[];
   notObservable: Unobserved[];
+  muted: Muted[];
   servers: ServerReport[];
 }
 
@@ -64,8 +71,7 @@ export function serverReport(
 ): ServerReport {
   const { conclusions, id, record } = connection;
   const identity = connection.identity!;
-  const concluded = (topic: string): Verdict | undefined =>
-    conclusions?.find((conclusion) => conclusion.topic === topic);
+  const concluded = revised(conclusions ?? [], traffic);
   const evidence = { identity, traffic, concluded };
   // A part of a capture may lack some.
   const rowsOf = (exchanges: number[]): number[] =>
@@ -103,5 +109,9 @@ export function withoutMuted(report: Report, muted: string[]): Report {
     ...report,
     findings: report.findings.filter(isHeard),
     notObservable: report.notObservable.filter(isHeard),
+    muted: [...new Set(muted)].map((rule) => ({
+      rule,
+      findings: report.findings.filter((finding) => finding.rule === rule),
+    })),
   };
 }

@@ -14,6 +14,9 @@ const REPEATS = 5;
 const hostIn = (url: string): string => new URL(url).host;
 const hostOfAnswer = ({ exchange }: Answer): string => hostIn(exchange.request.url);
 
+const refusalText = (answer: Answer): string =>
+  `${answerText(answer)} ${answer.error?.get('code').text ?? ''}`;
+
 async function inTurn<T>(probes: Probe[], ask: (probe: Probe) => Promise<T>): Promise<T[]> {
   const answers: T[] = [];
   for (const probe of probes) answers.push(await ask(probe));
@@ -34,7 +37,7 @@ function round({ callers: { user }, replicas }: Audit, purpose: string): Probe[]
 export const STATELESS: Step = {
   topic: 'stateless',
   plan: ({ auditee }) => [
-    `${auditee.question}, with no handshake, session or cookie; after a JSON-RPC error, once more as usual`,
+    `${auditee.question}, with no handshake, session or cookie; after a refusal, once more as usual`,
   ],
   async run({ auditee, prober, callers: { user } }) {
     const userHeaders = user.userHeaders.filter(([name]) => name.toLowerCase() !== 'cookie');
@@ -53,10 +56,11 @@ export const STATELESS: Step = {
     const reason = `${request} got ${answerText(cold)}.`;
     // The method itself may be what fails.
     const usual =
-      cold.outcome === 'refused' && !isHttpError(cold.exchange)
-        ? await auditee.describe(prober, { ...user, purpose: 'the same, as usual' })
+      cold.outcome === 'refused'
+        ? await auditee.askWarm(prober, { ...user, purpose: 'the same, as usual' })
         : undefined;
-    return cold.outcome === 'refused' && !usual?.error
+    const isSameAsUsual = usual?.outcome === 'refused' && refusalText(usual) === refusalText(cold);
+    return usual && !isSameAsUsual
       ? measured('no', reason, evidenceOf(cold))
       : notObservable(reason, evidenceOf(cold));
   },
@@ -89,7 +93,11 @@ export const REPLICAS: Step = {
     const silent = answers.find(({ description }) => description === undefined);
     return silent
       ? notObservable(`${hostOfAnswer(silent)} gave ${answerText(silent)}.`, evidence)
-      : measured('yes', `The ${answers.length} addresses offer the same.`, evidence);
+      : measured(
+          'yes',
+          `The ${answers.length} addresses gave the same ${auditee.noun === 'task' ? 'card' : `answer to ${auditee.question}`}.`,
+          evidence,
+        );
   },
 };
 
@@ -124,8 +132,15 @@ async function withState(audit: Audit, held: Held): Promise<Verdict> {
     );
   if (!known && (noun === 'task' || forgotten(here).length === 0))
     return notObservable(`Asking for the ${noun} gave ${answerText(here[0]!)}.`, evidenceOf(here[0]));
+  audit.isBalanced = forgotten(here).length > 0;
+  // With no request that found it, they may all have failed for another reason.
+  if (!known)
+    return inferred(
+      STICKY,
+      `The server issues sessions, and every request in ours got ${answerText(here[0]!)}.`,
+      evidenceOf(...here),
+    );
   if (forgotten(here).length > 0) {
-    audit.isBalanced = true;
     const reason = `${forgotten(here).length} of ${REPEATS} requests to the same address did not find our ${noun}: each replica keeps its own.`;
     return measured(STICKY, reason, evidenceOf(...here));
   }

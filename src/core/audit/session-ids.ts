@@ -1,4 +1,4 @@
-import { measured, notObservable, type Step } from './auditee';
+import { inferred, measured, notObservable, type Step } from './auditee';
 import { evidenceOf } from './prober';
 import { SESSION_ID_GUESSABLE, SESSION_ID_IN_URL } from './rules';
 
@@ -30,7 +30,11 @@ export const SESSION_IDS: Step = {
     if (bitsBetween(own.held.id, next.held.id) >= MIN_BITS)
       return inUrl
         ? measured('exposed', inUrl, evidence)
-        : measured('yes', 'Two ids had little in common, and they travel in a header.', evidence);
+        : inferred(
+            'yes',
+            'Two ids had little in common, and they travel in a header. How they are made cannot be seen.',
+            evidence,
+          );
     const reason = 'Two session ids in a row differed in only a few characters, so one gives away the next.';
     audit.find(SESSION_ID_GUESSABLE, reason, next.exchange);
     return measured('guessable', [reason, inUrl].filter(Boolean).join(' '), evidence);

@@ -3,9 +3,10 @@ import type { Json } from '../json/json';
 import type { Connection } from '../model/connection';
 import { isStream, isSuccess, type Exchange } from '../model/exchange';
 import type { Model } from '../model/model';
+import { accessOf, type Access } from './access';
 
 /** What a connection's ordinary traffic shows, with no probe. */
-export interface Traffic {
+export interface Traffic extends Access {
   /** The first of each. */
   withSession: Exchange | undefined;
   withEventIds: Exchange | undefined;
@@ -13,6 +14,8 @@ export interface Traffic {
   listening: Exchange | undefined;
   carrier: Exchange | undefined;
   answered: Exchange | undefined;
+  /** Its call became a task, which the server keeps between requests. */
+  withTask: Exchange | undefined;
   /** On which the server made a request of its own, other than a ping. */
   asking: Exchange | undefined;
   /** The first row in which the server asked for or announced something, by method. */
@@ -35,6 +38,8 @@ export function trafficOf(model: Model, connection: Connection, greeting: Traffi
     if (isServers && kind === 'request' && method !== 'ping') asking ??= exchange;
   }
   return {
+    ...accessOf(model, connection),
+    withTask: exchanges.find(({ operation }) => operation?.taskId !== undefined),
     withSession: exchanges.find(({ request, response }) =>
       [response, request].some((head) => sessionIn(head?.headers) !== undefined),
     ),

@@ -23,6 +23,11 @@ export function auditApi(context: EngineContext): AuditApi {
     const { line, driver } = driven(context, connection);
     if (options.task !== undefined && driver.identity.protocol !== 'a2a')
       throw new UsageError('Only an A2A agent is audited with a task.');
+    line.guard.check(
+      options.task,
+      ...(options.replicas ?? []),
+      ...(options.secondHeaders ?? []).map((header) => header.join(': ')),
+    );
     const auditee = (driver as Auditable).auditee(options.task);
     if (!auditee && (options.replicas?.length || options.secondHeaders?.length))
       throw new UsageError('A process has no replicas and no second user.');

@@ -51,7 +51,7 @@ function isInConversation(line: Line, request: Prepared, usual: Prepared): boole
   return (
     (request.restMethod !== undefined || (request.method === usual.method && request.url === usual.url)) &&
     sessionIn(request.headers) === sessionIn(usual.headers) &&
-    request.headers.filter(([name]) => isSecretName(name)).every(isUsualCredential)
+    request.headers.filter(([name]) => isSecretName(name) && !/^mcp-/i.test(name)).every(isUsualCredential)
   );
 }
 

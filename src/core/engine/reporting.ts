@@ -54,6 +54,7 @@ export async function reportOf(context: EngineContext, only: string | undefined)
   const report = {
     findings: model.findings.tallies.filter(isWanted).sort(byGravity),
     notObservable: model.findings.unobserved.filter(isWanted),
+    muted: [],
     servers: await Promise.all(servers.map((server) => reportOn(context, server))),
   };
   return maskReport(report, model);

@@ -39,7 +39,9 @@ function promptParts(params: Json): Part[] {
       .get('messages')
       .items.flatMap((message) =>
         blockParts(message.get('content')).map((part) =>
-          part.type === 'text' ? { ...part, text: `${message.get('role').string}: ${part.text}` } : part,
+          part.type === 'text'
+            ? { ...part, text: `${message.get('role').string ?? 'no role'}: ${part.text}` }
+            : part,
         ),
       ),
   ];

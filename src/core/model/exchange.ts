@@ -22,7 +22,6 @@ export interface Exchange {
   close?: Timed<CloseRecord>;
   vantage: Vantage;
   operation: Operation | undefined;
-  rawOperation?: undefined;
   action: Action | undefined;
   carrier: Exchange | undefined;
   isCarrier: boolean;

@@ -1,4 +1,4 @@
-import { holdsStandIn } from '../capture/masking/stand-ins';
+import { isMasked, NUMBER_STAND_IN } from '../capture/masking/stand-ins';
 import type { FindingFacts, FindingRecord } from '../capture/records';
 import { pathText } from '../json/path';
 import { isSuccess, type Exchange, type Message } from './exchange';
@@ -29,6 +29,11 @@ function wasAccepted(exchange: Exchange): boolean {
   return isCarrier || (isSuccess(exchange) && (request.method === 'POST' || document !== undefined));
 }
 
+function restsOnMasked({ at, compared = [] }: Particulars = {}): boolean {
+  const isMaskedNumber = at?.number === 0 && at.text === NUMBER_STAND_IN;
+  return isMaskedNumber || [at?.string, ...compared].some((value) => isMasked(value));
+}
+
 /** Decides which of the checks' reports stand. */
 export class Judge {
   /** Findings of rules that read secrets, which count once someone has put them on record. */
@@ -49,7 +54,7 @@ export class Judge {
     if (asked.isDetection && !asked.isCarrier && (facts.side === 'client' || !wasAccepted(asked))) return;
     if (facts.side === 'client' && exchange.vantage.blindSpots.includes('requests')) return;
 
-    if (holdsStandIn(particulars?.at?.string ?? ''))
+    if (restsOnMasked(particulars))
       this.#findings.cannotSee(rule, connection, 'The value in question is masked.');
     else if (rule.readsSecrets)
       this.unrecorded.push({ type: 'finding', exchange: exchange.request.exchange, ...facts });

@@ -32,11 +32,13 @@ export interface Place {
   from: Side;
 }
 
-/** Each but the first two overrides what the rule says, where that depends on the revision or the case. */
+/** Each but the first three overrides what the rule says, where that depends on the revision or the case. */
 export interface Particulars {
   /** The offending part of the row's payload, or where a missing one belongs. */
   at?: Json | undefined;
   header?: string | undefined;
+  /** The other values on which the finding rests. If one is masked, it cannot be told whether the rule was broken. */
+  compared?: (string | undefined)[];
   level?: Level | undefined;
   side?: Side | undefined;
   spec?: string | undefined;

@@ -18,7 +18,8 @@ export interface Unanswered {
   reason: string;
 }
 
-const aside = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
+/** Not every source says why something closed. */
+export const aside = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
 
 /** Why an exchange that has ended brought no answer. */
 export function whyUnanswered(exchange: Exchange): Unanswered {

@@ -59,12 +59,19 @@ export function diagnoseProcess({ step, exchange }: Pick<Probe, 'step' | 'exchan
   if (close?.reason === COMPANION_GONE) return { ...evidence, ...NO_COMPANION, body: undefined };
   if (!response) {
     const action = 'Correct the command in the companion’s arguments or config file.';
-    return { ...evidence, title: 'The command could not be started', cause: `${close?.reason}.`, action };
+    return {
+      ...evidence,
+      title: 'The command could not be started',
+      cause: `${close?.reason ?? 'No reason was given'}.`,
+      action,
+    };
   }
   return {
     ...evidence,
     title: close ? 'The process exited' : 'The process does not answer in MCP',
-    cause: close ? `It ended with ${close.reason}.` : 'It runs, but gave no usable answer on stdout.',
+    cause: close
+      ? `It ended${close.reason ? ` with ${close.reason}` : ''}.`
+      : 'It runs, but gave no usable answer on stdout.',
     action: 'Fix the server, then start it again.',
   };
 }

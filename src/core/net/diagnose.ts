@@ -4,6 +4,7 @@ import { errorText } from '../framing/json-rpc';
 import { isOnChannel, isStream, redirectTarget, statusLine, type Exchange } from '../model/exchange';
 import { frameLimitText } from '../model/limits';
 import { clip, duration } from '../model/phrases';
+import { aside } from '../model/unanswered';
 import { HIDDEN_REDIRECT } from './ports';
 import type { Probe } from './probes';
 import { challengeOf, lacksScope } from './challenges';
@@ -131,7 +132,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
   if (socket?.close && socket.close.by !== 'client' && !probe.reply) {
     return {
       title: 'The server closed the WebSocket',
-      cause: `It did so before it answered (${socket.close.reason}). It may want credentials, or speak another protocol.`,
+      cause: `It did so before it answered${aside(socket.close.reason)}. It may want credentials, or speak another protocol.`,
       action: 'Look at the server’s log, then connect again.',
     };
   }

@@ -1,5 +1,5 @@
 import type { Operation } from '../model/operation';
-import { isActive, isFinal } from '../model/states';
+import { isActive, isFinal, isUnfinished } from '../model/states';
 import type { Controls, Pilot } from './driver';
 import type { Line } from './line';
 import type { Outgoing } from './transfer';
@@ -13,8 +13,10 @@ const APART =
 export function rawPilot(line: Line, operation: Operation, request: Outgoing): Pilot {
   const transfer = line.send(request);
   void transfer.ended.then(() => {
-    if (isActive(operation.state))
-      line.note('not followed', transfer.wasClosed ? LET_GO : APART, request.cause, 'operation-lost');
+    const { state } = operation;
+    if (!isUnfinished(state)) return;
+    const text = transfer.wasClosed ? LET_GO : APART;
+    line.note('not followed', text, request.cause, isActive(state) ? 'operation-lost' : undefined);
   });
   return {
     controls: (): Controls => ({

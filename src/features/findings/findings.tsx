@@ -26,13 +26,18 @@ export function FindingCounts(): ReactElement {
 }
 
 export function Findings(): ReactElement {
-  const findings = useUnmuted(useFindings()).sort(byGravity);
+  const all = useFindings();
+  const findings = useUnmuted(all).sort(byGravity);
   const unobserved = useUnmuted(useUnobserved());
   const muted = useMuted();
   return (
     <section aria-label="Findings" className={styles.findings} {...SCROLLABLE}>
       {findings.length === 0 && (
-        <Hint>Nothing has broken a rule so far. Every frame is checked, in both directions.</Hint>
+        <Hint>
+          {all.length > 0
+            ? 'Every rule that was broken is muted.'
+            : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
+        </Hint>
       )}
       <ul aria-label="Found">
         {findings.map((finding) => (

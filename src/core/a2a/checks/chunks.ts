@@ -56,7 +56,7 @@ function checkChunk({ asked, message }: Answer, update: Json, known: Set<string>
   const rule = isKnown ? APPEND_AFTER_LAST : APPEND_TO_NOTHING;
   if (hasGaps(message.exchange)) return asked.cannotSee(rule, MISSING_EVENTS);
   const text = `This chunk is appended to an artifact that ${isKnown ? 'has had its last chunk' : 'was never sent'}.`;
-  asked.report(rule, text, message, { at });
+  asked.report(rule, text, message, { at, compared: isKnown ? [] : [id, ...known] });
 }
 
 export const CHUNKS: A2aRuleSet = {

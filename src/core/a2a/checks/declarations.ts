@@ -85,6 +85,7 @@ function checkTenant(asked: Asked, offers: Offer[], message: Message): void {
       : `The request names ${given || pathTenant ? 'another tenant than' : 'no tenant, unlike'} its interface.`;
   asked.report(TENANT, text, message, {
     at: pathTenant === undefined ? asked.call.params.get('tenant') : undefined,
+    compared: tenant === undefined ? [] : [tenant, pathTenant],
   });
 }
 

@@ -3,8 +3,7 @@ import type { Check, FramePlace } from '../../model/check';
 import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchange';
 import type { Place } from '../../model/rule';
 import { Recent } from '../../model/recent';
-import { readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
-import { member } from '../member';
+import { keptContextId, readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
 import { hasGaps } from '../../model/race';
 import { cardVersion } from './card-version';
 import type { A2aCheck, A2aContext, Answer, Asked, Task } from './check';
@@ -121,7 +120,7 @@ export class Dispatcher implements Check {
     const task = (asked.task = event && this.#taskOf(asked, event, isFirst));
     const answer: Answer = { asked, message, result, isFirst, event, state: event && stateOf(event), task };
     for (const hook of this.#onAnswer) hook(answer);
-    if (task && event?.name === 'task') task.contextId ??= member(event.body, 'contextId').string;
+    if (task && event?.name === 'task') task.contextId = keptContextId(task.contextId, event);
     // 0.3's HTTP+JSON prints a card by its proto, which is not the card of the specification.
     if (asked.verb === 'card' && (asked.version === '1.0' || asked.transport !== 'http+json'))
       this.#readCard(result, message, true);

@@ -59,7 +59,7 @@ interface Ending {
   at: number;
   /** A HAR has no times for the events of a stream, which are then put at its start. */
   isTimed: boolean;
-  /** The stream that announced it in a status update. */
+  /** The stream that announced it in the status update that was to be its last. */
   announcer: Asked | undefined;
   isReported?: boolean;
 }
@@ -104,7 +104,9 @@ export const ENDINGS: A2aRuleSet = {
     }
 
     function checkState({ asked, message, event }: Answer, task: Task, state: State): void {
-      const announcer = event?.name === 'statusUpdate' ? asked : undefined;
+      // In 0.3 it is `final` that ends a stream, so an end may be told first without it.
+      const isLast = asked.version === '1.0' || event?.body.get('final').value === true;
+      const announcer = event?.name === 'statusUpdate' && isLast ? asked : undefined;
       const ending = endings.get(task);
       if (!ending) {
         const { row, at, exchange } = message;

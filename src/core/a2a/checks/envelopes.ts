@@ -60,7 +60,7 @@ function checkId(message: Message, id: Json, asked: Asked): void {
     RESPONSE_ID,
     `The request has ${shownId(asked.call.id)}, and its answer has ${shownId(id)}.`,
     message,
-    { at: id },
+    { at: id, compared: [asked.call.id.string] },
   );
 }
 

@@ -89,7 +89,7 @@ function checkMapping({ asked, message, error, code }: Refusal, reason: Reason):
   if (isRest ? due.statuses.includes(status) : code === due.code) return;
   const text = isRest
     ? `${reason} goes with the status ${due.statuses[0]}, and came with ${status}.`
-    : `${reason} goes with the code ${due.code}, and came with ${code}.`;
+    : `${reason} goes with the code ${due.code}, and came with ${code ?? 'none'}.`;
   asked.report(ERROR_MAPPING, text, message, { at: error.get('code') });
 }
 

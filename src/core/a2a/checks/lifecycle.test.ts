@@ -184,6 +184,18 @@ testRuleSets([STREAMS, PARALLEL_STREAMS, CHUNKS, ENDINGS], {
     },
     passes: {
       'a poll that agrees': (wire) => getTask(ended(wire), DONE.task),
+      '0.3, where the same end comes again as the final event'(wire) {
+        const completed = (final) => ({
+          ...legacyTask('completed'),
+          kind: 'status-update',
+          id: undefined,
+          taskId: 't1',
+          final,
+        });
+        call(wire, 'message/stream', legacySaying())
+          .events(legacyTask('working'), completed(false), completed(true))
+          .end();
+      },
       'an agent that counts its ids anew': (wire) => ended(ended(wire), 'FAILED'),
     },
   },

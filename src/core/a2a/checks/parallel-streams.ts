@@ -78,7 +78,8 @@ export const PARALLEL_STREAMS: A2aRuleSet = {
         if (distance === undefined) return;
         if (hasGaps(message.exchange)) return asked.cannotSee(DIVERGED, MISSING_EVENTS);
         const text = `This stream and another on the same task differ, ${counted(distance, 'update')} before their end.`;
-        asked.report(DIVERGED, text, message);
+        const compared = [marks.at(-1 - distance), other!.marks!.at(-1 - distance)];
+        asked.report(DIVERGED, text, message, { compared });
       },
     };
   },

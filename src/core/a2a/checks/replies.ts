@@ -64,7 +64,7 @@ function checkIds({ asked, message, task }: Answer, { name, body }: AgentEvent):
       TASK_ID_REPLACED,
       'The message named one task, and was answered with another.',
       message,
-      { at },
+      { at, compared: [asked.taskId] },
     );
   }
   const given = member(sentMessage(asked), 'contextId').string;
@@ -76,14 +76,14 @@ function checkIds({ asked, message, task }: Answer, { name, body }: AgentEvent):
       CONTEXT_ID_REPLACED,
       'The message named one context, and was answered in another.',
       message,
-      { at },
+      { at, compared: [given] },
     );
   else
     asked.report(
       CONTEXT_MISMATCH,
       'The message’s contextId is not that of its task, and it was accepted.',
       message,
-      { at },
+      { at, compared: [given, actual] },
     );
 }
 

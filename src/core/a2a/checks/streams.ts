@@ -74,7 +74,10 @@ function checkSequel(
   } else if (task && stream.task && task.id !== stream.task.id) {
     stream.isBroken = true;
     const at = member(body, name === 'task' ? 'id' : 'taskId');
-    asked.report(rules.STRAY_EVENT, 'This event is about another task than its stream is.', message, { at });
+    asked.report(rules.STRAY_EVENT, 'This event is about another task than its stream is.', message, {
+      at,
+      compared: [stream.task.id],
+    });
   } else if (name === 'task' && stream.opening === 'task' && state && !isFinal(state) && !isWaiting(state))
     asked.report(rules.TASK_REPEATED, 'The Task came again in the middle of its stream.', message, {
       at: body,

@@ -2,6 +2,7 @@
 import { ZodError } from 'zod';
 import { isSuccess, statusLine, type Exchange } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
+import { aside } from '../../model/unanswered';
 import { COMPANION_ADVICE, isListening } from '../../net/diagnose-reach';
 import type { Line } from '../../net/line';
 import { Probes } from '../../net/probes';
@@ -51,7 +52,7 @@ async function explainSilence({ request, response, close, vantage }: Exchange, l
     return new Trouble(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
   const mayBeBlocked = !response && close?.by === 'network' && vantage.blindSpots.includes('preflights');
   if (!mayBeBlocked || !(await isListening(url, new Probes(line))))
-    return new Trouble(`No answer came from ${url} (${close?.reason}).`);
+    return new Trouble(`No answer came from ${url}${aside(close?.reason)}.`);
   return new Trouble(
     `CORS probably blocks this page from ${method} ${url}. Add these headers there, ${COMPANION_ADVICE}, or paste a bearer token.`,
     {

@@ -34,7 +34,7 @@ describe.each([
     const audit = await audited(await serve(start()), options);
     expect(breaches(audit)).toEqual(['no-sign-in']);
     expect(audit.levels['no-sign-in']).toBe('note');
-    expect(audit.cell('Authentication')).toMatchObject({ answer: 'None', basis: 'measured' });
+    expect(audit.cell('Authentication')).toMatchObject({ answer: 'None', basis: 'inferred' });
   });
 
   it('with an optional sign-in must still be bound', async () => {

@@ -46,15 +46,19 @@ describe.each(CELLS)('$version over $transport', ({ transport, version, open }) 
     const slow = await run('slow', { steps: 600, stepMs: 20 });
     await expect.poll(() => card(slow).progress?.total).toBe(600);
     engine.cancel(slow);
-    expect(card(slow)).toMatchObject({
-      state: 'canceled',
-      actions: [
-        {
-          outcome: 'requested',
-          effect: expect.stringContaining(closesToCancel ? 'closes the response' : 'notifications/cancelled'),
-        },
-      ],
-    });
+    await expect
+      .poll(() => card(slow))
+      .toMatchObject({
+        state: 'canceled',
+        actions: [
+          {
+            outcome: 'requested',
+            effect: expect.stringContaining(
+              closesToCancel ? 'closes the response' : 'notifications/cancelled',
+            ),
+          },
+        ],
+      });
     await expect.poll(() => stopped(app)).toEqual([{ tool: 'slow' }]);
     expect(await rows('method:notifications/cancelled dir:out')).toHaveLength(closesToCancel ? 0 : 1);
     expect(await rows('kind:invalid')).toEqual([]);

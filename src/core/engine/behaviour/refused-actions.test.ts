@@ -3,6 +3,7 @@ import { startMock } from '../../../../e2e/servers/http/mock';
 import { startSessionMcp } from '../../../../e2e/servers/mcp/session';
 import { startSseMcp } from '../../../../e2e/servers/mcp/sse';
 import { startFront, startModernMcp } from '../../../../e2e/servers';
+import { call, readAfter, saying } from '../../../../e2e/support/a2a-transcript';
 import { connected, connectedToMock, serve } from '../../../../e2e/support/in-process';
 import { rpc, Transcript } from '../../../../e2e/support/transcript';
 import {
@@ -250,8 +251,8 @@ describe('a cancel by a tapped client', () => {
   function watched(answer) {
     const wire = new Transcript();
     const post = (body) => wire.request({ body: rpc(body), headers: { 'mcp-session-id': 's' } });
-    const call = post({ id: 1, method: 'tools/call', params: { name: 'probe' } }).stream();
-    answer(post({ method: 'notifications/cancelled', params: { requestId: 1 } }), call);
+    const running = post({ id: 1, method: 'tools/call', params: { name: 'probe' } }).stream();
+    answer(post({ method: 'notifications/cancelled', params: { requestId: 1 } }), running);
     return wire.read();
   }
 
@@ -281,4 +282,19 @@ it.each([
   const wire = new Transcript();
   end(wire.request({ body: rpc({ id: 1, method: 'tools/call', params: { name: 'probe' } }) }));
   expect((await wire.read()).operations()).toMatchObject([{ output }]);
+});
+
+it.each([
+  ['tools/call', 'client'],
+  ['tools/call', 'network'],
+  ['SendMessage', 'network'],
+])('blames nobody for the answer to %s that the %s cut off', async (method, by) => {
+  const engine = await readAfter((wire) =>
+    call(wire, method, method === 'SendMessage' ? saying() : { name: 'probe' })
+      .head(200, { 'content-type': 'application/json' })
+      .write('{"jsonrpc":"2.0","id":1,"res')
+      .end(by),
+  );
+  expect(engine.findings().filter(({ side }) => side === 'server')).toEqual([]);
+  expect(engine.operations()).toMatchObject([{ state: 'unknown' }]);
 });

@@ -1,6 +1,6 @@
 import type { Report } from '../../audit/report';
 import { inert } from '../../model/inert';
-import { placeOf } from './outline';
+import { mutedText, placeOf } from './outline';
 
 interface TestCase {
   name: string;
@@ -32,7 +32,7 @@ function suiteText(name: string, cases: TestCase[]): string[] {
   ];
 }
 
-export function junitText({ findings, notObservable, servers }: Report): string {
+export function junitText({ findings, notObservable, muted, servers }: Report): string {
   const findingCases = findings.map((finding): TestCase => ({
     name: `${finding.rule} (${finding.side}, ${finding.connection})`,
     outcome: finding.level === 'error' ? 'failure' : undefined,
@@ -44,16 +44,22 @@ export function junitText({ findings, notObservable, servers }: Report): string 
     outcome: 'skipped',
     message: reason,
   }));
+  const silenced = muted.map((each): TestCase => ({
+    name: `${each.rule} (muted)`,
+    outcome: 'skipped',
+    message: mutedText(each),
+  }));
+  const isErrorMuted = muted.some((each) => each.findings.some(({ level }) => level === 'error'));
   const clean = findings.some(({ level }) => level === 'error')
     ? []
-    : [{ name: 'No finding is an error', message: '' }];
+    : [{ name: isErrorMuted ? 'Every error is muted' : 'No finding is an error', message: '' }];
   const audits = servers.flatMap(({ name, routing, questions, migration = [] }) =>
     suiteText(`audit of ${name}`, [
       ...[{ ...routing, question: 'Can any replica take any request?' }, ...questions].map(
         ({ question, basis, answer, reason }): TestCase => ({
           name: question,
           outcome: basis === 'not observable' ? 'skipped' : undefined,
-          message: `${answer}: ${reason}`,
+          message: `${answer}${basis === 'inferred' ? ' (inferred)' : ''}: ${reason}`,
         }),
       ),
       ...migration.map(({ id, obstacle, remedy }) => ({
@@ -66,7 +72,7 @@ export function junitText({ findings, notObservable, servers }: Report): string 
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<testsuites name="wirelens">',
-    ...suiteText('findings', [...findingCases, ...unseen, ...clean]),
+    ...suiteText('findings', [...findingCases, ...unseen, ...silenced, ...clean]),
     ...audits,
     '</testsuites>',
   ].join('\n');

@@ -1,6 +1,6 @@
 /** A report as headings, paragraphs, lists and tables, which text and Markdown then write in their own ways. */
 import { COMPARED } from '../../audit/comparison';
-import type { Obstacle, Report, ServerReport, Statement } from '../../audit/report';
+import type { Muted, Obstacle, Report, ServerReport, Statement } from '../../audit/report';
 import type { FindingTally } from '../../model/findings';
 import { counted, transportName } from '../../model/phrases';
 
@@ -37,11 +37,22 @@ const answerOf = (statement: Statement): string =>
 export const placeOf = ({ row, path, header }: FindingTally): string =>
   [`row ${row + 1}`, path, header && `header ${header}`].filter(Boolean).join(', ');
 
-function tallyOf(findings: FindingTally[]): string {
-  const count = (level: string): string =>
-    counted(findings.filter((finding) => finding.level === level).length, level);
-  return `${count('error')}, ${count('warning')}, ${count('note')}`;
+function levelCounts(findings: FindingTally[]): string[] {
+  return ['error', 'warning', 'note'].map((level) =>
+    counted(findings.filter((finding) => finding.level === level).length, level),
+  );
 }
+
+/** Only the levels that occur. */
+const mutedCounts = (findings: FindingTally[]): string =>
+  levelCounts(findings)
+    .filter((text) => !text.startsWith('0 '))
+    .join(', ');
+
+export const mutedText = ({ findings }: Muted): string =>
+  findings[0]
+    ? `Hides ${mutedCounts(findings)}: ${findings[0].message} (${placeOf(findings[0])})`
+    : 'Hides nothing here.';
 
 function findingItem(finding: FindingTally): Item {
   const { level, rule, side, count, message, fix, spec } = finding;
@@ -70,14 +81,20 @@ function obstacleItem(item: Obstacle): Item {
   };
 }
 
-function findingBlocks({ findings, notObservable }: Omit<Report, 'servers'>): Block[] {
+function findingBlocks({ findings, notObservable, muted }: Omit<Report, 'servers'>): Block[] {
   const unseen = notObservable.map(({ rule, reason }) => ({
     lead: `not observable ${rule}`,
     lines: [reason],
   }));
+  const hidden = mutedCounts(muted.flatMap((each) => each.findings));
+  const silenced = muted.map((each) => ({ lead: `muted ${each.rule}`, lines: [mutedText(each)] }));
   return [
-    { type: 'heading', depth: 2, text: `Findings: ${tallyOf(findings)}` },
-    { type: 'list', items: [...findings.map(findingItem), ...unseen] },
+    {
+      type: 'heading',
+      depth: 2,
+      text: `Findings: ${levelCounts(findings).join(', ')}${hidden && ` (muted: ${hidden})`}`,
+    },
+    { type: 'list', items: [...findings.map(findingItem), ...unseen, ...silenced] },
   ];
 }
 
@@ -124,10 +141,14 @@ function auditBlocks({
   ];
 }
 
-export function outlineOf({ findings, notObservable, servers }: Report): Block[] {
+export function outlineOf({ findings, notObservable, muted, servers }: Report): Block[] {
   const findingsOf = (isOwn: (connection: string) => boolean): Omit<Report, 'servers'> => ({
     findings: findings.filter(({ connection }) => isOwn(connection)),
     notObservable: notObservable.filter(({ connection }) => isOwn(connection)),
+    muted: muted.map(({ rule, findings: hidden }) => ({
+      rule,
+      findings: hidden.filter(({ connection }) => isOwn(connection)),
+    })),
   });
   const blocks = servers.flatMap((server): Block[] => [
     { type: 'heading', depth: 1, text: server.name },
@@ -139,7 +160,7 @@ export function outlineOf({ findings, notObservable, servers }: Report): Block[]
     ...auditBlocks(server),
   ]);
   const others = findingsOf((connection) => servers.every((server) => server.connection !== connection));
-  if (servers.length === 0 || others.findings.length > 0)
+  if (servers.length === 0 || [others, ...others.muted].some((each) => each.findings.length > 0))
     blocks.push(
       { type: 'heading', depth: 1, text: 'Traffic with no handshake in it' },
       ...findingBlocks(others),

@@ -35,7 +35,8 @@ const SPEAKS_MODERN: Step = {
     const reason = answer.result
       ? `server/discover does not list ${MODERN_REVISION}.`
       : `server/discover got ${answerText(answer)}.`;
-    return answer.outcome === 'unclear' ? notObservable(reason, evidence) : measured('no', reason, evidence);
+    const isAboutRevision = answer.outcome === 'accepted' || answer.outcome === 'refused';
+    return isAboutRevision ? measured('no', reason, evidence) : notObservable(reason, evidence);
   },
 };
 
@@ -60,6 +61,7 @@ export function mcpAuditee(
     noun: 'session',
     keepsState: !isModern && transport !== 'websocket',
     isSocketSession: !isModern && transport === 'websocket',
+    hasHandshake: !isModern,
     question,
     opening:
       { websocket: `A WebSocket with ${first}`, 'http+sse': `A stream with ${first}` }[transport as string] ??
@@ -67,6 +69,7 @@ export function mcpAuditee(
     clientHeaders: transport === 'http+sse' ? [['Content-Type', '']] : Wording.headersOf(version),
     enter,
     askCold,
+    askWarm,
     async describe(prober, probe) {
       const answer = await askWarm(prober, probe);
       return { ...answer, description: listText(answer.result) };

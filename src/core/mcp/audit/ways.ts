@@ -18,10 +18,7 @@ interface Facts {
   subprotocol?: string | undefined;
 }
 
-interface Way extends Pick<Auditee, 'enter' | 'askCold'> {
-  /** Asks the question after whatever opening it needs. */
-  askWarm: Auditee['askCold'];
-}
+type Way = Pick<Auditee, 'enter' | 'askCold' | 'askWarm'>;
 
 const MAX_ENDINGS = 5;
 const INITIALIZED = 'notifications/initialized';

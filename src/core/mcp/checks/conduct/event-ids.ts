@@ -40,7 +40,9 @@ export const EVENT_IDS: ConductRules = {
         if (!earlier || !isLegacy(evidence.revisionOf(exchange))) return;
         if (earlier !== exchange && isAnonymous(exchange)) return cannotSee(EVENT_ID_REUSED, ANONYMOUS);
         const where = earlier === exchange ? 'this' : 'another';
-        report(EVENT_ID_REUSED, `This event’s id was already used on ${where} stream.`, place);
+        report(EVENT_ID_REUSED, `This event’s id was already used on ${where} stream.`, place, {
+          compared: [id],
+        });
       },
     };
   },

@@ -76,7 +76,7 @@ export const RESPONSE_IDS: ConductRules = {
           RESPONSE_ID,
           `The id must be ${found(call.id)}, as in the request, and is ${found(id)}.`,
           message,
-          { at: id },
+          { at: id, compared: [call.id.string] },
         );
       },
       clientFrame(place) {

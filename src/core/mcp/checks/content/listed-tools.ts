@@ -1,4 +1,5 @@
 import { deepCompareStrict } from '@cfworker/json-schema';
+import { isMasked } from '../../../capture/masking/stand-ins';
 import type { Json } from '../../../json/json';
 import { asObject, type JsonObject } from '../../../json/values';
 import { askerOf, sessionOf } from './askers';
@@ -36,10 +37,14 @@ export interface Sighting {
   changes: string[];
 }
 
+/** A value may be masked in one listing and not in the other. */
+const differ = (a: unknown, b: unknown): boolean =>
+  !deepCompareStrict(a, b) && !isMasked(JSON.stringify([a, b]));
+
 function changesBetween(old: JsonObject | undefined, now: JsonObject | undefined): string[] {
   if (!old || !now) return [];
   return [...new Set([...Object.keys(now), ...Object.keys(old)])].filter(
-    (key) => Object.hasOwn(old, key) !== Object.hasOwn(now, key) || !deepCompareStrict(old[key], now[key]),
+    (key) => Object.hasOwn(old, key) !== Object.hasOwn(now, key) || differ(old[key], now[key]),
   );
 }
 

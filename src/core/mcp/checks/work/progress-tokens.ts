@@ -1,3 +1,4 @@
+import { isMasked } from '../../../capture/masking/stand-ins';
 import type { Json } from '../../../json/json';
 import { awaitsCarrier, isOpen, type Call, type Message } from '../../../model/exchange';
 import { taskHandle } from '../../results';
@@ -43,6 +44,8 @@ export class ProgressTokens {
   readonly #byTask: Register<string | undefined, TokenUse>;
   /** A task may outlive its session, and take its token along. */
   readonly ofTasks = new Set<Token>();
+  /** A token that was masked in its request, and so could be any. */
+  masked: string | undefined;
 
   constructor(context: McpCheckContext) {
     this.#context = context;
@@ -54,6 +57,7 @@ export class ProgressTokens {
   begin({ exchange, from }: Message, call: Call): TokenUse | undefined {
     const token = tokenIn(tokenAskedBy(call));
     if (token === undefined) return undefined;
+    if (typeof token === 'string' && isMasked(token)) this.masked = token;
     const uses = this.#byToken.of(exchange, from);
     const previous = uses.get(token);
     const isSettled = !previous || (exchange.carrier && previous.end && !previous.isAmbiguous);

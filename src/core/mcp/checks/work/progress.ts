@@ -126,7 +126,8 @@ class ProgressCheck implements Check {
 
   #report(rule: Rule, page: string, text: string, message: Message, at: Json): void {
     const { conversations, report } = this.#context;
-    report(rule, text, message, { at, spec: patternLink(page, conversations.revisionOf(message.exchange)) });
+    const spec = patternLink(page, conversations.revisionOf(message.exchange));
+    report(rule, text, message, { at, spec, compared: rule === UNKNOWN_TOKEN ? [this.#tokens.masked] : [] });
   }
 }
 

@@ -98,7 +98,10 @@ class RetryCheck implements Check {
       return report(rule, `The retry has the id of the round before it, ${spelled(call.id)}.`, message, {
         at: call.id,
       });
-    report(rule, stateFault(echoed, rounds.at(-1)!.state), message, { at: call.params.get('requestState') });
+    report(rule, stateFault(echoed, rounds.at(-1)!.state), message, {
+      at: call.params.get('requestState'),
+      compared: echoed === undefined ? [] : rounds.map(({ state }) => state),
+    });
   }
 
   #roundsOf(call: Call): Round[] {

@@ -103,6 +103,7 @@ class SubscriptionCheck implements Check {
       const found = id.exists ? spelled(id) : 'missing';
       report(WRONG_ID, `The subscription id must be ${spelled(listen.id)}, and is ${found}.`, message, {
         at: id,
+        compared: [listen.id.string],
       });
     }
   }

@@ -56,7 +56,7 @@ function judge(requests: Json, questions: Questions, message: Message, report: R
         REUSED,
         `The key “${oneLine(key, 60)}” was used for an earlier question of this task.`,
         message,
-        { at: request },
+        { at: request, compared: isBack ? [] : [gist, asked.gist] },
       );
   }
 }

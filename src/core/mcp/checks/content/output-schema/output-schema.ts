@@ -1,4 +1,5 @@
 import { validate } from '@cfworker/json-schema';
+import { isMasked, NUMBER_STAND_IN } from '../../../../capture/masking/stand-ins';
 import type { Json } from '../../../../json/json';
 import type { JsonObject } from '../../../../json/values';
 import type { ShapeFault } from '../../../../model/shape-faults';
@@ -16,6 +17,8 @@ const budgetFor = (size: number): number => Math.min(100_000 + 100 * size, 2_000
 
 /** A masked string, a masked number, or more digits than a double keeps. */
 const BLURRED = /MASKED-\d|"\*+\d*\**"|\b0 +[,}\]]|(?<![.\d])\d{16}/;
+
+const isBlurred = (text: string): boolean => BLURRED.test(text) || isMasked(text) || text === NUMBER_STAND_IN;
 
 const DOUBTS = {
   dialect: 'An outputSchema is in a dialect that Wirelens does not know.',
@@ -64,7 +67,7 @@ export class OutputSchema {
       if (valid) return isWhole ? undefined : { doubt: DOUBTS.partial };
       const doubted = new Set<Json>();
       for (const { at, message, evidence } of violationsIn(errors, root, content)) {
-        if (!evidence || !(doubted.has(evidence) || BLURRED.test(evidence.text))) return { at, message };
+        if (!evidence || !(doubted.has(evidence) || isBlurred(evidence.text))) return { at, message };
         doubted.add(evidence);
       }
       return { doubt: DOUBTS.blurred };

@@ -1,0 +1,60 @@
+/** What ordinary traffic shows of a sign-in. It covers the calls that no probe may make. */
+import { isSecretName } from '../capture/headers';
+import type { Connection } from '../model/connection';
+import { statusLine, type Exchange } from '../model/exchange';
+import type { Model } from '../model/model';
+import { measured, notObservable, type Verdict } from './auditee';
+
+export const NO_SIGN_IN = 'none';
+export const PARTIAL_SIGN_IN = 'for some requests';
+
+export interface Access {
+  /** The first request that got 401, or else 403. */
+  denied: Exchange | undefined;
+  /** A tool or an agent did its work for a client that showed no credential. */
+  anonymousWork: Exchange | undefined;
+}
+
+const isAnonymous = ({ request }: Exchange): boolean =>
+  !request.headers.some(([name]) => isSecretName(name) && !/^mcp-/i.test(name));
+
+function didWork({ operation, call }: Exchange): boolean {
+  const isWork = call?.method === 'tools/call' || call?.params.get('message').exists === true;
+  return isWork && operation?.state === 'completed';
+}
+
+/** Earlier connections to the same address count too, since a refusal is often why the user connected again. */
+export function accessOf({ exchanges, servers }: Model, connection: Connection): Access {
+  const { address, headers = [] } = connection.record;
+  const ids = servers.filter(({ record }) => record.address === address).map(({ id }) => id);
+  const seen = [...exchanges.values()].filter(
+    ({ request }) =>
+      ids.includes(request.connection) &&
+      request.protocol === connection.identity?.protocol &&
+      request.probe === undefined,
+  );
+  const withStatus = (status: number): Exchange | undefined =>
+    seen.find(({ response, isDetection }) => response?.status === status && (status === 401 || !isDetection));
+  return {
+    denied: withStatus(401) ?? withStatus(403),
+    anonymousWork: seen.find(
+      (exchange) =>
+        exchange.request.connection === connection.id &&
+        headers.length === 0 &&
+        didWork(exchange) &&
+        [exchange, exchange.carrier ?? exchange].every(isAnonymous),
+    ),
+  };
+}
+
+export const denialText = (denied: Exchange): string =>
+  `${denied.call?.method ?? `a ${denied.request.method}`} got ${statusLine(denied)}`;
+
+/** The probes only list and read. So where they needed no credential, a request that was denied overrules them. */
+export function despiteProbes(served: string, denied: Exchange, exchanges: number[]): Verdict {
+  const reason = `${served}, but ${denialText(denied)}.`;
+  const evidence = [...exchanges, denied.request.exchange];
+  return denied.response?.status === 401
+    ? measured(PARTIAL_SIGN_IN, reason, evidence)
+    : notObservable(reason, evidence);
+}
