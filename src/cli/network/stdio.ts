@@ -8,7 +8,7 @@ export const headOfProcess = (command: Command, child: Child): Head => ({
   status: 200,
   statusText: `${command.command}, process ${child.process.pid}`,
   headers: [],
-  secrets: secretsOfCommand(command),
+  secrets: secretsOfCommand(command, process.env),
 });
 
 export async function sendStdio(command: Command, signal: AbortSignal): Promise<HttpResponse> {

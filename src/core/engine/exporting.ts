@@ -3,6 +3,7 @@ import { entriesOf, type Sized } from '../capture/entries';
 import { CaptureMask } from '../capture/masking/capture-mask';
 import type { Numbering } from '../capture/masking/numbering';
 import { Secrets, type Masked, type MaskMore } from '../capture/masking/secrets';
+import { Suspects, type Suspect } from '../capture/masking/suspects';
 import type { CaptureInfo } from '../formats/recording';
 import { encodeUtf8 } from '../framing/bytes';
 import { Model } from '../model/model';
@@ -10,6 +11,7 @@ import { Payloads } from '../model/payloads';
 import { paced, startSlice } from '../net/pacing';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
+import { copyApi, type CopyApi } from './copying';
 import { CaptureExcerpt } from './excerpting';
 
 export type ExportFormat = 'wirelens' | 'har' | 'otlp';
@@ -23,8 +25,13 @@ export interface ExportOptions {
   gzip?: boolean | undefined;
 }
 
-export interface ExportApi {
-  /** What is masked in an export. */
+export interface MaskReview {
+  masked: Masked[];
+  suspects: Suspect[];
+}
+
+export interface ExportApi extends CopyApi {
+  /** What is masked in an export, and what looks secret but is not masked. */
   masked(mask: MaskMore, earlier?: Numbering): Promise<Masked[]>;
   /** For a caller in the same thread. */
   exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
@@ -59,8 +66,9 @@ export function exportApi(context: EngineContext): ExportApi {
   async function maskAll(
     more: MaskMore | undefined,
     earlier: Numbering | undefined,
+    suspects?: Suspects,
   ): Promise<{ secrets: Secrets; mask: CaptureMask; records: Sized[] }> {
-    const [secrets, limit] = [new Secrets(more, earlier), capture.length];
+    const [secrets, limit] = [new Secrets(more, earlier, { capacity: Infinity }), capture.length];
     async function pass(): Promise<{ mask: CaptureMask; records: Sized[] }> {
       const mask = new CaptureMask(capture, secrets);
       const records: Sized[] = [];
@@ -70,24 +78,24 @@ export function exportApi(context: EngineContext): ExportApi {
       return { mask, records };
     }
     await pass();
+    secrets.onSearched = suspects?.lookAt.bind(suspects);
     return { secrets, ...(await pass()) };
   }
 
-  async function* excerpted(
-    entries: AsyncIterable<Entry>,
-    filter: string,
-    rowLimit: number,
-  ): AsyncGenerator<Entry> {
+  async function excerptOf(filter: string): Promise<CaptureExcerpt> {
+    const rowLimit = model.rows.length;
     const [{ parseFilter }, { RowSelection }] = await Promise.all([
       import('../model/filter/filter'),
       import('../model/filter/row-selection'),
     ]);
     const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
     for (; selection.scanned < rowLimit; await clock.nextTask()) await selection.scan(startSlice(clock));
-    const excerpt = new CaptureExcerpt(
-      model,
-      selection.slice(0, Infinity).filter((row) => row < rowLimit),
-    );
+    const rows = selection.slice(0, Infinity).filter((row) => row < rowLimit);
+    if (rows.length === 0) throw new UsageError('No row matches the filter, so there is nothing to export.');
+    return new CaptureExcerpt(model, rows);
+  }
+
+  async function* excerpted(entries: AsyncIterable<Entry>, excerpt: CaptureExcerpt): AsyncGenerator<Entry> {
     let index = 0;
     for await (const entry of entries) {
       yield* excerpt.of(entry, index, capture.at(index));
@@ -96,22 +104,25 @@ export function exportApi(context: EngineContext): ExportApi {
   }
 
   return {
-    masked: async (more, earlier) => (await maskAll(more, earlier)).secrets.masked,
+    ...copyApi(context),
+
+    async masked(more, earlier) {
+      const suspects = new Suspects();
+      const { secrets } = await maskAll(more, earlier, suspects);
+      return secrets.masked;
+    },
 
     async exported({ format, name, filter = '', mask: more, gzip }, earlier) {
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
-      if (filter) (await import('../model/filter/filter')).parseFilter(filter);
-      const rowLimit = model.rows.length;
+      const excerpt = filter.trim() ? await excerptOf(filter) : undefined;
       const { secrets, mask, records } = await maskAll(more, earlier);
       const all = paced(
         entriesOf(records, (index) => mask.segment(index)),
         clock,
       );
       const info = { name: name && secrets.text(name), startedAt: recorder.startedAt ?? clock.now() };
-      const bytes = streamOf(
-        await WRITERS[format](info, filter.trim() ? excerpted(all, filter, rowLimit) : all, context),
-      );
+      const bytes = streamOf(await WRITERS[format](info, excerpt ? excerpted(all, excerpt) : all, context));
       return gzip ? bytes.pipeThrough(new CompressionStream('gzip')) : bytes;
     },
   };

@@ -1,8 +1,11 @@
 import { isSecretName } from '../capture/headers';
-import { learnFromUser } from '../capture/masking/mask-record';
-import { Secrets } from '../capture/masking/secrets';
+import { secretsOfParameters } from '../capture/masking/given-secrets';
+import { learnFromUser, maskHeader } from '../capture/masking/mask-record';
+import { maskBytes, Secrets } from '../capture/masking/secrets';
 import { STAND_IN } from '../capture/masking/stand-ins';
 import type { ConnectionRecord, Header } from '../capture/records';
+import { encodeUtf8 } from '../framing/bytes';
+import { utf8Text } from './body-text';
 
 const PLACEHOLDER = 'REDACTED';
 
@@ -18,9 +21,30 @@ export const redactUrl = (url: string): string =>
   url
     .replace(/^(\w+:\/\/)[^/?#]*@/, `$1${PLACEHOLDER}@`)
     .replace(/(?<=[?&#])([^?&#=]+)=[^&#]*/g, (parameter, name: string) => {
-      const [decoded = ''] = new URLSearchParams(name).keys();
-      return isSecretName(decoded) ? `${name}=${PLACEHOLDER}` : parameter;
+      return secretsOfParameters(`?${parameter}`).length > 0 ? `${name}=${PLACEHOLDER}` : parameter;
     });
+
+/** Takes out what only the capture shows to be secret, such as a key in the path, and masks the body. */
+export function redacted<T extends { url: string; headers: Header[]; body: Uint8Array }>(
+  request: T,
+  secrets: Secrets,
+): T {
+  const redact = (masked: string): string => masked.replace(STAND_IN, PLACEHOLDER);
+  const url = redact(secrets.text(request.url));
+  for (const [value, name] of secretsOfParameters(url))
+    if (!value.includes(PLACEHOLDER)) secrets.standIn(value, name);
+  const headers = request.headers.map((header): Header => [
+    header[0],
+    redact(maskHeader(header, secrets)[1]),
+  ]);
+  const text = utf8Text(request.body);
+  return {
+    ...request,
+    url,
+    headers,
+    body: text === undefined ? maskBytes(request.body, secrets) : encodeUtf8(secrets.text(text)),
+  };
+}
 
 /** Takes out what only the connection shows to be secret: a key in its path, or in a header of any name. */
 export function withoutKeysOf<T extends { url: string; headers: Header[] }>(

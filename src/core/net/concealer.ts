@@ -1,5 +1,6 @@
 import type { Capture } from '../capture/capture';
-import { escapeRegExp, findSecrets } from '../capture/masking/find-secrets';
+import { escapeRegExp } from '../capture/masking/escapes';
+import { findSecrets } from '../capture/masking/find-secrets';
 import type { GivenSecret } from '../capture/masking/given-secrets';
 import type { Header, Observation } from '../capture/records';
 
@@ -34,7 +35,7 @@ export class Concealer {
 
   /** Learns what a form or a document of OAuth holds under a telling name. */
   learnFrom(text: string): void {
-    for (const { value, name, isNumber } of findSecrets(text, []))
+    for (const { value, name, isNumber } of findSecrets(text))
       if (!isNumber) this.learn(value, name.replace(/\W/g, '_'));
   }
 

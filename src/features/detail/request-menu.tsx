@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ExchangeView } from '../../core/engine/detail';
+import { maskedCopy } from '../../state/copy';
 import { editRequest } from '../../state/edit-request';
 import { engine } from '../../state/engine';
 import type { Command } from '../../state/use-command';
@@ -15,15 +16,11 @@ interface RequestMenuProps {
 }
 
 /** What can be done with the request that a row belongs to. */
-export function RequestMenu({
-  row,
-  exchange: { request, canResend },
-  run,
-}: RequestMenuProps): ReactElement | undefined {
+export function RequestMenu({ row, exchange: { request, canResend }, run }: RequestMenuProps): ReactElement {
   const item = (label: string, command: () => Promise<unknown>): MenuItem => [label, () => run(command)];
   const copy = (language: 'curl' | 'fetch', withCredentials: boolean): MenuItem =>
     item(`Copy as ${language}${withCredentials ? ', with credentials' : ''}`, () =>
-      copyText(engine.snippet(row, language, withCredentials)),
+      copyText(withCredentials ? engine.snippet(row, language, true) : maskedCopy(row, language)),
     );
   const sending = [
     item('Resend', () => engine.resend(row)),
@@ -34,8 +31,8 @@ export function RequestMenu({
   const items = [
     ...(canResend ? sending : []),
     ...(request.channel || request.method === 'SEND' ? [] : copying),
+    item('Copy the payload, with secrets', () => copyText(engine.wholeText(row))),
   ];
-  if (items.length === 0) return undefined;
   return (
     <Menu
       items={items}

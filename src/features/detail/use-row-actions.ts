@@ -1,4 +1,5 @@
 import { useActions, type Action } from '../../state/actions';
+import { maskedCopy } from '../../state/copy';
 import { say } from '../../state/palette';
 import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
@@ -19,9 +20,9 @@ function stepTab(step: number): void {
   tabs.at((tabs.findIndex((tab) => tab.ariaSelected === 'true') + step) % tabs.length)?.click();
 }
 
-async function copy(what: string, text: Promise<string>): Promise<void> {
-  await copyText(text);
-  say(`Copied ${what}.`);
+async function copyWithSecrets(row: number): Promise<void> {
+  await copyText(engine.wholeText(row));
+  say('Copied the payload, with its secrets.');
 }
 
 async function connectionToResendOn(row: number): Promise<string> {
@@ -47,11 +48,10 @@ export function useRowActions(): void {
     action('Next tab of the detail', () => stepTab(1), 'v'),
     action('Previous tab of the detail', () => stepTab(-1), 'Shift+V'),
     ...TABS.map((tab) => action(`Detail: ${tab}`, () => press(tab))),
-    action('Copy the payload', (row) => copy('the payload', engine.wholeText(row)), 'Alt+P'),
+    action('Copy the payload', (row) => copyText(maskedCopy(row, 'payload')), 'Alt+P'),
+    action('Copy the payload, with secrets', copyWithSecrets),
     ...(['curl', 'fetch'] as const).map((language) =>
-      action(`Copy as ${language}`, (row) =>
-        copy(`as ${language}, without credentials`, engine.snippet(row, language, false)),
-      ),
+      action(`Copy as ${language}`, (row) => copyText(maskedCopy(row, language))),
     ),
     action('Save the payload', () => press('Save')),
     action('Resend', (row) => connectionToResendOn(row).then(() => engine.resend(row)), 'Alt+R'),

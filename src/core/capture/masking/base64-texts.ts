@@ -1,35 +1,119 @@
-/** A shorter run holds no name with a value. */
-const MIN_LENGTH = 16;
-/** Of a run, this much tells a text from an image. */
-const SAMPLE_LENGTH = 96;
+/** Text that was sent as base64, in either alphabet, on one line or on many. */
+import { matchAt } from './escapes';
+import { landmarksIn, type Landmarks } from './landmarks';
 
-const IS_DIGIT = new Uint8Array(128);
-for (const digit of 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/')
-  IS_DIGIT[digit.charCodeAt(0)] = 1;
-const REST_OF_RUN = /[A-Za-z\d+/]*/y;
-// oxlint-disable-next-line no-control-regex -- Control characters are what a text lacks.
-const BINARY = /[\0-\x08\x0e-\x1a\x1c-\x1f\x7f]|[^\x80-\xff][\x80-\xbf]|[\xc0-\xff][^\x80-\xbf]/;
+const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+/** This many tell a text from an image. */
+const SAMPLE_DIGITS = 64;
+/** Encoders wrap lines at 60, 64 or 76 digits. */
+const MIN_LINE = 60;
+
+/** Tab, line feed, carriage return, and the escape of a colour code. */
+const CONTROLS_IN_TEXT = [0x09, 0x0a, 0x0d, 0x1b];
+
+const VALUES = new Int8Array(128).fill(-1);
+for (const [value, digit] of ALPHABET.split('').entries()) VALUES[digit.charCodeAt(0)] = value;
+VALUES['-'.charCodeAt(0)] = 62;
+VALUES['_'.charCodeAt(0)] = 63;
+const valueAt = (text: string, index: number): number => VALUES[text.charCodeAt(index)] ?? -1;
+
+const DIGITS = /[\w+/-]*/y;
+const ESCAPED_DIGIT = /\\{1,4}(?:\/|u002[bB])/y;
+const LINE_BREAK = /(?:[\r\n]|\\{1,4}[rn]){1,2}(?=[\w+/-])/y;
+const NO_DIGIT = /\\+(?:[rn]|u002[bB])?|[\r\n_-]/g;
+const A_DIGIT = /\\+[rn]|[\r\n]|(\\+\/|\\+u002[bB]|.)/g;
 
 export interface Base64Text {
   start: number;
+  /** As it stands, with its line breaks and escapes. */
+  encoded: string;
   /** One character for each byte. */
   decoded: string;
 }
 
-/** The runs of base64 that hold text. */
-export function* textsInBase64(text: string): Generator<Base64Text> {
-  for (let probe = MIN_LENGTH - 1; probe < text.length;) {
-    let start = probe + 1;
-    while (IS_DIGIT[text.charCodeAt(start - 1)]) start--;
-    if (probe + 1 - start < MIN_LENGTH) {
-      probe = start + MIN_LENGTH - 1;
+export function* textsInBase64(
+  text: string,
+  { base64 }: Landmarks = landmarksIn(text),
+): Generator<Base64Text> {
+  let end = 0;
+  for (const first of base64) {
+    if (first < end) continue;
+    // The search may have begun in the middle of a run, or an escape such as `\n` may lend it a letter.
+    let start = first;
+    while (start < first + 4 && !isText(text, start)) start++;
+    if (start === first + 4) continue;
+    end = endOfRun(text, start);
+    const encoded = text.slice(start, end);
+    const digits = encoded.replace(NO_DIGIT, (other) =>
+      /-|[bB]$/.test(other) ? '+' : other === '_' ? '/' : '',
+    );
+    yield { start, encoded, decoded: atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits) };
+  }
+}
+
+function endOfDigits(text: string, from: number): number {
+  DIGITS.lastIndex = from;
+  DIGITS.test(text);
+  return DIGITS.lastIndex;
+}
+
+function endOfRun(text: string, start: number): number {
+  for (let [line, end] = [start, start]; ;) {
+    end = endOfDigits(text, end);
+    const escaped = matchAt(ESCAPED_DIGIT, text, end);
+    const isFullLine = end - line >= MIN_LINE || line < 4;
+    const gap = escaped ?? (isFullLine ? matchAt(LINE_BREAK, text, end) : null);
+    if (!gap) return end;
+    end += gap[0].length;
+    if (!escaped) line = end;
+  }
+}
+
+/** Whether the first digits decode to UTF-8 without control characters. */
+function isText(text: string, start: number): boolean {
+  // The first bytes may be the end of a character.
+  let bits = 0,
+    count = 0,
+    owed = 3,
+    isFirst = true;
+  for (
+    let index = start, value;
+    index < start + SAMPLE_DIGITS && (value = valueAt(text, index)) >= 0;
+    index++
+  ) {
+    bits = (bits << 6) | value;
+    if ((count += 6) < 8) continue;
+    const byte = (bits >> (count -= 8)) & 0xff;
+    if (byte >> 6 === 0b10) {
+      if (owed-- === 0) return false;
       continue;
     }
-    REST_OF_RUN.lastIndex = probe;
-    REST_OF_RUN.test(text);
-    const end = REST_OF_RUN.lastIndex;
-    probe = end + MIN_LENGTH;
-    const run = text.slice(start, (end - start) % 4 === 1 ? end - 1 : end);
-    if (!BINARY.test(atob(run.slice(0, SAMPLE_LENGTH)))) yield { start, decoded: atob(run) };
+    const isControl = byte < 0x20 ? !CONTROLS_IN_TEXT.includes(byte) : byte === 0x7f || byte > 0xf4;
+    if (isControl || (owed > 0 && !isFirst)) return false;
+    owed = byte < 0x80 ? 0 : Math.clz32(~byte << 24) - 1;
+    isFirst = false;
   }
+  return true;
+}
+
+/** Encodes a changed text of the same length, and changes only the digits that have to. */
+export function reencoded({ encoded, decoded }: Base64Text, changed: string): string {
+  const [before, after] = [btoa(decoded), btoa(changed)];
+  const isUrlSafe = /[-_]/.test(encoded);
+  let index = 0;
+  return encoded.replace(A_DIGIT, (whole, digit: string | undefined) => {
+    if (digit === undefined || before[index] === after[index++]) return whole;
+    const next = after[index - 1]!;
+    if (digit.length === 1) return isUrlSafe ? next.replace('+', '-').replace('/', '_') : next;
+    // An escaped slash has no other digit of its length.
+    return digit.endsWith('/') ? digit : digit.slice(0, -2) + next.charCodeAt(0).toString(16);
+  });
+}
+
+/** Where in the encoded text each digit starts. */
+export function placesOfDigits({ encoded }: Base64Text): (digit: number) => number {
+  if (!/[\\\r\n]/.test(encoded)) return (digit) => digit;
+  const places: number[] = [];
+  for (const { 1: digit, index } of encoded.matchAll(A_DIGIT)) if (digit) places.push(index);
+  return (digit) => places[digit] ?? encoded.length;
 }

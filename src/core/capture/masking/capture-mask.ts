@@ -2,9 +2,9 @@ import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
 import type { Sized } from '../entries';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
-import { asCharacters } from './known-values';
+import { asCharacters, detached } from './known-values';
 import { maskRecord } from './mask-record';
-import type { Secrets } from './secrets';
+import type { Secrets, Span } from './secrets';
 import { fitted } from './stand-ins';
 
 /** One step takes on about this much, so that commands are heard between steps. */
@@ -14,10 +14,14 @@ const STEP_RECORDS = 4000;
 const SCAN_BYTES = 120_000;
 /** A secret may lie across two chunks, so the end of what was scanned is scanned again. */
 const OVERLAP_BYTES = 8192;
+/** One that has not ended is scanned again from its name on, up to this size. */
+const MAX_OPEN_BYTES = 1 << 20;
 
+/** Bytes of one segment in both forms, each byte as one character. */
 interface Patch {
-  original: Uint8Array;
-  masked: Uint8Array;
+  position: number;
+  original: string;
+  masked: string;
 }
 
 /** A payload value or a session id that was masked in the capture's bytes. It survives JSON. */
@@ -25,29 +29,47 @@ export interface Replacement {
   /** For `Secrets.isCredential`, since a value may turn out to be a credential later. */
   value: string;
   name: string;
-  /** Where its bytes lie in the capture, each byte as one character. Chunks and segments divide it. */
-  pieces: { position: number; original: string; masked: string }[];
+  /** Chunks and segments divide it. */
+  pieces: Patch[];
 }
 
-const bytesOf = (text: string): Uint8Array => Uint8Array.from(text, (character) => character.charCodeAt(0));
-const textOf = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-
-/** Gives a stored segment its true values back, in place, wherever it holds what they were replaced with. */
-export function restoreSegment(bytes: Uint8Array, index: number, replacements: Replacement[]): Uint8Array {
-  for (const { position, original, masked } of replacements.flatMap(({ pieces }) => pieces)) {
-    const offset = position - index * SEGMENT_SIZE;
-    if (segmentOf(position) === index && textOf(bytes.subarray(offset, offset + masked.length)) === masked)
-      bytes.set(bytesOf(original), offset);
-  }
-  return bytes;
+/** A number of records, and of the bytes that they have. */
+export interface Progress {
+  records: number;
+  bytes: number;
 }
 
 interface MaskStep {
+  records: Sized[];
+  /** Those that have grown, and earlier ones in which more is masked now. */
+  segments: Set<number>;
   /** Credentials are left out. */
   replacements: Replacement[];
-  records: Sized[];
-  /** Those that have grown, and earlier ones in which a secret turned out to start. */
-  segments: Set<number>;
+}
+
+interface Range {
+  start: number;
+  end: number;
+  /** Of a response, more of which may come until its exchange is closed. */
+  exchange: number | undefined;
+}
+
+const textOf = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+
+function write(segment: Uint8Array, { position }: Patch, text: string): void {
+  for (let index = 0; index < text.length; index++)
+    segment[(position % SEGMENT_SIZE) + index] = text.charCodeAt(index);
+}
+
+/** Gives a stored segment its true values back, in place, wherever it holds what they were replaced with. */
+export function restoreSegment(bytes: Uint8Array, index: number, replacements: Replacement[]): Uint8Array {
+  for (const patch of replacements.flatMap(({ pieces }) => pieces)) {
+    const { position, original, masked } = patch;
+    const offset = position % SEGMENT_SIZE;
+    if (segmentOf(position) === index && textOf(bytes.subarray(offset, offset + masked.length)) === masked)
+      write(bytes, patch, original);
+  }
+  return bytes;
 }
 
 /** Works through a capture, and shows it with its secrets masked. The capture itself stays as it is. */
@@ -55,52 +77,49 @@ export class CaptureMask {
   readonly #capture: Capture;
   readonly #secrets: Secrets;
   readonly #scratch = new Uint8Array(OVERLAP_BYTES + SCAN_BYTES);
-  /** By segment, and then by offset. */
+  /** By segment, and then by position. */
   readonly #patches = new Map<number, Map<number, Patch>>();
+  /** The bodies that end in a value which may go on. */
+  readonly #open = new Map<ByteStream, Range & { patches: Patch[] }>();
 
   constructor(
     capture: Capture,
     secrets: Secrets,
-    /** How many records, and how many bytes, are done. */
-    public done = { records: 0, bytes: 0 },
+    public done: Progress = { records: 0, bytes: 0 },
   ) {
     this.#capture = capture;
     this.#secrets = secrets;
   }
 
   async step(limit = this.#capture.length): Promise<MaskStep> {
-    for (const [value, name] of this.#capture.withheld) this.#secrets.known.learn(value, name, 'given');
+    const { known } = this.#secrets;
+    for (const [value, name] of this.#capture.withheld) known.learn(value, name, 'given');
+    for (const [value, name] of this.#capture.restored) known.learn(value, name, 'guessed');
     const step: MaskStep = { records: [], segments: new Set(), replacements: [] };
-    const grown = new Map<ByteStream, { start: number; end: number }>();
-    let { records: index, bytes } = this.done;
-    for (
-      ;
-      index < limit && bytes - this.done.bytes < STEP_BYTES && step.records.length < STEP_RECORDS;
-      index++
-    ) {
-      const { record, start, length } = this.#capture.at(index);
-      step.records.push([maskRecord(record, this.#secrets), length]);
-      if (length === 0) continue;
-      const body = this.#capture.bodyOf(record)!;
-      grown.set(body, { start: grown.get(body)?.start ?? start, end: start + length });
-      for (let segment = segmentOf(bytes); segment <= segmentOf(bytes + length - 1); segment++)
-        step.segments.add(segment);
-      bytes += length;
-    }
-    for (const [body, { start, end }] of grown) {
-      for (let from = start; from < end; from += SCAN_BYTES)
-        await this.#scan(body, from, Math.min(from + SCAN_BYTES, end), step);
-    }
-    this.done = { records: index, bytes };
+    let { records, bytes } = this.done;
+    const end = Math.min(limit, records + STEP_RECORDS);
+    while (records < end && bytes - this.done.bytes < STEP_BYTES) bytes += this.#capture.at(records++).length;
+    if (bytes > this.done.bytes)
+      for (let index = segmentOf(this.done.bytes); index <= segmentOf(bytes - 1); index++)
+        step.segments.add(index);
+    await this.#mask(this.done.records, records, step, false);
+    this.done = { records, bytes };
+    return step;
+  }
+
+  /** Masks records that are done once more, for the secrets that have been learned since. */
+  async stepBack(first: number, count: number): Promise<MaskStep> {
+    const step: MaskStep = { records: [], segments: new Set(), replacements: [] };
+    await this.#mask(first, first + count, step, true);
     return step;
   }
 
   /** For a capture that was read back through `restoreSegment`: these stay masked, although they are not scanned again. */
   adopt(replacements: Replacement[]): void {
     for (const { value, name, pieces } of replacements) {
+      this.#capture.restored.push([value, name]);
       this.#secrets.known.learn(value, name, 'guessed');
-      for (const { position, original, masked } of pieces)
-        this.#patch(position, { original: bytesOf(original), masked: bytesOf(masked) }, new Set(), []);
+      for (const patch of pieces) this.#patchesAt(patch).set(patch.position, patch);
     }
   }
 
@@ -117,60 +136,97 @@ export class CaptureMask {
     return this.#patched(bytes, index, 'original');
   }
 
-  #patched(bytes: Uint8Array, index: number, form: keyof Patch): Uint8Array {
-    for (const [offset, patch] of this.#patches.get(index) ?? []) bytes.set(patch[form], offset);
+  #patched(bytes: Uint8Array, index: number, form: 'masked' | 'original'): Uint8Array {
+    for (const patch of this.#patches.get(index)?.values() ?? []) write(bytes, patch, patch[form]);
     return bytes;
   }
 
-  async #scan(body: ByteStream, from: number, to: number, step: MaskStep): Promise<void> {
-    const base = Math.max(from - OVERLAP_BYTES, 0);
-    const bytes = await body.readInto(this.#scratch.subarray(0, to - base), base);
-    // A value is recognised by what closes it, which may be the first thing that is new.
-    const seenUpTo = from - base - '\\"'.length;
-    for (const { start, value, spelled = value, name, standIn } of this.#secrets.spansIn(
-      asCharacters(bytes),
-      seenUpTo,
-    )) {
-      const masked = new TextEncoder().encode(fitted(standIn, value.length));
-      const pieces: Replacement['pieces'] = [];
-      const original = Uint8Array.from(bytes.subarray(start, start + value.length));
-      for (const { position, length, skipped } of body.runs(base + start, value.length)) {
-        const part = (whole: Uint8Array): Uint8Array => whole.subarray(skipped, skipped + length);
-        this.#patch(position, { original: part(original), masked: part(masked) }, step.segments, pieces);
-      }
-      if (standIn !== value && !this.#secrets.isCredential(spelled))
-        step.replacements.push({ value: spelled, name, pieces });
+  async #mask(first: number, last: number, step: MaskStep, isAgain: boolean): Promise<void> {
+    const ranges = new Map<ByteStream, Range>();
+    const closed = new Set<number>();
+    for (let index = first; index < last; index++) {
+      const { record, start, length } = this.#capture.at(index);
+      step.records.push([maskRecord(record, this.#secrets), length]);
+      if (record.type === 'close') closed.add(record.exchange);
+      if (length === 0) continue;
+      const body = this.#capture.bodyOf(record)!;
+      const exchange = record.type === 'chunk' ? record.exchange : undefined;
+      ranges.set(body, { start: ranges.get(body)?.start ?? start, end: start + length, exchange });
+    }
+    for (const [body, { end, exchange }] of isAgain ? [] : this.#open)
+      if (closed.has(exchange!) && !ranges.has(body)) ranges.set(body, { start: end, end, exchange });
+    for (const [body, { start, end, exchange }] of ranges) {
+      let from = start;
+      do {
+        const to = Math.min(from + SCAN_BYTES, end);
+        const goesOn = to < end || (exchange !== undefined && !closed.has(exchange));
+        await this.#scan(body, { start: from, end: to, exchange }, goesOn, step, isAgain);
+        from = to;
+      } while (from < end);
     }
   }
 
-  #patch(
-    position: number,
-    { original, masked }: Patch,
-    touched: Set<number>,
-    pieces: Replacement['pieces'],
-  ): void {
-    const index = segmentOf(position);
-    const room = (index + 1) * SEGMENT_SIZE - position;
-    const patches = this.#patches.get(index) ?? new Map<number, Patch>();
-    this.#patches.set(
-      index,
-      patches.set(position % SEGMENT_SIZE, {
-        original: original.subarray(0, room),
-        masked: masked.subarray(0, room),
-      }),
-    );
-    touched.add(index);
-    pieces.push({
-      position,
-      original: textOf(original.subarray(0, room)),
-      masked: textOf(masked.subarray(0, room)),
-    });
-    if (masked.length > room)
-      this.#patch(
-        position + room,
-        { original: original.subarray(room), masked: masked.subarray(room) },
-        touched,
-        pieces,
-      );
+  async #scan(
+    body: ByteStream,
+    { start, end, exchange }: Range,
+    goesOn: boolean,
+    step: MaskStep,
+    isAgain: boolean,
+  ): Promise<void> {
+    const open = isAgain ? undefined : this.#open.get(body);
+    const isReopened = open !== undefined && start - open.start < MAX_OPEN_BYTES;
+    const from = isReopened ? open.start : start;
+    const base = Math.max(from - OVERLAP_BYTES, 0);
+    const room = end - base > this.#scratch.length ? new Uint8Array(end - base) : this.#scratch;
+    const bytes = await body.readInto(room.subarray(0, end - base), base);
+    if (open) this.#open.delete(body);
+    for (const patch of isReopened ? open.patches : []) {
+      this.#patchesAt(patch).delete(patch.position);
+      step.segments.add(segmentOf(patch.position));
+    }
+    for (const span of this.#secrets.spansIn(asCharacters(bytes), { seenUpTo: from - base, goesOn })) {
+      if (span.standIn === span.value || (span.isOpen && isAgain)) continue;
+      const pieces = [...patchesFor(span, body, base, bytes)];
+      const news = this.#add(pieces);
+      for (const { position } of news) step.segments.add(segmentOf(position));
+      const { spelled: value = span.value, name } = span;
+      if (span.isOpen) this.#open.set(body, { start: base + span.start, end, exchange, patches: news });
+      else if (news.length > 0 && !this.#secrets.isCredential(value))
+        step.replacements.push({ value: detached(value), name: detached(name), pieces });
+    }
+  }
+
+  /** Returns those that were added, which is none unless one of them masks more than was masked there. */
+  #add(pieces: Patch[]): Patch[] {
+    const gain = (patch: Patch): number =>
+      patch.masked.length - (this.#patchesAt(patch).get(patch.position)?.masked.length ?? 0);
+    const added = pieces.some((patch) => gain(patch) > 0) ? pieces.filter((patch) => gain(patch) >= 0) : [];
+    for (const patch of added) this.#patchesAt(patch).set(patch.position, patch);
+    return added;
+  }
+
+  #patchesAt({ position }: Patch): Map<number, Patch> {
+    const patches = this.#patches.get(segmentOf(position)) ?? new Map<number, Patch>();
+    this.#patches.set(segmentOf(position), patches);
+    return patches;
+  }
+}
+
+/** `bytes` are those of the body from `base` on. */
+function* patchesFor(
+  { start, value, standIn }: Span,
+  body: ByteStream,
+  base: number,
+  bytes: Uint8Array,
+): Generator<Patch> {
+  const masked = fitted(standIn, value.length);
+  for (const run of body.runs(base + start, value.length)) {
+    for (let done = 0; done < run.length;) {
+      const [position, from] = [run.position + done, run.skipped + done];
+      const length = Math.min(run.length - done, SEGMENT_SIZE - (position % SEGMENT_SIZE));
+      const original = textOf(bytes.subarray(start + from, start + from + length));
+      yield { position, original, masked: detached(masked.slice(from, from + length)) };
+      done += length;
+    }
   }
 }

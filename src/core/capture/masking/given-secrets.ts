@@ -1,16 +1,142 @@
-import { isUsersSecret } from './mask-record';
+/** Which parts of what the user gave are secrets: of an address, of headers, and of a stdio server's command. */
+import { isSecretName } from '../headers';
+import type { Header } from '../records';
 import { findSecrets } from './find-secrets';
+import { withoutScheme } from './found';
+import { kindOf } from './secret-names';
 
 export type GivenSecret = [value: string, name: string];
 
-/** The credentials among headers that the user gave. */
-export const secretsOfHeaders = (headers: [string, string][]): GivenSecret[] =>
-  headers.filter(isUsersSecret).map(([name, value]) => [value.replace(/^(Bearer|Basic) +/i, ''), name]);
+const ORDINARY_HEADER =
+  /^(accept|content-|user-agent|origin|host|referer|trace|mcp-(protocol|method|name)|a2a-|x-a2a-ext)/i;
+const SETTING_NAME =
+  /(?:^|[-_])(?:env|path|dir|home|root|file|host|hostname|port|region|zone|level|mode|model|version|name|user|username|email|lang|locale|tz|options|opts|format|encoding|transport|timeout|id|debug|project|bucket|database|schema|branch|repo|toolsets|tools)$/i;
+/** A word, a number, a date, a path, an address, or a host and its port. */
+const SETTING =
+  /^(?:[A-Za-z][a-z]{0,15}|[A-Z]{1,12}|[\d.:-]{1,11}[a-z]{0,2}|(?:[~.]{0,2}\/|[A-Za-z]:\\|[\w+]+:\/\/|-).*|[a-z\d.-]+(?:\.[a-z]{2,6}|:\d+))$/s;
+const SWITCH = /^(?:true|false|yes|no|on|off|none|[01])$/i;
+/** As in `?key=name` or `?code=US`. */
+const FIELD_OR_COUNTRY = /^(?:name|id|title|date|time|type|value|default|[A-Z]{2,3})$/;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-/** The secrets among a stdio server's arguments, and in the environment that a config gives it. */
-export function secretsOfCommand(command: { args: string[]; env?: Record<string, string> }): GivenSecret[] {
-  const settings = Object.entries(command.env ?? {}).map(([name, value]) => `${name}=${value}`);
-  return [...command.args, ...settings].flatMap((text) =>
-    Array.from(findSecrets(text, []), ({ value, name }): GivenSecret => [value, name]),
+const mixesDigitsIn = (text: string, minLength: number): boolean =>
+  text.length >= minLength && /^[\w+/=.~-]+$/.test(text) && /\d/.test(text) && /[a-z]/i.test(text);
+
+const secretsIn = (text: string): GivenSecret[] => findSecrets(text).map(({ value, name }) => [value, name]);
+
+/** The user may keep a credential under any name, so a value counts unless it is plainly a setting. */
+const mayBeSecret = (name: string, value: string): boolean =>
+  mixesDigitsIn(value, 20) && !SETTING.test(value) && !/model|name/i.test(name)
+    ? true
+    : value.length >= 6 && !SETTING_NAME.test(name) && !SETTING.test(value);
+
+export const isOrdinaryHeader = (name: string): boolean => ORDINARY_HEADER.test(name);
+
+/** Whether a header is likely to be what a server knows the user by. */
+export const isUsersSecret = ([name, value]: Header): boolean =>
+  isSecretName(name) || (mixesDigitsIn(value, 16) && !isOrdinaryHeader(name));
+
+/** A scheme and a cookie's name stay, so that a reader knows what kind of credential it was. */
+export function replaceSecretsIn([name, value]: Header, hide: (secret: string) => string): string {
+  if (/^(set-)?cookie$/i.test(name) && value.includes('='))
+    return value.replace(
+      /^set/i.test(name) ? /^([^=;\n]*=)([^;\n]+)/gm : /((?:^|;)[^=;]*=)([^;]+)/g,
+      (_, key: string, secret: string) => key + hide(secret),
+    );
+  const scheme =
+    (/authorization/i.test(name) ? /^[a-z-]{1,16} +(?=\S)/i : /^(Bearer|Basic) +/i).exec(value)?.[0] ?? '';
+  return scheme + hide(value.slice(scheme.length));
+}
+
+export function secretsOfHeader(header: Header): GivenSecret[] {
+  const secrets: GivenSecret[] = [];
+  const [name] = header;
+  replaceSecretsIn(header, (secret) => {
+    // Many a cookie is just a preference.
+    if (!/cookie/i.test(name) || secret.length >= 12 || !SETTING.test(secret)) secrets.push([secret, name]);
+    return secret;
+  });
+  return secrets.filter(([value]) => !SWITCH.test(value));
+}
+
+export const secretsOfHeaders = (headers: Header[]): GivenSecret[] =>
+  headers
+    .filter((header) => isUsersSecret(header) || (!isOrdinaryHeader(header[0]) && mayBeSecret(...header)))
+    .flatMap(secretsOfHeader);
+
+/** Hosted servers hand out addresses with the key in the path. */
+export function keysInPath(address: string): string[] {
+  const isWords = (segment: string): boolean => segment.split(/[-_.]/).every((word) => word.length < 16);
+  const segments = address.split(/[?#]/)[0]!.split('/').slice(3);
+  return segments.filter(
+    (segment) => UUID.test(segment) || (mixesDigitsIn(segment, 24) && !isWords(segment)),
   );
+}
+
+/** The parameters with a telling name, as they are written and as the server reads them. */
+export function secretsOfParameters(address: string): GivenSecret[] {
+  return Array.from(address.matchAll(/[?&#]([^?&#=]+)=([^&#]+)/g)).flatMap(([parameter, , written]) => {
+    const [[name, value] = ['', '']] = new URLSearchParams(parameter.slice(1));
+    const isSecret =
+      isSecretName(name) &&
+      !SWITCH.test(value) &&
+      !(/^(key|code)$/i.test(name) && FIELD_OR_COUNTRY.test(value));
+    return isSecret ? [...new Set([value, written!])].map((form): GivenSecret => [form, name]) : [];
+  });
+}
+
+export const secretsOfAddress = (address: string, headers: Header[] = []): GivenSecret[] => [
+  ...secretsOfHeaders(headers),
+  ...secretsOfParameters(address),
+  ...secretsIn(address).flatMap(([value, name]): GivenSecret[] => [
+    [new URLSearchParams(`=${value.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('')!, name],
+    [value, name],
+  ]),
+  ...keysInPath(address).map((key): GivenSecret => [key, 'path']),
+];
+
+/** Only its name, or what lies in it, shows this variable or option to be a secret. */
+function secretsOfSetting(name: string, value: string): GivenSecret[] {
+  const isSecret =
+    kindOf(name, true) !== undefined && !/^(?:PWD|.*session)$/i.test(name) && !SWITCH.test(value);
+  if (isSecret && !/^(?:~|\.{1,2})\/|^\/.*\.\w{2,4}$/.test(value)) {
+    const lines = value.split(/\r?\n/).filter((line) => !line.startsWith('-----'));
+    return [
+      ...lines.map((line): GivenSecret => [withoutScheme(0, line, name).value, name]),
+      ...secretsIn(value),
+    ];
+  }
+  return /^\w+:\/\//.test(value) ? secretsOfAddress(value) : secretsIn(value);
+}
+
+function secretsOfArguments(args: string[]): GivenSecret[] {
+  return args.flatMap((word, index) => {
+    const [, header, credential] = /^([A-Za-z][\w-]*): ?(?!\/\/)(.+)$/.exec(word) ?? [];
+    if (header && /^(?:-H|--headers?)$/.test(args[index - 1] ?? ''))
+      return secretsOfHeaders([[header, credential!]]);
+    const [, name, value] = /^(-{0,2}[\w.-]+)=(.*)$/s.exec(word) ?? [];
+    if (name) return secretsOfSetting(name, value!);
+    const option = /^--?[\w-]+$/.exec(args[index - 1] ?? '')?.[0];
+    return secretsOfSetting(option && !word.startsWith('--') ? option : '', word);
+  });
+}
+
+/**
+ * `env` is what a config gives the server. `inherited` is what it gets from whoever started Wirelens, such as a client
+ * that runs a tap. Most of that is no secret, so there only a telling name counts.
+ */
+export function secretsOfCommand(
+  { args, env = {} }: { args: string[]; env?: Record<string, string> },
+  inherited: Record<string, string | undefined> = {},
+): GivenSecret[] {
+  const secrets = [
+    ...secretsOfArguments(args),
+    ...Object.entries({ ...inherited, ...env }).flatMap(([name, value = '']) =>
+      secretsOfSetting(name, value),
+    ),
+    ...Object.entries(env).flatMap(([name, value]): GivenSecret[] =>
+      mayBeSecret(name, value) && !value.includes('\n') ? [[value, name]] : [],
+    ),
+  ];
+  return [...new Map(secrets.toReversed())].filter(([value]) => value !== '').toReversed();
 }

@@ -1,23 +1,42 @@
 import type { Header } from '../records';
 import { learnFromUser, maskHeader } from './mask-record';
-import { Secrets, type Scope } from './secrets';
+import { kindOf } from './secret-names';
+import { maskBytes, replaced, type Scope, type Secrets } from './secrets';
+
+const HEX_PAIR = /[\da-f]{2}/gi;
 
 /** Masks what the user typed. It learns nothing, or every keystroke of a token would become a secret of its own. */
 export function maskDraft(draft: unknown, learned: Secrets, scope: Scope = 'all'): unknown {
-  const known = learned.known.all.filter(({ isCredential }) => isCredential || scope === 'all');
-  const secrets = new Secrets({ values: known.map(({ value }) => value) });
+  const secrets = learned.fork();
 
   function mask(value: unknown, key: string): unknown {
-    if (typeof value === 'string') return key === 'base64' ? value : maskText(value, key);
+    if (typeof value === 'string') return maskText(value, key);
     if (Array.isArray(value)) return value.map((item) => mask(item, key));
     if (typeof value !== 'object' || !value) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, mask(member, name)]));
+    const isHex = 'isHex' in value && value.isHex === true;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, member]) => [
+        name,
+        isHex && name === 'body' ? maskHex(String(member)) : mask(member, name),
+      ]),
+    );
   }
 
   function maskText(text: string, key: string): string {
     if (key === 'address' || key === 'url') learnFromUser(text, [], secrets);
-    // The quote ends a value that is still being typed.
-    if (key !== 'headerLines') return secrets.text(`${text}"`, scope).replace(/"$/, '');
+    if (key === 'headerLines') return maskHeaderLines(text);
+    // What was typed into one field is kept under the field's name or its pointer.
+    const name = /[\w.-]*$/.exec(key.slice(-64))![0];
+    const member = JSON.stringify({ [name]: text });
+    if (scope === 'all' && kindOf(name) && secrets.spansIn(member).length > 0)
+      return secrets.standIn(text, name);
+    // In a number field, a number that stands in would look like the user's own.
+    return replaced(text, secrets.spansIn(text, {}, scope), ({ standIn, isNumber, value, name: under }) =>
+      isNumber ? `"${secrets.standIn(value, under)}"` : standIn,
+    );
+  }
+
+  function maskHeaderLines(text: string): string {
     return text.replace(/^([^:\n]+)(?:: *(.*))?$/gm, (_, name: string, value: string | undefined) => {
       // A token that was pasted with no name.
       if (value === undefined) return '';
@@ -25,6 +44,15 @@ export function maskDraft(draft: unknown, learned: Secrets, scope: Scope = 'all'
       learnFromUser('', [header], secrets);
       return maskHeader(header, secrets, scope).join(': ');
     });
+  }
+
+  function maskHex(hex: string): string {
+    const bytes = Uint8Array.from(hex.match(HEX_PAIR) ?? [], (pair) => parseInt(pair, 16));
+    const masked = maskBytes(bytes, secrets, scope);
+    let index = -1;
+    return hex.replace(HEX_PAIR, (pair) =>
+      masked[++index] === bytes[index] ? pair : masked[index]!.toString(16),
+    );
   }
 
   return mask(draft, '');

@@ -124,7 +124,7 @@ it('masks a draft, and learns nothing from it', () => {
     address: 'http://host/?key=MASKED-1',
     headerLines: 'X-Mine: MASKED-2\nAccept: text/plain',
   });
-  expect(known.known.all).toEqual([]);
+  expect(known.known.learned).toBe(0);
 });
 
 it('masks a secret wherever chunks, segments and writes divide it, moves no byte, and can undo that', async () => {

@@ -1,7 +1,11 @@
-import { findSecrets, type Found } from './find-secrets';
-import { KnownValues } from './known-values';
+import { placesOfDigits, reencoded, textsInBase64, type Base64Text } from './base64-texts';
+import { unescaped } from './escapes';
+import { findSecrets } from './find-secrets';
+import type { Found } from './found';
+import { asCharacters, detached, KnownValues } from './known-values';
+import { landmarksIn } from './landmarks';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
-import { isStandIn, NUMBER_STAND_IN, STAND_IN, standInFor } from './stand-ins';
+import { fitted, isStandIn, NUMBER_STAND_IN, numbersIn, standInFor, UNNUMBERED } from './stand-ins';
 
 /** What the user wants masked besides. */
 export interface MaskMore {
@@ -16,34 +20,71 @@ export interface Masked {
   count: number;
 }
 
-interface Span extends Found {
+export interface Span extends Found {
   standIn: string;
-  /** The value, where this is another spelling of it. */
-  spelled?: string;
+  /** It runs up to the end of a text that goes on, so it is masked for now and judged again with the rest. */
+  isOpen?: boolean;
+}
+
+/** Which part of a longer text is being searched. */
+export interface Window {
+  /** What ends by here was searched before. */
+  seenUpTo?: number;
+  goesOn?: boolean;
 }
 
 /** `credentials` leaves payload values and session ids as they are, for a store that ends with the tab. */
 export type Scope = 'all' | 'credentials';
 
 /** In a payload these often name a product, a file or a conversation. */
-const AMBIGUOUS_NAME = /^(key|code|sid|session[-_]?id)$/i;
+const AMBIGUOUS_NAME = /^(key|code|sid|session([-_]?id)?)$/i;
+/** Looked for elsewhere, such a value could match the end of one JSON string and the start of the next. */
+const LIKE_JSON = /"(?:$|[,:}\]])|(?:^|[{[,:])\\{0,15}"|\\$/;
+/** What may still be left of a text after a value that has not ended. */
+const UNFINISHED = /^[,.)\]}]{0,4}\\*(?:u[\da-f]{0,3})?$/i;
+/** A longer value is a document, and is masked only under its name. */
+const MAX_REPEATED = 16_384;
+/** Some secrets are known only by what follows them, such as a closing tag. */
+const LOOKAHEAD = 2048;
+/** A tap runs for days. Past this many secrets the older half is forgotten, and one that returns gets a new number. */
+const CAPACITY = 100_000;
+/** Base64 inside base64 is usual in a Kubernetes manifest that is sent as a file. */
+const MAX_BASE64_DEPTH = 2;
+
+export function replaced(text: string, spans: Span[], by: (span: Span) => string): string {
+  let [result, end] = ['', 0];
+  for (const span of spans) {
+    result += text.slice(end, span.start) + by(span);
+    end = span.start + span.value.length;
+  }
+  return result + text.slice(end);
+}
 
 /** Gives each secret its stand-in, and finds one that it has seen wherever it turns up again. */
 export class Secrets {
   readonly keys: string[];
-  readonly #standIns = new Map<string, string>();
-  /** By stand-in, those that were masked before too. */
-  readonly #masked = new Map<string, Masked>();
-  readonly known = new KnownValues();
+  readonly known: KnownValues;
+  /** Told of every text that is searched, with what was found in it. */
+  onSearched: ((text: string, spans: Found[], window: Window) => void) | undefined;
+  readonly #capacity: number;
+  /** By value. One that was masked before stands for itself. */
+  #masked = new Map<string, Masked>();
+  #load = 0;
   readonly #earlier: Map<number | undefined, number>;
   #given: Numbering['given'];
   #highestSeen: number;
   #count: number;
 
-  constructor({ keys = [], values = [] }: MaskMore = {}, { count, given }: Numbering = NO_NUMBERS) {
+  constructor(
+    { keys = [], values = [] }: MaskMore = {},
+    { count, given }: Numbering = NO_NUMBERS,
+    { capacity = CAPACITY, inherited }: { capacity?: number; inherited?: KnownValues } = {},
+  ) {
     this.#count = this.#highestSeen = count;
     this.#given = given;
     this.#earlier = new Map(given);
+    this.#capacity = capacity;
+    this.known = new KnownValues(capacity, inherited);
     this.keys = keys.map((key) => key.toLowerCase());
     for (const value of values) this.known.learn(value, 'your value', 'named');
   }
@@ -56,41 +97,15 @@ export class Secrets {
     return { count: this.#count, given: this.#given };
   }
 
+  /** One that knows what this one knows, and keeps what it learns and masks to itself. */
+  fork(): Secrets {
+    return new Secrets({ keys: this.keys }, NO_NUMBERS, { inherited: this.known });
+  }
+
   /** Keeps what it has learned, for a second pass in which no number is one that the capture holds already. */
   restartNumbering(): void {
-    this.#standIns.clear();
-    this.#masked.clear();
+    [this.#masked, this.#load] = [new Map(), 0];
     this.#count = this.#highestSeen;
-  }
-
-  standIn(value: string, name: string): string {
-    const standIn = isStandIn(value) ? this.#notice(value) : this.#standInOf(value);
-    const listed = standIn.replace(/(?<=\d)\*+$/, '');
-    const masked = this.#masked.get(listed) ?? { standIn: listed, name, count: 0 };
-    this.#masked.set(listed, masked);
-    masked.count++;
-    return standIn;
-  }
-
-  /** In order, and none inside another. Those that end by `seenUpTo` were given before. */
-  spansIn(text: string, seenUpTo = 0): Span[] {
-    const named = [...findSecrets(this.#notice(text), this.keys)].filter(({ value }) => value !== '');
-    for (const { value, name, isNumber } of named)
-      if (!isNumber && !AMBIGUOUS_NAME.test(name)) this.known.learn(value, name, 'guessed');
-    // Where the two agree, the known one comes first, since it knows which value is being spelled.
-    const candidates: (Found & { spelled?: string })[] = [...this.known.findIn(text), ...named];
-    const spans: Span[] = [];
-    let end = 0;
-    for (const found of candidates.sort((a, b) => a.start - b.start || b.value.length - a.value.length)) {
-      if (found.start < end) continue;
-      end = found.start + found.value.length;
-      if (end > seenUpTo)
-        spans.push({
-          ...found,
-          standIn: found.isNumber ? NUMBER_STAND_IN : this.standIn(found.spelled ?? found.value, found.name),
-        });
-    }
-    return spans;
   }
 
   /** Whether Wirelens was given the value as a secret, or saw it as a header's credential. */
@@ -98,31 +113,151 @@ export class Secrets {
     return this.known.isCredential(value);
   }
 
-  text(text: string, scope: Scope = 'all'): string {
-    let [result, end] = ['', 0];
-    for (const { start, value, spelled = value, standIn } of this.spansIn(text)) {
-      if (scope === 'credentials' && !this.isCredential(spelled)) continue;
-      result += text.slice(end, start) + standIn;
-      end = start + value.length;
-    }
-    return result + text.slice(end);
+  standIn(value: string, name: string, isCounted = false): string {
+    const isMasked = isStandIn(value);
+    const key = isMasked ? this.#notice(value).replace(/(?<=[\d~])\*+$/, '') : value;
+    const masked = this.#masked.get(key) ?? this.#add(key, name, isMasked);
+    if (!isCounted || masked.count === 0) masked.count++;
+    return isMasked ? value : masked.standIn;
   }
 
-  #standInOf(value: string): string {
-    if (!this.#standIns.has(value)) {
-      const print = fingerprintOf(value);
-      const number = this.#earlier.get(print) ?? ++this.#count;
-      if (print !== undefined && !this.#earlier.has(print) && this.#given.length < MAX_FINGERPRINTS)
-        this.#given = [...this.#given, [print, number]];
-      this.#standIns.set(value, standInFor(number));
+  /** In order, and none inside another. */
+  spansIn(text: string, window: Window = {}, scope: Scope = 'all', depth = 0): Span[] {
+    const { seenUpTo = 0, goesOn = false } = window;
+    const endOf = ({ start, value }: Found): number => start + value.length;
+    const isOpen = (found: Found): boolean =>
+      goesOn && text.length - endOf(found) < 24 && UNFINISHED.test(text.slice(endOf(found)));
+    const landmarks = landmarksIn(text);
+    // The start of a window lacks what came before it, and is easily misread.
+    const named = findSecrets(this.#notice(text), this.keys, landmarks).filter(
+      (found) => found.value !== '' && endOf(found) > seenUpTo - LOOKAHEAD,
+    );
+    for (const found of named) if (!isOpen(found)) this.#learn(found);
+    // Where the two agree, the known one comes first, since it knows which value is being spelled.
+    const candidates = [...this.known.findIn(text), ...named].filter(
+      ({ value, spelled = value }) => scope === 'all' || this.isCredential(spelled),
+    );
+    const merged = withoutOverlaps(text, candidates);
+    this.onSearched?.(text, merged, window);
+    const spans = merged
+      .filter((found) => endOf(found) > seenUpTo - LOOKAHEAD)
+      .map((found): Span => {
+        const { value, spelled, name, isNumber } = found;
+        if (spelled === undefined && isOpen(found) && !isStandIn(value))
+          return { ...found, standIn: isNumber ? NUMBER_STAND_IN : UNNUMBERED, isOpen: true };
+        return {
+          ...found,
+          standIn: isNumber
+            ? NUMBER_STAND_IN
+            : this.standIn(spelled ?? value, name, endOf(found) <= seenUpTo),
+        };
+      });
+    if (depth === MAX_BASE64_DEPTH) return spans;
+    const encoded: Span[] = [];
+    let next = 0;
+    for (const run of textsInBase64(text, landmarks)) {
+      const end = run.start + run.encoded.length;
+      while (next < merged.length && endOf(merged[next]!) <= run.start) next++;
+      if (end <= seenUpTo || (merged[next]?.start ?? end) <= run.start) continue;
+      const inner = {
+        seenUpTo: Math.floor((seenUpTo - run.start) * 0.72),
+        goesOn: goesOn && text.length - end < 8,
+      };
+      for (const span of spansOfRun(run, this.spansIn(run.decoded, inner, scope, depth + 1)))
+        encoded.push(span);
     }
-    return this.#standIns.get(value)!;
+    if (encoded.length === 0) return spans;
+    let end = 0;
+    return [...spans, ...encoded]
+      .sort((a, b) => a.start - b.start)
+      .filter((span) => span.start >= end && (end = endOf(span)));
+  }
+
+  text(text: string, scope: Scope = 'all'): string {
+    return replaced(text, this.spansIn(text, {}, scope), ({ standIn }) => standIn);
+  }
+
+  #learn({ value, name, isNumber }: Found): void {
+    if (isNumber || value.length > MAX_REPEATED || AMBIGUOUS_NAME.test(name)) return;
+    // Many a cookie is just a preference.
+    if (/cookie/i.test(name) && value.length < 12) return;
+    for (const form of new Set([value, unescaped(value)]))
+      if (!LIKE_JSON.test(form)) this.known.learn(form, name, 'guessed');
+  }
+
+  #add(value: string, name: string, isMasked: boolean): Masked {
+    if (this.#load > this.#capacity) {
+      this.#masked = new Map([...this.#masked].slice(Math.ceil(this.#masked.size / 2)));
+      this.#load /= 2;
+    }
+    const key = detached(value);
+    const masked = {
+      standIn: isMasked ? key : standInFor(this.#numberOf(key)),
+      name: detached(name),
+      count: 0,
+    };
+    this.#masked.set(key, masked);
+    this.#load += Math.ceil(key.length / 200);
+    return masked;
+  }
+
+  #numberOf(value: string): number {
+    const print = fingerprintOf(value);
+    const number = this.#earlier.get(print) ?? ++this.#count;
+    if (print !== undefined && !this.#earlier.has(print) && this.#given.length < MAX_FINGERPRINTS)
+      this.#given = [...this.#given, [print, number]];
+    return number;
   }
 
   #notice(text: string): string {
-    for (const [, number] of text.matchAll(STAND_IN))
-      this.#highestSeen = Math.max(this.#highestSeen, Number(number));
+    for (const number of numbersIn(text)) this.#highestSeen = Math.max(this.#highestSeen, number);
     this.#count = Math.max(this.#count, this.#highestSeen);
     return text;
+  }
+}
+
+/** A copy of the same length, for bytes that need not be text. */
+export function maskBytes(bytes: Uint8Array, secrets: Secrets, scope: Scope = 'all'): Uint8Array {
+  const masked = Uint8Array.from(bytes);
+  for (const { start, value, standIn } of secrets.spansIn(asCharacters(bytes), {}, scope))
+    masked.set(new TextEncoder().encode(fitted(standIn, value.length)), start);
+  return masked;
+}
+
+/** Two that overlap become one, so that the end of neither is left. */
+function withoutOverlaps(text: string, candidates: Found[]): Found[] {
+  const merged: Found[] = [];
+  let end = 0;
+  for (const found of candidates.sort((a, b) => a.start - b.start || b.value.length - a.value.length)) {
+    const last = merged.at(-1);
+    const ownEnd = found.start + found.value.length;
+    if (!last || found.start >= end) merged.push(found);
+    else if (ownEnd > end) merged[merged.length - 1] = { ...last, value: text.slice(last.start, ownEnd) };
+    end = Math.max(end, ownEnd);
+  }
+  return merged;
+}
+
+/** Where the digits change when the secrets of the decoded text are masked. */
+function* spansOfRun(run: Base64Text, inner: Span[]): Generator<Span> {
+  const changing = inner.filter(({ value, standIn }) => standIn !== value);
+  if (changing.length === 0) return;
+  const masked = reencoded(
+    run,
+    replaced(run.decoded, changing, ({ standIn, value }) => fitted(standIn, value.length)),
+  );
+  const placeOf = placesOfDigits(run);
+  let end = 0;
+  for (const { start, value, spelled = value, name, isOpen = false } of changing) {
+    const from = Math.max(placeOf(Math.floor((start * 4) / 3)), end);
+    end = placeOf(Math.ceil(((start + value.length) * 4) / 3));
+    yield {
+      start: run.start + from,
+      value: run.encoded.slice(from, end),
+      standIn: masked.slice(from, end),
+      spelled,
+      name,
+      isOpen,
+    };
   }
 }

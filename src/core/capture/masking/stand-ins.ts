@@ -7,15 +7,17 @@ export const STAND_IN = /MASKED-(\d{1,9})/g;
 /** Only a number can stand for a JSON number. Nobody writes zero this way. */
 export const NUMBER_STAND_IN = '-0e0';
 
+/** For a secret that has no room for a number, or has not ended yet. */
+export const UNNUMBERED = '~#~';
+
 /** These cannot be taken for anything else. The last is the short form of version 0.1, where it is long enough. */
 const DISTINCT =
-  /MASKED-(?:\w{1,64}-)?\d{1,9}|~#\d{0,9}~|-0e0(?<=[\s:,[]-0e0)(?![\w.-])|\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*{3,}(?![\w*])/;
+  /MASKED-(?:\w{1,64}-)?\d{1,9}|~#\d{0,9}~|-0e0(?<=[\s:,[]-0e0)(?![\w.-])|\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*\*\*+(?![\w*])/;
 /** These count only as a secret's whole value. */
-const STARS = /^\*+\d*\**$/;
-const STARS_AS_VALUE = /["'=:\s>]\*[\d*]*(?![\w*])/;
+const STARS = /^\*+(?:\d+\**)?$/;
 /** Version 0.1 padded a zero in place of a number. */
 const PADDED_ZERO = /(?:pass\w{0,6}|secret)\\?"\s?:\s?(0) {3}/i;
-const ONLY_STAND_IN = /^(?:MASKED-(?:\w+-)?\d+|~#\d*~|\*+\d*)\**$/;
+const ONLY_STAND_IN = /^(?:MASKED-(?:\w+-)?\d+|~#\d*~|\*+\d+|\*)\**$/;
 
 export const isStandIn = (value: string): boolean => ONLY_STAND_IN.test(value);
 
@@ -26,10 +28,17 @@ export const isMasked = (text = ''): boolean => DISTINCT.test(text) || isStandIn
 
 export const standInFor = (number: number): string => `MASKED-${number}`;
 
+/** The numbers that the stand-ins in a text have taken. */
+export const numbersIn = (text: string): number[] =>
+  text.includes('MASKED-') || text.includes('~#')
+    ? Array.from(text.matchAll(/(?:MASKED-|~#(?=\d+~))(\d{1,9})/g), ([, number]) => Number(number))
+    : [];
+
 /** In a body it takes exactly the secret's room, so that every frame keeps its place and its size. */
 export function fitted(standIn: string, length: number): string {
+  if (standIn.length === length) return standIn;
   const forms =
-    standIn === NUMBER_STAND_IN ? [standIn, '0'] : [standIn, standIn.replace(STAND_IN, '~#$1~'), '~#~'];
+    standIn === NUMBER_STAND_IN ? [standIn, '0'] : [standIn, standIn.replace(STAND_IN, '~#$1~'), UNNUMBERED];
   const form = forms.find(({ length: needed }) => needed <= length) ?? '';
   return form.padEnd(length, standIn === NUMBER_STAND_IN ? ' ' : '*');
 }
@@ -38,8 +47,9 @@ export function fitted(standIn: string, length: number): string {
 export function standInIn(text: string): string | undefined {
   const distinct = DISTINCT.exec(text)?.[0] ?? PADDED_ZERO.exec(text)?.[1];
   if (distinct) return distinct;
-  if (STARS_AS_VALUE.test(text))
-    for (const { value } of findSecrets(text, [])) if (STARS.test(value)) return value;
+  // A header of a copied snippet that was pasted back.
+  if (/^(?:[\w-]+: )?(?:Bearer |Basic )?REDACTED$/.test(text)) return 'REDACTED';
+  if (text.includes('*')) for (const { value } of findSecrets(text)) if (STARS.test(value)) return value;
   for (const { decoded } of textsInBase64(text)) {
     const found = standInIn(decoded);
     if (found) return found;

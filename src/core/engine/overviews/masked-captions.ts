@@ -1,6 +1,4 @@
-import { CaptureMask } from '../../capture/masking/capture-mask';
-import { maskRecord } from '../../capture/masking/mask-record';
-import { Secrets } from '../../capture/masking/secrets';
+import { secretsOf } from '../../capture/masking/learned-secrets';
 import { frameCaption } from '../../model/captions';
 import { contentsOf } from '../../model/frame-contents';
 import { byteSize } from '../../model/phrases';
@@ -16,18 +14,8 @@ export async function maskedCaptions(
   { capture, model, payloads, recorder }: EngineContext,
   rows: number[],
 ): Promise<{ captions: Caption[]; mask: (text: string) => string }> {
-  const secrets = new Secrets();
+  const secrets = await secretsOf(capture, () => recorder.clock.nextTask());
   const isLarge = (row: number): boolean => model.rows.size(row) > MAX_BYTES;
-  // What names a secret may lie anywhere in the capture, also in a row that is not drawn.
-  const [whole, limit] = [new CaptureMask(capture, secrets), capture.length];
-  for (; whole.done.records < limit; await recorder.clock.nextTask()) await whole.step(limit);
-  secrets.restartNumbering();
-  // Only so many are remembered, so those of the drawn rows come last.
-  for await (const row of paced(rows, recorder.clock)) {
-    const { exchange } = model.rows.classOf(row);
-    if (exchange) maskRecord(exchange.request, secrets);
-    if (!isLarge(row)) secrets.spansIn(await payloads.text(row));
-  }
 
   async function captionOf(row: number): Promise<Caption> {
     if (isLarge(row)) return { ...(await payloads.caption(row)), summary: byteSize(model.rows.size(row)) };

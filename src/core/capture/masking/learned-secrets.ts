@@ -1,0 +1,34 @@
+import type { Capture } from '../capture';
+import { CaptureMask } from './capture-mask';
+import { Secrets } from './secrets';
+
+interface Learning {
+  secrets: Secrets;
+  mask: CaptureMask;
+  turn: Promise<unknown>;
+}
+
+const learnings = new WeakMap<Capture, Learning>();
+
+/**
+ * For masking a part of a capture, such as a report or one payload: what shows a value to be secret may lie anywhere.
+ * The capture is read once, however often this is asked. `rest` is awaited between steps.
+ */
+export async function secretsOf(capture: Capture, rest: () => Promise<unknown>): Promise<Secrets> {
+  const learning = learnings.get(capture) ?? begin(capture);
+  const { secrets, mask, turn } = learning;
+  const limit = capture.length;
+  async function catchUp(): Promise<void> {
+    await mask.step(limit);
+    while (mask.done.records < limit) await rest().then(() => mask.step(limit));
+  }
+  await (learning.turn = turn.then(catchUp, catchUp));
+  return secrets.fork();
+}
+
+function begin(capture: Capture): Learning {
+  const secrets = new Secrets();
+  const learning = { secrets, mask: new CaptureMask(capture, secrets), turn: Promise.resolve() };
+  learnings.set(capture, learning);
+  return learning;
+}

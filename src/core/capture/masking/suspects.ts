@@ -1,0 +1,81 @@
+import { textsInBase64 } from './base64-texts';
+import type { Found } from './found';
+import { looksRandom } from './innocent-values';
+import { detached } from './known-values';
+import type { Window } from './secrets';
+import { isMasked } from './stand-ins';
+
+/** A value that looks like a secret, and that no rule masks. */
+export interface Suspect {
+  value: string;
+  /** The text just before its first appearance. */
+  context: string;
+  count: number;
+}
+
+const MAX_SUSPECTS = 2000;
+const MIN_LENGTH = 16;
+/** A longer run is a file. */
+const MAX_LENGTH = 512;
+const RUN = /\\(?:u[\da-fA-F]{4}|[nrt])|([\w+/-]{16}[\w+/-]*={0,2})/g;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+/** What stands under these is meant to be random. */
+const AFTER_IDENTIFIER =
+  /(?:[a-z]Id|[\W_][iI][dD]|[cC]ursor|[pP]ageToken|[hH]ash|[sS]ha\d*|commit|[eE][tT]ag|integrity|nonce|state|challenge|traceparent)\W{1,8}$/;
+const TELLING_NAME = /pass|secret|token|key|auth|cred/i;
+/** A word beside a password's name, which the rules took for code or for prose. */
+const BESIDE_PASSWORD =
+  /(?:passw(?:or)?d|passphrase|secret)(?: is:?|\\*["']? ?[:=]) ?\\*["']?([A-Za-z][\w.!@#$%-]{5,60})(?![\w.([-])/gi;
+const COMMON_WORD =
+  /^(?:string|required|invalid|incorrect|missing|should|undefined|process|password|secret)/i;
+
+/** Collects what a cautious reader would look at twice. */
+export class Suspects {
+  readonly #byValue = new Map<string, Suspect>();
+
+  /** Those beside a telling name come first. */
+  get all(): Suspect[] {
+    const rank = ({ context }: Suspect): number => Number(TELLING_NAME.test(context));
+    return [...this.#byValue.values()].sort((a, b) => rank(b) - rank(a));
+  }
+
+  /** `masked` is in order. What ends by `seenUpTo` was looked at before, and what touches an end that `goesOn` will be. */
+  lookAt(text: string, masked: Found[], { seenUpTo = 0, goesOn = false }: Window): void {
+    for (const pattern of [RUN, BESIDE_PASSWORD]) {
+      let next = 0;
+      for (const { 0: whole, 1: value, index } of text.matchAll(pattern)) {
+        const end = index + whole.length;
+        if (!value || end < seenUpTo || (goesOn && end === text.length) || (seenUpTo > 0 && index === 0))
+          continue;
+        const start = end - value.length;
+        while (next < masked.length && masked[next]!.start + masked[next]!.value.length <= start) next++;
+        if ((masked[next]?.start ?? end) < end || isMasked(value)) continue;
+        // It must not show the end of a secret that is masked.
+        const previous = masked[next - 1];
+        const context = text.slice(
+          Math.max(start - 32, previous ? previous.start + previous.value.length : 0),
+          start,
+        );
+        if (pattern === RUN ? isRandomRun(value, context) : !COMMON_WORD.test(value))
+          this.#add(value, context);
+      }
+    }
+  }
+
+  #add(value: string, context: string): void {
+    const known = this.#byValue.get(value);
+    if (known) known.count++;
+    else if (this.#byValue.size < MAX_SUSPECTS * (TELLING_NAME.test(context) ? 2 : 1)) {
+      const suspect = { value: detached(value), context: detached(context), count: 1 };
+      this.#byValue.set(suspect.value, suspect);
+    }
+  }
+}
+
+function isRandomRun(value: string, context: string): boolean {
+  if (value.length > MAX_LENGTH || !looksRandom(value, MIN_LENGTH) || AFTER_IDENTIFIER.test(context))
+    return false;
+  if (UUID.test(value) && !TELLING_NAME.test(context)) return false;
+  // Its text is searched by itself.
+  return textsInBase64(value).next().done === true;
+}
