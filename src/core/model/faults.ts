@@ -7,8 +7,12 @@ export function isFault(row: RowClass): boolean {
   if (!isError) return false;
   const isAnswer = kind === 'response' || (kind === 'invalid' && framing === 'body');
   if (!exchange || !isAnswer || row.from !== 'server') return true;
-  if (exchange.operation ?? row.operation) return !exchange.response?.isProvisional;
-  return !isExpected(row, exchange);
+  if (!row.operation) return !isExpected(row, exchange);
+  // Work that was canceled has no result to give.
+  const wasCutShort =
+    row.operation.state === 'canceled' &&
+    (row.method === 'tasks/result' || row.method === row.operation.method);
+  return !wasCutShort && !exchange.response?.isProvisional;
 }
 
 function isExpected({ connection, method, isUnknownMethod }: RowClass, exchange: Exchange): boolean {

@@ -49,7 +49,14 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
         <p aria-live="polite">{verdict}</p>
         <Checkbox label="Ignore key order" value={ignoresOrder} onChange={setIgnoresOrder} />
         {buttons.map(([{ title, run }, Icon, key]) => (
-          <Button key={title} variant="quiet" aria-label={title} title={title + key} onClick={run}>
+          <Button
+            key={title}
+            variant="quiet"
+            data-repeatable
+            aria-label={title}
+            title={title + key}
+            onClick={run}
+          >
             <Icon size={13} />
           </Button>
         ))}

@@ -42,8 +42,9 @@ export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElem
 
   function status(): string {
     if (words === '') return '';
-    if (match) return `${number(match.position + 1)} of ${number(found.total)}`;
-    return isSearching ? 'Searching…' : 'No results';
+    // Until then, what shows is the answer to the last words.
+    if (isSearching && index === 0) return 'Searching…';
+    return match ? `${number(match.position + 1)} of ${number(found.total)}` : 'No results';
   }
 
   return (
@@ -63,12 +64,19 @@ export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElem
         <Button
           variant="quiet"
           aria-label="Previous match"
+          data-repeatable
           title="Previous match (Shift+Enter)"
           onClick={() => step(-1)}
         >
           <ArrowUp size={13} />
         </Button>
-        <Button variant="quiet" aria-label="Next match" title="Next match (Enter)" onClick={() => step(1)}>
+        <Button
+          variant="quiet"
+          aria-label="Next match"
+          data-repeatable
+          title="Next match (Enter)"
+          onClick={() => step(1)}
+        >
           <ArrowDown size={13} />
         </Button>
         <Button variant="quiet" aria-label="Close find" title="Close (Escape)" onClick={onClose}>

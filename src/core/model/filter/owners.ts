@@ -22,7 +22,11 @@ export function connectionTest({ connections }: Model, value: string): ClassTest
   if (/^\d\d?$/.test(value) || all.some(({ ordinal }) => `${ordinal + 1}` === value))
     return ({ connection }) => connection.ordinal + 1 === Number(value);
   const holds = (text: string): boolean => text.toLowerCase().includes(value.toLowerCase());
-  const named = all.filter(({ name }) => holds(name));
+  // A process's chip shows its name in the config, which is also its address.
+  const named = all.filter(
+    ({ name, record }) =>
+      holds(name) || holds(/^stdio:(.*)/.exec(record.address)?.[1]?.replaceAll('%20', ' ') ?? ''),
+  );
   const meant = new Set(named.length > 0 ? named : all.filter(({ record }) => holds(record.address)));
   return ({ connection }) => meant.has(connection);
 }

@@ -124,6 +124,26 @@ describe('is:error', () => {
 
   it('passes over the 401 that led to a sign-in', async () => expectNoFault(await signedIn()));
 
+  it('passes over the error with which a canceled task has no result', async () => {
+    let refuse;
+    const status = (word) => ({ taskId: 't1', status: word, pollInterval: 60_000 });
+    const app = await connectedToMock(
+      mcpMock({
+        initialize: answering(greeting({ capabilities: { tools: {}, tasks: { cancel: {} } } })),
+        'tools/call': answering({ task: status('input_required') }),
+        'tasks/result': (received, res) =>
+          (refuse = () => sendError(res, received, -32603, 'It was cancelled')),
+        'tasks/cancel': (received, res) => (refuse(), answering(status('cancelled'))(received, res)),
+      }),
+    );
+    const id = await app.run();
+    await expect.poll(() => refuse).toBeDefined();
+    app.engine.cancel(id);
+    await app.until(id, { state: 'canceled' });
+    await expect.poll(() => app.rows('method:tasks/result kind:response')).toHaveLength(1);
+    await expectNoFault(app);
+  });
+
   it('finds the refusals of a server that no way reached', async () => {
     const { shown } = await tryMock((_, res) => res.writeHead(404).end());
     expect(await shown('is:error')).toEqual(
