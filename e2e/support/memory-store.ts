@@ -4,7 +4,7 @@ import { Changes } from '../../src/core/engine/changes';
 
 /** For what a browser does not let a test see or bring about: a worker's memory, a slow write. `beforeWrite` may wait or throw. */
 export function surroundings(beforeWrite = async () => {}) {
-  const [captures, parts] = [new Map(), new Map()];
+  const [captures, parts, drafts] = [new Map(), new Map(), new Map()];
   const store = {
     async grow({ capture, batch, segments }) {
       await beforeWrite();
@@ -12,6 +12,12 @@ export function surroundings(beforeWrite = async () => {}) {
       parts.set(`${capture.id} batch ${capture.batchCount - 1}`, batch);
       for (const [index, bytes] of segments) parts.set(`${capture.id} segment ${index}`, bytes);
     },
+    async rewrite(id, index, batch, segments) {
+      parts.set(`${id} batch ${index}`, batch);
+      for (const [at, bytes] of segments) parts.set(`${id} segment ${at}`, bytes);
+    },
+    drafts: async () => Object.fromEntries(drafts),
+    putDraft: async (key, value) => void drafts.set(key, value),
     captures: async () => structuredClone([...captures.values()]),
     amend: async (id, changes) => void captures.set(id, { ...captures.get(id), ...changes }),
     remove: async (id) => void captures.delete(id),

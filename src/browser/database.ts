@@ -65,6 +65,15 @@ export const store: Store = {
     await Promise.all([write(), transaction.done]);
   },
 
+  async rewrite(id, index, batch, segments) {
+    const transaction = (await database()).transaction(['batches', 'segments'], 'readwrite');
+    await Promise.all([
+      transaction.objectStore('batches').put(batch, [id, index]),
+      ...Array.from(segments, ([at, bytes]) => transaction.objectStore('segments').put(bytes, [id, at])),
+      transaction.done,
+    ]);
+  },
+
   async amend(id, changes) {
     const transaction = (await database()).transaction('captures', 'readwrite');
     const capture = await transaction.store.get(id);

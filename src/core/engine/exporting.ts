@@ -32,7 +32,7 @@ export interface MaskReview {
 
 export interface ExportApi extends CopyApi {
   /** What is masked in an export, and what looks secret but is not masked. */
-  masked(mask: MaskMore, earlier?: Numbering): Promise<Masked[]>;
+  masked(mask: MaskMore, earlier?: Numbering): Promise<MaskReview>;
   /** For a caller in the same thread. */
   exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
 }
@@ -109,7 +109,7 @@ export function exportApi(context: EngineContext): ExportApi {
     async masked(more, earlier) {
       const suspects = new Suspects();
       const { secrets } = await maskAll(more, earlier, suspects);
-      return secrets.masked;
+      return { masked: secrets.masked, suspects: suspects.all };
     },
 
     async exported({ format, name, filter = '', mask: more, gzip }, earlier) {

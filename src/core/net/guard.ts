@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../capture/masking/find-secrets';
+import { escapeRegExp } from '../capture/masking/escapes';
 import { standInIn } from '../capture/masking/stand-ins';
 import { decodeUtf8 } from '../framing/bytes';
 import { clip } from '../model/phrases';

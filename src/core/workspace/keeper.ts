@@ -1,10 +1,12 @@
 import type { Capture } from '../capture/capture';
-import { CaptureMask } from '../capture/masking/capture-mask';
+import type { Sized } from '../capture/entries';
+import { CaptureMask, type Replacement } from '../capture/masking/capture-mask';
 import { Secrets } from '../capture/masking/secrets';
 import type { CaptureRecord } from '../capture/records';
 import { segmentOf } from '../capture/segment-store';
 import type { Engine } from '../engine/engine';
 import { sleep, type Clock } from '../net/ports';
+import { LookBack } from './look-back';
 import { whyNotKept, type Growth, type Store, type StoredCapture } from './store';
 import type { TrueValues } from './true-values';
 
@@ -14,6 +16,9 @@ const RETRY_MS = 2000;
 const HOT_SEGMENTS = 8;
 const MAX_BACKLOG_BYTES = 8 << 20;
 const BACKLOG_PATIENCE_MS = 1000;
+/** After each write, so that looking back through a large capture never holds up live traffic. */
+const LOOK_BACK_MS = 50;
+const FILE_NAME = /\.(wirelens|har|jsonl?|ndjson|sse|txt|log|gz)$/i;
 
 interface KeeperParts {
   store: Store;
@@ -34,6 +39,7 @@ export class Keeper {
   isImporting = false;
   readonly #parts: KeeperParts;
   readonly #mask: CaptureMask;
+  readonly #lookBack: LookBack;
   #failed: Growth | undefined;
   #writing: Promise<void> | undefined;
   #isDue = false;
@@ -49,6 +55,12 @@ export class Keeper {
     this.#parts = parts;
     this.secrets = new Secrets({}, stored.numbering);
     this.#mask = new CaptureMask(parts.capture, this.secrets);
+    this.#lookBack = new LookBack({
+      store: parts.store,
+      mask: this.#mask,
+      secrets: this.secrets,
+      onMasked: (...masked) => this.#keepTrueValues(...masked),
+    });
   }
 
   get isBehind(): boolean {
@@ -66,6 +78,7 @@ export class Keeper {
     this.#mask.adopt(this.#parts.trueValues.inBytes);
     this.#parts.capture.awaitRoom = () => this.#awaitRoom();
     this.#parts.capture.subscribe(() => this.#isDue || void this.#writeSoon(WRITE_DELAY_MS));
+    this.#parts.capture.subscribe(({ type }) => type === 'connection' && this.#dropFileName());
   }
 
   /** Resolves once everything is written, or a write has failed. */
@@ -76,8 +89,16 @@ export class Keeper {
   }
 
   async stop(): Promise<void> {
-    await this.flush();
+    do await this.flush();
+    while (this.#lookBack.isDue && !this.problem && !this.#isStopped);
     this.#isStopped = true;
+  }
+
+  /** With another connection in it, the capture is no longer the file that it was opened from. */
+  #dropFileName(): void {
+    if (this.isImporting || !FILE_NAME.test(this.stored.name ?? '')) return;
+    this.stored.name = undefined;
+    this.#parts.store.amend(this.stored.id, { name: undefined }).catch(() => {});
   }
 
   #write(): Promise<void> {
@@ -99,7 +120,8 @@ export class Keeper {
     await sleep(this.#parts.clock, delay);
     await this.#write();
     this.#isDue = false;
-    if (this.isBehind && !this.#isStopped) void this.#writeSoon(this.problem ? RETRY_MS : 0);
+    if (this.#isStopped || !(this.isBehind || this.#lookBack.isDue)) return;
+    void this.#writeSoon(this.problem ? RETRY_MS : this.isBehind ? 0 : WRITE_DELAY_MS);
   }
 
   async #catchUp(): Promise<void> {
@@ -115,6 +137,16 @@ export class Keeper {
         this.#failed = this.problem = undefined;
         this.#release();
         this.#parts.saveTrueValues();
+        this.#lookBack.notice(this.stored.batchCount);
+      }
+      const { clock } = this.#parts;
+      for (
+        const end = clock.now() + LOOK_BACK_MS;
+        this.#lookBack.isDue && !this.#isStopped && clock.now() < end;
+      ) {
+        await this.#lookBack.step(this.stored.id);
+        this.problem = undefined;
+        this.#parts.saveTrueValues();
       }
     } catch (error) {
       this.problem = whyNotKept(error);
@@ -123,7 +155,7 @@ export class Keeper {
   }
 
   async #nextGrowth(): Promise<Growth> {
-    const { engine, clock, trueValues } = this.#parts;
+    const { engine, clock } = this.#parts;
     const { stored } = this;
     const before = this.#mask.done;
     const { records, segments: indexes, replacements } = await this.#mask.step();
@@ -136,16 +168,7 @@ export class Keeper {
     }
 
     const connections = engine.connections();
-    // Only work of one's own can go on after a reload. A tap sends its traffic again.
-    if (!this.isImporting && connections.some(({ isObserved }) => !isObserved)) {
-      const originalAt = (index: number): CaptureRecord =>
-        this.#parts.capture.at(before.records + index).record;
-      trueValues.add(
-        replacements,
-        records.map(([masked], index) => [masked, originalAt(index)]),
-        this.secrets,
-      );
-    }
+    this.#keepTrueValues(before.records, records, replacements);
     const { startedAt = stored.startedAt } = engine.totals();
     const credentials = Object.entries({ ...stored.credentials, ...engine.credentialsToKeep() });
     const capture: StoredCapture = {
@@ -167,6 +190,18 @@ export class Keeper {
       ),
     };
     return { capture, batch: records, segments };
+  }
+
+  #keepTrueValues(first: number, records: Sized[], replacements: Replacement[]): void {
+    const { capture, engine, trueValues } = this.#parts;
+    // Only work of one's own can go on after a reload. A tap sends its traffic again.
+    if (this.isImporting || engine.connections().every(({ isObserved }) => isObserved)) return;
+    const originalAt = (index: number): CaptureRecord => capture.at(first + index).record;
+    trueValues.add(
+      replacements,
+      records.map(([masked], index) => [masked, originalAt(index)]),
+      this.secrets,
+    );
   }
 
   #release(): void {

@@ -34,6 +34,8 @@ export interface Store {
   captures(): Promise<StoredCapture[]>;
   /** All of it or none. It leaves a name alone that was given meanwhile. */
   grow(growth: Growth): Promise<void>;
+  /** Replaces a batch and segments that are stored. All of it or none. */
+  rewrite(id: string, index: number, batch: Sized[], segments: Map<number, Uint8Array>): Promise<void>;
   amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks' | 'deletedAt'>): Promise<void>;
   remove(id: string): Promise<void>;
   batch(id: string, index: number): Promise<Sized[]>;

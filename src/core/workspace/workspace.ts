@@ -1,9 +1,9 @@
 import { maskDraft } from '../capture/masking/mask-draft';
-import type { Masked, MaskMore } from '../capture/masking/secrets';
+import type { MaskMore } from '../capture/masking/secrets';
 import type { Pins } from '../capture/records';
 import type { ConnectResult } from '../engine/connections';
 import type { Engine } from '../engine/engine';
-import type { ExportOptions } from '../engine/exporting';
+import type { ExportOptions, MaskReview } from '../engine/exporting';
 import type { Credentials, Wants } from '../engine/resuming';
 import { UsageError } from '../net/usage-error';
 import { OpenCapture, type Surroundings } from './open-capture';
@@ -169,7 +169,7 @@ export class Workspace {
     this.#isStopWanted = true;
   }
 
-  masked(mask: MaskMore): Promise<Masked[]> {
+  masked(mask: MaskMore): Promise<MaskReview> {
     return this.engine.masked(mask, this.#open.numbering);
   }
 

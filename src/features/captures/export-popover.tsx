@@ -1,22 +1,19 @@
 import { Download } from 'lucide-react';
-import { useDeferredValue, type ReactElement } from 'react';
-import type { MaskMore } from '../../core/capture/masking/secrets';
+import { type ReactElement } from 'react';
 import type { ExportFormat } from '../../core/engine/exporting';
-import { counted } from '../../core/model/phrases';
 import { useWorkspace } from '../../state/captures';
 import { useScratch } from '../../state/drafts';
 import { workspace } from '../../state/engine';
-import { useEngineOrProblem, useTotals } from '../../state/queries';
+import { useTotals } from '../../state/queries';
 import { useCommand } from '../../state/use-command';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { download } from '../../ui/download';
-import { Facts } from '../../ui/facts';
-import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/labelled';
+import { Checkbox, CodeArea, Labelled, Select } from '../../ui/labelled';
 import { Problem } from '../../ui/pane';
 import { Popover } from '../../ui/popover';
-import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './captures.module.css';
+import { ExportReview } from './export-review';
 
 const FORMATS: [ExportFormat, string][] = [
   ['wirelens', 'Wirelens capture: opens again as it is'],
@@ -25,7 +22,6 @@ const FORMATS: [ExportFormat, string][] = [
 ];
 const EXTENSIONS: Record<ExportFormat, string> = { wirelens: 'wirelens', har: 'har', otlp: 'otlp.json' };
 const BLANK = { format: 'wirelens' as ExportFormat, gzip: false, isFiltered: false, keys: '', values: '' };
-const MAX_LISTED = 200;
 
 const linesOf = (text: string): string[] =>
   text
@@ -63,7 +59,7 @@ function ExportForm(): ReactElement {
   async function save(): Promise<void> {
     const file = await workspace.save({ format, gzip, mask, filter: isFiltered ? filter : '' });
     const stem =
-      name?.replace(/(\.(wirelens|har|jsonl?|txt|gz))+$/, '') ||
+      name?.replace(/(\.(wirelens|har|otlp|jsonl?|ndjson|sse|log|txt|gz))+$/, '') ||
       `capture-${new Date().toISOString().slice(0, 16).replace(':', '')}`;
     download(file, `${stem}.${EXTENSIONS[format]}${gzip ? '.gz' : ''}`);
   }
@@ -83,7 +79,10 @@ function ExportForm(): ReactElement {
           />
         )}
       </div>
-      <MaskedList mask={mask} />
+      <ExportReview
+        mask={mask}
+        onMask={(values) => edit({ values: [...mask.values, ...values].join('\n') })}
+      />
       <div className={styles.columns}>
         <Labelled label="Also mask these keys">
           <CodeArea placeholder="email" value={form.keys} onChange={(keys) => edit({ keys })} />
@@ -99,30 +98,5 @@ function ExportForm(): ReactElement {
         </Button>
       </div>
     </>
-  );
-}
-
-function MaskedList({ mask }: { mask: MaskMore }): ReactElement {
-  const asked = useDeferredValue(JSON.stringify(mask));
-  const { data: masked, problem } = useEngineOrProblem(['masked', asked], () =>
-    workspace.masked(JSON.parse(asked) as MaskMore),
-  );
-  return (
-    <section aria-label="Masked" className={styles.masked} {...SCROLLABLE}>
-      <Problem>{problem}</Problem>
-      {!masked && !problem && <Remark>Looking for secrets…</Remark>}
-      {masked && (
-        <Remark>
-          {masked.length > 0 ? 'These are masked' : 'No secret was found'}. Anything else in a payload goes
-          out as it is.
-        </Remark>
-      )}
-      <Facts
-        facts={(masked ?? [])
-          .slice(0, MAX_LISTED)
-          .map(({ standIn, name, count }) => [standIn, `${name}, ${counted(count, 'time')}`])}
-      />
-      {masked && masked.length > MAX_LISTED && <Remark>and {masked.length - MAX_LISTED} more</Remark>}
-    </section>
   );
 }

@@ -1,0 +1,71 @@
+import type { CaptureMask, Replacement } from '../capture/masking/capture-mask';
+import { maskDraft } from '../capture/masking/mask-draft';
+import type { Secrets } from '../capture/masking/secrets';
+import type { Sized } from '../capture/entries';
+import type { Store } from './store';
+
+interface LookBackParts {
+  store: Store;
+  mask: CaptureMask;
+  secrets: Secrets;
+  /** Told of records that are stored anew, from this index on, and of what more was replaced in their bytes. */
+  onMasked: (first: number, records: Sized[], replacements: Replacement[]) => void;
+}
+
+/** A value may be stored before anything shows it to be a secret. This masks the stored batches and drafts again. */
+export class LookBack {
+  readonly #parts: LookBackParts;
+  #learned = 0;
+  /** How many batches were stored when the last secret became known. */
+  #wanted = 0;
+  /** The pass that is under way. It ends before the next begins, so that every batch gets its turn. */
+  #pass: { batch: number; record: number; end: number } | undefined;
+  /** Those that have changed, until a write has succeeded. */
+  readonly #segments = new Set<number>();
+
+  constructor(parts: LookBackParts) {
+    this.#parts = parts;
+  }
+
+  get isDue(): boolean {
+    return this.#wanted > 0 || this.#pass !== undefined;
+  }
+
+  /** To be called after each batch that is stored. */
+  notice(batchCount: number): void {
+    const { learned } = this.#parts.secrets.known;
+    if (learned > this.#learned) [this.#learned, this.#wanted] = [learned, batchCount];
+  }
+
+  /** Does one batch. */
+  async step(id: string): Promise<void> {
+    const { store, mask, onMasked } = this.#parts;
+    if (!this.#pass) [this.#pass, this.#wanted] = [{ batch: 0, record: 0, end: this.#wanted }, 0];
+    const { batch, record, end } = this.#pass;
+    const stored = await store.batch(id, batch);
+    const { records, segments: changed, replacements } = await mask.stepBack(record, stored.length);
+    for (const index of changed) this.#segments.add(index);
+    if (this.#segments.size > 0 || unnumbered(records) !== unnumbered(stored)) {
+      const segments = new Map<number, Uint8Array>();
+      for (const index of this.#segments) segments.set(index, await mask.segment(index));
+      onMasked(record, records, replacements);
+      await store.rewrite(id, batch, records, segments);
+      this.#segments.clear();
+    }
+    if (batch + 1 === end) await this.#maskDrafts();
+    this.#pass = batch + 1 < end ? { batch: batch + 1, record: record + stored.length, end } : undefined;
+  }
+
+  async #maskDrafts(): Promise<void> {
+    const { store, secrets } = this.#parts;
+    for (const [key, draft] of Object.entries(await store.drafts())) {
+      const text = JSON.stringify(draft);
+      if (secrets.known.findIn(text).length === 0) continue;
+      const masked = maskDraft(draft, secrets);
+      if (JSON.stringify(masked) !== text) await store.putDraft(key, masked);
+    }
+  }
+}
+
+/** After a reload a short secret gets another number, which is no reason to write. */
+const unnumbered = (records: Sized[]): string => JSON.stringify(records).replace(/MASKED-\d+/g, '');
