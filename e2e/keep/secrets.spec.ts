@@ -1,6 +1,8 @@
+import { readFile } from 'node:fs/promises';
 import { startA2aAgent, startMock, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { storedText, untilKept, untilStored } from '../support/storage';
+import { random } from '../support/secret-corpus';
+import { lastingText, storedText, untilKept, untilStored } from '../support/storage';
 import { mcpMock, requestsFor, sendResult, textResult } from '../support/wire';
 
 const FORMATS = ['wirelens', 'har', 'otlp'];
@@ -37,7 +39,9 @@ test('a planted credential is nowhere in storage or in any export', async ({ app
 
   const session = requestsFor(sessions, 'tools/call')[0].headers['mcp-session-id'];
   const secret = new RegExp(`.{0,60}(planted|4f9a2c71e8|${session})`);
-  expect(secret.exec(await storedText(page))).toBeNull();
+  expect(secret.exec(await lastingText(page))).toBeNull();
+  // The tab keeps payload values and the session's id until it is closed.
+  expect(await storedText(page)).not.toMatch(/planted-(bearer|key|custom|query|response)/);
   for (const format of FORMATS) expect(secret.exec(await app.exported(format))).toBeNull();
 
   const file = await app.exported('wirelens');
@@ -45,12 +49,19 @@ test('a planted credential is nowhere in storage or in any export', async ({ app
   expect(file).toMatch(new RegExp(`You sent Bearer ${standIn}\\*`));
 });
 
-test('a secret in a draft comes back masked, and the composer says so', async ({ app, page, serve }) => {
+test('a secret in a draft comes back masked in another tab, and the composer says so', async ({
+  app,
+  page,
+  serve,
+}) => {
   await app.connect((await serve(startA2aAgent())).url);
   const box = app.composer.getByRole('textbox', { name: 'Message' });
   await box.fill(`Fetch https://host/?api_key=${planted('draft')}`);
   await untilStored(page, 'Fetch https');
   await untilKept(page);
+  await expect.poll(() => lastingText(page)).toContain('api_key=MASKED-1');
+  // Leaving the page saves the tab's copy once more, so it is dropped on the way back in.
+  await page.addInitScript(() => sessionStorage.clear());
   await page.reload();
   await expect(box).toHaveValue('Fetch https://host/?api_key=MASKED-1');
   await expect(app.composer).toContainText('Type it again');
@@ -126,4 +137,42 @@ test('the export panel lists what is masked, and masks more by key and by value'
   await app.expectState('completed');
   await app.button('Export').click();
   await expect(list).toContainText(/MASKED-\d+\s*Authorization/);
+});
+
+test('a copy says what it left out, and Export offers to mask what only looks secret', async ({
+  app,
+  page,
+  context,
+  serve,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  const [code, other] = [random(28), random(28)];
+  const answer = textResult(`DB_PASSWORD="hunter2"\nWrite down ${code}\nThe spare is ${other}`);
+  const server = await serve(
+    startMock(mcpMock({ 'tools/call': (received, res) => sendResult(res, received, answer) })),
+  );
+  await page.getByLabel('Bearer token').fill('my-secret-token');
+  await app.connect(server.url);
+  await page.evaluate(async () => {
+    const [{ id }] = await window.wirelens.connections();
+    await window.wirelens.request(id, 'tools/call', { name: 'probe', arguments: { api_key: 'tangerine' } });
+  });
+  await app.row('tools/call').first().click();
+  await app.button('Reuse').click();
+  await page.getByRole('menuitem', { name: 'Copy as curl', exact: true }).click();
+  await expect(page.getByText('Copied as curl. Left out: Authorization, api_key.')).toBeVisible();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toContain('"api_key":"MASKED-2"');
+
+  await app.button('Export').click();
+  const left = page.getByRole('region', { name: 'May be secret' });
+  await expect(left).toContainText(`Write down ${code}`);
+  await left.getByRole('button', { name: `Mask ${code}` }).click();
+  await expect(page.getByRole('region', { name: 'Masked', exact: true })).toContainText('your value');
+  await expect(left).not.toContainText(code);
+  const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download').click()]);
+  const file = await readFile(await download.path(), 'utf8');
+  expect(file).not.toMatch(new RegExp(`hunter2|tangerine|my-secret-token|${code}`));
+  expect(file).toContain(other);
 });

@@ -54,7 +54,7 @@ function Suspects({
   onMask,
 }: { suspects: Suspect[] } & Pick<ExportReviewProps, 'onMask'>): ReactElement {
   return (
-    <section aria-label="Not masked" className={styles.suspects} {...SCROLLABLE}>
+    <section aria-label="May be secret" className={styles.suspects} {...SCROLLABLE}>
       <div className={styles.suspect}>
         <Remark>Not masked, but may be secret: {counted(suspects.length, 'value')}.</Remark>
         {suspects.length > 1 && (

@@ -191,7 +191,7 @@ export class CaptureMask {
       for (const { position } of news) step.segments.add(segmentOf(position));
       const { spelled: value = span.value, name } = span;
       if (span.isOpen) this.#open.set(body, { start: base + span.start, end, exchange, patches: news });
-      else if (news.length > 0 && !this.#secrets.isCredential(value))
+      else if (news.length > 0 && ![value, span.value].some((form) => this.#secrets.isCredential(form)))
         step.replacements.push({ value: detached(value), name: detached(name), pieces });
     }
   }

@@ -72,3 +72,7 @@ export function endOfQuoted(text: string, start: number, quote: string): Quoted 
       return { end: index - slashes, next: undefined };
   }
 }
+
+export const sticky = (pattern: string, flags = ''): RegExp => new RegExp(pattern, `y${flags}`);
+/** A pattern for what lies just before a place. */
+export const behind = (pattern: string): RegExp => sticky(`(?<=${pattern})`);

@@ -4,8 +4,6 @@ import { landmarksIn, type Landmarks } from './landmarks';
 import { secretsByName } from './named-values';
 import { secretsByShape } from './token-shapes';
 
-export { escapeRegExp } from './escapes';
-
 /**
  * Finds the values that their names or their looks give away as secret, in text that need not be whole or well formed.
  * `keys` are further names, under which every value counts. The results may overlap.

@@ -3,6 +3,7 @@ import { isSecretName } from '../headers';
 import type { Header } from '../records';
 import { findSecrets } from './find-secrets';
 import { withoutScheme } from './found';
+import { looksRandom } from './innocent-values';
 import { kindOf } from './secret-names';
 
 export type GivenSecret = [value: string, name: string];
@@ -73,12 +74,15 @@ export function keysInPath(address: string): string[] {
   );
 }
 
-/** The parameters with a telling name, as they are written and as the server reads them. */
+/** The parameters with a telling name or a random value, as they are written and as the server reads them. */
 export function secretsOfParameters(address: string): GivenSecret[] {
   return Array.from(address.matchAll(/[?&#]([^?&#=]+)=([^&#]+)/g)).flatMap(([parameter, , written]) => {
     const [[name, value] = ['', '']] = new URLSearchParams(parameter.slice(1));
     const isSecret =
-      isSecretName(name) &&
+      (isSecretName(name) ||
+        (looksRandom(value, 20) &&
+          !UUID.test(value) &&
+          !/cursor|page|state|challenge|nonce|task|context|client/i.test(name))) &&
       !SWITCH.test(value) &&
       !(/^(key|code)$/i.test(name) && FIELD_OR_COUNTRY.test(value));
     return isSecret ? [...new Set([value, written!])].map((form): GivenSecret => [form, name]) : [];

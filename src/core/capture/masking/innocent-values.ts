@@ -9,12 +9,12 @@ const PLACEHOLDER = new RegExp(
   ].join('|')})$`,
 );
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|n\/a|str|string|int|integer|number|bool|boolean|bytes|text|object|any|unknown|void|never|optional|required|include|omit|same-origin|bearer|basic|oauth2?|invalid|expired|missing|incorrect|empty|unset|set|ok|valid|enabled|disabled|hidden|redacted)[.!]?$/i;
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|n\/a|str|string|int|integer|number|bool|boolean|bytes|text|object|any|unknown|void|never|optional|required|include|omit|same-origin|bearer|basic|oauth2?|invalid|expired|missing|incorrect|empty|unset|set|read|write|ok|valid|enabled|disabled|hidden|redacted)[.!]?$/i;
 /** A package's version, or where the secret is kept. */
 const REFERENCE =
   /^(?:[~^]|[<>]=? ?)\d+\.\d|^\d+\.\d+\.\d+$|^(?:~|\.{1,2})\/|^\/(?:[a-z._][\w.-]{0,19}\/)+[\w.-]{0,40}$|^https?:\/\/|^(?:op|vault):\/\/|^arn:aws:/;
 const MESSAGE =
-  /\b(?:must|should|required|invalid|missing|enter|cannot|can't|please|optional|too (?:short|long|weak)|is not|does not)\b|^[A-Z][a-z]* (?:.* )?(?:the|a|an|of|for|to|is|your|with|used)\b|^(?:The|An?|Your) |^[A-Z][\w' ]* (?:[Pp]assword|[Tt]oken|[Kk]ey|[Ss]ecret)\b|^(?:the|your) .*(?:password|token|key|secret)\b/;
+  /\b(?:must|should|required|invalid|missing|enter|cannot|can't|please|at least|optional|too (?:short|long|weak)|is not|does not)\b|^[A-Z][a-z]* (?:.* )?(?:the|a|an|of|for|to|is|your|with|used)\b|^(?:The|An?|Your) |^[A-Z][\w' ]* (?:[Pp]assword|[Tt]oken|[Kk]ey|[Ss]ecret)\b|^(?:the|your) .*(?:password|token|key|secret)\b/;
 const LABEL = /^(?:Password|Passphrase|Token|Secret|Authorization|Cookie|Credentials)s?:? ?$/;
 /** The name of the variable that holds it. */
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)*_(?:KEY|TOKEN|SECRET|PASSWORD)$/;
@@ -26,7 +26,9 @@ export function isInnocent(written: string): boolean {
   const value = unescaped(written);
   const isMessage = value.includes(' ') && MESSAGE.test(value);
   return (
-    isMessage || [KEYWORD, PLACEHOLDER, REFERENCE, LABEL, VARIABLE_NAME].some((kind) => kind.test(value))
+    isMessage ||
+    [KEYWORD, PLACEHOLDER, LABEL, VARIABLE_NAME].some((kind) => kind.test(value)) ||
+    (REFERENCE.test(value) && (value.includes(':') || !looksRandom(value, 32)))
   );
 }
 
@@ -45,7 +47,7 @@ const COMMON_OBJECT =
 /** A call, an index or a generic type, which closes on its line or goes on to the next. */
 const CALL = /^[!&*@]?[A-Za-z_$][\w$.:?!>-]{0,80}(?:[([<](?:$|["'`{\\]|.{0,200}?[)\]>](?![A-Za-z\d])))/;
 const OPERATOR_OR_KEYWORD =
-  /^(?:[([{=>|/]|!!|[-+]{2}|(?:await|new|typeof|function|async|yield|lambda|not|keyof|readonly)$)/;
+  /^(?:[([{=>|/]|<%|!!|![a-z]+$|-?\$\(|[-+]{2}|(?:await|new|typeof|function|async|yield|lambda|not|keyof|readonly)$)/;
 const CODE_GOES_ON = /^(?:[,)]| ?[}\]]| (?:[=|?&+]|as |or |if |and ))/;
 
 interface Assignment {
@@ -68,6 +70,13 @@ export function isCode({ name, separator, value, after }: Assignment): boolean {
   if (/\d/.test(value)) return value.slice(0, -1) === name;
   // In a shell or a .env file, a word is a value.
   if (name === name.toUpperCase() && !separator.includes(' =') && !after.startsWith(',')) return false;
+  // As in a log's `[user=app, password=swordfish]`.
+  if (
+    separator === '=' &&
+    /pass|pwd/i.test(name) &&
+    /^(?!.*(?:pass|pw|secret|key|value|input))[a-z]{6,}$/.test(value)
+  )
+    return false;
   const isCompound = /_|[a-z][A-Z]/.test(value);
   const namesSecret = isCompound && /pass|pwd|secret|token|key|cred|auth/i.test(value);
   return (

@@ -18,8 +18,7 @@ const MIN_LENGTH: Record<Source, number> = {
 };
 /** A longer one counts as several towards the capacity. */
 const USUAL_LENGTH = 200;
-/** Such as "stream", "input-required" or a date. Only the user's own are looked for. */
-const ORDINARY = /^(?=.{0,19}$)[a-z]+([-_/ .][a-z]+)*$|^[\d.-]{0,11}$/i;
+const PHRASE_OR_DATE = /^[a-z]{1,9}[ .][a-z]{1,9}$|^[\d.-]{1,11}$/i;
 /** It could be a word or a number of the protocol. */
 const ONE_TERM = /^(?=.{0,16}$)(?:[a-z]+(?:[-_/][a-z]+)?|[\d.-]{1,10})$/i;
 /** A key, a scheme, a JSON literal, an SSE field, or part of a value that readers go by. */
@@ -109,7 +108,9 @@ export class KnownValues {
     const isCredential = source !== 'guessed' && isCredentialName(name);
     const seen = this.#passing.get(value);
     if (seen) seen.isCredential ||= isCredential;
-    if (!isUsers && (seen || ORDINARY.test(value))) return;
+    // A tapped client's token is as sure a secret as the user's own.
+    const isSure = isUsers || (source === 'header' && /authorization|api-?key/i.test(name));
+    if ((seen && !isUsers) || (!isSure && (ONE_TERM.test(value) || PHRASE_OR_DATE.test(value)))) return;
     this.learned++;
     const known = { value: detached(value), name: detached(name), isCredential, isNamed: source === 'named' };
     for (const spelling of spellingsOf(known.value)) {

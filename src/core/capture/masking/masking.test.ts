@@ -164,3 +164,50 @@ it('masks a secret wherever chunks, segments and writes divide it, moves no byte
   );
   await fc.assert(property, { seed: 5, numRuns: 60 });
 });
+
+it('finds a server’s secret again after thousands of others', () => {
+  const secrets = new Secrets();
+  const keys = Array.from({ length: 5000 }, (_, index) => `shop-key-${index}-4f9a`);
+  for (const key of keys) secrets.text(`{"apiKey":"${key}"}`);
+  expect(secrets.text(`${keys[0]} and ${keys[4321]}, not shop-key-5000-4f9a`)).toBe(
+    'MASKED-1 and MASKED-4322, not shop-key-5000-4f9a',
+  );
+});
+
+it('forgets a server’s oldest secrets past its capacity, and never the user’s', () => {
+  const secrets = new Secrets({}, undefined, { capacity: 100 });
+  maskRecord({ type: 'connection', address: 'http://host/', headers: [['X-Api-Key', TOKEN]] }, secrets);
+  for (let count = 0; count < 1000; count++) maskHeader(['Mcp-Session-Id', `session-${count}-4f9a`], secrets);
+  expect(secrets.masked.length).toBeLessThanOrEqual(101);
+  expect(secrets.text(`session-0-4f9a session-999-4f9a ${TOKEN}`)).toMatch(
+    /^session-0-4f9a MASKED-1001 MASKED-\d+$/,
+  );
+});
+
+it.each([
+  [{ json: '{"password": 123456}' }, { json: '{"password": "MASKED-1"}' }],
+  [
+    { typed: { '/password': 'hunter2', '/city': 'Oslo' } },
+    { typed: { '/password': 'MASKED-1', '/city': 'Oslo' } },
+  ],
+  [{ base64: btoa('DB_PASSWORD="hunter2-x"') }, { base64: btoa('DB_PASSWORD="MASKED-1*"') }],
+  [
+    { isHex: true, body: Buffer.from('pwd=hunter22').toString('hex') },
+    { isHex: true, body: Buffer.from('pwd=MASKED-1').toString('hex') },
+  ],
+])('masks the draft %j for the store, and leaves it for the tab', (draft, masked) => {
+  expect(maskDraft(draft, new Secrets())).toEqual(masked);
+  expect(maskDraft(draft, new Secrets(), 'credentials')).toEqual(draft);
+});
+
+it('takes a payload’s value that holds a credential for a credential', () => {
+  const secrets = new Secrets();
+  maskRecord({ type: 'connection', address: 'http://host/', headers: [['X-Api-Key', TOKEN]] }, secrets);
+  expect([`app:${TOKEN}`, 'app:hunter2'].map((value) => secrets.isCredential(value))).toEqual([true, false]);
+});
+
+it('masks the echo of a tapped client’s token, however plain', () => {
+  const secrets = new Secrets();
+  maskHeader(['Authorization', 'Bearer letmein'], secrets);
+  expect(secrets.text('letmein is wrong')).toBe('MASKED-1 is wrong');
+});

@@ -5,11 +5,11 @@
 export type NameKind = 'password' | 'key' | 'doubtful';
 
 /** As in `API_KEY_PROD`, `password2` or `SecretString`. */
-const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|prod|production|live|dev|test|staging|old|new|confirm(?:ation)?|hash)`;
+const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|data|prod|production|live|dev|test|staging|old|new|confirm(?:ation)?)`;
 
 /** The last word of every name below, and the words that come before a credential in a header or in SQL. */
 export const TELLING_WORDS = [
-  'password|passwd|passphrase|passcode|pass|pwd|_pw|_pat|mnemonic|secret|token|key|authorization|auth',
+  'password|passwd|passphrase|passcode|pass|pwd|_pw|_pat|psk|mnemonic|secret|token|key|authorization|auth',
   'credential|cred|cookie|session_id|session-id|sessionid|session|sid|signature|sig|code|jwt|assertion|verifier',
   'bearer|basic|identified by',
 ].flatMap((words) => words.split('|'));
@@ -30,8 +30,8 @@ const HARMLESS = ending(
   '^(?:old)pwd',
 );
 const PASSWORD = ending(
-  'pass(?:word|wd|phrase|code)s?|pwd|_pw|secret|mnemonic',
-  '(?:db|user|admin|root|smtp|mail|ftp|sql|redis|auth|proxy|store|key)_?pass',
+  'pass(?:word|wd|phrase|code)s?|pwd|_pw|(?:^|_)psk|secret|mnemonic',
+  '(?:db|user|admin|root|smtp|mail|ftp|sql|redis|auth|proxy|store|key|require)_?pass',
 );
 const KEY = ending(
   'token|credentials?|(?:^|_)creds|authorization|cookie|session_?id|jwt|_pat|^secrets',

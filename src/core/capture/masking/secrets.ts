@@ -108,9 +108,12 @@ export class Secrets {
     this.#count = this.#highestSeen;
   }
 
-  /** Whether Wirelens was given the value as a secret, or saw it as a header's credential. */
+  /** Whether the value is, or holds, something that Wirelens was given as a secret or saw as a header's credential. */
   isCredential(value: string): boolean {
-    return this.known.isCredential(value);
+    const { known } = this;
+    return (
+      known.isCredential(value) || known.findIn(value).some(({ spelled }) => known.isCredential(spelled!))
+    );
   }
 
   standIn(value: string, name: string, isCounted = false): string {
@@ -135,7 +138,7 @@ export class Secrets {
     for (const found of named) if (!isOpen(found)) this.#learn(found);
     // Where the two agree, the known one comes first, since it knows which value is being spelled.
     const candidates = [...this.known.findIn(text), ...named].filter(
-      ({ value, spelled = value }) => scope === 'all' || this.isCredential(spelled),
+      ({ value, spelled = value }) => scope === 'all' || this.known.isCredential(spelled),
     );
     const merged = withoutOverlaps(text, candidates);
     this.onSearched?.(text, merged, window);

@@ -52,10 +52,10 @@ export class Suspects {
         if ((masked[next]?.start ?? end) < end || isMasked(value)) continue;
         // It must not show the end of a secret that is masked.
         const previous = masked[next - 1];
-        const context = text.slice(
-          Math.max(start - 32, previous ? previous.start + previous.value.length : 0),
-          start,
-        );
+        const context = text
+          .slice(Math.max(start - 32, previous ? previous.start + previous.value.length : 0), start)
+          .split(/\\+n|\n/)
+          .at(-1)!;
         if (pattern === RUN ? isRandomRun(value, context) : !COMMON_WORD.test(value))
           this.#add(value, context);
       }

@@ -6,14 +6,27 @@ import { isInnocent } from './innocent-values';
 /** The prefixes that vendors give their keys, so that scanners can find them. */
 const PREFIXES = [
   'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glptt- glrt- gldt- npm_ pypi-AgE rubygems_ dckr_pat_ ATATT3',
-  'sk- gsk_ xai- pplx- r8_ hf_ tvly- lsv2_pt_ lsv2_sk_ pcsk_ nvapi-',
+  'sk- re_ gsk_ xai- pplx- r8_ hf_ tvly- lsv2_pt_ lsv2_sk_ pcsk_ nvapi-',
   'sk_live_ sk_test_ rk_live_ rk_test_ whsec_ shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp-',
   'xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xapp- ntn_ lin_api_ figd_ PMAK- sntrys_ sntryu_ glsa_ glc_ NRAK- xkeysib-',
   'AIza GOCSPX- ya29. dop_v1_ doo_v1_ hvs. hvb. dp.pt. dp.st. sbp_ sb_secret_ nfp_ tskey- pscale_tkn_ pscale_pw_ AGE-SECRET-KEY-',
 ].flatMap((prefixes) => prefixes.split(' '));
 const BEGIN = '-BEGIN ';
 /** What a secret follows: in a URL, in a command, or in the address of a webhook. */
-const LEADS = [BEGIN, '://', ':\\/', ':\\\\', ' -u', ' --user', ' -p', '/services', '/webhooks', '/bot'];
+const LEADS = [
+  BEGIN,
+  '://',
+  ':\\/',
+  ':\\\\',
+  ' -u',
+  ' --user',
+  ' -p',
+  ' -a ',
+  '/services',
+  '/webhooks',
+  '/bot',
+  '@tcp(',
+];
 export const SHAPE_OPENINGS = [...PREFIXES, ...LEADS, 'AKIA', 'ASIA', 'SG.', 'dapi', 'eyJ'];
 
 const SHAPE = new RegExp(
@@ -29,6 +42,7 @@ const LEAD = new RegExp([String.raw`:\\{0,4}/\\{0,4}/`, ...LEADS.map(escapeRegEx
 /** A password may hold a slash or an at sign, which a URL should have escaped. Digits and a slash are a port. */
 const USER_INFO =
   /[^\s/?#@:"\\[]{0,128}:(?!\d{1,5}(?:[/?#,;)]|\\))((?:[^\s"\\]|\\\/|\\u00[2-7]\w){1,256}?)@(?=[\w.[\]%${}-]+(?:[\s"'`/\\:?,;)<]|$))|([^\s/?#@:"\\]{16,256})@/dy;
+const GO_DSN = /(?<=\w:([^\s:"'\\]{1,128})@tcp\()/dy;
 const WEBHOOK =
   /(?<=hooks\.slack\.com\\?\/services)\\?\/\w+\\?\/\w+\\?\/(\w{16,64})|(?<=\/api\\?\/webhooks)\\?\/\d+\\?\/([\w-]{30,128})|(?<=\/bot)\d{6,12}:([\w-]{30,128})/dy;
 const PASSWORD_OPTION = new RegExp(
@@ -36,6 +50,7 @@ const PASSWORD_OPTION = new RegExp(
     String.raw`(?<=curl\b.{0,400} -(?:u|-user))[ =]?${QUOTE}?[^\s:"'\\]{0,128}:([^\s"'\\]+)`,
     String.raw`(?<=(?:mysql\w{0,5}|mariadb)\b.{0,200} -p)${QUOTE}?([^\s"'\\]+)`,
     String.raw`(?<=(?:sshpass|(?:docker|podman|az) login\b.{0,200}) -p) ?${QUOTE}?([^\s"'\\]+)`,
+    String.raw`(?<=redis-cli\b.{0,200} -a )${QUOTE}?([^\s"'\\]+)`,
   ].join('|'),
   'dsy',
 );
@@ -50,7 +65,7 @@ export function* secretsByShape(text: string, places: number[]): Generator<Found
       for (const found of lead === BEGIN
         ? linesOfPrivateKey(text, start + lead.length)
         : afterLead(text, start + lead.length, lead)) {
-        from = found.start + found.value.length;
+        from = Math.max(from, found.start + found.value.length);
         yield found;
       }
     } else if (isWordStart(text, start)) {
@@ -62,7 +77,13 @@ export function* secretsByShape(text: string, places: number[]): Generator<Found
 }
 
 function* afterLead(text: string, from: number, lead: string): Generator<Found> {
-  const pattern = lead.startsWith(':') ? USER_INFO : lead.startsWith('/') ? WEBHOOK : PASSWORD_OPTION;
+  const pattern = lead.startsWith(':')
+    ? USER_INFO
+    : lead.startsWith('@')
+      ? GO_DSN
+      : lead.startsWith('/')
+        ? WEBHOOK
+        : PASSWORD_OPTION;
   const match = matchAt(pattern, text, from);
   if (!match) return;
   const group = match.findLastIndex((captured) => captured !== undefined);

@@ -1,0 +1,119 @@
+/** Reads the value that follows a secret’s name, and judges it. */
+import {
+  AFTER_STRING,
+  behind,
+  endOfQuoted,
+  ESCAPED,
+  LINE_BREAK,
+  matchAt,
+  QUOTE,
+  SPACE,
+  sticky,
+  unescaped,
+} from './escapes';
+import { withoutScheme, type Found } from './found';
+import { isCode, isInnocent, looksRandom } from './innocent-values';
+import { type NameKind } from './secret-names';
+
+const AT_LINE_START = behind(String.raw`(?:^|${LINE_BREAK}|")(?:${SPACE}|- ){0,40}`);
+const SCHEME = sticky(String.raw`(?:Bearer|Basic|Token|Bot|Api-?Key|Negotiate|NTLM|DPoP)(?: +|%20)`, 'i');
+const BARE = sticky(
+  String.raw`(?:[^\s"'\x60\\&;<\x1b]+|${ESCAPED}|(?:\\\\){1,4}(?![nrtu\x22'\\])|[&;](?![\w. -]{1,40}=|amp;|quot;|[\s&"\\]|$)|<(?!/|br)){1,4096}`,
+);
+const REST_OF_LINE = sticky(String.raw`(?:[^\r\n"\\]|\\(?=["'])){0,200}`);
+const MORE_WORDS = sticky(String.raw`(?: [\w!@$%^*-]+){1,24}(?=${LINE_BREAK}|$|")`);
+export const OPENING = sticky(String.raw`(?:[bru]|SecretStr\()?(${QUOTE})(?:\1\1(?!\1))?`);
+
+/** A model's output comes in tokens too, and so do coins and the rules of a lexer, such as `string.quote`. */
+const OTHER_TOKEN =
+  /\s|^[A-Z]{2,5}$|^0x[\da-fA-F]{40}$|^\W+$|^[@:]?[A-Za-z-]+(?:\.(?:[A-Za-z_-]+|\$\w{1,3}))+$|^[@:][A-Za-z]+$/;
+/** Where a short word under `token` is a secret all the same: in a call, or in a push config. */
+const CALL_OR_CONFIG = /"url"|ushNotification|"arguments"/;
+
+export interface Key {
+  name: string;
+  kind: NameKind;
+  start: number;
+  end: number;
+}
+
+/** A long value that is no secret is passed over as an empty one, or each name inside it would be read to its end again. */
+export const judged = ({ name }: Key, start: number, value: string, isWanted: boolean): Found =>
+  isWanted
+    ? { start, value, name }
+    : { start: value.length > 256 ? start + value.length : start, value: '', name };
+
+export function isSecret({ name, kind }: Key, value: string): boolean {
+  // Stars are kept in the list, since they may be a stand-in.
+  if (/^\*+$/.test(value)) return kind !== 'doubtful';
+  if (isInnocent(value)) return false;
+  if (kind === 'doubtful')
+    return (
+      looksRandom(value, /pass|auth/i.test(name) ? 8 : 16) &&
+      !/[/:].*[./:]|\.\w{2,4}$/.test(value.slice(-200))
+    );
+  return !/^token|defaultToken/i.test(name) || !OTHER_TOKEN.test(value.slice(0, 100));
+}
+
+export function* quoted(text: string, key: Key, at: number, keyQuote?: string): Generator<Found> {
+  const opening = matchAt(OPENING, text, at);
+  if (!opening) return;
+  const [start, quote] = [at + opening[0].length, opening[1]!];
+  // In `"Enter a password:","next"` the quote opens nothing.
+  if (quote !== keyQuote && /"$|u0022$/.test(quote) && matchAt(AFTER_STRING, text, start)) return;
+  const { end, next } = endOfQuoted(text, start, quote);
+  const found = withoutScheme(start, text.slice(start, end), key.name);
+  const isCutShort = /^\\*$/.test(text.slice(end, end + 16));
+  // As in `"password=" + password + "&next"`.
+  const isConcatenation =
+    quote !== keyQuote && /^\s*[+.,%)] |^[);]/.test(unescaped(found.value.slice(0, 20)));
+  const isWanted =
+    (next !== undefined || isCutShort) &&
+    !isConcatenation &&
+    !isWordToken(text, key, found.value, keyQuote) &&
+    isSecret(key, found.value);
+  if (isWanted) yield found;
+}
+
+function isWordToken(text: string, { name, end }: Key, value: string, keyQuote: string | undefined): boolean {
+  if (name !== 'token' || !/^[A-Za-z][a-z]{0,11}$/.test(value)) return false;
+  // Source code, unlike data, leaves its keys without quotes.
+  if (keyQuote === undefined) return text[end] === ':';
+  const around = unescaped(text.slice(Math.max(end - 600, 0), end + 600));
+  return around.includes('logprob') || (value.length < 6 && !CALL_OR_CONFIG.test(around));
+}
+
+export function* bare(text: string, key: Key, at: number, separator: string): Generator<Found> {
+  const scheme = matchAt(SCHEME, text, at)?.[0] ?? '';
+  const start = at + scheme.length;
+  const whole = matchAt(BARE, text, start)?.[0] ?? '';
+  let value = withoutPunctuation(whole);
+  const after = whole.slice(value.length) + matchAt(REST_OF_LINE, text, start + whole.length)![0];
+  const isSentence = separator.includes(':') && !scheme && /^[A-Za-z][a-z']*$/.test(value);
+  if (isSentence) {
+    const isEntry = matchAt(AT_LINE_START, text, key.start) !== null;
+    if (key.kind === 'password' && isEntry)
+      value += matchAt(MORE_WORDS, text, start + value.length)?.[0] ?? '';
+    const goesOn = !value.includes(' ') && /^,? [^\s#]/.test(after);
+    if (goesOn || (key.kind !== 'password' && !(isEntry && /[a-z][-_A-Z]|^[A-Z_]+$/.test(key.name)))) return;
+  }
+  const isOdbc = /^pwd$/i.test(key.name) && /^\{.*\W.*\}$/.test(whole.slice(0, 200));
+  if (isOdbc) return yield { start: start + 1, value: whole.slice(1, -1), name: key.name };
+  const isTooShort = value.length < (/^[\d.-]+$/.test(value) ? (key.kind === 'password' ? 4 : 8) : 3);
+  const isStars = /^\*+$/.test(value);
+  const isWanted =
+    !isTooShort &&
+    !isStars &&
+    !isInnocent(whole) &&
+    isSecret(key, value) &&
+    !isCode({ name: key.name, separator, value: unescaped(value), after: unescaped(after) });
+  yield judged(key, start, isWanted ? value : whole, isWanted);
+}
+
+/** What ends a sentence or a list is no part of the value. */
+export function withoutPunctuation(value: string): string {
+  const list = /,[\w.-]{1,40}[=:]|\):$/.exec(value)?.index ?? value.length;
+  let end = list;
+  while (end > 0 && ',.)]}'.includes(value[end - 1]!)) end--;
+  return value.slice(0, end);
+}
