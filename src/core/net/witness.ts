@@ -63,6 +63,7 @@ export class Witness {
       ...seen,
       exchange,
       carrier,
+      follows: this.#exchanges.get(seen.follows ?? -1),
       probe: seen.probe ?? recorder.model.exchanges.get(carrier)?.request.probe,
       connection: connection.id,
       cause: {},
