@@ -69,10 +69,41 @@ test('whatever comes before a stream’s first data, at once, and a first event 
   }
 });
 
-test('what a stdio server says as it is stopped', async ({ cli }) => {
-  const script = 'console.log("up"); process.stdin.resume().on("end", () => console.log("last words"))';
-  const tap = cli(['tap', '--', process.execPath, '-e', script]);
+const stdioTap = (cli, script, options = []) =>
+  cli(['tap', ...options, '--', process.execPath, '-e', script]);
+
+test('a signal to a stdio server, and what it says as it stops in its own time', async ({ cli }) => {
+  const tap = stdioTap(
+    cli,
+    `process.on('SIGHUP', () => console.log('reloaded'));
+    process.on('SIGTERM', () => process.stdin.on('data', () => (console.log('last words'), process.exit(3))));
+    setInterval(() => {}, 1000);
+    console.log('up')`,
+  );
   await tap.printed(/^(up)$/m);
-  await tap.stop();
-  expect(tap.stdout).toBe('up\nlast words\n');
+  tap.process.kill('SIGHUP');
+  await tap.printed(/^(reloaded)$/m);
+  tap.process.kill('SIGTERM');
+  tap.process.stdin.write('now');
+  expect([await tap.ended, tap.stdout]).toEqual([3, 'up\nreloaded\nlast words\n']);
+});
+
+test('a stdio server whose client has closed its stderr', async ({ cli }) => {
+  const tap = stdioTap(
+    cli,
+    `const { writeSync } = require('fs');
+    process.stdin.once('data', () => {
+      try { for (;;) writeSync(2, 'x'.repeat(1000)); } catch { console.log('went on'); }
+    })`,
+  );
+  await tap.pageUrl();
+  tap.process.stderr.destroy();
+  tap.process.stdin.write('go');
+  await tap.printed(/(went on)/);
+});
+
+test('a stdio server whose page’s port is taken', async ({ cli, serve }) => {
+  const { port } = new URL((await serve(startMock(() => {}))).url);
+  const tap = stdioTap(cli, 'console.log("served")', ['--port', port]);
+  expect(await tap.outcome()).toMatchObject({ status: 0, stdout: 'served\n' });
 });

@@ -3,7 +3,7 @@ import { createServer } from 'vite';
 import { RELAY_PATH } from '../core/relay/messages';
 import { Companion } from './serve/companion';
 import { whyRefused } from './serve/guard';
-import { refuseUpgrade } from './serve/listen';
+import { refuse } from './serve/listen';
 import { print } from './terminal';
 
 const companion = new Companion();
@@ -21,7 +21,7 @@ const vite = await createServer({
           // Hot reload has a socket of its own.
           if (request.url !== RELAY_PATH) return;
           const refusal = whyRefused(request.headers, door);
-          if (refusal) refuseUpgrade(socket, 403, refusal);
+          if (refusal) refuse(socket, 403, refusal);
           else companion.upgrade(request, socket, head);
         });
       },

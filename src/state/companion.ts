@@ -3,6 +3,7 @@ import type { Diagnosis } from '../core/capture/records';
 import { httpUrl, isLoopback } from '../core/net/address';
 import { UsageError } from '../core/net/usage-error';
 import type { Hello } from '../core/relay/messages';
+import { cacheSite } from './cache-site';
 import { companion } from './engine';
 import { tabMemory } from './tab-memory';
 
@@ -41,11 +42,12 @@ export async function pair(printed: string): Promise<Hello> {
     );
   }
   if (isHosted) tabMemory.set('companion', url.href);
-  const paired: CompanionState = { phase: 'paired', host: url.host, hello };
-  useCompanion.setState(paired, true);
+  // If this fails the page works as before, for as long as the companion runs.
+  else cacheSite().catch(() => {});
+  useCompanion.setState({ phase: 'paired', host: url.host, hello }, true);
   void companion
     .unpaired()
-    .then(() => useCompanion.getState() === paired && useCompanion.setState({ phase: 'stopped' }));
+    .then(() => useCompanion.getState().hello === hello && useCompanion.setState({ phase: 'stopped' }));
   return hello;
 }
 

@@ -1,13 +1,13 @@
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { pipeline, type Readable } from 'node:stream';
 import { version } from '../../../package.json';
 import { headerValue } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { toBytes } from '../../core/framing/bytes';
 import { PieceQueue } from '../../core/net/piece-queue';
 import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
+import { codingOf, DECOMPRESSORS } from './content-coding';
 
 /** Idle sockets are dropped before a server's usual 5 s, so that none is closed under a request. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
@@ -15,12 +15,6 @@ const CLIENTS = {
   http: { request: http.request, agent: new http.Agent(KEEP_ALIVE) },
   https: { request: https.request, agent: new https.Agent(KEEP_ALIVE) },
 };
-
-const DECODERS = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
-]);
 
 export const USER_AGENT: Header = ['User-Agent', `wirelens/${version}`];
 
@@ -34,7 +28,7 @@ export async function sendHttp(request: HttpRequest, signal: AbortSignal): Promi
 }
 
 /** Sends the headers in their order and spelling, follows no redirect, and has no time limit. */
-export function openHttp(
+function openHttp(
   { method, url, headers, body }: HttpRequest,
   signal: AbortSignal,
   defaults: Header[] = [],
@@ -49,7 +43,7 @@ export function openHttp(
   const addedHeaders = needed.filter(([name]) => headerValue(headers, name) === undefined);
 
   return new Promise((resolve, reject) => {
-    // As it was written: a URL would respell what a tapped client sent.
+    // As it was written: a URL would respell it.
     const path = url.replace(/^\w+:\/\/[^/?]*\/?|#.*/g, '');
     request(url, { method, path: `/${path}`, headers: [...addedHeaders, ...headers].flat(), agent, signal })
       .on('response', (message) => resolve({ head: headOf(message, addedHeaders), message }))
@@ -71,12 +65,9 @@ export function responseOf({ head, message }: Upstream): HttpResponse {
   return { head, read: queue.read };
 }
 
-export const decoderFor = (message: http.IncomingMessage): Transform | undefined =>
-  DECODERS.get(message.headers['content-encoding']?.trim().toLowerCase() ?? '')?.();
-
 /** Uncompressed, as a browser would hand it over. */
-export function decodedBody(message: http.IncomingMessage): Readable {
-  const decoder = decoderFor(message);
+function decodedBody(message: http.IncomingMessage): Readable {
+  const decoder = DECOMPRESSORS.get(codingOf(headersOf(message)))?.();
   return decoder ? pipeline(message, decoder, () => {}) : message;
 }
 

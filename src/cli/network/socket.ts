@@ -34,7 +34,7 @@ export async function sendSocket(request: HttpRequest, signal: AbortSignal): Pro
 }
 
 /** Resolves to the server's response where that refuses the upgrade. */
-export function openSocket(
+function openSocket(
   { url, headers }: HttpRequest,
   signal: AbortSignal,
   options?: ClientOptions,

@@ -9,8 +9,9 @@ import { nodeNetwork } from '../network/node-network';
 import type { TapLog } from '../tap/log';
 import type { Named } from '../targets';
 import { whyNotPaired } from './guard';
-import { refuseUpgrade } from './listen';
+import { refuse } from './listen';
 import { RelaySession } from './relay-session';
+import { Site } from './site';
 import { Webhooks } from './webhooks';
 
 interface Offering extends Partial<Named> {
@@ -21,6 +22,7 @@ interface Offering extends Partial<Named> {
 /** What a page gains from the companion, whichever server it is mounted on. */
 export class Companion {
   readonly webhooks = new Webhooks();
+  readonly site = new Site();
   readonly #token = randomBytes(24).toString('base64url');
   readonly #sockets = new WebSocketServer({
     noServer: true,
@@ -39,9 +41,9 @@ export class Companion {
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    if (request.url !== RELAY_PATH) return refuseUpgrade(socket, 404, 'No such socket.');
+    if (request.url !== RELAY_PATH) return refuse(socket, 404, 'No such socket.');
     const refusal = whyNotPaired(request.headers, this.#token);
-    if (refusal) return refuseUpgrade(socket, 403, refusal);
+    if (refusal) return refuse(socket, 403, refusal);
     const { targets = [], skipped, files = [], tap } = this.#offering;
     const hello = {
       targets,

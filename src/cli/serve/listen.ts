@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, STATUS_CODES, type IncomingMessage, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { UsageError } from '../../core/net/usage-error';
 import { headersOf } from '../network/http';
@@ -14,15 +14,17 @@ export interface Listeners {
   upgrade?: UpgradeListener;
 }
 
-export const PLAIN_TEXT = { 'Content-Type': 'text/plain; charset=utf-8' };
+const PLAIN_TEXT = { 'Content-Type': 'text/plain; charset=utf-8' };
 
-export function refuseUpgrade(socket: Duplex, status: number, reason: string): void {
+/** Answers on a bare socket, and closes it. */
+export function refuse(socket: Duplex, status: number, reason: string): void {
   const head = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
     'Connection: close',
+    `Content-Type: ${PLAIN_TEXT['Content-Type']}`,
     `Content-Length: ${Buffer.byteLength(reason)}`,
   ];
-  socket.end(`${head.join('\r\n')}\r\n\r\n${reason}`);
+  if (socket.writable) socket.end(`${head.join('\r\n')}\r\n\r\n${reason}`);
 }
 
 const NO_TIME_LIMIT = { requestTimeout: 0 };
@@ -55,9 +57,14 @@ export async function listen(port: number | undefined, door: Door, listeners: Li
     }
     socket.on('error', () => {});
     const refusal = whyRefused(request.headers, door);
-    if (refusal) refuseUpgrade(socket, 403, refusal);
+    if (refusal) refuse(socket, 403, refusal);
     else listeners.upgrade(request, socket, head);
   });
+  return bind(server, port);
+}
+
+/** On loopback alone. Resolves to the origin. */
+export async function bind(server: Server, port: number | undefined): Promise<string> {
   try {
     await once(server.listen(port ?? 0, '127.0.0.1'), 'listening');
   } catch (error) {

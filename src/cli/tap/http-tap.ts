@@ -1,126 +1,290 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { buffer, text } from 'node:stream/consumers';
-import { finished, pipeline } from 'node:stream/promises';
-import { verbOf } from '../../core/a2a/dialects';
-import { namesCard } from '../../core/net/address';
+import { connect, createServer, isIP, type Server, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect as connectTls, TLSSocket } from 'node:tls';
 import { headerValue, mediaType } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
-import { envelopeIn } from '../../core/framing/decode';
-import type { Head } from '../../core/net/ports';
-import { decodedBody, decoderFor, openHttp, type Upstream } from '../network/http';
-import { PLAIN_TEXT } from '../serve/listen';
-import { plainReason } from '../plain-reason';
-import type { SeenExchange, SeenRequest } from './log';
-import { endToEnd, forwarded, type Passage } from './passage';
-import { addressRewriter, endpointRewriter, rewriteCard, type Rewrite } from './rewriting';
+import { asHttp } from '../../core/net/address';
+import { plainError } from '../network/http';
+import { whyRefused, type Door } from '../serve/guard';
+import { refuse } from '../serve/listen';
+import {
+  bodyLength,
+  bytesOf,
+  editHead,
+  HttpReader,
+  NotHttp,
+  type BodyPiece,
+  type MessageHead,
+} from './http-reader';
+import type { SeenExchange, TapLog } from './log';
+import type { Close, SeenRequest } from './log-decoder';
+import { addressRewriter, rewriteResponse, type Asked } from './rewriting';
 
-const CARD_PATH = /\/(agent(-card)?\.json|extendedAgentCard|v1\/card)$/;
-const BODY_HEADERS = /^content-(length|encoding)$/i;
+export interface HttpTapOptions {
+  server: URL;
+  /** Given with --header. */
+  headers: Header[];
+  door: Door;
+  log: TapLog;
+}
 
-export async function passRequest(
-  client: IncomingMessage,
-  response: ServerResponse,
-  passage: Passage,
-): Promise<void> {
-  const { server, log } = passage;
-  const request = forwarded(client, passage);
-  const body = await buffer(client).catch(() => undefined);
-  if (!body) return log.note('a request broke off', `${request.method} ${request.url} was not passed on.`);
+interface Pending extends Asked {
+  seen: SeenExchange;
+  /** The host by which the client knows the tap. */
+  host: string;
+  hopHeaders: Header[];
+  onAnswer?: () => void;
+}
 
-  const seen = log.begin(request, body);
-  const upstream = new AbortController();
-  response.on('close', () => {
-    if (response.writableFinished) return;
-    seen.close({ by: 'client' });
-    upstream.abort();
-  });
-  try {
-    const answer = await openHttp({ ...request, body: body.length > 0 ? body : undefined }, upstream.signal);
-    seen.respond(answer.head);
-    const rewrite = addressRewriter(server, new URL(`http://${client.headers.host}`), (title, text) =>
-      log.note(title, text),
-    );
-    const isCard =
-      answer.head.status === 200 && request.method !== 'HEAD' && asksForCard(request, body, server);
-    record(answer, seen);
-    await (isCard ? passCard(answer, response, rewrite) : passStream(request, answer, response, rewrite));
-  } catch (error) {
-    seen.close({ by: 'network', reason: plainReason(error) });
-    upstream.abort();
-    if (response.headersSent) response.destroy();
-    else
-      response
-        .writeHead(502, 'Bad Gateway', PLAIN_TEXT)
-        .end(`The Wirelens tap got no answer from ${server.origin}: ${plainReason(error)}`);
+const REQUEST_START = /^[\w-]/;
+const REQUEST_LINE = /^\s*(\S+) (\S+) (HTTP\/1\.\d\r?\n)$/;
+const RESPONSE_START = /^(HTTP\/|H?T?T?P?$)/i;
+const STATUS_LINE = /^\s*\S+ +(\d{3}) ?([^\r\n]*)/;
+/** These belong to one connection, so a request that the page sends in the client's name must not repeat them. */
+const HOP_HEADERS =
+  /^(host|connection|keep-alive|proxy-connection|te|trailer|transfer-encoding|upgrade|expect|sec-websocket-(key|version|extensions))$/i;
+/** Enough of a request's body to tell whether it asks for a card. */
+const BODY_START_BYTES = 4096;
+/** How long the bytes that came before a reset may take to be passed on. */
+const RESET_GRACE_MS = 1000;
+
+export const createHttpTap = (options: HttpTapOptions): Server =>
+  createServer({ allowHalfOpen: true, noDelay: true }, (client) => new TappedConnection(client, options));
+
+/** Joins one connection of the client's to one of its own to the server. Bytes, ends and resets pass as they come. */
+class TappedConnection {
+  readonly #client: Socket;
+  readonly #options: HttpTapOptions;
+  /** Dialled for the first request that is let in. */
+  #server: Socket | undefined;
+  #isConnected = false;
+  #hasClientEnded = false;
+  #isServerUnread = false;
+  /** The requests whose responses have not ended, oldest first. */
+  readonly #pending: Pending[] = [];
+  /** The request that the server answered with 101. All later bytes are of another protocol. */
+  #upgraded: Pending | undefined;
+  #responsesPassed = Promise.resolve();
+
+  constructor(client: Socket, options: HttpTapOptions) {
+    this.#client = client;
+    this.#options = options;
+    const requestsPassed = this.#passRequests(new HttpReader(client));
+    client.on('end', () => (this.#hasClientEnded = true));
+    client.on('error', () => {
+      this.#hasClientEnded = true;
+      if (this.#server) void reset(this.#server, requestsPassed);
+    });
+  }
+
+  async #passRequests(reader: HttpReader): Promise<void> {
+    try {
+      for (let answered; await reader.hasMore();) {
+        // Only the answer to an upgrade tells what the next bytes are.
+        await answered;
+        const upgraded = this.#upgraded;
+        if (upgraded)
+          await pass(
+            reader.body(Infinity, (data) => upgraded.seen.send(data)),
+            this.#server!,
+          );
+        else {
+          const head = await reader.head(REQUEST_START);
+          const refusal = whyRefused(guardedHeaders(head), this.#options.door);
+          if (refusal) return this.#refuse(403, refusal);
+          const request = await this.#passRequest(head, reader);
+          const isUpgrade = headerValue(request.hopHeaders, 'upgrade') && this.#pending.includes(request);
+          answered =
+            isUpgrade && !this.#upgraded && new Promise<void>((resolve) => (request.onAnswer = resolve));
+        }
+      }
+    } catch (error) {
+      // The guard could not check what follows such a request, so it is not passed on.
+      if (error instanceof NotHttp)
+        return this.#refuse(400, `The Wirelens tap cannot pass this request on: ${error.message}.`);
+    }
+    if (!this.#client.errored) (this.#server ?? this.#client).end();
+  }
+
+  async #passRequest(received: MessageHead, reader: HttpReader): Promise<Pending> {
+    const length = bodyLength(received, 0);
+    const { head, request, hopHeaders } = forwarded(received, this.#options);
+    const seen = this.#options.log.begin(request);
+    const host = headerValue(received.headers, 'host')!;
+    const pending: Pending = { request, bodyStart: '', seen, host, hopHeaders };
+    this.#pending.push(pending);
+    const server = (this.#server ??= this.#dial());
+    if (server.readableEnded || server.destroyed) this.#closePending('the server had closed the connection');
+    const body = reader.body(length, (data) => {
+      seen.send(data);
+      pending.bodyStart += data.toString('latin1', 0, BODY_START_BYTES - pending.bodyStart.length);
+    });
+    let isWhole = false;
+    try {
+      await send(server, bytesOf(head));
+      await pass(body, server);
+      isWhole = true;
+    } finally {
+      seen.endRequest(isWhole);
+    }
+    return pending;
+  }
+
+  #refuse(status: number, reason: string): void {
+    this.#server?.destroy();
+    this.#client.removeAllListeners('data').resume();
+    refuse(this.#client, status, reason);
+  }
+
+  #dial(): Socket {
+    const { protocol, hostname, port } = asHttp(this.#options.server);
+    const isTls = protocol === 'https:';
+    const host = hostname.replace(/^\[|\]$/g, '');
+    const address = { host, port: Number(port || (isTls ? 443 : 80)), allowHalfOpen: true };
+    const server = isTls ? connectTls({ ...address, servername: isIP(host) ? '' : host }) : connect(address);
+    server.setNoDelay().once(isTls ? 'secureConnect' : 'connect', () => (this.#isConnected = true));
+    this.#responsesPassed = this.#passResponses(new HttpReader(server));
+    server.on('error', () => this.#isConnected && void reset(this.#client, this.#responsesPassed));
+    return server;
+  }
+
+  async #passResponses(reader: HttpReader): Promise<void> {
+    let reason = 'the server closed the connection';
+    try {
+      while (await reader.hasMore()) await this.#passResponse(reader);
+    } catch (error) {
+      reason = plainError(error as Error).message;
+      this.#isServerUnread = error instanceof NotHttp;
+    }
+    this.#closePending(reason);
+    if (!this.#isConnected) {
+      const { origin } = this.#options.server;
+      return refuse(this.#client, 502, `The Wirelens tap got no answer from ${origin}: ${reason}`);
+    }
+    // What the tap cannot read is still the client's to judge.
+    await pass(
+      reader.body(Infinity, () => {}),
+      this.#client,
+    ).catch(() => {});
+    this.#closePending(reason);
+    if (!this.#server!.errored) this.#client.end();
+  }
+
+  async #passResponse(reader: HttpReader): Promise<void> {
+    const pending = this.#pending[0];
+    if (!pending) throw new NotHttp('the server sent bytes that answer no request');
+    const { request, seen, hopHeaders } = pending;
+    const head = await reader.head(RESPONSE_START);
+    const [, code, statusText = ''] = STATUS_LINE.exec(head.lines[0]!) ?? [];
+    const status = Number(code ?? 0);
+    if (status >= 100 && status < 200 && status !== 101) return send(this.#client, bytesOf(head));
+
+    const { server, log } = this.#options;
+    if (this.#hasClientEnded)
+      log.note(
+        'the client had closed its side',
+        'It may have left, and not have read the answer that follows.',
+      );
+    seen.respond({ status, statusText, headers: head.headers, addedHeaders: hopHeaders });
+    if (status === 101) this.#upgraded = pending;
+    pending.onAnswer?.();
+    const hasBody = request.method !== 'HEAD' && status !== 204 && status !== 304;
+    const length = status === 101 ? Infinity : hasBody ? lengthOfResponse(head) : 0;
+    const body = reader.body(length, (data) => seen.receive(data));
+    const rewrite = addressRewriter(server, pending.host, (title, text) => log.note(title, text));
+    for await (const bytes of rewriteResponse(pending, { status, head, length, body }, server, rewrite))
+      await send(this.#client, bytes);
+
+    // A server may end a stream in good order just because its client has left.
+    const isStream = status === 101 || mediaType(head.headers) === 'text/event-stream';
+    this.#pending.shift();
+    seen.close({ by: isStream && this.#hasClientEnded ? 'client' : 'server' });
+  }
+
+  #closePending(reason: string): void {
+    for (const { seen, onAnswer } of this.#pending.splice(0)) {
+      const isByClient = this.#hasClientEnded && this.#isConnected;
+      const close: Close = isByClient ? { by: 'client' } : { by: 'network', reason };
+      seen.close(this.#isServerUnread ? { by: 'network', reason, isCut: true } : close);
+      onAnswer?.();
+    }
   }
 }
 
-function asksForCard({ url }: SeenRequest, body: Buffer, server: URL): boolean {
-  const envelope = body.includes('Card') ? envelopeIn(body.toString()) : undefined;
-  if (envelope?.type === 'request') return verbOf(envelope.method) === 'card';
-  const { pathname } = new URL(url);
-  return CARD_PATH.test(pathname) || (namesCard(server) && pathname === server.pathname);
-}
-
-/** The log gets the bytes uncompressed. If they cannot be, that is the log's loss alone. */
-function record({ message }: Upstream, seen: SeenExchange): void {
-  const decoder = decoderFor(message);
-  const readable = decoder ?? message;
-  if (decoder) {
-    message.on('data', (bytes: Buffer) => decoder.writable && decoder.write(bytes));
-    message.on('end', () => decoder.end()).on('error', (error) => decoder.destroy(error));
-  }
-  readable.on('data', (bytes: Buffer) => seen.receive(bytes));
-  finished(readable).then(
-    () => seen.close({ by: 'server' }),
-    (error: unknown) => seen.close({ by: 'network', reason: plainReason(error) }),
+/** The client's request, for the server. Whatever its target says, it goes to the one origin. */
+function forwarded(
+  received: MessageHead,
+  { server, headers: added }: HttpTapOptions,
+): { head: MessageHead; request: SeenRequest; hopHeaders: Header[] } {
+  const [, method, target, version] = REQUEST_LINE.exec(received.lines[0]!) ?? [];
+  if (!method || !target) throw new NotHttp('it is not HTTP/1.1');
+  const path = target.replace(/^\w+:\/\/[^/]*/, '').replace(/^(?!\/)/, '/');
+  const upgrade = headerValue(received.headers, 'upgrade')?.toLowerCase();
+  const head = editHead(
+    received,
+    ([name, value]) => {
+      if (headerValue(added, name) !== undefined) return undefined;
+      // Java's client offers h2c with every request. Were it taken up, the tap could read nothing more.
+      if (upgrade === 'h2c' && /^(upgrade|http2-settings|connection)$/i.test(name)) return undefined;
+      return name.toLowerCase() === 'host' ? server.host : value;
+    },
+    added,
   );
+  head.lines[0] = `${method} ${target === '*' ? target : path} ${version}`;
+
+  const scheme = server.protocol.replace(/^(http|ws)/, upgrade === 'websocket' ? 'ws' : 'http');
+  const request: SeenRequest = {
+    method,
+    url: `${scheme}//${server.host}${path}`,
+    headers: [],
+    channel: upgrade === 'websocket' ? upgrade : undefined,
+  };
+  const hopHeaders: Header[] = [];
+  for (const header of head.headers)
+    (HOP_HEADERS.test(header[0]) ? hopHeaders : request.headers).push(header);
+  return { head, request, hopHeaders };
 }
 
-function passHead(
-  { status, statusText, headers }: Head,
-  response: ServerResponse,
-  rewrite: Rewrite,
-  outdated?: RegExp,
-): void {
-  const passed = endToEnd(headers)
-    .filter(([name]) => !outdated?.test(name))
-    .map(([name, value]): Header => [name, /^location$/i.test(name) ? rewrite(value, 'redirect') : value]);
-  response.sendDate = false;
-  // Node reads characters in a status line that it refuses to write.
-  response
-    .writeHead(status, statusText.replace(/[^\t\x20-\x7e\x80-\xff]/g, ''), passed.flat())
-    // Not flushHeaders, which would write each byte above 127 as two.
-    .write('', 'latin1');
+const guardedHeaders = ({ headers }: MessageHead): Parameters<typeof whyRefused>[0] => ({
+  host: headerValue(headers, 'host'),
+  origin: headerValue(headers, 'origin'),
+  'sec-fetch-site': headerValue(headers, 'sec-fetch-site'),
+});
+
+/** With a length that makes no sense, all that follows is passed on as the body. */
+function lengthOfResponse(head: MessageHead): ReturnType<typeof bodyLength> {
+  try {
+    return bodyLength(head, Infinity);
+  } catch {
+    return Infinity;
+  }
 }
 
-async function passStream(
-  { method, headers }: SeenRequest,
-  { head, message }: Upstream,
-  response: ServerResponse,
-  rewrite: Rewrite,
-): Promise<void> {
-  const mayNameEndpoint =
-    method === 'GET' &&
-    mediaType(head.headers) === 'text/event-stream' &&
-    !headerValue(headers, 'mcp-session-id');
-  passHead(head, response, rewrite, mayNameEndpoint ? BODY_HEADERS : undefined);
-  await (mayNameEndpoint
-    ? pipeline(decodedBody(message), endpointRewriter(rewrite), response)
-    : pipeline(message, response));
+async function pass(pieces: AsyncIterable<BodyPiece>, to: Socket): Promise<void> {
+  for await (const { wire } of pieces) await send(to, wire);
 }
 
-async function passCard(
-  { head, message }: Upstream,
-  response: ServerResponse,
-  rewrite: Rewrite,
-): Promise<void> {
-  const pieces: Buffer[] = [];
-  await finished(message.on('data', (bytes: Buffer) => pieces.push(bytes)));
-  const bytes = Buffer.concat(pieces);
-  const decoder = decoderFor(message);
-  const card = decoder ? await text(decoder.end(bytes)).catch(() => '') : bytes.toString();
-  const rewritten = rewriteCard(card, rewrite);
-  passHead(head, response, rewrite, rewritten === card ? undefined : BODY_HEADERS);
-  response.end(rewritten === card ? bytes : rewritten);
+/** Resolves once the socket can take more. A head and a body that came together leave together. */
+function send(socket: Socket, bytes: Buffer): Promise<void> | undefined {
+  if (!socket.writable) return undefined;
+  if (socket.writableCorked === 0) {
+    socket.cork();
+    process.nextTick(() => socket.uncork());
+  }
+  if (socket.write(bytes)) return undefined;
+  return new Promise((resolve) => {
+    function goOn(): void {
+      socket.off('drain', goOn).off('close', goOn);
+      resolve();
+    }
+    socket.on('drain', goOn).on('close', goOn);
+  });
+}
+
+async function reset(socket: Socket, passing: Promise<void>): Promise<void> {
+  const flushed = passing.then(() => socket.writable && new Promise((resolve) => socket.write('', resolve)));
+  await Promise.race([flushed, sleep(RESET_GRACE_MS)]);
+  // Node can reset only a plain connection that is open for writing.
+  if (socket instanceof TLSSocket || !socket.writable || socket.connecting) socket.destroy();
+  else socket.resetAndDestroy();
 }

@@ -1,115 +1,172 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { clock } from '../../browser/clock';
-import { Capture } from '../../core/capture/capture';
-import type { CloseRecord, Observation, RequestRecord } from '../../core/capture/records';
+import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/given-secrets';
+import type { Header } from '../../core/capture/records';
+import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';
 import type { Sighted } from '../../core/formats/recording';
+import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
 import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports';
 import { pack } from '../../core/relay/messages';
+import { tell } from '../terminal';
+import { LogDecoder, type Close, type LogEntry, type SeenRequest } from './log-decoder';
+import { Spool } from './spool';
 
-const MAX_BYTES = 1e9;
-
-export type SeenRequest = Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
+/** Each entry starts with its time, the length of its JSON and the length of its bytes. */
+const PREFIX = { time: 0, jsonLength: 8, byteLength: 12, size: 16 };
+/** A reader that has caught up lets entries gather for this long. */
+const BATCH_MS = 5;
 
 export interface SeenExchange {
+  /** The next of the client's bytes: of the request's body, or on the channel. */
+  send(bytes: Uint8Array): void;
+  endRequest(isWhole: boolean): void;
   respond(head: Head): void;
   receive(bytes: Uint8Array, isStderr?: boolean): void;
-  /** A message that the client sent on this channel. */
-  send(bytes: Uint8Array): void;
-  /** Only the first end counts: the other side's follows from it. */
-  close(end: Pick<CloseRecord, 'by' | 'reason' | 'code'>): void;
+  /** Only the first counts. */
+  close(close: Close): void;
 }
 
-/** All that passed through the tap. Pages read it from the start at their own pace, so none can hold the traffic up. */
+/**
+ * All that passed through the tap, as it was on the wire. Writing only copies bytes. Each reader decodes them from
+ * the start at its own pace, so none can hold the traffic up.
+ */
 export class TapLog {
   readonly since = clock.now();
-  readonly #capture = new Capture();
+  readonly #secrets: GivenSecret[];
+  readonly #spool = new Spool();
   readonly #changes = new Changes();
-  /** How many records each open page has been handed. */
-  readonly #readers = new Map<AbortSignal, number>();
+  /** Of the pages that are reading. Each resolves once its page has been handed the last entry, or has left. */
+  readonly #watchers = new Set<Promise<unknown>>();
   #lastExchange = 0;
-  #isFull = false;
+  #isRecording = true;
   #hasEnded = false;
 
-  constructor(readonly address: string) {}
-
-  get length(): number {
-    return this.#capture.length;
+  /** `headers` are those that the user gave. */
+  constructor(
+    readonly address: string,
+    headers: Header[] = [],
+  ) {
+    this.#secrets = secretsOfAddress(address, headers);
   }
 
-  get isRead(): boolean {
-    return [...this.#readers.values()].every((count) => count === this.#capture.length);
-  }
-
-  begin(request: SeenRequest, body?: Uint8Array): SeenExchange {
-    const exchange = this.#addRequest(request, body);
-    let isOpen = true;
+  begin(request: SeenRequest): SeenExchange {
+    const exchange = ++this.#lastExchange;
+    this.#add({ type: 'request', exchange, request });
     return {
-      respond: (head) => this.#add({ type: 'response', exchange, ...head }),
-      receive: (bytes, isStderr) => isOpen && this.#add({ type: 'chunk', exchange, isStderr }, bytes),
-      send: (bytes) =>
-        this.#addRequest({ method: 'SEND', url: request.url, headers: [], carrier: exchange }, bytes),
-      close: (end) => {
-        if (isOpen) this.#add({ type: 'close', exchange, ...end });
-        isOpen = false;
-      },
+      send: (bytes) => this.#add({ type: 'sent', exchange }, bytes),
+      endRequest: (isWhole) => this.#add({ type: 'request-end', exchange, isWhole }),
+      respond: (head) => this.#add({ type: 'response', exchange, head }),
+      receive: (bytes, isStderr) => this.#add({ type: 'received', exchange, isStderr }, bytes),
+      close: (close) => this.#add({ type: 'close', exchange, close }),
     };
   }
 
   note(title: string, text: string): void {
-    this.#add({ type: 'note', connection: '', cause: {}, title, text });
+    this.#add({ type: 'note', title, text });
   }
 
   /** Nothing more is recorded, and readers end after the last entry. */
   end(): void {
-    this.note('the tap has stopped', 'No more traffic passes.');
-    this.#isFull = this.#hasEnded = true;
+    this.#isRecording = false;
+    this.#hasEnded = true;
+    this.#append({ type: 'end' });
   }
 
   /** Every entry from the first, in batches. It waits for more until the log ends. */
   async *read(signal?: AbortSignal): AsyncGenerator<Sighted[]> {
-    for (let next = 0; !signal?.aborted && !(this.#hasEnded && next === this.length);) {
-      const end = Math.min(await this.#changes.after(next), next + 500);
-      const batch: Sighted[] = [];
-      while (next < end) {
-        const [{ at, ...observation }, bytes] = await this.#capture.entry(next++);
-        batch.push({ observation, bytes, time: this.since + at });
+    const decoder = new LogDecoder(this.#secrets);
+    let [position, wanted, version] = [0, SEGMENT_SIZE, 0];
+    while (!signal?.aborted) {
+      if (position === this.#spool.size) {
+        if (this.#hasEnded) return;
+        version = await this.#changes.after(version);
+        await sleep(BATCH_MS);
+        continue;
       }
-      yield batch;
+      const block = await this.#spool.read(position, Math.min(wanted, this.#spool.size - position));
+      let offset = 0;
+      for (let stored = entryAt(block, offset); stored; stored = entryAt(block, offset)) {
+        offset = stored.end;
+        await decoder.decode(stored.entry, stored.bytes, stored.time);
+        if (decoder.byteCount >= SEGMENT_SIZE) yield decoder.take();
+      }
+      position += offset;
+      wanted = offset === 0 ? wanted * 2 : SEGMENT_SIZE;
+      const batch = decoder.take();
+      if (batch.length > 0) yield batch;
+      await nextTurn();
     }
   }
 
+  /** The log as the relay sends it to a page. */
   watch(signal: AbortSignal): HttpResponse {
-    let next = 0;
-    this.#readers.set(signal, next);
-    signal.addEventListener('abort', () => this.#readers.delete(signal));
+    const watcher = new Promise((resolve) => signal.addEventListener('abort', resolve));
+    this.#watchers.add(watcher);
+    void watcher.then(() => this.#watchers.delete(watcher));
+    const batches = this.read(signal);
+    let unsent: Sighted[] = [];
     return {
       head: { status: 200, statusText: 'OK', headers: [] },
-      read: async (): Promise<Piece | Ending> => {
-        await this.#changes.after(next);
-        if (signal.aborted) return {};
-        const [{ at, ...observation }, bytes] = await this.#capture.entry(next++);
-        if (!signal.aborted) this.#readers.set(signal, next);
-        return { bytes: pack({ observation, time: this.since + at }, bytes) };
+      async read(): Promise<Piece | Ending> {
+        if (unsent.length === 0) {
+          const batch = await batches.next();
+          if (batch.done) return {};
+          unsent = batch.value.reverse();
+        }
+        const { bytes, ...entry } = unsent.pop()!;
+        return { bytes: pack(entry, bytes) };
       },
     };
   }
 
-  #addRequest(request: SeenRequest & Pick<RequestRecord, 'carrier'>, body: Uint8Array | undefined): number {
-    const exchange = ++this.#lastExchange;
-    this.#add({ type: 'request', connection: '', cause: {}, exchange, ...request }, body);
-    return exchange;
+  async handedOver(): Promise<void> {
+    await Promise.all(this.#watchers);
   }
 
-  #add(observation: Observation, bytes?: Uint8Array): void {
-    if (this.#isFull) return;
-    this.#isFull = this.#capture.byteCount > MAX_BYTES;
-    const text = `It holds ${byteSize(MAX_BYTES)}. Traffic still passes, and is no longer recorded.`;
-    const recorded: Observation = this.#isFull
-      ? { type: 'note', connection: '', cause: {}, title: 'the tap is full', text }
-      : observation;
-    this.#capture.append({ ...recorded, at: clock.now() - this.since }, this.#isFull ? undefined : bytes);
-    // So the version is always the number of records.
+  #add(entry: LogEntry, bytes?: Uint8Array): void {
+    if (!this.#isRecording || bytes?.length === 0) return;
+    const isFull = this.#spool.size > LIMITS.captureBytes;
+    const reason = isFull
+      ? `it has reached its limit of ${byteSize(LIMITS.captureBytes)}`
+      : this.#spool.problem;
+    if (reason === undefined) return this.#append(entry, bytes);
+    this.#isRecording = false;
+    this.#append({ type: 'end', reason });
+    tell(`wirelens: The tap has stopped recording, since ${reason}. Traffic still passes.`);
+  }
+
+  #append(entry: LogEntry, bytes?: Uint8Array): void {
+    const head = Buffer.from(' '.repeat(PREFIX.size) + JSON.stringify(entry));
+    head.writeDoubleLE(clock.now(), PREFIX.time);
+    head.writeUInt32LE(head.length - PREFIX.size, PREFIX.jsonLength);
+    head.writeUInt32LE(bytes?.length ?? 0, PREFIX.byteLength);
+    this.#spool.append(head);
+    if (bytes) this.#spool.append(bytes);
     this.#changes.announce();
   }
+}
+
+interface Stored {
+  entry: LogEntry;
+  bytes: Buffer;
+  time: number;
+  end: number;
+}
+
+/** Nothing if the block ends before the entry does. */
+function entryAt(block: Buffer, offset: number): Stored | undefined {
+  const jsonStart = offset + PREFIX.size;
+  if (jsonStart > block.length) return undefined;
+  const jsonEnd = jsonStart + block.readUInt32LE(offset + PREFIX.jsonLength);
+  const end = jsonEnd + block.readUInt32LE(offset + PREFIX.byteLength);
+  if (end > block.length) return undefined;
+  return {
+    entry: JSON.parse(block.toString('utf8', jsonStart, jsonEnd)) as LogEntry,
+    // A copy, or a piece that waits for the rest of its message would keep the whole block in memory.
+    bytes: Buffer.from(block.subarray(jsonEnd, end)),
+    time: block.readDoubleLE(offset + PREFIX.time),
+    end,
+  };
 }

@@ -3,19 +3,18 @@ import { stdioAddress } from '../../core/net/address';
 import { beside } from '../../core/net/advertised-address';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
-import { checkWritable } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
 import type { PageOptions } from '../options';
+import { plainReason } from '../plain-reason';
+import { keepSaving } from '../save/keep-saving';
 import { Companion } from '../serve/companion';
-import { listen } from '../serve/listen';
+import { bind } from '../serve/listen';
 import { servePage } from '../serve/serve';
 import { addressOf, checkedCommand } from '../targets';
 import { print, tell } from '../terminal';
-import { passRequest } from './http-tap';
+import { createHttpTap } from './http-tap';
 import { TapLog } from './log';
-import { keepSaving } from './saving';
-import { passSocket } from './socket-tap';
 import { passStdio } from './stdio-tap';
 
 export interface TapOptions extends PageOptions {
@@ -25,15 +24,13 @@ export interface TapOptions extends PageOptions {
 }
 
 /** How long open pages get to read the last of the log. */
-const HANDOVER_MS = 1000;
-const HANDOVER_STEP_MS = 20;
+const HANDOVER_MS = 2000;
 
 export async function tap(
   address: string | undefined,
   command: Command | undefined,
   options: TapOptions,
 ): Promise<number> {
-  if (options.save !== undefined) checkWritable(options.save);
   if (address !== undefined && !command) return tapAddress(addressOf(address), options);
   if (address === undefined && command) return tapCommand(command, options);
   throw new UsageError('Name either the server’s address, or its command after “--”.');
@@ -41,46 +38,56 @@ export async function tap(
 
 async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const stopped = stopRequested();
-  const passage = { server, headers: parseHeaderLines(options.header ?? []), log: new TapLog(server.href) };
+  const headers = parseHeaderLines(options.header ?? []);
   if (/^(localhost|127\.0\.0\.1)$/.test(server.hostname) && options.listen === Number(server.port)) {
     throw new UsageError(`Port ${server.port} is the server’s own. Give --listen another.`);
   }
-  const origin = await listen(
-    options.listen,
-    { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true },
-    {
-      request: (request, response) => void passRequest(request, response, passage),
-      upgrade: (request, socket, head) => void passSocket(request, socket, head, passage),
-    },
-  );
+  const log = new TapLog(server.href, headers);
+  const companion = new Companion({ tap: log });
+  const finish = await startRecording(log, companion, options);
+  const door = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
+  const origin = await bind(createHttpTap({ server, headers, door, log }), options.listen);
   const directions = `Point the client at ${beside(server, new URL(origin)).href}`;
-  passage.log.note('the tap is listening', directions);
-  print(`${await servePage(new Companion({ tap: passage.log }), options)}\n${directions}`);
-  const saveLast = options.save === undefined ? undefined : keepSaving(passage.log, options.save);
+  log.note('the tap is listening', directions);
+  print(`${await servePage(companion, options)}\n${directions}`);
   await stopped;
-  passage.log.end();
-  await Promise.all([saveLast?.(), handOver(passage.log)]);
+  await finish();
   return EXIT.fine;
 }
 
 async function tapCommand(command: Command, options: TapOptions): Promise<number> {
-  const stopped = stopRequested();
   const log = new TapLog(stdioAddress(checkedCommand(command)));
+  const companion = new Companion({ tap: log });
+  const finish = await startRecording(log, companion, options);
+  const whereToLook = await servePage(companion, options).catch(() => {
+    // A client may start its server again before the last one has gone.
+    tell(`Port ${options.port} cannot be used, so the page is on another.`);
+    return servePage(companion, { ...options, port: 0 });
+  });
   // Our stdout is the server's now.
-  tell(await servePage(new Companion({ tap: log }), options));
+  tell(whereToLook);
   if (options.listen !== undefined || options.header)
     tell('The client talks to the tap over stdio, so --listen and --header do nothing.');
-  const saveLast = options.save === undefined ? undefined : keepSaving(log, options.save);
-  const status = await passStdio(command, log, stopped);
-  log.end();
-  await Promise.all([saveLast?.(), handOver(log)]);
+  const status = await passStdio(command, log);
+  void stopRequested();
+  await finish();
   return status;
 }
 
-async function handOver(log: TapLog): Promise<void> {
-  for (let waited = 0; waited < HANDOVER_MS; waited += HANDOVER_STEP_MS) {
-    const wasRead = log.isRead;
-    await sleep(HANDOVER_STEP_MS);
-    if (wasRead) return;
-  }
+/** Resolves to what ends the log, and lets the file and the open pages have the last of it. */
+async function startRecording(
+  log: TapLog,
+  companion: Companion,
+  { save }: TapOptions,
+): Promise<() => Promise<void>> {
+  const finishSaving = save === undefined ? undefined : await keepSaving(log, save);
+  // A fault in serving the page or in saving must not end the client's connections.
+  const report = (error: unknown): void => tell(`wirelens: ${plainReason(error)}. Traffic still passes.`);
+  process.on('uncaughtException', report);
+  return async () => {
+    process.off('uncaughtException', report);
+    log.end();
+    const handedOver = Promise.race([log.handedOver(), sleep(HANDOVER_MS)]);
+    await Promise.all([finishSaving?.(), handedOver, companion.site.cached()]);
+  };
 }

@@ -60,7 +60,7 @@ export function connectionView(connection: Connection, live: Live | undefined): 
           ? 'failed'
           : 'recorded',
     identity,
-    diagnosis: live || phase === 'failed' ? diagnosis : undefined,
+    diagnosis: live || phase === 'failed' || phase === 'closed' ? diagnosis : undefined,
     catalogVersion,
     name: shortNameOf(connection),
     address: live?.line.address.href ?? record.address,

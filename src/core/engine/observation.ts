@@ -1,5 +1,6 @@
-import type { Route } from '../capture/records';
+import type { Diagnosis, Route } from '../capture/records';
 import type { Sighted } from '../formats/recording';
+import { capacityText } from '../model/limits';
 import { Line } from '../net/line';
 import { paced } from '../net/pacing';
 import { watchSilence } from '../net/silence-watch';
@@ -11,6 +12,13 @@ export interface ObservationApi {
   /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
   observe(address: string, route: Route, since: number, feed: AsyncIterable<Sighted>): Promise<void>;
 }
+
+const captureFull = (): Diagnosis => ({
+  title: 'The capture is full',
+  step: 'Recording the traffic',
+  cause: `${capacityText()} Traffic still passes.`,
+  action: 'To record more, start the tap again.',
+});
 
 export function observationApi({ recorder, live }: EngineContext): ObservationApi {
   return {
@@ -24,14 +32,18 @@ export function observationApi({ recorder, live }: EngineContext): ObservationAp
       let lag = recorder.clock.now() - since;
       watchSilence(line, () => recorder.clock.now() - lag);
 
+      let stop: Diagnosis | undefined;
       for await (const { observation, bytes, time } of paced(feed, recorder.clock)) {
         if (line.isClosed) return;
         lag = recorder.clock.now() - time;
+        if (observation.type === 'status') stop = observation.diagnosis;
+        else if (recorder.isFull) stop = captureFull();
+        if (stop) break;
         recorder.asOf(time, () => witness.see(observation, bytes));
       }
       live.delete(line.connection.id);
-      line.note('the tap has ended', 'Its rows stay.');
-      line.setStatus({ phase: 'closed' });
+      if (!stop) line.note('the tap has ended', 'Its rows stay.');
+      line.setStatus({ phase: 'closed', diagnosis: stop });
       line.close();
     },
   };

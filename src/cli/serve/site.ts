@@ -1,0 +1,45 @@
+import { readdirSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+
+/** Beside the bundle's own folder. */
+const SITE = '../web';
+const ASSETS = '/assets/';
+/** A page that has fetched nothing for this long has left. */
+const PATIENCE_MS = 1000;
+const POLL_MS = 20;
+
+/** The built page. It asks for the list of its assets and has the browser cache them all, so that it outlives us. */
+export class Site {
+  readonly #folder = fileURLToPath(new URL(SITE, import.meta.url));
+  #files: ReturnType<typeof sirv> | undefined;
+  /** What the latest page that asked for the list has yet to fetch. */
+  #unfetched = new Set<string>();
+  #lastFetchAt = 0;
+
+  serve(request: IncomingMessage, response: ServerResponse): void {
+    this.#lastFetchAt = performance.now();
+    if (request.url === ASSETS) {
+      const paths = readdirSync(this.#folder + ASSETS).map((name) => ASSETS + name);
+      this.#unfetched = new Set(paths);
+      response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
+      return void response.end(JSON.stringify(paths));
+    }
+    response.on('finish', () => this.#unfetched.delete(request.url!));
+    this.#files ??= sirv(this.#folder, { etag: true, setHeaders });
+    this.#files(request, response);
+  }
+
+  async cached(): Promise<void> {
+    while (this.#unfetched.size > 0 && performance.now() - this.#lastFetchAt < PATIENCE_MS)
+      await sleep(POLL_MS);
+  }
+}
+
+function setHeaders(response: ServerResponse, path: string): void {
+  // An asset's name has a hash of its content.
+  const caching = path.startsWith(ASSETS) ? 'max-age=31536000, immutable' : 'no-cache';
+  response.setHeader('Cache-Control', caching).setHeader('X-Frame-Options', 'DENY');
+}

@@ -1,0 +1,122 @@
+/** Ways to read the bytes of one direction of an exchange. */
+import type { Transform, Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { PerMessageDeflate, Receiver } from 'ws';
+import { headerValue } from '../../core/capture/headers';
+import type { Header, Side } from '../../core/capture/records';
+import { LIMITS } from '../../core/model/limits';
+import { byteSize } from '../../core/model/phrases';
+import { codingOf, DECOMPRESSORS } from '../network/content-coding';
+import { plainReason } from '../plain-reason';
+
+/** Takes the next bytes, or nothing at the end, and gives all that they complete. Throws if they cannot be read. */
+export type Codec = (bytes?: Buffer) => Buffer[] | Promise<Buffer[]>;
+
+const LF = 0x0a;
+
+export const frameTooLarge = (): Error => new Error(`a frame is over ${byteSize(LIMITS.frameBytes)}`);
+
+export const identity: Codec = (bytes) => (bytes ? [bytes] : []);
+
+/** Uncompresses a body. One that is empty, as after HEAD, is not held to its encoding. */
+export function bodyDecoder(headers: Header[]): Codec {
+  const coding = codingOf(headers);
+  if (coding === '') return identity;
+  let decode: Codec | undefined;
+  return async (bytes) => {
+    if (!bytes && !decode) return [];
+    const decompressor = DECOMPRESSORS.get(coding);
+    if (!decompressor) throw new Error(`Wirelens does not read the encoding “${coding}”`);
+    try {
+      return await (decode ??= streamCodec(decompressor()))(bytes);
+    } catch (error) {
+      throw new Error(`its ${coding} body could not be uncompressed (${plainReason(error)})`, {
+        cause: error,
+      });
+    }
+  };
+}
+
+export function streamCodec(stream: Transform): Codec {
+  const take = collector(stream, 'data');
+  return async (bytes) => {
+    await (bytes ? write(stream, bytes) : finished(stream.end()));
+    while (stream.read() !== null);
+    return take();
+  };
+}
+
+/** A line that is too long throws once, and is left out. */
+export function lineDecoder(): Codec {
+  const pieces: Buffer[] = [];
+  let size = 0;
+  return (bytes) => {
+    if (!bytes) return pieces.length > 0 ? [Buffer.concat(pieces.splice(0))] : [];
+    const lines: Buffer[] = [];
+    let start = 0;
+    for (let end; (end = bytes.indexOf(LF, start) + 1) > 0; [start, size] = [end, 0]) {
+      const last = bytes.subarray(start, end);
+      if (size <= LIMITS.frameBytes)
+        lines.push(size === 0 ? last : Buffer.concat([...pieces.splice(0), last]));
+    }
+    if (start === bytes.length || size > LIMITS.frameBytes) return lines;
+    pieces.push(bytes.subarray(start));
+    size += bytes.length - start;
+    if (size <= LIMITS.frameBytes) return lines;
+    pieces.length = 0;
+    throw frameTooLarge();
+  };
+}
+
+/** Gives the messages that one side sends on a WebSocket. `headers` are those of the handshake's answer. */
+export function socketDecoder(
+  from: Side,
+  headers: Header[],
+  onCloseFrame: (code: number, reason: string) => void,
+): Codec {
+  const options = { isServer: from === 'client', maxPayload: LIMITS.frameBytes };
+  const { extensionName } = PerMessageDeflate;
+  // The widest window, kept between messages, reads whatever parameters the two agreed on.
+  const extensions = headerValue(headers, 'sec-websocket-extensions')?.includes(extensionName)
+    ? { [extensionName]: Object.assign(new PerMessageDeflate(options), { params: {} }) }
+    : {};
+  const receiver = new Receiver({ ...options, extensions, skipUTF8Validation: true });
+  receiver.on('conclude', (code: number, reason: Buffer) => onCloseFrame(code, reason.toString()));
+  const take = collector(receiver, 'message');
+  return async (bytes) => {
+    // ws itself ends the receiver at a close frame.
+    if (bytes && receiver.writable) await write(receiver, bytes).catch(() => {});
+    // The messages before a fault come first.
+    const messages = take();
+    const fault: NodeJS.ErrnoException | null = receiver.errored;
+    if (messages.length > 0 || !fault) return messages;
+    throw fault.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH' ? frameTooLarge() : fault;
+  };
+}
+
+/** Returns what takes the output so far. It is bounded, since a few compressed bytes can stand for gigabytes. */
+function collector(stream: Writable, event: string): () => Buffer[] {
+  const output: Buffer[] = [];
+  let size = 0;
+  stream.on('error', () => {});
+  stream.on(event, (bytes: Buffer) => {
+    if (size > LIMITS.frameBytes) stream.destroy(frameTooLarge());
+    output.push(bytes);
+    size += bytes.length;
+  });
+  return () => {
+    size = 0;
+    return output.splice(0);
+  };
+}
+
+/** A zlib stream that fails never calls a write back. */
+function write(stream: Writable, bytes: Buffer): Promise<void> {
+  return new Promise((resolve, reject) => {
+    stream.once('error', reject).write(bytes, (error) => {
+      stream.off('error', reject);
+      if (error ?? stream.errored) reject(error ?? stream.errored);
+      else resolve();
+    });
+  });
+}

@@ -1,0 +1,201 @@
+/**
+ * Finds the messages in one direction of an HTTP/1.1 connection, and keeps each byte as it came. Node's own parser
+ * does not give the bytes back, and refuses much that a broken server sends and its client should see.
+ */
+import type { Socket } from 'node:net';
+import type { Header } from '../../core/capture/records';
+import { PieceQueue } from '../../core/net/piece-queue';
+
+export interface MessageHead {
+  /** The start line, each header and the blank line, with their line ends. One character stands for one byte. */
+  lines: string[];
+  headers: Header[];
+}
+
+/** Infinity for a body that ends with the connection. */
+export type BodyLength = number | 'chunked';
+
+export interface BodyPiece {
+  /** As it came, with any chunk sizes. */
+  wire: Buffer;
+  data: Buffer;
+  endsInsideChunk?: boolean;
+  /** It is the last chunk, which is empty, or trailers. */
+  isTrailer?: boolean;
+}
+
+/** The bytes are not HTTP, as opposed to a connection that failed. */
+export class NotHttp extends Error {}
+
+const [CR, LF] = [0x0d, 0x0a];
+const NO_BYTES: Buffer = Buffer.alloc(0);
+/** Far more than any client or server accepts. */
+const MAX_HEAD_BYTES = 1 << 20;
+
+export class HttpReader {
+  readonly #queue: PieceQueue;
+  #buffer = NO_BYTES;
+
+  constructor(socket: Socket) {
+    const queue = (this.#queue = new PieceQueue(socket));
+    socket.on('data', (bytes: Buffer) => queue.push({ bytes }));
+    socket.on('end', () => queue.end({}));
+    socket.on('error', (error) => queue.end(error));
+    socket.on('close', () => queue.end(new Error('the connection was closed')));
+  }
+
+  /** Waits for a byte to read. False if the peer has ended its side. */
+  async hasMore(): Promise<boolean> {
+    return this.#buffer.length > 0 || this.#fill();
+  }
+
+  /** `start` matches what the first bytes of a head may be, so that anything else is known at once. */
+  async head(start: RegExp): Promise<MessageHead> {
+    for (;;) {
+      const buffer = this.#buffer;
+      // Some clients send a line end after a body.
+      let first = 0;
+      while (buffer[first] === CR || buffer[first] === LF) first++;
+      if (first < buffer.length && !start.test(buffer.toString('latin1', first, first + 16)))
+        throw new NotHttp('it is not HTTP/1.1');
+      for (let end = first; (end = buffer.indexOf(LF, end) + 1) > 0;) {
+        if (buffer[end] === CR) end++;
+        if (buffer[end] === LF) return parseHead(this.#take(end + 1).toString('latin1'));
+      }
+      await this.#fillLine('head');
+    }
+  }
+
+  /** Throws if the body breaks off. What was not given out then is still to be read. */
+  async *body(length: BodyLength, onData: (data: Buffer) => void): AsyncGenerator<BodyPiece, void> {
+    if (length === 'chunked') return yield* this.#chunks(onData);
+    for (let left = length; left > 0;) {
+      if (this.#buffer.length === 0 && !(await this.#fill())) {
+        if (left === Infinity) return;
+        throw new Error('it ended before its body did');
+      }
+      const data = this.#take(left);
+      left -= data.length;
+      onData(data);
+      yield { wire: data, data };
+    }
+  }
+
+  /** All the chunks that have come make one piece, since a flood has thousands in each read. */
+  async *#chunks(onData: (data: Buffer) => void): AsyncGenerator<BodyPiece, void> {
+    let left = 0;
+    let isInsideChunk = false;
+    for (;;) {
+      const buffer = this.#buffer;
+      const pieces: Buffer[] = [];
+      let position = 0;
+      let line: string | undefined;
+      while (position < buffer.length) {
+        if (left > 0) {
+          const piece = buffer.subarray(position, position + left);
+          pieces.push(piece);
+          position += piece.length;
+          left -= piece.length;
+          continue;
+        }
+        const end = buffer.indexOf(LF, position) + 1;
+        if (end === 0) break;
+        const next = buffer.toString('latin1', position, end);
+        if (isInsideChunk ? !isBlank(next) : (left = chunkSize(next) ?? 0) === 0) {
+          line = next;
+          break;
+        }
+        isInsideChunk = !isInsideChunk;
+        position = end;
+      }
+      if (position > 0) {
+        const data = pieces.length === 1 ? pieces[0]! : Buffer.concat(pieces);
+        onData(data);
+        yield { wire: this.#take(position), data, endsInsideChunk: isInsideChunk };
+      }
+      if (line === undefined) await this.#fillLine('body');
+      else if (!isInsideChunk && chunkSize(line) === 0) return yield* this.#trailers();
+      else throw new NotHttp('its chunked encoding is broken');
+    }
+  }
+
+  async *#trailers(): AsyncGenerator<BodyPiece, void> {
+    for (;;) {
+      const end = this.#buffer.indexOf(LF) + 1;
+      if (end === 0) await this.#fillLine('body');
+      else {
+        const wire = this.#take(end);
+        yield { wire, data: NO_BYTES, isTrailer: true };
+        if (isBlank(wire.toString('latin1'))) return;
+      }
+    }
+  }
+
+  async #fillLine(part: 'head' | 'body'): Promise<void> {
+    if (this.#buffer.length > MAX_HEAD_BYTES) throw new NotHttp(`a line of its ${part} does not end`);
+    if (!(await this.#fill())) throw new Error(`it ended before its ${part} did`);
+  }
+
+  async #fill(): Promise<boolean> {
+    const piece = await this.#queue.read();
+    if (!('bytes' in piece)) return false;
+    const bytes = piece.bytes as Buffer;
+    this.#buffer = this.#buffer.length === 0 ? bytes : Buffer.concat([this.#buffer, bytes]);
+    return true;
+  }
+
+  #take(length: number): Buffer {
+    const buffer = this.#buffer;
+    this.#buffer = length < buffer.length ? buffer.subarray(length) : NO_BYTES;
+    return buffer.subarray(0, length);
+  }
+}
+
+const isBlank = (line: string): boolean => line === '\r\n' || line === '\n';
+
+const chunkSize = (line: string): number | undefined =>
+  /^0*[\da-f]{1,12}[\s;]/i.test(line) ? parseInt(line, 16) : undefined;
+
+function parseHead(text: string): MessageHead {
+  // A line that starts with a space continues the one before it.
+  const lines = text.match(/^[\r\n]*[^\n]*\n|[^\n]*\n(?:[ \t][^\n]*\n)*/g)!;
+  const headers = lines.slice(1, -1).map((line): Header => {
+    const colon = line.indexOf(':');
+    return [line.slice(0, colon).trim(), colon === -1 ? '' : line.slice(colon + 1).trim()];
+  });
+  return { lines, headers };
+}
+
+/** RFC 9112, section 6.3. `otherwise` is for a message that names no length. */
+export function bodyLength({ headers }: MessageHead, otherwise: number): BodyLength {
+  const valuesOf = (wanted: string): string[] =>
+    headers.filter(([name]) => name.toLowerCase() === wanted).flatMap(([, value]) => value.split(/ *, */));
+  const coding = valuesOf('transfer-encoding').at(-1)?.toLowerCase();
+  if (coding === 'chunked') return coding;
+  const [length, ...others] = valuesOf('content-length');
+  if (length === undefined) return otherwise;
+  if (/^\d+$/.test(length) && others.every((other) => other === length)) return Number(length);
+  throw new NotHttp('its Content-Length is not one number');
+}
+
+/** `edit` gives each header's value, or nothing to drop it. A line that it does not change keeps its bytes. */
+export function editHead(
+  { lines, headers }: MessageHead,
+  edit: (header: Header) => string | undefined,
+  added: Header[] = [],
+): MessageHead {
+  const edited: MessageHead = { lines: [lines[0]!], headers: [] };
+  function add([name, value]: Header, line = `${name}: ${value}\r\n`): void {
+    edited.headers.push([name, value]);
+    edited.lines.push(line);
+  }
+  for (const [index, header] of headers.entries()) {
+    const value = edit(header);
+    if (value !== undefined) add([header[0], value], value === header[1] ? lines[index + 1] : undefined);
+  }
+  for (const header of added) add(header);
+  edited.lines.push(lines.at(-1)!);
+  return edited;
+}
+
+export const bytesOf = ({ lines }: MessageHead): Buffer => Buffer.from(lines.join(''), 'latin1');

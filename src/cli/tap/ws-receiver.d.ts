@@ -1,0 +1,25 @@
+import type { Writable } from 'node:stream';
+
+/** ws exports its frame parser, which @types/ws does not describe. */
+declare module 'ws' {
+  interface ReceiverOptions {
+    /** It reads a client's frames. */
+    isServer: boolean;
+    maxPayload: number;
+  }
+
+  export class PerMessageDeflate {
+    static readonly extensionName: string;
+    constructor(options: ReceiverOptions);
+    params: object | null;
+  }
+
+  export class Receiver extends Writable {
+    constructor(
+      options: ReceiverOptions & {
+        extensions: Record<string, PerMessageDeflate>;
+        skipUTF8Validation: boolean;
+      },
+    );
+  }
+}
