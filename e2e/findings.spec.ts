@@ -32,6 +32,10 @@ test('lists a finding with its repeats, underlines its place, and mutes it for g
 
   await finding.getByRole('button', { name: 'Mute' }).click();
   await expect(underlined).toHaveCount(0);
+  expect(await page.evaluate(() => window.wirelens.report('text'))).toContain('(muted: 1 error)');
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(
+    'Every rule that was broken is muted.',
+  );
   await untilStored(page, 'muted rule mcp-tool-shape');
   await untilStored(page, 'inputSchema');
   await page.reload();

@@ -8,6 +8,7 @@ import { textDraft } from '../core/net/message-draft';
 import { openFile } from '../state/captures';
 import { connect, disconnect, settled } from '../state/connect';
 import { engine, workspace } from '../state/engine';
+import { getMuted } from '../state/muting';
 import type { Connection, Wirelens } from './automation-types';
 
 const inputFrom = (value: object | string): Input =>
@@ -71,8 +72,13 @@ const methods: Wirelens = {
   findings: () => engine.findings(),
   audit: (connection, { secondHeaders = {}, ...options } = {}) =>
     engine.audit(connection, { ...options, secondHeaders: Object.entries(secondHeaders) }),
-  report: async (format) =>
-    (await import('../core/formats/report/write')).reportText(await engine.report(), format),
+  async report(format) {
+    const [{ reportText }, { withoutMuted }] = await Promise.all([
+      import('../core/formats/report/write'),
+      import('../core/audit/report'),
+    ]);
+    return reportText(withoutMuted(await engine.report(), getMuted()), format);
+  },
   save: (format, options) => workspace.save({ ...options, format }),
   open: openFile,
 };

@@ -1,9 +1,11 @@
-import { setDraft, useDraftsUnder } from './drafts';
+import { draftsUnder, setDraft, useDraftsUnder } from './drafts';
 
 const PREFIX = 'muted rule ';
 
 /** The ids of the rules that the user does not want to hear of, in any capture. */
 export const useMuted = (): string[] => Object.keys(useDraftsUnder(PREFIX));
+
+export const getMuted = (): string[] => Object.keys(draftsUnder(PREFIX));
 
 export const setMuted = (rule: string, isMuted: boolean): void =>
   setDraft(PREFIX + rule, isMuted || undefined);

@@ -1,5 +1,5 @@
 import { headerValue, isSecretName, mergeHeaders } from '../capture/headers';
-import { isUsersSecret, keysInPath } from '../capture/masking/mask-record';
+import { isUsersSecret, keysInPath } from '../capture/masking/given-secrets';
 import type { Header } from '../capture/records';
 import { UsageError } from '../net/usage-error';
 import type { Probe } from './prober';

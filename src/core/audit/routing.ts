@@ -95,7 +95,7 @@ export const REPLICAS: Step = {
       ? notObservable(`${hostOfAnswer(silent)} gave ${answerText(silent)}.`, evidence)
       : measured(
           'yes',
-          `The ${answers.length} addresses gave the same ${auditee.noun === 'task' ? 'card' : `answer to ${auditee.question}`}.`,
+          `The ${answers.length} addresses offer the same in ${auditee.noun === 'task' ? 'their cards' : auditee.question}.`,
           evidence,
         );
   },

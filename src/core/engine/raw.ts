@@ -1,14 +1,12 @@
 import { headerValue, isSecretName, sessionIn } from '../capture/headers';
 import type { Header } from '../capture/records';
-import { withoutKeysOf } from '../formats/redaction';
-import { asCurl, asFetch } from '../formats/snippets';
 import { decodeUtf8, toBytes } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
 import { isRaw, type Exchange } from '../model/exchange';
 import { exchangeBehind } from '../model/pairs';
 import { httpUrl, originOf } from '../net/address';
 import { isConcealed } from '../net/concealer';
-import { credentialsOf, revealed } from '../net/credentials';
+import { credentialsOf } from '../net/credentials';
 import type { Prepared } from '../net/driver';
 import { browserOwnedHeader, checkHeaders, isHeaderName } from '../net/header-rules';
 import type { Line } from '../net/line';
@@ -41,7 +39,6 @@ export interface RawApi {
   rawTemplate(connection: string, row?: number): Promise<RequestView>;
   /** Sends a row's request again, as a new operation. */
   resend(row: number): Promise<string>;
-  snippet(row: number, language: 'curl' | 'fetch', withCredentials: boolean): Promise<string>;
 }
 
 /** Whether polls, answers and cancels, which go out as usual, would reach the same server as the same caller. */
@@ -149,18 +146,6 @@ export function rawApi(context: EngineContext): RawApi {
       const { driver } = await readyToSend(context, connection);
       const call = callOf(exchange);
       return call ? driver.request(...call).id : sendRaw(connection, await rawTemplate(connection, row));
-    },
-    async snippet(row, language, withCredentials) {
-      const exchange = exchangeOf(row);
-      const recorded = await asSent(exchange);
-      const line = context.live.get(exchange.request.connection)?.line;
-      const sent = withCredentials && line ? revealed(line, recorded) : recorded;
-      const request = withCredentials
-        ? sent
-        : withoutKeysOf(model.connections.get(exchange.request.connection)!.record, sent);
-      if (request.method === 'SEND')
-        throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
-      return (language === 'curl' ? asCurl : asFetch)(request, { withCredentials });
     },
   };
 }

@@ -1,6 +1,7 @@
 import { maskReport } from '../audit/mask-report';
 import { serverReport, type Report, type ServerReport } from '../audit/report';
 import { trafficOf, type Traffic } from '../audit/traffic';
+import { secretsOf } from '../capture/masking/learned-secrets';
 import { mcpMigration } from '../mcp/audit/migration';
 import type { Connection } from '../model/connection';
 import { byGravity } from '../model/findings';
@@ -57,5 +58,5 @@ export async function reportOf(context: EngineContext, only: string | undefined)
     muted: [],
     servers: await Promise.all(servers.map((server) => reportOn(context, server))),
   };
-  return maskReport(report, model);
+  return maskReport(report, await secretsOf(context.capture, () => context.recorder.clock.nextTask()));
 }
