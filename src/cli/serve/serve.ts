@@ -1,6 +1,4 @@
-import { fileURLToPath } from 'node:url';
 import open from 'open';
-import sirv from 'sirv';
 import { checkedFile } from '../capture-files';
 import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
@@ -10,9 +8,6 @@ import { print, tell } from '../terminal';
 import { Companion } from './companion';
 import { LaunchLink } from './launch-link';
 import { listen, type Listeners } from './listen';
-
-/** Beside the bundle's own folder. */
-const SITE = '../web';
 
 export async function serve(
   words: string[],
@@ -33,23 +28,19 @@ export async function serve(
   await stopped;
   // First, or a page would take the end of its servers for their own doing.
   companion.close();
+  await companion.site.cached();
   return EXIT.fine;
 }
 
 /** Resolves to the lines that tell the user where the page is. */
 export async function servePage(companion: Companion, options: PageOptions): Promise<string> {
   const { port, pageOrigin: pageOrigins = [] } = options;
-  const files = sirv(fileURLToPath(new URL(SITE, import.meta.url)), {
-    etag: true,
-    setHeaders: (response) =>
-      response.setHeader('Cache-Control', 'no-cache').setHeader('X-Frame-Options', 'DENY'),
-  });
   const launch = new LaunchLink();
   const listeners: Listeners = {
     request: (request, response) =>
       launch.follow(request, response) ||
       companion.webhooks.receive(request, response) ||
-      files(request, response),
+      companion.site.serve(request, response),
     upgrade: (...upgrade) => companion.upgrade(...upgrade),
   };
   const listenOn = (wanted: number | undefined): Promise<string> =>
