@@ -1,6 +1,6 @@
 /** A credential in the address bar belongs to an origin, and goes to another only once the user has said so. */
 import { isSecretName } from '../../core/capture/headers';
-import { keysInPath } from '../../core/capture/masking/mask-record';
+import { keysInPath } from '../../core/capture/masking/given-secrets';
 import type { Header } from '../../core/capture/records';
 import { originOf, parseAddress } from '../../core/net/address';
 import { bearerHeader } from '../../core/net/header-rules';
