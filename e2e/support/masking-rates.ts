@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { Secrets } from '../../src/core/capture/masking/secrets';
 import { leaks } from './masking';
-import { SECOND_INNOCENT, SECOND_SECRETS } from './second-corpus';
+import { SECOND_INNOCENT, SECOND_SECRETS, THIRD_INNOCENT, THIRD_SECRETS } from './later-corpora';
 import { CARRIERS, INNOCENT, SECRETS } from './secret-corpus';
 
 const [write, read] = CARRIERS['a JSON string'];
@@ -54,4 +54,6 @@ printMissed('First corpus', SECRETS);
 printChanged('First corpus', INNOCENT);
 printMissed('Second corpus', SECOND_SECRETS);
 printChanged('Second corpus', SECOND_INNOCENT);
+printMissed('Third corpus', THIRD_SECRETS);
+printChanged('Third corpus', THIRD_INNOCENT);
 printChanged('Lines of node_modules', linesOfPackages());

@@ -47,7 +47,7 @@ const COMMON_OBJECT =
 /** A call, an index or a generic type, which closes on its line or goes on to the next. */
 const CALL = /^[!&*@]?[A-Za-z_$][\w$.:?!>-]{0,80}(?:[([<](?:$|["'`{\\]|.{0,200}?[)\]>](?![A-Za-z\d])))/;
 const OPERATOR_OR_KEYWORD =
-  /^(?:[([{=>|/]|<%|!!|![a-z]+$|-?\$\(|[-+]{2}|(?:await|new|typeof|function|async|yield|lambda|not|keyof|readonly)$)/;
+  /^(?:[([{=>|/]|<%|!!|\?[a-z ]*$|![a-z]+$|-?\$\(|[-+]{2}|(?:await|new|typeof|function|async|yield|lambda|not|keyof|readonly)$)/;
 const CODE_GOES_ON = /^(?:[,)]| ?[}\]]| (?:[=|?&+]|as |or |if |and ))/;
 
 interface Assignment {

@@ -47,6 +47,7 @@ export function isSecret({ name, kind }: Key, value: string): boolean {
   // Stars are kept in the list, since they may be a stand-in.
   if (/^\*+$/.test(value)) return kind !== 'doubtful';
   if (isInnocent(value)) return false;
+  if (/pass$/i.test(name) && /^(?=.*[a-z])(?=.*\d)\S{6,64}$/i.test(value.slice(0, 65))) return true;
   if (kind === 'doubtful')
     return (
       looksRandom(value, /pass|auth/i.test(name) ? 8 : 16) &&

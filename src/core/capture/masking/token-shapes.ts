@@ -21,6 +21,7 @@ const LEADS = [
   ' -u',
   ' --user',
   ' -p',
+  ' -P',
   ' -a ',
   '/services',
   '/webhooks',
@@ -50,7 +51,7 @@ const PASSWORD_OPTION = new RegExp(
     String.raw`(?<=curl\b.{0,400} -(?:u|-user))[ =]?${QUOTE}?[^\s:"'\\]{0,128}:([^\s"'\\]+)`,
     String.raw`(?<=(?:mysql\w{0,5}|mariadb)\b.{0,200} -p)${QUOTE}?([^\s"'\\]+)`,
     String.raw`(?<=(?:sshpass|(?:docker|podman|az) login\b.{0,200}) -p) ?${QUOTE}?([^\s"'\\]+)`,
-    String.raw`(?<=redis-cli\b.{0,200} -a )${QUOTE}?([^\s"'\\]+)`,
+    String.raw`(?<=redis-cli\b.{0,200} -a |sqlcmd\b.{0,200} -P) ?${QUOTE}?([^\s"'\\]+)`,
   ].join('|'),
   'dsy',
 );
