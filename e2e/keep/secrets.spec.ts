@@ -165,6 +165,9 @@ test('a copy says what it left out, and Export offers to mask what only looks se
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
     .toContain('"api_key":"MASKED-2"');
 
+  await app.button('Copy').click();
+  await expect(page.getByText('Copied the payload. Left out: api_key.')).toBeVisible();
+
   await app.button('Export').click();
   const left = page.getByRole('region', { name: 'May be secret' });
   await expect(left).toContainText(`Write down ${code}`);

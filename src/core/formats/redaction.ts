@@ -1,9 +1,9 @@
 import { isSecretName } from '../capture/headers';
 import { secretsOfParameters } from '../capture/masking/given-secrets';
-import { learnFromUser, maskHeader } from '../capture/masking/mask-record';
-import { maskBytes, Secrets } from '../capture/masking/secrets';
+import { maskHeader } from '../capture/masking/mask-record';
+import { maskBytes, type Secrets } from '../capture/masking/secrets';
 import { STAND_IN } from '../capture/masking/stand-ins';
-import type { ConnectionRecord, Header } from '../capture/records';
+import type { Header } from '../capture/records';
 import { encodeUtf8 } from '../framing/bytes';
 import { utf8Text } from './body-text';
 
@@ -43,20 +43,5 @@ export function redacted<T extends { url: string; headers: Header[]; body: Uint8
     url,
     headers,
     body: text === undefined ? maskBytes(request.body, secrets) : encodeUtf8(secrets.text(text)),
-  };
-}
-
-/** Takes out what only the connection shows to be secret: a key in its path, or in a header of any name. */
-export function withoutKeysOf<T extends { url: string; headers: Header[] }>(
-  { address, headers = [] }: ConnectionRecord,
-  request: T,
-): T {
-  const secrets = new Secrets();
-  learnFromUser(address, headers, secrets);
-  const redact = (text: string): string => secrets.text(text).replace(STAND_IN, PLACEHOLDER);
-  return {
-    ...request,
-    url: redact(request.url),
-    headers: request.headers.map(([name, value]) => [name, redact(value)]),
   };
 }

@@ -18,6 +18,8 @@ const MIN_LENGTH: Record<Source, number> = {
 };
 /** A longer one counts as several towards the capacity. */
 const USUAL_LENGTH = 200;
+/** A password that is one word, but none that a server has other reasons to say. */
+const OWN_WORD = /^(?!.*(?:pass|secret|postgres|mariadb|rabbitmq|example|default))[a-z]{7,}$/i;
 const PHRASE_OR_DATE = /^[a-z]{1,9}[ .][a-z]{1,9}$|^[\d.-]{1,11}$/i;
 /** It could be a word or a number of the protocol. */
 const ONE_TERM = /^(?=.{0,16}$)(?:[a-z]+(?:[-_/][a-z]+)?|[\d.-]{1,10})$/i;
@@ -109,7 +111,10 @@ export class KnownValues {
     const seen = this.#passing.get(value);
     if (seen) seen.isCredential ||= isCredential;
     // A tapped client's token is as sure a secret as the user's own.
-    const isSure = isUsers || (source === 'header' && /authorization|api-?key/i.test(name));
+    const isSure =
+      isUsers ||
+      (source === 'header' && /authorization|api-?key/i.test(name)) ||
+      (/passw/i.test(name) && OWN_WORD.test(value));
     if ((seen && !isUsers) || (!isSure && (ONE_TERM.test(value) || PHRASE_OR_DATE.test(value)))) return;
     this.learned++;
     const known = { value: detached(value), name: detached(name), isCredential, isNamed: source === 'named' };

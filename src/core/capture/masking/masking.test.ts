@@ -211,3 +211,10 @@ it('masks the echo of a tapped client’s token, however plain', () => {
   maskHeader(['Authorization', 'Bearer letmein'], secrets);
   expect(secrets.text('letmein is wrong')).toBe('MASKED-1 is wrong');
 });
+
+it('masks the echo of a password that is one word, unless the word is a product’s', () => {
+  const text = '{"password":"swordfish","db_password":"postgres"} swordfish failed on postgres';
+  expect(new Secrets().text(text)).toBe(
+    '{"password":"MASKED-1","db_password":"MASKED-2"} MASKED-1 failed on postgres',
+  );
+});
