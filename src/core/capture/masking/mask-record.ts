@@ -11,8 +11,6 @@ import {
 import { isCredentialName } from './known-values';
 import type { Scope, Secrets } from './secrets';
 
-export { isUsersSecret, keysInPath } from './given-secrets';
-
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
 const STRUCTURAL =
   /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|signsIn|topic|basis|exchanges|rule|level|side|spec|trustedOrigins)$/;
