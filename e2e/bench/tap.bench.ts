@@ -13,7 +13,11 @@ const CALLS = Number(process.env.CALLS ?? 500_000);
 const AT_ONCE = 16;
 const HEAP_MB = 512;
 const PEERS = fileURLToPath(new URL('tap-peers.js', import.meta.url));
-const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
+/** Sampled, since the system's own maximum counts the process that started it. */
+const PRINT_PEAK = `data:text/javascript,let peak = 0;
+  const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
+  setInterval(sample, 20).unref();
+  process.on('exit', () => console.error('peak ' + sample()));`;
 
 const call = (id) =>
   JSON.stringify({
@@ -94,7 +98,7 @@ for (const [name, prepare] of Object.entries(TRANSPORTS)) {
       const seconds = await secondsFor(() => callThrough(middle)).finally(() => stop(middle.child));
       const secondsToEnd = await secondsFor(() => middle.stderr);
       expect(await middle.stderr).not.toContain('wirelens:');
-      return { seconds, secondsToEnd, megabytes: /peak (\d+)/.exec(await middle.stderr)?.[1] / 1024 };
+      return { seconds, secondsToEnd, megabytes: /peak (\d+)/.exec(await middle.stderr)?.[1] / 1e6 };
     }
 
     const pipe = await run([PEERS, 'pipe']);
