@@ -27,6 +27,7 @@ test('says that the tap has ended when its client leaves, and stays whole', asyn
 
   await expect(ui.button('Companion: stopped')).toBeVisible();
   await expect(ui.notice('The tap has ended')).toBeVisible();
+  await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
   for (const format of ['wirelens', 'har', 'otlp']) expect(await ui.exported(format)).toContain('tools/call');
   await ui.row('4044').click();
   await expect(ui.detail.locator('[data-editor=monaco]')).toBeVisible();

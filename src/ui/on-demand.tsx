@@ -1,6 +1,6 @@
 import { useEffect, useState, type ComponentType, type ReactElement } from 'react';
 
-/** By then the first screen is up. Fetched any later, a chunk might find that the companion has stopped. */
+/** By then the first screen is up. Fetched any later, a chunk might find that its host has deployed again. */
 const PRELOAD_AFTER_MS = 4000;
 
 /** A component that is no part of the first load. Unlike `lazy`, it shows as soon as it is there, not 300 ms later. */

@@ -59,7 +59,8 @@ class TappedConnection {
   #server: Socket | undefined;
   #isConnected = false;
   #hasClientEnded = false;
-  #isServerUnread = false;
+  /** Why no more responses will be read, once that is so. */
+  #serverEnd: Close | undefined;
   /** The requests whose responses have not ended, oldest first. */
   readonly #pending: Pending[] = [];
   /** The request that the server answered with 101. All later bytes are of another protocol. */
@@ -114,7 +115,7 @@ class TappedConnection {
     const pending: Pending = { request, bodyStart: '', seen, host, hopHeaders };
     this.#pending.push(pending);
     const server = (this.#server ??= this.#dial());
-    if (server.readableEnded || server.destroyed) this.#closePending('the server had closed the connection');
+    if (this.#serverEnd) this.#closePending(this.#serverEnd);
     const body = reader.body(length, (data) => {
       seen.send(data);
       pending.bodyStart += data.toString('latin1', 0, BODY_START_BYTES - pending.bodyStart.length);
@@ -149,24 +150,24 @@ class TappedConnection {
   }
 
   async #passResponses(reader: HttpReader): Promise<void> {
-    let reason = 'the server closed the connection';
+    let end: Close = { by: 'network', reason: 'the server closed the connection' };
     try {
       while (await reader.hasMore()) await this.#passResponse(reader);
     } catch (error) {
-      reason = plainError(error as Error).message;
-      this.#isServerUnread = error instanceof NotHttp;
+      const { message } = plainError(error as Error);
+      end = { by: 'network', reason: message, isCut: error instanceof NotHttp || undefined };
     }
-    this.#closePending(reason);
+    this.#serverEnd = end;
+    this.#closePending(this.#hasClientEnded && this.#isConnected && !end.isCut ? { by: 'client' } : end);
     if (!this.#isConnected) {
       const { origin } = this.#options.server;
-      return refuse(this.#client, 502, `The Wirelens tap got no answer from ${origin}: ${reason}`);
+      return refuse(this.#client, 502, `The Wirelens tap got no answer from ${origin}: ${end.reason}`);
     }
     // What the tap cannot read is still the client's to judge.
     await pass(
       reader.body(Infinity, () => {}),
       this.#client,
     ).catch(() => {});
-    this.#closePending(reason);
     if (!this.#server!.errored) this.#client.end();
   }
 
@@ -201,11 +202,9 @@ class TappedConnection {
     seen.close({ by: isStream && this.#hasClientEnded ? 'client' : 'server' });
   }
 
-  #closePending(reason: string): void {
+  #closePending(close: Close): void {
     for (const { seen, onAnswer } of this.#pending.splice(0)) {
-      const isByClient = this.#hasClientEnded && this.#isConnected;
-      const close: Close = isByClient ? { by: 'client' } : { by: 'network', reason };
-      seen.close(this.#isServerUnread ? { by: 'network', reason, isCut: true } : close);
+      seen.close(close);
       onAnswer?.();
     }
   }

@@ -105,19 +105,10 @@ export class TapLog {
     const watcher = new Promise((resolve) => signal.addEventListener('abort', resolve));
     this.#watchers.add(watcher);
     void watcher.then(() => this.#watchers.delete(watcher));
-    const batches = this.read(signal);
-    let unsent: Sighted[] = [];
+    const entries = entriesOf(this.read(signal));
     return {
       head: { status: 200, statusText: 'OK', headers: [] },
-      async read(): Promise<Piece | Ending> {
-        if (unsent.length === 0) {
-          const batch = await batches.next();
-          if (batch.done) return {};
-          unsent = batch.value.reverse();
-        }
-        const { bytes, ...entry } = unsent.pop()!;
-        return { bytes: pack(entry, bytes) };
-      },
+      read: () => entries.next().then(({ value }): Piece | Ending => (value ? { bytes: value } : {})),
     };
   }
 
@@ -146,6 +137,12 @@ export class TapLog {
     if (bytes) this.#spool.append(bytes);
     this.#changes.announce();
   }
+}
+
+/** The last entry tells a page that it has missed nothing. */
+async function* entriesOf(batches: AsyncIterable<Sighted[]>): AsyncGenerator<Uint8Array, void> {
+  for await (const batch of batches) for (const { bytes, ...entry } of batch) yield pack(entry, bytes);
+  yield pack({ observation: { type: 'status', connection: '', phase: 'closed' }, time: clock.now() });
 }
 
 interface Stored {

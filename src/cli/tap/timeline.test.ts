@@ -131,6 +131,17 @@ it('shows the call of a client that half-closes after its request', async () => 
   expect(states(await tap.read())).toEqual(['completed']);
 });
 
+it('shows the calls on a connection as unknown once the server’s answers are not HTTP', async () => {
+  const tap = await tappedMock((_, res) => res.socket.write('Traceback'));
+  const engine = tap.watch();
+  const socket = connect(Number(tap.url.port), '127.0.0.1').on('error', () => {});
+  const head = `POST / HTTP/1.1\r\nHost: ${tap.url.host}\r\nContent-Length: ${call(1).length}\r\n\r\n`;
+  socket.write(head + call(1));
+  expect(String(await once(socket, 'data'))).toBe('Traceback');
+  socket.write(head + call(2));
+  await expect.poll(() => states(engine)).toEqual(['unknown', 'unknown']);
+});
+
 it('guards each request of a connection, and passes on none that it cannot read', async () => {
   const paths = [];
   const tap = await tappedMock(({ path }, res) => (paths.push(path), res.end()));

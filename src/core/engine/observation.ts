@@ -32,18 +32,19 @@ export function observationApi({ recorder, live }: EngineContext): ObservationAp
       let lag = recorder.clock.now() - since;
       watchSilence(line, () => recorder.clock.now() - lag);
 
-      let stop: Diagnosis | undefined;
+      let end: { diagnosis?: Diagnosis | undefined } | undefined;
       for await (const { observation, bytes, time } of paced(feed, recorder.clock)) {
         if (line.isClosed) return;
         lag = recorder.clock.now() - time;
-        if (observation.type === 'status') stop = observation.diagnosis;
-        else if (recorder.isFull) stop = captureFull();
-        if (stop) break;
+        if (observation.type === 'status') end = observation;
+        else if (recorder.isFull) end = { diagnosis: captureFull() };
+        if (end) break;
         recorder.asOf(time, () => witness.see(observation, bytes));
       }
       live.delete(line.connection.id);
-      if (!stop) line.note('the tap has ended', 'Its rows stay.');
-      line.setStatus({ phase: 'closed', diagnosis: stop });
+      const rows = end ? 'Its rows stay.' : 'Its last rows may not have reached the page.';
+      if (!end?.diagnosis) line.note('the tap has ended', rows);
+      line.setStatus({ phase: 'closed', diagnosis: end?.diagnosis });
       line.close();
     },
   };
