@@ -1,6 +1,5 @@
 /** A credential in the address bar belongs to an origin, and goes to another only once the user has said so. */
-import { isSecretName } from '../../core/capture/headers';
-import { keysInPath } from '../../core/capture/masking/given-secrets';
+import { keysInPath, secretsOfParameters } from '../../core/capture/masking/given-secrets';
 import type { Header } from '../../core/capture/records';
 import { originOf, parseAddress } from '../../core/net/address';
 import { bearerHeader } from '../../core/net/header-rules';
@@ -24,15 +23,12 @@ export const originsOf = (address: string): string[] => urlsOf(address).map(({ h
 
 export const valueOfLine = (line: string): string => line.slice(line.indexOf(':') + 1).trim();
 
-const secretParams = ({ searchParams }: URL): Header[] =>
-  [...searchParams].filter(([name]) => isSecretName(name));
-
 /** Any header counts, since a server may take its key under any name. */
 const credentialsIn = ({ address, headers }: Destination): string[] =>
   [
     ...headers.map(([, value]) => value),
     ...urlsOf(address).flatMap((url) => [
-      ...secretParams(url).map(([, value]) => value),
+      ...secretsOfParameters(url.href).map(([value]) => value),
       ...keysInPath(url.href),
     ]),
   ].filter(Boolean);
@@ -82,7 +78,8 @@ export function withoutCredentials(form: AddressForm): AddressForm {
   const cleared = { ...form, token: '', headerLines: '' };
   const [url] = urlsOf(form.address);
   if (!url || !credentialsIn({ address: form.address, headers: [] }).some(isForeign)) return cleared;
-  for (const [name, value] of secretParams(url)) if (isForeign(value)) url.searchParams.delete(name);
+  for (const [value, name] of secretsOfParameters(url.href))
+    if (isForeign(value)) url.searchParams.delete(name);
   for (const key of keysInPath(url.href).filter(isForeign))
     url.pathname = url.pathname.replace(`/${key}`, '');
   return { ...cleared, address: url.href };
