@@ -64,8 +64,8 @@ export async function compareMessages(
     texts: canIndent ? bounded(both(texts, prettyPrint)).texts : texts,
     verdict,
     caveat: isCut
-      ? `Too large to show whole: this is ${part}, without ids. Save, in a row’s detail, gives all of it.`
-      : 'Shown without ids.',
+      ? `Too large to show whole: this is ${part}. Ids are left out. Save, in a row’s detail, gives all of it.`
+      : 'Ids are left out.',
   };
 }
 
