@@ -63,8 +63,6 @@ export interface DetailApi {
   /** In any case, and in all of the payload. It fails if another search begins before it has ended. */
   findInRow(query: PayloadQuery): Promise<Found>;
   wholeText(row: number): Promise<string>;
-  /** The same, without the page ever holding it. */
-  wholeFile(row: number): Promise<Blob>;
   rowContext(row: number): Promise<RowContext>;
   /** The latest bytes of the response that a row belongs to. */
   responseTail(row: number): Promise<BytesView | null>;
@@ -147,7 +145,6 @@ export function detailApi(context: EngineContext): DetailApi {
     },
 
     wholeText: (row) => payloads.text(row),
-    wholeFile: async (row) => new Blob([await payloads.text(row)], { type: 'application/octet-stream' }),
 
     async rowContext(row) {
       const { exchange, operation } = model.rows.classOf(row);

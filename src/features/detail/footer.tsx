@@ -2,6 +2,7 @@ import { GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/detail';
 import { compareRow } from '../../state/compare';
+import { maskedCopy, sayWhatWasLeftOut } from '../../state/copy';
 import { engine } from '../../state/engine';
 import { useCommand } from '../../state/use-command';
 import { revealRow } from '../../state/view';
@@ -23,12 +24,14 @@ export function Footer({
   const { run, error } = useCommand();
 
   async function save(): Promise<void> {
-    download(await engine.wholeFile(row), `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`);
+    const { file, leftOut } = await engine.maskedFile(row);
+    download(file, `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`);
+    sayWhatWasLeftOut('Saved the payload', leftOut);
   }
 
   return (
     <div className={styles.footer}>
-      {payload?.text && <CopyButton text={() => engine.wholeText(row)} />}
+      {payload?.text && <CopyButton text={() => maskedCopy(row, 'payload')} />}
       {payload?.text && <Button onClick={() => run(save)}>Save</Button>}
       {context.exchange && <RequestMenu row={row} exchange={context.exchange} run={run} />}
       {payload?.text && (
