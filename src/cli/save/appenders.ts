@@ -66,8 +66,8 @@ function otlpAppender(earlier: EarlierRuns, startedAt: number): Appender {
   return {
     startedAt,
     opening: otlpOpening({ startedAt }),
-    async add(entries) {
-      const { ended, unfinished } = await spans.add(entries);
+    async add(entries, isLast) {
+      const { ended, unfinished } = await spans.add(entries, isLast);
       const text = listed(ended, count);
       count += ended.length;
       return [text, listed(unfinished, count) + OTLP_ENDING];

@@ -18,7 +18,11 @@ import { nodeNetwork } from '../network/node-network';
 /** A model grows with all that it reads, so after this much a new one takes over the work that is under way. */
 export const SPAN_WINDOW = { records: 10_000, bytes: 32e6 };
 /** Of more unfinished operations than this, the oldest are written as they stand. */
-const MAX_UNFINISHED = 1000;
+const MAX_UNFINISHED = 10_000;
+/** These are written again with every batch, so until the last there are only so many. */
+const MAX_PROVISIONAL = 300;
+/** They say what an operation is, such as its task's id. Of its later rows, only changes of state matter to a span. */
+const FIRST_ROWS = 10;
 
 /** The spans of one tap's traffic, in bounded memory. */
 export class RollingSpans {
@@ -30,7 +34,7 @@ export class RollingSpans {
   }
 
   /** The first entry of all is the connection. Each span is among the `ended` once. */
-  async add(entries: Entry[]): Promise<{ ended: string[]; unfinished: string[] }> {
+  async add(entries: Entry[], isLast = false): Promise<{ ended: string[]; unfinished: string[] }> {
     await loadProtocols();
     for (const entry of entries) {
       if (entry[0].type === 'connection') this.#window = new Window(entry[0], this.#startedAt);
@@ -44,7 +48,8 @@ export class RollingSpans {
     const done = unwritten.filter((operation) => !going.has(operation));
     for (const operation of done) window.written.add(operation);
     if (isFull) this.#window = await window.successor(going);
-    return { ended: await window.spansOf(done), unfinished: await window.spansOf([...going]) };
+    const shown = [...going].slice(0, isLast ? undefined : MAX_PROVISIONAL);
+    return { ended: await window.spansOf(done), unfinished: await window.spansOf(shown) };
   }
 }
 
@@ -104,7 +109,8 @@ class Window {
   async successor(going: Set<Operation>): Promise<Window> {
     const next = new Window(this.#connection, this.#startedAt, this.#line.connection.identity);
     // An unfinished span ends with the latest row, so there has to be one of that time.
-    const at = this.#model.rows.at(this.#model.rows.length - 1);
+    const { rows: all } = this.#model;
+    const at = all.length > 0 ? all.at(all.length - 1) : 0;
     const entries: Entry[] = [
       [{ type: 'note', connection: '', cause: {}, title: '', text: '', at }, NO_BYTES],
     ];
@@ -118,7 +124,7 @@ class Window {
     return next;
   }
 
-  /** In order, each with those of the server's rows that changed a state or say where requests go. */
+  /** In order, each with those of the server's rows that a span or the next request depends on. */
   #needed(going: Set<Operation>): [Exchange, number[]][] {
     const { rows, exchanges } = this.#model;
     const needed = new Map<Exchange, number[]>();
@@ -127,17 +133,20 @@ class Window {
       needed.set(exchange, []);
       need(exchange.carrier);
     };
-    const card = [...exchanges.values()].findLast(({ request }) => namesCard(new URL(request.url)));
-    for (const exchange of [...exchanges.open, card]) need(exchange);
-    const changes = new Map(
-      Array.from(going, (operation) => [operation, new Set(operation.trail.map(({ at }) => at))]),
-    );
+    const all = [...exchanges.values()];
+    const card = all.findLast(({ request }) => namesCard(new URL(request.url)));
+    const handshake = all.findLast(({ call }) => call?.method === 'initialize' && !call.answered);
+    for (const exchange of [...exchanges.open, card, handshake]) need(exchange);
+    const changes = new Set([...going].flatMap(({ trail }) => trail.map(({ at }) => at)));
+    for (const exchange of all) if (changes.has(exchange.close?.at ?? -1)) need(exchange);
+    const counts = new Map<Operation | undefined, number>(Array.from(going, (operation) => [operation, 0]));
     for (let row = 0; row < rows.length; row++) {
       const { operation, exchange, from, framing } = rows.classOf(row);
       const call = rows.calls.get(row);
-      const times = operation && changes.get(operation);
-      const isTelling =
-        times && (times.has(rows.at(row)) || row === operation.firstRow || call?.answered === false);
+      const count = counts.get(operation);
+      if (count !== undefined) counts.set(operation, count + 1);
+      const isAwaited = count !== undefined && (count < FIRST_ROWS || call?.answered === false);
+      const isTelling = isAwaited || changes.has(rows.at(row));
       if (!exchange || !(isTelling || exchange === card || row === exchange.sse.endpointRow)) continue;
       if (isTelling) for (const owner of [exchange, call?.exchange]) need(owner);
       if (from === 'server' && framing && framing !== 'stderr') needed.get(exchange)?.push(row);
@@ -186,6 +195,5 @@ class Window {
   }
 }
 
-/** Times pass through the clock's scale and back, which costs their last digits. */
-const startOf = ({ method, title, trail }: Operation): string =>
-  `${method} ${title} ${trail[0]!.at.toFixed(2)}`;
+/** The same in every window, unlike its id. */
+const startOf = ({ method, title, trail }: Operation): string => `${method} ${title} ${trail[0]!.at}`;
