@@ -99,6 +99,8 @@ export function rawApi(context: EngineContext): RawApi {
     }
     const envelope = envelopeIn(decodeUtf8(body));
     const given = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
+    const refusal = line.guard.refusal(line.complete({ ...given, isRaw: true }));
+    if (refusal) throw new UsageError(refusal);
     const restMethod = driver.restMethodOf?.(given);
     const name = restMethod ?? (envelope && 'method' in envelope ? envelope.method : method);
     const operation = line.beginOperation(name, `Raw ${name}`, true);
@@ -143,8 +145,9 @@ export function rawApi(context: EngineContext): RawApi {
     async resend(row) {
       const exchange = exchangeOf(row);
       const { connection } = exchange.request;
-      const { driver } = await readyToSend(context, connection);
+      const { line, driver } = await readyToSend(context, connection);
       const call = callOf(exchange);
+      line.guard.check(call?.[1]);
       return call ? driver.request(...call).id : sendRaw(connection, await rawTemplate(connection, row));
     },
   };
