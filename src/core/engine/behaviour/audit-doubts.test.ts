@@ -166,7 +166,8 @@ it('does not call a server without sessions safe once it has made a request of i
 it('accuses no probe on a socket when a HAR of it is opened', async () => {
   const { engine } = await audited(await serve(startSocketMcp()));
   const har = await new Response(await engine.exported({ format: 'har' })).text();
-  expect((await opened(har)).engine.findings()).toEqual([]);
+  const rules = (await opened(har)).engine.findings().map(({ rule }) => rule);
+  expect(rules).toEqual(['audit-no-sign-in', 'audit-foreign-origin']);
 });
 
 it('finds sampling in the input rounds of 2026-07-28', async () => {
