@@ -1,7 +1,13 @@
-import { secretsOfCommand } from '../../core/capture/masking/given-secrets';
+import { secretsOfCommand, type GivenSecret } from '../../core/capture/masking/given-secrets';
+import { asCharacters, spellingsOf } from '../../core/capture/masking/known-values';
 import { PieceQueue } from '../../core/net/piece-queue';
 import type { Head, HttpResponse } from '../../core/net/ports';
 import { Child, type Command } from './child';
+
+/** A write also fails when the process has just exited, and then its exit status says more. */
+const EXIT_PATIENCE_MS = 500;
+
+const isRunning = ({ process }: Child): boolean => process.exitCode === null && process.signalCode === null;
 
 /** The arguments stay out of its text, since they often hold a secret. */
 export const headOfProcess = (command: Command, child: Child): Head => ({
@@ -11,6 +17,23 @@ export const headOfProcess = (command: Command, child: Child): Head => ({
   secrets: secretsOfCommand(command, process.env),
 });
 
+/**
+ * Gives the secrets that an output has just repeated. A page must know those to mask them, but has no business knowing
+ * the rest of the user's environment.
+ */
+function watchFor(secrets: GivenSecret[]): (bytes: Uint8Array) => GivenSecret[] {
+  let unseen = secrets.map((secret) => ({ secret, spellings: spellingsOf(secret[0]) }));
+  const overlap = Math.max(0, ...unseen.flatMap(({ spellings }) => spellings.map(({ length }) => length)));
+  let text = '';
+  return (bytes) => {
+    if (unseen.length === 0) return [];
+    text = text.slice(-overlap) + asCharacters(bytes);
+    const seen = unseen.filter(({ spellings }) => spellings.some((spelling) => text.includes(spelling)));
+    unseen = unseen.filter((candidate) => !seen.includes(candidate));
+    return seen.map(({ secret }) => secret);
+  };
+}
+
 export async function sendStdio(command: Command, signal: AbortSignal): Promise<HttpResponse> {
   const child = await Child.start(command);
   const { stdin, stdout, stderr } = child.process;
@@ -18,10 +41,28 @@ export async function sendStdio(command: Command, signal: AbortSignal): Promise<
     pause: () => [stdout, stderr].forEach((output) => output.pause()),
     resume: () => [stdout, stderr].forEach((output) => output.resume()),
   });
-  stdout.on('data', (bytes: Buffer) => queue.push({ bytes }));
-  stderr.on('data', (bytes: Buffer) => queue.push({ bytes, isStderr: true }));
+  const head = headOfProcess(command, child);
+  for (const output of [stdout, stderr]) {
+    const repeatedIn = watchFor(head.secrets!);
+    output.on('data', (bytes: Buffer) => {
+      const secrets = repeatedIn(bytes);
+      queue.push({
+        bytes,
+        ...(output === stderr && { isStderr: true }),
+        ...(secrets.length > 0 && { secrets }),
+      });
+    });
+  }
+  // A process that lives on with its stdin closed would leave every later message unanswered.
+  stdin.once('error', () =>
+    setTimeout(() => isRunning(child) && queue.end({ reason: 'its stdin closed' }), EXIT_PATIENCE_MS),
+  );
   void child.ended.then((ending) => queue.end(ending));
   if (signal.aborted) void child.stop();
   signal.addEventListener('abort', () => void child.stop());
-  return { head: headOfProcess(command, child), read: queue.read, write: (bytes) => stdin.write(bytes) };
+  return {
+    head: { ...head, secrets: secretsOfCommand(command) },
+    read: queue.read,
+    write: (bytes) => stdin.write(bytes),
+  };
 }

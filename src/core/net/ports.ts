@@ -27,7 +27,7 @@ export type Head = Omit<ResponseRecord, 'type' | 'exchange'> & {
   /** Those that a process was started with. They are for masking, and enter no record. */
   secrets?: GivenSecret[] | undefined;
 };
-export type Piece = { bytes: Uint8Array } & Pick<ChunkRecord, 'isStderr' | 'headers'>;
+export type Piece = { bytes: Uint8Array } & Pick<ChunkRecord, 'isStderr' | 'headers'> & Pick<Head, 'secrets'>;
 export type Ending = Pick<CloseRecord, 'reason' | 'code'>;
 
 export interface HttpResponse {
