@@ -113,6 +113,9 @@ it('never forgets the user’s key, however many or however long the server’s 
 
 it.each([
   ['{"password":"hunter2', '{"password":"MASKED-1'],
+  ...['{"password": "§', "{'password': '§", 'DB_PASSWORD="§', "export API_KEY='§"].map((typed) =>
+    ['hunter2', 'MASKED-1'].map((value) => `{\n  "code": ${JSON.stringify(typed.replace('§', value))}\n}`),
+  ),
   ['say "hi"', 'say "hi"'],
   [{ headerLines: 'Bearer abc\nA: b' }, { headerLines: '\nA: b' }],
 ])('masks the half-typed %j', (draft, masked) => expect(maskDraft(draft, new Secrets())).toEqual(masked));

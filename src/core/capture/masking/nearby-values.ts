@@ -11,6 +11,8 @@ const ELEMENT = sticky(
 );
 const NEXT_ITEM = sticky(String.raw`${QUOTE},${BLANK}{0,80}(?=${QUOTE})`);
 const NEXT_WORD = sticky(String.raw`(?: (?:is|was|to):?)?${SPACE}{1,8}`);
+/** What sets a variable with no equals sign: a Dockerfile's line, or a call. */
+const AFTER_SETTER = behind(String.raw`ENV |(?:define|[sS]et(?:[eE]nv|default|Property))\( ?${QUOTE}`);
 const CREDENTIAL = sticky(String.raw`(?:[\w.~+/=|-]+|${ESCAPED}|%\w\w){1,4096}`);
 
 /** An XML element, an option with its argument, a header as a pair, or words: "the password is hunter2". */
@@ -29,7 +31,8 @@ export function* withoutAssignment(text: string, key: Key): Generator<Found> {
   const isSql =
     isQuoted && /^(?:PASSWORD|identified by)$/i.test(name) && name === name.toUpperCase() && gap[0] === ' ';
   const isItem = gap[0].includes(',');
-  if (isItem && !/^-|^[A-Z]|-/.test(name)) return;
+  const isSetting = matchAt(AFTER_SETTER, text, start) !== null;
+  if (isItem && !isSetting && !/^-|^[A-Z]|-/.test(name)) return;
   for (const found of isQuoted ? quoted(text, key, from) : bare(text, key, from, '=')) {
     const { value } = found;
     // A command's help has a description or a capitalised name where the value would be.
@@ -40,7 +43,7 @@ export function* withoutAssignment(text: string, key: Key): Generator<Found> {
     const isPassword =
       key.kind === 'password' && !isItem && /^(?=.*[a-z])(?=.*\d)[^\s(]{6,}$/i.test(value.slice(0, 100));
     const isWanted =
-      isArgument || isSql || isPassword || looksRandom(value, key.kind === 'doubtful' ? 16 : 10);
+      isArgument || isSql || isSetting || isPassword || looksRandom(value, key.kind === 'doubtful' ? 16 : 10);
     // A key of the next member is no value.
     const isKey =
       isItem && /^\\*["']\s?:/.test(text.slice(found.start + value.length, found.start + value.length + 20));

@@ -22,6 +22,7 @@ const BARE = sticky(
 );
 const REST_OF_LINE = sticky(String.raw`(?:[^\r\n"\\]|\\(?=["'])){0,200}`);
 const MORE_WORDS = sticky(String.raw`(?: [\w!@$%^*-]+){1,24}(?=${LINE_BREAK}|$|")`);
+const ONE_WORD = /^\w[^\s\\,;)]*$/;
 export const OPENING = sticky(String.raw`(?:[bru]|SecretStr\()?(${QUOTE})(?:\1\1(?!\1))?`);
 
 /** A model's output comes in tokens too, and so do coins and the rules of a lexer, such as `string.quote`. */
@@ -64,7 +65,9 @@ export function* quoted(text: string, key: Key, at: number, keyQuote?: string): 
   if (quote !== keyQuote && /"$|u0022$/.test(quote) && matchAt(AFTER_STRING, text, start)) return;
   const { end, next } = endOfQuoted(text, start, quote);
   const found = withoutScheme(start, text.slice(start, end), key.name);
-  const isCutShort = /^\\*$/.test(text.slice(end, end + 16));
+  // A string that is half typed, or cut off by a log, has no closing quote. In `"password="+x` none was opened.
+  const isCutShort =
+    /^\\*$/.test(text.slice(end, end + 16)) || quote === keyQuote || ONE_WORD.test(found.value.slice(0, 200));
   // As in `"password=" + password + "&next"`.
   const isConcatenation =
     quote !== keyQuote && /^\s*[+.,%)] |^[);]/.test(unescaped(found.value.slice(0, 20)));
