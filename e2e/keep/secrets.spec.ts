@@ -65,6 +65,14 @@ test('a secret in a draft comes back masked in another tab, and the composer say
   await page.reload();
   await expect(box).toHaveValue('Fetch https://host/?api_key=MASKED-1');
   await expect(app.composer).toContainText('Type it again');
+
+  // A second message in the composer would leave no room for the field.
+  await app.button('Reconnect').click();
+  await expect(app.button('Reconnect')).toBeHidden();
+  await app.button('Send').click();
+  await expect(app.button('Allow this text')).toBeVisible();
+  await expect(app.composer).toContainText('nothing was sent');
+  await expect(app.composer.getByText(/masked/)).toHaveCount(1);
 });
 
 test('asks for the token again after a reload, and sends no stand-in', async ({ app, page, serve }) => {

@@ -3,7 +3,7 @@ import { compact } from '../json/text';
 import type { Completion, Input, Pilot } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
 import { requireJsonText, requireObjectText, UsageError } from '../net/usage-error';
-import { pilotOf, type EngineContext } from './context';
+import { guardInput, pilotOf, type EngineContext } from './context';
 import { driven, readyToSend } from './driven';
 import { requestView, type RequestView } from './raw';
 
@@ -56,7 +56,8 @@ export function commandApi(context: EngineContext): CommandApi {
     if (!operation) throw new UsageError(`There is no operation “${id}”.`);
     const pilot = pilotOf(context, operation);
     if (!pilot && !live.get(operation.connection)?.driver) driven(context, operation.connection);
-    live.get(operation.connection)?.line.guard.check(input?.text, input?.remark);
+    const line = live.get(operation.connection)?.line;
+    if (line && input) guardInput(context, line, input.text, input.remark);
     if (!kind || pilot?.controls().effects[kind] !== undefined) return pilot;
     throw new UsageError(`${operation.title} cannot be ${PARTICIPLES[kind]} now: it is ${operation.state}.`);
   }
@@ -71,7 +72,7 @@ export function commandApi(context: EngineContext): CommandApi {
     async request(connection, method, params) {
       const request = checked(method, params);
       const { line, driver } = await readyToSend(context, connection);
-      line.guard.check(params);
+      guardInput(context, line, params);
       return driver.request(...request).id;
     },
     async message(connection, given) {
@@ -80,7 +81,7 @@ export function commandApi(context: EngineContext): CommandApi {
       if (!driver.message) throw new UsageError(NOT_AN_AGENT);
       if (draft.parts.every((part) => part.type === 'text' && part.text.trim() === ''))
         throw new UsageError('Write a message first.');
-      line.guard.check(driver.compose?.(draft)[1]);
+      guardInput(context, line, driver.compose?.(draft)[1]);
       return (await driver.message(draft)).id;
     },
     preview,

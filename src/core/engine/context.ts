@@ -5,6 +5,7 @@ import type { Model } from '../model/model';
 import type { Operation } from '../model/operation';
 import type { Payloads } from '../model/payloads';
 import type { Driver, Pilot } from '../net/driver';
+import { STAND_IN_NOTICE } from '../net/guard';
 import type { Line } from '../net/line';
 import type { Recorder } from '../net/recorder';
 import type { Recovery } from '../net/recovery';
@@ -43,6 +44,17 @@ export function loadCatalog(
     changes.announce();
   });
   entry.catalogLoading = awaited;
+}
+
+/** Refuses input that holds a stand-in. The guard's notice is about the latest input, and no row announces it. */
+export function guardInput({ changes }: EngineContext, line: Line, ...texts: (string | undefined)[]): void {
+  line.notices.delete(STAND_IN_NOTICE);
+  try {
+    line.guard.check(...texts);
+  } catch (refusal) {
+    changes.announce();
+    throw refusal;
+  }
 }
 
 export function pilotOf({ live }: EngineContext, operation: Operation): Pilot | undefined {

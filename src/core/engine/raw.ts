@@ -13,8 +13,9 @@ import type { Line } from '../net/line';
 import type { HttpRequest } from '../net/ports';
 import { rawPilot } from '../net/raw-pilot';
 import type { Outgoing } from '../net/transfer';
+import { textsOf } from '../net/guard';
 import { UsageError } from '../net/usage-error';
-import type { EngineContext } from './context';
+import { guardInput, type EngineContext } from './context';
 import { driven, readyToSend } from './driven';
 
 /** On a channel the method is SEND, and only the body counts. */
@@ -99,8 +100,7 @@ export function rawApi(context: EngineContext): RawApi {
     }
     const envelope = envelopeIn(decodeUtf8(body));
     const given = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
-    const refusal = line.guard.refusal(line.complete({ ...given, isRaw: true }));
-    if (refusal) throw new UsageError(refusal);
+    guardInput(context, line, ...textsOf(line.complete({ ...given, isRaw: true })));
     const restMethod = driver.restMethodOf?.(given);
     const name = restMethod ?? (envelope && 'method' in envelope ? envelope.method : method);
     const operation = line.beginOperation(name, `Raw ${name}`, true);
@@ -147,7 +147,7 @@ export function rawApi(context: EngineContext): RawApi {
       const { connection } = exchange.request;
       const { line, driver } = await readyToSend(context, connection);
       const call = callOf(exchange);
-      line.guard.check(call?.[1]);
+      guardInput(context, line, call?.[1]);
       return call ? driver.request(...call).id : sendRaw(connection, await rawTemplate(connection, row));
     },
   };

@@ -77,3 +77,14 @@ it('sends the very text once the user has allowed it, and no other stand-in', as
   expect(requestsFor(server, 'tools/call')[0].body.params.arguments).toEqual(values);
   await expect(run('add', { ...values, other: 'MASKED-71' })).rejects.toThrow('“MASKED-71”');
 });
+
+it('tells the page of its notice at once, and withdraws it when the true value is sent', async () => {
+  const { run, engine, view } = await connected(startModernMcp());
+  await expect.poll(() => view().isLoadingCatalog).toBe(false);
+  const seen = await engine.nextChange(-1);
+  await expect(run('add', { a: 1, b: 2, note: STAND_IN })).rejects.toThrow(REFUSAL);
+  expect.soft(await engine.nextChange(-1)).toBeGreaterThan(seen);
+  expect(view().notices).toHaveLength(1);
+  await run('add', { a: 1, b: 2, note: 'true' });
+  expect(view().notices).toEqual([]);
+});

@@ -9,6 +9,14 @@ import { UsageError } from './usage-error';
 export const whyMasked = (standIn: string): string =>
   `“${clip(standIn, 40)}” stands in for a value that was masked, so nothing was sent. Enter the true value.`;
 
+export const STAND_IN_NOTICE = 'stand-in';
+
+export const textsOf = ({ url, headers, body = '' }: HttpRequest): string[] => [
+  url,
+  ...headers.map(([name, value]) => `${name}: ${value}`),
+  typeof body === 'string' ? body : decodeUtf8(body),
+];
+
 /** Keeps stand-ins for masked values from reaching a server, which would take them for the real thing. */
 export class StandInGuard {
   readonly #allowed = new Set<string>();
@@ -19,9 +27,8 @@ export class StandInGuard {
   }
 
   /** Why the request may not leave, if it may not. */
-  refusal({ url, headers, body = '' }: HttpRequest): string | undefined {
-    const values = headers.map(([name, value]) => `${name}: ${value}`);
-    return this.#refusal([url, ...values, typeof body === 'string' ? body : decodeUtf8(body)]);
+  refusal(request: HttpRequest): string | undefined {
+    return this.#refusal(textsOf(request));
   }
 
   /** Refuses the user's input before it becomes an operation or an action. */

@@ -17,7 +17,7 @@ import type { Question } from '../model/question';
 import { originOf } from './address';
 import { ChannelTransfer } from './channel-transfer';
 import { isAuthorization, withCredentials, type Unsigned } from './credentials';
-import { StandInGuard } from './guard';
+import { STAND_IN_NOTICE, StandInGuard } from './guard';
 import { HttpTransfer } from './http-transfer';
 import type { Keyring } from './keyring';
 import type { Notice } from './notices';
@@ -52,7 +52,7 @@ export class Line {
   readonly userHeaders: Header[];
   readonly pins: Pins;
   readonly notices = new Map<string, Notice>();
-  readonly guard = new StandInGuard((notice) => this.notices.set('stand-in', notice));
+  readonly guard = new StandInGuard((notice) => this.notices.set(STAND_IN_NOTICE, notice));
   /** A server cannot add to these; only the user can. */
   readonly #trustedOrigins: Set<string>;
   readonly #transfers = new Set<Transfer>();

@@ -66,7 +66,7 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
       <div className={styles.footer}>
         <Problem>{problem ?? error}</Problem>
         {footnote}
-        {maskedField && (
+        {maskedField && !problem && !error && (
           <p className={styles.masked}>The secret in {maskedField} was masked. Type it again.</p>
         )}
         <div className={styles.send}>
