@@ -18,7 +18,6 @@ const MAX_BACKLOG_BYTES = 8 << 20;
 const BACKLOG_PATIENCE_MS = 1000;
 /** After each write, so that looking back through a large capture never holds up live traffic. */
 const LOOK_BACK_MS = 50;
-const FILE_NAME = /\.(wirelens|har|jsonl?|ndjson|sse|txt|log|gz)$/i;
 
 interface KeeperParts {
   store: Store;
@@ -79,6 +78,9 @@ export class Keeper {
     this.#parts.capture.awaitRoom = () => this.#awaitRoom();
     this.#parts.capture.subscribe(() => this.#isDue || void this.#writeSoon(WRITE_DELAY_MS));
     this.#parts.capture.subscribe(({ type }) => type === 'connection' && this.#dropFileName());
+    // A reload may have cut the last look back short.
+    this.#lookBack.notice(this.stored.batchCount);
+    if (this.#lookBack.isDue) void this.#writeSoon(WRITE_DELAY_MS);
   }
 
   /** Resolves once everything is written, or a write has failed. */
@@ -96,7 +98,8 @@ export class Keeper {
 
   /** With another connection in it, the capture is no longer the file that it was opened from. */
   #dropFileName(): void {
-    if (this.isImporting || !FILE_NAME.test(this.stored.name ?? '')) return;
+    const { name, fileName } = this.stored;
+    if (this.isImporting || name === undefined || name !== fileName) return;
     this.stored.name = undefined;
     this.#parts.store.amend(this.stored.id, { name: undefined }).catch(() => {});
   }

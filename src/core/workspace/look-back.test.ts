@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { surroundings } from '../../../e2e/support/memory-store';
 import { mcpMock, sendResult, textResult } from '../../../e2e/support/wire';
 import { startMock } from '../../../e2e/servers';
@@ -11,7 +11,7 @@ async function connected(around, answer) {
   const mock = mcpMock({
     'tools/call': (received, res) => {
       res.setHeader('X-Note', `about ${VALUE}`);
-      sendResult(res, received, textResult(answer(received)));
+      sendResult(res, received, textResult(answer(received, res)));
     },
   });
   const { url } = await serve(startMock(mock));
@@ -28,21 +28,19 @@ async function connected(around, answer) {
   return { workspace, call, url };
 }
 
+async function storedIn({ store }, id) {
+  const [{ batchCount }] = await store.captures();
+  const batches = await Promise.all(Array.from({ length: batchCount }, (_, index) => store.batch(id, index)));
+  return JSON.stringify([batches, await store.drafts()]) + Buffer.from(await store.segment(id, 0));
+}
+
 it('goes back for a value that was stored before it was known as a secret', async () => {
   const around = surroundings();
   const { workspace, call } = await connected(around, () => `I found ${VALUE}.`);
   await call({ note: VALUE });
   await workspace.keepDraft('note', `remember ${VALUE}`);
   const { id } = workspace.status();
-  async function stored() {
-    const [{ batchCount }] = await around.store.captures();
-    const batches = await Promise.all(
-      Array.from({ length: batchCount }, (_, index) => around.store.batch(id, index)),
-    );
-    return (
-      JSON.stringify([batches, await around.store.drafts()]) + Buffer.from(await around.store.segment(id, 0))
-    );
-  }
+  const stored = () => storedIn(around, id);
   expect((await stored()).split(VALUE)).toHaveLength(5);
 
   await call({ password: VALUE });
@@ -64,4 +62,48 @@ it('gives up the name of the file that it came from, once it holds other traffic
   await workspace.engine.connect(url);
   expect(await (await workspace.save({ format: 'wirelens' })).text()).not.toContain('last-week');
   expect(workspace.status().name).toBeFalsy();
+});
+
+it('keeps a name that the user typed, even if it ends like a file’s', async () => {
+  const { workspace, call, url } = await connected(surroundings(), () => 'done');
+  await call({});
+  await workspace.rename(workspace.status().id, 'reading package.json');
+  await workspace.engine.connect(url);
+  expect(workspace.status().name).toBe('reading package.json');
+});
+
+it('goes on after a reload that cut it short', async () => {
+  const around = surroundings();
+  const { workspace, call } = await connected(around, () => `I found ${VALUE}.`);
+  const { id } = workspace.status();
+  await call({});
+  // The page is gone before this write ends.
+  around.store.rewrite = vi.fn(around.store.rewrite).mockReturnValueOnce(new Promise(() => {}));
+  await call({ password: VALUE });
+  await expect.poll(() => around.store.rewrite).toHaveBeenCalled();
+  expect(await storedIn(around, id)).toContain(VALUE);
+
+  await new Workspace(around).restore(id);
+  await expect.poll(() => storedIn(around, id)).not.toContain(VALUE);
+});
+
+it('does not store the repeat of a session id that a reload has brought back', async () => {
+  const around = surroundings();
+  const { workspace, call, url } = await connected(around, (_, res) => {
+    res.setHeader('Mcp-Session-Id', VALUE);
+    return 'done';
+  });
+  const { id } = workspace.status();
+  await call({});
+  await workspace.startNew();
+  expect(await storedIn(around, id)).not.toContain(VALUE);
+
+  const rewrite = vi.spyOn(around.store, 'rewrite');
+  const reloaded = new Workspace(around);
+  await reloaded.restore(id);
+  await reloaded.keepDraft('note', `ask about ${VALUE}`);
+  await reloaded.engine.connect(url, [['Authorization', 'Bearer Zk39dLq0a8sV72mXp1Rw64Tn']]);
+  await reloaded.startNew();
+  expect(JSON.stringify(rewrite.mock.calls)).not.toContain(VALUE);
+  expect(await storedIn(around, id)).not.toContain(VALUE);
 });

@@ -1,5 +1,6 @@
 import type { CaptureMask, Replacement } from '../capture/masking/capture-mask';
 import { maskDraft } from '../capture/masking/mask-draft';
+import { maskRecord } from '../capture/masking/mask-record';
 import type { Secrets } from '../capture/masking/secrets';
 import type { Sized } from '../capture/entries';
 import type { Store } from './store';
@@ -34,18 +35,24 @@ export class LookBack {
   /** To be called after each batch that is stored. */
   notice(batchCount: number): void {
     const { learned } = this.#parts.secrets.known;
-    if (learned > this.#learned) [this.#learned, this.#wanted] = [learned, batchCount];
+    if (learned > this.#learned) this.#wanted = batchCount;
+    this.#learned = learned;
   }
 
   /** Does one batch. */
   async step(id: string): Promise<void> {
-    const { store, mask, onMasked } = this.#parts;
-    if (!this.#pass) [this.#pass, this.#wanted] = [{ batch: 0, record: 0, end: this.#wanted }, 0];
+    const { store, mask, secrets, onMasked } = this.#parts;
+    if (!this.#pass) {
+      this.#pass = { batch: 0, record: 0, end: this.#wanted };
+      this.#wanted = 0;
+    }
     const { batch, record, end } = this.#pass;
     const stored = await store.batch(id, batch);
-    const { records, segments: changed, replacements } = await mask.stepBack(record, stored.length);
+    // Not from the capture: after a reload that holds true values, and what showed them to be secret may be forgotten.
+    const records = stored.map(([masked, length]): Sized => [maskRecord(masked, secrets), length]);
+    const { segments: changed, replacements } = await mask.stepBack(record, stored.length);
     for (const index of changed) this.#segments.add(index);
-    if (this.#segments.size > 0 || unnumbered(records) !== unnumbered(stored)) {
+    if (this.#segments.size > 0 || JSON.stringify(records) !== JSON.stringify(stored)) {
       const segments = new Map<number, Uint8Array>();
       for (const index of this.#segments) segments.set(index, await mask.segment(index));
       onMasked(record, records, replacements);
@@ -66,6 +73,3 @@ export class LookBack {
     }
   }
 }
-
-/** After a reload a short secret gets another number, which is no reason to write. */
-const unnumbered = (records: Sized[]): string => JSON.stringify(records).replace(/MASKED-\d+/g, '');

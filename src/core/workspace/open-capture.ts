@@ -84,11 +84,11 @@ export class OpenCapture {
   }
 
   /** It is not stored until it has a record. */
-  static blank(surroundings: Surroundings, name?: string): OpenCapture {
+  static blank(surroundings: Surroundings, names?: Pick<StoredCapture, 'name' | 'fileName'>): OpenCapture {
     const [id, now] = [randomId(), surroundings.clock.now()];
     const stored = {
       id,
-      name,
+      ...names,
       servers: [],
       startedAt: now,
       updatedAt: now,

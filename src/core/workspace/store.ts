@@ -7,6 +7,8 @@ export interface StoredCapture {
   id: string;
   /** Given by the user, or by the file that it came from. */
   name?: string | undefined;
+  /** Of the file that it came from. */
+  fileName?: string | undefined;
   /** What its import skipped or could not read. */
   remarks?: string[] | undefined;
   /** It is removed for good a little later. */

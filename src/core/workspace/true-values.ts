@@ -90,6 +90,9 @@ export class TrueValues {
     const withoutCredentials = new Map(differences(masked, maskRecord(original, secrets, 'credentials')));
     for (const [form] of news) {
       const text = withoutCredentials.get(form) ?? form;
+      // Masking has to know them again after a reload, even if no body holds them.
+      for (const { spelled, name } of secrets.known.findIn(text))
+        this.inBytes.push({ value: spelled!, name, pieces: [] });
       // Where two texts are masked alike, neither comes back, since it might be the wrong one.
       this.#inRecords.set(form, (this.#inRecords.get(form) ?? text) === text ? text : form);
     }

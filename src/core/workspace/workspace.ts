@@ -151,10 +151,10 @@ export class Workspace {
       const loading = (this.#loading = { name: name ?? 'the file', part: 0, canStop: true });
       const { readRecording } = await import('../formats/read-recording');
       const recording = await readRecording(this.#metered(bytes, (count) => (loading.part += count / size)));
-      const opened = OpenCapture.blank(
-        this.#surroundings,
-        (recording.type === 'capture' && recording.name) || name,
-      );
+      const opened = OpenCapture.blank(this.#surroundings, {
+        name: (recording.type === 'capture' && recording.name) || name,
+        fileName: name,
+      });
       await opened
         .fill(recording, () => this.#isStopWanted)
         .catch(async (error: unknown) => {

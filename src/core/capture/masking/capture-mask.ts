@@ -29,7 +29,7 @@ export interface Replacement {
   /** For `Secrets.isCredential`, since a value may turn out to be a credential later. */
   value: string;
   name: string;
-  /** Chunks and segments divide it. */
+  /** Chunks and segments divide it. One that stood only in a record has none. */
   pieces: Patch[];
 }
 
@@ -39,12 +39,15 @@ export interface Progress {
   bytes: number;
 }
 
-interface MaskStep {
-  records: Sized[];
+interface MaskedBytes {
   /** Those that have grown, and earlier ones in which more is masked now. */
   segments: Set<number>;
   /** Credentials are left out. */
   replacements: Replacement[];
+}
+
+interface MaskStep extends MaskedBytes {
+  records: Sized[];
 }
 
 interface Range {
@@ -98,19 +101,23 @@ export class CaptureMask {
     const step: MaskStep = { records: [], segments: new Set(), replacements: [] };
     let { records, bytes } = this.done;
     const end = Math.min(limit, records + STEP_RECORDS);
-    while (records < end && bytes - this.done.bytes < STEP_BYTES) bytes += this.#capture.at(records++).length;
+    while (records < end && bytes - this.done.bytes < STEP_BYTES) {
+      const { record, length } = this.#capture.at(records++);
+      step.records.push([maskRecord(record, this.#secrets), length]);
+      bytes += length;
+    }
     if (bytes > this.done.bytes)
       for (let index = segmentOf(this.done.bytes); index <= segmentOf(bytes - 1); index++)
         step.segments.add(index);
-    await this.#mask(this.done.records, records, step, false);
+    await this.#maskBytes(this.done.records, records, step, false);
     this.done = { records, bytes };
     return step;
   }
 
-  /** Masks records that are done once more, for the secrets that have been learned since. */
-  async stepBack(first: number, count: number): Promise<MaskStep> {
-    const step: MaskStep = { records: [], segments: new Set(), replacements: [] };
-    await this.#mask(first, first + count, step, true);
+  /** Scans the bytes of records that are done once more, for the secrets that have been learned since. */
+  async stepBack(first: number, count: number): Promise<MaskedBytes> {
+    const step: MaskedBytes = { segments: new Set(), replacements: [] };
+    await this.#maskBytes(first, first + count, step, true);
     return step;
   }
 
@@ -141,12 +148,11 @@ export class CaptureMask {
     return bytes;
   }
 
-  async #mask(first: number, last: number, step: MaskStep, isAgain: boolean): Promise<void> {
+  async #maskBytes(first: number, last: number, step: MaskedBytes, isAgain: boolean): Promise<void> {
     const ranges = new Map<ByteStream, Range>();
     const closed = new Set<number>();
     for (let index = first; index < last; index++) {
       const { record, start, length } = this.#capture.at(index);
-      step.records.push([maskRecord(record, this.#secrets), length]);
       if (record.type === 'close') closed.add(record.exchange);
       if (length === 0) continue;
       const body = this.#capture.bodyOf(record)!;
@@ -170,7 +176,7 @@ export class CaptureMask {
     body: ByteStream,
     { start, end, exchange }: Range,
     goesOn: boolean,
-    step: MaskStep,
+    step: MaskedBytes,
     isAgain: boolean,
   ): Promise<void> {
     const open = isAgain ? undefined : this.#open.get(body);
