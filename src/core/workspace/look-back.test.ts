@@ -78,9 +78,9 @@ it('goes on after a reload that cut it short', async () => {
   const { id } = workspace.status();
   await call({});
   // The page is gone before this write ends.
-  around.store.rewrite = vi.fn(around.store.rewrite).mockReturnValueOnce(new Promise(() => {}));
+  const rewrite = vi.spyOn(around.store, 'rewrite').mockReturnValueOnce(new Promise(() => {}));
   await call({ password: VALUE });
-  await expect.poll(() => around.store.rewrite).toHaveBeenCalled();
+  await expect.poll(() => rewrite).toHaveBeenCalled();
   expect(await storedIn(around, id)).toContain(VALUE);
 
   await new Workspace(around).restore(id);
