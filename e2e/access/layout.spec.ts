@@ -21,6 +21,8 @@ test('a window that shrinks to 1024 px is laid out like a fresh one', async ({ a
   await app.message('hello');
   await app.row('SendStreamingMessage').first().click();
   expect(await middleOf(app.button('Response ↓'))).toBe(await middleOf(app.button('Copy')));
+  const tabs = app.detail.getByRole('tab');
+  expect(await middleOf(tabs.last())).toBe(await middleOf(tabs.first()));
 
   // A width that the user chose stays.
   const separator = page.getByRole('separator', { name: 'Width of the left pane' });
