@@ -241,3 +241,18 @@ test('Edit and resend opens an agent’s message in the form, with all that it h
     configuration,
   });
 });
+
+test('a resent reply goes to its task, and the next message starts a new one', async ({ app, serve }) => {
+  const agent = await serve(startA2aAgent());
+  await app.connect(agent.url);
+  await app.message('ask');
+  await app.press('Approve');
+  await app.expectState('completed');
+  await editAndResend(app, /SendStreamingMessage.*yes/);
+  await expect.soft(app.composer.locator('summary').last()).toContainText('Task ');
+  await app.send();
+  await app.message('something else');
+  await app.expectState('completed');
+  const tasks = requestsFor(agent, 'SendStreamingMessage').map(({ body }) => body.params.message.taskId);
+  expect(tasks).toEqual([undefined, expect.any(String), tasks[1], undefined]);
+});

@@ -10,7 +10,7 @@ import { asHttp, originOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Pilot, Prepared, Setting } from '../net/driver';
 import type { Line } from '../net/line';
-import type { MessageDraft } from '../net/message-draft';
+import { addressedTask, type MessageDraft } from '../net/message-draft';
 import type { Probes } from '../net/probes';
 import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
@@ -228,6 +228,8 @@ export class A2aDriver implements Auditable {
       pilot.offer = { label, effect: `${effect}, and sends the message again`, take };
     };
     if (drift.of === 'streaming') {
+      // A message to a task that has ended gets the same error.
+      if (addressedTask(draft)) return;
       offer('Retry without streaming', 'polls from now on', () => {
         session.canStream = false;
         return { ...draft, mode: 'poll' };

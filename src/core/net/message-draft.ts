@@ -1,3 +1,6 @@
+import { Json } from '../json/json';
+import { parseJson } from '../json/parse';
+import { prettyPrint, textAt, withMembers } from '../json/text';
 import type { Part } from '../model/content';
 
 /** A message to an agent, in no dialect yet. */
@@ -16,3 +19,18 @@ export interface MessageDraft {
 }
 
 export const textDraft = (text: string): MessageDraft => ({ parts: [{ type: 'text', text }] });
+
+/** A draft names a task among its other params, as when a reply is edited and sent again. */
+export function addressedTask({ otherParams = '' }: MessageDraft): string | undefined {
+  const parsed = parseJson(otherParams);
+  return parsed.ok ? Json.of(parsed.value, otherParams).get('message').get('taskId').string : undefined;
+}
+
+const unlessEmpty = (object: string): string | undefined => (object === '{}' ? undefined : object);
+
+export function withoutTask(draft: MessageDraft): MessageDraft {
+  if (!draft.otherParams || addressedTask(draft) === undefined) return draft;
+  const message = unlessEmpty(withMembers(textAt(draft.otherParams, 'message')!, { taskId: undefined }));
+  const others = unlessEmpty(withMembers(draft.otherParams, { message }));
+  return { ...draft, otherParams: others && prettyPrint(others) };
+}

@@ -2,7 +2,7 @@ import { useMemo, type ReactElement } from 'react';
 import { standInIn } from '../../core/capture/masking/stand-ins';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { CatalogItem } from '../../core/model/catalog';
-import type { MessageDraft } from '../../core/net/message-draft';
+import { addressedTask, withoutTask, type MessageDraft } from '../../core/net/message-draft';
 import { useDraft } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { extrasAt, extrasKey, messageOf, NO_EXTRAS, textKey } from '../../state/message-inputs';
@@ -41,6 +41,8 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
     await engine.message(id, draft);
     // The new context is the one to go on with.
     if (extras.contextId === null) change(() => ({ contextId: undefined }));
+    // Or every later message would go to that task too.
+    if (addressedTask(extras)) change(withoutTask);
   }
 
   return (

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { joined, shortId } from '../../core/model/phrases';
-import type { MessageDraft } from '../../core/net/message-draft';
+import { addressedTask, type MessageDraft } from '../../core/net/message-draft';
 import { useCompanion } from '../../state/companion';
 import { JsonArea } from '../../ui/json-area';
 import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/labelled';
@@ -24,11 +24,13 @@ export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsP
   const edit = (changes: Partial<MessageDraft>): void => onChange({ ...draft, ...changes });
   const hasCompanion = useCompanion(({ phase }) => phase === 'paired');
   const context = contextId === undefined ? lastContext : contextId;
+  const task = addressedTask(draft);
   return (
     <details className={styles.options}>
       <summary>
         {joined(
           context ? `Context ${shortId(context)}` : 'New context',
+          task && `Task ${shortId(task)}`,
           mode,
           metadata && 'metadata',
           wantsPush && 'push',

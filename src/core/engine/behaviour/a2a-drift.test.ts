@@ -111,6 +111,17 @@ it('offers to do without a stream that the card declares and the agent refuses',
   expect(requestsFor(server, 'SendStreamingMessage')).toHaveLength(1);
 });
 
+it('does not doubt the stream when a message to an ended task is refused', async () => {
+  const { send, until, offers, notes, quiet } = await connectToMock({
+    SendStreamingMessage: refuses(-32004),
+  });
+  const id = await send('yes', { otherParams: '{"message":{"taskId":"t1"}}' });
+  await until(id, { state: 'failed' });
+  await quiet();
+  expect(offers(id)).toEqual([]);
+  expect(await notes()).not.toContain('may not stream');
+});
+
 describe('the shapes of the two versions', () => {
   it('case 25: 1.0 is asked for by its header, read as one task, and kept as it came', async () => {
     const { engine, until, id, rows } = await runMock({
