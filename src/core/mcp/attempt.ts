@@ -1,7 +1,7 @@
 import type { Cause } from '../capture/records';
 import { Json } from '../json/json';
 import { objectText, textAt, withMembers, type Member } from '../json/text';
-import { didNotArrive } from '../model/action';
+import { didNotArrive, type Action } from '../model/action';
 import { isOnChannel, isStream } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { duration, shortId } from '../model/phrases';
@@ -29,6 +29,8 @@ export class Attempt {
   #rootsKeys: string[] = [];
   /** The action that has stopped it. */
   #stop: { cause: Cause; isSteer: boolean } | undefined;
+  /** The steers since the last cancel. Once the work has stopped, the latest that was not refused is carried out. */
+  #steers: { action: Action; restart: () => void }[] = [];
   /** Signals to stop that the server has neither taken nor refused yet. */
   readonly #signals = new Set<Promise<void>>();
 
@@ -83,36 +85,28 @@ export class Attempt {
    * If it takes it, a steer's `restart` is called; after a cancel, a task is followed until it reports its end.
    */
   stop(cause: Cause, restart?: () => void): void {
+    const action = this.#operation.actions.at(-1)!;
+    this.#steers = restart ? [...this.#steers, { action, restart }] : [];
     const task = this.#task;
     if (task && !restart) return task.cancel(cause);
-    if (task) {
-      return this.#onceTaken(task.sendCancel(cause), cause, () => {
-        task.stop('the call was started again');
-        restart?.();
-      });
-    }
-    const transfer = this.#transfer;
-    const call = transfer.exchange?.call;
-    const stop = { cause, isSteer: restart !== undefined };
+    if (task) return this.#onceTaken(task.sendCancel(cause), action, cause, () => this.#stopTask(task));
+
+    const call = this.#transfer.exchange?.call;
     if (!needsCancelNotice(call)) {
-      this.#stop = stop;
-      transfer.close('this cancels the call', cause);
-      return restart?.();
+      this.#stop = { cause, isSteer: restart !== undefined };
+      this.#transfer.close('this cancels the call', cause);
+      return this.#takeRestart()?.();
     }
     const reason = JSON.stringify(restart ? 'Started again with other arguments' : 'Cancelled by the user');
     const params = withMembers('{}', { requestId: call!.id.text, reason });
-    this.#onceTaken(this.#session.notify('notifications/cancelled', params, cause, 'cancel'), cause, () => {
-      this.#stop = stop;
-      // A handle may be on its way, and its task would run on unless that is read.
-      const mayBeTask = textAt(this.params, 'task') !== undefined;
-      this.#session.line.clock.after(restart && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
-        // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
-        const { exchange } = transfer;
-        const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
-        if (hasOwnStream) transfer.close('the call was cancelled', cause);
-      });
-      restart?.();
-    });
+    const notice = this.#session.notify('notifications/cancelled', params, cause, 'cancel');
+    this.#onceTaken(notice, action, cause, () => this.#stopCall(cause));
+  }
+
+  /** Its session is gone, so nothing more is sent for it. */
+  abandon(): void {
+    this.#task?.stop('its session is gone');
+    this.#steers = [];
   }
 
   /** The answers to a round go out together, once the last is in. */
@@ -126,9 +120,36 @@ export class Attempt {
     else void this.#sendRound(this.#retryParams(answers), cause, 0);
   }
 
-  #onceTaken(signal: Transfer, cause: Cause, goOn: () => void): void {
+  #takeRestart(): (() => void) | undefined {
+    return this.#steers.splice(0).findLast(({ action }) => !didNotArrive(action))?.restart;
+  }
+
+  #stopTask(task: TaskFollower): void {
+    const restart = this.#takeRestart();
+    if (!restart) return;
+    task.stop('the call was started again');
+    restart();
+  }
+
+  /** The server has taken a `notifications/cancelled`. */
+  #stopCall(cause: Cause): void {
+    if (this.#stop) return;
+    const transfer = this.#transfer;
+    const restart = this.#takeRestart();
+    this.#stop = { cause, isSteer: restart !== undefined };
+    // A handle may be on its way, and its task would run on unless that is read.
+    const mayBeTask = textAt(this.params, 'task') !== undefined;
+    this.#session.line.clock.after(restart && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
+      // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
+      const { exchange } = transfer;
+      const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
+      if (hasOwnStream) transfer.close('the call was cancelled', cause);
+    });
+    restart?.();
+  }
+
+  #onceTaken(signal: Transfer, action: Action, cause: Cause, goOn: () => void): void {
     const { line } = this.#session;
-    const action = this.#operation.actions.at(-1)!;
     const conclude = (): void => (didNotArrive(action) || line.isClosed ? undefined : goOn());
     // Writing to a channel is over at once.
     if (!signal.isOpen) return conclude();

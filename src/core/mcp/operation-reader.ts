@@ -39,7 +39,9 @@ export class OperationReader {
   #answered: Question[] = [];
   /** A cancel that was taken before the call turned out to be a task. */
   #crossedCancel: Action | undefined;
-  readonly #stop = new PendingStop();
+  /** The call that a steer has stopped. Its successor may still be waiting its turn. */
+  #steeredCall: Call | undefined;
+  #stop = new PendingStop();
 
   constructor(readonly operation: Operation) {}
 
@@ -49,7 +51,7 @@ export class OperationReader {
       const { action, request } = call.exchange;
       if (request.follows === undefined) {
         this.#answered = action?.kind === 'steer' ? [] : operation.questions;
-        this.#stop.discard();
+        this.#stop = new PendingStop();
       }
       this.#call = call;
       this.#handle = undefined;
@@ -163,31 +165,36 @@ export class OperationReader {
 
   /** The user has cancelled or steered. */
   stop(action: Action): void {
-    const { taskId, method, openQuestion } = this.operation;
+    const { taskId, method, openQuestion, isRaw } = this.operation;
     const call = this.#call;
+    const awaitsNotice = needsCancelNotice(call) && call !== this.#steeredCall;
     if (action.kind === 'steer') {
       action.decidedBy = method;
-      if (taskId !== undefined || needsCancelNotice(call)) this.#stop.begin(action);
+      if (taskId !== undefined || awaitsNotice) this.#stop.add(action);
     } else if (taskId !== undefined) this.#stop.release();
-    else if (needsCancelNotice(call)) this.#stop.begin(action);
+    else if (awaitsNotice) this.#stop.add(action);
     else if (call?.answered)
       this.#enterCanceled('No request was open, so the server was not told.', action.at);
-    else if (call || !(openQuestion || this.operation.isRaw)) this.#enterCanceled(UNCONFIRMED, action.at);
+    else if (call || !(openQuestion || isRaw)) this.#enterCanceled(UNCONFIRMED, action.at);
   }
 
   /** A `notifications/cancelled` for this operation is on its way. */
-  noticeSent({ action }: Exchange): void {
-    if (!action) this.#stop.begin(undefined);
+  noticeSent(exchange: Exchange): void {
+    this.#stop.notices.add(exchange);
   }
 
   noticeEnded(exchange: Exchange, at: number): void {
+    // One that is late says nothing of the call that has been started since.
+    if (!this.#stop.notices.delete(exchange)) return;
     const why = whyUndelivered(exchange);
-    if (why === undefined) {
-      if ((this.#stop.action ?? exchange.action)?.kind === 'steer') return;
+    if (why !== undefined) {
+      if (!exchange.action) this.operation.activity = `notifications/cancelled failed: ${why}`;
+      this.#stop.review();
+    } else if (this.#stop.isSteer) this.#steeredCall = this.#call;
+    else {
       this.#enterCanceled(UNCONFIRMED, at);
-    } else if (exchange.action !== this.#stop.action) return;
-    else if (!exchange.action) this.operation.activity = `notifications/cancelled failed: ${why}`;
-    this.#stop.release();
+      this.#stop.release();
+    }
   }
 
   ended(exchange: Exchange, at: number): void {
@@ -222,17 +229,18 @@ export class OperationReader {
     const { operation } = this;
     if (operation.taskId !== undefined || isFinal(operation.state)) return;
     if (operation.lastCancel?.outcome === 'requested') operation.lastCancel.detail = detail;
+    // Why it was out of sight, such as a disconnect, no longer matters.
+    if (operation.state === 'unknown') operation.closingParts = [];
     operation.enter('canceled', at);
   }
 
   #reviewStop(at: number): void {
-    const { operation } = this;
     this.#stop.review();
     // The call was cancelled, but had become a task, which has now refused a cancel of its own.
     const cancel = this.#crossedCancel;
     if (!cancel || !didNotArrive(cancel)) return;
     this.#crossedCancel = undefined;
-    operation.reopen(at);
+    this.operation.reopen(at);
   }
 
   /** Another client's requests have no action to say what came of them. */

@@ -1,46 +1,40 @@
 import { didNotArrive, type Action } from '../model/action';
+import type { Exchange } from '../model/exchange';
 
 /**
- * A signal to stop a call, while it is not known whether the server took it. A server often ends the call before it
- * acknowledges the signal, and only then can that end be told from a failure. So endings wait here.
+ * The signals to stop one call, while it is not known whether the server took any. A server often ends the call before
+ * it acknowledges a signal, and only then can that end be told from a failure. So endings wait here.
  */
 export class PendingStop {
-  /** Without an action, the signal is a cancel that Wirelens only saw. */
-  #signal: { action: Action | undefined } | undefined;
+  /** The `notifications/cancelled` that are on their way, ours or another client's. */
+  readonly notices = new Set<Exchange>();
+  #actions: Action[] = [];
   #endings: (() => void)[] = [];
 
-  get action(): Action | undefined {
-    return this.#signal?.action;
-  }
-
+  /** Whether the call is to start again. A cancel calls off the steers before it, even if it is refused. */
   get isSteer(): boolean {
-    return this.action?.kind === 'steer';
+    return (
+      this.#actions.findLast((action) => action.kind === 'cancel' || !didNotArrive(action))?.kind === 'steer'
+    );
   }
 
-  begin(action: Action | undefined): void {
-    this.#signal = { action };
+  add(action: Action): void {
+    this.#actions.push(action);
   }
 
   /** Runs `ending` now if no signal is pending, and else once that is settled. */
   hold(ending: () => void): void {
+    this.#endings.push(ending);
     this.review();
-    if (this.#signal) this.#endings.push(ending);
-    else ending();
   }
 
-  /** Releases what was held if the signal has been refused. */
+  /** Releases what was held if every signal has been refused. */
   review(): void {
-    if (this.action && didNotArrive(this.action)) this.release();
+    if (this.notices.size === 0 && this.#actions.every(didNotArrive)) this.release();
   }
 
   release(): void {
-    const endings = this.#endings;
-    this.discard();
-    for (const ending of endings) ending();
-  }
-
-  discard(): void {
-    this.#signal = undefined;
-    this.#endings = [];
+    this.#actions = [];
+    for (const ending of this.#endings.splice(0)) ending();
   }
 }

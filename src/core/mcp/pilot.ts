@@ -23,8 +23,6 @@ export class McpPilot implements Pilot {
   /** Absent until the call is sent, and for a question that belongs to no call. */
   #attempt: Attempt | undefined;
   #force: (() => void) | undefined;
-  /** The steer whose call is to go out once the server has taken its cancel. */
-  #steer: Cause | undefined;
 
   constructor(session: Session, operation: Operation) {
     this.#session = session;
@@ -80,15 +78,13 @@ export class McpPilot implements Pilot {
   }
 
   abandon(): void {
-    this.#attempt?.task?.stop('its session is gone');
-    this.#steer = undefined;
+    this.#attempt?.abandon();
   }
 
   cancel(): void {
     const operation = this.#operation;
     const question = operation.openQuestion;
     const cause = this.#session.line.act(operation, 'cancel', this.controls().effects.cancel!);
-    this.#steer = undefined;
     this.#attempt?.stop(cause);
     if (!this.#attempt && question) this.#refuse(question, '{"action":"cancel"}', cause);
     if (operation.taskId !== undefined) watchCancel(this.#session.line, operation, cause);
@@ -117,10 +113,9 @@ export class McpPilot implements Pilot {
       arguments: requireObjectText(input, 'The arguments'),
     });
     const cause = this.#session.line.act(this.#operation, 'steer', this.controls().effects.steer!, input);
-    this.#steer = cause;
     // While the server goes on with the first call, a second would do the work twice.
     previous.stop(cause, () => {
-      if (this.#steer === cause) this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
+      this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
     });
   }
 
