@@ -91,7 +91,7 @@ test('a page by itself audits what it can, and says what it cannot see', async (
     await window.wirelens.audit((await window.wirelens.connections())[0].id);
     return JSON.parse(await window.wirelens.report('json'));
   });
-  expect(report.servers[0].routing).toMatchObject({ answer: 'round-robin is safe', basis: 'measured' });
+  expect(report.servers[0].routing).toMatchObject({ answer: 'round-robin is safe', basis: 'inferred' });
   expect(report.servers[0].questions.slice(-2)).toMatchObject([
     { topic: 'origin', basis: 'not observable' },
     { topic: 'cors', basis: 'not observable' },

@@ -11,7 +11,7 @@ export const PARTIAL_SIGN_IN = 'for some requests';
 export interface Access {
   /** The first request that got 401, or else 403. */
   denied: Exchange | undefined;
-  /** A tool or an agent did its work for a client that showed no credential. */
+  /** A tool or an agent did its work for a request with no credential in its headers. */
   anonymousWork: Exchange | undefined;
 }
 
@@ -25,7 +25,7 @@ function didWork({ operation, call }: Exchange): boolean {
 
 /** Earlier connections to the same address count too, since a refusal is often why the user connected again. */
 export function accessOf({ exchanges, servers }: Model, connection: Connection): Access {
-  const { address, headers = [] } = connection.record;
+  const { address } = connection.record;
   const ids = servers.filter(({ record }) => record.address === address).map(({ id }) => id);
   const seen = [...exchanges.values()].filter(
     ({ request }) =>
@@ -40,7 +40,6 @@ export function accessOf({ exchanges, servers }: Model, connection: Connection):
     anonymousWork: seen.find(
       (exchange) =>
         exchange.request.connection === connection.id &&
-        headers.length === 0 &&
         didWork(exchange) &&
         [exchange, exchange.carrier ?? exchange].every(isAnonymous),
     ),

@@ -59,7 +59,8 @@ export const SIGN_IN: Step = {
     const sign = await signOfSignIn(audit);
     if (denied && !(sign && isOnSocket(audit))) return despiteProbes(served, denied, probes);
     if (!sign && !auditee.declaresSignIn) {
-      return anonymousWork
+      // What the user connected with, in any header or in the address, may be what let their call run.
+      return anonymousWork && !callers.nobody
         ? measured(NO_SIGN_IN, `${served}, and so was ${anonymousWork.call!.method}.`, [
             ...probes,
             anonymousWork.request.exchange,

@@ -194,5 +194,9 @@ async function withoutState(audit: Audit): Promise<Verdict> {
   if (doubtful)
     return notObservable(`${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`, evidenceOf(doubtful));
   const reason = `It issues no session, and answered all ${answers.length} requests that stood alone. State that a tool keeps for itself cannot be seen.`;
-  return measured(SAFE, reason, [...stateless.exchanges, ...evidenceOf(...answers)]);
+  const evidence = [...stateless.exchanges, ...evidenceOf(...answers)];
+  // One address may lead to a single server.
+  return audit.replicas.length > 0
+    ? measured(SAFE, reason, evidence)
+    : inferred(SAFE, `${reason} Give a replica’s address to measure it.`, evidence);
 }

@@ -86,6 +86,15 @@ describe('the sign-in', () => {
     const called = await audited(server, { before: calling('completed', 'add', { a: 1, b: 2 }) });
     expect(called.cell('Authentication')).toMatchObject({ answer: 'None', basis: 'measured' });
   });
+
+  it('is not measured by a call that had a key in its address', async () => {
+    const { url } = await guarding(() => false);
+    const audit = await audited(
+      { url: `${url}?api_key=4f9a2c71e8` },
+      { before: calling('completed', 'probe') },
+    );
+    expect(topic(audit, 'sign-in')).toMatchObject({ answer: 'none', basis: 'inferred' });
+  });
 });
 
 describe('the audit claims no more than it probed', () => {

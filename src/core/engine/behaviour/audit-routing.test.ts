@@ -26,9 +26,9 @@ describe('behind a round-robin balancer', () => {
   it.each([
     ['2026-07-28', {}],
     ['2025-11-25 with no sessions', LEGACY],
-  ])('replicas of %s are safe', async (_, pins) => {
+  ])('replicas of %s are inferred to be safe, as they cannot be told from one server', async (_, pins) => {
     const { routing, answers } = await audited(await balanced(startModernMcp), { pins });
-    expect(routing).toMatchObject({ answer: SAFE, basis: 'measured' });
+    expect(routing).toMatchObject({ answer: SAFE, basis: 'inferred' });
     expect(answers.stateless).toBe('yes');
   });
 
