@@ -55,7 +55,8 @@ it('includes both ends of a range of time, whatever their decimals', async () =>
 });
 
 it('gives a refusal without a message its request’s method, and a receipt none', async () => {
-  const { shown } = await connected(startSseMcp());
+  const { rows, shown } = await connected(startSseMcp());
   const labels = (await shown('method:initialize kind:response')).map(({ label }) => label);
   expect(labels).toEqual(['405 Method Not Allowed', 'result']);
+  expect(await rows('method:initialize is:error')).toEqual([]);
 });
