@@ -5,8 +5,16 @@ import { isOnChannel, isRaw, isSuccess, statusLine, type Exchange, type Message 
 import type { Operation } from './operation';
 import { whyUnanswered } from './unanswered';
 
+export const LET_GO = 'You stopped waiting. The work may have gone on.';
+
 const unreadOperation = (exchange: Exchange): Operation | undefined =>
   isRaw(exchange) && exchange.call?.method !== exchange.operation!.method ? exchange.operation : undefined;
+
+/** The user's cancel closed it, and sent the server nothing. */
+function wasLetGo(exchange: Exchange): boolean {
+  const cancel = isRaw(exchange) ? exchange.operation!.lastCancel : undefined;
+  return cancel?.sentRows.length === 0 && exchange.close?.action === cancel.id;
+}
 
 export function noteRawStart(exchange: Exchange): void {
   unreadOperation(exchange)?.enter('working', exchange.request.at);
@@ -22,6 +30,7 @@ export function noteRawReply({ envelope, exchange, call, at }: Message): void {
 
 export function noteRawEnd(exchange: Exchange, at: number): void {
   const { call, close, bodyStart } = exchange;
+  if (call && wasLetGo(exchange)) exchange.operation!.giveUp('unknown', LET_GO, at);
   const operation = unreadOperation(exchange);
   if (operation?.state !== 'working') return;
   if (!call && close?.action !== undefined) return operation.enter('canceled', at);

@@ -1,11 +1,11 @@
 import type { Operation } from '../model/operation';
+import { LET_GO } from '../model/raw-outcome';
 import { isActive, isFinal, isUnfinished } from '../model/states';
 import type { Controls, Pilot } from './driver';
 import type { Line } from './line';
 import type { Outgoing } from './transfer';
 
 const EFFECT = 'stops waiting, and closes the request if it has one of its own';
-const LET_GO = 'You stopped waiting. The work may have gone on.';
 const APART =
   'It was sent with an address, a session or credentials of its own, so the work is not followed from here.';
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { opened } from '../../../../e2e/fixtures/files';
 import {
   startModernMcp,
   startSessionMcp,
@@ -16,6 +17,8 @@ const rawCall = ({ engine, connection }, name, values = {}, edit = (request) => 
     connection,
     edit(engine.prepareRaw(connection, 'tools/call', JSON.stringify({ name, arguments: values }))),
   );
+
+const asOther = (request) => ({ ...request, headers: [...request.headers, ['Authorization', 'Bearer b']] });
 
 describe.each([
   ['2026 HTTP', () => connected(startModernMcp())],
@@ -59,14 +62,22 @@ describe('a raw call', () => {
 
   it('with a credential of its own is not followed up under the connection’s', async () => {
     const app = await connected(startModernMcp());
-    const asOther = (request) => ({
-      ...request,
-      headers: [...request.headers, ['Authorization', 'Bearer b']],
-    });
     const id = await rawCall(app, 'job', { steps: 600 }, asOther);
     await app.until(id, { state: 'unknown', output: expect.stringContaining('credentials of its own') });
     expect(app.card(id).controls.effects).toEqual({});
     expect(requestsFor(app.server, 'tasks/get')).toEqual([]);
+  });
+
+  it('that was let go of is unknown, also in a capture that has no note of it', async () => {
+    const app = await connected(startSessionMcp());
+    const id = await rawCall(app, 'slow', { steps: 600, stepMs: 20 }, asOther);
+    await expect.poll(() => app.card(id).progress).toBeDefined();
+    app.engine.cancel(id);
+    const lost = { state: 'unknown', output: 'You stopped waiting. The work may have gone on.' };
+    await app.until(id, lost);
+    const file = await new Response(await app.engine.exported({ format: 'wirelens' })).text();
+    const { engine } = await opened(file.replace(/^.*"not followed".*\n/m, ''));
+    expect(engine.operations()).toMatchObject([lost]);
   });
 });
 
