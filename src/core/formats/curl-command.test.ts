@@ -110,6 +110,8 @@ describe('readCurl', () => {
     ['x --connect-to ::y:', '--connect-to'],
     ['-sSxhttp://b.test x', '-x (--proxy)'],
     ['-sk x', '-k (--insecure)'],
+    ['https://a.test --insecure', '--insecure'],
+    ['x \u2013H "A: b"', 'typographic dash'],
     ['-K more.txt x', '-K (--config)'],
     ['-G -d key=1 x', '-G (--get)'],
     ['x --expand-header "A: {{b}}"', '--expand-header'],
@@ -122,4 +124,12 @@ describe('readCurl', () => {
     expect(() => readCurl(`curl ${rest}`)).toThrow(UsageError);
     expect(() => readCurl(`curl ${rest}`)).toThrow(message);
   });
+});
+
+it.each([
+  ['--insecure, which Chrome adds to every http: address', "'http://a.test/mcp' -H 'A: b' \\\n  --insecure"],
+  ['a browser’s own headers', "http://a.test/mcp -H 'Upgrade: websocket' -H 'Alt-Used: a.test' -H 'A: b'"],
+  ['a here-document', 'http://a.test/mcp -d @- <<\'EOF\' -H \'A: b\'\n{"n": -1, "text": "it\'s"}\'\nEOF'],
+])('passes over %s', (_what, rest) => {
+  expect(readCurl(`curl ${rest}`)).toEqual({ address: 'http://a.test/mcp', headers: [['A', 'b']] });
 });

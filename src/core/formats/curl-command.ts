@@ -25,6 +25,11 @@ export function readCurl(text: string): { address: string; headers: Header[] } |
   const address = valuesOf('url-query').reduce(withQuery, literal(url, 'URL').replace(/\\([[\]{}])/g, '$1'));
   const headers = valuesOf('header').flatMap(headersOf);
   requireOwnHost(address, headers);
+  // Chrome adds it to every http: address that it copies, where it does nothing.
+  if (valuesOf('insecure').length > 0 && !/^(http|ws):/i.test(address))
+    throw new UsageError(
+      "The curl command's -k (--insecure) accepts any certificate, which Wirelens cannot do. Remove it to connect without it.",
+    );
 
   const bearer = valuesOf('oauth2-bearer').at(-1);
   const user = valuesOf('user').at(-1);

@@ -32,8 +32,7 @@ const REFUSED: Record<string, string[]> = {
   'how a request is authenticated': names(`anyauth aws-sigv4 cert cert-type delegation digest key key-type krb
     login-options negotiate netrc netrc-file netrc-optional no-basic ntlm ntlm-wb pass service-name tlsauthtype
     tlspassword tlsuser`),
-  'how a connection is secured':
-    names(`ca-native cacert capath cert-status ciphers crlfile curves ech insecure no-alpn
+  'how a connection is secured': names(`ca-native cacert capath cert-status ciphers crlfile curves ech no-alpn
     pinnedpubkey ssl ssl-no-revoke ssl-reqd sslv2 sslv3 tls-max tls13-ciphers tlsv1 tlsv1.0 tlsv1.1 tlsv1.2 tlsv1.3`),
   'what is sent':
     names(`config etag-compare haproxy-protocol http0.9 http1.0 http2-prior-knowledge http3 http3-only
@@ -51,7 +50,13 @@ const LETTERS = new Map(
 );
 
 const WITH_VALUE = [...READ, ...IGNORED_WITH_VALUE];
-const ACCEPTED = [...WITH_VALUE, ...IGNORED_FLAGS.flatMap((flag) => [flag, `no-${flag}`]), 'basic', 'next'];
+const ACCEPTED = [
+  ...WITH_VALUE,
+  ...IGNORED_FLAGS.flatMap((flag) => [flag, `no-${flag}`]),
+  'basic',
+  'insecure',
+  'next',
+];
 const KNOWN = [...ACCEPTED, ...Object.values(REFUSED).flat()];
 
 /** Pairs each value with its option's long name. What belongs to no option is a `url`, as it is to curl. */
@@ -61,12 +66,16 @@ export function curlOptions(words: Word[]): [name: string, value: Word][] {
   for (const word of rest) {
     // Another request follows, whose credentials are not for this one's address.
     if (word.isOperator || /^curl(?:\.exe)?$/.test(word.text)) break;
+    // A word processor's doing. To pass over the option would drop its header unsaid.
+    if (/^[–—]-?[a-z]/i.test(word.text))
+      throw new UsageError('The curl command has an option with a typographic dash. Write it with - or --.');
     if (!word.text.startsWith('-')) {
       options.push(['url', word]);
       continue;
     }
     for (const [name, attached] of optionsIn(word.text)) {
       if (name === 'next') return options;
+      if (name === 'insecure') options.push([name, word]);
       if (!WITH_VALUE.includes(name)) continue;
       const value = attached === undefined ? rest.next().value : { ...word, text: attached };
       if (value) options.push([name, value]);

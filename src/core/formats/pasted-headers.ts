@@ -20,7 +20,7 @@ export function requireHeader(name: string, value: string): Header {
 const SET_BY_WIRELENS =
   /^(?:content-type|accept|mcp-(?:session-id|protocol-version|method|name|param-.*)|a2a-version|last-event-id)$/i;
 const SET_BY_BROWSER =
-  /^(?:accept-.*|sec-.*|content-length|transfer-encoding|host|authority|origin|referer|user-agent|connection|priority|cache-control|pragma|te|dnt)$/i;
+  /^(?:accept-.*|sec-.*|content-length|transfer-encoding|host|authority|origin|referer|user-agent|connection|priority|cache-control|pragma|te|dnt|upgrade(?:-insecure-requests)?|alt-used)$/i;
 
 /** A pasted copy of such a header would be stale, or refused by the browser. */
 export const isSetForUs = (name: string): boolean => SET_BY_WIRELENS.test(name) || SET_BY_BROWSER.test(name);

@@ -33,6 +33,7 @@ const PIECE = new RegExp(
 export function posixWords(line: string): Word[] {
   const words: Word[] = [];
   let position = 0;
+  let hasHereDocument = false;
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = position;
     const match = pattern.exec(line);
@@ -42,9 +43,12 @@ export function posixWords(line: string): Word[] {
   while (position < line.length) {
     const gap = take(GAP)?.[0];
     if (gap !== undefined) {
+      // The lines that follow the command are its input.
+      if (hasHereDocument && /(?<!\\\r?)\n/.test(gap)) break;
       if (/^[|;&]/.test(gap)) words.push({ text: gap, isOperator: true });
       continue;
     }
+    hasHereDocument ||= /^<<(?!<)/.test(line.slice(position, position + 3));
     const word: Word = { text: '' };
     for (let piece = take(PIECE); piece; piece = take(PIECE)) append(word, piece.groups!);
     if (/['"]/.test(line.charAt(position))) throw unclosedQuote();
