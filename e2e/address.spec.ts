@@ -40,7 +40,10 @@ test('offers the servers of a pasted mcp.json, and sends a command to the compan
   await endpoint(page).clear();
   await paste(
     page,
-    `{ // mine\n"servers": {"first": {"url": "https://first.invalid/mcp"}, "second": {"url": "${server.url}"},}}`,
+    `{ // mine\n"servers": {"first": {"url": "https://first.invalid/mcp"}, "second": {"url": "${server.url}"}, "third": {"url": "\${URL}"},}}`,
+  );
+  await expect(page.getByRole('list', { name: 'Servers left out' })).toContainText(
+    'Server "third": ${URL} has no value',
   );
   await page.getByRole('button', { name: 'second' }).click();
   await pressConnect(page);

@@ -60,6 +60,21 @@ describe('readPasted', () => {
     expect(readPasted(config({ server }))).toMatchObject([{ address: 'http://localhost/', headers: [] }]);
   });
 
+  it('says which servers it leaves out, and why', () => {
+    const skipped: string[] = [];
+    const servers = {
+      a: { url: 'https://a.test' },
+      b: bridge('--enable-proxy'),
+      local,
+      off: { disabled: true },
+    };
+    expect(readPasted(config(servers), (reason) => skipped.push(reason))).toHaveLength(1);
+    expect(skipped).toEqual([
+      expect.stringMatching(/^Server "b": .*--enable-proxy/),
+      expect.stringMatching(/^Server "local": .*wirelens --config FILE/),
+    ]);
+  });
+
   it('says what to do when a config gives no target', () => {
     expect(() => readPasted(config({ local }))).toThrow('run `wirelens --config FILE`');
     expect(() => readPasted(config({ a: { url: '${input:url}' } }))).toThrow(

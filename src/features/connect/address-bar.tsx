@@ -86,22 +86,32 @@ export function AddressBar(): ReactElement {
   function paste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData('text');
     if (!/[\s{]/.test(text.trim())) return edit(meantFor(form, [{ address: text, headers: [] }]));
-    const targets = readPasted(text);
+    const skipped: string[] = [];
+    const targets = readPasted(text, (reason) => skipped.push(reason));
     if (targets[0]!.address === text.trim()) return;
     event.preventDefault();
-    offer(targets, 0);
+    offer(targets, skipped, 0);
   }
 
-  function offer(targets: PastedTarget[], picked: number): void {
+  function offer(targets: PastedTarget[], skipped: string[], picked: number): void {
     const filled = filledFrom(targets[picked]!, form);
     edit(meantFor(filled, [targets[picked]!]));
-    if (targets.length < 2) return;
+    if (targets.length + skipped.length < 2) return;
     ask(
-      <Suggestions
-        label="Servers in the config"
-        values={targets.map(({ name, address }) => name ?? address)}
-        onPick={(_, index) => offer(targets, index)}
-      />,
+      <div className={styles.servers}>
+        <Suggestions
+          label="Servers in the config"
+          values={targets.map(({ name, address }) => name ?? address)}
+          onPick={(_, index) => offer(targets, skipped, index)}
+        />
+        {skipped.length > 0 && (
+          <ul aria-label="Servers left out" className={styles.skipped}>
+            {skipped.map((reason) => (
+              <li key={reason}>{reason}</li>
+            ))}
+          </ul>
+        )}
+      </div>,
     );
   }
 
