@@ -1,5 +1,7 @@
 import { sessionIn } from '../../../capture/headers';
+import type { FindingFacts } from '../../../capture/records';
 import type { Exchange, Message } from '../../../model/exchange';
+import { factsOf } from '../../../model/judge';
 import { requestPlace, type Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { isInSession } from '../conversations';
@@ -42,6 +44,15 @@ const MISSING: Rule = {
   fix: `Repeat ${SESSION_HEADER} from the response to initialize. A page can read it only if the server exposes it.`,
 };
 
+const NOT_VISIBLE = /[^\x21-\x7e]/;
+const HAS_OTHER_CHARACTER = 'The session id has a space or another character that is not visible ASCII.';
+
+/** For whoever masks an id that no check has seen. */
+export const findingAboutSessionId = (id: string): FindingFacts | undefined =>
+  NOT_VISIBLE.test(id)
+    ? factsOf(CHARACTERS, HAS_OTHER_CHARACTER, { from: 'server' }, { header: SESSION_HEADER })
+    : undefined;
+
 /** Leaves out what a client may send before it has a session, in another era, or to try another transport. */
 function belongsInSession(exchange: Exchange): boolean {
   const { call, request } = exchange;
@@ -63,13 +74,8 @@ export const SESSION_IDS: ConductRules = {
       alwaysIssues.set(placeOf(exchange), id !== undefined && alwaysIssues.get(placeOf(exchange)) !== false);
       if (id === undefined && exchange.vantage.blindSpots.includes('unexposed-headers'))
         for (const rule of [CHARACTERS, MISSING]) cannotSee(rule, UNEXPOSED);
-      if (id !== undefined && /[^\x21-\x7e]/.test(id))
-        report(
-          CHARACTERS,
-          'The session id has a space or another character that is not visible ASCII.',
-          requestPlace(exchange, 'server'),
-          { header: SESSION_HEADER },
-        );
+      if (id !== undefined && NOT_VISIBLE.test(id))
+        report(CHARACTERS, HAS_OTHER_CHARACTER, requestPlace(exchange, 'server'), { header: SESSION_HEADER });
     }
 
     return {
