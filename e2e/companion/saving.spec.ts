@@ -3,8 +3,8 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { startSessionMcp } from '../servers';
-import { BIN } from '../support/cli';
+import { startSessionMcp, stdioMcp } from '../servers';
+import { BIN, dashes } from '../support/cli';
 import { expect, test } from '../support/fixtures';
 
 const ADD = ['tools/call', '{"name":"add","arguments":{"a":4000,"b":44}}'];
@@ -43,7 +43,8 @@ test('a run that fails leaves the file as it was, and nothing beside it', async 
     [['check', info.outputPath('missing.har')], 2],
     [['check', path], 2],
   ]) {
-    expect(await cli([...args, '--save', path]).ended).toBe(status);
+    const stderr = expect.stringMatching(/old.wirelens is (left as it was|the file to be checked)/);
+    expect(await cli([...args, '--save', path]).outcome()).toMatchObject({ status, stderr });
     expect(read(path)).toBe(OLD);
   }
   const full = await new Promise((done) => withRoom(1000, ['call', url, ...ADD, '--save', path], done));
@@ -112,6 +113,56 @@ test('a tap that was killed is added to, by one tap at a time', async ({ cli, ap
   expect(await app.operations()).toMatchObject(
     ['4044', '4055'].map((sum) => ({ output: expect.stringContaining(sum) })),
   );
+});
+
+/** A stdio tap that has passed one request with this id, and its answer. */
+async function stdioTapAfter(cli, path, id) {
+  const tap = cli(['tap', '--save', path, ...dashes(stdioMcp())]);
+  tap.process.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method: 'ping' })}\n`);
+  await expect.poll(() => tap.stdout).toContain(id);
+  return tap;
+}
+
+function leave(tap) {
+  tap.process.stdin.end();
+  return tap.outcome();
+}
+
+test('a stdio tap whose file is in use saves beside it', async ({ cli }, info) => {
+  const [path, beside] = ['tap.har', 'tap.2.har'].map((name) => info.outputPath(name));
+  const first = await stdioTapAfter(cli, path, 'from-first');
+  const second = await stdioTapAfter(cli, path, 'from-second');
+  expect(await leave(second)).toMatchObject({ status: 0, stderr: expect.stringContaining(beside) });
+  expect(await leave(first)).toMatchObject({ status: 0 });
+  expect([path, beside].map((file) => read(file).match(/from-\w+/g))).toEqual([
+    ['from-first', 'from-first'],
+    ['from-second', 'from-second'],
+  ]);
+});
+
+test('a stdio tap whose file is refused passes its traffic, saves what it can, and fails', async ({
+  cli,
+}, info) => {
+  const kept = oldCapture(info, 'kept.wirelens', 0o444);
+  for (const [path, reason] of [
+    [kept, /it is read-only. .*kept.2.wirelens/],
+    [info.outputPath('missing', 'tap.har'), /no such file or directory. Traffic still passes/],
+  ]) {
+    const outcome = await leave(await stdioTapAfter(cli, path, 'passed'));
+    expect(outcome).toMatchObject({ status: 2, stderr: expect.stringMatching(reason) });
+  }
+  expect(read(kept)).toBe(OLD);
+  expect(read(info.outputPath('kept.2.wirelens'))).toContain('passed');
+});
+
+test('the file that stdout goes to is refused', async ({ serve }, info) => {
+  const { url } = await serve(startSessionMcp());
+  const path = info.outputPath('out');
+  const args = [process.execPath, BIN, 'call', url, ...ADD, '--save', path];
+  const failure = await new Promise((done) =>
+    execFile('sh', ['-c', 'exec "$@" > "$0"', path, ...args], done),
+  );
+  expect(failure).toMatchObject({ code: 2, message: expect.stringContaining('output goes there too') });
 });
 
 test('a tap whose disk is full goes on passing traffic, keeps the file whole, and fails', async ({

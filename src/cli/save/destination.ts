@@ -2,10 +2,12 @@ import {
   accessSync,
   constants,
   createReadStream,
+  fstatSync,
   lstatSync,
   readlinkSync,
   realpathSync,
   statSync,
+  type Stats,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ExportFormat } from '../../core/engine/exporting';
@@ -39,7 +41,7 @@ const KINDS: Record<ExportFormat, string> = {
 };
 
 export const cannotWrite = (name: string, error: unknown): UsageError =>
-  new UsageError(`${name} cannot be written: ${plainReason(error)}.`);
+  new UsageError(`${name} cannot be written: ${plainReason(error)}.`, { cause: error });
 
 /** Takes the file for the rest of this process, or refuses it. Do this before anything is sent. */
 export async function claimDestination(name: string): Promise<Destination> {
@@ -53,6 +55,7 @@ export async function claimDestination(name: string): Promise<Destination> {
     if (stats ? !stats.isFile() : /(^|[\\/])$/.test(name)) throw new Error('it is not a file');
     // The superuser may write anything, but did not mean to.
     if (stats && (stats.mode & WRITE_BITS) === 0) throw new Error('it is read-only');
+    if (stats && isOutput(stats)) throw new Error('this command’s output goes there too');
     const path = followed(name);
     if (stats) accessSync(path, constants.W_OK);
     if (stats?.size) await requireKind(path, format);
@@ -62,6 +65,15 @@ export async function claimDestination(name: string): Promise<Destination> {
     throw cannotWrite(name, error);
   }
 }
+
+/** `today.har.gz` and 2 give `today.2.har.gz`, which is of the same format. */
+export const numbered = (name: string, number: number): string =>
+  name.replace(/(\.(wirelens|har|otlp(\.json)?))?(\.gz)?$/i, (ending) => `.${number}${ending}`);
+
+const isOutput = ({ dev, ino }: Stats): boolean =>
+  [process.stdout, process.stderr]
+    .map(({ fd }) => fstatSync(fd))
+    .some((own) => own.dev === dev && own.ino === ino);
 
 /** Unlike `realpath`, it also follows a link to a file that is not there yet. */
 function followed(name: string): string {

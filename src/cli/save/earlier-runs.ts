@@ -105,7 +105,7 @@ export async function reopen(
   // Neither a gzip stream that has ended nor another encoding than UTF-8 can be gone on with.
   if (length > 0 && (gzip || String(await bytesAt({ end: 1 })) !== '{"'))
     return (await rewrite(destination, length, addition)).movedTo(await open(path, 'r+'));
-  const handle = await open(path, length > 0 ? 'r+' : 'w', PRIVATE_MODE);
+  const handle = await open(path, length > 0 ? 'r+' : 'w+', PRIVATE_MODE);
   const file = new GrowingFile(handle, gzip, length, await bytesAt({ start: length }));
   await file.append(...addition);
   return file;

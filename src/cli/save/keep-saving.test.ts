@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync, inflateRawSync } from 'node:zlib';
@@ -35,6 +35,19 @@ function stdio(...items) {
         : [{ ...request, exchange: index + 2, method: 'SEND', carrier: 1 }, item],
     ),
   ].map(([observation, text], at) => [{ ...observation, at }, Buffer.from(text)]);
+}
+
+/** An `initialize` over HTTP, whose answer gives this session id. */
+function handshake(sessionId) {
+  const json = ['content-type', 'application/json'];
+  const request = { type: 'request', connection: '', cause: {}, method: 'POST', url: 'http://a.test/mcp' };
+  const about = { protocolVersion: '2025-11-25', capabilities: {} };
+  return [
+    [{ ...request, headers: [json] }, line({ id: 0, method: 'initialize', params: about })],
+    [{ type: 'response', status: 200, statusText: 'OK', headers: [json, ['Mcp-Session-Id', sessionId]] }, ''],
+    [{ type: 'chunk' }, line({ id: 0, result: about })],
+    [{ type: 'close', by: 'server' }, ''],
+  ].map(([observation, text], at) => [{ ...observation, exchange: 1, at }, Buffer.from(text)]);
 }
 
 /** One run of a tap that sees these entries. It stays open until the result is called. */
@@ -90,6 +103,20 @@ describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s'
     expect(outputs(await opened(readFileSync(path)))[0]).toBe('one');
   });
 
+  it.each(['a b c', 'caf\xe9-41d8', '41d8cd98, 41d8cd98'])(
+    'keeps the finding that the session id %j has a wrong character',
+    async (id) => {
+      const path = scratch(name);
+      await saved(path, handshake('41d8cd98f00b204e'));
+      await saved(path, handshake(id));
+      const { findings } = await (await opened(readFileSync(path))).engine.report();
+      expect(findings.filter(({ rule }) => rule === 'mcp-session-id-characters')).toMatchObject([
+        { count: 1 },
+      ]);
+      expect(textOf(path)).not.toContain(id);
+    },
+  );
+
   it('goes on from a file that was cut in the middle of a line', async () => {
     const path = scratch(name);
     await saved(path, stdio(call(1), [result(1, 'one')]));
@@ -104,6 +131,21 @@ describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s'
     ]);
   });
 });
+
+it.each(['tap.wirelens', 'tap.har'])(
+  'masks in %s, while the tap runs, a value that proved to be a secret after it was written',
+  async (name) => {
+    const path = scratch(name);
+    const key = 'plum4tree9pie7cake';
+    const early = result(1, `é ${`use ${key} ${'x '.repeat(500)}`.repeat(600)}`);
+    const finish = await tapped(path, stdio(call(1), [early], call(2, { apiKey: key }), [result(2)]));
+    const found = () => existsSync(path) && textOf(path).match(/MASKED-\d+|plum/g);
+    await expect.poll(found, { timeout: 4000 }).toEqual(Array(601).fill('MASKED-1'));
+    const { engine } = await opened(readFileSync(path));
+    expect(engine.operations().map(({ state }) => state)).toEqual(['completed', 'completed']);
+    await finish();
+  },
+);
 
 it('writes one gzip member, which is all that a browser reads', async () => {
   const path = scratch('tap.wirelens.gz');

@@ -1,12 +1,15 @@
 import { once } from 'node:events';
+import { lstat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Secrets } from '../../core/capture/masking/secrets';
 import type { Sighted } from '../../core/formats/recording';
 import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
-import { cannotWrite, claimDestination, type Destination } from './destination';
+import { cannotWrite, claimDestination, numbered, type Destination } from './destination';
 import { readEarlierRuns, reopen, rewrite, type EarlierRuns } from './earlier-runs';
 import type { GrowingFile } from './growing-file';
+import { LateMask } from './late-mask';
+import { InUse } from './lock';
 import { RunText } from './run-text';
 
 /** A client may kill a stdio server without warning, so little waits for long. */
@@ -20,25 +23,23 @@ const READ_PATIENCE_MS = 300;
 /** Masking a run of this size again takes about a second, which is as long as Ctrl-C should. */
 const MAX_REMASKED_BYTES = 20e6;
 
-/**
- * Adds the tap's traffic to a file as it passes, or throws if the file is refused. Resolves to what waits for the
- * rest, once the log has ended, and throws if a write failed.
- */
-export async function keepSaving(log: TapLog, name: string): Promise<() => Promise<void>> {
+/** Waits for the rest of the log to be saved, once it has ended, and throws if the file was not written. */
+type Finish = () => Promise<void>;
+
+/** Adds the tap's traffic to a file as it passes, or throws if the file is refused. */
+export async function keepSaving(log: TapLog, name: string, isTrafficWaiting = true): Promise<Finish> {
   const destination = await claimDestination(name);
   const refuse = (error: unknown): never => {
     throw cannotWrite(name, error);
   };
   const reading = readEarlierRuns(destination);
-  await Promise.race([reading, sleep(READ_PATIENCE_MS)]).catch(refuse);
+  await (isTrafficWaiting ? Promise.race([reading, sleep(READ_PATIENCE_MS)]) : reading).catch(refuse);
 
   const saved = reading.then((earlier) => saveRun(log, destination, earlier)).catch(refuse);
   let isEnding = false;
   saved.catch(({ message }: Error) => {
-    if (isEnding) return;
-    const text = `${message} Traffic still passes, and is no longer saved.`;
-    log.note('saving has stopped', text);
-    tell(`wirelens: ${text}`);
+    if (!isEnding)
+      announce(log, 'saving has stopped', `${message} Traffic still passes, and is no longer saved.`);
   });
   return () => {
     isEnding = true;
@@ -46,29 +47,89 @@ export async function keepSaving(log: TapLog, name: string): Promise<() => Promi
   };
 }
 
+/**
+ * For a tap that a client starts, where nobody is there to name another file. It returns at once, and the traffic
+ * waits in the log until a file is found: the one named, or else a numbered one beside it.
+ */
+export function keepSavingUnattended(log: TapLog, name: string): Finish {
+  let refusal: Error | undefined;
+  async function start(): Promise<Finish | undefined> {
+    for (let number = 1; ; number++) {
+      const candidate = number === 1 ? name : numbered(name, number);
+      try {
+        const finish = await keepSaving(log, candidate, false);
+        if (refusal)
+          announce(log, 'saving to another file', `${refusal.message} This run goes to ${candidate}.`);
+        return finish;
+      } catch (error) {
+        refusal ??= error as Error;
+        if (!isInUse(error as Error) && !(await isPlainFile(candidate))) break;
+      }
+    }
+    announce(
+      log,
+      'not saving',
+      `${refusal.message} Traffic still passes. To keep it, export it from the page.`,
+    );
+    return undefined;
+  }
+
+  const started = start();
+  return async () => {
+    const finish = await started;
+    await finish?.();
+    // Clients often run a server twice, which is nobody's mistake.
+    if (refusal && !(finish && isInUse(refusal))) throw refusal;
+  };
+}
+
+const isInUse = ({ cause }: Error): boolean => cause instanceof InUse;
+
+const isPlainFile = (name: string): Promise<boolean> =>
+  lstat(name).then(
+    (stats) => stats.isFile(),
+    () => false,
+  );
+
+function announce(log: TapLog, title: string, text: string): void {
+  log.note(title, text);
+  tell(`wirelens: ${text}`);
+}
+
 async function saveRun(log: TapLog, destination: Destination, earlier: EarlierRuns): Promise<void> {
   const secrets = new Secrets({}, { count: earlier.highest.standIn, given: [] });
   const newRun = (): RunText => new RunText(destination.format, earlier, log, secrets);
   const run = newRun();
   let file: GrowingFile | undefined;
-  let small: { size: number; sightings: Sighted[]; text: string } | undefined = {
+  const lateMask = destination.gzip ? undefined : new LateMask(secrets, earlier.length);
+  // The whole run, for as long as it is small.
+  let kept: { size: number; sightings: Sighted[]; text: string } | undefined = {
     size: 0,
     sightings: [],
     text: '',
   };
 
-  await inBatches(log, async (batch, isLast) => {
-    const [text, ending] = await run.add(batch, isLast);
-    if (file) await file.append(text, ending);
-    else file = await reopen(destination, earlier.length, [text, ending]);
-    if (!small || (small.size += sizeOf(batch)) > MAX_REMASKED_BYTES) return void (small = undefined);
-    small.sightings.push(...batch);
-    small.text += isLast ? text + ending : text;
-  }).finally(() => file?.close());
+  try {
+    await inBatches(log, async (batch, isLast) => {
+      const [text, ending] = await run.add(batch, isLast);
+      if (file) await file.append(text, ending);
+      else file = await reopen(destination, earlier.length, [text, ending]);
+      lateMask?.follow(file);
+      if (kept) {
+        kept.size += sizeOf(batch);
+        kept.sightings.push(...batch);
+        kept.text += isLast ? text + ending : text;
+        if (kept.size > MAX_REMASKED_BYTES) kept = undefined;
+      }
+    });
+    await lateMask?.finish();
+  } finally {
+    await file?.close();
+  }
 
-  // A value may have been written before anything showed it to be a secret.
-  if (small && Array.from(secrets.known.findIn(small.text)).length > 0)
-    await rewrite(destination, earlier.length, await newRun().add(small.sightings, true));
+  // Writing the run again also reaches a late secret that is compressed, escaped or divided between records.
+  if (kept && secrets.known.findIn(kept.text).length > 0)
+    await rewrite(destination, earlier.length, await newRun().add(kept.sightings, true));
 }
 
 const sizeOf = (batch: Sighted[]): number =>

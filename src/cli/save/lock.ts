@@ -3,8 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** A client that restarts its server may start the new tap while the old one is still ending. */
-const PATIENCE_MS = 3000;
+const PATIENCE_MS = 1000;
 const RETRY_MS = 50;
+
+export class InUse extends Error {}
 
 export const hiddenBeside = (path: string, ending: string): string =>
   join(dirname(path), `.${basename(path)}.${ending}`);
@@ -14,10 +16,9 @@ export async function lock(path: string): Promise<void> {
   const file = hiddenBeside(path, 'lock');
   for (let waited = 0; !create(file); waited += RETRY_MS) {
     const holder = holderOf(file);
-    if (waited >= PATIENCE_MS)
-      throw new Error(`process ${holder} is saving to it. If it is not, delete ${file}`);
     if (holder === undefined) rmSync(file, { force: true });
-    else await sleep(RETRY_MS);
+    else if (waited < PATIENCE_MS) await sleep(RETRY_MS);
+    else throw new InUse(`process ${holder} is saving to it. If it is not, delete ${file}`);
   }
   process.once('exit', () => rmSync(file, { force: true }));
 }

@@ -7,7 +7,7 @@ import { EXIT, stopRequested } from '../exit';
 import type { Command } from '../network/child';
 import type { PageOptions } from '../options';
 import { plainReason } from '../plain-reason';
-import { keepSaving } from '../save/keep-saving';
+import { keepSaving, keepSavingUnattended } from '../save/keep-saving';
 import { Companion } from '../serve/companion';
 import { bind } from '../serve/listen';
 import { servePage } from '../serve/serve';
@@ -44,7 +44,8 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   }
   const log = new TapLog(server.href, headers);
   const companion = new Companion({ tap: log });
-  const finish = await startRecording(log, companion, options);
+  const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
+  const finish = startRecording(log, companion, finishSaving);
   const door = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
   const origin = await bind(createHttpTap({ server, headers, door, log }), options.listen);
   const directions = `Point the client at ${beside(server, new URL(origin)).href}`;
@@ -58,7 +59,8 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
 async function tapCommand(command: Command, options: TapOptions): Promise<number> {
   const log = new TapLog(stdioAddress(checkedCommand(command)));
   const companion = new Companion({ tap: log });
-  const finish = await startRecording(log, companion, options);
+  const finishSaving = options.save === undefined ? undefined : keepSavingUnattended(log, options.save);
+  const finish = startRecording(log, companion, finishSaving);
   const whereToLook = await servePage(companion, options).catch(() => {
     // A client may start its server again before the last one has gone.
     tell(`Port ${options.port} cannot be used, so the page is on another.`);
@@ -74,13 +76,12 @@ async function tapCommand(command: Command, options: TapOptions): Promise<number
   return status;
 }
 
-/** Resolves to what ends the log, and lets the file and the open pages have the last of it. */
-async function startRecording(
+/** Returns what ends the log, and lets the file and the open pages have the last of it. */
+function startRecording(
   log: TapLog,
   companion: Companion,
-  { save }: TapOptions,
-): Promise<() => Promise<void>> {
-  const finishSaving = save === undefined ? undefined : await keepSaving(log, save);
+  finishSaving: (() => Promise<void>) | undefined,
+): () => Promise<void> {
   // A fault in serving the page or in saving must not end the client's connections.
   const report = (error: unknown): void => tell(`wirelens: ${plainReason(error)}. Traffic still passes.`);
   process.on('uncaughtException', report);
@@ -88,6 +89,9 @@ async function startRecording(
     process.off('uncaughtException', report);
     log.end();
     const handedOver = Promise.race([log.handedOver(), sleep(HANDOVER_MS)]);
-    await Promise.all([finishSaving?.(), handedOver, companion.site.cached()]);
+    const pagesServed = Promise.all([handedOver, companion.site.cached()]);
+    // A page matters most when the file could not be written.
+    await finishSaving?.().finally(() => pagesServed);
+    await pagesServed;
   };
 }
