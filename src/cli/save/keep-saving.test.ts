@@ -50,6 +50,20 @@ function handshake(sessionId) {
   ].map(([observation, text], at) => [{ ...observation, exchange: 1, at }, Buffer.from(text)]);
 }
 
+function callOverSse(endpoint) {
+  const request = { type: 'request', connection: '', cause: {}, headers: [['accept', 'text/event-stream']] };
+  const response = { type: 'response', statusText: '', headers: [] };
+  return [
+    [{ ...request, exchange: 1, method: 'GET', url: 'http://a.test/sse' }, ''],
+    [{ ...response, exchange: 1, status: 200, headers: [['content-type', 'text/event-stream']] }, ''],
+    [{ type: 'chunk', exchange: 1 }, `event: endpoint\ndata: ${endpoint}\n\n`],
+    [{ ...request, exchange: 2, method: 'POST', url: `http://a.test${endpoint}` }, call(1)],
+    [{ ...response, exchange: 2, status: 202 }, ''],
+    [{ type: 'close', exchange: 2, by: 'server' }, ''],
+    [{ type: 'chunk', exchange: 1 }, `event: message\ndata: ${result(1)}\n`],
+  ].map(([observation, text], at) => [{ ...observation, at }, Buffer.from(text)]);
+}
+
 /** One run of a tap that sees these entries. It stays open until the result is called. */
 async function tapped(path, entries) {
   let end;
@@ -114,6 +128,16 @@ describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s'
         { count: 1 },
       ]);
       expect(textOf(path)).not.toContain(id);
+    },
+  );
+
+  it.each(['sessionId=6f1c2a7e-90b3-4d55-8e21-3c7a9b0d4e6f', 'session_id=a1b2c3d'])(
+    'joins the calls of HTTP+SSE to their stream, although %s is masked in both',
+    async (query) => {
+      const path = scratch(name);
+      await saved(path, callOverSse(`/messages?${query}`));
+      expect(outputs(await opened(readFileSync(path)))).toEqual(['answer 1']);
+      expect(textOf(path)).not.toContain(query);
     },
   );
 

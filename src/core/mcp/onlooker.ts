@@ -1,4 +1,5 @@
 import { headerValue, sessionIn } from '../capture/headers';
+import { standInFor } from '../capture/masking/stand-ins';
 import type { Identity, RequestRecord, Transport } from '../capture/records';
 import type { Json } from '../json/json';
 import type { Exchange, Message } from '../model/exchange';
@@ -75,7 +76,7 @@ export class McpOnlooker implements Onlooker {
       const stream = this.#line.recorder.model.exchanges.get(id);
       return (
         stream?.sse.endpoint &&
-        place(httpUrl(stream.sse.endpoint, stream.request.url)) === place(new URL(url))
+        place(httpUrl(asInAddress(stream.sse.endpoint), stream.request.url)) === place(new URL(url))
       );
     });
   }
@@ -96,6 +97,12 @@ export class McpOnlooker implements Onlooker {
     return earlier ?? this.#operations.at(-1);
   }
 }
+
+/** In a masked body a stand-in is padded or shortened to its secret's length. In a request's address it is not. */
+const asInAddress = (endpoint: string): string =>
+  endpoint.replace(/(?:MASKED-(\d+)|~#(\d+)~)\**/g, (_match, long?: string, short?: string) =>
+    standInFor(Number(long ?? short)),
+  );
 
 function transportOf({ carrier }: Exchange): Transport {
   if (!carrier) return 'streamable-http';
