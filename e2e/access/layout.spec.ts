@@ -58,6 +58,22 @@ test('a long form leaves its tool’s description its room', async ({ app, page,
   expect(height).toBeGreaterThan(100);
 });
 
+test('a notice takes its room from the catalog, and leaves the field in sight', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await page.setViewportSize({ ...NARROW, height: 700 });
+  await app.connect((await serve(startEverything())).url);
+  await app.pick('echo');
+  const field = app.composer.getByRole('textbox', { name: 'message' });
+  await field.fill('MASKED-1');
+  await app.button('Send').click();
+  await expect(app.button('Allow this text')).toBeVisible();
+  for (const part of [app.composer.getByText('Message to echo'), field, app.button('Send')])
+    await expect(part).toBeInViewport({ ratio: 0.9 });
+});
+
 test('a banner takes its room from the overview, and gives it back', async ({ app, page, serve }) => {
   await page.setViewportSize({ ...NARROW, height: 600 });
   await app.connect((await serve(startEverything())).url);
