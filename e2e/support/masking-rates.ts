@@ -1,6 +1,7 @@
 /** Prints both error rates of masking: `npx tsx e2e/support/masking-rates.ts`, with `--list` for each error. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { Secrets } from '../../src/core/capture/masking/secrets';
+import { FOURTH_INNOCENT, FOURTH_SECRETS } from './everyday-corpus';
 import { leaks } from './masking';
 import { SECOND_INNOCENT, SECOND_SECRETS, THIRD_INNOCENT, THIRD_SECRETS } from './later-corpora';
 import { CARRIERS, INNOCENT, SECRETS } from './secret-corpus';
@@ -56,4 +57,6 @@ printMissed('Second corpus', SECOND_SECRETS);
 printChanged('Second corpus', SECOND_INNOCENT);
 printMissed('Third corpus', THIRD_SECRETS);
 printChanged('Third corpus', THIRD_INNOCENT);
+printMissed('Fourth corpus', FOURTH_SECRETS);
+printChanged('Fourth corpus', FOURTH_INNOCENT);
 printChanged('Lines of node_modules', linesOfPackages());

@@ -80,7 +80,7 @@ async function recordedAt(typed: string): Promise<ConnectionView | undefined> {
 /** Connects and shows the result, be it the new catalog or the diagnosis. A recorded connection is taken up. */
 export function connect(target: Target): Promise<ConnectionView> {
   const { address, headers, pins } = target;
-  withholdCredentials(address, headers);
+  void withholdCredentials(address, headers);
   return showing(async () => {
     const recorded = await recordedAt(address);
     return recorded
@@ -90,7 +90,7 @@ export function connect(target: Target): Promise<ConnectionView> {
 }
 
 export function resume(connection: string, given: Credentials): Promise<ConnectionView> {
-  withholdCredentials(given.address ?? '', given.headers ?? []);
+  void withholdCredentials(given.address ?? '', given.headers ?? []);
   return showing(() => workspace.resume(connection, given));
 }
 

@@ -5,7 +5,7 @@
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { workspace } from './engine';
-import { tabDrafts } from './tab-drafts';
+import { loadDraftMask, tabDrafts } from './tab-drafts';
 
 type Values = Record<string, unknown>;
 type Pair<T> = [T, (value: T | undefined) => void];
@@ -31,6 +31,8 @@ export const getDraft = <T>(key: string): T | undefined => useDrafts.getState()[
 export function setDraft(key: string, value: unknown, storage: DraftStorage = 'both'): void {
   useDrafts.setState({ [key]: value });
   unsaved.set(key, { value, storage });
+  // Now, since the page may close before the draft is saved.
+  if (storage !== 'database') void loadDraftMask();
   if (scheduled.has(key)) return;
   scheduled.add(key);
   setTimeout(() => scheduled.delete(key) && save(key), KEEP_DELAY_MS);
@@ -41,6 +43,7 @@ async function save(key: string): Promise<void> {
   const { value, storage } = change;
   const isWhole =
     storage === 'tab' ? value === undefined : (await workspace.keepDraft(key, value)) === 'whole';
+  if (!isWhole && storage !== 'database') await loadDraftMask();
   if (unsaved.get(key) !== change) return;
   unsaved.delete(key);
   if (isWhole) tabDrafts.remove(key);

@@ -1,7 +1,4 @@
 /** The drafts that only this tab has whole: those that the database holds masked, or does not hold yet. */
-import { maskDraft } from '../core/capture/masking/mask-draft';
-import { learnFromUser } from '../core/capture/masking/mask-record';
-import { Secrets } from '../core/capture/masking/secrets';
 import type { Header } from '../core/capture/records';
 import { tabMemory } from './tab-memory';
 
@@ -16,11 +13,16 @@ const PREFIX = 'draft ';
 /** About half of a browser's quota. The capture's true values need the rest. */
 const MAX_CHARACTERS = 2_500_000;
 
-const credentials = new Secrets();
+let mask: typeof import('./draft-mask') | undefined;
 
-/** From now on they are masked in any draft that repeats them. */
-export function withholdCredentials(address: string, headers: Header[]): void {
-  learnFromUser(address, headers, credentials);
+/** No draft can be set before this has resolved. */
+export const loadDraftMask = async (): Promise<NonNullable<typeof mask>> =>
+  (mask ??= await import('./draft-mask'));
+
+/** They are masked in any draft that repeats them, earlier or later. */
+export async function withholdCredentials(address: string, headers: Header[]): Promise<void> {
+  const { learn } = await loadDraftMask();
+  if (learn(address, headers)) for (const [key, draft] of tabDrafts.all()) tabDrafts.set(key, draft);
 }
 
 const storedKeys = (): string[] =>
@@ -44,7 +46,7 @@ export const tabDrafts = {
   set(key: string, draft: TabDraft): boolean {
     tabDrafts.remove(key);
     const size = key.length + JSON.stringify(draft).length;
-    if (size > MAX_CHARACTERS) return false;
+    if (!mask || size > MAX_CHARACTERS) return false;
     let missing = size - room();
     // What has been sent makes way, since the timeline has it too.
     for (const sent of storedKeys().filter((other) => / recent \d+$/.test(other))) {
@@ -53,7 +55,7 @@ export const tabDrafts = {
       tabDrafts.remove(sent);
     }
     if (missing > 0) return false;
-    const value = maskDraft(draft.value, credentials, 'credentials');
+    const value = mask.withoutCredentials(draft.value);
     return tabMemory.set(`${PREFIX}${key}`, JSON.stringify({ ...draft, value }));
   },
 };

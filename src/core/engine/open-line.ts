@@ -1,4 +1,4 @@
-import { standInIn } from '../capture/masking/stand-ins';
+import { standInIn } from '../capture/masking/find-stand-in';
 import type { Diagnosis, Header, Pins } from '../capture/records';
 import { channelOf, isMixedContent, parseAddress } from '../net/address';
 import { COMPANION_ADVICE } from '../net/diagnose-reach';
@@ -32,9 +32,9 @@ export function openLine(
     );
   }
 
-  const standIn = standInIn(
-    [url.href, ...headers.map((header) => header.join(': ')), JSON.stringify(pins)].join('\n'),
-  );
+  const standIn = [url.href, ...headers.map((header) => header.join(': ')), JSON.stringify(pins)]
+    .map(standInIn)
+    .find(Boolean);
   if (standIn) return refusal(whyMasked(standIn), 'Correct the address or the options, and connect again.');
 
   const { direct, relay } = recorder.networks;

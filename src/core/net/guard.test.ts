@@ -88,3 +88,10 @@ it('tells the page of its notice at once, and withdraws it when the true value i
   await run('add', { a: 1, b: 2, note: 'true' });
   expect(view().notices).toEqual([]);
 });
+
+it('refuses the address of a snippet that was copied without its key', async () => {
+  const server = await serve(startModernMcp());
+  const { diagnosis } = await startEngine().engine.connect(`${server.url}?api_key=REDACTED`);
+  expect(diagnosis?.cause).toContain('“REDACTED” stands in');
+  expect(server.received).toEqual([]);
+});

@@ -1,5 +1,5 @@
 /** Each of these names the first field that holds a stand-in where a secret was. */
-import { standInIn } from '../../core/capture/masking/stand-ins';
+import { standInIn } from '../../core/capture/masking/find-stand-in';
 import { findValue } from '../../core/json/find-value';
 import { pathText } from '../../core/json/path';
 import { partText } from '../../core/model/content';

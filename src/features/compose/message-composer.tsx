@@ -1,5 +1,5 @@
 import { useMemo, type ReactElement } from 'react';
-import { standInIn } from '../../core/capture/masking/stand-ins';
+import { standInIn } from '../../core/capture/masking/find-stand-in';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import type { CatalogItem } from '../../core/model/catalog';
 import { addressedTask, withoutTask, type MessageDraft } from '../../core/net/message-draft';

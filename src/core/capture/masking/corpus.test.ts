@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { leaks, storedBody } from '../../../../e2e/support/masking';
 import { base64, CARRIERS, INNOCENT, random, SECRETS } from '../../../../e2e/support/secret-corpus';
+import { standInIn } from './find-stand-in';
 import { Secrets } from './secrets';
-import { standInIn } from './stand-ins';
 
 describe.each(Object.entries(CARRIERS))('in %s', (_, [write, read]) => {
   it('masks every secret of the corpus, moves no byte, and leaves a stand-in that can be found', async () => {

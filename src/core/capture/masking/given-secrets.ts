@@ -1,9 +1,11 @@
 /** Which parts of what the user gave are secrets: of an address, of headers, and of a stdio server's command. */
 import { isSecretName } from '../headers';
 import type { Header } from '../records';
+import { keysInPath, secretsOfParameters, SWITCH } from './address-secrets';
 import { findSecrets } from './find-secrets';
 import { withoutScheme } from './found';
-import { looksRandom } from './innocent-values';
+import { isKeyword } from './innocent-values';
+import { mixesDigitsIn } from './looks-random';
 import { kindOf } from './secret-names';
 
 export type GivenSecret = [value: string, name: string];
@@ -15,21 +17,16 @@ const SETTING_NAME =
 /** A word, a number, a date, a path, an address, or a host and its port. */
 const SETTING =
   /^(?:[A-Za-z][a-z]{0,15}|[A-Z]{1,12}|[\d.:-]{1,11}[a-z]{0,2}|(?:[~.]{0,2}\/|[A-Za-z]:\\|[\w+]+:\/\/|-).*|[a-z\d.-]+(?:\.[a-z]{2,6}|:\d+))$/s;
-const SWITCH = /^(?:true|false|yes|no|on|off|none|[01])$/i;
-/** As in `?key=name` or `?code=US`. */
-const FIELD_OR_COUNTRY = /^(?:name|id|title|date|time|type|value|default|[A-Z]{2,3})$/;
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
-
-const mixesDigitsIn = (text: string, minLength: number): boolean =>
-  text.length >= minLength && /^[\w+/=.~-]+$/.test(text) && /\d/.test(text) && /[a-z]/i.test(text);
+/** A login or a terminal sets these for every program. */
+const SHELL_VARIABLE = /^(?:PWD|.*session|(?:XDG_|I?TERM_|SHELL_|SECURITY)SESSION_?ID)$/i;
 
 const secretsIn = (text: string): GivenSecret[] => findSecrets(text).map(({ value, name }) => [value, name]);
 
 /** The user may keep a credential under any name, so a value counts unless it is plainly a setting. */
 const mayBeSecret = (name: string, value: string): boolean =>
-  mixesDigitsIn(value, 20) && !SETTING.test(value) && !/model|name/i.test(name)
-    ? true
-    : value.length >= 6 && !SETTING_NAME.test(name) && !SETTING.test(value);
+  !SETTING.test(value) &&
+  ((value.length >= 6 && !SETTING_NAME.test(name)) ||
+    (mixesDigitsIn(value, 20) && !/model|name/i.test(name)));
 
 export const isOrdinaryHeader = (name: string): boolean => ORDINARY_HEADER.test(name);
 
@@ -65,30 +62,6 @@ export const secretsOfHeaders = (headers: Header[]): GivenSecret[] =>
     .filter((header) => isUsersSecret(header) || (!isOrdinaryHeader(header[0]) && mayBeSecret(...header)))
     .flatMap(secretsOfHeader);
 
-/** Hosted servers hand out addresses with the key in the path. */
-export function keysInPath(address: string): string[] {
-  const isWords = (segment: string): boolean => segment.split(/[-_.]/).every((word) => word.length < 16);
-  const segments = address.split(/[?#]/)[0]!.split('/').slice(3);
-  return segments.filter(
-    (segment) => UUID.test(segment) || (mixesDigitsIn(segment, 24) && !isWords(segment)),
-  );
-}
-
-/** The parameters with a telling name or a random value, as they are written and as the server reads them. */
-export function secretsOfParameters(address: string): GivenSecret[] {
-  return Array.from(address.matchAll(/[?&#]([^?&#=]+)=([^&#]+)/g)).flatMap(([parameter, , written]) => {
-    const [[name, value] = ['', '']] = new URLSearchParams(parameter.slice(1));
-    const isSecret =
-      (isSecretName(name) ||
-        (looksRandom(value, 20) &&
-          !UUID.test(value) &&
-          !/cursor|page|state|challenge|nonce|task|context|client/i.test(name))) &&
-      !SWITCH.test(value) &&
-      !(/^(key|code)$/i.test(name) && FIELD_OR_COUNTRY.test(value));
-    return isSecret ? [...new Set([value, written!])].map((form): GivenSecret => [form, name]) : [];
-  });
-}
-
 export const secretsOfAddress = (address: string, headers: Header[] = []): GivenSecret[] => [
   ...secretsOfHeaders(headers),
   ...secretsOfParameters(address),
@@ -101,8 +74,11 @@ export const secretsOfAddress = (address: string, headers: Header[] = []): Given
 
 /** Only its name, or what lies in it, shows this variable or option to be a secret. */
 function secretsOfSetting(name: string, value: string): GivenSecret[] {
-  const isSecret =
-    kindOf(name, true) !== undefined && !/^(?:PWD|.*session)$/i.test(name) && !SWITCH.test(value);
+  const kind = SHELL_VARIABLE.test(name) ? undefined : kindOf(name, true);
+  // As in `--auth oauth` or `CONTEXT_TOKENS=8000`.
+  const isSetting =
+    SWITCH.test(value) || (kind === 'doubtful' && (isKeyword(value) || /^\d{1,7}$/.test(value)));
+  const isSecret = kind !== undefined && !isSetting;
   if (isSecret && !/^(?:~|\.{1,2})\/|^\/.*\.\w{2,4}$/.test(value)) {
     const lines = value.split(/\r?\n/).filter((line) => !line.startsWith('-----'));
     return [

@@ -1,7 +1,7 @@
 import { textsInBase64 } from './base64-texts';
 import { backslashesBefore, isWordStart, matchAt } from './escapes';
 import type { Found } from './found';
-import { isStandIn } from './stand-ins';
+import { isStandIn, NUMBER_STAND_IN } from './stand-ins';
 import { placesOf, ValueIndex } from './value-index';
 
 /** `named` is what the user asked to have masked, `given` their credential, `header` a server's, and `guessed` a payload's. */
@@ -137,6 +137,8 @@ export class KnownValues {
       const known = this.#lasting.get(value) ?? this.#passing.get(value)!;
       if (!standsAlone(text, start, value, known)) continue;
       const isNumber = /^\d+$/.test(value) && matchAt(BEFORE_NUMBER, text, start) !== null;
+      // Its stand-in would be a plain zero, which could be sent unnoticed.
+      if (isNumber && value.length < NUMBER_STAND_IN.length && !known.isNamed) continue;
       found.push({ start, value, name: known.name, spelled: known.value, isNumber });
     }
     return text.includes('…') ? [...found, ...this.#clippedIn(text)] : found;

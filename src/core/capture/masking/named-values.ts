@@ -12,11 +12,12 @@ import {
   unescaped,
 } from './escapes';
 import { type Found } from './found';
-import { isInnocent, looksRandom } from './innocent-values';
+import { isInnocent } from './innocent-values';
 import { valuesIn } from './json-values';
+import { looksRandom } from './looks-random';
 import { afterScheme, nearby, withoutAssignment } from './nearby-values';
 import { bare, isSecret, judged, OPENING, quoted, withoutPunctuation, type Key } from './read-value';
-import { kindOf, TELLING_WORD } from './secret-names';
+import { isPinName, kindOf, TELLING_WORD } from './secret-names';
 
 const NAME_BEFORE = behind(
   String.raw`(?:^|[^\w.\\%-]|\\[nrt]|\\u\w{4}|%[\dA-F]{2}|%|\[[\d;]{1,12}m)([\w.-]{0,64}?)`,
@@ -39,6 +40,8 @@ const YAML_BLOCK = sticky(String.raw`(?:\||${GREATER_THAN})[-+]?${LINE_BREAK}{1,
 const PARAMETER = sticky(String.raw`(?:[^\s"'\x60\\&#<>)%]+|%(?!26|22)|${ESCAPED}){1,4096}`);
 const COOKIE = sticky(String.raw`(?:; ?)?[\w.-]{1,64}=((?:[^\s;"'\\]+|${ESCAPED}){1,4096})`);
 const SCHEMA = /["'](?:type|\$ref|anyOf|oneOf|allOf|properties|description|enum|\w+SecurityScheme)["']/;
+/** A list of secrets often has only their names. */
+const VARIABLE = /^[A-Z]{1,20}(?:_[A-Z]{1,20})+$/;
 
 const MAX_DEPTH = 4;
 
@@ -100,9 +103,12 @@ function* assigned(
   if (isJson && /[[{]/.test(text.charAt(from))) return yield* collection(text, key, from);
   if (/cookie$/i.test(key.name) && matchAt(COOKIE, text, from)) return yield* cookies(text, key, from);
   if (matchAt(OPENING, text, from)) return yield* quoted(text, key, from, keyQuote);
-  if (!isJson) return yield* bare(text, key, from, separator);
+  // Go prints a header as `Name:[value]`.
+  const isGoHeader = separator === ':' && /^[A-Z].*-/.test(key.name) && text[from] === '[';
+  if (!isJson) return yield* bare(text, key, isGoHeader ? from + 1 : from, separator);
   const number = /^\d{4,}(?=[\s,}\\]|$)/.exec(text.slice(from, from + 100))?.[0];
-  if (number && key.kind === 'password') yield { start: from, value: number, name: key.name, isNumber: true };
+  if (number && (key.kind === 'password' || isPinName(key.name)))
+    yield { start: from, value: number, name: key.name, isNumber: true };
 }
 
 function* parameter(text: string, key: Key, start: number): Generator<Found> {
@@ -128,7 +134,7 @@ function* collection(text: string, key: Key, start: number): Generator<Found> {
       !SCHEMA.test(unescaped(opening));
   if (!holdsSecrets) return;
   for (const found of valuesIn(text, start, key.name, MAX_DEPTH))
-    if (!found.isNumber && isSecret(key, found.value)) yield found;
+    if (!found.isNumber && isSecret(key, found.value) && !(isList && VARIABLE.test(found.value))) yield found;
 }
 
 function* cookies(text: string, { name }: Key, start: number): Generator<Found> {

@@ -1,7 +1,8 @@
 /** Secrets that follow their name without an equals sign or a colon. */
 import { behind, BLANK, ESCAPED, GREATER_THAN, LESS_THAN, matchAt, QUOTE, SPACE, sticky } from './escapes';
 import { type Found } from './found';
-import { isInnocent, looksRandom } from './innocent-values';
+import { isInnocent } from './innocent-values';
+import { looksRandom } from './looks-random';
 import { bare, isSecret, OPENING, quoted, withoutPunctuation, type Key } from './read-value';
 
 const AFTER_TAG_START = behind(String.raw`${LESS_THAN}(?:\w{1,16}:)?`);
@@ -9,10 +10,17 @@ const ELEMENT = sticky(
   String.raw`(?: [^<>]{0,200}?)?${GREATER_THAN}${BLANK}{0,80}(?:<!\[CDATA\[)?(?!${BLANK})((?:[^\s<"\\]| (?=[^\s<\\])|${ESCAPED}){1,2000}?)(?:\]\]>)?${BLANK}{0,80}${LESS_THAN}\\{0,4}/`,
   'd',
 );
-const NEXT_ITEM = sticky(String.raw`${QUOTE},${BLANK}{0,80}(?=${QUOTE})`);
-const NEXT_WORD = sticky(String.raw`(?: (?:is|was|to):?)?${SPACE}{1,8}`);
-/** What sets a variable with no equals sign: a Dockerfile's line, or a call. */
-const AFTER_SETTER = behind(String.raw`ENV |(?:define|[sS]et(?:[eE]nv|default|Property))\( ?${QUOTE}`);
+const NEXT_ITEM = sticky(String.raw`${QUOTE},${BLANK}{0,80}(?=b?${QUOTE})`);
+/** Before a value in code: `setPassword("…")`, or a fallback such as `env.API_KEY || "…"`. */
+const BEFORE_LITERAL = sticky(
+  String.raw`(?:(?<=\b(?:[sS]et|[wW]ith)[A-Z]\w{0,30})\(|(?<=[A-Z]{3})(?:${QUOTE}[)\]])? (?:\|\||\?\?|or) )(?=${QUOTE})`,
+);
+const NEXT_WORD = sticky(String.raw`(?: (?:is|was|to):?|${SPACE}{1,40}\|)?${SPACE}{1,8}`);
+/** What gives a variable a value or a default with no equals sign: a Dockerfile's line, or a call. */
+const AFTER_SETTER = behind(
+  String.raw`ENV |(?:define|[gG]et[eE]nv|environ\.get|[sS]et(?:[eE]nv|default|Property))\( ?${QUOTE}`,
+);
+const AFTER_WITH = behind('with ');
 const CREDENTIAL = sticky(String.raw`(?:[\w.~+/=|-]+|${ESCAPED}|%\w\w){1,4096}`);
 
 /** An XML element, an option with its argument, a header as a pair, or words: "the password is hunter2". */
@@ -23,13 +31,19 @@ export function* withoutAssignment(text: string, key: Key): Generator<Found> {
     if (isSecret(key, element[1]!)) yield { start: element.indices![1]![0], value: element[1]!, name };
     return;
   }
+  const literal = matchAt(BEFORE_LITERAL, text, end);
+  if (literal) return yield* quoted(text, key, end + literal[0].length);
   const gap = matchAt(NEXT_ITEM, text, end) ?? matchAt(NEXT_WORD, text, end);
   if (!gap) return;
   const from = end + gap[0].length;
   const isQuoted = matchAt(OPENING, text, from) !== null;
   const isOption = name.startsWith('--');
-  const isSql =
-    isQuoted && /^(?:PASSWORD|identified by)$/i.test(name) && name === name.toUpperCase() && gap[0] === ' ';
+  // As in SQL, or in a log's `with password "…"`.
+  const isQuotedPassword =
+    isQuoted &&
+    gap[0] === ' ' &&
+    /^(?:password|identified by)$/i.test(name) &&
+    (name === name.toUpperCase() || matchAt(AFTER_WITH, text, start) !== null);
   const isItem = gap[0].includes(',');
   const isSetting = matchAt(AFTER_SETTER, text, start) !== null;
   if (isItem && !isSetting && !/^-|^[A-Z]|-/.test(name)) return;
@@ -43,7 +57,11 @@ export function* withoutAssignment(text: string, key: Key): Generator<Found> {
     const isPassword =
       key.kind === 'password' && !isItem && /^(?=.*[a-z])(?=.*\d)[^\s(]{6,}$/i.test(value.slice(0, 100));
     const isWanted =
-      isArgument || isSql || isSetting || isPassword || looksRandom(value, key.kind === 'doubtful' ? 16 : 10);
+      isArgument ||
+      isQuotedPassword ||
+      isSetting ||
+      isPassword ||
+      looksRandom(value, key.kind === 'doubtful' ? 16 : 10);
     // A key of the next member is no value.
     const isKey =
       isItem && /^\\*["']\s?:/.test(text.slice(found.start + value.length, found.start + value.length + 20));

@@ -2,6 +2,7 @@
 import {
   AFTER_STRING,
   behind,
+  BLANK,
   endOfQuoted,
   ESCAPED,
   LINE_BREAK,
@@ -12,8 +13,9 @@ import {
   unescaped,
 } from './escapes';
 import { withoutScheme, type Found } from './found';
-import { isCode, isInnocent, looksRandom } from './innocent-values';
-import { type NameKind } from './secret-names';
+import { isCode, isInnocent } from './innocent-values';
+import { looksRandom } from './looks-random';
+import { isPinName, type NameKind } from './secret-names';
 
 const AT_LINE_START = behind(String.raw`(?:^|${LINE_BREAK}|")(?:${SPACE}|- ){0,40}`);
 const SCHEME = sticky(String.raw`(?:Bearer|Basic|Token|Bot|Api-?Key|Negotiate|NTLM|DPoP)(?: +|%20)`, 'i');
@@ -22,12 +24,14 @@ const BARE = sticky(
 );
 const REST_OF_LINE = sticky(String.raw`(?:[^\r\n"\\]|\\(?=["'])){0,200}`);
 const MORE_WORDS = sticky(String.raw`(?: [\w!@$%^*-]+){1,24}(?=${LINE_BREAK}|$|")`);
+/** After the last member of an object in source code, which has no comma. */
+const OBJECT_ENDS = sticky(String.raw`${BLANK}{0,80}[})]`);
 const ONE_WORD = /^\w[^\s\\,;)]*$/;
 export const OPENING = sticky(String.raw`(?:[bru]|SecretStr\()?(${QUOTE})(?:\1\1(?!\1))?`);
 
 /** A model's output comes in tokens too, and so do coins and the rules of a lexer, such as `string.quote`. */
 const OTHER_TOKEN =
-  /\s|^[A-Z]{2,5}$|^0x[\da-fA-F]{40}$|^\W+$|^[@:]?[A-Za-z-]+(?:\.(?:[A-Za-z_-]+|\$\w{1,3}))+$|^[@:][A-Za-z]+$/;
+  /\s|^[A-Z]{2,5}$|^0x[\da-fA-F]{40}$|^\W+$|^\d+\.\d+$|^[@:]?[A-Za-z-]+(?:\.(?:[A-Za-z_-]+|\$\w{1,3}))+$|^[@:][A-Za-z]+$/;
 /** Where a short word under `token` is a secret all the same: in a call, or in a push config. */
 const CALL_OR_CONFIG = /"url"|ushNotification|"arguments"/;
 
@@ -48,6 +52,7 @@ export function isSecret({ name, kind }: Key, value: string): boolean {
   // Stars are kept in the list, since they may be a stand-in.
   if (/^\*+$/.test(value)) return kind !== 'doubtful';
   if (isInnocent(value)) return false;
+  if (/^\d{4,8}$/.test(value) && isPinName(name)) return true;
   if (/pass$/i.test(name) && /^(?=.*[a-z])(?=.*\d)\S{6,64}$/i.test(value.slice(0, 65))) return true;
   if (kind === 'doubtful')
     return (
@@ -93,6 +98,9 @@ export function* bare(text: string, key: Key, at: number, separator: string): Ge
   const whole = matchAt(BARE, text, start)?.[0] ?? '';
   let value = withoutPunctuation(whole);
   const after = whole.slice(value.length) + matchAt(REST_OF_LINE, text, start + whole.length)![0];
+  // A placeholder such as `<your token>`, or the verdict of a test.
+  if (/^<[A-Za-z]+ [\w -]+>/.test(whole.slice(0, 40) + after) || (key.name === 'PASS' && separator === ': '))
+    return;
   const isSentence = separator.includes(':') && !scheme && /^[A-Za-z][a-z']*$/.test(value);
   if (isSentence) {
     const isEntry = matchAt(AT_LINE_START, text, key.start) !== null;
@@ -104,13 +112,19 @@ export function* bare(text: string, key: Key, at: number, separator: string): Ge
   const isOdbc = /^pwd$/i.test(key.name) && /^\{.*\W.*\}$/.test(whole.slice(0, 200));
   if (isOdbc) return yield { start: start + 1, value: whole.slice(1, -1), name: key.name };
   const isTooShort = value.length < (/^[\d.-]+$/.test(value) ? (key.kind === 'password' ? 4 : 8) : 3);
+  const isYaml =
+    key.kind === 'password' &&
+    separator === ': ' &&
+    after === '' &&
+    matchAt(AT_LINE_START, text, key.start) !== null &&
+    !matchAt(OBJECT_ENDS, text, start + whole.length);
   const isStars = /^\*+$/.test(value);
   const isWanted =
     !isTooShort &&
     !isStars &&
     !isInnocent(whole) &&
     isSecret(key, value) &&
-    !isCode({ name: key.name, separator, value: unescaped(value), after: unescaped(after) });
+    !isCode({ name: key.name, separator, value: unescaped(value), after: unescaped(after), isYaml });
   yield judged(key, start, isWanted ? value : whole, isWanted);
 }
 

@@ -5,13 +5,13 @@
 export type NameKind = 'password' | 'key' | 'doubtful';
 
 /** As in `API_KEY_PROD`, `password2` or `SecretString`. */
-const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|data|prod|production|live|dev|test|staging|old|new|confirm(?:ation)?)`;
+const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|data|prod|production|live|dev|test|staging|local|replica|readonly|backup|old|new|hash|confirm(?:ation)?)`;
 
 /** The last word of every name below, and the words that come before a credential in a header or in SQL. */
 export const TELLING_WORDS = [
   'password|passwd|passphrase|passcode|pass|pwd|_pw|_pat|psk|mnemonic|secret|token|key|authorization|auth',
   'credential|cred|cookie|session_id|session-id|sessionid|session|sid|signature|sig|code|jwt|assertion|verifier',
-  'bearer|basic|identified by',
+  'pin|otp|appid|bearer|basic|identified by',
 ].flatMap((words) => words.split('|'));
 export const TELLING_WORD = new RegExp(
   String.raw`(?:${TELLING_WORDS.join('|')})(?<!progress_?token)s?(?:${SUFFIX})?(?![a-z\d])`,
@@ -38,10 +38,11 @@ const KEY = ending(
   '(?:api|access|secret|private|signing|subscription|encryption|master|account|shared|license|client|app|application|auth|admin|service|role|consumer|hmac|functions)_?keys?',
   'client_assertion|code_verifier|device_code',
 );
-const DOUBTFUL = ending('key|tokens|secrets|(?:^|_)(?:pass|auth|sid|session|bearer)');
+const DOUBTFUL = ending('key|tokens|secrets|(?:^|_)(?:pass|auth|sid|session|bearer|pin|t?otp)');
 /** Only a URL's parameter: elsewhere they hold source code, a signature that is public, or an error. */
-const DOUBTFUL_PARAMETER = ending('^code|(?:^|_)sig(?:nature)?|assertion');
+const DOUBTFUL_PARAMETER = ending('^code|(?:^|_)sig(?:nature)?|assertion|^appid');
 const VARIABLE = /^[A-Z][A-Z\d_]*_(?:KEY|PASS|AUTH)$/;
+const PIN_NAME = /(?:^|_)(?:pin|t?otp)$/;
 
 const inSnakeCase = (name: string): string =>
   name
@@ -49,6 +50,9 @@ const inSnakeCase = (name: string): string =>
     .replace(/[-. ]/g, '_')
     .replace(/^_+/, '')
     .toLowerCase();
+
+/** Whether a few digits under this name are a secret. */
+export const isPinName = (name: string): boolean => PIN_NAME.test(inSnakeCase(name));
 
 export function kindOf(name: string, isParameter = false): NameKind | undefined {
   const words = inSnakeCase(name);

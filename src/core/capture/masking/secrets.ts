@@ -41,7 +41,7 @@ const AMBIGUOUS_NAME = /^(key|code|sid|session([-_]?id)?)$/i;
 /** Looked for elsewhere, such a value could match the end of one JSON string and the start of the next. */
 const LIKE_JSON = /"(?:$|[,:}\]])|(?:^|[{[,:])\\{0,15}"|\\$/;
 /** What may still be left of a text after a value that has not ended. */
-const UNFINISHED = /^[,.)\]}]{0,4}\\*(?:u[\da-f]{0,3})?$/i;
+const UNFINISHED = /^[,.)\]}]{0,4} ?\\*(?:u[\da-f]{0,3})?$/i;
 /** A longer value is a document, and is masked only under its name. */
 const MAX_REPEATED = 16_384;
 /** Some secrets are known only by what follows them, such as a closing tag. */

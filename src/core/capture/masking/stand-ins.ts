@@ -1,6 +1,3 @@
-import { textsInBase64 } from './base64-texts';
-import { findSecrets } from './find-secrets';
-
 /** What takes a secret's place. It is a number in order of appearance, so nothing can be worked out from it. */
 export const STAND_IN = /MASKED-(\d{1,9})/g;
 
@@ -11,12 +8,8 @@ export const NUMBER_STAND_IN = '-0e0';
 export const UNNUMBERED = '~#~';
 
 /** These cannot be taken for anything else. The last is the short form of version 0.1, where it is long enough. */
-const DISTINCT =
-  /MASKED-(?:\w{1,64}-)?\d{1,9}|~#\d{0,9}~|-0e0(?<=[\s:,[]-0e0)(?![\w.-])|\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*\*\*+(?![\w*])/;
-/** These count only as a secret's whole value. */
-const STARS = /^\*+(?:\d+\**)?$/;
-/** Version 0.1 padded a zero in place of a number. */
-const PADDED_ZERO = /(?:pass\w{0,6}|secret)\\?"\s?:\s?(0) {3}/i;
+export const DISTINCT =
+  /MASKED(?<!UNMASKED)-(?:\w{1,64}-)?\d{1,9}|~#\d{0,9}~|-0e0(?<=[\s:,[]-0e0)(?![\w.-])|\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*\*\*+(?![\w*])/;
 const ONLY_STAND_IN = /^(?:MASKED-(?:\w+-)?\d+|~#\d*~|\*+\d+|\*)\**$/;
 
 export const isStandIn = (value: string): boolean => ONLY_STAND_IN.test(value);
@@ -41,18 +34,4 @@ export function fitted(standIn: string, length: number): string {
     standIn === NUMBER_STAND_IN ? [standIn, '0'] : [standIn, standIn.replace(STAND_IN, '~#$1~'), UNNUMBERED];
   const form = forms.find(({ length: needed }) => needed <= length) ?? '';
   return form.padEnd(length, standIn === NUMBER_STAND_IN ? ' ' : '*');
-}
-
-/** The first stand-in in a text that is about to be sent, also inside base64. */
-export function standInIn(text: string): string | undefined {
-  const distinct = DISTINCT.exec(text)?.[0] ?? PADDED_ZERO.exec(text)?.[1];
-  if (distinct) return distinct;
-  // A header of a copied snippet that was pasted back.
-  if (/^(?:[\w-]+: )?(?:Bearer |Basic )?REDACTED$/.test(text)) return 'REDACTED';
-  if (text.includes('*')) for (const { value } of findSecrets(text)) if (STARS.test(value)) return value;
-  for (const { decoded } of textsInBase64(text)) {
-    const found = standInIn(decoded);
-    if (found) return found;
-  }
-  return undefined;
 }

@@ -1,7 +1,7 @@
 import { textsInBase64 } from './base64-texts';
 import type { Found } from './found';
-import { looksRandom } from './innocent-values';
 import { detached } from './known-values';
+import { looksRandom } from './looks-random';
 import type { Window } from './secrets';
 import { isMasked } from './stand-ins';
 

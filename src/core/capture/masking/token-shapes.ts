@@ -12,6 +12,7 @@ const PREFIXES = [
   'AIza GOCSPX- ya29. dop_v1_ doo_v1_ hvs. hvb. dp.pt. dp.st. sbp_ sb_secret_ nfp_ tskey- pscale_tkn_ pscale_pw_ AGE-SECRET-KEY-',
 ].flatMap((prefixes) => prefixes.split(' '));
 const BEGIN = '-BEGIN ';
+const ORACLE = ':thin:';
 /** What a secret follows: in a URL, in a command, or in the address of a webhook. */
 const LEADS = [
   BEGIN,
@@ -27,6 +28,7 @@ const LEADS = [
   '/webhooks',
   '/bot',
   '@tcp(',
+  ORACLE,
 ];
 export const SHAPE_OPENINGS = [...PREFIXES, ...LEADS, 'AKIA', 'ASIA', 'SG.', 'dapi', 'eyJ'];
 
@@ -44,6 +46,7 @@ const LEAD = new RegExp([String.raw`:\\{0,4}/\\{0,4}/`, ...LEADS.map(escapeRegEx
 const USER_INFO =
   /[^\s/?#@:"\\[]{0,128}:(?!\d{1,5}(?:[/?#,;)]|\\))((?:[^\s"\\]|\\\/|\\u00[2-7]\w){1,256}?)@(?=[\w.[\]%${}-]+(?:[\s"'`/\\:?,;)<]|$))|([^\s/?#@:"\\]{16,256})@/dy;
 const GO_DSN = /(?<=\w:([^\s:"'\\]{1,128})@tcp\()/dy;
+const ORACLE_LOGIN = /\w{1,128}\\{0,4}\/([^\s"'\\]{1,128})@/dy;
 const WEBHOOK =
   /(?<=hooks\.slack\.com\\?\/services)\\?\/\w+\\?\/\w+\\?\/(\w{16,64})|(?<=\/api\\?\/webhooks)\\?\/\d+\\?\/([\w-]{30,128})|(?<=\/bot)\d{6,12}:([\w-]{30,128})/dy;
 const PASSWORD_OPTION = new RegExp(
@@ -77,14 +80,15 @@ export function* secretsByShape(text: string, places: number[]): Generator<Found
   }
 }
 
+function patternAfter(lead: string): RegExp {
+  if (lead === ORACLE) return ORACLE_LOGIN;
+  if (lead.startsWith(':')) return USER_INFO;
+  if (lead.startsWith('@')) return GO_DSN;
+  return lead.startsWith('/') ? WEBHOOK : PASSWORD_OPTION;
+}
+
 function* afterLead(text: string, from: number, lead: string): Generator<Found> {
-  const pattern = lead.startsWith(':')
-    ? USER_INFO
-    : lead.startsWith('@')
-      ? GO_DSN
-      : lead.startsWith('/')
-        ? WEBHOOK
-        : PASSWORD_OPTION;
+  const pattern = patternAfter(lead);
   const match = matchAt(pattern, text, from);
   if (!match) return;
   const group = match.findLastIndex((captured) => captured !== undefined);

@@ -1,0 +1,33 @@
+/** The keys in an address. The page's first script needs these, so they do without the rules for payloads. */
+import { isSecretName } from '../headers';
+import type { GivenSecret } from './given-secrets';
+import { looksRandom, mixesDigitsIn } from './looks-random';
+
+export const SWITCH = /^(?:true|false|yes|no|on|off|none|[01])$/i;
+/** As in `?key=name` or `?code=US`. */
+const FIELD_OR_COUNTRY = /^(?:name|id|title|date|time|type|value|default|[A-Z]{2,3})$/;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** Hosted servers hand out addresses with the key in the path. */
+export function keysInPath(address: string): string[] {
+  const isWords = (segment: string): boolean => segment.split(/[-_.]/).every((word) => word.length < 16);
+  const segments = address.split(/[?#]/)[0]!.split('/').slice(3);
+  return segments.filter(
+    (segment) => UUID.test(segment) || (mixesDigitsIn(segment, 24) && !isWords(segment)),
+  );
+}
+
+/** The parameters with a telling name or a random value, as they are written and as the server reads them. */
+export function secretsOfParameters(address: string): GivenSecret[] {
+  return Array.from(address.matchAll(/[?&#]([^?&#=]+)=([^&#]+)/g)).flatMap(([parameter, , written]) => {
+    const [[name, value] = ['', '']] = new URLSearchParams(parameter.slice(1));
+    const isSecret =
+      (isSecretName(name) ||
+        (looksRandom(value, 20) &&
+          !UUID.test(value) &&
+          !/cursor|page|state|challenge|nonce|task|context|client/i.test(name))) &&
+      !SWITCH.test(value) &&
+      !(/^(key|code)$/i.test(name) && FIELD_OR_COUNTRY.test(value));
+    return isSecret ? [...new Set([value, written!])].map((form): GivenSecret => [form, name]) : [];
+  });
+}
