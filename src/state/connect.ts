@@ -1,6 +1,5 @@
-import { holdsStandIn } from '../core/capture/masking/stand-ins';
 import type { Diagnosis, Retry } from '../core/capture/records';
-import { placeOf, type ConnectionView } from '../core/engine/connection-view';
+import type { ConnectionView } from '../core/engine/connection-view';
 import type { ConnectResult } from '../core/engine/connections';
 import type { Credentials } from '../core/engine/resuming';
 import { originOf, parseAddress } from '../core/net/address';
@@ -62,20 +61,17 @@ async function showing(attempt: () => Promise<ConnectResult>, target?: Target): 
   throw new ConnectError(failure);
 }
 
-export const isAt = ({ address: recorded, place }: ConnectionView, address: string): boolean =>
-  recorded === address || (holdsStandIn(recorded) && place === placeOf(address));
-
-async function recordedAt(typed: string): Promise<ConnectionView | undefined> {
-  const recorded = (await engine.connections()).filter(
-    ({ phase, isObserved }) => phase === 'recorded' && !isObserved,
-  );
+export async function connectionsAt(typed: string): Promise<ConnectionView[]> {
   try {
-    return recorded.findLast((connection) => isAt(connection, parseAddress(typed).href));
+    return engine.connectionsAt(parseAddress(typed).href);
   } catch {
-    // Connecting will say what is wrong with the address.
-    return undefined;
+    // Connecting says what is wrong with the address.
+    return [];
   }
 }
+
+const recordedAt = async (typed: string): Promise<ConnectionView | undefined> =>
+  (await connectionsAt(typed)).findLast(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
 
 /** Connects and shows the result, be it the new catalog or the diagnosis. A recorded connection is taken up. */
 export function connect(target: Target): Promise<ConnectionView> {

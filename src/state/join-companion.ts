@@ -2,7 +2,7 @@ import { hostOf } from '../core/net/address';
 import type { Hello, Target } from '../core/relay/messages';
 import { captureSettled, changeCapture, importing, startNewCapture } from './captures';
 import { knownCompanion, pair, pairingFailure, useCompanion } from './companion';
-import { connectAfresh, ConnectError, holdCommandsFor, isAt } from './connect';
+import { connectAfresh, ConnectError, holdCommandsFor } from './connect';
 import { companion, engine, workspace } from './engine';
 import { tabMemory } from './tab-memory';
 import { useView, type Failed } from './view';
@@ -21,9 +21,8 @@ async function takeUp(
   await captureSettled();
   useView.setState({ failure: undefined });
   // What was named gets a capture of its own, unless this one has it already.
-  const known = await engine.connections();
-  const isNew =
-    named.length > 0 && !named.some(({ address }) => known.some((connection) => isAt(connection, address)));
+  const known = await Promise.all(named.map(({ address }) => engine.connectionsAt(address)));
+  const isNew = named.length > 0 && known.flat().length === 0;
   if (isNew) await startNewCapture();
   if (tap) await watchTap(tap);
   if (files.length > 0 && tabMemory.get('opened files') !== launch) {
@@ -41,9 +40,7 @@ async function takeUp(
 
 /** Connecting would start a new session, and lose the task. The banner asks for the old one's id. */
 async function needsSessionId({ address }: Target): Promise<boolean> {
-  const recorded = (await engine.connections()).findLast(
-    (connection) => connection.phase === 'recorded' && isAt(connection, address),
-  );
+  const recorded = (await engine.connectionsAt(address)).findLast(({ phase }) => phase === 'recorded');
   return recorded !== undefined && (await workspace.wants(recorded.id)).sessionId;
 }
 

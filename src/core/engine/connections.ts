@@ -11,7 +11,7 @@ import { Line } from '../net/line';
 import { Recovery } from '../net/recovery';
 import { watchSilence } from '../net/silence-watch';
 import { UsageError } from '../net/usage-error';
-import { connectionView, type ConnectionView } from './connection-view';
+import { connectionView, placeOf, type ConnectionView } from './connection-view';
 import { connectionOf, loadCatalog, type EngineContext, type Live } from './context';
 import { detect, STOPPED } from './detect';
 import { openLine } from './open-line';
@@ -47,6 +47,8 @@ export interface ConnectionApi {
   settings(connection: string): SettingView[];
   set(connection: string, setting: string, value: string): Promise<void>;
   connections(): ConnectionView[];
+  /** Also those whose address is masked, and was this one but for its keys. */
+  connectionsAt(address: string): ConnectionView[];
   /** Whether closing it would lose sight of any work. */
   isBusy(connection: string): boolean;
   /** How many unfinished operations would be cut off by closing every connection. */
@@ -178,6 +180,12 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     },
 
     connections: () => model.servers.map(view),
+    connectionsAt: (wanted) =>
+      model.servers
+        .map(view)
+        .filter(
+          ({ address, place }) => address === wanted || (holdsStandIn(address) && place === placeOf(wanted)),
+        ),
     isBusy: (id) => unfinished().some(({ connection }) => connection === id),
     runningCount: () => unfinished().filter(({ connection }) => live.get(connection)?.driver).length,
     catalog: (connection) => find(connection).catalog,

@@ -1,7 +1,6 @@
 import { useEffect, useRef } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { parseAddress } from '../../core/net/address';
-import { isAt } from '../../state/connect';
+import { connectionsAt } from '../../state/connect';
 import { setFailed } from '../../state/join-companion';
 import { useConnections } from '../../state/queries';
 import { forgetRefusals } from '../../state/use-command';
@@ -9,13 +8,17 @@ import { useView, type Failed } from '../../state/view';
 
 export const dismissFailure = (): void => useView.setState({ failure: undefined });
 
-function isAbout({ failedTarget }: Failed, connection: ConnectionView): boolean {
-  try {
-    return !!failedTarget && isAt(connection, parseAddress(failedTarget.address).href);
-  } catch {
-    // It failed because it is no address.
-    return false;
-  }
+const isAbout = async ({ failedTarget }: Failed, { id }: ConnectionView): Promise<boolean> =>
+  !!failedTarget && (await connectionsAt(failedTarget.address)).some((connection) => connection.id === id);
+
+async function takeBackFailures(connection: ConnectionView, isNew: boolean): Promise<void> {
+  const view = useView.getState();
+  if (!isNew) forgetRefusals();
+  for (const [name, failed] of view.failedServers)
+    if (await isAbout(failed, connection)) setFailed(name, undefined);
+  // A new connection took the banner down as it began. One that shows now is of a later attempt.
+  if (!isNew && (await isAbout(view, connection)) && useView.getState().failure === view.failure)
+    dismissFailure();
 }
 
 /** Once a server is reached, by whatever way, takes back all that says that it cannot be. */
@@ -25,14 +28,8 @@ export function useRecovery(): void {
   useEffect(() => {
     for (const connection of connections) {
       const before = phases.current.get(connection.id);
-      if (connection.phase !== 'connected' || before === 'connected') continue;
-      const view = useView.getState();
-      for (const [name, failed] of view.failedServers)
-        if (isAbout(failed, connection)) setFailed(name, undefined);
-      // A new connection took the banner down as it began. One that shows now is of a later attempt.
-      if (before === undefined || before === 'connecting') continue;
-      if (isAbout(view, connection)) dismissFailure();
-      forgetRefusals();
+      if (connection.phase === 'connected' && before !== 'connected')
+        void takeBackFailures(connection, before === undefined || before === 'connecting');
     }
     phases.current = new Map(connections.map(({ id, phase }) => [id, phase]));
   }, [connections]);
