@@ -118,7 +118,7 @@ test('an agent: cards in each state, the overviews, and a recording', async ({ a
   await inspect(page, 'history, groups and Statistics');
 
   await app.button('Definitions').click();
-  await inspectPopup(page, 'Export', 'Export', 'Anything else');
+  await inspectPopup(page, 'Export', 'Export', 'may be secret');
   await untilKept(page);
   await page.reload();
   await expect(app.button('Reconnect')).toBeVisible();

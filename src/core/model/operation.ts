@@ -110,7 +110,7 @@ export class Operation {
   /** A state that the server reports for its task, which is also its last word on a cancel. */
   report(state: State, word: string | undefined, { at, row }: Moment): void {
     const cancel = this.lastCancel;
-    if (cancel && isFinal(state) && !isFinal(this.state)) {
+    if (cancel && isFinal(state) && !isFinal(this.state) && !this.#isRestartedAfter(cancel)) {
       if (state === 'canceled') settle(cancel, 'confirmed', 'The server reports the task as canceled.', row);
       else if (!didNotArrive(cancel)) settle(cancel, 'ignored', `The task went on, and ${state}.`, row);
     }
@@ -127,6 +127,13 @@ export class Operation {
     if (isFinal(this.state)) return;
     this.closingParts = textParts(reason);
     this.enter(state, at);
+  }
+
+  /** Then how it ends is no answer to that cancel. */
+  #isRestartedAfter(cancel: Action): boolean {
+    return this.actions
+      .slice(this.actions.indexOf(cancel))
+      .some(({ kind, decidedBy, outcome }) => kind === 'steer' && decidedBy && outcome === 'delivered');
   }
 
   writeArtifact(key: string | number, parts: Part[], append: boolean): void {

@@ -22,6 +22,8 @@ const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 /** What stands under these is meant to be random. */
 const AFTER_IDENTIFIER =
   /(?:[a-z]Id|[\W_][iI][dD]|[cC]ursor|[pP]ageToken|[hH]ash|[sS]ha\d*|commit|[eE][tT]ag|integrity|nonce|state|challenge|traceparent)\W{1,8}$/;
+/** A header's value is searched without its name, so an ETag is known by its form. */
+const BEFORE_ETAG = /^(?:W\/)?"$/;
 const TELLING_NAME = /pass|secret|token|key|auth|cred/i;
 /** A word beside a password's name, which the rules took for code or for prose. */
 const BESIDE_PASSWORD =
@@ -75,6 +77,7 @@ export class Suspects {
 function isRandomRun(value: string, context: string): boolean {
   if (value.length > MAX_LENGTH || !looksRandom(value, MIN_LENGTH) || AFTER_IDENTIFIER.test(context))
     return false;
+  if (BEFORE_ETAG.test(context)) return false;
   if (UUID.test(value) && !TELLING_NAME.test(context)) return false;
   // Its text is searched by itself.
   return textsInBase64(value).next().done === true;

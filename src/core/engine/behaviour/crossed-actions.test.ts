@@ -47,6 +47,8 @@ describe('while the server has not answered the first of two actions', () => {
     await expect.poll(() => app.calls).toHaveLength(2);
     await app.answer(0, 202);
     await expectRestartWith(app, 2);
+    // It was the user who had the work go on.
+    expect(app.operation(app.id).actions[0]).toMatchObject({ kind: 'cancel', outcome: 'requested' });
   });
 
   it.each(['cancel', 'steer'])('a steer goes out once an earlier %s has stopped the call', async (kind) => {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { connectedToMock, connectedToProcess, startEngine } from '../../../../e2e/support/in-process';
 import { random } from '../../../../e2e/support/secret-corpus';
-import { mcpMock, sendResult, textResult } from '../../../../e2e/support/wire';
+import { answering, mcpMock, sendResult, textResult } from '../../../../e2e/support/wire';
 import { readRecording } from '../../formats/read-recording';
 
 const FORMATS = ['wirelens', 'har', 'otlp'];
@@ -102,6 +102,14 @@ it('lists what looks secret but is left, until it is masked too', async () => {
     suspects: [{ value, context: expect.stringMatching(/Write down $/), count: 1 }],
   });
   expect((await engine.masked({ values: [value] })).suspects).toEqual([]);
+});
+
+it('does not suspect an ETag', async () => {
+  const handler = mcpMock({ 'tools/call': answering(textResult('done')) });
+  const { engine } = await connectedToMock((received, res) =>
+    handler(received, res.setHeader('ETag', `W/"1bd-${random(27)}"`)),
+  );
+  expect((await engine.masked({})).suspects).toEqual([]);
 });
 
 it('refuses an export of no rows', async () => {
