@@ -37,6 +37,13 @@ export interface ExportApi extends CopyApi {
   exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
 }
 
+interface MaskedCapture {
+  secrets: Secrets;
+  mask: CaptureMask;
+  records: Sized[];
+  suspects: Suspects;
+}
+
 type Writer = (
   info: CaptureInfo,
   entries: AsyncIterable<Entry>,
@@ -62,24 +69,27 @@ export function exportApi(context: EngineContext): ExportApi {
   const { capture, model, payloads, recorder } = context;
   const { clock } = recorder;
 
-  /** Twice, since a value may turn up before the place that shows it to be a secret. */
+  /** A value may turn up before the place that shows it to be a secret, so a pass that learns something is repeated. */
   async function maskAll(
     more: MaskMore | undefined,
     earlier: Numbering | undefined,
-    suspects?: Suspects,
-  ): Promise<{ secrets: Secrets; mask: CaptureMask; records: Sized[] }> {
+    findsSuspects = false,
+  ): Promise<MaskedCapture> {
     const [secrets, limit] = [new Secrets(more, earlier, { capacity: Infinity }), capture.length];
-    async function pass(): Promise<{ mask: CaptureMask; records: Sized[] }> {
-      const mask = new CaptureMask(capture, secrets);
+    async function pass(): Promise<MaskedCapture> {
+      const [mask, suspects] = [new CaptureMask(capture, secrets), new Suspects()];
       const records: Sized[] = [];
       secrets.restartNumbering();
+      if (findsSuspects) secrets.onSearched = suspects.lookAt.bind(suspects);
       for (; mask.done.records < limit; await clock.nextTask())
         records.push(...(await mask.step(limit)).records);
-      return { mask, records };
+      return { secrets, mask, records, suspects };
     }
-    await pass();
-    secrets.onSearched = suspects?.lookAt.bind(suspects);
-    return { secrets, ...(await pass()) };
+    // Credentials and session ids show at the start, so one pass is mostly enough after this.
+    await new CaptureMask(capture, secrets).step(limit);
+    const { discoveries } = secrets;
+    const first = await pass();
+    return secrets.discoveries === discoveries ? first : pass();
   }
 
   async function excerptOf(filter: string): Promise<CaptureExcerpt> {
@@ -107,8 +117,7 @@ export function exportApi(context: EngineContext): ExportApi {
     ...copyApi(context),
 
     async masked(more, earlier) {
-      const suspects = new Suspects();
-      const { secrets } = await maskAll(more, earlier, suspects);
+      const { secrets, suspects } = await maskAll(more, earlier, true);
       return { masked: secrets.masked, suspects: suspects.all };
     },
 

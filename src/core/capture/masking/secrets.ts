@@ -97,6 +97,11 @@ export class Secrets {
     return { count: this.#count, given: this.#given };
   }
 
+  /** Grows whenever it learns a value, or meets a stand-in with a higher number. Either can outdate what it masked. */
+  get discoveries(): number {
+    return this.known.learned + this.#highestSeen;
+  }
+
   /** One that knows what this one knows, and keeps what it learns and masks to itself. */
   fork(): Secrets {
     return new Secrets({ keys: this.keys }, NO_NUMBERS, { inherited: this.known });

@@ -104,6 +104,17 @@ it('lists what looks secret but is left, until it is masked too', async () => {
   expect((await engine.masked({ values: [value] })).suspects).toEqual([]);
 });
 
+it('masks a value at the start of a long capture, though only its end names it', async () => {
+  const value = random(24);
+  const texts = [`So ${value} it is. ${'and so on '.repeat(500_000)}`, `{"api_key":"${value}"}`];
+  const mock = mcpMock({
+    'tools/call': (received, res) => sendResult(res, received, textResult(texts.shift())),
+  });
+  const { engine, run, until } = await connectedToMock(mock);
+  while (texts.length > 0) await until(await run(), { state: 'completed' });
+  expect((await exported(engine, 'wirelens')).includes(value)).toBe(false);
+});
+
 it('does not suspect an ETag', async () => {
   const handler = mcpMock({ 'tools/call': answering(textResult('done')) });
   const { engine } = await connectedToMock((received, res) =>
