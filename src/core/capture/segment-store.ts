@@ -59,6 +59,11 @@ export class SegmentStore {
     this.#segments[index] = load;
   }
 
+  /** For after a pass over all of it, which leaves segments in the cache that nobody is looking at. */
+  clearCache(): void {
+    this.#cache.clear();
+  }
+
   readInto(target: Uint8Array, position: number): Promise<void> {
     return readSegments(target, position, (index) => this.segment(index));
   }

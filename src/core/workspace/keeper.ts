@@ -142,19 +142,22 @@ export class Keeper {
         this.#parts.saveTrueValues();
         this.#lookBack.notice(this.stored.batchCount);
       }
-      const { clock } = this.#parts;
-      for (
-        const end = clock.now() + LOOK_BACK_MS;
-        this.#lookBack.isDue && !this.#isStopped && clock.now() < end;
-      ) {
-        await this.#lookBack.step(this.stored.id);
-        this.problem = undefined;
-        this.#parts.saveTrueValues();
-      }
+      await this.#lookBackBriefly();
     } catch (error) {
       this.problem = whyNotKept(error);
     }
     if (this.problem !== before || !this.isBehind) this.#parts.onChange();
+  }
+
+  async #lookBackBriefly(): Promise<void> {
+    const { capture, clock } = this.#parts;
+    const end = clock.now() + LOOK_BACK_MS;
+    while (this.#lookBack.isDue && !this.#isStopped && clock.now() < end) {
+      await this.#lookBack.step(this.stored.id);
+      this.problem = undefined;
+      this.#parts.saveTrueValues();
+      if (!this.#lookBack.isDue) capture.segments.clearCache();
+    }
   }
 
   async #nextGrowth(): Promise<Growth> {

@@ -39,6 +39,25 @@ it('lets stored segments leave memory, and reads them back as they were on the w
   }
 }, 30_000);
 
+it('keeps no segment in memory for having looked back through it', async () => {
+  const live = OpenCapture.blank(surroundings());
+  const { connection } = await live.engine.connect((await serve(startFlood())).url);
+  for (const values of [
+    { count: 1000, bytes: 10_000 },
+    { count: 1, password: 'hunter2-hunter2' },
+  ]) {
+    await live.engine.request(
+      connection.id,
+      'tools/call',
+      JSON.stringify({ name: 'flood', arguments: values }),
+    );
+    await expect.poll(() => live.engine.operations().at(-1).state).toBe('completed');
+    await live.keeper.flush();
+  }
+  await live.close();
+  expect(live.bytesInMemory).toBeLessThan(3 * MEBIBYTE);
+});
+
 it('stores a finding that needed a masked value, and derives no false one from stand-ins', async () => {
   const inputSchema = {
     type: 'object',
