@@ -88,7 +88,7 @@ async function* wholeLines(bytes: Bytes): AsyncGenerator<Buffer> {
 }
 
 /** Gzip that breaks off gives what it has. Damage throws, since what lies behind it would be lost. */
-async function* textOf(path: string): AsyncGenerator<Uint8Array> {
+export async function* textOf(path: string): AsyncGenerator<Uint8Array> {
   const { head, bytes } = await peek(createReadStream(path, { highWaterMark: READ_BYTES }), 2);
   yield* plainBytes(isGzip(head) ? gunzipped(bytes) : bytes, []);
 }
@@ -104,18 +104,20 @@ export async function reopen(
     length > 0 ? buffer(createReadStream(path, range)) : Buffer.of();
   // Neither a gzip stream that has ended nor another encoding than UTF-8 can be gone on with.
   if (length > 0 && (gzip || String(await bytesAt({ end: 1 })) !== '{"'))
-    return (await rewrite(destination, length, addition)).movedTo(await open(path, 'r+'));
+    return (await rewrite(destination, length, (copy) => copy.append(...addition))).movedTo(
+      await open(path, 'r+'),
+    );
   const handle = await open(path, length > 0 ? 'r+' : 'w+', PRIVATE_MODE);
   const file = new GrowingFile(handle, gzip, length, await bytesAt({ start: length }));
   await file.append(...addition);
   return file;
 }
 
-/** Replaces the file by the first `length` bytes of its text, and the addition. The result is closed. */
+/** Replaces the file by the first `length` bytes of its text, and what `add` appends. The result is closed. */
 export async function rewrite(
   { path, gzip }: Destination,
   length: number,
-  addition: Addition,
+  add: (copy: GrowingFile) => Promise<void>,
 ): Promise<GrowingFile> {
   let copy!: GrowingFile;
   await replaceFile(path, async (file) => {
@@ -125,7 +127,7 @@ export async function rewrite(
       await copy.append(chunk.subarray(0, left), '');
       if ((left -= chunk.length) <= 0) break;
     }
-    await copy.append(...addition);
+    await add(copy);
   });
   return copy;
 }

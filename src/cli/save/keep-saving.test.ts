@@ -5,63 +5,17 @@ import { gunzipSync, gzipSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
+import { ADDRESS, call, callOverSse, handshake, line, result, stdio } from '../../../e2e/support/tap-entries';
 import { Secrets } from '../../core/capture/masking/secrets';
 import { BatchMask } from './batch-mask';
 import { keepSaving } from './keep-saving';
 import { RollingSpans, SPAN_WINDOW } from './rolling-spans';
 
-const ADDRESS = 'stdio:server';
 const V1 = readFileSync(new URL('../../../e2e/fixtures/capture-v1.wirelens', import.meta.url));
-const line = (members) => `${JSON.stringify({ jsonrpc: '2.0', ...members })}\n`;
-const call = (id, more = {}) =>
-  line({ id, method: 'tools/call', params: { name: `tool${id}`, arguments: more } });
-const result = (id, text = `answer ${id}`) => line({ id, result: { content: [{ type: 'text', text }] } });
-
 function scratch(name) {
   const folder = mkdtempSync(join(tmpdir(), 'wirelens-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return join(folder, name);
-}
-
-/** What a tap of a process sees: each item is a line that the client sent, or `[bytes]` from the server. */
-function stdio(...items) {
-  const request = { type: 'request', connection: '', cause: {}, url: ADDRESS, headers: [] };
-  return [
-    [{ ...request, exchange: 1, method: 'START', channel: 'stdio' }, ''],
-    [{ type: 'response', exchange: 1, status: 200, statusText: 'started', headers: [] }, ''],
-    ...items.map((item, index) =>
-      Array.isArray(item)
-        ? [{ type: 'chunk', exchange: 1 }, item[0]]
-        : [{ ...request, exchange: index + 2, method: 'SEND', carrier: 1 }, item],
-    ),
-  ].map(([observation, text], at) => [{ ...observation, at }, Buffer.from(text)]);
-}
-
-/** An `initialize` over HTTP, whose answer gives this session id. */
-function handshake(sessionId) {
-  const json = ['content-type', 'application/json'];
-  const request = { type: 'request', connection: '', cause: {}, method: 'POST', url: 'http://a.test/mcp' };
-  const about = { protocolVersion: '2025-11-25', capabilities: {} };
-  return [
-    [{ ...request, headers: [json] }, line({ id: 0, method: 'initialize', params: about })],
-    [{ type: 'response', status: 200, statusText: 'OK', headers: [json, ['Mcp-Session-Id', sessionId]] }, ''],
-    [{ type: 'chunk' }, line({ id: 0, result: about })],
-    [{ type: 'close', by: 'server' }, ''],
-  ].map(([observation, text], at) => [{ ...observation, exchange: 1, at }, Buffer.from(text)]);
-}
-
-function callOverSse(endpoint) {
-  const request = { type: 'request', connection: '', cause: {}, headers: [['accept', 'text/event-stream']] };
-  const response = { type: 'response', statusText: '', headers: [] };
-  return [
-    [{ ...request, exchange: 1, method: 'GET', url: 'http://a.test/sse' }, ''],
-    [{ ...response, exchange: 1, status: 200, headers: [['content-type', 'text/event-stream']] }, ''],
-    [{ type: 'chunk', exchange: 1 }, `event: endpoint\ndata: ${endpoint}\n\n`],
-    [{ ...request, exchange: 2, method: 'POST', url: `http://a.test${endpoint}` }, call(1)],
-    [{ ...response, exchange: 2, status: 202 }, ''],
-    [{ type: 'close', exchange: 2, by: 'server' }, ''],
-    [{ type: 'chunk', exchange: 1 }, `event: message\ndata: ${result(1)}\n`],
-  ].map(([observation, text], at) => [{ ...observation, at }, Buffer.from(text)]);
 }
 
 /** One run of a tap that sees these entries. It stays open until the result is called. */
@@ -168,6 +122,34 @@ it.each(['tap.wirelens', 'tap.har'])(
     const { engine } = await opened(readFileSync(path));
     expect(engine.operations().map(({ state }) => state)).toEqual(['completed', 'completed']);
     await finish();
+  },
+);
+
+it('goes back through a long gzipped run for a value that proved to be a secret', async () => {
+  const path = scratch('tap.wirelens.gz');
+  const key = 'plum4tree9pie7cake';
+  const filler = Array.from({ length: 22 }, (_, id) => [
+    call(id + 3),
+    [result(id + 3, 'x '.repeat(500_000))],
+  ]);
+  await saved(
+    path,
+    stdio(call(1), [result(1, `use ${key} now`)], ...filler.flat(), call(2, { apiKey: key })),
+  );
+  expect(textOf(path).match(/MASKED-\d+|plum/g)).toEqual(['MASKED-1', 'MASKED-1']);
+  const app = await opened(readFileSync(path));
+  expect([app.engine.operations().length, app.remarks]).toEqual([24, []]);
+});
+
+it.each(['tap.wirelens', 'tap.har.gz'])(
+  'goes back in %s for a late secret that two chunks divide',
+  async (name) => {
+    const path = scratch(name);
+    const key = 'plum4tree9pie7cake';
+    const [start, end] = result(1, `use ${key} now`).split(/(?=pie7)/);
+    const filler = [call(3), [result(3, 'x '.repeat(300_000))]];
+    await saved(path, stdio(call(1), [start], [end], ...filler, call(2, { apiKey: key })));
+    expect(textOf(path)).not.toMatch(/plum|cake/);
   },
 );
 

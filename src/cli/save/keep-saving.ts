@@ -6,9 +6,9 @@ import type { Sighted } from '../../core/formats/recording';
 import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
 import { cannotWrite, claimDestination, numbered, type Destination } from './destination';
-import { readEarlierRuns, reopen, rewrite, type EarlierRuns } from './earlier-runs';
+import { readEarlierRuns, reopen, rewrite, textOf, type EarlierRuns } from './earlier-runs';
 import type { GrowingFile } from './growing-file';
-import { LateMask } from './late-mask';
+import { holdsKnownSecret, LateMask } from './late-mask';
 import { InUse } from './lock';
 import { RunText } from './run-text';
 
@@ -21,7 +21,7 @@ const RECORD_BYTES = 300;
 /** How long the traffic waits to hear that a file cannot be added to. A large one is read on meanwhile. */
 const READ_PATIENCE_MS = 300;
 /** Masking a run of this size again takes about a second, which is as long as Ctrl-C should. */
-const MAX_REMASKED_BYTES = 20e6;
+const SHORT_RUN_BYTES = 20e6;
 
 /** Waits for the rest of the log to be saved, once it has ended, and throws if the file was not written. */
 type Finish = () => Promise<void>;
@@ -102,12 +102,10 @@ async function saveRun(log: TapLog, destination: Destination, earlier: EarlierRu
   const run = newRun();
   let file: GrowingFile | undefined;
   const lateMask = destination.gzip ? undefined : new LateMask(secrets, earlier.length);
-  // The whole run, for as long as it is small.
-  let kept: { size: number; sightings: Sighted[]; text: string } | undefined = {
-    size: 0,
-    sightings: [],
-    text: '',
-  };
+  let [size, learned] = [0, 0];
+  /** How much of the run's text had been written when the last secret became known. */
+  let doubtfulSize = 0;
+  let hasLateSecrets = false;
 
   try {
     await inBatches(log, async (batch, isLast) => {
@@ -115,21 +113,28 @@ async function saveRun(log: TapLog, destination: Destination, earlier: EarlierRu
       if (file) await file.append(text, ending);
       else file = await reopen(destination, earlier.length, [text, ending]);
       lateMask?.follow(file);
-      if (kept) {
-        kept.size += sizeOf(batch);
-        kept.sightings.push(...batch);
-        kept.text += isLast ? text + ending : text;
-        if (kept.size > MAX_REMASKED_BYTES) kept = undefined;
-      }
+      const isFirst = size === 0;
+      size += Buffer.byteLength(text);
+      if (secrets.known.learned === learned) return;
+      learned = secrets.known.learned;
+      doubtfulSize = size;
+      hasLateSecrets ||= !isFirst;
     });
     await lateMask?.finish();
   } finally {
     await file?.close();
   }
 
-  // Writing the run again also reaches a late secret that is compressed, escaped or divided between records.
-  if (kept && secrets.known.findIn(kept.text).length > 0)
-    await rewrite(destination, earlier.length, await newRun().add(kept.sightings, true));
+  // Writing the run again reaches what overwriting cannot. For a long run that is slow, so it takes evidence.
+  const isWorthRewriting =
+    (hasLateSecrets && size <= SHORT_RUN_BYTES) ||
+    (await holdsKnownSecret(textOf(destination.path), earlier.length, doubtfulSize, secrets));
+  if (!isWorthRewriting) return;
+  if (size > SHORT_RUN_BYTES) tell('wirelens: Masking a secret that was saved before it was known as one.');
+  const again = newRun();
+  await rewrite(destination, earlier.length, (copy) =>
+    inBatches(log, async (batch, isLast) => copy.append(...(await again.add(batch, isLast)))),
+  );
 }
 
 const sizeOf = (batch: Sighted[]): number =>

@@ -12,6 +12,23 @@ const PAUSE_FACTOR = 4;
 /** An escape, part of an address, an id, a word, a media type or a number may be the file's own, which readers go by. */
 const LIKE_SYNTAX = /["\\]|:[/\d]|^(?:.{0,5}|[a-z_]+|[a-z]+\/[a-z+-]+|[\d.-]+)$/i;
 
+/** Whether the `length` bytes from `start` on still hold a secret that is known by now. */
+export async function holdsKnownSecret(
+  bytes: AsyncIterable<Uint8Array>,
+  start: number,
+  length: number,
+  secrets: Secrets,
+): Promise<boolean> {
+  if (length === 0) return false;
+  let [position, text] = [0, ''];
+  for await (const chunk of bytes) {
+    text = text.slice(-OVERLAP_BYTES) + asCharacters(chunk.subarray(Math.max(start - position, 0)));
+    if (secrets.known.findIn(text).length > 0) return true;
+    if ((position += chunk.length) >= start + length) break;
+  }
+  return false;
+}
+
 /**
  * A value may be written before anything shows it to be a secret. This goes back over a tap's uncompressed file
  * while it grows, and overwrites such values where they stand.
