@@ -107,6 +107,8 @@ export default defineConfig({
     include: ['src/**/*.test.ts'],
     // By default one core is left idle, which on two is half of them.
     maxWorkers: '100%',
+    // Importing the engine and the SDKs anew for each file would take as long as the tests.
+    isolate: false,
     silent: 'passed-only',
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 10 } },

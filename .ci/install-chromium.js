@@ -7,7 +7,7 @@ const run = (command) => spawnSync(command, { shell: true, stdio: 'inherit' }).s
 
 if (!findChromium() && existsSync('/etc/debian_version')) {
   const apt = `${process.getuid() === 0 ? '' : 'sudo -n '}env DEBIAN_FRONTEND=noninteractive apt-get -qq`;
-  if (run(`${apt} update`)) run(`${apt} install -y chromium`);
+  if (run(`${apt} update`)) run(`${apt} install -y chromium-headless-shell`);
 }
 if (!findChromium()) run('npx playwright install chromium');
 if (!findChromium()) {
