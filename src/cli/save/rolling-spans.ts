@@ -1,7 +1,7 @@
 import { clock } from '../../browser/clock';
 import { Capture, type Entry } from '../../core/capture/capture';
 import type { CaptureRecord, ConnectionRecord, Identity } from '../../core/capture/records';
-import { loadProtocols, onlookersFor, PROTOCOLS } from '../../core/engine/protocols';
+import { loadProtocols, tapObserversFor, PROTOCOLS } from '../../core/engine/protocols';
 import { NO_BYTES } from '../../core/formats/body-text';
 import { spanTexts } from '../../core/formats/otlp';
 import { isOnChannel, type Exchange } from '../../core/model/exchange';
@@ -10,9 +10,9 @@ import type { Operation } from '../../core/model/operation';
 import { Payloads } from '../../core/model/payloads';
 import { isFinal, isUnfinished } from '../../core/model/states';
 import { namesCard } from '../../core/net/address';
-import { Line } from '../../core/net/line';
+import { LiveConnection } from '../../core/net/live-connection';
 import { Recorder } from '../../core/net/recorder';
-import { Witness } from '../../core/net/witness';
+import { TrafficRecorder } from '../../core/net/traffic-recorder';
 import { nodeNetwork } from '../network/node-network';
 
 /** A model grows with all that it reads, so after this much a new one takes over the work that is under way. */
@@ -60,8 +60,8 @@ class Window {
   readonly #startedAt: number;
   readonly #capture = new Capture();
   readonly #model = new Model(PROTOCOLS);
-  readonly #line: Line;
-  readonly #witness: Witness;
+  readonly #line: LiveConnection;
+  readonly #witness: TrafficRecorder;
   /** As the tap numbered them. The model counts its exchanges from 1, in the same order. */
   readonly #requests: Entry[] = [];
   #inherited = { records: 0, bytes: 0 };
@@ -72,9 +72,12 @@ class Window {
     const recorder = new Recorder(this.#capture, this.#model, { direct: nodeNetwork({}) }, clock);
     this.#capture.subscribe((record, bytes) => recorder.deliver(this.#model.ingest(record, bytes)));
     const options = { headers: [], pins: {}, route: 'direct' as const, isObserved: true };
-    const line = recorder.asOf(startedAt, () => new Line(recorder, new URL(connection.address), options));
+    const line = recorder.asOf(
+      startedAt,
+      () => new LiveConnection(recorder, new URL(connection.address), options),
+    );
     this.#line = line;
-    this.#witness = recorder.asOf(startedAt, () => new Witness(line, onlookersFor(line)));
+    this.#witness = recorder.asOf(startedAt, () => new TrafficRecorder(line, tapObserversFor(line)));
     recorder.asOf(startedAt, () => line.setStatus({ phase: 'connected', identity }));
   }
 

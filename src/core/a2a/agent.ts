@@ -3,7 +3,7 @@ import type { Json } from '../json/json';
 import { transportName } from '../model/phrases';
 import { asSocket, httpUrl, webUrl } from '../net/address';
 import { AdvertisedAddress } from '../net/advertised-address';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { dialectOf, interfacesOf } from './card';
 import { A2A_VERSIONS, type Dialect } from './dialects';
 import type { Link } from './session';
@@ -59,7 +59,7 @@ export function pickInterface(
 }
 
 export const linkTo = (
-  line: Line,
+  line: LiveConnection,
   { cardUrl }: Agent,
   { version, transport, url, tenant }: SpokenInterface,
 ): Link => ({

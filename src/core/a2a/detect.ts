@@ -1,9 +1,9 @@
 import { Json } from '../json/json';
 import { oneLine } from '../model/phrases';
-import { diagnosisOf, type Explanation } from '../net/diagnose';
 import { namesCard } from '../net/address';
+import { diagnosisOf, type Explanation } from '../net/diagnose';
 import type { Detector } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { pickInterface, type Agent } from './agent';
 import { interfacesOf } from './card';
 import { A2aDriver } from './driver';
@@ -24,7 +24,7 @@ export const detectA2a: Detector = async (line, probes) => {
 };
 
 /** Where the user pinned A2A and the server is up but has no card, the address is taken for its endpoint. */
-function assumedAgent(line: Line, isUp: boolean): Agent | undefined {
+function assumedAgent(line: LiveConnection, isUp: boolean): Agent | undefined {
   const { address, pins } = line;
   const isSocket = address.protocol.startsWith('ws');
   if (pins.protocol !== 'a2a' || namesCard(address) || !(isUp || isSocket)) return undefined;

@@ -8,12 +8,13 @@ import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
 import { asHttp, originOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
-import type { Pilot, Prepared, Setting } from '../net/driver';
-import type { Line } from '../net/line';
+import type { OperationController, Prepared, Setting } from '../net/driver';
+import type { LiveConnection } from '../net/live-connection';
 import { addressedTask, type MessageDraft } from '../net/message-draft';
 import type { Probes } from '../net/probes';
 import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
+import { a2aAuditee } from './auditee';
 import { isCard, requiredExtensions } from './card';
 import { partsOf } from './content';
 import { followsTask, isStreaming, otherVersion, VERBS } from './dialects';
@@ -22,23 +23,22 @@ import { fetchExtendedCard } from './extended-card';
 import { fetchCard } from './find-card';
 import { sendParams, withNewMessageId } from './message';
 import { methodsOf } from './methods';
-import { A2aPilot } from './pilot';
+import { A2aController } from './pilot';
 import { restCallOf } from './rest-routes';
 import { schemesOf } from './schemes';
 import { Session } from './session';
-import { a2aAuditee } from './auditee';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
 
 export class A2aDriver implements Auditable {
   readonly #session: Session;
   readonly #webhook: Webhook;
-  readonly #pilots = new Map<Operation, A2aPilot>();
+  readonly #pilots = new Map<Operation, A2aController>();
   readonly #verdicts: string[] = [];
   #agent: Agent;
   #chosen: SpokenInterface;
 
-  constructor(line: Line, agent: Agent, chosen: SpokenInterface) {
+  constructor(line: LiveConnection, agent: Agent, chosen: SpokenInterface) {
     this.#agent = agent;
     this.#chosen = chosen;
     this.#webhook = new Webhook(line);
@@ -95,7 +95,7 @@ export class A2aDriver implements Auditable {
     this.prepare(method, params, false);
     const title = oneLine(partsText(partsOf(Json.parse(params ?? '{}').get('message'))));
     const operation = line.beginOperation(method, title || method);
-    const pilot = this.#addPilot(operation);
+    const pilot = this.#addController(operation);
     if (draft?.wantsPush) this.#webhook.expect(operation);
     const transfer = pilot.start(this.#session.prepare(method, params, true));
     if (draft) void this.#checkCard(pilot, transfer, draft);
@@ -109,7 +109,7 @@ export class A2aDriver implements Auditable {
   }
 
   startRaw(operation: Operation, request: Outgoing): void {
-    this.#addPilot(operation).start({ ...request, hasManyAnswers: isStreaming(operation.method) });
+    this.#addController(operation).start({ ...request, hasManyAnswers: isStreaming(operation.method) });
   }
 
   async message(draft: MessageDraft): Promise<Operation> {
@@ -153,12 +153,12 @@ export class A2aDriver implements Auditable {
     return withNewMessageId(params);
   }
 
-  pilot(operation: Operation): Pilot | undefined {
+  pilot(operation: Operation): OperationController | undefined {
     return this.#pilots.get(operation);
   }
 
   pickUp(operation: Operation): void {
-    this.#addPilot(operation).pickUp();
+    this.#addController(operation).pickUp();
   }
 
   auditee(task: string | undefined): Auditee {
@@ -186,8 +186,8 @@ export class A2aDriver implements Auditable {
     return a2aSettings({ ...knobs, use: (chosen) => this.#use(chosen) });
   }
 
-  #addPilot(operation: Operation): A2aPilot {
-    const pilot = new A2aPilot(this.#session, operation, (next) => void this.message(next));
+  #addController(operation: Operation): A2aController {
+    const pilot = new A2aController(this.#session, operation, (next) => void this.message(next));
     this.#pilots.set(operation, pilot);
     return pilot;
   }
@@ -213,7 +213,7 @@ export class A2aDriver implements Auditable {
   }
 
   /** Offers a way round where the agent refuses what its card declares. Nothing is sent again unasked. */
-  async #checkCard(pilot: A2aPilot, transfer: Transfer, draft: MessageDraft): Promise<void> {
+  async #checkCard(pilot: A2aController, transfer: Transfer, draft: MessageDraft): Promise<void> {
     const session = this.#session;
     const declared = this.#chosen;
     const reply = await transfer.reply;

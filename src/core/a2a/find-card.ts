@@ -1,6 +1,6 @@
 import type { Header } from '../capture/records';
 import { asHttp, namesCard, webUrl } from '../net/address';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { Probe, Probes } from '../net/probes';
 import { samePath, type Agent } from './agent';
 import { interfacesOf, isCard } from './card';
@@ -10,7 +10,7 @@ const CARD_PATH = '/.well-known/agent-card.json';
 const OLD_CARD_PATH = '/.well-known/agent.json';
 
 /** Looks for a card at the address, under it, and at its origin. */
-export async function findCard(line: Line, probes: Probes): Promise<Agent | undefined> {
+export async function findCard(line: LiveConnection, probes: Probes): Promise<Agent | undefined> {
   const address = asHttp(line.address);
   const under = address.origin + address.pathname.replace(/\/$/, '');
   const places = namesCard(address)
@@ -29,7 +29,7 @@ export async function findCard(line: Line, probes: Probes): Promise<Agent | unde
   return undefined;
 }
 
-export async function fetchCard(url: string, line: Line, probes: Probes): Promise<Probe> {
+export async function fetchCard(url: string, line: LiveConnection, probes: Probes): Promise<Probe> {
   const get = (...more: Header[]): Promise<Probe> => {
     const headers: Header[] = [['Accept', 'application/json'], ...more];
     return probes.run(

@@ -8,12 +8,12 @@ import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
 import { isFinal } from '../model/states';
 import { hostOf } from '../net/address';
-import type { Pilot } from '../net/driver';
-import type { Line } from '../net/line';
-import type { Attribution, Onlooker, Sighting } from '../net/witness';
+import type { OperationController } from '../net/driver';
+import type { LiveConnection } from '../net/live-connection';
+import type { Attribution, TapObserver, Sighting } from '../net/traffic-recorder';
 import { partsOf } from './content';
 import { SUBPROTOCOL, verbOf, VERBS, versionOf } from './dialects';
-import { A2aPilot } from './pilot';
+import { A2aController } from './pilot';
 import { restCallOf } from './rest-routes';
 import { Session, type Link } from './session';
 
@@ -28,15 +28,15 @@ interface SeenCall {
   link: Link;
 }
 
-export class A2aOnlooker implements Onlooker {
-  readonly #line: Line;
-  readonly #tasks = new Map<Operation, { session: Session; pilot: Pilot }>();
+export class A2aTapObserver implements TapObserver {
+  readonly #line: LiveConnection;
+  readonly #tasks = new Map<Operation, { session: Session; pilot: OperationController }>();
   /** Those of the tasks that the user acts on, which alone may have a socket of our own. */
   readonly #sessionsInUse = new Set<Session>();
   #lastLink: Link | undefined;
   #cardExchange: number | undefined;
 
-  constructor(line: Line) {
+  constructor(line: LiveConnection) {
     this.#line = line;
   }
 
@@ -74,7 +74,7 @@ export class A2aOnlooker implements Onlooker {
     return { protocol: 'a2a', version, transport, name: oneLine(name ?? hostOf(this.#line.address)) };
   }
 
-  pilot(operation: Operation): Pilot | undefined {
+  pilot(operation: Operation): OperationController | undefined {
     const task = this.#tasks.get(operation);
     if (task) this.#sessionsInUse.add(task.session);
     return task?.pilot;
@@ -137,7 +137,7 @@ export class A2aOnlooker implements Onlooker {
       oneLine(partsText(partsOf(params.get('message')))) || method,
     );
     const session = new Session(this.#line, link);
-    this.#tasks.set(operation, { session, pilot: new A2aPilot(session, operation) });
+    this.#tasks.set(operation, { session, pilot: new A2aController(session, operation) });
     return operation;
   }
 }

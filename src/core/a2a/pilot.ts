@@ -4,7 +4,7 @@ import type { Operation } from '../model/operation';
 import { quoted, shortId } from '../model/phrases';
 import { isActive, isFinal, isWaiting } from '../model/states';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../net/cancel-watch';
-import type { Controls, Input, Offer, Pilot, Prepared } from '../net/driver';
+import type { Controls, Input, Offer, OperationController, Prepared } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
 import type { Transfer } from '../net/transfer';
 import { requireJsonText, UsageError } from '../net/usage-error';
@@ -15,7 +15,7 @@ import type { Session } from './session';
 import { TaskFollower } from './task-follower';
 
 /** Carries out the user's actions on one A2A task. Only cancel is a method; the rest are messages to the task. */
-export class A2aPilot implements Pilot {
+export class A2aController implements OperationController {
   readonly #session: Session;
   readonly #operation: Operation;
   readonly #follower: TaskFollower;

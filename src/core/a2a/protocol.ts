@@ -1,15 +1,15 @@
-import type { Speaker } from '../net/speaker';
+import type { ProtocolModule } from '../net/speaker';
 import { createA2aChecks } from './checks/index';
 import { describeA2a, renderA2a } from './describe';
 import { detectA2a } from './detect';
-import { A2aOnlooker } from './onlooker';
+import { A2aTapObserver } from './onlooker';
 import { A2A_PACE } from './pace-terms';
 import { A2aReader } from './reader';
 import { resultOfA2a } from './result';
 
-export const a2a: Speaker = {
+export const a2a: ProtocolModule = {
   detect: detectA2a,
-  createOnlooker: (line) => new A2aOnlooker(line),
+  createTapObserver: (line) => new A2aTapObserver(line),
   createReader: (context) => new A2aReader(context),
   createChecks: createA2aChecks,
   describe: describeA2a,

@@ -6,7 +6,7 @@ import { textAt, withMembers } from '../json/text';
 import type { Exchange } from '../model/exchange';
 import { credentialsOf } from '../net/credentials';
 import type { Prepared } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { Pace } from '../net/slots';
 import type { Outgoing, Sequel, Transfer } from '../net/transfer';
 import { credentialsFor } from './credentials';
@@ -34,7 +34,7 @@ export class Session {
   #lastId = 0;
 
   constructor(
-    readonly line: Line,
+    readonly line: LiveConnection,
     public link: Link,
   ) {
     this.socket = new AgentSocket(line);

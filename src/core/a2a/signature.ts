@@ -8,7 +8,7 @@ import { statusLine } from '../model/exchange';
 import { oneLine } from '../model/phrases';
 import { whyUnanswered } from '../model/unanswered';
 import { httpUrl } from '../net/address';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { Probes } from '../net/probes';
 
 /** The paths of the members that stay in the signed form even when they are empty. */
@@ -29,7 +29,7 @@ export const keysAddress = (signature: Json): URL | undefined =>
   httpUrl(protectedHeaderOf(signature)?.get('jku').string ?? '');
 
 /** Says in a sentence what the signature proves. It fetches the keys that the signature names. */
-export async function verifySignature(line: Line, card: Json, signature: Json): Promise<string> {
+export async function verifySignature(line: LiveConnection, card: Json, signature: Json): Promise<string> {
   const header = protectedHeaderOf(signature);
   if (!header) return 'Invalid: its protected header is not JSON in base64url.';
   const kid = oneLine(header.get('kid').string ?? '(no id)', 80);

@@ -2,9 +2,9 @@
 import type { Header } from '../capture/records';
 import { errorText, notificationText, requestText } from '../framing/json-rpc';
 import type { Message } from '../model/exchange';
-import { oneLine } from '../model/phrases';
 import { frameLimitText } from '../model/limits';
-import type { Line } from '../net/line';
+import { oneLine } from '../model/phrases';
+import type { LiveConnection } from '../net/live-connection';
 import { isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
 import { AUTHENTICATE, CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from './dialects';
 
@@ -21,13 +21,13 @@ export interface SocketPlace {
 
 /** One socket at a time, opened when it is first needed and again after it has closed. */
 export class AgentSocket {
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #streams = new Set<Transfer>();
   #carrier: Transfer | undefined;
   #signIn: Promise<unknown> | undefined;
   #url: string | undefined;
 
-  constructor(line: Line) {
+  constructor(line: LiveConnection) {
     this.#line = line;
   }
 

@@ -1,7 +1,7 @@
 import { headerValue } from '../capture/headers';
 import type { Operation } from '../model/operation';
 import { isFinal } from '../model/states';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { randomId } from '../net/random-id';
 import { channelOpened, type Transfer } from '../net/transfer';
 import { UsageError } from '../net/usage-error';
@@ -15,11 +15,11 @@ export const NEEDS_COMPANION =
 /** The address at which the companion takes one agent's push notifications. */
 export class Webhook {
   readonly token = randomId();
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #expected = new Set<Operation>();
   #channel: Transfer | undefined;
 
-  constructor(line: Line) {
+  constructor(line: LiveConnection) {
     this.#line = line;
   }
 

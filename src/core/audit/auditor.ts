@@ -4,7 +4,7 @@ import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { credentialsOf, withKeyParameters } from '../net/credentials';
 import { checkHeaders } from '../net/header-rules';
-import { Line } from '../net/line';
+import { LiveConnection } from '../net/live-connection';
 import { UsageError } from '../net/usage-error';
 import { accessOf } from './access';
 import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';
@@ -42,12 +42,12 @@ const isSamePlace = (a: URL, b: URL): boolean =>
 
 /** One audit of a live connection's server. Making it sends nothing. */
 export class Auditor {
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #setup: Setup;
   readonly #steps: Step[];
   readonly #secondHeaders: Header[];
 
-  constructor(line: Line, auditee: Auditee, { secondHeaders = [], replicas = [] }: AuditOptions) {
+  constructor(line: LiveConnection, auditee: Auditee, { secondHeaders = [], replicas = [] }: AuditOptions) {
     checkHeaders(secondHeaders);
     const urls = replicas.map((typed) => replicaUrl(typed, new URL(auditee.url)));
     this.#line = line;
@@ -100,10 +100,10 @@ export class Auditor {
     return this.#line.router.relay !== undefined && this.#line.pins.route !== 'direct';
   }
 
-  #openLine(): Line {
+  #openLine(): LiveConnection {
     const { recorder, address, pins, trustedOrigins, connection } = this.#line;
     const route = this.#takesRelay ? 'relay' : 'direct';
-    const line = new Line(recorder, address, {
+    const line = new LiveConnection(recorder, address, {
       // Each probe says whose it sends. They are on record here so that masking knows them.
       headers: [...credentialsOf(this.#line), ...this.#secondHeaders],
       pins: { route, acceptsUnterminated: pins.acceptsUnterminated },

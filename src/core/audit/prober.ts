@@ -4,7 +4,7 @@ import { INTERNAL_ERROR } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchange';
 import type { Prepared } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';
 
 /** Who asks, where, and why. */
@@ -59,7 +59,7 @@ export class Prober {
   #lastId = 0;
 
   constructor(
-    readonly line: Line,
+    readonly line: LiveConnection,
     readonly isStopped: () => boolean,
   ) {}
 

@@ -2,16 +2,16 @@ import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import type { Exchange } from '../model/exchange';
 import { asHttp } from '../net/address';
+import { wantsSignIn } from '../net/challenges';
 import { hasOwnAuthorization } from '../net/credentials';
 import type { Keyring } from '../net/keyring';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { HttpRequest } from '../net/ports';
-import { wantsSignIn } from '../net/challenges';
 import type { Scheme } from '../net/scheme';
+import type { Key } from './keys';
 import type { Attempt } from './oauth/attempt';
 import type { Client } from './oauth/client';
 import type { Grant } from './oauth/grant';
-import type { Key } from './keys';
 
 /** Addresses that differ only in their query or a last slash are one server. */
 export const signInIdOf = (address: URL): string =>
@@ -34,13 +34,13 @@ export class SignIn implements Keyring {
   /** Those that the user has agreed to sign in with. */
   readonly allowedOrigins: Set<string>;
   /** Talks to the authorization server. */
-  ownLine: Line | undefined;
+  ownLine: LiveConnection | undefined;
   #isStopped = false;
 
   constructor(
     readonly id: string,
     /** The latest to be opened or refused, whether or not it is open still. */
-    public line: Line,
+    public line: LiveConnection,
     readonly announce: () => void,
   ) {
     this.allowedOrigins = new Set([new URL(id).origin]);
@@ -72,7 +72,7 @@ export class SignIn implements Keyring {
     return this.grant !== undefined && this.#isOutdated(refused);
   }
 
-  hear(line: Line, exchange: Exchange): void {
+  hear(line: LiveConnection, exchange: Exchange): void {
     if (!wantsSignIn(exchange) || hasOwnAuthorization(line)) return;
     this.line = line;
     this.refusal = exchange;

@@ -1,6 +1,6 @@
 import type { ActionKind } from '../capture/records';
 import { compact } from '../json/text';
-import type { Completion, Input, Pilot } from '../net/driver';
+import type { Completion, Input, OperationController } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';
 import { requireJsonText, requireObjectText, UsageError } from '../net/usage-error';
 import { guardInput, pilotOf, type EngineContext } from './context';
@@ -51,7 +51,7 @@ function checkedDraft(draft: MessageDraft): MessageDraft {
 export function commandApi(context: EngineContext): CommandApi {
   const { model, live, changes } = context;
 
-  function pilotFor(id: string, kind?: ActionKind, input?: Input): Pilot | undefined {
+  function pilotFor(id: string, kind?: ActionKind, input?: Input): OperationController | undefined {
     const operation = model.operations.get(id);
     if (!operation) throw new UsageError(`There is no operation “${id}”.`);
     const pilot = pilotOf(context, operation);

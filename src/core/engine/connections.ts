@@ -7,7 +7,7 @@ import type { Operation } from '../model/operation';
 import { isUnfinished } from '../model/states';
 import { originOf, parseAddress } from '../net/address';
 import type { Setting } from '../net/driver';
-import { Line } from '../net/line';
+import { LiveConnection } from '../net/live-connection';
 import { Recovery } from '../net/recovery';
 import { watchSilence } from '../net/silence-watch';
 import { UsageError } from '../net/usage-error';
@@ -71,8 +71,8 @@ export function connectionApi(context: EngineContext): ConnectionApi {
 
   const start = (entry: Live): void => loadCatalog(context, entry, entry.driver?.start());
 
-  async function open(line: Line | Diagnosis, resumed?: Credentials): Promise<ConnectResult> {
-    if (!(line instanceof Line)) return { diagnosis: line, wasStopped: false };
+  async function open(line: LiveConnection | Diagnosis, resumed?: Credentials): Promise<ConnectResult> {
+    if (!(line instanceof LiveConnection)) return { diagnosis: line, wasStopped: false };
     const entry: Live = { line, rawPilots: new Map() };
     live.set(line.connection.id, entry);
     const signIn = attachSignIn(context, line);

@@ -4,22 +4,22 @@ import type { Connection } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operation';
 import type { Payloads } from '../model/payloads';
-import type { Driver, Pilot } from '../net/driver';
+import type { Driver, OperationController } from '../net/driver';
 import { STAND_IN_NOTICE } from '../net/guard';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { Recorder } from '../net/recorder';
 import type { Recovery } from '../net/recovery';
+import type { TrafficRecorder } from '../net/traffic-recorder';
 import { UsageError } from '../net/usage-error';
-import type { Witness } from '../net/witness';
 import type { Changes } from './changes';
 
 /** A connection that can still send. Its driver arrives with detection; a tapped one has a witness instead. */
 export interface Live {
-  line: Line;
+  line: LiveConnection;
   driver?: Driver;
   recovery?: Recovery;
-  witness?: Witness;
-  rawPilots: Map<Operation, Pilot>;
+  witness?: TrafficRecorder;
+  rawPilots: Map<Operation, OperationController>;
   catalogLoading?: Promise<void> | undefined;
 }
 
@@ -47,7 +47,11 @@ export function loadCatalog(
 }
 
 /** Refuses input that holds a stand-in. The guard's notice is about the latest input, and no row announces it. */
-export function guardInput({ changes }: EngineContext, line: Line, ...texts: (string | undefined)[]): void {
+export function guardInput(
+  { changes }: EngineContext,
+  line: LiveConnection,
+  ...texts: (string | undefined)[]
+): void {
   line.notices.delete(STAND_IN_NOTICE);
   try {
     line.guard.check(...texts);
@@ -57,7 +61,7 @@ export function guardInput({ changes }: EngineContext, line: Line, ...texts: (st
   }
 }
 
-export function pilotOf({ live }: EngineContext, operation: Operation): Pilot | undefined {
+export function pilotOf({ live }: EngineContext, operation: Operation): OperationController | undefined {
   const { driver, witness, rawPilots } = live.get(operation.connection) ?? {};
   return rawPilots?.get(operation) ?? (driver ?? witness)?.pilot(operation);
 }

@@ -2,7 +2,7 @@ import type { Diagnosis } from '../capture/records';
 import { redirectTarget } from '../model/exchange';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Driver } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { Probes, ProbingStopped, type Probe } from '../net/probes';
 import { loadProtocol, protocolsFor } from './protocols';
 
@@ -14,7 +14,7 @@ export const STOPPED: Diagnosis = {
 };
 
 /** Finds out what speaks at a line's address, or why nothing does. */
-export async function detect(line: Line): Promise<Driver | Diagnosis> {
+export async function detect(line: LiveConnection): Promise<Driver | Diagnosis> {
   const probes = new Probes(line);
   try {
     for (const protocol of protocolsFor(line.address, line.pins)) {
@@ -32,7 +32,7 @@ export async function detect(line: Line): Promise<Driver | Diagnosis> {
 }
 
 /** A server that answers, but not as it was pinned to, may well work without the pin. */
-function namingPins(diagnosis: Diagnosis, { pins }: Line, { made }: Probes): Diagnosis {
+function namingPins(diagnosis: Diagnosis, { pins }: LiveConnection, { made }: Probes): Diagnosis {
   const pinned = [pins.version, pins.transport].filter(Boolean).join(' and ');
   const status = mostTelling(made).exchange.response?.status;
   const isAnswered = made.some(({ exchange }) => exchange.response) && status !== 401 && status !== 403;
@@ -60,7 +60,7 @@ function mostTelling(probes: Probe[]): Probe {
   );
 }
 
-function offerFinalAddress(line: Line, probes: Probe[]): void {
+function offerFinalAddress(line: LiveConnection, probes: Probe[]): void {
   const { request, response } =
     probes.find(
       ({ exchange }) =>

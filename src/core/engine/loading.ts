@@ -1,11 +1,11 @@
 import type { CaptureRecord, ConnectionRecord, Vantage } from '../capture/records';
 import type { CaptureRecording, Recording, TrafficRecording } from '../formats/recording';
 import { capacityText } from '../model/limits';
-import { Line } from '../net/line';
+import { LiveConnection } from '../net/live-connection';
 import { paced } from '../net/pacing';
-import { Witness } from '../net/witness';
+import { TrafficRecorder } from '../net/traffic-recorder';
 import type { EngineContext } from './context';
-import { loadProtocols, onlookersFor } from './protocols';
+import { loadProtocols, tapObserversFor } from './protocols';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
 
@@ -15,17 +15,17 @@ export interface LoadingApi {
 }
 
 export function loadingApi({ recorder }: EngineContext): LoadingApi {
-  function witnessFor(address: string, { route, blindSpots }: Vantage): Witness {
+  function witnessFor(address: string, { route, blindSpots }: Vantage): TrafficRecorder {
     const options = { headers: [], pins: {}, route, blindSpots, isObserved: true };
-    const line = new Line(recorder, new URL(address), options);
-    return new Witness(line, onlookersFor(line));
+    const line = new LiveConnection(recorder, new URL(address), options);
+    return new TrafficRecorder(line, tapObserversFor(line));
   }
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
     const connections = new Map<string, ConnectionRecord>();
     // Once a witness gives out ids, the file's own might clash with them, so all that follows goes through one.
-    const witnesses = new Map<string, Witness>();
-    const byExchange = new Map<number, Witness>();
+    const witnesses = new Map<string, TrafficRecorder>();
+    const byExchange = new Map<number, TrafficRecorder>();
     let isWireOnly = false;
 
     function see({ at: _at, ...observation }: CaptureRecord, bytes: Uint8Array): void {
@@ -53,7 +53,7 @@ export function loadingApi({ recorder }: EngineContext): LoadingApi {
   }
 
   async function witness({ sightings, blindSpots, remarks }: TrafficRecording): Promise<void> {
-    const witnesses = new Map<string, Witness>();
+    const witnesses = new Map<string, TrafficRecorder>();
     for await (const { address, observation, bytes, time } of paced(sightings, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
       recorder.asOf(time, () => {

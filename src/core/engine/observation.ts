@@ -1,12 +1,12 @@
 import type { Diagnosis, Route } from '../capture/records';
 import type { Sighted } from '../formats/recording';
 import { capacityText } from '../model/limits';
-import { Line } from '../net/line';
+import { LiveConnection } from '../net/live-connection';
 import { paced } from '../net/pacing';
 import { watchSilence } from '../net/silence-watch';
-import { Witness } from '../net/witness';
+import { TrafficRecorder } from '../net/traffic-recorder';
 import type { EngineContext } from './context';
-import { loadProtocols, onlookersFor } from './protocols';
+import { loadProtocols, tapObserversFor } from './protocols';
 
 export interface ObservationApi {
   /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
@@ -25,8 +25,8 @@ export function observationApi({ recorder, live }: EngineContext): ObservationAp
     async observe(address, route, since, feed) {
       await loadProtocols();
       const options = { headers: [], pins: { route }, route, isObserved: true };
-      const line = recorder.asOf(since, () => new Line(recorder, new URL(address), options));
-      const witness = recorder.asOf(since, () => new Witness(line, onlookersFor(line)));
+      const line = recorder.asOf(since, () => new LiveConnection(recorder, new URL(address), options));
+      const witness = recorder.asOf(since, () => new TrafficRecorder(line, tapObserversFor(line)));
       live.set(line.connection.id, { line, witness, rawPilots: new Map() });
       // The feed may be far behind our clock, and a note must not get ahead of it.
       let lag = recorder.clock.now() - since;

@@ -4,7 +4,7 @@ import { channelOf, isMixedContent, parseAddress } from '../net/address';
 import { COMPANION_ADVICE } from '../net/diagnose-reach';
 import { whyMasked } from '../net/guard';
 import { checkHeaders } from '../net/header-rules';
-import { Line } from '../net/line';
+import { LiveConnection } from '../net/live-connection';
 import type { Recorder } from '../net/recorder';
 import { whyNotDirect } from '../net/router';
 import { UsageError } from '../net/usage-error';
@@ -18,7 +18,7 @@ export function openLine(
   headers: Header[],
   pins: Pins,
   resumes?: string,
-): Line | Diagnosis {
+): LiveConnection | Diagnosis {
   let url: URL | undefined;
   try {
     url = parseAddress(address);
@@ -57,7 +57,7 @@ export function openLine(
       'The browser would block this as mixed content',
     );
   }
-  const line = new Line(recorder, url, {
+  const line = new LiveConnection(recorder, url, {
     headers,
     pins,
     resumes,

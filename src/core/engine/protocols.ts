@@ -1,25 +1,26 @@
 import type { Pins, ProtocolId } from '../capture/records';
 import type { Protocols } from '../model/connection';
 import { channelOf, namesCard } from '../net/address';
-import type { Line } from '../net/line';
-import type { Speaker } from '../net/speaker';
-import type { Onlookers } from '../net/witness';
+import type { LiveConnection } from '../net/live-connection';
+import type { ProtocolModule } from '../net/speaker';
+import type { TapObservers } from '../net/traffic-recorder';
 import { protocolOf } from './pins';
 
 /** With their rules they are most of the engine's code, and a visit often needs just one. */
-const LOADERS: Record<ProtocolId, () => Promise<Speaker>> = {
+const LOADERS: Record<ProtocolId, () => Promise<ProtocolModule>> = {
   mcp: async () => (await import('../mcp/protocol')).mcp,
   a2a: async () => (await import('../a2a/protocol')).a2a,
 };
 
-const loaded = {} as Record<ProtocolId, Speaker>;
+const loaded = {} as Record<ProtocolId, ProtocolModule>;
 
 /** One must have been loaded before any of its traffic is recorded. */
 export const PROTOCOLS: Protocols = loaded;
 
-export const loadProtocol = async (id: ProtocolId): Promise<Speaker> => (loaded[id] ??= await LOADERS[id]());
+export const loadProtocol = async (id: ProtocolId): Promise<ProtocolModule> =>
+  (loaded[id] ??= await LOADERS[id]());
 
-export const loadProtocols = (): Promise<Speaker[]> =>
+export const loadProtocols = (): Promise<ProtocolModule[]> =>
   Promise.all([loadProtocol('mcp'), loadProtocol('a2a')]);
 
 /** The likelier protocol first: agents are known by their origin or their card, MCP servers by a path. */
@@ -31,5 +32,5 @@ export function protocolsFor(address: URL, pins: Pins): ProtocolId[] {
 }
 
 /** A2A first, since MCP takes whatever else is JSON-RPC. */
-export const onlookersFor = (line: Line): Onlookers =>
-  (['a2a', 'mcp'] as const).map((id) => [id, loaded[id].createOnlooker(line)]);
+export const tapObserversFor = (line: LiveConnection): TapObservers =>
+  (['a2a', 'mcp'] as const).map((id) => [id, loaded[id].createTapObserver(line)]);

@@ -8,12 +8,12 @@ import { httpUrl, originOf } from '../net/address';
 import { isConcealed } from '../net/concealer';
 import { credentialsOf } from '../net/credentials';
 import type { Prepared } from '../net/driver';
+import { textsOf } from '../net/guard';
 import { browserOwnedHeader, checkHeaders, isHeaderName } from '../net/header-rules';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { HttpRequest } from '../net/ports';
 import { rawPilot } from '../net/raw-pilot';
 import type { Outgoing } from '../net/transfer';
-import { textsOf } from '../net/guard';
 import { UsageError } from '../net/usage-error';
 import { guardInput, type EngineContext } from './context';
 import { driven, readyToSend } from './driven';
@@ -43,7 +43,7 @@ export interface RawApi {
 }
 
 /** Whether polls, answers and cancels, which go out as usual, would reach the same server as the same caller. */
-function isInConversation(line: Line, request: Prepared, usual: Prepared): boolean {
+function isInConversation(line: LiveConnection, request: Prepared, usual: Prepared): boolean {
   const isUsualCredential = ([name, value]: Header): boolean =>
     [usual.headers, credentialsOf(line)].some((headers) => headerValue(headers, name) === value);
   return (

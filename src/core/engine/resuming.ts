@@ -8,7 +8,7 @@ import type { Model } from '../model/model';
 import type { Operation } from '../model/operation';
 import { isFinal, isUnfinished } from '../model/states';
 import type { Driver } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 
 /** What masking takes out of a stored connection. */
 export interface Credentials {
@@ -48,7 +48,7 @@ export function wantsOf(model: Model, connection: Connection): Wants {
 }
 
 /** They ended with the page, which could not put that on record. */
-export function closeLeftovers(line: Line): void {
+export function closeLeftovers(line: LiveConnection): void {
   const { recorder, connection } = line;
   line.setStatus({ phase: 'reconnecting' });
   for (const { request } of recorder.model.exchanges.open) {
@@ -62,7 +62,7 @@ export function closeLeftovers(line: Line): void {
   }
 }
 
-export function pickUpWork(line: Line, driver: Driver, givenSessionId: string | undefined): void {
+export function pickUpWork(line: LiveConnection, driver: Driver, givenSessionId: string | undefined): void {
   const { model } = line.recorder;
   for (const operation of unfinishedOf(model, line.connection)) {
     const cause = { operation: operation.id };

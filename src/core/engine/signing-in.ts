@@ -1,10 +1,10 @@
 import type { TypedKey } from '../auth/keys';
-import type { Wish } from '../auth/oauth/wish';
+import type { SignInOptions } from '../auth/oauth/wish';
 import { SignIn, signInIdOf } from '../auth/sign-in';
 import type { SignInView } from '../auth/sign-in-view';
 import { channelOf } from '../net/address';
 import { hasOwnAuthorization } from '../net/credentials';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { Scheme } from '../net/scheme';
 import { UsageError } from '../net/usage-error';
 import type { ConnectionApi } from './connections';
@@ -14,7 +14,7 @@ import { loadCatalog, type EngineContext, type Live } from './context';
 export interface SignInApi {
   signInView(id: string): Promise<SignInView | null>;
   /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
-  signIn(id: string, wish: Wish): Promise<boolean>;
+  signIn(id: string, wish: SignInOptions): Promise<boolean>;
   /** Agrees to the origins that the view's question names. */
   consent(id: string): void;
   /** Takes the address at which the sign-in page ended. Says whether a sign-in was waiting for it. */
@@ -28,7 +28,7 @@ export interface SignInApi {
 }
 
 /** Gives a new line whatever the user has already got for its server. */
-export function attachSignIn({ signIns, changes }: EngineContext, line: Line): SignIn | undefined {
+export function attachSignIn({ signIns, changes }: EngineContext, line: LiveConnection): SignIn | undefined {
   if (channelOf(line.address) === 'stdio') return undefined;
   const id = signInIdOf(line.address);
   const signIn = signIns.get(id) ?? new SignIn(id, line, () => changes.announce());

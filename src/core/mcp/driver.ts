@@ -11,25 +11,25 @@ import { oneLine } from '../model/phrases';
 import { isUnfinished } from '../model/states';
 import { hostOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
-import type { Completion, Loss, Pilot, Prepared, Setting } from '../net/driver';
+import type { Completion, Loss, OperationController, Prepared, Setting } from '../net/driver';
 import { sleep } from '../net/ports';
 import { Probes } from '../net/probes';
 import type { Outgoing } from '../net/transfer';
 import { annotationFaults } from './annotation-faults';
+import { mcpAuditee } from './audit/auditee';
 import { CatalogKeeper } from './catalog-keeper';
 import { subjectOf } from './describe';
 import { isGreeting, type Greeting, type Opening } from './handshake';
-import { mcpAuditee } from './audit/auditee';
 import { Listener } from './listener';
 import { runsToolsAsTasks } from './lists';
 import { withoutOwnMeta } from './meta';
 import { methodsOf } from './methods';
 import { open } from './open';
-import { McpPilot } from './pilot';
+import { McpController } from './pilot';
 import { Session } from './session';
-import { stallIsOver } from './stall-watch';
 import { giveUpOperations, watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
+import { stallIsOver } from './stall-watch';
 
 const LIST_PATIENCE_MS = 3000;
 
@@ -37,7 +37,7 @@ export class McpDriver implements Auditable {
   onLost: ((loss: Loss) => void) | undefined;
   readonly #session: Session;
   readonly #listener: Listener;
-  readonly #pilots = new Map<Operation, McpPilot>();
+  readonly #pilots = new Map<Operation, McpController>();
   /** Each with the id of its session. */
   readonly #earlierTasks: [Operation, string][] = [];
   readonly #earlierSessions = new Map<string, Session>();
@@ -137,7 +137,7 @@ export class McpDriver implements Auditable {
     return withoutOwnMeta(params);
   }
 
-  pilot(operation: Operation): Pilot | undefined {
+  pilot(operation: Operation): OperationController | undefined {
     return this.#pilots.get(operation);
   }
 
@@ -150,7 +150,7 @@ export class McpDriver implements Auditable {
       session.useLegacy(this.#session.revision, sessionId);
       this.#earlierTasks.push([operation, sessionId]);
     }
-    this.#pilots.set(operation, new McpPilot(session, operation));
+    this.#pilots.set(operation, new McpController(session, operation));
     this.#pilotOf(operation).pickUp(params);
   }
 
@@ -243,8 +243,8 @@ export class McpDriver implements Auditable {
     }
   }
 
-  #pilotOf(operation: Operation): McpPilot {
-    const pilot = this.#pilots.get(operation) ?? new McpPilot(this.#session, operation);
+  #pilotOf(operation: Operation): McpController {
+    const pilot = this.#pilots.get(operation) ?? new McpController(this.#session, operation);
     this.#pilots.set(operation, pilot);
     return pilot;
   }

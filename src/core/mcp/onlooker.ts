@@ -7,8 +7,8 @@ import type { Operation } from '../model/operation';
 import { oneLine } from '../model/phrases';
 import { isUnfinished } from '../model/states';
 import { hostOf, httpUrl } from '../net/address';
-import type { Line } from '../net/line';
-import type { Attribution, Onlooker, Sighting } from '../net/witness';
+import type { LiveConnection } from '../net/live-connection';
+import type { Attribution, TapObserver, Sighting } from '../net/traffic-recorder';
 import { subjectOf } from './describe';
 import { metaOf } from './meta';
 import { metaKey } from './revisions';
@@ -16,12 +16,12 @@ import { metaKey } from './revisions';
 const HOUSEKEEPING =
   /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
 
-export class McpOnlooker implements Onlooker {
-  readonly #line: Line;
+export class McpTapObserver implements TapObserver {
+  readonly #line: LiveConnection;
   readonly #operations: Operation[] = [];
   readonly #streams: number[] = [];
 
-  constructor(line: Line) {
+  constructor(line: LiveConnection) {
     this.#line = line;
   }
 

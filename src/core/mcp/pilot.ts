@@ -6,7 +6,7 @@ import type { Operation } from '../model/operation';
 import type { Question } from '../model/question';
 import { isFinal } from '../model/states';
 import { watchCancel } from '../net/cancel-watch';
-import type { Controls, Input, Offer, Pilot } from '../net/driver';
+import type { Controls, Input, Offer, OperationController } from '../net/driver';
 import type { Transfer } from '../net/transfer';
 import { requireObjectText } from '../net/usage-error';
 import { Attempt } from './attempt';
@@ -17,7 +17,7 @@ import type { Session } from './session';
 const SAMPLING_REFUSAL = '{"code":-1,"message":"User rejected sampling request"}';
 
 /** Carries out the user's actions on one MCP operation. */
-export class McpPilot implements Pilot {
+export class McpController implements OperationController {
   readonly #session: Session;
   readonly #operation: Operation;
   /** Absent until the call is sent, and for a question that belongs to no call. */

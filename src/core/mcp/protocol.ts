@@ -1,16 +1,16 @@
-import type { Speaker } from '../net/speaker';
+import type { ProtocolModule } from '../net/speaker';
 import { createMcpChecks } from './checks/index';
 import { renderMcp } from './content';
 import { describeMcp } from './describe';
 import { detectMcp } from './detect';
-import { McpOnlooker } from './onlooker';
+import { McpTapObserver } from './onlooker';
 import { MCP_PACE } from './pace-terms';
 import { McpReader } from './reader';
 import { resultOfMcp } from './results';
 
-export const mcp: Speaker = {
+export const mcp: ProtocolModule = {
   detect: detectMcp,
-  createOnlooker: (line) => new McpOnlooker(line),
+  createTapObserver: (line) => new McpTapObserver(line),
   createReader: (context) => new McpReader(context),
   createChecks: createMcpChecks,
   describe: describeMcp,

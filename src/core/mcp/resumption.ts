@@ -4,7 +4,7 @@ import { isStream, type Exchange } from '../model/exchange';
 import { duration, oneLine } from '../model/phrases';
 import { isFinal } from '../model/states';
 import type { Prepared } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import type { Pace } from '../net/slots';
 import type { Sequel } from '../net/transfer';
 
@@ -16,7 +16,7 @@ export const MAX_TRIES = 3;
 export const STABLE_MS = 10_000;
 
 interface Endpoint {
-  line: Line;
+  line: LiveConnection;
   http(method: string, headers: Header[]): Prepared;
 }
 

@@ -7,7 +7,7 @@ import type { CatalogItem } from '../model/catalog';
 import { isSuccess, type Exchange } from '../model/exchange';
 import type { AdvertisedAddress } from '../net/advertised-address';
 import type { Prepared } from '../net/driver';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 import { Probes } from '../net/probes';
 import type { Pace } from '../net/slots';
 import type { Transfer } from '../net/transfer';
@@ -38,10 +38,10 @@ export class Session {
   onEnded: ((exchange: Exchange) => void) | undefined;
   #lastId = 0;
 
-  constructor(readonly line: Line) {}
+  constructor(readonly line: LiveConnection) {}
 
   /** For a session from before a reload, in which no id may be used again. */
-  static continuing(line: Line): Session {
+  static continuing(line: LiveConnection): Session {
     const session = new Session(line);
     for (const { call, request } of line.recorder.model.exchanges.values()) {
       if (request.connection === line.connection.id && Number.isSafeInteger(call?.id.value))

@@ -1,9 +1,9 @@
 import type { Exchange } from '../model/exchange';
-import type { Line } from '../net/line';
+import type { LiveConnection } from '../net/live-connection';
 
 const RESPONSE_PATIENCE_MS = 3000;
 
-function isAllUnansweredAfter({ recorder }: Line, { request: get }: Exchange): boolean {
+function isAllUnansweredAfter({ recorder }: LiveConnection, { request: get }: Exchange): boolean {
   let hasLater = false;
   for (let id = get.exchange + 1, later; (later = recorder.model.exchanges.get(id)); id++) {
     if (later.request.connection !== get.connection) continue;
@@ -14,7 +14,7 @@ function isAllUnansweredAfter({ recorder }: Line, { request: get }: Exchange): b
 }
 
 /** A server that handles one request at a time never gets past an open GET. */
-export function watchForStall(line: Line, get: Exchange, turnOff: () => void): void {
+export function watchForStall(line: LiveConnection, get: Exchange, turnOff: () => void): void {
   line.clock.after(RESPONSE_PATIENCE_MS, () => {
     if (get.close || !isAllUnansweredAfter(line, get)) return;
     const text =
@@ -24,6 +24,6 @@ export function watchForStall(line: Line, get: Exchange, turnOff: () => void): v
   });
 }
 
-export function stallIsOver({ notices }: Line): void {
+export function stallIsOver({ notices }: LiveConnection): void {
   notices.delete('listener');
 }

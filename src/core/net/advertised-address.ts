@@ -1,6 +1,6 @@
 import { isLoopback, isUnspecified, originOf } from './address';
 import { credentialsOf } from './credentials';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { Choice } from './notices';
 
 /** The same path on another's host. A WebSocket address stays one. */
@@ -25,13 +25,13 @@ export function isPlausible(advertised: URL, source: URL): boolean {
 
 /** Where requests go, given an address that a card or an `endpoint` event names. The user is told, and has the say. */
 export class AdvertisedAddress {
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #sourceName: string;
   readonly #advertised: URL;
   readonly #beside: URL;
   #current: URL;
 
-  constructor(line: Line, advertised: URL, source: URL, sourceName: string) {
+  constructor(line: LiveConnection, advertised: URL, source: URL, sourceName: string) {
     this.#line = line;
     this.#sourceName = sourceName;
     this.#advertised = advertised;

@@ -2,12 +2,12 @@ import type { Cause } from '../capture/records';
 import type { Operation } from '../model/operation';
 import { duration } from '../model/phrases';
 import { isFinal } from '../model/states';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 
 export const CANCEL_PATIENCE_MS = 5000;
 
 /** A server may never answer a task's cancel. Says so after a while; a late confirmation still counts. */
-export function watchCancel(line: Line, operation: Operation, cause: Cause): void {
+export function watchCancel(line: LiveConnection, operation: Operation, cause: Cause): void {
   const cancel = operation.lastCancel;
   line.clock.after(CANCEL_PATIENCE_MS, () => {
     if (cancel?.outcome !== 'requested' || isFinal(operation.state)) return;

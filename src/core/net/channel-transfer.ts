@@ -1,17 +1,17 @@
 import { toBytes } from '../framing/bytes';
 import type { Exchange, Message } from '../model/exchange';
 import { whyUnanswered } from '../model/unanswered';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import { channelOpened, isChannelOpen, Transfer, type Outgoing } from './transfer';
 
 /** One message on a WebSocket or on a process's stdin. Giving it up puts nothing on the wire. */
 export class ChannelTransfer extends Transfer {
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #outgoing: Outgoing;
   readonly #channel: Transfer;
   #exchange: Exchange | undefined;
 
-  constructor(line: Line, outgoing: Outgoing, channel: Transfer) {
+  constructor(line: LiveConnection, outgoing: Outgoing, channel: Transfer) {
     super();
     this.#line = line;
     this.#outgoing = outgoing;

@@ -2,7 +2,7 @@
 import { headerValue, mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { isConcealed } from './concealer';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { HttpRequest, Network } from './ports';
 import type { Outgoing } from './transfer';
 
@@ -11,12 +11,13 @@ export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
 export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
 
 /** Then no OAuth is started, and no token of it is sent. */
-export const hasOwnAuthorization = ({ userHeaders }: Line): boolean => userHeaders.some(isAuthorization);
+export const hasOwnAuthorization = ({ userHeaders }: LiveConnection): boolean =>
+  userHeaders.some(isAuthorization);
 
-export const credentialsOf = ({ keyring, userHeaders }: Line): Header[] =>
+export const credentialsOf = ({ keyring, userHeaders }: LiveConnection): Header[] =>
   mergeHeaders(keyring?.headers ?? [], userHeaders);
 
-export function withKeyParameters({ keyring }: Line, address: string): string {
+export function withKeyParameters({ keyring }: LiveConnection, address: string): string {
   if (!keyring?.parameters.length) return address;
   const url = new URL(address);
   for (const [name, value] of keyring.parameters) url.searchParams.set(name, value);
@@ -24,7 +25,10 @@ export function withKeyParameters({ keyring }: Line, address: string): string {
 }
 
 /** A recorded request, with today's credentials where it has stand-ins for those of its time. */
-export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(line: Line, request: T): T {
+export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
+  line: LiveConnection,
+  request: T,
+): T {
   const { url, headers } = request;
   if (!line.trusts(url)) return request;
   return {
@@ -37,7 +41,7 @@ export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(line: L
   };
 }
 
-export function withCredentials<T extends Unsigned>(line: Line, request: T, network: Network): T {
+export function withCredentials<T extends Unsigned>(line: LiveConnection, request: T, network: Network): T {
   const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
   const isLocal = request.channel !== undefined && request.channel !== 'websocket';
   if ((isBare && !request.isRaw) || isLocal || !line.trusts(request.url)) return request;

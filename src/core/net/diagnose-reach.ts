@@ -3,14 +3,14 @@ import type { Diagnosis } from '../capture/records';
 import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../model/exchange';
 import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
 import { diagnosisOf, explainAnswer, explainFrameTooLarge, type Explanation } from './diagnose';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import { COMPANION_GONE, DEMO_GONE } from './ports';
 import type { Probe, Probes } from './probes';
 
 export const COMPANION_ADVICE =
   'run the companion (the wirelens command) and open the address that it prints';
 
-export async function diagnoseProbe(probe: Probe, line: Line, probes: Probes): Promise<Diagnosis> {
+export async function diagnoseProbe(probe: Probe, line: LiveConnection, probes: Probes): Promise<Diagnosis> {
   const unread = [probe, ...probes.made].find(({ exchange }) => mayHaveUnreadAnswer(exchange));
   if (unread) return diagnosisOf(unread, explainFrameTooLarge());
   const { request, response, vantage, carrier } = probe.exchange;

@@ -1,7 +1,7 @@
 import type { ActionKind, Diagnosis, Identity } from '../capture/records';
 import type { CatalogItem } from '../model/catalog';
 import type { Operation } from '../model/operation';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { MessageDraft } from './message-draft';
 import type { Probes } from './probes';
 import type { Outgoing } from './transfer';
@@ -29,7 +29,7 @@ export interface Input {
 }
 
 /** The live side of one operation. An action is called only while `controls` offers it. */
-export interface Pilot {
+export interface OperationController {
   controls(): Controls;
   offers?(): Offer[];
   cancel(): void;
@@ -71,7 +71,7 @@ export interface Driver {
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared;
   /** An earlier request's params, without what has to be new each time. */
   freshen(params: string): string;
-  pilot(operation: Operation): Pilot | undefined;
+  pilot(operation: Operation): OperationController | undefined;
   /** The protocol's other methods, to offer beside the catalog. */
   methods(): CatalogItem[];
   settings(): Setting[];
@@ -96,7 +96,7 @@ export interface Loss {
 }
 
 /** A driver if the server speaks the protocol, a diagnosis if it does but cannot be used, and else nothing. */
-export type Detector = (line: Line, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
+export type Detector = (line: LiveConnection, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
 
 /** A driver's knob, which can be turned while connected. A switch is "on" or "off". */
 export interface Setting {

@@ -1,19 +1,19 @@
 import type { Cause } from '../capture/records';
 import { awaitsCarrier, type Exchange, type Message } from '../model/exchange';
-import { Leg, type LegEnd } from './leg';
-import type { Line } from './line';
+import { HttpAttempt, type LegEnd } from './http-attempt';
+import type { LiveConnection } from './live-connection';
 import { sleep } from './ports';
 import { sequelOf } from './sequels';
 import { Transfer, type Outgoing } from './transfer';
 
 /** A request with exchanges of its own: one, or more after a redirect, a new token or route, or a broken stream. */
 export class HttpTransfer extends Transfer {
-  readonly #line: Line;
-  #leg: Leg | undefined;
+  readonly #line: LiveConnection;
+  #leg: HttpAttempt | undefined;
   #earlier: Exchange | undefined;
   #isAwaitingCarrier = false;
 
-  constructor(line: Line, outgoing: Outgoing) {
+  constructor(line: LiveConnection, outgoing: Outgoing) {
     super();
     this.#line = line;
     this.#begin(outgoing, 0);
@@ -40,7 +40,7 @@ export class HttpTransfer extends Transfer {
   #begin(outgoing: Outgoing, redirects: number): void {
     if (!this.#line.admits(outgoing)) return this.close('not sent');
     this.#earlier = this.exchange;
-    const leg: Leg = new Leg(this.#line, outgoing, {
+    const leg: HttpAttempt = new HttpAttempt(this.#line, outgoing, {
       progressed: () => this.progressed(),
       evicted: (reason) => this.close(reason),
       ended: (end) => void this.#goOn(leg, outgoing, end, redirects),
@@ -49,7 +49,7 @@ export class HttpTransfer extends Transfer {
     leg.queue();
   }
 
-  async #goOn(leg: Leg, outgoing: Outgoing, end: LegEnd, redirects: number): Promise<void> {
+  async #goOn(leg: HttpAttempt, outgoing: Outgoing, end: LegEnd, redirects: number): Promise<void> {
     const line = this.#line;
     const exchange = leg.exchange!;
     const sequel = await (leg.remedy?.(outgoing) ?? sequelOf(line, outgoing, exchange, redirects));

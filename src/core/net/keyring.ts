@@ -1,6 +1,6 @@
 import type { Header } from '../capture/records';
 import type { Exchange } from '../model/exchange';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { HttpRequest } from './ports';
 import type { Scheme } from './scheme';
 
@@ -20,5 +20,5 @@ export interface Keyring {
   /** Resolves to whether there is a newer token than the one that was refused. */
   renew(refused: HttpRequest): Promise<boolean>;
   /** Hears how a request ended, which may be with a call to sign in. */
-  hear(line: Line, exchange: Exchange): void;
+  hear(line: LiveConnection, exchange: Exchange): void;
 }

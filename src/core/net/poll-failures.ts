@@ -2,7 +2,7 @@ import { errorText } from '../framing/json-rpc';
 import { mayHaveUnreadAnswer, type Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
 import { whyUnanswered } from '../model/unanswered';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { Transfer } from './transfer';
 
 const MAX_FAILED_POLLS = 3;
@@ -12,7 +12,7 @@ export class PollFailures {
   #count = 0;
 
   /** Returns whether polling should go on. */
-  allows(line: Line, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
+  allows(line: LiveConnection, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
     const envelope = reply?.envelope;
     this.#count = envelope?.type === 'result' ? 0 : this.#count + 1;
     // An answer that was too large would only come again.

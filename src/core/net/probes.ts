@@ -1,6 +1,6 @@
 import type { Exchange, Message } from '../model/exchange';
 import { channelOf } from './address';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { Outgoing, Transfer } from './transfer';
 
 const PROBE_LIMIT_MS = 20_000;
@@ -21,9 +21,9 @@ export class ProbingStopped extends Error {}
 /** Requests of our own, which unlike a user's call have a time limit. They are kept as evidence for a diagnosis. */
 export class Probes {
   readonly made: Probe[] = [];
-  readonly #line: Line;
+  readonly #line: LiveConnection;
 
-  constructor(line: Line) {
+  constructor(line: LiveConnection) {
     this.#line = line;
   }
 

@@ -1,8 +1,8 @@
 import type { Operation } from '../model/operation';
 import { LET_GO } from '../model/raw-outcome';
 import { isActive, isFinal, isUnfinished } from '../model/states';
-import type { Controls, Pilot } from './driver';
-import type { Line } from './line';
+import type { Controls, OperationController } from './driver';
+import type { LiveConnection } from './live-connection';
 import type { Outgoing } from './transfer';
 
 const EFFECT = 'stops waiting, and closes the request if it has one of its own';
@@ -10,7 +10,7 @@ const APART =
   'It was sent with an address, a session or credentials of its own, so the work is not followed from here.';
 
 /** Sends raw bytes that no driver can follow up, so that all that can be done is to let go of them. */
-export function rawPilot(line: Line, operation: Operation, request: Outgoing): Pilot {
+export function rawPilot(line: LiveConnection, operation: Operation, request: Outgoing): OperationController {
   const transfer = line.send(request);
   void transfer.ended.then(() => {
     const { state } = operation;

@@ -2,7 +2,7 @@ import type { Diagnosis } from '../capture/records';
 import type { Exchange } from '../model/exchange';
 import { isListening, stoppedListening } from './diagnose-reach';
 import type { Driver, Loss } from './driver';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import { sleep } from './ports';
 import { Probes, ProbingStopped } from './probes';
 
@@ -12,7 +12,7 @@ const STABLE_MS = 10_000;
 
 /** Makes a lost connection again: a few times by itself, and then whenever the user asks. */
 export class Recovery {
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #driver: Driver;
   readonly #onRecovered: () => void;
   #tries = 0;
@@ -21,7 +21,7 @@ export class Recovery {
   #isChecking = false;
   needsUser = false;
 
-  constructor(line: Line, driver: Driver, onRecovered: () => void) {
+  constructor(line: LiveConnection, driver: Driver, onRecovered: () => void) {
     this.#line = line;
     this.#driver = driver;
     this.#onRecovered = onRecovered;

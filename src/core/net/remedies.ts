@@ -2,7 +2,7 @@
 import { headerValue } from '../capture/headers';
 import { didNotArrive } from '../model/action';
 import { hasOwnAuthorization } from './credentials';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import type { Head, Network } from './ports';
 import { isHarmlessTwice, throughRelayAgain } from './sequels';
 import type { Outgoing, Sequel } from './transfer';
@@ -10,7 +10,12 @@ import type { Outgoing, Sequel } from './transfer';
 /** Takes the request as it was before it got its credentials. */
 export type Remedy = (request: Outgoing) => Promise<Sequel | undefined>;
 
-export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Network): Remedy | undefined {
+export function remedyFor(
+  line: LiveConnection,
+  sent: Outgoing,
+  head: Head,
+  network: Network,
+): Remedy | undefined {
   const { keyring, router } = line;
   if (!keyring || sent.isRaw || hasOwnAuthorization(line)) return undefined;
   const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
@@ -29,7 +34,7 @@ export function remedyFor(line: Line, sent: Outgoing, head: Head, network: Netwo
 }
 
 /** A call that was cancelled in the meantime must not start now. A task has started, and is followed to its end. */
-function wasCancelled({ recorder }: Line, { cause, pace }: Outgoing): boolean {
+function wasCancelled({ recorder }: LiveConnection, { cause, pace }: Outgoing): boolean {
   const operation = recorder.model.operations.get(cause.operation ?? '');
   if (!operation || operation.taskId !== undefined || pace !== 'lasting') return false;
   return operation.actions.some((action) => action.kind === 'cancel' && !didNotArrive(action));

@@ -2,7 +2,7 @@ import type { Header, Route } from '../capture/records';
 import { channelOf, isMixedContent } from './address';
 import { credentialsOf } from './credentials';
 import { browserOwnedHeader } from './header-rules';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import { COMPANION_GONE, type Network, type Networks } from './ports';
 import type { Outgoing } from './transfer';
 
@@ -22,11 +22,11 @@ export function whyNotDirect(
 
 /** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
 export class Router {
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #networks: Networks;
   #route: Route;
 
-  constructor(line: Line, networks: Networks, route: Route) {
+  constructor(line: LiveConnection, networks: Networks, route: Route) {
     this.#line = line;
     this.#networks = networks;
     this.#route = route;

@@ -3,7 +3,7 @@ import { headerValue } from '../capture/headers';
 import { redirectTarget, type Exchange } from '../model/exchange';
 import { originOf } from './address';
 import { isListening } from './diagnose-reach';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import { HIDDEN_REDIRECT } from './ports';
 import { preflightFor, whyPreflightRefuses } from './preflight';
 import { Probes } from './probes';
@@ -13,7 +13,7 @@ const MAX_REDIRECTS = 10;
 const THROUGH_RELAY = 'sending it through the relay';
 
 export async function sequelOf(
-  line: Line,
+  line: LiveConnection,
   request: Outgoing,
   exchange: Exchange,
   redirects: number,
@@ -35,7 +35,7 @@ export async function sequelOf(
   return request.continuation?.(exchange);
 }
 
-function redirected(line: Line, request: Outgoing, target: URL): Sequel | undefined {
+function redirected(line: LiveConnection, request: Outgoing, target: URL): Sequel | undefined {
   const isAstray = request.staysAtOrigin && originOf(target.href) !== originOf(request.url);
   if (isAstray || !line.trusts(target.href)) return undefined;
   const text = `To ${target.href}, with the same method and body.`;
@@ -51,12 +51,12 @@ export const throughRelayAgain = (request: Outgoing): Sequel => ({
 export const isHarmlessTwice = ({ cause, pace, method, isRaw }: Outgoing): boolean =>
   cause.operation === undefined || pace === 'cancel' || (method === 'GET' && !isRaw);
 
-function notAgain(line: Line, { cause }: Outgoing): undefined {
+function notAgain(line: LiveConnection, { cause }: Outgoing): undefined {
   line.note('not sent again', 'The server may have received it. Send it again if that is safe.', cause);
 }
 
 /** The status is hidden too, and a 303 follows a call that has run. If a HEAD is redirected as well, the address itself is. */
-async function pastHiddenRedirect(line: Line, request: Outgoing): Promise<Sequel | undefined> {
+async function pastHiddenRedirect(line: LiveConnection, request: Outgoing): Promise<Sequel | undefined> {
   const reason = 'The server redirects, and a page cannot see where to.';
   if (isHarmlessTwice(request) && line.router.move(reason)) return throughRelayAgain(request);
   const purpose = 'where does the redirect lead?';
@@ -74,7 +74,11 @@ async function pastHiddenRedirect(line: Line, request: Outgoing): Promise<Sequel
   return isHarmlessTwice(request) ? undefined : notAgain(line, request);
 }
 
-async function throughRelay(line: Line, request: Outgoing, exchange: Exchange): Promise<Sequel | undefined> {
+async function throughRelay(
+  line: LiveConnection,
+  request: Outgoing,
+  exchange: Exchange,
+): Promise<Sequel | undefined> {
   const { router, pageOrigin, connection } = line;
   if (
     exchange.vantage.route !== 'direct' ||

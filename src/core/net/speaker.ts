@@ -1,10 +1,10 @@
 import type { Protocol } from '../model/protocol';
 import type { Detector } from './driver';
-import type { Line } from './line';
-import type { Onlooker } from './witness';
+import type { LiveConnection } from './live-connection';
+import type { TapObserver } from './traffic-recorder';
 
 /** All of one protocol: how to understand it, how to speak it, and how to follow someone else who does. */
-export interface Speaker extends Protocol {
+export interface ProtocolModule extends Protocol {
   detect: Detector;
-  createOnlooker(line: Line): Onlooker;
+  createTapObserver(line: LiveConnection): TapObserver;
 }

@@ -2,8 +2,8 @@ import { expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
 import { connected, serve } from '../../../e2e/support/in-process';
-import { surroundings } from '../../../e2e/support/memory-store';
 import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-conduct';
+import { surroundings } from '../../../e2e/support/memory-store';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
 import { OpenCapture } from './open-capture';
 
@@ -24,7 +24,7 @@ it('lets stored segments leave memory, and reads them back as they were on the w
   around.tab.set(undefined);
   const restored = await OpenCapture.restored(
     around,
-    live.keeper.stored,
+    live.writer.stored,
     () => {},
     () => {},
   );
@@ -52,7 +52,7 @@ it('keeps no segment in memory for having looked back through it', async () => {
       JSON.stringify({ name: 'flood', arguments: values }),
     );
     await expect.poll(() => live.engine.operations().at(-1).state).toBe('completed');
-    await live.keeper.flush();
+    await live.writer.flush();
   }
   await live.close();
   expect(live.bytesInMemory).toBeLessThan(3 * MEBIBYTE);

@@ -6,7 +6,7 @@ import type { Changes } from '../engine/changes';
 import { createEngine, type Engine, type Ports } from '../engine/engine';
 import type { Recording } from '../formats/recording';
 import { randomId } from '../net/random-id';
-import { Keeper } from './keeper';
+import { CaptureWriter } from './capture-writer';
 import type { Store, StoredCapture } from './store';
 import { TrueValues } from './true-values';
 
@@ -44,10 +44,10 @@ async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry>
   }
 }
 
-/** One capture with its engine and its keeper, for as long as this tab has it open. */
+/** One capture with its engine and its writer, for as long as this tab has it open. */
 export class OpenCapture {
   readonly engine: Engine;
-  readonly keeper: Keeper;
+  readonly writer: CaptureWriter;
   /** Of the part that came out of the store, and so is masked already. */
   readonly numbering: Numbering;
   readonly #capture = new Capture();
@@ -80,7 +80,7 @@ export class OpenCapture {
       engine: this.engine,
       onChange: () => changes.announce(),
     };
-    this.keeper = new Keeper(parts, stored);
+    this.writer = new CaptureWriter(parts, stored);
   }
 
   /** It is not stored until it has a record. */
@@ -103,7 +103,7 @@ export class OpenCapture {
       stored,
       surroundings.store.lock(id, 0).catch(() => undefined),
     );
-    opened.keeper.start();
+    opened.writer.start();
     return opened;
   }
 
@@ -120,7 +120,7 @@ export class OpenCapture {
       remarks: [],
       entries: opened.#storedEntries(onProgress),
     });
-    opened.keeper.start();
+    opened.writer.start();
     return opened;
   }
 
@@ -134,29 +134,29 @@ export class OpenCapture {
 
   /** Until it has ended, what is stored says that it has not. */
   async fill(recording: Recording, mustStop: () => boolean): Promise<void> {
-    this.keeper.stored.remarks = [UNFINISHED];
-    this.keeper.isImporting = true;
+    this.writer.stored.remarks = [UNFINISHED];
+    this.writer.isImporting = true;
     await this.engine.load(
       recording.type === 'capture'
         ? { ...recording, entries: distrusted(until(mustStop, recording.entries)) }
         : { ...recording, sightings: until(mustStop, recording.sightings) },
     );
-    await this.keeper.flush();
-    this.keeper.isImporting = false;
+    await this.writer.flush();
+    this.writer.isImporting = false;
     const remarks = mustStop() ? [STOPPED, ...recording.remarks] : recording.remarks;
-    this.keeper.stored.remarks = remarks;
-    await this.#store.amend(this.keeper.stored.id, { remarks }).catch(() => {});
+    this.writer.stored.remarks = remarks;
+    await this.#store.amend(this.writer.stored.id, { remarks }).catch(() => {});
   }
 
   async close(): Promise<void> {
     this.engine.hangUp();
-    await this.keeper.stop();
+    await this.writer.stop();
     (await this.#lock)?.();
   }
 
   async *#storedEntries(onProgress: (part: number) => void): AsyncGenerator<Entry> {
     const [store, trueValues] = [this.#store, this.#trueValues];
-    const { id, batchCount } = this.keeper.stored;
+    const { id, batchCount } = this.writer.stored;
     async function* records(): AsyncGenerator<Sized> {
       for (let index = 0; index < batchCount; onProgress(++index / batchCount))
         for (const [record, length] of await store.batch(id, index))
@@ -166,7 +166,7 @@ export class OpenCapture {
       restoreSegment(await store.segment(id, index), index, trueValues.inBytes);
     for await (const entry of entriesOf(records(), segment)) {
       yield entry;
-      this.keeper.markStored();
+      this.writer.markStored();
     }
   }
 }

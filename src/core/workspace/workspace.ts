@@ -60,7 +60,7 @@ export class Workspace {
   }
 
   status(): WorkspaceStatus {
-    const { stored, problem, isBehind } = this.#open.keeper;
+    const { stored, problem, isBehind } = this.#open.writer;
     const isStored = stored.batchCount > 0 && !isBehind;
     return {
       id: stored.id,
@@ -113,8 +113,8 @@ export class Workspace {
   }
 
   async rename(id: string, name: string): Promise<void> {
-    const { keeper } = this.#open;
-    if (id === keeper.stored.id) keeper.stored.name = name;
+    const { writer } = this.#open;
+    if (id === writer.stored.id) writer.stored.name = name;
     await this.#surroundings.store.amend(id, { name });
     this.#surroundings.changes.announce();
   }
@@ -140,7 +140,7 @@ export class Workspace {
       await this.#leave(id);
       await this.#trash.removeForGood(id);
       // There may be room for it now.
-      await this.#open.keeper.flush();
+      await this.#open.writer.flush();
     });
   }
 
@@ -185,12 +185,12 @@ export class Workspace {
 
   wants(connection: string): Wants {
     const wants = this.engine.wants(connection);
-    const kept = this.#open.keeper.stored.credentials[connection];
+    const kept = this.#open.writer.stored.credentials[connection];
     return kept ? { address: false, headers: [], sessionId: wants.sessionId && !kept.sessionId } : wants;
   }
 
   resume(connection: string, given: Credentials, pins?: Pins): Promise<ConnectResult> {
-    const kept = this.#open.keeper.stored.credentials[connection];
+    const kept = this.#open.writer.stored.credentials[connection];
     const headers = given.headers?.length ? given.headers : kept?.headers;
     return this.engine.resume(
       connection,
@@ -205,10 +205,10 @@ export class Workspace {
   }
 
   async keepDraft(key: string, value: unknown): Promise<'whole' | 'masked' | 'failed'> {
-    const { keeper } = this.#open;
+    const { writer } = this.#open;
     // That teaches it the latest secrets.
-    await keeper.flush();
-    const masked = maskDraft(value, keeper.secrets);
+    await writer.flush();
+    const masked = maskDraft(value, writer.secrets);
     return this.#surroundings.store.putDraft(key, masked).then(
       () => (JSON.stringify(masked) === JSON.stringify(value) ? 'whole' : 'masked'),
       () => 'failed',
@@ -239,8 +239,8 @@ export class Workspace {
 
   async #warnOfLoss(): Promise<void> {
     const open = this.#open;
-    await open.keeper.flush();
-    if (!open.keeper.problem || this.#warnedOf === open) return;
+    await open.writer.flush();
+    if (!open.writer.problem || this.#warnedOf === open) return;
     this.#warnedOf = open;
     throw new UsageError(
       'What is open could not be kept, and would be lost. Export it, or do this again to go on.',

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-import type { Wish } from '../../core/auth/oauth/wish';
+import type { SignInOptions } from '../../core/auth/oauth/wish';
 import type { SignInView } from '../../core/auth/sign-in-view';
 import { placeOf } from '../../core/engine/connection-view';
 import { ConnectError } from '../../state/connect';
@@ -8,7 +8,7 @@ import { engine } from '../../state/engine';
 import { closeSignIn, REDIRECT_URI, useSignInPanel } from '../../state/sign-in';
 import { useCommand } from '../../state/use-command';
 
-export type Options = Omit<Wish, 'redirectUri'>;
+export type Options = Omit<SignInOptions, 'redirectUri'>;
 
 export interface SignInControls {
   options: Options;

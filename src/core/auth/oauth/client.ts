@@ -4,7 +4,7 @@ import type { Attempt, Outcome } from './attempt';
 import type { Authority } from './authority';
 import { isHttpsUrl, isStrictScopeSuperset, registerClient, type OAuthClientInformationMixed } from './sdk';
 import { Trouble } from './trouble';
-import { clientMetadata, type Wish } from './wish';
+import { clientMetadata, type SignInOptions } from './wish';
 
 export interface Client {
   information: OAuthClientInformationMixed;
@@ -17,7 +17,7 @@ const ASK = { wantsClient: true };
 export function identify(
   attempt: Attempt,
   authority: Authority,
-  wish: Wish,
+  wish: SignInOptions,
   scope: string | undefined,
 ): Promise<Client> {
   return attempt.step('Client id', async () => {
@@ -27,7 +27,11 @@ export function identify(
   });
 }
 
-function given(attempt: Attempt, { name, metadata }: Authority, wish: Wish): Outcome<Client> | undefined {
+function given(
+  attempt: Attempt,
+  { name, metadata }: Authority,
+  wish: SignInOptions,
+): Outcome<Client> | undefined {
   const { clientId, clientSecret, documentUrl, grantType } = wish;
   if (grantType === 'client_credentials' && !(clientId && clientSecret))
     throw new Trouble('Client credentials need a client id and its secret.', ASK);
@@ -56,7 +60,7 @@ function given(attempt: Attempt, { name, metadata }: Authority, wish: Wish): Out
 async function registered(
   attempt: Attempt,
   { name, metadata }: Authority,
-  { redirectUri }: Wish,
+  { redirectUri }: SignInOptions,
   scope: string | undefined,
 ): Promise<Outcome<Client>> {
   const known = attempt.signIn.clients.get(name);

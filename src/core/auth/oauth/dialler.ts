@@ -3,7 +3,7 @@ import { concatBytes, decodeUtf8, toBytes } from '../../framing/bytes';
 import type { Exchange } from '../../model/exchange';
 import { byteSize } from '../../model/phrases';
 import type { Concealer } from '../../net/concealer';
-import { Line } from '../../net/line';
+import { LiveConnection } from '../../net/live-connection';
 import type { Ending, HttpResponse } from '../../net/ports';
 import { Probes } from '../../net/probes';
 import { whyNotDirect } from '../../net/router';
@@ -30,13 +30,13 @@ export class Dialler {
    * A line of its own, on which none of the connection's headers travel. It takes the relay if there is one: a browser
    * that hides the answer to a token request has still sent it, and a code is good only once.
    */
-  get line(): Line {
+  get line(): LiveConnection {
     const { line: served, ownLine } = this.#signIn;
     const route = served.router.relay && served.pins.route !== 'direct' ? 'relay' : 'direct';
     const signsIn = served.connection.id;
     if (ownLine?.router.route === route && ownLine.connection.serves === signsIn) return ownLine;
     const address = new URL(this.#signIn.id);
-    this.#signIn.ownLine = new Line(served.recorder, address, {
+    this.#signIn.ownLine = new LiveConnection(served.recorder, address, {
       headers: [],
       pins: { route },
       route,

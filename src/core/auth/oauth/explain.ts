@@ -4,7 +4,7 @@ import { isSuccess, statusLine, type Exchange } from '../../model/exchange';
 import { oneLine } from '../../model/phrases';
 import { aside } from '../../model/unanswered';
 import { COMPANION_ADVICE, isListening } from '../../net/diagnose-reach';
-import type { Line } from '../../net/line';
+import type { LiveConnection } from '../../net/live-connection';
 import { Probes } from '../../net/probes';
 import {
   InsecureTokenEndpointError,
@@ -17,7 +17,7 @@ import { Trouble } from './trouble';
 /** Nothing at any address that was tried. If one of them was never heard from, that is the likelier cause. */
 export class NotFound extends Error {}
 
-export async function explain(error: unknown, exchanges: Exchange[], line: Line): Promise<Trouble> {
+export async function explain(error: unknown, exchanges: Exchange[], line: LiveConnection): Promise<Trouble> {
   if (error instanceof Trouble) return error;
   const last = exchanges.at(-1);
   const unheard = (error instanceof NotFound ? exchanges : exchanges.slice(-1)).find(isUnheard);
@@ -46,7 +46,10 @@ export async function explain(error: unknown, exchanges: Exchange[], line: Line)
 
 const isUnheard = ({ response, close }: Exchange): boolean => !response?.status || close?.by !== 'server';
 
-async function explainSilence({ request, response, close, vantage }: Exchange, line: Line): Promise<Trouble> {
+async function explainSilence(
+  { request, response, close, vantage }: Exchange,
+  line: LiveConnection,
+): Promise<Trouble> {
   const { method, url } = request;
   if (response?.status === 0)
     return new Trouble(`${url} redirects, and a page cannot see where to. Nothing followed it.`);

@@ -1,6 +1,6 @@
 /** Signing in by OAuth, from discovery to a token. */
-import { isAuthorization } from '../../net/credentials';
 import { lacksScope } from '../../net/challenges';
+import { isAuthorization } from '../../net/credentials';
 import type { OAuthWay } from '../../net/scheme';
 import type { SignIn } from '../sign-in';
 import { Attempt, type StepName } from './attempt';
@@ -13,10 +13,14 @@ import { discover } from './discover';
 import { Grant } from './grant';
 import { computeScopeUnion } from './sdk';
 import { Trouble } from './trouble';
-import type { Wish } from './wish';
+import type { SignInOptions } from './wish';
 
 /** Resolves to whether it worked. The checklist says why not. */
-export async function signInByOAuth(signIn: SignIn, wish: Wish, way: OAuthWay | undefined): Promise<boolean> {
+export async function signInByOAuth(
+  signIn: SignIn,
+  wish: SignInOptions,
+  way: OAuthWay | undefined,
+): Promise<boolean> {
   const { grantType = 'authorization_code', redirectUri } = wish;
   const needsUser = grantType === 'authorization_code';
   const names: (StepName | false)[] = [
@@ -59,7 +63,7 @@ export async function signInByOAuth(signIn: SignIn, wish: Wish, way: OAuthWay | 
 function scopeFor(
   { refusal, grant }: SignIn,
   authority: Authority,
-  wish: Wish,
+  wish: SignInOptions,
   needsUser: boolean,
 ): string | undefined {
   const challenged = readChallenge(refusal).scope;

@@ -1,7 +1,7 @@
 import type { GrantType } from '../../net/scheme';
 
 /** How the user wants to sign in. Whatever is absent is found out. */
-export interface Wish {
+export interface SignInOptions {
   /** One of an agent's card. Without it, the way is discovered as MCP says. */
   scheme?: string | undefined;
   grantType?: GrantType | undefined;

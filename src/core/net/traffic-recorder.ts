@@ -4,8 +4,8 @@ import { envelopeIn } from '../framing/decode';
 import type { Envelope } from '../framing/json-rpc';
 import type { Message } from '../model/exchange';
 import type { Operation } from '../model/operation';
-import type { Pilot } from './driver';
-import type { Line } from './line';
+import type { OperationController } from './driver';
+import type { LiveConnection } from './live-connection';
 
 export interface Sighting {
   request: RequestRecord;
@@ -19,25 +19,25 @@ export interface Attribution extends Pick<RequestRecord, 'carrier' | 'restMethod
 }
 
 /** Makes sense of one protocol's traffic between other parties. */
-export interface Onlooker {
+export interface TapObserver {
   /** Nothing if the request is not this protocol's. */
   attribute(sighting: Sighting): Attribution | undefined;
   identify(message: Message): Identity | undefined;
-  pilot?(operation: Operation): Pilot | undefined;
+  pilot?(operation: Operation): OperationController | undefined;
 }
 
-export type Onlookers = [ProtocolId, Onlooker][];
+export type TapObservers = [ProtocolId, TapObserver][];
 
 /** The door through which someone else's traffic enters the capture, annotated as a driver would have done. */
-export class Witness {
-  readonly #line: Line;
-  readonly #onlookers: Onlookers;
+export class TrafficRecorder {
+  readonly #line: LiveConnection;
+  readonly #observers: TapObservers;
   /** From the source's ids to the capture's. */
   readonly #exchanges = new Map<number, number>();
 
-  constructor(line: Line, onlookers: Onlookers) {
+  constructor(line: LiveConnection, observers: TapObservers) {
     this.#line = line;
-    this.#onlookers = onlookers;
+    this.#observers = observers;
     line.setStatus({ phase: 'connected' });
     line.listen((message) => this.#identify(message));
   }
@@ -50,8 +50,8 @@ export class Witness {
     if (exchange !== undefined) recorder.record({ ...observation, exchange } as Observation, bytes);
   }
 
-  pilot(operation: Operation): Pilot | undefined {
-    return this.#onlookers.map(([, onlooker]) => onlooker.pilot?.(operation)).find(Boolean);
+  pilot(operation: Operation): OperationController | undefined {
+    return this.#observers.map(([, observer]) => observer.pilot?.(operation)).find(Boolean);
   }
 
   #seeRequest(seen: RequestRecord, bytes: Uint8Array): void {
@@ -72,8 +72,8 @@ export class Witness {
     if (request.probe !== undefined) return recorder.record(request, bytes);
     const body = decodeUtf8(bytes);
     const sighting = { request, body, envelope: envelopeIn(body) };
-    for (const [protocol, onlooker] of this.#onlookers) {
-      const attribution = onlooker.attribute(sighting);
+    for (const [protocol, observer] of this.#observers) {
+      const attribution = observer.attribute(sighting);
       if (!attribution) continue;
       const { operation, ...about } = attribution;
       return recorder.record({ ...request, ...about, protocol, cause: { operation: operation?.id } }, bytes);
@@ -83,10 +83,10 @@ export class Witness {
 
   #identify(message: Message): void {
     if (message.exchange.request.probe !== undefined) return;
-    const onlooker = this.#onlookers.find(
+    const observer = this.#observers.find(
       ([protocol]) => protocol === message.exchange.request.protocol,
     )?.[1];
-    const identity = onlooker?.identify(message);
+    const identity = observer?.identify(message);
     if (!identity || JSON.stringify(identity) === JSON.stringify(this.#line.connection.identity)) return;
     this.#line.setStatus({ phase: 'connected', identity });
   }

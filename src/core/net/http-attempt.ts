@@ -3,7 +3,7 @@ import { parseJson } from '../json/parse';
 import { isStream, type Exchange } from '../model/exchange';
 import { capacityText } from '../model/limits';
 import { isFinal } from '../model/states';
-import type { Line } from './line';
+import type { LiveConnection } from './live-connection';
 import { WORK_SLICE_MS } from './pacing';
 import type { HttpResponse, Network } from './ports';
 import { remedyFor, type Remedy } from './remedies';
@@ -25,13 +25,13 @@ const UNTERMINATED_MS = 1000;
 const BYTES_WHEN_FULL = 1e6;
 
 /** Carries out one exchange, recording every part of it as it happens. */
-export class Leg implements SlotUser {
+export class HttpAttempt implements SlotUser {
   /** Absent while it waits for a slot. */
   exchange: Exchange | undefined;
   response: HttpResponse | undefined;
   remedy: Remedy | undefined;
   readonly #outgoing: Outgoing;
-  readonly #line: Line;
+  readonly #line: LiveConnection;
   readonly #network: Network;
   readonly #events: LegEvents;
   readonly #slots: Slots;
@@ -40,7 +40,7 @@ export class Leg implements SlotUser {
   #isWatching = false;
   #isOpen = true;
 
-  constructor(line: Line, outgoing: Outgoing, events: LegEvents) {
+  constructor(line: LiveConnection, outgoing: Outgoing, events: LegEvents) {
     this.#line = line;
     this.#network = line.router.networkFor(outgoing);
     this.#outgoing = line.complete(outgoing, this.#network);

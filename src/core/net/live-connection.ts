@@ -29,7 +29,7 @@ import type { Outgoing, Transfer } from './transfer';
 /** How long closing waits for the answer to a cancel. */
 const CANCEL_GRACE_MS = 1000;
 
-interface LineOptions {
+interface LiveConnectionOptions {
   headers: Header[];
   pins: Pins;
   route: Route;
@@ -46,7 +46,7 @@ const allEnded = (transfers: Set<Transfer>): Promise<unknown> =>
   Promise.all(Array.from(transfers, ({ ended }) => ended));
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
-export class Line {
+export class LiveConnection {
   readonly connection: Connection;
   readonly router: Router;
   readonly userHeaders: Header[];
@@ -72,7 +72,7 @@ export class Line {
   constructor(
     readonly recorder: Recorder,
     readonly address: URL,
-    { headers, pins, route, isObserved, blindSpots, resumes, ...about }: LineOptions,
+    { headers, pins, route, isObserved, blindSpots, resumes, ...about }: LiveConnectionOptions,
   ) {
     this.userHeaders = headers;
     this.pins = { ...pins };

@@ -19,7 +19,7 @@ const BACKLOG_PATIENCE_MS = 1000;
 /** After each write, so that looking back through a large capture never holds up live traffic. */
 const LOOK_BACK_MS = 50;
 
-interface KeeperParts {
+interface WriterParts {
   store: Store;
   clock: Clock;
   capture: Capture;
@@ -31,12 +31,12 @@ interface KeeperParts {
 }
 
 /** Streams one capture into the store, masked, and lets what is stored leave memory. */
-export class Keeper {
+export class CaptureWriter {
   readonly secrets: Secrets;
   /** Why the last write failed. */
   problem: string | undefined;
   isImporting = false;
-  readonly #parts: KeeperParts;
+  readonly #parts: WriterParts;
   readonly #mask: CaptureMask;
   readonly #lookBack: LookBack;
   #failed: Growth | undefined;
@@ -48,7 +48,7 @@ export class Keeper {
   #released = 0;
 
   constructor(
-    parts: KeeperParts,
+    parts: WriterParts,
     public stored: StoredCapture,
   ) {
     this.#parts = parts;
