@@ -1,6 +1,6 @@
 /** Well-behaved MCP traffic for a transcript, in which a test then bends one thing. */
 import { expect, it } from 'vitest';
-import { CONDUCT } from '../../src/core/mcp/checks/conduct/index';
+import { CONDUCT } from '../../src/core/mcp/checks/base-protocol';
 import { metaKey, MODERN_REVISION } from '../../src/core/mcp/revisions';
 import { testRules } from './rule-cases';
 import { rpc, Transcript } from './transcript';

@@ -7,7 +7,7 @@ import { NO_BYTES } from '../../core/formats/body-text';
 import type { Sighted } from '../../core/formats/recording';
 import { decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
-import { findingAboutSessionId } from '../../core/mcp/checks/conduct/session-ids';
+import { findingAboutSessionId } from '../../core/mcp/checks/transports/session-ids';
 import { APPENDERS, type Appender } from './appenders';
 import { BatchMask } from './batch-mask';
 import type { EarlierRuns } from './earlier-runs';

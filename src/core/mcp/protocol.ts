@@ -1,11 +1,11 @@
 import type { ProtocolModule } from '../net/speaker';
 import { createMcpChecks } from './checks/index';
-import { renderMcp } from './content';
-import { describeMcp } from './describe';
-import { detectMcp } from './detect';
-import { McpTapObserver } from './onlooker';
-import { MCP_PACE } from './pace-terms';
-import { McpReader } from './reader';
+import { detectMcp } from './drive/detect';
+import { renderMcp } from './read/content';
+import { describeMcp } from './read/describe';
+import { MCP_PACE } from './read/pace-terms';
+import { McpReader } from './read/reader';
+import { McpTapObserver } from './read/tap-observer';
 import { resultOfMcp } from './results';
 
 export const mcp: ProtocolModule = {

@@ -6,7 +6,7 @@ import { textParts, type Part } from '../model/content';
 import type { Question } from '../model/question';
 import type { Input } from '../net/driver';
 import { requireObjectText } from '../net/usage-error';
-import { blockParts } from './content';
+import { blockParts } from './read/content';
 
 const SAMPLING_SCHEMA = {
   type: 'object',

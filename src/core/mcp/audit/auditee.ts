@@ -4,8 +4,8 @@ import { headerValue } from '../../capture/headers';
 import type { Identity } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { asSocket } from '../../net/address';
+import type { Session } from '../drive/session';
 import { MODERN_REVISION } from '../revisions';
-import type { Session } from '../session';
 import { overSocket, overSse, overStreamable } from './ways';
 import { Wording } from './wording';
 

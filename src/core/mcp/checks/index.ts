@@ -1,8 +1,8 @@
 import type { Check, CheckContext } from '../../model/check';
+import { CONDUCT } from './base-protocol';
+import { CONTENT } from './content';
 import { Conversations } from './conversations';
-import { CONDUCT } from './conduct/index';
-import { CONTENT } from './content/index';
-import { WORK } from './work/index';
+import { WORK } from './work';
 
 const SETS = [...CONDUCT, ...WORK, ...CONTENT];
 

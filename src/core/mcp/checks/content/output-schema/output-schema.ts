@@ -3,7 +3,7 @@ import { isMasked, NUMBER_STAND_IN } from '../../../../capture/masking/stand-ins
 import type { Json } from '../../../../json/json';
 import type { JsonObject } from '../../../../json/values';
 import type { ShapeFault } from '../../../../model/shape-faults';
-import { JUNE_2025 } from '../shapes/era';
+import { JUNE_2025 } from '../../schema/shapes/era';
 import { isAffordable } from './cost';
 import { dialectNamed, type Dialect } from './keywords';
 import { SchemaCopy } from './schema-copy';

@@ -1,0 +1,84 @@
+import { isResponse } from '../../../framing/json-rpc';
+import type { Exchange } from '../../../model/exchange';
+import type { Rule } from '../../../model/rule';
+import { MODERN_REVISION } from '../../revisions';
+import { specLink } from '../../spec-links';
+import type { ConductRules } from '../context';
+import { httpLink } from '../passages';
+import { isPlainPost, named } from '../traffic';
+
+const BASE = { number: 29, level: 'error', scope: MODERN_REVISION } as const;
+
+const SERVER_REQUEST: Rule = {
+  ...BASE,
+  id: 'mcp-server-request',
+  side: 'server',
+  summary: 'A server sends no requests.',
+  fix: 'Put the question in the inputRequests of an input_required result.',
+  spec: httpLink('receiving-messages'),
+};
+
+const CLIENT_RESPONSE: Rule = {
+  ...BASE,
+  id: 'mcp-client-response',
+  side: 'client',
+  summary: 'A client sends no responses.',
+  fix: 'Send the request again, with the answers in inputResponses.',
+  spec: httpLink('sending-messages'),
+};
+
+const UNRELATED: Rule = {
+  ...BASE,
+  id: 'mcp-unrelated-notification',
+  side: 'server',
+  summary: 'The notifications on a call’s stream concern that call.',
+  fix: 'Send changes to lists and resources on the stream of a subscriptions/listen.',
+  spec: httpLink('receiving-messages'),
+};
+
+const FOR_SUBSCRIBERS = new Set([
+  'notifications/tools/list_changed',
+  'notifications/prompts/list_changed',
+  'notifications/resources/list_changed',
+  'notifications/resources/updated',
+  'notifications/subscriptions/acknowledged',
+]);
+
+const onStdio = (exchange: Exchange, anchor: string): { spec?: string } =>
+  isPlainPost(exchange) ? {} : { spec: specLink(`basic/transports/stdio#${anchor}`) };
+
+export const DIRECTIONS: ConductRules = {
+  rules: [SERVER_REQUEST, CLIENT_RESPONSE, UNRELATED],
+  create({ report, evidence }) {
+    const isModernStream = (exchange: Exchange): boolean =>
+      exchange.call ? evidence.isModern(exchange.call) : evidence.isModernChannel(exchange);
+    return {
+      notifications: [...FOR_SUBSCRIBERS],
+      message(message) {
+        const { envelope, exchange, from, call } = message;
+        if (from === 'client') {
+          // To answer a request that the server should not have sent is no second fault.
+          if (isResponse(envelope) && !call && evidence.revisionOf(exchange) === MODERN_REVISION)
+            report(
+              CLIENT_RESPONSE,
+              `The client sent a response, which ${MODERN_REVISION} does not allow.`,
+              message,
+              onStdio(exchange, 'sending-messages'),
+            );
+        } else if (envelope.type === 'request') {
+          if (isModernStream(exchange))
+            report(
+              SERVER_REQUEST,
+              `The server sent the request ${named(envelope.method)}, which ${MODERN_REVISION} does not allow.`,
+              message,
+              onStdio(exchange, 'receiving-messages'),
+            );
+        } else if (envelope.type === 'notification' && FOR_SUBSCRIBERS.has(envelope.method)) {
+          const own = exchange.call;
+          if (own && own.method !== 'subscriptions/listen' && evidence.isModern(own))
+            report(UNRELATED, `${envelope.method} came on the stream of ${named(own.method)}.`, message);
+        }
+      },
+    };
+  },
+};

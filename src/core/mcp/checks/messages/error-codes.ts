@@ -1,0 +1,121 @@
+import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import type { Json } from '../../../json/json';
+import { isObject } from '../../../json/values';
+import type { Message } from '../../../model/exchange';
+import type { Report, Rule } from '../../../model/rule';
+import {
+  HEADER_MISMATCH,
+  MISSING_CAPABILITY,
+  MODERN_REVISION,
+  UNSUPPORTED_VERSION,
+  URL_ELICITATION_REQUIRED,
+} from '../../revisions';
+import { specLink } from '../../spec-links';
+import type { ConductRules } from '../context';
+import { isModernError } from '../evidence';
+import { httpLink } from '../passages';
+import { found, isPlainPost, isStatelessCall, statusOf } from '../traffic';
+
+const BASE = { level: 'error', side: 'server', scope: MODERN_REVISION } as const;
+
+const RESERVED_CODE: Rule = {
+  ...BASE,
+  id: 'mcp-error-code-reserved',
+  number: 9,
+  summary: 'No error has the retired code -32002 or -32042, or any other from -32023 to -32099.',
+  fix: 'Use -32602 for a missing resource, input_required to elicit, and a code outside -32768 to -32000 for your own errors.',
+  spec: specLink('basic#error-codes'),
+};
+
+const ERROR_DATA: Rule = {
+  ...BASE,
+  id: 'mcp-error-data',
+  number: 17,
+  summary: '-32022 comes with data.supported, and -32021 with data.requiredCapabilities.',
+  fix: 'Say in data what the client needs in order to try again.',
+  spec: specLink('basic/versioning#protocol-version-negotiation'),
+};
+
+const ERROR_STATUS: Rule = {
+  ...BASE,
+  id: 'mcp-error-status',
+  number: 17,
+  summary: 'Over HTTP, -32020, -32021 and -32022 come with status 400.',
+  fix: 'Check the headers, the version and the capabilities before the response starts, and refuse with 400.',
+  spec: httpLink('protocol-version-header'),
+};
+
+const UNKNOWN_METHOD_STATUS: Rule = {
+  ...BASE,
+  id: 'mcp-unknown-method-status',
+  number: 28,
+  summary: 'Over HTTP, an unknown method gets status 404 with -32601.',
+  fix: 'Send -32601 with status 404.',
+  spec: httpLink('protocol-version-header'),
+};
+
+const STATUS_PASSAGES = new Map([
+  [HEADER_MISMATCH, httpLink('server-validation')],
+  [MISSING_CAPABILITY, specLink('basic#meta')],
+]);
+
+/** Servers give -32601 for an unknown tool, prompt or resource too. Discovery has a rule of its own. */
+const NOT_ABOUT_THE_METHOD = ['tools/call', 'prompts/get', 'resources/read', 'server/discover'];
+
+const isReserved = (code: number): boolean => code === -32002 || (code <= -32023 && code >= -32099);
+
+function checkModernError(message: Message, code: number, data: Json, report: Report): void {
+  const [supported, required] = [data.get('supported'), data.get('requiredCapabilities')];
+  const spec = STATUS_PASSAGES.get(code);
+  if (code === UNSUPPORTED_VERSION && supported.strings.length === 0)
+    report(
+      ERROR_DATA,
+      `data.supported must list the server’s versions, and is ${found(supported)}.`,
+      message,
+      { at: supported },
+    );
+  if (code === MISSING_CAPABILITY && !isObject(required.value))
+    report(ERROR_DATA, `data.requiredCapabilities must be an object, and is ${found(required)}.`, message, {
+      at: required,
+      spec,
+    });
+  const status = statusOf(message.exchange);
+  if (isPlainPost(message.exchange) && status !== 400)
+    report(ERROR_STATUS, `${code} came with status ${status}, where 400 is required.`, message, { spec });
+}
+
+export const MODERN_ERRORS: ConductRules = {
+  rules: [RESERVED_CODE, ERROR_DATA, ERROR_STATUS, UNKNOWN_METHOD_STATUS],
+  create: ({ report, evidence }) => ({
+    notifications: [],
+    message(message) {
+      const { envelope, call, from, exchange } = message;
+      if (envelope.type !== 'error' || from !== 'server' || !call) return;
+      const at = envelope.error.get('code');
+      const code = at.number ?? 0;
+      if (isModernError(code) && isStatelessCall(call))
+        return checkModernError(message, code, envelope.error.get('data'), report);
+      if (!evidence.isModern(call)) return;
+
+      if (isReserved(code)) {
+        const why =
+          code === -32002 || code === URL_ELICITATION_REQUIRED
+            ? 'belongs to earlier revisions'
+            : 'is reserved for the specification';
+        report(RESERVED_CODE, `The code ${code} ${why}.`, message, { at });
+      }
+      const status = statusOf(exchange);
+      if (
+        code === METHOD_NOT_FOUND &&
+        isPlainPost(exchange) &&
+        status !== 404 &&
+        !NOT_ABOUT_THE_METHOD.includes(call.method)
+      )
+        report(
+          UNKNOWN_METHOD_STATUS,
+          `An unknown method got status ${status}, where 404 is required.`,
+          message,
+        );
+    },
+  }),
+};

@@ -1,0 +1,129 @@
+import { mediaType } from '../../../capture/headers';
+import { envelopeIn, type Decoded } from '../../../framing/decode';
+import { isResponse } from '../../../framing/json-rpc';
+import type { FramePlace } from '../../../model/check';
+import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchange';
+import { hasGaps } from '../../../model/race';
+import type { Rule } from '../../../model/rule';
+import { specLink } from '../../spec-links';
+import type { ConductContext, ConductRules } from '../context';
+import { wasSeenToEnd } from '../traffic';
+
+const NOT_A_MESSAGE: Rule = {
+  id: 'mcp-frame-not-message',
+  number: 1,
+  level: 'error',
+  side: 'sender',
+  scope: 'Any',
+  summary: 'Each body, socket frame and non-empty message event is a JSON-RPC message.',
+  fix: 'Send one JSON-RPC message in each frame. To keep a stream alive, send an SSE comment.',
+  spec: specLink('basic#messages'),
+};
+
+const STRAY_LINE: Rule = {
+  id: 'mcp-stdio-stray-output',
+  number: 1,
+  level: 'error',
+  side: 'sender',
+  scope: 'Any',
+  summary: 'On stdio, each line of stdout and stdin is one MCP message.',
+  fix: 'Write logs and banners to stderr, and each message on a single line.',
+  spec: specLink('basic/transports/stdio'),
+};
+
+const UNTERMINATED: Rule = {
+  id: 'mcp-event-unterminated',
+  number: 1,
+  level: 'error',
+  side: 'server',
+  scope: 'Any',
+  summary: 'Each SSE event ends with a blank line.',
+  fix: 'End every event with two line breaks, the last one too.',
+  spec: 'https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation',
+};
+
+/** The envelope's own rule names this fault better. */
+export const lacksOutcome = (decoded: Decoded): boolean =>
+  decoded.type === 'document' &&
+  decoded.json.get('jsonrpc').exists &&
+  decoded.json.get('id').exists &&
+  decoded.json.get('method').value === undefined;
+
+function problemWith(decoded: Decoded): string | undefined {
+  if (decoded.type === 'undecodable') return decoded.reason;
+  if (decoded.type === 'empty') return 'The body is empty, where a JSON-RPC message is due.';
+  return decoded.type === 'document' && !lacksOutcome(decoded)
+    ? 'This is JSON, but no JSON-RPC message.'
+    : undefined;
+}
+
+/** What was under way when a connection broke or a process was stopped is nobody's fault. */
+const wasCutOff = ({ close, request }: Exchange): boolean =>
+  close !== undefined && (close.by !== 'server' || (request.channel === 'stdio' && close.code !== 0));
+
+export function isMeantAsMessage({ evidence }: ConductContext, place: FramePlace): boolean {
+  const { frame, exchange, from } = place;
+  const { request, response, carrier, call } = exchange;
+  // A file may have left a body out.
+  if (frame.type === 'body' && !frame.text && hasGaps(exchange)) return false;
+  if (from === 'client') {
+    const isPosted = request.method === 'POST' && (carrier !== undefined || evidence.isAtEndpoint(exchange));
+    return isPosted || isOnChannel(exchange);
+  }
+  if (carrier || isHttpError(exchange) || wasCutOff(exchange) || (call && evidence.isEraProbe(call)))
+    return false;
+  if (frame.type === 'body') {
+    const isJson = isSuccess(exchange) && mediaType(response?.headers) === 'application/json';
+    return isJson && call !== undefined && evidence.isAtEndpoint(exchange);
+  }
+  // Clients ignore events of other names, blank ones, and fields that they do not know.
+  const { sse, text } = frame;
+  if (sse && ((sse.event || 'message') !== 'message' || !(text?.trim() || sse.stray?.startsWith('{'))))
+    return false;
+  return exchange.isCarrier || request.method !== 'GET' || evidence.isAtEndpoint(exchange);
+}
+
+function lacksBlankLine({ frame: { type, text }, framing, exchange }: FramePlace): boolean {
+  if (framing === 'unterminated-sse') return true;
+  if (type !== 'unfinished' || !text || !isSuccess(exchange)) return false;
+  if (!wasCutOff(exchange)) return true;
+  // A client that gives up on a whole response was kept waiting for its end.
+  const envelope = exchange.close?.by === 'client' && wasSeenToEnd(exchange) ? envelopeIn(text) : undefined;
+  return envelope !== undefined && isResponse(envelope);
+}
+
+export const FRAMES: ConductRules = {
+  rules: [NOT_A_MESSAGE, STRAY_LINE, UNTERMINATED],
+  create(context) {
+    const { report, cannotSee } = context;
+    /** A banner or an indented message is one fault, however many lines it has. */
+    let inStrayRun: Exchange | undefined;
+
+    function checkEnding(place: FramePlace): void {
+      if (!lacksBlankLine(place)) return;
+      if (hasGaps(place.exchange)) cannotSee(UNTERMINATED, 'The file may have lost the end of the stream.');
+      else report(UNTERMINATED, 'No blank line ends this event, so clients drop it.', place);
+    }
+
+    function reportStray(place: FramePlace): void {
+      const { exchange, from } = place;
+      const pipe = from === 'server' ? 'stdout' : 'stdin';
+      if (inStrayRun !== exchange) report(STRAY_LINE, `This line of ${pipe} is no MCP message.`, place);
+      if (from === 'server') inStrayRun = exchange;
+    }
+
+    return {
+      frame(place) {
+        const { frame, framing, contents, exchange, row } = place;
+        if (frame.type === 'unfinished' || framing === 'unterminated-sse') return checkEnding(place);
+        if (exchange === inStrayRun && contents[0]!.type === 'message') inStrayRun = undefined;
+        for (let item = 0; item < contents.length; item++) {
+          const problem = problemWith(contents[item]!);
+          if (problem === undefined || !isMeantAsMessage(context, place)) continue;
+          if ((exchange.carrier ?? exchange).request.channel === 'stdio') reportStray(place);
+          else report(NOT_A_MESSAGE, problem, { ...place, row: row + item });
+        }
+      },
+    };
+  },
+};

@@ -1,0 +1,99 @@
+import { errorCodeOf, INVALID_PARAMS, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import type { Json } from '../../../json/json';
+import { isObject } from '../../../json/values';
+import type { Call, Message } from '../../../model/exchange';
+import type { Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
+import { metaKey, MODERN_REVISION } from '../../revisions';
+import { specLink } from '../../spec-links';
+import type { ConductRules } from '../context';
+import { isModernError } from '../evidence';
+import { found, isPlainPost, statusOf } from '../traffic';
+
+const BASE = { scope: MODERN_REVISION, spec: specLink('basic#meta') };
+
+const REQUIRED: Rule = {
+  ...BASE,
+  id: 'mcp-request-meta',
+  number: 14,
+  level: 'error',
+  side: 'client',
+  summary: 'Each request’s _meta has the protocol version and the client’s capabilities.',
+  fix: `Put ${metaKey('protocolVersion')} and ${metaKey('clientCapabilities')} in every request’s _meta.`,
+};
+
+const REFUSAL: Rule = {
+  ...BASE,
+  id: 'mcp-request-meta-refusal',
+  number: 14,
+  level: 'error',
+  side: 'server',
+  summary: 'A request that lacks a required _meta key gets -32602, and over HTTP status 400.',
+  fix: 'Check _meta first, and refuse with -32602 and status 400.',
+};
+
+const CLIENT_INFO: Rule = {
+  ...BASE,
+  id: 'mcp-client-info',
+  number: 15,
+  level: 'warning',
+  side: 'client',
+  summary: 'Each request names the client in its _meta.',
+  fix: `Put the client’s name and version under ${metaKey('clientInfo')} in every request’s _meta.`,
+};
+
+function faultIn(call: Call): { at: Json; name: string; wanted: string } | undefined {
+  const [version, capabilities] = [metaOf(call, 'protocolVersion'), metaOf(call, 'clientCapabilities')];
+  if (version.string === undefined) return { at: version, name: 'protocolVersion', wanted: 'a string' };
+  return isObject(capabilities.value)
+    ? undefined
+    : { at: capabilities, name: 'clientCapabilities', wanted: 'an object' };
+}
+
+/** What was wrong with the way in which the server took it. */
+function lapseIn({ envelope, exchange }: Message): string | undefined {
+  const code = errorCodeOf(envelope);
+  if (envelope.type === 'result') return 'was served';
+  // The request had another fault too, and the server may name either.
+  if (code === undefined || code === METHOD_NOT_FOUND || isModernError(code)) return undefined;
+  if (code !== INVALID_PARAMS) return `got ${code}, where -32602 is required`;
+  const status = statusOf(exchange);
+  return isPlainPost(exchange) && status !== 400 ? `got status ${status}, where 400 is required` : undefined;
+}
+
+export const REQUEST_META: ConductRules = {
+  rules: [REQUIRED, REFUSAL, CLIENT_INFO],
+  create({ report, evidence }) {
+    function checkRequest(message: Message, call: Call): void {
+      const fault = faultIn(call);
+      const info = metaOf(call, 'clientInfo');
+      if (fault) {
+        const { at, name, wanted } = fault;
+        report(REQUIRED, `${metaKey(name)} in _meta must be ${wanted}, and is ${found(at)}.`, message, {
+          at,
+        });
+      } else if (!info.exists)
+        report(CLIENT_INFO, 'The request does not say which client sent it.', message, { at: info });
+    }
+
+    function checkAnswer(message: Message, call: Call): void {
+      const fault = faultIn(call);
+      // With no version in it and no header, a server of both eras may take it for a legacy request.
+      if (!fault || fault.at.exists || (fault.name === 'protocolVersion' && call.exchange.carrier)) return;
+      const lapse = lapseIn(message);
+      if (lapse) report(REFUSAL, `A request with no ${metaKey(fault.name)} ${lapse}.`, message);
+    }
+
+    return {
+      notifications: [],
+      message(message) {
+        const { envelope, call, from } = message;
+        if (!call) return;
+        if (from === 'client' && envelope.type === 'request' && evidence.asksModern(call))
+          checkRequest(message, call);
+        else if (from === 'server' && isResponse(envelope) && evidence.isModern(call))
+          checkAnswer(message, call);
+      },
+    };
+  },
+};

@@ -1,0 +1,94 @@
+import { errorCodeOf, INVALID_REQUEST, isResponse, PARSE_ERROR } from '../../../framing/json-rpc';
+import type { Json } from '../../../json/json';
+import { isHttpError, type Exchange, type Message } from '../../../model/exchange';
+import type { Rule } from '../../../model/rule';
+import { MODERN_REVISION } from '../../revisions';
+import { specLink } from '../../spec-links';
+import type { ConductRules } from '../context';
+import { stateBy } from '../memory';
+import { found, idKey, isBatch, isTrueNotification } from '../traffic';
+
+const RESPONSE_ID: Rule = {
+  id: 'mcp-response-id',
+  number: 4,
+  level: 'error',
+  side: 'sender',
+  scope: 'Any',
+  summary: 'A response repeats its request’s id, unless the request could not be read.',
+  fix: 'Copy the request’s id as it came, with its type.',
+  spec: specLink('basic#responses'),
+};
+
+const NOTIFICATION_ANSWERED: Rule = {
+  id: 'mcp-notification-answered',
+  number: 2,
+  level: 'error',
+  side: 'sender',
+  scope: 'Any',
+  summary: 'A notification draws no response.',
+  fix: 'Send nothing back for a message that has no id, even if its method is unknown.',
+  spec: specLink('basic#notifications'),
+};
+
+const UNREADABLE: (number | undefined)[] = [PARSE_ERROR, INVALID_REQUEST];
+
+export const RESPONSE_IDS: ConductRules = {
+  rules: [RESPONSE_ID, NOTIFICATION_ANSWERED],
+  create({ report, cannotSee, conversations, evidence }) {
+    const batches = new WeakSet<Exchange>();
+    /** By conversation: whether the client's latest was a notification, and whether it ever sent the unreadable. */
+    const clientIn = stateBy(() => ({ hasNotified: false, hasGarbled: false }));
+
+    function checkUnmatched(message: Message, id: Json): void {
+      const { envelope, exchange, from } = message;
+      const conversation = conversations.of(exchange);
+      const revision = evidence.revisionOf(exchange);
+      // The rules on a POST's status and on 2026's directions cover these.
+      if (from === 'server' ? exchange.request.method === 'POST' : revision === MODERN_REVISION) return;
+      if (id.exists) {
+        if (!conversation.isWhole) return cannotSee(RESPONSE_ID, 'The request may have been missed.');
+        return report(RESPONSE_ID, `No request has the id ${found(id)}.`, message, { at: id });
+      }
+      const { hasNotified, hasGarbled } = clientIn(conversation);
+      // Before a revision is agreed, an error may be the refusal of a probe.
+      const mayBeFair = hasGarbled || (envelope.type === 'error' && (!revision || from === 'client'));
+      if (mayBeFair || !conversation.isWhole) return;
+      if (from === 'server' && hasNotified)
+        report(NOTIFICATION_ANSWERED, 'This response has no id, and follows a notification.', message, {
+          at: id,
+        });
+      else report(RESPONSE_ID, `The response’s id is ${found(id)}.`, message, { at: id });
+    }
+
+    return {
+      notifications: [],
+      message(message) {
+        const { envelope, call, exchange, from } = message;
+        // A transport may refuse a request before it reads the body.
+        if (!isResponse(envelope) || isHttpError(exchange)) return;
+        const { id } = envelope;
+        if (!id.exists && UNREADABLE.includes(errorCodeOf(envelope))) return;
+        if (!call) return checkUnmatched(message, id);
+        // In a batch, and for a placeholder, the call is only a guess.
+        if (!call.id.exists || idKey(id) === idKey(call.id) || (from === 'server' && batches.has(exchange)))
+          return;
+        report(
+          RESPONSE_ID,
+          `The id must be ${found(call.id)}, as in the request, and is ${found(id)}.`,
+          message,
+          { at: id, compared: [call.id.string] },
+        );
+      },
+      clientFrame(place) {
+        const { contents, exchange, frame } = place;
+        if (!frame.text) return;
+        if (isBatch(place)) batches.add(exchange);
+        const client = clientIn(conversations.of(exchange));
+        const last = contents.at(-1)!;
+        client.hasNotified = last.type === 'message' && isTrueNotification(last.envelope);
+        client.hasGarbled ||=
+          last.type !== 'message' || (last.envelope.type === 'notification' && !client.hasNotified);
+      },
+    };
+  },
+};

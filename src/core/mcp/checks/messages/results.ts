@@ -1,0 +1,63 @@
+import { isObject } from '../../../json/values';
+import type { Call } from '../../../model/exchange';
+import type { Rule } from '../../../model/rule';
+import { metaOf } from '../../meta';
+import { metaKey, MODERN_REVISION } from '../../revisions';
+import { specLink } from '../../spec-links';
+import type { ConductRules } from '../context';
+import { found } from '../traffic';
+
+const RESULT_TYPE: Rule = {
+  id: 'mcp-result-type',
+  number: 8,
+  level: 'error',
+  side: 'server',
+  scope: MODERN_REVISION,
+  summary: 'Each result has a resultType: complete, input_required, or one from a declared extension.',
+  fix: 'Add "resultType": "complete" to every final result.',
+  spec: specLink('basic#resulttype'),
+};
+
+const SERVER_INFO: Rule = {
+  id: 'mcp-server-info',
+  number: 15,
+  level: 'warning',
+  side: 'server',
+  scope: MODERN_REVISION,
+  summary: 'Each result names the server in its _meta.',
+  fix: `Put the server’s name and version under ${metaKey('serverInfo')} in every result’s _meta.`,
+  spec: specLink('basic#meta'),
+};
+
+/** The rules on tasks say when "task" is in order. */
+const KNOWN_TYPES = ['complete', 'input_required', 'task'];
+
+/** An extension that Wirelens does not know may define any type. */
+const hasOtherExtension = (call: Call): boolean =>
+  metaOf(call, 'clientCapabilities')
+    .get('extensions')
+    .keys.some((name) => name !== metaKey('tasks'));
+
+export const MODERN_RESULTS: ConductRules = {
+  rules: [RESULT_TYPE, SERVER_INFO],
+  create: ({ report, evidence }) => ({
+    notifications: [],
+    message(message) {
+      const { envelope, call, from } = message;
+      if (envelope.type !== 'result' || from !== 'server' || !call || !evidence.isModern(call)) return;
+      if (!isObject(envelope.result.value)) return;
+
+      const type = envelope.result.get('resultType');
+      if (type.string === undefined || !(KNOWN_TYPES.includes(type.string) || hasOtherExtension(call)))
+        report(
+          RESULT_TYPE,
+          `resultType must be one that the client knows, such as "complete", and is ${found(type)}.`,
+          message,
+          { at: type },
+        );
+      const info = envelope.result.get('_meta').get(metaKey('serverInfo'));
+      if (!info.exists)
+        report(SERVER_INFO, 'The result does not say which server gave it.', message, { at: info });
+    },
+  }),
+};

@@ -1,0 +1,147 @@
+import type { Json } from '../../../json/json';
+import { scopedKey } from '../../../model/call-table';
+import type { Check } from '../../../model/check';
+import type { Call, Exchange, Message } from '../../../model/exchange';
+import { Recent } from '../../../model/recent';
+import { taskHandle } from '../../results';
+import { MODERN_REVISION, REVISIONS } from '../../revisions';
+import type { McpCheckContext } from '../conversations';
+import { sessionOf } from '../server/askers';
+import { PARAMS_SHAPE, RESULT_SHAPE } from './message-shapes';
+import type { Answer, Payload } from './payload';
+import { NOVEMBER_2025 } from './shapes/era';
+
+const MAX_OPEN = 1000;
+
+const known = (version: Json): string | undefined => REVISIONS.find((revision) => revision === version.value);
+
+const spelled = (id: Json): string => String(id.string ?? id.number);
+
+/** Works out which method and revision each payload is of, and passes over those where that is in doubt. */
+export class PayloadFinder implements Check {
+  readonly #context: McpCheckContext;
+  readonly #found: (payload: Payload) => void;
+  readonly #unanswered = new Recent<Call>(MAX_OPEN);
+  /** Calls that have had their answer, or whose answer cannot be told from another's. */
+  readonly #spent = new WeakSet<Call>();
+  /** The call that started each task whose outcome is still to come. */
+  readonly #tasks = new Recent<Call>(MAX_OPEN);
+  /** A notification on a channel of 2026-07-28 names no revision. */
+  readonly #modernChannels = new WeakSet<Exchange>();
+  /** An unbroken run of notifications on one exchange has one revision, which a flood need not work out again. */
+  #run: { exchange: Exchange; revision: string | undefined } | undefined;
+
+  constructor(context: McpCheckContext, found: (payload: Payload) => void) {
+    this.#context = context;
+    this.#found = found;
+  }
+
+  message(message: Message): void {
+    const { envelope, call } = message;
+    if (call) this.#run = undefined;
+    if (envelope.type === 'request' || envelope.type === 'notification') {
+      if (call) this.#noteRequest(message, call);
+      this.#readParams(message, envelope.method, envelope.params);
+    } else if (call && this.#answers(message, envelope.id, call)) {
+      this.#spent.add(call);
+      if (envelope.type === 'result') return this.#readResult(message, call, envelope.result);
+      const revision = this.#revisionOf(message);
+      if (revision)
+        this.#found({ kind: 'error', message, revision, call, method: call.method, json: envelope.error });
+    }
+  }
+
+  #revisionOf({ exchange, call }: Message): string | undefined {
+    const { conversations } = this.#context;
+    if (call) return conversations.revisionOf(exchange, call);
+    if (this.#run?.exchange !== exchange) {
+      const assumed = this.#modernChannels.has(exchange.carrier ?? exchange) ? MODERN_REVISION : undefined;
+      this.#run = { exchange, revision: conversations.revisionOf(exchange) ?? assumed };
+    }
+    return this.#run.revision;
+  }
+
+  #noteRequest({ from, exchange }: Message, call: Call): void {
+    const key = `${from} ${scopedKey(exchange, call.id)}`;
+    const hasOwnResponse = from === 'client' && !exchange.carrier;
+    if (hasOwnResponse) return;
+    if (this.#unanswered.get(key)?.answered === false) this.#spent.add(call);
+    else this.#unanswered.set(key, call);
+  }
+
+  #answers({ exchange }: Message, id: Json, call: Call): boolean {
+    if (this.#spent.has(call) || spelled(id) !== spelled(call.id)) return false;
+    if (call.exchange === exchange || exchange.call === call) return true;
+    // With no session, the ids of several clients are mixed.
+    return !exchange.request.isObserved || sessionOf(exchange) !== '';
+  }
+
+  #readParams(message: Message, method: string, json: Json): void {
+    const revision = method === 'initialize' ? known(json.get('protocolVersion')) : this.#revisionOf(message);
+    if (!revision) return;
+    this.#found({ kind: 'params', message, revision, method, json });
+    if (method === 'notifications/tasks') this.#readOutcome(message, revision, json);
+  }
+
+  #readResult(message: Message, call: Call, json: Json): void {
+    const { method, params, exchange } = call;
+    const isOpening = method === 'initialize' || method === 'server/discover';
+    const revision = method === 'initialize' ? agreedIn(json, params) : this.#revisionOf(message);
+    if (!revision && !isOpening) {
+      for (const rule of [PARAMS_SHAPE, RESULT_SHAPE])
+        this.#context.cannotSee(rule, 'Some of the traffic shows no revision that Wirelens knows.');
+    }
+    if (!revision || (method === 'server/discover' && !isDiscovery(json))) return;
+    if (revision === MODERN_REVISION && exchange.carrier) this.#modernChannels.add(exchange.carrier);
+
+    if (method === 'tasks/result' && this.#finishTask(message, revision, params.get('taskId'), json)) return;
+    const kind = kindOf(json, call, revision);
+    if (kind) this.#found({ kind, message, revision, call, method, json });
+    const started = kind === 'task-handle' ? taskHandle(json) : undefined;
+    if (started) this.#tasks.set(taskKey(message, started.id), call);
+    if (method === 'tasks/get') this.#readOutcome(message, revision, json);
+  }
+
+  #readOutcome(message: Message, revision: string, task: Json): void {
+    const isDone = task.get('status').value === 'completed' && task.get('result').keys.length > 0;
+    if (isDone && revision === MODERN_REVISION)
+      this.#finishTask(message, revision, task.get('taskId'), task.get('result'));
+  }
+
+  /** False if the start of the task was not seen, or its outcome was read before. */
+  #finishTask(message: Message, revision: string, taskId: Json, json: Json): boolean {
+    const key = taskKey(message, taskId.string);
+    const call = this.#tasks.get(key);
+    if (call) this.#found({ kind: 'result', message, revision, call, method: call.method, json });
+    return this.#tasks.delete(key);
+  }
+}
+
+const taskKey = ({ from, exchange }: Message, id: string | undefined): string =>
+  `${from} ${sessionOf(exchange)} ${id}`;
+
+/** A greeting that forgets its version is held to the one offered, unless it is no MCP at all. */
+function agreedIn(greeting: Json, offer: Json): string | undefined {
+  const version = greeting.get('protocolVersion');
+  const isForgotten = version.string === undefined && greeting.get('serverInfo').exists;
+  return known(isForgotten ? offer.get('protocolVersion') : version);
+}
+
+/** Some older servers answer any method with a result. */
+function isDiscovery(result: Json): boolean {
+  const versions = result.get('supportedVersions').strings;
+  return versions.length > 0 ? versions.includes(MODERN_REVISION) : result.get('resultType').exists;
+}
+
+/** Absent where a `resultType` is unknown, or is missing from what looks like no final result. */
+function kindOf(result: Json, { method, params }: Call, revision: string): Answer['kind'] | undefined {
+  if (revision === NOVEMBER_2025 && params.get('task').exists && result.get('task').exists)
+    return 'task-handle';
+  if (revision !== MODERN_REVISION) return 'result';
+  const type = result.get('resultType');
+  if (type.value === 'input_required') return 'input-required';
+  if (type.value === 'complete' || method.startsWith('tasks/')) return 'result';
+  if (type.value === 'task') return 'task-handle';
+  const isInterim = ['inputRequests', 'requestState', 'taskId'].some((key) => result.get(key).exists);
+  return type.exists || isInterim ? undefined : 'result';
+}

@@ -1,0 +1,161 @@
+import * as z from 'zod/mini';
+import { metaKey } from '../../../revisions';
+import { JUNE_2025, NOVEMBER_2025, type Era } from './era';
+import {
+  contentBlock,
+  prompt,
+  resource,
+  resourceContents,
+  template,
+  title,
+  tool,
+  toolOutcome,
+} from './items';
+import { payloads, type Method, type Methods } from './method';
+import {
+  clientCapabilities,
+  implementation,
+  logLevel,
+  requestMeta,
+  resultMeta,
+  serverCapabilities,
+} from './peers';
+import {
+  anyObject,
+  boolean,
+  id,
+  integer,
+  mapOf,
+  object,
+  oneOf,
+  role,
+  string,
+  strings,
+  tagged,
+  type Members,
+  type Shape,
+} from './pieces';
+import {
+  elicitationParams,
+  elicitationResult,
+  inputResponses,
+  rootsResult,
+  samplingParams,
+  samplingResult,
+} from './questions';
+
+export const subscriptionFilter = object(
+  {},
+  {
+    toolsListChanged: boolean,
+    promptsListChanged: boolean,
+    resourcesListChanged: boolean,
+    resourceSubscriptions: strings,
+    taskIds: strings,
+  },
+);
+
+const asTask = (era: Era): Members => era.only(NOVEMBER_2025, { task: object({}, { ttl: integer }) });
+
+export function clientRequests(era: Era): Methods {
+  const { request, result } = payloads(era);
+  const method = (name: string, params: Shape, answer?: Shape): Method => ({
+    name,
+    sender: 'client',
+    params,
+    result: answer ?? result(),
+    isAcknowledged: !answer,
+  });
+  const list = (name: string, member: string, item: Shape): Method =>
+    method(
+      name,
+      request({}, { cursor: string }),
+      result({ [member]: z.array(item) }, { nextCursor: string }),
+    );
+  const retry = era.modern({ inputResponses: inputResponses(era), requestState: string });
+  const reference = tagged('type', [
+    object({ type: oneOf('ref/prompt'), name: string }, title(era)),
+    object({ type: oneOf('ref/resource'), uri: string }),
+  ]);
+  const capabilities = serverCapabilities(era);
+
+  return {
+    'tools/list': list('ListTools', 'tools', tool(era)),
+    'prompts/list': list('ListPrompts', 'prompts', prompt(era)),
+    'resources/list': list('ListResources', 'resources', resource(era)),
+    'resources/templates/list': list('ListResourceTemplates', 'resourceTemplates', template(era)),
+    'tools/call': method(
+      'CallTool',
+      request({ name: string }, { arguments: anyObject, ...asTask(era), ...retry }),
+      result({ content: z.array(contentBlock(era)) }, toolOutcome(era)),
+    ),
+    'prompts/get': method(
+      'GetPrompt',
+      request({ name: string }, { arguments: mapOf(string), ...retry }),
+      result({ messages: z.array(object({ role, content: contentBlock(era) })) }, { description: string }),
+    ),
+    'resources/read': method(
+      'ReadResource',
+      request({ uri: string }, retry),
+      result({ contents: z.array(resourceContents(era)) }),
+    ),
+    'completion/complete': method(
+      'Complete',
+      request(
+        { ref: reference, argument: object({ name: string, value: string }) },
+        era.since(JUNE_2025, { context: object({}, { arguments: mapOf(string) }) }),
+      ),
+      result({
+        completion: object({ values: strings.check(z.maxLength(100)) }, { total: integer, hasMore: boolean }),
+      }),
+    ),
+    ...era.legacy<Method>({
+      initialize: method(
+        'Initialize',
+        request({
+          protocolVersion: string,
+          capabilities: clientCapabilities(era),
+          clientInfo: implementation(era),
+        }),
+        result(
+          { protocolVersion: string, capabilities, serverInfo: implementation(era) },
+          { instructions: string },
+        ),
+      ),
+      ping: { ...method('Ping', request()), sender: 'either' },
+      'logging/setLevel': method('SetLevel', request({ level: logLevel })),
+      'resources/subscribe': method('Subscribe', request({ uri: string })),
+      'resources/unsubscribe': method('Unsubscribe', request({ uri: string })),
+    }),
+    ...era.modern({
+      'server/discover': method(
+        'Discover',
+        request(),
+        result({ supportedVersions: strings, capabilities }, { instructions: string }),
+      ),
+      'subscriptions/listen': method(
+        'SubscriptionsListen',
+        request({ notifications: subscriptionFilter }),
+        object({ _meta: resultMeta(era, { [metaKey('subscriptionId')]: id }) }),
+      ),
+    }),
+  };
+}
+
+export function serverRequests(era: Era): Methods {
+  const method = (name: string, params: Shape, result: Shape): Method => ({
+    name,
+    sender: 'server',
+    params,
+    result,
+  });
+  const _meta = requestMeta(era);
+  const common = { _meta, ...asTask(era) };
+  return era.legacy({
+    'roots/list': method('ListRoots', object({}, { _meta }), rootsResult(era)),
+    'sampling/createMessage': method('CreateMessage', samplingParams(era, common), samplingResult(era)),
+    ...era.since(JUNE_2025, {
+      'elicitation/create': method('Elicit', elicitationParams(era, common), elicitationResult(era)),
+    }),
+  });
+}

@@ -1,0 +1,34 @@
+import type { Rule } from '../../../model/rule';
+import { MAX_FAULTS } from '../../../model/shape-faults';
+import { annotationFaults } from '../../header-annotations';
+import { MODERN_REVISION } from '../../revisions';
+import { specLink } from '../../spec-links';
+import type { PayloadRules } from '../schema/payload';
+
+const ANNOTATION: Rule = {
+  id: 'mcp-header-annotation',
+  number: 46,
+  level: 'error',
+  side: 'server',
+  scope: MODERN_REVISION,
+  summary:
+    'An x-mcp-header is a header name, unique in its tool, on a string, integer or boolean reached through properties alone.',
+  fix: 'Correct or remove the annotation. Clients on HTTP must drop the whole tool.',
+  spec: specLink('server/tools#x-mcp-header'),
+};
+
+export const HEADER_ANNOTATIONS: PayloadRules = {
+  rules: [ANNOTATION],
+  create:
+    ({ report }) =>
+    ({ kind, method, revision, json, message }) => {
+      if (kind !== 'result' || method !== 'tools/list' || revision !== MODERN_REVISION) return;
+      let faults = 0;
+      for (const tool of json.get('tools').items) {
+        for (const { sentence, at } of annotationFaults(tool.get('inputSchema'))) {
+          report(ANNOTATION, sentence, message, { at });
+          if (++faults === MAX_FAULTS) return;
+        }
+      }
+    },
+};

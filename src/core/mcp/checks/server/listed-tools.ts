@@ -1,0 +1,121 @@
+import { deepCompareStrict } from '@cfworker/json-schema';
+import { isMasked } from '../../../capture/masking/stand-ins';
+import type { Json } from '../../../json/json';
+import { asObject, type JsonObject } from '../../../json/values';
+import { Recent } from '../../../model/recent';
+import type { Answer, Payload } from '../schema/payload';
+import { askerOf, sessionOf } from './askers';
+
+const MAX_ASKERS = 100;
+const MAX_TOOLS = 10_000;
+
+interface Listed {
+  /** Absent if it is too deep to work with, or two tools have its name. */
+  definition: JsonObject | undefined;
+  cursor: string | undefined;
+  /** Where it was last listed. */
+  row: number;
+  /** Where it was first listed as it is now. */
+  since: number;
+}
+
+/** The tools as one asker was shown them. */
+interface View {
+  tools: Recent<Listed>;
+  session: string;
+  /** Where the latest listing began. */
+  listedAt: number;
+  /** What was listed before this row may have changed. */
+  outdatedAt: number;
+}
+
+export interface Sighting {
+  tool: Json;
+  name: string;
+  isDuplicate: boolean;
+  /** The members that differ from an earlier listing. */
+  changes: string[];
+}
+
+/** A value may be masked in one listing and not in the other. */
+const differ = (a: unknown, b: unknown): boolean =>
+  !deepCompareStrict(a, b) && !isMasked(JSON.stringify([a, b]));
+
+function changesBetween(old: JsonObject | undefined, now: JsonObject | undefined): string[] {
+  if (!old || !now) return [];
+  return [...new Set([...Object.keys(now), ...Object.keys(old)])].filter(
+    (key) => Object.hasOwn(old, key) !== Object.hasOwn(now, key) || differ(old[key], now[key]),
+  );
+}
+
+const viewKey = ({ revision, call }: Answer): string => `${revision} ${askerOf(call)}`;
+
+/** Remembers the tools that each asker was shown. The catalog holds only the latest list, whoever asked for it. */
+export class ListedTools {
+  readonly #views = new Recent<View>(MAX_ASKERS);
+
+  /** Returns the tools of a page, if the payload is one. */
+  read(payload: Payload): Sighting[] {
+    const { method, message } = payload;
+    if (payload.kind === 'result' && method === 'tools/list') return this.#readPage(payload);
+    if (method === 'notifications/tools/list_changed' || method === 'initialize') {
+      const session = sessionOf(message.exchange);
+      for (const view of this.#views.values()) if (view.session === session) view.outdatedAt = message.row;
+    }
+    return [];
+  }
+
+  /** The definition that held from the call until its answer, as far as the traffic shows. */
+  definitionFor(answer: Answer): JsonObject | undefined {
+    const { params, exchange } = answer.call;
+    const view = this.#views.get(viewKey(answer));
+    const listed = view?.tools.get(params.get('name').string ?? '');
+    if (!view || !listed) return undefined;
+    const isCurrent =
+      view.session === sessionOf(exchange) &&
+      listed.row > view.outdatedAt &&
+      listed.since < exchange.firstRow;
+    return isCurrent ? listed.definition : undefined;
+  }
+
+  #readPage(page: Answer): Sighting[] {
+    const { call, json, message } = page;
+    const { row } = message;
+    const session = sessionOf(call.exchange);
+    const view = this.#views.get(viewKey(page)) ?? {
+      tools: new Recent(MAX_TOOLS),
+      session,
+      listedAt: row,
+      outdatedAt: -1,
+    };
+    this.#views.set(viewKey(page), view);
+    if (view.session !== session) Object.assign(view, { session, outdatedAt: row - 1 });
+    const cursor = call.params.get('cursor').string;
+    if (cursor === undefined) view.listedAt = row;
+
+    return json.get('tools').items.flatMap((tool) => {
+      const name = tool.get('name').string;
+      return name === undefined ? [] : { tool, name, ...enter(view, name, tool, cursor, row) };
+    });
+  }
+}
+
+function enter(
+  view: View,
+  name: string,
+  tool: Json,
+  cursor: string | undefined,
+  row: number,
+): Pick<Sighting, 'isDuplicate' | 'changes'> {
+  const earlier = view.tools.get(name);
+  const definition = tool.plain === undefined ? undefined : asObject(tool.value);
+  const changes = earlier?.row === row ? [] : changesBetween(earlier?.definition, definition);
+  const isOfThisListing =
+    earlier !== undefined && earlier.row >= Math.max(view.listedAt, view.outdatedAt + 1);
+  // The same tool on two pages is allowed: the list may have shifted between them.
+  const isDuplicate =
+    isOfThisListing && (earlier.row === row || (earlier.cursor !== cursor && changes.length > 0));
+  const since = earlier?.definition && changes.length === 0 ? earlier.since : row;
+  view.tools.set(name, { definition: isDuplicate ? undefined : definition, cursor, row, since });
+  return { isDuplicate, changes: isDuplicate ? [] : changes };
+}

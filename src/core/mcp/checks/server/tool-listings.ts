@@ -1,0 +1,69 @@
+import { oneLine } from '../../../model/phrases';
+import type { Rule } from '../../../model/rule';
+import { specLink } from '../../spec-links';
+import type { PayloadRules } from '../schema/payload';
+import { NOVEMBER_2025 } from '../schema/shapes/era';
+import { ListedTools } from './listed-tools';
+
+const NAMES = 'server/tools#tool-names';
+
+const NAME: Rule = {
+  id: 'mcp-tool-name',
+  number: 44,
+  level: 'warning',
+  side: 'server',
+  scope: '2025-11-25 to 2026-07-28',
+  summary: 'A tool’s name is 1 to 128 ASCII letters, digits, underscores, hyphens and dots.',
+  fix: 'Rename the tool, and put the readable name in its title.',
+  spec: specLink(NAMES),
+};
+
+const UNIQUE: Rule = {
+  ...NAME,
+  id: 'mcp-tool-name-unique',
+  summary: 'No two tools of a server have the same name.',
+  fix: 'Rename one of them. A call can reach only one.',
+};
+
+const CHANGED: Rule = {
+  id: 'mcp-tool-changed',
+  level: 'note',
+  side: 'server',
+  scope: 'Any',
+  summary: 'A tool’s definition is as it was when the same user last listed it.',
+  fix: 'A server may change its tools. Check that this change was meant: a user may have approved the earlier definition.',
+  spec: specLink('server/tools#list-changed-notification'),
+};
+
+const toolName = (name: string): string => `“${oneLine(name, 60)}”`;
+
+function nameFault(name: string): string | undefined {
+  if (name === '') return 'A tool’s name is empty.';
+  const odd = /[^\w.-]/u.exec(name)?.[0];
+  if (odd) return `The tool name ${toolName(name)} contains ${JSON.stringify(odd)}.`;
+  return name.length > 128 ? `The tool name ${toolName(name)} is ${name.length} characters long.` : undefined;
+}
+
+export const TOOL_LISTINGS: PayloadRules = {
+  rules: [NAME, UNIQUE, CHANGED],
+  create({ report }) {
+    const listed = new ListedTools();
+    return (payload) => {
+      const { message, revision } = payload;
+      for (const { tool, name, isDuplicate, changes } of listed.read(payload)) {
+        if (changes[0] !== undefined) {
+          const sentence = `The tool ${toolName(name)} differs from an earlier listing in its ${oneLine(changes.join(', '), 100)}.`;
+          const spec = specLink('server/tools#list-changed-notification', revision);
+          report(CHANGED, sentence, message, { at: tool.get(changes[0]), spec });
+        }
+        if (revision < NOVEMBER_2025) continue;
+        const fault = isDuplicate ? `Two tools are named ${toolName(name)}.` : nameFault(name);
+        if (fault)
+          report(isDuplicate ? UNIQUE : NAME, fault, message, {
+            at: tool.get('name'),
+            spec: specLink(NAMES, revision),
+          });
+      }
+    };
+  },
+};

@@ -1,0 +1,103 @@
+import type { Json } from '../../../json/json';
+import type { RuleSet } from '../../../model/check';
+import type { Message } from '../../../model/exchange';
+import { oneLine } from '../../../model/phrases';
+import type { Report, Rule } from '../../../model/rule';
+import { taskHandle } from '../../results';
+import { MODERN_REVISION } from '../../revisions';
+import { tasksExtensionLink } from '../../spec-links';
+import type { McpCheckContext } from '../conversations';
+import { Register } from '../register';
+import { isNewerThan } from './reports';
+
+const REUSED: Rule = {
+  id: 'mcp-task-input-key',
+  number: 50,
+  level: 'error',
+  side: 'server',
+  scope: 'The tasks extension',
+  summary: 'A key of inputRequests stands for one question in the whole life of a task.',
+  fix: 'Give every question a new key, even one that is asked again. Clients skip a key that they have seen.',
+  spec: tasksExtensionLink('task-update-requests'),
+};
+
+/** Later questions of a task go unchecked, so that a server cannot fill the memory. */
+const MAX_KEYS = 1000;
+
+interface Asked {
+  gist: string;
+  isAnswered?: boolean;
+  /** The first report without it, once it was answered. Until then it may linger. */
+  gone?: Message;
+}
+
+type Questions = Map<string, Asked>;
+
+/** What it asks, without the members whose order or wording a server may vary from poll to poll. */
+function gistOf(request: Json): string {
+  const params = request.get('params');
+  const words =
+    params.get('message').string ?? params.get('messages').items.at(-1)?.get('content').get('text').string;
+  return oneLine(`${request.get('method').string} ${words}`, 500);
+}
+
+function judge(requests: Json, questions: Questions, message: Message, report: Report): void {
+  for (const [key, asked] of questions)
+    if (asked.isAnswered && !requests.get(key).exists) asked.gone ??= message;
+  for (const key of requests.keys) {
+    const request = requests.get(key);
+    const gist = gistOf(request);
+    const asked = questions.get(key);
+    const isBack = asked?.gone && isNewerThan(asked.gone, message);
+    if (asked && asked.gist === gist && !isBack) continue;
+    if (asked || questions.size < MAX_KEYS) questions.set(key, { gist });
+    if (asked)
+      report(
+        REUSED,
+        `The key “${oneLine(key, 60)}” was used for an earlier question of this task.`,
+        message,
+        { at: request, compared: isBack ? [] : [gist, asked.gist] },
+      );
+  }
+}
+
+export const TASK_INPUT_KEYS: RuleSet<McpCheckContext> = {
+  rules: [REUSED],
+  create({ conversations, report }) {
+    const register = new Register<string | undefined, Questions>(conversations);
+
+    function readStatus(task: Json, message: Message): void {
+      const questions = register.of(message.exchange, 'server').get(task.get('taskId').string);
+      if (questions) judge(task.get('inputRequests'), questions, message, report);
+    }
+
+    return {
+      notifications: ['notifications/tasks'],
+      message(message) {
+        const { envelope, exchange, call } = message;
+        if (envelope.type === 'notification' && envelope.method === 'notifications/tasks')
+          return readStatus(envelope.params, message);
+        if (
+          envelope.type !== 'result' ||
+          !call ||
+          conversations.revisionOf(exchange, call) !== MODERN_REVISION
+        )
+          return;
+        const tasks = register.of(exchange, 'server');
+        const id = call.params.get('taskId').string;
+        if (id === undefined) {
+          const handle = taskHandle(envelope.result);
+          if (handle) tasks.set(handle.id, new Map());
+          return;
+        }
+        const questions = tasks.get(id) ?? new Map<string, Asked>();
+        tasks.set(id, questions);
+        if (call.method === 'tasks/get') readStatus(envelope.result, message);
+        for (const key of call.params.get('inputResponses').keys) {
+          const asked = questions.get(key);
+          if (asked) asked.isAnswered = true;
+        }
+      },
+    };
+  },
+};

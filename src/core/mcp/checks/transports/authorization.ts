@@ -1,0 +1,66 @@
+import type { Exchange } from '../../../model/exchange';
+import { hasGaps } from '../../../model/race';
+import type { Rule } from '../../../model/rule';
+import { originOf } from '../../../net/address';
+import { specLink } from '../../spec-links';
+import type { ConductRules } from '../context';
+import { isInSession } from '../conversations';
+import { requestHeader } from '../traffic';
+
+const FIRST_WITH_AUTHORIZATION = '2025-03-26';
+
+const BASE = {
+  number: 31,
+  level: 'error',
+  side: 'client',
+  scope: `${FIRST_WITH_AUTHORIZATION} and later`,
+  spec: specLink('basic/authorization#token-requirements'),
+} as const;
+
+const IN_QUERY: Rule = {
+  ...BASE,
+  id: 'mcp-token-in-query',
+  summary: 'An access token is never in the query string.',
+  fix: 'Send it as Authorization: Bearer. Addresses end up in logs.',
+};
+
+const OMITTED: Rule = {
+  ...BASE,
+  id: 'mcp-token-omitted',
+  summary: 'A client that has an access token sends it on every request of the session.',
+  fix: 'Send Authorization on every request, GET and DELETE too.',
+};
+
+const hasBearer = (exchange: Exchange): boolean =>
+  /^bearer /i.test(requestHeader(exchange, 'authorization') ?? '');
+
+export const TOKENS: ConductRules = {
+  rules: [IN_QUERY, OMITTED],
+  create({ report, cannotSee, conversations, evidence }) {
+    function dropsToken(exchange: Exchange): boolean {
+      const opening = conversations.of(exchange).handshake?.exchange;
+      if (!opening || !hasBearer(opening) || !isInSession(exchange)) return false;
+      // A token is rightly kept from another origin.
+      const isSameOrigin = originOf(opening.request.url) === originOf(exchange.request.url);
+      return isSameOrigin && requestHeader(exchange, 'authorization') === undefined;
+    }
+
+    return {
+      clientFrame(place) {
+        const { exchange } = place;
+        const { method, url, channel } = exchange.request;
+        if (channel || !['POST', 'GET', 'DELETE'].includes(method)) return;
+        if ((evidence.revisionOf(exchange) ?? '') < FIRST_WITH_AUTHORIZATION) return;
+        // Other names may be keys of a scheme of the server's own, which the specification allows.
+        if (/[?&]access_token=[^&#]/.test(url))
+          report(IN_QUERY, 'The address has an access_token in its query string.', place);
+        else if (!dropsToken(exchange)) return;
+        else if (hasGaps(exchange)) cannotSee(OMITTED, 'A file may leave credential headers out.');
+        else
+          report(OMITTED, 'The handshake had a bearer token, and this request has none.', place, {
+            header: 'Authorization',
+          });
+      },
+    };
+  },
+};

@@ -1,0 +1,101 @@
+import { isResponse } from '../../../framing/json-rpc';
+import { isStream, isSuccess, type Exchange } from '../../../model/exchange';
+import { lacksHeaders } from '../../../model/race';
+import { requestPlace, type Rule } from '../../../model/rule';
+import type { ConductRules } from '../context';
+import { isInSession, type Conversation } from '../conversations';
+import { legacyLink } from '../passages';
+import { isGatewayStatus, isLegacy, isResumed, statusOf } from '../traffic';
+import { acceptedTypes } from './posts';
+import { lacksVersionHeader } from './version-header';
+
+const BASE = {
+  number: 22,
+  level: 'error',
+  scope: '2025-03-26 to 2025-11-25',
+  spec: legacyLink('basic/transports#listening-for-messages-from-the-server'),
+} as const;
+
+const GET_ACCEPT: Rule = {
+  ...BASE,
+  id: 'mcp-get-accept-header',
+  side: 'client',
+  summary: 'A GET’s Accept lists text/event-stream.',
+  fix: 'Send Accept: text/event-stream.',
+};
+
+const GET_STATUS: Rule = {
+  ...BASE,
+  id: 'mcp-get-status',
+  side: 'server',
+  summary: 'A GET of the endpoint gets an event stream or 405.',
+  fix: 'If the server has no stream to offer, answer GET with 405.',
+};
+
+const GET_RESPONSE: Rule = {
+  ...BASE,
+  id: 'mcp-response-on-get-stream',
+  side: 'server',
+  summary: 'A GET’s stream carries no responses, unless it resumes the stream of a request.',
+  fix: 'Send each response in reply to the POST that held its request.',
+};
+
+/** The official servers refuse a second stream so, and a client that reconnects can look like one. */
+const CONFLICT = 409;
+
+export const GET_STREAMS: ConductRules = {
+  rules: [GET_ACCEPT, GET_STATUS, GET_RESPONSE],
+  create({ report, conversations, evidence }) {
+    /** A 400 or a 404 may be about the session, until a later request shows that to be alive. */
+    const doubtful = new WeakMap<Conversation, Exchange>();
+
+    const isListening = (exchange: Exchange): boolean =>
+      exchange.request.method === 'GET' &&
+      evidence.isAtEndpoint(exchange) &&
+      isLegacy(evidence.revisionOf(exchange));
+
+    function reportStatus(get: Exchange): void {
+      report(
+        GET_STATUS,
+        `A GET got ${statusOf(get)} and no event stream, where a stream or 405 is required.`,
+        requestPlace(get, 'server'),
+      );
+    }
+
+    function checkHead(get: Exchange): void {
+      const status = statusOf(get);
+      if (!acceptedTypes(get).includes('text/event-stream')) {
+        // Without a session it may be anyone's look at the address.
+        if (isInSession(get) && !lacksHeaders(get))
+          report(GET_ACCEPT, 'Accept does not list text/event-stream.', requestPlace(get, 'client'), {
+            header: 'Accept',
+          });
+        return;
+      }
+      if (isStream(get) || isResumed(get) || isGatewayStatus(status) || status === 405 || status === CONFLICT)
+        return;
+      if (status === 400 && lacksVersionHeader(get, evidence.revisionOf(get))) return;
+      if (status === 400 || status === 404) doubtful.set(conversations.of(get), get);
+      else if (isSuccess(get) || status >= 400) reportStatus(get);
+    }
+
+    return {
+      response(exchange) {
+        if (isListening(exchange)) checkHead(exchange);
+      },
+      notifications: [],
+      message(message) {
+        const { envelope, exchange, from } = message;
+        if (from !== 'server' || !isResponse(envelope)) return;
+        if (isListening(exchange) && isStream(exchange) && isSuccess(exchange) && !isResumed(exchange))
+          report(GET_RESPONSE, 'A response came on a GET stream that resumes no other.', message);
+        const conversation = conversations.of(exchange);
+        const get = doubtful.get(conversation);
+        if (!get || envelope.type !== 'result' || exchange.firstRow <= get.lastRow) return;
+        if (!isLegacy(evidence.revisionOf(exchange))) return;
+        doubtful.delete(conversation);
+        reportStatus(get);
+      },
+    };
+  },
+};

@@ -1,0 +1,125 @@
+import { isSecretName } from '../../../capture/headers';
+import { isMasked } from '../../../capture/masking/stand-ins';
+import { Json } from '../../../json/json';
+import type { Call, Message } from '../../../model/exchange';
+import { quoted } from '../../../model/phrases';
+import { hasGaps, lacksHeaders } from '../../../model/race';
+import { requestPlace, type Rule } from '../../../model/rule';
+import { decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
+import { MODERN_REVISION } from '../../revisions';
+import type { ConductRules } from '../context';
+import { httpLink } from '../passages';
+import { isPlainPost, NO_HEADERS, requestHeader, VERSION_HEADER_NAME } from '../traffic';
+import { versionsDiffer } from './version-header';
+
+const BASE = { number: 27, level: 'error', scope: MODERN_REVISION, readsSecrets: true } as const;
+
+const MISMATCH: Rule = {
+  ...BASE,
+  id: 'mcp-header-mismatch',
+  side: 'client',
+  summary: 'Mcp-Method, Mcp-Name and Mcp-Param-* are there when due, and match the body once decoded.',
+  fix: 'Repeat the method, the name and each x-mcp-header argument in its header.',
+  spec: httpLink('standard-request-headers'),
+};
+
+const ACCEPTED: Rule = {
+  ...BASE,
+  id: 'mcp-header-mismatch-accepted',
+  side: 'server',
+  summary: 'A request whose headers do not match its body gets 400 with -32020.',
+  fix: 'Compare the headers with the body before doing the work. A gateway may have trusted them.',
+  spec: httpLink('server-validation'),
+};
+
+const TASK_ROUTING =
+  'https://modelcontextprotocol.io/seps/2663-tasks-extension#streamable-http-routing-headers';
+
+const isParameter = (header: string): boolean => header.startsWith('Mcp-Param-');
+const isTaskName = ({ method }: Call, header: string): boolean =>
+  header === 'Mcp-Name' && method.startsWith('tasks/');
+
+function isRepeatedBy(sent: string, due: Json): boolean {
+  const value = decodeHeaderValue(sent);
+  return due.number === undefined
+    ? value === (due.string ?? due.text)
+    : !!value && Number(value) === due.number;
+}
+
+/** Completes a sentence about the header. */
+function faultOf(sent: string | undefined, due: Json, header: string): string | undefined {
+  if (!due.exists)
+    return sent !== undefined && isParameter(header) ? 'is sent, but its argument is not' : undefined;
+  if (!isMirrorable(due) || (sent !== undefined && isRepeatedBy(sent, due))) return undefined;
+  if (sent !== undefined && decodeHeaderValue(sent) === undefined)
+    return 'is neither plain ASCII nor well-formed base64';
+  // An address may have a key in its query.
+  const isSecret =
+    [header, String(due.path.at(-1))].some(isSecretName) || /[?@]/.test(`${sent}${due.string}`);
+  if (isSecret) return sent === undefined ? 'is missing' : 'differs from the body';
+  return `is ${sent === undefined ? 'missing' : quoted(sent)}, but the body calls for ${quoted(due.string ?? due.text)}`;
+}
+
+export const MIRRORING: ConductRules = {
+  rules: [MISMATCH, ACCEPTED],
+  create({ report, cannotSee, catalog, evidence }) {
+    /** The header for which the server must refuse the call. */
+    const refusable = new WeakMap<Call, string>();
+
+    function duesOf({ method, params }: Call): [string, Json][] {
+      const name = method === 'tools/call' ? params.get('name').string : undefined;
+      const tool =
+        name === undefined ? undefined : catalog.tools.find((candidate) => candidate.name === name);
+      return [
+        ['Mcp-Method', Json.parse(JSON.stringify(method))],
+        ...mirroredValues(method, params, tool?.call?.schema),
+      ];
+    }
+
+    function checkRequest(call: Call): void {
+      const { exchange } = call;
+      if (lacksHeaders(exchange)) return cannotSee(MISMATCH, NO_HEADERS);
+      for (const [header, due] of duesOf(call)) {
+        const sent = requestHeader(exchange, header);
+        const fault = faultOf(sent, due, header);
+        if (fault === undefined) continue;
+        if (sent !== undefined && due.exists && (isMasked(sent) || isMasked(due.string))) {
+          cannotSee(MISMATCH, 'The value in question is masked.');
+          continue;
+        }
+        const spec = isParameter(header)
+          ? httpLink('custom-headers-from-tool-parameters')
+          : isTaskName(call, header)
+            ? TASK_ROUTING
+            : undefined;
+        report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), { header, spec });
+        // The extension asks no refusal of a server, and a file may lack a later definition of the tool.
+        if (due.exists && !isTaskName(call, header) && !(isParameter(header) && hasGaps(exchange)))
+          refusable.set(call, header);
+      }
+    }
+
+    function checkResult({ exchange }: Message, call: Call): void {
+      const header = versionsDiffer(call) ? VERSION_HEADER_NAME : refusable.get(call);
+      // With no version in its headers, a server may take the request for one of 2025-03-26.
+      if (!header || !evidence.hasModernServer(exchange) || !requestHeader(exchange, VERSION_HEADER_NAME))
+        return;
+      report(
+        ACCEPTED,
+        `The server served a request whose ${header} does not match its body.`,
+        requestPlace(exchange, 'server'),
+        { header },
+      );
+    }
+
+    return {
+      notifications: [],
+      message(message) {
+        const { envelope, call, from, exchange } = message;
+        if (!call || !isPlainPost(exchange)) return;
+        if (from === 'client' && envelope.type === 'request' && evidence.asksModern(call)) checkRequest(call);
+        else if (from === 'server' && envelope.type === 'result') checkResult(message, call);
+      },
+    };
+  },
+};

@@ -1,0 +1,98 @@
+import { sessionIn } from '../../../capture/headers';
+import { errorCodeOf } from '../../../framing/json-rpc';
+import type { Json } from '../../../json/json';
+import { isSuccess, type Exchange } from '../../../model/exchange';
+import { requestPlace, type Rule } from '../../../model/rule';
+import { MODERN_REVISION, UNSUPPORTED_VERSION } from '../../revisions';
+import type { ConductRules } from '../context';
+import { httpLink } from '../passages';
+import {
+  isGatewayStatus,
+  isPlainPost,
+  requestHeader,
+  SESSION_HEADER,
+  statusOf,
+  UNEXPOSED,
+  VERSION_HEADER_NAME,
+} from '../traffic';
+
+const BASE = {
+  number: 30,
+  level: 'warning',
+  side: 'server',
+  scope: MODERN_REVISION,
+  spec: httpLink('earlier-streamable-http-revisions'),
+} as const;
+
+const SESSION_ISSUED: Rule = {
+  ...BASE,
+  id: 'mcp-stateless-session-id',
+  summary: 'A server of 2026-07-28 alone neither issues nor echoes a session id.',
+  fix: `Ignore ${SESSION_HEADER}, and do not send it.`,
+};
+
+const METHOD_STATUS: Rule = {
+  ...BASE,
+  id: 'mcp-stateless-method-status',
+  summary: 'A server of 2026-07-28 alone answers GET and DELETE with 405.',
+  fix: 'Answer every method but POST and OPTIONS with 405.',
+};
+
+const namesNoLegacy = ({ strings }: Json): boolean =>
+  strings.length > 0 && strings.every((version) => version >= MODERN_REVISION);
+
+export const MODERN_ONLY: ConductRules = {
+  rules: [SESSION_ISSUED, METHOD_STATUS],
+  create({ report, cannotSee, evidence }) {
+    let listsNoLegacy = false;
+    /** Servers that list no legacy revision may accept its handshake all the same, so that has the last word. */
+    let refusesHandshake: boolean | undefined;
+
+    const isModernOnly = (exchange: Exchange): boolean =>
+      refusesHandshake ?? (listsNoLegacy && requestHeader(exchange, VERSION_HEADER_NAME) === MODERN_REVISION);
+
+    function checkSessionId(exchange: Exchange): void {
+      if (sessionIn(exchange.response?.headers) !== undefined)
+        report(
+          SESSION_ISSUED,
+          `The server has no legacy revision, yet sends ${SESSION_HEADER}.`,
+          requestPlace(exchange, 'server'),
+          { header: SESSION_HEADER },
+        );
+      else if (exchange.vantage.blindSpots.includes('unexposed-headers'))
+        cannotSee(SESSION_ISSUED, UNEXPOSED);
+    }
+
+    function checkStatus(exchange: Exchange): void {
+      const status = statusOf(exchange);
+      if (status === 405 || isGatewayStatus(status) || !(isSuccess(exchange) || status >= 400)) return;
+      report(
+        METHOD_STATUS,
+        `A ${exchange.request.method} got ${status}, where 405 is expected.`,
+        requestPlace(exchange, 'server'),
+      );
+    }
+
+    return {
+      notifications: [],
+      message({ envelope, call, exchange }) {
+        if (!call || !isPlainPost(exchange)) return;
+        if (envelope.type === 'result') {
+          if (call.method === 'initialize') refusesHandshake = false;
+          if (call.method === 'server/discover')
+            listsNoLegacy = namesNoLegacy(envelope.result.get('supportedVersions'));
+          if (isModernOnly(exchange)) checkSessionId(exchange);
+        } else if (
+          envelope.type === 'error' &&
+          call.method === 'initialize' &&
+          errorCodeOf(envelope) === UNSUPPORTED_VERSION
+        )
+          refusesHandshake = namesNoLegacy(envelope.error.get('data').get('supported'));
+      },
+      response(exchange) {
+        if (exchange.request.method !== 'POST' && isModernOnly(exchange) && evidence.isAtEndpoint(exchange))
+          checkStatus(exchange);
+      },
+    };
+  },
+};

@@ -1,0 +1,114 @@
+import { mediaType } from '../../../capture/headers';
+import type { Decoded } from '../../../framing/decode';
+import { isResponse } from '../../../framing/json-rpc';
+import { isSuccess, type Call, type Exchange } from '../../../model/exchange';
+import { oneLine } from '../../../model/phrases';
+import { hasGaps, lacksHeaders } from '../../../model/race';
+import { requestPlace, type Rule } from '../../../model/rule';
+import { MODERN_REVISION } from '../../revisions';
+import type { ConductRules } from '../context';
+import { httpLink } from '../passages';
+import { isPlainPost, isTrueNotification, NO_HEADERS, requestHeader, statusOf } from '../traffic';
+
+const TYPES = ['application/json', 'text/event-stream'];
+const BASE = { level: 'error', scope: '2025-03-26 and later', spec: httpLink('sending-messages') } as const;
+
+const ACCEPT: Rule = {
+  ...BASE,
+  id: 'mcp-accept-header',
+  number: 18,
+  side: 'client',
+  summary: 'A POST’s Accept lists both application/json and text/event-stream.',
+  fix: 'Send Accept: application/json, text/event-stream.',
+};
+
+const REPLY_TYPE: Rule = {
+  ...BASE,
+  id: 'mcp-reply-content-type',
+  number: 18,
+  side: 'server',
+  summary: 'The reply to a request is application/json or text/event-stream.',
+  fix: 'Answer on the POST’s own response, with one of the two types as its Content-Type.',
+};
+
+const ACCEPTED: Rule = {
+  ...BASE,
+  id: 'mcp-accepted-status',
+  number: 19,
+  side: 'server',
+  summary: 'A notification or a response that is accepted gets 202 and no body.',
+  fix: 'Answer 202 with an empty body, or an error status if you cannot accept it.',
+};
+
+export const acceptedTypes = (exchange: Exchange): string[] =>
+  (requestHeader(exchange, 'accept') ?? '')
+    .split(',')
+    .map((range) => range.split(';')[0]!.trim().toLowerCase());
+
+export const POSTS: ConductRules = {
+  rules: [ACCEPT, REPLY_TYPE, ACCEPTED],
+  create({ report, cannotSee, evidence }) {
+    /** The POSTs that hold messages, and whether those are owed nothing but a status. */
+    const isOneWay = new WeakMap<Exchange, boolean>();
+
+    const wantsNoAnswer = (decoded: Decoded, exchange: Exchange): boolean =>
+      decoded.type === 'message' &&
+      (isResponse(decoded.envelope)
+        ? evidence.revisionOf(exchange) !== MODERN_REVISION
+        : isTrueNotification(decoded.envelope));
+
+    function checkAccept(exchange: Exchange): void {
+      const missing = TYPES.filter((type) => !acceptedTypes(exchange).includes(type));
+      if (missing.length === 0) return;
+      if (lacksHeaders(exchange)) return cannotSee(ACCEPT, NO_HEADERS);
+      report(ACCEPT, `Accept does not list ${missing.join(' or ')}.`, requestPlace(exchange, 'client'), {
+        header: 'Accept',
+      });
+    }
+
+    function checkReplyType(exchange: Exchange, call: Call): void {
+      const type = mediaType(exchange.response?.headers);
+      if (TYPES.includes(type) || evidence.isEraProbe(call) || call.operation?.state === 'canceled') return;
+      // A notification with an id is faulted for that, and a server may take it either way.
+      if (call.method.startsWith('notifications/')) return;
+      if (type === '' && statusOf(exchange) === 200 && hasGaps(exchange))
+        return cannotSee(REPLY_TYPE, NO_HEADERS);
+      const sentence = `A request got ${statusOf(exchange)} with ${oneLine(type, 60) || 'no Content-Type'}, where JSON or an event stream is due.`;
+      report(REPLY_TYPE, sentence, requestPlace(exchange, 'server'), { header: 'Content-Type' });
+    }
+
+    return {
+      clientFrame({ contents, exchange }) {
+        if (isPlainPost(exchange) && contents.some(({ type }) => type === 'message'))
+          isOneWay.set(
+            exchange,
+            contents.every((decoded) => wantsNoAnswer(decoded, exchange)),
+          );
+      },
+      response(exchange) {
+        const status = statusOf(exchange);
+        if (
+          isOneWay.get(exchange) &&
+          isSuccess(exchange) &&
+          status !== 202 &&
+          evidence.isAtEndpoint(exchange)
+        )
+          report(
+            ACCEPTED,
+            `A message that takes no answer got ${status}, where 202 is required.`,
+            requestPlace(exchange, 'server'),
+          );
+      },
+      // Only the answer to a first POST shows that this is Streamable HTTP.
+      closed(exchange) {
+        const { call, bodyStart, lastRow: row } = exchange;
+        const status = statusOf(exchange);
+        if (!isOneWay.has(exchange) || !(evidence.isAtEndpoint(exchange) || status === 406)) return;
+        checkAccept(exchange);
+        if (call && isSuccess(exchange)) checkReplyType(exchange, call);
+        if (isOneWay.get(exchange) && status === 202 && bodyStart !== '')
+          report(ACCEPTED, 'The 202 has a body, where none is allowed.', { row, exchange, from: 'server' });
+      },
+    };
+  },
+};

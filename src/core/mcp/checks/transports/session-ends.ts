@@ -1,0 +1,109 @@
+import { sessionIn } from '../../../capture/headers';
+import { isRaw, isSuccess, type Exchange } from '../../../model/exchange';
+import { requestPlace, type Rule } from '../../../model/rule';
+import { confirmsRefusal, refusalIn, type Refusal } from '../../session-gone';
+import type { ConductRules } from '../context';
+import { Generations } from '../memory';
+import { legacyLink } from '../passages';
+import { isStatelessCall, SESSION_HEADER, statusOf } from '../traffic';
+
+/** Requests that were already on their way when the news came. */
+const IN_FLIGHT_MS = 1000;
+
+const BASE = {
+  number: 24,
+  level: 'error',
+  scope: '2025-03-26 to 2025-11-25',
+  spec: legacyLink('basic/transports#session-management'),
+} as const;
+
+const GONE_STATUS: Rule = {
+  ...BASE,
+  id: 'mcp-session-gone-status',
+  side: 'server',
+  summary: 'A request in a session that has ended gets 404.',
+  fix: 'Answer 404, which is what tells a client to initialize again.',
+};
+
+const NOT_RENEWED: Rule = {
+  ...BASE,
+  id: 'mcp-session-not-renewed',
+  side: 'client',
+  summary: 'After a 404 for its session, a client initializes again without the old id.',
+  fix: `On 404, drop the ${SESSION_HEADER} and send a new initialize.`,
+};
+
+export const SESSION_ENDS: ConductRules = {
+  rules: [GONE_STATUS, NOT_RENEWED],
+  create({ report, evidence }) {
+    /** By session id: the DELETE that was granted, or the first POST that got 404. */
+    const ends = new Generations<string, Exchange | undefined>();
+    /** By session id, once it has served a request: the last refusal since then. */
+    const refusals = new Generations<string, { last?: Refusal }>();
+
+    /** Whether this exchange, with those before it, shows that the server no longer knows the session. */
+    function showsLoss(exchange: Exchange, id: string): boolean {
+      if (isSuccess(exchange)) refusals.set(id, {});
+      // A raw request may have earned its 400 in any number of ways.
+      const refusal = isRaw(exchange) && statusOf(exchange) === 400 ? undefined : refusalIn(exchange);
+      if (!refusal) return false;
+      const served = refusals.get(id);
+      const isConfirmed = served?.last !== undefined && confirmsRefusal(exchange, served.last);
+      if (served && exchange.call?.method !== 'ping') served.last = refusal;
+      return refusal.isConclusive || isConfirmed;
+    }
+
+    function checkServer(exchange: Exchange, end: Exchange | undefined, isLost: boolean): void {
+      const { call, lastRow: row } = exchange;
+      const status = statusOf(exchange);
+      if (call?.method === 'initialize') return;
+      const wasDeleted = end?.request.method === 'DELETE' && exchange.request.at > end.response!.at;
+      if (status === 400 && (isLost || (wasDeleted && refusalIn(exchange))))
+        report(GONE_STATUS, 'An unknown session got 400, where 404 is required.', {
+          row,
+          exchange,
+          from: 'server',
+        });
+      else if (wasDeleted && call?.hasResult)
+        report(
+          GONE_STATUS,
+          `A session that was deleted got ${status}, where 404 is required.`,
+          requestPlace(exchange, 'server'),
+        );
+    }
+
+    function checkClient(exchange: Exchange, end: Exchange): void {
+      const { call, request } = exchange;
+      const place = requestPlace(exchange, 'client');
+      const since = request.at - end.response!.at;
+      if (call?.method === 'initialize' && since > 0)
+        report(NOT_RENEWED, 'The new initialize carries the id of the session that is gone.', place, {
+          header: SESSION_HEADER,
+        });
+      // A second 404 shows that the first was no passing fault.
+      else if (call && since > IN_FLIGHT_MS && statusOf(exchange) === 404)
+        report(NOT_RENEWED, 'The client goes on using a session for which it has had a 404.', place, {
+          header: SESSION_HEADER,
+        });
+    }
+
+    return {
+      response({ request, response }) {
+        // A server may give the same id out again.
+        const issued = sessionIn(response?.headers);
+        if (issued !== undefined && sessionIn(request.headers) === undefined) ends.set(issued, undefined);
+      },
+      closed(exchange) {
+        const { request, call } = exchange;
+        const id = sessionIn(request.headers);
+        if (id === undefined || !evidence.isAtEndpoint(exchange) || (call && isStatelessCall(call))) return;
+        const end = ends.get(id);
+        const isGone = showsLoss(exchange, id);
+        checkServer(exchange, end, isGone);
+        if (end?.request.method === 'POST' && request.method === 'POST') checkClient(exchange, end);
+        const isLost = request.method === 'POST' && statusOf(exchange) === 404 && isGone;
+        if (!end && (isLost || (request.method === 'DELETE' && isSuccess(exchange)))) ends.set(id, exchange);
+      },
+    };
+  },
+};

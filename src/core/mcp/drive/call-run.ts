@@ -1,0 +1,208 @@
+import type { Cause } from '../../capture/records';
+import { Json } from '../../json/json';
+import { objectText, textAt, withMembers, type Member } from '../../json/text';
+import { didNotArrive, type Action } from '../../model/action';
+import { isOnChannel, isStream } from '../../model/exchange';
+import type { Operation } from '../../model/operation';
+import { duration, shortId } from '../../model/phrases';
+import { isUnanswered } from '../../model/question';
+import { CANCEL_PATIENCE_MS } from '../../net/cancel-watch';
+import { Transfer } from '../../net/transfer';
+import { needsCancelNotice } from '../cancellation';
+import { rootsKeysIn } from '../questions';
+import { needsAnotherRound, taskHandle } from '../results';
+import type { Session } from './session';
+import { TaskFollower } from './task-follower';
+
+/** Rounds that ask the user nothing are sent again at once, which must not go on for ever. */
+const MAX_SILENT_ROUNDS = 10;
+/** How long a legacy stream stays open after a cancel, to show whether the server heeds it. */
+const LATE_FRAME_WINDOW_MS = 1500;
+
+/** One try at a call with one set of arguments: its input rounds, or its task. A steer starts a new one. */
+export class Attempt {
+  readonly #session: Session;
+  readonly #operation: Operation;
+  #transfer!: Transfer;
+  #task: TaskFollower | undefined;
+  #requestState: string | undefined;
+  #rootsKeys: string[] = [];
+  /** The action that has stopped it. */
+  #stop: { cause: Cause; isSteer: boolean } | undefined;
+  /** The steers since the last cancel. Once the work has stopped, the latest that was not refused is carried out. */
+  #steers: { action: Action; restart: () => void }[] = [];
+  /** Signals to stop that the server has neither taken nor refused yet. */
+  readonly #signals = new Set<Promise<void>>();
+
+  constructor(
+    session: Session,
+    operation: Operation,
+    readonly params: string | undefined,
+    /** Why to send it; or its first round, sent already; or the task that an earlier visit got for it. */
+    origin: Cause | Transfer | { taskId: string },
+  ) {
+    this.#session = session;
+    this.#operation = operation;
+    if (origin instanceof Transfer) void this.#followRound(origin, 0);
+    else if (!('taskId' in origin)) void this.#sendRound(params, origin, 0);
+    else {
+      this.#task = new TaskFollower(
+        session,
+        operation,
+        origin.taskId,
+        session.isModern ? 'extension' : 'core',
+      );
+      void this.#task.follow(Json.parse('{}'));
+      this.#task.pollNow();
+    }
+  }
+
+  get task(): TaskFollower | undefined {
+    return this.#task;
+  }
+
+  get stopEffect(): string {
+    if (this.#task) return `sends tasks/cancel for task ${shortId(this.#task.id)}`;
+    const { exchange, isOpen } = this.#transfer;
+    const call = exchange?.call;
+    if (needsCancelNotice(call)) return `sends notifications/cancelled for request ${call!.id.text}`;
+    return isOpen && call?.answered === false
+      ? 'closes the response stream'
+      : 'sends nothing, as no request is open';
+  }
+
+  get isStopping(): boolean {
+    return this.#signals.size > 0;
+  }
+
+  get answerEffect(): string {
+    if (this.#operation.questions.filter(isUnanswered).length > 1) return 'waits for the next answer';
+    return this.#task ? 'sends tasks/update' : `sends ${this.#operation.method} again`;
+  }
+
+  /**
+   * Gives the signal that this revision and transport define. If the server refuses it, the work goes on as before.
+   * If it takes it, a steer's `restart` is called; after a cancel, a task is followed until it reports its end.
+   */
+  stop(cause: Cause, restart?: () => void): void {
+    const action = this.#operation.actions.at(-1)!;
+    this.#steers = restart ? [...this.#steers, { action, restart }] : [];
+    const task = this.#task;
+    if (task && !restart) return task.cancel(cause);
+    if (task) return this.#onceTaken(task.sendCancel(cause), action, cause, () => this.#stopTask(task));
+
+    const call = this.#transfer.exchange?.call;
+    if (!needsCancelNotice(call)) {
+      this.#stop = { cause, isSteer: restart !== undefined };
+      this.#transfer.close('this cancels the call', cause);
+      return this.#takeRestart()?.();
+    }
+    const reason = JSON.stringify(restart ? 'Started again with other arguments' : 'Cancelled by the user');
+    const params = withMembers('{}', { requestId: call!.id.text, reason });
+    const notice = this.#session.notify('notifications/cancelled', params, cause, 'cancel');
+    this.#onceTaken(notice, action, cause, () => this.#stopCall(cause));
+  }
+
+  /** Its session is gone, so nothing more is sent for it. */
+  abandon(): void {
+    this.#task?.stop('its session is gone');
+    this.#steers = [];
+  }
+
+  /** The answers to a round go out together, once the last is in. */
+  sendAnswers(cause: Cause): void {
+    const { openQuestion, questions } = this.#operation;
+    if (openQuestion) return;
+    const answers = questions
+      .filter(({ answer }) => answer!.outcome !== 'delivered')
+      .map(({ id, answer }): Member => [id, answer!.input!]);
+    if (this.#task) this.#task.update(answers, cause);
+    else void this.#sendRound(this.#retryParams(answers), cause, 0);
+  }
+
+  #takeRestart(): (() => void) | undefined {
+    return this.#steers.splice(0).findLast(({ action }) => !didNotArrive(action))?.restart;
+  }
+
+  #stopTask(task: TaskFollower): void {
+    const restart = this.#takeRestart();
+    if (!restart) return;
+    task.stop('the call was started again');
+    restart();
+  }
+
+  /** The server has taken a `notifications/cancelled`. */
+  #stopCall(cause: Cause): void {
+    if (this.#stop) return;
+    const transfer = this.#transfer;
+    const restart = this.#takeRestart();
+    this.#stop = { cause, isSteer: restart !== undefined };
+    // A handle may be on its way, and its task would run on unless that is read.
+    const mayBeTask = textAt(this.params, 'task') !== undefined;
+    this.#session.line.clock.after(restart && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
+      // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
+      const { exchange } = transfer;
+      const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
+      if (hasOwnStream) transfer.close('the call was cancelled', cause);
+    });
+    restart?.();
+  }
+
+  #onceTaken(signal: Transfer, action: Action, cause: Cause, goOn: () => void): void {
+    const { line } = this.#session;
+    const conclude = (): void => (didNotArrive(action) || line.isClosed ? undefined : goOn());
+    // Writing to a channel is over at once.
+    if (!signal.isOpen) return conclude();
+    const callOff = line.clock.after(CANCEL_PATIENCE_MS, () =>
+      signal.close(`no response in ${duration(CANCEL_PATIENCE_MS)}`, cause),
+    );
+    void signal
+      .when((exchange) => !exchange.call && isStream(exchange))
+      .then(() => signal.isOpen && signal.close('a notification needs no stream', cause));
+    const settled: Promise<void> = signal.reply.then(() => {
+      callOff();
+      this.#signals.delete(settled);
+      conclude();
+    });
+    this.#signals.add(settled);
+  }
+
+  #retryParams(answers: Member[]): string {
+    const all = [...answers, ...this.#rootsKeys.map((key): Member => [key, this.#session.rootsResult])];
+    const inputResponses = all.length > 0 ? objectText(all) : undefined;
+    return withMembers(this.params ?? '{}', { inputResponses, requestState: this.#requestState });
+  }
+
+  #sendRound(params: string | undefined, cause: Cause, silentRounds: number): Promise<void> {
+    const transfer = this.#session.request(this.#operation.method, params, cause, 'lasting');
+    return this.#followRound(transfer, silentRounds);
+  }
+
+  async #followRound(transfer: Transfer, silentRounds: number): Promise<void> {
+    const operation = this.#operation;
+    const ownCause = { operation: operation.id };
+    this.#transfer = transfer;
+    const envelope = (await transfer.reply)?.envelope;
+    if (envelope?.type !== 'result') return;
+    if (this.isStopping) await Promise.all(this.#signals);
+
+    const { result } = envelope;
+    const handle = taskHandle(result);
+    if (handle) {
+      const task = new TaskFollower(this.#session, operation, handle.id, handle.design);
+      // A signal to stop has crossed the handle, and so did not reach the task.
+      if (this.#stop?.isSteer) return task.cancelOnce(ownCause);
+      this.#task = task;
+      if (this.#stop) await task.cancelOnce(this.#stop.cause);
+      return task.follow(handle.task);
+    }
+    if (this.#stop || !needsAnotherRound(result)) return;
+    this.#requestState = result.get('requestState').exists ? result.get('requestState').text : undefined;
+    this.#rootsKeys = rootsKeysIn(result.get('inputRequests'));
+    if (operation.openQuestion) return;
+    if (silentRounds < MAX_SILENT_ROUNDS)
+      return this.#sendRound(this.#retryParams([]), ownCause, silentRounds + 1);
+    const text = `The server wanted another round ${MAX_SILENT_ROUNDS} times running without asking anything.`;
+    this.#session.line.note('rounds stopped', text, ownCause, 'operation-lost');
+  }
+}

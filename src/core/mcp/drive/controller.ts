@@ -1,0 +1,148 @@
+import type { Cause } from '../../capture/records';
+import { Json } from '../../json/json';
+import { textAt, withMembers } from '../../json/text';
+import { CATALOG_KINDS } from '../../model/catalog';
+import type { Operation } from '../../model/operation';
+import type { Question } from '../../model/question';
+import { isFinal } from '../../model/states';
+import { watchCancel } from '../../net/cancel-watch';
+import type { Controls, Input, Offer, OperationController } from '../../net/driver';
+import type { Transfer } from '../../net/transfer';
+import { requireObjectText } from '../../net/usage-error';
+import { approval } from '../questions';
+import { subjectOf } from '../read/describe';
+import { Attempt } from './call-run';
+import type { Session } from './session';
+
+const SAMPLING_REFUSAL = '{"code":-1,"message":"User rejected sampling request"}';
+
+/** Carries out the user's actions on one MCP operation. */
+export class McpController implements OperationController {
+  readonly #session: Session;
+  readonly #operation: Operation;
+  /** Absent until the call is sent, and for a question that belongs to no call. */
+  #attempt: Attempt | undefined;
+  #force: (() => void) | undefined;
+
+  constructor(session: Session, operation: Operation) {
+    this.#session = session;
+    this.#operation = operation;
+  }
+
+  start(params: string | undefined): void {
+    if (this.#operation.state !== 'submitted') return;
+    this.#attempt = new Attempt(this.#session, this.#operation, params, { operation: this.#operation.id });
+  }
+
+  /** Takes over a call that was sent as raw bytes. */
+  adopt(params: string | undefined, sent: Transfer): void {
+    this.#attempt = new Attempt(this.#session, this.#operation, params, sent);
+  }
+
+  /** Sends nothing, and offers `force`. */
+  withhold(reason: string, force: () => void): void {
+    if (this.#operation.state !== 'submitted') return;
+    this.#force = force;
+    this.#session.line.note('not sent', reason, { operation: this.#operation.id }, 'not-sent');
+  }
+
+  pickUp(params: string | undefined): void {
+    this.#attempt = new Attempt(this.#session, this.#operation, params, { taskId: this.#operation.taskId! });
+  }
+
+  controls(): Controls {
+    const { openQuestion: question, state, method } = this.#operation;
+    const attempt = this.#attempt;
+    if (isFinal(state)) return { effects: {} };
+    const cancel =
+      attempt?.stopEffect ?? (question ? 'dismisses the question' : 'sends nothing, as nothing was sent');
+    const effects = { cancel, ...(question && !attempt?.isStopping && this.#answerEffects(question)) };
+    if (!attempt || (method !== 'tools/call' && method !== 'prompts/get')) return { effects };
+    const steer = `cancels this call and sends ${method} again with the edited arguments`;
+    const current = textAt(attempt.params, 'arguments') ?? '{}';
+    return {
+      effects: { ...effects, steer },
+      steering: { type: 'arguments', current, schema: this.#schema() },
+    };
+  }
+
+  offers(): Offer[] {
+    if (this.#force) return [{ label: 'Call it anyway', effect: 'sends tools/call', take: this.#force }];
+    if (this.#operation.state !== 'unknown' || !this.#attempt?.task?.isIdle) return [];
+    return [{ label: 'Ask for the task again', effect: 'sends tasks/get', take: () => this.resume() }];
+  }
+
+  /** Polls its task again, if that went out of sight. */
+  resume(): void {
+    if (!isFinal(this.#operation.state)) this.#attempt?.task?.pollNow();
+  }
+
+  abandon(): void {
+    this.#attempt?.abandon();
+  }
+
+  cancel(): void {
+    const operation = this.#operation;
+    const question = operation.openQuestion;
+    const cause = this.#session.line.act(operation, 'cancel', this.controls().effects.cancel!);
+    this.#attempt?.stop(cause);
+    if (!this.#attempt && question) this.#refuse(question, '{"action":"cancel"}', cause);
+    if (operation.taskId !== undefined) watchCancel(this.#session.line, operation, cause);
+  }
+
+  approve(answer: Input | undefined): void {
+    const question = this.#operation.openQuestion!;
+    const result = approval(question, answer);
+    const cause = this.#act('approve', result, question);
+    if (question.isRequest) this.#session.respond(question.id, 'result', result, cause);
+    else this.#attempt?.sendAnswers(cause);
+  }
+
+  decline(): void {
+    const question = this.#operation.openQuestion!;
+    if (question.type === 'sampling' && !question.isRequest) return this.cancel();
+    const result = '{"action":"decline"}';
+    const cause = this.#act('decline', result, question);
+    if (question.isRequest) this.#refuse(question, result, cause);
+    else this.#attempt?.sendAnswers(cause);
+  }
+
+  steer({ text: input }: Input): void {
+    const previous = this.#attempt!;
+    const params = withMembers(previous.params ?? '{}', {
+      arguments: requireObjectText(input, 'The arguments'),
+    });
+    const cause = this.#session.line.act(this.#operation, 'steer', this.controls().effects.steer!, input);
+    // While the server goes on with the first call, a second would do the work twice.
+    previous.stop(cause, () => {
+      this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
+    });
+  }
+
+  #answerEffects({ type, isRequest }: Question): Controls['effects'] {
+    if (type === 'unsupported') return {};
+    const how = isRequest
+      ? `answers ${type === 'sampling' ? 'sampling/createMessage' : 'elicitation/create'}`
+      : this.#attempt?.answerEffect;
+    if (type !== 'sampling') return { approve: `${how}, with accept`, decline: `${how}, with decline` };
+    const decline = isRequest ? `${how}, with an error` : 'cancels, as a round has no way to refuse sampling';
+    return { approve: `${how}, with your text`, decline };
+  }
+
+  #act(kind: 'approve' | 'decline', answer: string, question: Question): Cause {
+    return this.#session.line.act(this.#operation, kind, this.controls().effects[kind]!, answer, question);
+  }
+
+  #refuse({ id, type }: Question, result: string, cause: Cause): void {
+    if (type === 'sampling') this.#session.respond(id, 'error', SAMPLING_REFUSAL, cause);
+    else this.#session.respond(id, 'result', result, cause);
+  }
+
+  #schema(): unknown {
+    const { method } = this.#operation;
+    const subject = subjectOf(Json.parse(this.#attempt?.params ?? '{}'));
+    const { catalog } = this.#session.line.connection;
+    const items = CATALOG_KINDS.flatMap((kind) => catalog[kind]);
+    return items.find(({ name, call }) => name === subject && call?.method === method)?.call?.schema ?? {};
+  }
+}

@@ -1,0 +1,13 @@
+import type { Detector } from '../../net/driver';
+import { open } from '../transports/index';
+import { McpDriver } from './driver';
+import { isGreeting } from './handshake';
+import { Session } from './session';
+
+export const detectMcp: Detector = async (line, probes) => {
+  const session = new Session(line);
+  const opening = await open(session, probes);
+  if (isGreeting(opening)) return new McpDriver(session, opening);
+  session.link.carrier?.close('the handshake failed');
+  return opening;
+};

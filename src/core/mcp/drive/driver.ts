@@ -1,0 +1,251 @@
+import type { Auditable, Auditee } from '../../audit/auditee';
+import type { Diagnosis, Identity } from '../../capture/records';
+import { METHOD_NOT_FOUND } from '../../framing/json-rpc';
+import { Json } from '../../json/json';
+import { withMembers } from '../../json/text';
+import { asObject } from '../../json/values';
+import type { CatalogItem } from '../../model/catalog';
+import type { Message } from '../../model/exchange';
+import type { Operation } from '../../model/operation';
+import { oneLine } from '../../model/phrases';
+import { isUnfinished } from '../../model/states';
+import { hostOf } from '../../net/address';
+import { diagnoseProbe } from '../../net/diagnose-reach';
+import type { Completion, Loss, OperationController, Prepared, Setting } from '../../net/driver';
+import { sleep } from '../../net/ports';
+import { Probes } from '../../net/probes';
+import type { Outgoing } from '../../net/transfer';
+import { mcpAuditee } from '../audit/auditee';
+import { annotationFaults } from '../header-annotations';
+import { runsToolsAsTasks } from '../lists';
+import { withoutOwnMeta } from '../meta';
+import { subjectOf } from '../read/describe';
+import { open } from '../transports/index';
+import { CatalogLoader } from './catalog-loader';
+import { McpController } from './controller';
+import { isGreeting, type Greeting, type Opening } from './handshake';
+import { Listener } from './listener';
+import { methodsOf } from './methods';
+import { Session } from './session';
+import { giveUpOperations, watchSession } from './session-watch';
+import { mcpSettings, sendLogLevel } from './settings';
+import { stallIsOver } from './stall-watch';
+
+const LIST_PATIENCE_MS = 3000;
+
+export class McpDriver implements Auditable {
+  onLost: ((loss: Loss) => void) | undefined;
+  readonly #session: Session;
+  readonly #listener: Listener;
+  readonly #pilots = new Map<Operation, McpController>();
+  /** Each with the id of its session. */
+  readonly #earlierTasks: [Operation, string][] = [];
+  readonly #earlierSessions = new Map<string, Session>();
+  #greeting: Greeting;
+  #catalog: CatalogLoader | undefined;
+
+  constructor(session: Session, greeting: Greeting) {
+    this.#session = session;
+    this.#greeting = greeting;
+    this.#listener = new Listener(session, () => this.#catalog?.catchUp());
+  }
+
+  get identity(): Identity {
+    const { line, link, revision } = this.#session;
+    const name = oneLine(this.#greeting.serverInfo.get('name').string || hostOf(line.address));
+    return { protocol: 'mcp', version: revision!, transport: link.transport, name };
+  }
+
+  async start(): Promise<void> {
+    const session = this.#session;
+    const { capabilities, warning } = this.#greeting;
+    const catalog = (this.#catalog = new CatalogLoader(session, capabilities, warning));
+    watchSession(session, (loss) => {
+      this.onLost?.(loss);
+      // Reopening would do this, but may never come, and until then no action could be sent.
+      if (loss.needsUser) this.#abandonWork();
+    });
+    session.line.listen((message) => this.#receive(message));
+    if (warning) session.line.setStatus({ phase: 'connected', diagnosis: warning });
+    sendLogLevel(session);
+    for (const pilot of this.#pilots.values()) pilot.resume();
+    const listing = catalog.fetchAll();
+    // After the lists, since a server that handles one request at a time would never get to them.
+    await this.#awaitBriefly(listing);
+    if (catalog === this.#catalog && session.line.connection.phase === 'connected') {
+      this.#listener.start(capabilities);
+    }
+    await listing;
+  }
+
+  async reopen(probes: Probes): Promise<Diagnosis | undefined> {
+    const session = this.#session;
+    const wasStateless = session.isStateless;
+    this.#catalog?.stop();
+    this.#listener.stop('connecting again');
+    session.onEnded = undefined;
+    // Only a stateless conversation has tasks and rounds that outlive it.
+    if (!wasStateless) {
+      this.#abandonWork();
+      session.line.hangUp('its session is gone');
+    }
+    let opening: Opening;
+    try {
+      opening = await open(session, probes);
+    } finally {
+      if (!isGreeting(opening)) session.unlink(wasStateless);
+    }
+    // The last probe is a fallback to a transport that this server never spoke.
+    const telling = probes.made.findLast(({ exchange }) => exchange.call) ?? probes.made.at(-1)!;
+    if (!isGreeting(opening)) return opening ?? diagnoseProbe(telling, session.line, probes);
+    if (wasStateless && !session.isStateless) this.#abandonWork();
+    this.#greeting = opening;
+    return undefined;
+  }
+
+  request(method: string, params: string | undefined, isForced = false): Operation {
+    const subject = params && subjectOf(Json.parse(params));
+    const operation = this.#session.line.beginOperation(method, subject || method);
+    const pilot = this.#pilotOf(operation);
+    const start = (): void => {
+      const fault = method === 'tools/call' && !isForced && this.#whyDropped(subject);
+      if (fault) pilot.withhold(fault, () => this.request(method, params, true));
+      else pilot.start(this.#asTaskIfRequired(method, params));
+    };
+    // How a tool is called depends on its definition: its mirrored headers, and whether it runs as a task.
+    const listing = method === 'tools/call' && !this.#session.tool(subject) && this.#catalog?.toolsListing;
+    if (listing) void this.#awaitBriefly(listing).then(start);
+    else start();
+    this.#listener.watchForStall();
+    return operation;
+  }
+
+  startRaw(operation: Operation, request: Outgoing, params: string | undefined): void {
+    const own = params?.startsWith('{') ? withoutOwnMeta(params) : undefined;
+    // Not through the session, which a raw request that fails must leave alone.
+    this.#pilotOf(operation).adopt(own, this.#session.line.send(request));
+  }
+
+  prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
+    return this.#session.prepare(method, this.#asTaskIfRequired(method, params), {
+      takesId,
+      wantsProgress: true,
+    });
+  }
+
+  freshen(params: string): string {
+    return withoutOwnMeta(params);
+  }
+
+  pilot(operation: Operation): OperationController | undefined {
+    return this.#pilots.get(operation);
+  }
+
+  pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void {
+    let session = this.#session;
+    // A task of 2025 belongs to the session that started it.
+    if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
+      session = this.#earlierSessions.get(sessionId) ?? Session.continuing(session.line);
+      this.#earlierSessions.set(sessionId, session);
+      session.useLegacy(this.#session.revision, sessionId);
+      this.#earlierTasks.push([operation, sessionId]);
+    }
+    this.#pilots.set(operation, new McpController(session, operation));
+    this.#pilotOf(operation).pickUp(params);
+  }
+
+  get sessionId(): string | undefined {
+    return this.#earlierTasks.findLast(([{ state }]) => isUnfinished(state))?.[1] ?? this.#session.sessionId;
+  }
+
+  auditee(): Auditee | undefined {
+    return mcpAuditee(this.#session, this.identity, this.#greeting.capabilities);
+  }
+
+  methods(): CatalogItem[] {
+    return methodsOf(this.#session.isModern, this.#greeting.capabilities.get('tasks').exists);
+  }
+
+  settings(): Setting[] {
+    return mcpSettings(this.#session, this.#listener, async () => {
+      const cause = 'You changed the capabilities.';
+      this.#listener.stop('the session is ending');
+      await this.#session.end();
+      this.onLost?.({
+        isWanted: true,
+        diagnosis: { title: 'Starting a new session', step: 'MCP initialize', cause, action: 'Reconnect.' },
+      });
+    });
+  }
+
+  async complete({ ref, name, value, context }: Completion): Promise<string[]> {
+    const params = withMembers('{}', {
+      ref,
+      argument: JSON.stringify({ name, value }),
+      context: `{"arguments":${context}}`,
+    });
+    const transfer = this.#session.request('completion/complete', params, {}, 'brief');
+    const envelope = (await new Probes(this.#session.line).attempt('MCP completion/complete', transfer))
+      ?.reply?.envelope;
+    return envelope?.type === 'result' ? envelope.result.get('completion').get('values').strings : [];
+  }
+
+  async signedIn(): Promise<void> {
+    await this.#catalog?.fetchAll();
+    this.#listener.start(this.#greeting.capabilities);
+  }
+
+  farewell(): void {
+    void this.#session.end();
+  }
+
+  /** A list may hang or never end, and everything else can do without it. */
+  #awaitBriefly(listing: Promise<void>): Promise<void> {
+    return Promise.race([listing, sleep(this.#session.line.clock, LIST_PATIENCE_MS)]);
+  }
+
+  #whyDropped(name: string | undefined): string | undefined {
+    const schema = this.#session.isStateless && this.#session.tool(name)?.call?.schema;
+    const [fault] = schema ? annotationFaults(Json.parse(JSON.stringify(schema))) : [];
+    return fault && `${fault.sentence} Clients on HTTP must drop such a tool, so it was not called.`;
+  }
+
+  #abandonWork(): void {
+    for (const pilot of this.#pilots.values()) pilot.abandon();
+    this.#pilots.clear();
+    giveUpOperations(this.#session);
+  }
+
+  /** In 2025-11-25 the caller decides whether a call is a task, and some tools run no other way. */
+  #asTaskIfRequired(method: string, params: string | undefined): string | undefined {
+    if (method !== 'tools/call' || params === undefined || this.#session.isModern) return params;
+    const json = Json.parse(params);
+    const { execution } = asObject(this.#session.tool(json.get('name').string)?.definition);
+    const isRequired =
+      asObject(execution).taskSupport === 'required' && runsToolsAsTasks(this.#greeting.capabilities);
+    return isRequired && !json.get('task').exists ? withMembers(params, { task: '{}' }) : params;
+  }
+
+  #receive({ envelope, call }: Message): void {
+    const session = this.#session;
+    if (envelope.type === 'notification') this.#catalog?.readNotification(envelope.method);
+    if (envelope.type === 'result' && call?.operation) this.#catalog?.readResult(call.method);
+    if (envelope.type !== 'request') return call && stallIsOver(session.line);
+    const { id, method } = envelope;
+    const operation = call?.operation;
+    const cause = { operation: operation?.id };
+    if (operation?.questions.some((question) => question.id === id.text)) this.#pilotOf(operation);
+    else if (method === 'ping') session.respond(id.text, 'result', '{}', cause);
+    else if (method === 'roots/list') session.respond(id.text, 'result', session.rootsResult, cause);
+    else {
+      const error = { code: METHOD_NOT_FOUND, message: `Wirelens cannot answer ${oneLine(method)} now` };
+      session.respond(id.text, 'error', JSON.stringify(error), cause);
+    }
+  }
+
+  #pilotOf(operation: Operation): McpController {
+    const pilot = this.#pilots.get(operation) ?? new McpController(this.#session, operation);
+    this.#pilots.set(operation, pilot);
+    return pilot;
+  }
+}

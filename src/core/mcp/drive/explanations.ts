@@ -1,0 +1,86 @@
+import { errorText } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import type { Exchange } from '../../model/exchange';
+import { oneLine } from '../../model/phrases';
+import type { Explanation } from '../../net/diagnose';
+import { COMPANION_ADVICE } from '../../net/diagnose-reach';
+import { REVISIONS } from '../revisions';
+import type { Session } from './session';
+
+export const explainRevisions = (offered: string[], pinned?: string): Explanation => ({
+  title: 'No MCP revision in common',
+  cause: `The server speaks ${oneLine(offered.join(', '))}. ${pinned ? `You pinned ${pinned}` : `Wirelens speaks ${REVISIONS.join(', ')}`}.`,
+  action: pinned
+    ? 'Pin one of the server’s, or let it be detected.'
+    : 'Enable one of those on the server, or look for a newer Wirelens.',
+});
+
+export const explainModernRefusal = (error: Json): Explanation => ({
+  title: 'The server speaks MCP 2026-07-28, but refused the request',
+  cause: `It answered: ${oneLine(`${errorText(error)} ${error.get('data').text}`, 400)}`,
+  action:
+    'Declare what it needs under the client’s capabilities, and check that nothing on the way drops or changes Mcp- headers.',
+});
+
+export const explainMissingMember = (member: string): Explanation => ({
+  title: `Connected, but the initialize result lacks ${member}`,
+  cause: 'The specification requires it, and strict clients refuse such a server.',
+  action: `Add ${member} to the result.`,
+});
+
+/** To a page, a session id that CORS hides looks like none, until the server misses it. */
+export function explainHiddenSession(
+  { vantage }: Exchange,
+  refused: Exchange,
+  session: Session,
+): Explanation | undefined {
+  const couldBeHidden = vantage.blindSpots.includes('unexposed-headers') && !session.link.carrier;
+  if (refused.response?.status !== 400 || session.isModern || session.sessionId || !couldBeHidden)
+    return undefined;
+  return {
+    title: 'CORS probably hides the session id from this page',
+    cause:
+      'initialize succeeded with no Mcp-Session-Id that the page may read, and the next request, sent without one, was refused.',
+    action: `Add this header to the server’s responses, or ${COMPANION_ADVICE}.`,
+    fix: 'Access-Control-Expose-Headers: Mcp-Session-Id',
+  };
+}
+
+export const explainLostPrefix = (raw: string, asWritten: URL, prefixed: URL): Explanation => ({
+  title: 'The endpoint event has lost the path prefix',
+  cause: `It names ${oneLine(raw)}, which resolves to ${asWritten.href}, and that is not found. The server is probably mounted under a prefix that it does not know of.`,
+  action: 'Have the server put the prefix in its endpoint event.',
+  retry: { label: `Retry with ${prefixed.pathname}`, pins: { keepsPrefix: true } },
+});
+
+export const explainBadEndpoint = (raw: string): Explanation => ({
+  title: 'The endpoint event names no web address',
+  cause: `Its data is “${oneLine(raw)}”, to which nothing can be posted.`,
+  action: 'Have the server send the path or the http address that takes its messages.',
+});
+
+export const explainListFailure = (kind: string, reason: string): Explanation => ({
+  title: `Connected, but the list of ${kind} is incomplete`,
+  cause: reason,
+  action: 'What did arrive can be used. Fix the server, then connect again.',
+});
+
+export const explainSessionGone = (): Explanation => ({
+  title: 'The session is gone',
+  cause: 'The server no longer knows its id: it has started again, or let the session expire.',
+  action: 'Reconnect to start a new one. No call is sent again.',
+});
+
+export const explainCarrierGone = (reason: string | undefined): Explanation => ({
+  title: 'The connection closed, and the session with it',
+  cause: reason ? `It ended with ${reason}.` : 'The server ended it.',
+  action: 'Reconnect to start a new one. No call is sent again.',
+});
+
+export const explainUnknownEndpoint = (): Explanation => ({
+  title: 'The stream’s own endpoint does not know its session',
+  cause:
+    'The stream opened and named an endpoint, but a POST to it was refused. Behind a load balancer, it reached another replica: HTTP+SSE needs sticky routing.',
+  action:
+    'Route each session to one replica, or move to Streamable HTTP. With one replica, check that the endpoint’s path reaches the server.',
+});

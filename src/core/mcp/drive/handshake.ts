@@ -1,0 +1,132 @@
+/** The two ways to open a conversation, on whatever link the session has. */
+import { sessionIn } from '../../capture/headers';
+import type { Diagnosis } from '../../capture/records';
+import type { Json } from '../../json/json';
+import { withMembers } from '../../json/text';
+import { isHttpError } from '../../model/exchange';
+import { diagnosisOf } from '../../net/diagnose';
+import { diagnoseProbe } from '../../net/diagnose-reach';
+import { sleep } from '../../net/ports';
+import type { Probe, Probes } from '../../net/probes';
+import {
+  CLIENT_INFO,
+  HEADER_MISMATCH,
+  LEGACY_REVISIONS,
+  metaKey,
+  MISSING_CAPABILITY,
+  MODERN_REVISION,
+  UNSUPPORTED_VERSION,
+} from '../revisions';
+import {
+  explainHiddenSession,
+  explainMissingMember,
+  explainModernRefusal,
+  explainRevisions,
+} from './explanations';
+import type { Session } from './session';
+
+const ACCEPTANCE_PATIENCE_MS = 3000;
+
+/** What a server said of itself. */
+export interface Greeting {
+  serverInfo: Json;
+  capabilities: Json;
+  warning?: Diagnosis;
+}
+
+/** Nothing means that this is not MCP, or not in this way. */
+export type Opening = Greeting | Diagnosis | undefined;
+
+export const isGreeting = (opening: Opening): opening is Greeting =>
+  opening !== undefined && 'capabilities' in opening;
+
+const resultOf = ({ reply }: Pick<Probe, 'reply'>): Json | undefined =>
+  reply?.envelope.type === 'result' ? reply.envelope.result : undefined;
+
+const errorOf = ({ reply }: Pick<Probe, 'reply'>): Json | undefined =>
+  reply?.envelope.type === 'error' ? reply.envelope.error : undefined;
+
+export function offeredRevisions(probe: Pick<Probe, 'reply'>): string[] {
+  const error = errorOf(probe);
+  const isRefusal = error?.get('code').number === UNSUPPORTED_VERSION;
+  return (
+    (isRefusal ? error.get('data').get('supported') : resultOf(probe)?.get('supportedVersions'))?.strings ??
+    []
+  );
+}
+
+export const askToDiscover = (session: Session, probes: Probes): Promise<Probe> =>
+  probes.run('MCP server/discover', session.request('server/discover', '{}', {}, 'brief'));
+
+/** Goes on from the answer to `server/discover`, falling back to the handshake as the specification advises. */
+export async function afterDiscover(session: Session, first: Probe, probes: Probes): Promise<Opening> {
+  // It refuses the very revision that it lists, as one replica may during an upgrade. The specification says to retry.
+  const isWorthRetrying = !resultOf(first) && offeredRevisions(first).includes(MODERN_REVISION);
+  const discover = isWorthRetrying ? await askToDiscover(session, probes) : first;
+  const result = resultOf(discover);
+  const offered = offeredRevisions(discover);
+  if (result && offered.includes(MODERN_REVISION)) {
+    return {
+      serverInfo: result.get('_meta').get(metaKey('serverInfo')),
+      capabilities: result.get('capabilities'),
+    };
+  }
+  const error = errorOf(discover);
+  if (error && [HEADER_MISMATCH, MISSING_CAPABILITY].includes(error.get('code').number ?? 0)) {
+    return diagnosisOf(discover, explainModernRefusal(error));
+  }
+  // A refused sign-in says nothing about the era. Any other failure may be a legacy server's way to say no.
+  if (discover.exchange.response?.status === 401) return undefined;
+  const legacy = LEGACY_REVISIONS.find((revision) => offered.includes(revision));
+  if (offered.length > 0 && !legacy) return diagnosisOf(discover, explainRevisions(offered));
+  return session.line.pins.version ? undefined : initialize(session, legacy ?? LEGACY_REVISIONS[0], probes);
+}
+
+export async function initialize(session: Session, offer: string, probes: Probes): Promise<Opening> {
+  const { line } = session;
+  session.useLegacy();
+  const params = withMembers('{}', {
+    protocolVersion: JSON.stringify(offer),
+    capabilities: session.capabilities,
+    clientInfo: JSON.stringify(CLIENT_INFO),
+  });
+  const hello = await probes.run('MCP initialize', session.request('initialize', params, {}, 'brief'));
+  const result = resultOf(hello);
+  const isMcp = result?.get('serverInfo').exists || result?.get('capabilities').exists;
+  const revision = result?.get('protocolVersion').string ?? (isMcp ? offer : undefined);
+  const offered = offeredRevisions(hello);
+  if (!result && offered.length > 0) return diagnosisOf(hello, explainRevisions(offered, line.pins.version));
+  if (!result || revision === undefined) return undefined;
+  if (!/^\d{4}-\d\d-\d\d$/.test(revision)) return diagnosisOf(hello, explainRevisions([revision]));
+  if (line.pins.version && revision !== offer)
+    line.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
+
+  session.useLegacy(revision, sessionIn(hello.exchange.response?.headers));
+  const done = await sayInitialized(session, probes);
+  if (!done.exchange.response && done.exchange.close?.by === 'network')
+    return diagnoseProbe(done, line, probes);
+  const hiddenSession =
+    isHttpError(done.exchange) && explainHiddenSession(hello.exchange, done.exchange, session);
+  if (hiddenSession) {
+    line.router.move(`${hiddenSession.title}.`);
+    return line.router.route === 'relay'
+      ? initialize(session, offer, probes)
+      : diagnosisOf(done, hiddenSession);
+  }
+  const missing = ['protocolVersion', 'serverInfo', 'capabilities'].find((key) => !result.get(key).exists);
+  const warning = missing === undefined ? undefined : diagnosisOf(hello, explainMissingMember(missing));
+  return { serverInfo: result.get('serverInfo'), capabilities: result.get('capabilities'), warning };
+}
+
+/** Some servers take "no response to a notification" to mean no HTTP response either. */
+async function sayInitialized(session: Session, probes: Probes): Promise<Probe> {
+  const method = 'notifications/initialized';
+  const transfer = session.notify(method, undefined, {}, 'brief');
+  const patience = sleep(session.line.clock, ACCEPTANCE_PATIENCE_MS);
+  const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, patience]));
+  if (transfer.isOpen) {
+    session.line.note('going on', `The server has not finished its response to ${method}, where 202 is due.`);
+    transfer.close('nothing more is owed');
+  }
+  return probe;
+}

@@ -1,0 +1,67 @@
+import { sessionIn } from '../../capture/headers';
+import type { Diagnosis } from '../../capture/records';
+import type { Exchange } from '../../model/exchange';
+import { isUnfinished } from '../../model/states';
+import { diagnosisOf, explainFrameTooLarge, type Explanation } from '../../net/diagnose';
+import { diagnoseProcess } from '../../net/diagnose-reach';
+import type { Loss } from '../../net/driver';
+import { Probes } from '../../net/probes';
+import { confirmsRefusal, refusalIn } from '../session-gone';
+import { explainCarrierGone, explainSessionGone } from './explanations';
+import type { Session } from './session';
+
+/** Tells when the conversation that was just opened is over: its carrier closed, or its id was forgotten. */
+export function watchSession(session: Session, onLost: (loss: Loss) => void): void {
+  const { line, link, sessionId } = session;
+  const evidence = (exchange: Exchange): Parameters<typeof diagnosisOf>[0] => ({
+    step: exchange.call?.method ?? 'Listening',
+    exchange,
+    reply: undefined,
+  });
+
+  let isAsking = false;
+  async function onEnded(exchange: Exchange): Promise<void> {
+    const isOurs = sessionId !== undefined && sessionIn(exchange.request.headers) === session.sessionId;
+    const refusal = isOurs ? refusalIn(exchange) : undefined;
+    if (!refusal) return;
+    if (!refusal.isConclusive) {
+      // Where nothing was ever served, a ping would be refused for the same other reason.
+      if (isAsking || session.servedSessionId !== sessionId) return;
+      isAsking = true;
+      const ping = await new Probes(line).attempt(
+        'MCP ping',
+        session.request('ping', undefined, {}, 'brief'),
+      );
+      isAsking = false;
+      if (!ping || session.onEnded !== listener || !confirmsRefusal(ping.exchange, refusal)) return;
+    }
+    onLost({ diagnosis: diagnosisOf(evidence(exchange), explainSessionGone()) });
+  }
+  const listener = (exchange: Exchange): void => void onEnded(exchange);
+  session.onEnded = listener;
+  void link.carrier?.ended.then((exchange) => {
+    if (!exchange || link.carrier!.wasClosed || line.isClosed) return;
+    const explained = (why: Explanation): Diagnosis => ({
+      ...diagnosisOf(evidence(exchange), why),
+      body: undefined,
+    });
+    // Reconnecting unasked may only bring the same frame again.
+    if (exchange.isPartlyRead) onLost({ diagnosis: explained(explainFrameTooLarge()), needsUser: true });
+    else if (link.transport === 'stdio')
+      onLost({ diagnosis: diagnoseProcess({ step: 'Running the server', exchange }), needsUser: true });
+    else onLost({ diagnosis: explained(explainCarrierGone(exchange.close?.reason)) });
+  });
+}
+
+/** Marks the unfinished work of a conversation that is over. */
+export function giveUpOperations({ line }: Session): void {
+  for (const operation of line.recorder.model.operations.values()) {
+    if (operation.connection !== line.connection.id || !isUnfinished(operation.state)) continue;
+    line.note(
+      'not sent again',
+      'Its session is gone, and the work may or may not have been done.',
+      { operation: operation.id },
+      'operation-lost',
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import { prettyPrint, textAt } from '../../json/text';
+import type { Setting } from '../../net/driver';
+import { requireObjectText, UsageError } from '../../net/usage-error';
+import { LOG_LEVELS } from '../revisions';
+import type { Listener } from './listener';
+import type { Session } from './session';
+
+const NOT_SET = 'not set';
+
+export function mcpSettings(
+  session: Session,
+  listener: Listener,
+  startAfresh: () => Promise<void>,
+): Setting[] {
+  const { isModern, line } = session;
+  const listening: Setting = {
+    label: isModern ? 'Listen for list changes' : 'Keep the GET stream open',
+    control: 'switch',
+    value: listener.isOn ? 'on' : 'off',
+    set: (value) => listener.turn(value === 'on'),
+  };
+  return [
+    ...(listener.isNeeded ? [listening] : []),
+    {
+      label: 'Log level',
+      hint: isModern
+        ? 'Goes with every request. Without one, a server logs nothing.'
+        : 'Sends logging/setLevel.',
+      control: { options: [NOT_SET, ...LOG_LEVELS] },
+      value: session.logLevel ?? NOT_SET,
+      set(level) {
+        session.logLevel = level === NOT_SET ? undefined : level;
+        sendLogLevel(session);
+      },
+    },
+    {
+      label: 'Roots',
+      hint: 'One URI a line, such as file:///home/me/project. A server that asks is given these.',
+      control: 'lines',
+      value: session.roots.join('\n'),
+      set(lines) {
+        const roots = lines
+          .split('\n')
+          .map((uri) => uri.trim())
+          .filter(Boolean);
+        const bad = roots.find((uri) => !/^[a-z][\w+.-]+:/i.test(uri));
+        if (bad) throw new UsageError(`“${bad}” is not a URI. A folder starts with file://.`);
+        session.roots = roots;
+        const isPromised = textAt(session.capabilities, 'roots', 'listChanged') === 'true';
+        if (!isModern && isPromised)
+          session.notify('notifications/roots/list_changed', undefined, {}, 'brief');
+      },
+    },
+    {
+      label: 'Client capabilities',
+      hint: isModern
+        ? 'They go with every request.'
+        : 'They are declared once, so a change starts a new session.',
+      control: 'json',
+      value: prettyPrint(session.capabilities),
+      async set(json) {
+        line.pins.capabilities = requireObjectText(json, 'The capabilities');
+        if (!isModern) await startAfresh();
+      },
+    },
+  ];
+}
+
+export function sendLogLevel(session: Session): void {
+  const level = session.logLevel;
+  if (level && !session.isModern) session.request('logging/setLevel', JSON.stringify({ level }), {}, 'brief');
+}

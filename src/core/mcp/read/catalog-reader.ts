@@ -1,0 +1,36 @@
+import type { Json } from '../../json/json';
+import type { Call } from '../../model/exchange';
+import type { ReaderContext } from '../../model/protocol';
+import { listedItems, LISTS, type Abilities } from '../lists';
+
+/** Fills a connection's catalog from what its server says of itself and lists. */
+export class CatalogReader {
+  readonly #context: ReaderContext;
+  #abilities: Abilities = { isModern: false, capabilities: undefined };
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+  }
+
+  read({ method, params, operation }: Call, result: Json, row: number): void {
+    const { catalog } = this.#context;
+    const list = LISTS.find((candidate) => candidate.method === method);
+    // One page that the user asked for is not the list.
+    if (operation) return;
+    if (list) {
+      const isContinuation = params.get('cursor').exists;
+      const earlierPages = isContinuation ? catalog[list.kind] : [];
+      catalog[list.kind] = earlierPages.concat(listedItems(list, result, this.#abilities));
+      this.#context.catalogChanged({ section: list.kind, row, member: list.member, isContinuation });
+    } else if (method === 'initialize' || method === 'server/discover') {
+      const capabilities = result.get('capabilities');
+      this.#abilities = { isModern: method === 'server/discover', capabilities };
+      catalog.about = { description: result.get('instructions').string ?? '', facts: capabilities.keys, row };
+      const lacking = LISTS.filter(({ capability }) => !capabilities.get(capability).exists).map(
+        ({ kind }) => kind,
+      );
+      for (const kind of lacking) catalog[kind] = [];
+      this.#context.catalogChanged({ section: 'about', row, lacking });
+    }
+  }
+}

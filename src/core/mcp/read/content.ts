@@ -1,0 +1,91 @@
+import { errorText, type Envelope } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import { textParts, type Part } from '../../model/content';
+import { joined } from '../../model/phrases';
+
+/** What a result says: the content of a tool, a resource or a prompt, and otherwise its JSON. */
+export function resultParts(result: Json): Part[] {
+  const parts = [
+    ...blockParts(result.get('content')),
+    ...result.get('contents').items.map(resourcePart),
+    ...result.get('messages').items.flatMap((message) => blockParts(message.get('content'))),
+  ];
+  if (parts.length > 0) return parts;
+  const structured = result.get('structuredContent');
+  return [{ type: 'data', json: (structured.exists ? structured : result).text }];
+}
+
+/** Content is one block or a list of them, by place and by revision. */
+export const blockParts = (content: Json): Part[] =>
+  (content.keys.length > 0 ? [content] : content.items).map(blockPart);
+
+/** An error, with the addresses that it wants opened first, if any. */
+export function errorParts(error: Json): Part[] {
+  const links = error
+    .get('data')
+    .get('elicitations')
+    .items.map((item): Part => ({
+      type: 'link',
+      url: item.get('url').string ?? '',
+      name: item.get('message').string,
+    }));
+  return [...textParts(errorText(error)), ...links];
+}
+
+function blockPart(block: Json): Part {
+  const text = block.get('text').string;
+  const base64 = block.get('data').string;
+  const url = block.get('uri').string;
+  if (text !== undefined) return { type: 'text', text };
+  if (base64 !== undefined) return { type: 'file', mediaType: block.get('mimeType').string ?? '', base64 };
+  if (url !== undefined) return { type: 'link', url, name: block.get('name').string };
+  if (block.get('resource').exists) return resourcePart(block.get('resource'));
+  return { type: 'data', json: block.text };
+}
+
+function resourcePart(resource: Json): Part {
+  const text = resource.get('text').string;
+  const base64 = resource.get('blob').string;
+  if (text !== undefined) return { type: 'text', text };
+  if (base64 === undefined) return { type: 'data', json: resource.text };
+  return {
+    type: 'file',
+    mediaType: resource.get('mimeType').string ?? '',
+    base64,
+    name: resource.get('uri').string,
+  };
+}
+
+/** The words of a progress or log notification, or of a question. */
+export function spokenText(params: Json): string | undefined {
+  const data = params.get('data');
+  return params.get('message').string ?? (data.exists ? logLine(data) : undefined);
+}
+
+/** Loggers wrap their line in an object, as FastMCP does with `{msg, extra}`. The line goes first. */
+function logLine(data: Json): string {
+  const lineKey = ['msg', 'message'].find((key) => data.get(key).string !== undefined);
+  if (lineKey === undefined) return data.string ?? data.text;
+  const rest = data.keys
+    .filter((key) => key !== lineKey && data.get(key).text !== 'null')
+    .map((key) => `${key}=${data.get(key).text}`);
+  return joined(data.get(lineKey).string, rest.join(' '));
+}
+
+export function renderMcp(envelope: Envelope): Part[] {
+  if (envelope.type === 'error') return errorParts(envelope.error);
+  if (envelope.type !== 'result') {
+    const values = envelope.params.get('arguments');
+    return values.exists ? [{ type: 'data', json: values.text }] : textParts(spokenText(envelope.params));
+  }
+  const requests = envelope.result.get('inputRequests');
+  if (requests.exists)
+    return requests.keys.flatMap((key) => textParts(spokenText(requests.get(key).get('params'))));
+  const result = envelope.result.get('result').exists ? envelope.result.get('result') : envelope.result;
+  const structured = result.get('structuredContent');
+  const hasBoth = structured.exists && result.get('content').items.length > 0;
+  return [
+    ...resultParts(result),
+    ...(hasBoth ? [{ type: 'data', json: structured.text } satisfies Part] : []),
+  ];
+}

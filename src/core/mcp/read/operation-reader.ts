@@ -1,0 +1,300 @@
+import { errorText } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import { didNotArrive, type Action } from '../../model/action';
+import { textParts } from '../../model/content';
+import { whyUndelivered } from '../../model/delivery';
+import {
+  isHttpError,
+  isOnChannel,
+  isSuccess,
+  statusLine,
+  type Call,
+  type Exchange,
+  type Message,
+} from '../../model/exchange';
+import type { Moment, Operation } from '../../model/operation';
+import { joined } from '../../model/phrases';
+import type { Question } from '../../model/question';
+import { isFinal, isWaiting, stateFromWire, type State } from '../../model/states';
+import { whyUnanswered } from '../../model/unanswered';
+import { confirmCancel, isCancelledByClosing, judgeCancel, needsCancelNotice } from '../cancellation';
+import { questionFrom, questionsIn } from '../questions';
+import { needsAnotherRound, taskHandle } from '../results';
+import { errorParts, resultParts, spokenText } from './content';
+import { PendingStop } from './pending-stop';
+
+const UNCONFIRMED = 'Unconfirmed: MCP sends no acknowledgement.';
+
+/** Follows one MCP operation through its rounds, its task and its restarts. */
+export class OperationReader {
+  /** The latest round or restart. Answers to earlier ones are rows, and change nothing. */
+  #call: Call | undefined;
+  /** A 2025 task's `tasks/result`, without which its outcome is not known. */
+  #resultCall: Call | undefined;
+  #heldStatus: string | undefined;
+  #handle: Json | undefined;
+  /** Where its task last asked something. */
+  #questionRow = -1;
+  /** The questions that the latest round answers, which are open again if it is turned away. */
+  #answered: Question[] = [];
+  /** A cancel that was taken before the call turned out to be a task. */
+  #crossedCancel: Action | undefined;
+  /** The call that a steer has stopped. Its successor may still be waiting its turn. */
+  #steeredCall: Call | undefined;
+  #stop = new PendingStop();
+
+  constructor(readonly operation: Operation) {}
+
+  request(call: Call, at: number): void {
+    const { operation } = this;
+    if (call.method === operation.method) {
+      const { action, request } = call.exchange;
+      if (request.follows === undefined) {
+        this.#answered = action?.kind === 'steer' ? [] : operation.questions;
+        this.#stop = new PendingStop();
+      }
+      this.#call = call;
+      this.#handle = undefined;
+      this.#resultCall = this.#heldStatus = operation.taskId = operation.progress = undefined;
+      operation.activity = '';
+      operation.closingParts = [];
+      operation.enter('working', at);
+    } else if (call.method === 'tasks/result') this.#resultCall = call;
+  }
+
+  /** Returns the state that the answer stands for, if any. */
+  answer(message: Message, call: Call): State | undefined {
+    const { envelope } = message;
+    this.#reviewStop(message.at);
+    if (envelope.type === 'error') this.#stop.hold(() => this.#readError(call, envelope.error, message));
+    if (envelope.type !== 'result') return undefined;
+    if (call === this.#call || call === this.#resultCall) judgeCancel(this.operation, message);
+    if (call === this.#call) return this.#readCallResult(envelope.result, message);
+    if (call === this.#resultCall) this.#finish(envelope.result, message);
+    return this.taskStatus(envelope.result, message, call.exchange.firstRow);
+  }
+
+  notification(message: Message, method: string, params: Json): void {
+    const { operation } = this;
+    if (message.exchange.call?.method === operation.method && message.exchange.call !== this.#call) return;
+    judgeCancel(operation, message);
+    if (isFinal(operation.state)) return;
+    const done = params.get('progress').number;
+    if (method === 'notifications/progress' && done !== undefined) {
+      operation.progress = { done, total: params.get('total').number };
+    }
+    const isNews = method.endsWith('updated') || method.endsWith('changed');
+    operation.activity =
+      spokenText(params) ?? (isNews ? joined(method, params.get('uri').string) : operation.activity);
+  }
+
+  /** `askedAt` is the row of the poll, if it answers one. */
+  taskStatus(task: Json, moment: Moment, askedAt = moment.row): State | undefined {
+    const { operation } = this;
+    const word = task.get('status').string;
+    if (word === undefined) return undefined;
+    const state = stateFromWire(word);
+    if (task.get('taskId').string !== operation.taskId) return state;
+    if (isFinal(operation.state)) {
+      if (state === 'canceled') confirmCancel(operation, moment.row);
+      return state;
+    }
+    if (isFinal(state) && this.#stop.isSteer) {
+      this.#stop.hold(() => this.taskStatus(task, moment, askedAt));
+      return state;
+    }
+
+    // It is in sight again.
+    if (operation.state === 'unknown' && !this.#heldStatus) operation.closingParts = [];
+    operation.activity = task.get('statusMessage').string ?? operation.activity;
+    if (task.get('result').exists) operation.closingParts = resultParts(task.get('result'));
+    if (task.get('error').exists) operation.closingParts = textParts(errorText(task.get('error')));
+    // A handle carries no outcome, and a poll can be older than a question that came by another way.
+    const isResultDue = task === this.#handle || this.#resultCall?.answered === false;
+    // If tasks/result was answered and the task goes on, that was a refusal, and it will be asked again.
+    const awaitsResult =
+      state === 'completed' ? isResultDue || !!this.#resultCall : state === 'failed' && isResultDue;
+    const isStale =
+      state === 'working' &&
+      operation.questions.some(({ isRequest }) => isRequest || askedAt < this.#questionRow);
+    if (awaitsResult && !task.get('result').exists && !task.get('error').exists) this.#heldStatus = word;
+    else if (!isStale) operation.report(state, word, moment);
+    const asked = questionsIn(task.get('inputRequests'));
+    if (isWaiting(state) && asked.length > 0) {
+      operation.ask(asked);
+      this.#questionRow = moment.row;
+    }
+    return state;
+  }
+
+  /** A legacy server's question, which comes as a request of its own. */
+  question(call: Call, at: number): void {
+    if (isFinal(this.operation.state)) return;
+    this.operation.enter('input-required', at);
+    this.operation.questions.push({
+      ...questionFrom(call.id.text, call.method, call.params),
+      isRequest: true,
+    });
+  }
+
+  /** The answer to the server's question has been taken. */
+  questionAnswered(id: string, action: Action | undefined, at: number): void {
+    if (action?.kind === 'cancel') this.#enterCanceled(UNCONFIRMED, at);
+    else this.questionOver(id, at, false);
+  }
+
+  /** The question was answered or withdrawn. */
+  questionOver(id: string, at: number, isWithdrawn: boolean): void {
+    const { operation } = this;
+    const over = operation.questions.find((question) => question.id === id);
+    operation.questions = operation.questions.filter((question) => question !== over);
+    if (isWithdrawn && over) {
+      operation.expiredQuestion = over;
+      operation.activity = 'The server withdrew its question.';
+    }
+    if (operation.questions.length > 0 || !isWaiting(operation.state)) return;
+    operation.enter(this.#call ? 'working' : 'completed', at);
+  }
+
+  /** On a channel, this is how a server may end a subscription. */
+  endedByServer(reason: string | undefined, at: number): void {
+    if (isFinal(this.operation.state)) return;
+    this.operation.closingParts = textParts(joined('The server ended the subscription', reason));
+    this.operation.enter('completed', at);
+  }
+
+  /** The user has cancelled or steered. */
+  stop(action: Action): void {
+    const { taskId, method, openQuestion, isRaw } = this.operation;
+    const call = this.#call;
+    const awaitsNotice = needsCancelNotice(call) && call !== this.#steeredCall;
+    if (action.kind === 'steer') {
+      action.decidedBy = method;
+      if (taskId !== undefined || awaitsNotice) this.#stop.add(action);
+    } else if (taskId !== undefined) this.#stop.release();
+    else if (awaitsNotice) this.#stop.add(action);
+    else if (call?.answered)
+      this.#enterCanceled('No request was open, so the server was not told.', action.at);
+    else if (call || !(openQuestion || isRaw)) this.#enterCanceled(UNCONFIRMED, action.at);
+  }
+
+  /** A `notifications/cancelled` for this operation is on its way. */
+  noticeSent(exchange: Exchange): void {
+    this.#stop.notices.add(exchange);
+  }
+
+  noticeEnded(exchange: Exchange, at: number): void {
+    // One that is late says nothing of the call that has been started since.
+    if (!this.#stop.notices.delete(exchange)) return;
+    const why = whyUndelivered(exchange);
+    if (why !== undefined) {
+      if (!exchange.action) this.operation.activity = `notifications/cancelled failed: ${why}`;
+      this.#stop.review();
+    } else if (this.#stop.isSteer) this.#steeredCall = this.#call;
+    else {
+      this.#enterCanceled(UNCONFIRMED, at);
+      this.#stop.release();
+    }
+  }
+
+  ended(exchange: Exchange, at: number): void {
+    const { call } = exchange;
+    this.#reviewStop(at);
+    // We would ask again, but someone else's client may not.
+    if (call === this.#resultCall && exchange.request.isObserved) this.#resultCall = undefined;
+    if (!call || call.answered) return;
+    if (call === this.#call) this.#stop.hold(() => this.#readEnd(exchange, call, at));
+    else this.#noteObservedFailure(call, whyUndelivered(exchange));
+  }
+
+  #readEnd(exchange: Exchange, call: Call, at: number): void {
+    const { close, request } = exchange;
+    if (close?.by === 'client') {
+      if (!request.isObserved) return;
+      if (isCancelledByClosing(call)) return this.operation.enter('canceled', at);
+    } else if (this.#answered.length > 0 && !isSuccess(exchange) && !isOnChannel(exchange))
+      return this.#askAgain(at);
+    const { state, reason } = whyUnanswered(exchange);
+    this.operation.giveUp(state, reason, at);
+  }
+
+  #askAgain(at: number): void {
+    if (isFinal(this.operation.state)) return;
+    this.operation.enter('input-required', at);
+    this.operation.questions = this.#answered;
+  }
+
+  /** Nothing acknowledges the cancel of a plain request, so it is over once the signal has been taken. */
+  #enterCanceled(detail: string, at: number): void {
+    const { operation } = this;
+    if (operation.taskId !== undefined || isFinal(operation.state)) return;
+    if (operation.lastCancel?.outcome === 'requested') operation.lastCancel.detail = detail;
+    // Why it was out of sight, such as a disconnect, no longer matters.
+    if (operation.state === 'unknown') operation.closingParts = [];
+    operation.enter('canceled', at);
+  }
+
+  #reviewStop(at: number): void {
+    this.#stop.review();
+    // The call was cancelled, but had become a task, which has now refused a cancel of its own.
+    const cancel = this.#crossedCancel;
+    if (!cancel || !didNotArrive(cancel)) return;
+    this.#crossedCancel = undefined;
+    this.operation.reopen(at);
+  }
+
+  /** Another client's requests have no action to say what came of them. */
+  #noteObservedFailure({ method, exchange }: Call, why: string | undefined): void {
+    if (why && exchange.request.isObserved && /^tasks\/(cancel|update)$/.test(method))
+      this.operation.activity = `${method} failed: ${why}`;
+  }
+
+  #readCallResult(result: Json, moment: Moment): State | undefined {
+    const { operation } = this;
+    const handle = taskHandle(result);
+    if (handle) {
+      operation.taskId = handle.id;
+      this.#handle = handle.task;
+      if (operation.state === 'canceled') this.#crossedCancel = operation.lastCancel;
+      return this.taskStatus(handle.task, moment);
+    }
+    if (!needsAnotherRound(result)) {
+      this.#finish(result, moment);
+      return undefined;
+    }
+    const questions = questionsIn(result.get('inputRequests'));
+    if (questions.length > 0 && !isFinal(operation.state)) {
+      operation.enter('input-required', moment.at, 'input_required');
+      operation.questions = questions;
+    }
+    return 'input-required';
+  }
+
+  #finish(result: Json, moment: Moment): void {
+    if (this.#stop.isSteer) return this.#stop.hold(() => this.#finish(result, moment));
+    this.operation.closingParts = resultParts(result);
+    const state = result.get('isError').value === true ? 'failed' : 'completed';
+    this.operation.report(
+      this.#heldStatus ? stateFromWire(this.#heldStatus) : state,
+      this.#heldStatus,
+      moment,
+    );
+  }
+
+  #readError(call: Call, error: Json, moment: Message): void {
+    const { operation } = this;
+    if (call === this.#call || call === this.#resultCall) judgeCancel(operation, moment);
+    this.#noteObservedFailure(call, errorText(error));
+    if (call === this.#call && !isFinal(operation.state)) {
+      const { exchange } = call;
+      if (isHttpError(exchange) && this.#answered.length > 0) return this.#askAgain(moment.at);
+      const status = isHttpError(exchange) ? textParts(`HTTP ${statusLine(exchange)}`) : [];
+      operation.closingParts = [...errorParts(error), ...status];
+      operation.enter('failed', moment.at);
+    }
+    if (call !== this.#resultCall || isFinal(operation.state)) return;
+    // A cancelled task fails its tasks/result too, so the state is left to the polls.
+    operation.closingParts = textParts(errorText(error));
+    if (this.#heldStatus) operation.report(stateFromWire(this.#heldStatus), this.#heldStatus, moment);
+  }
+}

@@ -1,0 +1,40 @@
+import { didNotArrive, type Action } from '../../model/action';
+import type { Exchange } from '../../model/exchange';
+
+/**
+ * The signals to stop one call, while it is not known whether the server took any. A server often ends the call before
+ * it acknowledges a signal, and only then can that end be told from a failure. So endings wait here.
+ */
+export class PendingStop {
+  /** The `notifications/cancelled` that are on their way, ours or another client's. */
+  readonly notices = new Set<Exchange>();
+  #actions: Action[] = [];
+  #endings: (() => void)[] = [];
+
+  /** Whether the call is to start again. A cancel calls off the steers before it, even if it is refused. */
+  get isSteer(): boolean {
+    return (
+      this.#actions.findLast((action) => action.kind === 'cancel' || !didNotArrive(action))?.kind === 'steer'
+    );
+  }
+
+  add(action: Action): void {
+    this.#actions.push(action);
+  }
+
+  /** Runs `ending` now if no signal is pending, and else once that is settled. */
+  hold(ending: () => void): void {
+    this.#endings.push(ending);
+    this.review();
+  }
+
+  /** Releases what was held if every signal has been refused. */
+  review(): void {
+    if (this.notices.size === 0 && this.#actions.every(didNotArrive)) this.release();
+  }
+
+  release(): void {
+    this.#actions = [];
+    for (const ending of this.#endings.splice(0)) ending();
+  }
+}

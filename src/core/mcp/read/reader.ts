@@ -1,0 +1,142 @@
+import type { Json } from '../../json/json';
+import type { Action } from '../../model/action';
+import { scopedKey } from '../../model/call-table';
+import { whyUndelivered } from '../../model/delivery';
+import type { Call, Exchange, Message } from '../../model/exchange';
+import type { Moment, Operation } from '../../model/operation';
+import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
+import type { Question } from '../../model/question';
+import { isUnfinished } from '../../model/states';
+import { isQuestion } from '../questions';
+import { metaKey } from '../revisions';
+import { CatalogReader } from './catalog-reader';
+import { OperationReader } from './operation-reader';
+
+/** A form that the server's answer or silence took away is kept, along with what was typed into it. */
+function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefined): void {
+  if (wasOpen && operation?.questions.length === 0) operation.expiredQuestion = wasOpen;
+}
+
+/** Reads one MCP connection, and hands each message to the operation that it is about. */
+export class McpReader implements Reader {
+  readonly #context: ReaderContext;
+  readonly #catalog: CatalogReader;
+  readonly #readers = new Map<Operation, OperationReader>();
+  /** A token outlives its request when that starts a task. */
+  readonly #byProgressToken = new Map<string, Operation>();
+  /** The server's questions, by the exchange that carries the answer. */
+  readonly #answers = new WeakMap<Exchange, Call>();
+  /** The operations that are being cancelled, by the exchange that carries the notification. */
+  readonly #cancels = new WeakMap<Exchange, OperationReader>();
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+    this.#catalog = new CatalogReader(context);
+  }
+
+  message(message: Message): RowFacts {
+    const { envelope, from, call } = message;
+    if (from === 'client') return this.#readClient(message);
+    if (envelope.type === 'notification')
+      return this.#readNotification(message, envelope.method, envelope.params);
+    if (!call) return {};
+    if (envelope.type === 'request') return this.#readServerRequest(message, call);
+
+    if (envelope.type === 'result') this.#catalog.read(call, envelope.result, message.row);
+    const question = call.operation?.openQuestion;
+    const state = this.#readerOf(call.operation)?.answer(message, call);
+    noteExpiry(call.operation, question);
+    if (envelope.type === 'error')
+      return { state, isError: call.method !== 'server/discover' || !!call.operation };
+    return { state, isError: envelope.result.get('isError').value === true };
+  }
+
+  action(action: Action, operation: Operation): void {
+    if (action.kind === 'cancel' || action.kind === 'steer') this.#readerOf(operation)?.stop(action);
+  }
+
+  ended(exchange: Exchange, { at }: Moment): void {
+    const asked = exchange.operation?.openQuestion;
+    this.#readerOf(exchange.operation)?.ended(exchange, at);
+    noteExpiry(exchange.operation, asked);
+    const question = this.#answers.get(exchange);
+    if (question && whyUndelivered(exchange) === undefined)
+      this.#readerOf(question.operation)?.questionAnswered(question.id.text, exchange.action, at);
+    this.#cancels.get(exchange)?.noticeEnded(exchange, at);
+  }
+
+  #readClient({ envelope, call, exchange, at }: Message): RowFacts {
+    if (envelope.type === 'request') {
+      const token = envelope.params.get('_meta').get('progressToken');
+      if (token.exists && call?.operation)
+        this.#byProgressToken.set(scopedKey(exchange, token), call.operation);
+      this.#readerOf(call?.operation)?.request(call!, at);
+    } else if (call) this.#answers.set(exchange, call);
+    else if (envelope.type === 'notification' && envelope.method === 'notifications/cancelled') {
+      const named = this.#context.calls.find('client', envelope.params.get('requestId'), exchange);
+      const reader = this.#readerOf(exchange.action ? exchange.operation : named?.operation);
+      if (reader) this.#cancels.set(exchange, reader);
+      reader?.noticeSent(exchange);
+      return { operation: exchange.operation ?? named?.operation };
+    }
+    return {};
+  }
+
+  #readNotification(message: Message, method: string, params: Json): RowFacts {
+    const { exchange, at } = message;
+    if (method === 'notifications/cancelled') {
+      const { calls } = this.#context;
+      const own = calls.find('client', params.get('requestId'), exchange);
+      const withdrawn = calls.find('server', params.get('requestId'), exchange);
+      if (!withdrawn && own?.method === 'subscriptions/listen') {
+        this.#readerOf(own.operation)?.endedByServer(params.get('reason').string, at);
+        return { operation: own.operation };
+      }
+      this.#readerOf(withdrawn?.operation)?.questionOver(withdrawn!.id.text, at, true);
+      return { operation: withdrawn?.operation };
+    }
+    const operation = exchange.operation ?? this.#operationNamedIn(params, exchange);
+    const reader = this.#readerOf(operation);
+    if (method.startsWith('notifications/tasks'))
+      return { operation, state: reader?.taskStatus(params, message) };
+    reader?.notification(message, method, params);
+    return { operation };
+  }
+
+  #readServerRequest({ at, exchange }: Message, call: Call): RowFacts {
+    if (!isQuestion(call.method)) return {};
+    // On a shared stream nothing says which call a question is for. With one call running, that is the one.
+    const running = [...this.#readers.keys()].filter(({ state }) => isUnfinished(state));
+    call.operation ??=
+      this.#operationNamedIn(call.params, exchange) ??
+      (running.length === 1 && !isQuestion(running[0]!.method)
+        ? running[0]
+        : this.#context.createOperation(
+            `asked${exchange.request.exchange}.${exchange.eventCount}`,
+            call.method,
+            'A question from the server',
+            at,
+          ));
+    this.#readerOf(call.operation)?.question(call, at);
+    return { state: 'input-required' };
+  }
+
+  #operationNamedIn(params: Json, exchange: Exchange): Operation | undefined {
+    const token = params.get('progressToken');
+    if (token.exists) return this.#byProgressToken.get(scopedKey(exchange, token));
+    const meta = params.get('_meta');
+    const subscription = meta.get(metaKey('subscriptionId'));
+    const taskId = params.get('taskId').string ?? meta.get(metaKey('related-task')).get('taskId').string;
+    if (taskId !== undefined)
+      return [...this.#readers.keys()].findLast((operation) => operation.taskId === taskId);
+    return subscription.exists
+      ? this.#context.calls.find('client', subscription, exchange)?.operation
+      : undefined;
+  }
+
+  #readerOf(operation: Operation | undefined): OperationReader | undefined {
+    let reader = operation && this.#readers.get(operation);
+    if (operation && !reader) this.#readers.set(operation, (reader = new OperationReader(operation)));
+    return reader;
+  }
+}

@@ -1,0 +1,110 @@
+import { headerValue, sessionIn } from '../../capture/headers';
+import { standInFor } from '../../capture/masking/stand-ins';
+import type { Identity, RequestRecord, Transport } from '../../capture/records';
+import type { Json } from '../../json/json';
+import type { Exchange, Message } from '../../model/exchange';
+import type { Operation } from '../../model/operation';
+import { oneLine } from '../../model/phrases';
+import { isUnfinished } from '../../model/states';
+import { hostOf, httpUrl } from '../../net/address';
+import type { LiveConnection } from '../../net/live-connection';
+import type { Attribution, TapObserver, Sighting } from '../../net/traffic-recorder';
+import { metaOf } from '../meta';
+import { metaKey } from '../revisions';
+import { subjectOf } from './describe';
+
+const HOUSEKEEPING =
+  /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
+
+export class McpTapObserver implements TapObserver {
+  readonly #line: LiveConnection;
+  readonly #operations: Operation[] = [];
+  readonly #streams: number[] = [];
+
+  constructor(line: LiveConnection) {
+    this.#line = line;
+  }
+
+  attribute({ request, envelope, body }: Sighting): Attribution | undefined {
+    const followed = this.#line.recorder.model.exchanges.get(request.follows);
+    if (followed?.request.protocol === 'mcp' && followed.call)
+      return { carrier: request.carrier, operation: followed.operation };
+    // A saved response, whose request only a placeholder stands for.
+    if (request.protocol === 'mcp' && request.restMethod)
+      return { operation: this.#line.beginOperation(request.restMethod, 'A saved response') };
+    const wantsStream =
+      request.method === 'GET' && headerValue(request.headers, 'accept')?.includes('event-stream');
+    if (wantsStream) this.#streams.push(request.exchange);
+    const hasSession = sessionIn(request.headers) !== undefined;
+    const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
+    // What is written to an MCP channel is meant as MCP, however broken.
+    const isCarried = this.#line.recorder.model.exchanges.get(request.carrier)?.request.protocol === 'mcp';
+    if (!isKnown && !isCarried && !body.includes('"jsonrpc"')) return undefined;
+    const carrier = request.carrier ?? this.#streamFor(request);
+    return {
+      carrier,
+      operation:
+        envelope?.type === 'request' ? this.#operationFor(envelope.method, envelope.params) : undefined,
+    };
+  }
+
+  identify({ envelope, call }: Message): Identity | undefined {
+    if (envelope.type !== 'result' || !call) return undefined;
+    const { result } = envelope;
+    const isHandshake = call.method === 'initialize';
+    const version = (isHandshake ? result.get('protocolVersion') : metaOf(call, 'protocolVersion')).string;
+    const serverInfo = isHandshake
+      ? result.get('serverInfo')
+      : result.get('_meta').get(metaKey('serverInfo'));
+    const name =
+      serverInfo.get('name').string ?? this.#line.connection.identity?.name ?? hostOf(this.#line.address);
+    return version === undefined
+      ? undefined
+      : {
+          protocol: 'mcp',
+          version: oneLine(version),
+          transport: transportOf(call.exchange),
+          name: oneLine(name),
+        };
+  }
+
+  /** The HTTP+SSE stream whose endpoint this request is sent to. */
+  #streamFor({ url }: RequestRecord): number | undefined {
+    const place = (address: URL | undefined): string | undefined =>
+      address && address.pathname + address.search;
+    return this.#streams.findLast((id) => {
+      const stream = this.#line.recorder.model.exchanges.get(id);
+      return (
+        stream?.sse.endpoint &&
+        place(httpUrl(asInAddress(stream.sse.endpoint), stream.request.url)) === place(new URL(url))
+      );
+    });
+  }
+
+  #operationFor(method: string, params: Json): Operation | undefined {
+    if (HOUSEKEEPING.test(method)) return undefined;
+    const taskId = params.get('taskId').string;
+    const title = subjectOf(params) || method;
+    // No field links the rounds of a call, so the latest that is waiting for one is taken.
+    const isRound = params.get('inputResponses').exists || params.get('requestState').exists;
+    const candidates = isRound || taskId !== undefined ? this.#operations : [];
+    const earlier = candidates.findLast((operation) =>
+      taskId === undefined
+        ? operation.method === method && operation.title === title && isUnfinished(operation.state)
+        : operation.taskId === taskId,
+    );
+    if (!earlier) this.#operations.push(this.#line.beginOperation(method, title));
+    return earlier ?? this.#operations.at(-1);
+  }
+}
+
+/** In a masked body a stand-in is padded or shortened to its secret's length. In a request's address it is not. */
+const asInAddress = (endpoint: string): string =>
+  endpoint.replace(/(?:MASKED-(\d+)|~#(\d+)~)\**/g, (_match, long?: string, short?: string) =>
+    standInFor(Number(long ?? short)),
+  );
+
+function transportOf({ carrier }: Exchange): Transport {
+  if (!carrier) return 'streamable-http';
+  return carrier.request.channel === 'stdio' ? 'stdio' : carrier.request.channel ? 'websocket' : 'http+sse';
+}
