@@ -2,7 +2,7 @@
 import { clock } from '../../src/browser/clock';
 import { nodeNetwork } from '../../src/cli/network/node-network';
 import { createEngine } from '../../src/core/engine/engine';
-import { isUnfinished } from '../../src/core/model/states';
+import { isUnfinished } from '../../src/core/model/operations/states';
 import { signIn } from '../support/sign-in';
 
 const address = process.argv.at(-1);

@@ -4,7 +4,7 @@ import { stopChildren } from '../../src/cli/network/child';
 import { nodeNetwork } from '../../src/cli/network/node-network';
 import { Capture } from '../../src/core/capture/capture';
 import { createEngine } from '../../src/core/engine/engine';
-import { FAILED_CHECK } from '../../src/core/model/check';
+import { FAILED_CHECK } from '../../src/core/model/checks/check';
 import { textDraft } from '../../src/core/net/message-draft';
 import { startMock } from '../servers/http/mock';
 

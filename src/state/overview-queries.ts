@@ -1,8 +1,8 @@
 import type { RowPlace } from '../core/engine/operations';
 import type { LaneQuery, LaneWindow } from '../core/engine/overviews/lanes';
-import type { SequenceWindow } from '../core/engine/overviews/sequence';
-import type { StatisticsQuery, StatisticsWindow } from '../core/engine/overviews/statistics';
-import type { State } from '../core/model/states';
+import type { SequenceWindow } from '../core/engine/overviews/sequence/index';
+import type { StatisticsQuery, StatisticsWindow } from '../core/engine/overviews/statistics/index';
+import type { State } from '../core/model/operations/states';
 import { engine } from './engine';
 import { useEngine } from './queries';
 import { LIVE } from './query-client';

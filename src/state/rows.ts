@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { HeadView } from '../core/engine/head-view';
 import type { LineView, ListOptions, RowWindow } from '../core/engine/rows';
-import type { Layout, Place } from '../core/model/row-outline';
+import type { Layout, Place } from '../core/model/rows/row-outline';
 import { useWorkspace } from './captures';
 import { engine } from './engine';
 import { useEngine } from './queries';

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Outcome } from '../core/model/action';
-import type { State } from '../core/model/states';
+import type { Outcome } from '../core/model/operations/action';
+import type { State } from '../core/model/operations/states';
 import styles from './badges.module.css';
 import { seriesColour, toneOf } from './tone';
 

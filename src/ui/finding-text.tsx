@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Finding } from '../core/model/findings';
+import type { Finding } from '../core/model/checks/findings';
 import { ExternalLink } from './external-link';
 import styles from './finding-text.module.css';
 import { LevelMark } from './level-mark';

@@ -1,6 +1,6 @@
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Level } from '../core/model/rule';
+import type { Level } from '../core/model/checks/rule';
 
 const MARKS = {
   error: [CircleX, 'var(--red)'],

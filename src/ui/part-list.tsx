@@ -1,6 +1,6 @@
 import { lazy, Suspense, type ReactElement } from 'react';
 import { prettyPrint } from '../core/json/text';
-import type { Part } from '../core/model/content';
+import type { Part } from '../core/model/operations/content';
 import { joined } from '../core/model/phrases';
 import { ErrorBoundary } from './error-boundary';
 import { ExternalLink } from './external-link';

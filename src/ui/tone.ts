@@ -1,6 +1,6 @@
 import type { CSSProperties } from 'react';
-import type { Outcome } from '../core/model/action';
-import type { State } from '../core/model/states';
+import type { Outcome } from '../core/model/operations/action';
+import type { State } from '../core/model/operations/states';
 
 type Colour = 'muted' | 'blue' | 'green' | 'amber' | 'red' | 'violet';
 

@@ -1,9 +1,9 @@
 import type { Engine } from '../../core/engine/engine';
 import type { CardView } from '../../core/engine/operations';
-import { ACTION_LABELS } from '../../core/model/action';
-import { partsText } from '../../core/model/content';
+import { ACTION_LABELS } from '../../core/model/operations/action';
+import { partsText } from '../../core/model/operations/content';
+import { isActive, isUnfinished } from '../../core/model/operations/states';
 import { joined, oneLine } from '../../core/model/phrases';
-import { isActive, isUnfinished } from '../../core/model/states';
 import { tell } from '../terminal';
 
 /** The rows that say how it is going. Results and requests are not among them. */

@@ -4,11 +4,11 @@ import type { CaptureRecord, ConnectionRecord, Identity } from '../../core/captu
 import { loadProtocols, tapObserversFor, PROTOCOLS } from '../../core/engine/protocols';
 import { NO_BYTES } from '../../core/formats/body-text';
 import { spanTexts } from '../../core/formats/otlp';
-import { isOnChannel, type Exchange } from '../../core/model/exchange';
+import { isOnChannel, type Exchange } from '../../core/model/exchanges/exchange';
 import { Model } from '../../core/model/model';
-import type { Operation } from '../../core/model/operation';
-import { Payloads } from '../../core/model/payloads';
-import { isFinal, isUnfinished } from '../../core/model/states';
+import type { Operation } from '../../core/model/operations/operation';
+import { isFinal, isUnfinished } from '../../core/model/operations/states';
+import { Payloads } from '../../core/model/rows/payloads';
 import { namesCard } from '../../core/net/address';
 import { LiveConnection } from '../../core/net/live-connection';
 import { Recorder } from '../../core/net/recorder';

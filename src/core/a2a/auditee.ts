@@ -1,14 +1,14 @@
-import type { Auditee, Entry } from '../audit/auditee';
 import type { Answer, Probe, Prober } from '../audit/prober';
+import type { AuditTarget, Entry } from '../audit/target';
 import type { Header, Identity } from '../capture/records';
 import { METHOD_NOT_FOUND, requestText } from '../framing/json-rpc';
 import { asHttp } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { randomId } from '../net/random-id';
 import type { Agent } from './agent';
-import { A2A_ERRORS } from './error-table';
 import { credentialsFor } from './credentials';
 import { AUTHENTICATE, SUBPROTOCOL } from './dialects';
+import { A2A_ERRORS } from './error-table';
 import { requirementsOf } from './schemes';
 import { Session } from './session';
 
@@ -22,12 +22,12 @@ function saysNotFound({ error, exchange }: Answer): boolean {
 }
 
 /** All that an audit ever asks an agent is to read a task: the user's, or one that does not exist. */
-export function a2aAuditee(
+export function a2aAuditTarget(
   session: Session,
   identity: Identity,
   { card, cardUrl }: Agent,
   task: string | undefined,
-): Auditee {
+): AuditTarget {
   const { link, line } = session;
   const question = session.nameOf('get');
   const isSocket = link.transport === 'websocket';

@@ -1,5 +1,5 @@
 import type { Json } from '../json/json';
-import type { Part } from '../model/content';
+import type { Part } from '../model/operations/content';
 import { member } from './member';
 
 /** The parts of a message or an artifact, as they were written. In 0.3's REST a message calls them `content`. */

@@ -1,6 +1,6 @@
 import type { Json } from '../json/json';
-import type { Part } from '../model/content';
-import type { Turn } from '../model/operation';
+import type { Part } from '../model/operations/content';
+import type { Turn } from '../model/operations/operation';
 import { partsOf } from './content';
 import { member } from './member';
 

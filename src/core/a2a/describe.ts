@@ -1,6 +1,6 @@
 import { errorText, type Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { partsText, textParts, type Part } from '../model/content';
+import { partsText, textParts, type Part } from '../model/operations/content';
 import { joined, quoted, shortId } from '../model/phrases';
 import type { Caption } from '../model/protocol';
 import { partsOf } from './content';

@@ -1,10 +1,10 @@
 /** Recognises refusals which show that a card promised what its agent does not speak. */
 import { errorText, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { statusLine, type Exchange, type Message } from '../model/exchange';
+import { statusLine, type Exchange, type Message } from '../model/exchanges/exchange';
 import { oneLine } from '../model/phrases';
-import { A2A_ERRORS, type Reason } from './error-table';
 import { isStreaming } from './dialects';
+import { A2A_ERRORS, type Reason } from './error-table';
 
 interface Drift {
   of: 'version' | 'streaming';

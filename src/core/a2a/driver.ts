@@ -1,10 +1,10 @@
-import type { Auditable, Auditee } from '../audit/auditee';
+import type { Auditable, AuditTarget } from '../audit/target';
 import { isMasked } from '../capture/masking/stand-ins';
 import type { Diagnosis, Identity } from '../capture/records';
 import { Json } from '../json/json';
 import type { CatalogItem } from '../model/catalog';
-import { partsText } from '../model/content';
-import type { Operation } from '../model/operation';
+import { partsText } from '../model/operations/content';
+import type { Operation } from '../model/operations/operation';
 import { oneLine } from '../model/phrases';
 import { asHttp, originOf } from '../net/address';
 import { diagnoseProbe } from '../net/diagnose-reach';
@@ -14,7 +14,7 @@ import { addressedTask, type MessageDraft } from '../net/message-draft';
 import type { Probes } from '../net/probes';
 import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
-import { a2aAuditee } from './auditee';
+import { a2aAuditTarget } from './auditee';
 import { isCard, requiredExtensions } from './card';
 import { partsOf } from './content';
 import { followsTask, isStreaming, otherVersion, VERBS } from './dialects';
@@ -161,9 +161,9 @@ export class A2aDriver implements Auditable {
     this.#addController(operation).pickUp();
   }
 
-  auditee(task: string | undefined): Auditee {
+  auditee(task: string | undefined): AuditTarget {
     const latest = this.#ownOperations.findLast(({ taskId }) => taskId !== undefined)?.taskId;
-    return a2aAuditee(
+    return a2aAuditTarget(
       this.#session,
       this.identity,
       this.#agent,

@@ -1,7 +1,7 @@
 import { isMasked } from '../capture/masking/stand-ins';
 import type { Json } from '../json/json';
 import { isObject } from '../json/values';
-import { stateFromWire, type State } from '../model/states';
+import { stateFromWire, type State } from '../model/operations/states';
 import { member } from './member';
 
 /** Each event's name in 1.0, and its `kind` in 0.3's JSON-RPC. */

@@ -1,8 +1,8 @@
 import type { ActionKind, Cause } from '../capture/records';
-import { partsText, textParts } from '../model/content';
-import type { Operation } from '../model/operation';
+import { partsText, textParts } from '../model/operations/content';
+import type { Operation } from '../model/operations/operation';
+import { isActive, isFinal, isWaiting } from '../model/operations/states';
 import { quoted, shortId } from '../model/phrases';
-import { isActive, isFinal, isWaiting } from '../model/states';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../net/cancel-watch';
 import type { Controls, Input, Offer, OperationController, Prepared } from '../net/driver';
 import type { MessageDraft } from '../net/message-draft';

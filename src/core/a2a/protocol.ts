@@ -3,9 +3,9 @@ import { createA2aChecks } from './checks/index';
 import { describeA2a, renderA2a } from './describe';
 import { detectA2a } from './detect';
 import { A2aTapObserver } from './onlooker';
-import { A2A_PACE } from './pace-terms';
 import { A2aReader } from './reader';
 import { resultOfA2a } from './result';
+import { A2A_TIMING } from './timing';
 
 export const a2a: ProtocolModule = {
   detect: detectA2a,
@@ -15,5 +15,5 @@ export const a2a: ProtocolModule = {
   describe: describeA2a,
   render: renderA2a,
   resultOf: resultOfA2a,
-  pace: A2A_PACE,
+  timing: A2A_TIMING,
 };

@@ -1,11 +1,11 @@
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { whyUndelivered } from '../model/delivery';
-import { isOnChannel, isStream, type Call, type Exchange, type Message } from '../model/exchange';
-import type { Moment, Operation } from '../model/operation';
+import { isOnChannel, isStream, type Call, type Exchange, type Message } from '../model/exchanges/exchange';
+import { whyUnanswered } from '../model/exchanges/unanswered';
+import { whyUndelivered } from '../model/operations/delivery';
+import type { Moment, Operation } from '../model/operations/operation';
+import { isFinal } from '../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../model/protocol';
-import { isFinal } from '../model/states';
-import { whyUnanswered } from '../model/unanswered';
 import { fillCatalog, isCard } from './card';
 import { followsTask, isStreaming, STREAM_END, CANCEL_STREAM, verbOf } from './dialects';
 import { readEvent, stateOf, taskIdOf, type AgentEvent } from './events';

@@ -1,7 +1,7 @@
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { arrayText, withMembers } from '../json/text';
-import { isFinal } from '../model/states';
+import { isFinal } from '../model/operations/states';
 import { ArtifactKeys } from './artifacts';
 import { readEvent, stateOf, type AgentEvent } from './events';
 import { member } from './member';

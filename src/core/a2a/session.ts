@@ -3,7 +3,7 @@ import type { Cause, Header } from '../capture/records';
 import { requestText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { textAt, withMembers } from '../json/text';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import { credentialsOf } from '../net/credentials';
 import type { Prepared } from '../net/driver';
 import type { LiveConnection } from '../net/live-connection';

@@ -1,7 +1,7 @@
 /** The draft WebSocket binding: https://github.com/a2aproject/experimental-cpb-websocket */
 import type { Header } from '../capture/records';
 import { errorText, notificationText, requestText } from '../framing/json-rpc';
-import type { Message } from '../model/exchange';
+import type { Message } from '../model/exchanges/exchange';
 import { frameLimitText } from '../model/limits';
 import { oneLine } from '../model/phrases';
 import type { LiveConnection } from '../net/live-connection';

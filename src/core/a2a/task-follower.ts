@@ -1,8 +1,8 @@
 import type { Cause } from '../capture/records';
-import { isOpen } from '../model/exchange';
-import type { Operation } from '../model/operation';
-import type { Question } from '../model/question';
-import { isActive, isWaiting } from '../model/states';
+import { isOpen } from '../model/exchanges/exchange';
+import type { Operation } from '../model/operations/operation';
+import type { Question } from '../model/operations/question';
+import { isActive, isWaiting } from '../model/operations/states';
 import { PollFailures } from '../net/poll-failures';
 import { sleep } from '../net/ports';
 import type { Pace } from '../net/slots';

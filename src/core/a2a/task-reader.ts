@@ -1,9 +1,9 @@
 import type { Json } from '../json/json';
-import { didNotArrive } from '../model/action';
-import { isOpen, type Exchange, type Message } from '../model/exchange';
-import type { Operation } from '../model/operation';
-import type { Question } from '../model/question';
-import { isFinal, isWaiting, type State } from '../model/states';
+import { isOpen, type Exchange, type Message } from '../model/exchanges/exchange';
+import { didNotArrive } from '../model/operations/action';
+import type { Operation } from '../model/operations/operation';
+import type { Question } from '../model/operations/question';
+import { isFinal, isWaiting, type State } from '../model/operations/states';
 import { ArtifactKeys } from './artifacts';
 import { partsOf } from './content';
 import { addTurn, lastWordIn } from './conversation';

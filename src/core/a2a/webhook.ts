@@ -1,6 +1,6 @@
 import { headerValue } from '../capture/headers';
-import type { Operation } from '../model/operation';
-import { isFinal } from '../model/states';
+import type { Operation } from '../model/operations/operation';
+import { isFinal } from '../model/operations/states';
 import type { LiveConnection } from '../net/live-connection';
 import { randomId } from '../net/random-id';
 import { channelOpened, type Transfer } from '../net/transfer';

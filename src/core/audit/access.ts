@@ -1,9 +1,9 @@
 /** What ordinary traffic shows of a sign-in. It covers the calls that no probe may make. */
 import { isSecretName } from '../capture/headers';
 import type { Connection } from '../model/connection';
-import { statusLine, type Exchange } from '../model/exchange';
+import { statusLine, type Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
-import { measured, notObservable, type Verdict } from './auditee';
+import { measured, notObservable, type Verdict } from './target';
 
 export const NO_SIGN_IN = 'none';
 export const PARTIAL_SIGN_IN = 'for some requests';

@@ -1,5 +1,5 @@
 import type { Conclusion, FindingRecord, Header } from '../capture/records';
-import { factsOf } from '../model/judge';
+import { factsOf } from '../model/checks/reporter';
 import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
 import { beside } from '../net/advertised-address';
 import { credentialsOf, withKeyParameters } from '../net/credentials';
@@ -7,13 +7,13 @@ import { checkHeaders } from '../net/header-rules';
 import { LiveConnection } from '../net/live-connection';
 import { UsageError } from '../net/usage-error';
 import { accessOf } from './access';
-import type { Audit, Auditee, Entry, Held, Setup, Step } from './auditee';
-import { BINDING, SIGN_IN } from './binding';
-import { CORS, ORIGIN } from './browsers';
 import { callersFor } from './callers';
 import { AuditStopped, Prober, type Probe } from './prober';
-import { REPLICAS, ROUTING, STATELESS } from './routing';
-import { SESSION_IDS } from './session-ids';
+import { BINDING, SIGN_IN } from './steps/authentication';
+import { CORS, ORIGIN } from './steps/browsers';
+import { REPLICAS, ROUTING, STATELESS } from './steps/routing';
+import { SESSION_IDS } from './steps/session-ids';
+import type { Audit, AuditTarget, Entry, Held, Setup, Step } from './target';
 
 export interface AuditOptions {
   /** Another user's credential. */
@@ -47,7 +47,11 @@ export class Auditor {
   readonly #steps: Step[];
   readonly #secondHeaders: Header[];
 
-  constructor(line: LiveConnection, auditee: Auditee, { secondHeaders = [], replicas = [] }: AuditOptions) {
+  constructor(
+    line: LiveConnection,
+    auditee: AuditTarget,
+    { secondHeaders = [], replicas = [] }: AuditOptions,
+  ) {
     checkHeaders(secondHeaders);
     const urls = replicas.map((typed) => replicaUrl(typed, new URL(auditee.url)));
     this.#line = line;

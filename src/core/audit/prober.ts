@@ -2,7 +2,7 @@ import { mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { INTERNAL_ERROR } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { statusLine, type Exchange, type Message } from '../model/exchange';
+import { statusLine, type Exchange, type Message } from '../model/exchanges/exchange';
 import type { Prepared } from '../net/driver';
 import type { LiveConnection } from '../net/live-connection';
 import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';

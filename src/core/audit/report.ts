@@ -1,10 +1,10 @@
 import type { Conclusion, Identity } from '../capture/records';
+import type { FindingTally, Unobserved } from '../model/checks/findings';
 import type { Connection } from '../model/connection';
-import type { FindingTally, Unobserved } from '../model/findings';
 import type { Model } from '../model/model';
-import type { Verdict } from './auditee';
-import { cellOf, revised, routingOf, type Evidence } from './cells';
+import { cellOf, revised, routingOf, type Evidence } from './assessment';
 import { COMPARISON, type Aspect } from './comparison';
+import type { Verdict } from './target';
 import type { Traffic } from './traffic';
 
 /** A verdict whose evidence is rows of the timeline. */

@@ -1,4 +1,4 @@
-import type { Rule } from '../model/rule';
+import type { Rule } from '../model/checks/rule';
 
 const MCP = 'https://modelcontextprotocol.io';
 const HIJACKING = `${MCP}/docs/2025-11-25/tutorials/security/security_best_practices#session-hijacking`;

@@ -1,7 +1,7 @@
 import { sessionIn } from '../capture/headers';
 import type { Json } from '../json/json';
 import type { Connection } from '../model/connection';
-import { isStream, isSuccess, type Exchange } from '../model/exchange';
+import { isStream, isSuccess, type Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
 import { accessOf, type Access } from './access';
 

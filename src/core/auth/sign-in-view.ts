@@ -1,9 +1,9 @@
 import { headerValue } from '../capture/headers';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import { oneLine } from '../model/phrases';
 import { originOf } from '../net/address';
-import { credentialsOf, hasOwnAuthorization } from '../net/credentials';
 import { lacksScope } from '../net/challenges';
+import { credentialsOf, hasOwnAuthorization } from '../net/credentials';
 import type { Scheme } from '../net/scheme';
 import type { Question, Step } from './oauth/attempt';
 import { readChallenge } from './oauth/challenge';

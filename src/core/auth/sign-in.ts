@@ -1,6 +1,6 @@
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import { asHttp } from '../net/address';
 import { wantsSignIn } from '../net/challenges';
 import { hasOwnAuthorization } from '../net/credentials';

@@ -1,6 +1,6 @@
-import type { Auditable } from '../audit/auditee';
 import type { Auditor, AuditOptions } from '../audit/auditor';
 import type { Report } from '../audit/report';
+import type { Auditable } from '../audit/target';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';
 import { driven } from './driven';

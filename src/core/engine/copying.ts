@@ -1,7 +1,7 @@
 import { secretsOf } from '../capture/masking/learned-secrets';
 import { redacted } from '../formats/redaction';
 import { asCurl, asFetch, type SnippetRequest } from '../formats/snippets';
-import { exchangeBehind } from '../model/pairs';
+import { exchangeBehind } from '../model/rows/pairs';
 import { revealed } from '../net/credentials';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';

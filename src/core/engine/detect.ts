@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../capture/records';
-import { redirectTarget } from '../model/exchange';
+import { redirectTarget } from '../model/exchanges/exchange';
 import { diagnoseProbe } from '../net/diagnose-reach';
 import type { Driver } from '../net/driver';
 import type { LiveConnection } from '../net/live-connection';

@@ -1,6 +1,6 @@
 import { Capture } from '../capture/capture';
 import { Model } from '../model/model';
-import { Payloads } from '../model/payloads';
+import { Payloads } from '../model/rows/payloads';
 import type { Clock, Networks } from '../net/ports';
 import { Recorder } from '../net/recorder';
 import { auditApi, type AuditApi } from './auditing';

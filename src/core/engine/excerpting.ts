@@ -1,6 +1,6 @@
 import type { Entry, Placed } from '../capture/capture';
 import type { Cause } from '../capture/records';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
 
 /** Picks out of a capture what some of its rows are made of, with the requests that they belong to. */

@@ -7,7 +7,7 @@ import { Suspects, type Suspect } from '../capture/masking/suspects';
 import type { CaptureInfo } from '../formats/recording';
 import { encodeUtf8 } from '../framing/bytes';
 import { Model } from '../model/model';
-import { Payloads } from '../model/payloads';
+import { Payloads } from '../model/rows/payloads';
 import { paced, startSlice } from '../net/pacing';
 import { UsageError } from '../net/usage-error';
 import type { EngineContext } from './context';

@@ -1,9 +1,9 @@
-import { CHOICES, parseFilter } from '../model/filter/filter';
 import { FilterError } from '../model/filter/error';
+import { CHOICES, parseFilter } from '../model/filter/filter';
 import { FIELD_NAMES, termsOf, type FieldName } from '../model/filter/terms';
 import type { Model } from '../model/model';
 import { joined, oneLine } from '../model/phrases';
-import { httpMethodOf } from '../model/row-method';
+import { httpMethodOf } from '../model/rows/row-method';
 
 /** `start` and `end` are places in the filter's text. */
 export interface FilterFault {

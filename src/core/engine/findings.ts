@@ -1,4 +1,4 @@
-import type { Finding, FindingTally, Unobserved } from '../model/findings';
+import type { Finding, FindingTally, Unobserved } from '../model/checks/findings';
 import type { EngineContext } from './context';
 
 export interface FindingApi {

@@ -1,9 +1,9 @@
 import type { Model } from '../model/model';
-import type { Operation } from '../model/operation';
+import type { Operation } from '../model/operations/operation';
+import { isUnfinished, type State } from '../model/operations/states';
 import { counted, duration, joined, oneLine, shortId } from '../model/phrases';
-import type { RowList } from '../model/row-list';
-import { ownerOf, type Layout, type OutlineLine } from '../model/row-outline';
-import { isUnfinished, type State } from '../model/states';
+import type { RowList } from '../model/rows/row-list';
+import { ownerOf, type Layout, type OutlineLine } from '../model/rows/row-outline';
 import type { EngineContext } from './context';
 import { durationOf } from './operations';
 import { findingsOn, MAX_FINDINGS, type RowView } from './row-view';

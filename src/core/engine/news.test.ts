@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { RowIndex } from '../model/row-index';
+import { RowIndex } from '../model/rows/row-index';
 import { Changes } from './changes';
 import { newsApi } from './news';
 

@@ -1,7 +1,7 @@
 import type { ActionKind } from '../capture/records';
-import { partsText } from '../model/content';
+import { partsText } from '../model/operations/content';
+import { isUnfinished, isWaiting } from '../model/operations/states';
 import { oneLine } from '../model/phrases';
-import { isUnfinished, isWaiting } from '../model/states';
 import { pilotOf, type EngineContext } from './context';
 
 export interface OperationAtHand {

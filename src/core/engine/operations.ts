@@ -1,9 +1,9 @@
-import type { Action } from '../model/action';
-import { excerpt, partsText, type Excerpt } from '../model/content';
-import type { Operation, Progress, Step, Turn } from '../model/operation';
+import type { Action } from '../model/operations/action';
+import { excerpt, partsText, type Excerpt } from '../model/operations/content';
+import type { Operation, Progress, Step, Turn } from '../model/operations/operation';
+import type { Question } from '../model/operations/question';
+import { isActive, isUnfinished, isWaiting, type State } from '../model/operations/states';
 import { clip } from '../model/phrases';
-import type { Question } from '../model/question';
-import { isActive, isUnfinished, isWaiting, type State } from '../model/states';
 import type { Controls, Offer } from '../net/driver';
 import { pilotOf, type EngineContext } from './context';
 import { resultOf } from './result';

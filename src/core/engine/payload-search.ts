@@ -3,9 +3,9 @@ import { isCredentialHeader } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { decodeUtf8 } from '../framing/bytes';
 import { prettyPrint } from '../json/text';
-import { partsText } from '../model/content';
-import { statusLine } from '../model/exchange';
+import { statusLine } from '../model/exchanges/exchange';
 import { anySpellingOf } from '../model/filter/words';
+import { partsText } from '../model/operations/content';
 import { pauses } from '../net/pacing';
 import type { EngineContext } from './context';
 

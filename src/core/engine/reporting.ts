@@ -3,8 +3,8 @@ import { serverReport, type Report, type ServerReport } from '../audit/report';
 import { trafficOf, type Traffic } from '../audit/traffic';
 import { secretsOf } from '../capture/masking/learned-secrets';
 import { mcpMigration } from '../mcp/audit/migration';
+import { bySeverity } from '../model/checks/findings';
 import type { Connection } from '../model/connection';
-import { byGravity } from '../model/findings';
 import type { EngineContext } from './context';
 
 async function greetingOf(
@@ -53,7 +53,7 @@ export async function reportOf(context: EngineContext, only: string | undefined)
     only === undefined || connection === only;
   const servers = model.servers.filter(({ id, identity }) => identity && isWanted({ connection: id }));
   const report = {
-    findings: model.findings.tallies.filter(isWanted).sort(byGravity),
+    findings: model.findings.tallies.filter(isWanted).sort(bySeverity),
     notObservable: model.findings.unobserved.filter(isWanted),
     muted: [],
     servers: await Promise.all(servers.map((server) => reportOn(context, server))),

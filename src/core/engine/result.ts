@@ -1,7 +1,7 @@
 import type { Envelope } from '../framing/json-rpc';
-import type { Operation } from '../model/operation';
-import type { RowClass } from '../model/row-index';
-import { isUnfinished } from '../model/states';
+import type { Operation } from '../model/operations/operation';
+import { isUnfinished } from '../model/operations/states';
+import type { RowClass } from '../model/rows/row-index';
 import type { EngineContext } from './context';
 
 /** An operation's result as JSON text, read again from the answers that it was sent. */

@@ -3,10 +3,10 @@ import { sessionIn } from '../capture/headers';
 import { holdsStandIn, isMasked } from '../capture/masking/stand-ins';
 import { RECORDING_STOPPED, type Header } from '../capture/records';
 import type { Connection } from '../model/connection';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
-import type { Operation } from '../model/operation';
-import { isFinal, isUnfinished } from '../model/states';
+import type { Operation } from '../model/operations/operation';
+import { isFinal, isUnfinished } from '../model/operations/states';
 import type { Driver } from '../net/driver';
 import type { LiveConnection } from '../net/live-connection';
 

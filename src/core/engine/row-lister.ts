@@ -1,5 +1,5 @@
-import { Recent } from '../model/recent';
-import type { Layout } from '../model/row-outline';
+import { BoundedMap } from '../model/bounded-map';
+import type { Layout } from '../model/rows/row-outline';
 import { startSlice } from '../net/pacing';
 import type { EngineContext } from './context';
 import { everyRow, type RowListing } from './row-listing';
@@ -14,7 +14,7 @@ const KEPT_FILTERS = 4;
 export class RowLister {
   readonly #context: EngineContext;
   readonly #everyRow: RowListing;
-  readonly #kept = new Recent<RowListings>(KEPT_FILTERS);
+  readonly #kept = new BoundedMap<RowListings>(KEPT_FILTERS);
   readonly #pursued = new Set<RowListing>();
   /** The one on the screen, unless its search was stopped. No other is worked on unasked. */
   shown: RowListing | undefined;

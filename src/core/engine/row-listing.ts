@@ -1,5 +1,5 @@
-import type { RowIndex } from '../model/row-index';
-import type { Layout, Place } from '../model/row-outline';
+import type { RowIndex } from '../model/rows/row-index';
+import type { Layout, Place } from '../model/rows/row-outline';
 import type { HeadView } from './head-view';
 
 interface ListedLine extends Place {

@@ -1,12 +1,12 @@
 import { mediaType } from '../capture/headers';
 import type { Channel, Side } from '../capture/records';
-import type { Outcome } from '../model/action';
-import { isFault } from '../model/faults';
-import type { Finding } from '../model/findings';
+import type { Finding } from '../model/checks/findings';
 import type { Model } from '../model/model';
-import { partnerOf } from '../model/pairs';
-import type { RowClass, RowKind } from '../model/row-index';
-import type { State } from '../model/states';
+import type { Outcome } from '../model/operations/action';
+import type { State } from '../model/operations/states';
+import { isFault } from '../model/rows/faults';
+import { partnerOf } from '../model/rows/pairs';
+import type { RowClass, RowKind } from '../model/rows/row-index';
 import type { EngineContext } from './context';
 
 export interface RowView {

@@ -1,13 +1,13 @@
-import { exactPartnerOf, openRequests } from '../model/pairs';
-import type { RowKind } from '../model/row-index';
-import type { Layout, Place } from '../model/row-outline';
-import { methodOf } from '../model/row-method';
+import { exactPartnerOf, openRequests } from '../model/rows/pairs';
+import type { RowKind } from '../model/rows/row-index';
+import { methodOf } from '../model/rows/row-method';
+import type { Layout, Place } from '../model/rows/row-outline';
 import { startSlice } from '../net/pacing';
 import type { EngineContext } from './context';
 import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
-import { FLAT, type Whereabouts } from './row-listing';
 import { RowLister } from './row-lister';
+import { FLAT, type Whereabouts } from './row-listing';
 import { rowView, type RowView } from './row-view';
 import { windowOffset } from './window-offset';
 

@@ -1,6 +1,6 @@
 import { parseFilter } from '../model/filter/filter';
-import { RowOutline, type Layout } from '../model/row-outline';
 import { RowSelection } from '../model/filter/row-selection';
+import { RowOutline, type Layout } from '../model/rows/row-outline';
 import type { EngineContext } from './context';
 import { headView } from './head-view';
 import type { RowListing } from './row-listing';

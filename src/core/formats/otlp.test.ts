@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { opened, textOf } from '../../../e2e/fixtures/files';
 import { loadProtocols, PROTOCOLS } from '../engine/protocols';
 import { Model } from '../model/model';
-import { Payloads } from '../model/payloads';
+import { Payloads } from '../model/rows/payloads';
 import { otlpText } from './otlp';
 
 await loadProtocols();

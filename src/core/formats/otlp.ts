@@ -1,10 +1,10 @@
 import { version } from '../../../package.json';
 import type { Envelope } from '../framing/json-rpc';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
-import type { Operation } from '../model/operation';
-import type { Payloads } from '../model/payloads';
-import { isUnfinished } from '../model/states';
+import type { Operation } from '../model/operations/operation';
+import { isUnfinished } from '../model/operations/states';
+import type { Payloads } from '../model/rows/payloads';
 import { attributesOf, hasFailed, keyValues, type Attributes, type Subject } from './otlp/attributes';
 import { idsFor, traceContextOf } from './otlp/trace-context';
 import type { CaptureInfo } from './recording';

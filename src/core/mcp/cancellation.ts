@@ -2,9 +2,9 @@
 import { sessionIn } from '../capture/headers';
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import { settle, type Action } from '../model/action';
-import type { Call, Message } from '../model/exchange';
-import type { Operation } from '../model/operation';
+import type { Call, Message } from '../model/exchanges/exchange';
+import { settle, type Action } from '../model/operations/action';
+import type { Operation } from '../model/operations/operation';
 import { oneLine } from '../model/phrases';
 import { metaOf } from './meta';
 import { taskHandle } from './results';

@@ -1,6 +1,6 @@
 import type { Json } from '../json/json';
 import { textAt, withMembers } from '../json/text';
-import type { Call } from '../model/exchange';
+import type { Call } from '../model/exchanges/exchange';
 import { metaKey } from './revisions';
 
 /** Adds to `_meta` whatever the user has not set there. */

@@ -3,9 +3,9 @@ import { createMcpChecks } from './checks/index';
 import { detectMcp } from './drive/detect';
 import { renderMcp } from './read/content';
 import { describeMcp } from './read/describe';
-import { MCP_PACE } from './read/pace-terms';
 import { McpReader } from './read/reader';
 import { McpTapObserver } from './read/tap-observer';
+import { MCP_TIMING } from './read/timing';
 import { resultOfMcp } from './results';
 
 export const mcp: ProtocolModule = {
@@ -16,5 +16,5 @@ export const mcp: ProtocolModule = {
   describe: describeMcp,
   render: renderMcp,
   resultOf: resultOfMcp,
-  pace: MCP_PACE,
+  timing: MCP_TIMING,
 };

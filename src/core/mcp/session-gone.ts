@@ -2,7 +2,7 @@
 import { sessionIn } from '../capture/headers';
 import { envelopeIn } from '../framing/decode';
 import { errorText, INVALID_PARAMS, METHOD_NOT_FOUND } from '../framing/json-rpc';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 
 const RESOURCE_NOT_FOUND = -32002;
 const ABOUT_THE_CALL = [METHOD_NOT_FOUND, INVALID_PARAMS, RESOURCE_NOT_FOUND];

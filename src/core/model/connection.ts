@@ -10,27 +10,27 @@ import type {
   StatusRecord,
   Vantage,
 } from '../capture/records';
-import { CallTable } from './call-table';
 import { emptyCatalog } from './catalog';
-import { combined, type Checks } from './check';
-import { depthCheck } from './depth-check';
+import { combined, type Checks } from './checks/check';
+import { depthCheck } from './checks/depth-check';
+import { bufferingCheck } from './checks/timing/buffering';
+import { TimingChecks } from './checks/timing/index';
+import type { TimingContext } from './checks/timing/terms';
+import { CallTable } from './exchanges/call-table';
 import { Listings } from './listings';
-import { PaceChecks } from './pace/checks';
-import { bufferingCheck } from './pace/buffering';
-import type { PaceContext } from './pace/terms';
 import type { Protocol, Reader, ReaderContext } from './protocol';
 
 export type Protocols = Record<ProtocolId, Protocol>;
 export type Phase = 'connecting' | StatusRecord['phase'];
 
 type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> &
-  Pick<PaceContext, 'cannotSee' | 'hasFinding'>;
+  Pick<TimingContext, 'cannotSee' | 'hasFinding'>;
 
 export class Connection {
   readonly calls = new CallTable();
   readonly catalog = emptyCatalog();
   readonly listings = new Listings();
-  readonly pace: PaceChecks;
+  readonly timing: TimingChecks;
   readonly #readers = new Map<ProtocolId, Reader>();
   readonly #checks = new Map<ProtocolId, Checks>();
   readonly #protocols: Protocols;
@@ -57,11 +57,11 @@ export class Connection {
     this.#protocols = protocols;
     this.#services = services;
     this.vantage = record;
-    this.pace = new PaceChecks({
+    this.timing = new TimingChecks({
       ...services,
-      roleOf: ({ request }, method) => request.protocol && protocols[request.protocol].pace.roleOf(method),
+      roleOf: ({ request }, method) => request.protocol && protocols[request.protocol].timing.roleOf(method),
       linksOf: ({ request }) =>
-        request.protocol && protocols[request.protocol].pace.links(this.identity?.version),
+        request.protocol && protocols[request.protocol].timing.links(this.identity?.version),
     });
   }
 

@@ -8,15 +8,15 @@ import type {
   StatusRecord,
   Timed,
 } from '../capture/records';
-import { ACTION_LABELS, settle, type Action } from './action';
+import { Findings } from './checks/findings';
+import { concludeAudit } from './checks/latest-audit';
+import { Reporter } from './checks/reporter';
 import { Connection, type Protocols } from './connection';
-import type { Message } from './exchange';
-import { Exchanges } from './exchanges';
-import { Findings } from './findings';
-import { Judge } from './judge';
-import { concludeAudit } from './latest-audit';
-import { Operation } from './operation';
-import { RowIndex } from './row-index';
+import type { Message } from './exchanges/exchange';
+import { Exchanges } from './exchanges/exchanges';
+import { ACTION_LABELS, settle, type Action } from './operations/action';
+import { Operation } from './operations/operation';
+import { RowIndex } from './rows/row-index';
 
 /** Everything that follows from a capture's records. It reads no clock and sends nothing. */
 export class Model {
@@ -25,7 +25,7 @@ export class Model {
   readonly operations = new Map<string, Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
-  readonly judge = new Judge(this.findings);
+  readonly reporter = new Reporter(this.findings);
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
   /** For each record, the number of rows that came before it. */
@@ -46,7 +46,7 @@ export class Model {
     this.rowsBefore.push(firstRow);
     const exchange = 'exchange' in record ? this.exchanges.get(record.exchange) : undefined;
     const connection = 'connection' in record ? record.connection : exchange?.request.connection;
-    const pace = this.connections.get(connection ?? '')?.pace;
+    const pace = this.connections.get(connection ?? '')?.timing;
     pace?.stalls.before(record, exchange);
     this.#apply(record, bytes);
     pace?.read(this.rows, firstRow);
@@ -102,7 +102,7 @@ export class Model {
     const refused = this.connections.get(record.signsIn ?? '');
     if (refused?.phase === 'failed') refused.ledToSignIn = true;
     const connection = new Connection(record, this.#ordinalOf(record), this.protocols, {
-      report: this.judge.report,
+      report: this.reporter.report,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       hasFinding: (row) => this.findings.onRow(row).length > 0,
       createOperation: (key, method, title, at) => {

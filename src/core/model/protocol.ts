@@ -1,17 +1,17 @@
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import type { Action } from './action';
-import type { CallTable } from './call-table';
 import type { Catalog } from './catalog';
-import type { Check, CheckContext } from './check';
-import type { Part } from './content';
-import type { Exchange, Message } from './exchange';
+import type { Check, CheckContext } from './checks/check';
+import type { Report } from './checks/rule';
+import type { ProtocolTiming } from './checks/timing/terms';
+import type { CallTable } from './exchanges/call-table';
+import type { Exchange, Message } from './exchanges/exchange';
 import type { CatalogPage } from './listings';
-import type { Moment, Operation } from './operation';
-import type { PaceTerms } from './pace/terms';
-import type { RowKind } from './row-index';
-import type { Report } from './rule';
-import type { State } from './states';
+import type { Action } from './operations/action';
+import type { Part } from './operations/content';
+import type { Moment, Operation } from './operations/operation';
+import type { State } from './operations/states';
+import type { RowKind } from './rows/row-index';
 
 export interface Caption {
   label: string;
@@ -52,5 +52,5 @@ export interface Protocol {
   render(envelope: Envelope): Part[];
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */
   resultOf(answers: Envelope[]): string | undefined;
-  pace: PaceTerms;
+  timing: ProtocolTiming;
 }

@@ -1,7 +1,7 @@
 import type { Cause } from '../capture/records';
-import type { Operation } from '../model/operation';
+import type { Operation } from '../model/operations/operation';
+import { isFinal } from '../model/operations/states';
 import { duration } from '../model/phrases';
-import { isFinal } from '../model/states';
 import type { LiveConnection } from './live-connection';
 
 export const CANCEL_PATIENCE_MS = 5000;

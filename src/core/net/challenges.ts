@@ -1,5 +1,5 @@
 import { headerValue } from '../capture/headers';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 
 export const challengeOf = ({ response }: Exchange): string | undefined =>
   headerValue(response?.headers, 'www-authenticate');

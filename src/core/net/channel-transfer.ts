@@ -1,6 +1,6 @@
 import { toBytes } from '../framing/bytes';
-import type { Exchange, Message } from '../model/exchange';
-import { whyUnanswered } from '../model/unanswered';
+import type { Exchange, Message } from '../model/exchanges/exchange';
+import { whyUnanswered } from '../model/exchanges/unanswered';
 import type { LiveConnection } from './live-connection';
 import { channelOpened, isChannelOpen, Transfer, type Outgoing } from './transfer';
 

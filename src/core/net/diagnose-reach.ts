@@ -1,6 +1,6 @@
 /** Explains requests that got no response. A page is never told why, so it has to find out indirectly. */
 import type { Diagnosis } from '../capture/records';
-import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../model/exchange';
+import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../model/exchanges/exchange';
 import { asHttp, httpUrl, isLocalNetwork, originOf } from './address';
 import { diagnosisOf, explainAnswer, explainFrameTooLarge, type Explanation } from './diagnose';
 import type { LiveConnection } from './live-connection';

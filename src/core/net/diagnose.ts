@@ -1,13 +1,19 @@
 import { headerValue, mediaType } from '../capture/headers';
 import type { Diagnosis } from '../capture/records';
 import { errorText } from '../framing/json-rpc';
-import { isOnChannel, isStream, redirectTarget, statusLine, type Exchange } from '../model/exchange';
+import {
+  isOnChannel,
+  isStream,
+  redirectTarget,
+  statusLine,
+  type Exchange,
+} from '../model/exchanges/exchange';
+import { aside } from '../model/exchanges/unanswered';
 import { frameLimitText } from '../model/limits';
 import { clip, duration } from '../model/phrases';
-import { aside } from '../model/unanswered';
+import { challengeOf, lacksScope } from './challenges';
 import { HIDDEN_REDIRECT } from './ports';
 import type { Probe } from './probes';
-import { challengeOf, lacksScope } from './challenges';
 
 export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix' | 'retry'>;
 

@@ -1,6 +1,6 @@
 import type { ActionKind, Diagnosis, Identity } from '../capture/records';
 import type { CatalogItem } from '../model/catalog';
-import type { Operation } from '../model/operation';
+import type { Operation } from '../model/operations/operation';
 import type { LiveConnection } from './live-connection';
 import type { MessageDraft } from './message-draft';
 import type { Probes } from './probes';

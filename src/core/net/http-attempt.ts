@@ -1,8 +1,8 @@
 import type { CloseRecord } from '../capture/records';
 import { parseJson } from '../json/parse';
-import { isStream, type Exchange } from '../model/exchange';
+import { isStream, type Exchange } from '../model/exchanges/exchange';
 import { capacityText } from '../model/limits';
-import { isFinal } from '../model/states';
+import { isFinal } from '../model/operations/states';
 import type { LiveConnection } from './live-connection';
 import { WORK_SLICE_MS } from './pacing';
 import type { HttpResponse, Network } from './ports';

@@ -1,5 +1,5 @@
 import type { Cause } from '../capture/records';
-import { awaitsCarrier, type Exchange, type Message } from '../model/exchange';
+import { awaitsCarrier, type Exchange, type Message } from '../model/exchanges/exchange';
 import { HttpAttempt, type LegEnd } from './http-attempt';
 import type { LiveConnection } from './live-connection';
 import { sleep } from './ports';

@@ -1,5 +1,5 @@
 import type { Header } from '../capture/records';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import type { LiveConnection } from './live-connection';
 import type { HttpRequest } from './ports';
 import type { Scheme } from './scheme';

@@ -10,10 +10,10 @@ import type {
 } from '../capture/records';
 import { toBytes } from '../framing/bytes';
 import type { Connection } from '../model/connection';
-import type { Exchange, Message } from '../model/exchange';
-import type { Operation } from '../model/operation';
+import type { Exchange, Message } from '../model/exchanges/exchange';
+import type { Operation } from '../model/operations/operation';
+import type { Question } from '../model/operations/question';
 import { clip } from '../model/phrases';
-import type { Question } from '../model/question';
 import { originOf } from './address';
 import { ChannelTransfer } from './channel-transfer';
 import { isAuthorization, withCredentials, type Unsigned } from './credentials';

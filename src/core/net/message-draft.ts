@@ -1,7 +1,7 @@
 import { Json } from '../json/json';
 import { parseJson } from '../json/parse';
 import { prettyPrint, textAt, withMembers } from '../json/text';
-import type { Part } from '../model/content';
+import type { Part } from '../model/operations/content';
 
 /** A message to an agent, in no dialect yet. */
 export interface MessageDraft {

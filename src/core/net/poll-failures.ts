@@ -1,7 +1,7 @@
 import { errorText } from '../framing/json-rpc';
-import { mayHaveUnreadAnswer, type Message } from '../model/exchange';
-import type { Operation } from '../model/operation';
-import { whyUnanswered } from '../model/unanswered';
+import { mayHaveUnreadAnswer, type Message } from '../model/exchanges/exchange';
+import { whyUnanswered } from '../model/exchanges/unanswered';
+import type { Operation } from '../model/operations/operation';
 import type { LiveConnection } from './live-connection';
 import type { Transfer } from './transfer';
 

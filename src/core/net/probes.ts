@@ -1,4 +1,4 @@
-import type { Exchange, Message } from '../model/exchange';
+import type { Exchange, Message } from '../model/exchanges/exchange';
 import { channelOf } from './address';
 import type { LiveConnection } from './live-connection';
 import type { Outgoing, Transfer } from './transfer';

@@ -1,6 +1,6 @@
-import type { Operation } from '../model/operation';
-import { LET_GO } from '../model/raw-outcome';
-import { isActive, isFinal, isUnfinished } from '../model/states';
+import type { Operation } from '../model/operations/operation';
+import { LET_GO } from '../model/operations/raw-outcome';
+import { isActive, isFinal, isUnfinished } from '../model/operations/states';
 import type { Controls, OperationController } from './driver';
 import type { LiveConnection } from './live-connection';
 import type { Outgoing } from './transfer';

@@ -1,6 +1,6 @@
 import type { Capture, Entry } from '../capture/capture';
 import type { Observation } from '../capture/records';
-import type { Message } from '../model/exchange';
+import type { Message } from '../model/exchanges/exchange';
 import { LIMITS } from '../model/limits';
 import type { Model } from '../model/model';
 import { Concealer } from './concealer';
@@ -40,8 +40,8 @@ export class Recorder {
     this.#origin ??= this.#seenAt ?? this.clock.now();
     this.#latest = this.now();
     this.#capture.append({ ...this.concealer.observation(observation), at: this.#latest }, bytes);
-    if (this.model.judge.unrecorded.length > 0)
-      for (const finding of this.model.judge.unrecorded.splice(0)) this.record(finding);
+    if (this.model.reporter.unrecorded.length > 0)
+      for (const finding of this.model.reporter.unrecorded.splice(0)) this.record(finding);
   }
 
   /** A break for a fast source: commands are heard, and storage keeps up. */
@@ -68,7 +68,7 @@ export class Recorder {
     }
     this.#capture.append(record, bytes);
     // They follow as records of their own.
-    this.model.judge.unrecorded.length = 0;
+    this.model.reporter.unrecorded.length = 0;
   }
 
   /** Whatever `work` records was seen at that clock time, by someone else. */

@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../capture/records';
-import type { Exchange } from '../model/exchange';
+import type { Exchange } from '../model/exchanges/exchange';
 import { isListening, stoppedListening } from './diagnose-reach';
 import type { Driver, Loss } from './driver';
 import type { LiveConnection } from './live-connection';

@@ -1,6 +1,6 @@
 /** What can be done about a 401 without the user. It is decided at the head, before the body can pass for an answer. */
 import { headerValue } from '../capture/headers';
-import { didNotArrive } from '../model/action';
+import { didNotArrive } from '../model/operations/action';
 import { hasOwnAuthorization } from './credentials';
 import type { LiveConnection } from './live-connection';
 import type { Head, Network } from './ports';

@@ -1,6 +1,6 @@
 /** Decides whether a request goes on in another exchange. A call that may have arrived is never sent again. */
 import { headerValue } from '../capture/headers';
-import { redirectTarget, type Exchange } from '../model/exchange';
+import { redirectTarget, type Exchange } from '../model/exchanges/exchange';
 import { originOf } from './address';
 import { isListening } from './diagnose-reach';
 import type { LiveConnection } from './live-connection';

@@ -1,11 +1,11 @@
-import { STALL_MS } from '../model/pace/stalls';
+import { STALL_MS } from '../model/checks/timing/stalls';
 import { duration } from '../model/phrases';
 import type { LiveConnection } from './live-connection';
 
 /** The model reads no clock, so it takes a record to show it that a call has stalled. Nothing is closed for it. */
 export function watchSilence(line: LiveConnection, time: () => number = () => line.clock.now()): void {
   const { recorder, connection, clock } = line;
-  const { stalls } = connection.pace;
+  const { stalls } = connection.timing;
   const text = `Nothing has come for it in ${duration(STALL_MS)}. It stays open.`;
 
   function look(): void {

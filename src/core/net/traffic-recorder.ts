@@ -2,8 +2,8 @@ import type { Identity, Observation, ProtocolId, RequestRecord } from '../captur
 import { decodeUtf8 } from '../framing/bytes';
 import { envelopeIn } from '../framing/decode';
 import type { Envelope } from '../framing/json-rpc';
-import type { Message } from '../model/exchange';
-import type { Operation } from '../model/operation';
+import type { Message } from '../model/exchanges/exchange';
+import type { Operation } from '../model/operations/operation';
 import type { OperationController } from './driver';
 import type { LiveConnection } from './live-connection';
 

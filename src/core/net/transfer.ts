@@ -1,5 +1,5 @@
 import type { Cause, Header, ProtocolId } from '../capture/records';
-import type { Exchange, Message } from '../model/exchange';
+import type { Exchange, Message } from '../model/exchanges/exchange';
 import type { HttpRequest, HttpResponse } from './ports';
 import type { Pace } from './slots';
 

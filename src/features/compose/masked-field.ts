@@ -2,7 +2,7 @@
 import { standInIn } from '../../core/capture/masking/find-stand-in';
 import { findValue } from '../../core/json/find-value';
 import { pathText } from '../../core/json/path';
-import { partText } from '../../core/model/content';
+import { partText } from '../../core/model/operations/content';
 import type { MessageDraft } from '../../core/net/message-draft';
 import type { RawDraft } from '../../state/raw-draft';
 

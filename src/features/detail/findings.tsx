@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { byGravity, type Finding } from '../../core/model/findings';
+import { bySeverity, type Finding } from '../../core/model/checks/findings';
 import { FindingText } from '../../ui/finding-text';
 import styles from './detail.module.css';
 
@@ -10,7 +10,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactElement | 
   return (
     <ul aria-label="Findings of this row" className={styles.findings}>
       {findings
-        .toSorted(byGravity)
+        .toSorted(bySeverity)
         .slice(0, MAX_SHOWN)
         .map((finding, index) => (
           <FindingText key={index} finding={finding} />

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/detail';
 import { parsePath } from '../../core/json/path';
-import type { Finding } from '../../core/model/findings';
+import type { Finding } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { Problem } from '../../ui/pane';

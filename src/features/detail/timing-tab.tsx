@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ExchangeView, RowContext } from '../../core/engine/detail';
+import { isUnfinished } from '../../core/model/operations/states';
 import { byteSize, counted, duration, joined } from '../../core/model/phrases';
-import { isUnfinished } from '../../core/model/states';
 import { Badge } from '../../ui/badges';
 import { Facts } from '../../ui/facts';
 import { secondsText } from '../../ui/moment';

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { byGravity, type FindingTally } from '../../core/model/findings';
+import { bySeverity, type FindingTally } from '../../core/model/checks/findings';
 import { counted } from '../../core/model/phrases';
 import { engine } from '../../state/engine';
 import { setMuted, useMuted, useUnmuted } from '../../state/muting';
@@ -15,7 +15,7 @@ import styles from './findings.module.css';
 /** For a tab's title. */
 export function FindingCounts(): ReactElement {
   const findings = useUnmuted(useFindings());
-  const [gravest] = findings.toSorted(byGravity);
+  const [gravest] = findings.toSorted(bySeverity);
   return (
     <span className={styles.counts}>
       Findings
@@ -27,7 +27,7 @@ export function FindingCounts(): ReactElement {
 
 export function Findings(): ReactElement {
   const all = useFindings();
-  const findings = useUnmuted(all).sort(byGravity);
+  const findings = useUnmuted(all).sort(bySeverity);
   const unobserved = useUnmuted(useUnobserved());
   const muted = useMuted();
   return (

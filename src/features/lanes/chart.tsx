@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import type { LaneWindow } from '../../core/engine/overviews/lanes';
 import type { TimeRange } from '../../core/engine/overviews/time-range';
-import { isUnfinished } from '../../core/model/states';
+import { isUnfinished } from '../../core/model/operations/states';
 import { useScratch } from '../../state/drafts';
 import { engine } from '../../state/engine';
 import { useLanes, useSelectedPlace } from '../../state/overview-queries';

@@ -1,8 +1,8 @@
 import { Ban, Check, CircleHelp, Ellipsis, Hand, KeyRound, Play, X, type LucideIcon } from 'lucide-react';
 import type { MouseEvent, ReactElement } from 'react';
 import type { LaneView } from '../../core/engine/overviews/lanes';
+import type { State } from '../../core/model/operations/states';
 import { counted, duration } from '../../core/model/phrases';
-import type { State } from '../../core/model/states';
 import { revealRow } from '../../state/view';
 import { ConnectionMark } from '../../ui/badges';
 import { toneOf } from '../../ui/tone';

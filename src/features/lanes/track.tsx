@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { LaneView } from '../../core/engine/overviews/lanes';
+import { isUnfinished } from '../../core/model/operations/states';
 import { duration, joined } from '../../core/model/phrases';
-import { isUnfinished } from '../../core/model/states';
 import { toneOf } from '../../ui/tone';
 import styles from './lane.module.css';
 import type { TimeAxis } from './time-axis';

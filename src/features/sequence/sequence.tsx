@@ -1,5 +1,5 @@
 import { useRef, useState, type ReactElement } from 'react';
-import type { SequenceWindow } from '../../core/engine/overviews/sequence';
+import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
 import { counted, joined } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine';

@@ -1,6 +1,6 @@
-import type { Measure } from '../../core/engine/overviews/statistics';
-import type { Spread } from '../../core/engine/overviews/distribution';
-import type { Figures } from '../../core/engine/overviews/tally';
+import type { Spread } from '../../core/engine/overviews/statistics/distribution';
+import type { Measure } from '../../core/engine/overviews/statistics/index';
+import type { Figures } from '../../core/engine/overviews/statistics/tally';
 import { byteSize, joined } from '../../core/model/phrases';
 
 interface Column {

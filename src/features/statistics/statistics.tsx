@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
-import type { Grouping } from '../../core/engine/overviews/census';
-import type { Measure } from '../../core/engine/overviews/statistics';
+import type { Grouping } from '../../core/engine/overviews/statistics/collector';
+import type { Measure } from '../../core/engine/overviews/statistics/index';
 import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts';
 import { Button } from '../../ui/button';

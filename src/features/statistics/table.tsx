@@ -1,6 +1,6 @@
 import { useRef, type ReactElement } from 'react';
-import type { Grouping } from '../../core/engine/overviews/census';
-import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics';
+import type { Grouping } from '../../core/engine/overviews/statistics/collector';
+import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics/index';
 import { counted, joined } from '../../core/model/phrases';
 import { useStatistics } from '../../state/overview-queries';
 import { showRow } from '../../state/view';

@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { CardView } from '../../core/engine/operations';
-import { partsText } from '../../core/model/content';
+import { partsText } from '../../core/model/operations/content';
+import { isActive, isUnfinished } from '../../core/model/operations/states';
 import { duration, oneLine } from '../../core/model/phrases';
-import { isActive, isUnfinished } from '../../core/model/states';
 import { useScratch } from '../../state/drafts';
 import { revealRow } from '../../state/view';
 import { Badge, ConnectionMark } from '../../ui/badges';

@@ -1,7 +1,7 @@
 import { useRef, useState, type ReactElement } from 'react';
 import type { ActionKind } from '../../core/capture/records';
 import type { CardView } from '../../core/engine/operations';
-import { ACTION_LABELS } from '../../core/model/action';
+import { ACTION_LABELS } from '../../core/model/operations/action';
 import { engine } from '../../state/engine';
 import { useCommand } from '../../state/use-command';
 import { Button } from '../../ui/button';

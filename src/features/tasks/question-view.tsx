@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Question } from '../../core/model/question';
+import type { Question } from '../../core/model/operations/question';
 import { ExternalLink } from '../../ui/external-link';
 import { JsonArea } from '../../ui/json-area';
 import { Labelled, Remark } from '../../ui/labelled';

@@ -1,11 +1,11 @@
 /** The parts of a card that tell how an operation is going. */
 import { Fragment, type ReactElement } from 'react';
 import type { CardView } from '../../core/engine/operations';
-import { ACTION_LABELS, type Action } from '../../core/model/action';
-import type { Excerpt } from '../../core/model/content';
-import type { Progress } from '../../core/model/operation';
+import { ACTION_LABELS, type Action } from '../../core/model/operations/action';
+import type { Excerpt } from '../../core/model/operations/content';
+import type { Progress } from '../../core/model/operations/operation';
+import { isUnfinished } from '../../core/model/operations/states';
 import { counted, duration } from '../../core/model/phrases';
-import { isUnfinished } from '../../core/model/states';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/badges';
 import { PartList } from '../../ui/part-list';

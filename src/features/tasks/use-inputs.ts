@@ -1,7 +1,7 @@
 import { useEffect, useMemo } from 'react';
 import type { CardView } from '../../core/engine/operations';
 import { compact } from '../../core/json/text';
-import type { Question } from '../../core/model/question';
+import type { Question } from '../../core/model/operations/question';
 import type { Input } from '../../core/net/driver';
 import { useWorkspace } from '../../state/captures';
 import { useDraft } from '../../state/drafts';

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ActionKind } from '../../core/capture/records';
 import type { OperationAtHand } from '../../core/engine/operation-at-hand';
-import { ACTION_LABELS } from '../../core/model/action';
+import { ACTION_LABELS } from '../../core/model/operations/action';
 import { oneLine } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
-import { say, usePalette } from '../../state/palette';
 import { engine } from '../../state/engine';
+import { say, usePalette } from '../../state/palette';
 import { LIVE } from '../../state/query-client';
 import { useView } from '../../state/view';
 import { find, whenShown } from '../../ui/screen-controls';

@@ -2,9 +2,9 @@ import { CornerLeftUp, CornerRightDown } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { RowView } from '../../core/engine/row-view';
 import type { LineView } from '../../core/engine/rows';
-import { byGravity } from '../../core/model/findings';
+import { bySeverity } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
-import type { Place } from '../../core/model/row-outline';
+import type { Place } from '../../core/model/rows/row-outline';
 import { useUnmuted } from '../../state/muting';
 import { jumpToPartner, selectPlace } from '../../state/rows';
 import { Badge, ConnectionMark } from '../../ui/badges';
@@ -130,6 +130,6 @@ function Jump({ row, isDown }: { row: number; isDown: boolean }): ReactElement {
 }
 
 export function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
-  const heard = useUnmuted(findings).sort(byGravity);
+  const heard = useUnmuted(findings).sort(bySeverity);
   return heard[0] && <LevelMark level={heard[0].level} label={counted(heard.length, 'finding')} />;
 }

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
-import type { Place } from '../../core/model/row-outline';
+import type { Place } from '../../core/model/rows/row-outline';
 import { positionOf } from '../../state/rows';
 import { useView } from '../../state/view';
 

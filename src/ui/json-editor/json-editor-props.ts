@@ -1,5 +1,5 @@
 import type { Path } from '../../core/json/path';
-import type { Level } from '../../core/model/rule';
+import type { Level } from '../../core/model/checks/rule';
 
 interface Underline {
   path: Path;

@@ -1,5 +1,5 @@
 import type { Json } from '../../json/json';
-import { Recent } from '../../model/recent';
+import { BoundedMap } from '../../model/bounded-map';
 import { percentDecoded } from '../../net/address';
 import { spokenInterfaces, type SpokenInterface } from '../agent';
 import type { SeenCard } from './check';
@@ -20,8 +20,8 @@ const pathOf = (address: string): string => endpointOf(address).replace(/^[^/]*\
 
 /** What the agents on one connection have shown of themselves. */
 export class Agents {
-  readonly #cards = new Recent<{ card: Json; interfaces: SpokenInterface[] }>(MAX_KEPT);
-  readonly #answered = new Recent<true>(MAX_KEPT);
+  readonly #cards = new BoundedMap<{ card: Json; interfaces: SpokenInterface[] }>(MAX_KEPT);
+  readonly #answered = new BoundedMap<true>(MAX_KEPT);
 
   addCard({ card, version, place, isExtended }: SeenCard): void {
     const { url } = place.exchange.request;

@@ -1,10 +1,10 @@
 /** The type that an HTTP body is given, and whether it can be read at all. */
 import { mediaType } from '../../capture/headers';
-import { isStream, isSuccess, type Exchange } from '../../model/exchange';
-import { oneLine } from '../../model/phrases';
-import { requestPlace } from '../../model/rule';
 import type { Side } from '../../capture/records';
-import { hasGaps } from '../../model/race';
+import { hasGaps } from '../../model/checks/race';
+import { requestPlace } from '../../model/checks/rule';
+import { isStream, isSuccess, type Exchange } from '../../model/exchanges/exchange';
+import { oneLine } from '../../model/phrases';
 import type { A2aRuleSet, Asked } from './check';
 import { isStreamed } from './inquiry';
 import { defineRule, specLink } from './rule';

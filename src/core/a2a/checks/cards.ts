@@ -2,8 +2,8 @@
 import { headerValue } from '../../capture/headers';
 import type { Json } from '../../json/json';
 import { isObject } from '../../json/values';
+import { hasGaps } from '../../model/checks/race';
 import { oneLine } from '../../model/phrases';
-import { hasGaps } from '../../model/race';
 import { member } from '../member';
 import { protectedHeaderOf } from '../signature';
 import type { A2aRuleSet, SeenCard } from './check';

@@ -1,8 +1,8 @@
 import type { Json } from '../../json/json';
-import type { Check, CheckContext } from '../../model/check';
-import type { Message } from '../../model/exchange';
-import type { Place } from '../../model/rule';
-import type { State } from '../../model/states';
+import type { Check, CheckContext } from '../../model/checks/check';
+import type { Place } from '../../model/checks/rule';
+import type { Message } from '../../model/exchanges/exchange';
+import type { State } from '../../model/operations/states';
 import type { Version } from '../dialects';
 import type { AgentEvent } from '../events';
 import type { Agents } from './agents';

@@ -1,6 +1,6 @@
 import type { Json } from '../../json/json';
+import { hasGaps } from '../../model/checks/race';
 import { member } from '../member';
-import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
 import { isStreamed } from './inquiry';
 import { defineRule } from './rule';

@@ -1,14 +1,14 @@
 /** Holds both sides to what the card declares. */
 import { METHOD_NOT_FOUND } from '../../framing/json-rpc';
-import type { Message } from '../../model/exchange';
+import { lacksHeaders } from '../../model/checks/race';
+import type { Message } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import { requiredExtensions } from '../card';
 import type { Verb } from '../dialects';
+import { A2A_ERRORS, errorName } from '../error-table';
 import { member } from '../member';
-import { lacksHeaders } from '../../model/race';
 import type { Offer } from './agents';
 import type { A2aRuleSet, Asked } from './check';
-import { A2A_ERRORS, errorName } from '../error-table';
 import { isSending, paramOf, sentMessage, serviceParam } from './inquiry';
 import { defineRule } from './rule';
 import { MISSING_HEADERS, unpadded } from './sight';

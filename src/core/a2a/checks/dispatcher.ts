@@ -1,13 +1,13 @@
 import type { Json } from '../../json/json';
-import type { Check, FramePlace } from '../../model/check';
-import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchange';
-import type { Place } from '../../model/rule';
-import { Recent } from '../../model/recent';
+import { BoundedMap } from '../../model/bounded-map';
+import type { Check, FramePlace } from '../../model/checks/check';
+import { hasGaps } from '../../model/checks/race';
+import type { Place } from '../../model/checks/rule';
+import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
+import { codeOf } from '../error-table';
 import { keptContextId, readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
-import { hasGaps } from '../../model/race';
 import { cardVersion } from './card-version';
 import type { A2aCheck, A2aContext, Answer, Asked, Task } from './check';
-import { codeOf } from '../error-table';
 import { inquiryBehind, inquiryIn, isSending, serviceParam, type Inquiry } from './inquiry';
 import { reporterFor } from './rule';
 import { checkDialect } from './versions';
@@ -32,7 +32,7 @@ export class Dispatcher implements Check {
   readonly #onAnswer: Required<A2aCheck>['answered'][];
   readonly #asked = new WeakMap<Call, Asked>();
   readonly #latestOnSocket = new WeakMap<Exchange, Asked>();
-  readonly #tasks = new Recent<Task>(MAX_TASKS);
+  readonly #tasks = new BoundedMap<Task>(MAX_TASKS);
 
   constructor(context: A2aContext, checks: A2aCheck[]) {
     this.#context = context;

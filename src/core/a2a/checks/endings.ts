@@ -1,12 +1,12 @@
 /** A task that has ended stays as it is. */
 import { INVALID_PARAMS, INVALID_REQUEST } from '../../framing/json-rpc';
-import { isStream, type Message } from '../../model/exchange';
-import { isFinal, isUnfinished, type State } from '../../model/states';
-import { Recent } from '../../model/recent';
-import { member } from '../member';
-import { hasGaps } from '../../model/race';
-import type { A2aRuleSet, Answer, Asked, Task } from './check';
+import { BoundedMap } from '../../model/bounded-map';
+import { hasGaps } from '../../model/checks/race';
+import { isStream, type Message } from '../../model/exchanges/exchange';
+import { isFinal, isUnfinished, type State } from '../../model/operations/states';
 import { A2A_ERRORS, errorName } from '../error-table';
+import { member } from '../member';
+import type { A2aRuleSet, Answer, Asked, Task } from './check';
 import { isSending, sentMessage } from './inquiry';
 import { defineRule, specLink, type A2aRule } from './rule';
 
@@ -78,7 +78,7 @@ export const ENDINGS: A2aRuleSet = {
   create() {
     const endings = new WeakMap<Task, Ending>();
     /** The call that first carried each message. An agent may answer a repeat as it did then. */
-    const firstSent = new Recent<Asked, string | undefined>(MAX_MESSAGES);
+    const firstSent = new BoundedMap<Asked, string | undefined>(MAX_MESSAGES);
     const messageIdOf = (asked: Asked): string | undefined => member(sentMessage(asked), 'messageId').string;
 
     /** `code` is absent for a call that succeeded. */

@@ -1,11 +1,11 @@
 import { INVALID_REQUEST, isResponse, PARSE_ERROR, type Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { asObject } from '../../json/values';
-import { isHttpError, type Message } from '../../model/exchange';
+import { hasGaps } from '../../model/checks/race';
+import { isHttpError, type Message } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
-import { hasGaps } from '../../model/race';
-import type { A2aRuleSet, Asked } from './check';
 import { A2A_ERRORS } from '../error-table';
+import type { A2aRuleSet, Asked } from './check';
 import { defineRule, reporterFor } from './rule';
 
 const ENVELOPE_SHAPE = defineRule({

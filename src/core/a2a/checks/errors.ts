@@ -1,9 +1,9 @@
 import { METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import { isHttpError, isStream } from '../../model/exchange';
+import { isHttpError, isStream } from '../../model/exchanges/exchange';
+import { A2A_ERRORS, detailsOf, errorName, reasonFor, reasonIn, type Reason } from '../error-table';
 import type { Agents } from './agents';
 import type { A2aRuleSet, Refusal } from './check';
-import { A2A_ERRORS, detailsOf, errorName, reasonFor, reasonIn, type Reason } from '../error-table';
 import { defineRule, specLink } from './rule';
 
 const ERROR_SHAPE = defineRule({

@@ -1,4 +1,4 @@
-import type { Check, CheckContext } from '../../model/check';
+import type { Check, CheckContext } from '../../model/checks/check';
 import { Agents } from './agents';
 import { BODIES } from './bodies';
 import { CARDS } from './cards';

@@ -1,6 +1,6 @@
 import { headerValue } from '../../capture/headers';
 import type { Json } from '../../json/json';
-import { isStream, type Call, type Exchange, type Message } from '../../model/exchange';
+import { isStream, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { verbOf, versionOf, type Dialect, type Verb } from '../dialects';
 import { readEvent } from '../events';
 import { member } from '../member';

@@ -1,10 +1,10 @@
 /** Two streams join a task at different points and arrive at different speeds, so they are lined up by their ends. */
-import { isOpen } from '../../model/exchange';
+import { hasGaps } from '../../model/checks/race';
+import { isOpen } from '../../model/exchanges/exchange';
+import { isFinal } from '../../model/operations/states';
 import { counted } from '../../model/phrases';
-import { isFinal } from '../../model/states';
 import type { AgentEvent } from '../events';
 import { member } from '../member';
-import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Asked, Task } from './check';
 import { isStreamed } from './inquiry';
 import { defineRule } from './rule';

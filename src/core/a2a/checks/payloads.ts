@@ -1,6 +1,6 @@
 /** Holds cards, params and results to their shapes. */
 import type { Json } from '../../json/json';
-import { Recent } from '../../model/recent';
+import { BoundedMap } from '../../model/bounded-map';
 import { member } from '../member';
 import type { A2aRuleSet, Asked } from './check';
 import { isSending, sentMessage } from './inquiry';
@@ -19,7 +19,7 @@ const hasParamsToCheck = (asked: Asked): boolean =>
 export const PAYLOADS: A2aRuleSet = {
   rules: Object.values(rules),
   create() {
-    const malformedMessages = new Recent<true>(MAX_REMEMBERED);
+    const malformedMessages = new BoundedMap<true>(MAX_REMEMBERED);
 
     /** A client's bad message comes back in the task's history, and is still the one fault. */
     function isEcho({ path }: Fault, result: Json): boolean {

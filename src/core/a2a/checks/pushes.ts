@@ -1,9 +1,9 @@
 import { headerValue } from '../../capture/headers';
 import { isMasked } from '../../capture/masking/stand-ins';
 import type { Json } from '../../json/json';
-import type { Message } from '../../model/exchange';
-import type { Place } from '../../model/rule';
-import { Recent } from '../../model/recent';
+import { BoundedMap } from '../../model/bounded-map';
+import type { Place } from '../../model/checks/rule';
+import type { Message } from '../../model/exchanges/exchange';
 import { readEvent, taskIdOf } from '../events';
 import { member } from '../member';
 import type { A2aRuleSet, Asked } from './check';
@@ -132,7 +132,7 @@ function checkBody(place: Place, body: Json | undefined, asked: Asked): void {
 export const PUSHES: A2aRuleSet = {
   rules: [PUSH_BODY, AUTHORIZATION_MISSING, AUTHORIZATION_WRONG, TOKEN_MISSING],
   create() {
-    const given = new Recent<Config, Asked>(MAX_CONFIGS);
+    const given = new BoundedMap<Config, Asked>(MAX_CONFIGS);
     return {
       asked(asked) {
         const config = configIn(asked);

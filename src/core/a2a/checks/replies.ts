@@ -1,5 +1,5 @@
 /** What the reply to a message owes. */
-import { isActive } from '../../model/states';
+import { isActive } from '../../model/operations/states';
 import type { AgentEvent } from '../events';
 import { member } from '../member';
 import type { A2aRuleSet, Answer, Task } from './check';

@@ -1,5 +1,5 @@
-import type { CheckContext } from '../../model/check';
-import type { Particulars, Place, Rule } from '../../model/rule';
+import type { CheckContext } from '../../model/checks/check';
+import type { ReportDetails, Place, Rule } from '../../model/checks/rule';
 import type { Version } from '../dialects';
 
 export interface A2aRule extends Rule {
@@ -26,7 +26,7 @@ export const defineRule = ({ sections: [current, legacy], ...rule }: Definition)
 
 /** Reports on traffic of one version: with that version's links, and not at all for a rule that it lacks. */
 export interface Reporter {
-  report(rule: A2aRule, text: string, place: Place, particulars?: Particulars): void;
+  report(rule: A2aRule, text: string, place: Place, particulars?: ReportDetails): void;
   cannotSee(rule: A2aRule, reason: string): void;
 }
 

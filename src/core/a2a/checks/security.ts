@@ -1,12 +1,12 @@
 import type { Json } from '../../json/json';
-import type { Exchange } from '../../model/exchange';
+import { BoundedMap } from '../../model/bounded-map';
+import { hasGaps } from '../../model/checks/race';
+import type { Place } from '../../model/checks/rule';
+import type { Exchange } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
-import type { Place } from '../../model/rule';
 import { isLocalNetwork, isUnspecified, urlWithScheme } from '../../net/address';
-import { Recent } from '../../model/recent';
 import { AUTHENTICATE } from '../dialects';
 import { member } from '../member';
-import { hasGaps } from '../../model/race';
 import type { A2aContext, A2aRuleSet, Asked } from './check';
 import { defineRule, type Reporter } from './rule';
 
@@ -71,7 +71,7 @@ function whyCredentialsMayHide(asked: Asked, { agents }: A2aContext): string | u
 export const SECURITY: A2aRuleSet = {
   rules: [NOT_ENCRYPTED, EXTENDED_CARD_OPEN],
   create(context) {
-    const reportedHosts = new Recent<true>(MAX_HOSTS);
+    const reportedHosts = new BoundedMap<true>(MAX_HOSTS);
     const signedIn = new WeakSet<Exchange>();
 
     function checkAddress(address: string, reporter: Reporter, place: Place, at?: Json): void {

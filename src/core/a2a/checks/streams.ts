@@ -1,12 +1,12 @@
 /** What a stream holds, in what order, and when it ends. */
-import { isStream, isSuccess, type Call, type Exchange } from '../../model/exchange';
+import { hasGaps } from '../../model/checks/race';
+import type { Place } from '../../model/checks/rule';
+import { isStream, isSuccess, type Call, type Exchange } from '../../model/exchanges/exchange';
+import { isActive, isFinal, isWaiting, type State } from '../../model/operations/states';
 import { duration } from '../../model/phrases';
-import type { Place } from '../../model/rule';
-import { isActive, isFinal, isWaiting, type State } from '../../model/states';
 import { CANCEL_STREAM, STREAM_END } from '../dialects';
 import type { AgentEvent } from '../events';
 import { member } from '../member';
-import { hasGaps } from '../../model/race';
 import type { A2aRuleSet, Answer, Asked, Task } from './check';
 import { isStreamed } from './inquiry';
 import { specLink } from './rule';

@@ -1,9 +1,9 @@
 import type { Json } from '../../json/json';
-import type { Exchange, Message } from '../../model/exchange';
+import { lacksHeaders } from '../../model/checks/race';
+import { requestPlace } from '../../model/checks/rule';
+import type { Exchange, Message } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
-import { requestPlace } from '../../model/rule';
 import type { AgentEvent } from '../events';
-import { lacksHeaders } from '../../model/race';
 import type { A2aRuleSet, Asked } from './check';
 import { isStreamed, serviceParam } from './inquiry';
 import { defineRule, specLink } from './rule';

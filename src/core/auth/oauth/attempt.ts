@@ -1,4 +1,4 @@
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import { httpUrl } from '../../net/address';
 import type { SignIn } from '../sign-in';
 import { Dialler } from './dialler';

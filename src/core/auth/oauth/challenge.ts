@@ -1,4 +1,4 @@
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import { challengeOf } from '../../net/challenges';
 import { extractWWWAuthenticateParams } from './sdk';
 

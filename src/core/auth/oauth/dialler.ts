@@ -1,6 +1,6 @@
 import type { Header } from '../../capture/records';
 import { concatBytes, decodeUtf8, toBytes } from '../../framing/bytes';
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import { byteSize } from '../../model/phrases';
 import type { Concealer } from '../../net/concealer';
 import { LiveConnection } from '../../net/live-connection';

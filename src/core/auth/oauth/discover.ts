@@ -1,5 +1,5 @@
 /** Finds an MCP server's authorization server: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization */
-import { isHttpError, type Exchange } from '../../model/exchange';
+import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
 import { asHttp } from '../../net/address';
 import type { GrantType } from '../../net/scheme';
 import type { Attempt, Outcome } from './attempt';

@@ -1,8 +1,8 @@
 /** Puts whatever made a step fail into words for the user. */
 import { ZodError } from 'zod';
-import { isSuccess, statusLine, type Exchange } from '../../model/exchange';
+import { isSuccess, statusLine, type Exchange } from '../../model/exchanges/exchange';
+import { aside } from '../../model/exchanges/unanswered';
 import { oneLine } from '../../model/phrases';
-import { aside } from '../../model/unanswered';
 import { COMPANION_ADVICE, isListening } from '../../net/diagnose-reach';
 import type { LiveConnection } from '../../net/live-connection';
 import { Probes } from '../../net/probes';

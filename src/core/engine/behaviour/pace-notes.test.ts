@@ -4,7 +4,7 @@ import { connected, connectedToMock, serve, startEngine } from '../../../../e2e/
 import { modernRequest, tool } from '../../../../e2e/support/scenes';
 import { event, json, mcpMock, openStream, textResult } from '../../../../e2e/support/wire';
 import { encodeUtf8 } from '../../framing/bytes';
-import { STALL_MS } from '../../model/pace/stalls';
+import { STALL_MS } from '../../model/checks/timing/stalls';
 
 const notesOf = ({ engine }, id) => engine.findings().filter(({ rule }) => rule === id);
 const stallsOf = (app) => notesOf(app, 'call-stalled');

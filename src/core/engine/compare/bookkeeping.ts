@@ -2,7 +2,7 @@
  * What differs from one request to the next by design, as patterns of paths. They name only the protocols' own
  * members, so an `id` or a `timestamp` in a tool's data or an agent's parts still counts.
  */
-import type { RowClass } from '../../model/row-index';
+import type { RowClass } from '../../model/rows/row-index';
 
 const MCP_META = String.raw`(params|result) _meta (progressToken|traceparent|tracestate|baggage|io\.modelcontextprotocol/(subscriptionId|related-task))`;
 const MCP_SERVER = '(params|result|result task) (taskId|createdAt|lastUpdatedAt|progressToken|requestState)';

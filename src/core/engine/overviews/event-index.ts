@@ -1,5 +1,5 @@
-import type { Operation } from '../../model/operation';
-import type { RowClass, RowIndex } from '../../model/row-index';
+import type { Operation } from '../../model/operations/operation';
+import type { RowClass, RowIndex } from '../../model/rows/row-index';
 import { isMessage } from './requests';
 
 interface Events {

@@ -1,6 +1,6 @@
-import type { Action } from '../../model/action';
-import type { Moment, Operation, Step } from '../../model/operation';
-import { isUnfinished, type State } from '../../model/states';
+import type { Action } from '../../model/operations/action';
+import type { Moment, Operation, Step } from '../../model/operations/operation';
+import { isUnfinished, type State } from '../../model/operations/states';
 import type { EngineContext } from '../context';
 import { untilOf } from '../operations';
 import { windowOffset } from '../window-offset';

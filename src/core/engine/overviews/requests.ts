@@ -1,10 +1,10 @@
 import { STREAM_END } from '../../a2a/dialects';
 import { EVENT_NAMES } from '../../a2a/events';
-import type { Exchange } from '../../model/exchange';
-import type { Operation } from '../../model/operation';
-import type { RowClass, RowIndex } from '../../model/row-index';
-import { isFinal, isWaiting } from '../../model/states';
-import type { Tally } from './tally';
+import type { Exchange } from '../../model/exchanges/exchange';
+import type { Operation } from '../../model/operations/operation';
+import { isFinal, isWaiting } from '../../model/operations/states';
+import type { RowClass, RowIndex } from '../../model/rows/row-index';
+import type { Tally } from './statistics/tally';
 
 /** A JSON-RPC request of the client's, with its redirects and resumptions. */
 export interface Request {

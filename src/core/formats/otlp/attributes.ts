@@ -1,8 +1,8 @@
 /** Names follow https://opentelemetry.io/docs/specs/semconv/gen-ai/mcp; those under `wirelens.` are our own. */
 import type { Json } from '../../json/json';
 import type { Connection } from '../../model/connection';
-import type { Exchange } from '../../model/exchange';
-import type { Operation } from '../../model/operation';
+import type { Exchange } from '../../model/exchanges/exchange';
+import type { Operation } from '../../model/operations/operation';
 import { webUrl } from '../../net/address';
 
 export type Attributes = Record<string, string | number | false | undefined>;

@@ -1,7 +1,7 @@
 /** A report as headings, paragraphs, lists and tables, which text and Markdown then write in their own ways. */
 import { COMPARED } from '../../audit/comparison';
 import type { Muted, Obstacle, Report, ServerReport, Statement } from '../../audit/report';
-import type { FindingTally } from '../../model/findings';
+import type { FindingTally } from '../../model/checks/findings';
 import { counted, transportName } from '../../model/phrases';
 
 export interface Item {

@@ -1,9 +1,9 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/changelog and, for the dates, …/deprecated */
-import type { Evidence } from '../../audit/cells';
+import type { Evidence } from '../../audit/assessment';
 import type { Migration, Obstacle } from '../../audit/report';
 import { seenIn } from '../../audit/traffic';
-import { specLink } from '../spec-links';
 import { MODERN_REVISION } from '../revisions';
+import { specLink } from '../spec-links';
 
 const A_YEAR_ON = 'The first revision released on or after 2027-07-28';
 const STREAMABLE = 'basic/transports/streamable-http';

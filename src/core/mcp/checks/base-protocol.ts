@@ -1,4 +1,4 @@
-import { combined, type RuleSet } from '../../model/check';
+import { combined, type RuleSet } from '../../model/checks/check';
 import type { McpCheckContext } from './conversations';
 import { Evidence } from './evidence';
 import { CAPABILITIES } from './lifecycle/capabilities';

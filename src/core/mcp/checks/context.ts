@@ -1,4 +1,4 @@
-import type { RuleSet } from '../../model/check';
+import type { RuleSet } from '../../model/checks/check';
 import type { McpCheckContext } from './conversations';
 import type { Evidence } from './evidence';
 

@@ -1,8 +1,8 @@
 import { headerValue, sessionIn } from '../../capture/headers';
 import type { Json } from '../../json/json';
-import type { Check, CheckContext } from '../../model/check';
-import { carrierOf, type Call, type Exchange, type Message } from '../../model/exchange';
-import { hasGaps } from '../../model/race';
+import type { Check, CheckContext } from '../../model/checks/check';
+import { hasGaps } from '../../model/checks/race';
+import { carrierOf, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { LEGACY_REVISIONS, metaKey, MODERN_REVISION } from '../revisions';
 
 /** One client's dealings with the server: a session, a channel, an HTTP+SSE stream, or all that has none of those. */

@@ -1,8 +1,14 @@
 import { sessionIn } from '../../capture/headers';
 import { errorCodeOf, isResponse, METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import type { Check } from '../../model/check';
-import { carrierOf, isHttpError, type Call, type Exchange, type Message } from '../../model/exchange';
+import type { Check } from '../../model/checks/check';
+import {
+  carrierOf,
+  isHttpError,
+  type Call,
+  type Exchange,
+  type Message,
+} from '../../model/exchanges/exchange';
 import { metaOf } from '../meta';
 import {
   HEADER_MISMATCH,

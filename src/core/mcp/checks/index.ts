@@ -1,4 +1,4 @@
-import type { Check, CheckContext } from '../../model/check';
+import type { Check, CheckContext } from '../../model/checks/check';
 import { CONDUCT } from './base-protocol';
 import { CONTENT } from './content';
 import { Conversations } from './conversations';

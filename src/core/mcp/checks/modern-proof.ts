@@ -1,4 +1,4 @@
-import type { Exchange, Message } from '../../model/exchange';
+import type { Exchange, Message } from '../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../revisions';
 import type { Conversations } from './conversations';
 

@@ -2,9 +2,9 @@
 import { headerValue } from '../../capture/headers';
 import type { Side } from '../../capture/records';
 import type { Json } from '../../json/json';
-import { isOnChannel, type Exchange, type Message } from '../../model/exchange';
+import { hasGaps, RACE_MS } from '../../model/checks/race';
+import { isOnChannel, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
-import { hasGaps, RACE_MS } from '../../model/race';
 import type { Conversations } from './conversations';
 
 export const MAY_BE_MISSING = 'The source may lack the request in question.';

@@ -1,5 +1,5 @@
 import type { Side } from '../../capture/records';
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import type { Conversation, Conversations } from './conversations';
 
 /** What each side of each conversation has named. */

@@ -1,9 +1,9 @@
 import { sessionIn } from '../../capture/headers';
 import type { Side } from '../../capture/records';
 import { errorCodeOf } from '../../framing/json-rpc';
-import type { Check, FramePlace } from '../../model/check';
-import { isHttpError, type Exchange, type Message } from '../../model/exchange';
-import type { Place, Report } from '../../model/rule';
+import type { Check, FramePlace } from '../../model/checks/check';
+import type { Place, Report } from '../../model/checks/rule';
+import { isHttpError, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { isModernError, type Evidence } from './evidence';
 import { stateBy } from './memory';
 import { passageIn } from './passages';

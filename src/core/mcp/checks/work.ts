@@ -1,4 +1,4 @@
-import type { RuleSet } from '../../model/check';
+import type { RuleSet } from '../../model/checks/check';
 import type { McpCheckContext } from './conversations';
 import { CANCEL_ANSWERS } from './patterns/cancel-answers';
 import { CANCEL_TARGETS } from './patterns/cancel-targets';

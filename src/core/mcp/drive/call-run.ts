@@ -1,11 +1,11 @@
 import type { Cause } from '../../capture/records';
 import { Json } from '../../json/json';
 import { objectText, textAt, withMembers, type Member } from '../../json/text';
-import { didNotArrive, type Action } from '../../model/action';
-import { isOnChannel, isStream } from '../../model/exchange';
-import type { Operation } from '../../model/operation';
+import { isOnChannel, isStream } from '../../model/exchanges/exchange';
+import { didNotArrive, type Action } from '../../model/operations/action';
+import type { Operation } from '../../model/operations/operation';
+import { isUnanswered } from '../../model/operations/question';
 import { duration, shortId } from '../../model/phrases';
-import { isUnanswered } from '../../model/question';
 import { CANCEL_PATIENCE_MS } from '../../net/cancel-watch';
 import { Transfer } from '../../net/transfer';
 import { needsCancelNotice } from '../cancellation';

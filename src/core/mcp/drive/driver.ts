@@ -1,21 +1,21 @@
-import type { Auditable, Auditee } from '../../audit/auditee';
+import type { Auditable, AuditTarget } from '../../audit/target';
 import type { Diagnosis, Identity } from '../../capture/records';
 import { METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import { asObject } from '../../json/values';
 import type { CatalogItem } from '../../model/catalog';
-import type { Message } from '../../model/exchange';
-import type { Operation } from '../../model/operation';
+import type { Message } from '../../model/exchanges/exchange';
+import type { Operation } from '../../model/operations/operation';
+import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
-import { isUnfinished } from '../../model/states';
 import { hostOf } from '../../net/address';
 import { diagnoseProbe } from '../../net/diagnose-reach';
 import type { Completion, Loss, OperationController, Prepared, Setting } from '../../net/driver';
 import { sleep } from '../../net/ports';
 import { Probes } from '../../net/probes';
 import type { Outgoing } from '../../net/transfer';
-import { mcpAuditee } from '../audit/auditee';
+import { mcpAuditTarget } from '../audit/target';
 import { annotationFaults } from '../header-annotations';
 import { runsToolsAsTasks } from '../lists';
 import { withoutOwnMeta } from '../meta';
@@ -158,8 +158,8 @@ export class McpDriver implements Auditable {
     return this.#earlierTasks.findLast(([{ state }]) => isUnfinished(state))?.[1] ?? this.#session.sessionId;
   }
 
-  auditee(): Auditee | undefined {
-    return mcpAuditee(this.#session, this.identity, this.#greeting.capabilities);
+  auditee(): AuditTarget | undefined {
+    return mcpAuditTarget(this.#session, this.identity, this.#greeting.capabilities);
   }
 
   methods(): CatalogItem[] {

@@ -1,6 +1,6 @@
 import { errorText } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import type { Explanation } from '../../net/diagnose';
 import { COMPANION_ADVICE } from '../../net/diagnose-reach';

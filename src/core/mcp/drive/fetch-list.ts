@@ -1,8 +1,8 @@
 import type { Diagnosis } from '../../capture/records';
 import { errorText, METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import { withMembers } from '../../json/text';
+import { whyUnanswered } from '../../model/exchanges/unanswered';
 import { duration } from '../../model/phrases';
-import { whyUnanswered } from '../../model/unanswered';
 import { diagnosisOf } from '../../net/diagnose';
 import { Probes } from '../../net/probes';
 import type { List } from '../lists';

@@ -3,7 +3,7 @@ import { sessionIn } from '../../capture/headers';
 import type { Diagnosis } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
-import { isHttpError } from '../../model/exchange';
+import { isHttpError } from '../../model/exchanges/exchange';
 import { diagnosisOf } from '../../net/diagnose';
 import { diagnoseProbe } from '../../net/diagnose-reach';
 import { sleep } from '../../net/ports';

@@ -1,5 +1,5 @@
 import type { Json } from '../../json/json';
-import { isStream, statusLine, type Exchange } from '../../model/exchange';
+import { isStream, statusLine, type Exchange } from '../../model/exchanges/exchange';
 import { frameLimitText } from '../../model/limits';
 import { sleep } from '../../net/ports';
 import type { Transfer } from '../../net/transfer';

@@ -1,7 +1,7 @@
 import { sessionIn } from '../../capture/headers';
 import type { Diagnosis } from '../../capture/records';
-import type { Exchange } from '../../model/exchange';
-import { isUnfinished } from '../../model/states';
+import type { Exchange } from '../../model/exchanges/exchange';
+import { isUnfinished } from '../../model/operations/states';
 import { diagnosisOf, explainFrameTooLarge, type Explanation } from '../../net/diagnose';
 import { diagnoseProcess } from '../../net/diagnose-reach';
 import type { Loss } from '../../net/driver';

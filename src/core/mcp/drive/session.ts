@@ -4,7 +4,7 @@ import { notificationText, requestText, responseText } from '../../framing/json-
 import { Json } from '../../json/json';
 import { compact } from '../../json/text';
 import type { CatalogItem } from '../../model/catalog';
-import { isSuccess, type Exchange } from '../../model/exchange';
+import { isSuccess, type Exchange } from '../../model/exchanges/exchange';
 import type { AdvertisedAddress } from '../../net/advertised-address';
 import type { Prepared } from '../../net/driver';
 import type { LiveConnection } from '../../net/live-connection';

@@ -1,4 +1,4 @@
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import type { LiveConnection } from '../../net/live-connection';
 
 const RESPONSE_PATIENCE_MS = 3000;

@@ -1,9 +1,9 @@
 import type { Cause } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { objectText, withMembers, type Member } from '../../json/text';
-import type { Operation } from '../../model/operation';
-import { isFinal } from '../../model/states';
-import { whyUnanswered } from '../../model/unanswered';
+import { whyUnanswered } from '../../model/exchanges/unanswered';
+import type { Operation } from '../../model/operations/operation';
+import { isFinal } from '../../model/operations/states';
 import { PollFailures } from '../../net/poll-failures';
 import { Probes } from '../../net/probes';
 import type { Pace } from '../../net/slots';

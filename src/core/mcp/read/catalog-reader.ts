@@ -1,5 +1,5 @@
 import type { Json } from '../../json/json';
-import type { Call } from '../../model/exchange';
+import type { Call } from '../../model/exchanges/exchange';
 import type { ReaderContext } from '../../model/protocol';
 import { listedItems, LISTS, type Abilities } from '../lists';
 

@@ -1,6 +1,6 @@
 import { errorText, type Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import { textParts, type Part } from '../../model/content';
+import { textParts, type Part } from '../../model/operations/content';
 import { joined } from '../../model/phrases';
 
 /** What a result says: the content of a tool, a resource or a prompt, and otherwise its JSON. */

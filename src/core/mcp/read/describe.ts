@@ -1,6 +1,6 @@
 import { errorText, type Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import { partText } from '../../model/content';
+import { partText } from '../../model/operations/content';
 import { counted, joined, oneLine, shortId } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
 import { LISTS } from '../lists';

@@ -1,8 +1,5 @@
 import { errorText } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import { didNotArrive, type Action } from '../../model/action';
-import { textParts } from '../../model/content';
-import { whyUndelivered } from '../../model/delivery';
 import {
   isHttpError,
   isOnChannel,
@@ -11,12 +8,15 @@ import {
   type Call,
   type Exchange,
   type Message,
-} from '../../model/exchange';
-import type { Moment, Operation } from '../../model/operation';
+} from '../../model/exchanges/exchange';
+import { whyUnanswered } from '../../model/exchanges/unanswered';
+import { didNotArrive, type Action } from '../../model/operations/action';
+import { textParts } from '../../model/operations/content';
+import { whyUndelivered } from '../../model/operations/delivery';
+import type { Moment, Operation } from '../../model/operations/operation';
+import type { Question } from '../../model/operations/question';
+import { isFinal, isWaiting, stateFromWire, type State } from '../../model/operations/states';
 import { joined } from '../../model/phrases';
-import type { Question } from '../../model/question';
-import { isFinal, isWaiting, stateFromWire, type State } from '../../model/states';
-import { whyUnanswered } from '../../model/unanswered';
 import { confirmCancel, isCancelledByClosing, judgeCancel, needsCancelNotice } from '../cancellation';
 import { questionFrom, questionsIn } from '../questions';
 import { needsAnotherRound, taskHandle } from '../results';

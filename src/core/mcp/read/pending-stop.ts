@@ -1,5 +1,5 @@
-import { didNotArrive, type Action } from '../../model/action';
-import type { Exchange } from '../../model/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
+import { didNotArrive, type Action } from '../../model/operations/action';
 
 /**
  * The signals to stop one call, while it is not known whether the server took any. A server often ends the call before

@@ -1,5 +1,5 @@
 /** Opens MCP on the deprecated transport: a GET stream, whose first event says where to POST. */
-import { isStream } from '../../model/exchange';
+import { isStream } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import { httpUrl } from '../../net/address';
 import { AdvertisedAddress } from '../../net/advertised-address';

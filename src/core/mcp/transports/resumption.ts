@@ -1,8 +1,8 @@
 /** https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#resumability-and-redelivery */
 import type { Cause, Header } from '../../capture/records';
-import { isStream, type Exchange } from '../../model/exchange';
+import { isStream, type Exchange } from '../../model/exchanges/exchange';
+import { isFinal } from '../../model/operations/states';
 import { duration, oneLine } from '../../model/phrases';
-import { isFinal } from '../../model/states';
 import type { Prepared } from '../../net/driver';
 import type { LiveConnection } from '../../net/live-connection';
 import type { Pace } from '../../net/slots';

@@ -1,14 +1,14 @@
-import { isFault } from '../faults';
+import type { Model } from '../model';
+import { stateFromWire, STATES, type State } from '../operations/states';
+import { isFault } from '../rows/faults';
+import { pendingRows } from '../rows/pairs';
+import { ROW_KINDS } from '../rows/row-index';
+import { httpMethodOf, methodOf } from '../rows/row-method';
+import { RowSet } from '../rows/row-set';
 import { FilterError } from './error';
 import { connectionTest, taskTest, type ClassTest } from './owners';
-import { FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
-import type { Model } from '../model';
-import { pendingRows } from '../pairs';
 import { Pattern } from './pattern/pattern';
-import { ROW_KINDS } from '../row-index';
-import { httpMethodOf, methodOf } from '../row-method';
-import { RowSet } from '../row-set';
-import { stateFromWire, STATES, type State } from '../states';
+import { FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
 
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {

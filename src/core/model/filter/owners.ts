@@ -1,7 +1,7 @@
 /** A whole id means its owner alone, or `task:t1` would bring t10 along, and `conn:c1` a server named rpc1. */
 import type { Model } from '../model';
-import type { Operation } from '../operation';
-import type { RowClass } from '../row-index';
+import type { Operation } from '../operations/operation';
+import type { RowClass } from '../rows/row-index';
 
 export type ClassTest = (row: RowClass) => boolean;
 

@@ -1,7 +1,7 @@
+import type { Payloads } from '../rows/payloads';
+import type { RowIndex } from '../rows/row-index';
+import { RowList } from '../rows/row-list';
 import type { Filter } from './filter';
-import type { Payloads } from '../payloads';
-import type { RowIndex } from '../row-index';
-import { RowList } from '../row-list';
 import { RowSieve } from './row-sieve';
 import { TextSearch } from './text-search';
 

@@ -1,8 +1,8 @@
+import type { Model } from '../model';
+import type { RowClass } from '../rows/row-index';
+import { RowSet } from '../rows/row-set';
 import type { Filter } from './filter';
 import type { ClassTest } from './owners';
-import type { Model } from '../model';
-import type { RowClass } from '../row-index';
-import { RowSet } from '../row-set';
 
 /** The terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
 export class RowSieve {

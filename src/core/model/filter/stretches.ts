@@ -1,6 +1,6 @@
 import type { ByteStream } from '../../capture/byte-stream';
-import type { Payloads } from '../payloads';
-import type { RowClass } from '../row-index';
+import type { Payloads } from '../rows/payloads';
+import type { RowClass } from '../rows/row-index';
 
 /** Rows that lie near one another in one body, and so are read as one. Without a body, each is read alone. */
 export interface Stretch {

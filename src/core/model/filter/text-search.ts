@@ -1,10 +1,10 @@
 import { decodeUtf8 } from '../../framing/bytes';
 import { reframe } from '../../framing/framers';
+import type { Payloads } from '../rows/payloads';
 import type { Filter } from './filter';
-import { finderOf, mayBeEscaped, type Finder } from './words';
 import type { Pattern } from './pattern/pattern';
-import type { Payloads } from '../payloads';
 import { isPlainHttp, stretchesFrom, type Stretch } from './stretches';
+import { finderOf, mayBeEscaped, type Finder } from './words';
 
 const [UNREAD, MISS, HIT] = [0, 1, 2];
 

@@ -1,7 +1,7 @@
 /** Shapes are plain functions, since they see every event of a flood, and each fault must name a rule of its own. */
 import type { Path } from '../../../json/path';
-import type { Level } from '../../../model/rule';
-import { MAX_FAULTS } from '../../../model/shape-faults';
+import type { Level } from '../../../model/checks/rule';
+import { MAX_FAULTS } from '../../../model/checks/shape-faults';
 import type { A2aRule } from '../rule';
 
 /** 1.0 has one JSON form, and 0.3 has two. */

@@ -1,6 +1,6 @@
 import { isResponse } from '../../../framing/json-rpc';
-import { isOnChannel, type Call, type Message } from '../../../model/exchange';
-import { requestPlace, type Place, type Rule } from '../../../model/rule';
+import { requestPlace, type Place, type Rule } from '../../../model/checks/rule';
+import { isOnChannel, type Call, type Message } from '../../../model/exchanges/exchange';
 import type { ConductRules } from '../context';
 import { isAnonymous, type Conversation } from '../conversations';
 import { stateBy } from '../memory';

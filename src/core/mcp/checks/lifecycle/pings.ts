@@ -1,9 +1,9 @@
 import type { Side } from '../../../capture/records';
 import { isResponse } from '../../../framing/json-rpc';
-import { isHttpError, type Call, type Message } from '../../../model/exchange';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import { isHttpError, type Call, type Message } from '../../../model/exchanges/exchange';
 import { duration } from '../../../model/phrases';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import type { ConductRules } from '../context';
 import { isAnonymous } from '../conversations';
 import { legacyLink } from '../passages';

@@ -1,6 +1,6 @@
 import type { Decoded } from '../../../framing/decode';
-import { carrierOf, isHttpError, type Exchange } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
+import { carrierOf, isHttpError, type Exchange } from '../../../model/exchanges/exchange';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';
 import { isAnonymous } from '../conversations';

@@ -1,6 +1,6 @@
 import { isResponse } from '../../../framing/json-rpc';
-import type { Exchange } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
+import type { Exchange } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';

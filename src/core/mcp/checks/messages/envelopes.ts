@@ -1,8 +1,8 @@
 import { isResponse } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
-import type { Message } from '../../../model/exchange';
-import type { Report, Rule } from '../../../model/rule';
+import type { Report, Rule } from '../../../model/checks/rule';
+import type { Message } from '../../../model/exchanges/exchange';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';
 import { found, isNotificationMethod, isRequestMethod, named } from '../traffic';

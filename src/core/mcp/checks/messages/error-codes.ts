@@ -1,8 +1,8 @@
 import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
-import type { Message } from '../../../model/exchange';
-import type { Report, Rule } from '../../../model/rule';
+import type { Report, Rule } from '../../../model/checks/rule';
+import type { Message } from '../../../model/exchanges/exchange';
 import {
   HEADER_MISMATCH,
   MISSING_CAPABILITY,

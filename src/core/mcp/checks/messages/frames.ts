@@ -1,10 +1,10 @@
 import { mediaType } from '../../../capture/headers';
 import { envelopeIn, type Decoded } from '../../../framing/decode';
 import { isResponse } from '../../../framing/json-rpc';
-import type { FramePlace } from '../../../model/check';
-import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchange';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
+import type { FramePlace } from '../../../model/checks/check';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { specLink } from '../../spec-links';
 import type { ConductContext, ConductRules } from '../context';
 import { wasSeenToEnd } from '../traffic';

@@ -1,7 +1,14 @@
 import type { Side } from '../../../capture/records';
-import { carrierOf, isOnChannel, isOpen, isSuccess, type Call, type Message } from '../../../model/exchange';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import {
+  carrierOf,
+  isOnChannel,
+  isOpen,
+  isSuccess,
+  type Call,
+  type Message,
+} from '../../../model/exchanges/exchange';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';
 import { isAnonymous, isInSession } from '../conversations';

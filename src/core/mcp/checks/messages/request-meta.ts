@@ -1,8 +1,8 @@
 import { errorCodeOf, INVALID_PARAMS, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
-import type { Call, Message } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';

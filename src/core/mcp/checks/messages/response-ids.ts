@@ -1,7 +1,7 @@
 import { errorCodeOf, INVALID_REQUEST, isResponse, PARSE_ERROR } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
-import { isHttpError, type Exchange, type Message } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
+import { isHttpError, type Exchange, type Message } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';

@@ -1,6 +1,6 @@
 import { isObject } from '../../../json/values';
-import type { Call } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call } from '../../../model/exchanges/exchange';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';

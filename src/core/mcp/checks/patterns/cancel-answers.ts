@@ -1,8 +1,8 @@
-import type { RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
+import type { RuleSet } from '../../../model/checks/check';
+import { deliveredAt, hasGaps, RACE_MS } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { duration, oneLine } from '../../../model/phrases';
-import { deliveredAt, hasGaps, RACE_MS } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import { admitsCancel } from '../../cancellation';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';

@@ -1,8 +1,8 @@
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/check';
-import { isOnChannel, type Exchange, type Message } from '../../../model/exchange';
-import { RACE_MS } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import { RACE_MS } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import { isOnChannel, type Exchange, type Message } from '../../../model/exchanges/exchange';
 import { patternLink } from '../../spec-links';
 import { isAnonymous, type McpCheckContext } from '../conversations';
 import { ModernProof } from '../modern-proof';

@@ -1,8 +1,8 @@
 import type { Json } from '../../../json/json';
-import type { RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
+import type { RuleSet } from '../../../model/checks/check';
+import type { Report, Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import type { Report, Rule } from '../../../model/rule';
 import { metaOf } from '../../meta';
 import { needsAnotherRound } from '../../results';
 import { MODERN_REVISION } from '../../revisions';

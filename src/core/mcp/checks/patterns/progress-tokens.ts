@@ -1,6 +1,6 @@
 import { isMasked } from '../../../capture/masking/stand-ins';
 import type { Json } from '../../../json/json';
-import { awaitsCarrier, isOpen, type Call, type Message } from '../../../model/exchange';
+import { awaitsCarrier, isOpen, type Call, type Message } from '../../../model/exchanges/exchange';
 import { taskHandle } from '../../results';
 import { isAnonymous, type McpCheckContext } from '../conversations';
 import { otherSide } from '../ordering';

@@ -1,9 +1,9 @@
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import { hasGaps, RACE_MS } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import { hasGaps, RACE_MS } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { patternLink } from '../../spec-links';
 import { isAnonymous, type McpCheckContext } from '../conversations';

@@ -1,9 +1,9 @@
 import type { Json } from '../../../json/json';
 import { compact } from '../../../json/text';
-import type { Check, RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { needsAnotherRound } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import { patternLink } from '../../spec-links';

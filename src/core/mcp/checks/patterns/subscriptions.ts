@@ -1,9 +1,9 @@
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import { metaKey } from '../../revisions';
 import { patternLink, specLink } from '../../spec-links';
 import type { McpCheckContext } from '../conversations';

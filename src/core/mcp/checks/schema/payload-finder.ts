@@ -1,8 +1,8 @@
 import type { Json } from '../../../json/json';
-import { scopedKey } from '../../../model/call-table';
-import type { Check } from '../../../model/check';
-import type { Call, Exchange, Message } from '../../../model/exchange';
-import { Recent } from '../../../model/recent';
+import { BoundedMap } from '../../../model/bounded-map';
+import type { Check } from '../../../model/checks/check';
+import { scopedKey } from '../../../model/exchanges/call-table';
+import type { Call, Exchange, Message } from '../../../model/exchanges/exchange';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION, REVISIONS } from '../../revisions';
 import type { McpCheckContext } from '../conversations';
@@ -21,11 +21,11 @@ const spelled = (id: Json): string => String(id.string ?? id.number);
 export class PayloadFinder implements Check {
   readonly #context: McpCheckContext;
   readonly #found: (payload: Payload) => void;
-  readonly #unanswered = new Recent<Call>(MAX_OPEN);
+  readonly #unanswered = new BoundedMap<Call>(MAX_OPEN);
   /** Calls that have had their answer, or whose answer cannot be told from another's. */
   readonly #spent = new WeakSet<Call>();
   /** The call that started each task whose outcome is still to come. */
-  readonly #tasks = new Recent<Call>(MAX_OPEN);
+  readonly #tasks = new BoundedMap<Call>(MAX_OPEN);
   /** A notification on a channel of 2026-07-28 names no revision. */
   readonly #modernChannels = new WeakSet<Exchange>();
   /** An unbroken run of notifications on one exchange has one revision, which a flood need not work out again. */

@@ -1,7 +1,7 @@
 import type { Json } from '../../../json/json';
-import type { CheckContext } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { CheckContext } from '../../../model/checks/check';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 
 interface Facts {
   message: Message;

@@ -1,6 +1,6 @@
 /** A server may show each user other tools, and a tap sees several users at once. */
 import { headerValue, isCredentialHeader, sessionIn } from '../../../capture/headers';
-import { carrierOf, type Call, type Exchange } from '../../../model/exchange';
+import { carrierOf, type Call, type Exchange } from '../../../model/exchanges/exchange';
 import { metaKey } from '../../revisions';
 
 /** The channel, stream or session that an exchange is part of. Empty if it has none. */

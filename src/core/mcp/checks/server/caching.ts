@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { Recent } from '../../../model/recent';
-import type { Rule } from '../../../model/rule';
-import { shapeFaults } from '../../../model/shape-faults';
+import { BoundedMap } from '../../../model/bounded-map';
+import type { Rule } from '../../../model/checks/rule';
+import { shapeFaults } from '../../../model/checks/shape-faults';
 import { LISTS } from '../../lists';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
@@ -42,7 +42,7 @@ export const CACHING: PayloadRules = {
   rules: [HINTS, PAGE_SCOPE],
   create({ report }) {
     /** The scopes of the pages that gave out each cursor. Users who look alike may have been given both. */
-    const scopes = new Recent<Set<string>>(MAX_CURSORS);
+    const scopes = new BoundedMap<Set<string>>(MAX_CURSORS);
     return (payload) => {
       if (payload.kind !== 'result' || payload.revision !== MODERN_REVISION) return;
       const { method, call, json, message } = payload;

@@ -1,5 +1,5 @@
-import type { Rule } from '../../../model/rule';
-import { MAX_FAULTS } from '../../../model/shape-faults';
+import type { Rule } from '../../../model/checks/rule';
+import { MAX_FAULTS } from '../../../model/checks/shape-faults';
 import { annotationFaults } from '../../header-annotations';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';

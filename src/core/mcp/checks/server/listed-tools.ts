@@ -2,7 +2,7 @@ import { deepCompareStrict } from '@cfworker/json-schema';
 import { isMasked } from '../../../capture/masking/stand-ins';
 import type { Json } from '../../../json/json';
 import { asObject, type JsonObject } from '../../../json/values';
-import { Recent } from '../../../model/recent';
+import { BoundedMap } from '../../../model/bounded-map';
 import type { Answer, Payload } from '../schema/payload';
 import { askerOf, sessionOf } from './askers';
 
@@ -21,7 +21,7 @@ interface Listed {
 
 /** The tools as one asker was shown them. */
 interface View {
-  tools: Recent<Listed>;
+  tools: BoundedMap<Listed>;
   session: string;
   /** Where the latest listing began. */
   listedAt: number;
@@ -52,7 +52,7 @@ const viewKey = ({ revision, call }: Answer): string => `${revision} ${askerOf(c
 
 /** Remembers the tools that each asker was shown. The catalog holds only the latest list, whoever asked for it. */
 export class ListedTools {
-  readonly #views = new Recent<View>(MAX_ASKERS);
+  readonly #views = new BoundedMap<View>(MAX_ASKERS);
 
   /** Returns the tools of a page, if the payload is one. */
   read(payload: Payload): Sighting[] {
@@ -83,7 +83,7 @@ export class ListedTools {
     const { row } = message;
     const session = sessionOf(call.exchange);
     const view = this.#views.get(viewKey(page)) ?? {
-      tools: new Recent(MAX_TOOLS),
+      tools: new BoundedMap(MAX_TOOLS),
       session,
       listedAt: row,
       outdatedAt: -1,

@@ -1,8 +1,8 @@
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/check';
-import type { Call, Exchange, Message } from '../../../model/exchange';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Exchange, Message } from '../../../model/exchanges/exchange';
 import { metaKey } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { McpCheckContext } from '../conversations';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { isObject } from '../../../json/values';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { OutputSchema } from '../content/output-schema/output-schema';

@@ -1,5 +1,5 @@
+import type { Rule } from '../../../model/checks/rule';
 import { oneLine } from '../../../model/phrases';
-import type { Rule } from '../../../model/rule';
 import { specLink } from '../../spec-links';
 import type { PayloadRules } from '../schema/payload';
 import { NOVEMBER_2025 } from '../schema/shapes/era';

@@ -1,11 +1,11 @@
 import { headerValue } from '../../../capture/headers';
 import { INVALID_PARAMS } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { duration, oneLine } from '../../../model/phrases';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { tasksExtensionLink } from '../../spec-links';

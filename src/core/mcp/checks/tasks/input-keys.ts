@@ -1,8 +1,8 @@
 import type { Json } from '../../../json/json';
-import type { RuleSet } from '../../../model/check';
-import type { Message } from '../../../model/exchange';
+import type { RuleSet } from '../../../model/checks/check';
+import type { Report, Rule } from '../../../model/checks/rule';
+import type { Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import type { Report, Rule } from '../../../model/rule';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import { tasksExtensionLink } from '../../spec-links';

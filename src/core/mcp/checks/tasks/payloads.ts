@@ -1,7 +1,7 @@
 import type { Json } from '../../../json/json';
-import type { RuleSet } from '../../../model/check';
-import type { Call, Message } from '../../../model/exchange';
-import type { Report, Rule } from '../../../model/rule';
+import type { RuleSet } from '../../../model/checks/check';
+import type { Report, Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from '../../spec-links';
 import type { McpCheckContext } from '../conversations';

@@ -1,6 +1,6 @@
 import type { Json } from '../../../json/json';
-import type { Message } from '../../../model/exchange';
-import { hasGaps } from '../../../model/race';
+import { hasGaps } from '../../../model/checks/race';
+import type { Message } from '../../../model/exchanges/exchange';
 import { pathOf } from '../ordering';
 
 export const TASK_NOTIFICATIONS = ['notifications/tasks/status', 'notifications/tasks'];

@@ -1,8 +1,8 @@
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/check';
-import { isHttpError, type Call, type Message } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Check, RuleSet } from '../../../model/checks/check';
+import type { Rule } from '../../../model/checks/rule';
+import { isHttpError, type Call, type Message } from '../../../model/exchanges/exchange';
 import { taskHandle } from '../../results';
 import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from '../../spec-links';
 import type { McpCheckContext } from '../conversations';

@@ -1,6 +1,6 @@
-import type { Exchange } from '../../../model/exchange';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Exchange } from '../../../model/exchanges/exchange';
 import { originOf } from '../../../net/address';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';

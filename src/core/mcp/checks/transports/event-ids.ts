@@ -1,5 +1,5 @@
-import { isStream, type Exchange } from '../../../model/exchange';
-import type { Rule } from '../../../model/rule';
+import type { Rule } from '../../../model/checks/rule';
+import { isStream, type Exchange } from '../../../model/exchanges/exchange';
 import type { ConductRules } from '../context';
 import { isAnonymous } from '../conversations';
 import { Generations, stateBy } from '../memory';

@@ -1,7 +1,7 @@
 import { isResponse } from '../../../framing/json-rpc';
-import { isStream, isSuccess, type Exchange } from '../../../model/exchange';
-import { lacksHeaders } from '../../../model/race';
-import { requestPlace, type Rule } from '../../../model/rule';
+import { lacksHeaders } from '../../../model/checks/race';
+import { requestPlace, type Rule } from '../../../model/checks/rule';
+import { isStream, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import type { ConductRules } from '../context';
 import { isInSession, type Conversation } from '../conversations';
 import { legacyLink } from '../passages';

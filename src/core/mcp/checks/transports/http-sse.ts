@@ -1,7 +1,7 @@
-import type { FramePlace } from '../../../model/check';
-import type { Exchange } from '../../../model/exchange';
+import type { FramePlace } from '../../../model/checks/check';
+import type { Rule } from '../../../model/checks/rule';
+import type { Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import type { Rule } from '../../../model/rule';
 import { specLink } from '../../spec-links';
 import type { ConductRules } from '../context';
 

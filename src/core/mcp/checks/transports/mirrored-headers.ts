@@ -1,10 +1,10 @@
 import { isSecretName } from '../../../capture/headers';
 import { isMasked } from '../../../capture/masking/stand-ins';
 import { Json } from '../../../json/json';
-import type { Call, Message } from '../../../model/exchange';
+import { hasGaps, lacksHeaders } from '../../../model/checks/race';
+import { requestPlace, type Rule } from '../../../model/checks/rule';
+import type { Call, Message } from '../../../model/exchanges/exchange';
 import { quoted } from '../../../model/phrases';
-import { hasGaps, lacksHeaders } from '../../../model/race';
-import { requestPlace, type Rule } from '../../../model/rule';
 import { decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
 import { MODERN_REVISION } from '../../revisions';
 import type { ConductRules } from '../context';

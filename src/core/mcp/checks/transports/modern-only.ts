@@ -1,8 +1,8 @@
 import { sessionIn } from '../../../capture/headers';
 import { errorCodeOf } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
-import { isSuccess, type Exchange } from '../../../model/exchange';
-import { requestPlace, type Rule } from '../../../model/rule';
+import { requestPlace, type Rule } from '../../../model/checks/rule';
+import { isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION, UNSUPPORTED_VERSION } from '../../revisions';
 import type { ConductRules } from '../context';
 import { httpLink } from '../passages';

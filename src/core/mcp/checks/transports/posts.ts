@@ -1,10 +1,10 @@
 import { mediaType } from '../../../capture/headers';
 import type { Decoded } from '../../../framing/decode';
 import { isResponse } from '../../../framing/json-rpc';
-import { isSuccess, type Call, type Exchange } from '../../../model/exchange';
+import { hasGaps, lacksHeaders } from '../../../model/checks/race';
+import { requestPlace, type Rule } from '../../../model/checks/rule';
+import { isSuccess, type Call, type Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import { hasGaps, lacksHeaders } from '../../../model/race';
-import { requestPlace, type Rule } from '../../../model/rule';
 import { MODERN_REVISION } from '../../revisions';
 import type { ConductRules } from '../context';
 import { httpLink } from '../passages';

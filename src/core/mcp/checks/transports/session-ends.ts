@@ -1,6 +1,6 @@
 import { sessionIn } from '../../../capture/headers';
-import { isRaw, isSuccess, type Exchange } from '../../../model/exchange';
-import { requestPlace, type Rule } from '../../../model/rule';
+import { requestPlace, type Rule } from '../../../model/checks/rule';
+import { isRaw, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { confirmsRefusal, refusalIn, type Refusal } from '../../session-gone';
 import type { ConductRules } from '../context';
 import { Generations } from '../memory';

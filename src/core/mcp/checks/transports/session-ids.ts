@@ -1,9 +1,9 @@
 import { sessionIn } from '../../../capture/headers';
 import type { FindingFacts } from '../../../capture/records';
-import type { Exchange, Message } from '../../../model/exchange';
-import { factsOf } from '../../../model/judge';
-import { lacksHeaders } from '../../../model/race';
-import { requestPlace, type Rule } from '../../../model/rule';
+import { lacksHeaders } from '../../../model/checks/race';
+import { factsOf } from '../../../model/checks/reporter';
+import { requestPlace, type Rule } from '../../../model/checks/rule';
+import type { Exchange, Message } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
 import type { ConductRules } from '../context';
 import { isInSession } from '../conversations';

@@ -1,8 +1,8 @@
 import { isResponse } from '../../../framing/json-rpc';
-import { isStream, type Exchange } from '../../../model/exchange';
+import { hasGaps } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import { isStream, type Exchange } from '../../../model/exchanges/exchange';
 import { duration } from '../../../model/phrases';
-import { hasGaps } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import type { ConductRules } from '../context';
 import { httpLink } from '../passages';
 import { GAPS, isPlainPost, wasSeenToEnd } from '../traffic';

@@ -1,8 +1,8 @@
-import type { FramePlace } from '../../../model/check';
-import type { Call, Exchange } from '../../../model/exchange';
+import type { FramePlace } from '../../../model/checks/check';
+import { lacksHeaders } from '../../../model/checks/race';
+import type { Rule } from '../../../model/checks/rule';
+import type { Call, Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import { lacksHeaders } from '../../../model/race';
-import type { Rule } from '../../../model/rule';
 import { metaOf } from '../../meta';
 import { MODERN_REVISION } from '../../revisions';
 import type { ConductRules } from '../context';

@@ -2,7 +2,7 @@ import { validate } from '@cfworker/json-schema';
 import { isMasked, NUMBER_STAND_IN } from '../../../../capture/masking/stand-ins';
 import type { Json } from '../../../../json/json';
 import type { JsonObject } from '../../../../json/values';
-import type { ShapeFault } from '../../../../model/shape-faults';
+import type { ShapeFault } from '../../../../model/checks/shape-faults';
 import { JUNE_2025 } from '../../schema/shapes/era';
 import { isAffordable } from './cost';
 import { dialectNamed, type Dialect } from './keywords';

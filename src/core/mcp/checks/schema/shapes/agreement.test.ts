@@ -8,7 +8,7 @@ import {
 } from '../../../../../../e2e/support/mcp-oracle';
 import { readEnvelope } from '../../../../framing/json-rpc';
 import { Json } from '../../../../json/json';
-import { CallTable } from '../../../../model/call-table';
+import { CallTable } from '../../../../model/exchanges/call-table';
 import { MODERN_REVISION, REVISIONS } from '../../../revisions';
 import { CONTENT } from '../../content';
 import { shapesOf } from './index';

@@ -1,0 +1,253 @@
+/** One endpoint's column in the comparison, from its traffic and from what an audit concluded. */
+import { headerValue } from '../capture/headers';
+import type { Conclusion, Identity } from '../capture/records';
+import { lacksHeaders } from '../model/checks/race';
+import { transportName } from '../model/phrases';
+import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from './access';
+import { COMPARISON, type Aspect } from './comparison';
+import { SAFE, STICKY } from './steps/routing';
+import { inferred, measured, notObservable, type Verdict } from './target';
+import { seenIn, type Traffic } from './traffic';
+
+export interface Evidence {
+  identity: Identity;
+  traffic: Traffic;
+  concluded: (topic: string) => Verdict | undefined;
+}
+
+const UNAUDITED = notObservable('It takes an audit.');
+const COLUMNS: Partial<Record<Identity['transport'], number>> = { 'http+sse': 0, websocket: 1 };
+
+const saw = (text: string, exchanges: number[]): Verdict =>
+  (exchanges.length > 0 ? measured : inferred)(text, '', exchanges);
+const usual = (aspect: Aspect, { transport }: Identity): string =>
+  COMPARISON[aspect][COLUMNS[transport] ?? 2]!;
+
+/** An audit's conclusions as they stand in the light of all the traffic, which may have gone on since. */
+export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic): Evidence['concluded'] {
+  return (topic) => {
+    const verdict = conclusions.find((conclusion) => conclusion.topic === topic);
+    if (denied && topic === 'sign-in' && verdict?.answer === NO_SIGN_IN)
+      return despiteProbes('The probes needed no credential', denied, verdict.exchanges);
+    if (denied && verdict?.answer === 'no sign-in')
+      return notObservable(`Since the audit, ${denialText(denied)}. Audit again.`, seenIn(denied));
+    if (withTask && verdict?.answer === 'nothing to steal')
+      return notObservable(`${verdict.reason} But it keeps tasks, which are not probed.`, seenIn(withTask));
+    return verdict;
+  };
+}
+
+/** Without an audit, it goes by the transport and by whether a session was seen. */
+function routingByTraffic({ identity: { protocol, transport, version }, traffic }: Evidence): Verdict {
+  const { carrier, withSession, answered } = traffic;
+  if (transport === 'stdio')
+    return inferred('no routing', 'Each client starts a process of its own.', seenIn(carrier));
+  if (protocol === 'a2a')
+    return inferred(STICKY, 'Tasks are state, so that holds unless the replicas share a task store.');
+  if (withSession)
+    return inferred(
+      STICKY,
+      'The server issues sessions, so that holds unless its replicas share them.',
+      seenIn(withSession),
+    );
+  if (carrier && version < '2026')
+    return inferred(
+      STICKY,
+      `The ${transport === 'websocket' ? 'socket' : 'stream'} is the session.`,
+      seenIn(carrier),
+    );
+  if (answered && lacksHeaders(answered))
+    return notObservable('The file holds no headers, and so no session ids.');
+  return answered
+    ? inferred(SAFE, 'Requests were answered with no session id.', seenIn(answered))
+    : UNAUDITED;
+}
+
+export function routingOf(evidence: Evidence): Verdict {
+  const routing = evidence.concluded('routing') ?? routingByTraffic(evidence);
+  const { asking, withSession, withTask, carrier } = evidence.traffic;
+  // No probe can bring either about, since it takes a tool call.
+  if (routing.answer === SAFE && withTask && evidence.identity.protocol === 'mcp')
+    return inferred(
+      STICKY,
+      'It keeps tasks, so that holds unless its replicas share a task store.',
+      seenIn(withTask),
+    );
+  return routing.answer === SAFE && asking && !withSession && !carrier
+    ? inferred(
+        STICKY,
+        'It has no session, but made a request of its own, whose answer must reach the replica that waits for it.',
+        seenIn(asking),
+      )
+    : routing;
+}
+
+function direction({ identity, traffic: { carrier, listening, stream, answered } }: Evidence): Verdict {
+  if (carrier) return saw(usual('Direction', identity), seenIn(carrier));
+  if (listening && identity.protocol === 'mcp')
+    return saw('Requests and replies, and a GET stream for the server to speak on', seenIn(listening));
+  return stream
+    ? saw('A request, and a reply that streams', seenIn(stream))
+    : saw('A request and a reply; none has streamed', seenIn(answered));
+}
+
+function state({ identity, traffic: { withSession, withTask, carrier }, concluded }: Evidence): Verdict {
+  const stateless = concluded('stateless');
+  const cold = stateless?.exchanges ?? [];
+  if (withSession)
+    return saw(stateless?.answer === 'yes' ? 'Sessions, though none is demanded' : 'Sessions', [
+      ...seenIn(withSession),
+      ...cold,
+    ]);
+  const hasTasks = identity.protocol === 'a2a' || withTask !== undefined;
+  const isLegacy = identity.protocol === 'mcp' && identity.version < '2026';
+  if (stateless?.answer === 'yes' && !(carrier && isLegacy))
+    return saw(hasTasks ? 'Tasks; no handshake or session' : 'No handshake or session', [
+      ...cold,
+      ...seenIn(withTask),
+    ]);
+  if (carrier && isLegacy)
+    return (stateless?.answer === 'no' ? measured : inferred)(usual('Server state', identity), '', [
+      ...seenIn(carrier),
+      ...cold,
+    ]);
+  if (stateless?.answer === 'no') return saw('It refuses a request that stands alone', cold);
+  return inferred(hasTasks ? 'Tasks' : 'No session was seen', '');
+}
+
+function authentication({ identity, concluded, traffic: { denied } }: Evidence): Verdict {
+  const [signIn = UNAUDITED, binding] = [concluded('sign-in'), concluded('binding')];
+  if (signIn.basis === 'not observable')
+    return denied?.response?.status === 401
+      ? saw(`It has a sign-in: ${denialText(denied)}`, seenIn(denied))
+      : signIn;
+  const exchanges = [...new Set([...signIn.exchanges, ...(binding?.exchanges ?? [])])];
+  if (signIn.answer === NO_SIGN_IN && binding?.answer === 'no sign-in')
+    return { ...signIn, answer: 'None', reason: '', exchanges };
+  if (signIn.answer === PARTIAL_SIGN_IN) return saw('For some requests only', exchanges);
+  const manner =
+    identity.transport === 'websocket'
+      ? 'Per connection'
+      : binding?.answer === 'no'
+        ? 'Not tied to the session or task'
+        : 'Per request';
+  return saw(signIn.answer === 'optional' ? `${manner}, and optional` : manner, exchanges);
+}
+
+function resumability({ identity, traffic: { withEventIds, stream } }: Evidence): Verdict {
+  if (identity.protocol === 'a2a')
+    return inferred('Subscribe to the task again; missed events are not replayed', '');
+  if (identity.transport !== 'streamable-http') return inferred('None', '');
+  if (identity.version >= '2026') return inferred('None: send again, or use a task', '');
+  if (withEventIds) return saw('Its events have ids to resume from', seenIn(withEventIds));
+  return stream
+    ? saw('None: its events have no ids', seenIn(stream))
+    : notObservable('No reply has streamed.');
+}
+
+function proxies({ identity, traffic: { stream } }: Evidence): Verdict {
+  const needs = usual('Needs of proxies', identity);
+  if (!stream || lacksHeaders(stream) || stream.vantage.blindSpots.includes('unexposed-headers'))
+    return inferred(needs, '');
+  const asks = headerValue(stream.response?.headers, 'x-accel-buffering') === 'no';
+  return saw(`${needs}. It ${asks ? 'sends' : 'does not send'} X-Accel-Buffering: no`, seenIn(stream));
+}
+
+const WEAKNESSES: Record<string, string> = {
+  'binding no': 'usable by others than its owner',
+  'binding no sign-in': 'no sign-in',
+  'session-ids guessable': 'guessable session ids',
+  'session-ids exposed': 'a session id in the URL',
+  'origin no': 'any Origin is served',
+};
+
+function surface({ concluded, traffic }: Evidence): Verdict {
+  const probed = ['binding', 'session-ids', 'origin'].flatMap((topic) => {
+    const verdict = concluded(topic);
+    return verdict ? [{ ...verdict, weakness: WEAKNESSES[`${topic} ${verdict.answer}`] }] : [];
+  });
+  const weak = probed.filter(({ weakness }) => weakness);
+  if (weak.length > 0)
+    return (weak.every(({ basis }) => basis === 'measured') ? measured : inferred)(
+      `Found: ${weak.map(({ weakness }) => weakness).join('; ')}`,
+      '',
+      weak.flatMap(({ exchanges }) => exchanges),
+    );
+  const unseen = probed.find(({ basis }) => basis === 'not observable');
+  if (probed.length > 0)
+    return (
+      unseen ??
+      saw(
+        'The probes found nothing',
+        probed.flatMap(({ exchanges }) => exchanges),
+      )
+    );
+  return traffic.carrier?.sse.endpoint?.includes('?')
+    ? saw('A session id in the URL', seenIn(traffic.carrier))
+    : UNAUDITED;
+}
+
+function standing(protocol: Identity['protocol'], identity: Identity): Verdict {
+  if (identity.protocol !== protocol) return inferred('Does not apply', '');
+  const general =
+    protocol === 'mcp'
+      ? usual('Standing in MCP', identity)
+      : identity.transport === 'websocket'
+        ? 'A draft custom binding'
+        : 'A core binding';
+  return inferred(
+    `${general}; it speaks ${identity.version} over ${transportName(identity).replace(/ \(.*/, '')}`,
+    '',
+  );
+}
+
+const ON_STDIO: Record<Aspect, string> = {
+  Direction: 'Both ways, on two pipes',
+  'Connection model': 'A process for each client',
+  'Server state': 'The process',
+  'Load balancing': 'Does not apply',
+  Scaling: 'Does not apply',
+  Authentication: 'None: it runs as whoever starts it',
+  Resumability: 'None',
+  'Needs of proxies': 'Does not apply',
+  'Security surface': 'The command and its environment',
+  'Standing in MCP': 'A standard transport',
+  'Standing in A2A': 'No binding',
+  'Best for': 'Local tools',
+};
+
+export function cellOf(aspect: Aspect, evidence: Evidence): Verdict {
+  const { identity, traffic } = evidence;
+  if (identity.transport === 'stdio') return inferred(ON_STDIO[aspect], '');
+  const routing = routingOf(evidence);
+  switch (aspect) {
+    case 'Direction':
+      return direction(evidence);
+    case 'Connection model':
+      return saw(usual(aspect, identity), seenIn(traffic.carrier ?? traffic.answered));
+    case 'Server state':
+      return state(evidence);
+    case 'Load balancing':
+      return routing;
+    case 'Scaling':
+      if (routing.basis === 'not observable') return routing;
+      return inferred(
+        routing.answer === SAFE ? 'Add replicas freely' : 'A replica’s restart loses the state that it keeps',
+        '',
+      );
+    case 'Authentication':
+      return authentication(evidence);
+    case 'Resumability':
+      return resumability(evidence);
+    case 'Needs of proxies':
+      return proxies(evidence);
+    case 'Security surface':
+      return surface(evidence);
+    case 'Standing in MCP':
+      return standing('mcp', identity);
+    case 'Standing in A2A':
+      return standing('a2a', identity);
+    case 'Best for':
+      return inferred(usual(aspect, identity), '');
+  }
+}

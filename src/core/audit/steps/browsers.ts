@@ -1,0 +1,144 @@
+/** What can a web page do with the server: a stranger's page, and one's own? */
+import { headerValue } from '../../capture/headers';
+import type { Header } from '../../capture/records';
+import type { Level } from '../../model/checks/rule';
+import { isSuccess } from '../../model/exchanges/exchange';
+import { isLocalNetwork } from '../../net/address';
+import { preflightFor, whyPreflightRefuses } from '../../net/preflight';
+import { answerText, evidenceOf, isRefusal, type Answer } from '../prober';
+import { CORS_ABSENT, CORS_CREDENTIALS, CORS_INCOMPLETE, FOREIGN_ORIGIN } from '../rules';
+import { measured, notObservable, type Audit, type AuditTarget, type Step } from '../target';
+
+/** A name that can never be anyone's. It is only ever a header's value. */
+const STRANGER = 'https://wirelens-audit.invalid';
+/** Outside a browser, stands for a page under development. */
+const LOCAL_PAGE = 'http://localhost:7319';
+const NEEDS_COMPANION = 'A page can neither set Origin nor see a preflight. Audit through the companion.';
+
+const responseHeader = ({ exchange }: Answer, name: string): string | undefined =>
+  headerValue(exchange.response?.headers, name);
+
+/** MCP demands the check for the sake of local servers. A public one may admit every origin on purpose. */
+function levelOfAdmitting({ identity: { protocol, transport }, url }: AuditTarget): Level {
+  if (transport === 'websocket') return 'warning';
+  if (protocol === 'a2a') return 'note';
+  return isLocalNetwork(new URL(url)) ? 'error' : 'warning';
+}
+
+export const ORIGIN: Step = {
+  topic: 'origin',
+  plan: ({ auditee, isInBrowser }) => (isInBrowser ? [] : [`${auditee.opening}, with Origin: ${STRANGER}`]),
+  async run(audit) {
+    const { auditee, callers, own, prober } = audit;
+    if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
+    const foreign = await audit.enter({
+      ...callers.user,
+      origin: STRANGER,
+      purpose: 'from a foreign Origin',
+    });
+    const evidence = evidenceOf(foreign);
+    const what = auditee.identity.transport === 'websocket' ? 'A WebSocket upgrade' : 'A request';
+    if (foreign.outcome !== 'accepted') {
+      const reason = `${what} from ${STRANGER} got ${answerText(foreign)}.`;
+      return isRefusal(foreign) && own.outcome === 'accepted'
+        ? measured('yes', reason, evidence)
+        : notObservable(reason, evidence);
+    }
+    const reason = `${what} from ${STRANGER} was served.`;
+    audit.find(FOREIGN_ORIGIN, reason, foreign.exchange, {
+      level: levelOfAdmitting(auditee),
+      header: 'Origin',
+    });
+    const header = 'Access-Control-Allow-Credentials';
+    if (
+      responseHeader(foreign, 'access-control-allow-origin') === STRANGER &&
+      responseHeader(foreign, header) === 'true'
+    )
+      audit.find(
+        CORS_CREDENTIALS,
+        'Any site’s page may call with the user’s cookies, and read the answer.',
+        foreign.exchange,
+        { header },
+      );
+    return measured('no', reason, evidence);
+  },
+};
+
+export const CORS: Step = {
+  topic: 'cors',
+  plan: ({ auditee, isInBrowser, callers }) =>
+    isInBrowser || auditee.identity.transport === 'websocket'
+      ? []
+      : [
+          'A CORS preflight, as a page would send it',
+          `If that passes: ${auditee.opening} with the page’s Origin${callers.nobody ? ', with and without your credential' : ''}`,
+        ],
+  async run(audit) {
+    const { auditee, callers, prober, own } = audit;
+    if (auditee.identity.transport === 'websocket') return undefined;
+    if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
+    const origin = prober.line.pageOrigin ?? LOCAL_PAGE;
+    const session: Header[] =
+      own.held && auditee.noun === 'session' && !own.held.isInUrl ? [['Mcp-Session-Id', '']] : [];
+    const headers = [
+      ...auditee.clientHeaders,
+      ...session,
+      ...callers.user.userHeaders.filter(([name]) => !/^cookie$/i.test(name)),
+    ];
+    const asked = preflightFor({ method: 'POST', url: own.exchange.request.url, headers }, origin);
+    const preflight = await prober.ask({ ...callers.user, purpose: 'a page’s preflight' }, asked);
+    const { response } = preflight.exchange;
+    if (!response || response.status >= 500)
+      return notObservable(`The preflight got ${answerText(preflight)}.`, evidenceOf(preflight));
+
+    const admits = (answer: Answer): boolean =>
+      ['*', origin].includes(responseHeader(answer, 'access-control-allow-origin') ?? '');
+    if (!admits(preflight) || !isSuccess(preflight.exchange)) {
+      const reason = `A page at ${origin} cannot reach the server: its preflight got ${answerText(preflight)}${admits(preflight) ? '' : ', which does not admit that origin'}.`;
+      audit.find(CORS_ABSENT, reason, preflight.exchange);
+      return measured('closed to pages', reason, evidenceOf(preflight));
+    }
+    const answers = await asPage(audit, origin);
+    if (answers[0]!.outcome !== 'accepted')
+      return notObservable(
+        `A request with the page’s Origin got ${answerText(answers[0]!)}.`,
+        evidenceOf(preflight, answers[0]),
+      );
+    const faults = [
+      { answer: preflight, text: whyPreflightRefuses(response, 'POST', headers, origin) },
+      ...answers.map((answer) => ({
+        answer,
+        text: admits(answer) ? hiddenHeader(answer) : unreadable(answer),
+      })),
+    ].filter(({ text }) => text !== undefined);
+    for (const { answer, text } of faults) audit.find(CORS_INCOMPLETE, text!, answer.exchange);
+    const evidence = evidenceOf(preflight, ...answers);
+    return faults.length > 0
+      ? measured('no', faults.map(({ text }) => text).join(' '), evidence)
+      : measured('yes', `A page at ${origin} may send and read the headers of ${auditee.opening}.`, evidence);
+  },
+};
+
+async function asPage(audit: Audit, origin: string): Promise<Answer[]> {
+  const { user, nobody } = audit.callers;
+  const answers = [await audit.enter({ ...user, origin, purpose: 'as a page' })];
+  if (nobody)
+    answers.push(await audit.enter({ ...nobody, origin, purpose: 'as a page, with no credential' }));
+  return answers.filter(({ outcome }, index) => index === 0 || outcome !== 'unclear');
+}
+
+const unreadable = (answer: Answer): string =>
+  `The response ${answerText(answer)} has no Access-Control-Allow-Origin for the page, which cannot read it.`;
+
+function hiddenHeader(answer: Answer): string | undefined {
+  const exposed = (answer.exchange.response?.headers ?? [])
+    .filter(([name]) => /^access-control-expose-headers$/i.test(name))
+    .flatMap(([, value]) => value.toLowerCase().split(/\s*,\s*/));
+  const hidden = ['Mcp-Session-Id', 'WWW-Authenticate'].find(
+    (name) =>
+      responseHeader(answer, name) !== undefined &&
+      !exposed.includes(name.toLowerCase()) &&
+      !exposed.includes('*'),
+  );
+  return hidden && `Access-Control-Expose-Headers lacks ${hidden}.`;
+}

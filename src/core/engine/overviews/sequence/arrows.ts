@@ -1,0 +1,100 @@
+import { parseFilter } from '../../../model/filter/filter';
+import { RowSelection } from '../../../model/filter/row-selection';
+import type { RowClass, RowIndex } from '../../../model/rows/row-index';
+import type { EngineContext } from '../../context';
+import { CatchUp } from '../catch-up';
+import { countBefore } from '../time-range';
+
+/** One row, or a run of like events with nothing between them. */
+export interface Run {
+  row: number;
+  lastRow: number;
+  count: number;
+}
+
+export interface Server {
+  ordinal: number;
+  name: string;
+}
+
+/** As many as fit in an element without scaling its scrollbar. */
+const MAX_ARROWS = 100_000;
+const BATCH_ROWS = 4096;
+
+const isRepeat = (last: RowClass, next: RowClass): boolean =>
+  (next.kind === 'notification' || next.kind === 'event' || next.kind === 'comment') &&
+  last.kind === next.kind &&
+  last.from === next.from &&
+  last.method === next.method &&
+  last.state === next.state &&
+  last.isError === next.isError &&
+  last.operation === next.operation &&
+  last.connection === next.connection;
+
+/** A filter's rows as the arrows of a sequence diagram. */
+export class Arrows {
+  readonly runs: Run[] = [];
+  readonly catchUp: CatchUp;
+  /** The ordinals of the connections that take part. */
+  readonly ordinals = new Set<number>();
+  readonly #rows: RowIndex;
+  readonly #selection: RowSelection;
+  #drawn = 0;
+  #isFull = false;
+
+  constructor(
+    { model, payloads, recorder }: EngineContext,
+    readonly filter: string,
+  ) {
+    this.#rows = model.rows;
+    this.#selection = new RowSelection(model.rows, payloads, parseFilter(filter), (row) =>
+      this.#eraseFrom(row),
+    );
+    this.catchUp = new CatchUp(recorder.clock, (mustPause) => this.#advance(mustPause));
+  }
+
+  /** How many rows match so far. */
+  get matches(): number {
+    return this.#selection.length;
+  }
+
+  /** How many of them came after the last arrow that there is room for. */
+  get omitted(): number {
+    return this.#isFull ? this.matches - this.#drawn : 0;
+  }
+
+  /** The first arrow that does not end before a row. */
+  indexOf(row: number): number {
+    return countBefore(this.runs, ({ lastRow }) => lastRow >= row);
+  }
+
+  async #advance(mustPause: () => boolean): Promise<boolean> {
+    const target = this.#rows.length;
+    await this.#selection.scan(mustPause);
+    while (!this.#isFull && this.#drawn < this.matches) {
+      for (const row of this.#selection.slice(this.#drawn, BATCH_ROWS)) if (!this.#isFull) this.#draw(row);
+      if (mustPause()) break;
+    }
+    return this.#selection.scanned >= target && (this.#isFull || this.#drawn === this.matches);
+  }
+
+  #eraseFrom(row: number): void {
+    for (const { count } of this.runs.splice(this.indexOf(row))) this.#drawn -= count;
+    this.ordinals.clear();
+    for (const run of this.runs) this.ordinals.add(this.#rows.classOf(run.row).connection.ordinal);
+    this.#isFull = false;
+  }
+
+  #draw(row: number): void {
+    const rowClass = this.#rows.classOf(row);
+    const last = this.runs.at(-1);
+    if (last && isRepeat(this.#rows.classOf(last.row), rowClass)) {
+      last.lastRow = row;
+      last.count++;
+    } else if (this.runs.length < MAX_ARROWS) {
+      this.runs.push({ row, lastRow: row, count: 1 });
+      this.ordinals.add(rowClass.connection.ordinal);
+    } else this.#isFull = true;
+    if (!this.#isFull) this.#drawn++;
+  }
+}

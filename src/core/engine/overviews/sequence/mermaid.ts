@@ -1,0 +1,78 @@
+import type { Side } from '../../../capture/records';
+import { inert } from '../../../model/inert';
+import type { State } from '../../../model/operations/states';
+import { counted, joined, oneLine } from '../../../model/phrases';
+import type { Caption } from '../../../model/protocol';
+import type { RowKind } from '../../../model/rows/row-index';
+import type { Server } from './arrows';
+
+export const MERMAID_ARROWS = 200;
+/** Mermaid draws no text longer than 50,000 characters, unless it is told to. */
+const MAX_CHARACTERS = 48_000;
+const LABEL_CHARACTERS = 80;
+
+export interface Cast {
+  client: string;
+  servers: Server[];
+}
+
+export interface Arrow extends Caption {
+  kind: RowKind;
+  /** Without one, it is a note. */
+  from: Side | undefined;
+  ordinal: number;
+  state: State | undefined;
+  /** How many rows it stands for. Its caption is that of the last. */
+  count: number;
+}
+
+const LINES: Partial<Record<RowKind, string>> = {
+  request: '->>',
+  response: '-->>',
+  close: '--x',
+  invalid: '--x',
+};
+
+/** Only what is known to be inert is left as it is. The rest becomes entity codes, which Mermaid shows as text. */
+export const escaped = (text: string): string =>
+  oneLine(inert(text), LABEL_CHARACTERS)
+    .replace(/\p{C}/gu, '\ufffd')
+    .replace(/[^\p{L}\p{N} .,_/=()?!'·×“”…\ufffd-]/gu, (character) => `#${character.codePointAt(0)};`);
+
+function statement(
+  { kind, from, ordinal, label, summary, state, count }: Arrow,
+  mask: (text: string) => string,
+): string {
+  const times = count > 1 ? `${count.toLocaleString('en-US')} × ` : '';
+  const text = escaped(times + mask(joined(label, state, summary))) || kind;
+  const server = `S${ordinal + 1}`;
+  const line = LINES[kind] ?? '-)';
+  if (from) return from === 'client' ? `C${line}${server}: ${text}` : `${server}${line}C: ${text}`;
+  return `Note over ${kind === 'action' ? 'C' : `C,${server}`}: ${text}`;
+}
+
+/** A sequence diagram of as many of the arrows as fit. `rows` is how many there were to draw. */
+export function mermaidText(
+  { client, servers }: Cast,
+  arrows: Arrow[],
+  rows: number,
+  mask: (text: string) => string,
+): string {
+  const lines = [
+    `participant C as ${client}`,
+    ...servers.map(
+      ({ ordinal, name }) => `participant S${ordinal + 1} as ${escaped(`${ordinal + 1} ${mask(name)}`)}`,
+    ),
+  ];
+  let [length, left] = [lines.join('\n  ').length, rows];
+  for (const arrow of arrows) {
+    const line = statement(arrow, mask);
+    length += line.length + 3;
+    if (length > MAX_CHARACTERS) break;
+    lines.push(line);
+    left -= arrow.count;
+  }
+  if (left > 0)
+    lines.push(`Note over C: ${counted(left, 'more row')} left out. Narrow the filter to see them.`);
+  return `${['sequenceDiagram', ...lines].join('\n  ')}\n`;
+}

@@ -1,0 +1,79 @@
+import { answerText, evidenceOf } from '../../audit/prober';
+import { measured, notObservable, type AuditTarget, type Step } from '../../audit/target';
+import { headerValue } from '../../capture/headers';
+import type { Identity } from '../../capture/records';
+import type { Json } from '../../json/json';
+import { asSocket } from '../../net/address';
+import type { Session } from '../drive/session';
+import { MODERN_REVISION } from '../revisions';
+import { ProbeRequests } from './requests';
+import { overSocket, overSse, overStreamable } from './transports';
+
+const LISTED = ['tools', 'resources', 'prompts'];
+
+/** A list in an order of our own, since a server need not keep one. */
+function listText(result: Json | undefined): string | undefined {
+  const items = LISTED.flatMap((kind) => result?.get(kind).items ?? []);
+  return (
+    result &&
+    items
+      .map(({ text }) => text)
+      .sort()
+      .join()
+  );
+}
+
+const SPEAKS_MODERN: Step = {
+  topic: 'modern',
+  plan: () => [`server/discover in ${MODERN_REVISION}`],
+  async run({ prober, callers: { user } }) {
+    const request = new ProbeRequests(MODERN_REVISION, prober).post(user.url, 'server/discover');
+    const answer = await prober.ask({ ...user, purpose: `is ${MODERN_REVISION} spoken?` }, request);
+    const evidence = evidenceOf(answer);
+    if (answer.result?.get('supportedVersions').strings.includes(MODERN_REVISION))
+      return measured('yes', `server/discover lists ${MODERN_REVISION}.`, evidence);
+    const reason = answer.result
+      ? `server/discover does not list ${MODERN_REVISION}.`
+      : `server/discover got ${answerText(answer)}.`;
+    const isAboutRevision = answer.outcome === 'accepted' || answer.outcome === 'refused';
+    return isAboutRevision ? measured('no', reason, evidence) : notObservable(reason, evidence);
+  },
+};
+
+/** Nothing for a process, which has no one else to serve and is not started twice. */
+export function mcpAuditTarget(
+  { line: { address, pins }, link }: Session,
+  identity: Identity,
+  capabilities: Json,
+): AuditTarget | undefined {
+  const { transport, version } = identity;
+  if (transport === 'stdio') return undefined;
+  const isModern = version === MODERN_REVISION;
+  const kind = LISTED.find((name) => capabilities.get(name).exists);
+  const question = kind ? `${kind}/list` : isModern ? 'server/discover' : 'ping';
+  const first = isModern ? question : 'initialize';
+  const subprotocol = headerValue(link.carrier?.exchange?.request.headers, 'sec-websocket-protocol');
+  const way = { websocket: overSocket, 'http+sse': overSse }[transport as string] ?? overStreamable;
+  const { enter, askCold, askWarm } = way({ version, question, pins, address, subprotocol });
+  return {
+    identity,
+    url: (transport === 'websocket' ? asSocket(address) : address).href,
+    noun: 'session',
+    keepsState: !isModern && transport !== 'websocket',
+    isSocketSession: !isModern && transport === 'websocket',
+    hasHandshake: !isModern,
+    question,
+    opening:
+      { websocket: `A WebSocket with ${first}`, 'http+sse': `A stream with ${first}` }[transport as string] ??
+      first,
+    clientHeaders: transport === 'http+sse' ? [['Content-Type', '']] : ProbeRequests.headersOf(version),
+    enter,
+    askCold,
+    askWarm,
+    async describe(prober, probe) {
+      const answer = await askWarm(prober, probe);
+      return { ...answer, description: listText(answer.result) };
+    },
+    extra: transport === 'streamable-http' && !isModern ? SPEAKS_MODERN : undefined,
+  };
+}

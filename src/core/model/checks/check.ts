@@ -1,0 +1,100 @@
+import type { ConnectionRecord } from '../../capture/records';
+import type { Decoded } from '../../framing/decode';
+import type { Frame } from '../../framing/frame';
+import type { Framing } from '../../framing/framers';
+import type { Catalog } from '../catalog';
+import type { CallTable } from '../exchanges/call-table';
+import type { Exchange, Message } from '../exchanges/exchange';
+import type { Place, Report, Rule } from './rule';
+
+export interface CheckContext {
+  record: ConnectionRecord;
+  calls: CallTable;
+  catalog: Catalog;
+  report: Report;
+  /** Says that the rule's outcome is "not observable", where it would else have been a finding. */
+  cannotSee: (rule: Pick<Rule, 'id'>, reason: string) => void;
+}
+
+/** One unit of a body or a stream, and the place of its first row. */
+export interface FramePlace extends Place {
+  frame: Frame;
+  /** `unterminated-sse` for an event that was read without its blank line. */
+  framing: Framing;
+  /** More than one for a batch. */
+  contents: Decoded[];
+}
+
+/**
+ * Watches one protocol's traffic on one connection, in both directions. Like a reader, it reads no clock and sends
+ * nothing, so a file gives the findings that the live traffic gave. It is told of things in this order.
+ */
+export interface Check {
+  /** The only notifications that `message` is given. Without this it is given all, which every flood pays for. */
+  notifications?: readonly string[];
+  /** Before its body is read. A message on a channel is a request too, with no response or end of its own. */
+  request?(exchange: Exchange): void;
+  /** The head. */
+  response?(exchange: Exchange): void;
+  /** After the protocol's reader has had it. This runs for every event of a flood, so it must be cheap. */
+  message?(message: Message): void;
+  /** Any frame, a comment or a broken one too, after the messages in it. */
+  frame?(place: FramePlace): void;
+  /** In place of `frame`, for a check that needs only what the client sent. */
+  clientFrame?(place: FramePlace): void;
+  /** `exchange.close` says who ended it. */
+  closed?(exchange: Exchange): void;
+}
+
+/** Stands for the rules of a check that has thrown. */
+export const FAILED_CHECK = { id: 'a-check-failed' };
+
+/** Some rules, and what checks them. */
+export interface RuleSet<Context extends CheckContext = CheckContext> {
+  rules: Rule[];
+  create(context: Context): Check;
+}
+
+/** Several checks as one. */
+export type Checks = Required<Omit<Check, 'notifications' | 'clientFrame'>>;
+
+type Hook<Subject> = (subject: Subject) => void;
+
+/** Runs each hook on just the checks that want it. One that fails must not keep a frame from its row. */
+export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
+  function all<Subject>(hookOf: (check: Check) => Hook<Subject> | undefined): Hook<Subject> {
+    const listeners = checks.flatMap((check) => hookOf(check) ?? []);
+    return (subject) => {
+      for (const listener of listeners) {
+        try {
+          listener(subject);
+        } catch (error) {
+          cannotSee(FAILED_CHECK, `This is a fault in Wirelens: ${String(error)}`);
+        }
+      }
+    };
+  }
+  const hearing = (method: string): Hook<Message> =>
+    all((check) =>
+      check.notifications?.includes(method) === false ? undefined : check.message?.bind(check),
+    );
+  const named = checks.flatMap(({ notifications = [] }) => notifications);
+  const byMethod = new Map(named.map((method) => [method, hearing(method)]));
+  const otherNotification = hearing('');
+  const anyMessage = all((check) => check.message?.bind(check));
+  const frames = {
+    client: all((check) => check.clientFrame?.bind(check) ?? check.frame?.bind(check)),
+    server: all((check) => check.frame?.bind(check)),
+  };
+  return {
+    request: all((check) => check.request?.bind(check)),
+    response: all((check) => check.response?.bind(check)),
+    message(message) {
+      const { envelope } = message;
+      if (envelope.type !== 'notification') anyMessage(message);
+      else (byMethod.get(envelope.method) ?? otherNotification)(message);
+    },
+    frame: (place) => frames[place.from](place),
+    closed: all((check) => check.closed?.bind(check)),
+  };
+}

@@ -1,0 +1,71 @@
+import type { Exchange } from '../../exchanges/exchange';
+import type { Operation } from '../../operations/operation';
+import { isFinal } from '../../operations/states';
+import { duration, oneLine } from '../../phrases';
+import type { RowClass } from '../../rows/row-index';
+import { deliveredAt, hasGaps, RACE_MS } from '../race';
+import type { Rule } from '../rule';
+import type { TimingContext } from './terms';
+
+export const FRAMES_AFTER_CANCEL: Rule = {
+  id: 'frames-after-cancel',
+  level: 'note',
+  side: 'server',
+  scope: 'Any',
+  summary: 'A server stops sending for a call soon after it is cancelled.',
+  fix: 'Pass the cancel on to the code that does the work, and have that code check for it between steps.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/cancellation#behavior-requirements',
+};
+
+/** When the server had the cancel, if ever. One that it means to ignore, it may never answer. */
+function heardOf(cancel: Exchange): number {
+  const isPending = !cancel.response && !cancel.close;
+  return deliveredAt(cancel) ?? (isPending ? cancel.request.at + RACE_MS : Infinity);
+}
+
+/** Notes the first sign of work that comes well after its operation's cancel. */
+export class LateFrames {
+  readonly #context: TimingContext;
+  /** The request that carried each cancel. */
+  readonly #cancels = new Map<Operation, Exchange>();
+
+  constructor(context: TimingContext) {
+    this.#context = context;
+  }
+
+  row(row: number, at: number, rowClass: RowClass): void {
+    const { operation, exchange, from, method = '', isError } = rowClass;
+    if (!operation || !exchange) return;
+    const cancel = this.#cancels.get(operation);
+    if (from === 'client') {
+      // A steer cancels too, but its operation goes on.
+      const isCancel =
+        this.#context.roleOf(exchange, method) === 'cancel' && exchange.action?.kind !== 'steer';
+      if (isCancel && (!cancel || heardOf(cancel) === Infinity)) this.#cancels.set(operation, exchange);
+    } else if (cancel && isError && cancel.replyRow === row) this.#cancels.delete(operation);
+    else if (cancel && this.#showsWork(rowClass, exchange)) this.#judge(operation, cancel, exchange, row, at);
+  }
+
+  /** An answer, a final status and a keep-alive are all part of stopping. */
+  #showsWork({ kind, method, state }: RowClass, exchange: Exchange): boolean {
+    if (method === undefined || (state && isFinal(state))) return false;
+    if (kind === 'event') return exchange.call !== undefined || exchange.isCarrier;
+    return this.#context.roleOf(exchange, method) === 'report';
+  }
+
+  #judge(operation: Operation, cancel: Exchange, exchange: Exchange, row: number, at: number): void {
+    const { report, cannotSee, hasFinding, linksOf } = this.#context;
+    // A stream that was opened since begins with what has already happened.
+    if (at - heardOf(cancel) <= RACE_MS || exchange.firstRow > cancel.firstRow) return;
+    this.#cancels.delete(operation);
+    if (hasFinding(row)) return;
+    if (hasGaps(exchange)) return cannotSee(FRAMES_AFTER_CANCEL, 'The source may lack the times of events.');
+    const message = `The server was still sending for ${oneLine(operation.method, 60)} ${duration(at - cancel.request.at)} after its cancel.`;
+    report(
+      FRAMES_AFTER_CANCEL,
+      message,
+      { row, exchange, from: 'server' },
+      { spec: linksOf(exchange)?.cancel },
+    );
+  }
+}

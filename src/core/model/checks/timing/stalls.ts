@@ -1,0 +1,110 @@
+import { mediaType } from '../../../capture/headers';
+import type { CaptureRecord } from '../../../capture/records';
+import type { Exchange } from '../../exchanges/exchange';
+import type { Operation } from '../../operations/operation';
+import { isFinal, isWaiting } from '../../operations/states';
+import { duration, oneLine } from '../../phrases';
+import type { RowClass } from '../../rows/row-index';
+import { hasGaps } from '../race';
+import { requestPlace, type Rule } from '../rule';
+import type { TimingContext } from './terms';
+import { Wait, type Silence } from './wait';
+
+export const STALL_MS = 30_000;
+
+export const CALL_STALLED: Rule = {
+  id: 'call-stalled',
+  level: 'note',
+  side: 'server',
+  scope: 'Any',
+  summary: 'A call or task that waits on the server hears something at least every 30 s.',
+  fix: 'Report progress or status while the work goes on, since clients and proxies give up on a silent request.',
+  spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/progress#progress-flow',
+};
+
+type Stall = Silence & { wait: Wait };
+
+/** Finds long silences on one connection. Only a record of that connection shows that time passed on it. */
+export class Stalls {
+  readonly #context: TimingContext;
+  readonly #waits = new Map<Operation, Wait>();
+  /** Questions that name no call, any of which may be what a call is waiting for. */
+  readonly #asides = new Set<Operation>();
+  /** Earlier silence does not count. */
+  #floor = 0;
+  #nextLook = 0;
+
+  constructor(context: TimingContext) {
+    this.#context = context;
+  }
+
+  /** Before the record is read, while everything is as it was during the silence. */
+  before(record: CaptureRecord, exchange: Exchange | undefined): void {
+    const { type, at } = record;
+    // A connection that is taken up again begins with its route, and nobody was listening until then.
+    if (type === 'route') this.#floor = at;
+    if (type === 'status' || type === 'finding') return;
+    if (at >= this.#nextLook) {
+      for (const stall of this.#overdue(at)) this.#judge(stall, record, exchange);
+      this.#nextLook = this.nextDue(at);
+    }
+    const operation = type === 'chunk' && exchange?.operation;
+    const wait = operation && this.#waits.get(operation);
+    if (wait) wait.lastByteAt = at;
+  }
+
+  row({ operation, exchange, from, kind, state }: RowClass): void {
+    if (!operation || !exchange || kind !== 'request') return;
+    if (from === 'server') {
+      if (state && isWaiting(state) && !this.#waits.has(operation)) this.#asides.add(operation);
+      return;
+    }
+    const { roleOf } = this.#context;
+    const ownRole = roleOf(exchange, operation.method);
+    if (!exchange.call || ownRole === 'subscription' || ownRole === 'blocking') return;
+    const wait = this.#waits.get(operation) ?? new Wait(operation);
+    this.#waits.set(operation, wait);
+    wait.add(exchange, roleOf(exchange, exchange.call.method) === 'blocking');
+  }
+
+  /** Those that have stalled, and that no record has yet shown to have. */
+  stalledAt(now: number): Operation[] {
+    return this.#overdue(now).map(({ wait }) => wait.operation);
+  }
+
+  /** Nothing that is yet to be judged stalls before this time. */
+  nextDue(now: number): number {
+    return this.#silences(now).reduce((earliest, { since }) => Math.min(earliest, since), now) + STALL_MS;
+  }
+
+  #overdue(now: number): Stall[] {
+    return this.#silences(now).filter(({ since }) => now >= since + STALL_MS);
+  }
+
+  #silences(now: number): Stall[] {
+    let floor = this.#floor;
+    for (const { state, trail } of this.#asides)
+      floor = Math.max(floor, isWaiting(state) ? now : trail.at(-1)!.at);
+    return [...this.#waits.values()].flatMap((wait) => {
+      const { operation, silence } = wait;
+      if (isFinal(operation.state)) this.#waits.delete(operation);
+      if (!silence || silence.since === wait.judged) return [];
+      return { wait, exchange: silence.exchange, since: Math.max(silence.since, floor) };
+    });
+  }
+
+  #judge({ wait, exchange, since }: Stall, record: CaptureRecord, recorded: Exchange | undefined): void {
+    const { report, cannotSee, linksOf } = this.#context;
+    const { operation } = wait;
+    let isCertain = !hasGaps(exchange);
+    // Any source knows how long a plain response took, so its head is waited for.
+    if (!isCertain && !exchange.response && !exchange.carrier && operation.lastHeardAt === undefined) {
+      if (recorded !== exchange) return;
+      isCertain = record.type === 'response' && mediaType(record.headers) !== 'text/event-stream';
+    }
+    wait.judged = wait.silence!.since;
+    if (!isCertain) return cannotSee(CALL_STALLED, 'The source may lack events, or their times.');
+    const message = `${oneLine(operation.method, 60)} heard nothing from the server for ${duration(record.at - since)}.`;
+    report(CALL_STALLED, message, requestPlace(exchange, 'server'), { spec: linksOf(exchange)?.updates });
+  }
+}

@@ -1,0 +1,30 @@
+import type { Exchange } from '../../exchanges/exchange';
+import type { CheckContext } from '../check';
+
+/** What a method means for the notes on timing. */
+export type Role =
+  | 'cancel'
+  /** A notification which shows that work is going on. */
+  | 'report'
+  /** Silent for as long as nothing changes. */
+  | 'subscription'
+  /** Silent until its task ends. */
+  | 'blocking';
+
+/** The passages on cancelling, and on keeping a client informed. */
+interface TimingLinks {
+  cancel: string;
+  updates: string;
+}
+
+/** What those notes need to know of a protocol. */
+export interface ProtocolTiming {
+  roleOf(method: string): Role | undefined;
+  links(version: string | undefined): TimingLinks;
+}
+
+export interface TimingContext extends Pick<CheckContext, 'report' | 'cannotSee'> {
+  roleOf: (exchange: Exchange, method: string) => Role | undefined;
+  linksOf: (exchange: Exchange) => TimingLinks | undefined;
+  hasFinding: (row: number) => boolean;
+}

@@ -1,0 +1,63 @@
+import { sessionIn } from '../../capture/headers';
+import type { Side } from '../../capture/records';
+import type { Envelope } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import { carrierOf, isHttpError, isResumption, type Call, type Exchange } from './exchange';
+
+/** A server that turns 7 into "7" is still understood. */
+const spell = (id: Json): string =>
+  id.string ?? (Number.isSafeInteger(id.value) ? String(id.number) : id.text);
+
+/** Ids count from the start in each session and on each carrier, and a tap may see several at once. */
+export function scopedKey(exchange: Exchange, id: Json): string {
+  const scope = carrierOf(exchange)?.request.exchange ?? sessionIn(exchange.request.headers);
+  return `${scope} ${spell(id)}`;
+}
+
+/** Pairs one connection's responses with their requests. Each side counts its own ids. */
+export class CallTable {
+  /** Answered calls stay, since an A2A stream answers one request many times. */
+  readonly #calls: Record<Side, Map<string, Call>> = { client: new Map(), server: new Map() };
+
+  /** The call that a message on this exchange means by an id. */
+  find(from: Side, id: Json, exchange: Exchange): Call | undefined {
+    return this.#calls[from].get(scopedKey(exchange, id));
+  }
+
+  /** The call that a message makes or answers. */
+  match(envelope: Envelope, from: Side, exchange: Exchange, row: number): Call | undefined {
+    if (envelope.type === 'notification') return undefined;
+    if (envelope.type === 'request') {
+      const { id, method, params } = envelope;
+      const call: Call = {
+        id,
+        method,
+        params,
+        exchange,
+        operation: exchange.operation,
+        row,
+        answered: false,
+      };
+      this.#calls[from].set(scopedKey(exchange, id), call);
+      if (from === 'client') exchange.call ??= call;
+      return call;
+    }
+    const call =
+      from === 'server' ? this.#askedBy(envelope.id, exchange) : this.find('server', envelope.id, exchange);
+    if (!call) return undefined;
+    call.answered = true;
+    call.replyRow ??= row;
+    if (envelope.type === 'result') call.hasResult = true;
+    return call;
+  }
+
+  /** What comes back on a request's own response answers it even under a wrong id: transport errors carry null. */
+  #askedBy(id: Json, exchange: Exchange): Call | undefined {
+    const own = exchange.call;
+    if (own && spell(own.id) === spell(id)) return own;
+    // The refusal is of the resuming, and says nothing of the call.
+    if (isResumption(exchange) && isHttpError(exchange)) return undefined;
+    const named = this.find('client', id, exchange);
+    return named && (!named.answered || !own) ? named : own;
+  }
+}

@@ -1,0 +1,154 @@
+import { mediaType } from '../../capture/headers';
+import type { ChunkRecord, CloseRecord, ResponseRecord, Timed } from '../../capture/records';
+import { concatBytes, decodeUtf8 } from '../../framing/bytes';
+import type { Framer } from '../../framing/frame';
+import { createFramer, reframe, type Framing } from '../../framing/framers';
+import { SseParser } from '../../framing/sse-parser';
+import { frameLimitText, LIMITS } from '../limits';
+import { noteEnd } from '../operations/delivery';
+import { noteRawEnd, noteRawStart } from '../operations/raw-outcome';
+import { closeCaption, openCaption } from '../rows/captions';
+import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
+import { FrameReader, type ExchangeContext } from './frame-reader';
+
+const EXCERPT_BYTES = 2000;
+const LF = 0x0a;
+
+function framingOf(exchange: Exchange): Framing {
+  const { request, response } = exchange;
+  if (request.channel === 'stdio') return 'lines';
+  if (request.channel === 'webhook' || response?.status === 101) return 'messages';
+  return isStream(exchange) ? 'sse' : 'body';
+}
+
+/** Follows one exchange from its request to its end, and cuts its bytes into frames as they arrive. */
+export class ExchangeReader {
+  readonly #exchange: Exchange;
+  readonly #context: ExchangeContext;
+  readonly #frames: FrameReader;
+  #framing: Framing = 'body';
+  #framer: Framer | undefined;
+  #stderr: Framer | undefined;
+  #unframedBytes = 0;
+  #firstBytes: Uint8Array = new Uint8Array(0);
+
+  constructor(exchange: Exchange, body: Uint8Array, context: ExchangeContext) {
+    this.#exchange = exchange;
+    this.#context = context;
+    this.#frames = new FrameReader(exchange, context);
+    exchange.action?.sentRows.push(exchange.firstRow);
+    const isOneLine = body.length > 0 && body.indexOf(LF) === body.length - 1;
+    const framing = exchange.carrier?.request.channel === 'stdio' && isOneLine ? 'lines' : 'body';
+    this.#frames.read(reframe(framing, body), 'client', framing);
+    noteRawStart(exchange);
+    if (isOnChannel(exchange) && !exchange.call) this.conclude(exchange.request.at);
+  }
+
+  /** The data of an SSE event that is waiting for its blank line. */
+  get pendingText(): string | undefined {
+    return this.#framer instanceof SseParser ? this.#framer.pendingText : undefined;
+  }
+
+  respond(response: Timed<ResponseRecord>): void {
+    const exchange = this.#exchange;
+    const { rows, connection } = this.#context;
+    exchange.response = response;
+    exchange.responseType = mediaType(response.headers);
+    this.#framing = framingOf(exchange);
+    this.#framer = createFramer(this.#framing, {
+      frame: (frame) => {
+        this.#unframedBytes = 0;
+        this.#frames.read(frame, 'server', this.#framing);
+      },
+      extendLast: (end) => rows.extend(exchange.lastRow, end),
+    });
+    this.#context.check?.response(exchange);
+    if (this.#framing === 'body' || this.#framing === 'sse') return;
+    exchange.lastRow = rows.add(response.at, { kind: 'log', connection, exchange });
+    rows.captions.set(exchange.lastRow, openCaption(exchange));
+  }
+
+  receive({ at, isStderr, headers }: Timed<ChunkRecord>, bytes: Uint8Array): void {
+    const exchange = this.#exchange;
+    this.#frames.at = at;
+    this.#frames.headers = headers;
+    if (isStderr) return this.#receiveStderr(bytes);
+    exchange.firstByteAt ??= at;
+    if (this.#firstBytes.length < EXCERPT_BYTES) {
+      // Decoded whole each time, since a chunk may end inside a character.
+      const wanted = bytes.subarray(0, EXCERPT_BYTES - this.#firstBytes.length);
+      this.#firstBytes = concatBytes([this.#firstBytes, wanted]);
+      exchange.bodyStart = decodeUtf8(this.#firstBytes);
+    }
+    this.#unframedBytes += bytes.length;
+    if (this.#framer && this.#unframedBytes > LIMITS.frameBytes) this.#stopFraming(at);
+    this.#framer?.push(bytes);
+  }
+
+  /** Its text would be more than a worker can parse. */
+  #stopFraming(at: number): void {
+    const exchange = this.#exchange;
+    const { rows, connection } = this.#context;
+    const summary = frameLimitText();
+    this.#framer = undefined;
+    exchange.isPartlyRead = true;
+    exchange.lastRow = rows.add(at, {
+      kind: 'log',
+      connection,
+      exchange,
+      operation: exchange.operation,
+      isError: true,
+    });
+    rows.captions.set(exchange.lastRow, { label: 'frame too large', summary });
+    exchange.operation?.giveUp('unknown', summary, at);
+  }
+
+  acceptPending(at: number): void {
+    if (!(this.#framer instanceof SseParser)) return;
+    this.#frames.at = at;
+    this.#framing = 'unterminated-sse';
+    this.#framer.flush('event');
+    this.#framing = 'sse';
+  }
+
+  close(close: Timed<CloseRecord>): void {
+    const exchange = this.#exchange;
+    const { rows, connection, check } = this.#context;
+    this.#frames.at = close.at;
+    exchange.close = close;
+    // A frame that we saw only in part is not the server's fault.
+    if (close.isCut) exchange.isPartlyRead = true;
+    else this.#framer?.end();
+    this.#stderr?.end();
+    // A body that arrived whole is its own end.
+    if (this.#framing !== 'body' || close.by !== 'server' || close.isCut) {
+      const { operation } = exchange;
+      const isError =
+        (close.by === 'network' && !close.isCut) ||
+        (exchange.request.channel === 'stdio' && close.by === 'server' && close.code !== 0);
+      exchange.lastRow = rows.add(close.at, { kind: 'close', connection, exchange, operation, isError });
+      rows.captions.set(exchange.lastRow, closeCaption(exchange));
+    }
+    check?.closed(exchange);
+    if (!close.isContinued && !awaitsCarrier(exchange)) this.conclude(close.at);
+  }
+
+  /** Nothing more will come of the exchange. */
+  conclude(at: number): void {
+    noteEnd(this.#exchange);
+    noteRawEnd(this.#exchange, at);
+    this.#context.reader?.ended(this.#exchange, { at, row: this.#exchange.lastRow });
+  }
+
+  #receiveStderr(bytes: Uint8Array): void {
+    const exchange = this.#exchange;
+    exchange.stderrEnd = (exchange.stderrEnd + decodeUtf8(bytes.subarray(-EXCERPT_BYTES))).slice(
+      -EXCERPT_BYTES,
+    );
+    this.#stderr ??= createFramer('stderr', {
+      frame: (frame) => this.#frames.read(frame, 'server', 'stderr'),
+      extendLast() {},
+    });
+    this.#stderr.push(bytes);
+  }
+}

@@ -1,0 +1,129 @@
+import { headerValue } from '../../capture/headers';
+import type {
+  CloseRecord,
+  Header,
+  RequestRecord,
+  ResponseRecord,
+  Side,
+  Timed,
+  Vantage,
+} from '../../capture/records';
+import type { Envelope } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import type { Action } from '../operations/action';
+import type { Moment, Operation } from '../operations/operation';
+
+/** One request and its response. A message on a channel has no response of its own, and never closes. */
+export interface Exchange {
+  request: Timed<RequestRecord>;
+  response?: Timed<ResponseRecord>;
+  /** The response's media type. */
+  responseType?: string;
+  close?: Timed<CloseRecord>;
+  vantage: Vantage;
+  operation: Operation | undefined;
+  action: Action | undefined;
+  carrier: Exchange | undefined;
+  isCarrier: boolean;
+  /** Among the exchanges that it follows was a stream, and not just redirects and refused tokens. */
+  isAfterStream: boolean;
+  /** We sent it to find out what the server speaks. */
+  isDetection: boolean;
+  /** The JSON-RPC request in its body, or in that of the exchange that it resumes. */
+  call?: Call;
+  /** The response, where it is JSON but no message, such as an agent's card. */
+  document?: Json;
+  /** What its SSE events have announced. */
+  sse: { endpoint?: string; endpointRow?: number; lastId?: string; retry?: number; isUnterminated?: boolean };
+  /** A frame was too large or the recording was cut, so whatever seems to be missing from the response may be in what was not read. */
+  isPartlyRead?: boolean;
+  firstByteAt?: number;
+  /** The error with which a notification or a response was turned away. */
+  refusal?: string;
+  /** The start of the response's body, for explanations. */
+  bodyStart: string;
+  /** The end of a process's stderr, for the same. */
+  stderrEnd: string;
+  eventCount: number;
+  firstRow: number;
+  /** The first answer to its call, wherever that came. */
+  replyRow?: number;
+  lastRow: number;
+}
+
+/** A JSON-RPC request, from either side. */
+export interface Call {
+  id: Json;
+  method: string;
+  params: Json;
+  exchange: Exchange;
+  operation: Operation | undefined;
+  row: number;
+  /** Of its first answer. */
+  replyRow?: number;
+  answered: boolean;
+  /** It was answered with a result at least once. */
+  hasResult?: boolean;
+}
+
+export interface Message extends Moment {
+  envelope: Envelope;
+  from: Side;
+  /** Where its bytes were. */
+  exchange: Exchange;
+  /** The call that this message makes or answers. */
+  call: Call | undefined;
+  /** Of a delivery to a webhook. */
+  headers?: Header[];
+}
+
+export const isStream = ({ responseType }: Exchange): boolean => responseType === 'text/event-stream';
+
+export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
+
+export const isSuccess = ({ response }: Exchange): boolean => Math.floor((response?.status ?? 0) / 100) === 2;
+
+/** The user wrote its bytes. */
+export const isRaw = (exchange: Exchange): boolean => exchange.operation?.rawExchange === exchange;
+
+export const isOnChannel = ({ carrier }: Exchange): boolean => carrier?.request.channel !== undefined;
+
+/** Whether more can still come of it. */
+export const isOpen = (exchange: Exchange): boolean =>
+  !(isOnChannel(exchange) ? exchange.carrier! : exchange).close;
+
+/** HTTP+SSE: the POST was accepted, and its answer is for the stream to bring. */
+export const awaitsCarrier = (exchange: Exchange): boolean =>
+  exchange.carrier !== undefined &&
+  !exchange.carrier.close &&
+  !exchange.carrier.isPartlyRead &&
+  isSuccess(exchange) &&
+  exchange.call?.answered === false;
+
+export function redirectTarget({ request, response }: Exchange): URL | undefined {
+  const location = headerValue(response?.headers, 'location');
+  const isRedirect = [301, 302, 303, 307, 308].includes(response?.status ?? 0);
+  return isRedirect && location && URL.canParse(location, request.url)
+    ? new URL(location, request.url)
+    : undefined;
+}
+
+export function statusLine({ request, response }: Pick<Exchange, 'request' | 'response'>): string {
+  if (!response) return 'no response';
+  if (request.channel === 'stdio') return response.statusText;
+  return response.status === 0
+    ? response.statusText || 'a hidden response'
+    : `${response.status} ${response.statusText}`.trim();
+}
+
+/** A GET that picks up the stream of an earlier call. */
+export const isResumption = ({ request }: Exchange): boolean =>
+  request.follows !== undefined && request.method === 'GET' && !request.restMethod;
+
+/** The channel or the HTTP+SSE stream that it travels on, or is. */
+export const carrierOf = (exchange: Exchange): Exchange | undefined =>
+  exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);
+
+/** A frame was too large on whatever was to bring its answer. */
+export const mayHaveUnreadAnswer = (exchange: Exchange): boolean =>
+  (exchange.carrier ?? exchange).isPartlyRead === true;

@@ -1,0 +1,93 @@
+import type { CaptureRecord, CloseRecord, RequestRecord, Timed } from '../../capture/records';
+import type { Action } from '../operations/action';
+import type { Operation } from '../operations/operation';
+import { isOnChannel, isStream, type Exchange } from './exchange';
+import { ExchangeReader } from './exchange-reader';
+import type { ExchangeContext } from './frame-reader';
+
+type Progress = Extract<CaptureRecord, { type: 'response' | 'chunk' | 'accept' | 'close' }>;
+
+/** Every exchange, with a reader for each that is still open. */
+export class Exchanges {
+  readonly #all = new Map<number, Exchange>();
+  readonly #open = new Map<number, ExchangeReader>();
+  /** By carrier: the exchanges whose answers it is to bring. */
+  readonly #riders = new Map<number, Map<Exchange, ExchangeReader>>();
+
+  get(id: number | undefined): Exchange | undefined {
+    return this.#all.get(id ?? -1);
+  }
+
+  values(): Iterable<Exchange> {
+    return this.#all.values();
+  }
+
+  get open(): Exchange[] {
+    return Array.from(this.#open.keys(), (id) => this.#all.get(id)!);
+  }
+
+  pendingText(id: number): string | undefined {
+    return this.#open.get(id)?.pendingText;
+  }
+
+  add(
+    request: Timed<RequestRecord>,
+    body: Uint8Array,
+    operation: Operation | undefined,
+    action: Action | undefined,
+    context: ExchangeContext,
+  ): void {
+    const firstRow = context.rows.length;
+    const followed = this.get(request.follows);
+    const exchange: Exchange = {
+      request,
+      vantage: context.connection.vantage,
+      operation,
+      action,
+      carrier: this.get(request.carrier),
+      isCarrier: request.channel !== undefined,
+      isDetection: !request.isObserved && !operation && context.connection.phase !== 'connected',
+      isAfterStream: followed !== undefined && (followed.isAfterStream || isStream(followed)),
+      sse: {},
+      bodyStart: '',
+      stderrEnd: '',
+      eventCount: 0,
+      firstRow,
+      lastRow: firstRow,
+    };
+    this.#all.set(request.exchange, exchange);
+    if (operation) operation.wasSent = true;
+    if (operation?.isRaw) operation.rawExchange ??= exchange;
+    context.check?.request(exchange);
+    const reader = new ExchangeReader(exchange, body, context);
+    exchange.call ??= followed?.call;
+    if (!isOnChannel(exchange)) this.#open.set(request.exchange, reader);
+    if (request.carrier === undefined || !exchange.call) return;
+    if (isOnChannel(exchange) && exchange.carrier!.isPartlyRead) return reader.conclude(request.at);
+    const riders = this.#riders.get(request.carrier) ?? new Map<Exchange, ExchangeReader>();
+    this.#riders.set(request.carrier, riders.set(exchange, reader));
+  }
+
+  advance(record: Progress, bytes: Uint8Array): void {
+    const reader = this.#open.get(record.exchange);
+    if (record.type === 'chunk') reader?.receive(record, bytes);
+    else if (record.type === 'response') reader?.respond(record);
+    else if (record.type === 'accept') reader?.acceptPending(record.at);
+    else this.#close(record);
+    // A tapped client's connection stays open after a frame that is too large, but no more answers are read from it.
+    if (record.type === 'close' || this.get(record.exchange)?.isPartlyRead) this.#concludeRiders(record);
+  }
+
+  #close(close: Timed<CloseRecord>): void {
+    const reader = this.#open.get(close.exchange);
+    this.#open.delete(close.exchange);
+    reader?.close(close);
+  }
+
+  #concludeRiders({ exchange: carrier, at }: Progress): void {
+    for (const [rider, riderReader] of this.#riders.get(carrier) ?? []) {
+      if (!rider.call?.answered && !this.#open.has(rider.request.exchange)) riderReader.conclude(at);
+    }
+    this.#riders.delete(carrier);
+  }
+}

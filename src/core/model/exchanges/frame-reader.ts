@@ -1,0 +1,143 @@
+import type { Header, Side } from '../../capture/records';
+import type { Decoded } from '../../framing/decode';
+import type { Frame } from '../../framing/frame';
+import type { Framing } from '../../framing/framers';
+import { METHOD_NOT_FOUND, type Envelope } from '../../framing/json-rpc';
+import type { Checks } from '../checks/check';
+import type { Connection } from '../connection';
+import { noteReply } from '../operations/delivery';
+import { noteRawReply } from '../operations/raw-outcome';
+import { isFailure } from '../operations/states';
+import type { Protocol, Reader, RowFacts } from '../protocol';
+import { frameCaption } from '../rows/captions';
+import type { RowIndex, RowKind } from '../rows/row-index';
+import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
+import { contentsOf } from './frame-contents';
+
+const LARGE_FRAME_BYTES = 32_768;
+
+export interface ExchangeContext {
+  rows: RowIndex;
+  connection: Connection;
+  protocol: Protocol | undefined;
+  reader: Reader | undefined;
+  check: Checks | undefined;
+  onMessage(message: Message): void;
+}
+
+type Facts = RowFacts & { kind: RowKind; isUnknownMethod?: boolean };
+
+/** Turns one exchange's frames into messages and rows. */
+export class FrameReader {
+  readonly #exchange: Exchange;
+  readonly #context: ExchangeContext;
+  /** The time and the headers of the record that is being read. */
+  at: number;
+  headers: Header[] | undefined;
+
+  constructor(exchange: Exchange, context: ExchangeContext) {
+    this.#exchange = exchange;
+    this.#context = context;
+    this.at = exchange.request.at;
+  }
+
+  read(frame: Frame, from: Side, framing: Framing): void {
+    const exchange = this.#exchange;
+    const { rows, connection, protocol, check } = this.#context;
+    const firstRow = rows.length;
+    const size = frame.end - frame.start;
+    if (from === 'server' && frame.type !== 'comment' && frame.type !== 'stderr') exchange.eventCount++;
+    if (frame.sse) this.#readSseFields(frame);
+    const contents = contentsOf(frame, exchange, from);
+    for (let item = 0; item < contents.length; item++) {
+      const decoded = contents[item]!;
+      const facts =
+        decoded.type === 'message'
+          ? this.#readMessage(decoded.envelope, from)
+          : this.#readOther(decoded, frame, from);
+      const { kind, method, state, isError, isUnknownMethod } = facts;
+      const { operation = exchange.operation } = facts;
+      const rowClass = {
+        kind,
+        connection,
+        from,
+        framing,
+        method,
+        state,
+        exchange,
+        operation,
+        isError,
+        isUnknownMethod,
+        item,
+      };
+      const row = (exchange.lastRow = rows.add(this.at, rowClass, frame.start, size));
+      if (from === 'server') operation?.heard(this.at);
+      if (this.headers) rows.headers.set(row, this.headers);
+      if (size > LARGE_FRAME_BYTES) rows.captions.set(row, frameCaption(frame, decoded, rowClass, protocol));
+    }
+    check?.frame({ frame, framing, contents, from, exchange, row: firstRow });
+  }
+
+  #readSseFields({ type, sse, text }: Frame): void {
+    const announced = this.#exchange.sse;
+    if (type === 'unfinished') announced.isUnterminated = text !== undefined;
+    if (type !== 'event') return;
+    announced.isUnterminated = false;
+    if (sse!.id !== undefined) announced.lastId = sse!.id;
+    if (sse!.retry !== undefined) announced.retry = sse!.retry;
+    if (sse!.event !== 'endpoint' || this.#exchange.call) return;
+    announced.endpoint ??= text?.trim();
+    announced.endpointRow ??= this.#context.rows.length;
+    this.#exchange.isCarrier = true;
+  }
+
+  #readMessage(envelope: Envelope, from: Side): Facts {
+    const exchange = this.#exchange;
+    const { rows, connection, reader, check } = this.#context;
+    const call = connection.calls.match(envelope, from, exchange, rows.length);
+    if (call && (call.replyRow ?? call.row) === rows.length) rows.calls.set(rows.length, call);
+    if (call?.answered) rows.unanswered.delete(call);
+    else if (call) rows.unanswered.add(call);
+    const message: Message = {
+      envelope,
+      from,
+      exchange,
+      call,
+      at: this.at,
+      row: rows.length,
+      headers: this.headers,
+    };
+    const isCall = envelope.type === 'request' || envelope.type === 'notification';
+    if (from === 'server') {
+      if (!isCall && call) call.exchange.replyRow ??= message.row;
+      noteReply(message);
+      noteRawReply(message);
+    }
+    const facts = reader?.message(message);
+    check?.message(message);
+    this.#context.onMessage(message);
+    return {
+      kind: facts?.kind ?? (isCall ? envelope.type : 'response'),
+      method: facts?.method ?? (isCall ? envelope.method : call?.method),
+      state: facts?.state,
+      operation: facts?.operation ?? call?.operation,
+      isError: isFailure(facts?.state) || (facts?.isError ?? envelope.type === 'error'),
+      isUnknownMethod: envelope.type === 'error' && envelope.error.get('code').number === METHOD_NOT_FOUND,
+    };
+  }
+
+  #readOther(decoded: Decoded, frame: Frame, from: Side): Facts {
+    const exchange = this.#exchange;
+    if (decoded.type === 'comment' || decoded.type === 'log') return { kind: decoded.type };
+    if (decoded.type === 'event') return { kind: 'event', method: frame.sse?.event };
+    if (from === 'client') return { kind: 'request' };
+    // An error page, a redirect, an empty 202, "Accepted" and an agent's card are all fair, though none is JSON-RPC.
+    const owesMessage = exchange.call && !exchange.carrier && isSuccess(exchange) && decoded.type !== 'empty';
+    if (frame.type !== 'body' || owesMessage) return { kind: 'invalid', isError: true };
+    if (decoded.type === 'document' && isSuccess(exchange)) {
+      exchange.document = decoded.json;
+      this.#context.reader?.document?.(decoded.json, this.#context.rows.length);
+    }
+    return { kind: 'response', isError: isHttpError(exchange) };
+  }
+}

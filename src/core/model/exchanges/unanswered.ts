@@ -1,0 +1,77 @@
+import type { CloseRecord } from '../../capture/records';
+import { frameLimitText } from '../limits';
+import { oneLine } from '../phrases';
+import {
+  isHttpError,
+  isOnChannel,
+  isResumption,
+  isStream,
+  isSuccess,
+  redirectTarget,
+  statusLine,
+  type Exchange,
+} from './exchange';
+
+export interface Unanswered {
+  /** `failed` only where the work has certainly failed. */
+  state: 'failed' | 'unknown';
+  reason: string;
+}
+
+/** Not every source says why something closed. */
+export const aside = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
+
+/** Why an exchange that has ended brought no answer. */
+export function whyUnanswered(exchange: Exchange): Unanswered {
+  const { close, response, bodyStart, carrier } = exchange;
+  const body = bodyStart ? `: ${oneLine(bodyStart, 600)}` : '.';
+  if (close?.isCut && !isHttpError(exchange)) return { state: 'unknown', reason: notObservable(close) };
+  if (isSuccess(exchange) && exchange.isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
+  if (isResumption(exchange)) {
+    const reason = `The stream broke, and could not be resumed (${statusLine(exchange)}). The work may have gone on.`;
+    return { state: 'unknown', reason };
+  }
+  if (isHttpError(exchange)) return { state: 'failed', reason: `HTTP ${statusLine(exchange)}${body}` };
+  if (carrier && (isOnChannel(exchange) || isSuccess(exchange))) return whyCarrierFailed(carrier);
+  if (close?.by === 'client')
+    return { state: 'unknown', reason: `Closed before an answer${close.reason ? `: ${close.reason}` : ''}.` };
+  if (!response)
+    return { state: 'failed', reason: `No response${aside(close?.reason)}.${corsAdvice(exchange)}` };
+  if (close?.by === 'network') {
+    return { state: 'unknown', reason: 'The connection broke before an answer. The work may have gone on.' };
+  }
+  if (isStream(exchange)) {
+    const hint = exchange.sse.isUnterminated ? ' Its last event was unterminated.' : '';
+    return { state: 'unknown', reason: `The server closed the stream without an answer.${hint}` };
+  }
+  if (redirectTarget(exchange)) {
+    return {
+      state: 'failed',
+      reason: `Redirected to ${redirectTarget(exchange)?.href}, which was not followed.`,
+    };
+  }
+  if (!bodyStart) return { state: 'unknown', reason: `HTTP ${statusLine(exchange)}, with no answer in it.` };
+  return { state: 'failed', reason: `HTTP ${statusLine(exchange)}, but no answer to this request${body}` };
+}
+
+const notObservable = ({ reason = 'the recording was cut' }: CloseRecord): string =>
+  `Its answer is not observable: ${reason}.`;
+
+function whyCarrierFailed({ request, close, isPartlyRead }: Exchange): Unanswered {
+  if (close?.isCut) return { state: 'unknown', reason: notObservable(close) };
+  if (isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
+  const why = aside(close?.reason);
+  if (!close) return { state: 'unknown', reason: 'No answer came in time.' };
+  return request.channel === 'stdio'
+    ? { state: 'failed', reason: `The process ended before it answered${why}.` }
+    : {
+        state: 'unknown',
+        reason: `The connection closed before an answer${why}. The work may have gone on.`,
+      };
+}
+
+function corsAdvice({ request, vantage }: Exchange): string {
+  if (!vantage.blindSpots.includes('preflights')) return '';
+  const names = request.headers.map(([name]) => name).filter((name) => name !== 'Accept');
+  return ` The server may have stopped, or its Access-Control-Allow-Headers may lack one of ${names.join(', ')}.`;
+}

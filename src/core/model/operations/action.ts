@@ -1,0 +1,43 @@
+import type { ActionKind } from '../../capture/records';
+
+/**
+ * What became of an action, claiming only what was seen. A cancel is `confirmed` or `ignored` by what
+ * the server does next; an answer or a steer is at best `delivered`, since nothing says that it was applied.
+ */
+export type Outcome = 'requested' | 'delivered' | 'confirmed' | 'refused' | 'ignored' | 'failed';
+
+export interface Action {
+  id: string;
+  kind: ActionKind;
+  at: number;
+  effect: string;
+  input: string | undefined;
+  outcome: Outcome;
+  /** The evidence for the outcome, in words. */
+  detail: string;
+  /** The method of the request that carries it out, where a signal to stop the earlier work goes first. */
+  decidedBy?: string;
+  row: number;
+  sentRows: number[];
+  closedRows: number[];
+  replyRows: number[];
+}
+
+export const ACTION_LABELS: Record<ActionKind, string> = {
+  cancel: 'Cancel',
+  approve: 'Approve',
+  decline: 'Decline',
+  steer: 'Steer',
+};
+
+export function settle(action: Action, outcome: Outcome, detail: string, row: number): void {
+  action.outcome = outcome;
+  action.detail = detail;
+  linkReply(action, row);
+}
+
+export function linkReply(action: Action, row: number): void {
+  if (!action.replyRows.includes(row)) action.replyRows.push(row);
+}
+
+export const didNotArrive = ({ outcome }: Action): boolean => outcome === 'refused' || outcome === 'failed';

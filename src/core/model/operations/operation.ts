@@ -1,0 +1,144 @@
+import type { Side } from '../../capture/records';
+import type { Exchange } from '../exchanges/exchange';
+import { didNotArrive, settle, type Action } from './action';
+import { appendParts, partsText, textParts, type Part } from './content';
+import { isUnanswered, type Question } from './question';
+import { isFinal, isWaiting, type State } from './states';
+
+export interface Step {
+  state: State;
+  at: number;
+  /** The server's own word, where it used one. */
+  word?: string;
+}
+
+/** One message of a task's conversation. */
+export interface Turn {
+  from: Side;
+  parts: Part[];
+}
+
+export interface Progress {
+  done: number;
+  total: number | undefined;
+}
+
+/** Where in the capture something was learned. */
+export interface Moment {
+  at: number;
+  row: number;
+}
+
+const isCancel = ({ kind }: Action): boolean => kind === 'cancel';
+
+/** One thing that was asked for, however many requests it takes. */
+export class Operation {
+  readonly trail: Step[];
+  readonly actions: Action[] = [];
+  readonly #artifacts = new Map<string | number, Part[]>();
+  /** By message id, so that a message that is sent again shows once. */
+  readonly history = new Map<string, Turn>();
+  questions: Question[] = [];
+  /** A question that the server took back before it was answered. */
+  expiredQuestion: Question | undefined;
+  /** The latest exchange that was opened to stream its events. */
+  stream: Exchange | undefined;
+  lastHeardAt: number | undefined;
+  /** How many deliveries to the webhook were about it. */
+  pushes = 0;
+  isRaw = false;
+  /** The exchange whose bytes the user wrote. What follows it, such as a poll, is ours. */
+  rawExchange: Exchange | undefined;
+  taskId: string | undefined;
+  contextId: string | undefined;
+  progress: Progress | undefined;
+  /** The latest word on how the work is going. */
+  activity = '';
+  /** The result, the last message or the error. */
+  closingParts: Part[] = [];
+  firstRow: number | undefined;
+  /** False while its first request waits for a free connection. */
+  wasSent = false;
+
+  constructor(
+    readonly id: string,
+    readonly connection: string,
+    readonly method: string,
+    readonly title: string,
+    startedAt: number,
+  ) {
+    this.trail = [{ state: 'submitted', at: startedAt }];
+  }
+
+  get state(): State {
+    return this.trail.at(-1)!.state;
+  }
+
+  get openQuestion(): Question | undefined {
+    return this.questions.find(isUnanswered);
+  }
+
+  get lastCancel(): Action | undefined {
+    return this.actions.findLast(isCancel);
+  }
+
+  get artifactParts(): Part[] {
+    return [...this.#artifacts.values()].flat();
+  }
+
+  get outputText(): string {
+    return partsText([...this.artifactParts, ...this.closingParts]);
+  }
+
+  heard(at: number): void {
+    this.lastHeardAt = at;
+  }
+
+  /** Open questions come again with every poll and snapshot. One that is known keeps its answer. */
+  ask(questions: Question[]): void {
+    this.questions = questions.map((fresh) => this.questions.find(({ id }) => id === fresh.id) ?? fresh);
+  }
+
+  /** A final state stays: what a server says after it is on the timeline, but does not reopen the card. */
+  enter(state: State, at: number, word?: string): void {
+    if (isFinal(this.state)) return;
+    if (state === this.state) this.trail.at(-1)!.word ??= word;
+    else this.trail.push({ state, at, word });
+    if (!isWaiting(state)) this.questions = [];
+  }
+
+  /** A state that the server reports for its task, which is also its last word on a cancel. */
+  report(state: State, word: string | undefined, { at, row }: Moment): void {
+    const cancel = this.lastCancel;
+    if (cancel && isFinal(state) && !isFinal(this.state) && !this.#isRestartedAfter(cancel)) {
+      if (state === 'canceled') settle(cancel, 'confirmed', 'The server reports the task as canceled.', row);
+      else if (!didNotArrive(cancel)) settle(cancel, 'ignored', `The task went on, and ${state}.`, row);
+    }
+    this.enter(state, at, word);
+  }
+
+  /** A cancel was taken for the end, and the work has turned out to go on. */
+  reopen(at: number): void {
+    this.trail.push({ state: 'working', at });
+  }
+
+  /** Ends without a result. `unknown` means that the work may well have gone on. */
+  giveUp(state: 'failed' | 'unknown', reason: string, at: number): void {
+    if (isFinal(this.state)) return;
+    this.closingParts = textParts(reason);
+    this.enter(state, at);
+  }
+
+  /** Then how it ends is no answer to that cancel. */
+  #isRestartedAfter(cancel: Action): boolean {
+    return this.actions
+      .slice(this.actions.indexOf(cancel))
+      .some(({ kind, decidedBy, outcome }) => kind === 'steer' && decidedBy && outcome === 'delivered');
+  }
+
+  writeArtifact(key: string | number, parts: Part[], append: boolean): void {
+    let artifact = append && this.#artifacts.get(key);
+    if (!artifact) this.#artifacts.set(key, (artifact = []));
+    appendParts(artifact, parts);
+  }
+}

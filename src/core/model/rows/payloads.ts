@@ -1,0 +1,80 @@
+import type { ByteStream } from '../../capture/byte-stream';
+import type { Capture } from '../../capture/capture';
+import { payloadText, type Decoded } from '../../framing/decode';
+import type { Frame } from '../../framing/frame';
+import { reframe } from '../../framing/framers';
+import { contentsOf } from '../exchanges/frame-contents';
+import type { Model } from '../model';
+import { joined } from '../phrases';
+import type { Caption, Protocol } from '../protocol';
+import { frameCaption } from './captions';
+
+export interface Payload {
+  bytes: Uint8Array;
+  frame: Frame;
+  decoded: Decoded;
+  text: string;
+}
+
+/** Reads rows back from the capture's bytes. */
+export class Payloads {
+  readonly #capture: Capture;
+  readonly #model: Model;
+  /** The rows of a batch share one frame, which would else be parsed once for each. */
+  #lastBatch: { firstRow: number; bytes: Uint8Array; frame: Frame; contents: Decoded[] } | undefined;
+
+  constructor(capture: Capture, model: Model) {
+    this.#capture = capture;
+    this.#model = model;
+  }
+
+  get model(): Model {
+    return this.#model;
+  }
+
+  /** The body that a row's bytes lie in. */
+  bodyOf(row: number): ByteStream | undefined {
+    const { exchange, from, framing } = this.#model.rows.classOf(row);
+    if (!exchange || !from || !framing) return undefined;
+    return this.#capture.body(exchange.request.exchange, framing === 'stderr' ? framing : from);
+  }
+
+  /** Absent for a row that stands for no bytes. */
+  async read(row: number): Promise<Payload | undefined> {
+    const { rows } = this.#model;
+    const { exchange, from, framing, item = 0 } = rows.classOf(row);
+    if (!exchange || !from || !framing) return undefined;
+    let parsed = this.#lastBatch;
+    if (parsed?.firstRow !== row - item) {
+      const bytes = await this.bodyOf(row)!.read(rows.start(row), rows.size(row));
+      const frame = reframe(framing, bytes);
+      parsed = { firstRow: row - item, bytes, frame, contents: contentsOf(frame, exchange, from) };
+      if (parsed.contents.length > 1) this.#lastBatch = parsed;
+    }
+    const { bytes, frame, contents } = parsed;
+    const decoded = contents[item] ?? { type: 'empty' };
+    return { bytes, frame, decoded, text: payloadText(frame, decoded) };
+  }
+
+  /** The payload as it was on the wire; for a row without one, what the row says. */
+  async text(row: number): Promise<string> {
+    const payload = await this.read(row);
+    if (payload) return payload.text;
+    const { label, summary } = await this.caption(row);
+    return joined(label, summary);
+  }
+
+  async caption(row: number): Promise<Caption> {
+    const { rows } = this.#model;
+    const kept = rows.captions.get(row);
+    if (kept) return kept;
+    const { frame, decoded } = (await this.read(row))!;
+    return frameCaption(frame, decoded, rows.classOf(row), this.protocolOf(row));
+  }
+
+  protocolOf(row: number): Protocol | undefined {
+    const { exchange, connection } = this.#model.rows.classOf(row);
+    const id = exchange ? exchange.request.protocol : connection.identity?.protocol;
+    return id && this.#model.protocols[id];
+  }
+}

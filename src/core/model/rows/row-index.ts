@@ -1,0 +1,153 @@
+import type { Header, Side } from '../../capture/records';
+import type { Framing } from '../../framing/framers';
+import type { Connection } from '../connection';
+import type { Call, Exchange } from '../exchanges/exchange';
+import type { Operation } from '../operations/operation';
+import type { State } from '../operations/states';
+import type { Caption } from '../protocol';
+import { OperationRows } from './operation-rows';
+
+export const ROW_KINDS = [
+  'request',
+  'response',
+  'notification',
+  'event',
+  'comment',
+  'close',
+  'action',
+  'log',
+  'invalid',
+] as const;
+
+export type RowKind = (typeof ROW_KINDS)[number];
+
+/** All that rows can have in common. A flood of a million events shares one of these. */
+export interface RowClass {
+  kind: RowKind;
+  connection: Connection;
+  from?: Side;
+  /** Present when the row stands for bytes. */
+  framing?: Framing;
+  method?: string;
+  state?: State;
+  exchange?: Exchange;
+  operation?: Operation;
+  /** It is an error of some sort. `isFault` says whether anything is wrong. */
+  isError?: boolean;
+  /** It is JSON-RPC's “Method not found”. */
+  isUnknownMethod?: boolean;
+  /** Which element of a batch. */
+  item?: number;
+}
+
+const isSameClass = (a: RowClass, b: RowClass): boolean =>
+  a.kind === b.kind &&
+  a.connection === b.connection &&
+  a.from === b.from &&
+  a.framing === b.framing &&
+  a.method === b.method &&
+  a.state === b.state &&
+  a.exchange === b.exchange &&
+  a.operation === b.operation &&
+  a.isError === b.isError &&
+  a.isUnknownMethod === b.isUnknownMethod &&
+  a.item === b.item;
+
+const PAGE_ROWS = 1 << 14;
+/** Enough for several streams that take turns. */
+const RECENT_CLASSES = 16;
+
+interface Page {
+  at: Float64Array;
+  start: Float64Array;
+  size: Uint32Array;
+  classId: Uint32Array;
+}
+
+/** Every row in 24 bytes: its time, its place in a body, and its class. The rest is parsed again on demand. */
+export class RowIndex {
+  readonly #pages: Page[] = [];
+  readonly #classes: RowClass[] = [];
+  readonly #firstRows: number[] = [];
+  /** For rows without bytes, and for frames too large to parse at every glance. */
+  readonly captions = new Map<number, Caption>();
+  /** For deliveries to a webhook, each of which has its own. */
+  readonly headers = new Map<number, Header[]>();
+  /** For each request, and for its first answer. */
+  readonly calls = new Map<number, Call>();
+  /** The requests that have had no answer. */
+  readonly unanswered = new Set<Call>();
+  readonly operations = new OperationRows();
+  #length = 0;
+
+  get length(): number {
+    return this.#length;
+  }
+
+  get classCount(): number {
+    return this.#classes.length;
+  }
+
+  add(at: number, rowClass: RowClass, start = 0, size = 0): number {
+    const row = this.#length++;
+    const slot = row % PAGE_ROWS;
+    if (slot === 0) this.#pages.push(createPage());
+    const page = this.#pageOf(row);
+    page.at[slot] = at;
+    page.start[slot] = start;
+    page.size[slot] = size;
+    page.classId[slot] = this.#intern(rowClass);
+    if (rowClass.operation) this.operations.add(rowClass.operation, row, at, !!rowClass.framing);
+    return row;
+  }
+
+  extend(row: number, end: number): void {
+    this.#pageOf(row).size[row % PAGE_ROWS] = end - this.start(row);
+  }
+
+  at(row: number): number {
+    return this.#pageOf(row).at[row % PAGE_ROWS]!;
+  }
+
+  start(row: number): number {
+    return this.#pageOf(row).start[row % PAGE_ROWS]!;
+  }
+
+  size(row: number): number {
+    return this.#pageOf(row).size[row % PAGE_ROWS]!;
+  }
+
+  classOf(row: number): RowClass {
+    return this.#classes[this.#pageOf(row).classId[row % PAGE_ROWS]!]!;
+  }
+
+  /** Counts from 0, in the order of the classes' first rows. */
+  classId(row: number): number {
+    return this.#pageOf(row).classId[row % PAGE_ROWS]!;
+  }
+
+  /** Each class with the first row that has it, in order. */
+  *firsts(): Generator<[row: number, RowClass]> {
+    for (const [id, row] of this.#firstRows.entries()) yield [row, this.#classes[id]!];
+  }
+
+  #pageOf(row: number): Page {
+    return this.#pages[Math.floor(row / PAGE_ROWS)]!;
+  }
+
+  #intern(rowClass: RowClass): number {
+    const oldest = Math.max(this.#classes.length - RECENT_CLASSES, 0);
+    for (let id = this.#classes.length - 1; id >= oldest; id--) {
+      if (isSameClass(this.#classes[id]!, rowClass)) return id;
+    }
+    this.#firstRows.push(this.#length - 1);
+    return this.#classes.push(rowClass) - 1;
+  }
+}
+
+const createPage = (): Page => ({
+  at: new Float64Array(PAGE_ROWS),
+  start: new Float64Array(PAGE_ROWS),
+  size: new Uint32Array(PAGE_ROWS),
+  classId: new Uint32Array(PAGE_ROWS),
+});
