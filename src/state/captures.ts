@@ -75,6 +75,11 @@ const saveTabCopy = (copy: TabCopy | undefined): void =>
   void tabMemory.set('true values', JSON.stringify(copy));
 
 export function restoreCapture(): void {
+  // A secret is known only to this tab, so no later one could finish masking it.
+  addEventListener(
+    'beforeunload',
+    (event) => useWorkspace.getState().isLookingBack && event.preventDefault(),
+  );
   void changeCapture(async () => {
     const copy = tabMemory.get('true values');
     await lendTabStorage(copy ? (JSON.parse(copy) as TabCopy) : undefined, proxy(saveTabCopy));

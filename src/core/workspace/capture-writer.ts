@@ -66,6 +66,11 @@ export class CaptureWriter {
     return this.#failed !== undefined || this.#mask.done.records < this.#parts.capture.length;
   }
 
+  /** The store may still hold, unmasked, a value that has since turned out to be a secret. */
+  get isLookingBack(): boolean {
+    return this.#lookBack.isDue;
+  }
+
   /** What the capture holds so far came out of the store. */
   markStored(): void {
     const { length, byteCount } = this.#parts.capture;
@@ -142,6 +147,7 @@ export class CaptureWriter {
         this.#parts.saveTrueValues();
         this.#lookBack.notice(this.stored.batchCount);
       }
+      if (this.#lookBack.isDue) this.#parts.onChange();
       await this.#lookBackBriefly();
     } catch (error) {
       this.problem = whyNotKept(error);

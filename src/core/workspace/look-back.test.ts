@@ -82,9 +82,12 @@ it('goes on after a reload that cut it short', async () => {
   await call({ password: VALUE });
   await expect.poll(() => rewrite).toHaveBeenCalled();
   expect(await storedIn(around, id)).toContain(VALUE);
+  expect(workspace.status().isLookingBack).toBe(true);
 
-  await new Workspace(around).restore(id);
-  await expect.poll(() => storedIn(around, id)).not.toContain(VALUE);
+  const reloaded = new Workspace(around);
+  await reloaded.restore(id);
+  await expect.poll(() => reloaded.status().isLookingBack).toBe(false);
+  expect(await storedIn(around, id)).not.toContain(VALUE);
 });
 
 it('does not store the repeat of a session id that a reload has brought back', async () => {

@@ -27,6 +27,8 @@ export interface WorkspaceStatus {
   id: string;
   name: string | undefined;
   isStored: boolean;
+  /** Closing the tab now could leave a secret in the store. */
+  isLookingBack: boolean;
   problem: string | undefined;
   loading: Loading | undefined;
   /** What the last import skipped or could not read. */
@@ -60,12 +62,13 @@ export class Workspace {
   }
 
   status(): WorkspaceStatus {
-    const { stored, problem, isBehind } = this.#open.writer;
+    const { stored, problem, isBehind, isLookingBack } = this.#open.writer;
     const isStored = stored.batchCount > 0 && !isBehind;
     return {
       id: stored.id,
       name: stored.name,
       isStored,
+      isLookingBack,
       problem: problem ?? (isStored ? undefined : this.#problem),
       loading: this.#loading,
       remarks: stored.remarks ?? [],

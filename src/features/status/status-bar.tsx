@@ -7,13 +7,19 @@ import styles from './status-bar.module.css';
 
 export function StatusBar({ children }: { children: ReactNode }): ReactElement {
   const { rows = 0, bytes = 0, openRequests = 0 } = useTotals() ?? {};
-  const { isStored, problem } = useWorkspace();
+  const { isStored, isLookingBack, problem } = useWorkspace();
   return (
     <footer className={styles.bar}>
       <span>
         {counted(rows, 'row')} · {byteSize(bytes)}
       </span>
-      <span>{problem ? 'Not being kept' : rows > 0 && !isStored ? 'Keeping…' : 'Kept in this browser'}</span>
+      <span>
+        {problem
+          ? 'Not being kept'
+          : (rows > 0 && !isStored) || isLookingBack
+            ? 'Keeping…'
+            : 'Kept in this browser'}
+      </span>
       <span title="Requests whose answer has not ended. An idle process, socket or listening stream is not one.">
         {counted(openRequests, 'open request')}
       </span>
