@@ -95,6 +95,8 @@ export interface ConnectionRecord extends Vantage {
   signsIn?: string;
   /** In a file: from here on it holds only what was on the wire, and the rest is worked out when it is opened. */
   isWireOnly?: boolean;
+  /** In a file: under these keys a `*` or a `0` may stand for a masked value that had no room for more. */
+  shortStandInKeys?: string[];
 }
 
 /** From here on, the connection's requests take another route. */

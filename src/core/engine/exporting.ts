@@ -126,6 +126,7 @@ export function exportApi(context: EngineContext): ExportApi {
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
       const excerpt = filter.trim() ? await excerptOf(filter) : undefined;
       const { secrets, mask, records } = await maskAll(more, earlier);
+      listShortStandInKeys(records, secrets);
       const all = paced(
         entriesOf(records, (index) => mask.segment(index)),
         clock,
@@ -135,6 +136,14 @@ export function exportApi(context: EngineContext): ExportApi {
       return gzip ? bytes.pipeThrough(new CompressionStream('gzip')) : bytes;
     },
   };
+}
+
+/** Lets whoever opens the file tell its shortest stand-ins from real values, so that none of them is sent. */
+function listShortStandInKeys(records: Sized[], secrets: Secrets): void {
+  const keys = Array.from(secrets.shortStandInKeys, (key) => secrets.text(key));
+  for (const [record] of keys.length > 0 ? records : [])
+    if (record.type === 'connection')
+      record.shortStandInKeys = [...new Set([...(record.shortStandInKeys ?? []), ...keys])];
 }
 
 function streamOf(texts: AsyncIterable<string>): ReadableStream<Uint8Array<ArrayBuffer>> {

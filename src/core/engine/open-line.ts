@@ -33,7 +33,7 @@ export function openLine(
   }
 
   const standIn = [url.href, ...headers.map((header) => header.join(': ')), JSON.stringify(pins)]
-    .map(standInIn)
+    .map((text) => standInIn(text))
     .find(Boolean);
   if (standIn) return refusal(whyMasked(standIn), 'Correct the address or the options, and connect again.');
 

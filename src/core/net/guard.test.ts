@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { opened } from '../../../e2e/fixtures/files';
 import { startA2aAgent, startModernMcp, startSessionMcp, startSocketMcp } from '../../../e2e/servers';
 import { connected, serve, startEngine, tryMock } from '../../../e2e/support/in-process';
 import { answering, json, modernMock, requestsFor } from '../../../e2e/support/wire';
@@ -65,6 +66,25 @@ it('holds back a request that Wirelens makes by itself, with a row that says why
   await until(await call(connection.id, 'probe'), { state: 'unknown' });
   expect((await notes()).join()).toContain(REFUSAL);
   expect(requestsFor(server, 'tools/call')).toHaveLength(1);
+});
+
+it.each([
+  ['wirelens', { keys: ['floor'] }, { floor: 7 }, 'floor":0'],
+  ['har', { keys: ['Home'] }, { home: { country: 'NL' } }, 'country":"**'],
+  ['wirelens', { values: ['737'] }, { check: 737 }, 'check":0'],
+  ['wirelens', { values: ['Zq'] }, { note: 'ask Zq today' }, 'note":"ask ** today'],
+])('refuses the short stand-in that a %s export wrote for %j', async (format, mask, values, standIn) => {
+  const { run, until, engine, server } = await connected(startModernMcp());
+  await until(await run('add', { a: 20, b: 22, ...values }), { state: 'completed' });
+  const app = await opened(await new Response(await engine.exported({ format, mask })).text());
+  const [{ text }] = (await app.engine.rows({ filter: 'method:tools/call' })).rows;
+  const { connection } = await app.engine.connect(server.url);
+  const send = (args) =>
+    app.engine.request(connection.id, 'tools/call', JSON.stringify({ name: 'add', arguments: args }));
+
+  await expect(send(JSON.parse(text).params.arguments)).rejects.toThrow(`“${standIn}” stands in`);
+  await send({ a: 0, b: 0, ...values });
+  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(2);
 });
 
 it('sends the very text once the user has allowed it, and no other stand-in', async () => {

@@ -21,8 +21,10 @@ export const textsOf = ({ url, headers, body = '' }: HttpRequest): string[] => [
 export class StandInGuard {
   readonly #allowed = new Set<string>();
   readonly #notify: (notice: Notice) => void;
+  readonly #shortKeys: () => string[];
 
-  constructor(notify: (notice: Notice) => void) {
+  constructor(notify: (notice: Notice) => void, shortKeys: () => string[]) {
+    this.#shortKeys = shortKeys;
     this.#notify = notify;
   }
 
@@ -55,7 +57,7 @@ export class StandInGuard {
     // MASKED-7 does not allow MASKED-71.
     for (const allowed of this.#allowed)
       text = text.replace(new RegExp(`${escapeRegExp(allowed)}(?!\\d)`, 'g'), '');
-    const standIn = standInIn(text);
+    const standIn = standInIn(text, this.#shortKeys());
     return standIn && !this.#allowed.has(standIn) ? standIn : undefined;
   }
 }

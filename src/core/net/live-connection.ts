@@ -52,7 +52,11 @@ export class LiveConnection {
   readonly userHeaders: Header[];
   readonly pins: Pins;
   readonly notices = new Map<string, Notice>();
-  readonly guard = new StandInGuard((notice) => this.notices.set(STAND_IN_NOTICE, notice));
+  readonly guard = new StandInGuard(
+    (notice) => this.notices.set(STAND_IN_NOTICE, notice),
+    () =>
+      [...this.recorder.model.connections.values()].flatMap(({ record }) => record.shortStandInKeys ?? []),
+  );
   /** A server cannot add to these; only the user can. */
   readonly #trustedOrigins: Set<string>;
   readonly #transfers = new Set<Transfer>();

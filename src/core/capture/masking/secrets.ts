@@ -5,7 +5,15 @@ import type { Found } from './found';
 import { asCharacters, detached, KnownValues } from './known-values';
 import { landmarksIn } from './landmarks';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
-import { fitted, isStandIn, NUMBER_STAND_IN, numbersIn, standInFor, UNNUMBERED } from './stand-ins';
+import {
+  fitted,
+  isStandIn,
+  isTooShortToMark,
+  NUMBER_STAND_IN,
+  numbersIn,
+  standInFor,
+  UNNUMBERED,
+} from './stand-ins';
 
 /** What the user wants masked besides. */
 export interface MaskMore {
@@ -36,6 +44,9 @@ export interface Window {
 /** `credentials` leaves payload values and session ids as they are, for a store that ends with the tab. */
 export type Scope = 'all' | 'credentials';
 
+const USERS_VALUE = 'your value';
+const LAST_KEY = /([\w.-]+)\\*"\s*:(?!.*"\s*:)/s;
+const KEY_REACH = 2048;
 /** In a payload these often name a product, a file or a conversation. */
 const AMBIGUOUS_NAME = /^(key|code|sid|session([-_]?id)?)$/i;
 /** Looked for elsewhere, such a value could match the end of one JSON string and the start of the next. */
@@ -64,6 +75,8 @@ export function replaced(text: string, spans: Span[], by: (span: Span) => string
 export class Secrets {
   readonly keys: string[];
   readonly known: KnownValues;
+  /** The keys under which the user's own choice of what to mask has left a stand-in that does not look like one. */
+  readonly shortStandInKeys = new Set<string>();
   /** Told of every text that is searched, with what was found in it. */
   onSearched: ((text: string, spans: Found[], window: Window) => void) | undefined;
   readonly #capacity: number;
@@ -86,7 +99,7 @@ export class Secrets {
     this.#capacity = capacity;
     this.known = new KnownValues(capacity, inherited);
     this.keys = keys.map((key) => key.toLowerCase());
-    for (const value of values) this.known.learn(value, 'your value', 'named');
+    for (const value of values) this.known.learn(value, USERS_VALUE, 'named');
   }
 
   get masked(): Masked[] {
@@ -147,6 +160,7 @@ export class Secrets {
     );
     const merged = withoutOverlaps(text, candidates);
     this.onSearched?.(text, merged, window);
+    for (const found of merged) if (isTooShortToMark(found)) this.#noteKeyOf(found, text);
     const spans = merged
       .filter((found) => endOf(found) > seenUpTo - LOOKAHEAD)
       .map((found): Span => {
@@ -191,6 +205,12 @@ export class Secrets {
     if (/cookie/i.test(name) && value.length < 12) return;
     for (const form of new Set([value, unescaped(value)]))
       if (!LIKE_JSON.test(form)) this.known.learn(form, name, 'guessed');
+  }
+
+  #noteKeyOf({ name, start }: Found, text: string): void {
+    if (this.keys.includes(name.toLowerCase())) this.shortStandInKeys.add(name);
+    const key = name === USERS_VALUE && LAST_KEY.exec(text.slice(Math.max(start - KEY_REACH, 0), start))?.[1];
+    if (key) this.shortStandInKeys.add(detached(key));
   }
 
   #add(value: string, name: string, isMasked: boolean): Masked {

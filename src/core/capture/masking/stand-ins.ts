@@ -1,3 +1,5 @@
+import type { Found } from './found';
+
 /** What takes a secret's place. It is a number in order of appearance, so nothing can be worked out from it. */
 export const STAND_IN = /MASKED-(\d{1,9})/g;
 
@@ -26,6 +28,10 @@ export const numbersIn = (text: string): number[] =>
   text.includes('MASKED-') || text.includes('~#')
     ? Array.from(text.matchAll(/(?:MASKED-|~#(?=\d+~))(\d{1,9})/g), ([, number]) => Number(number))
     : [];
+
+/** Whether a secret is so short that only `*`, `**` or `0` fits in its place, which an ordinary value could be too. */
+export const isTooShortToMark = ({ value, isNumber }: Found): boolean =>
+  value.length < (isNumber ? NUMBER_STAND_IN : UNNUMBERED).length;
 
 /** In a body it takes exactly the secret's room, so that every frame keeps its place and its size. */
 export function fitted(standIn: string, length: number): string {

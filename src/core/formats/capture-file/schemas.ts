@@ -78,6 +78,7 @@ export const RECORDS = {
     audits: maybeText,
     signsIn: maybeText,
     isWireOnly: flag,
+    shortStandInKeys: z.optional(z.array(id)),
   }),
   route: record('route', {
     connection: id,
