@@ -2,7 +2,7 @@ import { startHostileAgent, startHostileMcp, startMock, startModernMcp } from '.
 import { expect, test } from '../support/fixtures';
 import { answering, mcpMock } from '../support/wire';
 import { hoverOver } from './hover';
-import { expectInert, expectInertTabs } from './watch';
+import { expectInert, expectInertTabs } from './expect-inert';
 
 const tabs = (page, name) => page.getByRole('tablist', { name, exact: true });
 const SHOWN = String.raw`\u202e\u001b]0;title\u0007\u009b2J`;
