@@ -109,6 +109,7 @@ export default defineConfig({
     maxWorkers: '100%',
     // Importing the engine and the SDKs anew for each file would take as long as the tests.
     isolate: false,
+    experimental: { fsModuleCache: true },
     silent: 'passed-only',
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 10 } },
