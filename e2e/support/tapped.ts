@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { bind } from '../../src/cli/serve/listen';
+import { bind } from '../../src/cli/companion/listen';
 import { createHttpTap } from '../../src/cli/tap/http-tap';
 import { TapLog } from '../../src/cli/tap/log';
 import { serve, startEngine } from './in-process';

@@ -1,6 +1,6 @@
 import { mergeHeaders } from '../core/capture/headers';
 import type { ConnectionView } from '../core/engine/connection-view';
-import { readPasted } from '../core/formats/pasted';
+import { readPasted } from '../core/formats/paste/read';
 import { asObject } from '../core/json/values';
 import type { CatalogItem } from '../core/model/catalog';
 import type { Input } from '../core/net/driver';

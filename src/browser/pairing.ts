@@ -1,4 +1,4 @@
-import type { Sighted } from '../core/formats/recording';
+import type { TimedObservation } from '../core/formats/recording';
 import type { Network } from '../core/net/ports';
 import { RelayClient } from '../core/relay/client';
 import {
@@ -75,7 +75,7 @@ async function* piecesAt(url: string, relay: Network): AsyncGenerator<Uint8Array
 }
 
 /** Ends when the tap does, however that comes about. */
-async function* tapFeed(relay: Network): AsyncGenerator<Sighted> {
+async function* tapFeed(relay: Network): AsyncGenerator<TimedObservation> {
   try {
     for await (const piece of piecesAt(TAP_URL, relay)) {
       const [entry, bytes] = unpack<TapEntry>(piece);

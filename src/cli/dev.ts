@@ -1,9 +1,9 @@
 /** Vite's development server with the relay mounted on it, behind the same guard. */
 import { createServer } from 'vite';
 import { RELAY_PATH } from '../core/relay/messages';
-import { Companion } from './serve/companion';
-import { whyRefused } from './serve/guard';
-import { refuse } from './serve/listen';
+import { Companion } from './companion/companion';
+import { whyRefused } from './companion/guard';
+import { refuse } from './companion/listen';
 import { print } from './terminal';
 
 const companion = new Companion();

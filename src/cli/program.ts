@@ -2,10 +2,8 @@ import { Command as Program, Option } from 'commander';
 import { version } from '../../package.json';
 import { REPORT_FORMATS } from '../core/formats/report/write';
 import { UsageError } from '../core/net/usage-error';
-import { call, type CallOptions } from './call/call';
-import { check, type CheckOptions } from './check';
-import { EXIT } from './exit';
-import type { Command } from './network/child';
+import { call, type CallOptions } from './commands/call';
+import { check, type CheckOptions } from './commands/check';
 import {
   port,
   repeated,
@@ -17,8 +15,10 @@ import {
   type ConnectOptions,
   type PageOptions,
   type PortOptions,
-} from './options';
-import { serve } from './serve/serve';
+} from './commands/options';
+import { serve } from './companion/serve-page';
+import { EXIT } from './exit';
+import type { Command } from './network/child';
 import { tap, type TapOptions } from './tap/tap';
 
 const SAVE = new Option(
@@ -105,7 +105,7 @@ export async function run(argv: string[]): Promise<number> {
     .description('Serves the demo’s MCP server and A2A agent.')
     .action(async (options: PortOptions) => {
       // The SDKs are large, and no other command needs them.
-      status = await (await import('./demo')).demo(options);
+      status = await (await import('./commands/demo')).demo(options);
     });
 
   await program.helpCommand(true).parseAsync(own, { from: 'user' });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inert } from '../core/model/inert';
-import { plainReason } from './plain-reason';
+import { plainReason } from './errors';
 
 const OUTPUTS = ['stdout', 'stderr'] as const;
 /** A reader such as `head` may leave early, which is no fault of ours. */

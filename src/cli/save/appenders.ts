@@ -2,9 +2,9 @@ import type { Entry } from '../../core/capture/capture';
 import type { ExportFormat } from '../../core/engine/exporting';
 import { firstLine } from '../../core/formats/capture-file/schemas';
 import { firstLineOf, lastLine, recordLine } from '../../core/formats/capture-file/write';
+import { jsonIn } from '../../core/formats/detect-protocol';
 import { harOpening, HarWriter } from '../../core/formats/har/write';
-import { OTLP_ENDING, otlpOpening } from '../../core/formats/otlp';
-import { jsonIn } from '../../core/formats/signs';
+import { OTLP_ENDING, otlpOpening } from '../../core/formats/otlp/write';
 import type { EarlierRuns } from './earlier-runs';
 import { RollingSpans } from './rolling-spans';
 

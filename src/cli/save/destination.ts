@@ -17,7 +17,7 @@ import { peek } from '../../core/formats/input/peek';
 import { plainBytes } from '../../core/formats/input/plain-bytes';
 import { Json } from '../../core/json/json';
 import { UsageError } from '../../core/net/usage-error';
-import { plainReason } from '../plain-reason';
+import { plainReason } from '../errors';
 import { lock } from './lock';
 
 /** The file that `--save` names. */

@@ -1,11 +1,11 @@
 import { createReadStream, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { jsonIn } from '../../core/formats/detect-protocol';
 import { isGzip } from '../../core/formats/input/gunzip';
 import { peek, type Bytes } from '../../core/formats/input/peek';
 import { plainBytes } from '../../core/formats/input/plain-bytes';
-import { jsonIn } from '../../core/formats/signs';
-import { gunzipped } from '../capture-files';
+import { gunzipped } from '../inputs/files';
 import { PRIVATE_MODE, type Destination } from './destination';
 import { GrowingFile, type Addition } from './growing-file';
 import { replaceFile } from './replace';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { lstat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Secrets } from '../../core/capture/masking/secrets';
-import type { Sighted } from '../../core/formats/recording';
+import type { TimedObservation } from '../../core/formats/recording';
 import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
 import { cannotWrite, claimDestination, numbered, type Destination } from './destination';
@@ -137,16 +137,16 @@ async function saveRun(log: TapLog, destination: Destination, earlier: EarlierRu
   );
 }
 
-const sizeOf = (batch: Sighted[]): number =>
+const sizeOf = (batch: TimedObservation[]): number =>
   batch.reduce((sum, { bytes }) => sum + bytes.length + RECORD_BYTES, 0);
 
 /** Hands over the log, a batch at a time, to its end. The log is read no faster than that. */
 async function inBatches(
   log: TapLog,
-  take: (batch: Sighted[], isLast: boolean) => Promise<void>,
+  take: (batch: TimedObservation[], isLast: boolean) => Promise<void>,
 ): Promise<void> {
   const failed = new AbortController();
-  const waiting: Sighted[] = [];
+  const waiting: TimedObservation[] = [];
   let untaken = 0;
   let taking = Promise.resolve();
   function handOver(isLast = false): Promise<void> {

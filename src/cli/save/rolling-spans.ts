@@ -3,7 +3,7 @@ import { Capture, type Entry } from '../../core/capture/capture';
 import type { CaptureRecord, ConnectionRecord, Identity } from '../../core/capture/records';
 import { loadProtocols, tapObserversFor, PROTOCOLS } from '../../core/engine/protocols';
 import { NO_BYTES } from '../../core/formats/body-text';
-import { spanTexts } from '../../core/formats/otlp';
+import { spanTexts } from '../../core/formats/otlp/write';
 import { isOnChannel, type Exchange } from '../../core/model/exchanges/exchange';
 import { Model } from '../../core/model/model';
 import type { Operation } from '../../core/model/operations/operation';

@@ -4,7 +4,7 @@ import type { Secrets } from '../../core/capture/masking/secrets';
 import type { CaptureRecord, ConnectionRecord, RequestRecord } from '../../core/capture/records';
 import type { ExportFormat } from '../../core/engine/exporting';
 import { NO_BYTES } from '../../core/formats/body-text';
-import type { Sighted } from '../../core/formats/recording';
+import type { TimedObservation } from '../../core/formats/recording';
 import { decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
 import { findingAboutSessionId } from '../../core/mcp/checks/transports/session-ids';
@@ -29,7 +29,7 @@ export class RunText {
   readonly #connection: string;
   /** The `initialize` requests over HTTP that are still open. */
   readonly #handshakes = new Set<number>();
-  #start: Sighted | undefined;
+  #start: TimedObservation | undefined;
   #latest = 0;
 
   constructor(
@@ -55,7 +55,7 @@ export class RunText {
     this.#start = { observation, bytes: NO_BYTES, time: tap.since };
   }
 
-  async add(batch: Sighted[], isLast: boolean): Promise<[text: string, ending: string]> {
+  async add(batch: TimedObservation[], isLast: boolean): Promise<[text: string, ending: string]> {
     const opening = this.#start && this.#earlier.length === 0 ? this.#appender.opening : '';
     const entries = (this.#start ? [this.#start, ...batch] : batch)
       .flatMap((sighting) => [sighting, ...this.#findingsOn(sighting)])
@@ -71,7 +71,7 @@ export class RunText {
   }
 
   /** Once a session id is masked, whoever opens the file can no longer judge its characters. */
-  #findingsOn({ observation, bytes, time }: Sighted): Sighted[] {
+  #findingsOn({ observation, bytes, time }: TimedObservation): TimedObservation[] {
     if (observation.type === 'request' && isHandshake(observation, bytes))
       this.#handshakes.add(observation.exchange);
     if (observation.type === 'close') this.#handshakes.delete(observation.exchange);
@@ -81,7 +81,7 @@ export class RunText {
     return facts ? [{ observation: { type: 'finding', exchange, ...facts }, bytes: NO_BYTES, time }] : [];
   }
 
-  #entryOf({ observation, bytes, time }: Sighted): Entry {
+  #entryOf({ observation, bytes, time }: TimedObservation): Entry {
     const record: Record<string, unknown> = { ...observation, at: time - this.#appender.startedAt };
     if ('connection' in record) record.connection = this.#connection;
     for (const id of EXCHANGE_IDS)

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import type { Engine } from '../../core/engine/engine';
-import { plainReason } from '../plain-reason';
+import { plainReason } from '../errors';
 import { flushOutput, tell } from '../terminal';
 import { cannotWrite, claimDestination, type Destination } from './destination';
 import { replaceFile } from './replace';

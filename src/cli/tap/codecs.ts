@@ -6,8 +6,8 @@ import { headerValue } from '../../core/capture/headers';
 import type { Header, Side } from '../../core/capture/records';
 import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
+import { plainReason } from '../errors';
 import { codingOf, DECOMPRESSORS } from '../network/content-coding';
-import { plainReason } from '../plain-reason';
 
 /** Takes the next bytes, or nothing at the end, and gives all that they complete. Throws if they cannot be read. */
 export type Codec = (bytes?: Buffer) => Buffer[] | Promise<Buffer[]>;

@@ -4,9 +4,9 @@ import { connect as connectTls, TLSSocket } from 'node:tls';
 import { headerValue, mediaType } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { asHttp } from '../../core/net/address';
+import { whyRefused, type AccessRules } from '../companion/guard';
+import { refuse } from '../companion/listen';
 import { plainError } from '../network/http';
-import { whyRefused, type Door } from '../serve/guard';
-import { refuse } from '../serve/listen';
 import {
   bodyLength,
   bytesOf,
@@ -24,7 +24,7 @@ export interface HttpTapOptions {
   server: URL;
   /** Given with --header. */
   headers: Header[];
-  door: Door;
+  door: AccessRules;
   log: TapLog;
 }
 

@@ -1,10 +1,10 @@
 import type { GivenSecret } from '../../core/capture/masking/given-secrets';
 import type { CloseRecord, Observation, RequestRecord, Side } from '../../core/capture/records';
-import type { Sighted } from '../../core/formats/recording';
+import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
 import { socketEnding } from '../../core/net/piece-queue';
 import type { Head } from '../../core/net/ports';
-import { plainReason } from '../plain-reason';
+import { plainReason } from '../errors';
 import { bodyDecoder, frameTooLarge, identity, lineDecoder, socketDecoder, type Codec } from './codecs';
 
 export type SeenRequest = Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
@@ -34,7 +34,7 @@ const MAX_EARLY_ENTRIES = 100;
 export class LogDecoder {
   /** Of the records that have not been taken. */
   byteCount = 0;
-  #records: Sighted[] = [];
+  #records: TimedObservation[] = [];
   readonly #open = new Map<number, ExchangeDecoder>();
   #lastExchange = 0;
   #time = 0;
@@ -56,7 +56,7 @@ export class LogDecoder {
     if (exchange?.isOver) this.#open.delete(entry.exchange);
   }
 
-  take(): Sighted[] {
+  take(): TimedObservation[] {
     const records = this.#records;
     [this.#records, this.byteCount] = [[], 0];
     return records;

@@ -4,7 +4,7 @@ import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/g
 import type { Header } from '../../core/capture/records';
 import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';
-import type { Sighted } from '../../core/formats/recording';
+import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
 import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports';
@@ -75,7 +75,7 @@ export class TapLog {
   }
 
   /** Every entry from the first, in batches. It waits for more until the log ends. */
-  async *read(signal?: AbortSignal): AsyncGenerator<Sighted[]> {
+  async *read(signal?: AbortSignal): AsyncGenerator<TimedObservation[]> {
     const decoder = new LogDecoder(this.#secrets);
     let [position, wanted, version] = [0, SEGMENT_SIZE, 0];
     while (!signal?.aborted) {
@@ -140,7 +140,7 @@ export class TapLog {
 }
 
 /** The last entry tells a page that it has missed nothing. */
-async function* entriesOf(batches: AsyncIterable<Sighted[]>): AsyncGenerator<Uint8Array, void> {
+async function* entriesOf(batches: AsyncIterable<TimedObservation[]>): AsyncGenerator<Uint8Array, void> {
   for await (const batch of batches) for (const { bytes, ...entry } of batch) yield pack(entry, bytes);
   yield pack({ observation: { type: 'status', connection: '', phase: 'closed' }, time: clock.now() });
 }

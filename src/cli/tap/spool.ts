@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { SEGMENT_SIZE, segmentOf, SegmentStore } from '../../core/capture/segment-store';
-import { plainReason } from '../plain-reason';
+import { plainReason } from '../errors';
 
 /** Traffic never waits for the disk, so this much may wait in memory. */
 const MAX_UNWRITTEN_BYTES = 256e6;

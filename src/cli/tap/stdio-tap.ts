@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
 import { finished } from 'node:stream';
 import { UsageError } from '../../core/net/usage-error';
+import { plainReason } from '../errors';
 import { Child, type Command } from '../network/child';
 import { headOfProcess } from '../network/stdio';
-import { plainReason } from '../plain-reason';
 import type { TapLog } from './log';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;

@@ -1,6 +1,6 @@
 import { secretsOf } from '../capture/masking/learned-secrets';
-import { redacted } from '../formats/redaction';
-import { asCurl, asFetch, type SnippetRequest } from '../formats/snippets';
+import { redacted } from '../formats/snippets/redaction';
+import { asCurl, asFetch, type SnippetRequest } from '../formats/snippets/write';
 import { exchangeBehind } from '../model/rows/pairs';
 import { revealed } from '../net/credentials';
 import { UsageError } from '../net/usage-error';

@@ -59,7 +59,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
     const [capture, model] = [new Capture(), new Model(protocols)];
     capture.subscribe((record, bytes) => model.ingest(record, bytes));
     for await (const entry of entries) capture.append(...entry);
-    return (await import('../formats/otlp')).otlpText(info, model, new Payloads(capture, model));
+    return (await import('../formats/otlp/write')).otlpText(info, model, new Payloads(capture, model));
   },
 };
 

@@ -1,5 +1,5 @@
 import type { Diagnosis, Route } from '../capture/records';
-import type { Sighted } from '../formats/recording';
+import type { TimedObservation } from '../formats/recording';
 import { capacityText } from '../model/limits';
 import { LiveConnection } from '../net/live-connection';
 import { paced } from '../net/pacing';
@@ -10,7 +10,7 @@ import { loadProtocols, tapObserversFor } from './protocols';
 
 export interface ObservationApi {
   /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
-  observe(address: string, route: Route, since: number, feed: AsyncIterable<Sighted>): Promise<void>;
+  observe(address: string, route: Route, since: number, feed: AsyncIterable<TimedObservation>): Promise<void>;
 }
 
 const captureFull = (): Diagnosis => ({

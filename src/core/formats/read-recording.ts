@@ -3,17 +3,17 @@ import { asObject } from '../json/values';
 import { UsageError } from '../net/usage-error';
 import { readCaptureFile } from './capture-file/read';
 import { FORMAT } from './capture-file/versions';
+import { isAgentCard, jsonIn } from './detect-protocol';
 import { readHar } from './har/read';
 import { OPENING_BYTES, openingOf, type Opening } from './input/opening';
 import { peek, type Peeked } from './input/peek';
 import { plainBytes } from './input/plain-bytes';
 import { withinLimit } from './input/size-limit';
 import type { Recording } from './recording';
-import { readBody, startsLikeStream } from './saved/body-reading';
+import { readBody, startsLikeStream } from './saved/classify-body';
 import { STATUS_LINE } from './saved/http-head';
 import { readJsonRpcLines } from './saved/json-rpc-lines';
 import { readSavedResponse } from './saved/response';
-import { isAgentCard, jsonIn } from './signs';
 
 export { requireWithinLimit } from './input/size-limit';
 

@@ -3,7 +3,7 @@ import type { Entry } from '../capture/capture';
 import type { BlindSpot, Observation } from '../capture/records';
 
 /** Something that another party saw, and the clock time at which it did. */
-export interface Sighted {
+export interface TimedObservation {
   observation: Observation;
   bytes: Uint8Array;
   time: number;
@@ -30,7 +30,7 @@ export interface CaptureRecording extends Remarked, CaptureInfo {
 export interface TrafficRecording extends Remarked {
   type: 'traffic';
   blindSpots: BlindSpot[];
-  sightings: AsyncIterable<Sighted & { address: string }>;
+  sightings: AsyncIterable<TimedObservation & { address: string }>;
 }
 
 export type Recording = CaptureRecording | TrafficRecording;

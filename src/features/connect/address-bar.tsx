@@ -8,7 +8,7 @@ import {
 } from 'react';
 import type { Diagnosis, Route } from '../../core/capture/records';
 import { refusal } from '../../core/engine/refusal';
-import { readPasted, type PastedTarget } from '../../core/formats/pasted';
+import { readPasted, type PastedTarget } from '../../core/formats/paste/read';
 import { UsageError } from '../../core/net/usage-error';
 import { connectAfresh } from '../../state/connect';
 import { remember } from '../../state/recents';

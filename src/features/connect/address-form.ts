@@ -1,6 +1,6 @@
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header, Pins } from '../../core/capture/records';
-import { readPasted, type PastedTarget } from '../../core/formats/pasted';
+import { readPasted, type PastedTarget } from '../../core/formats/paste/read';
 import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import type { Target } from '../../core/relay/messages';
 

@@ -6,16 +6,16 @@ import { UsageError } from '../../net/usage-error';
 import { fromBase64, NO_BYTES } from '../body-text';
 import { lineBatches, type Line } from '../input/lines';
 import type { Bytes } from '../input/peek';
-import { Troubles } from '../input/troubles';
+import { Problems } from '../input/problems';
 import type { CaptureRecording } from '../recording';
-import { Ledger } from './ledger';
+import { KnownIds } from './known-ids';
 import { firstLine, RECORD_SCHEMAS, time } from './schemas';
 import { upgraded, VERSION } from './versions';
 
 const DAMAGED = 'Skipped as damaged';
 
 export async function readCaptureFile(bytes: Bytes, remarks: string[]): Promise<CaptureRecording> {
-  const troubles = new Troubles();
+  const troubles = new Problems();
   const batches = lineBatches(bytes, troubles);
   const [first, ...others] = ((await batches.next()).value ?? []) as Line[];
   const header = objectIn(first?.text ?? '');
@@ -54,15 +54,15 @@ function versionOf(header: JsonObject | undefined): number {
 }
 
 class RecordReader {
-  readonly #ledger = new Ledger();
+  readonly #ledger = new KnownIds();
   readonly #version: number;
-  readonly #troubles: Troubles;
+  readonly #troubles: Problems;
   #latest = 0;
   #count = 0;
   #lastLine = 1;
   #end: JsonObject | undefined;
 
-  constructor(version: number, troubles: Troubles) {
+  constructor(version: number, troubles: Problems) {
     this.#version = version;
     this.#troubles = troubles;
   }

@@ -1,8 +1,8 @@
 import { headerValue } from '../../capture/headers';
 import type { Json } from '../../json/json';
 import { asHttp, webUrl } from '../../net/address';
+import type { Trace } from './exchange';
 import { asksForCard, cardIn, endpointOf, isEventStream, REST_ROUTE } from './relevance';
-import type { Trace } from './trace';
 
 /** These vary between the requests to one server. Any other parameter may be what selects the server. */
 const PASSING_PARAMETER = /session|token|key|auth|signature|a2a-version/i;

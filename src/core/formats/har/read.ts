@@ -2,22 +2,21 @@ import type { BlindSpot } from '../../capture/records';
 import { counted } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
 import type { Bytes } from '../input/peek';
-import { Troubles } from '../input/troubles';
+import { Problems } from '../input/problems';
 import type { Recording } from '../recording';
-import { eachEntry } from './entries';
-import { placeEvents } from './event-times';
-import { foreignTrace } from './foreign-trace';
+import type { Trace } from './exchange';
+import { foreignTrace } from './foreign-entry';
 import { groupTraces } from './grouping';
-import { captureEntries } from './own-capture';
-import { ownTrace } from './own-trace';
+import { captureEntries, sightingsOf } from './observations';
+import { ownTrace } from './own-entry';
+import { eachEntry } from './parse-entries';
 import { relevanceOf } from './relevance';
 import { harEntry, ownRecord, type HarEntry, type OwnFacts, type OwnRecord } from './schema';
-import { sightingsOf } from './sightings';
-import type { Trace } from './trace';
+import { placeEvents } from './sse-events';
 
 /** Reads to the end before it resolves, since the entries of a HAR can come in any order. */
 export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recording> {
-  const troubles = new Troubles('entry', 'entries');
+  const troubles = new Problems('entry', 'entries');
   const own = new Map<Trace, OwnFacts>();
   const byId = new Map<number | undefined, Trace>();
   const records: OwnRecord[] = [];

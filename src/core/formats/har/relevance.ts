@@ -1,8 +1,8 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import { decodeUtf8 } from '../../framing/bytes';
 import type { Json } from '../../json/json';
-import { envelopesIn, isAgentCard, jsonIn, protocolOfMessage } from '../signs';
-import type { Trace } from './trace';
+import { envelopesIn, isAgentCard, jsonIn, protocolOfMessage } from '../detect-protocol';
+import type { Trace } from './exchange';
 
 /** `likely` traffic counts only at an address where something `certain` was seen too. */
 type Relevance = 'certain' | 'likely' | undefined;

@@ -3,7 +3,7 @@ import type { Entry } from '../../capture/capture';
 import type { BlindSpot } from '../../capture/records';
 import { NO_BYTES } from '../body-text';
 import type { CaptureInfo } from '../recording';
-import { entryText, type Held } from './entry-text';
+import { entryText, type Held } from './write-entry';
 
 const PIECE_LENGTH = 65_536;
 /** About what an entry or a message takes besides its bytes. */

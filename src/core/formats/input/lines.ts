@@ -1,8 +1,8 @@
 import { concatBytes } from '../../framing/bytes';
 import { utf8Text } from '../body-text';
-import { decodeTextFile } from '../text-file';
 import type { Bytes } from './peek';
-import type { Troubles } from './troubles';
+import type { Problems } from './problems';
+import { decodeTextFile } from './text';
 
 export interface Line {
   number: number;
@@ -16,7 +16,7 @@ const MAX_LINE_BYTES = 2 ** 28;
 const BATCH_LINES = 1000;
 
 /** The lines that are not blank. They come in batches, since waiting for each costs more than reading it. */
-export async function* lineBatches(source: Bytes, troubles: Troubles): AsyncGenerator<Line[]> {
+export async function* lineBatches(source: Bytes, troubles: Problems): AsyncGenerator<Line[]> {
   let batch: Line[] = [];
   let pieces: Uint8Array[] = [];
   let size = 0;

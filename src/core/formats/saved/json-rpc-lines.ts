@@ -2,13 +2,13 @@ import type { Observation, ProtocolId } from '../../capture/records';
 import { encodeUtf8 } from '../../framing/bytes';
 import { readEnvelope, type Envelope } from '../../framing/json-rpc';
 import { NO_BYTES } from '../body-text';
+import { protocolOfMessage } from '../detect-protocol';
 import { lineBatches } from '../input/lines';
 import type { Bytes } from '../input/peek';
-import { Troubles } from '../input/troubles';
+import { Problems } from '../input/problems';
 import type { TrafficRecording } from '../recording';
-import { protocolOfMessage } from '../signs';
-import { ObjectFinder, type Found } from './json-values';
-import { Sides } from './sides';
+import { ObjectFinder, type Found } from './object-finder';
+import { Sides } from './senders';
 
 /** Lines of JSON-RPC are what stdio carries, so they are shown as a channel of that kind. */
 const ADDRESS = 'stdio:log';
@@ -22,7 +22,7 @@ export async function readJsonRpcLines(
   bytes: Bytes,
   remarks: string[],
 ): Promise<TrafficRecording | undefined> {
-  const troubles = new Troubles();
+  const troubles = new Problems();
   const messages = messagesIn(bytes, troubles);
   const first: Logged[] = [];
   let protocol: ProtocolId | undefined;
@@ -74,7 +74,7 @@ export async function readJsonRpcLines(
   return { type: 'traffic', blindSpots: ['gaps'], sightings: sightings(), remarks };
 }
 
-async function* messagesIn(bytes: Bytes, troubles: Troubles): AsyncGenerator<Logged> {
+async function* messagesIn(bytes: Bytes, troubles: Problems): AsyncGenerator<Logged> {
   const finder = new ObjectFinder();
   let hasBegun = false;
   let skipped = 0;

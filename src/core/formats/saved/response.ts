@@ -4,7 +4,7 @@ import { concatBytes, decodeUtf8 } from '../../framing/bytes';
 import { NO_BYTES } from '../body-text';
 import type { Peeked } from '../input/peek';
 import type { TrafficRecording } from '../recording';
-import { readBody, startsLikeStream } from './body-reading';
+import { readBody, startsLikeStream } from './classify-body';
 import { headsIn, type Head } from './http-head';
 
 /** The file does not say where it came from. This name can never resolve. */

@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clock } from '../../browser/clock';
+import type { Diagnosis } from '../../core/capture/records';
+import { type Engine, createEngine } from '../../core/engine/engine';
+import { oneLine } from '../../core/model/phrases';
+import { GIVE_CREDENTIALS } from '../../core/net/diagnose';
+import { UsageError } from '../../core/net/usage-error';
+import type { Target } from '../../core/relay/messages';
+import { EXIT, stopRequested } from '../exit';
+import type { Command } from '../network/child';
+import { nodeNetwork } from '../network/node-network';
+import { tell } from '../terminal';
+
+/** For a server that never answers the request that ends its session. */
+const FAREWELL_MS = 3000;
+
+/** Connects for the length of `work`, and resolves to its exit status. */
+export async function connectOnce(
+  engine: Engine,
+  [target, ...others]: Target[],
+  work: (connection: string, interrupted: Promise<void>) => Promise<number>,
+): Promise<number> {
+  if (others.length > 0)
+    throw new UsageError('With --config, name one of its servers in place of the address.');
+  const interrupted = stopRequested();
+  const connected = await Promise.race([
+    engine.connect(target!.address, target!.headers, target!.pins),
+    interrupted,
+  ]);
+  if (!connected) {
+    tell('Stopped while connecting. No call was sent.');
+    return EXIT.failed;
+  }
+  if ('diagnosis' in connected) throw new UsageError(inOneLine(connected.diagnosis));
+
+  const { id } = connected.connection;
+  try {
+    return await work(id, interrupted);
+  } finally {
+    await Promise.race([engine.disconnect(id), sleep(FAREWELL_MS)]);
+  }
+}
+
+/** Of a stack trace, the line that says what went wrong. Node puts it before the frames, and Python after. */
+const gistOf = (body: string): string =>
+  oneLine(body.split('\n').findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? body, 300);
+
+const inOneLine = ({ title, cause, status, body, retry, action }: Diagnosis): string => {
+  const evidence = [status, body && gistOf(body)]
+    .filter((fact) => fact && fact !== 'no response' && !cause.includes(fact))
+    .join(': ');
+  const origin = retry?.pins?.trustedOrigins?.[0];
+  const advice = origin
+    ? `Add --trust ${origin} if you do.`
+    : action.replace(GIVE_CREDENTIALS, 'Give them with --header.');
+  return [`${title}.`, cause, evidence && `(${evidence})`, advice].filter(Boolean).join(' ');
+};
+
+/** The page's engine, in this process and on Node's network. */
+export const nodeEngine = (commands?: Map<string, Command>): Engine =>
+  createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });

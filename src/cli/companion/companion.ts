@@ -1,0 +1,78 @@
+import { randomBytes } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import type { Network } from '../../core/net/ports';
+import { FILE_URL, RELAY_PATH, RELAY_PROTOCOL, TAP_URL } from '../../core/relay/messages';
+import { fileResponse, type CaptureFile } from '../inputs/files';
+import type { Named } from '../inputs/targets';
+import { nodeNetwork } from '../network/node-network';
+import type { TapLog } from '../tap/log';
+import { whyNotPaired } from './guard';
+import { refuse } from './listen';
+import { RelaySession } from './relay-session';
+import { Site } from './site';
+import { Webhooks } from './webhooks';
+
+interface Offering extends Partial<Named> {
+  tap?: TapLog;
+  files?: CaptureFile[];
+}
+
+/** What a page gains from the companion, whichever server it is mounted on. */
+export class Companion {
+  readonly webhooks = new Webhooks();
+  readonly site = new Site();
+  readonly #token = randomBytes(24).toString('base64url');
+  readonly #sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: 0,
+    handleProtocols: () => RELAY_PROTOCOL,
+  });
+  readonly #offering: Offering;
+
+  constructor(offering: Offering = {}) {
+    this.#offering = offering;
+  }
+
+  /** A browser sends no fragment to any server. */
+  pageUrl(base: string): string {
+    return new URL(`#token=${this.#token}`, base).href;
+  }
+
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    if (request.url !== RELAY_PATH) return refuse(socket, 404, 'No such socket.');
+    const refusal = whyNotPaired(request.headers, this.#token);
+    if (refusal) return refuse(socket, 403, refusal);
+    const { targets = [], skipped, files = [], tap } = this.#offering;
+    const hello = {
+      targets,
+      skipped,
+      files: files.map(({ name, size }, index) => ({ index, name, size })),
+      tap: tap && { address: tap.address, since: tap.since },
+    };
+    const network = this.#networkFor(`http://127.0.0.1:${request.socket.localPort}`);
+    this.#sockets.handleUpgrade(request, socket, head, (page) => new RelaySession(page, network, hello));
+  }
+
+  close(): void {
+    for (const page of this.#sockets.clients) page.terminate();
+  }
+
+  /** Each page has its own, and so its own list of trusted origins. */
+  #networkFor(ownOrigin: string): Network {
+    const { commands, files, tap } = this.#offering;
+    const network = nodeNetwork({
+      commands,
+      listenForPushes: (signal) => this.webhooks.listen(ownOrigin, signal),
+    });
+    return {
+      ...network,
+      async send(request, signal) {
+        const file = files?.find((_, index) => request.url === `${FILE_URL}${index}`);
+        if (file) return fileResponse(file, signal);
+        return tap && request.url === TAP_URL ? tap.watch(signal) : network.send(request, signal);
+      },
+    };
+  }
+}

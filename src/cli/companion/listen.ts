@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { createServer, STATUS_CODES, type IncomingMessage, type RequestListener } from 'node:http';
+import type { AddressInfo, Server } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { UsageError } from '../../core/net/usage-error';
+import { plainReason } from '../errors';
+import { headersOf } from '../network/http';
+import { whyRefused, type AccessRules } from './guard';
+
+type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+
+export interface Listeners {
+  request: RequestListener;
+  upgrade?: UpgradeListener;
+}
+
+const PLAIN_TEXT = { 'Content-Type': 'text/plain; charset=utf-8' };
+
+/** Answers on a bare socket, and closes it. */
+export function refuse(socket: Duplex, status: number, reason: string): void {
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Connection: close',
+    `Content-Type: ${PLAIN_TEXT['Content-Type']}`,
+    `Content-Length: ${Buffer.byteLength(reason)}`,
+  ];
+  if (socket.writable) socket.end(`${head.join('\r\n')}\r\n\r\n${reason}`);
+}
+
+const NO_TIME_LIMIT = { requestTimeout: 0 };
+
+function headBytes(request: IncomingMessage): Buffer {
+  const lines = [
+    `${request.method} ${request.url} HTTP/1.1`,
+    ...headersOf(request).map((header) => header.join(': ')),
+  ];
+  return Buffer.from(`${lines.join('\r\n')}\r\n\r\n`, 'latin1');
+}
+
+/** Listens on loopback alone, with every request and upgrade passing the guard first. Resolves to the origin. */
+export async function listen(
+  port: number | undefined,
+  door: AccessRules,
+  listeners: Listeners,
+): Promise<string> {
+  const guarded: RequestListener = (request, response) => {
+    const refusal = whyRefused(request.headers, door);
+    if (refusal) response.writeHead(403, PLAIN_TEXT).end(refusal);
+    else listeners.request(request, response);
+  };
+  const [server, withoutUpgrades] = [
+    createServer(NO_TIME_LIMIT, guarded),
+    createServer(NO_TIME_LIMIT, guarded),
+  ];
+  server.on('upgrade', (request, socket, head) => {
+    // Java's client offers h2c with every request, which is then an ordinary one.
+    if (!listeners.upgrade || request.headers.upgrade?.toLowerCase() !== 'websocket') {
+      socket.unshift(Buffer.concat([headBytes(request), head]));
+      withoutUpgrades.emit('connection', socket);
+      return;
+    }
+    socket.on('error', () => {});
+    const refusal = whyRefused(request.headers, door);
+    if (refusal) refuse(socket, 403, refusal);
+    else listeners.upgrade(request, socket, head);
+  });
+  return bind(server, port);
+}
+
+/** On loopback alone. Resolves to the origin. */
+export async function bind(server: Server, port: number | undefined): Promise<string> {
+  try {
+    await once(server.listen(port ?? 0, '127.0.0.1'), 'listening');
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new UsageError(
+      `Port ${port} ${isTaken ? 'is already in use' : `cannot be used (${plainReason(error)})`}. Name another, or none.`,
+    );
+  }
+  const bound = server.address() as AddressInfo;
+  return `http://${bound.address}:${bound.port}`;
+}

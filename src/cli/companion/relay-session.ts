@@ -1,0 +1,88 @@
+import type { WebSocket } from 'ws';
+import type { HttpRequest, HttpResponse, Network } from '../../core/net/ports';
+import {
+  costOf,
+  pack,
+  unpack,
+  WINDOW_BYTES,
+  type CompanionMessage,
+  type Hello,
+  type PageMessage,
+} from '../../core/relay/messages';
+import { plainReason } from '../errors';
+
+const POLICY_VIOLATION = 1008;
+
+interface Stream {
+  abort: AbortController;
+  /** What the page has been sent, and has not yet read. */
+  unread: number;
+  wake?: () => void;
+  response?: HttpResponse;
+}
+
+/** Carries out one page's requests. They all end when its socket does. */
+export class RelaySession {
+  readonly #socket: WebSocket;
+  readonly #network: Network;
+  readonly #streams = new Map<number, Stream>();
+
+  constructor(socket: WebSocket, network: Network, hello: Hello) {
+    this.#socket = socket;
+    this.#network = network;
+    socket.on('error', () => socket.terminate());
+    socket.on('close', () => this.#streams.forEach(({ abort }) => abort.abort()));
+    socket.on('message', (packed: Buffer) => {
+      try {
+        this.#receive(...unpack<PageMessage>(packed));
+      } catch {
+        socket.close(POLICY_VIOLATION, 'not a relay message');
+      }
+    });
+    this.#say({ type: 'hello', ...hello });
+  }
+
+  #receive(message: PageMessage, bytes: Uint8Array): void {
+    if (message.type === 'trust') return this.#network.trust?.(message.url);
+    if (message.type === 'open') {
+      void this.#carry(message.stream, { ...message.request, body: message.hasBody ? bytes : undefined });
+      return;
+    }
+    const stream = this.#streams.get(message.stream);
+    if (message.type === 'write') stream?.response?.write?.(bytes);
+    else if (message.type === 'abort') stream?.abort.abort();
+    else if (message.type === 'read' && stream) {
+      stream.unread -= message.cost;
+      stream.wake?.();
+    }
+  }
+
+  async #carry(id: number, request: HttpRequest): Promise<void> {
+    const stream: Stream = { abort: new AbortController(), unread: 0 };
+    const { signal } = stream.abort;
+    signal.addEventListener('abort', () => stream.wake?.());
+    this.#streams.set(id, stream);
+    try {
+      const response = (stream.response = await this.#network.send(request, signal));
+      this.#say({ type: 'head', stream: id, head: response.head });
+      while (!signal.aborted) {
+        const piece = await response.read();
+        if (!('bytes' in piece)) return this.#say({ type: 'end', stream: id, ending: piece });
+        const { bytes, ...about } = piece;
+        this.#say({ type: 'piece', stream: id, about }, bytes);
+        stream.unread += costOf(bytes);
+        while (stream.unread >= WINDOW_BYTES && !signal.aborted)
+          await new Promise<void>((wake) => (stream.wake = wake));
+      }
+    } catch (error) {
+      this.#say({ type: 'error', stream: id, reason: plainReason(error) });
+    } finally {
+      this.#streams.delete(id);
+      stream.abort.abort();
+    }
+  }
+
+  #say(message: CompanionMessage, bytes?: Uint8Array): void {
+    this.#socket.send(pack(message, bytes));
+  }
+}

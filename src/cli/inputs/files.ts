@@ -1,0 +1,70 @@
+import { createReadStream, statSync, type ReadStream, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { pipeline } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+import type { Bytes } from '../../core/formats/input/peek';
+import { decodeTextFile } from '../../core/formats/input/text';
+import type { Recording } from '../../core/formats/recording';
+import type { HttpResponse, Piece } from '../../core/net/ports';
+import { UsageError } from '../../core/net/usage-error';
+import { plainReason } from '../errors';
+
+export interface CaptureFile {
+  path: string;
+  name: string;
+  size: number;
+}
+
+/** Reads as far as it takes to know that the page will be able to open it. */
+export const checkedFile = (path: string): Promise<CaptureFile> =>
+  withRecording(path, () => ({ path, name: basename(path), size: statSync(path).size }));
+
+/** Has the file open for the length of `work`. */
+export async function withRecording<T>(
+  path: string,
+  work: (recording: Recording) => T | Promise<T>,
+): Promise<T> {
+  const { readRecording, requireWithinLimit } = await import('../../core/formats/read-recording');
+  const done = new AbortController();
+  const read = (): ReadStream => createReadStream(path, { signal: done.signal }).on('error', () => {});
+  try {
+    await requireWithinLimit(statSync(path).size, read, gunzipped);
+    return await work(await readRecording(read()));
+  } catch (error) {
+    throw new UsageError(`${path} cannot be opened: ${plainReason(error)}`);
+  } finally {
+    done.abort();
+  }
+}
+
+/** In large pieces, which is several times as fast as the web's stream. Data that breaks off gives what it has. */
+export const gunzipped = (bytes: Bytes): Bytes =>
+  pipeline(bytes, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 }), () => {});
+
+export function isSameFile(path: string, other: string): boolean {
+  try {
+    const [a, b] = [statSync(path), statSync(other)];
+    return a.dev === b.dev && a.ino === b.ino;
+  } catch {
+    return false;
+  }
+}
+
+export function fileResponse({ path }: CaptureFile, signal: AbortSignal): HttpResponse {
+  const pieces: AsyncIterator<Buffer> = createReadStream(path, { signal })
+    .on('error', () => {})
+    [Symbol.asyncIterator]();
+  return {
+    head: { status: 200, statusText: 'OK', headers: [] },
+    read: () => pieces.next().then((next): Piece | object => (next.done ? {} : { bytes: next.value })),
+  };
+}
+
+/** A dash stands for stdin. */
+export function readTextFile(path: string): string {
+  try {
+    return decodeTextFile(readFileSync(path === '-' ? process.stdin.fd : path));
+  } catch (error) {
+    throw new UsageError(`${path} cannot be read: ${plainReason(error)}.`);
+  }
+}

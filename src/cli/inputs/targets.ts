@@ -1,0 +1,140 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { mergeHeaders } from '../../core/capture/headers';
+import type { Header, Pins } from '../../core/capture/records';
+import { checkPins } from '../../core/engine/pins';
+import type { ConfiguredServer } from '../../core/formats/config/read';
+import { hostOf, parseAddress, stdioAddress } from '../../core/net/address';
+import { parseHeaderLines } from '../../core/net/header-rules';
+import { UsageError } from '../../core/net/usage-error';
+import type { Hello, Target } from '../../core/relay/messages';
+import type { ConnectOptions } from '../commands/options';
+import { fingerprintOf, whyUnstartable, type Command } from '../network/child';
+import { tell } from '../terminal';
+import { readConfigFile } from './config-file';
+
+export interface Named {
+  targets: Target[];
+  commands: Map<string, Command>;
+  skipped?: Hello['skipped'];
+}
+
+/** A file that is missing is still told from a host, by its path or its ending. */
+export const namesFile = (word: string): boolean =>
+  !/^(localhost\b|\w+:\/\/)/.test(word) &&
+  (existsSync(word) ||
+    /^([./~\\]|[a-z]:\\)|^[^/]*\.(wirelens|har|jsonl?|ndjson|sse|txt|log|gz)$/i.test(word));
+
+export function addressOf(word: string): URL {
+  if (namesFile(word)) {
+    throw new UsageError(
+      `${word} names a file, where an address is due. Give a config with --config, and a server’s command after “--”.`,
+    );
+  }
+  if (/^[\w-]+$/.test(word) && word !== 'localhost') {
+    throw new UsageError(
+      `“${word}” is neither a command nor an address such as localhost:3000/mcp. See wirelens --help.`,
+    );
+  }
+  const address = parseAddress(word);
+  if (address.protocol === 'stdio:') throw new UsageError('A server’s command goes after “--”.');
+  return address;
+}
+
+/** Returns the name under which a page knows it. */
+export function checkedCommand(command: Command): string {
+  const problem = whyUnstartable(command);
+  if (problem) throw new UsageError(`${problem}.`);
+  return basename(command.command);
+}
+
+/** What the user named. A config stands for all of its servers, unless some of them are named. */
+export function namedTargets(words: string[], command: Command | undefined, options: ConnectOptions): Named {
+  const { route, protocol, protocolVersion: version, transport, trust: trustedOrigins, config } = options;
+  const pins: Pins = { route, protocol, version, transport, trustedOrigins };
+  checkPins(pins);
+  const headers = parseHeaderLines(options.header ?? []);
+  const configured = config === undefined ? [] : readConfigFile(config);
+  const picked = configured.filter(({ name }) => words.includes(name));
+
+  const servers = picked.length > 0 ? picked.map(requireUsable) : usableOf(configured, config);
+  for (const word of words.filter((candidate) => !picked.some(({ name }) => name === candidate))) {
+    if (config && !/[.:/]/.test(word)) {
+      throw new UsageError(
+        `${config} has no server “${word}”. It has ${configured.map(({ name }) => name).join(', ')}.`,
+      );
+    }
+    servers.push({ name: word, type: 'remote', url: addressOf(word).href, headers: [] });
+  }
+  if (command) servers.push({ name: checkedCommand(command), type: 'stdio', env: {}, ...command });
+  const skipped =
+    picked.length > 0
+      ? []
+      : configured.flatMap((server) =>
+          server.type === 'unusable' ? [{ name: server.name, problem: server.problem }] : [],
+        );
+  return { ...targetsOf(servers, headers, pins, configured), skipped };
+}
+
+/** A page keeps drafts and captures by address, and `node shop.mjs` must not get those of `node other.mjs`. */
+export function withFingerprints(named: Named): Named {
+  const targets = named.targets.map((target) => {
+    const command =
+      target.address.startsWith('stdio:') && named.commands.get(hostOf(new URL(target.address)));
+    return command ? { ...target, address: target.address + fingerprintOf(command) } : target;
+  });
+  return { ...named, targets };
+}
+
+function targetsOf(
+  servers: ConfiguredServer[],
+  headers: Header[],
+  pins: Pins,
+  configured: ConfiguredServer[],
+): Named {
+  const named: Named = { targets: [], commands: new Map() };
+  for (const server of servers) {
+    const key = configured.includes(server) ? server.name : undefined;
+    if (server.type === 'remote') {
+      const transport = pins.transport ?? server.transport;
+      named.targets.push({
+        name: key,
+        address: server.url,
+        headers: mergeHeaders(server.headers, headers),
+        pins: { ...pins, transport },
+      });
+    } else if (server.type === 'stdio') {
+      const name = named.commands.has(server.name)
+        ? `${server.name} ${named.commands.size + 1}`
+        : server.name;
+      named.commands.set(name, server);
+      named.targets.push({
+        name: key,
+        address: stdioAddress(name),
+        headers: [],
+        pins: { version: pins.version },
+      });
+    }
+  }
+  return named;
+}
+
+function problemOf(server: ConfiguredServer): string | undefined {
+  if (server.type === 'disabled') return `Server “${server.name}” is disabled.`;
+  return server.type === 'unusable' ? `Server “${server.name}”: ${server.problem}` : undefined;
+}
+
+function requireUsable(server: ConfiguredServer): ConfiguredServer {
+  const problem = problemOf(server);
+  if (problem) throw new UsageError(problem);
+  return server;
+}
+
+/** One broken entry does not keep the others from being used. */
+function usableOf(servers: ConfiguredServer[], file: string | undefined): ConfiguredServer[] {
+  const problems = servers.flatMap((server) => problemOf(server) ?? []);
+  if (problems.length > 0 && problems.length === servers.length)
+    throw new UsageError(`${file}: ${problems.join(' ')}`);
+  for (const problem of problems) tell(`Skipped. ${problem}`);
+  return servers.filter((server) => !problemOf(server));
+}

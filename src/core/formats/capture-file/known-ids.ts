@@ -1,0 +1,77 @@
+import type { Cause, Observation } from '../../capture/records';
+
+const REPEATED = 'Skipped for repeating an earlier record';
+const ORPHANED = 'Skipped for depending on a record that is missing';
+
+/** The model opens an operation of its own for a server's question, and does without one that is missing. */
+const isDerived = (operation: string): boolean => /^asked\d+\.\d+$/.test(operation);
+
+/** Knows what a file has introduced so far, since the model trusts every id that it is given. */
+export class KnownIds {
+  readonly #connections = new Set<string>();
+  readonly #operations = new Set<string>();
+  readonly #actions = new Set<string>();
+  readonly #exchanges = new Set<number>();
+  readonly #responses = new Set<number>();
+
+  /** Enters the record, or says why not. */
+  admit(record: Observation): typeof REPEATED | typeof ORPHANED | undefined {
+    if (!this.#isFounded(record)) return ORPHANED;
+    return this.#introduce(record) ? undefined : REPEATED;
+  }
+
+  #isFounded(record: Observation): boolean {
+    switch (record.type) {
+      case 'connection':
+        return true;
+      case 'route':
+      case 'status':
+      case 'audit':
+      case 'operation':
+        return this.#connections.has(record.connection);
+      case 'request':
+        return (
+          this.#connections.has(record.connection) &&
+          this.#knows(record.cause) &&
+          [record.carrier, record.follows].every((id) => id === undefined || this.#exchanges.has(id))
+        );
+      case 'chunk':
+      case 'accept':
+        return this.#responses.has(record.exchange);
+      case 'response':
+      case 'finding':
+        return this.#exchanges.has(record.exchange);
+      case 'close':
+        return this.#exchanges.has(record.exchange) && this.#knows(record);
+      case 'action':
+        return this.#knows({ operation: record.operation });
+      case 'note':
+        return this.#connections.has(record.connection) && this.#knows(record.cause);
+    }
+  }
+
+  #knows({ operation, action }: Cause): boolean {
+    if (action !== undefined && !this.#actions.has(action)) return false;
+    if (operation === undefined) return true;
+    return isDerived(operation) || this.#operations.has(operation);
+  }
+
+  #introduce(record: Observation): boolean {
+    switch (record.type) {
+      case 'connection':
+        return addNew(this.#connections, record.connection);
+      case 'operation':
+        return !isDerived(record.operation) && addNew(this.#operations, record.operation);
+      case 'action':
+        return addNew(this.#actions, record.action);
+      case 'request':
+        return addNew(this.#exchanges, record.exchange);
+      case 'response':
+        return addNew(this.#responses, record.exchange);
+      default:
+        return true;
+    }
+  }
+}
+
+const addNew = <Id>(ids: Set<Id>, id: Id): boolean => ids.size < ids.add(id).size;

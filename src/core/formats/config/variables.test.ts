@@ -1,0 +1,38 @@
+import { describe, expect, it } from 'vitest';
+import { readClientConfig } from './read';
+
+const SURROUNDINGS = {
+  env: { A: 'a', EMPTY: '', ODD: '$& ${A}', API_KEY: 'key', REGION: 'eu' },
+  workspaceFolder: 'C:\\work\\app\\',
+  userHome: 'C:\\Users\\me',
+  pathSeparator: '\\',
+};
+const inputs = [{ id: 'port', default: 80 }, { id: 'region', default: 'us' }, { id: 'my-token' }];
+
+function readWith(arg: string) {
+  const servers = { a: { command: 'x', args: [arg], env: { OWN: '1' } } };
+  return readClientConfig(JSON.stringify({ inputs, servers }), SURROUNDINGS)[0];
+}
+
+describe('variables in a config', () => {
+  it.each([
+    ['${env:A}${A}[${EMPTY}]', 'aa[]'],
+    ['${A:-x} ${B:-http://b.test:1} ${EMPTY:-x} ${B:-${A}} [${B:-}]', 'a http://b.test:1 x a []'],
+    ['${userHome}${/}${workspaceFolderBasename}${pathSeparator}', 'C:\\Users\\me\\app\\'],
+    ['${workspaceFolder}', 'C:\\work\\app\\'],
+    ['${input:port} ${input:region} ${input:api-key} ${input:apiKey}', '80 eu key key'],
+    ['${ODD}', '$& ${A}'],
+    ['$A ${1} ${OWN} %A%', '$A ${1} ${OWN} %A%'],
+  ])('expands %s', (arg, expanded) => {
+    expect(readWith(arg)).toMatchObject({ args: [expanded] });
+  });
+
+  it.each([
+    ['${input:my-token}', 'set the environment variable MY_TOKEN.'],
+    ['${env:B}', 'set the environment variable B.'],
+    ['${constructor}', 'set the environment variable constructor.'],
+    ['${config:python.path}', 'Write one in its place.'],
+  ])('says what %s needs', (arg, fix) => {
+    expect(readWith(arg)).toEqual({ name: 'a', type: 'unusable', problem: expect.stringContaining(fix) });
+  });
+});

@@ -1,0 +1,60 @@
+import { asArray, asObject, asString } from '../../json/values';
+import { UsageError } from '../../net/usage-error';
+
+export interface Surroundings {
+  env: Record<string, string | undefined>;
+  workspaceFolder?: string;
+  userHome?: string;
+  pathSeparator?: string;
+}
+
+/** `leaves` tells which unset variables stay as written, for the server to expand. */
+export type Expand = (text: string, leaves?: (name: string) => boolean) => string;
+
+const REFERENCE = /\$\{((?:[^{}]|\{[^{}]*\})*)\}/g;
+const ENVIRONMENT_VARIABLE = /^(?:env:([^:]+)|([A-Za-z_]\w*))(?::-(.*))?$/s;
+const EDITOR_VARIABLE = /^(?:config|command|workspaceFolder):(?!-)/;
+
+/** A variable without a value is an error: an empty token would only fail later, and less clearly. */
+export function variableExpander(surroundings: Surroundings, inputs: unknown): Expand {
+  const { env, workspaceFolder, userHome, pathSeparator = '/' } = surroundings;
+  const predefined = new Map([
+    ['workspaceFolder', workspaceFolder],
+    ['workspaceFolderBasename', workspaceFolder?.split(/[\\/]/).findLast(Boolean)],
+    ['userHome', userHome],
+    ['pathSeparator', pathSeparator],
+    ['/', pathSeparator],
+  ]);
+
+  function inputValue(id: string, reference: string): string {
+    const name = upperSnakeCase(id);
+    const input = asArray(inputs).find((candidate) => asObject(candidate).id === id);
+    return asString(env[name]) ?? asString(asObject(input).default) ?? missing(reference, name);
+  }
+
+  const expand: Expand = (text, leaves) =>
+    text.replace(REFERENCE, (reference, inner: string) => {
+      if (predefined.has(inner)) return predefined.get(inner) ?? missing(reference);
+      if (inner.startsWith('input:')) return inputValue(inner.slice('input:'.length), reference);
+      if (EDITOR_VARIABLE.test(inner)) return missing(reference);
+      const [, prefixed, plain, fallback] = ENVIRONMENT_VARIABLE.exec(inner) ?? [];
+      const name = prefixed ?? plain;
+      // Such as `${1}` or `${file%.txt}` in a shell script.
+      if (name === undefined) return reference;
+      const value = asString(env[name]);
+      if (fallback !== undefined) return value || expand(fallback, leaves);
+      return value ?? (plain && leaves?.(name) ? reference : missing(reference, name));
+    });
+  return expand;
+}
+
+const upperSnakeCase = (id: string): string =>
+  id
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/\W+/g, '_')
+    .toUpperCase();
+
+function missing(reference: string, name?: string): never {
+  const alternative = name ? `, or set the environment variable ${name}` : '';
+  throw new UsageError(`${reference} has no value. Write one in its place${alternative}.`);
+}

@@ -1,0 +1,94 @@
+import { headerValue } from '../../capture/headers';
+import { encodeUtf8, decodeUtf8 } from '../../framing/bytes';
+import type { Frame } from '../../framing/frame';
+import type { Envelope } from '../../framing/json-rpc';
+import { SseParser } from '../../framing/sse-parser';
+import { envelopesIn, jsonIn } from '../detect-protocol';
+import { stepAt, type Step, type Trace } from './exchange';
+
+/** As Chrome lists them. Its sanitized export leaves the data out. */
+interface ListedEvent {
+  time: number;
+  eventName?: string;
+  eventId?: string;
+  data?: string;
+}
+
+/** An SSE body, cut after each event so that what the client sent meanwhile can come in between. */
+export function eventSteps(
+  body: Uint8Array | undefined,
+  listed: ListedEvent[],
+  start: number,
+  end: number,
+): Step[] {
+  if (!body?.length) return rebuilt(listed);
+  const events: Frame[] = [];
+  const parser = new SseParser({
+    frame: (frame) => frame.type === 'event' && frame.text && events.push(frame),
+    extendLast: (offset) => events.at(-1)?.end === offset - 1 && events.at(-1)!.end++,
+  });
+  parser.push(body);
+  const times = listed.filter(({ data }) => data !== '');
+  const steps = events.map((event, index): Step => {
+    const bytes = body.subarray(events[index - 1]?.end ?? 0, event.end);
+    const step = stepAt(times[index]?.time ?? start, { type: 'chunk' }, bytes);
+    return times[index] ? step : { ...step, untimed: event.text };
+  });
+  const rest = body.subarray(events.at(-1)?.end ?? 0);
+  return rest.length > 0 ? [...steps, stepAt(end, { type: 'chunk' }, rest)] : steps;
+}
+
+function rebuilt(listed: ListedEvent[]): Step[] {
+  return listed.flatMap(({ time, eventName, eventId, data }, index) => {
+    if (data === undefined) return [];
+    const lines = [
+      eventName && eventName !== 'message' && `event: ${eventName}`,
+      // The list repeats the last id for an event that had none.
+      eventId && eventId !== listed[index - 1]?.eventId && `id: ${eventId}`,
+      `data: ${data.replaceAll('\n', '\ndata: ')}`,
+    ];
+    return stepAt(time, { type: 'chunk' }, encodeUtf8(`${lines.filter(Boolean).join('\n')}\n\n`));
+  });
+}
+
+/** Enough to put one thing before or after another, and too little to show. */
+const NUDGE_MS = 0.001;
+
+/**
+ * A HAR gives an SSE body one time. Each event is put at the earliest time at which it makes sense: an answer
+ * after its request, a question just before its reply, and the last event of a request's own stream at the end.
+ */
+export function placeEvents(traces: Trace[]): void {
+  const sent = new Map<string, number>();
+  const numbers = new Map(traces.map((trace, index) => [trace, index]));
+  const scopeOf = (trace: Trace): string =>
+    `${trace.address} ${headerValue(trace.request.headers, 'mcp-session-id') ?? numbers.get(trace.carrier ?? trace)}`;
+
+  for (const trace of traces) {
+    for (const envelope of envelopesIn(jsonIn(decodeUtf8(trace.body)))) {
+      for (const key of keysOfSent(envelope)) sent.set(`${scopeOf(trace)} ${key}`, trace.time);
+    }
+  }
+  for (const trace of traces) {
+    const events = trace.steps.filter(({ untimed }) => untimed !== undefined);
+    const scope = scopeOf(trace);
+    for (const step of events) {
+      const [envelope] = envelopesIn(jsonIn(step.untimed!));
+      const time = envelope && sent.get(`${scope} ${keyOfReceived(envelope)}`);
+      if (time) step.time = Math.max(step.time, time + (envelope.type === 'request' ? -NUDGE_MS : NUDGE_MS));
+    }
+    const last = events.at(-1);
+    if (last && trace.request.method !== 'GET') last.time = Math.max(last.time, trace.steps.at(-1)!.time);
+  }
+}
+
+function keysOfSent(envelope: Envelope): string[] {
+  if (envelope.type === 'notification') return [];
+  if (envelope.type !== 'request') return [`reply ${envelope.id.text}`];
+  return [`call ${envelope.id.text}`, `token ${envelope.params.get('_meta').get('progressToken').text}`];
+}
+
+function keyOfReceived(envelope: Envelope): string {
+  if (envelope.type === 'notification') return `token ${envelope.params.get('progressToken').text || 'none'}`;
+  return `${envelope.type === 'request' ? 'reply' : 'call'} ${envelope.id.text}`;
+}

@@ -1,0 +1,108 @@
+import { version } from '../../../../package.json';
+import type { Envelope } from '../../framing/json-rpc';
+import type { Exchange } from '../../model/exchanges/exchange';
+import type { Model } from '../../model/model';
+import type { Operation } from '../../model/operations/operation';
+import { isUnfinished } from '../../model/operations/states';
+import type { Payloads } from '../../model/rows/payloads';
+import type { CaptureInfo } from '../recording';
+import { attributesOf, hasFailed, keyValues, type Attributes, type Subject } from './attributes';
+import { idsFor, traceContextOf } from './trace-context';
+
+const CLIENT_SPAN = 3;
+const ERROR_STATUS = 2;
+
+export const OTLP_ENDING = '\n]}]}]}\n';
+
+/** An ExportTraceServiceRequest in OTLP's JSON encoding, with a span for each operation, one to a line. */
+export async function* otlpText(info: CaptureInfo, model: Model, payloads: Payloads): AsyncGenerator<string> {
+  yield otlpOpening(info);
+  let separator = '\n';
+  for await (const span of spanTexts(info, model, payloads, [...model.operations.values()])) {
+    yield separator + span;
+    separator = ',\n';
+  }
+  yield OTLP_ENDING;
+}
+
+export function otlpOpening({ name }: CaptureInfo): string {
+  const resource = { attributes: keyValues({ 'service.name': 'wirelens', 'wirelens.capture.name': name }) };
+  const scope = { name: 'wirelens', version };
+  return `{"resourceSpans":[{"resource":${JSON.stringify(resource)},"scopeSpans":[{"scope":${JSON.stringify(scope)},"spans":[`;
+}
+
+export async function* spanTexts(
+  info: CaptureInfo,
+  model: Model,
+  payloads: Payloads,
+  operations: Operation[],
+): AsyncGenerator<string> {
+  const exchanges = exchangesByOperation(model);
+  const end = model.rows.length > 0 ? model.rows.at(model.rows.length - 1) : 0;
+  async function envelopeOn(row: number | undefined): Promise<Envelope | undefined> {
+    const decoded = row === undefined ? undefined : (await payloads.read(row))?.decoded;
+    return decoded?.type === 'message' ? decoded.envelope : undefined;
+  }
+
+  for (const operation of operations) {
+    const { first, last } = exchanges.get(operation) ?? {};
+    const reply = hasFailed(operation) ? await envelopeOn(last?.replyRow) : undefined;
+    const subject: Subject = {
+      operation,
+      connection: model.connections.get(operation.connection)!,
+      first,
+      params: first?.call?.params,
+      errorCode: reply?.type === 'error' ? reply.error.get('code').number : undefined,
+    };
+    yield JSON.stringify(spanOf(subject, info.startedAt, end));
+  }
+}
+
+function exchangesByOperation(model: Model): Map<Operation, { first: Exchange; last: Exchange }> {
+  const found = new Map<Operation, { first: Exchange; last: Exchange }>();
+  for (const exchange of model.exchanges.values()) {
+    const { operation } = exchange;
+    if (operation) found.set(operation, { first: found.get(operation)?.first ?? exchange, last: exchange });
+  }
+  return found;
+}
+
+function spanOf(subject: Subject, startedAt: number, captureEnd: number): object {
+  const { operation, connection, first, params } = subject;
+  const { trail, actions } = operation;
+  const attributes = attributesOf(subject);
+  const target = attributes['gen_ai.tool.name'] || attributes['gen_ai.prompt.name'];
+  const event = (at: number, name: string, more: Attributes) => ({ at, name, attributes: keyValues(more) });
+  const events = [
+    ...trail.map(({ at, state, word }) =>
+      event(at, state, { 'wirelens.state': state, 'wirelens.state.word': word }),
+    ),
+    ...actions.map(({ at, kind, outcome }) =>
+      event(at, kind, { 'wirelens.action': kind, 'wirelens.action.outcome': outcome }),
+    ),
+  ];
+  const lastChange = trail.at(-1)!.at;
+  const nanoseconds = (at: number): string => String(toNanoseconds(startedAt) + toNanoseconds(at));
+  const opener = first?.carrier?.request.channel ? first.carrier : first;
+  return {
+    ...idsFor(
+      `${operation.id} ${startedAt} ${connection.record.address} ${operation.method} ${trail[0]!.at}`,
+    ),
+    ...traceContextOf(params, opener?.request.headers ?? []),
+    name: target ? `${operation.method} ${target}` : operation.method,
+    kind: CLIENT_SPAN,
+    startTimeUnixNano: nanoseconds(trail[0]!.at),
+    // A span must have an end. For unfinished work, that of the capture is all that is known.
+    endTimeUnixNano: nanoseconds(
+      isUnfinished(operation.state) ? Math.max(captureEnd, lastChange) : lastChange,
+    ),
+    attributes: keyValues(attributes),
+    events: events
+      .toSorted((a, b) => a.at - b.at)
+      .map(({ at, ...rest }) => ({ timeUnixNano: nanoseconds(at), ...rest })),
+    status: hasFailed(operation) ? { code: ERROR_STATUS } : {},
+  };
+}
+
+/** A clock time in nanoseconds is too large for a number. */
+const toNanoseconds = (milliseconds: number): bigint => BigInt(Math.round(milliseconds * 1000)) * 1000n;

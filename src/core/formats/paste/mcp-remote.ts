@@ -1,0 +1,41 @@
+import type { Header } from '../../capture/records';
+import { UsageError } from '../../net/usage-error';
+import { variableExpander } from '../config/variables';
+import { requireHeader } from '../headers';
+
+const PACKAGE = /(?:^|[\\/])mcp-remote(?:@[^\\/]*|\.cmd)?$/;
+/** Besides --header, those that concern only the bridge itself. */
+const ACCEPTED_OPTION = /^--(header|allow-http|debug|silent|transport|host|auth-timeout|ignore-tool)$/;
+const TLS_VARIABLE = /^NODE_(EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED)$/;
+/** There, the same address may name another server. */
+const RUNS_ELSEWHERE = /(?<=^|[\\/])(ssh|docker|podman|kubectl)(?=(\.exe)?$)/;
+
+/** mcp-remote bridges stdio to a remote server, which can as well be reached without it. */
+export function bridgedServer(
+  commandLine: string[],
+  env: Record<string, string>,
+): { address: string; headers: Header[] } | undefined {
+  const start = commandLine.findIndex((word) => PACKAGE.test(word));
+  if (start < 0) return undefined;
+  const expand = variableExpander({ env }, []);
+  const args = commandLine.slice(start + 1).map((arg) => expand(arg));
+  const address = args.find((arg) => /^https?:\/\//i.test(arg));
+  if (address === undefined) return undefined;
+
+  const refused =
+    RUNS_ELSEWHERE.exec(commandLine[0]!)?.[0] ??
+    args.find((arg) => arg.startsWith('-') && !ACCEPTED_OPTION.test(arg))?.split(/[=\s]/)[0] ??
+    Object.keys(env).find((name) => TLS_VARIABLE.test(name));
+  if (refused !== undefined) {
+    throw new UsageError(
+      `It runs mcp-remote with ${refused}, which may change where or how a request goes. Remove that to connect without it.`,
+    );
+  }
+  const headers = args
+    .filter((_arg, i) => args[i - 1] === '--header')
+    .map((line) => {
+      const [, name = '', value = ''] = /^([^:]*):(.*)$/s.exec(line) ?? [];
+      return requireHeader(name, value);
+    });
+  return { address, headers };
+}

@@ -1,0 +1,56 @@
+import type { ProtocolId } from '../../capture/records';
+import { decodeUtf8 } from '../../framing/bytes';
+import { readEnvelope } from '../../framing/json-rpc';
+import { LenientSseParser } from '../../framing/sse-parser';
+import { Json } from '../../json/json';
+import { isAgentCard, isAgentEvent, protocolOfMessage } from '../detect-protocol';
+import { partialObject } from '../input/opening';
+
+/** What the start of a response says about the request that is not in the file. */
+interface BodyReading {
+  protocol: ProtocolId | undefined;
+  /** It is JSON-RPC, and no bare document of the HTTP+JSON binding. */
+  isEnveloped: boolean;
+  /** It is the outcome of one tool call or one task, and so can be shown as an operation. */
+  isWork: boolean;
+}
+
+export const startsLikeStream = (text: string): boolean =>
+  /^\s*(:.*\s+)*(data:|(event|id|retry):.*\s+(data|event|id|retry|):)/.test(text.slice(0, 4096));
+
+export function readBody(start: Uint8Array, isStream: boolean): BodyReading {
+  const texts = isStream ? [] : [decodeUtf8(start)];
+  let hasEndpoint = false;
+  if (isStream) {
+    const parser = new LenientSseParser({
+      frame({ type, text, sse }) {
+        hasEndpoint ||= sse?.event === 'endpoint';
+        if (type === 'event' && text) texts.push(text);
+      },
+      extendLast() {},
+    });
+    parser.push(start);
+    parser.end();
+  }
+  // The last may be cut off, so only values are looked at, never their text.
+  const values = texts.map((text) => Json.of(partialObject(text), ''));
+  const envelopes = values.flatMap((json) => (json.get('jsonrpc').exists && readEnvelope(json)) || []);
+  if (envelopes.length === 0 && !hasEndpoint) {
+    const isWork = values.some(isAgentEvent) && isOneTask(texts);
+    const isAgent = values.some((json) => isAgentEvent(json) || isAgentCard(json));
+    return { protocol: isAgent ? 'a2a' : undefined, isEnveloped: false, isWork };
+  }
+  const protocol = envelopes.map(protocolOfMessage).find(Boolean) ?? 'mcp';
+  const results = envelopes.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
+  const isWork =
+    protocol === 'a2a'
+      ? results.some(isAgentEvent) && isOneTask(texts)
+      : !hasEndpoint &&
+        results.length <= 1 &&
+        (results[0]?.get('content').exists ??
+          texts.some((text) => text.includes('"notifications/progress"')));
+  return { protocol, isEnveloped: true, isWork };
+}
+
+const isOneTask = (texts: string[]): boolean =>
+  new Set(texts.flatMap((text) => /"task_?[iI]d"\s*:\s*"([^"]*)"/.exec(text)?.[1] ?? [])).size <= 1;
