@@ -1,4 +1,4 @@
-import { Command as Program, Option } from 'commander';
+import { CommanderError, Command as Program, Option } from 'commander';
 import { version } from '../../package.json';
 import { REPORT_FORMATS } from '../core/formats/report/write';
 import { UsageError } from '../core/net/usage-error';
@@ -20,14 +20,24 @@ import { serve } from './companion/serve-page';
 import { EXIT } from './exit';
 import type { Command } from './network/child';
 import { tap, type TapOptions } from './tap/tap';
+import { tell } from './terminal';
 
 const SAVE = new Option(
   '--save <file>',
   'writes the capture, masked; as HAR or OTLP if it is named .har or .otlp.json, gzipped if .gz',
 );
 
-/** Resolves to the exit status. */
-export async function run(argv: string[]): Promise<number> {
+/** Resolves to the exit status. A mistake of the user's is told in one line. */
+export const run = (argv: string[]): Promise<number> => dispatch(argv).catch(statusAfter);
+
+function statusAfter(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.unusable;
+  if (!(error instanceof UsageError)) throw error;
+  tell(`wirelens: ${error.message.replace(/\s*\n\s*/g, ' ')}`);
+  return EXIT.unusable;
+}
+
+async function dispatch(argv: string[]): Promise<number> {
   const [own, command] = splitOffCommand(argv);
   let status = EXIT.fine;
 
