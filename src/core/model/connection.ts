@@ -11,7 +11,7 @@ import type {
   Vantage,
 } from '../capture/records';
 import { emptyCatalog } from './catalog';
-import { combined, type Checks } from './checks/check';
+import { combined, type CheckContext, type Checks } from './checks/check';
 import { depthCheck } from './checks/depth-check';
 import { bufferingCheck } from './checks/timing/buffering';
 import { TimingChecks } from './checks/timing/index';
@@ -24,7 +24,8 @@ export type Protocols = Record<ProtocolId, Protocol>;
 export type Phase = 'connecting' | StatusRecord['phase'];
 
 type ModelServices = Pick<ReaderContext, 'createOperation' | 'report'> &
-  Pick<TimingContext, 'cannotSee' | 'hasFinding'>;
+  Pick<CheckContext, 'canCheck' | 'cannotSee'> &
+  Pick<TimingContext, 'hasFinding'>;
 
 export class Connection {
   readonly calls = new CallTable();

@@ -103,6 +103,7 @@ export class Model {
     if (refused?.phase === 'failed') refused.ledToSignIn = true;
     const connection = new Connection(record, this.#ordinalOf(record), this.protocols, {
       report: this.reporter.report,
+      canCheck: this.reporter.canCheck,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       hasFinding: (row) => this.findings.onRow(row).length > 0,
       createOperation: (key, method, title, at) => {

@@ -5,14 +5,16 @@ import type { Framing } from '../../framing/framers';
 import type { Catalog } from '../catalog';
 import type { CallTable } from '../exchanges/call-table';
 import type { Exchange, Message } from '../exchanges/exchange';
-import type { Place, Report, Rule } from './rule';
+import type { CanCheck, Place, Report, Rule } from './rule';
 
 export interface CheckContext {
   record: ConnectionRecord;
   calls: CallTable;
   catalog: Catalog;
   report: Report;
-  /** Says that the rule's outcome is "not observable", where it would else have been a finding. */
+  /** `report` asks this itself. Call it only where the missing evidence would hide a fault, so that nothing is reported. */
+  canCheck: CanCheck;
+  /** Records a rule as "not observable" for a reason of the check's own, such as a card that was never fetched. */
   cannotSee: (rule: Pick<Rule, 'id'>, reason: string) => void;
 }
 
@@ -49,10 +51,10 @@ export interface Check {
 /** Stands for the rules of a check that has thrown. */
 export const FAILED_CHECK = { id: 'a-check-failed' };
 
-/** Some rules, and what checks them. */
-export interface RuleSet<Context extends CheckContext = CheckContext> {
+/** One file's rules, and the check that reports them. A protocol lists its sets in its `checks/index.ts`. */
+export interface RuleSet<Context extends CheckContext = CheckContext, Hooks = Check> {
   rules: Rule[];
-  create(context: Context): Check;
+  create(context: Context): Hooks;
 }
 
 /** Several checks as one. */

@@ -2,24 +2,25 @@ import { isMasked, NUMBER_STAND_IN } from '../../capture/masking/stand-ins';
 import type { FindingFacts, FindingRecord } from '../../capture/records';
 import { pathText } from '../../json/path';
 import { isSuccess, type Exchange, type Message } from '../exchanges/exchange';
+import { REQUESTS } from './evidence';
 import type { Findings } from './findings';
-import type { ReportDetails, Place, Report, Rule } from './rule';
+import type { CanCheck, Place, Report, ReportDetails, Rule } from './rule';
 
 export function factsOf(
   rule: Rule,
   message: string,
   { from }: Pick<Place, 'from'>,
-  more: ReportDetails = {},
+  details: ReportDetails = {},
 ): FindingFacts {
   return {
     rule: rule.id,
-    level: more.level ?? rule.level,
-    side: more.side ?? (rule.side === 'sender' ? from : rule.side),
+    level: details.level ?? rule.level,
+    side: details.side ?? (rule.side === 'sender' ? from : rule.side),
     message,
     fix: rule.fix,
-    spec: more.spec ?? rule.spec,
-    ...(more.at && { path: pathText(more.at.path) }),
-    ...(more.header !== undefined && { header: more.header }),
+    spec: details.spec ?? rule.spec,
+    ...(details.at && { path: pathText(details.at.path) }),
+    ...(details.header !== undefined && { header: details.header }),
   };
 }
 
@@ -34,9 +35,9 @@ function restsOnMasked({ at, compared = [] }: ReportDetails = {}): boolean {
   return isMaskedNumber || [at?.string, ...compared].some((value) => isMasked(value));
 }
 
-/** Decides which of the checks' reports stand. */
+/** Decides what becomes of each report of a check: a finding, "not observable", or nothing. */
 export class Reporter {
-  /** Findings of rules that read secrets, which count once someone has put them on record. */
+  /** Findings of rules that read secrets, which the recorder is to write into the capture. */
   readonly unrecorded: FindingRecord[] = [];
   readonly #findings: Findings;
 
@@ -44,17 +45,24 @@ export class Reporter {
     this.#findings = findings;
   }
 
-  readonly report: Report = (rule, message, place, particulars) => {
+  readonly canCheck: CanCheck = (rule, exchange, needs = []) => {
+    const unmet = [...(rule.needs ?? []), ...needs].find((need) => need && !need.isMet(exchange));
+    if (unmet) this.#findings.cannotSee(rule, exchange.request.connection, unmet.reason);
+    return !unmet;
+  };
+
+  readonly report: Report = (rule, message, place, details) => {
     const { row, exchange } = place;
+    if (!this.canCheck(rule, exchange, details?.needs)) return;
     const { connection } = exchange.request;
-    const facts = factsOf(rule, message, place, particulars);
+    const facts = factsOf(rule, message, place, details);
     // An answer on a shared stream belongs to the request that asked for it.
     const asked = (place as Partial<Message>).call?.exchange ?? exchange;
-    // Detection asks in ways that may be wrong for this server, so only what the server accepted counts.
+    // A detection probe may be of the wrong protocol or revision, so it counts only if the server accepted it.
     if (asked.isDetection && !asked.isCarrier && (facts.side === 'client' || !wasAccepted(asked))) return;
-    if (facts.side === 'client' && exchange.vantage.blindSpots.includes('requests')) return;
+    if (facts.side === 'client' && !REQUESTS.isMet(exchange)) return;
 
-    if (restsOnMasked(particulars))
+    if (restsOnMasked(details))
       this.#findings.cannotSee(rule, connection, 'The value in question is masked.');
     else if (rule.readsSecrets)
       this.unrecorded.push({ type: 'finding', exchange: exchange.request.exchange, ...facts });

@@ -1,7 +1,7 @@
 import { isStream, type Exchange } from '../../exchanges/exchange';
 import { counted, duration } from '../../phrases';
 import type { Check, CheckContext } from '../check';
-import { hasGaps } from '../race';
+import { TIMES } from '../evidence';
 import type { Rule } from '../rule';
 
 export const BUFFERED: Rule = {
@@ -12,6 +12,7 @@ export const BUFFERED: Rule = {
   summary: 'A stream’s events arrive as they are sent, and not all together at its end.',
   fix: 'Send X-Accel-Buffering: no, and turn off buffering and compression for text/event-stream in every proxy.',
   spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#receiving-messages',
+  needs: [TIMES],
 };
 
 const SILENCE_MS = 1500;
@@ -30,13 +31,11 @@ function lateBurst(exchange: Exchange): string | undefined {
 
 /** A file that gives a whole stream one time makes any stream look buffered. */
 export const bufferingSign = (exchange: Exchange): string | undefined =>
-  hasGaps(exchange) ? undefined : lateBurst(exchange);
+  TIMES.isMet(exchange) ? lateBurst(exchange) : undefined;
 
-export const bufferingCheck = ({ report, cannotSee }: CheckContext): Check => ({
+export const bufferingCheck = ({ report }: CheckContext): Check => ({
   closed(exchange) {
     const sign = lateBurst(exchange);
-    if (!sign) return;
-    if (hasGaps(exchange)) cannotSee(BUFFERED, 'The source may lack events, or their times.');
-    else report(BUFFERED, sign, { row: exchange.lastRow, exchange, from: 'server' });
+    if (sign) report(BUFFERED, sign, { row: exchange.lastRow, exchange, from: 'server' });
   },
 });

@@ -3,7 +3,8 @@ import type { Operation } from '../../operations/operation';
 import { isFinal } from '../../operations/states';
 import { duration, oneLine } from '../../phrases';
 import type { RowClass } from '../../rows/row-index';
-import { deliveredAt, hasGaps, RACE_MS } from '../race';
+import { TIMES } from '../evidence';
+import { deliveredAt, RACE_MS } from '../race';
 import type { Rule } from '../rule';
 import type { TimingContext } from './terms';
 
@@ -15,6 +16,7 @@ export const FRAMES_AFTER_CANCEL: Rule = {
   summary: 'A server stops sending for a call soon after it is cancelled.',
   fix: 'Pass the cancel on to the code that does the work, and have that code check for it between steps.',
   spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/cancellation#behavior-requirements',
+  needs: [TIMES],
 };
 
 /** When the server had the cancel, if ever. One that it means to ignore, it may never answer. */
@@ -54,12 +56,11 @@ export class LateFrames {
   }
 
   #judge(operation: Operation, cancel: Exchange, exchange: Exchange, row: number, at: number): void {
-    const { report, cannotSee, hasFinding, linksOf } = this.#context;
+    const { report, hasFinding, linksOf } = this.#context;
     // A stream that was opened since begins with what has already happened.
     if (at - heardOf(cancel) <= RACE_MS || exchange.firstRow > cancel.firstRow) return;
     this.#cancels.delete(operation);
     if (hasFinding(row)) return;
-    if (hasGaps(exchange)) return cannotSee(FRAMES_AFTER_CANCEL, 'The source may lack the times of events.');
     const message = `The server was still sending for ${oneLine(operation.method, 60)} ${duration(at - cancel.request.at)} after its cancel.`;
     report(
       FRAMES_AFTER_CANCEL,

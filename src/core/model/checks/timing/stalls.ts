@@ -5,7 +5,7 @@ import type { Operation } from '../../operations/operation';
 import { isFinal, isWaiting } from '../../operations/states';
 import { duration, oneLine } from '../../phrases';
 import type { RowClass } from '../../rows/row-index';
-import { hasGaps } from '../race';
+import { TIMES } from '../evidence';
 import { requestPlace, type Rule } from '../rule';
 import type { TimingContext } from './terms';
 import { Wait, type Silence } from './wait';
@@ -94,17 +94,18 @@ export class Stalls {
   }
 
   #judge({ wait, exchange, since }: Stall, record: CaptureRecord, recorded: Exchange | undefined): void {
-    const { report, cannotSee, linksOf } = this.#context;
+    const { report, linksOf } = this.#context;
     const { operation } = wait;
-    let isCertain = !hasGaps(exchange);
-    // Any source knows how long a plain response took, so its head is waited for.
-    if (!isCertain && !exchange.response && !exchange.carrier && operation.lastHeardAt === undefined) {
-      if (recorded !== exchange) return;
-      isCertain = record.type === 'response' && mediaType(record.headers) !== 'text/event-stream';
-    }
+    // Even a source without the times of events knows how long a plain response took, so wait for the headers.
+    const awaitsHeaders = !exchange.response && !exchange.carrier && operation.lastHeardAt === undefined;
+    if (awaitsHeaders && recorded !== exchange && !TIMES.isMet(exchange)) return;
+    const isPlainResponse =
+      awaitsHeaders && record.type === 'response' && mediaType(record.headers) !== 'text/event-stream';
     wait.judged = wait.silence!.since;
-    if (!isCertain) return cannotSee(CALL_STALLED, 'The source may lack events, or their times.');
     const message = `${oneLine(operation.method, 60)} heard nothing from the server for ${duration(record.at - since)}.`;
-    report(CALL_STALLED, message, requestPlace(exchange, 'server'), { spec: linksOf(exchange)?.updates });
+    report(CALL_STALLED, message, requestPlace(exchange, 'server'), {
+      spec: linksOf(exchange)?.updates,
+      needs: [!isPlainResponse && TIMES],
+    });
   }
 }

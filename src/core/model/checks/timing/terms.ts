@@ -23,7 +23,7 @@ export interface ProtocolTiming {
   links(version: string | undefined): TimingLinks;
 }
 
-export interface TimingContext extends Pick<CheckContext, 'report' | 'cannotSee'> {
+export interface TimingContext extends Pick<CheckContext, 'report'> {
   roleOf: (exchange: Exchange, method: string) => Role | undefined;
   linksOf: (exchange: Exchange) => TimingLinks | undefined;
   hasFinding: (row: number) => boolean;
