@@ -1,11 +1,12 @@
 /** Well-behaved MCP traffic for a transcript, in which a test then bends one thing. */
 import { expect, it } from 'vitest';
 import { CONDUCT } from '../../src/core/mcp/checks/base-protocol';
+import { CONTENT } from '../../src/core/mcp/checks/content';
+import { MCP_RULES } from '../../src/core/mcp/checks/index';
 import { metaKey, MODERN_REVISION } from '../../src/core/mcp/revisions';
 import { testRules } from './rule-cases';
 import { rpc, Transcript } from './transcript';
 
-const IDS = new Set(CONDUCT.flatMap(({ rules }) => rules).map(({ id }) => id));
 export const INFO = { name: 'test', version: '1' };
 export const POST = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
 const defined = (headers) =>
@@ -85,7 +86,17 @@ export const modernPipe = (wire) =>
 /** Makes the transcript that of a source with these blind spots. */
 export const blind = (wire, ...blindSpots) => (Object.assign(wire.options, { blindSpots }), wire);
 
-export const conductFindings = (engine) => engine.findings().filter(({ rule }) => IDS.has(rule));
+const about = (sets) => {
+  const ids = new Set(sets.flatMap(({ rules }) => rules).map(({ id }) => id));
+  return ({ rule }) => ids.has(rule);
+};
+
+export const mcpFindings = (engine) => engine.findings().filter(about([{ rules: MCP_RULES }]));
+
+export const conductFindings = (engine) => engine.findings().filter(about(CONDUCT));
+
+/** Shows whether an absence of findings about shapes and tools is for want of looking. */
+export const unobservedPayloadRules = (engine) => engine.unobserved().filter(about(CONTENT));
 
 export async function written(write) {
   const wire = new Transcript();
