@@ -1,4 +1,4 @@
-// Hands the authorization server's answer to the tab that is waiting for it: see src/state/sign-in.ts.
+// Hands the authorization server's answer to the tab that is waiting for it: see src/state/connections/sign-in.ts.
 // By a channel, since a sign-in page may cut this tab off from its opener.
 const PATIENCE_MS = 3000;
 

@@ -5,8 +5,8 @@ import { useComposeActions } from '../features/compose/use-compose-actions';
 import { useConnectActions } from '../features/connect/use-connect-actions';
 import { useRowActions } from '../features/detail/use-row-actions';
 import { useActions } from '../state/actions';
-import { useActiveConnection, useHasConnected } from '../state/queries';
-import { focusPane, stepPane } from '../ui/pane-focus';
+import { useActiveConnection, useHasConnected } from '../state/engine/queries';
+import { focusPane, stepPane } from '../ui/keyboard/pane-focus';
 
 /** Offers what can be done in panes and popovers, whether or not they have been loaded. */
 export function Actions(): undefined {

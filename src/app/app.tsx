@@ -10,11 +10,11 @@ import { KeyHints } from '../features/palette/key-hints';
 import { Palette } from '../features/palette/palette';
 import { SignInSlot } from '../features/sign-in/sign-in-slot';
 import { StatusBar } from '../features/status/status-bar';
-import { Attention } from '../features/tasks/attention';
+import { WaitingAnnouncer } from '../features/tasks/waiting-announcer';
 import { useWorkspace } from '../state/captures';
 import { Actions } from './actions';
 import styles from './app.module.css';
-import { Guarded } from './area';
+import { Guarded } from './boundaries';
 import { Panes } from './panes';
 import { ReloadOffer } from './reload-offer';
 import { useFocusRescue } from './use-focus-rescue';
@@ -58,7 +58,7 @@ export function App(): ReactElement {
         </StatusBar>
       </Guarded>
       <Guarded name="Announcing questions">
-        <Attention />
+        <WaitingAnnouncer />
       </Guarded>
       <Guarded name="The list of commands">
         <Actions />

@@ -6,9 +6,9 @@ import type { CatalogItem } from '../core/model/catalog';
 import type { Input } from '../core/net/driver';
 import { textDraft } from '../core/net/message-draft';
 import { openFile } from '../state/captures';
-import { connect, disconnect, settled } from '../state/connect';
-import { engine, workspace } from '../state/engine';
-import { getMuted } from '../state/muting';
+import { connect, disconnect, settled } from '../state/connections/connect';
+import { getMuted } from '../state/drafts/muting';
+import { engine, workspace } from '../state/engine/client';
 import type { Connection, Wirelens } from './automation-types';
 
 const inputFrom = (value: object | string): Input =>

@@ -3,14 +3,14 @@ import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { DemoButton } from '../features/connect/welcome';
 import { Detail } from '../features/detail/detail';
 import { Tasks } from '../features/tasks/tasks';
-import { useActiveConnection, useHasConnected } from '../state/queries';
+import { useActiveConnection, useHasConnected } from '../state/engine/queries';
 import { useView } from '../state/view';
-import { onDemand } from '../ui/on-demand';
-import { Hint } from '../ui/pane';
-import { useOnResize } from '../ui/use-size';
+import { onDemand } from '../ui/layout/on-demand';
+import { Hint } from '../ui/layout/pane';
+import { useOnResize } from '../ui/layout/use-size';
 import styles from './app.module.css';
-import { Area } from './area';
-import { Middle } from './middle';
+import { Area } from './boundaries';
+import { MiddlePane } from './middle-pane';
 
 const ServerPane = onDemand(async () => (await import('./server-pane')).ServerPane);
 
@@ -56,7 +56,7 @@ export function Panes(): ReactElement {
         <Separator aria-label="Width of the left pane" className={styles.separator} />
         <Panel minSize={420}>
           <Area>
-            <Middle />
+            <MiddlePane />
           </Area>
         </Panel>
         <Separator aria-label="Width of the right pane" className={styles.separator} />

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { useWorkspace } from '../state/captures';
-import { Button } from '../ui/button';
-import { Strip } from '../ui/strip';
+import { Button } from '../ui/controls/button';
+import { Strip } from '../ui/layout/strip';
 import { useLoss, type Loss } from './lost-chunks';
 
 const NEWS: Record<Loss, string> = {

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../core/engine/connection-view';
-import { Catalog } from '../features/catalog/catalog';
 import { Composer } from '../features/compose/composer';
-import { ConnectionPanel } from '../features/connect/connection-panel';
+import { Catalog } from '../features/server/catalog';
+import { ConnectionPanel } from '../features/server/connection-panel';
 import styles from './app.module.css';
 
 /** What the server offers, and the composer to use it with. */

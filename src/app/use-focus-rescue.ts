@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { BOXES, focusBox, focusPane } from '../ui/pane-focus';
+import { BOXES, focusBox, focusPane } from '../ui/keyboard/pane-focus';
 
 const ancestorsOf = ({ parentElement: parent }: Element): HTMLElement[] =>
   parent ? [parent, ...ancestorsOf(parent)] : [];

@@ -2,10 +2,10 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import type { TabCopy } from '../core/workspace/open-capture';
 import type { WorkspaceStatus } from '../core/workspace/workspace';
-import { clearScratches, loadDrafts } from './drafts';
-import { engine, files, lendTabStorage, workspace } from './engine';
-import { LIVE, queryClient } from './query-client';
-import { tabMemory } from './tab-memory';
+import { clearScratches, loadDrafts } from './drafts/drafts';
+import { engine, files, lendTabStorage, workspace } from './engine/client';
+import { LIVE, queryClient } from './engine/query-client';
+import { tabStorage } from './tab-storage';
 import { useView } from './view';
 
 /** `generation` counts the changes of capture. */
@@ -26,7 +26,7 @@ export const captureSettled = (): Promise<unknown> => opening;
 export async function syncWorkspace(): Promise<void> {
   const status = await workspace.status();
   const { generation, ...shown } = useWorkspace.getState();
-  if (isRestored) tabMemory.set('capture', status.id);
+  if (isRestored) tabStorage.set('capture', status.id);
   if (JSON.stringify(status) === JSON.stringify(shown)) return;
   const isAnother = shown.id !== undefined && status.id !== shown.id;
   if (isAnother) {
@@ -72,7 +72,7 @@ export const startNewCapture = (): Promise<unknown> => changeCapture(() => works
 export const askForNewCapture = (): Promise<void> => leaveCapture('Start a new capture', startNewCapture);
 
 const saveTabCopy = (copy: TabCopy | undefined): void =>
-  void tabMemory.set('true values', JSON.stringify(copy));
+  void tabStorage.set('true values', JSON.stringify(copy));
 
 export function restoreCapture(): void {
   // A secret is known only to this tab, so no later one could finish masking it.
@@ -81,9 +81,9 @@ export function restoreCapture(): void {
     (event) => useWorkspace.getState().isLookingBack && event.preventDefault(),
   );
   void changeCapture(async () => {
-    const copy = tabMemory.get('true values');
+    const copy = tabStorage.get('true values');
     await lendTabStorage(copy ? (JSON.parse(copy) as TabCopy) : undefined, proxy(saveTabCopy));
-    await Promise.all([loadDrafts(), workspace.restore(tabMemory.get('capture'))]);
+    await Promise.all([loadDrafts(), workspace.restore(tabStorage.get('capture'))]);
     isRestored = true;
   }).finally(async () => {
     await queryClient.invalidateQueries({ queryKey: [LIVE] });

@@ -1,5 +1,5 @@
 import type { Language } from '../core/engine/copying';
-import { engine } from './engine';
+import { engine } from './engine/client';
 import { say } from './palette';
 
 const MAX_NAMED = 4;

@@ -4,9 +4,9 @@ import type { HeadView } from '../core/engine/head-view';
 import type { LineView, ListOptions, RowWindow } from '../core/engine/rows';
 import type { Layout, Place } from '../core/model/rows/row-outline';
 import { useWorkspace } from './captures';
-import { engine } from './engine';
-import { useEngine } from './queries';
-import { LIVE, ROWS } from './query-client';
+import { engine } from './engine/client';
+import { useEngine } from './engine/queries';
+import { LIVE, ROWS } from './engine/query-client';
 import { revealRow, useView } from './view';
 
 interface RowLayout extends Layout {

@@ -3,15 +3,15 @@ import type { AuditOptions } from '../../core/audit/auditor';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import { useActions } from '../../state/actions';
-import { useScratch } from '../../state/drafts';
-import { engine } from '../../state/engine';
-import { useLatestState } from '../../state/overview-queries';
-import { useEngineOrProblem, useIsAuditing } from '../../state/queries';
-import { useCommand } from '../../state/use-command';
+import { useScratch } from '../../state/drafts/drafts';
+import { engine } from '../../state/engine/client';
+import { useLatestState } from '../../state/engine/overview-queries';
+import { useEngineOrProblem, useIsAuditing } from '../../state/engine/queries';
+import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { CodeArea, Labelled, Remark } from '../../ui/labelled';
-import { Problem } from '../../ui/pane';
+import { Button } from '../../ui/controls/button';
+import { CodeArea, Labelled, Remark } from '../../ui/controls/fields';
+import { Problem } from '../../ui/layout/pane';
 import styles from './audit.module.css';
 
 const BLANK = { second: '', replicas: '', task: '' };
@@ -43,7 +43,7 @@ export function AuditForm({
     engine.auditPlan(id, optionsFrom(form)),
   );
   const isRunning = useIsAuditing(id);
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
 
   function start(): void {
     useView.setState({ isFollowing: true });

@@ -2,17 +2,15 @@ import { Download } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { withoutMuted, type Report } from '../../core/audit/report';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { useMuted } from '../../state/muting';
-import { useActiveConnection, useConnections, useReport } from '../../state/queries';
-import { Button } from '../../ui/button';
-import { download } from '../../ui/download';
-import { Remark } from '../../ui/labelled';
-import { Hint } from '../../ui/pane';
+import { useMuted } from '../../state/drafts/muting';
+import { useActiveConnection, useConnections, useReport } from '../../state/engine/queries';
+import { Button } from '../../ui/controls/button';
+import { Remark } from '../../ui/controls/fields';
+import { download } from '../../ui/files-and-clipboard';
+import { Hint } from '../../ui/layout/pane';
 import { AuditForm } from './audit-form';
 import styles from './audit.module.css';
-import { Migration } from './migration';
-import { TransportTable } from './transport-table';
-import { Verdicts } from './verdicts';
+import { Migration, TransportTable, Verdicts } from './report-sections';
 
 export function Audit(): ReactElement {
   const known = useConnections().findLast(({ identity }) => identity);

@@ -1,5 +1,5 @@
 import { useActions } from '../../state/actions';
-import { useConnections } from '../../state/queries';
+import { useConnections } from '../../state/engine/queries';
 import { control, find, whenShown } from '../../ui/screen-controls';
 
 const AUDIT = 'section[aria-label="Audit"]';

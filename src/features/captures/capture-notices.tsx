@@ -1,13 +1,14 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useWorkspace } from '../../state/captures';
-import { useScratch } from '../../state/drafts';
-import { workspace } from '../../state/engine';
-import { Button } from '../../ui/button';
-import { Strip } from '../../ui/strip';
+import { counted } from '../../core/model/phrases';
+import { useWorkspace, changeCapture, useLeaving } from '../../state/captures';
+import { useScratch } from '../../state/drafts/drafts';
+import { workspace } from '../../state/engine/client';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Problem } from '../../ui/layout/pane';
+import { Strip } from '../../ui/layout/strip';
 import styles from './captures.module.css';
-import { DeletedCaptures } from './deleted-captures';
-import { LeavingWarning } from './leaving-warning';
 
 /** What is about to be lost, how an import is going, what it left out, and a store that fails. */
 export function CaptureNotices(): ReactElement {
@@ -48,5 +49,38 @@ export function CaptureNotices(): ReactElement {
         </Strip>
       )}
     </>
+  );
+}
+
+/** The captures whose deletion can still be undone. */
+export function DeletedCaptures(): ReactElement[] {
+  const { deleted = [] } = useWorkspace();
+  const { run, error } = useRunner();
+  return deleted.map(({ id, name }) => (
+    <Strip key={id}>
+      Deleted “{name}”.
+      <Button onClick={() => run(() => changeCapture(() => workspace.undelete(id)))}>Undo</Button>
+      <Button variant="quiet" onClick={() => run(() => changeCapture(() => workspace.remove(id)))}>
+        Delete for good
+      </Button>
+      <Problem>{error}</Problem>
+    </Strip>
+  ));
+}
+
+/** Asks before a change of capture closes connections on which work is running. */
+export function LeavingWarning(): ReactElement | undefined {
+  const leaving = useLeaving();
+  if (!leaving) return undefined;
+  const { running, label, answer } = leaving;
+  return (
+    <Strip isWarning>
+      {counted(running, 'operation')} {running === 1 ? 'is' : 'are'} still running. Leaving this capture
+      closes its connections.
+      <Button variant="danger" onClick={() => answer(true)}>
+        {label} anyway
+      </Button>
+      <Button onClick={() => answer(false)}>Stay here</Button>
+    </Strip>
   );
 }

@@ -4,13 +4,13 @@ import { useRef, useState, type ReactElement } from 'react';
 import { byteSize, clip, counted, joined } from '../../core/model/phrases';
 import type { CaptureListing } from '../../core/workspace/workspace';
 import { askForNewCapture, changeCapture, leaveCapture, openFiles, useWorkspace } from '../../state/captures';
-import { workspace } from '../../state/engine';
-import { useCommand, type Command } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { Remark } from '../../ui/labelled';
-import { momentText } from '../../ui/moment';
-import { Problem } from '../../ui/pane';
-import { Popover } from '../../ui/popover';
+import { workspace } from '../../state/engine/client';
+import { useRunner, type Command } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Remark } from '../../ui/controls/fields';
+import { Popover } from '../../ui/controls/popover';
+import { momentText } from '../../ui/format/units';
+import { Problem } from '../../ui/layout/pane';
 import styles from './captures.module.css';
 
 /** Other tabs add to the list too. */
@@ -35,7 +35,7 @@ export function CapturesPopover(): ReactElement {
 
 function Captures(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   const listing = useQuery({
     queryKey: ['captures'],
     queryFn: () => workspace.captures(),

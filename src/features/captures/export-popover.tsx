@@ -1,17 +1,17 @@
 import { Download } from 'lucide-react';
-import { type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { ExportFormat } from '../../core/engine/exporting';
 import { useWorkspace } from '../../state/captures';
-import { useScratch } from '../../state/drafts';
-import { workspace } from '../../state/engine';
-import { useTotals } from '../../state/queries';
-import { useCommand } from '../../state/use-command';
+import { useScratch } from '../../state/drafts/drafts';
+import { workspace } from '../../state/engine/client';
+import { useTotals } from '../../state/engine/queries';
+import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { download } from '../../ui/download';
-import { Checkbox, CodeArea, Labelled, Select } from '../../ui/labelled';
-import { Problem } from '../../ui/pane';
-import { Popover } from '../../ui/popover';
+import { Button } from '../../ui/controls/button';
+import { Checkbox, CodeArea, Labelled, Select } from '../../ui/controls/fields';
+import { Popover } from '../../ui/controls/popover';
+import { download } from '../../ui/files-and-clipboard';
+import { Problem } from '../../ui/layout/pane';
 import styles from './captures.module.css';
 import { ExportReview } from './export-review';
 
@@ -52,7 +52,7 @@ function ExportForm(): ReactElement {
   const edit = (changes: Partial<typeof BLANK>): void => setForm({ ...form, ...changes });
   const filter = useView((view) => view.filter);
   const name = useWorkspace((status) => status.name);
-  const { run, error, isRunning } = useCommand();
+  const { run, error, isRunning } = useRunner();
   const { format, gzip, isFiltered } = form;
   const mask = { keys: linesOf(form.keys), values: linesOf(form.values) };
 

@@ -1,6 +1,6 @@
 import { useActions } from '../../state/actions';
 import { askForNewCapture, openFiles } from '../../state/captures';
-import { useHasConnected } from '../../state/queries';
+import { useHasConnected } from '../../state/engine/queries';
 import { openPopover } from '../../ui/screen-controls';
 
 function pickFiles(): void {

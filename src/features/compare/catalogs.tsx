@@ -3,11 +3,11 @@ import type { ListingView } from '../../core/engine/comparing';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { joined, oneLine } from '../../core/model/phrases';
 import { useCompare } from '../../state/compare';
-import { useListings } from '../../state/compare-queries';
-import { useActiveConnection, useConnections } from '../../state/queries';
-import { Select } from '../../ui/labelled';
-import { secondsText } from '../../ui/moment';
-import { Hint } from '../../ui/pane';
+import { useListings } from '../../state/engine/overview-queries';
+import { useActiveConnection, useConnections } from '../../state/engine/queries';
+import { Select } from '../../ui/controls/fields';
+import { secondsText } from '../../ui/format/units';
+import { Hint } from '../../ui/layout/pane';
 import { Differences } from './differences';
 import { Sides } from './sides';
 

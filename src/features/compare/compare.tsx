@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { compareCatalogs, useCompare } from '../../state/compare';
-import { Button } from '../../ui/button';
-import { Hint } from '../../ui/pane';
+import { Button } from '../../ui/controls/button';
+import { Hint } from '../../ui/layout/pane';
 import { Catalogs } from './catalogs';
 import styles from './compare.module.css';
 import { Messages } from './messages';

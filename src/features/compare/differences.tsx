@@ -3,11 +3,11 @@ import { useState, type ReactElement } from 'react';
 import type { Subject } from '../../core/engine/comparing';
 import { useActions } from '../../state/actions';
 import { useCompare } from '../../state/compare';
-import { useComparison } from '../../state/compare-queries';
-import { Button } from '../../ui/button';
+import { useComparison } from '../../state/engine/overview-queries';
+import { Button } from '../../ui/controls/button';
+import { Checkbox } from '../../ui/controls/fields';
 import { JsonDiff, type DiffHandle } from '../../ui/json-editor/json-diff';
-import { Checkbox } from '../../ui/labelled';
-import { Hint } from '../../ui/pane';
+import { Hint } from '../../ui/layout/pane';
 import styles from './compare.module.css';
 
 const setIgnoresOrder = (ignoresOrder: boolean): void => useCompare.setState({ ignoresOrder });

@@ -1,12 +1,12 @@
 import { Pin } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCompare } from '../../state/compare';
-import { useRowOutline } from '../../state/compare-queries';
+import { useRowOutline } from '../../state/engine/overview-queries';
 import { showRow, useView } from '../../state/view';
-import { ConnectionMark } from '../../ui/badges';
-import { Button } from '../../ui/button';
-import { secondsText } from '../../ui/moment';
-import { Hint } from '../../ui/pane';
+import { Button } from '../../ui/controls/button';
+import { ConnectionMark } from '../../ui/format/badges';
+import { secondsText } from '../../ui/format/units';
+import { Hint } from '../../ui/layout/pane';
 import styles from './compare.module.css';
 import { Differences } from './differences';
 import { Sides } from './sides';

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { stopComparing } from '../../state/compare';
-import { Button } from '../../ui/button';
+import { Button } from '../../ui/controls/button';
 import styles from './compare.module.css';
 
 /** Says what is compared, each over its half of the editor. */

@@ -1,6 +1,6 @@
 import { useActions } from '../../state/actions';
 import { compareCatalogs, compareRow, stopComparing, useCompare } from '../../state/compare';
-import { useHasConnected } from '../../state/queries';
+import { useHasConnected } from '../../state/engine/queries';
 import { useView } from '../../state/view';
 
 export function useCompareActions(): void {

@@ -4,11 +4,11 @@ import { prettyPrint, withMembers } from '../../core/json/text';
 import { asObject } from '../../core/json/values';
 import type { ItemCall } from '../../core/model/catalog';
 import type { Completion } from '../../core/net/driver';
-import { engine } from '../../state/engine';
-import { useEngineOrProblem } from '../../state/queries';
-import { Button } from '../../ui/button';
-import { Remark } from '../../ui/labelled';
-import { Suggestions } from '../../ui/suggestions';
+import { engine } from '../../state/engine/client';
+import { useEngineOrProblem } from '../../state/engine/queries';
+import { Button } from '../../ui/controls/button';
+import { Remark } from '../../ui/controls/fields';
+import { Suggestions } from '../../ui/controls/suggestions';
 import styles from './composer.module.css';
 
 const TYPING_PAUSE_MS = 250;

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { oneLine } from '../../core/model/phrases';
-import { RAW_ITEM, useCatalogSelection, valuesKey } from '../../state/catalog-selection';
-import { Hint } from '../../ui/pane';
+import { RAW_ITEM, useCatalogSelection, valuesKey } from '../../state/compose/catalog-selection';
+import { Hint } from '../../ui/layout/pane';
 import { CallComposer } from './call-composer';
 import { MessageComposer } from './message-composer';
 import { RawComposer } from './raw-composer';

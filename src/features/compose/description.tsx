@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { clip } from '../../core/model/phrases';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './composer.module.css';
 
 /** The catalog's one line shows about this much. */

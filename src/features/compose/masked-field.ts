@@ -4,7 +4,7 @@ import { findValue } from '../../core/json/find-value';
 import { pathText } from '../../core/json/path';
 import { partText } from '../../core/model/operations/content';
 import type { MessageDraft } from '../../core/net/message-draft';
-import type { RawDraft } from '../../state/raw-draft';
+import type { RawDraft } from '../../state/compose/raw-draft';
 
 type Field = [name: string, text: string | null | undefined];
 

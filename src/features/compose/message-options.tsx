@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { joined, shortId } from '../../core/model/phrases';
 import { addressedTask, type MessageDraft } from '../../core/net/message-draft';
-import { useCompanion } from '../../state/companion';
-import { JsonArea } from '../../ui/json-area';
-import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/labelled';
+import { useCompanion } from '../../state/connections/companion';
+import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/controls/fields';
+import { JsonArea } from '../../ui/controls/json-area';
 import styles from './composer.module.css';
 
 const MODES: [NonNullable<MessageDraft['mode']> | '', string][] = [

@@ -3,12 +3,12 @@ import { useRef, type ReactElement } from 'react';
 import { byteSize, joined } from '../../core/model/phrases';
 import type { MessageDraft } from '../../core/net/message-draft';
 import { UsageError } from '../../core/net/usage-error';
-import { useCommand } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { fileSize } from '../../ui/file-size';
-import { JsonArea } from '../../ui/json-area';
-import { CodeArea } from '../../ui/labelled';
-import { Problem } from '../../ui/pane';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { CodeArea } from '../../ui/controls/fields';
+import { JsonArea } from '../../ui/controls/json-area';
+import { fileSize } from '../../ui/format/units';
+import { Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 
 type DraftPart = MessageDraft['parts'][number];
@@ -46,7 +46,7 @@ interface MessagePartsProps {
 /** The parts that follow a message's text. */
 export function MessageParts({ parts, onChange }: MessagePartsProps): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   return (
     <div className={styles.stack}>
       {parts.map((part, index) => (

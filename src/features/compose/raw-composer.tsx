@@ -1,14 +1,14 @@
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { RAW_ITEM, rawKey } from '../../state/catalog-selection';
-import { useDraft } from '../../state/drafts';
-import { engine } from '../../state/engine';
-import { useEngineOrProblem } from '../../state/queries';
-import { draftOf, inOtherNotation, requestOf, type RawDraft } from '../../state/raw-draft';
-import { useCommand } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { Checkbox, CodeArea, Labelled, Remark } from '../../ui/labelled';
-import { Hint, Problem } from '../../ui/pane';
+import { RAW_ITEM, rawKey } from '../../state/compose/catalog-selection';
+import { draftOf, inOtherNotation, requestOf, type RawDraft } from '../../state/compose/raw-draft';
+import { useDraft } from '../../state/drafts/drafts';
+import { engine } from '../../state/engine/client';
+import { useEngineOrProblem } from '../../state/engine/queries';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Checkbox, CodeArea, Labelled, Remark } from '../../ui/controls/fields';
+import { Hint, Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 import { maskedRawField } from './masked-field';
 import { SendForm } from './send-form';
@@ -21,7 +21,7 @@ export function RawComposer({
   const template = async (): Promise<RawDraft> => draftOf(await engine.rawTemplate(id));
   const { data: initial, problem } = useEngineOrProblem(['raw template', id], template);
   const [draft, setDraft] = useDraft<RawDraft | undefined>(rawKey(place), initial);
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   if (!draft) return <Hint>{problem}</Hint>;
 
   const edit = (changes: Partial<RawDraft>): void => setDraft({ ...draft, ...changes });

@@ -1,11 +1,11 @@
 import { Bookmark, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { oneLine } from '../../core/model/phrases';
-import { setDraft, useDraft, useDraftsUnder } from '../../state/drafts';
-import { forgetRecents, replacedKey, savedPrefix, setAside, useRecents } from '../../state/recents';
-import { Button } from '../../ui/button';
-import { Remark } from '../../ui/labelled';
-import { Popover, useClosePopover } from '../../ui/popover';
+import { setDraft, useDraft, useDraftsUnder } from '../../state/drafts/drafts';
+import { forgetRecents, replacedKey, savedPrefix, setAside, useRecents } from '../../state/drafts/recents';
+import { Button } from '../../ui/controls/button';
+import { Remark } from '../../ui/controls/fields';
+import { Popover, useClosePopover } from '../../ui/controls/popover';
 import styles from './composer.module.css';
 
 /** What a composer holds, in a form that can be kept and put back. */

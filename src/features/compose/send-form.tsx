@@ -1,11 +1,11 @@
 import { useState, type ReactElement, type ReactNode, type Ref } from 'react';
 import { oneLine } from '../../core/model/phrases';
-import { remember } from '../../state/recents';
-import { useCommand } from '../../state/use-command';
+import { remember } from '../../state/drafts/recents';
+import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { Problem } from '../../ui/pane';
-import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/submit-shortcut';
+import { Button } from '../../ui/controls/button';
+import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
+import { Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 import { SavedInputs, type Inputs } from './saved-inputs';
 
@@ -34,7 +34,7 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
   const { ref, title, inputs, maskedField, problem, footnote, children } = props;
   const { send, alternatives, openRaw, onUse, onSent } = props;
   const [wasHeldBack, setWasHeldBack] = useState(false);
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
 
   function dispatch(command: () => Promise<unknown>): void {
     onUse?.();

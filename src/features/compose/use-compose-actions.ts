@@ -1,6 +1,6 @@
 import { useActions } from '../../state/actions';
+import { useActiveConnection } from '../../state/engine/queries';
 import { say } from '../../state/palette';
-import { useActiveConnection } from '../../state/queries';
 import { control, openPopover } from '../../ui/screen-controls';
 
 const COMPOSER = 'form[aria-label="Composer"]';

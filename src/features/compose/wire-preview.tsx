@@ -3,10 +3,10 @@ import { isCredentialHeader } from '../../core/capture/headers';
 import type { RequestView } from '../../core/engine/raw';
 import { prettyPrint } from '../../core/json/text';
 import { clip } from '../../core/model/phrases';
-import { useEngineOrProblem } from '../../state/queries';
-import { LIVE } from '../../state/query-client';
-import { Problem } from '../../ui/pane';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { useEngineOrProblem } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
+import { Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 
 const MAX_CHARACTERS = 20_000;

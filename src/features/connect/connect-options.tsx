@@ -2,9 +2,9 @@ import type { ReactElement } from 'react';
 import type { Pins, ProtocolId } from '../../core/capture/records';
 import { PINNABLE } from '../../core/engine/pins';
 import { transportName } from '../../core/model/phrases';
-import { Button } from '../../ui/button';
-import { Checkbox, CodeArea, Labelled, Select } from '../../ui/labelled';
-import { Popover } from '../../ui/popover';
+import { Button } from '../../ui/controls/button';
+import { Checkbox, CodeArea, Labelled, Select } from '../../ui/controls/fields';
+import { Popover } from '../../ui/controls/popover';
 import styles from './address-bar.module.css';
 import type { AddressForm } from './address-form';
 

@@ -2,12 +2,12 @@ import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { joined } from '../../core/model/phrases';
-import { useCompanion } from '../../state/companion';
-import { disconnect } from '../../state/connect';
-import { setFailed } from '../../state/join-companion';
-import { useActiveConnection, useConnections } from '../../state/queries';
+import { useCompanion } from '../../state/connections/companion';
+import { disconnect } from '../../state/connections/connect';
+import { setFailed } from '../../state/connections/join-companion';
+import { useActiveConnection, useConnections } from '../../state/engine/queries';
 import { useView } from '../../state/view';
-import { ConnectionMark } from '../../ui/badges';
+import { ConnectionMark } from '../../ui/format/badges';
 import styles from './connection-chips.module.css';
 
 export function ConnectionChips(): ReactElement {

@@ -4,15 +4,15 @@ import type { ConnectionView } from '../../core/engine/connection-view';
 import type { Credentials, Wants } from '../../core/engine/resuming';
 import { bearerHeader } from '../../core/net/header-rules';
 import { askForNewCapture } from '../../state/captures';
-import { ConnectError, resume } from '../../state/connect';
-import { workspace } from '../../state/engine';
-import { useEngineOrProblem, useConnections, useTotals } from '../../state/queries';
-import { useCommand } from '../../state/use-command';
+import { ConnectError, resume } from '../../state/connections/connect';
+import { workspace } from '../../state/engine/client';
+import { useEngineOrProblem, useConnections, useTotals } from '../../state/engine/queries';
+import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { momentText } from '../../ui/moment';
-import { Problem } from '../../ui/pane';
-import { Strip } from '../../ui/strip';
+import { Button } from '../../ui/controls/button';
+import { momentText } from '../../ui/format/units';
+import { Problem } from '../../ui/layout/pane';
+import { Strip } from '../../ui/layout/strip';
 import styles from './resume-banner.module.css';
 
 const ADDRESS = 'Address';
@@ -38,7 +38,7 @@ export function ResumeBanner(): ReactElement | undefined {
     Object.fromEntries(await Promise.all(ids.map(async (id) => [id, await workspace.wants(id)] as const))),
   );
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const { run, error, isRunning } = useCommand();
+  const { run, error, isRunning } = useRunner();
   if (recorded.length === 0 || !wants) return undefined;
 
   function credentialsOf({ id }: ConnectionView): Credentials {

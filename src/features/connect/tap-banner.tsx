@@ -1,19 +1,19 @@
 import type { ReactElement } from 'react';
 import { useWorkspace } from '../../state/captures';
-import { useCompanion } from '../../state/companion';
-import { watchTap } from '../../state/join-companion';
-import { useConnections } from '../../state/queries';
-import { useCommand } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { Problem } from '../../ui/pane';
-import { Strip } from '../../ui/strip';
+import { useCompanion } from '../../state/connections/companion';
+import { watchTap } from '../../state/connections/join-companion';
+import { useConnections } from '../../state/engine/queries';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Problem } from '../../ui/layout/pane';
+import { Strip } from '../../ui/layout/strip';
 
 /** Without it, a tap that has ended, or another capture, would look like a tap that has gone quiet. */
 export function TapBanner(): ReactElement | undefined {
   const { phase, hello, tapCapture } = useCompanion();
   const shown = useWorkspace(({ id }) => id);
   const stop = useConnections().find(({ isObserved }) => isObserved)?.diagnosis;
-  const { run, error, isRunning } = useCommand();
+  const { run, error, isRunning } = useRunner();
   const tap = hello?.tap;
   if (!tap || tapCapture === undefined || isRunning) return undefined;
   if (tapCapture !== shown) {

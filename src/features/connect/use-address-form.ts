@@ -1,6 +1,6 @@
-import { holdsStandIn } from '../../core/capture/masking/stand-ins';
-import { useDraft } from '../../state/drafts';
 import { create } from 'zustand';
+import { holdsStandIn } from '../../core/capture/masking/stand-ins';
+import { useDraft } from '../../state/drafts/drafts';
 import { BLANK_FORM, type AddressForm } from './address-form';
 import { originsOf, valueOfLine } from './address-origins';
 

@@ -1,11 +1,11 @@
 import { oneLine } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
-import { connectDemo, disconnect } from '../../state/connect';
-import { useActiveConnection, useOpenConnections } from '../../state/queries';
-import { openSignIn } from '../../state/sign-in';
+import { connectDemo, disconnect } from '../../state/connections/connect';
+import { openSignIn } from '../../state/connections/sign-in';
+import { useActiveConnection, useOpenConnections } from '../../state/engine/queries';
 import { useView } from '../../state/view';
+import { focusPane } from '../../ui/keyboard/pane-focus';
 import { find, openPopover } from '../../ui/screen-controls';
-import { focusPane } from '../../ui/pane-focus';
 
 const pick = (connection: string): void => useView.setState({ connection });
 

@@ -1,9 +1,9 @@
 import { useEffect, useRef } from 'react';
 import type { ConnectionView } from '../../core/engine/connection-view';
-import { connectionsAt } from '../../state/connect';
-import { setFailed } from '../../state/join-companion';
-import { useConnections } from '../../state/queries';
-import { forgetRefusals } from '../../state/use-command';
+import { connectionsAt } from '../../state/connections/connect';
+import { setFailed } from '../../state/connections/join-companion';
+import { useConnections } from '../../state/engine/queries';
+import { forgetRefusals } from '../../state/engine/use-runner';
 import { useView, type Failed } from '../../state/view';
 
 export const dismissFailure = (): void => useView.setState({ failure: undefined });

@@ -2,19 +2,19 @@ import { Play } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import { holdsStandIn } from '../../core/capture/masking/stand-ins';
 import { useIsRestoring } from '../../state/captures';
-import { connectDemo } from '../../state/connect';
-import { useRecents } from '../../state/recents';
-import { useCommand } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { Hint } from '../../ui/pane';
-import { focusPane } from '../../ui/pane-focus';
-import { Suggestions } from '../../ui/suggestions';
+import { connectDemo } from '../../state/connections/connect';
+import { useRecents } from '../../state/drafts/recents';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Suggestions } from '../../ui/controls/suggestions';
+import { focusPane } from '../../ui/keyboard/pane-focus';
+import { Hint } from '../../ui/layout/pane';
 import { withAddress } from './address-origins';
 import { useAddressForm } from './use-address-form';
 import styles from './welcome.module.css';
 
 export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
-  const { run, isRunning } = useCommand();
+  const { run, isRunning } = useRunner();
   return (
     <Button variant={variant} disabled={isRunning} onClick={() => run(connectDemo)}>
       <Play size={12} />

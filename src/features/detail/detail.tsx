@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { useView } from '../../state/view';
-import { onDemand } from '../../ui/on-demand';
-import { Hint, Pane } from '../../ui/pane';
+import { onDemand } from '../../ui/layout/on-demand';
+import { Hint, Pane } from '../../ui/layout/pane';
 
 const RowDetail = onDemand(async () => (await import('./row-detail')).RowDetail);
 

@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactElement, type ReactNode, type Ref } from 'react';
 import { MAX_QUERY_LENGTH } from '../../core/model/filter/words';
-import { useFound } from '../../state/queries';
-import { Button } from '../../ui/button';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { useFound } from '../../state/engine/queries';
+import { Button } from '../../ui/controls/button';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 import type { Tab } from './tab-names';
 

@@ -3,13 +3,13 @@ import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/detail';
 import { compareRow } from '../../state/compare';
 import { maskedCopy, sayWhatWasLeftOut } from '../../state/copy';
-import { engine } from '../../state/engine';
-import { useCommand } from '../../state/use-command';
+import { engine } from '../../state/engine/client';
+import { useRunner } from '../../state/engine/use-runner';
 import { revealRow } from '../../state/view';
-import { Button } from '../../ui/button';
-import { CopyButton } from '../../ui/copy-button';
-import { download } from '../../ui/download';
-import { Problem } from '../../ui/pane';
+import { Button } from '../../ui/controls/button';
+import { CopyButton } from '../../ui/controls/copy-button';
+import { download } from '../../ui/files-and-clipboard';
+import { Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
 import { RequestMenu } from './request-menu';
 
@@ -21,7 +21,7 @@ export function Footer({
   payload: PayloadView | null;
 }): ReactElement {
   const { row } = context.row;
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
 
   async function save(): Promise<void> {
     const { file, leftOut } = await engine.maskedFile(row);

@@ -4,8 +4,8 @@ import type { BlindSpot, Header } from '../../core/capture/records';
 import type { ExchangeView, RowContext } from '../../core/engine/detail';
 import type { Finding } from '../../core/model/checks/findings';
 import { statusLine } from '../../core/model/exchanges/exchange';
-import { Facts, type Fact } from '../../ui/facts';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { Facts, type Fact } from '../../ui/format/facts';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 
 const BLIND_SPOTS: Record<BlindSpot, string> = {

@@ -3,12 +3,12 @@ import type { PayloadView, RowContext } from '../../core/engine/detail';
 import { parsePath } from '../../core/json/path';
 import type { Finding } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
+import { PartList } from '../../ui/format/part-list';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
-import { Problem } from '../../ui/pane';
-import { PartList } from '../../ui/part-list';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
+import { Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
-import { Story } from './story';
+import { RowSummary } from './row-summary';
 
 export function JsonTab({
   payload: { text, isJson, isCut, problem, raw },
@@ -49,7 +49,7 @@ export function RenderedTab({
   context: RowContext;
 }): ReactElement {
   const { parts, omitted } = payload.rendered;
-  if (parts.length + omitted === 0) return <Story context={context} />;
+  if (parts.length + omitted === 0) return <RowSummary context={context} />;
   return (
     <div className={styles.body} {...SCROLLABLE}>
       <PartList parts={parts} />

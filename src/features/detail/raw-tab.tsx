@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import type { BytesView, ExchangeView, PayloadView } from '../../core/engine/detail';
 import type { RowView } from '../../core/engine/row-view';
 import { byteSize, joined } from '../../core/model/phrases';
-import { useResponseTail } from '../../state/queries';
+import { useResponseTail } from '../../state/engine/queries';
 import { hexDump, visibleText } from './byte-text';
 import styles from './detail.module.css';
 

@@ -1,13 +1,13 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ExchangeView } from '../../core/engine/detail';
+import { editRequest } from '../../state/compose/edit-request';
 import { maskedCopy } from '../../state/copy';
-import { editRequest } from '../../state/edit-request';
-import { engine } from '../../state/engine';
-import type { Command } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { copyText } from '../../ui/clipboard';
-import { Menu, type MenuItem } from '../../ui/menu';
+import { engine } from '../../state/engine/client';
+import type { Command } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Menu, type MenuItem } from '../../ui/controls/menu';
+import { copyText } from '../../ui/files-and-clipboard';
 
 interface RequestMenuProps {
   row: number;

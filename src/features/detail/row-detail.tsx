@@ -1,20 +1,21 @@
 import { Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
+import { bySeverity, type Finding } from '../../core/model/checks/findings';
 import { useActions } from '../../state/actions';
-import { useUnmuted } from '../../state/muting';
-import { usePayload, useRowContext } from '../../state/queries';
-import { Button } from '../../ui/button';
-import { Pane } from '../../ui/pane';
-import { Tabs } from '../../ui/tabs';
+import { useUnmuted } from '../../state/drafts/muting';
+import { usePayload, useRowContext } from '../../state/engine/queries';
+import { Button } from '../../ui/controls/button';
+import { Tabs } from '../../ui/controls/tabs';
+import { FindingText } from '../../ui/format/finding-text';
+import { Pane } from '../../ui/layout/pane';
 import styles from './detail.module.css';
 import { Find } from './find';
-import { Findings } from './findings';
 import { Footer } from './footer';
 import { HeadersTab, MirroredHeaders } from './headers-tab';
 import { JsonTab, RenderedTab } from './payload-tabs';
 import { RawTab } from './raw-tab';
-import { Story } from './story';
+import { RowSummary } from './row-summary';
 import { TABS, type Tab } from './tab-names';
 import { TimingTab } from './timing-tab';
 
@@ -47,7 +48,7 @@ export function RowDetail({ row }: { row: number }): ReactElement | undefined {
   if (!exchange) {
     return (
       <Pane title="Detail">
-        <Story context={context} />
+        <RowSummary context={context} />
       </Pane>
     );
   }
@@ -55,7 +56,7 @@ export function RowDetail({ row }: { row: number }): ReactElement | undefined {
   const content = (
     <>
       {tab === 'JSON' && <MirroredHeaders context={context} />}
-      {(tab === 'JSON' || tab === 'Rendered') && !hasText && <Story context={context} />}
+      {(tab === 'JSON' || tab === 'Rendered') && !hasText && <RowSummary context={context} />}
       {tab === 'JSON' && hasText && <JsonTab payload={payload} findings={findings} />}
       {tab === 'Rendered' && hasText && <RenderedTab payload={payload} context={context} />}
       {tab === 'Raw' && <RawTab payload={payload} row={context.row} exchange={exchange} />}
@@ -104,5 +105,22 @@ export function RowDetail({ row }: { row: number }): ReactElement | undefined {
       </Tabs>
       <Footer key={row} context={context} payload={payload} />
     </section>
+  );
+}
+
+const MAX_SHOWN = 50;
+
+export function Findings({ findings }: { findings: Finding[] }): ReactElement | undefined {
+  if (findings.length === 0) return undefined;
+  return (
+    <ul aria-label="Findings of this row" className={styles.findings}>
+      {findings
+        .toSorted(bySeverity)
+        .slice(0, MAX_SHOWN)
+        .map((finding, index) => (
+          <FindingText key={index} finding={finding} />
+        ))}
+      {findings.length > MAX_SHOWN && <li>and {findings.length - MAX_SHOWN} more</li>}
+    </ul>
   );
 }

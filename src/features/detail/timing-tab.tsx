@@ -2,10 +2,10 @@ import type { ReactElement } from 'react';
 import type { ExchangeView, RowContext } from '../../core/engine/detail';
 import { isUnfinished } from '../../core/model/operations/states';
 import { byteSize, counted, duration, joined } from '../../core/model/phrases';
-import { Badge } from '../../ui/badges';
-import { Facts } from '../../ui/facts';
-import { secondsText } from '../../ui/moment';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { Badge } from '../../ui/format/badges';
+import { Facts } from '../../ui/format/facts';
+import { secondsText } from '../../ui/format/units';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 
 const CLOSERS = { server: 'Ended by the server', client: 'Closed by us', network: 'Broken off' };

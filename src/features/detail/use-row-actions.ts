@@ -1,9 +1,9 @@
 import { useActions, type Action } from '../../state/actions';
 import { maskedCopy } from '../../state/copy';
+import { engine } from '../../state/engine/client';
 import { say } from '../../state/palette';
-import { engine } from '../../state/engine';
 import { useView } from '../../state/view';
-import { copyText } from '../../ui/clipboard';
+import { copyText } from '../../ui/files-and-clipboard';
 import { control } from '../../ui/screen-controls';
 import { TABS } from './tab-names';
 
@@ -32,7 +32,7 @@ async function connectionToResendOn(row: number): Promise<string> {
 }
 
 async function edit(row: number, asBytes: boolean): Promise<void> {
-  const { editRequest } = await import('../../state/edit-request');
+  const { editRequest } = await import('../../state/compose/edit-request');
   await editRequest(await connectionToResendOn(row), row, asBytes);
 }
 

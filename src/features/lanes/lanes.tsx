@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { useLatestState } from '../../state/overview-queries';
-import { onDemand } from '../../ui/on-demand';
-import { Hint } from '../../ui/pane';
+import { useLatestState } from '../../state/engine/overview-queries';
+import { onDemand } from '../../ui/layout/on-demand';
+import { Hint } from '../../ui/layout/pane';
 
 const Chart = onDemand(async () => (await import('./chart')).Chart);
 

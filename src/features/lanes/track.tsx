@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { LaneView } from '../../core/engine/overviews/lanes';
 import { isUnfinished } from '../../core/model/operations/states';
 import { duration, joined } from '../../core/model/phrases';
-import { toneOf } from '../../ui/tone';
+import { toneOf } from '../../ui/format/tone';
 import styles from './lane.module.css';
 import type { TimeAxis } from './time-axis';
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { capsOf } from '../../ui/chords';
+import { capsOf } from '../../ui/keyboard/chords';
 import styles from './palette.module.css';
 
 export function Caps({ keys }: { keys: string }): ReactElement {

@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactElement } from 'react';
 import { actionsIn, useOffers } from '../../state/actions';
-import { Button } from '../../ui/button';
-import { Checkbox } from '../../ui/labelled';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { Button } from '../../ui/controls/button';
+import { Checkbox } from '../../ui/controls/fields';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { Caps } from './caps';
 import styles from './lists.module.css';
 import { inGroupOrder } from './rank';

@@ -1,10 +1,10 @@
 import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
 import { useActions } from '../../state/actions';
+import { useHasConnected } from '../../state/engine/queries';
 import { showOverlay, usePalette, type Overlay } from '../../state/palette';
-import { useHasConnected } from '../../state/queries';
-import { chordsFor } from '../../ui/chords';
-import { ErrorBoundary } from '../../ui/error-boundary';
-import { Hint } from '../../ui/pane';
+import { chordsFor } from '../../ui/keyboard/chords';
+import { ErrorBoundary } from '../../ui/layout/error-boundary';
+import { Hint } from '../../ui/layout/pane';
 import styles from './palette.module.css';
 import { useKeys } from './use-keys';
 

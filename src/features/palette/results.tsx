@@ -2,12 +2,12 @@ import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type Rea
 import type { ConnectionView } from '../../core/engine/connection-view';
 import { oneLine } from '../../core/model/phrases';
 import { actionsIn, perform, useOffers, type OfferedAction } from '../../state/actions';
-import { selectItem, useCatalogSelection } from '../../state/catalog-selection';
-import { useActiveConnection } from '../../state/queries';
-import { placesFor } from '../../ui/list-keys';
-import { Hint } from '../../ui/pane';
+import { selectItem, useCatalogSelection } from '../../state/compose/catalog-selection';
+import { useActiveConnection } from '../../state/engine/queries';
+import { placesFor } from '../../ui/keyboard/conventions';
+import { findPane, focusPane } from '../../ui/keyboard/pane-focus';
+import { Hint } from '../../ui/layout/pane';
 import { whenShown } from '../../ui/screen-controls';
-import { findPane, focusPane } from '../../ui/pane-focus';
 import { Caps } from './caps';
 import styles from './lists.module.css';
 import { inGroupOrder, ranked } from './rank';
@@ -36,9 +36,9 @@ export function Results(props: ResultsProps): ReactElement {
 
 function WithCatalog({ connection, ...props }: ResultsProps & { connection: ConnectionView }): ReactElement {
   const { place } = connection;
-  const { shelves, itemsOn } = useCatalogSelection(connection);
-  const items = shelves.flatMap((shelf) =>
-    itemsOn(shelf).map((item): Entry => ({
+  const { tabs, itemsIn } = useCatalogSelection(connection);
+  const items = tabs.flatMap((shelf) =>
+    itemsIn(shelf).map((item): Entry => ({
       id: `${shelf} ${item.name} ${item.call?.params}`,
       group: shelf === 'more' ? 'Method' : `${shelf[0]!.toUpperCase()}${shelf.slice(1, -1)}`,
       title: item.name.slice(0, 200),

@@ -1,8 +1,8 @@
 import { useEffectEvent, useLayoutEffect } from 'react';
 import { actionsIn, perform, useOffers } from '../../state/actions';
 import { usePalette } from '../../state/palette';
-import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/chords';
-import { BOXES, focusBox } from '../../ui/pane-focus';
+import { chordOf, chordsFor, clashesIn, isHeardInFields } from '../../ui/keyboard/chords';
+import { BOXES, focusBox } from '../../ui/keyboard/pane-focus';
 import { useSingleKeys } from './use-single-keys';
 
 const FIELDS = 'input:not([type="checkbox"], [type="radio"]), textarea, select, .monaco-editor';

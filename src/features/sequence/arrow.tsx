@@ -2,9 +2,9 @@ import { memo, type CSSProperties, type ReactElement } from 'react';
 import type { ArrowView } from '../../core/engine/overviews/sequence/index';
 import { joined } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
-import { Badge } from '../../ui/badges';
-import { secondsText } from '../../ui/moment';
-import { seriesColour } from '../../ui/tone';
+import { Badge } from '../../ui/format/badges';
+import { seriesColour } from '../../ui/format/tone';
+import { secondsText } from '../../ui/format/units';
 import styles from './arrow.module.css';
 
 export const ARROW_HEIGHT = 28;

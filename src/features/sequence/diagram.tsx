@@ -8,11 +8,11 @@ import {
   type RefObject,
 } from 'react';
 import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
-import { engine } from '../../state/engine';
+import { engine } from '../../state/engine/client';
 import { revealRow, useView } from '../../state/view';
-import { ConnectionMark } from '../../ui/badges';
-import { placesFor } from '../../ui/list-keys';
-import type { ListWindow } from '../../ui/use-list-window';
+import { ConnectionMark } from '../../ui/format/badges';
+import { placesFor } from '../../ui/keyboard/conventions';
+import type { ListWindow } from '../../ui/layout/use-list-window';
 import { Arrow, ARROW_HEIGHT, arrowId } from './arrow';
 import styles from './sequence.module.css';
 

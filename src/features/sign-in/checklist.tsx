@@ -2,7 +2,7 @@ import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX } from 'lucide-rea
 import type { ReactElement } from 'react';
 import type { Step } from '../../core/auth/oauth/attempt';
 import { showRow } from '../../state/view';
-import { CopyableCode } from '../../ui/copyable-code';
+import { CopyableCode } from '../../ui/controls/copy-button';
 import styles from './checklist.module.css';
 
 const MARKS = {

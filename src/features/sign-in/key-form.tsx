@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import type { KeyWay } from '../../core/net/scheme';
-import { Button } from '../../ui/button';
-import { Labelled, Remark } from '../../ui/labelled';
+import { Button } from '../../ui/controls/button';
+import { Labelled, Remark } from '../../ui/controls/fields';
 import styles from './sign-in.module.css';
 
 const PLACES = { header: 'header', query: 'query parameter', cookie: 'cookie' };

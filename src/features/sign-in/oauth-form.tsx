@@ -2,10 +2,10 @@ import type { ComponentProps, ReactElement } from 'react';
 import { clientMetadata } from '../../core/auth/oauth/wish';
 import type { SignInView } from '../../core/auth/sign-in-view';
 import type { GrantType } from '../../core/net/scheme';
-import { REDIRECT_URI } from '../../state/sign-in';
-import { Button } from '../../ui/button';
-import { CopyButton } from '../../ui/copy-button';
-import { Labelled, Remark, Select } from '../../ui/labelled';
+import { REDIRECT_URI } from '../../state/connections/sign-in';
+import { Button } from '../../ui/controls/button';
+import { CopyButton } from '../../ui/controls/copy-button';
+import { Labelled, Remark, Select } from '../../ui/controls/fields';
 import styles from './sign-in.module.css';
 import type { Options, SignInControls } from './use-sign-in';
 

@@ -1,20 +1,20 @@
 import { KeyRound, X } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import type { SignInView } from '../../core/auth/sign-in-view';
-import { engine } from '../../state/engine';
-import { useEngine } from '../../state/queries';
-import { LIVE } from '../../state/query-client';
-import { closeSignIn } from '../../state/sign-in';
-import { useCommand } from '../../state/use-command';
+import { closeSignIn } from '../../state/connections/sign-in';
+import { engine } from '../../state/engine/client';
+import { useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
+import { useRunner } from '../../state/engine/use-runner';
 import { showRow } from '../../state/view';
-import { Button } from '../../ui/button';
-import { Problem } from '../../ui/pane';
+import { Button } from '../../ui/controls/button';
+import { Problem } from '../../ui/layout/pane';
 import { Checklist } from './checklist';
-import { Pause } from './pause';
+import { SignInProgress } from './progress';
+import { SignInForm } from './sign-in-form';
 import styles from './sign-in.module.css';
 import { Token } from './token';
 import { useSignIn } from './use-sign-in';
-import { Ways } from './ways';
 
 export function SignInPanel({ id }: { id: string }): ReactElement | undefined {
   const view = useEngine([LIVE, 'sign-in', id], () => engine.signInView(id));
@@ -28,7 +28,7 @@ export function SignInPanel({ id }: { id: string }): ReactElement | undefined {
 function Panel({ view }: { view: SignInView }): ReactElement {
   const { id, refusal, refusedCall, isSignedIn, isRunning, steps, token } = view;
   const controls = useSignIn(view);
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   const close = (): void => {
     void engine.stopSignIn(id);
     closeSignIn(refusal?.row);
@@ -61,7 +61,7 @@ function Panel({ view }: { view: SignInView }): ReactElement {
         </Button>
       </header>
       <div className={styles.columns}>
-        {isRunning ? <Pause view={view} /> : <Ways view={view} controls={controls} />}
+        {isRunning ? <SignInProgress view={view} /> : <SignInForm view={view} controls={controls} />}
         {steps.length > 0 && <Checklist steps={steps} />}
         {token && <Token id={id} token={token} />}
       </div>

@@ -1,7 +1,7 @@
 import { useEffect, type ReactElement } from 'react';
-import { useActiveConnection } from '../../state/queries';
-import { openSignIn, useDismissedRow, useSignInPanel } from '../../state/sign-in';
-import { onDemand } from '../../ui/on-demand';
+import { openSignIn, useDismissedRow, useSignInPanel } from '../../state/connections/sign-in';
+import { useActiveConnection } from '../../state/engine/queries';
+import { onDemand } from '../../ui/layout/on-demand';
 
 const SignInPanel = onDemand(async () => (await import('./sign-in-panel')).SignInPanel);
 

@@ -1,9 +1,9 @@
 import { useEffect, useState, type ReactElement } from 'react';
 import type { Claims, TokenFacts } from '../../core/auth/token-facts';
-import { engine } from '../../state/engine';
-import { CopyButton } from '../../ui/copy-button';
-import { Facts } from '../../ui/facts';
-import { momentText } from '../../ui/moment';
+import { engine } from '../../state/engine/client';
+import { CopyButton } from '../../ui/controls/copy-button';
+import { Facts } from '../../ui/format/facts';
+import { momentText } from '../../ui/format/units';
 import styles from './sign-in.module.css';
 
 function expiryText(expiresAt: number | undefined, now: number): string {

@@ -2,11 +2,11 @@ import { useEffect, useEffectEvent } from 'react';
 import type { SignInOptions } from '../../core/auth/oauth/wish';
 import type { SignInView } from '../../core/auth/sign-in-view';
 import { placeOf } from '../../core/engine/connection-view';
-import { ConnectError } from '../../state/connect';
-import { useDraft, useScratch } from '../../state/drafts';
-import { engine } from '../../state/engine';
-import { closeSignIn, REDIRECT_URI, useSignInPanel } from '../../state/sign-in';
-import { useCommand } from '../../state/use-command';
+import { ConnectError } from '../../state/connections/connect';
+import { closeSignIn, REDIRECT_URI, useSignInPanel } from '../../state/connections/sign-in';
+import { useDraft, useScratch } from '../../state/drafts/drafts';
+import { engine } from '../../state/engine/client';
+import { useRunner } from '../../state/engine/use-runner';
 
 export type Options = Omit<SignInOptions, 'redirectUri'>;
 
@@ -24,7 +24,7 @@ export interface SignInControls {
 export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls {
   const [kept, keep] = useDraft<Options>(`${placeOf(id)} sign-in`, {});
   const [clientSecret, setClientSecret] = useScratch(`${id} client secret`, '');
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   const scheme =
     schemes.find(({ name }) => name === kept.scheme) ??
     schemes.find(({ isRequired }) => isRequired) ??

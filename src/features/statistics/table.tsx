@@ -2,12 +2,12 @@ import { useRef, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/statistics/collector';
 import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics/index';
 import { counted, joined } from '../../core/model/phrases';
-import { useStatistics } from '../../state/overview-queries';
+import { useStatistics } from '../../state/engine/overview-queries';
 import { showRow } from '../../state/view';
-import { ConnectionMark } from '../../ui/badges';
-import { Hint } from '../../ui/pane';
-import { useListWindow } from '../../ui/use-list-window';
-import { useSize } from '../../ui/use-size';
+import { ConnectionMark } from '../../ui/format/badges';
+import { Hint } from '../../ui/layout/pane';
+import { useListWindow } from '../../ui/layout/use-list-window';
+import { useSize } from '../../ui/layout/use-size';
 import { COLUMNS } from './columns';
 import styles from './statistics.module.css';
 

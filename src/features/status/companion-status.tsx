@@ -1,11 +1,11 @@
 import { useState, type ReactElement } from 'react';
-import { useCompanion } from '../../state/companion';
-import { connectNamed, joinCompanion, nameOf, watchTap } from '../../state/join-companion';
-import { useCommand } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { Labelled, Remark } from '../../ui/labelled';
-import { Problem } from '../../ui/pane';
-import { Popover } from '../../ui/popover';
+import { useCompanion } from '../../state/connections/companion';
+import { connectNamed, joinCompanion, nameOf, watchTap } from '../../state/connections/join-companion';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Labelled, Remark } from '../../ui/controls/fields';
+import { Popover } from '../../ui/controls/popover';
+import { Problem } from '../../ui/layout/pane';
 import styles from './status-bar.module.css';
 
 const WORDS = { absent: 'not paired', paired: 'paired', stopped: 'stopped' };
@@ -30,7 +30,7 @@ export function CompanionStatus(): ReactElement {
 function Paired(): ReactElement {
   const { host, hello } = useCompanion();
   const { targets, tap } = hello!;
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   return (
     <div className={styles.pairing}>
       <p>This page is paired with the one at {host}.</p>
@@ -47,7 +47,7 @@ function Paired(): ReactElement {
 
 function PairingForm(): ReactElement {
   const [printed, setPrinted] = useState('');
-  const { run, error, isRunning } = useCommand();
+  const { run, error, isRunning } = useRunner();
   return (
     <form
       className={styles.pairing}

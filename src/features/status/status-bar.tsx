@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { byteSize, counted } from '../../core/model/phrases';
 import { useWorkspace } from '../../state/captures';
-import { useTotals } from '../../state/queries';
+import { useTotals } from '../../state/engine/queries';
 import { CompanionStatus } from './companion-status';
 import styles from './status-bar.module.css';
 

@@ -1,10 +1,10 @@
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type ReactElement, type Ref } from 'react';
 import type { CardWindow } from '../../core/engine/operations';
-import { useSelectedPlace } from '../../state/overview-queries';
+import { useSelectedPlace } from '../../state/engine/overview-queries';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { ErrorBoundary } from '../../ui/error-boundary';
-import { Hint } from '../../ui/pane';
+import { Button } from '../../ui/controls/button';
+import { ErrorBoundary } from '../../ui/layout/error-boundary';
+import { Hint } from '../../ui/layout/pane';
 import { Card } from './card';
 import styles from './tasks.module.css';
 import { useCardScroll, type ShowCard } from './use-card-scroll';

@@ -2,12 +2,12 @@ import { useRef, useState, type ReactElement } from 'react';
 import type { ActionKind } from '../../core/capture/records';
 import type { CardView } from '../../core/engine/operations';
 import { ACTION_LABELS } from '../../core/model/operations/action';
-import { engine } from '../../state/engine';
-import { useCommand } from '../../state/use-command';
-import { Button } from '../../ui/button';
-import { Problem } from '../../ui/pane';
+import { engine } from '../../state/engine/client';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { submitOnShortcut } from '../../ui/keyboard/conventions';
+import { Problem } from '../../ui/layout/pane';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
-import { submitOnShortcut } from '../../ui/submit-shortcut';
 import styles from './controls.module.css';
 import { QuestionView } from './question-view';
 import { useInputs } from './use-inputs';
@@ -23,7 +23,7 @@ const BUTTONS = [
 export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean }): ReactElement {
   const { id, question, controls } = card;
   const { effects, steering } = controls;
-  const { run, error } = useCommand();
+  const { run, error } = useRunner();
   const inputs = useInputs(card);
   const answerForm = useRef<HTMLFormElement>(null);
   const argumentsForm = useRef<HTMLFormElement>(null);
@@ -110,5 +110,21 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
         </form>
       )}
     </>
+  );
+}
+
+/** Ways out of the trouble that an operation is in. */
+export function Offers({ card: { id, offers } }: { card: CardView }): ReactElement {
+  const { run, error } = useRunner();
+  return (
+    <div className={styles.fields}>
+      {offers.map(({ label, effect }) => (
+        <div key={label} className={styles.offer}>
+          <Button onClick={() => run(() => engine.takeOffer(id, label))}>{label}</Button>
+          {effect}
+        </div>
+      ))}
+      <Problem>{error}</Problem>
+    </div>
   );
 }

@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from 'react';
 import type { CardView } from '../../core/engine/operations';
 import { counted } from '../../core/model/phrases';
-import { useHistory } from '../../state/queries';
-import { Facts } from '../../ui/facts';
-import { PartList } from '../../ui/part-list';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { useHistory } from '../../state/engine/queries';
+import { Facts } from '../../ui/format/facts';
+import { PartList } from '../../ui/format/part-list';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './card.module.css';
 
 /** A task's conversation, each message once. */

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../core/model/operations/question';
-import { ExternalLink } from '../../ui/external-link';
-import { JsonArea } from '../../ui/json-area';
-import { Labelled, Remark } from '../../ui/labelled';
-import { PartList } from '../../ui/part-list';
+import { ExternalLink } from '../../ui/controls/external-link';
+import { Labelled, Remark } from '../../ui/controls/fields';
+import { JsonArea } from '../../ui/controls/json-area';
+import { PartList } from '../../ui/format/part-list';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
-import { SCROLLABLE } from '../../ui/scrollable';
 import styles from './controls.module.css';
 import { useAnswerDraft } from './use-inputs';
 

@@ -7,9 +7,9 @@ import type { Progress } from '../../core/model/operations/operation';
 import { isUnfinished } from '../../core/model/operations/states';
 import { counted, duration } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
-import { Badge } from '../../ui/badges';
-import { PartList } from '../../ui/part-list';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { Badge } from '../../ui/format/badges';
+import { PartList } from '../../ui/format/part-list';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './card.module.css';
 
 const LATEST_STEPS = 6;

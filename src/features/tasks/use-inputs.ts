@@ -4,7 +4,7 @@ import { compact } from '../../core/json/text';
 import type { Question } from '../../core/model/operations/question';
 import type { Input } from '../../core/net/driver';
 import { useWorkspace } from '../../state/captures';
-import { useDraft } from '../../state/drafts';
+import { useDraft } from '../../state/drafts/drafts';
 import { initialValue } from '../../ui/schema-form/initial-value';
 import { sendable } from '../../ui/schema-form/unparsed';
 

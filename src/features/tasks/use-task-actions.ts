@@ -4,12 +4,12 @@ import type { OperationAtHand } from '../../core/engine/operation-at-hand';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { oneLine } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
-import { engine } from '../../state/engine';
+import { engine } from '../../state/engine/client';
+import { LIVE } from '../../state/engine/query-client';
 import { say, usePalette } from '../../state/palette';
-import { LIVE } from '../../state/query-client';
 import { useView } from '../../state/view';
+import { SUBMIT_SHORTCUT } from '../../ui/keyboard/conventions';
 import { find, whenShown } from '../../ui/screen-controls';
-import { SUBMIT_SHORTCUT } from '../../ui/submit-shortcut';
 
 const KEYS: [ActionKind, string][] = [
   ['approve', 'Alt+Y'],

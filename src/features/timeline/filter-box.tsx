@@ -2,7 +2,7 @@ import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from '
 import { flushSync } from 'react-dom';
 import type { Completions } from '../../core/engine/filter-help';
 import { useActions } from '../../state/actions';
-import { engine } from '../../state/engine';
+import { engine } from '../../state/engine/client';
 import { FilterAssist } from './filter-assist';
 import styles from './timeline.module.css';
 import { useFilterText } from './use-filter-text';

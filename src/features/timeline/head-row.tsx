@@ -4,8 +4,8 @@ import type { HeadView } from '../../core/engine/head-view';
 import { counted } from '../../core/model/phrases';
 import { selectPlace, setOpen } from '../../state/rows';
 import { useView } from '../../state/view';
-import { Badge, ConnectionMark } from '../../ui/badges';
-import { secondsText } from '../../ui/moment';
+import { Badge, ConnectionMark } from '../../ui/format/badges';
+import { secondsText } from '../../ui/format/units';
 import { FindingSign, lineId, type RowProps } from './row';
 import styles from './row.module.css';
 

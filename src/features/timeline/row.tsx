@@ -5,11 +5,10 @@ import type { LineView } from '../../core/engine/rows';
 import { bySeverity } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
 import type { Place } from '../../core/model/rows/row-outline';
-import { useUnmuted } from '../../state/muting';
+import { useUnmuted } from '../../state/drafts/muting';
 import { jumpToPartner, selectPlace } from '../../state/rows';
-import { Badge, ConnectionMark } from '../../ui/badges';
-import { LevelMark } from '../../ui/level-mark';
-import { secondsText } from '../../ui/moment';
+import { Badge, ConnectionMark, LevelMark } from '../../ui/format/badges';
+import { secondsText } from '../../ui/format/units';
 import styles from './row.module.css';
 
 export const lineId = ({ row, head }: Place): string => `${head ?? 'row'}-${row}`;

@@ -2,10 +2,9 @@ import { useMemo, useRef, type KeyboardEvent, type ReactElement, type ReactNode 
 import { useActions } from '../../state/actions';
 import { jumpToPartner, moveSelection, openOrClose, placeOf, useRowLayout } from '../../state/rows';
 import { showRow, useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { placesFor } from '../../ui/list-keys';
-import { Hint } from '../../ui/pane';
-import { SCROLLABLE } from '../../ui/scrollable';
+import { Button } from '../../ui/controls/button';
+import { placesFor, SCROLLABLE } from '../../ui/keyboard/conventions';
+import { Hint } from '../../ui/layout/pane';
 import { HeadRow } from './head-row';
 import { HeaderRow, lineId, Row } from './row';
 import styles from './timeline.module.css';

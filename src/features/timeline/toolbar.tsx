@@ -5,7 +5,7 @@ import { counted } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
 import { rearrange, useRowLayout } from '../../state/rows';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
+import { Button } from '../../ui/controls/button';
 import { FilterBox } from './filter-box';
 import styles from './timeline.module.css';
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { FilterFault } from '../../core/engine/filter-help';
-import { engine } from '../../state/engine';
+import { engine } from '../../state/engine/client';
 import { holdKeysUntil } from '../../state/rows';
 import { useView } from '../../state/view';
 import { fallbackFor } from './filter-fallback';

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefO
 import type { RowWindow } from '../../core/engine/rows';
 import { placeOf, uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';
-import { useSize } from '../../ui/use-size';
+import { useSize } from '../../ui/layout/use-size';
 import { ROW_HEIGHT, scrollScale } from './scroll-scale';
 import { useKeptPlace } from './use-kept-place';
 

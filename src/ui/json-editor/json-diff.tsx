@@ -1,5 +1,5 @@
 import { useEffect, useImperativeHandle, useRef, useState, type ReactElement, type Ref } from 'react';
-import { Hint } from '../pane';
+import { Hint } from '../layout/pane';
 import styles from './json-editor.module.css';
 import type { MountedDiff } from './mounted-diff';
 

@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactElement } from 'react';
-import { SCROLLABLE } from '../scrollable';
+import { SCROLLABLE } from '../keyboard/conventions';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
 

@@ -5,7 +5,7 @@ import { BranchPicker } from './fields/branch-picker';
 import type { ControlProps } from './fields/control-props';
 import { Field } from './fields/field';
 import styles from './fields/fields.module.css';
-import { Members } from './fields/members';
+import { Members } from './fields/object-control';
 import { useFieldDraft } from './fields/use-field-draft';
 import { WholeValue } from './fields/whole-value';
 import { fits } from './shape/fits';

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { arrayText, elementsOf } from '../../../core/json/text';
-import { Button } from '../../button';
+import { Button } from '../../controls/button';
 import { someValue } from '../shape/starting-values';
 import type { ContainerProps } from './control-props';
 import { Group } from './group';

@@ -4,14 +4,12 @@ import { fits } from '../shape/fits';
 import { caption, typeHint } from '../shape/wording';
 import { ArrayControl } from './array-control';
 import { BranchPicker } from './branch-picker';
-import { ChecklistControl } from './checklist-control';
 import { Chip } from './chips';
-import { ChoiceControl } from './choice-control';
 import type { ControlProps, FieldIds, FieldProps } from './control-props';
 import styles from './fields.module.css';
 import { JsonControl } from './json-control';
 import { ObjectControl } from './object-control';
-import { StringControl } from './string-control';
+import { ChecklistControl, ChoiceControl, StringControl } from './simple-controls';
 import { useFieldDraft } from './use-field-draft';
 
 export function Field({ name, onRemove, ...props }: FieldProps): ReactElement {

@@ -1,0 +1,48 @@
+import type { ReactElement, ReactNode } from 'react';
+import { queryClient } from '../state/engine/query-client';
+import { Button } from '../ui/controls/button';
+import { ErrorBoundary } from '../ui/layout/error-boundary';
+import { Hint } from '../ui/layout/pane';
+import { Strip } from '../ui/layout/strip';
+import styles from './app.module.css';
+
+function TryAgain({ retry }: { retry: () => void }): ReactElement {
+  function askAgain(): void {
+    // A failure that is still remembered would be thrown again at once.
+    void queryClient.resetQueries({ predicate: ({ state }) => state.status === 'error' });
+    retry();
+  }
+  return <Button onClick={askAgain}>Try again</Button>;
+}
+
+/** A part of the screen whose failure leaves the others working. */
+export function Area({
+  className = styles.area,
+  children,
+}: {
+  className?: string | undefined;
+  children: ReactNode;
+}): ReactElement {
+  const fallback = (error: Error, retry: () => void): ReactElement => (
+    <Hint>
+      This pane could not be shown: {error.message}
+      <TryAgain retry={retry} />
+    </Hint>
+  );
+  return (
+    <div className={className}>
+      <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>
+    </div>
+  );
+}
+
+/** The same for a part that has no box of its own, such as a banner. */
+export function Guarded({ name, children }: { name: string; children: ReactNode }): ReactElement {
+  const fallback = (error: Error, retry: () => void): ReactElement => (
+    <Strip isWarning>
+      {name} failed: {error.message}
+      <TryAgain retry={retry} />
+    </Strip>
+  );
+  return <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>;
+}

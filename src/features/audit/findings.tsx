@@ -1,0 +1,93 @@
+import { useState, type ReactElement } from 'react';
+import { bySeverity, type FindingTally } from '../../core/model/checks/findings';
+import { counted } from '../../core/model/phrases';
+import { setMuted, useMuted, useUnmuted } from '../../state/drafts/muting';
+import { engine } from '../../state/engine/client';
+import { useConnections, useFindings, useUnobserved } from '../../state/engine/queries';
+import { showRow } from '../../state/view';
+import { ConnectionMark, LevelMark } from '../../ui/format/badges';
+import { FindingText } from '../../ui/format/finding-text';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
+import { Hint } from '../../ui/layout/pane';
+import styles from './findings.module.css';
+
+/** For a tab's title. */
+export function FindingCounts(): ReactElement {
+  const findings = useUnmuted(useFindings());
+  const [gravest] = findings.toSorted(bySeverity);
+  return (
+    <span className={styles.counts}>
+      Findings
+      {gravest && <LevelMark level={gravest.level} />}
+      {gravest && findings.length}
+    </span>
+  );
+}
+
+export function Findings(): ReactElement {
+  const all = useFindings();
+  const findings = useUnmuted(all).sort(bySeverity);
+  const unobserved = useUnmuted(useUnobserved());
+  const muted = useMuted();
+  return (
+    <section aria-label="Findings" className={styles.findings} {...SCROLLABLE}>
+      {findings.length === 0 && (
+        <Hint>
+          {all.length > 0
+            ? 'Every rule that was broken is muted.'
+            : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
+        </Hint>
+      )}
+      <ul aria-label="Found">
+        {findings.map((finding) => (
+          <Tally
+            key={[finding.connection, finding.rule, finding.side, finding.level].join()}
+            tally={finding}
+          />
+        ))}
+      </ul>
+      <ul aria-label="Not observable" className={styles.quiet}>
+        {unobserved.map(({ rule, connection, reason }) => (
+          <li key={connection + rule}>
+            Not observable: <code>{rule}</code> {reason}
+          </li>
+        ))}
+      </ul>
+      <ul aria-label="Muted" className={styles.quiet}>
+        {muted.map((rule) => (
+          <li key={rule}>
+            Muted: <code>{rule}</code>{' '}
+            <button type="button" aria-label={`Unmute ${rule}`} onClick={() => setMuted(rule, false)}>
+              Unmute
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Tally({ tally }: { tally: FindingTally }): ReactElement {
+  const connection = useConnections().find(({ id }) => id === tally.connection);
+  const [shown, setShown] = useState(-1);
+
+  async function showNext(): Promise<void> {
+    const rows = [...new Set((await engine.repeatsOf(tally)).map(({ row }) => row))];
+    const next = (shown + 1) % rows.length;
+    setShown(next);
+    showRow(rows[next]!);
+  }
+
+  return (
+    <FindingText finding={tally}>
+      {connection && <ConnectionMark ordinal={connection.ordinal} name={connection.name} />}
+      {tally.count > 1 && <span>{counted(tally.count, 'time')}</span>}
+      <button type="button" onClick={() => void showNext()}>
+        {shown >= 0 && tally.count > 1 ? 'Show the next' : 'Show the row'}
+      </button>
+      <button type="button" aria-label={`Mute ${tally.rule}`} onClick={() => setMuted(tally.rule, true)}>
+        Mute
+      </button>
+    </FindingText>
+  );
+}

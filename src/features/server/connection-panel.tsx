@@ -1,0 +1,86 @@
+import { KeyRound, Settings2, UserCheck, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Retry } from '../../core/capture/records';
+import type { ConnectionView, NoticeView } from '../../core/engine/connection-view';
+import { joined, transportName } from '../../core/model/phrases';
+import { reconnectAs } from '../../state/connections/connect';
+import { openSignIn } from '../../state/connections/sign-in';
+import { engine } from '../../state/engine/client';
+import { useRunner } from '../../state/engine/use-runner';
+import { Button } from '../../ui/controls/button';
+import { Popover } from '../../ui/controls/popover';
+import styles from './connection-panel.module.css';
+import { Settings } from './settings';
+
+/** How the connection in use travels, its settings, and what the user may want to decide about it. */
+export function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
+  const { id, identity, route, isObserved, notices, address, phase, signIn } = connection;
+  return (
+    <section aria-label="Server" className={styles.panel}>
+      <div className={styles.line}>
+        <span title={address}>
+          {joined(
+            identity && transportName(identity),
+            phase === 'recorded' ? 'Recorded' : isObserved ? 'Tap' : route === 'relay' ? 'Relay' : 'Direct',
+          )}
+        </span>
+        {signIn && (
+          <Button
+            variant="quiet"
+            aria-label={signIn.isSignedIn ? 'Signed in' : 'Credentials'}
+            title={
+              signIn.isSignedIn ? 'Signed in: read the token, or sign out' : 'Sign in, or read the token'
+            }
+            onClick={() => openSignIn({ id: signIn.id })}
+          >
+            {signIn.isSignedIn ? <UserCheck size={14} color="var(--green)" /> : <KeyRound size={13} />}
+          </Button>
+        )}
+        {!isObserved && phase !== 'recorded' && (
+          <Popover
+            label="Settings"
+            align="start"
+            trigger={
+              <Button variant="quiet" title="Settings">
+                <Settings2 size={13} />
+                Settings
+              </Button>
+            }
+          >
+            <Settings connection={id} />
+          </Popover>
+        )}
+      </div>
+      {notices.map((notice) => (
+        <Notice key={notice.id} connection={id} notice={notice} />
+      ))}
+    </section>
+  );
+}
+
+function Notice({ connection, notice }: { connection: string; notice: NoticeView }): ReactElement {
+  const { run } = useRunner();
+  const take = (choice: Retry): Promise<void> =>
+    (choice.address ?? choice.pins)
+      ? reconnectAs(connection, choice)
+      : engine.choose(connection, notice.id, choice.label);
+  return (
+    <div role="status" className={styles.notice}>
+      <p>{notice.text}</p>
+      <Button
+        variant="quiet"
+        aria-label="Dismiss"
+        onClick={() => run(() => engine.choose(connection, notice.id))}
+      >
+        <X size={12} />
+      </Button>
+      <div>
+        {notice.choices.map((choice) => (
+          <Button key={choice.label} onClick={() => run(() => take(choice))}>
+            {choice.label}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { useEffect, useEffectEvent, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import type { CatalogItem } from '../../core/model/catalog';
+import { oneLine } from '../../core/model/phrases';
+import { placesFor } from '../../ui/keyboard/conventions';
+import { useListWindow } from '../../ui/layout/use-list-window';
+import styles from './catalog.module.css';
+
+const ITEM_HEIGHT = 42;
+const PAGE_ITEMS = 6;
+/** Catalogs of an ordinary size are in the page whole, where the browser's Find can reach them. */
+const MARGIN_ITEMS = 100;
+
+interface ItemListProps {
+  items: CatalogItem[];
+  selected: number;
+  onSelect: (index: number) => void;
+}
+
+export function moveSelection(event: KeyboardEvent, { items, selected, onSelect }: ItemListProps): void {
+  const places = placesFor(event.key, PAGE_ITEMS);
+  if (places === undefined || items.length === 0) return;
+  event.preventDefault();
+  onSelect(Math.min(Math.max(selected + places, 0), items.length - 1));
+}
+
+export function ItemList({ items, selected, onSelect }: ItemListProps): ReactElement {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const { first, count, onScroll, reveal } = useListWindow(scroller, ITEM_HEIGHT);
+  const offset = Math.max(Math.min(first, items.length) - MARGIN_ITEMS, 0);
+  const shown = items
+    .slice(offset, first + count + MARGIN_ITEMS)
+    .map((item, place) => ({ item, index: offset + place }));
+
+  // The palette selects too.
+  const showSelected = useEffectEvent(() => selected >= 0 && reveal(selected));
+  useEffect(() => void showSelected(), [selected]);
+
+  return (
+    <div
+      ref={scroller}
+      role="listbox"
+      aria-label="Catalog"
+      aria-activedescendant={selected >= 0 ? `${id}-${selected}` : undefined}
+      tabIndex={0}
+      className={styles.list}
+      onKeyDown={(event) => moveSelection(event, { items, selected, onSelect })}
+      onScroll={onScroll}
+    >
+      <div role="presentation" className={styles.items} style={{ height: items.length * ITEM_HEIGHT }}>
+        {shown.map(({ item, index }) => (
+          // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the listbox holds the focus and takes the keys
+          <div
+            key={index}
+            id={`${id}-${index}`}
+            role="option"
+            aria-selected={index === selected}
+            aria-posinset={index + 1}
+            aria-setsize={items.length}
+            className={styles.item}
+            style={{ top: index * ITEM_HEIGHT, height: ITEM_HEIGHT }}
+            onClick={() => onSelect(index)}
+          >
+            <div className={styles.name}>{oneLine(item.name)}</div>
+            <div className={styles.description}>{oneLine(item.description)}</div>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react';
+import type { SignInView } from '../../core/auth/sign-in-view';
+import { joined } from '../../core/model/phrases';
+import type { Scheme } from '../../core/net/scheme';
+import { Labelled, Remark, Select } from '../../ui/controls/fields';
+import { Problem } from '../../ui/layout/pane';
+import { KeyForm } from './key-form';
+import { OAuthForm } from './oauth-form';
+import styles from './sign-in.module.css';
+import type { SignInControls } from './use-sign-in';
+
+const KINDS = {
+  'api-key': 'API key',
+  oauth: 'OAuth 2',
+  openid: 'OpenID Connect',
+  unsupported: 'not supported',
+};
+
+const kindOf = (scheme: Scheme): string =>
+  scheme.type === 'http' ? `HTTP ${scheme.scheme}` : KINDS[scheme.type];
+
+/** The ways that an agent's card declares; or else OAuth, as MCP discovers it. */
+export function SignInForm({ view, controls }: { view: SignInView; controls: SignInControls }): ReactElement {
+  const { scheme, problem } = controls;
+  return (
+    <div className={styles.column}>
+      {scheme && (
+        <Labelled label="Scheme" hint={scheme.description}>
+          <Select
+            options={view.schemes.map((each) => [
+              each.name,
+              joined(each.name, kindOf(each), each.isRequired && 'required', each.isGiven && 'given'),
+            ])}
+            value={scheme.name}
+            onChange={(name) => controls.setOptions({ scheme: name })}
+          />
+        </Labelled>
+      )}
+      {scheme?.type === 'unsupported' ? (
+        <Remark>{scheme.reason}</Remark>
+      ) : scheme && !('scopes' in scheme) ? (
+        <KeyForm key={scheme.name} way={scheme} onGive={controls.giveKey} />
+      ) : view.hasOwnAuthorization ? (
+        <p>
+          The token or Authorization header beside the address wins over OAuth. To sign in, clear it and
+          connect again.
+        </p>
+      ) : (
+        <OAuthForm view={view} controls={controls} />
+      )}
+      <Problem>{problem}</Problem>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { useEffect, type ReactElement } from 'react';
+import { engine } from '../../state/engine/client';
+import { useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
+import styles from './tasks.module.css';
+
+const TITLE = document.title;
+
+/** Tells of each task that needs an answer, to those who are in another tab or cannot see its card. */
+export function WaitingAnnouncer(): ReactElement {
+  const { count = 0, latest = [] } = useEngine([LIVE, 'waiting'], () => engine.waiting()) ?? {};
+  useEffect(() => {
+    if (count > 0) document.title = `(${count}) Needs an answer · ${TITLE}`;
+    return () => void (document.title = TITLE);
+  }, [count]);
+  return (
+    // A screen reader speaks each line as it is added.
+    <div aria-live="polite" className={styles.spoken}>
+      {latest.map(({ key, title, question }) => (
+        <p key={key}>
+          “{title}” needs an answer. {question}
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { create } from 'zustand';
+import type { Diagnosis } from '../../core/capture/records';
+import { httpUrl, isLoopback } from '../../core/net/address';
+import { UsageError } from '../../core/net/usage-error';
+import type { Hello } from '../../core/relay/messages';
+import { companion } from '../engine/client';
+import { tabStorage } from '../tab-storage';
+
+interface CompanionState {
+  phase: 'absent' | 'paired' | 'stopped';
+  host?: string;
+  /** The capture that shows its tap. */
+  tapCapture?: string;
+  hello?: Hello;
+}
+
+export const useCompanion = create<CompanionState>(() => ({ phase: 'absent' }));
+
+const tokenIn = ({ hash }: URL): string | undefined => /[#&]token=([\w-]+)/.exec(hash)?.[1];
+
+/** The address that the companion printed: the page's own, or else the one that was pasted. */
+export function knownCompanion(): string | undefined {
+  const own = new URL(location.href);
+  return isLoopback(own) && tokenIn(own) ? own.href : tabStorage.get('companion');
+}
+
+/** Resolves to what was named on the companion's command line. */
+export async function pair(printed: string): Promise<Hello> {
+  const url = httpUrl(/https?:\S+/.exec(printed)?.[0] ?? '');
+  const token = url && isLoopback(url) && tokenIn(url);
+  if (!token) throw new UsageError('Paste the whole address that the companion printed, with its #token=….');
+  const isHosted = url.origin !== location.origin;
+  const hello = await companion.pair(url.host, token);
+  if (!hello) {
+    tabStorage.set('companion', undefined);
+    const also = isHosted
+      ? `, or it was not started with --page-origin ${location.origin}, or the browser denies this site the local network`
+      : '';
+    throw new UsageError(
+      `The companion at ${url.host} is not running, or the token is from an earlier launch${also}.`,
+    );
+  }
+  if (isHosted) tabStorage.set('companion', url.href);
+  // If this fails the page works as before, for as long as the companion runs.
+  else cacheSite().catch(() => {});
+  useCompanion.setState({ phase: 'paired', host: url.host, hello }, true);
+  void companion
+    .unpaired()
+    .then(() => useCompanion.getState().hello === hello && useCompanion.setState({ phase: 'stopped' }));
+  return hello;
+}
+
+export const pairingFailure = (cause: string): Diagnosis => ({
+  title: 'The page could not pair with the companion',
+  step: 'Opening the relay’s socket',
+  cause,
+  action: 'Run wirelens again, and open the address that it prints. Servers that allow CORS work without it.',
+});
+
+/**
+ * Puts every part of the page that loads on demand into the browser's cache, since the companion that serves it
+ * may stop at any time. One goes at a time, to leave the browser's connections to what is needed now.
+ */
+export async function cacheSite(): Promise<void> {
+  const paths = (await (await fetch('/assets/')).json()) as string[];
+  // The companion is asked even about what is cached, so that it knows when it may leave.
+  for (const path of paths) await (await fetch(path, { cache: 'no-cache', priority: 'low' })).arrayBuffer();
+}

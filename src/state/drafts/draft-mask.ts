@@ -1,0 +1,16 @@
+/** Keeps credentials out of the tab's storage. It brings all the rules of masking, so it is loaded on demand. */
+import { maskDraft } from '../../core/capture/masking/mask-draft';
+import { learnFromUser } from '../../core/capture/masking/mask-record';
+import { Secrets } from '../../core/capture/masking/secrets';
+import type { Header } from '../../core/capture/records';
+
+const credentials = new Secrets();
+
+/** Returns whether any of them is new. */
+export function learn(address: string, headers: Header[]): boolean {
+  const before = credentials.known.learned;
+  learnFromUser(address, headers, credentials);
+  return credentials.known.learned > before;
+}
+
+export const withoutCredentials = (draft: unknown): unknown => maskDraft(draft, credentials, 'credentials');

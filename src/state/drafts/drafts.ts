@@ -1,0 +1,100 @@
+/**
+ * What the user has typed or chosen. The database holds each draft with its secrets masked, a moment after it was
+ * typed. The tab's own storage holds what the database lacks, so that a reload loses nothing.
+ */
+import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
+import { workspace } from '../engine/client';
+import { loadDraftMask, tabDrafts } from './tab-drafts';
+
+type Values = Record<string, unknown>;
+type Pair<T> = [T, (value: T | undefined) => void];
+
+/** `database` is for what holds credentials, and `tab` for what belongs to the open capture. */
+export type DraftStorage = 'both' | 'database' | 'tab';
+
+const KEEP_DELAY_MS = 200;
+
+const useDrafts = create<Values>(() => ({}));
+const useScratches = create<Values>(() => ({}));
+/** The latest change of each draft, until it is stored. */
+const unsaved = new Map<string, { value: unknown; storage: DraftStorage }>();
+const scheduled = new Set<string>();
+
+function useValue<T>(store: UseBoundStore<StoreApi<Values>>, key: string, initial: T): T {
+  return (store((values) => values[key]) as T | undefined) ?? initial;
+}
+
+export const getDraft = <T>(key: string): T | undefined => useDrafts.getState()[key] as T | undefined;
+
+/** Each is stored by itself, so that two tabs overwrite nothing but the very same field. */
+export function setDraft(key: string, value: unknown, storage: DraftStorage = 'both'): void {
+  useDrafts.setState({ [key]: value });
+  unsaved.set(key, { value, storage });
+  // Now, since the page may close before the draft is saved.
+  if (storage !== 'database') void loadDraftMask();
+  if (scheduled.has(key)) return;
+  scheduled.add(key);
+  setTimeout(() => scheduled.delete(key) && save(key), KEEP_DELAY_MS);
+}
+
+async function save(key: string): Promise<void> {
+  const change = unsaved.get(key)!;
+  const { value, storage } = change;
+  const isWhole =
+    storage === 'tab' ? value === undefined : (await workspace.keepDraft(key, value)) === 'whole';
+  if (!isWhole && storage !== 'database') await loadDraftMask();
+  if (unsaved.get(key) !== change) return;
+  unsaved.delete(key);
+  if (isWhole) tabDrafts.remove(key);
+  else if (storage !== 'database') tabDrafts.set(key, { value });
+}
+
+/** A page that is closing cannot wait for the database. False if a draft is too large for the tab. */
+function saveInTab(): boolean {
+  return [...unsaved]
+    .filter(([, { storage }]) => storage !== 'database')
+    .map(([key, { value, storage }]) => tabDrafts.set(key, { value, isUnsaved: storage === 'both' }))
+    .every(Boolean);
+}
+
+/** What the user typed or chose for a server. It outlives a reload, and a new tab has it with its secrets masked. */
+export function useDraft<T = string>(key: string, initial: NoInfer<T>, storage?: DraftStorage): Pair<T> {
+  return [useValue(useDrafts, key, initial), (value) => setDraft(key, value, storage)];
+}
+
+const under = (drafts: Values, prefix: string): Values =>
+  Object.fromEntries(
+    Object.entries(drafts).flatMap(([key, value]) =>
+      key.startsWith(prefix) && value !== undefined ? [[key.slice(prefix.length), value]] : [],
+    ),
+  );
+
+/** By the rest of their keys. */
+export const draftsUnder = <T>(prefix: string): Record<string, T> =>
+  under(useDrafts.getState(), prefix) as Record<string, T>;
+
+export const useDraftsUnder = <T>(prefix: string): Record<string, T> =>
+  useDrafts(useShallow((drafts) => under(drafts, prefix))) as Record<string, T>;
+
+export async function loadDrafts(): Promise<void> {
+  for (const [key, { value, isUnsaved }] of tabDrafts.all()) {
+    if (isUnsaved) setDraft(key, value);
+    else useDrafts.setState({ [key]: value });
+  }
+  addEventListener('pagehide', saveInTab);
+  addEventListener('beforeunload', (event) => saveInTab() || event.preventDefault());
+  const stored = await workspace.drafts();
+  useDrafts.setState((typed) => ({ ...stored, ...typed }));
+}
+
+export function setScratch(key: string, value: unknown): void {
+  useScratches.setState({ [key]: value });
+}
+
+/** The same for something in the open capture, such as a card. It outlives only the component that shows it. */
+export function useScratch<T = string>(key: string, initial: NoInfer<T>): Pair<T> {
+  return [useValue(useScratches, key, initial), (value) => setScratch(key, value)];
+}
+
+export const clearScratches = (): void => useScratches.setState({}, true);

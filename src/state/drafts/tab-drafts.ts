@@ -1,0 +1,61 @@
+/** The drafts that only this tab has whole: those that the database holds masked, or does not hold yet. */
+import type { Header } from '../../core/capture/records';
+import { tabStorage } from '../tab-storage';
+
+export interface TabDraft {
+  /** Absent for a draft that was deleted. */
+  value?: unknown;
+  /** The page closed before the database had it. */
+  isUnsaved?: boolean;
+}
+
+const PREFIX = 'draft ';
+/** About half of a browser's quota. The capture's true values need the rest. */
+const MAX_CHARACTERS = 2_500_000;
+
+let mask: typeof import('./draft-mask') | undefined;
+
+/** No draft can be set before this has resolved. */
+export const loadDraftMask = async (): Promise<NonNullable<typeof mask>> =>
+  (mask ??= await import('./draft-mask'));
+
+/** They are masked in any draft that repeats them, earlier or later. */
+export async function withholdCredentials(address: string, headers: Header[]): Promise<void> {
+  const { learn } = await loadDraftMask();
+  if (learn(address, headers)) for (const [key, draft] of tabDrafts.all()) tabDrafts.set(key, draft);
+}
+
+const storedKeys = (): string[] =>
+  tabStorage.keys().flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
+
+const textOf = (key: string): string => tabStorage.get(`${PREFIX}${key}`) ?? '';
+
+const sizeOf = (key: string): number => key.length + textOf(key).length;
+
+const room = (): number => storedKeys().reduce((left, key) => left - sizeOf(key), MAX_CHARACTERS);
+
+export const tabDrafts = {
+  all: (): [key: string, draft: TabDraft][] =>
+    storedKeys().map((key) => [key, JSON.parse(textOf(key)) as TabDraft]),
+
+  remove(key: string): void {
+    tabStorage.set(`${PREFIX}${key}`, undefined);
+  },
+
+  /** False if it does not fit. The earlier value is gone either way, or it would hide the database's newer one. */
+  set(key: string, draft: TabDraft): boolean {
+    tabDrafts.remove(key);
+    const size = key.length + JSON.stringify(draft).length;
+    if (!mask || size > MAX_CHARACTERS) return false;
+    let missing = size - room();
+    // What has been sent makes way, since the timeline has it too.
+    for (const sent of storedKeys().filter((other) => / recent \d+$/.test(other))) {
+      if (missing <= 0) break;
+      missing -= sizeOf(sent);
+      tabDrafts.remove(sent);
+    }
+    if (missing > 0) return false;
+    const value = mask.withoutCredentials(draft.value);
+    return tabStorage.set(`${PREFIX}${key}`, JSON.stringify({ ...draft, value }));
+  },
+};

@@ -1,0 +1,133 @@
+import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import type { Report } from '../../core/audit/report';
+import type { ConnectionView } from '../../core/engine/connection-view';
+import type { SettingView } from '../../core/engine/connections';
+import type { BytesView, PayloadView, RowContext } from '../../core/engine/detail';
+import type { CardWindow } from '../../core/engine/operations';
+import type { Found, PayloadQuery } from '../../core/engine/payload-search';
+import type { Totals } from '../../core/engine/rows';
+import type { Catalog, CatalogItem } from '../../core/model/catalog';
+import type { FindingTally, Unobserved } from '../../core/model/checks/findings';
+import type { Turn } from '../../core/model/operations/operation';
+import { isUnfinished } from '../../core/model/operations/states';
+import { useWorkspace } from '../captures';
+import { useView } from '../view';
+import { engine } from './client';
+import { LIVE, traffic } from './query-client';
+
+/** How often the elapsed time of unfinished work moves on. */
+const CLOCK_TICK_MS = 125;
+const REPORT_REFRESH_MS = 1000;
+
+/**
+ * Keeps showing the last answer while the next is on its way, so that nothing flickers. Row numbers and ids start
+ * again in each capture, so an answer about another one is never shown.
+ */
+function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQueryOptions<T> {
+  const generation = useWorkspace((workspace) => workspace.generation);
+  return {
+    queryKey: [...key, generation],
+    queryFn,
+    placeholderData: (data, last) => (last?.queryKey.at(-1) === generation ? data : undefined),
+  };
+}
+
+export function useEngine<T>(
+  key: unknown[],
+  ask: () => Promise<T>,
+  isTicking?: (data: T) => boolean,
+): T | undefined {
+  return useQuery({
+    ...useCaptureQuery(key, ask),
+    // To the pane's boundary, which says what went wrong.
+    throwOnError: true,
+    refetchInterval: ({ state: { data } }) =>
+      data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS * (traffic.isBusy ? 8 : 1),
+  }).data;
+}
+
+export const useConnections = (): ConnectionView[] =>
+  useEngine([LIVE, 'connections'], () => engine.connections()) ?? [];
+
+/** For the shell, which has to stand whatever fails: it never throws. */
+export const useHasConnected = (): boolean =>
+  !!useQuery(useCaptureQuery([LIVE, 'connections'], () => engine.connections())).data?.length;
+
+export const useOpenConnections = (): ConnectionView[] =>
+  useConnections().filter(({ phase }) => phase !== 'connecting' && phase !== 'failed' && phase !== 'closed');
+
+/** The connection that the user picked, or else the newest that is open. */
+export function useActiveConnection(): ConnectionView | undefined {
+  const picked = useView((view) => view.connection);
+  const open = useOpenConnections();
+  return open.find(({ id }) => id === picked) ?? open.at(-1);
+}
+
+export const useCatalog = ({ id, catalogVersion }: ConnectionView): Catalog | undefined =>
+  useEngine(['catalog', id, catalogVersion], () => engine.catalog(id));
+
+const NO_METHODS: CatalogItem[] = [];
+
+export const useMethods = (connection: ConnectionView): CatalogItem[] =>
+  useEngine([LIVE, 'methods', connection.id], () => engine.methods(connection.id)) ?? NO_METHODS;
+
+export const useSettings = (connection: string): SettingView[] =>
+  useEngine([LIVE, 'settings', connection], () => engine.settings(connection)) ?? [];
+
+export const useHistory = (operation: string, turnCount: number): Turn[] =>
+  useEngine(['history', operation, turnCount], () => engine.history(operation)) ?? [];
+
+/** For what the engine may refuse because of the user's input, which is then to be shown beside it. */
+export function useEngineOrProblem<T>(
+  key: unknown[],
+  ask: () => Promise<T>,
+): { data: T | undefined; problem: string | undefined } {
+  const { data, error } = useQuery(useCaptureQuery(key, ask));
+  return { data: error ? undefined : data, problem: error?.message };
+}
+
+export const useCards = (offset: number, limit: number): CardWindow | undefined =>
+  useEngine(
+    [LIVE, 'cards', offset, limit],
+    () => engine.cards(offset, limit),
+    ({ cards }) => cards.some(({ state, isLive }) => isLive && isUnfinished(state)),
+  );
+
+export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
+
+export const useFindings = (): FindingTally[] => useEngine([LIVE, 'findings'], () => engine.findings()) ?? [];
+
+export const useUnobserved = (): Unobserved[] =>
+  useEngine([LIVE, 'unobserved'], () => engine.unobserved()) ?? [];
+
+export const useIsAuditing = (connection: string): boolean =>
+  useEngine([LIVE, 'auditing', connection], () => engine.isAuditing(connection)) ?? false;
+
+/** It takes a look at every exchange, so it does not follow each change. */
+export function useReport(connection: string): Report | undefined {
+  const query = useCaptureQuery(['report', connection, useIsAuditing(connection)], () =>
+    engine.report(connection),
+  );
+  return useQuery({ ...query, throwOnError: true, refetchInterval: REPORT_REFRESH_MS }).data;
+}
+
+export const useRowContext = (row: number): RowContext | undefined =>
+  useEngine([LIVE, 'context', row], () => engine.rowContext(row));
+
+export const usePayload = (row: number): PayloadView | null | undefined =>
+  useEngine(['payload', row], () => engine.payload(row));
+
+/** The last answer shows while the next is on its way. */
+export function useFound(query: PayloadQuery): { found: Found | undefined; isSearching: boolean } {
+  const enabled = query.words !== '';
+  const { data, isFetching } = useQuery({
+    ...useCaptureQuery(['found', query], () => engine.findInRow(query)),
+    enabled,
+    staleTime: 0,
+    throwOnError: true,
+  });
+  return { found: enabled ? data : undefined, isSearching: isFetching };
+}
+
+export const useResponseTail = (row: number): BytesView | null | undefined =>
+  useEngine([LIVE, 'response', row], () => engine.responseTail(row));

@@ -1,0 +1,16 @@
+/** Call it before any await: a strict browser takes a promise of text during a click or key, and nothing later. */
+export async function copyText(text: string | Promise<string>): Promise<void> {
+  const blob = Promise.resolve(text).then((whole) => new Blob([whole], { type: 'text/plain' }));
+  // The text's own failure says more than the clipboard's.
+  await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })])]);
+}
+
+const DOWNLOAD_LIFETIME_MS = 60_000;
+
+export function download(file: Blob, name: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(file);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
+}

@@ -1,0 +1,47 @@
+import type { ReactElement, ReactNode } from 'react';
+import { CircleX, Info, TriangleAlert } from 'lucide-react';
+import type { Level } from '../../core/model/checks/rule';
+import type { Outcome } from '../../core/model/operations/action';
+import type { State } from '../../core/model/operations/states';
+import styles from './badges.module.css';
+import { seriesColour, toneOf } from './tone';
+
+interface BadgeProps {
+  word: State | Outcome;
+  title?: string | undefined;
+  children?: ReactNode;
+}
+
+export function Badge({ word, title, children }: BadgeProps): ReactElement {
+  return (
+    <span className={styles.badge} style={toneOf(word)} title={title}>
+      {word}
+      {children}
+    </span>
+  );
+}
+
+/** Stands for a connection, by a number as well as a colour. */
+export function ConnectionMark({ ordinal, name }: { ordinal: number; name?: string }): ReactElement {
+  return (
+    <span
+      aria-hidden
+      className={styles.mark}
+      style={{ background: seriesColour(ordinal) }}
+      title={name}
+      data-number={ordinal + 1}
+    />
+  );
+}
+
+const MARKS = {
+  error: [CircleX, 'var(--red)'],
+  warning: [TriangleAlert, 'var(--amber)'],
+  note: [Info, 'var(--muted)'],
+} as const;
+
+/** Each level has a shape of its own, as well as a colour. */
+export function LevelMark({ level, label = level }: { level: Level; label?: string }): ReactElement {
+  const [Icon, color] = MARKS[level];
+  return <Icon size={13} role="img" aria-label={label} style={{ color, flex: 'none' }} />;
+}

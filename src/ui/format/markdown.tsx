@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import { inert } from '../../core/model/inert';
+import { ExternalLink } from '../controls/external-link';
+
+const COMPONENTS: Components = {
+  a: ({ href, children }) => <ExternalLink url={href ?? ''}>{children}</ExternalLink>,
+  // Loading an image would tell its host that the text was read.
+  img: ({ src, alt }) => <ExternalLink url={src ?? ''}>[image: {alt || src}]</ExternalLink>,
+};
+
+interface TreeNode {
+  value?: string;
+  children?: TreeNode[];
+}
+
+/** After parsing, since an entity can stand for a control too. */
+function spellControls(node: TreeNode): void {
+  node.value &&= inert(node.value);
+  node.children?.forEach(spellControls);
+}
+
+const PLUGINS = [() => spellControls];
+
+/** The default blanks an unsafe address. ExternalLink shows it as text. */
+const asItIs = (url: string): string => url;
+
+export default function Markdown({ text }: { text: string }): ReactElement {
+  return (
+    <ReactMarkdown components={COMPONENTS} rehypePlugins={PLUGINS} urlTransform={asItIs}>
+      {text}
+    </ReactMarkdown>
+  );
+}
