@@ -5,7 +5,7 @@ import { nodeNetwork } from '../../src/cli/network/node-network';
 import { Capture } from '../../src/core/capture/capture';
 import { createEngine } from '../../src/core/engine/engine';
 import { FAILED_CHECK } from '../../src/core/model/checks/check';
-import { textDraft } from '../../src/core/net/message-draft';
+import { textDraft } from '../../src/core/net/client/message-draft';
 import { startMock } from '../servers/http/mock';
 
 /** Real time, which a test can also skip through instead of waiting. */

@@ -1,10 +1,10 @@
 import { mergeHeaders } from '../core/capture/headers';
-import type { ConnectionView } from '../core/engine/connection-view';
+import type { ConnectionView } from '../core/engine/connections/view';
 import { readPasted } from '../core/formats/paste/read';
 import { asObject } from '../core/json/values';
 import type { CatalogItem } from '../core/model/catalog';
-import type { Input } from '../core/net/driver';
-import { textDraft } from '../core/net/message-draft';
+import type { Input } from '../core/net/client/driver';
+import { textDraft } from '../core/net/client/message-draft';
 import { openFile } from '../state/captures';
 import { connect, disconnect, settled } from '../state/connections/connect';
 import { getMuted } from '../state/drafts/muting';

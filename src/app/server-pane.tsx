@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../core/engine/connection-view';
+import type { ConnectionView } from '../core/engine/connections/view';
 import { Composer } from '../features/compose/composer';
 import { Catalog } from '../features/server/catalog';
 import { ConnectionPanel } from '../features/server/connection-panel';

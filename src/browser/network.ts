@@ -1,5 +1,5 @@
-import { fetchSender, type Fetch } from '../core/net/fetch-sender';
-import { DEMO_GONE, type Network } from '../core/net/ports';
+import { fetchSender, type Fetch } from '../core/net/ports/fetch-sender';
+import { DEMO_GONE, type Network } from '../core/net/ports/index';
 import { DEMO_ADDRESSES, isDemoUrl } from '../demo/addresses';
 import { sendSocket } from './socket';
 

@@ -1,8 +1,8 @@
 import { headerValue } from '../core/capture/headers';
 import type { Header } from '../core/capture/records';
 import { decodeUtf8, encodeUtf8, toBytes } from '../core/framing/bytes';
-import { PieceQueue, socketEnding } from '../core/net/piece-queue';
-import type { HttpRequest, HttpResponse } from '../core/net/ports';
+import type { HttpRequest, HttpResponse } from '../core/net/ports/index';
+import { PieceQueue, socketEnding } from '../core/net/ports/piece-queue';
 
 const PROTOCOL_HEADER = 'Sec-WebSocket-Protocol';
 const NORMAL_CLOSURE = 1000;

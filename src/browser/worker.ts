@@ -1,7 +1,7 @@
 import { expose, proxy, type ProxyMarked } from 'comlink';
 import { Changes } from '../core/engine/changes';
 import type { Engine } from '../core/engine/engine';
-import type { Networks } from '../core/net/ports';
+import type { Networks } from '../core/net/ports/index';
 import type { TabCopy } from '../core/workspace/open-capture';
 import { Workspace } from '../core/workspace/workspace';
 import { isDemoUrl } from '../demo/addresses';

@@ -1,4 +1,4 @@
-import type { Language } from '../core/engine/copying';
+import type { Language } from '../core/engine/files/copy';
 import { engine } from './engine/client';
 import { say } from './palette';
 

@@ -3,7 +3,7 @@ import { clock } from '../../browser/clock';
 import type { Diagnosis } from '../../core/capture/records';
 import { type Engine, createEngine } from '../../core/engine/engine';
 import { oneLine } from '../../core/model/phrases';
-import { GIVE_CREDENTIALS } from '../../core/net/diagnose';
+import { GIVE_CREDENTIALS } from '../../core/net/diagnosis/responses';
 import { UsageError } from '../../core/net/usage-error';
 import type { Target } from '../../core/relay/messages';
 import { EXIT, stopRequested } from '../exit';

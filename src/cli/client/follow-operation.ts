@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../core/engine/engine';
-import type { CardView } from '../../core/engine/operations';
+import type { CardView } from '../../core/engine/operations/index';
 import { schemaText } from '../../core/json/schema-digits';
 import { didNotArrive } from '../../core/model/operations/action';
 import { partsText } from '../../core/model/operations/content';
 import type { Question } from '../../core/model/operations/question';
 import { isActive, isUnfinished } from '../../core/model/operations/states';
-import type { Input } from '../../core/net/driver';
+import type { Input } from '../../core/net/client/driver';
 import { isStoppedByHand } from '../exit';
 import { tell } from '../terminal';
 import type { Progress } from './progress';

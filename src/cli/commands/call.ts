@@ -1,7 +1,7 @@
 import type { Engine } from '../../core/engine/engine';
 import { prettyPrint } from '../../core/json/text';
-import type { Input } from '../../core/net/driver';
-import { textDraft } from '../../core/net/message-draft';
+import type { Input } from '../../core/net/client/driver';
+import { textDraft } from '../../core/net/client/message-draft';
 import { requireJsonText, requireObjectText, UsageError } from '../../core/net/usage-error';
 import { connectOnce, nodeEngine } from '../client/connect';
 import { attend, type Answers } from '../client/follow-operation';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuditOptions } from '../../core/audit/auditor';
 import { withoutMuted } from '../../core/audit/report';
 import type { Engine } from '../../core/engine/engine';
-import { ALL_RULES } from '../../core/engine/rules';
+import { ALL_RULES } from '../../core/engine/findings/rules';
 import { reportText, type ReportFormat } from '../../core/formats/report/write';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { PieceQueue } from '../../core/net/piece-queue';
-import type { HttpResponse } from '../../core/net/ports';
+import type { HttpResponse } from '../../core/net/ports/index';
+import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { headersOf } from '../network/http';
 
 /** Takes agents' push notifications, each page at an address that only its agent has been told. */

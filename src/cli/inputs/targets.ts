@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { mergeHeaders } from '../../core/capture/headers';
 import type { Header, Pins } from '../../core/capture/records';
-import { checkPins } from '../../core/engine/pins';
+import { checkPins } from '../../core/engine/connections/pins';
 import type { ConfiguredServer } from '../../core/formats/config/read';
 import { hostOf, parseAddress, stdioAddress } from '../../core/net/address';
 import { parseHeaderLines } from '../../core/net/header-rules';

@@ -6,7 +6,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import which from 'which';
-import type { Ending } from '../../core/net/ports';
+import type { Ending } from '../../core/net/ports/index';
 
 export interface Command {
   command: string;

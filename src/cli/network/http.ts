@@ -5,8 +5,8 @@ import { version } from '../../../package.json';
 import { headerValue } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { toBytes } from '../../core/framing/bytes';
-import { PieceQueue } from '../../core/net/piece-queue';
-import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
+import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports/index';
+import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { codingOf, DECOMPRESSORS } from './content-coding';
 
 /** Idle sockets are dropped before a server's usual 5 s, so that none is closed under a request. */

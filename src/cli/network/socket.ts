@@ -3,8 +3,8 @@ import { WebSocket, type ClientOptions } from 'ws';
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { LIMITS } from '../../core/model/limits';
-import { PieceQueue, socketEnding } from '../../core/net/piece-queue';
-import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
+import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports/index';
+import { PieceQueue, socketEnding } from '../../core/net/ports/piece-queue';
 import { headOf, plainError, responseOf, USER_AGENT, type Upstream } from './http';
 
 const PROTOCOL_HEADER = 'sec-websocket-protocol';

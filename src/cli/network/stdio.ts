@@ -1,7 +1,7 @@
 import { secretsOfCommand, type GivenSecret } from '../../core/capture/masking/given-secrets';
 import { asCharacters, spellingsOf } from '../../core/capture/masking/known-values';
-import { PieceQueue } from '../../core/net/piece-queue';
-import type { Head, HttpResponse } from '../../core/net/ports';
+import type { Head, HttpResponse } from '../../core/net/ports/index';
+import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { Child, type Command } from './child';
 
 /** A write also fails when the process has just exited, and then its exit status says more. */

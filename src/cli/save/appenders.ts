@@ -1,5 +1,5 @@
 import type { Entry } from '../../core/capture/capture';
-import type { ExportFormat } from '../../core/engine/exporting';
+import type { ExportFormat } from '../../core/engine/files/export';
 import { firstLine } from '../../core/formats/capture-file/schemas';
 import { firstLineOf, lastLine, recordLine } from '../../core/formats/capture-file/write';
 import { jsonIn } from '../../core/formats/detect-protocol';

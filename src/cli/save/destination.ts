@@ -10,7 +10,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { ExportFormat } from '../../core/engine/exporting';
+import type { ExportFormat } from '../../core/engine/files/export';
 import { FORMAT, VERSION } from '../../core/formats/capture-file/versions';
 import { OPENING_BYTES, openingOf, type Opening } from '../../core/formats/input/opening';
 import { peek } from '../../core/formats/input/peek';

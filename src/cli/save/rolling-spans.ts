@@ -10,9 +10,9 @@ import type { Operation } from '../../core/model/operations/operation';
 import { isFinal, isUnfinished } from '../../core/model/operations/states';
 import { Payloads } from '../../core/model/rows/payloads';
 import { namesCard } from '../../core/net/address';
-import { LiveConnection } from '../../core/net/live-connection';
-import { Recorder } from '../../core/net/recorder';
-import { TrafficRecorder } from '../../core/net/traffic-recorder';
+import { LiveConnection } from '../../core/net/client/live-connection';
+import { TrafficRecorder } from '../../core/net/client/traffic-recorder';
+import { Recorder } from '../../core/net/transport/recorder';
 import { nodeNetwork } from '../network/node-network';
 
 /** A model grows with all that it reads, so after this much a new one takes over the work that is under way. */

@@ -2,7 +2,7 @@ import type { Entry } from '../../core/capture/capture';
 import { sessionIn } from '../../core/capture/headers';
 import type { Secrets } from '../../core/capture/masking/secrets';
 import type { CaptureRecord, ConnectionRecord, RequestRecord } from '../../core/capture/records';
-import type { ExportFormat } from '../../core/engine/exporting';
+import type { ExportFormat } from '../../core/engine/files/export';
 import { NO_BYTES } from '../../core/formats/body-text';
 import type { TimedObservation } from '../../core/formats/recording';
 import { decodeUtf8 } from '../../core/framing/bytes';

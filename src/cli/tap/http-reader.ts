@@ -4,7 +4,7 @@
  */
 import type { Socket } from 'node:net';
 import type { Header } from '../../core/capture/records';
-import { PieceQueue } from '../../core/net/piece-queue';
+import { PieceQueue } from '../../core/net/ports/piece-queue';
 
 export interface MessageHead {
   /** The start line, each header and the blank line, with their line ends. One character stands for one byte. */

@@ -7,7 +7,7 @@ import { envelopeIn } from '../../core/framing/decode';
 import { Json } from '../../core/json/json';
 import { parseJson } from '../../core/json/parse';
 import { namesCard, originOf, webUrl } from '../../core/net/address';
-import { beside, isPlausible } from '../../core/net/advertised-address';
+import { beside, isPlausible } from '../../core/net/client/advertised-address';
 import { codingOf, COMPRESSORS } from '../network/content-coding';
 import { bodyDecoder, identity, streamCodec, type Codec } from './codecs';
 import { bytesOf, editHead, type BodyLength, type BodyPiece, type MessageHead } from './http-reader';

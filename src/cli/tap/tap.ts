@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stdioAddress } from '../../core/net/address';
-import { beside } from '../../core/net/advertised-address';
+import { beside } from '../../core/net/client/advertised-address';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
 import type { PageOptions } from '../commands/options';

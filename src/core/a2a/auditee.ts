@@ -3,7 +3,7 @@ import type { AuditTarget, Entry } from '../audit/target';
 import type { Header, Identity } from '../capture/records';
 import { METHOD_NOT_FOUND, requestText } from '../framing/json-rpc';
 import { asHttp } from '../net/address';
-import { beside } from '../net/advertised-address';
+import { beside } from '../net/client/advertised-address';
 import { randomId } from '../net/random-id';
 import type { Agent } from './agent';
 import { credentialsFor } from './credentials';

@@ -1,7 +1,7 @@
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import type { Json } from '../json/json';
-import type { Scheme } from '../net/scheme';
+import type { Scheme } from '../net/credentials/scheme';
 import { schemesOf } from './schemes';
 
 /** The user's headers under the names that the card gives their schemes, since a page cannot put them on a socket. */

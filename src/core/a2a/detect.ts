@@ -1,9 +1,9 @@
 import { Json } from '../json/json';
 import { oneLine } from '../model/phrases';
 import { namesCard } from '../net/address';
-import { diagnosisOf, type Explanation } from '../net/diagnose';
-import type { Detector } from '../net/driver';
-import type { LiveConnection } from '../net/live-connection';
+import type { Detector } from '../net/client/driver';
+import type { LiveConnection } from '../net/client/live-connection';
+import { diagnosisOf, type Explanation } from '../net/diagnosis/responses';
 import { pickInterface, type Agent } from './agent';
 import { interfacesOf } from './card';
 import { A2aDriver } from './driver';

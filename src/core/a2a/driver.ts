@@ -7,12 +7,12 @@ import { partsText } from '../model/operations/content';
 import type { Operation } from '../model/operations/operation';
 import { oneLine } from '../model/phrases';
 import { asHttp, originOf } from '../net/address';
-import { diagnoseProbe } from '../net/diagnose-reach';
-import type { OperationController, Prepared, Setting } from '../net/driver';
-import type { LiveConnection } from '../net/live-connection';
-import { addressedTask, type MessageDraft } from '../net/message-draft';
-import type { Probes } from '../net/probes';
-import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
+import type { OperationController, Prepared, Setting } from '../net/client/driver';
+import type { LiveConnection } from '../net/client/live-connection';
+import { addressedTask, type MessageDraft } from '../net/client/message-draft';
+import { diagnoseProbe } from '../net/diagnosis/no-response';
+import type { Probes } from '../net/transport/probes';
+import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../net/transport/transfer';
 import { linkTo, type Agent, type SpokenInterface } from './agent';
 import { a2aAuditTarget } from './auditee';
 import { isCard, requiredExtensions } from './card';
@@ -153,7 +153,7 @@ export class A2aDriver implements Auditable {
     return withNewMessageId(params);
   }
 
-  pilot(operation: Operation): OperationController | undefined {
+  controllerOf(operation: Operation): OperationController | undefined {
     return this.#pilots.get(operation);
   }
 
@@ -198,7 +198,7 @@ export class A2aDriver implements Auditable {
     this.#verdicts.length = 0;
     session.canStream = card.get('capabilities').get('streaming').value === true;
     session.card = card;
-    if (session.line.keyring) session.line.keyring.schemes = schemesOf(card);
+    if (session.line.credentials) session.line.credentials.schemes = schemesOf(card);
   }
 
   #use(chosen: SpokenInterface): void {

@@ -1,4 +1,4 @@
-import { Probes } from '../net/probes';
+import { Probes } from '../net/transport/probes';
 import { member } from './member';
 import type { Session } from './session';
 
@@ -8,7 +8,7 @@ export async function fetchExtendedCard(session: Session): Promise<void> {
   const isOffered =
     member(card!.get('capabilities'), 'extendedAgentCard').value === true ||
     member(card!, 'supportsAuthenticatedExtendedCard').value === true;
-  const { headers = [], parameters = [] } = line.keyring ?? {};
+  const { headers = [], parameters = [] } = line.credentials ?? {};
   const isSignedIn = Object.keys(session.credentials).length + headers.length + parameters.length > 0;
   if (!isOffered || !isSignedIn || !line.trusts(link.endpoint.url)) return;
   await new Probes(line).attempt(

@@ -1,7 +1,7 @@
 import type { Header } from '../capture/records';
 import { asHttp, namesCard, webUrl } from '../net/address';
-import type { LiveConnection } from '../net/live-connection';
-import type { Probe, Probes } from '../net/probes';
+import type { LiveConnection } from '../net/client/live-connection';
+import type { Probe, Probes } from '../net/transport/probes';
 import { samePath, type Agent } from './agent';
 import { interfacesOf, isCard } from './card';
 
@@ -40,7 +40,7 @@ export async function fetchCard(url: string, line: LiveConnection, probes: Probe
         headers,
         protocol: 'a2a',
         cause: {},
-        pace: 'brief',
+        priority: 'brief',
         purpose: 'agent card',
       }),
     );

@@ -1,6 +1,6 @@
 /** Writes a message in each of the three JSON shapes. */
 import { arrayText, compact, membersOf, textAt, withMembers } from '../json/text';
-import type { MessageDraft } from '../net/message-draft';
+import type { MessageDraft } from '../net/client/message-draft';
 import { randomId } from '../net/random-id';
 import { requireObjectText } from '../net/usage-error';
 import type { Dialect } from './dialects';

@@ -1,5 +1,5 @@
 import type { CatalogItem } from '../model/catalog';
-import { BOOLEAN, INTEGER, methodItem, objectSchema, STRING } from '../net/method-item';
+import { BOOLEAN, INTEGER, methodItem, objectSchema, STRING } from '../net/client/method-item';
 import { VERBS, type Dialect, type Verb } from './dialects';
 
 const TASK = { 'id*': STRING };

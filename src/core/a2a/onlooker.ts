@@ -8,9 +8,9 @@ import type { Operation } from '../model/operations/operation';
 import { isFinal } from '../model/operations/states';
 import { oneLine } from '../model/phrases';
 import { hostOf } from '../net/address';
-import type { OperationController } from '../net/driver';
-import type { LiveConnection } from '../net/live-connection';
-import type { Attribution, TapObserver, Sighting } from '../net/traffic-recorder';
+import type { OperationController } from '../net/client/driver';
+import type { LiveConnection } from '../net/client/live-connection';
+import type { Attribution, TapObserver, ObservedRequest } from '../net/client/traffic-recorder';
 import { partsOf } from './content';
 import { SUBPROTOCOL, verbOf, VERBS, versionOf } from './dialects';
 import { A2aController } from './pilot';
@@ -40,7 +40,7 @@ export class A2aTapObserver implements TapObserver {
     this.#line = line;
   }
 
-  attribute(sighting: Sighting): Attribution | undefined {
+  attribute(sighting: ObservedRequest): Attribution | undefined {
     const { request } = sighting;
     // A file may say which protocol a request belongs to.
     if (request.protocol === 'mcp') return undefined;
@@ -74,7 +74,7 @@ export class A2aTapObserver implements TapObserver {
     return { protocol: 'a2a', version, transport, name: oneLine(name ?? hostOf(this.#line.address)) };
   }
 
-  pilot(operation: Operation): OperationController | undefined {
+  controllerOf(operation: Operation): OperationController | undefined {
     const task = this.#tasks.get(operation);
     if (task) this.#sessionsInUse.add(task.session);
     return task?.pilot;
@@ -84,7 +84,7 @@ export class A2aTapObserver implements TapObserver {
     return this.#line.recorder.model.exchanges.get(request.carrier)?.request ?? request;
   }
 
-  #callIn({ request, envelope, body }: Sighting): SeenCall | undefined {
+  #callIn({ request, envelope, body }: ObservedRequest): SeenCall | undefined {
     const opener = this.#openerOf(request);
     const headers = opener.headers.filter(([name]) => !OWN_HEADERS.test(name));
     if (envelope?.type === 'request') {

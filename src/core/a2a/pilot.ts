@@ -3,10 +3,10 @@ import { partsText, textParts } from '../model/operations/content';
 import type { Operation } from '../model/operations/operation';
 import { isActive, isFinal, isWaiting } from '../model/operations/states';
 import { quoted, shortId } from '../model/phrases';
-import { CANCEL_PATIENCE_MS, watchCancel } from '../net/cancel-watch';
-import type { Controls, Input, Offer, OperationController, Prepared } from '../net/driver';
-import type { MessageDraft } from '../net/message-draft';
-import type { Transfer } from '../net/transfer';
+import type { Controls, Input, Offer, OperationController, Prepared } from '../net/client/driver';
+import type { MessageDraft } from '../net/client/message-draft';
+import { CANCEL_PATIENCE_MS, watchCancel } from '../net/client/watchdogs';
+import type { Transfer } from '../net/transport/transfer';
 import { requireJsonText, UsageError } from '../net/usage-error';
 import { followsTask } from './dialects';
 import { sendParams } from './message';
@@ -36,7 +36,11 @@ export class A2aController implements OperationController {
 
   start(request: Prepared): Transfer {
     const { method, id } = this.#operation;
-    const transfer = this.#session.send(method, { ...request, cause: { operation: id }, pace: 'lasting' });
+    const transfer = this.#session.send(method, {
+      ...request,
+      cause: { operation: id },
+      priority: 'lasting',
+    });
     return (this.#first = this.#follower.watch(method, transfer, {}));
   }
 

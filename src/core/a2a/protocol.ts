@@ -1,4 +1,4 @@
-import type { ProtocolModule } from '../net/speaker';
+import type { ProtocolModule } from '../net/client/protocol-module';
 import { createA2aChecks } from './checks/index';
 import { describeA2a, renderA2a } from './describe';
 import { detectA2a } from './detect';

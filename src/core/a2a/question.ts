@@ -2,7 +2,7 @@ import { Json } from '../json/json';
 import { arrayText, compact, prettyPrint, withMembers } from '../json/text';
 import { textParts } from '../model/operations/content';
 import type { Question } from '../model/operations/question';
-import type { MessageDraft } from '../net/message-draft';
+import type { MessageDraft } from '../net/client/message-draft';
 import { dataOf, partsOf, rawPartsOf, wrapsData } from './content';
 import { member } from './member';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { compact, textAt } from '../json/text';
-import type { MessageDraft } from '../net/message-draft';
+import type { MessageDraft } from '../net/client/message-draft';
 import { VERBS, type Dialect } from './dialects';
 import { sendParams } from './message';
 import { readMessage } from './read-message';

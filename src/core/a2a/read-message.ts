@@ -3,7 +3,7 @@ import { envelopeIn } from '../framing/decode';
 import { Json } from '../json/json';
 import { parseJson } from '../json/parse';
 import { membersOf, objectText, prettyPrint, withMembers } from '../json/text';
-import type { MessageDraft } from '../net/message-draft';
+import type { MessageDraft } from '../net/client/message-draft';
 import { partsOf, rawPartsOf } from './content';
 import { verbOf, type Verb } from './dialects';
 import { restCallOf } from './rest-routes';

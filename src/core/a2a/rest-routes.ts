@@ -2,7 +2,7 @@
 import { Json } from '../json/json';
 import { withMembers } from '../json/text';
 import { percentDecoded } from '../net/address';
-import type { HttpRequest } from '../net/ports';
+import type { HttpRequest } from '../net/ports/index';
 import { UsageError } from '../net/usage-error';
 import { verbOf, VERBS, type Verb, type Version } from './dialects';
 

@@ -1,6 +1,6 @@
 /** Reads a card's security schemes, in the shapes of 1.0 and 0.3. */
 import type { Json } from '../json/json';
-import type { Flow, Scheme, Way } from '../net/scheme';
+import type { Flow, Scheme, SchemeDetails } from '../net/credentials/scheme';
 import { member } from './member';
 
 /** Each holds, by name, the schemes that together let a client in. */
@@ -35,9 +35,9 @@ function unwrapped(
   return [wrapper, wrapper ? holder.get(wrapper) : holder];
 }
 
-const unsupported = (reason: string): Way => ({ type: 'unsupported', reason });
+const unsupported = (reason: string): SchemeDetails => ({ type: 'unsupported', reason });
 
-function wayOf(type: string, scheme: Json, scopes: string[]): Way {
+function wayOf(type: string, scheme: Json, scopes: string[]): SchemeDetails {
   if (/^http/i.test(type)) return { type: 'http', scheme: scheme.get('scheme').string || 'Bearer' };
   if (/^api_?key/i.test(type)) return apiKey(scheme);
   if (/^oauth/i.test(type)) return oauth(scheme, scopes);
@@ -50,7 +50,7 @@ function wayOf(type: string, scheme: Json, scopes: string[]): Way {
   );
 }
 
-function apiKey(scheme: Json): Way {
+function apiKey(scheme: Json): SchemeDetails {
   const key = scheme.get('name').string?.trim();
   const place = (scheme.get('location').string ?? scheme.get('in').string ?? 'header').toLowerCase();
   return key && (place === 'header' || place === 'query' || place === 'cookie')
@@ -58,7 +58,7 @@ function apiKey(scheme: Json): Way {
     : unsupported('The card does not say where the key goes.');
 }
 
-function oauth(scheme: Json, required: string[]): Way {
+function oauth(scheme: Json, required: string[]): SchemeDetails {
   const declared = scheme.get('flows');
   const [printedName, printed] = unwrapped(declared, 'flow', /^$/);
   const [code, client] = ['authorizationCode', 'clientCredentials'].map((name) =>

@@ -4,11 +4,11 @@ import { requestText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { textAt, withMembers } from '../json/text';
 import type { Exchange } from '../model/exchanges/exchange';
-import { credentialsOf } from '../net/credentials';
-import type { Prepared } from '../net/driver';
-import type { LiveConnection } from '../net/live-connection';
-import type { Pace } from '../net/slots';
-import type { Outgoing, Sequel, Transfer } from '../net/transfer';
+import type { Prepared } from '../net/client/driver';
+import type { LiveConnection } from '../net/client/live-connection';
+import { credentialHeaders } from '../net/credentials/index';
+import type { Priority } from '../net/transport/slots';
+import type { Outgoing, FollowUp, Transfer } from '../net/transport/transfer';
 import { credentialsFor } from './credentials';
 import { isStreaming, verbOf, VERBS, type Dialect, type Verb } from './dialects';
 import { isUnrouted } from './drift';
@@ -42,7 +42,7 @@ export class Session {
 
   /** By the names of the card's schemes. */
   get credentials(): Record<string, string> {
-    return this.card ? credentialsFor(this.card, credentialsOf(this.line)) : {};
+    return this.card ? credentialsFor(this.card, credentialHeaders(this.line)) : {};
   }
 
   get socketPlace(): SocketPlace {
@@ -58,8 +58,8 @@ export class Session {
     return VERBS[verb][this.link.version];
   }
 
-  request(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    return this.send(method, { ...this.prepare(method, params, true), cause, pace });
+  request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
+    return this.send(method, { ...this.prepare(method, params, true), cause, priority: priority });
   }
 
   send(method: string, request: Outgoing): Transfer {
@@ -103,7 +103,7 @@ export class Session {
 }
 
 /** The specification's prose says POST and its proto says GET. */
-function asGet(request: Outgoing, exchange: Exchange): Sequel | undefined {
+function asGet(request: Outgoing, exchange: Exchange): FollowUp | undefined {
   if (!isUnrouted(exchange)) return undefined;
   const headers = request.headers.filter(([name]) => name !== 'Content-Type');
   return {

@@ -1,4 +1,4 @@
-import type { Setting } from '../net/driver';
+import type { Setting } from '../net/client/driver';
 import { UsageError } from '../net/usage-error';
 import { spokenInterfaces, type Agent, type SpokenInterface } from './agent';
 import { declaredExtensions } from './card';

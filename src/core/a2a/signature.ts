@@ -8,8 +8,8 @@ import { statusLine } from '../model/exchanges/exchange';
 import { whyUnanswered } from '../model/exchanges/unanswered';
 import { oneLine } from '../model/phrases';
 import { httpUrl } from '../net/address';
-import type { LiveConnection } from '../net/live-connection';
-import { Probes } from '../net/probes';
+import type { LiveConnection } from '../net/client/live-connection';
+import { Probes } from '../net/transport/probes';
 
 /** The paths of the members that stay in the signed form even when they are empty. */
 const REQUIRED =
@@ -40,7 +40,7 @@ export async function verifySignature(line: LiveConnection, card: Json, signatur
   // The user's click lets the relay dial it. Their headers stay with the origins that they trusted.
   line.router.current.trust?.(url.href);
   const request = { method: 'GET', url: url.href, headers: [], purpose: 'signing keys' };
-  const exchange = await new Probes(line).ask({ ...request, cause: {}, pace: 'brief' });
+  const exchange = await new Probes(line).ask({ ...request, cause: {}, priority: 'brief' });
   const keys = exchange?.document;
   if (!keys?.get('keys').items.length) {
     const why = exchange?.response

@@ -4,8 +4,8 @@ import { errorText, notificationText, requestText } from '../framing/json-rpc';
 import type { Message } from '../model/exchanges/exchange';
 import { frameLimitText } from '../model/limits';
 import { oneLine } from '../model/phrases';
-import type { LiveConnection } from '../net/live-connection';
-import { isChannelOpen, type Outgoing, type Transfer } from '../net/transfer';
+import type { LiveConnection } from '../net/client/live-connection';
+import { isChannelOpen, type Outgoing, type Transfer } from '../net/transport/transfer';
 import { AUTHENTICATE, CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from './dialects';
 
 /** Going away, an internal error, and "try again later". A socket that just broke has no code. */
@@ -90,7 +90,7 @@ export class AgentSocket {
   }
 
   async #authenticate(credentials: Record<string, string>): Promise<void> {
-    const { notices, keyring } = this.#line;
+    const { notices, credentials: keyring } = this.#line;
     notices.delete('credentials');
     const reply = await this.#write(requestText(0, AUTHENTICATE, JSON.stringify({ credentials }))).reply;
     if (reply?.envelope.type !== 'error') return;
@@ -107,6 +107,6 @@ export class AgentSocket {
   }
 
   #housekeeping(method: string, url: string): Outgoing {
-    return { method, url, headers: [], protocol: 'a2a', cause: {}, pace: 'brief' };
+    return { method, url, headers: [], protocol: 'a2a', cause: {}, priority: 'brief' };
   }
 }

@@ -3,10 +3,10 @@ import { isOpen } from '../model/exchanges/exchange';
 import type { Operation } from '../model/operations/operation';
 import type { Question } from '../model/operations/question';
 import { isActive, isWaiting } from '../model/operations/states';
-import { PollFailures } from '../net/poll-failures';
-import { sleep } from '../net/ports';
-import type { Pace } from '../net/slots';
-import type { Transfer } from '../net/transfer';
+import { PollFailures } from '../net/client/watchdogs';
+import { sleep } from '../net/ports/index';
+import type { Priority } from '../net/transport/slots';
+import type { Transfer } from '../net/transport/transfer';
 import { isStreaming, verbOf } from './dialects';
 import type { Session } from './session';
 
@@ -44,8 +44,8 @@ export class TaskFollower {
     return this.hasStream || this.#isRecovering;
   }
 
-  send(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
-    return this.watch(method, this.#session.request(method, params, cause, pace), cause);
+  send(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
+    return this.watch(method, this.#session.request(method, params, cause, priority), cause);
   }
 
   /** Takes over from a request about the task, if the task is still active when that ends. */

@@ -1,9 +1,9 @@
 import { headerValue } from '../capture/headers';
 import type { Operation } from '../model/operations/operation';
 import { isFinal } from '../model/operations/states';
-import type { LiveConnection } from '../net/live-connection';
+import type { LiveConnection } from '../net/client/live-connection';
 import { randomId } from '../net/random-id';
-import { channelOpened, type Transfer } from '../net/transfer';
+import { channelOpened, type Transfer } from '../net/transport/transfer';
 import { UsageError } from '../net/usage-error';
 
 /** How long after its end a task's pushes may still be on their way. */
@@ -45,7 +45,7 @@ export class Webhook {
         restMethod: 'push',
         protocol: 'a2a',
         cause: {},
-        pace: 'brief',
+        priority: 'brief',
       });
     }
     const channel = this.#channel;

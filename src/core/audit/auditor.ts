@@ -1,10 +1,10 @@
 import type { Conclusion, FindingRecord, Header } from '../capture/records';
 import { factsOf } from '../model/checks/reporter';
 import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
-import { beside } from '../net/advertised-address';
-import { credentialsOf, withKeyParameters } from '../net/credentials';
+import { beside } from '../net/client/advertised-address';
+import { LiveConnection } from '../net/client/live-connection';
+import { credentialHeaders, withKeyParameters } from '../net/credentials/index';
 import { checkHeaders } from '../net/header-rules';
-import { LiveConnection } from '../net/live-connection';
 import { UsageError } from '../net/usage-error';
 import { accessOf } from './access';
 import { callersFor } from './callers';
@@ -61,7 +61,7 @@ export class Auditor {
       auditee,
       // Where the user's headers do not go, no credential goes.
       callers: line.trusts(auditee.url)
-        ? callersFor(withKeyParameters(line, auditee.url), credentialsOf(line), secondHeaders)
+        ? callersFor(withKeyParameters(line, auditee.url), credentialHeaders(line), secondHeaders)
         : callersFor(auditee.url, [], []),
       replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(auditee.url))),
       isInBrowser: !this.#takesRelay && line.pageOrigin !== undefined,
@@ -81,7 +81,7 @@ export class Auditor {
   /** Puts its conclusions and findings on record, unless it is stopped. What it opened is closed either way. */
   async run(stop: AbortSignal): Promise<void> {
     const { recorder, connection } = this.#line;
-    const prober = new Prober(this.#openLine(), () => stop.aborted || this.#line.isClosed);
+    const prober = new Prober(this.#openConnection(), () => stop.aborted || this.#line.isClosed);
     const opened: Held[] = [];
     try {
       const findings: FindingRecord[] = [];
@@ -104,12 +104,12 @@ export class Auditor {
     return this.#line.router.relay !== undefined && this.#line.pins.route !== 'direct';
   }
 
-  #openLine(): LiveConnection {
+  #openConnection(): LiveConnection {
     const { recorder, address, pins, trustedOrigins, connection } = this.#line;
     const route = this.#takesRelay ? 'relay' : 'direct';
     const line = new LiveConnection(recorder, address, {
       // Each probe says whose it sends. They are on record here so that masking knows them.
-      headers: [...credentialsOf(this.#line), ...this.#secondHeaders],
+      headers: [...credentialHeaders(this.#line), ...this.#secondHeaders],
       pins: { route, acceptsUnterminated: pins.acceptsUnterminated },
       route,
       audits: connection.id,

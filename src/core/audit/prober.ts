@@ -3,9 +3,9 @@ import type { Header } from '../capture/records';
 import { INTERNAL_ERROR } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchanges/exchange';
-import type { Prepared } from '../net/driver';
-import type { LiveConnection } from '../net/live-connection';
-import { channelOpened, isChannelOpen, type Transfer } from '../net/transfer';
+import type { Prepared } from '../net/client/driver';
+import type { LiveConnection } from '../net/client/live-connection';
+import { channelOpened, isChannelOpen, type Transfer } from '../net/transport/transfer';
 
 /** Who asks, where, and why. */
 export interface Probe {
@@ -78,7 +78,7 @@ export class Prober {
       origin && request.method !== 'SEND'
         ? mergeHeaders(request.headers, [['Origin', origin]])
         : request.headers;
-    return this.line.send({ ...request, headers, userHeaders, probe: purpose, cause: {}, pace: 'brief' });
+    return this.line.send({ ...request, headers, userHeaders, probe: purpose, cause: {}, priority: 'brief' });
   }
 
   /** Waits for the reply, or for `outcome` where that is given. */

@@ -1,7 +1,7 @@
 import type { Conclusion, Header, Identity } from '../capture/records';
 import type { ReportDetails, Rule } from '../model/checks/rule';
 import type { Exchange } from '../model/exchanges/exchange';
-import type { Driver } from '../net/driver';
+import type { Driver } from '../net/client/driver';
 import type { Access } from './access';
 import type { Callers } from './callers';
 import type { Answer, Probe, Prober } from './prober';

@@ -2,9 +2,9 @@
 import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { toBase64, toBytes } from '../framing/bytes';
-import { isAuthorization } from '../net/credentials';
+import { isAuthorization } from '../net/credentials/index';
+import type { KeyScheme } from '../net/credentials/scheme';
 import { checkHeaders } from '../net/header-rules';
-import type { KeyWay } from '../net/scheme';
 import { UsageError } from '../net/usage-error';
 import type { SignIn } from './sign-in';
 
@@ -19,7 +19,7 @@ export interface TypedKey {
   secret: string;
 }
 
-export function giveKey(signIn: SignIn, name: string, way: KeyWay, typed: TypedKey): void {
+export function giveKey(signIn: SignIn, name: string, way: KeyScheme, typed: TypedKey): void {
   const { line, keys } = signIn;
   const secret = secretOf(way, typed);
   const key = keyOf(way, secret);
@@ -34,7 +34,7 @@ export function giveKey(signIn: SignIn, name: string, way: KeyWay, typed: TypedK
       'A browser does not let a page set a cookie for another site. The companion’s relay does.',
     );
 
-  line.recorder.concealer.learn(secret, way.type === 'http' ? 'credentials' : 'api_key');
+  line.recorder.redactor.learn(secret, way.type === 'http' ? 'credentials' : 'api_key');
   // A header has room for one.
   for (const [other, { header }] of keys)
     if (header && headerValue([header], headerName ?? '')) keys.delete(other);
@@ -45,7 +45,7 @@ export function giveKey(signIn: SignIn, name: string, way: KeyWay, typed: TypedK
   keys.set(name, key);
 }
 
-function secretOf(way: KeyWay, { user = '', secret }: TypedKey): string {
+function secretOf(way: KeyScheme, { user = '', secret }: TypedKey): string {
   if (way.type === 'http' && way.scheme.toLowerCase() === 'basic') {
     if (user === '' && secret === '') throw new UsageError('Enter a user name and a password.');
     if (user.includes(':'))
@@ -57,7 +57,7 @@ function secretOf(way: KeyWay, { user = '', secret }: TypedKey): string {
   return bare;
 }
 
-function keyOf(way: KeyWay, secret: string): Key {
+function keyOf(way: KeyScheme, secret: string): Key {
   if (way.type === 'http') {
     // The name has no case, but some servers know only one spelling.
     const scheme = way.scheme.replace(/^[a-z]/, (letter) => letter.toUpperCase());

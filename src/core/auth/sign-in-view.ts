@@ -2,9 +2,9 @@ import { headerValue } from '../capture/headers';
 import type { Exchange } from '../model/exchanges/exchange';
 import { oneLine } from '../model/phrases';
 import { originOf } from '../net/address';
-import { lacksScope } from '../net/challenges';
-import { credentialsOf, hasOwnAuthorization } from '../net/credentials';
-import type { Scheme } from '../net/scheme';
+import { lacksScope } from '../net/credentials/challenges';
+import { credentialHeaders, hasOwnAuthorization } from '../net/credentials/index';
+import type { Scheme } from '../net/credentials/scheme';
 import type { Question, Step } from './oauth/attempt';
 import { readChallenge } from './oauth/challenge';
 import { computeScopeUnion, isStrictScopeSuperset } from './oauth/sdk';
@@ -35,7 +35,7 @@ export interface SignInView {
 }
 
 export function bearerTokenOf({ line }: SignIn): string | undefined {
-  return /^bearer (.+)/i.exec(headerValue(credentialsOf(line), 'authorization') ?? '')?.[1];
+  return /^bearer (.+)/i.exec(headerValue(credentialHeaders(line), 'authorization') ?? '')?.[1];
 }
 
 export function signInView(signIn: SignIn): SignInView {

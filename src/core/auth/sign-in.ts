@@ -2,12 +2,11 @@ import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import type { Exchange } from '../model/exchanges/exchange';
 import { asHttp } from '../net/address';
-import { wantsSignIn } from '../net/challenges';
-import { hasOwnAuthorization } from '../net/credentials';
-import type { Keyring } from '../net/keyring';
-import type { LiveConnection } from '../net/live-connection';
-import type { HttpRequest } from '../net/ports';
-import type { Scheme } from '../net/scheme';
+import type { LiveConnection } from '../net/client/live-connection';
+import { wantsSignIn } from '../net/credentials/challenges';
+import { hasOwnAuthorization, type Credentials } from '../net/credentials/index';
+import type { Scheme } from '../net/credentials/scheme';
+import type { HttpRequest } from '../net/ports/index';
 import type { Key } from './keys';
 import type { Attempt } from './oauth/attempt';
 import type { Client } from './oauth/client';
@@ -18,7 +17,7 @@ export const signInIdOf = (address: URL): string =>
   asHttp(address).origin + address.pathname.replace(/\/$/, '');
 
 /** All that is known of signing in to one server. It lives in memory alone, and outlasts a connection that failed. */
-export class SignIn implements Keyring {
+export class SignIn implements Credentials {
   schemes: Scheme[] = [];
   refusal: Exchange | undefined;
   /** The call that was refused before the last sign-in, which the user may want to send again. */
@@ -34,7 +33,7 @@ export class SignIn implements Keyring {
   /** Those that the user has agreed to sign in with. */
   readonly allowedOrigins: Set<string>;
   /** Talks to the authorization server. */
-  ownLine: LiveConnection | undefined;
+  ownConnection: LiveConnection | undefined;
   #isStopped = false;
 
   constructor(
@@ -91,7 +90,7 @@ export class SignIn implements Keyring {
   stop(): void {
     this.#isStopped = true;
     this.attempt?.stop();
-    this.ownLine?.close();
+    this.ownConnection?.close();
   }
 
   /** Closed lines still hold on to this. */

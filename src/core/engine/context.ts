@@ -4,17 +4,17 @@ import type { Connection } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operations/operation';
 import type { Payloads } from '../model/rows/payloads';
-import type { Driver, OperationController } from '../net/driver';
-import { STAND_IN_NOTICE } from '../net/guard';
-import type { LiveConnection } from '../net/live-connection';
-import type { Recorder } from '../net/recorder';
-import type { Recovery } from '../net/recovery';
-import type { TrafficRecorder } from '../net/traffic-recorder';
+import type { Driver, OperationController } from '../net/client/driver';
+import type { LiveConnection } from '../net/client/live-connection';
+import type { Recovery } from '../net/client/recovery';
+import type { TrafficRecorder } from '../net/client/traffic-recorder';
+import { STAND_IN_NOTICE } from '../net/credentials/guard';
+import type { Recorder } from '../net/transport/recorder';
 import { UsageError } from '../net/usage-error';
 import type { Changes } from './changes';
 
 /** A connection that can still send. Its driver arrives with detection; a tapped one has a witness instead. */
-export interface Live {
+export interface ActiveConnection {
   line: LiveConnection;
   driver?: Driver;
   recovery?: Recovery;
@@ -30,13 +30,13 @@ export interface EngineContext {
   payloads: Payloads;
   recorder: Recorder;
   changes: Changes;
-  live: Map<string, Live>;
+  active: Map<string, ActiveConnection>;
   signIns: Map<string, SignIn>;
 }
 
 export function loadCatalog(
   { changes }: EngineContext,
-  entry: Live,
+  entry: ActiveConnection,
   loading: Promise<void> | undefined,
 ): void {
   const awaited = loading?.finally(() => {
@@ -61,13 +61,39 @@ export function guardInput(
   }
 }
 
-export function pilotOf({ live }: EngineContext, operation: Operation): OperationController | undefined {
+export function controllerOf(
+  { active: live }: EngineContext,
+  operation: Operation,
+): OperationController | undefined {
   const { driver, witness, rawPilots } = live.get(operation.connection) ?? {};
-  return rawPilots?.get(operation) ?? (driver ?? witness)?.pilot(operation);
+  return rawPilots?.get(operation) ?? (driver ?? witness)?.controllerOf(operation);
 }
 
 export function connectionOf({ model }: EngineContext, id: string): Connection {
   const connection = model.connections.get(id);
   if (!connection) throw new UsageError(`There is no connection “${id}”.`);
   return connection;
+}
+
+type Driven = ActiveConnection & { driver: Driver };
+
+export function driven(context: EngineContext, connection: string): Driven {
+  const entry = context.active.get(connection);
+  if (entry?.driver) return entry as Driven;
+  const known = connectionOf(context, connection);
+  throw new UsageError(
+    entry?.witness
+      ? `${known.name} is tapped: its own client does the asking.`
+      : `${known.name} is not connected.${entry || known.phase === 'closed' ? '' : ' Reconnect first.'}`,
+  );
+}
+
+/** A lost connection gets one more try first, since the user may just have started the server. */
+export async function readyToSend(context: EngineContext, connection: string): Promise<Driven> {
+  const { line, recovery } = driven(context, connection);
+  if (line.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
+    const { name, diagnosis } = line.connection;
+    throw new UsageError(`${name} is not connected.${diagnosis ? ` ${diagnosis.title}.` : ''}`);
+  }
+  return driven(context, connection);
 }

@@ -1,27 +1,27 @@
 import { Capture } from '../capture/capture';
 import { Model } from '../model/model';
 import { Payloads } from '../model/rows/payloads';
-import type { Clock, Networks } from '../net/ports';
-import { Recorder } from '../net/recorder';
-import { auditApi, type AuditApi } from './auditing';
+import type { Clock, Networks } from '../net/ports/index';
+import { Recorder } from '../net/transport/recorder';
 import { Changes } from './changes';
-import { commandApi, type CommandApi } from './commands';
-import { compareApi, type CompareApi } from './comparing';
-import { connectionApi, type ConnectionApi } from './connections';
+import { compareApi, type CompareApi } from './compare/index';
+import { connectionApi, type ConnectionApi } from './connections/index';
+import { signInApi, type SignInApi } from './connections/sign-in';
+import { observationApi, type ObservationApi } from './connections/tap';
 import type { EngineContext } from './context';
-import { detailApi, type DetailApi } from './detail';
-import { exportApi, type ExportApi } from './exporting';
-import { findingApi, type FindingApi } from './findings';
-import { loadingApi, type LoadingApi } from './loading';
+import { exportApi, type ExportApi } from './files/export';
+import { loadingApi, type LoadingApi } from './files/load';
+import { auditApi, type AuditApi } from './findings/audit';
+import { findingApi, type FindingApi } from './findings/index';
 import { newsApi, type NewsApi } from './news';
-import { observationApi, type ObservationApi } from './observation';
-import { atHandApi, type AtHandApi } from './operation-at-hand';
-import { operationApi, type OperationApi } from './operations';
+import { commandApi, type CommandApi } from './operations/commands';
+import { atHandApi, type AtHandApi } from './operations/focus';
+import { operationApi, type OperationApi } from './operations/index';
+import { rawApi, type RawApi } from './operations/raw';
 import { overviewApi, type OverviewApi } from './overviews/overviews';
 import { PROTOCOLS } from './protocols';
-import { rawApi, type RawApi } from './raw';
-import { rowApi, type RowApi } from './rows';
-import { signInApi, type SignInApi } from './signing-in';
+import { detailApi, type DetailApi } from './rows/detail';
+import { rowApi, type RowApi } from './rows/index';
 
 export interface Ports {
   networks: Networks;
@@ -64,7 +64,7 @@ export function createEngine(
     recorder,
     changes,
     payloads: new Payloads(capture, model),
-    live: new Map(),
+    active: new Map(),
     signIns: new Map(),
   };
   capture.subscribe((record, bytes) => {

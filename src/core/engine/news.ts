@@ -1,4 +1,4 @@
-import { sleep } from '../net/ports';
+import { sleep } from '../net/ports/index';
 import type { EngineContext } from './context';
 
 /** Where the capture stood when a view last heard of it. */

@@ -1,10 +1,10 @@
 import type { Pins, ProtocolId } from '../capture/records';
 import type { Protocols } from '../model/connection';
 import { channelOf, namesCard } from '../net/address';
-import type { LiveConnection } from '../net/live-connection';
-import type { ProtocolModule } from '../net/speaker';
-import type { TapObservers } from '../net/traffic-recorder';
-import { protocolOf } from './pins';
+import type { LiveConnection } from '../net/client/live-connection';
+import type { ProtocolModule } from '../net/client/protocol-module';
+import type { TapObservers } from '../net/client/traffic-recorder';
+import { protocolOf } from './connections/pins';
 
 /** With their rules they are most of the engine's code, and a visit often needs just one. */
 const LOADERS: Record<ProtocolId, () => Promise<ProtocolModule>> = {

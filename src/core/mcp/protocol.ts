@@ -1,4 +1,4 @@
-import type { ProtocolModule } from '../net/speaker';
+import type { ProtocolModule } from '../net/client/protocol-module';
 import { createMcpChecks } from './checks/index';
 import { detectMcp } from './drive/detect';
 import { renderMcp } from './read/content';

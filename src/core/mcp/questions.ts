@@ -4,7 +4,7 @@ import { objectText, textAt, withMembers, type Member } from '../json/text';
 import { asObject } from '../json/values';
 import { textParts, type Part } from '../model/operations/content';
 import type { Question } from '../model/operations/question';
-import type { Input } from '../net/driver';
+import type { Input } from '../net/client/driver';
 import { requireObjectText } from '../net/usage-error';
 import { blockParts } from './read/content';
 

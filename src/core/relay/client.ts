@@ -1,8 +1,14 @@
 import type { BlindSpot } from '../capture/records';
 import { toBytes } from '../framing/bytes';
 import { originOf } from '../net/address';
-import { PieceQueue } from '../net/piece-queue';
-import { COMPANION_GONE, type Head, type HttpRequest, type HttpResponse, type Network } from '../net/ports';
+import {
+  COMPANION_GONE,
+  type Head,
+  type HttpRequest,
+  type HttpResponse,
+  type Network,
+} from '../net/ports/index';
+import { PieceQueue } from '../net/ports/piece-queue';
 import { costOf, pack, WINDOW_BYTES, type CompanionMessage, type PageMessage } from './messages';
 
 interface Stream {

@@ -1,7 +1,7 @@
 /** What a page and its companion say to each other. Every request is a stream of one WebSocket. */
 import type { Header, Observation, Pins } from '../capture/records';
 import { concatBytes, decodeUtf8, encodeUtf8 } from '../framing/bytes';
-import type { Ending, Head, HttpRequest, Piece } from '../net/ports';
+import type { Ending, Head, HttpRequest, Piece } from '../net/ports/index';
 
 export const RELAY_PATH = '/relay';
 /** A hosted page and a companion may be of different releases. This changes when they could not understand each other. */

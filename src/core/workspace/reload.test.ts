@@ -3,7 +3,7 @@ import { startEverything, startMock, startModernMcp } from '../../../e2e/servers
 import { serve } from '../../../e2e/support/in-process';
 import { surroundings } from '../../../e2e/support/memory-store';
 import { agentMock, requestsFor, sendResult, task } from '../../../e2e/support/wire';
-import { textDraft } from '../net/message-draft';
+import { textDraft } from '../net/client/message-draft';
 import { Workspace } from './workspace';
 
 const CREDENTIAL = 'Zk39dLq0a8sV72mXp1Rw64Tn';

@@ -1,7 +1,7 @@
 /** Where captures and drafts are kept. The worker passes in IndexedDB. */
 import type { Sized } from '../capture/entries';
 import type { Numbering } from '../capture/masking/numbering';
-import type { Credentials } from '../engine/resuming';
+import type { ConnectionSecrets } from '../engine/connections/resume';
 
 export interface StoredCapture {
   id: string;
@@ -22,7 +22,7 @@ export interface StoredCapture {
   batchCount: number;
   numbering: Numbering;
   /** By connection, and only where the user asked for that. */
-  credentials: Record<string, Credentials>;
+  credentials: Record<string, ConnectionSecrets>;
 }
 
 export interface Growth {

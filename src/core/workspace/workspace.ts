@@ -1,10 +1,10 @@
 import { maskDraft } from '../capture/masking/mask-draft';
 import type { MaskMore } from '../capture/masking/secrets';
 import type { Pins } from '../capture/records';
-import type { ConnectResult } from '../engine/connections';
+import type { ConnectResult } from '../engine/connections/index';
+import type { ConnectionSecrets, MissingSecrets } from '../engine/connections/resume';
 import type { Engine } from '../engine/engine';
-import type { ExportOptions, MaskReview } from '../engine/exporting';
-import type { Credentials, Wants } from '../engine/resuming';
+import type { ExportOptions, MaskReview } from '../engine/files/export';
 import { UsageError } from '../net/usage-error';
 import { OpenCapture, type Surroundings } from './open-capture';
 import { whyNotKept, type StoredCapture } from './store';
@@ -186,13 +186,13 @@ export class Workspace {
     return new Response(stream, { headers: { 'Content-Type': type } }).blob();
   }
 
-  wants(connection: string): Wants {
-    const wants = this.engine.wants(connection);
+  wants(connection: string): MissingSecrets {
+    const wants = this.engine.missingSecrets(connection);
     const kept = this.#open.writer.stored.credentials[connection];
     return kept ? { address: false, headers: [], sessionId: wants.sessionId && !kept.sessionId } : wants;
   }
 
-  resume(connection: string, given: Credentials, pins?: Pins): Promise<ConnectResult> {
+  resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult> {
     const kept = this.#open.writer.stored.credentials[connection];
     const headers = given.headers?.length ? given.headers : kept?.headers;
     return this.engine.resume(

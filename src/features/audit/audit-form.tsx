@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { AuditOptions } from '../../core/audit/auditor';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts/drafts';

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { withoutMuted, type Report } from '../../core/audit/report';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { useMuted } from '../../state/drafts/muting';
 import { useActiveConnection, useConnections, useReport } from '../../state/engine/queries';
 import { Button } from '../../ui/controls/button';

@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ExportFormat } from '../../core/engine/exporting';
+import type { ExportFormat } from '../../core/engine/files/export';
 import { useWorkspace } from '../../state/captures';
 import { useScratch } from '../../state/drafts/drafts';
 import { workspace } from '../../state/engine/client';

@@ -1,6 +1,6 @@
 import { useEffect, type ReactElement } from 'react';
-import type { ListingView } from '../../core/engine/comparing';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ListingView } from '../../core/engine/compare/index';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined, oneLine } from '../../core/model/phrases';
 import { useCompare } from '../../state/compare';
 import { useListings } from '../../state/engine/overview-queries';

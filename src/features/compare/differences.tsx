@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowLeftRight, ArrowUp } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Subject } from '../../core/engine/comparing';
+import type { Subject } from '../../core/engine/compare/index';
 import { useActions } from '../../state/actions';
 import { useCompare } from '../../state/compare';
 import { useComparison } from '../../state/engine/overview-queries';

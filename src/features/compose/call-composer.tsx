@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState, type ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { parseJson } from '../../core/json/parse';
 import { compact } from '../../core/json/text';
 import { paramsOf, type CatalogItem, type ItemCall } from '../../core/model/catalog';

@@ -3,7 +3,7 @@ import { Json } from '../../core/json/json';
 import { prettyPrint, withMembers } from '../../core/json/text';
 import { asObject } from '../../core/json/values';
 import type { ItemCall } from '../../core/model/catalog';
-import type { Completion } from '../../core/net/driver';
+import type { Completion } from '../../core/net/client/driver';
 import { engine } from '../../state/engine/client';
 import { useEngineOrProblem } from '../../state/engine/queries';
 import { Button } from '../../ui/controls/button';

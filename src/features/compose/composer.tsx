@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { oneLine } from '../../core/model/phrases';
 import { RAW_ITEM, useCatalogSelection, valuesKey } from '../../state/compose/catalog-selection';
 import { Hint } from '../../ui/layout/pane';

@@ -3,7 +3,7 @@ import { standInIn } from '../../core/capture/masking/find-stand-in';
 import { findValue } from '../../core/json/find-value';
 import { pathText } from '../../core/json/path';
 import { partText } from '../../core/model/operations/content';
-import type { MessageDraft } from '../../core/net/message-draft';
+import type { MessageDraft } from '../../core/net/client/message-draft';
 import type { RawDraft } from '../../state/compose/raw-draft';
 
 type Field = [name: string, text: string | null | undefined];

@@ -1,8 +1,8 @@
 import { useMemo, type ReactElement } from 'react';
 import { standInIn } from '../../core/capture/masking/find-stand-in';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import type { CatalogItem } from '../../core/model/catalog';
-import { addressedTask, withoutTask, type MessageDraft } from '../../core/net/message-draft';
+import { addressedTask, withoutTask, type MessageDraft } from '../../core/net/client/message-draft';
 import { extrasAt, extrasKey, messageOf, NO_EXTRAS, textKey } from '../../state/compose/message-inputs';
 import { useDraft } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { joined, shortId } from '../../core/model/phrases';
-import { addressedTask, type MessageDraft } from '../../core/net/message-draft';
+import { addressedTask, type MessageDraft } from '../../core/net/client/message-draft';
 import { useCompanion } from '../../state/connections/companion';
 import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/controls/fields';
 import { JsonArea } from '../../ui/controls/json-area';

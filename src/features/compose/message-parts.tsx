@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useRef, type ReactElement } from 'react';
 import { byteSize, joined } from '../../core/model/phrases';
-import type { MessageDraft } from '../../core/net/message-draft';
+import type { MessageDraft } from '../../core/net/client/message-draft';
 import { UsageError } from '../../core/net/usage-error';
 import { useRunner } from '../../state/engine/use-runner';
 import { Button } from '../../ui/controls/button';

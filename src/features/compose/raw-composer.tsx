@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { RAW_ITEM, rawKey } from '../../state/compose/catalog-selection';
 import { draftOf, inOtherNotation, requestOf, type RawDraft } from '../../state/compose/raw-draft';
 import { useDraft } from '../../state/drafts/drafts';

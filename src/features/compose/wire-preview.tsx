@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { isCredentialHeader } from '../../core/capture/headers';
-import type { RequestView } from '../../core/engine/raw';
+import type { RequestView } from '../../core/engine/operations/raw';
 import { prettyPrint } from '../../core/json/text';
 import { clip } from '../../core/model/phrases';
 import { useEngineOrProblem } from '../../state/engine/queries';

@@ -7,8 +7,8 @@ import {
   type ReactNode,
 } from 'react';
 import type { Diagnosis, Route } from '../../core/capture/records';
-import { refusal } from '../../core/engine/refusal';
 import { readPasted, type PastedTarget } from '../../core/formats/paste/read';
+import { refusal } from '../../core/net/diagnosis/refusal';
 import { UsageError } from '../../core/net/usage-error';
 import { connectAfresh } from '../../state/connections/connect';
 import { remember } from '../../state/drafts/recents';

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined } from '../../core/model/phrases';
 import { useCompanion } from '../../state/connections/companion';
 import { disconnect } from '../../state/connections/connect';

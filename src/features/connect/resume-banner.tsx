@@ -1,7 +1,7 @@
 import { useId, useState, type ReactElement } from 'react';
 import type { Header } from '../../core/capture/records';
-import type { ConnectionView } from '../../core/engine/connection-view';
-import type { Credentials, Wants } from '../../core/engine/resuming';
+import type { ConnectionSecrets, MissingSecrets } from '../../core/engine/connections/resume';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { bearerHeader } from '../../core/net/header-rules';
 import { askForNewCapture } from '../../state/captures';
 import { ConnectError, resume } from '../../state/connections/connect';
@@ -18,7 +18,7 @@ import styles from './resume-banner.module.css';
 const ADDRESS = 'Address';
 const SESSION = 'Session id';
 
-const fieldsOf = ({ address, headers, sessionId }: Wants): string[] => [
+const fieldsOf = ({ address, headers, sessionId }: MissingSecrets): string[] => [
   ...(address ? [ADDRESS] : []),
   ...headers,
   ...(sessionId ? [SESSION] : []),
@@ -41,7 +41,7 @@ export function ResumeBanner(): ReactElement | undefined {
   const { run, error, isRunning } = useRunner();
   if (recorded.length === 0 || !wants) return undefined;
 
-  function credentialsOf({ id }: ConnectionView): Credentials {
+  function credentialHeaders({ id }: ConnectionView): ConnectionSecrets {
     const given = (field: string): string | undefined => typed[`${id} ${field}`]?.trim() || undefined;
     const headers = (wants![id]?.headers ?? []).flatMap((name) =>
       given(name) ? [asHeader(name, given(name)!)] : [],
@@ -51,7 +51,9 @@ export function ResumeBanner(): ReactElement | undefined {
 
   async function resumeAll(): Promise<void> {
     const { connection } = useView.getState();
-    const outcomes = await Promise.allSettled(recorded.map((each) => resume(each.id, credentialsOf(each))));
+    const outcomes = await Promise.allSettled(
+      recorded.map((each) => resume(each.id, credentialHeaders(each))),
+    );
     if (connection) useView.setState({ connection });
     // A diagnosis shows by itself.
     for (const outcome of outcomes)

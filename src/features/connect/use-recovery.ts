@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { connectionsAt } from '../../state/connections/connect';
 import { setFailed } from '../../state/connections/join-companion';
 import { useConnections } from '../../state/engine/queries';

@@ -1,6 +1,6 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { PayloadView, RowContext } from '../../core/engine/detail';
+import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { compareRow } from '../../state/compare';
 import { maskedCopy, sayWhatWasLeftOut } from '../../state/copy';
 import { engine } from '../../state/engine/client';

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { isCredentialHeader } from '../../core/capture/headers';
 import type { BlindSpot, Header } from '../../core/capture/records';
-import type { ExchangeView, RowContext } from '../../core/engine/detail';
+import type { ExchangeView, RowContext } from '../../core/engine/rows/detail';
 import type { Finding } from '../../core/model/checks/findings';
 import { statusLine } from '../../core/model/exchanges/exchange';
 import { Facts, type Fact } from '../../ui/format/facts';

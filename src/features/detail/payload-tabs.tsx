@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { PayloadView, RowContext } from '../../core/engine/detail';
+import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { parsePath } from '../../core/json/path';
 import type { Finding } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';

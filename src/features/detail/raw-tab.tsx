@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
-import type { BytesView, ExchangeView, PayloadView } from '../../core/engine/detail';
-import type { RowView } from '../../core/engine/row-view';
+import type { BytesView, ExchangeView, PayloadView } from '../../core/engine/rows/detail';
+import type { RowView } from '../../core/engine/rows/row-view';
 import { byteSize, joined } from '../../core/model/phrases';
 import { useResponseTail } from '../../state/engine/queries';
 import { hexDump, visibleText } from './byte-text';

@@ -1,6 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ExchangeView } from '../../core/engine/detail';
+import type { ExchangeView } from '../../core/engine/rows/detail';
 import { editRequest } from '../../state/compose/edit-request';
 import { maskedCopy } from '../../state/copy';
 import { engine } from '../../state/engine/client';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { RowContext } from '../../core/engine/detail';
+import type { RowContext } from '../../core/engine/rows/detail';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/format/badges';
 import { Facts, type Fact } from '../../ui/format/facts';

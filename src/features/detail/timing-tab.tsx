@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ExchangeView, RowContext } from '../../core/engine/detail';
+import type { ExchangeView, RowContext } from '../../core/engine/rows/detail';
 import { isUnfinished } from '../../core/model/operations/states';
 import { byteSize, counted, duration, joined } from '../../core/model/phrases';
 import { Badge } from '../../ui/format/badges';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { oneLine } from '../../core/model/phrases';
 import { actionsIn, perform, useOffers, type OfferedAction } from '../../state/actions';
 import { selectItem, useCatalogSelection } from '../../state/compose/catalog-selection';

@@ -1,6 +1,6 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
 import { compareCatalogs } from '../../state/compare';
 import { showTab, useCatalogSelection } from '../../state/compose/catalog-selection';

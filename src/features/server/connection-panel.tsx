@@ -1,7 +1,7 @@
 import { KeyRound, Settings2, UserCheck, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Retry } from '../../core/capture/records';
-import type { ConnectionView, NoticeView } from '../../core/engine/connection-view';
+import type { ConnectionView, NoticeView } from '../../core/engine/connections/view';
 import { joined, transportName } from '../../core/model/phrases';
 import { reconnectAs } from '../../state/connections/connect';
 import { openSignIn } from '../../state/connections/sign-in';

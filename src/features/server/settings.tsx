@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { SettingView } from '../../core/engine/connections';
+import type { SettingView } from '../../core/engine/connections/index';
 import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
 import { useSettings } from '../../state/engine/queries';

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import type { KeyWay } from '../../core/net/scheme';
+import type { KeyScheme } from '../../core/net/credentials/scheme';
 import { Button } from '../../ui/controls/button';
 import { Labelled, Remark } from '../../ui/controls/fields';
 import styles from './sign-in.module.css';
@@ -10,7 +10,7 @@ export function KeyForm({
   way,
   onGive,
 }: {
-  way: KeyWay;
+  way: KeyScheme;
   onGive: (user: string, secret: string) => void;
 }): ReactElement {
   const [user, setUser] = useState('');

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactElement } from 'react';
-import { clientMetadata } from '../../core/auth/oauth/wish';
+import { clientMetadata } from '../../core/auth/oauth/options';
 import type { SignInView } from '../../core/auth/sign-in-view';
-import type { GrantType } from '../../core/net/scheme';
+import type { GrantType } from '../../core/net/credentials/scheme';
 import { REDIRECT_URI } from '../../state/connections/sign-in';
 import { Button } from '../../ui/controls/button';
 import { CopyButton } from '../../ui/controls/copy-button';

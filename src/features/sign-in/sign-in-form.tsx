@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { SignInView } from '../../core/auth/sign-in-view';
 import { joined } from '../../core/model/phrases';
-import type { Scheme } from '../../core/net/scheme';
+import type { Scheme } from '../../core/net/credentials/scheme';
 import { Labelled, Remark, Select } from '../../ui/controls/fields';
 import { Problem } from '../../ui/layout/pane';
 import { KeyForm } from './key-form';

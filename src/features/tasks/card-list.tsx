@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type ReactElement, type Ref } from 'react';
-import type { CardWindow } from '../../core/engine/operations';
+import type { CardWindow } from '../../core/engine/operations/index';
 import { useSelectedPlace } from '../../state/engine/overview-queries';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/controls/button';

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import type { CardView } from '../../core/engine/operations';
+import type { CardView } from '../../core/engine/operations/index';
 import { partsText } from '../../core/model/operations/content';
 import { isActive, isUnfinished } from '../../core/model/operations/states';
 import { duration, oneLine } from '../../core/model/phrases';

@@ -1,6 +1,6 @@
 import { useRef, useState, type ReactElement } from 'react';
 import type { ActionKind } from '../../core/capture/records';
-import type { CardView } from '../../core/engine/operations';
+import type { CardView } from '../../core/engine/operations/index';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';

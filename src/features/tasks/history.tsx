@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import type { CardView } from '../../core/engine/operations';
+import type { CardView } from '../../core/engine/operations/index';
 import { counted } from '../../core/model/phrases';
 import { useHistory } from '../../state/engine/queries';
 import { Facts } from '../../ui/format/facts';

@@ -1,6 +1,6 @@
 /** The parts of a card that tell how an operation is going. */
 import { Fragment, type ReactElement } from 'react';
-import type { CardView } from '../../core/engine/operations';
+import type { CardView } from '../../core/engine/operations/index';
 import { ACTION_LABELS, type Action } from '../../core/model/operations/action';
 import type { Excerpt } from '../../core/model/operations/content';
 import type { Progress } from '../../core/model/operations/operation';

@@ -1,5 +1,5 @@
 import { useRef, useState, type ReactElement } from 'react';
-import type { OperationCounts } from '../../core/engine/operations';
+import type { OperationCounts } from '../../core/engine/operations/index';
 import { joined } from '../../core/model/phrases';
 import { isDemoUrl } from '../../demo/addresses';
 import { useCards, useConnections } from '../../state/engine/queries';

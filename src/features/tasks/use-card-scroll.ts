@@ -1,6 +1,6 @@
 import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'react';
-import type { CardWindow } from '../../core/engine/operations';
+import type { CardWindow } from '../../core/engine/operations/index';
 
 const FOLDED_HEIGHT = 62;
 const PADDING = 10;

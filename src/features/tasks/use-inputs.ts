@@ -1,8 +1,8 @@
 import { useEffect, useMemo } from 'react';
-import type { CardView } from '../../core/engine/operations';
+import type { CardView } from '../../core/engine/operations/index';
 import { compact } from '../../core/json/text';
 import type { Question } from '../../core/model/operations/question';
-import type { Input } from '../../core/net/driver';
+import type { Input } from '../../core/net/client/driver';
 import { useWorkspace } from '../../state/captures';
 import { useDraft } from '../../state/drafts/drafts';
 import { initialValue } from '../../ui/schema-form/initial-value';

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ActionKind } from '../../core/capture/records';
-import type { OperationAtHand } from '../../core/engine/operation-at-hand';
+import type { OperationAtHand } from '../../core/engine/operations/focus';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { oneLine } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Completions, FilterFault } from '../../core/engine/filter-help';
+import type { Completions, FilterFault } from '../../core/engine/rows/filter-help';
 import styles from './filter-assist.module.css';
 
 interface FilterAssistProps {

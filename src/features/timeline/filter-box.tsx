@@ -1,6 +1,6 @@
 import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
-import type { Completions } from '../../core/engine/filter-help';
+import type { Completions } from '../../core/engine/rows/filter-help';
 import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine/client';
 import { FilterAssist } from './filter-assist';

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { HeadView } from '../../core/engine/head-view';
+import type { HeadView } from '../../core/engine/rows/head-view';
 import { counted } from '../../core/model/phrases';
 import { selectPlace, setOpen } from '../../state/rows';
 import { useView } from '../../state/view';

@@ -1,7 +1,7 @@
 import { CornerLeftUp, CornerRightDown } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import type { RowView } from '../../core/engine/row-view';
-import type { LineView } from '../../core/engine/rows';
+import type { LineView } from '../../core/engine/rows/index';
+import type { RowView } from '../../core/engine/rows/row-view';
 import { bySeverity } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
 import type { Place } from '../../core/model/rows/row-outline';

@@ -1,6 +1,6 @@
 import { ArrowDownToLine, FoldVertical, ListTree } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { RowWindow } from '../../core/engine/rows';
+import type { RowWindow } from '../../core/engine/rows/index';
 import { counted } from '../../core/model/phrases';
 import { useActions } from '../../state/actions';
 import { rearrange, useRowLayout } from '../../state/rows';

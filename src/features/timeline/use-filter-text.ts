@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
-import type { FilterFault } from '../../core/engine/filter-help';
+import type { FilterFault } from '../../core/engine/rows/filter-help';
 import { engine } from '../../state/engine/client';
 import { holdKeysUntil } from '../../state/rows';
 import { useView } from '../../state/view';

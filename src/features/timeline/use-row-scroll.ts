@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
-import type { RowWindow } from '../../core/engine/rows';
+import type { RowWindow } from '../../core/engine/rows/index';
 import { placeOf, uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';
 import { useSize } from '../../ui/layout/use-size';

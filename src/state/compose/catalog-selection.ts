@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from 'react';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import type { Catalog, CatalogItem } from '../../core/model/catalog';
 import { setDraft, setScratch, useDraft, useScratch } from '../drafts/drafts';
 import { useCatalog, useMethods } from '../engine/queries';

@@ -1,5 +1,5 @@
 import { readMessage } from '../../core/a2a/read-message';
-import type { ConnectionView } from '../../core/engine/connection-view';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { envelopeIn } from '../../core/framing/decode';
 import { prettyPrint, textAt } from '../../core/json/text';
 import { paramsOf, type ItemCall } from '../../core/model/catalog';

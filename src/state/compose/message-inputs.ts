@@ -1,4 +1,4 @@
-import type { MessageDraft } from '../../core/net/message-draft';
+import type { MessageDraft } from '../../core/net/client/message-draft';
 import { getDraft, setDraft } from '../drafts/drafts';
 import { setAside } from '../drafts/recents';
 

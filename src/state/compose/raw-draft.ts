@@ -1,4 +1,4 @@
-import type { RequestView } from '../../core/engine/raw';
+import type { RequestView } from '../../core/engine/operations/raw';
 import { decodeUtf8, encodeUtf8 } from '../../core/framing/bytes';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';

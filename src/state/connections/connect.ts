@@ -1,7 +1,7 @@
 import type { Diagnosis, Retry } from '../../core/capture/records';
-import type { ConnectionView } from '../../core/engine/connection-view';
-import type { ConnectResult } from '../../core/engine/connections';
-import type { Credentials } from '../../core/engine/resuming';
+import type { ConnectResult } from '../../core/engine/connections/index';
+import type { ConnectionSecrets } from '../../core/engine/connections/resume';
+import type { ConnectionView } from '../../core/engine/connections/view';
 import { originOf, parseAddress } from '../../core/net/address';
 import type { Target } from '../../core/relay/messages';
 import { DEMO_ADDRESSES } from '../../demo/addresses';
@@ -85,7 +85,7 @@ export function connect(target: Target): Promise<ConnectionView> {
   }, target);
 }
 
-export function resume(connection: string, given: Credentials): Promise<ConnectionView> {
+export function resume(connection: string, given: ConnectionSecrets): Promise<ConnectionView> {
   void withholdCredentials(given.address ?? '', given.headers ?? []);
   return showing(() => workspace.resume(connection, given));
 }

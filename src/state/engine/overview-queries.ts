@@ -1,10 +1,10 @@
+import type { ListingView, Subject } from '../../core/engine/compare/index';
 import type { Comparison } from '../../core/engine/compare/messages';
-import type { ListingView, Subject } from '../../core/engine/comparing';
-import type { RowPlace } from '../../core/engine/operations';
+import type { RowPlace } from '../../core/engine/operations/index';
 import type { LaneQuery, LaneWindow } from '../../core/engine/overviews/lanes';
 import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
 import type { StatisticsQuery, StatisticsWindow } from '../../core/engine/overviews/statistics/index';
-import type { RowView } from '../../core/engine/row-view';
+import type { RowView } from '../../core/engine/rows/row-view';
 import type { State } from '../../core/model/operations/states';
 import { useView } from '../view';
 import { engine } from './client';

@@ -1,11 +1,11 @@
 import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import type { Report } from '../../core/audit/report';
-import type { ConnectionView } from '../../core/engine/connection-view';
-import type { SettingView } from '../../core/engine/connections';
-import type { BytesView, PayloadView, RowContext } from '../../core/engine/detail';
-import type { CardWindow } from '../../core/engine/operations';
-import type { Found, PayloadQuery } from '../../core/engine/payload-search';
-import type { Totals } from '../../core/engine/rows';
+import type { SettingView } from '../../core/engine/connections/index';
+import type { ConnectionView } from '../../core/engine/connections/view';
+import type { CardWindow } from '../../core/engine/operations/index';
+import type { BytesView, PayloadView, RowContext } from '../../core/engine/rows/detail';
+import type { Totals } from '../../core/engine/rows/index';
+import type { Found, PayloadQuery } from '../../core/engine/rows/payload-search';
 import type { Catalog, CatalogItem } from '../../core/model/catalog';
 import type { FindingTally, Unobserved } from '../../core/model/checks/findings';
 import type { Turn } from '../../core/model/operations/operation';

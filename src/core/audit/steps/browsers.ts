@@ -4,7 +4,7 @@ import type { Header } from '../../capture/records';
 import type { Level } from '../../model/checks/rule';
 import { isSuccess } from '../../model/exchanges/exchange';
 import { isLocalNetwork } from '../../net/address';
-import { preflightFor, whyPreflightRefuses } from '../../net/preflight';
+import { preflightFor, whyPreflightRefuses } from '../../net/transport/preflight';
 import { answerText, evidenceOf, isRefusal, type Answer } from '../prober';
 import { CORS_ABSENT, CORS_CREDENTIALS, CORS_INCOMPLETE, FOREIGN_ORIGIN } from '../rules';
 import { measured, notObservable, type Audit, type AuditTarget, type Step } from '../target';

@@ -1,9 +1,9 @@
 import type { Exchange } from '../../model/exchanges/exchange';
 import { httpUrl } from '../../net/address';
 import type { SignIn } from '../sign-in';
-import { Dialler } from './dialler';
+import { Stopped, SignInError, type SignInErrorDetails } from './errors';
 import { explain } from './explain';
-import { Stopped, Trouble, type TroubleDetails } from './trouble';
+import { OAuthFetcher } from './fetcher';
 
 export type StepName =
   | 'Challenge'
@@ -14,7 +14,7 @@ export type StepName =
   | 'Token'
   | 'Refresh';
 
-export interface Step extends TroubleDetails {
+export interface Step extends SignInErrorDetails {
   name: StepName;
   state: 'ahead' | 'running' | 'done' | 'skipped' | 'failed';
   text?: string;
@@ -34,7 +34,7 @@ export type Question = { type: 'consent'; origins: string[] } | { type: 'visit';
 /** One try at signing in: its checklist, and its pauses for the user. */
 export class Attempt {
   readonly signIn: SignIn;
-  readonly dialler: Dialler;
+  readonly fetcher: OAuthFetcher;
   readonly steps: Step[];
   question: Question | undefined;
   isRunning = true;
@@ -43,16 +43,16 @@ export class Attempt {
 
   constructor(signIn: SignIn, names: StepName[]) {
     this.signIn = signIn;
-    this.dialler = new Dialler(signIn, (url) => this.allow([url]));
+    this.fetcher = new OAuthFetcher(signIn, (url) => this.allow([url]));
     this.steps = names.map((name) => ({ name, state: 'ahead' }));
   }
 
-  /** Does the work as a line of the checklist. It throws a Trouble, which is on record by then. */
+  /** Does the work as a line of the checklist. It throws a SignInError, which is on record by then. */
   async step<T>(
     name: StepName,
     work: (exchanges: Exchange[]) => Outcome<T> | Promise<Outcome<T>>,
   ): Promise<T> {
-    const exchanges = this.dialler.startStep();
+    const exchanges = this.fetcher.startStep();
     this.report({ name, state: 'running' });
     try {
       const { value, text, isSkipped } = await work(exchanges);
@@ -61,7 +61,7 @@ export class Attempt {
       this.report({ name, state: isSkipped ? 'skipped' : 'done', text, row });
       return value;
     } catch (error) {
-      const trouble = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.dialler.line);
+      const trouble = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.fetcher.line);
       const noted = this.note(`${name.toLowerCase()} failed`, trouble.message);
       const row = exchanges.at(-1)?.lastRow ?? noted;
       this.report({ name, state: 'failed', text: trouble.message, row, ...trouble.details });
@@ -73,14 +73,14 @@ export class Attempt {
     // A later try may be on show, and have left this one's token in use.
     const { steps } = (step.name === 'Refresh' && this.signIn.attempt) || this;
     const index = steps.findIndex(({ name }) => name === step.name);
-    const text = step.text && this.dialler.line.recorder.concealer.text(step.text);
+    const text = step.text && this.fetcher.line.recorder.redactor.text(step.text);
     steps[index === -1 ? steps.length : index] = { ...step, text };
     this.signIn.announce();
   }
 
   /** Returns its row. */
   note(title: string, text: string): number {
-    const { line } = this.dialler;
+    const { line } = this.fetcher;
     line.note(title, text);
     return line.recorder.model.rows.length - 1;
   }
@@ -113,14 +113,14 @@ export class Attempt {
     this.#isStopped = true;
     this.question = undefined;
     this.#waiting?.reject(new Stopped());
-    this.dialler.hangUp();
+    this.fetcher.hangUp();
   }
 }
 
 function originToDial(address: string): string {
   const url = httpUrl(address);
   if (!url || url.username || url.password)
-    throw new Trouble(
+    throw new SignInError(
       `The server names “${address.slice(0, 200)}”. Only plain http and https addresses are opened.`,
     );
   return url.origin;

@@ -1,4 +1,4 @@
-import type { GrantType } from '../../net/scheme';
+import type { GrantType } from '../../net/credentials/scheme';
 import type { Attempt } from './attempt';
 import { assertSecureTokenEndpoint, type AuthorizationServerMetadata } from './sdk';
 

@@ -4,8 +4,8 @@ import { randomId } from '../../net/random-id';
 import type { Attempt } from './attempt';
 import type { Authority } from './authority';
 import type { Client } from './client';
+import { SignInError } from './errors';
 import { startAuthorization, validateAuthorizationResponseIssuer } from './sdk';
-import { Trouble } from './trouble';
 
 export interface Authorization {
   authorizationCode: string;
@@ -23,7 +23,7 @@ export function authorize(
 ): Promise<Authorization> {
   return attempt.step('Authorization', async () => {
     if (!crypto.subtle)
-      throw new Trouble('PKCE needs a secure page. Open Wirelens over https, or on localhost.');
+      throw new SignInError('PKCE needs a secure page. Open Wirelens over https, or on localhost.');
     const state = randomId();
     const options = { metadata, clientInformation, redirectUrl: redirectUri, scope, state, resource };
     const { authorizationUrl, codeVerifier } = await startAuthorization(name, options);
@@ -32,7 +32,7 @@ export function authorize(
     const callback = await attempt.ask({ type: 'visit', url: authorizationUrl.href, state });
     const answer = new URL(callback).searchParams;
     const [authorizationCode, iss] = [answer.get('code'), answer.get('iss') ?? undefined];
-    attempt.dialler.line.recorder.concealer.learn(authorizationCode ?? '', 'code');
+    attempt.fetcher.line.recorder.redactor.learn(authorizationCode ?? '', 'code');
     attempt.note('back from the sign-in page', callback);
     // First, since even an error from another server is not to be believed.
     validateAuthorizationResponseIssuer({
@@ -40,7 +40,7 @@ export function authorize(
       expectedIssuer: metadata.issuer,
       issParameterSupported: metadata.authorization_response_iss_parameter_supported === true,
     });
-    if (!authorizationCode) throw new Trouble(whyNoCode(answer));
+    if (!authorizationCode) throw new SignInError(whyNoCode(answer));
     return {
       value: { authorizationCode, codeVerifier, iss, redirectUri },
       text: `A code came back for ${scope ? `the scope “${scope}”` : 'no scope in particular'}`,

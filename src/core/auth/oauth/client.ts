@@ -2,9 +2,9 @@
 import { isLoopback } from '../../net/address';
 import type { Attempt, Outcome } from './attempt';
 import type { Authority } from './authority';
+import { SignInError } from './errors';
+import { clientMetadata, type SignInOptions } from './options';
 import { isHttpsUrl, isStrictScopeSuperset, registerClient, type OAuthClientInformationMixed } from './sdk';
-import { Trouble } from './trouble';
-import { clientMetadata, type SignInOptions } from './wish';
 
 export interface Client {
   information: OAuthClientInformationMixed;
@@ -17,11 +17,12 @@ const ASK = { wantsClient: true };
 export function identify(
   attempt: Attempt,
   authority: Authority,
-  wish: SignInOptions,
+  options: SignInOptions,
   scope: string | undefined,
 ): Promise<Client> {
   return attempt.step('Client id', async () => {
-    const outcome = given(attempt, authority, wish) ?? (await registered(attempt, authority, wish, scope));
+    const outcome =
+      given(attempt, authority, options) ?? (await registered(attempt, authority, options, scope));
     attempt.signIn.clients.set(authority.name, outcome.value);
     return outcome;
   });
@@ -30,29 +31,29 @@ export function identify(
 function given(
   attempt: Attempt,
   { name, metadata }: Authority,
-  wish: SignInOptions,
+  options: SignInOptions,
 ): Outcome<Client> | undefined {
-  const { clientId, clientSecret, documentUrl, grantType } = wish;
+  const { clientId, clientSecret, documentUrl, grantType } = options;
   if (grantType === 'client_credentials' && !(clientId && clientSecret))
-    throw new Trouble('Client credentials need a client id and its secret.', ASK);
+    throw new SignInError('Client credentials need a client id and its secret.', ASK);
   if (clientId) {
     const [other] =
       [...attempt.signIn.clients].find(
         ([issuer, { information }]) => issuer !== name && information.client_id === clientId,
       ) ?? [];
     if (other)
-      throw new Trouble(
+      throw new SignInError(
         `That client id was for ${other}, and the server now names ${name}. Enter one for it, or sign out first.`,
         ASK,
       );
-    if (clientSecret) attempt.dialler.line.recorder.concealer.learn(clientSecret, 'client_secret');
+    if (clientSecret) attempt.fetcher.line.recorder.redactor.learn(clientSecret, 'client_secret');
     return {
       value: { information: { client_id: clientId, client_secret: clientSecret || undefined } },
       text: `${clientId}, as you gave it`,
     };
   }
   if (documentUrl && !isHttpsUrl(documentUrl))
-    throw new Trouble('A client metadata document needs an https address with a path.', ASK);
+    throw new SignInError('A client metadata document needs an https address with a path.', ASK);
   if (!documentUrl || !metadata.client_id_metadata_document_supported) return undefined;
   return { value: { information: { client_id: documentUrl } }, text: `${documentUrl}, a metadata document` };
 }
@@ -70,7 +71,7 @@ async function registered(
     const orDocument = metadata.client_id_metadata_document_supported
       ? ', or the address of a metadata document'
       : '';
-    throw new Trouble(
+    throw new SignInError(
       `The server does not register clients. Register the redirect URI with it, and enter the client id${orDocument}.`,
       ASK,
     );
@@ -79,7 +80,7 @@ async function registered(
   const information = await registerClient(name, {
     metadata,
     scope,
-    fetchFn: attempt.dialler.fetchFor('client registration'),
+    fetchFn: attempt.fetcher.fetchFor('client registration'),
     clientMetadata: {
       ...clientMetadata(redirectUri),
       application_type: isLoopback(new URL(redirectUri)) ? 'native' : 'web',

@@ -1,16 +1,16 @@
 /** Finds the authorization server that an agent's card declares. */
 import { Json } from '../../json/json';
-import type { GrantType, OAuthWay } from '../../net/scheme';
+import type { GrantType, OAuthScheme } from '../../net/credentials/scheme';
 import type { Attempt } from './attempt';
 import { allowEndpoints, assumedMetadata, type Authority } from './authority';
+import { SignInError } from './errors';
 import { computeScopeUnion, type AuthorizationServerMetadata } from './sdk';
-import { Trouble } from './trouble';
 
-export function declared(attempt: Attempt, way: OAuthWay, grantType: GrantType): Promise<Authority> {
+export function declared(attempt: Attempt, way: OAuthScheme, grantType: GrantType): Promise<Authority> {
   return attempt.step('Authorization server', async () => {
     const flow = way.type === 'oauth' ? way.flows[grantType] : undefined;
     if (way.type === 'oauth' && !flow)
-      throw new Trouble(`The card does not offer ${grantType} for this scheme.`);
+      throw new SignInError(`The card does not offer ${grantType} for this scheme.`);
     const published =
       way.metadataUrl === undefined ? undefined : await fetchMetadata(attempt, way.metadataUrl);
     const metadata = assumedMetadata({
@@ -28,17 +28,17 @@ export function declared(attempt: Attempt, way: OAuthWay, grantType: GrantType):
 }
 
 async function fetchMetadata(attempt: Attempt, url: string): Promise<Partial<AuthorizationServerMetadata>> {
-  const response = await attempt.dialler.fetchFor('authorization server metadata')(url);
+  const response = await attempt.fetcher.fetchFor('authorization server metadata')(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
   const json = Json.parse(await response.text());
   const text = (key: string): string | undefined => json.get(key).string;
   const issuer = text('issuer');
   if (issuer === undefined || text('token_endpoint') === undefined)
-    throw new Trouble(
+    throw new SignInError(
       `${url} names no issuer and token endpoint, so it is no authorization server’s metadata.`,
     );
   if (url.replace(/\/\.well-known\/[\w-]+/, '').replace(/\/?(\?.*)?$/, '') !== issuer.replace(/\/$/, ''))
-    throw new Trouble(
+    throw new SignInError(
       `The metadata names the issuer “${issuer}”, and ${url} is not that issuer’s well-known address.`,
     );
   return {

@@ -1,10 +1,11 @@
 /** Finds an MCP server's authorization server: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization */
 import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
 import { asHttp } from '../../net/address';
-import type { GrantType } from '../../net/scheme';
+import type { GrantType } from '../../net/credentials/scheme';
 import type { Attempt, Outcome } from './attempt';
 import { allowEndpoints, assumedMetadata, type Authority } from './authority';
 import { describeChallenge, readChallenge } from './challenge';
+import { Stopped, SignInError } from './errors';
 import { NotFound } from './explain';
 import {
   checkResourceAllowed,
@@ -13,7 +14,6 @@ import {
   type AuthorizationServerMetadata,
   type OAuthProtectedResourceMetadata,
 } from './sdk';
-import { Stopped, Trouble } from './trouble';
 
 type Resource = OAuthProtectedResourceMetadata;
 
@@ -50,7 +50,7 @@ async function findResource(
   const { id: address, line } = attempt.signIn;
   let resource: Resource;
   try {
-    const fetchFn = attempt.dialler.fetchFor('resource metadata');
+    const fetchFn = attempt.fetcher.fetchFor('resource metadata');
     resource = await discoverOAuthProtectedResourceMetadata(
       asHttp(line.address),
       { resourceMetadataUrl },
@@ -67,16 +67,16 @@ async function findResource(
   }
   // With a last slash, it matches a resource that has one and a resource that has none.
   if (!checkResourceAllowed({ requestedResource: `${address}/`, configuredResource: resource.resource }))
-    throw new Trouble(
+    throw new SignInError(
       `It describes ${resource.resource}, which is not ${address}. A token for that must not come here. Connect to that address, or correct the server’s “resource”.`,
     );
-  if (!resource.authorization_servers?.length) throw new Trouble('It names no authorization server.');
+  if (!resource.authorization_servers?.length) throw new SignInError('It names no authorization server.');
   return { value: resource, text: `${resource.resource} names ${resource.authorization_servers.join(', ')}` };
 }
 
 const metadataOf = (attempt: Attempt, issuer: string): Promise<AuthorizationServerMetadata | undefined> =>
   discoverAuthorizationServerMetadata(issuer, {
-    fetchFn: attempt.dialler.fetchFor('authorization server metadata'),
+    fetchFn: attempt.fetcher.fetchFor('authorization server metadata'),
   });
 
 /** With its slash, since the SDK then takes an issuer with one or without. */
@@ -108,7 +108,7 @@ async function findServer(
     };
   }
   if (grantType === 'authorization_code' && !metadata.code_challenge_methods_supported?.includes('S256'))
-    throw new Trouble(
+    throw new SignInError(
       'Its code_challenge_methods_supported lacks S256, and MCP forbids a client to go on without PKCE.',
     );
   return { value: metadata, text: metadata.issuer };

@@ -3,29 +3,35 @@ import { ZodError } from 'zod';
 import { isSuccess, statusLine, type Exchange } from '../../model/exchanges/exchange';
 import { aside } from '../../model/exchanges/unanswered';
 import { oneLine } from '../../model/phrases';
-import { COMPANION_ADVICE, isListening } from '../../net/diagnose-reach';
-import type { LiveConnection } from '../../net/live-connection';
-import { Probes } from '../../net/probes';
+import type { LiveConnection } from '../../net/client/live-connection';
+import { COMPANION_ADVICE, isListening } from '../../net/diagnosis/no-response';
+import { Probes } from '../../net/transport/probes';
+import { SignInError } from './errors';
 import {
   InsecureTokenEndpointError,
   IssuerMismatchError,
   OAuthError,
   RegistrationRejectedError,
 } from './sdk';
-import { Trouble } from './trouble';
 
 /** Nothing at any address that was tried. If one of them was never heard from, that is the likelier cause. */
 export class NotFound extends Error {}
 
-export async function explain(error: unknown, exchanges: Exchange[], line: LiveConnection): Promise<Trouble> {
-  if (error instanceof Trouble) return error;
+export async function explain(
+  error: unknown,
+  exchanges: Exchange[],
+  line: LiveConnection,
+): Promise<SignInError> {
+  if (error instanceof SignInError) return error;
   const last = exchanges.at(-1);
   const unheard = (error instanceof NotFound ? exchanges : exchanges.slice(-1)).find(isUnheard);
   if (unheard) return explainSilence(unheard, line);
-  if (error instanceof NotFound) return new Trouble(error.message);
+  if (error instanceof NotFound) return new SignInError(error.message);
   if (error instanceof IssuerMismatchError) return explainIssuer(error);
   if (error instanceof InsecureTokenEndpointError)
-    return new Trouble('The token endpoint is plain http, and not on this machine. Nothing was sent to it.');
+    return new SignInError(
+      'The token endpoint is plain http, and not on this machine. Nothing was sent to it.',
+    );
   if (last && !isSuccess(last)) {
     const isUnregistered = error instanceof RegistrationRejectedError;
     const wantsClient = isUnregistered || (error instanceof OAuthError && error.code === 'invalid_client');
@@ -33,15 +39,17 @@ export async function explain(error: unknown, exchanges: Exchange[], line: LiveC
     const advice = isUnregistered
       ? ' Enter a client id; or, if the server has no OAuth, paste its token beside the address.'
       : '';
-    return new Trouble(`${last.request.url} answered ${statusLine(last)}${body}.${advice}`, { wantsClient });
+    return new SignInError(`${last.request.url} answered ${statusLine(last)}${body}.${advice}`, {
+      wantsClient,
+    });
   }
   if (error instanceof ZodError) {
     const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'the whole'}: ${message}`);
-    return new Trouble(`The answer is not as OAuth defines it. ${oneLine(faults.join('; '), 400)}.`);
+    return new SignInError(`The answer is not as OAuth defines it. ${oneLine(faults.join('; '), 400)}.`);
   }
   if (error instanceof SyntaxError && last)
-    return new Trouble(`The answer of ${last.request.url} is not JSON.`);
-  return new Trouble(oneLine(error instanceof Error ? error.message : String(error), 400));
+    return new SignInError(`The answer of ${last.request.url} is not JSON.`);
+  return new SignInError(oneLine(error instanceof Error ? error.message : String(error), 400));
 }
 
 const isUnheard = ({ response, close }: Exchange): boolean => !response?.status || close?.by !== 'server';
@@ -49,14 +57,14 @@ const isUnheard = ({ response, close }: Exchange): boolean => !response?.status 
 async function explainSilence(
   { request, response, close, vantage }: Exchange,
   line: LiveConnection,
-): Promise<Trouble> {
+): Promise<SignInError> {
   const { method, url } = request;
   if (response?.status === 0)
-    return new Trouble(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
+    return new SignInError(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
   const mayBeBlocked = !response && close?.by === 'network' && vantage.blindSpots.includes('preflights');
   if (!mayBeBlocked || !(await isListening(url, new Probes(line))))
-    return new Trouble(`No answer came from ${url}${aside(close?.reason)}.`);
-  return new Trouble(
+    return new SignInError(`No answer came from ${url}${aside(close?.reason)}.`);
+  return new SignInError(
     `CORS probably blocks this page from ${method} ${url}. Add these headers there, ${COMPANION_ADVICE}, or paste a bearer token.`,
     {
       fix: `Access-Control-Allow-Origin: ${line.pageOrigin}\nAccess-Control-Allow-Headers: Authorization, Content-Type`,
@@ -64,9 +72,9 @@ async function explainSilence(
   );
 }
 
-function explainIssuer({ kind, expected, received }: IssuerMismatchError): Trouble {
+function explainIssuer({ kind, expected, received }: IssuerMismatchError): SignInError {
   const named = received === undefined ? 'no issuer' : `the issuer “${oneLine(received, 200)}”`;
-  return new Trouble(
+  return new SignInError(
     kind === 'metadata'
       ? `The metadata names ${named}, but was asked of “${expected}”. The two must be the same, byte for byte.`
       : `The redirect names ${named}, where “${expected}” is due. It may come from another server, so it was not used.`,

@@ -1,7 +1,7 @@
 /** Signing in by OAuth, from discovery to a token. */
-import { lacksScope } from '../../net/challenges';
-import { isAuthorization } from '../../net/credentials';
-import type { OAuthWay } from '../../net/scheme';
+import { lacksScope } from '../../net/credentials/challenges';
+import { isAuthorization } from '../../net/credentials/index';
+import type { OAuthScheme } from '../../net/credentials/scheme';
 import type { SignIn } from '../sign-in';
 import { Attempt, type StepName } from './attempt';
 import type { Authority } from './authority';
@@ -10,18 +10,18 @@ import { readChallenge } from './challenge';
 import { identify } from './client';
 import { declared } from './declared';
 import { discover } from './discover';
+import { SignInError } from './errors';
 import { Grant } from './grant';
+import type { SignInOptions } from './options';
 import { computeScopeUnion } from './sdk';
-import { Trouble } from './trouble';
-import type { SignInOptions } from './wish';
 
 /** Resolves to whether it worked. The checklist says why not. */
 export async function signInByOAuth(
   signIn: SignIn,
-  wish: SignInOptions,
-  way: OAuthWay | undefined,
+  options: SignInOptions,
+  way: OAuthScheme | undefined,
 ): Promise<boolean> {
-  const { grantType = 'authorization_code', redirectUri } = wish;
+  const { grantType = 'authorization_code', redirectUri } = options;
   const needsUser = grantType === 'authorization_code';
   const names: (StepName | false)[] = [
     !way && 'Challenge',
@@ -39,8 +39,8 @@ export async function signInByOAuth(
   let authority: Authority | undefined;
   try {
     authority = await (way ? declared(attempt, way, grantType) : discover(attempt, grantType));
-    const scope = scopeFor(signIn, authority, wish, needsUser);
-    const client = await identify(attempt, authority, wish, scope);
+    const scope = scopeFor(signIn, authority, options, needsUser);
+    const client = await identify(attempt, authority, options, scope);
     const grant = new Grant(attempt, authority, client, scope);
     await grant.obtain(
       needsUser ? await authorize(attempt, authority, client, redirectUri, scope) : undefined,
@@ -50,7 +50,7 @@ export async function signInByOAuth(
     signIn.grant = grant;
     return true;
   } catch (error) {
-    if (!(error instanceof Trouble)) throw error;
+    if (!(error instanceof SignInError)) throw error;
     // A server that was started again has forgotten its clients, and says so only to the user, on its own page.
     if (authority && signIn.clients.get(authority.name)?.registration) signIn.clients.delete(authority.name);
     return false;
@@ -63,14 +63,14 @@ export async function signInByOAuth(
 function scopeFor(
   { refusal, grant }: SignIn,
   authority: Authority,
-  wish: SignInOptions,
+  options: SignInOptions,
   needsUser: boolean,
 ): string | undefined {
   const challenged = readChallenge(refusal).scope;
   const earlier = grant?.authority.name === authority.name ? grant.scope : undefined;
   // A challenge may name only what is missing, so stepping up keeps what there was.
-  if (refusal && lacksScope(refusal)) return computeScopeUnion(earlier, wish.scope, challenged);
-  if (wish.scope) return computeScopeUnion(wish.scope);
+  if (refusal && lacksScope(refusal)) return computeScopeUnion(earlier, options.scope, challenged);
+  if (options.scope) return computeScopeUnion(options.scope);
   const scope = computeScopeUnion(earlier, challenged ?? authority.scope);
   const offersRefresh = needsUser && authority.metadata.scopes_supported?.includes('offline_access');
   return scope && offersRefresh ? computeScopeUnion(scope, 'offline_access') : scope;

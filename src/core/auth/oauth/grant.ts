@@ -2,6 +2,7 @@ import type { Attempt, Outcome } from './attempt';
 import type { Authority } from './authority';
 import type { Authorization } from './authorize';
 import type { Client } from './client';
+import { SignInError } from './errors';
 import {
   ClientCredentialsProvider,
   exchangeAuthorization,
@@ -10,7 +11,6 @@ import {
   refreshAuthorization,
   type OAuthTokens,
 } from './sdk';
-import { Trouble } from './trouble';
 
 const PASSING_ERRORS = ['server_error', 'temporarily_unavailable'];
 
@@ -113,20 +113,20 @@ export class Grant {
       metadata,
       resource,
       clientInformation: this.#client.information,
-      fetchFn: this.#attempt.dialler.fetchFor(purpose),
+      fetchFn: this.#attempt.fetcher.fetchFor(purpose),
     };
   }
 
   #take(tokens: OAuthTokens): Outcome<void> {
     if (tokens.token_type.toLowerCase() !== 'bearer')
-      throw new Trouble(
+      throw new SignInError(
         `The token is of the type “${tokens.token_type}”, and Wirelens uses bearer tokens alone.`,
       );
     if (!/^[\x21-\x7e]+$/.test(tokens.access_token))
-      throw new Trouble('The access token is empty, or cannot go in a header.');
-    const { concealer, clock } = this.#attempt.dialler.line.recorder;
-    concealer.learn(tokens.access_token, 'access_token');
-    if (tokens.refresh_token) concealer.learn(tokens.refresh_token, 'refresh_token');
+      throw new SignInError('The access token is empty, or cannot go in a header.');
+    const { redactor, clock } = this.#attempt.fetcher.line.recorder;
+    redactor.learn(tokens.access_token, 'access_token');
+    if (tokens.refresh_token) redactor.learn(tokens.refresh_token, 'refresh_token');
     // A refresh need not repeat the rest.
     this.tokens = { ...this.tokens, ...tokens };
     this.expiresAt = tokens.expires_in === undefined ? undefined : clock.now() + tokens.expires_in * 1000;

@@ -5,7 +5,7 @@ import { CATALOG_KINDS } from '../../model/catalog';
 import type { Listing, Section } from '../../model/listings';
 import type { Model } from '../../model/model';
 import { counted, joined } from '../../model/phrases';
-import { pauses } from '../../net/pacing';
+import { pauses } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
 import { byCodeUnit, canonical } from './canonical';

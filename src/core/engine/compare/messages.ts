@@ -1,6 +1,6 @@
 import { prettyPrint } from '../../json/text';
 import { clip, counted } from '../../model/phrases';
-import { pauses } from '../../net/pacing';
+import { pauses } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { bookkeepingOf } from './bookkeeping';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';

@@ -1,5 +1,5 @@
-import { startSlice } from '../../net/pacing';
-import type { Clock } from '../../net/ports';
+import type { Clock } from '../../net/ports/index';
+import { startSlice } from '../../net/ports/time-slices';
 
 /** A view that has not asked for this long is no longer shown. */
 const PATIENCE_MS = 500;

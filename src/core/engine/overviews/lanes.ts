@@ -2,8 +2,8 @@ import type { Action } from '../../model/operations/action';
 import type { Moment, Operation, Step } from '../../model/operations/operation';
 import { isUnfinished, type State } from '../../model/operations/states';
 import type { EngineContext } from '../context';
-import { untilOf } from '../operations';
-import { windowOffset } from '../window-offset';
+import { untilOf } from '../operations/index';
+import { windowOffset } from '../rows/listing';
 import { CatchUp } from './catch-up';
 import { EventIndex } from './event-index';
 import { countBefore, fitted, lastPerColumn, type TimeRange } from './time-range';
@@ -54,7 +54,7 @@ const MIN_SPAN_MS = { running: 1000, ended: 10 };
 const timeOf = ({ at }: { at: number }): number => at;
 
 export function laneApi(context: EngineContext): LaneApi {
-  const { model, recorder, live } = context;
+  const { model, recorder, active: live } = context;
   const events = new EventIndex(model.rows);
   const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
   const isRunning = ({ state, connection }: Operation): boolean =>

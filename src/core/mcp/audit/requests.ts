@@ -1,8 +1,8 @@
 import type { Prober } from '../../audit/prober';
 import type { Header } from '../../capture/records';
 import { notificationText, requestText } from '../../framing/json-rpc';
-import type { Prepared } from '../../net/driver';
-import type { Transfer } from '../../net/transfer';
+import type { Prepared } from '../../net/client/driver';
+import type { Transfer } from '../../net/transport/transfer';
 import { CLIENT_INFO, metaKey, MODERN_REVISION } from '../revisions';
 
 const JSON_BODY: Header = ['Content-Type', 'application/json'];

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../capture/records';
 import type { Json } from '../../json/json';
-import { sleep } from '../../net/ports';
+import { sleep } from '../../net/ports/index';
 import { LISTS, type List } from '../lists';
 import { fetchList } from './fetch-list';
 import type { Session } from './session';

@@ -1,4 +1,4 @@
-import type { Detector } from '../../net/driver';
+import type { Detector } from '../../net/client/driver';
 import { open } from '../transports/index';
 import { McpDriver } from './driver';
 import { isGreeting } from './handshake';

@@ -10,11 +10,11 @@ import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { hostOf } from '../../net/address';
-import { diagnoseProbe } from '../../net/diagnose-reach';
-import type { Completion, Loss, OperationController, Prepared, Setting } from '../../net/driver';
-import { sleep } from '../../net/ports';
-import { Probes } from '../../net/probes';
-import type { Outgoing } from '../../net/transfer';
+import type { Completion, Loss, OperationController, Prepared, Setting } from '../../net/client/driver';
+import { diagnoseProbe } from '../../net/diagnosis/no-response';
+import { sleep } from '../../net/ports/index';
+import { Probes } from '../../net/transport/probes';
+import type { Outgoing } from '../../net/transport/transfer';
 import { mcpAuditTarget } from '../audit/target';
 import { annotationFaults } from '../header-annotations';
 import { runsToolsAsTasks } from '../lists';
@@ -137,7 +137,7 @@ export class McpDriver implements Auditable {
     return withoutOwnMeta(params);
   }
 
-  pilot(operation: Operation): OperationController | undefined {
+  controllerOf(operation: Operation): OperationController | undefined {
     return this.#pilots.get(operation);
   }
 

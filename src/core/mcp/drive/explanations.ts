@@ -2,8 +2,8 @@ import { errorText } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
-import type { Explanation } from '../../net/diagnose';
-import { COMPANION_ADVICE } from '../../net/diagnose-reach';
+import { COMPANION_ADVICE } from '../../net/diagnosis/no-response';
+import type { Explanation } from '../../net/diagnosis/responses';
 import { REVISIONS } from '../revisions';
 import type { Session } from './session';
 

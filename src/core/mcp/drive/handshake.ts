@@ -4,10 +4,10 @@ import type { Diagnosis } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import { isHttpError } from '../../model/exchanges/exchange';
-import { diagnosisOf } from '../../net/diagnose';
-import { diagnoseProbe } from '../../net/diagnose-reach';
-import { sleep } from '../../net/ports';
-import type { Probe, Probes } from '../../net/probes';
+import { diagnoseProbe } from '../../net/diagnosis/no-response';
+import { diagnosisOf } from '../../net/diagnosis/responses';
+import { sleep } from '../../net/ports/index';
+import type { Probe, Probes } from '../../net/transport/probes';
 import {
   CLIENT_INFO,
   HEADER_MISMATCH,

@@ -1,8 +1,8 @@
 import type { Json } from '../../json/json';
 import { isStream, statusLine, type Exchange } from '../../model/exchanges/exchange';
 import { frameLimitText } from '../../model/limits';
-import { sleep } from '../../net/ports';
-import type { Transfer } from '../../net/transfer';
+import { sleep } from '../../net/ports/index';
+import type { Transfer } from '../../net/transport/transfer';
 import { LISTS } from '../lists';
 import { DEFAULT_RETRY_MS, MAX_TRIES, refusesStream, STABLE_MS } from '../transports/resumption';
 import type { Session } from './session';

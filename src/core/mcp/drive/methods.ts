@@ -1,5 +1,5 @@
 import type { CatalogItem } from '../../model/catalog';
-import { BOOLEAN, methodItem, objectSchema, STRING } from '../../net/method-item';
+import { BOOLEAN, methodItem, objectSchema, STRING } from '../../net/client/method-item';
 import { LOG_LEVELS } from '../revisions';
 
 const TASK = { 'taskId*': STRING };

@@ -5,12 +5,12 @@ import { Json } from '../../json/json';
 import { compact } from '../../json/text';
 import type { CatalogItem } from '../../model/catalog';
 import { isSuccess, type Exchange } from '../../model/exchanges/exchange';
-import type { AdvertisedAddress } from '../../net/advertised-address';
-import type { Prepared } from '../../net/driver';
-import type { LiveConnection } from '../../net/live-connection';
-import { Probes } from '../../net/probes';
-import type { Pace } from '../../net/slots';
-import type { Transfer } from '../../net/transfer';
+import type { AdvertisedAddress } from '../../net/client/advertised-address';
+import type { Prepared } from '../../net/client/driver';
+import type { LiveConnection } from '../../net/client/live-connection';
+import { Probes } from '../../net/transport/probes';
+import type { Priority } from '../../net/transport/slots';
+import type { Transfer } from '../../net/transport/transfer';
 import { withMeta } from '../meta';
 import { mirroredHeaders } from '../mirrored-headers';
 import {
@@ -96,17 +96,17 @@ export class Session {
     return this.line.connection.catalog.tools.find((tool) => tool.name === name);
   }
 
-  request(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
+  request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
     const request = this.prepare(method, params, {
       takesId: true,
-      wantsProgress: cause.operation !== undefined && pace === 'lasting',
+      wantsProgress: cause.operation !== undefined && priority === 'lasting',
     });
-    return this.send(request, cause, pace);
+    return this.send(request, cause, priority);
   }
 
-  notify(method: string, params: string | undefined, cause: Cause, pace: Pace): Transfer {
+  notify(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
     const headers = this.isStateless ? mirroredHeaders(method, Json.parse('{}'), undefined) : [];
-    return this.send(this.#message(notificationText(method, params), headers), cause, pace);
+    return this.send(this.#message(notificationText(method, params), headers), cause, priority);
   }
 
   /** `id` and `value` are JSON text. */
@@ -123,7 +123,7 @@ export class Session {
       ...this.http('DELETE', []),
       purpose: 'end the session',
       cause: {},
-      pace: 'brief',
+      priority: 'brief',
     });
   }
 
@@ -155,10 +155,10 @@ export class Session {
     return { method, url: this.line.address.href, headers, protocol: 'mcp' };
   }
 
-  send(request: Prepared, cause: Cause, pace: Pace): Transfer {
+  send(request: Prepared, cause: Cause, priority: Priority): Transfer {
     const canResume = !this.isModern && !this.link.carrier;
-    const continuation = canResume ? resumption(this, cause, pace) : undefined;
-    const transfer = this.line.send({ ...request, cause, pace, continuation });
+    const continuation = canResume ? resumption(this, cause, priority) : undefined;
+    const transfer = this.line.send({ ...request, cause, priority: priority, continuation });
     void transfer.ended.then((exchange) => {
       if (!exchange) return;
       if (isSuccess(exchange)) this.servedSessionId = sessionIn(exchange.request.headers);

@@ -1,5 +1,5 @@
 import { prettyPrint, textAt } from '../../json/text';
-import type { Setting } from '../../net/driver';
+import type { Setting } from '../../net/client/driver';
 import { requireObjectText, UsageError } from '../../net/usage-error';
 import { LOG_LEVELS } from '../revisions';
 import type { Listener } from './listener';

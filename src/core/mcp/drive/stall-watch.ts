@@ -1,5 +1,5 @@
 import type { Exchange } from '../../model/exchanges/exchange';
-import type { LiveConnection } from '../../net/live-connection';
+import type { LiveConnection } from '../../net/client/live-connection';
 
 const RESPONSE_PATIENCE_MS = 3000;
 

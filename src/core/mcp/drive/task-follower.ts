@@ -4,10 +4,10 @@ import { objectText, withMembers, type Member } from '../../json/text';
 import { whyUnanswered } from '../../model/exchanges/unanswered';
 import type { Operation } from '../../model/operations/operation';
 import { isFinal } from '../../model/operations/states';
-import { PollFailures } from '../../net/poll-failures';
-import { Probes } from '../../net/probes';
-import type { Pace } from '../../net/slots';
-import type { Transfer } from '../../net/transfer';
+import { PollFailures } from '../../net/client/watchdogs';
+import { Probes } from '../../net/transport/probes';
+import type { Priority } from '../../net/transport/slots';
+import type { Transfer } from '../../net/transport/transfer';
 import { rootsKeysIn } from '../questions';
 import type { TaskDesign } from '../results';
 import type { Session } from './session';
@@ -153,12 +153,12 @@ export class TaskFollower {
     });
   }
 
-  #ask(method: string, cause: Cause, pace: Pace, more: Record<string, string> = {}): Transfer {
+  #ask(method: string, cause: Cause, priority: Priority, more: Record<string, string> = {}): Transfer {
     return this.#session.request(
       method,
       withMembers('{}', { taskId: JSON.stringify(this.id), ...more }),
       cause,
-      pace,
+      priority,
     );
   }
 }

@@ -7,8 +7,8 @@ import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { hostOf, httpUrl } from '../../net/address';
-import type { LiveConnection } from '../../net/live-connection';
-import type { Attribution, TapObserver, Sighting } from '../../net/traffic-recorder';
+import type { LiveConnection } from '../../net/client/live-connection';
+import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/traffic-recorder';
 import { metaOf } from '../meta';
 import { metaKey } from '../revisions';
 import { subjectOf } from './describe';
@@ -25,7 +25,7 @@ export class McpTapObserver implements TapObserver {
     this.#line = line;
   }
 
-  attribute({ request, envelope, body }: Sighting): Attribution | undefined {
+  attribute({ request, envelope, body }: ObservedRequest): Attribution | undefined {
     const followed = this.#line.recorder.model.exchanges.get(request.follows);
     if (followed?.request.protocol === 'mcp' && followed.call)
       return { carrier: request.carrier, operation: followed.operation };

@@ -1,9 +1,9 @@
 /** Opens MCP on a WebSocket or on a process's stdio. */
 import type { Header } from '../../capture/records';
 import { asSocket, channelOf } from '../../net/address';
-import { sleep } from '../../net/ports';
-import type { Probe, Probes } from '../../net/probes';
-import { channelOpened, isChannelOpen, type Transfer } from '../../net/transfer';
+import { sleep } from '../../net/ports/index';
+import type { Probe, Probes } from '../../net/transport/probes';
+import { channelOpened, isChannelOpen, type Transfer } from '../../net/transport/transfer';
 import { afterDiscover, initialize, offeredRevisions, type Opening } from '../drive/handshake';
 import type { Session } from '../drive/session';
 import { LEGACY_REVISIONS, MODERN_REVISION } from '../revisions';
@@ -79,7 +79,7 @@ async function link(session: Session, probes: Probes): Promise<boolean> {
       purpose,
       protocol: 'mcp',
       cause: {},
-      pace: 'brief',
+      priority: 'brief',
     });
     session.link = { transport: channel, carrier };
     await probes.run(`MCP: ${purpose}`, carrier, channelOpened(carrier));

@@ -2,11 +2,11 @@
 import { isStream } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import { httpUrl } from '../../net/address';
-import { AdvertisedAddress } from '../../net/advertised-address';
-import { diagnosisOf } from '../../net/diagnose';
-import { diagnoseProbe } from '../../net/diagnose-reach';
-import { sleep } from '../../net/ports';
-import type { Probes } from '../../net/probes';
+import { AdvertisedAddress } from '../../net/client/advertised-address';
+import { diagnoseProbe } from '../../net/diagnosis/no-response';
+import { diagnosisOf } from '../../net/diagnosis/responses';
+import { sleep } from '../../net/ports/index';
+import type { Probes } from '../../net/transport/probes';
 import { explainBadEndpoint, explainLostPrefix, explainUnknownEndpoint } from '../drive/explanations';
 import { initialize, type Opening } from '../drive/handshake';
 import type { Session } from '../drive/session';
@@ -26,7 +26,7 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
     purpose,
     protocol: 'mcp',
     cause: {},
-    pace: 'lasting',
+    priority: 'lasting',
   });
   const silence = carrier.when(isStream).then(() => sleep(line.clock, ENDPOINT_PATIENCE_MS));
   const stream = await probes.run(

@@ -1,5 +1,5 @@
 import { channelOf } from '../../net/address';
-import type { Probes } from '../../net/probes';
+import type { Probes } from '../../net/transport/probes';
 import { afterDiscover, askToDiscover, initialize, type Opening } from '../drive/handshake';
 import type { Session } from '../drive/session';
 import { MODERN_REVISION } from '../revisions';

@@ -3,10 +3,10 @@ import type { Cause, Header } from '../../capture/records';
 import { isStream, type Exchange } from '../../model/exchanges/exchange';
 import { isFinal } from '../../model/operations/states';
 import { duration, oneLine } from '../../model/phrases';
-import type { Prepared } from '../../net/driver';
-import type { LiveConnection } from '../../net/live-connection';
-import type { Pace } from '../../net/slots';
-import type { Sequel } from '../../net/transfer';
+import type { Prepared } from '../../net/client/driver';
+import type { LiveConnection } from '../../net/client/live-connection';
+import type { Priority } from '../../net/transport/slots';
+import type { FollowUp } from '../../net/transport/transfer';
 
 export const DEFAULT_RETRY_MS = 1000;
 const MIN_RETRY_MS = 10;
@@ -24,8 +24,8 @@ interface Endpoint {
 export function resumption(
   endpoint: Endpoint,
   cause: Cause,
-  pace: Pace,
-): (exchange: Exchange) => Sequel | undefined {
+  priority: Priority,
+): (exchange: Exchange) => FollowUp | undefined {
   let lastId: string | undefined;
   let retry = DEFAULT_RETRY_MS;
   let tries = 0;
@@ -46,12 +46,18 @@ export function resumption(
     if (exchange.isPartlyRead) return undefined;
     const isWanted = call
       ? !call.answered && !!lastId && !(operation && isFinal(operation.state))
-      : pace === 'listening';
+      : priority === 'listening';
     if (!isWanted || !hasStreamed || refusesStream(exchange) || tries++ >= MAX_TRIES) return undefined;
     const headers: Header[] = [['Accept', 'text/event-stream']];
     if (lastId && /^[\x20-\x7e]+$/.test(lastId)) headers.push(['Last-Event-ID', lastId]);
     return {
-      request: { ...endpoint.http('GET', headers), purpose: 'resume the stream', cause, pace, continuation },
+      request: {
+        ...endpoint.http('GET', headers),
+        purpose: 'resume the stream',
+        cause,
+        priority: priority,
+        continuation,
+      },
       title: 'resuming the stream',
       text: `In ${duration(retry)}${lastId ? `, after event ${oneLine(lastId)}` : ''}. Try ${tries} of ${MAX_TRIES}.`,
       delay: retry,

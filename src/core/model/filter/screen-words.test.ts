@@ -23,7 +23,7 @@ import {
   textResult,
   withGet,
 } from '../../../../e2e/support/wire';
-import { FLAT } from '../../engine/row-listing';
+import { FLAT } from '../../engine/rows/listing';
 
 describe('state:', () => {
   it.each([startModernMcp, startSessionMcp, startSocketMcp])('follows the cards of %o', async (start) => {

@@ -1,8 +1,8 @@
 import type { Caption } from '../../../model/protocol';
 import { isFault } from '../../../model/rows/faults';
-import { shortNameOf } from '../../connection-view';
+import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
-import { windowOffset } from '../../window-offset';
+import { windowOffset } from '../../rows/listing';
 import { Arrows, type Run } from './arrows';
 import { maskedCaptions } from './masked-captions';
 import { MERMAID_ARROWS, mermaidText, type Arrow, type Cast } from './mermaid';

@@ -3,7 +3,7 @@ import { contentsOf } from '../../../model/exchanges/frame-contents';
 import { byteSize } from '../../../model/phrases';
 import type { Caption } from '../../../model/protocol';
 import { frameCaption } from '../../../model/rows/captions';
-import { paced } from '../../../net/pacing';
+import { paced } from '../../../net/ports/time-slices';
 import type { EngineContext } from '../../context';
 
 /** A larger payload is given by its size. */

@@ -1,6 +1,6 @@
 import type { Connection } from '../../../model/connection';
 import { clip, TRANSPORT_NAMES } from '../../../model/phrases';
-import { shortNameOf } from '../../connection-view';
+import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { CatchUp } from '../catch-up';
 import { StatisticsCollector, type Group, type Grouping } from './collector';

@@ -29,7 +29,7 @@ interface View {
   outdatedAt: number;
 }
 
-export interface Sighting {
+export interface ObservedRequest {
   tool: Json;
   name: string;
   isDuplicate: boolean;
@@ -55,7 +55,7 @@ export class ListedTools {
   readonly #views = new BoundedMap<View>(MAX_ASKERS);
 
   /** Returns the tools of a page, if the payload is one. */
-  read(payload: Payload): Sighting[] {
+  read(payload: Payload): ObservedRequest[] {
     const { method, message } = payload;
     if (payload.kind === 'result' && method === 'tools/list') return this.#readPage(payload);
     if (method === 'notifications/tools/list_changed' || method === 'initialize') {
@@ -78,7 +78,7 @@ export class ListedTools {
     return isCurrent ? listed.definition : undefined;
   }
 
-  #readPage(page: Answer): Sighting[] {
+  #readPage(page: Answer): ObservedRequest[] {
     const { call, json, message } = page;
     const { row } = message;
     const session = sessionOf(call.exchange);
@@ -106,7 +106,7 @@ function enter(
   tool: Json,
   cursor: string | undefined,
   row: number,
-): Pick<Sighting, 'isDuplicate' | 'changes'> {
+): Pick<ObservedRequest, 'isDuplicate' | 'changes'> {
   const earlier = view.tools.get(name);
   const definition = tool.plain === undefined ? undefined : asObject(tool.value);
   const changes = earlier?.row === row ? [] : changesBetween(earlier?.definition, definition);

@@ -36,7 +36,7 @@ const AT_ONCE_MS = 10_000;
 const capabilitiesOf = (call: Call): Json => metaOf(call, 'clientCapabilities');
 const declaresTasks = (call: Call): boolean =>
   capabilitiesOf(call).get('extensions').get(metaKey('tasks')).exists;
-const credentialsOf = ({ exchange }: Call): string | undefined =>
+const credentialHeaders = ({ exchange }: Call): string | undefined =>
   headerValue(exchange.request.headers, 'authorization');
 
 interface Handle {
@@ -103,7 +103,7 @@ class TaskHandleCheck implements Check {
     if (!handle || call.method !== 'tasks/get' || envelope.type !== 'error') return;
     const code = envelope.error.get('code');
     // A malformed request gets the same code, and so does one from someone who may not see the task.
-    const isFair = declaresTasks(call) && credentialsOf(call) === credentialsOf(handle.call);
+    const isFair = declaresTasks(call) && credentialHeaders(call) === credentialHeaders(handle.call);
     if (code.number !== INVALID_PARAMS || !isFair || at > handle.keptUntil) return;
     if (hasGaps(exchange)) return cannotSee(NOT_FOUND, 'The source may lack what became of the task.');
     const text = `tasks/get did not find the task ${duration(at - handle.at)} after its id was handed out.`;

@@ -1,0 +1,132 @@
+import type { Header } from '../../capture/records';
+import { concatBytes, decodeUtf8, toBytes } from '../../framing/bytes';
+import type { Exchange } from '../../model/exchanges/exchange';
+import { byteSize } from '../../model/phrases';
+import { LiveConnection } from '../../net/client/live-connection';
+import type { Redactor } from '../../net/credentials/redactor';
+import type { Ending, HttpResponse } from '../../net/ports/index';
+import { Probes } from '../../net/transport/probes';
+import { whyNotDirect } from '../../net/transport/router';
+import type { Transfer } from '../../net/transport/transfer';
+import type { SignIn } from '../sign-in';
+import { SignInError } from './errors';
+import type { FetchLike } from './sdk';
+
+const MAX_BODY_BYTES = 1e6;
+
+/** Gives the SDK a `fetch` that goes through our own network, so that each of its requests is a row. */
+export class OAuthFetcher {
+  readonly #signIn: SignIn;
+  readonly #allow: (url: string) => Promise<void>;
+  #exchanges: Exchange[] = [];
+  #transfer: Transfer | undefined;
+
+  constructor(signIn: SignIn, allow: (url: string) => Promise<void>) {
+    this.#signIn = signIn;
+    this.#allow = allow;
+  }
+
+  /**
+   * A line of its own, on which none of the connection's headers travel. It takes the relay if there is one: a browser
+   * that hides the answer to a token request has still sent it, and a code is good only once.
+   */
+  get line(): LiveConnection {
+    const { line: served, ownConnection } = this.#signIn;
+    const route = served.router.relay && served.pins.route !== 'direct' ? 'relay' : 'direct';
+    const signsIn = served.connection.id;
+    if (ownConnection?.router.route === route && ownConnection.connection.serves === signsIn)
+      return ownConnection;
+    const address = new URL(this.#signIn.id);
+    this.#signIn.ownConnection = new LiveConnection(served.recorder, address, {
+      headers: [],
+      pins: { route },
+      route,
+      signsIn,
+    });
+    return this.#signIn.ownConnection;
+  }
+
+  /** The list grows with the step's requests. */
+  startStep(): Exchange[] {
+    return (this.#exchanges = []);
+  }
+
+  /** Its own request alone, since the line may also carry the renewal of an earlier token. */
+  hangUp(): void {
+    this.#transfer?.close('the sign-in was stopped');
+  }
+
+  fetchFor(purpose: string): FetchLike {
+    return async (address, { method = 'GET', headers, body } = {}) => {
+      const url = String(address);
+      await this.#allow(url);
+      const { line } = this;
+      const obstacle = line.router.route === 'direct' && whyNotDirect(new URL(url), [], line.pageOrigin);
+      if (obstacle) throw new SignInError(obstacle);
+      for (const origin of this.#signIn.allowedOrigins) line.trust(origin);
+
+      // The SDK's version header would cost a page a preflight, and then a second try without it.
+      const last = this.#exchanges.at(-1);
+      if (last?.request.url === url && !last.response) throw new TypeError('No response');
+      const wanted = [...new Headers(headers)].filter(
+        ([name]) => name !== 'mcp-protocol-version' || !line.router.current.pageOrigin,
+      );
+      const request = { method, url, headers: wanted, body: textOf(body) };
+      learnSecrets(line.recorder.redactor, request.headers, request.body);
+      let text = '';
+      this.#transfer = line.send({
+        ...request,
+        purpose,
+        cause: {},
+        // Requests that wait for a new token hold their connections, so this one must not queue behind them.
+        priority: 'cancel',
+        // A browser would take a code or a secret along to wherever a redirect points.
+        stopsAtRedirect: method !== 'GET',
+        staysAtOrigin: method !== 'GET',
+        intercept: (response) => concealing(response, line.recorder.redactor, (whole) => (text = whole)),
+      });
+      const exchange = (await new Probes(line).attempt(purpose, this.#transfer))?.exchange;
+      if (exchange) this.#exchanges.push(exchange);
+      const { status = 0, headers: received } = exchange?.response ?? {};
+      // As from fetch. On that, the SDK goes on to the next address.
+      if (exchange?.close?.by !== 'server' || status < 200 || status > 599)
+        throw new TypeError('No response');
+      return new Response(text || null, { status, headers: received });
+    };
+  }
+}
+
+const textOf = (body: RequestInit['body']): string | undefined =>
+  body instanceof URLSearchParams ? body.toString() : (body as string | undefined);
+
+function learnSecrets(redactor: Redactor, headers: Header[], body = ''): void {
+  redactor.learnFrom(body);
+  for (const [name, value] of headers)
+    if (name === 'authorization') redactor.learn(value.replace(/^\w+ /, ''), 'client_credentials');
+}
+
+/** Reads the whole body first, since a secret is known for one only once it is complete. */
+function concealing(
+  response: HttpResponse,
+  redactor: Redactor,
+  onText: (text: string) => void,
+): HttpResponse {
+  let ending: Ending | undefined;
+  return {
+    head: response.head,
+    async read() {
+      if (ending) return ending;
+      const pieces: Uint8Array[] = [];
+      for (let size = 0; !ending;) {
+        const piece = await response.read();
+        if (!('bytes' in piece)) ending = piece;
+        else if ((size += piece.bytes.length) <= MAX_BODY_BYTES) pieces.push(piece.bytes);
+        else throw new Error(`the answer is over ${byteSize(MAX_BODY_BYTES)}`);
+      }
+      const text = decodeUtf8(concatBytes(pieces));
+      onText(text);
+      redactor.learnFrom(text);
+      return text ? { bytes: toBytes(redactor.text(text)) } : ending;
+    },
+  };
+}

@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import {
+  startModernMcp,
+  startSessionMcp,
+  startSocketMcp,
+  startSseMcp,
+  stdioMcp,
+} from '../../../../../e2e/servers';
+import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
+import { connected, connectedToProcess } from '../../../../../e2e/support/in-process';
+import { json, requestsFor } from '../../../../../e2e/support/wire';
+import { opened } from '../../../../e2e/fixtures/files';
+import { textDraft } from '../../../net/client/message-draft';
+
+const rawCall = ({ engine, connection }, name, values = {}, edit = (request) => request) =>
+  engine.sendRaw(
+    connection,
+    edit(engine.prepareRaw(connection, 'tools/call', JSON.stringify({ name, arguments: values }))),
+  );
+
+const asOther = (request) => ({ ...request, headers: [...request.headers, ['Authorization', 'Bearer b']] });
+
+describe.each([
+  ['2026 HTTP', () => connected(startModernMcp())],
+  ['a session', () => connected(startSessionMcp())],
+  ['HTTP+SSE', () => connected(startSseMcp({ version: '2025-11-25' }))],
+  ['a WebSocket', () => connected(startSocketMcp())],
+  ['stdio', () => connectedToProcess(stdioMcp())],
+])('a raw call on %s', (_, open) => {
+  it('waits for its answer, and takes it', async () => {
+    const app = await open();
+    const id = await rawCall(app, 'confirm');
+    await app.until(id, { state: 'input-required' });
+    app.engine.decline(id);
+    await app.until(id, { state: 'completed', actions: [{ outcome: 'delivered' }] });
+  });
+
+  it('shows its progress, and is steered and cancelled as any call is', async () => {
+    const app = await open();
+    const id = await rawCall(app, 'slow', { steps: 600, stepMs: 20 });
+    await expect.poll(() => app.card(id).progress?.total).toBe(600);
+    expect(app.card(id).controls.steering.schema.properties).toHaveProperty('stepMs');
+    app.engine.steer(id, json({ steps: 500, stepMs: 20 }));
+    await expect.poll(() => app.card(id).progress?.total).toBe(500);
+    app.engine.cancel(id);
+    await app.until(id, { state: 'canceled' });
+    if (app.server) await expect.poll(() => app.server.stopped).toHaveLength(2);
+  });
+});
+
+describe('a raw call', () => {
+  it('that gets a task handle is followed to the end of the task', async () => {
+    const app = await connected(startModernMcp());
+    const id = await rawCall(app, 'job', { steps: 0, ask: false });
+    await app.until(id, { state: 'completed', output: 'job done' });
+  });
+
+  it('fails when its tool does', async () => {
+    const app = await connected(startSessionMcp());
+    await app.until(await rawCall(app, 'add', { a: 'one' }), { state: 'failed' });
+  });
+
+  it('with a credential of its own is not followed up under the connection’s', async () => {
+    const app = await connected(startModernMcp());
+    const id = await rawCall(app, 'job', { steps: 600 }, asOther);
+    await app.until(id, { state: 'unknown', output: expect.stringContaining('credentials of its own') });
+    expect(app.card(id).controls.effects).toEqual({});
+    expect(requestsFor(app.server, 'tasks/get')).toEqual([]);
+  });
+
+  it('that was let go of is unknown, also in a capture that has no note of it', async () => {
+    const app = await connected(startSessionMcp());
+    const id = await rawCall(app, 'slow', { steps: 600, stepMs: 20 }, asOther);
+    await expect.poll(() => app.card(id).progress).toBeDefined();
+    app.engine.cancel(id);
+    const lost = { state: 'unknown', output: 'You stopped waiting. The work may have gone on.' };
+    await app.until(id, lost);
+    const file = await new Response(await app.engine.exported({ format: 'wirelens' })).text();
+    const { engine } = await opened(file.replace(/^.*"not followed".*\n/m, ''));
+    expect(engine.operations()).toMatchObject([lost]);
+  });
+});
+
+describe.each(TARGETS)('a raw message in A2A $name', ({ start }) => {
+  async function sent(text) {
+    const app = await connected(start());
+    const request = app.engine.previewMessage(app.connection, textDraft(text));
+    return { ...app, id: await app.engine.sendRaw(app.connection, request) };
+  }
+
+  it('has the state of its task, and can be answered', async () => {
+    const { engine, id, until } = await sent('ask');
+    await until(id, { state: 'input-required' });
+    engine.approve(id);
+    await until(id, { state: 'completed' });
+  });
+
+  it('is working while its stream is, and can be cancelled', async () => {
+    const { engine, id, until, card } = await sent('slow 600 20');
+    await expect.poll(() => card(id)).toMatchObject({ state: 'working', taskId: expect.any(String) });
+    engine.cancel(id);
+    await until(id, { state: 'canceled', actions: [{ outcome: 'confirmed' }] });
+  });
+});

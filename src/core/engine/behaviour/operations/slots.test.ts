@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { startMock } from '../../../../../e2e/servers';
+import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { agentMock, event, openStream, requestsFor, task } from '../../../../../e2e/support/wire';
+
+/** Two streams fill all but the last of three slots, and the agent never answers a cancel. */
+async function crowd() {
+  const server = await serve(
+    startMock(
+      agentMock({
+        SendStreamingMessage: ({ body }, res) =>
+          openStream(res).write(event({ id: body.id, result: { task: task('WORKING') } })),
+        CancelTask() {},
+      }),
+    ),
+  );
+  const app = startEngine({ slots: 3 });
+  const connection = await app.connect(server.url);
+  const ids = await Promise.all(['a', 'b', 'c'].map((text) => app.message(connection, text)));
+  await app.until(ids[0], { state: 'working' });
+  await app.until(ids[1], { state: 'working' });
+  return { ...app, server, ids };
+}
+
+it('holds back a call that would take the last slot, says why, and can cancel it unsent', async () => {
+  const { engine, ids, rows, operation, server } = await crowd();
+  expect(await rows('kind:log')).toMatchObject([{ text: expect.stringContaining('one is kept for Cancel') }]);
+  engine.cancel(ids[2]);
+  expect(operation(ids[2])).toMatchObject({
+    states: ['submitted', 'canceled'],
+    actions: [{ outcome: 'confirmed' }],
+  });
+  expect(requestsFor(server, 'SendStreamingMessage')).toHaveLength(2);
+});
+
+it('does not let a cancel that hangs block the next', async () => {
+  const { engine, ids, server, clock } = await crowd();
+  engine.cancel(ids[0]);
+  await expect.poll(() => requestsFor(server, 'CancelTask')).toHaveLength(1);
+  engine.cancel(ids[1]);
+  clock.skip(1000);
+  await expect
+    .poll(() => requestsFor(server, 'CancelTask'))
+    .toMatchObject([{ aborted: true }, { aborted: false }]);
+});

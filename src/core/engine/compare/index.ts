@@ -1,0 +1,58 @@
+import type { Listing } from '../../model/listings';
+import type { EngineContext } from '../context';
+import { rowView, type RowView } from '../rows/row-view';
+import type { Comparison } from './messages';
+
+export interface ListingView {
+  /** That of its first message, which also names it. */
+  row: number;
+  at: number;
+  connection: string;
+  connectionName: string;
+  connectionOrdinal: number;
+  /** Which of its connection's listings it is, from 1. */
+  number: number;
+}
+
+export type Subject = 'messages' | 'catalogs';
+
+export interface CompareApi {
+  /** Of every connection, closed and recorded ones too: its first listing, and its latest ones. */
+  listings(): ListingView[];
+  rowOutline(row: number): Promise<RowView>;
+  /** A listing is given by its row. */
+  compare(subject: Subject, a: number, b: number, ignoresOrder: boolean): Promise<Comparison>;
+}
+
+const LATEST_LISTINGS = 30;
+
+export function compareApi(context: EngineContext): CompareApi {
+  const { connections, rows } = context.model;
+  const listingAt = (row: number): Listing =>
+    rows.classOf(row).connection.listings.all.findLast((listing) => listing.row <= row)!;
+
+  return {
+    listings: () =>
+      [...connections.values()].flatMap(({ id, name, ordinal, listings: { all } }) =>
+        all
+          .map(({ row }, index) => ({ row, number: index + 1 }))
+          .filter(({ number }) => number === 1 || number > all.length - LATEST_LISTINGS)
+          .map((listing) => ({
+            ...listing,
+            at: rows.at(listing.row),
+            connection: id,
+            connectionName: name,
+            connectionOrdinal: ordinal,
+          })),
+      ),
+
+    rowOutline: (row) => rowView(context, row),
+
+    async compare(subject, a, b, ignoresOrder) {
+      if (subject === 'messages')
+        return (await import('./messages')).compareMessages(context, [a, b], ignoresOrder);
+      const { compareCatalogs } = await import('./catalogs');
+      return compareCatalogs(context, [listingAt(a), listingAt(b)], ignoresOrder);
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type { Diagnosis } from '../../capture/records';
+import { redirectTarget } from '../../model/exchanges/exchange';
+import type { Driver } from '../../net/client/driver';
+import type { LiveConnection } from '../../net/client/live-connection';
+import { diagnoseProbe } from '../../net/diagnosis/no-response';
+import { Probes, ProbingStopped, type Probe } from '../../net/transport/probes';
+import { loadProtocol, protocolsFor } from '../protocols';
+
+export const STOPPED: Diagnosis = {
+  title: 'Connecting was stopped',
+  step: 'Detecting the protocol',
+  cause: 'The connection was closed before the server had answered.',
+  action: 'Connect again.',
+};
+
+/** Finds out what speaks at a line's address, or why nothing does. */
+export async function detect(line: LiveConnection): Promise<Driver | Diagnosis> {
+  const probes = new Probes(line);
+  try {
+    for (const protocol of protocolsFor(line.address, line.pins)) {
+      const found = await (await loadProtocol(protocol)).detect(line, probes);
+      if (found && 'identity' in found && found.identity.protocol === 'mcp')
+        offerFinalAddress(line, probes.made);
+      if (found) return found;
+    }
+    return namingPins(await diagnoseProbe(mostTelling(probes.made), line, probes), line, probes);
+  } catch (error) {
+    if (!(error instanceof ProbingStopped)) throw error;
+    const last = probes.made.at(-1);
+    return last && !line.isClosed ? diagnoseProbe(last, line, probes) : STOPPED;
+  }
+}
+
+/** A server that answers, but not as it was pinned to, may well work without the pin. */
+function namingPins(diagnosis: Diagnosis, { pins }: LiveConnection, { made }: Probes): Diagnosis {
+  const pinned = [pins.version, pins.transport].filter(Boolean).join(' and ');
+  const status = mostTelling(made).exchange.response?.status;
+  const isAnswered = made.some(({ exchange }) => exchange.response) && status !== 401 && status !== 403;
+  if (!pinned || !isAnswered) return diagnosis;
+  return {
+    ...diagnosis,
+    cause: `${diagnosis.cause} You pinned ${pinned}, so nothing else was tried.`,
+    action: `Let it be detected instead. ${diagnosis.action}`,
+  };
+}
+
+/** A refused sign-in explains every other failure. Else what the address itself said counts, not a guessed card. */
+function mostTelling(probes: Probe[]): Probe {
+  const atAddress = probes.filter(({ exchange }) => exchange.request.protocol === 'mcp');
+  const isRefused = ({ exchange }: Probe): boolean => exchange.response?.status === 401;
+  const isHandshake = ({ exchange }: Probe): boolean => exchange.call !== undefined;
+  const isBlind =
+    probes.every(({ exchange }) => !exchange.response) && probes[0]!.exchange.request.protocol === 'a2a';
+  return (
+    atAddress.find(isRefused) ??
+    probes.find(isRefused) ??
+    atAddress.find(({ exchange }) => redirectTarget(exchange)) ??
+    (isBlind ? probes[0] : (atAddress.findLast(isHandshake) ?? atAddress[0])) ??
+    probes[0]!
+  );
+}
+
+function offerFinalAddress(line: LiveConnection, probes: Probe[]): void {
+  const { request, response } =
+    probes.find(
+      ({ exchange }) =>
+        exchange.request.protocol === 'mcp' && exchange.response && exchange.response.status < 300,
+    )?.exchange ?? {};
+  const address =
+    response?.redirectedTo ?? (request?.follows === undefined || request.channel ? undefined : request.url);
+  if (address === undefined || address === line.address.href) return;
+  const text = `The server redirects to ${address}, which costs every request a round trip.`;
+  line.note('redirected', text);
+  line.notices.set('redirect', { text, choices: [{ label: 'Use that address', address }] });
+}

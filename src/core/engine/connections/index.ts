@@ -1,0 +1,205 @@
+import { mergeHeaders } from '../../capture/headers';
+import { holdsStandIn } from '../../capture/masking/stand-ins';
+import type { Diagnosis, Header, Pins } from '../../capture/records';
+import type { Catalog, CatalogItem } from '../../model/catalog';
+import type { Connection } from '../../model/connection';
+import type { Operation } from '../../model/operations/operation';
+import { isUnfinished } from '../../model/operations/states';
+import { originOf, parseAddress } from '../../net/address';
+import type { Setting } from '../../net/client/driver';
+import { LiveConnection } from '../../net/client/live-connection';
+import { Recovery } from '../../net/client/recovery';
+import { watchStalls } from '../../net/client/watchdogs';
+import { UsageError } from '../../net/usage-error';
+import { connectionOf, loadCatalog, type EngineContext, type ActiveConnection } from '../context';
+import { detect, STOPPED } from './detect';
+import { openConnection } from './open';
+import {
+  closeLeftovers,
+  pickUpWork,
+  missingSecretsOf,
+  type ConnectionSecrets,
+  type MissingSecrets,
+} from './resume';
+import { attachSignIn } from './sign-in';
+import { connectionView, placeOf, type ConnectionView } from './view';
+
+interface Failure {
+  diagnosis: Diagnosis;
+  wasStopped: boolean;
+  /** The sign-in that would help. */
+  signIn?: string | undefined;
+}
+
+export type ConnectResult = { connection: ConnectionView } | Failure;
+
+export type SettingView = Omit<Setting, 'set'>;
+
+export interface ConnectionApi {
+  connect(address: string, headers?: Header[], pins?: Pins): Promise<ConnectResult>;
+  /** Connects a recorded connection again, and picks up its unfinished tasks. */
+  resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult>;
+  missingSecrets(connection: string): MissingSecrets;
+  /** By connection, where the user asked for that. */
+  credentialsToKeep(): Record<string, ConnectionSecrets>;
+  /** Lets go of every connection and sends nothing, so that each can be resumed. */
+  hangUp(): void;
+  /** For one that is lost. It starts a process again. Resolves to whether it worked. */
+  reconnect(connection: string): Promise<boolean>;
+  /** Resolves once its last requests have ended. */
+  disconnect(connection: string): Promise<void>;
+  /** Takes a choice of a notice, or with none dismisses it. */
+  choose(connection: string, notice: string, choice?: string): void;
+  settings(connection: string): SettingView[];
+  set(connection: string, setting: string, value: string): Promise<void>;
+  connections(): ConnectionView[];
+  /** Also those whose address is masked, and was this one but for its keys. */
+  connectionsAt(address: string): ConnectionView[];
+  /** Whether closing it would lose sight of any work. */
+  isBusy(connection: string): boolean;
+  /** How many unfinished operations would be cut off by closing every connection. */
+  runningCount(): number;
+  /** What has arrived so far. */
+  catalog(connection: string): Catalog;
+  wholeCatalog(connection: string): Promise<Catalog>;
+  methods(connection: string): CatalogItem[];
+}
+
+export function connectionApi(context: EngineContext): ConnectionApi {
+  const { model, recorder, changes, active: live } = context;
+  const view = (connection: Connection): ConnectionView =>
+    connectionView(connection, live.get(connection.id));
+
+  const find = (id: string): Connection => connectionOf(context, id);
+
+  const unfinished = (): Operation[] =>
+    [...model.operations.values()].filter(({ state }) => isUnfinished(state));
+
+  const start = (entry: ActiveConnection): void => loadCatalog(context, entry, entry.driver?.start());
+
+  async function open(line: LiveConnection | Diagnosis, resumed?: ConnectionSecrets): Promise<ConnectResult> {
+    if (!(line instanceof LiveConnection)) return { diagnosis: line, wasStopped: false };
+    const entry: ActiveConnection = { line, rawPilots: new Map() };
+    live.set(line.connection.id, entry);
+    const signIn = attachSignIn(context, line);
+    if (resumed) closeLeftovers(line);
+
+    const found = await detect(line);
+    if (line.isClosed) return { diagnosis: STOPPED, wasStopped: true };
+    if (!('identity' in found)) {
+      live.delete(line.connection.id);
+      line.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
+      line.close();
+      const evidence = found.row === undefined ? undefined : model.rows.classOf(found.row).exchange;
+      if (evidence) signIn?.hear(line, evidence);
+      return { diagnosis: found, wasStopped: false, signIn: signIn?.refusal && signIn.id };
+    }
+    // Detection's own probes may have been refused.
+    if (signIn) signIn.refusal = undefined;
+    line.setStatus({ phase: 'connected', identity: found.identity });
+    entry.driver = found;
+    entry.recovery = new Recovery(line, found, () => start(entry));
+    watchStalls(line);
+    start(entry);
+    if (resumed) pickUpWork(line, found, resumed.sessionId);
+    return { connection: view(line.connection) };
+  }
+
+  return {
+    connect: (address, headers = [], pins = {}) => open(openConnection(recorder, address, headers, pins)),
+
+    async resume(id, given, newPins) {
+      const { record } = find(id);
+      if (view(find(id)).phase !== 'recorded' || record.isObserved)
+        throw new UsageError('This connection is not one that can be taken up.');
+      // Pins come with the address bar, whose headers are all that the user wants sent.
+      const unmasked = (newPins ? [] : (record.headers ?? [])).filter(([, value]) => !holdsStandIn(value));
+      const { address = record.address, headers = [] } = given;
+      if (holdsStandIn(address))
+        throw new UsageError('The address had a secret in it. Put that back in place of MASKED.');
+      if (
+        originOf(parseAddress(address).href) !== originOf(record.address) &&
+        !holdsStandIn(originOf(record.address))
+      )
+        throw new UsageError(
+          `This connection’s headers and tasks belong to ${originOf(record.address)}. Connect to another server from the address bar.`,
+        );
+      return open(
+        openConnection(recorder, address, mergeHeaders(unmasked, headers), newPins ?? record.pins ?? {}, id),
+        given,
+      );
+    },
+
+    missingSecrets: (id) => missingSecretsOf(model, find(id)),
+
+    credentialsToKeep: () =>
+      Object.fromEntries(
+        [...live].flatMap(([id, { line, driver }]) =>
+          line.pins.keepsCredentials && driver
+            ? [[id, { address: line.address.href, headers: line.userHeaders, sessionId: driver.sessionId }]]
+            : [],
+        ),
+      ),
+
+    hangUp() {
+      for (const { line } of live.values()) line.close();
+      live.clear();
+      for (const signIn of context.signIns.values()) signIn.forget();
+      context.signIns.clear();
+    },
+
+    reconnect: async (connection) => (await live.get(connection)?.recovery?.reconnect()) ?? false,
+
+    async disconnect(connection) {
+      const { line, driver } = live.get(find(connection).id) ?? {};
+      if (view(find(connection)).phase === 'recorded')
+        recorder.record({ type: 'status', connection, phase: 'closed' });
+      if (!line || !live.delete(connection)) return;
+      const wasUp = line.connection.phase === 'connected';
+      line.note('disconnected', line.connection.name);
+      line.setStatus({ phase: 'closed' });
+      await line.end(() => wasUp && driver?.farewell?.());
+    },
+
+    choose(connection, id, label) {
+      const notices = live.get(connection)?.line.notices;
+      const choice = notices?.get(id)?.choices.find((candidate) => candidate.label === label);
+      notices?.delete(id);
+      if (choice && 'take' in choice) choice.take();
+      changes.announce();
+    },
+
+    settings: (connection) =>
+      live
+        .get(connection)
+        ?.driver?.settings()
+        .map(({ label, hint, control, value }) => ({ label, hint, control, value })) ?? [],
+
+    async set(connection, label, value) {
+      const setting = live
+        .get(connection)
+        ?.driver?.settings()
+        .find((candidate) => candidate.label === label);
+      if (!setting) throw new UsageError(`This connection has no setting “${label}”.`);
+      await setting.set(value);
+      changes.announce();
+    },
+
+    connections: () => model.servers.map(view),
+    connectionsAt: (wanted) =>
+      model.servers
+        .map(view)
+        .filter(
+          ({ address, place }) => address === wanted || (holdsStandIn(address) && place === placeOf(wanted)),
+        ),
+    isBusy: (id) => unfinished().some(({ connection }) => connection === id),
+    runningCount: () => unfinished().filter(({ connection }) => live.get(connection)?.driver).length,
+    catalog: (connection) => find(connection).catalog,
+    methods: (connection) => live.get(connection)?.driver?.methods() ?? [],
+
+    async wholeCatalog(connection) {
+      await live.get(connection)?.catalogLoading;
+      return find(connection).catalog;
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import type { TypedKey } from '../../auth/keys';
+import type { SignInOptions } from '../../auth/oauth/options';
+import { SignIn, signInIdOf } from '../../auth/sign-in';
+import type { SignInView } from '../../auth/sign-in-view';
+import { channelOf } from '../../net/address';
+import type { LiveConnection } from '../../net/client/live-connection';
+import { hasOwnAuthorization } from '../../net/credentials/index';
+import type { Scheme } from '../../net/credentials/scheme';
+import { UsageError } from '../../net/usage-error';
+import { loadCatalog, type EngineContext, type ActiveConnection } from '../context';
+import type { ConnectionApi } from './index';
+
+/** A sign-in's id comes with its connection, or with the failure of one. */
+export interface SignInApi {
+  signInView(id: string): Promise<SignInView | null>;
+  /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
+  signIn(id: string, options: SignInOptions): Promise<boolean>;
+  /** Agrees to the origins that the view's question names. */
+  consent(id: string): void;
+  /** Takes the address at which the sign-in page ended. Says whether a sign-in was waiting for it. */
+  finishSignIn(callback: string): boolean;
+  stopSignIn(id: string): void;
+  /** For a scheme of an agent's card that needs no authorization server. */
+  giveKey(id: string, scheme: string, key: TypedKey): Promise<void>;
+  bearerToken(id: string): Promise<string | undefined>;
+  /** Closes the connections that use it, and forgets its tokens, keys, clients and consents. */
+  signOut(id: string): Promise<void>;
+}
+
+/** Gives a new line whatever the user has already got for its server. */
+export function attachSignIn({ signIns, changes }: EngineContext, line: LiveConnection): SignIn | undefined {
+  if (channelOf(line.address) === 'stdio') return undefined;
+  const id = signInIdOf(line.address);
+  const signIn = signIns.get(id) ?? new SignIn(id, line, () => changes.announce());
+  signIns.set(id, signIn);
+  signIn.line = line;
+  signIn.refusal = undefined;
+  return (line.credentials = signIn);
+}
+
+export function signInApi(context: EngineContext, connections: ConnectionApi): SignInApi {
+  const { signIns, active: live, changes } = context;
+  const usersOf = (signIn: SignIn): ActiveConnection[] =>
+    [...live.values()].filter(({ line }) => line.credentials === signIn);
+
+  function find(id: string): SignIn {
+    const signIn = signIns.get(id);
+    if (!signIn) throw new UsageError('Connect to the server first.');
+    return signIn;
+  }
+
+  function schemeOf({ schemes }: SignIn, name: string): Exclude<Scheme, { type: 'unsupported' }> {
+    const scheme = schemes.find((candidate) => candidate.name === name);
+    if (!scheme) throw new UsageError(`The card declares no scheme “${name}”.`);
+    if (scheme.type === 'unsupported') throw new UsageError(scheme.reason);
+    return scheme;
+  }
+
+  function succeed(signIn: SignIn): void {
+    signIn.succeed();
+    for (const entry of usersOf(signIn)) {
+      if (entry.line.connection.phase === 'connected') loadCatalog(context, entry, entry.driver?.signedIn());
+      else void entry.recovery?.reconnect();
+    }
+    changes.announce();
+  }
+
+  return {
+    async signInView(id) {
+      const { signInView } = await import('../../auth/sign-in-view');
+      return signIns.has(id) ? signInView(find(id)) : null;
+    },
+
+    async signIn(id, options) {
+      const { signInByOAuth } = await import('../../auth/oauth/flow');
+      const signIn = find(id);
+      if (hasOwnAuthorization(signIn.line))
+        throw new UsageError('Your own Authorization header wins over OAuth. Remove it, and connect again.');
+      const scheme = options.scheme === undefined ? undefined : schemeOf(signIn, options.scheme);
+      if (scheme && !('scopes' in scheme)) throw new UsageError(`“${scheme.name}” is not a scheme of OAuth.`);
+      const hasWorked = await signInByOAuth(signIn, options, scheme);
+      if (hasWorked) succeed(signIn);
+      return hasWorked;
+    },
+
+    consent(id) {
+      const { attempt } = find(id);
+      if (attempt?.question?.type === 'consent') attempt.answer();
+    },
+
+    finishSignIn(callback) {
+      const state = URL.canParse(callback) && new URL(callback).searchParams.get('state');
+      const { attempt } =
+        [...signIns.values()].find(
+          ({ attempt }) => attempt?.question?.type === 'visit' && attempt.question.state === state,
+        ) ?? {};
+      attempt?.answer(callback);
+      return attempt !== undefined;
+    },
+
+    stopSignIn: (id) => signIns.get(id)?.attempt?.stop(),
+
+    async giveKey(id, name, key) {
+      const { giveKey } = await import('../../auth/keys');
+      const signIn = find(id);
+      const scheme = schemeOf(signIn, name);
+      if ('scopes' in scheme) throw new UsageError(`“${name}” gets its token from an authorization server.`);
+      giveKey(signIn, name, scheme, key);
+      succeed(signIn);
+    },
+
+    bearerToken: async (id) => (await import('../../auth/sign-in-view')).bearerTokenOf(find(id)),
+
+    async signOut(id) {
+      const signIn = find(id);
+      signIns.delete(id);
+      signIn.stop();
+      // A cancel that is under way, and the end of a session, still need the token.
+      const closing = usersOf(signIn).map(({ line }) => connections.disconnect(line.connection.id));
+      changes.announce();
+      await Promise.all(closing).finally(() => signIn.forget());
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { Diagnosis, Route } from '../../capture/records';
+import type { TimedObservation } from '../../formats/recording';
+import { capacityText } from '../../model/limits';
+import { LiveConnection } from '../../net/client/live-connection';
+import { TrafficRecorder } from '../../net/client/traffic-recorder';
+import { watchStalls } from '../../net/client/watchdogs';
+import { paced } from '../../net/ports/time-slices';
+import type { EngineContext } from '../context';
+import { loadProtocols, tapObserversFor } from '../protocols';
+
+export interface ObservationApi {
+  /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
+  observe(address: string, route: Route, since: number, feed: AsyncIterable<TimedObservation>): Promise<void>;
+}
+
+const captureFull = (): Diagnosis => ({
+  title: 'The capture is full',
+  step: 'Recording the traffic',
+  cause: `${capacityText()} Traffic still passes.`,
+  action: 'To record more, start the tap again.',
+});
+
+export function observationApi({ recorder, active: live }: EngineContext): ObservationApi {
+  return {
+    async observe(address, route, since, feed) {
+      await loadProtocols();
+      const options = { headers: [], pins: { route }, route, isObserved: true };
+      const line = recorder.asOf(since, () => new LiveConnection(recorder, new URL(address), options));
+      const witness = recorder.asOf(since, () => new TrafficRecorder(line, tapObserversFor(line)));
+      live.set(line.connection.id, { line, witness, rawPilots: new Map() });
+      // The feed may be far behind our clock, and a note must not get ahead of it.
+      let lag = recorder.clock.now() - since;
+      watchStalls(line, () => recorder.clock.now() - lag);
+
+      let end: { diagnosis?: Diagnosis | undefined } | undefined;
+      for await (const { observation, bytes, time } of paced(feed, recorder.clock)) {
+        if (line.isClosed) return;
+        lag = recorder.clock.now() - time;
+        if (observation.type === 'status') end = observation;
+        else if (recorder.isFull) end = { diagnosis: captureFull() };
+        if (end) break;
+        recorder.asOf(time, () => witness.see(observation, bytes));
+      }
+      live.delete(line.connection.id);
+      const rows = end ? 'Its rows stay.' : 'Its last rows may not have reached the page.';
+      if (!end?.diagnosis) line.note('the tap has ended', rows);
+      line.setStatus({ phase: 'closed', diagnosis: end?.diagnosis });
+      line.close();
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { secretsOf } from '../../capture/masking/learned-secrets';
+import { redacted } from '../../formats/snippets/redaction';
+import { asCurl, asFetch, type SnippetRequest } from '../../formats/snippets/write';
+import { exchangeBehind } from '../../model/rows/pairs';
+import { revealed } from '../../net/credentials/index';
+import { UsageError } from '../../net/usage-error';
+import type { EngineContext } from '../context';
+
+export type Language = 'curl' | 'fetch';
+
+export interface Copy {
+  text: string;
+  /** The names of the headers, parameters and keys whose values it lacks. */
+  leftOut: string[];
+}
+
+export interface CopyApi {
+  /** A row's payload, or its request as a snippet, without secrets. */
+  maskedCopy(row: number, form: 'payload' | Language): Promise<Copy>;
+  /** The masked payload, without the page ever holding it. */
+  maskedFile(row: number): Promise<{ file: Blob; leftOut: string[] }>;
+  snippet(row: number, language: Language, withCredentials: boolean): Promise<string>;
+}
+
+const WRITERS = { curl: asCurl, fetch: asFetch };
+
+export function copyApi({ capture, model, payloads, recorder, active: live }: EngineContext): CopyApi {
+  async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
+    const { request } = exchangeBehind(model, row) ?? {};
+    if (!request || request.channel) throw new UsageError('This row is no request.');
+    if (request.method === 'SEND')
+      throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
+    const body = capture.body(request.exchange, 'client');
+    return { ...request, body: await body.read(0, body.size) };
+  }
+
+  async function maskedCopy(row: number, form: 'payload' | Language): Promise<Copy> {
+    const secrets = await secretsOf(capture, () => recorder.clock.nextTask());
+    const text =
+      form === 'payload'
+        ? secrets.text(await payloads.text(row))
+        : WRITERS[form](redacted(await requestOf(row), secrets), { withCredentials: false });
+    return { text, leftOut: [...new Set(secrets.masked.map(({ name }) => name))] };
+  }
+
+  return {
+    maskedCopy,
+    async maskedFile(row) {
+      const { text, leftOut } = await maskedCopy(row, 'payload');
+      return { file: new Blob([text], { type: 'application/octet-stream' }), leftOut };
+    },
+    async snippet(row, language, withCredentials) {
+      if (!withCredentials) return (await maskedCopy(row, language)).text;
+      const request = await requestOf(row);
+      const line = live.get(request.connection)?.line;
+      return WRITERS[language](line ? revealed(line, request) : request, { withCredentials });
+    },
+  };
+}

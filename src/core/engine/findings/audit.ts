@@ -1,0 +1,55 @@
+import type { Auditor, AuditOptions } from '../../audit/auditor';
+import type { Report } from '../../audit/report';
+import type { Auditable } from '../../audit/target';
+import { UsageError } from '../../net/usage-error';
+import { type EngineContext, driven } from '../context';
+
+export interface AuditApi {
+  /** Every probe that `audit` may send. A process gets none. */
+  auditPlan(connection: string, options?: AuditOptions): Promise<string[]>;
+  /** Resolves when it has ended or been stopped. */
+  audit(connection: string, options?: AuditOptions): Promise<void>;
+  stopAudit(connection: string): void;
+  isAuditing(connection: string): boolean;
+  /** Of one connection, or of all. It is masked, being made to be passed on. */
+  report(connection?: string): Promise<Report>;
+}
+
+export function auditApi(context: EngineContext): AuditApi {
+  const running = new Map<string, AbortController>();
+
+  async function auditorFor(connection: string, options: AuditOptions): Promise<Auditor | undefined> {
+    const { line, driver } = driven(context, connection);
+    if (options.task !== undefined && driver.identity.protocol !== 'a2a')
+      throw new UsageError('Only an A2A agent is audited with a task.');
+    line.guard.check(
+      options.task,
+      ...(options.replicas ?? []),
+      ...(options.secondHeaders ?? []).map((header) => header.join(': ')),
+    );
+    const auditee = (driver as Auditable).auditee(options.task);
+    if (!auditee && (options.replicas?.length || options.secondHeaders?.length))
+      throw new UsageError('A process has no replicas and no second user.');
+    return auditee && new (await import('../../audit/auditor')).Auditor(line, auditee, options);
+  }
+
+  return {
+    auditPlan: async (connection, options = {}) => (await auditorFor(connection, options))?.plan ?? [],
+
+    async audit(connection, options = {}) {
+      if (running.has(connection)) throw new UsageError('An audit of this server is running already.');
+      const stop = new AbortController();
+      running.set(connection, stop);
+      try {
+        await (await auditorFor(connection, options))?.run(stop.signal);
+      } finally {
+        running.delete(connection);
+        context.changes.announce();
+      }
+    },
+
+    stopAudit: (connection) => running.get(connection)?.abort(),
+    isAuditing: (connection) => running.has(connection),
+    report: async (only) => (await import('./report')).reportOf(context, only),
+  };
+}

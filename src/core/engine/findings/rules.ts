@@ -1,0 +1,15 @@
+import { A2A_RULES } from '../../a2a/checks/index';
+import { AUDIT_RULES } from '../../audit/rules';
+import { MCP_RULES } from '../../mcp/checks/index';
+import { TOO_DEEP } from '../../model/checks/depth-check';
+import type { Rule } from '../../model/checks/rule';
+import { TIMING_RULES } from '../../model/checks/timing/index';
+
+export const RULE_GROUPS: Record<string, Rule[]> = {
+  MCP: MCP_RULES,
+  A2A: A2A_RULES,
+  'Either protocol': [...TIMING_RULES, TOO_DEEP],
+  Audit: AUDIT_RULES,
+};
+
+export const ALL_RULES = Object.values(RULE_GROUPS).flat();

@@ -1,0 +1,109 @@
+import type { ActionKind } from '../../capture/records';
+import { compact } from '../../json/text';
+import type { Completion, Input, OperationController } from '../../net/client/driver';
+import type { MessageDraft } from '../../net/client/message-draft';
+import { requireJsonText, requireObjectText, UsageError } from '../../net/usage-error';
+import { guardInput, controllerOf, type EngineContext, driven, readyToSend } from '../context';
+import { requestView, type RequestView } from './raw';
+
+/** `params` is JSON text. A command that throws has sent nothing. */
+export interface CommandApi {
+  /** Both resolve to the operation's id without waiting for an answer. */
+  request(connection: string, method: string, params?: string): Promise<string>;
+  message(connection: string, draft: MessageDraft): Promise<string>;
+  preview(connection: string, method: string, params?: string): RequestView;
+  /** The same under an id of its own and without the user's headers, to edit and send raw. */
+  prepareRaw(connection: string, method: string, params?: string): RequestView;
+  previewMessage(connection: string, draft: MessageDraft): RequestView;
+  complete(connection: string, completion: Completion): Promise<string[]>;
+  cancel(operation: string): void;
+  approve(operation: string, answer?: Input): void;
+  decline(operation: string, answer?: Input): void;
+  steer(operation: string, input: Input): void;
+  takeOffer(operation: string, label: string): void;
+}
+
+const PARTICIPLES: Record<ActionKind, string> = {
+  cancel: 'cancelled',
+  approve: 'approved',
+  decline: 'declined',
+  steer: 'steered',
+};
+
+const NOT_AN_AGENT = 'An MCP server takes requests, not messages. Call one of its tools.';
+
+function checked(method: string, params: string | undefined): [string, string | undefined] {
+  if (method === '') throw new UsageError('The method is empty.');
+  return [method, params === undefined ? undefined : requireObjectText(params, 'The params')];
+}
+
+function checkedDraft(draft: MessageDraft): MessageDraft {
+  const object = (text: string | undefined): string | undefined =>
+    text && compact(requireObjectText(text, 'The metadata'));
+  const parts = draft.parts.map((part) => ({
+    ...(part.type === 'data' ? { ...part, json: compact(requireJsonText(part.json, 'A data part')) } : part),
+    metadata: object(part.metadata),
+  }));
+  return { ...draft, parts, metadata: object(draft.metadata) };
+}
+
+export function commandApi(context: EngineContext): CommandApi {
+  const { model, active: live, changes } = context;
+
+  function controllerFor(id: string, kind?: ActionKind, input?: Input): OperationController | undefined {
+    const operation = model.operations.get(id);
+    if (!operation) throw new UsageError(`There is no operation “${id}”.`);
+    const controller = controllerOf(context, operation);
+    if (!controller && !live.get(operation.connection)?.driver) driven(context, operation.connection);
+    const line = live.get(operation.connection)?.line;
+    if (line && input) guardInput(context, line, input.text, input.remark);
+    if (!kind || controller?.controls().effects[kind] !== undefined) return controller;
+    throw new UsageError(`${operation.title} cannot be ${PARTICIPLES[kind]} now: it is ${operation.state}.`);
+  }
+
+  function preview(connection: string, method: string, params?: string): RequestView {
+    const { line, driver } = driven(context, connection);
+    const request = line.complete(driver.prepare(...checked(method, params), false));
+    return requestView(line.recorder.redactor.request(request));
+  }
+
+  return {
+    async request(connection, method, params) {
+      const request = checked(method, params);
+      const { line, driver } = await readyToSend(context, connection);
+      guardInput(context, line, params);
+      return driver.request(...request).id;
+    },
+    async message(connection, given) {
+      const draft = checkedDraft(given);
+      const { line, driver } = await readyToSend(context, connection);
+      if (!driver.message) throw new UsageError(NOT_AN_AGENT);
+      if (draft.parts.every((part) => part.type === 'text' && part.text.trim() === ''))
+        throw new UsageError('Write a message first.');
+      guardInput(context, line, driver.compose?.(draft)[1]);
+      return (await driver.message(draft)).id;
+    },
+    preview,
+    prepareRaw: (connection, method, params) =>
+      requestView(driven(context, connection).driver.prepare(...checked(method, params), true)),
+    previewMessage(connection, draft) {
+      const request = driven(context, connection).driver.compose?.(checkedDraft(draft));
+      if (!request) throw new UsageError(NOT_AN_AGENT);
+      return preview(connection, ...request);
+    },
+    complete: async (connection, completion) =>
+      (await driven(context, connection).driver.complete?.(completion)) ?? [],
+    cancel: (operation) => controllerFor(operation, 'cancel')?.cancel(),
+    approve: (operation, answer) => controllerFor(operation, 'approve', answer)?.approve?.(answer),
+    decline: (operation, answer) => controllerFor(operation, 'decline')?.decline?.(answer),
+    steer: (operation, input) => controllerFor(operation, 'steer', input)?.steer?.(input),
+    takeOffer(operation, label) {
+      const offer = controllerFor(operation)
+        ?.offers?.()
+        .find((candidate) => candidate.label === label);
+      if (!offer) throw new UsageError(`“${label}” is no longer on offer.`);
+      offer.take();
+      changes.announce();
+    },
+  };
+}

@@ -1,0 +1,181 @@
+import type {
+  CloseRecord,
+  Header,
+  RequestRecord,
+  ResponseRecord,
+  Timed,
+  Vantage,
+} from '../../capture/records';
+import { whyInvalid } from '../../framing/decode';
+import type { SseFields } from '../../framing/frame';
+import { prettyPrint } from '../../json/text';
+import type { Finding } from '../../model/checks/findings';
+import type { Exchange } from '../../model/exchanges/exchange';
+import type { Action } from '../../model/operations/action';
+import { excerpt, type Excerpt } from '../../model/operations/content';
+import type { State } from '../../model/operations/states';
+import { counted } from '../../model/phrases';
+import { exchangeBehind } from '../../model/rows/pairs';
+import type { EngineContext } from '../context';
+import { durationOf } from '../operations/index';
+import type { Found, PayloadQuery, PayloadSearch } from './payload-search';
+import { rowView, type RowView } from './row-view';
+
+/** Some of a run of bytes. */
+export interface BytesView {
+  bytes: Uint8Array;
+  start: number;
+  size: number;
+}
+
+/** What a row's own bytes hold, which never changes. */
+export interface PayloadView {
+  /** Indented if it is JSON. */
+  text: string;
+  isJson: boolean;
+  isCut: boolean;
+  problem: string | undefined;
+  sse: SseFields | undefined;
+  rendered: Excerpt;
+  raw: BytesView;
+}
+
+export interface ExchangeView extends Vantage {
+  request: Timed<RequestRecord>;
+  response: Timed<ResponseRecord> | undefined;
+  close: Timed<CloseRecord> | undefined;
+  firstByteAt: number | undefined;
+  chunkCount: number;
+  eventCount: number;
+  size: number;
+  canResend: boolean;
+}
+
+/** What surrounds a row, which may still be growing. */
+export interface RowContext {
+  row: RowView;
+  exchange: ExchangeView | undefined;
+  /** The call that it is part of, however many requests that takes. */
+  call: { duration: number; state: State } | undefined;
+  action: Action | undefined;
+  findings: Finding[];
+  /** Of a delivery to the webhook. */
+  ownHeaders: Header[] | undefined;
+  links: { relation: string; row: RowView }[];
+}
+
+export interface DetailApi {
+  /** Null for a row that stands for no bytes. */
+  payload(row: number): Promise<PayloadView | null>;
+  /** In any case, and in all of the payload. It fails if another search begins before it has ended. */
+  findInRow(query: PayloadQuery): Promise<Found>;
+  wholeText(row: number): Promise<string>;
+  rowContext(row: number): Promise<RowContext>;
+  /** The latest bytes of the response that a row belongs to. */
+  responseTail(row: number): Promise<BytesView | null>;
+}
+
+const TEXT_CHARACTERS = 200_000;
+const RENDERED_CHARACTERS = 30_000;
+const RAW_BYTES = 16_384;
+
+export function detailApi(context: EngineContext): DetailApi {
+  const { capture, model, payloads, active: live } = context;
+  let search: Promise<PayloadSearch> | undefined;
+
+  function exchangeView(exchange: Exchange): ExchangeView {
+    const { request, response, close, firstByteAt, eventCount } = exchange;
+    const { size, chunkCount } = capture.body(request.exchange, 'server');
+    const { route, blindSpots } = exchange.vantage;
+    const canResend = live.get(request.connection)?.driver !== undefined && !request.channel;
+    return {
+      request,
+      response,
+      close,
+      firstByteAt,
+      eventCount,
+      size,
+      chunkCount,
+      route,
+      blindSpots,
+      canResend,
+    };
+  }
+
+  function linksOf(row: number): [relation: string, row: number | undefined][] {
+    const action = model.actionsByRow.get(row);
+    const labelled = (relation: string, rows: number[]): [string, number][] =>
+      rows.map((link) => [relation, link]);
+    if (action) {
+      return [
+        ...labelled('Sent', action.sentRows),
+        ...labelled('Closed', action.closedRows),
+        ...labelled('Came back', action.replyRows),
+      ];
+    }
+    const { exchange, kind } = model.rows.classOf(row);
+    const closedFor = kind === 'close' ? model.actions.get(exchange?.close?.action ?? '') : undefined;
+    return [
+      ['Action', (closedFor ?? exchange?.action)?.row],
+      ['Request', exchangeBehind(model, row)?.firstRow],
+      ['Response', row === exchange?.firstRow ? (exchange.replyRow ?? exchange.lastRow) : undefined],
+    ];
+  }
+
+  return {
+    async payload(row) {
+      const payload = await payloads.read(row);
+      if (!payload) return null;
+      const { bytes, frame, decoded, text } = payload;
+      const isJson = decoded.type === 'message' || decoded.type === 'document';
+      const shown = text.slice(0, TEXT_CHARACTERS);
+      const rest = text.length - shown.length;
+      const parts =
+        decoded.type === 'message' ? payloads.protocolOf(row)?.render(decoded.envelope) : undefined;
+      return {
+        // So that a copy of what is shown cannot pass for the whole.
+        text:
+          (isJson ? prettyPrint(shown) : shown) +
+          (rest > 0 ? `\n… and ${counted(rest, 'more character')}` : ''),
+        isJson,
+        isCut: rest > 0,
+        problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(frame, decoded) : undefined,
+        sse: frame.sse,
+        rendered: excerpt(parts ?? [], RENDERED_CHARACTERS, 'end'),
+        raw: { bytes: bytes.slice(0, RAW_BYTES), start: 0, size: bytes.length },
+      };
+    },
+
+    async findInRow(query) {
+      search ??= import('./payload-search').then((module) => new module.PayloadSearch(context));
+      return (await search).find(query);
+    },
+
+    wholeText: (row) => payloads.text(row),
+
+    async rowContext(row) {
+      const { exchange, operation } = model.rows.classOf(row);
+      const links = linksOf(row)
+        .filter(([, link]) => link !== undefined && link !== row)
+        .map(async ([relation, link]) => ({ relation, row: await rowView(context, link!) }));
+      return {
+        row: await rowView(context, row),
+        links: await Promise.all(links),
+        exchange: exchange && exchangeView(exchange),
+        call: operation && { duration: durationOf(context, operation), state: operation.state },
+        action: model.actionsByRow.get(row),
+        findings: model.findings.onRow(row),
+        ownHeaders: model.rows.headers.get(row),
+      };
+    },
+
+    async responseTail(row) {
+      const { exchange } = model.rows.classOf(row);
+      if (!exchange) return null;
+      const body = capture.body(exchange.request.exchange, 'server');
+      const { size } = body;
+      const start = Math.max(size - RAW_BYTES, 0);
+      return { bytes: await body.read(start, size - start), start, size };
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import { FilterError } from '../../model/filter/error';
+import { CHOICES, parseFilter } from '../../model/filter/filter';
+import { FIELD_NAMES, termsOf, type FieldName } from '../../model/filter/terms';
+import type { Model } from '../../model/model';
+import { joined, oneLine } from '../../model/phrases';
+import { httpMethodOf } from '../../model/rows/row-method';
+
+/** `start` and `end` are places in the filter's text. */
+export interface FilterFault {
+  message: string;
+  start: number;
+  end: number;
+}
+
+/** Each option's text would replace what is between `start` and `end`. */
+export interface Completions {
+  start: number;
+  end: number;
+  options: { text: string; hint: string }[];
+}
+
+type Value = [value: string, hint: string];
+
+const MAX_OPTIONS = 50;
+const MAX_VALUE_LENGTH = 200;
+
+const FIELD_HINTS: Record<FieldName, string> = {
+  method: 'exactly, or with *',
+  kind: 'request, response, event…',
+  dir: 'in or out',
+  is: 'error, pending or finding',
+  state: 'failed, working, completed…',
+  task: 'a card’s title, or a task’s id',
+  conn: 'a chip’s number or name',
+  rule: 'rows with its finding',
+  time: 'seconds, as in 1.5..3',
+};
+
+const CHOICE_HINTS: Record<string, string> = {
+  in: 'received',
+  out: 'sent',
+  error: 'what is shown in red',
+  pending: 'requests that wait for an answer',
+  finding: 'rows that break a rule',
+};
+
+export function faultIn(filter: string): FilterFault | undefined {
+  try {
+    parseFilter(filter);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof FilterError)) throw error;
+    return { message: error.message, start: error.start, end: error.end };
+  }
+}
+
+function valuesOf(model: Model, field: FieldName): Value[] {
+  switch (field) {
+    case 'method': {
+      const methods = new Set<string>();
+      for (const [, rowClass] of model.rows.firsts()) {
+        const method = rowClass.method ?? (rowClass.kind === 'request' && httpMethodOf(rowClass));
+        if (method) methods.add(method);
+      }
+      return [...methods].sort().map((method) => [method, '']);
+    }
+    case 'task':
+      return [...model.operations.values()].reverse().flatMap(({ id, taskId, title, state }): Value[] => {
+        const hint = joined(oneLine(title), state);
+        return [id, taskId].flatMap((value): Value[] => (value ? [[value, hint]] : []));
+      });
+    case 'conn':
+      return [...new Map(model.servers.map(({ ordinal, name }) => [`${ordinal + 1}`, oneLine(name)]))];
+    case 'rule':
+      return [...new Map(model.findings.tallies.map(({ rule, level }) => [rule, level]))];
+    case 'time':
+      return [];
+    default:
+      return CHOICES[field].map((choice) => [choice, CHOICE_HINTS[choice] ?? '']);
+  }
+}
+
+/** What the term at the caret may become: a field, or one of the field's values in this capture. */
+export function completionsAt(model: Model, filter: string, caret: number): Completions {
+  const term = termsOf(filter).find(({ start, end }) => start <= caret && caret <= end);
+  const field = term?.field;
+  // A minus that stands alone is about to negate.
+  const isBlank = !term || (!field && term.value === '-');
+  const { start, end } = isBlank ? { start: caret, end: caret } : term;
+  const typed = isBlank ? '' : term.value.replace(/^"/, '').toLowerCase();
+  if (!field) {
+    const isText = !isBlank && (term.flags !== undefined || filter[start] === '"');
+    const names = isText ? [] : FIELD_NAMES.filter((name) => name.startsWith(typed));
+    return { start, end, options: names.map((name) => ({ text: `${name}:`, hint: FIELD_HINTS[name] })) };
+  }
+  const values = valuesOf(model, field).filter(
+    ([value]) => value.length <= MAX_VALUE_LENGTH && !value.includes('"'),
+  );
+  if (values.some(([value]) => value === term.value)) return { start, end, options: [] };
+  // An id means little, so an operation or a connection is also found by its name.
+  const isNamed = field === 'task' || field === 'conn';
+  const leads = ([value]: Value): number => Number(value.toLowerCase().startsWith(typed));
+  const options = values
+    .filter(([value, hint]) => (isNamed ? `${value} ${hint}` : value).toLowerCase().includes(typed))
+    .sort((a, b) => leads(b) - leads(a))
+    .slice(0, MAX_OPTIONS)
+    .map(([value, hint]) => ({ text: `${field}:${/\s|^\//.test(value) ? `"${value}"` : value}`, hint }));
+  return { start, end, options };
+}

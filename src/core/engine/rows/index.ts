@@ -1,0 +1,156 @@
+import { exactPartnerOf, openRequests } from '../../model/rows/pairs';
+import type { RowKind } from '../../model/rows/row-index';
+import { methodOf } from '../../model/rows/row-method';
+import type { Layout, Place } from '../../model/rows/row-outline';
+import { startSlice } from '../../net/ports/time-slices';
+import type { EngineContext } from '../context';
+import type { Completions, FilterFault } from './filter-help';
+import type { HeadView } from './head-view';
+import { RowLister } from './lister';
+import { FLAT, type Whereabouts, windowOffset } from './listing';
+import { rowView, type RowView } from './row-view';
+
+/** A head has the view of its first row. */
+export interface LineView extends RowView {
+  head: HeadView | undefined;
+  isInFold: boolean;
+}
+
+export interface RowWindow {
+  /** How many lines the list has so far. */
+  total: number;
+  /** How many rows match so far, on show or not. */
+  matches: number;
+  offset: number;
+  rows: LineView[];
+  /** While rows remain to be looked at, the part that has been, from 0 to 1. */
+  progress: number | undefined;
+}
+
+export interface ListOptions extends Layout {
+  /** The user has interrupted the search, and is left with what it found. */
+  isStopped?: boolean;
+}
+
+interface WireRow {
+  kind: RowKind;
+  method?: string;
+  text: string;
+}
+
+export interface Totals {
+  rows: number;
+  bytes: number;
+  openRequests: number;
+  /** The clock time of the first record. */
+  startedAt: number | undefined;
+}
+
+export interface RowApi {
+  /** Answers within a few frames. A longer search goes on until another is asked for, and announces changes. */
+  rowWindow(
+    filter: string,
+    offset: number | 'tail',
+    limit: number,
+    options?: ListOptions,
+  ): Promise<RowWindow>;
+  rows(query?: {
+    filter?: string;
+    offset?: number;
+    limit?: number;
+  }): Promise<{ total: number; rows: WireRow[] }>;
+  locate(filter: string, place: Place, options?: ListOptions): Promise<Whereabouts>;
+  /** The line so many on from a place, as far as the list goes. It does not wait for a search. */
+  step(filter: string, from: Place, lines: number, options?: ListOptions): Promise<Place | undefined>;
+  /** A request's response, or a response's request. */
+  partnerOf(row: number): Promise<number | undefined>;
+  filterFault(filter: string): Promise<FilterFault | undefined>;
+  filterCompletions(filter: string, caret: number): Promise<Completions>;
+  totals(): Totals;
+  /** How many rows the capture's first so many records make. */
+  rowsIn(records: number): number;
+}
+
+export function rowApi(context: EngineContext): RowApi {
+  const { capture, model, payloads, recorder, active: live } = context;
+  const { clock } = recorder;
+  const lister = new RowLister(context);
+  let windowsAsked = 0;
+
+  return {
+    async rowWindow(filter, start, limit, options = FLAT) {
+      const turn = ++windowsAsked;
+      const listing = await lister.listing(filter, options);
+      const rowCount = model.rows.length;
+      if (turn === windowsAsked) lister.shown = options.isStopped ? undefined : listing;
+      if (options.isStopped) listing.settle?.();
+      else if (listing.isSearch) await lister.slice(listing);
+      // Painting a part first would take longer than the rest does.
+      else await lister.reach(listing, rowCount);
+      const { matches, scanned } = listing;
+      if (scanned < rowCount && !options.isStopped) void lister.pursue(listing);
+      const total = listing.count(options);
+      const offset = windowOffset(start, limit, total);
+      const views = listing
+        .lines(options, offset, limit)
+        .map(async ({ row, previous, describe, isInFold }) => ({
+          ...(await rowView(context, row, previous)),
+          head: await describe?.(),
+          isInFold: isInFold === true,
+        }));
+      const progress = scanned < rowCount ? scanned / rowCount : undefined;
+      return { total, matches, offset, rows: await Promise.all(views), progress };
+    },
+
+    async rows({ filter = '', offset = 0, limit = Infinity } = {}) {
+      const listing = await lister.listing(filter, FLAT);
+      await lister.reach(listing, model.rows.length);
+      const total = listing.matches;
+      const rows: WireRow[] = [];
+      let mustPause = startSlice(clock);
+      for (const { row } of listing.lines(FLAT, Math.max(offset, 0), limit)) {
+        const rowClass = model.rows.classOf(row);
+        const [kind, method] = [rowClass.kind, methodOf(model.rows, rowClass)];
+        rows.push({ kind, ...(method !== undefined && { method }), text: await payloads.text(row) });
+        if (!mustPause()) continue;
+        await clock.nextTask();
+        mustPause = startSlice(clock);
+      }
+      return { total, rows };
+    },
+
+    async locate(filter, place, options = FLAT) {
+      const listing = await lister.listing(filter, options);
+      // Where a row's line is depends on later rows too, once they are grouped or folded.
+      if (!listing.isSearch) await lister.reach(listing, model.rows.length);
+      else await lister.reach(listing, place.row + 1, () => lister.shown === listing);
+      return listing.find(options, place);
+    },
+
+    async step(filter, from, lines, options = FLAT) {
+      const listing = await lister.listing(filter, options);
+      if (!listing.isSearch) await lister.reach(listing, model.rows.length);
+      const { position, isListed } = listing.find(options, from);
+      // From a row that is not listed, the next that is lies one step down already.
+      const wanted = position + (!isListed && lines > 0 ? lines - 1 : lines);
+      const [line] = listing.lines(options, Math.max(Math.min(wanted, listing.count(options) - 1), 0), 1);
+      return line && { row: line.row, head: line.head };
+    },
+
+    partnerOf: (row) => exactPartnerOf(payloads, row),
+
+    filterFault: async (filter) => (await import('./filter-help')).faultIn(filter),
+
+    filterCompletions: async (filter, caret) =>
+      (await import('./filter-help')).completionsAt(model, filter, caret),
+
+    rowsIn: (records) => model.rowsBefore[records] ?? model.rows.length,
+
+    totals: () => ({
+      rows: model.rows.length,
+      bytes: capture.byteCount,
+      openRequests: openRequests(model).filter(({ request }) => live.has(request.connection)).length,
+      startedAt: recorder.startedAt,
+    }),
+  };
+}

@@ -1,0 +1,82 @@
+import { mediaType } from '../../capture/headers';
+import type { Channel, Side } from '../../capture/records';
+import type { Finding } from '../../model/checks/findings';
+import type { Model } from '../../model/model';
+import type { Outcome } from '../../model/operations/action';
+import type { State } from '../../model/operations/states';
+import { isFault } from '../../model/rows/faults';
+import { partnerOf } from '../../model/rows/pairs';
+import type { RowClass, RowKind } from '../../model/rows/row-index';
+import type { EngineContext } from '../context';
+
+export interface RowView {
+  row: number;
+  at: number;
+  /** Since the row before it in the list that it is part of. */
+  delta: number | undefined;
+  kind: RowKind;
+  from: Side | undefined;
+  via: string;
+  label: string;
+  summary: string;
+  size: number | undefined;
+  state: State | undefined;
+  outcome: Outcome | undefined;
+  isError: boolean;
+  findings: Pick<Finding, 'rule' | 'level'>[];
+  /** Its response, or its request. */
+  partner: number | undefined;
+  connectionOrdinal: number;
+  connectionName: string;
+  operation: string | undefined;
+}
+
+export const MAX_FINDINGS = 99;
+
+const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
+
+const CHANNEL_VIA: Record<Channel, string> = { websocket: 'WS', stdio: 'PIPE', webhook: 'PUSH' };
+
+function via({ kind, from, framing, exchange }: RowClass): string {
+  const isJson = from === 'server' && mediaType(exchange?.response?.headers).endsWith('json');
+  const channel = (exchange?.carrier ?? exchange)?.request.channel;
+  if (framing === 'stderr') return 'ERR';
+  return (
+    VIA[kind] ??
+    (channel ? CHANNEL_VIA[channel] : framing?.endsWith('sse') ? 'SSE' : isJson ? 'JSON' : 'HTTP')
+  );
+}
+
+export const findingsOn = ({ findings }: Model, rows: number[]): RowView['findings'] =>
+  rows
+    .flatMap((row) => findings.onRow(row))
+    .slice(0, MAX_FINDINGS)
+    .map(({ rule, level }) => ({ rule, level }));
+
+export async function rowView(
+  { model, payloads }: EngineContext,
+  row: number,
+  previous?: number,
+): Promise<RowView> {
+  const { rows } = model;
+  const rowClass = rows.classOf(row);
+  const { kind, from, state, connection, operation, framing } = rowClass;
+  return {
+    row,
+    kind,
+    from,
+    state,
+    ...(await payloads.caption(row)),
+    at: rows.at(row),
+    delta: previous === undefined ? undefined : rows.at(row) - rows.at(previous),
+    via: via(rowClass),
+    size: framing && rows.size(row),
+    outcome: model.actionsByRow.get(row)?.outcome,
+    isError: isFault(rowClass),
+    findings: findingsOn(model, [row]),
+    partner: partnerOf(rows, row),
+    connectionOrdinal: connection.ordinal,
+    connectionName: connection.name,
+    operation: operation?.id,
+  };
+}

@@ -1,0 +1,258 @@
+import type {
+  ActionKind,
+  BlindSpot,
+  Cause,
+  Header,
+  NoteRecord,
+  Pins,
+  Route,
+  StatusRecord,
+} from '../../capture/records';
+import { toBytes } from '../../framing/bytes';
+import type { Connection } from '../../model/connection';
+import type { Exchange, Message } from '../../model/exchanges/exchange';
+import type { Operation } from '../../model/operations/operation';
+import type { Question } from '../../model/operations/question';
+import { clip } from '../../model/phrases';
+import { originOf } from '../address';
+import { STAND_IN_NOTICE, StandInGuard } from '../credentials/guard';
+import { isAuthorization, withCredentials, type Unsigned, type Credentials } from '../credentials/index';
+import type { Notice } from '../notices';
+import { sleep, type Clock, type Network } from '../ports/index';
+import { ChannelTransfer } from '../transport/channel-transfer';
+import { HttpTransfer } from '../transport/http-transfer';
+import type { Recorder } from '../transport/recorder';
+import { Router } from '../transport/router';
+import type { Outgoing, Transfer } from '../transport/transfer';
+
+/** How long closing waits for the answer to a cancel. */
+const CANCEL_GRACE_MS = 1000;
+
+interface LiveConnectionOptions {
+  headers: Header[];
+  pins: Pins;
+  route: Route;
+  isObserved?: boolean;
+  /** Of whoever saw the traffic, if that was not our own network. */
+  blindSpots?: BlindSpot[];
+  /** A connection of a capture that was opened again, which this line takes up. */
+  resumes?: string | undefined;
+  audits?: string;
+  signsIn?: string;
+}
+
+const allEnded = (transfers: Set<Transfer>): Promise<unknown> =>
+  Promise.all(Array.from(transfers, ({ ended }) => ended));
+
+/** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
+export class LiveConnection {
+  readonly connection: Connection;
+  readonly router: Router;
+  readonly userHeaders: Header[];
+  readonly pins: Pins;
+  readonly notices = new Map<string, Notice>();
+  readonly guard = new StandInGuard(
+    (notice) => this.notices.set(STAND_IN_NOTICE, notice),
+    () =>
+      [...this.recorder.model.connections.values()].flatMap(({ record }) => record.shortStandInKeys ?? []),
+  );
+  /** A server cannot add to these; only the user can. */
+  readonly #trustedOrigins: Set<string>;
+  readonly #transfers = new Set<Transfer>();
+  /** Each reads an event that is waiting for its blank line. */
+  readonly #unterminated: (() => void)[] = [];
+  readonly #cancels = new Set<Transfer>();
+  /** While it is `closing`, only a cancel or the end of its session may still leave. */
+  #phase: 'open' | 'closing' | 'closed' = 'open';
+  #listener: ((message: Message) => void) | undefined;
+  /** A server may ask something during the handshake, before there is a driver to answer. */
+  #early: Message[] = [];
+  credentials: Credentials | undefined;
+  /** Called when an exchange was ended by the network, which may mean that the server is gone. */
+  onBreak: ((exchange: Exchange) => void) | undefined;
+  onClose: (() => void) | undefined;
+
+  constructor(
+    readonly recorder: Recorder,
+    readonly address: URL,
+    { headers, pins, route, isObserved, blindSpots, resumes, ...about }: LiveConnectionOptions,
+  ) {
+    this.userHeaders = headers;
+    this.pins = { ...pins };
+    this.router = new Router(this, recorder.networks, route);
+    this.#trustedOrigins = new Set([address.href, ...(pins.trustedOrigins ?? [])].map(originOf));
+    const connection = resumes ?? `c${recorder.next('connection')}`;
+    const vantage = { connection, route, blindSpots: blindSpots ?? this.router.current.blindSpots };
+    recorder.record(
+      resumes
+        ? { type: 'route', ...vantage, address: address.href, headers }
+        : { type: 'connection', ...vantage, address: address.href, pins, headers, isObserved, ...about },
+    );
+    recorder.listen(connection, (message) => this.#receive(message));
+    this.connection = recorder.model.connections.get(connection)!;
+  }
+
+  get clock(): Clock {
+    return this.recorder.clock;
+  }
+
+  /** Absent unless a browser stands between us and the server. */
+  get pageOrigin(): string | undefined {
+    return this.recorder.networks.direct.pageOrigin;
+  }
+
+  get isClosed(): boolean {
+    return this.#phase !== 'open';
+  }
+
+  listen(listener: (message: Message) => void): void {
+    this.#listener = listener;
+    for (const message of this.#early.splice(0)) listener(message);
+  }
+
+  /** Whether credentials may go there, and the relay may dial it. */
+  trusts(url: string): boolean {
+    return this.#trustedOrigins.has(originOf(url));
+  }
+
+  get trustedOrigins(): string[] {
+    return [...this.#trustedOrigins];
+  }
+
+  trust(url: string): void {
+    this.#trustedOrigins.add(originOf(url));
+  }
+
+  /** The request as it would leave. */
+  complete<T extends Unsigned>(request: T, network: Network = this.router.current): T {
+    return withCredentials(this, request, network);
+  }
+
+  /** The last check before a request's bytes leave, by any route and for any reason. */
+  admits(request: Outgoing): boolean {
+    const isLastWord = request.priority === 'cancel' || (request.method === 'DELETE' && !request.isRaw);
+    if (this.isClosed && !(this.#phase === 'closing' && isLastWord)) return false;
+    const refusal = this.guard.refusal(this.complete(request));
+    if (!refusal) return true;
+    const { cause } = request;
+    // The user can repeat an action, but without a poll or a round of our own the work is out of sight.
+    const isLost = !cause.action && this.recorder.model.operations.get(cause.operation ?? '')?.wasSent;
+    this.note('not sent', refusal, cause, isLost ? 'operation-lost' : 'not-sent');
+    return false;
+  }
+
+  send(outgoing: Outgoing): Transfer {
+    const { carrier, method, opaque } = outgoing;
+    const transfer =
+      carrier && method === 'SEND'
+        ? new ChannelTransfer(this, outgoing, carrier)
+        : new HttpTransfer(this, outgoing);
+    this.#transfers.add(transfer);
+    if (outgoing.priority === 'cancel') this.#cancels.add(transfer);
+    void transfer.ended.then((exchange) => {
+      this.#transfers.delete(transfer);
+      this.#cancels.delete(transfer);
+      if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
+      const isOwnToken = outgoing.isRaw && outgoing.headers.some(isAuthorization);
+      if (exchange && this.connection.identity && !isOwnToken) this.credentials?.hear(this, exchange);
+    });
+    return transfer;
+  }
+
+  recordRequest(outgoing: Outgoing): Exchange {
+    const { protocol, cause, purpose, probe, method, url, headers, body, channel, follows, restMethod } =
+      outgoing;
+    const exchange = this.recorder.next('exchange');
+    const carrier = outgoing.carrier?.exchange?.request.exchange;
+    const about = { protocol, cause, purpose, probe, channel, carrier, follows, restMethod };
+    const connection = this.connection.id;
+    // What the user sends is recorded as it stands, so that it can be sent again.
+    const isOurs = cause.operation === undefined && typeof body === 'string';
+    this.recorder.record(
+      { type: 'request', connection, exchange, method, url, headers, ...about },
+      toBytes(isOurs ? this.recorder.redactor.text(body) : body),
+    );
+    return this.recorder.model.exchanges.get(exchange)!;
+  }
+
+  beginOperation(method: string, title: string, isRaw?: boolean): Operation {
+    const operation = `op${this.recorder.next('operation')}`;
+    this.recorder.record({
+      type: 'operation',
+      connection: this.connection.id,
+      operation,
+      method,
+      title: clip(title, 200),
+      isRaw,
+    });
+    return this.recorder.model.operations.get(operation)!;
+  }
+
+  /** Records a user's action, and returns the cause to give whatever is sent for it. */
+  act(operation: Operation, kind: ActionKind, effect: string, input?: string, question?: Question): Cause {
+    const cause = { operation: operation.id, action: `a${this.recorder.next('action')}` };
+    this.recorder.record({ type: 'action', ...cause, kind, effect, input, question: question?.id });
+    return cause;
+  }
+
+  note(title: string, text: string, cause: Cause = {}, verdict?: NoteRecord['verdict']): void {
+    if (this.isClosed) return;
+    this.recorder.record({ type: 'note', connection: this.connection.id, cause, title, text, verdict });
+  }
+
+  setStatus(status: Omit<StatusRecord, 'type' | 'connection'>): void {
+    if (!this.isClosed) this.recorder.record({ type: 'status', connection: this.connection.id, ...status });
+  }
+
+  noticeUnterminated(exchange: Exchange, pending: string, accept: () => void): void {
+    exchange.sse.isUnterminated = true;
+    const text = 'An event is unterminated: no blank line follows it, so strict clients hang or drop it.';
+    this.note('unterminated event', `${text} Pending: ${clip(pending, 2000)}`, exchange.request.cause);
+    this.#unterminated.push(accept);
+    const take = (): void => {
+      this.pins.acceptsUnterminated = true;
+      this.note('accepting unterminated events', 'From now on they are read as they stand.');
+      for (const acceptPending of this.#unterminated.splice(0)) acceptPending();
+    };
+    this.notices.set('unterminated', { text, choices: [{ label: 'Accept such events', take }] });
+  }
+
+  /** Closes everything that is open. The line itself stays usable. */
+  hangUp(reason: string): void {
+    // Newest first, so that no freed slot starts a request that was still waiting.
+    for (const transfer of [...this.#transfers].reverse()) transfer.close(reason);
+  }
+
+  /** At once, and sends nothing more. */
+  close(): void {
+    this.hangUp('disconnected');
+    this.#phase = 'closed';
+    this.onClose?.();
+  }
+
+  /** Lets the cancels that are on their way arrive, and `farewell` end the session. Resolves once nothing is open. */
+  async end(farewell: () => void): Promise<void> {
+    this.#phase = 'closing';
+    if (this.#cancels.size > 0)
+      await Promise.race([allEnded(this.#cancels), sleep(this.clock, CANCEL_GRACE_MS)]);
+    this.hangUp('disconnected');
+    farewell();
+    this.onClose?.();
+    await allEnded(this.#transfers);
+    this.#phase = 'closed';
+  }
+
+  #receive(message: Message): void {
+    const { envelope, call } = message;
+    if (call && envelope.type !== 'request') {
+      // The oldest come first, so the search ends before a long queue of requests that are yet to be sent.
+      for (const transfer of this.#transfers) {
+        if (transfer.exchange?.call !== call) continue;
+        transfer.answer(message);
+        break;
+      }
+    }
+    if (this.#listener) this.#listener(message);
+    else if (envelope.type === 'request') this.#early.push(message);
+  }
+}

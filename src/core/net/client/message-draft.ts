@@ -1,0 +1,36 @@
+import { Json } from '../../json/json';
+import { parseJson } from '../../json/parse';
+import { prettyPrint, textAt, withMembers } from '../../json/text';
+import type { Part } from '../../model/operations/content';
+
+/** A message to an agent, in no dialect yet. */
+export interface MessageDraft {
+  parts: (Part & { metadata?: string; name?: string; mediaType?: string })[];
+  /** JSON text. */
+  metadata?: string;
+  /** Absent: the context of the last task. Null: a new one. */
+  contextId?: string | null;
+  /** By default it streams if the agent can, and else returns at once and is polled. */
+  mode?: 'stream' | 'poll' | 'block';
+  /** Asks the agent to post the task's events to the companion too. */
+  wantsPush?: boolean;
+  /** JSON text: further members of the params, and of their `message` and `configuration`. */
+  otherParams?: string;
+}
+
+export const textDraft = (text: string): MessageDraft => ({ parts: [{ type: 'text', text }] });
+
+/** A draft names a task among its other params, as when a reply is edited and sent again. */
+export function addressedTask({ otherParams = '' }: MessageDraft): string | undefined {
+  const parsed = parseJson(otherParams);
+  return parsed.ok ? Json.of(parsed.value, otherParams).get('message').get('taskId').string : undefined;
+}
+
+const unlessEmpty = (object: string): string | undefined => (object === '{}' ? undefined : object);
+
+export function withoutTask(draft: MessageDraft): MessageDraft {
+  if (!draft.otherParams || addressedTask(draft) === undefined) return draft;
+  const message = unlessEmpty(withMembers(textAt(draft.otherParams, 'message')!, { taskId: undefined }));
+  const others = unlessEmpty(withMembers(draft.otherParams, { message }));
+  return { ...draft, otherParams: others && prettyPrint(others) };
+}

@@ -1,0 +1,68 @@
+import type { Cause } from '../../capture/records';
+import { errorText } from '../../framing/json-rpc';
+import { STALL_MS } from '../../model/checks/timing/stalls';
+import { mayHaveUnreadAnswer, type Message } from '../../model/exchanges/exchange';
+import { whyUnanswered } from '../../model/exchanges/unanswered';
+import type { Operation } from '../../model/operations/operation';
+import { isFinal } from '../../model/operations/states';
+import { duration } from '../../model/phrases';
+import type { Transfer } from '../transport/transfer';
+import type { LiveConnection } from './live-connection';
+
+/** The model reads no clock, so it takes a record to show it that a call has stalled. Nothing is closed for it. */
+export function watchStalls(line: LiveConnection, time: () => number = () => line.clock.now()): void {
+  const { recorder, connection, clock } = line;
+  const { stalls } = connection.timing;
+  const text = `Nothing has come for it in ${duration(STALL_MS)}. It stays open.`;
+
+  function look(): void {
+    recorder.asOf(time(), () => {
+      const now = recorder.now();
+      for (const { id } of stalls.stalledAt(now)) line.note('still waiting', text, { operation: id });
+      line.onClose = clock.after(stalls.nextDue(now) - now, look);
+    });
+  }
+  look();
+}
+
+export const CANCEL_PATIENCE_MS = 5000;
+
+/** A server may never answer a task's cancel. Says so after a while; a late confirmation still counts. */
+export function watchCancel(line: LiveConnection, operation: Operation, cause: Cause): void {
+  const cancel = operation.lastCancel;
+  line.clock.after(CANCEL_PATIENCE_MS, () => {
+    if (cancel?.outcome !== 'requested' || isFinal(operation.state)) return;
+    const text = `Still ${operation.state} ${duration(CANCEL_PATIENCE_MS)} after the cancel.`;
+    line.note('cancel ignored so far', text, cause, 'action-ignored');
+  });
+}
+
+const MAX_FAILED_POLLS = 3;
+
+/** One failed poll is bad luck. After a few in a row, the task is out of sight. */
+export class PollFailures {
+  #count = 0;
+
+  /** Returns whether polling should go on. */
+  allows(line: LiveConnection, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
+    const envelope = reply?.envelope;
+    this.#count = envelope?.type === 'result' ? 0 : this.#count + 1;
+    // An answer that was too large would only come again.
+    const isHopeless = !reply && poll.exchange !== undefined && mayHaveUnreadAnswer(poll.exchange);
+    if (this.#count < MAX_FAILED_POLLS && !isHopeless) return true;
+    const reason =
+      envelope?.type === 'error'
+        ? errorText(envelope.error)
+        : poll.exchange
+          ? whyUnanswered(poll.exchange).reason
+          : 'It could not be sent.';
+    line.note(
+      'lost sight of the task',
+      isHopeless ? reason : `Asking for it failed ${this.#count} times: ${reason}`,
+      { operation: operation.id },
+      'operation-lost',
+    );
+    this.#count = 0;
+    return false;
+  }
+}

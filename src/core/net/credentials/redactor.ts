@@ -1,0 +1,90 @@
+import type { Capture } from '../../capture/capture';
+import { escapeRegExp } from '../../capture/masking/escapes';
+import { findSecrets } from '../../capture/masking/find-secrets';
+import type { GivenSecret } from '../../capture/masking/given-secrets';
+import type { Header, Observation } from '../../capture/records';
+
+/** A shorter one would be found where it is not meant, so it counts only as a whole value. */
+const DISTINCT_LENGTH = 8;
+
+const spellingsOf = (value: string): string[] => [
+  value,
+  JSON.stringify(value).slice(1, -1),
+  encodeURIComponent(value),
+  new URLSearchParams({ value }).toString().slice('value='.length),
+];
+
+/** Whether a secret was taken out of the text. */
+export const isRedacted = (text: string): boolean => /MASKED-\w+-\d/.test(text);
+
+/** Keeps a sign-in's secrets out of the capture, so that no row shows them and none outlives signing out there. */
+export class Redactor {
+  readonly #capture: Capture;
+  /** By spelling. */
+  readonly #standIns = new Map<string, string>();
+
+  constructor(capture: Capture) {
+    this.#capture = capture;
+  }
+
+  learn(value: string, name: string): void {
+    if (value === '' || this.#standIns.has(value)) return;
+    const number = this.#capture.withheld.push([value, name]);
+    for (const spelling of spellingsOf(value)) this.#standIns.set(spelling, `MASKED-${name}-${number}`);
+  }
+
+  /** Learns what a form or a document of OAuth holds under a telling name. */
+  learnFrom(text: string): void {
+    for (const { value, name, isNumber } of findSecrets(text))
+      if (!isNumber) this.learn(value, name.replace(/\W/g, '_'));
+  }
+
+  text(text: string): string {
+    const found = [...this.#standIns.keys()].filter((spelling) => text.includes(spelling));
+    if (found.length === 0) return text;
+    const patterns = found
+      .sort((a, b) => b.length - a.length)
+      .map((spelling) => {
+        const literal = escapeRegExp(spelling);
+        return spelling.length < DISTINCT_LENGTH ? `(?<=^|[ ="])${literal}(?=$|[&";])` : literal;
+      });
+    return text.replace(new RegExp(patterns.join('|'), 'g'), (spelling) => this.#standIns.get(spelling)!);
+  }
+
+  request<T extends { url: string; headers: Header[] }>(request: T): T {
+    return { ...request, url: this.text(request.url), headers: this.#headers(request.headers) };
+  }
+
+  /** An observation may bring the secrets that its process or its tap was given. They are for masking alone. */
+  observation(observation: Observation & { secrets?: GivenSecret[] | undefined }): Observation {
+    if ('secrets' in observation) {
+      const { secrets = [], ...rest } = observation;
+      const { withheld } = this.#capture;
+      withheld.push(...secrets.filter(([value]) => !withheld.some(([known]) => known === value)));
+      return this.observation(rest);
+    }
+    if (this.#standIns.size === 0) return observation;
+    switch (observation.type) {
+      case 'connection':
+        return { ...observation, headers: observation.headers && this.#headers(observation.headers) };
+      case 'request':
+        return this.request(observation);
+      case 'response': {
+        const { headers, redirectedTo } = observation;
+        return {
+          ...observation,
+          headers: this.#headers(headers),
+          redirectedTo: redirectedTo && this.text(redirectedTo),
+        };
+      }
+      case 'note':
+        return { ...observation, text: this.text(observation.text) };
+      default:
+        return observation;
+    }
+  }
+
+  #headers(headers: Header[]): Header[] {
+    return headers.map(([name, value]) => [name, this.text(value)]);
+  }
+}

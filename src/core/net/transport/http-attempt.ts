@@ -1,0 +1,166 @@
+import type { CloseRecord } from '../../capture/records';
+import { parseJson } from '../../json/parse';
+import { isStream, type Exchange } from '../../model/exchanges/exchange';
+import { capacityText } from '../../model/limits';
+import { isFinal } from '../../model/operations/states';
+import type { LiveConnection } from '../client/live-connection';
+import type { HttpResponse, Network } from '../ports/index';
+import { WORK_SLICE_MS } from '../ports/time-slices';
+import type { Priority, Slots, SlotUser } from './slots';
+import type { Outgoing } from './transfer';
+import { remedyFor, type Remedy } from './unauthorized';
+
+export type AttemptEnd = Omit<CloseRecord, 'type' | 'exchange'>;
+
+interface AttemptEvents {
+  progressed(): void;
+  /** It ended without the driver asking. That is not recorded until `close` is called. */
+  ended(end: AttemptEnd): void;
+  evicted(reason: string): void;
+}
+
+/** How long a whole message may wait for the blank line that ends its event. */
+const UNTERMINATED_MS = 1000;
+/** Enough for a cancel, a poll or a list to go on working in a capture that is full. */
+const BYTES_WHEN_FULL = 1e6;
+
+/** Carries out one exchange, recording every part of it as it happens. */
+export class HttpAttempt implements SlotUser {
+  /** Absent while it waits for a slot. */
+  exchange: Exchange | undefined;
+  response: HttpResponse | undefined;
+  remedy: Remedy | undefined;
+  readonly #outgoing: Outgoing;
+  readonly #line: LiveConnection;
+  readonly #network: Network;
+  readonly #events: AttemptEvents;
+  readonly #slots: Slots;
+  readonly #abort = new AbortController();
+  #chunks = 0;
+  #isWatching = false;
+  #isOpen = true;
+
+  constructor(line: LiveConnection, outgoing: Outgoing, events: AttemptEvents) {
+    this.#line = line;
+    this.#network = line.router.networkFor(outgoing);
+    this.#outgoing = line.complete(outgoing, this.#network);
+    this.#events = events;
+    this.#slots = line.recorder.slotsFor(this.#network, outgoing.url);
+  }
+
+  get priority(): Priority {
+    return this.#outgoing.priority;
+  }
+
+  queue(): void {
+    const { priority: priority, cause } = this.#outgoing;
+    if (priority === 'lasting' && !this.#slots.hasRoomFor(priority)) {
+      const text = `A browser opens ${this.#slots.capacity} connections to a host, and one is kept for Cancel. This goes out when a stream ends.`;
+      this.#line.note('waiting for a connection', text, cause);
+    }
+    this.#slots.acquire(this);
+  }
+
+  start(): void {
+    this.exchange = this.#line.recordRequest(this.#outgoing);
+    this.#pump(this.exchange.request.exchange).then(
+      (end) => this.#isOpen && this.#events.ended(end),
+      (error: unknown) => {
+        const reason = error instanceof Error ? error.message : String(error);
+        if (this.#isOpen) this.#events.ended({ by: 'network', reason });
+      },
+    );
+  }
+
+  isSpent(): boolean {
+    if (!this.exchange) return false;
+    const { call, operation, request } = this.exchange;
+    if (this.#outgoing.hasManyAnswers) return !!operation && isFinal(operation.state);
+    // A notification or a response is owed nothing but its status.
+    return call
+      ? call.answered
+      : request.method === 'POST' && !this.#outgoing.isRaw && isStream(this.exchange);
+  }
+
+  evict(reason: string): void {
+    this.#events.evicted(reason);
+  }
+
+  close(end: AttemptEnd): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    this.#abort.abort();
+    const exchange = this.exchange?.request.exchange;
+    try {
+      if (exchange !== undefined) this.#line.recorder.record({ type: 'close', exchange, ...end });
+    } finally {
+      this.#slots.release(this);
+    }
+  }
+
+  /** Reads a whole message that lacks only its blank line, if the user allows that; else tells the line. */
+  checkUnterminated(): void {
+    const { recorder } = this.#line;
+    const exchange = this.exchange?.request.exchange;
+    const text = exchange === undefined ? undefined : recorder.model.exchanges.pendingText(exchange);
+    if (!text || !parseJson(text).ok) return;
+    if (this.#line.pins.acceptsUnterminated) recorder.record({ type: 'accept', exchange: exchange! });
+    else this.#line.noticeUnterminated(this.exchange!, text, () => this.checkUnterminated());
+    this.#events.progressed();
+  }
+
+  async #pump(exchange: number): Promise<AttemptEnd> {
+    const { recorder } = this.#line;
+    const arrived = await this.#network.send(this.#outgoing, this.#abort.signal);
+    if (!this.#isOpen) return { by: 'client' };
+    const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);
+    this.remedy = remedyFor(this.#line, this.#outgoing, response.head, this.#network);
+    recorder.record({ type: 'response', exchange, ...response.head, isProvisional: this.remedy && true });
+    this.#events.progressed();
+
+    for (let worked = 0, bytesOverFull = 0; ;) {
+      const piece = await response.read();
+      if (!this.#isOpen) return { by: 'client' };
+      if (!('bytes' in piece)) {
+        this.checkUnterminated();
+        return { by: 'server', ...piece };
+      }
+      const before = recorder.now();
+      const { bytes, ...about } = piece;
+      recorder.record({ type: 'chunk', exchange, ...about }, bytes);
+      this.#chunks++;
+      this.#events.progressed();
+      // Nothing more of it is read, and it has no end of its own: whatever relies on it would wait for ever.
+      if (this.exchange?.isPartlyRead && (this.exchange.isCarrier || this.priority === 'listening'))
+        return { by: 'client', reason: 'a frame that was too large' };
+      if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#giveUpForRoom();
+      if (!this.#isWatching) this.#watchForSilence();
+      // A fast stream never makes the reader wait, so without a break a Cancel would not be heard.
+      worked += recorder.now() - before;
+      if (worked < WORK_SLICE_MS) continue;
+      worked = 0;
+      await recorder.rest();
+    }
+  }
+
+  #giveUpForRoom(): void {
+    this.#line.note(
+      'capture full',
+      `${capacityText()} Start a new one under Captures.`,
+      this.#outgoing.cause,
+      'operation-lost',
+    );
+    this.evict('the capture is full');
+  }
+
+  #watchForSilence(): void {
+    const seen = this.#chunks;
+    this.#isWatching = true;
+    this.#line.clock.after(UNTERMINATED_MS, () => {
+      this.#isWatching = false;
+      if (!this.#isOpen) return;
+      if (this.#chunks === seen) this.checkUnterminated();
+      else this.#watchForSilence();
+    });
+  }
+}

@@ -1,0 +1,74 @@
+import type { Cause } from '../../capture/records';
+import { awaitsCarrier, type Exchange, type Message } from '../../model/exchanges/exchange';
+import type { LiveConnection } from '../client/live-connection';
+import { sleep } from '../ports/index';
+import { followUpOf } from './follow-ups';
+import { HttpAttempt, type AttemptEnd } from './http-attempt';
+import { Transfer, type Outgoing } from './transfer';
+
+/** A request with exchanges of its own: one, or more after a redirect, a new token or route, or a broken stream. */
+export class HttpTransfer extends Transfer {
+  readonly #line: LiveConnection;
+  #attempt: HttpAttempt | undefined;
+  #earlier: Exchange | undefined;
+  #isAwaitingCarrier = false;
+
+  constructor(line: LiveConnection, outgoing: Outgoing) {
+    super();
+    this.#line = line;
+    this.#begin(outgoing, 0);
+  }
+
+  get exchange(): Exchange | undefined {
+    return this.#attempt?.exchange ?? this.#earlier;
+  }
+
+  override answer(message: Message): void {
+    super.answer(message);
+    if (this.#isAwaitingCarrier) this.finish();
+  }
+
+  override write(bytes: Uint8Array): void {
+    this.#attempt?.response?.write?.(bytes);
+  }
+
+  override close(reason: string, cause: Cause = {}): void {
+    this.#attempt?.close({ by: 'client', reason, action: cause.action });
+    super.close(reason);
+  }
+
+  #begin(outgoing: Outgoing, redirects: number): void {
+    if (!this.#line.admits(outgoing)) return this.close('not sent');
+    this.#earlier = this.exchange;
+    const attempt: HttpAttempt = new HttpAttempt(this.#line, outgoing, {
+      progressed: () => this.progressed(),
+      evicted: (reason) => this.close(reason),
+      ended: (end) => void this.#goOn(attempt, outgoing, end, redirects),
+    });
+    this.#attempt = attempt;
+    attempt.queue();
+  }
+
+  async #goOn(attempt: HttpAttempt, outgoing: Outgoing, end: AttemptEnd, redirects: number): Promise<void> {
+    const line = this.#line;
+    const exchange = attempt.exchange!;
+    const followUp = await (attempt.remedy?.(outgoing) ?? followUpOf(line, outgoing, exchange, redirects));
+    if (!this.isOpen) return;
+    try {
+      attempt.close({ ...end, isContinued: followUp && true });
+    } finally {
+      if (!followUp) this.#conclude(outgoing, exchange);
+    }
+    if (!followUp) return;
+    line.note(followUp.title, followUp.text, outgoing.cause);
+    if (followUp.delay) await sleep(line.clock, followUp.delay);
+    const request = { ...followUp.request, follows: exchange.request.exchange };
+    if (this.isOpen) this.#begin(request, request.url === outgoing.url && followUp.delay ? 0 : redirects + 1);
+  }
+
+  #conclude({ carrier }: Outgoing, exchange: Exchange): void {
+    if (!awaitsCarrier(exchange)) return this.finish();
+    this.#isAwaitingCarrier = true;
+    void carrier!.ended.then(() => this.finish());
+  }
+}

@@ -1,0 +1,55 @@
+/** https://fetch.spec.whatwg.org/#cors-preflight-fetch, which the relay can make where a page cannot see it. */
+import { headerValue } from '../../capture/headers';
+import type { Header, ResponseRecord } from '../../capture/records';
+import type { HttpRequest } from '../ports/index';
+import type { Outgoing } from './transfer';
+
+const SAFE_METHODS = ['get', 'head', 'post'];
+
+const guardedNames = (headers: Header[]): string[] =>
+  headers
+    .map(([name]) => name.toLowerCase())
+    .filter((name) => !/^(accept|(accept|content)-language)$/.test(name))
+    .sort();
+
+export function preflightFor({ method, url, headers }: HttpRequest, pageOrigin: string): Outgoing {
+  return {
+    method: 'OPTIONS',
+    url,
+    headers: [
+      ['Origin', pageOrigin],
+      ['Access-Control-Request-Method', method],
+      ['Access-Control-Request-Headers', guardedNames(headers).join(',')],
+    ],
+    cause: {},
+    priority: 'brief',
+    purpose: 'the browser’s preflight',
+  };
+}
+
+/** Nothing unless the server's own settings hold the request back. A gateway's error says nothing of an earlier preflight. */
+export function whyPreflightRefuses(
+  response: Pick<ResponseRecord, 'status' | 'headers'>,
+  method: string,
+  headers: Header[],
+  pageOrigin: string,
+): string | undefined {
+  const allowed = (what: string): string[] =>
+    response.headers
+      .filter(([name]) => name.toLowerCase() === `access-control-allow-${what}`)
+      .flatMap(([, value]) => value.toLowerCase().split(','))
+      .map((item) => item.trim());
+  // A server that takes no preflights answers them with a client error, and one that is down with 5xx.
+  if ([400, 401, 403, 405].includes(response.status)) return `The CORS preflight gets ${response.status}.`;
+  if (response.status < 200 || response.status > 299) return undefined;
+  if (!['*', pageOrigin].includes(headerValue(response.headers, 'access-control-allow-origin') ?? '')) {
+    return `Access-Control-Allow-Origin does not name ${pageOrigin}.`;
+  }
+  const methods = [...SAFE_METHODS, ...allowed('methods')];
+  if (!methods.includes('*') && !methods.includes(method.toLowerCase()))
+    return `Access-Control-Allow-Methods lacks ${method}.`;
+  // By the standard "*" leaves out Authorization, but browsers differ, and doubt must not lead to a second send.
+  const names = allowed('headers');
+  const missing = names.includes('*') ? [] : guardedNames(headers).filter((name) => !names.includes(name));
+  return missing.length > 0 ? `Access-Control-Allow-Headers lacks ${missing.join(', ')}.` : undefined;
+}

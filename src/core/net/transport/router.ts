@@ -1,0 +1,95 @@
+import type { Header, Route } from '../../capture/records';
+import { channelOf, isMixedContent } from '../address';
+import type { LiveConnection } from '../client/live-connection';
+import { credentialHeaders } from '../credentials/index';
+import { browserOwnedHeader } from '../header-rules';
+import { COMPANION_GONE, type Network, type Networks } from '../ports/index';
+import type { Outgoing } from './transfer';
+
+/** Why a page cannot make this connection by itself, if it cannot. */
+export function whyNotDirect(
+  address: URL,
+  headers: Header[],
+  pageOrigin: string | undefined,
+): string | undefined {
+  if (pageOrigin === undefined) return undefined;
+  if (channelOf(address) === 'stdio') return 'A page cannot start a process.';
+  if (isMixedContent(address, pageOrigin))
+    return `This page came over https, and may not call ${address.origin}, which is not encrypted.`;
+  const owned = browserOwnedHeader(headers);
+  return owned && `A browser does not let a page set the ${owned} header.`;
+}
+
+/** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
+export class Router {
+  readonly #line: LiveConnection;
+  readonly #networks: Networks;
+  #route: Route;
+
+  constructor(line: LiveConnection, networks: Networks, route: Route) {
+    this.#line = line;
+    this.#networks = networks;
+    this.#route = route;
+  }
+
+  get route(): Route {
+    return this.#route;
+  }
+
+  get relay(): Network | undefined {
+    return this.#networks.relay?.(this.#line.address);
+  }
+
+  get current(): Network {
+    return this.#route === 'direct' ? this.#networks.direct : (this.relay ?? NO_RELAY);
+  }
+
+  /** Returns whether it moved. */
+  move(reason: string): boolean {
+    const mayMove = this.relay !== undefined && !this.#line.pins.route && this.#route === 'direct';
+    if (mayMove) this.#take('relay', 'moved to the relay', reason);
+    return mayMove;
+  }
+
+  networkFor({ url, priority: priority, channel, headers }: Outgoing): Network {
+    const line = this.#line;
+    if (channel === 'webhook') return this.relay ?? NO_RELAY;
+    if (
+      this.#route === 'relay' &&
+      !this.relay &&
+      !line.pins.route &&
+      !whyNotDirect(line.address, credentialHeaders(line), line.pageOrigin)
+    ) {
+      this.#take('direct', 'back to the direct route', 'The companion has stopped.');
+    }
+    if (this.#route === 'direct' && line.trusts(url)) {
+      const slots = line.recorder.slotsFor(this.current, url);
+      const obstacle = whyNotDirect(
+        new URL(url),
+        [...headers, ...(line.credentials?.headers ?? [])],
+        line.pageOrigin,
+      );
+      if (obstacle) this.move(obstacle);
+      else if (channel && credentialHeaders(line).length > 0)
+        this.move('A page cannot set headers on a WebSocket.');
+      else if (!slots.hasRoomFor(priority))
+        this.move(`A browser opens ${slots.capacity} connections to a host, and they ran short.`);
+    }
+    if (line.trusts(url)) this.current.trust?.(url);
+    return this.current;
+  }
+
+  #take(route: Route, title: string, reason: string): void {
+    const { recorder, connection } = this.#line;
+    this.#route = route;
+    recorder.record({ type: 'route', connection: connection.id, route, blindSpots: this.current.blindSpots });
+    this.#line.note(title, reason);
+  }
+}
+
+const NO_RELAY: Network = {
+  route: 'relay',
+  blindSpots: [],
+  slots: () => Infinity,
+  send: () => Promise.reject(new Error(COMPANION_GONE)),
+};

@@ -1,0 +1,107 @@
+import type { Cause, Header, ProtocolId } from '../../capture/records';
+import type { Exchange, Message } from '../../model/exchanges/exchange';
+import type { HttpRequest, HttpResponse } from '../ports/index';
+import type { Priority } from './slots';
+
+export interface Outgoing extends HttpRequest {
+  protocol?: ProtocolId;
+  cause: Cause;
+  purpose?: string;
+  probe?: string;
+  /** In place of those that the user set for the connection. */
+  userHeaders?: Header[];
+  priority: Priority;
+  /** What brings its answer: a channel, which also takes the request, or the stream of HTTP+SSE. */
+  carrier?: Transfer;
+  /** On a channel: it is not written before this resolves. */
+  after?: Promise<unknown>;
+  follows?: number;
+  restMethod?: string;
+  /** Its first answer is not its last. */
+  hasManyAnswers?: boolean;
+  /** Its headers are the user's own words, and win over those set for the connection. */
+  isRaw?: boolean;
+  /** It holds a secret for its origin alone, and follows no redirect to another, even a trusted one. */
+  staysAtOrigin?: boolean;
+  /** Its token was renewed, which is done once. */
+  isRenewed?: boolean;
+  /** Stands between the network and the capture. */
+  intercept?: (response: HttpResponse) => HttpResponse;
+  /** The protocol's own way to go on, where the exchange has ended too soon. */
+  continuation?: (exchange: Exchange) => FollowUp | undefined;
+}
+
+/** A request that takes over from one that has ended, and the note that says why. */
+export interface FollowUp {
+  request: Outgoing;
+  title: string;
+  text: string;
+  delay?: number;
+}
+
+/** One request as a driver sees it, whatever carries it and however many exchanges it takes. */
+export abstract class Transfer {
+  /** The first answer to its JSON-RPC request; nothing if it ends without one. */
+  readonly reply: Promise<Message | undefined>;
+  /** Nothing if it was never sent. */
+  readonly ended: Promise<Exchange | undefined>;
+  /** We gave it up, rather than the server or the network. */
+  wasClosed = false;
+  #resolveReply!: (message: Message | undefined) => void;
+  #resolveEnded!: (exchange: Exchange | undefined) => void;
+  #watchers: (() => boolean)[] = [];
+  #isOpen = true;
+
+  constructor() {
+    this.reply = new Promise((resolve) => (this.#resolveReply = resolve));
+    this.ended = new Promise((resolve) => (this.#resolveEnded = resolve));
+  }
+
+  /** The latest. Absent while it waits to be sent. */
+  abstract get exchange(): Exchange | undefined;
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  /** Resolves once the test holds for its exchange, or it has ended. */
+  when(test: (exchange: Exchange) => unknown): Promise<void> {
+    return new Promise((resolve) => {
+      this.#watchers.push(() => {
+        const holds = !this.#isOpen || (this.exchange !== undefined && Boolean(test(this.exchange)));
+        if (holds) resolve();
+        return holds;
+      });
+      this.progressed();
+    });
+  }
+
+  answer(message: Message): void {
+    this.#resolveReply(message);
+  }
+
+  /** Sends a message, if this is an open channel. */
+  write(_bytes: Uint8Array): void {}
+
+  close(_reason: string, _cause?: Cause): void {
+    this.wasClosed ||= this.#isOpen;
+    this.finish();
+  }
+
+  protected progressed(): void {
+    if (this.#watchers.length > 0) this.#watchers = this.#watchers.filter((isDone) => !isDone());
+  }
+
+  protected finish(): void {
+    this.#isOpen = false;
+    this.#resolveReply(undefined);
+    this.#resolveEnded(this.exchange);
+    this.progressed();
+  }
+}
+
+export const isChannelOpen = (transfer: Transfer): boolean =>
+  transfer.isOpen && transfer.exchange?.response !== undefined && transfer.exchange.response.status < 300;
+
+/** Resolves once the channel is open, or has ended. */
+export const channelOpened = (channel: Transfer): Promise<void> => channel.when(() => isChannelOpen(channel));
