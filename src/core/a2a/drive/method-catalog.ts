@@ -1,6 +1,6 @@
-import type { CatalogItem } from '../model/catalog';
-import { BOOLEAN, INTEGER, methodItem, objectSchema, STRING } from '../net/client/method-item';
-import { VERBS, type Dialect, type Verb } from './dialects';
+import type { CatalogItem } from '../../model/catalog';
+import { BOOLEAN, INTEGER, methodItem, objectSchema, STRING } from '../../net/client/method-item';
+import { VERBS, type Dialect, type Verb } from '../dialects';
 
 const TASK = { 'id*': STRING };
 
