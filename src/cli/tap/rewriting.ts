@@ -1,7 +1,7 @@
 /** Keeps a client on the tap, where a server tells it of the server's own address. All else passes as it came. */
 import { applyEdits, visit, type Edit } from 'jsonc-parser';
-import { isCard } from '../../core/a2a/card';
-import { verbOf } from '../../core/a2a/dialects';
+import { isCard } from '../../core/a2a/card/card';
+import { verbOf } from '../../core/a2a/methods';
 import { mediaType, sessionIn } from '../../core/capture/headers';
 import { envelopeIn } from '../../core/framing/decode';
 import { Json } from '../../core/json/json';

@@ -2,7 +2,7 @@ import { headerValue } from '../capture/headers';
 import type { Header } from '../capture/records';
 import type { Json } from '../json/json';
 import type { Scheme } from '../net/credentials/scheme';
-import { schemesOf } from './schemes';
+import { schemesOf } from './card/security-schemes';
 
 /** The user's headers under the names that the card gives their schemes, since a page cannot put them on a socket. */
 export function credentialsFor(card: Json, headers: Header[]): Record<string, string> {

@@ -1,6 +1,6 @@
 import { Probes } from '../net/transport/probes';
+import type { Session } from './drive/session';
 import { member } from './member';
-import type { Session } from './session';
 
 /** Asks for it where the card has one and there are credentials to show. The reader takes it into the catalog. */
 export async function fetchExtendedCard(session: Session): Promise<void> {

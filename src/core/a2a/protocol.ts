@@ -1,11 +1,11 @@
 import type { ProtocolModule } from '../net/client/protocol-module';
 import { createA2aChecks } from './checks/index';
-import { describeA2a, renderA2a } from './describe';
-import { detectA2a } from './detect';
-import { A2aTapObserver } from './onlooker';
-import { A2aReader } from './reader';
-import { resultOfA2a } from './result';
-import { A2A_TIMING } from './timing';
+import { detectA2a } from './drive/detect';
+import { describeA2a, renderA2a } from './read/describe';
+import { A2aReader } from './read/reader';
+import { resultOfA2a } from './read/result';
+import { A2aTapObserver } from './read/tap-observer';
+import { A2A_TIMING } from './read/timing';
 
 export const a2a: ProtocolModule = {
   detect: detectA2a,

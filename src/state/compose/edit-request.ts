@@ -1,4 +1,4 @@
-import { readMessage } from '../../core/a2a/read-message';
+import { readMessage } from '../../core/a2a/drive/read-message';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { envelopeIn } from '../../core/framing/decode';
 import { prettyPrint, textAt } from '../../core/json/text';

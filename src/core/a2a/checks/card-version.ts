@@ -1,7 +1,7 @@
 import type { Json } from '../../json/json';
-import { isCard } from '../card';
-import type { Version } from '../dialects';
+import { isCard } from '../card/card';
 import { member } from '../member';
+import type { Version } from '../methods';
 import { cardFaults } from './shapes/index';
 
 /** Other kinds of manifest have a `url` and `capabilities` too. */

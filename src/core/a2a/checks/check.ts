@@ -3,10 +3,10 @@ import type { Check, CheckContext } from '../../model/checks/check';
 import type { Place } from '../../model/checks/rule';
 import type { Message } from '../../model/exchanges/exchange';
 import type { State } from '../../model/operations/states';
-import type { Version } from '../dialects';
 import type { AgentEvent } from '../events';
-import type { Agents } from './agents';
+import type { Version } from '../methods';
 import type { Inquiry } from './inquiry';
+import type { Agents } from './known-agents';
 import type { A2aRule, Reporter } from './rule';
 
 /** A call as the checks follow it. */

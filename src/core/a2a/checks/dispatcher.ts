@@ -4,13 +4,13 @@ import type { Check, FramePlace } from '../../model/checks/check';
 import { hasGaps } from '../../model/checks/race';
 import type { Place } from '../../model/checks/rule';
 import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
-import { codeOf } from '../error-table';
+import { codeOf } from '../errors';
 import { keptContextId, readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
 import { cardVersion } from './card-version';
 import type { A2aCheck, A2aContext, Answer, Asked, Task } from './check';
 import { inquiryBehind, inquiryIn, isSending, serviceParam, type Inquiry } from './inquiry';
+import { checkDialect } from './messages/versions';
 import { reporterFor } from './rule';
-import { checkDialect } from './versions';
 
 const MAX_TASKS = 10_000;
 /** In HTTP+JSON these have routes that any web application might have. */

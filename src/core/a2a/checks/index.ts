@@ -1,21 +1,21 @@
 import type { Check, CheckContext } from '../../model/checks/check';
-import { Agents } from './agents';
-import { BODIES } from './bodies';
-import { CARDS } from './cards';
-import { CHUNKS } from './chunks';
-import { DECLARATIONS } from './declarations';
+import { DECLARATIONS } from './card/declarations';
+import { CARDS } from './card/metadata';
+import { SECURITY } from './card/security';
 import { Dispatcher } from './dispatcher';
-import { ENDINGS } from './endings';
-import { ENVELOPES } from './envelopes';
-import { ERRORS } from './errors';
-import { LISTINGS } from './listings';
-import { PARALLEL_STREAMS } from './parallel-streams';
-import { PAYLOADS } from './payloads';
-import { PUSHES } from './pushes';
-import { REPLIES } from './replies';
-import { SECURITY } from './security';
-import { STREAMS } from './streams';
-import { VERSIONS } from './versions';
+import { Agents } from './known-agents';
+import { BODIES } from './messages/bodies';
+import { ENVELOPES } from './messages/envelopes';
+import { ERRORS } from './messages/errors';
+import { PAYLOADS } from './messages/payloads';
+import { VERSIONS } from './messages/versions';
+import { CHUNKS } from './tasks/chunks';
+import { ENDINGS } from './tasks/endings';
+import { LISTINGS } from './tasks/listings';
+import { PARALLEL_STREAMS } from './tasks/parallel-streams';
+import { PUSHES } from './tasks/pushes';
+import { REPLIES } from './tasks/replies';
+import { STREAMS } from './tasks/streams';
 
 const SETS = [
   PAYLOADS,

@@ -1,10 +1,10 @@
 import { headerValue } from '../../capture/headers';
 import type { Json } from '../../json/json';
 import { isStream, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
-import { verbOf, versionOf, type Dialect, type Verb } from '../dialects';
+import { restCallOf } from '../bindings/http-json';
 import { readEvent } from '../events';
 import { member } from '../member';
-import { restCallOf } from '../rest-routes';
+import { verbOf, versionOf, type Dialect, type Verb } from '../methods';
 import { unpadded } from './sight';
 
 /** A client's call, in terms that hold for every dialect and binding. */

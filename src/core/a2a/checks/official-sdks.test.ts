@@ -11,7 +11,7 @@ import { legacySaying, saying, webhook } from '../../../../e2e/support/a2a-trans
 import { connectTo, say } from '../../../../e2e/support/a2a-wire';
 import { serve } from '../../../../e2e/support/in-process';
 import { Transcript } from '../../../../e2e/support/transcript';
-import { VERBS } from '../dialects';
+import { VERBS } from '../methods';
 
 const AUTHORIZATION = `Bearer ${MEMBER_TOKEN}`;
 const found = (engine) =>

@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../model/checks/check';
 import type { ReportDetails, Place, Rule } from '../../model/checks/rule';
-import type { Version } from '../dialects';
+import type { Version } from '../methods';
 
 export interface A2aRule extends Rule {
   /** Present if it holds in 0.3 too. */

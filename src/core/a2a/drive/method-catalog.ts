@@ -1,6 +1,6 @@
 import type { CatalogItem } from '../../model/catalog';
 import { BOOLEAN, INTEGER, methodItem, objectSchema, STRING } from '../../net/client/method-item';
-import { VERBS, type Dialect, type Verb } from '../dialects';
+import { VERBS, type Dialect, type Verb } from '../methods';
 
 const TASK = { 'id*': STRING };
 

@@ -1,4 +1,4 @@
-import { A2A_VERSIONS } from '../../a2a/dialects';
+import { A2A_VERSIONS } from '../../a2a/methods';
 import type { Pins, ProtocolId, Transport } from '../../capture/records';
 import { REVISIONS } from '../../mcp/revisions';
 import { isHeaderName } from '../../net/header-rules';

@@ -1,5 +1,5 @@
-import { STREAM_END } from '../../a2a/dialects';
 import { EVENT_NAMES } from '../../a2a/events';
+import { STREAM_END } from '../../a2a/methods';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
 import { isFinal, isWaiting } from '../../model/operations/states';

@@ -1,6 +1,6 @@
 /** A2A 1.0, after its proto. */
 import type { JsonObject } from '../../../json/values';
-import type { Verb } from '../../dialects';
+import type { Verb } from '../../methods';
 import { artifactList, object } from './objects';
 import * as rules from './rules';
 import {

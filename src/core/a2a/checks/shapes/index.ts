@@ -2,7 +2,7 @@ import type { Json } from '../../../json/json';
 import { pathText } from '../../../json/path';
 import type { Place } from '../../../model/checks/rule';
 import { oneLine } from '../../../model/phrases';
-import type { Dialect, Verb, Version } from '../../dialects';
+import type { Dialect, Verb, Version } from '../../methods';
 import type { A2aRule, Reporter } from '../rule';
 import * as current from './current';
 import { CARD as CURRENT_CARD } from './current-card';

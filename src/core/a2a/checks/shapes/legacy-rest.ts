@@ -1,6 +1,6 @@
 /** A2A 0.3 over HTTP+JSON, after its proto. An empty list, false and the unknown state may all be left out. */
 import { asObject } from '../../../json/values';
-import type { Verb } from '../../dialects';
+import type { Verb } from '../../methods';
 import { PROTO_STATES } from './current';
 import * as legacy from './legacy';
 import { artifactList, object } from './objects';

@@ -1,5 +1,5 @@
 /** A2A 0.3 over JSON-RPC, after its JSON Schema. */
-import type { Verb } from '../../dialects';
+import type { Verb } from '../../methods';
 import { artifactList, object, tagged } from './objects';
 import * as rules from './rules';
 import { BASE64, FLAG, INTEGER, listOf, STRUCT, TEXT, TEXTS, word } from './values';

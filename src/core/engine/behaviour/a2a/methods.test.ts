@@ -3,7 +3,7 @@ import { TRACE_EXTENSION } from '../../../../../e2e/servers/a2a/card';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
 import { unusedAddress } from '../../../../../e2e/servers/http/listen';
 import { connectTo, say } from '../../../../../e2e/support/a2a-wire';
-import { VERBS } from '../../../a2a/dialects';
+import { VERBS } from '../../../a2a/methods';
 
 const decode = (bytes) => new TextDecoder().decode(bytes);
 const MEMBER = [['Authorization', 'Bearer test-token']];

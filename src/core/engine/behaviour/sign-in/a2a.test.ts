@@ -9,7 +9,7 @@ import {
 import { connected, serve } from '../../../../../e2e/support/in-process';
 import { REDIRECT_URI, signIn } from '../../../../../e2e/support/sign-in';
 import { agentMock, requestsFor } from '../../../../../e2e/support/wire';
-import { schemesOf } from '../../../a2a/schemes';
+import { schemesOf } from '../../../a2a/card/security-schemes';
 import { Json } from '../../../json/json';
 
 const AUDIENCE = 'urn:fixture:agent';

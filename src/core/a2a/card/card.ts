@@ -1,0 +1,83 @@
+import type { Json } from '../../json/json';
+import type { Catalog } from '../../model/catalog';
+import { member } from '../member';
+import { WEBSOCKET_BINDING, type Dialect } from '../methods';
+
+interface AgentInterface {
+  url: string;
+  binding: string;
+  /** Major and minor only. */
+  version: string;
+  tenant: string | undefined;
+}
+
+export const isCard = (json: Json): boolean =>
+  member(json, 'supportedInterfaces').exists ||
+  ['url', 'skills', 'capabilities'].filter((key) => json.get(key).exists).length >= 2;
+
+/** Best first. A card from before 1.0 names its preferred interface at its top level. */
+export function interfacesOf(card: Json): AgentInterface[] {
+  const listed = member(card, 'supportedInterfaces').items;
+  const cardVersion = member(card, 'protocolVersion').string || (listed.length > 0 ? '1.0' : '0.3');
+  const entries = listed.length > 0 ? listed : [card].concat(member(card, 'additionalInterfaces').items);
+  const interfaces = entries.map((entry) => ({
+    url: entry.get('url').string ?? '',
+    binding:
+      member(entry, 'protocolBinding').string ||
+      member(entry, 'preferredTransport').string ||
+      entry.get('transport').string ||
+      'JSONRPC',
+    version: (member(entry, 'protocolVersion').string || cardVersion)
+      .replace(/^v/i, '')
+      .split('.', 2)
+      .join('.'),
+    tenant: entry.get('tenant').string || undefined,
+  }));
+  return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
+}
+
+const TRANSPORTS = new Map<string, Dialect['transport']>([
+  ['jsonrpc', 'json-rpc'],
+  ['json-rpc', 'json-rpc'],
+  ['http+json', 'http+json'],
+  ['http_json', 'http+json'],
+  ['rest', 'http+json'],
+  ['websocket', 'websocket'],
+  [WEBSOCKET_BINDING, 'websocket'],
+]);
+
+/** Nothing for an interface that Wirelens does not speak. 0.2 differs little from 0.3. */
+export function dialectOf({ binding, version }: AgentInterface): Dialect | undefined {
+  const transport = TRANSPORTS.get(binding.toLowerCase());
+  const spoken = version.startsWith('0.') ? '0.3' : /^1(\.|$)/.test(version) ? '1.0' : undefined;
+  return transport && spoken && { transport, version: spoken };
+}
+
+export function fillCatalog(catalog: Catalog, card: Json, row: number): void {
+  const capabilities = card.get('capabilities');
+  const version = card.get('version').string;
+  const flags = capabilities.keys.filter((key) => capabilities.get(key).value === true);
+  catalog.about = {
+    description: card.get('description').string ?? '',
+    facts: (version ? [`version ${version}`] : []).concat(
+      flags,
+      card.get('signatures').items.length > 0 ? ['signed'] : [],
+    ),
+    row,
+  };
+  catalog.skills = card.get('skills').items.map((skill) => ({
+    name: skill.get('name').string ?? skill.get('id').string ?? '(no name)',
+    description: skill.get('description').string ?? skill.get('tags').strings.join(' · '),
+    examples: skill.get('examples').strings,
+    definition: skill.plain,
+  }));
+}
+
+const extensionsOf = (card: Json): Json[] => card.get('capabilities').get('extensions').items;
+
+const urisOf = (extensions: Json[]): string[] => extensions.flatMap((entry) => entry.get('uri').string ?? []);
+
+export const declaredExtensions = (card: Json): string[] => urisOf(extensionsOf(card));
+
+export const requiredExtensions = (card: Json): string[] =>
+  urisOf(extensionsOf(card).filter((entry) => entry.get('required').value === true)).filter(Boolean);

@@ -1,0 +1,121 @@
+/** How much of its tasks an agent shows, and in what order. */
+import type { Json } from '../../../json/json';
+import { isObject } from '../../../json/values';
+import { counted } from '../../../model/phrases';
+import { member } from '../../member';
+import type { A2aRuleSet, Answer, Asked } from '../check';
+import { isSending, paramOf } from '../inquiry';
+import { defineRule } from '../rule';
+
+const HISTORY_TOO_LONG = defineRule({
+  id: 'a2a-history-too-long',
+  number: 31,
+  level: 'error',
+  side: 'server',
+  summary: 'A task’s history is no longer than the historyLength that was asked for.',
+  fix: 'Keep only that many of the latest messages.',
+  sections: ['324-history-length-semantics'],
+});
+
+const HISTORY_UNWANTED = defineRule({
+  id: 'a2a-history-unwanted',
+  number: 31,
+  level: 'warning',
+  side: 'server',
+  summary: 'For a historyLength of 0, a task has no history member.',
+  fix: 'Tell 0 from unset, and leave the member out for 0.',
+  sections: ['324-history-length-semantics'],
+});
+
+const PAGE_TOKEN = defineRule({
+  id: 'a2a-list-page-token',
+  number: 33,
+  level: 'error',
+  side: 'server',
+  summary: 'A list of tasks always has a nextPageToken.',
+  fix: 'Write an empty string on the last page, though proto JSON would leave it out.',
+  sections: ['314-list-tasks'],
+});
+
+const LIST_ORDER = defineRule({
+  id: 'a2a-list-order',
+  number: 33,
+  level: 'error',
+  side: 'server',
+  summary: 'A list of tasks has the newest status first.',
+  fix: 'Sort by the timestamp of the status, descending.',
+  sections: ['314-list-tasks'],
+});
+
+const LIST_ARTIFACTS = defineRule({
+  id: 'a2a-list-artifacts',
+  number: 33,
+  level: 'error',
+  side: 'server',
+  summary: 'Listed tasks have no artifacts member unless includeArtifacts is true.',
+  fix: 'Leave the member out altogether: neither an empty array nor null will do.',
+  sections: ['314-list-tasks'],
+});
+
+function historyLimit(asked: Asked): number | undefined {
+  const configured = member(asked.call.params.get('configuration'), 'historyLength');
+  const given = isSending(asked) ? (configured.string ?? configured.text) : paramOf(asked, 'historyLength');
+  return /^\d+$/.test(given ?? '') ? Number(given) : undefined;
+}
+
+function checkHistory({ asked, message }: Answer, tasks: Json[]): void {
+  const limit = asked.verb === 'cancel' || asked.verb === 'subscribe' ? undefined : historyLimit(asked);
+  if (limit === undefined) return;
+  const histories = tasks.map((task) => task.get('history'));
+  const at = histories.find((history) => (limit === 0 ? history.exists : history.items.length > limit));
+  if (!at) return;
+  if (limit === 0)
+    asked.report(HISTORY_UNWANTED, 'No history was asked for, and the task has that member.', message, {
+      at,
+    });
+  else
+    asked.report(
+      HISTORY_TOO_LONG,
+      `The history has ${counted(at.items.length, 'message')}, and historyLength is ${limit}.`,
+      message,
+      { at },
+    );
+}
+
+function checkList({ asked, message, result }: Answer, tasks: Json[]): void {
+  if (!member(result, 'nextPageToken').exists)
+    asked.report(PAGE_TOKEN, 'The list has no nextPageToken.', message, { at: result.get('nextPageToken') });
+
+  const stamps = tasks
+    .map((task) => task.get('status').get('timestamp'))
+    // Without a zone, the reading would depend on the machine.
+    .filter(({ string }) => /(Z|[+-]\d\d:\d\d)$/.test(string ?? ''));
+  const timeOf = (stamp: Json | undefined): number => Date.parse(stamp?.string ?? '');
+  const newer = stamps.find((stamp, index) => timeOf(stamp) > timeOf(stamps[index - 1]));
+  if (newer)
+    asked.report(LIST_ORDER, 'This task has a newer status than one listed before it.', message, {
+      at: newer,
+    });
+
+  const included = paramOf(asked, 'includeArtifacts') ?? asked.query.get('include_artifacts') ?? 'false';
+  const at = tasks.map((task) => task.get('artifacts')).find(({ value }) => value !== undefined);
+  if (at && included === 'false')
+    asked.report(LIST_ARTIFACTS, 'A listed task has an artifacts member, which was not asked for.', message, {
+      at,
+    });
+}
+
+export const LISTINGS: A2aRuleSet = {
+  rules: [HISTORY_TOO_LONG, HISTORY_UNWANTED, PAGE_TOKEN, LIST_ORDER, LIST_ARTIFACTS],
+  create: () => ({
+    answered(answer) {
+      const { asked, event, result } = answer;
+      if (event?.name === 'task') checkHistory(answer, [event.body]);
+      // A result that is no object has a finding already.
+      if (asked.verb !== 'list' || !isObject(result.value)) return;
+      const tasks = result.get('tasks').items;
+      checkHistory(answer, tasks);
+      checkList(answer, tasks);
+    },
+  }),
+};

@@ -1,0 +1,213 @@
+import type { ActionKind, Cause } from '../../capture/records';
+import { partsText, textParts } from '../../model/operations/content';
+import type { Operation } from '../../model/operations/operation';
+import { isActive, isFinal, isWaiting } from '../../model/operations/states';
+import { quoted, shortId } from '../../model/phrases';
+import type { Controls, Input, Offer, OperationController, Prepared } from '../../net/client/driver';
+import type { MessageDraft } from '../../net/client/message-draft';
+import { CANCEL_PATIENCE_MS, watchCancel } from '../../net/client/watchdogs';
+import type { Transfer } from '../../net/transport/transfer';
+import { requireJsonText, UsageError } from '../../net/usage-error';
+import { followsTask } from '../methods';
+import { answerParts } from '../questions';
+import type { Session } from './session';
+import { TaskFollower } from './task-follower';
+import { sendParams } from './write-message';
+
+/** Carries out the user's actions on one A2A task. Only cancel is a method; the rest are messages to the task. */
+export class A2aController implements OperationController {
+  readonly #session: Session;
+  readonly #operation: Operation;
+  readonly #follower: TaskFollower;
+  readonly #startTask: ((draft: MessageDraft) => void) | undefined;
+  /** Absent for a task that a tapped client started. */
+  #first: Transfer | undefined;
+  #lastSteer: MessageDraft | undefined;
+  #queued: MessageDraft | undefined;
+  /** One that the driver adds, for trouble beyond this task. */
+  offer: Offer | undefined;
+
+  constructor(session: Session, operation: Operation, startTask?: (draft: MessageDraft) => void) {
+    this.#session = session;
+    this.#operation = operation;
+    this.#follower = new TaskFollower(session, operation);
+    this.#startTask = startTask;
+  }
+
+  start(request: Prepared): Transfer {
+    const { method, id } = this.#operation;
+    const transfer = this.#session.send(method, {
+      ...request,
+      cause: { operation: id },
+      priority: 'lasting',
+    });
+    return (this.#first = this.#follower.watch(method, transfer, {}));
+  }
+
+  pickUp(): void {
+    this.#follower.pickUp();
+  }
+
+  controls(): Controls {
+    const { state, taskId, openQuestion: question, wasSent } = this.#operation;
+    const cancelMethod = this.#session.nameOf('cancel');
+    if (isFinal(state)) return { effects: {} };
+    if (taskId === undefined) {
+      const onceSent = followsTask(this.#operation.method)
+        ? `sends ${cancelMethod} once the agent names the task`
+        : 'stops waiting for the answer';
+      const cancel = wasSent ? onceSent : 'sends nothing, as nothing was sent';
+      return { effects: this.#first?.isOpen ? { cancel } : {} };
+    }
+    const to = `${question ? this.#replyMethod : this.#session.nameOf('send')} to task ${shortId(taskId)}`;
+    const answers = question && {
+      approve: `sends ${question.data ? 'the data' : 'your reply, or “yes”,'} by ${to}`,
+      decline: `sends ${question.data ? 'the data' : '“no”'} by ${to}`,
+    };
+    const steer = `sends ${to}${question ? '' : ', which the agent may refuse or ignore'}`;
+    return {
+      effects: { cancel: `sends ${cancelMethod} for task ${shortId(taskId)}`, ...answers, steer },
+      steering: { type: 'text' },
+    };
+  }
+
+  offers(): Offer[] {
+    const { state, taskId } = this.#operation;
+    // Signing in happens out of band, and the task may then go on without a word from us.
+    const mayHaveMoved = state === 'unknown' || (state === 'auth-required' && !this.#follower.hasStream);
+    // A tapped client may have left its task, and we ask only when told to.
+    const isUnwatched = !this.#startTask && isActive(state) && !this.#follower.isWatching;
+    const follow = {
+      label: 'Follow it again',
+      effect: `sends ${this.#session.nameOf('get')}`,
+      take: () => this.pickUp(),
+    };
+    return [
+      ...((mayHaveMoved || isUnwatched) && taskId !== undefined ? [follow] : []),
+      ...this.#steerOffers(),
+      ...(this.offer ? [this.offer] : []),
+    ];
+  }
+
+  /** The ways on after a steer that was refused. */
+  #steerOffers(): Offer[] {
+    const { state, actions } = this.#operation;
+    const draft = this.#lastSteer;
+    const last = actions.at(-1);
+    if (!draft || !this.#startTask || last?.kind !== 'steer' || last.outcome !== 'refused') return [];
+    const queue = (): void => this.#queue(draft);
+    const offers = [{ label: 'Queue it', effect: 'sends the text once the task asks or ends', take: queue }];
+    const resend = {
+      label: 'Cancel and resend',
+      effect: 'cancels, then starts a new task in this context',
+      take: () => (queue(), this.cancel()),
+    };
+    return isFinal(state) ? offers : [...offers, resend];
+  }
+
+  /** Called after each message, to send what was queued once the task can take it. */
+  review(): void {
+    const draft = this.#queued;
+    const { state, contextId } = this.#operation;
+    if (!draft || !(isFinal(state) || isWaiting(state))) return;
+    this.#queued = undefined;
+    if (isFinal(state)) this.#startTask?.({ ...draft, contextId: contextId ?? null });
+    else this.#tell('steer', draft);
+  }
+
+  cancel(): void {
+    const cause = this.#session.line.act(this.#operation, 'cancel', this.controls().effects.cancel!);
+    if (this.#operation.taskId !== undefined) this.#cancelTask(cause);
+    else if (!this.#first?.exchange) this.#first?.close('cancelled before it was sent');
+    else if (followsTask(this.#operation.method)) void this.#cancelOnceNamed(this.#first, cause);
+    else this.#first.close('cancelled', cause);
+  }
+
+  approve(answer: Input | undefined): void {
+    this.#tell('approve', this.#answer('approve', answer));
+  }
+
+  /** Never the text in Reply, which may well say yes. */
+  decline(answer: Input | undefined): void {
+    this.#tell(
+      'decline',
+      this.#answer('decline', answer?.type === 'json' ? { ...answer, remark: undefined } : undefined),
+    );
+  }
+
+  steer({ type, text }: Input): void {
+    if (text.trim() === '') throw new UsageError('Write what the agent should do differently.');
+    this.#lastSteer = {
+      parts:
+        type === 'json'
+          ? answerParts(requireJsonText(text, 'The data'), undefined)
+          : [{ type: 'text', text }],
+    };
+    this.#tell('steer', this.#lastSteer);
+  }
+
+  /** A second stream on a task would repeat its events, and some agents refuse one after taking the message. */
+  get #replyMethod(): string {
+    return this.#session.nameOf(this.#follower.mayStream && !this.#follower.hasStream ? 'stream' : 'send');
+  }
+
+  #answer(kind: 'approve' | 'decline', answer: Input | undefined): MessageDraft {
+    const { data } = this.#operation.openQuestion!;
+    const words = answer?.type === 'text' ? answer.text : answer?.remark;
+    const given = answer?.type === 'json' ? requireJsonText(answer.text, 'The answer') : data?.[kind];
+    if (given === undefined)
+      return { parts: [{ type: 'text', text: words || (kind === 'approve' ? 'yes' : 'no') }] };
+    return { parts: [...answerParts(given, data), ...textParts(words)] };
+  }
+
+  #tell(kind: ActionKind, draft: MessageDraft): void {
+    const session = this.#session;
+    const operation = this.#operation;
+    const { openQuestion: question, taskId, contextId } = operation;
+    const method = question ? this.#replyMethod : session.nameOf('send');
+    const text = partsText(draft.parts);
+    const cause = session.line.act(
+      operation,
+      kind,
+      `${quoted(text)} · sends ${method} to task ${shortId(taskId)}`,
+      text,
+      question,
+    );
+    // A blocking send could wait for the whole task.
+    const streams = method === session.nameOf('stream');
+    const params = sendParams(session.link, draft, { taskId, contextId, waits: streams ? undefined : false });
+    this.#follower.send(method, params, cause, streams ? 'lasting' : 'brief');
+  }
+
+  #queue(draft: MessageDraft): void {
+    this.#queued = draft;
+    this.#lastSteer = undefined;
+    this.#session.line.note(
+      'queued',
+      `${quoted(partsText(draft.parts))} goes out once the task asks or ends.`,
+      { operation: this.#operation.id },
+    );
+    this.review();
+  }
+
+  #cancelTask(cause: Cause): void {
+    this.#follower.send(
+      this.#session.nameOf('cancel'),
+      JSON.stringify({ id: this.#operation.taskId }),
+      cause,
+      'cancel',
+    );
+    watchCancel(this.#session.line, this.#operation, cause);
+  }
+
+  async #cancelOnceNamed(first: Transfer, cause: Cause): Promise<void> {
+    const { line } = this.#session;
+    const callOff = line.clock.after(CANCEL_PATIENCE_MS, () => {
+      line.note('nothing to cancel', 'The agent named no task, and may work on.', cause, 'operation-lost');
+      first.close('the agent named no task to cancel', cause);
+    });
+    await first.reply;
+    callOff();
+    if (this.#operation.taskId !== undefined && !isFinal(this.#operation.state)) this.#cancelTask(cause);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Setting } from '../../net/client/driver';
+import { UsageError } from '../../net/usage-error';
+import { declaredExtensions } from '../card/card';
+import { spokenInterfaces, type Agent, type SpokenInterface } from '../card/interfaces';
+import { keysAddress, verifySignature } from '../card/signature';
+import { A2A_VERSIONS } from '../methods';
+import type { Session } from './session';
+import { NEEDS_COMPANION, type Webhook } from './webhook';
+
+const MAX_SIGNATURES = 5;
+
+interface AgentKnobs {
+  session: Session;
+  agent: Agent;
+  chosen: SpokenInterface;
+  webhook: Webhook;
+  /** What the last check of the card's signatures found. */
+  verdicts: string[];
+  use(chosen: SpokenInterface): void;
+}
+
+export function a2aSettings(knobs: AgentKnobs): Setting[] {
+  const { session, agent, chosen, webhook, verdicts } = knobs;
+  const { line } = session;
+  const interfaces = spokenInterfaces(agent);
+  const declared = declaredExtensions(agent.card);
+  const signatures = agent.card.get('signatures').items.slice(0, MAX_SIGNATURES);
+  const keyAddresses = new Set(signatures.flatMap((entry) => keysAddress(entry)?.href ?? []));
+
+  const signature: Setting = {
+    label: 'Verify the card’s signature',
+    hint:
+      verdicts.join(' ') ||
+      (keyAddresses.size > 0
+        ? `Fetches keys from ${[...keyAddresses].join(' and ')}.`
+        : 'The signature names no address for its key.'),
+    control: 'button',
+    value: '',
+    async set() {
+      const found = await Promise.all(signatures.map((entry) => verifySignature(line, agent.card, entry)));
+      verdicts.splice(0, Infinity, ...found);
+      line.note('card signature', verdicts.join(' '));
+    },
+  };
+  return [
+    {
+      label: 'Interface',
+      control: { options: interfaces.map(({ label }) => label) },
+      value: chosen.label,
+      set: (label) => knobs.use(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
+    },
+    {
+      label: 'Version',
+      hint: 'Overrules the card.',
+      control: { options: [...A2A_VERSIONS] },
+      value: chosen.version,
+      set: (version) =>
+        knobs.use({ ...chosen, version: A2A_VERSIONS.find((known) => known === version) ?? refuse(version) }),
+    },
+    {
+      label: 'Extensions',
+      hint: `One URI a line, to ask for. The card declares ${declared.join(', ') || 'none'}.`,
+      control: 'lines',
+      value: session.extensions.join('\n'),
+      set(lines) {
+        session.extensions = extensionsIn(lines);
+      },
+    },
+    {
+      label: 'Receive push notifications',
+      hint: webhook.url
+        ? `Listening at ${webhook.url}`
+        : line.router.relay
+          ? 'Gives the push configs an address.'
+          : NEEDS_COMPANION,
+      control: 'button',
+      value: '',
+      async set() {
+        await webhook.open();
+      },
+    },
+    ...(signatures.length > 0 ? [signature] : []),
+  ];
+}
+
+function refuse(value: string): never {
+  throw new UsageError(`“${value}” is not one of this setting’s options.`);
+}
+
+/** They travel in a header, which holds visible ASCII alone. */
+export const extensionsIn = (text: string): string[] => text.match(/[\x21-\x2b\x2d-\x7e]+/g) ?? [];

@@ -1,0 +1,130 @@
+import type { Cause } from '../../capture/records';
+import { isOpen } from '../../model/exchanges/exchange';
+import type { Operation } from '../../model/operations/operation';
+import type { Question } from '../../model/operations/question';
+import { isActive, isWaiting } from '../../model/operations/states';
+import { PollFailures } from '../../net/client/watchdogs';
+import { sleep } from '../../net/ports/index';
+import type { Priority } from '../../net/transport/slots';
+import type { Transfer } from '../../net/transport/transfer';
+import { isStreaming, verbOf } from '../methods';
+import type { Session } from './session';
+
+const POLL_MS = 1000;
+const MAX_RESUBSCRIPTIONS = 3;
+/** An agent may acknowledge an answer before it leaves the waiting state. */
+const POLLS_AFTER_ANSWER = 2;
+/** How long a stream that was left open has to show what came of an answer. */
+const STREAM_PATIENCE_MS = 2000;
+
+/** Keeps sight of one task while it is active: by a stream where it can, and else by polling. */
+export class TaskFollower {
+  readonly #session: Session;
+  readonly #operation: Operation;
+  #stream: Transfer | undefined;
+  #resubscriptions = 0;
+  #pollsOwed = 0;
+  #isRecovering = false;
+  /** A task that was started without a stream is not given one. */
+  readonly mayStream: boolean;
+
+  constructor(session: Session, operation: Operation) {
+    this.#session = session;
+    this.#operation = operation;
+    this.mayStream = session.canStream && isStreaming(operation.method);
+  }
+
+  /** Ours, or a tapped client's. */
+  get hasStream(): boolean {
+    const { stream } = this.#operation;
+    return this.#stream?.isOpen === true || (stream?.request.isObserved === true && isOpen(stream));
+  }
+
+  get isWatching(): boolean {
+    return this.hasStream || this.#isRecovering;
+  }
+
+  send(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
+    return this.watch(method, this.#session.request(method, params, cause, priority), cause);
+  }
+
+  /** Takes over from a request about the task, if the task is still active when that ends. */
+  watch(method: string, transfer: Transfer, cause: Cause): Transfer {
+    if (isStreaming(method)) this.#stream = transfer;
+    const { questions, state } = this.#operation;
+    const asked = cause.action !== undefined && isWaiting(state) ? questions[0] : undefined;
+    void transfer.ended.then(() => {
+      // An action that was refused or cut short leaves it open whether the task still waits.
+      if (asked && (verbOf(method) === 'send' || asked === this.#operation.questions[0])) {
+        this.#pollsOwed = POLLS_AFTER_ANSWER;
+        this.#doubtStream(asked);
+      }
+      this.#checkNamed(transfer);
+      return this.#recover();
+    });
+    return transfer;
+  }
+
+  /** Asks once more for a task that was lost from sight. */
+  pickUp(): void {
+    this.#resubscriptions = 0;
+    this.send(this.#session.nameOf('get'), this.#params, { operation: this.#operation.id }, 'brief');
+  }
+
+  get #params(): string {
+    return JSON.stringify({ id: this.#operation.taskId });
+  }
+
+  get #isOutOfSight(): boolean {
+    const { state, taskId } = this.#operation;
+    const mayMove = isActive(state) || (isWaiting(state) && this.#pollsOwed > 0);
+    return mayMove && taskId !== undefined && !this.hasStream && !this.#session.line.isClosed;
+  }
+
+  /** Some agents leave the first stream open, and write the next turn only to the request that brought it. */
+  #doubtStream(asked: Question): void {
+    const stream = this.#stream;
+    const { line } = this.#session;
+    if (!stream?.isOpen) return;
+    line.clock.after(STREAM_PATIENCE_MS, () => {
+      if (this.#operation.questions[0] === asked) stream.close('it has not said what became of the task');
+    });
+  }
+
+  /** On a socket, a request that we let go of or that was half answered has no end of its own on record. */
+  #checkNamed({ exchange }: Transfer): void {
+    const { id, taskId, state } = this.#operation;
+    if (!exchange || taskId !== undefined || !isActive(state)) return;
+    const text = 'It ended before an answer. The work may have gone on.';
+    this.#session.line.note('no answer', text, { operation: id }, 'operation-lost');
+  }
+
+  async #recover(): Promise<void> {
+    if (this.#isRecovering || !this.#isOutOfSight) return;
+    const session = this.#session;
+    const { line } = session;
+    const cause = { operation: this.#operation.id };
+    const { whyNotAsk } = session;
+    if (whyNotAsk) return line.note('lost sight of the task', whyNotAsk, cause, 'operation-lost');
+    this.#isRecovering = true;
+    if (this.mayStream && this.#pollsOwed === 0)
+      line.note('following the task', `It is ${this.#operation.state}, and no stream is open.`, cause);
+    else await sleep(line.clock, POLL_MS);
+
+    for (const failures = new PollFailures(); this.#isOutOfSight;) {
+      const poll = session.request(session.nameOf('get'), this.#params, cause, 'brief');
+      const reply = await poll.reply;
+      this.#pollsOwed = Math.max(this.#pollsOwed - 1, 0);
+      if (!this.#isOutOfSight || !failures.allows(line, this.#operation, poll, reply)) break;
+      if (
+        reply?.envelope.type === 'result' &&
+        this.mayStream &&
+        this.#resubscriptions++ < MAX_RESUBSCRIPTIONS
+      ) {
+        this.#pollsOwed = 0;
+        this.send(session.nameOf('subscribe'), this.#params, cause, 'lasting');
+      } else await sleep(line.clock, POLL_MS);
+    }
+    this.#isRecovering = false;
+  }
+}

@@ -1,0 +1,73 @@
+import { headerValue } from '../../capture/headers';
+import type { Operation } from '../../model/operations/operation';
+import { isFinal } from '../../model/operations/states';
+import type { LiveConnection } from '../../net/client/live-connection';
+import { randomId } from '../../net/random-id';
+import { channelOpened, type Transfer } from '../../net/transport/transfer';
+import { UsageError } from '../../net/usage-error';
+
+/** How long after its end a task's pushes may still be on their way. */
+const PUSH_PATIENCE_MS = 2000;
+
+export const NEEDS_COMPANION =
+  'A page alone cannot receive webhooks. Run the companion (the wirelens command), which can.';
+
+/** The address at which the companion takes one agent's push notifications. */
+export class Webhook {
+  readonly token = randomId();
+  readonly #line: LiveConnection;
+  readonly #expected = new Set<Operation>();
+  #channel: Transfer | undefined;
+
+  constructor(line: LiveConnection) {
+    this.#line = line;
+  }
+
+  get url(): string | undefined {
+    return this.#channel?.isOpen
+      ? headerValue(this.#channel.exchange?.response?.headers, 'location')
+      : undefined;
+  }
+
+  async open(): Promise<string> {
+    const line = this.#line;
+    if (!line.router.relay) throw new UsageError(NEEDS_COMPANION);
+    if (!this.#channel?.isOpen) {
+      const request = {
+        method: 'LISTEN',
+        url: 'webhook:',
+        headers: [],
+        purpose: 'receive push notifications',
+      };
+      this.#channel = line.send({
+        ...request,
+        channel: 'webhook',
+        restMethod: 'push',
+        protocol: 'a2a',
+        cause: {},
+        priority: 'brief',
+      });
+    }
+    const channel = this.#channel;
+    await channelOpened(channel);
+    if (!this.url) throw new UsageError(NEEDS_COMPANION);
+    return this.url;
+  }
+
+  expect(operation: Operation): void {
+    this.#expected.add(operation);
+  }
+
+  /** Says so when a task that was to be pushed has ended with no push. */
+  review(): void {
+    for (const operation of this.#expected) {
+      if (!isFinal(operation.state)) continue;
+      this.#expected.delete(operation);
+      this.#line.clock.after(PUSH_PATIENCE_MS, () => {
+        if (operation.pushes > 0 || operation.taskId === undefined) return;
+        const text = `The task has ended, and nothing reached ${this.url}. The agent did not post, or cannot reach this machine’s loopback.`;
+        this.#line.note('no push arrived', text, { operation: operation.id });
+      });
+    }
+  }
+}

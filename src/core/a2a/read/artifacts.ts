@@ -1,0 +1,42 @@
+import type { Json } from '../../json/json';
+import type { AgentEvent } from '../events';
+import { member } from '../member';
+
+interface ArtifactWrite {
+  /** Its name, or a number for one that has none. */
+  key: string | number;
+  artifact: Json;
+  appends: boolean;
+}
+
+const nameOf = (artifact: Json): string | undefined =>
+  member(artifact, 'artifactId').string || artifact.get('name').string || undefined;
+
+/** Says which artifact each piece of an event belongs to. None is lost for a missing or repeated id. */
+export class ArtifactKeys {
+  #unnamed = 0;
+
+  writesOf({ name, body }: AgentEvent): ArtifactWrite[] {
+    if (name === 'artifactUpdate') {
+      const artifact = body.get('artifact');
+      const appends = body.get('append').value === true;
+      return [{ key: this.#keyOf(artifact, appends), artifact, appends }];
+    }
+    const listed = body.get('artifacts').items;
+    if (listed.length > 0) this.#unnamed = 0;
+    const seen = new Set<string | number>();
+    return listed.map((artifact) => {
+      const key = this.#keyOf(artifact, false);
+      const appends = seen.has(key);
+      seen.add(key);
+      return { key, artifact, appends };
+    });
+  }
+
+  #keyOf(artifact: Json, appends: boolean): string | number {
+    const name = nameOf(artifact);
+    if (name !== undefined) return name;
+    if (!appends || this.#unnamed === 0) this.#unnamed++;
+    return this.#unnamed;
+  }
+}

@@ -1,0 +1,135 @@
+import { errorText } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import {
+  isOnChannel,
+  isStream,
+  type Call,
+  type Exchange,
+  type Message,
+} from '../../model/exchanges/exchange';
+import { whyUnanswered } from '../../model/exchanges/unanswered';
+import { whyUndelivered } from '../../model/operations/delivery';
+import type { Moment, Operation } from '../../model/operations/operation';
+import { isFinal } from '../../model/operations/states';
+import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
+import { fillCatalog, isCard } from '../card/card';
+import { readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
+import { followsTask, isStreaming, STREAM_END, CANCEL_STREAM, verbOf } from '../methods';
+import { TaskReader } from './task-reader';
+
+/** Reads one A2A connection: the card into the catalog, and task events into operations. */
+export class A2aReader implements Reader {
+  readonly #context: ReaderContext;
+  readonly #tasks = new Map<Operation, TaskReader>();
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+  }
+
+  document(json: Json, row: number): void {
+    if (!isCard(json)) return;
+    fillCatalog(this.#context.catalog, json, row);
+    this.#context.catalogChanged({ section: 'about', row, member: 'skills' });
+  }
+
+  message(message: Message): RowFacts {
+    const { envelope, call, exchange, from } = message;
+    if (from === 'client' && envelope.type === 'notification' && envelope.method === CANCEL_STREAM)
+      return this.#readStreamEnd(envelope.params, message);
+    if (from === 'client') return call ? this.#readRequest(call) : {};
+    if (envelope.type === 'notification' && envelope.method === STREAM_END)
+      return this.#readStreamEnd(envelope.params, message);
+    if (envelope.type === 'error' && call) this.#readError(call, envelope.error, message);
+    if (envelope.type !== 'result') return {};
+
+    const event = readEvent(envelope.result);
+    const state = event && stateOf(event);
+    if (!call)
+      return event && exchange.request.channel === 'webhook'
+        ? { state, ...this.#readPush(event, message) }
+        : { state };
+    this.#readResult(call, envelope.result, event, message);
+    const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
+    return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
+  }
+
+  /** Once there is a task, a request's end says nothing about it: the agent works on. */
+  ended(exchange: Exchange, { at }: Moment): void {
+    const { operation, call } = exchange;
+    if (!operation || !call) return;
+    // It was given up with a better reason than its end can give.
+    if (operation.taskId === undefined && operation.state === 'unknown') return;
+    if (operation.taskId !== undefined) {
+      const why = exchange.request.isObserved && !call.answered && whyUndelivered(exchange);
+      if (why && exchange.close?.by !== 'client') operation.activity = `${call.method} failed: ${why}`;
+      if (exchange.action && isStreaming(call.method)) this.#taskOf(operation).answerEnded(exchange);
+    } else if (call.answered)
+      operation.giveUp('unknown', 'The agent answered with neither a task nor a message.', at);
+    else {
+      const { state, reason } = whyUnanswered(exchange);
+      operation.giveUp(state, reason, at);
+    }
+  }
+
+  #readRequest({ operation, method, params, exchange }: Call): RowFacts {
+    if (!operation) return {};
+    if (isStreaming(method)) operation.stream = exchange;
+    this.#taskOf(operation).addTurn(params.get('message'));
+    return {};
+  }
+
+  #readResult(call: Call, result: Json, event: AgentEvent | undefined, message: Message): void {
+    const { operation } = call;
+    if (verbOf(call.method) === 'card') this.document(result, message.row);
+    if (!operation) return;
+    if (!followsTask(operation.method)) {
+      operation.closingParts = [{ type: 'data', json: result.text || 'null' }];
+      operation.enter('completed', message.at);
+      // A get or a cancel by id may be the only word that a waiting task has ended.
+      if (event?.name === 'task' && isFinal(stateOf(event) ?? 'unknown')) {
+        const owner = this.#ownerOf(event);
+        if (owner) this.#taskOf(owner).event(event, call.exchange, message);
+      }
+    } else if (event) this.#taskOf(operation).event(event, call.exchange, message);
+    if (isOnChannel(call.exchange) && !isStreaming(call.method)) this.ended(call.exchange, message);
+  }
+
+  #readError(call: Call, error: Json, moment: Moment): void {
+    const { operation, method, exchange } = call;
+    if (!operation) return;
+    if (operation.taskId === undefined) operation.giveUp('failed', errorText(error), moment.at);
+    else if (!exchange.action) operation.activity = `${method} failed: ${errorText(error)}`;
+    if (isOnChannel(exchange)) this.#endStream(call, moment);
+  }
+
+  #readStreamEnd(params: Json, message: Message): RowFacts {
+    const ended = this.#context.calls.find('client', params.get('id'), message.exchange);
+    if (ended) this.#endStream(ended, message);
+    return { operation: ended?.operation };
+  }
+
+  #endStream({ operation, exchange }: Call, moment: Moment): void {
+    if (operation?.stream === exchange) operation.stream = undefined;
+    this.ended(exchange, moment);
+  }
+
+  #readPush(event: AgentEvent, message: Message): RowFacts {
+    const operation = this.#ownerOf(event);
+    if (operation) {
+      operation.pushes++;
+      this.#taskOf(operation).event(event, message.exchange, message);
+    }
+    return { kind: 'event', method: event.name, operation };
+  }
+
+  #ownerOf(event: AgentEvent): Operation | undefined {
+    const taskId = taskIdOf(event);
+    return [...this.#tasks.keys()].findLast((candidate) => taskId && candidate.taskId === taskId);
+  }
+
+  #taskOf(operation: Operation): TaskReader {
+    let reader = this.#tasks.get(operation);
+    if (!reader) this.#tasks.set(operation, (reader = new TaskReader(operation)));
+    return reader;
+  }
+}

@@ -1,0 +1,157 @@
+import type { Json } from '../../json/json';
+import { isOpen, type Exchange, type Message } from '../../model/exchanges/exchange';
+import { didNotArrive } from '../../model/operations/action';
+import type { Operation } from '../../model/operations/operation';
+import type { Question } from '../../model/operations/question';
+import { isFinal, isWaiting, type State } from '../../model/operations/states';
+import { partsOf } from '../content';
+import { addTurn, lastWordIn } from '../conversation';
+import { keptContextId, stateOf, taskIdOf, type AgentEvent } from '../events';
+import { versionOf } from '../methods';
+import { questionIn } from '../questions';
+import { ArtifactKeys } from './artifacts';
+
+/** Follows one task through its streams, polls and pushes, which may arrive in any order. */
+export class TaskReader {
+  readonly #operation: Operation;
+  readonly #artifactKeys = new ArtifactKeys();
+  #lastStatus: { row: number; source: Exchange } | undefined;
+  /** A final snapshot brought the artifacts, so chunks still on their way would be doubles. */
+  #isWhole = false;
+  /** A function call that has had no function response yet. */
+  #pendingCall: Question | undefined;
+
+  constructor(operation: Operation) {
+    this.#operation = operation;
+  }
+
+  /** `source` is the exchange that asked for the event. */
+  event(event: AgentEvent, source: Exchange, message: Message): void {
+    const operation = this.#operation;
+    const { name, body } = event;
+    // Not for each chunk of a flood.
+    if (name !== 'artifactUpdate' || !operation.contextId)
+      operation.contextId = keptContextId(operation.contextId, event);
+    if (name === 'message') return this.#readMessage(body, message);
+    if (!isFinal(operation.state)) operation.taskId ??= taskIdOf(event);
+    if (name === 'artifactUpdate') {
+      if (!this.#isWhole && !this.#isAside(source) && source.request.channel !== 'webhook')
+        this.#writeArtifacts(event, source);
+      return;
+    }
+    for (const turn of body.get('history').items) this.addTurn(turn);
+    this.addTurn(body.get('status').get('message'));
+    const state = stateOf(event) ?? operation.state;
+    if (isFinal(operation.state)) return this.#readAfterEnd(event, source);
+    if (!this.#counts(event, state, source)) return;
+
+    // Chunks that were on their way when a cancel came are still to be shown.
+    if (state !== 'canceled' || !this.#isAside(source)) {
+      const count = this.#writeArtifacts(event, source);
+      this.#isWhole = isFinal(state) && count > 0;
+    }
+    // In 0.3 a stream may end with its last state again, only to say that it is final.
+    const isBareRepeat =
+      state === operation.state &&
+      source === this.#lastStatus?.source &&
+      body.get('final').value === true &&
+      !body.get('status').get('message').exists;
+    this.#readStatus(body, state, message);
+    if (!isWaiting(state)) this.#pendingCall = undefined;
+    else if (!isBareRepeat) this.#readQuestion(event, source, message.row);
+    this.#lastStatus = { row: message.row, source };
+  }
+
+  addTurn(message: Json): void {
+    addTurn(this.#operation.history, message);
+  }
+
+  /** The stream that an answer opened has ended. If the task still waits, the answer did not do. */
+  answerEnded({ action }: Exchange): void {
+    for (const question of this.#operation.questions)
+      if (question.answer === action) question.answer = undefined;
+  }
+
+  /** Whether a status is news, given what other exchanges have said. */
+  #counts({ name }: AgentEvent, state: State, source: Exchange): boolean {
+    const operation = this.#operation;
+    // A push that ends the task would stop the polls, which alone bring its artifacts whole.
+    if (source.request.channel === 'webhook' && name !== 'task') return false;
+    if (!this.#isAside(source)) {
+      const last = this.#lastStatus;
+      const isOld =
+        source !== operation.stream && source !== last?.source && (last?.row ?? -1) > source.firstRow;
+      return !isOld || isFinal(state);
+    }
+    // The reply to an action races with the stream, so only an end counts. A steer's may be that of a second run.
+    if (!isFinal(state)) return false;
+    return state === 'canceled' || isWaiting(operation.state) || source.action?.kind === 'cancel';
+  }
+
+  #isAside(source: Exchange): boolean {
+    const { stream } = this.#operation;
+    return stream !== undefined && stream !== source && isOpen(stream);
+  }
+
+  #readMessage(body: Json, message: Message): void {
+    const operation = this.#operation;
+    const turns = operation.history.size;
+    this.addTurn(body);
+    if (!isFinal(operation.state)) operation.closingParts = partsOf(body);
+    // A stream of messages is against the rules, but all of them are the answer.
+    else if (operation.taskId === undefined && operation.history.size > turns)
+      operation.closingParts = operation.closingParts.concat(partsOf(body));
+    if (operation.taskId === undefined) operation.report('completed', undefined, message);
+  }
+
+  #writeArtifacts(event: AgentEvent, { request }: Exchange): number {
+    const isLegacyRest = versionOf(request.restMethod ?? '') === '0.3';
+    const writes = this.#artifactKeys.writesOf(event);
+    for (const { key, artifact, appends } of writes)
+      this.#operation.writeArtifact(key, partsOf(artifact, isLegacyRest), appends);
+    return writes.length;
+  }
+
+  #readStatus(body: Json, state: State, message: Message): void {
+    const operation = this.#operation;
+    const status = body.get('status');
+    const said = [partsOf(status.get('message')), lastWordIn(body)].find((parts) => parts.length > 0);
+    const hasMoved = operation.state !== state;
+    if (said) operation.closingParts = said;
+    // A question that has been answered, or a loss that is over, is no longer the last word.
+    else if (hasMoved && (isWaiting(operation.state) || operation.state === 'unknown'))
+      operation.closingParts = [];
+    if (hasMoved) operation.activity = '';
+    operation.report(state, status.get('state').string, message);
+  }
+
+  #readQuestion({ name, body }: AgentEvent, source: Exchange, row: number): void {
+    const operation = this.#operation;
+    const answer = operation.questions[0]?.answer;
+    if (answer && answer.kind !== 'steer' && !didNotArrive(answer)) this.#pendingCall = undefined;
+    const question = questionIn(body.get('status'));
+    const call = this.#pendingCall;
+    if (question.data) this.#pendingCall = question.data.metadata ? question : undefined;
+    else if (call) {
+      // ADK meets plain text with a complaint in place of the call, which it still waits on.
+      question.parts = operation.closingParts = question.parts.concat(call.parts);
+      question.data = call.data;
+    }
+    // A snapshot from before an answer, or one that opens the reply to it, still shows the question.
+    const mayBeStale =
+      name === 'task' &&
+      source.replyRow === row &&
+      (source.action !== undefined || source.firstRow < (answer?.row ?? -1));
+    if (mayBeStale) operation.ask([question]);
+    else operation.questions = [question];
+  }
+
+  /** A stream may close with the whole task or, in 0.3, with its state again, and say the rest only there. */
+  #readAfterEnd(event: AgentEvent, source: Exchange): void {
+    const { state, taskId } = this.#operation;
+    if (taskId === undefined || stateOf(event) !== state || source !== this.#lastStatus?.source) return;
+    this.#writeArtifacts(event, source);
+    const said = partsOf(event.body.get('status').get('message'));
+    if (said.length > 0) this.#operation.closingParts = said;
+  }
+}
