@@ -9,7 +9,7 @@ import { A2A_TIMING } from './read/timing';
 
 export const a2a: ProtocolModule = {
   detect: detectA2a,
-  createTapObserver: (line) => new A2aTapObserver(line),
+  createTapObserver: (live) => new A2aTapObserver(live),
   createReader: (context) => new A2aReader(context),
   createChecks: createA2aChecks,
   describe: describeA2a,

@@ -42,29 +42,29 @@ const isSamePlace = (a: URL, b: URL): boolean =>
 
 /** One audit of a live connection's server. Making it sends nothing. */
 export class Auditor {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #setup: Setup;
   readonly #steps: Step[];
   readonly #secondHeaders: Header[];
 
   constructor(
-    line: LiveConnection,
+    live: LiveConnection,
     auditee: AuditTarget,
     { secondHeaders = [], replicas = [] }: AuditOptions,
   ) {
     checkHeaders(secondHeaders);
     const urls = replicas.map((typed) => replicaUrl(typed, new URL(auditee.url)));
-    this.#line = line;
+    this.#live = live;
     this.#secondHeaders = secondHeaders;
     this.#steps = auditee.extra ? [...STEPS, auditee.extra] : STEPS;
     this.#setup = {
       auditee,
       // Where the user's headers do not go, no credential goes.
-      callers: line.trusts(auditee.url)
-        ? callersFor(withKeyParameters(line, auditee.url), credentialHeaders(line), secondHeaders)
+      callers: live.trusts(auditee.url)
+        ? callersFor(withKeyParameters(live, auditee.url), credentialHeaders(live), secondHeaders)
         : callersFor(auditee.url, [], []),
       replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(auditee.url))),
-      isInBrowser: !this.#takesRelay && line.pageOrigin !== undefined,
+      isInBrowser: !this.#takesRelay && live.pageOrigin !== undefined,
     };
   }
 
@@ -80,8 +80,8 @@ export class Auditor {
 
   /** Puts its conclusions and findings on record, unless it is stopped. What it opened is closed either way. */
   async run(stop: AbortSignal): Promise<void> {
-    const { recorder, connection } = this.#line;
-    const prober = new Prober(this.#openConnection(), () => stop.aborted || this.#line.isClosed);
+    const { recorder, connection } = this.#live;
+    const prober = new Prober(this.#openConnection(), () => stop.aborted || this.#live.isClosed);
     const opened: Held[] = [];
     try {
       const findings: FindingRecord[] = [];
@@ -90,33 +90,33 @@ export class Auditor {
       recorder.record({ type: 'audit', connection: connection.id, conclusions });
     } catch (error) {
       if (!(error instanceof AuditStopped)) throw error;
-      prober.line.note('audit stopped', 'It has no report.');
+      prober.live.note('audit stopped', 'It has no report.');
     } finally {
       await Promise.allSettled(opened.map(async (held) => held.release?.()));
-      prober.line.hangUp('the audit is over');
-      prober.line.setStatus({ phase: 'closed' });
-      prober.line.close();
+      prober.live.hangUp('the audit is over');
+      prober.live.setStatus({ phase: 'closed' });
+      prober.live.close();
     }
   }
 
   /** The relay sees more than the page does. */
   get #takesRelay(): boolean {
-    return this.#line.router.relay !== undefined && this.#line.pins.route !== 'direct';
+    return this.#live.router.relay !== undefined && this.#live.pins.route !== 'direct';
   }
 
   #openConnection(): LiveConnection {
-    const { recorder, address, pins, trustedOrigins, connection } = this.#line;
+    const { recorder, address, pins, trustedOrigins, connection } = this.#live;
     const route = this.#takesRelay ? 'relay' : 'direct';
-    const line = new LiveConnection(recorder, address, {
+    const live = new LiveConnection(recorder, address, {
       // Each probe says whose it sends. They are on record here so that masking knows them.
-      headers: [...credentialHeaders(this.#line), ...this.#secondHeaders],
+      headers: [...credentialHeaders(this.#live), ...this.#secondHeaders],
       pins: { route, acceptsUnterminated: pins.acceptsUnterminated },
       route,
       audits: connection.id,
     });
-    for (const url of [...trustedOrigins, ...this.#setup.replicas]) line.trust(url);
-    line.setStatus({ phase: 'connected', identity: this.#setup.auditee.identity });
-    return line;
+    for (const url of [...trustedOrigins, ...this.#setup.replicas]) live.trust(url);
+    live.setStatus({ phase: 'connected', identity: this.#setup.auditee.identity });
+    return live;
   }
 
   async #probe(prober: Prober, opened: Held[], findings: FindingRecord[]): Promise<Conclusion[]> {
@@ -134,7 +134,7 @@ export class Auditor {
       prober,
       enter,
       own,
-      access: accessOf(this.#line.recorder.model, this.#line.connection),
+      access: accessOf(this.#live.recorder.model, this.#live.connection),
       concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
       find(rule, message, { request }, particulars) {
         const facts = factsOf(rule, message, { from: 'server' }, particulars);

@@ -59,13 +59,13 @@ export class Prober {
   #lastId = 0;
 
   constructor(
-    readonly line: LiveConnection,
+    readonly live: LiveConnection,
     readonly isStopped: () => boolean,
   ) {}
 
   /** A page can neither set Origin nor see a preflight. */
   get isInBrowser(): boolean {
-    return this.line.router.current.pageOrigin !== undefined;
+    return this.live.router.current.pageOrigin !== undefined;
   }
 
   nextId(): number {
@@ -78,12 +78,12 @@ export class Prober {
       origin && request.method !== 'SEND'
         ? mergeHeaders(request.headers, [['Origin', origin]])
         : request.headers;
-    return this.line.send({ ...request, headers, userHeaders, probe: purpose, cause: {}, priority: 'brief' });
+    return this.live.send({ ...request, headers, userHeaders, probe: purpose, cause: {}, priority: 'brief' });
   }
 
   /** Waits for the reply, or for `outcome` where that is given. */
   async answerTo(transfer: Transfer, outcome: Promise<unknown> = transfer.reply): Promise<Answer> {
-    const callOff = this.line.clock.after(LIMIT_MS, () => transfer.close('no answer in time'));
+    const callOff = this.live.clock.after(LIMIT_MS, () => transfer.close('no answer in time'));
     await outcome;
     callOff();
     const reply = await Promise.race([transfer.reply, Promise.resolve(undefined)]);
@@ -109,7 +109,7 @@ export class Prober {
     const transfer = this.send(probe, request);
     const answer = await this.answerTo(transfer);
     // A stream should end by itself after its answer, and a row that says "closed by us" would hide whether it does.
-    this.line.clock.after(LIMIT_MS, () => transfer.close('it has answered'));
+    this.live.clock.after(LIMIT_MS, () => transfer.close('it has answered'));
     return answer;
   }
 

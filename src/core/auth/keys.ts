@@ -20,21 +20,21 @@ export interface TypedKey {
 }
 
 export function giveKey(signIn: SignIn, name: string, way: KeyScheme, typed: TypedKey): void {
-  const { line, keys } = signIn;
+  const { live, keys } = signIn;
   const secret = secretOf(way, typed);
   const key = keyOf(way, secret);
   const [headerName] = key.header ?? [];
   if (headerName) checkHeaders([key.header!]);
-  if (headerName && headerValue(line.userHeaders, headerName) !== undefined)
+  if (headerName && headerValue(live.userHeaders, headerName) !== undefined)
     throw new UsageError(
       `The ${headerName} header that you set beside the address wins. Remove it, and connect again.`,
     );
-  if (headerName === 'Cookie' && line.pageOrigin && (!line.router.relay || line.pins.route === 'direct'))
+  if (headerName === 'Cookie' && live.pageOrigin && (!live.router.relay || live.pins.route === 'direct'))
     throw new UsageError(
       'A browser does not let a page set a cookie for another site. The companion’s relay does.',
     );
 
-  line.recorder.redactor.learn(secret, way.type === 'http' ? 'credentials' : 'api_key');
+  live.recorder.redactor.learn(secret, way.type === 'http' ? 'credentials' : 'api_key');
   // A header has room for one.
   for (const [other, { header }] of keys)
     if (header && headerValue([header], headerName ?? '')) keys.delete(other);

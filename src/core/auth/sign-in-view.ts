@@ -34,32 +34,32 @@ export interface SignInView {
   token: TokenFacts | undefined;
 }
 
-export function bearerTokenOf({ line }: SignIn): string | undefined {
-  return /^bearer (.+)/i.exec(headerValue(credentialHeaders(line), 'authorization') ?? '')?.[1];
+export function bearerTokenOf({ live }: SignIn): string | undefined {
+  return /^bearer (.+)/i.exec(headerValue(credentialHeaders(live), 'authorization') ?? '')?.[1];
 }
 
 export function signInView(signIn: SignIn): SignInView {
-  const { id, line, schemes, keys, isSignedIn, refusal, refusedCall, attempt, grant } = signIn;
+  const { id, live, schemes, keys, isSignedIn, refusal, refusedCall, attempt, grant } = signIn;
   const token = bearerTokenOf(signIn);
   return {
     id,
     schemes: schemes.map((scheme) => ({ ...scheme, isGiven: keys.has(scheme.name) })),
     isSignedIn,
-    hasOwnAuthorization: hasOwnAuthorization(line),
+    hasOwnAuthorization: hasOwnAuthorization(live),
     refusal: refusal && { row: refusal.lastRow, ...refusalView(signIn, refusal) },
     refusedCall: refusedCall && { title: refusedCall.operation!.title, row: refusedCall.firstRow },
     steps: attempt?.steps ?? [],
     isRunning: attempt?.isRunning ?? false,
     question: attempt?.question,
-    token: token === undefined ? undefined : tokenFacts(token, hasOwnAuthorization(line) ? undefined : grant),
+    token: token === undefined ? undefined : tokenFacts(token, hasOwnAuthorization(live) ? undefined : grant),
   };
 }
 
-function refusalView({ line, grant, isSignedIn }: SignIn, refusal: Exchange): Omit<RefusalView, 'row'> {
+function refusalView({ live, grant, isSignedIn }: SignIn, refusal: Exchange): Omit<RefusalView, 'row'> {
   const { scope, error, errorDescription = error } = readChallenge(refusal);
   const { url, method } = refusal.request;
   const what = oneLine(refusal.operation?.title ?? refusal.call?.method ?? method, 80);
-  if (!line.trusts(url))
+  if (!live.trusts(url))
     return {
       text: `${what} went to ${originOf(url)}, which wants credentials. It gets none until you trust it.`,
     };

@@ -39,7 +39,7 @@ export class SignIn implements Credentials {
   constructor(
     readonly id: string,
     /** The latest to be opened or refused, whether or not it is open still. */
-    public line: LiveConnection,
+    public live: LiveConnection,
     readonly announce: () => void,
   ) {
     this.allowedOrigins = new Set([new URL(id).origin]);
@@ -71,9 +71,9 @@ export class SignIn implements Credentials {
     return this.grant !== undefined && this.#isOutdated(refused);
   }
 
-  hear(line: LiveConnection, exchange: Exchange): void {
-    if (!wantsSignIn(exchange) || hasOwnAuthorization(line)) return;
-    this.line = line;
+  hear(live: LiveConnection, exchange: Exchange): void {
+    if (!wantsSignIn(exchange) || hasOwnAuthorization(live)) return;
+    this.live = live;
     this.refusal = exchange;
     this.announce();
   }

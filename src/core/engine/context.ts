@@ -15,7 +15,7 @@ import type { Changes } from './changes';
 
 /** A connection that can still send. Its driver arrives with detection; a tapped one has a witness instead. */
 export interface ActiveConnection {
-  line: LiveConnection;
+  live: LiveConnection;
   driver?: Driver;
   recovery?: Recovery;
   witness?: TrafficRecorder;
@@ -49,12 +49,12 @@ export function loadCatalog(
 /** Refuses input that holds a stand-in. The guard's notice is about the latest input, and no row announces it. */
 export function guardInput(
   { changes }: EngineContext,
-  line: LiveConnection,
+  live: LiveConnection,
   ...texts: (string | undefined)[]
 ): void {
-  line.notices.delete(STAND_IN_NOTICE);
+  live.notices.delete(STAND_IN_NOTICE);
   try {
-    line.guard.check(...texts);
+    live.guard.check(...texts);
   } catch (refusal) {
     changes.announce();
     throw refusal;
@@ -62,10 +62,10 @@ export function guardInput(
 }
 
 export function controllerOf(
-  { active: live }: EngineContext,
+  { active }: EngineContext,
   operation: Operation,
 ): OperationController | undefined {
-  const { driver, witness, rawPilots } = live.get(operation.connection) ?? {};
+  const { driver, witness, rawPilots } = active.get(operation.connection) ?? {};
   return rawPilots?.get(operation) ?? (driver ?? witness)?.controllerOf(operation);
 }
 
@@ -90,9 +90,9 @@ export function driven(context: EngineContext, connection: string): Driven {
 
 /** A lost connection gets one more try first, since the user may just have started the server. */
 export async function readyToSend(context: EngineContext, connection: string): Promise<Driven> {
-  const { line, recovery } = driven(context, connection);
-  if (line.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
-    const { name, diagnosis } = line.connection;
+  const { live, recovery } = driven(context, connection);
+  if (live.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
+    const { name, diagnosis } = live.connection;
     throw new UsageError(`${name} is not connected.${diagnosis ? ` ${diagnosis.title}.` : ''}`);
   }
   return driven(context, connection);

@@ -32,5 +32,5 @@ export function protocolsFor(address: URL, pins: Pins): ProtocolId[] {
 }
 
 /** A2A first, since MCP takes whatever else is JSON-RPC. */
-export const tapObserversFor = (line: LiveConnection): TapObservers =>
-  (['a2a', 'mcp'] as const).map((id) => [id, loaded[id].createTapObserver(line)]);
+export const tapObserversFor = (live: LiveConnection): TapObservers =>
+  (['a2a', 'mcp'] as const).map((id) => [id, loaded[id].createTapObserver(live)]);

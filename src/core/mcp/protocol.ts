@@ -10,7 +10,7 @@ import { resultOfMcp } from './results';
 
 export const mcp: ProtocolModule = {
   detect: detectMcp,
-  createTapObserver: (line) => new McpTapObserver(line),
+  createTapObserver: (live) => new McpTapObserver(live),
   createReader: (context) => new McpReader(context),
   createChecks: createMcpChecks,
   describe: describeMcp,

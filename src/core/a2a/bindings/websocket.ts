@@ -21,14 +21,14 @@ export interface SocketPlace {
 
 /** One socket at a time, opened when it is first needed and again after it has closed. */
 export class AgentSocket {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #streams = new Set<Transfer>();
   #carrier: Transfer | undefined;
   #signIn: Promise<unknown> | undefined;
   #url: string | undefined;
 
-  constructor(line: LiveConnection) {
-    this.#line = line;
+  constructor(live: LiveConnection) {
+    this.#live = live;
   }
 
   /** After a refusal or a frame that was too large, opening it again unasked would only bring the same. */
@@ -41,14 +41,14 @@ export class AgentSocket {
 
   open({ url: address, headers, credentials }: SocketPlace): Transfer {
     if (this.#carrier?.isOpen && this.#url === address) return this.#carrier;
-    const line = this.#line;
+    const live = this.#live;
     this.#carrier?.close('another interface was picked');
     this.#url = address;
     // A page cannot set headers on the handshake, so the binding takes the version in the query.
     const url = new URL(address);
     url.searchParams.set('A2A-Version', '1.0');
-    const offer = line.pins.subprotocol ?? SUBPROTOCOL;
-    const carrier = line.send({
+    const offer = live.pins.subprotocol ?? SUBPROTOCOL;
+    const carrier = live.send({
       ...this.#housekeeping('GET', url.href),
       headers: offer ? [...headers, ['Sec-WebSocket-Protocol', offer]] : headers,
       channel: 'websocket',
@@ -56,7 +56,7 @@ export class AgentSocket {
     });
     this.#carrier = carrier;
 
-    const signsIn = line.trusts(address) && Object.keys(credentials).length > 0;
+    const signsIn = live.trusts(address) && Object.keys(credentials).length > 0;
     this.#signIn = signsIn ? this.#authenticate(credentials) : undefined;
     return carrier;
   }
@@ -69,7 +69,7 @@ export class AgentSocket {
 
   send(request: Outgoing, place: SocketPlace): Transfer {
     const carrier = this.open(place);
-    const transfer = this.#line.send({ ...request, carrier, after: this.#signIn });
+    const transfer = this.#live.send({ ...request, carrier, after: this.#signIn });
     if (!request.hasManyAnswers) return transfer;
     this.#streams.add(transfer);
     void transfer.ended.then((exchange) => {
@@ -90,20 +90,20 @@ export class AgentSocket {
   }
 
   async #authenticate(credentials: Record<string, string>): Promise<void> {
-    const { notices, credentials: keyring } = this.#line;
+    const { notices } = this.#live;
     notices.delete('credentials');
     const reply = await this.#write(requestText(0, AUTHENTICATE, JSON.stringify({ credentials }))).reply;
     if (reply?.envelope.type !== 'error') return;
-    const advice = keyring?.isSignedIn
+    const advice = this.#live.credentials?.isSignedIn
       ? 'Sign in again.'
       : 'Correct them beside the address, and connect again.';
     const text = `The agent refused your credentials: ${oneLine(errorText(reply.envelope.error))}. ${advice}`;
     notices.set('credentials', { text, choices: [] });
-    this.#line.note('credentials refused', text);
+    this.#live.note('credentials refused', text);
   }
 
   #write(body: string): Transfer {
-    return this.#line.send({ ...this.#housekeeping('SEND', this.#url!), body, carrier: this.#carrier });
+    return this.#live.send({ ...this.#housekeeping('SEND', this.#url!), body, carrier: this.#carrier });
   }
 
   #housekeeping(method: string, url: string): Outgoing {

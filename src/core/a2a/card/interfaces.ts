@@ -59,12 +59,12 @@ export function pickInterface(
 }
 
 export const linkTo = (
-  line: LiveConnection,
+  live: LiveConnection,
   { cardUrl }: Agent,
   { version, transport, url, tenant }: SpokenInterface,
 ): Link => ({
   version,
   transport,
   tenant,
-  endpoint: new AdvertisedAddress(line, url, cardUrl, 'card'),
+  endpoint: new AdvertisedAddress(live, url, cardUrl, 'card'),
 });

@@ -29,7 +29,7 @@ export const keysAddress = (signature: Json): URL | undefined =>
   httpUrl(protectedHeaderOf(signature)?.get('jku').string ?? '');
 
 /** Says in a sentence what the signature proves. It fetches the keys that the signature names. */
-export async function verifySignature(line: LiveConnection, card: Json, signature: Json): Promise<string> {
+export async function verifySignature(live: LiveConnection, card: Json, signature: Json): Promise<string> {
   const header = protectedHeaderOf(signature);
   if (!header) return 'Invalid: its protected header is not JSON in base64url.';
   const kid = oneLine(header.get('kid').string ?? '(no id)', 80);
@@ -38,9 +38,9 @@ export async function verifySignature(line: LiveConnection, card: Json, signatur
   if (card.plain === undefined) return 'Not checked: the card is nested too deeply.';
 
   // The user's click lets the relay dial it. Their headers stay with the origins that they trusted.
-  line.router.current.trust?.(url.href);
+  live.router.current.trust?.(url.href);
   const request = { method: 'GET', url: url.href, headers: [], purpose: 'signing keys' };
-  const exchange = await new Probes(line).ask({ ...request, cause: {}, priority: 'brief' });
+  const exchange = await new Probes(live).ask({ ...request, cause: {}, priority: 'brief' });
   const keys = exchange?.document;
   if (!keys?.get('keys').items.length) {
     const why = exchange?.response

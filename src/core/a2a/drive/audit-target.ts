@@ -28,19 +28,19 @@ export function a2aAuditTarget(
   { card, cardUrl }: Agent,
   task: string | undefined,
 ): AuditTarget {
-  const { link, line } = session;
+  const { link, live } = session;
   const question = session.nameOf('get');
   const isSocket = link.transport === 'websocket';
 
   function getTask(prober: Prober, probe: Probe, id: string): Promise<Answer> {
-    const asking = new Session(prober.line, { ...link, endpoint: probe });
+    const asking = new Session(prober.live, { ...link, endpoint: probe });
     asking.extensions = session.extensions;
     const request = asking.prepare(question, JSON.stringify({ id, historyLength: 0 }), true);
     if (!isSocket) return prober.ask(probe, request);
 
     const url = new URL(probe.url);
     url.searchParams.set('A2A-Version', '1.0');
-    const headers: Header[] = [['Sec-WebSocket-Protocol', line.pins.subprotocol ?? SUBPROTOCOL]];
+    const headers: Header[] = [['Sec-WebSocket-Protocol', live.pins.subprotocol ?? SUBPROTOCOL]];
     return prober.onSocket(
       probe,
       { method: 'GET', url: url.href, headers, protocol: 'a2a' },

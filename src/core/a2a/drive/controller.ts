@@ -116,7 +116,7 @@ export class A2aController implements OperationController {
   }
 
   cancel(): void {
-    const cause = this.#session.line.act(this.#operation, 'cancel', this.controls().effects.cancel!);
+    const cause = this.#session.live.act(this.#operation, 'cancel', this.controls().effects.cancel!);
     if (this.#operation.taskId !== undefined) this.#cancelTask(cause);
     else if (!this.#first?.exchange) this.#first?.close('cancelled before it was sent');
     else if (followsTask(this.#operation.method)) void this.#cancelOnceNamed(this.#first, cause);
@@ -166,7 +166,7 @@ export class A2aController implements OperationController {
     const { openQuestion: question, taskId, contextId } = operation;
     const method = question ? this.#replyMethod : session.nameOf('send');
     const text = partsText(draft.parts);
-    const cause = session.line.act(
+    const cause = session.live.act(
       operation,
       kind,
       `${quoted(text)} · sends ${method} to task ${shortId(taskId)}`,
@@ -182,7 +182,7 @@ export class A2aController implements OperationController {
   #queue(draft: MessageDraft): void {
     this.#queued = draft;
     this.#lastSteer = undefined;
-    this.#session.line.note(
+    this.#session.live.note(
       'queued',
       `${quoted(partsText(draft.parts))} goes out once the task asks or ends.`,
       { operation: this.#operation.id },
@@ -197,13 +197,13 @@ export class A2aController implements OperationController {
       cause,
       'cancel',
     );
-    watchCancel(this.#session.line, this.#operation, cause);
+    watchCancel(this.#session.live, this.#operation, cause);
   }
 
   async #cancelOnceNamed(first: Transfer, cause: Cause): Promise<void> {
-    const { line } = this.#session;
-    const callOff = line.clock.after(CANCEL_PATIENCE_MS, () => {
-      line.note('nothing to cancel', 'The agent named no task, and may work on.', cause, 'operation-lost');
+    const { live } = this.#session;
+    const callOff = live.clock.after(CANCEL_PATIENCE_MS, () => {
+      live.note('nothing to cancel', 'The agent named no task, and may work on.', cause, 'operation-lost');
       first.close('the agent named no task to cancel', cause);
     });
     await first.reply;

@@ -9,26 +9,26 @@ import { pickInterface, type Agent } from '../card/interfaces';
 import { A2aDriver } from './driver';
 import { findCard } from './fetch-card';
 
-export const detectA2a: Detector = async (line, probes) => {
+export const detectA2a: Detector = async (live, probes) => {
   const agent =
-    (await findCard(line, probes)) ??
+    (await findCard(live, probes)) ??
     assumedAgent(
-      line,
+      live,
       probes.made.some(({ exchange }) => [404, 405].includes(exchange.response?.status ?? 0)),
     );
   if (!agent) return undefined;
-  const chosen = pickInterface(agent, line.address, line.pins);
-  if (!chosen) return diagnosisOf(probes.made.at(-1)!, explainInterfaces(agent.card, line.pins.transport));
-  const driver = new A2aDriver(line, agent, chosen);
+  const chosen = pickInterface(agent, live.address, live.pins);
+  if (!chosen) return diagnosisOf(probes.made.at(-1)!, explainInterfaces(agent.card, live.pins.transport));
+  const driver = new A2aDriver(live, agent, chosen);
   return (await driver.openSocket(probes)) ?? driver;
 };
 
 /** Where the user pinned A2A and the server is up but has no card, the address is taken for its endpoint. */
-function assumedAgent(line: LiveConnection, isUp: boolean): Agent | undefined {
-  const { address, pins } = line;
+function assumedAgent(live: LiveConnection, isUp: boolean): Agent | undefined {
+  const { address, pins } = live;
   const isSocket = address.protocol.startsWith('ws');
   if (pins.protocol !== 'a2a' || namesCard(address) || !(isUp || isSocket)) return undefined;
-  line.note('no agent card', 'You pinned A2A, so the address is taken for the agent’s endpoint.');
+  live.note('no agent card', 'You pinned A2A, so the address is taken for the agent’s endpoint.');
   const protocolBinding = pins.transport ?? (isSocket ? 'websocket' : 'json-rpc');
   const card = {
     supportedInterfaces: [{ url: address.href, protocolBinding }],

@@ -33,16 +33,16 @@ import { sendParams, withNewMessageId } from './write-message';
 export class A2aDriver implements Auditable {
   readonly #session: Session;
   readonly #webhook: Webhook;
-  readonly #pilots = new Map<Operation, A2aController>();
+  readonly #controllers = new Map<Operation, A2aController>();
   readonly #verdicts: string[] = [];
   #agent: Agent;
   #chosen: SpokenInterface;
 
-  constructor(line: LiveConnection, agent: Agent, chosen: SpokenInterface) {
+  constructor(live: LiveConnection, agent: Agent, chosen: SpokenInterface) {
     this.#agent = agent;
     this.#chosen = chosen;
-    this.#webhook = new Webhook(line);
-    this.#session = new Session(line, linkTo(line, agent, chosen));
+    this.#webhook = new Webhook(live);
+    this.#session = new Session(live, linkTo(live, agent, chosen));
     this.#session.extensions = requiredExtensions(agent.card).flatMap(extensionsIn);
     this.#adopt(agent.card);
   }
@@ -59,19 +59,19 @@ export class A2aDriver implements Auditable {
 
   /** Where the interface is a socket, says why it cannot be opened, if it cannot. */
   async openSocket(probes: Probes): Promise<Diagnosis | undefined> {
-    const { link, socket, socketPlace, line } = this.#session;
+    const { link, socket, socketPlace, live } = this.#session;
     if (link.transport !== 'websocket') return undefined;
     const carrier = socket.open(socketPlace);
     const probe = await probes.run('A2A: open a WebSocket', carrier, channelOpened(carrier));
-    return isChannelOpen(carrier) ? undefined : diagnoseProbe(probe, line, probes);
+    return isChannelOpen(carrier) ? undefined : diagnoseProbe(probe, live, probes);
   }
 
   /** The card was the catalog, unless there is more for those who have signed in. */
   async start(): Promise<void> {
-    this.#session.line.listen((message) => {
+    this.#session.live.listen((message) => {
       this.#session.socket.receive(message);
       this.#webhook.review();
-      if (message.call?.operation) this.#pilots.get(message.call.operation)?.review();
+      if (message.call?.operation) this.#controllers.get(message.call.operation)?.review();
     });
     await fetchExtendedCard(this.#session);
   }
@@ -82,23 +82,23 @@ export class A2aDriver implements Auditable {
   }
 
   async reopen(probes: Probes): Promise<Diagnosis | undefined> {
-    const { line } = this.#session;
-    const probe = await fetchCard(asHttp(this.#agent.cardUrl).href, line, probes);
+    const { live } = this.#session;
+    const probe = await fetchCard(asHttp(this.#agent.cardUrl).href, live, probes);
     // An agent that was started again may have other capabilities, and another signature.
     if (probe.exchange.document && isCard(probe.exchange.document)) this.#adopt(probe.exchange.document);
-    return probe.exchange.response ? undefined : diagnoseProbe(probe, line, probes);
+    return probe.exchange.response ? undefined : diagnoseProbe(probe, live, probes);
   }
 
   request(method: string, params: string | undefined, draft?: MessageDraft): Operation {
-    const { line } = this.#session;
+    const { live } = this.#session;
     // Throws, before there is an operation, for what the binding cannot carry.
     this.prepare(method, params, false);
     const title = oneLine(partsText(partsOf(Json.parse(params ?? '{}').get('message'))));
-    const operation = line.beginOperation(method, title || method);
-    const pilot = this.#addController(operation);
+    const operation = live.beginOperation(method, title || method);
+    const controller = this.#addController(operation);
     if (draft?.wantsPush) this.#webhook.expect(operation);
-    const transfer = pilot.start(this.#session.prepare(method, params, true));
-    if (draft) void this.#checkCard(pilot, transfer, draft);
+    const transfer = controller.start(this.#session.prepare(method, params, true));
+    if (draft) void this.#checkCard(controller, transfer, draft);
     return operation;
   }
 
@@ -137,7 +137,7 @@ export class A2aDriver implements Auditable {
   }
 
   get #ownOperations(): Operation[] {
-    const { recorder, connection } = this.#session.line;
+    const { recorder, connection } = this.#session.live;
     return [...recorder.model.operations.values()].filter(
       (operation) => operation.connection === connection.id,
     );
@@ -154,7 +154,7 @@ export class A2aDriver implements Auditable {
   }
 
   controllerOf(operation: Operation): OperationController | undefined {
-    return this.#pilots.get(operation);
+    return this.#controllers.get(operation);
   }
 
   pickUp(operation: Operation): void {
@@ -187,9 +187,9 @@ export class A2aDriver implements Auditable {
   }
 
   #addController(operation: Operation): A2aController {
-    const pilot = new A2aController(this.#session, operation, (next) => void this.message(next));
-    this.#pilots.set(operation, pilot);
-    return pilot;
+    const controller = new A2aController(this.#session, operation, (next) => void this.message(next));
+    this.#controllers.set(operation, controller);
+    return controller;
   }
 
   #adopt(card: Json): void {
@@ -198,7 +198,7 @@ export class A2aDriver implements Auditable {
     this.#verdicts.length = 0;
     session.canStream = card.get('capabilities').get('streaming').value === true;
     session.card = card;
-    if (session.line.credentials) session.line.credentials.schemes = schemesOf(card);
+    if (session.live.credentials) session.live.credentials.schemes = schemesOf(card);
   }
 
   #use(chosen: SpokenInterface): void {
@@ -206,14 +206,14 @@ export class A2aDriver implements Auditable {
     const isSamePlace = chosen.label === this.#chosen.label;
     session.link = isSamePlace
       ? { ...session.link, version: chosen.version }
-      : linkTo(session.line, this.#agent, chosen);
+      : linkTo(session.live, this.#agent, chosen);
     this.#chosen = chosen;
-    session.line.note('interface changed', `Speaking A2A ${chosen.version} to ${chosen.label}.`);
-    session.line.setStatus({ phase: 'connected', identity: this.identity });
+    session.live.note('interface changed', `Speaking A2A ${chosen.version} to ${chosen.label}.`);
+    session.live.setStatus({ phase: 'connected', identity: this.identity });
   }
 
   /** Offers a way round where the agent refuses what its card declares. Nothing is sent again unasked. */
-  async #checkCard(pilot: A2aController, transfer: Transfer, draft: MessageDraft): Promise<void> {
+  async #checkCard(controller: A2aController, transfer: Transfer, draft: MessageDraft): Promise<void> {
     const session = this.#session;
     const declared = this.#chosen;
     const reply = await transfer.reply;
@@ -222,10 +222,10 @@ export class A2aDriver implements Auditable {
     const { cause } = transfer.exchange.request;
     const offer = (label: string, effect: string, change: () => MessageDraft): void => {
       const take = (): void => {
-        pilot.offer = undefined;
+        controller.offer = undefined;
         this.request(...this.compose(change()), draft);
       };
-      pilot.offer = { label, effect: `${effect}, and sends the message again`, take };
+      controller.offer = { label, effect: `${effect}, and sends the message again`, take };
     };
     if (drift.of === 'streaming') {
       // A message to a task that has ended gets the same error.
@@ -234,7 +234,7 @@ export class A2aDriver implements Auditable {
         session.canStream = false;
         return { ...draft, mode: 'poll' };
       });
-      return session.line.note('the agent may not stream', `Observed: ${drift.refusal}.`, cause);
+      return session.live.note('the agent may not stream', `Observed: ${drift.refusal}.`, cause);
     }
     const version = otherVersion(declared.version);
     offer(`Retry in A2A ${version}`, `pins ${version}`, () => {
@@ -242,6 +242,6 @@ export class A2aDriver implements Auditable {
       return draft;
     });
     const text = `Declared: A2A ${declared.version}. Observed: ${drift.refusal}, as from an agent that speaks ${version}.`;
-    session.line.note('the version may be wrong', text, cause);
+    session.live.note('the version may be wrong', text, cause);
   }
 }

@@ -34,15 +34,15 @@ export class Session {
   #lastId = 0;
 
   constructor(
-    readonly line: LiveConnection,
+    readonly live: LiveConnection,
     public link: Link,
   ) {
-    this.socket = new AgentSocket(line);
+    this.socket = new AgentSocket(live);
   }
 
   /** By the names of the card's schemes. */
   get credentials(): Record<string, string> {
-    return this.card ? credentialsFor(this.card, credentialHeaders(this.line)) : {};
+    return this.card ? credentialsFor(this.card, credentialHeaders(this.live)) : {};
   }
 
   get socketPlace(): SocketPlace {
@@ -59,14 +59,14 @@ export class Session {
   }
 
   request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
-    return this.send(method, { ...this.prepare(method, params, true), cause, priority: priority });
+    return this.send(method, { ...this.prepare(method, params, true), cause, priority });
   }
 
   send(method: string, request: Outgoing): Transfer {
     if (request.method === 'SEND') return this.socket.send(request, this.socketPlace);
     const isRestSubscription =
       request.restMethod !== undefined && !request.isRaw && verbOf(method) === 'subscribe';
-    return this.line.send(
+    return this.live.send(
       isRestSubscription ? { ...request, continuation: (exchange) => asGet(request, exchange) } : request,
     );
   }

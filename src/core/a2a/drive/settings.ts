@@ -21,7 +21,7 @@ interface AgentKnobs {
 
 export function a2aSettings(knobs: AgentKnobs): Setting[] {
   const { session, agent, chosen, webhook, verdicts } = knobs;
-  const { line } = session;
+  const { live } = session;
   const interfaces = spokenInterfaces(agent);
   const declared = declaredExtensions(agent.card);
   const signatures = agent.card.get('signatures').items.slice(0, MAX_SIGNATURES);
@@ -37,9 +37,9 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
     control: 'button',
     value: '',
     async set() {
-      const found = await Promise.all(signatures.map((entry) => verifySignature(line, agent.card, entry)));
+      const found = await Promise.all(signatures.map((entry) => verifySignature(live, agent.card, entry)));
       verdicts.splice(0, Infinity, ...found);
-      line.note('card signature', verdicts.join(' '));
+      live.note('card signature', verdicts.join(' '));
     },
   };
   return [
@@ -70,7 +70,7 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
       label: 'Receive push notifications',
       hint: webhook.url
         ? `Listening at ${webhook.url}`
-        : line.router.relay
+        : live.router.relay
           ? 'Gives the push configs an address.'
           : NEEDS_COMPANION,
       control: 'button',

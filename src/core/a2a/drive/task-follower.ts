@@ -78,15 +78,15 @@ export class TaskFollower {
   get #isOutOfSight(): boolean {
     const { state, taskId } = this.#operation;
     const mayMove = isActive(state) || (isWaiting(state) && this.#pollsOwed > 0);
-    return mayMove && taskId !== undefined && !this.hasStream && !this.#session.line.isClosed;
+    return mayMove && taskId !== undefined && !this.hasStream && !this.#session.live.isClosed;
   }
 
   /** Some agents leave the first stream open, and write the next turn only to the request that brought it. */
   #doubtStream(asked: Question): void {
     const stream = this.#stream;
-    const { line } = this.#session;
+    const { live } = this.#session;
     if (!stream?.isOpen) return;
-    line.clock.after(STREAM_PATIENCE_MS, () => {
+    live.clock.after(STREAM_PATIENCE_MS, () => {
       if (this.#operation.questions[0] === asked) stream.close('it has not said what became of the task');
     });
   }
@@ -96,26 +96,26 @@ export class TaskFollower {
     const { id, taskId, state } = this.#operation;
     if (!exchange || taskId !== undefined || !isActive(state)) return;
     const text = 'It ended before an answer. The work may have gone on.';
-    this.#session.line.note('no answer', text, { operation: id }, 'operation-lost');
+    this.#session.live.note('no answer', text, { operation: id }, 'operation-lost');
   }
 
   async #recover(): Promise<void> {
     if (this.#isRecovering || !this.#isOutOfSight) return;
     const session = this.#session;
-    const { line } = session;
+    const { live } = session;
     const cause = { operation: this.#operation.id };
     const { whyNotAsk } = session;
-    if (whyNotAsk) return line.note('lost sight of the task', whyNotAsk, cause, 'operation-lost');
+    if (whyNotAsk) return live.note('lost sight of the task', whyNotAsk, cause, 'operation-lost');
     this.#isRecovering = true;
     if (this.mayStream && this.#pollsOwed === 0)
-      line.note('following the task', `It is ${this.#operation.state}, and no stream is open.`, cause);
-    else await sleep(line.clock, POLL_MS);
+      live.note('following the task', `It is ${this.#operation.state}, and no stream is open.`, cause);
+    else await sleep(live.clock, POLL_MS);
 
     for (const failures = new PollFailures(); this.#isOutOfSight;) {
       const poll = session.request(session.nameOf('get'), this.#params, cause, 'brief');
       const reply = await poll.reply;
       this.#pollsOwed = Math.max(this.#pollsOwed - 1, 0);
-      if (!this.#isOutOfSight || !failures.allows(line, this.#operation, poll, reply)) break;
+      if (!this.#isOutOfSight || !failures.allows(live, this.#operation, poll, reply)) break;
       if (
         reply?.envelope.type === 'result' &&
         this.mayStream &&
@@ -123,7 +123,7 @@ export class TaskFollower {
       ) {
         this.#pollsOwed = 0;
         this.send(session.nameOf('subscribe'), this.#params, cause, 'lasting');
-      } else await sleep(line.clock, POLL_MS);
+      } else await sleep(live.clock, POLL_MS);
     }
     this.#isRecovering = false;
   }

@@ -15,12 +15,12 @@ export const NEEDS_COMPANION =
 /** The address at which the companion takes one agent's push notifications. */
 export class Webhook {
   readonly token = randomId();
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #expected = new Set<Operation>();
   #channel: Transfer | undefined;
 
-  constructor(line: LiveConnection) {
-    this.#line = line;
+  constructor(live: LiveConnection) {
+    this.#live = live;
   }
 
   get url(): string | undefined {
@@ -30,8 +30,8 @@ export class Webhook {
   }
 
   async open(): Promise<string> {
-    const line = this.#line;
-    if (!line.router.relay) throw new UsageError(NEEDS_COMPANION);
+    const live = this.#live;
+    if (!live.router.relay) throw new UsageError(NEEDS_COMPANION);
     if (!this.#channel?.isOpen) {
       const request = {
         method: 'LISTEN',
@@ -39,7 +39,7 @@ export class Webhook {
         headers: [],
         purpose: 'receive push notifications',
       };
-      this.#channel = line.send({
+      this.#channel = live.send({
         ...request,
         channel: 'webhook',
         restMethod: 'push',
@@ -63,10 +63,10 @@ export class Webhook {
     for (const operation of this.#expected) {
       if (!isFinal(operation.state)) continue;
       this.#expected.delete(operation);
-      this.#line.clock.after(PUSH_PATIENCE_MS, () => {
+      this.#live.clock.after(PUSH_PATIENCE_MS, () => {
         if (operation.pushes > 0 || operation.taskId === undefined) return;
         const text = `The task has ended, and nothing reached ${this.url}. The agent did not post, or cannot reach this machine’s loopback.`;
-        this.#line.note('no push arrived', text, { operation: operation.id });
+        this.#live.note('no push arrived', text, { operation: operation.id });
       });
     }
   }

@@ -29,22 +29,22 @@ interface SeenCall {
 }
 
 export class A2aTapObserver implements TapObserver {
-  readonly #line: LiveConnection;
-  readonly #tasks = new Map<Operation, { session: Session; pilot: OperationController }>();
+  readonly #live: LiveConnection;
+  readonly #tasks = new Map<Operation, { session: Session; controller: OperationController }>();
   /** Those of the tasks that the user acts on, which alone may have a socket of our own. */
   readonly #sessionsInUse = new Set<Session>();
   #lastLink: Link | undefined;
   #cardExchange: number | undefined;
 
-  constructor(line: LiveConnection) {
-    this.#line = line;
+  constructor(live: LiveConnection) {
+    this.#live = live;
   }
 
   attribute(sighting: ObservedRequest): Attribution | undefined {
     const { request } = sighting;
     // A file may say which protocol a request belongs to.
     if (request.protocol === 'mcp') return undefined;
-    const followed = this.#line.recorder.model.exchanges.get(request.follows);
+    const followed = this.#live.recorder.model.exchanges.get(request.follows);
     if (/\/\.well-known\/agent(-card)?\.json/.test(request.url)) {
       this.#cardExchange = request.exchange;
       return {};
@@ -60,7 +60,7 @@ export class A2aTapObserver implements TapObserver {
     if (followed?.request.protocol === 'a2a') return { operation: followed.operation };
     // A saved response, whose request only a placeholder stands for. Its events are read as any message's are.
     if (request.protocol && request.restMethod)
-      return { operation: this.#line.beginOperation(VERBS.stream['1.0'], 'A saved response') };
+      return { operation: this.#live.beginOperation(VERBS.stream['1.0'], 'A saved response') };
     if (request.protocol) return {};
     const opener = this.#openerOf(request);
     return headerValue(opener.headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) ? {} : undefined;
@@ -70,18 +70,18 @@ export class A2aTapObserver implements TapObserver {
     for (const session of this.#sessionsInUse) session.socket.receive(message);
     if (!this.#lastLink) return undefined;
     const { version, transport } = this.#lastLink;
-    const name = this.#line.recorder.model.exchanges.get(this.#cardExchange)?.document?.get('name').string;
-    return { protocol: 'a2a', version, transport, name: oneLine(name ?? hostOf(this.#line.address)) };
+    const name = this.#live.recorder.model.exchanges.get(this.#cardExchange)?.document?.get('name').string;
+    return { protocol: 'a2a', version, transport, name: oneLine(name ?? hostOf(this.#live.address)) };
   }
 
   controllerOf(operation: Operation): OperationController | undefined {
     const task = this.#tasks.get(operation);
     if (task) this.#sessionsInUse.add(task.session);
-    return task?.pilot;
+    return task?.controller;
   }
 
   #openerOf(request: RequestRecord): RequestRecord {
-    return this.#line.recorder.model.exchanges.get(request.carrier)?.request ?? request;
+    return this.#live.recorder.model.exchanges.get(request.carrier)?.request ?? request;
   }
 
   #callIn({ request, envelope, body }: ObservedRequest): SeenCall | undefined {
@@ -132,12 +132,12 @@ export class A2aTapObserver implements TapObserver {
   #operationFor({ method, params, taskId, link }: SeenCall): Operation {
     const earlier = taskId && [...this.#tasks.keys()].findLast((operation) => operation.taskId === taskId);
     if (earlier && !(isFinal(earlier.state) && params.get('message').exists)) return earlier;
-    const operation = this.#line.beginOperation(
+    const operation = this.#live.beginOperation(
       method,
       oneLine(partsText(partsOf(params.get('message')))) || method,
     );
-    const session = new Session(this.#line, link);
-    this.#tasks.set(operation, { session, pilot: new A2aController(session, operation) });
+    const session = new Session(this.#live, link);
+    this.#tasks.set(operation, { session, controller: new A2aController(session, operation) });
     return operation;
   }
 }

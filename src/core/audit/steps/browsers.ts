@@ -77,7 +77,7 @@ export const CORS: Step = {
     const { auditee, callers, prober, own } = audit;
     if (auditee.identity.transport === 'websocket') return undefined;
     if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
-    const origin = prober.line.pageOrigin ?? LOCAL_PAGE;
+    const origin = prober.live.pageOrigin ?? LOCAL_PAGE;
     const session: Header[] =
       own.held && auditee.noun === 'session' && !own.held.isInUrl ? [['Mcp-Session-Id', '']] : [];
     const headers = [

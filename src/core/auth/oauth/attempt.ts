@@ -61,7 +61,7 @@ export class Attempt {
       this.report({ name, state: isSkipped ? 'skipped' : 'done', text, row });
       return value;
     } catch (error) {
-      const trouble = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.fetcher.line);
+      const trouble = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.fetcher.live);
       const noted = this.note(`${name.toLowerCase()} failed`, trouble.message);
       const row = exchanges.at(-1)?.lastRow ?? noted;
       this.report({ name, state: 'failed', text: trouble.message, row, ...trouble.details });
@@ -73,16 +73,16 @@ export class Attempt {
     // A later try may be on show, and have left this one's token in use.
     const { steps } = (step.name === 'Refresh' && this.signIn.attempt) || this;
     const index = steps.findIndex(({ name }) => name === step.name);
-    const text = step.text && this.fetcher.line.recorder.redactor.text(step.text);
+    const text = step.text && this.fetcher.live.recorder.redactor.text(step.text);
     steps[index === -1 ? steps.length : index] = { ...step, text };
     this.signIn.announce();
   }
 
   /** Returns its row. */
   note(title: string, text: string): number {
-    const { line } = this.fetcher;
-    line.note(title, text);
-    return line.recorder.model.rows.length - 1;
+    const { live } = this.fetcher;
+    live.note(title, text);
+    return live.recorder.model.rows.length - 1;
   }
 
   /** A server named these addresses, so none is used before the user has agreed to its origin. */

@@ -32,7 +32,7 @@ export function authorize(
     const callback = await attempt.ask({ type: 'visit', url: authorizationUrl.href, state });
     const answer = new URL(callback).searchParams;
     const [authorizationCode, iss] = [answer.get('code'), answer.get('iss') ?? undefined];
-    attempt.fetcher.line.recorder.redactor.learn(authorizationCode ?? '', 'code');
+    attempt.fetcher.live.recorder.redactor.learn(authorizationCode ?? '', 'code');
     attempt.note('back from the sign-in page', callback);
     // First, since even an error from another server is not to be believed.
     validateAuthorizationResponseIssuer({

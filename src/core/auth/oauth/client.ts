@@ -46,7 +46,7 @@ function given(
         `That client id was for ${other}, and the server now names ${name}. Enter one for it, or sign out first.`,
         ASK,
       );
-    if (clientSecret) attempt.fetcher.line.recorder.redactor.learn(clientSecret, 'client_secret');
+    if (clientSecret) attempt.fetcher.live.recorder.redactor.learn(clientSecret, 'client_secret');
     return {
       value: { information: { client_id: clientId, client_secret: clientSecret || undefined } },
       text: `${clientId}, as you gave it`,

@@ -47,12 +47,12 @@ async function findResource(
   resourceMetadataUrl: URL | undefined,
   tried: Exchange[],
 ): Promise<Outcome<Resource | undefined>> {
-  const { id: address, line } = attempt.signIn;
+  const { id: address, live } = attempt.signIn;
   let resource: Resource;
   try {
     const fetchFn = attempt.fetcher.fetchFor('resource metadata');
     resource = await discoverOAuthProtectedResourceMetadata(
-      asHttp(line.address),
+      asHttp(live.address),
       { resourceMetadataUrl },
       fetchFn,
     );

@@ -20,12 +20,12 @@ export class NotFound extends Error {}
 export async function explain(
   error: unknown,
   exchanges: Exchange[],
-  line: LiveConnection,
+  live: LiveConnection,
 ): Promise<SignInError> {
   if (error instanceof SignInError) return error;
   const last = exchanges.at(-1);
   const unheard = (error instanceof NotFound ? exchanges : exchanges.slice(-1)).find(isUnheard);
-  if (unheard) return explainSilence(unheard, line);
+  if (unheard) return explainSilence(unheard, live);
   if (error instanceof NotFound) return new SignInError(error.message);
   if (error instanceof IssuerMismatchError) return explainIssuer(error);
   if (error instanceof InsecureTokenEndpointError)
@@ -56,18 +56,18 @@ const isUnheard = ({ response, close }: Exchange): boolean => !response?.status 
 
 async function explainSilence(
   { request, response, close, vantage }: Exchange,
-  line: LiveConnection,
+  live: LiveConnection,
 ): Promise<SignInError> {
   const { method, url } = request;
   if (response?.status === 0)
     return new SignInError(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
   const mayBeBlocked = !response && close?.by === 'network' && vantage.blindSpots.includes('preflights');
-  if (!mayBeBlocked || !(await isListening(url, new Probes(line))))
+  if (!mayBeBlocked || !(await isListening(url, new Probes(live))))
     return new SignInError(`No answer came from ${url}${aside(close?.reason)}.`);
   return new SignInError(
     `CORS probably blocks this page from ${method} ${url}. Add these headers there, ${COMPANION_ADVICE}, or paste a bearer token.`,
     {
-      fix: `Access-Control-Allow-Origin: ${line.pageOrigin}\nAccess-Control-Allow-Headers: Authorization, Content-Type`,
+      fix: `Access-Control-Allow-Origin: ${live.pageOrigin}\nAccess-Control-Allow-Headers: Authorization, Content-Type`,
     },
   );
 }

@@ -30,8 +30,8 @@ export class OAuthFetcher {
    * A line of its own, on which none of the connection's headers travel. It takes the relay if there is one: a browser
    * that hides the answer to a token request has still sent it, and a code is good only once.
    */
-  get line(): LiveConnection {
-    const { line: served, ownConnection } = this.#signIn;
+  get live(): LiveConnection {
+    const { live: served, ownConnection } = this.#signIn;
     const route = served.router.relay && served.pins.route !== 'direct' ? 'relay' : 'direct';
     const signsIn = served.connection.id;
     if (ownConnection?.router.route === route && ownConnection.connection.serves === signsIn)
@@ -60,21 +60,21 @@ export class OAuthFetcher {
     return async (address, { method = 'GET', headers, body } = {}) => {
       const url = String(address);
       await this.#allow(url);
-      const { line } = this;
-      const obstacle = line.router.route === 'direct' && whyNotDirect(new URL(url), [], line.pageOrigin);
+      const { live } = this;
+      const obstacle = live.router.route === 'direct' && whyNotDirect(new URL(url), [], live.pageOrigin);
       if (obstacle) throw new SignInError(obstacle);
-      for (const origin of this.#signIn.allowedOrigins) line.trust(origin);
+      for (const origin of this.#signIn.allowedOrigins) live.trust(origin);
 
       // The SDK's version header would cost a page a preflight, and then a second try without it.
       const last = this.#exchanges.at(-1);
       if (last?.request.url === url && !last.response) throw new TypeError('No response');
       const wanted = [...new Headers(headers)].filter(
-        ([name]) => name !== 'mcp-protocol-version' || !line.router.current.pageOrigin,
+        ([name]) => name !== 'mcp-protocol-version' || !live.router.current.pageOrigin,
       );
       const request = { method, url, headers: wanted, body: textOf(body) };
-      learnSecrets(line.recorder.redactor, request.headers, request.body);
+      learnSecrets(live.recorder.redactor, request.headers, request.body);
       let text = '';
-      this.#transfer = line.send({
+      this.#transfer = live.send({
         ...request,
         purpose,
         cause: {},
@@ -83,9 +83,9 @@ export class OAuthFetcher {
         // A browser would take a code or a secret along to wherever a redirect points.
         stopsAtRedirect: method !== 'GET',
         staysAtOrigin: method !== 'GET',
-        intercept: (response) => concealing(response, line.recorder.redactor, (whole) => (text = whole)),
+        intercept: (response) => concealing(response, live.recorder.redactor, (whole) => (text = whole)),
       });
-      const exchange = (await new Probes(line).attempt(purpose, this.#transfer))?.exchange;
+      const exchange = (await new Probes(live).attempt(purpose, this.#transfer))?.exchange;
       if (exchange) this.#exchanges.push(exchange);
       const { status = 0, headers: received } = exchange?.response ?? {};
       // As from fetch. On that, the SDK goes on to the next address.

@@ -124,7 +124,7 @@ export class Grant {
       );
     if (!/^[\x21-\x7e]+$/.test(tokens.access_token))
       throw new SignInError('The access token is empty, or cannot go in a header.');
-    const { redactor, clock } = this.#attempt.fetcher.line.recorder;
+    const { redactor, clock } = this.#attempt.fetcher.live.recorder;
     redactor.learn(tokens.access_token, 'access_token');
     if (tokens.refresh_token) redactor.learn(tokens.refresh_token, 'refresh_token');
     // A refresh need not repeat the rest.

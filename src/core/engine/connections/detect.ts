@@ -14,20 +14,20 @@ export const STOPPED: Diagnosis = {
 };
 
 /** Finds out what speaks at a line's address, or why nothing does. */
-export async function detect(line: LiveConnection): Promise<Driver | Diagnosis> {
-  const probes = new Probes(line);
+export async function detect(live: LiveConnection): Promise<Driver | Diagnosis> {
+  const probes = new Probes(live);
   try {
-    for (const protocol of protocolsFor(line.address, line.pins)) {
-      const found = await (await loadProtocol(protocol)).detect(line, probes);
+    for (const protocol of protocolsFor(live.address, live.pins)) {
+      const found = await (await loadProtocol(protocol)).detect(live, probes);
       if (found && 'identity' in found && found.identity.protocol === 'mcp')
-        offerFinalAddress(line, probes.made);
+        offerFinalAddress(live, probes.made);
       if (found) return found;
     }
-    return namingPins(await diagnoseProbe(mostTelling(probes.made), line, probes), line, probes);
+    return namingPins(await diagnoseProbe(mostTelling(probes.made), live, probes), live, probes);
   } catch (error) {
     if (!(error instanceof ProbingStopped)) throw error;
     const last = probes.made.at(-1);
-    return last && !line.isClosed ? diagnoseProbe(last, line, probes) : STOPPED;
+    return last && !live.isClosed ? diagnoseProbe(last, live, probes) : STOPPED;
   }
 }
 
@@ -60,7 +60,7 @@ function mostTelling(probes: Probe[]): Probe {
   );
 }
 
-function offerFinalAddress(line: LiveConnection, probes: Probe[]): void {
+function offerFinalAddress(live: LiveConnection, probes: Probe[]): void {
   const { request, response } =
     probes.find(
       ({ exchange }) =>
@@ -68,8 +68,8 @@ function offerFinalAddress(line: LiveConnection, probes: Probe[]): void {
     )?.exchange ?? {};
   const address =
     response?.redirectedTo ?? (request?.follows === undefined || request.channel ? undefined : request.url);
-  if (address === undefined || address === line.address.href) return;
+  if (address === undefined || address === live.address.href) return;
   const text = `The server redirects to ${address}, which costs every request a round trip.`;
-  line.note('redirected', text);
-  line.notices.set('redirect', { text, choices: [{ label: 'Use that address', address }] });
+  live.note('redirected', text);
+  live.notices.set('redirect', { text, choices: [{ label: 'Use that address', address }] });
 }

@@ -66,9 +66,9 @@ export interface ConnectionApi {
 }
 
 export function connectionApi(context: EngineContext): ConnectionApi {
-  const { model, recorder, changes, active: live } = context;
+  const { model, recorder, changes, active } = context;
   const view = (connection: Connection): ConnectionView =>
-    connectionView(connection, live.get(connection.id));
+    connectionView(connection, active.get(connection.id));
 
   const find = (id: string): Connection => connectionOf(context, id);
 
@@ -77,32 +77,32 @@ export function connectionApi(context: EngineContext): ConnectionApi {
 
   const start = (entry: ActiveConnection): void => loadCatalog(context, entry, entry.driver?.start());
 
-  async function open(line: LiveConnection | Diagnosis, resumed?: ConnectionSecrets): Promise<ConnectResult> {
-    if (!(line instanceof LiveConnection)) return { diagnosis: line, wasStopped: false };
-    const entry: ActiveConnection = { line, rawPilots: new Map() };
-    live.set(line.connection.id, entry);
-    const signIn = attachSignIn(context, line);
-    if (resumed) closeLeftovers(line);
+  async function open(live: LiveConnection | Diagnosis, resumed?: ConnectionSecrets): Promise<ConnectResult> {
+    if (!(live instanceof LiveConnection)) return { diagnosis: live, wasStopped: false };
+    const entry: ActiveConnection = { live, rawPilots: new Map() };
+    active.set(live.connection.id, entry);
+    const signIn = attachSignIn(context, live);
+    if (resumed) closeLeftovers(live);
 
-    const found = await detect(line);
-    if (line.isClosed) return { diagnosis: STOPPED, wasStopped: true };
+    const found = await detect(live);
+    if (live.isClosed) return { diagnosis: STOPPED, wasStopped: true };
     if (!('identity' in found)) {
-      live.delete(line.connection.id);
-      line.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
-      line.close();
+      active.delete(live.connection.id);
+      live.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
+      live.close();
       const evidence = found.row === undefined ? undefined : model.rows.classOf(found.row).exchange;
-      if (evidence) signIn?.hear(line, evidence);
+      if (evidence) signIn?.hear(live, evidence);
       return { diagnosis: found, wasStopped: false, signIn: signIn?.refusal && signIn.id };
     }
     // Detection's own probes may have been refused.
     if (signIn) signIn.refusal = undefined;
-    line.setStatus({ phase: 'connected', identity: found.identity });
+    live.setStatus({ phase: 'connected', identity: found.identity });
     entry.driver = found;
-    entry.recovery = new Recovery(line, found, () => start(entry));
-    watchStalls(line);
+    entry.recovery = new Recovery(live, found, () => start(entry));
+    watchStalls(live);
     start(entry);
-    if (resumed) pickUpWork(line, found, resumed.sessionId);
-    return { connection: view(line.connection) };
+    if (resumed) pickUpWork(live, found, resumed.sessionId);
+    return { connection: view(live.connection) };
   }
 
   return {
@@ -134,35 +134,35 @@ export function connectionApi(context: EngineContext): ConnectionApi {
 
     credentialsToKeep: () =>
       Object.fromEntries(
-        [...live].flatMap(([id, { line, driver }]) =>
-          line.pins.keepsCredentials && driver
-            ? [[id, { address: line.address.href, headers: line.userHeaders, sessionId: driver.sessionId }]]
+        [...active].flatMap(([id, { live, driver }]) =>
+          live.pins.keepsCredentials && driver
+            ? [[id, { address: live.address.href, headers: live.userHeaders, sessionId: driver.sessionId }]]
             : [],
         ),
       ),
 
     hangUp() {
-      for (const { line } of live.values()) line.close();
-      live.clear();
+      for (const { live } of active.values()) live.close();
+      active.clear();
       for (const signIn of context.signIns.values()) signIn.forget();
       context.signIns.clear();
     },
 
-    reconnect: async (connection) => (await live.get(connection)?.recovery?.reconnect()) ?? false,
+    reconnect: async (connection) => (await active.get(connection)?.recovery?.reconnect()) ?? false,
 
     async disconnect(connection) {
-      const { line, driver } = live.get(find(connection).id) ?? {};
+      const { live, driver } = active.get(find(connection).id) ?? {};
       if (view(find(connection)).phase === 'recorded')
         recorder.record({ type: 'status', connection, phase: 'closed' });
-      if (!line || !live.delete(connection)) return;
-      const wasUp = line.connection.phase === 'connected';
-      line.note('disconnected', line.connection.name);
-      line.setStatus({ phase: 'closed' });
-      await line.end(() => wasUp && driver?.farewell?.());
+      if (!live || !active.delete(connection)) return;
+      const wasUp = live.connection.phase === 'connected';
+      live.note('disconnected', live.connection.name);
+      live.setStatus({ phase: 'closed' });
+      await live.end(() => wasUp && driver?.farewell?.());
     },
 
     choose(connection, id, label) {
-      const notices = live.get(connection)?.line.notices;
+      const notices = active.get(connection)?.live.notices;
       const choice = notices?.get(id)?.choices.find((candidate) => candidate.label === label);
       notices?.delete(id);
       if (choice && 'take' in choice) choice.take();
@@ -170,13 +170,13 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     },
 
     settings: (connection) =>
-      live
+      active
         .get(connection)
         ?.driver?.settings()
         .map(({ label, hint, control, value }) => ({ label, hint, control, value })) ?? [],
 
     async set(connection, label, value) {
-      const setting = live
+      const setting = active
         .get(connection)
         ?.driver?.settings()
         .find((candidate) => candidate.label === label);
@@ -193,12 +193,12 @@ export function connectionApi(context: EngineContext): ConnectionApi {
           ({ address, place }) => address === wanted || (holdsStandIn(address) && place === placeOf(wanted)),
         ),
     isBusy: (id) => unfinished().some(({ connection }) => connection === id),
-    runningCount: () => unfinished().filter(({ connection }) => live.get(connection)?.driver).length,
+    runningCount: () => unfinished().filter(({ connection }) => active.get(connection)?.driver).length,
     catalog: (connection) => find(connection).catalog,
-    methods: (connection) => live.get(connection)?.driver?.methods() ?? [],
+    methods: (connection) => active.get(connection)?.driver?.methods() ?? [],
 
     async wholeCatalog(connection) {
-      await live.get(connection)?.catalogLoading;
+      await active.get(connection)?.catalogLoading;
       return find(connection).catalog;
     },
   };

@@ -57,12 +57,12 @@ export function openConnection(
       'The browser would block this as mixed content',
     );
   }
-  const line = new LiveConnection(recorder, url, {
+  const live = new LiveConnection(recorder, url, {
     headers,
     pins,
     resumes,
     route: pins.route ?? (channelOf(url) === 'stdio' && hasRelay ? 'relay' : 'direct'),
   });
-  if (obstacle) line.router.move(obstacle);
-  return line;
+  if (obstacle) live.router.move(obstacle);
+  return live;
 }

@@ -48,9 +48,9 @@ export function missingSecretsOf(model: Model, connection: Connection): MissingS
 }
 
 /** They ended with the page, which could not put that on record. */
-export function closeLeftovers(line: LiveConnection): void {
-  const { recorder, connection } = line;
-  line.setStatus({ phase: 'reconnecting' });
+export function closeLeftovers(live: LiveConnection): void {
+  const { recorder, connection } = live;
+  live.setStatus({ phase: 'reconnecting' });
   for (const { request } of recorder.model.exchanges.open) {
     if (request.connection !== connection.id) continue;
     recorder.record({
@@ -62,18 +62,18 @@ export function closeLeftovers(line: LiveConnection): void {
   }
 }
 
-export function pickUpWork(line: LiveConnection, driver: Driver, givenSessionId: string | undefined): void {
-  const { model } = line.recorder;
-  for (const operation of unfinishedOf(model, line.connection)) {
+export function pickUpWork(live: LiveConnection, driver: Driver, givenSessionId: string | undefined): void {
+  const { model } = live.recorder;
+  for (const operation of unfinishedOf(model, live.connection)) {
     const cause = { operation: operation.id };
     if (operation.taskId !== undefined) {
       const params = startOf(model, operation)?.call?.params.text;
       const recorded = sessionOf(model, operation);
       const sessionId = isMasked(recorded) ? givenSessionId : recorded;
-      line.note('picking up the task', `By its id, ${operation.taskId}.`, cause);
+      live.note('picking up the task', `By its id, ${operation.taskId}.`, cause);
       driver.pickUp(operation, params ? driver.freshen(params) : undefined, sessionId);
     } else if (isUnfinished(operation.state)) {
-      line.note(
+      live.note(
         'not sent again',
         'It is no task, so it ended with the page. The work may have gone on.',
         cause,

@@ -28,20 +28,20 @@ export interface SignInApi {
 }
 
 /** Gives a new line whatever the user has already got for its server. */
-export function attachSignIn({ signIns, changes }: EngineContext, line: LiveConnection): SignIn | undefined {
-  if (channelOf(line.address) === 'stdio') return undefined;
-  const id = signInIdOf(line.address);
-  const signIn = signIns.get(id) ?? new SignIn(id, line, () => changes.announce());
+export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConnection): SignIn | undefined {
+  if (channelOf(live.address) === 'stdio') return undefined;
+  const id = signInIdOf(live.address);
+  const signIn = signIns.get(id) ?? new SignIn(id, live, () => changes.announce());
   signIns.set(id, signIn);
-  signIn.line = line;
+  signIn.live = live;
   signIn.refusal = undefined;
-  return (line.credentials = signIn);
+  return (live.credentials = signIn);
 }
 
 export function signInApi(context: EngineContext, connections: ConnectionApi): SignInApi {
-  const { signIns, active: live, changes } = context;
+  const { signIns, active, changes } = context;
   const usersOf = (signIn: SignIn): ActiveConnection[] =>
-    [...live.values()].filter(({ line }) => line.credentials === signIn);
+    [...active.values()].filter(({ live }) => live.credentials === signIn);
 
   function find(id: string): SignIn {
     const signIn = signIns.get(id);
@@ -59,7 +59,7 @@ export function signInApi(context: EngineContext, connections: ConnectionApi): S
   function succeed(signIn: SignIn): void {
     signIn.succeed();
     for (const entry of usersOf(signIn)) {
-      if (entry.line.connection.phase === 'connected') loadCatalog(context, entry, entry.driver?.signedIn());
+      if (entry.live.connection.phase === 'connected') loadCatalog(context, entry, entry.driver?.signedIn());
       else void entry.recovery?.reconnect();
     }
     changes.announce();
@@ -74,7 +74,7 @@ export function signInApi(context: EngineContext, connections: ConnectionApi): S
     async signIn(id, options) {
       const { signInByOAuth } = await import('../../auth/oauth/flow');
       const signIn = find(id);
-      if (hasOwnAuthorization(signIn.line))
+      if (hasOwnAuthorization(signIn.live))
         throw new UsageError('Your own Authorization header wins over OAuth. Remove it, and connect again.');
       const scheme = options.scheme === undefined ? undefined : schemeOf(signIn, options.scheme);
       if (scheme && !('scopes' in scheme)) throw new UsageError(`“${scheme.name}” is not a scheme of OAuth.`);
@@ -116,7 +116,7 @@ export function signInApi(context: EngineContext, connections: ConnectionApi): S
       signIns.delete(id);
       signIn.stop();
       // A cancel that is under way, and the end of a session, still need the token.
-      const closing = usersOf(signIn).map(({ line }) => connections.disconnect(line.connection.id));
+      const closing = usersOf(signIn).map(({ live }) => connections.disconnect(live.connection.id));
       changes.announce();
       await Promise.all(closing).finally(() => signIn.forget());
     },

@@ -20,32 +20,32 @@ const captureFull = (): Diagnosis => ({
   action: 'To record more, start the tap again.',
 });
 
-export function observationApi({ recorder, active: live }: EngineContext): ObservationApi {
+export function observationApi({ recorder, active }: EngineContext): ObservationApi {
   return {
     async observe(address, route, since, feed) {
       await loadProtocols();
       const options = { headers: [], pins: { route }, route, isObserved: true };
-      const line = recorder.asOf(since, () => new LiveConnection(recorder, new URL(address), options));
-      const witness = recorder.asOf(since, () => new TrafficRecorder(line, tapObserversFor(line)));
-      live.set(line.connection.id, { line, witness, rawPilots: new Map() });
+      const live = recorder.asOf(since, () => new LiveConnection(recorder, new URL(address), options));
+      const witness = recorder.asOf(since, () => new TrafficRecorder(live, tapObserversFor(live)));
+      active.set(live.connection.id, { live, witness, rawPilots: new Map() });
       // The feed may be far behind our clock, and a note must not get ahead of it.
       let lag = recorder.clock.now() - since;
-      watchStalls(line, () => recorder.clock.now() - lag);
+      watchStalls(live, () => recorder.clock.now() - lag);
 
       let end: { diagnosis?: Diagnosis | undefined } | undefined;
       for await (const { observation, bytes, time } of paced(feed, recorder.clock)) {
-        if (line.isClosed) return;
+        if (live.isClosed) return;
         lag = recorder.clock.now() - time;
         if (observation.type === 'status') end = observation;
         else if (recorder.isFull) end = { diagnosis: captureFull() };
         if (end) break;
         recorder.asOf(time, () => witness.see(observation, bytes));
       }
-      live.delete(line.connection.id);
+      active.delete(live.connection.id);
       const rows = end ? 'Its rows stay.' : 'Its last rows may not have reached the page.';
-      if (!end?.diagnosis) line.note('the tap has ended', rows);
-      line.setStatus({ phase: 'closed', diagnosis: end?.diagnosis });
-      line.close();
+      if (!end?.diagnosis) live.note('the tap has ended', rows);
+      live.setStatus({ phase: 'closed', diagnosis: end?.diagnosis });
+      live.close();
     },
   };
 }

@@ -49,7 +49,7 @@ export const shortNameOf = ({ identity, record }: Connection): string =>
 
 export function connectionView(connection: Connection, live: ActiveConnection | undefined): ConnectionView {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
-  const credentials = live?.line.credentials;
+  const credentials = live?.live.credentials;
   return {
     id,
     ordinal,
@@ -63,12 +63,12 @@ export function connectionView(connection: Connection, live: ActiveConnection | 
     diagnosis: live || phase === 'failed' || phase === 'closed' ? diagnosis : undefined,
     catalogVersion,
     name: shortNameOf(connection),
-    address: live?.line.address.href ?? record.address,
+    address: live?.live.address.href ?? record.address,
     place: placeOf(record.address),
-    pins: live?.line.pins ?? record.pins ?? {},
+    pins: live?.live.pins ?? record.pins ?? {},
     route: vantage.route,
     isObserved: record.isObserved === true,
-    notices: Array.from(live?.line.notices ?? [], ([noticeId, { text, choices }]) => ({
+    notices: Array.from(live?.live.notices ?? [], ([noticeId, { text, choices }]) => ({
       id: noticeId,
       text,
       choices: choices.map((choice) => ('take' in choice ? { label: choice.label } : choice)),

@@ -24,7 +24,7 @@ export interface CopyApi {
 
 const WRITERS = { curl: asCurl, fetch: asFetch };
 
-export function copyApi({ capture, model, payloads, recorder, active: live }: EngineContext): CopyApi {
+export function copyApi({ capture, model, payloads, recorder, active }: EngineContext): CopyApi {
   async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
     const { request } = exchangeBehind(model, row) ?? {};
     if (!request || request.channel) throw new UsageError('This row is no request.');
@@ -52,8 +52,8 @@ export function copyApi({ capture, model, payloads, recorder, active: live }: En
     async snippet(row, language, withCredentials) {
       if (!withCredentials) return (await maskedCopy(row, language)).text;
       const request = await requestOf(row);
-      const line = live.get(request.connection)?.line;
-      return WRITERS[language](line ? revealed(line, request) : request, { withCredentials });
+      const live = active.get(request.connection)?.live;
+      return WRITERS[language](live ? revealed(live, request) : request, { withCredentials });
     },
   };
 }

@@ -17,8 +17,8 @@ export interface LoadingApi {
 export function loadingApi({ recorder }: EngineContext): LoadingApi {
   function witnessFor(address: string, { route, blindSpots }: Vantage): TrafficRecorder {
     const options = { headers: [], pins: {}, route, blindSpots, isObserved: true };
-    const line = new LiveConnection(recorder, new URL(address), options);
-    return new TrafficRecorder(line, tapObserversFor(line));
+    const live = new LiveConnection(recorder, new URL(address), options);
+    return new TrafficRecorder(live, tapObserversFor(live));
   }
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {

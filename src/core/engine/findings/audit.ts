@@ -19,10 +19,10 @@ export function auditApi(context: EngineContext): AuditApi {
   const running = new Map<string, AbortController>();
 
   async function auditorFor(connection: string, options: AuditOptions): Promise<Auditor | undefined> {
-    const { line, driver } = driven(context, connection);
+    const { live, driver } = driven(context, connection);
     if (options.task !== undefined && driver.identity.protocol !== 'a2a')
       throw new UsageError('Only an A2A agent is audited with a task.');
-    line.guard.check(
+    live.guard.check(
       options.task,
       ...(options.replicas ?? []),
       ...(options.secondHeaders ?? []).map((header) => header.join(': ')),
@@ -30,7 +30,7 @@ export function auditApi(context: EngineContext): AuditApi {
     const auditee = (driver as Auditable).auditee(options.task);
     if (!auditee && (options.replicas?.length || options.secondHeaders?.length))
       throw new UsageError('A process has no replicas and no second user.');
-    return auditee && new (await import('../../audit/auditor')).Auditor(line, auditee, options);
+    return auditee && new (await import('../../audit/auditor')).Auditor(live, auditee, options);
   }
 
   return {

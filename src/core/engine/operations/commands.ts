@@ -48,39 +48,39 @@ function checkedDraft(draft: MessageDraft): MessageDraft {
 }
 
 export function commandApi(context: EngineContext): CommandApi {
-  const { model, active: live, changes } = context;
+  const { model, active, changes } = context;
 
   function controllerFor(id: string, kind?: ActionKind, input?: Input): OperationController | undefined {
     const operation = model.operations.get(id);
     if (!operation) throw new UsageError(`There is no operation “${id}”.`);
     const controller = controllerOf(context, operation);
-    if (!controller && !live.get(operation.connection)?.driver) driven(context, operation.connection);
-    const line = live.get(operation.connection)?.line;
-    if (line && input) guardInput(context, line, input.text, input.remark);
+    if (!controller && !active.get(operation.connection)?.driver) driven(context, operation.connection);
+    const live = active.get(operation.connection)?.live;
+    if (live && input) guardInput(context, live, input.text, input.remark);
     if (!kind || controller?.controls().effects[kind] !== undefined) return controller;
     throw new UsageError(`${operation.title} cannot be ${PARTICIPLES[kind]} now: it is ${operation.state}.`);
   }
 
   function preview(connection: string, method: string, params?: string): RequestView {
-    const { line, driver } = driven(context, connection);
-    const request = line.complete(driver.prepare(...checked(method, params), false));
-    return requestView(line.recorder.redactor.request(request));
+    const { live, driver } = driven(context, connection);
+    const request = live.complete(driver.prepare(...checked(method, params), false));
+    return requestView(live.recorder.redactor.request(request));
   }
 
   return {
     async request(connection, method, params) {
       const request = checked(method, params);
-      const { line, driver } = await readyToSend(context, connection);
-      guardInput(context, line, params);
+      const { live, driver } = await readyToSend(context, connection);
+      guardInput(context, live, params);
       return driver.request(...request).id;
     },
     async message(connection, given) {
       const draft = checkedDraft(given);
-      const { line, driver } = await readyToSend(context, connection);
+      const { live, driver } = await readyToSend(context, connection);
       if (!driver.message) throw new UsageError(NOT_AN_AGENT);
       if (draft.parts.every((part) => part.type === 'text' && part.text.trim() === ''))
         throw new UsageError('Write a message first.');
-      guardInput(context, line, driver.compose?.(draft)[1]);
+      guardInput(context, live, driver.compose?.(draft)[1]);
       return (await driver.message(draft)).id;
     },
     preview,

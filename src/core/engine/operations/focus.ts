@@ -28,11 +28,11 @@ export interface AtHandApi {
 }
 
 export function atHandApi(context: EngineContext): AtHandApi {
-  const { model, active: live } = context;
+  const { model, active } = context;
   return {
     waiting() {
       const all = [...model.operations.values()]
-        .filter(({ state, connection }) => isWaiting(state) && live.has(connection))
+        .filter(({ state, connection }) => isWaiting(state) && active.has(connection))
         .sort((a, b) => a.trail.at(-1)!.at - b.trail.at(-1)!.at);
       const latest = all.slice(-LATEST_WAITING).map(({ id, title, trail, openQuestion }) => ({
         key: `${id} ${trail.length} ${openQuestion?.id}`,
@@ -44,7 +44,7 @@ export function atHandApi(context: EngineContext): AtHandApi {
 
     operationAtHand(id, row) {
       const all = [...model.operations.values()].reverse();
-      const open = all.filter(({ state, connection }) => isUnfinished(state) && live.has(connection));
+      const open = all.filter(({ state, connection }) => isUnfinished(state) && active.has(connection));
       const selected = row === undefined ? undefined : model.rows.classOf(row).operation;
       const operation =
         open.find((candidate) => candidate.id === id) ??

@@ -92,10 +92,10 @@ const OUTPUT_CHARACTERS = 6000;
 const LATEST_STEPS = 100;
 
 /** When it ended; while it has not, the present, or the last that was recorded of it. */
-export function untilOf({ active: live, recorder }: EngineContext, operation: Operation): number {
+export function untilOf({ active, recorder }: EngineContext, operation: Operation): number {
   const { at, state } = operation.trail.at(-1)!;
   if (!isUnfinished(state)) return at;
-  return live.has(operation.connection) ? recorder.now() : Math.max(at, operation.lastHeardAt ?? 0);
+  return active.has(operation.connection) ? recorder.now() : Math.max(at, operation.lastHeardAt ?? 0);
 }
 
 /** From its first request to its end. */
@@ -103,13 +103,13 @@ export const durationOf = (context: EngineContext, operation: Operation): number
   untilOf(context, operation) - operation.trail[0]!.at;
 
 export function operationApi(context: EngineContext): OperationApi {
-  const { model, recorder, active: live } = context;
+  const { model, recorder, active } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
 
   function outline(operation: Operation): OperationOutline {
     const { id, title, state, trail, actions, firstRow } = operation;
     const connectionOrdinal = model.connections.get(operation.connection)!.ordinal;
-    const isLive = live.has(operation.connection);
+    const isLive = active.has(operation.connection);
     const until = untilOf(context, operation);
     const steps = trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail;
     return { id, title, connectionOrdinal, state, trail: steps, until, isLive, actions, firstRow };
@@ -132,7 +132,7 @@ export function operationApi(context: EngineContext): OperationApi {
       expiredQuestion: clipped(operation.expiredQuestion),
       isQueued: !operation.wasSent,
       idleFor:
-        operation.state === 'working' && live.has(operation.connection)
+        operation.state === 'working' && active.has(operation.connection)
           ? recorder.now() - Math.max(operation.lastHeardAt ?? 0, operation.trail.at(-1)!.at)
           : 0,
       turnCount: operation.history.size,

@@ -42,9 +42,9 @@ export interface RawApi {
 }
 
 /** Whether polls, answers and cancels, which go out as usual, would reach the same server as the same caller. */
-function isInConversation(line: LiveConnection, request: Prepared, usual: Prepared): boolean {
+function isInConversation(live: LiveConnection, request: Prepared, usual: Prepared): boolean {
   const isUsualCredential = ([name, value]: Header): boolean =>
-    [usual.headers, credentialHeaders(line)].some((headers) => headerValue(headers, name) === value);
+    [usual.headers, credentialHeaders(live)].some((headers) => headerValue(headers, name) === value);
   return (
     (request.restMethod !== undefined || (request.method === usual.method && request.url === usual.url)) &&
     sessionIn(request.headers) === sessionIn(usual.headers) &&
@@ -76,22 +76,22 @@ export function rawApi(context: EngineContext): RawApi {
   }
 
   async function sendRaw(connection: string, { method, url, headers, body }: RequestView): Promise<string> {
-    const { line, driver, rawPilots } = await readyToSend(context, connection);
+    const { live, driver, rawPilots } = await readyToSend(context, connection);
     const usual = driver.prepare(harmlessMethod(connection), '{"id":"x"}', true);
     const isOnChannel = method === 'SEND' && usual.method === 'SEND';
     const target = isOnChannel ? usual.url : httpUrl(url)?.href;
     // Any other request is plain HTTP, and brings its own answer.
     const carrier = method === usual.method && target === usual.url ? usual.carrier : undefined;
     if (!isHeaderName(method)) throw new UsageError(`“${method}” is not an HTTP method.`);
-    if (!target || !(line.trusts(target) || target === usual.url))
-      throw new UsageError(`Raw mode stays inside this connection, at ${originOf(line.address.href)}.`);
+    if (!target || !(live.trusts(target) || target === usual.url))
+      throw new UsageError(`Raw mode stays inside this connection, at ${originOf(live.address.href)}.`);
     if (/^(GET|HEAD)$/i.test(method) && body.length > 0) throw new UsageError(`A ${method} has no body.`);
     checkHeaders(headers);
     const owned = browserOwnedHeader(headers);
     if (
       owned &&
-      line.router.current.pageOrigin &&
-      !line.router.move(`A browser does not let a page set the ${owned} header.`)
+      live.router.current.pageOrigin &&
+      !live.router.move(`A browser does not let a page set the ${owned} header.`)
     ) {
       throw new UsageError(
         `A browser does not let a page set the ${owned} header. The companion’s relay does.`,
@@ -99,10 +99,10 @@ export function rawApi(context: EngineContext): RawApi {
     }
     const envelope = envelopeIn(decodeUtf8(body));
     const given = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
-    guardInput(context, line, ...textsOf(line.complete({ ...given, isRaw: true })));
+    guardInput(context, live, ...textsOf(live.complete({ ...given, isRaw: true })));
     const restMethod = driver.restMethodOf?.(given);
     const name = restMethod ?? (envelope && 'method' in envelope ? envelope.method : method);
-    const operation = line.beginOperation(name, `Raw ${name}`, true);
+    const operation = live.beginOperation(name, `Raw ${name}`, true);
     const request: Outgoing = {
       ...given,
       carrier,
@@ -113,9 +113,9 @@ export function rawApi(context: EngineContext): RawApi {
       priority: 'lasting',
     };
     const call = envelope?.type === 'request' ? envelope : undefined;
-    if ((call ?? restMethod) && isInConversation(line, request, usual))
+    if ((call ?? restMethod) && isInConversation(live, request, usual))
       driver.startRaw(operation, request, call?.params.text || undefined);
-    else rawPilots.set(operation, rawPilot(line, operation, request));
+    else rawPilots.set(operation, rawPilot(live, operation, request));
     return operation.id;
   }
 
@@ -123,7 +123,7 @@ export function rawApi(context: EngineContext): RawApi {
     driven(context, connection).driver.methods()[0]!.name;
 
   async function rawTemplate(connection: string, row?: number): Promise<RequestView> {
-    const { line, driver } = driven(context, connection);
+    const { live, driver } = driven(context, connection);
     const exchange = row === undefined ? undefined : exchangeOf(row);
     const call = exchange && callOf(exchange);
     if (call) return requestView(driver.prepare(...call, true));
@@ -133,8 +133,8 @@ export function rawApi(context: EngineContext): RawApi {
       );
     const request = await asSent(exchange);
     const isAdded = ([name, value]: Header): boolean =>
-      headerValue(line.userHeaders, name) === value ||
-      (isRedacted(value) && headerValue(credentialHeaders(line), name) !== undefined);
+      headerValue(live.userHeaders, name) === value ||
+      (isRedacted(value) && headerValue(credentialHeaders(live), name) !== undefined);
     return { ...request, headers: request.headers.filter((header) => !isAdded(header)) };
   }
 
@@ -144,9 +144,9 @@ export function rawApi(context: EngineContext): RawApi {
     async resend(row) {
       const exchange = exchangeOf(row);
       const { connection } = exchange.request;
-      const { line, driver } = await readyToSend(context, connection);
+      const { live, driver } = await readyToSend(context, connection);
       const call = callOf(exchange);
-      guardInput(context, line, call?.[1]);
+      guardInput(context, live, call?.[1]);
       return call ? driver.request(...call).id : sendRaw(connection, await rawTemplate(connection, row));
     },
   };

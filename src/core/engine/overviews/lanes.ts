@@ -54,11 +54,11 @@ const MIN_SPAN_MS = { running: 1000, ended: 10 };
 const timeOf = ({ at }: { at: number }): number => at;
 
 export function laneApi(context: EngineContext): LaneApi {
-  const { model, recorder, active: live } = context;
+  const { model, recorder, active } = context;
   const events = new EventIndex(model.rows);
   const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
   const isRunning = ({ state, connection }: Operation): boolean =>
-    isUnfinished(state) && live.has(connection);
+    isUnfinished(state) && active.has(connection);
 
   function fit(shown: Operation[]): TimeRange {
     const from = shown[0]?.trail[0]!.at ?? 0;

@@ -80,14 +80,14 @@ const RENDERED_CHARACTERS = 30_000;
 const RAW_BYTES = 16_384;
 
 export function detailApi(context: EngineContext): DetailApi {
-  const { capture, model, payloads, active: live } = context;
+  const { capture, model, payloads, active } = context;
   let search: Promise<PayloadSearch> | undefined;
 
   function exchangeView(exchange: Exchange): ExchangeView {
     const { request, response, close, firstByteAt, eventCount } = exchange;
     const { size, chunkCount } = capture.body(request.exchange, 'server');
     const { route, blindSpots } = exchange.vantage;
-    const canResend = live.get(request.connection)?.driver !== undefined && !request.channel;
+    const canResend = active.get(request.connection)?.driver !== undefined && !request.channel;
     return {
       request,
       response,

@@ -72,7 +72,7 @@ export interface RowApi {
 }
 
 export function rowApi(context: EngineContext): RowApi {
-  const { capture, model, payloads, recorder, active: live } = context;
+  const { capture, model, payloads, recorder, active } = context;
   const { clock } = recorder;
   const lister = new RowLister(context);
   let windowsAsked = 0;
@@ -149,7 +149,7 @@ export function rowApi(context: EngineContext): RowApi {
     totals: () => ({
       rows: model.rows.length,
       bytes: capture.byteCount,
-      openRequests: openRequests(model).filter(({ request }) => live.has(request.connection)).length,
+      openRequests: openRequests(model).filter(({ request }) => active.has(request.connection)).length,
       startedAt: recorder.startedAt,
     }),
   };

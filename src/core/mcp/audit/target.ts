@@ -42,7 +42,7 @@ const SPEAKS_MODERN: Step = {
 
 /** Nothing for a process, which has no one else to serve and is not started twice. */
 export function mcpAuditTarget(
-  { line: { address, pins }, link }: Session,
+  { live: { address, pins }, link }: Session,
   identity: Identity,
   capabilities: Json,
 ): AuditTarget | undefined {

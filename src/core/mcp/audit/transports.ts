@@ -57,7 +57,7 @@ export function overStreamable({ version, question }: Facts): Way {
             const { exchange } = await prober.ask({ ...probe, purpose: 'end our session' }, ending);
             if (![400, 404].includes(exchange.response?.status ?? 0)) return;
           }
-          prober.line.note('session left open', 'The server refused to end one of the audit’s sessions.');
+          prober.live.note('session left open', 'The server refused to end one of the audit’s sessions.');
         },
       },
     };
@@ -98,7 +98,7 @@ export function overSse({ version, question, pins, address }: Facts): Way {
     const isElsewhere = (again: Probe): boolean =>
       new URL(again.url).origin === address.origin &&
       endpoint.origin !== address.origin &&
-      prober.line.trusts(endpoint.href);
+      prober.live.trusts(endpoint.href);
     const post = (again: Probe, method: string): Promise<Answer> =>
       prober.ask(
         again,

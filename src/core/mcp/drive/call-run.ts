@@ -139,7 +139,7 @@ export class Attempt {
     this.#stop = { cause, isSteer: restart !== undefined };
     // A handle may be on its way, and its task would run on unless that is read.
     const mayBeTask = textAt(this.params, 'task') !== undefined;
-    this.#session.line.clock.after(restart && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
+    this.#session.live.clock.after(restart && !mayBeTask ? 0 : LATE_FRAME_WINDOW_MS, () => {
       // Some servers leave the stream open for ever, and sessionless ones stop only when it closes.
       const { exchange } = transfer;
       const hasOwnStream = !exchange?.carrier || (!isOnChannel(exchange) && !exchange.close);
@@ -149,11 +149,11 @@ export class Attempt {
   }
 
   #onceTaken(signal: Transfer, action: Action, cause: Cause, goOn: () => void): void {
-    const { line } = this.#session;
-    const conclude = (): void => (didNotArrive(action) || line.isClosed ? undefined : goOn());
+    const { live } = this.#session;
+    const conclude = (): void => (didNotArrive(action) || live.isClosed ? undefined : goOn());
     // Writing to a channel is over at once.
     if (!signal.isOpen) return conclude();
-    const callOff = line.clock.after(CANCEL_PATIENCE_MS, () =>
+    const callOff = live.clock.after(CANCEL_PATIENCE_MS, () =>
       signal.close(`no response in ${duration(CANCEL_PATIENCE_MS)}`, cause),
     );
     void signal
@@ -203,6 +203,6 @@ export class Attempt {
     if (silentRounds < MAX_SILENT_ROUNDS)
       return this.#sendRound(this.#retryParams([]), ownCause, silentRounds + 1);
     const text = `The server wanted another round ${MAX_SILENT_ROUNDS} times running without asking anything.`;
-    this.#session.line.note('rounds stopped', text, ownCause, 'operation-lost');
+    this.#session.live.note('rounds stopped', text, ownCause, 'operation-lost');
   }
 }

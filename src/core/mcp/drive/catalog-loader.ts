@@ -67,15 +67,15 @@ export class CatalogLoader {
     if (this.#refreshing.has(list)) return;
     this.#refreshing.add(list);
     await this.#running.get(list);
-    while (this.#stale.delete(list) && !this.#isStopped && !this.#session.line.isClosed) {
+    while (this.#stale.delete(list) && !this.#isStopped && !this.#session.live.isClosed) {
       await this.#fetch(list);
-      await sleep(this.#session.line.clock, RELIST_PAUSE_MS);
+      await sleep(this.#session.live.clock, RELIST_PAUSE_MS);
     }
     this.#refreshing.delete(list);
   }
 
   #fetch(list: List): Promise<void> {
-    const { line } = this.#session;
+    const { live } = this.#session;
     const isOwed = list.kind !== 'templates' && this.#capabilities.get(list.capability).exists;
     const fetching = fetchList(this.#session, list, isOwed).then((problem) => {
       this.#running.delete(list);
@@ -83,10 +83,10 @@ export class CatalogLoader {
       const diagnosis = [...this.#problems.values()].find(Boolean) ?? this.#warning;
       if (
         !this.#isStopped &&
-        line.connection.phase === 'connected' &&
-        diagnosis !== line.connection.diagnosis
+        live.connection.phase === 'connected' &&
+        diagnosis !== live.connection.diagnosis
       )
-        line.setStatus({ phase: 'connected', diagnosis });
+        live.setStatus({ phase: 'connected', diagnosis });
     });
     this.#running.set(list, fetching);
     return fetching;

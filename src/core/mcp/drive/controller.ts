@@ -43,7 +43,7 @@ export class McpController implements OperationController {
   withhold(reason: string, force: () => void): void {
     if (this.#operation.state !== 'submitted') return;
     this.#force = force;
-    this.#session.line.note('not sent', reason, { operation: this.#operation.id }, 'not-sent');
+    this.#session.live.note('not sent', reason, { operation: this.#operation.id }, 'not-sent');
   }
 
   pickUp(params: string | undefined): void {
@@ -84,10 +84,10 @@ export class McpController implements OperationController {
   cancel(): void {
     const operation = this.#operation;
     const question = operation.openQuestion;
-    const cause = this.#session.line.act(operation, 'cancel', this.controls().effects.cancel!);
+    const cause = this.#session.live.act(operation, 'cancel', this.controls().effects.cancel!);
     this.#attempt?.stop(cause);
     if (!this.#attempt && question) this.#refuse(question, '{"action":"cancel"}', cause);
-    if (operation.taskId !== undefined) watchCancel(this.#session.line, operation, cause);
+    if (operation.taskId !== undefined) watchCancel(this.#session.live, operation, cause);
   }
 
   approve(answer: Input | undefined): void {
@@ -112,7 +112,7 @@ export class McpController implements OperationController {
     const params = withMembers(previous.params ?? '{}', {
       arguments: requireObjectText(input, 'The arguments'),
     });
-    const cause = this.#session.line.act(this.#operation, 'steer', this.controls().effects.steer!, input);
+    const cause = this.#session.live.act(this.#operation, 'steer', this.controls().effects.steer!, input);
     // While the server goes on with the first call, a second would do the work twice.
     previous.stop(cause, () => {
       this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
@@ -130,7 +130,7 @@ export class McpController implements OperationController {
   }
 
   #act(kind: 'approve' | 'decline', answer: string, question: Question): Cause {
-    return this.#session.line.act(this.#operation, kind, this.controls().effects[kind]!, answer, question);
+    return this.#session.live.act(this.#operation, kind, this.controls().effects[kind]!, answer, question);
   }
 
   #refuse({ id, type }: Question, result: string, cause: Cause): void {
@@ -141,7 +141,7 @@ export class McpController implements OperationController {
   #schema(): unknown {
     const { method } = this.#operation;
     const subject = subjectOf(Json.parse(this.#attempt?.params ?? '{}'));
-    const { catalog } = this.#session.line.connection;
+    const { catalog } = this.#session.live.connection;
     const items = CATALOG_KINDS.flatMap((kind) => catalog[kind]);
     return items.find(({ name, call }) => name === subject && call?.method === method)?.call?.schema ?? {};
   }

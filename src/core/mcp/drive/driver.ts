@@ -37,7 +37,7 @@ export class McpDriver implements Auditable {
   onLost: ((loss: Loss) => void) | undefined;
   readonly #session: Session;
   readonly #listener: Listener;
-  readonly #pilots = new Map<Operation, McpController>();
+  readonly #controllers = new Map<Operation, McpController>();
   /** Each with the id of its session. */
   readonly #earlierTasks: [Operation, string][] = [];
   readonly #earlierSessions = new Map<string, Session>();
@@ -51,8 +51,8 @@ export class McpDriver implements Auditable {
   }
 
   get identity(): Identity {
-    const { line, link, revision } = this.#session;
-    const name = oneLine(this.#greeting.serverInfo.get('name').string || hostOf(line.address));
+    const { live, link, revision } = this.#session;
+    const name = oneLine(this.#greeting.serverInfo.get('name').string || hostOf(live.address));
     return { protocol: 'mcp', version: revision!, transport: link.transport, name };
   }
 
@@ -65,14 +65,14 @@ export class McpDriver implements Auditable {
       // Reopening would do this, but may never come, and until then no action could be sent.
       if (loss.needsUser) this.#abandonWork();
     });
-    session.line.listen((message) => this.#receive(message));
-    if (warning) session.line.setStatus({ phase: 'connected', diagnosis: warning });
+    session.live.listen((message) => this.#receive(message));
+    if (warning) session.live.setStatus({ phase: 'connected', diagnosis: warning });
     sendLogLevel(session);
-    for (const pilot of this.#pilots.values()) pilot.resume();
+    for (const controller of this.#controllers.values()) controller.resume();
     const listing = catalog.fetchAll();
     // After the lists, since a server that handles one request at a time would never get to them.
     await this.#awaitBriefly(listing);
-    if (catalog === this.#catalog && session.line.connection.phase === 'connected') {
+    if (catalog === this.#catalog && session.live.connection.phase === 'connected') {
       this.#listener.start(capabilities);
     }
     await listing;
@@ -87,7 +87,7 @@ export class McpDriver implements Auditable {
     // Only a stateless conversation has tasks and rounds that outlive it.
     if (!wasStateless) {
       this.#abandonWork();
-      session.line.hangUp('its session is gone');
+      session.live.hangUp('its session is gone');
     }
     let opening: Opening;
     try {
@@ -97,7 +97,7 @@ export class McpDriver implements Auditable {
     }
     // The last probe is a fallback to a transport that this server never spoke.
     const telling = probes.made.findLast(({ exchange }) => exchange.call) ?? probes.made.at(-1)!;
-    if (!isGreeting(opening)) return opening ?? diagnoseProbe(telling, session.line, probes);
+    if (!isGreeting(opening)) return opening ?? diagnoseProbe(telling, session.live, probes);
     if (wasStateless && !session.isStateless) this.#abandonWork();
     this.#greeting = opening;
     return undefined;
@@ -105,12 +105,12 @@ export class McpDriver implements Auditable {
 
   request(method: string, params: string | undefined, isForced = false): Operation {
     const subject = params && subjectOf(Json.parse(params));
-    const operation = this.#session.line.beginOperation(method, subject || method);
-    const pilot = this.#pilotOf(operation);
+    const operation = this.#session.live.beginOperation(method, subject || method);
+    const controller = this.#controllerOf(operation);
     const start = (): void => {
       const fault = method === 'tools/call' && !isForced && this.#whyDropped(subject);
-      if (fault) pilot.withhold(fault, () => this.request(method, params, true));
-      else pilot.start(this.#asTaskIfRequired(method, params));
+      if (fault) controller.withhold(fault, () => this.request(method, params, true));
+      else controller.start(this.#asTaskIfRequired(method, params));
     };
     // How a tool is called depends on its definition: its mirrored headers, and whether it runs as a task.
     const listing = method === 'tools/call' && !this.#session.tool(subject) && this.#catalog?.toolsListing;
@@ -123,7 +123,7 @@ export class McpDriver implements Auditable {
   startRaw(operation: Operation, request: Outgoing, params: string | undefined): void {
     const own = params?.startsWith('{') ? withoutOwnMeta(params) : undefined;
     // Not through the session, which a raw request that fails must leave alone.
-    this.#pilotOf(operation).adopt(own, this.#session.line.send(request));
+    this.#controllerOf(operation).adopt(own, this.#session.live.send(request));
   }
 
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
@@ -138,20 +138,20 @@ export class McpDriver implements Auditable {
   }
 
   controllerOf(operation: Operation): OperationController | undefined {
-    return this.#pilots.get(operation);
+    return this.#controllers.get(operation);
   }
 
   pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void {
     let session = this.#session;
     // A task of 2025 belongs to the session that started it.
     if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
-      session = this.#earlierSessions.get(sessionId) ?? Session.continuing(session.line);
+      session = this.#earlierSessions.get(sessionId) ?? Session.continuing(session.live);
       this.#earlierSessions.set(sessionId, session);
       session.useLegacy(this.#session.revision, sessionId);
       this.#earlierTasks.push([operation, sessionId]);
     }
-    this.#pilots.set(operation, new McpController(session, operation));
-    this.#pilotOf(operation).pickUp(params);
+    this.#controllers.set(operation, new McpController(session, operation));
+    this.#controllerOf(operation).pickUp(params);
   }
 
   get sessionId(): string | undefined {
@@ -185,7 +185,7 @@ export class McpDriver implements Auditable {
       context: `{"arguments":${context}}`,
     });
     const transfer = this.#session.request('completion/complete', params, {}, 'brief');
-    const envelope = (await new Probes(this.#session.line).attempt('MCP completion/complete', transfer))
+    const envelope = (await new Probes(this.#session.live).attempt('MCP completion/complete', transfer))
       ?.reply?.envelope;
     return envelope?.type === 'result' ? envelope.result.get('completion').get('values').strings : [];
   }
@@ -201,7 +201,7 @@ export class McpDriver implements Auditable {
 
   /** A list may hang or never end, and everything else can do without it. */
   #awaitBriefly(listing: Promise<void>): Promise<void> {
-    return Promise.race([listing, sleep(this.#session.line.clock, LIST_PATIENCE_MS)]);
+    return Promise.race([listing, sleep(this.#session.live.clock, LIST_PATIENCE_MS)]);
   }
 
   #whyDropped(name: string | undefined): string | undefined {
@@ -211,8 +211,8 @@ export class McpDriver implements Auditable {
   }
 
   #abandonWork(): void {
-    for (const pilot of this.#pilots.values()) pilot.abandon();
-    this.#pilots.clear();
+    for (const controller of this.#controllers.values()) controller.abandon();
+    this.#controllers.clear();
     giveUpOperations(this.#session);
   }
 
@@ -230,11 +230,11 @@ export class McpDriver implements Auditable {
     const session = this.#session;
     if (envelope.type === 'notification') this.#catalog?.readNotification(envelope.method);
     if (envelope.type === 'result' && call?.operation) this.#catalog?.readResult(call.method);
-    if (envelope.type !== 'request') return call && stallIsOver(session.line);
+    if (envelope.type !== 'request') return call && stallIsOver(session.live);
     const { id, method } = envelope;
     const operation = call?.operation;
     const cause = { operation: operation?.id };
-    if (operation?.questions.some((question) => question.id === id.text)) this.#pilotOf(operation);
+    if (operation?.questions.some((question) => question.id === id.text)) this.#controllerOf(operation);
     else if (method === 'ping') session.respond(id.text, 'result', '{}', cause);
     else if (method === 'roots/list') session.respond(id.text, 'result', session.rootsResult, cause);
     else {
@@ -243,9 +243,9 @@ export class McpDriver implements Auditable {
     }
   }
 
-  #pilotOf(operation: Operation): McpController {
-    const pilot = this.#pilots.get(operation) ?? new McpController(this.#session, operation);
-    this.#pilots.set(operation, pilot);
-    return pilot;
+  #controllerOf(operation: Operation): McpController {
+    const controller = this.#controllers.get(operation) ?? new McpController(this.#session, operation);
+    this.#controllers.set(operation, controller);
+    return controller;
   }
 }

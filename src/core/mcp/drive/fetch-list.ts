@@ -20,7 +20,7 @@ export async function fetchList(
   const cursors = new Set<string>();
   for (let params: string | undefined; ;) {
     const transfer = session.request(list.method, params, {}, 'brief');
-    const probe = await new Probes(session.line).attempt(`MCP ${list.method}`, transfer);
+    const probe = await new Probes(session.live).attempt(`MCP ${list.method}`, transfer);
     if (!probe || (transfer.wasClosed && !probe.timedOutAfter && !probe.reply)) return undefined;
     const { exchange, reply, timedOutAfter } = probe;
     const fail = (reason: string): Diagnosis =>

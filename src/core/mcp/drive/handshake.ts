@@ -79,11 +79,11 @@ export async function afterDiscover(session: Session, first: Probe, probes: Prob
   if (discover.exchange.response?.status === 401) return undefined;
   const legacy = LEGACY_REVISIONS.find((revision) => offered.includes(revision));
   if (offered.length > 0 && !legacy) return diagnosisOf(discover, explainRevisions(offered));
-  return session.line.pins.version ? undefined : initialize(session, legacy ?? LEGACY_REVISIONS[0], probes);
+  return session.live.pins.version ? undefined : initialize(session, legacy ?? LEGACY_REVISIONS[0], probes);
 }
 
 export async function initialize(session: Session, offer: string, probes: Probes): Promise<Opening> {
-  const { line } = session;
+  const { live } = session;
   session.useLegacy();
   const params = withMembers('{}', {
     protocolVersion: JSON.stringify(offer),
@@ -95,21 +95,21 @@ export async function initialize(session: Session, offer: string, probes: Probes
   const isMcp = result?.get('serverInfo').exists || result?.get('capabilities').exists;
   const revision = result?.get('protocolVersion').string ?? (isMcp ? offer : undefined);
   const offered = offeredRevisions(hello);
-  if (!result && offered.length > 0) return diagnosisOf(hello, explainRevisions(offered, line.pins.version));
+  if (!result && offered.length > 0) return diagnosisOf(hello, explainRevisions(offered, live.pins.version));
   if (!result || revision === undefined) return undefined;
   if (!/^\d{4}-\d\d-\d\d$/.test(revision)) return diagnosisOf(hello, explainRevisions([revision]));
-  if (line.pins.version && revision !== offer)
-    line.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
+  if (live.pins.version && revision !== offer)
+    live.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
 
   session.useLegacy(revision, sessionIn(hello.exchange.response?.headers));
   const done = await sayInitialized(session, probes);
   if (!done.exchange.response && done.exchange.close?.by === 'network')
-    return diagnoseProbe(done, line, probes);
+    return diagnoseProbe(done, live, probes);
   const hiddenSession =
     isHttpError(done.exchange) && explainHiddenSession(hello.exchange, done.exchange, session);
   if (hiddenSession) {
-    line.router.move(`${hiddenSession.title}.`);
-    return line.router.route === 'relay'
+    live.router.move(`${hiddenSession.title}.`);
+    return live.router.route === 'relay'
       ? initialize(session, offer, probes)
       : diagnosisOf(done, hiddenSession);
   }
@@ -122,10 +122,10 @@ export async function initialize(session: Session, offer: string, probes: Probes
 async function sayInitialized(session: Session, probes: Probes): Promise<Probe> {
   const method = 'notifications/initialized';
   const transfer = session.notify(method, undefined, {}, 'brief');
-  const patience = sleep(session.line.clock, ACCEPTANCE_PATIENCE_MS);
+  const patience = sleep(session.live.clock, ACCEPTANCE_PATIENCE_MS);
   const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, patience]));
   if (transfer.isOpen) {
-    session.line.note('going on', `The server has not finished its response to ${method}, where 202 is due.`);
+    session.live.note('going on', `The server has not finished its response to ${method}, where 202 is due.`);
     transfer.close('nothing more is owed');
   }
   return probe;

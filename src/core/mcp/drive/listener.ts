@@ -53,7 +53,7 @@ export class Listener {
   watchForStall(): void {
     const get = this.#transfer?.exchange;
     if (get && !get.close && !this.#session.isModern)
-      watchForStall(this.#session.line, get, () => this.turn(false));
+      watchForStall(this.#session.live, get, () => this.turn(false));
   }
 
   get #changes(): string[] {
@@ -82,23 +82,23 @@ export class Listener {
   }
 
   async #goOnAfter(transfer: Transfer, exchange: Exchange): Promise<void> {
-    const { line, isModern } = this.#session;
+    const { live, isModern } = this.#session;
     const isWanted = (): boolean =>
-      this.#transfer === transfer && line.connection.phase === 'connected' && !line.isClosed;
+      this.#transfer === transfer && live.connection.phase === 'connected' && !live.isClosed;
     if (!isWanted()) return;
-    if (exchange.isPartlyRead) return line.note('not listening', frameLimitText());
+    if (exchange.isPartlyRead) return live.note('not listening', frameLimitText());
     // If we closed it, that was to make room for a call, and the next one waits until there is some.
     if (!transfer.wasClosed) {
       if (!isModern) return this.#noteMissingStream(exchange);
-      if (line.recorder.now() - exchange.request.at > STABLE_MS) this.#tries = 0;
+      if (live.recorder.now() - exchange.request.at > STABLE_MS) this.#tries = 0;
       const isRefused = refusesStream(exchange);
       if (isRefused || this.#tries++ >= MAX_TRIES) {
         const why = isRefused ? `got ${statusLine(exchange)} and no stream` : 'keeps ending';
-        return line.note('not listening for list changes', `The subscription ${why}.`);
+        return live.note('not listening for list changes', `The subscription ${why}.`);
       }
-      await sleep(line.clock, DEFAULT_RETRY_MS);
+      await sleep(live.clock, DEFAULT_RETRY_MS);
       if (!isWanted()) return;
-      line.note('subscribing again', `The subscription ended. Try ${this.#tries} of ${MAX_TRIES}.`);
+      live.note('subscribing again', `The subscription ended. Try ${this.#tries} of ${MAX_TRIES}.`);
     }
     this.#listen();
     const next = this.#transfer;
@@ -111,6 +111,6 @@ export class Listener {
     const what = isStream(exchange)
       ? 'It keeps ending'
       : `It got ${statusLine(exchange)}, where a stream or 405 is due`;
-    this.#session.line.note('no GET stream', `${what}. Going on with POST alone.`);
+    this.#session.live.note('no GET stream', `${what}. Going on with POST alone.`);
   }
 }

@@ -12,7 +12,7 @@ import type { Session } from './session';
 
 /** Tells when the conversation that was just opened is over: its carrier closed, or its id was forgotten. */
 export function watchSession(session: Session, onLost: (loss: Loss) => void): void {
-  const { line, link, sessionId } = session;
+  const { live, link, sessionId } = session;
   const evidence = (exchange: Exchange): Parameters<typeof diagnosisOf>[0] => ({
     step: exchange.call?.method ?? 'Listening',
     exchange,
@@ -28,7 +28,7 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
       // Where nothing was ever served, a ping would be refused for the same other reason.
       if (isAsking || session.servedSessionId !== sessionId) return;
       isAsking = true;
-      const ping = await new Probes(line).attempt(
+      const ping = await new Probes(live).attempt(
         'MCP ping',
         session.request('ping', undefined, {}, 'brief'),
       );
@@ -40,7 +40,7 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
   const listener = (exchange: Exchange): void => void onEnded(exchange);
   session.onEnded = listener;
   void link.carrier?.ended.then((exchange) => {
-    if (!exchange || link.carrier!.wasClosed || line.isClosed) return;
+    if (!exchange || link.carrier!.wasClosed || live.isClosed) return;
     const explained = (why: Explanation): Diagnosis => ({
       ...diagnosisOf(evidence(exchange), why),
       body: undefined,
@@ -54,10 +54,10 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
 }
 
 /** Marks the unfinished work of a conversation that is over. */
-export function giveUpOperations({ line }: Session): void {
-  for (const operation of line.recorder.model.operations.values()) {
-    if (operation.connection !== line.connection.id || !isUnfinished(operation.state)) continue;
-    line.note(
+export function giveUpOperations({ live }: Session): void {
+  for (const operation of live.recorder.model.operations.values()) {
+    if (operation.connection !== live.connection.id || !isUnfinished(operation.state)) continue;
+    live.note(
       'not sent again',
       'Its session is gone, and the work may or may not have been done.',
       { operation: operation.id },

@@ -44,13 +44,13 @@ export class Session {
   onEnded: ((exchange: Exchange) => void) | undefined;
   #lastId = 0;
 
-  constructor(readonly line: LiveConnection) {}
+  constructor(readonly live: LiveConnection) {}
 
   /** For a session from before a reload, in which no id may be used again. */
-  static continuing(line: LiveConnection): Session {
-    const session = new Session(line);
-    for (const { call, request } of line.recorder.model.exchanges.values()) {
-      if (request.connection === line.connection.id && Number.isSafeInteger(call?.id.value))
+  static continuing(live: LiveConnection): Session {
+    const session = new Session(live);
+    for (const { call, request } of live.recorder.model.exchanges.values()) {
+      if (request.connection === live.connection.id && Number.isSafeInteger(call?.id.value))
         session.#lastId = Math.max(session.#lastId, call!.id.number!);
     }
     return session;
@@ -83,7 +83,7 @@ export class Session {
 
   get capabilities(): string {
     return compact(
-      this.line.pins.capabilities ??
+      this.live.pins.capabilities ??
         JSON.stringify(this.isModern ? MODERN_CAPABILITIES : LEGACY_CAPABILITIES),
     );
   }
@@ -93,7 +93,7 @@ export class Session {
   }
 
   tool(name: string | undefined): CatalogItem | undefined {
-    return this.line.connection.catalog.tools.find((tool) => tool.name === name);
+    return this.live.connection.catalog.tools.find((tool) => tool.name === name);
   }
 
   request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
@@ -119,7 +119,7 @@ export class Session {
     if (this.sessionId === undefined) return;
     // Its streams will end, which is then no news.
     this.onEnded = undefined;
-    await new Probes(this.line).ask({
+    await new Probes(this.live).ask({
       ...this.http('DELETE', []),
       purpose: 'end the session',
       cause: {},
@@ -152,13 +152,13 @@ export class Session {
     // 2025-03-26 has no version header, and such a server's CORS list may not allow one.
     if (this.revision && this.revision > '2025-03-26') headers.push(['MCP-Protocol-Version', this.revision]);
     if (this.sessionId !== undefined) headers.push(['Mcp-Session-Id', this.sessionId]);
-    return { method, url: this.line.address.href, headers, protocol: 'mcp' };
+    return { method, url: this.live.address.href, headers, protocol: 'mcp' };
   }
 
   send(request: Prepared, cause: Cause, priority: Priority): Transfer {
     const canResume = !this.isModern && !this.link.carrier;
     const continuation = canResume ? resumption(this, cause, priority) : undefined;
-    const transfer = this.line.send({ ...request, cause, priority: priority, continuation });
+    const transfer = this.live.send({ ...request, cause, priority, continuation });
     void transfer.ended.then((exchange) => {
       if (!exchange) return;
       if (isSuccess(exchange)) this.servedSessionId = sessionIn(exchange.request.headers);
@@ -189,7 +189,7 @@ export class Session {
     const framed = transport === 'stdio' ? `${body.replace(/[\r\n]/g, ' ')}\n` : body;
     return {
       method: 'SEND',
-      url: this.line.address.href,
+      url: this.live.address.href,
       headers: [],
       body: framed,
       carrier,

@@ -12,7 +12,7 @@ export function mcpSettings(
   listener: Listener,
   startAfresh: () => Promise<void>,
 ): Setting[] {
-  const { isModern, line } = session;
+  const { isModern, live } = session;
   const listening: Setting = {
     label: isModern ? 'Listen for list changes' : 'Keep the GET stream open',
     control: 'switch',
@@ -59,7 +59,7 @@ export function mcpSettings(
       control: 'json',
       value: prettyPrint(session.capabilities),
       async set(json) {
-        line.pins.capabilities = requireObjectText(json, 'The capabilities');
+        live.pins.capabilities = requireObjectText(json, 'The capabilities');
         if (!isModern) await startAfresh();
       },
     },

@@ -14,13 +14,13 @@ function isAllUnansweredAfter({ recorder }: LiveConnection, { request: get }: Ex
 }
 
 /** A server that handles one request at a time never gets past an open GET. */
-export function watchForStall(line: LiveConnection, get: Exchange, turnOff: () => void): void {
-  line.clock.after(RESPONSE_PATIENCE_MS, () => {
-    if (get.close || !isAllUnansweredAfter(line, get)) return;
+export function watchForStall(live: LiveConnection, get: Exchange, turnOff: () => void): void {
+  live.clock.after(RESPONSE_PATIENCE_MS, () => {
+    if (get.close || !isAllUnansweredAfter(live, get)) return;
     const text =
       'No request has had a response since the GET stream opened. The server may handle one request at a time.';
-    line.note('stalled behind the GET stream?', text);
-    line.notices.set('listener', { text, choices: [{ label: 'Turn the GET stream off', take: turnOff }] });
+    live.note('stalled behind the GET stream?', text);
+    live.notices.set('listener', { text, choices: [{ label: 'Turn the GET stream off', take: turnOff }] });
   });
 }
 

@@ -96,7 +96,7 @@ export class TaskFollower {
   }
 
   async #poll(): Promise<void> {
-    const { line } = this.#session;
+    const { live } = this.#session;
     const operation = this.#operation;
     const failures = new PollFailures();
     this.#isPolling = true;
@@ -105,9 +105,9 @@ export class TaskFollower {
       if (!this.#task || isFinal(operation.state)) continue;
       this.#isUrgent = false;
       const poll = this.#ask('tasks/get', this.#cause, 'brief');
-      const reply = (await new Probes(line).attempt('MCP tasks/get', poll))?.reply;
+      const reply = (await new Probes(live).attempt('MCP tasks/get', poll))?.reply;
       if (this.#task && reply?.envelope.type === 'result') this.#task = reply.envelope.result;
-      if (this.#task && !failures.allows(line, operation, poll, reply)) break;
+      if (this.#task && !failures.allows(live, operation, poll, reply)) break;
     }
     this.#isPolling = false;
   }
@@ -116,7 +116,7 @@ export class TaskFollower {
   #keepUp(): boolean {
     if (isFinal(this.#operation.state)) this.stop('the task has ended');
     const task = this.#task;
-    if (!task || this.#session.line.isClosed) return false;
+    if (!task || this.#session.live.isClosed) return false;
     if (this.design === 'core') return this.#awaitResult(task);
     const keys = rootsKeysIn(task.get('inputRequests')).filter((key) => !this.#answeredRoots.has(key));
     for (const key of keys) this.#answeredRoots.add(key);
@@ -139,7 +139,7 @@ export class TaskFollower {
     } else if (hasOutcome(task)) {
       const why = exchange ? whyUnanswered(exchange).reason : 'It could not be sent.';
       const text = `The task has ${status}, but tasks/result got no answer. ${why}`;
-      this.#session.line.note('no result', text, this.#cause, 'operation-lost');
+      this.#session.live.note('no result', text, this.#cause, 'operation-lost');
       return false;
     }
     return true;
@@ -149,7 +149,7 @@ export class TaskFollower {
     const interval = task.get('pollIntervalMs').number ?? task.get('pollInterval').number ?? DEFAULT_POLL_MS;
     return new Promise((resolve) => {
       this.#wake = resolve;
-      this.#session.line.clock.after(Math.max(interval, MIN_POLL_MS), resolve);
+      this.#session.live.clock.after(Math.max(interval, MIN_POLL_MS), resolve);
     });
   }
 

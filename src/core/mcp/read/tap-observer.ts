@@ -17,28 +17,28 @@ const HOUSEKEEPING =
   /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
 
 export class McpTapObserver implements TapObserver {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #operations: Operation[] = [];
   readonly #streams: number[] = [];
 
-  constructor(line: LiveConnection) {
-    this.#line = line;
+  constructor(live: LiveConnection) {
+    this.#live = live;
   }
 
   attribute({ request, envelope, body }: ObservedRequest): Attribution | undefined {
-    const followed = this.#line.recorder.model.exchanges.get(request.follows);
+    const followed = this.#live.recorder.model.exchanges.get(request.follows);
     if (followed?.request.protocol === 'mcp' && followed.call)
       return { carrier: request.carrier, operation: followed.operation };
     // A saved response, whose request only a placeholder stands for.
     if (request.protocol === 'mcp' && request.restMethod)
-      return { operation: this.#line.beginOperation(request.restMethod, 'A saved response') };
+      return { operation: this.#live.beginOperation(request.restMethod, 'A saved response') };
     const wantsStream =
       request.method === 'GET' && headerValue(request.headers, 'accept')?.includes('event-stream');
     if (wantsStream) this.#streams.push(request.exchange);
     const hasSession = sessionIn(request.headers) !== undefined;
     const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
     // What is written to an MCP channel is meant as MCP, however broken.
-    const isCarried = this.#line.recorder.model.exchanges.get(request.carrier)?.request.protocol === 'mcp';
+    const isCarried = this.#live.recorder.model.exchanges.get(request.carrier)?.request.protocol === 'mcp';
     if (!isKnown && !isCarried && !body.includes('"jsonrpc"')) return undefined;
     const carrier = request.carrier ?? this.#streamFor(request);
     return {
@@ -57,7 +57,7 @@ export class McpTapObserver implements TapObserver {
       ? result.get('serverInfo')
       : result.get('_meta').get(metaKey('serverInfo'));
     const name =
-      serverInfo.get('name').string ?? this.#line.connection.identity?.name ?? hostOf(this.#line.address);
+      serverInfo.get('name').string ?? this.#live.connection.identity?.name ?? hostOf(this.#live.address);
     return version === undefined
       ? undefined
       : {
@@ -73,7 +73,7 @@ export class McpTapObserver implements TapObserver {
     const place = (address: URL | undefined): string | undefined =>
       address && address.pathname + address.search;
     return this.#streams.findLast((id) => {
-      const stream = this.#line.recorder.model.exchanges.get(id);
+      const stream = this.#live.recorder.model.exchanges.get(id);
       return (
         stream?.sse.endpoint &&
         place(httpUrl(asInAddress(stream.sse.endpoint), stream.request.url)) === place(new URL(url))
@@ -93,7 +93,7 @@ export class McpTapObserver implements TapObserver {
         ? operation.method === method && operation.title === title && isUnfinished(operation.state)
         : operation.taskId === taskId,
     );
-    if (!earlier) this.#operations.push(this.#line.beginOperation(method, title));
+    if (!earlier) this.#operations.push(this.#live.beginOperation(method, title));
     return earlier ?? this.#operations.at(-1);
   }
 }

@@ -13,8 +13,8 @@ const DISCOVER_PATIENCE_MS = 4000;
 const DISCOVER_STEP = 'MCP server/discover';
 
 export async function openChannel(session: Session, probes: Probes): Promise<Opening> {
-  const { line } = session;
-  const { version } = line.pins;
+  const { live } = session;
+  const { version } = live.pins;
   if (!(await link(session, probes))) return undefined;
   if (version && version !== MODERN_REVISION) return initialize(session, version, probes);
 
@@ -23,7 +23,7 @@ export async function openChannel(session: Session, probes: Probes): Promise<Ope
   if (version) return afterDiscover(session, await finish(), probes);
   const isSlow = await Promise.race([
     discover.reply.then(() => false),
-    sleep(line.clock, DISCOVER_PATIENCE_MS).then(() => true),
+    sleep(live.clock, DISCOVER_PATIENCE_MS).then(() => true),
   ]);
   if (!isSlow) {
     const probe = await finish();
@@ -31,7 +31,7 @@ export async function openChannel(session: Session, probes: Probes): Promise<Ope
     return afterHangUp(session, probes);
   }
 
-  line.note('trying the handshake', 'No answer to server/discover yet. A legacy server may ignore it.');
+  live.note('trying the handshake', 'No answer to server/discover yet. A legacy server may ignore it.');
   const opening = await initialize(session, LEGACY_REVISIONS[0], probes);
   discover.close('no longer needed');
   // The two answers can come in either order, and each may name the revision.
@@ -52,7 +52,7 @@ function sendDiscover(session: Session): Transfer {
 async function afterHangUp(session: Session, probes: Probes): Promise<Opening> {
   // Then it was we who hung up.
   if (session.link.carrier?.exchange?.isPartlyRead) return undefined;
-  session.line.note(
+  session.live.note(
     'trying the handshake',
     'The server hung up on server/discover, as some legacy servers do.',
   );
@@ -60,19 +60,19 @@ async function afterHangUp(session: Session, probes: Probes): Promise<Opening> {
 }
 
 async function link(session: Session, probes: Probes): Promise<boolean> {
-  const { line } = session;
-  const channel = channelOf(line.address) === 'stdio' ? 'stdio' : 'websocket';
-  const { subprotocol } = line.pins;
+  const { live } = session;
+  const channel = channelOf(live.address) === 'stdio' ? 'stdio' : 'websocket';
+  const { subprotocol } = live.pins;
   // A browser fails the handshake with a server that picks no subprotocol, so none is tried too.
   for (const offer of channel === 'stdio' ? [''] : subprotocol === undefined ? ['mcp', ''] : [subprotocol]) {
     session.link.carrier?.close('starting afresh');
     const headers: Header[] = offer ? [['Sec-WebSocket-Protocol', offer]] : [];
     const request =
       channel === 'stdio'
-        ? { method: 'START', url: line.address.href }
-        : { method: 'GET', url: asSocket(line.address).href };
+        ? { method: 'START', url: live.address.href }
+        : { method: 'GET', url: asSocket(live.address).href };
     const purpose = channel === 'stdio' ? 'start the process' : 'open a WebSocket';
-    const carrier = line.send({
+    const carrier = live.send({
       ...request,
       headers,
       channel,

@@ -16,10 +16,10 @@ import { LEGACY_REVISIONS, MODERN_REVISION } from '../revisions';
 const ENDPOINT_PATIENCE_MS = 3000;
 
 export async function openSse(session: Session, probes: Probes): Promise<Opening> {
-  const { line } = session;
-  const { address, pins } = line;
+  const { live } = session;
+  const { address, pins } = live;
   const purpose = 'open an HTTP+SSE stream';
-  const carrier = line.send({
+  const carrier = live.send({
     method: 'GET',
     url: address.href,
     headers: [['Accept', 'text/event-stream']],
@@ -28,7 +28,7 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
     cause: {},
     priority: 'lasting',
   });
-  const silence = carrier.when(isStream).then(() => sleep(line.clock, ENDPOINT_PATIENCE_MS));
+  const silence = carrier.when(isStream).then(() => sleep(live.clock, ENDPOINT_PATIENCE_MS));
   const stream = await probes.run(
     `MCP: ${purpose}`,
     carrier,
@@ -45,12 +45,12 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
 
   const prefixed = new URL(`.${asWritten.pathname}${asWritten.search}`, source);
   const endpoint = new AdvertisedAddress(
-    line,
+    live,
     pins.keepsPrefix ? prefixed : asWritten,
     source,
     'endpoint event',
   );
-  line.note(
+  live.note(
     'endpoint',
     `${oneLine(raw)} resolves to ${endpoint.url}${pins.keepsPrefix ? ', with the prefix kept' : ''}`,
   );
@@ -65,5 +65,5 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
   if (lostPrefix) return diagnosisOf(hello, explainLostPrefix(raw, asWritten, prefixed));
   return hello.exchange.response?.status === 404
     ? diagnosisOf(hello, explainUnknownEndpoint())
-    : diagnoseProbe(hello, line, probes);
+    : diagnoseProbe(hello, live, probes);
 }

@@ -10,7 +10,7 @@ const UPGRADE_REQUIRED = 426;
 
 /** Finds the transport and the revision, as far as they are not pinned, and opens the conversation. */
 export async function open(session: Session, probes: Probes): Promise<Opening> {
-  const { address, pins } = session.line;
+  const { address, pins } = session.live;
   if (channelOf(address) || pins.transport === 'websocket') return openChannel(session, probes);
   if (pins.transport === 'http+sse') return openSse(session, probes);
 
@@ -22,7 +22,7 @@ export async function open(session: Session, probes: Probes): Promise<Opening> {
 }
 
 async function openStreamable(session: Session, probes: Probes): Promise<Opening> {
-  const { version = MODERN_REVISION } = session.line.pins;
+  const { version = MODERN_REVISION } = session.live.pins;
   session.link = { transport: 'streamable-http' };
   if (version !== MODERN_REVISION) return initialize(session, version, probes);
   session.useModern();

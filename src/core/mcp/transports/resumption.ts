@@ -16,7 +16,7 @@ export const MAX_TRIES = 3;
 export const STABLE_MS = 10_000;
 
 interface Endpoint {
-  line: LiveConnection;
+  live: LiveConnection;
   http(method: string, headers: Header[]): Prepared;
 }
 
@@ -36,7 +36,7 @@ export function resumption(
     const hasNews = sse.lastId === undefined ? eventCount > 0 : sse.lastId !== lastId;
     // A call comes to an end. Listening does not, so events alone must not keep a quick loop going.
     const isProgress = hasNews && (call !== undefined || (sse.retry ?? retry) >= DEFAULT_RETRY_MS);
-    const hasLasted = isStream(exchange) && endpoint.line.recorder.now() - response!.at > STABLE_MS;
+    const hasLasted = isStream(exchange) && endpoint.live.recorder.now() - response!.at > STABLE_MS;
     if (isProgress || hasLasted) tries = 0;
     lastId = sse.lastId ?? lastId;
     retry = Math.max(sse.retry ?? retry, MIN_RETRY_MS);
@@ -55,7 +55,7 @@ export function resumption(
         ...endpoint.http('GET', headers),
         purpose: 'resume the stream',
         cause,
-        priority: priority,
+        priority,
         continuation,
       },
       title: 'resuming the stream',

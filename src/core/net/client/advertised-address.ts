@@ -25,20 +25,20 @@ export function isPlausible(advertised: URL, source: URL): boolean {
 
 /** Where requests go, given an address that a card or an `endpoint` event names. The user is told, and has the say. */
 export class AdvertisedAddress {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #sourceName: string;
   readonly #advertised: URL;
   readonly #beside: URL;
   #current: URL;
 
-  constructor(line: LiveConnection, advertised: URL, source: URL, sourceName: string) {
-    this.#line = line;
+  constructor(live: LiveConnection, advertised: URL, source: URL, sourceName: string) {
+    this.#live = live;
     this.#sourceName = sourceName;
     this.#advertised = advertised;
     this.#beside = beside(advertised, source);
     this.#current = isPlausible(advertised, source) ? advertised : this.#beside;
     const text = this.#post();
-    if (text) line.note(`the ${sourceName} names another origin`, text);
+    if (text) live.note(`the ${sourceName} names another origin`, text);
   }
 
   get url(): string {
@@ -46,11 +46,11 @@ export class AdvertisedAddress {
   }
 
   #post(): string | undefined {
-    const line = this.#line;
+    const live = this.#live;
     const isElsewhere = this.#advertised.origin !== this.#beside.origin;
-    const isUntrusted = !line.trusts(this.url);
-    const needsLeave = line.router.current.trust !== undefined;
-    line.notices.delete('address');
+    const isUntrusted = !live.trusts(this.url);
+    const needsLeave = live.router.current.trust !== undefined;
+    live.notices.delete('address');
     if (!isElsewhere && !isUntrusted) return undefined;
 
     const other = this.#current === this.#advertised ? this.#beside : this.#advertised;
@@ -62,20 +62,20 @@ export class AdvertisedAddress {
       choices.push({ label: `Use ${other.host}`, take: () => this.#use(other) });
     const caveat = needsLeave
       ? ' once you trust it'
-      : credentialHeaders(line).length > 0
+      : credentialHeaders(live).length > 0
         ? ', without your headers'
         : '';
     const text = `The ${this.#sourceName} came from ${this.#beside.origin} and names ${this.#advertised.href}. Requests go to ${this.#current.origin}${isUntrusted ? caveat : ''}.`;
-    line.notices.set('address', { text, choices });
+    live.notices.set('address', { text, choices });
     return text;
   }
 
   #use(url: URL): void {
     // Switching alone lets no credentials go anywhere new.
-    if (url === this.#current) this.#line.trust(url.href);
+    if (url === this.#current) this.#live.trust(url.href);
     const change = url === this.#current ? 'Requests and your headers' : 'Requests';
     this.#current = url;
-    this.#line.note('endpoint changed', `${change} now go to ${url.origin}.`);
+    this.#live.note('endpoint changed', `${change} now go to ${url.origin}.`);
     this.#post();
   }
 }

@@ -96,7 +96,7 @@ export interface Loss {
 }
 
 /** A driver if the server speaks the protocol, a diagnosis if it does but cannot be used, and else nothing. */
-export type Detector = (line: LiveConnection, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
+export type Detector = (live: LiveConnection, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
 
 /** A driver's knob, which can be turned while connected. A switch is "on" or "off". */
 export interface Setting {

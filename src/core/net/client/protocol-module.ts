@@ -6,5 +6,5 @@ import type { TapObserver } from './traffic-recorder';
 /** All of one protocol: how to understand it, how to speak it, and how to follow someone else who does. */
 export interface ProtocolModule extends Protocol {
   detect: Detector;
-  createTapObserver(line: LiveConnection): TapObserver;
+  createTapObserver(live: LiveConnection): TapObserver;
 }

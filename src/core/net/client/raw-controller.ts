@@ -10,18 +10,18 @@ const APART =
   'It was sent with an address, a session or credentials of its own, so the work is not followed from here.';
 
 /** Sends raw bytes that no driver can follow up, so that all that can be done is to let go of them. */
-export function rawPilot(line: LiveConnection, operation: Operation, request: Outgoing): OperationController {
-  const transfer = line.send(request);
+export function rawPilot(live: LiveConnection, operation: Operation, request: Outgoing): OperationController {
+  const transfer = live.send(request);
   void transfer.ended.then(() => {
     const { state } = operation;
     if (!isUnfinished(state)) return;
     const text = transfer.wasClosed ? LET_GO : APART;
-    line.note('not followed', text, request.cause, isActive(state) ? 'operation-lost' : undefined);
+    live.note('not followed', text, request.cause, isActive(state) ? 'operation-lost' : undefined);
   });
   return {
     controls: (): Controls => ({
       effects: isFinal(operation.state) || !transfer.isOpen ? {} : { cancel: EFFECT },
     }),
-    cancel: () => transfer.close('cancelled', line.act(operation, 'cancel', EFFECT)),
+    cancel: () => transfer.close('cancelled', live.act(operation, 'cancel', EFFECT)),
   };
 }

@@ -12,7 +12,7 @@ const STABLE_MS = 10_000;
 
 /** Makes a lost connection again: a few times by itself, and then whenever the user asks. */
 export class Recovery {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #driver: Driver;
   readonly #onRecovered: () => void;
   #tries = 0;
@@ -21,16 +21,16 @@ export class Recovery {
   #isChecking = false;
   needsUser = false;
 
-  constructor(line: LiveConnection, driver: Driver, onRecovered: () => void) {
-    this.#line = line;
+  constructor(live: LiveConnection, driver: Driver, onRecovered: () => void) {
+    this.#live = live;
     this.#driver = driver;
     this.#onRecovered = onRecovered;
     driver.onLost = (loss) => void this.#lose(loss);
-    line.onBreak = (exchange) => void this.#check(exchange);
+    live.onBreak = (exchange) => void this.#check(exchange);
   }
 
   get #isConnected(): boolean {
-    return this.#line.connection.phase === 'connected';
+    return this.#live.connection.phase === 'connected';
   }
 
   /** Resolves to whether it worked. */
@@ -42,43 +42,43 @@ export class Recovery {
   async #check(exchange: Exchange): Promise<void> {
     const { request } = exchange;
     if (!this.#isConnected || this.#isChecking || request.channel || exchange.isCarrier) return;
-    if (!this.#line.trusts(request.url)) return;
+    if (!this.#live.trusts(request.url)) return;
     this.#isChecking = true;
-    const isUp = await isListening(request.url, new Probes(this.#line));
+    const isUp = await isListening(request.url, new Probes(this.#live));
     this.#isChecking = false;
     if (!isUp) await this.#lose({ diagnosis: stoppedListening(exchange) });
   }
 
   async #lose({ diagnosis, needsUser = false, isWanted }: Loss): Promise<void> {
-    const line = this.#line;
-    if (!this.#isConnected || line.isClosed) return;
+    const live = this.#live;
+    if (!this.#isConnected || live.isClosed) return;
     this.needsUser = needsUser;
-    line.note('connection break', `${diagnosis.title}. ${diagnosis.cause}`);
-    line.setStatus({ phase: 'lost', diagnosis });
-    if (isWanted || line.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
-    while (!needsUser && this.#tries < PAUSES_MS.length && !this.#isConnected && !line.isClosed) {
-      await sleep(line.clock, PAUSES_MS[this.#tries++]!);
-      if (!line.isClosed) await this.reconnect();
+    live.note('connection break', `${diagnosis.title}. ${diagnosis.cause}`);
+    live.setStatus({ phase: 'lost', diagnosis });
+    if (isWanted || live.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
+    while (!needsUser && this.#tries < PAUSES_MS.length && !this.#isConnected && !live.isClosed) {
+      await sleep(live.clock, PAUSES_MS[this.#tries++]!);
+      if (!live.isClosed) await this.reconnect();
     }
   }
 
   async #reopen(): Promise<boolean> {
-    const line = this.#line;
-    const loss = line.connection.diagnosis;
-    line.setStatus({ phase: 'reconnecting', diagnosis: loss });
+    const live = this.#live;
+    const loss = live.connection.diagnosis;
+    live.setStatus({ phase: 'reconnecting', diagnosis: loss });
     const problem = await this.#driver
-      .reopen(new Probes(line))
+      .reopen(new Probes(live))
       .catch((error: unknown): Diagnosis | undefined => {
         if (error instanceof ProbingStopped) return loss;
         throw error;
       });
     if (problem) {
-      line.setStatus({ phase: 'lost', diagnosis: problem });
+      live.setStatus({ phase: 'lost', diagnosis: problem });
       return false;
     }
-    this.#recoveredAt = line.clock.now();
-    line.note('reconnected', 'No call was sent again.');
-    line.setStatus({ phase: 'connected', identity: this.#driver.identity });
+    this.#recoveredAt = live.clock.now();
+    live.note('reconnected', 'No call was sent again.');
+    live.setStatus({ phase: 'connected', identity: this.#driver.identity });
     this.#onRecovered();
     return true;
   }

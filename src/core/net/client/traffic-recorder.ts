@@ -30,22 +30,22 @@ export type TapObservers = [ProtocolId, TapObserver][];
 
 /** The door through which someone else's traffic enters the capture, annotated as a driver would have done. */
 export class TrafficRecorder {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #observers: TapObservers;
   /** From the source's ids to the capture's. */
   readonly #exchanges = new Map<number, number>();
 
-  constructor(line: LiveConnection, observers: TapObservers) {
-    this.#line = line;
+  constructor(live: LiveConnection, observers: TapObservers) {
+    this.#live = live;
     this.#observers = observers;
-    line.setStatus({ phase: 'connected' });
-    line.listen((message) => this.#identify(message));
+    live.setStatus({ phase: 'connected' });
+    live.listen((message) => this.#identify(message));
   }
 
   see(observation: Observation, bytes: Uint8Array): void {
-    const { recorder } = this.#line;
+    const { recorder } = this.#live;
     if (observation.type === 'request') return this.#seeRequest(observation, bytes);
-    if (observation.type === 'note') return this.#line.note(observation.title, observation.text);
+    if (observation.type === 'note') return this.#live.note(observation.title, observation.text);
     const exchange = 'exchange' in observation ? this.#exchanges.get(observation.exchange) : undefined;
     if (exchange !== undefined) recorder.record({ ...observation, exchange } as Observation, bytes);
   }
@@ -55,7 +55,7 @@ export class TrafficRecorder {
   }
 
   #seeRequest(seen: RequestRecord, bytes: Uint8Array): void {
-    const { recorder, connection } = this.#line;
+    const { recorder, connection } = this.#live;
     const exchange = recorder.next('exchange');
     this.#exchanges.set(seen.exchange, exchange);
     const carrier = this.#exchanges.get(seen.carrier ?? -1);
@@ -87,7 +87,7 @@ export class TrafficRecorder {
       ([protocol]) => protocol === message.exchange.request.protocol,
     )?.[1];
     const identity = observer?.identify(message);
-    if (!identity || JSON.stringify(identity) === JSON.stringify(this.#line.connection.identity)) return;
-    this.#line.setStatus({ phase: 'connected', identity });
+    if (!identity || JSON.stringify(identity) === JSON.stringify(this.#live.connection.identity)) return;
+    this.#live.setStatus({ phase: 'connected', identity });
   }
 }

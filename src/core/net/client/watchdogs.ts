@@ -10,16 +10,16 @@ import type { Transfer } from '../transport/transfer';
 import type { LiveConnection } from './live-connection';
 
 /** The model reads no clock, so it takes a record to show it that a call has stalled. Nothing is closed for it. */
-export function watchStalls(line: LiveConnection, time: () => number = () => line.clock.now()): void {
-  const { recorder, connection, clock } = line;
+export function watchStalls(live: LiveConnection, time: () => number = () => live.clock.now()): void {
+  const { recorder, connection, clock } = live;
   const { stalls } = connection.timing;
   const text = `Nothing has come for it in ${duration(STALL_MS)}. It stays open.`;
 
   function look(): void {
     recorder.asOf(time(), () => {
       const now = recorder.now();
-      for (const { id } of stalls.stalledAt(now)) line.note('still waiting', text, { operation: id });
-      line.onClose = clock.after(stalls.nextDue(now) - now, look);
+      for (const { id } of stalls.stalledAt(now)) live.note('still waiting', text, { operation: id });
+      live.onClose = clock.after(stalls.nextDue(now) - now, look);
     });
   }
   look();
@@ -28,12 +28,12 @@ export function watchStalls(line: LiveConnection, time: () => number = () => lin
 export const CANCEL_PATIENCE_MS = 5000;
 
 /** A server may never answer a task's cancel. Says so after a while; a late confirmation still counts. */
-export function watchCancel(line: LiveConnection, operation: Operation, cause: Cause): void {
+export function watchCancel(live: LiveConnection, operation: Operation, cause: Cause): void {
   const cancel = operation.lastCancel;
-  line.clock.after(CANCEL_PATIENCE_MS, () => {
+  live.clock.after(CANCEL_PATIENCE_MS, () => {
     if (cancel?.outcome !== 'requested' || isFinal(operation.state)) return;
     const text = `Still ${operation.state} ${duration(CANCEL_PATIENCE_MS)} after the cancel.`;
-    line.note('cancel ignored so far', text, cause, 'action-ignored');
+    live.note('cancel ignored so far', text, cause, 'action-ignored');
   });
 }
 
@@ -44,7 +44,7 @@ export class PollFailures {
   #count = 0;
 
   /** Returns whether polling should go on. */
-  allows(line: LiveConnection, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
+  allows(live: LiveConnection, operation: Operation, poll: Transfer, reply: Message | undefined): boolean {
     const envelope = reply?.envelope;
     this.#count = envelope?.type === 'result' ? 0 : this.#count + 1;
     // An answer that was too large would only come again.
@@ -56,7 +56,7 @@ export class PollFailures {
         : poll.exchange
           ? whyUnanswered(poll.exchange).reason
           : 'It could not be sent.';
-    line.note(
+    live.note(
       'lost sight of the task',
       isHopeless ? reason : `Asking for it failed ${this.#count} times: ${reason}`,
       { operation: operation.id },

@@ -17,10 +17,10 @@ export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() =
 export const hasOwnAuthorization = ({ userHeaders }: LiveConnection): boolean =>
   userHeaders.some(isAuthorization);
 
-export const credentialHeaders = ({ credentials: credentials, userHeaders }: LiveConnection): Header[] =>
+export const credentialHeaders = ({ credentials, userHeaders }: LiveConnection): Header[] =>
   mergeHeaders(credentials?.headers ?? [], userHeaders);
 
-export function withKeyParameters({ credentials: credentials }: LiveConnection, address: string): string {
+export function withKeyParameters({ credentials }: LiveConnection, address: string): string {
   if (!credentials?.parameters.length) return address;
   const url = new URL(address);
   for (const [name, value] of credentials.parameters) url.searchParams.set(name, value);
@@ -29,28 +29,28 @@ export function withKeyParameters({ credentials: credentials }: LiveConnection, 
 
 /** A recorded request, with today's credentials where it has stand-ins for those of its time. */
 export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
-  line: LiveConnection,
+  live: LiveConnection,
   request: T,
 ): T {
   const { url, headers } = request;
-  if (!line.trusts(url)) return request;
+  if (!live.trusts(url)) return request;
   return {
     ...request,
-    url: isRedacted(url) ? withKeyParameters(line, url) : url,
+    url: isRedacted(url) ? withKeyParameters(live, url) : url,
     headers: headers.map(([name, value]) => [
       name,
-      isRedacted(value) ? (headerValue(credentialHeaders(line), name) ?? value) : value,
+      isRedacted(value) ? (headerValue(credentialHeaders(live), name) ?? value) : value,
     ]),
   };
 }
 
-export function withCredentials<T extends Unsigned>(line: LiveConnection, request: T, network: Network): T {
+export function withCredentials<T extends Unsigned>(live: LiveConnection, request: T, network: Network): T {
   const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
   const isLocal = request.channel !== undefined && request.channel !== 'websocket';
-  if ((isBare && !request.isRaw) || isLocal || !line.trusts(request.url)) return request;
-  const url = withKeyParameters(line, request.url);
+  if ((isBare && !request.isRaw) || isLocal || !live.trusts(request.url)) return request;
+  const url = withKeyParameters(live, request.url);
   if (request.channel && network.pageOrigin) return { ...request, url };
-  const { userHeaders: headers = credentialHeaders(line) } = request;
+  const { userHeaders: headers = credentialHeaders(live) } = request;
   return {
     ...request,
     url,
@@ -76,5 +76,5 @@ export interface Credentials {
   /** Resolves to whether there is a newer token than the one that was refused. */
   renew(refused: HttpRequest): Promise<boolean>;
   /** Hears how a request ended, which may be with a call to sign in. */
-  hear(line: LiveConnection, exchange: Exchange): void;
+  hear(live: LiveConnection, exchange: Exchange): void;
 }

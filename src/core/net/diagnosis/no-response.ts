@@ -10,15 +10,15 @@ import { diagnosisOf, explainAnswer, explainFrameTooLarge, type Explanation } fr
 export const COMPANION_ADVICE =
   'run the companion (the wirelens command) and open the address that it prints';
 
-export async function diagnoseProbe(probe: Probe, line: LiveConnection, probes: Probes): Promise<Diagnosis> {
+export async function diagnoseProbe(probe: Probe, live: LiveConnection, probes: Probes): Promise<Diagnosis> {
   const unread = [probe, ...probes.made].find(({ exchange }) => mayHaveUnreadAnswer(exchange));
   if (unread) return diagnosisOf(unread, explainFrameTooLarge());
   const { request, response, vantage, carrier } = probe.exchange;
-  const pageOrigin = vantage.route === 'direct' ? line.pageOrigin : undefined;
+  const pageOrigin = vantage.route === 'direct' ? live.pageOrigin : undefined;
   if (request.channel === 'stdio' || carrier?.request.channel === 'stdio') return diagnoseProcess(probe);
   if (response || isOnChannel(probe.exchange) || probe.timedOutAfter)
     return diagnosisOf(probe, explainAnswer(probe, pageOrigin));
-  if (!line.trusts(request.url) && !pageOrigin) return diagnosisOf(probe, explainUntrusted(request.url));
+  if (!live.trusts(request.url) && !pageOrigin) return diagnosisOf(probe, explainUntrusted(request.url));
   if (!pageOrigin || !(await isListening(request.url, probes)))
     return diagnosisOf(probe, explainSilence(probe, pageOrigin));
   return diagnosisOf(probe, request.channel ? REFUSED_HANDSHAKE : explainCors(probe, probes, pageOrigin));

@@ -6,14 +6,14 @@ import { channelOpened, isChannelOpen, Transfer, type Outgoing } from './transfe
 
 /** One message on a WebSocket or on a process's stdin. Giving it up puts nothing on the wire. */
 export class ChannelTransfer extends Transfer {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #outgoing: Outgoing;
   readonly #channel: Transfer;
   #exchange: Exchange | undefined;
 
-  constructor(line: LiveConnection, outgoing: Outgoing, channel: Transfer) {
+  constructor(live: LiveConnection, outgoing: Outgoing, channel: Transfer) {
     super();
-    this.#line = line;
+    this.#live = live;
     this.#outgoing = outgoing;
     this.#channel = channel;
     if (isChannelOpen(channel) && !outgoing.after) this.#send();
@@ -40,12 +40,12 @@ export class ChannelTransfer extends Transfer {
       const why = exchange?.response
         ? 'The connection has closed.'
         : exchange && whyUnanswered(exchange).reason;
-      this.#line.note('not sent', why ?? 'The connection never opened.', cause, 'not-sent');
+      this.#live.note('not sent', why ?? 'The connection never opened.', cause, 'not-sent');
       return this.finish();
     }
     const message = { ...this.#outgoing, method: 'SEND', headers: [] };
-    if (!this.#line.admits(message)) return this.close('not sent');
-    this.#exchange = this.#line.recordRequest(message);
+    if (!this.#live.admits(message)) return this.close('not sent');
+    this.#exchange = this.#live.recordRequest(message);
     channel.write(toBytes(body));
     if (this.#exchange.call) void channel.ended.then(() => this.finish());
     else this.finish();

@@ -13,7 +13,7 @@ const MAX_REDIRECTS = 10;
 const THROUGH_RELAY = 'sending it through the relay';
 
 export async function followUpOf(
-  line: LiveConnection,
+  live: LiveConnection,
   request: Outgoing,
   exchange: Exchange,
   redirects: number,
@@ -26,18 +26,18 @@ export async function followUpOf(
   )
     return undefined;
   if (!exchange.response)
-    return (await throughRelay(line, request, exchange)) ?? request.continuation?.(exchange);
-  if (exchange.response.statusText === HIDDEN_REDIRECT) return pastHiddenRedirect(line, request);
+    return (await throughRelay(live, request, exchange)) ?? request.continuation?.(exchange);
+  if (exchange.response.statusText === HIDDEN_REDIRECT) return pastHiddenRedirect(live, request);
   const target = redirectTarget(exchange);
   // Clients turn a POST into a GET for the other statuses, which no endpoint can want.
   const keepsMethod = request.method === 'GET' || exchange.response.status >= 307;
-  if (target) return keepsMethod && !request.isRaw ? redirected(line, request, target) : undefined;
+  if (target) return keepsMethod && !request.isRaw ? redirected(live, request, target) : undefined;
   return request.continuation?.(exchange);
 }
 
-function redirected(line: LiveConnection, request: Outgoing, target: URL): FollowUp | undefined {
+function redirected(live: LiveConnection, request: Outgoing, target: URL): FollowUp | undefined {
   const isAstray = request.staysAtOrigin && originOf(target.href) !== originOf(request.url);
-  if (isAstray || !line.trusts(target.href)) return undefined;
+  if (isAstray || !live.trusts(target.href)) return undefined;
   const text = `To ${target.href}, with the same method and body.`;
   return { request: { ...request, url: target.href }, title: 'following the redirect', text };
 }
@@ -48,17 +48,17 @@ export const throughRelayAgain = (request: Outgoing): FollowUp => ({
   text: 'It is not a call of yours, and does no harm twice.',
 });
 
-export const isHarmlessTwice = ({ cause, priority: priority, method, isRaw }: Outgoing): boolean =>
+export const isHarmlessTwice = ({ cause, priority, method, isRaw }: Outgoing): boolean =>
   cause.operation === undefined || priority === 'cancel' || (method === 'GET' && !isRaw);
 
-function notAgain(line: LiveConnection, { cause }: Outgoing): undefined {
-  line.note('not sent again', 'The server may have received it. Send it again if that is safe.', cause);
+function notAgain(live: LiveConnection, { cause }: Outgoing): undefined {
+  live.note('not sent again', 'The server may have received it. Send it again if that is safe.', cause);
 }
 
 /** The status is hidden too, and a 303 follows a call that has run. If a HEAD is redirected as well, the address itself is. */
-async function pastHiddenRedirect(line: LiveConnection, request: Outgoing): Promise<FollowUp | undefined> {
+async function pastHiddenRedirect(live: LiveConnection, request: Outgoing): Promise<FollowUp | undefined> {
   const reason = 'The server redirects, and a page cannot see where to.';
-  if (isHarmlessTwice(request) && line.router.move(reason)) return throughRelayAgain(request);
+  if (isHarmlessTwice(request) && live.router.move(reason)) return throughRelayAgain(request);
   const purpose = 'where does the redirect lead?';
   const head = {
     method: 'HEAD',
@@ -68,28 +68,28 @@ async function pastHiddenRedirect(line: LiveConnection, request: Outgoing): Prom
     priority: 'brief',
     purpose,
   } satisfies Outgoing;
-  const target = (await new Probes(line).ask(head))?.response?.redirectedTo;
-  if (target !== undefined) return redirected(line, request, new URL(target));
-  line.router.move(reason);
-  return isHarmlessTwice(request) ? undefined : notAgain(line, request);
+  const target = (await new Probes(live).ask(head))?.response?.redirectedTo;
+  if (target !== undefined) return redirected(live, request, new URL(target));
+  live.router.move(reason);
+  return isHarmlessTwice(request) ? undefined : notAgain(live, request);
 }
 
 async function throughRelay(
-  line: LiveConnection,
+  live: LiveConnection,
   request: Outgoing,
   exchange: Exchange,
 ): Promise<FollowUp | undefined> {
-  const { router, pageOrigin, connection } = line;
+  const { router, pageOrigin, connection } = live;
   if (
     exchange.vantage.route !== 'direct' ||
     !pageOrigin ||
-    !line.trusts(request.url) ||
+    !live.trusts(request.url) ||
     !router.relay ||
-    line.pins.route
+    live.pins.route
   )
     return undefined;
   // A server that the page has reached before, and that is now down, is no reason to leave the direct route.
-  if (connection.identity && router.route === 'direct' && !(await isListening(request.url, new Probes(line))))
+  if (connection.identity && router.route === 'direct' && !(await isListening(request.url, new Probes(live))))
     return undefined;
   router.move(
     `The browser let no response through from ${originOf(request.url)}: CORS, or nothing listening.`,
@@ -99,10 +99,10 @@ async function throughRelay(
   const { method, headers } = exchange.request;
   const needsPreflight = headerValue(headers, 'content-type')?.includes('json');
   const preflight =
-    needsPreflight && (await new Probes(line).ask(preflightFor(exchange.request, pageOrigin)));
+    needsPreflight && (await new Probes(live).ask(preflightFor(exchange.request, pageOrigin)));
   const refusal =
     preflight && preflight.response && whyPreflightRefuses(preflight.response, method, headers, pageOrigin);
   return refusal
     ? { request, title: THROUGH_RELAY, text: `${refusal} So the browser never sent it.` }
-    : notAgain(line, request);
+    : notAgain(live, request);
 }

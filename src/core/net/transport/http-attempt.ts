@@ -31,7 +31,7 @@ export class HttpAttempt implements SlotUser {
   response: HttpResponse | undefined;
   remedy: Remedy | undefined;
   readonly #outgoing: Outgoing;
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #network: Network;
   readonly #events: AttemptEvents;
   readonly #slots: Slots;
@@ -40,12 +40,12 @@ export class HttpAttempt implements SlotUser {
   #isWatching = false;
   #isOpen = true;
 
-  constructor(line: LiveConnection, outgoing: Outgoing, events: AttemptEvents) {
-    this.#line = line;
-    this.#network = line.router.networkFor(outgoing);
-    this.#outgoing = line.complete(outgoing, this.#network);
+  constructor(live: LiveConnection, outgoing: Outgoing, events: AttemptEvents) {
+    this.#live = live;
+    this.#network = live.router.networkFor(outgoing);
+    this.#outgoing = live.complete(outgoing, this.#network);
     this.#events = events;
-    this.#slots = line.recorder.slotsFor(this.#network, outgoing.url);
+    this.#slots = live.recorder.slotsFor(this.#network, outgoing.url);
   }
 
   get priority(): Priority {
@@ -53,16 +53,16 @@ export class HttpAttempt implements SlotUser {
   }
 
   queue(): void {
-    const { priority: priority, cause } = this.#outgoing;
+    const { priority, cause } = this.#outgoing;
     if (priority === 'lasting' && !this.#slots.hasRoomFor(priority)) {
       const text = `A browser opens ${this.#slots.capacity} connections to a host, and one is kept for Cancel. This goes out when a stream ends.`;
-      this.#line.note('waiting for a connection', text, cause);
+      this.#live.note('waiting for a connection', text, cause);
     }
     this.#slots.acquire(this);
   }
 
   start(): void {
-    this.exchange = this.#line.recordRequest(this.#outgoing);
+    this.exchange = this.#live.recordRequest(this.#outgoing);
     this.#pump(this.exchange.request.exchange).then(
       (end) => this.#isOpen && this.#events.ended(end),
       (error: unknown) => {
@@ -92,7 +92,7 @@ export class HttpAttempt implements SlotUser {
     this.#abort.abort();
     const exchange = this.exchange?.request.exchange;
     try {
-      if (exchange !== undefined) this.#line.recorder.record({ type: 'close', exchange, ...end });
+      if (exchange !== undefined) this.#live.recorder.record({ type: 'close', exchange, ...end });
     } finally {
       this.#slots.release(this);
     }
@@ -100,21 +100,21 @@ export class HttpAttempt implements SlotUser {
 
   /** Reads a whole message that lacks only its blank line, if the user allows that; else tells the line. */
   checkUnterminated(): void {
-    const { recorder } = this.#line;
+    const { recorder } = this.#live;
     const exchange = this.exchange?.request.exchange;
     const text = exchange === undefined ? undefined : recorder.model.exchanges.pendingText(exchange);
     if (!text || !parseJson(text).ok) return;
-    if (this.#line.pins.acceptsUnterminated) recorder.record({ type: 'accept', exchange: exchange! });
-    else this.#line.noticeUnterminated(this.exchange!, text, () => this.checkUnterminated());
+    if (this.#live.pins.acceptsUnterminated) recorder.record({ type: 'accept', exchange: exchange! });
+    else this.#live.noticeUnterminated(this.exchange!, text, () => this.checkUnterminated());
     this.#events.progressed();
   }
 
   async #pump(exchange: number): Promise<AttemptEnd> {
-    const { recorder } = this.#line;
+    const { recorder } = this.#live;
     const arrived = await this.#network.send(this.#outgoing, this.#abort.signal);
     if (!this.#isOpen) return { by: 'client' };
     const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);
-    this.remedy = remedyFor(this.#line, this.#outgoing, response.head, this.#network);
+    this.remedy = remedyFor(this.#live, this.#outgoing, response.head, this.#network);
     recorder.record({ type: 'response', exchange, ...response.head, isProvisional: this.remedy && true });
     this.#events.progressed();
 
@@ -144,7 +144,7 @@ export class HttpAttempt implements SlotUser {
   }
 
   #giveUpForRoom(): void {
-    this.#line.note(
+    this.#live.note(
       'capture full',
       `${capacityText()} Start a new one under Captures.`,
       this.#outgoing.cause,
@@ -156,7 +156,7 @@ export class HttpAttempt implements SlotUser {
   #watchForSilence(): void {
     const seen = this.#chunks;
     this.#isWatching = true;
-    this.#line.clock.after(UNTERMINATED_MS, () => {
+    this.#live.clock.after(UNTERMINATED_MS, () => {
       this.#isWatching = false;
       if (!this.#isOpen) return;
       if (this.#chunks === seen) this.checkUnterminated();

@@ -8,14 +8,14 @@ import { Transfer, type Outgoing } from './transfer';
 
 /** A request with exchanges of its own: one, or more after a redirect, a new token or route, or a broken stream. */
 export class HttpTransfer extends Transfer {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   #attempt: HttpAttempt | undefined;
   #earlier: Exchange | undefined;
   #isAwaitingCarrier = false;
 
-  constructor(line: LiveConnection, outgoing: Outgoing) {
+  constructor(live: LiveConnection, outgoing: Outgoing) {
     super();
-    this.#line = line;
+    this.#live = live;
     this.#begin(outgoing, 0);
   }
 
@@ -38,9 +38,9 @@ export class HttpTransfer extends Transfer {
   }
 
   #begin(outgoing: Outgoing, redirects: number): void {
-    if (!this.#line.admits(outgoing)) return this.close('not sent');
+    if (!this.#live.admits(outgoing)) return this.close('not sent');
     this.#earlier = this.exchange;
-    const attempt: HttpAttempt = new HttpAttempt(this.#line, outgoing, {
+    const attempt: HttpAttempt = new HttpAttempt(this.#live, outgoing, {
       progressed: () => this.progressed(),
       evicted: (reason) => this.close(reason),
       ended: (end) => void this.#goOn(attempt, outgoing, end, redirects),
@@ -50,9 +50,9 @@ export class HttpTransfer extends Transfer {
   }
 
   async #goOn(attempt: HttpAttempt, outgoing: Outgoing, end: AttemptEnd, redirects: number): Promise<void> {
-    const line = this.#line;
+    const live = this.#live;
     const exchange = attempt.exchange!;
-    const followUp = await (attempt.remedy?.(outgoing) ?? followUpOf(line, outgoing, exchange, redirects));
+    const followUp = await (attempt.remedy?.(outgoing) ?? followUpOf(live, outgoing, exchange, redirects));
     if (!this.isOpen) return;
     try {
       attempt.close({ ...end, isContinued: followUp && true });
@@ -60,8 +60,8 @@ export class HttpTransfer extends Transfer {
       if (!followUp) this.#conclude(outgoing, exchange);
     }
     if (!followUp) return;
-    line.note(followUp.title, followUp.text, outgoing.cause);
-    if (followUp.delay) await sleep(line.clock, followUp.delay);
+    live.note(followUp.title, followUp.text, outgoing.cause);
+    if (followUp.delay) await sleep(live.clock, followUp.delay);
     const request = { ...followUp.request, follows: exchange.request.exchange };
     if (this.isOpen) this.#begin(request, request.url === outgoing.url && followUp.delay ? 0 : redirects + 1);
   }

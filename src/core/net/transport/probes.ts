@@ -21,17 +21,17 @@ export class ProbingStopped extends Error {}
 /** Requests of our own, which unlike a user's call have a time limit. They are kept as evidence for a diagnosis. */
 export class Probes {
   readonly made: Probe[] = [];
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
 
-  constructor(line: LiveConnection) {
-    this.#line = line;
+  constructor(live: LiveConnection) {
+    this.#live = live;
   }
 
   /** Waits for the transfer's reply, or for `outcome` where that is given. */
   async attempt(step: string, transfer: Transfer, outcome?: Promise<unknown>): Promise<Probe | undefined> {
-    const limit = channelOf(this.#line.address) === 'stdio' ? PROCESS_LIMIT_MS : PROBE_LIMIT_MS;
+    const limit = channelOf(this.#live.address) === 'stdio' ? PROCESS_LIMIT_MS : PROBE_LIMIT_MS;
     let timedOutAfter: number | undefined;
-    const callOff = this.#line.clock.after(limit, () => {
+    const callOff = this.#live.clock.after(limit, () => {
       timedOutAfter = limit;
       transfer.close('no answer in time');
     });
@@ -55,6 +55,6 @@ export class Probes {
   }
 
   async ask(request: Outgoing): Promise<Exchange | undefined> {
-    return (await this.attempt(request.purpose ?? request.method, this.#line.send(request)))?.exchange;
+    return (await this.attempt(request.purpose ?? request.method, this.#live.send(request)))?.exchange;
   }
 }

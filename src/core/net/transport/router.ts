@@ -22,12 +22,12 @@ export function whyNotDirect(
 
 /** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
 export class Router {
-  readonly #line: LiveConnection;
+  readonly #live: LiveConnection;
   readonly #networks: Networks;
   #route: Route;
 
-  constructor(line: LiveConnection, networks: Networks, route: Route) {
-    this.#line = line;
+  constructor(live: LiveConnection, networks: Networks, route: Route) {
+    this.#live = live;
     this.#networks = networks;
     this.#route = route;
   }
@@ -37,7 +37,7 @@ export class Router {
   }
 
   get relay(): Network | undefined {
-    return this.#networks.relay?.(this.#line.address);
+    return this.#networks.relay?.(this.#live.address);
   }
 
   get current(): Network {
@@ -46,44 +46,44 @@ export class Router {
 
   /** Returns whether it moved. */
   move(reason: string): boolean {
-    const mayMove = this.relay !== undefined && !this.#line.pins.route && this.#route === 'direct';
+    const mayMove = this.relay !== undefined && !this.#live.pins.route && this.#route === 'direct';
     if (mayMove) this.#take('relay', 'moved to the relay', reason);
     return mayMove;
   }
 
-  networkFor({ url, priority: priority, channel, headers }: Outgoing): Network {
-    const line = this.#line;
+  networkFor({ url, priority, channel, headers }: Outgoing): Network {
+    const live = this.#live;
     if (channel === 'webhook') return this.relay ?? NO_RELAY;
     if (
       this.#route === 'relay' &&
       !this.relay &&
-      !line.pins.route &&
-      !whyNotDirect(line.address, credentialHeaders(line), line.pageOrigin)
+      !live.pins.route &&
+      !whyNotDirect(live.address, credentialHeaders(live), live.pageOrigin)
     ) {
       this.#take('direct', 'back to the direct route', 'The companion has stopped.');
     }
-    if (this.#route === 'direct' && line.trusts(url)) {
-      const slots = line.recorder.slotsFor(this.current, url);
+    if (this.#route === 'direct' && live.trusts(url)) {
+      const slots = live.recorder.slotsFor(this.current, url);
       const obstacle = whyNotDirect(
         new URL(url),
-        [...headers, ...(line.credentials?.headers ?? [])],
-        line.pageOrigin,
+        [...headers, ...(live.credentials?.headers ?? [])],
+        live.pageOrigin,
       );
       if (obstacle) this.move(obstacle);
-      else if (channel && credentialHeaders(line).length > 0)
+      else if (channel && credentialHeaders(live).length > 0)
         this.move('A page cannot set headers on a WebSocket.');
       else if (!slots.hasRoomFor(priority))
         this.move(`A browser opens ${slots.capacity} connections to a host, and they ran short.`);
     }
-    if (line.trusts(url)) this.current.trust?.(url);
+    if (live.trusts(url)) this.current.trust?.(url);
     return this.current;
   }
 
   #take(route: Route, title: string, reason: string): void {
-    const { recorder, connection } = this.#line;
+    const { recorder, connection } = this.#live;
     this.#route = route;
     recorder.record({ type: 'route', connection: connection.id, route, blindSpots: this.current.blindSpots });
-    this.#line.note(title, reason);
+    this.#live.note(title, reason);
   }
 }
 

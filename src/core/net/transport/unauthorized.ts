@@ -11,17 +11,17 @@ import type { Outgoing, FollowUp } from './transfer';
 export type Remedy = (request: Outgoing) => Promise<FollowUp | undefined>;
 
 export function remedyFor(
-  line: LiveConnection,
+  live: LiveConnection,
   sent: Outgoing,
   head: Head,
   network: Network,
 ): Remedy | undefined {
-  const { credentials: credentials, router } = line;
-  if (!credentials || sent.isRaw || hasOwnAuthorization(line)) return undefined;
+  const { credentials, router } = live;
+  if (!credentials || sent.isRaw || hasOwnAuthorization(live)) return undefined;
   const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
   if (hasToken && credentials.mayRenew(sent, head.status) && !sent.isRenewed) {
     return async (request) =>
-      (await credentials.renew(sent)) && !wasCancelled(line, request) ? withNewToken(request) : undefined;
+      (await credentials.renew(sent)) && !wasCancelled(live, request) ? withNewToken(request) : undefined;
   }
   // The challenge says where and for what to sign in.
   const hidesChallenge =
@@ -34,7 +34,7 @@ export function remedyFor(
 }
 
 /** A call that was cancelled in the meantime must not start now. A task has started, and is followed to its end. */
-function wasCancelled({ recorder }: LiveConnection, { cause, priority: priority }: Outgoing): boolean {
+function wasCancelled({ recorder }: LiveConnection, { cause, priority }: Outgoing): boolean {
   const operation = recorder.model.operations.get(cause.operation ?? '');
   if (!operation || operation.taskId !== undefined || priority !== 'lasting') return false;
   return operation.actions.some((action) => action.kind === 'cancel' && !didNotArrive(action));
