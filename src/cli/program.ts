@@ -4,6 +4,9 @@ import { REPORT_FORMATS } from '../core/formats/report/write';
 import { UsageError } from '../core/net/usage-error';
 import { call, type CallOptions } from './commands/call';
 import { check, type CheckOptions } from './commands/check';
+import { serve } from './companion/serve-page';
+import { EXIT } from './exit';
+import type { Command } from './network/child';
 import {
   port,
   repeated,
@@ -15,10 +18,7 @@ import {
   type ConnectOptions,
   type PageOptions,
   type PortOptions,
-} from './commands/options';
-import { serve } from './companion/serve-page';
-import { EXIT } from './exit';
-import type { Command } from './network/child';
+} from './options';
 import { tap, type TapOptions } from './tap/tap';
 import { tell } from './terminal';
 

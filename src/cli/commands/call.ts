@@ -10,9 +10,9 @@ import { EXIT } from '../exit';
 import { readTextFile } from '../inputs/files';
 import { namedTargets } from '../inputs/targets';
 import type { Command } from '../network/child';
+import type { ConnectOptions } from '../options';
 import { withSaving } from '../save/save-run';
 import { print, tell } from '../terminal';
-import type { ConnectOptions } from './options';
 
 export interface CallOptions extends ConnectOptions {
   answer?: string[];

@@ -11,9 +11,9 @@ import { EXIT, exitOnSignal } from '../exit';
 import { isSameFile, withRecording } from '../inputs/files';
 import { namedTargets, namesFile } from '../inputs/targets';
 import type { Command } from '../network/child';
+import type { ConnectOptions } from '../options';
 import { withSaving } from '../save/save-run';
 import { print, tell } from '../terminal';
-import type { ConnectOptions } from './options';
 
 export interface CheckOptions extends ConnectOptions {
   format: ReportFormat;

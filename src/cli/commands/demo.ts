@@ -3,8 +3,8 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createDemo } from '../../demo';
 import { listen } from '../companion/listen';
 import { EXIT, stopRequested } from '../exit';
+import type { PortOptions } from '../options';
 import { print } from '../terminal';
-import type { PortOptions } from './options';
 
 export async function demo({ port, pageOrigin: pageOrigins = [] }: PortOptions): Promise<number> {
   const stopped = stopRequested();

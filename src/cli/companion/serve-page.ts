@@ -1,9 +1,9 @@
 import open from 'open';
-import { USUAL_PORT, type ConnectOptions, type PageOptions } from '../commands/options';
 import { EXIT, stopRequested } from '../exit';
 import { checkedFile } from '../inputs/files';
 import { namedTargets, namesFile, withFingerprints } from '../inputs/targets';
 import type { Command } from '../network/child';
+import { USUAL_PORT, type ConnectOptions, type PageOptions } from '../options';
 import { print, tell } from '../terminal';
 import { Companion } from './companion';
 import { LaunchLink } from './launch-link';

@@ -8,8 +8,8 @@ import { hostOf, parseAddress, stdioAddress } from '../../core/net/address';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
 import type { Hello, Target } from '../../core/relay/messages';
-import type { ConnectOptions } from '../commands/options';
 import { fingerprintOf, whyUnstartable, type Command } from '../network/child';
+import type { ConnectOptions } from '../options';
 import { tell } from '../terminal';
 import { readConfigFile } from './config-file';
 

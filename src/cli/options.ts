@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Pins } from '../../core/capture/records';
-import { webUrl } from '../../core/net/address';
+import type { Pins } from '../core/capture/records';
+import { webUrl } from '../core/net/address';
 
 export interface ConnectOptions extends Pick<Pins, 'protocol' | 'transport' | 'route'> {
   header?: string[];
