@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../core/engine/engine';
 import type { CardView } from '../../core/engine/operations/index';
-import { schemaText } from '../../core/json/schema-digits';
+import { schemaText } from '../../core/json-schema/digits';
 import { didNotArrive } from '../../core/model/operations/action';
 import { partsText } from '../../core/model/operations/content';
 import type { Question } from '../../core/model/operations/question';

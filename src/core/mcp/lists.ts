@@ -1,5 +1,5 @@
+import { schemaFrom } from '../json-schema/digits';
 import type { Json } from '../json/json';
-import { schemaFrom } from '../json/schema-digits';
 import { withMembers } from '../json/text';
 import type { CatalogItem, CatalogKind, ItemCall } from '../model/catalog';
 

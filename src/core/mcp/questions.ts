@@ -1,5 +1,5 @@
+import { schemaFrom, writtenText } from '../json-schema/digits';
 import type { Json } from '../json/json';
-import { schemaFrom, writtenText } from '../json/schema-digits';
 import { objectText, textAt, withMembers, type Member } from '../json/text';
 import { asObject } from '../json/values';
 import { textParts, type Part } from '../model/operations/content';

@@ -1,8 +1,8 @@
+import { writtenText } from '../../core/json-schema/digits';
+import { keyOfStep, ownMember, percentDecoded } from '../../core/json-schema/pointer';
 import { isDeeperThan } from '../../core/json/depth';
-import { writtenText } from '../../core/json/schema-digits';
 import { asObject, isObject, type JsonObject } from '../../core/json/values';
 import { inert } from '../../core/model/inert';
-import { keyOfStep, ownMember, percentDecoded } from '../json-pointer';
 
 const MAX_DEPTH = 64;
 

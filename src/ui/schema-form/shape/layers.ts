@@ -1,6 +1,6 @@
-import { writtenText } from '../../../core/json/schema-digits';
+import { writtenText } from '../../../core/json-schema/digits';
+import { keyOfStep, ownMember, percentDecoded } from '../../../core/json-schema/pointer';
 import { asArray, asObject, type JsonObject } from '../../../core/json/values';
-import { keyOfStep, ownMember, percentDecoded } from '../../json-pointer';
 
 /** A schema, with the schemas that were passed through to reach it. */
 export interface Source {

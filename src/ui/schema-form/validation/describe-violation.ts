@@ -1,5 +1,5 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import { keyOfStep } from '../../json-pointer';
+import { keyOfStep } from '../../../core/json-schema/pointer';
 import { matchesSeveral } from './root-causes';
 
 const MAX_LENGTH = 160;

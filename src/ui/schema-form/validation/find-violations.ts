@@ -1,5 +1,5 @@
 import { Validator, type OutputUnit, type Schema, type SchemaDraft } from '@cfworker/json-schema';
-import { withWrittenDigits } from '../../../core/json/schema-digits';
+import { withWrittenDigits } from '../../../core/json-schema/digits';
 import { asObject, asString, parseBare } from '../../../core/json/values';
 import { describeViolation } from './describe-violation';
 import { rootCauses } from './root-causes';

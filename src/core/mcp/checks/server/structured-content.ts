@@ -3,11 +3,11 @@ import { isObject } from '../../../json/values';
 import type { Rule } from '../../../model/checks/rule';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import { OutputSchema } from '../content/output-schema/output-schema';
 import type { PayloadRules } from '../schema/payload';
 import { JUNE_2025 } from '../schema/shapes/era';
 import { shapesOf } from '../schema/shapes/index';
 import { ListedTools } from './listed-tools';
+import { OutputSchema } from './output-schema';
 
 const PAGE = 'server/tools#output-schema';
 

@@ -1,9 +1,9 @@
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Json } from '../../../../json/json';
-import { pathText } from '../../../../json/path';
-import { patternCost } from './cost';
+import { patternCost } from '../../../json-schema/cost';
+import { Json } from '../../../json/json';
+import { pathText } from '../../../json/path';
 import { OutputSchema } from './output-schema';
 
 function judge(schema, value, revision = '2026-07-28', text = JSON.stringify(value)) {

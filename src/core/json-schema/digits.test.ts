@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import { Json } from '../json/json';
 import { paramsOf } from '../model/catalog';
-import { Json } from './json';
-import { schemaFrom, schemaText, withWrittenDigits, writtenText } from './schema-digits';
+import { schemaFrom, schemaText, withWrittenDigits, writtenText } from './digits';
 
 const TEXT =
   '{"properties":{"default":{"enum":[1234567890123456789,1234567890123456790]},"n":{"maximum":9223372036854775807,"default":{"id":9007199254740993}}}}';

@@ -1,6 +1,6 @@
 /** The keywords of JSON Schema that assert something. `format` is not among them: it is an annotation. */
-import { isObject } from '../../../../json/values';
-import { JSON_TYPES } from '../../schema/shapes/items';
+import { isObject } from '../json/values';
+import { JSON_TYPES } from '../mcp/checks/schema/shapes/items';
 
 /** A draft's number, or its year. */
 export type Dialect = 4 | 6 | 7 | 2019 | 2020;

@@ -2,10 +2,10 @@
  * A schema is handed on parsed, and parsing rounds a number such as a 64-bit id. So a subschema with such a number
  * also carries the text of the keyword that holds it, from which forms take their defaults, choices and limits.
  */
-import type { Json } from './json';
-import { parseJson } from './parse';
-import { arrayText, compact, objectText, type Member } from './text';
-import { asObject, asString, isObject, type JsonObject } from './values';
+import type { Json } from '../json/json';
+import { parseJson } from '../json/parse';
+import { arrayText, compact, objectText, type Member } from '../json/text';
+import { asObject, asString, isObject, type JsonObject } from '../json/values';
 
 const WRITTEN = 'x-wirelens-written';
 const HOLDS_VALUES = /^(default|const|enum|examples|minimum|maximum|exclusive(Min|Max)imum|multipleOf)$/;

@@ -1,8 +1,8 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import type { Json } from '../../../../json/json';
-import { asArray, asObject, type JsonObject } from '../../../../json/values';
-import { nameOf, type ShapeFault } from '../../../../model/checks/shape-faults';
-import { oneLine } from '../../../../model/phrases';
+import type { Json } from '../json/json';
+import { asArray, asObject, type JsonObject } from '../json/values';
+import { nameOf, type ShapeFault } from '../model/checks/shape-faults';
+import { oneLine } from '../model/phrases';
 import { stepsOf, trail } from './schema-copy';
 
 interface Violation extends ShapeFault {

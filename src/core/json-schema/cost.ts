@@ -2,7 +2,7 @@
  * The validator cannot be interrupted, so the most that it could do is worked out first. Costs are in units of very
  * roughly 50 ns. They are counted and not timed, so that a file gives the same findings on any machine.
  */
-import { asArray, asObject, isObject, type JsonObject } from '../../../../json/values';
+import { asArray, asObject, isObject, type JsonObject } from '../json/values';
 
 const VISIT = 30;
 const CLASS = 5000;

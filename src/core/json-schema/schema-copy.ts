@@ -1,5 +1,5 @@
-import { MAX_DEPTH } from '../../../../json/depth';
-import { asObject, isObject, type JsonObject } from '../../../../json/values';
+import { MAX_DEPTH } from '../json/depth';
+import { asObject, isObject, type JsonObject } from '../json/values';
 import { keywordsOf, type Dialect, type Keyword } from './keywords';
 
 /** What can take very long to check. */

@@ -1,5 +1,5 @@
 /** The pieces of following a JSON Pointer, as a `$ref` writes one. */
-import { isObject } from '../core/json/values';
+import { isObject } from '../json/values';
 
 export const keyOfStep = (step: string): string => step.replaceAll('~1', '/').replaceAll('~0', '~');
 

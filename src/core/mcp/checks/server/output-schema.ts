@@ -1,13 +1,13 @@
 import { validate } from '@cfworker/json-schema';
-import { isMasked, NUMBER_STAND_IN } from '../../../../capture/masking/stand-ins';
-import type { Json } from '../../../../json/json';
-import type { JsonObject } from '../../../../json/values';
-import type { ShapeFault } from '../../../../model/checks/shape-faults';
-import { JUNE_2025 } from '../../schema/shapes/era';
-import { isAffordable } from './cost';
-import { dialectNamed, type Dialect } from './keywords';
-import { SchemaCopy } from './schema-copy';
-import { violationsIn } from './violation';
+import { isMasked, NUMBER_STAND_IN } from '../../../capture/masking/stand-ins';
+import { isAffordable } from '../../../json-schema/cost';
+import { dialectNamed, type Dialect } from '../../../json-schema/keywords';
+import { SchemaCopy } from '../../../json-schema/schema-copy';
+import { violationsIn } from '../../../json-schema/violations';
+import type { Json } from '../../../json/json';
+import type { JsonObject } from '../../../json/values';
+import type { ShapeFault } from '../../../model/checks/shape-faults';
+import { JUNE_2025 } from '../schema/shapes/era';
 
 /** Nothing if the value fits. */
 export type Verdict = ShapeFault | { doubt: string } | undefined;
