@@ -105,6 +105,7 @@ export default defineConfig({
   server: { host: '127.0.0.1' },
   test: {
     include: ['src/**/*.test.ts'],
+    globalSetup: 'e2e/servers/child/bundle.ts',
     // By default one core is left idle, which on two is half of them.
     maxWorkers: '100%',
     // Importing the engine and the SDKs anew for each file would take as long as the tests.

@@ -1,8 +1,16 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium } from '../.ci/find-chromium.js';
 
+/** Each of these folders is a project with a script of its own, outside `npm test`. */
+const SLOW_FOLDERS = ['package', 'tour'];
+
 export default defineConfig({
   testMatch: '*.spec.ts',
+  projects: [
+    { name: 'main', testIgnore: SLOW_FOLDERS.map((folder) => `e2e/${folder}/**`) },
+    ...SLOW_FOLDERS.map((folder) => ({ name: folder, testDir: folder })),
+  ],
+  globalSetup: './servers/child/bundle.ts',
   outputDir: '../test-results',
   fullyParallel: true,
   workers: 2,
@@ -13,6 +21,14 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: findChromium() },
+    // A new context and tab cost more than most tests do. Between tests, Playwright closes other tabs and resets
+    // storage, routes, init scripts, the clock and emulation. The `page` fixture resets permissions.
+    reuseContext: true,
+    reducedMotion: 'reduce',
+    // Without a graphics card, Chromium emulates one, which is slower than painting directly.
+    launchOptions: {
+      executablePath: findChromium(),
+      args: ['--disable-gpu', '--disable-software-rasterizer'],
+    },
   },
 });

@@ -12,7 +12,7 @@ export const bench = test.extend({
   /** With a profile on disk, since a private window keeps its database in memory. */
   context: async ({ deviceScaleFactor }, provide, info) => {
     const context = await chromium.launchPersistentContext(info.outputPath('profile'), {
-      executablePath: findChromium(),
+      executablePath: findChromium({ full: true }),
       viewport: { width: 1440, height: 900 },
       deviceScaleFactor,
     });

@@ -2,6 +2,7 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testMatch: '*.bench.ts',
+  globalSetup: '../servers/child/bundle.ts',
   outputDir: '../../test-results',
   workers: 1,
   timeout: 600_000,

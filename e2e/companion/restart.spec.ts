@@ -6,9 +6,9 @@ import { readDatabase, untilKept, writeDatabase } from '../support/storage';
 
 /** A file of the user's that runs the test server, and the arguments that name it. */
 function script(path) {
-  const [, tsx, main, version] = stdioMcp().args;
+  const [main, version] = stdioMcp().args;
   writeFileSync(path, `await import(${JSON.stringify(pathToFileURL(main).href)});`);
-  return ['--', process.execPath, '--import', tsx, path, version];
+  return ['--', process.execPath, path, version];
 }
 
 const field = (ui) => ui.composer.getByRole('textbox', { name: 'a', exact: true });

@@ -16,6 +16,13 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
 
+  /** The worker's one tab. It is left blank, so that it dials no server of a later test. */
+  page: async ({ page, context }, provide) => {
+    await provide(page);
+    await context.clearPermissions();
+    await Promise.all(context.pages().map((tab) => (tab === page ? tab.goto('about:blank') : tab.close())));
+  },
+
   /** Takes a starting server, and stops it after the test. */
   serve: async ({}, provide) => {
     const servers = [];

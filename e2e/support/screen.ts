@@ -142,6 +142,37 @@ export class Screen {
     await expect(this.composer).toBeVisible();
   }
 
+  /** Connects through `window.wirelens`, which is quicker, and waits for the catalog. Gives the connection's id. */
+  connectByScript(address: string, options = {}) {
+    return this.page.evaluate(
+      async (asked) => {
+        const { id } = await window.wirelens.connect(...asked);
+        await window.wirelens.catalog(id);
+        return id;
+      },
+      [address, options],
+    );
+  }
+
+  /** Sends a request on the newest connection through `window.wirelens`. Gives the operation's id. */
+  requestByScript(method: string, params?: object | string) {
+    return this.page.evaluate(
+      async (asked) => window.wirelens.request((await window.wirelens.connections()).at(-1).id, ...asked),
+      [method, params],
+    );
+  }
+
+  callByScript(tool: string, values = {}) {
+    return this.requestByScript('tools/call', { name: tool, arguments: values });
+  }
+
+  messageByScript(message: string) {
+    return this.page.evaluate(
+      async (text) => window.wirelens.message((await window.wirelens.connections()).at(-1).id, text),
+      message,
+    );
+  }
+
   async pick(name: string) {
     const startsWithName = new RegExp(`^${name}(\\s|$)`);
     await this.page

@@ -35,7 +35,7 @@ async function record(page, path) {
 
 const site = await startSite();
 const browser = await chromium.launch({
-  executablePath: findChromium(),
+  executablePath: findChromium({ full: true }),
   headless: !options.headed,
   // Text without coloured fringes suits any screen, and makes a smaller file.
   args: ['--disable-lcd-text'],

@@ -1,16 +1,16 @@
 import { fork } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
 import type { Listener } from '../http/listen';
+import { bundleOf } from './bundle';
 
 /** Runs a server's script in a process of its own, held to loopback, and resolves once it listens. */
 export async function startChildServer(
-  script: string | URL,
+  script: string,
   args: string[],
   env: Record<string, string> = {},
 ): Promise<Listener> {
   const child = fork(script, args, {
-    // `--import tsx` is resolved from the working directory.
-    cwd: new URL('.', import.meta.url),
-    execArgv: ['--import', 'tsx', '--import', new URL('preload.ts', import.meta.url).href],
+    execArgv: ['--import', pathToFileURL(bundleOf('preload')).href],
     // Not inherited: server-everything has a tool that hands out its environment.
     env: { PATH: process.env.PATH, ...env },
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -22,7 +22,7 @@ export async function startChildServer(
   const port = await new Promise<number>((resolve, reject) => {
     child.once('message', resolve);
     child.once('error', reject);
-    child.once('close', () => reject(new Error(`${String(script)} ended before it listened:\n${stderr}`)));
+    child.once('close', () => reject(new Error(`${script} ended before it listened:\n${stderr}`)));
   });
   return {
     url: `http://127.0.0.1:${port}`,

@@ -1,3 +1,4 @@
+import { bundleOf } from '../child/bundle';
 import { startChildServer } from '../child/child-server';
 import type { PortOption } from '../http/listen';
 import type { FloodStats } from './tools';
@@ -15,7 +16,7 @@ interface FloodServer {
 
 /** The load server of main.ts, in its own process so that it never competes with the test's event loop. */
 export async function startFlood({ tools = 2, port = 0 }: FloodOptions = {}): Promise<FloodServer> {
-  const child = await startChildServer(new URL('main.ts', import.meta.url), [`${port}`, `--tools=${tools}`]);
+  const child = await startChildServer(bundleOf('flood'), [`${port}`, `--tools=${tools}`]);
   return {
     ...child,
     url: `${child.url}/mcp`,

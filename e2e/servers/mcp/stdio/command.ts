@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { bundleOf } from '../../child/bundle';
 import type { Revision } from '../revision';
 
 export interface StdioCommand {
@@ -18,8 +17,6 @@ interface StdioMcpOptions {
 
 /** How to run main.ts from any directory. Tools: add, slow, confirm, pid, exit, env, stopped. */
 export function stdioMcp({ version = '2025-11-25', noise, stubborn }: StdioMcpOptions = {}): StdioCommand {
-  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-  const main = fileURLToPath(new URL('main.ts', import.meta.url));
   const flags = [...(noise ? ['--noise'] : []), ...(stubborn ? ['--stubborn'] : [])];
-  return { command: process.execPath, args: ['--import', tsx, main, version, ...flags] };
+  return { command: process.execPath, args: [bundleOf('stdio'), version, ...flags] };
 }

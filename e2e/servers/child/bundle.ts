@@ -1,0 +1,38 @@
+import { fileURLToPath } from 'node:url';
+
+const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+const FOLDER = pathOf('../../../node_modules/.cache/test-servers');
+const SOURCES = {
+  stdio: pathOf('../mcp/stdio/main.ts'),
+  flood: pathOf('../flood/main.ts'),
+  preload: pathOf('preload.ts'),
+};
+
+export const bundleOf = (name: keyof typeof SOURCES): string => `${FOLDER}/${name}.mjs`;
+
+/**
+ * The global setup of Vitest and Playwright. It bundles the scripts that run in a process of their own,
+ * which then start several times faster than through tsx.
+ */
+export default async function bundleServers(): Promise<void> {
+  // Vite would set it to "production", and every test would inherit that.
+  process.env.NODE_ENV ??= 'test';
+  const { build } = await import('vite');
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: false,
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      outDir: FOLDER,
+      // Another run may be using them.
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: SOURCES,
+        output: { entryFileNames: '[name].mjs' },
+      },
+    },
+  });
+}
