@@ -11,7 +11,7 @@ import { readTextFile } from '../inputs/files';
 import { namedTargets } from '../inputs/targets';
 import type { Command } from '../network/child';
 import type { ConnectOptions } from '../options';
-import { withSaving } from '../save/save-run';
+import { withSaving } from '../save/save-capture';
 import { print, tell } from '../terminal';
 
 export interface CallOptions extends ConnectOptions {

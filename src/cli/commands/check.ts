@@ -12,7 +12,7 @@ import { isSameFile, withRecording } from '../inputs/files';
 import { namedTargets, namesFile } from '../inputs/targets';
 import type { Command } from '../network/child';
 import type { ConnectOptions } from '../options';
-import { withSaving } from '../save/save-run';
+import { withSaving } from '../save/save-capture';
 import { print, tell } from '../terminal';
 
 export interface CheckOptions extends ConnectOptions {

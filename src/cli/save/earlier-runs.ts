@@ -88,8 +88,8 @@ async function* wholeLines(bytes: Bytes): AsyncGenerator<Buffer> {
 }
 
 /** Gzip that breaks off gives what it has. Damage throws, since what lies behind it would be lost. */
-export async function* textOf(path: string): AsyncGenerator<Uint8Array> {
-  const { head, bytes } = await peek(createReadStream(path, { highWaterMark: READ_BYTES }), 2);
+async function* textOf(path: string, size = Infinity): AsyncGenerator<Uint8Array> {
+  const { head, bytes } = await peek(createReadStream(path, { highWaterMark: READ_BYTES, end: size - 1 }), 2);
   yield* plainBytes(isGzip(head) ? gunzipped(bytes) : bytes, []);
 }
 
@@ -104,30 +104,32 @@ export async function reopen(
     length > 0 ? buffer(createReadStream(path, range)) : Buffer.of();
   // Neither a gzip stream that has ended nor another encoding than UTF-8 can be gone on with.
   if (length > 0 && (gzip || String(await bytesAt({ end: 1 })) !== '{"'))
-    return (await rewrite(destination, length, (copy) => copy.append(...addition))).movedTo(
-      await open(path, 'r+'),
-    );
+    return rewrite(destination, length, (copy) => copy.append(...addition));
   const handle = await open(path, length > 0 ? 'r+' : 'w+', PRIVATE_MODE);
   const file = new GrowingFile(handle, gzip, length, await bytesAt({ start: length }));
   await file.append(...addition);
   return file;
 }
 
-/** Replaces the file by the first `length` bytes of its text, and what `add` appends. The result is closed. */
+/**
+ * Replaces the file by the first `length` bytes of its text and what `add` appends, and keeps it open for more.
+ * Only `stableBytes` of the old file are read, since what follows them may be being written.
+ */
 export async function rewrite(
   { path, gzip }: Destination,
   length: number,
   add: (copy: GrowingFile) => Promise<void>,
+  stableBytes = Infinity,
 ): Promise<GrowingFile> {
   let copy!: GrowingFile;
   await replaceFile(path, async (file) => {
     copy = new GrowingFile(file, gzip);
     let left = length;
-    for await (const chunk of textOf(path)) {
+    for await (const chunk of length > 0 ? textOf(path, stableBytes) : []) {
       await copy.append(chunk.subarray(0, left), '');
       if ((left -= chunk.length) <= 0) break;
     }
     await add(copy);
   });
-  return copy;
+  return copy.movedTo(await open(path, 'r+'));
 }

@@ -79,15 +79,6 @@ export class GrowingFile {
     return this.#kept;
   }
 
-  async read(position: number, length: number): Promise<Buffer> {
-    const { buffer, bytesRead } = await this.#file.read(Buffer.allocUnsafe(length), 0, length, position);
-    return buffer.subarray(0, bytesRead);
-  }
-
-  async overwrite(position: number, text: string): Promise<void> {
-    await this.#file.write(text, position);
-  }
-
   /** Goes on through another handle of the same file. */
   movedTo(file: FileHandle): GrowingFile {
     this.#file = file;

@@ -1,41 +1,16 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { gunzipSync, gzipSync, inflateRawSync } from 'node:zlib';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { gzipSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
+import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/saving';
 import { ADDRESS, call, callOverSse, handshake, line, result, stdio } from '../../../e2e/support/tap-entries';
 import { Secrets } from '../../core/capture/masking/secrets';
 import { BatchMask } from './batch-mask';
-import { keepSaving } from './keep-saving';
 import { RollingSpans, SPAN_WINDOW } from './rolling-spans';
 
 const V1 = readFileSync(new URL('../../../e2e/fixtures/capture-v1.wirelens', import.meta.url));
-function scratch(name) {
-  const folder = mkdtempSync(join(tmpdir(), 'wirelens-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return join(folder, name);
-}
-
-/** One run of a tap that sees these entries. It stays open until the result is called. */
-async function tapped(path, entries) {
-  let end;
-  const ended = new Promise((resolve) => (end = resolve));
-  const since = Date.now();
-  async function* read() {
-    for (const [{ at, ...observation }, bytes] of entries)
-      yield [{ observation, bytes, time: since + at / 1e4 }];
-    await ended;
-  }
-  const finish = await keepSaving({ address: ADDRESS, since, read, note() {} }, path);
-  return () => (end(), finish());
-}
-
-const saved = async (path, entries) => (await tapped(path, entries))();
-const textOf = (path) => String(path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path));
 const spansIn = (path) => JSON.parse(textOf(path)).resourceSpans[0].scopeSpans[0].spans;
-const outputs = ({ engine }) => engine.operations().map(({ output }) => output);
 
 describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s', (name) => {
   it('opens as one capture after a restart, with no stand-in for two secrets', async () => {
@@ -51,24 +26,12 @@ describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s'
   it('holds what an open channel has carried, while the tap runs', async () => {
     const path = scratch(name);
     const long = 'x'.repeat(600_000);
-    const finish = await tapped(path, stdio(call(1), [result(1, long)], call(2), [result(2)], call(3)));
+    const finish = await startSaving(path, stdio(call(1), [result(1, long)], call(2), [result(2)], call(3)));
     const states = async () =>
       (await opened(readFileSync(path))).engine.operations().map(({ state }) => state);
     await expect.poll(states).toEqual(['completed', 'completed', expect.stringMatching(/working|submitted/)]);
     await finish();
     expect((await opened(readFileSync(path))).remarks).toEqual([]);
-  });
-
-  it('goes back, at its end, for a value that proved to be a secret after it was written', async () => {
-    const path = scratch(name);
-    await saved(path, stdio(call(1), [result(1, 'one')]));
-    const key = 'plum4tree9pie7cake';
-    await saved(
-      path,
-      stdio(call(1), [result(1, `use ${key} ${'x '.repeat(300_000)}`)], call(2, { apiKey: key })),
-    );
-    expect(textOf(path).match(/MASKED-\d+|plum/g)).toEqual(['MASKED-1', 'MASKED-1']);
-    expect(outputs(await opened(readFileSync(path)))[0]).toBe('one');
   });
 
   it.each(['a b c', 'caf\xe9-41d8', '41d8cd98, 41d8cd98'])(
@@ -109,49 +72,6 @@ describe.each(['tap.wirelens', 'tap.wirelens.gz', 'tap.har', 'tap.har.gz'])('%s'
     ]);
   });
 });
-
-it.each(['tap.wirelens', 'tap.har'])(
-  'masks in %s, while the tap runs, a value that proved to be a secret after it was written',
-  async (name) => {
-    const path = scratch(name);
-    const key = 'plum4tree9pie7cake';
-    const early = result(1, `é ${`use ${key} ${'x '.repeat(500)}`.repeat(600)}`);
-    const finish = await tapped(path, stdio(call(1), [early], call(2, { apiKey: key }), [result(2)]));
-    const found = () => existsSync(path) && textOf(path).match(/MASKED-\d+|plum/g);
-    await expect.poll(found, { timeout: 4000 }).toEqual(Array(601).fill('MASKED-1'));
-    const { engine } = await opened(readFileSync(path));
-    expect(engine.operations().map(({ state }) => state)).toEqual(['completed', 'completed']);
-    await finish();
-  },
-);
-
-it('goes back through a long gzipped run for a value that proved to be a secret', async () => {
-  const path = scratch('tap.wirelens.gz');
-  const key = 'plum4tree9pie7cake';
-  const filler = Array.from({ length: 22 }, (_, id) => [
-    call(id + 3),
-    [result(id + 3, 'x '.repeat(500_000))],
-  ]);
-  await saved(
-    path,
-    stdio(call(1), [result(1, `use ${key} now`)], ...filler.flat(), call(2, { apiKey: key })),
-  );
-  expect(textOf(path).match(/MASKED-\d+|plum/g)).toEqual(['MASKED-1', 'MASKED-1']);
-  const app = await opened(readFileSync(path));
-  expect([app.engine.operations().length, app.remarks]).toEqual([24, []]);
-});
-
-it.each(['tap.wirelens', 'tap.har.gz'])(
-  'goes back in %s for a late secret that two chunks divide',
-  async (name) => {
-    const path = scratch(name);
-    const key = 'plum4tree9pie7cake';
-    const [start, end] = result(1, `use ${key} now`).split(/(?=pie7)/);
-    const filler = [call(3), [result(3, 'x '.repeat(300_000))]];
-    await saved(path, stdio(call(1), [start], [end], ...filler, call(2, { apiKey: key })));
-    expect(textOf(path)).not.toMatch(/plum|cake/);
-  },
-);
 
 it('writes one gzip member, which is all that a browser reads', async () => {
   const path = scratch('tap.wirelens.gz');

@@ -1,16 +1,14 @@
 import { once } from 'node:events';
 import { lstat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Secrets } from '../../core/capture/masking/secrets';
 import type { TimedObservation } from '../../core/formats/recording';
 import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
 import { cannotWrite, claimDestination, numbered, type Destination } from './destination';
-import { readEarlierRuns, reopen, rewrite, textOf, type EarlierRuns } from './earlier-runs';
-import type { GrowingFile } from './growing-file';
-import { holdsKnownSecret, LateMask } from './late-mask';
+import { readEarlierRuns, type EarlierRuns } from './earlier-runs';
 import { InUse } from './lock';
-import { RunText } from './run-text';
+import { RunFile } from './run-file';
+import { RunRecords } from './run-records';
 
 /** A client may kill a stdio server without warning, so little waits for long. */
 const WRITE_EVERY_MS = 200;
@@ -20,8 +18,6 @@ const BATCH_BYTES = 500_000;
 const RECORD_BYTES = 300;
 /** How long the traffic waits to hear that a file cannot be added to. A large one is read on meanwhile. */
 const READ_PATIENCE_MS = 300;
-/** Masking a run of this size again takes about a second, which is as long as Ctrl-C should. */
-const SHORT_RUN_BYTES = 20e6;
 
 /** Waits for the rest of the log to be saved, once it has ended, and throws if the file was not written. */
 type Finish = () => Promise<void>;
@@ -97,44 +93,9 @@ function announce(log: TapLog, title: string, text: string): void {
 }
 
 async function saveRun(log: TapLog, destination: Destination, earlier: EarlierRuns): Promise<void> {
-  const secrets = new Secrets({}, { count: earlier.highest.standIn, given: [] });
-  const newRun = (): RunText => new RunText(destination.format, earlier, log, secrets);
-  const run = newRun();
-  let file: GrowingFile | undefined;
-  const lateMask = destination.gzip ? undefined : new LateMask(secrets, earlier.length);
-  let [size, learned] = [0, 0];
-  /** How much of the run's text had been written when the last secret became known. */
-  let doubtfulSize = 0;
-  let hasLateSecrets = false;
-
-  try {
-    await inBatches(log, async (batch, isLast) => {
-      const [text, ending] = await run.add(batch, isLast);
-      if (file) await file.append(text, ending);
-      else file = await reopen(destination, earlier.length, [text, ending]);
-      lateMask?.follow(file);
-      const isFirst = size === 0;
-      size += Buffer.byteLength(text);
-      if (secrets.known.learned === learned) return;
-      learned = secrets.known.learned;
-      doubtfulSize = size;
-      hasLateSecrets ||= !isFirst;
-    });
-    await lateMask?.finish();
-  } finally {
-    await file?.close();
-  }
-
-  // Writing the run again reaches what overwriting cannot. For a long run that is slow, so it takes evidence.
-  const isWorthRewriting =
-    (hasLateSecrets && size <= SHORT_RUN_BYTES) ||
-    (await holdsKnownSecret(textOf(destination.path), earlier.length, doubtfulSize, secrets));
-  if (!isWorthRewriting) return;
-  if (size > SHORT_RUN_BYTES) tell('wirelens: Masking a secret that was saved before it was known as one.');
-  const again = newRun();
-  await rewrite(destination, earlier.length, (copy) =>
-    inBatches(log, async (batch, isLast) => copy.append(...(await again.add(batch, isLast)))),
-  );
+  const file = new RunFile(destination, earlier, log.since);
+  const records = new RunRecords(log, earlier, file.startedAt);
+  await inBatches(log, (batch, isLast) => file.append(records.of(batch), isLast)).finally(() => file.close());
 }
 
 const sizeOf = (batch: TimedObservation[]): number =>

@@ -1,5 +1,5 @@
 import { createReadStream, rmSync, statSync, type Stats } from 'node:fs';
-import { open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { open, rename, writeFile, type FileHandle } from 'node:fs/promises';
 import { PRIVATE_MODE } from './destination';
 import { hiddenBeside } from './lock';
 
@@ -8,10 +8,11 @@ const MODE_BITS = 0o7777;
 /** Has `fill` write a new file, which takes the old one's place, mode and owner only once it is whole. */
 export async function replaceFile(path: string, fill: (file: FileHandle) => Promise<void>): Promise<void> {
   const partial = hiddenBeside(path, 'partial');
-  // A second Ctrl-C ends the process at once.
-  process.once('exit', () => rmSync(partial, { force: true }));
-  await rm(partial, { force: true });
+  const removePartial = (): void => rmSync(partial, { force: true });
+  removePartial();
   const file = await open(partial, 'wx', PRIVATE_MODE);
+  // A second Ctrl-C ends the process at once.
+  process.once('exit', removePartial);
   try {
     await fill(file);
     await file.sync();
@@ -21,7 +22,8 @@ export async function replaceFile(path: string, fill: (file: FileHandle) => Prom
     await (canRename ? rename(partial, path) : copyInto(path, partial, old.size));
   } finally {
     await file.close();
-    await rm(partial, { force: true });
+    removePartial();
+    process.off('exit', removePartial);
   }
 }
 

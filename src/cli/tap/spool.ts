@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { openSync, read, unlinkSync, writev } from 'node:fs';
+import { closeSync, openSync, read, unlinkSync, writev } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -16,7 +16,7 @@ export class Spool {
   readonly #segments = new SegmentStore();
   #file: number | undefined;
   #segmentsWritten = 0;
-  #isWriting = false;
+  #writing: Promise<void> | undefined;
 
   get size(): number {
     return this.#segments.size;
@@ -26,8 +26,8 @@ export class Spool {
     this.#segments.append(bytes);
     const unwritten = this.size - this.#segmentsWritten * SEGMENT_SIZE;
     if (unwritten > MAX_UNWRITTEN_BYTES) this.problem ??= 'the disk is slower than the traffic';
-    if (unwritten < SEGMENT_SIZE || this.#isWriting) return;
-    this.#write().catch((error: unknown) => {
+    if (unwritten < SEGMENT_SIZE || this.#writing) return;
+    this.#writing = this.#write().catch((error: unknown) => {
       this.problem ??= `a temporary file in ${tmpdir()} cannot be written (${plainReason(error)})`;
     });
   }
@@ -38,8 +38,13 @@ export class Spool {
     return bytes;
   }
 
+  /** Gives the temporary file's room back. */
+  async close(): Promise<void> {
+    await this.#writing;
+    if (this.#file !== undefined) closeSync(this.#file);
+  }
+
   async #write(): Promise<void> {
-    this.#isWriting = true;
     const file = (this.#file ??= openUnlinked());
     while (this.#segmentsWritten < segmentOf(this.size)) {
       const first = this.#segmentsWritten;
@@ -53,7 +58,7 @@ export class Spool {
       for (let index = first; index < this.#segmentsWritten; index++)
         this.#segments.release(index, readSegment.bind(undefined, file, index));
     }
-    this.#isWriting = false;
+    this.#writing = undefined;
   }
 }
 

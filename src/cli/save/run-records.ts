@@ -1,15 +1,11 @@
 import type { Entry } from '../../core/capture/capture';
 import { sessionIn } from '../../core/capture/headers';
-import type { Secrets } from '../../core/capture/masking/secrets';
 import type { CaptureRecord, ConnectionRecord, RequestRecord } from '../../core/capture/records';
-import type { ExportFormat } from '../../core/engine/files/export';
 import { NO_BYTES } from '../../core/formats/body-text';
 import type { TimedObservation } from '../../core/formats/recording';
 import { decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
 import { findingAboutSessionId } from '../../core/mcp/checks/transports/session-ids';
-import { APPENDERS, type Appender } from './appenders';
-import { BatchMask } from './batch-mask';
 import type { EarlierRuns } from './earlier-runs';
 
 const EXCHANGE_IDS = ['exchange', 'carrier', 'follows'];
@@ -21,26 +17,19 @@ function isHandshake({ method, headers }: RequestRecord, body: Uint8Array): bool
   return envelope?.type === 'request' && envelope.method === 'initialize';
 }
 
-/** The masked text of one tap's part of a file. Its ids and times go on from those of the runs before it. */
-export class RunText {
+/** Turns a tap's log into the records of one run. Their ids and times go on from those of the runs before it. */
+export class RunRecords {
   readonly #earlier: EarlierRuns;
-  readonly #appender: Appender;
-  readonly #mask: BatchMask;
+  readonly #startedAt: number;
   readonly #connection: string;
   /** The `initialize` requests over HTTP that are still open. */
   readonly #handshakes = new Set<number>();
-  #start: TimedObservation | undefined;
-  #latest = 0;
+  /** The connection's own record, until it has been given out. */
+  readonly #first: TimedObservation[];
 
-  constructor(
-    format: ExportFormat,
-    earlier: EarlierRuns,
-    tap: { address: string; since: number },
-    secrets: Secrets,
-  ) {
+  constructor(tap: { address: string; since: number }, earlier: EarlierRuns, startedAt: number) {
     this.#earlier = earlier;
-    this.#appender = APPENDERS[format](earlier, tap.since);
-    this.#mask = new BatchMask(secrets);
+    this.#startedAt = startedAt;
     this.#connection = `c${earlier.highest.connection + 1}`;
     const observation: ConnectionRecord = {
       type: 'connection',
@@ -52,22 +41,13 @@ export class RunText {
       // Telling operations apart takes a model, which grows with the traffic. Whoever opens the file has one.
       isWireOnly: true,
     };
-    this.#start = { observation, bytes: NO_BYTES, time: tap.since };
+    this.#first = [{ observation, bytes: NO_BYTES, time: tap.since }];
   }
 
-  async add(batch: TimedObservation[], isLast: boolean): Promise<[text: string, ending: string]> {
-    const opening = this.#start && this.#earlier.length === 0 ? this.#appender.opening : '';
-    const entries = (this.#start ? [this.#start, ...batch] : batch)
-      .flatMap((sighting) => [sighting, ...this.#findingsOn(sighting)])
-      .map((sighting) => this.#entryOf(sighting));
-    this.#start = undefined;
-    const masked = await this.#mask.mask(entries, isLast);
-    const inOrder = masked.map(([record, bytes]): Entry => {
-      this.#latest = Math.max(record.at, this.#latest);
-      return [{ ...record, at: this.#latest }, bytes];
-    });
-    const [text, ending] = await this.#appender.add(inOrder, isLast);
-    return [opening + text, ending];
+  of(batch: TimedObservation[]): Entry[] {
+    return [...this.#first.splice(0), ...batch]
+      .flatMap((observed) => [observed, ...this.#findingsOn(observed)])
+      .map((observed) => this.#entryOf(observed));
   }
 
   /** Once a session id is masked, whoever opens the file can no longer judge its characters. */
@@ -82,7 +62,7 @@ export class RunText {
   }
 
   #entryOf({ observation, bytes, time }: TimedObservation): Entry {
-    const record: Record<string, unknown> = { ...observation, at: time - this.#appender.startedAt };
+    const record: Record<string, unknown> = { ...observation, at: time - this.#startedAt };
     if ('connection' in record) record.connection = this.#connection;
     for (const id of EXCHANGE_IDS)
       if (typeof record[id] === 'number') record[id] += this.#earlier.highest.exchange;
