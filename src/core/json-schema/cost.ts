@@ -11,11 +11,30 @@ const MAX_DEPTH = 300;
 const MAX_PATTERN_LENGTH = 300;
 const REGEX_STEPS_PER_UNIT = 20;
 
-/** Bounds the backtracking of a pattern on a text of this length. Endless wherever no bound is evident. */
+/** A repeated group of a separator and a run of one class, in either order: `(-[a-z]+)*` or `(\w+\.)+`. */
+const SEPARATOR = String.raw`([-_,:;/@ ]|\\[-./])`;
+const RUN = String.raw`(\\[dw]|\[(?:\\.|[^\]\\])*\])(?:[*+]|\{\d+,?\d*\})`;
+const SEPARATED_RUNS = new RegExp(String.raw`^\((?:\?:)?(?:${SEPARATOR}${RUN}|${RUN}${SEPARATOR})\)$`);
+
+/** If the class cannot match the separator, a text splits into runs in only one way, and backtracks as `x*` does. */
+function isUnambiguous(group: string): boolean {
+  const [, leading, classAfter, classBefore, trailing] = SEPARATED_RUNS.exec(group) ?? [];
+  const separator = (leading ?? trailing)?.at(-1);
+  return separator !== undefined && !new RegExp(classAfter ?? classBefore!, 'u').test(separator);
+}
+
+/** Escapes and classes are matched too, so that a bracket in one is not taken for the start of a group. */
+const INNERMOST_GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\((?:\\.|\[(?:\\.|[^\]\\])*\]|[^()[\\])*\)(?=[*+{])/gs;
+
+/** Bounds the backtracking of a pattern on a text of this length. Infinite wherever no bound is evident. */
 export function patternCost(pattern: string, length: number): number {
   // Backreferences match any amount, and Unicode classes are slow to compile.
   if (pattern.length > MAX_PATTERN_LENGTH || /\\[1-9kpP]/.test(pattern)) return Infinity;
-  const skeleton = pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x').replaceAll('(?:', '(');
+  // Even with a fixed count, such a group has a length that varies.
+  const flattened = pattern.replace(INNERMOST_GROUP, (group, start: number) =>
+    isUnambiguous(group) ? (pattern[start + group.length] === '{' ? 'x*' : 'x') : group,
+  );
+  const skeleton = flattened.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x').replaceAll('(?:', '(');
   if (/\)[*+{]/.test(skeleton)) return Infinity;
   const count = (sign: RegExp): number => skeleton.match(sign)?.length ?? 0;
   const isAnchored = skeleton.startsWith('^') && !skeleton.includes('|');

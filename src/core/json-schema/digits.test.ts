@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { Json } from '../json/json';
 import { paramsOf } from '../model/catalog';
-import { schemaFrom, schemaText, withWrittenDigits, writtenText } from './digits';
+import { schemaFrom, schemaText, writtenText } from './digits';
 
 const TEXT =
   '{"properties":{"default":{"enum":[1234567890123456789,1234567890123456790]},"n":{"maximum":9223372036854775807,"default":{"id":9007199254740993}}}}';
@@ -11,9 +11,6 @@ it('keeps the digits of a schema’s values on their way to another thread', () 
   expect(Object.keys(schema.properties)).toEqual(['default', 'n']);
   expect(writtenText(schema.properties.n, 'default')).toBe('{"id":9007199254740993}');
   expect(schemaText(schema)).toBe(TEXT);
-  expect(withWrittenDigits('10000000000000000000 is greater than 9223372036854776000.', schema)).toBe(
-    '10000000000000000000 is greater than 9223372036854775807.',
-  );
 });
 
 it('leaves any other schema as it is, and takes no server’s word for a text', () => {

@@ -7,7 +7,7 @@ import { parseJson } from '../json/parse';
 import { arrayText, compact, objectText, type Member } from '../json/text';
 import { asObject, asString, isObject, type JsonObject } from '../json/values';
 
-const WRITTEN = 'x-wirelens-written';
+export const WRITTEN = 'x-wirelens-written';
 const HOLDS_VALUES = /^(default|const|enum|examples|minimum|maximum|exclusive(Min|Max)imum|multipleOf)$/;
 /** Their keys are names, not keywords. */
 const HOLDS_SCHEMAS_BY_NAME = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
@@ -54,16 +54,4 @@ export function schemaText(schema: unknown): string {
   if (!isObject(schema)) return JSON.stringify(schema);
   const keys = Object.keys(schema).filter((key) => key !== WRITTEN && schema[key] !== undefined);
   return objectText(keys.map((key) => [key, writtenText(schema, key) ?? schemaText(schema[key])]));
-}
-
-/** A validator's sentence, with the digits put back in what it quotes from a schema. */
-export function withWrittenDigits(sentence: string, schema: unknown): string {
-  if (typeof schema !== 'object' || schema === null) return sentence;
-  return Object.entries(schema).reduce((result, [key, value]) => {
-    const text = writtenText(asObject(schema), key);
-    if (text === undefined) return withWrittenDigits(result, value);
-    // The sentence ends with it, whereas the user's own number would come first.
-    const rounded = `${JSON.stringify(value)}.`;
-    return result.endsWith(rounded) ? `${result.slice(0, -rounded.length)}${text}.` : result;
-  }, sentence);
 }

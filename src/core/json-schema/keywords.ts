@@ -1,6 +1,8 @@
-/** The keywords of JSON Schema that assert something. `format` is not among them: it is an annotation. */
+/** The keywords of JSON Schema that a validator acts on, and what each may hold in each dialect. */
 import { isObject } from '../json/values';
-import { JSON_TYPES } from '../mcp/checks/schema/shapes/items';
+import { WRITTEN } from './digits';
+
+export const JSON_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 
 /** A draft's number, or its year. */
 export type Dialect = 4 | 6 | 7 | 2019 | 2020;
@@ -28,7 +30,7 @@ const KEYWORDS: [string, Keyword][] = [
   ...each('enum', { holds: Array.isArray }),
   ...each('const', { holds: () => true, since: 6 }),
   ...each('required', { holds: isNames }),
-  ...each('pattern', { holds: isString }),
+  ...each('pattern format', { holds: isString }),
   ...each('uniqueItems', { holds: isBoolean }),
   ...each('minimum maximum minLength maxLength minItems maxItems minProperties maxProperties', {
     holds: isNumber,
@@ -52,7 +54,9 @@ const KEYWORDS: [string, Keyword][] = [
   ...each('properties patternProperties', { holds: 'map' }),
   ...each('dependencies', { holds: 'map', until: 7 }),
   ...each('dependentSchemas', { holds: 'map', since: 2019 }),
-  // The validator does not follow these faithfully, so no value passes.
+  // Kept so that a violation can quote a limit with all its digits.
+  ...each(WRITTEN, { holds: () => true }),
+  // The validator does not follow these faithfully, so they count as parts that cannot be applied.
   ...each('$dynamicRef $recursiveRef', { holds: () => false, since: 2019 }),
 ];
 

@@ -1,4 +1,4 @@
-/** The pieces of following a JSON Pointer, as a `$ref` writes one. */
+/** JSON Pointers, as a `$ref` writes them in a URI's fragment. */
 import { isObject } from '../json/values';
 
 export const keyOfStep = (step: string): string => step.replaceAll('~1', '/').replaceAll('~0', '~');
@@ -15,4 +15,14 @@ export function percentDecoded(reference: string): string {
     // Generators often leave a literal % unescaped.
     return reference;
   }
+}
+
+export const keysOf = (fragment: string): string[] =>
+  percentDecoded(fragment).split('/').slice(1).map(keyOfStep);
+
+/** Every value on the way to what a fragment points at, from the root on. */
+export function valuesAlong(root: unknown, fragment: string): unknown[] {
+  const values = [root];
+  for (const key of keysOf(fragment)) values.push(ownMember(values.at(-1), key));
+  return values;
 }

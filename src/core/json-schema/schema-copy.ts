@@ -1,6 +1,7 @@
 import { MAX_DEPTH } from '../json/depth';
 import { asObject, isObject, type JsonObject } from '../json/values';
 import { keywordsOf, type Dialect, type Keyword } from './keywords';
+import { valuesAlong } from './pointer';
 
 /** What can take very long to check. */
 const COSTLY = ['pattern', 'patternProperties', 'uniqueItems'];
@@ -18,41 +19,33 @@ const INVERTING = [
 
 const isSchema = (value: unknown): boolean => isObject(value) || typeof value === 'boolean';
 
-/** Follows a JSON Pointer, as it is written in a URI's fragment. Returns every value on the way. */
-export function trail(root: unknown, fragment: string): unknown[] {
-  const values = [root];
-  for (const step of stepsOf(fragment)) {
-    const parent = Object(values.at(-1)) as JsonObject;
-    values.push(Object.hasOwn(parent, step) ? parent[step] : undefined);
-  }
-  return values;
+interface CopyOptions {
+  dialect: Dialect;
+  /** Leaves out whatever is costly, and then whatever could wrongly refuse a value because of that. */
+  isLoose: boolean;
+  checksFormats: boolean;
 }
-
-export const stepsOf = (fragment: string): string[] =>
-  decodeURIComponent(fragment)
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 
 /**
  * A server's schema, reduced to well-formed keywords of its dialect. Each local `$ref` becomes a direct link, so the
- * copy may have cycles, and the validator is left nothing to resolve. A `loose` copy accepts whatever the original
- * does, however much had to be left out. Any other is of use only if it `isWhole`.
+ * copy may have cycles, and the validator is left nothing to resolve. A loose copy accepts every value that
+ * the original does, however much was left out. An exact copy can be trusted only if it `isWhole`.
  */
 export class SchemaCopy {
   readonly root: JsonObject;
   isWhole = true;
-  readonly #source: JsonObject;
+  readonly #source: unknown;
   readonly #dialect: Dialect;
   readonly #isLoose: boolean;
   readonly #keywords: Map<string, Keyword['holds'][]>;
   readonly #copies = new Map<JsonObject, JsonObject>();
 
-  constructor(source: JsonObject, dialect: Dialect, manner: 'exact' | 'loose') {
+  constructor(source: unknown, { dialect, isLoose, checksFormats }: CopyOptions) {
     this.#source = source;
     this.#dialect = dialect;
-    this.#isLoose = manner === 'loose';
+    this.#isLoose = isLoose;
     this.#keywords = keywordsOf(dialect);
+    if (!checksFormats) this.#keywords.delete('format');
     this.root = this.#copy(source, 0);
   }
 
@@ -94,7 +87,7 @@ export class SchemaCopy {
 
   #loosen(copy: JsonObject, source: JsonObject): void {
     if (copy.oneOf) addTo(copy, { anyOf: copy.oneOf });
-    // What covers the rest would cover too much once its neighbour is gone.
+    // Without its sibling, each of these would apply to more items or members than it did.
     if (source.prefixItems !== undefined && !copy.prefixItems) this.#leaveOut(delete copy.items);
     if (source.minContains !== undefined && copy.minContains === undefined)
       this.#leaveOut(delete copy.contains);
@@ -107,7 +100,7 @@ export class SchemaCopy {
   /** Only a pointer into this document. An address is never followed. */
   #resolve(reference: unknown): unknown {
     if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;
-    const values = trail(this.#source, reference);
+    const values = valuesAlong(this.#source, reference);
     return values.some((value) => this.#isEmbedded(value)) ? undefined : values.at(-1);
   }
 

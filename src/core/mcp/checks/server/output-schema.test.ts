@@ -29,14 +29,14 @@ describe('a violation', () => {
     $defs: { 'a point': point },
   };
   it.each([
-    [{ x: -1 }, 'out["a/b"][1].x', /does not fit "minimum": 0 in/],
-    [{}, 'out["a/b"][1].x', /is missing/],
+    [{ x: -1 }, 'out["a/b"][1].x', /x must be at least 0\.$/],
+    [{}, 'out["a/b"][1].x', /x is required\.$/],
     [
       { x: 0, password: 'hunter2' },
       'out["a/b"][1].password',
-      /\.password is not allowed by the tool’s outputSchema\.$/,
+      /^The result breaks the tool’s outputSchema: \S+\.password is not allowed\.$/,
     ],
-    ['hunter2', 'out["a/b"][1]', /\[1] does not fit "anyOf" in/],
+    ['hunter2', 'out["a/b"][1]', /\[1] matches none of its variants/],
   ])('in %j is found at %s', (item, path, words) => {
     const { at, message } = judge(schema, { 'a/b': [null, item] });
     expect([pathText(at.path), message]).toEqual([path, expect.stringMatching(words)]);
@@ -103,6 +103,11 @@ describe('what cannot be applied', () => {
       { patternProperties: { [RUNAWAY]: {} }, additionalProperties: false },
       { [BAIT]: 1 },
     ],
+    [
+      'one of separated runs that touch',
+      { pattern: `^${'(-[a-z]+){1}([a-z]+-){1}'.repeat(10)}$` },
+      `${`-${'a'.repeat(30)}-`.repeat(10)}!`,
+    ],
     ['one that is negated', { not: { pattern: RUNAWAY } }, BAIT],
     ['one in a choice', { oneOf: [{ pattern: RUNAWAY }, { type: 'string' }] }, BAIT],
     ['one in a condition', { if: { pattern: RUNAWAY }, else: true, ...JSON.parse('{"then":false}') }, BAIT],
@@ -125,6 +130,11 @@ describe('what cannot be applied', () => {
       'a condition on a masked string',
       { if: { items: { const: 'a' } }, else: { type: 'null' } },
       ['MASKED-1'],
+    ],
+    [
+      'a masked constant that picks a branch',
+      { anyOf: [{ properties: { kind: { const: 'a' } } }, { required: ['b'] }] },
+      { kind: 'MASKED-1' },
     ],
     ['a short masked string', { items: { enum: ['1234'] } }, ['*1**']],
   ])('is a doubt, and no accusation: %s', (_, schema, value) => {
@@ -158,6 +168,18 @@ it('applies plain patterns', () => {
   expect(
     ['(a|a)*', '(a)\\1', '(?:a+){9}', '[(]a[)]*'].map((pattern) => patternCost(pattern, 9) < Infinity),
   ).toEqual([false, false, false, true]);
+});
+
+it.each([
+  ['^[a-z]+(-[a-z]+)*$', true],
+  ['^(?:\\d{1,3}\\.){3}\\d+$', true],
+  ['^(-[a-z-]+)*$', false],
+  ['^(_\\w+)*$', false],
+  ['^(-?[a-z]+)*$', false],
+  ['^((-[a-z]+)*)*$', false],
+  ['^(a+\\(-[a-z]+)*$', false],
+])('bounds the repeated group in %s only if its separator splits a text in one way', (pattern, isBounded) => {
+  expect(patternCost(pattern, 9) < Infinity).toBe(isBounded);
 });
 
 it('agrees with the bare validator, or doubts where a part is left out', () => {

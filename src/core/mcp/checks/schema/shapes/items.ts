@@ -1,5 +1,6 @@
 /** What a server lists, and the content that it returns. */
 import * as z from 'zod/mini';
+import { JSON_TYPES } from '../../../../json-schema/keywords';
 import { JUNE_2025, MARCH_2025, NOVEMBER_2025, type Era } from './era';
 import {
   anyObject,
@@ -16,8 +17,6 @@ import {
   type Members,
   type Shape,
 } from './pieces';
-
-export const JSON_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 
 /** Either alphabet, padded or not. What this catches is a data: URL, or text that was never encoded. */
 const base64 = string.check(z.refine((text) => !/[^\w\s+/=-]/.test(text), 'base64'));
