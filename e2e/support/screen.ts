@@ -8,12 +8,33 @@ export class Screen {
     return this.page.getByRole('alert');
   }
 
+  get endpoint() {
+    return this.page.getByRole('textbox', { name: 'Endpoint' });
+  }
+
+  get bearerToken() {
+    return this.page.getByRole('textbox', { name: 'Bearer token' });
+  }
+
   get composer() {
     return this.page.getByRole('form', { name: 'Composer' });
   }
 
+  /** A text box of the composer. */
+  field(name: string) {
+    return this.composer.getByRole('textbox', { name, exact: true });
+  }
+
+  get filter() {
+    return this.page.getByRole('searchbox', { name: 'Filter' });
+  }
+
   get timeline() {
     return this.page.getByRole('grid', { name: 'Timeline' });
+  }
+
+  get selectedRow() {
+    return this.timeline.getByRole('row', { selected: true });
   }
 
   get detail() {
@@ -27,6 +48,15 @@ export class Screen {
   /** The newest. */
   get card() {
     return this.cards.first();
+  }
+
+  cardOf(operation: string) {
+    return this.page.locator(`article[data-operation="${operation}"]`);
+  }
+
+  /** A text box of the newest card. */
+  cardField(name: string) {
+    return this.card.getByRole('textbox', { name, exact: true });
   }
 
   get connections() {
@@ -128,8 +158,16 @@ export class Screen {
     return this.timeline.getByRole('row').filter({ hasText: text });
   }
 
+  /** Through the clipboard, as the address bar reads a paste differently from typing. */
+  async pasteAddress(text: string) {
+    await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.endpoint.clear();
+    await this.endpoint.press('ControlOrMeta+v');
+  }
+
   async tryToConnect(address: string) {
-    await this.page.getByRole('textbox', { name: 'Endpoint' }).fill(address);
+    await this.endpoint.fill(address);
     await this.page.getByRole('button', { name: 'Connect', exact: true }).click();
   }
 
@@ -154,23 +192,27 @@ export class Screen {
     );
   }
 
-  /** Sends a request on the newest connection through `window.wirelens`. Gives the operation's id. */
-  requestByScript(method: string, params?: object | string) {
-    return this.page.evaluate(
+  /** Sends a request on the newest connection through `window.wirelens`. Gives the operation's id once it has a card. */
+  async requestByScript(method: string, params?: object | string) {
+    const id = await this.page.evaluate(
       async (asked) => window.wirelens.request((await window.wirelens.connections()).at(-1).id, ...asked),
       [method, params],
     );
+    await this.cardOf(id).waitFor();
+    return id;
   }
 
   callByScript(tool: string, values = {}) {
     return this.requestByScript('tools/call', { name: tool, arguments: values });
   }
 
-  messageByScript(message: string) {
-    return this.page.evaluate(
+  async messageByScript(message: string) {
+    const id = await this.page.evaluate(
       async (text) => window.wirelens.message((await window.wirelens.connections()).at(-1).id, text),
       message,
     );
+    await this.cardOf(id).waitFor();
+    return id;
   }
 
   async pick(name: string) {
@@ -183,9 +225,7 @@ export class Screen {
 
   async call(tool: string, values = {}) {
     await this.pick(tool);
-    for (const [name, value] of Object.entries(values)) {
-      await this.composer.getByRole('textbox', { name, exact: true }).fill(String(value));
-    }
+    for (const [name, value] of Object.entries(values)) await this.field(name).fill(String(value));
     await this.send();
   }
 
