@@ -119,7 +119,7 @@ test('a page cannot supply a command', async ({ cli }, testInfo) => {
   const args = ['-e', `fs.writeFileSync(${JSON.stringify(proof)}, '')`];
   const line = encodeURIComponent([process.execPath, ...args].join(' '));
   await expect(send(`stdio:${line}`, { channel: 'stdio', command: process.execPath, args })).rejects.toThrow(
-    'takes none from a page',
+    'a page cannot start one',
   );
   expect(existsSync(proof)).toBe(false);
 });

@@ -7,7 +7,7 @@ import { refuse } from './companion/listen';
 import { print } from './terminal';
 
 const companion = new Companion();
-const door = { pageOrigins: [] };
+const access = { pageOrigins: [] };
 
 const vite = await createServer({
   plugins: [
@@ -15,12 +15,12 @@ const vite = await createServer({
       name: 'relay',
       configureServer({ middlewares, httpServer }) {
         middlewares.use((request, response, next) => {
-          if (whyRefused(request.headers, door) || !companion.webhooks.receive(request, response)) next();
+          if (whyRefused(request.headers, access) || !companion.webhooks.receive(request, response)) next();
         });
         httpServer?.on('upgrade', (request, socket, head) => {
           // Hot reload has a socket of its own.
           if (request.url !== RELAY_PATH) return;
-          const refusal = whyRefused(request.headers, door);
+          const refusal = whyRefused(request.headers, access);
           if (refusal) refuse(socket, 403, refusal);
           else companion.upgrade(request, socket, head);
         });

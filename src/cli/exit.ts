@@ -1,23 +1,24 @@
 import { stopChildren } from './network/child';
 import { flushOutput, stdoutFailed, tell } from './terminal';
 
+/** `failed` means that what was run or checked failed, and `unusable` wrong usage, or a target that could not be used. */
 export const EXIT = { fine: 0, failed: 1, unusable: 2 };
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 let lastSignal: NodeJS.Signals | undefined;
 
-/** Whether someone pressed Ctrl-C, who can press it again. */
+/** Whether the request to stop was a Ctrl-C, so that someone is there to press it again. */
 export const isStoppedByHand = (): boolean => lastSignal === 'SIGINT';
 
-/** Resolves at the first request to stop, or once stdout has failed. A second request ends us at once. */
+/** Resolves at the first request to stop, or once stdout has failed. A second request exits at once. */
 export function stopRequested(): Promise<void> {
   return new Promise((resolve) => {
     void stdoutFailed.then(resolve);
     let isStopping = false;
     for (const signal of SIGNALS) {
       process.on(signal, () => {
-        // npm passes on the Ctrl-C that the terminal has sent us too, which is no second request.
+        // Under npm one Ctrl-C arrives twice, from the terminal and from npm, so a quick repeat does not count.
         if (isStopping) process.exit(EXIT.failed);
         setTimeout(() => (isStopping = true), 200);
         lastSignal = signal;
@@ -27,11 +28,12 @@ export function stopRequested(): Promise<void> {
   });
 }
 
-/** For work that has nothing to wind up. Unlike the signal's default, this removes our temporary files. */
+/** Exits at once on a signal. Unlike Node's default, this runs the exit handlers that remove temporary files. */
 export function exitOnSignal(): void {
   for (const signal of SIGNALS) process.on(signal, () => process.exit(EXIT.failed));
 }
 
+/** Stops every stdio server, waits for pending output, and exits. Output that could not be written gives status 2. */
 export async function exit(status: number): Promise<never> {
   await stopChildren();
   const failure = await flushOutput();

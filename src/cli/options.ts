@@ -1,6 +1,18 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+/** What a command consists of, and the options that several commands share. */
+import { InvalidArgumentError, Option, type Command as Parser } from 'commander';
 import type { Pins } from '../core/capture/records';
 import { webUrl } from '../core/net/address';
+import type { Command } from './network/child';
+
+export interface CliCommand<Options> {
+  /** Declares the command's help, arguments and options. */
+  define(parser: Parser): Parser;
+  /**
+   * Resolves to the exit status. `serverCommand` is what follows `--`. A UsageError is printed as one line,
+   * and gives status 2.
+   */
+  run(args: string[], options: Options, serverCommand: Command | undefined): Promise<number>;
+}
 
 export interface ConnectOptions extends Pick<Pins, 'protocol' | 'transport' | 'route'> {
   header?: string[];
@@ -18,41 +30,63 @@ export interface PageOptions extends PortOptions {
   open: boolean;
 }
 
+/** A browser keeps captures and drafts by origin, so the page takes the same port whenever it is free. */
+export const USUAL_PORT = 7319;
+
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function port(text: string): number {
+export function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError('A port is a number up to 65535.');
   return Number(text);
 }
 
-function origins(text: string, earlier?: string[]): string[] {
+function parseOrigins(text: string, earlier?: string[]): string[] {
   const url = webUrl(text);
   if (!url) throw new InvalidArgumentError('An origin looks like https://example.com.');
   return repeated(url.origin, earlier);
 }
 
-/** A browser keeps captures and drafts by origin, so the page takes the same port whenever it is free. */
-export const USUAL_PORT = 7319;
+/** Ends a command's help with examples. */
+export const examples = (...lines: string[]): string =>
+  ['', 'Examples:', ...lines.map((line) => `  ${line}`)].join('\n');
 
-export const withPort = (command: Command, byDefault = 'a free one'): Command =>
-  command
-    .option('--port <number>', `the port to serve on; by default ${byDefault}`, port)
-    .option('--page-origin <origin>', 'lets in a copy of the page that is hosted there; repeatable', origins);
+export const SAVE = new Option(
+  '--save <file>',
+  'save the capture with its secrets masked; name it .har or .otlp.json for those formats, and add .gz to compress it',
+);
 
-export const withPage = (command: Command, byDefault?: string): Command =>
-  withPort(command, byDefault).option('--no-open', 'opens no browser');
+export const withPort = (parser: Parser, description: string): Parser =>
+  parser
+    .option('--port <number>', description, parsePort)
+    .option(
+      '--page-origin <origin>',
+      'allow a copy of the page hosted at this origin (repeatable)',
+      parseOrigins,
+    );
 
-export const withHeaders = (command: Command): Command =>
-  command.option('-H, --header <"Name: value">', 'goes with every request; repeatable', repeated);
+export const withPage = (parser: Parser): Parser =>
+  withPort(parser, `serve the page on this port (default: ${USUAL_PORT}, or any if that is taken)`).option(
+    '--no-open',
+    'do not open a browser',
+  );
 
-export const withConnecting = (command: Command): Command =>
-  withHeaders(command)
+export const withHeaders = (parser: Parser): Parser =>
+  parser.option('-H, --header <"Name: value">', 'add a header to every request (repeatable)', repeated);
+
+export const withConnecting = (parser: Parser): Parser =>
+  withHeaders(parser)
     .option(
       '--config <file>',
-      'an mcp.json of Claude, Cursor or VS Code; an address may then be a name in it',
+      'read servers from the MCP config of Claude, Cursor or VS Code; a name from it can replace ADDRESS',
     )
-    .addOption(new Option('--protocol <name>', 'instead of detecting it').choices(['mcp', 'a2a']))
-    .option('--protocol-version <version>', 'such as 2025-11-25 or 0.3')
-    .option('--transport <name>', 'streamable-http, http+sse, websocket, json-rpc or http+json')
-    .option('--trust <origin>', 'may be dialled when a card or a redirect names it; repeatable', origins);
+    .addOption(
+      new Option('--protocol <name>', 'use this protocol instead of detecting it').choices(['mcp', 'a2a']),
+    )
+    .option('--protocol-version <version>', 'use this version, such as 2025-11-25 for MCP or 0.3 for A2A')
+    .option('--transport <name>', 'use streamable-http, http+sse, websocket, json-rpc or http+json')
+    .option(
+      '--trust <origin>',
+      'allow requests to another origin that an agent card or a redirect points to (repeatable)',
+      parseOrigins,
+    );

@@ -5,7 +5,7 @@ import { inert } from '../core/model/inert';
 import { plainReason } from './errors';
 
 const OUTPUTS = ['stdout', 'stderr'] as const;
-/** A reader such as `head` may leave early, which is no fault of ours. */
+/** A reader such as `head` may close the pipe early, which is not a failure. */
 const READER_LEFT = /^(EPIPE|ECONNRESET)$/;
 
 let failure: string | undefined;
@@ -35,7 +35,7 @@ export function watchOutput(): void {
   }
 }
 
-/** Waits for what is still on its way to a pipe. Resolves to why some output was not written, if so. */
+/** Waits until all output is written. If some could not be, resolves to the reason. */
 export async function flushOutput(): Promise<string | undefined> {
   await Promise.all(OUTPUTS.map((name) => new Promise((resolve) => process[name].write('', resolve))));
   // A stream reports its error after it has called back.
@@ -43,12 +43,12 @@ export async function flushOutput(): Promise<string | undefined> {
   return failure;
 }
 
-/** A pipe may end at a terminal too. */
+/** Prints a result on stdout. Control characters are escaped even in a pipe, since that may end at a terminal too. */
 export function print(text: string): void {
   process.stdout.write(`${inert(text)}\n`);
 }
 
-/** Diagnostics and progress, on stderr. Further lines are indented, so that a server's cannot pass for ours. */
+/** Prints diagnostics and progress on stderr. Further lines are indented, so that a server's text cannot pose as ours. */
 export function tell(text: string): void {
   process.stderr.write(`${inert(text).replace(/\n(?! {2})/g, '\n  ')}\n`);
 }

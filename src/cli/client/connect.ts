@@ -11,8 +11,8 @@ import type { Command } from '../network/child';
 import { nodeNetwork } from '../network/node-network';
 import { tell } from '../terminal';
 
-/** For a server that never answers the request that ends its session. */
-const FAREWELL_MS = 3000;
+/** A server may never answer the request that ends its session. */
+const DISCONNECT_TIMEOUT_MS = 3000;
 
 /** Connects for the length of `work`, and resolves to its exit status. */
 export async function connectOnce(
@@ -21,7 +21,7 @@ export async function connectOnce(
   work: (connection: string, interrupted: Promise<void>) => Promise<number>,
 ): Promise<number> {
   if (others.length > 0)
-    throw new UsageError('With --config, name one of its servers in place of the address.');
+    throw new UsageError('The config has several servers. Name one of them in place of the address.');
   const interrupted = stopRequested();
   const connected = await Promise.race([
     engine.connect(target!.address, target!.headers, target!.pins),
@@ -37,25 +37,25 @@ export async function connectOnce(
   try {
     return await work(id, interrupted);
   } finally {
-    await Promise.race([engine.disconnect(id), sleep(FAREWELL_MS)]);
+    await Promise.race([engine.disconnect(id), sleep(DISCONNECT_TIMEOUT_MS)]);
   }
 }
 
-/** Of a stack trace, the line that says what went wrong. Node puts it before the frames, and Python after. */
-const gistOf = (body: string): string =>
+/** Picks the line of a stack trace that says what went wrong. Node puts it before the frames, and Python after. */
+const errorLineOf = (body: string): string =>
   oneLine(body.split('\n').findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? body, 300);
 
 const inOneLine = ({ title, cause, status, body, retry, action }: Diagnosis): string => {
-  const evidence = [status, body && gistOf(body)]
+  const evidence = [status, body && errorLineOf(body)]
     .filter((fact) => fact && fact !== 'no response' && !cause.includes(fact))
     .join(': ');
   const origin = retry?.pins?.trustedOrigins?.[0];
   const advice = origin
-    ? `Add --trust ${origin} if you do.`
+    ? `To allow it, add --trust ${origin}.`
     : action.replace(GIVE_CREDENTIALS, 'Give them with --header.');
   return [`${title}.`, cause, evidence && `(${evidence})`, advice].filter(Boolean).join(' ');
 };
 
-/** The page's engine, in this process and on Node's network. */
+/** Creates the same engine that the page uses, in this process and on Node's network. */
 export const nodeEngine = (commands?: Map<string, Command>): Engine =>
   createEngine({ networks: { direct: nodeNetwork({ commands }) }, clock });

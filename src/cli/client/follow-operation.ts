@@ -9,25 +9,28 @@ import { isActive, isUnfinished } from '../../core/model/operations/states';
 import type { Input } from '../../core/net/client/driver';
 import { isStoppedByHand } from '../exit';
 import { tell } from '../terminal';
-import type { Progress } from './progress';
+import { Progress } from './progress';
 
 export interface Answers {
-  /** One for each question, in turn. */
+  /** Each answers one question, in order. */
   approvals: Input[];
   declines: boolean;
 }
 
-/** A flood is looked at in batches. */
+/** This pause lets a flood of events be printed in batches. */
 const PAUSE_MS = 10;
 
-/** Stands in for the user until the operation ends, or asks what no flag answers. */
-export async function attend(
+/**
+ * Prints an operation's progress, answers its questions from the options, and cancels it on Ctrl-C. Resolves once it
+ * has ended, or has asked a question that no option answers.
+ */
+export async function followOperation(
   engine: Engine,
   id: string,
   answers: Answers,
-  progress: Progress,
   interrupted: Promise<void>,
 ): Promise<CardView> {
+  const progress = new Progress(engine);
   const stop = { isWanted: false, wasTold: false };
   let wake = (): void => {};
   void interrupted.then(() => {
@@ -45,7 +48,9 @@ export async function attend(
       // Giving the same answer again would only be refused again.
       if (last.kind !== 'cancel' || !isStoppedByHand() || !isActive(card.state)) return card;
       if (!stop.wasTold)
-        tell('It is still working, so its result will be printed. Press Ctrl-C again to leave without it.');
+        tell(
+          'The server is still working, so Wirelens waits for the result. Press Ctrl-C again to quit without it.',
+        );
       stop.wasTold = true;
     } else if (stop.isWanted && cancel?.outcome !== 'requested') return card;
     if (card.question && !stop.isWanted && !answer(engine, card, card.question, answers)) return card;
@@ -75,7 +80,7 @@ function answer(
   else {
     const shape = question.schema ? ` that fits ${schemaText(question.schema)}` : '';
     tell(
-      `${taskId === undefined ? 'It' : `Task ${taskId}`} waits for an answer. Run again with --decline, or --answer and JSON${shape}.`,
+      `${taskId === undefined ? 'The call' : `Task ${taskId}`} is waiting for an answer. Run it again with --decline, or with --answer and a JSON value${shape}.`,
     );
     return false;
   }

@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Option } from 'commander';
 import type { AuditOptions } from '../../core/audit/auditor';
 import { withoutMuted } from '../../core/audit/report';
 import type { Engine } from '../../core/engine/engine';
 import { ALL_RULES } from '../../core/engine/findings/rules';
-import { reportText, type ReportFormat } from '../../core/formats/report/write';
+import { reportText, type ReportFormat, REPORT_FORMATS } from '../../core/formats/report/write';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
 import { connectOnce, nodeEngine } from '../client/connect';
 import { EXIT, exitOnSignal } from '../exit';
 import { isSameFile, withRecording } from '../inputs/files';
 import { namedTargets, namesFile } from '../inputs/targets';
-import type { Command } from '../network/child';
-import type { ConnectOptions } from '../options';
+import { type ConnectOptions, examples, repeated, SAVE, withConnecting, type CliCommand } from '../options';
 import { withSaving } from '../save/save-capture';
 import { print, tell } from '../terminal';
 
-export interface CheckOptions extends ConnectOptions {
+interface CheckOptions extends ConnectOptions {
   format: ReportFormat;
   secondHeader?: string[];
   replica?: string[];
@@ -25,52 +25,87 @@ export interface CheckOptions extends ConnectOptions {
 }
 
 /** A server that never finishes a list is still worth a report. */
-const CATALOG_PATIENCE_MS = 20_000;
+const CATALOG_TIMEOUT_MS = 20_000;
 
-export async function check(
-  word: string | undefined,
-  command: Command | undefined,
-  options: CheckOptions,
-): Promise<number> {
-  if (
-    (word === undefined) === (command === undefined) &&
-    (word !== undefined || options.config === undefined)
-  )
-    throw new UsageError('Use: wirelens check ADDRESS, wirelens check FILE, or wirelens check -- command…');
-  const unknown = options.mute?.find((id) => !ALL_RULES.some((rule) => rule.id === id));
-  if (unknown !== undefined) throw new UsageError(`There is no rule “${unknown}”.`);
-  const isFile = word !== undefined && options.config === undefined && namesFile(word);
-  if (isFile && options.save !== undefined && isSameFile(word, options.save))
-    throw new UsageError(`${options.save} is the file to be checked. Give --save another.`);
-  const { targets, commands } = namedTargets(word === undefined || isFile ? [] : [word], command, options);
-  const audit = {
-    secondHeaders: parseHeaderLines(options.secondHeader ?? []),
-    replicas: options.replica,
-    task: options.task,
-  };
+const EXAMPLES = examples(
+  'wirelens check localhost:3000/mcp',
+  'wirelens check --format junit -- node server.js',
+  'wirelens check session.wirelens',
+);
 
-  const engine = nodeEngine(commands);
-  return withSaving(engine, options.save, async (onSuccess) => {
-    const status = await (isFile
-      ? readFile(engine, word, options)
-      : connectOnce(engine, targets, (connection, interrupted) =>
-          probe(engine, connection, audit, interrupted),
-        ));
-    if (status !== EXIT.fine) return status;
-    const verdict = await printReport(engine, options);
-    // Errors that it found are what it was run for.
-    onSuccess();
-    return verdict;
-  });
-}
+export const check: CliCommand<CheckOptions> = {
+  define: (parser) =>
+    withConnecting(parser)
+      .summary('Check a server or a capture against the specification.')
+      .description(
+        'Check a server or a capture against the specification. Reports broken rules, whether the server can run behind a load balancer, and what migrating to the latest MCP revision would take. It sends probes, so check only your own servers.',
+      )
+      .usage('ADDRESS or FILE [options], or [options] -- command…')
+      .argument('[address]')
+      .addOption(
+        new Option('--format <format>', 'the report’s format').choices(REPORT_FORMATS).default('text'),
+      )
+      .option(
+        '--second-header <"Name: value">',
+        'a second user’s credential, to test that users are kept apart (repeatable)',
+        repeated,
+      )
+      .option(
+        '--replica <address>',
+        'another replica of the server, to test whether they share state (repeatable)',
+        repeated,
+      )
+      .option('--task <id>', 'the id of one of your A2A tasks, which the probes try to read')
+      .option(
+        '--mute <rule>',
+        'leave this rule id out of the report and the exit status (repeatable)',
+        repeated,
+      )
+      .addOption(SAVE)
+      .addHelpText('after', EXAMPLES),
 
-async function readFile(
+  async run(args, options, serverCommand) {
+    const subjects = args.length + (serverCommand ? 1 : 0);
+    if (subjects > 1 || (subjects === 0 && options.config === undefined))
+      throw new UsageError('Use: wirelens check ADDRESS, wirelens check FILE, or wirelens check -- command…');
+    const unknown = options.mute?.find((id) => !ALL_RULES.some((rule) => rule.id === id));
+    if (unknown !== undefined)
+      throw new UsageError(`There is no rule “${unknown}”. Give --mute a rule id as a report shows it.`);
+    const file = options.config === undefined ? args.find(namesFile) : undefined;
+    if (file && options.save !== undefined && isSameFile(file, options.save))
+      throw new UsageError(`${options.save} is the file to be checked. Give --save a different file.`);
+    const { targets, commands } = namedTargets(file ? [] : args, serverCommand, options);
+    const audit = {
+      secondHeaders: parseHeaderLines(options.secondHeader ?? []),
+      replicas: options.replica,
+      task: options.task,
+    };
+
+    const engine = nodeEngine(commands);
+    return withSaving(engine, options.save, async (onSuccess) => {
+      const status = await (file
+        ? loadFile(engine, file, options)
+        : connectOnce(engine, targets, (connection, interrupted) =>
+            runAudit(engine, connection, audit, interrupted),
+          ));
+      if (status !== EXIT.fine) return status;
+      const verdict = await printReport(engine, options);
+      // A report with errors is still a run that succeeded, so its capture may replace an older file.
+      onSuccess();
+      return verdict;
+    });
+  },
+};
+
+async function loadFile(
   engine: Engine,
   path: string,
   { secondHeader, replica, task }: CheckOptions,
 ): Promise<number> {
   if (secondHeader ?? replica ?? task)
-    throw new UsageError('A file is only read. To send probes, give an address.');
+    throw new UsageError(
+      '--second-header, --replica and --task need a live server. Give its address in place of the file.',
+    );
   exitOnSignal();
   const remarks = await withRecording(path, async (recording) => {
     await engine.load(recording);
@@ -81,7 +116,7 @@ async function readFile(
   return EXIT.fine;
 }
 
-async function probe(
+async function runAudit(
   engine: Engine,
   connection: string,
   options: AuditOptions,
@@ -93,10 +128,10 @@ async function probe(
     engine.stopAudit(connection);
   });
   const plan = await engine.auditPlan(connection, options);
-  await Promise.race([engine.wholeCatalog(connection), sleep(CATALOG_PATIENCE_MS), interrupted]);
+  await Promise.race([engine.wholeCatalog(connection), sleep(CATALOG_TIMEOUT_MS), interrupted]);
   if (plan.length > 0) tell(['These probes call no tool and change nothing:', ...plan].join('\n  '));
   if (!isInterrupted) await engine.audit(connection, options);
-  if (isInterrupted) tell('Stopped. There is no report.');
+  if (isInterrupted) tell('Stopped before the audit finished, so there is no report.');
   return isInterrupted ? EXIT.failed : EXIT.fine;
 }
 

@@ -14,12 +14,13 @@ import { RelaySession } from './relay-session';
 import { Site } from './site';
 import { Webhooks } from './webhooks';
 
-interface Offering extends Partial<Named> {
+/** What the command line named, and so what a page may use. */
+interface Resources extends Partial<Named> {
   tap?: TapLog;
   files?: CaptureFile[];
 }
 
-/** What a page gains from the companion, whichever server it is mounted on. */
+/** Gives a page what a browser lacks: a relay without CORS, stdio servers, webhooks, local files and a tap's log. */
 export class Companion {
   readonly webhooks = new Webhooks();
   readonly site = new Site();
@@ -29,13 +30,13 @@ export class Companion {
     maxPayload: 0,
     handleProtocols: () => RELAY_PROTOCOL,
   });
-  readonly #offering: Offering;
+  readonly #resources: Resources;
 
-  constructor(offering: Offering = {}) {
-    this.#offering = offering;
+  constructor(resources: Resources = {}) {
+    this.#resources = resources;
   }
 
-  /** A browser sends no fragment to any server. */
+  /** The token goes in the fragment, which a browser never sends to a server. */
   pageUrl(base: string): string {
     return new URL(`#token=${this.#token}`, base).href;
   }
@@ -44,7 +45,7 @@ export class Companion {
     if (request.url !== RELAY_PATH) return refuse(socket, 404, 'No such socket.');
     const refusal = whyNotPaired(request.headers, this.#token);
     if (refusal) return refuse(socket, 403, refusal);
-    const { targets = [], skipped, files = [], tap } = this.#offering;
+    const { targets = [], skipped, files = [], tap } = this.#resources;
     const hello = {
       targets,
       skipped,
@@ -59,9 +60,9 @@ export class Companion {
     for (const page of this.#sockets.clients) page.terminate();
   }
 
-  /** Each page has its own, and so its own list of trusted origins. */
+  /** Each page gets its own network, and with it its own list of trusted origins. */
   #networkFor(ownOrigin: string): Network {
-    const { commands, files, tap } = this.#offering;
+    const { commands, files, tap } = this.#resources;
     const network = nodeNetwork({
       commands,
       listenForPushes: (signal) => this.webhooks.listen(ownOrigin, signal),

@@ -40,11 +40,11 @@ function headBytes(request: IncomingMessage): Buffer {
 /** Listens on loopback alone, with every request and upgrade passing the guard first. Resolves to the origin. */
 export async function listen(
   port: number | undefined,
-  door: AccessRules,
+  access: AccessRules,
   listeners: Listeners,
 ): Promise<string> {
   const guarded: RequestListener = (request, response) => {
-    const refusal = whyRefused(request.headers, door);
+    const refusal = whyRefused(request.headers, access);
     if (refusal) response.writeHead(403, PLAIN_TEXT).end(refusal);
     else listeners.request(request, response);
   };
@@ -53,28 +53,28 @@ export async function listen(
     createServer(NO_TIME_LIMIT, guarded),
   ];
   server.on('upgrade', (request, socket, head) => {
-    // Java's client offers h2c with every request, which is then an ordinary one.
+    // Java's client offers an upgrade to h2c with every request. It is replayed to a server that ignores upgrades.
     if (!listeners.upgrade || request.headers.upgrade?.toLowerCase() !== 'websocket') {
       socket.unshift(Buffer.concat([headBytes(request), head]));
       withoutUpgrades.emit('connection', socket);
       return;
     }
     socket.on('error', () => {});
-    const refusal = whyRefused(request.headers, door);
+    const refusal = whyRefused(request.headers, access);
     if (refusal) refuse(socket, 403, refusal);
     else listeners.upgrade(request, socket, head);
   });
   return bind(server, port);
 }
 
-/** On loopback alone. Resolves to the origin. */
+/** Binds a server to loopback only, and resolves to its origin. */
 export async function bind(server: Server, port: number | undefined): Promise<string> {
   try {
     await once(server.listen(port ?? 0, '127.0.0.1'), 'listening');
   } catch (error) {
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new UsageError(
-      `Port ${port} ${isTaken ? 'is already in use' : `cannot be used (${plainReason(error)})`}. Name another, or none.`,
+      `Port ${port} ${isTaken ? 'is already in use' : `cannot be used (${plainReason(error)})`}. Choose another, or leave the option out to get a free one.`,
     );
   }
   const bound = server.address() as AddressInfo;

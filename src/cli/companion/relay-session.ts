@@ -15,13 +15,13 @@ const POLICY_VIOLATION = 1008;
 
 interface Stream {
   abort: AbortController;
-  /** What the page has been sent, and has not yet read. */
+  /** How many bytes the page has been sent, and has not yet acknowledged. */
   unread: number;
   wake?: () => void;
   response?: HttpResponse;
 }
 
-/** Carries out one page's requests. They all end when its socket does. */
+/** The companion's end of one page's relay socket. It sends the page's requests, and aborts them when the socket closes. */
 export class RelaySession {
   readonly #socket: WebSocket;
   readonly #network: Network;
@@ -39,13 +39,13 @@ export class RelaySession {
         socket.close(POLICY_VIOLATION, 'not a relay message');
       }
     });
-    this.#say({ type: 'hello', ...hello });
+    this.#send({ type: 'hello', ...hello });
   }
 
   #receive(message: PageMessage, bytes: Uint8Array): void {
     if (message.type === 'trust') return this.#network.trust?.(message.url);
     if (message.type === 'open') {
-      void this.#carry(message.stream, { ...message.request, body: message.hasBody ? bytes : undefined });
+      void this.#forward(message.stream, { ...message.request, body: message.hasBody ? bytes : undefined });
       return;
     }
     const stream = this.#streams.get(message.stream);
@@ -57,32 +57,32 @@ export class RelaySession {
     }
   }
 
-  async #carry(id: number, request: HttpRequest): Promise<void> {
+  async #forward(id: number, request: HttpRequest): Promise<void> {
     const stream: Stream = { abort: new AbortController(), unread: 0 };
     const { signal } = stream.abort;
     signal.addEventListener('abort', () => stream.wake?.());
     this.#streams.set(id, stream);
     try {
       const response = (stream.response = await this.#network.send(request, signal));
-      this.#say({ type: 'head', stream: id, head: response.head });
+      this.#send({ type: 'head', stream: id, head: response.head });
       while (!signal.aborted) {
         const piece = await response.read();
-        if (!('bytes' in piece)) return this.#say({ type: 'end', stream: id, ending: piece });
+        if (!('bytes' in piece)) return this.#send({ type: 'end', stream: id, ending: piece });
         const { bytes, ...about } = piece;
-        this.#say({ type: 'piece', stream: id, about }, bytes);
+        this.#send({ type: 'piece', stream: id, about }, bytes);
         stream.unread += costOf(bytes);
         while (stream.unread >= WINDOW_BYTES && !signal.aborted)
           await new Promise<void>((wake) => (stream.wake = wake));
       }
     } catch (error) {
-      this.#say({ type: 'error', stream: id, reason: plainReason(error) });
+      this.#send({ type: 'error', stream: id, reason: plainReason(error) });
     } finally {
       this.#streams.delete(id);
       stream.abort.abort();
     }
   }
 
-  #say(message: CompanionMessage, bytes?: Uint8Array): void {
+  #send(message: CompanionMessage, bytes?: Uint8Array): void {
     this.#socket.send(pack(message, bytes));
   }
 }

@@ -4,18 +4,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 
-/** Beside the bundle's own folder. */
+/** Relative to the bundled command. */
 const SITE = '../web';
 const ASSETS = '/assets/';
 /** A page that has fetched nothing for this long has left. */
-const PATIENCE_MS = 1000;
+const IDLE_MS = 1000;
 const POLL_MS = 20;
 
-/** The built page. It asks for the list of its assets and has the browser cache them all, so that it outlives us. */
+/** Serves the built page. The page fetches every asset into the browser's cache, so that it still works once we exit. */
 export class Site {
   readonly #folder = fileURLToPath(new URL(SITE, import.meta.url));
   #files: ReturnType<typeof sirv> | undefined;
-  /** What the latest page that asked for the list has yet to fetch. */
+  /** The assets that the latest page has yet to fetch. */
   #unfetched = new Set<string>();
   #lastFetchAt = 0;
 
@@ -32,9 +32,9 @@ export class Site {
     this.#files(request, response);
   }
 
+  /** Resolves once the page has all of its assets, or has left. */
   async cached(): Promise<void> {
-    while (this.#unfetched.size > 0 && performance.now() - this.#lastFetchAt < PATIENCE_MS)
-      await sleep(POLL_MS);
+    while (this.#unfetched.size > 0 && performance.now() - this.#lastFetchAt < IDLE_MS) await sleep(POLL_MS);
   }
 }
 

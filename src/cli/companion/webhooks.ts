@@ -5,7 +5,7 @@ import type { HttpResponse } from '../../core/net/ports/index';
 import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { headersOf } from '../network/http';
 
-/** Takes agents' push notifications, each page at an address that only its agent has been told. */
+/** Receives A2A push notifications. Each page gets a random path, which only its agent is told. */
 export class Webhooks {
   readonly #queues = new Map<string, PieceQueue>();
 
@@ -23,7 +23,7 @@ export class Webhooks {
     };
   }
 
-  /** Returns whether the request was for one of them. */
+  /** Returns whether the request was for a webhook. */
   receive(request: IncomingMessage, response: ServerResponse): boolean {
     const queue = request.method === 'POST' && this.#queues.get(request.url!.split('?')[0]!);
     if (!queue) return false;

@@ -6,13 +6,13 @@ import { UsageError } from '../../core/net/usage-error';
 import { whyUnstartable } from '../network/child';
 import { readTextFile } from './files';
 
-/** The servers of a client's config, with their folders and environments worked out. */
+/** Reads the servers of a client's config, and resolves each one's `cwd` and `envFile`. */
 export function readConfigFile(path: string): ConfiguredServer[] {
   const text = readTextFile(path);
   const folder = dirname(resolve(path));
-  const isEditors = /^\.(vscode|cursor)$/.test(basename(folder));
-  const owner = isEditors ? dirname(folder) : folder;
-  // A config in the home folder serves whichever project is open.
+  const isEditorConfig = /^\.(vscode|cursor)$/.test(basename(folder));
+  const owner = isEditorConfig ? dirname(folder) : folder;
+  // A config in the home folder applies to every project, so the current folder is its workspace.
   const workspaceFolder = owner === homedir() ? process.cwd() : owner;
   try {
     const servers = readClientConfig(text, {
@@ -21,13 +21,15 @@ export function readConfigFile(path: string): ConfiguredServer[] {
       userHome: homedir(),
       pathSeparator: sep,
     });
-    return servers.map((server) => located(server, workspaceFolder, isEditors ? workspaceFolder : undefined));
+    return servers.map((server) =>
+      withPaths(server, workspaceFolder, isEditorConfig ? workspaceFolder : undefined),
+    );
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`${path}: ${error.message}`) : error;
   }
 }
 
-function located(
+function withPaths(
   server: ConfiguredServer,
   workspace: string,
   defaultFolder: string | undefined,

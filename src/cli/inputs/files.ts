@@ -15,11 +15,11 @@ export interface CaptureFile {
   size: number;
 }
 
-/** Reads as far as it takes to know that the page will be able to open it. */
+/** Reads only as much of a file as it takes to know that the page can open it. */
 export const checkedFile = (path: string): Promise<CaptureFile> =>
   withRecording(path, () => ({ path, name: basename(path), size: statSync(path).size }));
 
-/** Has the file open for the length of `work`. */
+/** Opens a capture, a HAR or a log, and closes it once `work` has ended. */
 export async function withRecording<T>(
   path: string,
   work: (recording: Recording) => T | Promise<T>,
@@ -50,6 +50,7 @@ export function isSameFile(path: string, other: string): boolean {
   }
 }
 
+/** Streams a file to the page, in the form of a response through the relay. */
 export function fileResponse({ path }: CaptureFile, signal: AbortSignal): HttpResponse {
   const pieces: AsyncIterator<Buffer> = createReadStream(path, { signal })
     .on('error', () => {})
@@ -60,7 +61,7 @@ export function fileResponse({ path }: CaptureFile, signal: AbortSignal): HttpRe
   };
 }
 
-/** A dash stands for stdin. */
+/** Reads a config, an env file or params. The path `-` means stdin. */
 export function readTextFile(path: string): string {
   try {
     return decodeTextFile(readFileSync(path === '-' ? process.stdin.fd : path));

@@ -13,13 +13,15 @@ import type { ConnectOptions } from '../options';
 import { tell } from '../terminal';
 import { readConfigFile } from './config-file';
 
+/** The servers that the command line names. */
 export interface Named {
   targets: Target[];
+  /** The stdio servers' commands, by the name in their `stdio:` address. */
   commands: Map<string, Command>;
   skipped?: Hello['skipped'];
 }
 
-/** A file that is missing is still told from a host, by its path or its ending. */
+/** Whether an argument is a file and not an address. A missing file is recognised by its path or its extension. */
 export const namesFile = (word: string): boolean =>
   !/^(localhost\b|\w+:\/\/)/.test(word) &&
   (existsSync(word) ||
@@ -28,7 +30,7 @@ export const namesFile = (word: string): boolean =>
 export function addressOf(word: string): URL {
   if (namesFile(word)) {
     throw new UsageError(
-      `${word} names a file, where an address is due. Give a config with --config, and a server’s command after “--”.`,
+      `${word} is a file, but an address is expected. For a config, use --config ${word}. For a stdio server, put its command after “--”.`,
     );
   }
   if (/^[\w-]+$/.test(word) && word !== 'localhost') {
@@ -37,18 +39,19 @@ export function addressOf(word: string): URL {
     );
   }
   const address = parseAddress(word);
-  if (address.protocol === 'stdio:') throw new UsageError('A server’s command goes after “--”.');
+  if (address.protocol === 'stdio:')
+    throw new UsageError('For a stdio server, put its command after “--”, as in: wirelens -- node server.js');
   return address;
 }
 
-/** Returns the name under which a page knows it. */
+/** Throws if the command cannot be started. Returns the name for its `stdio:` address. */
 export function checkedCommand(command: Command): string {
   const problem = whyUnstartable(command);
   if (problem) throw new UsageError(`${problem}.`);
   return basename(command.command);
 }
 
-/** What the user named. A config stands for all of its servers, unless some of them are named. */
+/** Resolves addresses, a config's server names and a stdio command. If no name picks from a config, all its servers are used. */
 export function namedTargets(words: string[], command: Command | undefined, options: ConnectOptions): Named {
   const { route, protocol, protocolVersion: version, transport, trust: trustedOrigins, config } = options;
   const pins: Pins = { route, protocol, version, transport, trustedOrigins };
@@ -67,16 +70,11 @@ export function namedTargets(words: string[], command: Command | undefined, opti
     servers.push({ name: word, type: 'remote', url: addressOf(word).href, headers: [] });
   }
   if (command) servers.push({ name: checkedCommand(command), type: 'stdio', env: {}, ...command });
-  const skipped =
-    picked.length > 0
-      ? []
-      : configured.flatMap((server) =>
-          server.type === 'unusable' ? [{ name: server.name, problem: server.problem }] : [],
-        );
+  const skipped = (picked.length > 0 ? [] : configured).filter((server) => server.type === 'unusable');
   return { ...targetsOf(servers, headers, pins, configured), skipped };
 }
 
-/** A page keeps drafts and captures by address, and `node shop.mjs` must not get those of `node other.mjs`. */
+/** Adds a hash of each command to its address, since a page keeps drafts by address and many servers are `stdio:node`. */
 export function withFingerprints(named: Named): Named {
   const targets = named.targets.map((target) => {
     const command =

@@ -8,10 +8,11 @@ import spawn from 'cross-spawn';
 import which from 'which';
 import type { Ending } from '../../core/net/ports/index';
 
+/** The command line of a stdio server. */
 export interface Command {
   command: string;
   args: string[];
-  /** Added to our own. */
+  /** These are added to our own environment. */
   env?: Record<string, string>;
   cwd?: string;
 }
@@ -21,8 +22,8 @@ const IS_WINDOWS = process.platform === 'win32';
 const GRACE_MS = 500;
 
 /**
- * Ends a process group once its own stdin closes. The system closes that even when we are killed outright,
- * which no handler of ours could act on.
+ * A shell script that ends a server's process group once the script's own stdin closes. The system closes that pipe
+ * even if we get SIGKILL, which no handler of ours could act on.
  */
 const REAPER = `read _
 kill -s TERM -- "-$0" || exit
@@ -35,7 +36,7 @@ export async function stopChildren(): Promise<void> {
   await Promise.all(Array.from(running, (child) => child.stop()));
 }
 
-/** Tells one command line from another across runs, as a URL's fragment. The arguments may be private, so it is a hash. */
+/** Identifies a command line across runs, as a URL fragment. It is a hash, since the arguments may be private. */
 export function fingerprintOf({ command, args, cwd = '.' }: Command): string {
   const identity = JSON.stringify([command, args, resolve(cwd)]);
   return `#${createHash('sha256').update(identity).digest('hex').slice(0, 6)}`;
@@ -48,7 +49,7 @@ export function whyUnstartable({ command, env, cwd = '.' }: Command): string | u
   if (which.sync(isPath ? resolve(cwd, command) : command, { nothrow: true, path: env?.PATH ?? env?.Path }))
     return undefined;
   if (isPath && existsSync(resolve(cwd, command))) return `“${command}” is not executable`;
-  return `The command “${command}” was not found${/\s/.test(command) ? ' (its arguments go separately)' : ''}`;
+  return `The command “${command}” was not found${/\s/.test(command) ? ' (give the program and its arguments as separate words)' : ''}`;
 }
 
 /** A server's process, together with whatever it starts. */
@@ -90,7 +91,7 @@ export class Child {
     stdin.end();
     if (await Promise.race([this.ended, sleep(GRACE_MS)])) return;
     this.#kill();
-    // Its last words are passed on, unless nobody is reading them.
+    // Output that nobody is reading is discarded, or the pipes would never close.
     for (const output of [stdout, stderr])
       if (output.isPaused()) output.unpipe().removeAllListeners('data').resume();
     await this.ended;

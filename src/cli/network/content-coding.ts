@@ -11,7 +11,7 @@ import {
 import { Decompress } from 'fzstd';
 import type { Header } from '../../core/capture/records';
 
-/** The most that HTTP allows (RFC 9659). */
+/** The largest window that HTTP allows (RFC 9659). */
 const MAX_ZSTD_WINDOW = 8 << 20;
 /** fzstd works on the main thread, so it is given little at a time. */
 const ZSTD_SLICE_BYTES = 1024;
@@ -23,7 +23,7 @@ export const DECOMPRESSORS = new Map<string, () => Transform>([
   ['zstd', createZstdDecompress],
 ]);
 
-/** Each gives out what it is given at once, as a stream of events needs. */
+/** Each flushes after every write, so that no event of a stream is held back. */
 export const COMPRESSORS = new Map<string, () => Transform>([
   ['gzip', () => createGzip({ flush: constants.Z_SYNC_FLUSH })],
   ['deflate', () => createDeflate({ flush: constants.Z_SYNC_FLUSH })],
@@ -40,7 +40,7 @@ export function codingOf(headers: Header[]): string {
     .join(', ');
 }
 
-/** Node has its own only from version 22. */
+/** Node has no zstd before version 22. */
 function createZstdDecompress(): Transform {
   const decoder = new Decompress((bytes) => {
     // fzstd has no option for this, and would move a window of up to 2 GB for every block.

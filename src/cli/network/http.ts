@@ -18,35 +18,25 @@ const CLIENTS = {
 
 export const USER_AGENT: Header = ['User-Agent', `wirelens/${version}`];
 
-export interface Upstream {
-  head: Head;
-  message: http.IncomingMessage;
-}
-
-export async function sendHttp(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
-  return responseOf(await openHttp(request, signal, [USER_AGENT]));
-}
-
 /** Sends the headers in their order and spelling, follows no redirect, and has no time limit. */
-function openHttp(
+export function sendHttp(
   { method, url, headers, body }: HttpRequest,
   signal: AbortSignal,
-  defaults: Header[] = [],
-): Promise<Upstream> {
+): Promise<HttpResponse> {
   const { protocol, host } = new URL(url);
   const { request, agent } = protocol === 'https:' ? CLIENTS.https : CLIENTS.http;
   const bytes = toBytes(body);
-  const needed: Header[] = [['Host', host], ['Connection', 'keep-alive'], ...defaults];
+  const needed: Header[] = [['Host', host], ['Connection', 'keep-alive'], USER_AGENT];
   const hasLength = body !== undefined || /^(POST|PUT|PATCH)$/.test(method);
   if (hasLength && !headerValue(headers, 'transfer-encoding'))
     needed.push(['Content-Length', String(bytes.length)]);
   const addedHeaders = needed.filter(([name]) => headerValue(headers, name) === undefined);
 
   return new Promise((resolve, reject) => {
-    // As it was written: a URL would respell it.
+    // The path is sent as it was written, since `URL` would normalise it.
     const path = url.replace(/^\w+:\/\/[^/?]*\/?|#.*/g, '');
     request(url, { method, path: `/${path}`, headers: [...addedHeaders, ...headers].flat(), agent, signal })
-      .on('response', (message) => resolve({ head: headOf(message, addedHeaders), message }))
+      .on('response', (message) => resolve(responseOf(message, addedHeaders)))
       .on('upgrade', (_message, socket) => {
         socket.destroy();
         reject(new Error('the server switched to another protocol'));
@@ -56,16 +46,16 @@ function openHttp(
   });
 }
 
-export function responseOf({ head, message }: Upstream): HttpResponse {
+export function responseOf(message: http.IncomingMessage, addedHeaders: Header[]): HttpResponse {
   const body = decodedBody(message);
   const queue = new PieceQueue(body);
   body.on('data', (bytes: Buffer) => queue.push({ bytes }));
   body.on('end', () => queue.end({}));
   body.on('error', (error) => queue.end(plainError(error)));
-  return { head, read: queue.read };
+  return { head: headOf(message, addedHeaders), read: queue.read };
 }
 
-/** Uncompressed, as a browser would hand it over. */
+/** Decompresses the body, as a browser's `fetch` would. */
 function decodedBody(message: http.IncomingMessage): Readable {
   const decoder = DECOMPRESSORS.get(codingOf(headersOf(message)))?.();
   return decoder ? pipeline(message, decoder, () => {}) : message;
@@ -81,7 +71,7 @@ export const headOf = (message: http.IncomingMessage, addedHeaders: Header[]): H
   addedHeaders,
 });
 
-/** A name with several addresses fails with a list of errors, and no message of its own. */
+/** Gives a network error a one-line message. A host with several addresses fails with an AggregateError, which has none. */
 export function plainError(error: NodeJS.ErrnoException): Error {
   const { message, code = '' } =
     error instanceof AggregateError ? (error.errors.at(-1) as NodeJS.ErrnoException) : error;

@@ -5,14 +5,14 @@ import { sendHttp } from './http';
 import { sendSocket } from './socket';
 import { sendStdio } from './stdio';
 
-interface Reach {
-  /** By name. They come from our own arguments and config file, and from nowhere else. */
+interface NodeNetworkOptions {
+  /** The stdio servers, by name. They come only from our own arguments and config file, never from a page. */
   commands?: Map<string, Command>;
   listenForPushes?: (signal: AbortSignal) => HttpResponse;
 }
 
-/** The network outside a browser. No CORS binds it, so it dials only the origins that it was told to trust. */
-export function nodeNetwork({ commands, listenForPushes }: Reach = {}): Required<
+/** The network outside a browser. CORS does not apply to it, so it connects only to origins that it was told to trust. */
+export function nodeNetwork({ commands, listenForPushes }: NodeNetworkOptions = {}): Required<
   Omit<Network, 'pageOrigin'>
 > {
   const trusted = new Set<string>();
@@ -30,12 +30,16 @@ export function nodeNetwork({ commands, listenForPushes }: Reach = {}): Required
         const name = hostOf(address);
         const command = commands?.get(name);
         if (!command)
-          throw new Error(`The companion was given no command named “${name}”, and takes none from a page`);
+          throw new Error(
+            `The companion has no stdio server “${name}”, and a page cannot start one. To start this server, run wirelens with its command, such as “wirelens -- node server.js”`,
+          );
         if (address.hash && address.hash !== fingerprintOf(command))
-          throw new Error(`The companion now runs “${name}” with other arguments, or in another folder`);
+          throw new Error(
+            `This connection was to “${name}” with other arguments, or in another folder, than the running companion was given`,
+          );
         return sendStdio(command, signal);
       }
-      if (!webUrl(url)) throw new Error('only http, https, ws and wss addresses are dialled');
+      if (!webUrl(url)) throw new Error('only http, https, ws and wss addresses are supported');
       if (!trusted.has(originOf(url))) throw new Error(`you have not named or confirmed ${originOf(url)}`);
       return channel === 'websocket' ? sendSocket(request, signal) : sendHttp(request, signal);
     },

@@ -5,11 +5,11 @@ import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { Child, type Command } from './child';
 
 /** A write also fails when the process has just exited, and then its exit status says more. */
-const EXIT_PATIENCE_MS = 500;
+const EXIT_WAIT_MS = 500;
 
 const isRunning = ({ process }: Child): boolean => process.exitCode === null && process.signalCode === null;
 
-/** The arguments stay out of its text, since they often hold a secret. */
+/** Describes a started process as a response. The arguments are left out of its text, since they often hold a secret. */
 export const headOfProcess = (command: Command, child: Child): Head => ({
   status: 200,
   statusText: `${command.command}, process ${child.process.pid}`,
@@ -18,8 +18,8 @@ export const headOfProcess = (command: Command, child: Child): Head => ({
 });
 
 /**
- * Gives the secrets that an output has just repeated. A page must know those to mask them, but has no business knowing
- * the rest of the user's environment.
+ * Returns a function that finds which secrets a process has just printed. A page needs those to mask them, and is not
+ * told the rest of the user's environment.
  */
 function watchFor(secrets: GivenSecret[]): (bytes: Uint8Array) => GivenSecret[] {
   let unseen = secrets.map((secret) => ({ secret, spellings: spellingsOf(secret[0]) }));
@@ -55,7 +55,7 @@ export async function sendStdio(command: Command, signal: AbortSignal): Promise<
   }
   // A process that lives on with its stdin closed would leave every later message unanswered.
   stdin.once('error', () =>
-    setTimeout(() => isRunning(child) && queue.end({ reason: 'its stdin closed' }), EXIT_PATIENCE_MS),
+    setTimeout(() => isRunning(child) && queue.end({ reason: 'its stdin closed' }), EXIT_WAIT_MS),
   );
   void child.ended.then((ending) => queue.end(ending));
   if (signal.aborted) void child.stop();

@@ -1,0 +1,12 @@
+/** To add a command, write a `CliCommand` in a file of this folder, and list it here under its name. */
+import { call } from './call';
+import { check } from './check';
+import { demo } from './demo';
+import { serve } from './serve';
+import { tap } from './tap';
+
+/** `wirelens` runs this when no command is named. */
+export const DEFAULT_COMMAND = serve;
+
+/** In the order in which `--help` lists them. */
+export const COMMANDS = { call, check, tap, demo };

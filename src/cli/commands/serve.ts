@@ -1,0 +1,55 @@
+import { Option } from 'commander';
+import { Companion } from '../companion/companion';
+import { servePage } from '../companion/serve-page';
+import { EXIT, stopRequested } from '../exit';
+import { checkedFile } from '../inputs/files';
+import { namedTargets, namesFile, withFingerprints } from '../inputs/targets';
+import {
+  examples,
+  withConnecting,
+  withPage,
+  type CliCommand,
+  type ConnectOptions,
+  type PageOptions,
+} from '../options';
+import { print } from '../terminal';
+
+const EXAMPLES = examples(
+  'wirelens localhost:3000/mcp',
+  'wirelens -- node server.js',
+  'wirelens --config .vscode/mcp.json',
+  'wirelens session.har',
+);
+
+export const serve: CliCommand<ConnectOptions & PageOptions> = {
+  define: (parser) =>
+    withConnecting(withPage(parser))
+      .description(
+        'Inspect MCP servers and A2A agents in your browser. Serves the page, which connects to the servers and opens the files that you name.',
+      )
+      .usage('[ADDRESS or FILE…] [options] [-- command…]')
+      .argument('[address...]')
+      .addOption(
+        new Option(
+          '--route <route>',
+          'send requests only from the browser (direct) or only through this process (relay); by default both are tried',
+        ).choices(['direct', 'relay']),
+      )
+      .addHelpText('after', EXAMPLES),
+
+  async run(args, options, serverCommand) {
+    const stopped = stopRequested();
+    // With a config, a plain word is a server's name, even if a file has that name too.
+    const paths = args.filter((word) => namesFile(word) && !(options.config && /^[\w-]+$/.test(word)));
+    const servers = args.filter((word) => !paths.includes(word));
+    const named = namedTargets(servers, serverCommand, options);
+    const files = await Promise.all(paths.map(checkedFile));
+    const companion = new Companion({ ...withFingerprints(named), files });
+    print(await servePage(companion, options));
+    await stopped;
+    // Pages are cut off before their stdio servers are stopped, or they would report that those had exited.
+    companion.close();
+    await companion.site.cached();
+    return EXIT.fine;
+  },
+};

@@ -1,0 +1,20 @@
+import { examples, parsePort, SAVE, withHeaders, withPage, type CliCommand } from '../options';
+import { tap as runTap, type TapOptions } from '../tap/tap';
+
+const EXAMPLES = examples(
+  'wirelens tap localhost:3000/mcp --listen 3001',
+  'wirelens tap --save today.wirelens -- node server.js',
+);
+
+export const tap: CliCommand<TapOptions> = {
+  define: (parser) =>
+    withHeaders(withPage(parser))
+      .description('Proxy another client’s traffic to a server, and show it in the page.')
+      .usage('ADDRESS [options], or [options] -- command…')
+      .argument('[address]')
+      .addOption(SAVE)
+      .option('--listen <port>', 'accept the client on this port (default: any free one)', parsePort)
+      .addHelpText('after', EXAMPLES),
+
+  run: ([address], options, serverCommand) => runTap(address, serverCommand, options),
+};
