@@ -198,6 +198,7 @@ test('every mistake gets one clear line and exit 2', async ({ cli, serve }, test
     [['call', nowhere, 'ping', '--header', 'nonsense'], 'no colon'],
     [['call', nowhere, 'ping', '--transport', 'pigeon'], 'No protocol fits'],
     [['call', nowhere], 'The method is missing'],
+    [['call', nowhere, '{}'], 'The address or the method is missing'],
     [['call', nowhere, 'ping'], 'ECONNREFUSED'],
     [['cal'], 'neither a command nor an address'],
     [['--prot', '1'], 'unknown option'],

@@ -48,6 +48,9 @@ export const call: CliCommand<CallOptions> = {
     const addresses = args.slice(0, serverCommand ? 0 : 1);
     const [method, given, ...extra] = args.slice(addresses.length);
     if (!method) throw new UsageError(`The method is missing. ${USAGE}`);
+    // Otherwise `call tools/list '{}'` would connect to a host named "tools".
+    if (/^[{@]/.test(method)) throw new UsageError(`The address or the method is missing. ${USAGE}`);
+    const { targets, commands } = namedTargets(addresses, serverCommand, options);
     if (extra.length > 0)
       throw new UsageError(`“${extra[0]}” is one argument too many. Put PARAMS in quotes. ${USAGE}`);
     const params = method === 'message' || given === undefined ? given : paramsFrom(given);
@@ -55,7 +58,6 @@ export const call: CliCommand<CallOptions> = {
       approvals: (options.answer ?? []).map(answerFrom),
       declines: options.decline === true,
     };
-    const { targets, commands } = namedTargets(addresses, serverCommand, options);
 
     const engine = nodeEngine(commands);
     return withSaving(engine, options.save, (onSuccess) =>
@@ -76,7 +78,7 @@ export const call: CliCommand<CallOptions> = {
 const paramsFrom = (word: string): string =>
   word.startsWith('@')
     ? requireObjectText(readTextFile(word.slice(1)), `The params in ${word.slice(1)}`)
-    : requireObjectText(word, 'The params');
+    : requireObjectText(word, 'PARAMS, such as \'{"name":"add"}\',');
 
 function answerFrom(json: string): Input {
   const text = requireJsonText(json, 'An --answer, such as \'{"ok":true}\' or \'"yes"\',');

@@ -42,6 +42,7 @@ export const check: CliCommand<CheckOptions> = {
       )
       .usage('ADDRESS or FILE [options], or [options] -- command…')
       .argument('[address]')
+      .allowExcessArguments()
       .addOption(
         new Option('--format <format>', 'the report’s format').choices(REPORT_FORMATS).default('text'),
       )

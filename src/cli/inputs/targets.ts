@@ -35,7 +35,7 @@ export function addressOf(word: string): URL {
   }
   if (/^[\w-]+$/.test(word) && word !== 'localhost') {
     throw new UsageError(
-      `“${word}” is neither a command nor an address such as localhost:3000/mcp. See wirelens --help.`,
+      `“${word}” is neither a command nor an address such as localhost:3000/mcp. For a stdio server, put its command after “--”. See wirelens --help.`,
     );
   }
   const address = parseAddress(word);
