@@ -1,7 +1,7 @@
 import { clock } from '../../browser/clock';
 import { Capture, type Entry } from '../../core/capture/capture';
 import type { CaptureRecord, ConnectionRecord, Identity } from '../../core/capture/records';
-import { loadProtocols, tapObserversFor, PROTOCOLS } from '../../core/engine/protocols';
+import { ProtocolLoader } from '../../core/engine/protocols';
 import { NO_BYTES } from '../../core/formats/body-text';
 import { spanTexts } from '../../core/formats/otlp/write';
 import { isOnChannel, type Exchange } from '../../core/model/exchanges/exchange';
@@ -10,7 +10,7 @@ import type { Operation } from '../../core/model/operations/operation';
 import { isFinal, isUnfinished } from '../../core/model/operations/states';
 import { Payloads } from '../../core/model/rows/payloads';
 import { namesCard } from '../../core/net/address';
-import { LiveConnection } from '../../core/net/client/live-connection';
+import type { ProtocolModules } from '../../core/net/client/protocol-module';
 import { TrafficRecorder } from '../../core/net/client/traffic-recorder';
 import { Recorder } from '../../core/net/transport/recorder';
 import { nodeNetwork } from '../network/node-network';
@@ -27,6 +27,7 @@ const FIRST_ROWS = 10;
 /** The spans of one tap's traffic, in bounded memory. */
 export class RollingSpans {
   readonly #startedAt: number;
+  readonly #protocols = new ProtocolLoader();
   #window: Window | undefined;
 
   constructor(startedAt: number) {
@@ -35,9 +36,9 @@ export class RollingSpans {
 
   /** The first entry of all is the connection. Each span is among the `ended` once. */
   async add(entries: Entry[], isLast = false): Promise<{ ended: string[]; unfinished: string[] }> {
-    await loadProtocols();
+    const protocols = await this.#protocols.loadAll();
     for (const entry of entries) {
-      if (entry[0].type === 'connection') this.#window = new Window(entry[0], this.#startedAt);
+      if (entry[0].type === 'connection') this.#window = new Window(protocols, entry[0], this.#startedAt);
       else this.#window!.see(entry);
     }
     const window = this.#window!;
@@ -59,26 +60,27 @@ class Window {
   readonly #connection: ConnectionRecord;
   readonly #startedAt: number;
   readonly #capture = new Capture();
-  readonly #model = new Model(PROTOCOLS);
-  readonly #line: LiveConnection;
-  readonly #witness: TrafficRecorder;
+  readonly #protocols: ProtocolModules;
+  readonly #model: Model;
+  readonly #traffic: TrafficRecorder;
   /** As the tap numbered them. The model counts its exchanges from 1, in the same order. */
   readonly #requests: Entry[] = [];
   #inherited = { records: 0, bytes: 0 };
 
-  constructor(connection: ConnectionRecord, startedAt: number, identity?: Identity) {
+  constructor(
+    protocols: ProtocolModules,
+    connection: ConnectionRecord,
+    startedAt: number,
+    identity?: Identity,
+  ) {
+    this.#protocols = protocols;
+    this.#model = new Model(protocols);
     this.#connection = connection;
     this.#startedAt = startedAt;
     const recorder = new Recorder(this.#capture, this.#model, { direct: nodeNetwork({}) }, clock);
-    this.#capture.subscribe((record, bytes) => recorder.deliver(this.#model.ingest(record, bytes)));
-    const options = { headers: [], pins: {}, route: 'direct' as const, isObserved: true };
-    const line = recorder.asOf(
-      startedAt,
-      () => new LiveConnection(recorder, new URL(connection.address), options),
-    );
-    this.#line = line;
-    this.#witness = recorder.asOf(startedAt, () => new TrafficRecorder(line, tapObserversFor(line)));
-    recorder.asOf(startedAt, () => line.setStatus({ phase: 'connected', identity }));
+    const source = { address: connection.address, route: 'direct' as const };
+    this.#traffic = recorder.asOf(startedAt, () => new TrafficRecorder(recorder, protocols, source));
+    recorder.asOf(startedAt, () => this.#traffic.live.setStatus({ phase: 'connected', identity }));
   }
 
   get unwritten(): Operation[] {
@@ -97,7 +99,7 @@ class Window {
   see(entry: Entry): void {
     const [{ at, ...observation }, bytes] = entry;
     if (observation.type === 'request') this.#requests.push(entry);
-    this.#line.recorder.asOf(this.#startedAt + at, () => this.#witness.see(observation, bytes));
+    this.#traffic.live.recorder.asOf(this.#startedAt + at, () => this.#traffic.see(observation, bytes));
   }
 
   async spansOf(operations: Operation[]): Promise<string[]> {
@@ -110,7 +112,12 @@ class Window {
 
   /** A window that has seen just enough to follow these operations, and the exchanges that are open, to their ends. */
   async successor(going: Set<Operation>): Promise<Window> {
-    const next = new Window(this.#connection, this.#startedAt, this.#line.connection.identity);
+    const next = new Window(
+      this.#protocols,
+      this.#connection,
+      this.#startedAt,
+      this.#traffic.live.connection.identity,
+    );
     // An unfinished span ends with the latest row, so there has to be one of that time.
     const { rows: all } = this.#model;
     const at = all.length > 0 ? all.at(all.length - 1) : 0;

@@ -1,17 +1,11 @@
 /** Credentials that the user has at hand: an API key, a password, a token. */
 import { headerValue } from '../capture/headers';
-import type { Header } from '../capture/records';
 import { toBase64, toBytes } from '../framing/bytes';
 import { isAuthorization } from '../net/credentials/index';
 import type { KeyScheme } from '../net/credentials/scheme';
 import { checkHeaders } from '../net/header-rules';
 import { UsageError } from '../net/usage-error';
-import type { SignIn } from './sign-in';
-
-export interface Key {
-  header?: Header;
-  parameter?: Header;
-}
+import type { Key, SignIn } from './sign-in';
 
 export interface TypedKey {
   /** For Basic alone. */

@@ -5,9 +5,10 @@ import { originOf } from '../net/address';
 import { lacksScope } from '../net/credentials/challenges';
 import { credentialHeaders, hasOwnAuthorization } from '../net/credentials/index';
 import type { Scheme } from '../net/credentials/scheme';
-import type { Question, Step } from './oauth/attempt';
+import type { Question } from './oauth/attempt';
 import { readChallenge } from './oauth/challenge';
 import { computeScopeUnion, isStrictScopeSuperset } from './oauth/sdk';
+import type { Step } from './oauth/state';
 import type { SignIn } from './sign-in';
 import { tokenFacts, type TokenFacts } from './token-facts';
 

@@ -7,38 +7,38 @@ import { wantsSignIn } from '../net/credentials/challenges';
 import { hasOwnAuthorization, type Credentials } from '../net/credentials/index';
 import type { Scheme } from '../net/credentials/scheme';
 import type { HttpRequest } from '../net/ports/index';
-import type { Key } from './keys';
 import type { Attempt } from './oauth/attempt';
-import type { Client } from './oauth/client';
 import type { Grant } from './oauth/grant';
+import type { Client, OAuthState } from './oauth/state';
+
+/** A credential that the user typed in, as it is sent. */
+export interface Key {
+  header?: Header;
+  parameter?: Header;
+}
 
 /** Addresses that differ only in their query or a last slash are one server. */
 export const signInIdOf = (address: URL): string =>
   asHttp(address).origin + address.pathname.replace(/\/$/, '');
 
 /** All that is known of signing in to one server. It lives in memory alone, and outlasts a connection that failed. */
-export class SignIn implements Credentials {
+export class SignIn implements Credentials, OAuthState {
   schemes: Scheme[] = [];
   refusal: Exchange | undefined;
   /** The call that was refused before the last sign-in, which the user may want to send again. */
   refusedCall: Exchange | undefined;
-  /** Of the resource metadata, as a challenge last named it. Signing in again may have no challenge to go by. */
   metadataUrl: URL | undefined;
   attempt: Attempt | undefined;
   grant: Grant | undefined;
   /** By the names of their schemes. */
   readonly keys = new Map<string, Key>();
-  /** By issuer, since one authorization server must never see another's. */
   readonly clients = new Map<string, Client>();
-  /** Those that the user has agreed to sign in with. */
   readonly allowedOrigins: Set<string>;
-  /** Talks to the authorization server. */
   ownConnection: LiveConnection | undefined;
   #isStopped = false;
 
   constructor(
     readonly id: string,
-    /** The latest to be opened or refused, whether or not it is open still. */
     public live: LiveConnection,
     readonly announce: () => void,
   ) {
@@ -71,7 +71,7 @@ export class SignIn implements Credentials {
     return this.grant !== undefined && this.#isOutdated(refused);
   }
 
-  hear(live: LiveConnection, exchange: Exchange): void {
+  noteRefusal(live: LiveConnection, exchange: Exchange): void {
     if (!wantsSignIn(exchange) || hasOwnAuthorization(live)) return;
     this.live = live;
     this.refusal = exchange;

@@ -12,13 +12,14 @@ import { STAND_IN_NOTICE } from '../net/credentials/guard';
 import type { Recorder } from '../net/transport/recorder';
 import { UsageError } from '../net/usage-error';
 import type { Changes } from './changes';
+import type { ProtocolLoader } from './protocols';
 
 /** A connection that can still send. Its driver arrives with detection; a tapped one has a witness instead. */
 export interface ActiveConnection {
   live: LiveConnection;
   driver?: Driver;
   recovery?: Recovery;
-  witness?: TrafficRecorder;
+  tap?: TrafficRecorder;
   rawPilots: Map<Operation, OperationController>;
   catalogLoading?: Promise<void> | undefined;
 }
@@ -29,6 +30,7 @@ export interface EngineContext {
   model: Model;
   payloads: Payloads;
   recorder: Recorder;
+  protocols: ProtocolLoader;
   changes: Changes;
   active: Map<string, ActiveConnection>;
   signIns: Map<string, SignIn>;
@@ -65,8 +67,8 @@ export function controllerOf(
   { active }: EngineContext,
   operation: Operation,
 ): OperationController | undefined {
-  const { driver, witness, rawPilots } = active.get(operation.connection) ?? {};
-  return rawPilots?.get(operation) ?? (driver ?? witness)?.controllerOf(operation);
+  const { driver, tap, rawPilots } = active.get(operation.connection) ?? {};
+  return rawPilots?.get(operation) ?? (driver ?? tap)?.controllerOf(operation);
 }
 
 export function connectionOf({ model }: EngineContext, id: string): Connection {
@@ -82,7 +84,7 @@ export function driven(context: EngineContext, connection: string): Driven {
   if (entry?.driver) return entry as Driven;
   const known = connectionOf(context, connection);
   throw new UsageError(
-    entry?.witness
+    entry?.tap
       ? `${known.name} is tapped: its own client does the asking.`
       : `${known.name} is not connected.${entry || known.phase === 'closed' ? '' : ' Reconnect first.'}`,
   );

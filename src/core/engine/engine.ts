@@ -19,7 +19,7 @@ import { atHandApi, type AtHandApi } from './operations/focus';
 import { operationApi, type OperationApi } from './operations/index';
 import { rawApi, type RawApi } from './operations/raw';
 import { overviewApi, type OverviewApi } from './overviews/overviews';
-import { PROTOCOLS } from './protocols';
+import { ProtocolLoader } from './protocols';
 import { detailApi, type DetailApi } from './rows/detail';
 import { rowApi, type RowApi } from './rows/index';
 
@@ -56,25 +56,24 @@ export function createEngine(
   capture = new Capture(),
   changes = new Changes(),
 ): Engine {
-  const model = new Model(PROTOCOLS);
+  const protocols = new ProtocolLoader();
+  const model = new Model(protocols.modules);
   const recorder = new Recorder(capture, model, networks, clock);
   const context: EngineContext = {
     capture,
     model,
     recorder,
+    protocols,
     changes,
     payloads: new Payloads(capture, model),
     active: new Map(),
     signIns: new Map(),
   };
-  capture.subscribe((record, bytes) => {
-    recorder.deliver(model.ingest(record, bytes));
-    changes.announce();
-  });
+  capture.subscribe(() => changes.announce());
   const connections = connectionApi(context);
   return {
     ...connections,
-    ...signInApi(context, connections),
+    ...signInApi(context, connections.disconnect),
     ...commandApi(context),
     ...compareApi(context),
     ...atHandApi(context),

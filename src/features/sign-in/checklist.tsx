@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Step } from '../../core/auth/oauth/attempt';
+import type { Step } from '../../core/auth/oauth/state';
 import { showRow } from '../../state/view';
 import { CopyableCode } from '../../ui/controls/copy-button';
 import styles from './checklist.module.css';

@@ -10,7 +10,7 @@ import { oneLine } from '../../model/phrases';
 import { hostOf } from '../../net/address';
 import type { OperationController } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
-import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/traffic-recorder';
+import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/protocol-module';
 import { restCallOf } from '../bindings/http-json';
 import { partsOf } from '../content';
 import { A2aController } from '../drive/controller';

@@ -1,26 +1,9 @@
 import type { Exchange } from '../../model/exchanges/exchange';
 import { httpUrl } from '../../net/address';
-import type { SignIn } from '../sign-in';
-import { Stopped, SignInError, type SignInErrorDetails } from './errors';
+import { Stopped, SignInError } from './errors';
 import { explain } from './explain';
 import { OAuthFetcher } from './fetcher';
-
-export type StepName =
-  | 'Challenge'
-  | 'Resource metadata'
-  | 'Authorization server'
-  | 'Client id'
-  | 'Authorization'
-  | 'Token'
-  | 'Refresh';
-
-export interface Step extends SignInErrorDetails {
-  name: StepName;
-  state: 'ahead' | 'running' | 'done' | 'skipped' | 'failed';
-  text?: string;
-  /** Its evidence. */
-  row?: number | undefined;
-}
+import type { OAuthState, Step, StepName } from './state';
 
 export interface Outcome<T> {
   value: T;
@@ -33,7 +16,7 @@ export type Question = { type: 'consent'; origins: string[] } | { type: 'visit';
 
 /** One try at signing in: its checklist, and its pauses for the user. */
 export class Attempt {
-  readonly signIn: SignIn;
+  readonly signIn: OAuthState;
   readonly fetcher: OAuthFetcher;
   readonly steps: Step[];
   question: Question | undefined;
@@ -41,7 +24,7 @@ export class Attempt {
   #waiting: { resolve(answer: string): void; reject(error: Error): void } | undefined;
   #isStopped = false;
 
-  constructor(signIn: SignIn, names: StepName[]) {
+  constructor(signIn: OAuthState, names: StepName[]) {
     this.signIn = signIn;
     this.fetcher = new OAuthFetcher(signIn, (url) => this.allow([url]));
     this.steps = names.map((name) => ({ name, state: 'ahead' }));

@@ -3,9 +3,9 @@ import { oneLine } from '../../model/phrases';
 import { randomId } from '../../net/random-id';
 import type { Attempt } from './attempt';
 import type { Authority } from './authority';
-import type { Client } from './client';
 import { SignInError } from './errors';
 import { startAuthorization, validateAuthorizationResponseIssuer } from './sdk';
+import type { Client } from './state';
 
 export interface Authorization {
   authorizationCode: string;

@@ -4,13 +4,8 @@ import type { Attempt, Outcome } from './attempt';
 import type { Authority } from './authority';
 import { SignInError } from './errors';
 import { clientMetadata, type SignInOptions } from './options';
-import { isHttpsUrl, isStrictScopeSuperset, registerClient, type OAuthClientInformationMixed } from './sdk';
-
-export interface Client {
-  information: OAuthClientInformationMixed;
-  /** Present if we registered it ourselves. A server may hold it to that scope. */
-  registration?: { scope: string | undefined };
-}
+import { isHttpsUrl, isStrictScopeSuperset, registerClient } from './sdk';
+import type { Client } from './state';
 
 const ASK = { wantsClient: true };
 

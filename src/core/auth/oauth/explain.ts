@@ -4,8 +4,8 @@ import { isSuccess, statusLine, type Exchange } from '../../model/exchanges/exch
 import { aside } from '../../model/exchanges/unanswered';
 import { oneLine } from '../../model/phrases';
 import type { LiveConnection } from '../../net/client/live-connection';
-import { COMPANION_ADVICE, isListening } from '../../net/diagnosis/no-response';
-import { Probes } from '../../net/transport/probes';
+import { COMPANION_ADVICE } from '../../net/diagnosis/no-response';
+import { isListening, Probes } from '../../net/transport/probes';
 import { SignInError } from './errors';
 import {
   InsecureTokenEndpointError,

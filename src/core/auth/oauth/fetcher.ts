@@ -8,20 +8,20 @@ import type { Ending, HttpResponse } from '../../net/ports/index';
 import { Probes } from '../../net/transport/probes';
 import { whyNotDirect } from '../../net/transport/router';
 import type { Transfer } from '../../net/transport/transfer';
-import type { SignIn } from '../sign-in';
 import { SignInError } from './errors';
 import type { FetchLike } from './sdk';
+import type { OAuthState } from './state';
 
 const MAX_BODY_BYTES = 1e6;
 
 /** Gives the SDK a `fetch` that goes through our own network, so that each of its requests is a row. */
 export class OAuthFetcher {
-  readonly #signIn: SignIn;
+  readonly #signIn: OAuthState;
   readonly #allow: (url: string) => Promise<void>;
   #exchanges: Exchange[] = [];
   #transfer: Transfer | undefined;
 
-  constructor(signIn: SignIn, allow: (url: string) => Promise<void>) {
+  constructor(signIn: OAuthState, allow: (url: string) => Promise<void>) {
     this.#signIn = signIn;
     this.#allow = allow;
   }

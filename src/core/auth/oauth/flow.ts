@@ -3,7 +3,7 @@ import { lacksScope } from '../../net/credentials/challenges';
 import { isAuthorization } from '../../net/credentials/index';
 import type { OAuthScheme } from '../../net/credentials/scheme';
 import type { SignIn } from '../sign-in';
-import { Attempt, type StepName } from './attempt';
+import { Attempt } from './attempt';
 import type { Authority } from './authority';
 import { authorize } from './authorize';
 import { readChallenge } from './challenge';
@@ -14,6 +14,7 @@ import { SignInError } from './errors';
 import { Grant } from './grant';
 import type { SignInOptions } from './options';
 import { computeScopeUnion } from './sdk';
+import type { StepName } from './state';
 
 /** Resolves to whether it worked. The checklist says why not. */
 export async function signInByOAuth(

@@ -1,7 +1,6 @@
 import type { Attempt, Outcome } from './attempt';
 import type { Authority } from './authority';
 import type { Authorization } from './authorize';
-import type { Client } from './client';
 import { SignInError } from './errors';
 import {
   ClientCredentialsProvider,
@@ -11,6 +10,7 @@ import {
   refreshAuthorization,
   type OAuthTokens,
 } from './sdk';
+import type { Client } from './state';
 
 const PASSING_ERRORS = ['server_error', 'temporarily_unavailable'];
 

@@ -1,10 +1,12 @@
-import type { Diagnosis } from '../../capture/records';
+import type { Diagnosis, ProtocolId } from '../../capture/records';
 import { redirectTarget } from '../../model/exchanges/exchange';
+import { channelOf, namesCard } from '../../net/address';
 import type { Driver } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import { Probes, ProbingStopped, type Probe } from '../../net/transport/probes';
-import { loadProtocol, protocolsFor } from '../protocols';
+import type { ProtocolLoader } from '../protocols';
+import { protocolOf } from './pins';
 
 export const STOPPED: Diagnosis = {
   title: 'Connecting was stopped',
@@ -14,11 +16,11 @@ export const STOPPED: Diagnosis = {
 };
 
 /** Finds out what speaks at a line's address, or why nothing does. */
-export async function detect(live: LiveConnection): Promise<Driver | Diagnosis> {
+export async function detect(live: LiveConnection, protocols: ProtocolLoader): Promise<Driver | Diagnosis> {
   const probes = new Probes(live);
   try {
-    for (const protocol of protocolsFor(live.address, live.pins)) {
-      const found = await (await loadProtocol(protocol)).detect(live, probes);
+    for (const protocol of protocolsToTry(live)) {
+      const found = await (await protocols.load(protocol)).detect(live, probes);
       if (found && 'identity' in found && found.identity.protocol === 'mcp')
         offerFinalAddress(live, probes.made);
       if (found) return found;
@@ -29,6 +31,14 @@ export async function detect(live: LiveConnection): Promise<Driver | Diagnosis> 
     const last = probes.made.at(-1);
     return last && !live.isClosed ? diagnoseProbe(last, live, probes) : STOPPED;
   }
+}
+
+/** The likelier protocol comes first: an agent's address is usually an origin or a card, and an MCP server's has a path. */
+function protocolsToTry({ address, pins }: LiveConnection): ProtocolId[] {
+  const pinned = channelOf(address) === 'stdio' ? 'mcp' : protocolOf(pins);
+  if (pinned) return [pinned];
+  if (namesCard(address)) return ['a2a'];
+  return address.pathname === '/' && !channelOf(address) ? ['a2a', 'mcp'] : ['mcp', 'a2a'];
 }
 
 /** A server that answers, but not as it was pinned to, may well work without the pin. */

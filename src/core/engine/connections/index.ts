@@ -84,14 +84,14 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     const signIn = attachSignIn(context, live);
     if (resumed) closeLeftovers(live);
 
-    const found = await detect(live);
+    const found = await detect(live, context.protocols);
     if (live.isClosed) return { diagnosis: STOPPED, wasStopped: true };
     if (!('identity' in found)) {
       active.delete(live.connection.id);
       live.setStatus({ phase: resumed ? 'lost' : 'failed', diagnosis: found });
       live.close();
       const evidence = found.row === undefined ? undefined : model.rows.classOf(found.row).exchange;
-      if (evidence) signIn?.hear(live, evidence);
+      if (evidence) signIn?.noteRefusal(live, evidence);
       return { diagnosis: found, wasStopped: false, signIn: signIn?.refusal && signIn.id };
     }
     // Detection's own probes may have been refused.

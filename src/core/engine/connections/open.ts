@@ -63,6 +63,6 @@ export function openConnection(
     resumes,
     route: pins.route ?? (channelOf(url) === 'stdio' && hasRelay ? 'relay' : 'direct'),
   });
-  if (obstacle) live.router.move(obstacle);
+  if (obstacle) live.router.moveToRelay(obstacle);
   return live;
 }

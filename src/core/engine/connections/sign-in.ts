@@ -8,7 +8,6 @@ import { hasOwnAuthorization } from '../../net/credentials/index';
 import type { Scheme } from '../../net/credentials/scheme';
 import { UsageError } from '../../net/usage-error';
 import { loadCatalog, type EngineContext, type ActiveConnection } from '../context';
-import type { ConnectionApi } from './index';
 
 /** A sign-in's id comes with its connection, or with the failure of one. */
 export interface SignInApi {
@@ -35,10 +34,14 @@ export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConn
   signIns.set(id, signIn);
   signIn.live = live;
   signIn.refusal = undefined;
+  live.onResponse = (exchange) => signIn.noteRefusal(live, exchange);
   return (live.credentials = signIn);
 }
 
-export function signInApi(context: EngineContext, connections: ConnectionApi): SignInApi {
+export function signInApi(
+  context: EngineContext,
+  disconnect: (connection: string) => Promise<void>,
+): SignInApi {
   const { signIns, active, changes } = context;
   const usersOf = (signIn: SignIn): ActiveConnection[] =>
     [...active.values()].filter(({ live }) => live.credentials === signIn);
@@ -116,7 +119,7 @@ export function signInApi(context: EngineContext, connections: ConnectionApi): S
       signIns.delete(id);
       signIn.stop();
       // A cancel that is under way, and the end of a session, still need the token.
-      const closing = usersOf(signIn).map(({ live }) => connections.disconnect(live.connection.id));
+      const closing = usersOf(signIn).map(({ live }) => disconnect(live.connection.id));
       changes.announce();
       await Promise.all(closing).finally(() => signIn.forget());
     },

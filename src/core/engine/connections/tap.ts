@@ -1,12 +1,10 @@
 import type { Diagnosis, Route } from '../../capture/records';
 import type { TimedObservation } from '../../formats/recording';
 import { capacityText } from '../../model/limits';
-import { LiveConnection } from '../../net/client/live-connection';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
 import { watchStalls } from '../../net/client/watchdogs';
 import { paced } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
-import { loadProtocols, tapObserversFor } from '../protocols';
 
 export interface ObservationApi {
   /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
@@ -20,14 +18,14 @@ const captureFull = (): Diagnosis => ({
   action: 'To record more, start the tap again.',
 });
 
-export function observationApi({ recorder, active }: EngineContext): ObservationApi {
+export function observationApi({ recorder, protocols, active }: EngineContext): ObservationApi {
   return {
     async observe(address, route, since, feed) {
-      await loadProtocols();
-      const options = { headers: [], pins: { route }, route, isObserved: true };
-      const live = recorder.asOf(since, () => new LiveConnection(recorder, new URL(address), options));
-      const witness = recorder.asOf(since, () => new TrafficRecorder(live, tapObserversFor(live)));
-      active.set(live.connection.id, { live, witness, rawPilots: new Map() });
+      const modules = await protocols.loadAll();
+      const source = { address, route, pins: { route } };
+      const tap = recorder.asOf(since, () => new TrafficRecorder(recorder, modules, source));
+      const { live } = tap;
+      active.set(live.connection.id, { live, tap, rawPilots: new Map() });
       // The feed may be far behind our clock, and a note must not get ahead of it.
       let lag = recorder.clock.now() - since;
       watchStalls(live, () => recorder.clock.now() - lag);
@@ -39,7 +37,7 @@ export function observationApi({ recorder, active }: EngineContext): Observation
         if (observation.type === 'status') end = observation;
         else if (recorder.isFull) end = { diagnosis: captureFull() };
         if (end) break;
-        recorder.asOf(time, () => witness.see(observation, bytes));
+        recorder.asOf(time, () => tap.see(observation, bytes));
       }
       active.delete(live.connection.id);
       const rows = end ? 'Its rows stay.' : 'Its last rows may not have reached the page.';

@@ -1,11 +1,9 @@
 import type { CaptureRecord, ConnectionRecord, Vantage } from '../../capture/records';
 import type { CaptureRecording, Recording, TrafficRecording } from '../../formats/recording';
 import { capacityText } from '../../model/limits';
-import { LiveConnection } from '../../net/client/live-connection';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
 import { paced } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
-import { loadProtocols, tapObserversFor } from '../protocols';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
 
@@ -14,17 +12,14 @@ export interface LoadingApi {
   load(recording: Recording): Promise<void>;
 }
 
-export function loadingApi({ recorder }: EngineContext): LoadingApi {
-  function witnessFor(address: string, { route, blindSpots }: Vantage): TrafficRecorder {
-    const options = { headers: [], pins: {}, route, blindSpots, isObserved: true };
-    const live = new LiveConnection(recorder, new URL(address), options);
-    return new TrafficRecorder(live, tapObserversFor(live));
-  }
+export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
+  const trafficRecorderFor = (address: string, { route, blindSpots }: Vantage): TrafficRecorder =>
+    new TrafficRecorder(recorder, protocols.modules, { address, route, blindSpots });
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
     const connections = new Map<string, ConnectionRecord>();
     // Once a witness gives out ids, the file's own might clash with them, so all that follows goes through one.
-    const witnesses = new Map<string, TrafficRecorder>();
+    const recorders = new Map<string, TrafficRecorder>();
     const byExchange = new Map<number, TrafficRecorder>();
     let isWireOnly = false;
 
@@ -35,9 +30,9 @@ export function loadingApi({ recorder }: EngineContext): LoadingApi {
       }
       const { connection } = observation;
       const about = connections.get(connection)!;
-      if (!witnesses.has(connection)) witnesses.set(connection, witnessFor(about.address, about));
-      if (observation.type === 'request') byExchange.set(observation.exchange, witnesses.get(connection)!);
-      witnesses.get(connection)!.see(observation, bytes);
+      if (!recorders.has(connection)) recorders.set(connection, trafficRecorderFor(about.address, about));
+      if (observation.type === 'request') byExchange.set(observation.exchange, recorders.get(connection)!);
+      recorders.get(connection)!.see(observation, bytes);
     }
 
     for await (const entry of paced(entries, recorder.clock)) {
@@ -52,22 +47,22 @@ export function loadingApi({ recorder }: EngineContext): LoadingApi {
     }
   }
 
-  async function witness({ sightings, blindSpots, remarks }: TrafficRecording): Promise<void> {
-    const witnesses = new Map<string, TrafficRecorder>();
+  async function importTraffic({ sightings, blindSpots, remarks }: TrafficRecording): Promise<void> {
+    const recorders = new Map<string, TrafficRecorder>();
     for await (const { address, observation, bytes, time } of paced(sightings, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
       recorder.asOf(time, () => {
-        if (!witnesses.has(address))
-          witnesses.set(address, witnessFor(address, { route: 'direct', blindSpots }));
-        witnesses.get(address)!.see(observation, bytes);
+        if (!recorders.has(address))
+          recorders.set(address, trafficRecorderFor(address, { route: 'direct', blindSpots }));
+        recorders.get(address)!.see(observation, bytes);
       });
     }
   }
 
   return {
     async load(recording) {
-      await loadProtocols();
-      await (recording.type === 'capture' ? replay(recording) : witness(recording));
+      await protocols.loadAll();
+      await (recording.type === 'capture' ? replay(recording) : importTraffic(recording));
     },
   };
 }

@@ -91,7 +91,7 @@ export function rawApi(context: EngineContext): RawApi {
     if (
       owned &&
       live.router.current.pageOrigin &&
-      !live.router.move(`A browser does not let a page set the ${owned} header.`)
+      !live.router.moveToRelay(`A browser does not let a page set the ${owned} header.`)
     ) {
       throw new UsageError(
         `A browser does not let a page set the ${owned} header. The companion’s relay does.`,

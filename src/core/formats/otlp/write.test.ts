@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { opened, textOf } from '../../../e2e/fixtures/files';
-import { loadProtocols, PROTOCOLS } from '../../engine/protocols';
+import { opened, textOf } from '../../../../e2e/fixtures/files';
+import { ProtocolLoader } from '../../engine/protocols';
 import { Model } from '../../model/model';
 import { Payloads } from '../../model/rows/payloads';
 import { otlpText } from './write';
 
-await loadProtocols();
+const protocols = await new ProtocolLoader().loadAll();
 
 const TRACE = 'a1'.repeat(16);
 const PARENT = 'b2'.repeat(8);
@@ -14,7 +14,7 @@ const VALID = `00-${TRACE}-${PARENT}-01`;
 
 async function spansOf(file) {
   const { capture } = await opened(file);
-  const model = new Model(PROTOCOLS);
+  const model = new Model(protocols);
   for await (const entry of capture.replay()) model.ingest(...entry);
   const text = await textOf(otlpText({ startedAt: 1_790_000_000_000 }, model, new Payloads(capture, model)));
   return JSON.parse(text).resourceSpans[0].scopeSpans[0].spans;

@@ -108,7 +108,7 @@ export async function initialize(session: Session, offer: string, probes: Probes
   const hiddenSession =
     isHttpError(done.exchange) && explainHiddenSession(hello.exchange, done.exchange, session);
   if (hiddenSession) {
-    live.router.move(`${hiddenSession.title}.`);
+    live.router.moveToRelay(`${hiddenSession.title}.`);
     return live.router.route === 'relay'
       ? initialize(session, offer, probes)
       : diagnosisOf(done, hiddenSession);

@@ -8,7 +8,7 @@ import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { hostOf, httpUrl } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
-import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/traffic-recorder';
+import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/protocol-module';
 import { metaOf } from '../meta';
 import { metaKey } from '../revisions';
 import { subjectOf } from './describe';

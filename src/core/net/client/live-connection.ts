@@ -18,11 +18,12 @@ import { originOf } from '../address';
 import { STAND_IN_NOTICE, StandInGuard } from '../credentials/guard';
 import { isAuthorization, withCredentials, type Unsigned, type Credentials } from '../credentials/index';
 import type { Notice } from '../notices';
-import { sleep, type Clock, type Network } from '../ports/index';
+import { sleep, type Clock } from '../ports/index';
 import { ChannelTransfer } from '../transport/channel-transfer';
 import { HttpTransfer } from '../transport/http-transfer';
 import type { Recorder } from '../transport/recorder';
 import { Router } from '../transport/router';
+import type { Sender } from '../transport/sender';
 import type { Outgoing, Transfer } from '../transport/transfer';
 
 /** How long closing waits for the answer to a cancel. */
@@ -45,7 +46,7 @@ const allEnded = (transfers: Set<Transfer>): Promise<unknown> =>
   Promise.all(Array.from(transfers, ({ ended }) => ended));
 
 /** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
-export class LiveConnection {
+export class LiveConnection implements Sender {
   readonly connection: Connection;
   readonly router: Router;
   readonly userHeaders: Header[];
@@ -70,6 +71,8 @@ export class LiveConnection {
   credentials: Credentials | undefined;
   /** Called when an exchange was ended by the network, which may mean that the server is gone. */
   onBreak: ((exchange: Exchange) => void) | undefined;
+  /** Called when a request that carried the connection's credentials has ended, since it may have been refused. */
+  onResponse: ((exchange: Exchange) => void) | undefined;
   onClose: (() => void) | undefined;
 
   constructor(
@@ -79,7 +82,7 @@ export class LiveConnection {
   ) {
     this.userHeaders = headers;
     this.pins = { ...pins };
-    this.router = new Router(this, recorder.networks, route);
+    this.router = new Router(this, route);
     this.#trustedOrigins = new Set([address.href, ...(pins.trustedOrigins ?? [])].map(originOf));
     const connection = resumes ?? `c${recorder.next('connection')}`;
     const vantage = { connection, route, blindSpots: blindSpots ?? this.router.current.blindSpots };
@@ -124,13 +127,14 @@ export class LiveConnection {
   }
 
   /** The request as it would leave. */
-  complete<T extends Unsigned>(request: T, network: Network = this.router.current): T {
-    return withCredentials(this, request, network);
+  complete<T extends Unsigned>(request: T): T {
+    return withCredentials(this, request, this.router.current);
   }
 
   /** The last check before a request's bytes leave, by any route and for any reason. */
   admits(request: Outgoing): boolean {
-    const isLastWord = request.priority === 'cancel' || (request.method === 'DELETE' && !request.isRaw);
+    const isLastWord =
+      request.priority === 'cancel' || (request.method === 'DELETE' && !request.cause.operation);
     if (this.isClosed && !(this.#phase === 'closing' && isLastWord)) return false;
     const refusal = this.guard.refusal(this.complete(request));
     if (!refusal) return true;
@@ -154,7 +158,7 @@ export class LiveConnection {
       this.#cancels.delete(transfer);
       if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
       const isOwnToken = outgoing.isRaw && outgoing.headers.some(isAuthorization);
-      if (exchange && this.connection.identity && !isOwnToken) this.credentials?.hear(this, exchange);
+      if (exchange && this.connection.identity && !isOwnToken) this.onResponse?.(exchange);
     });
     return transfer;
   }
@@ -205,7 +209,6 @@ export class LiveConnection {
   }
 
   noticeUnterminated(exchange: Exchange, pending: string, accept: () => void): void {
-    exchange.sse.isUnterminated = true;
     const text = 'An event is unterminated: no blank line follows it, so strict clients hang or drop it.';
     this.note('unterminated event', `${text} Pending: ${clip(pending, 2000)}`, exchange.request.cause);
     this.#unterminated.push(accept);

@@ -1,8 +1,8 @@
 import type { Diagnosis } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
-import { isListening, stoppedListening } from '../diagnosis/no-response';
+import { stoppedListening } from '../diagnosis/no-response';
 import { sleep } from '../ports/index';
-import { Probes, ProbingStopped } from '../transport/probes';
+import { isListening, Probes, ProbingStopped } from '../transport/probes';
 import type { Driver, Loss } from './driver';
 import type { LiveConnection } from './live-connection';
 

@@ -1,61 +1,55 @@
-import type { Identity, Observation, ProtocolId, RequestRecord } from '../../capture/records';
+import type { BlindSpot, Observation, Pins, ProtocolId, RequestRecord, Route } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
-import type { Envelope } from '../../framing/json-rpc';
 import type { Message } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
+import type { Recorder } from '../transport/recorder';
 import type { OperationController } from './driver';
-import type { LiveConnection } from './live-connection';
+import { LiveConnection } from './live-connection';
+import type { ProtocolModules, TapObserver } from './protocol-module';
 
-export interface ObservedRequest {
-  request: RequestRecord;
-  body: string;
-  envelope: Envelope | undefined;
+interface TrafficSource {
+  /** The server's address. */
+  address: string;
+  route: Route;
+  pins?: Pins;
+  blindSpots?: BlindSpot[];
 }
 
-/** What our own drivers know of a request because they sent it. */
-export interface Attribution extends Pick<RequestRecord, 'carrier' | 'restMethod'> {
-  operation?: Operation | undefined;
-}
-
-/** Makes sense of one protocol's traffic between other parties. */
-export interface TapObserver {
-  /** Nothing if the request is not this protocol's. */
-  attribute(sighting: ObservedRequest): Attribution | undefined;
-  identify(message: Message): Identity | undefined;
-  controllerOf?(operation: Operation): OperationController | undefined;
-}
-
-export type TapObservers = [ProtocolId, TapObserver][];
-
-/** The door through which someone else's traffic enters the capture, annotated as a driver would have done. */
+/** Records another client's traffic with one server, and adds the facts that a driver records with its own. */
 export class TrafficRecorder {
-  readonly #live: LiveConnection;
-  readonly #observers: TapObservers;
-  /** From the source's ids to the capture's. */
+  readonly live: LiveConnection;
+  readonly #observers: Map<ProtocolId | undefined, TapObserver>;
+  /** Maps the source's exchange ids to the capture's. */
   readonly #exchanges = new Map<number, number>();
 
-  constructor(live: LiveConnection, observers: TapObservers) {
-    this.#live = live;
-    this.#observers = observers;
+  constructor(recorder: Recorder, protocols: ProtocolModules, { address, ...source }: TrafficSource) {
+    const options = { headers: [], pins: {}, ...source, isObserved: true };
+    const live = (this.live = new LiveConnection(recorder, new URL(address), options));
+    // A2A comes first, since MCP claims any other JSON-RPC.
+    this.#observers = new Map(
+      (['a2a', 'mcp'] as const).map((id) => [id, protocols[id].createTapObserver(live)]),
+    );
     live.setStatus({ phase: 'connected' });
     live.listen((message) => this.#identify(message));
   }
 
   see(observation: Observation, bytes: Uint8Array): void {
-    const { recorder } = this.#live;
+    const { recorder } = this.live;
     if (observation.type === 'request') return this.#seeRequest(observation, bytes);
-    if (observation.type === 'note') return this.#live.note(observation.title, observation.text);
+    if (observation.type === 'note') return this.live.note(observation.title, observation.text);
     const exchange = 'exchange' in observation ? this.#exchanges.get(observation.exchange) : undefined;
     if (exchange !== undefined) recorder.record({ ...observation, exchange } as Observation, bytes);
   }
 
   controllerOf(operation: Operation): OperationController | undefined {
-    return this.#observers.map(([, observer]) => observer.controllerOf?.(operation)).find(Boolean);
+    return Array.from(this.#observers.values(), (observer) => observer.controllerOf?.(operation)).find(
+      Boolean,
+    );
   }
 
   #seeRequest(seen: RequestRecord, bytes: Uint8Array): void {
-    const { recorder, connection } = this.#live;
+    const { recorder, connection } = this.live;
     const exchange = recorder.next('exchange');
     this.#exchanges.set(seen.exchange, exchange);
     const carrier = this.#exchanges.get(seen.carrier ?? -1);
@@ -71,9 +65,9 @@ export class TrafficRecorder {
     };
     if (request.probe !== undefined) return recorder.record(request, bytes);
     const body = decodeUtf8(bytes);
-    const sighting = { request, body, envelope: envelopeIn(body) };
+    const observed = { request, body, envelope: envelopeIn(body) };
     for (const [protocol, observer] of this.#observers) {
-      const attribution = observer.attribute(sighting);
+      const attribution = observer.attribute(observed);
       if (!attribution) continue;
       const { operation, ...about } = attribution;
       return recorder.record({ ...request, ...about, protocol, cause: { operation: operation?.id } }, bytes);
@@ -83,11 +77,8 @@ export class TrafficRecorder {
 
   #identify(message: Message): void {
     if (message.exchange.request.probe !== undefined) return;
-    const observer = this.#observers.find(
-      ([protocol]) => protocol === message.exchange.request.protocol,
-    )?.[1];
-    const identity = observer?.identify(message);
-    if (!identity || JSON.stringify(identity) === JSON.stringify(this.#live.connection.identity)) return;
-    this.#live.setStatus({ phase: 'connected', identity });
+    const identity = this.#observers.get(message.exchange.request.protocol)?.identify(message);
+    if (!identity || JSON.stringify(identity) === JSON.stringify(this.live.connection.identity)) return;
+    this.live.setStatus({ phase: 'connected', identity });
   }
 }

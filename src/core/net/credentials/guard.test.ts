@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { opened } from '../../../../e2e/fixtures/files';
 import { startA2aAgent, startModernMcp, startSessionMcp, startSocketMcp } from '../../../../e2e/servers';
 import { connected, serve, startEngine, tryMock } from '../../../../e2e/support/in-process';
 import { answering, json, modernMock, requestsFor } from '../../../../e2e/support/wire';
-import { opened } from '../../../e2e/fixtures/files';
 import { encodeUtf8 } from '../../framing/bytes';
 
 const STAND_IN = 'MASKED-7****';

@@ -1,7 +1,6 @@
 import { headerValue, mergeHeaders } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
-import type { LiveConnection } from '../client/live-connection';
 import type { HttpRequest, Network } from '../ports/index';
 import type { Outgoing } from '../transport/transfer';
 import { isRedacted } from './redactor';
@@ -9,18 +8,26 @@ import type { Scheme } from './scheme';
 
 /** Which credentials go with a request. They go to trusted origins alone, and a header that the user set wins. */
 
+/** The part of a `LiveConnection` that decides which credentials a request gets. */
+export interface CredentialSource {
+  /** The headers that the user entered for the connection. */
+  readonly userHeaders: Header[];
+  readonly credentials: Credentials | undefined;
+  trusts(url: string): boolean;
+}
+
 export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
 
 export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
 
 /** Then no OAuth is started, and no token of it is sent. */
-export const hasOwnAuthorization = ({ userHeaders }: LiveConnection): boolean =>
+export const hasOwnAuthorization = ({ userHeaders }: CredentialSource): boolean =>
   userHeaders.some(isAuthorization);
 
-export const credentialHeaders = ({ credentials, userHeaders }: LiveConnection): Header[] =>
+export const credentialHeaders = ({ credentials, userHeaders }: CredentialSource): Header[] =>
   mergeHeaders(credentials?.headers ?? [], userHeaders);
 
-export function withKeyParameters({ credentials }: LiveConnection, address: string): string {
+export function withKeyParameters({ credentials }: CredentialSource, address: string): string {
   if (!credentials?.parameters.length) return address;
   const url = new URL(address);
   for (const [name, value] of credentials.parameters) url.searchParams.set(name, value);
@@ -29,7 +36,7 @@ export function withKeyParameters({ credentials }: LiveConnection, address: stri
 
 /** A recorded request, with today's credentials where it has stand-ins for those of its time. */
 export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
-  live: LiveConnection,
+  live: CredentialSource,
   request: T,
 ): T {
   const { url, headers } = request;
@@ -44,7 +51,7 @@ export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
   };
 }
 
-export function withCredentials<T extends Unsigned>(live: LiveConnection, request: T, network: Network): T {
+export function withCredentials<T extends Unsigned>(live: CredentialSource, request: T, network: Network): T {
   const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
   const isLocal = request.channel !== undefined && request.channel !== 'websocket';
   if ((isBare && !request.isRaw) || isLocal || !live.trusts(request.url)) return request;
@@ -75,6 +82,4 @@ export interface Credentials {
   mayRenew(sent: HttpRequest, status: number): boolean;
   /** Resolves to whether there is a newer token than the one that was refused. */
   renew(refused: HttpRequest): Promise<boolean>;
-  /** Hears how a request ended, which may be with a call to sign in. */
-  hear(live: LiveConnection, exchange: Exchange): void;
 }

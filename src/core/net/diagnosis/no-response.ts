@@ -1,16 +1,16 @@
 /** Explains requests that got no response. A page is never told why, so it has to find out indirectly. */
 import type { Diagnosis } from '../../capture/records';
 import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../../model/exchanges/exchange';
-import { asHttp, httpUrl, isLocalNetwork, originOf } from '../address';
-import type { LiveConnection } from '../client/live-connection';
+import { httpUrl, isLocalNetwork, originOf } from '../address';
 import { COMPANION_GONE, DEMO_GONE } from '../ports/index';
-import type { Probe, Probes } from '../transport/probes';
+import { isListening, type Probe, type Probes } from '../transport/probes';
+import type { Sender } from '../transport/sender';
 import { diagnosisOf, explainAnswer, explainFrameTooLarge, type Explanation } from './responses';
 
 export const COMPANION_ADVICE =
   'run the companion (the wirelens command) and open the address that it prints';
 
-export async function diagnoseProbe(probe: Probe, live: LiveConnection, probes: Probes): Promise<Diagnosis> {
+export async function diagnoseProbe(probe: Probe, live: Sender, probes: Probes): Promise<Diagnosis> {
   const unread = [probe, ...probes.made].find(({ exchange }) => mayHaveUnreadAnswer(exchange));
   if (unread) return diagnosisOf(unread, explainFrameTooLarge());
   const { request, response, vantage, carrier } = probe.exchange;
@@ -22,21 +22,6 @@ export async function diagnoseProbe(probe: Probe, live: LiveConnection, probes: 
   if (!pageOrigin || !(await isListening(request.url, probes)))
     return diagnosisOf(probe, explainSilence(probe, pageOrigin));
   return diagnosisOf(probe, request.channel ? REFUSED_HANDSHAKE : explainCors(probe, probes, pageOrigin));
-}
-
-export async function isListening(address: string, probes: Probes): Promise<boolean> {
-  const url = asHttp(new URL(address)).href;
-  const purpose = 'is anything listening?';
-  const exchange = await probes.ask({
-    method: 'HEAD',
-    url,
-    headers: [],
-    opaque: true,
-    priority: 'brief',
-    cause: {},
-    purpose,
-  });
-  return exchange?.close?.by !== 'network';
 }
 
 export const stoppedListening = ({ request, close, lastRow }: Exchange): Diagnosis => ({

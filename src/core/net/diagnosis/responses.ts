@@ -87,7 +87,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
   const status = response?.status ?? 0;
   const isPage = mediaType(response?.headers) === 'text/html' || /^\s*<(!doctype|html)/i.test(bodyStart);
 
-  if (probe.exchange.sse.isUnterminated && !probe.reply) return UNTERMINATED;
+  if (probe.isUnterminated && !probe.reply) return UNTERMINATED;
   const target = redirectTarget(probe.exchange);
   if (target || response?.statusText === HIDDEN_REDIRECT)
     return explainRedirect(new URL(request.url), target);

@@ -1,17 +1,17 @@
 import { toBytes } from '../../framing/bytes';
 import type { Exchange, Message } from '../../model/exchanges/exchange';
 import { whyUnanswered } from '../../model/exchanges/unanswered';
-import type { LiveConnection } from '../client/live-connection';
+import type { Sender } from './sender';
 import { channelOpened, isChannelOpen, Transfer, type Outgoing } from './transfer';
 
 /** One message on a WebSocket or on a process's stdin. Giving it up puts nothing on the wire. */
 export class ChannelTransfer extends Transfer {
-  readonly #live: LiveConnection;
+  readonly #live: Sender;
   readonly #outgoing: Outgoing;
   readonly #channel: Transfer;
   #exchange: Exchange | undefined;
 
-  constructor(live: LiveConnection, outgoing: Outgoing, channel: Transfer) {
+  constructor(live: Sender, outgoing: Outgoing, channel: Transfer) {
     super();
     this.#live = live;
     this.#outgoing = outgoing;

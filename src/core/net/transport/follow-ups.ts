@@ -1,100 +1,139 @@
-/** Decides whether a request goes on in another exchange. A call that may have arrived is never sent again. */
+/**
+ * Decides whether a request continues in another exchange: after a redirect, with a new token, or through the relay.
+ * A call that the server may have received is never sent again.
+ */
 import { headerValue } from '../../capture/headers';
 import { redirectTarget, type Exchange } from '../../model/exchanges/exchange';
+import { didNotArrive } from '../../model/operations/action';
 import { originOf } from '../address';
-import type { LiveConnection } from '../client/live-connection';
-import { isListening } from '../diagnosis/no-response';
-import { HIDDEN_REDIRECT } from '../ports/index';
+import { hasOwnAuthorization } from '../credentials/index';
+import { HIDDEN_REDIRECT, type Head, type Network } from '../ports/index';
 import { preflightFor, whyPreflightRefuses } from './preflight';
-import { Probes } from './probes';
-import type { Outgoing, FollowUp } from './transfer';
+import { isListening, Probes } from './probes';
+import type { Sender } from './sender';
+import type { FollowUp, Outgoing } from './transfer';
 
 const MAX_REDIRECTS = 10;
 const THROUGH_RELAY = 'sending it through the relay';
 
+/** Takes the request as it was before its credentials were added. */
+export type AuthRetry = (request: Outgoing) => Promise<FollowUp | undefined>;
+
+/** Decided as soon as the response's head arrives, so that the body of a 401 is not mistaken for the final answer. */
+export function authRetryFor(
+  live: Sender,
+  sent: Outgoing,
+  head: Head,
+  network: Network,
+): AuthRetry | undefined {
+  const { credentials, router } = live;
+  if (!credentials || sent.isRaw || hasOwnAuthorization(live)) return undefined;
+  const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
+  if (hasToken && credentials.mayRenew(sent, head.status) && !sent.isRenewed) {
+    return async (request) =>
+      (await credentials.renew(sent)) && !wasCancelled(live, request) ? withNewToken(request) : undefined;
+  }
+  // Signing in needs the challenge, which the relay can see where CORS hides it from the page.
+  const hidesChallenge =
+    head.status === 401 &&
+    network.blindSpots.includes('unexposed-headers') &&
+    headerValue(head.headers, 'www-authenticate') === undefined;
+  const hasMoved =
+    hidesChallenge &&
+    router.moveToRelay('The server said 401, and shows the page no WWW-Authenticate header.');
+  return hasMoved && isSafeToRepeat(sent) ? async (request) => repeatThroughRelay(request) : undefined;
+}
+
+/** Decided once the exchange has ended. */
 export async function followUpOf(
-  live: LiveConnection,
+  live: Sender,
   request: Outgoing,
   exchange: Exchange,
   redirects: number,
 ): Promise<FollowUp | undefined> {
-  if (
-    request.opaque ||
-    request.method === 'HEAD' ||
-    request.method === 'OPTIONS' ||
-    redirects >= MAX_REDIRECTS
-  )
+  if (request.opaque || ['HEAD', 'OPTIONS'].includes(request.method) || redirects >= MAX_REDIRECTS)
     return undefined;
-  if (!exchange.response)
-    return (await throughRelay(live, request, exchange)) ?? request.continuation?.(exchange);
-  if (exchange.response.statusText === HIDDEN_REDIRECT) return pastHiddenRedirect(live, request);
+  const { response } = exchange;
+  if (response?.statusText === HIDDEN_REDIRECT) return afterHiddenRedirect(live, request);
+  const relayed = !response && (await afterNoResponse(live, request, exchange));
+  if (relayed) return relayed;
+  if (request.isRaw) return undefined;
   const target = redirectTarget(exchange);
-  // Clients turn a POST into a GET for the other statuses, which no endpoint can want.
-  const keepsMethod = request.method === 'GET' || exchange.response.status >= 307;
-  if (target) return keepsMethod && !request.isRaw ? redirected(live, request, target) : undefined;
-  return request.continuation?.(exchange);
+  if (!target) return request.continuation?.(exchange);
+  // Below 307, clients turn a POST into a GET, which no endpoint can want.
+  return request.method === 'GET' || response!.status >= 307 ? redirected(live, request, target) : undefined;
 }
 
-function redirected(live: LiveConnection, request: Outgoing, target: URL): FollowUp | undefined {
-  const isAstray = request.staysAtOrigin && originOf(target.href) !== originOf(request.url);
-  if (isAstray || !live.trusts(target.href)) return undefined;
+/** A call that was cancelled during the renewal must not start now. A task has started already, so it is followed. */
+function wasCancelled({ recorder }: Sender, { cause, priority }: Outgoing): boolean {
+  const operation = recorder.model.operations.get(cause.operation ?? '');
+  if (!operation || operation.taskId !== undefined || priority !== 'lasting') return false;
+  return operation.actions.some((action) => action.kind === 'cancel' && !didNotArrive(action));
+}
+
+const withNewToken = (request: Outgoing): FollowUp => ({
+  request: { ...request, isRenewed: true },
+  title: 'sending it again with the new token',
+  text: 'The server refused the token, so it did not act on the request.',
+});
+
+function redirected(live: Sender, request: Outgoing, target: URL): FollowUp | undefined {
+  const leavesOrigin = request.staysAtOrigin && originOf(target.href) !== originOf(request.url);
+  if (leavesOrigin || !live.trusts(target.href)) return undefined;
   const text = `To ${target.href}, with the same method and body.`;
   return { request: { ...request, url: target.href }, title: 'following the redirect', text };
 }
 
-export const throughRelayAgain = (request: Outgoing): FollowUp => ({
-  request,
-  title: THROUGH_RELAY,
-  text: 'It is not a call of yours, and does no harm twice.',
-});
-
-export const isHarmlessTwice = ({ cause, priority, method, isRaw }: Outgoing): boolean =>
+const isSafeToRepeat = ({ cause, priority, method, isRaw }: Outgoing): boolean =>
   cause.operation === undefined || priority === 'cancel' || (method === 'GET' && !isRaw);
 
-function notAgain(live: LiveConnection, { cause }: Outgoing): undefined {
+const repeatThroughRelay = (request: Outgoing): FollowUp => ({
+  request,
+  title: THROUGH_RELAY,
+  text: 'This request is safe to repeat.',
+});
+
+function noteNotRepeated(live: Sender, { cause }: Outgoing): undefined {
   live.note('not sent again', 'The server may have received it. Send it again if that is safe.', cause);
 }
 
-/** The status is hidden too, and a 303 follows a call that has run. If a HEAD is redirected as well, the address itself is. */
-async function pastHiddenRedirect(live: LiveConnection, request: Outgoing): Promise<FollowUp | undefined> {
+/**
+ * The browser hides the status along with the target, and a 303 would mean that the call has run. The call is
+ * repeated only if a HEAD is redirected too, which shows that the address itself has moved.
+ */
+async function afterHiddenRedirect(live: Sender, request: Outgoing): Promise<FollowUp | undefined> {
   const reason = 'The server redirects, and a page cannot see where to.';
-  if (isHarmlessTwice(request) && live.router.move(reason)) return throughRelayAgain(request);
-  const purpose = 'where does the redirect lead?';
-  const head = {
+  if (isSafeToRepeat(request) && live.router.moveToRelay(reason)) return repeatThroughRelay(request);
+  const head = await new Probes(live).ask({
     method: 'HEAD',
     url: request.url,
     headers: [],
     cause: {},
     priority: 'brief',
-    purpose,
-  } satisfies Outgoing;
-  const target = (await new Probes(live).ask(head))?.response?.redirectedTo;
+    purpose: 'where does the redirect lead?',
+  });
+  const target = head?.response?.redirectedTo;
   if (target !== undefined) return redirected(live, request, new URL(target));
-  live.router.move(reason);
-  return isHarmlessTwice(request) ? undefined : notAgain(live, request);
+  live.router.moveToRelay(reason);
+  return isSafeToRepeat(request) ? undefined : noteNotRepeated(live, request);
 }
 
-async function throughRelay(
-  live: LiveConnection,
+/** CORS may have blocked the request. A call is repeated only if its preflight proves that it was never sent. */
+async function afterNoResponse(
+  live: Sender,
   request: Outgoing,
   exchange: Exchange,
 ): Promise<FollowUp | undefined> {
   const { router, pageOrigin, connection } = live;
-  if (
-    exchange.vantage.route !== 'direct' ||
-    !pageOrigin ||
-    !live.trusts(request.url) ||
-    !router.relay ||
-    live.pins.route
-  )
-    return undefined;
+  const mayUseRelay = router.relay && !live.pins.route && live.trusts(request.url);
+  if (exchange.vantage.route !== 'direct' || !pageOrigin || !mayUseRelay) return undefined;
   // A server that the page has reached before, and that is now down, is no reason to leave the direct route.
   if (connection.identity && router.route === 'direct' && !(await isListening(request.url, new Probes(live))))
     return undefined;
-  router.move(
+  router.moveToRelay(
     `The browser let no response through from ${originOf(request.url)}: CORS, or nothing listening.`,
   );
-  if (isHarmlessTwice(request)) return throughRelayAgain(request);
+  if (isSafeToRepeat(request)) return repeatThroughRelay(request);
 
   const { method, headers } = exchange.request;
   const needsPreflight = headerValue(headers, 'content-type')?.includes('json');
@@ -104,5 +143,5 @@ async function throughRelay(
     preflight && preflight.response && whyPreflightRefuses(preflight.response, method, headers, pageOrigin);
   return refusal
     ? { request, title: THROUGH_RELAY, text: `${refusal} So the browser never sent it.` }
-    : notAgain(live, request);
+    : noteNotRepeated(live, request);
 }

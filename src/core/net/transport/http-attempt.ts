@@ -3,12 +3,13 @@ import { parseJson } from '../../json/parse';
 import { isStream, type Exchange } from '../../model/exchanges/exchange';
 import { capacityText } from '../../model/limits';
 import { isFinal } from '../../model/operations/states';
-import type { LiveConnection } from '../client/live-connection';
+import { withCredentials } from '../credentials/index';
 import type { HttpResponse, Network } from '../ports/index';
 import { WORK_SLICE_MS } from '../ports/time-slices';
+import { authRetryFor, type AuthRetry } from './follow-ups';
+import type { Sender } from './sender';
 import type { Priority, Slots, SlotUser } from './slots';
 import type { Outgoing } from './transfer';
-import { remedyFor, type Remedy } from './unauthorized';
 
 export type AttemptEnd = Omit<CloseRecord, 'type' | 'exchange'>;
 
@@ -29,9 +30,11 @@ export class HttpAttempt implements SlotUser {
   /** Absent while it waits for a slot. */
   exchange: Exchange | undefined;
   response: HttpResponse | undefined;
-  remedy: Remedy | undefined;
+  authRetry: AuthRetry | undefined;
+  /** The model learns this only when the stream ends, which it may never do. */
+  isUnterminated = false;
   readonly #outgoing: Outgoing;
-  readonly #live: LiveConnection;
+  readonly #live: Sender;
   readonly #network: Network;
   readonly #events: AttemptEvents;
   readonly #slots: Slots;
@@ -40,10 +43,10 @@ export class HttpAttempt implements SlotUser {
   #isWatching = false;
   #isOpen = true;
 
-  constructor(live: LiveConnection, outgoing: Outgoing, events: AttemptEvents) {
+  constructor(live: Sender, outgoing: Outgoing, events: AttemptEvents) {
     this.#live = live;
     this.#network = live.router.networkFor(outgoing);
-    this.#outgoing = live.complete(outgoing, this.#network);
+    this.#outgoing = withCredentials(live, outgoing, this.#network);
     this.#events = events;
     this.#slots = live.recorder.slotsFor(this.#network, outgoing.url);
   }
@@ -99,13 +102,15 @@ export class HttpAttempt implements SlotUser {
   }
 
   /** Reads a whole message that lacks only its blank line, if the user allows that; else tells the line. */
-  checkUnterminated(): void {
+  #checkUnterminated(): void {
     const { recorder } = this.#live;
     const exchange = this.exchange?.request.exchange;
     const text = exchange === undefined ? undefined : recorder.model.exchanges.pendingText(exchange);
     if (!text || !parseJson(text).ok) return;
-    if (this.#live.pins.acceptsUnterminated) recorder.record({ type: 'accept', exchange: exchange! });
-    else this.#live.noticeUnterminated(this.exchange!, text, () => this.checkUnterminated());
+    this.isUnterminated = !this.#live.pins.acceptsUnterminated;
+    if (this.isUnterminated)
+      this.#live.noticeUnterminated(this.exchange!, text, () => this.#checkUnterminated());
+    else recorder.record({ type: 'accept', exchange: exchange! });
     this.#events.progressed();
   }
 
@@ -114,15 +119,15 @@ export class HttpAttempt implements SlotUser {
     const arrived = await this.#network.send(this.#outgoing, this.#abort.signal);
     if (!this.#isOpen) return { by: 'client' };
     const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);
-    this.remedy = remedyFor(this.#live, this.#outgoing, response.head, this.#network);
-    recorder.record({ type: 'response', exchange, ...response.head, isProvisional: this.remedy && true });
+    this.authRetry = authRetryFor(this.#live, this.#outgoing, response.head, this.#network);
+    recorder.record({ type: 'response', exchange, ...response.head, isProvisional: this.authRetry && true });
     this.#events.progressed();
 
     for (let worked = 0, bytesOverFull = 0; ;) {
       const piece = await response.read();
       if (!this.#isOpen) return { by: 'client' };
       if (!('bytes' in piece)) {
-        this.checkUnterminated();
+        this.#checkUnterminated();
         return { by: 'server', ...piece };
       }
       const before = recorder.now();
@@ -159,7 +164,7 @@ export class HttpAttempt implements SlotUser {
     this.#live.clock.after(UNTERMINATED_MS, () => {
       this.#isWatching = false;
       if (!this.#isOpen) return;
-      if (this.#chunks === seen) this.checkUnterminated();
+      if (this.#chunks === seen) this.#checkUnterminated();
       else this.#watchForSilence();
     });
   }

@@ -1,19 +1,19 @@
 import type { Cause } from '../../capture/records';
 import { awaitsCarrier, type Exchange, type Message } from '../../model/exchanges/exchange';
-import type { LiveConnection } from '../client/live-connection';
 import { sleep } from '../ports/index';
 import { followUpOf } from './follow-ups';
 import { HttpAttempt, type AttemptEnd } from './http-attempt';
+import type { Sender } from './sender';
 import { Transfer, type Outgoing } from './transfer';
 
 /** A request with exchanges of its own: one, or more after a redirect, a new token or route, or a broken stream. */
 export class HttpTransfer extends Transfer {
-  readonly #live: LiveConnection;
+  readonly #live: Sender;
   #attempt: HttpAttempt | undefined;
   #earlier: Exchange | undefined;
   #isAwaitingCarrier = false;
 
-  constructor(live: LiveConnection, outgoing: Outgoing) {
+  constructor(live: Sender, outgoing: Outgoing) {
     super();
     this.#live = live;
     this.#begin(outgoing, 0);
@@ -21,6 +21,10 @@ export class HttpTransfer extends Transfer {
 
   get exchange(): Exchange | undefined {
     return this.#attempt?.exchange ?? this.#earlier;
+  }
+
+  override get isUnterminated(): boolean {
+    return this.#attempt?.isUnterminated === true || super.isUnterminated;
   }
 
   override answer(message: Message): void {
@@ -43,16 +47,21 @@ export class HttpTransfer extends Transfer {
     const attempt: HttpAttempt = new HttpAttempt(this.#live, outgoing, {
       progressed: () => this.progressed(),
       evicted: (reason) => this.close(reason),
-      ended: (end) => void this.#goOn(attempt, outgoing, end, redirects),
+      ended: (end) => void this.#followUp(attempt, outgoing, end, redirects),
     });
     this.#attempt = attempt;
     attempt.queue();
   }
 
-  async #goOn(attempt: HttpAttempt, outgoing: Outgoing, end: AttemptEnd, redirects: number): Promise<void> {
+  async #followUp(
+    attempt: HttpAttempt,
+    outgoing: Outgoing,
+    end: AttemptEnd,
+    redirects: number,
+  ): Promise<void> {
     const live = this.#live;
     const exchange = attempt.exchange!;
-    const followUp = await (attempt.remedy?.(outgoing) ?? followUpOf(live, outgoing, exchange, redirects));
+    const followUp = await (attempt.authRetry?.(outgoing) ?? followUpOf(live, outgoing, exchange, redirects));
     if (!this.isOpen) return;
     try {
       attempt.close({ ...end, isContinued: followUp && true });

@@ -1,6 +1,6 @@
 import type { Exchange, Message } from '../../model/exchanges/exchange';
-import { channelOf } from '../address';
-import type { LiveConnection } from '../client/live-connection';
+import { asHttp, channelOf } from '../address';
+import type { Sender } from './sender';
 import type { Outgoing, Transfer } from './transfer';
 
 const PROBE_LIMIT_MS = 20_000;
@@ -13,6 +13,7 @@ export interface Probe {
   reply: Message | undefined;
   /** How long it was given, if that was not enough. */
   timedOutAfter?: number;
+  isUnterminated?: boolean;
 }
 
 /** Thrown when further probes are pointless: the server is silent, or the user gave up. */
@@ -21,9 +22,9 @@ export class ProbingStopped extends Error {}
 /** Requests of our own, which unlike a user's call have a time limit. They are kept as evidence for a diagnosis. */
 export class Probes {
   readonly made: Probe[] = [];
-  readonly #live: LiveConnection;
+  readonly #live: Sender;
 
-  constructor(live: LiveConnection) {
+  constructor(live: Sender) {
     this.#live = live;
   }
 
@@ -36,25 +37,38 @@ export class Probes {
       transfer.close('no answer in time');
     });
     const unterminated = transfer
-      .when(({ sse }) => sse.isUnterminated)
+      .when(() => transfer.isUnterminated)
       .then(() => (transfer.isOpen ? undefined : transfer.reply));
     const reply = await Promise.race([outcome?.then(() => undefined) ?? transfer.reply, unterminated]);
     callOff();
     const { exchange } = transfer;
     if (!exchange) return undefined;
-    this.made.push({ step, exchange, reply, timedOutAfter });
+    this.made.push({ step, exchange, reply, timedOutAfter, isUnterminated: transfer.isUnterminated });
     return this.made.at(-1);
   }
 
   /** Throws where there is no point in going on. */
   async run(step: string, transfer: Transfer, outcome?: Promise<unknown>): Promise<Probe> {
     const probe = await this.attempt(step, transfer, outcome);
-    if (!probe || (!probe.reply && (transfer.wasClosed || probe.exchange.sse.isUnterminated)))
-      throw new ProbingStopped();
+    if (!probe || (!probe.reply && (transfer.wasClosed || probe.isUnterminated))) throw new ProbingStopped();
     return probe;
   }
 
   async ask(request: Outgoing): Promise<Exchange | undefined> {
     return (await this.attempt(request.purpose ?? request.method, this.#live.send(request)))?.exchange;
   }
+}
+
+/** Sends an opaque request, which CORS cannot block, so it fails only if nothing answers at all. */
+export async function isListening(address: string, probes: Probes): Promise<boolean> {
+  const exchange = await probes.ask({
+    method: 'HEAD',
+    url: asHttp(new URL(address)).href,
+    headers: [],
+    opaque: true,
+    priority: 'brief',
+    cause: {},
+    purpose: 'is anything listening?',
+  });
+  return exchange?.close?.by !== 'network';
 }

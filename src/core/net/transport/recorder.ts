@@ -29,6 +29,7 @@ export class Recorder {
   ) {
     this.#capture = capture;
     this.redactor = new Redactor(capture);
+    capture.subscribe((record, bytes) => this.#deliver(model.ingest(record, bytes)));
   }
 
   /** The capture's time. */
@@ -100,7 +101,7 @@ export class Recorder {
   }
 
   /** Hands drivers the very messages that the timeline shows. */
-  deliver(messages: Message[]): void {
+  #deliver(messages: Message[]): void {
     for (const message of messages) {
       if (message.from === 'server') this.#listeners.get(message.exchange.request.connection)?.(message);
     }

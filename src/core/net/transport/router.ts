@@ -1,10 +1,21 @@
-import type { Header, Route } from '../../capture/records';
+import type { Cause, Header, NoteRecord, Pins, Route } from '../../capture/records';
+import type { Connection } from '../../model/connection';
 import { channelOf, isMixedContent } from '../address';
-import type { LiveConnection } from '../client/live-connection';
-import { credentialHeaders } from '../credentials/index';
+import { credentialHeaders, type CredentialSource } from '../credentials/index';
 import { browserOwnedHeader } from '../header-rules';
-import { COMPANION_GONE, type Network, type Networks } from '../ports/index';
+import { COMPANION_GONE, type Network } from '../ports/index';
+import type { Recorder } from './recorder';
 import type { Outgoing } from './transfer';
+
+/** The part of a `LiveConnection` that its router uses. */
+export interface RoutedConnection extends CredentialSource {
+  readonly recorder: Recorder;
+  readonly connection: Connection;
+  readonly address: URL;
+  readonly pins: Pins;
+  readonly pageOrigin: string | undefined;
+  note(title: string, text: string, cause?: Cause, verdict?: NoteRecord['verdict']): void;
+}
 
 /** Why a page cannot make this connection by itself, if it cannot. */
 export function whyNotDirect(
@@ -22,13 +33,11 @@ export function whyNotDirect(
 
 /** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
 export class Router {
-  readonly #live: LiveConnection;
-  readonly #networks: Networks;
+  readonly #live: RoutedConnection;
   #route: Route;
 
-  constructor(live: LiveConnection, networks: Networks, route: Route) {
+  constructor(live: RoutedConnection, route: Route) {
     this.#live = live;
-    this.#networks = networks;
     this.#route = route;
   }
 
@@ -37,17 +46,17 @@ export class Router {
   }
 
   get relay(): Network | undefined {
-    return this.#networks.relay?.(this.#live.address);
+    return this.#live.recorder.networks.relay?.(this.#live.address);
   }
 
   get current(): Network {
-    return this.#route === 'direct' ? this.#networks.direct : (this.relay ?? NO_RELAY);
+    return this.#route === 'direct' ? this.#live.recorder.networks.direct : (this.relay ?? NO_RELAY);
   }
 
   /** Returns whether it moved. */
-  move(reason: string): boolean {
+  moveToRelay(reason: string): boolean {
     const mayMove = this.relay !== undefined && !this.#live.pins.route && this.#route === 'direct';
-    if (mayMove) this.#take('relay', 'moved to the relay', reason);
+    if (mayMove) this.#switchTo('relay', 'moved to the relay', reason);
     return mayMove;
   }
 
@@ -60,7 +69,7 @@ export class Router {
       !live.pins.route &&
       !whyNotDirect(live.address, credentialHeaders(live), live.pageOrigin)
     ) {
-      this.#take('direct', 'back to the direct route', 'The companion has stopped.');
+      this.#switchTo('direct', 'back to the direct route', 'The companion has stopped.');
     }
     if (this.#route === 'direct' && live.trusts(url)) {
       const slots = live.recorder.slotsFor(this.current, url);
@@ -69,17 +78,17 @@ export class Router {
         [...headers, ...(live.credentials?.headers ?? [])],
         live.pageOrigin,
       );
-      if (obstacle) this.move(obstacle);
+      if (obstacle) this.moveToRelay(obstacle);
       else if (channel && credentialHeaders(live).length > 0)
-        this.move('A page cannot set headers on a WebSocket.');
+        this.moveToRelay('A page cannot set headers on a WebSocket.');
       else if (!slots.hasRoomFor(priority))
-        this.move(`A browser opens ${slots.capacity} connections to a host, and they ran short.`);
+        this.moveToRelay(`A browser opens ${slots.capacity} connections to a host, and they ran short.`);
     }
     if (live.trusts(url)) this.current.trust?.(url);
     return this.current;
   }
 
-  #take(route: Route, title: string, reason: string): void {
+  #switchTo(route: Route, title: string, reason: string): void {
     const { recorder, connection } = this.#live;
     this.#route = route;
     recorder.record({ type: 'route', connection: connection.id, route, blindSpots: this.current.blindSpots });

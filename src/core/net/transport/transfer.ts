@@ -64,6 +64,11 @@ export abstract class Transfer {
     return this.#isOpen;
   }
 
+  /** Its stream has stopped at a whole message that lacks the blank line that ends an SSE event. */
+  get isUnterminated(): boolean {
+    return this.exchange?.sse.isUnterminated === true;
+  }
+
   /** Resolves once the test holds for its exchange, or it has ended. */
   when(test: (exchange: Exchange) => unknown): Promise<void> {
     return new Promise((resolve) => {

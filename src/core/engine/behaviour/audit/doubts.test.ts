@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { opened } from '../../../../../e2e/fixtures/files';
 import {
   GUARDS,
   startFront,
@@ -21,7 +22,6 @@ import {
   sendError,
   sendJson,
 } from '../../../../../e2e/support/wire';
-import { opened } from '../../../../e2e/fixtures/files';
 
 const issuingIds = (handlers = {}) =>
   mcpMock({

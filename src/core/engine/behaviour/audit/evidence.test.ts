@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { opened } from '../../../../../e2e/fixtures/files';
 import {
   GUARDS,
   startFront,
@@ -18,7 +19,6 @@ import {
   sendJson,
   textResult,
 } from '../../../../../e2e/support/wire';
-import { opened } from '../../../../e2e/fixtures/files';
 import { withoutMuted } from '../../../audit/report';
 import { reportText } from '../../../formats/report/write';
 

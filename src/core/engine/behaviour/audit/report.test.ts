@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { opened } from '../../../../../e2e/fixtures/files';
 import {
   GUARDS,
   startEverything,
@@ -11,7 +12,6 @@ import {
 import { audited, FIRST, fronted, SECOND } from '../../../../../e2e/support/audit';
 import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process';
 import { json, requestsBy, requestsFor } from '../../../../../e2e/support/wire';
-import { opened } from '../../../../e2e/fixtures/files';
 
 const obstacles = ({ migration }) => migration.map(({ id }) => id);
 const exported = async (engine, format) => new Response(await engine.exported({ format })).text();

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { opened } from '../../../../../e2e/fixtures/files';
 import { startModernMcp, startSessionMcp } from '../../../../../e2e/servers';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
 import {
@@ -15,7 +16,6 @@ import { connected } from '../../../../../e2e/support/in-process';
 import { heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { json, task } from '../../../../../e2e/support/wire';
-import { opened } from '../../../../e2e/fixtures/files';
 import { fitted } from '../../../capture/masking/stand-ins';
 
 const exported = async (engine, mask) =>

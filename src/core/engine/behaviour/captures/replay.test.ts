@@ -4,6 +4,8 @@ import { startA2aAgent, startSessionMcp } from '../../../../../e2e/servers';
 import { serve, startEngine } from '../../../../../e2e/support/in-process';
 import { encodeUtf8 } from '../../../framing/bytes';
 
+const recording = (entries) => ({ type: 'capture', entries, startedAt: 0, remarks: [] });
+
 it('derives the same rows, times and states from the capture alone, and sends nothing', async () => {
   const [tools, agent] = [await serve(startSessionMcp()), await serve(startA2aAgent())];
   const { engine, message, capture, connect, call, until } = startEngine();
@@ -19,7 +21,7 @@ it('derives the same rows, times and states from the capture alone, and sends no
   const sent = tools.received.length + agent.received.length;
 
   const copy = startEngine();
-  for await (const [record, bytes] of capture.replay()) copy.capture.append(record, bytes);
+  await copy.engine.load(recording(capture.replay()));
   expect(await copy.engine.rowWindow('', 0, 1000)).toEqual(await engine.rowWindow('', 0, 1000));
   expect(copy.engine.operations()).toEqual(engine.operations());
   expect(copy.engine.catalog('c1')).toEqual(engine.catalog('c1'));
@@ -49,9 +51,10 @@ it('shows whatever a server sends without throwing', async () => {
   const methods = fc.constantFrom('tools/call', 'tools/list', 'initialize', 'SendStreamingMessage');
   await fc.assert(
     fc.asyncProperty(methods, fc.array(message, { maxLength: 5 }), async (method, messages) => {
-      const { engine, capture } = startEngine();
+      const { engine } = startEngine();
+      const entries = [];
       const add = (record, text = '') =>
-        capture.append({ at: 0, connection: 'c1', exchange: 1, ...record }, encodeUtf8(text));
+        entries.push([{ at: 0, connection: 'c1', exchange: 1, ...record }, encodeUtf8(text)]);
       const protocol = method.startsWith('Send') ? 'a2a' : 'mcp';
       add({ type: 'connection', address: 'http://localhost/', route: 'direct', blindSpots: [] });
       add({ type: 'operation', operation: 'op1', method, title: '' });
@@ -69,6 +72,7 @@ it('shows whatever a server sends without throwing', async () => {
       add({ type: 'response', status: 200, headers: [['content-type', 'text/event-stream']] });
       for (const sent of messages) add({ type: 'chunk' }, `data: ${JSON.stringify(sent)}\n\n`);
       add({ type: 'close', by: 'server' });
+      await engine.load(recording(entries));
 
       const { rows } = await engine.rowWindow('', 0, 100);
       expect(rows).toHaveLength(messages.length + 2);

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { opened } from '../../../../../e2e/fixtures/files';
 import {
   startModernMcp,
   startSessionMcp,
@@ -9,7 +10,6 @@ import {
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
 import { connected, connectedToProcess } from '../../../../../e2e/support/in-process';
 import { json, requestsFor } from '../../../../../e2e/support/wire';
-import { opened } from '../../../../e2e/fixtures/files';
 import { textDraft } from '../../../net/client/message-draft';
 
 const rawCall = ({ engine, connection }, name, values = {}, edit = (request) => request) =>

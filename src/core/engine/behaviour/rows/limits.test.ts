@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
+import { opened } from '../../../../../e2e/fixtures/files';
 import { startFlood } from '../../../../../e2e/servers';
 import { connected, connectedToMock } from '../../../../../e2e/support/in-process';
 import { lower } from '../../../../../e2e/support/limits';
 import { answering, mcpMock, textResult } from '../../../../../e2e/support/wire';
-import { opened } from '../../../../e2e/fixtures/files';
 
 it.each([[{ captureBytes: 2e6 }], [{ rows: 5000 }]])(
   'ends a flood once the capture is full by %j, and still takes small calls',

@@ -1,0 +1,14 @@
+import type { Exchange } from '../../model/exchanges/exchange';
+import type { Clock } from '../ports/index';
+import type { RoutedConnection, Router } from './router';
+import type { Outgoing, Transfer } from './transfer';
+
+/** The part of a `LiveConnection` that its transfers and probes use. */
+export interface Sender extends RoutedConnection {
+  readonly router: Router;
+  readonly clock: Clock;
+  admits(request: Outgoing): boolean;
+  send(request: Outgoing): Transfer;
+  recordRequest(request: Outgoing): Exchange;
+  noticeUnterminated(exchange: Exchange, pending: string, accept: () => void): void;
+}
