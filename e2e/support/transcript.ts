@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { expectNoFailedCheck } from './in-process';
 import { clock } from '../../src/browser/clock';
 import { createEngine } from '../../src/core/engine/engine';
+import { expectNoFailedCheck } from './in-process';
 
 const ADDRESS = 'http://127.0.0.1:1/mcp';
 const asText = (body) => (typeof body === 'string' ? body : JSON.stringify(body));
@@ -11,7 +11,7 @@ export const rpc = (members) => ({ jsonrpc: '2.0', ...members });
 
 /** Someone else's traffic, written out by hand, for faults that no real server or client commits. */
 export class Transcript {
-  #sightings = [];
+  #observations = [];
   #exchanges = 0;
   #time = 1_790_000_000_000;
 
@@ -67,7 +67,7 @@ export class Transcript {
     const engine = createEngine({ networks: { direct: {} }, clock });
     onTestFinished(() => engine.hangUp());
     const { blindSpots = [] } = this.options;
-    await engine.load({ type: 'traffic', blindSpots, remarks: [], sightings: this.#sightings });
+    await engine.load({ type: 'traffic', blindSpots, remarks: [], observations: this.#observations });
     expectNoFailedCheck(engine);
     return engine;
   }
@@ -84,6 +84,6 @@ export class Transcript {
 
   #see(observation, content = '') {
     const bytes = new TextEncoder().encode(asText(content));
-    this.#sightings.push({ address: this.#address, observation, bytes, time: this.#time++ });
+    this.#observations.push({ address: this.#address, observation, bytes, time: this.#time++ });
   }
 }

@@ -3,8 +3,7 @@ import { entriesOf, type Sized } from '../../core/capture/entries';
 import { CaptureMask } from '../../core/capture/masking/capture-mask';
 import type { Secrets } from '../../core/capture/masking/secrets';
 import type { ChunkRecord, Timed } from '../../core/capture/records';
-import { NO_BYTES } from '../../core/formats/body-text';
-import { concatBytes } from '../../core/framing/bytes';
+import { NO_BYTES, concatBytes } from '../../core/framing/bytes';
 
 const LF = 0x0a;
 /** As far as masking looks back for the start of a secret. */

@@ -1,9 +1,8 @@
 import type { Entry } from '../../core/capture/capture';
 import { sessionIn } from '../../core/capture/headers';
 import type { CaptureRecord, ConnectionRecord, RequestRecord } from '../../core/capture/records';
-import { NO_BYTES } from '../../core/formats/body-text';
 import type { TimedObservation } from '../../core/formats/recording';
-import { decodeUtf8 } from '../../core/framing/bytes';
+import { NO_BYTES, decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
 import { findingAboutSessionId } from '../../core/mcp/checks/transports/session-ids';
 import type { EarlierRuns } from './earlier-runs';

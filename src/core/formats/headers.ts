@@ -23,7 +23,8 @@ const SET_BY_BROWSER =
   /^(?:accept-.*|sec-.*|content-length|transfer-encoding|host|authority|origin|referer|user-agent|connection|priority|cache-control|pragma|te|dnt|upgrade(?:-insecure-requests)?|alt-used)$/i;
 
 /** A pasted copy of such a header would be stale, or refused by the browser. */
-export const isSetForUs = (name: string): boolean => SET_BY_WIRELENS.test(name) || SET_BY_BROWSER.test(name);
+export const isSetAutomatically = (name: string): boolean =>
+  SET_BY_WIRELENS.test(name) || SET_BY_BROWSER.test(name);
 
 /** A Host header that names another host picks another site at the same address, and a page cannot set it. */
 export function requireOwnHost(address: string, headers: Header[]): void {

@@ -10,7 +10,7 @@ import { peek, type Peeked } from './input/peek';
 import { plainBytes } from './input/plain-bytes';
 import { withinLimit } from './input/size-limit';
 import type { Recording } from './recording';
-import { readBody, startsLikeStream } from './saved/classify-body';
+import { classifyBody, startsLikeStream } from './saved/classify-body';
 import { STATUS_LINE } from './saved/http-head';
 import { readJsonRpcLines } from './saved/json-rpc-lines';
 import { readSavedResponse } from './saved/response';
@@ -58,7 +58,7 @@ const FORMATS: [fits: (opening: Opening, file: Peeked) => boolean, read: Read][]
 /** What `curl` printed of a JSON body: a card, a task or a tool's result. */
 function isOneAnswer({ text, isWhole, members }: Opening, file: Peeked): boolean {
   if (!isWhole || !jsonIn(text) || hasAny(members, 'method')) return false;
-  return readBody(file.head, false).isWork || isAgentCard(Json.of(members, text));
+  return classifyBody(file.head, false).isOperation || isAgentCard(Json.of(members, text));
 }
 
 /**

@@ -30,7 +30,7 @@ export interface CaptureRecording extends Remarked, CaptureInfo {
 export interface TrafficRecording extends Remarked {
   type: 'traffic';
   blindSpots: BlindSpot[];
-  sightings: AsyncIterable<TimedObservation & { address: string }>;
+  observations: AsyncIterable<TimedObservation & { address: string }>;
 }
 
 export type Recording = CaptureRecording | TrafficRecording;

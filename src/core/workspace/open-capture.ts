@@ -139,7 +139,7 @@ export class OpenCapture {
     await this.engine.load(
       recording.type === 'capture'
         ? { ...recording, entries: distrusted(until(mustStop, recording.entries)) }
-        : { ...recording, sightings: until(mustStop, recording.sightings) },
+        : { ...recording, observations: until(mustStop, recording.observations) },
     );
     await this.writer.flush();
     this.writer.isImporting = false;

@@ -47,9 +47,9 @@ export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
     }
   }
 
-  async function importTraffic({ sightings, blindSpots, remarks }: TrafficRecording): Promise<void> {
+  async function importTraffic({ observations, blindSpots, remarks }: TrafficRecording): Promise<void> {
     const recorders = new Map<string, TrafficRecorder>();
-    for await (const { address, observation, bytes, time } of paced(sightings, recorder.clock)) {
+    for await (const { address, observation, bytes, time } of paced(observations, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
       recorder.asOf(time, () => {
         if (!recorders.has(address))

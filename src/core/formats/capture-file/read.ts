@@ -1,9 +1,8 @@
 import type { Entry } from '../../capture/capture';
-import { encodeUtf8 } from '../../framing/bytes';
+import { encodeUtf8, fromBase64, NO_BYTES } from '../../framing/bytes';
 import { isObject, type JsonObject } from '../../json/values';
 import { counted, oneLine } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
-import { fromBase64, NO_BYTES } from '../body-text';
 import { lineBatches, type Line } from '../input/lines';
 import type { Bytes } from '../input/peek';
 import { Problems } from '../input/problems';
@@ -15,18 +14,18 @@ import { upgraded, VERSION } from './versions';
 const DAMAGED = 'Skipped as damaged';
 
 export async function readCaptureFile(bytes: Bytes, remarks: string[]): Promise<CaptureRecording> {
-  const troubles = new Problems();
-  const batches = lineBatches(bytes, troubles);
+  const problems = new Problems();
+  const batches = lineBatches(bytes, problems);
   const [first, ...others] = ((await batches.next()).value ?? []) as Line[];
   const header = objectIn(first?.text ?? '');
   const version = versionOf(header);
-  const reader = new RecordReader(version, troubles);
+  const reader = new RecordReader(version, problems);
 
   async function* entries(): AsyncGenerator<Entry> {
     try {
       for (const entry of reader.read(others)) yield entry;
       for await (const batch of batches) for (const entry of reader.read(batch)) yield entry;
-      remarks.push(...troubles.remarks, ...reader.remarks);
+      remarks.push(...problems.remarks, ...reader.remarks);
     } finally {
       await batches.return(undefined);
     }
@@ -54,17 +53,17 @@ function versionOf(header: JsonObject | undefined): number {
 }
 
 class RecordReader {
-  readonly #ledger = new KnownIds();
+  readonly #knownIds = new KnownIds();
   readonly #version: number;
-  readonly #troubles: Problems;
+  readonly #problems: Problems;
   #latest = 0;
   #count = 0;
   #lastLine = 1;
   #end: JsonObject | undefined;
 
-  constructor(version: number, troubles: Problems) {
+  constructor(version: number, problems: Problems) {
     this.#version = version;
-    this.#troubles = troubles;
+    this.#problems = problems;
   }
 
   get remarks(): string[] {
@@ -78,14 +77,14 @@ class RecordReader {
     for (const { number, text } of lines) {
       this.#lastLine = number;
       const value = objectIn(text);
-      if (this.#end) this.#troubles.add('Skipped for coming after the end of the capture', number);
+      if (this.#end) this.#problems.add('Skipped for coming after the end of the capture', number);
       else if (value?.type === 'end') this.#end = value;
       else {
         this.#count++;
-        if (!value) this.#troubles.add(DAMAGED, number);
+        if (!value) this.#problems.add(DAMAGED, number);
         for (const line of value ? upgraded(value, this.#version) : []) {
           const entry = this.#entryOf(line, number);
-          if (typeof entry === 'string') this.#troubles.add(entry, number);
+          if (typeof entry === 'string') this.#problems.add(entry, number);
           else yield entry;
         }
       }
@@ -100,9 +99,9 @@ class RecordReader {
     const at = time.safeParse(line.at).data;
     const bytes = line.type === 'request' || line.type === 'chunk' ? bodyOf(line) : NO_BYTES;
     if (!record || at === undefined || !bytes) return DAMAGED;
-    const refusal = this.#ledger.admit(record);
+    const refusal = this.#knownIds.admit(record);
     if (refusal) return refusal;
-    if (at < this.#latest) this.#troubles.add('Moved forward, since time cannot go back', number);
+    if (at < this.#latest) this.#problems.add('Moved forward, since time cannot go back', number);
     this.#latest = Math.max(at, this.#latest);
     return [Object.assign(record, { at: this.#latest }), bytes];
   }

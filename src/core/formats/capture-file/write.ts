@@ -1,5 +1,5 @@
 import type { Entry } from '../../capture/capture';
-import { base64Of, utf8Text } from '../body-text';
+import { base64Of, utf8Text } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
 import { FORMAT, VERSION } from './versions';
 

@@ -2,22 +2,19 @@ import { asObject, asString, isObject, type JsonObject } from '../../json/values
 import { UsageError } from '../../net/usage-error';
 import { readEntry, type ServerEntry, urlOf } from './entry';
 import { withoutCodeFence, parseConfig } from './syntax';
-import { type Surroundings, variableExpander } from './variables';
+import { type ConfigContext, variableExpander } from './variables';
 
 /** A `problem` does not repeat the server's name. */
 export type ConfiguredServer = { name: string } & ServerEntry;
 
 /** Reads the MCP config of Claude Desktop, Claude Code, Cursor or VS Code, or a fragment of one. */
-export function readClientConfig(text: string, surroundings: Surroundings): ConfiguredServer[] {
+export function readClientConfig(text: string, context: ConfigContext): ConfiguredServer[] {
   const root = asObject(parseConfig(withoutCodeFence(text.replace(/^\uFEFF/, ''))));
-  const entries = listedEntries(root, surroundings.workspaceFolder) ?? fragmentEntries(root);
+  const entries = listedEntries(root, context.workspaceFolder) ?? fragmentEntries(root);
   if (entries.length === 0) {
     throw new UsageError('The config has no servers. List them by name under "mcpServers" or "servers".');
   }
-  const expand = variableExpander(
-    surroundings,
-    root.inputs ?? asObject(root.mcp).inputs ?? root['mcp.inputs'],
-  );
+  const expand = variableExpander(context, root.inputs ?? asObject(root.mcp).inputs ?? root['mcp.inputs']);
   return entries.map(([name, entry]) => ({ name, ...readEntry(entry, expand) }));
 }
 

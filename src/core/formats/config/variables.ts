@@ -1,7 +1,7 @@
 import { asArray, asObject, asString } from '../../json/values';
 import { UsageError } from '../../net/usage-error';
 
-export interface Surroundings {
+export interface ConfigContext {
   env: Record<string, string | undefined>;
   workspaceFolder?: string;
   userHome?: string;
@@ -16,8 +16,8 @@ const ENVIRONMENT_VARIABLE = /^(?:env:([^:]+)|([A-Za-z_]\w*))(?::-(.*))?$/s;
 const EDITOR_VARIABLE = /^(?:config|command|workspaceFolder):(?!-)/;
 
 /** A variable without a value is an error: an empty token would only fail later, and less clearly. */
-export function variableExpander(surroundings: Surroundings, inputs: unknown): Expand {
-  const { env, workspaceFolder, userHome, pathSeparator = '/' } = surroundings;
+export function variableExpander(context: ConfigContext, inputs: unknown): Expand {
+  const { env, workspaceFolder, userHome, pathSeparator = '/' } = context;
   const predefined = new Map([
     ['workspaceFolder', workspaceFolder],
     ['workspaceFolderBasename', workspaceFolder?.split(/[\\/]/).findLast(Boolean)],

@@ -1,10 +1,9 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import type { Header } from '../../capture/records';
-import { decodeUtf8 } from '../../framing/bytes';
+import { decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import { byteSize } from '../../model/phrases';
-import { NO_BYTES } from '../body-text';
 import { jsonIn } from '../detect-protocol';
-import { bytesOf, messageStep, stepAt, type Step, type Trace } from './exchange';
+import { bytesOf, messageStep, stepAt, type Step, type Flow } from './flow';
 import type { HarEntry } from './schema';
 import { eventSteps } from './sse-events';
 
@@ -16,13 +15,13 @@ const MAX_TIME = 1e14;
 const bounded = (time: number | undefined): number => Math.min(Math.max(time || 0, 0), MAX_TIME);
 
 /** An entry that a browser or a proxy wrote. `lastStart` stands in where it has no date. */
-export function foreignTrace(entry: HarEntry, lastStart: number): Trace {
+export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   const { method, url, headers, postData } = entry.request;
   const { status = 0, statusText = '', content, _error, _failureText } = entry.response ?? {};
   const isSocket = status === 101 || /^wss?:/.test(url);
   const time = bounded(Date.parse(entry.startedDateTime ?? '')) || lastStart;
   const end = time + bounded(entry.time);
-  const trace: Trace = {
+  const flow: Flow = {
     time,
     request: isSocket
       ? { method, url: url.replace(/^http/, 'ws'), headers, channel: 'websocket' }
@@ -31,53 +30,53 @@ export function foreignTrace(entry: HarEntry, lastStart: number): Trace {
     steps: [],
   };
   const failure = _error || _failureText;
-  const close = (by: 'client' | 'server' | 'network', reason?: string, isCut = false): Trace => {
-    trace.steps.push(stepAt(end, { type: 'close', by, reason, ...(isCut && { isCut }) }));
-    return trace;
+  const close = (by: 'client' | 'server' | 'network', reason?: string, isCut = false): Flow => {
+    flow.steps.push(stepAt(end, { type: 'close', by, reason, ...(isCut && { isCut }) }));
+    return flow;
   };
-  const fail = (reason: string, isCut?: boolean): Trace =>
+  const fail = (reason: string, isCut?: boolean): Flow =>
     close(/abort|cancel/i.test(reason) ? 'client' : 'network', reason, isCut);
   const note = (at: number, title: string, deed: string): void => {
     const text = `The tool that wrote the HAR ${deed}.`;
-    trace.steps.push(stepAt(at, { type: 'note', connection: '', cause: {}, title, text }));
+    flow.steps.push(stepAt(at, { type: 'note', connection: '', cause: {}, title, text }));
   };
-  if (!isSocket && isShortOf(trace.body, entry.request.bodySize, headers)) {
-    trace.isCut = true;
+  if (!isSocket && isShortOf(flow.body, entry.request.bodySize, headers)) {
+    flow.isCut = true;
     note(time, 'body not in the file', `left out all or part of what was sent with ${method} ${url}`);
   }
   if (status <= 0) return fail(failure || 'the HAR holds no response');
 
-  trace.head = { status, headers: headersOf(entry) };
+  flow.head = { status, headers: headersOf(entry) };
   const headTime = isSocket ? time : Math.max(end - bounded(entry.timings?.receive), time);
-  trace.steps.push(stepAt(headTime, { type: 'response', statusText, ...trace.head }));
+  flow.steps.push(stepAt(headTime, { type: 'response', statusText, ...flow.head }));
   /** Chrome counts in seconds, Playwright in milliseconds. */
   const timeOf = (stamp = 0): number => bounded(stamp > 1e11 ? stamp : stamp * 1000) || headTime;
 
   if (status === 101) {
     for (const message of entry._webSocketMessages ?? []) {
       if (message.type === 'error') return fail(message.data ?? 'an error');
-      if ((message.opcode ?? 1) <= 2) trace.steps.push(messageStep(message, timeOf(message.time)));
+      if ((message.opcode ?? 1) <= 2) flow.steps.push(messageStep(message, timeOf(message.time)));
     }
-    trace.lacksBody = trace.steps.length === 1;
+    flow.lacksBody = flow.steps.length === 1;
     // No tool records how a socket was closed.
-    return failure ? fail(failure) : trace;
+    return failure ? fail(failure) : flow;
   }
 
   const body = bytesOf(content);
-  const isStream = mediaType(trace.head.headers) === 'text/event-stream';
+  const isStream = mediaType(flow.head.headers) === 'text/event-stream';
   const events = entry._eventSourceMessages?.map((event) => ({ ...event, time: timeOf(event.time) }));
   const whole: Step[] = body?.length ? [stepAt(end, { type: 'chunk' }, body)] : [];
   const chunks = isStream ? eventSteps(body, events ?? [], headTime, end) : whole;
-  trace.steps = trace.steps.concat(chunks);
-  const mayBeEmpty = [202, 204].includes(status) || headerValue(trace.head.headers, 'content-length') === '0';
-  const isShort = !mayBeEmpty && !isRedirect(status) && isShortOf(body, content?.size, trace.head.headers);
+  flow.steps = flow.steps.concat(chunks);
+  const mayBeEmpty = [202, 204].includes(status) || headerValue(flow.head.headers, 'content-length') === '0';
+  const isShort = !mayBeEmpty && !isRedirect(status) && isShortOf(body, content?.size, flow.head.headers);
   const isExpected =
     status < 300 ? isStream || method !== 'DELETE' : status >= 400 && content?.size !== 0 && !body;
-  trace.lacksBody = chunks.length === 0 && !mayBeEmpty && (isExpected || isShort);
+  flow.lacksBody = chunks.length === 0 && !mayBeEmpty && (isExpected || isShort);
   const isCut = isShort && body !== undefined && body.length > 0;
-  trace.isCut ||= isCut;
-  if (trace.lacksBody) note(end, 'body not in the file', `left out the response to ${method} ${url}`);
-  const unseen = trace.lacksBody
+  flow.isCut ||= isCut;
+  if (flow.lacksBody) note(end, 'body not in the file', `left out the response to ${method} ${url}`);
+  const unseen = flow.lacksBody
     ? NO_BODY
     : isCut && `the HAR holds only the first ${byteSize(body.length)} of it`;
   // Chrome calls it aborted when a page does not read a body that has no more to give.

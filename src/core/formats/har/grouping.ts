@@ -1,7 +1,7 @@
 import { headerValue } from '../../capture/headers';
 import type { Json } from '../../json/json';
 import { asHttp, webUrl } from '../../net/address';
-import type { Trace } from './exchange';
+import type { Flow } from './flow';
 import { asksForCard, cardIn, endpointOf, isEventStream, REST_ROUTE } from './relevance';
 
 /** These vary between the requests to one server. Any other parameter may be what selects the server. */
@@ -27,44 +27,44 @@ function interfacesIn(card: Json | undefined, cardUrl: string): URL[] {
   });
 }
 
-/** Gives each trace the address of its connection, and returns those that belong to one. They come in order of time. */
-export function groupTraces(traces: Trace[], certain: Set<Trace>): Trace[] {
-  const agents = agentsByPlace(traces);
-  const streams = new Map<string, Trace>();
+/** Gives each flow the address of its connection, and returns those that belong to one. They come in order of time. */
+export function groupFlows(flows: Flow[], certain: Set<Flow>): Flow[] {
+  const agents = agentsByPlace(flows);
+  const streams = new Map<string, Flow>();
   /** By origin: the latest stream whose events, and so whose endpoint, the file lacks. */
-  const blankStreams = new Map<string, Trace>();
-  const redirects = new Map<string, Trace>();
-  for (const trace of traces) {
-    const { method, url } = trace.request;
+  const blankStreams = new Map<string, Flow>();
+  const redirects = new Map<string, Flow>();
+  for (const flow of flows) {
+    const { method, url } = flow.request;
     const { href, origin } = new URL(url);
-    const wasAccepted = method === 'POST' && trace.head?.status === 202;
+    const wasAccepted = method === 'POST' && flow.head?.status === 202;
     const carrier =
       streams.get(href) ?? (wasAccepted && /session/i.test(url) ? blankStreams.get(origin) : undefined);
-    if (method === 'POST') trace.carrier = carrier;
-    trace.follows = redirects.get(`${method} ${href}`);
+    if (method === 'POST') flow.carrier = carrier;
+    flow.follows = redirects.get(`${method} ${href}`);
     redirects.delete(`${method} ${href}`);
-    const close = trace.follows?.steps.at(-1)?.what;
+    const close = flow.follows?.steps.at(-1)?.what;
     if (close?.type === 'close') close.isContinued = true;
-    trace.address = (trace.carrier ?? trace.follows)?.address ?? agents.get(placeOf(url)) ?? placeOf(url);
+    flow.address = (flow.carrier ?? flow.follows)?.address ?? agents.get(placeOf(url)) ?? placeOf(url);
 
-    const endpoint = endpointOf(trace);
-    if (endpoint) streams.set(endpoint.href, trace);
-    if (method === 'GET' && isEventStream(trace) && trace.lacksBody) blankStreams.set(origin, trace);
+    const endpoint = endpointOf(flow);
+    if (endpoint) streams.set(endpoint.href, flow);
+    if (method === 'GET' && isEventStream(flow) && flow.lacksBody) blankStreams.set(origin, flow);
     const location =
-      [307, 308].includes(trace.head?.status ?? 0) && headerValue(trace.head?.headers, 'location');
-    if (location) redirects.set(`${method} ${webUrl(location, url)?.href}`, trace);
+      [307, 308].includes(flow.head?.status ?? 0) && headerValue(flow.head?.headers, 'location');
+    if (location) redirects.set(`${method} ${webUrl(location, url)?.href}`, flow);
   }
   const addresses = new Set(Array.from(certain, ({ address }) => address));
-  return traces.filter(({ address }) => addresses.has(address));
+  return flows.filter(({ address }) => addresses.has(address));
 }
 
 /** An agent goes by the folder that its card is under, and so do the interfaces that the card names. */
-function agentsByPlace(traces: Trace[]): Map<string, string> {
+function agentsByPlace(flows: Flow[]): Map<string, string> {
   const agents = new Map<string, string>();
-  for (const trace of traces) {
-    const card = cardIn(trace);
-    if (!card && !asksForCard(trace)) continue;
-    const { url } = trace.request;
+  for (const flow of flows) {
+    const card = cardIn(flow);
+    if (!card && !asksForCard(flow)) continue;
+    const { url } = flow.request;
     const address = placeOf(url).replace(/\/\.well-known\/.*/, '');
     agents.set(placeOf(url), address);
     for (const named of interfacesIn(card, url)) {

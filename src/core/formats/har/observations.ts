@@ -1,57 +1,60 @@
 import type { Entry } from '../../capture/capture';
 import type { Observation, BlindSpot } from '../../capture/records';
+import { NO_BYTES } from '../../framing/bytes';
 import { counted } from '../../model/phrases';
-import { NO_BYTES } from '../body-text';
 import { KnownIds } from '../capture-file/known-ids';
 import type { TimedObservation } from '../recording';
-import type { Step, Trace } from './exchange';
+import type { Step, Flow } from './flow';
 import type { OwnRecord } from './schema';
 
-export type AddressedSighting = TimedObservation & { address: string };
+export type AddressedObservation = TimedObservation & { address: string };
 
-type Moment = { time: number; order: number } & ({ trace: Trace; step?: Step } | { record: Observation });
+type Moment = { time: number; order: number } & ({ flow: Flow; step?: Step } | { record: Observation });
 
 /**
  * Weaves the exchanges together by time. Within each, the order stays whatever its times say. `records` name
  * exchanges by the ids that Wirelens gave them, so where there are any, those ids stay.
  */
-export async function* sightingsOf(traces: Trace[], records: OwnRecord[]): AsyncGenerator<AddressedSighting> {
+export async function* observationsOf(
+  flows: Flow[],
+  records: OwnRecord[],
+): AsyncGenerator<AddressedObservation> {
   const moments: Moment[] = records.map(({ stamp: [time, order], record }) => ({ time, order, record }));
   let lastId = 0;
-  for (const trace of traces) {
-    let { time, order = 0 } = trace;
-    moments.push({ time, order, trace });
-    lastId = Math.max(lastId, trace.request.exchange ?? 0);
-    for (const step of trace.steps) {
+  for (const flow of flows) {
+    let { time, order = 0 } = flow;
+    moments.push({ time, order, flow });
+    lastId = Math.max(lastId, flow.request.exchange ?? 0);
+    for (const step of flow.steps) {
       time = Math.max(time, step.time);
       order = Math.max(order, step.order ?? 0);
-      moments.push({ time, order, trace, step });
+      moments.push({ time, order, flow, step });
       if (step.what.type === 'send') lastId = Math.max(lastId, step.what.exchange ?? 0);
     }
   }
   moments.sort((a, b) => a.time - b.time || a.order - b.order);
 
-  const ids = new Map<Trace | undefined, number>();
+  const ids = new Map<Flow | undefined, number>();
   const idOf = ({ exchange }: { exchange?: number }): number =>
     records.length > 0 && exchange !== undefined ? exchange : ++lastId;
-  function observe(trace: Trace, what: Step['what'] | undefined): Observation {
+  function observe(flow: Flow, what: Step['what'] | undefined): Observation {
     if (what?.type === 'note') return what;
-    if (what && what.type !== 'send') return { ...what, exchange: ids.get(trace)! };
-    const { connection = '', url, protocol } = trace.request;
+    if (what && what.type !== 'send') return { ...what, exchange: ids.get(flow)! };
+    const { connection = '', url, protocol } = flow.request;
     const about = what
-      ? { method: 'SEND', url, headers: [], protocol, ...what, carrier: ids.get(trace) }
-      : { ...trace.request, carrier: ids.get(trace.carrier), follows: ids.get(trace.follows) };
+      ? { method: 'SEND', url, headers: [], protocol, ...what, carrier: ids.get(flow) }
+      : { ...flow.request, carrier: ids.get(flow.carrier), follows: ids.get(flow.follows) };
     const exchange = idOf(about);
-    if (!what) ids.set(trace, exchange);
+    if (!what) ids.set(flow, exchange);
     return { connection, cause: {}, ...about, type: 'request', exchange };
   }
   for (const moment of moments) {
     const { time } = moment;
     if ('record' in moment) yield { address: '', observation: moment.record, bytes: NO_BYTES, time };
     else {
-      const { trace, step } = moment;
-      const bytes = step?.bytes ?? trace.body;
-      yield { address: trace.address!, observation: observe(trace, step?.what), bytes, time };
+      const { flow, step } = moment;
+      const bytes = step?.bytes ?? flow.body;
+      yield { address: flow.address!, observation: observe(flow, step?.what), bytes, time };
     }
   }
 }
@@ -61,14 +64,14 @@ export async function* sightingsOf(traces: Trace[], records: OwnRecord[]): Async
  * of another tool, get one for each address.
  */
 export async function* captureEntries(
-  sightings: AsyncIterable<AddressedSighting>,
+  observations: AsyncIterable<AddressedObservation>,
   startedAt: number,
   blindSpots: BlindSpot[],
   remarks: string[],
 ): AsyncGenerator<Entry> {
-  const ledger = new KnownIds();
+  const knownIds = new KnownIds();
   const connections = new Set<string>();
-  function* placed({ address, observation }: AddressedSighting): Generator<Observation> {
+  function* placed({ address, observation }: AddressedObservation): Generator<Observation> {
     if (observation.type === 'connection') connections.add(observation.connection);
     const isKnown = !('connection' in observation) || connections.has(observation.connection);
     if (isKnown || address === '') return yield observation;
@@ -80,11 +83,11 @@ export async function* captureEntries(
   }
 
   let skipped = 0;
-  for await (const sighting of sightings) {
-    for (const observation of placed(sighting)) {
-      const bytes = observation.type === 'connection' ? NO_BYTES : sighting.bytes;
-      if (ledger.admit(observation)) skipped++;
-      else yield [{ ...observation, at: sighting.time - startedAt }, bytes];
+  for await (const observed of observations) {
+    for (const observation of placed(observed)) {
+      const bytes = observation.type === 'connection' ? NO_BYTES : observed.bytes;
+      if (knownIds.admit(observation)) skipped++;
+      else yield [{ ...observation, at: observed.time - startedAt }, bytes];
     }
   }
   if (skipped > 0)

@@ -1,26 +1,26 @@
-import { NO_BYTES } from '../body-text';
-import { bytesOf, messageStep, type Step, type Trace } from './exchange';
-import type { HarEntry, OwnFacts, Stamp } from './schema';
+import { NO_BYTES } from '../../framing/bytes';
+import { bytesOf, messageStep, type Step, type Flow } from './flow';
+import type { HarEntry, OwnFields, Stamp } from './schema';
 
 /** An entry that Wirelens wrote, which says exactly when each of its bytes came. */
-export function ownTrace(entry: HarEntry, facts: OwnFacts): Trace {
+export function ownFlow(entry: HarEntry, fields: OwnFields): Flow {
   const { method, url, headers, postData } = entry.request;
-  const { stamp: start, ...about } = facts.request;
+  const { stamp: start, ...about } = fields.request;
   const steps: Step[] = [];
   const add = ([time, order]: Stamp, what: Step['what'], bytes: Uint8Array = NO_BYTES): unknown =>
     steps.push({ time, order, what, bytes });
 
-  if (facts.response) {
-    const { stamp, ...more } = facts.response;
+  if (fields.response) {
+    const { stamp, ...more } = fields.response;
     const { status = 0, statusText = '', headers: received = [] } = entry.response ?? {};
     add(stamp, { type: 'response', status: Math.max(status, 0), statusText, headers: received, ...more });
   }
-  const isAnswered = facts.response !== undefined || facts.isContinuation;
+  const isAnswered = fields.response !== undefined || fields.isContinuation;
   const body = bytesOf(entry.response?.content) ?? NO_BYTES;
   let offset = 0;
-  for (const [index, [time, order, size]] of isAnswered ? facts.chunks.entries() : []) {
+  for (const [index, [time, order, size]] of isAnswered ? fields.chunks.entries() : []) {
     // The last takes the rest, in case the body was edited.
-    const end = index === facts.chunks.length - 1 ? body.length : offset + size;
+    const end = index === fields.chunks.length - 1 ? body.length : offset + size;
     add([time, order], { type: 'chunk' }, body.subarray(offset, end));
     offset = end;
   }
@@ -28,8 +28,8 @@ export function ownTrace(entry: HarEntry, facts: OwnFacts): Trace {
     const [time, order] = message._stamp ?? start;
     if (isAnswered || message.type === 'send') steps.push({ ...messageStep(message, time), order });
   }
-  if (facts.close) {
-    const { stamp, ...ending } = facts.close;
+  if (fields.close) {
+    const { stamp, ...ending } = fields.close;
     add(stamp, { type: 'close', ...ending });
   }
   // A message may be sent before its channel is open.
@@ -37,8 +37,8 @@ export function ownTrace(entry: HarEntry, facts: OwnFacts): Trace {
   return {
     time: start[0],
     order: start[1],
-    address: facts.address,
-    request: { method, url, headers, ...about, exchange: facts.exchange },
+    address: fields.address,
+    request: { method, url, headers, ...about, exchange: fields.exchange },
     body: bytesOf(postData) ?? NO_BYTES,
     steps,
   };

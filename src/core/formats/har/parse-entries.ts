@@ -8,20 +8,20 @@ const STRING_BUFFER_BYTES = 65_536;
 /** Room for a request and a response of the largest size, and still less than the longest string that V8 can make. */
 const MAX_ENTRY_FRAMES = 4;
 
-export interface HarTaker {
+export interface HarHandlers {
   entry(value: unknown): void;
   /** One of `log._wirelens.records`. */
   record(value: unknown): void;
 }
 
 /** Hands over each of `log.entries` and forgets it. Resolves to why it could not read to the end, if so. */
-export async function eachEntry(bytes: Bytes, take: HarTaker): Promise<string | undefined> {
+export async function eachEntry(bytes: Bytes, take: HarHandlers): Promise<string | undefined> {
   const parser = new JSONParser({
     paths: ['$.log.entries.*', '$.log._wirelens.records.*'],
     keepStack: false,
     stringBufferSize: STRING_BUFFER_BYTES,
   });
-  const values: [kind: keyof HarTaker, value: unknown][] = [];
+  const values: [kind: keyof HarHandlers, value: unknown][] = [];
   parser.onValue = ({ value, stack }) =>
     values.push([stack.at(-1)?.key === 'entries' ? 'entry' : 'record', value]);
   const maxBytes = MAX_ENTRY_FRAMES * LIMITS.frameBytes;

@@ -4,24 +4,24 @@ import { UsageError } from '../../net/usage-error';
 import type { Bytes } from '../input/peek';
 import { Problems } from '../input/problems';
 import type { Recording } from '../recording';
-import type { Trace } from './exchange';
-import { foreignTrace } from './foreign-entry';
-import { groupTraces } from './grouping';
-import { captureEntries, sightingsOf } from './observations';
-import { ownTrace } from './own-entry';
+import type { Flow } from './flow';
+import { foreignFlow } from './foreign-entry';
+import { groupFlows } from './grouping';
+import { captureEntries, observationsOf } from './observations';
+import { ownFlow } from './own-entry';
 import { eachEntry } from './parse-entries';
 import { relevanceOf } from './relevance';
-import { harEntry, ownRecord, type HarEntry, type OwnFacts, type OwnRecord } from './schema';
+import { harEntry, ownRecord, type HarEntry, type OwnFields, type OwnRecord } from './schema';
 import { placeEvents } from './sse-events';
 
 /** Reads to the end before it resolves, since the entries of a HAR can come in any order. */
 export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recording> {
-  const troubles = new Problems('entry', 'entries');
-  const own = new Map<Trace, OwnFacts>();
-  const byId = new Map<number | undefined, Trace>();
+  const problems = new Problems('entry', 'entries');
+  const own = new Map<Flow, OwnFields>();
+  const byId = new Map<number | undefined, Flow>();
   const records: OwnRecord[] = [];
-  const foreign: Trace[] = [];
-  const certain = new Set<Trace>();
+  const foreign: Flow[] = [];
+  const certain = new Set<Flow>();
   let count = 0;
   let others = 0;
   let preflights = 0;
@@ -34,45 +34,45 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
   function takeEntry(value: unknown): void {
     count++;
     const entry = harEntry.safeParse(value).data;
-    if (!entry) return troubles.add('Skipped for having no method or no valid URL', count);
+    if (!entry) return problems.add('Skipped for having no method or no valid URL', count);
     if (entry._wirelens) keep(entry, entry._wirelens);
     else if (entry.request.method === 'OPTIONS') preflights++;
     else sift(entry);
   }
 
-  function keep(entry: HarEntry, facts: OwnFacts): void {
-    for (const value of facts.records ?? []) takeRecord(value);
-    const trace = ownTrace(entry, facts);
-    if (facts.isContinuation) {
-      const start = byId.get(facts.exchange);
-      if (!start) return troubles.add('Skipped for continuing an entry that is missing', count);
-      for (const step of trace.steps) start.steps.push(step);
+  function keep(entry: HarEntry, fields: OwnFields): void {
+    for (const value of fields.records ?? []) takeRecord(value);
+    const flow = ownFlow(entry, fields);
+    if (fields.isContinuation) {
+      const start = byId.get(fields.exchange);
+      if (!start) return problems.add('Skipped for continuing an entry that is missing', count);
+      for (const step of flow.steps) start.steps.push(step);
     } else {
-      own.set(trace, facts);
-      byId.set(facts.exchange, trace);
+      own.set(flow, fields);
+      byId.set(fields.exchange, flow);
     }
   }
 
   function sift(entry: HarEntry): void {
     others++;
-    const trace = foreignTrace(entry, foreign.at(-1)?.time ?? 0);
-    const relevance = relevanceOf(trace);
+    const flow = foreignFlow(entry, foreign.at(-1)?.time ?? 0);
+    const relevance = relevanceOf(flow);
     if (!relevance) return;
     if (Number.isNaN(Date.parse(entry.startedDateTime ?? '')))
-      troubles.add('Placed by order, for lack of a date', count);
-    foreign.push(trace);
-    if (relevance === 'certain') certain.add(trace);
+      problems.add('Placed by order, for lack of a date', count);
+    foreign.push(flow);
+    if (relevance === 'certain') certain.add(flow);
   }
 
   const problem = await eachEntry(bytes, { entry: takeEntry, record: takeRecord });
-  const kept = groupTraces(
+  const kept = groupFlows(
     foreign.toSorted((a, b) => a.time - b.time),
     certain,
   );
   placeEvents(kept);
-  for (const [trace, { carrier, follows }] of own) {
-    trace.carrier = byId.get(carrier);
-    trace.follows = byId.get(follows);
+  for (const [flow, { carrier, follows }] of own) {
+    flow.carrier = byId.get(carrier);
+    flow.follows = byId.get(follows);
   }
   if (kept.length + own.size === 0) {
     const among = `no MCP or A2A traffic among ${counted(count, 'request')}`;
@@ -84,21 +84,21 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
   }
   if (problem)
     remarks.push(`The HAR ${problem}. Only the ${counted(count, 'request')} before that could be read.`);
-  remarks.push(...troubles.remarks, ...remarksOn(kept, others - kept.length, preflights));
-  const seen = new Set<BlindSpot>([...own.values()].flatMap((facts) => facts.blindSpots));
+  remarks.push(...problems.remarks, ...remarksOn(kept, others - kept.length, preflights));
+  const seen = new Set<BlindSpot>([...own.values()].flatMap((fields) => fields.blindSpots));
   if (kept.length > 0) seen.add('preflights').add('gaps');
-  const [blindSpots, traces] = [[...seen], [...own.keys(), ...kept]];
+  const [blindSpots, flows] = [[...seen], [...own.keys(), ...kept]];
 
   // Where ids repeat, the HAR was put together from several, and its records might mean either entry.
   if (records.length === 0 || byId.size < own.size)
-    return { type: 'traffic', blindSpots, sightings: sightingsOf(traces, []), remarks };
-  const times = [...traces.map(({ time }) => time), ...records.map(({ stamp }) => stamp[0])];
+    return { type: 'traffic', blindSpots, observations: observationsOf(flows, []), remarks };
+  const times = [...flows.map(({ time }) => time), ...records.map(({ stamp }) => stamp[0])];
   const startedAt = times.reduce((a, b) => Math.min(a, b));
-  const entries = captureEntries(sightingsOf(traces, records), startedAt, blindSpots, remarks);
+  const entries = captureEntries(observationsOf(flows, records), startedAt, blindSpots, remarks);
   return { type: 'capture', startedAt, entries, remarks };
 }
 
-function remarksOn(kept: Trace[], unrelated: number, preflights: number): string[] {
+function remarksOn(kept: Flow[], unrelated: number, preflights: number): string[] {
   const bodiless = kept.filter(({ lacksBody }) => lacksBody).length;
   const cut = kept.filter(({ isCut }) => isCut).length;
   const untimed = kept.filter(({ steps }) => steps.some((step) => step.untimed !== undefined)).length;

@@ -2,7 +2,7 @@ import { headerValue, mediaType } from '../../capture/headers';
 import { decodeUtf8 } from '../../framing/bytes';
 import type { Json } from '../../json/json';
 import { envelopesIn, isAgentCard, jsonIn, protocolOfMessage } from '../detect-protocol';
-import type { Trace } from './exchange';
+import type { Flow } from './flow';
 
 /** `likely` traffic counts only at an address where something `certain` was seen too. */
 type Relevance = 'certain' | 'likely' | undefined;
@@ -15,12 +15,12 @@ export const REST_ROUTE =
   /(\/v1)?\/(message:\w+|tasks(\/[^/]+(\/pushNotificationConfigs(\/[^/]+)?)?)?|extendedAgentCard)$|\/v1\/card$/;
 const SAMPLED_MESSAGES = 20;
 
-export const isEventStream = ({ head }: Trace): boolean => mediaType(head?.headers) === 'text/event-stream';
+export const isEventStream = ({ head }: Flow): boolean => mediaType(head?.headers) === 'text/event-stream';
 
-export const asksForCard = ({ request }: Trace): boolean => CARD_PATH.test(new URL(request.url).pathname);
+export const asksForCard = ({ request }: Flow): boolean => CARD_PATH.test(new URL(request.url).pathname);
 
 /** An agent may serve its card anywhere. */
-export function cardIn({ request, head, steps }: Trace): Json | undefined {
+export function cardIn({ request, head, steps }: Flow): Json | undefined {
   const mayHold = request.method === 'GET' && mediaType(head?.headers).endsWith('json');
   const text = mayHold && steps[1] ? decodeUtf8(steps[1].bytes) : '';
   const json = /"(skills|supportedInterfaces)"/.test(text) ? jsonIn(text) : undefined;
@@ -28,33 +28,33 @@ export function cardIn({ request, head, steps }: Trace): Json | undefined {
 }
 
 /** Where an HTTP+SSE stream tells its client to post. */
-export function endpointOf(trace: Trace): URL | undefined {
-  const first = isEventStream(trace) && trace.steps[1] ? decodeUtf8(trace.steps[1].bytes) : '';
+export function endpointOf(flow: Flow): URL | undefined {
+  const first = isEventStream(flow) && flow.steps[1] ? decodeUtf8(flow.steps[1].bytes) : '';
   const path = /^event: ?endpoint\r?$/m.test(first) ? /^data: ?(.+)/m.exec(first)?.[1] : undefined;
-  return path && URL.canParse(path, trace.request.url) ? new URL(path, trace.request.url) : undefined;
+  return path && URL.canParse(path, flow.request.url) ? new URL(path, flow.request.url) : undefined;
 }
 
-export function relevanceOf(trace: Trace): Relevance {
-  const { method, url, headers, channel } = trace.request;
+export function relevanceOf(flow: Flow): Relevance {
+  const { method, url, headers, channel } = flow.request;
   if (!/^(http|ws)s?:/.test(url) || method === 'OPTIONS') return undefined;
   const { pathname } = new URL(url);
   const texts = channel
-    ? trace.steps.slice(0, SAMPLED_MESSAGES).map(({ bytes }) => decodeUtf8(bytes))
-    : [decodeUtf8(trace.body), ...(isEventStream(trace) ? firstEvents(trace) : [])];
+    ? flow.steps.slice(0, SAMPLED_MESSAGES).map(({ bytes }) => decodeUtf8(bytes))
+    : [decodeUtf8(flow.body), ...(isEventStream(flow) ? firstEvents(flow) : [])];
   const envelopes = texts.flatMap((text) => (text.includes('"jsonrpc"') ? envelopesIn(jsonIn(text)) : []));
   const isCertain =
     headers.some(([name]) => PROTOCOL_HEADER.test(name)) ||
     /\b(mcp|a2a)\b/i.test(headerValue(headers, 'sec-websocket-protocol') ?? '') ||
     envelopes.some(protocolOfMessage) ||
     SURE_ROUTE.test(pathname) ||
-    asksForCard(trace) ||
-    cardIn(trace) ||
-    endpointOf(trace);
+    asksForCard(flow) ||
+    cardIn(flow) ||
+    endpointOf(flow);
   if (isCertain) return 'certain';
   const wantsStream = method === 'GET' && headerValue(headers, 'accept')?.includes('event-stream');
   const isLikely = channel || wantsStream || method === 'DELETE' || REST_ROUTE.test(pathname);
   return isLikely || texts[0]?.includes('"jsonrpc"') ? 'likely' : undefined;
 }
 
-const firstEvents = ({ steps }: Trace): string[] =>
+const firstEvents = ({ steps }: Flow): string[] =>
   steps.slice(0, SAMPLED_MESSAGES).map(({ bytes }) => /^data:(.*)/m.exec(decodeUtf8(bytes))?.[1] ?? '');

@@ -61,9 +61,9 @@ async function expectKept(channel, body, chunks, sizes) {
     ],
     ...chunks.map((chunk) => [{ type: 'chunk', exchange: 1 }, chunk]),
   ].map(([record, bytes]) => [{ ...record, at: 0 }, bytes]);
-  const { sightings } = await readRecording(split(await textOf(harText(INFO, streamOf(entries))), sizes));
+  const { observations } = await readRecording(split(await textOf(harText(INFO, streamOf(entries))), sizes));
   const hex = (bytes) => Buffer.from(bytes).toString('hex');
-  expect((await collect(sightings)).map(({ bytes }) => hex(bytes))).toEqual(
+  expect((await collect(observations)).map(({ bytes }) => hex(bytes))).toEqual(
     entries.map(([, bytes]) => hex(bytes)),
   );
 }

@@ -22,33 +22,33 @@ const headerList = z.pipe(
 const stamp = z.tuple([time, size]);
 export type Stamp = z.infer<typeof stamp>;
 
-const requestFacts = z.partial(
+const requestFields = z.partial(
   z.omit(RECORDS.request, { type: true, method: true, url: true, headers: true }),
 );
-const responseFacts = z.omit(RECORDS.response, {
+const responseFields = z.omit(RECORDS.response, {
   type: true,
   exchange: true,
   status: true,
   statusText: true,
   headers: true,
 });
-export type RequestFacts = z.infer<typeof requestFacts>;
+export type RequestFields = z.infer<typeof requestFields>;
 
 /** What Wirelens adds to each entry of its own HAR, in `_wirelens`. */
-const ownFacts = z.object({
+const ownFields = z.object({
   address,
   blindSpots,
   exchange: size,
   carrier: number,
   follows: number,
   isContinuation: maybe(z.boolean()),
-  request: z.extend(requestFacts, { stamp }),
-  response: maybe(z.extend(responseFacts, { stamp })),
+  request: z.extend(requestFields, { stamp }),
+  response: maybe(z.extend(responseFields, { stamp })),
   close: maybe(z.extend(z.omit(RECORDS.close, { type: true, exchange: true }), { stamp })),
   chunks: z.array(z.tuple([time, size, size])),
   records: maybe(z.array(z.unknown())),
 });
-export type OwnFacts = z.infer<typeof ownFacts>;
+export type OwnFields = z.infer<typeof ownFields>;
 
 /** A record of the capture that is no part of an entry. */
 export interface OwnRecord {
@@ -70,7 +70,7 @@ const message = z.object({
   opcode: number,
   data: text,
   _stamp: maybe(stamp),
-  _request: maybe(requestFacts),
+  _request: maybe(requestFields),
   _isStderr: maybe(z.boolean()),
   _headers: maybe(headers),
 });
@@ -112,6 +112,6 @@ export const harEntry = z.object({
   _eventSourceMessages: maybe(
     z.array(z.catch(z.object({ time: number, eventName: text, eventId: text, data: text }), {})),
   ),
-  _wirelens: maybe(ownFacts),
+  _wirelens: maybe(ownFields),
 });
 export type HarEntry = z.infer<typeof harEntry>;

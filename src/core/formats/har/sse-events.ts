@@ -4,7 +4,7 @@ import type { Frame } from '../../framing/frame';
 import type { Envelope } from '../../framing/json-rpc';
 import { SseParser } from '../../framing/sse-parser';
 import { envelopesIn, jsonIn } from '../detect-protocol';
-import { stepAt, type Step, type Trace } from './exchange';
+import { stepAt, type Step, type Flow } from './flow';
 
 /** As Chrome lists them. Its sanitized export leaves the data out. */
 interface ListedEvent {
@@ -58,27 +58,27 @@ const NUDGE_MS = 0.001;
  * A HAR gives an SSE body one time. Each event is put at the earliest time at which it makes sense: an answer
  * after its request, a question just before its reply, and the last event of a request's own stream at the end.
  */
-export function placeEvents(traces: Trace[]): void {
+export function placeEvents(flows: Flow[]): void {
   const sent = new Map<string, number>();
-  const numbers = new Map(traces.map((trace, index) => [trace, index]));
-  const scopeOf = (trace: Trace): string =>
-    `${trace.address} ${headerValue(trace.request.headers, 'mcp-session-id') ?? numbers.get(trace.carrier ?? trace)}`;
+  const numbers = new Map(flows.map((flow, index) => [flow, index]));
+  const scopeOf = (flow: Flow): string =>
+    `${flow.address} ${headerValue(flow.request.headers, 'mcp-session-id') ?? numbers.get(flow.carrier ?? flow)}`;
 
-  for (const trace of traces) {
-    for (const envelope of envelopesIn(jsonIn(decodeUtf8(trace.body)))) {
-      for (const key of keysOfSent(envelope)) sent.set(`${scopeOf(trace)} ${key}`, trace.time);
+  for (const flow of flows) {
+    for (const envelope of envelopesIn(jsonIn(decodeUtf8(flow.body)))) {
+      for (const key of keysOfSent(envelope)) sent.set(`${scopeOf(flow)} ${key}`, flow.time);
     }
   }
-  for (const trace of traces) {
-    const events = trace.steps.filter(({ untimed }) => untimed !== undefined);
-    const scope = scopeOf(trace);
+  for (const flow of flows) {
+    const events = flow.steps.filter(({ untimed }) => untimed !== undefined);
+    const scope = scopeOf(flow);
     for (const step of events) {
       const [envelope] = envelopesIn(jsonIn(step.untimed!));
       const time = envelope && sent.get(`${scope} ${keyOfReceived(envelope)}`);
       if (time) step.time = Math.max(step.time, time + (envelope.type === 'request' ? -NUDGE_MS : NUDGE_MS));
     }
     const last = events.at(-1);
-    if (last && trace.request.method !== 'GET') last.time = Math.max(last.time, trace.steps.at(-1)!.time);
+    if (last && flow.request.method !== 'GET') last.time = Math.max(last.time, flow.steps.at(-1)!.time);
   }
 }
 

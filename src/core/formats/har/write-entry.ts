@@ -8,11 +8,10 @@ import type {
   ResponseRecord,
   Timed,
 } from '../../capture/records';
-import { concatBytes } from '../../framing/bytes';
-import { base64Of, base64Pieces, utf8Text } from '../body-text';
-import type { HarMessage, OwnFacts, Stamp } from './schema';
+import { concatBytes, base64Of, base64Pieces, utf8Text } from '../../framing/bytes';
+import type { HarMessage, OwnFields, Stamp } from './schema';
 
-interface Kept<T> {
+interface Ordered<T> {
   record: Timed<T>;
   bytes: Uint8Array;
   /** Its place in the capture, which settles the order of what happened at the same time. */
@@ -20,21 +19,21 @@ interface Kept<T> {
 }
 
 /** An exchange, as far as it has come. */
-export interface Held {
+export interface OpenExchange {
   address: string;
   blindSpots: BlindSpot[];
-  request: Kept<RequestRecord>;
-  response?: Kept<ResponseRecord>;
+  request: Ordered<RequestRecord>;
+  response?: Ordered<ResponseRecord>;
   /** The chunks of its response and, on a channel, what the client sent. */
-  parts: Kept<ChunkRecord | RequestRecord>[];
-  close?: Kept<CloseRecord>;
+  parts: Ordered<ChunkRecord | RequestRecord>[];
+  close?: Ordered<CloseRecord>;
   /** Its start is in an earlier entry. */
   continues?: { hadResponse: boolean };
   /** Those of the capture that travel with it. */
   records?: unknown[];
 }
 
-type Stamper = (kept: Kept<unknown>) => Stamp;
+type Stamper = (kept: Ordered<unknown>) => Stamp;
 
 const TEXT_SLICE = 1 << 20;
 
@@ -50,7 +49,7 @@ function plainText(bytes: Uint8Array): string | undefined {
 const pairs = (list: Iterable<Header> = []): object[] =>
   Array.from(list, ([name, value]) => ({ name, value }));
 
-export function* entryText(held: Held, startedAt: number): Generator<string> {
+export function* entryText(held: OpenExchange, startedAt: number): Generator<string> {
   const { request, response, parts, close } = held;
   const stamp: Stamper = ({ record, order }) => [startedAt + record.at, order];
   const end = (close ?? parts.at(-1) ?? response ?? request).record.at;
@@ -70,7 +69,7 @@ export function* entryText(held: Held, startedAt: number): Generator<string> {
   });
   yield `,"response":${opened(responseOf(held))},"content":`;
   yield* contentText(body, headerValue(response?.record.headers, 'content-type') ?? 'x-unknown');
-  yield `},"_wirelens":${opened(ownFacts(held, stamp))},"chunks":`;
+  yield `},"_wirelens":${opened(ownFields(held, stamp))},"chunks":`;
   yield* listText(chunks, (chunk) => [...stamp(chunk), chunk.bytes.length]);
   yield '}';
   if (isChannel) {
@@ -86,7 +85,7 @@ const IN_ENTRY = ['type', 'at', 'method', 'url', 'headers'] as const;
 const without = <T extends object, Key extends keyof T>(record: T, ...keys: Key[]): Omit<T, Key> =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key as Key))) as Omit<T, Key>;
 
-function requestOf({ record: { method, url, headers }, bytes }: Held['request']): object {
+function requestOf({ record: { method, url, headers }, bytes }: OpenExchange['request']): object {
   const mimeType = headerValue(headers, 'content-type') ?? '';
   const text = plainText(bytes);
   const postData = text === undefined ? { text: base64Of(bytes), _encoding: 'base64' } : { text };
@@ -103,7 +102,7 @@ function requestOf({ record: { method, url, headers }, bytes }: Held['request'])
   };
 }
 
-function responseOf({ response, close }: Held): object {
+function responseOf({ response, close }: OpenExchange): object {
   const { status = 0, statusText = '', headers } = response?.record ?? {};
   return {
     status,
@@ -140,7 +139,7 @@ function* listText<T>(items: T[], valueOf: (item: T) => unknown): Generator<stri
   yield ']';
 }
 
-function messageOf({ record, bytes }: Held['parts'][number], stamp: Stamp): HarMessage {
+function messageOf({ record, bytes }: OpenExchange['parts'][number], stamp: Stamp): HarMessage {
   const text = plainText(bytes);
   return {
     type: record.type === 'request' ? 'send' : 'receive',
@@ -154,7 +153,7 @@ function messageOf({ record, bytes }: Held['parts'][number], stamp: Stamp): HarM
   };
 }
 
-function ownFacts(held: Held, stamp: Stamper): Omit<OwnFacts, 'chunks'> {
+function ownFields(held: OpenExchange, stamp: Stamper): Omit<OwnFields, 'chunks'> {
   const { address, blindSpots, request, response, close, continues, records } = held;
   const { exchange, carrier, follows, ...about } = without(request.record, ...IN_ENTRY);
   const head = continues?.hadResponse ? undefined : response;

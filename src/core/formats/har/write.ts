@@ -1,9 +1,9 @@
 import { version } from '../../../../package.json';
 import type { Entry } from '../../capture/capture';
 import type { BlindSpot } from '../../capture/records';
-import { NO_BYTES } from '../body-text';
+import { NO_BYTES } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
-import { entryText, type Held } from './write-entry';
+import { entryText, type OpenExchange } from './write-entry';
 
 const PIECE_LENGTH = 65_536;
 /** About what an entry or a message takes besides its bytes. */
@@ -30,11 +30,11 @@ export function harOpening({ name }: CaptureInfo): string {
   return `{"log":${JSON.stringify(log).slice(0, -1)},"entries":[`;
 }
 
-/** HAR 1.2, an entry to a line. One is written when its exchange ends, so only open ones are held. Readers sort by time. */
+/** HAR 1.2, an entry to a line. One is written when its exchange ends, so only open ones are exchange. Readers sort by time. */
 export class HarWriter {
   readonly #startedAt: number;
   readonly #connections = new Map<string, { address?: string; blindSpots: BlindSpot[] }>();
-  readonly #open = new Map<number | undefined, Held>();
+  readonly #open = new Map<number | undefined, OpenExchange>();
   /** Those that HAR has no place for, such as actions and audits. They go into the log's `_wirelens`. */
   readonly #records: unknown[];
   readonly #isGrowing: boolean;
@@ -59,13 +59,13 @@ export class HarWriter {
       if (carrier?.request.record.channel) carrier.parts.push(request);
       else this.#open.set(record.exchange, { address, blindSpots, request, parts: [] });
     } else if (record.type === 'response' || record.type === 'chunk' || record.type === 'close') {
-      const held = this.#open.get(record.exchange);
-      if (!held) return;
-      if (record.type === 'response') held.response = { record, bytes, order };
-      if (record.type === 'chunk') held.parts.push({ record, bytes, order });
+      const exchange = this.#open.get(record.exchange);
+      if (!exchange) return;
+      if (record.type === 'response') exchange.response = { record, bytes, order };
+      if (record.type === 'chunk') exchange.parts.push({ record, bytes, order });
       if (record.type !== 'close') return;
       this.#open.delete(record.exchange);
-      yield* this.#written({ ...held, close: { record, bytes, order } });
+      yield* this.#written({ ...exchange, close: { record, bytes, order } });
     } else {
       if (record.type === 'connection' || record.type === 'route')
         this.#connections.set(record.connection, { ...this.#connections.get(record.connection), ...record });
@@ -74,26 +74,26 @@ export class HarWriter {
     }
   }
 
-  /** Once more than `maxBytes` is held, writes open exchanges as far as they have come. They go on in further entries. */
+  /** Once more than `maxBytes` is exchange, writes open exchanges as far as they have come. They go on in further entries. */
   *spill(maxBytes: number): Generator<string> {
     const open = [...this.#open.values()].filter(hasNews);
     const kept = open.flatMap(({ request, parts }) => [request, ...parts]);
     const size = kept.reduce((sum, { bytes }) => sum + bytes.length + OVERHEAD_BYTES, 0);
     if (size <= maxBytes) return;
-    for (const held of open) {
-      yield* this.#written(held);
-      held.request.bytes = NO_BYTES;
-      held.parts = [];
-      held.continues = { hadResponse: held.response !== undefined };
+    for (const exchange of open) {
+      yield* this.#written(exchange);
+      exchange.request.bytes = NO_BYTES;
+      exchange.parts = [];
+      exchange.continues = { hadResponse: exchange.response !== undefined };
     }
   }
 
   /** What completes the file as things stand. More can still be added in its place. */
   *ending(): Generator<string> {
     let separator = this.#separator;
-    for (const held of [...this.#open.values()].filter(hasNews)) {
+    for (const exchange of [...this.#open.values()].filter(hasNews)) {
       yield separator;
-      yield* entryText(held, this.#startedAt);
+      yield* entryText(exchange, this.#startedAt);
       separator = ',\n';
     }
     yield '\n],"_wirelens":{"records":[';
@@ -106,13 +106,13 @@ export class HarWriter {
     return this.#hasEntries ? ',\n' : '\n';
   }
 
-  *#written(held: Held): Generator<string> {
+  *#written(exchange: OpenExchange): Generator<string> {
     yield this.#separator;
     this.#hasEntries = true;
     const records = this.#isGrowing && this.#records.length > 0 ? this.#records.splice(0) : undefined;
-    yield* entryText({ ...held, records }, this.#startedAt);
+    yield* entryText({ ...exchange, records }, this.#startedAt);
   }
 }
 
-const hasNews = ({ continues, parts, response }: Held): boolean =>
+const hasNews = ({ continues, parts, response }: OpenExchange): boolean =>
   !continues || parts.length > 0 || (response !== undefined && !continues.hadResponse);

@@ -1,5 +1,4 @@
-import { concatBytes } from '../../framing/bytes';
-import { utf8Text } from '../body-text';
+import { concatBytes, utf8Text } from '../../framing/bytes';
 import type { Bytes } from './peek';
 import type { Problems } from './problems';
 import { decodeTextFile } from './text';
@@ -16,7 +15,7 @@ const MAX_LINE_BYTES = 2 ** 28;
 const BATCH_LINES = 1000;
 
 /** The lines that are not blank. They come in batches, since waiting for each costs more than reading it. */
-export async function* lineBatches(source: Bytes, troubles: Problems): AsyncGenerator<Line[]> {
+export async function* lineBatches(source: Bytes, problems: Problems): AsyncGenerator<Line[]> {
   let batch: Line[] = [];
   let pieces: Uint8Array[] = [];
   let size = 0;
@@ -24,11 +23,11 @@ export async function* lineBatches(source: Bytes, troubles: Problems): AsyncGene
 
   function endLine(): void {
     number++;
-    if (size > MAX_LINE_BYTES) troubles.add('Skipped as too long', number);
+    if (size > MAX_LINE_BYTES) problems.add('Skipped as too long', number);
     else {
       const bytes = concatBytes(pieces);
       const exact = utf8Text(bytes);
-      if (exact === undefined) troubles.add('Not UTF-8, so read as Windows-1252', number);
+      if (exact === undefined) problems.add('Not UTF-8, so read as Windows-1252', number);
       const text = (exact ?? decodeTextFile(bytes)).trimEnd();
       if (text !== '') batch.push({ number, text });
     }

@@ -2,7 +2,7 @@ import { mergeHeaders } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { encodeUtf8, toBase64 } from '../../framing/bytes';
 import { UsageError } from '../../net/usage-error';
-import { isSetForUs, requireHeader, requireOwnHost } from '../headers';
+import { isSetAutomatically, requireHeader, requireOwnHost } from '../headers';
 import { curlOptions } from './curl-options';
 import { posixWords, type Word } from './posix-words';
 import { cmdWords, powerShellWords } from './windows-words';
@@ -42,7 +42,7 @@ export function readCurl(text: string): { address: string; headers: Header[] } |
     address,
     headers: mergeHeaders(
       implied,
-      headers.filter(([name]) => !isSetForUs(name)),
+      headers.filter(([name]) => !isSetAutomatically(name)),
     ),
   };
 }
@@ -77,7 +77,7 @@ function headersOf(word: Word): Header[] {
   }
   // To curl, `Name:` removes a header and `Name;` sends it empty.
   if (separator === ':' && !value.trim()) return [];
-  if (isSetForUs(name)) return [[name, value]];
+  if (isSetAutomatically(name)) return [[name, value]];
   const header = requireHeader(name, value);
   literal(word, `${header[0]} header`);
   return [header];

@@ -2,7 +2,7 @@ import type { Header } from '../../capture/records';
 import { UsageError } from '../../net/usage-error';
 import { type ConfiguredServer, readClientConfig } from '../config/read';
 import { withoutCodeFence } from '../config/syntax';
-import { isSetForUs, requireOwnHost } from '../headers';
+import { isSetAutomatically, requireOwnHost } from '../headers';
 import { readCurl } from './curl-command';
 import { bridgedServer } from './mcp-remote';
 
@@ -36,7 +36,7 @@ function configTargets(text: string, onSkipped?: (reason: string) => void): Past
       if (!target && server.type === 'stdio') onSkipped?.(`${subject} It is a command. ${USE_CONFIG}`);
       if (!target) continue;
       requireOwnHost(target.address, target.headers);
-      const headers = target.headers.filter(([name]) => !isSetForUs(name));
+      const headers = target.headers.filter(([name]) => !isSetAutomatically(name));
       targets.push({ name: server.name, address: target.address, headers });
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;

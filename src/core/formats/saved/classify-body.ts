@@ -7,18 +7,18 @@ import { isAgentCard, isAgentEvent, protocolOfMessage } from '../detect-protocol
 import { partialObject } from '../input/opening';
 
 /** What the start of a response says about the request that is not in the file. */
-interface BodyReading {
+interface BodyKind {
   protocol: ProtocolId | undefined;
   /** It is JSON-RPC, and no bare document of the HTTP+JSON binding. */
   isEnveloped: boolean;
   /** It is the outcome of one tool call or one task, and so can be shown as an operation. */
-  isWork: boolean;
+  isOperation: boolean;
 }
 
 export const startsLikeStream = (text: string): boolean =>
   /^\s*(:.*\s+)*(data:|(event|id|retry):.*\s+(data|event|id|retry|):)/.test(text.slice(0, 4096));
 
-export function readBody(start: Uint8Array, isStream: boolean): BodyReading {
+export function classifyBody(start: Uint8Array, isStream: boolean): BodyKind {
   const texts = isStream ? [] : [decodeUtf8(start)];
   let hasEndpoint = false;
   if (isStream) {
@@ -36,20 +36,20 @@ export function readBody(start: Uint8Array, isStream: boolean): BodyReading {
   const values = texts.map((text) => Json.of(partialObject(text), ''));
   const envelopes = values.flatMap((json) => (json.get('jsonrpc').exists && readEnvelope(json)) || []);
   if (envelopes.length === 0 && !hasEndpoint) {
-    const isWork = values.some(isAgentEvent) && isOneTask(texts);
+    const isOperation = values.some(isAgentEvent) && isOneTask(texts);
     const isAgent = values.some((json) => isAgentEvent(json) || isAgentCard(json));
-    return { protocol: isAgent ? 'a2a' : undefined, isEnveloped: false, isWork };
+    return { protocol: isAgent ? 'a2a' : undefined, isEnveloped: false, isOperation };
   }
   const protocol = envelopes.map(protocolOfMessage).find(Boolean) ?? 'mcp';
   const results = envelopes.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
-  const isWork =
+  const isOperation =
     protocol === 'a2a'
       ? results.some(isAgentEvent) && isOneTask(texts)
       : !hasEndpoint &&
         results.length <= 1 &&
         (results[0]?.get('content').exists ??
           texts.some((text) => text.includes('"notifications/progress"')));
-  return { protocol, isEnveloped: true, isWork };
+  return { protocol, isEnveloped: true, isOperation };
 }
 
 const isOneTask = (texts: string[]): boolean =>

@@ -1,14 +1,13 @@
 import type { Observation, ProtocolId } from '../../capture/records';
-import { encodeUtf8 } from '../../framing/bytes';
+import { encodeUtf8, NO_BYTES } from '../../framing/bytes';
 import { readEnvelope, type Envelope } from '../../framing/json-rpc';
-import { NO_BYTES } from '../body-text';
 import { protocolOfMessage } from '../detect-protocol';
 import { lineBatches } from '../input/lines';
 import type { Bytes } from '../input/peek';
 import { Problems } from '../input/problems';
 import type { TrafficRecording } from '../recording';
 import { ObjectFinder, type Found } from './object-finder';
-import { Sides } from './senders';
+import { Senders } from './senders';
 
 /** Lines of JSON-RPC are what stdio carries, so they are shown as a channel of that kind. */
 const ADDRESS = 'stdio:log';
@@ -22,8 +21,8 @@ export async function readJsonRpcLines(
   bytes: Bytes,
   remarks: string[],
 ): Promise<TrafficRecording | undefined> {
-  const troubles = new Problems();
-  const messages = messagesIn(bytes, troubles);
+  const problems = new Problems();
+  const messages = messagesIn(bytes, problems);
   const first: Logged[] = [];
   let protocol: ProtocolId | undefined;
   while (!protocol && first.length < SEARCHED) {
@@ -37,7 +36,7 @@ export async function readJsonRpcLines(
     'A log of messages has no times, so all are shown at 0. Who sent each is inferred from its method and id.',
   );
 
-  async function* sightings(): TrafficRecording['sightings'] {
+  async function* observations(): TrafficRecording['observations'] {
     const seen = (observation: Observation, body: Uint8Array = NO_BYTES) => ({
       address: ADDRESS,
       observation,
@@ -45,7 +44,7 @@ export async function readJsonRpcLines(
       time: 0,
     });
     const request = { type: 'request', connection: '', cause: {}, url: ADDRESS, protocol } as const;
-    const sides = new Sides();
+    const senders = new Senders();
     let exchange = 1;
     try {
       yield seen({
@@ -60,21 +59,21 @@ export async function readJsonRpcLines(
       for (const source of [first, messages]) {
         for await (const { envelope, prefix } of source) {
           const observation: Observation =
-            sides.of(envelope, prefix) === 'server'
+            senders.of(envelope, prefix) === 'server'
               ? { type: 'chunk', exchange: 1 }
               : { ...request, exchange: ++exchange, method: 'SEND', headers: [], carrier: 1 };
           yield seen(observation, encodeUtf8(`${envelope.json.text}\n`));
         }
       }
-      remarks.push(...troubles.remarks);
+      remarks.push(...problems.remarks);
     } finally {
       await messages.return(undefined);
     }
   }
-  return { type: 'traffic', blindSpots: ['gaps'], sightings: sightings(), remarks };
+  return { type: 'traffic', blindSpots: ['gaps'], observations: observations(), remarks };
 }
 
-async function* messagesIn(bytes: Bytes, troubles: Problems): AsyncGenerator<Logged> {
+async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Logged> {
   const finder = new ObjectFinder();
   let hasBegun = false;
   let skipped = 0;
@@ -87,11 +86,11 @@ async function* messagesIn(bytes: Bytes, troubles: Problems): AsyncGenerator<Log
         yield { envelope, prefix };
       } else {
         skipped++;
-        troubles.add(json ? 'Skipped as JSON that is no JSON-RPC message' : 'Skipped as not JSON', line);
+        problems.add(json ? 'Skipped as JSON that is no JSON-RPC message' : 'Skipped as not JSON', line);
       }
     }
   }
-  for await (const batch of lineBatches(bytes, troubles)) {
+  for await (const batch of lineBatches(bytes, problems)) {
     for (const line of batch) {
       for (const logged of sift(finder.read(line))) yield logged;
       if (!hasBegun && skipped > SEARCHED) return;

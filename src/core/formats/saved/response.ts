@@ -1,10 +1,9 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import type { Observation } from '../../capture/records';
-import { concatBytes, decodeUtf8 } from '../../framing/bytes';
-import { NO_BYTES } from '../body-text';
+import { concatBytes, decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import type { Peeked } from '../input/peek';
 import type { TrafficRecording } from '../recording';
-import { readBody, startsLikeStream } from './classify-body';
+import { classifyBody, startsLikeStream } from './classify-body';
 import { headsIn, type Head } from './http-head';
 
 /** The file does not say where it came from. This name can never resolve. */
@@ -24,7 +23,7 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
     headers: [['Content-Type', assumedType]],
   };
   const isStream = mediaType(head.headers) === 'text/event-stream';
-  const { protocol, isEnveloped, isWork } = readBody(start, isStream);
+  const { protocol, isEnveloped, isOperation } = classifyBody(start, isStream);
   const time = Math.max(Date.parse(headerValue(head.headers, 'date') ?? '') || 0, 0);
 
   remarks.push(
@@ -32,7 +31,7 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
   );
   if (heads.length === 0) remarks.push(`It has no head either, so 200 and ${assumedType} are assumed.`);
 
-  async function* sightings(): TrafficRecording['sightings'] {
+  async function* observations(): TrafficRecording['observations'] {
     const seen = (observation: Observation, bytes: Uint8Array = NO_BYTES) => ({
       address: ADDRESS,
       observation,
@@ -56,9 +55,9 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
       yield seen({ type: 'close', exchange, by: 'server' });
     }
     // The model follows work only from a call. A REST request with no body is one, and invents no payload.
-    const restMethod = isWork ? UNSEEN_METHOD : undefined;
+    const restMethod = isOperation ? UNSEEN_METHOD : undefined;
     yield seen({ ...request, exchange: ++exchange, headers: [], purpose, restMethod });
-    if (isWork && isEnveloped) {
+    if (isOperation && isEnveloped) {
       // On that exchange itself, envelopes would be read as bare results.
       yield seen({ type: 'close', exchange, by: 'server', isContinued: true });
       yield seen({ ...request, follows: exchange, exchange: ++exchange, headers: [], purpose });
@@ -80,5 +79,5 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
     }
     yield seen({ type: 'close', exchange, by: 'server', reason: 'the file ends here' });
   }
-  return { type: 'traffic', blindSpots: ['gaps', 'requests'], sightings: sightings(), remarks };
+  return { type: 'traffic', blindSpots: ['gaps', 'requests'], observations: observations(), remarks };
 }

@@ -7,9 +7,9 @@ const CLIENT_NOTIFICATION = /^(notifications\/(initialized|roots\/)|ws\/CancelSt
 const other = (side: Side): Side => (side === 'client' ? 'server' : 'client');
 
 /** Works out who sent each message of a log that does not say. */
-export class Sides {
+export class Senders {
   /** By id: who awaits an answer, the latest last. Each side counts its own ids. */
-  readonly #askers = new Map<string, Side[]>();
+  readonly #requesters = new Map<string, Side[]>();
 
   of(envelope: Envelope, prefix = ''): Side {
     const named = /\bfrom (client|server)\b/i.exec(prefix)?.[1]?.toLowerCase() as Side | undefined;
@@ -17,18 +17,18 @@ export class Sides {
       const { method, params } = envelope;
       if (method !== 'notifications/cancelled')
         return named ?? (CLIENT_NOTIFICATION.test(method) ? 'client' : 'server');
-      return named ?? this.#askers.get(params.get('requestId').text)?.at(-1) ?? 'client';
+      return named ?? this.#requesters.get(params.get('requestId').text)?.at(-1) ?? 'client';
     }
     const id = envelope.id.text;
-    const askers = this.#askers.get(id) ?? [];
+    const requesters = this.#requesters.get(id) ?? [];
     if (envelope.type === 'request') {
       const side = named ?? (SERVER_REQUEST.test(envelope.method) ? 'server' : 'client');
-      askers.push(side);
-      this.#askers.set(id, askers);
+      requesters.push(side);
+      this.#requesters.set(id, requesters);
       return side;
     }
-    const asker = askers.pop() ?? 'client';
-    if (askers.length === 0) this.#askers.delete(id);
-    return named ?? other(asker);
+    const requester = requesters.pop() ?? 'client';
+    if (requesters.length === 0) this.#requesters.delete(id);
+    return named ?? other(requester);
   }
 }

@@ -1,6 +1,5 @@
 /** Spells any bytes as source code, with nothing in it that a terminal would act on or a reader not see. */
-import { toBase64 } from '../../framing/bytes';
-import { utf8Text } from '../body-text';
+import { toBase64, utf8Text } from '../../framing/bytes';
 
 const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
 

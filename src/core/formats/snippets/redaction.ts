@@ -4,8 +4,7 @@ import { maskHeader } from '../../capture/masking/mask-record';
 import { maskBytes, type Secrets } from '../../capture/masking/secrets';
 import { STAND_IN } from '../../capture/masking/stand-ins';
 import type { Header } from '../../capture/records';
-import { encodeUtf8 } from '../../framing/bytes';
-import { utf8Text } from '../body-text';
+import { encodeUtf8, utf8Text } from '../../framing/bytes';
 
 const PLACEHOLDER = 'REDACTED';
 

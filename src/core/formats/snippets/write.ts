@@ -1,9 +1,8 @@
 import { headerValue } from '../../capture/headers';
 import type { Header } from '../../capture/records';
-import { encodeUtf8 } from '../../framing/bytes';
+import { encodeUtf8, utf8Text } from '../../framing/bytes';
 import { isHeaderName } from '../../net/header-rules';
 import { UsageError } from '../../net/usage-error';
-import { utf8Text } from '../body-text';
 import { requireHeader } from '../headers';
 import { jsBytes, jsString, printfCommand, shellWord } from './literals';
 import { redactHeaders, redactUrl } from './redaction';

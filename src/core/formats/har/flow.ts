@@ -5,9 +5,8 @@ import type {
   RequestRecord,
   ResponseRecord,
 } from '../../capture/records';
-import { encodeUtf8 } from '../../framing/bytes';
-import { fromBase64, NO_BYTES } from '../body-text';
-import type { HarContent, HarMessage, RequestFacts } from './schema';
+import { encodeUtf8, fromBase64, NO_BYTES } from '../../framing/bytes';
+import type { HarContent, HarMessage, RequestFields } from './schema';
 
 type Unnumbered<T> = Omit<T, 'exchange'>;
 
@@ -21,17 +20,17 @@ export interface Step {
     | Unnumbered<ChunkRecord>
     | Unnumbered<CloseRecord>
     | NoteRecord
-    | (RequestFacts & { type: 'send' });
+    | (RequestFields & { type: 'send' });
   bytes: Uint8Array;
   /** For an SSE event whose time the file does not give: its data, by which it is placed. */
   untimed?: string;
 }
 
 /** An entry of a HAR, in the capture's terms. */
-export interface Trace {
+export interface Flow {
   time: number;
   order?: number;
-  request: RequestFacts & Pick<RequestRecord, 'method' | 'url' | 'headers'>;
+  request: RequestFields & Pick<RequestRecord, 'method' | 'url' | 'headers'>;
   body: Uint8Array;
   head?: Pick<ResponseRecord, 'status' | 'headers'>;
   steps: Step[];
@@ -40,8 +39,8 @@ export interface Trace {
   isCut?: boolean;
   /** Of its connection. */
   address?: string;
-  carrier?: Trace;
-  follows?: Trace;
+  carrier?: Flow;
+  follows?: Flow;
 }
 
 export const stepAt = (time: number, what: Step['what'], bytes: Uint8Array = NO_BYTES): Step => ({
