@@ -163,7 +163,7 @@ test('lists the same keys over every view, and none twice', async ({ app, page }
   for (const tab of await page.getByRole('tablist', { name: 'Overview' }).getByRole('tab').all()) {
     await tab.click();
     await page.keyboard.press('?');
-    await expect(list).toContainText('Cancel the task at hand');
+    await expect(list).toContainText('Cancel the current task');
     const keys = await list.getByRole('definition').allTextContents();
     expect(keys).toEqual([...new Set(keys)]);
     const groups = list.locator('section', {

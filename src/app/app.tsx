@@ -1,20 +1,19 @@
 import type { ReactElement } from 'react';
 import { CaptureNotices } from '../features/captures/capture-notices';
-import { DropTarget } from '../features/captures/drop-target';
+import { FileOpener } from '../features/captures/file-opener';
 import { AddressBar } from '../features/connect/address-bar';
 import { ConnectionChips } from '../features/connect/connection-chips';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
 import { ResumeBanner } from '../features/connect/resume-banner';
 import { TapBanner } from '../features/connect/tap-banner';
-import { KeyHints } from '../features/palette/key-hints';
 import { Palette } from '../features/palette/palette';
 import { SignInSlot } from '../features/sign-in/sign-in-slot';
 import { StatusBar } from '../features/status/status-bar';
 import { WaitingAnnouncer } from '../features/tasks/waiting-announcer';
 import { useWorkspace } from '../state/captures';
-import { Actions } from './actions';
 import styles from './app.module.css';
 import { Guarded } from './boundaries';
+import { GlobalCommands } from './global-commands';
 import { Panes } from './panes';
 import { ReloadOffer } from './reload-offer';
 import { useFocusRescue } from './use-focus-rescue';
@@ -25,7 +24,7 @@ export function App(): ReactElement {
   useFocusRescue();
   return (
     <div className={styles.app}>
-      <header className={styles.header}>
+      <header data-pane="address" className={styles.header}>
         <h1>
           <img src="./icon.svg" alt="" width={18} height={18} />
           Wirelens
@@ -53,20 +52,18 @@ export function App(): ReactElement {
       </Guarded>
       <Panes key={generation} />
       <Guarded name="The status bar">
-        <StatusBar>
-          <KeyHints />
-        </StatusBar>
+        <StatusBar />
       </Guarded>
       <Guarded name="Announcing questions">
         <WaitingAnnouncer />
       </Guarded>
       <Guarded name="The list of commands">
-        <Actions />
+        <GlobalCommands />
       </Guarded>
       <Guarded name="The palette">
         <Palette />
       </Guarded>
-      <DropTarget />
+      <FileOpener />
     </div>
   );
 }

@@ -1,13 +1,11 @@
-import { useRef, useState, type ReactElement, useEffect, useEffectEvent } from 'react';
-import { flushSync } from 'react-dom';
+import { useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
-import { FindingCounts, Findings } from '../features/audit/findings';
+import { FindingCounts } from '../features/audit/finding-counts';
 import { CapturesPopover } from '../features/captures/captures-popover';
 import { ExportPopover } from '../features/captures/export-popover';
 import { Welcome } from '../features/connect/welcome';
 import { Lanes } from '../features/lanes/lanes';
 import { Timeline } from '../features/timeline/timeline';
-import { useActions } from '../state/actions';
 import { useCompare } from '../state/compare';
 import { useHasConnected } from '../state/engine/queries';
 import { revealRow, useView } from '../state/view';
@@ -16,12 +14,12 @@ import { findPane, focusPane } from '../ui/keyboard/pane-focus';
 import { ErrorBoundary } from '../ui/layout/error-boundary';
 import { onDemand } from '../ui/layout/on-demand';
 import { useOnResize } from '../ui/layout/use-size';
-import { find } from '../ui/screen-controls';
 import styles from './app.module.css';
 import { Area, Guarded } from './boundaries';
 
 const Sequence = onDemand(async () => (await import('../features/sequence/sequence')).Sequence);
 const Statistics = onDemand(async () => (await import('../features/statistics/statistics')).Statistics);
+const Findings = onDemand(async () => (await import('../features/audit/findings')).Findings);
 const Audit = onDemand(async () => (await import('../features/audit/audit')).Audit);
 const Compare = onDemand(async () => (await import('../features/compare/compare')).Compare);
 
@@ -37,8 +35,15 @@ const OVERVIEWS = {
 
 type Overview = keyof typeof OVERVIEWS;
 
-/** Those that are always there. */
-const TABS = (Object.keys(OVERVIEWS) as Overview[]).filter((tab) => tab !== 'Compare');
+/** Compare has no command here, since its tab is there only during a comparison. */
+const TAB_COMMANDS = {
+  Lanes: 'overview.lanes',
+  Sequence: 'overview.sequence',
+  Statistics: 'overview.statistics',
+  Findings: 'overview.findings',
+  Audit: 'overview.audit',
+} as const;
+const TABS = Object.keys(TAB_COMMANDS) as Overview[];
 
 /** The timeline, under a view that links into it. */
 export function MiddlePane(): ReactElement {
@@ -60,21 +65,6 @@ export function MiddlePane(): ReactElement {
     panel.current?.resize(OVERVIEWS[next].height);
   }
 
-  function showByKey(next: Overview): void {
-    const movesFocus = next !== overview && findPane('overview')?.contains(document.activeElement);
-    flushSync(() => show(next));
-    if (movesFocus) focusPane('overview');
-  }
-
-  useActions(
-    'Overview',
-    TABS.map((tab, index) => ({
-      title: `Show ${tab}`,
-      keys: `${index + 1}`,
-      isDisabled: !hasConnected,
-      run: () => showByKey(tab),
-    })),
-  );
   const isComparing = useCompareTab((isWanted) => {
     if (isWanted !== (overview === 'Compare')) show(isWanted ? 'Compare' : 'Lanes');
   });
@@ -93,12 +83,13 @@ export function MiddlePane(): ReactElement {
             minSize={32}
             groupResizeBehavior="preserve-pixel-size"
           >
-            <div className={styles.area}>
+            <div data-pane="overview" className={styles.area}>
               <Tabs
                 label="Overview"
                 tabs={isComparing || overview === 'Compare' ? [...TABS, 'Compare' as const] : TABS}
                 value={overview}
                 onChange={show}
+                commands={TAB_COMMANDS}
                 renderTab={(tab) =>
                   tab === 'Findings' ? (
                     <ErrorBoundary fallback={() => tab}>
@@ -122,7 +113,7 @@ export function MiddlePane(): ReactElement {
         <Area>
           <Timeline
             whenEmpty={<Welcome />}
-            actions={
+            buttons={
               <>
                 <Guarded name="Export">
                   <ExportPopover />
@@ -138,15 +129,14 @@ export function MiddlePane(): ReactElement {
 }
 
 /** Whether there is a Compare tab. `onChange` is told when it is asked for, and when it goes. */
-export function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
+function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
   const tell = useEffectEvent(onChange);
   useEffect(
     () =>
       useCompare.subscribe((now, before) => {
         if (now.requests !== before.requests) tell(true);
         if (now.compared || !before.compared) return;
-        if (document.activeElement?.closest('section[aria-label="Compare"], [aria-label="Overview"]'))
-          focusPane('timeline');
+        if (findPane('overview')?.contains(document.activeElement)) focusPane('timeline');
         tell(false);
       }),
     [],
@@ -158,7 +148,7 @@ export function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
 const SETTLING_FRAMES = 4;
 
 function isSelectedRowInView(): boolean {
-  const row = find('[aria-label="Timeline"] [role="row"][aria-selected="true"]');
+  const row = findPane('timeline')?.querySelector('[aria-selected="true"]');
   if (!row) return false;
   const { top, bottom } = row.getBoundingClientRect();
   const list = row.closest('[role="rowgroup"]')!.getBoundingClientRect();
@@ -166,7 +156,7 @@ function isSelectedRowInView(): boolean {
 }
 
 /** Call it before the timeline is resized. A selected row that is in view comes back if it is pushed out. */
-export async function keepRowInView(): Promise<void> {
+async function keepRowInView(): Promise<void> {
   if (!isSelectedRowInView()) return;
   const row = useView.getState().selectedRow!;
   for (let frame = 0; frame < SETTLING_FRAMES; frame++) await new Promise(requestAnimationFrame);

@@ -2,14 +2,14 @@ import type { ReactElement } from 'react';
 import type { AuditOptions } from '../../core/audit/auditor';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
-import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
 import { useLatestState } from '../../state/engine/overview-queries';
 import { useEngineOrProblem, useIsAuditing } from '../../state/engine/queries';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { CodeArea, Labelled, Remark } from '../../ui/controls/fields';
 import { Problem } from '../../ui/layout/pane';
 import styles from './audit.module.css';
@@ -50,11 +50,10 @@ export function AuditForm({
     run(() => engine.audit(id, optionsFrom(form)).then(onDone));
   }
 
-  // Offered only here, beside the list of what it will send.
-  useActions('Audit', [
-    { title: 'Send the probes that are listed', isDisabled: isRunning || !plan, run: start },
-    { title: 'Stop the audit', isDisabled: !isRunning, run: () => engine.stopAudit(id) },
-  ]);
+  useCommandHandlers({
+    'audit.start': { isDisabled: isRunning || !plan, run: start },
+    'audit.stop': { isDisabled: !isRunning, run: () => engine.stopAudit(id) },
+  });
 
   return (
     <div className={styles.plan}>
@@ -88,11 +87,11 @@ export function AuditForm({
         <Problem>{problem ?? error}</Problem>
         <div>
           {isRunning ? (
-            <Button onClick={() => void engine.stopAudit(id)}>Stop the audit</Button>
+            <CommandButton command="audit.stop">Stop the audit</CommandButton>
           ) : (
-            <Button variant="primary" disabled={!plan} onClick={start}>
+            <CommandButton command="audit.start" variant="primary">
               Run the audit
-            </Button>
+            </CommandButton>
           )}
         </div>
       </div>

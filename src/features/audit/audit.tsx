@@ -1,12 +1,14 @@
 import { Download } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useRef, useState, type ReactElement } from 'react';
 import { withoutMuted, type Report } from '../../core/audit/report';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { useMuted } from '../../state/drafts/muting';
 import { useActiveConnection, useConnections, useReport } from '../../state/engine/queries';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { Remark } from '../../ui/controls/fields';
 import { download } from '../../ui/files-and-clipboard';
+import { focusBox } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
 import { AuditForm } from './audit-form';
 import styles from './audit.module.css';
@@ -35,21 +37,35 @@ function whyNoProbes({ isObserved, phase, identity }: ConnectionView): string | 
 
 function AuditOf({ connection }: { connection: ConnectionView }): ReactElement | undefined {
   const report = useReport(connection.id);
+  return report?.servers[0] && <ServerAudit connection={connection} report={report} />;
+}
+
+function ServerAudit({ connection, report }: { connection: ConnectionView; report: Report }): ReactElement {
+  const server = report.servers[0]!;
   const muted = useMuted();
-  const server = report?.servers[0];
+  const section = useRef<HTMLElement>(null);
   const [isReopened, setIsReopened] = useState(false);
-  if (!server) return undefined;
+
+  function showProbes(): void {
+    setIsReopened(server.isAudited);
+    focusBox(section.current!);
+  }
+  useCommandHandlers({
+    'audit.prepare': { run: showProbes },
+    'audit.export': { run: () => saveAsMarkdown(withoutMuted(report, muted)) },
+  });
+
   const obstacle = whyNoProbes(connection);
   const hasForm = !obstacle && (!server.isAudited || isReopened);
   return (
-    <section aria-label="Audit" className={styles.audit}>
+    <section ref={section} aria-label="Audit" className={styles.audit}>
       <header className={styles.heading}>
         <h2>{connection.name}</h2>
-        {!obstacle && !hasForm && <Button onClick={() => setIsReopened(true)}>Audit again…</Button>}
-        <Button onClick={() => void saveAsMarkdown(withoutMuted(report, muted))}>
+        {!obstacle && !hasForm && <CommandButton command="audit.prepare">Audit again…</CommandButton>}
+        <CommandButton command="audit.export">
           <Download size={13} />
           Export as Markdown
-        </Button>
+        </CommandButton>
       </header>
       {obstacle && <Remark>{obstacle}</Remark>}
       {hasForm && <AuditForm connection={connection} onDone={() => setIsReopened(false)} />}

@@ -5,24 +5,11 @@ import { setMuted, useMuted, useUnmuted } from '../../state/drafts/muting';
 import { engine } from '../../state/engine/client';
 import { useConnections, useFindings, useUnobserved } from '../../state/engine/queries';
 import { showRow } from '../../state/view';
-import { ConnectionMark, LevelMark } from '../../ui/format/badges';
+import { ConnectionMark } from '../../ui/format/badges';
 import { FindingText } from '../../ui/format/finding-text';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { Hint } from '../../ui/layout/pane';
 import styles from './findings.module.css';
-
-/** For a tab's title. */
-export function FindingCounts(): ReactElement {
-  const findings = useUnmuted(useFindings());
-  const [gravest] = findings.toSorted(bySeverity);
-  return (
-    <span className={styles.counts}>
-      Findings
-      {gravest && <LevelMark level={gravest.level} />}
-      {gravest && findings.length}
-    </span>
-  );
-}
 
 export function Findings(): ReactElement {
   const all = useFindings();

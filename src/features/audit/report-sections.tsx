@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { COMPARED } from '../../core/audit/comparison';
-import type { ServerReport, Obstacle, Statement } from '../../core/audit/report';
+import type { Obstacle, ServerReport, Statement } from '../../core/audit/report';
 import { showRow } from '../../state/view';
 import { ExternalLink } from '../../ui/controls/external-link';
 import { Remark } from '../../ui/controls/fields';
@@ -84,7 +84,7 @@ export function Migration({ obstacles }: { obstacles: Obstacle[] }): ReactElemen
 const MAX_LINKS = 8;
 
 /** How something is known, with a link to each row that shows it. */
-export function Basis({ of: { basis, rows } }: { of: Pick<Statement, 'basis' | 'rows'> }): ReactElement {
+function Basis({ of: { basis, rows } }: { of: Pick<Statement, 'basis' | 'rows'> }): ReactElement {
   return (
     <span className={styles.basis} data-basis={basis}>
       <span>{basis}</span>

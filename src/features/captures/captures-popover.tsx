@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { FolderOpen, Trash2 } from 'lucide-react';
-import { useRef, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { byteSize, clip, counted, joined } from '../../core/model/phrases';
 import type { CaptureListing } from '../../core/workspace/workspace';
-import { askForNewCapture, changeCapture, leaveCapture, openFiles, useWorkspace } from '../../state/captures';
+import { changeCapture, leaveCapture, useWorkspace } from '../../state/captures';
 import { workspace } from '../../state/engine/client';
-import { useRunner, type Command } from '../../state/engine/use-runner';
+import { useRunner, type Runner } from '../../state/engine/use-runner';
+import { CommandButton } from '../../ui/commands/command-button';
 import { Button } from '../../ui/controls/button';
 import { Remark } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
@@ -20,6 +21,7 @@ export function CapturesPopover(): ReactElement {
   return (
     <Popover
       label="Captures"
+      command="capture.list"
       align="end"
       trigger={
         <Button>
@@ -34,30 +36,24 @@ export function CapturesPopover(): ReactElement {
 }
 
 function Captures(): ReactElement {
-  const picker = useRef<HTMLInputElement>(null);
   const { run, error } = useRunner();
   const listing = useQuery({
     queryKey: ['captures'],
     queryFn: () => workspace.captures(),
     refetchInterval: REFRESH_MS,
   });
-  const runAndRefresh: Command['run'] = (command) => run(() => command().finally(listing.refetch));
+  const runAndRefresh: Runner['run'] = (work) => run(() => work().finally(listing.refetch));
   return (
     <>
       <div className={styles.buttons}>
-        <Button
-          title="This one stays in the list, and its connections are closed."
-          onClick={() => run(askForNewCapture)}
+        <CommandButton
+          command="capture.new"
+          runWith={run}
+          title="The current capture stays in the list, and its connections are closed."
         >
           New capture
-        </Button>
-        <Button onClick={() => picker.current?.click()}>Open a file…</Button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ target }) => void openFiles(target.files).then(() => (target.value = ''))}
-        />
+        </CommandButton>
+        <CommandButton command="capture.open">Open a file…</CommandButton>
       </div>
       <Problem>{error ?? listing.error?.message}</Problem>
       {listing.data?.length === 0 && (
@@ -74,7 +70,7 @@ function Captures(): ReactElement {
   );
 }
 
-function Capture({ capture, run }: { capture: CaptureListing; run: Command['run'] }): ReactElement {
+function Capture({ capture, run }: { capture: CaptureListing; run: Runner['run'] }): ReactElement {
   const { id, name, servers, startedAt, updatedAt, rows, size, hasCredentials, remarks } = capture;
   const isOpen = useWorkspace((status) => status.id === id);
   const [typed, setTyped] = useState(name ?? '');

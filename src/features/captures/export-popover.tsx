@@ -11,9 +11,11 @@ import { Button } from '../../ui/controls/button';
 import { Checkbox, CodeArea, Labelled, Select } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
 import { download } from '../../ui/files-and-clipboard';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Problem } from '../../ui/layout/pane';
 import styles from './captures.module.css';
-import { ExportReview } from './export-review';
+
+const ExportReview = onDemand(async () => (await import('./export-review')).ExportReview);
 
 const FORMATS: [ExportFormat, string][] = [
   ['wirelens', 'Wirelens capture: opens again as it is'],
@@ -34,6 +36,7 @@ export function ExportPopover(): ReactElement {
   return (
     <Popover
       label="Export"
+      command="capture.export"
       align="end"
       trigger={
         <Button disabled={isEmpty}>

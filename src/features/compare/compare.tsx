@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { compareCatalogs, useCompare } from '../../state/compare';
-import { Button } from '../../ui/controls/button';
+import { useCompare } from '../../state/compare';
+import { CommandButton } from '../../ui/commands/command-button';
 import { Hint } from '../../ui/layout/pane';
 import { Catalogs } from './catalogs';
 import styles from './compare.module.css';
@@ -12,7 +12,7 @@ export function Compare(): ReactElement {
     return (
       <Hint>
         Select a row and press Compare in its detail, or compare two catalogs.
-        <Button onClick={compareCatalogs}>Pick two catalogs</Button>
+        <CommandButton command="compare.catalogs">Pick two catalogs</CommandButton>
       </Hint>
     );
   const { subject, a, b } = compared;

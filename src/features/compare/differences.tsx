@@ -1,65 +1,40 @@
 import { ArrowDown, ArrowLeftRight, ArrowUp } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Subject } from '../../core/engine/compare/index';
-import { useActions } from '../../state/actions';
 import { useCompare } from '../../state/compare';
 import { useComparison } from '../../state/engine/overview-queries';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
+import { runCommand, useCommandHandlers } from '../../ui/commands/registry';
 import { Checkbox } from '../../ui/controls/fields';
 import { JsonDiff, type DiffHandle } from '../../ui/json-editor/json-diff';
 import { Hint } from '../../ui/layout/pane';
 import styles from './compare.module.css';
 
-const setIgnoresOrder = (ignoresOrder: boolean): void => useCompare.setState({ ignoresOrder });
-
 export function Differences({ subject, a, b }: { subject: Subject; a: number; b: number }): ReactElement {
   const ignoresOrder = useCompare((state) => state.ignoresOrder);
   const comparison = useComparison(subject, a, b, ignoresOrder);
   const [diff, setDiff] = useState<DiffHandle | null>(null);
-  const previous = {
-    title: 'Previous difference',
-    keys: 'Shift+N',
-    run: () => diff?.goTo('previous'),
-  };
-  const next = { title: 'Next difference', keys: 'n', run: () => diff?.goTo('next') };
-  const swap = {
-    title: 'Swap A and B',
-    run: () => useCompare.setState({ compared: { subject, a: b, b: a } }),
-  };
-  useActions('Compare', [
-    next,
-    previous,
-    swap,
-    {
-      title: 'Ignore or heed key order',
-      run: () => setIgnoresOrder(!ignoresOrder),
-    },
-  ]);
+  useCommandHandlers({
+    'compare.next': { run: () => diff?.goTo('next') },
+    'compare.previous': { run: () => diff?.goTo('previous') },
+    'compare.swap': { run: () => useCompare.setState({ compared: { subject, a: b, b: a } }) },
+    'compare.keyOrder': { run: () => useCompare.setState({ ignoresOrder: !ignoresOrder }) },
+  });
 
   if (!comparison) return <Hint>Comparing…</Hint>;
   const { texts, verdict, caveat } = comparison;
-  const buttons = [
-    [previous, ArrowUp, ' (Shift+N)'],
-    [next, ArrowDown, ' (N)'],
-    [swap, ArrowLeftRight, ''],
-  ] as const;
   return (
     <>
       <div className={styles.tools}>
         <p aria-live="polite">{verdict}</p>
-        <Checkbox label="Ignore key order" value={ignoresOrder} onChange={setIgnoresOrder} />
-        {buttons.map(([{ title, run }, Icon, key]) => (
-          <Button
-            key={title}
-            variant="quiet"
-            data-repeatable
-            aria-label={title}
-            title={title + key}
-            onClick={run}
-          >
-            <Icon size={13} />
-          </Button>
-        ))}
+        <Checkbox
+          label="Ignore key order"
+          value={ignoresOrder}
+          onChange={() => void runCommand('compare.keyOrder', 'button')}
+        />
+        <CommandButton command="compare.previous" icon={ArrowUp} variant="quiet" data-repeatable />
+        <CommandButton command="compare.next" icon={ArrowDown} variant="quiet" data-repeatable />
+        <CommandButton command="compare.swap" icon={ArrowLeftRight} variant="quiet" data-repeatable />
       </div>
       {caveat && <p className={styles.caveat}>{caveat}</p>}
       {subject === 'catalogs' && texts[0] === texts[1] ? (

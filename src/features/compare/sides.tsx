@@ -1,7 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { stopComparing } from '../../state/compare';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
 import styles from './compare.module.css';
 
 /** Says what is compared, each over its half of the editor. */
@@ -15,14 +14,7 @@ export function Sides({ a, b }: { a: ReactNode; b: ReactNode }): ReactElement {
       <div role="group" aria-label="B">
         <strong>+ B</strong>
         {b}
-        <Button
-          variant="quiet"
-          aria-label="Stop comparing"
-          title="Stop comparing (Q)"
-          onClick={stopComparing}
-        >
-          <X size={13} />
-        </Button>
+        <CommandButton command="compare.stop" icon={X} variant="quiet" />
       </div>
     </header>
   );

@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState, type ReactElement } from 'react';
+import { useMemo, useState, type ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { parseJson } from '../../core/json/parse';
 import { compact } from '../../core/json/text';
@@ -6,6 +6,7 @@ import { paramsOf, type CatalogItem, type ItemCall } from '../../core/model/cata
 import { editAsRaw } from '../../state/compose/edit-request';
 import { useDraft } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
+import { runCommand } from '../../ui/commands/registry';
 import { Tabs } from '../../ui/controls/tabs';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { initialValue } from '../../ui/schema-form/initial-value';
@@ -16,7 +17,7 @@ import { Completions } from './completions';
 import styles from './composer.module.css';
 import { Description } from './description';
 import { maskedArgument } from './masked-field';
-import { SendForm } from './send-form';
+import { SendForm, VIEW_COMMANDS } from './send-form';
 import { WirePreview } from './wire-preview';
 
 const VIEWS = ['Form', 'JSON', 'Wire preview'];
@@ -38,7 +39,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
   const hasArguments = schema !== undefined;
   // A blank form breaks most schemas, which is no news until it is edited or sent.
   const [wasSent, setWasSent] = useState(false);
-  const form = useRef<HTMLFormElement>(null);
+
   const initial = useMemo(() => initialValue(schema, { withDefaults: false }), [schema]);
   const [values, setValues] = useDraft(draftKey, initial);
   const isEdited = values !== initial;
@@ -59,7 +60,6 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
 
   return (
     <SendForm
-      ref={form}
       title={item.name}
       inputs={
         hasArguments
@@ -80,6 +80,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
         tabs={views}
         value={view}
         onChange={pickView}
+        commands={VIEW_COMMANDS}
         className={view === 'JSON' ? undefined : styles.snug}
       >
         {view === 'Form' && (
@@ -98,7 +99,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
               value={asTyped(values)}
               onChange={editJson}
               schema={schema}
-              onSubmit={() => form.current?.requestSubmit()}
+              onSubmit={() => void runCommand('compose.send', 'keyboard')}
             />
           </div>
         )}

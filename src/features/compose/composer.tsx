@@ -24,7 +24,7 @@ export function Composer({ connection }: { connection: ConnectionView }): ReactE
   if (!item?.call) {
     if (connection.isLoadingCatalog || !(missing ?? search)) return undefined;
     return (
-      <form aria-label="Composer">
+      <form aria-label="Composer" data-pane="composer">
         <Hint>
           {missing ? `${oneLine(missing)} is not in the list now. Pick another.` : 'Nothing is selected.'}
         </Hint>

@@ -14,7 +14,7 @@ import { Description } from './description';
 import { maskedExtra } from './masked-field';
 import { MessageOptions } from './message-options';
 import { MessageParts } from './message-parts';
-import { SendForm } from './send-form';
+import { SendForm, VIEW_COMMANDS } from './send-form';
 import { WirePreview } from './wire-preview';
 
 const VIEWS = ['Form', 'Wire preview'];
@@ -58,7 +58,14 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
         restore: (kept) => (setText(kept?.text), setExtras(kept?.extras)),
       }}
     >
-      <Tabs label="View" tabs={VIEWS} value={view} onChange={setView} className={styles.snug}>
+      <Tabs
+        label="View"
+        tabs={VIEWS}
+        value={view}
+        onChange={setView}
+        commands={VIEW_COMMANDS}
+        className={styles.snug}
+      >
         {view === 'Wire preview' && (
           <WirePreview of={[id, draft]} ask={() => engine.previewMessage(id, draft)} />
         )}

@@ -23,6 +23,7 @@ export function SavedInputs<T>({ inputs }: { inputs: Inputs<T> }): ReactElement 
   return (
     <Popover
       label="Saved and recent"
+      command="compose.saved"
       align="start"
       trigger={
         <Button variant="quiet" className={styles.saved}>

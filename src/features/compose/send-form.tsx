@@ -1,8 +1,9 @@
-import { useState, type ReactElement, type ReactNode, type Ref } from 'react';
+import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { oneLine } from '../../core/model/phrases';
 import { remember } from '../../state/drafts/recents';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
 import { Problem } from '../../ui/layout/pane';
@@ -16,7 +17,7 @@ interface SendFormProps<T> {
   inputs: Inputs<T> | undefined;
   /** The field that holds a stand-in for a secret, which the engine will refuse to send. */
   maskedField: string | undefined;
-  ref?: Ref<HTMLFormElement>;
+
   send: () => Promise<unknown>;
   /** Other ways to send the same values. */
   alternatives?: { label: string; send: () => Promise<unknown> }[] | undefined;
@@ -30,25 +31,36 @@ interface SendFormProps<T> {
   children: ReactNode;
 }
 
+export const VIEW_COMMANDS = {
+  Form: 'compose.form',
+  JSON: 'compose.json',
+  'Wire preview': 'compose.preview',
+} as const;
+
+/** The frame of every composer: its heading, its Send button, and the reason when it cannot send. */
 export function SendForm<T>(props: SendFormProps<T>): ReactElement {
-  const { ref, title, inputs, maskedField, problem, footnote, children } = props;
+  const { title, inputs, maskedField, problem, footnote, children } = props;
   const { send, alternatives, openRaw, onUse, onSent } = props;
   const [wasHeldBack, setWasHeldBack] = useState(false);
   const { run, error } = useRunner();
+  const form = useRef<HTMLFormElement>(null);
+  // Submitting, as the Send button does, makes the browser check the fields first.
+  useCommandHandlers({ 'compose.send': { run: () => form.current!.requestSubmit() } });
 
-  function dispatch(command: () => Promise<unknown>): void {
+  function dispatch(request: () => Promise<unknown>): void {
     onUse?.();
     if (problem) return;
     setWasHeldBack(false);
     useView.setState({ isFollowing: true });
-    run(() => command().then(() => inputs && remember(inputs.key, inputs.value)));
+    run(() => request().then(() => inputs && remember(inputs.key, inputs.value)));
     onSent?.();
   }
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields
     <form
-      ref={ref}
+      ref={form}
+      data-pane="composer"
       aria-label="Composer"
       className={styles.form}
       onKeyDown={submitOnShortcut}

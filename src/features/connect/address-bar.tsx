@@ -13,9 +13,11 @@ import { UsageError } from '../../core/net/usage-error';
 import { connectAfresh } from '../../state/connections/connect';
 import { remember } from '../../state/drafts/recents';
 import { useView } from '../../state/view';
+import { runCommand, useCommandHandlers, type CommandSource } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
 import { Select } from '../../ui/controls/fields';
 import { Suggestions } from '../../ui/controls/suggestions';
+import { focusPane } from '../../ui/keyboard/pane-focus';
 import styles from './address-bar.module.css';
 import { filledFrom, targetsOf, type AddressForm } from './address-form';
 import { meantFor, unconfirmedMove, withAddress, withoutCredentials } from './address-origins';
@@ -115,6 +117,12 @@ export function AddressBar(): ReactElement {
     );
   }
 
+  function connectAsTyped(source: CommandSource): void {
+    if (source === 'keyboard' && !form.address.trim()) focusPane('address');
+    else reportingMistakes(() => submit(form, false));
+  }
+  useCommandHandlers({ 'connect.submit': { run: connectAsTyped } });
+
   return (
     <form
       className={styles.bar}
@@ -122,7 +130,7 @@ export function AddressBar(): ReactElement {
       spellCheck={false}
       onSubmit={(event) => {
         event.preventDefault();
-        reportingMistakes(() => submit(form, false));
+        void runCommand('connect.submit', 'button');
       }}
     >
       <input

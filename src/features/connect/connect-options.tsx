@@ -28,6 +28,7 @@ export function ConnectOptions({ form, onChange }: ConnectOptionsProps): ReactEl
   return (
     <Popover
       label="Options"
+      command="connect.options"
       trigger={<Button>Options{count > 0 && <span className={styles.count}>{count}</span>}</Button>}
     >
       <Labelled label="Extra headers" hint="One a line. They go only to the address’s origin.">

@@ -3,12 +3,12 @@ import type { Header } from '../../core/capture/records';
 import type { ConnectionSecrets, MissingSecrets } from '../../core/engine/connections/resume';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { bearerHeader } from '../../core/net/header-rules';
-import { askForNewCapture } from '../../state/captures';
 import { ConnectError, resume } from '../../state/connections/connect';
 import { workspace } from '../../state/engine/client';
-import { useEngineOrProblem, useConnections, useTotals } from '../../state/engine/queries';
+import { useConnections, useEngineOrProblem, useTotals } from '../../state/engine/queries';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
+import { CommandButton } from '../../ui/commands/command-button';
 import { Button } from '../../ui/controls/button';
 import { momentText } from '../../ui/format/units';
 import { Problem } from '../../ui/layout/pane';
@@ -92,7 +92,9 @@ export function ResumeBanner(): ReactElement | undefined {
       <Button type="submit" form={form} variant="primary" disabled={isRunning}>
         Reconnect
       </Button>
-      <Button onClick={() => run(askForNewCapture)}>Start afresh</Button>
+      <CommandButton command="capture.new" runWith={run}>
+        Start afresh
+      </CommandButton>
       <Problem>{error}</Problem>
     </Strip>
   );

@@ -2,10 +2,8 @@ import { Play } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import { holdsStandIn } from '../../core/capture/masking/stand-ins';
 import { useIsRestoring } from '../../state/captures';
-import { connectDemo } from '../../state/connections/connect';
 import { useRecents } from '../../state/drafts/recents';
-import { useRunner } from '../../state/engine/use-runner';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
 import { Suggestions } from '../../ui/controls/suggestions';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
@@ -14,12 +12,11 @@ import { useAddressForm } from './use-address-form';
 import styles from './welcome.module.css';
 
 export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
-  const { run, isRunning } = useRunner();
   return (
-    <Button variant={variant} disabled={isRunning} onClick={() => run(connectDemo)}>
+    <CommandButton command="connect.demo" variant={variant}>
       <Play size={12} />
       Try the demo
-    </Button>
+    </CommandButton>
   );
 }
 

@@ -1,15 +1,15 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactElement, type ReactNode, type Ref } from 'react';
+import type { PayloadQuery } from '../../core/engine/rows/payload-search';
 import { MAX_QUERY_LENGTH } from '../../core/model/filter/words';
 import { useFound } from '../../state/engine/queries';
 import { Button } from '../../ui/controls/button';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
-import type { Tab } from './tab-names';
 
 interface FindProps {
   row: number;
-  tab: Tab;
+  tab: PayloadQuery['tab'];
   ref: Ref<HTMLInputElement>;
   onClose: () => void;
   /** The tab's own content, which shows until there is a match. */

@@ -1,44 +1,65 @@
-import { GitCompareArrows } from 'lucide-react';
+import { ChevronDown, GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
-import { compareRow } from '../../state/compare';
-import { maskedCopy, sayWhatWasLeftOut } from '../../state/copy';
-import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
 import { revealRow } from '../../state/view';
+import { CommandButton } from '../../ui/commands/command-button';
+import { CommandMenu } from '../../ui/commands/command-menu';
+import type { CommandId } from '../../ui/commands/definitions';
 import { Button } from '../../ui/controls/button';
-import { CopyButton } from '../../ui/controls/copy-button';
-import { download } from '../../ui/files-and-clipboard';
+import { useCopyFeedback } from '../../ui/controls/copy-button';
 import { Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
-import { RequestMenu } from './request-menu';
+import { featuresOf } from './use-row-commands';
 
-export function Footer({
-  context,
-  payload,
-}: {
+const RESENDING: CommandId[] = ['row.resend', 'row.edit', 'row.editBytes'];
+const SNIPPETS: CommandId[] = [
+  'row.curl',
+  'row.fetch',
+  'row.curlWithCredentials',
+  'row.fetchWithCredentials',
+];
+
+interface FooterProps {
   context: RowContext;
   payload: PayloadView | null;
-}): ReactElement {
-  const { row } = context.row;
-  const { run, error } = useRunner();
+}
 
-  async function save(): Promise<void> {
-    const { file, leftOut } = await engine.maskedFile(row);
-    download(file, `row-${row + 1}.${payload?.isJson ? 'json' : 'txt'}`);
-    sayWhatWasLeftOut('Saved the payload', leftOut);
-  }
+/** The buttons that act on the selected row, and the links to its related rows. */
+export function Footer({ context, payload }: FooterProps): ReactElement {
+  const { row } = context.row;
+  const has = featuresOf(context, payload);
+  const { run, error } = useRunner();
+  const { feedback, track } = useCopyFeedback();
+  const reuse: CommandId[] = [
+    ...(has.resendable ? RESENDING : []),
+    ...(has.httpRequest ? SNIPPETS : []),
+    'row.copyWithSecrets',
+  ];
 
   return (
     <div className={styles.footer}>
-      {payload?.text && <CopyButton text={() => maskedCopy(row, 'payload')} />}
-      {payload?.text && <Button onClick={() => run(save)}>Save</Button>}
-      {context.exchange && <RequestMenu row={row} exchange={context.exchange} run={run} />}
-      {payload?.text && (
-        <Button aria-label="Compare" title="Compare with another row" onClick={() => compareRow(row)}>
-          <GitCompareArrows size={13} />
-        </Button>
+      {has.payload && (
+        <>
+          <CommandButton command="row.copy" runWith={track}>
+            {feedback ?? 'Copy'}
+          </CommandButton>
+          <CommandButton command="row.save" runWith={run}>
+            Save
+          </CommandButton>
+        </>
       )}
+      <CommandMenu
+        commands={reuse}
+        runWith={run}
+        trigger={
+          <Button>
+            Reuse
+            <ChevronDown size={12} />
+          </Button>
+        }
+      />
+      {has.payload && <CommandButton command="compare.row" icon={GitCompareArrows} aria-label="Compare" />}
       <span />
       {context.links.map(({ relation, row: link }) => (
         <Button

@@ -2,12 +2,14 @@ import { Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { bySeverity, type Finding } from '../../core/model/checks/findings';
-import { useActions } from '../../state/actions';
 import { useUnmuted } from '../../state/drafts/muting';
-import { usePayload, useRowContext } from '../../state/engine/queries';
-import { Button } from '../../ui/controls/button';
+import type { RowDetails } from '../../state/engine/queries';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers, type CommandHandler } from '../../ui/commands/registry';
 import { Tabs } from '../../ui/controls/tabs';
 import { FindingText } from '../../ui/format/finding-text';
+import { capsOf } from '../../ui/keyboard/chords';
+import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Pane } from '../../ui/layout/pane';
 import styles from './detail.module.css';
 import { Find } from './find';
@@ -16,18 +18,28 @@ import { HeadersTab, MirroredHeaders } from './headers-tab';
 import { JsonTab, RenderedTab } from './payload-tabs';
 import { RawTab } from './raw-tab';
 import { RowSummary } from './row-summary';
-import { TABS, type Tab } from './tab-names';
 import { TimingTab } from './timing-tab';
 
-export function RowDetail({ row }: { row: number }): ReactElement | undefined {
+const MAX_FINDINGS = 50;
+
+const TAB_COMMANDS = {
+  JSON: 'row.json',
+  Rendered: 'row.rendered',
+  Raw: 'row.raw',
+  Headers: 'row.headers',
+  Timing: 'row.timing',
+} as const;
+type Tab = keyof typeof TAB_COMMANDS;
+const TABS = Object.keys(TAB_COMMANDS) as Tab[];
+
+export function RowDetail({ row, details }: { row: number; details: RowDetails }): ReactElement {
   const [tab, setTab] = useState<Tab>('JSON');
-  const whole = useRowContext(row);
-  const findings = useUnmuted(whole?.findings ?? []);
-  const context = whole && { ...whole, findings };
-  const payload = usePayload(row);
+  const findings = useUnmuted(details.context.findings);
+  const context = { ...details.context, findings };
+  const { exchange } = context;
+  const { payload } = details;
   const [isFinding, setIsFinding] = useState(false);
   const findBox = useRef<HTMLInputElement>(null);
-  const section = useRef<HTMLElement>(null);
 
   function openFind(): void {
     flushSync(() => setIsFinding(true));
@@ -37,17 +49,24 @@ export function RowDetail({ row }: { row: number }): ReactElement | undefined {
 
   function closeFind(): void {
     setIsFinding(false);
-    section.current?.querySelector<HTMLElement>('[role="tab"][aria-selected="true"]')?.focus();
+    focusPane('detail');
   }
 
-  // The browser's own search would miss what a tab leaves out, so then the key is ours wherever the focus is.
-  const keys = payload && payload.raw.bytes.length < payload.raw.size ? 'Mod+F' : undefined;
-  useActions('Row', [{ title: 'Find in this row', keys, isDisabled: !context?.exchange, run: openFind }]);
-  if (!context || payload === undefined) return undefined;
-  const { exchange } = context;
+  const stepTab = (step: number): CommandHandler => ({
+    isDisabled: !exchange,
+    run: () => setTab(TABS.at((TABS.indexOf(tab) + step) % TABS.length)!),
+  });
+  // The browser's own search would miss what a tab cuts off, so for a long payload Ctrl+F is ours wherever the focus is.
+  const isLong = payload && payload.raw.bytes.length < payload.raw.size;
+  useCommandHandlers({
+    'row.nextTab': stepTab(1),
+    'row.previousTab': stepTab(-1),
+    'row.find': { keys: isLong ? 'Mod+F' : undefined, isDisabled: !exchange, run: openFind },
+  });
+
   if (!exchange) {
     return (
-      <Pane title="Detail">
+      <Pane name="detail" title="Detail">
         <RowSummary context={context} />
       </Pane>
     );
@@ -76,22 +95,27 @@ export function RowDetail({ row }: { row: number }): ReactElement | undefined {
   }
 
   return (
-    <section ref={section} aria-label="Detail" className={styles.detail} onKeyDownCapture={findOnShortcut}>
+    <section
+      aria-label="Detail"
+      data-pane="detail"
+      className={styles.detail}
+      onKeyDownCapture={findOnShortcut}
+    >
       <Tabs
         label="Views of the row"
         tabs={TABS}
         value={tab}
         onChange={setTab}
+        commands={TAB_COMMANDS}
         aside={
-          <Button
+          <CommandButton
+            command="row.find"
+            icon={Search}
             variant="quiet"
             className={styles.findButton}
             aria-label="Find"
-            title="Find in this row (Ctrl+F)"
-            onClick={openFind}
-          >
-            <Search size={13} />
-          </Button>
+            title={`Find in this row (${capsOf('Mod+F')})`}
+          />
         }
       >
         <Findings findings={context.findings} />
@@ -108,19 +132,17 @@ export function RowDetail({ row }: { row: number }): ReactElement | undefined {
   );
 }
 
-const MAX_SHOWN = 50;
-
-export function Findings({ findings }: { findings: Finding[] }): ReactElement | undefined {
+function Findings({ findings }: { findings: Finding[] }): ReactElement | undefined {
   if (findings.length === 0) return undefined;
   return (
     <ul aria-label="Findings of this row" className={styles.findings}>
       {findings
         .toSorted(bySeverity)
-        .slice(0, MAX_SHOWN)
+        .slice(0, MAX_FINDINGS)
         .map((finding, index) => (
           <FindingText key={index} finding={finding} />
         ))}
-      {findings.length > MAX_SHOWN && <li>and {findings.length - MAX_SHOWN} more</li>}
+      {findings.length > MAX_FINDINGS && <li>and {findings.length - MAX_FINDINGS} more</li>}
     </ul>
   );
 }

@@ -1,10 +1,10 @@
 import { ArrowRightToLine, ListFilter, ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { TimeRange } from '../../core/engine/overviews/time-range';
-import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine/client';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import styles from './lanes.module.css';
 import { panned, withRoomAfter, zoomed } from './time-axis';
 import { rangeIn, withRange } from './time-term';
@@ -47,54 +47,40 @@ export function Controls({
   const zoom = (factor: number) => () => onMove(zoomed(range, factor, centre));
   const pan = (share: number) => () => onMove(panned(range, (to - from) * share));
 
-  useActions('Lanes', [
-    { title: 'Zoom in', keys: '+', run: zoom(1 / 2) },
-    { title: 'Zoom out', keys: '-', run: zoom(2) },
-    { title: 'Pan to earlier', keys: '[', run: pan(-1 / 4) },
-    { title: 'Pan to later', keys: ']', run: pan(1 / 4) },
-    { title: 'Fit the lanes and follow the live edge', keys: '0', run: onFollow },
-    {
-      title: 'Zoom to the selected operation',
-      keys: 'z',
-      isDisabled: pivot === undefined,
-      run: () => zoomTo(onMove, width),
-    },
-    { title: 'Filter to the time in view', run: () => filterTo(range) },
-    { title: 'Clear the time range', isDisabled: !hasRange, run: () => filterTo(undefined) },
-  ]);
+  useCommandHandlers({
+    'lanes.zoomIn': { run: zoom(1 / 2) },
+    'lanes.zoomOut': { run: zoom(2) },
+    'lanes.panLeft': { run: pan(-1 / 4) },
+    'lanes.panRight': { run: pan(1 / 4) },
+    // The button is a toggle, while the key always returns to the latest lanes.
+    'lanes.follow': { run: (source) => (source === 'button' && isFollowing ? onMove(range) : onFollow()) },
+    'lanes.zoomToSelection': { isDisabled: pivot === undefined, run: () => zoomTo(onMove, width) },
+    'lanes.filterToView': { run: () => filterTo(range) },
+    'lanes.clearRange': { isDisabled: !hasRange, run: () => filterTo(undefined) },
+  });
 
   return (
     <div className={styles.controls}>
-      <Button variant="quiet" aria-label="Zoom out" data-repeatable title="Zoom out (-)" onClick={zoom(2)}>
-        <ZoomOut size={14} />
-      </Button>
-      <Button
+      <CommandButton command="lanes.zoomOut" icon={ZoomOut} variant="quiet" data-repeatable />
+      <CommandButton
+        command="lanes.zoomIn"
+        icon={ZoomIn}
         variant="quiet"
-        aria-label="Zoom in"
         data-repeatable
-        title="Zoom in (+), or Ctrl and the wheel. Shift and a drag pans."
-        onClick={zoom(1 / 2)}
-      >
-        <ZoomIn size={14} />
-      </Button>
-      <Button
+        title="Zoom in (+, or Ctrl+wheel). Shift+drag pans."
+      />
+      <CommandButton
+        command={hasRange ? 'lanes.clearRange' : 'lanes.filterToView'}
+        icon={ListFilter}
         variant="quiet"
         aria-label="Time range"
         aria-pressed={hasRange}
         title={hasRange ? 'Clear the time range' : 'Filter to the time in view, or drag over a range'}
-        onClick={() => filterTo(hasRange ? undefined : range)}
-      >
-        <ListFilter size={14} />
-      </Button>
-      <Button
-        variant="quiet"
-        aria-pressed={isFollowing}
-        title="Fit the latest lanes, and keep up with them (0)"
-        onClick={isFollowing ? () => onMove(range) : onFollow}
-      >
+      />
+      <CommandButton command="lanes.follow" variant="quiet" aria-pressed={isFollowing}>
         <ArrowRightToLine size={13} />
         Live
-      </Button>
+      </CommandButton>
     </div>
   );
 }

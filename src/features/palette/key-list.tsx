@@ -1,18 +1,17 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactElement } from 'react';
-import { actionsIn, useOffers } from '../../state/actions';
+import { groupOf } from '../../ui/commands/definitions';
+import { useCommands } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
 import { Checkbox } from '../../ui/controls/fields';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
-import { Caps } from './caps';
+import { KeyCaps } from '../../ui/keyboard/key-caps';
 import styles from './lists.module.css';
-import { inGroupOrder } from './rank';
-import { withTabActions } from './tab-actions';
-import { useSingleKeys } from './use-single-keys';
+import { useSingleKeys } from './use-shortcuts';
 
 export function KeyList({ close }: { close: () => void }): ReactElement {
-  const actions = inGroupOrder(withTabActions(actionsIn(useOffers())));
-  const groups = [...new Set(actions.map(({ group }) => group))];
+  const commands = useCommands();
+  const groups = [...new Set(commands.map(({ id }) => groupOf(id)))];
   const [areSingleKeysOn, setSingleKeys] = useSingleKeys();
   const sheet = useRef<HTMLDivElement>(null);
   // So that the arrows scroll it.
@@ -22,7 +21,7 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
       <header className={styles.heading}>
         <h2>Keys</h2>
         <p>
-          Single keys never send anything, and are off while you type: <Caps keys="F6" /> leaves a field.
+          Single keys never send anything, and are off while you type: <KeyCaps keys="F6" /> leaves a field.
           Arrows move in lists and tabs. The task at hand is the unfinished one with the focus or the selected
           row, or else one that needs you, or else the newest.
         </p>
@@ -34,7 +33,7 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
       <div ref={sheet} className={styles.sheet} {...SCROLLABLE}>
         <div>
           {groups.map((name) => {
-            const members = actions.filter(({ group }) => group === name);
+            const members = commands.filter(({ id }) => groupOf(id) === name);
             const keyless = members.filter(({ keys }) => !keys).map(({ title }) => title);
             return (
               <section key={name}>
@@ -46,7 +45,7 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
                         <div key={keys}>
                           <dt>{title}</dt>
                           <dd>
-                            <Caps keys={keys} />
+                            <KeyCaps keys={keys} />
                           </dd>
                         </div>
                       ),

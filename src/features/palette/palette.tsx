@@ -1,27 +1,24 @@
 import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
-import { useActions } from '../../state/actions';
 import { useHasConnected } from '../../state/engine/queries';
-import { showOverlay, usePalette, type Overlay } from '../../state/palette';
+import { showOverlay, useOverlay, type Overlay } from '../../state/palette';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { chordsFor } from '../../ui/keyboard/chords';
 import { ErrorBoundary } from '../../ui/layout/error-boundary';
 import { Hint } from '../../ui/layout/pane';
 import styles from './palette.module.css';
-import { useKeys } from './use-keys';
+import { useShortcuts } from './use-shortcuts';
 
 const Results = lazy(async () => ({ default: (await import('./results')).Results }));
 const KeyList = lazy(async () => ({ default: (await import('./key-list')).KeyList }));
 
 export function Palette(): ReactElement | undefined {
-  const overlay = usePalette((palette) => palette.overlay);
-  const isDisabled = !useHasConnected();
-  useKeys();
-  useActions('Help', [
-    { title: 'Show the keys', keys: '?', run: () => showOverlay('keys') },
-    { title: 'Show the commands', keys: 'Mod+K', run: () => showOverlay('commands') },
-  ]);
-  useActions('Compose', [
-    { title: 'Pick from the catalog…', keys: 'p', isDisabled, run: () => showOverlay('catalog') },
-  ]);
+  const overlay = useOverlay();
+  useShortcuts();
+  useCommandHandlers({
+    'help.keys': { run: () => showOverlay('keys') },
+    'help.palette': { run: () => showOverlay('commands') },
+    'compose.pick': { isDisabled: !useHasConnected(), run: () => showOverlay('catalog') },
+  });
   return overlay && <Dialog key={overlay} overlay={overlay} />;
 }
 

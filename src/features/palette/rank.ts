@@ -23,12 +23,3 @@ export function ranked<T extends Findable>(entries: T[], typed: string): T[] {
   for (const entry of entries) tiers[scoreOf(entry, query, words) ?? -1]?.push(entry);
   return tiers.flat();
 }
-
-const GROUPS = ['Go to', 'Connect', 'Compose', 'Task', 'Row', 'Compare'];
-
-const placeOf = (group: string): number =>
-  group === 'Help' ? Infinity : GROUPS.includes(group) ? GROUPS.indexOf(group) : GROUPS.length;
-
-/** In the order of the work, whatever order the views came in. What comes first sends nothing. */
-export const inGroupOrder = <T extends Findable>(entries: T[]): T[] =>
-  entries.toSorted((a, b) => placeOf(a.group) - placeOf(b.group) || a.group.localeCompare(b.group));

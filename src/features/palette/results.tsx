@@ -1,17 +1,18 @@
-import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useState, type ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { oneLine } from '../../core/model/phrases';
-import { actionsIn, perform, useOffers, type OfferedAction } from '../../state/actions';
 import { selectItem, useCatalogSelection } from '../../state/compose/catalog-selection';
-import { useActiveConnection } from '../../state/engine/queries';
+import { useActiveConnection, useOpenConnections } from '../../state/engine/queries';
+import { useView } from '../../state/view';
+import { groupOf } from '../../ui/commands/definitions';
+import { runCommand, useCommands, whenHandled } from '../../ui/commands/registry';
+import { reportingFailure } from '../../ui/commands/status-message';
 import { placesFor } from '../../ui/keyboard/conventions';
-import { findPane, focusPane } from '../../ui/keyboard/pane-focus';
+import { KeyCaps } from '../../ui/keyboard/key-caps';
+import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
-import { whenShown } from '../../ui/screen-controls';
-import { Caps } from './caps';
 import styles from './lists.module.css';
-import { inGroupOrder, ranked } from './rank';
-import { withTabActions } from './tab-actions';
+import { ranked } from './rank';
 
 const MAX_SHOWN = 80;
 const PAGE = 8;
@@ -24,9 +25,14 @@ interface ResultsProps {
   close: () => void;
 }
 
-interface Entry extends OfferedAction {
+/** A line of the palette: a command, a connection to switch to, or an item of the catalog. */
+interface Entry {
   id: string;
+  group: string;
+  title: string;
+  keys?: string | undefined;
   description?: string;
+  run: () => Promise<unknown>;
 }
 
 export function Results(props: ResultsProps): ReactElement {
@@ -35,20 +41,19 @@ export function Results(props: ResultsProps): ReactElement {
 }
 
 function WithCatalog({ connection, ...props }: ResultsProps & { connection: ConnectionView }): ReactElement {
-  const { place } = connection;
   const { tabs, itemsIn } = useCatalogSelection(connection);
-  const items = tabs.flatMap((shelf) =>
-    itemsIn(shelf).map((item): Entry => ({
-      id: `${shelf} ${item.name} ${item.call?.params}`,
-      group: shelf === 'more' ? 'Method' : `${shelf[0]!.toUpperCase()}${shelf.slice(1, -1)}`,
+  const items = tabs.flatMap((tab) =>
+    itemsIn(tab).map((item): Entry => ({
+      id: `${tab} ${item.name} ${item.call?.params}`,
+      group: tab === 'more' ? 'Method' : `${tab[0]!.toUpperCase()}${tab.slice(1, -1)}`,
       title: item.name.slice(0, 200),
       description: item.description,
       async run() {
-        selectItem(place, shelf, item);
-        // The last item's form is there until React has rendered.
+        selectItem(connection.place, tab, item);
+        // The previous item's form stays until React has rendered.
         await new Promise((resolve) => setTimeout(resolve));
         if (connection.isObserved) return focusPane('catalog');
-        await whenShown(() => findPane('composer'));
+        await whenHandled('compose.send');
         focusPane('composer');
       },
     })),
@@ -56,29 +61,44 @@ function WithCatalog({ connection, ...props }: ResultsProps & { connection: Conn
   return <List {...props} items={items} />;
 }
 
+function useCommandEntries(): Entry[] {
+  const active = useActiveConnection();
+  const commands = useCommands()
+    .filter(({ id, isDisabled }) => !isDisabled && id !== 'help.palette')
+    .map(({ id, title, keys }) => ({
+      id,
+      title,
+      keys,
+      group: groupOf(id),
+      run: () => runCommand(id, 'keyboard'),
+    }));
+  const switches = useOpenConnections()
+    .filter(({ id }) => id !== active?.id)
+    .map(({ id, ordinal, name }) => ({
+      id,
+      title: `Switch to ${ordinal + 1} ${oneLine(name, 60)}`,
+      group: 'Connect',
+      run: async () => useView.setState({ connection: id }),
+    }));
+  return [...commands, ...switches];
+}
+
+/**
+ * Base UI's Autocomplete cannot replace this list. It highlights by index, so a command that arrives while the palette
+ * is open, such as Approve, could slip under Enter. It must also own the input, which is there before this code loads.
+ */
 function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { items: Entry[] }): ReactElement {
-  const offers = useOffers();
-  const actions = useMemo(
-    () =>
-      inGroupOrder(withTabActions(actionsIn(offers)))
-        .filter(({ isDisabled, keys }) => !isDisabled && keys !== 'Mod+K')
-        .map((action): Entry => ({ ...action, id: `${action.group} ${action.title}` })),
-    [offers],
-  );
-  const found = ranked(isCatalogOnly ? items : [...actions, ...items], query);
+  const commands = useCommandEntries();
+  const found = ranked(isCatalogOnly ? items : [...commands, ...items], query);
   const shown = found.slice(0, MAX_SHOWN);
-  // By name, so that nothing else slips under Enter when the list changes.
+
   const [picked, setPicked] = useState<{ id: string; query: string }>();
   const active = picked?.query === query ? shown.findIndex(({ id }) => id === picked.id) : 0;
   const activeId = shown[active] && `command-${active}`;
 
   function run(entry: Entry): void {
-    // What a component offers now, and not what it did when the list was drawn.
-    const latest = actionsIn(useOffers.getState()).find(
-      ({ group, title }) => `${group} ${title}` === entry.id,
-    );
     close();
-    void perform(latest ?? entry);
+    reportingFailure(entry.run);
   }
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -116,7 +136,7 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
           >
             {entry.description === undefined ? <span>{entry.title}</span> : <code>{entry.title}</code>}
             <small>{oneLine(entry.description ?? '')}</small>
-            {entry.keys && <Caps keys={entry.keys} />}
+            {entry.keys && <KeyCaps keys={entry.keys} />}
             <em>{entry.group}</em>
           </div>
         ))}

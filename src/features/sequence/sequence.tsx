@@ -1,12 +1,14 @@
 import { useRef, useState, type ReactElement } from 'react';
 import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
 import { counted, joined } from '../../core/model/phrases';
-import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine/client';
 import { useSelectedPlace, useSequence } from '../../state/engine/overview-queries';
 import { useView } from '../../state/view';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { ChoiceBar } from '../../ui/controls/choice-bar';
-import { CopyButton } from '../../ui/controls/copy-button';
+import { useCopyFeedback } from '../../ui/controls/copy-button';
+import { copyText } from '../../ui/files-and-clipboard';
 import { Hint } from '../../ui/layout/pane';
 import { useListWindow, useTail } from '../../ui/layout/use-list-window';
 import { ARROW_HEIGHT } from './arrow';
@@ -48,29 +50,35 @@ export function Sequence(): ReactElement {
   const total = window?.total ?? 0;
   useTail(scroller, list.isAtEnd, `${total} ${list.count}`);
 
-  const copy = useRef<HTMLButtonElement>(null);
-  useActions('Sequence', [
-    { title: 'Copy the sequence as Mermaid', isDisabled: total === 0, run: () => copy.current?.click() },
-    { title: 'Draw the selected operation', run: () => choose('selection') },
-    { title: 'Draw the rows of the filter', run: () => choose('filter') },
-  ]);
+  const { feedback, track } = useCopyFeedback();
+  useCommandHandlers({
+    // While the arrows are still loading, their number is not known, and the engine has the text all the same.
+    'sequence.copy': {
+      isDisabled: window?.total === 0 && !window.isReading,
+      run: () => track(() => copyText(engine.mermaid(source))),
+    },
+    'sequence.drawSelection': { run: () => choose('selection') },
+    'sequence.drawFiltered': { run: () => choose('filter') },
+  });
 
   return (
     <section aria-label="Sequence" className={styles.sequence}>
       <ChoiceBar
         label="What to draw"
-        choices={{ filter: filter ? 'Filtered' : 'Everything', selection: 'Selection' }}
-        value={scope}
-        onChange={choose}
+        choices={[
+          {
+            label: filter ? 'Filtered' : 'Everything',
+            command: 'sequence.drawFiltered',
+            isChosen: scope === 'filter',
+          },
+          { label: 'Selection', command: 'sequence.drawSelection', isChosen: scope === 'selection' },
+        ]}
         remark={window && total > 0 ? joined(scope === 'selection' && selected?.title, remarkOn(window)) : ''}
       >
         {total > 0 && (
-          <CopyButton
-            ref={copy}
-            label="Copy as Mermaid"
-            variant="quiet"
-            text={() => engine.mermaid(source)}
-          />
+          <CommandButton command="sequence.copy" variant="quiet">
+            {feedback ?? 'Copy as Mermaid'}
+          </CommandButton>
         )}
       </ChoiceBar>
       {window && total === 0 && (

@@ -2,10 +2,9 @@ import { GitCompareArrows } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import type { Catalog as CatalogData } from '../../core/model/catalog';
-import { compareCatalogs } from '../../state/compare';
 import { showTab, useCatalogSelection } from '../../state/compose/catalog-selection';
 import { revealRow } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
 import { Tabs } from '../../ui/controls/tabs';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
@@ -48,15 +47,12 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
       value={shelf}
       onChange={(next) => showTab(place, next)}
       aside={
-        <Button
+        <CommandButton
+          command="compare.catalogs"
+          icon={GitCompareArrows}
           variant="quiet"
           className={styles.compare}
-          aria-label="Compare catalogs"
-          title="Compare catalogs"
-          onClick={compareCatalogs}
-        >
-          <GitCompareArrows size={13} />
-        </Button>
+        />
       }
       renderTab={(tab) =>
         tab === 'more' ? 'More' : `${tab[0]!.toUpperCase()}${tab.slice(1)} ${itemsIn(tab).length}`

@@ -4,9 +4,9 @@ import type { Retry } from '../../core/capture/records';
 import type { ConnectionView, NoticeView } from '../../core/engine/connections/view';
 import { joined, transportName } from '../../core/model/phrases';
 import { reconnectAs } from '../../state/connections/connect';
-import { openSignIn } from '../../state/connections/sign-in';
 import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
+import { CommandButton } from '../../ui/commands/command-button';
 import { Button } from '../../ui/controls/button';
 import { Popover } from '../../ui/controls/popover';
 import styles from './connection-panel.module.css';
@@ -25,20 +25,21 @@ export function ConnectionPanel({ connection }: { connection: ConnectionView }):
           )}
         </span>
         {signIn && (
-          <Button
+          <CommandButton
+            command="connect.signIn"
             variant="quiet"
             aria-label={signIn.isSignedIn ? 'Signed in' : 'Credentials'}
             title={
               signIn.isSignedIn ? 'Signed in: read the token, or sign out' : 'Sign in, or read the token'
             }
-            onClick={() => openSignIn({ id: signIn.id })}
           >
             {signIn.isSignedIn ? <UserCheck size={14} color="var(--green)" /> : <KeyRound size={13} />}
-          </Button>
+          </CommandButton>
         )}
         {!isObserved && phase !== 'recorded' && (
           <Popover
             label="Settings"
+            command="connect.settings"
             align="start"
             trigger={
               <Button variant="quiet" title="Settings">

@@ -41,6 +41,7 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
       ref={scroller}
       role="listbox"
       aria-label="Catalog"
+      data-pane="catalog"
       aria-activedescendant={selected >= 0 ? `${id}-${selected}` : undefined}
       tabIndex={0}
       className={styles.list}

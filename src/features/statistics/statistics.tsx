@@ -1,14 +1,14 @@
 import { useState, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/statistics/collector';
 import type { Measure } from '../../core/engine/overviews/statistics/index';
-import { useActions } from '../../state/actions';
 import { useScratch } from '../../state/drafts/drafts';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { ChoiceBar } from '../../ui/controls/choice-bar';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { COLUMNS } from './columns';
 import styles from './statistics.module.css';
-import { GROUPINGS, Table } from './table';
+import { Table } from './table';
 
 export function Statistics(): ReactElement {
   const [by, setBy] = useScratch<Grouping>('statistics by', 'method');
@@ -20,29 +20,27 @@ export function Statistics(): ReactElement {
     setIsDefining(false);
   }
 
-  useActions('Statistics', [
-    ...(Object.keys(GROUPINGS) as Grouping[]).map((next) => ({
-      title: `Statistics by ${next}`,
-      run: () => group(next),
-    })),
-    {
-      title: 'Show or hide what the statistics mean',
-      run: () => setIsDefining(!isDefining),
-    },
-  ]);
+  useCommandHandlers({
+    'statistics.byMethod': { run: () => group('method') },
+    'statistics.byTool': { run: () => group('tool') },
+    'statistics.byConnection': { run: () => group('connection') },
+    'statistics.definitions': { run: () => setIsDefining(!isDefining) },
+  });
 
   return (
     <section aria-label="Statistics" className={styles.statistics}>
       <ChoiceBar
         label="Statistics by"
-        choices={GROUPINGS}
-        value={by}
-        onChange={group}
+        choices={[
+          { label: 'Method', command: 'statistics.byMethod', isChosen: by === 'method' },
+          { label: 'Tool', command: 'statistics.byTool', isChosen: by === 'tool' },
+          { label: 'Connection', command: 'statistics.byConnection', isChosen: by === 'connection' },
+        ]}
         remark="Ignores the filter, audits and sign-ins"
       >
-        <Button variant="quiet" aria-expanded={isDefining} onClick={() => setIsDefining(!isDefining)}>
+        <CommandButton command="statistics.definitions" variant="quiet" aria-expanded={isDefining}>
           {isDefining ? 'Back to the figures' : 'Definitions'}
-        </Button>
+        </CommandButton>
       </ChoiceBar>
       {isDefining ? (
         <dl className={styles.definitions} {...SCROLLABLE}>

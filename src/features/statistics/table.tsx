@@ -11,12 +11,6 @@ import { useSize } from '../../ui/layout/use-size';
 import { COLUMNS } from './columns';
 import styles from './statistics.module.css';
 
-export const GROUPINGS: Record<Grouping, string> = {
-  method: 'Method',
-  tool: 'Tool',
-  connection: 'Connection',
-};
-
 /** In a narrower pane the figures go under their name, so that none is out of sight. */
 const ONE_LINE_PIXELS = 680;
 const LINE_HEIGHTS = { plain: 24, stacked: 35 };

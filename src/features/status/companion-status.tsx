@@ -18,7 +18,7 @@ export function CompanionStatus(): ReactElement {
     </button>
   );
   return (
-    <Popover label="Companion" align="end" trigger={trigger}>
+    <Popover label="Companion" command="connect.companion" align="end" trigger={trigger}>
       <Remark>
         The companion reaches servers without CORS, starts stdio servers, and receives push notifications.
       </Remark>

@@ -1,11 +1,12 @@
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import { byteSize, counted } from '../../core/model/phrases';
 import { useWorkspace } from '../../state/captures';
 import { useTotals } from '../../state/engine/queries';
 import { CompanionStatus } from './companion-status';
+import { KeyHints } from './key-hints';
 import styles from './status-bar.module.css';
 
-export function StatusBar({ children }: { children: ReactNode }): ReactElement {
+export function StatusBar(): ReactElement {
   const { rows = 0, bytes = 0, openRequests = 0 } = useTotals() ?? {};
   const { isStored, isLookingBack, problem } = useWorkspace();
   return (
@@ -23,7 +24,7 @@ export function StatusBar({ children }: { children: ReactNode }): ReactElement {
       <span title="Requests whose answer has not ended. An idle process, socket or listening stream is not one.">
         {counted(openRequests, 'open request')}
       </span>
-      {children}
+      <KeyHints />
       <CompanionStatus />
     </footer>
   );

@@ -1,16 +1,21 @@
 import { useRef, useState, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import type { ActionKind } from '../../core/capture/records';
 import type { CardView } from '../../core/engine/operations/index';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
+import { showStatus } from '../../ui/commands/status-message';
 import { Button } from '../../ui/controls/button';
-import { submitOnShortcut } from '../../ui/keyboard/conventions';
+import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
 import { Problem } from '../../ui/layout/pane';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
 import styles from './controls.module.css';
 import { QuestionView } from './question-view';
 import { useInputs } from './use-inputs';
+import { quotedTitle, taskHandlers } from './use-task-commands';
 
 const BUTTONS = [
   ['approve', 'attention'],
@@ -27,6 +32,8 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
   const inputs = useInputs(card);
   const answerForm = useRef<HTMLFormElement>(null);
   const argumentsForm = useRef<HTMLFormElement>(null);
+  const replyBox = useRef<HTMLInputElement>(null);
+  const steerButton = useRef<HTMLButtonElement>(null);
   const [pointedAt, pointAt] = useState<ActionKind>();
   const [editsArguments, setEditsArguments] = useState<boolean>();
   const showsArguments = editsArguments ?? (isNewest && !question);
@@ -42,6 +49,32 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
     if (form?.current?.reportValidity() === false) return;
     run(async () => (kind === 'cancel' ? engine.cancel(id) : engine[kind](id, inputs.inputFor(kind))));
   }
+
+  /** Steering needs words or new arguments, so its shortcut first moves the focus to where they are typed. */
+  function focusSteering(): void {
+    flushSync(() => setEditsArguments(true));
+    const field =
+      replyBox.current ?? argumentsForm.current?.querySelector<HTMLElement>('input, textarea, select');
+    (field ?? steerButton.current)?.focus();
+    showStatus(
+      `${field ? `Type, then press ${SUBMIT_SHORTCUT}` : 'Press Enter'} to steer ${quotedTitle(card)}.`,
+    );
+  }
+
+  function actByKeyboard(kind: ActionKind): void {
+    const isInSteering = (replyBox.current ?? argumentsForm.current)?.contains(document.activeElement);
+    if (kind === 'steer' && !isInSteering) return focusSteering();
+    act(kind);
+    showStatus(`${ACTION_LABELS[kind]} pressed on ${quotedTitle(card)}.`);
+  }
+
+  useCommandHandlers(
+    taskHandlers((kind) => ({
+      isDisabled: !effects[kind],
+      run: (source) => (source === 'button' ? act(kind) : actByKeyboard(kind)),
+    })),
+    id,
+  );
 
   const submit = (kind: ActionKind) => (event: { preventDefault(): void }) => {
     event.preventDefault();
@@ -62,6 +95,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
           {question && <QuestionView operation={id} question={question} />}
           {steering?.type === 'text' && (
             <input
+              ref={replyBox}
               aria-label="Reply"
               placeholder={
                 question
@@ -78,17 +112,20 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
         </form>
         <div className={styles.buttons} onPointerLeave={() => pointAt(undefined)}>
           {buttons.map(([kind, variant]) => (
-            <Button
+            <CommandButton
               key={kind}
+              ref={kind === 'steer' ? steerButton : undefined}
+              command={`task.${kind}`}
+              target={id}
               variant={variant}
               title={effectOf(kind)}
               data-action={kind}
-              onClick={() => act(kind)}
+
               onPointerEnter={() => pointAt(kind)}
               onFocus={() => pointAt(kind)}
             >
               {ACTION_LABELS[kind]}
-            </Button>
+            </CommandButton>
           ))}
         </div>
         <Problem>{error}</Problem>
@@ -100,7 +137,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys bubble up from its fields
         <form
           ref={argumentsForm}
-          data-steering
+
           className={styles.arguments}
           onKeyDown={submitOnShortcut}
           onSubmit={submit('steer')}

@@ -7,7 +7,7 @@ import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
 import styles from './tasks.module.css';
 import type { ShowCard } from './use-card-scroll';
-import { useTaskActions } from './use-task-actions';
+import { useTaskCommands } from './use-task-commands';
 
 const CardList = onDemand(async () => (await import('./card-list')).CardList);
 
@@ -22,7 +22,7 @@ export function Tasks(): ReactElement {
   const counts = window?.counts;
   const total = counts?.total ?? 0;
   const isDemo = useConnections().some(({ address, phase }) => phase === 'connected' && isDemoUrl(address));
-  useTaskActions((index) => showCard.current?.(index));
+  useTaskCommands((index) => showCard.current?.(index));
 
   function askFor(first: number, last: number): void {
     setFirstPage(Math.floor(first / PAGE));
@@ -31,7 +31,7 @@ export function Tasks(): ReactElement {
 
   const showWaiting = (): void => showCard.current?.(counts!.firstWaiting, 'start');
   return (
-    <Pane title="Tasks" aside={counts && <Counts counts={counts} onShowWaiting={showWaiting} />}>
+    <Pane name="tasks" title="Tasks" aside={counts && <Counts counts={counts} onShowWaiting={showWaiting} />}>
       {total === 0 && (
         <Hint>
           What you send gets a card here, with its state, its output and its controls.

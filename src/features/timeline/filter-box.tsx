@@ -1,8 +1,8 @@
 import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import type { Completions } from '../../core/engine/rows/filter-help';
-import { useActions } from '../../state/actions';
 import { engine } from '../../state/engine/client';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { FilterAssist } from './filter-assist';
 import styles from './timeline.module.css';
 import { useFilterText } from './use-filter-text';
@@ -17,10 +17,14 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
   const [scrollLeft, setScrollLeft] = useState(0);
   const options = offer?.options ?? [];
 
-  useActions('Timeline', [
-    { title: 'Filter the rows', keys: '/', run: () => (input.current!.focus(), input.current!.select()) },
-    { title: 'Clear the filter', isDisabled: text === '', run: () => type('') },
-  ]);
+  function focusAndSelect(): void {
+    input.current!.focus();
+    input.current!.select();
+  }
+  useCommandHandlers({
+    'timeline.filter': { run: focusAndSelect },
+    'timeline.clearFilter': { isDisabled: text === '', run: () => type('') },
+  });
 
   function close(): void {
     asked.current++;

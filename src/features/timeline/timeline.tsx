@@ -1,7 +1,7 @@
 import { useMemo, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
-import { useActions } from '../../state/actions';
 import { jumpToPartner, moveSelection, openOrClose, placeOf, useRowLayout } from '../../state/rows';
 import { showRow, useView } from '../../state/view';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
 import { placesFor, SCROLLABLE } from '../../ui/keyboard/conventions';
 import { Hint } from '../../ui/layout/pane';
@@ -12,7 +12,7 @@ import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
 
 /** `whenEmpty` is shown until the first row arrives. */
-export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions: ReactNode }): ReactElement {
+export function Timeline({ whenEmpty, buttons }: { whenEmpty: ReactNode; buttons: ReactNode }): ReactElement {
   const grid = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   const { window, height, windowTop, visibleRows, onScroll } = useRowScroll(scroller);
@@ -27,24 +27,14 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
   const isEmpty = total === 0;
   // A filter's rows may be on their way.
   const canMove = !isEmpty || filter !== '';
-  useActions('Timeline', [
-    { title: 'Next row', keys: 'j', isDisabled: !canMove, run: () => move(1) },
-    { title: 'Previous row', keys: 'k', isDisabled: !canMove, run: () => move(-1) },
-    { title: 'Last row', keys: 'Shift+J', isDisabled: !canMove, run: () => move(Infinity) },
-    { title: 'First row', keys: 'Shift+K', isDisabled: !canMove, run: () => move(-Infinity) },
-    {
-      title: 'Jump between request and response',
-      keys: 'r',
-      isDisabled: isEmpty,
-      run: () => jumpToPartner(),
-    },
-    {
-      title: 'Open or close this fold or group',
-      keys: 'x',
-      isDisabled: !isGrouped && !isFolded,
-      run: () => openOrClose(),
-    },
-  ]);
+  useCommandHandlers({
+    'timeline.next': { isDisabled: !canMove, run: () => move(1) },
+    'timeline.previous': { isDisabled: !canMove, run: () => move(-1) },
+    'timeline.last': { isDisabled: !canMove, run: () => move(Infinity) },
+    'timeline.first': { isDisabled: !canMove, run: () => move(-Infinity) },
+    'timeline.jumpToPartner': { isDisabled: isEmpty, run: () => jumpToPartner() },
+    'timeline.toggleOpen': { isDisabled: !isGrouped && !isFolded, run: () => openOrClose() },
+  });
 
   function onKeyDown(event: KeyboardEvent): void {
     const { key, altKey, ctrlKey, metaKey } = event;
@@ -65,10 +55,10 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
   const toolbar = useMemo(
     () => (
       <Toolbar window={filtered} onLeave={() => grid.current!.focus()}>
-        {actions}
+        {buttons}
       </Toolbar>
     ),
-    [filtered, actions],
+    [filtered, buttons],
   );
 
   return (
@@ -78,6 +68,7 @@ export function Timeline({ whenEmpty, actions }: { whenEmpty: ReactNode; actions
         ref={grid}
         role="grid"
         aria-label="Timeline"
+        data-pane="timeline"
         aria-rowcount={total + 1}
         aria-activedescendant={ids.find((id) => id === selectedId)}
         tabIndex={0}

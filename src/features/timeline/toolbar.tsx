@@ -2,10 +2,10 @@ import { ArrowDownToLine, FoldVertical, ListTree } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { RowWindow } from '../../core/engine/rows/index';
 import { counted } from '../../core/model/phrases';
-import { useActions } from '../../state/actions';
 import { rearrange, useRowLayout } from '../../state/rows';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import { FilterBox } from './filter-box';
 import styles from './timeline.module.css';
 
@@ -22,18 +22,26 @@ export function Toolbar({ window, onLeave, children }: ToolbarProps): ReactEleme
   const { matches = 0, progress } = window ?? {};
   const isSearching = filter !== '' && progress !== undefined;
 
-  const group = (): unknown => rearrange({ isGrouped: !isGrouped });
-  const fold = (): unknown => rearrange({ isFolded: !isFolded });
-  const follow = (): void => useView.setState({ isFollowing: !isFollowing });
-  const stop = (): void => useRowLayout.setState({ isStopped: !isStopped });
   const stopTitle = isStopped ? 'Go on searching' : 'Stop searching';
-
-  useActions('Timeline', [
-    { title: isGrouped ? 'Ungroup the rows' : 'Group the rows by operation', keys: 'g', run: group },
-    { title: `${isFolded ? 'Unfold' : 'Fold'} runs of heartbeats, polls and chunks`, keys: 'f', run: fold },
-    { title: `${isFollowing ? 'Stop following' : 'Follow'} the newest row`, keys: 'Shift+F', run: follow },
-    { title: stopTitle, keys: 'Shift+X', isDisabled: !isSearching, run: stop },
-  ]);
+  useCommandHandlers({
+    'timeline.group': {
+      title: isGrouped ? 'Ungroup the rows' : undefined,
+      run: () => rearrange({ isGrouped: !isGrouped }),
+    },
+    'timeline.fold': {
+      title: isFolded ? 'Unfold runs of heartbeats, polls and chunks' : undefined,
+      run: () => rearrange({ isFolded: !isFolded }),
+    },
+    'timeline.follow': {
+      title: isFollowing ? 'Stop following the newest row' : undefined,
+      run: () => useView.setState({ isFollowing: !isFollowing }),
+    },
+    'timeline.stopSearch': {
+      title: stopTitle,
+      isDisabled: !isSearching,
+      run: () => useRowLayout.setState({ isStopped: !isStopped }),
+    },
+  });
 
   return (
     <div className={styles.toolbar}>
@@ -45,40 +53,33 @@ export function Toolbar({ window, onLeave, children }: ToolbarProps): ReactEleme
         </span>
       )}
       {isSearching && (
-        <Button aria-label={stopTitle} title={`${stopTitle} (Shift+X)`} onClick={stop}>
+        <CommandButton command="timeline.stopSearch" aria-label={stopTitle}>
           {isStopped ? 'Go on' : 'Stop'}
-        </Button>
+        </CommandButton>
       )}
       <div className={styles.tools}>
-        <Button
+        <CommandButton
+          command="timeline.group"
           aria-label="Group by operation"
           aria-pressed={isGrouped}
           className={styles.toggle}
-          title="Group the rows by operation (G)"
-          onClick={group}
         >
           <ListTree size={14} />
           <span>Group</span>
-        </Button>
-        <Button
+        </CommandButton>
+        <CommandButton
+          command="timeline.fold"
           aria-label="Fold runs"
           aria-pressed={isFolded}
           className={styles.toggle}
-          title="Fold runs of heartbeats, polls and chunks (F)"
-          onClick={fold}
         >
           <FoldVertical size={14} />
           <span>Fold</span>
-        </Button>
-        <Button
-          aria-pressed={isFollowing}
-          className={styles.follow}
-          title="Keep the newest row in view (Shift+F)"
-          onClick={follow}
-        >
+        </CommandButton>
+        <CommandButton command="timeline.follow" aria-pressed={isFollowing} className={styles.follow}>
           <ArrowDownToLine size={13} />
           {isFollowing ? 'Following' : 'Follow'}
-        </Button>
+        </CommandButton>
         {children}
       </div>
     </div>

@@ -111,11 +111,21 @@ export function useReport(connection: string): Report | undefined {
   return useQuery({ ...query, throwOnError: true, refetchInterval: REPORT_REFRESH_MS }).data;
 }
 
-export const useRowContext = (row: number): RowContext | undefined =>
-  useEngine([LIVE, 'context', row], () => engine.rowContext(row));
+export interface RowDetails {
+  context: RowContext;
+  payload: PayloadView | null;
+  /** False while either is still that of the row that was selected before. */
+  isCurrent: boolean;
+}
 
-export const usePayload = (row: number): PayloadView | null | undefined =>
-  useEngine(['payload', row], () => engine.payload(row));
+export function useRowDetails(row: number): RowDetails | undefined {
+  const context = useEngine([LIVE, 'context', row], () => engine.rowContext(row));
+  const body = useEngine(['payload', row], async () => ({ row, payload: await engine.payload(row) }));
+  return (
+    context &&
+    body && { context, payload: body.payload, isCurrent: context.row.row === row && body.row === row }
+  );
+}
 
 /** The last answer shows while the next is on its way. */
 export function useFound(query: PayloadQuery): { found: Found | undefined; isSearching: boolean } {

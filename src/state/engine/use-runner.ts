@@ -2,8 +2,8 @@ import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { create } from 'zustand';
 
-export interface Command {
-  run: (command: () => Promise<unknown>) => void;
+export interface Runner {
+  run: (work: () => Promise<unknown>) => void;
   isRunning: boolean;
   /** Why the last run was refused. */
   error: string | undefined;
@@ -15,9 +15,9 @@ const useRecoveries = create(() => 0);
 export const forgetRefusals = (): void => useRecoveries.setState((count) => count + 1, true);
 
 /** Runs engine commands for a control, and keeps the reason for a refusal to show beside it. */
-export function useRunner(): Command {
+export function useRunner(): Runner {
   const { mutate, isPending, error, reset } = useMutation({
-    mutationFn: (command: () => Promise<unknown>) => command(),
+    mutationFn: (work: () => Promise<unknown>) => work(),
   });
   useEffect(() => (error ? useRecoveries.subscribe(reset) : undefined), [error, reset]);
   return { run: mutate, isRunning: isPending, error: error?.message };

@@ -1,35 +1,40 @@
-import { useEffect, useState, type ReactElement, type Ref } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { copyText } from '../files-and-clipboard';
 import { Button } from './button';
 import styles from './copy-button.module.css';
 
 const FEEDBACK_MS = 1500;
 
-interface CopyButtonProps {
-  text: () => string | Promise<string>;
-  label?: string;
-  variant?: 'plain' | 'quiet';
-  ref?: Ref<HTMLButtonElement>;
-}
-
-export function CopyButton({ text, label = 'Copy', ...props }: CopyButtonProps): ReactElement {
+/** `track` runs a copy to the clipboard, and `feedback` then says for a moment how it went. */
+export function useCopyFeedback(): {
+  feedback: string | undefined;
+  track: (copy: () => Promise<unknown>) => void;
+} {
   const [feedback, setFeedback] = useState<string>();
   useEffect(() => {
     const timer = feedback && setTimeout(() => setFeedback(undefined), FEEDBACK_MS);
     return () => clearTimeout(timer);
   }, [feedback]);
+  return {
+    feedback,
+    track: (copy) =>
+      void copy().then(
+        () => setFeedback('Copied'),
+        () => setFeedback('Could not copy'),
+      ),
+  };
+}
 
-  async function copy(): Promise<void> {
-    try {
-      await copyText(text());
-      setFeedback('Copied');
-    } catch {
-      setFeedback('The browser refused');
-    }
-  }
+interface CopyButtonProps {
+  text: () => string | Promise<string>;
+  label?: string;
+  variant?: 'plain' | 'quiet';
+}
 
+export function CopyButton({ text, label = 'Copy', variant }: CopyButtonProps): ReactElement {
+  const { feedback, track } = useCopyFeedback();
   return (
-    <Button {...props} onClick={() => void copy()}>
+    <Button variant={variant} onClick={() => track(() => copyText(text()))}>
       {feedback ?? label}
     </Button>
   );

@@ -4,6 +4,7 @@ import styles from './popup.module.css';
 
 interface PopupProps {
   anchor: HTMLElement;
+  returnFocusTo: HTMLElement;
   label: string;
   align: 'start' | 'center' | 'end' | undefined;
   onClose: () => void;
@@ -11,7 +12,7 @@ interface PopupProps {
 }
 
 /** The open part of a popover. */
-export function Popup({ anchor, label, align, onClose, children }: PopupProps): ReactElement {
+export function Popup({ anchor, returnFocusTo, label, align, onClose, children }: PopupProps): ReactElement {
   function onOpenChange(_: boolean, { event }: Popover.Root.ChangeEventDetails): void {
     // A press on the button closes it by itself.
     const target = event instanceof FocusEvent ? event.relatedTarget : event.target;
@@ -25,7 +26,7 @@ export function Popup({ anchor, label, align, onClose, children }: PopupProps): 
           <Popover.Popup
             aria-label={label}
             className={styles.popover}
-            finalFocus={() => anchor}
+            finalFocus={() => (returnFocusTo.isConnected ? returnFocusTo : anchor)}
             onSubmit={(event) => event.stopPropagation()}
           >
             {children}

@@ -1,6 +1,9 @@
 import { Tabs as BaseTabs } from '@base-ui/react/tabs';
 import { clsx } from 'clsx';
-import type { ReactElement, ReactNode } from 'react';
+import { useRef, type ReactElement, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import type { CommandId } from '../commands/definitions';
+import { useCommandHandlers } from '../commands/registry';
 import styles from '../layout/pane.module.css';
 
 interface TabsProps<T extends string> {
@@ -8,6 +11,8 @@ interface TabsProps<T extends string> {
   tabs: readonly T[];
   value: T;
   onChange: (value: T) => void;
+  /** For each tab, the command that shows it. */
+  commands?: Partial<Record<T, CommandId>>;
   renderTab?: (tab: T) => ReactNode;
   /** Shown at the far end of the bar. */
   aside?: ReactNode;
@@ -17,9 +22,25 @@ interface TabsProps<T extends string> {
 
 /** A pane with a bar of tabs. Its children are the content of the current one. */
 export function Tabs<T extends string>(props: TabsProps<T>): ReactElement {
-  const { label, tabs, value, onChange, renderTab, aside, className, children } = props;
+  const { label, tabs, value, onChange, commands, renderTab, aside, className, children } = props;
+  const root = useRef<HTMLDivElement>(null);
+  const selectedTab = useRef<HTMLButtonElement>(null);
+
+  function show(tab: T): void {
+    // The old tab's content is about to go, and the focus would go with it.
+    const movesFocus = tab !== value && root.current!.contains(document.activeElement);
+    flushSync(() => onChange(tab));
+    if (movesFocus) selectedTab.current!.focus();
+  }
+  useCommandHandlers(
+    Object.fromEntries(
+      tabs.flatMap((tab) => (commands?.[tab] ? [[commands[tab], { run: () => show(tab) }]] : [])),
+    ),
+  );
+
   return (
     <BaseTabs.Root
+      ref={root}
       value={value}
       onValueChange={(tab: T) => onChange(tab)}
       className={clsx(styles.pane, className)}
@@ -27,7 +48,12 @@ export function Tabs<T extends string>(props: TabsProps<T>): ReactElement {
       <div className={styles.bar}>
         <BaseTabs.List aria-label={label} activateOnFocus className={styles.tabs}>
           {tabs.map((tab) => (
-            <BaseTabs.Tab key={tab} value={tab} className={styles.tab}>
+            <BaseTabs.Tab
+              key={tab}
+              ref={tab === value ? selectedTab : undefined}
+              value={tab}
+              className={styles.tab}
+            >
               {renderTab?.(tab) ?? tab}
             </BaseTabs.Tab>
           ))}

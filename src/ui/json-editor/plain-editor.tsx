@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { SCROLLABLE } from '../keyboard/conventions';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
@@ -7,7 +7,7 @@ import styles from './json-editor.module.css';
 const MAX_PREVIEW_LENGTH = 100_000;
 
 /** Stands in until Monaco has loaded, and for good if it cannot. */
-export function PlainEditor({ value, onChange, label, onSubmit }: JsonEditorProps): ReactElement {
+export function PlainEditor({ value, onChange, label }: JsonEditorProps): ReactElement {
   if (!onChange) {
     const omitted = value.length - MAX_PREVIEW_LENGTH;
     return (
@@ -18,13 +18,6 @@ export function PlainEditor({ value, onChange, label, onSubmit }: JsonEditorProp
     );
   }
 
-  function submitOnShortcut(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || !onSubmit) return;
-    event.preventDefault();
-    event.stopPropagation();
-    onSubmit();
-  }
-
   return (
     <textarea
       className={styles.plain}
@@ -32,7 +25,6 @@ export function PlainEditor({ value, onChange, label, onSubmit }: JsonEditorProp
       spellCheck={false}
       value={value}
       onChange={(event) => onChange(event.target.value)}
-      onKeyDown={submitOnShortcut}
     />
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chordOf, chordsFor, clashesIn, isHeardInFields } from './chords';
+import { chordOf, chordsFor, isHeardInFields } from './chords';
 
 const stroke = (key, code, held = '') => ({
   key,
@@ -49,12 +49,4 @@ test('on a Mac, Mod is ⌘, and Option types', () => {
 test('fields keep what they type and edit with', () => {
   const chords = ['J', 'Shift+J', '?', 'Mod+Enter', 'Alt+ArrowLeft', 'Mod+K', 'Alt+Y', 'Shift+F6'];
   expect(chords.filter((chord) => isHeardInFields(chord, false))).toEqual(['Mod+K', 'Alt+Y', 'Shift+F6']);
-});
-
-test('finds a key that is given twice, however it is spelled', () => {
-  const actions = ['g', 'Shift+G', undefined, undefined, 'Shift+g'].map((keys, index) => ({
-    title: `${index}`,
-    keys,
-  }));
-  expect(clashesIn(actions)).toEqual(['Shift+G is the key of both “1” and “4”.']);
 });

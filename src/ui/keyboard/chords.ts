@@ -55,15 +55,3 @@ export const capsOf = (keys: string): string =>
   partsOf(chordOf(keys))
     .map((part) => NAMES[part] ?? part)
     .join(' ');
-
-/** A sentence for each key that has been given twice. */
-export function clashesIn(actions: { title: string; keys?: string }[]): string[] {
-  const owners = new Map<string, string>();
-  return actions.flatMap(({ title, keys }) => {
-    if (!keys) return [];
-    const chord = chordOf(keys);
-    const owner = owners.get(chord);
-    owners.set(chord, title);
-    return owner === undefined ? [] : [`${chord} is the key of both “${owner}” and “${title}”.`];
-  });
-}

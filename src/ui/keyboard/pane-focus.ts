@@ -1,28 +1,24 @@
-import { find } from '../screen-controls';
-
-/** In reading order, each with what takes the focus in it. */
+/** The panes in reading order. Each has a selector for the element inside it that takes the focus, unless it does itself. */
 const PANES = {
-  address: ['#root > * > header', '[aria-label="Endpoint"]'],
-  catalog: ['[role="listbox"][aria-label="Catalog"]'],
-  composer: ['form[aria-label="Composer"]', ':is(input, textarea, select):not([hidden], [aria-hidden])'],
-  overview: [
-    'div:has(> div > [role="tablist"][aria-label="Overview"])',
-    '[role="tab"][aria-selected="true"]',
-  ],
-  timeline: ['[aria-label="Timeline"]'],
-  tasks: ['section[aria-label="Tasks"]', '[data-cards]'],
-  detail: ['section[aria-label="Detail"]', '[role="tab"][aria-selected="true"]'],
-} satisfies Record<string, [pane: string, entry?: string]>;
+  address: 'input',
+  catalog: undefined,
+  composer: ':is(input, textarea, select):not([hidden], [aria-hidden])',
+  overview: '[role="tab"][aria-selected="true"]',
+  timeline: undefined,
+  tasks: '[data-cards]',
+  detail: '[role="tab"][aria-selected="true"]',
+};
 
-type PaneName = keyof typeof PANES;
+export type PaneName = keyof typeof PANES;
 
-export const findPane = (name: PaneName): HTMLElement | undefined => find(PANES[name][0]);
+/** A pane marks its element with `data-pane`. */
+export const findPane = (name: PaneName): HTMLElement | null =>
+  document.querySelector(`[data-pane="${name}"]`);
 
-/** Never a button that acts, which a stray space would then press. */
+/** It never focuses a button that sends, which a stray space would then press. */
 export function focusPane(name: PaneName): void {
   const pane = findPane(name);
-  const entry = PANES[name].at(1);
-  const target = (pane && entry && find(entry, pane)) || pane;
+  const target = (PANES[name] && pane?.querySelector<HTMLElement>(PANES[name])) || pane;
   if (target && target.tabIndex < 0) target.tabIndex = -1;
   target?.focus();
 }

@@ -1,16 +1,18 @@
 import type { ReactElement, ReactNode } from 'react';
+import type { PaneName } from '../keyboard/pane-focus';
 import styles from './pane.module.css';
 
 interface PaneProps {
+  name: PaneName;
   title: string;
   aside?: ReactNode;
   children: ReactNode;
 }
 
 /** A titled region that fills its parent. */
-export function Pane({ title, aside, children }: PaneProps): ReactElement {
+export function Pane({ name, title, aside, children }: PaneProps): ReactElement {
   return (
-    <section aria-label={title} className={styles.pane}>
+    <section aria-label={title} data-pane={name} className={styles.pane}>
       <div className={styles.bar}>
         <h2 className={styles.title}>{title}</h2>
         {aside}

@@ -56,12 +56,8 @@ export function TextBox(props: TextBoxProps): ReactElement {
 }
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  const { form } = event.currentTarget;
   const isModified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
   if (event.key !== 'Enter' || isModified || event.nativeEvent.isComposing) return;
   event.preventDefault();
-  // As an input would: through the default button, so that a disabled one holds the form back.
-  const defaultButton = form?.querySelector<HTMLButtonElement>('[type="submit"]');
-  if (defaultButton) defaultButton.click();
-  else form?.requestSubmit();
+  event.currentTarget.form?.requestSubmit();
 }

@@ -1,9 +1,13 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import { useEffect, useRef, useState, type ReactElement } from 'react';
 import { openFiles } from '../../state/captures';
+import { useCommandHandlers } from '../../ui/commands/registry';
 import styles from './captures.module.css';
 
-/** The whole window takes a dropped file. */
-export function DropTarget(): ReactElement | false {
+/** Opens the files that the user picks, or drops anywhere in the window. */
+export function FileOpener(): ReactElement {
+  const picker = useRef<HTMLInputElement>(null);
+  useCommandHandlers({ 'capture.open': { run: () => picker.current!.click() } });
+
   const [isOver, setIsOver] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
@@ -26,8 +30,16 @@ export function DropTarget(): ReactElement | false {
     return () => listening.abort();
   }, []);
   return (
-    isOver && (
-      <div className={styles.drop}>Drop a capture, a HAR file, JSON-RPC lines or a saved curl stream</div>
-    )
+    <>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        onChange={({ target }) => void openFiles(target.files).then(() => (target.value = ''))}
+      />
+      {isOver && (
+        <div className={styles.drop}>Drop a capture, a HAR file, JSON-RPC lines or a saved curl stream</div>
+      )}
+    </>
   );
 }

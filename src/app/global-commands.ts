@@ -1,0 +1,38 @@
+import { askForNewCapture } from '../state/captures';
+import { compareCatalogs, stopComparing, useCompare } from '../state/compare';
+import { connectDemo, disconnect } from '../state/connections/connect';
+import { openSignIn } from '../state/connections/sign-in';
+import { useActiveConnection, useHasConnected, useOpenConnections } from '../state/engine/queries';
+import { useRunner } from '../state/engine/use-runner';
+import { useView } from '../state/view';
+import { useCommandHandlers } from '../ui/commands/registry';
+import { focusPane, stepPane } from '../ui/keyboard/pane-focus';
+
+/** Handles the commands that do not depend on any one view being on screen. */
+export function GlobalCommands(): undefined {
+  const hasConnected = useHasConnected();
+  const active = useActiveConnection();
+  const open = useOpenConnections();
+  const next = open[(open.findIndex(({ id }) => id === active?.id) + 1) % open.length];
+  const isComparing = useCompare(({ compared }) => compared !== undefined);
+  const demo = useRunner();
+
+  useCommandHandlers({
+    'go.address': { run: () => focusPane('address') },
+    'go.catalog': { isDisabled: !active, run: () => focusPane('catalog') },
+    'go.composer': { isDisabled: !active, run: () => focusPane('composer') },
+    'go.overview': { isDisabled: !hasConnected, run: () => focusPane('overview') },
+    'go.timeline': { run: () => focusPane('timeline') },
+    'go.tasks': { run: () => focusPane('tasks') },
+    'go.detail': { run: () => focusPane('detail') },
+    'go.nextPane': { run: () => stepPane(1) },
+    'go.previousPane': { run: () => stepPane(-1) },
+    'connect.demo': { isDisabled: demo.isRunning, run: () => demo.run(connectDemo) },
+    'connect.next': { isDisabled: open.length < 2, run: () => useView.setState({ connection: next!.id }) },
+    'connect.signIn': { isDisabled: !active?.signIn, run: () => openSignIn({ id: active!.signIn!.id }) },
+    'connect.close': { isDisabled: !active, run: () => disconnect(active!.id) },
+    'compare.catalogs': { isDisabled: !hasConnected, run: compareCatalogs },
+    'compare.stop': { isDisabled: !isComparing, run: stopComparing },
+    'capture.new': { run: askForNewCapture },
+  });
+}

@@ -1,0 +1,148 @@
+export interface CommandDefinition {
+  /** Its name in the palette, in the list of shortcuts and in its button's tooltip. */
+  title: string;
+  /**
+   * Its shortcut, such as `g`, `Shift+J` or `Mod+K`. A shortcut without `Mod` or `Alt` is ignored while the user types,
+   * and must neither send nor destroy anything.
+   */
+  keys?: string;
+  /** The command that shows the view which handles this one. It runs first if that view is not on screen. */
+  view?: `overview.${'audit' | 'sequence' | 'statistics'}`;
+}
+
+/** A command's id starts with its group. */
+const GROUPS = {
+  go: 'Go to',
+  connect: 'Connect',
+  compose: 'Compose',
+  task: 'Task',
+  row: 'Row',
+  compare: 'Compare',
+  audit: 'Audit',
+  capture: 'Capture',
+  lanes: 'Lanes',
+  overview: 'Overview',
+  sequence: 'Sequence',
+  statistics: 'Statistics',
+  timeline: 'Timeline',
+  help: 'Help',
+};
+
+/**
+ * Every command of the page, in the palette's order. The first must send nothing, since Enter in an empty palette runs
+ * it. To add one, name it here, handle it in its view with `useCommandHandlers`, and give it a `CommandButton`.
+ */
+export const DEFINITIONS = {
+  'go.address': { title: 'Go to the address', keys: 'e' },
+  'go.catalog': { title: 'Go to the catalog', keys: 'l' },
+  'go.composer': { title: 'Go to the composer', keys: 'm' },
+  'go.overview': { title: 'Go to the overview', keys: 'o' },
+  'go.timeline': { title: 'Go to the timeline', keys: 't' },
+  'go.tasks': { title: 'Go to the tasks', keys: 'w' },
+  'go.detail': { title: 'Go to the detail', keys: 'd' },
+  'go.nextPane': { title: 'Next pane', keys: 'F6' },
+  'go.previousPane': { title: 'Previous pane', keys: 'Shift+F6' },
+
+  'connect.submit': { title: 'Connect to the address' },
+  'connect.demo': { title: 'Try the demo' },
+  'connect.next': { title: 'Next connection', keys: 's' },
+  'connect.options': { title: 'Headers and options…' },
+  'connect.settings': { title: 'Connection settings…' },
+  'connect.signIn': { title: 'Sign in or out…' },
+  'connect.close': { title: 'Close the connection' },
+  'connect.companion': { title: 'Companion…' },
+
+  'compose.send': { title: 'Send', keys: 'Mod+Enter' },
+  'compose.form': { title: 'Composer: Form' },
+  'compose.json': { title: 'Composer: JSON' },
+  'compose.preview': { title: 'Composer: Wire preview' },
+  'compose.saved': { title: 'Saved and recent inputs…' },
+  'compose.pick': { title: 'Pick from the catalog…', keys: 'p' },
+
+  'task.approve': { title: 'Approve the current task', keys: 'Alt+Y' },
+  'task.decline': { title: 'Decline the current task', keys: 'Alt+N' },
+  'task.steer': { title: 'Steer the current task…', keys: 'Alt+S' },
+  'task.cancel': { title: 'Cancel the current task', keys: 'Alt+C' },
+
+  'row.nextTab': { title: 'Next tab of the detail', keys: 'v' },
+  'row.previousTab': { title: 'Previous tab of the detail', keys: 'Shift+V' },
+  'row.json': { title: 'Detail: JSON' },
+  'row.rendered': { title: 'Detail: Rendered' },
+  'row.raw': { title: 'Detail: Raw' },
+  'row.headers': { title: 'Detail: Headers' },
+  'row.timing': { title: 'Detail: Timing' },
+  'row.copy': { title: 'Copy the payload', keys: 'Alt+P' },
+  'row.copyWithSecrets': { title: 'Copy the payload, with secrets' },
+  'row.curl': { title: 'Copy as curl' },
+  'row.fetch': { title: 'Copy as fetch' },
+  'row.curlWithCredentials': { title: 'Copy as curl, with credentials' },
+  'row.fetchWithCredentials': { title: 'Copy as fetch, with credentials' },
+  'row.save': { title: 'Save the payload' },
+  'row.resend': { title: 'Resend', keys: 'Alt+R' },
+  'row.edit': { title: 'Edit and resend' },
+  'row.editBytes': { title: 'Edit as raw bytes' },
+  'row.find': { title: 'Find in this row' },
+
+  'compare.row': { title: 'Compare the selected row', keys: 'c' },
+  'compare.catalogs': { title: 'Compare catalogs', keys: 'Shift+C' },
+  'compare.stop': { title: 'Stop comparing', keys: 'q' },
+  'compare.next': { title: 'Next difference', keys: 'n' },
+  'compare.previous': { title: 'Previous difference', keys: 'Shift+N' },
+  'compare.swap': { title: 'Swap A and B' },
+  'compare.keyOrder': { title: 'Toggle “Ignore key order”' },
+
+  'audit.prepare': { title: 'Run the audit…', keys: 'a', view: 'overview.audit' },
+  'audit.export': { title: 'Export the report as Markdown', view: 'overview.audit' },
+  // It has no `view`, so that the user has seen the list of probes before any is sent.
+  'audit.start': { title: 'Send the probes that are listed' },
+  'audit.stop': { title: 'Stop the audit' },
+
+  'capture.export': { title: 'Export…', keys: 'Shift+E' },
+  'capture.open': { title: 'Open a file…', keys: 'Mod+O' },
+  'capture.list': { title: 'List the captures…', keys: 'Shift+L' },
+  'capture.new': { title: 'New capture' },
+
+  'lanes.zoomIn': { title: 'Zoom in', keys: '+' },
+  'lanes.zoomOut': { title: 'Zoom out', keys: '-' },
+  'lanes.panLeft': { title: 'Pan left', keys: '[' },
+  'lanes.panRight': { title: 'Pan right', keys: ']' },
+  'lanes.follow': { title: 'Fit and follow the latest lanes', keys: '0' },
+  'lanes.zoomToSelection': { title: 'Zoom to the selected operation', keys: 'z' },
+  'lanes.filterToView': { title: 'Filter to the time in view' },
+  'lanes.clearRange': { title: 'Clear the time range' },
+
+  'overview.lanes': { title: 'Show Lanes', keys: '1' },
+  'overview.sequence': { title: 'Show Sequence', keys: '2' },
+  'overview.statistics': { title: 'Show Statistics', keys: '3' },
+  'overview.findings': { title: 'Show Findings', keys: '4' },
+  'overview.audit': { title: 'Show Audit', keys: '5' },
+
+  'sequence.copy': { title: 'Copy the sequence as Mermaid', view: 'overview.sequence' },
+  'sequence.drawSelection': { title: 'Draw the selected operation', view: 'overview.sequence' },
+  'sequence.drawFiltered': { title: 'Draw the filtered rows', view: 'overview.sequence' },
+
+  'statistics.byMethod': { title: 'Statistics by method', view: 'overview.statistics' },
+  'statistics.byTool': { title: 'Statistics by tool', view: 'overview.statistics' },
+  'statistics.byConnection': { title: 'Statistics by connection', view: 'overview.statistics' },
+  'statistics.definitions': { title: 'Show or hide the column definitions', view: 'overview.statistics' },
+
+  'timeline.filter': { title: 'Filter the rows', keys: '/' },
+  'timeline.clearFilter': { title: 'Clear the filter' },
+  'timeline.group': { title: 'Group the rows by operation', keys: 'g' },
+  'timeline.fold': { title: 'Fold runs of heartbeats, polls and chunks', keys: 'f' },
+  'timeline.follow': { title: 'Follow the newest row', keys: 'Shift+F' },
+  'timeline.stopSearch': { title: 'Stop searching', keys: 'Shift+X' },
+  'timeline.next': { title: 'Next row', keys: 'j' },
+  'timeline.previous': { title: 'Previous row', keys: 'k' },
+  'timeline.last': { title: 'Last row', keys: 'Shift+J' },
+  'timeline.first': { title: 'First row', keys: 'Shift+K' },
+  'timeline.jumpToPartner': { title: 'Jump between request and response', keys: 'r' },
+  'timeline.toggleOpen': { title: 'Open or close this fold or group', keys: 'x' },
+
+  'help.keys': { title: 'Show the keys', keys: '?' },
+  'help.palette': { title: 'Show the commands', keys: 'Mod+K' },
+} satisfies Record<`${keyof typeof GROUPS}.${string}`, CommandDefinition>;
+
+export type CommandId = keyof typeof DEFINITIONS;
+
+export const groupOf = (id: CommandId): string => GROUPS[id.split('.')[0] as keyof typeof GROUPS];
