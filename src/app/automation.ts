@@ -75,7 +75,7 @@ const methods: Wirelens = {
   async report(format) {
     const [{ reportText }, { withoutMuted }] = await Promise.all([
       import('../core/formats/report/write'),
-      import('../core/audit/report'),
+      import('../core/audit/report/index'),
     ]);
     return reportText(withoutMuted(await engine.report(), getMuted()), format);
   },

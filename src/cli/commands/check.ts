@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import type { AuditOptions } from '../../core/audit/auditor';
-import { withoutMuted } from '../../core/audit/report';
+import { withoutMuted } from '../../core/audit/report/index';
 import type { Engine } from '../../core/engine/engine';
 import { ALL_RULES } from '../../core/engine/findings/rules';
 import { reportText, type ReportFormat, REPORT_FORMATS } from '../../core/formats/report/write';

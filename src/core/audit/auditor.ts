@@ -13,7 +13,7 @@ import { BINDING, SIGN_IN } from './steps/authentication';
 import { CORS, ORIGIN } from './steps/browsers';
 import { REPLICAS, ROUTING, STATELESS } from './steps/routing';
 import { SESSION_IDS } from './steps/session-ids';
-import type { Audit, AuditTarget, Entry, Held, Setup, Step } from './target';
+import type { Audit, AuditTarget, Connected, StateHandle, Setup, Step } from './target';
 
 export interface AuditOptions {
   /** Another user's credential. */
@@ -49,28 +49,28 @@ export class Auditor {
 
   constructor(
     live: LiveConnection,
-    auditee: AuditTarget,
+    target: AuditTarget,
     { secondHeaders = [], replicas = [] }: AuditOptions,
   ) {
     checkHeaders(secondHeaders);
-    const urls = replicas.map((typed) => replicaUrl(typed, new URL(auditee.url)));
+    const urls = replicas.map((typed) => replicaUrl(typed, new URL(target.url)));
     this.#live = live;
     this.#secondHeaders = secondHeaders;
-    this.#steps = auditee.extra ? [...STEPS, auditee.extra] : STEPS;
+    this.#steps = target.extra ? [...STEPS, target.extra] : STEPS;
     this.#setup = {
-      auditee,
+      target,
       // Where the user's headers do not go, no credential goes.
-      callers: live.trusts(auditee.url)
-        ? callersFor(withKeyParameters(live, auditee.url), credentialHeaders(live), secondHeaders)
-        : callersFor(auditee.url, [], []),
-      replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(auditee.url))),
+      callers: live.trusts(target.url)
+        ? callersFor(withKeyParameters(live, target.url), credentialHeaders(live), secondHeaders)
+        : callersFor(target.url, [], []),
+      replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(target.url))),
       isInBrowser: !this.#takesRelay && live.pageOrigin !== undefined,
     };
   }
 
   /** Every probe that may be sent, in order. */
   get plan(): string[] {
-    const { opening, keepsState, noun } = this.#setup.auditee;
+    const { firstRequest: opening, keepsState, noun } = this.#setup.target;
     const tidying =
       keepsState && noun === 'session'
         ? ['For each session that the audit opens: notifications/initialized, and then its end']
@@ -82,7 +82,7 @@ export class Auditor {
   async run(stop: AbortSignal): Promise<void> {
     const { recorder, connection } = this.#live;
     const prober = new Prober(this.#openConnection(), () => stop.aborted || this.#live.isClosed);
-    const opened: Held[] = [];
+    const opened: StateHandle[] = [];
     try {
       const findings: FindingRecord[] = [];
       const conclusions = await this.#probe(prober, opened, findings);
@@ -92,7 +92,7 @@ export class Auditor {
       if (!(error instanceof AuditStopped)) throw error;
       prober.live.note('audit stopped', 'It has no report.');
     } finally {
-      await Promise.allSettled(opened.map(async (held) => held.release?.()));
+      await Promise.allSettled(opened.map(async (handle) => handle.release?.()));
       prober.live.hangUp('the audit is over');
       prober.live.setStatus({ phase: 'closed' });
       prober.live.close();
@@ -115,28 +115,28 @@ export class Auditor {
       audits: connection.id,
     });
     for (const url of [...trustedOrigins, ...this.#setup.replicas]) live.trust(url);
-    live.setStatus({ phase: 'connected', identity: this.#setup.auditee.identity });
+    live.setStatus({ phase: 'connected', identity: this.#setup.target.identity });
     return live;
   }
 
-  async #probe(prober: Prober, opened: Held[], findings: FindingRecord[]): Promise<Conclusion[]> {
-    const { auditee, callers } = this.#setup;
+  async #probe(prober: Prober, opened: StateHandle[], findings: FindingRecord[]): Promise<Conclusion[]> {
+    const { target, callers } = this.#setup;
     const conclusions: Conclusion[] = [];
-    const own = await auditee.enter(prober, { ...callers.user, purpose: 'as you' });
-    if (own.held) opened.push(own.held);
-    async function enter(probe: Probe): Promise<Entry> {
-      const entry = await auditee.enter(prober, probe);
-      await entry.held?.release?.();
+    const own = await target.connect(prober, { ...callers.user, purpose: 'as you' });
+    if (own.handle) opened.push(own.handle);
+    async function connect(probe: Probe): Promise<Connected> {
+      const entry = await target.connect(prober, probe);
+      await entry.handle?.release?.();
       return entry;
     }
     const audit: Audit = {
       ...this.#setup,
       prober,
-      enter,
+      connectBriefly: connect,
       own,
       access: accessOf(this.#live.recorder.model, this.#live.connection),
       concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
-      find(rule, message, { request }, particulars) {
+      report(rule, message, { request }, particulars) {
         const facts = factsOf(rule, message, { from: 'server' }, particulars);
         findings.push({ type: 'finding', exchange: request.exchange, ...facts });
       },

@@ -31,7 +31,7 @@ const LIMIT_MS = 8000;
 export const isRefusal = ({ outcome }: Answer): boolean =>
   outcome === 'refused' || outcome === 'unauthorized';
 
-export const evidenceOf = (...answers: (Answer | undefined)[]): number[] =>
+export const exchangesOf = (...answers: (Answer | undefined)[]): number[] =>
   answers.flatMap((answer) => answer?.exchange.request.exchange ?? []);
 
 export function answerText({ exchange, error }: Answer): string {

@@ -7,7 +7,7 @@ import type { Callers } from './callers';
 import type { Answer, Probe, Prober } from './prober';
 
 /** Something that the server keeps for one user: a session, or a task. */
-export interface Held {
+export interface StateHandle {
   id: string;
   isInUrl?: boolean;
   /** Asks something harmless that needs it. */
@@ -18,8 +18,8 @@ export interface Held {
   release?(): Promise<unknown>;
 }
 
-export interface Entry extends Answer {
-  held?: Held | undefined;
+export interface Connected extends Answer {
+  handle?: StateHandle | undefined;
 }
 
 /** How to ask one protocol, on one transport, an audit's questions. Nothing here may call a tool or change anything. */
@@ -30,20 +30,20 @@ export interface AuditTarget {
   /** Whether there may be one of those to hold. */
   keepsState: boolean;
   isSocketSession?: boolean;
-  /** The harmless method, and what `enter` sends, for the plan. */
-  question: string;
-  opening: string;
+  /** The harmless method, and what `connect` sends, for the plan. */
+  probeMethod: string;
+  firstRequest: string;
   /** The headers that a client in a browser would have to be allowed. */
   clientHeaders: Header[];
   declaresSignIn?: boolean;
   /** Entering is only a handshake, which a server may leave open to all. */
   hasHandshake?: boolean;
   /** Begins as any client would. */
-  enter: (prober: Prober, probe: Probe) => Promise<Entry>;
+  connect: (prober: Prober, probe: Probe) => Promise<Connected>;
   /** Asks with no handshake and no session. */
-  askCold: (prober: Prober, probe: Probe) => Promise<Answer>;
+  askAlone: (prober: Prober, probe: Probe) => Promise<Answer>;
   /** Asks as any client would, after whatever opening that needs. */
-  askWarm: (prober: Prober, probe: Probe) => Promise<Answer>;
+  askInSession: (prober: Prober, probe: Probe) => Promise<Answer>;
   /** What replicas should agree on, as text that is equal if they do. */
   describe(prober: Prober, probe: Probe): Promise<Answer & { description?: string | undefined }>;
   /** A step that only this protocol has. */
@@ -52,29 +52,29 @@ export interface AuditTarget {
 
 /** A driver whose server can be audited. Nothing is returned where there is nothing to probe. */
 export interface Auditable extends Driver {
-  auditee(task: string | undefined): AuditTarget | undefined;
+  auditTarget(task: string | undefined): AuditTarget | undefined;
 }
 
 /** What the steps of one audit share. */
 export interface Audit {
-  auditee: AuditTarget;
+  target: AuditTarget;
   prober: Prober;
   callers: Callers;
   replicas: string[];
   /** Our own way in, made before the first step. */
-  own: Entry;
+  own: Connected;
   /** What the user's own traffic had shown when the audit began. */
   access: Access;
   /** Enters, and ends at once whatever that opened. */
-  enter(probe: Probe): Promise<Entry>;
+  connectBriefly(probe: Probe): Promise<Connected>;
   /** The address has turned out to lead to several replicas that do not know one another's state. */
   isBalanced?: boolean;
   /** By an earlier step. */
   concluded: (topic: string) => Verdict | undefined;
-  find(rule: Rule, message: string, exchange: Exchange, particulars?: ReportDetails): void;
+  report(rule: Rule, message: string, exchange: Exchange, particulars?: ReportDetails): void;
 }
 
-export type Setup = Pick<Audit, 'auditee' | 'callers' | 'replicas'> & { isInBrowser: boolean };
+export type Setup = Pick<Audit, 'target' | 'callers' | 'replicas'> & { isInBrowser: boolean };
 
 export interface Step {
   topic: string;

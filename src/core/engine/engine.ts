@@ -18,7 +18,7 @@ import { commandApi, type CommandApi } from './operations/commands';
 import { atHandApi, type AtHandApi } from './operations/focus';
 import { operationApi, type OperationApi } from './operations/index';
 import { rawApi, type RawApi } from './operations/raw';
-import { overviewApi, type OverviewApi } from './overviews/overviews';
+import { overviewApi, type OverviewApi } from './overviews/index';
 import { ProtocolLoader } from './protocols';
 import { detailApi, type DetailApi } from './rows/detail';
 import { rowApi, type RowApi } from './rows/index';

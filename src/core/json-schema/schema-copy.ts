@@ -1,5 +1,4 @@
-import { MAX_DEPTH } from '../json/depth';
-import { asObject, isObject, type JsonObject } from '../json/values';
+import { MAX_DEPTH, asObject, isObject, type JsonObject } from '../json/values';
 import { keywordsOf, type Dialect, type Keyword } from './keywords';
 import { valuesAlong } from './pointer';
 

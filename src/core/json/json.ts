@@ -1,7 +1,6 @@
-import { isDeeperThan, MAX_DEPTH } from './depth';
 import type { Path } from './path';
 import { elementsOf, membersOf } from './text';
-import { asArray, asNumber, asObject, asString, isObject } from './values';
+import { isDeeperThan, MAX_DEPTH, asArray, asNumber, asObject, asString, isObject } from './values';
 
 /**
  * A place in a JSON document of unknown shape. Every step is safe: what is missing or of the wrong

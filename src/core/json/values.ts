@@ -21,3 +21,14 @@ export const asNumber = (value: unknown): number | undefined =>
 /** For a library that looks a member up by name, and would find an inherited `constructor` in any object. */
 export const parseBare = (text: string): unknown =>
   JSON.parse(text, (_, value: unknown) => (isObject(value) ? Object.setPrototypeOf(value, null) : value));
+
+/** As deep as code that recurses is asked to go. */
+export const MAX_DEPTH = 200;
+
+export function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return (
+    depth === 0 ||
+    (Array.isArray(value) ? value : Object.values(value)).some((inner) => isDeeperThan(depth - 1, inner))
+  );
+}

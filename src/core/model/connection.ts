@@ -10,14 +10,13 @@ import type {
   StatusRecord,
   Vantage,
 } from '../capture/records';
-import { emptyCatalog } from './catalog';
+import { emptyCatalog, Listings } from './catalog';
 import { combined, type CheckContext, type Checks } from './checks/check';
 import { depthCheck } from './checks/depth-check';
 import { bufferingCheck } from './checks/timing/buffering';
 import { TimingChecks } from './checks/timing/index';
 import type { TimingContext } from './checks/timing/terms';
 import { CallTable } from './exchanges/call-table';
-import { Listings } from './listings';
 import type { Protocol, Reader, ReaderContext } from './protocol';
 
 export type Protocols = Record<ProtocolId, Protocol>;

@@ -1,12 +1,11 @@
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
-import type { Catalog } from './catalog';
+import type { Catalog, CatalogPage } from './catalog';
 import type { Check, CheckContext } from './checks/check';
 import type { Report } from './checks/rule';
 import type { ProtocolTiming } from './checks/timing/terms';
 import type { CallTable } from './exchanges/call-table';
 import type { Exchange, Message } from './exchanges/exchange';
-import type { CatalogPage } from './listings';
 import type { Action } from './operations/action';
 import type { Part } from './operations/content';
 import type { Moment, Operation } from './operations/operation';

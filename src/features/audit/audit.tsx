@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
-import { withoutMuted, type Report } from '../../core/audit/report';
+import { withoutMuted, type Report } from '../../core/audit/report/index';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { useMuted } from '../../state/drafts/muting';
 import { useActiveConnection, useConnections, useReport } from '../../state/engine/queries';

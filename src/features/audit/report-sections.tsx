@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { COMPARED } from '../../core/audit/comparison';
-import type { Obstacle, ServerReport, Statement } from '../../core/audit/report';
+import { COMPARED } from '../../core/audit/report/comparison';
+import type { Obstacle, ServerReport, Statement } from '../../core/audit/report/index';
 import { showRow } from '../../state/view';
 import { ExternalLink } from '../../ui/controls/external-link';
 import { Remark } from '../../ui/controls/fields';

@@ -1,7 +1,6 @@
 /** Each of these names the first field that holds a stand-in where a secret was. */
 import { standInIn } from '../../core/capture/masking/find-stand-in';
-import { findValue } from '../../core/json/find-value';
-import { pathText } from '../../core/json/path';
+import { findValue, pathText } from '../../core/json/path';
 import { partText } from '../../core/model/operations/content';
 import type { MessageDraft } from '../../core/net/client/message-draft';
 import type { RawDraft } from '../../state/compose/raw-draft';

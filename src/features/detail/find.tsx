@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactElement, type ReactNode, type Ref } from 'react';
 import type { PayloadQuery } from '../../core/engine/rows/payload-search';
-import { MAX_QUERY_LENGTH } from '../../core/model/filter/words';
+import { MAX_QUERY_LENGTH } from '../../core/model/filter/escaped-text';
 import { useFound } from '../../state/engine/queries';
 import { Button } from '../../ui/controls/button';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';

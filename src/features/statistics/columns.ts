@@ -1,6 +1,5 @@
-import type { Spread } from '../../core/engine/overviews/statistics/distribution';
 import type { Measure } from '../../core/engine/overviews/statistics/index';
-import type { Figures } from '../../core/engine/overviews/statistics/tally';
+import type { Spread, Figures } from '../../core/engine/overviews/statistics/tally';
 import { byteSize, joined } from '../../core/model/phrases';
 
 interface Column {

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
-import type { Report } from '../../core/audit/report';
+import type { Report } from '../../core/audit/report/index';
 import type { SettingView } from '../../core/engine/connections/index';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import type { CardWindow } from '../../core/engine/operations/index';

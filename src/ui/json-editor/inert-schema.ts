@@ -1,7 +1,6 @@
 import { writtenText } from '../../core/json-schema/digits';
 import { keyOfStep, ownMember, percentDecoded } from '../../core/json-schema/pointer';
-import { isDeeperThan } from '../../core/json/depth';
-import { asObject, isObject, type JsonObject } from '../../core/json/values';
+import { isDeeperThan, asObject, isObject, type JsonObject } from '../../core/json/values';
 import { inert } from '../../core/model/inert';
 
 const MAX_DEPTH = 64;

@@ -3,9 +3,8 @@
  * the form's JSON, as a marked string. So it is kept, saved and restored with the rest, and there is no earlier
  * value left to be sent by mistake.
  */
-import { findValue } from '../../core/json/find-value';
 import { objectProblem } from '../../core/json/parse';
-import { pathText } from '../../core/json/path';
+import { findValue, pathText } from '../../core/json/path';
 import { compact, tokensOf } from '../../core/json/text';
 
 const MARK = '\0unparsed:';

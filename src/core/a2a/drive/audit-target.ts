@@ -1,5 +1,5 @@
 import type { Answer, Probe, Prober } from '../../audit/prober';
-import type { AuditTarget, Entry } from '../../audit/target';
+import type { AuditTarget, Connected } from '../../audit/target';
 import type { Header, Identity } from '../../capture/records';
 import { METHOD_NOT_FOUND, requestText } from '../../framing/json-rpc';
 import { asHttp } from '../../net/address';
@@ -56,7 +56,7 @@ export function a2aAuditTarget(
     );
   }
 
-  async function askCold(prober: Prober, probe: Probe): Promise<Answer> {
+  async function askAlone(prober: Prober, probe: Probe): Promise<Answer> {
     const answer = await getTask(prober, probe, randomId());
     return saysNotFound(answer) ? { ...answer, outcome: 'accepted' } : answer;
   }
@@ -67,16 +67,16 @@ export function a2aAuditTarget(
     url: link.endpoint.url,
     noun: 'task',
     keepsState: task !== undefined,
-    question,
-    opening: `${isSocket ? 'A WebSocket with ws/Authenticate and ' : ''}${question} for a made-up id`,
+    probeMethod: question,
+    firstRequest: `${isSocket ? 'A WebSocket with ws/Authenticate and ' : ''}${question} for a made-up id`,
     clientHeaders: session.prepare(session.nameOf('send'), '{}', false).headers,
     // An empty requirement is how a card says that the sign-in is optional.
     declaresSignIn: required.length > 0 && required.every(({ keys }) => keys.length > 0),
-    askCold,
-    askWarm: askCold,
-    enter: async (prober, probe): Promise<Entry> => ({
-      ...(await askCold(prober, probe)),
-      held: task === undefined ? undefined : { id: task, reuse: (again) => getTask(prober, again, task) },
+    askAlone,
+    askInSession: askAlone,
+    connect: async (prober, probe): Promise<Connected> => ({
+      ...(await askAlone(prober, probe)),
+      handle: task === undefined ? undefined : { id: task, reuse: (again) => getTask(prober, again, task) },
     }),
     async describe(prober, probe) {
       const url = beside(asHttp(cardUrl), new URL(probe.url)).href;

@@ -161,7 +161,7 @@ export class A2aDriver implements Auditable {
     this.#addController(operation).pickUp();
   }
 
-  auditee(task: string | undefined): AuditTarget {
+  auditTarget(task: string | undefined): AuditTarget {
     const latest = this.#ownOperations.findLast(({ taskId }) => taskId !== undefined)?.taskId;
     return a2aAuditTarget(
       this.#session,

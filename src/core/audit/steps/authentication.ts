@@ -1,20 +1,27 @@
 /** Does the server ask who is calling, and keep one user's session or task from another? */
 import { asHttp } from '../../net/address';
 import { despiteProbes, NO_SIGN_IN } from '../access';
-import { answerText, evidenceOf, isRefusal, type Answer } from '../prober';
+import { answerText, exchangesOf, isRefusal, type Answer } from '../prober';
 import * as rules from '../rules';
-import { inferred, measured, notObservable, type Audit, type Held, type Step, type Verdict } from '../target';
+import {
+  inferred,
+  measured,
+  notObservable,
+  type Audit,
+  type StateHandle,
+  type Step,
+  type Verdict,
+} from '../target';
 
 const UNBOUND = 'no';
 
-const isOnSocket = ({ auditee }: Pick<Audit, 'auditee'>): boolean =>
-  auditee.identity.transport === 'websocket';
+const isOnSocket = ({ target }: Pick<Audit, 'target'>): boolean => target.identity.transport === 'websocket';
 
 export const SIGN_IN: Step = {
   topic: 'sign-in',
   plan(setup) {
     const { nobody, impostor } = setup.callers;
-    const { opening, question, hasHandshake } = setup.auditee;
+    const { firstRequest: opening, probeMethod: question, hasHandshake } = setup.target;
     const inside = hasHandshake
       ? [
           `${opening} and then ${question}, with no credential${nobody ? '; if that is refused, the same as you' : ''}`,
@@ -31,34 +38,34 @@ export const SIGN_IN: Step = {
     ];
   },
   async run(audit) {
-    const { callers, own, auditee } = audit;
+    const { callers, own, target } = audit;
     if (callers.hasKeyInPath) return notObservable('The credential seems to be part of the address.');
     if (own.outcome !== 'accepted')
-      return notObservable(`Our own request got ${answerText(own)}.`, evidenceOf(own));
+      return notObservable(`Our own request got ${answerText(own)}.`, exchangesOf(own));
     const anonymous = callers.nobody
-      ? await audit.enter({ ...callers.nobody, purpose: 'with no credential' })
+      ? await audit.connectBriefly({ ...callers.nobody, purpose: 'with no credential' })
       : own;
-    const evidence = evidenceOf(anonymous);
+    const evidence = exchangesOf(anonymous);
     const got = `A client with no credential got ${answerText(anonymous)}.`;
     // With nothing that looks like a credential, the header that was left out may be needed for something else.
     const isDoubtful = anonymous.outcome === 'refused' && !callers.impostor;
     if (anonymous.outcome === 'unclear' || isDoubtful) return notObservable(got, evidence);
     if (isRefusal(anonymous)) return measured('required', got, evidence);
 
-    const inside = auditee.hasHandshake
-      ? await auditee.askWarm(audit.prober, {
+    const inside = target.hasHandshake
+      ? await target.askInSession(audit.prober, {
           ...(callers.nobody ?? callers.user),
           purpose: 'past the handshake, with no credential',
         })
       : undefined;
     if (inside && inside.outcome !== 'accepted') return pastOpenHandshake(audit, anonymous, inside);
 
-    const served = `With no credential, ${auditee.question} was served`;
-    const probes = evidenceOf(anonymous, inside);
+    const served = `With no credential, ${target.probeMethod} was served`;
+    const probes = exchangesOf(anonymous, inside);
     const { denied, anonymousWork } = audit.access;
     const sign = await signOfSignIn(audit);
     if (denied && !(sign && isOnSocket(audit))) return despiteProbes(served, denied, probes);
-    if (!sign && !auditee.declaresSignIn) {
+    if (!sign && !target.declaresSignIn) {
       // What the user connected with, in any header or in the address, may be what let their call run.
       return anonymousWork && !callers.nobody
         ? measured(NO_SIGN_IN, `${served}, and so was ${anonymousWork.call!.method}.`, [
@@ -73,25 +80,26 @@ export const SIGN_IN: Step = {
     }
     const reason = `A client with no credential was served, although ${sign ? `${sign.what} got ${answerText(sign)}` : 'the card requires one'}.`;
     if (isOnSocket(audit)) {
-      const spec = auditee.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
-      audit.find(rules.SOCKET_WITHOUT_CREDENTIAL, reason, anonymous.exchange, { spec });
+      const spec = target.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
+      audit.report(rules.SOCKET_WITHOUT_CREDENTIAL, reason, anonymous.exchange, { spec });
     }
-    return measured('optional', reason, evidenceOf(anonymous, sign));
+    return measured('optional', reason, exchangesOf(anonymous, sign));
   },
 };
 
 /** A client with no credential got through the handshake, and no further. */
 async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer): Promise<Verdict> {
-  const { auditee, callers, prober, access } = audit;
-  const reason = `With no credential the handshake was served, but ${auditee.question} got ${answerText(inside)}.`;
-  const evidence = evidenceOf(handshake, inside);
+  const { target, callers, prober, access } = audit;
+  const reason = `With no credential the handshake was served, but ${target.probeMethod} got ${answerText(inside)}.`;
+  const evidence = exchangesOf(handshake, inside);
   if (inside.exchange.response?.status === 401) return measured('required', reason, evidence);
   // Any other refusal counts only if a credential makes the difference.
   const usual =
     callers.impostor && isRefusal(inside) && !audit.isBalanced
-      ? await auditee.askWarm(prober, { ...callers.user, purpose: 'the same, as you' })
+      ? await target.askInSession(prober, { ...callers.user, purpose: 'the same, as you' })
       : undefined;
-  if (usual?.outcome === 'accepted') return measured('required', reason, [...evidence, ...evidenceOf(usual)]);
+  if (usual?.outcome === 'accepted')
+    return measured('required', reason, [...evidence, ...exchangesOf(usual)]);
   return access.denied
     ? despiteProbes('With no credential, the handshake was served', access.denied, evidence)
     : notObservable(reason, evidence);
@@ -99,7 +107,8 @@ async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer
 
 async function signOfSignIn(audit: Audit): Promise<(Answer & { what: string }) | undefined> {
   const { impostor, nobody } = audit.callers;
-  const forged = impostor && (await audit.enter({ ...impostor, purpose: 'with a made-up credential' }));
+  const forged =
+    impostor && (await audit.connectBriefly({ ...impostor, purpose: 'with a made-up credential' }));
   if (forged && isRefusal(forged)) return { ...forged, what: 'a made-up one' };
   if (!nobody || !isOnSocket(audit)) return undefined;
   const request = { method: 'GET', url: asHttp(new URL(nobody.url)).href, headers: [] };
@@ -109,7 +118,10 @@ async function signOfSignIn(audit: Audit): Promise<(Answer & { what: string }) |
 
 export const BINDING: Step = {
   topic: 'binding',
-  plan({ auditee: { question, noun, keepsState, opening }, callers: { nobody, second } }) {
+  plan({
+    target: { probeMethod: question, noun, keepsState, firstRequest: opening },
+    callers: { nobody, second },
+  }) {
     if (!keepsState || !nobody) return [];
     const reuse = `${question} with our ${noun}`;
     return [
@@ -119,14 +131,16 @@ export const BINDING: Step = {
     ];
   },
   async run(audit) {
-    const { own, auditee, callers, concluded } = audit;
+    const { own, target, callers, concluded } = audit;
     const signIn = concluded('sign-in')!;
     const verdict =
-      own.held && callers.nobody ? await borrow(audit, own.held, signIn.answer !== NO_SIGN_IN) : undefined;
+      own.handle && callers.nobody
+        ? await borrow(audit, own.handle, signIn.answer !== NO_SIGN_IN)
+        : undefined;
     if (verdict) return verdict;
     if (signIn.answer === NO_SIGN_IN) {
-      const spec = auditee.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
-      audit.find(rules.NO_SIGN_IN, signIn.reason, own.exchange, { spec });
+      const spec = target.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
+      audit.report(rules.NO_SIGN_IN, signIn.reason, own.exchange, { spec });
       return {
         ...signIn,
         answer: 'no sign-in',
@@ -134,34 +148,33 @@ export const BINDING: Step = {
       };
     }
     if (signIn.basis === 'not observable') return signIn;
-    if (own.held) return notObservable('You connected with no credential.');
-    if (auditee.noun === 'task')
+    if (own.handle) return notObservable('You connected with no credential.');
+    if (target.noun === 'task')
       return notObservable('You have no task yet. Send a message first, or name a task.');
-    const mayHideSession =
-      auditee.keepsState && own.exchange.vantage.blindSpots.includes('unexposed-headers');
+    const mayHideSession = target.keepsState && own.exchange.vantage.blindSpots.includes('unexposed-headers');
     if (mayHideSession && concluded('stateless')!.answer !== 'yes')
       return notObservable(
         'The browser may hide a session id. Audit through the companion.',
-        evidenceOf(own),
+        exchangesOf(own),
       );
     const reason = isOnSocket(audit)
       ? 'A socket cannot be named by anyone else.'
       : 'The server issues no session.';
-    return measured('nothing to steal', reason, evidenceOf(own));
+    return measured('nothing to steal', reason, exchangesOf(own));
   },
 };
 
 /** Nothing where the server turns out to have no sign-in at all. */
-async function borrow(audit: Audit, held: Held, hasSignIn: boolean): Promise<Verdict | undefined> {
-  const { noun } = audit.auditee;
+async function borrow(audit: Audit, handle: StateHandle, hasSignIn: boolean): Promise<Verdict | undefined> {
+  const { noun } = audit.target;
   const { user, nobody, second } = audit.callers;
-  const owner = await held.reuse({ ...user, purpose: `our ${noun}, as its owner` });
-  const anonymous = await held.reuse({ ...nobody!, purpose: `our ${noun}, with no credential` });
+  const owner = await handle.reuse({ ...user, purpose: `our ${noun}, as its owner` });
+  const anonymous = await handle.reuse({ ...nobody!, purpose: `our ${noun}, with no credential` });
   if (anonymous.outcome === 'accepted' && !hasSignIn) return undefined;
-  const other = second && (await audit.enter({ ...second, purpose: 'as the second user' }));
+  const other = second && (await audit.connectBriefly({ ...second, purpose: 'as the second user' }));
   const stolen =
     other?.outcome === 'accepted'
-      ? await held.reuse({ ...second!, purpose: `our ${noun}, as the second user` })
+      ? await handle.reuse({ ...second!, purpose: `our ${noun}, as the second user` })
       : undefined;
 
   // An id that the server never looks at gives its thief nothing. A missing credential is a fault even so.
@@ -169,12 +182,12 @@ async function borrow(audit: Audit, held: Held, hasSignIn: boolean): Promise<Ver
   const thief =
     stolen?.outcome === 'accepted' ? second : anonymous.outcome === 'accepted' ? nobody : undefined;
   const imitation =
-    thief && !isLetIn ? await held.imitate?.({ ...thief, purpose: 'a made-up session id' }) : undefined;
+    thief && !isLetIn ? await handle.imitate?.({ ...thief, purpose: 'a made-up session id' }) : undefined;
   if (imitation?.outcome === 'accepted')
     return measured(
       'nothing to steal',
       'The server serves a made-up session id too, so it keeps nothing under one.',
-      evidenceOf(imitation),
+      exchangesOf(imitation),
     );
 
   const [withoutCredential, notBound] =
@@ -189,8 +202,8 @@ async function borrow(audit: Audit, held: Held, hasSignIn: boolean): Promise<Ver
     },
     { answer: stolen, rule: notBound, text: `Your ${noun} was served to the second user.` },
   ].filter(({ answer }) => answer?.outcome === 'accepted');
-  for (const { rule, text, answer } of breaches) audit.find(rule, text, answer!.exchange);
-  const evidence = evidenceOf(owner, anonymous, stolen ?? other);
+  for (const { rule, text, answer } of breaches) audit.report(rule, text, answer!.exchange);
+  const evidence = exchangesOf(owner, anonymous, stolen ?? other);
   if (breaches.length > 0) return measured(UNBOUND, breaches.map(({ text }) => text).join(' '), evidence);
 
   // Behind a balancer, "not found" may just mean another replica.

@@ -5,7 +5,7 @@ import type { Level } from '../../model/checks/rule';
 import { isSuccess } from '../../model/exchanges/exchange';
 import { isLocalNetwork } from '../../net/address';
 import { preflightFor, whyPreflightRefuses } from '../../net/transport/preflight';
-import { answerText, evidenceOf, isRefusal, type Answer } from '../prober';
+import { answerText, exchangesOf, isRefusal, type Answer } from '../prober';
 import { CORS_ABSENT, CORS_CREDENTIALS, CORS_INCOMPLETE, FOREIGN_ORIGIN } from '../rules';
 import { measured, notObservable, type Audit, type AuditTarget, type Step } from '../target';
 
@@ -27,17 +27,18 @@ function levelOfAdmitting({ identity: { protocol, transport }, url }: AuditTarge
 
 export const ORIGIN: Step = {
   topic: 'origin',
-  plan: ({ auditee, isInBrowser }) => (isInBrowser ? [] : [`${auditee.opening}, with Origin: ${STRANGER}`]),
+  plan: ({ target, isInBrowser }) =>
+    isInBrowser ? [] : [`${target.firstRequest}, with Origin: ${STRANGER}`],
   async run(audit) {
-    const { auditee, callers, own, prober } = audit;
+    const { target, callers, own, prober } = audit;
     if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
-    const foreign = await audit.enter({
+    const foreign = await audit.connectBriefly({
       ...callers.user,
       origin: STRANGER,
       purpose: 'from a foreign Origin',
     });
-    const evidence = evidenceOf(foreign);
-    const what = auditee.identity.transport === 'websocket' ? 'A WebSocket upgrade' : 'A request';
+    const evidence = exchangesOf(foreign);
+    const what = target.identity.transport === 'websocket' ? 'A WebSocket upgrade' : 'A request';
     if (foreign.outcome !== 'accepted') {
       const reason = `${what} from ${STRANGER} got ${answerText(foreign)}.`;
       return isRefusal(foreign) && own.outcome === 'accepted'
@@ -45,8 +46,8 @@ export const ORIGIN: Step = {
         : notObservable(reason, evidence);
     }
     const reason = `${what} from ${STRANGER} was served.`;
-    audit.find(FOREIGN_ORIGIN, reason, foreign.exchange, {
-      level: levelOfAdmitting(auditee),
+    audit.report(FOREIGN_ORIGIN, reason, foreign.exchange, {
+      level: levelOfAdmitting(target),
       header: 'Origin',
     });
     const header = 'Access-Control-Allow-Credentials';
@@ -54,7 +55,7 @@ export const ORIGIN: Step = {
       responseHeader(foreign, 'access-control-allow-origin') === STRANGER &&
       responseHeader(foreign, header) === 'true'
     )
-      audit.find(
+      audit.report(
         CORS_CREDENTIALS,
         'Any site’s page may call with the user’s cookies, and read the answer.',
         foreign.exchange,
@@ -66,22 +67,22 @@ export const ORIGIN: Step = {
 
 export const CORS: Step = {
   topic: 'cors',
-  plan: ({ auditee, isInBrowser, callers }) =>
-    isInBrowser || auditee.identity.transport === 'websocket'
+  plan: ({ target, isInBrowser, callers }) =>
+    isInBrowser || target.identity.transport === 'websocket'
       ? []
       : [
           'A CORS preflight, as a page would send it',
-          `If that passes: ${auditee.opening} with the page’s Origin${callers.nobody ? ', with and without your credential' : ''}`,
+          `If that passes: ${target.firstRequest} with the page’s Origin${callers.nobody ? ', with and without your credential' : ''}`,
         ],
   async run(audit) {
-    const { auditee, callers, prober, own } = audit;
-    if (auditee.identity.transport === 'websocket') return undefined;
+    const { target, callers, prober, own } = audit;
+    if (target.identity.transport === 'websocket') return undefined;
     if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
     const origin = prober.live.pageOrigin ?? LOCAL_PAGE;
     const session: Header[] =
-      own.held && auditee.noun === 'session' && !own.held.isInUrl ? [['Mcp-Session-Id', '']] : [];
+      own.handle && target.noun === 'session' && !own.handle.isInUrl ? [['Mcp-Session-Id', '']] : [];
     const headers = [
-      ...auditee.clientHeaders,
+      ...target.clientHeaders,
       ...session,
       ...callers.user.userHeaders.filter(([name]) => !/^cookie$/i.test(name)),
     ];
@@ -89,20 +90,20 @@ export const CORS: Step = {
     const preflight = await prober.ask({ ...callers.user, purpose: 'a page’s preflight' }, asked);
     const { response } = preflight.exchange;
     if (!response || response.status >= 500)
-      return notObservable(`The preflight got ${answerText(preflight)}.`, evidenceOf(preflight));
+      return notObservable(`The preflight got ${answerText(preflight)}.`, exchangesOf(preflight));
 
     const admits = (answer: Answer): boolean =>
       ['*', origin].includes(responseHeader(answer, 'access-control-allow-origin') ?? '');
     if (!admits(preflight) || !isSuccess(preflight.exchange)) {
       const reason = `A page at ${origin} cannot reach the server: its preflight got ${answerText(preflight)}${admits(preflight) ? '' : ', which does not admit that origin'}.`;
-      audit.find(CORS_ABSENT, reason, preflight.exchange);
-      return measured('closed to pages', reason, evidenceOf(preflight));
+      audit.report(CORS_ABSENT, reason, preflight.exchange);
+      return measured('closed to pages', reason, exchangesOf(preflight));
     }
     const answers = await asPage(audit, origin);
     if (answers[0]!.outcome !== 'accepted')
       return notObservable(
         `A request with the page’s Origin got ${answerText(answers[0]!)}.`,
-        evidenceOf(preflight, answers[0]),
+        exchangesOf(preflight, answers[0]),
       );
     const faults = [
       { answer: preflight, text: whyPreflightRefuses(response, 'POST', headers, origin) },
@@ -111,19 +112,23 @@ export const CORS: Step = {
         text: admits(answer) ? hiddenHeader(answer) : unreadable(answer),
       })),
     ].filter(({ text }) => text !== undefined);
-    for (const { answer, text } of faults) audit.find(CORS_INCOMPLETE, text!, answer.exchange);
-    const evidence = evidenceOf(preflight, ...answers);
+    for (const { answer, text } of faults) audit.report(CORS_INCOMPLETE, text!, answer.exchange);
+    const evidence = exchangesOf(preflight, ...answers);
     return faults.length > 0
       ? measured('no', faults.map(({ text }) => text).join(' '), evidence)
-      : measured('yes', `A page at ${origin} may send and read the headers of ${auditee.opening}.`, evidence);
+      : measured(
+          'yes',
+          `A page at ${origin} may send and read the headers of ${target.firstRequest}.`,
+          evidence,
+        );
   },
 };
 
 async function asPage(audit: Audit, origin: string): Promise<Answer[]> {
   const { user, nobody } = audit.callers;
-  const answers = [await audit.enter({ ...user, origin, purpose: 'as a page' })];
+  const answers = [await audit.connectBriefly({ ...user, origin, purpose: 'as a page' })];
   if (nobody)
-    answers.push(await audit.enter({ ...nobody, origin, purpose: 'as a page, with no credential' }));
+    answers.push(await audit.connectBriefly({ ...nobody, origin, purpose: 'as a page, with no credential' }));
   return answers.filter(({ outcome }, index) => index === 0 || outcome !== 'unclear');
 }
 

@@ -1,9 +1,17 @@
 /** Can any replica take any request? */
 import { isHttpError } from '../../model/exchanges/exchange';
 import { counted } from '../../model/phrases';
-import { answerText, evidenceOf, type Answer, type Probe } from '../prober';
+import { answerText, exchangesOf, type Answer, type Probe } from '../prober';
 import { REPLICAS_DIFFER } from '../rules';
-import { inferred, measured, notObservable, type Audit, type Held, type Step, type Verdict } from '../target';
+import {
+  inferred,
+  measured,
+  notObservable,
+  type Audit,
+  type StateHandle,
+  type Step,
+  type Verdict,
+} from '../target';
 
 export const SAFE = 'round-robin is safe';
 export const STICKY = 'needs sticky routing';
@@ -36,66 +44,66 @@ function round({ callers: { user }, replicas }: Audit, purpose: string): Probe[]
 
 export const STATELESS: Step = {
   topic: 'stateless',
-  plan: ({ auditee }) => [
-    `${auditee.question}, with no handshake, session or cookie; after a refusal, once more as usual`,
+  plan: ({ target }) => [
+    `${target.probeMethod}, with no handshake, session or cookie; after a refusal, once more as usual`,
   ],
-  async run({ auditee, prober, callers: { user } }) {
+  async run({ target, prober, callers: { user } }) {
     const userHeaders = user.userHeaders.filter(([name]) => name.toLowerCase() !== 'cookie');
-    const cold = await auditee.askCold(prober, {
+    const cold = await target.askAlone(prober, {
       ...user,
       userHeaders,
       purpose: 'no handshake, session or cookie',
     });
-    const request = `${auditee.question} with no handshake, session or cookie`;
+    const request = `${target.probeMethod} with no handshake, session or cookie`;
     if (cold.outcome === 'accepted')
       return measured(
         'yes',
-        `${request} was answered${auditee.isSocketSession ? ', though on a socket that then holds its client’s state' : ''}.`,
-        evidenceOf(cold),
+        `${request} was answered${target.isSocketSession ? ', though on a socket that then holds its client’s state' : ''}.`,
+        exchangesOf(cold),
       );
     const reason = `${request} got ${answerText(cold)}.`;
     // The method itself may be what fails.
     const usual =
       cold.outcome === 'refused'
-        ? await auditee.askWarm(prober, { ...user, purpose: 'the same, as usual' })
+        ? await target.askInSession(prober, { ...user, purpose: 'the same, as usual' })
         : undefined;
     const isSameAsUsual = usual?.outcome === 'refused' && refusalText(usual) === refusalText(cold);
     return usual && !isSameAsUsual
-      ? measured('no', reason, evidenceOf(cold))
-      : notObservable(reason, evidenceOf(cold));
+      ? measured('no', reason, exchangesOf(cold))
+      : notObservable(reason, exchangesOf(cold));
   },
 };
 
 export const REPLICAS: Step = {
   topic: 'replicas',
-  plan: ({ auditee, replicas }) =>
+  plan: ({ target, replicas }) =>
     replicas.map(
       (url) =>
-        `${auditee.noun === 'task' ? 'The card' : `${auditee.question}, after any handshake,`} here and at ${hostIn(url)}, with your credential, to compare`,
+        `${target.noun === 'task' ? 'The card' : `${target.probeMethod}, after any handshake,`} here and at ${hostIn(url)}, with your credential, to compare`,
     ),
   async run(audit) {
-    const { auditee, prober, callers, replicas } = audit;
+    const { target, prober, callers, replicas } = audit;
     if (replicas.length === 0) return notObservable('No replica’s address was given.');
-    const probes = [auditee.url, ...replicas].map((url) => ({
+    const probes = [target.url, ...replicas].map((url) => ({
       ...callers.user,
       url,
       purpose: `what ${hostIn(url)} offers`,
     }));
-    const answers = await inTurn(probes, (probe) => auditee.describe(prober, probe));
-    const evidence = evidenceOf(...answers);
+    const answers = await inTurn(probes, (probe) => target.describe(prober, probe));
+    const evidence = exchangesOf(...answers);
     const [first, ...rest] = answers.filter(({ description }) => description !== undefined);
     const odd = rest.find(({ description }) => description !== first!.description);
     if (odd) {
       const reason = `${hostOfAnswer(odd)} does not offer what ${hostOfAnswer(first!)} does.`;
-      audit.find(REPLICAS_DIFFER, reason, odd.exchange);
-      return measured('no', reason, evidenceOf(first, odd));
+      audit.report(REPLICAS_DIFFER, reason, odd.exchange);
+      return measured('no', reason, exchangesOf(first, odd));
     }
     const silent = answers.find(({ description }) => description === undefined);
     return silent
       ? notObservable(`${hostOfAnswer(silent)} gave ${answerText(silent)}.`, evidence)
       : measured(
           'yes',
-          `The ${answers.length} addresses offer the same in ${auditee.noun === 'task' ? 'their cards' : auditee.question}.`,
+          `The ${answers.length} addresses offer the same in ${target.noun === 'task' ? 'their cards' : target.probeMethod}.`,
           evidence,
         );
   },
@@ -103,16 +111,16 @@ export const REPLICAS: Step = {
 
 export const ROUTING: Step = {
   topic: 'routing',
-  plan: ({ auditee: { question, noun, keepsState }, replicas }) => [
+  plan: ({ target: { probeMethod: question, noun, keepsState }, replicas }) => [
     `${question} ${REPEATS} times${keepsState ? ` with our ${noun}, if there is one` : ''}`,
     ...replicas.map((url) => `The same once at ${url}`),
   ],
   async run(audit) {
-    const { own, auditee, concluded } = audit;
+    const { own, target, concluded } = audit;
     const alike = concluded('replicas');
-    const verdict = own.held ? await withState(audit, own.held) : await withoutState(audit);
+    const verdict = own.handle ? await withState(audit, own.handle) : await withoutState(audit);
     if (verdict.answer === SAFE && alike?.answer === 'no') return { ...alike, answer: STICKY };
-    return auditee.noun === 'task' && !own.held && verdict.answer === SAFE
+    return target.noun === 'task' && !own.handle && verdict.answer === SAFE
       ? inferred(
           STICKY,
           'Tasks are state, so that holds unless the replicas share a task store. Name a task to find out.',
@@ -121,9 +129,9 @@ export const ROUTING: Step = {
   },
 };
 
-async function withState(audit: Audit, held: Held): Promise<Verdict> {
-  const { noun } = audit.auditee;
-  const answers = await inTurn(round(audit, `our ${noun} again`), (probe) => held.reuse(probe));
+async function withState(audit: Audit, handle: StateHandle): Promise<Verdict> {
+  const { noun } = audit.target;
+  const answers = await inTurn(round(audit, `our ${noun} again`), (probe) => handle.reuse(probe));
   const [here, elsewhere] = [answers.slice(0, REPEATS), answers.slice(REPEATS)];
   const known = answers.find(({ outcome }) => outcome === 'accepted');
   const forgotten = (list: Answer[]): Answer[] =>
@@ -131,30 +139,30 @@ async function withState(audit: Audit, held: Held): Promise<Verdict> {
       ({ outcome, exchange }) => outcome === 'refused' && (noun === 'task' || isHttpError(exchange)),
     );
   if (!known && (noun === 'task' || forgotten(here).length === 0))
-    return notObservable(`Asking for the ${noun} gave ${answerText(here[0]!)}.`, evidenceOf(here[0]));
+    return notObservable(`Asking for the ${noun} gave ${answerText(here[0]!)}.`, exchangesOf(here[0]));
   audit.isBalanced = forgotten(here).length > 0;
   // With no request that found it, they may all have failed for another reason.
   if (!known)
     return inferred(
       STICKY,
       `The server issues sessions, and every request in ours got ${answerText(here[0]!)}.`,
-      evidenceOf(...here),
+      exchangesOf(...here),
     );
   if (forgotten(here).length > 0) {
     const reason = `${forgotten(here).length} of ${REPEATS} requests to the same address did not find our ${noun}: each replica keeps its own.`;
-    return measured(STICKY, reason, evidenceOf(...here));
+    return measured(STICKY, reason, exchangesOf(...here));
   }
   const [stranger] = forgotten(elsewhere);
   if (stranger) {
     const reason = `${hostOfAnswer(stranger)} does not know our ${noun} (${answerText(stranger)}).`;
-    return measured(STICKY, reason, evidenceOf(known, stranger));
+    return measured(STICKY, reason, exchangesOf(known, stranger));
   }
   const doubtful = elsewhere.find(({ outcome }) => outcome !== 'accepted');
   if (elsewhere.length > 0 && !doubtful)
     return measured(
       SAFE,
       `${counted(elsewhere.length, 'other replica')} accepted our ${noun}.`,
-      evidenceOf(...answers),
+      exchangesOf(...answers),
     );
   const next = doubtful
     ? `${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`
@@ -162,39 +170,39 @@ async function withState(audit: Audit, held: Held): Promise<Verdict> {
   return inferred(
     STICKY,
     `The server keeps ${noun}s, so that holds unless its replicas share them. ${next}`,
-    evidenceOf(audit.own, known, doubtful),
+    exchangesOf(audit.own, known, doubtful),
   );
 }
 
 async function withoutState(audit: Audit): Promise<Verdict> {
-  const { auditee, prober, concluded, own } = audit;
+  const { target, prober, concluded, own } = audit;
   const stateless = concluded('stateless')!;
   if (stateless.basis === 'not observable') return stateless;
-  if (auditee.isSocketSession && stateless.answer === 'yes')
+  if (target.isSocketSession && stateless.answer === 'yes')
     return inferred(
       STICKY,
       'The socket is the session: what its handshake settles lives in one replica.',
-      evidenceOf(own),
+      exchangesOf(own),
     );
   if (stateless.answer === 'no') {
-    const where = auditee.isSocketSession
+    const where = target.isSocketSession
       ? 'The socket is the session'
       : 'It issues no session id that can be seen, yet it keeps state';
-    return measured(STICKY, `${where}: ${stateless.reason}`, [...stateless.exchanges, ...evidenceOf(own)]);
+    return measured(STICKY, `${where}: ${stateless.reason}`, [...stateless.exchanges, ...exchangesOf(own)]);
   }
-  const answers = await inTurn(round(audit, 'on its own again'), (probe) => auditee.askCold(prober, probe));
+  const answers = await inTurn(round(audit, 'on its own again'), (probe) => target.askAlone(prober, probe));
   const refused = answers.find(({ outcome }) => outcome === 'refused');
   if (refused)
     return measured(
       STICKY,
       `${hostOfAnswer(refused)} refused a request (${answerText(refused)}) that was answered before.`,
-      evidenceOf(...answers),
+      exchangesOf(...answers),
     );
   const doubtful = answers.find(({ outcome }) => outcome !== 'accepted');
   if (doubtful)
-    return notObservable(`${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`, evidenceOf(doubtful));
+    return notObservable(`${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`, exchangesOf(doubtful));
   const reason = `It issues no session, and answered all ${answers.length} requests that stood alone. State that a tool keeps for itself cannot be seen.`;
-  const evidence = [...stateless.exchanges, ...evidenceOf(...answers)];
+  const evidence = [...stateless.exchanges, ...exchangesOf(...answers)];
   // One address may lead to a single server.
   return audit.replicas.length > 0
     ? measured(SAFE, reason, evidence)

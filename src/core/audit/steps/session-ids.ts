@@ -1,4 +1,4 @@
-import { evidenceOf } from '../prober';
+import { exchangesOf } from '../prober';
 import { SESSION_ID_GUESSABLE, SESSION_ID_IN_URL } from '../rules';
 import { inferred, measured, notObservable, type Step } from '../target';
 
@@ -17,17 +17,17 @@ function bitsBetween(a: string, b: string): number {
 
 export const SESSION_IDS: Step = {
   topic: 'session-ids',
-  plan: ({ auditee: { noun, keepsState, opening } }) =>
+  plan: ({ target: { noun, keepsState, firstRequest: opening } }) =>
     keepsState && noun === 'session' ? [`${opening} once more, to compare the session ids`] : [],
   async run(audit) {
-    const { own, callers, auditee } = audit;
-    if (!own.held || auditee.noun !== 'session') return undefined;
-    const next = await audit.enter({ ...callers.user, purpose: 'another session, to compare ids' });
-    const evidence = evidenceOf(own, next);
-    const inUrl = own.held.isInUrl && 'The session id travels in the URL of every request.';
-    if (inUrl) audit.find(SESSION_ID_IN_URL, inUrl, own.exchange);
-    if (!next.held) return notObservable('A second session could not be opened.', evidence);
-    if (bitsBetween(own.held.id, next.held.id) >= MIN_BITS)
+    const { own, callers, target } = audit;
+    if (!own.handle || target.noun !== 'session') return undefined;
+    const next = await audit.connectBriefly({ ...callers.user, purpose: 'another session, to compare ids' });
+    const evidence = exchangesOf(own, next);
+    const inUrl = own.handle.isInUrl && 'The session id travels in the URL of every request.';
+    if (inUrl) audit.report(SESSION_ID_IN_URL, inUrl, own.exchange);
+    if (!next.handle) return notObservable('A second session could not be opened.', evidence);
+    if (bitsBetween(own.handle.id, next.handle.id) >= MIN_BITS)
       return inUrl
         ? measured('exposed', inUrl, evidence)
         : inferred(
@@ -36,7 +36,7 @@ export const SESSION_IDS: Step = {
             evidence,
           );
     const reason = 'Two session ids in a row differed in only a few characters, so one gives away the next.';
-    audit.find(SESSION_ID_GUESSABLE, reason, next.exchange);
+    audit.report(SESSION_ID_GUESSABLE, reason, next.exchange);
     return measured('guessable', [reason, inUrl].filter(Boolean).join(' '), evidence);
   },
 };

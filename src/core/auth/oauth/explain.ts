@@ -1,7 +1,7 @@
 /** Puts whatever made a step fail into words for the user. */
 import { ZodError } from 'zod';
 import { isSuccess, statusLine, type Exchange } from '../../model/exchanges/exchange';
-import { aside } from '../../model/exchanges/unanswered';
+import { inParentheses } from '../../model/exchanges/unanswered';
 import { oneLine } from '../../model/phrases';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { COMPANION_ADVICE } from '../../net/diagnosis/no-response';
@@ -63,7 +63,7 @@ async function explainSilence(
     return new SignInError(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
   const mayBeBlocked = !response && close?.by === 'network' && vantage.blindSpots.includes('preflights');
   if (!mayBeBlocked || !(await isListening(url, new Probes(live))))
-    return new SignInError(`No answer came from ${url}${aside(close?.reason)}.`);
+    return new SignInError(`No answer came from ${url}${inParentheses(close?.reason)}.`);
   return new SignInError(
     `CORS probably blocks this page from ${method} ${url}. Add these headers there, ${COMPANION_ADVICE}, or paste a bearer token.`,
     {

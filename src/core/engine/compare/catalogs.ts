@@ -1,8 +1,7 @@
 import type { Decoded } from '../../framing/decode';
 import type { Json } from '../../json/json';
 import { objectText, prettyPrint, withMembers, type Member } from '../../json/text';
-import { CATALOG_KINDS } from '../../model/catalog';
-import type { Listing, Section } from '../../model/listings';
+import { CATALOG_KINDS, type Listing, type Section } from '../../model/catalog';
 import type { Model } from '../../model/model';
 import { counted, joined } from '../../model/phrases';
 import { pauses } from '../../net/ports/time-slices';

@@ -1,4 +1,4 @@
-import type { Listing } from '../../model/listings';
+import type { Listing } from '../../model/catalog';
 import type { EngineContext } from '../context';
 import { rowView, type RowView } from '../rows/row-view';
 import type { Comparison } from './messages';

@@ -2,9 +2,9 @@ import { prettyPrint } from '../../json/text';
 import { clip, counted } from '../../model/phrases';
 import { pauses } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
-import { bookkeepingOf } from './bookkeeping';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
 import { canonical, type Canonical } from './canonical';
+import { volatileMembersOf } from './volatile-members';
 
 export interface Comparison {
   texts: Pair<string>;
@@ -37,7 +37,7 @@ export async function compareMessages(
     const sent = payload?.text ?? (await payloads.text(row));
     if (type !== 'message' && type !== 'document')
       return { sent, isJson: false, substance: { text: sent, omitted: new Map() } };
-    const omits = type === 'message' ? bookkeepingOf(model.rows.classOf(row)) : undefined;
+    const omits = type === 'message' ? volatileMembersOf(model.rows.classOf(row)) : undefined;
     return { sent, isJson: true, substance: await canonical(sent, { sortsKeys, omits, pause }) };
   }
 

@@ -1,5 +1,5 @@
 import type { Auditor, AuditOptions } from '../../audit/auditor';
-import type { Report } from '../../audit/report';
+import type { Report } from '../../audit/report/index';
 import type { Auditable } from '../../audit/target';
 import { UsageError } from '../../net/usage-error';
 import { type EngineContext, driven } from '../context';
@@ -27,10 +27,10 @@ export function auditApi(context: EngineContext): AuditApi {
       ...(options.replicas ?? []),
       ...(options.secondHeaders ?? []).map((header) => header.join(': ')),
     );
-    const auditee = (driver as Auditable).auditee(options.task);
-    if (!auditee && (options.replicas?.length || options.secondHeaders?.length))
+    const target = (driver as Auditable).auditTarget(options.task);
+    if (!target && (options.replicas?.length || options.secondHeaders?.length))
       throw new UsageError('A process has no replicas and no second user.');
-    return auditee && new (await import('../../audit/auditor')).Auditor(live, auditee, options);
+    return target && new (await import('../../audit/auditor')).Auditor(live, target, options);
   }
 
   return {

@@ -1,6 +1,5 @@
-import { maskReport } from '../../audit/mask-report';
-import { serverReport, type Report, type ServerReport } from '../../audit/report';
-import { trafficOf, type Traffic } from '../../audit/traffic';
+import { maskReport, serverReport, type Report, type ServerReport } from '../../audit/report/index';
+import { trafficOf, type Traffic } from '../../audit/report/traffic';
 import { secretsOf } from '../../capture/masking/learned-secrets';
 import { mcpMigration } from '../../mcp/audit/migration';
 import { bySeverity } from '../../model/checks/findings';

@@ -1,6 +1,5 @@
-import { FilterError } from '../../model/filter/error';
 import { CHOICES, parseFilter } from '../../model/filter/filter';
-import { FIELD_NAMES, termsOf, type FieldName } from '../../model/filter/terms';
+import { FilterError, FIELD_NAMES, termsOf, type FieldName } from '../../model/filter/terms';
 import type { Model } from '../../model/model';
 import { joined, oneLine } from '../../model/phrases';
 import { httpMethodOf } from '../../model/rows/row-method';

@@ -2,7 +2,7 @@ import type { Model } from '../../model/model';
 import type { Operation } from '../../model/operations/operation';
 import { isUnfinished, type State } from '../../model/operations/states';
 import { counted, duration, joined, oneLine, shortId } from '../../model/phrases';
-import type { RowList } from '../../model/rows/row-list';
+import type { RowList } from '../../model/rows/row-numbers';
 import { ownerOf, type Layout, type OutlineLine } from '../../model/rows/row-outline';
 import type { EngineContext } from '../context';
 import { durationOf } from '../operations/index';

@@ -4,7 +4,7 @@ import type { Header } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import { prettyPrint } from '../../json/text';
 import { statusLine } from '../../model/exchanges/exchange';
-import { anySpellingOf } from '../../model/filter/words';
+import { anySpellingOf } from '../../model/filter/escaped-text';
 import { partsText } from '../../model/operations/content';
 import { pauses } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';

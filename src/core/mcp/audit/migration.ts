@@ -1,14 +1,14 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/changelog and, for the dates, …/deprecated */
-import type { Evidence } from '../../audit/assessment';
-import type { Migration, Obstacle } from '../../audit/report';
-import { seenIn } from '../../audit/traffic';
+import type { Observations } from '../../audit/report/assessment';
+import type { Migration, Obstacle } from '../../audit/report/index';
+import { seenIn } from '../../audit/report/traffic';
 import { MODERN_REVISION } from '../revisions';
 import { specLink } from '../spec-links';
 
 const A_YEAR_ON = 'The first revision released on or after 2027-07-28';
 const STREAMABLE = 'basic/transports/streamable-http';
 
-interface Signs extends Evidence {
+interface Signs extends Observations {
   isLegacy: boolean;
   rowsOf: (exchanges: number[]) => number[];
   /** The rows in which the server used any of these methods. */

@@ -1,4 +1,4 @@
-import { answerText, evidenceOf } from '../../audit/prober';
+import { answerText, exchangesOf } from '../../audit/prober';
 import { measured, notObservable, type AuditTarget, type Step } from '../../audit/target';
 import { headerValue } from '../../capture/headers';
 import type { Identity } from '../../capture/records';
@@ -29,7 +29,7 @@ const SPEAKS_MODERN: Step = {
   async run({ prober, callers: { user } }) {
     const request = new ProbeRequests(MODERN_REVISION, prober).post(user.url, 'server/discover');
     const answer = await prober.ask({ ...user, purpose: `is ${MODERN_REVISION} spoken?` }, request);
-    const evidence = evidenceOf(answer);
+    const evidence = exchangesOf(answer);
     if (answer.result?.get('supportedVersions').strings.includes(MODERN_REVISION))
       return measured('yes', `server/discover lists ${MODERN_REVISION}.`, evidence);
     const reason = answer.result
@@ -54,7 +54,7 @@ export function mcpAuditTarget(
   const first = isModern ? question : 'initialize';
   const subprotocol = headerValue(link.carrier?.exchange?.request.headers, 'sec-websocket-protocol');
   const way = { websocket: overSocket, 'http+sse': overSse }[transport as string] ?? overStreamable;
-  const { enter, askCold, askWarm } = way({ version, question, pins, address, subprotocol });
+  const { connect, askAlone, askInSession } = way({ version, question, pins, address, subprotocol });
   return {
     identity,
     url: (transport === 'websocket' ? asSocket(address) : address).href,
@@ -62,16 +62,16 @@ export function mcpAuditTarget(
     keepsState: !isModern && transport !== 'websocket',
     isSocketSession: !isModern && transport === 'websocket',
     hasHandshake: !isModern,
-    question,
-    opening:
+    probeMethod: question,
+    firstRequest:
       { websocket: `A WebSocket with ${first}`, 'http+sse': `A stream with ${first}` }[transport as string] ??
       first,
     clientHeaders: transport === 'http+sse' ? [['Content-Type', '']] : ProbeRequests.headersOf(version),
-    enter,
-    askCold,
-    askWarm,
+    connect,
+    askAlone,
+    askInSession,
     async describe(prober, probe) {
-      const answer = await askWarm(prober, probe);
+      const answer = await askInSession(prober, probe);
       return { ...answer, description: listText(answer.result) };
     },
     extra: transport === 'streamable-http' && !isModern ? SPEAKS_MODERN : undefined,

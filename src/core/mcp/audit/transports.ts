@@ -1,6 +1,6 @@
 /** How an audit gets in on each of MCP's transports. */
 import type { Answer, Probe, Prober } from '../../audit/prober';
-import type { AuditTarget, Entry } from '../../audit/target';
+import type { AuditTarget, Connected } from '../../audit/target';
 import { sessionIn } from '../../capture/headers';
 import type { Header, Pins } from '../../capture/records';
 import { httpUrl } from '../../net/address';
@@ -18,26 +18,26 @@ interface Facts {
   subprotocol?: string | undefined;
 }
 
-type Way = Pick<AuditTarget, 'enter' | 'askCold' | 'askWarm'>;
+type Way = Pick<AuditTarget, 'connect' | 'askAlone' | 'askInSession'>;
 
 const MAX_ENDINGS = 5;
 const INITIALIZED = 'notifications/initialized';
 
 const askingAfter =
-  (enter: Way['enter'], otherwise: Way['askCold']): Way['askWarm'] =>
+  (connect: Way['connect'], otherwise: Way['askAlone']): Way['askInSession'] =>
   async (prober, probe) => {
-    const { held } = await enter(prober, probe);
-    if (!held) return otherwise(prober, probe);
-    return held.reuse(probe).finally(() => held.release?.());
+    const { handle } = await connect(prober, probe);
+    if (!handle) return otherwise(prober, probe);
+    return handle.reuse(probe).finally(() => handle.release?.());
   };
 
 export function overStreamable({ version, question }: Facts): Way {
   const post = async (prober: Prober, probe: Probe, method: string, session?: string): Promise<Answer> =>
     prober.ask(probe, new ProbeRequests(version, prober).post(probe.url, method, session));
-  const askCold: Way['askCold'] = (prober, probe) => post(prober, probe, question);
-  if (version === MODERN_REVISION) return { enter: askCold, askCold, askWarm: askCold };
+  const askAlone: Way['askAlone'] = (prober, probe) => post(prober, probe, question);
+  if (version === MODERN_REVISION) return { connect: askAlone, askAlone, askInSession: askAlone };
 
-  async function enter(prober: Prober, probe: Probe): Promise<Entry> {
+  async function connect(prober: Prober, probe: Probe): Promise<Connected> {
     const hello = await post(prober, probe, 'initialize');
     const id = sessionIn(hello.exchange.response?.headers);
     if (hello.outcome !== 'accepted' || id === undefined) return hello;
@@ -47,7 +47,7 @@ export function overStreamable({ version, question }: Facts): Way {
     await post(prober, probe, INITIALIZED, id).catch(() => {});
     return {
       ...hello,
-      held: {
+      handle: {
         id,
         reuse: (again) => post(prober, again, question, id),
         imitate: (again) => post(prober, again, question, randomId()),
@@ -62,7 +62,7 @@ export function overStreamable({ version, question }: Facts): Way {
       },
     };
   }
-  return { enter, askCold, askWarm: askingAfter(enter, askCold) };
+  return { connect, askAlone, askInSession: askingAfter(connect, askAlone) };
 }
 
 export function overSse({ version, question, pins, address }: Facts): Way {
@@ -83,7 +83,7 @@ export function overSse({ version, question, pins, address }: Facts): Way {
     return target.href;
   }
 
-  async function enter(prober: Prober, probe: Probe): Promise<Entry> {
+  async function connect(prober: Prober, probe: Probe): Promise<Connected> {
     const headers: Header[] = [['Accept', 'text/event-stream']];
     const stream = prober.send(probe, { method: 'GET', url: probe.url, headers, protocol: 'mcp' });
     const opened = await prober.answerTo(
@@ -112,15 +112,15 @@ export function overSse({ version, question, pins, address }: Facts): Way {
     if (hello.outcome !== 'accepted') return (await release(), hello);
     await post(probe, INITIALIZED);
     const id = endpoint.pathname + endpoint.search;
-    return { ...hello, held: { id, isInUrl: true, reuse: (again) => post(again, question), release } };
+    return { ...hello, handle: { id, isInUrl: true, reuse: (again) => post(again, question), release } };
   }
-  const { askCold } = overStreamable({ version, question, pins, address });
-  return { enter, askCold, askWarm: askingAfter(enter, askCold) };
+  const { askAlone } = overStreamable({ version, question, pins, address });
+  return { connect, askAlone, askInSession: askingAfter(connect, askAlone) };
 }
 
 export function overSocket({ version, question, subprotocol }: Facts): Way {
   const talking =
-    (...methods: string[]): Way['askCold'] =>
+    (...methods: string[]): Way['askAlone'] =>
     (prober, probe) => {
       const headers: Header[] = subprotocol ? [['Sec-WebSocket-Protocol', subprotocol]] : [];
       return prober.onSocket(
@@ -139,7 +139,11 @@ export function overSocket({ version, question, subprotocol }: Facts): Way {
         },
       );
     };
-  const askCold = talking(question);
-  if (version === MODERN_REVISION) return { enter: askCold, askCold, askWarm: askCold };
-  return { enter: talking('initialize'), askCold, askWarm: talking('initialize', INITIALIZED, question) };
+  const askAlone = talking(question);
+  if (version === MODERN_REVISION) return { connect: askAlone, askAlone, askInSession: askAlone };
+  return {
+    connect: talking('initialize'),
+    askAlone,
+    askInSession: talking('initialize', INITIALIZED, question),
+  };
 }

@@ -158,7 +158,7 @@ export class McpDriver implements Auditable {
     return this.#earlierTasks.findLast(([{ state }]) => isUnfinished(state))?.[1] ?? this.#session.sessionId;
   }
 
-  auditee(): AuditTarget | undefined {
+  auditTarget(): AuditTarget | undefined {
     return mcpAuditTarget(this.#session, this.identity, this.#greeting.capabilities);
   }
 

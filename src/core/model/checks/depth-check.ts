@@ -1,4 +1,4 @@
-import { isDeeperThan, MAX_DEPTH } from '../../json/depth';
+import { isDeeperThan, MAX_DEPTH } from '../../json/values';
 import type { Check, CheckContext } from './check';
 import type { Rule } from './rule';
 

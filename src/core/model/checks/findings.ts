@@ -1,5 +1,5 @@
 import type { FindingFacts } from '../../capture/records';
-import { RowSet } from '../rows/row-set';
+import { RowSet } from '../rows/row-numbers';
 import type { Rule } from './rule';
 
 export interface Finding extends FindingFacts {

@@ -1,7 +1,7 @@
 import type { Side } from '../../capture/records';
 import { decodeFrame, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
-import { asRestMessage } from '../../framing/rest';
+import { Json } from '../../json/json';
 import { isHttpError, redirectTarget, type Exchange } from './exchange';
 
 /** What a frame holds, read as its exchange's binding means it. */
@@ -17,3 +17,27 @@ export function contentsOf(frame: Frame, exchange: Exchange, from: Side): Decode
 
 const asDocument = (decoded: Decoded): Decoded =>
   decoded.type === 'message' ? { type: 'document', json: decoded.envelope.json } : decoded;
+
+const NOTHING = Json.parse('{}');
+
+interface RestPlace {
+  method: string;
+  isRequest: boolean;
+  isHttpError: boolean;
+}
+
+/** Reads a REST binding's bodies as the messages that they stand for, so that one reader serves every binding. */
+export function asRestMessage(frame: Frame, decoded: Decoded, place: RestPlace): Decoded {
+  const { method, isRequest, isHttpError } = place;
+  // A REST error has a member named "error", and a task one named "id", which can pass for JSON-RPC.
+  const document = decoded.type === 'message' ? decoded.envelope.json : 'json' in decoded && decoded.json;
+  if (!document && (decoded.type !== 'empty' || isHttpError)) return decoded;
+  const json = document || Json.of(undefined, '');
+  const id = NOTHING.get('id');
+  if (isRequest) return { type: 'message', envelope: { type: 'request', json, id, method, params: json } };
+  if (!isHttpError && frame.sse?.event !== 'error') {
+    return { type: 'message', envelope: { type: 'result', json, id, result: json } };
+  }
+  const error = json.get('error').keys.length > 0 ? json.get('error') : json;
+  return { type: 'message', envelope: { type: 'error', json, id, error } };
+}

@@ -19,7 +19,7 @@ export interface Unanswered {
 }
 
 /** Not every source says why something closed. */
-export const aside = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
+export const inParentheses = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
 
 /** Why an exchange that has ended brought no answer. */
 export function whyUnanswered(exchange: Exchange): Unanswered {
@@ -36,7 +36,7 @@ export function whyUnanswered(exchange: Exchange): Unanswered {
   if (close?.by === 'client')
     return { state: 'unknown', reason: `Closed before an answer${close.reason ? `: ${close.reason}` : ''}.` };
   if (!response)
-    return { state: 'failed', reason: `No response${aside(close?.reason)}.${corsAdvice(exchange)}` };
+    return { state: 'failed', reason: `No response${inParentheses(close?.reason)}.${corsAdvice(exchange)}` };
   if (close?.by === 'network') {
     return { state: 'unknown', reason: 'The connection broke before an answer. The work may have gone on.' };
   }
@@ -60,7 +60,7 @@ const notObservable = ({ reason = 'the recording was cut' }: CloseRecord): strin
 function whyCarrierFailed({ request, close, isPartlyRead }: Exchange): Unanswered {
   if (close?.isCut) return { state: 'unknown', reason: notObservable(close) };
   if (isPartlyRead) return { state: 'unknown', reason: frameLimitText() };
-  const why = aside(close?.reason);
+  const why = inParentheses(close?.reason);
   if (!close) return { state: 'unknown', reason: 'No answer came in time.' };
   return request.channel === 'stdio'
     ? { state: 'failed', reason: `The process ended before it answered${why}.` }

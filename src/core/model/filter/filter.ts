@@ -4,11 +4,10 @@ import { isFault } from '../rows/faults';
 import { pendingRows } from '../rows/pairs';
 import { ROW_KINDS } from '../rows/row-index';
 import { httpMethodOf, methodOf } from '../rows/row-method';
-import { RowSet } from '../rows/row-set';
-import { FilterError } from './error';
+import { RowSet } from '../rows/row-numbers';
 import { connectionTest, taskTest, type ClassTest } from './owners';
 import { Pattern } from './pattern/pattern';
-import { FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
+import { FilterError, FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
 
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {

@@ -1,8 +1,8 @@
 import type { Payloads } from '../rows/payloads';
 import type { RowIndex } from '../rows/row-index';
-import { RowList } from '../rows/row-list';
+import { RowList } from '../rows/row-numbers';
+import { FieldMatcher } from './field-matcher';
 import type { Filter } from './filter';
-import { RowSieve } from './row-sieve';
 import { TextSearch } from './text-search';
 
 /** Between two looks at the clock. */
@@ -12,7 +12,7 @@ const STRIDE_ROWS = 1 << 14;
 export class RowSelection {
   readonly #rows: RowIndex;
   readonly #matchesAll: boolean;
-  readonly #sieve: RowSieve;
+  readonly #matcher: FieldMatcher;
   readonly #search: TextSearch | undefined;
   readonly #matches = new RowList();
   readonly #onRevise: ((firstRow: number) => void) | undefined;
@@ -27,7 +27,7 @@ export class RowSelection {
     this.#rows = rows;
     this.#onRevise = onRevise;
     this.#matchesAll = fields.length + spans.length + marks.length + texts.length === 0;
-    this.#sieve = new RowSieve(payloads.model, filter);
+    this.#matcher = new FieldMatcher(payloads.model, filter);
     this.#search = texts.length > 0 ? new TextSearch(payloads, texts) : undefined;
   }
 
@@ -80,7 +80,7 @@ export class RowSelection {
   }
 
   #revise(): void {
-    const first = this.#sieve.revise();
+    const first = this.#matcher.revise();
     if (first >= this.#scanned) return;
     this.#scanned = first;
     this.#matches.length = this.#matches.countBefore(first);
@@ -90,17 +90,17 @@ export class RowSelection {
 
   /** Returns whether it stopped at a row whose payload is still to be read. */
   #advance(): boolean {
-    const [sieve, search] = [this.#sieve, this.#search];
+    const [matcher, search] = [this.#matcher, this.#search];
     const end = Math.min(this.#scanned + STRIDE_ROWS, this.#rows.length);
     let row = this.#scanned;
     for (; row < end; row++) {
-      if (!sieve.passes(row)) continue;
+      if (!matcher.passes(row)) continue;
       const verdict = search ? search.verdict(row) : true;
       if (verdict === undefined) break;
       if (verdict) this.#matches.push(row);
     }
     this.#scanned = row;
-    if (row < end) this.#reading ??= search!.read(row, (next) => sieve.passes(next));
+    if (row < end) this.#reading ??= search!.read(row, (next) => matcher.passes(next));
     return row < end;
   }
 }

@@ -1,10 +1,10 @@
 import { decodeUtf8 } from '../../framing/bytes';
 import { reframe } from '../../framing/framers';
 import type { Payloads } from '../rows/payloads';
+import { finderOf, mayBeEscaped, type Finder } from './escaped-text';
 import type { Filter } from './filter';
 import type { Pattern } from './pattern/pattern';
-import { isPlainHttp, stretchesFrom, type Stretch } from './stretches';
-import { finderOf, mayBeEscaped, type Finder } from './words';
+import { isPlainHttp, rangesFrom, type ReadRange } from './read-ranges';
 
 const [UNREAD, MISS, HIT] = [0, 1, 2];
 
@@ -45,25 +45,25 @@ export class TextSearch {
       larger.set(this.#verdicts);
       this.#verdicts = larger;
     }
-    const stretches = stretchesFrom(this.#payloads, first, (row) => !this.#verdicts[row] && passes(row));
-    const loading = stretches.map(async ({ body, start, end }) => body?.read(start, end - start));
+    const ranges = rangesFrom(this.#payloads, first, (row) => !this.#verdicts[row] && passes(row));
+    const loading = ranges.map(async ({ body, start, end }) => body?.read(start, end - start));
     // A failure is met below, unless the search is dropped first.
     void Promise.allSettled(loading);
-    for (const [i, stretch] of stretches.entries()) {
-      yield* this.#judge(stretch, await loading[i]);
+    for (const [i, range] of ranges.entries()) {
+      yield* this.#judge(range, await loading[i]);
       yield;
     }
   }
 
-  async *#judge(stretch: Stretch, bytes: Uint8Array | undefined): AsyncGenerator<void> {
+  async *#judge(range: ReadRange, bytes: Uint8Array | undefined): AsyncGenerator<void> {
     const whole = bytes ? decodeUtf8(bytes) : '';
     const lowerCase = this.#musts.length > 0 ? whole.toLowerCase() : '';
     if (bytes && !this.#musts.every((must) => lowerCase.includes(must))) {
-      for (const row of stretch.rows) this.#verdicts[row] = MISS;
+      for (const row of range.rows) this.#verdicts[row] = MISS;
       return;
     }
-    for (const row of stretch.rows) {
-      let text = bytes && this.#frameText(row, stretch.start, bytes, whole);
+    for (const row of range.rows) {
+      let text = bytes && this.#frameText(row, range.start, bytes, whole);
       if (text === undefined || MAY_BE_BATCH.test(text)) {
         text = await this.#payloads.text(row);
         yield;

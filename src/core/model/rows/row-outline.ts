@@ -2,9 +2,8 @@ import type { Connection } from '../connection';
 import type { RowSelection } from '../filter/row-selection';
 import type { Operation } from '../operations/operation';
 import type { State } from '../operations/states';
-import { routineOf, type Routine } from './routine';
 import type { RowClass, RowIndex } from './row-index';
-import { RowSection, type SectionLine } from './row-section';
+import { routineOf, type Routine, RowSection, type SectionLine } from './row-section';
 
 /** How the timeline lists its rows. */
 export interface Layout {

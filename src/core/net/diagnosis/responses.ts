@@ -8,7 +8,7 @@ import {
   statusLine,
   type Exchange,
 } from '../../model/exchanges/exchange';
-import { aside } from '../../model/exchanges/unanswered';
+import { inParentheses } from '../../model/exchanges/unanswered';
 import { frameLimitText } from '../../model/limits';
 import { clip, duration } from '../../model/phrases';
 import { challengeOf, lacksScope } from '../credentials/challenges';
@@ -138,7 +138,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
   if (socket?.close && socket.close.by !== 'client' && !probe.reply) {
     return {
       title: 'The server closed the WebSocket',
-      cause: `It did so before it answered${aside(socket.close.reason)}. It may want credentials, or speak another protocol.`,
+      cause: `It did so before it answered${inParentheses(socket.close.reason)}. It may want credentials, or speak another protocol.`,
       action: 'Look at the server’s log, then connect again.',
     };
   }

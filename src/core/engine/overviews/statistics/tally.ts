@@ -1,5 +1,4 @@
 import type { Side } from '../../../capture/records';
-import { Distribution, type Spread } from './distribution';
 
 export interface Figures {
   count: number;
@@ -54,5 +53,45 @@ export class Tally {
       framing,
       row: this.#row,
     };
+  }
+}
+
+export interface Spread {
+  count: number;
+  p50: number;
+  p95: number;
+  max: number;
+}
+
+/** To 0.1 ms, as fine as a page's clock, and from 100 ms on to three digits. */
+function tenthsOf(milliseconds: number): number {
+  const tenths = Math.round(milliseconds * 10);
+  if (tenths < 1000) return tenths;
+  const unit = 10 ** (Math.floor(Math.log10(tenths)) - 2);
+  return Math.round(tenths / unit) * unit;
+}
+
+/** Counts rounded times, so that a million of them take no more room than a few thousand. */
+export class Distribution {
+  readonly #counts = new Map<number, number>();
+  #count = 0;
+  #spread: Spread | undefined;
+
+  add(milliseconds: number): void {
+    const tenths = tenthsOf(milliseconds);
+    this.#counts.set(tenths, (this.#counts.get(tenths) ?? 0) + 1);
+    this.#count++;
+    this.#spread = undefined;
+  }
+
+  /** By nearest rank, so each figure is a time that was seen. */
+  get spread(): Spread | undefined {
+    if (this.#spread || this.#count === 0) return this.#spread;
+    const values = Float64Array.from(this.#counts.keys()).sort();
+    const at = (percent: number): number => {
+      let rank = Math.ceil((this.#count * percent) / 100);
+      return values.find((value) => (rank -= this.#counts.get(value)!) <= 0)! / 10;
+    };
+    return (this.#spread = { count: this.#count, p50: at(50), p95: at(95), max: values.at(-1)! / 10 });
   }
 }

@@ -1,4 +1,4 @@
-import { FilterError } from '../error';
+import { FilterError } from '../terms';
 import { ACCEPT, stepsOf, type Step } from './steps';
 import { parsePattern, type Edge } from './syntax';
 

@@ -1,4 +1,4 @@
-import { FilterError } from '../error';
+import { FilterError } from '../terms';
 
 export type Edge = '^' | '$' | '\\b' | '\\B';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Distribution } from './distribution';
+import { Distribution } from './tally';
 
 function spreadOf(times) {
   const distribution = new Distribution();

@@ -14,7 +14,7 @@ const A2A_SERVER = String.raw`${A2A_EVENT}(id|status timestamp|((status message|
 const anyOf = (...paths: string[]): RegExp => new RegExp(`^(${paths.join('|')})$`);
 
 /** The task or the context that a client names is what it asks about, and so counts. */
-export function bookkeepingOf({ exchange, from }: RowClass): RegExp {
+export function volatileMembersOf({ exchange, from }: RowClass): RegExp {
   const { protocol, restMethod } = exchange!.request;
   if (protocol !== 'a2a')
     return from === 'server' ? anyOf('id', MCP_META, MCP_SERVER) : anyOf('id', MCP_META);

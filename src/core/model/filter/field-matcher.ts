@@ -1,11 +1,11 @@
 import type { Model } from '../model';
 import type { RowClass } from '../rows/row-index';
-import { RowSet } from '../rows/row-set';
+import { RowSet } from '../rows/row-numbers';
 import type { Filter } from './filter';
 import type { ClassTest } from './owners';
 
 /** The terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
-export class RowSieve {
+export class FieldMatcher {
   readonly #model: Model;
   readonly #filter: Filter;
   /** By class id, as are the first rows. */

@@ -1,9 +1,9 @@
-import { sessionIn } from '../capture/headers';
-import type { Json } from '../json/json';
-import type { Connection } from '../model/connection';
-import { isStream, isSuccess, type Exchange } from '../model/exchanges/exchange';
-import type { Model } from '../model/model';
-import { accessOf, type Access } from './access';
+import { sessionIn } from '../../capture/headers';
+import type { Json } from '../../json/json';
+import type { Connection } from '../../model/connection';
+import { isStream, isSuccess, type Exchange } from '../../model/exchanges/exchange';
+import type { Model } from '../../model/model';
+import { accessOf, type Access } from '../access';
 
 /** What a connection's ordinary traffic shows, with no probe. */
 export interface Traffic extends Access {

@@ -1,15 +1,15 @@
 /** One endpoint's column in the comparison, from its traffic and from what an audit concluded. */
-import { headerValue } from '../capture/headers';
-import type { Conclusion, Identity } from '../capture/records';
-import { lacksHeaders } from '../model/checks/race';
-import { transportName } from '../model/phrases';
-import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from './access';
+import { headerValue } from '../../capture/headers';
+import type { Conclusion, Identity } from '../../capture/records';
+import { lacksHeaders } from '../../model/checks/race';
+import { transportName } from '../../model/phrases';
+import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from '../access';
+import { SAFE, STICKY } from '../steps/routing';
+import { inferred, measured, notObservable, type Verdict } from '../target';
 import { COMPARISON, type Aspect } from './comparison';
-import { SAFE, STICKY } from './steps/routing';
-import { inferred, measured, notObservable, type Verdict } from './target';
 import { seenIn, type Traffic } from './traffic';
 
-export interface Evidence {
+export interface Observations {
   identity: Identity;
   traffic: Traffic;
   concluded: (topic: string) => Verdict | undefined;
@@ -24,7 +24,7 @@ const usual = (aspect: Aspect, { transport }: Identity): string =>
   COMPARISON[aspect][COLUMNS[transport] ?? 2]!;
 
 /** An audit's conclusions as they stand in the light of all the traffic, which may have gone on since. */
-export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic): Evidence['concluded'] {
+export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic): Observations['concluded'] {
   return (topic) => {
     const verdict = conclusions.find((conclusion) => conclusion.topic === topic);
     if (denied && topic === 'sign-in' && verdict?.answer === NO_SIGN_IN)
@@ -38,7 +38,7 @@ export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic
 }
 
 /** Without an audit, it goes by the transport and by whether a session was seen. */
-function routingByTraffic({ identity: { protocol, transport, version }, traffic }: Evidence): Verdict {
+function routingByTraffic({ identity: { protocol, transport, version }, traffic }: Observations): Verdict {
   const { carrier, withSession, answered } = traffic;
   if (transport === 'stdio')
     return inferred('no routing', 'Each client starts a process of its own.', seenIn(carrier));
@@ -63,7 +63,7 @@ function routingByTraffic({ identity: { protocol, transport, version }, traffic 
     : UNAUDITED;
 }
 
-export function routingOf(evidence: Evidence): Verdict {
+export function routingOf(evidence: Observations): Verdict {
   const routing = evidence.concluded('routing') ?? routingByTraffic(evidence);
   const { asking, withSession, withTask, carrier } = evidence.traffic;
   // No probe can bring either about, since it takes a tool call.
@@ -82,7 +82,7 @@ export function routingOf(evidence: Evidence): Verdict {
     : routing;
 }
 
-function direction({ identity, traffic: { carrier, listening, stream, answered } }: Evidence): Verdict {
+function direction({ identity, traffic: { carrier, listening, stream, answered } }: Observations): Verdict {
   if (carrier) return saw(usual('Direction', identity), seenIn(carrier));
   if (listening && identity.protocol === 'mcp')
     return saw('Requests and replies, and a GET stream for the server to speak on', seenIn(listening));
@@ -91,7 +91,7 @@ function direction({ identity, traffic: { carrier, listening, stream, answered }
     : saw('A request and a reply; none has streamed', seenIn(answered));
 }
 
-function state({ identity, traffic: { withSession, withTask, carrier }, concluded }: Evidence): Verdict {
+function state({ identity, traffic: { withSession, withTask, carrier }, concluded }: Observations): Verdict {
   const stateless = concluded('stateless');
   const cold = stateless?.exchanges ?? [];
   if (withSession)
@@ -115,7 +115,7 @@ function state({ identity, traffic: { withSession, withTask, carrier }, conclude
   return inferred(hasTasks ? 'Tasks' : 'No session was seen', '');
 }
 
-function authentication({ identity, concluded, traffic: { denied } }: Evidence): Verdict {
+function authentication({ identity, concluded, traffic: { denied } }: Observations): Verdict {
   const [signIn = UNAUDITED, binding] = [concluded('sign-in'), concluded('binding')];
   if (signIn.basis === 'not observable')
     return denied?.response?.status === 401
@@ -134,7 +134,7 @@ function authentication({ identity, concluded, traffic: { denied } }: Evidence):
   return saw(signIn.answer === 'optional' ? `${manner}, and optional` : manner, exchanges);
 }
 
-function resumability({ identity, traffic: { withEventIds, stream } }: Evidence): Verdict {
+function resumability({ identity, traffic: { withEventIds, stream } }: Observations): Verdict {
   if (identity.protocol === 'a2a')
     return inferred('Subscribe to the task again; missed events are not replayed', '');
   if (identity.transport !== 'streamable-http') return inferred('None', '');
@@ -145,7 +145,7 @@ function resumability({ identity, traffic: { withEventIds, stream } }: Evidence)
     : notObservable('No reply has streamed.');
 }
 
-function proxies({ identity, traffic: { stream } }: Evidence): Verdict {
+function proxies({ identity, traffic: { stream } }: Observations): Verdict {
   const needs = usual('Needs of proxies', identity);
   if (!stream || lacksHeaders(stream) || stream.vantage.blindSpots.includes('unexposed-headers'))
     return inferred(needs, '');
@@ -161,7 +161,7 @@ const WEAKNESSES: Record<string, string> = {
   'origin no': 'any Origin is served',
 };
 
-function surface({ concluded, traffic }: Evidence): Verdict {
+function surface({ concluded, traffic }: Observations): Verdict {
   const probed = ['binding', 'session-ids', 'origin'].flatMap((topic) => {
     const verdict = concluded(topic);
     return verdict ? [{ ...verdict, weakness: WEAKNESSES[`${topic} ${verdict.answer}`] }] : [];
@@ -216,7 +216,7 @@ const ON_STDIO: Record<Aspect, string> = {
   'Best for': 'Local tools',
 };
 
-export function cellOf(aspect: Aspect, evidence: Evidence): Verdict {
+export function assess(aspect: Aspect, evidence: Observations): Verdict {
   const { identity, traffic } = evidence;
   if (identity.transport === 'stdio') return inferred(ON_STDIO[aspect], '');
   const routing = routingOf(evidence);

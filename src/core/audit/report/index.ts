@@ -1,10 +1,11 @@
-import type { Conclusion, Identity } from '../capture/records';
-import type { FindingTally, Unobserved } from '../model/checks/findings';
-import type { Connection } from '../model/connection';
-import type { Model } from '../model/model';
-import { cellOf, revised, routingOf, type Evidence } from './assessment';
+import type { Secrets } from '../../capture/masking/secrets';
+import type { Conclusion, Identity } from '../../capture/records';
+import type { FindingTally, Unobserved } from '../../model/checks/findings';
+import type { Connection } from '../../model/connection';
+import type { Model } from '../../model/model';
+import type { Verdict } from '../target';
+import { assess, revised, routingOf, type Observations } from './assessment';
 import { COMPARISON, type Aspect } from './comparison';
-import type { Verdict } from './target';
 import type { Traffic } from './traffic';
 
 /** A verdict whose evidence is rows of the timeline. */
@@ -51,7 +52,7 @@ export interface Report {
   servers: ServerReport[];
 }
 
-export type Migration = (evidence: Evidence, rowsOf: (exchanges: number[]) => number[]) => Obstacle[];
+export type Migration = (evidence: Observations, rowsOf: (exchanges: number[]) => number[]) => Obstacle[];
 
 const questionsFor = (noun: string): Record<string, string> => ({
   stateless: 'Does a request stand alone?',
@@ -96,7 +97,7 @@ export function serverReport(
     ),
     transports: Object.entries(COMPARISON).map(([aspect, general]) => ({
       aspect,
-      endpoint: statement(cellOf(aspect as Aspect, evidence)),
+      endpoint: statement(assess(aspect as Aspect, evidence)),
       general,
     })),
     migration: migration?.(evidence, rowsOf),
@@ -115,3 +116,12 @@ export function withoutMuted(report: Report, muted: string[]): Report {
     })),
   };
 }
+
+/** Programs go by these, so a secret that is one of their words leaves them alone. */
+const OWN_WORDS = /^(connection|rule|level|side|spec|topic|basis|protocol|transport|version)$/;
+
+/** An address may hold a key, and a finding may quote a server that repeats one. */
+export const maskReport = (report: Report, secrets: Secrets): Report =>
+  JSON.parse(JSON.stringify(report), (key, value: unknown) =>
+    typeof value === 'string' && !OWN_WORDS.test(key) ? secrets.text(value) : value,
+  ) as Report;
