@@ -1,0 +1,88 @@
+import { startA2aAgent, startA2aV03Agent, TRACE_EXTENSION } from '../servers';
+import { expect, test } from '../support/fixtures';
+
+const lastSent = (agent) => agent.received.findLast(({ body }) => body?.params?.message);
+
+test('composes a message of several parts, and changes an agent’s settings', async ({ app, page, serve }) => {
+  const agent = await serve(startA2aAgent());
+  const { composer } = app;
+  await app.bearerToken.fill('test-token');
+  await app.connect(`${agent.url}/.well-known/agent-card.json`);
+
+  await test.step('sends text, data and file parts with metadata, as previewed', async () => {
+    await app.field('Message').fill('echo');
+    await composer.getByRole('button', { name: 'Add a data part' }).click();
+    await app.field('Data').fill('{"n":');
+    await composer.getByRole('button', { name: 'Send' }).click();
+    await expect(composer.getByRole('status')).toContainText('A data part must be JSON');
+    await app.field('Data').fill('{"n":1.50}');
+    const dataPart = composer.getByRole('group', { name: 'data part' });
+    await dataPart.getByRole('textbox', { name: 'Metadata' }).fill('{"of":"part"}');
+    await composer
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'a.bin', mimeType: 'application/x-test', buffer: Buffer.from([0, 255]) });
+    await expect(composer).toContainText('a.bin · 2 B');
+    await composer.getByRole('tab', { name: 'Wire preview' }).click();
+    await expect(composer).toContainText('"raw": "AP8="');
+    await app.send();
+    await app.expectState('completed');
+    expect(lastSent(agent).text).toContain(
+      '[{"text":"echo"},{"data":{"n":1.50},"metadata":{"of":"part"}},{"raw":"AP8=","filename":"a.bin","mediaType":"application/x-test"}]',
+    );
+    await expect(app.card.getByRole('link', { name: 'Save' })).toHaveAttribute('download', 'a.bin');
+  });
+
+  await test.step('picks an interface, asks for an extension and checks the signature', async () => {
+    await app.server.getByRole('button', { name: 'Settings' }).click();
+    const settings = page.getByRole('dialog', { name: 'Settings' });
+    await settings.getByRole('combobox', { name: 'Interface' }).selectOption({ index: 1 });
+    await settings.getByRole('textbox', { name: 'Extensions' }).fill(TRACE_EXTENSION);
+    await settings.getByRole('button', { name: 'Apply' }).click();
+    await settings.getByRole('button', { name: 'signature' }).click();
+    await expect(settings).toContainText('Valid, by key k1');
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('gets the extended card with those settings', async () => {
+    await app.showShelf('More');
+    await app.call('GetExtendedAgentCard');
+    await app.expectState('completed');
+    expect(agent.received.at(-1)).toMatchObject({
+      path: '/rest/extendedAgentCard',
+      headers: { 'a2a-extensions': TRACE_EXTENSION },
+    });
+    await app.showShelf('Skills');
+    await app.pick('members-only');
+  });
+});
+
+test('goes on in the same context, shows the ids, and starts a new one on request', async ({
+  app,
+  serve,
+}) => {
+  const agent = await serve(startA2aV03Agent());
+  await app.connectByScript(agent.url);
+  await app.message('ask');
+  await app.expectState('input-required');
+  await app.cardField('Reply').fill('blue');
+  await app.page.keyboard.press('Enter');
+  await app.expectState('completed');
+  const { taskId, contextId } = lastSent(agent).body.params.message;
+  await app.card.getByText('History').click();
+  for (const text of [taskId, contextId, 'May I go ahead?']) await expect(app.card).toContainText(text);
+
+  await app.composer.getByText(`Context ${contextId.slice(0, 8)}`).click();
+  await app.composer.getByRole('combobox', { name: 'Mode' }).selectOption('block');
+  await app.message('again');
+  await app.expectState('completed');
+  expect(lastSent(agent).body).toMatchObject({
+    method: 'message/send',
+    params: { message: { contextId }, configuration: { blocking: true } },
+  });
+  expect(lastSent(agent).text).not.toContain(taskId);
+
+  await app.composer.getByRole('checkbox', { name: 'Start a new context' }).check();
+  await app.message('anew');
+  await app.expectState('completed');
+  expect(lastSent(agent).text).not.toContain('contextId');
+});

@@ -1,0 +1,98 @@
+import { startMock, startModernMcp, startSessionMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { event, mcpMock, openStream, requestsFor, sendResult, textResult } from '../support/wire';
+
+test('calls a 2026 server, and cancels, approves, declines and steers from the card', async ({
+  app,
+  serve,
+}) => {
+  const server = await serve(startModernMcp());
+  await app.connect(server.url);
+  await expect(app.connections).toContainText('MCP 2026-07-28');
+  await expect(app.server).toContainText('Streamable HTTP');
+
+  await test.step('calls a tool from its form', async () => {
+    await app.call('add', { a: 2, b: 3 });
+    await app.expectState('completed');
+    await expect(app.row('result').last()).toContainText('5');
+  });
+
+  await test.step('cancels by closing the stream, and calls that unconfirmed', async () => {
+    await app.callByScript('slow', { steps: 500, stepMs: 200 });
+    await expect(app.card.getByRole('progressbar')).toBeVisible();
+    await app.press('Cancel');
+    await app.expectState('canceled');
+    await expect(app.card).toContainText(/Cancel requested.*Unconfirmed/);
+    await expect.poll(() => server.stopped).toEqual([{ tool: 'slow' }]);
+    await app.row('closes the response stream').click();
+    await expect(app.detail.getByRole('button', { name: 'stream closed by us' })).toBeVisible();
+  });
+
+  await test.step('approves an input round with what its form holds', async () => {
+    await app.callByScript('confirm');
+    await expect(app.card).toContainText('Approve this step?');
+    await app.cardField('value').fill('ship');
+    await app.press('Approve');
+    await expect(app.card).toContainText('approved: ship');
+    await expect(app.cards).toHaveCount(3);
+  });
+
+  await test.step('declines an input round', async () => {
+    await app.callByScript('confirm');
+    await app.press('Decline');
+    await expect(app.card).toContainText('not approved: decline');
+  });
+
+  await test.step('steers by editing one argument', async () => {
+    await app.callByScript('slow', { steps: 500, stepMs: 200 });
+    await expect(app.card).toContainText('cancel and call again with edited arguments');
+    await expect(app.card.getByRole('progressbar')).toBeVisible();
+    await app.cardField('steps').fill('1');
+    await app.press('Steer');
+    await expect(app.card).toContainText('slow done');
+    expect(requestsFor(server, 'tools/call').at(-1).body.params.arguments).toEqual({ steps: 1, stepMs: 200 });
+  });
+});
+
+test('a cancel gets through with more calls running than the browser has connections', async ({
+  app,
+  serve,
+}) => {
+  const server = await serve(startSessionMcp());
+  await app.connectByScript(server.url);
+  // Quiet calls, so that no progress pushes the notes out of view.
+  for (let i = 0; i < 7; i++) await app.callByScript('slow', { steps: 600, stepMs: 60_000 });
+  await expect(app.row('one is kept for Cancel')).toHaveCount(3);
+  await app.press('Cancel', app.cardOf('op1'));
+  await expect.poll(() => server.stopped).toEqual([{ tool: 'slow' }]);
+  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(5);
+});
+
+test('a card tells of a server that withdraws its question, or is silent', async ({ app, serve }) => {
+  let stream, answerLate;
+  const params = {
+    message: 'Why?',
+    requestedSchema: { type: 'object', properties: { reason: { type: 'string' } } },
+  };
+  function onCall(got, res) {
+    if (got.body.params.arguments.isSilent) answerLate = () => sendResult(res, got, textResult('late'));
+    else (stream = openStream(res)).write(event({ id: 'q', method: 'elicitation/create', params }));
+  }
+  await app.connectByScript((await serve(startMock(mcpMock({ 'tools/call': onCall })))).url);
+  const silent = app.cardOf(await app.callByScript('probe', { isSilent: true }));
+
+  await test.step('a withdrawn form is marked as expired, and keeps what was typed', async () => {
+    await app.callByScript('probe');
+    await app.cardField('reason').fill('a long story');
+    stream.write(event({ method: 'notifications/cancelled', params: { requestId: 'q' } }));
+    await expect(app.card).toContainText('Expired');
+    await expect(app.cardField('reason')).toHaveValue('a long story');
+    await expect(app.card.getByRole('button', { name: 'Approve' })).toHaveCount(0);
+  });
+
+  await test.step('a silent call shows its idle time, and its late result is kept', async () => {
+    await expect(silent).toContainText('Silent for');
+    answerLate();
+    await expect(silent).toContainText('late');
+  });
+});

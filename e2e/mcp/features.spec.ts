@@ -1,0 +1,121 @@
+/** The screen for MCP's features beyond tools. It is the same in every revision; the engine's tests cover the differences. */
+import { startFullMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { requestsFor } from '../support/wire';
+
+test('the catalog offers templates, prompts, subscriptions and the other methods', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await app.connectByScript((await serve(startFullMcp({ version: '2025-11-25' }))).url);
+
+  await test.step('hears of a resource that it subscribed to', async () => {
+    await app.showShelf('Resources');
+    await app.composer.getByRole('button', { name: 'Subscribe', exact: true }).click();
+    await expect.poll(() => app.texts('task:op1 dir:in')).not.toBe('');
+    await app.callByScript('touch');
+    await expect.poll(() => app.texts('method:notifications/resources/updated')).toContain('note://one');
+  });
+
+  await test.step('reads a template, with completions', async () => {
+    await app.pick('greeting');
+    await app.field('name').fill('Gr');
+    await app.composer.getByRole('button', { name: 'Grace' }).click();
+    await app.send();
+    await expect(app.card).toContainText('Hello, Grace!');
+  });
+
+  await test.step('gets a prompt, with completions', async () => {
+    await app.showShelf('Prompts');
+    await app.composer.getByRole('button', { name: 'Suggest name' }).click();
+    await app.composer.getByRole('button', { name: 'Alan' }).click();
+    await app.send();
+    await expect(app.card).toContainText('Please greet Alan.');
+  });
+
+  await test.step('pings', async () => {
+    await app.showShelf('More');
+    await app.call('ping');
+    await app.expectState('completed');
+  });
+
+  await test.step('calls a tool that the server has added', async () => {
+    await app.showShelf('Tools');
+    await app.callByScript('grow');
+    await app.call('grown');
+    await app.expectState('completed');
+  });
+
+  await test.step('finds a tool in a long list', async () => {
+    await page.getByRole('searchbox', { name: 'Find tools' }).fill('SAMPLING');
+    await expect(page.getByRole('listbox', { name: 'Catalog' }).getByRole('option')).toHaveText([/^sample/]);
+  });
+});
+
+test('answers a server’s questions, renders its content, and takes settings', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const server = await serve(startFullMcp({ version: '2026-07-28' }));
+  await app.connectByScript(server.url);
+
+  await test.step('the user answers sampling', async () => {
+    await app.callByScript('sample');
+    await expect(app.card).toContainText('What is the capital of France?');
+    await app.cardField('text').fill('Paris');
+    await app.press('Approve');
+    await expect(app.card).toContainText('sampled: Paris');
+  });
+
+  await test.step('a URL opens only by a click', async () => {
+    await app.callByScript('visit');
+    await expect(app.card.getByRole('link')).toHaveAttribute('href', /\/visit$/);
+    await app.press('Approve');
+    await expect(app.card).toContainText('visited');
+    expect(server.received.map(({ path }) => path)).not.toContain('/visit');
+  });
+
+  await test.step('renders every kind of content', async () => {
+    await app.callByScript('media');
+    await app.row('One of each kind').click();
+    await app.showTab('Rendered');
+    await expect(app.detail.getByRole('img')).toHaveJSProperty('naturalWidth', 8);
+    await expect(app.detail.locator('audio')).toBeVisible();
+    for (const text of ['note://one', 'An embedded note.', '"kinds": 5'])
+      await expect(app.detail).toContainText(text);
+  });
+
+  const settings = page.getByRole('dialog', { name: 'Settings' });
+  async function apply(label, text) {
+    await settings.getByRole('textbox', { name: label }).fill(text);
+    await settings.getByRole('button', { name: 'Apply' }).click();
+    await expect(settings.getByRole('button', { name: 'Apply' })).toHaveCount(0);
+  }
+  await app.server.getByRole('button', { name: 'Settings' }).click();
+
+  await test.step('gives roots', async () => {
+    await apply('Roots', 'file:///project');
+    await app.callByScript('roots');
+    await expect(app.card).toContainText('file:///project');
+  });
+
+  await test.step('sets a log level', async () => {
+    await settings.getByRole('combobox', { name: 'Log level' }).selectOption('error');
+    await app.callByScript('log');
+    await app.expectState('completed');
+    await expect
+      .poll(() => app.rows('method:notifications/message'))
+      .toMatchObject([{ text: expect.stringContaining('error line') }]);
+  });
+
+  await test.step('declares edited capabilities', async () => {
+    await apply('Client capabilities', '{"experimental":{"mine":{}}}');
+    await app.callByScript('add', { a: 1, b: 2 });
+    await app.expectState('completed');
+    expect(requestsFor(server, 'tools/call').at(-1).text).toContain(
+      'apabilities":{"experimental":{"mine":{}}}',
+    );
+  });
+});
