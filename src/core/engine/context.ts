@@ -20,7 +20,6 @@ export interface ActiveConnection {
   driver?: Driver;
   recovery?: Recovery;
   tap?: TrafficRecorder;
-  rawPilots: Map<Operation, OperationController>;
   catalogLoading?: Promise<void> | undefined;
 }
 
@@ -34,6 +33,8 @@ export interface EngineContext {
   changes: Changes;
   active: Map<string, ActiveConnection>;
   signIns: Map<string, SignIn>;
+  /** The controllers of operations that no driver follows. */
+  unfollowed: Map<Operation, OperationController>;
 }
 
 export function loadCatalog(
@@ -64,11 +65,11 @@ export function guardInput(
 }
 
 export function controllerOf(
-  { active }: EngineContext,
+  { active, unfollowed }: EngineContext,
   operation: Operation,
 ): OperationController | undefined {
-  const { driver, tap, rawPilots } = active.get(operation.connection) ?? {};
-  return rawPilots?.get(operation) ?? (driver ?? tap)?.controllerOf(operation);
+  const entry = active.get(operation.connection);
+  return entry && (unfollowed.get(operation) ?? (entry.driver ?? entry.tap)?.controllerOf(operation));
 }
 
 export function connectionOf({ model }: EngineContext, id: string): Connection {

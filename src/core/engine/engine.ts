@@ -68,6 +68,7 @@ export function createEngine(
     payloads: new Payloads(capture, model),
     active: new Map(),
     signIns: new Map(),
+    unfollowed: new Map(),
   };
   capture.subscribe(() => changes.announce());
   const connections = connectionApi(context);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { browserOwnedHeader, checkHeaders } from './header-rules';
+import { whyBrowserRefuses, checkHeaders } from './header-rules';
 
 describe('a header', () => {
   it.each([
@@ -12,11 +12,11 @@ describe('a header', () => {
 
   it('is known to be one that a page may not set', () => {
     expect(
-      browserOwnedHeader([
+      whyBrowserRefuses([
         ['X-Key', '1'],
         ['Cookie', 'a=b'],
       ]),
-    ).toBe('Cookie');
-    expect(browserOwnedHeader([['Sec-WebSocket-Protocol', 'mcp']])).toBeUndefined();
+    ).toBe('A browser does not let a page set the Cookie header.');
+    expect(whyBrowserRefuses([['Sec-WebSocket-Protocol', 'mcp']])).toBeUndefined();
   });
 });

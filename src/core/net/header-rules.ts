@@ -10,10 +10,10 @@ export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.t
 
 export const isHeaderValue = (value: string): boolean => !/[^\t\x20-\x7e\x80-\xff]/.test(value);
 
-export const browserOwnedHeader = (headers: Header[]): string | undefined =>
-  headers
-    .map(([name]) => name)
-    .find((name) => BROWSER_OWNED.test(name) && !/^sec-websocket-protocol$/i.test(name));
+export function whyBrowserRefuses(headers: Header[]): string | undefined {
+  const owned = headers.find(([name]) => BROWSER_OWNED.test(name) && !/^sec-websocket-protocol$/i.test(name));
+  return owned && `A browser does not let a page set the ${owned[0]} header.`;
+}
 
 export function checkHeaders(headers: Header[]): void {
   for (const [name, value] of headers) {

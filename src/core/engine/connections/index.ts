@@ -79,7 +79,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
 
   async function open(live: LiveConnection | Diagnosis, resumed?: ConnectionSecrets): Promise<ConnectResult> {
     if (!(live instanceof LiveConnection)) return { diagnosis: live, wasStopped: false };
-    const entry: ActiveConnection = { live, rawPilots: new Map() };
+    const entry: ActiveConnection = { live };
     active.set(live.connection.id, entry);
     const signIn = attachSignIn(context, live);
     if (resumed) closeLeftovers(live);

@@ -25,7 +25,7 @@ export function observationApi({ recorder, protocols, active }: EngineContext): 
       const source = { address, route, pins: { route } };
       const tap = recorder.asOf(since, () => new TrafficRecorder(recorder, modules, source));
       const { live } = tap;
-      active.set(live.connection.id, { live, tap, rawPilots: new Map() });
+      active.set(live.connection.id, { live, tap });
       // The feed may be far behind our clock, and a note must not get ahead of it.
       let lag = recorder.clock.now() - since;
       watchStalls(live, () => recorder.clock.now() - lag);

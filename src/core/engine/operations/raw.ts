@@ -1,23 +1,29 @@
+/**
+ * Raw requests: operations whose bytes the user wrote. The driver follows one as it does any call. If it cannot, because
+ * the bytes are not one call or belong to another session or user, the request can only be abandoned.
+ */
 import { headerValue, isSecretName, sessionIn } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { decodeUtf8, toBytes } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
 import { isRaw, type Exchange } from '../../model/exchanges/exchange';
+import type { Operation } from '../../model/operations/operation';
+import { LET_GO } from '../../model/operations/raw-outcome';
+import { isActive, isFinal, isUnfinished } from '../../model/operations/states';
 import { exchangeBehind } from '../../model/rows/pairs';
 import { httpUrl, originOf } from '../../net/address';
-import type { Prepared } from '../../net/client/driver';
+import type { Driver, OperationController, Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
-import { rawPilot } from '../../net/client/raw-controller';
 import { textsOf } from '../../net/credentials/guard';
 import { credentialHeaders } from '../../net/credentials/index';
 import { isRedacted } from '../../net/credentials/redactor';
-import { browserOwnedHeader, checkHeaders, isHeaderName } from '../../net/header-rules';
+import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-rules';
 import type { HttpRequest } from '../../net/ports/index';
 import type { Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 import { guardInput, type EngineContext, driven, readyToSend } from '../context';
 
-/** On a channel the method is SEND, and only the body counts. */
+/** A request as the composer edits it. On a WebSocket or stdio, the method is SEND and only the body is used. */
 export interface RequestView {
   method: string;
   url: string;
@@ -33,16 +39,16 @@ export const requestView = ({ method, url, headers, body }: HttpRequest): Reques
 });
 
 export interface RawApi {
-  /** Sends exactly this inside the connection, adding only the headers that the user set for it. */
+  /** Sends exactly this request, adding only the connection's credentials. Resolves to the operation's id. */
   sendRaw(connection: string, request: RequestView): Promise<string>;
-  /** A request to start editing from: that of a row, under a new id, or else a harmless one. */
+  /** A request to start editing from: the row's request under a new id or, without a row, a harmless one. */
   rawTemplate(connection: string, row?: number): Promise<RequestView>;
   /** Sends a row's request again, as a new operation. */
   resend(row: number): Promise<string>;
 }
 
-/** Whether polls, answers and cancels, which go out as usual, would reach the same server as the same caller. */
-function isInConversation(live: LiveConnection, request: Prepared, usual: Prepared): boolean {
+/** Whether the driver's polls, answers and cancels would reach the same server as the same user. */
+function canDriverFollow(live: LiveConnection, request: Prepared, usual: Prepared): boolean {
   const isUsualCredential = ([name, value]: Header): boolean =>
     [usual.headers, credentialHeaders(live)].some((headers) => headerValue(headers, name) === value);
   return (
@@ -51,6 +57,44 @@ function isInConversation(live: LiveConnection, request: Prepared, usual: Prepar
     request.headers.filter(([name]) => isSecretName(name) && !/^mcp-/i.test(name)).every(isUsualCredential)
   );
 }
+
+function checkRawRequest(
+  live: LiveConnection,
+  { method, headers, body }: RequestView,
+  isInside: boolean,
+): void {
+  if (!isHeaderName(method)) throw new UsageError(`“${method}” is not an HTTP method.`);
+  if (!isInside)
+    throw new UsageError(`Raw mode stays inside this connection, at ${originOf(live.address.href)}.`);
+  if (/^(GET|HEAD)$/i.test(method) && body.length > 0) throw new UsageError(`A ${method} has no body.`);
+  checkHeaders(headers);
+  const obstacle = live.router.current.pageOrigin && whyBrowserRefuses(headers);
+  if (obstacle && !live.router.moveToRelay(obstacle))
+    throw new UsageError(`${obstacle} The companion’s relay does.`);
+}
+
+const ABANDON_EFFECT = 'stops waiting, and closes the request if it has one of its own';
+const NOT_FOLLOWED =
+  'It was sent with an address, a session or credentials of its own, so the work is not followed from here.';
+
+function sendUnfollowed(live: LiveConnection, operation: Operation, request: Outgoing): OperationController {
+  const transfer = live.send(request);
+  void transfer.ended.then(() => {
+    const { state } = operation;
+    if (!isUnfinished(state)) return;
+    const text = transfer.wasClosed ? LET_GO : NOT_FOLLOWED;
+    live.note('not followed', text, request.cause, isActive(state) ? 'operation-lost' : undefined);
+  });
+  return {
+    controls: () => ({
+      effects: isFinal(operation.state) || !transfer.isOpen ? {} : { cancel: ABANDON_EFFECT },
+    }),
+    cancel: () => transfer.close('cancelled', live.act(operation, 'cancel', ABANDON_EFFECT)),
+  };
+}
+
+/** A driver lists first a method that changes nothing, such as `ping`. */
+const harmlessMethodOf = (driver: Driver): string => driver.methods()[0]!.name;
 
 export function rawApi(context: EngineContext): RawApi {
   const { model, capture } = context;
@@ -66,7 +110,10 @@ export function rawApi(context: EngineContext): RawApi {
     return requestView({ ...request, body: await body.read(0, body.size) });
   }
 
-  /** A REST request keeps its ids in its path, and a raw one is meant as it stands. */
+  /**
+   * The method and params to send again. There are none for a raw request or most REST requests, which are resent as
+   * bytes.
+   */
   function callOf(exchange: Exchange): [string, string | undefined] | undefined {
     const { call, request } = exchange;
     if (!call || isRaw(exchange) || (request.restMethod && !call.params.get('message').exists))
@@ -75,28 +122,16 @@ export function rawApi(context: EngineContext): RawApi {
     return [call.method, call.params.keys.length > 0 ? driver.freshen(call.params.text) : undefined];
   }
 
-  async function sendRaw(connection: string, { method, url, headers, body }: RequestView): Promise<string> {
-    const { live, driver, rawPilots } = await readyToSend(context, connection);
-    const usual = driver.prepare(harmlessMethod(connection), '{"id":"x"}', true);
+  async function sendRaw(connection: string, view: RequestView): Promise<string> {
+    const { method, url, headers, body } = view;
+    const { live, driver } = await readyToSend(context, connection);
+    // A request of the driver's own shows where calls go, and in which session.
+    const usual = driver.prepare(harmlessMethodOf(driver), '{"id":"x"}', true);
     const isOnChannel = method === 'SEND' && usual.method === 'SEND';
-    const target = isOnChannel ? usual.url : httpUrl(url)?.href;
-    // Any other request is plain HTTP, and brings its own answer.
+    const target = isOnChannel ? usual.url : (httpUrl(url)?.href ?? '');
+    checkRawRequest(live, view, target === usual.url || (target !== '' && live.trusts(target)));
+    // Any other request is plain HTTP, and its answer comes in its own response.
     const carrier = method === usual.method && target === usual.url ? usual.carrier : undefined;
-    if (!isHeaderName(method)) throw new UsageError(`“${method}” is not an HTTP method.`);
-    if (!target || !(live.trusts(target) || target === usual.url))
-      throw new UsageError(`Raw mode stays inside this connection, at ${originOf(live.address.href)}.`);
-    if (/^(GET|HEAD)$/i.test(method) && body.length > 0) throw new UsageError(`A ${method} has no body.`);
-    checkHeaders(headers);
-    const owned = browserOwnedHeader(headers);
-    if (
-      owned &&
-      live.router.current.pageOrigin &&
-      !live.router.moveToRelay(`A browser does not let a page set the ${owned} header.`)
-    ) {
-      throw new UsageError(
-        `A browser does not let a page set the ${owned} header. The companion’s relay does.`,
-      );
-    }
     const envelope = envelopeIn(decodeUtf8(body));
     const given = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
     guardInput(context, live, ...textsOf(live.complete({ ...given, isRaw: true })));
@@ -113,14 +148,11 @@ export function rawApi(context: EngineContext): RawApi {
       priority: 'lasting',
     };
     const call = envelope?.type === 'request' ? envelope : undefined;
-    if ((call ?? restMethod) && isInConversation(live, request, usual))
+    if ((call ?? restMethod) && canDriverFollow(live, request, usual))
       driver.startRaw(operation, request, call?.params.text || undefined);
-    else rawPilots.set(operation, rawPilot(live, operation, request));
+    else context.unfollowed.set(operation, sendUnfollowed(live, operation, request));
     return operation.id;
   }
-
-  const harmlessMethod = (connection: string): string =>
-    driven(context, connection).driver.methods()[0]!.name;
 
   async function rawTemplate(connection: string, row?: number): Promise<RequestView> {
     const { live, driver } = driven(context, connection);
@@ -129,7 +161,7 @@ export function rawApi(context: EngineContext): RawApi {
     if (call) return requestView(driver.prepare(...call, true));
     if (!exchange)
       return requestView(
-        driver.prepare(harmlessMethod(connection), driver.message && '{"id":"a task’s id"}', true),
+        driver.prepare(harmlessMethodOf(driver), driver.message && '{"id":"a task’s id"}', true),
       );
     const request = await asSent(exchange);
     const isAdded = ([name, value]: Header): boolean =>

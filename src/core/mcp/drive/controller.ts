@@ -29,14 +29,11 @@ export class McpController implements OperationController {
     this.#operation = operation;
   }
 
-  start(params: string | undefined): void {
-    if (this.#operation.state !== 'submitted') return;
-    this.#attempt = new Attempt(this.#session, this.#operation, params, { operation: this.#operation.id });
-  }
-
-  /** Takes over a call that was sent as raw bytes. */
-  adopt(params: string | undefined, sent: Transfer): void {
-    this.#attempt = new Attempt(this.#session, this.#operation, params, sent);
+  /** `sent` is the call's first request, if that has been sent already. */
+  start(params: string | undefined, sent?: Transfer): void {
+    const operation = this.#operation;
+    if (!sent && operation.state !== 'submitted') return;
+    this.#attempt = new Attempt(this.#session, operation, params, sent ?? { operation: operation.id });
   }
 
   /** Sends nothing, and offers `force`. */

@@ -123,7 +123,7 @@ export class McpDriver implements Auditable {
   startRaw(operation: Operation, request: Outgoing, params: string | undefined): void {
     const own = params?.startsWith('{') ? withoutOwnMeta(params) : undefined;
     // Not through the session, which a raw request that fails must leave alone.
-    this.#controllerOf(operation).adopt(own, this.#session.live.send(request));
+    this.#controllerOf(operation).start(own, this.#session.live.send(request));
   }
 
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {

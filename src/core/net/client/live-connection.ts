@@ -16,7 +16,12 @@ import type { Question } from '../../model/operations/question';
 import { clip } from '../../model/phrases';
 import { originOf } from '../address';
 import { STAND_IN_NOTICE, StandInGuard } from '../credentials/guard';
-import { isAuthorization, withCredentials, type Unsigned, type Credentials } from '../credentials/index';
+import {
+  overridesAuthorization,
+  withCredentials,
+  type Unsigned,
+  type Credentials,
+} from '../credentials/index';
 import type { Notice } from '../notices';
 import { sleep, type Clock } from '../ports/index';
 import { ChannelTransfer } from '../transport/channel-transfer';
@@ -157,8 +162,8 @@ export class LiveConnection implements Sender {
       this.#transfers.delete(transfer);
       this.#cancels.delete(transfer);
       if (exchange?.close?.by === 'network' && !opaque) this.onBreak?.(exchange);
-      const isOwnToken = outgoing.isRaw && outgoing.headers.some(isAuthorization);
-      if (exchange && this.connection.identity && !isOwnToken) this.onResponse?.(exchange);
+      if (exchange && this.connection.identity && !overridesAuthorization(outgoing))
+        this.onResponse?.(exchange);
     });
     return transfer;
   }

@@ -24,6 +24,10 @@ export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() =
 export const hasOwnAuthorization = ({ userHeaders }: CredentialSource): boolean =>
   userHeaders.some(isAuthorization);
 
+/** If such a request is refused, that says nothing about the connection's credentials. */
+export const overridesAuthorization = ({ isRaw, headers }: Unsigned): boolean =>
+  isRaw === true && headers.some(isAuthorization);
+
 export const credentialHeaders = ({ credentials, userHeaders }: CredentialSource): Header[] =>
   mergeHeaders(credentials?.headers ?? [], userHeaders);
 

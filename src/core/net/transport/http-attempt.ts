@@ -79,10 +79,9 @@ export class HttpAttempt implements SlotUser {
     if (!this.exchange) return false;
     const { call, operation, request } = this.exchange;
     if (this.#outgoing.hasManyAnswers) return !!operation && isFinal(operation.state);
-    // A notification or a response is owed nothing but its status.
-    return call
-      ? call.answered
-      : request.method === 'POST' && !this.#outgoing.isRaw && isStream(this.exchange);
+    if (call) return call.answered;
+    // A notification or a response is owed only its status, so a stream that it opens will bring nothing.
+    return request.method === 'POST' && this.priority !== 'lasting' && isStream(this.exchange);
   }
 
   evict(reason: string): void {

@@ -2,7 +2,7 @@ import type { Cause, Header, NoteRecord, Pins, Route } from '../../capture/recor
 import type { Connection } from '../../model/connection';
 import { channelOf, isMixedContent } from '../address';
 import { credentialHeaders, type CredentialSource } from '../credentials/index';
-import { browserOwnedHeader } from '../header-rules';
+import { whyBrowserRefuses } from '../header-rules';
 import { COMPANION_GONE, type Network } from '../ports/index';
 import type { Recorder } from './recorder';
 import type { Outgoing } from './transfer';
@@ -27,8 +27,7 @@ export function whyNotDirect(
   if (channelOf(address) === 'stdio') return 'A page cannot start a process.';
   if (isMixedContent(address, pageOrigin))
     return `This page came over https, and may not call ${address.origin}, which is not encrypted.`;
-  const owned = browserOwnedHeader(headers);
-  return owned && `A browser does not let a page set the ${owned} header.`;
+  return whyBrowserRefuses(headers);
 }
 
 /** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
