@@ -1,8 +1,7 @@
 /** Well-behaved MCP traffic for a transcript, in which a test then bends one thing. */
 import { expect, it } from 'vitest';
-import { CONDUCT } from '../../src/core/mcp/checks/base-protocol';
-import { CONTENT } from '../../src/core/mcp/checks/content';
-import { MCP_RULES } from '../../src/core/mcp/checks/index';
+import { MCP_RULES, RULE_SETS } from '../../src/core/mcp/checks/index';
+import { LOGGING } from '../../src/core/mcp/checks/server/logging';
 import { metaKey, MODERN_REVISION } from '../../src/core/mcp/revisions';
 import { testRules } from './rule-cases';
 import { rpc, Transcript } from './transcript';
@@ -86,17 +85,20 @@ export const modernPipe = (wire) =>
 /** Makes the transcript that of a source with these blind spots. */
 export const blind = (wire, ...blindSpots) => (Object.assign(wire.options, { blindSpots }), wire);
 
-const about = (sets) => {
-  const ids = new Set(sets.flatMap(({ rules }) => rules).map(({ id }) => id));
-  return ({ rule }) => ids.has(rule);
-};
+const { messages, lifecycle, transports, schema, server } = RULE_SETS;
+const rulesOf = (sets) => sets.flatMap(({ rules }) => rules);
+const about = (rules) => (finding) => rules.some(({ id }) => id === finding.rule);
 
-export const mcpFindings = (engine) => engine.findings().filter(about([{ rules: MCP_RULES }]));
+/** The rules on shapes and tools. */
+export const PAYLOAD_RULES = rulesOf([...schema, ...server].filter((set) => set !== LOGGING));
 
-export const conductFindings = (engine) => engine.findings().filter(about(CONDUCT));
+export const mcpFindings = (engine) => engine.findings().filter(about(MCP_RULES));
+
+export const conductFindings = (engine) =>
+  engine.findings().filter(about(rulesOf([...messages, ...lifecycle, ...transports])));
 
 /** Shows whether an absence of findings about shapes and tools is for want of looking. */
-export const unobservedPayloadRules = (engine) => engine.unobserved().filter(about(CONTENT));
+export const unobservedPayloadRules = (engine) => engine.unobserved().filter(about(PAYLOAD_RULES));
 
 export async function written(write) {
   const wire = new Transcript();

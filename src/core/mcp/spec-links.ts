@@ -1,16 +1,47 @@
-import { MODERN_REVISION } from './revisions';
+import { isLegacy, MARCH_2025, MODERN_REVISION, NOVEMBER_2024, NOVEMBER_2025 } from './revisions';
 
-/** `page` is as it is named in that revision, with its anchor. */
+/** `page` is the page's path in that revision, with its anchor. */
 export const specLink = (page: string, revision: string = MODERN_REVISION): string =>
   `https://modelcontextprotocol.io/specification/${revision}/${page}`;
 
-export const CORE_TASKS_REVISION = '2025-11-25';
+export const legacyLink = (page: string): string => specLink(page, NOVEMBER_2025);
 
-/** These pages moved to another folder in 2026. */
-export const patternLink = (page: string, revision: string = MODERN_REVISION): string =>
-  specLink(`basic/${revision === MODERN_REVISION ? 'patterns' : 'utilities'}/${page}`, revision);
-
-export const coreTasksLink = (anchor: string): string => patternLink(`tasks#${anchor}`, CORE_TASKS_REVISION);
+export const httpLink = (anchor: string): string => specLink(`basic/transports/streamable-http#${anchor}`);
 
 export const tasksExtensionLink = (anchor: string): string =>
   `https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#${anchor}`;
+
+/** Where the passages of 2026-07-28 that hold for earlier revisions too are found in those. */
+const BEFORE_2026 = new Map([
+  [specLink('basic/transports/stdio'), 'basic/transports#stdio'],
+  [httpLink('sending-messages'), 'basic/transports#sending-messages-to-the-server'],
+  [httpLink('receiving-messages'), 'basic/transports#sending-messages-to-the-server'],
+  ...[
+    'basic#messages',
+    'basic#requests',
+    'basic#responses',
+    'basic#notifications',
+    'basic/authorization#token-requirements',
+    'basic/patterns/cancellation#behavior-requirements',
+    'basic/patterns/progress#behavior-requirements',
+    'basic/patterns/progress#progress-flow',
+    'server/tools#list-changed-notification',
+    'server/tools#output-schema',
+    'server/tools#tool-names',
+    'server/utilities/logging#capabilities',
+  ].map((page) => [specLink(page), page.replace('/patterns/', '/utilities/')] as const),
+]);
+
+const LEGACY_ROOT = legacyLink('');
+
+/** A rule links to the latest revision in which it holds. This gives the same passage in the revision in use. */
+export function linkIn(revision: string | undefined, link: string): string {
+  const page = link.startsWith(LEGACY_ROOT) ? link.slice(LEGACY_ROOT.length) : BEFORE_2026.get(link);
+  // A link to a type already names the revision whose schema was applied.
+  if (!isLegacy(revision) || page === undefined || page.startsWith('schema#')) return link;
+  if (revision !== NOVEMBER_2024) return specLink(page, revision);
+  // Servers do agree on 2024-11-05 over Streamable HTTP, which only the next revision defines.
+  if (/^basic\/transports#(?!stdio)/.test(page)) return specLink(page, MARCH_2025);
+  // Its one section on JSON-RPC is a page of its own.
+  return specLink(page.replace(/^basic#(?!schema)/, 'basic/messages#').replace(/#messages$/, ''), revision);
+}

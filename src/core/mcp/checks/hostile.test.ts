@@ -8,9 +8,10 @@ import {
   outcomeOf,
   request,
 } from '../../../../e2e/support/scenes';
-import { WORK } from './work';
+import { RULE_SETS } from './index';
+import { LOGGING } from './server/logging';
 
-const RULES = WORK.flatMap(({ rules }) => rules);
+const RULES = [...RULE_SETS.patterns, ...RULE_SETS.tasks, LOGGING].flatMap(({ rules }) => rules);
 const words = (text) => fc.constantFrom(...text.split(' '));
 const word = words(
   `__proto__ _meta progressToken progress requestId taskId task tasks status completed working cancelled input_required resultType inputRequests inputResponses requestState method params notifications code ${key('subscriptionId')}`,

@@ -12,7 +12,6 @@ import {
   session,
   written,
 } from '../../../../e2e/support/mcp-conduct';
-import { Generations } from './memory';
 
 const ROOT = 'https://modelcontextprotocol.io/specification/';
 const findingsOf = async (write) => conductFindings(await written(write));
@@ -78,10 +77,4 @@ it('keeps its sentences short on hostile input', async () => {
     'mcp-response-id',
   ]);
   for (const { message } of findings) expect(message.length).toBeLessThan(200);
-});
-
-it('remembers only recent ids', () => {
-  const recent = new Generations();
-  for (let id = 0; id < 20_000; id++) recent.set(id, true);
-  expect([0, 16_000, 19_999].map((id) => recent.get(id))).toEqual([undefined, true, true]);
 });

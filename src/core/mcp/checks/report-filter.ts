@@ -4,95 +4,81 @@ import { errorCodeOf } from '../../framing/json-rpc';
 import type { Check, FramePlace } from '../../model/checks/check';
 import type { Place, Report } from '../../model/checks/rule';
 import { isHttpError, type Exchange, type Message } from '../../model/exchanges/exchange';
-import { isModernError, type Evidence } from './evidence';
-import { stateBy } from './memory';
-import { passageIn } from './passages';
-import { isGatewayStatus, isNotificationMethod, isRequestMethod, statusOf } from './traffic';
+import { isModernError } from '../revisions';
+import { isGatewayStatus, isNotificationMethod, isRequestMethod, statusOf } from './facts';
+import type { McpCheckContext } from './rule-set';
 
 const MAX_HELD = 100;
-const GREETING_KEYS = ['protocolVersion', 'serverInfo', 'capabilities', 'supportedVersions'];
+const HANDSHAKE_KEYS = ['protocolVersion', 'serverInfo', 'capabilities', 'supportedVersions'];
 const RESULT_KEYS = ['protocolVersion', 'resultType', 'content', 'contents', 'tools', 'resources', 'prompts'];
 
 function showsMcp({ envelope, call }: Message): boolean {
   if (envelope.type === 'error') return isModernError(errorCodeOf(envelope));
   if (envelope.type !== 'result') {
-    // Other protocols on JSON-RPC have these two names as well.
-    if (envelope.method === 'initialize') return envelope.params.get('protocolVersion').exists;
-    return (
-      envelope.method !== 'ping' &&
-      (isRequestMethod(envelope.method) || isNotificationMethod(envelope.method))
-    );
+    const { method, params } = envelope;
+    // Other protocols on JSON-RPC have an initialize and a ping as well.
+    if (method === 'initialize') return params.get('protocolVersion').exists;
+    return method !== 'ping' && (isRequestMethod(method) || isNotificationMethod(method));
   }
   const has = (key: string): boolean => envelope.result.get(key).exists;
   if (!call || call.exchange.request.restMethod) return RESULT_KEYS.some(has);
-  if (call.method === 'initialize' || call.method === 'server/discover') return GREETING_KEYS.some(has);
+  if (call.method === 'initialize' || call.method === 'server/discover') return HANDSHAKE_KEYS.some(has);
   return call.method !== 'ping' && isRequestMethod(call.method);
 }
 
 const isMessage = (place: Place): place is Message => 'envelope' in place;
 
 /**
- * What every report passes through. It drops those about refusals that MCP has no say in, holds the others until the
- * side at fault has shown that it speaks MCP at all, and links each to the revision in use.
+ * Keeps the base protocol's rules from blaming what is not MCP. It drops reports about a gateway's errors and about
+ * refused probes, and holds the others until the side at fault has shown that it speaks MCP.
  */
-export class Gate implements Check {
-  readonly #evidence: Evidence;
-  readonly #report: Report;
-  /** A side has no entry once it has shown that. */
-  readonly #heldFor = stateBy((): Record<Side, Parameters<Report>[] | undefined> => ({
-    client: [],
-    server: [],
-  }));
+export class ReportFilter implements Check {
+  readonly #context: McpCheckContext;
+  /** A side has no entry once it has shown that it speaks MCP. */
+  readonly #held: (exchange: Exchange) => Partial<Record<Side, Parameters<Report>[]>>;
 
-  constructor(evidence: Evidence, report: Report) {
-    this.#evidence = evidence;
-    this.#report = report;
+  constructor(context: McpCheckContext) {
+    this.#context = context;
+    this.#held = context.traffic.perServer(() => ({ client: [], server: [] }));
   }
 
-  readonly report: Report = (rule, message, place, particulars) => {
-    // A saved response has only a placeholder for a request, and an audit judges the answers to its own.
+  readonly report: Report = (rule, message, place, details) => {
+    if (!this.#context.canCheck(rule, place.exchange, details?.needs)) return;
+    // A saved response has only a placeholder for a request, and an audit checks the answers to its own probes.
     const asked = (isMessage(place) && place.call?.exchange) || place.exchange;
     if (place.exchange.request.restMethod || asked.request.probe !== undefined) return;
     if (isMessage(place) && this.#isExcused(place)) return;
-    const side = rule.side === 'sender' ? place.from : rule.side;
-    const held = this.#heldFor(this.#evidence.serverOf(place.exchange))[side];
-    if (!held) this.#pass(rule, message, place, particulars);
-    else if (held.length < MAX_HELD) held.push([rule, message, place, particulars]);
+    const held = this.#held(place.exchange)[rule.side === 'sender' ? place.from : rule.side];
+    if (!held) this.#context.report(rule, message, place, details);
+    else if (held.length < MAX_HELD) held.push([rule, message, place, details]);
   };
 
   request(exchange: Exchange): void {
     const { isDetection, request } = exchange;
     if (request.isObserved ? sessionIn(request.headers) === undefined : isDetection) return;
-    this.#open(exchange, 'client');
-    this.#open(exchange, 'server');
+    this.#release(exchange, 'client');
+    this.#release(exchange, 'server');
   }
 
   message(message: Message): void {
     const { exchange, from } = message;
-    if (this.#heldFor(this.#evidence.serverOf(exchange))[from] && showsMcp(message))
-      this.#open(exchange, from);
+    if (this.#held(exchange)[from] && showsMcp(message)) this.#release(exchange, from);
   }
 
   frame({ frame, exchange }: FramePlace): void {
-    if (frame.sse?.event === 'endpoint') this.#open(exchange, 'server');
+    if (frame.sse?.event === 'endpoint') this.#release(exchange, 'server');
   }
 
-  #open(exchange: Exchange, side: Side): void {
-    const held = this.#heldFor(this.#evidence.serverOf(exchange));
-    for (const report of held[side] ?? []) this.#pass(...report);
+  #release(exchange: Exchange, side: Side): void {
+    const held = this.#held(exchange);
+    for (const report of held[side] ?? []) this.#context.report(...report);
     held[side] = undefined;
-  }
-
-  #pass(...[rule, message, place, particulars]: Parameters<Report>): void {
-    const revision = this.#evidence.revisionOf(place.exchange, isMessage(place) ? place.call : undefined);
-    const spec = passageIn(revision, particulars?.spec ?? rule.spec);
-    this.#report(rule, message, place, { ...particulars, spec });
   }
 
   #isExcused({ envelope, from, exchange, call }: Message): boolean {
     if (from === 'client') return false;
     const isErrorPage = isHttpError(exchange) && !envelope.json.get('jsonrpc').exists;
     if (isErrorPage || isGatewayStatus(statusOf(exchange))) return true;
-    return envelope.type === 'error' && call !== undefined && this.#evidence.isEraProbe(call);
+    return envelope.type === 'error' && call !== undefined && this.#context.traffic.isVersionProbe(call);
   }
 }

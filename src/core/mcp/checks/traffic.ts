@@ -1,73 +1,213 @@
-/** Small questions about a message or an exchange, which need no memory. */
-import { headerValue } from '../../capture/headers';
-import { RECORDING_STOPPED } from '../../capture/records';
-import type { Envelope } from '../../framing/json-rpc';
+import { sessionIn } from '../../capture/headers';
+import type { Side } from '../../capture/records';
+import { errorCodeOf, isResponse, METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import type { FramePlace } from '../../model/checks/check';
-import type { Call, Exchange } from '../../model/exchanges/exchange';
-import { oneLine } from '../../model/phrases';
+import { BoundedMap } from '../../model/bounded-map';
+import type { Check } from '../../model/checks/check';
+import { ALL_MESSAGES, type Need } from '../../model/checks/evidence';
+import {
+  carrierOf,
+  isHttpError,
+  type Call,
+  type Exchange,
+  type Message,
+} from '../../model/exchanges/exchange';
 import { metaOf } from '../meta';
-import { MODERN_REVISION } from '../revisions';
+import { isModernError, knownRevision, metaKey, MODERN_REVISION, VERSION_HEADER } from '../revisions';
+import {
+  ACKNOWLEDGED,
+  endpointOf,
+  isInSession,
+  isStatelessCall,
+  isStreamablePost,
+  MAX_REMEMBERED,
+  requestHeader,
+} from './facts';
 
-export const SESSION_HEADER = 'Mcp-Session-Id';
-export const VERSION_HEADER_NAME = 'MCP-Protocol-Version';
+/** One client's traffic with the server: a session, a channel, an HTTP+SSE stream, or all that has none of those. */
+export interface Conversation {
+  /** Its `initialize`, if that was seen. */
+  handshake?: Call;
+  handshakeResult?: Json;
+  /** It was captured from its start and has a single client, so what was not seen did not happen. */
+  isComplete: boolean;
+}
 
-const REQUEST_METHOD =
-  /^(initialize$|ping$|server\/discover$|(tools|resources|prompts|completion|logging|sampling|elicitation|roots|subscriptions|tasks)\/)/;
+const isModernResult = (result: Json): boolean =>
+  result.get('resultType').exists ||
+  result.get('_meta').get(metaKey('serverInfo')).exists ||
+  result.get('supportedVersions').strings.includes(MODERN_REVISION);
 
-export const isRequestMethod = (method: string): boolean => REQUEST_METHOD.test(method);
+/** Returns a lookup that creates each exchange's state on first use, and keeps it as long as its owner lives. */
+function statePer<State>(ownerOf: (exchange: Exchange) => object, create: () => State): StateOf<State> {
+  const states = new WeakMap<object, State>();
+  return (exchange) => {
+    const owner = ownerOf(exchange);
+    return states.get(owner) ?? states.set(owner, create()).get(owner)!;
+  };
+}
 
-export const isNotificationMethod = (method: string): boolean => method.startsWith('notifications/');
+type StateOf<State> = (exchange: Exchange) => State;
 
-/** Not a request that has lost its id, which a receiver may well answer. */
-export const isTrueNotification = (envelope: Envelope): boolean =>
-  envelope.type === 'notification' &&
-  envelope.json.get('id').value === undefined &&
-  !isRequestMethod(envelope.method);
+/**
+ * What one connection's traffic has shown so far: the conversation and the revision that each exchange belongs to,
+ * and whether the server speaks 2026-07-28. It reads each message before the checks do, and they all ask it.
+ */
+export class Traffic implements Check {
+  readonly notifications = [ACKNOWLEDGED];
+  /** By carrier, by session id, or under `undefined` for the latest that has neither. */
+  readonly #byKey = new Map<Exchange | string | undefined, Conversation>();
+  readonly #byExchange = new WeakMap<Exchange, Conversation>();
+  readonly #serverOf = this.perServer(() => ({ isModern: false, wasDiscovered: false }));
+  /** The URLs at which Streamable HTTP has been served. */
+  readonly #endpoints = new BoundedMap<true>(MAX_REMEMBERED);
 
-export const isBatch = ({ frame, contents }: FramePlace): boolean =>
-  contents.length > 1 || (contents[0]!.type === 'message' && frame.text?.trimStart()[0] === '[');
+  readonly WHOLE_CONVERSATION: Need = {
+    isMet: (exchange) => this.conversationOf(exchange).isComplete,
+    reason: 'The start of the session may be missing, or its requests may come from several clients.',
+  };
 
-/** Unlike the call table, it tells 7 from "7", and keeps every digit of a long number. */
-export const idKey = (id: Json): string | number =>
-  Number.isSafeInteger(id.value) ? id.number! : id.string === undefined ? id.text : `"${id.string}`;
+  /** Wirelens knows its own requests, even those of a session that it did not see start. */
+  readonly ALL_REQUESTS: Need = {
+    isMet: (exchange) =>
+      ALL_MESSAGES.isMet(exchange) &&
+      (!exchange.request.isObserved || this.WHOLE_CONVERSATION.isMet(exchange)),
+    reason: 'The source may lack the request in question.',
+  };
 
-export const isLegacy = (revision: string | undefined): revision is string =>
-  revision !== undefined && revision !== MODERN_REVISION;
+  message(message: Message): void {
+    const { envelope, from, call, exchange } = message;
+    if (call?.method === 'initialize') this.#readHandshake(message, call);
+    if (from !== 'server') return;
+    if (envelope.type === 'notification') this.#serverOf(exchange).isModern = true;
+    else if (call && isResponse(envelope)) this.#readResponse(message, call);
+  }
 
-/** It asks in the manner of 2026, whichever version it names. */
-export const isStatelessCall = (call: Call): boolean =>
-  call.method === 'server/discover' || metaOf(call, 'protocolVersion').exists;
+  /** For a check's own state. */
+  perConversation<State>(create: () => State): StateOf<State> {
+    return statePer((exchange) => this.conversationOf(exchange), create);
+  }
 
-export const requestHeader = ({ request }: Exchange, name: string): string | undefined =>
-  headerValue(request.headers, name);
+  /** Each side of a conversation chooses its own ids. */
+  perSide<State>(create: () => State): StateOf<Record<Side, State>> {
+    return this.perConversation(() => ({ client: create(), server: create() }));
+  }
 
-export const statusOf = ({ response }: Exchange): number => response?.status ?? 0;
+  /** Each carrier may lead to another process, so it counts as a server of its own. */
+  perServer<State>(create: () => State): StateOf<State> {
+    return statePer((exchange) => carrierOf(exchange) ?? this, create);
+  }
 
-/** Whatever stands in front of a server may give these, and MCP leaves their form open. */
-export const isGatewayStatus = (status: number): boolean =>
-  status >= 500 || [401, 402, 403, 407, 408, 413, 429].includes(status);
+  conversationOf(exchange: Exchange): Conversation {
+    const carrier = carrierOf(exchange);
+    const known = carrier ? this.#byKey.get(carrier) : this.#byExchange.get(exchange);
+    if (known) return known;
+    const key = carrier ?? sessionIn(exchange.request.headers);
+    const isComplete = carrier !== undefined && ALL_MESSAGES.isMet(exchange);
+    const conversation = this.#byKey.get(key) ?? { isComplete };
+    // A GET may yet turn out to be a carrier.
+    if (carrier || exchange.request.method !== 'GET') this.#byExchange.set(exchange, conversation);
+    this.#byKey.set(key, conversation);
+    return conversation;
+  }
 
-/** A POST that brings its own answer, as on Streamable HTTP. */
-export const isPlainPost = ({ request, carrier }: Exchange): boolean => request.method === 'POST' && !carrier;
+  /** Absent if the traffic shows no revision that Wirelens knows. Rules that depend on the revision are then skipped. */
+  revisionOf(exchange: Exchange, call: Call | undefined = exchange.call): string | undefined {
+    const named =
+      (call && metaOf(call, 'protocolVersion').string) ?? this.#revisionAround(call?.exchange ?? exchange);
+    return knownRevision(named) ?? (this.isModernChannel(exchange) ? MODERN_REVISION : undefined);
+  }
 
-export const isResumed = (exchange: Exchange): boolean =>
-  requestHeader(exchange, 'last-event-id') !== undefined ||
-  (exchange.request.method === 'GET' && exchange.call !== undefined);
+  /** Only the server's answers show this: an older server may well serve a request of 2026-07-28. */
+  hasModernServer(exchange: Exchange): boolean {
+    return this.#serverOf(exchange).isModern;
+  }
 
-export const placeOf = ({ request }: Exchange): string => request.url.split('?', 1)[0]!;
+  /** Whether this is a channel on which only 2026-07-28 has been spoken. */
+  isModernChannel(exchange: Exchange): boolean {
+    if (!carrierOf(exchange) || !this.hasModernServer(exchange)) return false;
+    const { handshake, handshakeResult } = this.conversationOf(exchange);
+    return !handshakeResult && handshake?.answered !== false;
+  }
 
-/** It was all read, and one side ended it, at the time that is on record. */
-export const wasSeenToEnd = ({ close, isPartlyRead }: Exchange): boolean =>
-  !isPartlyRead && close !== undefined && close.by !== 'network' && close.reason !== RECORDING_STOPPED;
+  /** Whether the client means this call to be of 2026-07-28, even if its `_meta` fails to say so. */
+  asksModern(call: Call): boolean {
+    const { method, exchange } = call;
+    const declared = metaOf(call, 'protocolVersion').string;
+    if (method === 'initialize') return false;
+    if (declared !== undefined) return declared === MODERN_REVISION;
+    // A ping may precede a handshake.
+    if (exchange.carrier) return method !== 'ping' && this.isModernChannel(exchange);
+    return !isInSession(exchange) && requestHeader(exchange, VERSION_HEADER) === MODERN_REVISION;
+  }
 
-export const GAPS = 'The source may have missed messages, or does not have their times.';
-export const NO_HEADERS = 'The source does not hold the headers.';
-export const ANONYMOUS = 'With no session, one client’s requests cannot be told from another’s.';
-export const UNEXPOSED = `A page sees ${SESSION_HEADER} only if the server exposes it.`;
+  /** Whether both sides are held to 2026-07-28 for this call. */
+  isModern(call: Call): boolean {
+    return this.hasModernServer(call.exchange) && this.asksModern(call);
+  }
 
-/** A method's name, for a sentence. */
-export const named = (method: string): string => oneLine(method, 60);
+  /** The same for all that the server sends on a response's stream or on a channel. */
+  isModernStream(exchange: Exchange): boolean {
+    return exchange.call ? this.isModern(exchange.call) : this.isModernChannel(exchange);
+  }
 
-/** A value, for a sentence that ends "and is …". */
-export const found = (json: Json): string => (json.value === undefined ? 'missing' : oneLine(json.text, 60));
+  /** Whether the call may use a revision or a transport that this server lacks, in which case any refusal is fine. */
+  isVersionProbe(call: Call): boolean {
+    const isModern = this.hasModernServer(call.exchange);
+    return call.method === 'initialize'
+      ? !call.hasResult && (isModern || isHttpError(call.exchange))
+      : isStatelessCall(call) && !isModern;
+  }
+
+  /** Whether it goes to a Streamable HTTP endpoint, and not to a page nearby or to HTTP+SSE whose stream was missed. */
+  isAtEndpoint(exchange: Exchange): boolean {
+    const { request } = exchange;
+    if (carrierOf(exchange) || !['POST', 'GET', 'DELETE'].includes(request.method)) return false;
+    return (request.isObserved && isInSession(exchange)) || this.#endpoints.has(endpointOf(exchange));
+  }
+
+  #readHandshake({ envelope, from, exchange }: Message, call: Call): void {
+    const asking = call.exchange;
+    if (envelope.type === 'request' && from === 'client') {
+      if (!asking.carrier) this.#byExchange.set(asking, { handshake: call, isComplete: false });
+      // A second one changes nothing unless the server accepts it.
+      else if (!this.conversationOf(asking).handshakeResult) this.conversationOf(asking).handshake = call;
+    } else if (envelope.type === 'result' && from === 'server') {
+      const conversation = this.conversationOf(asking);
+      conversation.handshake = call;
+      conversation.handshakeResult = envelope.result;
+      if (asking.carrier) return;
+      const session = sessionIn(exchange.response?.headers);
+      conversation.isComplete =
+        ALL_MESSAGES.isMet(asking) && (session !== undefined || !asking.request.isObserved);
+      this.#byKey.set(session, conversation);
+      // After a redirect, the answer comes on another exchange.
+      this.#byExchange.set(exchange, conversation);
+    }
+  }
+
+  #readResponse({ envelope, exchange }: Message, call: Call): void {
+    const code = errorCodeOf(envelope);
+    if (isStreamablePost(exchange) && (envelope.type === 'result' || isModernError(code)))
+      this.#endpoints.set(endpointOf(exchange), true);
+    if (!isStatelessCall(call) && requestHeader(exchange, VERSION_HEADER) !== MODERN_REVISION) return;
+
+    const server = this.#serverOf(exchange);
+    server.isModern ||= envelope.type === 'result' ? isModernResult(envelope.result) : isModernError(code);
+    if (call.method !== 'server/discover') return;
+    if (envelope.type === 'result') server.wasDiscovered = true;
+    // It refuses what it answered before, so an older server has taken its place.
+    else if (server.wasDiscovered && (code === METHOD_NOT_FOUND || code === -32000))
+      server.isModern = server.wasDiscovered = false;
+  }
+
+  #revisionAround(exchange: Exchange): string | undefined {
+    const { handshake, handshakeResult } = this.conversationOf(exchange);
+    const agreed = handshakeResult?.get('protocolVersion').string;
+    const stated = requestHeader(exchange, VERSION_HEADER);
+    // With no session, the latest handshake may be another client's, or from before the server was replaced.
+    return isInSession(exchange) || handshake?.exchange === exchange
+      ? (agreed ?? stated)
+      : (stated ?? agreed);
+  }
+}

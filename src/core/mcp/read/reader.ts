@@ -1,5 +1,4 @@
 import type { Json } from '../../json/json';
-import { scopedKey } from '../../model/exchanges/call-table';
 import type { Call, Exchange, Message } from '../../model/exchanges/exchange';
 import type { Action } from '../../model/operations/action';
 import { whyUndelivered } from '../../model/operations/delivery';
@@ -22,8 +21,6 @@ export class McpReader implements Reader {
   readonly #context: ReaderContext;
   readonly #catalog: CatalogReader;
   readonly #readers = new Map<Operation, OperationReader>();
-  /** A token outlives its request when that starts a task. */
-  readonly #byProgressToken = new Map<string, Operation>();
   /** The server's questions, by the exchange that carries the answer. */
   readonly #answers = new WeakMap<Exchange, Call>();
   /** The operations that are being cancelled, by the exchange that carries the notification. */
@@ -66,12 +63,8 @@ export class McpReader implements Reader {
   }
 
   #readClient({ envelope, call, exchange, at }: Message): RowFacts {
-    if (envelope.type === 'request') {
-      const token = envelope.params.get('_meta').get('progressToken');
-      if (token.exists && call?.operation)
-        this.#byProgressToken.set(scopedKey(exchange, token), call.operation);
-      this.#readerOf(call?.operation)?.request(call!, at);
-    } else if (call) this.#answers.set(exchange, call);
+    if (envelope.type === 'request') this.#readerOf(call?.operation)?.request(call!, at);
+    else if (call) this.#answers.set(exchange, call);
     else if (envelope.type === 'notification' && envelope.method === 'notifications/cancelled') {
       const named = this.#context.calls.find('client', envelope.params.get('requestId'), exchange);
       const reader = this.#readerOf(exchange.action ? exchange.operation : named?.operation);
@@ -122,16 +115,16 @@ export class McpReader implements Reader {
   }
 
   #operationNamedIn(params: Json, exchange: Exchange): Operation | undefined {
+    const { calls } = this.#context;
     const token = params.get('progressToken');
-    if (token.exists) return this.#byProgressToken.get(scopedKey(exchange, token));
+    if (token.exists)
+      return calls.withProgressToken('client', token, exchange).findLast((call) => call.operation)?.operation;
     const meta = params.get('_meta');
     const subscription = meta.get(metaKey('subscriptionId'));
     const taskId = params.get('taskId').string ?? meta.get(metaKey('related-task')).get('taskId').string;
     if (taskId !== undefined)
       return [...this.#readers.keys()].findLast((operation) => operation.taskId === taskId);
-    return subscription.exists
-      ? this.#context.calls.find('client', subscription, exchange)?.operation
-      : undefined;
+    return subscription.exists ? calls.find('client', subscription, exchange)?.operation : undefined;
   }
 
   #readerOf(operation: Operation | undefined): OperationReader | undefined {

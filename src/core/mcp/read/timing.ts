@@ -1,6 +1,6 @@
 import type { ProtocolTiming, Role } from '../../model/checks/timing/terms';
-import { REVISIONS } from '../revisions';
-import { patternLink } from '../spec-links';
+import { knownRevision } from '../revisions';
+import { linkIn, specLink } from '../spec-links';
 
 const ROLES = new Map<string, Role>([
   ['notifications/cancelled', 'cancel'],
@@ -13,11 +13,8 @@ const ROLES = new Map<string, Role>([
 
 export const MCP_TIMING: ProtocolTiming = {
   roleOf: (method) => ROLES.get(method),
-  links(version) {
-    const revision = REVISIONS.find((known) => known === version);
-    return {
-      cancel: patternLink('cancellation#behavior-requirements', revision),
-      updates: patternLink('progress#progress-flow', revision),
-    };
-  },
+  links: (version) => ({
+    cancel: linkIn(knownRevision(version), specLink('basic/patterns/cancellation#behavior-requirements')),
+    updates: linkIn(knownRevision(version), specLink('basic/patterns/progress#progress-flow')),
+  }),
 };

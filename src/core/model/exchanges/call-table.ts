@@ -18,10 +18,16 @@ export function scopedKey(exchange: Exchange, id: Json): string {
 export class CallTable {
   /** Answered calls stay, since an A2A stream answers one request many times. */
   readonly #calls: Record<Side, Map<string, Call>> = { client: new Map(), server: new Map() };
+  readonly #byProgressToken: Record<Side, Map<string, Call[]>> = { client: new Map(), server: new Map() };
 
   /** The call that a message on this exchange means by an id. */
   find(from: Side, id: Json, exchange: Exchange): Call | undefined {
     return this.#calls[from].get(scopedKey(exchange, id));
+  }
+
+  /** The calls that asked for MCP progress under a token, oldest first. A token outlives a call that starts a task. */
+  withProgressToken(from: Side, token: Json, exchange: Exchange): Call[] {
+    return this.#byProgressToken[from].get(scopedKey(exchange, token)) ?? [];
   }
 
   /** The call that a message makes or answers. */
@@ -39,6 +45,12 @@ export class CallTable {
         answered: false,
       };
       this.#calls[from].set(scopedKey(exchange, id), call);
+      const token = params.get('_meta').get('progressToken');
+      if (token.exists) {
+        const sharing = this.withProgressToken(from, token, exchange);
+        sharing.push(call);
+        this.#byProgressToken[from].set(scopedKey(exchange, token), sharing);
+      }
       if (from === 'client') exchange.call ??= call;
       return call;
     }

@@ -5,12 +5,17 @@ import { isObject } from '../../../json/values';
 import { requestPlace, type Place, type Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { LISTS } from '../../lists';
-import { CLIENT_INFO } from '../../revisions';
-import type { ConductRules } from '../context';
-import { isAnonymous } from '../conversations';
-import { legacyLink } from '../passages';
-import { ANONYMOUS, isLegacy } from '../traffic';
-import { declares, needsOf, NEEDY_METHODS, restsOnCapability, type Need } from './capability-needs';
+import { CLIENT_INFO, isLegacy } from '../../revisions';
+import { legacyLink } from '../../spec-links';
+import { ONE_CLIENT } from '../facts';
+import type { McpRuleSet } from '../rule-set';
+import {
+  CAPABILITY_METHODS,
+  declares,
+  needsCapability,
+  needsOf,
+  type CapabilityNeed,
+} from './capability-needs';
 
 const FIRST_WITH_MUST = '2025-06-18';
 const BASE = { number: 12, level: 'error', scope: '2024-11-05 to 2025-11-25' } as const;
@@ -40,46 +45,43 @@ const FEATURE_PAGES = new Map([
   ['completions', 'server/utilities/completion'],
 ]);
 
-/** An empty list may be no more than politeness. */
+/** A server without the feature may still answer with an empty list. */
 function showsFeature({ method }: Call, result: Json): boolean {
   const list = LISTS.find((candidate) => candidate.method === method);
   const items = list ? result.get(list.member) : result.get('completion').get('values');
   return (!list && method !== 'completion/complete') || items.at(0).exists;
 }
 
-export const CAPABILITIES: ConductRules = {
+export const CAPABILITIES: McpRuleSet = {
   rules: [NOT_NEGOTIATED, UNDECLARED],
-  create({ report, cannotSee, conversations, evidence }) {
+  create({ report, cannotSee, traffic }) {
     function unmetNeed(
       { exchange, call }: Message,
       method: string,
       params: Json,
       from: Side,
-    ): Need | undefined {
-      const revision = evidence.revisionOf(exchange, call);
+    ): CapabilityNeed | undefined {
+      const revision = traffic.revisionOf(exchange, call);
       if (!isLegacy(revision)) return undefined;
-      const { handshake, greeting } = conversations.of(call?.exchange ?? exchange);
-      if (!handshake || !greeting) {
-        cannotSee(NOT_NEGOTIATED, 'The handshake was not seen.');
+      const { handshake, handshakeResult } = traffic.conversationOf(call?.exchange ?? exchange);
+      if (!handshake || !handshakeResult) {
+        cannotSee(NOT_NEGOTIATED, 'The handshake is not in the capture.');
         return undefined;
       }
-      const need = needsOf(method, params, from, revision).find(({ owner, capability }) => {
-        const declared = (owner === 'client' ? handshake.params : greeting).get('capabilities');
-        // Capabilities that are missing altogether are one fault, of the handshake's shape.
+      return needsOf(method, params, from, revision).find(({ owner, capability }) => {
+        const declared = (owner === 'client' ? handshake.params : handshakeResult).get('capabilities');
+        // If `capabilities` is missing altogether, the shape rules report that once.
         return isObject(declared.value) && !declares(declared, capability);
       });
-      if (need?.owner !== 'client' || !isAnonymous(exchange)) return need;
-      cannotSee(NOT_NEGOTIATED, ANONYMOUS);
-      return undefined;
     }
 
-    function reportUse({ owner, capability }: Need, method: string, place: Place): void {
-      const level = evidence.revisionOf(place.exchange)! < FIRST_WITH_MUST ? 'warning' : 'error';
+    function reportUse({ owner, capability }: CapabilityNeed, method: string, place: Place): void {
+      const level = traffic.revisionOf(place.exchange)! < FIRST_WITH_MUST ? 'warning' : 'error';
       report(
         NOT_NEGOTIATED,
         `${method} needs the capability ${capability}, which the ${owner} did not declare.`,
         place,
-        { level },
+        { level, needs: [owner === 'client' && ONE_CLIENT] },
       );
     }
 
@@ -93,19 +95,22 @@ export const CAPABILITIES: ConductRules = {
         const sentence = `The server serves ${call.method}, but did not declare ${need.capability}.`;
         return report(UNDECLARED, sentence, message, { spec: legacyLink(`${page}#capabilities`) });
       }
-      // That is how Wirelens finds out whether a server forgot to declare its tools.
-      const client = conversations.of(call.exchange).handshake!.params.get('clientInfo').get('name').string;
+      // Wirelens always asks for tools/list, to find tools that a server forgot to declare.
+      const client = traffic
+        .conversationOf(call.exchange)
+        .handshake!.params.get('clientInfo')
+        .get('name').string;
       if (call.method !== 'tools/list' || client !== CLIENT_INFO.name)
         reportUse(need, call.method, requestPlace(call.exchange, 'client'));
     }
 
     return {
-      notifications: NEEDY_METHODS,
+      notifications: CAPABILITY_METHODS,
       message(message) {
         const { envelope, call, from } = message;
         if (isResponse(envelope)) {
-          if (from === 'server' && call && restsOnCapability(call.method)) checkAnswer(message, call);
-        } else if (restsOnCapability(envelope.method) && !(from === 'client' && call)) {
+          if (from === 'server' && call && needsCapability(call.method)) checkAnswer(message, call);
+        } else if (needsCapability(envelope.method) && !(from === 'client' && call)) {
           const need = unmetNeed(message, envelope.method, envelope.params, from);
           if (need) reportUse(need, envelope.method, message);
         }

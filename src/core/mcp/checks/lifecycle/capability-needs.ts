@@ -1,8 +1,8 @@
-/** Which capability each message of the revisions with a handshake rests on, as a dotted path. */
+/** The capability that each method needs, as a dotted path. */
 import type { Side } from '../../../capture/records';
 import type { Json } from '../../../json/json';
 
-export interface Need {
+export interface CapabilityNeed {
   /** Who must have declared it. */
   owner: Side;
   capability: string;
@@ -11,7 +11,7 @@ export interface Need {
 const FIRST_WITH_COMPLETIONS = '2025-03-26';
 const FIRST_WITH_TASKS = '2025-11-25';
 
-/** The receiver's. */
+/** The receiver of a request must have declared its capability. */
 const REQUESTS = new Map([
   ['tools/list', 'tools'],
   ['tools/call', 'tools'],
@@ -32,7 +32,7 @@ const REQUESTS = new Map([
   ['tasks/cancel', 'tasks.cancel'],
 ]);
 
-/** The sender's. */
+/** The sender of a notification must have declared its capability. */
 const NOTIFICATIONS = new Map([
   ['notifications/tools/list_changed', 'tools.listChanged'],
   ['notifications/prompts/list_changed', 'prompts.listChanged'],
@@ -41,21 +41,20 @@ const NOTIFICATIONS = new Map([
   ['notifications/roots/list_changed', 'roots.listChanged'],
 ]);
 
-export const NEEDY_METHODS = [...REQUESTS.keys(), ...NOTIFICATIONS.keys()];
+export const CAPABILITY_METHODS = [...REQUESTS.keys(), ...NOTIFICATIONS.keys()];
 
-export const restsOnCapability = (method: string): boolean =>
-  REQUESTS.has(method) || NOTIFICATIONS.has(method);
+export const needsCapability = (method: string): boolean => REQUESTS.has(method) || NOTIFICATIONS.has(method);
 
 export function declares(capabilities: Json, capability: string): boolean {
   const elicitation = capabilities.get('elicitation');
-  // To name no mode is to declare forms.
+  // A client that names no mode supports forms.
   if (capability === 'elicitation.form' && !elicitation.get('url').exists) return elicitation.exists;
   const { exists, value } = capability.split('.').reduce((place, key) => place.get(key), capabilities);
   return exists && value !== false;
 }
 
-/** The broadest first. */
-export function needsOf(method: string, params: Json, from: Side, revision: string): Need[] {
+/** For the revisions with a handshake. The broadest need comes first. */
+export function needsOf(method: string, params: Json, from: Side, revision: string): CapabilityNeed[] {
   const own = NOTIFICATIONS.get(method);
   if (own) return [{ owner: from, capability: own }];
   const capability = REQUESTS.get(method)!;

@@ -3,8 +3,7 @@ import type { Rule } from '../../../model/checks/rule';
 import type { Message } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { stateBy } from '../memory';
+import type { McpRuleSet } from '../rule-set';
 
 const DISCOVER_MISSING: Rule = {
   id: 'mcp-discover-missing',
@@ -17,23 +16,23 @@ const DISCOVER_MISSING: Rule = {
   spec: specLink('server/discover'),
 };
 
-export const DISCOVERY: ConductRules = {
+export const DISCOVERY: McpRuleSet = {
   rules: [DISCOVER_MISSING],
-  create({ report, evidence }) {
-    /** A refusal is how a legacy server answers, so it waits for the server to show that it is none. */
-    const stateOf = stateBy((): { refusal?: Message | undefined } => ({}));
+  create({ report, traffic }) {
+    /** A legacy server rightly refuses, so a refusal is reported only once the server proves to speak 2026-07-28. */
+    const stateOf = traffic.perServer((): { refusal?: Message | undefined } => ({}));
     return {
       notifications: [],
       message(message) {
         const { envelope, call, from, exchange } = message;
         if (from !== 'server' || !call || !isResponse(envelope)) return;
-        const state = stateOf(evidence.serverOf(exchange));
+        const state = stateOf(exchange);
         if (call.method === 'server/discover')
           state.refusal =
-            errorCodeOf(envelope) === METHOD_NOT_FOUND && evidence.asksModern(call) ? message : undefined;
-        // The fallback worked, so it was a legacy server, whichever is there later.
+            errorCodeOf(envelope) === METHOD_NOT_FOUND && traffic.asksModern(call) ? message : undefined;
+        // The fallback worked, so the refusal came from a legacy server, even if that is replaced later.
         else if (call.method === 'initialize' && call.hasResult) state.refusal = undefined;
-        if (!state.refusal || !evidence.hasModernServer(exchange)) return;
+        if (!state.refusal || !traffic.hasModernServer(exchange)) return;
         report(
           DISCOVER_MISSING,
           `The server speaks ${MODERN_REVISION}, but does not know server/discover.`,

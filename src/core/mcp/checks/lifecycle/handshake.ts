@@ -1,11 +1,10 @@
 import { isResponse } from '../../../framing/json-rpc';
 import { requestPlace, type Place, type Rule } from '../../../model/checks/rule';
 import { isOnChannel, type Call, type Message } from '../../../model/exchanges/exchange';
-import type { ConductRules } from '../context';
-import { isAnonymous, type Conversation } from '../conversations';
-import { stateBy } from '../memory';
-import { legacyLink } from '../passages';
-import { ANONYMOUS, isStatelessCall, named } from '../traffic';
+import { legacyLink } from '../../spec-links';
+import { isStatelessCall, nameText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
+import type { Conversation } from '../traffic';
 
 const BASE = { scope: '2024-11-05 to 2025-11-25', spec: legacyLink('basic/lifecycle#initialization') };
 
@@ -49,54 +48,51 @@ const EARLY_SERVER_REQUEST: Rule = {
   fix: 'Wait for notifications/initialized before asking the client anything.',
 };
 
-export const HANDSHAKE: ConductRules = {
+export const HANDSHAKE: McpRuleSet = {
   rules: [INITIALIZE_FIRST, EARLY_CLIENT_REQUEST, INITIALIZED, EARLY_SERVER_REQUEST],
-  create({ report, cannotSee, conversations, evidence }) {
-    /** `isOver` once the client has said so or has been faulted, since all that follows would repeat that. */
-    const openingOf = stateBy<Conversation, { isOver: boolean; hasWork: boolean }>(() => ({
-      isOver: false,
-      hasWork: false,
-    }));
+  create({ report, traffic }) {
+    /** `isOver` once the client has finished the handshake or broken a rule, since later reports would only repeat that. */
+    const openingOf = traffic.perConversation(() => ({ isOver: false, hasWork: false }));
 
-    function judge(rule: Rule, sentence: string, place: Place): void {
-      const conversation = conversations.of(place.exchange);
-      if (rule.side === 'client') openingOf(conversation).isOver = true;
-      if (conversation.isWhole) report(rule, sentence, place);
-      else cannotSee(rule, isAnonymous(place.exchange) ? ANONYMOUS : 'The opening may have been missed.');
+    function reportOnce(rule: Rule, sentence: string, place: Place): void {
+      if (rule.side === 'client') openingOf(place.exchange).isOver = true;
+      report(rule, sentence, place, { needs: [traffic.WHOLE_CONVERSATION] });
     }
 
     const needsOpening = (call: Call): boolean =>
       call.method !== 'initialize' &&
       call.method !== 'ping' &&
       !isStatelessCall(call) &&
-      !evidence.asksModern(call);
+      !traffic.asksModern(call);
 
     function checkWork(message: Message, call: Call): void {
-      const { handshake, greeting } = conversations.of(call.exchange);
+      const { handshake, handshakeResult } = traffic.conversationOf(call.exchange);
       const place = requestPlace(call.exchange, 'client');
-      const method = named(call.method);
-      if (greeting) {
+      const method = nameText(call.method);
+      if (handshakeResult) {
         // Two POSTs can overtake each other, so the notification has until the answer to turn up.
         if (isOnChannel(call.exchange) || message.from === 'server')
-          judge(INITIALIZED, `${method} was sent with no notifications/initialized before it.`, place);
+          reportOnce(INITIALIZED, `${method} was sent with no notifications/initialized before it.`, place);
       } else if (handshake && !handshake.answered)
-        judge(EARLY_CLIENT_REQUEST, `${method} was sent before initialize was answered.`, place);
-      else judge(INITIALIZE_FIRST, `${method} was sent with no successful initialize before it.`, place);
+        reportOnce(EARLY_CLIENT_REQUEST, `${method} was sent before initialize was answered.`, place);
+      else reportOnce(INITIALIZE_FIRST, `${method} was sent with no successful initialize before it.`, place);
     }
 
     function checkInitialized(message: Message, conversation: Conversation): void {
       const sent = 'notifications/initialized was sent';
-      if (conversation.greeting) openingOf(conversation).isOver = true;
+      if (conversation.handshakeResult) openingOf(message.exchange).isOver = true;
       else if (conversation.handshake)
-        judge(INITIALIZED, `${sent} before the result of initialize.`, message);
-      else judge(INITIALIZE_FIRST, `${sent} with no initialize before it.`, message);
+        reportOnce(INITIALIZED, `${sent} before the result of initialize.`, message);
+      else reportOnce(INITIALIZE_FIRST, `${sent} with no initialize before it.`, message);
     }
 
-    function checkQuestion(message: Message, method: string, conversation: Conversation): void {
-      // A client that skips the notification and sets the server to work has itself to blame.
-      if (method === 'ping' || openingOf(conversation).hasWork) return;
-      if (conversation.handshake && !evidence.isModernChannel(message.exchange))
-        judge(EARLY_SERVER_REQUEST, `${named(method)} was sent before notifications/initialized.`, message);
+    function checkServerRequest(message: Message, method: string, conversation: Conversation): void {
+      if (method !== 'ping' && conversation.handshake && !traffic.isModernChannel(message.exchange))
+        reportOnce(
+          EARLY_SERVER_REQUEST,
+          `${nameText(method)} was sent before notifications/initialized.`,
+          message,
+        );
     }
 
     return {
@@ -104,15 +100,17 @@ export const HANDSHAKE: ConductRules = {
       message(message) {
         const { envelope, call, from, exchange } = message;
         if (from === 'server' && !call) return;
-        const conversation = conversations.of(call?.exchange ?? exchange);
-        if (openingOf(conversation).isOver) return;
+        const conversation = traffic.conversationOf(call?.exchange ?? exchange);
+        const opening = openingOf(call?.exchange ?? exchange);
+        if (opening.isOver) return;
 
         if (from === 'client' && !isResponse(envelope) && envelope.method === 'notifications/initialized')
           checkInitialized(message, conversation);
-        else if (from === 'server' && envelope.type === 'request')
-          checkQuestion(message, envelope.method, conversation);
-        else if (call && (from === 'server' || envelope.type === 'request') && needsOpening(call)) {
-          openingOf(conversation).hasWork = true;
+        else if (from === 'server' && envelope.type === 'request') {
+          // If the client has skipped the notification and made a call, the server may ask about that call.
+          if (!opening.hasWork) checkServerRequest(message, envelope.method, conversation);
+        } else if (call && (from === 'server' || envelope.type === 'request') && needsOpening(call)) {
+          opening.hasWork = true;
           checkWork(message, call);
         }
       },

@@ -1,15 +1,14 @@
-import type { Side } from '../../../capture/records';
 import { isResponse } from '../../../framing/json-rpc';
-import { hasGaps } from '../../../model/checks/race';
+import { TIMES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import { isHttpError, type Call, type Message } from '../../../model/exchanges/exchange';
 import { duration } from '../../../model/phrases';
-import type { ConductRules } from '../context';
-import { isAnonymous } from '../conversations';
-import { legacyLink } from '../passages';
-import { ANONYMOUS, GAPS, isLegacy, wasSeenToEnd } from '../traffic';
+import { isLegacy } from '../../revisions';
+import { legacyLink } from '../../spec-links';
+import { ONE_CLIENT, otherSide, wasSeenToEnd } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
-/** The specification names no time, so to miss this one is only a warning. */
+/** The specification names no time, so a slower answer is only a warning. */
 const PROMPT_MS = 10_000;
 const MAX_WAITING = 100;
 
@@ -34,31 +33,27 @@ const SLOW: Rule = {
   level: 'warning',
   summary: `A ping is answered promptly, which Wirelens takes to mean within ${PROMPT_MS / 1000} seconds.`,
   fix: 'Answer ping at once, even while other requests are running.',
+  needs: [TIMES],
 };
 
-/** Wirelens pings unasked only to learn whether a session still stands. */
+/** Wirelens pings by itself only to learn whether a session is still alive. */
 const isOwnProbe = ({ exchange, row }: Call): boolean =>
   row === exchange.firstRow && !exchange.request.isObserved && !exchange.operation;
 
-export const PINGS: ConductRules = {
+export const PINGS: McpRuleSet = {
   rules: [RESULT, SLOW],
-  create({ report, cannotSee, evidence }) {
+  create({ report, traffic }) {
     const waiting = new Map<Call, Message>();
 
-    /** The finding stands at the ping, since there may be no answer to put it on. */
+    /** The finding is put on the ping, since there may be no answer to put it on. */
     function settle(call: Call, at: number, outcome: string): void {
       const ping = waiting.get(call);
       waiting.delete(call);
       if (!ping || at - ping.at <= PROMPT_MS || isHttpError(ping.exchange)) return;
-      if (!isLegacy(evidence.revisionOf(ping.exchange, call))) return;
-      if (hasGaps(ping.exchange)) return cannotSee(SLOW, GAPS);
-      if (ping.from === 'server' && isAnonymous(ping.exchange)) return cannotSee(SLOW, ANONYMOUS);
-      const from: Side = ping.from === 'client' ? 'server' : 'client';
-      report(SLOW, `This ping ${outcome} after ${duration(at - ping.at)}.`, {
-        row: ping.row,
-        exchange: ping.exchange,
-        from,
-      });
+      if (!isLegacy(traffic.revisionOf(ping.exchange, call))) return;
+      const place = { row: ping.row, exchange: ping.exchange, from: otherSide(ping.from) };
+      const needs = [ping.from === 'server' && ONE_CLIENT];
+      report(SLOW, `This ping ${outcome} after ${duration(at - ping.at)}.`, place, { needs });
     }
 
     return {
@@ -67,12 +62,12 @@ export const PINGS: ConductRules = {
         const { envelope, call, exchange, at } = message;
         if (call?.method !== 'ping' || isOwnProbe(call)) return;
         if (!isResponse(envelope)) {
-          // One that is sent while the server is still starting waits for that too.
-          if (waiting.size < MAX_WAITING && evidence.revisionOf(exchange, call)) waiting.set(call, message);
+          // Until a revision is known the server may still be starting, so the ping is not timed.
+          if (waiting.size < MAX_WAITING && traffic.revisionOf(exchange, call)) waiting.set(call, message);
           return;
         }
         settle(call, at, 'was answered only');
-        if (isHttpError(exchange) || !isLegacy(evidence.revisionOf(exchange, call))) return;
+        if (isHttpError(exchange) || !isLegacy(traffic.revisionOf(exchange, call))) return;
         if (envelope.type === 'error')
           return report(RESULT, 'A ping got an error, where an empty result is due.', message, {
             at: envelope.error,

@@ -1,11 +1,10 @@
 import type { Decoded } from '../../../framing/decode';
 import type { Rule } from '../../../model/checks/rule';
 import { carrierOf, isHttpError, type Exchange } from '../../../model/exchanges/exchange';
-import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { isAnonymous } from '../conversations';
-import { httpLink } from '../passages';
-import { isBatch, isStatelessCall, requestHeader, VERSION_HEADER_NAME } from '../traffic';
+import { VERSION_HEADER } from '../../revisions';
+import { httpLink, specLink } from '../../spec-links';
+import { isBatch, isStatelessCall, ONE_CLIENT, requestHeader } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const LAST_WITH_BATCHES = '2025-03-26';
 
@@ -38,28 +37,28 @@ const isInitialize = (decoded: Decoded): boolean =>
 
 /** With no session, only the request itself can say that it is of a later revision. */
 const mayBeOlder = (exchange: Exchange): boolean =>
-  isAnonymous(exchange) &&
-  requestHeader(exchange, VERSION_HEADER_NAME) === undefined &&
+  !ONE_CLIENT.isMet(exchange) &&
+  requestHeader(exchange, VERSION_HEADER) === undefined &&
   !(exchange.call && isStatelessCall(exchange.call));
 
-export const BATCHES: ConductRules = {
+export const BATCHES: McpRuleSet = {
   rules: [BATCH, BATCHED_INITIALIZE],
-  create({ report, evidence }) {
-    /** Where the client has sent one, to which an array is the natural answer. */
+  create({ report, traffic }) {
+    /** The requests and channels on which the client has sent a batch, to which an array is the natural answer. */
     const batched = new WeakSet<Exchange>();
     return {
       frame(place) {
         if (!isBatch(place)) return;
         const { exchange, from, contents } = place;
-        const way = carrierOf(exchange) ?? exchange;
-        if (from === 'client') batched.add(way);
-        else if (batched.has(way) || isHttpError(exchange)) return;
+        const stream = carrierOf(exchange) ?? exchange;
+        if (from === 'client') batched.add(stream);
+        else if (batched.has(stream) || isHttpError(exchange)) return;
 
         if (contents.some(isInitialize))
           return report(BATCHED_INITIALIZE, 'initialize is inside a batch.', place);
-        const revision = evidence.revisionOf(exchange);
+        const revision = traffic.revisionOf(exchange);
         if (revision === undefined || revision <= LAST_WITH_BATCHES || mayBeOlder(exchange)) return;
-        const spec = way.request.channel ? specLink('basic/transports/stdio') : undefined;
+        const spec = stream.request.channel ? specLink('basic/transports/stdio') : undefined;
         report(BATCH, `This is an array of messages, and ${revision} has no batches.`, place, { spec });
       },
     };

@@ -2,10 +2,9 @@ import { isResponse } from '../../../framing/json-rpc';
 import type { Rule } from '../../../model/checks/rule';
 import type { Exchange } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
-import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { httpLink } from '../passages';
-import { isPlainPost, named } from '../traffic';
+import { httpLink, specLink } from '../../spec-links';
+import { ACKNOWLEDGED, isStreamablePost, nameText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = { number: 29, level: 'error', scope: MODERN_REVISION } as const;
 
@@ -41,24 +40,22 @@ const FOR_SUBSCRIBERS = new Set([
   'notifications/prompts/list_changed',
   'notifications/resources/list_changed',
   'notifications/resources/updated',
-  'notifications/subscriptions/acknowledged',
+  ACKNOWLEDGED,
 ]);
 
 const onStdio = (exchange: Exchange, anchor: string): { spec?: string } =>
-  isPlainPost(exchange) ? {} : { spec: specLink(`basic/transports/stdio#${anchor}`) };
+  isStreamablePost(exchange) ? {} : { spec: specLink(`basic/transports/stdio#${anchor}`) };
 
-export const DIRECTIONS: ConductRules = {
+export const DIRECTIONS: McpRuleSet = {
   rules: [SERVER_REQUEST, CLIENT_RESPONSE, UNRELATED],
-  create({ report, evidence }) {
-    const isModernStream = (exchange: Exchange): boolean =>
-      exchange.call ? evidence.isModern(exchange.call) : evidence.isModernChannel(exchange);
+  create({ report, traffic }) {
     return {
       notifications: [...FOR_SUBSCRIBERS],
       message(message) {
         const { envelope, exchange, from, call } = message;
         if (from === 'client') {
-          // To answer a request that the server should not have sent is no second fault.
-          if (isResponse(envelope) && !call && evidence.revisionOf(exchange) === MODERN_REVISION)
+          // A response to a request that the server should not have sent is not reported as well.
+          if (isResponse(envelope) && !call && traffic.revisionOf(exchange) === MODERN_REVISION)
             report(
               CLIENT_RESPONSE,
               `The client sent a response, which ${MODERN_REVISION} does not allow.`,
@@ -66,17 +63,17 @@ export const DIRECTIONS: ConductRules = {
               onStdio(exchange, 'sending-messages'),
             );
         } else if (envelope.type === 'request') {
-          if (isModernStream(exchange))
+          if (traffic.isModernStream(exchange))
             report(
               SERVER_REQUEST,
-              `The server sent the request ${named(envelope.method)}, which ${MODERN_REVISION} does not allow.`,
+              `The server sent the request ${nameText(envelope.method)}, which ${MODERN_REVISION} does not allow.`,
               message,
               onStdio(exchange, 'receiving-messages'),
             );
         } else if (envelope.type === 'notification' && FOR_SUBSCRIBERS.has(envelope.method)) {
           const own = exchange.call;
-          if (own && own.method !== 'subscriptions/listen' && evidence.isModern(own))
-            report(UNRELATED, `${envelope.method} came on the stream of ${named(own.method)}.`, message);
+          if (own && own.method !== 'subscriptions/listen' && traffic.isModern(own))
+            report(UNRELATED, `${envelope.method} came on the stream of ${nameText(own.method)}.`, message);
         }
       },
     };

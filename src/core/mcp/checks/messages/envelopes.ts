@@ -4,8 +4,8 @@ import { isObject } from '../../../json/values';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Message } from '../../../model/exchanges/exchange';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { found, isNotificationMethod, isRequestMethod, named } from '../traffic';
+import { isNotificationMethod, isRequestMethod, nameText, valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 import { isMeantAsMessage, lacksOutcome } from './frames';
 
 const BASE = { level: 'error', side: 'sender', scope: 'Any' } as const;
@@ -59,16 +59,16 @@ function checkId(message: Message, method: string, report: Report): void {
   const at = message.envelope.json.get('id');
   if (isNotificationMethod(method)) {
     if (at.value !== undefined)
-      report(NOTIFICATION_ID, `${named(method)} is a notification, but has an id.`, message, { at });
+      report(NOTIFICATION_ID, `${nameText(method)} is a notification, but has an id.`, message, { at });
   } else if (at.string === undefined && !Number.isInteger(at.value)) {
     if (at.value !== undefined || isRequestMethod(method))
-      report(REQUEST_ID, `The id must be a string or an integer, and is ${found(at)}.`, message, { at });
+      report(REQUEST_ID, `The id must be a string or an integer, and is ${valueText(at)}.`, message, { at });
   }
 }
 
 function checkError(message: Message, error: Json, report: Report): void {
   const wants = (at: Json, subject: string, wanted: string): void =>
-    report(ERROR_OBJECT, `${subject} must be ${wanted}, and is ${found(at)}.`, message, { at });
+    report(ERROR_OBJECT, `${subject} must be ${wanted}, and is ${valueText(at)}.`, message, { at });
   if (!isObject(error.value)) wants(error, 'The error', 'an object');
   else if (!Number.isInteger(error.get('code').value))
     wants(error.get('code'), 'The error’s code', 'an integer');
@@ -76,16 +76,15 @@ function checkError(message: Message, error: Json, report: Report): void {
     wants(error.get('message'), 'The error’s message', 'a string');
 }
 
-export const ENVELOPES: ConductRules = {
+export const ENVELOPES: McpRuleSet = {
   rules: [VERSION, REQUEST_ID, NOTIFICATION_ID, OUTCOME, ERROR_OBJECT],
-  create(context) {
-    const { report } = context;
+  create({ report, traffic }) {
     return {
       message(message) {
         const { envelope } = message;
         const version = envelope.json.get('jsonrpc');
         if (version.value !== '2.0')
-          report(VERSION, `jsonrpc must be "2.0", and is ${found(version)}.`, message, { at: version });
+          report(VERSION, `jsonrpc must be "2.0", and is ${valueText(version)}.`, message, { at: version });
         if (!isResponse(envelope)) return checkId(message, envelope.method, report);
 
         const other = envelope.json.get(envelope.type === 'result' ? 'error' : 'result');
@@ -95,7 +94,7 @@ export const ENVELOPES: ConductRules = {
       },
       frame(place) {
         const item = place.contents.findIndex(lacksOutcome);
-        if (item !== -1 && isMeantAsMessage(context, place))
+        if (item !== -1 && isMeantAsMessage(traffic, place))
           report(OUTCOME, 'The response has neither a result nor an error.', {
             ...place,
             row: place.row + item,

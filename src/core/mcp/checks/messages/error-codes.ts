@@ -5,16 +5,15 @@ import type { Report, Rule } from '../../../model/checks/rule';
 import type { Message } from '../../../model/exchanges/exchange';
 import {
   HEADER_MISMATCH,
+  isModernError,
   MISSING_CAPABILITY,
   MODERN_REVISION,
   UNSUPPORTED_VERSION,
   URL_ELICITATION_REQUIRED,
 } from '../../revisions';
-import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { isModernError } from '../evidence';
-import { httpLink } from '../passages';
-import { found, isPlainPost, isStatelessCall, statusOf } from '../traffic';
+import { httpLink, specLink } from '../../spec-links';
+import { isStatelessCall, isStreamablePost, statusOf, valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = { level: 'error', side: 'server', scope: MODERN_REVISION } as const;
 
@@ -54,7 +53,7 @@ const UNKNOWN_METHOD_STATUS: Rule = {
   spec: httpLink('protocol-version-header'),
 };
 
-const STATUS_PASSAGES = new Map([
+const STATUS_LINKS = new Map([
   [HEADER_MISMATCH, httpLink('server-validation')],
   [MISSING_CAPABILITY, specLink('basic#meta')],
 ]);
@@ -66,27 +65,32 @@ const isReserved = (code: number): boolean => code === -32002 || (code <= -32023
 
 function checkModernError(message: Message, code: number, data: Json, report: Report): void {
   const [supported, required] = [data.get('supported'), data.get('requiredCapabilities')];
-  const spec = STATUS_PASSAGES.get(code);
+  const spec = STATUS_LINKS.get(code);
   if (code === UNSUPPORTED_VERSION && supported.strings.length === 0)
     report(
       ERROR_DATA,
-      `data.supported must list the server’s versions, and is ${found(supported)}.`,
+      `data.supported must list the server’s versions, and is ${valueText(supported)}.`,
       message,
       { at: supported },
     );
   if (code === MISSING_CAPABILITY && !isObject(required.value))
-    report(ERROR_DATA, `data.requiredCapabilities must be an object, and is ${found(required)}.`, message, {
-      at: required,
-      spec,
-    });
+    report(
+      ERROR_DATA,
+      `data.requiredCapabilities must be an object, and is ${valueText(required)}.`,
+      message,
+      {
+        at: required,
+        spec,
+      },
+    );
   const status = statusOf(message.exchange);
-  if (isPlainPost(message.exchange) && status !== 400)
+  if (isStreamablePost(message.exchange) && status !== 400)
     report(ERROR_STATUS, `${code} came with status ${status}, where 400 is required.`, message, { spec });
 }
 
-export const MODERN_ERRORS: ConductRules = {
+export const ERROR_CODES: McpRuleSet = {
   rules: [RESERVED_CODE, ERROR_DATA, ERROR_STATUS, UNKNOWN_METHOD_STATUS],
-  create: ({ report, evidence }) => ({
+  create: ({ report, traffic }) => ({
     notifications: [],
     message(message) {
       const { envelope, call, from, exchange } = message;
@@ -95,7 +99,7 @@ export const MODERN_ERRORS: ConductRules = {
       const code = at.number ?? 0;
       if (isModernError(code) && isStatelessCall(call))
         return checkModernError(message, code, envelope.error.get('data'), report);
-      if (!evidence.isModern(call)) return;
+      if (!traffic.isModern(call)) return;
 
       if (isReserved(code)) {
         const why =
@@ -107,7 +111,7 @@ export const MODERN_ERRORS: ConductRules = {
       const status = statusOf(exchange);
       if (
         code === METHOD_NOT_FOUND &&
-        isPlainPost(exchange) &&
+        isStreamablePost(exchange) &&
         status !== 404 &&
         !NOT_ABOUT_THE_METHOD.includes(call.method)
       )

@@ -2,12 +2,13 @@ import { mediaType } from '../../../capture/headers';
 import { envelopeIn, type Decoded } from '../../../framing/decode';
 import { isResponse } from '../../../framing/json-rpc';
 import type { FramePlace } from '../../../model/checks/check';
-import { hasGaps } from '../../../model/checks/race';
+import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { specLink } from '../../spec-links';
-import type { ConductContext, ConductRules } from '../context';
-import { wasSeenToEnd } from '../traffic';
+import { wasSeenToEnd } from '../facts';
+import type { McpRuleSet } from '../rule-set';
+import type { Traffic } from '../traffic';
 
 const NOT_A_MESSAGE: Rule = {
   id: 'mcp-frame-not-message',
@@ -40,9 +41,10 @@ const UNTERMINATED: Rule = {
   summary: 'Each SSE event ends with a blank line.',
   fix: 'End every event with two line breaks, the last one too.',
   spec: 'https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation',
+  needs: [{ ...ALL_MESSAGES, reason: 'The file may have lost the end of the stream.' }],
 };
 
-/** The envelope's own rule names this fault better. */
+/** A response with neither result nor error, which `mcp-response-outcome` reports. */
 export const lacksOutcome = (decoded: Decoded): boolean =>
   decoded.type === 'document' &&
   decoded.json.get('jsonrpc').exists &&
@@ -61,49 +63,43 @@ function problemWith(decoded: Decoded): string | undefined {
 const wasCutOff = ({ close, request }: Exchange): boolean =>
   close !== undefined && (close.by !== 'server' || (request.channel === 'stdio' && close.code !== 0));
 
-export function isMeantAsMessage({ evidence }: ConductContext, place: FramePlace): boolean {
+/** Whether the frame is in a position where MCP requires a JSON-RPC message. */
+export function isMeantAsMessage(traffic: Traffic, place: FramePlace): boolean {
   const { frame, exchange, from } = place;
   const { request, response, carrier, call } = exchange;
   // A file may have left a body out.
-  if (frame.type === 'body' && !frame.text && hasGaps(exchange)) return false;
+  if (frame.type === 'body' && !frame.text && !ALL_MESSAGES.isMet(exchange)) return false;
   if (from === 'client') {
-    const isPosted = request.method === 'POST' && (carrier !== undefined || evidence.isAtEndpoint(exchange));
+    const isPosted = request.method === 'POST' && (carrier !== undefined || traffic.isAtEndpoint(exchange));
     return isPosted || isOnChannel(exchange);
   }
-  if (carrier || isHttpError(exchange) || wasCutOff(exchange) || (call && evidence.isEraProbe(call)))
+  if (carrier || isHttpError(exchange) || wasCutOff(exchange) || (call && traffic.isVersionProbe(call)))
     return false;
   if (frame.type === 'body') {
     const isJson = isSuccess(exchange) && mediaType(response?.headers) === 'application/json';
-    return isJson && call !== undefined && evidence.isAtEndpoint(exchange);
+    return isJson && call !== undefined && traffic.isAtEndpoint(exchange);
   }
   // Clients ignore events of other names, blank ones, and fields that they do not know.
   const { sse, text } = frame;
   if (sse && ((sse.event || 'message') !== 'message' || !(text?.trim() || sse.stray?.startsWith('{'))))
     return false;
-  return exchange.isCarrier || request.method !== 'GET' || evidence.isAtEndpoint(exchange);
+  return exchange.isCarrier || request.method !== 'GET' || traffic.isAtEndpoint(exchange);
 }
 
 function lacksBlankLine({ frame: { type, text }, framing, exchange }: FramePlace): boolean {
   if (framing === 'unterminated-sse') return true;
   if (type !== 'unfinished' || !text || !isSuccess(exchange)) return false;
   if (!wasCutOff(exchange)) return true;
-  // A client that gives up on a whole response was kept waiting for its end.
+  // If the client gave up while a whole response was there, it was waiting for the blank line.
   const envelope = exchange.close?.by === 'client' && wasSeenToEnd(exchange) ? envelopeIn(text) : undefined;
   return envelope !== undefined && isResponse(envelope);
 }
 
-export const FRAMES: ConductRules = {
+export const FRAMES: McpRuleSet = {
   rules: [NOT_A_MESSAGE, STRAY_LINE, UNTERMINATED],
-  create(context) {
-    const { report, cannotSee } = context;
+  create({ report, traffic }) {
     /** A banner or an indented message is one fault, however many lines it has. */
     let inStrayRun: Exchange | undefined;
-
-    function checkEnding(place: FramePlace): void {
-      if (!lacksBlankLine(place)) return;
-      if (hasGaps(place.exchange)) cannotSee(UNTERMINATED, 'The file may have lost the end of the stream.');
-      else report(UNTERMINATED, 'No blank line ends this event, so clients drop it.', place);
-    }
 
     function reportStray(place: FramePlace): void {
       const { exchange, from } = place;
@@ -115,11 +111,15 @@ export const FRAMES: ConductRules = {
     return {
       frame(place) {
         const { frame, framing, contents, exchange, row } = place;
-        if (frame.type === 'unfinished' || framing === 'unterminated-sse') return checkEnding(place);
+        if (frame.type === 'unfinished' || framing === 'unterminated-sse') {
+          if (lacksBlankLine(place))
+            report(UNTERMINATED, 'No blank line ends this event, so clients drop it.', place);
+          return;
+        }
         if (exchange === inStrayRun && contents[0]!.type === 'message') inStrayRun = undefined;
         for (let item = 0; item < contents.length; item++) {
           const problem = problemWith(contents[item]!);
-          if (problem === undefined || !isMeantAsMessage(context, place)) continue;
+          if (problem === undefined || !isMeantAsMessage(traffic, place)) continue;
           if ((exchange.carrier ?? exchange).request.channel === 'stdio') reportStray(place);
           else report(NOT_A_MESSAGE, problem, { ...place, row: row + item });
         }

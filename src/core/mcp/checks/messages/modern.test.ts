@@ -19,9 +19,9 @@ import {
 import { rpc } from '../../../../../e2e/support/transcript';
 import { DISCOVERY } from '../lifecycle/discovery';
 import { DIRECTIONS } from './directions';
-import { MODERN_ERRORS } from './error-codes';
+import { ERROR_CODES } from './error-codes';
 import { REQUEST_META } from './request-meta';
-import { MODERN_RESULTS } from './results';
+import { RESULTS } from './results';
 
 const answered =
   (answer, status?, body = modernAsk(1)) =>
@@ -36,7 +36,7 @@ const heard = (name, params = {}) => ({
   params: { ...params, _meta: { 'io.modelcontextprotocol/subscriptionId': 1 } },
 });
 
-testConduct([MODERN_RESULTS, MODERN_ERRORS, REQUEST_META, DISCOVERY, DIRECTIONS], {
+testConduct([RESULTS, ERROR_CODES, REQUEST_META, DISCOVERY, DIRECTIONS], {
   'mcp-result-type': {
     trips: {
       none: answered(modernDone(1, { resultType: undefined })),

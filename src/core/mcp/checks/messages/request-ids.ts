@@ -1,5 +1,5 @@
-import type { Side } from '../../../capture/records';
-import { hasGaps } from '../../../model/checks/race';
+import { BoundedMap } from '../../../model/bounded-map';
+import { ALL_MESSAGES, type Need } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import {
   carrierOf,
@@ -9,12 +9,15 @@ import {
   type Call,
   type Message,
 } from '../../../model/exchanges/exchange';
-import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { isAnonymous, isInSession } from '../conversations';
-import { Generations, stateBy } from '../memory';
-import { legacyLink } from '../passages';
-import { ANONYMOUS, found, idKey, isLegacy, isResumed, named } from '../traffic';
+import { isLegacy } from '../../revisions';
+import { legacyLink, specLink } from '../../spec-links';
+import { idKey, isInSession, isResumed, MAX_REMEMBERED, nameText, ONE_CLIENT, valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
+
+const ONE_SESSION: Need = {
+  isMet: (exchange) => ALL_MESSAGES.isMet(exchange) || carrierOf(exchange)?.request.channel !== 'stdio',
+  reason: 'A log may hold several sessions, or a message twice.',
+};
 
 const REUSED: Rule = {
   id: 'mcp-request-id-reused',
@@ -25,6 +28,7 @@ const REUSED: Rule = {
   summary: 'A sender uses an id once in a session; in 2026-07-28, not again until it is answered.',
   fix: 'Take ids from a counter that only goes up.',
   spec: specLink('basic#requests'),
+  needs: [ONE_CLIENT, ONE_SESSION],
 };
 
 const BROADCAST: Rule = {
@@ -36,10 +40,11 @@ const BROADCAST: Rule = {
   summary: 'A server sends each message on one stream only.',
   fix: 'Choose one stream for each message: that of the call which it concerns, or else one GET stream.',
   spec: legacyLink('basic/transports#multiple-connections'),
+  needs: [ONE_CLIENT],
 };
 
-/** What was redirected, refused a sign-in or lost on the way is rightly sent again as it was. */
-const wasTaken = ({ exchange }: Call): boolean =>
+/** A request that was redirected, refused or lost on the way may be sent again with the same id. */
+const wasReceived = ({ exchange }: Call): boolean =>
   isOnChannel(exchange) || exchange.isCarrier || (exchange.response ? isSuccess(exchange) : !exchange.close);
 
 const isCopy = (call: Call, earlier: Call): boolean =>
@@ -48,33 +53,25 @@ const isCopy = (call: Call, earlier: Call): boolean =>
   call.method === earlier.method &&
   call.params.text === earlier.params.text;
 
-const noIds = (): Record<Side, Generations<string | number, Call>> => ({
-  client: new Generations(),
-  server: new Generations(),
-});
-
-export const REQUEST_IDS: ConductRules = {
+export const REQUEST_IDS: McpRuleSet = {
   rules: [REUSED, BROADCAST],
-  create({ report, cannotSee, conversations, evidence }) {
-    const stateOf = stateBy(() => ({ ids: noIds() }));
+  create({ report, traffic }) {
+    const idsOf = traffic.perSide(() => new BoundedMap<Call, string | number>(MAX_REMEMBERED));
 
-    function judge(message: Message, call: Call, earlier: Call): void {
+    function checkReuse(message: Message, call: Call, earlier: Call): void {
       const { exchange, from } = message;
-      const isModern = from === 'client' && evidence.asksModern(call);
+      const isModern = from === 'client' && traffic.asksModern(call);
       const isTaken = isModern
         ? !earlier.answered && isOpen(earlier.exchange.carrier ?? earlier.exchange)
-        : isInSession(exchange) && isLegacy(evidence.revisionOf(exchange, call));
+        : isInSession(exchange) && isLegacy(traffic.revisionOf(exchange, call));
       if (!isTaken) return;
-      if (isAnonymous(exchange)) return cannotSee(REUSED, ANONYMOUS);
-      if (hasGaps(exchange) && carrierOf(exchange)?.request.channel === 'stdio')
-        return cannotSee(REUSED, 'A log may hold several sessions, or a message twice.');
       if (from === 'server' && isCopy(call, earlier)) {
         if (isOpen(earlier.exchange))
-          report(BROADCAST, `This ${named(call.method)} also went out on another stream.`, message);
+          report(BROADCAST, `This ${nameText(call.method)} also went out on another stream.`, message);
         return;
       }
-      const clash = `${isModern ? 'is still that of' : 'was already used for'} ${named(earlier.method)}`;
-      report(REUSED, `The id ${found(call.id)} ${clash}.`, message, { at: call.id });
+      const clash = `${isModern ? 'is still in use by' : 'was already used for'} ${nameText(earlier.method)}`;
+      report(REUSED, `The id ${valueText(call.id)} ${clash}.`, message, { at: call.id });
     }
 
     return {
@@ -83,12 +80,13 @@ export const REQUEST_IDS: ConductRules = {
         const { envelope, call, exchange, from } = message;
         // A resumed stream may repeat what the broken one had carried.
         if (envelope.type !== 'request' || !call || (from === 'server' && isResumed(exchange))) return;
-        const state = stateOf(conversations.of(exchange));
+        const ids = idsOf(exchange);
         // Counting starts afresh with a handshake, and when Wirelens connects again.
-        if (from === 'client' && (call.method === 'initialize' || exchange.isDetection)) state.ids = noIds();
-        const earlier = state.ids[from].get(idKey(call.id));
-        state.ids[from].set(idKey(call.id), call);
-        if (earlier && wasTaken(earlier)) judge(message, call, earlier);
+        if (from === 'client' && (call.method === 'initialize' || exchange.isDetection))
+          for (const used of Object.values(ids)) used.clear();
+        const earlier = ids[from].get(idKey(call.id));
+        ids[from].set(idKey(call.id), call);
+        if (earlier && wasReceived(earlier)) checkReuse(message, call, earlier);
       },
     };
   },

@@ -4,11 +4,10 @@ import { isObject } from '../../../json/values';
 import type { Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { metaOf } from '../../meta';
-import { metaKey, MODERN_REVISION } from '../../revisions';
+import { isModernError, metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { isModernError } from '../evidence';
-import { found, isPlainPost, statusOf } from '../traffic';
+import { isStreamablePost, statusOf, valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = { scope: MODERN_REVISION, spec: specLink('basic#meta') };
 
@@ -50,26 +49,28 @@ function faultIn(call: Call): { at: Json; name: string; wanted: string } | undef
     : { at: capabilities, name: 'clientCapabilities', wanted: 'an object' };
 }
 
-/** What was wrong with the way in which the server took it. */
-function lapseIn({ envelope, exchange }: Message): string | undefined {
+/** What is wrong with the server's answer to such a request, as the end of a sentence. */
+function wrongAnswer({ envelope, exchange }: Message): string | undefined {
   const code = errorCodeOf(envelope);
   if (envelope.type === 'result') return 'was served';
   // The request had another fault too, and the server may name either.
   if (code === undefined || code === METHOD_NOT_FOUND || isModernError(code)) return undefined;
   if (code !== INVALID_PARAMS) return `got ${code}, where -32602 is required`;
   const status = statusOf(exchange);
-  return isPlainPost(exchange) && status !== 400 ? `got status ${status}, where 400 is required` : undefined;
+  return isStreamablePost(exchange) && status !== 400
+    ? `got status ${status}, where 400 is required`
+    : undefined;
 }
 
-export const REQUEST_META: ConductRules = {
+export const REQUEST_META: McpRuleSet = {
   rules: [REQUIRED, REFUSAL, CLIENT_INFO],
-  create({ report, evidence }) {
+  create({ report, traffic }) {
     function checkRequest(message: Message, call: Call): void {
       const fault = faultIn(call);
       const info = metaOf(call, 'clientInfo');
       if (fault) {
         const { at, name, wanted } = fault;
-        report(REQUIRED, `${metaKey(name)} in _meta must be ${wanted}, and is ${found(at)}.`, message, {
+        report(REQUIRED, `${metaKey(name)} in _meta must be ${wanted}, and is ${valueText(at)}.`, message, {
           at,
         });
       } else if (!info.exists)
@@ -78,10 +79,10 @@ export const REQUEST_META: ConductRules = {
 
     function checkAnswer(message: Message, call: Call): void {
       const fault = faultIn(call);
-      // With no version in it and no header, a server of both eras may take it for a legacy request.
+      // With no version in it and no header, a server that also speaks older revisions may take it for a legacy request.
       if (!fault || fault.at.exists || (fault.name === 'protocolVersion' && call.exchange.carrier)) return;
-      const lapse = lapseIn(message);
-      if (lapse) report(REFUSAL, `A request with no ${metaKey(fault.name)} ${lapse}.`, message);
+      const wrong = wrongAnswer(message);
+      if (wrong) report(REFUSAL, `A request with no ${metaKey(fault.name)} ${wrong}.`, message);
     }
 
     return {
@@ -89,9 +90,9 @@ export const REQUEST_META: ConductRules = {
       message(message) {
         const { envelope, call, from } = message;
         if (!call) return;
-        if (from === 'client' && envelope.type === 'request' && evidence.asksModern(call))
+        if (from === 'client' && envelope.type === 'request' && traffic.asksModern(call))
           checkRequest(message, call);
-        else if (from === 'server' && isResponse(envelope) && evidence.isModern(call))
+        else if (from === 'server' && isResponse(envelope) && traffic.isModern(call))
           checkAnswer(message, call);
       },
     };

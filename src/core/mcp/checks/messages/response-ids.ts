@@ -4,9 +4,8 @@ import type { Rule } from '../../../model/checks/rule';
 import { isHttpError, type Exchange, type Message } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { stateBy } from '../memory';
-import { found, idKey, isBatch, isTrueNotification } from '../traffic';
+import { idKey, isBatch, isTrueNotification, valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const RESPONSE_ID: Rule = {
   id: 'mcp-response-id',
@@ -32,32 +31,30 @@ const NOTIFICATION_ANSWERED: Rule = {
 
 const UNREADABLE: (number | undefined)[] = [PARSE_ERROR, INVALID_REQUEST];
 
-export const RESPONSE_IDS: ConductRules = {
+export const RESPONSE_IDS: McpRuleSet = {
   rules: [RESPONSE_ID, NOTIFICATION_ANSWERED],
-  create({ report, cannotSee, conversations, evidence }) {
+  create({ report, traffic }) {
     const batches = new WeakSet<Exchange>();
-    /** By conversation: whether the client's latest was a notification, and whether it ever sent the unreadable. */
-    const clientIn = stateBy(() => ({ hasNotified: false, hasGarbled: false }));
+    /** Whether the client's latest message was a notification, and whether it has ever sent a malformed one. */
+    const clientIn = traffic.perConversation(() => ({ hasNotified: false, hasGarbled: false }));
 
     function checkUnmatched(message: Message, id: Json): void {
       const { envelope, exchange, from } = message;
-      const conversation = conversations.of(exchange);
-      const revision = evidence.revisionOf(exchange);
-      // The rules on a POST's status and on 2026's directions cover these.
+      const revision = traffic.revisionOf(exchange);
+      // `mcp-accepted-status` and `mcp-client-response` cover these.
       if (from === 'server' ? exchange.request.method === 'POST' : revision === MODERN_REVISION) return;
-      if (id.exists) {
-        if (!conversation.isWhole) return cannotSee(RESPONSE_ID, 'The request may have been missed.');
-        return report(RESPONSE_ID, `No request has the id ${found(id)}.`, message, { at: id });
-      }
-      const { hasNotified, hasGarbled } = clientIn(conversation);
+      const needs = [traffic.WHOLE_CONVERSATION];
+      if (id.exists)
+        return report(RESPONSE_ID, `No request has the id ${valueText(id)}.`, message, { at: id, needs });
+      const { hasNotified, hasGarbled } = clientIn(exchange);
       // Before a revision is agreed, an error may be the refusal of a probe.
-      const mayBeFair = hasGarbled || (envelope.type === 'error' && (!revision || from === 'client'));
-      if (mayBeFair || !conversation.isWhole) return;
+      const mayBeAllowed = hasGarbled || (envelope.type === 'error' && (!revision || from === 'client'));
+      if (mayBeAllowed || !traffic.conversationOf(exchange).isComplete) return;
       if (from === 'server' && hasNotified)
         report(NOTIFICATION_ANSWERED, 'This response has no id, and follows a notification.', message, {
           at: id,
         });
-      else report(RESPONSE_ID, `The response’s id is ${found(id)}.`, message, { at: id });
+      else report(RESPONSE_ID, `The response’s id is ${valueText(id)}.`, message, { at: id });
     }
 
     return {
@@ -74,7 +71,7 @@ export const RESPONSE_IDS: ConductRules = {
           return;
         report(
           RESPONSE_ID,
-          `The id must be ${found(call.id)}, as in the request, and is ${found(id)}.`,
+          `The id must be ${valueText(call.id)}, as in the request, and is ${valueText(id)}.`,
           message,
           { at: id, compared: [call.id.string] },
         );
@@ -83,7 +80,7 @@ export const RESPONSE_IDS: ConductRules = {
         const { contents, exchange, frame } = place;
         if (!frame.text) return;
         if (isBatch(place)) batches.add(exchange);
-        const client = clientIn(conversations.of(exchange));
+        const client = clientIn(exchange);
         const last = contents.at(-1)!;
         client.hasNotified = last.type === 'message' && isTrueNotification(last.envelope);
         client.hasGarbled ||=

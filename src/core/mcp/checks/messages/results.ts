@@ -4,8 +4,8 @@ import type { Call } from '../../../model/exchanges/exchange';
 import { metaOf } from '../../meta';
 import { metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { found } from '../traffic';
+import { valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const RESULT_TYPE: Rule = {
   id: 'mcp-result-type',
@@ -29,7 +29,7 @@ const SERVER_INFO: Rule = {
   spec: specLink('basic#meta'),
 };
 
-/** The rules on tasks say when "task" is in order. */
+/** `mcp-task-unrequested` says when "task" is allowed. */
 const KNOWN_TYPES = ['complete', 'input_required', 'task'];
 
 /** An extension that Wirelens does not know may define any type. */
@@ -38,20 +38,20 @@ const hasOtherExtension = (call: Call): boolean =>
     .get('extensions')
     .keys.some((name) => name !== metaKey('tasks'));
 
-export const MODERN_RESULTS: ConductRules = {
+export const RESULTS: McpRuleSet = {
   rules: [RESULT_TYPE, SERVER_INFO],
-  create: ({ report, evidence }) => ({
+  create: ({ report, traffic }) => ({
     notifications: [],
     message(message) {
       const { envelope, call, from } = message;
-      if (envelope.type !== 'result' || from !== 'server' || !call || !evidence.isModern(call)) return;
+      if (envelope.type !== 'result' || from !== 'server' || !call || !traffic.isModern(call)) return;
       if (!isObject(envelope.result.value)) return;
 
       const type = envelope.result.get('resultType');
       if (type.string === undefined || !(KNOWN_TYPES.includes(type.string) || hasOtherExtension(call)))
         report(
           RESULT_TYPE,
-          `resultType must be one that the client knows, such as "complete", and is ${found(type)}.`,
+          `resultType must be one that the client knows, such as "complete", and is ${valueText(type)}.`,
           message,
           { at: type },
         );

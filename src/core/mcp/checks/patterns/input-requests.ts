@@ -1,19 +1,19 @@
 import type { Json } from '../../../json/json';
-import type { RuleSet } from '../../../model/checks/check';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
-import { oneLine } from '../../../model/phrases';
 import { metaOf } from '../../meta';
 import { needsAnotherRound } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
-import { patternLink, specLink } from '../../spec-links';
-import type { McpCheckContext } from '../conversations';
+import { specLink } from '../../spec-links';
+import { nameText } from '../facts';
+import { declares } from '../lifecycle/capability-needs';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = {
   level: 'error',
   side: 'server',
   scope: '2026-07-28',
-  spec: patternLink('mrtr#server-requirements-basic-workflow'),
+  spec: specLink('basic/patterns/mrtr#server-requirements-basic-workflow'),
 } as const;
 
 const WRONG_METHOD: Rule = {
@@ -22,7 +22,7 @@ const WRONG_METHOD: Rule = {
   ...BASE,
   summary: 'Only tools/call, prompts/get and resources/read are answered with input_required.',
   fix: 'Answer any other request in full, or with an error. A task that needs input says so in its status.',
-  spec: patternLink('mrtr#supported-requests'),
+  spec: specLink('basic/patterns/mrtr#supported-requests'),
 };
 
 const EMPTY: Rule = {
@@ -58,45 +58,40 @@ const CAPABILITY_FOR = new Map([
 ]);
 
 /** The capability that an input request needs and the client lacks, if there is one. */
-function lack(
+function missingCapability(
   name: string,
   params: Json,
   declared: Json,
 ): { name: string; at?: Json; spec?: string } | undefined {
-  const capability = declared.get(name);
-  if (!capability.exists) return { name };
-  const tools = params.get('tools');
-  if (name === 'sampling' && tools.items.length > 0 && !capability.get('tools').exists)
+  if (!declares(declared, name)) return { name };
+  const [tools, mode] = [params.get('tools'), params.get('mode')];
+  if (name === 'sampling' && tools.items.length > 0 && !declares(declared, 'sampling.tools'))
     return { name: 'sampling.tools', at: tools, spec: specLink('client/sampling#tools-in-sampling') };
-  if (name !== 'elicitation') return undefined;
-  const mode = params.get('mode').string ?? 'form';
-  // A client that names no mode takes forms.
-  const takesUrls = capability.get('url').exists;
-  const isLacking =
-    mode === 'url' ? !takesUrls : mode === 'form' && takesUrls && !capability.get('form').exists;
-  const spec = specLink('client/elicitation#capabilities');
-  return isLacking ? { name: `elicitation.${mode}`, at: params.get('mode'), spec } : undefined;
+  const path = `${name}.${mode.string ?? 'form'}`;
+  return /^elicitation\.(form|url)$/.test(path) && !declares(declared, path)
+    ? { name: path, at: mode, spec: specLink('client/elicitation#capabilities') }
+    : undefined;
 }
 
-function judgeRequest(request: Json, declared: Json, message: Message, report: Report): void {
+function checkRequest(request: Json, declared: Json, message: Message, report: Report): void {
   const method = request.get('method');
   if (method.string === undefined) return;
   const capability = CAPABILITY_FOR.get(method.string);
   if (!capability)
-    return report(WRONG_KIND, `${oneLine(method.string, 60)} cannot be an input request.`, message, {
+    return report(WRONG_KIND, `${nameText(method.string)} cannot be an input request.`, message, {
       at: method,
     });
   // A request that declares nothing at all is the client's fault.
-  const lacking = declared.exists && lack(capability, request.get('params'), declared);
+  const lacking = declared.exists && missingCapability(capability, request.get('params'), declared);
   if (!lacking) return;
   const { name, at = method, spec } = lacking;
   report(UNDECLARED, `The server asks for ${name}, which the client did not declare.`, message, { at, spec });
 }
 
-function judgeResult(result: Json, call: Call, message: Message, report: Report): void {
+function checkResult(result: Json, call: Call, message: Message, report: Report): void {
   const requests = result.get('inputRequests');
   if (!TAKES_ROUNDS.has(call.method)) {
-    const text = `${oneLine(call.method, 60)} was answered with input_required.`;
+    const text = `${nameText(call.method)} was answered with input_required.`;
     return report(WRONG_METHOD, text, message, { at: result.get('resultType') });
   }
   if (!requests.exists && !result.get('requestState').exists)
@@ -104,19 +99,19 @@ function judgeResult(result: Json, call: Call, message: Message, report: Report)
       at: requests,
     });
   const declared = metaOf(call, 'clientCapabilities');
-  for (const key of requests.keys) judgeRequest(requests.get(key), declared, message, report);
+  for (const key of requests.keys) checkRequest(requests.get(key), declared, message, report);
 }
 
-export const INPUT_REQUESTS: RuleSet<McpCheckContext> = {
+export const INPUT_REQUESTS: McpRuleSet = {
   rules: [WRONG_METHOD, EMPTY, WRONG_KIND, UNDECLARED],
-  create: ({ conversations, report }) => ({
+  create: ({ traffic, report }) => ({
     notifications: [],
     message(message) {
       const { envelope, from, exchange, call } = message;
       if (envelope.type !== 'result' || from !== 'server' || !call || !needsAnotherRound(envelope.result))
         return;
-      if (conversations.revisionOf(exchange, call) === MODERN_REVISION)
-        judgeResult(envelope.result, call, message, report);
+      if (traffic.revisionOf(exchange, call) === MODERN_REVISION)
+        checkResult(envelope.result, call, message, report);
     },
   }),
 };

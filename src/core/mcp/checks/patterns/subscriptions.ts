@@ -1,14 +1,11 @@
 import type { Json } from '../../../json/json';
-import type { Check, RuleSet } from '../../../model/checks/check';
-import { hasGaps } from '../../../model/checks/race';
+import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
-import { oneLine } from '../../../model/phrases';
 import { metaKey } from '../../revisions';
-import { patternLink, specLink } from '../../spec-links';
-import type { McpCheckContext } from '../conversations';
-import { ACKNOWLEDGED, ModernProof } from '../modern-proof';
-import { MAY_BE_MISSING, spelled } from '../ordering';
+import { specLink } from '../../spec-links';
+import { ACKNOWLEDGED, nameText, valueText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const LISTEN = 'subscriptions/listen';
 const SUBSCRIPTION_ID = metaKey('subscriptionId');
@@ -20,7 +17,8 @@ const UNACKNOWLEDGED: Rule = {
   ...BASE,
   summary: 'A subscription’s first message is its acknowledgment.',
   fix: `Send ${ACKNOWLEDGED} before anything else for the subscription.`,
-  spec: patternLink('subscriptions#acknowledgment'),
+  spec: specLink('basic/patterns/subscriptions#acknowledgment'),
+  needs: [ALL_MESSAGES],
 };
 
 const WRONG_ID: Rule = {
@@ -38,7 +36,7 @@ const UNREQUESTED: Rule = {
   ...BASE,
   summary: 'A subscription brings only the types of notification that the client asked for.',
   fix: 'Check each notification against params.notifications of the subscriptions/listen.',
-  spec: patternLink('subscriptions#opening-a-stream'),
+  spec: specLink('basic/patterns/subscriptions#opening-a-stream'),
 };
 
 /** The member of the filter that asks for each notification. */
@@ -59,77 +57,60 @@ function wasAskedFor(method: string, listen: Call): boolean {
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
 
-class SubscriptionCheck implements Check {
-  readonly #context: McpCheckContext;
-  readonly #proof: ModernProof;
-  readonly #unacknowledged = new Set<Call>();
-
-  constructor(context: McpCheckContext) {
-    this.#context = context;
-    this.#proof = new ModernProof(context.conversations);
-  }
-
-  message(message: Message): void {
-    const { envelope, from, call } = message;
-    this.#proof.read(message);
-    if (envelope.type === 'notification') {
-      if (from === 'server') this.#readNotification(message, envelope.method, envelope.params);
-    } else if (call?.method !== LISTEN) return;
-    else if (envelope.type === 'request') this.#unacknowledged.add(call);
-    // An older server may give any method an empty result.
-    else if (envelope.type === 'result' && this.#proof.isModern(message.exchange))
-      this.#judgeOrder(message, call, 'Its result');
-    else this.#unacknowledged.delete(call);
-  }
-
-  #readNotification(message: Message, method: string, params: Json): void {
-    const { exchange } = message;
-    if (exchange.call?.method !== LISTEN && !exchange.isCarrier) return;
-    // These have rules of their own.
-    if (method === 'notifications/cancelled' || method === 'notifications/message') return;
-    const id = params.get('_meta').get(SUBSCRIPTION_ID);
-    const listen =
-      exchange.call ?? (id.exists ? this.#context.calls.find('client', id, exchange) : undefined);
-    if (listen?.method !== LISTEN) return this.#judgeStray(message, method, id);
-
-    const { report } = this.#context;
-    if (method === ACKNOWLEDGED) this.#unacknowledged.delete(listen);
-    else this.#judgeOrder(message, listen, method);
-    if (!wasAskedFor(method, listen))
-      report(UNREQUESTED, `The subscription did not ask for ${method}.`, message, {
-        at: message.envelope.json.get('method'),
-      });
-    else if (id.value !== listen.id.value) {
-      const found = id.exists ? spelled(id) : 'missing';
-      report(WRONG_ID, `The subscription id must be ${spelled(listen.id)}, and is ${found}.`, message, {
-        at: id,
-        compared: [listen.id.string],
-      });
-    }
-  }
-
-  #judgeOrder(message: Message, listen: Call, first: string): void {
-    const { report, cannotSee } = this.#context;
-    if (!this.#unacknowledged.delete(listen)) return;
-    if (hasGaps(message.exchange))
-      return cannotSee(UNACKNOWLEDGED, 'The source may lack the acknowledgment.');
-    report(UNACKNOWLEDGED, `${oneLine(first, 60)} came before the subscription was acknowledged.`, message);
-  }
-
-  /** On a channel, a notification that belongs to some subscription, and names none that was opened. */
-  #judgeStray(message: Message, method: string, id: Json): void {
-    const { report, cannotSee } = this.#context;
-    const { exchange } = message;
-    if ((method !== ACKNOWLEDGED && !ASKED_BY.has(method)) || !this.#proof.isModern(exchange)) return;
-    // It may be for any of them.
-    if (method === ACKNOWLEDGED) this.#unacknowledged.clear();
-    if (id.exists && hasGaps(exchange)) return cannotSee(WRONG_ID, MAY_BE_MISSING);
-    const fault = id.exists ? `names ${spelled(id)}, which is no subscription` : 'names no subscription';
-    report(WRONG_ID, `${method} ${fault}.`, message, { at: id });
-  }
-}
-
-export const SUBSCRIPTIONS: RuleSet<McpCheckContext> = {
+export const SUBSCRIPTIONS: McpRuleSet = {
   rules: [UNACKNOWLEDGED, WRONG_ID, UNREQUESTED],
-  create: (context) => new SubscriptionCheck(context),
+  create({ calls, traffic, report }) {
+    const unacknowledged = new Set<Call>();
+
+    function checkOrder(message: Message, listen: Call, first: string): void {
+      if (unacknowledged.delete(listen))
+        report(UNACKNOWLEDGED, `${nameText(first)} came before the subscription was acknowledged.`, message);
+    }
+
+    function checkNotification(message: Message, method: string, params: Json): void {
+      const { exchange, envelope } = message;
+      if (exchange.call?.method !== LISTEN && !exchange.isCarrier) return;
+      // These have rules of their own.
+      if (method === 'notifications/cancelled' || method === 'notifications/message') return;
+      const id = params.get('_meta').get(SUBSCRIPTION_ID);
+      const listen = exchange.call ?? (id.exists ? calls.find('client', id, exchange) : undefined);
+      if (listen?.method !== LISTEN) return checkStray(message, method, id);
+
+      if (method === ACKNOWLEDGED) unacknowledged.delete(listen);
+      else checkOrder(message, listen, method);
+      if (!wasAskedFor(method, listen)) {
+        const at = envelope.json.get('method');
+        report(UNREQUESTED, `The subscription did not ask for ${method}.`, message, { at });
+      } else if (id.value !== listen.id.value) {
+        const text = `The subscription id must be ${valueText(listen.id)}, and is ${valueText(id)}.`;
+        report(WRONG_ID, text, message, { at: id, compared: [listen.id.string] });
+      }
+    }
+
+    /** For a notification on a channel that names no open subscription. */
+    function checkStray(message: Message, method: string, id: Json): void {
+      if ((method !== ACKNOWLEDGED && !ASKED_BY.has(method)) || !traffic.isModernStream(message.exchange))
+        return;
+      // It may be for any of them.
+      if (method === ACKNOWLEDGED) unacknowledged.clear();
+      const fault = id.exists
+        ? `names ${valueText(id)}, which is not a subscription`
+        : 'names no subscription';
+      report(WRONG_ID, `${method} ${fault}.`, message, { at: id, needs: [id.exists && ALL_MESSAGES] });
+    }
+
+    return {
+      message(message) {
+        const { envelope, from, call, exchange } = message;
+        if (envelope.type === 'notification') {
+          if (from === 'server') checkNotification(message, envelope.method, envelope.params);
+        } else if (call?.method !== LISTEN) return;
+        else if (envelope.type === 'request') unacknowledged.add(call);
+        // An older server may give any method an empty result.
+        else if (envelope.type === 'result' && traffic.isModernStream(exchange))
+          checkOrder(message, call, 'Its result');
+        else unacknowledged.delete(call);
+      },
+    };
+  },
 };

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-conduct';
 import { testRules } from '../../../../../e2e/support/rule-cases';
 import { rpc } from '../../../../../e2e/support/transcript';
-import { CONTENT } from '../content';
 import { MESSAGE_SHAPES } from './message-shapes';
 
 const [NOVEMBER, JUNE, MARCH, FIRST] = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
@@ -153,7 +153,7 @@ testRules(MESSAGE_SHAPES.rules, {
   },
 });
 
-const found = async (write, options) => findingsOf(await heard(write, options), CONTENT[0].rules);
+const found = async (write, options) => findingsOf(await heard(write, options), PAYLOAD_RULES);
 
 describe('one fault draws one finding, which says', () => {
   it.each([
@@ -235,7 +235,7 @@ describe('nothing is found in', () => {
         .client(rpc({ id: 1, method: 'tools/list' }))
         .server(rpc({ id: 1, result: {} })),
     );
-    expect(findingsOf(engine, CONTENT[0].rules)).toEqual([]);
+    expect(findingsOf(engine, PAYLOAD_RULES)).toEqual([]);
     expect(engine.unobserved()).toContainEqual(expect.objectContaining({ rule: 'mcp-result-shape' }));
   });
 });
@@ -248,7 +248,7 @@ it('counts every faulty notification of a flood', async () => {
   expect(engine.findings()).toContainEqual(
     expect.objectContaining({ rule: 'mcp-params-shape', count: 1200 }),
   );
-  expect(new Set(findingsOf(engine, CONTENT[0].rules).map(({ path }) => path))).toEqual(
+  expect(new Set(findingsOf(engine, PAYLOAD_RULES).map(({ path }) => path))).toEqual(
     new Set(['params.level']),
   );
 });

@@ -4,10 +4,16 @@ import { pathText } from '../../../json/path';
 import { asObject } from '../../../json/values';
 import type { Rule } from '../../../model/checks/rule';
 import { shapeFaults } from '../../../model/checks/shape-faults';
-import { LOG_LEVELS, MODERN_REVISION, URL_ELICITATION_REQUIRED } from '../../revisions';
+import {
+  JUNE_2025,
+  LOG_LEVELS,
+  MODERN_REVISION,
+  NOVEMBER_2025,
+  URL_ELICITATION_REQUIRED,
+} from '../../revisions';
 import { specLink, tasksExtensionLink } from '../../spec-links';
-import type { Payload, PayloadRules } from './payload';
-import { JUNE_2025, NOVEMBER_2025 } from './shapes/era';
+import type { McpRuleSet } from '../rule-set';
+import type { Payload } from './payload';
 import { shapesOf } from './shapes/index';
 import type { Shape } from './shapes/pieces';
 import { urlRequired } from './shapes/questions';
@@ -68,7 +74,7 @@ const TASKS_EXTENSION = tasksExtensionLink('tasks');
 /** Later findings of a kind are only counted, so it would be wasted work to say what is wrong with each. */
 const MAX_DESCRIBED = 1000;
 
-/** What a flood is made of. It fits every revision, and zod takes ten times as long to say so. */
+/** Floods consist of such logs. They fit every revision, and zod takes ten times as long to say so. */
 function isPlainLog(params: unknown): boolean {
   const { level, data, logger = '', _meta } = asObject(params);
   return (
@@ -100,7 +106,7 @@ function shapeOf({ kind, revision, method, message, json }: Payload): Shape | un
   }
 }
 
-/** The page of types came with 2025-06-18. */
+/** Revisions before 2025-06-18 have no page that lists the types. */
 const typeLink = (type: string, revision: string): string =>
   specLink(revision < JUNE_2025 ? 'basic#schema' : `schema#${type.toLowerCase()}`, revision);
 
@@ -130,24 +136,26 @@ function ruleFor(payload: Payload, at: Json): [Rule, spec: string] {
   return [kind === 'params' ? PARAMS_SHAPE : RESULT_SHAPE, payloadLink(payload)];
 }
 
-export const MESSAGE_SHAPES: PayloadRules = {
+export const MESSAGE_SHAPES: McpRuleSet = {
   rules: [PARAMS_SHAPE, RESULT_SHAPE, TOOL_SHAPE, FORM, ELICITATION_URL],
   create({ report }) {
     const faultyNotifications = { client: 0, server: 0 };
-    return (payload) => {
-      const { message, json } = payload;
-      if (payload.method === 'notifications/message' && isPlainLog(json.value)) return;
-      const shape = shapeOf(payload);
-      // Params that are left out are as good as empty ones.
-      const value = json.value === undefined ? {} : json.value;
-      if (!shape || z.validate(shape, value)) return;
-      if (!message.call && ++faultyNotifications[message.from] > MAX_DESCRIBED && payload.kind === 'params')
-        return report(PARAMS_SHAPE, 'The params of this notification do not fit their schema.', message);
-      const withValue = { safeParse: (_: unknown, context?: object) => shape.safeParse(value, context) };
-      for (const { at, message: sentence } of shapeFaults(withValue, json)) {
-        const [rule, spec] = ruleFor(payload, at);
-        report(rule, sentence, message, { at, spec });
-      }
+    return {
+      payload(payload) {
+        const { message, json } = payload;
+        if (payload.method === 'notifications/message' && isPlainLog(json.value)) return;
+        const shape = shapeOf(payload);
+        // Params that are left out are as good as empty ones.
+        const value = json.value === undefined ? {} : json.value;
+        if (!shape || z.validate(shape, value)) return;
+        if (!message.call && ++faultyNotifications[message.from] > MAX_DESCRIBED && payload.kind === 'params')
+          return report(PARAMS_SHAPE, 'The params of this notification do not fit their schema.', message);
+        const withValue = { safeParse: (_: unknown, context?: object) => shape.safeParse(value, context) };
+        for (const { at, message: sentence } of shapeFaults(withValue, json)) {
+          const [rule, spec] = ruleFor(payload, at);
+          report(rule, sentence, message, { at, spec });
+        }
+      },
     };
   },
 };

@@ -4,36 +4,33 @@ import type { Check } from '../../../model/checks/check';
 import { scopedKey } from '../../../model/exchanges/call-table';
 import type { Call, Exchange, Message } from '../../../model/exchanges/exchange';
 import { taskHandle } from '../../results';
-import { MODERN_REVISION, REVISIONS } from '../../revisions';
-import type { McpCheckContext } from '../conversations';
-import { sessionOf } from '../server/askers';
+import { knownRevision, MODERN_REVISION, NOVEMBER_2025 } from '../../revisions';
+import { sessionKey } from '../facts';
+import type { McpCheck, McpCheckContext } from '../rule-set';
 import { PARAMS_SHAPE, RESULT_SHAPE } from './message-shapes';
 import type { Answer, Payload } from './payload';
-import { NOVEMBER_2025 } from './shapes/era';
 
 const MAX_OPEN = 1000;
 
-const known = (version: Json): string | undefined => REVISIONS.find((revision) => revision === version.value);
+const idText = (id: Json): string => String(id.string ?? id.number);
 
-const spelled = (id: Json): string => String(id.string ?? id.number);
-
-/** Works out which method and revision each payload is of, and passes over those where that is in doubt. */
+/** Finds the method and the revision of each payload, and hands it to the checks unless either is in doubt. */
 export class PayloadFinder implements Check {
   readonly #context: McpCheckContext;
-  readonly #found: (payload: Payload) => void;
+  readonly #hooks: ((payload: Payload) => void)[];
   readonly #unanswered = new BoundedMap<Call>(MAX_OPEN);
   /** Calls that have had their answer, or whose answer cannot be told from another's. */
   readonly #spent = new WeakSet<Call>();
   /** The call that started each task whose outcome is still to come. */
   readonly #tasks = new BoundedMap<Call>(MAX_OPEN);
-  /** A notification on a channel of 2026-07-28 names no revision. */
+  /** Channels that have served a request of 2026-07-28, whose notifications name no revision. */
   readonly #modernChannels = new WeakSet<Exchange>();
   /** An unbroken run of notifications on one exchange has one revision, which a flood need not work out again. */
   #run: { exchange: Exchange; revision: string | undefined } | undefined;
 
-  constructor(context: McpCheckContext, found: (payload: Payload) => void) {
+  constructor(context: McpCheckContext, checks: McpCheck[]) {
     this.#context = context;
-    this.#found = found;
+    this.#hooks = checks.flatMap((check) => check.payload?.bind(check) ?? []);
   }
 
   message(message: Message): void {
@@ -51,12 +48,16 @@ export class PayloadFinder implements Check {
     }
   }
 
+  #found(payload: Payload): void {
+    for (const hook of this.#hooks) hook(payload);
+  }
+
   #revisionOf({ exchange, call }: Message): string | undefined {
-    const { conversations } = this.#context;
-    if (call) return conversations.revisionOf(exchange, call);
+    const { traffic } = this.#context;
+    if (call) return traffic.revisionOf(exchange, call);
     if (this.#run?.exchange !== exchange) {
       const assumed = this.#modernChannels.has(exchange.carrier ?? exchange) ? MODERN_REVISION : undefined;
-      this.#run = { exchange, revision: conversations.revisionOf(exchange) ?? assumed };
+      this.#run = { exchange, revision: traffic.revisionOf(exchange) ?? assumed };
     }
     return this.#run.revision;
   }
@@ -70,14 +71,15 @@ export class PayloadFinder implements Check {
   }
 
   #answers({ exchange }: Message, id: Json, call: Call): boolean {
-    if (this.#spent.has(call) || spelled(id) !== spelled(call.id)) return false;
+    if (this.#spent.has(call) || idText(id) !== idText(call.id)) return false;
     if (call.exchange === exchange || exchange.call === call) return true;
     // With no session, the ids of several clients are mixed.
-    return !exchange.request.isObserved || sessionOf(exchange) !== '';
+    return !exchange.request.isObserved || sessionKey(exchange) !== '';
   }
 
   #readParams(message: Message, method: string, json: Json): void {
-    const revision = method === 'initialize' ? known(json.get('protocolVersion')) : this.#revisionOf(message);
+    const revision =
+      method === 'initialize' ? knownRevision(json.get('protocolVersion').value) : this.#revisionOf(message);
     if (!revision) return;
     this.#found({ kind: 'params', message, revision, method, json });
     if (method === 'notifications/tasks') this.#readOutcome(message, revision, json);
@@ -118,13 +120,13 @@ export class PayloadFinder implements Check {
 }
 
 const taskKey = ({ from, exchange }: Message, id: string | undefined): string =>
-  `${from} ${sessionOf(exchange)} ${id}`;
+  `${from} ${sessionKey(exchange)} ${id}`;
 
-/** A greeting that forgets its version is held to the one offered, unless it is no MCP at all. */
-function agreedIn(greeting: Json, offer: Json): string | undefined {
-  const version = greeting.get('protocolVersion');
-  const isForgotten = version.string === undefined && greeting.get('serverInfo').exists;
-  return known(isForgotten ? offer.get('protocolVersion') : version);
+/** A result that lacks its version is held to the one offered, unless it is not MCP at all. */
+function agreedIn(handshakeResult: Json, offer: Json): string | undefined {
+  const version = handshakeResult.get('protocolVersion');
+  const isForgotten = version.string === undefined && handshakeResult.get('serverInfo').exists;
+  return knownRevision((isForgotten ? offer.get('protocolVersion') : version).value);
 }
 
 /** Some older servers answer any method with a result. */

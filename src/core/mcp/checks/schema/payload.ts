@@ -1,6 +1,4 @@
 import type { Json } from '../../../json/json';
-import type { CheckContext } from '../../../model/checks/check';
-import type { Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 
 interface Facts {
@@ -18,9 +16,3 @@ export interface Answer extends Facts {
 
 /** The params of a message or its answer, where it is certain what they should look like. */
 export type Payload = Answer | (Facts & { kind: 'params' });
-
-/** Some rules, and what checks payloads against them. */
-export interface PayloadRules {
-  rules: Rule[];
-  create(context: CheckContext): (payload: Payload) => void;
-}

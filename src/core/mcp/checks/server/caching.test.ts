@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { findingsOf, heard, talk } from '../../../../../e2e/support/mcp-talk';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-conduct';
 import { testRules } from '../../../../../e2e/support/rule-cases';
-import { CONTENT } from '../content';
 import { CACHING } from './caching';
 
 const BODIES = {
@@ -74,5 +74,5 @@ it.each([
   ['a missing hint', hinted({ ttlMs: undefined }), 'result.ttlMs'],
   ['one odd page among three', paged('private', 'public', 'private'), 'result.cacheScope'],
 ])('%s draws one finding', async (_, write, path) => {
-  expect(findingsOf(await heard(write), CONTENT[0].rules)).toMatchObject([{ path }]);
+  expect(findingsOf(await heard(write), PAYLOAD_RULES)).toMatchObject([{ path }]);
 });

@@ -5,9 +5,9 @@ import { shapeFaults } from '../../../model/checks/shape-faults';
 import { LISTS } from '../../lists';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { PayloadRules } from '../schema/payload';
+import { userKey } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 import { integer } from '../schema/shapes/pieces';
-import { askerOf } from './askers';
 
 const HINTS: Rule = {
   id: 'mcp-cache-hints',
@@ -38,30 +38,32 @@ const MAX_CURSORS = 1000;
 const cacheScope = z.enum(['public', 'private']);
 const hints = z.object({ ttlMs: integer.check(z.gte(0)), cacheScope });
 
-export const CACHING: PayloadRules = {
+export const CACHING: McpRuleSet = {
   rules: [HINTS, PAGE_SCOPE],
   create({ report }) {
     /** The scopes of the pages that gave out each cursor. Users who look alike may have been given both. */
     const scopes = new BoundedMap<Set<string>>(MAX_CURSORS);
-    return (payload) => {
-      if (payload.kind !== 'result' || payload.revision !== MODERN_REVISION) return;
-      const { method, call, json, message } = payload;
-      // With no resultType, this may be an older server that ignored the revision in the request.
-      if (!CACHEABLE.has(method) || json.get('resultType').value !== 'complete') return;
-      for (const { at, message: sentence } of shapeFaults(hints, json))
-        report(HINTS, sentence, message, { at });
+    return {
+      payload(payload) {
+        if (payload.kind !== 'result' || payload.revision !== MODERN_REVISION) return;
+        const { method, call, json, message } = payload;
+        // With no resultType, this may be an older server that ignored the revision in the request.
+        if (!CACHEABLE.has(method) || json.get('resultType').value !== 'complete') return;
+        for (const { at, message: sentence } of shapeFaults(hints, json))
+          report(HINTS, sentence, message, { at });
 
-      const at = json.get('cacheScope');
-      const scope = cacheScope.safeParse(at.value).data;
-      if (!scope) return;
-      const keyOf = (cursor: string): string => `${method} ${askerOf(call)} ${cursor}`;
-      const [cursor, next] = [call.params.get('cursor').string, json.get('nextCursor').string];
-      const earlier = cursor === undefined ? undefined : scopes.get(keyOf(cursor));
-      const [differing] = earlier?.has(scope) ? [] : (earlier ?? []);
-      if (differing)
-        report(PAGE_SCOPE, `This page is ${scope}, but the list began as ${differing}.`, message, { at });
-      if (next !== undefined)
-        scopes.set(keyOf(next), new Set(scopes.get(keyOf(next))).add(differing ?? scope));
+        const at = json.get('cacheScope');
+        const scope = cacheScope.safeParse(at.value).data;
+        if (!scope) return;
+        const keyOf = (cursor: string): string => `${method} ${userKey(call)} ${cursor}`;
+        const [cursor, next] = [call.params.get('cursor').string, json.get('nextCursor').string];
+        const earlier = cursor === undefined ? undefined : scopes.get(keyOf(cursor));
+        const [differing] = earlier?.has(scope) ? [] : (earlier ?? []);
+        if (differing)
+          report(PAGE_SCOPE, `This page is ${scope}, but the list began as ${differing}.`, message, { at });
+        if (next !== undefined)
+          scopes.set(keyOf(next), new Set(scopes.get(keyOf(next))).add(differing ?? scope));
+      },
     };
   },
 };

@@ -3,7 +3,7 @@ import { MAX_FAULTS } from '../../../model/checks/shape-faults';
 import { annotationFaults } from '../../header-annotations';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { PayloadRules } from '../schema/payload';
+import type { McpRuleSet } from '../rule-set';
 
 const ANNOTATION: Rule = {
   id: 'mcp-header-annotation',
@@ -17,11 +17,10 @@ const ANNOTATION: Rule = {
   spec: specLink('server/tools#x-mcp-header'),
 };
 
-export const HEADER_ANNOTATIONS: PayloadRules = {
+export const HEADER_ANNOTATIONS: McpRuleSet = {
   rules: [ANNOTATION],
-  create:
-    ({ report }) =>
-    ({ kind, method, revision, json, message }) => {
+  create: ({ report }) => ({
+    payload({ kind, method, revision, json, message }) {
       if (kind !== 'result' || method !== 'tools/list' || revision !== MODERN_REVISION) return;
       let faults = 0;
       for (const tool of json.get('tools').items) {
@@ -31,4 +30,5 @@ export const HEADER_ANNOTATIONS: PayloadRules = {
         }
       }
     },
+  }),
 };

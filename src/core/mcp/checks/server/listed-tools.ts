@@ -3,10 +3,10 @@ import { isMasked } from '../../../capture/masking/stand-ins';
 import type { Json } from '../../../json/json';
 import { asObject, type JsonObject } from '../../../json/values';
 import { BoundedMap } from '../../../model/bounded-map';
+import { sessionKey, userKey } from '../facts';
 import type { Answer, Payload } from '../schema/payload';
-import { askerOf, sessionOf } from './askers';
 
-const MAX_ASKERS = 100;
+const MAX_USERS = 100;
 const MAX_TOOLS = 10_000;
 
 interface Listed {
@@ -19,7 +19,7 @@ interface Listed {
   since: number;
 }
 
-/** The tools as one asker was shown them. */
+/** The tools as one user was shown them. */
 interface View {
   tools: BoundedMap<Listed>;
   session: string;
@@ -29,7 +29,7 @@ interface View {
   outdatedAt: number;
 }
 
-export interface ObservedRequest {
+export interface ListedTool {
   tool: Json;
   name: string;
   isDuplicate: boolean;
@@ -48,18 +48,18 @@ function changesBetween(old: JsonObject | undefined, now: JsonObject | undefined
   );
 }
 
-const viewKey = ({ revision, call }: Answer): string => `${revision} ${askerOf(call)}`;
+const viewKey = ({ revision, call }: Answer): string => `${revision} ${userKey(call)}`;
 
-/** Remembers the tools that each asker was shown. The catalog holds only the latest list, whoever asked for it. */
+/** Remembers the tools that each user was shown. The catalog holds only the latest list, whoever asked for it. */
 export class ListedTools {
-  readonly #views = new BoundedMap<View>(MAX_ASKERS);
+  readonly #views = new BoundedMap<View>(MAX_USERS);
 
   /** Returns the tools of a page, if the payload is one. */
-  read(payload: Payload): ObservedRequest[] {
+  read(payload: Payload): ListedTool[] {
     const { method, message } = payload;
     if (payload.kind === 'result' && method === 'tools/list') return this.#readPage(payload);
     if (method === 'notifications/tools/list_changed' || method === 'initialize') {
-      const session = sessionOf(message.exchange);
+      const session = sessionKey(message.exchange);
       for (const view of this.#views.values()) if (view.session === session) view.outdatedAt = message.row;
     }
     return [];
@@ -72,16 +72,16 @@ export class ListedTools {
     const listed = view?.tools.get(params.get('name').string ?? '');
     if (!view || !listed) return undefined;
     const isCurrent =
-      view.session === sessionOf(exchange) &&
+      view.session === sessionKey(exchange) &&
       listed.row > view.outdatedAt &&
       listed.since < exchange.firstRow;
     return isCurrent ? listed.definition : undefined;
   }
 
-  #readPage(page: Answer): ObservedRequest[] {
+  #readPage(page: Answer): ListedTool[] {
     const { call, json, message } = page;
     const { row } = message;
-    const session = sessionOf(call.exchange);
+    const session = sessionKey(call.exchange);
     const view = this.#views.get(viewKey(page)) ?? {
       tools: new BoundedMap(MAX_TOOLS),
       session,
@@ -106,7 +106,7 @@ function enter(
   tool: Json,
   cursor: string | undefined,
   row: number,
-): Pick<ObservedRequest, 'isDuplicate' | 'changes'> {
+): Pick<ListedTool, 'isDuplicate' | 'changes'> {
   const earlier = view.tools.get(name);
   const definition = tool.plain === undefined ? undefined : asObject(tool.value);
   const changes = earlier?.row === row ? [] : changesBetween(earlier?.definition, definition);

@@ -13,13 +13,13 @@ import {
   tool,
   withGaps,
 } from '../../../../../e2e/support/scenes';
-import { LOGS } from './logging';
+import { LOGGING } from './logging';
 
 const SILENT = { capabilities: { tools: {} } };
 const loud = tool({ _meta: { [key('logLevel')]: 'info' } });
 const joined = (wire) => session(wire, { isJoined: true }).get().event(log());
 
-testRules(LOGS.rules, {
+testRules(LOGGING.rules, {
   'mcp-logging-undeclared': {
     trips: {
       'a handshake without it': (wire) => legacyPipe(wire, SILENT).server(log()),
@@ -58,7 +58,7 @@ testRules(LOGS.rules, {
 });
 
 it('faults a declaration once, however much is logged', async () => {
-  const { findings } = await outcomeOf(LOGS.rules, (wire) =>
+  const { findings } = await outcomeOf(LOGGING.rules, (wire) =>
     legacyPipe(wire, SILENT).server(log()).server(log()),
   );
   expect(findings).toMatchObject([
@@ -70,5 +70,5 @@ it('faults a declaration once, however much is logged', async () => {
 });
 
 it('says that it has not seen the capabilities', async () => {
-  expect((await outcomeOf(LOGS.rules, joined)).unobserved).toEqual(['mcp-logging-undeclared']);
+  expect((await outcomeOf(LOGGING.rules, joined)).unobserved).toEqual(['mcp-logging-undeclared']);
 });

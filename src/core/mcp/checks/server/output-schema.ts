@@ -5,7 +5,7 @@ import type { Json } from '../../../json/json';
 import type { JsonObject } from '../../../json/values';
 import { nameOf, type ShapeFault } from '../../../model/checks/shape-faults';
 import { oneLine } from '../../../model/phrases';
-import { JUNE_2025 } from '../schema/shapes/era';
+import { JUNE_2025 } from '../../revisions';
 
 /** Undefined if the value fits. */
 type Verdict = ShapeFault | { doubt: string } | undefined;

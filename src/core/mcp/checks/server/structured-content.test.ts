@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-conduct';
 import { testRules } from '../../../../../e2e/support/rule-cases';
-import { CONTENT } from '../content';
 import { TOOL_OUTPUT } from './structured-content';
 
 const NOVEMBER = '2025-11-25';
@@ -116,7 +116,7 @@ it.each([
     'result.tools[0].outputSchema.required',
   ],
 ])('%s draws one finding', async (_, write, rule, path) => {
-  expect(findingsOf(await heard(write), CONTENT[0].rules)).toMatchObject([{ rule, path }]);
+  expect(findingsOf(await heard(write), PAYLOAD_RULES)).toMatchObject([{ rule, path }]);
 });
 
 it.each([

@@ -1,11 +1,9 @@
 import type { Rule } from '../../../model/checks/rule';
 import { oneLine } from '../../../model/phrases';
+import { NOVEMBER_2025 } from '../../revisions';
 import { specLink } from '../../spec-links';
-import type { PayloadRules } from '../schema/payload';
-import { NOVEMBER_2025 } from '../schema/shapes/era';
-import { ListedTools } from './listed-tools';
-
-const NAMES = 'server/tools#tool-names';
+import { nameText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const NAME: Rule = {
   id: 'mcp-tool-name',
@@ -15,7 +13,7 @@ const NAME: Rule = {
   scope: '2025-11-25 to 2026-07-28',
   summary: 'A tool’s name is 1 to 128 ASCII letters, digits, underscores, hyphens and dots.',
   fix: 'Rename the tool, and put the readable name in its title.',
-  spec: specLink(NAMES),
+  spec: specLink('server/tools#tool-names'),
 };
 
 const UNIQUE: Rule = {
@@ -35,7 +33,7 @@ const CHANGED: Rule = {
   spec: specLink('server/tools#list-changed-notification'),
 };
 
-const toolName = (name: string): string => `“${oneLine(name, 60)}”`;
+const toolName = (name: string): string => `“${nameText(name)}”`;
 
 function nameFault(name: string): string | undefined {
   if (name === '') return 'A tool’s name is empty.';
@@ -44,26 +42,20 @@ function nameFault(name: string): string | undefined {
   return name.length > 128 ? `The tool name ${toolName(name)} is ${name.length} characters long.` : undefined;
 }
 
-export const TOOL_LISTINGS: PayloadRules = {
+export const TOOL_LISTINGS: McpRuleSet = {
   rules: [NAME, UNIQUE, CHANGED],
-  create({ report }) {
-    const listed = new ListedTools();
-    return (payload) => {
+  create: ({ report, listedTools }) => ({
+    payload(payload) {
       const { message, revision } = payload;
-      for (const { tool, name, isDuplicate, changes } of listed.read(payload)) {
+      for (const { tool, name, isDuplicate, changes } of listedTools.read(payload)) {
         if (changes[0] !== undefined) {
           const sentence = `The tool ${toolName(name)} differs from an earlier listing in its ${oneLine(changes.join(', '), 100)}.`;
-          const spec = specLink('server/tools#list-changed-notification', revision);
-          report(CHANGED, sentence, message, { at: tool.get(changes[0]), spec });
+          report(CHANGED, sentence, message, { at: tool.get(changes[0]) });
         }
         if (revision < NOVEMBER_2025) continue;
         const fault = isDuplicate ? `Two tools are named ${toolName(name)}.` : nameFault(name);
-        if (fault)
-          report(isDuplicate ? UNIQUE : NAME, fault, message, {
-            at: tool.get('name'),
-            spec: specLink(NAMES, revision),
-          });
+        if (fault) report(isDuplicate ? UNIQUE : NAME, fault, message, { at: tool.get('name') });
       }
-    };
-  },
+    },
+  }),
 };

@@ -1,13 +1,12 @@
 import type { Json } from '../../../json/json';
-import type { RuleSet } from '../../../model/checks/check';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
 import { taskHandle } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import { tasksExtensionLink } from '../../spec-links';
-import type { McpCheckContext } from '../conversations';
-import { Register } from '../register';
+import { nameText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 import { isNewerThan } from './reports';
 
 const REUSED: Rule = {
@@ -27,7 +26,7 @@ const MAX_KEYS = 1000;
 interface Asked {
   gist: string;
   isAnswered?: boolean;
-  /** The first report without it, once it was answered. Until then it may linger. */
+  /** The first status that no longer lists it after it was answered. Until then it may still be listed. */
   gone?: Message;
 }
 
@@ -41,7 +40,7 @@ function gistOf(request: Json): string {
   return oneLine(`${request.get('method').string} ${words}`, 500);
 }
 
-function judge(requests: Json, questions: Questions, message: Message, report: Report): void {
+function checkKeys(requests: Json, questions: Questions, message: Message, report: Report): void {
   for (const [key, asked] of questions)
     if (asked.isAnswered && !requests.get(key).exists) asked.gone ??= message;
   for (const key of requests.keys) {
@@ -52,23 +51,21 @@ function judge(requests: Json, questions: Questions, message: Message, report: R
     if (asked && asked.gist === gist && !isBack) continue;
     if (asked || questions.size < MAX_KEYS) questions.set(key, { gist });
     if (asked)
-      report(
-        REUSED,
-        `The key “${oneLine(key, 60)}” was used for an earlier question of this task.`,
-        message,
-        { at: request, compared: isBack ? [] : [gist, asked.gist] },
-      );
+      report(REUSED, `The key “${nameText(key)}” was used for an earlier question of this task.`, message, {
+        at: request,
+        compared: isBack ? [] : [gist, asked.gist],
+      });
   }
 }
 
-export const TASK_INPUT_KEYS: RuleSet<McpCheckContext> = {
+export const TASK_INPUT_KEYS: McpRuleSet = {
   rules: [REUSED],
-  create({ conversations, report }) {
-    const register = new Register<string | undefined, Questions>(conversations);
+  create({ traffic, report }) {
+    const tasksOf = traffic.perConversation(() => new Map<string | undefined, Questions>());
 
     function readStatus(task: Json, message: Message): void {
-      const questions = register.of(message.exchange, 'server').get(task.get('taskId').string);
-      if (questions) judge(task.get('inputRequests'), questions, message, report);
+      const questions = tasksOf(message.exchange).get(task.get('taskId').string);
+      if (questions) checkKeys(task.get('inputRequests'), questions, message, report);
     }
 
     return {
@@ -77,13 +74,9 @@ export const TASK_INPUT_KEYS: RuleSet<McpCheckContext> = {
         const { envelope, exchange, call } = message;
         if (envelope.type === 'notification' && envelope.method === 'notifications/tasks')
           return readStatus(envelope.params, message);
-        if (
-          envelope.type !== 'result' ||
-          !call ||
-          conversations.revisionOf(exchange, call) !== MODERN_REVISION
-        )
+        if (envelope.type !== 'result' || !call || traffic.revisionOf(exchange, call) !== MODERN_REVISION)
           return;
-        const tasks = register.of(exchange, 'server');
+        const tasks = tasksOf(exchange);
         const id = call.params.get('taskId').string;
         if (id === undefined) {
           const handle = taskHandle(envelope.result);

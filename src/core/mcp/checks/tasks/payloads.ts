@@ -1,10 +1,9 @@
 import type { Json } from '../../../json/json';
-import type { RuleSet } from '../../../model/checks/check';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
-import { metaKey, MODERN_REVISION } from '../../revisions';
-import { CORE_TASKS_REVISION, coreTasksLink, tasksExtensionLink } from '../../spec-links';
-import type { McpCheckContext } from '../conversations';
+import { metaKey, MODERN_REVISION, NOVEMBER_2025 } from '../../revisions';
+import { legacyLink, tasksExtensionLink } from '../../spec-links';
+import type { McpRuleSet } from '../rule-set';
 
 const RELATED_TASK = metaKey('related-task');
 
@@ -13,10 +12,10 @@ const RELATED: Rule = {
   number: 48,
   level: 'error',
   side: 'sender',
-  scope: CORE_TASKS_REVISION,
+  scope: NOVEMBER_2025,
   summary: 'The result of tasks/result names its task in _meta.',
   fix: `Add "${RELATED_TASK}": {"taskId": …} to the result’s _meta.`,
-  spec: coreTasksLink('related-task-metadata'),
+  spec: legacyLink('basic/utilities/tasks#related-task-metadata'),
 };
 
 const PAYLOAD: Rule = {
@@ -37,7 +36,7 @@ const MEMBER_FOR = new Map<string | undefined, string>([
   ['failed', 'error'],
 ]);
 
-function judgePayload(task: Json, message: Message, report: Report): void {
+function checkPayload(task: Json, message: Message, report: Report): void {
   const status = task.get('status').string;
   const member = MEMBER_FOR.get(status);
   if (member && !task.get(member).exists)
@@ -46,7 +45,7 @@ function judgePayload(task: Json, message: Message, report: Report): void {
     });
 }
 
-function judgeRelation(result: Json, { params }: Call, message: Message, report: Report): void {
+function checkRelation(result: Json, { params }: Call, message: Message, report: Report): void {
   const asked = params.get('taskId').string;
   const named = result.get('_meta').get(RELATED_TASK).get('taskId');
   if (asked === undefined || named.value === asked) return;
@@ -55,20 +54,20 @@ function judgeRelation(result: Json, { params }: Call, message: Message, report:
   });
 }
 
-export const TASK_PAYLOADS: RuleSet<McpCheckContext> = {
+export const TASK_PAYLOADS: McpRuleSet = {
   rules: [RELATED, PAYLOAD],
-  create: ({ conversations, report }) => ({
+  create: ({ traffic, report }) => ({
     notifications: ['notifications/tasks'],
     message(message) {
       const { envelope, from, exchange, call } = message;
       if (envelope.type === 'notification' && envelope.method === 'notifications/tasks' && from === 'server')
-        return judgePayload(envelope.params, message, report);
+        return checkPayload(envelope.params, message, report);
       if (envelope.type !== 'result' || !call?.method.startsWith('tasks/')) return;
-      const revision = conversations.revisionOf(exchange, call);
+      const revision = traffic.revisionOf(exchange, call);
       if (call.method === 'tasks/get' && revision === MODERN_REVISION)
-        judgePayload(envelope.result, message, report);
-      if (call.method === 'tasks/result' && revision === CORE_TASKS_REVISION)
-        judgeRelation(envelope.result, call, message, report);
+        checkPayload(envelope.result, message, report);
+      if (call.method === 'tasks/result' && revision === NOVEMBER_2025)
+        checkRelation(envelope.result, call, message, report);
     },
   }),
 };

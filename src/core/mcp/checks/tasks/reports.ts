@@ -1,7 +1,7 @@
 import type { Json } from '../../../json/json';
-import { hasGaps } from '../../../model/checks/race';
+import { TIMES } from '../../../model/checks/evidence';
 import type { Message } from '../../../model/exchanges/exchange';
-import { pathOf } from '../ordering';
+import { areOnOneStream } from '../facts';
 
 export const TASK_NOTIFICATIONS = ['notifications/tasks/status', 'notifications/tasks'];
 const NONE: Json[] = [];
@@ -9,15 +9,15 @@ const NONE: Json[] = [];
 export const isFinalStatus = (status: string | undefined): boolean =>
   status === 'completed' || status === 'failed' || status === 'cancelled';
 
-/** Any other word is a fault of shape. */
+/** The shape rules report any other status. */
 export const isStatus = (status: string | undefined): status is string =>
   status === 'working' || status === 'input_required' || isFinalStatus(status);
 
 /** Whether one report of a task was certainly made after another. A poll's answer may be as old as the poll. */
 export function isNewerThan(earlier: Message, later: Message): boolean {
-  if (!later.call) return !earlier.call && pathOf(earlier) === pathOf(later);
+  if (!later.call) return !earlier.call && areOnOneStream(earlier, later);
   // A file without the times of events puts a notification as early as it could have been.
-  if (!earlier.call && hasGaps(earlier.exchange)) return false;
+  if (!earlier.call && !TIMES.isMet(earlier.exchange)) return false;
   return later.call.exchange.firstRow > earlier.row;
 }
 

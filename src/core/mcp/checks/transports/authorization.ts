@@ -1,11 +1,10 @@
-import { hasGaps } from '../../../model/checks/race';
+import { ALL_HEADERS } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import type { Exchange } from '../../../model/exchanges/exchange';
 import { originOf } from '../../../net/address';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
-import { isInSession } from '../conversations';
-import { requestHeader } from '../traffic';
+import { isInSession, requestHeader } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const FIRST_WITH_AUTHORIZATION = '2025-03-26';
 
@@ -29,16 +28,17 @@ const OMITTED: Rule = {
   id: 'mcp-token-omitted',
   summary: 'A client that has an access token sends it on every request of the session.',
   fix: 'Send Authorization on every request, GET and DELETE too.',
+  needs: [ALL_HEADERS],
 };
 
 const hasBearer = (exchange: Exchange): boolean =>
   /^bearer /i.test(requestHeader(exchange, 'authorization') ?? '');
 
-export const TOKENS: ConductRules = {
+export const AUTHORIZATION: McpRuleSet = {
   rules: [IN_QUERY, OMITTED],
-  create({ report, cannotSee, conversations, evidence }) {
+  create({ report, traffic }) {
     function dropsToken(exchange: Exchange): boolean {
-      const opening = conversations.of(exchange).handshake?.exchange;
+      const opening = traffic.conversationOf(exchange).handshake?.exchange;
       if (!opening || !hasBearer(opening) || !isInSession(exchange)) return false;
       // A token is rightly kept from another origin.
       const isSameOrigin = originOf(opening.request.url) === originOf(exchange.request.url);
@@ -50,13 +50,11 @@ export const TOKENS: ConductRules = {
         const { exchange } = place;
         const { method, url, channel } = exchange.request;
         if (channel || !['POST', 'GET', 'DELETE'].includes(method)) return;
-        if ((evidence.revisionOf(exchange) ?? '') < FIRST_WITH_AUTHORIZATION) return;
-        // Other names may be keys of a scheme of the server's own, which the specification allows.
+        if ((traffic.revisionOf(exchange) ?? '') < FIRST_WITH_AUTHORIZATION) return;
+        // A parameter of another name may be the server's own kind of API key, which the specification allows.
         if (/[?&]access_token=[^&#]/.test(url))
           report(IN_QUERY, 'The address has an access_token in its query string.', place);
-        else if (!dropsToken(exchange)) return;
-        else if (hasGaps(exchange)) cannotSee(OMITTED, 'A file may leave credential headers out.');
-        else
+        else if (dropsToken(exchange))
           report(OMITTED, 'The handshake had a bearer token, and this request has none.', place, {
             header: 'Authorization',
           });

@@ -1,10 +1,10 @@
+import { BoundedMap } from '../../../model/bounded-map';
 import type { Rule } from '../../../model/checks/rule';
 import { isStream, type Exchange } from '../../../model/exchanges/exchange';
-import type { ConductRules } from '../context';
-import { isAnonymous } from '../conversations';
-import { Generations, stateBy } from '../memory';
-import { legacyLink } from '../passages';
-import { ANONYMOUS, isLegacy, isResumed } from '../traffic';
+import { isLegacy } from '../../revisions';
+import { legacyLink } from '../../spec-links';
+import { isResumed, MAX_REMEMBERED, ONE_CLIENT } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const MAX_ID_LENGTH = 256;
 
@@ -19,16 +19,15 @@ const EVENT_ID_REUSED: Rule = {
   spec: legacyLink('basic/transports#resumability-and-redelivery'),
 };
 
-export const EVENT_IDS: ConductRules = {
+export const EVENT_IDS: McpRuleSet = {
   rules: [EVENT_ID_REUSED],
-  create({ report, cannotSee, conversations, evidence }) {
-    const idsOf = stateBy(() => new Generations<string, Exchange>());
-    /** Each open stream's share in its conversation's ids. One that resumes another repeats them by right. */
-    const streams = new WeakMap<Exchange, Generations<string, Exchange>>();
+  create({ report, traffic }) {
+    const idsOf = traffic.perConversation(() => new BoundedMap<Exchange>(MAX_REMEMBERED));
+    /** The ids of each open stream's conversation. A stream that resumes another may repeat ids, and is left out. */
+    const streams = new WeakMap<Exchange, BoundedMap<Exchange>>();
     return {
       response(exchange) {
-        if (isStream(exchange) && !isResumed(exchange))
-          streams.set(exchange, idsOf(conversations.of(exchange)));
+        if (isStream(exchange) && !isResumed(exchange)) streams.set(exchange, idsOf(exchange));
       },
       frame(place) {
         const { frame, exchange } = place;
@@ -37,11 +36,11 @@ export const EVENT_IDS: ConductRules = {
         const ids = streams.get(exchange);
         const earlier = ids?.get(id);
         ids?.set(id, exchange);
-        if (!earlier || !isLegacy(evidence.revisionOf(exchange))) return;
-        if (earlier !== exchange && isAnonymous(exchange)) return cannotSee(EVENT_ID_REUSED, ANONYMOUS);
+        if (!earlier || !isLegacy(traffic.revisionOf(exchange))) return;
         const where = earlier === exchange ? 'this' : 'another';
         report(EVENT_ID_REUSED, `This event’s id was already used on ${where} stream.`, place, {
           compared: [id],
+          needs: [earlier !== exchange && ONE_CLIENT],
         });
       },
     };

@@ -1,11 +1,12 @@
 import { isResponse } from '../../../framing/json-rpc';
-import { lacksHeaders } from '../../../model/checks/race';
+import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isStream, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
-import type { ConductRules } from '../context';
-import { isInSession, type Conversation } from '../conversations';
-import { legacyLink } from '../passages';
-import { isGatewayStatus, isLegacy, isResumed, statusOf } from '../traffic';
+import { isLegacy } from '../../revisions';
+import { legacyLink } from '../../spec-links';
+import { isGatewayStatus, isInSession, isResumed, statusOf } from '../facts';
+import type { McpRuleSet } from '../rule-set';
+import type { Conversation } from '../traffic';
 import { acceptedTypes } from './posts';
 import { lacksVersionHeader } from './version-header';
 
@@ -22,6 +23,7 @@ const GET_ACCEPT: Rule = {
   side: 'client',
   summary: 'A GET’s Accept lists text/event-stream.',
   fix: 'Send Accept: text/event-stream.',
+  needs: [REQUEST_HEADERS],
 };
 
 const GET_STATUS: Rule = {
@@ -40,19 +42,19 @@ const GET_RESPONSE: Rule = {
   fix: 'Send each response in reply to the POST that held its request.',
 };
 
-/** The official servers refuse a second stream so, and a client that reconnects can look like one. */
+/** The official servers refuse a second GET stream with this, which a client that reconnects may well get. */
 const CONFLICT = 409;
 
-export const GET_STREAMS: ConductRules = {
+export const GET_STREAMS: McpRuleSet = {
   rules: [GET_ACCEPT, GET_STATUS, GET_RESPONSE],
-  create({ report, conversations, evidence }) {
+  create({ report, traffic }) {
     /** A 400 or a 404 may be about the session, until a later request shows that to be alive. */
     const doubtful = new WeakMap<Conversation, Exchange>();
 
     const isListening = (exchange: Exchange): boolean =>
       exchange.request.method === 'GET' &&
-      evidence.isAtEndpoint(exchange) &&
-      isLegacy(evidence.revisionOf(exchange));
+      traffic.isAtEndpoint(exchange) &&
+      isLegacy(traffic.revisionOf(exchange));
 
     function reportStatus(get: Exchange): void {
       report(
@@ -65,8 +67,8 @@ export const GET_STREAMS: ConductRules = {
     function checkHead(get: Exchange): void {
       const status = statusOf(get);
       if (!acceptedTypes(get).includes('text/event-stream')) {
-        // Without a session it may be anyone's look at the address.
-        if (isInSession(get) && !lacksHeaders(get))
+        // Without a session, it may be a browser or a health check that fetches the URL.
+        if (isInSession(get))
           report(GET_ACCEPT, 'Accept does not list text/event-stream.', requestPlace(get, 'client'), {
             header: 'Accept',
           });
@@ -74,8 +76,8 @@ export const GET_STREAMS: ConductRules = {
       }
       if (isStream(get) || isResumed(get) || isGatewayStatus(status) || status === 405 || status === CONFLICT)
         return;
-      if (status === 400 && lacksVersionHeader(get, evidence.revisionOf(get))) return;
-      if (status === 400 || status === 404) doubtful.set(conversations.of(get), get);
+      if (status === 400 && lacksVersionHeader(get, traffic.revisionOf(get))) return;
+      if (status === 400 || status === 404) doubtful.set(traffic.conversationOf(get), get);
       else if (isSuccess(get) || status >= 400) reportStatus(get);
     }
 
@@ -89,10 +91,10 @@ export const GET_STREAMS: ConductRules = {
         if (from !== 'server' || !isResponse(envelope)) return;
         if (isListening(exchange) && isStream(exchange) && isSuccess(exchange) && !isResumed(exchange))
           report(GET_RESPONSE, 'A response came on a GET stream that resumes no other.', message);
-        const conversation = conversations.of(exchange);
+        const conversation = traffic.conversationOf(exchange);
         const get = doubtful.get(conversation);
         if (!get || envelope.type !== 'result' || exchange.firstRow <= get.lastRow) return;
-        if (!isLegacy(evidence.revisionOf(exchange))) return;
+        if (!isLegacy(traffic.revisionOf(exchange))) return;
         doubtful.delete(conversation);
         reportStatus(get);
       },

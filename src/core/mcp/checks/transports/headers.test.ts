@@ -11,8 +11,8 @@ import {
   session,
   testConduct,
 } from '../../../../../e2e/support/mcp-conduct';
-import { MIRRORING } from './mirrored-headers';
-import { VERSION_HEADER } from './version-header';
+import { MIRRORED_HEADERS } from './mirrored-headers';
+import { VERSION_HEADERS } from './version-header';
 
 const VERSION = 'mcp-protocol-version';
 const mirrored = (type, name) => ({ type, 'x-mcp-header': name });
@@ -39,7 +39,7 @@ const inSession = (version, options?) => (wire) =>
     .post(call(1), { [VERSION]: version })
     .json(done(1));
 
-testConduct([VERSION_HEADER, MIRRORING], {
+testConduct([VERSION_HEADERS, MIRRORED_HEADERS], {
   'mcp-version-header': {
     trips: {
       'none after the handshake': inSession(undefined, { revision: '2025-06-18' }),

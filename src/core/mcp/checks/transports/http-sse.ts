@@ -1,9 +1,9 @@
 import type { FramePlace } from '../../../model/checks/check';
 import type { Rule } from '../../../model/checks/rule';
 import type { Exchange } from '../../../model/exchanges/exchange';
-import { oneLine } from '../../../model/phrases';
 import { specLink } from '../../spec-links';
-import type { ConductRules } from '../context';
+import { nameText } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = {
   number: 21,
@@ -27,10 +27,10 @@ const EVENT_NAME: Rule = {
   fix: 'Name the event “message”, or give it no name.',
 };
 
-/** JSON would pass for a relative address. */
+/** JSON is ruled out first, since it would parse as a relative URL. */
 const isUri = (text: string, base: string): boolean => /^[^{["]/.test(text) && URL.canParse(text, base);
 
-export const HTTP_SSE: ConductRules = {
+export const HTTP_SSE: McpRuleSet = {
   rules: [ENDPOINT_EVENT, EVENT_NAME],
   create({ report }) {
     /** Streams that carried a message while nothing showed them to be HTTP+SSE. */
@@ -55,7 +55,7 @@ export const HTTP_SSE: ConductRules = {
         else if (name !== 'message')
           report(
             EVENT_NAME,
-            `A message came in an event named “${oneLine(name, 60)}”, which clients ignore.`,
+            `A message came in an event named “${nameText(name)}”, which clients ignore.`,
             place,
           );
       },

@@ -1,15 +1,15 @@
 import { isSecretName } from '../../../capture/headers';
 import { isMasked } from '../../../capture/masking/stand-ins';
 import { Json } from '../../../json/json';
-import { hasGaps, lacksHeaders } from '../../../model/checks/race';
+import { ALL_MESSAGES, REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { quoted } from '../../../model/phrases';
 import { decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
-import { MODERN_REVISION } from '../../revisions';
-import type { ConductRules } from '../context';
-import { httpLink } from '../passages';
-import { isPlainPost, NO_HEADERS, requestHeader, VERSION_HEADER_NAME } from '../traffic';
+import { MODERN_REVISION, VERSION_HEADER } from '../../revisions';
+import { httpLink } from '../../spec-links';
+import { isStreamablePost, requestHeader } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 import { versionsDiffer } from './version-header';
 
 const BASE = { number: 27, level: 'error', scope: MODERN_REVISION, readsSecrets: true } as const;
@@ -21,6 +21,7 @@ const MISMATCH: Rule = {
   summary: 'Mcp-Method, Mcp-Name and Mcp-Param-* are there when due, and match the body once decoded.',
   fix: 'Repeat the method, the name and each x-mcp-header argument in its header.',
   spec: httpLink('standard-request-headers'),
+  needs: [REQUEST_HEADERS],
 };
 
 const ACCEPTED: Rule = {
@@ -39,34 +40,34 @@ const isParameter = (header: string): boolean => header.startsWith('Mcp-Param-')
 const isTaskName = ({ method }: Call, header: string): boolean =>
   header === 'Mcp-Name' && method.startsWith('tasks/');
 
-function isRepeatedBy(sent: string, due: Json): boolean {
+function isRepeatedBy(sent: string, expected: Json): boolean {
   const value = decodeHeaderValue(sent);
-  return due.number === undefined
-    ? value === (due.string ?? due.text)
-    : !!value && Number(value) === due.number;
+  return expected.number === undefined
+    ? value === (expected.string ?? expected.text)
+    : !!value && Number(value) === expected.number;
 }
 
 /** Completes a sentence about the header. */
-function faultOf(sent: string | undefined, due: Json, header: string): string | undefined {
-  if (!due.exists)
+function faultOf(sent: string | undefined, expected: Json, header: string): string | undefined {
+  if (!expected.exists)
     return sent !== undefined && isParameter(header) ? 'is sent, but its argument is not' : undefined;
-  if (!isMirrorable(due) || (sent !== undefined && isRepeatedBy(sent, due))) return undefined;
+  if (!isMirrorable(expected) || (sent !== undefined && isRepeatedBy(sent, expected))) return undefined;
   if (sent !== undefined && decodeHeaderValue(sent) === undefined)
     return 'is neither plain ASCII nor well-formed base64';
   // An address may have a key in its query.
   const isSecret =
-    [header, String(due.path.at(-1))].some(isSecretName) || /[?@]/.test(`${sent}${due.string}`);
+    [header, String(expected.path.at(-1))].some(isSecretName) || /[?@]/.test(`${sent}${expected.string}`);
   if (isSecret) return sent === undefined ? 'is missing' : 'differs from the body';
-  return `is ${sent === undefined ? 'missing' : quoted(sent)}, but the body calls for ${quoted(due.string ?? due.text)}`;
+  return `is ${sent === undefined ? 'missing' : quoted(sent)}, but the body calls for ${quoted(expected.string ?? expected.text)}`;
 }
 
-export const MIRRORING: ConductRules = {
+export const MIRRORED_HEADERS: McpRuleSet = {
   rules: [MISMATCH, ACCEPTED],
-  create({ report, cannotSee, catalog, evidence }) {
+  create({ report, catalog, traffic }) {
     /** The header for which the server must refuse the call. */
     const refusable = new WeakMap<Call, string>();
 
-    function duesOf({ method, params }: Call): [string, Json][] {
+    function expectedHeaders({ method, params }: Call): [string, Json][] {
       const name = method === 'tools/call' ? params.get('name').string : undefined;
       const tool =
         name === undefined ? undefined : catalog.tools.find((candidate) => candidate.name === name);
@@ -78,32 +79,27 @@ export const MIRRORING: ConductRules = {
 
     function checkRequest(call: Call): void {
       const { exchange } = call;
-      if (lacksHeaders(exchange)) return cannotSee(MISMATCH, NO_HEADERS);
-      for (const [header, due] of duesOf(call)) {
+      for (const [header, expected] of expectedHeaders(call)) {
         const sent = requestHeader(exchange, header);
-        const fault = faultOf(sent, due, header);
+        const fault = faultOf(sent, expected, header);
         if (fault === undefined) continue;
-        if (sent !== undefined && due.exists && (isMasked(sent) || isMasked(due.string))) {
-          cannotSee(MISMATCH, 'The value in question is masked.');
-          continue;
-        }
+        const compared = sent !== undefined && expected.exists ? [sent, expected.string] : [];
         const spec = isParameter(header)
           ? httpLink('custom-headers-from-tool-parameters')
           : isTaskName(call, header)
             ? TASK_ROUTING
             : undefined;
-        report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), { header, spec });
-        // The extension asks no refusal of a server, and a file may lack a later definition of the tool.
-        if (due.exists && !isTaskName(call, header) && !(isParameter(header) && hasGaps(exchange)))
-          refusable.set(call, header);
+        report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), { header, spec, compared });
+        // The tasks extension requires no refusal, and a file may lack a later definition of the tool.
+        const isCertain = !compared.some(isMasked) && (!isParameter(header) || ALL_MESSAGES.isMet(exchange));
+        if (expected.exists && isCertain && !isTaskName(call, header)) refusable.set(call, header);
       }
     }
 
     function checkResult({ exchange }: Message, call: Call): void {
-      const header = versionsDiffer(call) ? VERSION_HEADER_NAME : refusable.get(call);
+      const header = versionsDiffer(call) ? VERSION_HEADER : refusable.get(call);
       // With no version in its headers, a server may take the request for one of 2025-03-26.
-      if (!header || !evidence.hasModernServer(exchange) || !requestHeader(exchange, VERSION_HEADER_NAME))
-        return;
+      if (!header || !traffic.hasModernServer(exchange) || !requestHeader(exchange, VERSION_HEADER)) return;
       report(
         ACCEPTED,
         `The server served a request whose ${header} does not match its body.`,
@@ -116,8 +112,8 @@ export const MIRRORING: ConductRules = {
       notifications: [],
       message(message) {
         const { envelope, call, from, exchange } = message;
-        if (!call || !isPlainPost(exchange)) return;
-        if (from === 'client' && envelope.type === 'request' && evidence.asksModern(call)) checkRequest(call);
+        if (!call || !isStreamablePost(exchange)) return;
+        if (from === 'client' && envelope.type === 'request' && traffic.asksModern(call)) checkRequest(call);
         else if (from === 'server' && envelope.type === 'result') checkResult(message, call);
       },
     };

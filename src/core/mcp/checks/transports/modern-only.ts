@@ -1,20 +1,13 @@
 import { sessionIn } from '../../../capture/headers';
 import { errorCodeOf } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
+import { UNEXPOSED_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isSuccess, type Exchange } from '../../../model/exchanges/exchange';
-import { MODERN_REVISION, UNSUPPORTED_VERSION } from '../../revisions';
-import type { ConductRules } from '../context';
-import { httpLink } from '../passages';
-import {
-  isGatewayStatus,
-  isPlainPost,
-  requestHeader,
-  SESSION_HEADER,
-  statusOf,
-  UNEXPOSED,
-  VERSION_HEADER_NAME,
-} from '../traffic';
+import { MODERN_REVISION, SESSION_HEADER, UNSUPPORTED_VERSION, VERSION_HEADER } from '../../revisions';
+import { httpLink } from '../../spec-links';
+import { isGatewayStatus, isStreamablePost, requestHeader, statusOf } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = {
   number: 30,
@@ -41,15 +34,15 @@ const METHOD_STATUS: Rule = {
 const namesNoLegacy = ({ strings }: Json): boolean =>
   strings.length > 0 && strings.every((version) => version >= MODERN_REVISION);
 
-export const MODERN_ONLY: ConductRules = {
+export const MODERN_ONLY: McpRuleSet = {
   rules: [SESSION_ISSUED, METHOD_STATUS],
-  create({ report, cannotSee, evidence }) {
+  create({ report, canCheck, traffic }) {
     let listsNoLegacy = false;
-    /** Servers that list no legacy revision may accept its handshake all the same, so that has the last word. */
+    /** A server that lists no legacy revision may still accept `initialize`, so its answer to that counts for more. */
     let refusesHandshake: boolean | undefined;
 
     const isModernOnly = (exchange: Exchange): boolean =>
-      refusesHandshake ?? (listsNoLegacy && requestHeader(exchange, VERSION_HEADER_NAME) === MODERN_REVISION);
+      refusesHandshake ?? (listsNoLegacy && requestHeader(exchange, VERSION_HEADER) === MODERN_REVISION);
 
     function checkSessionId(exchange: Exchange): void {
       if (sessionIn(exchange.response?.headers) !== undefined)
@@ -59,8 +52,7 @@ export const MODERN_ONLY: ConductRules = {
           requestPlace(exchange, 'server'),
           { header: SESSION_HEADER },
         );
-      else if (exchange.vantage.blindSpots.includes('unexposed-headers'))
-        cannotSee(SESSION_ISSUED, UNEXPOSED);
+      else canCheck(SESSION_ISSUED, exchange, [UNEXPOSED_HEADERS]);
     }
 
     function checkStatus(exchange: Exchange): void {
@@ -76,7 +68,7 @@ export const MODERN_ONLY: ConductRules = {
     return {
       notifications: [],
       message({ envelope, call, exchange }) {
-        if (!call || !isPlainPost(exchange)) return;
+        if (!call || !isStreamablePost(exchange)) return;
         if (envelope.type === 'result') {
           if (call.method === 'initialize') refusesHandshake = false;
           if (call.method === 'server/discover')
@@ -90,7 +82,7 @@ export const MODERN_ONLY: ConductRules = {
           refusesHandshake = namesNoLegacy(envelope.error.get('data').get('supported'));
       },
       response(exchange) {
-        if (exchange.request.method !== 'POST' && isModernOnly(exchange) && evidence.isAtEndpoint(exchange))
+        if (exchange.request.method !== 'POST' && isModernOnly(exchange) && traffic.isAtEndpoint(exchange))
           checkStatus(exchange);
       },
     };

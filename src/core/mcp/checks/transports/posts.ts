@@ -1,14 +1,13 @@
 import { mediaType } from '../../../capture/headers';
 import type { Decoded } from '../../../framing/decode';
 import { isResponse } from '../../../framing/json-rpc';
-import { hasGaps, lacksHeaders } from '../../../model/checks/race';
+import { ALL_HEADERS, REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isSuccess, type Call, type Exchange } from '../../../model/exchanges/exchange';
-import { oneLine } from '../../../model/phrases';
 import { MODERN_REVISION } from '../../revisions';
-import type { ConductRules } from '../context';
-import { httpLink } from '../passages';
-import { isPlainPost, isTrueNotification, NO_HEADERS, requestHeader, statusOf } from '../traffic';
+import { httpLink } from '../../spec-links';
+import { isStreamablePost, isTrueNotification, nameText, requestHeader, statusOf } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const TYPES = ['application/json', 'text/event-stream'];
 const BASE = { level: 'error', scope: '2025-03-26 and later', spec: httpLink('sending-messages') } as const;
@@ -20,6 +19,7 @@ const ACCEPT: Rule = {
   side: 'client',
   summary: 'A POST’s Accept lists both application/json and text/event-stream.',
   fix: 'Send Accept: application/json, text/event-stream.',
+  needs: [REQUEST_HEADERS],
 };
 
 const REPLY_TYPE: Rule = {
@@ -45,22 +45,21 @@ export const acceptedTypes = (exchange: Exchange): string[] =>
     .split(',')
     .map((range) => range.split(';')[0]!.trim().toLowerCase());
 
-export const POSTS: ConductRules = {
+export const POSTS: McpRuleSet = {
   rules: [ACCEPT, REPLY_TYPE, ACCEPTED],
-  create({ report, cannotSee, evidence }) {
-    /** The POSTs that hold messages, and whether those are owed nothing but a status. */
+  create({ report, traffic }) {
+    /** The POSTs that hold messages, and whether all of those are notifications or responses. */
     const isOneWay = new WeakMap<Exchange, boolean>();
 
     const wantsNoAnswer = (decoded: Decoded, exchange: Exchange): boolean =>
       decoded.type === 'message' &&
       (isResponse(decoded.envelope)
-        ? evidence.revisionOf(exchange) !== MODERN_REVISION
+        ? traffic.revisionOf(exchange) !== MODERN_REVISION
         : isTrueNotification(decoded.envelope));
 
     function checkAccept(exchange: Exchange): void {
       const missing = TYPES.filter((type) => !acceptedTypes(exchange).includes(type));
       if (missing.length === 0) return;
-      if (lacksHeaders(exchange)) return cannotSee(ACCEPT, NO_HEADERS);
       report(ACCEPT, `Accept does not list ${missing.join(' or ')}.`, requestPlace(exchange, 'client'), {
         header: 'Accept',
       });
@@ -68,18 +67,18 @@ export const POSTS: ConductRules = {
 
     function checkReplyType(exchange: Exchange, call: Call): void {
       const type = mediaType(exchange.response?.headers);
-      if (TYPES.includes(type) || evidence.isEraProbe(call) || call.operation?.state === 'canceled') return;
-      // A notification with an id is faulted for that, and a server may take it either way.
+      if (TYPES.includes(type) || traffic.isVersionProbe(call) || call.operation?.state === 'canceled')
+        return;
+      // A notification with an id is reported for that, and a server may treat it as either kind of message.
       if (call.method.startsWith('notifications/')) return;
-      if (type === '' && statusOf(exchange) === 200 && hasGaps(exchange))
-        return cannotSee(REPLY_TYPE, NO_HEADERS);
-      const sentence = `A request got ${statusOf(exchange)} with ${oneLine(type, 60) || 'no Content-Type'}, where JSON or an event stream is due.`;
-      report(REPLY_TYPE, sentence, requestPlace(exchange, 'server'), { header: 'Content-Type' });
+      const needs = [type === '' && statusOf(exchange) === 200 && ALL_HEADERS];
+      const sentence = `A request got ${statusOf(exchange)} with ${nameText(type) || 'no Content-Type'}, where JSON or an event stream is due.`;
+      report(REPLY_TYPE, sentence, requestPlace(exchange, 'server'), { header: 'Content-Type', needs });
     }
 
     return {
       clientFrame({ contents, exchange }) {
-        if (isPlainPost(exchange) && contents.some(({ type }) => type === 'message'))
+        if (isStreamablePost(exchange) && contents.some(({ type }) => type === 'message'))
           isOneWay.set(
             exchange,
             contents.every((decoded) => wantsNoAnswer(decoded, exchange)),
@@ -87,23 +86,18 @@ export const POSTS: ConductRules = {
       },
       response(exchange) {
         const status = statusOf(exchange);
-        if (
-          isOneWay.get(exchange) &&
-          isSuccess(exchange) &&
-          status !== 202 &&
-          evidence.isAtEndpoint(exchange)
-        )
+        if (isOneWay.get(exchange) && isSuccess(exchange) && status !== 202 && traffic.isAtEndpoint(exchange))
           report(
             ACCEPTED,
             `A message that takes no answer got ${status}, where 202 is required.`,
             requestPlace(exchange, 'server'),
           );
       },
-      // Only the answer to a first POST shows that this is Streamable HTTP.
+      // These wait for the end, since only the answer to a first POST shows that this is Streamable HTTP.
       closed(exchange) {
         const { call, bodyStart, lastRow: row } = exchange;
         const status = statusOf(exchange);
-        if (!isOneWay.has(exchange) || !(evidence.isAtEndpoint(exchange) || status === 406)) return;
+        if (!isOneWay.has(exchange) || !(traffic.isAtEndpoint(exchange) || status === 406)) return;
         checkAccept(exchange);
         if (call && isSuccess(exchange)) checkReplyType(exchange, call);
         if (isOneWay.get(exchange) && status === 202 && bodyStart !== '')

@@ -1,13 +1,14 @@
 import { sessionIn } from '../../../capture/headers';
+import { BoundedMap } from '../../../model/bounded-map';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isRaw, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
+import { SESSION_HEADER } from '../../revisions';
 import { confirmsRefusal, refusalIn, type Refusal } from '../../session-gone';
-import type { ConductRules } from '../context';
-import { Generations } from '../memory';
-import { legacyLink } from '../passages';
-import { isStatelessCall, SESSION_HEADER, statusOf } from '../traffic';
+import { legacyLink } from '../../spec-links';
+import { isStatelessCall, MAX_REMEMBERED, statusOf } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
-/** Requests that were already on their way when the news came. */
+/** Requests this soon after the 404 may already have been on their way. */
 const IN_FLIGHT_MS = 1000;
 
 const BASE = {
@@ -33,18 +34,18 @@ const NOT_RENEWED: Rule = {
   fix: `On 404, drop the ${SESSION_HEADER} and send a new initialize.`,
 };
 
-export const SESSION_ENDS: ConductRules = {
+export const SESSION_ENDS: McpRuleSet = {
   rules: [GONE_STATUS, NOT_RENEWED],
-  create({ report, evidence }) {
+  create({ report, traffic }) {
     /** By session id: the DELETE that was granted, or the first POST that got 404. */
-    const ends = new Generations<string, Exchange | undefined>();
+    const ends = new BoundedMap<Exchange>(MAX_REMEMBERED);
     /** By session id, once it has served a request: the last refusal since then. */
-    const refusals = new Generations<string, { last?: Refusal }>();
+    const refusals = new BoundedMap<{ last?: Refusal }>(MAX_REMEMBERED);
 
     /** Whether this exchange, with those before it, shows that the server no longer knows the session. */
     function showsLoss(exchange: Exchange, id: string): boolean {
       if (isSuccess(exchange)) refusals.set(id, {});
-      // A raw request may have earned its 400 in any number of ways.
+      // A raw request may have got its 400 for any number of reasons.
       const refusal = isRaw(exchange) && statusOf(exchange) === 400 ? undefined : refusalIn(exchange);
       if (!refusal) return false;
       const served = refusals.get(id);
@@ -80,7 +81,7 @@ export const SESSION_ENDS: ConductRules = {
         report(NOT_RENEWED, 'The new initialize carries the id of the session that is gone.', place, {
           header: SESSION_HEADER,
         });
-      // A second 404 shows that the first was no passing fault.
+      // A second 404 shows that the first was not a temporary failure.
       else if (call && since > IN_FLIGHT_MS && statusOf(exchange) === 404)
         report(NOT_RENEWED, 'The client goes on using a session for which it has had a 404.', place, {
           header: SESSION_HEADER,
@@ -91,12 +92,12 @@ export const SESSION_ENDS: ConductRules = {
       response({ request, response }) {
         // A server may give the same id out again.
         const issued = sessionIn(response?.headers);
-        if (issued !== undefined && sessionIn(request.headers) === undefined) ends.set(issued, undefined);
+        if (issued !== undefined && sessionIn(request.headers) === undefined) ends.delete(issued);
       },
       closed(exchange) {
         const { request, call } = exchange;
         const id = sessionIn(request.headers);
-        if (id === undefined || !evidence.isAtEndpoint(exchange) || (call && isStatelessCall(call))) return;
+        if (id === undefined || !traffic.isAtEndpoint(exchange) || (call && isStatelessCall(call))) return;
         const end = ends.get(id);
         const isGone = showsLoss(exchange, id);
         checkServer(exchange, end, isGone);

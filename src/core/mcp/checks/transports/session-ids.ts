@@ -1,24 +1,21 @@
 import { sessionIn } from '../../../capture/headers';
 import type { FindingFacts } from '../../../capture/records';
-import { lacksHeaders } from '../../../model/checks/race';
+import { BoundedMap } from '../../../model/bounded-map';
+import { REQUEST_HEADERS, UNEXPOSED_HEADERS } from '../../../model/checks/evidence';
 import { factsOf } from '../../../model/checks/reporter';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import type { Exchange, Message } from '../../../model/exchanges/exchange';
-import { MODERN_REVISION } from '../../revisions';
-import type { ConductRules } from '../context';
-import { isInSession } from '../conversations';
-import { Generations } from '../memory';
-import { legacyLink } from '../passages';
+import { MODERN_REVISION, SESSION_HEADER, VERSION_HEADER } from '../../revisions';
+import { legacyLink } from '../../spec-links';
 import {
-  isPlainPost,
+  endpointOf,
+  isInSession,
   isStatelessCall,
-  NO_HEADERS,
-  placeOf,
+  isStreamablePost,
+  MAX_REMEMBERED,
   requestHeader,
-  SESSION_HEADER,
-  UNEXPOSED,
-  VERSION_HEADER_NAME,
-} from '../traffic';
+} from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const BASE = {
   number: 23,
@@ -42,39 +39,43 @@ const MISSING: Rule = {
   side: 'client',
   summary: 'A client that was given a session id sends it on every later request.',
   fix: `Repeat ${SESSION_HEADER} from the response to initialize. A page can read it only if the server exposes it.`,
+  needs: [REQUEST_HEADERS],
 };
 
 const NOT_VISIBLE = /[^\x21-\x7e]/;
 const HAS_OTHER_CHARACTER = 'The session id has a space or another character that is not visible ASCII.';
 
-/** For whoever masks an id that no check has seen. */
+/** For a recorder that masks a session id without running the checks, after which the fault could not be seen. */
 export const findingAboutSessionId = (id: string): FindingFacts | undefined =>
   NOT_VISIBLE.test(id)
     ? factsOf(CHARACTERS, HAS_OTHER_CHARACTER, { from: 'server' }, { header: SESSION_HEADER })
     : undefined;
 
-/** Leaves out what a client may send before it has a session, in another era, or to try another transport. */
+/** Leaves out what a client may send before it has a session, in 2026-07-28, or to try another transport. */
 function belongsInSession(exchange: Exchange): boolean {
   const { call, request } = exchange;
-  const version = requestHeader(exchange, VERSION_HEADER_NAME);
+  const version = requestHeader(exchange, VERSION_HEADER);
   if (version === MODERN_REVISION) return false;
   if (call && (call.method === 'initialize' || isStatelessCall(call))) return false;
   const mayComeFirst = request.method === 'GET' || call?.method === 'ping';
   return !mayComeFirst || version !== undefined;
 }
 
-export const SESSION_IDS: ConductRules = {
+export const SESSION_IDS: McpRuleSet = {
   rules: [CHARACTERS, MISSING],
-  create({ report, cannotSee, evidence }) {
+  create({ report, canCheck, traffic }) {
     /** By endpoint: whether every handshake there was given a session. If so, each client has one. */
-    const alwaysIssues = new Generations<string, boolean>();
+    const alwaysIssues = new BoundedMap<boolean>(MAX_REMEMBERED);
 
     function checkIssue({ exchange }: Message): void {
       const id = sessionIn(exchange.response?.headers);
-      alwaysIssues.set(placeOf(exchange), id !== undefined && alwaysIssues.get(placeOf(exchange)) !== false);
-      if (id === undefined && exchange.vantage.blindSpots.includes('unexposed-headers'))
-        for (const rule of [CHARACTERS, MISSING]) cannotSee(rule, UNEXPOSED);
-      if (id !== undefined && NOT_VISIBLE.test(id))
+      alwaysIssues.set(
+        endpointOf(exchange),
+        id !== undefined && alwaysIssues.get(endpointOf(exchange)) !== false,
+      );
+      if (id === undefined)
+        for (const rule of [CHARACTERS, MISSING]) canCheck(rule, exchange, [UNEXPOSED_HEADERS]);
+      else if (NOT_VISIBLE.test(id))
         report(CHARACTERS, HAS_OTHER_CHARACTER, requestPlace(exchange, 'server'), { header: SESSION_HEADER });
     }
 
@@ -82,14 +83,13 @@ export const SESSION_IDS: ConductRules = {
       notifications: [],
       message(message) {
         const { envelope, call, exchange } = message;
-        if (envelope.type === 'result' && call?.method === 'initialize' && isPlainPost(exchange))
+        if (envelope.type === 'result' && call?.method === 'initialize' && isStreamablePost(exchange))
           checkIssue(message);
       },
       clientFrame(place) {
         const { exchange } = place;
-        if (isInSession(exchange) || !alwaysIssues.get(placeOf(exchange))) return;
-        if (!evidence.isAtEndpoint(exchange) || !belongsInSession(exchange)) return;
-        if (lacksHeaders(exchange)) return cannotSee(MISSING, NO_HEADERS);
+        if (isInSession(exchange) || !alwaysIssues.get(endpointOf(exchange))) return;
+        if (!traffic.isAtEndpoint(exchange) || !belongsInSession(exchange)) return;
         report(MISSING, 'The server issues session ids, and this request has none.', place, {
           header: SESSION_HEADER,
         });

@@ -1,11 +1,11 @@
 import { isResponse } from '../../../framing/json-rpc';
-import { hasGaps } from '../../../model/checks/race';
+import { TIMES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import { isStream, type Exchange } from '../../../model/exchanges/exchange';
 import { duration } from '../../../model/phrases';
-import type { ConductRules } from '../context';
-import { httpLink } from '../passages';
-import { GAPS, isPlainPost, wasSeenToEnd } from '../traffic';
+import { httpLink } from '../../spec-links';
+import { isStreamablePost, wasSeenToEnd } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const GRACE_MS = 5000;
 
@@ -18,11 +18,12 @@ const LEFT_OPEN: Rule = {
   summary: 'A POST’s stream ends once the response is sent.',
   fix: 'End the stream after the response. A browser has only six connections to a host.',
   spec: httpLink('receiving-messages'),
+  needs: [TIMES],
 };
 
-export const STREAM_ENDS: ConductRules = {
+export const STREAM_ENDS: McpRuleSet = {
   rules: [LEFT_OPEN],
-  create({ report, cannotSee }) {
+  create({ report }) {
     /** By POST: how many of its requests are unanswered, and when and where the last answer came. */
     const posts = new WeakMap<Exchange, { owed: number; at: number; row: number }>();
     return {
@@ -30,7 +31,7 @@ export const STREAM_ENDS: ConductRules = {
       message({ envelope, exchange, from, at, row }) {
         const change =
           from === 'client' ? Number(envelope.type === 'request') : -Number(isResponse(envelope));
-        if (change === 0 || !isPlainPost(exchange)) return;
+        if (change === 0 || !isStreamablePost(exchange)) return;
         posts.set(exchange, { owed: (posts.get(exchange)?.owed ?? 0) + change, at, row });
       },
       closed(exchange) {
@@ -39,7 +40,6 @@ export const STREAM_ENDS: ConductRules = {
         if (post?.owed !== 0 || !isStream(exchange) || !wasSeenToEnd(exchange)) return;
         const lingered = exchange.close!.at - post.at;
         if (lingered <= GRACE_MS) return;
-        if (hasGaps(exchange)) return cannotSee(LEFT_OPEN, GAPS);
         report(LEFT_OPEN, `The stream stayed open for ${duration(lingered)} after this response.`, {
           row: post.row,
           exchange,

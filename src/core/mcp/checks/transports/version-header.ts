@@ -1,25 +1,16 @@
 import type { FramePlace } from '../../../model/checks/check';
-import { lacksHeaders } from '../../../model/checks/race';
-import type { Rule } from '../../../model/checks/rule';
+import { REQUEST_HEADERS } from '../../../model/checks/evidence';
+import type { ReportDetails, Rule } from '../../../model/checks/rule';
 import type { Call, Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
 import { metaOf } from '../../meta';
-import { MODERN_REVISION } from '../../revisions';
-import type { ConductRules } from '../context';
-import { isAnonymous, isInSession } from '../conversations';
-import { httpLink, legacyLink } from '../passages';
-import {
-  ANONYMOUS,
-  isLegacy,
-  isPlainPost,
-  isStatelessCall,
-  NO_HEADERS,
-  requestHeader,
-  VERSION_HEADER_NAME as header,
-} from '../traffic';
+import { isLegacy, MODERN_REVISION, VERSION_HEADER as header } from '../../revisions';
+import { httpLink, legacyLink } from '../../spec-links';
+import { isInSession, isStatelessCall, isStreamablePost, ONE_CLIENT, requestHeader } from '../facts';
+import type { McpRuleSet } from '../rule-set';
 
 const FIRST_WITH_HEADER = '2025-06-18';
-const LEGACY_PASSAGE = legacyLink('basic/transports#protocol-version-header');
+const LEGACY_LINK = legacyLink('basic/transports#protocol-version-header');
 
 const REQUIRED: Rule = {
   id: 'mcp-version-header',
@@ -30,6 +21,7 @@ const REQUIRED: Rule = {
   summary: `Requests carry ${header}: after the handshake, or in 2026-07-28 always and equal to the one in _meta.`,
   fix: `Send ${header} with the revision in use on every request.`,
   spec: httpLink('protocol-version-header'),
+  needs: [REQUEST_HEADERS],
 };
 
 const NEGOTIATED: Rule = {
@@ -40,7 +32,8 @@ const NEGOTIATED: Rule = {
   scope: `${FIRST_WITH_HEADER} to 2025-11-25`,
   summary: `${header} names the revision that the handshake agreed on.`,
   fix: 'Send the protocolVersion from the result of initialize, and not the one that you offered.',
-  spec: LEGACY_PASSAGE,
+  spec: LEGACY_LINK,
+  needs: [ONE_CLIENT],
 };
 
 export const lacksVersionHeader = (exchange: Exchange, revision: string | undefined): boolean =>
@@ -52,29 +45,26 @@ export function versionsDiffer(call: Call): boolean {
   return versions.includes(MODERN_REVISION) && !versions.includes(undefined) && versions[0] !== versions[1];
 }
 
-export const VERSION_HEADER: ConductRules = {
+export const VERSION_HEADERS: McpRuleSet = {
   rules: [REQUIRED, NEGOTIATED],
-  create({ report, cannotSee, conversations, evidence }) {
-    function reportMissing(place: FramePlace, spec?: string): void {
-      if (lacksHeaders(place.exchange)) cannotSee(REQUIRED, NO_HEADERS);
-      else report(REQUIRED, `The request has no ${header}.`, place, { header, spec });
-    }
+  create({ report, traffic }) {
+    const reportMissing = (place: FramePlace, details?: ReportDetails): void =>
+      report(REQUIRED, `The request has no ${header}.`, place, { header, ...details });
 
     function checkStateless(place: FramePlace, call: Call): void {
       if (versionsDiffer(call))
         report(REQUIRED, `${header} differs from the version in _meta.`, place, { header });
-      else if (evidence.asksModern(call) && lacksVersionHeader(call.exchange, MODERN_REVISION))
+      else if (traffic.asksModern(call) && lacksVersionHeader(call.exchange, MODERN_REVISION))
         reportMissing(place);
     }
 
     function checkAfterHandshake(place: FramePlace): void {
       const { exchange } = place;
       const sent = requestHeader(exchange, header);
-      const agreed = conversations.of(exchange).greeting?.get('protocolVersion').string;
+      const agreed = traffic.conversationOf(exchange).handshakeResult?.get('protocolVersion').string;
       if (!isLegacy(agreed) || agreed < FIRST_WITH_HEADER || sent === agreed) return;
-      if (!isLegacy(evidence.revisionOf(exchange)) && !isInSession(exchange)) return;
-      if (isAnonymous(exchange)) cannotSee(sent === undefined ? REQUIRED : NEGOTIATED, ANONYMOUS);
-      else if (sent === undefined) reportMissing(place, LEGACY_PASSAGE);
+      if (!isLegacy(traffic.revisionOf(exchange)) && !isInSession(exchange)) return;
+      if (sent === undefined) reportMissing(place, { spec: LEGACY_LINK, needs: [ONE_CLIENT] });
       else
         report(
           NEGOTIATED,
@@ -89,8 +79,8 @@ export const VERSION_HEADER: ConductRules = {
         const { exchange } = place;
         const { call } = exchange;
         if (call?.method === 'initialize') return;
-        if (call && isPlainPost(exchange) && isStatelessCall(call)) checkStateless(place, call);
-        else if (evidence.isAtEndpoint(exchange)) checkAfterHandshake(place);
+        if (call && isStreamablePost(exchange) && isStatelessCall(call)) checkStateless(place, call);
+        else if (traffic.isAtEndpoint(exchange)) checkAfterHandshake(place);
       },
     };
   },

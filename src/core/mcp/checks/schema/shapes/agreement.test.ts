@@ -10,7 +10,9 @@ import { readEnvelope } from '../../../../framing/json-rpc';
 import { Json } from '../../../../json/json';
 import { CallTable } from '../../../../model/exchanges/call-table';
 import { MODERN_REVISION, REVISIONS } from '../../../revisions';
-import { CONTENT } from '../../content';
+import { RULE_SETS } from '../../index';
+import { ListedTools } from '../../server/listed-tools';
+import { PayloadFinder } from '../payload-finder';
 import { shapesOf } from './index';
 
 /**
@@ -75,7 +77,12 @@ function errorsIn(revision, { method, from, part, type, value }) {
   const exchange = { request: { headers: [] } };
   let isJudged = false;
   const report = ({ level }, message) => isJudged && level === 'error' && errors.push(message);
-  const check = CONTENT[0].create({ report, cannotSee() {}, conversations: { revisionOf: () => revision } });
+  const traffic = { revisionOf: () => revision, perServer() {} };
+  const context = { report, cannotSee() {}, traffic, listedTools: new ListedTools() };
+  const check = new PayloadFinder(
+    context,
+    [...RULE_SETS.schema, ...RULE_SETS.server].map((set) => set.create(context)),
+  );
   function send(side, members) {
     const envelope = readEnvelope(Json.parse(JSON.stringify({ jsonrpc: '2.0', ...members })));
     check.message({ envelope, from: side, exchange, row: 0, call: calls.match(envelope, side, exchange) });

@@ -1,9 +1,5 @@
 import { MODERN_REVISION } from '../../../revisions';
 
-export const MARCH_2025 = '2025-03-26';
-export const JUNE_2025 = '2025-06-18';
-export const NOVEMBER_2025 = '2025-11-25';
-
 /** Picks out what one revision has. Each method gives back its parts, or none, to be spread among others. */
 export class Era {
   readonly isModern: boolean;

@@ -1,4 +1,5 @@
-import { Era, NOVEMBER_2025 } from './era';
+import { NOVEMBER_2025 } from '../../../revisions';
+import { Era } from './era';
 import { outputSchema } from './items';
 import { payloads, type Method } from './method';
 import { notifications } from './notifications';

@@ -1,7 +1,8 @@
 /** What a server lists, and the content that it returns. */
 import * as z from 'zod/mini';
 import { JSON_TYPES } from '../../../../json-schema/keywords';
-import { JUNE_2025, MARCH_2025, NOVEMBER_2025, type Era } from './era';
+import { JUNE_2025, MARCH_2025, NOVEMBER_2025 } from '../../../revisions';
+import type { Era } from './era';
 import {
   anyObject,
   boolean,

@@ -1,4 +1,5 @@
-import { MARCH_2025, NOVEMBER_2025, type Era } from './era';
+import { MARCH_2025, NOVEMBER_2025 } from '../../../revisions';
+import type { Era } from './era';
 import { payloads, type Method, type Methods } from './method';
 import { logLevel } from './peers';
 import { anything, id, number, string, type Members } from './pieces';

@@ -1,8 +1,8 @@
 /** What each side says of itself, and the `_meta` of requests and results. */
 import * as z from 'zod/mini';
 import { isObject } from '../../../../json/values';
-import { LOG_LEVELS, metaKey } from '../../../revisions';
-import { JUNE_2025, MARCH_2025, NOVEMBER_2025, type Era } from './era';
+import { JUNE_2025, LOG_LEVELS, MARCH_2025, metaKey, NOVEMBER_2025 } from '../../../revisions';
+import type { Era } from './era';
 import { icons, title } from './items';
 import {
   anyObject,

@@ -1,7 +1,8 @@
 /** What a server asks of a client, and the answers. In 2026-07-28 they travel inside other messages. */
 import * as z from 'zod/mini';
 import { asObject } from '../../../../json/values';
-import { NOVEMBER_2025, type Era } from './era';
+import { NOVEMBER_2025 } from '../../../revisions';
+import type { Era } from './era';
 import { contentBlock, mediaBlocks, meta, tool, toolOutcome } from './items';
 import {
   anyObject,

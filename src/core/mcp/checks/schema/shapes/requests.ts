@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { metaKey } from '../../../revisions';
-import { JUNE_2025, NOVEMBER_2025, type Era } from './era';
+import { JUNE_2025, metaKey, NOVEMBER_2025 } from '../../../revisions';
+import type { Era } from './era';
 import {
   contentBlock,
   prompt,

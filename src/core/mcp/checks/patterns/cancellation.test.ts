@@ -20,10 +20,9 @@ import {
   withGaps,
 } from '../../../../../e2e/support/scenes';
 import { rpc } from '../../../../../e2e/support/transcript';
-import { CANCEL_ANSWERS } from './cancel-answers';
-import { CANCEL_TARGETS } from './cancel-targets';
+import { CANCELLATION } from './cancellation';
 
-const RULES = [...CANCEL_TARGETS.rules, ...CANCEL_ANSWERS.rules];
+const RULES = CANCELLATION.rules;
 const question = (id) => rpc({ id, ...form() });
 const listen = modernRequest(1, 'subscriptions/listen', { notifications: {} });
 const acknowledged = notice('subscriptions/acknowledged', {
