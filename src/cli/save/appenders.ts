@@ -1,8 +1,8 @@
+import { Json } from '../../core/json/json';
 import type { Entry } from '../../core/capture/capture';
 import type { ExportFormat } from '../../core/engine/files/export';
 import { firstLine } from '../../core/formats/capture-file/schemas';
 import { firstLineOf, lastLine, recordLine } from '../../core/formats/capture-file/write';
-import { jsonIn } from '../../core/formats/detect-protocol';
 import { harOpening, HarWriter } from '../../core/formats/har/write';
 import { OTLP_ENDING, otlpOpening } from '../../core/formats/otlp/write';
 import type { EarlierRuns } from './earlier-runs';
@@ -40,7 +40,7 @@ function captureAppender(earlier: EarlierRuns, since: number): Appender {
 }
 
 function harAppender(earlier: EarlierRuns, startedAt: number): Appender {
-  const log = jsonIn(`{"log":{"entries":[${earlier.lastLine}`)?.get('log');
+  const log = Json.tryParse(`{"log":{"entries":[${earlier.lastLine}`)?.get('log');
   const records =
     log
       ?.get('_wirelens')

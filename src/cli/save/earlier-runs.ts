@@ -1,7 +1,7 @@
+import { Json } from '../../core/json/json';
 import { createReadStream, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { jsonIn } from '../../core/formats/detect-protocol';
 import { isGzip } from '../../core/formats/input/gunzip';
 import { peek, type Bytes } from '../../core/formats/input/peek';
 import { plainBytes } from '../../core/formats/input/plain-bytes';
@@ -55,7 +55,7 @@ export async function readEarlierRuns({ path, format }: Destination): Promise<Ea
       const decoded = (): string => Buffer.from(item, 'latin1').toString();
       if (earlier.firstLine === undefined) earlier.firstLine = decoded();
       else if (isLast.test(item)) earlier.lastLine = decoded();
-      else if (line.endsWith('\n') || jsonIn(item)) earlier.items++;
+      else if (line.endsWith('\n') || Json.tryParse(item)) earlier.items++;
       // It was being written when its tap was killed.
       else continue;
       if (earlier.lastLine === undefined) earlier.length = start + item.length;

@@ -1,7 +1,7 @@
 /** Tells MCP from A2A, and both from other JSON-RPC, in files that do not say which they hold. */
 import type { ProtocolId } from '../capture/records';
 import { type Envelope, readEnvelope } from '../framing/json-rpc';
-import { Json } from '../json/json';
+import type { Json } from '../json/json';
 
 const A2A_METHOD =
   /^(Send(Streaming)?Message|(Get|Cancel|SubscribeTo)Task|ListTasks|\w+TaskPushNotificationConfigs?|GetExtendedAgentCard|message\/(send|stream)|tasks\/(resubscribe|pushNotificationConfig\/\w+)|agent\/getAuthenticatedExtendedCard)$/;
@@ -10,16 +10,7 @@ const MCP_METHOD =
 const MCP_RESULT_KEYS =
   'content contents messages tools resources resourceTemplates prompts serverInfo resultType';
 
-/** Absent if the text is not JSON. Unlike `parseJson`, it spends no time on finding out why. */
-export function jsonIn(text: string): Json | undefined {
-  try {
-    return Json.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A message, or those of a batch. */
+/** Returns the JSON-RPC message that a value is, or those of a batch. */
 export const envelopesIn = (json: Json | undefined): Envelope[] =>
   json ? [json, ...json.items].flatMap((item) => readEnvelope(item) ?? []) : [];
 
@@ -37,7 +28,7 @@ export function protocolOfMessage(envelope: Envelope): ProtocolId | undefined {
   return isHandshake || MCP_METHOD.test(method) ? 'mcp' : undefined;
 }
 
-/** In any of A2A's versions and bindings. */
+/** Whether a value is a task, a message or an update, in any of A2A's versions and bindings. */
 export function isAgentEvent(json: Json): boolean {
   const wrappers = ['task', 'message', 'statusUpdate', 'artifactUpdate', 'status_update', 'artifact_update'];
   return [json, ...wrappers.map((name) => json.get(name))].some(

@@ -1,9 +1,10 @@
-import { headerValue } from '../capture/headers';
+/** Checks on the headers that come from a config, a curl command or a recorded request. */
 import type { Header } from '../capture/records';
+import { headerValue } from '../capture/headers';
 import { isHeaderName, isHeaderValue } from '../net/header-rules';
 import { UsageError } from '../net/usage-error';
 
-/** Returns the header, trimmed, once sure that it can be sent. Errors leave out the value: it may be a secret. */
+/** Returns the header trimmed, or throws if it cannot be sent. An error leaves out the value, which may be a secret. */
 export function requireHeader(name: string, value: string): Header {
   const header: Header = [name.trim(), value.trim()];
   if (!isHeaderName(header[0])) {
@@ -22,11 +23,11 @@ const SET_BY_WIRELENS =
 const SET_BY_BROWSER =
   /^(?:accept-.*|sec-.*|content-length|transfer-encoding|host|authority|origin|referer|user-agent|connection|priority|cache-control|pragma|te|dnt|upgrade(?:-insecure-requests)?|alt-used)$/i;
 
-/** A pasted copy of such a header would be stale, or refused by the browser. */
+/** Whether Wirelens or the browser sets this header. A pasted copy would be stale, or refused by the browser. */
 export const isSetAutomatically = (name: string): boolean =>
   SET_BY_WIRELENS.test(name) || SET_BY_BROWSER.test(name);
 
-/** A Host header that names another host picks another site at the same address, and a page cannot set it. */
+/** Throws if a Host header differs from the address. That would select another virtual host, which a page cannot do. */
 export function requireOwnHost(address: string, headers: Header[]): void {
   const bare = (host: string): string =>
     host
@@ -37,6 +38,6 @@ export function requireOwnHost(address: string, headers: Header[]): void {
   const own = /^(?:\w+:\/\/)?(?:[^/?#]*@)?([^/?#]*)/.exec(address)![1]!;
   if (given === undefined || bare(given) === bare(own)) return;
   throw new UsageError(
-    'The Host header names another host than the address, which changes where a request goes. Put that host in the address, or remove the header.',
+    'The Host header differs from the address’s host, and a page cannot send it. Put that host in the address, or remove the header.',
   );
 }

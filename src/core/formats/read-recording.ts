@@ -3,7 +3,7 @@ import { asObject } from '../json/values';
 import { UsageError } from '../net/usage-error';
 import { readCaptureFile } from './capture-file/read';
 import { FORMAT } from './capture-file/versions';
-import { isAgentCard, jsonIn } from './detect-protocol';
+import { isAgentCard } from './detect-protocol';
 import { readHar } from './har/read';
 import { OPENING_BYTES, openingOf, type Opening } from './input/opening';
 import { peek, type Peeked } from './input/peek';
@@ -57,7 +57,7 @@ const FORMATS: [fits: (opening: Opening, file: Peeked) => boolean, read: Read][]
 
 /** What `curl` printed of a JSON body: a card, a task or a tool's result. */
 function isOneAnswer({ text, isWhole, members }: Opening, file: Peeked): boolean {
-  if (!isWhole || !jsonIn(text) || hasAny(members, 'method')) return false;
+  if (!isWhole || !Json.tryParse(text) || hasAny(members, 'method')) return false;
   return classifyBody(file.head, false).isOperation || isAgentCard(Json.of(members, text));
 }
 

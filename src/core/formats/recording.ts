@@ -1,36 +1,41 @@
-/** What every file of traffic is read as, whatever its format. */
+/** Every file of traffic is read into a `Recording`, whatever its format. */
 import type { Entry } from '../capture/capture';
 import type { BlindSpot, Observation } from '../capture/records';
 
-/** Something that another party saw, and the clock time at which it did. */
+/** A record that a tap or another tool observed, with its bytes and its time in milliseconds since 1970. */
 export interface TimedObservation {
   observation: Observation;
   bytes: Uint8Array;
   time: number;
 }
 
+export interface AddressedObservation extends TimedObservation {
+  /** The server's address. Each address becomes a connection. */
+  address: string;
+}
+
 export interface CaptureInfo {
   name?: string | undefined;
-  /** The clock time of the first record. */
+  /** When the first record was made, in milliseconds since 1970. */
   startedAt: number;
 }
 
-interface Remarked {
-  /** What was skipped or could not be read, each in a sentence. Complete once the reading has ended. */
+interface WithRemarks {
+  /** Sentences for the user on what was skipped or unreadable. The list is complete once the file has been read. */
   remarks: string[];
 }
 
-/** Our own records, which need no interpreting. */
-export interface CaptureRecording extends Remarked, CaptureInfo {
+/** A capture that Wirelens wrote, whose records are loaded as they are. */
+export interface CaptureRecording extends WithRemarks, CaptureInfo {
   type: 'capture';
   entries: AsyncIterable<Entry>;
 }
 
-/** Someone else's traffic, in order of time. Each address becomes a connection. */
-export interface TrafficRecording extends Remarked {
+/** Traffic that another tool recorded, in order of time. The engine works out its protocols and operations. */
+export interface TrafficRecording extends WithRemarks {
   type: 'traffic';
   blindSpots: BlindSpot[];
-  observations: AsyncIterable<TimedObservation & { address: string }>;
+  observations: AsyncIterable<AddressedObservation>;
 }
 
 export type Recording = CaptureRecording | TrafficRecording;

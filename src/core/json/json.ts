@@ -31,6 +31,15 @@ export class Json {
     return Json.of(JSON.parse(text), text);
   }
 
+  /** Returns undefined if the text is not JSON. Unlike `parseJson`, it spends no time on finding out why. */
+  static tryParse(text: string): Json | undefined {
+    try {
+      return Json.parse(text);
+    } catch {
+      return undefined;
+    }
+  }
+
   get(key: string): Json {
     const member = asObject(this.value)[key];
     // All that a parsed object inherits is functions and its prototype, and this is faster than asking.

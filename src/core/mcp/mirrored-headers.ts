@@ -1,6 +1,6 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata */
 import type { Header } from '../capture/records';
-import { decodeUtf8, encodeUtf8, toBase64 } from '../framing/bytes';
+import { decodeUtf8, encodeUtf8, fromBase64, toBase64 } from '../framing/bytes';
 import type { Json } from '../json/json';
 import { asObject, asString } from '../json/values';
 import { isHeaderName } from '../net/header-rules';
@@ -53,9 +53,6 @@ export function decodeHeaderValue(sent: string): string | undefined {
   if (/[^\t\x20-\x7e]/.test(sent)) return undefined;
   const encoded = /^=\?base64\?(.*)\?=$/.exec(sent)?.[1];
   if (encoded === undefined) return sent;
-  try {
-    return decodeUtf8(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
-  } catch {
-    return undefined;
-  }
+  const bytes = fromBase64(encoded);
+  return bytes && decodeUtf8(bytes);
 }

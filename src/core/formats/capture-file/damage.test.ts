@@ -49,7 +49,7 @@ it('notices lines that were taken out, and a second capture after the first', as
   const { remarks } = await opened(fileOf([HEADER, CONNECTION, { type: 'end', count: 3 }, HEADER]));
   expect(remarks).toEqual([
     'Skipped for coming after the end of the capture: line 4.',
-    'The capture was written with 3 records, and now has 1.',
+    'The capture’s last line counts 3 records, but the file has 1.',
   ]);
 });
 
@@ -77,7 +77,7 @@ it('ignores unknown members, and skips unknown types and repeated ids', async ()
 it('lets no time go back', async () => {
   const { remarks, shown } = await withRecords(CONNECTION, { ...REQUEST, at: 9 }, CLOSE);
   expect((await shown()).map(({ at }) => at)).toEqual([9, 9]);
-  expect(remarks).toEqual(['Moved forward, since time cannot go back: line 4.']);
+  expect(remarks).toEqual(['Given the previous record’s time, since its own is earlier: line 4.']);
 });
 
 it('counts stored findings of one rule together', async () => {

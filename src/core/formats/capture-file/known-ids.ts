@@ -3,10 +3,10 @@ import type { Cause, Observation } from '../../capture/records';
 const REPEATED = 'Skipped for repeating an earlier record';
 const ORPHANED = 'Skipped for depending on a record that is missing';
 
-/** The model opens an operation of its own for a server's question, and does without one that is missing. */
+/** An operation for a server's question has no record: the model derives it, and tolerates one that is missing. */
 const isDerived = (operation: string): boolean => /^asked\d+\.\d+$/.test(operation);
 
-/** Knows what a file has introduced so far, since the model trusts every id that it is given. */
+/** Tracks the ids that a file has introduced, so that no record reaches the model with an unknown or a repeated one. */
 export class KnownIds {
   readonly #connections = new Set<string>();
   readonly #operations = new Set<string>();
@@ -14,13 +14,13 @@ export class KnownIds {
   readonly #exchanges = new Set<number>();
   readonly #responses = new Set<number>();
 
-  /** Enters the record, or says why not. */
+  /** Notes the record's id. If the record must be skipped, returns the reason. */
   admit(record: Observation): typeof REPEATED | typeof ORPHANED | undefined {
-    if (!this.#isFounded(record)) return ORPHANED;
+    if (!this.#hasKnownReferences(record)) return ORPHANED;
     return this.#introduce(record) ? undefined : REPEATED;
   }
 
-  #isFounded(record: Observation): boolean {
+  #hasKnownReferences(record: Observation): boolean {
     switch (record.type) {
       case 'connection':
         return true;

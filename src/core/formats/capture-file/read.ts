@@ -1,5 +1,6 @@
 import type { Entry } from '../../capture/capture';
 import { encodeUtf8, fromBase64, NO_BYTES } from '../../framing/bytes';
+import { Json } from '../../json/json';
 import { isObject, type JsonObject } from '../../json/values';
 import { counted, oneLine } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
@@ -52,6 +53,7 @@ function versionOf(header: JsonObject | undefined): number {
   );
 }
 
+/** Validates a capture file's lines one by one, and collects what was wrong with them. */
 class RecordReader {
   readonly #knownIds = new KnownIds();
   readonly #version: number;
@@ -70,7 +72,7 @@ class RecordReader {
     if (!this.#end) return [`The capture is cut off after line ${this.#lastLine}: its end is missing.`];
     const { count } = this.#end;
     if (typeof count !== 'number' || count === this.#count) return [];
-    return [`The capture was written with ${counted(count, 'record')}, and now has ${this.#count}.`];
+    return [`The capture’s last line counts ${counted(count, 'record')}, but the file has ${this.#count}.`];
   }
 
   *read(lines: Line[]): Generator<Entry> {
@@ -91,7 +93,7 @@ class RecordReader {
     }
   }
 
-  /** Or why there is none. */
+  /** Returns a line's record and bytes, or the reason to skip it. */
   #entryOf(line: JsonObject, number: number): Entry | string {
     const schema = RECORD_SCHEMAS.get(line.type);
     if (!schema) return typeof line.type === 'string' ? 'Skipped as an unknown type of record' : DAMAGED;
@@ -99,9 +101,10 @@ class RecordReader {
     const at = time.safeParse(line.at).data;
     const bytes = line.type === 'request' || line.type === 'chunk' ? bodyOf(line) : NO_BYTES;
     if (!record || at === undefined || !bytes) return DAMAGED;
-    const refusal = this.#knownIds.admit(record);
-    if (refusal) return refusal;
-    if (at < this.#latest) this.#problems.add('Moved forward, since time cannot go back', number);
+    const problem = this.#knownIds.admit(record);
+    if (problem) return problem;
+    if (at < this.#latest)
+      this.#problems.add('Given the previous record’s time, since its own is earlier', number);
     this.#latest = Math.max(at, this.#latest);
     return [Object.assign(record, { at: this.#latest }), bytes];
   }
@@ -114,10 +117,6 @@ function bodyOf({ text, base64 }: JsonObject): Uint8Array | undefined {
 }
 
 function objectIn(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = Json.tryParse(text)?.value;
+  return isObject(value) ? value : undefined;
 }

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { BLIND_SPOTS, TRANSPORTS, type Observation } from '../../capture/records';
 import { hostOf } from '../../net/address';
 
-/** Such an address has a name to show. */
+/** An address must have a host, or a process's name, for the page to show. */
 function isAddress(text: string): boolean {
   try {
     hostOf(new URL(text));
@@ -162,7 +162,10 @@ export const RECORDS = {
   }),
 };
 
-/** With every member required, a type that lacks an optional one no longer passes for the other. */
+/**
+ * These types make the compiler check that each schema matches its record's type. `Full` makes every member required,
+ * so that a missing optional member is noticed too.
+ */
 type Full<T> = T extends object ? { [Key in keyof T]-?: Full<T[Key]> } : T;
 type Both<A, B> = [A, B] extends [B, A] ? true : false;
 type Same<A, B> = Both<A, B> | Both<Full<A>, Full<B>> extends true ? true : false;

@@ -1,11 +1,11 @@
 import type { Entry } from '../../capture/capture';
-import { base64Of, utf8Text } from '../../framing/bytes';
+import { toBase64, utf8Text } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
 import { FORMAT, VERSION } from './versions';
 
 const line = (value: object): string => `${JSON.stringify(value)}\n`;
 
-/** As specified in docs/capture-format.md. */
+/** Writes a capture file, as docs/capture-format.md specifies it. */
 export async function* captureFileLines(
   info: CaptureInfo,
   entries: AsyncIterable<Entry>,
@@ -31,5 +31,5 @@ export const lastLine = (count: number): string => line({ type: 'end', count });
 
 function bodyMember(bytes: Uint8Array): { text: string } | { base64: string } {
   const text = utf8Text(bytes);
-  return text === undefined ? { base64: base64Of(bytes) } : { text };
+  return text === undefined ? { base64: toBase64(bytes) } : { text };
 }

@@ -15,6 +15,7 @@ export type ServerEntry =
       envFile?: string;
     }
   | { type: 'remote'; url: string; headers: Header[]; transport?: 'http+sse' }
+  /** `problem` is a sentence for the user, without the server's name. */
   | { type: 'unusable'; problem: string }
   | { type: 'disabled' };
 

@@ -1,15 +1,15 @@
+import { withoutBom } from '../../framing/bytes';
 import { asObject, asString, isObject, type JsonObject } from '../../json/values';
 import { UsageError } from '../../net/usage-error';
 import { readEntry, type ServerEntry, urlOf } from './entry';
 import { withoutCodeFence, parseConfig } from './syntax';
 import { type ConfigContext, variableExpander } from './variables';
 
-/** A `problem` does not repeat the server's name. */
 export type ConfiguredServer = { name: string } & ServerEntry;
 
 /** Reads the MCP config of Claude Desktop, Claude Code, Cursor or VS Code, or a fragment of one. */
 export function readClientConfig(text: string, context: ConfigContext): ConfiguredServer[] {
-  const root = asObject(parseConfig(withoutCodeFence(text.replace(/^\uFEFF/, ''))));
+  const root = asObject(parseConfig(withoutCodeFence(withoutBom(text))));
   const entries = listedEntries(root, context.workspaceFolder) ?? fragmentEntries(root);
   if (entries.length === 0) {
     throw new UsageError('The config has no servers. List them by name under "mcpServers" or "servers".');
@@ -39,14 +39,14 @@ function projectOf(root: JsonObject, folder: string): JsonObject {
 
 function fragmentEntries(root: JsonObject): NamedEntry[] {
   if (isEntry(root)) return [[nameFor(root), root]];
-  // Strict, or the "repository" of a package.json would pass for a server.
+  // Every member must be an object, or the "repository" of a package.json would pass for a server.
   const values = Object.values(root);
   return values.every(isObject) && values.some(isEntry) ? Object.entries(root) : [];
 }
 
 const isEntry = (value: JsonObject): boolean => typeof (urlOf(value) ?? value.command) === 'string';
 
-/** The host or the program: the rest of an address or a command line may hold a secret. */
+/** Names a lone entry after its host or its program. The rest of an address or a command line may hold a secret. */
 function nameFor(entry: JsonObject): string {
   const host = /\/\/(?:[^/]*@)?([^/?#]+)/.exec(asString(urlOf(entry)) ?? '')?.[1];
   return asString(entry.name) || host || asString(entry.command)?.split(/[\\/]/).at(-1) || 'server';

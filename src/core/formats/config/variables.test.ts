@@ -31,7 +31,7 @@ describe('variables in a config', () => {
     ['${input:my-token}', 'set the environment variable MY_TOKEN.'],
     ['${env:B}', 'set the environment variable B.'],
     ['${constructor}', 'set the environment variable constructor.'],
-    ['${config:python.path}', 'Write one in its place.'],
+    ['${config:python.path}', 'Replace it with its value.'],
   ])('says what %s needs', (arg, fix) => {
     expect(readWith(arg)).toEqual({ name: 'a', type: 'unusable', problem: expect.stringContaining(fix) });
   });

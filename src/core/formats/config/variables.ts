@@ -1,6 +1,7 @@
 import { asArray, asObject, asString } from '../../json/values';
 import { UsageError } from '../../net/usage-error';
 
+/** What a config's `${…}` variables can refer to. */
 export interface ConfigContext {
   env: Record<string, string | undefined>;
   workspaceFolder?: string;
@@ -8,8 +9,8 @@ export interface ConfigContext {
   pathSeparator?: string;
 }
 
-/** `leaves` tells which unset variables stay as written, for the server to expand. */
-export type Expand = (text: string, leaves?: (name: string) => boolean) => string;
+/** Expands the variables in a text. An unset one for which `isKept` holds stays as written, for the server to expand. */
+export type Expand = (text: string, isKept?: (name: string) => boolean) => string;
 
 const REFERENCE = /\$\{((?:[^{}]|\{[^{}]*\})*)\}/g;
 const ENVIRONMENT_VARIABLE = /^(?:env:([^:]+)|([A-Za-z_]\w*))(?::-(.*))?$/s;
@@ -32,18 +33,18 @@ export function variableExpander(context: ConfigContext, inputs: unknown): Expan
     return asString(env[name]) ?? asString(asObject(input).default) ?? missing(reference, name);
   }
 
-  const expand: Expand = (text, leaves) =>
+  const expand: Expand = (text, isKept) =>
     text.replace(REFERENCE, (reference, inner: string) => {
       if (predefined.has(inner)) return predefined.get(inner) ?? missing(reference);
       if (inner.startsWith('input:')) return inputValue(inner.slice('input:'.length), reference);
       if (EDITOR_VARIABLE.test(inner)) return missing(reference);
       const [, prefixed, plain, fallback] = ENVIRONMENT_VARIABLE.exec(inner) ?? [];
       const name = prefixed ?? plain;
-      // Such as `${1}` or `${file%.txt}` in a shell script.
+      // This is shell syntax, such as `${1}` or `${file%.txt}`, and stays as it is.
       if (name === undefined) return reference;
       const value = asString(env[name]);
-      if (fallback !== undefined) return value || expand(fallback, leaves);
-      return value ?? (plain && leaves?.(name) ? reference : missing(reference, name));
+      if (fallback !== undefined) return value || expand(fallback, isKept);
+      return value ?? (plain && isKept?.(name) ? reference : missing(reference, name));
     });
   return expand;
 }
@@ -56,5 +57,5 @@ const upperSnakeCase = (id: string): string =>
 
 function missing(reference: string, name?: string): never {
   const alternative = name ? `, or set the environment variable ${name}` : '';
-  throw new UsageError(`${reference} has no value. Write one in its place${alternative}.`);
+  throw new UsageError(`${reference} has no value. Replace it with its value${alternative}.`);
 }

@@ -10,10 +10,10 @@ import type { HarContent, HarMessage, RequestFields } from './schema';
 
 type Unnumbered<T> = Omit<T, 'exchange'>;
 
-/** One thing that happened on an exchange after its request. */
+/** One thing that happened after a flow's request: the response's head, a chunk, a message or the close. */
 export interface Step {
   time: number;
-  /** Settles a tie in time. Only our own HAR has it. */
+  /** Breaks a tie in time. Only a HAR that Wirelens wrote has it. */
   order?: number;
   what:
     | Unnumbered<ResponseRecord>
@@ -22,11 +22,11 @@ export interface Step {
     | NoteRecord
     | (RequestFields & { type: 'send' });
   bytes: Uint8Array;
-  /** For an SSE event whose time the file does not give: its data, by which it is placed. */
+  /** The data of an SSE event that has no time in the file. `placeEvents` estimates one from it. */
   untimed?: string;
 }
 
-/** An entry of a HAR, in the capture's terms. */
+/** One entry of a HAR: a request and all that followed it, in the capture's terms. */
 export interface Flow {
   time: number;
   order?: number;
@@ -37,7 +37,7 @@ export interface Flow {
   lacksBody?: boolean;
   /** The file holds only the start of a body. */
   isCut?: boolean;
-  /** Of its connection. */
+  /** The address of the connection that it belongs to. */
   address?: string;
   carrier?: Flow;
   follows?: Flow;
@@ -49,7 +49,7 @@ export const stepAt = (time: number, what: Step['what'], bytes: Uint8Array = NO_
   bytes,
 });
 
-/** Nothing if the file does not hold it. */
+/** Returns undefined if the HAR does not hold the body. */
 export function bytesOf({ text, encoding, _encoding }: HarContent = {}): Uint8Array | undefined {
   if (text === undefined) return undefined;
   return ((encoding ?? _encoding) === 'base64' && fromBase64(text)) || encodeUtf8(text);

@@ -1,20 +1,20 @@
+import { Json } from '../../json/json';
 import { headerValue, mediaType } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import { byteSize } from '../../model/phrases';
-import { jsonIn } from '../detect-protocol';
 import { bytesOf, messageStep, stepAt, type Step, type Flow } from './flow';
 import type { HarEntry } from './schema';
 import { eventSteps } from './sse-events';
 
 const NO_BODY = 'the HAR holds no body for it';
-/** It keeps no more of a body, and does not always give the true size. */
+/** Firefox cuts a body at this size, and does not always record the true one. */
 const FIREFOX_BODY_LIMIT = 2 ** 20;
 const MAX_TIME = 1e14;
 
 const bounded = (time: number | undefined): number => Math.min(Math.max(time || 0, 0), MAX_TIME);
 
-/** An entry that a browser or a proxy wrote. `lastStart` stands in where it has no date. */
+/** Reads an entry that a browser or a proxy wrote. If it has no date, it starts at `lastStart`. */
 export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   const { method, url, headers, postData } = entry.request;
   const { status = 0, statusText = '', content, _error, _failureText } = entry.response ?? {};
@@ -36,8 +36,8 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   };
   const fail = (reason: string, isCut?: boolean): Flow =>
     close(/abort|cancel/i.test(reason) ? 'client' : 'network', reason, isCut);
-  const note = (at: number, title: string, deed: string): void => {
-    const text = `The tool that wrote the HAR ${deed}.`;
+  const note = (at: number, title: string, omission: string): void => {
+    const text = `The tool that wrote the HAR ${omission}.`;
     flow.steps.push(stepAt(at, { type: 'note', connection: '', cause: {}, title, text }));
   };
   if (!isSocket && isShortOf(flow.body, entry.request.bodySize, headers)) {
@@ -79,7 +79,7 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   const unseen = flow.lacksBody
     ? NO_BODY
     : isCut && `the HAR holds only the first ${byteSize(body.length)} of it`;
-  // Chrome calls it aborted when a page does not read a body that has no more to give.
+  // Chrome marks a request as aborted when the page never reads its empty body, which is no failure.
   if (failure && !mayBeEmpty) return fail(failure, Boolean(unseen));
   return close('server', unseen || undefined, Boolean(unseen));
 }
@@ -93,7 +93,7 @@ function isShortOf(body: Uint8Array = NO_BYTES, size = 0, headers: Header[]): bo
     : Number(headerValue(headers, 'content-length'));
   if (body.length >= Math.max(size, declared || 0) && body.length !== FIREFOX_BODY_LIMIT) return false;
   // Tools count a byte-order mark, or base64, in different ways. JSON that parses is whole.
-  return !jsonIn(decodeUtf8(body));
+  return !Json.tryParse(decodeUtf8(body));
 }
 
 /** Some tools drop the headers of a response and keep its type. */

@@ -5,14 +5,14 @@ import type { Flow } from './flow';
 import { asksForCard, cardIn, endpointOf, isEventStream, REST_ROUTE } from './relevance';
 
 /** These vary between the requests to one server. Any other parameter may be what selects the server. */
-const PASSING_PARAMETER = /session|token|key|auth|signature|a2a-version/i;
+const VARYING_PARAMETER = /session|token|key|auth|signature|a2a-version/i;
 
-/** The address of the server or interface that a request went to. */
-function placeOf(address: string): string {
+/** Reduces a request's URL to the address of its server, or of its A2A interface. */
+function baseAddress(address: string): string {
   const url = new URL(address);
   const base = url.pathname.replace(REST_ROUTE, '');
   const kept = [...url.searchParams].filter(
-    ([name]) => base === url.pathname && !PASSING_PARAMETER.test(name),
+    ([name]) => base === url.pathname && !VARYING_PARAMETER.test(name),
   );
   const query = kept.length > 0 ? `?${new URLSearchParams(kept).toString()}` : '';
   return `${url.origin}${base.replace(/\/$/, '')}${query}`;
@@ -27,11 +27,14 @@ function interfacesIn(card: Json | undefined, cardUrl: string): URL[] {
   });
 }
 
-/** Gives each flow the address of its connection, and returns those that belong to one. They come in order of time. */
+/**
+ * Gives each flow the address of its connection, and links it to its HTTP+SSE stream or its redirect. `flows` must be
+ * in order of time. Returns those that share an address with one that is `certain` to be MCP or A2A.
+ */
 export function groupFlows(flows: Flow[], certain: Set<Flow>): Flow[] {
-  const agents = agentsByPlace(flows);
+  const agents = agentAddresses(flows);
   const streams = new Map<string, Flow>();
-  /** By origin: the latest stream whose events, and so whose endpoint, the file lacks. */
+  /** For each origin, the latest SSE stream that the HAR has no events of, so that its POST endpoint is unknown. */
   const blankStreams = new Map<string, Flow>();
   const redirects = new Map<string, Flow>();
   for (const flow of flows) {
@@ -45,7 +48,8 @@ export function groupFlows(flows: Flow[], certain: Set<Flow>): Flow[] {
     redirects.delete(`${method} ${href}`);
     const close = flow.follows?.steps.at(-1)?.what;
     if (close?.type === 'close') close.isContinued = true;
-    flow.address = (flow.carrier ?? flow.follows)?.address ?? agents.get(placeOf(url)) ?? placeOf(url);
+    flow.address =
+      (flow.carrier ?? flow.follows)?.address ?? agents.get(baseAddress(url)) ?? baseAddress(url);
 
     const endpoint = endpointOf(flow);
     if (endpoint) streams.set(endpoint.href, flow);
@@ -58,19 +62,19 @@ export function groupFlows(flows: Flow[], certain: Set<Flow>): Flow[] {
   return flows.filter(({ address }) => addresses.has(address));
 }
 
-/** An agent goes by the folder that its card is under, and so do the interfaces that the card names. */
-function agentsByPlace(flows: Flow[]): Map<string, string> {
+/** Maps an agent's card and each interface that it names to one address: the one that the card is served under. */
+function agentAddresses(flows: Flow[]): Map<string, string> {
   const agents = new Map<string, string>();
   for (const flow of flows) {
     const card = cardIn(flow);
     if (!card && !asksForCard(flow)) continue;
     const { url } = flow.request;
-    const address = placeOf(url).replace(/\/\.well-known\/.*/, '');
-    agents.set(placeOf(url), address);
+    const address = baseAddress(url).replace(/\/\.well-known\/.*/, '');
+    agents.set(baseAddress(url), address);
     for (const named of interfacesIn(card, url)) {
-      agents.set(placeOf(named.href), address);
+      agents.set(baseAddress(named.href), address);
       // Cards often name a host that only the agent itself can reach.
-      const nearby = placeOf(new URL(url).origin + asHttp(named).pathname);
+      const nearby = baseAddress(new URL(url).origin + asHttp(named).pathname);
       if (!agents.has(nearby)) agents.set(nearby, address);
     }
   }

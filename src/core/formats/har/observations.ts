@@ -3,17 +3,15 @@ import type { Observation, BlindSpot } from '../../capture/records';
 import { NO_BYTES } from '../../framing/bytes';
 import { counted } from '../../model/phrases';
 import { KnownIds } from '../capture-file/known-ids';
-import type { TimedObservation } from '../recording';
+import type { AddressedObservation } from '../recording';
 import type { Step, Flow } from './flow';
 import type { OwnRecord } from './schema';
-
-export type AddressedObservation = TimedObservation & { address: string };
 
 type Moment = { time: number; order: number } & ({ flow: Flow; step?: Step } | { record: Observation });
 
 /**
- * Weaves the exchanges together by time. Within each, the order stays whatever its times say. `records` name
- * exchanges by the ids that Wirelens gave them, so where there are any, those ids stay.
+ * Merges the flows into one sequence by time. Each flow keeps its own order, even if its times go back. `records` refer
+ * to exchanges by the ids that Wirelens gave them, so if there are any records, those ids are kept.
  */
 export async function* observationsOf(
   flows: Flow[],
@@ -60,8 +58,8 @@ export async function* observationsOf(
 }
 
 /**
- * The capture that a HAR was written from. Entries that name no connection of it, such as those of version 0.1 or
- * of another tool, get one for each address.
+ * Rebuilds the capture that Wirelens wrote a HAR from. Entries that name none of its connections, such as those of
+ * version 0.1 or of another tool, get a new connection for each address.
  */
 export async function* captureEntries(
   observations: AsyncIterable<AddressedObservation>,
@@ -71,7 +69,7 @@ export async function* captureEntries(
 ): AsyncGenerator<Entry> {
   const knownIds = new KnownIds();
   const connections = new Set<string>();
-  function* placed({ address, observation }: AddressedObservation): Generator<Observation> {
+  function* withConnection({ address, observation }: AddressedObservation): Generator<Observation> {
     if (observation.type === 'connection') connections.add(observation.connection);
     const isKnown = !('connection' in observation) || connections.has(observation.connection);
     if (isKnown || address === '') return yield observation;
@@ -84,7 +82,7 @@ export async function* captureEntries(
 
   let skipped = 0;
   for await (const observed of observations) {
-    for (const observation of placed(observed)) {
+    for (const observation of withConnection(observed)) {
       const bytes = observation.type === 'connection' ? NO_BYTES : observed.bytes;
       if (knownIds.admit(observation)) skipped++;
       else yield [{ ...observation, at: observed.time - startedAt }, bytes];

@@ -2,7 +2,7 @@ import { NO_BYTES } from '../../framing/bytes';
 import { bytesOf, messageStep, type Step, type Flow } from './flow';
 import type { HarEntry, OwnFields, Stamp } from './schema';
 
-/** An entry that Wirelens wrote, which says exactly when each of its bytes came. */
+/** Reads an entry that Wirelens wrote, whose `_wirelens` member gives the exact time of every chunk. */
 export function ownFlow(entry: HarEntry, fields: OwnFields): Flow {
   const { method, url, headers, postData } = entry.request;
   const { stamp: start, ...about } = fields.request;

@@ -5,7 +5,7 @@ import type { Bytes } from '../input/peek';
 
 const LF = 0x0a;
 const STRING_BUFFER_BYTES = 65_536;
-/** Room for a request and a response of the largest size, and still less than the longest string that V8 can make. */
+/** An entry may hold a request and a response of the largest size, and still be shorter than V8's longest string. */
 const MAX_ENTRY_FRAMES = 4;
 
 export interface HarHandlers {
@@ -14,8 +14,8 @@ export interface HarHandlers {
   record(value: unknown): void;
 }
 
-/** Hands over each of `log.entries` and forgets it. Resolves to why it could not read to the end, if so. */
-export async function eachEntry(bytes: Bytes, take: HarHandlers): Promise<string | undefined> {
+/** Parses a HAR as a stream, one entry at a time. If it cannot reach the end, resolves to the reason. */
+export async function eachEntry(bytes: Bytes, handlers: HarHandlers): Promise<string | undefined> {
   const parser = new JSONParser({
     paths: ['$.log.entries.*', '$.log._wirelens.records.*'],
     keepStack: false,
@@ -28,12 +28,12 @@ export async function eachEntry(bytes: Bytes, take: HarHandlers): Promise<string
   let line = 1;
   let held = 0;
   for await (const chunk of bytes) {
-    // Line by line, since the parser's errors do not say where.
+    // The parser is fed line by line, since its errors do not say where they are.
     for (let start = 0, end; start < chunk.length; start = end) {
       end = chunk.indexOf(LF, start) + 1 || chunk.length;
       const isRead = accepts(parser, chunk.subarray(start, end));
       held = values.length > 0 ? 0 : held + end - start;
-      for (const [kind, value] of values.splice(0)) take[kind](value);
+      for (const [kind, value] of values.splice(0)) handlers[kind](value);
       if (parser.isEnded && isRead) return undefined;
       if (!isRead) return `is not valid JSON from line ${line} on`;
       if (held > maxBytes) return `has an entry of over ${byteSize(maxBytes)} at line ${line}`;

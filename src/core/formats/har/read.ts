@@ -35,12 +35,12 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
     count++;
     const entry = harEntry.safeParse(value).data;
     if (!entry) return problems.add('Skipped for having no method or no valid URL', count);
-    if (entry._wirelens) keep(entry, entry._wirelens);
+    if (entry._wirelens) takeOwnEntry(entry, entry._wirelens);
     else if (entry.request.method === 'OPTIONS') preflights++;
-    else sift(entry);
+    else takeForeignEntry(entry);
   }
 
-  function keep(entry: HarEntry, fields: OwnFields): void {
+  function takeOwnEntry(entry: HarEntry, fields: OwnFields): void {
     for (const value of fields.records ?? []) takeRecord(value);
     const flow = ownFlow(entry, fields);
     if (fields.isContinuation) {
@@ -53,13 +53,13 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
     }
   }
 
-  function sift(entry: HarEntry): void {
+  function takeForeignEntry(entry: HarEntry): void {
     others++;
     const flow = foreignFlow(entry, foreign.at(-1)?.time ?? 0);
     const relevance = relevanceOf(flow);
     if (!relevance) return;
     if (Number.isNaN(Date.parse(entry.startedDateTime ?? '')))
-      problems.add('Placed by order, for lack of a date', count);
+      problems.add('Given the previous entry’s time, since it has none', count);
     foreign.push(flow);
     if (relevance === 'certain') certain.add(flow);
   }
@@ -89,7 +89,7 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
   if (kept.length > 0) seen.add('preflights').add('gaps');
   const [blindSpots, flows] = [[...seen], [...own.keys(), ...kept]];
 
-  // Where ids repeat, the HAR was put together from several, and its records might mean either entry.
+  // If ids repeat, the HAR was merged from several. Its records would be ambiguous, so only its traffic is read.
   if (records.length === 0 || byId.size < own.size)
     return { type: 'traffic', blindSpots, observations: observationsOf(flows, []), remarks };
   const times = [...flows.map(({ time }) => time), ...records.map(({ stamp }) => stamp[0])];

@@ -1,8 +1,10 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import { decodeUtf8 } from '../../framing/bytes';
-import type { Json } from '../../json/json';
-import { envelopesIn, isAgentCard, jsonIn, protocolOfMessage } from '../detect-protocol';
-import type { Flow } from './flow';
+import { Json } from '../../json/json';
+import { envelopesIn, isAgentCard, protocolOfMessage } from '../detect-protocol';
+import type { Frame } from '../../framing/frame';
+import { reframe } from '../../framing/framers';
+import type { Flow, Step } from './flow';
 
 /** `likely` traffic counts only at an address where something `certain` was seen too. */
 type Relevance = 'certain' | 'likely' | undefined;
@@ -19,18 +21,18 @@ export const isEventStream = ({ head }: Flow): boolean => mediaType(head?.header
 
 export const asksForCard = ({ request }: Flow): boolean => CARD_PATH.test(new URL(request.url).pathname);
 
-/** An agent may serve its card anywhere. */
+/** Finds an agent card by its content, since an agent may serve it at any path. */
 export function cardIn({ request, head, steps }: Flow): Json | undefined {
   const mayHold = request.method === 'GET' && mediaType(head?.headers).endsWith('json');
   const text = mayHold && steps[1] ? decodeUtf8(steps[1].bytes) : '';
-  const json = /"(skills|supportedInterfaces)"/.test(text) ? jsonIn(text) : undefined;
+  const json = /"(skills|supportedInterfaces)"/.test(text) ? Json.tryParse(text) : undefined;
   return json && isAgentCard(json) ? json : undefined;
 }
 
-/** Where an HTTP+SSE stream tells its client to post. */
+/** Returns the URL that an HTTP+SSE stream tells its client to post to. */
 export function endpointOf(flow: Flow): URL | undefined {
-  const first = isEventStream(flow) && flow.steps[1] ? decodeUtf8(flow.steps[1].bytes) : '';
-  const path = /^event: ?endpoint\r?$/m.test(first) ? /^data: ?(.+)/m.exec(first)?.[1] : undefined;
+  const first = isEventStream(flow) && flow.steps[1] ? eventIn(flow.steps[1]) : undefined;
+  const path = first?.sse?.event === 'endpoint' && first.text;
   return path && URL.canParse(path, flow.request.url) ? new URL(path, flow.request.url) : undefined;
 }
 
@@ -41,7 +43,9 @@ export function relevanceOf(flow: Flow): Relevance {
   const texts = channel
     ? flow.steps.slice(0, SAMPLED_MESSAGES).map(({ bytes }) => decodeUtf8(bytes))
     : [decodeUtf8(flow.body), ...(isEventStream(flow) ? firstEvents(flow) : [])];
-  const envelopes = texts.flatMap((text) => (text.includes('"jsonrpc"') ? envelopesIn(jsonIn(text)) : []));
+  const envelopes = texts.flatMap((text) =>
+    text.includes('"jsonrpc"') ? envelopesIn(Json.tryParse(text)) : [],
+  );
   const isCertain =
     headers.some(([name]) => PROTOCOL_HEADER.test(name)) ||
     /\b(mcp|a2a)\b/i.test(headerValue(headers, 'sec-websocket-protocol') ?? '') ||
@@ -56,5 +60,8 @@ export function relevanceOf(flow: Flow): Relevance {
   return isLikely || texts[0]?.includes('"jsonrpc"') ? 'likely' : undefined;
 }
 
+/** A step of an SSE stream holds at most one event. */
+const eventIn = ({ bytes }: Step): Frame => reframe('unterminated-sse', bytes);
+
 const firstEvents = ({ steps }: Flow): string[] =>
-  steps.slice(0, SAMPLED_MESSAGES).map(({ bytes }) => /^data:(.*)/m.exec(decodeUtf8(bytes))?.[1] ?? '');
+  steps.slice(0, SAMPLED_MESSAGES).map((step) => eventIn(step).text ?? '');

@@ -1,4 +1,4 @@
-/** The parts of a HAR entry that are read. Tools differ in the rest, so what is odd counts as absent. */
+/** The parts of a HAR entry that are read. Tools differ, so a member of an unexpected type counts as absent. */
 import * as z from 'zod/mini';
 import type { Header, Observation } from '../../capture/records';
 import { address, blindSpots, headers, RECORD_SCHEMAS, RECORDS, time } from '../capture-file/schemas';
@@ -18,7 +18,7 @@ const headerList = z.pipe(
   ),
 );
 
-/** The clock time, and the place among all that the capture saw. */
+/** A record's time in milliseconds since 1970, and its position in the capture. */
 const stamp = z.tuple([time, size]);
 export type Stamp = z.infer<typeof stamp>;
 
@@ -102,9 +102,9 @@ export const harEntry = z.object({
       statusText: text,
       headers: headerList,
       content: maybe(content),
-      /** Chrome's. */
+      /** Chrome writes why a request failed here. */
       _error: text,
-      /** Playwright's. */
+      /** Playwright writes it here. */
       _failureText: text,
     }),
   ),

@@ -1,12 +1,13 @@
+import { Json } from '../../json/json';
 import { headerValue } from '../../capture/headers';
 import { encodeUtf8, decodeUtf8 } from '../../framing/bytes';
 import type { Frame } from '../../framing/frame';
 import type { Envelope } from '../../framing/json-rpc';
 import { SseParser } from '../../framing/sse-parser';
-import { envelopesIn, jsonIn } from '../detect-protocol';
+import { envelopesIn } from '../detect-protocol';
 import { stepAt, type Step, type Flow } from './flow';
 
-/** As Chrome lists them. Its sanitized export leaves the data out. */
+/** An event in Chrome's `_eventSourceMessages`. Its sanitized export leaves the data out. */
 interface ListedEvent {
   time: number;
   eventName?: string;
@@ -14,7 +15,7 @@ interface ListedEvent {
   data?: string;
 }
 
-/** An SSE body, cut after each event so that what the client sent meanwhile can come in between. */
+/** Splits an SSE body into its events, so that the client's requests can be placed between them. */
 export function eventSteps(
   body: Uint8Array | undefined,
   listed: ListedEvent[],
@@ -38,6 +39,7 @@ export function eventSteps(
   return rest.length > 0 ? [...steps, stepAt(end, { type: 'chunk' }, rest)] : steps;
 }
 
+/** Chrome may list a stream's events and leave out its body, which is then written again from them. */
 function rebuilt(listed: ListedEvent[]): Step[] {
   return listed.flatMap(({ time, eventName, eventId, data }, index) => {
     if (data === undefined) return [];
@@ -65,7 +67,7 @@ export function placeEvents(flows: Flow[]): void {
     `${flow.address} ${headerValue(flow.request.headers, 'mcp-session-id') ?? numbers.get(flow.carrier ?? flow)}`;
 
   for (const flow of flows) {
-    for (const envelope of envelopesIn(jsonIn(decodeUtf8(flow.body)))) {
+    for (const envelope of envelopesIn(Json.tryParse(decodeUtf8(flow.body)))) {
       for (const key of keysOfSent(envelope)) sent.set(`${scopeOf(flow)} ${key}`, flow.time);
     }
   }
@@ -73,7 +75,7 @@ export function placeEvents(flows: Flow[]): void {
     const events = flow.steps.filter(({ untimed }) => untimed !== undefined);
     const scope = scopeOf(flow);
     for (const step of events) {
-      const [envelope] = envelopesIn(jsonIn(step.untimed!));
+      const [envelope] = envelopesIn(Json.tryParse(step.untimed!));
       const time = envelope && sent.get(`${scope} ${keyOfReceived(envelope)}`);
       if (time) step.time = Math.max(step.time, time + (envelope.type === 'request' ? -NUDGE_MS : NUDGE_MS));
     }

@@ -8,7 +8,7 @@ import type {
   ResponseRecord,
   Timed,
 } from '../../capture/records';
-import { concatBytes, base64Of, base64Pieces, utf8Text } from '../../framing/bytes';
+import { concatBytes, toBase64, utf8Text } from '../../framing/bytes';
 import type { HarMessage, OwnFields, Stamp } from './schema';
 
 interface Ordered<T> {
@@ -18,7 +18,7 @@ interface Ordered<T> {
   order: number;
 }
 
-/** An exchange, as far as it has come. */
+/** An exchange that has not been written yet, as far as it has come. */
 export interface OpenExchange {
   address: string;
   blindSpots: BlindSpot[];
@@ -29,16 +29,17 @@ export interface OpenExchange {
   close?: Ordered<CloseRecord>;
   /** Its start is in an earlier entry. */
   continues?: { hadResponse: boolean };
-  /** Those of the capture that travel with it. */
+  /** Records that HAR has no place for, which a growing file stores with the next entry. */
   records?: unknown[];
 }
 
 type Stamper = (kept: Ordered<unknown>) => Stamp;
 
-const TEXT_SLICE = 1 << 20;
+/** A body is written in slices. Their size is a multiple of three, so that slices of base64 can be joined. */
+const SLICE = 3 << 18;
 
 /** An object's text without its closing brace, so that members too large for one string can follow. */
-const opened = (value: object): string => JSON.stringify(value).slice(0, -1);
+const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
 
 /** The streaming JSON parser can drop U+FEFF from a string, so text that has one goes as base64. */
 function plainText(bytes: Uint8Array): string | undefined {
@@ -49,8 +50,8 @@ function plainText(bytes: Uint8Array): string | undefined {
 const pairs = (list: Iterable<Header> = []): object[] =>
   Array.from(list, ([name, value]) => ({ name, value }));
 
-export function* entryText(held: OpenExchange, startedAt: number): Generator<string> {
-  const { request, response, parts, close } = held;
+export function* entryText(open: OpenExchange, startedAt: number): Generator<string> {
+  const { request, response, parts, close } = open;
   const stamp: Stamper = ({ record, order }) => [startedAt + record.at, order];
   const end = (close ?? parts.at(-1) ?? response ?? request).record.at;
   const wait = (response?.record.at ?? end) - request.record.at;
@@ -59,7 +60,7 @@ export function* entryText(held: OpenExchange, startedAt: number): Generator<str
   const chunks = isChannel ? [] : parts;
   const body = concatBytes(chunks.map(({ bytes }) => bytes));
 
-  yield opened({
+  yield unclosed({
     startedDateTime: new Date(startedAt + request.record.at).toISOString(),
     time: wait + receive,
     cache: {},
@@ -67,9 +68,9 @@ export function* entryText(held: OpenExchange, startedAt: number): Generator<str
     request: requestOf(request),
     _resourceType: isChannel ? 'websocket' : 'fetch',
   });
-  yield `,"response":${opened(responseOf(held))},"content":`;
+  yield `,"response":${unclosed(responseOf(open))},"content":`;
   yield* contentText(body, headerValue(response?.record.headers, 'content-type') ?? 'x-unknown');
-  yield `},"_wirelens":${opened(ownFields(held, stamp))},"chunks":`;
+  yield `},"_wirelens":${unclosed(ownFields(open, stamp))},"chunks":`;
   yield* listText(chunks, (chunk) => [...stamp(chunk), chunk.bytes.length]);
   yield '}';
   if (isChannel) {
@@ -79,7 +80,7 @@ export function* entryText(held: OpenExchange, startedAt: number): Generator<str
   yield '}';
 }
 
-/** What a HAR says of a request by itself. */
+/** The members of a request that HAR has fields of its own for. */
 const IN_ENTRY = ['type', 'at', 'method', 'url', 'headers'] as const;
 
 const without = <T extends object, Key extends keyof T>(record: T, ...keys: Key[]): Omit<T, Key> =>
@@ -88,7 +89,7 @@ const without = <T extends object, Key extends keyof T>(record: T, ...keys: Key[
 function requestOf({ record: { method, url, headers }, bytes }: OpenExchange['request']): object {
   const mimeType = headerValue(headers, 'content-type') ?? '';
   const text = plainText(bytes);
-  const postData = text === undefined ? { text: base64Of(bytes), _encoding: 'base64' } : { text };
+  const postData = text === undefined ? { text: toBase64(bytes), _encoding: 'base64' } : { text };
   return {
     method,
     url,
@@ -120,12 +121,14 @@ function responseOf({ response, close }: OpenExchange): object {
 function* contentText(body: Uint8Array, mimeType: string): Generator<string> {
   const text = plainText(body);
   const encoding = text === undefined ? 'base64' : undefined;
-  yield `${opened({ size: body.length, mimeType, encoding })},"text":"`;
-  if (text === undefined) yield* base64Pieces(body);
-  else {
+  yield `${unclosed({ size: body.length, mimeType, encoding })},"text":"`;
+  if (text === undefined) {
+    for (let start = 0; start < body.length; start += SLICE)
+      yield toBase64(body.subarray(start, start + SLICE));
+  } else {
     for (let start = 0, end; start < text.length; start = end) {
-      end = start + TEXT_SLICE;
-      // Not between the halves of a surrogate pair.
+      end = start + SLICE;
+      // A slice must not end between the halves of a surrogate pair.
       if (text.codePointAt(end - 1)! > 0xffff) end++;
       yield JSON.stringify(text.slice(start, end)).slice(1, -1);
     }
@@ -145,7 +148,7 @@ function messageOf({ record, bytes }: OpenExchange['parts'][number], stamp: Stam
     type: record.type === 'request' ? 'send' : 'receive',
     time: stamp[0] / 1000,
     opcode: text === undefined ? 2 : 1,
-    data: text ?? base64Of(bytes),
+    data: text ?? toBase64(bytes),
     _stamp: stamp,
     ...(record.type === 'chunk'
       ? { _isStderr: record.isStderr, _headers: record.headers }
@@ -153,8 +156,8 @@ function messageOf({ record, bytes }: OpenExchange['parts'][number], stamp: Stam
   };
 }
 
-function ownFields(held: OpenExchange, stamp: Stamper): Omit<OwnFields, 'chunks'> {
-  const { address, blindSpots, request, response, close, continues, records } = held;
+function ownFields(open: OpenExchange, stamp: Stamper): Omit<OwnFields, 'chunks'> {
+  const { address, blindSpots, request, response, close, continues, records } = open;
   const { exchange, carrier, follows, ...about } = without(request.record, ...IN_ENTRY);
   const head = continues?.hadResponse ? undefined : response;
   return {

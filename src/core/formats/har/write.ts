@@ -30,12 +30,12 @@ export function harOpening({ name }: CaptureInfo): string {
   return `{"log":${JSON.stringify(log).slice(0, -1)},"entries":[`;
 }
 
-/** HAR 1.2, an entry to a line. One is written when its exchange ends, so only open ones are exchange. Readers sort by time. */
+/** Writes HAR 1.2, one entry to a line. An entry is written when its exchange ends, so only open ones are held. Readers sort by time. */
 export class HarWriter {
   readonly #startedAt: number;
   readonly #connections = new Map<string, { address?: string; blindSpots: BlindSpot[] }>();
   readonly #open = new Map<number | undefined, OpenExchange>();
-  /** Those that HAR has no place for, such as actions and audits. They go into the log's `_wirelens`. */
+  /** Records that HAR has no place for, such as actions and audits. They go into the log's `_wirelens`. */
   readonly #records: unknown[];
   readonly #isGrowing: boolean;
   #hasEntries: boolean;
@@ -49,7 +49,7 @@ export class HarWriter {
     this.#records = earlier?.records ?? [];
   }
 
-  /** The text of the entry that this record completes, if any. */
+  /** Takes the next record, and yields the text of the entry that it completes, if any. */
   *add([record, bytes]: Entry): Generator<string> {
     const order = ++this.#order;
     if (record.type === 'request') {
@@ -74,9 +74,9 @@ export class HarWriter {
     }
   }
 
-  /** Once more than `maxBytes` is exchange, writes open exchanges as far as they have come. They go on in further entries. */
+  /** Once more than `maxBytes` is held, writes open exchanges as far as they have come. They go on in further entries. */
   *spill(maxBytes: number): Generator<string> {
-    const open = [...this.#open.values()].filter(hasNews);
+    const open = [...this.#open.values()].filter(hasUnwritten);
     const kept = open.flatMap(({ request, parts }) => [request, ...parts]);
     const size = kept.reduce((sum, { bytes }) => sum + bytes.length + OVERHEAD_BYTES, 0);
     if (size <= maxBytes) return;
@@ -88,10 +88,10 @@ export class HarWriter {
     }
   }
 
-  /** What completes the file as things stand. More can still be added in its place. */
+  /** Yields the text that would end the file now. It changes nothing, so a growing file can overwrite it later. */
   *ending(): Generator<string> {
     let separator = this.#separator;
-    for (const exchange of [...this.#open.values()].filter(hasNews)) {
+    for (const exchange of [...this.#open.values()].filter(hasUnwritten)) {
       yield separator;
       yield* entryText(exchange, this.#startedAt);
       separator = ',\n';
@@ -114,5 +114,5 @@ export class HarWriter {
   }
 }
 
-const hasNews = ({ continues, parts, response }: OpenExchange): boolean =>
+const hasUnwritten = ({ continues, parts, response }: OpenExchange): boolean =>
   !continues || parts.length > 0 || (response !== undefined && !continues.hadResponse);

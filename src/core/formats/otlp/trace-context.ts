@@ -13,7 +13,7 @@ interface TraceContext {
 const TRACEPARENT =
   /^(?!ff)(?!00.{54})[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
-/** The message comes before the headers, which may be those of a socket that many calls share. */
+/** Finds a request's `traceparent`. The message wins over the headers, which may belong to a socket that many calls share. */
 export function traceContextOf(params: Json | undefined, headers: Header[]): TraceContext | undefined {
   const bags = params
     ? [params.get('_meta'), params.get('metadata'), params.get('message').get('metadata')]
@@ -31,7 +31,7 @@ export function traceContextOf(params: Json | undefined, headers: Header[]): Tra
   return undefined;
 }
 
-/** The same for every export of a capture, so that a backend can tell a span that it already has. */
+/** The ids are the same in every export of a capture, so that a backend can recognise a span that it already has. */
 export function idsFor(seed: string): { traceId: string; spanId: string } {
   const hex = [0, 1, 2].map((salt) => hash(`${salt} ${seed}`));
   return { traceId: hex[0]! + hex[1]!, spanId: hex[2]! };

@@ -14,7 +14,7 @@ const ERROR_STATUS = 2;
 
 export const OTLP_ENDING = '\n]}]}]}\n';
 
-/** An ExportTraceServiceRequest in OTLP's JSON encoding, with a span for each operation, one to a line. */
+/** Writes an ExportTraceServiceRequest in OTLP's JSON encoding, with a span for each operation, one to a line. */
 export async function* otlpText(info: CaptureInfo, model: Model, payloads: Payloads): AsyncGenerator<string> {
   yield otlpOpening(info);
   let separator = '\n';
@@ -92,7 +92,7 @@ function spanOf(subject: Subject, startedAt: number, captureEnd: number): object
     name: target ? `${operation.method} ${target}` : operation.method,
     kind: CLIENT_SPAN,
     startTimeUnixNano: nanoseconds(trail[0]!.at),
-    // A span must have an end. For unfinished work, that of the capture is all that is known.
+    // A span must have an end, so an unfinished operation ends with the capture.
     endTimeUnixNano: nanoseconds(
       isUnfinished(operation.state) ? Math.max(captureEnd, lastChange) : lastChange,
     ),

@@ -10,7 +10,7 @@ import { cmdWords, powerShellWords } from './windows-words';
 /** `curl` at the start of a line, or after a prompt or a pipe. */
 const CURL = /(?:^[ \t]*|[$%>#|❯] +)curl(?:\.exe)?(?=[\s\\^`]|$)/im;
 
-/** The address and headers of the first curl command in a text; nothing if there is none. */
+/** Returns the address and headers of the first curl command in a text, or undefined if there is none. */
 export function readCurl(text: string): { address: string; headers: Header[] } | undefined {
   const start = CURL.exec(text);
   if (!start) return undefined;
@@ -18,14 +18,14 @@ export function readCurl(text: string): { address: string; headers: Header[] } |
   const valuesOf = (name: string): Word[] =>
     options.filter(([option]) => option === name).map(([, word]) => word);
 
-  // A redirection, or a word of a value that lacks its quotes, looks like an address too.
+  // A shell redirection or part of an unquoted value also counts as a URL to curl, so a real one is preferred.
   const url = valuesOf('url').find((word) => /^https?:\/\//i.test(word.text)) ?? valuesOf('url')[0];
   if (!url) throw new UsageError("The curl command has no URL. Add the server's address to it.");
   // Browsers escape brackets, which curl would take for a range.
   const address = valuesOf('url-query').reduce(withQuery, literal(url, 'URL').replace(/\\([[\]{}])/g, '$1'));
   const headers = valuesOf('header').flatMap(headersOf);
   requireOwnHost(address, headers);
-  // Chrome adds it to every http: address that it copies, where it does nothing.
+  // Chrome's "Copy as cURL" adds --insecure to every http: address, where it does nothing.
   if (valuesOf('insecure').length > 0 && !/^(http|ws):/i.test(address))
     throw new UsageError(
       "The curl command's -k (--insecure) accepts any certificate, which Wirelens cannot do. Remove it to connect without it.",
@@ -57,16 +57,15 @@ function wordsOf(line: string): Word[] {
   return mark === '`' ? powerShellWords(line) : posixWords(line);
 }
 
-/** cmd's variables, and those that single quotes keep from the shell only by an oversight. */
+/** A variable that the word splitters take for text: cmd's `%TOKEN%`, or a `$TOKEN` that was single-quoted by mistake. */
 const PLACEHOLDER = /(?<=^|[\s:=])(?:\$[A-Z_][A-Z\d_]{2,}|\$\{\w+\}|%[A-Za-z_]\w{2,}%)(?=$|[\s:/&;])/;
 
+/** Returns a word's text, or throws if it holds a shell variable, whose value a page cannot know. */
 function literal(word: Word, place: string): string {
   const variable = word.unexpanded ?? PLACEHOLDER.exec(word.text)?.[0];
   if (variable === undefined) return word.text;
   const shown = variable.replace(/\s+/g, ' ');
-  throw new UsageError(
-    `The curl command's ${place} has an unexpanded ${shown}. Write its value in its place.`,
-  );
+  throw new UsageError(`The curl command's ${place} has an unexpanded ${shown}. Replace it with its value.`);
 }
 
 function headersOf(word: Word): Header[] {

@@ -3,10 +3,10 @@ import type { Word } from './posix-words';
 
 const names = (list: string): string[] => list.split(/\s+/);
 
-/** They give the address and the headers. Each takes a value. */
+/** These options give the address and the headers. Each takes a value. */
 const READ = names('cookie header oauth2-bearer url url-query user');
 
-/** They concern curl's own output, patience and tuning, or the method and the body, which a paste does not take. */
+/** These concern curl's own output, timeouts and tuning, or the method and the body, which Wirelens does not take over. */
 const IGNORED_WITH_VALUE =
   names(`connect-timeout continue-at cookie-jar create-file-mode data data-ascii data-binary
   data-raw data-urlencode dump-header etag-save expect100-timeout form form-string happy-eyeballs-timeout-ms json
@@ -21,7 +21,7 @@ const IGNORED_FLAGS =
   silent skip-existing styled-output suppress-connect-headers tcp-fastopen tcp-nodelay tr-encoding trace-ids
   trace-time verbose xattr`);
 
-/** By what they change. One that is in no list is refused too, since it might change anything. */
+/** Refused options, by what they change. An option that is in no list is refused too, since it might change anything. */
 const REFUSED: Record<string, string[]> = {
   'where a request goes':
     names(`abstract-unix-socket alt-svc connect-to dns-interface dns-ipv4-addr dns-ipv6-addr
@@ -59,14 +59,14 @@ const ACCEPTED = [
 ];
 const KNOWN = [...ACCEPTED, ...Object.values(REFUSED).flat()];
 
-/** Pairs each value with its option's long name. What belongs to no option is a `url`, as it is to curl. */
+/** Pairs each value with its option's long name. A word that belongs to no option is a `url`, as it is to curl. */
 export function curlOptions(words: Word[]): [name: string, value: Word][] {
   const options: [string, Word][] = [];
   const rest = words.values();
   for (const word of rest) {
-    // Another request follows, whose credentials are not for this one's address.
+    // A second command follows, and its credentials must not go to the first one's address.
     if (word.isOperator || /^curl(?:\.exe)?$/.test(word.text)) break;
-    // A word processor's doing. To pass over the option would drop its header unsaid.
+    // Word processors replace dashes. Ignoring such an option would silently drop its header.
     if (/^[–—]-?[a-z]/i.test(word.text))
       throw new UsageError('The curl command has an option with a typographic dash. Write it with - or --.');
     if (!word.text.startsWith('-')) {
@@ -88,14 +88,14 @@ export function curlOptions(words: Word[]): [name: string, value: Word][] {
 /** Each option of a word such as `-sSm5` or `--max-time=5`, with the text that would be its value. */
 function* optionsIn(text: string): Generator<[name: string, attached: string | undefined]> {
   const [, long, afterEquals] = /^--([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
-  if (long) yield [accepted(`--${long}`, inFull(long)), afterEquals];
+  if (long) yield [accepted(`--${long}`, fullName(long)), afterEquals];
   if (long !== undefined) return;
   for (let index = 1; index < text.length; index++)
     yield [accepted(`-${text[index]}`, LETTERS.get(text[index])), text.slice(index + 1) || undefined];
 }
 
-/** curl takes the start of a name for the whole, where only one starts so. */
-function inFull(start: string): string | undefined {
+/** curl accepts any unambiguous prefix of an option's name. */
+function fullName(start: string): string | undefined {
   const matches = KNOWN.filter((name) => name.startsWith(start));
   return matches.length === 1 ? matches[0] : matches.find((name) => name === start);
 }
@@ -107,7 +107,7 @@ function accepted(typed: string, name: string | undefined): string {
   const option = shown === `--${name}` ? shown : `${shown} (--${name})`;
   throw new UsageError(
     changed
-      ? `The curl command's ${option} changes ${changed}, which Wirelens cannot do for it. Remove it to connect without it.`
+      ? `The curl command's ${option} changes ${changed}, which Wirelens does not support. Remove it to connect without it.`
       : `Wirelens does not know curl's ${shown}, which may change where or how a request goes. Remove it to connect without it.`,
   );
 }

@@ -4,13 +4,13 @@ import { variableExpander } from '../config/variables';
 import { requireHeader } from '../headers';
 
 const PACKAGE = /(?:^|[\\/])mcp-remote(?:@[^\\/]*|\.cmd)?$/;
-/** Besides --header, those that concern only the bridge itself. */
+/** --header is taken over. The others concern only mcp-remote itself. */
 const ACCEPTED_OPTION = /^--(header|allow-http|debug|silent|transport|host|auth-timeout|ignore-tool)$/;
 const TLS_VARIABLE = /^NODE_(EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED)$/;
-/** There, the same address may name another server. */
+/** These run mcp-remote on another machine or in a container, where the same address may be another server. */
 const RUNS_ELSEWHERE = /(?<=^|[\\/])(ssh|docker|podman|kubectl)(?=(\.exe)?$)/;
 
-/** mcp-remote bridges stdio to a remote server, which can as well be reached without it. */
+/** If a command runs mcp-remote, the bridge from stdio to HTTP, returns the server behind it for a direct connection. */
 export function bridgedServer(
   commandLine: string[],
   env: Record<string, string>,

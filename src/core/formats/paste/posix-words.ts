@@ -4,7 +4,7 @@ export interface Word {
   text: string;
   /** The first thing in it that a shell would have replaced, such as `$TOKEN`. */
   unexpanded?: string;
-  /** It is `|`, `;`, `&` or the like, and so ends a command. */
+  /** Whether it is `|`, `;`, `&` or the like, which ends a command. */
   isOperator?: boolean;
 }
 
@@ -43,7 +43,7 @@ export function posixWords(line: string): Word[] {
   while (position < line.length) {
     const gap = take(GAP)?.[0];
     if (gap !== undefined) {
-      // The lines that follow the command are its input.
+      // After a here-document's `<<`, the following lines are the command's input.
       if (hasHereDocument && /(?<!\\\r?)\n/.test(gap)) break;
       if (/^[|;&]/.test(gap)) words.push({ text: gap, isOperator: true });
       continue;

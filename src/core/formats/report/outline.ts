@@ -18,7 +18,7 @@ export type Block =
 
 const MAX_CITED = 6;
 
-/** Rows count from 1 for people. */
+/** Rows are numbered from 1 in a report. */
 function cited(rows: number[]): string {
   const numbers = rows
     .slice(0, MAX_CITED)
@@ -43,7 +43,7 @@ function levelCounts(findings: FindingTally[]): string[] {
   );
 }
 
-/** Only the levels that occur. */
+/** Leaves out the levels that have no findings. */
 const mutedCounts = (findings: FindingTally[]): string =>
   levelCounts(findings)
     .filter((text) => !text.startsWith('0 '))
@@ -52,7 +52,7 @@ const mutedCounts = (findings: FindingTally[]): string =>
 export const mutedText = ({ findings }: Muted): string =>
   findings[0]
     ? `Hides ${mutedCounts(findings)}: ${findings[0].message} (${placeOf(findings[0])})`
-    : 'Hides nothing here.';
+    : 'This rule has no findings here.';
 
 function findingItem(finding: FindingTally): Item {
   const { level, rule, side, count, message, fix, spec } = finding;
@@ -68,7 +68,7 @@ const STANDINGS: Record<Obstacle['standing'], string> = {
   removed: 'Removed from the protocol',
   deprecated: 'Deprecated',
   required: 'A new requirement',
-  custom: 'No part of the protocol',
+  custom: 'Not part of the protocol',
 };
 
 function obstacleItem(item: Obstacle): Item {
@@ -76,7 +76,7 @@ function obstacleItem(item: Obstacle): Item {
   const removal = earliestRemoval ? [`Earliest removal: ${earliestRemoval}.`] : [];
   return {
     lead: obstacle,
-    lines: [`${STANDINGS[standing]} ${basisOf(item)}`, `Remedy: ${remedy}`, ...removal],
+    lines: [`${STANDINGS[standing]} ${basisOf(item)}`, `Fix: ${remedy}`, ...removal],
     link: spec,
   };
 }
@@ -121,7 +121,7 @@ function auditBlocks({
   if (!isAudited && transport !== 'stdio')
     blocks.push({
       type: 'paragraph',
-      text: 'No audit is on record, so this goes by the traffic alone.',
+      text: 'No audit was run, so these answers rest only on the recorded traffic.',
     });
   blocks.push(
     { type: 'heading', depth: 2, text: 'Transport' },
@@ -162,7 +162,7 @@ export function outlineOf({ findings, notObservable, muted, servers }: Report): 
   const others = findingsOf((connection) => servers.every((server) => server.connection !== connection));
   if (servers.length === 0 || [others, ...others.muted].some((each) => each.findings.length > 0))
     blocks.push(
-      { type: 'heading', depth: 1, text: 'Traffic with no handshake in it' },
+      { type: 'heading', depth: 1, text: 'Traffic from servers that could not be identified' },
       ...findingBlocks(others),
     );
   return blocks.filter((block) => block.type !== 'list' || block.items.length > 0);

@@ -17,7 +17,7 @@ function plainBlock(block: Block): string {
         .map(({ lead, lines, link }) => [lead, ...lines, ...(link ? [link] : [])].map(flat).join('\n  '))
         .join('\n');
     case 'table': {
-      // Five columns of prose fit no terminal, so the general ones go under each line.
+      // Five columns of prose fit no terminal, so each row becomes a list.
       const width = Math.max(...block.head.map(({ length }) => length)) + 2;
       return block.rows
         .map(([name, ...cells]) =>
@@ -30,7 +30,7 @@ function plainBlock(block: Block): string {
   }
 }
 
-/** Much of it quotes a server, which must not be able to add markup, a link or an image. */
+/** A report quotes its server, which must not be able to add markup, a link or an image. */
 const escaped = (text: string): string =>
   flat(text).replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
 

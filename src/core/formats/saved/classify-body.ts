@@ -9,9 +9,9 @@ import { partialObject } from '../input/opening';
 /** What the start of a response says about the request that is not in the file. */
 interface BodyKind {
   protocol: ProtocolId | undefined;
-  /** It is JSON-RPC, and no bare document of the HTTP+JSON binding. */
+  /** Whether it is JSON-RPC, and not a bare document of A2A's HTTP+JSON binding. */
   isEnveloped: boolean;
-  /** It is the outcome of one tool call or one task, and so can be shown as an operation. */
+  /** Whether it is the outcome of one tool call or one task, and so can be shown as an operation. */
   isOperation: boolean;
 }
 
@@ -32,7 +32,7 @@ export function classifyBody(start: Uint8Array, isStream: boolean): BodyKind {
     parser.push(start);
     parser.end();
   }
-  // The last may be cut off, so only values are looked at, never their text.
+  // The last event may be cut off, so it is parsed leniently and its source text is not used.
   const values = texts.map((text) => Json.of(partialObject(text), ''));
   const envelopes = values.flatMap((json) => (json.get('jsonrpc').exists && readEnvelope(json)) || []);
   if (envelopes.length === 0 && !hasEndpoint) {

@@ -7,9 +7,9 @@ export const STATUS_LINE = /^\s*HTTP\/\d(?:\.\d)? (\d{3})\b ?(.*)/;
 /** CR CR LF is one line end, converted twice. */
 const BLANK_LINE = /\n\r*\n|\r\r(?!\r*\n)/;
 
-/** The heads at the start of what `curl -i` printed, and how many bytes they take. It prints only the last body. */
+/** Reads the response heads that `curl -i` printed, and how many bytes they take. Only the last has a body. */
 export function headsIn(bytes: Uint8Array): { heads: Head[]; length: number } {
-  // One character for each byte, so that places in the text are places in the file.
+  // Each byte becomes one character, so that an offset in the text is an offset in the file.
   const raw = new TextDecoder('latin1').decode(bytes);
   const heads: Head[] = [];
   let length = 0;

@@ -12,11 +12,11 @@ import { Senders } from './senders';
 /** Lines of JSON-RPC are what stdio carries, so they are shown as a channel of that kind. */
 const ADDRESS = 'stdio:log';
 /** How far to look for a first message, and then for one that shows the protocol. */
-const SEARCHED = 1000;
+const SEARCH_LIMIT = 1000;
 
 type Logged = { envelope: Envelope; prefix: string | undefined };
 
-/** Nothing if the file does not start to hold JSON-RPC soon. */
+/** Reads a log of JSON-RPC messages. Resolves to undefined if there is none near the start of the file. */
 export async function readJsonRpcLines(
   bytes: Bytes,
   remarks: string[],
@@ -25,7 +25,7 @@ export async function readJsonRpcLines(
   const messages = messagesIn(bytes, problems);
   const first: Logged[] = [];
   let protocol: ProtocolId | undefined;
-  while (!protocol && first.length < SEARCHED) {
+  while (!protocol && first.length < SEARCH_LIMIT) {
     const next = await messages.next();
     if (next.done) break;
     first.push(next.value);
@@ -77,7 +77,7 @@ async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Log
   const finder = new ObjectFinder();
   let hasBegun = false;
   let skipped = 0;
-  function* sift(found: Iterable<Found>): Generator<Logged> {
+  function* messagesAmong(found: Iterable<Found>): Generator<Logged> {
     for (const { line, json, prefix } of found) {
       // Plenty of logs have a "method", so it takes the version to tell that this is JSON-RPC.
       const envelope = json && (hasBegun || json.get('jsonrpc').exists) ? readEnvelope(json) : undefined;
@@ -86,15 +86,15 @@ async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Log
         yield { envelope, prefix };
       } else {
         skipped++;
-        problems.add(json ? 'Skipped as JSON that is no JSON-RPC message' : 'Skipped as not JSON', line);
+        problems.add(json ? 'Skipped as not a JSON-RPC message' : 'Skipped as not JSON', line);
       }
     }
   }
   for await (const batch of lineBatches(bytes, problems)) {
     for (const line of batch) {
-      for (const logged of sift(finder.read(line))) yield logged;
-      if (!hasBegun && skipped > SEARCHED) return;
+      for (const logged of messagesAmong(finder.read(line))) yield logged;
+      if (!hasBegun && skipped > SEARCH_LIMIT) return;
     }
   }
-  yield* sift(finder.end());
+  yield* messagesAmong(finder.end());
 }

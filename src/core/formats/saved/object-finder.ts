@@ -1,13 +1,12 @@
 import { createScanner } from 'jsonc-parser';
-import type { Json } from '../../json/json';
+import { Json } from '../../json/json';
 import { compact } from '../../json/text';
 import { LIMITS } from '../../model/limits';
-import { jsonIn } from '../detect-protocol';
 import type { Line } from '../input/lines';
 
 export interface Found {
   line: number;
-  /** Absent for text that is no JSON object. It is all on one line. */
+  /** The object, compacted to one line. It is absent for text that is not a JSON object. */
   json?: Json | undefined;
   /** What a logger wrote before it. */
   prefix?: string;
@@ -19,7 +18,7 @@ export class ObjectFinder {
 
   *read({ number, text }: Line): Generator<Found> {
     const pending = this.#pending;
-    const whole = /^\s*\{.*\}$/s.test(text) ? jsonIn(text.trim()) : undefined;
+    const whole = /^\s*\{.*\}$/s.test(text) ? Json.tryParse(text.trim()) : undefined;
     // A line that was cut short must not swallow those after it.
     if (pending && whole && (whole.get('jsonrpc').exists || text[0] === '{')) yield* this.end();
     if (whole && !this.#pending) return yield { line: number, json: whole };
@@ -46,8 +45,8 @@ export class ObjectFinder {
     if (!this.#pending) return;
     const { line, prefix, pieces } = this.#pending;
     this.#pending = undefined;
-    const json = jsonIn(pieces.join('\n'));
-    yield { line, prefix, json: json && pieces.length > 1 ? jsonIn(compact(json.text)) : json };
+    const json = Json.tryParse(pieces.join('\n'));
+    yield { line, prefix, json: json && pieces.length > 1 ? Json.tryParse(compact(json.text)) : json };
   }
 
   /** Returns where the pending object, or else the line, ends. */

@@ -12,7 +12,7 @@ const UNSEEN_METHOD = 'unknown request';
 const CHUNK_BYTES = 65_536;
 const TAIL_BYTES = 3;
 
-/** What curl printed of one response, with or without its head. */
+/** Reads one response as curl printed it, with or without its status line and headers. */
 export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecording {
   const { heads, length } = headsIn(file.head);
   const start = file.head.subarray(length);
@@ -29,7 +29,8 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
   remarks.push(
     'The file holds only a response. Its request, its address and the times of its events are unknown.',
   );
-  if (heads.length === 0) remarks.push(`It has no head either, so 200 and ${assumedType} are assumed.`);
+  if (heads.length === 0)
+    remarks.push(`It has no status line or headers, so 200 and ${assumedType} are assumed.`);
 
   async function* observations(): TrafficRecording['observations'] {
     const seen = (observation: Observation, bytes: Uint8Array = NO_BYTES) => ({
@@ -54,11 +55,11 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
       yield seen({ type: 'response', exchange, ...earlier });
       yield seen({ type: 'close', exchange, by: 'server' });
     }
-    // The model follows work only from a call. A REST request with no body is one, and invents no payload.
+    // The model needs a call to start an operation. A REST request counts as one, without an invented body.
     const restMethod = isOperation ? UNSEEN_METHOD : undefined;
     yield seen({ ...request, exchange: ++exchange, headers: [], purpose, restMethod });
     if (isOperation && isEnveloped) {
-      // On that exchange itself, envelopes would be read as bare results.
+      // A REST response has no JSON-RPC envelopes, so this one goes on a second exchange that continues the first.
       yield seen({ type: 'close', exchange, by: 'server', isContinued: true });
       yield seen({ ...request, follows: exchange, exchange: ++exchange, headers: [], purpose });
     }

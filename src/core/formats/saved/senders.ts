@@ -8,7 +8,7 @@ const other = (side: Side): Side => (side === 'client' ? 'server' : 'client');
 
 /** Works out who sent each message of a log that does not say. */
 export class Senders {
-  /** By id: who awaits an answer, the latest last. Each side counts its own ids. */
+  /** For each request id, the sides that await an answer, the latest last. Both sides may use the same id. */
   readonly #requesters = new Map<string, Side[]>();
 
   of(envelope: Envelope, prefix = ''): Side {

@@ -1,6 +1,6 @@
 import { headerValue } from '../../capture/headers';
 import type { Header } from '../../capture/records';
-import { encodeUtf8, utf8Text } from '../../framing/bytes';
+import { encodeUtf8, fromBinaryString, utf8Text } from '../../framing/bytes';
 import { isHeaderName } from '../../net/header-rules';
 import { UsageError } from '../../net/usage-error';
 import { requireHeader } from '../headers';
@@ -21,7 +21,7 @@ interface SnippetOptions {
 /** Well under the 128 KiB that Linux allows one argument. */
 const MAX_ARGUMENT_BYTES = 30_000;
 
-/** A command for bash or zsh. */
+/** Writes a request as a curl command for bash or zsh. */
 export function asCurl(request: SnippetRequest, options: SnippetOptions): string {
   const { method, url, headers, body } = prepare(request, options);
   const word = (text: string): string => shellWord(encodeUtf8(text));
@@ -29,7 +29,7 @@ export function asCurl(request: SnippetRequest, options: SnippetOptions): string
   const address = `${/[[\]{}]/.test(url) ? '--globoff ' : ''}${url.startsWith('-') ? '--url ' : ''}${word(url)}`;
   const lines = [`curl -N ${verb} ${address}`, ...headers.map(headerOption)];
   if (body.length > 0) {
-    // Or curl would call the body a form.
+    // Without this, curl would add the Content-Type of a form.
     if (headerValue(headers, 'content-type') === undefined) lines.push("-H 'Content-Type:'");
     const isPiped = body.includes(0) || body.length > MAX_ARGUMENT_BYTES;
     if (isPiped) lines[0] = `${printfCommand(body)} | ${lines[0]}`;
@@ -41,10 +41,10 @@ export function asCurl(request: SnippetRequest, options: SnippetOptions): string
 /** Each character of a header is one byte, as `fetch` sends it. */
 function headerOption([name, value]: Header): string {
   const line = value ? `${name}: ${value}` : `${name};`;
-  return `-H ${shellWord(Uint8Array.from(line, (character) => character.charCodeAt(0)))}`;
+  return `-H ${shellWord(fromBinaryString(line))}`;
 }
 
-/** JavaScript for a browser's console or a Node module. It prints the response as it arrives. */
+/** Writes a request as JavaScript for a browser's console or a Node module, which prints the response as it arrives. */
 export function asFetch(request: SnippetRequest, options: SnippetOptions): string {
   const { method, url, headers, body } = prepare(request, options);
   // `fetch` would give a string a Content-Type of its own.
@@ -70,7 +70,7 @@ function prepare(request: SnippetRequest, { withCredentials }: SnippetOptions): 
   if (!isHeaderName(request.method)) {
     throw new UsageError('The request has no valid HTTP method. Copy another request.');
   }
-  // As `fetch` sends it: curl refuses the spaces that this escapes.
+  // The URL is normalised as `fetch` does it, since curl refuses unescaped spaces.
   const url = URL.canParse(request.url) ? new URL(request.url).href : request.url;
   const kept = request.headers.filter(([name]) => !FRAMING_HEADER.test(name));
   // No quoting helps with a name such as `@file`, which curl reads, or a line break, which starts a new header.
