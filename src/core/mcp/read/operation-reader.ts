@@ -68,6 +68,7 @@ export class OperationReader {
     this.#reviewStop(message.at);
     if (envelope.type === 'error') this.#stop.hold(() => this.#readError(call, envelope.error, message));
     if (envelope.type !== 'result') return undefined;
+    if (call.method === 'tasks/cancel' && this.#stop.isSteer) this.#steeredCall = this.#call;
     if (call === this.#call || call === this.#resultCall) judgeCancel(this.operation, message);
     if (call === this.#call) return this.#readCallResult(envelope.result, message);
     if (call === this.#resultCall) this.#finish(envelope.result, message);
@@ -171,6 +172,10 @@ export class OperationReader {
     if (action.kind === 'steer') {
       action.decidedBy = method;
       if (taskId !== undefined || awaitsNotice) this.#stop.add(action);
+    } else if (taskId !== undefined && call && call === this.#steeredCall) {
+      // The steer has stopped the task, which is no longer polled, and its new call has not been sent.
+      this.operation.taskId = undefined;
+      this.#enterCanceled('It was still waiting its turn, so nothing was sent.', action.at);
     } else if (taskId !== undefined) this.#stop.release();
     else if (awaitsNotice) this.#stop.add(action);
     else if (call?.answered)

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { startMock } from '../../../../../e2e/servers';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
-import { agentMock, event, openStream, requestsFor, task } from '../../../../../e2e/support/wire';
+import { startMock, startModernMcp } from '../../../../../e2e/servers';
+import { connected, serve, startEngine } from '../../../../../e2e/support/in-process';
+import { agentMock, event, json, openStream, requestsFor, task } from '../../../../../e2e/support/wire';
 
 /** Two streams fill all but the last of three slots, and the agent never answers a cancel. */
 async function crowd() {
@@ -42,4 +42,19 @@ it('does not let a cancel that hangs block the next', async () => {
   await expect
     .poll(() => requestsFor(server, 'CancelTask'))
     .toMatchObject([{ aborted: true }, { aborted: false }]);
+});
+
+it('cancels a steered MCP task whose new call still waits for a slot', async () => {
+  const { engine, run, card, until, notes, server } = await connected(startModernMcp(), { slots: 3 });
+  const id = await run('job', { steps: 600 });
+  await expect.poll(() => card(id).taskId).toBeDefined();
+  const streams = await Promise.all([1, 2].map(() => run('slow', { steps: 600, stepMs: 1000 })));
+  for (const stream of streams) await until(stream, { state: 'working' });
+  engine.steer(id, json({ steps: 500 }));
+  await expect.poll(() => requestsFor(server, 'tasks/cancel')).toHaveLength(1);
+  await expect.poll(() => card(id).controls.effects.cancel).toMatch(/^sends nothing/);
+  expect((await notes()).at(-1)).toContain('one is kept for Cancel');
+  engine.cancel(id);
+  await until(id, { state: 'canceled' });
+  expect(requestsFor(server, 'tools/call')).toHaveLength(3);
 });
