@@ -9,10 +9,10 @@ export async function* sightingsIn(log) {
 }
 
 /** The HTTP tap in the test's own process. `read` ends it, and gives an engine that has seen all that passed. */
-export async function tapped(starting) {
+export async function tapped(starting, intercept) {
   const server = new URL((await serve(starting)).url);
   const log = new TapLog(server.href);
-  const tap = createHttpTap({ server, headers: [], door: { pageOrigins: [] }, log });
+  const tap = createHttpTap({ server, headers: [], access: { pageOrigins: [] }, log, intercept });
   const clients = [];
   tap.on('connection', (client) => clients.push(client));
   const origin = await bind(tap, 0);

@@ -72,7 +72,7 @@ export function lineDecoder(): Codec {
 export function socketDecoder(
   from: Side,
   headers: Header[],
-  onCloseFrame: (code: number, reason: string) => void,
+  onCloseFrame: (code: number, reason: string) => void = () => {},
 ): Codec {
   const options = { isServer: from === 'client', maxPayload: LIMITS.frameBytes };
   const { extensionName } = PerMessageDeflate;
@@ -84,8 +84,8 @@ export function socketDecoder(
   receiver.on('conclude', (code: number, reason: Buffer) => onCloseFrame(code, reason.toString()));
   const take = collector(receiver, 'message');
   return async (bytes) => {
-    // ws itself ends the receiver at a close frame.
-    if (bytes && receiver.writable) await write(receiver, bytes).catch(() => {});
+    // ws ends the receiver at a close frame. It unmasks bytes in place, so it gets a copy.
+    if (bytes && receiver.writable) await write(receiver, Buffer.from(bytes)).catch(() => {});
     // The messages before a fault come first.
     const messages = take();
     const fault: NodeJS.ErrnoException | null = receiver.errored;

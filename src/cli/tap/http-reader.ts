@@ -4,7 +4,8 @@
  */
 import type { Socket } from 'node:net';
 import type { Header } from '../../core/capture/records';
-import { PieceQueue } from '../../core/net/ports/piece-queue';
+import type { PieceQueue } from '../../core/net/ports/piece-queue';
+import { queueOf, type WirePiece } from './wire-piece';
 
 export interface MessageHead {
   /** The start line, each header and the blank line, with their line ends. One character stands for one byte. */
@@ -14,15 +15,6 @@ export interface MessageHead {
 
 /** Infinity for a body that ends with the connection. */
 export type BodyLength = number | 'chunked';
-
-export interface BodyPiece {
-  /** As it came, with any chunk sizes. */
-  wire: Buffer;
-  data: Buffer;
-  endsInsideChunk?: boolean;
-  /** It is the last chunk, which is empty, or trailers. */
-  isTrailer?: boolean;
-}
 
 /** The bytes are not HTTP, as opposed to a connection that failed. */
 export class NotHttp extends Error {}
@@ -37,11 +29,7 @@ export class HttpReader {
   #buffer = NO_BYTES;
 
   constructor(socket: Socket) {
-    const queue = (this.#queue = new PieceQueue(socket));
-    socket.on('data', (bytes: Buffer) => queue.push({ bytes }));
-    socket.on('end', () => queue.end({}));
-    socket.on('error', (error) => queue.end(error));
-    socket.on('close', () => queue.end(new Error('the connection was closed')));
+    this.#queue = queueOf(socket);
   }
 
   /** Waits for a byte to read. False if the peer has ended its side. */
@@ -67,8 +55,8 @@ export class HttpReader {
   }
 
   /** Throws if the body breaks off. What was not given out then is still to be read. */
-  async *body(length: BodyLength, onData: (data: Buffer) => void): AsyncGenerator<BodyPiece, void> {
-    if (length === 'chunked') return yield* this.#chunks(onData);
+  async *body(length: BodyLength): AsyncGenerator<WirePiece, void> {
+    if (length === 'chunked') return yield* this.#chunks();
     for (let left = length; left > 0;) {
       if (this.#buffer.length === 0 && !(await this.#fill())) {
         if (left === Infinity) return;
@@ -76,13 +64,12 @@ export class HttpReader {
       }
       const data = this.#take(left);
       left -= data.length;
-      onData(data);
       yield { wire: data, data };
     }
   }
 
   /** All the chunks that have come make one piece, since a flood has thousands in each read. */
-  async *#chunks(onData: (data: Buffer) => void): AsyncGenerator<BodyPiece, void> {
+  async *#chunks(): AsyncGenerator<WirePiece, void> {
     let left = 0;
     let isInsideChunk = false;
     for (;;) {
@@ -110,8 +97,7 @@ export class HttpReader {
       }
       if (position > 0) {
         const data = pieces.length === 1 ? pieces[0]! : Buffer.concat(pieces);
-        onData(data);
-        yield { wire: this.#take(position), data, endsInsideChunk: isInsideChunk };
+        yield { wire: this.#take(position), data, isUnfinished: isInsideChunk };
       }
       if (line === undefined) await this.#fillLine('body');
       else if (!isInsideChunk && chunkSize(line) === 0) return yield* this.#trailers();
@@ -119,13 +105,13 @@ export class HttpReader {
     }
   }
 
-  async *#trailers(): AsyncGenerator<BodyPiece, void> {
+  async *#trailers(): AsyncGenerator<WirePiece, void> {
     for (;;) {
       const end = this.#buffer.indexOf(LF) + 1;
       if (end === 0) await this.#fillLine('body');
       else {
         const wire = this.#take(end);
-        yield { wire, data: NO_BYTES, isTrailer: true };
+        yield { wire, data: NO_BYTES, kind: 'trailer' };
         if (isBlank(wire.toString('latin1'))) return;
       }
     }

@@ -1,39 +1,41 @@
 import { connect, createServer, isIP, type Server, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls, TLSSocket } from 'node:tls';
-import { headerValue, mediaType } from '../../core/capture/headers';
+import { headerValue } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { asHttp } from '../../core/net/address';
 import { whyRefused, type AccessRules } from '../companion/guard';
 import { refuse } from '../companion/listen';
 import { plainError } from '../network/http';
-import {
-  bodyLength,
-  bytesOf,
-  editHead,
-  HttpReader,
-  NotHttp,
-  type BodyPiece,
-  type MessageHead,
-} from './http-reader';
-import type { SeenExchange, TapLog } from './log';
-import type { Close, SeenRequest } from './log-decoder';
-import { addressRewriter, rewriteResponse, type Asked } from './rewriting';
+import { addressInterceptor, addressRewriter, rewriteLocation } from './address-rewriting';
+import { forward, send, type Flow, type Intercept } from './forward';
+import { bodyLength, bytesOf, editHead, HttpReader, NotHttp, type MessageHead } from './http-reader';
+import type { Interceptor } from './interception';
+import type { ExchangeLog, TapLog } from './log';
+import type { Close, TappedRequest } from './log-decoder';
+import { httpBody, webSocket } from './wire-formats';
+import type { WirePiece } from './wire-piece';
 
 export interface HttpTapOptions {
   server: URL;
   /** Given with --header. */
   headers: Header[];
-  door: AccessRules;
+  access: AccessRules;
   log: TapLog;
+  intercept?: Intercept;
 }
 
-interface Pending extends Asked {
-  seen: SeenExchange;
+/** A request whose response has not ended. */
+interface Pending {
+  log: ExchangeLog;
   /** The host by which the client knows the tap. */
   host: string;
   hopHeaders: Header[];
+  bodyStart: string;
+  /** The whole request has been passed on. */
+  isSent?: boolean;
   onAnswer?: () => void;
+  onEnd?: () => void;
 }
 
 const REQUEST_START = /^[\w-]/;
@@ -63,8 +65,8 @@ class TappedConnection {
   #serverEnd: Close | undefined;
   /** The requests whose responses have not ended, oldest first. */
   readonly #pending: Pending[] = [];
-  /** The request that the server answered with 101. All later bytes are of another protocol. */
-  #upgraded: Pending | undefined;
+  /** The client's flow, once the server has answered 101. All later bytes are of another protocol. */
+  #upgraded: Flow | undefined;
   #responsesPassed = Promise.resolve();
 
   constructor(client: Socket, options: HttpTapOptions) {
@@ -83,15 +85,10 @@ class TappedConnection {
       for (let answered; await reader.hasMore();) {
         // Only the answer to an upgrade tells what the next bytes are.
         await answered;
-        const upgraded = this.#upgraded;
-        if (upgraded)
-          await pass(
-            reader.body(Infinity, (data) => upgraded.seen.send(data)),
-            this.#server!,
-          );
+        if (this.#upgraded) await this.#forward(this.#upgraded, reader.body(Infinity), this.#server!);
         else {
           const head = await reader.head(REQUEST_START);
-          const refusal = whyRefused(guardedHeaders(head), this.#options.door);
+          const refusal = whyRefused(guardedHeaders(head), this.#options.access);
           if (refusal) return this.#refuse(403, refusal);
           const request = await this.#passRequest(head, reader);
           const isUpgrade = headerValue(request.hopHeaders, 'upgrade') && this.#pending.includes(request);
@@ -110,28 +107,33 @@ class TappedConnection {
   async #passRequest(received: MessageHead, reader: HttpReader): Promise<Pending> {
     const length = bodyLength(received, 0);
     const { head, request, hopHeaders } = forwarded(received, this.#options);
-    const seen = this.#options.log.begin(request);
-    const host = headerValue(received.headers, 'host')!;
-    const pending: Pending = { request, bodyStart: '', seen, host, hopHeaders };
+    const log = this.#options.log.begin(request);
+    const pending: Pending = { log, host: headerValue(received.headers, 'host')!, hopHeaders, bodyStart: '' };
     this.#pending.push(pending);
     const server = (this.#server ??= this.#dial());
     if (this.#serverEnd) this.#closePending(this.#serverEnd);
-    const body = reader.body(length, (data) => {
-      seen.send(data);
+    const record: ExchangeLog['record'] = (from, data) => {
+      log.record(from, data);
       pending.bodyStart += data.toString('latin1', 0, BODY_START_BYTES - pending.bodyStart.length);
-    });
-    let isWhole = false;
+    };
     try {
-      await send(server, bytesOf(head));
-      await pass(body, server);
-      isWhole = true;
+      const flow: Flow = { from: 'client', format: httpBody(head, length), log: { ...log, record } };
+      await this.#forward(flow, reader.body(length), server);
+      pending.isSent = true;
     } finally {
-      seen.endRequest(isWhole);
+      log.endRequest(pending.isSent ?? false);
     }
     return pending;
   }
 
-  #refuse(status: number, reason: string): void {
+  #forward(flow: Flow, pieces: AsyncIterable<WirePiece>, to: Socket, own?: Interceptor): Promise<void> {
+    return forward(flow, pieces, to, own ?? this.#options.intercept?.(flow));
+  }
+
+  /** Requests that were pipelined before the refused one get their answers first. */
+  async #refuse(status: number, reason: string): Promise<void> {
+    const last = this.#pending.findLast(({ isSent }) => isSent);
+    if (last) await new Promise<void>((resolve) => (last.onEnd = resolve));
     this.#server?.destroy();
     this.#client.removeAllListeners('data').resume();
     refuse(this.#client, status, reason);
@@ -164,48 +166,53 @@ class TappedConnection {
       return refuse(this.#client, 502, `The Wirelens tap got no answer from ${origin}: ${end.reason}`);
     }
     // What the tap cannot read is still the client's to judge.
-    await pass(
-      reader.body(Infinity, () => {}),
-      this.#client,
-    ).catch(() => {});
+    try {
+      for await (const { wire } of reader.body(Infinity)) await send(this.#client, wire);
+    } catch {
+      // The error reaches the client as a reset.
+    }
     if (!this.#server!.errored) this.#client.end();
   }
 
   async #passResponse(reader: HttpReader): Promise<void> {
     const pending = this.#pending[0];
     if (!pending) throw new NotHttp('the server sent bytes that answer no request');
-    const { request, seen, hopHeaders } = pending;
+    const { log, hopHeaders, bodyStart } = pending;
     const head = await reader.head(RESPONSE_START);
     const [, code, statusText = ''] = STATUS_LINE.exec(head.lines[0]!) ?? [];
     const status = Number(code ?? 0);
     if (status >= 100 && status < 200 && status !== 101) return send(this.#client, bytesOf(head));
 
-    const { server, log } = this.#options;
+    const { server, log: tapLog } = this.#options;
     if (this.#hasClientEnded)
-      log.note(
+      tapLog.note(
         'the client had closed its side',
         'It may have left, and not have read the answer that follows.',
       );
-    seen.respond({ status, statusText, headers: head.headers, addedHeaders: hopHeaders });
-    if (status === 101) this.#upgraded = pending;
+    log.respond({ status, statusText, headers: head.headers, addedHeaders: hopHeaders });
+    if (status === 101) this.#upgraded = { from: 'client', format: webSocket('client', head.headers), log };
     pending.onAnswer?.();
-    const hasBody = request.method !== 'HEAD' && status !== 204 && status !== 304;
+    const hasBody = log.request.method !== 'HEAD' && status !== 204 && status !== 304;
     const length = status === 101 ? Infinity : hasBody ? lengthOfResponse(head) : 0;
-    const body = reader.body(length, (data) => seen.receive(data));
-    const rewrite = addressRewriter(server, pending.host, (title, text) => log.note(title, text));
-    for await (const bytes of rewriteResponse(pending, { status, head, length, body }, server, rewrite))
-      await send(this.#client, bytes);
+    const rewrite = addressRewriter(server, pending.host, tapLog);
+    const delivered = rewriteLocation(head, rewrite);
+    const format =
+      status === 101 ? webSocket('server', head.headers, delivered) : httpBody(delivered, length);
+    const flow: Flow = { from: 'server', format, log };
+    const own = addressInterceptor(flow, { status, bodyStart, server }, rewrite);
+    await this.#forward(flow, reader.body(length), this.#client, own);
 
     // A server may end a stream in good order just because its client has left.
-    const isStream = status === 101 || mediaType(head.headers) === 'text/event-stream';
     this.#pending.shift();
-    seen.close({ by: isStream && this.#hasClientEnded ? 'client' : 'server' });
+    log.close({ by: format.framing !== 'body' && this.#hasClientEnded ? 'client' : 'server' });
+    pending.onEnd?.();
   }
 
   #closePending(close: Close): void {
-    for (const { seen, onAnswer } of this.#pending.splice(0)) {
-      seen.close(close);
+    for (const { log, onAnswer, onEnd } of this.#pending.splice(0)) {
+      log.close(close);
       onAnswer?.();
+      onEnd?.();
     }
   }
 }
@@ -214,7 +221,7 @@ class TappedConnection {
 function forwarded(
   received: MessageHead,
   { server, headers: added }: HttpTapOptions,
-): { head: MessageHead; request: SeenRequest; hopHeaders: Header[] } {
+): { head: MessageHead; request: TappedRequest; hopHeaders: Header[] } {
   const [, method, target, version] = REQUEST_LINE.exec(received.lines[0]!) ?? [];
   if (!method || !target) throw new NotHttp('it is not HTTP/1.1');
   const path = target.replace(/^\w+:\/\/[^/]*/, '').replace(/^(?!\/)/, '/');
@@ -232,7 +239,7 @@ function forwarded(
   head.lines[0] = `${method} ${target === '*' ? target : path} ${version}`;
 
   const scheme = server.protocol.replace(/^(http|ws)/, upgrade === 'websocket' ? 'ws' : 'http');
-  const request: SeenRequest = {
+  const request: TappedRequest = {
     method,
     url: `${scheme}//${server.host}${path}`,
     headers: [],
@@ -257,27 +264,6 @@ function lengthOfResponse(head: MessageHead): ReturnType<typeof bodyLength> {
   } catch {
     return Infinity;
   }
-}
-
-async function pass(pieces: AsyncIterable<BodyPiece>, to: Socket): Promise<void> {
-  for await (const { wire } of pieces) await send(to, wire);
-}
-
-/** Resolves once the socket can take more. A head and a body that came together leave together. */
-function send(socket: Socket, bytes: Buffer): Promise<void> | undefined {
-  if (!socket.writable) return undefined;
-  if (socket.writableCorked === 0) {
-    socket.cork();
-    process.nextTick(() => socket.uncork());
-  }
-  if (socket.write(bytes)) return undefined;
-  return new Promise((resolve) => {
-    function goOn(): void {
-      socket.off('drain', goOn).off('close', goOn);
-      resolve();
-    }
-    socket.on('drain', goOn).on('close', goOn);
-  });
 }
 
 async function reset(socket: Socket, passing: Promise<void>): Promise<void> {

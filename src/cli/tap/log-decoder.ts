@@ -7,7 +7,7 @@ import { socketEnding } from '../../core/net/ports/piece-queue';
 import { plainReason } from '../errors';
 import { bodyDecoder, frameTooLarge, identity, lineDecoder, socketDecoder, type Codec } from './codecs';
 
-export type SeenRequest = Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
+export type TappedRequest = Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
 export type Close = Pick<CloseRecord, 'by' | 'reason' | 'code' | 'isCut'>;
 
 type ExchangeEntry = { exchange: number } & (
@@ -20,7 +20,7 @@ type ExchangeEntry = { exchange: number } & (
 
 export type LogEntry =
   | ExchangeEntry
-  | { type: 'request'; exchange: number; request: SeenRequest }
+  | { type: 'request'; exchange: number; request: TappedRequest }
   | { type: 'note'; title: string; text: string }
   /** With a reason, the traffic goes on unrecorded. */
   | { type: 'end'; reason?: string };
@@ -67,7 +67,7 @@ export class LogDecoder {
     this.byteCount += bytes.length;
   }
 
-  addRequest(request: SeenRequest & Pick<RequestRecord, 'carrier'>, body: Uint8Array): number {
+  addRequest(request: TappedRequest & Pick<RequestRecord, 'carrier'>, body: Uint8Array): number {
     const exchange = ++this.#lastExchange;
     const given = this.#secrets && { secrets: this.#secrets };
     this.#secrets = undefined;
@@ -98,7 +98,7 @@ export class LogDecoder {
 
 class ExchangeDecoder {
   isOver = false;
-  readonly #request: SeenRequest;
+  readonly #request: TappedRequest;
   readonly #log: LogDecoder;
   /** Its number among the records, once its request is one of them. */
   #id: number | undefined;
@@ -112,7 +112,7 @@ class ExchangeDecoder {
   #isSocket = false;
   #isClosed = false;
 
-  constructor(request: SeenRequest, log: LogDecoder) {
+  constructor(request: TappedRequest, log: LogDecoder) {
     this.#request = request;
     this.#log = log;
     this.#fromClient = request.channel === 'stdio' ? lineDecoder() : bodyDecoder(request.headers);

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { clock } from '../../browser/clock';
 import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/given-secrets';
-import type { Header } from '../../core/capture/records';
+import type { Header, Side } from '../../core/capture/records';
 import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';
 import type { TimedObservation } from '../../core/formats/recording';
@@ -10,7 +10,7 @@ import { byteSize } from '../../core/model/phrases';
 import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports/index';
 import { pack } from '../../core/relay/messages';
 import { tell } from '../terminal';
-import { LogDecoder, type Close, type LogEntry, type SeenRequest } from './log-decoder';
+import { LogDecoder, type Close, type LogEntry, type TappedRequest } from './log-decoder';
 import { Spool } from './spool';
 
 /** Each entry starts with its time, the length of its JSON and the length of its bytes. */
@@ -18,12 +18,16 @@ const PREFIX = { time: 0, jsonLength: 8, byteLength: 12, size: 16 };
 /** A reader that has caught up lets entries gather for this long. */
 const BATCH_MS = 5;
 
-export interface SeenExchange {
-  /** The next of the client's bytes: of the request's body, or on the channel. */
-  send(bytes: Uint8Array): void;
+/** Who sent some bytes. */
+export type Source = Side | 'stderr';
+
+/** Records one exchange. */
+export interface ExchangeLog {
+  request: TappedRequest;
+  /** The next bytes of a body, or of a channel. */
+  record(from: Source, bytes: Buffer): void;
   endRequest(isWhole: boolean): void;
   respond(head: Head): void;
-  receive(bytes: Uint8Array, isStderr?: boolean): void;
   /** Only the first counts. */
   close(close: Close): void;
 }
@@ -51,14 +55,20 @@ export class TapLog {
     this.#secrets = secretsOfAddress(address, headers);
   }
 
-  begin(request: SeenRequest): SeenExchange {
+  begin(request: TappedRequest): ExchangeLog {
     const exchange = ++this.#lastExchange;
     this.#add({ type: 'request', exchange, request });
     return {
-      send: (bytes) => this.#add({ type: 'sent', exchange }, bytes),
+      request,
+      record: (from, bytes) =>
+        this.#add(
+          from === 'client'
+            ? { type: 'sent', exchange }
+            : { type: 'received', exchange, isStderr: from === 'stderr' || undefined },
+          bytes,
+        ),
       endRequest: (isWhole) => this.#add({ type: 'request-end', exchange, isWhole }),
       respond: (head) => this.#add({ type: 'response', exchange, head }),
-      receive: (bytes, isStderr) => this.#add({ type: 'received', exchange, isStderr }, bytes),
       close: (close) => this.#add({ type: 'close', exchange, close }),
     };
   }

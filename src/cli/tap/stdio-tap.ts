@@ -1,10 +1,14 @@
 import { constants } from 'node:os';
-import { finished } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
+import type { PieceQueue } from '../../core/net/ports/piece-queue';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
 import { Child, type Command } from '../network/child';
 import { headOfProcess } from '../network/stdio';
-import type { TapLog } from './log';
+import { forward, type Intercept } from './forward';
+import type { Source, TapLog } from './log';
+import { STDIO } from './wire-formats';
+import { piecesOf, queueOf } from './wire-piece';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
 
@@ -13,34 +17,48 @@ export async function passStdio(command: Command, log: TapLog): Promise<number> 
   const child = await Child.start(command).catch((error: unknown) => {
     throw new UsageError(`${plainReason(error)}.`);
   });
-  const { stdin, stdout, stderr } = child.process;
-  const seen = log.begin({ method: 'START', url: log.address, headers: [], channel: 'stdio' });
-  seen.respond(headOfProcess(command, child));
-
-  process.stdin.on('data', (bytes: Buffer) => seen.send(bytes)).pipe(stdin);
-  finished(process.stdin, { writable: false }, () => {
-    stdin.end();
-    seen.endRequest(true);
-    log.note('the client has left', 'It closed the server’s stdin.');
-  });
-  // A pipe pauses its source when its target fails, which would leave the client waiting to write.
-  stdin.on('close', () => process.stdin.unpipe().resume());
-  for (const [from, to] of [
-    [stdout, process.stdout],
-    [stderr, process.stderr],
-  ] as const) {
-    from.on('data', (bytes: Buffer) => seen.receive(bytes, from === stderr || undefined)).pipe(to);
-    // The server's next write then fails, as it would without us.
-    to.on('error', () => from.destroy());
-  }
-
   // Whether to stop, and how soon, is for the server to decide.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.process.kill(signal));
-  seen.close({ by: 'server', ...(await child.ended) });
+  await joinStdio(process, child, command, log);
   const { exitCode, signalCode } = child.process;
   if (!signalCode) return exitCode!;
   process.once('exit', (status) => status > 128 && raise(signalCode));
   return 128 + constants.signals[signalCode];
+}
+
+/** Passes all three streams between a client and a server's process, until that has ended. */
+export async function joinStdio(
+  client: { stdin: Readable; stdout: Writable; stderr: Writable },
+  child: Child,
+  command: Command,
+  tapLog: TapLog,
+  intercept?: Intercept,
+): Promise<void> {
+  const server = child.process;
+  const log = tapLog.begin({ method: 'START', url: tapLog.address, headers: [], channel: 'stdio' });
+  log.respond(headOfProcess(command, child));
+  function pass(from: Source, queue: PieceQueue, to: Writable): Promise<void> {
+    const flow = { from, format: STDIO, log };
+    // A pipe that breaks is over, like one that ends.
+    return forward(flow, piecesOf(queue), to, intercept?.(flow)).catch(() => {});
+  }
+
+  void pass('client', queueOf(client.stdin), server.stdin).then(() => {
+    server.stdin.end();
+    log.endRequest(true);
+    tapLog.note('the client has left', 'It closed the server’s stdin.');
+  });
+  const [stdout, stderr] = [queueOf(server.stdout), queueOf(server.stderr)];
+  const passed = Promise.all([pass('server', stdout, client.stdout), pass('stderr', stderr, client.stderr)]);
+  // The server's next write then fails, as it would without us.
+  client.stdout.on('error', () => server.stdout.destroy());
+  client.stderr.on('error', () => server.stderr.destroy());
+
+  const ending = await child.ended;
+  // A process that the server started may still hold the pipes open.
+  for (const output of [stdout, stderr]) output.end({});
+  await passed;
+  log.close({ by: 'server', ...ending });
 }
 
 /** Ends us as the server ended. */

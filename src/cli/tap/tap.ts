@@ -46,8 +46,8 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const companion = new Companion({ tap: log });
   const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
   const finish = startRecording(log, companion, finishSaving);
-  const door = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
-  const origin = await bind(createHttpTap({ server, headers, door, log }), options.listen);
+  const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
+  const origin = await bind(createHttpTap({ server, headers, access, log }), options.listen);
   const directions = `Point the client at ${beside(server, new URL(origin)).href}`;
   log.note('the tap is listening', directions);
   print(`${await servePage(companion, options)}\n${directions}`);

@@ -160,6 +160,14 @@ it('guards each request of a connection, and passes on none that it cannot read'
   expect(paths).toEqual(['/first', '/first', '/first']);
 });
 
+it('answers a pipelined request before it refuses the next', async () => {
+  const tap = await tappedMock((_, res) => res.end('first answer'));
+  const socket = connect(Number(tap.url.port), '127.0.0.1');
+  const head = (more) => `GET / HTTP/1.1\r\nHost: ${tap.url.host}\r\n${more}\r\n`;
+  socket.write(head('') + head('Origin: https://other.example\r\n'));
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 200 .*first answer.*HTTP\/1.1 403 /s);
+});
+
 it('reads a compressed WebSocket, and its close code', async () => {
   const perMessageDeflate = { threshold: 0 };
   const tap = await tappedSocket(({ id }, socket) => socket.send(answer(id)), { perMessageDeflate });
@@ -195,9 +203,9 @@ describe('after a frame over the limit, calls are unknown while the connection s
     const log = new TapLog('stdio:node');
     const seen = log.begin({ method: 'START', url: log.address, headers: [], channel: 'stdio' });
     seen.respond({ status: 200, statusText: '', headers: [] });
-    seen.send(Buffer.from(`${call(1)}\n`));
-    for (const piece of [HUGE, HUGE, '\n']) seen[side === 'client' ? 'send' : 'receive'](Buffer.from(piece));
-    seen.send(Buffer.from(`${call(2)}\n`));
+    seen.record('client', Buffer.from(`${call(1)}\n`));
+    for (const piece of [HUGE, HUGE, '\n']) seen.record(side, Buffer.from(piece));
+    seen.record('client', Buffer.from(`${call(2)}\n`));
     const { engine } = startEngine();
     void engine.observe(log.address, 'relay', log.since, sightingsIn(log));
     await expect.poll(() => states(engine)).toEqual(['unknown', 'unknown']);

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 
-/** ws exports its frame parser, which @types/ws does not describe. */
+/** ws exports its frame parser and writer, which @types/ws does not describe. */
 declare module 'ws' {
   interface ReceiverOptions {
     /** It reads a client's frames. */
@@ -12,6 +12,13 @@ declare module 'ws' {
     static readonly extensionName: string;
     constructor(options: ReceiverOptions);
     params: object | null;
+  }
+
+  export class Sender {
+    static frame(
+      data: Buffer,
+      options: { fin: boolean; opcode: number; mask: boolean; readOnly: boolean },
+    ): Buffer[];
   }
 
   export class Receiver extends Writable {

@@ -1,0 +1,127 @@
+/** Keeps a client on the tap, where a server tells it of the server's own address. All else passes as it came. */
+import { applyEdits, visit, type Edit } from 'jsonc-parser';
+import { isCard } from '../../core/a2a/card/card';
+import { verbOf } from '../../core/a2a/methods';
+import { sessionIn } from '../../core/capture/headers';
+import { envelopeIn } from '../../core/framing/decode';
+import { Json } from '../../core/json/json';
+import { parseJson } from '../../core/json/parse';
+import { namesCard, originOf, webUrl } from '../../core/net/address';
+import { beside, isPlausible } from '../../core/net/client/advertised-address';
+import type { Flow } from './forward';
+import { editHead, type MessageHead } from './http-reader';
+import type { Interceptor } from './interception';
+import type { TapLog } from './log';
+import type { TappedRequest } from './log-decoder';
+
+/** Returns the address that the client is to get. With an `obstacle` that is the same one, and a row says why. */
+type Rewrite = (address: string, where: string, obstacle?: string) => string;
+
+const CARD_PATH = /\/(agent(-card)?\.json|extendedAgentCard|v1\/card)$/;
+const CARD_ADDRESS = /^(result\/)?((supported|additional)Interfaces\/\d+\/)?url$/;
+/** How the lines of an `endpoint` event with an absolute address can start. */
+const ENDPOINT_LINES = ['event:endpoint', 'data:http://', 'data:https://', 'data://', 'id:', 'retry:', ':'];
+const MAX_CARD_BYTES = 1 << 20;
+const MAX_EVENT_BYTES = 65_536;
+
+export const rewriteLocation = (head: MessageHead, rewrite: Rewrite): MessageHead =>
+  editHead(head, ([name, value]) => (name.toLowerCase() === 'location' ? rewrite(value, 'redirect') : value));
+
+/** For a response that may be an agent's card, or the stream of HTTP+SSE. `bodyStart` is the request's. */
+export function addressInterceptor(
+  { format, log: { request } }: Flow,
+  { status, bodyStart, server }: { status: number; bodyStart: string; server: URL },
+  rewrite: Rewrite,
+): Interceptor | undefined {
+  if (format.framing === 'sse')
+    return request.method === 'GET' && !sessionIn(request.headers) ? endpointInterceptor(rewrite) : undefined;
+  return status === 200 && asksForCard(request, bodyStart, server) ? cardInterceptor(rewrite) : undefined;
+}
+
+/** `tapHost` is the host by which the client knows the tap. */
+export function addressRewriter(server: URL, tapHost: string, log: TapLog): Rewrite {
+  return (address, where, obstacle) => {
+    // A relative address leads back to the tap by itself.
+    const advertised = /^(\w+:)?\/\//.test(address) && webUrl(address, server.href);
+    const tap = webUrl(`http://${tapHost}`);
+    if (!advertised || !tap || advertised.host === tap.host) return address;
+    const isOwn = originOf(advertised.href) === originOf(server.href);
+    // A redirect to loopback is more likely a sign-in's way back to the client than the server's mistake.
+    if (!isOwn && (where === 'redirect' || isPlausible(advertised, server))) {
+      log.note(
+        'the client may leave the tap',
+        `The ${where} names ${address}. The tap dials only ${server.origin}, so that was left as it is.`,
+      );
+      return address;
+    }
+    if (obstacle) {
+      log.note(
+        'the client may leave the tap',
+        `The ${where} names ${address}, and was left as it is: ${obstacle}.`,
+      );
+      return address;
+    }
+    const rewritten = beside(advertised, tap).href;
+    log.note('address rewritten', `The ${where} names ${address}. The client was given ${rewritten}`);
+    return rewritten;
+  };
+}
+
+function asksForCard(request: TappedRequest, bodyStart: string, server: URL): boolean {
+  const envelope = bodyStart.includes('Card') ? envelopeIn(bodyStart) : undefined;
+  if (envelope?.type === 'request') return verbOf(envelope.method) === 'card';
+  const path = request.url.replace(/^\w+:\/\/[^/]*|\?.*/g, '');
+  return CARD_PATH.test(path) || (namesCard(server) && path === server.pathname);
+}
+
+const cardInterceptor = (rewrite: Rewrite): Interceptor => ({
+  maxFrameBytes: MAX_CARD_BYTES,
+  intercept({ bytes }) {
+    const card = bytes.toString();
+    const changed = rewriteCard(card, rewrite);
+    return changed === card ? bytes : Buffer.from(changed);
+  },
+});
+
+/** Changes the addresses of a card's interfaces, and no other byte. */
+function rewriteCard(text: string, rewrite: Rewrite): string {
+  const parsed = parseJson(text);
+  const json = Json.of(parsed.ok ? parsed.value : undefined, text);
+  if (!json.plain || !(isCard(json) || isCard(json.get('result')))) return text;
+  const edits: Edit[] = [];
+  const where = text.includes('"signatures"') ? 'card, whose signature a change breaks,' : 'card';
+  visit(text, {
+    onLiteralValue(value: unknown, offset, length, _line, _column, path) {
+      if (typeof value !== 'string' || !CARD_ADDRESS.test(path().join('/'))) return;
+      const rewritten = rewrite(value, where);
+      if (rewritten !== value) edits.push({ offset, length, content: JSON.stringify(rewritten) });
+    },
+  });
+  return applyEdits(text, edits);
+}
+
+/** The `endpoint` event is a stream's first, so bytes wait only while they may be part of one that names a host. */
+function endpointInterceptor(rewrite: Rewrite): Interceptor {
+  let isPastFirstEvent = false;
+  return {
+    maxFrameBytes: MAX_EVENT_BYTES,
+    wants: (start) => !isPastFirstEvent && mayNameHost(start.toString('latin1')),
+    intercept({ type, text, sse, bytes }, obstacle) {
+      if (isPastFirstEvent || type !== 'event' || text === undefined) return bytes;
+      isPastFirstEvent = true;
+      if (sse?.event !== 'endpoint') return bytes;
+      // In Latin-1, every other byte comes back as it was.
+      const changed = bytes
+        .toString('latin1')
+        .replace(/(?<=^data: *)\S+/m, (address) => rewrite(address, 'endpoint event', obstacle));
+      return Buffer.from(changed, 'latin1');
+    },
+  };
+}
+
+/** Whether an event, or the start of one, could be an `endpoint` with an absolute address. */
+const mayNameHost = (event: string): boolean =>
+  event.split(/[\r\n]+/).every((line) => {
+    const field = line.replace(/: +/, ':').toLowerCase();
+    return ENDPOINT_LINES.some((start) => start.startsWith(field) || field.startsWith(start));
+  });
