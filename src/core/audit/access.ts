@@ -1,9 +1,9 @@
-/** What ordinary traffic shows of a sign-in. It covers the calls that no probe may make. */
+/** What the user's own traffic shows of a sign-in. That includes tool calls, which no probe may make. */
 import { isSecretName } from '../capture/headers';
 import type { Connection } from '../model/connection';
 import { statusLine, type Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
-import { measured, notObservable, type Verdict } from './target';
+import { measured, notObservable, type Verdict } from './verdict';
 
 export const NO_SIGN_IN = 'none';
 export const PARTIAL_SIGN_IN = 'for some requests';
@@ -11,7 +11,7 @@ export const PARTIAL_SIGN_IN = 'for some requests';
 export interface Access {
   /** The first request that got 401, or else 403. */
   denied: Exchange | undefined;
-  /** A tool or an agent did its work for a request with no credential in its headers. */
+  /** The first tool call or message that completed with no credential in its headers. */
   anonymousWork: Exchange | undefined;
 }
 

@@ -29,18 +29,19 @@ const STEPS = [STATELESS, REPLICAS, ROUTING, SIGN_IN, BINDING, SESSION_IDS, ORIG
 /** A bare origin, or a card's address, stands for the same endpoint on that host. */
 function replicaUrl(typed: string, endpoint: URL): string {
   const given = parseAddress(typed);
-  if (given.protocol === 'stdio:') throw new UsageError('A replica is known by its web address.');
+  if (given.protocol === 'stdio:')
+    throw new UsageError('A replica must be given as a URL, such as localhost:3001.');
   const isWhole = given.pathname !== '/' && !given.pathname.includes('/.well-known/');
   return isWhole
     ? (endpoint.protocol.startsWith('ws') ? asSocket : asHttp)(given).href
     : beside(endpoint, given).href;
 }
 
-/** A server would pass for a replica that shares its sessions. */
+/** Given as its own replica, a server would seem to share its sessions with another. */
 const isSamePlace = (a: URL, b: URL): boolean =>
   a.pathname === b.pathname && (a.host === b.host || (isLoopback(a) && isLoopback(b) && a.port === b.port));
 
-/** One audit of a live connection's server. Making it sends nothing. */
+/** One audit of a live connection's server. Nothing is sent until `run`. */
 export class Auditor {
   readonly #live: LiveConnection;
   readonly #setup: Setup;
@@ -59,7 +60,7 @@ export class Auditor {
     this.#steps = target.extra ? [...STEPS, target.extra] : STEPS;
     this.#setup = {
       target,
-      // Where the user's headers do not go, no credential goes.
+      // An origin that the user has not trusted gets no credential.
       callers: live.trusts(target.url)
         ? callersFor(withKeyParameters(live, target.url), credentialHeaders(live), secondHeaders)
         : callersFor(target.url, [], []),
@@ -70,15 +71,21 @@ export class Auditor {
 
   /** Every probe that may be sent, in order. */
   get plan(): string[] {
-    const { firstRequest: opening, keepsState, noun } = this.#setup.target;
-    const tidying =
+    const { firstRequest, keepsState, noun } = this.#setup.target;
+    const cleanup =
       keepsState && noun === 'session'
-        ? ['For each session that the audit opens: notifications/initialized, and then its end']
+        ? [
+            'For each session that the audit opens: notifications/initialized, and afterwards a request to end it',
+          ]
         : [];
-    return [`${opening}, as you`, ...this.#steps.flatMap((step) => step.plan(this.#setup)), ...tidying];
+    return [
+      `${firstRequest}, with your credentials`,
+      ...this.#steps.flatMap((step) => step.plan(this.#setup)),
+      ...cleanup,
+    ];
   }
 
-  /** Puts its conclusions and findings on record, unless it is stopped. What it opened is closed either way. */
+  /** Records its conclusions and findings, unless it is stopped. What it opened is closed either way. */
   async run(stop: AbortSignal): Promise<void> {
     const { recorder, connection } = this.#live;
     const prober = new Prober(this.#openConnection(), () => stop.aborted || this.#live.isClosed);
@@ -90,7 +97,7 @@ export class Auditor {
       recorder.record({ type: 'audit', connection: connection.id, conclusions });
     } catch (error) {
       if (!(error instanceof AuditStopped)) throw error;
-      prober.live.note('audit stopped', 'It has no report.');
+      prober.live.note('audit stopped', 'The audit was stopped, so it has no results.');
     } finally {
       await Promise.allSettled(opened.map(async (handle) => handle.release?.()));
       prober.live.hangUp('the audit is over');
@@ -108,7 +115,7 @@ export class Auditor {
     const { recorder, address, pins, trustedOrigins, connection } = this.#live;
     const route = this.#takesRelay ? 'relay' : 'direct';
     const live = new LiveConnection(recorder, address, {
-      // Each probe says whose it sends. They are on record here so that masking knows them.
+      // Each probe picks its own credentials. They are all recorded here so that masking knows them.
       headers: [...credentialHeaders(this.#live), ...this.#secondHeaders],
       pins: { route, acceptsUnterminated: pins.acceptsUnterminated },
       route,
@@ -122,22 +129,22 @@ export class Auditor {
   async #probe(prober: Prober, opened: StateHandle[], findings: FindingRecord[]): Promise<Conclusion[]> {
     const { target, callers } = this.#setup;
     const conclusions: Conclusion[] = [];
-    const own = await target.connect(prober, { ...callers.user, purpose: 'as you' });
+    const own = await target.connect(prober, { ...callers.user, purpose: 'with your credentials' });
     if (own.handle) opened.push(own.handle);
-    async function connect(probe: Probe): Promise<Connected> {
-      const entry = await target.connect(prober, probe);
-      await entry.handle?.release?.();
-      return entry;
+    async function connectBriefly(probe: Probe): Promise<Connected> {
+      const connected = await target.connect(prober, probe);
+      await connected.handle?.release?.();
+      return connected;
     }
     const audit: Audit = {
       ...this.#setup,
       prober,
-      connectBriefly: connect,
+      connectBriefly,
       own,
       access: accessOf(this.#live.recorder.model, this.#live.connection),
       concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
-      report(rule, message, { request }, particulars) {
-        const facts = factsOf(rule, message, { from: 'server' }, particulars);
+      report(rule, message, { request }, details) {
+        const facts = factsOf(rule, message, { from: 'server' }, details);
         findings.push({ type: 'finding', exchange: request.exchange, ...facts });
       },
     };

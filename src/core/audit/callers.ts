@@ -7,7 +7,7 @@ import type { Probe } from './prober';
 
 type Caller = Omit<Probe, 'purpose'>;
 
-/** The people whom an audit speaks as. */
+/** The identities under which an audit sends its probes. */
 export interface Callers {
   user: Caller;
   /** Absent if the user gave nothing that could be a credential, or it cannot be taken out of the address. */
@@ -18,7 +18,7 @@ export interface Callers {
   hasKeyInPath: boolean;
 }
 
-/** The user's would take the place of a probe's, and their session would be the one that is ended. */
+/** The user's values for these would override a probe's, and the audit would then end the user's own session. */
 const PROBES_OWN = /^(origin|mcp-session-id)$/i;
 const MADE_UP = 'wirelens-audit-invalid';
 
@@ -36,7 +36,7 @@ const madeUp = ([name, value]: Header): Header => [
   (/^\w+ /.exec(value) ?? (/^cookie$/i.test(name) ? /^[^=]*=/.exec(value) : undefined) ?? [''])[0] + MADE_UP,
 ];
 
-/** Where no header looks like a credential, any of them may be what the server goes by. */
+/** If no header looks like a credential, `nobody` drops them all, since any of them may be one. */
 export function callersFor(url: string, given: Header[], second: Header[]): Callers {
   const headers = given.filter(([name]) => !PROBES_OWN.test(name));
   if (second.length > 0 && second.every(([name, value]) => headerValue(headers, name) === value))

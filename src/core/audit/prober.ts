@@ -9,7 +9,7 @@ import { channelOpened, isChannelOpen, type Transfer } from '../net/transport/tr
 
 /** Who asks, where, and why. */
 export interface Probe {
-  /** What its row says. */
+  /** Shown on its row in the timeline. */
   purpose: string;
   url: string;
   userHeaders: Header[];
@@ -54,7 +54,7 @@ function outcomeOf({ response, close }: Exchange, reply: Message | undefined): A
   return status >= 400 || (status === 101 && close?.by === 'server') ? 'refused' : 'unclear';
 }
 
-/** Sends an audit's requests on a line of its own, so that they disturb none of the user's work. */
+/** Sends an audit's requests on a separate connection, so that they disturb none of the user's work. */
 export class Prober {
   #lastId = 0;
 
@@ -83,9 +83,9 @@ export class Prober {
 
   /** Waits for the reply, or for `outcome` where that is given. */
   async answerTo(transfer: Transfer, outcome: Promise<unknown> = transfer.reply): Promise<Answer> {
-    const callOff = this.live.clock.after(LIMIT_MS, () => transfer.close('no answer in time'));
+    const clearTimer = this.live.clock.after(LIMIT_MS, () => transfer.close('no answer in time'));
     await outcome;
-    callOff();
+    clearTimer();
     const reply = await Promise.race([transfer.reply, Promise.resolve(undefined)]);
     const { exchange } = transfer;
     if (!exchange) throw new AuditStopped();
@@ -109,11 +109,11 @@ export class Prober {
     const transfer = this.send(probe, request);
     const answer = await this.answerTo(transfer);
     // A stream should end by itself after its answer, and a row that says "closed by us" would hide whether it does.
-    this.live.clock.after(LIMIT_MS, () => transfer.close('it has answered'));
+    this.live.clock.after(LIMIT_MS, () => transfer.close('the probe has its answer'));
     return answer;
   }
 
-  /** Opens a socket for the length of `talk`. A refused handshake is itself the answer. */
+  /** Opens a socket until `talk` has finished. A refused handshake is itself the answer. */
   async onSocket(
     probe: Probe,
     opening: Prepared,

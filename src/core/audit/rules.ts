@@ -32,7 +32,7 @@ export const TASK_WITHOUT_CREDENTIAL = rule({
   id: 'audit-task-without-credential',
   level: 'error',
   scope: 'A2A',
-  summary: 'An agent that has a sign-in shows a task to nobody who lacks a credential.',
+  summary: 'An agent that has a sign-in does not show a task to a request with no credential.',
   fix: 'Authenticate every request, GetTask included.',
   spec: A2A_AUTHENTICATION,
 });
@@ -59,7 +59,7 @@ export const NO_SIGN_IN = rule({
   id: 'audit-no-sign-in',
   level: 'note',
   scope: 'Any but stdio',
-  summary: 'The server asks who is calling.',
+  summary: 'The server requires authentication.',
   fix: 'Add a sign-in before anyone else can reach it, unless all that it offers is public.',
   spec: ENDPOINT_SECURITY,
 });
@@ -68,7 +68,7 @@ export const SESSION_ID_GUESSABLE = rule({
   id: 'audit-session-id-guessable',
   level: 'note',
   scope: 'MCP with sessions',
-  summary: 'One session id says little about the next.',
+  summary: 'A session id cannot be guessed from an earlier one.',
   fix: 'Take session ids from a secure random source, such as crypto.randomUUID().',
   spec: HIJACKING,
 });

@@ -1,20 +1,21 @@
-import type { Conclusion, Header, Identity } from '../capture/records';
+import type { Header, Identity } from '../capture/records';
 import type { ReportDetails, Rule } from '../model/checks/rule';
 import type { Exchange } from '../model/exchanges/exchange';
 import type { Driver } from '../net/client/driver';
 import type { Access } from './access';
 import type { Callers } from './callers';
 import type { Answer, Probe, Prober } from './prober';
+import type { Verdict } from './verdict';
 
 /** Something that the server keeps for one user: a session, or a task. */
 export interface StateHandle {
   id: string;
   isInUrl?: boolean;
-  /** Asks something harmless that needs it. */
+  /** Sends a harmless request that names it. */
   reuse(probe: Probe): Promise<Answer>;
   /** The same with an id that was made up. */
   imitate?(probe: Probe): Promise<Answer>;
-  /** Ends it, if we began it. */
+  /** Ends a session that the audit opened. */
   release?(): Promise<unknown>;
 }
 
@@ -22,35 +23,36 @@ export interface Connected extends Answer {
   handle?: StateHandle | undefined;
 }
 
-/** How to ask one protocol, on one transport, an audit's questions. Nothing here may call a tool or change anything. */
+/** The server under audit, and how to probe it in its protocol and transport. No probe may call a tool or change anything. */
 export interface AuditTarget {
   identity: Identity;
   url: string;
   noun: 'session' | 'task';
-  /** Whether there may be one of those to hold. */
+  /** Whether `connect` may give a handle to a session or task. */
   keepsState: boolean;
   isSocketSession?: boolean;
-  /** The harmless method, and what `connect` sends, for the plan. */
+  /** The harmless method that the probes call, such as `tools/list`. */
   probeMethod: string;
+  /** What `connect` sends, in words. */
   firstRequest: string;
   /** The headers that a client in a browser would have to be allowed. */
   clientHeaders: Header[];
   declaresSignIn?: boolean;
-  /** Entering is only a handshake, which a server may leave open to all. */
+  /** `connect` only makes a handshake, which a server may allow without a credential. */
   hasHandshake?: boolean;
-  /** Begins as any client would. */
+  /** Sends the first request of any client. */
   connect: (prober: Prober, probe: Probe) => Promise<Connected>;
-  /** Asks with no handshake and no session. */
+  /** Calls `probeMethod` with no handshake and no session. */
   askAlone: (prober: Prober, probe: Probe) => Promise<Answer>;
-  /** Asks as any client would, after whatever opening that needs. */
+  /** Calls `probeMethod` as any client would, after a handshake if the protocol has one. */
   askInSession: (prober: Prober, probe: Probe) => Promise<Answer>;
-  /** What replicas should agree on, as text that is equal if they do. */
+  /** Fetches what the server offers, as text that is the same for identical replicas. */
   describe(prober: Prober, probe: Probe): Promise<Answer & { description?: string | undefined }>;
   /** A step that only this protocol has. */
   extra?: Step | undefined;
 }
 
-/** A driver whose server can be audited. Nothing is returned where there is nothing to probe. */
+/** A driver whose server can be audited. A process has no target, since it is not probed. */
 export interface Auditable extends Driver {
   auditTarget(task: string | undefined): AuditTarget | undefined;
 }
@@ -61,48 +63,26 @@ export interface Audit {
   prober: Prober;
   callers: Callers;
   replicas: string[];
-  /** Our own way in, made before the first step. */
+  /** The audit's own connection with the user's credentials, made before the first step. */
   own: Connected;
   /** What the user's own traffic had shown when the audit began. */
   access: Access;
-  /** Enters, and ends at once whatever that opened. */
+  /** Connects, and at once ends any session that this opened. */
   connectBriefly(probe: Probe): Promise<Connected>;
   /** The address has turned out to lead to several replicas that do not know one another's state. */
   isBalanced?: boolean;
-  /** By an earlier step. */
+  /** The verdict of an earlier step. */
   concluded: (topic: string) => Verdict | undefined;
-  report(rule: Rule, message: string, exchange: Exchange, particulars?: ReportDetails): void;
+  report(rule: Rule, message: string, exchange: Exchange, details?: ReportDetails): void;
 }
 
 export type Setup = Pick<Audit, 'target' | 'callers' | 'replicas'> & { isInBrowser: boolean };
 
+/** One of the audit's questions. `STEPS` in auditor.ts lists them, and the report words each by its topic. */
 export interface Step {
   topic: string;
   /** Each probe that it may send, in words. */
   plan(setup: Setup): string[];
-  /** Nothing where the question does not arise. */
+  /** Resolves to undefined if the question does not apply to this server. */
   run(audit: Audit): Promise<Verdict | undefined>;
 }
-
-export type Verdict = Omit<Conclusion, 'topic'>;
-
-export const measured = (answer: string, reason: string, exchanges: number[]): Verdict => ({
-  answer,
-  reason,
-  exchanges,
-  basis: 'measured',
-});
-
-export const inferred = (answer: string, reason: string, exchanges: number[] = []): Verdict => ({
-  answer,
-  reason,
-  exchanges,
-  basis: 'inferred',
-});
-
-export const notObservable = (reason: string, exchanges: number[] = []): Verdict => ({
-  answer: 'not observable',
-  reason,
-  exchanges,
-  basis: 'not observable',
-});

@@ -1,11 +1,11 @@
-/** One endpoint's column in the comparison, from its traffic and from what an audit concluded. */
+/** Assesses one endpoint on each aspect of the transport table, from its traffic and from any audit. */
 import { headerValue } from '../../capture/headers';
 import type { Conclusion, Identity } from '../../capture/records';
-import { lacksHeaders } from '../../model/checks/race';
+import { REQUEST_HEADERS, UNEXPOSED_HEADERS } from '../../model/checks/evidence';
 import { transportName } from '../../model/phrases';
 import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from '../access';
 import { SAFE, STICKY } from '../steps/routing';
-import { inferred, measured, notObservable, type Verdict } from '../target';
+import { inferred, measured, notObservable, type Verdict } from '../verdict';
 import { COMPARISON, type Aspect } from './comparison';
 import { seenIn, type Traffic } from './traffic';
 
@@ -15,7 +15,7 @@ export interface Observations {
   concluded: (topic: string) => Verdict | undefined;
 }
 
-const UNAUDITED = notObservable('It takes an audit.');
+const UNAUDITED = notObservable('Run an audit to find out.');
 const COLUMNS: Partial<Record<Identity['transport'], number>> = { 'http+sse': 0, websocket: 1 };
 
 const saw = (text: string, exchanges: number[]): Verdict =>
@@ -23,7 +23,7 @@ const saw = (text: string, exchanges: number[]): Verdict =>
 const usual = (aspect: Aspect, { transport }: Identity): string =>
   COMPARISON[aspect][COLUMNS[transport] ?? 2]!;
 
-/** An audit's conclusions as they stand in the light of all the traffic, which may have gone on since. */
+/** An audit's conclusions, corrected by the user's traffic, which may have gone on since. */
 export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic): Observations['concluded'] {
   return (topic) => {
     const verdict = conclusions.find((conclusion) => conclusion.topic === topic);
@@ -37,17 +37,24 @@ export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic
   };
 }
 
-/** Without an audit, it goes by the transport and by whether a session was seen. */
+/** Without an audit, routing is inferred from the transport and from whether a session was seen. */
 function routingByTraffic({ identity: { protocol, transport, version }, traffic }: Observations): Verdict {
   const { carrier, withSession, answered } = traffic;
   if (transport === 'stdio')
-    return inferred('no routing', 'Each client starts a process of its own.', seenIn(carrier));
+    return inferred(
+      'stdio has no load balancing to check',
+      'Each client starts a process of its own.',
+      seenIn(carrier),
+    );
   if (protocol === 'a2a')
-    return inferred(STICKY, 'Tasks are state, so that holds unless the replicas share a task store.');
+    return inferred(
+      STICKY,
+      'An agent keeps tasks, so it needs sticky routing unless its replicas share a task store.',
+    );
   if (withSession)
     return inferred(
       STICKY,
-      'The server issues sessions, so that holds unless its replicas share them.',
+      'The server issues sessions, so it needs sticky routing unless its replicas share them.',
       seenIn(withSession),
     );
   if (carrier && version < '2026')
@@ -56,21 +63,21 @@ function routingByTraffic({ identity: { protocol, transport, version }, traffic 
       `The ${transport === 'websocket' ? 'socket' : 'stream'} is the session.`,
       seenIn(carrier),
     );
-  if (answered && lacksHeaders(answered))
+  if (answered && !REQUEST_HEADERS.isMet(answered))
     return notObservable('The file holds no headers, and so no session ids.');
   return answered
     ? inferred(SAFE, 'Requests were answered with no session id.', seenIn(answered))
     : UNAUDITED;
 }
 
-export function routingOf(evidence: Observations): Verdict {
-  const routing = evidence.concluded('routing') ?? routingByTraffic(evidence);
-  const { asking, withSession, withTask, carrier } = evidence.traffic;
-  // No probe can bring either about, since it takes a tool call.
-  if (routing.answer === SAFE && withTask && evidence.identity.protocol === 'mcp')
+export function routingOf(observations: Observations): Verdict {
+  const routing = observations.concluded('routing') ?? routingByTraffic(observations);
+  const { asking, withSession, withTask, carrier } = observations.traffic;
+  // Only a tool call leads to a task or to a request from the server, so no probe can show either.
+  if (routing.answer === SAFE && withTask && observations.identity.protocol === 'mcp')
     return inferred(
       STICKY,
-      'It keeps tasks, so that holds unless its replicas share a task store.',
+      'It keeps tasks, so it needs sticky routing unless its replicas share a task store.',
       seenIn(withTask),
     );
   return routing.answer === SAFE && asking && !withSession && !carrier
@@ -85,7 +92,7 @@ export function routingOf(evidence: Observations): Verdict {
 function direction({ identity, traffic: { carrier, listening, stream, answered } }: Observations): Verdict {
   if (carrier) return saw(usual('Direction', identity), seenIn(carrier));
   if (listening && identity.protocol === 'mcp')
-    return saw('Requests and replies, and a GET stream for the server to speak on', seenIn(listening));
+    return saw('Requests and replies, and a GET stream for the server’s own messages', seenIn(listening));
   return stream
     ? saw('A request, and a reply that streams', seenIn(stream))
     : saw('A request and a reply; none has streamed', seenIn(answered));
@@ -93,25 +100,25 @@ function direction({ identity, traffic: { carrier, listening, stream, answered }
 
 function state({ identity, traffic: { withSession, withTask, carrier }, concluded }: Observations): Verdict {
   const stateless = concluded('stateless');
-  const cold = stateless?.exchanges ?? [];
+  const probes = stateless?.exchanges ?? [];
   if (withSession)
     return saw(stateless?.answer === 'yes' ? 'Sessions, though none is demanded' : 'Sessions', [
       ...seenIn(withSession),
-      ...cold,
+      ...probes,
     ]);
   const hasTasks = identity.protocol === 'a2a' || withTask !== undefined;
   const isLegacy = identity.protocol === 'mcp' && identity.version < '2026';
   if (stateless?.answer === 'yes' && !(carrier && isLegacy))
     return saw(hasTasks ? 'Tasks; no handshake or session' : 'No handshake or session', [
-      ...cold,
+      ...probes,
       ...seenIn(withTask),
     ]);
   if (carrier && isLegacy)
     return (stateless?.answer === 'no' ? measured : inferred)(usual('Server state', identity), '', [
       ...seenIn(carrier),
-      ...cold,
+      ...probes,
     ]);
-  if (stateless?.answer === 'no') return saw('It refuses a request that stands alone', cold);
+  if (stateless?.answer === 'no') return saw('It refuses a request with no handshake or session', probes);
   return inferred(hasTasks ? 'Tasks' : 'No session was seen', '');
 }
 
@@ -147,7 +154,7 @@ function resumability({ identity, traffic: { withEventIds, stream } }: Observati
 
 function proxies({ identity, traffic: { stream } }: Observations): Verdict {
   const needs = usual('Needs of proxies', identity);
-  if (!stream || lacksHeaders(stream) || stream.vantage.blindSpots.includes('unexposed-headers'))
+  if (!stream || !REQUEST_HEADERS.isMet(stream) || !UNEXPOSED_HEADERS.isMet(stream))
     return inferred(needs, '');
   const asks = headerValue(stream.response?.headers, 'x-accel-buffering') === 'no';
   return saw(`${needs}. It ${asks ? 'sends' : 'does not send'} X-Accel-Buffering: no`, seenIn(stream));
@@ -161,7 +168,7 @@ const WEAKNESSES: Record<string, string> = {
   'origin no': 'any Origin is served',
 };
 
-function surface({ concluded, traffic }: Observations): Verdict {
+function securitySurface({ concluded, traffic }: Observations): Verdict {
   const probed = ['binding', 'session-ids', 'origin'].flatMap((topic) => {
     const verdict = concluded(topic);
     return verdict ? [{ ...verdict, weakness: WEAKNESSES[`${topic} ${verdict.answer}`] }] : [];
@@ -216,17 +223,17 @@ const ON_STDIO: Record<Aspect, string> = {
   'Best for': 'Local tools',
 };
 
-export function assess(aspect: Aspect, evidence: Observations): Verdict {
-  const { identity, traffic } = evidence;
+export function assess(aspect: Aspect, observations: Observations): Verdict {
+  const { identity, traffic } = observations;
   if (identity.transport === 'stdio') return inferred(ON_STDIO[aspect], '');
-  const routing = routingOf(evidence);
+  const routing = routingOf(observations);
   switch (aspect) {
     case 'Direction':
-      return direction(evidence);
+      return direction(observations);
     case 'Connection model':
       return saw(usual(aspect, identity), seenIn(traffic.carrier ?? traffic.answered));
     case 'Server state':
-      return state(evidence);
+      return state(observations);
     case 'Load balancing':
       return routing;
     case 'Scaling':
@@ -236,13 +243,13 @@ export function assess(aspect: Aspect, evidence: Observations): Verdict {
         '',
       );
     case 'Authentication':
-      return authentication(evidence);
+      return authentication(observations);
     case 'Resumability':
-      return resumability(evidence);
+      return resumability(observations);
     case 'Needs of proxies':
-      return proxies(evidence);
+      return proxies(observations);
     case 'Security surface':
-      return surface(evidence);
+      return securitySurface(observations);
     case 'Standing in MCP':
       return standing('mcp', identity);
     case 'Standing in A2A':

@@ -3,13 +3,13 @@ export const COMPARED = ['HTTP+SSE', 'WebSocket', 'Streamable HTTP'] as const;
 
 export const COMPARISON = {
   Direction: [
-    'Down one stream; up by separate POSTs',
+    'To the client on one stream; to the server by separate POSTs',
     'Both ways on one socket',
     'A request, and a reply that may stream',
   ],
   'Connection model': [
-    'A lasting GET for each client, and a POST for each message',
-    'One lasting socket for each client',
+    'A long-lived GET for each client, and a POST for each message',
+    'One long-lived socket for each client',
     'A POST for each message, open only while it is answered',
   ],
   'Server state': [
@@ -34,8 +34,8 @@ export const COMPARISON = {
   ],
   Resumability: ['None', 'None', 'By Last-Event-ID in 2025; in 2026-07-28, send again or use a task'],
   'Needs of proxies': [
-    'No buffering, long idle limits, affinity',
-    'Upgrade support, long idle limits',
+    'No buffering, long idle timeouts, affinity',
+    'Upgrade support, long idle timeouts',
     'No buffering of streamed replies',
   ],
   'Security surface': [

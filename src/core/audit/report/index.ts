@@ -3,7 +3,7 @@ import type { Conclusion, Identity } from '../../capture/records';
 import type { FindingTally, Unobserved } from '../../model/checks/findings';
 import type { Connection } from '../../model/connection';
 import type { Model } from '../../model/model';
-import type { Verdict } from '../target';
+import type { Verdict } from '../verdict';
 import { assess, revised, routingOf, type Observations } from './assessment';
 import { COMPARISON, type Aspect } from './comparison';
 import type { Traffic } from './traffic';
@@ -52,14 +52,14 @@ export interface Report {
   servers: ServerReport[];
 }
 
-export type Migration = (evidence: Observations, rowsOf: (exchanges: number[]) => number[]) => Obstacle[];
+export type Migration = (observations: Observations, rowsOf: (exchanges: number[]) => number[]) => Obstacle[];
 
 const questionsFor = (noun: string): Record<string, string> => ({
-  stateless: 'Does a request stand alone?',
-  replicas: 'Do the replicas answer alike?',
+  stateless: 'Is a request served with no handshake or session?',
+  replicas: 'Do the replicas give the same answers?',
   'sign-in': 'Is there a sign-in?',
   binding: `Is a ${noun} bound to its user?`,
-  'session-ids': 'Are session ids hard to come by?',
+  'session-ids': 'Are session ids safe from being guessed or leaked?',
   origin: 'Is a foreign Origin refused?',
   cors: 'Are the CORS headers right for browsers?',
 });
@@ -73,7 +73,7 @@ export function serverReport(
   const { conclusions, id, record } = connection;
   const identity = connection.identity!;
   const concluded = revised(conclusions ?? [], traffic);
-  const evidence = { identity, traffic, concluded };
+  const observations = { identity, traffic, concluded };
   // A part of a capture may lack some.
   const rowsOf = (exchanges: number[]): number[] =>
     [...new Set(exchanges)].flatMap((exchange) => model.exchanges.get(exchange)?.firstRow ?? []);
@@ -88,7 +88,7 @@ export function serverReport(
     address: record.address,
     ...identity,
     isAudited: conclusions !== undefined,
-    routing: statement(routingOf(evidence)),
+    routing: statement(routingOf(observations)),
     questions: Object.entries(questionsFor(identity.protocol === 'a2a' ? 'task' : 'session')).flatMap(
       ([topic, question]) => {
         const verdict = concluded(topic);
@@ -97,19 +97,19 @@ export function serverReport(
     ),
     transports: Object.entries(COMPARISON).map(([aspect, general]) => ({
       aspect,
-      endpoint: statement(assess(aspect as Aspect, evidence)),
+      endpoint: statement(assess(aspect as Aspect, observations)),
       general,
     })),
-    migration: migration?.(evidence, rowsOf),
+    migration: migration?.(observations, rowsOf),
   };
 }
 
 export function withoutMuted(report: Report, muted: string[]): Report {
-  const isHeard = ({ rule }: { rule: string }): boolean => !muted.includes(rule);
+  const isShown = ({ rule }: { rule: string }): boolean => !muted.includes(rule);
   return {
     ...report,
-    findings: report.findings.filter(isHeard),
-    notObservable: report.notObservable.filter(isHeard),
+    findings: report.findings.filter(isShown),
+    notObservable: report.notObservable.filter(isShown),
     muted: [...new Set(muted)].map((rule) => ({
       rule,
       findings: report.findings.filter((finding) => finding.rule === rule),
@@ -117,11 +117,11 @@ export function withoutMuted(report: Report, muted: string[]): Report {
   };
 }
 
-/** Programs go by these, so a secret that is one of their words leaves them alone. */
-const OWN_WORDS = /^(connection|rule|level|side|spec|topic|basis|protocol|transport|version)$/;
+/** Programs read these members, so they are not masked even if a secret happens to equal one. */
+const UNMASKED_MEMBERS = /^(connection|rule|level|side|spec|topic|basis|protocol|transport|version)$/;
 
 /** An address may hold a key, and a finding may quote a server that repeats one. */
 export const maskReport = (report: Report, secrets: Secrets): Report =>
   JSON.parse(JSON.stringify(report), (key, value: unknown) =>
-    typeof value === 'string' && !OWN_WORDS.test(key) ? secrets.text(value) : value,
+    typeof value === 'string' && !UNMASKED_MEMBERS.test(key) ? secrets.text(value) : value,
   ) as Report;

@@ -7,7 +7,7 @@ import { accessOf, type Access } from '../access';
 
 /** What a connection's ordinary traffic shows, with no probe. */
 export interface Traffic extends Access {
-  /** The first of each. */
+  /** Each of these is the first exchange of its kind. */
   withSession: Exchange | undefined;
   withEventIds: Exchange | undefined;
   stream: Exchange | undefined;
@@ -21,10 +21,10 @@ export interface Traffic extends Access {
   /** The first row in which the server asked for or announced something, by method. */
   fromServer: Map<string, number>;
   /** The row in which the server described itself, and the capabilities that it declared there. */
-  greeting: { row: number; capabilities: Json } | undefined;
+  serverInfo: { row: number; capabilities: Json } | undefined;
 }
 
-export function trafficOf(model: Model, connection: Connection, greeting: Traffic['greeting']): Traffic {
+export function trafficOf(model: Model, connection: Connection, serverInfo: Traffic['serverInfo']): Traffic {
   const exchanges = [...model.exchanges.values()].filter(
     ({ request }) =>
       request.connection === connection.id && request.protocol === connection.identity?.protocol,
@@ -55,7 +55,7 @@ export function trafficOf(model: Model, connection: Connection, greeting: Traffi
     ),
     asking,
     fromServer,
-    greeting,
+    serverInfo,
   };
 }
 

@@ -1,19 +1,11 @@
 /** Does the server ask who is calling, and keep one user's session or task from another? */
+import { UNEXPOSED_HEADERS } from '../../model/checks/evidence';
 import { asHttp } from '../../net/address';
 import { despiteProbes, NO_SIGN_IN } from '../access';
 import { answerText, exchangesOf, isRefusal, type Answer } from '../prober';
 import * as rules from '../rules';
-import {
-  inferred,
-  measured,
-  notObservable,
-  type Audit,
-  type StateHandle,
-  type Step,
-  type Verdict,
-} from '../target';
-
-const UNBOUND = 'no';
+import type { Audit, StateHandle, Step } from '../target';
+import { inferred, measured, notObservable, type Verdict } from '../verdict';
 
 const isOnSocket = ({ target }: Pick<Audit, 'target'>): boolean => target.identity.transport === 'websocket';
 
@@ -21,15 +13,15 @@ export const SIGN_IN: Step = {
   topic: 'sign-in',
   plan(setup) {
     const { nobody, impostor } = setup.callers;
-    const { firstRequest: opening, probeMethod: question, hasHandshake } = setup.target;
+    const { firstRequest, probeMethod, hasHandshake } = setup.target;
     const inside = hasHandshake
       ? [
-          `${opening} and then ${question}, with no credential${nobody ? '; if that is refused, the same as you' : ''}`,
+          `${firstRequest} and then ${probeMethod}, with no credential${nobody ? '; if that is refused, the same with your credentials' : ''}`,
         ]
       : [];
     if (!nobody) return inside;
     return [
-      `${opening}, with no credential`,
+      `${firstRequest}, with no credential`,
       ...inside,
       ...(impostor ? ['If that is accepted: the same with a made-up credential'] : []),
       ...(isOnSocket(setup)
@@ -41,7 +33,10 @@ export const SIGN_IN: Step = {
     const { callers, own, target } = audit;
     if (callers.hasKeyInPath) return notObservable('The credential seems to be part of the address.');
     if (own.outcome !== 'accepted')
-      return notObservable(`Our own request got ${answerText(own)}.`, exchangesOf(own));
+      return notObservable(
+        `The audit’s first request, with your credentials, got ${answerText(own)}.`,
+        exchangesOf(own),
+      );
     const anonymous = callers.nobody
       ? await audit.connectBriefly({ ...callers.nobody, purpose: 'with no credential' })
       : own;
@@ -55,7 +50,7 @@ export const SIGN_IN: Step = {
     const inside = target.hasHandshake
       ? await target.askInSession(audit.prober, {
           ...(callers.nobody ?? callers.user),
-          purpose: 'past the handshake, with no credential',
+          purpose: 'after the handshake, with no credential',
         })
       : undefined;
     if (inside && inside.outcome !== 'accepted') return pastOpenHandshake(audit, anonymous, inside);
@@ -63,7 +58,7 @@ export const SIGN_IN: Step = {
     const served = `With no credential, ${target.probeMethod} was served`;
     const probes = exchangesOf(anonymous, inside);
     const { denied, anonymousWork } = audit.access;
-    const sign = await signOfSignIn(audit);
+    const sign = await probeForSignIn(audit);
     if (denied && !(sign && isOnSocket(audit))) return despiteProbes(served, denied, probes);
     if (!sign && !target.declaresSignIn) {
       // What the user connected with, in any header or in the address, may be what let their call run.
@@ -74,7 +69,7 @@ export const SIGN_IN: Step = {
           ])
         : inferred(
             NO_SIGN_IN,
-            `${served}. No call was seen to run without one, and a server may ask only then.`,
+            `${served}. No tool call or message was seen to run without one, and the server may require one only for those.`,
             probes,
           );
     }
@@ -96,7 +91,7 @@ async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer
   // Any other refusal counts only if a credential makes the difference.
   const usual =
     callers.impostor && isRefusal(inside) && !audit.isBalanced
-      ? await target.askInSession(prober, { ...callers.user, purpose: 'the same, as you' })
+      ? await target.askInSession(prober, { ...callers.user, purpose: 'the same, with your credentials' })
       : undefined;
   if (usual?.outcome === 'accepted')
     return measured('required', reason, [...evidence, ...exchangesOf(usual)]);
@@ -105,7 +100,8 @@ async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer
     : notObservable(reason, evidence);
 }
 
-async function signOfSignIn(audit: Audit): Promise<(Answer & { what: string }) | undefined> {
+/** A refusal that shows that the server has a sign-in, although it served a client with no credential. */
+async function probeForSignIn(audit: Audit): Promise<(Answer & { what: string }) | undefined> {
   const { impostor, nobody } = audit.callers;
   const forged =
     impostor && (await audit.connectBriefly({ ...impostor, purpose: 'with a made-up credential' }));
@@ -118,15 +114,12 @@ async function signOfSignIn(audit: Audit): Promise<(Answer & { what: string }) |
 
 export const BINDING: Step = {
   topic: 'binding',
-  plan({
-    target: { probeMethod: question, noun, keepsState, firstRequest: opening },
-    callers: { nobody, second },
-  }) {
+  plan({ target: { probeMethod, noun, keepsState, firstRequest }, callers: { nobody, second } }) {
     if (!keepsState || !nobody) return [];
-    const reuse = `${question} with our ${noun}`;
+    const reuse = `${probeMethod} with our ${noun}`;
     return [
-      `${reuse}: as you, and then with no credential`,
-      ...(second ? [`${opening} with the second credential, and then ${reuse}`] : []),
+      `${reuse}: with your credentials, and then with no credential`,
+      ...(second ? [`${firstRequest} with the second credential, and then ${reuse}`] : []),
       ...(noun === 'session' ? ['If either is served: the same with a made-up session id'] : []),
     ];
   },
@@ -135,7 +128,7 @@ export const BINDING: Step = {
     const signIn = concluded('sign-in')!;
     const verdict =
       own.handle && callers.nobody
-        ? await borrow(audit, own.handle, signIn.answer !== NO_SIGN_IN)
+        ? await reuseAsOthers(audit, own.handle, signIn.answer !== NO_SIGN_IN)
         : undefined;
     if (verdict) return verdict;
     if (signIn.answer === NO_SIGN_IN) {
@@ -151,21 +144,25 @@ export const BINDING: Step = {
     if (own.handle) return notObservable('You connected with no credential.');
     if (target.noun === 'task')
       return notObservable('You have no task yet. Send a message first, or name a task.');
-    const mayHideSession = target.keepsState && own.exchange.vantage.blindSpots.includes('unexposed-headers');
+    const mayHideSession = target.keepsState && !UNEXPOSED_HEADERS.isMet(own.exchange);
     if (mayHideSession && concluded('stateless')!.answer !== 'yes')
       return notObservable(
         'The browser may hide a session id. Audit through the companion.',
         exchangesOf(own),
       );
     const reason = isOnSocket(audit)
-      ? 'A socket cannot be named by anyone else.'
+      ? 'The session is the WebSocket itself, so there is no id that another client could use.'
       : 'The server issues no session.';
     return measured('nothing to steal', reason, exchangesOf(own));
   },
 };
 
-/** Nothing where the server turns out to have no sign-in at all. */
-async function borrow(audit: Audit, handle: StateHandle, hasSignIn: boolean): Promise<Verdict | undefined> {
+/** Uses our session or task with no credential and as the second user. Undefined if there is no sign-in at all. */
+async function reuseAsOthers(
+  audit: Audit,
+  handle: StateHandle,
+  hasSignIn: boolean,
+): Promise<Verdict | undefined> {
   const { noun } = audit.target;
   const { user, nobody, second } = audit.callers;
   const owner = await handle.reuse({ ...user, purpose: `our ${noun}, as its owner` });
@@ -177,7 +174,7 @@ async function borrow(audit: Audit, handle: StateHandle, hasSignIn: boolean): Pr
       ? await handle.reuse({ ...second!, purpose: `our ${noun}, as the second user` })
       : undefined;
 
-  // An id that the server never looks at gives its thief nothing. A missing credential is a fault even so.
+  // If the server ignores the id, stealing it gains nothing. Skipping a required sign-in is a fault even then.
   const isLetIn = anonymous.outcome === 'accepted' && audit.concluded('sign-in')!.answer === 'required';
   const thief =
     stolen?.outcome === 'accepted' ? second : anonymous.outcome === 'accepted' ? nobody : undefined;
@@ -186,7 +183,7 @@ async function borrow(audit: Audit, handle: StateHandle, hasSignIn: boolean): Pr
   if (imitation?.outcome === 'accepted')
     return measured(
       'nothing to steal',
-      'The server serves a made-up session id too, so it keeps nothing under one.',
+      'The server serves a made-up session id too, so it keeps no state for a session.',
       exchangesOf(imitation),
     );
 
@@ -204,12 +201,12 @@ async function borrow(audit: Audit, handle: StateHandle, hasSignIn: boolean): Pr
   ].filter(({ answer }) => answer?.outcome === 'accepted');
   for (const { rule, text, answer } of breaches) audit.report(rule, text, answer!.exchange);
   const evidence = exchangesOf(owner, anonymous, stolen ?? other);
-  if (breaches.length > 0) return measured(UNBOUND, breaches.map(({ text }) => text).join(' '), evidence);
+  if (breaches.length > 0) return measured('no', breaches.map(({ text }) => text).join(' '), evidence);
 
-  // Behind a balancer, "not found" may just mean another replica.
-  const isErratic = audit.isBalanced;
+  // Behind a load balancer, "not found" may only mean that the request reached another replica.
   const proves = (answer: Answer): boolean =>
-    answer.outcome === 'unauthorized' || (isRefusal(answer) && owner.outcome === 'accepted' && !isErratic);
+    answer.outcome === 'unauthorized' ||
+    (isRefusal(answer) && owner.outcome === 'accepted' && !audit.isBalanced);
   const doubtful = [anonymous, stolen].find((answer) => answer && !proves(answer));
   if (doubtful)
     return notObservable(
@@ -220,6 +217,6 @@ async function borrow(audit: Audit, handle: StateHandle, hasSignIn: boolean): Pr
   if (stolen) return measured('yes', `${refused}, and as the second user ${answerText(stolen)}.`, evidence);
   const lack = other
     ? `The second credential itself got ${answerText(other)}.`
-    : 'Give a second user’s credential to find out the rest.';
+    : 'Give a second user’s credential to test whether another user can use it.';
   return notObservable(`${refused}. ${lack}`, evidence);
 }

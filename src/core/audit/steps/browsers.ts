@@ -1,4 +1,4 @@
-/** What can a web page do with the server: a stranger's page, and one's own? */
+/** Does the server refuse another site's page, and can a browser client of one's own reach it? */
 import { headerValue } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import type { Level } from '../../model/checks/rule';
@@ -7,10 +7,11 @@ import { isLocalNetwork } from '../../net/address';
 import { preflightFor, whyPreflightRefuses } from '../../net/transport/preflight';
 import { answerText, exchangesOf, isRefusal, type Answer } from '../prober';
 import { CORS_ABSENT, CORS_CREDENTIALS, CORS_INCOMPLETE, FOREIGN_ORIGIN } from '../rules';
-import { measured, notObservable, type Audit, type AuditTarget, type Step } from '../target';
+import type { Audit, AuditTarget, Step } from '../target';
+import { measured, notObservable } from '../verdict';
 
-/** A name that can never be anyone's. It is only ever a header's value. */
-const STRANGER = 'https://wirelens-audit.invalid';
+/** A reserved name that no site can have. It is only sent as a header's value, and never dialled. */
+const FOREIGN_SITE = 'https://wirelens-audit.invalid';
 /** Outside a browser, stands for a page under development. */
 const LOCAL_PAGE = 'http://localhost:7319';
 const NEEDS_COMPANION = 'A page can neither set Origin nor see a preflight. Audit through the companion.';
@@ -28,31 +29,31 @@ function levelOfAdmitting({ identity: { protocol, transport }, url }: AuditTarge
 export const ORIGIN: Step = {
   topic: 'origin',
   plan: ({ target, isInBrowser }) =>
-    isInBrowser ? [] : [`${target.firstRequest}, with Origin: ${STRANGER}`],
+    isInBrowser ? [] : [`${target.firstRequest}, with Origin: ${FOREIGN_SITE}`],
   async run(audit) {
     const { target, callers, own, prober } = audit;
     if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
     const foreign = await audit.connectBriefly({
       ...callers.user,
-      origin: STRANGER,
+      origin: FOREIGN_SITE,
       purpose: 'from a foreign Origin',
     });
     const evidence = exchangesOf(foreign);
     const what = target.identity.transport === 'websocket' ? 'A WebSocket upgrade' : 'A request';
     if (foreign.outcome !== 'accepted') {
-      const reason = `${what} from ${STRANGER} got ${answerText(foreign)}.`;
+      const reason = `${what} from ${FOREIGN_SITE} got ${answerText(foreign)}.`;
       return isRefusal(foreign) && own.outcome === 'accepted'
         ? measured('yes', reason, evidence)
         : notObservable(reason, evidence);
     }
-    const reason = `${what} from ${STRANGER} was served.`;
+    const reason = `${what} from ${FOREIGN_SITE} was served.`;
     audit.report(FOREIGN_ORIGIN, reason, foreign.exchange, {
       level: levelOfAdmitting(target),
       header: 'Origin',
     });
     const header = 'Access-Control-Allow-Credentials';
     if (
-      responseHeader(foreign, 'access-control-allow-origin') === STRANGER &&
+      responseHeader(foreign, 'access-control-allow-origin') === FOREIGN_SITE &&
       responseHeader(foreign, header) === 'true'
     )
       audit.report(
@@ -87,7 +88,7 @@ export const CORS: Step = {
       ...callers.user.userHeaders.filter(([name]) => !/^cookie$/i.test(name)),
     ];
     const asked = preflightFor({ method: 'POST', url: own.exchange.request.url, headers }, origin);
-    const preflight = await prober.ask({ ...callers.user, purpose: 'a page’s preflight' }, asked);
+    const preflight = await prober.ask({ ...callers.user, purpose: 'a CORS preflight' }, asked);
     const { response } = preflight.exchange;
     if (!response || response.status >= 500)
       return notObservable(`The preflight got ${answerText(preflight)}.`, exchangesOf(preflight));
@@ -126,9 +127,11 @@ export const CORS: Step = {
 
 async function asPage(audit: Audit, origin: string): Promise<Answer[]> {
   const { user, nobody } = audit.callers;
-  const answers = [await audit.connectBriefly({ ...user, origin, purpose: 'as a page' })];
+  const answers = [await audit.connectBriefly({ ...user, origin, purpose: 'with a page’s Origin' })];
   if (nobody)
-    answers.push(await audit.connectBriefly({ ...nobody, origin, purpose: 'as a page, with no credential' }));
+    answers.push(
+      await audit.connectBriefly({ ...nobody, origin, purpose: 'with a page’s Origin and no credential' }),
+    );
   return answers.filter(({ outcome }, index) => index === 0 || outcome !== 'unclear');
 }
 

@@ -3,15 +3,8 @@ import { isHttpError } from '../../model/exchanges/exchange';
 import { counted } from '../../model/phrases';
 import { answerText, exchangesOf, type Answer, type Probe } from '../prober';
 import { REPLICAS_DIFFER } from '../rules';
-import {
-  inferred,
-  measured,
-  notObservable,
-  type Audit,
-  type StateHandle,
-  type Step,
-  type Verdict,
-} from '../target';
+import type { Audit, StateHandle, Step } from '../target';
+import { inferred, measured, notObservable, type Verdict } from '../verdict';
 
 export const SAFE = 'round-robin is safe';
 export const STICKY = 'needs sticky routing';
@@ -32,7 +25,7 @@ async function inTurn<T>(probes: Probe[], ask: (probe: Probe) => Promise<T>): Pr
 }
 
 /** Several times at the address itself, and then once at each replica. */
-function round({ callers: { user }, replicas }: Audit, purpose: string): Probe[] {
+function repeatedProbes({ callers: { user }, replicas }: Audit, purpose: string): Probe[] {
   return [
     ...Array.from({ length: REPEATS }, (_, index) => ({
       ...user,
@@ -45,32 +38,32 @@ function round({ callers: { user }, replicas }: Audit, purpose: string): Probe[]
 export const STATELESS: Step = {
   topic: 'stateless',
   plan: ({ target }) => [
-    `${target.probeMethod}, with no handshake, session or cookie; after a refusal, once more as usual`,
+    `${target.probeMethod}, with no handshake, session or cookie; if that is refused, the same after a handshake`,
   ],
   async run({ target, prober, callers: { user } }) {
     const userHeaders = user.userHeaders.filter(([name]) => name.toLowerCase() !== 'cookie');
-    const cold = await target.askAlone(prober, {
+    const alone = await target.askAlone(prober, {
       ...user,
       userHeaders,
       purpose: 'no handshake, session or cookie',
     });
     const request = `${target.probeMethod} with no handshake, session or cookie`;
-    if (cold.outcome === 'accepted')
+    if (alone.outcome === 'accepted')
       return measured(
         'yes',
         `${request} was answered${target.isSocketSession ? ', though on a socket that then holds its client’s state' : ''}.`,
-        exchangesOf(cold),
+        exchangesOf(alone),
       );
-    const reason = `${request} got ${answerText(cold)}.`;
-    // The method itself may be what fails.
+    const reason = `${request} got ${answerText(alone)}.`;
+    // If the method fails in the same way after a handshake, the refusal says nothing about state.
     const usual =
-      cold.outcome === 'refused'
-        ? await target.askInSession(prober, { ...user, purpose: 'the same, as usual' })
+      alone.outcome === 'refused'
+        ? await target.askInSession(prober, { ...user, purpose: 'the same, after a handshake' })
         : undefined;
-    const isSameAsUsual = usual?.outcome === 'refused' && refusalText(usual) === refusalText(cold);
+    const isSameAsUsual = usual?.outcome === 'refused' && refusalText(usual) === refusalText(alone);
     return usual && !isSameAsUsual
-      ? measured('no', reason, exchangesOf(cold))
-      : notObservable(reason, exchangesOf(cold));
+      ? measured('no', reason, exchangesOf(alone))
+      : notObservable(reason, exchangesOf(alone));
   },
 };
 
@@ -111,8 +104,8 @@ export const REPLICAS: Step = {
 
 export const ROUTING: Step = {
   topic: 'routing',
-  plan: ({ target: { probeMethod: question, noun, keepsState }, replicas }) => [
-    `${question} ${REPEATS} times${keepsState ? ` with our ${noun}, if there is one` : ''}`,
+  plan: ({ target: { probeMethod, noun, keepsState }, replicas }) => [
+    `${probeMethod} ${REPEATS} times${keepsState ? ` with our ${noun}, if there is one` : ''}`,
     ...replicas.map((url) => `The same once at ${url}`),
   ],
   async run(audit) {
@@ -123,7 +116,7 @@ export const ROUTING: Step = {
     return target.noun === 'task' && !own.handle && verdict.answer === SAFE
       ? inferred(
           STICKY,
-          'Tasks are state, so that holds unless the replicas share a task store. Name a task to find out.',
+          'An agent keeps tasks, so it needs sticky routing unless its replicas share a task store. Name a task to test that.',
         )
       : verdict;
   },
@@ -131,7 +124,7 @@ export const ROUTING: Step = {
 
 async function withState(audit: Audit, handle: StateHandle): Promise<Verdict> {
   const { noun } = audit.target;
-  const answers = await inTurn(round(audit, `our ${noun} again`), (probe) => handle.reuse(probe));
+  const answers = await inTurn(repeatedProbes(audit, `our ${noun} again`), (probe) => handle.reuse(probe));
   const [here, elsewhere] = [answers.slice(0, REPEATS), answers.slice(REPEATS)];
   const known = answers.find(({ outcome }) => outcome === 'accepted');
   const forgotten = (list: Answer[]): Answer[] =>
@@ -145,17 +138,17 @@ async function withState(audit: Audit, handle: StateHandle): Promise<Verdict> {
   if (!known)
     return inferred(
       STICKY,
-      `The server issues sessions, and every request in ours got ${answerText(here[0]!)}.`,
+      `The server issues sessions, and every request in the audit’s session got ${answerText(here[0]!)}.`,
       exchangesOf(...here),
     );
   if (forgotten(here).length > 0) {
     const reason = `${forgotten(here).length} of ${REPEATS} requests to the same address did not find our ${noun}: each replica keeps its own.`;
     return measured(STICKY, reason, exchangesOf(...here));
   }
-  const [stranger] = forgotten(elsewhere);
-  if (stranger) {
-    const reason = `${hostOfAnswer(stranger)} does not know our ${noun} (${answerText(stranger)}).`;
-    return measured(STICKY, reason, exchangesOf(known, stranger));
+  const [unaware] = forgotten(elsewhere);
+  if (unaware) {
+    const reason = `${hostOfAnswer(unaware)} does not know our ${noun} (${answerText(unaware)}).`;
+    return measured(STICKY, reason, exchangesOf(known, unaware));
   }
   const doubtful = elsewhere.find(({ outcome }) => outcome !== 'accepted');
   if (elsewhere.length > 0 && !doubtful)
@@ -166,10 +159,10 @@ async function withState(audit: Audit, handle: StateHandle): Promise<Verdict> {
     );
   const next = doubtful
     ? `${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`
-    : 'Give their addresses to find out.';
+    : 'Give their addresses to test that.';
   return inferred(
     STICKY,
-    `The server keeps ${noun}s, so that holds unless its replicas share them. ${next}`,
+    `The server keeps ${noun}s, so it needs sticky routing unless its replicas share them. ${next}`,
     exchangesOf(audit.own, known, doubtful),
   );
 }
@@ -181,7 +174,7 @@ async function withoutState(audit: Audit): Promise<Verdict> {
   if (target.isSocketSession && stateless.answer === 'yes')
     return inferred(
       STICKY,
-      'The socket is the session: what its handshake settles lives in one replica.',
+      'The socket is the session, so its state lives in one replica.',
       exchangesOf(own),
     );
   if (stateless.answer === 'no') {
@@ -190,7 +183,9 @@ async function withoutState(audit: Audit): Promise<Verdict> {
       : 'It issues no session id that can be seen, yet it keeps state';
     return measured(STICKY, `${where}: ${stateless.reason}`, [...stateless.exchanges, ...exchangesOf(own)]);
   }
-  const answers = await inTurn(round(audit, 'on its own again'), (probe) => target.askAlone(prober, probe));
+  const answers = await inTurn(repeatedProbes(audit, 'no handshake or session'), (probe) =>
+    target.askAlone(prober, probe),
+  );
   const refused = answers.find(({ outcome }) => outcome === 'refused');
   if (refused)
     return measured(
@@ -201,7 +196,7 @@ async function withoutState(audit: Audit): Promise<Verdict> {
   const doubtful = answers.find(({ outcome }) => outcome !== 'accepted');
   if (doubtful)
     return notObservable(`${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`, exchangesOf(doubtful));
-  const reason = `It issues no session, and answered all ${answers.length} requests that stood alone. State that a tool keeps for itself cannot be seen.`;
+  const reason = `It issues no session, and answered all ${answers.length} requests that had no handshake. State that a tool keeps for itself cannot be seen.`;
   const evidence = [...stateless.exchanges, ...exchangesOf(...answers)];
   // One address may lead to a single server.
   return audit.replicas.length > 0

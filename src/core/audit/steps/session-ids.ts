@@ -1,6 +1,7 @@
 import { exchangesOf } from '../prober';
 import { SESSION_ID_GUESSABLE, SESSION_ID_IN_URL } from '../rules';
-import { inferred, measured, notObservable, type Step } from '../target';
+import type { Step } from '../target';
+import { inferred, measured, notObservable } from '../verdict';
 
 /** Well under what a random id of 64 bits shows, and well over a counter or a clock. */
 const MIN_BITS = 36;
@@ -17,8 +18,8 @@ function bitsBetween(a: string, b: string): number {
 
 export const SESSION_IDS: Step = {
   topic: 'session-ids',
-  plan: ({ target: { noun, keepsState, firstRequest: opening } }) =>
-    keepsState && noun === 'session' ? [`${opening} once more, to compare the session ids`] : [],
+  plan: ({ target: { noun, keepsState, firstRequest } }) =>
+    keepsState && noun === 'session' ? [`${firstRequest} once more, to compare the session ids`] : [],
   async run(audit) {
     const { own, callers, target } = audit;
     if (!own.handle || target.noun !== 'session') return undefined;

@@ -6,10 +6,10 @@ import { bySeverity } from '../../model/checks/findings';
 import type { Connection } from '../../model/connection';
 import type { EngineContext } from '../context';
 
-async function greetingOf(
+async function serverInfoOf(
   { payloads }: EngineContext,
   { catalog: { about } }: Connection,
-): Promise<Traffic['greeting']> {
+): Promise<Traffic['serverInfo']> {
   const decoded = about && (await payloads.read(about.row))?.decoded;
   if (decoded?.type !== 'message' || decoded.envelope.type !== 'result') return undefined;
   return { row: about!.row, capabilities: decoded.envelope.result.get('capabilities') };
@@ -36,7 +36,7 @@ async function addInputRequests(
 }
 
 async function reportOn(context: EngineContext, connection: Connection): Promise<ServerReport> {
-  const traffic = trafficOf(context.model, connection, await greetingOf(context, connection));
+  const traffic = trafficOf(context.model, connection, await serverInfoOf(context, connection));
   await addInputRequests(context, connection, traffic);
   return serverReport(
     context.model,

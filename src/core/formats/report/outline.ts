@@ -106,12 +106,9 @@ function auditBlocks({
   isAudited,
   transport,
 }: ServerReport): Block[] {
+  const verdict = `Verdict: ${routing.answer}${routing.basis === 'inferred' ? ' (inferred)' : ''}`;
   const blocks: Block[] = [
-    {
-      type: 'heading',
-      depth: 2,
-      text: `Verdict: ${routing.answer}${routing.basis === 'inferred' ? ' (inferred)' : ''}`,
-    },
+    { type: 'heading', depth: 2, text: transport === 'stdio' ? routing.answer : verdict },
     { type: 'paragraph', text: `${routing.reason} ${basisOf(routing)}` },
     {
       type: 'list',

@@ -13,7 +13,7 @@ interface Signs extends Observations {
   rowsOf: (exchanges: number[]) => number[];
   /** The rows in which the server used any of these methods. */
   used: (...methods: string[]) => number[];
-  /** The row of its greeting, if that declares the capability at this path. */
+  /** The row in which the server described itself, if that declares the capability at this path. */
   declared: (...path: string[]) => number[];
 }
 
@@ -28,7 +28,7 @@ const CHANGES: Change[] = [
     id: 'http-sse',
     obstacle: 'It uses the HTTP+SSE transport.',
     remedy:
-      'Serve Streamable HTTP on one endpoint. Keep the old two beside it only while old clients need them.',
+      'Serve Streamable HTTP on one endpoint. Keep the two HTTP+SSE endpoints beside it only while old clients need them.',
     standing: 'deprecated',
     earliestRemoval:
       'Three months after SEP-2596 became Final, which it had by 2026-06-03. So from September 2026, and not July 2027 as is often quoted',
@@ -67,7 +67,7 @@ const CHANGES: Change[] = [
   },
   {
     id: 'server-requests',
-    obstacle: 'Any tool that asks for input, sampling or roots does so by a request of the server’s.',
+    obstacle: 'Any tool that asks for input, sampling or roots does so by sending a request to the client.',
     remedy:
       'Return an input_required result, and take the answers in the client’s next round. Carry what you must remember in requestState.',
     standing: 'removed',
@@ -79,7 +79,7 @@ const CHANGES: Change[] = [
   },
   {
     id: 'subscriptions',
-    obstacle: 'It announces changes unasked, or through resources/subscribe.',
+    obstacle: 'It sends list_changed notifications without a subscription, or uses resources/subscribe.',
     remedy: 'Serve subscriptions/listen, and send only the kinds of change that it names.',
     standing: 'removed',
     page: 'basic/patterns/subscriptions',
@@ -171,22 +171,22 @@ const CHANGES: Change[] = [
   },
 ];
 
-export const mcpMigration: Migration = (evidence, rowsOf) => {
+export const mcpMigration: Migration = (observations, rowsOf) => {
   const {
     identity,
-    traffic: { fromServer, greeting },
+    traffic: { fromServer, serverInfo },
     concluded,
-  } = evidence;
+  } = observations;
   const signs: Signs = {
-    ...evidence,
+    ...observations,
     rowsOf,
     // A server may speak both eras, and have been pinned to the older.
     isLegacy: identity.version !== MODERN_REVISION && concluded('modern')?.answer !== 'yes',
     used: (...methods) => methods.flatMap((method) => fromServer.get(method) ?? []),
     declared: (...path) =>
-      greeting &&
-      (path.length === 0 || path.reduce((json, key) => json.get(key), greeting.capabilities).value)
-        ? [greeting.row]
+      serverInfo &&
+      (path.length === 0 || path.reduce((json, key) => json.get(key), serverInfo.capabilities).value)
+        ? [serverInfo.row]
         : [],
   };
   return CHANGES.flatMap((change): Obstacle[] => {

@@ -8,14 +8,14 @@ import { CLIENT_INFO, metaKey, MODERN_REVISION } from '../revisions';
 const JSON_BODY: Header = ['Content-Type', 'application/json'];
 const CLIENT = { ...CLIENT_INFO, name: `${CLIENT_INFO.name}-audit` };
 
-/** Writes an audit's messages. It declares no capability, so that the server has nothing to ask. */
+/** Builds an audit's requests. They declare no capability, so that the server sends no request of its own. */
 export class ProbeRequests {
   constructor(
     readonly version: string,
     readonly prober: Prober,
   ) {}
 
-  /** Those that a client of this revision sends over Streamable HTTP. */
+  /** The headers that a client of this revision sends over Streamable HTTP. */
   static headersOf(version: string): Header[] {
     const names = [
       ...(version > '2025-03-26' ? ['MCP-Protocol-Version'] : []),

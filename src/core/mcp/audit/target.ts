@@ -1,5 +1,6 @@
 import { answerText, exchangesOf } from '../../audit/prober';
-import { measured, notObservable, type AuditTarget, type Step } from '../../audit/target';
+import type { AuditTarget, Step } from '../../audit/target';
+import { measured, notObservable } from '../../audit/verdict';
 import { headerValue } from '../../capture/headers';
 import type { Identity } from '../../capture/records';
 import type { Json } from '../../json/json';
@@ -11,7 +12,7 @@ import { overSocket, overSse, overStreamable } from './transports';
 
 const LISTED = ['tools', 'resources', 'prompts'];
 
-/** A list in an order of our own, since a server need not keep one. */
+/** The listed items, sorted, since a server need not keep their order. */
 function listText(result: Json | undefined): string | undefined {
   const items = LISTED.flatMap((kind) => result?.get(kind).items ?? []);
   return (
@@ -28,7 +29,7 @@ const SPEAKS_MODERN: Step = {
   plan: () => [`server/discover in ${MODERN_REVISION}`],
   async run({ prober, callers: { user } }) {
     const request = new ProbeRequests(MODERN_REVISION, prober).post(user.url, 'server/discover');
-    const answer = await prober.ask({ ...user, purpose: `is ${MODERN_REVISION} spoken?` }, request);
+    const answer = await prober.ask({ ...user, purpose: `does it support ${MODERN_REVISION}?` }, request);
     const evidence = exchangesOf(answer);
     if (answer.result?.get('supportedVersions').strings.includes(MODERN_REVISION))
       return measured('yes', `server/discover lists ${MODERN_REVISION}.`, evidence);
@@ -40,7 +41,7 @@ const SPEAKS_MODERN: Step = {
   },
 };
 
-/** Nothing for a process, which has no one else to serve and is not started twice. */
+/** Undefined for a stdio server, which serves only one client and must not be started twice. */
 export function mcpAuditTarget(
   { live: { address, pins }, link }: Session,
   identity: Identity,
@@ -50,11 +51,17 @@ export function mcpAuditTarget(
   if (transport === 'stdio') return undefined;
   const isModern = version === MODERN_REVISION;
   const kind = LISTED.find((name) => capabilities.get(name).exists);
-  const question = kind ? `${kind}/list` : isModern ? 'server/discover' : 'ping';
-  const first = isModern ? question : 'initialize';
+  const probeMethod = kind ? `${kind}/list` : isModern ? 'server/discover' : 'ping';
+  const first = isModern ? probeMethod : 'initialize';
   const subprotocol = headerValue(link.carrier?.exchange?.request.headers, 'sec-websocket-protocol');
-  const way = { websocket: overSocket, 'http+sse': overSse }[transport as string] ?? overStreamable;
-  const { connect, askAlone, askInSession } = way({ version, question, pins, address, subprotocol });
+  const probesOver = { websocket: overSocket, 'http+sse': overSse }[transport as string] ?? overStreamable;
+  const { connect, askAlone, askInSession } = probesOver({
+    version,
+    probeMethod,
+    pins,
+    address,
+    subprotocol,
+  });
   return {
     identity,
     url: (transport === 'websocket' ? asSocket(address) : address).href,
@@ -62,9 +69,9 @@ export function mcpAuditTarget(
     keepsState: !isModern && transport !== 'websocket',
     isSocketSession: !isModern && transport === 'websocket',
     hasHandshake: !isModern,
-    probeMethod: question,
+    probeMethod,
     firstRequest:
-      { websocket: `A WebSocket with ${first}`, 'http+sse': `A stream with ${first}` }[transport as string] ??
+      { websocket: `${first} over a WebSocket`, 'http+sse': `${first} over HTTP+SSE` }[transport as string] ??
       first,
     clientHeaders: transport === 'http+sse' ? [['Content-Type', '']] : ProbeRequests.headersOf(version),
     connect,

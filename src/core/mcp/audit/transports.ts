@@ -1,4 +1,4 @@
-/** How an audit gets in on each of MCP's transports. */
+/** How an audit connects and probes on each of MCP's transports. */
 import type { Answer, Probe, Prober } from '../../audit/prober';
 import type { AuditTarget, Connected } from '../../audit/target';
 import { sessionIn } from '../../capture/headers';
@@ -8,52 +8,55 @@ import { randomId } from '../../net/random-id';
 import { MODERN_REVISION } from '../revisions';
 import { ProbeRequests } from './requests';
 
-interface Facts {
+interface ProbeOptions {
   version: string;
-  /** The harmless method. */
-  question: string;
+
+  probeMethod: string;
   pins: Pins;
   address: URL;
   /** The one that the connection's own socket offered. */
   subprotocol?: string | undefined;
 }
 
-type Way = Pick<AuditTarget, 'connect' | 'askAlone' | 'askInSession'>;
+type TransportProbes = Pick<AuditTarget, 'connect' | 'askAlone' | 'askInSession'>;
 
-const MAX_ENDINGS = 5;
+const MAX_DELETE_ATTEMPTS = 5;
 const INITIALIZED = 'notifications/initialized';
 
 const askingAfter =
-  (connect: Way['connect'], otherwise: Way['askAlone']): Way['askInSession'] =>
+  (
+    connect: TransportProbes['connect'],
+    otherwise: TransportProbes['askAlone'],
+  ): TransportProbes['askInSession'] =>
   async (prober, probe) => {
     const { handle } = await connect(prober, probe);
     if (!handle) return otherwise(prober, probe);
     return handle.reuse(probe).finally(() => handle.release?.());
   };
 
-export function overStreamable({ version, question }: Facts): Way {
+export function overStreamable({ version, probeMethod }: ProbeOptions): TransportProbes {
   const post = async (prober: Prober, probe: Probe, method: string, session?: string): Promise<Answer> =>
     prober.ask(probe, new ProbeRequests(version, prober).post(probe.url, method, session));
-  const askAlone: Way['askAlone'] = (prober, probe) => post(prober, probe, question);
+  const askAlone: TransportProbes['askAlone'] = (prober, probe) => post(prober, probe, probeMethod);
   if (version === MODERN_REVISION) return { connect: askAlone, askAlone, askInSession: askAlone };
 
   async function connect(prober: Prober, probe: Probe): Promise<Connected> {
-    const hello = await post(prober, probe, 'initialize');
-    const id = sessionIn(hello.exchange.response?.headers);
-    if (hello.outcome !== 'accepted' || id === undefined) return hello;
+    const handshake = await post(prober, probe, 'initialize');
+    const id = sessionIn(handshake.exchange.response?.headers);
+    if (handshake.outcome !== 'accepted' || id === undefined) return handshake;
     const headers = new ProbeRequests(version, prober).sessionHeaders(id);
     const ending = { method: 'DELETE', url: probe.url, headers, protocol: 'mcp' as const };
     // A stop in between must not leave the session open.
     await post(prober, probe, INITIALIZED, id).catch(() => {});
     return {
-      ...hello,
+      ...handshake,
       handle: {
         id,
-        reuse: (again) => post(prober, again, question, id),
-        imitate: (again) => post(prober, again, question, randomId()),
+        reuse: (again) => post(prober, again, probeMethod, id),
+        imitate: (again) => post(prober, again, probeMethod, randomId()),
         async release() {
-          // Behind a balancer, only one replica knows it.
-          for (let tries = 0; tries < MAX_ENDINGS; tries++) {
+          // Behind a load balancer, a DELETE may reach a replica that does not know the session.
+          for (let tries = 0; tries < MAX_DELETE_ATTEMPTS; tries++) {
             const { exchange } = await prober.ask({ ...probe, purpose: 'end our session' }, ending);
             if (![400, 404].includes(exchange.response?.status ?? 0)) return;
           }
@@ -65,9 +68,9 @@ export function overStreamable({ version, question }: Facts): Way {
   return { connect, askAlone, askInSession: askingAfter(connect, askAlone) };
 }
 
-export function overSse({ version, question, pins, address }: Facts): Way {
-  /** On the probe's own host, and with its own credential where the server copied ours into the query. */
-  function placed(endpoint: URL, { url }: Probe): string {
+export function overSse({ version, probeMethod, pins, address }: ProbeOptions): TransportProbes {
+  /** The endpoint on the probe's host. Where the server copied the user's key into its query, the probe's replaces it. */
+  function endpointFor(endpoint: URL, { url }: Probe): string {
     const [source, target] = [
       new URL(url),
       new URL(
@@ -104,23 +107,26 @@ export function overSse({ version, question, pins, address }: Facts): Way {
         again,
         new ProbeRequests(version, prober).via(
           stream,
-          isElsewhere(again) ? endpoint.href : placed(endpoint, again),
+          isElsewhere(again) ? endpoint.href : endpointFor(endpoint, again),
           method,
         ),
       );
-    const hello = await post(probe, 'initialize');
-    if (hello.outcome !== 'accepted') return (await release(), hello);
+    const handshake = await post(probe, 'initialize');
+    if (handshake.outcome !== 'accepted') return (await release(), handshake);
     await post(probe, INITIALIZED);
     const id = endpoint.pathname + endpoint.search;
-    return { ...hello, handle: { id, isInUrl: true, reuse: (again) => post(again, question), release } };
+    return {
+      ...handshake,
+      handle: { id, isInUrl: true, reuse: (again) => post(again, probeMethod), release },
+    };
   }
-  const { askAlone } = overStreamable({ version, question, pins, address });
+  const { askAlone } = overStreamable({ version, probeMethod, pins, address });
   return { connect, askAlone, askInSession: askingAfter(connect, askAlone) };
 }
 
-export function overSocket({ version, question, subprotocol }: Facts): Way {
-  const talking =
-    (...methods: string[]): Way['askAlone'] =>
+export function overSocket({ version, probeMethod, subprotocol }: ProbeOptions): TransportProbes {
+  const sending =
+    (...methods: string[]): TransportProbes['askAlone'] =>
     (prober, probe) => {
       const headers: Header[] = subprotocol ? [['Sec-WebSocket-Protocol', subprotocol]] : [];
       return prober.onSocket(
@@ -139,11 +145,11 @@ export function overSocket({ version, question, subprotocol }: Facts): Way {
         },
       );
     };
-  const askAlone = talking(question);
+  const askAlone = sending(probeMethod);
   if (version === MODERN_REVISION) return { connect: askAlone, askAlone, askInSession: askAlone };
   return {
-    connect: talking('initialize'),
+    connect: sending('initialize'),
     askAlone,
-    askInSession: talking('initialize', INITIALIZED, question),
+    askInSession: sending('initialize', INITIALIZED, probeMethod),
   };
 }
