@@ -7,7 +7,7 @@ import { engine } from '../../state/engine/client';
 import { useLanes, useSelectedPlace } from '../../state/engine/overview-queries';
 import { revealRow, useView } from '../../state/view';
 import { placesFor } from '../../ui/keyboard/conventions';
-import { useListWindow, useTail } from '../../ui/layout/use-list-window';
+import { useListWindow } from '../../ui/layout/use-list-window';
 import { useSize } from '../../ui/layout/use-size';
 import { Controls, filterTo, zoomTo } from './controls';
 import { Lane, LANE_HEIGHT, laneId } from './lane';
@@ -30,13 +30,14 @@ export function Chart(): ReactElement {
   const plot = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   const { width } = useSize(plot);
-  const list = useListWindow(scroller, LANE_HEIGHT);
+
   // Once the user has zoomed or panned, nothing moves by itself.
   const [held, hold] = useScratch<TimeRange | undefined>('lanes range', undefined);
-  const isFollowing = !held && list.isAtEnd;
+  const list = useListWindow(scroller, { itemHeight: LANE_HEIGHT, followsEnd: !held });
+  const { isFollowing } = list;
   const window = useLanes({
-    offset: isFollowing ? 'tail' : list.first,
-    limit: list.count,
+    offset: isFollowing ? 'tail' : list.offset,
+    limit: list.limit,
     range: held,
     columns: Math.ceil(width / TICK_PIXELS) || 1,
   });
@@ -44,7 +45,7 @@ export function Chart(): ReactElement {
   const range = held ?? (window ? readableRange(window, width) : FIRST_RANGE);
   const axis = timeAxis(range, width);
   const { dragged, handlers } = useGestures({ surface, plot, range, onMove: hold, onPick: filterTo });
-  useTail(scroller, isFollowing, `${total} ${list.count}`);
+  list.setTotal(total);
 
   const place = useSelectedPlace();
   const selected = place?.operation;
@@ -106,7 +107,7 @@ export function Chart(): ReactElement {
         onKeyDown={onKeyDown}
         onDoubleClick={() => void zoomTo(hold, width)}
       >
-        <div role="presentation" style={{ height: total * LANE_HEIGHT, paddingTop: offset * LANE_HEIGHT }}>
+        <div role="presentation" style={list.styleFrom(offset)}>
           {lanes.map((lane, index) => (
             <Lane
               key={lane.id}

@@ -13,7 +13,7 @@ import { revealRow, useView } from '../../state/view';
 import { ConnectionMark } from '../../ui/format/badges';
 import { placesFor } from '../../ui/keyboard/conventions';
 import type { ListWindow } from '../../ui/layout/use-list-window';
-import { Arrow, ARROW_HEIGHT, arrowId } from './arrow';
+import { Arrow, arrowId } from './arrow';
 import styles from './sequence.module.css';
 
 interface DiagramProps {
@@ -80,7 +80,7 @@ export function Diagram({ scroller, list, source, window, operation }: DiagramPr
         onScroll={list.onScroll}
         onKeyDown={onKeyDown}
       >
-        <div role="presentation" style={{ height: total * ARROW_HEIGHT, paddingTop: offset * ARROW_HEIGHT }}>
+        <div role="presentation" style={list.styleFrom(offset)}>
           {arrows.map((arrow, index) => {
             const column = servers.findIndex(({ ordinal }) => ordinal === arrow.ordinal);
             return (

@@ -10,15 +10,13 @@ import { ChoiceBar } from '../../ui/controls/choice-bar';
 import { useCopyFeedback } from '../../ui/controls/copy-button';
 import { copyText } from '../../ui/files-and-clipboard';
 import { Hint } from '../../ui/layout/pane';
-import { useListWindow, useTail } from '../../ui/layout/use-list-window';
+import { useListWindow } from '../../ui/layout/use-list-window';
 import { ARROW_HEIGHT } from './arrow';
 import { Diagram } from './diagram';
 import styles from './sequence.module.css';
 
 type Scope = 'filter' | 'selection';
 
-/** Arrows kept ready on either side of the visible ones. */
-const MARGIN = 10;
 /** A filter that no row can match. */
 const NOTHING = 'kind:request -kind:request';
 
@@ -44,11 +42,10 @@ export function Sequence(): ReactElement {
   const source = scope === 'filter' ? filter : selected ? `task:${selected.id}` : NOTHING;
 
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useListWindow(scroller, ARROW_HEIGHT);
-  const offset = Math.max(Math.floor(list.first / MARGIN) - 1, 0) * MARGIN;
-  const window = useSequence(source, list.isAtEnd ? 'tail' : offset, list.count + 3 * MARGIN);
+  const list = useListWindow(scroller, { itemHeight: ARROW_HEIGHT, margin: 10, followsEnd: true });
+  const window = useSequence(source, list.isFollowing ? 'tail' : list.offset, list.limit);
   const total = window?.total ?? 0;
-  useTail(scroller, list.isAtEnd, `${total} ${list.count}`);
+  list.setTotal(total);
 
   const { feedback, track } = useCopyFeedback();
   useCommandHandlers({

@@ -1,8 +1,8 @@
-import { useEffect, useEffectEvent, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useEffect, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { oneLine } from '../../core/model/phrases';
 import { placesFor } from '../../ui/keyboard/conventions';
-import { useListWindow } from '../../ui/layout/use-list-window';
 import styles from './catalog.module.css';
 
 const ITEM_HEIGHT = 42;
@@ -26,15 +26,17 @@ export function moveSelection(event: KeyboardEvent, { items, selected, onSelect 
 export function ItemList({ items, selected, onSelect }: ItemListProps): ReactElement {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const { first, count, onScroll, reveal } = useListWindow(scroller, ITEM_HEIGHT);
-  const offset = Math.max(Math.min(first, items.length) - MARGIN_ITEMS, 0);
-  const shown = items
-    .slice(offset, first + count + MARGIN_ITEMS)
-    .map((item, place) => ({ item, index: offset + place }));
+  const list = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ITEM_HEIGHT,
+    overscan: MARGIN_ITEMS,
+  });
 
-  // The palette selects too.
-  const showSelected = useEffectEvent(() => selected >= 0 && reveal(selected));
-  useEffect(() => void showSelected(), [selected]);
+  // The palette and the search box change the selection too.
+  useEffect(() => {
+    if (selected >= 0) list.scrollToIndex(selected);
+  }, [list, selected]);
 
   return (
     <div
@@ -46,10 +48,9 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
       tabIndex={0}
       className={styles.list}
       onKeyDown={(event) => moveSelection(event, { items, selected, onSelect })}
-      onScroll={onScroll}
     >
-      <div role="presentation" className={styles.items} style={{ height: items.length * ITEM_HEIGHT }}>
-        {shown.map(({ item, index }) => (
+      <div role="presentation" className={styles.items} style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, start, size }) => (
           // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the listbox holds the focus and takes the keys
           <div
             key={index}
@@ -59,11 +60,11 @@ export function ItemList({ items, selected, onSelect }: ItemListProps): ReactEle
             aria-posinset={index + 1}
             aria-setsize={items.length}
             className={styles.item}
-            style={{ top: index * ITEM_HEIGHT, height: ITEM_HEIGHT }}
+            style={{ top: start, height: size }}
             onClick={() => onSelect(index)}
           >
-            <div className={styles.name}>{oneLine(item.name)}</div>
-            <div className={styles.description}>{oneLine(item.description)}</div>
+            <div className={styles.name}>{oneLine(items[index]!.name)}</div>
+            <div className={styles.description}>{oneLine(items[index]!.description)}</div>
           </div>
         ))}
       </div>

@@ -14,8 +14,6 @@ import styles from './statistics.module.css';
 /** In a narrower pane the figures go under their name, so that none is out of sight. */
 const ONE_LINE_PIXELS = 680;
 const LINE_HEIGHTS = { plain: 24, stacked: 35 };
-/** Lines kept ready on either side of the visible ones. */
-const MARGIN = 10;
 /** Fewer are counted by the next answer, and saying so would only flicker. */
 const NOTABLE_ROWS = 5000;
 
@@ -28,14 +26,16 @@ interface TableProps {
 export function Table({ by, order, onOrder }: TableProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const isStacked = useSize(scroller).width < ONE_LINE_PIXELS;
-  const lineHeight = LINE_HEIGHTS[isStacked ? 'stacked' : 'plain'];
-  const { first, count, onScroll } = useListWindow(scroller, lineHeight);
-  const start = Math.max(Math.floor(first / MARGIN) - 1, 0) * MARGIN;
-  const window = useStatistics({ by, order, offset: start, limit: count + 3 * MARGIN });
+  const list = useListWindow(scroller, {
+    itemHeight: LINE_HEIGHTS[isStacked ? 'stacked' : 'plain'],
+    margin: 10,
+  });
+  const window = useStatistics({ by, order, offset: list.offset, limit: list.limit });
   const { total = 0, offset = 0, lines = [], unread = 0 } = window ?? {};
+  list.setTotal(total);
   return (
     <>
-      <div ref={scroller} className={styles.scroller} onScroll={onScroll}>
+      <div ref={scroller} className={styles.scroller}>
         <div
           role="table"
           aria-label={`By ${by}`}
@@ -63,7 +63,7 @@ export function Table({ by, order, onOrder }: TableProps): ReactElement {
               </span>
             ))}
           </div>
-          <div role="rowgroup" style={{ height: total * lineHeight, paddingTop: offset * lineHeight }}>
+          <div role="rowgroup" style={list.styleFrom(offset)}>
             {lines.map((line, index) => (
               <Line key={offset + index} line={line} position={offset + index} />
             ))}

@@ -20,7 +20,11 @@ interface RowScroll {
   onScroll: () => void;
 }
 
-/** Ties a scrolling element to a window of rows. It follows the tail until the user scrolls away from it. */
+/**
+ * Connects the timeline's scroller to a window of rows, and follows the newest row until the user scrolls away.
+ * TanStack Virtual cannot do this job: it needs an element as tall as the whole list, which browsers do not allow
+ * for a million rows, and it recomputes every row's position when rows are added.
+ */
 export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll {
   const isFollowing = useView((view) => view.isFollowing);
   const revealed = useView((view) => view.revealed);

@@ -1,57 +1,80 @@
-import { useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import {
+  useEffectEvent,
+  useLayoutEffect,
+  useState,
+  type CSSProperties,
+  type RefObject,
+  type UIEventHandler,
+} from 'react';
 import { useSize } from './use-size';
+
+/** A list within this many pixels of its end counts as being there, since positions are rounded. */
+const END_TOLERANCE = 2;
+
+interface ListOptions {
+  itemHeight: number;
+  /** How many items to keep ready on either side of the visible ones. The window moves in steps of this size. */
+  margin?: number;
+  /** Whether a list that is scrolled to its end stays there as it grows. */
+  followsEnd?: boolean;
+}
 
 export interface ListWindow {
   /** The first item in view, and how many fit. */
   first: number;
   count: number;
-  isAtEnd: boolean;
-  onScroll: () => void;
+  /** The items to ask the engine for. */
+  offset: number;
+  limit: number;
+  isFollowing: boolean;
+  /** Call it while rendering, with the length that the engine gave. */
+  setTotal: (total: number) => void;
+  /** For the element inside the scroller, which holds the items from `offset` on. */
+  styleFrom: (offset: number) => CSSProperties;
+  onScroll: UIEventHandler;
   reveal: (index: number) => void;
   toEnd: () => void;
 }
 
-/**
- * Says which items of a scrolling list are in view, where all are of one height. That takes one division, where
- * TanStack Virtual, which the cards need for their uneven heights, keeps a position for every item.
- */
-export function useListWindow(scroller: RefObject<HTMLElement | null>, itemHeight: number): ListWindow {
-  const { height } = useSize(scroller);
-  const [first, setFirst] = useState(0);
+/** Connects TanStack Virtual to a list of equally tall items that the engine supplies a window at a time. */
+export function useListWindow(scroller: RefObject<HTMLElement | null>, options: ListOptions): ListWindow {
+  const { itemHeight, margin = 0, followsEnd = false } = options;
+  const [total, setTotal] = useState(0);
   const [isAtEnd, setIsAtEnd] = useState(true);
+  const list = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => itemHeight,
+    anchorTo: followsEnd ? 'end' : 'start',
+    followOnAppend: followsEnd,
+    scrollEndThreshold: END_TOLERANCE,
+  });
+  useLayoutEffect(() => list.measure(), [list, itemHeight]);
 
-  function onScroll(): void {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    setFirst(Math.round(scrollTop / itemHeight));
-    setIsAtEnd(scrollTop >= scrollHeight - clientHeight - 2);
-  }
+  const height = list.getTotalSize();
+  const first = Math.floor((list.scrollOffset ?? 0) / itemHeight);
+  const count = Math.max(Math.round(useSize(scroller).height / itemHeight), 1);
+  const isFollowing = followsEnd && isAtEnd;
+  // The virtualizer follows new items, but not a change in the scroller's height.
+  const stayAtEnd = useEffectEvent(() => isFollowing && list.scrollToEnd());
+  useLayoutEffect(() => void stayAtEnd(), [count]);
 
-  function scrollTo(top: number): void {
-    scroller.current!.scrollTo({ top });
-    onScroll();
-  }
-
-  function reveal(index: number): void {
-    const { scrollTop, clientHeight } = scroller.current!;
-    const top = index * itemHeight;
-    const nearest = Math.min(Math.max(scrollTop, top + itemHeight - clientHeight), top);
-    if (nearest === scrollTop) return;
-    scrollTo(Math.abs(nearest - scrollTop) > clientHeight ? top - (clientHeight - itemHeight) / 2 : nearest);
-  }
-
-  const count = Math.max(Math.round(height / itemHeight), 1);
-  return { first, count, isAtEnd, onScroll, reveal, toEnd: () => scrollTo(scroller.current!.scrollHeight) };
-}
-
-/** Keeps a list at its end as it grows. `extent` changes whenever the end moves. */
-export function useTail(scroller: RefObject<HTMLElement | null>, isFollowing: boolean, extent: string): void {
-  const placed = useRef(0);
-  useLayoutEffect(() => {
-    const element = scroller.current!;
-    const end = element.scrollHeight - element.clientHeight;
-    // In a flood, the list can grow between the user's scrolling and its event.
-    const hasLeft = element.scrollTop < Math.min(placed.current, end) - 2;
-    if (isFollowing && !hasLeft) element.scrollTo({ top: end });
-    placed.current = isFollowing ? element.scrollTop : 0;
-  }, [scroller, isFollowing, extent]);
+  return {
+    first,
+    count,
+    offset: margin ? Math.max(Math.floor(first / margin) - 1, 0) * margin : first,
+    // One more, since the first and the last may both be partly in view.
+    limit: count + 3 * margin + (isFollowing ? 0 : 1),
+    isFollowing,
+    setTotal: (next) => next !== total && setTotal(next),
+    styleFrom: (offset) => ({ height, paddingTop: offset * itemHeight }),
+    onScroll: ({ currentTarget: { scrollTop, clientHeight, scrollHeight } }) =>
+      setIsAtEnd(scrollTop + clientHeight >= scrollHeight - END_TOLERANCE),
+    reveal: (index) =>
+      list.scrollToIndex(index, {
+        align: index < first - count || index > first + 2 * count ? 'center' : 'auto',
+      }),
+    toEnd: () => list.scrollToEnd(),
+  };
 }
