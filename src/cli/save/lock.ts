@@ -14,13 +14,25 @@ export const hiddenBeside = (path: string, ending: string): string =>
 /** Keeps other Wirelens processes from the file until this one ends. A lock whose process was killed counts for nothing. */
 export async function lock(path: string): Promise<void> {
   const file = hiddenBeside(path, 'lock');
+  await acquire(file);
+  process.once('exit', () => rmSync(file, { force: true }));
+}
+
+async function acquire(file: string): Promise<void> {
   for (let waited = 0; !create(file); waited += RETRY_MS) {
     const holder = holderOf(file);
-    if (holder === undefined) rmSync(file, { force: true });
+    if (holder === undefined) await removeStale(file);
     else if (waited < PATIENCE_MS) await sleep(RETRY_MS);
     else throw new InUse(`process ${holder} is saving to it. If it is not, delete ${file}`);
   }
-  process.once('exit', () => rmSync(file, { force: true }));
+}
+
+/** Under a lock of its own, or a second process that found the same stale lock could remove our new one. */
+async function removeStale(file: string): Promise<void> {
+  const guard = `${file}.stale`;
+  await acquire(guard);
+  if (holderOf(file) === undefined) rmSync(file, { force: true });
+  rmSync(guard);
 }
 
 function create(file: string): boolean {
@@ -34,7 +46,7 @@ function create(file: string): boolean {
   }
 }
 
-/** Nothing if it has ended. */
+/** The id of the process that holds the lock: 0 if that is not known yet, and `undefined` if it has ended. */
 function holderOf(file: string): number | undefined {
   try {
     const pid = Number(readFileSync(file, 'utf8'));
