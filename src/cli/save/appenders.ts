@@ -33,7 +33,7 @@ function captureAppender(earlier: EarlierRuns, since: number): Appender {
     add(entries, isLast) {
       count += entries.length;
       const text = joined(entries.map((entry) => `\n${recordLine(entry).slice(0, -1)}`));
-      // Until then a reader is told, truly, that more may have followed.
+      // Without the last line, a reader rightly says that the file may be cut short.
       return Promise.resolve([text, isLast ? `\n${lastLine(count)}` : '\n']);
     },
   };

@@ -13,7 +13,7 @@ type Chunk = [record: Timed<ChunkRecord>, bytes: Uint8Array];
 
 /** One body that is still open. */
 interface Body {
-  /** The end of what has been given out, unmasked, since the name of a secret may be there. */
+  /** The end of what has been written, unmasked, since the name of a secret may be there. */
   given: Chunk | undefined;
   /** An unfinished line, which may end in half a secret. */
   held: Chunk[];
@@ -25,7 +25,7 @@ const keyOf = (exchange: number, isStderr = false): string => `${exchange} ${isS
 export class BatchMask {
   readonly #secrets: Secrets;
   readonly #bodies = new Map<string, Body>();
-  /** On these, a chunk is a whole message. */
+  /** The exchanges that are WebSockets, on which each chunk is a whole message. */
   readonly #sockets = new Set<number>();
 
   constructor(secrets: Secrets) {
@@ -59,7 +59,7 @@ export class BatchMask {
     }
     if (isLast) for (const key of this.#bodies.keys()) resume(key);
 
-    // By entry: how many of its bytes can go now.
+    // For each entry that is partly held back, how many of its bytes can be written now.
     const cuts = new Map<Entry, number>();
     for (const [key, chunks] of isLast ? [] : grown) this.#bodies.set(key, holdBack(chunks, before, cuts));
     const masked = await this.#masked(before, entries);
@@ -103,6 +103,6 @@ function holdBack(chunks: Chunk[], before: Chunk[], cuts: Map<Entry, number>): B
     wanted -= given[0]!.length;
     if (wanted === 0) break;
   }
-  // A copy, which lets go of the batch.
+  // The bytes are copied, or they would keep the whole batch in memory.
   return { given: [chunks[0]![0], concatBytes([NO_BYTES, ...given])], held };
 }

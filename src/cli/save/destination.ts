@@ -24,7 +24,7 @@ import { lock } from './lock';
 export interface Destination {
   /** As the user wrote it. */
   name: string;
-  /** With no symbolic link in it, so that a link stays one. */
+  /** With symbolic links resolved, so that replacing the file leaves a link in place. */
   path: string;
   format: ExportFormat;
   gzip: boolean;
@@ -43,7 +43,7 @@ const KINDS: Record<ExportFormat, string> = {
 export const cannotWrite = (name: string, error: unknown): UsageError =>
   new UsageError(`${name} cannot be written: ${plainReason(error)}.`, { cause: error });
 
-/** Takes the file for the rest of this process, or refuses it. Do this before anything is sent. */
+/** Locks the file until this process ends, or refuses it. Do this before anything is sent. */
 export async function claimDestination(name: string): Promise<Destination> {
   const format = /\.har(\.gz)?$/i.test(name)
     ? 'har'

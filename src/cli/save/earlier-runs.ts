@@ -102,7 +102,7 @@ export async function reopen(
   const { path, gzip } = destination;
   const bytesAt = async (range: object): Promise<Buffer> =>
     length > 0 ? buffer(createReadStream(path, range)) : Buffer.of();
-  // Neither a gzip stream that has ended nor another encoding than UTF-8 can be gone on with.
+  // A finished gzip stream cannot be appended to, and nor can text in another encoding than UTF-8.
   if (length > 0 && (gzip || String(await bytesAt({ end: 1 })) !== '{"'))
     return rewrite(destination, length, (copy) => copy.append(...addition));
   const handle = await open(path, length > 0 ? 'r+' : 'w+', PRIVATE_MODE);

@@ -27,7 +27,7 @@ export async function replaceFile(path: string, fill: (file: FileHandle) => Prom
   }
 }
 
-/** A rename would part a file from its hard links, and take it from an owner that we cannot give it to. */
+/** Gives the new file the old one's owner and mode. False if that fails, or if a rename would break hard links. */
 async function canPassFor(file: FileHandle, { nlink, uid, gid, mode }: Stats): Promise<boolean> {
   if (nlink > 1) return false;
   try {

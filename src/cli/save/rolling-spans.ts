@@ -19,9 +19,9 @@ import { nodeNetwork } from '../network/node-network';
 export const SPAN_WINDOW = { records: 10_000, bytes: 32e6 };
 /** Of more unfinished operations than this, the oldest are written as they stand. */
 const MAX_UNFINISHED = 10_000;
-/** These are written again with every batch, so until the last there are only so many. */
+/** Unfinished spans are written again with every batch, so only this many are written before the last. */
 const MAX_PROVISIONAL = 300;
-/** They say what an operation is, such as its task's id. Of its later rows, only changes of state matter to a span. */
+/** An operation's first rows say what it is, such as its task's id. Of its later rows, only changes of state matter to a span. */
 const FIRST_ROWS = 10;
 
 /** The spans of one tap's traffic, in bounded memory. */
@@ -34,7 +34,7 @@ export class RollingSpans {
     this.#startedAt = startedAt;
   }
 
-  /** The first entry of all is the connection. Each span is among the `ended` once. */
+  /** The very first entry must be the connection. Each span is returned as `ended` exactly once. */
   async add(entries: Entry[], isLast = false): Promise<{ ended: string[]; unfinished: string[] }> {
     const protocols = await this.#protocols.loadAll();
     for (const entry of entries) {
@@ -87,7 +87,7 @@ class Window {
     return [...this.#model.operations.values()].filter((operation) => !this.written.has(operation));
   }
 
-  /** What it inherited counts twice, so that handing over never takes most of the time. */
+  /** A window that inherited much gets more room, so that handing over never takes most of the time. */
   get isFull(): boolean {
     const { records, bytes } = this.#inherited;
     return (
@@ -134,7 +134,7 @@ class Window {
     return next;
   }
 
-  /** In order, each with those of the server's rows that a span or the next request depends on. */
+  /** The exchanges to hand over, in order, each with the server's rows that a span or a later request depends on. */
   #needed(going: Set<Operation>): [Exchange, number[]][] {
     const { rows, exchanges } = this.#model;
     const needed = new Map<Exchange, number[]>();
@@ -205,5 +205,5 @@ class Window {
   }
 }
 
-/** The same in every window, unlike its id. */
+/** Identifies an operation across windows, in which its id differs. */
 const startOf = ({ method, title, trail }: Operation): string => `${method} ${title} ${trail[0]!.at}`;

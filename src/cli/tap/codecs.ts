@@ -1,4 +1,4 @@
-/** Ways to read the bytes of one direction of an exchange. */
+/** Streaming decoders for one direction of an exchange: compressed bodies, lines of stdio and WebSocket messages. */
 import type { Transform, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { PerMessageDeflate, Receiver } from 'ws';
@@ -9,7 +9,7 @@ import { byteSize } from '../../core/model/phrases';
 import { plainReason } from '../errors';
 import { codingOf, DECOMPRESSORS } from '../network/content-coding';
 
-/** Takes the next bytes, or nothing at the end, and gives all that they complete. Throws if they cannot be read. */
+/** Takes the next bytes, or `undefined` at the end, and returns the output that they complete. Throws if they cannot be read. */
 export type Codec = (bytes?: Buffer) => Buffer[] | Promise<Buffer[]>;
 
 const LF = 0x0a;
@@ -94,7 +94,7 @@ export function socketDecoder(
   };
 }
 
-/** Returns what takes the output so far. It is bounded, since a few compressed bytes can stand for gigabytes. */
+/** Returns a function that takes the stream's output so far. That is bounded, since a few compressed bytes can stand for gigabytes. */
 function collector(stream: Writable, event: string): () => Buffer[] {
   const output: Buffer[] = [];
   let size = 0;

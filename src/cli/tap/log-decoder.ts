@@ -32,7 +32,7 @@ const MAX_EARLY_ENTRIES = 100;
 
 /** Turns the log's entries into records: bodies uncompressed, and each message of a channel whole. */
 export class LogDecoder {
-  /** Of the records that have not been taken. */
+  /** The size of the records that have not been taken yet. */
   byteCount = 0;
   #records: TimedObservation[] = [];
   readonly #open = new Map<number, ExchangeDecoder>();
@@ -128,7 +128,7 @@ class ExchangeDecoder {
     if (entry.type === 'close' && this.#id !== undefined) this.isOver = true;
   }
 
-  /** What follows cannot be read. Nobody is to be blamed for what then seems to be missing. */
+  /** Marks the rest of the exchange as unreadable, so that no rule blames either side for what is missing. */
   cut(reason: string): void {
     if (this.#id !== undefined) return this.#close({ by: 'network', reason, isCut: true });
     const { method, url } = this.#request;

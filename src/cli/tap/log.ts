@@ -28,7 +28,7 @@ export interface ExchangeLog {
   record(from: Source, bytes: Buffer): void;
   endRequest(isWhole: boolean): void;
   respond(head: Head): void;
-  /** Only the first counts. */
+  /** Only the first close counts. */
   close(close: Close): void;
 }
 
@@ -41,7 +41,7 @@ export class TapLog {
   readonly #secrets: GivenSecret[];
   readonly #spool = new Spool();
   readonly #changes = new Changes();
-  /** Of the pages that are reading. Each resolves once its page has been handed the last entry, or has left. */
+  /** One promise for each page that is reading. It resolves once that page has the last entry, or has left. */
   readonly #watchers = new Set<Promise<unknown>>();
   #lastExchange = 0;
   #isRecording = true;
@@ -162,7 +162,7 @@ interface Stored {
   end: number;
 }
 
-/** Nothing if the block ends before the entry does. */
+/** Returns `undefined` if the block ends before the entry does. */
 function entryAt(block: Buffer, offset: number): Stored | undefined {
   const jsonStart = offset + PREFIX.size;
   if (jsonStart > block.length) return undefined;

@@ -11,7 +11,7 @@ const MAX_UNWRITTEN_BYTES = 256e6;
 
 /** An append-only run of bytes. Its end is in memory, and the rest in a temporary file. */
 export class Spool {
-  /** Why it should be given no more. All that it was given can still be read. */
+  /** Why nothing more should be appended. What it holds can still be read. */
   problem: string | undefined;
   readonly #segments = new SegmentStore();
   #file: number | undefined;

@@ -76,7 +76,7 @@ async function tapCommand(command: Command, options: TapOptions): Promise<number
   return status;
 }
 
-/** Returns what ends the log, and lets the file and the open pages have the last of it. */
+/** Returns a function that ends the log, and waits for the file and the open pages to get its last entries. */
 function startRecording(
   log: TapLog,
   companion: Companion,

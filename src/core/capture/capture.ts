@@ -25,7 +25,7 @@ export class Capture {
   readonly withheld: [value: string, name: string][] = [];
   /** Values that a reloaded tab got back. Whatever masks the capture must know them. */
   readonly restored: [value: string, name: string][] = [];
-  /** Set by whoever keeps it. Resolves once they can take more. */
+  /** Backpressure from the store. Resolves once it can take more. */
   awaitRoom: (() => Promise<void>) | undefined;
 
   get length(): number {

@@ -27,13 +27,13 @@ export const BLIND_SPOTS = [
 ] as const;
 export type BlindSpot = (typeof BLIND_SPOTS)[number];
 
-/** From where traffic is seen. */
+/** Where traffic is observed from, and so what cannot be seen. */
 export interface Vantage {
   route: Route;
   blindSpots: BlindSpot[];
 }
 
-/** What the user fixed about a connection. Whatever is absent is detected. */
+/** The options that the user pinned for a connection. Wirelens detects the rest. */
 export interface Pins {
   route?: Route;
   protocol?: ProtocolId;
@@ -59,7 +59,7 @@ export interface Identity {
   name: string;
 }
 
-/** A way to connect again that may do better. */
+/** A button that connects again with another address or other options. */
 export interface Retry {
   label: string;
   address?: string;
@@ -85,13 +85,13 @@ export interface ConnectionRecord extends Vantage {
   connection: string;
   address: string;
   pins?: Pins;
-  /** Those that the user set. */
+  /** The headers that the user set. */
   headers?: Header[];
-  /** The client is someone else's, and Wirelens looks on. */
+  /** The client is someone else's, as behind a tap or in a file. */
   isObserved?: boolean;
-  /** The connection whose server it probes. It carries nothing else. */
+  /** This connection carries only the probes of an audit of the named connection. */
   audits?: string;
-  /** The connection for which it talks to an authorization server. It carries nothing else. */
+  /** This connection carries only the OAuth requests that sign the named connection in. */
   signsIn?: string;
   /** In a file: from here on it holds only what was on the wire, and the rest is worked out when it is opened. */
   isWireOnly?: boolean;
@@ -103,12 +103,12 @@ export interface ConnectionRecord extends Vantage {
 export interface RouteRecord extends Vantage {
   type: 'route';
   connection: string;
-  /** Where a recorded connection is taken up: as the user has now given them. */
+  /** When a stored connection is resumed: the address and headers that the user has entered again. */
   address?: string;
   headers?: Header[];
 }
 
-/** What a driver concluded about its connection. A diagnosis on a connected one is a warning. */
+/** What a driver concluded about its connection. With the phase `connected`, a diagnosis is only a warning. */
 export interface StatusRecord {
   type: 'status';
   connection: string;

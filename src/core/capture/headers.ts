@@ -23,7 +23,7 @@ const SHORT_NAME = /session|(^|[-_])(key|auth|sig|code|jwt|pass|pwd|sid)$|^code_
 export const isCredentialHeader = (name: string): boolean =>
   CREDENTIAL_NAME.test(name) && !HARMLESS_NAME.test(name);
 
-/** Of a header or a URL's parameter. It errs towards hiding, since what it guards ends up in bug reports. */
+/** Whether a header or a URL's parameter holds a secret. It errs towards yes, since captures end up in bug reports. */
 export const isSecretName = (name: string): boolean => isCredentialHeader(name) || SHORT_NAME.test(name);
 
 export const sessionIn = (headers: Header[] | undefined): string | undefined =>

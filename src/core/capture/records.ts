@@ -15,7 +15,7 @@ export interface Cause {
   action?: string;
 }
 
-/** Something was asked for. It exists, and can be cancelled, before anything is sent. */
+/** The user started a call or a message. It exists, and can be cancelled, before anything is sent. */
 interface OperationRecord {
   type: 'operation';
   connection: string;
@@ -46,7 +46,7 @@ export interface RequestRecord {
   follows?: number;
   /** The method that it stands for, in a binding that has no JSON-RPC envelopes. */
   restMethod?: string;
-  /** What it tries, if it is an audit's. No protocol's reader or rule is told of it. */
+  /** What it tests, if an audit sent it. Readers and rules do not see such a request. */
   probe?: string;
   /** Someone else's client sent it. */
   isObserved?: boolean;
@@ -81,7 +81,7 @@ interface AcceptRecord {
   exchange: number;
 }
 
-/** The reason of a close that is entered after a reload. Its time says nothing of when the exchange ended. */
+/** The reason given when a reload closes an exchange that was left open. Its time says nothing of when the exchange ended. */
 export const RECORDING_STOPPED = 'the recording had stopped';
 
 export interface CloseRecord {
@@ -91,7 +91,7 @@ export interface CloseRecord {
   reason?: string;
   /** A WebSocket's close code, or a process's exit status. */
   code?: number;
-  /** The user's action for which we closed it. */
+  /** The id of the user's action, such as a cancel, that closed it. */
   action?: string;
   /** Another exchange will follow, so nothing is to be concluded from this end. */
   isContinued?: boolean;
@@ -104,13 +104,13 @@ export interface ActionRecord {
   action: string;
   operation: string;
   kind: ActionKind;
-  /** What it puts on the wire, in words. */
+  /** What the action sends, as the card describes it. */
   effect: string;
   input?: string;
   question?: string;
 }
 
-/** Something that Wirelens did or noticed, which no byte shows. */
+/** Something that Wirelens did or noticed, and that the traffic itself does not show. */
 export interface NoteRecord {
   type: 'note';
   connection: string;
@@ -124,11 +124,11 @@ export interface NoteRecord {
 export interface FindingFacts {
   rule: string;
   level: 'error' | 'warning' | 'note';
-  /** The one at fault. */
+  /** The side at fault. */
   side: Side;
   message: string;
   fix: string;
-  /** The address of the specification's passage. */
+  /** A link to the section of the specification. */
   spec: string;
   /** Where in the payload, such as `result.tools[0].title`. */
   path?: string;
@@ -147,7 +147,7 @@ export interface Conclusion {
   answer: string;
   reason: string;
   basis: 'measured' | 'inferred' | 'not observable';
-  /** The evidence. */
+  /** The requests that are its evidence. */
   exchanges: number[];
 }
 

@@ -54,12 +54,12 @@ export class SegmentStore {
     return position;
   }
 
-  /** Lets a full segment leave memory, now that it can be had from elsewhere. */
+  /** Drops a full segment from memory, once `load` can read it back. */
   release(index: number, load: Loader): void {
     this.#segments[index] = load;
   }
 
-  /** For after a pass over all of it, which leaves segments in the cache that nobody is looking at. */
+  /** A pass over the whole store fills the cache with segments that nobody is looking at. */
   clearCache(): void {
     this.#cache.clear();
   }
@@ -68,7 +68,7 @@ export class SegmentStore {
     return readSegments(target, position, (index) => this.segment(index));
   }
 
-  /** Not a copy. */
+  /** Returns the stored bytes themselves, which the caller must not change. */
   segment(index: number): Uint8Array | Promise<Uint8Array> {
     const segment = this.#segments[index]!;
     if (segment instanceof Uint8Array) return segment;

@@ -12,11 +12,11 @@ import type { TrueValues } from './true-values';
 
 const WRITE_DELAY_MS = 150;
 const RETRY_MS = 2000;
-/** The newest rows are the ones being looked at. */
+/** How many stored segments stay in memory, since the newest rows are the ones being looked at. */
 const HOT_SEGMENTS = 8;
 const MAX_BACKLOG_BYTES = 8 << 20;
 const BACKLOG_PATIENCE_MS = 1000;
-/** After each write, so that looking back through a large capture never holds up live traffic. */
+/** How long a look back may run after each write, so that it never holds up live traffic. */
 const LOOK_BACK_MS = 50;
 
 interface WriterParts {
@@ -30,7 +30,7 @@ interface WriterParts {
   onChange(): void;
 }
 
-/** Streams one capture into the store, masked, and lets what is stored leave memory. */
+/** Streams one capture into the store, masked, and drops stored bytes from memory. */
 export class CaptureWriter {
   readonly secrets: Secrets;
   /** Why the last write failed. */
@@ -71,7 +71,7 @@ export class CaptureWriter {
     return this.#lookBack.isDue;
   }
 
-  /** What the capture holds so far came out of the store. */
+  /** Marks all records so far as stored, since they were just read from the store. */
   markStored(): void {
     const { length, byteCount } = this.#parts.capture;
     this.#mask.done = { records: length, bytes: byteCount };

@@ -9,7 +9,7 @@ interface LookBackParts {
   store: Store;
   mask: CaptureMask;
   secrets: Secrets;
-  /** Told of records that are stored anew, from this index on, and of what more was replaced in their bytes. */
+  /** Is given the records that are stored again, from index `first` on, and the new replacements in their bytes. */
   onMasked: (first: number, records: Sized[], replacements: Replacement[]) => void;
 }
 
@@ -21,7 +21,7 @@ export class LookBack {
   #wanted = 0;
   /** The pass that is under way. It ends before the next begins, so that every batch gets its turn. */
   #pass: { batch: number; record: number; end: number } | undefined;
-  /** Those that have changed, until a write has succeeded. */
+  /** The segments that have changed and are not written yet. */
   readonly #segments = new Set<number>();
 
   constructor(parts: LookBackParts) {
@@ -39,7 +39,7 @@ export class LookBack {
     this.#learned = learned;
   }
 
-  /** Does one batch. */
+  /** Masks one stored batch again. */
   async step(id: string): Promise<void> {
     const { store, mask, secrets, onMasked } = this.#parts;
     if (!this.#pass) {
@@ -48,7 +48,7 @@ export class LookBack {
     }
     const { batch, record, end } = this.#pass;
     const stored = await store.batch(id, batch);
-    // Not from the capture: after a reload that holds true values, and what showed them to be secret may be forgotten.
+    // The capture's own records will not do: after a reload they hold true values that may no longer be known as secret.
     const records = stored.map(([masked, length]): Sized => [maskRecord(masked, secrets), length]);
     const { segments: changed, replacements } = await mask.stepBack(record, stored.length);
     for (const index of changed) this.#segments.add(index);

@@ -32,7 +32,7 @@ async function* until<T>(mustStop: () => boolean, items: AsyncIterable<T>): Asyn
   }
 }
 
-/** A file is someone else's word, so it cannot say whom the user trusts. */
+/** A file is untrusted, so it cannot say which origins the user trusts, or that credentials may be kept. */
 async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
   for await (const [record, bytes] of entries) {
     if (record.type !== 'connection') yield [record, bytes];
@@ -48,7 +48,7 @@ async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry>
 export class OpenCapture {
   readonly engine: Engine;
   readonly writer: CaptureWriter;
-  /** Of the part that came out of the store, and so is masked already. */
+  /** The stand-in numbers of the part that came out of the store, which is masked already. */
   readonly numbering: Numbering;
   readonly #capture = new Capture();
   readonly #store: Store;
@@ -132,7 +132,7 @@ export class OpenCapture {
     return this.#capture.segments.bytesInMemory;
   }
 
-  /** Until it has ended, what is stored says that it has not. */
+  /** Imports a file. Until that ends, the stored capture says that it is unfinished, in case the tab is closed. */
   async fill(recording: Recording, mustStop: () => boolean): Promise<void> {
     this.writer.stored.remarks = [UNFINISHED];
     this.writer.isImporting = true;

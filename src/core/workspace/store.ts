@@ -7,24 +7,25 @@ export interface StoredCapture {
   id: string;
   /** Given by the user, or by the file that it came from. */
   name?: string | undefined;
-  /** Of the file that it came from. */
+  /** The name of the file that it was imported from. */
   fileName?: string | undefined;
   /** What its import skipped or could not read. */
   remarks?: string[] | undefined;
-  /** It is removed for good a little later. */
+  /** When the user deleted it. It is removed for good a minute later. */
   deletedAt?: number | undefined;
   servers: string[];
   startedAt: number;
   updatedAt: number;
   rows: number;
-  /** Of its records and their bytes together. */
+  /** In bytes, for its records and their bodies together. */
   size: number;
   batchCount: number;
   numbering: Numbering;
-  /** By connection, and only where the user asked for that. */
+  /** By connection id. Present only where the user asked to keep them. */
   credentials: Record<string, ConnectionSecrets>;
 }
 
+/** The next records and bytes of a capture, with its updated summary. */
 export interface Growth {
   capture: StoredCapture;
   /** The batch whose number is one less than the capture's `batchCount`. */
@@ -34,15 +35,15 @@ export interface Growth {
 
 export interface Store {
   captures(): Promise<StoredCapture[]>;
-  /** All of it or none. It leaves a name alone that was given meanwhile. */
+  /** Appends in one transaction. A name that the user gave meanwhile stays. */
   grow(growth: Growth): Promise<void>;
-  /** Replaces a batch and segments that are stored. All of it or none. */
+  /** Replaces a batch and segments that are stored, in one transaction. */
   rewrite(id: string, index: number, batch: Sized[], segments: Map<number, Uint8Array>): Promise<void>;
   amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks' | 'deletedAt'>): Promise<void>;
   remove(id: string): Promise<void>;
   batch(id: string, index: number): Promise<Sized[]>;
   segment(id: string, index: number): Promise<Uint8Array>;
-  /** Only the tab that holds a capture's lock writes to it. Resolves to what lets go of it, or to nothing if another has it. */
+  /** Only the tab that holds a capture's lock writes to it. Resolves to the unlock function, or `undefined` if another tab has it. */
   lock(id: string, patienceMs: number): Promise<(() => void) | undefined>;
   drafts(): Promise<Record<string, unknown>>;
   /** `undefined` removes it. */

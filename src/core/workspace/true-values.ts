@@ -3,7 +3,7 @@ import { maskRecord } from '../capture/masking/mask-record';
 import type { Secrets } from '../capture/masking/secrets';
 import type { CaptureRecord } from '../capture/records';
 
-/** For the bytes and for the records each, in characters. A tab's storage holds five million, and drafts need some. */
+/** How many characters the bodies' values may take, and the records' as many. A tab's storage holds five million, and drafts need some. */
 const ROOM = 400_000;
 
 type Pair = [masked: string, original: string];
@@ -39,7 +39,7 @@ export class TrueValues {
   /** By a text's masked form. One that stays masked maps to itself. */
   #inRecords: Map<string, string>;
 
-  /** Takes what `text` gave earlier. */
+  /** Restores an earlier instance from its `text`. */
   constructor(text = '{}') {
     const { inBytes = [], inRecords = [] } = JSON.parse(text) as {
       inBytes?: Replacement[];

@@ -33,13 +33,13 @@ export interface WorkspaceStatus {
   loading: Loading | undefined;
   /** What the last import skipped or could not read. */
   remarks: string[];
-  /** Those that can still be brought back. */
+  /** The deleted captures that Undo can still bring back. */
   deleted: Deleted[];
 }
 
 export type CaptureListing = Omit<StoredCapture, 'credentials'> & { hasCredentials: boolean };
 
-/** Which capture is open in this tab, and the way to all the others. */
+/** Knows which capture is open in this tab, and opens, imports, exports and deletes captures. */
 export class Workspace {
   readonly #surroundings: Surroundings;
   readonly #trash: Trash;
@@ -129,7 +129,7 @@ export class Workspace {
     });
   }
 
-  /** It is shown again, unless something else is. */
+  /** Brings a deleted capture back, and opens it if the timeline is empty. */
   undelete(id: string): Promise<void> {
     return this.#inTurn(async () => {
       await this.#trash.undelete(id);
@@ -137,17 +137,17 @@ export class Workspace {
     });
   }
 
-  /** For good. */
+  /** Deletes a capture for good, with no undo. */
   remove(id: string): Promise<void> {
     return this.#inTurn(async () => {
       await this.#leave(id);
       await this.#trash.removeForGood(id);
-      // There may be room for it now.
+      // If the store was full, the open capture may fit now.
       await this.#open.writer.flush();
     });
   }
 
-  /** What is open stays until the file has proved readable. */
+  /** The open capture stays until the file has proved readable. */
   import({ name, size, bytes }: Source): Promise<void> {
     return this.#inTurn(async () => {
       await this.#warnOfLoss();
@@ -202,14 +202,14 @@ export class Workspace {
     );
   }
 
-  /** A store that fails is announced for the capture, so these two keep quiet. */
+  /** The capture's status already reports a store that fails, so drafts do not report it again. */
   drafts(): Promise<Record<string, unknown>> {
     return this.#surroundings.store.drafts().catch(() => ({}));
   }
 
   async keepDraft(key: string, value: unknown): Promise<'whole' | 'masked' | 'failed'> {
     const { writer } = this.#open;
-    // That teaches it the latest secrets.
+    // Flushing teaches the writer the latest secrets, which the draft may repeat.
     await writer.flush();
     const masked = maskDraft(value, writer.secrets);
     return this.#surroundings.store.putDraft(key, masked).then(
@@ -246,7 +246,7 @@ export class Workspace {
     if (!open.writer.problem || this.#warnedOf === open) return;
     this.#warnedOf = open;
     throw new UsageError(
-      'What is open could not be kept, and would be lost. Export it, or do this again to go on.',
+      'The open capture could not be saved in this browser, and would be lost. Export it first, or repeat this step to discard it.',
     );
   }
 
@@ -274,7 +274,7 @@ export class Workspace {
     }
   }
 
-  /** Changes of capture take turns. */
+  /** Runs changes of capture one after another. */
   async #inTurn(work: () => unknown): Promise<void> {
     const turn = this.#turn.then(work).finally(() => {
       this.#loading = undefined;
