@@ -136,6 +136,6 @@ test('a card offers a way on where a plain answer will not do', async ({ app, se
     await expect(app.cardField('Reply')).toHaveValue('go left');
     await expect(app.card.getByRole('button', { name: 'Cancel and resend' })).toBeVisible();
     await app.card.getByRole('button', { name: 'Queue it' }).click();
-    await expect(app.row('goes out once the task asks or ends')).toBeVisible();
+    await expect(app.row('will be sent when the task next asks for input')).toBeVisible();
   });
 });

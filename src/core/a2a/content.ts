@@ -1,24 +1,25 @@
+/** Reads the parts of messages and artifacts, and a task's history, in any encoding. */
 import type { Json } from '../json/json';
 import type { Part } from '../model/operations/content';
+import type { Turn } from '../model/operations/operation';
 import { member } from './member';
 
-/** The parts of a message or an artifact, as they were written. In 0.3's REST a message calls them `content`. */
+/** The parts of a message or an artifact, as they were written. In 0.3's proto a message calls them `content`. */
 export const rawPartsOf = (holder: Json): Json[] =>
   holder.get(holder.get('parts').exists ? 'parts' : 'content').items;
 
-/** 0.3's REST wraps data once more. Its messages show that they are such; its artifacts do not. */
+/** 0.3's proto wraps a part's data in a second `data`. A message shows by its `content` that it does; an artifact cannot. */
 export const wrapsData = (holder: Json): boolean => !holder.get('parts').exists;
 
-/** The same in any dialect's shape. */
-export const partsOf = (holder: Json, isLegacyRest = wrapsData(holder)): Part[] =>
-  rawPartsOf(holder).map((part) => readPart(part, isLegacyRest));
+export const partsOf = (holder: Json, isWrapped = wrapsData(holder)): Part[] =>
+  rawPartsOf(holder).map((part) => readPart(part, isWrapped));
 
-export function dataOf(part: Json, isLegacyRest: boolean): Json {
+export function dataOf(part: Json, isWrapped: boolean): Json {
   const data = part.get('data');
-  return isLegacyRest && !part.get('kind').exists && data.keys.join() === 'data' ? data.get('data') : data;
+  return isWrapped && !part.get('kind').exists && data.keys.join() === 'data' ? data.get('data') : data;
 }
 
-function readPart(part: Json, isLegacyRest: boolean): Part {
+function readPart(part: Json, isWrapped: boolean): Part {
   const text = part.get('text').string;
   if (text !== undefined) return { type: 'text', text };
   const file = part.get('file');
@@ -36,6 +37,27 @@ function readPart(part: Json, isLegacyRest: boolean): Part {
   if (url !== undefined) return { type: 'link', url, name };
   return {
     type: 'data',
-    json: (part.get('data').value === undefined ? part : dataOf(part, isLegacyRest)).text,
+    json: (part.get('data').value === undefined ? part : dataOf(part, isWrapped)).text,
   };
+}
+
+const MAX_TURNS = 500;
+
+const idOf = (message: Json): string => member(message, 'messageId').string || message.text;
+
+/** 1 is the user in the proto's enum. */
+const isFromUser = (message: Json): boolean =>
+  message.get('role').number === 1 || /user$/i.test(message.get('role').string ?? '');
+
+export function addTurn(history: Map<string, Turn>, message: Json): void {
+  const parts = partsOf(message);
+  if (parts.length === 0 || history.size >= MAX_TURNS) return;
+  history.set(idOf(message), { from: isFromUser(message) ? 'client' : 'server', parts });
+}
+
+/** The last message in a task's history, if it is the agent's. A repeat of an earlier message does not count. */
+export function lastAgentMessage(task: Json): Part[] {
+  const turns = new Map(task.get('history').items.map((message) => [idOf(message), message]));
+  const last = [...turns.values()].at(-1);
+  return last && !isFromUser(last) ? partsOf(last) : [];
 }

@@ -1,7 +1,6 @@
 import type { Json } from '../json/json';
-import type { Dialect } from './methods';
 
-/** By reason. Where there is a second status, it is that of 1.0.0, which goes by the same version as 1.0.1. */
+/** Each error's JSON-RPC code and HTTP status, by its reason. A second status is that of 1.0.0, which also calls itself 1.0. */
 export const A2A_ERRORS = {
   TASK_NOT_FOUND: { code: -32001, statuses: [404] },
   TASK_NOT_CANCELABLE: { code: -32002, statuses: [400, 409] },
@@ -24,14 +23,11 @@ export const reasonFor = (code: number | undefined): Reason | undefined =>
 export const reasonIn = (detail: Json): Reason | undefined =>
   REASONS.find((reason) => reason === detail.get('reason').string);
 
-export const detailsOf = (error: Json, transport: Dialect['transport']): Json =>
-  error.get(transport === 'http+json' ? 'details' : 'data');
-
-export function codeOf(error: Json, transport: Dialect['transport']): number | undefined {
-  const code = error.get('code').number;
-  if (transport !== 'http+json' || (code ?? 0) < 0) return code;
-  const reason = detailsOf(error, transport).items.map(reasonIn).find(Boolean);
-  return reason && A2A_ERRORS[reason].code;
+/** Says which of the two members that every binding requires is missing or of the wrong type. */
+export function missingErrorMember(error: Json): [text: string, at: Json] | undefined {
+  const [code, message] = [error.get('code'), error.get('message')];
+  if (!Number.isInteger(code.value)) return ['The error has no integer code.', code];
+  return message.string === undefined ? ['The error has no message.', message] : undefined;
 }
 
 /** Such as "TASK_NOT_FOUND (-32001)". */

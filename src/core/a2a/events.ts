@@ -1,6 +1,8 @@
+/** Classifies what an agent sends: a task, a message, or an update to a task's status or artifacts. */
 import { isMasked } from '../capture/masking/stand-ins';
 import type { Json } from '../json/json';
 import { isObject } from '../json/values';
+import type { Message } from '../model/exchanges/exchange';
 import { stateFromWire, type State } from '../model/operations/states';
 import { member } from './member';
 
@@ -11,38 +13,50 @@ const KINDS = {
   task: 'task',
   message: 'message',
 };
-export const EVENT_NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
+type EventName = keyof typeof KINDS;
+export const EVENT_NAMES = Object.keys(KINDS) as EventName[];
 
 export interface AgentEvent {
-  name: keyof typeof KINDS;
+  name: EventName;
   body: Json;
+  taskId: string | undefined;
+  state: State | undefined;
 }
 
-/** An event is wrapped in a member that names it, or names its own kind. Get and cancel give a bare task. */
+/** The event in a result. It is kept on the message, so that the reader and the checks classify it only once. */
+export function eventIn(message: Message): AgentEvent | undefined {
+  const { envelope } = message;
+  if (envelope.type !== 'result') return undefined;
+  return (message.classification ??= readEvent(envelope.result)) as AgentEvent | undefined;
+}
+
+/** An event names its own kind, or is wrapped in a member that names it. Get and cancel return a bare task. */
 export function readEvent(result: Json): AgentEvent | undefined {
   const kind = result.get('kind').string;
   const byKind = kind === undefined ? undefined : EVENT_NAMES.find((name) => KINDS[name] === kind);
-  if (byKind) return { name: byKind, body: result };
+  if (byKind) return event(byKind, result);
   for (const name of EVENT_NAMES) {
     const body = member(result, name);
-    if (isObject(body.value)) return { name, body };
+    if (isObject(body.value)) return event(name, body);
   }
   // A server that leaves out the kind is still understood.
-  if (result.get('artifact').exists) return { name: 'artifactUpdate', body: result };
-  if (result.get('status').exists)
-    return { name: result.get('id').exists ? 'task' : 'statusUpdate', body: result };
-  return result.get('role').exists ? { name: 'message', body: result } : undefined;
+  if (result.get('artifact').exists) return event('artifactUpdate', result);
+  if (result.get('status').exists) return event(result.get('id').exists ? 'task' : 'statusUpdate', result);
+  return result.get('role').exists ? event('message', result) : undefined;
 }
 
-export const taskIdOf = ({ name, body }: AgentEvent): string | undefined =>
-  member(body, name === 'task' ? 'id' : 'taskId').string || undefined;
+const event = (name: EventName, body: Json): AgentEvent => ({
+  name,
+  body,
+  taskId: taskIdMember(name, body).string || undefined,
+  state: stateIn(body.get('status')),
+});
 
-/** A task keeps its first context id, unless all that was stored of that is a stand-in. */
-export const keptContextId = (known: string | undefined, { body }: AgentEvent): string | undefined =>
-  known === undefined || isMasked(known) ? member(body, 'contextId').string || known : known;
+export const taskIdMember = (name: EventName, body: Json): Json =>
+  member(body, name === 'task' ? 'id' : 'taskId');
 
 /** In the order of the proto's enum, which some encoders write as numbers. */
-const NUMBERED: State[] = [
+const NUMBERED_STATES: State[] = [
   'unknown',
   'submitted',
   'working',
@@ -54,10 +68,12 @@ const NUMBERED: State[] = [
   'auth-required',
 ];
 
-/** Nothing for an event that names none. */
-export function stateOf({ body }: AgentEvent): State | undefined {
-  const status = body.get('status');
+function stateIn(status: Json): State | undefined {
   const { string, number } = status.string === undefined ? status.get('state') : status;
-  if (number !== undefined) return NUMBERED[number] ?? 'unknown';
+  if (number !== undefined) return NUMBERED_STATES[number] ?? 'unknown';
   return string === undefined ? undefined : stateFromWire(string);
 }
+
+/** A task keeps its first context id, unless that one was masked. */
+export const keptContextId = (known: string | undefined, { body }: AgentEvent): string | undefined =>
+  known === undefined || isMasked(known) ? member(body, 'contextId').string || known : known;

@@ -4,7 +4,7 @@ export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, '_$&')
 
 const snakeNames = new Map<string, string>();
 
-/** A member by its name on the wire, or else in snake_case, which a Python model dumped without aliases has. */
+/** Gets a member by its camelCase name, or else in snake_case, as a Python model dumped without aliases has it. */
 export function member(holder: Json, name: string): Json {
   const proper = holder.get(name);
   if (proper.exists) return proper;

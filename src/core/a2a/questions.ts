@@ -1,3 +1,4 @@
+/** Reads what a waiting task asks, and writes the answer. A2A has no form for either, only conventions. */
 import { Json } from '../json/json';
 import { arrayText, compact, prettyPrint, withMembers } from '../json/text';
 import { textParts } from '../model/operations/content';
@@ -8,7 +9,6 @@ import { member } from './member';
 
 type Answers = NonNullable<Question['data']>;
 
-/** What a waiting task's status asks. A2A has no form for that, only conventions. */
 export function questionIn(status: Json): Question {
   const message = status.get('message');
   const parts = partsOf(message);
@@ -19,7 +19,10 @@ export function questionIn(status: Json): Question {
   return {
     id: member(message, 'messageId').string ?? 'reply',
     type: 'reply',
-    parts: parts.length > 0 ? parts : textParts('The agent waits for you, and does not say why.'),
+    parts:
+      parts.length > 0
+        ? parts
+        : textParts('The agent is waiting for your input, but did not say what it needs.'),
     data: functionResponses(structured) ?? (last && plainAnswers(last.data)),
   };
 }
@@ -57,15 +60,15 @@ function functionResponses(parts: { data: Json; metadata: Json }[]): Answers | u
   };
 }
 
-/** The data parts that carry an answer, which is JSON text: one, or one for each function call. */
+/** The data parts for an answer in JSON text: one part, or one for each function call that it answers. */
 export function answerParts(answer: string, answers: Answers | undefined): MessageDraft['parts'] {
   const metadata = answers?.metadata;
-  const texts = metadata ? addressed(Json.parse(answer), Json.parse(answers.approve)) : [answer];
+  const texts = metadata ? asFunctionResponses(Json.parse(answer), Json.parse(answers.approve)) : [answer];
   return texts.map((text) => ({ type: 'data', json: compact(text), metadata }));
 }
 
-/** Data that names no call is taken for the response alone. It may well have an `id` of its own. */
-function addressed(answer: Json, offered: Json): string[] {
+/** An answer that names no call becomes the `response` of each offered one, even if it has an `id` of its own. */
+function asFunctionResponses(answer: Json, offered: Json): string[] {
   const listed = (json: Json): Json[] => (json.items.length > 0 ? json.items : [json]);
   const calls = listed(offered);
   const ids = new Set(calls.map((call) => call.get('id').string));

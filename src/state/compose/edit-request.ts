@@ -1,4 +1,3 @@
-import { readMessage } from '../../core/a2a/drive/read-message';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { envelopeIn } from '../../core/framing/decode';
 import { prettyPrint, textAt } from '../../core/json/text';
@@ -29,7 +28,9 @@ export async function editRequest(connection: string, row: number, asBytes: bool
   useView.setState({ connection });
   if (asBytes) return openRaw(place, draft);
 
-  const message = identity?.protocol === 'a2a' && readMessage(draft.url, draft.body);
+  const message =
+    identity?.protocol === 'a2a' &&
+    (await import('../../core/a2a/drive/read-message')).readMessage(draft.url, draft.body);
   if (message) {
     replaceMessage(place, message);
     return showTab(place, 'skills');

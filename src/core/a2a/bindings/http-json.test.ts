@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { restCallOf } from './http-json';
+import { HTTP_JSON } from './http-json';
 
 it.each([
   ['dGFzaw+1==', 'dGFzaw+1=='],
@@ -7,10 +7,11 @@ it.each([
   ['a%2Fb%20c', 'a/b c'],
   ['100%', '100%'],
 ])('reads %s in someone else’s path as the task %s', (segment, taskId) => {
-  expect(restCallOf('POST', `http://localhost/a2a/tasks/${segment}:cancel`, true)).toEqual({
-    verb: 'cancel',
+  const url = `http://localhost/a2a/tasks/${segment}:cancel`;
+  expect(HTTP_JSON.recognise({ method: 'POST', url, body: '', version: '1.0' })).toMatchObject({
+    method: 'CancelTask',
     version: '1.0',
-    base: 'http://localhost/a2a',
+    url: 'http://localhost/a2a',
     taskId,
   });
 });

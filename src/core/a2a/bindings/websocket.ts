@@ -1,98 +1,131 @@
-/** The draft WebSocket binding: https://github.com/a2aproject/experimental-cpb-websocket */
+/** The draft WebSocket binding, which is JSON-RPC on one socket: https://github.com/a2aproject/experimental-cpb-websocket */
+import type { Answer, Probe, Prober } from '../../audit/prober';
+import { headerValue } from '../../capture/headers';
 import type { Header } from '../../capture/records';
-import { errorText, notificationText, requestText } from '../../framing/json-rpc';
+import { errorText, METHOD_NOT_FOUND, notificationText, requestText } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import { withMembers } from '../../json/text';
 import type { Message } from '../../model/exchanges/exchange';
 import { frameLimitText } from '../../model/limits';
 import { oneLine } from '../../model/phrases';
+import { asSocket, webUrl } from '../../net/address';
+import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { isChannelOpen, type Outgoing, type Transfer } from '../../net/transport/transfer';
-import { AUTHENTICATE, CANCEL_STREAM, STREAM_END, SUBPROTOCOL } from '../methods';
+import { AUTHENTICATE, CANCEL_STREAM, STREAM_END } from '../methods';
+import type { Binding, BindingClient, Credentials, Destination, OutgoingCall } from './binding';
+import { JSON_RPC } from './json-rpc';
 
+const SUBPROTOCOL = 'a2a.v1';
 /** Going away, an internal error, and "try again later". A socket that just broke has no code. */
-const PASSING_CLOSE_CODES = [undefined, 1001, 1011, 1013];
+const TEMPORARY_CLOSE_CODES = [undefined, 1001, 1011, 1013];
 
-export interface SocketPlace {
-  url: string;
-  /** Besides the user's. */
-  headers: Header[];
-  /** By the names of the card's schemes. */
-  credentials: Record<string, string>;
+function handshake({ pins }: LiveConnection, address: string, headers: Header[] = []): Prepared {
+  // A page cannot set headers on the handshake, so the binding takes the version in the query.
+  const url = new URL(address);
+  url.searchParams.set('A2A-Version', '1.0');
+  const subprotocol = pins.subprotocol ?? SUBPROTOCOL;
+  return {
+    method: 'GET',
+    url: url.href,
+    headers: subprotocol ? [...headers, ['Sec-WebSocket-Protocol', subprotocol]] : headers,
+    channel: 'websocket',
+    protocol: 'a2a',
+  };
 }
 
-/** One socket at a time, opened when it is first needed and again after it has closed. */
-export class AgentSocket {
+const socketMessage = (url: string, body: string): Prepared => ({
+  method: 'SEND',
+  url,
+  headers: [],
+  body,
+  protocol: 'a2a',
+});
+
+/** The request that signs in, or undefined if there are no credentials. */
+const signInText = (credentials: Credentials): string | undefined =>
+  Object.keys(credentials).length > 0
+    ? requestText(0, AUTHENTICATE, JSON.stringify({ credentials }))
+    : undefined;
+
+function prepare({ id, method, params, url, extensions }: OutgoingCall): Prepared {
+  const serviceParams = extensions ? JSON.stringify({ 'A2A-Extensions': extensions }) : undefined;
+  return socketMessage(url, withMembers(requestText(id, method, params), { serviceParams }));
+}
+
+function endedStreamId({ envelope, from }: Message): Json | undefined {
+  const method = from === 'server' ? STREAM_END : CANCEL_STREAM;
+  return envelope.type === 'notification' && envelope.method === method
+    ? envelope.params.get('id')
+    : undefined;
+}
+
+/** Keeps one socket at a time, opened when it is first needed and again after it has closed. */
+class SocketClient implements BindingClient {
   readonly #live: LiveConnection;
+  readonly #destination: () => Destination;
   readonly #streams = new Set<Transfer>();
-  #carrier: Transfer | undefined;
+  #socket: Transfer | undefined;
   #signIn: Promise<unknown> | undefined;
   #url: string | undefined;
 
-  constructor(live: LiveConnection) {
+  constructor(live: LiveConnection, destination: () => Destination) {
     this.#live = live;
+    this.#destination = destination;
   }
 
-  /** After a refusal or a frame that was too large, opening it again unasked would only bring the same. */
+  /** After a refusal or a frame that was too large, a new socket would only meet the same. */
   get whyNotReopen(): string | undefined {
-    const { close, isPartlyRead } = this.#carrier?.exchange ?? {};
+    const { close, isPartlyRead } = this.#socket?.exchange ?? {};
     if (isPartlyRead) return frameLimitText();
-    const wasRefused = close?.by === 'server' && !PASSING_CLOSE_CODES.includes(close.code);
+    const wasRefused = close?.by === 'server' && !TEMPORARY_CLOSE_CODES.includes(close.code);
     return wasRefused ? 'The agent closed the socket for good.' : undefined;
   }
 
-  open({ url: address, headers, credentials }: SocketPlace): Transfer {
-    if (this.#carrier?.isOpen && this.#url === address) return this.#carrier;
-    const live = this.#live;
-    this.#carrier?.close('another interface was picked');
-    this.#url = address;
-    // A page cannot set headers on the handshake, so the binding takes the version in the query.
-    const url = new URL(address);
-    url.searchParams.set('A2A-Version', '1.0');
-    const offer = live.pins.subprotocol ?? SUBPROTOCOL;
-    const carrier = live.send({
-      ...this.#housekeeping('GET', url.href),
-      headers: offer ? [...headers, ['Sec-WebSocket-Protocol', offer]] : headers,
-      channel: 'websocket',
-      purpose: 'open a WebSocket',
-    });
-    this.#carrier = carrier;
-
-    const signsIn = live.trusts(address) && Object.keys(credentials).length > 0;
-    this.#signIn = signsIn ? this.#authenticate(credentials) : undefined;
-    return carrier;
+  openChannel(): Transfer {
+    const { url, headers, credentials } = this.#destination();
+    if (this.#socket?.isOpen && this.#url === url) return this.#socket;
+    this.#socket?.close('another interface was picked');
+    this.#url = url;
+    this.#socket = this.#sendOwn({ ...handshake(this.#live, url, headers), purpose: 'open a WebSocket' });
+    const signIn = this.#live.trusts(url) && signInText(credentials);
+    this.#signIn = signIn ? this.#authenticate(signIn) : undefined;
+    return this.#socket;
   }
 
-  /** A socket signs in when it opens. */
-  startOver(): void {
-    this.#carrier?.close('the credentials have changed');
-    this.#carrier = undefined;
+  /** A socket signs in only when it opens. */
+  credentialsChanged(): void {
+    this.#socket?.close('the credentials have changed');
+    this.#socket = undefined;
   }
 
-  send(request: Outgoing, place: SocketPlace): Transfer {
-    const carrier = this.open(place);
+  send(request: Outgoing): Transfer {
+    const carrier = this.openChannel();
     const transfer = this.#live.send({ ...request, carrier, after: this.#signIn });
     if (!request.hasManyAnswers) return transfer;
     this.#streams.add(transfer);
     void transfer.ended.then((exchange) => {
-      const wasGivenUp = this.#streams.delete(transfer) && transfer.wasClosed;
-      if (wasGivenUp && exchange?.call && isChannelOpen(carrier))
+      const wasCanceled = this.#streams.delete(transfer) && transfer.wasClosed;
+      if (wasCanceled && exchange?.call && isChannelOpen(carrier))
         this.#write(notificationText(CANCEL_STREAM, `{"id":${exchange.call.id.text}}`));
     });
     return transfer;
   }
 
-  receive({ envelope }: Message): void {
-    if (envelope.type !== 'notification' || envelope.method !== STREAM_END) return;
+  receive(message: Message): void {
+    const id = message.from === 'server' && endedStreamId(message);
+    if (!id) return;
     for (const stream of this.#streams) {
-      if (stream.exchange?.call?.id.text !== envelope.params.get('id').text) continue;
+      if (stream.exchange?.call?.id.text !== id.text) continue;
       this.#streams.delete(stream);
       stream.close('it has ended');
     }
   }
 
-  async #authenticate(credentials: Record<string, string>): Promise<void> {
+  async #authenticate(request: string): Promise<void> {
     const { notices } = this.#live;
     notices.delete('credentials');
-    const reply = await this.#write(requestText(0, AUTHENTICATE, JSON.stringify({ credentials }))).reply;
+    const reply = await this.#write(request).reply;
     if (reply?.envelope.type !== 'error') return;
     const advice = this.#live.credentials?.isSignedIn
       ? 'Sign in again.'
@@ -103,10 +136,53 @@ export class AgentSocket {
   }
 
   #write(body: string): Transfer {
-    return this.#live.send({ ...this.#housekeeping('SEND', this.#url!), body, carrier: this.#carrier });
+    return this.#sendOwn({ ...socketMessage(this.#url!, body), carrier: this.#socket });
   }
 
-  #housekeeping(method: string, url: string): Outgoing {
-    return { method, url, headers: [], protocol: 'a2a', cause: {}, priority: 'brief' };
+  /** For a request that belongs to no operation. */
+  #sendOwn(request: Prepared): Transfer {
+    return this.#live.send({ ...request, cause: {}, priority: 'brief' });
   }
 }
+
+/** Each probe has a socket of its own, since each may have other credentials. */
+function askOnNewSocket(
+  prober: Prober,
+  probe: Probe,
+  request: Prepared,
+  credentials: Credentials,
+): Promise<Answer> {
+  return prober.onSocket(probe, handshake(prober.live, probe.url), async (carrier) => {
+    const body = signInText(credentials);
+    const signIn = body && (await prober.ask(probe, { ...request, body, carrier }));
+    const isRefused =
+      signIn && signIn.outcome !== 'accepted' && signIn.error?.get('code').number !== METHOD_NOT_FOUND;
+    return isRefused ? signIn : prober.ask(probe, { ...request, carrier });
+  });
+}
+
+export const WEBSOCKET: Binding = {
+  ...JSON_RPC,
+  transport: 'websocket',
+  cardNames: ['websocket', 'https://a2a-protocol.org/bindings/experimental-websocket/v1'],
+  resolveUrl(address, cardUrl) {
+    const url = webUrl(address, cardUrl.href);
+    return url && asSocket(url);
+  },
+  prepare,
+  createClient: (live, destination) => new SocketClient(live, destination),
+  audit: { preamble: `A WebSocket with ${AUTHENTICATE}`, ask: askOnNewSocket },
+  recognise: (request) => (request.channel === 'websocket' ? JSON_RPC.recognise(request) : undefined),
+  isHandshake: ({ headers }) =>
+    headerValue(headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) === true,
+  carries: ({ channel }) => channel === 'websocket',
+  endedStreamId,
+  checks: {
+    ...JSON_RPC.checks,
+    isMultiplexed: true,
+    serviceParamsIn({ json }) {
+      const params = json.get('serviceParams');
+      return params.keys.map((name) => [name, params.get(name).string ?? '']);
+    },
+  },
+};

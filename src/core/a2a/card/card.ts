@@ -1,7 +1,7 @@
+/** Reads an agent card, in the shapes of 1.0 and 0.3. */
 import type { Json } from '../../json/json';
 import type { Catalog } from '../../model/catalog';
 import { member } from '../member';
-import { WEBSOCKET_BINDING, type Dialect } from '../methods';
 
 interface AgentInterface {
   url: string;
@@ -15,7 +15,7 @@ export const isCard = (json: Json): boolean =>
   member(json, 'supportedInterfaces').exists ||
   ['url', 'skills', 'capabilities'].filter((key) => json.get(key).exists).length >= 2;
 
-/** Best first. A card from before 1.0 names its preferred interface at its top level. */
+/** In the card's order of preference. A card from before 1.0 names its preferred interface at its top level. */
 export function interfacesOf(card: Json): AgentInterface[] {
   const listed = member(card, 'supportedInterfaces').items;
   const cardVersion = member(card, 'protocolVersion').string || (listed.length > 0 ? '1.0' : '0.3');
@@ -34,23 +34,6 @@ export function interfacesOf(card: Json): AgentInterface[] {
     tenant: entry.get('tenant').string || undefined,
   }));
   return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
-}
-
-const TRANSPORTS = new Map<string, Dialect['transport']>([
-  ['jsonrpc', 'json-rpc'],
-  ['json-rpc', 'json-rpc'],
-  ['http+json', 'http+json'],
-  ['http_json', 'http+json'],
-  ['rest', 'http+json'],
-  ['websocket', 'websocket'],
-  [WEBSOCKET_BINDING, 'websocket'],
-]);
-
-/** Nothing for an interface that Wirelens does not speak. 0.2 differs little from 0.3. */
-export function dialectOf({ binding, version }: AgentInterface): Dialect | undefined {
-  const transport = TRANSPORTS.get(binding.toLowerCase());
-  const spoken = version.startsWith('0.') ? '0.3' : /^1(\.|$)/.test(version) ? '1.0' : undefined;
-  return transport && spoken && { transport, version: spoken };
 }
 
 export function fillCatalog(catalog: Catalog, card: Json, row: number): void {

@@ -1,12 +1,12 @@
+/** The interfaces of a card that Wirelens can use, and which of them it picks. */
 import type { Pins } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { transportName } from '../../model/phrases';
-import { asSocket, httpUrl, webUrl } from '../../net/address';
-import { AdvertisedAddress } from '../../net/client/advertised-address';
-import type { LiveConnection } from '../../net/client/live-connection';
-import type { Link } from '../drive/session';
-import { A2A_VERSIONS, type Dialect } from '../methods';
-import { dialectOf, interfacesOf } from './card';
+import { channelOf } from '../../net/address';
+import type { Dialect } from '../bindings/binding';
+import { bindingNamed } from '../bindings/index';
+import { A2A_VERSIONS, type Version } from '../methods';
+import { interfacesOf } from './card';
 
 /** A card, and where it came from. */
 export interface Agent {
@@ -14,57 +14,42 @@ export interface Agent {
   cardUrl: URL;
 }
 
-export interface SpokenInterface extends Dialect {
+export interface UsableInterface extends Dialect {
   url: URL;
   tenant: string | undefined;
   label: string;
 }
 
-/** Best first. */
-export function spokenInterfaces({ card, cardUrl }: Agent): SpokenInterface[] {
+/** 0.2 differs so little from 0.3 that it is spoken as 0.3. */
+const versionFor = (declared: string): Version | undefined =>
+  declared.startsWith('0.') ? '0.3' : /^1(\.|$)/.test(declared) ? '1.0' : undefined;
+
+/** In the card's order of preference. */
+export function usableInterfaces({ card, cardUrl }: Agent): UsableInterface[] {
   return interfacesOf(card).flatMap((entry) => {
-    const dialect = dialectOf(entry);
-    const url = entry.url && (dialect?.transport === 'websocket' ? webUrl : httpUrl)(entry.url, cardUrl.href);
-    if (!dialect || !url) return [];
-    const label = `${transportName({ protocol: 'a2a', transport: dialect.transport })} ${entry.version} at ${entry.url}${entry.tenant ? ` for ${entry.tenant}` : ''}`;
-    return [
-      {
-        ...dialect,
-        url: dialect.transport === 'websocket' ? asSocket(url) : url,
-        tenant: entry.tenant,
-        label,
-      },
-    ];
+    const { tenant } = entry;
+    const binding = bindingNamed(entry.binding);
+    const version = versionFor(entry.version);
+    const url = entry.url && binding?.resolveUrl(entry.url, cardUrl);
+    if (!binding || !version || !url) return [];
+    const name = transportName({ protocol: 'a2a', transport: binding.transport });
+    const label = `${name} ${entry.version} at ${entry.url}${tenant ? ` for ${tenant}` : ''}`;
+    return { version, binding, url, tenant, label };
   });
 }
 
 export const samePath = (a: URL | undefined, b: URL): boolean =>
   a?.pathname.replace(/\/$/, '') === b.pathname.replace(/\/$/, '');
 
-/** The one that the user pinned or typed, and else the agent's own preference, the draft binding last. */
-export function pickInterface(
-  agent: Agent,
-  address: URL,
-  { transport, version }: Pins,
-): SpokenInterface | undefined {
-  const rank = (entry: SpokenInterface): number =>
-    Number(entry.version === version) * 4 +
-    Number(address.pathname !== '/' && samePath(entry.url, address)) * 2 +
-    Number((entry.transport === 'websocket') === address.protocol.startsWith('ws'));
-  const best = spokenInterfaces(agent)
-    .filter((entry) => !transport || entry.transport === transport)
+/** Prefers the pinned version, then the path that the user typed, then its kind of scheme, then the card's order. */
+export function pickInterface(agent: Agent, address: URL, pins: Pins): UsableInterface | undefined {
+  const rank = ({ version, url }: UsableInterface): number =>
+    Number(version === pins.version) * 4 +
+    Number(address.pathname !== '/' && samePath(url, address)) * 2 +
+    Number(channelOf(url) === channelOf(address));
+  const best = usableInterfaces(agent)
+    .filter(({ binding }) => !pins.transport || binding.transport === pins.transport)
     .sort((a, b) => rank(b) - rank(a))[0];
   // A pinned version overrules the card, which may be wrong.
-  return best && { ...best, version: A2A_VERSIONS.find((known) => known === version) ?? best.version };
+  return best && { ...best, version: A2A_VERSIONS.find((known) => known === pins.version) ?? best.version };
 }
-
-export const linkTo = (
-  live: LiveConnection,
-  { cardUrl }: Agent,
-  { version, transport, url, tenant }: SpokenInterface,
-): Link => ({
-  version,
-  transport,
-  tenant,
-  endpoint: new AdvertisedAddress(live, url, cardUrl, 'card'),
-});

@@ -1,9 +1,11 @@
 /** Reads a card's security schemes, in the shapes of 1.0 and 0.3. */
+import { headerValue } from '../../capture/headers';
+import type { Header } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Flow, Scheme, SchemeDetails } from '../../net/credentials/scheme';
 import { member } from '../member';
 
-/** Each holds, by name, the schemes that together let a client in. */
+/** A client must meet one of these. Each is an object whose keys name the schemes that it needs together. */
 export const requirementsOf = (card: Json): Json[] => [
   ...member(card, 'securityRequirements').items.map((entry) => entry.get('schemes')),
   ...card.get('security').items,
@@ -14,12 +16,17 @@ export function schemesOf(card: Json): Scheme[] {
   const requirements = requirementsOf(card);
   return declared.keys.map((name) => {
     const [type, scheme] = unwrapped(declared.get(name), 'scheme', /security_?scheme$/i);
-    const demands = requirements.map((entry) => entry.get(name)).filter(({ exists }) => exists);
-    const scopes = demands
+    const requiredIn = requirements.map((entry) => entry.get(name)).filter(({ exists }) => exists);
+    const scopes = requiredIn
       .slice(0, 1)
-      .flatMap((demand) => [...demand.strings, ...demand.get('list').strings]);
-    const way = wayOf(type ?? scheme.get('type').string ?? '', scheme, scopes);
-    return { name, description: scheme.get('description').string, isRequired: demands.length > 0, ...way };
+      .flatMap((entry) => [...entry.strings, ...entry.get('list').strings]);
+    const details = detailsOf(type ?? scheme.get('type').string ?? '', scheme, scopes);
+    return {
+      name,
+      description: scheme.get('description').string,
+      isRequired: requiredIn.length > 0,
+      ...details,
+    };
   });
 }
 
@@ -37,7 +44,7 @@ function unwrapped(
 
 const unsupported = (reason: string): SchemeDetails => ({ type: 'unsupported', reason });
 
-function wayOf(type: string, scheme: Json, scopes: string[]): SchemeDetails {
+function detailsOf(type: string, scheme: Json, scopes: string[]): SchemeDetails {
   if (/^http/i.test(type)) return { type: 'http', scheme: scheme.get('scheme').string || 'Bearer' };
   if (/^api_?key/i.test(type)) return apiKey(scheme);
   if (/^oauth/i.test(type)) return oauth(scheme, scopes);
@@ -46,7 +53,7 @@ function wayOf(type: string, scheme: Json, scopes: string[]): SchemeDetails {
   return unsupported(
     /^m(utual_?)?tls/i.test(type)
       ? 'Wirelens presents no client certificate.'
-      : 'Its type is not one of A2A’s.',
+      : 'A2A defines no security scheme of this type.',
   );
 }
 
@@ -81,4 +88,29 @@ function flowOf(flow: Json): Flow | undefined {
     tokenUrl: member(flow, 'tokenUrl').string ?? '',
     refreshUrl: member(flow, 'refreshUrl').string || undefined,
   };
+}
+
+/** The credentials in the user's headers, by the names of the card's schemes. A page cannot put headers on a socket. */
+export function credentialsFor(card: Json, headers: Header[]): Record<string, string> {
+  const found = new Map<string, [name: string, value: string]>();
+  for (const scheme of schemesOf(card)) {
+    const source = sourceOf(scheme);
+    const value = source && valueFrom(source, headers);
+    // One token is not offered under several names.
+    if (value && !found.has(source)) found.set(source, [scheme.name, value]);
+  }
+  return Object.fromEntries(found.values());
+}
+
+/** Where a scheme's credential is: the name of a header or, for Authorization, its prefix, such as "bearer ". */
+function sourceOf(scheme: Scheme): string | undefined {
+  if (scheme.type === 'oauth' || scheme.type === 'openid') return 'bearer ';
+  if (scheme.type === 'http') return `${scheme.scheme.toLowerCase()} `;
+  return scheme.type === 'api-key' ? scheme.key.toLowerCase() : undefined;
+}
+
+function valueFrom(source: string, headers: Header[]): string | undefined {
+  if (!source.endsWith(' ')) return headerValue(headers, source);
+  const value = headerValue(headers, 'authorization');
+  return value?.toLowerCase().startsWith(source) ? value.slice(source.length).trim() : undefined;
 }

@@ -1,7 +1,7 @@
 /** A card's signature is a detached JWS over its RFC 8785 form: https://a2a-protocol.org/v1.0.0/specification/#84-agent-card-signing */
 import canonicalize from 'canonicalize';
 import type { JSONWebKeySet } from 'jose';
-import { decodeUtf8 } from '../../framing/bytes';
+import { decodeUtf8, fromBase64 } from '../../framing/bytes';
 import { Json } from '../../json/json';
 import { asObject, isObject } from '../../json/values';
 import { statusLine } from '../../model/exchanges/exchange';
@@ -16,15 +16,13 @@ const REQUIRED =
   /^\.(name|description|version|capabilities|default(In|Out)putModes|skills(\.(id|name|description|tags))?)$/;
 
 export function protectedHeaderOf(signature: Json): Json | undefined {
-  try {
-    const binary = atob((signature.get('protected').string ?? '').replaceAll('-', '+').replaceAll('_', '/'));
-    return Json.parse(decodeUtf8(Uint8Array.from(binary, (character) => character.charCodeAt(0))));
-  } catch {
-    return undefined;
-  }
+  const bytes = fromBase64(
+    (signature.get('protected').string ?? '').replaceAll('-', '+').replaceAll('_', '/'),
+  );
+  return bytes && Json.tryParse(decodeUtf8(bytes));
 }
 
-/** Where checking a signature would fetch keys from. */
+/** The URL of the keys that a signature names. */
 export const keysAddress = (signature: Json): URL | undefined =>
   httpUrl(protectedHeaderOf(signature)?.get('jku').string ?? '');
 
@@ -37,7 +35,7 @@ export async function verifySignature(live: LiveConnection, card: Json, signatur
   if (!url) return `Not checked: the signature names key ${kid}, but no address to fetch it from.`;
   if (card.plain === undefined) return 'Not checked: the card is nested too deeply.';
 
-  // The user's click lets the relay dial it. Their headers stay with the origins that they trusted.
+  // The user's click lets the relay dial this URL. Their headers still go only to the origins that they trusted.
   live.router.current.trust?.(url.href);
   const request = { method: 'GET', url: url.href, headers: [], purpose: 'signing keys' };
   const exchange = await new Probes(live).ask({ ...request, cause: {}, priority: 'brief' });
@@ -66,7 +64,7 @@ async function verifyAnyForm(card: Json, signature: Json, keySet: JSONWebKeySet)
     signature: signature.get('signature').string ?? '',
   };
   const { signatures: _, ...signed } = asObject(card.plain);
-  // As it was served, as the specification has it, and as the JS SDK does, which drops required members too.
+  // Signers differ: they sign the card as served, as the specification says, or, like the JS SDK, without any empty member.
   const forms = [signed, withoutDefaults(signed, REQUIRED), withoutDefaults(signed)];
   const checks = forms.map(async (form) =>
     flattenedVerify({ ...jws, payload: base64url.encode(canonicalize(form) ?? '') }, keys),

@@ -1,57 +1,57 @@
 import type { Json } from '../../json/json';
 import { BoundedMap } from '../../model/bounded-map';
 import type { Check, FramePlace } from '../../model/checks/check';
-import { hasGaps } from '../../model/checks/race';
+import { ALL_MESSAGES, REQUESTS } from '../../model/checks/evidence';
 import type { Place } from '../../model/checks/rule';
 import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
-import { codeOf } from '../errors';
-import { keptContextId, readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
-import { cardVersion } from './card-version';
-import type { A2aCheck, A2aContext, Answer, Asked, Task } from './check';
-import { inquiryBehind, inquiryIn, isSending, serviceParam, type Inquiry } from './inquiry';
-import { checkDialect } from './messages/versions';
+import { encodingOf } from '../bindings/binding';
+import { isBodyIntact } from '../bindings/http';
+import { bindingOf } from '../bindings/index';
+import { eventIn, keptContextId } from '../events';
+import { describeCall, inferCall, isSending, serviceParam, type A2aCall } from './call';
+import { cardVersion } from './card/version';
+import type { A2aCheck, A2aContext, CheckedCall, ResultReply, Task } from './context';
+import { checkEncoding } from './messages/versions';
 import { reporterFor } from './rule';
 
 const MAX_TASKS = 10_000;
-/** In HTTP+JSON these have routes that any web application might have. */
-const COMMON_ROUTES = new Set(['get', 'list', 'cancel', 'card']);
 
-/** A body that was cut short, or that a HAR left out, is not what the server sent. */
-const isIntact = (exchange: Exchange, isEmpty: boolean): boolean =>
-  (exchange.close?.by ?? 'server') === 'server' && !(isEmpty && hasGaps(exchange));
+const taskKey = ({ endpoint, params }: A2aCall, id: string): string =>
+  `${endpoint} ${params.get('tenant').string ?? ''} ${id}`;
 
-const taskKey = ({ endpoint, call }: Inquiry, id: string): string =>
-  `${endpoint} ${call.params.get('tenant').string ?? ''} ${id}`;
-
-/** Works out once what each message is, and tells the checks. */
+/** Works out once which call and which task each message belongs to, and calls the checks' hooks. */
 export class Dispatcher implements Check {
   readonly #context: A2aContext;
   readonly #checks: A2aCheck[];
-  /** The two hooks that every event of a flood passes through, of just the checks that have them. */
+  /** Every event of a flood passes through these two hooks, so the checks that have them are listed ahead. */
   readonly #onEnvelope: Required<A2aCheck>['envelope'][];
-  readonly #onAnswer: Required<A2aCheck>['answered'][];
-  readonly #asked = new WeakMap<Call, Asked>();
-  readonly #latestOnSocket = new WeakMap<Exchange, Asked>();
+  readonly #onResult: Required<A2aCheck>['result'][];
+  readonly #calls = new WeakMap<Call, CheckedCall>();
+  readonly #latestOnChannel = new WeakMap<Exchange, CheckedCall>();
   readonly #tasks = new BoundedMap<Task>(MAX_TASKS);
 
   constructor(context: A2aContext, checks: A2aCheck[]) {
     this.#context = context;
     this.#checks = checks;
     this.#onEnvelope = checks.flatMap((check) => check.envelope?.bind(check) ?? []);
-    this.#onAnswer = checks.flatMap((check) => check.answered?.bind(check) ?? []);
+    this.#onResult = checks.flatMap((check) => check.result?.bind(check) ?? []);
   }
 
   message(message: Message): void {
-    const { envelope, exchange, from } = message;
+    const { exchange, from } = message;
     if (exchange.request.channel === 'webhook') {
-      for (const check of this.#checks) check.pushed?.(message, message);
+      for (const check of this.#checks) check.push?.(message, message);
       return;
     }
-    const asked = from === 'client' ? this.#readRequest(message) : this.#answeredBy(message);
-    if (exchange.request.restMethod === undefined) for (const hook of this.#onEnvelope) hook(message, asked);
-    if (!asked || from === 'client') return;
-    if (envelope.type === 'result') this.#readResult(asked, envelope.result, message);
-    else if (envelope.type === 'error') this.#readError(asked, envelope.error, message);
+    const binding = bindingOf(exchange);
+    const call = from === 'client' ? this.#readRequest(message) : this.#callAnsweredBy(message);
+    if (binding.hasEnvelopes) for (const hook of this.#onEnvelope) hook(message, call);
+    const endedId = binding.endedStreamId?.(message);
+    if (endedId) return this.#readStreamEnd(endedId, message);
+    if (!call || from === 'client') return;
+    const reply = binding.checks.unwrap ? binding.checks.unwrap(message) : message.envelope;
+    if (reply?.type === 'result') this.#readResult(call, reply.result, message);
+    else if (reply?.type === 'error') this.#readError(call, reply.error, message);
   }
 
   frame(place: FramePlace): void {
@@ -59,106 +59,104 @@ export class Dispatcher implements Check {
     const type = contents[0]?.type;
     if (type === 'message' || type === 'comment' || from === 'client') return;
     if (exchange.request.channel === 'webhook') {
-      for (const check of this.#checks) check.pushed?.(place, undefined);
-    } else if (exchange.call || exchange.isCarrier) this.#readOther(place);
+      for (const check of this.#checks) check.push?.(place, undefined);
+    } else if (exchange.call || exchange.isCarrier) this.#readUnreadable(place);
     else if (exchange.document) this.#readCard(exchange.document, place, false);
   }
 
   closed(exchange: Exchange): void {
-    for (const check of this.#checks) check.closed?.(exchange);
+    const call = exchange.call && this.#calls.get(exchange.call);
+    for (const check of this.#checks) check.closed?.(exchange, call);
   }
 
-  #readRequest(message: Message): Asked | undefined {
-    const { envelope, call } = message;
-    const inquiry = envelope.type === 'request' && call && inquiryIn(call, envelope.json);
-    if (!inquiry || this.#mayBeUnrelated(inquiry)) return undefined;
-    const asked = this.#follow(inquiry);
-    if (asked.taskId !== undefined) asked.task = asked.named = this.#tasks.get(taskKey(asked, asked.taskId));
-    if (asked.transport === 'websocket') this.#latestOnSocket.set(asked.opener, asked);
-    for (const check of this.#checks) check.asked?.(asked, message);
-    return asked;
+  #readRequest(message: Message): CheckedCall | undefined {
+    const { envelope, call: source } = message;
+    const described = envelope.type === 'request' && source && describeCall(source, envelope);
+    if (!described || this.#mayNotBeA2a(described)) return undefined;
+    const call = this.#track(source, described);
+    if (call.taskId !== undefined) call.task = call.namedTask = this.#tasks.get(taskKey(call, call.taskId));
+    if (call.binding.checks.isMultiplexed) this.#latestOnChannel.set(call.http, call);
+    for (const check of this.#checks) check.request?.(call, message);
+    return call;
   }
 
-  #mayBeUnrelated(inquiry: Inquiry): boolean {
+  #mayNotBeA2a(call: A2aCall): boolean {
     return (
-      inquiry.transport === 'http+json' &&
-      inquiry.opener.request.isObserved === true &&
-      COMMON_ROUTES.has(inquiry.verb) &&
-      serviceParam(inquiry, 'A2A-Version') === undefined &&
-      !this.#context.agents.speaks(inquiry)
+      call.binding.checks.ambiguousVerbs.includes(call.verb) &&
+      call.http.request.isObserved === true &&
+      serviceParam(call.serviceParams, 'A2A-Version') === undefined &&
+      !this.#context.agents.speaks(call)
     );
   }
 
-  #answeredBy(message: Message): Asked | undefined {
+  #callAnsweredBy(message: Message): CheckedCall | undefined {
     // What comes on a request's own response answers it, whatever its id says.
-    const call = message.exchange.call ?? (message.envelope.type === 'request' ? undefined : message.call);
-    const known = call && this.#asked.get(call);
-    if (known || !message.exchange.vantage.blindSpots.includes('requests')) return known;
-    const inquiry = inquiryBehind(message);
-    return inquiry && this.#follow(inquiry);
+    const source = message.exchange.call ?? (message.envelope.type === 'request' ? undefined : message.call);
+    const known = source && this.#calls.get(source);
+    if (known || REQUESTS.isMet(message.exchange)) return known;
+    const inferred = inferCall(message);
+    return inferred && this.#track(message.call!, inferred);
   }
 
-  #follow(inquiry: Inquiry): Asked {
-    const asked = { ...inquiry, ...reporterFor(this.#context, inquiry.version), answers: 0 };
-    this.#asked.set(inquiry.call, asked);
-    return asked;
+  #track(source: Call, described: A2aCall): CheckedCall {
+    const call = { ...described, ...reporterFor(this.#context, described.version), replyCount: 0 };
+    this.#calls.set(source, call);
+    return call;
   }
 
-  #readResult(asked: Asked, result: Json, message: Message): void {
-    const { exchange } = message;
-    if (asked.transport === 'http+json') {
-      if (!isSuccess(exchange) || !isIntact(exchange, result.value === undefined)) return;
-      // The specification gives an error in the middle of a stream no form.
-      if (result.get('error').exists) return this.#readError(asked, result.get('error'), message);
-    }
-    const isFirst = ++asked.answers === 1;
-    const event = readEvent(result);
-    const isForeign = event !== undefined && !checkDialect(asked, result, event, message);
-    if (isForeign || !event) asked.isGarbled = true;
-    if (isForeign) return;
-    if (isFirst) this.#context.agents.addAnswer(asked);
-    const task = (asked.task = event && this.#taskOf(asked, event, isFirst));
-    const answer: Answer = { asked, message, result, isFirst, event, state: event && stateOf(event), task };
-    for (const hook of this.#onAnswer) hook(answer);
+  #readResult(call: CheckedCall, result: Json, message: Message): void {
+    const isFirst = ++call.replyCount === 1;
+    const event = eventIn(message);
+    const isMisencoded = event !== undefined && !checkEncoding(call, result, event, message);
+    if (isMisencoded || !event) call.hasUnreadReply = true;
+    if (isMisencoded) return;
+    if (isFirst) this.#context.agents.addAnswer(call);
+    const task = (call.task =
+      event?.taskId === undefined ? undefined : this.#taskOf(call, event.taskId, isFirst));
+    const reply: ResultReply = { call, message, isFirst, result, event, task };
+    for (const hook of this.#onResult) hook(reply);
     if (task && event?.name === 'task') task.contextId = keptContextId(task.contextId, event);
-    // 0.3's HTTP+JSON prints a card by its proto, which is not the card of the specification.
-    if (asked.verb === 'card' && (asked.version === '1.0' || asked.transport !== 'http+json'))
-      this.#readCard(result, message, true);
+    // The card in 0.3's proto is not the card of its specification.
+    if (call.verb === 'card' && encodingOf(call) !== '0.3 proto') this.#readCard(result, message, true);
   }
 
-  #readError(asked: Asked, error: Json, message: Message): void {
-    const code = codeOf(error, asked.transport);
-    const refusal = { asked, message, error, isFirst: ++asked.answers === 1, code };
-    for (const check of this.#checks) check.refused?.(refusal);
+  #readError(call: CheckedCall, error: Json, message: Message): void {
+    const isFirst = ++call.replyCount === 1;
+    const reply = { call, message, isFirst, error, code: call.binding.errors.codeOf(error) };
+    for (const check of this.#checks) check.error?.(reply);
   }
 
-  #readOther(place: FramePlace): void {
+  #readStreamEnd(id: Json, message: Message): void {
+    const source = this.#context.calls.find('client', id, message.exchange);
+    const call = source && this.#calls.get(source);
+    if (call) for (const check of this.#checks) check.streamEnd?.(call, message);
+  }
+
+  #readUnreadable(place: FramePlace): void {
     const { frame, contents, exchange } = place;
     const type = contents[0]?.type;
-    const asked = exchange.call ? this.#asked.get(exchange.call) : this.#latestOnSocket.get(exchange);
-    if (!asked || !(isSuccess(exchange) || exchange.isCarrier)) return;
-    // An event with a name of its own is a keep-alive, unless it holds an object.
-    if (type !== 'event' || frame.text?.startsWith('{')) asked.isGarbled = true;
-    if (type === 'event' || (frame.type === 'unfinished' && hasGaps(exchange))) return;
-    if (isIntact(exchange, type === 'empty'))
-      for (const check of this.#checks) check.unreadable?.(asked, frame.text ?? '', place);
+    const call = exchange.call ? this.#calls.get(exchange.call) : this.#latestOnChannel.get(exchange);
+    if (!call || !(isSuccess(exchange) || exchange.isCarrier)) return;
+    // An SSE event with a name of its own is a keep-alive, unless it holds an object.
+    if (type !== 'event' || frame.text?.startsWith('{')) call.hasUnreadReply = true;
+    if (type === 'event' || (frame.type === 'unfinished' && !ALL_MESSAGES.isMet(exchange))) return;
+    if (isBodyIntact(exchange, type === 'empty'))
+      for (const check of this.#checks) check.unreadable?.(call, frame.text ?? '', place);
   }
 
   #readCard(card: Json, place: Place, isExtended: boolean): void {
     const version = cardVersion(card, place.exchange.request.url);
     if (!version) return;
-    const seen = { card, version, place, isExtended, ...reporterFor(this.#context, version) };
-    this.#context.agents.addCard(seen);
-    for (const check of this.#checks) check.card?.(seen);
+    const checked = { card, version, place, isExtended, ...reporterFor(this.#context, version) };
+    this.#context.agents.addCard(checked);
+    for (const check of this.#checks) check.card?.(checked);
   }
 
-  #taskOf(asked: Asked, event: AgentEvent, isFirst: boolean): Task | undefined {
-    const id = taskIdOf(event);
-    if (id === undefined) return undefined;
-    if (asked.task?.id === id) return asked.task;
-    const key = taskKey(asked, id);
-    // An agent that was started again may count its ids from the start.
-    const isNew = isFirst && isSending(asked) && asked.taskId !== id;
+  #taskOf(call: CheckedCall, id: string, isFirst: boolean): Task | undefined {
+    if (call.task?.id === id) return call.task;
+    const key = taskKey(call, id);
+    // An agent that was restarted may use its old ids again.
+    const isNew = isFirst && isSending(call) && call.taskId !== id;
     if (isNew || !this.#tasks.has(key)) this.#tasks.set(key, { id });
     return this.#tasks.get(key);
   }

@@ -3,7 +3,7 @@ import { DECLARATIONS } from './card/declarations';
 import { CARDS } from './card/metadata';
 import { SECURITY } from './card/security';
 import { Dispatcher } from './dispatcher';
-import { Agents } from './known-agents';
+import { KnownAgents } from './known-agents';
 import { BODIES } from './messages/bodies';
 import { ENVELOPES } from './messages/envelopes';
 import { ERRORS } from './messages/errors';
@@ -17,7 +17,8 @@ import { PUSHES } from './tasks/pushes';
 import { REPLIES } from './tasks/replies';
 import { STREAMS } from './tasks/streams';
 
-const SETS = [
+/** To add a rule, put it in the file of its subject. A new file's set goes here. */
+const RULE_SETS = [
   PAYLOADS,
   CARDS,
   SECURITY,
@@ -35,14 +36,10 @@ const SETS = [
   PUSHES,
 ];
 
-export const A2A_RULES = SETS.flatMap(({ rules }) => rules);
+export const A2A_RULES = RULE_SETS.flatMap(({ rules }) => rules);
 
 export function createA2aChecks(base: CheckContext): Check[] {
-  const context = { ...base, agents: new Agents() };
-  return [
-    new Dispatcher(
-      context,
-      SETS.map((set) => set.create(context)),
-    ),
-  ];
+  const context = { ...base, agents: new KnownAgents() };
+  const checks = RULE_SETS.map((set) => set.create(context));
+  return [new Dispatcher(context, checks)];
 }

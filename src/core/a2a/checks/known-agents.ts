@@ -1,59 +1,68 @@
 import type { Json } from '../../json/json';
 import { BoundedMap } from '../../model/bounded-map';
+import type { Place } from '../../model/checks/rule';
 import { percentDecoded } from '../../net/address';
-import { spokenInterfaces, type SpokenInterface } from '../card/interfaces';
-import type { SeenCard } from './check';
-import { endpointOf, type Inquiry } from './inquiry';
+import { usableInterfaces, type UsableInterface } from '../card/interfaces';
+import type { Version } from '../methods';
+import { endpointOf, type A2aCall } from './call';
 
 const MAX_KEPT = 100;
 
-/** An interface that a call may have been made to, and the card that offers it. */
-export interface Offer {
+export interface ServedCard {
+  card: Json;
+  version: Version;
+  place: Place;
+  isExtended: boolean;
+}
+
+/** An interface that a call may have been made to, and the card that declares it. */
+export interface DeclaredInterface {
   card: Json;
   tenant: string | undefined;
-  /** In HTTP+JSON, what the call's path has between the interface's and the route. */
+  /** The tenant in the call's path, between the interface's path and the route. */
   pathTenant: string | undefined;
 }
 
-/** A tap or a proxy changes the origin, and leaves the path. */
-const pathOf = (address: string): string => endpointOf(address).replace(/^[^/]*\/\/[^/]*/, '');
+/** Only paths are compared, since a tap or a proxy changes the origin. */
+const pathOf = (url: string): string => endpointOf(url).replace(/^[^/]*\/\/[^/]*/, '');
 
-/** What the agents on one connection have shown of themselves. */
-export class Agents {
-  readonly #cards = new BoundedMap<{ card: Json; interfaces: SpokenInterface[] }>(MAX_KEPT);
+/** Remembers the cards seen on one connection, and which endpoints have answered in which version. */
+export class KnownAgents {
+  readonly #cards = new BoundedMap<{ card: Json; interfaces: UsableInterface[] }>(MAX_KEPT);
   readonly #answered = new BoundedMap<true>(MAX_KEPT);
 
-  addCard({ card, version, place, isExtended }: SeenCard): void {
+  addCard({ card, version, place, isExtended }: ServedCard): void {
     const { url } = place.exchange.request;
     if (!URL.canParse(url)) return;
-    const interfaces = spokenInterfaces({ card, cardUrl: new URL(url) }).slice(0, MAX_KEPT);
+    const interfaces = usableInterfaces({ card, cardUrl: new URL(url) }).slice(0, MAX_KEPT);
     this.#cards.set(`${version} ${isExtended} ${endpointOf(url)}`, { card, interfaces });
   }
 
-  addAnswer({ version, endpoint }: Inquiry): void {
+  addAnswer({ version, endpoint }: A2aCall): void {
     this.#answered.set(`${version} ${endpoint}`, true);
   }
 
-  /** The endpoint has given a result in the call's version. */
-  hasAnswered({ version, endpoint }: Inquiry): boolean {
+  /** Whether the endpoint has given a result in the call's version. */
+  hasAnswered({ version, endpoint }: A2aCall): boolean {
     return this.#answered.has(`${version} ${endpoint}`);
   }
 
-  /** There is reason to hold the endpoint to the call's version. */
-  speaks(inquiry: Inquiry): boolean {
-    return this.hasAnswered(inquiry) || this.offersFor(inquiry).length > 0;
+  /** Whether the endpoint is known to speak the call's version, by a result or by a card. */
+  speaks(call: A2aCall): boolean {
+    return this.hasAnswered(call) || this.interfacesFor(call).length > 0;
   }
 
-  offersFor({ version, transport, endpoint }: Inquiry): Offer[] {
-    const path = pathOf(endpoint);
+  interfacesFor(call: A2aCall): DeclaredInterface[] {
+    const path = pathOf(call.endpoint);
     const cut = path.lastIndexOf('/');
     return [...this.#cards.values()].flatMap(({ card, interfaces }) =>
-      interfaces.flatMap(({ url, tenant, ...dialect }): Offer[] => {
-        if (dialect.version !== version || dialect.transport !== transport) return [];
-        const offered = pathOf(url.href);
-        if (offered === path) return [{ card, tenant, pathTenant: undefined }];
+      interfaces.flatMap(({ url, tenant, version, binding }): DeclaredInterface[] => {
+        if (version !== call.version || binding !== call.binding) return [];
+        const declared = pathOf(url.href);
+        if (declared === path) return [{ card, tenant, pathTenant: undefined }];
         // Under an interface without a tenant, a longer path may be another agent's.
-        const isUnder = transport === 'http+json' && tenant !== undefined && offered === path.slice(0, cut);
+        const isUnder =
+          binding.checks.hasTenantInPath && tenant !== undefined && declared === path.slice(0, cut);
         return isUnder ? [{ card, tenant, pathTenant: percentDecoded(path.slice(cut + 1)) }] : [];
       }),
     );

@@ -1,44 +1,48 @@
+/** An A2A rule may hold in 1.0 and in 0.3, and links to each version's own specification. */
 import type { CheckContext } from '../../model/checks/check';
-import type { ReportDetails, Place, Rule } from '../../model/checks/rule';
+import type { Place, ReportDetails, Rule } from '../../model/checks/rule';
+import type { Exchange } from '../../model/exchanges/exchange';
 import type { Version } from '../methods';
 
 export interface A2aRule extends Rule {
+  number: number;
   /** Present if it holds in 0.3 too. */
   legacySpec: string | undefined;
 }
 
-interface Definition extends Omit<Rule, 'scope' | 'spec'> {
-  number: number;
-  /** The anchors of its passages in 1.0 and, if it holds there, in 0.3. */
-  sections: [current: string, legacy?: string];
-}
-
-/** 1.0.0 lacks some of the sections, such as that on custom bindings. */
+/** Links go to 1.0.1, since 1.0.0 lacks some of the sections, such as that on custom bindings. */
 export const specLink = (anchor: string, version: Version = '1.0'): string =>
   `https://a2a-protocol.org/${version === '1.0' ? 'v1.0.1' : 'v0.3.0'}/specification/#${anchor}`;
 
-export const defineRule = ({ sections: [current, legacy], ...rule }: Definition): A2aRule => ({
-  ...rule,
+/** The anchors of a rule's sections in 1.0 and, if it holds there too, in 0.3. */
+export const sections = (
+  current: string,
+  legacy?: string,
+): Pick<A2aRule, 'scope' | 'spec' | 'legacySpec'> => ({
   scope: legacy ? '1.0, 0.3' : '1.0',
   spec: specLink(current),
   legacySpec: legacy && specLink(legacy, '0.3'),
 });
 
-/** Reports on traffic of one version: with that version's links, and not at all for a rule that it lacks. */
-export interface Reporter {
-  report(rule: A2aRule, text: string, place: Place, particulars?: ReportDetails): void;
-  cannotSee(rule: A2aRule, reason: string): void;
+/** Reports on traffic of one version, with that version's links. It skips a rule that does not hold there. */
+export interface VersionReporter {
+  report: (rule: A2aRule, text: string, place: Place, details?: ReportDetails) => void;
+  canCheck: (rule: A2aRule, exchange: Exchange, needs?: ReportDetails['needs']) => boolean;
+  cannotSee: (rule: A2aRule, reason: string) => void;
 }
 
-export function reporterFor(context: CheckContext, version: Version): Reporter {
-  if (version === '1.0')
-    return { report: context.report, cannotSee: (...args) => context.cannotSee(...args) };
+export function reporterFor(
+  { report, canCheck, cannotSee }: CheckContext,
+  version: Version,
+): VersionReporter {
+  if (version === '1.0') return { report, canCheck, cannotSee };
   return {
-    report(rule, text, place, particulars) {
-      if (rule.legacySpec) context.report(rule, text, place, { spec: rule.legacySpec, ...particulars });
+    report(rule, text, place, details) {
+      if (rule.legacySpec) report(rule, text, place, { ...details, spec: details?.spec ?? rule.legacySpec });
     },
+    canCheck: (rule, exchange, needs) => rule.legacySpec !== undefined && canCheck(rule, exchange, needs),
     cannotSee(rule, reason) {
-      if (rule.legacySpec) context.cannotSee(rule, reason);
+      if (rule.legacySpec) cannotSee(rule, reason);
     },
   };
 }

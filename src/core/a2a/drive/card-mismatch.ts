@@ -1,36 +1,26 @@
-/** Recognises refusals which show that a card promised what its agent does not speak. */
+/** Recognises errors which show that an agent does not do what its card declares. */
 import { errorText, METHOD_NOT_FOUND } from '../../framing/json-rpc';
-import type { Json } from '../../json/json';
 import { statusLine, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
-import { A2A_ERRORS, type Reason } from '../errors';
+import { bindingOf } from '../bindings/index';
+import { A2A_ERRORS } from '../errors';
 import { isStreaming } from '../methods';
 
-interface Drift {
+interface CardMismatch {
   of: 'version' | 'streaming';
-  /** What was observed, in words. */
-  refusal: string;
+  /** Such as "SendMessage got HTTP 404 Not Found". */
+  evidence: string;
 }
 
-/** HTTP+JSON puts the status in `code`, and names the error in its details. */
-const isError = (error: Json, reason: Reason): boolean =>
-  error.get('code').number === A2A_ERRORS[reason].code ||
-  error.get('details').items.some((detail) => detail.get('reason').string === reason);
-
-/** For the exchange of a message that starts a task. */
-export function driftIn(exchange: Exchange, reply: Message | undefined): Drift | undefined {
+/** `exchange` is that of a message that starts a task. */
+export function cardMismatchIn(exchange: Exchange, reply: Message | undefined): CardMismatch | undefined {
+  const binding = bindingOf(exchange);
   const error = reply?.envelope.type === 'error' ? reply.envelope.error : undefined;
+  const code = error && binding.errors.codeOf(error);
   const method = exchange.call?.method ?? '';
-  const refusal = `${method} got ${error ? oneLine(errorText(error)) : `HTTP ${statusLine(exchange)}`}`;
-  if (error && isStreaming(method) && isError(error, 'UNSUPPORTED_OPERATION'))
-    return { of: 'streaming', refusal };
-  const isRefused =
-    error && (error.get('code').number === METHOD_NOT_FOUND || isError(error, 'VERSION_NOT_SUPPORTED'));
-  return isRefused || isUnrouted(exchange) ? { of: 'version', refusal } : undefined;
+  const evidence = `${method} got ${error ? oneLine(errorText(error)) : `HTTP ${statusLine(exchange)}`}`;
+  if (isStreaming(method) && code === A2A_ERRORS.UNSUPPORTED_OPERATION.code)
+    return { of: 'streaming', evidence };
+  const isRefused = code === METHOD_NOT_FOUND || code === A2A_ERRORS.VERSION_NOT_SUPPORTED.code;
+  return isRefused || binding.lacksRoute?.(exchange) ? { of: 'version', evidence } : undefined;
 }
-
-/** A REST server has no such route, rather than no such task. */
-export const isUnrouted = ({ request, response, bodyStart }: Exchange): boolean =>
-  request.restMethod !== undefined &&
-  (response?.status === 404 || response?.status === 405) &&
-  !/TASK_NOT_FOUND|-32001/.test(bodyStart);

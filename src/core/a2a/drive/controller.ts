@@ -21,10 +21,10 @@ export class A2aController implements OperationController {
   readonly #follower: TaskFollower;
   readonly #startTask: ((draft: MessageDraft) => void) | undefined;
   /** Absent for a task that a tapped client started. */
-  #first: Transfer | undefined;
+  #firstRequest: Transfer | undefined;
   #lastSteer: MessageDraft | undefined;
   #queued: MessageDraft | undefined;
-  /** One that the driver adds, for trouble beyond this task. */
+  /** An offer that the driver adds, for a problem with the whole connection. */
   offer: Offer | undefined;
 
   constructor(session: Session, operation: Operation, startTask?: (draft: MessageDraft) => void) {
@@ -36,12 +36,12 @@ export class A2aController implements OperationController {
 
   start(request: Prepared): Transfer {
     const { method, id } = this.#operation;
-    const transfer = this.#session.send(method, {
+    const transfer = this.#session.client.send({
       ...request,
       cause: { operation: id },
       priority: 'lasting',
     });
-    return (this.#first = this.#follower.watch(method, transfer, {}));
+    return (this.#firstRequest = this.#follower.watch(method, transfer, {}));
   }
 
   pickUp(): void {
@@ -50,16 +50,16 @@ export class A2aController implements OperationController {
 
   controls(): Controls {
     const { state, taskId, openQuestion: question, wasSent } = this.#operation;
-    const cancelMethod = this.#session.nameOf('cancel');
+    const cancelMethod = this.#session.methodName('cancel');
     if (isFinal(state)) return { effects: {} };
     if (taskId === undefined) {
       const onceSent = followsTask(this.#operation.method)
         ? `sends ${cancelMethod} once the agent names the task`
         : 'stops waiting for the answer';
       const cancel = wasSent ? onceSent : 'sends nothing, as nothing was sent';
-      return { effects: this.#first?.isOpen ? { cancel } : {} };
+      return { effects: this.#firstRequest?.isOpen ? { cancel } : {} };
     }
-    const to = `${question ? this.#replyMethod : this.#session.nameOf('send')} to task ${shortId(taskId)}`;
+    const to = `${question ? this.#replyMethod : this.#session.methodName('send')} to task ${shortId(taskId)}`;
     const answers = question && {
       approve: `sends ${question.data ? 'the data' : 'your reply, or “yes”,'} by ${to}`,
       decline: `sends ${question.data ? 'the data' : '“no”'} by ${to}`,
@@ -73,13 +73,13 @@ export class A2aController implements OperationController {
 
   offers(): Offer[] {
     const { state, taskId } = this.#operation;
-    // Signing in happens out of band, and the task may then go on without a word from us.
+    // Signing in happens out of band, and the task may then go on without a message from us.
     const mayHaveMoved = state === 'unknown' || (state === 'auth-required' && !this.#follower.hasStream);
-    // A tapped client may have left its task, and we ask only when told to.
+    // A tapped client may have abandoned its task, which we poll only when the user asks.
     const isUnwatched = !this.#startTask && isActive(state) && !this.#follower.isWatching;
     const follow = {
       label: 'Follow it again',
-      effect: `sends ${this.#session.nameOf('get')}`,
+      effect: `sends ${this.#session.methodName('get')}`,
       take: () => this.pickUp(),
     };
     return [
@@ -89,14 +89,16 @@ export class A2aController implements OperationController {
     ];
   }
 
-  /** The ways on after a steer that was refused. */
+  /** What the user can do after the agent has refused a steer. */
   #steerOffers(): Offer[] {
     const { state, actions } = this.#operation;
     const draft = this.#lastSteer;
     const last = actions.at(-1);
     if (!draft || !this.#startTask || last?.kind !== 'steer' || last.outcome !== 'refused') return [];
     const queue = (): void => this.#queue(draft);
-    const offers = [{ label: 'Queue it', effect: 'sends the text once the task asks or ends', take: queue }];
+    const offers = [
+      { label: 'Queue it', effect: 'sends the text when the task next asks for input, or ends', take: queue },
+    ];
     const resend = {
       label: 'Cancel and resend',
       effect: 'cancels, then starts a new task in this context',
@@ -105,31 +107,31 @@ export class A2aController implements OperationController {
     return isFinal(state) ? offers : [...offers, resend];
   }
 
-  /** Called after each message, to send what was queued once the task can take it. */
-  review(): void {
+  /** Sends the queued steer, if the task can take it. This is called after each message. */
+  sendQueued(): void {
     const draft = this.#queued;
     const { state, contextId } = this.#operation;
     if (!draft || !(isFinal(state) || isWaiting(state))) return;
     this.#queued = undefined;
     if (isFinal(state)) this.#startTask?.({ ...draft, contextId: contextId ?? null });
-    else this.#tell('steer', draft);
+    else this.#sendMessage('steer', draft);
   }
 
   cancel(): void {
     const cause = this.#session.live.act(this.#operation, 'cancel', this.controls().effects.cancel!);
     if (this.#operation.taskId !== undefined) this.#cancelTask(cause);
-    else if (!this.#first?.exchange) this.#first?.close('cancelled before it was sent');
-    else if (followsTask(this.#operation.method)) void this.#cancelOnceNamed(this.#first, cause);
-    else this.#first.close('cancelled', cause);
+    else if (!this.#firstRequest?.exchange) this.#firstRequest?.close('cancelled before it was sent');
+    else if (followsTask(this.#operation.method)) void this.#cancelOnceNamed(this.#firstRequest, cause);
+    else this.#firstRequest.close('cancelled', cause);
   }
 
   approve(answer: Input | undefined): void {
-    this.#tell('approve', this.#answer('approve', answer));
+    this.#sendMessage('approve', this.#answer('approve', answer));
   }
 
-  /** Never the text in Reply, which may well say yes. */
+  /** Never sends the text in Reply, which may well say yes. */
   decline(answer: Input | undefined): void {
-    this.#tell(
+    this.#sendMessage(
       'decline',
       this.#answer('decline', answer?.type === 'json' ? { ...answer, remark: undefined } : undefined),
     );
@@ -143,12 +145,14 @@ export class A2aController implements OperationController {
           ? answerParts(requireJsonText(text, 'The data'), undefined)
           : [{ type: 'text', text }],
     };
-    this.#tell('steer', this.#lastSteer);
+    this.#sendMessage('steer', this.#lastSteer);
   }
 
   /** A second stream on a task would repeat its events, and some agents refuse one after taking the message. */
   get #replyMethod(): string {
-    return this.#session.nameOf(this.#follower.mayStream && !this.#follower.hasStream ? 'stream' : 'send');
+    return this.#session.methodName(
+      this.#follower.mayStream && !this.#follower.hasStream ? 'stream' : 'send',
+    );
   }
 
   #answer(kind: 'approve' | 'decline', answer: Input | undefined): MessageDraft {
@@ -160,11 +164,11 @@ export class A2aController implements OperationController {
     return { parts: [...answerParts(given, data), ...textParts(words)] };
   }
 
-  #tell(kind: ActionKind, draft: MessageDraft): void {
+  #sendMessage(kind: ActionKind, draft: MessageDraft): void {
     const session = this.#session;
     const operation = this.#operation;
     const { openQuestion: question, taskId, contextId } = operation;
-    const method = question ? this.#replyMethod : session.nameOf('send');
+    const method = question ? this.#replyMethod : session.methodName('send');
     const text = partsText(draft.parts);
     const cause = session.live.act(
       operation,
@@ -174,8 +178,12 @@ export class A2aController implements OperationController {
       question,
     );
     // A blocking send could wait for the whole task.
-    const streams = method === session.nameOf('stream');
-    const params = sendParams(session.link, draft, { taskId, contextId, waits: streams ? undefined : false });
+    const streams = method === session.methodName('stream');
+    const params = sendParams(session.target, draft, {
+      taskId,
+      contextId,
+      waits: streams ? undefined : false,
+    });
     this.#follower.send(method, params, cause, streams ? 'lasting' : 'brief');
   }
 
@@ -184,15 +192,15 @@ export class A2aController implements OperationController {
     this.#lastSteer = undefined;
     this.#session.live.note(
       'queued',
-      `${quoted(partsText(draft.parts))} goes out once the task asks or ends.`,
+      `${quoted(partsText(draft.parts))} will be sent when the task next asks for input, or ends.`,
       { operation: this.#operation.id },
     );
-    this.review();
+    this.sendQueued();
   }
 
   #cancelTask(cause: Cause): void {
     this.#follower.send(
-      this.#session.nameOf('cancel'),
+      this.#session.methodName('cancel'),
       JSON.stringify({ id: this.#operation.taskId }),
       cause,
       'cancel',
@@ -202,12 +210,17 @@ export class A2aController implements OperationController {
 
   async #cancelOnceNamed(first: Transfer, cause: Cause): Promise<void> {
     const { live } = this.#session;
-    const callOff = live.clock.after(CANCEL_PATIENCE_MS, () => {
-      live.note('nothing to cancel', 'The agent named no task, and may work on.', cause, 'operation-lost');
+    const clearTimer = live.clock.after(CANCEL_PATIENCE_MS, () => {
+      live.note(
+        'nothing to cancel',
+        'The agent sent no task id to cancel, so it may still be working.',
+        cause,
+        'operation-lost',
+      );
       first.close('the agent named no task to cancel', cause);
     });
     await first.reply;
-    callOff();
+    clearTimer();
     if (this.#operation.taskId !== undefined && !isFinal(this.#operation.state)) this.#cancelTask(cause);
   }
 }

@@ -4,32 +4,32 @@ import { namesCard } from '../../net/address';
 import type { Detector } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
+import type { Probes } from '../../net/transport/probes';
+import { defaultBindingAt } from '../bindings/index';
 import { interfacesOf } from '../card/card';
 import { pickInterface, type Agent } from '../card/interfaces';
 import { A2aDriver } from './driver';
 import { findCard } from './fetch-card';
 
 export const detectA2a: Detector = async (live, probes) => {
-  const agent =
-    (await findCard(live, probes)) ??
-    assumedAgent(
-      live,
-      probes.made.some(({ exchange }) => [404, 405].includes(exchange.response?.status ?? 0)),
-    );
+  const agent = (await findCard(live, probes)) ?? assumedAgent(live, probes);
   if (!agent) return undefined;
   const chosen = pickInterface(agent, live.address, live.pins);
   if (!chosen) return diagnosisOf(probes.made.at(-1)!, explainInterfaces(agent.card, live.pins.transport));
   const driver = new A2aDriver(live, agent, chosen);
-  return (await driver.openSocket(probes)) ?? driver;
+  return (await driver.openChannel(probes)) ?? driver;
 };
 
-/** Where the user pinned A2A and the server is up but has no card, the address is taken for its endpoint. */
-function assumedAgent(live: LiveConnection, isUp: boolean): Agent | undefined {
+/** If the user pinned A2A and the server has no card, makes one up that has the address as its interface. */
+function assumedAgent(live: LiveConnection, probes: Probes): Agent | undefined {
   const { address, pins } = live;
-  const isSocket = address.protocol.startsWith('ws');
-  if (pins.protocol !== 'a2a' || namesCard(address) || !(isUp || isSocket)) return undefined;
-  live.note('no agent card', 'You pinned A2A, so the address is taken for the agent’s endpoint.');
-  const protocolBinding = pins.transport ?? (isSocket ? 'websocket' : 'json-rpc');
+  // A WebSocket server need not answer HTTP requests at all.
+  const mayBeUp =
+    address.protocol.startsWith('ws') ||
+    probes.made.some(({ exchange }) => [404, 405].includes(exchange.response?.status ?? 0));
+  if (pins.protocol !== 'a2a' || namesCard(address) || !mayBeUp) return undefined;
+  live.note('no agent card', 'You pinned A2A, so Wirelens uses the address as the agent’s endpoint.');
+  const protocolBinding = pins.transport ?? defaultBindingAt(address).transport;
   const card = {
     supportedInterfaces: [{ url: address.href, protocolBinding }],
     capabilities: { streaming: true },
@@ -56,7 +56,7 @@ function explainInterfaces(card: Json, pinned: string | undefined): Explanation 
       : 'This agent offers no interface that Wirelens speaks',
     cause,
     action: pinned
-      ? 'Pin one that it offers, or none.'
+      ? 'Pin a transport that the card lists, or remove the pin.'
       : 'List an interface for A2A 1.0 or 0.3 in the card, over JSONRPC or HTTP+JSON, with an http or https URL.',
   };
 }

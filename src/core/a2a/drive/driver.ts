@@ -3,81 +3,86 @@ import { isMasked } from '../../capture/masking/stand-ins';
 import type { Diagnosis, Identity } from '../../capture/records';
 import { Json } from '../../json/json';
 import type { CatalogItem } from '../../model/catalog';
-import { partsText } from '../../model/operations/content';
 import type { Operation } from '../../model/operations/operation';
 import { oneLine } from '../../model/phrases';
 import { asHttp, originOf } from '../../net/address';
+import { AdvertisedAddress } from '../../net/client/advertised-address';
 import type { OperationController, Prepared, Setting } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { addressedTask, type MessageDraft } from '../../net/client/message-draft';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import type { Probes } from '../../net/transport/probes';
 import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../../net/transport/transfer';
-import { restCallOf } from '../bindings/http-json';
 import { isCard, requiredExtensions } from '../card/card';
-import { linkTo, type Agent, type SpokenInterface } from '../card/interfaces';
+import type { Agent, UsableInterface } from '../card/interfaces';
 import { schemesOf } from '../card/security-schemes';
-import { partsOf } from '../content';
-import { fetchExtendedCard } from '../extended-card';
-import { followsTask, isStreaming, otherVersion, VERBS } from '../methods';
+import { followsTask, isStreaming } from '../methods';
+import { operationTitle } from '../read/describe';
 import { a2aAuditTarget } from './audit-target';
-import { driftIn } from './card-mismatch';
+import { cardMismatchIn } from './card-mismatch';
 import { A2aController } from './controller';
-import { fetchCard } from './fetch-card';
+import { fetchCard, fetchExtendedCard } from './fetch-card';
 import { methodsOf } from './method-catalog';
-import { Session } from './session';
+import { Session, type Target } from './session';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
 import { sendParams, withNewMessageId } from './write-message';
 
+const targetOf = (live: LiveConnection, { cardUrl }: Agent, { url, ...chosen }: UsableInterface): Target => ({
+  ...chosen,
+  endpoint: new AdvertisedAddress(live, url, cardUrl, 'card'),
+});
+
+/** Talks to one agent through one of its card's interfaces. Each task gets an `A2aController`. */
 export class A2aDriver implements Auditable {
   readonly #session: Session;
   readonly #webhook: Webhook;
   readonly #controllers = new Map<Operation, A2aController>();
+  /** What the last check of the card's signatures found. */
   readonly #verdicts: string[] = [];
   #agent: Agent;
-  #chosen: SpokenInterface;
+  #chosen: UsableInterface;
 
-  constructor(live: LiveConnection, agent: Agent, chosen: SpokenInterface) {
+  constructor(live: LiveConnection, agent: Agent, chosen: UsableInterface) {
     this.#agent = agent;
     this.#chosen = chosen;
     this.#webhook = new Webhook(live);
-    this.#session = new Session(live, linkTo(live, agent, chosen));
+    this.#session = new Session(live, targetOf(live, agent, chosen));
     this.#session.extensions = requiredExtensions(agent.card).flatMap(extensionsIn);
-    this.#adopt(agent.card);
+    this.#useCard(agent.card);
   }
 
   get identity(): Identity {
-    const { version, transport, url } = this.#chosen;
+    const { version, binding, url } = this.#chosen;
     return {
       protocol: 'a2a',
       version,
-      transport,
+      transport: binding.transport,
       name: oneLine(this.#agent.card.get('name').string || url.host),
     };
   }
 
-  /** Where the interface is a socket, says why it cannot be opened, if it cannot. */
-  async openSocket(probes: Probes): Promise<Diagnosis | undefined> {
-    const { link, socket, socketPlace, live } = this.#session;
-    if (link.transport !== 'websocket') return undefined;
-    const carrier = socket.open(socketPlace);
+  /** Opens the binding's channel, if it has one. Returns a diagnosis if that fails. */
+  async openChannel(probes: Probes): Promise<Diagnosis | undefined> {
+    const { client, live } = this.#session;
+    const carrier = client.openChannel?.();
+    if (!carrier) return undefined;
     const probe = await probes.run('A2A: open a WebSocket', carrier, channelOpened(carrier));
     return isChannelOpen(carrier) ? undefined : diagnoseProbe(probe, live, probes);
   }
 
-  /** The card was the catalog, unless there is more for those who have signed in. */
+  /** The card has already filled the catalog, so there is only the extended card left to fetch. */
   async start(): Promise<void> {
     this.#session.live.listen((message) => {
-      this.#session.socket.receive(message);
-      this.#webhook.review();
-      if (message.call?.operation) this.#controllers.get(message.call.operation)?.review();
+      this.#session.receive(message);
+      this.#webhook.checkEndedTasks();
+      if (message.call?.operation) this.#controllers.get(message.call.operation)?.sendQueued();
     });
     await fetchExtendedCard(this.#session);
   }
 
   signedIn(): Promise<void> {
-    this.#session.socket.startOver();
+    this.#session.credentialsChanged();
     return fetchExtendedCard(this.#session);
   }
 
@@ -85,7 +90,7 @@ export class A2aDriver implements Auditable {
     const { live } = this.#session;
     const probe = await fetchCard(asHttp(this.#agent.cardUrl).href, live, probes);
     // An agent that was started again may have other capabilities, and another signature.
-    if (probe.exchange.document && isCard(probe.exchange.document)) this.#adopt(probe.exchange.document);
+    if (probe.exchange.document && isCard(probe.exchange.document)) this.#useCard(probe.exchange.document);
     return probe.exchange.response ? undefined : diagnoseProbe(probe, live, probes);
   }
 
@@ -93,19 +98,18 @@ export class A2aDriver implements Auditable {
     const { live } = this.#session;
     // Throws, before there is an operation, for what the binding cannot carry.
     this.prepare(method, params, false);
-    const title = oneLine(partsText(partsOf(Json.parse(params ?? '{}').get('message'))));
-    const operation = live.beginOperation(method, title || method);
+    const operation = live.beginOperation(method, operationTitle(method, Json.parse(params ?? '{}')));
     const controller = this.#addController(operation);
     if (draft?.wantsPush) this.#webhook.expect(operation);
     const transfer = controller.start(this.#session.prepare(method, params, true));
-    if (draft) void this.#checkCard(controller, transfer, draft);
+    if (draft) void this.#offerRetry(controller, transfer, draft);
     return operation;
   }
 
   restMethodOf({ method, url }: Prepared): string | undefined {
-    const { transport, version, endpoint } = this.#session.link;
-    const call = transport === 'http+json' ? restCallOf(method, url, version === '1.0') : undefined;
-    return call && originOf(url) === originOf(endpoint.url) ? VERBS[call.verb][call.version] : undefined;
+    const { binding, version, endpoint } = this.#session.target;
+    if (originOf(url) !== originOf(endpoint.url)) return undefined;
+    return binding.recognise({ method, url, version, body: '' })?.restMethod;
   }
 
   startRaw(operation: Operation, request: Outgoing): void {
@@ -126,8 +130,8 @@ export class A2aDriver implements Auditable {
       : undefined;
     const waits = mode === 'stream' ? undefined : mode === 'block';
     return [
-      session.nameOf(mode === 'stream' ? 'stream' : 'send'),
-      sendParams(session.link, draft, { contextId, waits, push }),
+      session.methodName(mode === 'stream' ? 'stream' : 'send'),
+      sendParams(session.target, draft, { contextId, waits, push }),
     ];
   }
 
@@ -144,9 +148,8 @@ export class A2aDriver implements Auditable {
   }
 
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
-    const { socket, socketPlace } = this.#session;
     const request = this.#session.prepare(method, params, takesId);
-    return request.method === 'SEND' && takesId ? { ...request, carrier: socket.open(socketPlace) } : request;
+    return takesId ? { ...request, carrier: this.#session.client.openChannel?.() } : request;
   }
 
   freshen(params: string): string {
@@ -176,14 +179,14 @@ export class A2aDriver implements Auditable {
   }
 
   settings(): Setting[] {
-    const knobs = {
+    return a2aSettings({
       session: this.#session,
       agent: this.#agent,
       chosen: this.#chosen,
       webhook: this.#webhook,
       verdicts: this.#verdicts,
-    };
-    return a2aSettings({ ...knobs, use: (chosen) => this.#use(chosen) });
+      use: (chosen) => this.#useInterface(chosen),
+    });
   }
 
   #addController(operation: Operation): A2aController {
@@ -192,7 +195,7 @@ export class A2aDriver implements Auditable {
     return controller;
   }
 
-  #adopt(card: Json): void {
+  #useCard(card: Json): void {
     const session = this.#session;
     this.#agent = { ...this.#agent, card };
     this.#verdicts.length = 0;
@@ -201,24 +204,24 @@ export class A2aDriver implements Auditable {
     if (session.live.credentials) session.live.credentials.schemes = schemesOf(card);
   }
 
-  #use(chosen: SpokenInterface): void {
+  #useInterface(chosen: UsableInterface): void {
     const session = this.#session;
-    const isSamePlace = chosen.label === this.#chosen.label;
-    session.link = isSamePlace
-      ? { ...session.link, version: chosen.version }
-      : linkTo(session.live, this.#agent, chosen);
+    const isSameInterface = chosen.label === this.#chosen.label;
+    session.target = isSameInterface
+      ? { ...session.target, version: chosen.version }
+      : targetOf(session.live, this.#agent, chosen);
     this.#chosen = chosen;
     session.live.note('interface changed', `Speaking A2A ${chosen.version} to ${chosen.label}.`);
     session.live.setStatus({ phase: 'connected', identity: this.identity });
   }
 
-  /** Offers a way round where the agent refuses what its card declares. Nothing is sent again unasked. */
-  async #checkCard(controller: A2aController, transfer: Transfer, draft: MessageDraft): Promise<void> {
+  /** If the agent refuses what its card declares, offers to retry in another way. Nothing is sent again unasked. */
+  async #offerRetry(controller: A2aController, transfer: Transfer, draft: MessageDraft): Promise<void> {
     const session = this.#session;
     const declared = this.#chosen;
     const reply = await transfer.reply;
-    const drift = transfer.exchange && driftIn(transfer.exchange, reply);
-    if (!drift) return;
+    const mismatch = transfer.exchange && cardMismatchIn(transfer.exchange, reply);
+    if (!mismatch) return;
     const { cause } = transfer.exchange.request;
     const offer = (label: string, effect: string, change: () => MessageDraft): void => {
       const take = (): void => {
@@ -227,21 +230,21 @@ export class A2aDriver implements Auditable {
       };
       controller.offer = { label, effect: `${effect}, and sends the message again`, take };
     };
-    if (drift.of === 'streaming') {
+    if (mismatch.of === 'streaming') {
       // A message to a task that has ended gets the same error.
       if (addressedTask(draft)) return;
       offer('Retry without streaming', 'polls from now on', () => {
         session.canStream = false;
         return { ...draft, mode: 'poll' };
       });
-      return session.live.note('the agent may not stream', `Observed: ${drift.refusal}.`, cause);
+      return session.live.note('the agent may not stream', `${mismatch.evidence}.`, cause);
     }
-    const version = otherVersion(declared.version);
+    const version = declared.version === '1.0' ? '0.3' : '1.0';
     offer(`Retry in A2A ${version}`, `pins ${version}`, () => {
-      this.#use({ ...declared, version });
+      this.#useInterface({ ...declared, version });
       return draft;
     });
-    const text = `Declared: A2A ${declared.version}. Observed: ${drift.refusal}, as from an agent that speaks ${version}.`;
+    const text = `The card declares A2A ${declared.version}, but ${mismatch.evidence}. The agent may speak only ${version}.`;
     session.live.note('the version may be wrong', text, cause);
   }
 }

@@ -1,28 +1,30 @@
 import type { Header } from '../../capture/records';
 import { asHttp, namesCard, webUrl } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
-import type { Probe, Probes } from '../../net/transport/probes';
+import { Probes, type Probe } from '../../net/transport/probes';
 import { interfacesOf, isCard } from '../card/card';
 import { samePath, type Agent } from '../card/interfaces';
+import { member } from '../member';
+import type { Session } from './session';
 
 const CARD_PATH = '/.well-known/agent-card.json';
-/** Until 0.3. */
+/** Where cards were before 0.3. */
 const OLD_CARD_PATH = '/.well-known/agent.json';
 
 /** Looks for a card at the address, under it, and at its origin. */
 export async function findCard(live: LiveConnection, probes: Probes): Promise<Agent | undefined> {
   const address = asHttp(live.address);
-  const under = address.origin + address.pathname.replace(/\/$/, '');
-  const places = namesCard(address)
+  const base = address.origin + address.pathname.replace(/\/$/, '');
+  const urls = namesCard(address)
     ? [address.href]
-    : [...new Set([CARD_PATH, OLD_CARD_PATH].flatMap((path) => [under + path, address.origin + path]))];
-  for (const place of places) {
-    const { exchange } = await fetchCard(place, live, probes);
+    : [...new Set([CARD_PATH, OLD_CARD_PATH].flatMap((path) => [base + path, address.origin + path]))];
+  for (const cardUrl of urls) {
+    const { exchange } = await fetchCard(cardUrl, live, probes);
     const card = exchange.document;
     if (!card || !isCard(card)) continue;
-    // One origin may serve an agent and much else. Its card counts only if it names the address.
-    const namesAddress = interfacesOf(card).some(({ url }) => samePath(webUrl(url, place), address));
-    if (place.startsWith(under) || namesAddress || live.pins.protocol) {
+    // One origin may serve an agent and much else. A card at its root counts only if it lists the address.
+    const namesAddress = interfacesOf(card).some(({ url }) => samePath(webUrl(url, cardUrl), address));
+    if (cardUrl.startsWith(base) || namesAddress || live.pins.protocol) {
       return { card, cardUrl: new URL(exchange.response?.redirectedTo ?? exchange.request.url) };
     }
   }
@@ -50,4 +52,19 @@ export async function fetchCard(url: string, live: LiveConnection, probes: Probe
   const probe = await get(['A2A-Version', '1.0']);
   const mayBeBlocked = !probe.exchange.response && probe.exchange.vantage.blindSpots.includes('preflights');
   return mayBeBlocked && url.endsWith(CARD_PATH) ? get() : probe;
+}
+
+/** Fetches the extended card, if there is one and the user has credentials. The reader puts it in the catalog. */
+export async function fetchExtendedCard(session: Session): Promise<void> {
+  const { card, live, target } = session;
+  const isOffered =
+    member(card!.get('capabilities'), 'extendedAgentCard').value === true ||
+    member(card!, 'supportsAuthenticatedExtendedCard').value === true;
+  const { headers = [], parameters = [] } = live.credentials ?? {};
+  const isSignedIn = Object.keys(session.credentials).length + headers.length + parameters.length > 0;
+  if (!isOffered || !isSignedIn || !live.trusts(target.endpoint.url)) return;
+  await new Probes(live).attempt(
+    'A2A extended card',
+    session.request(session.methodName('card'), undefined, {}, 'brief'),
+  );
 }

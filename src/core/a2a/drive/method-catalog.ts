@@ -1,21 +1,23 @@
 import type { CatalogItem } from '../../model/catalog';
 import { BOOLEAN, INTEGER, methodItem, objectSchema, STRING } from '../../net/client/method-item';
-import { VERBS, type Dialect, type Verb } from '../methods';
+import { encodingOf, type Dialect } from '../bindings/binding';
+import { VERBS, type Verb } from '../methods';
 
 const TASK = { 'id*': STRING };
 
+/** The methods that the catalog offers beside the agent's skills. */
 export function methodsOf(
-  { version, transport }: Dialect,
+  dialect: Dialect,
   webhook: { url: string | undefined; token: string },
 ): CatalogItem[] {
   const item = (verb: Verb, description: string, fields?: Record<string, object>): CatalogItem =>
-    methodItem(VERBS[verb][version], description, fields);
+    methodItem(VERBS[verb][dialect.version], description, fields);
   const target = {
     'url*': { ...STRING, default: webhook.url },
     token: { ...STRING, default: webhook.url && webhook.token },
     id: STRING,
   };
-  const isCurrent = version === '1.0';
+  const isCurrent = dialect.version === '1.0';
   const config: Record<string, object> = isCurrent
     ? { 'taskId*': STRING, 'id*': STRING }
     : { ...TASK, 'pushNotificationConfigId*': STRING };
@@ -28,15 +30,15 @@ export function methodsOf(
     includeArtifacts: BOOLEAN,
   };
   return [
-    item('get', 'A task as it stands', { ...TASK, historyLength: INTEGER }),
+    item('get', 'A task’s current state', { ...TASK, historyLength: INTEGER }),
     ...(isCurrent ? [item('list', 'One page of the agent’s tasks', listing)] : []),
-    ...(!isCurrent && transport === 'http+json'
+    ...(encodingOf(dialect) === '0.3 proto'
       ? [item('list', 'The agent’s tasks. Optional in 0.3, and missing from its JS SDK')]
       : []),
     item('subscribe', 'Follow a task by its id', TASK),
     item('cancel', 'Cancel a task by its id', TASK),
     item('card', 'The card for a signed-in client'),
-    item('setPush', 'Have a task’s events posted', {
+    item('setPush', 'Send a task’s events to a webhook', {
       'taskId*': STRING,
       ...(isCurrent ? target : { 'pushNotificationConfig*': objectSchema(target) }),
     }),

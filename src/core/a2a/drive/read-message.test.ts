@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { compact, textAt } from '../../json/text';
 import type { MessageDraft } from '../../net/client/message-draft';
-import { VERBS, type Dialect } from '../methods';
+import type { Dialect } from '../bindings/binding';
+import { HTTP_JSON } from '../bindings/http-json';
+import { JSON_RPC } from '../bindings/json-rpc';
+import { VERBS } from '../methods';
 import { readMessage } from './read-message';
 import { sendParams } from './write-message';
 
@@ -22,11 +25,11 @@ const read = (params: object): MessageDraft | undefined =>
   readMessage('http://agent.invalid/rpc', rpc('SendMessage', JSON.stringify(params)));
 
 describe.each<Dialect>([
-  { version: '1.0', transport: 'json-rpc' },
-  { version: '1.0', transport: 'http+json' },
-  { version: '0.3', transport: 'json-rpc' },
-  { version: '0.3', transport: 'http+json' },
-])('A2A $version over $transport', (dialect) => {
+  { version: '1.0', binding: JSON_RPC },
+  { version: '1.0', binding: HTTP_JSON },
+  { version: '0.3', binding: JSON_RPC },
+  { version: '0.3', binding: HTTP_JSON },
+])('A2A $version over $binding.transport', (dialect) => {
   test.each([
     ['stream', undefined],
     ['block', true],
@@ -35,7 +38,7 @@ describe.each<Dialect>([
     const verb = mode === 'stream' ? 'stream' : 'send';
     const params = sendParams(dialect, DRAFT, { taskId: 't1', contextId: 'c1', waits });
     const draft =
-      dialect.transport === 'json-rpc'
+      dialect.binding === JSON_RPC
         ? readMessage('http://agent.invalid/rpc', rpc(VERBS[verb][dialect.version], params))
         : readMessage(`http://agent.invalid/v1/message:${verb}`, params);
     expect(draft).toMatchObject({ mode, contextId: 'c1' });

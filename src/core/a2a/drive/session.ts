@@ -1,114 +1,81 @@
-import { mergeHeaders } from '../../capture/headers';
 import type { Cause, Header } from '../../capture/records';
-import { requestText } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { textAt, withMembers } from '../../json/text';
-import type { Exchange } from '../../model/exchanges/exchange';
+import type { Message } from '../../model/exchanges/exchange';
 import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { credentialHeaders } from '../../net/credentials/index';
 import type { Priority } from '../../net/transport/slots';
-import type { Outgoing, FollowUp, Transfer } from '../../net/transport/transfer';
-import { restRequest } from '../bindings/http-json';
-import { AgentSocket, type SocketPlace } from '../bindings/websocket';
-import { credentialsFor } from '../credentials';
-import { isStreaming, verbOf, VERBS, type Dialect, type Verb } from '../methods';
-import { isUnrouted } from './card-mismatch';
+import type { Transfer } from '../../net/transport/transfer';
+import type { Binding, BindingClient, Credentials, Dialect } from '../bindings/binding';
+import { credentialsFor } from '../card/security-schemes';
+import { isStreaming, VERBS, type Verb } from '../methods';
 
-/** One of an agent's interfaces, as it is used. */
-export interface Link extends Dialect {
+/** The interface that a session sends to. */
+export interface Target extends Dialect {
   endpoint: { readonly url: string };
   tenant?: string | undefined;
-  /** Those that a tapped client sent. */
+  /** The headers of a tapped client, which our requests repeat. */
   headers?: Header[];
 }
 
-/** Writes A2A requests for the dialect and the binding in use. */
+/** Builds and sends requests to one agent, in the version and over the binding of its target. */
 export class Session {
-  readonly socket: AgentSocket;
   canStream = true;
   /** The URIs of the extensions to ask for. */
   extensions: string[] = [];
-  /** Absent for a tapped client, whose headers are borrowed instead. */
+  /** Absent when acting for a tapped client, whose headers hold the credentials. */
   card: Json | undefined;
+  /** One for each binding used so far, since a task may still be running on one that the user has switched from. */
+  readonly #clients = new Map<Binding, BindingClient>();
   #lastId = 0;
 
   constructor(
     readonly live: LiveConnection,
-    public link: Link,
-  ) {
-    this.socket = new AgentSocket(live);
+    public target: Target,
+  ) {}
+
+  get client(): BindingClient {
+    const { binding } = this.target;
+    if (!this.#clients.has(binding)) {
+      const client = binding.createClient(this.live, () => {
+        const { endpoint, headers = [] } = this.target;
+        return { url: endpoint.url, headers, credentials: this.credentials };
+      });
+      this.#clients.set(binding, client);
+    }
+    return this.#clients.get(binding)!;
   }
 
-  /** By the names of the card's schemes. */
-  get credentials(): Record<string, string> {
+  get credentials(): Credentials {
     return this.card ? credentialsFor(this.card, credentialHeaders(this.live)) : {};
   }
 
-  get socketPlace(): SocketPlace {
-    return { url: this.link.endpoint.url, headers: this.link.headers ?? [], credentials: this.credentials };
-  }
-
-  /** Why no request of our own may go out, if that is so. */
-  get whyNotAsk(): string | undefined {
-    return this.link.transport === 'websocket' ? this.socket.whyNotReopen : undefined;
-  }
-
-  nameOf(verb: Verb): string {
-    return VERBS[verb][this.link.version];
+  methodName(verb: Verb): string {
+    return VERBS[verb][this.target.version];
   }
 
   request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
-    return this.send(method, { ...this.prepare(method, params, true), cause, priority });
+    return this.client.send({ ...this.prepare(method, params, true), cause, priority });
   }
 
-  send(method: string, request: Outgoing): Transfer {
-    if (request.method === 'SEND') return this.socket.send(request, this.socketPlace);
-    const isRestSubscription =
-      request.restMethod !== undefined && !request.isRaw && verbOf(method) === 'subscribe';
-    return this.live.send(
-      isRestSubscription ? { ...request, continuation: (exchange) => asGet(request, exchange) } : request,
-    );
-  }
-
+  /** With `takesId`, the next request gets another id. */
   prepare(method: string, given = '{}', takesId: boolean): Prepared {
-    const { version, transport, endpoint, tenant, headers: borrowed = [] } = this.link;
+    const { version, binding, endpoint, tenant, headers = [] } = this.target;
     const id = this.#lastId + 1;
     if (takesId) this.#lastId = id;
-    const params =
-      tenant && textAt(given, 'tenant') === undefined
-        ? withMembers(given, { tenant: JSON.stringify(tenant) })
-        : given;
-    const common = { protocol: 'a2a', hasManyAnswers: isStreaming(method) } as const;
+    const needsTenant = tenant && textAt(given, 'tenant') === undefined;
+    const params = needsTenant ? withMembers(given, { tenant: JSON.stringify(tenant) }) : given;
     const extensions = this.extensions.join(', ');
-    if (transport === 'websocket') {
-      const serviceParams = extensions ? JSON.stringify({ 'A2A-Extensions': extensions }) : undefined;
-      const body = withMembers(requestText(id, method, params), { serviceParams });
-      return { ...common, method: 'SEND', url: endpoint.url, headers: [], body };
-    }
-
-    const request =
-      transport === 'http+json'
-        ? { ...restRequest(method, params, endpoint.url, version), restMethod: method }
-        : { method: 'POST', url: endpoint.url, body: requestText(id, method, params) };
-    const headers: Header[] = [
-      ['Accept', isStreaming(method) ? 'text/event-stream, application/json' : 'application/json'],
-    ];
-    if (request.body !== undefined) headers.unshift(['Content-Type', 'application/json']);
-    // No version header means 0.3, and such a server's CORS list may not allow one.
-    if (version === '1.0') headers.push(['A2A-Version', version]);
-    if (extensions) headers.push([version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions', extensions]);
-    return { ...common, ...request, headers: mergeHeaders(borrowed, headers) };
+    const request = binding.prepare({ id, method, params, version, url: endpoint.url, headers, extensions });
+    return { ...request, protocol: 'a2a', hasManyAnswers: isStreaming(method) };
   }
-}
 
-/** The specification's prose says POST and its proto says GET. */
-function asGet(request: Outgoing, exchange: Exchange): FollowUp | undefined {
-  if (!isUnrouted(exchange)) return undefined;
-  const headers = request.headers.filter(([name]) => name !== 'Content-Type');
-  return {
-    request: { ...request, method: 'GET', headers, body: undefined },
-    title: 'subscribing by GET',
-    text: 'The POST route is not there.',
-  };
+  receive(message: Message): void {
+    for (const client of this.#clients.values()) client.receive?.(message);
+  }
+
+  credentialsChanged(): void {
+    for (const client of this.#clients.values()) client.credentialsChanged?.();
+  }
 }

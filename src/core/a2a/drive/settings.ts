@@ -1,7 +1,8 @@
+/** The settings of an A2A connection. */
 import type { Setting } from '../../net/client/driver';
 import { UsageError } from '../../net/usage-error';
 import { declaredExtensions } from '../card/card';
-import { spokenInterfaces, type Agent, type SpokenInterface } from '../card/interfaces';
+import { usableInterfaces, type Agent, type UsableInterface } from '../card/interfaces';
 import { keysAddress, verifySignature } from '../card/signature';
 import { A2A_VERSIONS } from '../methods';
 import type { Session } from './session';
@@ -9,20 +10,20 @@ import { NEEDS_COMPANION, type Webhook } from './webhook';
 
 const MAX_SIGNATURES = 5;
 
-interface AgentKnobs {
+interface DriverState {
   session: Session;
   agent: Agent;
-  chosen: SpokenInterface;
+  chosen: UsableInterface;
   webhook: Webhook;
   /** What the last check of the card's signatures found. */
   verdicts: string[];
-  use(chosen: SpokenInterface): void;
+  use(chosen: UsableInterface): void;
 }
 
-export function a2aSettings(knobs: AgentKnobs): Setting[] {
-  const { session, agent, chosen, webhook, verdicts } = knobs;
+export function a2aSettings(state: DriverState): Setting[] {
+  const { session, agent, chosen, webhook, verdicts } = state;
   const { live } = session;
-  const interfaces = spokenInterfaces(agent);
+  const interfaces = usableInterfaces(agent);
   const declared = declaredExtensions(agent.card);
   const signatures = agent.card.get('signatures').items.slice(0, MAX_SIGNATURES);
   const keyAddresses = new Set(signatures.flatMap((entry) => keysAddress(entry)?.href ?? []));
@@ -47,19 +48,19 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
       label: 'Interface',
       control: { options: interfaces.map(({ label }) => label) },
       value: chosen.label,
-      set: (label) => knobs.use(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
+      set: (label) => state.use(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
     },
     {
       label: 'Version',
-      hint: 'Overrules the card.',
+      hint: 'Overrides the version that the card declares.',
       control: { options: [...A2A_VERSIONS] },
       value: chosen.version,
       set: (version) =>
-        knobs.use({ ...chosen, version: A2A_VERSIONS.find((known) => known === version) ?? refuse(version) }),
+        state.use({ ...chosen, version: A2A_VERSIONS.find((known) => known === version) ?? refuse(version) }),
     },
     {
       label: 'Extensions',
-      hint: `One URI a line, to ask for. The card declares ${declared.join(', ') || 'none'}.`,
+      hint: `The extensions to request, one URI a line. The card declares ${declared.join(', ') || 'none'}.`,
       control: 'lines',
       value: session.extensions.join('\n'),
       set(lines) {
@@ -71,7 +72,7 @@ export function a2aSettings(knobs: AgentKnobs): Setting[] {
       hint: webhook.url
         ? `Listening at ${webhook.url}`
         : live.router.relay
-          ? 'Gives the push configs an address.'
+          ? 'Opens a webhook on the companion, for push configs to use as their URL.'
           : NEEDS_COMPANION,
       control: 'button',
       value: '',
@@ -87,5 +88,5 @@ function refuse(value: string): never {
   throw new UsageError(`“${value}” is not one of this setting’s options.`);
 }
 
-/** They travel in a header, which holds visible ASCII alone. */
+/** Splits text into URIs. They travel in a header, so only visible ASCII is kept. */
 export const extensionsIn = (text: string): string[] => text.match(/[\x21-\x2b\x2d-\x7e]+/g) ?? [];

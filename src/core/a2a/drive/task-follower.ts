@@ -15,9 +15,9 @@ const MAX_RESUBSCRIPTIONS = 3;
 /** An agent may acknowledge an answer before it leaves the waiting state. */
 const POLLS_AFTER_ANSWER = 2;
 /** How long a stream that was left open has to show what came of an answer. */
-const STREAM_PATIENCE_MS = 2000;
+const SILENT_STREAM_MS = 2000;
 
-/** Keeps sight of one task while it is active: by a stream where it can, and else by polling. */
+/** Follows one task while it is active: by a stream where it can, and else by polling. */
 export class TaskFollower {
   readonly #session: Session;
   readonly #operation: Operation;
@@ -34,7 +34,7 @@ export class TaskFollower {
     this.mayStream = session.canStream && isStreaming(operation.method);
   }
 
-  /** Ours, or a tapped client's. */
+  /** Whether a stream is open on the task: ours, or a tapped client's. */
   get hasStream(): boolean {
     const { stream } = this.#operation;
     return this.#stream?.isOpen === true || (stream?.request.isObserved === true && isOpen(stream));
@@ -48,81 +48,85 @@ export class TaskFollower {
     return this.watch(method, this.#session.request(method, params, cause, priority), cause);
   }
 
-  /** Takes over from a request about the task, if the task is still active when that ends. */
+  /** When this request ends and the task is still active, goes on following it by other requests. */
   watch(method: string, transfer: Transfer, cause: Cause): Transfer {
     if (isStreaming(method)) this.#stream = transfer;
     const { questions, state } = this.#operation;
     const asked = cause.action !== undefined && isWaiting(state) ? questions[0] : undefined;
     void transfer.ended.then(() => {
-      // An action that was refused or cut short leaves it open whether the task still waits.
+      // After an answer that was refused or cut short, only a poll can tell whether the task still waits.
       if (asked && (verbOf(method) === 'send' || asked === this.#operation.questions[0])) {
         this.#pollsOwed = POLLS_AFTER_ANSWER;
-        this.#doubtStream(asked);
+        this.#closeStreamIfSilent(asked);
       }
-      this.#checkNamed(transfer);
+      this.#noteIfUnanswered(transfer);
       return this.#recover();
     });
     return transfer;
   }
 
-  /** Asks once more for a task that was lost from sight. */
+  /** Polls a task that is no longer being followed, and follows it again. */
   pickUp(): void {
     this.#resubscriptions = 0;
-    this.send(this.#session.nameOf('get'), this.#params, { operation: this.#operation.id }, 'brief');
+    this.send(this.#session.methodName('get'), this.#params, { operation: this.#operation.id }, 'brief');
   }
 
   get #params(): string {
     return JSON.stringify({ id: this.#operation.taskId });
   }
 
-  get #isOutOfSight(): boolean {
+  get #needsPolling(): boolean {
     const { state, taskId } = this.#operation;
     const mayMove = isActive(state) || (isWaiting(state) && this.#pollsOwed > 0);
     return mayMove && taskId !== undefined && !this.hasStream && !this.#session.live.isClosed;
   }
 
   /** Some agents leave the first stream open, and write the next turn only to the request that brought it. */
-  #doubtStream(asked: Question): void {
+  #closeStreamIfSilent(asked: Question): void {
     const stream = this.#stream;
     const { live } = this.#session;
     if (!stream?.isOpen) return;
-    live.clock.after(STREAM_PATIENCE_MS, () => {
-      if (this.#operation.questions[0] === asked) stream.close('it has not said what became of the task');
+    live.clock.after(SILENT_STREAM_MS, () => {
+      if (this.#operation.questions[0] === asked) stream.close('it sent nothing after the answer');
     });
   }
 
-  /** On a socket, a request that we let go of or that was half answered has no end of its own on record. */
-  #checkNamed({ exchange }: Transfer): void {
+  /** On a channel, no record shows the end of a request that we gave up or that was half answered, so this writes one. */
+  #noteIfUnanswered({ exchange }: Transfer): void {
     const { id, taskId, state } = this.#operation;
     if (!exchange || taskId !== undefined || !isActive(state)) return;
-    const text = 'It ended before an answer. The work may have gone on.';
+    const text = 'The request ended before the agent answered. The agent may still be working on it.';
     this.#session.live.note('no answer', text, { operation: id }, 'operation-lost');
   }
 
   async #recover(): Promise<void> {
-    if (this.#isRecovering || !this.#isOutOfSight) return;
+    if (this.#isRecovering || !this.#needsPolling) return;
     const session = this.#session;
     const { live } = session;
     const cause = { operation: this.#operation.id };
-    const { whyNotAsk } = session;
-    if (whyNotAsk) return live.note('lost sight of the task', whyNotAsk, cause, 'operation-lost');
+    const { whyNotReopen } = session.client;
+    if (whyNotReopen) return live.note('lost sight of the task', whyNotReopen, cause, 'operation-lost');
     this.#isRecovering = true;
     if (this.mayStream && this.#pollsOwed === 0)
-      live.note('following the task', `It is ${this.#operation.state}, and no stream is open.`, cause);
+      live.note(
+        'following the task',
+        `The task is still ${this.#operation.state}, but no stream is open.`,
+        cause,
+      );
     else await sleep(live.clock, POLL_MS);
 
-    for (const failures = new PollFailures(); this.#isOutOfSight;) {
-      const poll = session.request(session.nameOf('get'), this.#params, cause, 'brief');
+    for (const failures = new PollFailures(); this.#needsPolling;) {
+      const poll = session.request(session.methodName('get'), this.#params, cause, 'brief');
       const reply = await poll.reply;
       this.#pollsOwed = Math.max(this.#pollsOwed - 1, 0);
-      if (!this.#isOutOfSight || !failures.allows(live, this.#operation, poll, reply)) break;
+      if (!this.#needsPolling || !failures.allows(live, this.#operation, poll, reply)) break;
       if (
         reply?.envelope.type === 'result' &&
         this.mayStream &&
         this.#resubscriptions++ < MAX_RESUBSCRIPTIONS
       ) {
         this.#pollsOwed = 0;
-        this.send(session.nameOf('subscribe'), this.#params, cause, 'lasting');
+        this.send(session.methodName('subscribe'), this.#params, cause, 'lasting');
       } else await sleep(live.clock, POLL_MS);
     }
     this.#isRecovering = false;

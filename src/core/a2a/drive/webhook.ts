@@ -7,12 +7,12 @@ import { channelOpened, type Transfer } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 
 /** How long after its end a task's pushes may still be on their way. */
-const PUSH_PATIENCE_MS = 2000;
+const LATE_PUSH_MS = 2000;
 
 export const NEEDS_COMPANION =
   'A page alone cannot receive webhooks. Run the companion (the wirelens command), which can.';
 
-/** The address at which the companion takes one agent's push notifications. */
+/** An address on the companion that receives one agent's push notifications. */
 export class Webhook {
   readonly token = randomId();
   readonly #live: LiveConnection;
@@ -33,15 +33,13 @@ export class Webhook {
     const live = this.#live;
     if (!live.router.relay) throw new UsageError(NEEDS_COMPANION);
     if (!this.#channel?.isOpen) {
-      const request = {
+      this.#channel = live.send({
         method: 'LISTEN',
         url: 'webhook:',
         headers: [],
         purpose: 'receive push notifications',
-      };
-      this.#channel = live.send({
-        ...request,
         channel: 'webhook',
+        // A push is a bare event, as in HTTP+JSON, and not a JSON-RPC message.
         restMethod: 'push',
         protocol: 'a2a',
         cause: {},
@@ -58,12 +56,12 @@ export class Webhook {
     this.#expected.add(operation);
   }
 
-  /** Says so when a task that was to be pushed has ended with no push. */
-  review(): void {
+  /** Adds a note for each task that asked for push notifications and has ended without any. */
+  checkEndedTasks(): void {
     for (const operation of this.#expected) {
       if (!isFinal(operation.state)) continue;
       this.#expected.delete(operation);
-      this.#live.clock.after(PUSH_PATIENCE_MS, () => {
+      this.#live.clock.after(LATE_PUSH_MS, () => {
         if (operation.pushes > 0 || operation.taskId === undefined) return;
         const text = `The task has ended, and nothing reached ${this.url}. The agent did not post, or cannot reach this machine’s loopback.`;
         this.#live.note('no push arrived', text, { operation: operation.id });

@@ -1,21 +1,21 @@
-/** Writes a message in each of the three JSON shapes. */
+/** Writes a message in each of the three encodings. */
 import { arrayText, compact, membersOf, textAt, withMembers } from '../../json/text';
 import type { MessageDraft } from '../../net/client/message-draft';
 import { randomId } from '../../net/random-id';
 import { requireObjectText } from '../../net/usage-error';
-import type { Dialect } from '../methods';
+import { encodingOf, type Dialect, type Encoding } from '../bindings/binding';
 
 type DraftPart = MessageDraft['parts'][number];
 
-export interface Sending {
+interface SendOptions {
   taskId?: string | undefined;
   contextId?: string | undefined;
-  /** Absent for a stream. */
+  /** Whether the response is to wait for the task to end. Absent for a stream. */
   waits?: boolean | undefined;
   push?: { url: string; token: string } | undefined;
 }
 
-interface Shape {
+interface Writer {
   head: object;
   partsKey: string;
   part(part: DraftPart): string;
@@ -28,7 +28,7 @@ const json = (value: object): string => JSON.stringify(value);
 const merged = (first: string, second = '{}'): string =>
   withMembers(first, Object.fromEntries(membersOf(second)));
 
-const CURRENT: Shape = {
+const CURRENT: Writer = {
   head: { role: 'ROLE_USER' },
   partsKey: 'parts',
   part(part) {
@@ -41,7 +41,7 @@ const CURRENT: Shape = {
   pushKey: 'taskPushNotificationConfig',
 };
 
-const LEGACY_RPC: Shape = {
+const LEGACY: Writer = {
   head: { kind: 'message', role: 'user' },
   partsKey: 'parts',
   part(part) {
@@ -57,8 +57,8 @@ const LEGACY_RPC: Shape = {
   pushKey: 'pushNotificationConfig',
 };
 
-const LEGACY_REST: Shape = {
-  ...LEGACY_RPC,
+const LEGACY_PROTO: Writer = {
+  ...LEGACY,
   head: CURRENT.head,
   partsKey: 'content',
   part(part) {
@@ -70,15 +70,17 @@ const LEGACY_REST: Shape = {
   pushKey: 'pushNotification',
 };
 
-export function sendParams({ version, transport }: Dialect, draft: MessageDraft, sending: Sending): string {
-  const shape = version === '1.0' ? CURRENT : transport === 'http+json' ? LEGACY_REST : LEGACY_RPC;
-  const { taskId, contextId, waits, push } = sending;
-  const parts = draft.parts.map((part) => withMembers(shape.part(part), { metadata: part.metadata }));
-  const message = withMembers(json({ messageId: randomId(), ...shape.head, taskId, contextId }), {
-    [shape.partsKey]: arrayText(parts),
+const WRITERS: Record<Encoding, Writer> = { '1.0': CURRENT, '0.3': LEGACY, '0.3 proto': LEGACY_PROTO };
+
+export function sendParams(dialect: Dialect, draft: MessageDraft, options: SendOptions): string {
+  const writer = WRITERS[encodingOf(dialect)];
+  const { taskId, contextId, waits, push } = options;
+  const parts = draft.parts.map((part) => withMembers(writer.part(part), { metadata: part.metadata }));
+  const message = withMembers(json({ messageId: randomId(), ...writer.head, taskId, contextId }), {
+    [writer.partsKey]: arrayText(parts),
     metadata: draft.metadata,
   });
-  const configuration = json({ ...(waits !== undefined && shape.waiting(waits)), [shape.pushKey]: push });
+  const configuration = json({ ...(waits !== undefined && writer.waiting(waits)), [writer.pushKey]: push });
   const others = compact(requireObjectText(draft.otherParams ?? '{}', 'The other params'));
   const settings = merged(configuration, textAt(others, 'configuration'));
   return withMembers(others, {
@@ -87,7 +89,7 @@ export function sendParams({ version, transport }: Dialect, draft: MessageDraft,
   });
 }
 
-/** An agent may take a message id that it has seen for a duplicate. */
+/** An agent may drop a message as a duplicate if it has seen its id. */
 export function withNewMessageId(params: string): string {
   const message = textAt(params, 'message');
   if (!message?.startsWith('{')) return params;

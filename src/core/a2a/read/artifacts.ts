@@ -3,7 +3,7 @@ import type { AgentEvent } from '../events';
 import { member } from '../member';
 
 interface ArtifactWrite {
-  /** Its name, or a number for one that has none. */
+  /** The artifact's id or name, or a number if it has neither. */
   key: string | number;
   artifact: Json;
   appends: boolean;
@@ -12,7 +12,7 @@ interface ArtifactWrite {
 const nameOf = (artifact: Json): string | undefined =>
   member(artifact, 'artifactId').string || artifact.get('name').string || undefined;
 
-/** Says which artifact each piece of an event belongs to. None is lost for a missing or repeated id. */
+/** Works out which artifacts an event writes to, so that none is lost for a missing or repeated id. */
 export class ArtifactKeys {
   #unnamed = 0;
 

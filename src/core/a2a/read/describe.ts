@@ -1,11 +1,11 @@
+/** What the timeline and the detail pane show of an A2A message. */
 import { errorText, type Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { partsText, textParts, type Part } from '../../model/operations/content';
-import { joined, quoted, shortId } from '../../model/phrases';
+import { joined, oneLine, quoted, shortId } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
-import { partsOf } from '../content';
-import { lastWordIn } from '../conversation';
-import { readEvent, taskIdOf, type AgentEvent } from '../events';
+import { lastAgentMessage, partsOf } from '../content';
+import { readEvent, type AgentEvent } from '../events';
 import { AUTHENTICATE } from '../methods';
 
 export function describeA2a(envelope: Envelope): Caption | undefined {
@@ -15,20 +15,24 @@ export function describeA2a(envelope: Envelope): Caption | undefined {
   }
   const event = envelope.type === 'result' ? readEvent(envelope.result) : undefined;
   if (!event) return undefined;
-  // Enough of the id to tell concurrent tasks apart.
   return {
     label: event.body.get('kind').string ?? event.name,
-    summary: joined(taskIdOf(event)?.slice(0, 4), eventSummary(event)),
+    // Four characters of the id are enough to tell concurrent tasks apart.
+    summary: joined(event.taskId?.slice(0, 4), eventSummary(event)),
   };
 }
 
+export const operationTitle = (method: string, params: Json): string =>
+  oneLine(partsText(partsOf(params.get('message')))) || method;
+
+/** The task that a request's params name. */
+export const taskIdIn = (params: Json): string | undefined =>
+  params.get('message').get('taskId').string ?? params.get('taskId').string ?? params.get('id').string;
+
 function requestSummary(params: Json): string {
   const message = params.get('message');
-  const taskId =
-    message.get('taskId').string ??
-    params.get('taskId').string ??
-    params.get('id').string ??
-    params.get('name').string?.split('/')[1];
+  // 0.3's proto names a task by its path: tasks/ID.
+  const taskId = taskIdIn(params) ?? params.get('name').string?.split('/')[1];
   return joined(
     message.exists && quoted(partsText(partsOf(message))),
     taskId && `task ${shortId(taskId)}`,
@@ -36,11 +40,9 @@ function requestSummary(params: Json): string {
   );
 }
 
-function eventSummary(event: AgentEvent): string {
-  const { name, body } = event;
-  const said = partsText(partsOf(body.get('status').get('message')));
+function eventSummary({ name, body }: AgentEvent): string {
   if (name === 'message') return quoted(partsText(partsOf(body)));
-  if (name !== 'artifactUpdate') return said;
+  if (name !== 'artifactUpdate') return partsText(partsOf(body.get('status').get('message')));
   const artifact = body.get('artifact');
   return joined(
     artifact.get('name').string ?? shortId(artifact.get('artifactId').string),
@@ -62,5 +64,5 @@ export function renderA2a(envelope: Envelope): Part[] {
     body.get('status').get('message'),
   ];
   const parts = holders.flatMap((holder) => partsOf(holder));
-  return parts.length > 0 ? parts : lastWordIn(body);
+  return parts.length > 0 ? parts : lastAgentMessage(body);
 }

@@ -12,9 +12,10 @@ import { whyUndelivered } from '../../model/operations/delivery';
 import type { Moment, Operation } from '../../model/operations/operation';
 import { isFinal } from '../../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
+import { bindingOf } from '../bindings/index';
 import { fillCatalog, isCard } from '../card/card';
-import { readEvent, stateOf, taskIdOf, type AgentEvent } from '../events';
-import { followsTask, isStreaming, STREAM_END, CANCEL_STREAM, verbOf } from '../methods';
+import { eventIn, type AgentEvent } from '../events';
+import { followsTask, isStreaming, verbOf } from '../methods';
 import { TaskReader } from './task-reader';
 
 /** Reads one A2A connection: the card into the catalog, and task events into operations. */
@@ -34,30 +35,26 @@ export class A2aReader implements Reader {
 
   message(message: Message): RowFacts {
     const { envelope, call, exchange, from } = message;
-    if (from === 'client' && envelope.type === 'notification' && envelope.method === CANCEL_STREAM)
-      return this.#readStreamEnd(envelope.params, message);
+    const endedId = envelope.type === 'notification' && bindingOf(exchange).endedStreamId?.(message);
+    if (endedId) return this.#readStreamEnd(endedId, message);
     if (from === 'client') return call ? this.#readRequest(call) : {};
-    if (envelope.type === 'notification' && envelope.method === STREAM_END)
-      return this.#readStreamEnd(envelope.params, message);
     if (envelope.type === 'error' && call) this.#readError(call, envelope.error, message);
     if (envelope.type !== 'result') return {};
 
-    const event = readEvent(envelope.result);
-    const state = event && stateOf(event);
+    const event = eventIn(message);
+    const state = event?.state;
     if (!call)
-      return event && exchange.request.channel === 'webhook'
-        ? { state, ...this.#readPush(event, message) }
-        : { state };
+      return event && exchange.request.channel === 'webhook' ? this.#readPush(event, message) : { state };
     this.#readResult(call, envelope.result, event, message);
     const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
   }
 
-  /** Once there is a task, a request's end says nothing about it: the agent works on. */
+  /** The end of a request ends its operation only if there is no task yet. A task outlives its requests. */
   ended(exchange: Exchange, { at }: Moment): void {
     const { operation, call } = exchange;
     if (!operation || !call) return;
-    // It was given up with a better reason than its end can give.
+    // It has already been given up, with a better reason than we could give here.
     if (operation.taskId === undefined && operation.state === 'unknown') return;
     if (operation.taskId !== undefined) {
       const why = exchange.request.isObserved && !call.answered && whyUndelivered(exchange);
@@ -85,8 +82,8 @@ export class A2aReader implements Reader {
     if (!followsTask(operation.method)) {
       operation.closingParts = [{ type: 'data', json: result.text || 'null' }];
       operation.enter('completed', message.at);
-      // A get or a cancel by id may be the only word that a waiting task has ended.
-      if (event?.name === 'task' && isFinal(stateOf(event) ?? 'unknown')) {
+      // A get or a cancel by id may be the only sign that a waiting task has ended.
+      if (event?.name === 'task' && isFinal(event.state ?? 'unknown')) {
         const owner = this.#ownerOf(event);
         if (owner) this.#taskOf(owner).event(event, call.exchange, message);
       }
@@ -102,8 +99,8 @@ export class A2aReader implements Reader {
     if (isOnChannel(exchange)) this.#endStream(call, moment);
   }
 
-  #readStreamEnd(params: Json, message: Message): RowFacts {
-    const ended = this.#context.calls.find('client', params.get('id'), message.exchange);
+  #readStreamEnd(id: Json, message: Message): RowFacts {
+    const ended = this.#context.calls.find('client', id, message.exchange);
     if (ended) this.#endStream(ended, message);
     return { operation: ended?.operation };
   }
@@ -119,11 +116,10 @@ export class A2aReader implements Reader {
       operation.pushes++;
       this.#taskOf(operation).event(event, message.exchange, message);
     }
-    return { kind: 'event', method: event.name, operation };
+    return { kind: 'event', method: event.name, state: event.state, operation };
   }
 
-  #ownerOf(event: AgentEvent): Operation | undefined {
-    const taskId = taskIdOf(event);
+  #ownerOf({ taskId }: AgentEvent): Operation | undefined {
     return [...this.#tasks.keys()].findLast((candidate) => taskId && candidate.taskId === taskId);
   }
 

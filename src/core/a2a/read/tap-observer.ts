@@ -1,9 +1,6 @@
 import { headerValue } from '../../capture/headers';
-import type { Identity, RequestRecord } from '../../capture/records';
-import { Json } from '../../json/json';
-import { parseJson } from '../../json/parse';
+import type { Identity, Header } from '../../capture/records';
 import type { Message } from '../../model/exchanges/exchange';
-import { partsText } from '../../model/operations/content';
 import type { Operation } from '../../model/operations/operation';
 import { isFinal } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
@@ -11,67 +8,63 @@ import { hostOf } from '../../net/address';
 import type { OperationController } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/protocol-module';
-import { restCallOf } from '../bindings/http-json';
-import { partsOf } from '../content';
+import type { Dialect, RecognisedCall } from '../bindings/binding';
+import { bindingOfRequest, BINDINGS, recogniseCall } from '../bindings/index';
 import { A2aController } from '../drive/controller';
-import { Session, type Link } from '../drive/session';
-import { SUBPROTOCOL, verbOf, VERBS, versionOf } from '../methods';
+import { Session } from '../drive/session';
+import { VERBS } from '../methods';
+import { operationTitle, taskIdIn } from './describe';
 
-/** What belongs to one request or one hop. The rest, such as credentials, the agent will want from us too. */
-const OWN_HEADERS =
+/** Headers that belong to one request or one hop. The agent will want the rest, such as credentials, from us too. */
+const PER_REQUEST_HEADERS =
   /^(host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|(accept|content|sec)(-.*)?)$/i;
 
-interface SeenCall {
-  method: string;
-  params: Json;
-  taskId: string | undefined;
-  link: Link;
-}
-
+/** Groups someone else's A2A requests into one operation for each task, and lets the user act on those tasks. */
 export class A2aTapObserver implements TapObserver {
   readonly #live: LiveConnection;
   readonly #tasks = new Map<Operation, { session: Session; controller: OperationController }>();
-  /** Those of the tasks that the user acts on, which alone may have a socket of our own. */
+  /** The sessions of the tasks that the user acts on. Only these can have a channel of our own. */
   readonly #sessionsInUse = new Set<Session>();
-  #lastLink: Link | undefined;
+  #lastCall: Dialect | undefined;
   #cardExchange: number | undefined;
 
   constructor(live: LiveConnection) {
     this.#live = live;
   }
 
-  attribute(sighting: ObservedRequest): Attribution | undefined {
-    const { request } = sighting;
+  attribute({ request, envelope, body }: ObservedRequest): Attribution | undefined {
     // A file may say which protocol a request belongs to.
     if (request.protocol === 'mcp') return undefined;
-    const followed = this.#live.recorder.model.exchanges.get(request.follows);
     if (/\/\.well-known\/agent(-card)?\.json/.test(request.url)) {
       this.#cardExchange = request.exchange;
       return {};
     }
-    const call = this.#callIn(sighting);
+    const { exchanges } = this.#live.recorder.model;
+    const followed = exchanges.get(request.follows);
+    // A message on a channel has the URL and the headers of its handshake.
+    const http = exchanges.get(request.carrier)?.request ?? request;
+    const { url, channel, headers } = http;
+    const version = headerValue(headers, 'a2a-version');
+    const call = recogniseCall({ method: request.method, url, channel, version, body, envelope });
     if (call) {
-      this.#lastLink = call.link;
-      return {
-        operation: followed?.operation ?? this.#operationFor(call),
-        restMethod: call.link.transport === 'http+json' ? call.method : undefined,
-      };
+      this.#lastCall = call;
+      const operation = followed?.operation ?? this.#operationFor(call, headers);
+      return { operation, restMethod: call.restMethod };
     }
     if (followed?.request.protocol === 'a2a') return { operation: followed.operation };
-    // A saved response, whose request only a placeholder stands for. Its events are read as any message's are.
-    if (request.protocol && request.restMethod)
-      return { operation: this.#live.beginOperation(VERBS.stream['1.0'], 'A saved response') };
-    if (request.protocol) return {};
-    const opener = this.#openerOf(request);
-    return headerValue(opener.headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) ? {} : undefined;
+    if (!request.protocol) return BINDINGS.some((binding) => binding.isHandshake?.(http)) ? {} : undefined;
+    if (bindingOfRequest(request).hasEnvelopes) return {};
+    // This request is the placeholder of a saved response, whose events are read like those of any message.
+    return { operation: this.#live.beginOperation(VERBS.stream['1.0'], 'A saved response') };
   }
 
   identify(message: Message): Identity | undefined {
-    for (const session of this.#sessionsInUse) session.socket.receive(message);
-    if (!this.#lastLink) return undefined;
-    const { version, transport } = this.#lastLink;
-    const name = this.#live.recorder.model.exchanges.get(this.#cardExchange)?.document?.get('name').string;
-    return { protocol: 'a2a', version, transport, name: oneLine(name ?? hostOf(this.#live.address)) };
+    for (const session of this.#sessionsInUse) session.receive(message);
+    if (!this.#lastCall) return undefined;
+    const { version, binding } = this.#lastCall;
+    const card = this.#live.recorder.model.exchanges.get(this.#cardExchange)?.document;
+    const name = oneLine(card?.get('name').string ?? hostOf(this.#live.address));
+    return { protocol: 'a2a', version, transport: binding.transport, name };
   }
 
   controllerOf(operation: Operation): OperationController | undefined {
@@ -80,63 +73,13 @@ export class A2aTapObserver implements TapObserver {
     return task?.controller;
   }
 
-  #openerOf(request: RequestRecord): RequestRecord {
-    return this.#live.recorder.model.exchanges.get(request.carrier)?.request ?? request;
-  }
-
-  #callIn({ request, envelope, body }: ObservedRequest): SeenCall | undefined {
-    const opener = this.#openerOf(request);
-    const headers = opener.headers.filter(([name]) => !OWN_HEADERS.test(name));
-    if (envelope?.type === 'request') {
-      const { method, params } = envelope;
-      const verb = verbOf(method);
-      // MCP has methods under tasks/ too, whose params are spelled differently.
-      if (!verb || (/^tasks\/\w+$/.test(method) && !params.get('id').exists)) return undefined;
-      const version = versionOf(method)!;
-      const link: Link = {
-        version,
-        transport: opener.channel === 'websocket' ? 'websocket' : 'json-rpc',
-        endpoint: opener,
-        tenant: params.get('tenant').string,
-        headers,
-      };
-      return {
-        method,
-        params,
-        link,
-        taskId:
-          params.get('message').get('taskId').string ??
-          params.get('taskId').string ??
-          params.get('id').string,
-      };
-    }
-    const rest =
-      !envelope &&
-      restCallOf(request.method, request.url, headerValue(request.headers, 'a2a-version') === '1.0');
-    if (!rest) return undefined;
-    const params = Json.parse(parseJson(body).ok ? body : '{}');
-    const link: Link = {
-      version: rest.version,
-      transport: 'http+json',
-      endpoint: { url: rest.base },
-      headers,
-    };
-    return {
-      method: VERBS[rest.verb][rest.version],
-      params,
-      link,
-      taskId: rest.taskId ?? params.get('message').get('taskId').string,
-    };
-  }
-
-  #operationFor({ method, params, taskId, link }: SeenCall): Operation {
+  #operationFor(call: RecognisedCall & Dialect, seenHeaders: Header[]): Operation {
+    const { method, params, version, binding, url, tenant, taskId = taskIdIn(params) } = call;
     const earlier = taskId && [...this.#tasks.keys()].findLast((operation) => operation.taskId === taskId);
     if (earlier && !(isFinal(earlier.state) && params.get('message').exists)) return earlier;
-    const operation = this.#live.beginOperation(
-      method,
-      oneLine(partsText(partsOf(params.get('message')))) || method,
-    );
-    const session = new Session(this.#live, link);
+    const operation = this.#live.beginOperation(method, operationTitle(method, params));
+    const headers = seenHeaders.filter(([name]) => !PER_REQUEST_HEADERS.test(name));
+    const session = new Session(this.#live, { version, binding, endpoint: { url }, tenant, headers });
     this.#tasks.set(operation, { session, controller: new A2aController(session, operation) });
     return operation;
   }

@@ -4,9 +4,9 @@ import { didNotArrive } from '../../model/operations/action';
 import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isFinal, isWaiting, type State } from '../../model/operations/states';
-import { partsOf } from '../content';
-import { addTurn, lastWordIn } from '../conversation';
-import { keptContextId, stateOf, taskIdOf, type AgentEvent } from '../events';
+import { bindingOf } from '../bindings/index';
+import { addTurn, lastAgentMessage, partsOf } from '../content';
+import { keptContextId, type AgentEvent } from '../events';
 import { versionOf } from '../methods';
 import { questionIn } from '../questions';
 import { ArtifactKeys } from './artifacts';
@@ -16,9 +16,9 @@ export class TaskReader {
   readonly #operation: Operation;
   readonly #artifactKeys = new ArtifactKeys();
   #lastStatus: { row: number; source: Exchange } | undefined;
-  /** A final snapshot brought the artifacts, so chunks still on their way would be doubles. */
-  #isWhole = false;
-  /** A function call that has had no function response yet. */
+  /** A final snapshot brought the artifacts, so chunks that are still on their way would be duplicates. */
+  #hasFinalArtifacts = false;
+  /** A question that is an ADK function call, and has had no function response yet. */
   #pendingCall: Question | undefined;
 
   constructor(operation: Operation) {
@@ -29,26 +29,26 @@ export class TaskReader {
   event(event: AgentEvent, source: Exchange, message: Message): void {
     const operation = this.#operation;
     const { name, body } = event;
-    // Not for each chunk of a flood.
+    // This is skipped for the chunks of a flood.
     if (name !== 'artifactUpdate' || !operation.contextId)
       operation.contextId = keptContextId(operation.contextId, event);
     if (name === 'message') return this.#readMessage(body, message);
-    if (!isFinal(operation.state)) operation.taskId ??= taskIdOf(event);
+    if (!isFinal(operation.state)) operation.taskId ??= event.taskId;
     if (name === 'artifactUpdate') {
-      if (!this.#isWhole && !this.#isAside(source) && source.request.channel !== 'webhook')
+      if (!this.#hasFinalArtifacts && !this.#isBesideStream(source) && source.request.channel !== 'webhook')
         this.#writeArtifacts(event, source);
       return;
     }
     for (const turn of body.get('history').items) this.addTurn(turn);
     this.addTurn(body.get('status').get('message'));
-    const state = stateOf(event) ?? operation.state;
+    const state = event.state ?? operation.state;
     if (isFinal(operation.state)) return this.#readAfterEnd(event, source);
-    if (!this.#counts(event, state, source)) return;
+    if (!this.#isCurrent(event, state, source)) return;
 
     // Chunks that were on their way when a cancel came are still to be shown.
-    if (state !== 'canceled' || !this.#isAside(source)) {
+    if (state !== 'canceled' || !this.#isBesideStream(source)) {
       const count = this.#writeArtifacts(event, source);
-      this.#isWhole = isFinal(state) && count > 0;
+      this.#hasFinalArtifacts = isFinal(state) && count > 0;
     }
     // In 0.3 a stream may end with its last state again, only to say that it is final.
     const isBareRepeat =
@@ -66,29 +66,30 @@ export class TaskReader {
     addTurn(this.#operation.history, message);
   }
 
-  /** The stream that an answer opened has ended. If the task still waits, the answer did not do. */
+  /** The stream that an answer opened has ended. If the task still waits, the question is open again. */
   answerEnded({ action }: Exchange): void {
     for (const question of this.#operation.questions)
       if (question.answer === action) question.answer = undefined;
   }
 
-  /** Whether a status is news, given what other exchanges have said. */
-  #counts({ name }: AgentEvent, state: State, source: Exchange): boolean {
+  /** Whether a status is current, and not overtaken by what other exchanges have said. */
+  #isCurrent({ name }: AgentEvent, state: State, source: Exchange): boolean {
     const operation = this.#operation;
-    // A push that ends the task would stop the polls, which alone bring its artifacts whole.
+    // A pushed update that ended the task would stop the polls, and only those bring all of its artifacts.
     if (source.request.channel === 'webhook' && name !== 'task') return false;
-    if (!this.#isAside(source)) {
+    if (!this.#isBesideStream(source)) {
       const last = this.#lastStatus;
       const isOld =
         source !== operation.stream && source !== last?.source && (last?.row ?? -1) > source.firstRow;
       return !isOld || isFinal(state);
     }
-    // The reply to an action races with the stream, so only an end counts. A steer's may be that of a second run.
+    // The reply to an action races with the stream, so only a final state counts. After a steer, even that may be a second run's.
     if (!isFinal(state)) return false;
     return state === 'canceled' || isWaiting(operation.state) || source.action?.kind === 'cancel';
   }
 
-  #isAside(source: Exchange): boolean {
+  /** Whether the task's stream is open on another exchange, which then has the say. */
+  #isBesideStream(source: Exchange): boolean {
     const { stream } = this.#operation;
     return stream !== undefined && stream !== source && isOpen(stream);
   }
@@ -104,21 +105,22 @@ export class TaskReader {
     if (operation.taskId === undefined) operation.report('completed', undefined, message);
   }
 
-  #writeArtifacts(event: AgentEvent, { request }: Exchange): number {
-    const isLegacyRest = versionOf(request.restMethod ?? '') === '0.3';
+  #writeArtifacts(event: AgentEvent, source: Exchange): number {
+    const isWrapped =
+      versionOf(source.call?.method ?? '') === '0.3' && bindingOf(source).legacyEncoding === '0.3 proto';
     const writes = this.#artifactKeys.writesOf(event);
     for (const { key, artifact, appends } of writes)
-      this.#operation.writeArtifact(key, partsOf(artifact, isLegacyRest), appends);
+      this.#operation.writeArtifact(key, partsOf(artifact, isWrapped), appends);
     return writes.length;
   }
 
   #readStatus(body: Json, state: State, message: Message): void {
     const operation = this.#operation;
     const status = body.get('status');
-    const said = [partsOf(status.get('message')), lastWordIn(body)].find((parts) => parts.length > 0);
+    const said = [partsOf(status.get('message')), lastAgentMessage(body)].find((parts) => parts.length > 0);
     const hasMoved = operation.state !== state;
     if (said) operation.closingParts = said;
-    // A question that has been answered, or a loss that is over, is no longer the last word.
+    // Stop showing a question that has been answered, or the reason why the task was lost.
     else if (hasMoved && (isWaiting(operation.state) || operation.state === 'unknown'))
       operation.closingParts = [];
     if (hasMoved) operation.activity = '';
@@ -133,11 +135,11 @@ export class TaskReader {
     const call = this.#pendingCall;
     if (question.data) this.#pendingCall = question.data.metadata ? question : undefined;
     else if (call) {
-      // ADK meets plain text with a complaint in place of the call, which it still waits on.
+      // ADK replies to plain text with a complaint, and still waits for a response to its call.
       question.parts = operation.closingParts = question.parts.concat(call.parts);
       question.data = call.data;
     }
-    // A snapshot from before an answer, or one that opens the reply to it, still shows the question.
+    // A Task from before an answer, or the one that opens the reply to it, still shows the old question.
     const mayBeStale =
       name === 'task' &&
       source.replyRow === row &&
@@ -146,10 +148,10 @@ export class TaskReader {
     else operation.questions = [question];
   }
 
-  /** A stream may close with the whole task or, in 0.3, with its state again, and say the rest only there. */
+  /** After the final state, a stream may send the whole task, or in 0.3 the state again, with content that is only there. */
   #readAfterEnd(event: AgentEvent, source: Exchange): void {
     const { state, taskId } = this.#operation;
-    if (taskId === undefined || stateOf(event) !== state || source !== this.#lastStatus?.source) return;
+    if (taskId === undefined || event.state !== state || source !== this.#lastStatus?.source) return;
     this.#writeArtifacts(event, source);
     const said = partsOf(event.body.get('status').get('message'));
     if (said.length > 0) this.#operation.closingParts = said;

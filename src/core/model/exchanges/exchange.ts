@@ -75,6 +75,8 @@ export interface Message extends Moment {
   call: Call | undefined;
   /** Of a delivery to a webhook. */
   headers?: Header[];
+  /** What the protocol made of it, kept here so that its reader and its checks need not both work it out. */
+  classification?: unknown;
 }
 
 export const isStream = ({ responseType }: Exchange): boolean => responseType === 'text/event-stream';

@@ -1,117 +1,107 @@
-/** What a card owes beyond its shape. */
+/** Rules on a card's interfaces, signatures and caching, beyond its shape. */
+import { RESPONSE_HEADERS, UNEXPOSED_HEADERS } from '../../../model/checks/evidence';
 import { headerValue } from '../../../capture/headers';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
-import { hasGaps } from '../../../model/checks/race';
 import { oneLine } from '../../../model/phrases';
 import { protectedHeaderOf } from '../../card/signature';
 import { member } from '../../member';
-import type { A2aRuleSet, SeenCard } from '../check';
-import { defineRule } from '../rule';
+import type { A2aRuleSet, CheckedCard } from '../context';
+import { sections, type A2aRule } from '../rule';
 import { SIGNATURE_SHAPE } from '../shapes/rules';
 
-const VERSION_PATCH = defineRule({
+const VERSION_PATCH: A2aRule = {
   id: 'a2a-interface-version-patch',
   number: 3,
   level: 'warning',
   side: 'server',
   summary: 'An interface’s protocolVersion has no patch number.',
   fix: 'Write the major and minor version only, such as 1.0.',
-  sections: ['36-versioning'],
-});
+  ...sections('36-versioning'),
+};
 
-const BINDING_NAME = defineRule({
+const BINDING_NAME: A2aRule = {
   id: 'a2a-interface-binding-name',
   number: 3,
   level: 'warning',
   side: 'server',
   summary: 'A binding is JSONRPC, HTTP+JSON or GRPC, or else is named by a URI.',
   fix: 'Spell a core binding exactly so, and name any other by the URI of its specification.',
-  sections: ['58-custom-binding-identification'],
-});
+  ...sections('58-custom-binding-identification'),
+};
 
-const CACHING = defineRule({
+const CACHING: A2aRule = {
   id: 'a2a-card-caching',
   number: 5,
   level: 'warning',
   side: 'server',
   summary: 'A card is served with a max-age and an ETag.',
   fix: 'Send Cache-Control with a max-age, and an ETag made from the card’s version or content.',
-  sections: ['861-server-requirements'],
-});
+  needs: [RESPONSE_HEADERS],
+  ...sections('861-server-requirements'),
+};
 
-const SIGNATURE_TYPE = defineRule({
+const SIGNATURE_TYPE: A2aRule = {
   id: 'a2a-signature-type',
   number: 6,
   level: 'warning',
   side: 'server',
   summary: 'A signature’s protected header has the typ JOSE.',
   fix: 'Set typ to JOSE when signing.',
-  sections: ['842-signature-format'],
-});
+  ...sections('842-signature-format'),
+};
 
 const CORE_BINDINGS = ['JSONRPC', 'HTTP+JSON', 'GRPC'];
 const MAX_ENTRIES = 20;
 
-function checkInterface(entry: Json, seen: SeenCard): void {
+function checkInterface(entry: Json, { report, place }: CheckedCard): void {
   const version = member(entry, 'protocolVersion');
   const binding = member(entry, 'protocolBinding');
   if (/^\d+\.\d+\.\d/.test(version.string ?? '')) {
     const text = `The version ${oneLine(version.string!, 40)} has a patch number.`;
-    seen.report(VERSION_PATCH, text, seen.place, { at: version });
+    report(VERSION_PATCH, text, place, { at: version });
   }
   if (binding.string && !CORE_BINDINGS.includes(binding.string) && !URL.canParse(binding.string)) {
     const text = `“${oneLine(binding.string, 40)}” is neither a core binding nor a URI.`;
-    seen.report(BINDING_NAME, text, seen.place, { at: binding });
+    report(BINDING_NAME, text, place, { at: binding });
   }
 }
 
-function checkSignature(signature: Json, seen: SeenCard): void {
+function checkSignature(signature: Json, { report, place }: CheckedCard): void {
   const at = signature.get('protected');
   if (!at.string) return;
   const header = protectedHeaderOf(signature);
   if (!header || !isObject(header.value))
-    return seen.report(
-      SIGNATURE_SHAPE,
-      'The protected header is not a JSON object in base64url.',
-      seen.place,
-      { at },
-    );
+    return report(SIGNATURE_SHAPE, 'The protected header is not a JSON object in base64url.', place, { at });
   const missing = ['alg', 'kid'].filter((name) => !header.get(name).string);
   if (missing.length > 0)
-    seen.report(SIGNATURE_SHAPE, `The protected header has no ${missing.join(' and no ')}.`, seen.place, {
-      at,
-    });
+    report(SIGNATURE_SHAPE, `The protected header has no ${missing.join(' and no ')}.`, place, { at });
   // It is a media type, which JWS lets be written in any case and with its prefix.
   if (!/^(application\/)?jose$/i.test(header.get('typ').string ?? ''))
-    seen.report(SIGNATURE_TYPE, 'The protected header’s typ is not JOSE.', seen.place, { at });
+    report(SIGNATURE_TYPE, 'The protected header’s typ is not JOSE.', place, { at });
 }
 
-function checkCaching(seen: SeenCard): void {
-  const { place } = seen;
-  const { response, vantage } = place.exchange;
-  // Some tools keep only the type of a response.
-  if (hasGaps(place.exchange) && (response?.headers.length ?? 0) <= 1)
-    return seen.cannotSee(CACHING, 'The file does not hold the headers of the card.');
-  const hasMaxAge = response?.headers.some(
+function checkCaching({ report, place }: CheckedCard): void {
+  const headers = place.exchange.response?.headers;
+  const hasMaxAge = headers?.some(
     ([name, value]) => /^cache-control$/i.test(name) && /max-age=/i.test(value),
   );
-  if (!hasMaxAge)
-    seen.report(CACHING, 'The card is served with no max-age.', place, { header: 'Cache-Control' });
-  if (headerValue(response?.headers, 'etag') !== undefined) return;
-  if (vantage.blindSpots.includes('unexposed-headers'))
-    seen.cannotSee(CACHING, 'A page sees an ETag only if CORS exposes it.');
-  else seen.report(CACHING, 'The card is served with no ETag.', place, { header: 'ETag' });
+  if (!hasMaxAge) report(CACHING, 'The card is served with no max-age.', place, { header: 'Cache-Control' });
+  if (headerValue(headers, 'etag') === undefined)
+    report(CACHING, 'The card is served with no ETag.', place, {
+      header: 'ETag',
+      needs: [UNEXPOSED_HEADERS],
+    });
 }
 
 export const CARDS: A2aRuleSet = {
   rules: [VERSION_PATCH, BINDING_NAME, CACHING, SIGNATURE_TYPE],
   create: () => ({
-    card(seen) {
-      const listed = (name: string): Json[] => member(seen.card, name).items.slice(0, MAX_ENTRIES);
-      for (const entry of listed('supportedInterfaces')) checkInterface(entry, seen);
-      for (const signature of listed('signatures')) checkSignature(signature, seen);
-      if (!seen.isExtended) checkCaching(seen);
+    card(checked) {
+      const listed = (name: string): Json[] => member(checked.card, name).items.slice(0, MAX_ENTRIES);
+      for (const entry of listed('supportedInterfaces')) checkInterface(entry, checked);
+      for (const signature of listed('signatures')) checkSignature(signature, checked);
+      if (!checked.isExtended) checkCaching(checked);
     },
   }),
 };

@@ -1,32 +1,35 @@
+/** Rules on the JSON-RPC envelope around each message. */
+import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import { INVALID_REQUEST, isResponse, PARSE_ERROR, type Envelope } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { asObject } from '../../../json/values';
-import { hasGaps } from '../../../model/checks/race';
 import { isHttpError, type Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
+import { bindingOf } from '../../bindings/index';
+import { isResent } from '../call';
 import { A2A_ERRORS } from '../../errors';
-import type { A2aRuleSet, Asked } from '../check';
-import { defineRule, reporterFor } from '../rule';
+import type { A2aContext, A2aRuleSet, CheckedCall } from '../context';
+import { sections, type A2aRule } from '../rule';
 
-const ENVELOPE_SHAPE = defineRule({
+const ENVELOPE_SHAPE: A2aRule = {
   id: 'a2a-envelope-shape',
   number: 13,
   level: 'error',
   side: 'sender',
-  summary: 'Every message says jsonrpc "2.0", and every response and event has either a result or an error.',
-  fix: 'Write jsonrpc, id, and just one of result and error. Leave the other out, rather than null.',
-  sections: ['9-json-rpc-protocol-binding', '611-json-rpc-structures'],
-});
+  summary: 'Every message has jsonrpc "2.0", and every response and event has either a result or an error.',
+  fix: 'Write jsonrpc, id, and just one of result and error. Leave the other out: do not set it to null.',
+  ...sections('9-json-rpc-protocol-binding', '611-json-rpc-structures'),
+};
 
-const RESPONSE_ID = defineRule({
+const RESPONSE_ID: A2aRule = {
   id: 'a2a-response-id',
   number: 13,
   level: 'error',
   side: 'server',
   summary: 'Every response and event has the id of its request, or null if that could not be read.',
   fix: 'Copy the request’s id, with its type, into the response and into each event of a stream.',
-  sections: ['9-json-rpc-protocol-binding', '6112-jsonrpcresponse-object'],
-});
+  ...sections('9-json-rpc-protocol-binding', '6112-jsonrpcresponse-object'),
+};
 
 /** Errors that may come before the request's body has been read. */
 const EARLY_ERRORS = new Set<unknown>([
@@ -43,45 +46,44 @@ const shownId = (id: Json): string => (id.value === undefined ? 'no id' : `the i
 
 function shapeProblem({ json, type }: Envelope, isAnswer: boolean): [text: string, key: string] | undefined {
   const members = asObject(json.value);
-  if (members.jsonrpc !== '2.0') return ['The message does not say jsonrpc "2.0".', 'jsonrpc'];
+  if (members.jsonrpc !== '2.0') return ['The message does not have jsonrpc "2.0".', 'jsonrpc'];
   if (!isAnswer) return undefined;
   if (type !== 'result' && type !== 'error')
-    return ['An answer must be a response, and this is a call.', 'method'];
+    return ['The agent sent a request or a notification in place of a response.', 'method'];
   if (members.result !== undefined && members.error !== undefined)
     return ['The response has both a result and an error.', type === 'result' ? 'error' : 'result'];
   return undefined;
 }
 
-function checkId(message: Message, id: Json, asked: Asked): void {
-  if (id.value === asked.call.id.value || asked.isAssumed || (!id.exists && mayLackId(message))) return;
+function checkId(message: Message, id: Json, call: CheckedCall): void {
+  if (id.value === call.id.value || call.isInferred || (!id.exists && mayLackId(message))) return;
   // An id that is an object is the client's fault, and equals nothing.
-  if (typeof asked.call.id.value === 'object') return;
-  asked.report(
-    RESPONSE_ID,
-    `The request has ${shownId(asked.call.id)}, and its answer has ${shownId(id)}.`,
-    message,
-    { at: id, compared: [asked.call.id.string] },
-  );
+  if (typeof call.id.value === 'object') return;
+  const text = `The request has ${shownId(call.id)}, but its response has ${shownId(id)}.`;
+  call.report(RESPONSE_ID, text, message, { at: id, compared: [call.id.string] });
+}
+
+/** On a shared channel, a response that matches no call has the wrong id. A file may just lack the call. */
+function checkUnmatched(message: Message, context: A2aContext): void {
+  const { envelope, exchange, from, call } = message;
+  if (!isResponse(envelope) || from !== 'server' || call || !bindingOf(exchange).checks.isMultiplexed) return;
+  if (!ALL_MESSAGES.isMet(exchange) || (envelope.type === 'error' && !envelope.id.exists)) return;
+  const text = `The response has ${shownId(envelope.id)}, which matches no request on this socket.`;
+  context.report(RESPONSE_ID, text, message, { at: envelope.id });
 }
 
 export const ENVELOPES: A2aRuleSet = {
   rules: [ENVELOPE_SHAPE, RESPONSE_ID],
   create: (context) => ({
-    envelope(message, asked) {
-      const { envelope, exchange, from, call } = message;
-      if (!asked) {
-        const isStray =
-          isResponse(envelope) && from === 'server' && !call && exchange.request.channel === 'websocket';
-        if (!isStray || hasGaps(exchange) || (envelope.type === 'error' && !envelope.id.exists)) return;
-        const text = `The response has ${shownId(envelope.id)}, and answers no request on this socket.`;
-        return reporterFor(context, '1.0').report(RESPONSE_ID, text, message, { at: envelope.id });
-      }
+    envelope(message, call) {
+      if (!call) return checkUnmatched(message, context);
+      const { envelope, exchange, from } = message;
       // A gateway's error may pass for JSON-RPC by an id of its own.
       if (isHttpError(exchange) && from === 'server' && !envelope.json.get('jsonrpc').exists) return;
-      if (from === 'client' && exchange.request.follows !== undefined) return;
+      if (from === 'client' && isResent(exchange)) return;
       const problem = shapeProblem(envelope, from === 'server');
-      if (problem) asked.report(ENVELOPE_SHAPE, problem[0], message, { at: envelope.json.get(problem[1]) });
-      if (isResponse(envelope)) checkId(message, envelope.id, asked);
+      if (problem) call.report(ENVELOPE_SHAPE, problem[0], message, { at: envelope.json.get(problem[1]) });
+      if (isResponse(envelope)) checkId(message, envelope.id, call);
     },
   }),
 };

@@ -4,7 +4,7 @@ import { CARD_EMPTY_LIST, INTERFACE_SHAPE, SIGNATURE_SHAPE } from './rules';
 import { filledListOf, FLAG, listOf, mapOf, SET_TEXT, STRUCT, TEXT, TEXTS } from './values';
 import type { Shape } from './walk';
 
-/** The specification forbids an empty one, and then shows one in its section on signing. */
+/** An empty list is only a warning: the specification forbids one, but shows one in its section on signing. */
 const needed = (item: Shape): Shape => filledListOf(item, CARD_EMPTY_LIST);
 
 /** Proto JSON leaves out scopes where there are none. */

@@ -54,7 +54,7 @@ const needsContext =
   (level?: 'warning') =>
   (message: JsonObject, walk: Walk): void => {
     if (message.role === 'ROLE_AGENT' && !message.contextId && !message.context_id)
-      walk.habit('is missing from an agent’s message', {
+      walk.faultOnce('is missing from an agent’s message', {
         rule: rules.MESSAGE_CONTEXT,
         under: ['contextId'],
         level,

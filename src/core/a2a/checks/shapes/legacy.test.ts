@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { published } from '../../../../../e2e/support/published';
 import { Json } from '../../../json/json';
+import { JSON_RPC } from '../../bindings/json-rpc';
 import { cardFaults, paramsFaults, resultFaults } from './index';
 
 const SCHEMA = published('a2a/0.3.0.schema.json');
@@ -97,7 +98,7 @@ const card = {
   signatures: [{ protected: 'p', signature: 's', header: metadata }],
 };
 
-const usage = (verb) => ({ verb, version: '0.3', transport: 'json-rpc' });
+const usage = (verb) => ({ verb, version: '0.3', binding: JSON_RPC });
 const paramsOf = (verb, name, sample) => [
   `${name} params`,
   `${name}Request/properties/params`,

@@ -8,7 +8,7 @@ import type { Shape, Walk } from './walk';
 type Members = Record<string, Shape>;
 
 interface Options {
-  /** Takes the faults in it, except those of inner objects that have their own. */
+  /** The rule that faults in it break, except those in inner objects that have a rule of their own. */
   rule?: A2aRule;
   /** Further members, of which it has exactly one. */
   oneOf?: Members;
@@ -19,7 +19,7 @@ interface Field {
   name: string;
   snakeName: string | undefined;
   isRequired: boolean;
-  /** Stands for it in a set of its object's fields. */
+  /** Its bit in the mask that `presenceOf` returns. */
   bit: number;
   shape: Shape;
 }
@@ -40,7 +40,7 @@ const fieldsOf = (members: Members, firstBit = 0): Field[] =>
 /** Many serializers write null for a member that is not set. */
 const isSet = (value: unknown): boolean => value !== undefined && value !== null;
 
-/** Which fields an object may have. To look up each one that it lacks takes longer than to list its keys. */
+/** Gives a bit mask of the fields that an object has. Listing its keys is faster than looking up each field. */
 function presenceOf(fields: Field[]): (holder: JsonObject) => number {
   const bits = new Map<string, number>();
   for (const { name, snakeName = name, bit } of fields)
@@ -52,18 +52,19 @@ function presenceOf(fields: Field[]): (holder: JsonObject) => number {
   };
 }
 
-/** Says whether the member is there. */
+/** Checks one member, and returns whether it is there. */
 function visit(holder: JsonObject, { name, snakeName, isRequired, shape }: Field, walk: Walk): boolean {
   const value = holder[name];
   if (isSet(value)) {
     walk.enter(name, shape, value);
     return true;
   }
-  if (snakeName === undefined || walk.form === '0.3' || !isSet(holder[snakeName])) {
+  if (snakeName === undefined || walk.encoding === '0.3' || !isSet(holder[snakeName])) {
     if (isRequired) walk.fault('is missing', { under: [name] });
     return false;
   }
-  if (walk.form === '1.0') walk.habit(`must be named ${name}`, { rule: FIELD_NAME, under: [snakeName] });
+  if (walk.encoding === '1.0')
+    walk.faultOnce(`must be named ${name}`, { rule: FIELD_NAME, under: [snakeName] });
   walk.enter(snakeName, shape, holder[snakeName]);
   return true;
 }
@@ -79,7 +80,7 @@ function visitOne(holder: JsonObject, choices: Field[], present: number, walk: W
   );
 }
 
-/** A star marks a required member. Unknown members are let be, as both versions ask. */
+/** A star marks a required member. Unknown members are ignored, as both versions ask. */
 export function object(members: Members, { rule, oneOf, also }: Options = {}): Shape {
   const fields = fieldsOf(members);
   const choices = oneOf && fieldsOf(oneOf, fields.length);
@@ -88,8 +89,8 @@ export function object(members: Members, { rule, oneOf, also }: Options = {}): S
     const outer = walk.rule;
     walk.rule = rule ?? outer;
     if (isObject(value)) {
-      if (walk.form === '1.0' && isSet(value.kind))
-        walk.habit('belongs to 0.3, and is gone from 1.0', { rule: KIND_MEMBER, under: ['kind'] });
+      if (walk.encoding === '1.0' && isSet(value.kind))
+        walk.faultOnce('belongs to 0.3, and is gone from 1.0', { rule: KIND_MEMBER, under: ['kind'] });
       const present = presentIn(value);
       for (const field of fields) if (present & field.bit || field.isRequired) visit(value, field, walk);
       if (choices) visitOne(value, choices, present, walk);
@@ -120,7 +121,7 @@ export function artifactList(artifact: Shape): Shape {
     asArray(value).forEach((item, index) => {
       const { artifactId } = asObject(item);
       if (artifactId && seen.has(artifactId))
-        walk.habit('is that of an earlier artifact', {
+        walk.faultOnce('is that of an earlier artifact', {
           rule: ARTIFACT_ID_REPEATED,
           under: [index, 'artifactId'],
         });

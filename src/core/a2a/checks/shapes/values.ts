@@ -4,7 +4,7 @@ import type { A2aRule } from '../rule';
 import { TIMESTAMP_FORMAT } from './rules';
 import type { Shape } from './walk';
 
-/** By its type alone, since any value might be a secret. */
+/** Describes a value by its type alone, since any value might be a secret. */
 function typeOf(value: unknown): string {
   if (value === undefined) return 'missing';
   if (value === null) return 'null';
@@ -27,10 +27,7 @@ const typed =
 
 export const TEXT = typed('a string', (value) => typeof value === 'string');
 /** To a proto, an empty string is one that is not set. */
-export const SET_TEXT = typed(
-  'a string with something in it',
-  (value) => typeof value === 'string' && value !== '',
-);
+export const SET_TEXT = typed('a non-empty string', (value) => typeof value === 'string' && value !== '');
 export const FLAG = typed('true or false', (value) => typeof value === 'boolean');
 export const INTEGER = typed('an integer', Number.isInteger);
 /** Proto JSON may put a number in quotes. */
@@ -38,7 +35,7 @@ export const PROTO_INTEGER = typed(
   'an integer',
   (value) => Number.isInteger(value) || (typeof value === 'string' && /^-?\d+$/.test(value)),
 );
-/** Whatever is inside is the sender's own affair. */
+/** An object with any members. */
 export const STRUCT = typed('an object', isObject);
 export const ANYTHING: Shape = () => {};
 
@@ -51,7 +48,7 @@ export const BASE64: Shape = (value, walk) => {
 export const TIMESTAMP: Shape = (value, walk) => {
   const fits = typeof value === 'string' && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/.test(value);
   if (!fits || Number.isNaN(Date.parse(value)))
-    walk.habit(`must be a time in ISO 8601 that ends in Z, and is ${shown(value)}`, {
+    walk.faultOnce(`must be a time in ISO 8601 that ends in Z, and is ${shown(value)}`, {
       rule: TIMESTAMP_FORMAT,
     });
 };
@@ -61,7 +58,7 @@ export function word(words: string[], rule?: A2aRule): Shape {
   return (value, walk) => {
     if (words.includes(value as string)) return;
     const problem = `must be ${wanted}, and is ${shown(value)}`;
-    if (rule) walk.habit(problem, { rule });
+    if (rule) walk.faultOnce(problem, { rule });
     else walk.fault(problem);
   };
 }

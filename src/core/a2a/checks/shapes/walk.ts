@@ -1,11 +1,9 @@
-/** Shapes are plain functions, since they see every event of a flood, and each fault must name a rule of its own. */
+/** A shape is a plain function, and not a zod schema: it sees every event of a flood, and each fault names its own rule. */
 import type { Path } from '../../../json/path';
 import type { Level } from '../../../model/checks/rule';
 import { MAX_FAULTS } from '../../../model/checks/shape-faults';
+import type { Encoding } from '../../bindings/binding';
 import type { A2aRule } from '../rule';
-
-/** 1.0 has one JSON form, and 0.3 has two. */
-export type Form = '1.0' | '0.3' | '0.3 REST';
 
 export interface Fault {
   rule: A2aRule;
@@ -23,8 +21,8 @@ export class Walk {
   readonly path: Path = [];
 
   constructor(
-    readonly form: Form,
-    /** That of the nearest object which has one. */
+    readonly encoding: Encoding,
+    /** The rule that a fault breaks: that of the nearest enclosing object which has one. */
     public rule: A2aRule,
   ) {}
 
@@ -42,8 +40,8 @@ export class Walk {
     if (!this.isFull) this.faults.push({ rule, path: [...this.path, ...under], problem, level });
   }
 
-  /** For a serializer's habit, which is one fault however often a payload shows it. */
-  habit(problem: string, details: Details & { rule: A2aRule }): void {
+  /** For a mistake that a serializer makes everywhere, such as snake_case. It counts once in a payload. */
+  faultOnce(problem: string, details: Details & { rule: A2aRule }): void {
     if (!this.faults.some(({ rule }) => rule === details.rule)) this.fault(problem, details);
   }
 }

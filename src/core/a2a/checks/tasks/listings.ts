@@ -1,90 +1,84 @@
-/** How much of its tasks an agent shows, and in what order. */
+/** Rules on a task's history, and on lists of tasks. */
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import { counted } from '../../../model/phrases';
 import { member } from '../../member';
-import type { A2aRuleSet, Answer, Asked } from '../check';
-import { isSending, paramOf } from '../inquiry';
-import { defineRule } from '../rule';
+import type { A2aRuleSet, ResultReply, CheckedCall } from '../context';
+import { isSending, paramOf } from '../call';
+import { sections, type A2aRule } from '../rule';
 
-const HISTORY_TOO_LONG = defineRule({
+const HISTORY_TOO_LONG: A2aRule = {
   id: 'a2a-history-too-long',
   number: 31,
   level: 'error',
   side: 'server',
   summary: 'A task’s history is no longer than the historyLength that was asked for.',
   fix: 'Keep only that many of the latest messages.',
-  sections: ['324-history-length-semantics'],
-});
+  ...sections('324-history-length-semantics'),
+};
 
-const HISTORY_UNWANTED = defineRule({
+const HISTORY_UNWANTED: A2aRule = {
   id: 'a2a-history-unwanted',
   number: 31,
   level: 'warning',
   side: 'server',
   summary: 'For a historyLength of 0, a task has no history member.',
-  fix: 'Tell 0 from unset, and leave the member out for 0.',
-  sections: ['324-history-length-semantics'],
-});
+  fix: 'Treat 0 differently from unset, and leave the member out for 0.',
+  ...sections('324-history-length-semantics'),
+};
 
-const PAGE_TOKEN = defineRule({
+const PAGE_TOKEN: A2aRule = {
   id: 'a2a-list-page-token',
   number: 33,
   level: 'error',
   side: 'server',
   summary: 'A list of tasks always has a nextPageToken.',
   fix: 'Write an empty string on the last page, though proto JSON would leave it out.',
-  sections: ['314-list-tasks'],
-});
+  ...sections('314-list-tasks'),
+};
 
-const LIST_ORDER = defineRule({
+const LIST_ORDER: A2aRule = {
   id: 'a2a-list-order',
   number: 33,
   level: 'error',
   side: 'server',
   summary: 'A list of tasks has the newest status first.',
   fix: 'Sort by the timestamp of the status, descending.',
-  sections: ['314-list-tasks'],
-});
+  ...sections('314-list-tasks'),
+};
 
-const LIST_ARTIFACTS = defineRule({
+const LIST_ARTIFACTS: A2aRule = {
   id: 'a2a-list-artifacts',
   number: 33,
   level: 'error',
   side: 'server',
   summary: 'Listed tasks have no artifacts member unless includeArtifacts is true.',
   fix: 'Leave the member out altogether: neither an empty array nor null will do.',
-  sections: ['314-list-tasks'],
-});
+  ...sections('314-list-tasks'),
+};
 
-function historyLimit(asked: Asked): number | undefined {
-  const configured = member(asked.call.params.get('configuration'), 'historyLength');
-  const given = isSending(asked) ? (configured.string ?? configured.text) : paramOf(asked, 'historyLength');
+function historyLimit(call: CheckedCall): number | undefined {
+  const configured = member(call.params.get('configuration'), 'historyLength');
+  const given = isSending(call) ? (configured.string ?? configured.text) : paramOf(call, 'historyLength');
   return /^\d+$/.test(given ?? '') ? Number(given) : undefined;
 }
 
-function checkHistory({ asked, message }: Answer, tasks: Json[]): void {
-  const limit = asked.verb === 'cancel' || asked.verb === 'subscribe' ? undefined : historyLimit(asked);
+function checkHistory({ call, message }: ResultReply, tasks: Json[]): void {
+  const limit = call.verb === 'cancel' || call.verb === 'subscribe' ? undefined : historyLimit(call);
   if (limit === undefined) return;
   const histories = tasks.map((task) => task.get('history'));
   const at = histories.find((history) => (limit === 0 ? history.exists : history.items.length > limit));
   if (!at) return;
-  if (limit === 0)
-    asked.report(HISTORY_UNWANTED, 'No history was asked for, and the task has that member.', message, {
-      at,
-    });
-  else
-    asked.report(
-      HISTORY_TOO_LONG,
-      `The history has ${counted(at.items.length, 'message')}, and historyLength is ${limit}.`,
-      message,
-      { at },
-    );
+  const text =
+    limit === 0
+      ? 'historyLength is 0, but the task has a history member.'
+      : `The history has ${counted(at.items.length, 'message')}, but historyLength is ${limit}.`;
+  call.report(limit === 0 ? HISTORY_UNWANTED : HISTORY_TOO_LONG, text, message, { at });
 }
 
-function checkList({ asked, message, result }: Answer, tasks: Json[]): void {
+function checkList({ call, message, result }: ResultReply, tasks: Json[]): void {
   if (!member(result, 'nextPageToken').exists)
-    asked.report(PAGE_TOKEN, 'The list has no nextPageToken.', message, { at: result.get('nextPageToken') });
+    call.report(PAGE_TOKEN, 'The list has no nextPageToken.', message, { at: result.get('nextPageToken') });
 
   const stamps = tasks
     .map((task) => task.get('status').get('timestamp'))
@@ -93,14 +87,14 @@ function checkList({ asked, message, result }: Answer, tasks: Json[]): void {
   const timeOf = (stamp: Json | undefined): number => Date.parse(stamp?.string ?? '');
   const newer = stamps.find((stamp, index) => timeOf(stamp) > timeOf(stamps[index - 1]));
   if (newer)
-    asked.report(LIST_ORDER, 'This task has a newer status than one listed before it.', message, {
+    call.report(LIST_ORDER, 'This task has a newer status than one listed before it.', message, {
       at: newer,
     });
 
-  const included = paramOf(asked, 'includeArtifacts') ?? asked.query.get('include_artifacts') ?? 'false';
+  const included = paramOf(call, 'includeArtifacts') ?? call.query.get('include_artifacts') ?? 'false';
   const at = tasks.map((task) => task.get('artifacts')).find(({ value }) => value !== undefined);
   if (at && included === 'false')
-    asked.report(LIST_ARTIFACTS, 'A listed task has an artifacts member, which was not asked for.', message, {
+    call.report(LIST_ARTIFACTS, 'A listed task has an artifacts member, which was not asked for.', message, {
       at,
     });
 }
@@ -108,14 +102,14 @@ function checkList({ asked, message, result }: Answer, tasks: Json[]): void {
 export const LISTINGS: A2aRuleSet = {
   rules: [HISTORY_TOO_LONG, HISTORY_UNWANTED, PAGE_TOKEN, LIST_ORDER, LIST_ARTIFACTS],
   create: () => ({
-    answered(answer) {
-      const { asked, event, result } = answer;
-      if (event?.name === 'task') checkHistory(answer, [event.body]);
+    result(reply) {
+      const { call, event, result } = reply;
+      if (event?.name === 'task') checkHistory(reply, [event.body]);
       // A result that is no object has a finding already.
-      if (asked.verb !== 'list' || !isObject(result.value)) return;
+      if (call.verb !== 'list' || !isObject(result.value)) return;
       const tasks = result.get('tasks').items;
-      checkHistory(answer, tasks);
-      checkList(answer, tasks);
+      checkHistory(reply, tasks);
+      checkList(reply, tasks);
     },
   }),
 };

@@ -1,42 +1,42 @@
-/** What the reply to a message owes. */
+/** Rules on the reply to a message: its ids, when it comes, and what it asks for. */
 import { isActive } from '../../../model/operations/states';
-import type { AgentEvent } from '../../events';
+import { taskIdMember, type AgentEvent } from '../../events';
 import { member } from '../../member';
-import type { A2aRuleSet, Answer, Task } from '../check';
-import { isSending, sentMessage } from '../inquiry';
-import { defineRule } from '../rule';
+import type { A2aRuleSet, ResultReply, Task } from '../context';
+import { isSending, sentMessage } from '../call';
+import { sections, type A2aRule } from '../rule';
 
-const TASK_ID_REPLACED = defineRule({
+const TASK_ID_REPLACED: A2aRule = {
   id: 'a2a-task-id-replaced',
   number: 29,
   level: 'error',
   side: 'server',
   summary: 'A message that names a task continues that task, or is refused.',
   fix: 'Refuse an unknown taskId with -32001, and start no new task for it.',
-  sections: ['342-task-identifier-semantics'],
-});
+  ...sections('342-task-identifier-semantics'),
+};
 
-const CONTEXT_ID_REPLACED = defineRule({
+const CONTEXT_ID_REPLACED: A2aRule = {
   id: 'a2a-context-id-replaced',
   number: 29,
   level: 'error',
   side: 'server',
   summary: 'A message’s contextId is kept, or the message is refused.',
   fix: 'Use the client’s contextId, or refuse it with an error. Make a new one only for a message that has none.',
-  sections: ['341-context-identifier-semantics'],
-});
+  ...sections('341-context-identifier-semantics'),
+};
 
-const CONTEXT_MISMATCH = defineRule({
+const CONTEXT_MISMATCH: A2aRule = {
   id: 'a2a-context-mismatch-accepted',
   number: 29,
   level: 'error',
   side: 'server',
   summary: 'A message whose contextId is not that of its task is refused.',
   fix: 'Compare the message’s contextId with the task’s, and refuse it if they differ.',
-  sections: ['343-multi-turn-conversation-patterns'],
-});
+  ...sections('343-multi-turn-conversation-patterns'),
+};
 
-const RETURNED_EARLY = defineRule({
+const RETURNED_EARLY: A2aRule = {
   id: 'a2a-blocking-send-returned-early',
   number: 30,
   level: 'error',
@@ -44,83 +44,67 @@ const RETURNED_EARLY = defineRule({
   summary:
     'Without returnImmediately, a send returns a Message, or a task that has ended or waits for the client.',
   fix: 'Hold the response until the task is in a terminal or interrupted state.',
-  sections: ['322-sendmessageconfiguration'],
-});
+  ...sections('322-sendmessageconfiguration'),
+};
 
-const AUTH_UNEXPLAINED = defineRule({
+const AUTH_UNEXPLAINED: A2aRule = {
   id: 'a2a-auth-required-unexplained',
   number: 32,
   level: 'warning',
   side: 'server',
   summary: 'A task that needs authorization says what for, unless that was agreed before or by an extension.',
   fix: 'Put a message in the status that tells the client what to authorize, and how.',
-  sections: ['761-in-task-authorization-agent-responsibilities'],
-});
+  ...sections('761-in-task-authorization-agent-responsibilities'),
+};
 
-function checkIds({ asked, message, task }: Answer, { name, body }: AgentEvent): void {
-  if (asked.taskId !== undefined && task && task.id !== asked.taskId) {
-    const at = member(body, name === 'task' ? 'id' : 'taskId');
-    return asked.report(
-      TASK_ID_REPLACED,
-      'The message named one task, and was answered with another.',
-      message,
-      { at, compared: [asked.taskId] },
-    );
+function checkIds({ call, message, task }: ResultReply, { name, body }: AgentEvent): void {
+  if (call.taskId !== undefined && task && task.id !== call.taskId) {
+    const text = 'The reply has a different task id from the one that the message named.';
+    const at = taskIdMember(name, body);
+    return call.report(TASK_ID_REPLACED, text, message, { at, compared: [call.taskId] });
   }
-  const given = member(sentMessage(asked), 'contextId').string;
+  const given = member(sentMessage(call), 'contextId').string;
   const at = member(body, 'contextId');
-  const actual = asked.named?.contextId || at.string;
+  const actual = call.namedTask?.contextId || at.string;
   if (!given || !actual || actual === given) return;
-  if (asked.taskId === undefined)
-    asked.report(
-      CONTEXT_ID_REPLACED,
-      'The message named one context, and was answered in another.',
-      message,
-      { at, compared: [given] },
-    );
-  else
-    asked.report(
-      CONTEXT_MISMATCH,
-      'The message’s contextId is not that of its task, and it was accepted.',
-      message,
-      { at, compared: [given, actual] },
-    );
+  if (call.taskId === undefined) {
+    const text = 'The reply has a different contextId from the one that the message named.';
+    call.report(CONTEXT_ID_REPLACED, text, message, { at, compared: [given] });
+  } else {
+    const text = 'The message was accepted, though its contextId is not that of its task.';
+    call.report(CONTEXT_MISMATCH, text, message, { at, compared: [given, actual] });
+  }
 }
 
-function checkWaiting({ asked, message, state }: Answer, { body }: AgentEvent): void {
-  const configuration = asked.call.params.get('configuration');
-  // A client that still says so in the words of 0.3 got what it wanted.
+function checkWaiting({ call, message }: ResultReply, { body, state }: AgentEvent): void {
+  const configuration = call.params.get('configuration');
+  // A client that sends 0.3's `blocking: false` wanted an early return too.
   const waits =
     !member(configuration, 'returnImmediately').value && configuration.get('blocking').value !== false;
   if (!waits || !state || !isActive(state)) return;
   const at = body.get('status').get('state');
-  asked.report(RETURNED_EARLY, `A blocking send returned while the task was ${state}.`, message, { at });
+  call.report(RETURNED_EARLY, `A blocking send returned while the task was ${state}.`, message, { at });
 }
 
 export const REPLIES: A2aRuleSet = {
   rules: [TASK_ID_REPLACED, CONTEXT_ID_REPLACED, CONTEXT_MISMATCH, RETURNED_EARLY, AUTH_UNEXPLAINED],
   create() {
-    /** Tasks whose present wait for authorization has been judged. Polls only repeat it. */
-    const judged = new WeakSet<Task>();
+    /** The tasks whose current wait for authorization has been checked. Polls only repeat it. */
+    const checked = new WeakSet<Task>();
     return {
-      answered(answer) {
-        const { asked, message, event, state, task, isFirst } = answer;
+      result(reply) {
+        const { call, message, event, task, isFirst } = reply;
         if (!event) return;
-        if (isFirst && isSending(asked) && !asked.isAssumed) {
-          checkIds(answer, event);
-          if (asked.verb === 'send') checkWaiting(answer, event);
+        if (isFirst && isSending(call) && !call.isInferred) {
+          checkIds(reply, event);
+          if (call.verb === 'send') checkWaiting(reply, event);
         }
-        if (!task || !state) return;
-        if (state !== 'auth-required') return void judged.delete(task);
+        if (!task || !event.state) return;
+        if (event.state !== 'auth-required') return void checked.delete(task);
         const at = event.body.get('status').get('message');
-        if (!judged.has(task) && !at.exists)
-          asked.report(
-            AUTH_UNEXPLAINED,
-            'The task needs authorization, and no message says what for.',
-            message,
-            { at },
-          );
-        judged.add(task);
+        const text = 'The task needs authorization, but no message says what for.';
+        if (!checked.has(task) && !at.exists) call.report(AUTH_UNEXPLAINED, text, message, { at });
+        checked.add(task);
       },
     };
   },

@@ -1,20 +1,91 @@
-/** What a stream holds, in what order, and when it ends. */
-import { hasGaps } from '../../../model/checks/race';
+/** Rules on what a stream holds, in what order, and when it ends. */
+import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Place } from '../../../model/checks/rule';
-import { isStream, isSuccess, type Call, type Exchange } from '../../../model/exchanges/exchange';
+import { isStream, isSuccess } from '../../../model/exchanges/exchange';
 import { isActive, isFinal, isWaiting, type State } from '../../../model/operations/states';
 import { duration } from '../../../model/phrases';
-import type { AgentEvent } from '../../events';
-import { member } from '../../member';
-import { CANCEL_STREAM, STREAM_END } from '../../methods';
-import type { A2aRuleSet, Answer, Asked, Task } from '../check';
-import { isStreamed } from '../inquiry';
-import { specLink } from '../rule';
-import { MISSING_EVENTS } from '../sight';
-import * as rules from './stream-rules';
+import { taskIdMember, type AgentEvent } from '../../events';
+import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
+import { isStreamed } from '../call';
+import { sections, specLink, type A2aRule } from '../rule';
 
-/** Far longer than any network keeps a close behind the last event. */
-const CLOSING_PATIENCE_MS = 5000;
+const SECTION = '312-send-streaming-message';
+
+const OPENING: A2aRule = {
+  id: 'a2a-stream-opening',
+  number: 22,
+  level: 'error',
+  side: 'server',
+  summary: 'The stream of a message opens with a Task or a Message, and a subscription with a Task.',
+  fix: 'Send the current task before any update, also when a message continues it.',
+  needs: [ALL_MESSAGES],
+  ...sections(SECTION),
+};
+
+const AFTER_MESSAGE: A2aRule = {
+  id: 'a2a-event-after-message',
+  number: 23,
+  level: 'error',
+  side: 'server',
+  summary: 'A stream that opens with a Message holds nothing else.',
+  fix: 'To answer in pieces, open with a Task and send artifact updates.',
+  ...sections(SECTION),
+};
+
+const STRAY_EVENT: A2aRule = {
+  id: 'a2a-stream-stray-event',
+  number: 24,
+  level: 'error',
+  side: 'server',
+  summary: 'After its Task, a stream holds only status and artifact updates for that task.',
+  fix: 'Put a message in the status of an update, and give every update the id of the stream’s task.',
+  ...sections(SECTION),
+};
+
+const TASK_REPEATED: A2aRule = {
+  id: 'a2a-stream-task-repeated',
+  number: 24,
+  level: 'warning',
+  side: 'server',
+  summary: 'A stream repeats its Task only as its last event.',
+  fix: 'Send a status update when the state changes.',
+  ...sections(SECTION),
+};
+
+const AFTER_END: A2aRule = {
+  id: 'a2a-event-after-end',
+  number: 25,
+  level: 'error',
+  side: 'server',
+  summary: 'No update follows a terminal state in a stream.',
+  fix: 'Send the artifacts first and the terminal status last, then close the stream.',
+  ...sections(SECTION),
+};
+
+const LEFT_OPEN: A2aRule = {
+  id: 'a2a-stream-left-open',
+  number: 25,
+  level: 'error',
+  side: 'server',
+  summary: 'A stream closes after a terminal state, or after its one Message.',
+  fix: 'End the response there. On a socket, send ws/StreamEnd.',
+  needs: [ALL_MESSAGES],
+  ...sections(SECTION),
+};
+
+const ENDED_EARLY: A2aRule = {
+  id: 'a2a-stream-ended-early',
+  number: 25,
+  level: 'warning',
+  side: 'server',
+  summary: 'An agent keeps a stream open until the task has ended or waits for the client.',
+  fix: 'Send a terminal or interrupted status before the run returns, and check the time limits of any proxy.',
+  needs: [ALL_MESSAGES],
+  ...sections('117-streaming'),
+};
+
+/** Far longer than any network delays a close after the last event. */
+const MAX_CLOSE_DELAY_MS = 5000;
 
 const NAMES: Record<AgentEvent['name'], string> = {
   task: 'a Task',
@@ -24,130 +95,96 @@ const NAMES: Record<AgentEvent['name'], string> = {
 };
 
 interface Stream {
-  asked: Asked;
   opening?: AgentEvent['name'];
   task?: Task | undefined;
   state?: State | undefined;
-  /** When it had said all that it may. */
+  /** When it sent its Message or a terminal state, after which it must close. */
   doneAt?: number;
-  /** It has gone on past that point, or has failed. Whatever follows is part of the same trouble. */
+  /** It has broken a rule, and whatever follows is part of the same fault. */
   isBroken?: boolean;
 }
 
-function checkOpening({ asked, message }: Answer, { name, body }: AgentEvent): void {
-  const isSubscription = asked.verb === 'subscribe';
+function checkOpening({ call, message }: ResultReply, { name, body }: AgentEvent): void {
+  const isSubscription = call.verb === 'subscribe';
   if (name === 'task' || (name === 'message' && !isSubscription)) return;
-  if (hasGaps(message.exchange)) return asked.cannotSee(rules.OPENING, MISSING_EVENTS);
   const text = `The stream opens with ${NAMES[name]}, and not with a Task${isSubscription ? '' : ' or a Message'}.`;
-  asked.report(rules.OPENING, text, message, {
-    at: body,
-    spec: isSubscription ? specLink('316-subscribe-to-task') : undefined,
-  });
+  const spec = isSubscription ? specLink('316-subscribe-to-task') : undefined;
+  call.report(OPENING, text, message, { at: body, spec });
 }
 
-function checkSequel(
-  stream: Stream,
-  { asked, message, state, task }: Answer,
-  { name, body }: AgentEvent,
-): void {
-  if (stream.doneAt !== undefined) {
-    // A closing snapshot is allowed, and a second end has a rule of its own.
-    if (stream.opening !== 'message' && isFinal(state ?? 'unknown')) return;
+function checkLaterEvent(stream: Stream, { call, message, task }: ResultReply, event: AgentEvent): void {
+  const { name, body, state } = event;
+  if (stream.opening === 'message') {
     stream.isBroken = true;
-    if (stream.opening === 'message')
-      asked.report(
-        rules.AFTER_MESSAGE,
-        `The stream opened with a Message, and goes on with ${NAMES[name]}.`,
-        message,
-        { at: body },
-      );
-    else
-      asked.report(
-        rules.AFTER_END,
-        `The task is ${stream.state}, and the stream goes on with ${NAMES[name]}.`,
-        message,
-        { at: body },
-      );
+    const text = `The stream opened with a Message, but goes on with ${NAMES[name]}.`;
+    call.report(AFTER_MESSAGE, text, message, { at: body });
+  } else if (stream.doneAt !== undefined) {
+    // A closing Task is allowed, and a second terminal state has a rule of its own.
+    if (isFinal(state ?? 'unknown')) return;
+    stream.isBroken = true;
+    const text = `The task is ${stream.state}, but the stream goes on with ${NAMES[name]}.`;
+    call.report(AFTER_END, text, message, { at: body });
   } else if (name === 'message') {
     stream.isBroken = true;
-    asked.report(rules.STRAY_EVENT, 'A Message came in the stream of a task.', message, { at: body });
+    call.report(STRAY_EVENT, 'A Message came in the stream of a task.', message, { at: body });
   } else if (task && stream.task && task.id !== stream.task.id) {
     stream.isBroken = true;
-    const at = member(body, name === 'task' ? 'id' : 'taskId');
-    asked.report(rules.STRAY_EVENT, 'This event is about another task than its stream is.', message, {
-      at,
-      compared: [stream.task.id],
-    });
+    const text = 'This event has a different task id from the rest of its stream.';
+    call.report(STRAY_EVENT, text, message, { at: taskIdMember(name, body), compared: [stream.task.id] });
   } else if (name === 'task' && stream.opening === 'task' && state && !isFinal(state) && !isWaiting(state))
-    asked.report(rules.TASK_REPEATED, 'The Task came again in the middle of its stream.', message, {
-      at: body,
-    });
-}
-
-function checkEnd(
-  { asked, opening, state, doneAt, isBroken }: Stream,
-  isByServer: boolean,
-  at: number,
-  place: Place,
-): void {
-  if (isBroken || asked.isGarbled || place.exchange.isPartlyRead) return;
-  const report = (rule: typeof rules.OPENING, text: string): void =>
-    hasGaps(place.exchange) ? asked.cannotSee(rule, MISSING_EVENTS) : asked.report(rule, text, place);
-  if (doneAt !== undefined && at - doneAt > CLOSING_PATIENCE_MS) {
-    const last = opening === 'message' ? 'its Message' : 'the end of its task';
-    report(rules.LEFT_OPEN, `The stream was still open ${duration(at - doneAt)} after ${last}.`);
-  } else if (isByServer && opening === undefined)
-    report(rules.OPENING, 'The stream ended without a single event.');
-  else if (isByServer && state && isActive(state))
-    report(rules.ENDED_EARLY, `The agent ended the stream while the task was ${state}.`);
+    call.report(TASK_REPEATED, 'The Task came again in the middle of its stream.', message, { at: body });
 }
 
 export const STREAMS: A2aRuleSet = {
-  rules: Object.values(rules),
-  create({ calls }) {
-    const open = new Map<Call, Stream>();
+  rules: [OPENING, AFTER_MESSAGE, STRAY_EVENT, TASK_REPEATED, AFTER_END, LEFT_OPEN, ENDED_EARLY],
+  create() {
+    const open = new Map<CheckedCall, Stream>();
 
-    function end(call: Call | undefined, isByServer: boolean, at: number, place: Place): void {
-      const stream = call && open.get(call);
-      if (stream && open.delete(call)) checkEnd(stream, isByServer, at, place);
-    }
-
-    function closed(exchange: Exchange): void {
-      const { by, at } = exchange.close!;
-      const place: Place = { row: exchange.lastRow, exchange, from: 'server' };
-      if (!exchange.isCarrier)
-        return end(exchange.call, by === 'server' && isSuccess(exchange) && isStream(exchange), at, place);
-      // A socket that closes takes its streams along, for reasons that are none of theirs.
-      for (const call of open.keys()) if (call.exchange.carrier === exchange) end(call, false, at, place);
+    function checkEnd(call: CheckedCall, isByServer: boolean, at: number, place: Place): void {
+      const stream = open.get(call);
+      open.delete(call);
+      if (!stream || stream.isBroken || call.hasUnreadReply || place.exchange.isPartlyRead) return;
+      const { opening, state, doneAt } = stream;
+      if (doneAt !== undefined && at - doneAt > MAX_CLOSE_DELAY_MS) {
+        const last = opening === 'message' ? 'its Message' : 'the end of its task';
+        call.report(LEFT_OPEN, `The stream was still open ${duration(at - doneAt)} after ${last}.`, place);
+      } else if (isByServer && opening === undefined)
+        call.report(OPENING, 'The stream ended without a single event.', place);
+      else if (isByServer && state && isActive(state))
+        call.report(ENDED_EARLY, `The agent ended the stream while the task was ${state}.`, place);
     }
 
     return {
-      closed,
-      asked(asked) {
-        if (isStreamed(asked) && asked.version === '1.0') open.set(asked.call, { asked });
+      request(call) {
+        if (isStreamed(call) && call.version === '1.0') open.set(call, {});
       },
-      answered(answer) {
-        const { asked, event, state, task, message, isFirst } = answer;
-        if (isFirst && asked.isAssumed && isStreamed(asked)) open.set(asked.call, { asked });
-        const stream = open.get(asked.call);
+      result(reply) {
+        const { call, event, task, message, isFirst } = reply;
+        if (isFirst && call.isInferred && isStreamed(call)) open.set(call, {});
+        const stream = open.get(call);
         if (!stream || !event || stream.isBroken) return;
-        if (stream.opening) checkSequel(stream, answer, event);
-        else if (!asked.isGarbled) checkOpening(answer, event);
+        if (stream.opening) checkLaterEvent(stream, reply, event);
+        else if (!call.hasUnreadReply) checkOpening(reply, event);
         stream.opening ??= event.name;
         stream.task ??= task;
         if (stream.doneAt !== undefined) return;
-        stream.state = state ?? stream.state;
-        if (stream.opening === 'message' || isFinal(state ?? 'unknown')) stream.doneAt = message.at;
+        stream.state = event.state ?? stream.state;
+        if (stream.opening === 'message' || isFinal(event.state ?? 'unknown')) stream.doneAt = message.at;
       },
-      refused({ asked }) {
-        open.delete(asked.call);
+      error({ call }) {
+        open.delete(call);
       },
-      envelope(message) {
-        const { envelope, exchange, at } = message;
-        if (envelope.type !== 'notification' || ![STREAM_END, CANCEL_STREAM].includes(envelope.method))
-          return;
-        const call = calls.find('client', envelope.params.get('id'), exchange);
-        end(call, envelope.method === STREAM_END, at, message);
+      streamEnd(call, message) {
+        checkEnd(call, message.from === 'server', message.at, message);
+      },
+      closed(exchange, own) {
+        const { by, at } = exchange.close!;
+        const place: Place = { row: exchange.lastRow, exchange, from: 'server' };
+        if (own) checkEnd(own, by === 'server' && isSuccess(exchange) && isStream(exchange), at, place);
+        // A socket that closes ends its streams too, but that is no fault of theirs.
+        else if (exchange.isCarrier)
+          for (const call of open.keys())
+            if (call.exchange.carrier === exchange) checkEnd(call, false, at, place);
       },
     };
   },

@@ -39,24 +39,21 @@ describe('a card that declares the wrong version', () => {
       LEGACY_CARD,
       { 'message/stream': refuses(-32601), SendStreamingMessage: streams(...CURRENT_RUN) },
     ],
-  ])(
-    'case 24: says %s, and %s is offered but not tried unasked',
-    async (declared, spoken, card, handlers) => {
-      const { engine, send, until, offers, notes, messages } = await connectToMock(handlers, card);
-      const id = await send('go');
-      await expect.poll(() => offers(id)).toEqual([`Retry in A2A ${spoken}`]);
-      expect(await notes()).toMatch(
-        new RegExp(`Declared: A2A ${declared}. Observed: .*-32601.* speaks ${spoken}`),
-      );
-      expect(messages()).toHaveLength(1);
-      engine.takeOffer(id, `Retry in A2A ${spoken}`);
-      await until(engine.operations().at(-1).id, FINISHED);
-      expect(engine.connections()[0].identity.version).toBe(spoken);
-      expect(offers(id)).toEqual([]);
-    },
-  );
+  ])('says %s, and %s is offered but not tried unasked', async (declared, spoken, card, handlers) => {
+    const { engine, send, until, offers, notes, messages } = await connectToMock(handlers, card);
+    const id = await send('go');
+    await expect.poll(() => offers(id)).toEqual([`Retry in A2A ${spoken}`]);
+    expect(await notes()).toMatch(
+      new RegExp(`declares A2A ${declared}, but .*-32601.* may speak only ${spoken}`),
+    );
+    expect(messages()).toHaveLength(1);
+    engine.takeOffer(id, `Retry in A2A ${spoken}`);
+    await until(engine.operations().at(-1).id, FINISHED);
+    expect(engine.connections()[0].identity.version).toBe(spoken);
+    expect(offers(id)).toEqual([]);
+  });
 
-  it('case 24: is overruled by a pin, or by the Version setting', async () => {
+  it('is overruled by a pin, or by the Version setting', async () => {
     const handlers = {
       'message/stream': streams(...LEGACY_RUN),
       SendStreamingMessage: streams(...CURRENT_RUN),
@@ -78,7 +75,7 @@ describe('a card that declares the wrong version', () => {
   });
 
   it.each(TARGETS.filter(({ transport }) => transport !== 'websocket'))(
-    'case 24: is recognised from how the SDK for $name refuses the other',
+    'is recognised from how the SDK for $name refuses the other',
     async ({ start, version }) => {
       const { engine, send, until, offers } = await connectTo(start(), {
         pins: { version: version === '1.0' ? '0.3' : '1.0' },
@@ -123,7 +120,7 @@ it('does not doubt the stream when a message to an ended task is refused', async
 });
 
 describe('the shapes of the two versions', () => {
-  it('case 25: 1.0 is asked for by its header, read as one task, and kept as it came', async () => {
+  it('1.0 is asked for by its header, read as one task, and kept as it came', async () => {
     const { engine, until, id, rows } = await runMock({
       SendStreamingMessage: (got, res) =>
         (got.headers['a2a-version'] === '1.0' ? streams(...CURRENT_RUN) : refuses(-32009))(got, res),
@@ -139,16 +136,13 @@ describe('the shapes of the two versions', () => {
   it.each([
     ['0.3', {}, { SendStreamingMessage: streams(...LEGACY_RUN) }],
     ['1.0', LEGACY_CARD, { 'message/stream': streams(...CURRENT_RUN) }],
-  ])(
-    'case 25: a reply in %s to a request in the other is understood, and flagged',
-    async (shape, card, handlers) => {
-      const { engine, send, until } = await connectToMock(handlers, card);
-      await until(await send('go'), FINISHED);
-      expect(engine.findings()).toMatchObject([
-        { rule: 'a2a-wrong-dialect', count: 3, message: expect.stringContaining(`shape of ${shape}`) },
-      ]);
-    },
-  );
+  ])('a reply in %s to a request in the other is understood, and flagged', async (shape, card, handlers) => {
+    const { engine, send, until } = await connectToMock(handlers, card);
+    await until(await send('go'), FINISHED);
+    expect(engine.findings()).toMatchObject([
+      { rule: 'a2a-wrong-dialect', count: 3, message: expect.stringContaining(`format of ${shape}`) },
+    ]);
+  });
 });
 
 describe('a loose envelope is still read:', () => {

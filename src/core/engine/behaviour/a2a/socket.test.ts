@@ -170,7 +170,7 @@ describe('a call on a socket that gets no answer', () => {
     );
     const id = await send('go');
     engine.cancel(id);
-    await soon(id, { state: 'unknown', output: expect.stringContaining('named no task') });
+    await soon(id, { state: 'unknown', output: expect.stringContaining('no task id to cancel') });
     await expect
       .poll(() => requestsFor(server, 'ws/CancelStream'))
       .toMatchObject([{ body: { params: { id: 1 } } }]);

@@ -165,7 +165,7 @@ describe('a cancel', () => {
     const { engine, id, soon, server } = await runMock({ SendMessage() {} }, { mode: 'block' });
     await expect.poll(() => requestsFor(server, 'SendMessage')).toHaveLength(1);
     engine.cancel(id);
-    await soon(id, { state: 'unknown', output: expect.stringContaining('may work on') });
+    await soon(id, { state: 'unknown', output: expect.stringContaining('may still be working') });
     await expect.poll(() => server.received.at(-1).aborted).toBe(true);
   });
 

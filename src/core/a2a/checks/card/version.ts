@@ -1,15 +1,15 @@
-import type { Json } from '../../json/json';
-import { isCard } from '../card/card';
-import { member } from '../member';
-import type { Version } from '../methods';
-import { cardFaults } from './shapes/index';
+import type { Json } from '../../../json/json';
+import { isCard } from '../../card/card';
+import { member } from '../../member';
+import type { Version } from '../../methods';
+import { cardFaults } from '../shapes/index';
 
-/** Other kinds of manifest have a `url` and `capabilities` too. */
-const TELLTALES = ['supportedInterfaces', 'skills', 'defaultInputModes', 'defaultOutputModes'];
+/** Other kinds of manifest have a `url` and `capabilities` too, so a card must have one of these. */
+const CARD_MEMBERS = ['supportedInterfaces', 'skills', 'defaultInputModes', 'defaultOutputModes'];
 
-/** The version to hold a card to. Nothing for what is no card, or one of a version that has no rules here. */
+/** The version to check a card against. Undefined if it is no card, or of a version that has no rules here. */
 export function cardVersion(card: Json, address: string): Version | undefined {
-  if (!isCard(card) || !TELLTALES.some((name) => member(card, name).exists)) return undefined;
+  if (!isCard(card) || !CARD_MEMBERS.some((name) => member(card, name).exists)) return undefined;
   const listsInterfaces = member(card, 'supportedInterfaces').exists;
   const stated = member(card, 'protocolVersion').string;
   if (listsInterfaces && !card.get('url').exists) return '1.0';

@@ -1,4 +1,4 @@
-/** A2A 0.3 over HTTP+JSON, after its proto. An empty list, false and the unknown state may all be left out. */
+/** A2A 0.3 after its proto, which HTTP+JSON uses. An empty list, false and the unknown state may all be left out. */
 import { asObject } from '../../../json/values';
 import type { Verb } from '../../methods';
 import { PROTO_STATES } from './current';
@@ -8,7 +8,7 @@ import * as rules from './rules';
 import { BASE64, FLAG, listOf, PROTO_INTEGER, STRUCT, TEXT, TEXTS, word } from './values';
 import type { Shape } from './walk';
 
-/** The prose asks only for objects that are equivalent to those of JSON-RPC, so those themselves will do. */
+/** The specification asks only for objects equivalent to JSON-RPC's, so one with a `kind` is checked as one of those. */
 const orByKind =
   (withKind: Shape, byProto: Shape): Shape =>
   (value, walk) =>

@@ -1,0 +1,157 @@
+import type { Answer, Probe, Prober } from '../../audit/prober';
+import type { Channel, Header, RequestRecord, Transport } from '../../capture/records';
+import type { Envelope } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import type { Level } from '../../model/checks/rule';
+import type { Call, Exchange, Message } from '../../model/exchanges/exchange';
+import type { Prepared } from '../../net/client/driver';
+import type { LiveConnection } from '../../net/client/live-connection';
+import type { Outgoing, Transfer } from '../../net/transport/transfer';
+import type { Reason } from '../errors';
+import type { Verb, Version } from '../methods';
+
+/** All that differs between A2A's protocol bindings. To add one, implement this and list it in `BINDINGS`. */
+export interface Binding {
+  transport: Transport;
+  /** What cards call it, in lower case. */
+  cardNames: string[];
+  /** The encoding of its objects in 0.3. In 1.0 all bindings share one. */
+  legacyEncoding: Exclude<Encoding, '1.0'>;
+  /** Its messages are JSON-RPC. */
+  hasEnvelopes: boolean;
+  /** The URL to dial for an interface of a card, or undefined if this binding cannot use the address. */
+  resolveUrl(address: string, cardUrl: URL): URL | undefined;
+
+  /** Builds a request. Throws a `UsageError` for a call that the binding cannot carry. */
+  prepare(call: OutgoingCall): Prepared;
+  createClient(live: LiveConnection, destination: () => Destination): BindingClient;
+  /** For a binding that needs more than the request itself to send an audit's probe. */
+  audit?: {
+    /** What is sent first, in words, for the audit's plan. */
+    preamble: string;
+    ask(prober: Prober, probe: Probe, request: Prepared, credentials: Credentials): Promise<Answer>;
+  };
+
+  /** Finds the A2A call in a request that someone else wrote. */
+  recognise(request: ForeignRequest): RecognisedCall | undefined;
+  /** Whether someone else's request opens a channel of this binding. */
+  isHandshake?(request: RequestRecord): boolean;
+  /** Whether a recorded request uses this binding. For a message on a channel, this is given the handshake. */
+  carries(request: RequestRecord): boolean;
+  /** Where streams share a channel: the id of the call whose stream this message ends, if it ends one. */
+  endedStreamId?(message: Message): Json | undefined;
+  /** Whether the server lacks the request's route, as an agent of the other version would. */
+  lacksRoute?(exchange: Exchange): boolean;
+
+  errors: ErrorFormat;
+  checks: BindingChecks;
+}
+
+/** How objects are written as JSON. 0.3 has one form after its JSON Schema, and another after its proto. */
+export type Encoding = '1.0' | '0.3' | '0.3 proto';
+
+/** A version of A2A over a binding. */
+export interface Dialect {
+  version: Version;
+  binding: Binding;
+}
+
+export const encodingOf = ({ version, binding }: Dialect): Encoding =>
+  version === '1.0' ? version : binding.legacyEncoding;
+
+export interface OutgoingCall {
+  id: number;
+  method: string;
+  /** JSON text. */
+  params: string;
+  version: Version;
+  /** The interface's URL. */
+  url: string;
+  /** The headers of a tapped client, which our requests repeat. */
+  headers: Header[];
+  /** The URIs of the extensions to ask for, separated by commas. */
+  extensions: string;
+}
+
+/** The user's credentials, by the names of the card's security schemes. */
+export type Credentials = Record<string, string>;
+
+export interface Destination extends Pick<OutgoingCall, 'url' | 'headers'> {
+  credentials: Credentials;
+}
+
+/** Sends one session's requests. All but `send` are for a binding that keeps a channel open. */
+export interface BindingClient {
+  /** Closing the transfer cancels the request or its stream, in the binding's way. It does not cancel the task. */
+  send(request: Outgoing): Transfer;
+  /** Returns the channel, and opens it first if need be. */
+  openChannel?(): Transfer;
+  /** Is given every message of the connection. */
+  receive?(message: Message): void;
+  credentialsChanged?(): void;
+  /** Why the channel must not be opened again until the user asks, if it must not. */
+  readonly whyNotReopen?: string | undefined;
+}
+
+export interface ForeignRequest {
+  method: string;
+  url: string;
+  body: string;
+  envelope?: Envelope | undefined;
+  /** The kind of channel that it was sent on. */
+  channel?: Channel | undefined;
+  /** The A2A version that it states. */
+  version?: string | undefined;
+}
+
+/** Where a call was sent, and what its address says besides. */
+export interface CallLocation {
+  version: Version;
+  /** The interface's URL. */
+  url: string;
+  taskId?: string | undefined;
+}
+
+export interface RecognisedCall extends CallLocation, Pick<RequestRecord, 'restMethod'> {
+  method: string;
+  params: Json;
+  /** Absent where the URL includes it. */
+  tenant?: string | undefined;
+}
+
+/** How a binding writes errors. In every binding, Wirelens names an error by its JSON-RPC code. */
+export interface ErrorFormat {
+  codeOf(error: Json): number | undefined;
+  /** The code that the response implies, for an error that names none. */
+  impliedCode?(exchange: Exchange, verb: Verb): number | undefined;
+  detailsOf(error: Json): Json;
+  /** The section of the specification that gives the error its form, or undefined if none does. */
+  section(version: Version, exchange: Exchange): string | undefined;
+  /** Whether the agent wrote it, and not a gateway or a router. `hasAnswered`: it has given a result before. */
+  isFromAgent(message: Message, code: number | undefined, verb: Verb, hasAnswered: boolean): boolean;
+  shapeProblem(error: Json, message: Message): [text: string, at: Json] | undefined;
+  /** Says so in a sentence, if the error's code or status is not the one for its reason. */
+  mappingProblem(reason: Reason, error: Json, exchange: Exchange): string | undefined;
+  /** How serious it is for an A2A error to have no ErrorInfo. */
+  errorInfoLevel: Level;
+}
+
+/** What the checks need to know of a binding. */
+export interface BindingChecks {
+  /** Calls share a channel, so only its id ties a response to its request. */
+  isMultiplexed: boolean;
+  /** The tenant is the last segment of the interface's path, and not a param. */
+  hasTenantInPath: boolean;
+  /** Requests for these look like any web application's, so they are checked only given another sign of A2A. */
+  ambiguousVerbs: Verb[];
+  locate(call: Call, url: string, statedVersion: string | undefined): CallLocation;
+  /** Service parameters, such as A2A-Extensions, that a request has in its body. */
+  serviceParamsIn?(envelope: Envelope): Header[];
+  hasAllParamsInBody(verb: Verb): boolean;
+  /** What a response really is, where that differs from how it was decoded. Undefined if it is not to be checked. */
+  unwrap?(message: Message): Envelope | undefined;
+  /** What a successful response must be, in words. Undefined if it may be anything. */
+  expectedBody(verb: Verb): string | undefined;
+  /** The media types of a body, best first, and whether they are a MUST. `streamSection` is that on streams. */
+  mediaTypes(version: Version): { body: string[]; isRequired: boolean; streamSection?: string };
+}

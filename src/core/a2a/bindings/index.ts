@@ -1,0 +1,30 @@
+import type { RequestRecord } from '../../capture/records';
+import type { Exchange } from '../../model/exchanges/exchange';
+import type { Binding, Dialect, ForeignRequest, RecognisedCall } from './binding';
+import { HTTP_JSON } from './http-json';
+import { JSON_RPC } from './json-rpc';
+import { WEBSOCKET } from './websocket';
+
+/** The first that claims a request has it. JSON-RPC claims any, so it comes last. */
+export const BINDINGS: Binding[] = [HTTP_JSON, WEBSOCKET, JSON_RPC];
+
+export const bindingOfRequest = (request: RequestRecord): Binding =>
+  BINDINGS.find((binding) => binding.carries(request))!;
+
+export const bindingOf = (exchange: Exchange): Binding =>
+  bindingOfRequest((exchange.carrier ?? exchange).request);
+
+export const bindingNamed = (cardName: string): Binding | undefined =>
+  BINDINGS.find(({ cardNames }) => cardNames.includes(cardName.toLowerCase()));
+
+/** The binding to assume for an address that no card describes. */
+export const defaultBindingAt = (address: URL): Binding =>
+  address.protocol.startsWith('ws') ? WEBSOCKET : JSON_RPC;
+
+export function recogniseCall(request: ForeignRequest): (RecognisedCall & Dialect) | undefined {
+  for (const binding of BINDINGS) {
+    const call = binding.recognise(request);
+    if (call) return { ...call, binding };
+  }
+  return undefined;
+}

@@ -1,0 +1,101 @@
+/** Describes a client's call in terms that hold for every version and binding. */
+import type { Header } from '../../capture/records';
+import type { Envelope } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
+import { isStream, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
+import type { Dialect } from '../bindings/binding';
+import { bindingOf } from '../bindings/index';
+import { eventIn } from '../events';
+import { member } from '../member';
+import { isSendVerb, isStreamVerb, verbOf, type Verb } from '../methods';
+
+export interface A2aCall extends Dialect, Pick<Call, 'id' | 'method' | 'params' | 'exchange'> {
+  verb: Verb;
+  /** The exchange whose URL and headers apply: the call's own, or the handshake of its socket. */
+  http: Exchange;
+  /** The interface's URL, without a query. In HTTP+JSON it ends with the tenant. */
+  endpoint: string;
+  query: URLSearchParams;
+  /** Everything that may be a service parameter, such as A2A-Version: from its body, its headers and its query. */
+  serviceParams: Header[];
+  /** The task that it names. */
+  taskId: string | undefined;
+  /** The request is not in the file, and all this is inferred from its response. */
+  isInferred: boolean;
+}
+
+export const isSending = ({ verb }: A2aCall): boolean => isSendVerb(verb);
+
+export const isStreamed = ({ verb }: A2aCall): boolean => isStreamVerb(verb);
+
+/** After a redirect or a new token the same request is sent again, and its faults have been reported already. */
+export const isResent = ({ request }: Exchange): boolean => request.follows !== undefined;
+
+export const sentMessage = ({ params }: A2aCall): Json => params.get('message');
+
+/** A masked secret is padded in a body, but not in a header or a URL. Without the padding, the two can be compared. */
+export const unpadded = (text: string): string => text.replace(/(MASKED-\d+)\*+/g, '$1');
+
+export const endpointOf = (url: string): string => unpadded(url.split(/[?#]/, 1)[0]!).replace(/\/$/, '');
+
+/** All of the different values that a service parameter was given, separated by commas. */
+export function serviceParam(serviceParams: Header[], name: string): string | undefined {
+  const given = serviceParams.filter(([key]) => key.toLowerCase() === name.toLowerCase());
+  return [...new Set(given.map(([, value]) => value.trim()).filter(Boolean))].join(', ') || undefined;
+}
+
+/** A param as text, from the body or else from the query, where HTTP+JSON has those of a GET. */
+export function paramOf({ params, query }: A2aCall, name: string): string | undefined {
+  const given = member(params, name);
+  return given.exists ? (given.string ?? given.text) : (query.get(name) ?? undefined);
+}
+
+/** Undefined for a method that is not A2A's. */
+export function describeCall(call: Call, envelope: Envelope): A2aCall | undefined {
+  const { id, method, params, exchange } = call;
+  const http = exchange.carrier ?? exchange;
+  const { url, headers } = http.request;
+  const verb = verbOf(method);
+  if (!verb || !URL.canParse(url)) return undefined;
+  const binding = bindingOf(exchange);
+  const query = new URL(url).searchParams;
+  const serviceParams = [...(binding.checks.serviceParamsIn?.(envelope) ?? []), ...headers, ...query];
+  const location = binding.checks.locate(call, url, serviceParam(serviceParams, 'A2A-Version'));
+  const named = isSendVerb(verb) ? params.get('message') : params;
+  return {
+    id,
+    method,
+    params,
+    exchange,
+    verb,
+    binding,
+    http,
+    query,
+    serviceParams,
+    version: location.version,
+    endpoint: endpointOf(location.url),
+    taskId: location.taskId ?? (member(named, 'taskId').string || named.get('id').string || undefined),
+    isInferred: false,
+  };
+}
+
+/** For a saved response, which has no request. Without an envelope, 1.0 and 0.3 look too much alike to tell. */
+export function inferCall(response: Message): A2aCall | undefined {
+  const { envelope, exchange, call } = response;
+  const binding = bindingOf(exchange);
+  const event = eventIn(response);
+  if (!call || !event || envelope.type !== 'result' || !binding.hasEnvelopes) return undefined;
+  const isBareTask = event.body === envelope.result && event.name === 'task';
+  return {
+    ...call,
+    verb: isStream(exchange) ? 'stream' : isBareTask ? 'get' : 'send',
+    binding,
+    http: exchange,
+    query: new URLSearchParams(),
+    serviceParams: [],
+    version: envelope.result.get('kind').exists ? '0.3' : '1.0',
+    endpoint: exchange.request.url,
+    taskId: undefined,
+    isInferred: true,
+  };
+}
