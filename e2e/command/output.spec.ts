@@ -1,44 +1,52 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
+/** The command when its output or its file cannot be written. */
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { startSessionMcp } from '../servers';
-import { BIN } from '../support/cli';
+import { withRoomFor } from '../support/cli';
+import { ADD } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
 
-const ADD = ['tools/call', '{"name":"add","arguments":{"a":4000,"b":44}}'];
+const failure = (reason) => ({ status: 2, stderr: expect.stringContaining(reason) });
 
-/** Runs a line of shell, in which "$@" is the command. */
-async function inShell(line, args) {
-  const shell = spawn('sh', ['-c', line, 'sh', process.execPath, BIN, ...args], { timeout: 20_000 });
-  const [stderr, [status]] = await Promise.all([text(shell.stderr), once(shell, 'close')]);
-  return { status, stderr };
-}
+let url;
+test.beforeEach(async ({ serve }) => {
+  ({ url } = await serve(startSessionMcp()));
+});
 
-test.skip(!existsSync('/dev/full'), 'It takes a device that is always full.');
-
-test('every command fails, and says why, when its output cannot be written', async ({ serve }) => {
-  const { url } = await serve(startSessionMcp());
+test('every command fails, and says why, when its output cannot be written', async ({ cli }) => {
+  test.skip(!existsSync('/dev/full'), 'It takes a device that is always full.');
   for (const args of [['call', url, ...ADD], ['check', url], ['--help'], ['tap', url], ['--port', '0']]) {
-    expect(await inShell('exec "$@" > /dev/full', args)).toEqual({
-      status: 2,
-      stderr: expect.stringContaining('wirelens: stdout cannot be written: no space left on device.'),
-    });
+    expect(await cli(args, { shell: 'exec "$@" > /dev/full' }).outcome()).toMatchObject(
+      failure('wirelens: stdout cannot be written: no space left on device.'),
+    );
   }
-  expect((await inShell('exec "$@" 2> /dev/full', ['call', url, ...ADD])).status).toBe(2);
+  expect(await cli(['call', url, ...ADD], { shell: 'exec "$@" 2> /dev/full' }).ended).toBe(2);
 });
 
-test('output that a size limit cuts short is a failure', async ({ serve }, info) => {
-  const { url } = await serve(startSessionMcp());
-  const line = `ulimit -f 1; exec "$@" > '${info.outputPath('tools.json')}'`;
-  expect(await inShell(line, ['call', url, 'tools/list'])).toEqual({
-    status: 2,
-    stderr: expect.stringContaining('stdout cannot be written: file too large.'),
-  });
+test('output that a size limit cuts short is a failure', async ({ cli }, info) => {
+  const shell = `ulimit -f 1; exec "$@" > '${info.outputPath('tools.json')}'`;
+  expect(await cli(['call', url, 'tools/list'], { shell }).outcome()).toMatchObject(
+    failure('stdout cannot be written: file too large.'),
+  );
 });
 
-test('a reader that leaves early is no failure', async ({ cli, serve }) => {
-  const run = cli(['call', (await serve(startSessionMcp())).url, ...ADD]);
-  run.process.stdout.destroy();
-  expect(await run.outcome()).toMatchObject({ status: 0, stderr: expect.not.stringContaining('wirelens:') });
+test('a reader that leaves early is no failure', async ({ cli }) => {
+  const call = cli(['call', url, ...ADD]);
+  call.process.stdout.destroy();
+  expect(await call.outcome()).toMatchObject({ status: 0, stderr: expect.not.stringContaining('wirelens:') });
+});
+
+test('--save on a full disk leaves the file as it was, and nothing beside it', async ({ cli }, info) => {
+  const old = readFileSync(new URL('../fixtures/capture-v1.wirelens', import.meta.url), 'utf8');
+  const path = info.outputPath('old.wirelens');
+  writeFileSync(path, old);
+  expect(await cli(['call', url, ...ADD, '--save', path], withRoomFor(1000)).outcome()).toMatchObject(
+    failure('written: file too large'),
+  );
+  expect([readFileSync(path, 'utf8'), readdirSync(info.outputDir)]).toEqual([old, ['old.wirelens']]);
+});
+
+test('--save refuses the file that stdout goes to', async ({ cli }, info) => {
+  const path = info.outputPath('out');
+  const call = cli(['call', url, ...ADD, '--save', path], { shell: `exec "$@" > '${path}'` });
+  expect(await call.outcome()).toMatchObject(failure('output goes there too'));
 });

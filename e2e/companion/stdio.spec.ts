@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { everythingStdio, startSessionMcp, STDIO_NOISE, stdioMcp } from '../servers';
-import { dashes } from '../support/cli';
+import { dashes } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
 import { isRunning } from '../support/processes';
 

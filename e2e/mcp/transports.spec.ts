@@ -1,6 +1,6 @@
 /** Each transport once in a browser. The engine's tests pair each with every revision, and calls.spec.ts has 2026 over HTTP. */
 import { startSessionMcp, startSocketMcp, startSseMcp, stdioMcp } from '../servers';
-import { dashes } from '../support/cli';
+import { dashes } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
 
 async function callApproveAndCancel(ui, version, transport) {

@@ -12,15 +12,18 @@ export class Cli {
   /** Resolves to its exit status. */
   readonly ended;
 
-  constructor(args, { bin = BIN, ...options } = {}) {
-    this.process = spawn(process.execPath, [bin, ...args], options);
+  /** `shell` is a line of sh to run it by, in which `"$@"` is the command. */
+  constructor(args, { bin = BIN, shell, ...options } = {}) {
+    this.process = shell
+      ? spawn('sh', ['-c', shell, 'sh', process.execPath, bin, ...args], options)
+      : spawn(process.execPath, [bin, ...args], options);
     this.process.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     this.process.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     this.ended = new Promise((resolve) => this.process.on('close', resolve));
   }
 
   async printed(pattern) {
-    await expect.poll(() => this.stdout + this.stderr).toMatch(pattern);
+    await expect.poll(() => this.stdout + this.stderr, { intervals: [20] }).toMatch(pattern);
     return pattern.exec(this.stdout + this.stderr)[1];
   }
 
@@ -42,4 +45,5 @@ export class Cli {
   }
 }
 
-export const dashes = ({ command, args }) => ['--', command, ...args];
+/** An option for `Cli`, as if the disk had room for a file of this many bytes. */
+export const withRoomFor = (bytes) => ({ shell: `ulimit -f ${Math.ceil(bytes / 512)}; exec "$@"` });

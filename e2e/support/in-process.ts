@@ -44,11 +44,12 @@ export async function serve(starting) {
 }
 
 /** The engine in the test's own process, on real sockets unless `send` takes their place. */
-export function startEngine({ slots = Infinity, commands = {}, send } = {}) {
+export function startEngine({ slots = Infinity, commands = {}, send, relay } = {}) {
   const capture = new Capture();
   const clock = skippableClock();
   const direct = { ...nodeNetwork({ commands: new Map(Object.entries(commands)) }), slots: () => slots };
-  const engine = createEngine({ networks: { direct: send ? { ...direct, send } : direct }, clock }, capture);
+  const networks = { direct: send ? { ...direct, send } : direct, relay: () => relay };
+  const engine = createEngine({ networks, clock }, capture);
   onTestFinished(stopChildren);
   onTestFinished(() => expectNoFailedCheck(engine));
   const operation = (id) => engine.operations().find((candidate) => candidate.id === id);

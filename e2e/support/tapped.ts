@@ -26,8 +26,8 @@ export async function tapped(starting, intercept) {
     server,
     log,
     /** An engine that follows the tap as a page does. */
-    watch() {
-      const { engine } = startEngine();
+    watch(options) {
+      const { engine } = startEngine(options);
       void engine.observe(log.address, 'relay', log.since, sightingsIn(log));
       return engine;
     },

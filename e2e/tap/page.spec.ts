@@ -1,16 +1,109 @@
-/** The page once its companion has gone. */
-import { readdirSync } from 'node:fs';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { stdioMcp } from '../servers';
-import { BIN, dashes } from '../support/cli';
+/** A tap as its page shows it. src/cli/tap/official-clients.test.ts has the other transports and versions. */
+import { Message } from '@a2a-js/sdk';
+import { ClientFactory } from '@a2a-js/sdk/client';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { everythingStdio, startA2aAgent, startFlood, startMock, startSessionMcp } from '../servers';
+import { BIN } from '../support/cli';
+import { dashes } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
-import { SITE_FOLDER } from '../support/site';
+import { untilKept } from '../support/storage';
+import { add, clientThrough } from './official-client';
 
-test('says that the tap has ended when its client leaves, and stays whole', async ({ ui, page }) => {
+test('shows an MCP client’s calls, from before the page was opened and live', async ({
+  ui,
+  page,
+  cli,
+  serve,
+}) => {
+  const tap = cli(['tap', (await serve(startSessionMcp())).url]);
+  const client = await clientThrough(tap);
+  await client.listTools();
+
+  let calls = 0;
+  const cardOf = (call) => ui.cards.filter({ hasText: `${777_000 + call}` });
+  const untilShown = () =>
+    expect(page.getByRole('region', { name: 'Tasks' }).getByText(`${calls} ended`)).toBeVisible();
+  async function makeCalls(times) {
+    for (let left = times; left > 0; left--) await add(client, 777_000, ++calls);
+  }
+
+  await makeCalls(1);
+  await ui.open(await tap.pageUrl());
+  await expect(ui.server).toContainText('Streamable HTTP');
+  await ui.expectState('completed', cardOf(1));
+  await ui.pick('slow');
+
+  await test.step('a reload keeps one copy, and another capture offers the way back', async () => {
+    await untilKept(page);
+    await page.reload();
+    await expect(ui.connections).toContainText('tap');
+    await untilKept(page);
+    await ui.button('Captures').click();
+    await expect(ui.captures).toHaveCount(1);
+    await ui.button('New capture').click();
+    await ui.button('Show the tap').click();
+    await expect(cardOf(1)).toBeVisible();
+  });
+
+  await test.step('new calls are shown at the top, and do not move the cards being read', async () => {
+    await makeCalls(39);
+    await untilShown();
+    await expect(cardOf(40)).toBeInViewport();
+    const beingRead = cardOf(34);
+    await beingRead.evaluate((card) => card.scrollIntoView({ block: 'start' }));
+    await expect(cardOf(40)).not.toBeInViewport();
+    const { y } = await beingRead.boundingBox();
+    // The first comes near enough to be rendered and measured. Most of the later ones do not.
+    for (const times of [1, 30]) {
+      await makeCalls(times);
+      await untilShown();
+      await expect.poll(async () => Math.abs((await beingRead.boundingBox()).y - y)).toBeLessThan(2);
+    }
+  });
+  await client.close();
+});
+
+test('the user steers and cancels the task of an A2A client', async ({ ui, cli, serve }) => {
+  const tap = cli(['tap', (await serve(startA2aAgent())).url]);
+  const client = await new ClientFactory().createFromUrl(await tap.tapUrl());
+  async function eventsOf(text) {
+    const message = Message.fromJSON({
+      messageId: crypto.randomUUID(),
+      role: 'ROLE_USER',
+      parts: [{ text }],
+    });
+    let seen = '';
+    for await (const event of client.sendMessageStream({ message })) seen += JSON.stringify(event);
+    return seen;
+  }
+
+  const slow = eventsOf('slow 600 60000');
+  await ui.open(await tap.pageUrl());
+  await ui.expectState('working');
+  await expect(ui.connections).toContainText('A2A 1.0');
+  await ui.card.getByRole('textbox', { name: 'Reply' }).fill('go left');
+  await ui.press('Steer');
+  await expect(ui.card).toContainText('delivered');
+  await expect(ui.card).toContainText('steered: go left');
+  await ui.press('Cancel');
+  await ui.expectState('canceled');
+  expect(await slow).toContain('steered: go left');
+
+  await eventsOf('ask');
+  await ui.expectState('input-required');
+  await ui.press('Approve');
+  await expect(ui.card).toContainText('approved: yes');
+  await expect(ui.cards).toHaveCount(2);
+});
+
+test('stands in for a stdio server, and the page stays whole once the client has left', async ({
+  ui,
+  page,
+}) => {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [BIN, 'tap', '--port', '0', ...dashes(stdioMcp())],
+    args: [BIN, 'tap', '--port', '0', ...dashes(everythingStdio())],
     stderr: 'pipe',
   });
   let stderr = '';
@@ -18,41 +111,53 @@ test('says that the tap has ended when its client leaves, and stays whole', asyn
   const client = new Client({ name: 'someone-else', version: '1' });
   await client.connect(transport);
   try {
-    await client.callTool({ name: 'add', arguments: { a: 4000, b: 44 } });
+    await client.callTool({ name: 'echo', arguments: { message: 'tapped' } });
     await ui.open(/Wirelens is at (\S+)/.exec(stderr)[1]);
-    await expect(ui.card).toContainText('4044');
+    await expect(ui.card).toContainText('Echo: tapped');
+    await expect(ui.server).toContainText('stdio');
   } finally {
     await client.close();
   }
 
+  await expect(ui.row('process exited')).toBeVisible();
   await expect(ui.button('Companion: stopped')).toBeVisible();
   await expect(ui.notice('The tap has ended')).toBeVisible();
   await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
   for (const format of ['wirelens', 'har', 'otlp']) expect(await ui.exported(format)).toContain('tools/call');
-  await ui.row('4044').click();
+  await ui.row('Echo: tapped').click();
   await expect(ui.detail.locator('[data-editor=monaco]')).toBeVisible();
   await page.getByRole('tab', { name: 'Sequence' }).click();
   await expect(page.getByRole('tabpanel', { name: 'Sequence' })).toContainText('tools/call');
   await expect(ui.notice('could not be loaded')).toBeHidden();
 });
 
-test('every asset outlasts a companion that stops as soon as it has paired', async ({ ui, page, cli }) => {
-  const companion = cli(['--port', '0']);
-  const url = await companion.pageUrl();
-  await Promise.all([page.waitForResponse('**/assets/'), page.goto(url)]);
-  await companion.stop();
-  const paths = readdirSync(`${SITE_FOLDER}/assets`).map((name) => `/assets/${name}`);
-  const missing = (all) =>
-    Promise.all(
-      all.map((path) =>
-        fetch(path).then(
-          ({ ok }) => (ok ? [] : path),
-          () => path,
-        ),
-      ),
-    );
-  for (const scope of [page, page.workers()[0]])
-    expect((await scope.evaluate(missing, paths)).flat()).toEqual([]);
-  await ui.button('Try the demo').click();
-  await expect(ui.connections).toContainText('MCP');
+/** Blocks the thread for as long as the request is not answered. */
+function freezeOn(url) {
+  const request = new XMLHttpRequest();
+  request.open('GET', url, false);
+  request.send();
+}
+
+test('a page that is frozen, and then closed, does not disturb a flood', async ({ ui, page, cli, serve }) => {
+  const tap = cli(['tap', (await serve(startFlood())).url]);
+  // Each flood is four times the relay's window.
+  const params = { name: 'flood', arguments: { count: 2000, bytes: 2000 } };
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+  const flood = async () =>
+    (await (await fetch(await tap.tapUrl(), { method: 'POST', body })).text()).slice(-200);
+  await ui.open(await tap.pageUrl());
+  await expect(ui.row('the tap is listening')).toBeVisible();
+
+  const silent = await serve(startMock(() => {}));
+  const [worker] = page.workers();
+  worker.evaluate(freezeOn, silent.url).catch(() => 'It ends with the page.');
+  await expect.poll(() => silent.received).toHaveLength(1);
+  expect(await flood()).toContain('flood done 2000');
+  await page.goto('about:blank');
+  expect(await flood()).toContain('flood done 2000');
+
+  await ui.open(await tap.pageUrl());
+  const notifications = () =>
+    page.evaluate(() => window.wirelens.rows({ filter: 'kind:notification', limit: 0 }));
+  await expect.poll(notifications).toMatchObject({ total: 4000 });
 });

@@ -1,11 +1,10 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Companion } from './companion';
-import { servePage } from './serve-page';
+// The query gives a copy of the module that uses the mock, even if another test file has loaded it.
+import { servePage } from './serve-page?mocked';
 
 const opened = vi.hoisted(() => []);
 vi.mock('open', () => ({ default: async (url) => opened.push(url) }));
-// The page is not built for unit tests.
-vi.mock('sirv', () => ({ default: () => (_, response) => response.end() }));
 
 it('gives the browser an address without the token, which leads to it only once', async () => {
   const { isTTY } = process.stdout;

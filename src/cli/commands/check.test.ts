@@ -1,0 +1,124 @@
+import { expect, it } from 'vitest';
+import {
+  CONTROL,
+  GUARDS,
+  startA2aAgent,
+  startFront,
+  startHostileAgent,
+  startHostileMcp,
+  startMock,
+  startModernMcp,
+  startSessionMcp,
+  stdioMcp,
+  unusedAddress,
+  USERS,
+} from '../../../e2e/servers';
+import { dashes } from '../../../e2e/support/command-line';
+import { serve } from '../../../e2e/support/in-process';
+import { scratchFolder, wirelens } from '../../../e2e/support/in-process-command';
+import { answering, greeting, mcpMock, requestsFor } from '../../../e2e/support/wire';
+
+const AS_FIRST_USER = ['--header', `Authorization: ${USERS.first}`];
+const WITH_BOTH_USERS = [...AS_FIRST_USER, '--second-header', `Authorization: ${USERS.second}`];
+
+const check = (...args) => wirelens('check', ...args);
+const withOriginCheck = (guard) => (req) => (req.headers.origin?.includes('.invalid') ? 403 : guard(req));
+
+function reportOf({ status, stdout }) {
+  const { findings, servers } = JSON.parse(stdout);
+  const errors = findings.filter(({ level }) => level === 'error').map(({ rule }) => rule);
+  return { status, findings, errors, ...servers[0] };
+}
+
+it.each([
+  [0, 'bound', []],
+  [1, 'anyUser', ['audit-session-not-bound']],
+])('exits %i for sessions guarded as %s, and again from the saved file', async (status, guard, errors) => {
+  const server = await serve(startSessionMcp());
+  const { url } = await serve(
+    startFront({ replicas: [server.url], guard: withOriginCheck(GUARDS[guard]()) }),
+  );
+  const path = scratchFolder().path('audit.wirelens');
+  const live = await check(url, ...WITH_BOTH_USERS, '--format', 'json', '--save', path);
+  expect(reportOf(live)).toMatchObject({ status, errors, isAudited: true });
+  expect(live.stderr).toMatch(/^These probes call no tool/);
+  expect(requestsFor(server, 'tools/call')).toEqual([]);
+  expect(reportOf(await check(path, '--format', 'json'))).toEqual(reportOf(live));
+});
+
+it('compares replicas, and leaves out a muted rule', async () => {
+  const [first, second] = [await serve(startModernMcp()), await serve(startModernMcp())];
+  const { status, stdout } = await check(
+    first.url,
+    '--replica',
+    second.url,
+    '--mute',
+    'audit-foreign-origin',
+  );
+  expect(stdout).toMatch(
+    /Verdict: round-robin is safe[^]*The 2 addresses offer the same[^]*This endpoint:[^]*Nothing that was seen/,
+  );
+  expect(status).toBe(0);
+});
+
+it('says in the heading when a verdict is only inferred', async () => {
+  const { stdout } = await check((await serve(startA2aAgent())).url);
+  expect(stdout).toContain('Verdict: needs sticky routing (inferred)');
+});
+
+it('asks about the A2A task that it is given', async () => {
+  const { url } = await serve(startA2aAgent({ guard: GUARDS.anyUser() }));
+  const task = JSON.parse((await wirelens('call', url, 'message', 'quote', ...AS_FIRST_USER)).stdout);
+  const outcome = await check(url, ...WITH_BOTH_USERS, '--task', task.id ?? task.task.id, '--format', 'json');
+  expect(reportOf(outcome)).toMatchObject({ status: 1, errors: ['audit-task-not-bound'] });
+});
+
+it('checks a stdio server', async () => {
+  const clean = reportOf(await check('--format', 'json', ...dashes(stdioMcp())));
+  expect(clean).toMatchObject({ status: 0, transport: 'stdio' });
+  expect(clean.migration.map(({ id }) => id)).toContain('handshake');
+  expect(reportOf(await check('--format', 'json', ...dashes(stdioMcp({ noise: true })))).status).toBe(1);
+});
+
+it.each([
+  ['MCP server', startHostileMcp],
+  ['agent', startHostileAgent],
+])('spells out the control characters of a hostile %s', async (_, start) => {
+  const server = await serve(start());
+  const { stdout, stderr } = await check(server.url);
+  expect(stdout).toContain(String.raw`\u202e\u001b]0;title\u0007\u009b2J`);
+  expect(stdout + stderr).not.toMatch(CONTROL);
+  expect(stdout + stderr).not.toMatch(/^forged line/m);
+  expect(server.bait.received).toEqual([]);
+});
+
+it('keeps a server’s name text in every format', async () => {
+  const name = '\u001b[2J<img src=x>[a](javascript:x) ]]> https://host/ |';
+  const handlers = {
+    initialize: answering(greeting({ serverInfo: { name, version: '1' } })),
+    'tools/list': answering({ tools: [{ name: 'a', title: [name], inputSchema: { type: 'object' } }] }),
+  };
+  const { url } = await serve(startMock(mcpMock(handlers)));
+  const reports = {};
+  for (const format of ['text', 'json', 'markdown', 'junit']) {
+    reports[format] = (await check(`${url}/mcp`, '--format', format)).stdout;
+    expect(reports[format]).not.toContain('\u001b');
+  }
+  expect(JSON.parse(reports.json).servers[0].name).toBe(name);
+  expect(reports.markdown).not.toMatch(/(?<!\\)(<img|]\(javascript|:\/\/host)/);
+});
+
+it('exits 2 for wrong usage, and for a target that cannot be reached or read', async () => {
+  const { url } = await serve(startModernMcp());
+  for (const [args, reason] of [
+    [[], 'Use: wirelens check'],
+    [[await unusedAddress()], 'listening'],
+    [['missing.har'], 'cannot be opened'],
+    [[url, '--format', 'pdf'], 'text, json, markdown, junit'],
+    [[url, '--mute', 'no-such'], 'no rule'],
+    [[url, '--task', 't1'], 'Only an A2A agent'],
+    [[url, '--second-header', 'no colon'], 'no colon'],
+  ]) {
+    expect(await check(...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
+  }
+});
