@@ -3,10 +3,10 @@ import { nodeNetwork } from '../../src/cli/network/node-network';
 import { Changes } from '../../src/core/engine/changes';
 
 /** For what a browser does not let a test see or bring about: a worker's memory, a slow write. `beforeWrite` may wait or throw. */
-export function surroundings(beforeWrite = async () => {}) {
+export function memoryPorts(beforeWrite = async () => {}) {
   const [captures, parts, drafts] = [new Map(), new Map(), new Map()];
   const store = {
-    async grow({ capture, batch, segments }) {
+    async append({ capture, batch, segments }) {
       await beforeWrite();
       captures.set(capture.id, capture);
       parts.set(`${capture.id} batch ${capture.batchCount - 1}`, batch);

@@ -1,10 +1,10 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import type { Sized } from '../core/capture/entries';
+import type { SizedRecord } from '../core/capture/entries';
 import type { Store, StoredCapture } from '../core/workspace/store';
 
 interface Schema extends DBSchema {
   captures: { key: string; value: StoredCapture };
-  batches: { key: [capture: string, index: number]; value: Sized[] };
+  batches: { key: [capture: string, index: number]; value: SizedRecord[] };
   segments: { key: [capture: string, index: number]; value: Uint8Array };
   drafts: { key: string; value: unknown };
 }
@@ -47,7 +47,7 @@ export const store: Store = {
   batch: async (id, index) => present(await (await database()).get('batches', [id, index])),
   segment: async (id, index) => present(await (await database()).get('segments', [id, index])),
 
-  async grow({ capture, batch, segments }) {
+  async append({ capture, batch, segments }) {
     const { id, batchCount } = capture;
     const transaction = (await database()).transaction(CAPTURE_STORES, 'readwrite');
     const captures = transaction.objectStore('captures');

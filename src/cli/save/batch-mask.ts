@@ -1,5 +1,5 @@
 import { Capture, type Entry } from '../../core/capture/capture';
-import { entriesOf, type Sized } from '../../core/capture/entries';
+import { entriesOf, type SizedRecord } from '../../core/capture/entries';
 import { CaptureMask } from '../../core/capture/masking/capture-mask';
 import type { Secrets } from '../../core/capture/masking/secrets';
 import type { ChunkRecord, Timed } from '../../core/capture/records';
@@ -77,7 +77,7 @@ export class BatchMask {
       bytes: capture.byteCount,
     });
     for (const entry of entries) capture.append(...entry);
-    const records = before.map(([record, bytes]): Sized => [record, bytes.length]);
+    const records = before.map(([record, bytes]): SizedRecord => [record, bytes.length]);
     while (mask.done.records < capture.length) records.push(...(await mask.step()).records);
     const masked: Entry[] = [];
     for await (const entry of entriesOf(records, (index) => mask.segment(index))) masked.push(entry);

@@ -7,7 +7,7 @@ export type Entry = [record: CaptureRecord, bytes: Uint8Array];
 type BodyName = Side | 'stderr';
 
 /** A record, and where in its body its bytes lie. */
-export interface Placed {
+export interface PlacedRecord {
   record: CaptureRecord;
   start: number;
   length: number;
@@ -17,7 +17,7 @@ const NO_BYTES = new Uint8Array(0);
 
 /** The append-only log of everything observed, and the only source of truth. */
 export class Capture {
-  readonly #records: Placed[] = [];
+  readonly #records: PlacedRecord[] = [];
   readonly segments = new SegmentStore();
   readonly #bodies = new Map<number, Partial<Record<BodyName, ByteStream>>>();
   readonly #listeners: CaptureListener[] = [];
@@ -53,7 +53,7 @@ export class Capture {
     return (bodies[name] ??= new ByteStream(this.segments));
   }
 
-  at(index: number): Placed {
+  at(index: number): PlacedRecord {
     return this.#records[index]!;
   }
 

@@ -3,11 +3,11 @@ import type { CaptureRecord } from './records';
 import { readSegments } from './segment-store';
 
 /** A record and the number of its bytes, which follow those of the record before it. */
-export type Sized = [record: CaptureRecord, length: number];
+export type SizedRecord = [record: CaptureRecord, length: number];
 
 /** Puts records and segments together again, loading each segment once. */
 export async function* entriesOf(
-  records: AsyncIterable<Sized> | Iterable<Sized>,
+  records: AsyncIterable<SizedRecord> | Iterable<SizedRecord>,
   load: (segment: number) => Promise<Uint8Array>,
 ): AsyncGenerator<Entry> {
   let current: { index: number; bytes: Promise<Uint8Array> } | undefined;

@@ -1,5 +1,5 @@
 import type { Capture } from '../capture/capture';
-import type { Sized } from '../capture/entries';
+import type { SizedRecord } from '../capture/entries';
 import { CaptureMask, type Replacement } from '../capture/masking/capture-mask';
 import { Secrets } from '../capture/masking/secrets';
 import type { CaptureRecord } from '../capture/records';
@@ -7,7 +7,7 @@ import { segmentOf } from '../capture/segment-store';
 import type { Engine } from '../engine/engine';
 import { sleep, type Clock } from '../net/ports/index';
 import { LookBack } from './look-back';
-import { whyNotKept, type Growth, type Store, type StoredCapture } from './store';
+import { whyNotKept, type StoreAppend, type Store, type StoredCapture } from './store';
 import type { TrueValues } from './true-values';
 
 const WRITE_DELAY_MS = 150;
@@ -39,7 +39,7 @@ export class CaptureWriter {
   readonly #parts: WriterParts;
   readonly #mask: CaptureMask;
   readonly #lookBack: LookBack;
-  #failed: Growth | undefined;
+  #failed: StoreAppend | undefined;
   #writing: Promise<void> | undefined;
   #isDue = false;
   #isStopped = false;
@@ -139,9 +139,9 @@ export class CaptureWriter {
         const target = this.#parts.capture.length;
         !this.#isStopped && (this.#failed || this.#mask.done.records < target);
       ) {
-        const growth = (this.#failed ??= await this.#nextGrowth());
-        await this.#parts.store.grow(growth);
-        this.stored = { ...growth.capture, name: this.stored.name, remarks: this.stored.remarks };
+        const addition = (this.#failed ??= await this.#nextAddition());
+        await this.#parts.store.append(addition);
+        this.stored = { ...addition.capture, name: this.stored.name, remarks: this.stored.remarks };
         this.#failed = this.problem = undefined;
         this.#release();
         this.#parts.saveTrueValues();
@@ -166,7 +166,7 @@ export class CaptureWriter {
     }
   }
 
-  async #nextGrowth(): Promise<Growth> {
+  async #nextAddition(): Promise<StoreAppend> {
     const { engine, clock } = this.#parts;
     const { stored } = this;
     const before = this.#mask.done;
@@ -204,7 +204,7 @@ export class CaptureWriter {
     return { capture, batch: records, segments };
   }
 
-  #keepTrueValues(first: number, records: Sized[], replacements: Replacement[]): void {
+  #keepTrueValues(first: number, records: SizedRecord[], replacements: Replacement[]): void {
     const { capture, engine, trueValues } = this.#parts;
     // Only work of one's own can go on after a reload. A tap sends its traffic again.
     if (this.isImporting || engine.connections().every(({ isObserved }) => isObserved)) return;

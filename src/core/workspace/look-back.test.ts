@@ -1,13 +1,13 @@
 import { expect, it, vi } from 'vitest';
-import { surroundings } from '../../../e2e/support/memory-store';
-import { mcpMock, sendResult, textResult } from '../../../e2e/support/wire';
 import { startMock } from '../../../e2e/servers';
 import { serve } from '../../../e2e/support/in-process';
+import { memoryPorts } from '../../../e2e/support/memory-store';
+import { mcpMock, sendResult, textResult } from '../../../e2e/support/wire';
 import { Workspace } from './workspace';
 
 const VALUE = 'plum-4417-orchard';
 
-async function connected(around, answer) {
+async function connected(ports, answer) {
   const mock = mcpMock({
     'tools/call': (received, res) => {
       res.setHeader('X-Note', `about ${VALUE}`);
@@ -15,7 +15,7 @@ async function connected(around, answer) {
     },
   });
   const { url } = await serve(startMock(mock));
-  const workspace = new Workspace(around);
+  const workspace = new Workspace(ports);
   const { connection } = await workspace.engine.connect(url);
   async function call(args) {
     const params = JSON.stringify({ name: 'probe', arguments: args });
@@ -35,26 +35,26 @@ async function storedIn({ store }, id) {
 }
 
 it('goes back for a value that was stored before it was known as a secret', async () => {
-  const around = surroundings();
-  const { workspace, call } = await connected(around, () => `I found ${VALUE}.`);
+  const ports = memoryPorts();
+  const { workspace, call } = await connected(ports, () => `I found ${VALUE}.`);
   await call({ note: VALUE });
   await workspace.keepDraft('note', `remember ${VALUE}`);
   const { id } = workspace.status();
-  const stored = () => storedIn(around, id);
+  const stored = () => storedIn(ports, id);
   expect((await stored()).split(VALUE)).toHaveLength(5);
 
   await call({ password: VALUE });
   await expect.poll(stored).not.toContain(VALUE);
   expect(await stored()).toContain('I found MASKED-1*********.');
 
-  const reloaded = new Workspace(around);
+  const reloaded = new Workspace(ports);
   await reloaded.restore(id);
   expect((await reloaded.engine.rows({ filter: 'note' })).rows[0].text).toContain(VALUE);
   expect(await (await reloaded.save({ format: 'wirelens' })).text()).not.toContain(VALUE);
 });
 
 it('gives up the name of the file that it came from, once it holds other traffic', async () => {
-  const { workspace, call, url } = await connected(surroundings(), () => 'done');
+  const { workspace, call, url } = await connected(memoryPorts(), () => 'done');
   await call({});
   const file = await workspace.save({ format: 'har' });
   await workspace.import({ name: 'last-week.har', size: file.size, bytes: file.stream() });
@@ -65,7 +65,7 @@ it('gives up the name of the file that it came from, once it holds other traffic
 });
 
 it('keeps a name that the user typed, even if it ends like a file’s', async () => {
-  const { workspace, call, url } = await connected(surroundings(), () => 'done');
+  const { workspace, call, url } = await connected(memoryPorts(), () => 'done');
   await call({});
   await workspace.rename(workspace.status().id, 'reading package.json');
   await workspace.engine.connect(url);
@@ -73,40 +73,40 @@ it('keeps a name that the user typed, even if it ends like a file’s', async ()
 });
 
 it('goes on after a reload that cut it short', async () => {
-  const around = surroundings();
-  const { workspace, call } = await connected(around, () => `I found ${VALUE}.`);
+  const ports = memoryPorts();
+  const { workspace, call } = await connected(ports, () => `I found ${VALUE}.`);
   const { id } = workspace.status();
   await call({});
   // The page is gone before this write ends.
-  const rewrite = vi.spyOn(around.store, 'rewrite').mockReturnValueOnce(new Promise(() => {}));
+  const rewrite = vi.spyOn(ports.store, 'rewrite').mockReturnValueOnce(new Promise(() => {}));
   await call({ password: VALUE });
   await expect.poll(() => rewrite).toHaveBeenCalled();
-  expect(await storedIn(around, id)).toContain(VALUE);
+  expect(await storedIn(ports, id)).toContain(VALUE);
   expect(workspace.status().isLookingBack).toBe(true);
 
-  const reloaded = new Workspace(around);
+  const reloaded = new Workspace(ports);
   await reloaded.restore(id);
   await expect.poll(() => reloaded.status().isLookingBack).toBe(false);
-  expect(await storedIn(around, id)).not.toContain(VALUE);
+  expect(await storedIn(ports, id)).not.toContain(VALUE);
 });
 
 it('does not store the repeat of a session id that a reload has brought back', async () => {
-  const around = surroundings();
-  const { workspace, call, url } = await connected(around, (_, res) => {
+  const ports = memoryPorts();
+  const { workspace, call, url } = await connected(ports, (_, res) => {
     res.setHeader('Mcp-Session-Id', VALUE);
     return 'done';
   });
   const { id } = workspace.status();
   await call({});
   await workspace.startNew();
-  expect(await storedIn(around, id)).not.toContain(VALUE);
+  expect(await storedIn(ports, id)).not.toContain(VALUE);
 
-  const rewrite = vi.spyOn(around.store, 'rewrite');
-  const reloaded = new Workspace(around);
+  const rewrite = vi.spyOn(ports.store, 'rewrite');
+  const reloaded = new Workspace(ports);
   await reloaded.restore(id);
   await reloaded.keepDraft('note', `ask about ${VALUE}`);
   await reloaded.engine.connect(url, [['Authorization', 'Bearer Zk39dLq0a8sV72mXp1Rw64Tn']]);
   await reloaded.startNew();
   expect(JSON.stringify(rewrite.mock.calls)).not.toContain(VALUE);
-  expect(await storedIn(around, id)).not.toContain(VALUE);
+  expect(await storedIn(ports, id)).not.toContain(VALUE);
 });

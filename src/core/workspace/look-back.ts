@@ -1,8 +1,8 @@
+import type { SizedRecord } from '../capture/entries';
 import type { CaptureMask, Replacement } from '../capture/masking/capture-mask';
 import { maskDraft } from '../capture/masking/mask-draft';
 import { maskRecord } from '../capture/masking/mask-record';
 import type { Secrets } from '../capture/masking/secrets';
-import type { Sized } from '../capture/entries';
 import type { Store } from './store';
 
 interface LookBackParts {
@@ -10,7 +10,7 @@ interface LookBackParts {
   mask: CaptureMask;
   secrets: Secrets;
   /** Is given the records that are stored again, from index `first` on, and the new replacements in their bytes. */
-  onMasked: (first: number, records: Sized[], replacements: Replacement[]) => void;
+  onMasked: (first: number, records: SizedRecord[], replacements: Replacement[]) => void;
 }
 
 /** A value may be stored before anything shows it to be a secret. This masks the stored batches and drafts again. */
@@ -49,7 +49,7 @@ export class LookBack {
     const { batch, record, end } = this.#pass;
     const stored = await store.batch(id, batch);
     // The capture's own records will not do: after a reload they hold true values that may no longer be known as secret.
-    const records = stored.map(([masked, length]): Sized => [maskRecord(masked, secrets), length]);
+    const records = stored.map(([masked, length]): SizedRecord => [maskRecord(masked, secrets), length]);
     const { segments: changed, replacements } = await mask.stepBack(record, stored.length);
     for (const index of changed) this.#segments.add(index);
     if (this.#segments.size > 0 || JSON.stringify(records) !== JSON.stringify(stored)) {

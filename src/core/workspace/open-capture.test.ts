@@ -3,14 +3,14 @@ import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
 import { connected, serve } from '../../../e2e/support/in-process';
 import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-conduct';
-import { surroundings } from '../../../e2e/support/memory-store';
+import { memoryPorts } from '../../../e2e/support/memory-store';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
 import { OpenCapture } from './open-capture';
 
 const MEBIBYTE = 1 << 20;
 
 it('lets stored segments leave memory, and reads them back as they were on the wire', async () => {
-  const around = surroundings();
+  const around = memoryPorts();
   const live = OpenCapture.blank(around);
   const { engine } = live;
   const { connection } = await engine.connect((await serve(startFlood())).url);
@@ -40,7 +40,7 @@ it('lets stored segments leave memory, and reads them back as they were on the w
 }, 30_000);
 
 it('keeps no segment in memory for having looked back through it', async () => {
-  const live = OpenCapture.blank(surroundings());
+  const live = OpenCapture.blank(memoryPorts());
   const { connection } = await live.engine.connect((await serve(startFlood())).url);
   for (const values of [
     { count: 1000, bytes: 10_000 },

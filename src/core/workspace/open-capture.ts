@@ -1,5 +1,5 @@
 import { Capture, type Entry } from '../capture/capture';
-import { entriesOf, type Sized } from '../capture/entries';
+import { entriesOf, type SizedRecord } from '../capture/entries';
 import { restoreSegment } from '../capture/masking/capture-mask';
 import { NO_NUMBERS, type Numbering } from '../capture/masking/numbering';
 import type { Changes } from '../engine/changes';
@@ -16,7 +16,7 @@ export interface TabCopy {
   trueValues: string;
 }
 
-export interface Surroundings extends Ports {
+export interface WorkspacePorts extends Ports {
   store: Store;
   tab: { get(): TabCopy | undefined; set(copy: TabCopy | undefined): void };
   changes: Changes;
@@ -56,7 +56,7 @@ export class OpenCapture {
   readonly #lock: Promise<(() => void) | undefined>;
 
   private constructor(
-    { store, tab, changes, ...ports }: Surroundings,
+    { store, tab, changes, ...ports }: WorkspacePorts,
     stored: StoredCapture,
     lock: Promise<(() => void) | undefined>,
   ) {
@@ -84,8 +84,8 @@ export class OpenCapture {
   }
 
   /** It is not stored until it has a record. */
-  static blank(surroundings: Surroundings, names?: Pick<StoredCapture, 'name' | 'fileName'>): OpenCapture {
-    const [id, now] = [randomId(), surroundings.clock.now()];
+  static blank(ports: WorkspacePorts, names?: Pick<StoredCapture, 'name' | 'fileName'>): OpenCapture {
+    const [id, now] = [randomId(), ports.clock.now()];
     const stored = {
       id,
       ...names,
@@ -99,21 +99,21 @@ export class OpenCapture {
       credentials: {},
     };
     const opened = new OpenCapture(
-      surroundings,
+      ports,
       stored,
-      surroundings.store.lock(id, 0).catch(() => undefined),
+      ports.store.lock(id, 0).catch(() => undefined),
     );
     opened.writer.start();
     return opened;
   }
 
   static async restored(
-    surroundings: Surroundings,
+    ports: WorkspacePorts,
     stored: StoredCapture,
     unlock: () => void,
     onProgress: (part: number) => void,
   ): Promise<OpenCapture> {
-    const opened = new OpenCapture(surroundings, stored, Promise.resolve(unlock));
+    const opened = new OpenCapture(ports, stored, Promise.resolve(unlock));
     await opened.engine.load({
       type: 'capture',
       startedAt: stored.startedAt,
@@ -157,7 +157,7 @@ export class OpenCapture {
   async *#storedEntries(onProgress: (part: number) => void): AsyncGenerator<Entry> {
     const [store, trueValues] = [this.#store, this.#trueValues];
     const { id, batchCount } = this.writer.stored;
-    async function* records(): AsyncGenerator<Sized> {
+    async function* records(): AsyncGenerator<SizedRecord> {
       for (let index = 0; index < batchCount; onProgress(++index / batchCount))
         for (const [record, length] of await store.batch(id, index))
           yield [trueValues.restore(record), length];

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startEverything, startMock, startModernMcp } from '../../../e2e/servers';
 import { serve } from '../../../e2e/support/in-process';
-import { surroundings } from '../../../e2e/support/memory-store';
+import { memoryPorts } from '../../../e2e/support/memory-store';
 import { agentMock, requestsFor, sendResult, task } from '../../../e2e/support/wire';
 import { textDraft } from '../net/client/message-draft';
 import { Workspace } from './workspace';
@@ -12,7 +12,7 @@ const CONTEXT = '7d1c54be-3f0a-4c55-9f53-0b6f2f1f7c11';
 /** A tab with one connection. Reloading it keeps the store, and the tab's own storage unless `isNewTab`. */
 async function tabOn(starting, headers = []) {
   const server = await serve(starting);
-  const around = surroundings();
+  const around = memoryPorts();
   let workspace = new Workspace(around);
   onTestFinished(() => workspace.engine.hangUp());
   const { id } = (await workspace.engine.connect(server.url, headers)).connection;

@@ -1,5 +1,5 @@
 /** Where captures and drafts are kept. The worker passes in IndexedDB. */
-import type { Sized } from '../capture/entries';
+import type { SizedRecord } from '../capture/entries';
 import type { Numbering } from '../capture/masking/numbering';
 import type { ConnectionSecrets } from '../engine/connections/resume';
 
@@ -26,22 +26,22 @@ export interface StoredCapture {
 }
 
 /** The next records and bytes of a capture, with its updated summary. */
-export interface Growth {
+export interface StoreAppend {
   capture: StoredCapture;
   /** The batch whose number is one less than the capture's `batchCount`. */
-  batch: Sized[];
+  batch: SizedRecord[];
   segments: Map<number, Uint8Array>;
 }
 
 export interface Store {
   captures(): Promise<StoredCapture[]>;
   /** Appends in one transaction. A name that the user gave meanwhile stays. */
-  grow(growth: Growth): Promise<void>;
+  append(addition: StoreAppend): Promise<void>;
   /** Replaces a batch and segments that are stored, in one transaction. */
-  rewrite(id: string, index: number, batch: Sized[], segments: Map<number, Uint8Array>): Promise<void>;
+  rewrite(id: string, index: number, batch: SizedRecord[], segments: Map<number, Uint8Array>): Promise<void>;
   amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks' | 'deletedAt'>): Promise<void>;
   remove(id: string): Promise<void>;
-  batch(id: string, index: number): Promise<Sized[]>;
+  batch(id: string, index: number): Promise<SizedRecord[]>;
   segment(id: string, index: number): Promise<Uint8Array>;
   /** Only the tab that holds a capture's lock writes to it. Resolves to the unlock function, or `undefined` if another tab has it. */
   lock(id: string, patienceMs: number): Promise<(() => void) | undefined>;

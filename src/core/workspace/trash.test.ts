@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { startModernMcp } from '../../../e2e/servers';
 import { serve, startEngine } from '../../../e2e/support/in-process';
-import { surroundings } from '../../../e2e/support/memory-store';
+import { memoryPorts } from '../../../e2e/support/memory-store';
 import { Workspace } from './workspace';
 
 async function deleted() {
-  const around = { ...surroundings(), clock: startEngine().clock };
+  const around = { ...memoryPorts(), clock: startEngine().clock };
   const workspace = new Workspace(around);
   await workspace.engine.connect((await serve(startModernMcp())).url);
   const { id } = workspace.status();

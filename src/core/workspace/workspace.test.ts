@@ -3,14 +3,14 @@ import { expect, it, onTestFinished } from 'vitest';
 import { opened, split } from '../../../e2e/fixtures/files';
 import { startFlood, startMock, startSessionMcp, startSseMcp } from '../../../e2e/servers';
 import { serve } from '../../../e2e/support/in-process';
-import { surroundings } from '../../../e2e/support/memory-store';
+import { memoryPorts } from '../../../e2e/support/memory-store';
 import { mcpMock } from '../../../e2e/support/wire';
 import { Workspace } from './workspace';
 
 const KEY = 'Zk39dLq0a8sV72mXp1Rw64Tn';
 
 async function working(server, { beforeWrite, headers, path = '' } = {}) {
-  const workspace = new Workspace(surroundings(beforeWrite && (() => beforeWrite(workspace))));
+  const workspace = new Workspace(memoryPorts(beforeWrite && (() => beforeWrite(workspace))));
   onTestFinished(() => workspace.engine.hangUp());
   const { connection } = await workspace.engine.connect((await serve(server)).url + path, headers);
   async function call(name, values) {

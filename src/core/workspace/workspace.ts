@@ -6,7 +6,7 @@ import type { ConnectionSecrets, MissingSecrets } from '../engine/connections/re
 import type { Engine } from '../engine/engine';
 import type { ExportOptions, MaskReview } from '../engine/files/export';
 import { UsageError } from '../net/usage-error';
-import { OpenCapture, type Surroundings } from './open-capture';
+import { OpenCapture, type WorkspacePorts } from './open-capture';
 import { whyNotKept, type StoredCapture } from './store';
 import { IN_ANOTHER_TAB, LOCK_PATIENCE_MS, Trash, type Deleted } from './trash';
 
@@ -41,7 +41,7 @@ export type CaptureListing = Omit<StoredCapture, 'credentials'> & { hasCredentia
 
 /** Knows which capture is open in this tab, and opens, imports, exports and deletes captures. */
 export class Workspace {
-  readonly #surroundings: Surroundings;
+  readonly #ports: WorkspacePorts;
   readonly #trash: Trash;
   #open: OpenCapture;
   #turn: Promise<unknown> = Promise.resolve();
@@ -51,10 +51,10 @@ export class Workspace {
   #warnedOf: OpenCapture | undefined;
   #problem: string | undefined;
 
-  constructor(surroundings: Surroundings) {
-    this.#surroundings = surroundings;
-    this.#trash = new Trash(surroundings.store, surroundings.clock, () => surroundings.changes.announce());
-    this.#open = OpenCapture.blank(surroundings);
+  constructor(ports: WorkspacePorts) {
+    this.#ports = ports;
+    this.#trash = new Trash(ports.store, ports.clock, () => ports.changes.announce());
+    this.#open = OpenCapture.blank(ports);
   }
 
   get engine(): Engine {
@@ -91,7 +91,7 @@ export class Workspace {
 
   /** The latest first. */
   async captures(): Promise<CaptureListing[]> {
-    const listings = (await this.#surroundings.store.captures()).map(({ credentials, ...rest }) => ({
+    const listings = (await this.#ports.store.captures()).map(({ credentials, ...rest }) => ({
       ...rest,
       hasCredentials: Object.keys(credentials).length > 0,
     }));
@@ -103,7 +103,7 @@ export class Workspace {
   startNew(): Promise<void> {
     return this.#inTurn(async () => {
       await this.#warnOfLoss();
-      if (!this.#open.isEmpty) await this.#show(OpenCapture.blank(this.#surroundings));
+      if (!this.#open.isEmpty) await this.#show(OpenCapture.blank(this.#ports));
     });
   }
 
@@ -118,8 +118,8 @@ export class Workspace {
   async rename(id: string, name: string): Promise<void> {
     const { writer } = this.#open;
     if (id === writer.stored.id) writer.stored.name = name;
-    await this.#surroundings.store.amend(id, { name });
-    this.#surroundings.changes.announce();
+    await this.#ports.store.amend(id, { name });
+    this.#ports.changes.announce();
   }
 
   delete(id: string): Promise<void> {
@@ -154,7 +154,7 @@ export class Workspace {
       const loading = (this.#loading = { name: name ?? 'the file', part: 0, canStop: true });
       const { readRecording } = await import('../formats/read-recording');
       const recording = await readRecording(this.#metered(bytes, (count) => (loading.part += count / size)));
-      const opened = OpenCapture.blank(this.#surroundings, {
+      const opened = OpenCapture.blank(this.#ports, {
         name: (recording.type === 'capture' && recording.name) || name,
         fileName: name,
       });
@@ -204,7 +204,7 @@ export class Workspace {
 
   /** The capture's status already reports a store that fails, so drafts do not report it again. */
   drafts(): Promise<Record<string, unknown>> {
-    return this.#surroundings.store.drafts().catch(() => ({}));
+    return this.#ports.store.drafts().catch(() => ({}));
   }
 
   async keepDraft(key: string, value: unknown): Promise<'whole' | 'masked' | 'failed'> {
@@ -212,14 +212,14 @@ export class Workspace {
     // Flushing teaches the writer the latest secrets, which the draft may repeat.
     await writer.flush();
     const masked = maskDraft(value, writer.secrets);
-    return this.#surroundings.store.putDraft(key, masked).then(
+    return this.#ports.store.putDraft(key, masked).then(
       () => (JSON.stringify(masked) === JSON.stringify(value) ? 'whole' : 'masked'),
       () => 'failed',
     );
   }
 
   async #reopen(id: string, patienceMs: number): Promise<void> {
-    const { store, changes } = this.#surroundings;
+    const { store, changes } = this.#ports;
     const unlock = await store.lock(id, patienceMs);
     if (!unlock) throw new UsageError(IN_ANOTHER_TAB);
     try {
@@ -228,7 +228,7 @@ export class Workspace {
       const loading = (this.#loading = { name: stored.name ?? 'the capture', part: 0, canStop: false });
       await this.#show(
         await OpenCapture.restored(
-          this.#surroundings,
+          this.#ports,
           stored,
           unlock,
           (part) => ((loading.part = part), changes.announce()),
@@ -251,8 +251,8 @@ export class Workspace {
   }
 
   async #leave(id: string): Promise<void> {
-    if (id === this.status().id) await this.#show(OpenCapture.blank(this.#surroundings));
-    const { tab } = this.#surroundings;
+    if (id === this.status().id) await this.#show(OpenCapture.blank(this.#ports));
+    const { tab } = this.#ports;
     if (tab.get()?.capture === id) tab.set(undefined);
   }
 
@@ -269,7 +269,7 @@ export class Workspace {
     for await (const piece of bytes) {
       if (this.#isStopWanted) return;
       onRead(piece.length);
-      this.#surroundings.changes.announce();
+      this.#ports.changes.announce();
       yield piece;
     }
   }
@@ -279,7 +279,7 @@ export class Workspace {
     const turn = this.#turn.then(work).finally(() => {
       this.#loading = undefined;
       this.#isStopWanted = false;
-      this.#surroundings.changes.announce();
+      this.#ports.changes.announce();
     });
     this.#turn = turn.catch(() => {});
     await turn;

@@ -1,6 +1,6 @@
 import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
-import type { Sized } from '../entries';
+import type { SizedRecord } from '../entries';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
 import { asCharacters, detached } from './known-values';
 import { maskRecord } from './mask-record';
@@ -47,7 +47,7 @@ interface MaskedBytes {
 }
 
 interface MaskStep extends MaskedBytes {
-  records: Sized[];
+  records: SizedRecord[];
 }
 
 interface Range {

@@ -1,4 +1,4 @@
-import type { Entry, Placed } from '../../capture/capture';
+import type { Entry, PlacedRecord } from '../../capture/capture';
 import type { Cause } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { Model } from '../../model/model';
@@ -28,7 +28,7 @@ export class CaptureExcerpt {
   }
 
   /** What is kept of a capture's next entry. */
-  *of([record, bytes]: Entry, index: number, { start }: Placed): Generator<Entry> {
+  *of([record, bytes]: Entry, index: number, { start }: PlacedRecord): Generator<Entry> {
     const { rowsBefore, rows } = this.#model;
     const isShown =
       this.#rows.has((rowsBefore[index + 1] ?? rows.length) - 1) &&

@@ -1,5 +1,5 @@
 import { Capture, type Entry } from '../../capture/capture';
-import { entriesOf, type Sized } from '../../capture/entries';
+import { entriesOf, type SizedRecord } from '../../capture/entries';
 import { CaptureMask } from '../../capture/masking/capture-mask';
 import type { Numbering } from '../../capture/masking/numbering';
 import { Secrets, type Masked, type MaskMore } from '../../capture/masking/secrets';
@@ -40,7 +40,7 @@ export interface ExportApi extends CopyApi {
 interface MaskedCapture {
   secrets: Secrets;
   mask: CaptureMask;
-  records: Sized[];
+  records: SizedRecord[];
   suspects: Suspects;
 }
 
@@ -78,7 +78,7 @@ export function exportApi(context: EngineContext): ExportApi {
     const [secrets, limit] = [new Secrets(more, earlier, { capacity: Infinity }), capture.length];
     async function pass(): Promise<MaskedCapture> {
       const [mask, suspects] = [new CaptureMask(capture, secrets), new Suspects()];
-      const records: Sized[] = [];
+      const records: SizedRecord[] = [];
       secrets.restartNumbering();
       if (findsSuspects) secrets.onSearched = suspects.lookAt.bind(suspects);
       for (; mask.done.records < limit; await clock.nextTask())
@@ -139,7 +139,7 @@ export function exportApi(context: EngineContext): ExportApi {
 }
 
 /** Lets whoever opens the file tell its shortest stand-ins from real values, so that none of them is sent. */
-function listShortStandInKeys(records: Sized[], secrets: Secrets): void {
+function listShortStandInKeys(records: SizedRecord[], secrets: Secrets): void {
   const keys = Array.from(secrets.shortStandInKeys, (key) => secrets.text(key));
   for (const [record] of keys.length > 0 ? records : [])
     if (record.type === 'connection')
