@@ -200,7 +200,7 @@ test('a bad filter that is typed key by key leaves the rows alone', async ({ app
   await filter.pressSequentially('method:tools/list knd');
   await expect(page.getByText('No row matches')).toBeVisible();
   await filter.pressSequentially(':request');
-  await expect(filter).toHaveAccessibleDescription(/^Column 19: “knd:” is no field/);
+  await expect(filter).toHaveAccessibleDescription(/^Column 19: “knd:” is not a field/);
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '3');
   await expect(filter).toHaveValue('method:tools/list knd:request');
 });

@@ -25,7 +25,7 @@ export function decodeFrame(frame: Frame): Decoded[] {
   }
   if (frame.type !== 'line' && frame.type !== 'message' && !frame.text) {
     if (frame.sse?.stray === undefined) return [{ type: frame.type === 'body' ? 'empty' : 'event' }];
-    return [undecodable('This line is no SSE field, so clients drop it. A payload must follow “data:”.')];
+    return [undecodable('This line is not an SSE field, so clients drop it. A payload must follow “data:”.')];
   }
 
   const text = frame.text ?? '';
@@ -44,7 +44,7 @@ export function decodeFrame(frame: Frame): Decoded[] {
 const isNamedEvent = ({ sse }: Frame): boolean => !['', 'message', 'error'].includes(sse?.event ?? '');
 
 function decodeBatchItem({ value, text }: Json): Decoded {
-  // Each is a row's whole payload.
+  // Each item gets a row of its own, so its paths must start at the item and not at the batch.
   const json = Json.of(value, text);
   const envelope = readEnvelope(json);
   return envelope ? { type: 'message', envelope } : { type: 'document', json };
@@ -54,13 +54,13 @@ const undecodable = (reason: string): Decoded => ({ type: 'undecodable', reason 
 
 export function whyInvalid(frame: Frame, decoded: Decoded): string {
   if (frame.type === 'line') return 'Only MCP messages may go to stdout. Write logs to stderr.';
-  return decoded.type === 'undecodable' ? decoded.reason : 'JSON, but no JSON-RPC message.';
+  return decoded.type === 'undecodable' ? decoded.reason : 'JSON, but not a JSON-RPC message.';
 }
 
 /** The message that a request's body holds, if it holds just one. */
 export function envelopeIn(text: string): Envelope | undefined {
-  const parsed = parseJson(text);
-  return parsed.ok ? readEnvelope(Json.of(parsed.value, text)) : undefined;
+  const json = Json.tryParse(text);
+  return json && readEnvelope(json);
 }
 
 /** The payload as it was on the wire. */

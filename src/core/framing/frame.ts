@@ -13,13 +13,13 @@ export interface SseFields {
   event?: string;
   id?: string;
   retry?: number;
-  /** The first line that is no SSE field, which clients drop without a word. */
+  /** The first line that is not an SSE field, which clients silently ignore. */
   stray?: string;
 }
 
 export interface FrameSink {
   frame(frame: Frame): void;
-  /** The last frame turned out to own more line ending. Waiting to know would have delayed it. */
+  /** Moves the last frame's end past more line endings, such as the LF of a CRLF. The frame was not held back for them. */
   extendLast(end: number): void;
 }
 

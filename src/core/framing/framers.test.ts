@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { encodeUtf8 } from './bytes';
 import { decodeFrame } from './decode';
-import { createFramer, reframe } from './framers';
+import { createFramer, framesIn, reframe } from './framers';
 
 const SEEDED = { seed: 20_241_105, numRuns: 200 };
 
@@ -43,4 +43,13 @@ it('cuts no character of stderr in two', () => {
     expect(shown.join('').replace(/\r/g, '')).toBe(written.replace(/[\r\n]/g, ''));
   });
   fc.assert(property, SEEDED);
+});
+
+it('gives a whole stream’s frames with their places, line endings included', () => {
+  const bytes = encodeUtf8(': hi\r\n\r\nevent: endpoint\r\ndata: /post\r\n\r\ndata: cut');
+  expect(framesIn('sse', bytes)).toMatchObject([
+    { type: 'comment', start: 0, end: 8 },
+    { type: 'event', start: 8, end: 40, text: '/post', sse: { event: 'endpoint' } },
+    { type: 'unfinished', start: 40, end: 49, text: 'cut' },
+  ]);
 });

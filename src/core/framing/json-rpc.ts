@@ -16,7 +16,7 @@ export const INTERNAL_ERROR = -32603;
 
 let lastMethod = '';
 
-/** Dozens of checks compare each method with names of their own. As an object's key it is compared by its address. */
+/** Using a string as a key interns it, so the dozens of comparisons that checks make of each method are by pointer. */
 const interned = (method: string): string =>
   method === lastMethod ? lastMethod : (lastMethod = Object.keys({ [method]: true })[0]!);
 

@@ -115,7 +115,7 @@ export class SseParser implements Framer {
   }
 }
 
-/** Takes the end of the bytes for the blank line. */
+/** Also accepts a last event that lacks its blank line. */
 export class LenientSseParser extends SseParser {
   override end(): void {
     this.flush('event');
@@ -132,7 +132,7 @@ function readField(line: string, block: Block): void {
   const value = colon === -1 ? '' : line.slice(line[colon + 1] === ' ' ? colon + 2 : colon + 1);
   if (name === 'data') block.text = block.text === undefined ? value : `${block.text}\n${value}`;
   else if (name === 'event') block.sse.event = value;
-  // Ids are kept, and a piece of a string would keep all of that string.
+  // Copied, since ids are kept and a substring would keep its whole chunk in memory.
   else if (name === 'id' && !value.includes('\0')) block.sse.id = JSON.parse(JSON.stringify(value)) as string;
   else if (name === 'retry' && /^\d+$/.test(value)) block.sse.retry = Number(value);
   else block.sse.stray ??= line;

@@ -19,7 +19,7 @@ const mayBeRounded = (value: unknown): boolean =>
       (Number.isInteger(value) || Number(value.toPrecision(15)) !== value || !Number.isFinite(value))
     : typeof value === 'object' && value !== null && Object.values(value).some(mayBeRounded);
 
-/** Absent, like `plain`, for one that is nested too deeply. */
+/** The parsed schema, with the text of its long numbers. Undefined if it is nested too deeply. */
 export function schemaFrom(json: Json): unknown {
   const { plain } = json;
   return mayBeRounded(plain) ? annotated(json, true) : plain;

@@ -42,7 +42,7 @@ export class Json {
 
   get(key: string): Json {
     const member = asObject(this.value)[key];
-    // All that a parsed object inherits is functions and its prototype, and this is faster than asking.
+    // A parsed object inherits only functions and `__proto__`, and this test is faster than `Object.hasOwn`.
     const isInherited = typeof member === 'function' || member === Object.prototype;
     return new Json(isInherited ? undefined : member, this, key);
   }
@@ -51,7 +51,7 @@ export class Json {
     return typeof step === 'string' ? this.get(step) : new Json(asArray(this.value)[step], this, step);
   }
 
-  /** The way here from the top of the document. */
+  /** The keys and indexes that lead here from the top of the document. */
   get path(): Path {
     const steps: Path = [];
     for (let [parent, key] = [this.#parent, this.#key]; parent; [parent, key] = [parent.#parent, parent.#key])

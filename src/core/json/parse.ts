@@ -11,14 +11,14 @@ export function parseJson(text: string): Parsed {
   }
 }
 
-/** Why a text is not a JSON object, in a sentence about `subject`; nothing if it is one. */
+/** Why a text is not a JSON object, in a sentence about `subject`. Undefined if it is one. */
 export function objectProblem(text: string, subject: string): string | undefined {
   const parsed = parseJson(text);
   if (!parsed.ok) return `${subject} must be JSON: ${parsed.problem}.`;
   return isObject(parsed.value) ? undefined : `${subject} must be a JSON object.`;
 }
 
-/** Engines word their syntax errors differently, and not all give a line. */
+/** JavaScript engines word their syntax errors differently, and not all give a line. */
 function locateProblem(text: string): string | undefined {
   let problem: string | undefined;
   try {
@@ -33,7 +33,7 @@ function locateProblem(text: string): string | undefined {
       { disallowComments: true },
     );
   } catch {
-    // Nested too deeply for the visitor: the engine's own message has to do.
+    // Nested too deeply for the visitor: the message of JSON.parse has to do.
   }
   return problem;
 }

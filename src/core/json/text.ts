@@ -75,7 +75,7 @@ export function compact(text: string): string {
   return Array.from(tokensOf(text), ([start, end]) => text.slice(start, end)).join('');
 }
 
-/** For a reader that wants each number as text, and would round it on the way there. */
+/** Puts every number in quotes, so that it keeps its digits when the text is parsed. */
 export function numbersAsStrings(text: string): string {
   return Array.from(tokensOf(text), ([start, end]) =>
     text.slice(start, end).replace(/^[-\d].*/, '"$&"'),

@@ -22,7 +22,7 @@ export const asNumber = (value: unknown): number | undefined =>
 export const parseBare = (text: string): unknown =>
   JSON.parse(text, (_, value: unknown) => (isObject(value) ? Object.setPrototypeOf(value, null) : value));
 
-/** As deep as code that recurses is asked to go. */
+/** Deeper values are never handed to code that recurses, which they could make overflow the stack. */
 export const MAX_DEPTH = 200;
 
 export function isDeeperThan(depth: number, value: unknown): boolean {

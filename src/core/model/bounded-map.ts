@@ -1,4 +1,4 @@
-/** A map that forgets what was set longest ago. In a check, what it forgets can only cause a miss. */
+/** A map that forgets what was set longest ago. A check that uses one may miss a fault, but must never invent one. */
 export class BoundedMap<Value, Key = string> extends Map<Key, Value> {
   constructor(readonly capacity: number) {
     super();

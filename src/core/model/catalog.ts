@@ -14,7 +14,7 @@ export interface ItemCall {
   schema?: unknown;
   /** Where those go: into `arguments` by default, among the params themselves, or into a URI template. */
   values?: 'params' | { template: string };
-  /** What to name when asking the server to complete a value. */
+  /** The `ref` of a completion/complete request for one of its values. */
   completionRef?: string;
 }
 
@@ -57,7 +57,7 @@ export function paramsOf({ params, schema, values: place }: ItemCall, values: st
 /** `about` is what a server says of itself, which for an agent is its card. */
 export type Section = CatalogKind | 'about';
 
-/** A message that told part of a catalog. */
+/** A message that gave part of a catalog, such as one page of tools/list. */
 export interface CatalogPage {
   section: Section;
   row: number;
@@ -68,28 +68,28 @@ export interface CatalogPage {
   lacking?: Section[];
 }
 
-/** A catalog as it once stood. It keeps rows, from which its exact text is read again. */
+/** A snapshot of a catalog. It keeps only row numbers, from which the exact text can be read again. */
 export interface Listing {
   row: number;
   sections: Partial<Record<Section, CatalogPage[]>>;
 }
 
-/** Every state of a connection's catalog. A section that comes again starts the next. */
+/** Every snapshot of a connection's catalog. A section that is listed again starts a new one. */
 export class Listings {
   readonly all: Listing[] = [];
-  readonly #fresh = new Set<Section>();
+  readonly #listed = new Set<Section>();
 
   add(page: CatalogPage): void {
     const { section, row, isContinuation, lacking = [] } = page;
-    if (this.all.length === 0 || (this.#fresh.has(section) && !isContinuation)) {
-      // A list that changes leaves the others as they were. A server that greets again may have changed them all.
+    if (this.all.length === 0 || (this.#listed.has(section) && !isContinuation)) {
+      // A list that changes leaves the others as they were. After a new handshake, any of them may have changed.
       const sections = section === 'about' ? {} : { ...this.all.at(-1)?.sections };
       this.all.push({ row, sections });
-      this.#fresh.clear();
-      for (const known of Object.keys(sections)) this.#fresh.add(known as Section);
+      this.#listed.clear();
+      for (const known of Object.keys(sections)) this.#listed.add(known as Section);
     }
     const { sections } = this.all.at(-1)!;
-    this.#fresh.add(section);
+    this.#listed.add(section);
     sections[section] = [...(isContinuation ? (sections[section] ?? []) : []), page];
     for (const absent of lacking) delete sections[absent];
   }

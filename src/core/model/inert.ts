@@ -1,4 +1,4 @@
-/** A server's text must not move a cursor, retitle a window or reorder what is shown. A line's end is none of that. */
+/** A server's text must not move a cursor, retitle a window or reorder what is shown. Line endings and tabs are harmless. */
 const CONTROLS = /(?!\r\n)[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
 
 /** Spells such characters as JSON does, so that none is lost and a JSON string keeps its meaning. */

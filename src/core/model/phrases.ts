@@ -28,7 +28,7 @@ export const TRANSPORT_NAMES: Record<Transport, string> = {
   'http+json': 'HTTP+JSON',
 };
 
-/** WebSocket is no part of either protocol: a custom for MCP, and a draft for A2A. */
+/** WebSocket is standard in neither protocol: it is a custom transport in MCP, and a draft binding in A2A. */
 export const transportName = ({ protocol, transport }: Pick<Identity, 'protocol' | 'transport'>): string =>
   protocol === 'a2a' && transport === 'websocket' ? 'WebSocket (draft)' : TRANSPORT_NAMES[transport];
 

@@ -31,7 +31,7 @@ export interface ReaderContext {
   catalog: Catalog;
   catalogChanged(page: CatalogPage): void;
   report: Report;
-  /** For work that the user did not start, such as a question out of the blue. */
+  /** For work that the user did not start, such as an elicitation that belongs to no call. */
   createOperation(id: string, method: string, title: string, at: number): Operation;
 }
 
@@ -43,10 +43,11 @@ export interface Reader {
   ended(exchange: Exchange, moment: Moment): void;
 }
 
-/** How to understand a protocol. `answers` is the method of the request that a response belongs to. */
+/** What the model needs in order to read one protocol's traffic. */
 export interface Protocol {
   createReader(context: ReaderContext): Reader;
   createChecks(context: CheckContext): Check[];
+  /** A message's row. `answers` is the method of the request that a response belongs to. */
   describe(envelope: Envelope, answers: string | undefined): Caption | undefined;
   render(envelope: Envelope): Part[];
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */

@@ -16,7 +16,7 @@ interface Options {
   sortsKeys: boolean;
   /** Tests a member's path, such as `result history * messageId`. */
   omits?: RegExp | undefined;
-  /** Lets other work be heard, such as a Cancel. */
+  /** Yields to other work, such as a Cancel. */
   pause: () => Promise<void>;
 }
 

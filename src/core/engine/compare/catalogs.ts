@@ -22,7 +22,7 @@ function resultIn(decoded: Decoded): Json | undefined {
 interface Entries {
   /** By a name such as `tool add`. */
   byName: Map<string, { text: string; section: Section }>;
-  /** Those that are known to their end, or known to be empty. */
+  /** The sections that were listed to their last page, or are known to be empty. */
   whole: Set<Section>;
 }
 
@@ -87,7 +87,7 @@ function isLastPage(result: Json, member: string): boolean {
 
 function gapsIn(side: string, { whole }: Entries): string | false {
   const gaps = (['about', ...CATALOG_KINDS] as const).filter((section) => !whole.has(section));
-  const names = gaps.map((section) => (section === 'about' ? 'greeting' : section));
+  const names = gaps.map((section) => (section === 'about' ? 'server info' : section));
   return gaps.length > 0 && `${side} lacks some or all of its ${names.join(', ')}.`;
 }
 

@@ -4,7 +4,7 @@ import { rowView, type RowView } from '../rows/row-view';
 import type { Comparison } from './messages';
 
 export interface ListingView {
-  /** That of its first message, which also names it. */
+  /** The row of its first message, which also serves as its id. */
   row: number;
   at: number;
   connection: string;

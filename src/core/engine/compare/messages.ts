@@ -8,7 +8,7 @@ import { volatileMembersOf } from './volatile-members';
 
 export interface Comparison {
   texts: Pair<string>;
-  /** Of the wholes, however little of them is shown. */
+  /** About the two whole payloads, however little of them is shown. */
   verdict: string;
   /** What is not shown, or could not be compared. */
   caveat: string | undefined;
@@ -20,8 +20,8 @@ const MAX_INDENTED = 400_000;
 interface Side {
   sent: string;
   isJson: boolean;
-  /** Without its bookkeeping. */
-  substance: Canonical;
+  /** Without the members that differ in every request. */
+  stable: Canonical;
 }
 
 export async function compareMessages(
@@ -36,9 +36,9 @@ export async function compareMessages(
     const type = payload?.decoded.type;
     const sent = payload?.text ?? (await payloads.text(row));
     if (type !== 'message' && type !== 'document')
-      return { sent, isJson: false, substance: { text: sent, omitted: new Map() } };
+      return { sent, isJson: false, stable: { text: sent, omitted: new Map() } };
     const omits = type === 'message' ? volatileMembersOf(model.rows.classOf(row)) : undefined;
-    return { sent, isJson: true, substance: await canonical(sent, { sortsKeys, omits, pause }) };
+    return { sent, isJson: true, stable: await canonical(sent, { sortsKeys, omits, pause }) };
   }
 
   const sides: Pair<Side> = [await read(rows[0]), await read(rows[1])];
@@ -50,10 +50,10 @@ export async function compareMessages(
     if (!isCut) return { texts, verdict, caveat: undefined };
   }
 
-  // Without the bookkeeping, so that the part that is shown starts at a difference that matters.
+  // Without the volatile members, so that the part that is shown starts at a difference that matters.
   const isHuge = sides.some(({ sent }) => sent.length > MAX_INDENTED);
   const { texts, start, isCut } = bounded(
-    both(sides, ({ substance: { text }, isJson }) => (isJson && !isHuge ? prettyPrint(text) : text)),
+    both(sides, ({ stable: { text }, isJson }) => (isJson && !isHuge ? prettyPrint(text) : text)),
   );
   const canIndent = isHuge && start === 0 && sides.every(({ isJson }) => isJson);
   const part =
@@ -64,15 +64,15 @@ export async function compareMessages(
     texts: canIndent ? bounded(both(texts, prettyPrint)).texts : texts,
     verdict,
     caveat: isCut
-      ? `Too large to show whole: this is ${part}. Ids are left out. Save, in a row’s detail, gives all of it.`
+      ? `Too large to show whole: this is ${part}. Ids are left out. For the whole payload, use Save in the row’s detail.`
       : 'Ids are left out.',
   };
 }
 
 function verdictOf([a, b]: Pair<Side>, sortsKeys: boolean): string {
   if (a.sent === b.sent) return 'Identical';
-  if (a.substance.text !== b.substance.text) return 'They differ';
-  const [old, now] = [a.substance.omitted, b.substance.omitted];
+  if (a.stable.text !== b.stable.text) return 'They differ';
+  const [old, now] = [a.stable.omitted, b.stable.omitted];
   const keys = [...new Set([...old.keys(), ...now.keys()])].filter((key) => old.get(key) !== now.get(key));
   return `The same but for ${clip(keys.join(', '), 120) || `white space or escapes${sortsKeys ? ', or key order' : ''}`}`;
 }

@@ -2,7 +2,7 @@ import type { Clock } from '../../net/ports/index';
 import { startSlice } from '../../net/ports/time-slices';
 
 /** A view that has not asked for this long is no longer shown. */
-const PATIENCE_MS = 500;
+const ABANDONED_AFTER_MS = 500;
 
 /** Goes on from where it stopped, until it must pause. Says whether it reached the last row. */
 type Advance = (mustPause: () => boolean) => boolean | Promise<boolean>;
@@ -24,7 +24,7 @@ export class CatchUp {
   async ask(): Promise<boolean> {
     this.#askedAt = this.#clock.now();
     const isDone = await this.#takeSlice();
-    // A failure comes up again at the next asking, where there is someone to tell.
+    // A failure will recur in the next `ask`, whose caller can show it.
     if (!isDone && !this.#isGoingOn) this.#goOn().catch(() => undefined);
     return isDone;
   }
@@ -38,7 +38,7 @@ export class CatchUp {
     this.#isGoingOn = true;
     try {
       await this.#clock.nextTask();
-      await this.until(() => this.#clock.now() > this.#askedAt + PATIENCE_MS);
+      await this.until(() => this.#clock.now() > this.#askedAt + ABANDONED_AFTER_MS);
     } finally {
       this.#isGoingOn = false;
     }

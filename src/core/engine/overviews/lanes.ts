@@ -127,16 +127,16 @@ export function laneApi(context: EngineContext): LaneApi {
 
 interface Events {
   count: number;
-  /** The first of those that arrived together, so a flood takes one entry a chunk. */
+  /** Only the first row of those that arrived together, so a flood takes one entry a chunk. */
   rows: number[];
 }
 
-/** What the statistics take for one, and a refusal or a broken frame. */
+/** Any message from the server, and also an HTTP error or a broken frame. */
 const isEvent = (rowClass: RowClass): boolean =>
   isMessage(rowClass) || (rowClass.from === 'server' && rowClass.isError === true);
 
-/** Every moment at which an operation heard from its server. */
-export class EventIndex {
+/** The rows in which each operation got something from its server. */
+class EventIndex {
   readonly #rows: RowIndex;
   readonly #events = new Map<Operation, Events>();
   #scanned = 0;

@@ -12,7 +12,7 @@ export interface Request {
   operation: Operation | undefined;
   row: number;
   at: number;
-  /** The lines that count it. */
+  /** The lines of the statistics that count it. */
   tallies: Tally[];
   /** Those, and the lines of the tool whose call it is part of. */
   allTallies: Tally[];
@@ -29,8 +29,8 @@ export class Requests {
   readonly #byRow = new Map<number, Request>();
   /** For a batch, its first. */
   readonly #byExchange = new Map<number | undefined, Request>();
-  /** Those that wait for a carrier: by carrier, and then by operation. */
-  readonly #riders = new Map<Exchange, Map<Operation | undefined, Request[]>>();
+  /** The requests whose answers come on a shared stream or channel: by that carrier, and then by operation. */
+  readonly #byCarrier = new Map<Exchange, Map<Operation | undefined, Request[]>>();
 
   constructor(rows: RowIndex) {
     this.#rows = rows;
@@ -42,9 +42,9 @@ export class Requests {
     this.#byRow.set(row, request);
     if (!this.#byExchange.has(record.exchange)) this.#byExchange.set(record.exchange, request);
     if (!carrier) return;
-    const riders = this.#riders.get(carrier) ?? new Map<Operation | undefined, Request[]>();
-    const waiting = riders.get(operation)?.filter(({ isOver }) => !isOver) ?? [];
-    this.#riders.set(carrier, riders.set(operation, [...waiting, request]));
+    const carried = this.#byCarrier.get(carrier) ?? new Map<Operation | undefined, Request[]>();
+    const waiting = carried.get(operation)?.filter(({ isOver }) => !isOver) ?? [];
+    this.#byCarrier.set(carrier, carried.set(operation, [...waiting, request]));
   }
 
   of(row: number, { exchange, operation, kind, from }: RowClass): Request | undefined {
@@ -54,18 +54,18 @@ export class Requests {
     if (kind === 'request' && from === 'client') return earlier;
     const answered = this.#byRow.get(this.#rows.calls.get(row)?.row ?? -1);
     if (answered || !exchange!.isCarrier) return answered ?? this.#byExchange.get(id);
-    const riders = (from === 'server' && operation && this.#riders.get(exchange!)?.get(operation)) || [];
-    return riders.findLast(({ isOver, isStream }) => isStream || (!isOver && kind !== 'event'));
+    const carried = (from === 'server' && operation && this.#byCarrier.get(exchange!)?.get(operation)) || [];
+    return carried.findLast(({ isOver, isStream }) => isStream || (!isOver && kind !== 'event'));
   }
 
-  /** Those that a carrier still owed an answer at a time, which it does not to a canceled one. */
+  /** The requests that were still awaiting an answer on a carrier at a time, leaving out canceled ones. */
   waitingOn(carrier: Exchange, at: number): Request[] {
-    const riders = [...(this.#riders.get(carrier)?.values() ?? [])].flat();
-    return riders.filter((rider) => !rider.isOver && !wasCanceled(rider, at));
+    const carried = [...(this.#byCarrier.get(carrier)?.values() ?? [])].flat();
+    return carried.filter((request) => !request.isOver && !wasCanceled(request, at));
   }
 }
 
-/** Whether it asked for a call that had been canceled by a time. */
+/** Whether the request is an operation's own call, and that was canceled by a time. */
 export const wasCanceled = ({ operation, exchange }: Request, at: number): boolean =>
   operation?.state === 'canceled' &&
   operation.trail.at(-1)!.at <= at &&

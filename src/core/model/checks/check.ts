@@ -29,18 +29,18 @@ export interface FramePlace extends Place {
 
 /**
  * Watches one protocol's traffic on one connection, in both directions. Like a reader, it reads no clock and sends
- * nothing, so a file gives the findings that the live traffic gave. It is told of things in this order.
+ * nothing, so a file gives the findings that the live traffic gave. The hooks are listed in the order in which they run.
  */
 export interface Check {
   /** The only notifications that `message` is given. Without this it is given all, which every flood pays for. */
   notifications?: readonly string[];
-  /** Before its body is read. A message on a channel is a request too, with no response or end of its own. */
+  /** Runs before the body is read. A message on a channel is a request too, but gets no `response` or `closed`. */
   request?(exchange: Exchange): void;
-  /** The head. */
+  /** Runs when the status and headers arrive. */
   response?(exchange: Exchange): void;
-  /** After the protocol's reader has had it. This runs for every event of a flood, so it must be cheap. */
+  /** Runs after the protocol's reader, for every event of a flood too, so it must be cheap. */
   message?(message: Message): void;
-  /** Any frame, a comment or a broken one too, after the messages in it. */
+  /** Runs for every frame, comments and broken ones included, after `message` for the messages in it. */
   frame?(place: FramePlace): void;
   /** In place of `frame`, for a check that needs only what the client sent. */
   clientFrame?(place: FramePlace): void;
@@ -48,7 +48,7 @@ export interface Check {
   closed?(exchange: Exchange): void;
 }
 
-/** Stands for the rules of a check that has thrown. */
+/** Listed as "not observable" when a check throws, since its rules then go unchecked. */
 export const FAILED_CHECK = { id: 'a-check-failed' };
 
 /** One file's rules, and the check that reports them. A protocol lists its sets in its `checks/index.ts`. */
@@ -62,7 +62,7 @@ export type Checks = Required<Omit<Check, 'notifications' | 'clientFrame'>>;
 
 type Hook<Subject> = (subject: Subject) => void;
 
-/** Runs each hook on just the checks that want it. One that fails must not keep a frame from its row. */
+/** Runs each hook on just the checks that have it. A check that throws must not stop a frame from getting its row. */
 export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
   function all<Subject>(hookOf: (check: Check) => Hook<Subject> | undefined): Hook<Subject> {
     const listeners = checks.flatMap((check) => hookOf(check) ?? []);
@@ -76,13 +76,13 @@ export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
       }
     };
   }
-  const hearing = (method: string): Hook<Message> =>
+  const hookFor = (method: string): Hook<Message> =>
     all((check) =>
       check.notifications?.includes(method) === false ? undefined : check.message?.bind(check),
     );
   const named = checks.flatMap(({ notifications = [] }) => notifications);
-  const byMethod = new Map(named.map((method) => [method, hearing(method)]));
-  const otherNotification = hearing('');
+  const byMethod = new Map(named.map((method) => [method, hookFor(method)]));
+  const otherNotification = hookFor('');
   const anyMessage = all((check) => check.message?.bind(check));
   const frames = {
     client: all((check) => check.clientFrame?.bind(check) ?? check.frame?.bind(check)),

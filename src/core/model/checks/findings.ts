@@ -31,7 +31,7 @@ const NONE: Finding[] = [];
 const kindOf = ({ connection, rule, side, level }: Finding): string =>
   `${connection} ${rule} ${side} ${level}`;
 
-/** A repeat past the limit has lost its own words and place, and must not pass off those of the first. */
+/** A repeat past the limit has no message or path of its own, so it refers to the first finding of its kind. */
 const repeatOn = (
   row: number,
   { count: _count, path: _path, header: _header, ...first }: FindingTally,
@@ -41,6 +41,7 @@ const repeatOn = (
   message: `This row breaks the same rule as row ${first.row + 1}, where: ${first.message}`,
 });
 
+/** The findings of one connection, rule, side and level. */
 interface Kind {
   tally: FindingTally;
   kept: Finding[];
@@ -48,6 +49,7 @@ interface Kind {
   further?: RowSet;
 }
 
+/** Every finding of a capture, by kind and by row, and the rules that were not observable. */
 export class Findings {
   readonly #kinds = new Map<string, Kind>();
   readonly #overflowing: Kind[] = [];

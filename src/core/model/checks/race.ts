@@ -1,7 +1,7 @@
 /** What the order and the times of messages prove, and what they do not. */
 import { isOnChannel, isSuccess, type Exchange } from '../exchanges/exchange';
 
-/** Messages on different paths that are seen no further apart than this may have crossed each other. */
+/** Two messages on different streams that are seen within this time of each other may have crossed in transit. */
 export const RACE_MS = 500;
 
 /** Such a source may lack messages, and the times of a stream's events. */
@@ -11,7 +11,7 @@ export const hasGaps = ({ vantage }: Exchange): boolean => vantage.blindSpots.in
 export const lacksHeaders = (exchange: Exchange): boolean =>
   hasGaps(exchange) && exchange.request.headers.length === 0;
 
-/** When the server had a request, as far as can be told. Absent if it refused it, or has yet to say. */
+/** The time by which the server had a request. Undefined if it refused it, or has not responded yet. */
 export function deliveredAt(exchange: Exchange): number | undefined {
   if (isOnChannel(exchange)) return exchange.request.at;
   return isSuccess(exchange) ? exchange.response!.at : undefined;

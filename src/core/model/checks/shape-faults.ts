@@ -15,7 +15,7 @@ interface Shape {
   safeParse(value: unknown, context?: object): { error?: core.$ZodError };
 }
 
-/** One mistake in a long list says as much as a thousand. */
+/** A mistake that is repeated through a long list need not be reported for every item. */
 export const MAX_FAULTS = 20;
 
 /** What zod says by itself, with or without a locale. */

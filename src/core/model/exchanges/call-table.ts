@@ -5,13 +5,13 @@ import type { Json } from '../../json/json';
 import { carrierOf, isHttpError, isResumption, type Call, type Exchange } from './exchange';
 
 /** A server that turns 7 into "7" is still understood. */
-const spell = (id: Json): string =>
+const idText = (id: Json): string =>
   id.string ?? (Number.isSafeInteger(id.value) ? String(id.number) : id.text);
 
 /** Ids count from the start in each session and on each carrier, and a tap may see several at once. */
 export function scopedKey(exchange: Exchange, id: Json): string {
   const scope = carrierOf(exchange)?.request.exchange ?? sessionIn(exchange.request.headers);
-  return `${scope} ${spell(id)}`;
+  return `${scope} ${idText(id)}`;
 }
 
 /** Pairs one connection's responses with their requests. Each side counts its own ids. */
@@ -20,7 +20,7 @@ export class CallTable {
   readonly #calls: Record<Side, Map<string, Call>> = { client: new Map(), server: new Map() };
   readonly #byProgressToken: Record<Side, Map<string, Call[]>> = { client: new Map(), server: new Map() };
 
-  /** The call that a message on this exchange means by an id. */
+  /** The call that has this id in the exchange's session. */
   find(from: Side, id: Json, exchange: Exchange): Call | undefined {
     return this.#calls[from].get(scopedKey(exchange, id));
   }
@@ -66,8 +66,8 @@ export class CallTable {
   /** What comes back on a request's own response answers it even under a wrong id: transport errors carry null. */
   #askedBy(id: Json, exchange: Exchange): Call | undefined {
     const own = exchange.call;
-    if (own && spell(own.id) === spell(id)) return own;
-    // The refusal is of the resuming, and says nothing of the call.
+    if (own && idText(own.id) === idText(id)) return own;
+    // This error refuses the attempt to resume a stream, and is not the call's answer.
     if (isResumption(exchange) && isHttpError(exchange)) return undefined;
     const named = this.find('client', id, exchange);
     return named && (!named.answered || !own) ? named : own;

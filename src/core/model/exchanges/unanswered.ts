@@ -12,13 +12,13 @@ import {
   type Exchange,
 } from './exchange';
 
-export interface Unanswered {
+interface Unanswered {
   /** `failed` only where the work has certainly failed. */
   state: 'failed' | 'unknown';
   reason: string;
 }
 
-/** Not every source says why something closed. */
+/** The reason for a close, which not every source gives. */
 export const inParentheses = (reason: string | undefined): string => (reason ? ` (${reason})` : '');
 
 /** Why an exchange that has ended brought no answer. */

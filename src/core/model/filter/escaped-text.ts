@@ -1,4 +1,4 @@
-/** Finds words as they are read, though a JSON writer may have put `é` on the wire as `\u00e9`. */
+/** Finds text as a person would type it, although a JSON writer may have put `é` on the wire as `\u00e9`. */
 
 /** Takes text in lower case. */
 export type Finder = (text: string) => boolean;
@@ -19,7 +19,7 @@ const shortEscapeOf = (unit: string): string =>
 const spellingsOf = (unit: string): string =>
   String.raw`(?:${shortEscapeOf(unit)}\u${hex(unit)}|\\u(?:${[...new Set([unit, unit.toUpperCase()].map(hex))].join('|')}))`;
 
-/** A pattern without a repeat, so the platform cannot run away on it. */
+/** A regular expression with no repeat in it, so it cannot backtrack far. */
 export const anySpellingOf = (words: string): string => words.split('').map(spellingsOf).join('');
 
 export function finderOf(words: string): Finder {

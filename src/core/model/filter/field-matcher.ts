@@ -4,11 +4,11 @@ import { RowSet } from '../rows/row-numbers';
 import type { Filter } from './filter';
 import type { ClassTest } from './owners';
 
-/** The terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
+/** Tests rows against the terms of a filter that need no payload. Rows share few classes, so each class is tested once. */
 export class FieldMatcher {
   readonly #model: Model;
   readonly #filter: Filter;
-  /** By class id, as are the first rows. */
+  /** These two are indexed by class id. */
   readonly #verdicts: boolean[] = [];
   readonly #firstRows: number[] = [];
   readonly #marked: RowSet[];
@@ -25,7 +25,7 @@ export class FieldMatcher {
     const { rows } = this.#model;
     const { spans, marks } = this.#filter;
     const id = rows.classId(row);
-    if (!(this.#verdicts[id] ?? this.#meet(id, row))) return false;
+    if (!(this.#verdicts[id] ?? this.#testNewClass(id, row))) return false;
     for (let i = 0; i < spans.length; i++) {
       const { from, to, isWanted } = spans[i]!;
       const at = rows.at(row);
@@ -38,7 +38,7 @@ export class FieldMatcher {
     return true;
   }
 
-  /** Takes in what has changed. Returns the first row that it may now judge otherwise. */
+  /** Catches up with changes in the model. Returns the first row whose result may have changed. */
   revise(): number {
     let first = Infinity;
     for (const [i, { rowsOf }] of this.#filter.marks.entries()) {
@@ -56,7 +56,7 @@ export class FieldMatcher {
     return first;
   }
 
-  #meet(id: number, row: number): boolean {
+  #testNewClass(id: number, row: number): boolean {
     this.#firstRows[id] = row;
     return (this.#verdicts[id] = this.#fits(this.#model.rows.classOf(row)));
   }

@@ -65,10 +65,10 @@ it.each([
 it.each([
   ['a kind:«reqest» b', '“kind:reqest” is unknown. Use one of: request'],
   ['«method:» x', '“method:” needs a value.'],
-  ['a -«methd:»ping', '“methd:” is no field.'],
+  ['a -«methd:»ping', '“methd:” is not a field.'],
   ['is:«"error»', 'This quote is never closed.'],
-  ['-method:«/^tools/i»', 'takes no regular expression'],
-  ['time:«soon»', 'is no range'],
+  ['-method:«/^tools/i»', 'does not take a regular expression'],
+  ['time:«soon»', 'is not a range'],
   ['time:«3..1»', 'ends before it starts'],
   ['a -/b«(»c/', 'This “(” is never closed.'],
   ['/b«)»/', 'closes nothing'],

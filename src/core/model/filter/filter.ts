@@ -12,11 +12,11 @@ import { FilterError, FIELD_NAMES, termsOf, type FieldName, type Term } from './
 /** Every term must hold. Fields are cheap to test; text needs the row's payload. */
 export interface Filter {
   fields: { testIn: (model: Model) => ClassTest; isWanted: boolean }[];
-  /** A task gets its id, a connection its name and a probe its outcome after their first rows. */
+  /** Whether earlier rows may match differently later, as when a task gets its id or a connection its name. */
   canFieldsChange: boolean;
   /** In the capture's milliseconds, from one time until just before another. */
   spans: { from: number; to: number; isWanted: boolean }[];
-  /** What is true of single rows, and may change as the capture grows. */
+  /** Terms that pick out single rows, such as `is:pending`. Their rows may change as the capture grows. */
   marks: { rowsOf: (model: Model) => RowSet; alsoFits?: ClassTest; isWanted: boolean }[];
   /** A string is in lower case. */
   texts: { sought: string | Pattern; isWanted: boolean }[];
@@ -49,8 +49,8 @@ function oneOf<T extends string>(term: Term, choices: readonly T[]): T {
   throw fault(term, `“${term.field}:${term.value}” is unknown. Use one of: ${choices.join(', ')}.`);
 }
 
-/** Without a regular expression, which many stars would send backtracking. */
-function fits(pattern: string, text: string): boolean {
+/** Not a regular expression, which a pattern with many stars would make backtrack. */
+function matchesGlob(pattern: string, text: string): boolean {
   const [first = '', ...pieces] = pattern.split('*');
   const last = pieces.pop();
   if (last === undefined) return text === first;
@@ -64,15 +64,15 @@ function fits(pattern: string, text: string): boolean {
 }
 
 /** A2A 0.3 calls `status-update` what 1.0 calls `statusUpdate`, and a row shows whichever came. */
-const plainly = (method: string): string => method.toLowerCase().replace('-update', 'update');
+const normalized = (method: string): string => method.toLowerCase().replace('-update', 'update');
 
 function methodTest({ rows }: Model, value: string): ClassTest {
-  const pattern = plainly(value);
+  const pattern = normalized(value);
   return (rowClass) => {
     const method = methodOf(rows, rowClass);
     return method === undefined
       ? httpMethodOf(rowClass)?.toLowerCase() === pattern
-      : fits(pattern, plainly(method));
+      : matchesGlob(pattern, normalized(method));
   };
 }
 
@@ -89,7 +89,8 @@ function rowsInState({ rows, operations, actions }: Model, state: State): RowSet
 
 function spanOf(term: Term): { from: number; to: number } {
   const [, from, to] = /^(\d+(?:\.\d+)?)?\.\.(\d+(?:\.\d+)?)?$/.exec(term.value) ?? [];
-  if (!from && !to) throw fault(term, `“time:${term.value}” is no range. Write seconds, as in time:1.5..3.`);
+  if (!from && !to)
+    throw fault(term, `“time:${term.value}” is not a range. Write seconds, as in time:1.5..3.`);
   // Not by multiplying, which makes 1.001 s a little less than 1001 ms.
   const span = { from: from ? Number(`${from}e3`) : 0, to: to ? Number(`${to}e3`) : Infinity };
   if (span.from > span.to) throw fault(term, `“time:${term.value}” ends before it starts.`);
@@ -98,7 +99,7 @@ function spanOf(term: Term): { from: number; to: number } {
 }
 
 const rowsWithFindings = ({ findings }: Model, pattern = '*'): RowSet =>
-  findings.rowsOf((rule) => fits(pattern, rule));
+  findings.rowsOf((rule) => matchesGlob(pattern, rule));
 
 function addField(filter: Filter, field: FieldName, term: Term): unknown {
   const { value, isWanted } = term;
@@ -142,10 +143,10 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
 function soughtBy({ value, flags, start, isQuoted }: Term): string | Pattern {
   if (flags !== undefined)
     return new Pattern(value, [...new Set(flags.replaceAll('g', ''))].join(''), start + 1);
-  // An address or a port is no attempt at a field.
+  // A URL or host:port is plain text, and not a misspelt field.
   const name = isQuoted ? undefined : /^[a-z]+:(?=[a-z*])/i.exec(value)?.[0];
   if (!name) return value.toLowerCase();
-  const message = `“${name}” is no field. Use one of: ${FIELD_NAMES.join(', ')}. To find it as text, put it in quotes.`;
+  const message = `“${name}” is not a field. Use one of: ${FIELD_NAMES.join(', ')}. To find it as text, put it in quotes.`;
   throw new FilterError(message, start, start + name.length);
 }
 
@@ -157,7 +158,10 @@ export function parseFilter(source: string): Filter {
     if (field && value === '') throw new FilterError(`“${field}:” needs a value.`, start, end);
     if (field && !isQuoted && value.startsWith('"')) throw fault(term, 'This quote is never closed.');
     if (field && !isQuoted && /^\/.+\/[gims]*$/.test(value))
-      throw fault(term, `“${field}:” takes no regular expression. To mean the slashes, put them in quotes.`);
+      throw fault(
+        term,
+        `“${field}:” does not take a regular expression. To match the slashes themselves, put the value in quotes.`,
+      );
     if (field) addField(filter, field, term);
     else if (value !== '') filter.texts.push({ sought: soughtBy(term), isWanted });
   }

@@ -1,4 +1,4 @@
-/** A whole id means its owner alone, or `task:t1` would bring t10 along, and `conn:c1` a server named rpc1. */
+/** The `task:` and `conn:` terms. An exact id wins, or `task:t1` would also match t10, and `conn:c1` a server named rpc1. */
 import type { Model } from '../model';
 import type { Operation } from '../operations/operation';
 import type { RowClass } from '../rows/row-index';
@@ -18,7 +18,7 @@ export function taskTest({ operations }: Model, value: string): ClassTest {
 export function connectionTest({ connections }: Model, value: string): ClassTest {
   if (connections.has(value)) return ({ connection }) => connection.id === value;
   const all = [...connections.values()];
-  // A chip's number. A longer one is more likely a port.
+  // The number on a connection's chip. A longer one is more likely a port.
   if (/^\d\d?$/.test(value) || all.some(({ ordinal }) => `${ordinal + 1}` === value))
     return ({ connection }) => connection.ordinal + 1 === Number(value);
   const holds = (text: string): boolean => text.toLowerCase().includes(value.toLowerCase());

@@ -5,7 +5,7 @@ import { FieldMatcher } from './field-matcher';
 import type { Filter } from './filter';
 import { TextSearch } from './text-search';
 
-/** Between two looks at the clock. */
+/** How many rows are scanned before asking whether to pause. */
 const STRIDE_ROWS = 1 << 14;
 
 /** The rows that match a filter. It goes on from where it stopped, so a growing capture is read once. */
@@ -19,7 +19,7 @@ export class RowSelection {
   #reading: AsyncGenerator<void> | undefined;
   #scanned = 0;
   #scanning: Promise<unknown> = Promise.resolve();
-  /** Counts the times that earlier rows were judged anew, as when a pending request is answered. */
+  /** Counts the times that earlier rows had to be tested again, as when a pending request is answered. */
   revision = 0;
 
   constructor(rows: RowIndex, payloads: Payloads, filter: Filter, onRevise?: (firstRow: number) => void) {
@@ -63,7 +63,7 @@ export class RowSelection {
     return this.#matchesAll || this.#matches.has(row);
   }
 
-  /** Scans until it has caught up or `mustPause` says so. Scans take turns. */
+  /** Scans until it has caught up or `mustPause` says so. Concurrent calls run one after another. */
   scan(mustPause: () => boolean): Promise<void> {
     const turn = this.#scanning.then(async () => {
       const reached = this.#scanned;
@@ -71,7 +71,7 @@ export class RowSelection {
       while (this.scanned < this.#rows.length) {
         if ((await this.#reading?.next())?.done) this.#reading = undefined;
         const isHeldUp = this.#advance();
-        // Going over old ground is quick, and a pause there would make the list flicker.
+        // Rescanning earlier rows is quick, and a pause there would make the list flicker.
         if ((isHeldUp || this.#scanned >= reached) && mustPause()) return;
       }
     });

@@ -17,7 +17,7 @@ export class TextSearch {
   readonly #payloads: Payloads;
   readonly #texts: { sought: Finder | Pattern; isWanted: boolean }[];
   /** A payload cannot hold one of these unless its frame's bytes do. */
-  readonly #musts: string[];
+  readonly #requiredWords: string[];
   #verdicts = new Uint8Array(0);
 
   constructor(payloads: Payloads, texts: Filter['texts']) {
@@ -26,7 +26,7 @@ export class TextSearch {
       sought: typeof sought === 'string' ? finderOf(sought) : sought,
       isWanted,
     }));
-    this.#musts = texts.flatMap(({ sought, isWanted }) =>
+    this.#requiredWords = texts.flatMap(({ sought, isWanted }) =>
       isWanted && typeof sought === 'string' && !mayBeEscaped(sought) ? [sought] : [],
     );
   }
@@ -47,18 +47,18 @@ export class TextSearch {
     }
     const ranges = rangesFrom(this.#payloads, first, (row) => !this.#verdicts[row] && passes(row));
     const loading = ranges.map(async ({ body, start, end }) => body?.read(start, end - start));
-    // A failure is met below, unless the search is dropped first.
+    // Each read is awaited below. This keeps a failure from going unhandled if the search is dropped first.
     void Promise.allSettled(loading);
     for (const [i, range] of ranges.entries()) {
-      yield* this.#judge(range, await loading[i]);
+      yield* this.#search(range, await loading[i]);
       yield;
     }
   }
 
-  async *#judge(range: ReadRange, bytes: Uint8Array | undefined): AsyncGenerator<void> {
+  async *#search(range: ReadRange, bytes: Uint8Array | undefined): AsyncGenerator<void> {
     const whole = bytes ? decodeUtf8(bytes) : '';
-    const lowerCase = this.#musts.length > 0 ? whole.toLowerCase() : '';
-    if (bytes && !this.#musts.every((must) => lowerCase.includes(must))) {
+    const lowerCase = this.#requiredWords.length > 0 ? whole.toLowerCase() : '';
+    if (bytes && !this.#requiredWords.every((words) => lowerCase.includes(words))) {
       for (const row of range.rows) this.#verdicts[row] = MISS;
       return;
     }
@@ -82,7 +82,7 @@ export class TextSearch {
     const framing = rows.classOf(row).framing!;
     const start = rows.start(row) - offset;
     const end = start + rows.size(row);
-    // Only then is a byte's place also a character's.
+    // Byte offsets are character offsets only if every character is one byte.
     if (framing === 'sse' && whole.length === bytes.length) {
       PLAIN_EVENT.lastIndex = start;
       const data = PLAIN_EVENT.exec(whole)?.[1];

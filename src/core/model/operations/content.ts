@@ -25,7 +25,7 @@ export const textParts = (text: string | undefined): Part[] => (text ? [{ type: 
 /** More than any excerpt shows. */
 const TAIL_CHARACTERS = 32_000;
 
-/** The two halves of a text that grows. To cut the end off the whole would copy all of it, each time that it is shown. */
+/** A growing text is also kept as head and tail. Slicing the end off the whole string would copy it at every render. */
 const halves = new WeakMap<Part, { head: string; tail: string }>();
 
 function extend(part: Part & { type: 'text' }, more: string): void {
@@ -58,7 +58,7 @@ export interface Excerpt {
 const MAX_EXCERPT_PARTS = 100;
 const MAX_FILE_CHARACTERS = 4_000_000;
 
-/** As much as a screen can use. Output that grows is cut at its start, to show the newest. */
+/** The start or the end of some parts, as much as a screen can use. Output that grows is cut at its start, to show the newest. */
 export function excerpt(parts: Part[], characters: number, cutAt: Excerpt['cutAt']): Excerpt {
   const kept: Part[] = [];
   let room = characters;

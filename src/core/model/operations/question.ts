@@ -11,7 +11,7 @@ export interface Question {
   url?: string;
   /** It came as a request, whose id is `id`, and is answered with a response. */
   isRequest?: boolean;
-  /** For a question asked in data: the JSON text to offer as each answer, and the metadata to send with it. */
+  /** For an agent's question in a data part: the JSON text to offer as each answer, and the metadata to send with it. */
   data?: { approve: string; decline: string; metadata?: string };
   answer?: Action;
 }

@@ -18,7 +18,8 @@ export function frameCaption(
   const exchange = row.exchange!;
   const text = oneLine(frame.text ?? frame.sse?.stray ?? '');
   if (decoded.type === 'message') {
-    const { label, summary } = protocol?.describe(decoded.envelope, row.method) ?? plainly(decoded.envelope);
+    const { label, summary } =
+      protocol?.describe(decoded.envelope, row.method) ?? genericCaption(decoded.envelope);
     const probe = row.from === 'client' && exchange.request.probe;
     return { label: oneLine(label), summary: oneLine(probe ? `audit: ${probe}` : summary) };
   }
@@ -41,7 +42,7 @@ export function frameCaption(
   return { label: statusLine(exchange), summary };
 }
 
-function plainly(envelope: Envelope): Caption {
+function genericCaption(envelope: Envelope): Caption {
   if (envelope.type === 'error') return { label: 'error', summary: errorText(envelope.error) };
   if (envelope.type === 'result') return { label: 'result', summary: envelope.result.text };
   return { label: envelope.method, summary: envelope.params.text };

@@ -18,11 +18,11 @@ export function isFault(row: RowClass): boolean {
 function isExpected({ connection, method, isUnknownMethod }: RowClass, exchange: Exchange): boolean {
   const { request, response, call } = exchange;
   const status = response?.status ?? 0;
-  // Detection tries one way after another, so a refusal counts only once none has worked.
+  // Detection tries one protocol and transport after another, so a refusal is a fault only if none of them worked.
   if (exchange.isDetection && !exchange.isCarrier && connection.serves === undefined)
     return !connection.failedToConnectAfter(exchange.firstRow);
   if (status >= 500) return false;
-  // An audit asks for refusals, and a token that has expired is renewed.
+  // An audit's probes are meant to be refused, and a request with an expired token is sent again.
   if (request.probe !== undefined || response?.isProvisional) return true;
   // Metadata may be at any of several addresses.
   if (request.method === 'GET' && request.url.includes('/.well-known/'))

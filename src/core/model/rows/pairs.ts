@@ -12,7 +12,7 @@ import { isUnfinished } from '../operations/states';
 import type { Payloads } from './payloads';
 import type { RowIndex } from './row-index';
 
-/** A request's first answer, and for whatever came of a request, that request. */
+/** For a request's row, that of its first answer. For a response or an event, that of its request. */
 export function partnerOf(rows: RowIndex, row: number): number | undefined {
   const { exchange, operation, kind, from } = rows.classOf(row);
   const call = rows.calls.get(row);
@@ -29,7 +29,7 @@ export function partnerOf(rows: RowIndex, row: number): number | undefined {
   return operation?.firstRow === row ? undefined : operation?.firstRow;
 }
 
-/** A socket carries the events of all of a task's turns, and only an event's id tells whose it is. */
+/** Like `partnerOf`, but reads an event's id: on a socket, only that tells which of a task's requests it answers. */
 export async function exactPartnerOf(payloads: Payloads, row: number): Promise<number | undefined> {
   const { rows } = payloads.model;
   const { exchange, connection, kind } = rows.classOf(row);
@@ -46,10 +46,10 @@ function canBeAnswered(rows: RowIndex, { row, exchange }: Call): boolean {
   const { connection, from, operation } = rows.classOf(row);
   if (connection.phase === 'closed') return false;
   if (from === 'server') return operation ? isUnfinished(operation.state) : isOpen(exchange);
-  // A plain request that was cancelled is owed nothing.
+  // A cancelled request gets no answer, unless it is a task's.
   if (operation?.state === 'canceled' && operation.taskId === undefined) return false;
   if (isOpen(exchange) || awaitsCarrier(exchange)) return true;
-  // Its stream broke, and is being resumed.
+  // A stream that broke may be resumed.
   const isResumed = exchange.close?.isContinued && exchange.eventCount > 0 && !redirectTarget(exchange);
   return !!isResumed && !!operation && isUnfinished(operation.state);
 }
@@ -64,7 +64,7 @@ export function pendingRows({ rows, exchanges }: Model): number[] {
   return pending;
 }
 
-/** It is kept open for whatever the server may have to say, and nobody waits on it. */
+/** A stream that stays open for the server's own messages, so that no call is waiting on it. */
 function isListening(exchange: Exchange): boolean {
   const { call, operation, isCarrier, response } = exchange;
   if (call) return call.method === 'subscriptions/listen' && !operation;

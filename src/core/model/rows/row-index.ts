@@ -20,7 +20,7 @@ export const ROW_KINDS = [
 
 export type RowKind = (typeof ROW_KINDS)[number];
 
-/** All that rows can have in common. A flood of a million events shares one of these. */
+/** The attributes that many rows can share, stored once. A flood of a million events has a single class. */
 export interface RowClass {
   kind: RowKind;
   connection: Connection;
@@ -68,11 +68,11 @@ export class RowIndex {
   readonly #pages: Page[] = [];
   readonly #classes: RowClass[] = [];
   readonly #firstRows: number[] = [];
-  /** For rows without bytes, and for frames too large to parse at every glance. */
+  /** For rows without bytes, and for frames too large to parse each time that they are shown. */
   readonly captions = new Map<number, Caption>();
-  /** For deliveries to a webhook, each of which has its own. */
+  /** The HTTP headers of each delivery to a webhook. */
   readonly headers = new Map<number, Header[]>();
-  /** For each request, and for its first answer. */
+  /** By the row of each request, and by that of its first answer. */
   readonly calls = new Map<number, Call>();
   /** The requests that have had no answer. */
   readonly unanswered = new Set<Call>();
@@ -151,16 +151,16 @@ const createPage = (): Page => ({
   classId: new Uint32Array(PAGE_ROWS),
 });
 
-interface Place {
+interface OperationPlace {
   lastRow: number;
-  /** The row that brought about the latest of so many steps of its trail. */
+  /** The row that caused its latest change of state, when its trail had `steps` entries. */
   stateRow: number;
   steps: number;
 }
 
-/** Ties each operation's trail to its rows. */
-export class OperationRows {
-  readonly #places = new Map<Operation, Place>();
+/** Keeps each operation's first row, and the row that caused its present state. */
+class OperationRows {
+  readonly #places = new Map<Operation, OperationPlace>();
 
   /** A frame is read, and so may change the state, just before it gets its row. Any other row comes first. */
   add(operation: Operation, row: number, at: number, isFrame: boolean): void {
@@ -180,7 +180,7 @@ export class OperationRows {
     place.lastRow = row;
   }
 
-  /** The row that brought about its present state, or else its last before that. */
+  /** If no row caused the present state, this is the operation's last row before it. */
   stateRowOf(operation: Operation): number | undefined {
     const place = this.#places.get(operation);
     return place && (place.steps < operation.trail.length ? place.lastRow : place.stateRow);

@@ -1,7 +1,7 @@
 import { isSuccess } from '../exchanges/exchange';
 import type { RowClass, RowIndex } from './row-index';
 
-/** A message's own method. What comes in place of an answer has its request's, which a mere receipt has not. */
+/** A row's method. An HTTP error or an unreadable body takes its request's, but an empty 202 has none. */
 export function methodOf(
   rows: RowIndex,
   { method, kind, from, framing, exchange }: RowClass,
@@ -12,7 +12,7 @@ export function methodOf(
   return isInPlaceOfAnswer ? rows.classOf(exchange.firstRow).method : undefined;
 }
 
-/** What a request without a message is labelled with, such as GET. Its response goes with it. */
+/** The HTTP method, such as GET, for a request that holds no message and for its response. */
 export const httpMethodOf = ({ kind, method, exchange }: RowClass): string | undefined =>
   method === undefined && !exchange?.call && (kind === 'request' || kind === 'response')
     ? exchange?.request.method

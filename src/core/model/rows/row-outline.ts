@@ -33,7 +33,7 @@ const STRIDE_ROWS = 1 << 13;
 export const ownerOf = ({ operation, connection }: RowClass): Operation | Connection =>
   operation ?? connection;
 
-/** A selection's rows, by operation or with their runs folded or both. It too goes on from where it stopped. */
+/** Lays a filter's rows out as the timeline's lines: grouped by operation, folded, or both. It reads each row once. */
 export class RowOutline {
   readonly #rows: RowIndex;
   readonly #selection: RowSelection;
@@ -72,13 +72,13 @@ export class RowOutline {
 
   lineCount(layout: Layout): number {
     let count = 0;
-    for (const { size } of this.#spread(layout)) count += size;
+    for (const { size } of this.#placedSections(layout)) count += size;
     return count;
   }
 
   lines(layout: Layout, offset: number, limit: number): OutlineLine[] {
     const lines: OutlineLine[] = [];
-    for (const { section, top, size, isClosed, open } of this.#spread(layout)) {
+    for (const { section, top, size, isClosed, open } of this.#placedSections(layout)) {
       if (lines.length >= limit) break;
       if (top + size <= offset) continue;
       if (this.isGrouped && top >= offset)
@@ -106,7 +106,7 @@ export class RowOutline {
     { row, head }: Place,
   ): { position: number; group?: string | undefined; fold?: number | undefined } {
     const group = this.#keyOf(this.#rows.classOf(row));
-    for (const { key, section, top, isClosed, open } of this.#spread(layout)) {
+    for (const { key, section, top, isClosed, open } of this.#placedSections(layout)) {
       if (key !== group) continue;
       const { position, fold } = section.find(row, open, head === 'fold');
       const isHead = this.isGrouped && (isClosed || head === 'group');
@@ -119,7 +119,7 @@ export class RowOutline {
     return { position: 0 };
   }
 
-  *#spread({ closedGroups, openFolds }: Layout) {
+  *#placedSections({ closedGroups, openFolds }: Layout) {
     const [closed, open] = [new Set(closedGroups), new Set(openFolds)];
     let top = 0;
     for (const [key, section] of this.#sections) {
@@ -142,17 +142,17 @@ export class RowOutline {
       const row = this.#selection.at(this.#taken);
       const rowClass = this.#rows.classOf(row);
       const owner = ownerOf(rowClass);
-      let isNews = false;
+      let isStateChange = false;
       if (rowClass !== known) {
         known = rowClass;
         section = this.#sections.get(this.#keyOf(rowClass));
         if (!section) this.#sections.set(this.#keyOf(rowClass), (section = new RowSection()));
         routine = this.isFolded ? routineOf(rowClass) : undefined;
         // A change of state is never routine.
-        isNews = rowClass.state !== undefined && rowClass.state !== this.#states.get(owner);
-        if (isNews) this.#states.set(owner, rowClass.state!);
+        isStateChange = rowClass.state !== undefined && rowClass.state !== this.#states.get(owner);
+        if (isStateChange) this.#states.set(owner, rowClass.state!);
       }
-      section!.add(row, isNews ? undefined : routine, owner);
+      section!.add(row, isStateChange ? undefined : routine, owner);
     }
   }
 }

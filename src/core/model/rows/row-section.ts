@@ -18,13 +18,13 @@ export interface SectionLine {
 }
 
 /** Fewer are read as quickly as their fold would be. */
-const MIN_BEATS = 3;
+const MIN_FOLDED = 3;
 
 /** Rows that are listed together, and the folds among them. A fold is known by its first row. */
 export class RowSection {
   readonly rows = new RowList();
   readonly #folds: Run[] = [];
-  #last: { run: Run; owner: object; family: string | undefined; beats: number } | undefined;
+  #last: { run: Run; owner: object; family: string | undefined; counted: number } | undefined;
 
   add(row: number, routine: Routine | undefined, owner: object): void {
     this.rows.push(row);
@@ -38,13 +38,13 @@ export class RowSection {
       run: { start: this.rows.length - 1, length: 0, counts: {} },
       owner,
       family: undefined,
-      beats: 0,
+      counted: 0,
     };
     last.family ??= routine.family;
     last.run.length++;
     if (!routine.noun) return;
     last.run.counts[routine.noun] = (last.run.counts[routine.noun] ?? 0) + 1;
-    if (++last.beats === MIN_BEATS) this.#folds.push(last.run);
+    if (++last.counted === MIN_FOLDED) this.#folds.push(last.run);
   }
 
   lineCount(open: Set<number>): number {
@@ -93,21 +93,21 @@ export class RowSection {
 
 export type RoutineNoun = 'heartbeat' | 'poll' | 'chunk' | 'update' | 'log line';
 
-/** How a routine row takes part in a run. */
+/** A routine row, such as a heartbeat or a poll. A run of them is folded into one line. */
 export interface Routine {
-  /** Rows of one run have the same. A heartbeat has none, and joins any. */
+  /** Only rows of one family fold together. A heartbeat has none, and joins any run. */
   family: string | undefined;
-  /** Absent for what only goes with a row that counts, as the answer to a poll does. */
+  /** What the fold counts it as. A poll's answer is folded but not counted. */
   noun: RoutineNoun | undefined;
 }
 
-const ASKED_OFTEN = new Map<string | undefined, Routine>([
+const ROUTINE_REQUESTS = new Map<string | undefined, Routine>([
   ['ping', { family: undefined, noun: 'heartbeat' }],
   ['tasks/get', { family: 'poll', noun: 'poll' }],
   ['GetTask', { family: 'poll', noun: 'poll' }],
 ]);
 
-/** Work sends these by turns. */
+/** Running work interleaves these, so they are one family. */
 const STREAMED = new Map<string | undefined, RoutineNoun>([
   ['artifactUpdate', 'chunk'],
   ['statusUpdate', 'update'],
@@ -117,15 +117,17 @@ const STREAMED = new Map<string | undefined, RoutineNoun>([
 
 const HEARTBEAT_EVENTS = /^(message|ping|heartbeat|keep-?alive)?$/i;
 
-/** Nothing for a row that must never be folded away. */
+/** Undefined for a row that must never be folded away. */
 export function routineOf({ kind, from, method, framing, exchange, isError }: RowClass): Routine | undefined {
   if (isError || !exchange || isHttpError(exchange)) return undefined;
   if (framing === 'stderr') return { family: 'stderr', noun: 'log line' };
   if (kind === 'comment') return { family: undefined, noun: 'heartbeat' };
-  const asked = ASKED_OFTEN.get(kind === 'event' ? exchange.call?.method : (method ?? exchange.call?.method));
+  const asked = ROUTINE_REQUESTS.get(
+    kind === 'event' ? exchange.call?.method : (method ?? exchange.call?.method),
+  );
   if (asked) return kind === 'request' ? asked : { ...asked, noun: undefined };
   if (from !== 'server' || (kind !== 'event' && kind !== 'notification')) return undefined;
-  // An agent's message is an event of the same name as SSE's default.
+  // In A2A, an event named "message" is an agent's Message, and not SSE's default name.
   if (
     kind === 'event' &&
     HEARTBEAT_EVENTS.test(method ?? '') &&

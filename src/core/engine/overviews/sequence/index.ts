@@ -5,7 +5,7 @@ import type { EngineContext } from '../../context';
 import { windowOffset } from '../../rows/listing';
 import { Arrows, type Run } from './arrows';
 import { maskedCaptions } from './masked-captions';
-import { MERMAID_ARROWS, mermaidText, type Arrow, type Cast } from './mermaid';
+import { MERMAID_ARROWS, mermaidText, type Arrow, type Participants } from './mermaid';
 
 export interface ArrowView extends Run, Arrow {
   at: number;
@@ -13,7 +13,7 @@ export interface ArrowView extends Run, Arrow {
   operation: string | undefined;
 }
 
-export interface SequenceWindow extends Cast {
+export interface SequenceWindow extends Participants {
   filter: string;
   total: number;
   offset: number;
@@ -32,7 +32,7 @@ export interface SequenceApi {
   arrowOf(filter: string, row: number): Promise<number | undefined>;
   /** The row of the arrow so many places on from a row, as far as the diagram goes. */
   arrowStep(filter: string, row: number, places: number): Promise<number | undefined>;
-  /** It is masked, being made to be passed on. */
+  /** The diagram as Mermaid text. It is masked, since it is meant for sharing. */
   mermaid(filter: string): Promise<string>;
 }
 
@@ -42,7 +42,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
   const arrowsOf = (filter: string): Arrows =>
     kept?.filter === filter ? kept : (kept = new Arrows(context, filter));
 
-  function castOf(ordinals: Set<number>): Cast {
+  function participantsOf(ordinals: Set<number>): Participants {
     // Of the attempts that share a number, the latest knows the server's name.
     const latest = new Map(model.servers.map((server) => [server.ordinal, server]));
     const servers = [...latest.values()].filter(({ ordinal }) => ordinals.has(ordinal));
@@ -88,7 +88,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       const offset = windowOffset(start, limit, total);
       const runs = arrows.runs.slice(offset, offset + limit);
       return {
-        ...castOf(arrows.ordinals),
+        ...participantsOf(arrows.ordinals),
         filter,
         total,
         offset,
@@ -125,8 +125,8 @@ export function sequenceApi(context: EngineContext): SequenceApi {
         runs.map(({ lastRow }) => lastRow),
       );
       const views = runs.map((run, index) => view(run, captions[index]!));
-      const cast = castOf(new Set(views.map(({ ordinal }) => ordinal)));
-      return mermaidText(cast, views, matches, mask);
+      const participants = participantsOf(new Set(views.map(({ ordinal }) => ordinal)));
+      return mermaidText(participants, views, matches, mask);
     },
   };
 }

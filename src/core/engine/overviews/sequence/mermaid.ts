@@ -11,7 +11,7 @@ export const MERMAID_ARROWS = 200;
 const MAX_CHARACTERS = 48_000;
 const LABEL_CHARACTERS = 80;
 
-export interface Cast {
+export interface Participants {
   client: string;
   servers: Server[];
 }
@@ -53,7 +53,7 @@ function statement(
 
 /** A sequence diagram of as many of the arrows as fit. `rows` is how many there were to draw. */
 export function mermaidText(
-  { client, servers }: Cast,
+  { client, servers }: Participants,
   arrows: Arrow[],
   rows: number,
   mask: (text: string) => string,

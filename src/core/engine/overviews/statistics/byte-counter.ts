@@ -18,7 +18,7 @@ const KEPT_BLOCKS = 256;
 const isSseEvent = ({ framing, kind, item }: RowClass): boolean =>
   !item && kind !== 'comment' && (framing === 'sse' || framing === 'unterminated-sse');
 
-/** Parts each row's bytes into payload and framing. Only for an SSE event does that take reading them. */
+/** Splits each row's size into payload and framing. Only an SSE event's bytes have to be read for that. */
 export class ByteCounter {
   readonly #capture: Capture;
   readonly #rows: RowIndex;
@@ -50,31 +50,31 @@ export class ByteCounter {
     this.#blocks.clear();
   }
 
-  weigh(row: number, rowClass: RowClass, tallies: Tally[]): void {
+  count(row: number, rowClass: RowClass, tallies: Tally[]): void {
     const { from, framing, item } = rowClass;
     const exchange = rowClass.exchange!;
     // The rows of a batch share one frame.
     if (item || framing === 'stderr') return;
     const { channel } = (exchange.carrier ?? exchange).request;
     if (!isOnChannel(exchange) && channel !== 'stdio' && channel !== 'webhook')
-      this.#weighHeads(row, exchange, tallies);
+      this.#countHeads(row, exchange, tallies);
     if (!from) return;
     const { size, payload } = this.#measure(row, rowClass);
     const headers = channel === 'webhook' && this.#rows.headers.get(row);
     const isSocketFrame = channel === 'websocket' && (framing === 'messages' || isOnChannel(exchange));
     const added = isSocketFrame ? socketHeaderBytes(size, from) : headers ? headerBytes(headers) : 0;
-    for (const tally of tallies) tally.weigh(from, payload, size - payload + added);
+    for (const tally of tallies) tally.addBytes(from, payload, size - payload + added);
   }
 
-  #weighHeads(row: number, exchange: Exchange, tallies: Tally[]): void {
+  #countHeads(row: number, exchange: Exchange, tallies: Tally[]): void {
     if (row === exchange.firstRow) {
-      for (const tally of tallies) tally.weigh('client', 0, requestHeadBytes(exchange));
+      for (const tally of tallies) tally.addBytes('client', 0, requestHeadBytes(exchange));
     } else if (exchange.response && !this.#responded.has(exchange)) {
       this.#responded.add(exchange);
       const { client, server } = responseHeadBytes(exchange);
       for (const tally of tallies) {
-        tally.weigh('client', 0, client);
-        tally.weigh('server', 0, server);
+        tally.addBytes('client', 0, client);
+        tally.addBytes('server', 0, server);
       }
     }
   }
@@ -86,7 +86,7 @@ export class ByteCounter {
       const { start, bytes } = this.#blocks.get(exchange!)!;
       const offset = this.#rows.start(row) - start;
       const { data, comments } = sseBytes(bytes, offset, offset + size);
-      // A comment is weighed as a row of its own.
+      // A comment is counted as a row of its own.
       return { size: size - comments, payload: data };
     }
     if (framing === 'lines') return { size, payload: Math.max(size - 1, 0) };

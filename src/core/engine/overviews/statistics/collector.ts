@@ -21,7 +21,7 @@ interface ToolCall {
   tallies: Tally[];
   row: number;
   at: number;
-  wasHeard?: boolean;
+  hasFirstEvent?: boolean;
 }
 
 /** Reads the rows once, and keeps the figures of every method, tool and connection. */
@@ -33,12 +33,12 @@ export class StatisticsCollector {
   };
   readonly #context: EngineContext;
   readonly #rows: RowIndex;
-  readonly #scales: ByteCounter;
+  readonly #bytes: ByteCounter;
   readonly #requests: Requests;
   readonly #calls = new Map<Operation, ToolCall>();
   readonly #unfinished = new Set<Operation>();
-  /** Detection tries ways that a healthy server may refuse, so a refusal counts only once no way has worked. */
-  readonly #refusedTries = new Map<Request, { at: number; rowClass: RowClass }>();
+  /** Failed detection probes are left out of the statistics, unless the connection then fails too. */
+  readonly #failedProbes = new Map<Request, { at: number; rowClass: RowClass }>();
   scanned = 0;
 
   constructor(context: EngineContext) {
@@ -46,7 +46,7 @@ export class StatisticsCollector {
     this.#context = context;
     this.#rows = model.rows;
     this.#requests = new Requests(model.rows);
-    this.#scales = new ByteCounter(capture, model.rows);
+    this.#bytes = new ByteCounter(capture, model.rows);
   }
 
   async advance(mustPause: () => boolean): Promise<boolean> {
@@ -56,17 +56,17 @@ export class StatisticsCollector {
       const { exchange, connection } = rowClass;
       let hasWaited = false;
       if (exchange && exchange.request.probe === undefined && connection.serves === undefined) {
-        hasWaited = !this.#scales.isReadyFor(row, rowClass);
-        if (hasWaited) await this.#scales.prepare(row, exchange);
+        hasWaited = !this.#bytes.isReadyFor(row, rowClass);
+        if (hasWaited) await this.#bytes.prepare(row, exchange);
         this.#read(row, rowClass);
       }
       this.scanned++;
       if ((hasWaited || row % 256 === 255) && mustPause()) break;
     }
     for (const operation of this.#unfinished) if (isFinal(operation.state)) this.#finish(operation);
-    this.#settleTries();
+    this.#settleProbes();
     if (this.scanned < this.#rows.length) return false;
-    this.#scales.release();
+    this.#bytes.release();
     return true;
   }
 
@@ -86,16 +86,16 @@ export class StatisticsCollector {
       ...this.#talliesOf('connection', '', connection),
       ...(call?.tallies ?? []),
     ];
-    this.#scales.weigh(row, rowClass, tallies);
-    if (call && !call.wasHeard && isMessage(rowClass)) {
-      call.wasHeard = true;
+    this.#bytes.count(row, rowClass, tallies);
+    if (call && !call.hasFirstEvent && isMessage(rowClass)) {
+      call.hasFirstEvent = true;
       for (const tally of call.tallies) tally.firstEvents.add(this.#rows.at(row) - call.at);
     }
     if (request && isError && exchange!.isDetection && !exchange!.isCarrier)
-      this.#refusedTries.set(request, { at: this.#rows.at(row), rowClass });
+      this.#failedProbes.set(request, { at: this.#rows.at(row), rowClass });
     else if (request) this.#follow(request, this.#rows.at(row), rowClass);
     else if (kind === 'close' && isError)
-      for (const rider of this.#requests.waitingOn(exchange!, this.#rows.at(row))) this.#fail(rider);
+      for (const waiting of this.#requests.waitingOn(exchange!, this.#rows.at(row))) this.#fail(waiting);
   }
 
   #callOf(operation: Operation, row: number, connection: Connection): ToolCall | undefined {
@@ -138,11 +138,11 @@ export class StatisticsCollector {
     for (const tally of request.tallies) tally.time(at - request.at, request.row);
   }
 
-  #settleTries(): void {
-    for (const [request, { at, rowClass }] of this.#refusedTries) {
+  #settleProbes(): void {
+    for (const [request, { at, rowClass }] of this.#failedProbes) {
       const { phase } = rowClass.connection;
       if (phase === 'connecting' || phase === 'reconnecting') continue;
-      this.#refusedTries.delete(request);
+      this.#failedProbes.delete(request);
       if (isFault(rowClass)) this.#follow(request, at, rowClass);
     }
   }

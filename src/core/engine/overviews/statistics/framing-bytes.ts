@@ -5,7 +5,10 @@ import type { Exchange } from '../../../model/exchanges/exchange';
 const [LF, CR, SPACE, COLON] = [0x0a, 0x0d, 0x20, 0x3a];
 const DATA = [0x64, 0x61, 0x74, 0x61];
 
-/** The length of an SSE event's data, as a client would join it, and of the comments among its lines. */
+/**
+ * The length of an SSE event's data, as a client would join it, and of the comments among its lines.
+ * It runs for every event of a flood and needs bytes, not text, so it does not use the parser.
+ */
 export function sseBytes(bytes: Uint8Array, start: number, end: number): { data: number; comments: number } {
   let [total, lines, comments] = [0, 0, 0];
   const hasBom = bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf;

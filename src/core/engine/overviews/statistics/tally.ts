@@ -35,7 +35,7 @@ export class Tally {
     if (milliseconds > this.#slowest) [this.#slowest, this.#row] = [milliseconds, row];
   }
 
-  weigh(from: Side, payload: number, framing: number): void {
+  addBytes(from: Side, payload: number, framing: number): void {
     this.#bytes[from] += payload + framing;
     this.#bytes.framing += framing;
   }

@@ -8,7 +8,7 @@ import type { TimingContext } from './terms';
 
 export const TIMING_RULES: Rule[] = [BUFFERED, FRAMES_AFTER_CANCEL, CALL_STALLED];
 
-/** The notes that are about operations. They read rows, which say what operation each frame belongs to. */
+/** The timing checks that are about operations. They read rows, which say what operation each frame belongs to. */
 export class TimingChecks {
   readonly stalls: Stalls;
   readonly #lateFrames: LateFrames;

@@ -19,8 +19,8 @@ export const FRAMES_AFTER_CANCEL: Rule = {
   needs: [TIMES],
 };
 
-/** When the server had the cancel, if ever. One that it means to ignore, it may never answer. */
-function heardOf(cancel: Exchange): number {
+/** When the server had the cancel, or Infinity. A server that ignores a cancel may never respond to it. */
+function receivedAt(cancel: Exchange): number {
   const isPending = !cancel.response && !cancel.close;
   return deliveredAt(cancel) ?? (isPending ? cancel.request.at + RACE_MS : Infinity);
 }
@@ -43,9 +43,10 @@ export class LateFrames {
       // A steer cancels too, but its operation goes on.
       const isCancel =
         this.#context.roleOf(exchange, method) === 'cancel' && exchange.action?.kind !== 'steer';
-      if (isCancel && (!cancel || heardOf(cancel) === Infinity)) this.#cancels.set(operation, exchange);
+      if (isCancel && (!cancel || receivedAt(cancel) === Infinity)) this.#cancels.set(operation, exchange);
     } else if (cancel && isError && cancel.replyRow === row) this.#cancels.delete(operation);
-    else if (cancel && this.#showsWork(rowClass, exchange)) this.#judge(operation, cancel, exchange, row, at);
+    else if (cancel && this.#showsWork(rowClass, exchange))
+      this.#reportIfLate(operation, cancel, exchange, row, at);
   }
 
   /** An answer, a final status and a keep-alive are all part of stopping. */
@@ -55,10 +56,10 @@ export class LateFrames {
     return this.#context.roleOf(exchange, method) === 'report';
   }
 
-  #judge(operation: Operation, cancel: Exchange, exchange: Exchange, row: number, at: number): void {
+  #reportIfLate(operation: Operation, cancel: Exchange, exchange: Exchange, row: number, at: number): void {
     const { report, hasFinding, linksOf } = this.#context;
     // A stream that was opened since begins with what has already happened.
-    if (at - heardOf(cancel) <= RACE_MS || exchange.firstRow > cancel.firstRow) return;
+    if (at - receivedAt(cancel) <= RACE_MS || exchange.firstRow > cancel.firstRow) return;
     this.#cancels.delete(operation);
     if (hasFinding(row)) return;
     const message = `The server was still sending for ${oneLine(operation.method, 60)} ${duration(at - cancel.request.at)} after its cancel.`;

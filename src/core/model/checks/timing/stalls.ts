@@ -16,7 +16,7 @@ export const CALL_STALLED: Rule = {
   level: 'note',
   side: 'server',
   scope: 'Any',
-  summary: 'A call or task that waits on the server hears something at least every 30 s.',
+  summary: 'A call or task that waits on the server gets a message at least every 30 s.',
   fix: 'Report progress or status while the work goes on, since clients and proxies give up on a silent request.',
   spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/progress#progress-flow',
 };
@@ -27,25 +27,25 @@ type Stall = Silence & { wait: Wait };
 export class Stalls {
   readonly #context: TimingContext;
   readonly #waits = new Map<Operation, Wait>();
-  /** Questions that name no call, any of which may be what a call is waiting for. */
-  readonly #asides = new Set<Operation>();
-  /** Earlier silence does not count. */
+  /** The server's questions that name no call. While one is open, any call may be waiting for the user. */
+  readonly #looseQuestions = new Set<Operation>();
+  /** Silence before this time does not count. */
   #floor = 0;
-  #nextLook = 0;
+  #nextCheckAt = 0;
 
   constructor(context: TimingContext) {
     this.#context = context;
   }
 
-  /** Before the record is read, while everything is as it was during the silence. */
+  /** Call this before a record is read, while the model is still as it was during the silence. */
   before(record: CaptureRecord, exchange: Exchange | undefined): void {
     const { type, at } = record;
-    // A connection that is taken up again begins with its route, and nobody was listening until then.
+    // A resumed connection begins with a route record, and nothing was being recorded until then.
     if (type === 'route') this.#floor = at;
     if (type === 'status' || type === 'finding') return;
-    if (at >= this.#nextLook) {
-      for (const stall of this.#overdue(at)) this.#judge(stall, record, exchange);
-      this.#nextLook = this.nextDue(at);
+    if (at >= this.#nextCheckAt) {
+      for (const stall of this.#overdue(at)) this.#report(stall, record, exchange);
+      this.#nextCheckAt = this.nextDue(at);
     }
     const operation = type === 'chunk' && exchange?.operation;
     const wait = operation && this.#waits.get(operation);
@@ -55,7 +55,7 @@ export class Stalls {
   row({ operation, exchange, from, kind, state }: RowClass): void {
     if (!operation || !exchange || kind !== 'request') return;
     if (from === 'server') {
-      if (state && isWaiting(state) && !this.#waits.has(operation)) this.#asides.add(operation);
+      if (state && isWaiting(state) && !this.#waits.has(operation)) this.#looseQuestions.add(operation);
       return;
     }
     const { roleOf } = this.#context;
@@ -66,12 +66,12 @@ export class Stalls {
     wait.add(exchange, roleOf(exchange, exchange.call.method) === 'blocking');
   }
 
-  /** Those that have stalled, and that no record has yet shown to have. */
+  /** The operations that have stalled by now, but have no finding yet because no record has come since. */
   stalledAt(now: number): Operation[] {
     return this.#overdue(now).map(({ wait }) => wait.operation);
   }
 
-  /** Nothing that is yet to be judged stalls before this time. */
+  /** The earliest time at which another operation can stall. */
   nextDue(now: number): number {
     return this.#silences(now).reduce((earliest, { since }) => Math.min(earliest, since), now) + STALL_MS;
   }
@@ -82,17 +82,17 @@ export class Stalls {
 
   #silences(now: number): Stall[] {
     let floor = this.#floor;
-    for (const { state, trail } of this.#asides)
+    for (const { state, trail } of this.#looseQuestions)
       floor = Math.max(floor, isWaiting(state) ? now : trail.at(-1)!.at);
     return [...this.#waits.values()].flatMap((wait) => {
       const { operation, silence } = wait;
       if (isFinal(operation.state)) this.#waits.delete(operation);
-      if (!silence || silence.since === wait.judged) return [];
+      if (!silence || silence.since === wait.reportedSince) return [];
       return { wait, exchange: silence.exchange, since: Math.max(silence.since, floor) };
     });
   }
 
-  #judge({ wait, exchange, since }: Stall, record: CaptureRecord, recorded: Exchange | undefined): void {
+  #report({ wait, exchange, since }: Stall, record: CaptureRecord, recorded: Exchange | undefined): void {
     const { report, linksOf } = this.#context;
     const { operation } = wait;
     // Even a source without the times of events knows how long a plain response took, so wait for the headers.
@@ -100,7 +100,7 @@ export class Stalls {
     if (awaitsHeaders && recorded !== exchange && !TIMES.isMet(exchange)) return;
     const isPlainResponse =
       awaitsHeaders && record.type === 'response' && mediaType(record.headers) !== 'text/event-stream';
-    wait.judged = wait.silence!.since;
+    wait.reportedSince = wait.silence!.since;
     const message = `${oneLine(operation.method, 60)} heard nothing from the server for ${duration(record.at - since)}.`;
     report(CALL_STALLED, message, requestPlace(exchange, 'server'), {
       spec: linksOf(exchange)?.updates,
@@ -114,20 +114,20 @@ interface Request {
   isBlocking: boolean;
 }
 
-export interface Silence {
-  /** The oldest request that is still owed something. */
+interface Silence {
+  /** The oldest request that still awaits an answer. */
   exchange: Exchange;
   since: number;
 }
 
 /** One operation's open requests. A task with none, between two polls, is not waiting on the server. */
-export class Wait {
+class Wait {
   #requests: Request[] = [];
   #wasPolled = false;
-  /** Part of a large message is news too. */
+  /** Part of a large message also ends a silence. */
   lastByteAt = 0;
-  /** The start of the latest silence that was judged. */
-  judged: number | undefined;
+  /** The start of the latest silence that was reported. */
+  reportedSince: number | undefined;
 
   constructor(readonly operation: Operation) {}
 
@@ -138,11 +138,11 @@ export class Wait {
     this.#requests = [...this.#open, { exchange, isBlocking }];
   }
 
-  /** Absent while it is not the server's turn. */
+  /** Undefined while the operation is not waiting on the server. */
   get silence(): Silence | undefined {
     const { state, trail, lastHeardAt = 0 } = this.operation;
     const owed = this.#open.find(({ exchange: { request, call }, isBlocking }) => {
-      // Our own client always polls beside such a request.
+      // Wirelens itself always polls beside a blocking request, so only another client's can stall.
       if (isBlocking) return isActive(state) && request.isObserved && !this.#wasPolled;
       // An answer leaves a task waiting for input until the server says otherwise.
       return isActive(state) || (isWaiting(state) && !call!.answered && request.at > lastHeardAt);

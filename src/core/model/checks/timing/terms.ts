@@ -1,7 +1,7 @@
 import type { Exchange } from '../../exchanges/exchange';
 import type { CheckContext } from '../check';
 
-/** What a method means for the notes on timing. */
+/** What a method means for the timing checks. */
 export type Role =
   | 'cancel'
   /** A notification which shows that work is going on. */
@@ -11,13 +11,13 @@ export type Role =
   /** Silent until its task ends. */
   | 'blocking';
 
-/** The passages on cancelling, and on keeping a client informed. */
+/** Links to what the specification says of cancelling, and of keeping a client informed. */
 interface TimingLinks {
   cancel: string;
   updates: string;
 }
 
-/** What those notes need to know of a protocol. */
+/** What the timing checks need to know of a protocol. */
 export interface ProtocolTiming {
   roleOf(method: string): Role | undefined;
   links(version: string | undefined): TimingLinks;

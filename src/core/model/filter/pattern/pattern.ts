@@ -28,7 +28,7 @@ const sideOf = (character: string): Side =>
 
 /**
  * A regular expression that reads each character once, and can pause: https://swtch.com/~rsc/regexp/regexp3.html
- * The platform's own backtracks, and nothing could stop it in the worker that holds the connections.
+ * JavaScript's RegExp backtracks, and could not be stopped in the worker that holds the connections.
  */
 export class Pattern {
   readonly #first: Step;

@@ -16,8 +16,8 @@ const CHARACTER =
 const QUANTIFIER = /(?:([*+?])|\{(\d+)(,?)(\d*)\})\??/y;
 
 /**
- * Reads the structure of a JavaScript regular expression. What one character may be is left to the platform, which
- * cannot run away on one. `offset` is where the source stands in the filter.
+ * Reads the structure of a JavaScript regular expression. Each single character is matched by RegExp, which
+ * cannot backtrack on one. `offset` is where the source stands in the filter.
  */
 export function parsePattern(source: string, flags: string, offset: number): Node {
   let at = 0;
@@ -57,7 +57,7 @@ export function parsePattern(source: string, flags: string, offset: number): Nod
         at,
       );
     if (take(/\\[pP]\{/y))
-      fail('Unicode properties are not known here. List the characters in [].', start, at);
+      fail('Unicode properties are not supported. List the characters in [].', start, at);
     if (take(QUANTIFIER)) fail(`“${source.slice(start, at)}” has nothing to repeat.`, start, at);
     if (take(OPENING)) {
       const node = choice();
