@@ -1,4 +1,4 @@
-/** What a server sends after the cancel of a plain request is the only evidence of what became of it. */
+/** Nothing acknowledges the cancel of a plain request, so its outcome is read from what the server sends afterwards. */
 import { sessionIn } from '../capture/headers';
 import { errorText } from '../framing/json-rpc';
 import type { Json } from '../json/json';
@@ -21,11 +21,11 @@ export const isCancelledByClosing = (call: Call): boolean =>
   !call.exchange.carrier &&
   sessionIn(call.exchange.request.headers) === undefined;
 
-/** Elsewhere a server works on until it is told, even after the stream has broken. */
+/** In all other cases a server works on until it gets `notifications/cancelled`, even if the stream has broken. */
 export const needsCancelNotice = (call: Call | undefined): boolean =>
   call?.answered === false && !isCancelledByClosing(call);
 
-/** By its code, or by an SDK's whole stock message. A tool's own error may speak of cancelling anything. */
+/** Whether an error says that the request was cancelled. Only an SDK's stock message counts, not a tool's own text. */
 export const admitsCancel = (error: Json): boolean =>
   error.get('code').number === REQUEST_CANCELLED ||
   /^(request )?(was )?cancell?ed\.?$/i.test(error.get('message').string ?? '');
@@ -35,7 +35,8 @@ const unconfirmedCancel = (operation: Operation): Action | undefined =>
     ? operation.lastCancel
     : undefined;
 
-export function judgeCancel(operation: Operation, { envelope, at, row }: Message): void {
+/** Settles an unconfirmed cancel from a later message of its call. */
+export function settleCancel(operation: Operation, { envelope, at, row }: Message): void {
   const cancel = unconfirmedCancel(operation);
   // A task whose handle crossed the cancel is cancelled next, and reports on that itself.
   if (!cancel || (envelope.type === 'result' && taskHandle(envelope.result))) return;

@@ -3,24 +3,25 @@ import type { Json } from '../json/json';
 import { withMembers } from '../json/text';
 import type { CatalogItem, CatalogKind, ItemCall } from '../model/catalog';
 
-/** What the server said of itself, on which depends how its items can be used. */
-export interface Abilities {
+/** What the server said of itself, which decides how its items can be used. */
+export interface ServerFeatures {
   isModern: boolean;
   capabilities: Json | undefined;
 }
 
+/** One of the catalog's lists, and how its items are called. */
 export interface List {
   kind: CatalogKind;
   method: string;
   capability: string;
   /** The member of the result that holds the items. */
   member: string;
-  uses(item: Json, abilities: Abilities): Pick<CatalogItem, 'call' | 'alternatives'>;
+  uses(item: Json, features: ServerFeatures): Pick<CatalogItem, 'call' | 'alternatives'>;
 }
 
 const naming = (item: Json, key: string): string => JSON.stringify({ [key]: item.get(key).string ?? '' });
 
-const completionRef = ({ capabilities }: Abilities, ref: object): string | undefined =>
+const completionRef = ({ capabilities }: ServerFeatures, ref: object): string | undefined =>
   capabilities?.get('completions').exists ? JSON.stringify(ref) : undefined;
 
 const stringsSchema = (fields: { name: string; description?: string; isRequired: boolean }[]): object => ({
@@ -66,7 +67,7 @@ const resourceUses: List['uses'] = (resource, { isModern, capabilities }) => {
   return { call, alternatives };
 };
 
-const templateUses: List['uses'] = (item, abilities) => {
+const templateUses: List['uses'] = (item, features) => {
   const template = item.get('uriTemplate').string ?? '';
   const fields = [...template.matchAll(/\{([+#./;?&]?)([^{}]*)\}/g)].flatMap(([, operator, names]) =>
     names!
@@ -80,11 +81,11 @@ const templateUses: List['uses'] = (item, abilities) => {
     values: { template },
   };
   return {
-    call: { ...call, completionRef: completionRef(abilities, { type: 'ref/resource', uri: template }) },
+    call: { ...call, completionRef: completionRef(features, { type: 'ref/resource', uri: template }) },
   };
 };
 
-const promptUses: List['uses'] = (prompt, abilities) => {
+const promptUses: List['uses'] = (prompt, features) => {
   const fields = prompt.get('arguments').items.map((field) => ({
     name: field.get('name').string ?? '',
     description: field.get('description').string,
@@ -94,7 +95,7 @@ const promptUses: List['uses'] = (prompt, abilities) => {
   return {
     call: {
       ...call,
-      completionRef: completionRef(abilities, { type: 'ref/prompt', name: prompt.get('name').string }),
+      completionRef: completionRef(features, { type: 'ref/prompt', name: prompt.get('name').string }),
     },
   };
 };
@@ -119,13 +120,13 @@ export const LISTS: List[] = [
 ];
 
 /** Every item is listed, however malformed: a broken one is what the user came to see. */
-export function listedItems(list: List, result: Json, abilities: Abilities): CatalogItem[] {
+export function listedItems(list: List, result: Json, features: ServerFeatures): CatalogItem[] {
   return result.get(list.member).items.map((item) => {
     const uri = item.get('uri').string ?? item.get('uriTemplate').string;
     return {
       name: item.get('name').string ?? uri ?? '(no name)',
       description: item.get('description').string ?? item.get('title').string ?? uri ?? '',
-      ...list.uses(item, abilities),
+      ...list.uses(item, features),
       definition: item.plain,
     };
   });

@@ -14,7 +14,7 @@ export function withMeta(
   return withMembers(params ?? '{}', { _meta: withMembers(meta, Object.fromEntries(missing)) });
 }
 
-/** Params without what belongs to one sending of them. */
+/** Removes what Wirelens adds to each request, so that the params can be sent again. */
 export function withoutOwnMeta(params: string): string {
   const own = [
     'progressToken',

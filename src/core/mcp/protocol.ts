@@ -1,6 +1,6 @@
 import type { ProtocolModule } from '../net/client/protocol-module';
 import { createMcpChecks } from './checks/index';
-import { detectMcp } from './drive/detect';
+import { detectMcp } from './drive/driver';
 import { renderMcp } from './read/content';
 import { describeMcp } from './read/describe';
 import { McpReader } from './read/reader';

@@ -20,9 +20,9 @@ const isStatus = (result: Json): boolean => result.get('taskId').exists && resul
 const isAcknowledgement = (result: Json): boolean =>
   result.keys.every((key) => key === 'resultType' || key === '_meta');
 
-/** A task's result where there was a task, and else the last round's. */
+/** The JSON text of an operation's result: its task's if it had one, and else that of its last round. */
 export function resultOfMcp(answers: Envelope[]): string | undefined {
-  // Our ids rise, so this puts a late answer to a call that was started again back in its place.
+  // Our ids rise, so a late answer to a call that was since steered sorts before the new call's answer.
   const inOrder = answers.filter(isResponse).toSorted((a, b) => Number(a.id.number) - Number(b.id.number));
   const results = inOrder.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));
   const taskId = results.map(taskHandle).findLast(Boolean)?.id;

@@ -1,4 +1,4 @@
-/** Tells the refusal of a session from the error of one call, which may come with any status and in any words. */
+/** Tells "this session is gone" from the error of one call. Servers use all kinds of statuses and words for both. */
 import { sessionIn } from '../capture/headers';
 import { envelopeIn } from '../framing/decode';
 import { errorText, INVALID_PARAMS, METHOD_NOT_FOUND } from '../framing/json-rpc';
@@ -6,19 +6,19 @@ import type { Exchange } from '../model/exchanges/exchange';
 
 const RESOURCE_NOT_FOUND = -32002;
 const ABOUT_THE_CALL = [METHOD_NOT_FOUND, INVALID_PARAMS, RESOURCE_NOT_FOUND];
-/** What the official SDKs and their examples say, whole, before they have looked at a call. */
+/** The exact messages with which the official SDKs and their examples refuse an unknown session. */
 const STOCK_REFUSAL =
   /^(bad request: )?(no valid session id( provided)?|server not initialized|session not found|invalid or missing session id)$/i;
 
 export interface Refusal {
   status: 400 | 404;
-  /** Without the request's id, so that two can be compared. */
+  /** The error without the request's id, so that two refusals can be compared. */
   text: string;
-  /** It is evidence enough that the session is gone. Any other needs a second opinion. */
+  /** Whether this alone shows that the session is gone. If not, a ping has to confirm it. */
   isConclusive: boolean;
 }
 
-/** A response that may mean that the request's session is gone. */
+/** Returns the refusal if the response may mean that the request's session is gone. */
 export function refusalIn({
   request,
   response,
@@ -33,7 +33,7 @@ export function refusalIn({
   const envelope = envelopeIn(bodyStart);
   const error = envelope?.type === 'error' ? envelope : undefined;
   if (ABOUT_THE_CALL.includes(error?.error.get('code').number ?? 0)) return undefined;
-  // An error under the call's own id has been through the server's handlers. One cut short may be such an error.
+  // An error under the call's own id has been through the server's handlers. A truncated body may be one too.
   const answersCall = error ? error.id.text === call?.id.text : bodyStart.includes('"jsonrpc"');
   const isStock = error !== undefined && STOCK_REFUSAL.test(error.error.get('message').string ?? '');
   return {

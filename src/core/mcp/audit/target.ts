@@ -43,7 +43,7 @@ const SPEAKS_MODERN: Step = {
 
 /** Undefined for a stdio server, which serves only one client and must not be started twice. */
 export function mcpAuditTarget(
-  { live: { address, pins }, link }: Session,
+  { live: { address, pins }, transport: { carrier } }: Session,
   identity: Identity,
   capabilities: Json,
 ): AuditTarget | undefined {
@@ -53,7 +53,7 @@ export function mcpAuditTarget(
   const kind = LISTED.find((name) => capabilities.get(name).exists);
   const probeMethod = kind ? `${kind}/list` : isModern ? 'server/discover' : 'ping';
   const first = isModern ? probeMethod : 'initialize';
-  const subprotocol = headerValue(link.carrier?.exchange?.request.headers, 'sec-websocket-protocol');
+  const subprotocol = headerValue(carrier?.exchange?.request.headers, 'sec-websocket-protocol');
   const probesOver = { websocket: overSocket, 'http+sse': overSse }[transport as string] ?? overStreamable;
   const { connect, askAlone, askInSession } = probesOver({
     version,

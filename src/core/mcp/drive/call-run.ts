@@ -9,7 +9,7 @@ import { duration, shortId } from '../../model/phrases';
 import { CANCEL_PATIENCE_MS } from '../../net/client/watchdogs';
 import { Transfer } from '../../net/transport/transfer';
 import { needsCancelNotice } from '../cancellation';
-import { rootsKeysIn } from '../questions';
+import { rootsKeysIn } from '../read/questions';
 import { needsAnotherRound, taskHandle } from '../results';
 import type { Session } from './session';
 import { TaskFollower } from './task-follower';
@@ -19,8 +19,8 @@ const MAX_SILENT_ROUNDS = 10;
 /** How long a legacy stream stays open after a cancel, to show whether the server heeds it. */
 const LATE_FRAME_WINDOW_MS = 1500;
 
-/** One try at a call with one set of arguments: its input rounds, or its task. A steer starts a new one. */
-export class Attempt {
+/** Runs a call with one set of arguments through its input rounds or its task. A steer starts a new run. */
+export class CallRun {
   readonly #session: Session;
   readonly #operation: Operation;
   #transfer!: Transfer;
@@ -31,14 +31,14 @@ export class Attempt {
   #stop: { cause: Cause; isSteer: boolean } | undefined;
   /** The steers since the last cancel. Once the work has stopped, the latest that was not refused is carried out. */
   #steers: { action: Action; restart: () => void }[] = [];
-  /** Signals to stop that the server has neither taken nor refused yet. */
-  readonly #signals = new Set<Promise<void>>();
+  /** The cancels that the server has neither accepted nor refused yet. */
+  readonly #pendingCancels = new Set<Promise<void>>();
 
   constructor(
     session: Session,
     operation: Operation,
     readonly params: string | undefined,
-    /** Why to send it; or its first round, sent already; or the task that an earlier visit got for it. */
+    /** The cause for which to send it, or its first request if that has been sent, or its task from before a reload. */
     origin: Cause | Transfer | { taskId: string },
   ) {
     this.#session = session;
@@ -72,7 +72,7 @@ export class Attempt {
   }
 
   get isStopping(): boolean {
-    return this.#signals.size > 0;
+    return this.#pendingCancels.size > 0;
   }
 
   get answerEffect(): string {
@@ -81,15 +81,15 @@ export class Attempt {
   }
 
   /**
-   * Gives the signal that this revision and transport define. If the server refuses it, the work goes on as before.
-   * If it takes it, a steer's `restart` is called; after a cancel, a task is followed until it reports its end.
+   * Cancels in the way that this revision and transport define. If the server refuses, the work goes on as before.
+   * If it accepts, a steer's `restart` is called; after a cancel, a task is followed until it reports its end.
    */
   stop(cause: Cause, restart?: () => void): void {
     const action = this.#operation.actions.at(-1)!;
     this.#steers = restart ? [...this.#steers, { action, restart }] : [];
     const task = this.#task;
     if (task && !restart) return task.cancel(cause);
-    if (task) return this.#onceTaken(task.sendCancel(cause), action, cause, () => this.#stopTask(task));
+    if (task) return this.#onceAccepted(task.sendCancel(cause), action, cause, () => this.#stopTask(task));
 
     const call = this.#transfer.exchange?.call;
     if (!needsCancelNotice(call)) {
@@ -100,7 +100,7 @@ export class Attempt {
     const reason = JSON.stringify(restart ? 'Started again with other arguments' : 'Cancelled by the user');
     const params = withMembers('{}', { requestId: call!.id.text, reason });
     const notice = this.#session.notify('notifications/cancelled', params, cause, 'cancel');
-    this.#onceTaken(notice, action, cause, () => this.#stopCall(cause));
+    this.#onceAccepted(notice, action, cause, () => this.#stopCall(cause));
   }
 
   /** Its session is gone, so nothing more is sent for it. */
@@ -131,7 +131,7 @@ export class Attempt {
     restart();
   }
 
-  /** The server has taken a `notifications/cancelled`. */
+  /** Runs once the server has accepted a `notifications/cancelled`. */
   #stopCall(cause: Cause): void {
     if (this.#stop) return;
     const transfer = this.#transfer;
@@ -148,23 +148,23 @@ export class Attempt {
     restart?.();
   }
 
-  #onceTaken(signal: Transfer, action: Action, cause: Cause, goOn: () => void): void {
+  #onceAccepted(signal: Transfer, action: Action, cause: Cause, proceed: () => void): void {
     const { live } = this.#session;
-    const conclude = (): void => (didNotArrive(action) || live.isClosed ? undefined : goOn());
+    const conclude = (): void => (didNotArrive(action) || live.isClosed ? undefined : proceed());
     // Writing to a channel is over at once.
     if (!signal.isOpen) return conclude();
-    const callOff = live.clock.after(CANCEL_PATIENCE_MS, () =>
+    const cancelTimer = live.clock.after(CANCEL_PATIENCE_MS, () =>
       signal.close(`no response in ${duration(CANCEL_PATIENCE_MS)}`, cause),
     );
     void signal
       .when((exchange) => !exchange.call && isStream(exchange))
       .then(() => signal.isOpen && signal.close('a notification needs no stream', cause));
     const settled: Promise<void> = signal.reply.then(() => {
-      callOff();
-      this.#signals.delete(settled);
+      cancelTimer();
+      this.#pendingCancels.delete(settled);
       conclude();
     });
-    this.#signals.add(settled);
+    this.#pendingCancels.add(settled);
   }
 
   #retryParams(answers: Member[]): string {
@@ -184,13 +184,13 @@ export class Attempt {
     this.#transfer = transfer;
     const envelope = (await transfer.reply)?.envelope;
     if (envelope?.type !== 'result') return;
-    if (this.isStopping) await Promise.all(this.#signals);
+    if (this.isStopping) await Promise.all(this.#pendingCancels);
 
     const { result } = envelope;
     const handle = taskHandle(result);
     if (handle) {
       const task = new TaskFollower(this.#session, operation, handle.id, handle.design);
-      // A signal to stop has crossed the handle, and so did not reach the task.
+      // The call was cancelled before its task's handle arrived, so the task itself is still running.
       if (this.#stop?.isSteer) return task.cancelOnce(ownCause);
       this.#task = task;
       if (this.#stop) await task.cancelOnce(this.#stop.cause);

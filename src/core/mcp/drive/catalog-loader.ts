@@ -1,12 +1,19 @@
-import type { Diagnosis } from '../../capture/records';
+import type { Diagnosis } from '../../capture/connection-records';
+import { errorText, METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
+import { withMembers } from '../../json/text';
+import { whyUnanswered } from '../../model/exchanges/unanswered';
+import { duration } from '../../model/phrases';
+import { diagnosisOf } from '../../net/diagnosis/responses';
 import { sleep } from '../../net/ports/index';
+import { Probes } from '../../net/transport/probes';
 import { LISTS, type List } from '../lists';
-import { fetchList } from './fetch-list';
+import { explainHiddenSession, explainListFailure } from './explanations';
 import type { Session } from './session';
 
 /** A server that announces a change after every listing must not make us spin. */
 const RELIST_PAUSE_MS = 1000;
+const MAX_PAGES = 10_000;
 
 /** Fetches the lists that a server offers, and again when it says that one has changed. */
 export class CatalogLoader {
@@ -19,7 +26,7 @@ export class CatalogLoader {
   readonly #refreshing = new Set<List>();
   #isStopped = false;
 
-  /** `warning` is the connection's own, which shows while no list has one. */
+  /** `warning` comes from the handshake, and is shown whenever no list has a problem of its own. */
   constructor(session: Session, capabilities: Json, warning: Diagnosis | undefined) {
     this.#session = session;
     this.#capabilities = capabilities;
@@ -32,7 +39,7 @@ export class CatalogLoader {
   }
 
   async fetchAll(): Promise<void> {
-    // A server that forgot to declare its tools usually has some all the same.
+    // A server that forgot to declare its tools usually still has some.
     const lists = LISTS.filter(
       ({ capability }) => capability === 'tools' || this.#capabilities.get(capability).exists,
     );
@@ -76,8 +83,8 @@ export class CatalogLoader {
 
   #fetch(list: List): Promise<void> {
     const { live } = this.#session;
-    const isOwed = list.kind !== 'templates' && this.#capabilities.get(list.capability).exists;
-    const fetching = fetchList(this.#session, list, isOwed).then((problem) => {
+    const isDeclared = list.kind !== 'templates' && this.#capabilities.get(list.capability).exists;
+    const fetching = fetchList(this.#session, list, isDeclared).then((problem) => {
       this.#running.delete(list);
       this.#problems.set(list, problem);
       const diagnosis = [...this.#problems.values()].find(Boolean) ?? this.#warning;
@@ -90,5 +97,42 @@ export class CatalogLoader {
     });
     this.#running.set(list, fetching);
     return fetching;
+  }
+}
+
+/** Requests every page of a list, whose items the reader collects. Returns a diagnosis if it could not get them all. */
+async function fetchList(session: Session, list: List, isDeclared: boolean): Promise<Diagnosis | undefined> {
+  const cursors = new Set<string>();
+  for (let params: string | undefined; ;) {
+    const transfer = session.request(list.method, params, {}, 'brief');
+    const probe = await new Probes(session.live).attempt(`MCP ${list.method}`, transfer);
+    if (!probe || (transfer.wasClosed && !probe.timedOutAfter && !probe.reply)) return undefined;
+    const { exchange, reply, timedOutAfter } = probe;
+    const fail = (reason: string): Diagnosis =>
+      diagnosisOf(
+        probe,
+        explainHiddenSession(exchange, exchange, session) ?? explainListFailure(list.kind, reason),
+      );
+
+    const envelope = reply?.envelope;
+    if (envelope?.type === 'error') {
+      const isAllowed = !isDeclared && envelope.error.get('code').number === METHOD_NOT_FOUND;
+      return isAllowed ? undefined : fail(`The server answered: ${errorText(envelope.error)}`);
+    }
+    if (timedOutAfter) return fail(`No answer came within ${duration(timedOutAfter)}.`);
+    if (envelope?.type !== 'result') return fail(whyUnanswered(exchange).reason);
+    if (!Array.isArray(envelope.result.get(list.member).value)) {
+      return list.kind === 'templates' ? undefined : fail(`The result has no ${list.member} array.`);
+    }
+
+    // It should be a string, but whatever it is, only the server has to understand it.
+    const next = envelope.result.get('nextCursor');
+    if (!next.exists || next.value === false) return undefined;
+    const cursor = next.text;
+    if (cursors.has(cursor))
+      return fail('The server gave the same cursor twice, so its pages would never end.');
+    if (cursors.size >= MAX_PAGES) return fail(`The server still had more after ${MAX_PAGES} pages.`);
+    cursors.add(cursor);
+    params = withMembers('{}', { cursor });
   }
 }

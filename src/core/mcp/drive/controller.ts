@@ -1,6 +1,8 @@
 import type { Cause } from '../../capture/records';
 import { Json } from '../../json/json';
-import { textAt, withMembers } from '../../json/text';
+import { objectText, textAt, withMembers, type Member } from '../../json/text';
+import { asObject } from '../../json/values';
+import { writtenText } from '../../json-schema/digits';
 import { CATALOG_KINDS } from '../../model/catalog';
 import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
@@ -9,19 +11,46 @@ import type { Controls, Input, Offer, OperationController } from '../../net/clie
 import { watchCancel } from '../../net/client/watchdogs';
 import type { Transfer } from '../../net/transport/transfer';
 import { requireObjectText } from '../../net/usage-error';
-import { approval } from '../questions';
 import { subjectOf } from '../read/describe';
-import { Attempt } from './call-run';
+import { CallRun } from './call-run';
 import type { Session } from './session';
 
 const SAMPLING_REFUSAL = '{"code":-1,"message":"User rejected sampling request"}';
+
+/** What a form sends if the user changes nothing. */
+function defaultsOf(schema: unknown): string {
+  const fields = Object.entries(asObject(asObject(schema).properties));
+  return objectText(
+    fields
+      .filter(([, field]) => asObject(field).default !== undefined)
+      .map(([name, field]): Member => [
+        name,
+        writtenText(asObject(field), 'default') ?? JSON.stringify(asObject(field).default),
+      ]),
+  );
+}
+
+/** The result that approves a question. A sampling answer may be plain text, `{text}` or a whole result. */
+function approval({ type, schema }: Question, answer: Input | undefined): string {
+  if (type === 'url') return '{"action":"accept"}';
+  const isPlain = type === 'sampling' && answer?.type === 'text' && !answer.text.trimStart().startsWith('{');
+  const given = isPlain
+    ? JSON.stringify({ text: answer.text })
+    : requireObjectText(answer?.text ?? defaultsOf(schema), 'The answer');
+  if (type === 'form') return withMembers('{"action":"accept"}', { content: given });
+  if (textAt(given, 'content')) return given;
+  const content = withMembers('{"type":"text"}', { text: textAt(given, 'text') ?? '""' });
+  return withMembers('{"role":"assistant","model":"a person, through Wirelens","stopReason":"endTurn"}', {
+    content,
+  });
+}
 
 /** Carries out the user's actions on one MCP operation. */
 export class McpController implements OperationController {
   readonly #session: Session;
   readonly #operation: Operation;
   /** Absent until the call is sent, and for a question that belongs to no call. */
-  #attempt: Attempt | undefined;
+  #run: CallRun | undefined;
   #force: (() => void) | undefined;
 
   constructor(session: Session, operation: Operation) {
@@ -33,10 +62,10 @@ export class McpController implements OperationController {
   start(params: string | undefined, sent?: Transfer): void {
     const operation = this.#operation;
     if (!sent && operation.state !== 'submitted') return;
-    this.#attempt = new Attempt(this.#session, operation, params, sent ?? { operation: operation.id });
+    this.#run = new CallRun(this.#session, operation, params, sent ?? { operation: operation.id });
   }
 
-  /** Sends nothing, and offers `force`. */
+  /** Holds the call back. The user can still send it, which calls `force`. */
   withhold(reason: string, force: () => void): void {
     if (this.#operation.state !== 'submitted') return;
     this.#force = force;
@@ -44,19 +73,19 @@ export class McpController implements OperationController {
   }
 
   pickUp(params: string | undefined): void {
-    this.#attempt = new Attempt(this.#session, this.#operation, params, { taskId: this.#operation.taskId! });
+    this.#run = new CallRun(this.#session, this.#operation, params, { taskId: this.#operation.taskId! });
   }
 
   controls(): Controls {
     const { openQuestion: question, state, method } = this.#operation;
-    const attempt = this.#attempt;
+    const run = this.#run;
     if (isFinal(state)) return { effects: {} };
     const cancel =
-      attempt?.stopEffect ?? (question ? 'dismisses the question' : 'sends nothing, as nothing was sent');
-    const effects = { cancel, ...(question && !attempt?.isStopping && this.#answerEffects(question)) };
-    if (!attempt || (method !== 'tools/call' && method !== 'prompts/get')) return { effects };
+      run?.stopEffect ?? (question ? 'dismisses the question' : 'sends nothing, as nothing was sent');
+    const effects = { cancel, ...(question && !run?.isStopping && this.#answerEffects(question)) };
+    if (!run || (method !== 'tools/call' && method !== 'prompts/get')) return { effects };
     const steer = `cancels this call and sends ${method} again with the edited arguments`;
-    const current = textAt(attempt.params, 'arguments') ?? '{}';
+    const current = textAt(run.params, 'arguments') ?? '{}';
     return {
       effects: { ...effects, steer },
       steering: { type: 'arguments', current, schema: this.#schema() },
@@ -65,25 +94,25 @@ export class McpController implements OperationController {
 
   offers(): Offer[] {
     if (this.#force) return [{ label: 'Call it anyway', effect: 'sends tools/call', take: this.#force }];
-    if (this.#operation.state !== 'unknown' || !this.#attempt?.task?.isIdle) return [];
+    if (this.#operation.state !== 'unknown' || !this.#run?.task?.isIdle) return [];
     return [{ label: 'Ask for the task again', effect: 'sends tasks/get', take: () => this.resume() }];
   }
 
-  /** Polls its task again, if that went out of sight. */
+  /** Polls its task again, in case polling had given up. */
   resume(): void {
-    if (!isFinal(this.#operation.state)) this.#attempt?.task?.pollNow();
+    if (!isFinal(this.#operation.state)) this.#run?.task?.pollNow();
   }
 
   abandon(): void {
-    this.#attempt?.abandon();
+    this.#run?.abandon();
   }
 
   cancel(): void {
     const operation = this.#operation;
     const question = operation.openQuestion;
     const cause = this.#session.live.act(operation, 'cancel', this.controls().effects.cancel!);
-    this.#attempt?.stop(cause);
-    if (!this.#attempt && question) this.#refuse(question, '{"action":"cancel"}', cause);
+    this.#run?.stop(cause);
+    if (!this.#run && question) this.#refuse(question, '{"action":"cancel"}', cause);
     if (operation.taskId !== undefined) watchCancel(this.#session.live, operation, cause);
   }
 
@@ -92,7 +121,7 @@ export class McpController implements OperationController {
     const result = approval(question, answer);
     const cause = this.#act('approve', result, question);
     if (question.isRequest) this.#session.respond(question.id, 'result', result, cause);
-    else this.#attempt?.sendAnswers(cause);
+    else this.#run?.sendAnswers(cause);
   }
 
   decline(): void {
@@ -101,18 +130,18 @@ export class McpController implements OperationController {
     const result = '{"action":"decline"}';
     const cause = this.#act('decline', result, question);
     if (question.isRequest) this.#refuse(question, result, cause);
-    else this.#attempt?.sendAnswers(cause);
+    else this.#run?.sendAnswers(cause);
   }
 
   steer({ text: input }: Input): void {
-    const previous = this.#attempt!;
+    const previous = this.#run!;
     const params = withMembers(previous.params ?? '{}', {
       arguments: requireObjectText(input, 'The arguments'),
     });
     const cause = this.#session.live.act(this.#operation, 'steer', this.controls().effects.steer!, input);
-    // While the server goes on with the first call, a second would do the work twice.
+    // The new call waits until the first has been stopped, or the server would do the work twice.
     previous.stop(cause, () => {
-      this.#attempt = new Attempt(this.#session, this.#operation, params, cause);
+      this.#run = new CallRun(this.#session, this.#operation, params, cause);
     });
   }
 
@@ -120,7 +149,7 @@ export class McpController implements OperationController {
     if (type === 'unsupported') return {};
     const how = isRequest
       ? `answers ${type === 'sampling' ? 'sampling/createMessage' : 'elicitation/create'}`
-      : this.#attempt?.answerEffect;
+      : this.#run?.answerEffect;
     if (type !== 'sampling') return { approve: `${how}, with accept`, decline: `${how}, with decline` };
     const decline = isRequest ? `${how}, with an error` : 'cancels, as a round has no way to refuse sampling';
     return { approve: `${how}, with your text`, decline };
@@ -137,7 +166,7 @@ export class McpController implements OperationController {
 
   #schema(): unknown {
     const { method } = this.#operation;
-    const subject = subjectOf(Json.parse(this.#attempt?.params ?? '{}'));
+    const subject = subjectOf(Json.parse(this.#run?.params ?? '{}'));
     const { catalog } = this.#session.live.connection;
     const items = CATALOG_KINDS.flatMap((kind) => catalog[kind]);
     return items.find(({ name, call }) => name === subject && call?.method === method)?.call?.schema ?? {};

@@ -1,5 +1,5 @@
 import type { Auditable, AuditTarget } from '../../audit/target';
-import type { Diagnosis, Identity } from '../../capture/records';
+import type { Diagnosis, Identity } from '../../capture/connection-records';
 import { METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
@@ -10,59 +10,66 @@ import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { hostOf } from '../../net/address';
-import type { Completion, Loss, OperationController, Prepared, Setting } from '../../net/client/driver';
+import type {
+  Completion,
+  Detector,
+  Loss,
+  OperationController,
+  Prepared,
+  Setting,
+} from '../../net/client/driver';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import { sleep } from '../../net/ports/index';
 import { Probes } from '../../net/transport/probes';
 import type { Outgoing } from '../../net/transport/transfer';
 import { mcpAuditTarget } from '../audit/target';
-import { annotationFaults } from '../header-annotations';
 import { runsToolsAsTasks } from '../lists';
 import { withoutOwnMeta } from '../meta';
+import { annotationFaults } from '../mirrored-headers';
 import { subjectOf } from '../read/describe';
 import { open } from '../transports/index';
 import { CatalogLoader } from './catalog-loader';
 import { McpController } from './controller';
-import { isGreeting, type Greeting, type Opening } from './handshake';
+import { isOpened, type OpenResult, type ServerDescription } from './handshake';
 import { Listener } from './listener';
 import { methodsOf } from './methods';
 import { Session } from './session';
 import { giveUpOperations, watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
-import { stallIsOver } from './stall-watch';
 
-const LIST_PATIENCE_MS = 3000;
+const LIST_TIMEOUT_MS = 3000;
 
+/** Runs one MCP connection: it loads the catalog, listens, answers the server, and starts the user's calls. */
 export class McpDriver implements Auditable {
   onLost: ((loss: Loss) => void) | undefined;
   readonly #session: Session;
   readonly #listener: Listener;
   readonly #controllers = new Map<Operation, McpController>();
-  /** Each with the id of its session. */
+  /** Tasks from before a reload, each with the id of the session that started it. */
   readonly #earlierTasks: [Operation, string][] = [];
   readonly #earlierSessions = new Map<string, Session>();
-  #greeting: Greeting;
+  #server: ServerDescription;
   #catalog: CatalogLoader | undefined;
 
-  constructor(session: Session, greeting: Greeting) {
+  constructor(session: Session, server: ServerDescription) {
     this.#session = session;
-    this.#greeting = greeting;
+    this.#server = server;
     this.#listener = new Listener(session, () => this.#catalog?.catchUp());
   }
 
   get identity(): Identity {
-    const { live, link, revision } = this.#session;
-    const name = oneLine(this.#greeting.serverInfo.get('name').string || hostOf(live.address));
-    return { protocol: 'mcp', version: revision!, transport: link.transport, name };
+    const { live, transport, revision } = this.#session;
+    const name = oneLine(this.#server.serverInfo.get('name').string || hostOf(live.address));
+    return { protocol: 'mcp', version: revision!, transport: transport.name, name };
   }
 
   async start(): Promise<void> {
     const session = this.#session;
-    const { capabilities, warning } = this.#greeting;
+    const { capabilities, warning } = this.#server;
     const catalog = (this.#catalog = new CatalogLoader(session, capabilities, warning));
     watchSession(session, (loss) => {
       this.onLost?.(loss);
-      // Reopening would do this, but may never come, and until then no action could be sent.
+      // `reopen` would do this too, but waits for the user, and until then no action could be sent.
       if (loss.needsUser) this.#abandonWork();
     });
     session.live.listen((message) => this.#receive(message));
@@ -70,7 +77,7 @@ export class McpDriver implements Auditable {
     sendLogLevel(session);
     for (const controller of this.#controllers.values()) controller.resume();
     const listing = catalog.fetchAll();
-    // After the lists, since a server that handles one request at a time would never get to them.
+    // Listening starts after the lists, since a server that handles one request at a time would never get to them.
     await this.#awaitBriefly(listing);
     if (catalog === this.#catalog && session.live.connection.phase === 'connected') {
       this.#listener.start(capabilities);
@@ -89,17 +96,17 @@ export class McpDriver implements Auditable {
       this.#abandonWork();
       session.live.hangUp('its session is gone');
     }
-    let opening: Opening;
+    let result: OpenResult;
     try {
-      opening = await open(session, probes);
+      result = await open(session, probes);
     } finally {
-      if (!isGreeting(opening)) session.unlink(wasStateless);
+      if (!isOpened(result)) session.abortOpening(wasStateless);
     }
-    // The last probe is a fallback to a transport that this server never spoke.
-    const telling = probes.made.findLast(({ exchange }) => exchange.call) ?? probes.made.at(-1)!;
-    if (!isGreeting(opening)) return opening ?? diagnoseProbe(telling, session.live, probes);
+    // The last probe may be a fallback to a transport that this server never spoke, which explains nothing.
+    const decisive = probes.made.findLast(({ exchange }) => exchange.call) ?? probes.made.at(-1)!;
+    if (!isOpened(result)) return result ?? diagnoseProbe(decisive, session.live, probes);
     if (wasStateless && !session.isStateless) this.#abandonWork();
-    this.#greeting = opening;
+    this.#server = result;
     return undefined;
   }
 
@@ -122,7 +129,7 @@ export class McpDriver implements Auditable {
 
   startRaw(operation: Operation, request: Outgoing, params: string | undefined): void {
     const own = params?.startsWith('{') ? withoutOwnMeta(params) : undefined;
-    // Not through the session, which a raw request that fails must leave alone.
+    // It bypasses the session, so that its failure is not taken for a lost session.
     this.#controllerOf(operation).start(own, this.#session.live.send(request));
   }
 
@@ -144,7 +151,7 @@ export class McpDriver implements Auditable {
   pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void {
     let session = this.#session;
     // A task of 2025 belongs to the session that started it.
-    if (sessionId !== undefined && session.link.transport === 'streamable-http' && !session.isModern) {
+    if (sessionId !== undefined && session.transport.name === 'streamable-http' && !session.isModern) {
       session = this.#earlierSessions.get(sessionId) ?? Session.continuing(session.live);
       this.#earlierSessions.set(sessionId, session);
       session.useLegacy(this.#session.revision, sessionId);
@@ -159,11 +166,11 @@ export class McpDriver implements Auditable {
   }
 
   auditTarget(): AuditTarget | undefined {
-    return mcpAuditTarget(this.#session, this.identity, this.#greeting.capabilities);
+    return mcpAuditTarget(this.#session, this.identity, this.#server.capabilities);
   }
 
   methods(): CatalogItem[] {
-    return methodsOf(this.#session.isModern, this.#greeting.capabilities.get('tasks').exists);
+    return methodsOf(this.#session.isModern, this.#server.capabilities.get('tasks').exists);
   }
 
   settings(): Setting[] {
@@ -192,7 +199,7 @@ export class McpDriver implements Auditable {
 
   async signedIn(): Promise<void> {
     await this.#catalog?.fetchAll();
-    this.#listener.start(this.#greeting.capabilities);
+    this.#listener.start(this.#server.capabilities);
   }
 
   farewell(): void {
@@ -201,7 +208,7 @@ export class McpDriver implements Auditable {
 
   /** A list may hang or never end, and everything else can do without it. */
   #awaitBriefly(listing: Promise<void>): Promise<void> {
-    return Promise.race([listing, sleep(this.#session.live.clock, LIST_PATIENCE_MS)]);
+    return Promise.race([listing, sleep(this.#session.live.clock, LIST_TIMEOUT_MS)]);
   }
 
   #whyDropped(name: string | undefined): string | undefined {
@@ -222,7 +229,7 @@ export class McpDriver implements Auditable {
     const json = Json.parse(params);
     const { execution } = asObject(this.#session.tool(json.get('name').string)?.definition);
     const isRequired =
-      asObject(execution).taskSupport === 'required' && runsToolsAsTasks(this.#greeting.capabilities);
+      asObject(execution).taskSupport === 'required' && runsToolsAsTasks(this.#server.capabilities);
     return isRequired && !json.get('task').exists ? withMembers(params, { task: '{}' }) : params;
   }
 
@@ -230,7 +237,7 @@ export class McpDriver implements Auditable {
     const session = this.#session;
     if (envelope.type === 'notification') this.#catalog?.readNotification(envelope.method);
     if (envelope.type === 'result' && call?.operation) this.#catalog?.readResult(call.method);
-    if (envelope.type !== 'request') return call && stallIsOver(session.live);
+    if (envelope.type !== 'request') return call && this.#listener.stallIsOver();
     const { id, method } = envelope;
     const operation = call?.operation;
     const cause = { operation: operation?.id };
@@ -249,3 +256,11 @@ export class McpDriver implements Auditable {
     return controller;
   }
 }
+
+export const detectMcp: Detector = async (live, probes) => {
+  const session = new Session(live);
+  const result = await open(session, probes);
+  if (isOpened(result)) return new McpDriver(session, result);
+  session.transport.carrier?.close('the handshake failed');
+  return result;
+};

@@ -1,5 +1,6 @@
 import { errorText } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
+import { UNEXPOSED_HEADERS } from '../../model/checks/evidence';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import { COMPANION_ADVICE } from '../../net/diagnosis/no-response';
@@ -28,13 +29,13 @@ export const explainMissingMember = (member: string): Explanation => ({
   action: `Add ${member} to the result.`,
 });
 
-/** To a page, a session id that CORS hides looks like none, until the server misses it. */
+/** A page cannot tell a session id that CORS hides from none at all, until the server refuses a request without it. */
 export function explainHiddenSession(
-  { vantage }: Exchange,
+  issuing: Exchange,
   refused: Exchange,
   session: Session,
 ): Explanation | undefined {
-  const couldBeHidden = vantage.blindSpots.includes('unexposed-headers') && !session.link.carrier;
+  const couldBeHidden = !UNEXPOSED_HEADERS.isMet(issuing) && !session.transport.carrier;
   if (refused.response?.status !== 400 || session.isModern || session.sessionId || !couldBeHidden)
     return undefined;
   return {
@@ -45,19 +46,6 @@ export function explainHiddenSession(
     fix: 'Access-Control-Expose-Headers: Mcp-Session-Id',
   };
 }
-
-export const explainLostPrefix = (raw: string, asWritten: URL, prefixed: URL): Explanation => ({
-  title: 'The endpoint event has lost the path prefix',
-  cause: `It names ${oneLine(raw)}, which resolves to ${asWritten.href}, and that is not found. The server is probably mounted under a prefix that it does not know of.`,
-  action: 'Have the server put the prefix in its endpoint event.',
-  retry: { label: `Retry with ${prefixed.pathname}`, pins: { keepsPrefix: true } },
-});
-
-export const explainBadEndpoint = (raw: string): Explanation => ({
-  title: 'The endpoint event names no web address',
-  cause: `Its data is “${oneLine(raw)}”, to which nothing can be posted.`,
-  action: 'Have the server send the path or the http address that takes its messages.',
-});
 
 export const explainListFailure = (kind: string, reason: string): Explanation => ({
   title: `Connected, but the list of ${kind} is incomplete`,
@@ -75,12 +63,4 @@ export const explainCarrierGone = (reason: string | undefined): Explanation => (
   title: 'The connection closed, and the session with it',
   cause: reason ? `It ended with ${reason}.` : 'The server ended it.',
   action: 'Reconnect to start a new one. No call is sent again.',
-});
-
-export const explainUnknownEndpoint = (): Explanation => ({
-  title: 'The stream’s own endpoint does not know its session',
-  cause:
-    'The stream opened and named an endpoint, but a POST to it was refused. Behind a load balancer, it reached another replica: HTTP+SSE needs sticky routing.',
-  action:
-    'Route each session to one replica, or move to Streamable HTTP. With one replica, check that the endpoint’s path reaches the server.',
 });

@@ -1,6 +1,6 @@
-/** The two ways to open a conversation, on whatever link the session has. */
+/** The two ways to open a conversation on any transport: `server/discover`, and the legacy `initialize`. */
+import type { Diagnosis } from '../../capture/connection-records';
 import { sessionIn } from '../../capture/headers';
-import type { Diagnosis } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import { isHttpError } from '../../model/exchanges/exchange';
@@ -25,20 +25,20 @@ import {
 } from './explanations';
 import type { Session } from './session';
 
-const ACCEPTANCE_PATIENCE_MS = 3000;
+const ACCEPTANCE_TIMEOUT_MS = 3000;
 
 /** What a server said of itself. */
-export interface Greeting {
+export interface ServerDescription {
   serverInfo: Json;
   capabilities: Json;
   warning?: Diagnosis;
 }
 
-/** Nothing means that this is not MCP, or not in this way. */
-export type Opening = Greeting | Diagnosis | undefined;
+/** A diagnosis if the server speaks MCP but cannot be used, and undefined if it does not speak it on this transport. */
+export type OpenResult = ServerDescription | Diagnosis | undefined;
 
-export const isGreeting = (opening: Opening): opening is Greeting =>
-  opening !== undefined && 'capabilities' in opening;
+export const isOpened = (result: OpenResult): result is ServerDescription =>
+  result !== undefined && 'capabilities' in result;
 
 const resultOf = ({ reply }: Pick<Probe, 'reply'>): Json | undefined =>
   reply?.envelope.type === 'result' ? reply.envelope.result : undefined;
@@ -55,14 +55,14 @@ export function offeredRevisions(probe: Pick<Probe, 'reply'>): string[] {
   );
 }
 
-export const askToDiscover = (session: Session, probes: Probes): Promise<Probe> =>
+export const probeDiscover = (session: Session, probes: Probes): Promise<Probe> =>
   probes.run('MCP server/discover', session.request('server/discover', '{}', {}, 'brief'));
 
-/** Goes on from the answer to `server/discover`, falling back to the handshake as the specification advises. */
-export async function afterDiscover(session: Session, first: Probe, probes: Probes): Promise<Opening> {
+/** Continues from the answer to `server/discover`, falling back to the handshake as the specification advises. */
+export async function afterDiscover(session: Session, first: Probe, probes: Probes): Promise<OpenResult> {
   // It refuses the very revision that it lists, as one replica may during an upgrade. The specification says to retry.
   const isWorthRetrying = !resultOf(first) && offeredRevisions(first).includes(MODERN_REVISION);
-  const discover = isWorthRetrying ? await askToDiscover(session, probes) : first;
+  const discover = isWorthRetrying ? await probeDiscover(session, probes) : first;
   const result = resultOf(discover);
   const offered = offeredRevisions(discover);
   if (result && offered.includes(MODERN_REVISION)) {
@@ -75,14 +75,14 @@ export async function afterDiscover(session: Session, first: Probe, probes: Prob
   if (error && [HEADER_MISMATCH, MISSING_CAPABILITY].includes(error.get('code').number ?? 0)) {
     return diagnosisOf(discover, explainModernRefusal(error));
   }
-  // A refused sign-in says nothing about the era. Any other failure may be a legacy server's way to say no.
+  // A 401 says nothing about the revision. Any other failure may come from a legacy server.
   if (discover.exchange.response?.status === 401) return undefined;
   const legacy = LEGACY_REVISIONS.find((revision) => offered.includes(revision));
   if (offered.length > 0 && !legacy) return diagnosisOf(discover, explainRevisions(offered));
   return session.live.pins.version ? undefined : initialize(session, legacy ?? LEGACY_REVISIONS[0], probes);
 }
 
-export async function initialize(session: Session, offer: string, probes: Probes): Promise<Opening> {
+export async function initialize(session: Session, offer: string, probes: Probes): Promise<OpenResult> {
   const { live } = session;
   session.useLegacy();
   const params = withMembers('{}', {
@@ -90,23 +90,23 @@ export async function initialize(session: Session, offer: string, probes: Probes
     capabilities: session.capabilities,
     clientInfo: JSON.stringify(CLIENT_INFO),
   });
-  const hello = await probes.run('MCP initialize', session.request('initialize', params, {}, 'brief'));
-  const result = resultOf(hello);
+  const probe = await probes.run('MCP initialize', session.request('initialize', params, {}, 'brief'));
+  const result = resultOf(probe);
   const isMcp = result?.get('serverInfo').exists || result?.get('capabilities').exists;
   const revision = result?.get('protocolVersion').string ?? (isMcp ? offer : undefined);
-  const offered = offeredRevisions(hello);
-  if (!result && offered.length > 0) return diagnosisOf(hello, explainRevisions(offered, live.pins.version));
+  const offered = offeredRevisions(probe);
+  if (!result && offered.length > 0) return diagnosisOf(probe, explainRevisions(offered, live.pins.version));
   if (!result || revision === undefined) return undefined;
-  if (!/^\d{4}-\d\d-\d\d$/.test(revision)) return diagnosisOf(hello, explainRevisions([revision]));
+  if (!/^\d{4}-\d\d-\d\d$/.test(revision)) return diagnosisOf(probe, explainRevisions([revision]));
   if (live.pins.version && revision !== offer)
     live.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
 
-  session.useLegacy(revision, sessionIn(hello.exchange.response?.headers));
-  const done = await sayInitialized(session, probes);
+  session.useLegacy(revision, sessionIn(probe.exchange.response?.headers));
+  const done = await sendInitialized(session, probes);
   if (!done.exchange.response && done.exchange.close?.by === 'network')
     return diagnoseProbe(done, live, probes);
   const hiddenSession =
-    isHttpError(done.exchange) && explainHiddenSession(hello.exchange, done.exchange, session);
+    isHttpError(done.exchange) && explainHiddenSession(probe.exchange, done.exchange, session);
   if (hiddenSession) {
     live.router.moveToRelay(`${hiddenSession.title}.`);
     return live.router.route === 'relay'
@@ -114,16 +114,16 @@ export async function initialize(session: Session, offer: string, probes: Probes
       : diagnosisOf(done, hiddenSession);
   }
   const missing = ['protocolVersion', 'serverInfo', 'capabilities'].find((key) => !result.get(key).exists);
-  const warning = missing === undefined ? undefined : diagnosisOf(hello, explainMissingMember(missing));
+  const warning = missing === undefined ? undefined : diagnosisOf(probe, explainMissingMember(missing));
   return { serverInfo: result.get('serverInfo'), capabilities: result.get('capabilities'), warning };
 }
 
 /** Some servers take "no response to a notification" to mean no HTTP response either. */
-async function sayInitialized(session: Session, probes: Probes): Promise<Probe> {
+async function sendInitialized(session: Session, probes: Probes): Promise<Probe> {
   const method = 'notifications/initialized';
   const transfer = session.notify(method, undefined, {}, 'brief');
-  const patience = sleep(session.live.clock, ACCEPTANCE_PATIENCE_MS);
-  const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, patience]));
+  const timeout = sleep(session.live.clock, ACCEPTANCE_TIMEOUT_MS);
+  const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, timeout]));
   if (transfer.isOpen) {
     session.live.note('going on', `The server has not finished its response to ${method}, where 202 is due.`);
     transfer.close('nothing more is owed');

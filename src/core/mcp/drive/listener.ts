@@ -1,14 +1,32 @@
 import type { Json } from '../../json/json';
 import { isStream, statusLine, type Exchange } from '../../model/exchanges/exchange';
 import { frameLimitText } from '../../model/limits';
+import type { LiveConnection } from '../../net/client/live-connection';
 import { sleep } from '../../net/ports/index';
 import type { Transfer } from '../../net/transport/transfer';
 import { LISTS } from '../lists';
-import { DEFAULT_RETRY_MS, MAX_TRIES, refusesStream, STABLE_MS } from '../transports/resumption';
+import {
+  DEFAULT_RETRY_MS,
+  endpointRequest,
+  MAX_TRIES,
+  refusesStream,
+  STABLE_MS,
+} from '../transports/streamable-http';
 import type { Session } from './session';
-import { watchForStall } from './stall-watch';
 
-/** Keeps open the stream on which a server says what belongs to no call: a GET, or in 2026 a subscription. */
+const STALL_MS = 3000;
+
+function isAllUnansweredAfter({ recorder }: LiveConnection, { request: get }: Exchange): boolean {
+  let hasLater = false;
+  for (let id = get.exchange + 1, later; (later = recorder.model.exchanges.get(id)); id++) {
+    if (later.request.connection !== get.connection) continue;
+    if (later.response ?? later.close) return false;
+    hasLater = true;
+  }
+  return hasLater;
+}
+
+/** Keeps open the stream for the server's messages that belong to no call: a GET, or in 2026-07-28 a subscription. */
 export class Listener {
   readonly #session: Session;
   readonly #onGap: () => void;
@@ -17,15 +35,15 @@ export class Listener {
   #tries = 0;
   isOn = true;
 
-  /** `onGap` is called when listening starts again, since changes may have gone unheard. */
+  /** `onGap` is called when listening starts again, since changes may have been missed meanwhile. */
   constructor(session: Session, onGap: () => void) {
     this.#session = session;
     this.#onGap = onGap;
   }
 
-  /** Elsewhere such messages come unasked. */
+  /** Before 2026-07-28, a carrier brings such messages by itself. */
   get isNeeded(): boolean {
-    return this.#session.isModern ? this.#changes.length > 0 : !this.#session.link.carrier;
+    return this.#session.isModern ? this.#changes.length > 0 : !this.#session.transport.carrier;
   }
 
   start(capabilities: Json): void {
@@ -38,7 +56,7 @@ export class Listener {
     this.isOn = isOn;
     if (isOn) return this.#capabilities && this.start(this.#capabilities);
     const requestId = this.#transfer?.exchange?.call?.id.text;
-    if (this.#transfer?.isOpen && this.#session.link.carrier && requestId) {
+    if (this.#transfer?.isOpen && this.#session.transport.carrier && requestId) {
       this.#session.notify('notifications/cancelled', `{"requestId":${requestId}}`, {}, 'brief');
     }
     this.stop('you turned listening off');
@@ -50,10 +68,23 @@ export class Listener {
     transfer?.close(reason);
   }
 
+  /** A server that handles one request at a time never gets past an open GET. */
   watchForStall(): void {
+    const { live, isModern } = this.#session;
     const get = this.#transfer?.exchange;
-    if (get && !get.close && !this.#session.isModern)
-      watchForStall(this.#session.live, get, () => this.turn(false));
+    if (!get || get.close || isModern) return;
+    live.clock.after(STALL_MS, () => {
+      if (get.close || !isAllUnansweredAfter(live, get)) return;
+      const text =
+        'No request has had a response since the GET stream opened. The server may handle one request at a time.';
+      live.note('stalled behind the GET stream?', text);
+      const turnOff = { label: 'Turn the GET stream off', take: () => this.turn(false) };
+      live.notices.set('listener', { text, choices: [turnOff] });
+    });
+  }
+
+  stallIsOver(): void {
+    this.#session.live.notices.delete('listener');
   }
 
   get #changes(): string[] {
@@ -69,7 +100,7 @@ export class Listener {
   #get(): Transfer {
     const session = this.#session;
     const request = {
-      ...session.http('GET', [['Accept', 'text/event-stream']]),
+      ...endpointRequest(session, 'GET', [['Accept', 'text/event-stream']]),
       purpose: 'listen for server messages',
     };
     return session.send(request, {}, 'listening');
@@ -78,16 +109,16 @@ export class Listener {
   #listen(): void {
     if (!this.isOn || !this.isNeeded || this.#transfer?.isOpen) return;
     const transfer = (this.#transfer = this.#session.isModern ? this.#subscribe() : this.#get());
-    void transfer.ended.then((exchange) => exchange && this.#goOnAfter(transfer, exchange));
+    void transfer.ended.then((exchange) => exchange && this.#continueAfter(transfer, exchange));
   }
 
-  async #goOnAfter(transfer: Transfer, exchange: Exchange): Promise<void> {
+  async #continueAfter(transfer: Transfer, exchange: Exchange): Promise<void> {
     const { live, isModern } = this.#session;
     const isWanted = (): boolean =>
       this.#transfer === transfer && live.connection.phase === 'connected' && !live.isClosed;
     if (!isWanted()) return;
     if (exchange.isPartlyRead) return live.note('not listening', frameLimitText());
-    // If we closed it, that was to make room for a call, and the next one waits until there is some.
+    // If we closed it, that was to free a connection for a call, and the new stream waits for a free one.
     if (!transfer.wasClosed) {
       if (!isModern) return this.#noteMissingStream(exchange);
       if (live.recorder.now() - exchange.request.at > STABLE_MS) this.#tries = 0;

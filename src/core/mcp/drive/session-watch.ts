@@ -1,18 +1,17 @@
+import type { Diagnosis } from '../../capture/connection-records';
 import { sessionIn } from '../../capture/headers';
-import type { Diagnosis } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { isUnfinished } from '../../model/operations/states';
 import type { Loss } from '../../net/client/driver';
-import { diagnoseProcess } from '../../net/diagnosis/no-response';
 import { diagnosisOf, explainFrameTooLarge, type Explanation } from '../../net/diagnosis/responses';
 import { Probes } from '../../net/transport/probes';
 import { confirmsRefusal, refusalIn } from '../session-gone';
 import { explainCarrierGone, explainSessionGone } from './explanations';
 import type { Session } from './session';
 
-/** Tells when the conversation that was just opened is over: its carrier closed, or its id was forgotten. */
+/** Calls `onLost` when the session that was just opened is over: its carrier has closed, or the server has forgotten it. */
 export function watchSession(session: Session, onLost: (loss: Loss) => void): void {
-  const { live, link, sessionId } = session;
+  const { live, transport, sessionId } = session;
   const evidence = (exchange: Exchange): Parameters<typeof diagnosisOf>[0] => ({
     step: exchange.call?.method ?? 'Listening',
     exchange,
@@ -25,7 +24,7 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
     const refusal = isOurs ? refusalIn(exchange) : undefined;
     if (!refusal) return;
     if (!refusal.isConclusive) {
-      // Where nothing was ever served, a ping would be refused for the same other reason.
+      // If the session has never served a request, a refused ping would prove nothing about it.
       if (isAsking || session.servedSessionId !== sessionId) return;
       isAsking = true;
       const ping = await new Probes(live).attempt(
@@ -39,17 +38,20 @@ export function watchSession(session: Session, onLost: (loss: Loss) => void): vo
   }
   const listener = (exchange: Exchange): void => void onEnded(exchange);
   session.onEnded = listener;
-  void link.carrier?.ended.then((exchange) => {
-    if (!exchange || link.carrier!.wasClosed || live.isClosed) return;
+  void transport.carrier?.ended.then((exchange) => {
+    if (!exchange || transport.carrier!.wasClosed || live.isClosed) return;
     const explained = (why: Explanation): Diagnosis => ({
       ...diagnosisOf(evidence(exchange), why),
       body: undefined,
     });
-    // Reconnecting unasked may only bring the same frame again.
+    // An automatic reconnect might only bring the same oversized frame again.
     if (exchange.isPartlyRead) onLost({ diagnosis: explained(explainFrameTooLarge()), needsUser: true });
-    else if (link.transport === 'stdio')
-      onLost({ diagnosis: diagnoseProcess({ step: 'Running the server', exchange }), needsUser: true });
-    else onLost({ diagnosis: explained(explainCarrierGone(exchange.close?.reason)) });
+    else
+      onLost(
+        transport.diagnoseEnd?.(exchange) ?? {
+          diagnosis: explained(explainCarrierGone(exchange.close?.reason)),
+        },
+      );
   });
 }
 

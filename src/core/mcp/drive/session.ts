@@ -1,18 +1,15 @@
 import { sessionIn } from '../../capture/headers';
-import type { Cause, Header, Transport } from '../../capture/records';
+import type { Cause } from '../../capture/records';
 import { notificationText, requestText, responseText } from '../../framing/json-rpc';
-import { Json } from '../../json/json';
 import { compact } from '../../json/text';
 import type { CatalogItem } from '../../model/catalog';
 import { isSuccess, type Exchange } from '../../model/exchanges/exchange';
-import type { AdvertisedAddress } from '../../net/client/advertised-address';
 import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { Probes } from '../../net/transport/probes';
 import type { Priority } from '../../net/transport/slots';
 import type { Transfer } from '../../net/transport/transfer';
 import { withMeta } from '../meta';
-import { mirroredHeaders } from '../mirrored-headers';
 import {
   CLIENT_INFO,
   LEGACY_CAPABILITIES,
@@ -20,18 +17,12 @@ import {
   MODERN_CAPABILITIES,
   MODERN_REVISION,
 } from '../revisions';
-import { resumption } from '../transports/resumption';
+import { endpointRequest, streamableHttp } from '../transports/streamable-http';
+import type { McpTransport } from '../transports/transport';
 
-/** How messages travel. Only Streamable HTTP has no carrier, and only HTTP+SSE an endpoint. */
-export interface Link {
-  transport: Transport;
-  carrier?: Transfer;
-  endpoint?: AdvertisedAddress;
-}
-
-/** Writes MCP messages for the revision and the transport in use. */
+/** The client's side of one MCP conversation. It writes messages for the revision in use, and the transport sends them. */
 export class Session {
-  link: Link = { transport: 'streamable-http' };
+  transport: McpTransport = streamableHttp(this);
   /** Absent during the legacy handshake. */
   revision: string | undefined = MODERN_REVISION;
   isModern = true;
@@ -40,13 +31,13 @@ export class Session {
   servedSessionId: string | undefined;
   logLevel: string | undefined;
   roots: string[] = [];
-  /** Told of every exchange that ends, to see whether the session still stands. */
+  /** Is called for every exchange that ends, to find out whether the server has forgotten the session. */
   onEnded: ((exchange: Exchange) => void) | undefined;
   #lastId = 0;
 
   constructor(readonly live: LiveConnection) {}
 
-  /** For a session from before a reload, in which no id may be used again. */
+  /** Continues a session from before a reload, in which no request id may be used again. */
   static continuing(live: LiveConnection): Session {
     const session = new Session(live);
     for (const { call, request } of live.recorder.model.exchanges.values()) {
@@ -68,17 +59,17 @@ export class Session {
     this.sessionId = sessionId;
   }
 
-  /** Undoes a handshake that failed. Stateless work is still going on, and must keep its revision. */
-  unlink(wasStateless: boolean): void {
-    this.link.carrier?.close('the handshake failed');
+  /** Undoes a handshake that failed. Stateless calls and tasks are still running, and must keep their revision. */
+  abortOpening(wasStateless: boolean): void {
+    this.transport.carrier?.close('the handshake failed');
     if (!wasStateless) return;
-    this.link = { transport: 'streamable-http' };
+    this.transport = streamableHttp(this);
     this.useModern();
   }
 
-  /** Only there does closing a response cancel its request. */
+  /** Whether this is 2026-07-28 over HTTP, where no state ties one request to another. */
   get isStateless(): boolean {
-    return this.isModern && !this.link.carrier;
+    return this.isModern && !this.transport.carrier;
   }
 
   get capabilities(): string {
@@ -105,22 +96,21 @@ export class Session {
   }
 
   notify(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
-    const headers = this.isStateless ? mirroredHeaders(method, Json.parse('{}'), undefined) : [];
-    return this.send(this.#message(notificationText(method, params), headers), cause, priority);
+    return this.send(this.transport.wrap(notificationText(method, params), method, params), cause, priority);
   }
 
   /** `id` and `value` are JSON text. */
   respond(id: string, outcome: 'result' | 'error', value: string, cause: Cause): Transfer {
-    return this.send(this.#message(responseText(id, outcome, value)), cause, 'brief');
+    return this.send(this.transport.wrap(responseText(id, outcome, value)), cause, 'brief');
   }
 
   /** Resolves once the server has answered, or has had long enough to. */
   async end(): Promise<void> {
     if (this.sessionId === undefined) return;
-    // Its streams will end, which is then no news.
+    // Its streams will end, which must not be taken for a lost session.
     this.onEnded = undefined;
     await new Probes(this.live).ask({
-      ...this.http('DELETE', []),
+      ...endpointRequest(this, 'DELETE', []),
       purpose: 'end the session',
       cause: {},
       priority: 'brief',
@@ -140,24 +130,11 @@ export class Session {
       ...(this.isModern && this.#modernMeta()),
     };
     const fullParams = withMeta(params, meta);
-    const body = requestText(id, method, fullParams);
-    if (!this.isStateless) return this.#message(body);
-    const json = Json.parse(fullParams!);
-    const schema = method === 'tools/call' ? this.tool(json.get('name').string)?.call?.schema : undefined;
-    return this.#message(body, mirroredHeaders(method, json, schema));
-  }
-
-  /** A request to the endpoint of Streamable HTTP. */
-  http(method: string, headers: Header[]): Prepared {
-    // 2025-03-26 has no version header, and such a server's CORS list may not allow one.
-    if (this.revision && this.revision > '2025-03-26') headers.push(['MCP-Protocol-Version', this.revision]);
-    if (this.sessionId !== undefined) headers.push(['Mcp-Session-Id', this.sessionId]);
-    return { method, url: this.live.address.href, headers, protocol: 'mcp' };
+    return this.transport.wrap(requestText(id, method, fullParams), method, fullParams);
   }
 
   send(request: Prepared, cause: Cause, priority: Priority): Transfer {
-    const canResume = !this.isModern && !this.link.carrier;
-    const continuation = canResume ? resumption(this, cause, priority) : undefined;
+    const continuation = this.transport.continuation?.(cause, priority);
     const transfer = this.live.send({ ...request, cause, priority, continuation });
     void transfer.ended.then((exchange) => {
       if (!exchange) return;
@@ -173,27 +150,6 @@ export class Session {
       [metaKey('clientInfo')]: JSON.stringify(CLIENT_INFO),
       [metaKey('clientCapabilities')]: this.capabilities,
       [metaKey('logLevel')]: this.logLevel && JSON.stringify(this.logLevel),
-    };
-  }
-
-  #message(body: string, mirrored: Header[] = []): Prepared {
-    const { transport, carrier, endpoint } = this.link;
-    const json: Header = ['Content-Type', 'application/json'];
-    if (endpoint)
-      return { method: 'POST', url: endpoint.url, headers: [json], body, carrier, protocol: 'mcp' };
-    if (!carrier) {
-      const request = this.http('POST', [json, ['Accept', 'application/json, text/event-stream']]);
-      return { ...request, headers: [...request.headers, ...mirrored], body };
-    }
-    // On stdio a line break ends the message, and JSON has none but between its tokens.
-    const framed = transport === 'stdio' ? `${body.replace(/[\r\n]/g, ' ')}\n` : body;
-    return {
-      method: 'SEND',
-      url: this.live.address.href,
-      headers: [],
-      body: framed,
-      carrier,
-      protocol: 'mcp',
     };
   }
 }

@@ -10,7 +10,7 @@ const NOT_SET = 'not set';
 export function mcpSettings(
   session: Session,
   listener: Listener,
-  startAfresh: () => Promise<void>,
+  startNewSession: () => Promise<void>,
 ): Setting[] {
   const { isModern, live } = session;
   const listening: Setting = {
@@ -60,7 +60,7 @@ export function mcpSettings(
       value: prettyPrint(session.capabilities),
       async set(json) {
         live.pins.capabilities = requireObjectText(json, 'The capabilities');
-        if (!isModern) await startAfresh();
+        if (!isModern) await startNewSession();
       },
     },
   ];

@@ -8,7 +8,7 @@ import { PollFailures } from '../../net/client/watchdogs';
 import { Probes } from '../../net/transport/probes';
 import type { Priority } from '../../net/transport/slots';
 import type { Transfer } from '../../net/transport/transfer';
-import { rootsKeysIn } from '../questions';
+import { rootsKeysIn } from '../read/questions';
 import type { TaskDesign } from '../results';
 import type { Session } from './session';
 
@@ -43,7 +43,7 @@ export class TaskFollower {
     this.#operation = operation;
   }
 
-  /** It gave up polling, and could go on. */
+  /** Whether polling has given up, and could be started again. */
   get isIdle(): boolean {
     return this.#task !== undefined && !this.#isPolling;
   }
@@ -63,7 +63,7 @@ export class TaskFollower {
     return this.#ask('tasks/cancel', cause, 'cancel');
   }
 
-  /** For a task that is not followed. The extension's answer to a cancel says nothing, so one poll has to. */
+  /** Cancels a task that is not being followed. In the extension, only a poll shows what came of that. */
   async cancelOnce(cause: Cause): Promise<void> {
     await this.sendCancel(cause).reply;
     if (this.design === 'extension') this.#ask('tasks/get', this.#cause, 'brief');
@@ -73,7 +73,7 @@ export class TaskFollower {
     this.#pollAfter(this.#ask('tasks/update', cause, 'brief', { inputResponses: objectText(answers) }));
   }
 
-  /** Even if polling had stopped. */
+  /** Polls at once, and starts polling again if it had stopped. */
   pollNow(): void {
     this.#isUrgent = true;
     if (this.#isPolling) return this.#wake?.();

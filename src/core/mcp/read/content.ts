@@ -15,11 +15,11 @@ export function resultParts(result: Json): Part[] {
   return [{ type: 'data', json: (structured.exists ? structured : result).text }];
 }
 
-/** Content is one block or a list of them, by place and by revision. */
+/** Content is one block or a list of them, depending on the method and the revision. */
 export const blockParts = (content: Json): Part[] =>
   (content.keys.length > 0 ? [content] : content.items).map(blockPart);
 
-/** An error, with the addresses that it wants opened first, if any. */
+/** An error's text, followed by the URLs of a "URL elicitation required" error. */
 export function errorParts(error: Json): Part[] {
   const links = error
     .get('data')
@@ -56,8 +56,8 @@ function resourcePart(resource: Json): Part {
   };
 }
 
-/** The words of a progress or log notification, or of a question. */
-export function spokenText(params: Json): string | undefined {
+/** The human-readable text of a progress or log notification, or of a question. */
+export function messageText(params: Json): string | undefined {
   const data = params.get('data');
   return params.get('message').string ?? (data.exists ? logLine(data) : undefined);
 }
@@ -76,11 +76,11 @@ export function renderMcp(envelope: Envelope): Part[] {
   if (envelope.type === 'error') return errorParts(envelope.error);
   if (envelope.type !== 'result') {
     const values = envelope.params.get('arguments');
-    return values.exists ? [{ type: 'data', json: values.text }] : textParts(spokenText(envelope.params));
+    return values.exists ? [{ type: 'data', json: values.text }] : textParts(messageText(envelope.params));
   }
   const requests = envelope.result.get('inputRequests');
   if (requests.exists)
-    return requests.keys.flatMap((key) => textParts(spokenText(requests.get(key).get('params'))));
+    return requests.keys.flatMap((key) => textParts(messageText(requests.get(key).get('params'))));
   const result = envelope.result.get('result').exists ? envelope.result.get('result') : envelope.result;
   const structured = result.get('structuredContent');
   const hasBoth = structured.exists && result.get('content').items.length > 0;

@@ -4,9 +4,9 @@ import { partText } from '../../model/operations/content';
 import { counted, joined, oneLine, shortId } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
 import { LISTS } from '../lists';
-import { questionsIn } from '../questions';
 import { needsAnotherRound, taskHandle } from '../results';
-import { resultParts, spokenText } from './content';
+import { messageText, resultParts } from './content';
+import { questionsIn } from './questions';
 
 /** `sku=VLV-220 qty=480` */
 const pairs = (object: Json): string =>
@@ -37,11 +37,11 @@ function callSummary(method: string, params: Json): string {
       const total = params.get('total');
       return joined(
         `${params.get('progress').text}${total.number === undefined ? '' : ` / ${total.text}`}`,
-        spokenText(params),
+        messageText(params),
       );
     }
     case 'notifications/message':
-      return joined(params.get('level').string, spokenText(params));
+      return joined(params.get('level').string, messageText(params));
     case 'subscriptions/listen':
     case 'notifications/subscriptions/acknowledged':
       return params.get('notifications').keys.join(', ');
@@ -59,7 +59,7 @@ function callSummary(method: string, params: Json): string {
         params.get('statusMessage').string,
         params.get('inputResponses').exists && `answers ${params.get('inputResponses').keys.join(', ')}`,
         params.get('cursor').exists && 'next page',
-        spokenText(params),
+        messageText(params),
       );
     }
   }

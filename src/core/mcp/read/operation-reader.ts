@@ -17,29 +17,30 @@ import type { Moment, Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isFinal, isWaiting, stateFromWire, type State } from '../../model/operations/states';
 import { joined } from '../../model/phrases';
-import { confirmCancel, isCancelledByClosing, judgeCancel, needsCancelNotice } from '../cancellation';
-import { questionFrom, questionsIn } from '../questions';
+import { confirmCancel, isCancelledByClosing, needsCancelNotice, settleCancel } from '../cancellation';
 import { needsAnotherRound, taskHandle } from '../results';
-import { errorParts, resultParts, spokenText } from './content';
+import { errorParts, resultParts, messageText } from './content';
 import { PendingStop } from './pending-stop';
+import { questionFrom, questionsIn } from './questions';
 
 const UNCONFIRMED = 'Unconfirmed: MCP sends no acknowledgement.';
 
 /** Follows one MCP operation through its rounds, its task and its restarts. */
 export class OperationReader {
-  /** The latest round or restart. Answers to earlier ones are rows, and change nothing. */
+  /** The latest round or restart. Answers to earlier ones are shown, but change no state. */
   #call: Call | undefined;
   /** A 2025 task's `tasks/result`, without which its outcome is not known. */
   #resultCall: Call | undefined;
+  /** A task's final status, which is not reported until its outcome has come. */
   #heldStatus: string | undefined;
   #handle: Json | undefined;
-  /** Where its task last asked something. */
+  /** The row in which its task last asked something. */
   #questionRow = -1;
-  /** The questions that the latest round answers, which are open again if it is turned away. */
+  /** The questions that the latest round answers, which are open again if that round is refused. */
   #answered: Question[] = [];
-  /** A cancel that was taken before the call turned out to be a task. */
+  /** A cancel that was accepted before the call turned out to be a task. */
   #crossedCancel: Action | undefined;
-  /** The call that a steer has stopped. Its successor may still be waiting its turn. */
+  /** The call that a steer has stopped. The new call may not have been sent yet. */
   #steeredCall: Call | undefined;
   #stop = new PendingStop();
 
@@ -69,7 +70,7 @@ export class OperationReader {
     if (envelope.type === 'error') this.#stop.hold(() => this.#readError(call, envelope.error, message));
     if (envelope.type !== 'result') return undefined;
     if (call.method === 'tasks/cancel' && this.#stop.isSteer) this.#steeredCall = this.#call;
-    if (call === this.#call || call === this.#resultCall) judgeCancel(this.operation, message);
+    if (call === this.#call || call === this.#resultCall) settleCancel(this.operation, message);
     if (call === this.#call) return this.#readCallResult(envelope.result, message);
     if (call === this.#resultCall) this.#finish(envelope.result, message);
     return this.taskStatus(envelope.result, message, call.exchange.firstRow);
@@ -78,7 +79,7 @@ export class OperationReader {
   notification(message: Message, method: string, params: Json): void {
     const { operation } = this;
     if (message.exchange.call?.method === operation.method && message.exchange.call !== this.#call) return;
-    judgeCancel(operation, message);
+    settleCancel(operation, message);
     if (isFinal(operation.state)) return;
     const done = params.get('progress').number;
     if (method === 'notifications/progress' && done !== undefined) {
@@ -86,7 +87,7 @@ export class OperationReader {
     }
     const isNews = method.endsWith('updated') || method.endsWith('changed');
     operation.activity =
-      spokenText(params) ?? (isNews ? joined(method, params.get('uri').string) : operation.activity);
+      messageText(params) ?? (isNews ? joined(method, params.get('uri').string) : operation.activity);
   }
 
   /** `askedAt` is the row of the poll, if it answers one. */
@@ -105,12 +106,12 @@ export class OperationReader {
       return state;
     }
 
-    // It is in sight again.
+    // The task has been found again, so the reason why it was lost no longer applies.
     if (operation.state === 'unknown' && !this.#heldStatus) operation.closingParts = [];
     operation.activity = task.get('statusMessage').string ?? operation.activity;
     if (task.get('result').exists) operation.closingParts = resultParts(task.get('result'));
     if (task.get('error').exists) operation.closingParts = textParts(errorText(task.get('error')));
-    // A handle carries no outcome, and a poll can be older than a question that came by another way.
+    // A handle carries no outcome, and a poll can be older than a question that came on another stream.
     const isResultDue = task === this.#handle || this.#resultCall?.answered === false;
     // If tasks/result was answered and the task goes on, that was a refusal, and it will be asked again.
     const awaitsResult =
@@ -138,7 +139,7 @@ export class OperationReader {
     });
   }
 
-  /** The answer to the server's question has been taken. */
+  /** The server has accepted the answer to its question. */
   questionAnswered(id: string, action: Action | undefined, at: number): void {
     if (action?.kind === 'cancel') this.#enterCanceled(UNCONFIRMED, at);
     else this.questionOver(id, at, false);
@@ -189,7 +190,7 @@ export class OperationReader {
   }
 
   noticeEnded(exchange: Exchange, at: number): void {
-    // One that is late says nothing of the call that has been started since.
+    // A late notification says nothing about a call that has been started since.
     if (!this.#stop.notices.delete(exchange)) return;
     const why = whyUndelivered(exchange);
     if (why !== undefined) {
@@ -229,12 +230,12 @@ export class OperationReader {
     this.operation.questions = this.#answered;
   }
 
-  /** Nothing acknowledges the cancel of a plain request, so it is over once the signal has been taken. */
+  /** Nothing acknowledges the cancel of a plain request, so it is over once the cancel has been delivered. */
   #enterCanceled(detail: string, at: number): void {
     const { operation } = this;
     if (operation.taskId !== undefined || isFinal(operation.state)) return;
     if (operation.lastCancel?.outcome === 'requested') operation.lastCancel.detail = detail;
-    // Why it was out of sight, such as a disconnect, no longer matters.
+    // Why its state was unknown, such as a disconnect, no longer matters.
     if (operation.state === 'unknown') operation.closingParts = [];
     operation.enter('canceled', at);
   }
@@ -288,7 +289,7 @@ export class OperationReader {
 
   #readError(call: Call, error: Json, moment: Message): void {
     const { operation } = this;
-    if (call === this.#call || call === this.#resultCall) judgeCancel(operation, moment);
+    if (call === this.#call || call === this.#resultCall) settleCancel(operation, moment);
     this.#noteObservedFailure(call, errorText(error));
     if (call === this.#call && !isFinal(operation.state)) {
       const { exchange } = call;

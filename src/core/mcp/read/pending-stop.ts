@@ -2,8 +2,8 @@ import type { Exchange } from '../../model/exchanges/exchange';
 import { didNotArrive, type Action } from '../../model/operations/action';
 
 /**
- * The signals to stop one call, while it is not known whether the server took any. A server often ends the call before
- * it acknowledges a signal, and only then can that end be told from a failure. So endings wait here.
+ * The cancels and steers of one call, while it is not known whether the server has accepted any. A server often ends
+ * the call before it accepts the cancel, and until then that end looks like a failure. So the end is held here.
  */
 export class PendingStop {
   /** The `notifications/cancelled` that are on their way, ours or another client's. */
@@ -22,13 +22,13 @@ export class PendingStop {
     this.#actions.push(action);
   }
 
-  /** Runs `ending` now if no signal is pending, and else once that is settled. */
+  /** Runs `ending` now if no cancel is pending, and else once the cancel is settled. */
   hold(ending: () => void): void {
     this.#endings.push(ending);
     this.review();
   }
 
-  /** Releases what was held if every signal has been refused. */
+  /** Releases what was held if every cancel has been refused. */
   review(): void {
     if (this.notices.size === 0 && this.#actions.every(didNotArrive)) this.release();
   }

@@ -6,12 +6,12 @@ import type { Moment, Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isUnfinished } from '../../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
-import { isQuestion } from '../questions';
 import { metaKey } from '../revisions';
 import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
+import { isQuestion } from './questions';
 
-/** A form that the server's answer or silence took away is kept, along with what was typed into it. */
+/** If a call ends while its question is open, the form is kept, along with what was typed into it. */
 function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefined): void {
   if (wasOpen && operation?.questions.length === 0) operation.expiredQuestion = wasOpen;
 }

@@ -1,6 +1,7 @@
+import type { Identity, Transport } from '../../capture/connection-records';
 import { headerValue, sessionIn } from '../../capture/headers';
 import { standInFor } from '../../capture/masking/stand-ins';
-import type { Identity, RequestRecord, Transport } from '../../capture/records';
+import type { RequestRecord } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Exchange, Message } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
@@ -8,14 +9,16 @@ import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { hostOf, httpUrl } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
-import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/protocol-module';
+import type { Attribution, ObservedRequest, TapObserver } from '../../net/client/protocol-module';
 import { metaOf } from '../meta';
 import { metaKey } from '../revisions';
 import { subjectOf } from './describe';
 
+/** Methods that get no card of their own. */
 const HOUSEKEEPING =
   /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
 
+/** Works out which of another client's requests are MCP, and which operation each belongs to. */
 export class McpTapObserver implements TapObserver {
   readonly #live: LiveConnection;
   readonly #operations: Operation[] = [];
@@ -29,7 +32,7 @@ export class McpTapObserver implements TapObserver {
     const followed = this.#live.recorder.model.exchanges.get(request.follows);
     if (followed?.request.protocol === 'mcp' && followed.call)
       return { carrier: request.carrier, operation: followed.operation };
-    // A saved response, whose request only a placeholder stands for.
+    // This is a saved response, whose request is only a placeholder.
     if (request.protocol === 'mcp' && request.restMethod)
       return { operation: this.#live.beginOperation(request.restMethod, 'A saved response') };
     const wantsStream =

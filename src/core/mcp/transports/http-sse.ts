@@ -1,21 +1,41 @@
-/** Opens MCP on the deprecated transport: a GET stream, whose first event says where to POST. */
+/** HTTP+SSE, which is deprecated: a GET stream brings the server's messages, and its first event says where to POST. */
 import { isStream } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import { httpUrl } from '../../net/address';
 import { AdvertisedAddress } from '../../net/client/advertised-address';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
-import { diagnosisOf } from '../../net/diagnosis/responses';
+import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
 import { sleep } from '../../net/ports/index';
 import type { Probes } from '../../net/transport/probes';
-import { explainBadEndpoint, explainLostPrefix, explainUnknownEndpoint } from '../drive/explanations';
-import { initialize, type Opening } from '../drive/handshake';
+import { initialize, type OpenResult } from '../drive/handshake';
 import type { Session } from '../drive/session';
 import { LEGACY_REVISIONS, MODERN_REVISION } from '../revisions';
 
-/** A server sends its endpoint at once. Any other stream is silent for longer. */
-const ENDPOINT_PATIENCE_MS = 3000;
+/** An HTTP+SSE server sends its endpoint at once, so a stream that is silent for this long is something else. */
+const ENDPOINT_TIMEOUT_MS = 3000;
 
-export async function openSse(session: Session, probes: Probes): Promise<Opening> {
+const explainLostPrefix = (raw: string, asWritten: URL, prefixed: URL): Explanation => ({
+  title: 'The endpoint event has lost the path prefix',
+  cause: `It names ${oneLine(raw)}, which resolves to ${asWritten.href}, and that is not found. The server is probably mounted under a prefix that it does not know of.`,
+  action: 'Have the server put the prefix in its endpoint event.',
+  retry: { label: `Retry with ${prefixed.pathname}`, pins: { keepsPrefix: true } },
+});
+
+const explainBadEndpoint = (raw: string): Explanation => ({
+  title: 'The endpoint event names no web address',
+  cause: `Its data is “${oneLine(raw)}”, to which nothing can be posted.`,
+  action: 'Have the server send the path or the http address that takes its messages.',
+});
+
+const explainUnknownEndpoint = (): Explanation => ({
+  title: 'The stream’s own endpoint does not know its session',
+  cause:
+    'The stream opened and named an endpoint, but a POST to it was refused. Behind a load balancer, it reached another replica: HTTP+SSE needs sticky routing.',
+  action:
+    'Route each session to one replica, or move to Streamable HTTP. With one replica, check that the endpoint’s path reaches the server.',
+});
+
+export async function openSse(session: Session, probes: Probes): Promise<OpenResult> {
   const { live } = session;
   const { address, pins } = live;
   const purpose = 'open an HTTP+SSE stream';
@@ -28,7 +48,7 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
     cause: {},
     priority: 'lasting',
   });
-  const silence = carrier.when(isStream).then(() => sleep(live.clock, ENDPOINT_PATIENCE_MS));
+  const silence = carrier.when(isStream).then(() => sleep(live.clock, ENDPOINT_TIMEOUT_MS));
   const stream = await probes.run(
     `MCP: ${purpose}`,
     carrier,
@@ -54,16 +74,27 @@ export async function openSse(session: Session, probes: Probes): Promise<Opening
     'endpoint',
     `${oneLine(raw)} resolves to ${endpoint.url}${pins.keepsPrefix ? ', with the prefix kept' : ''}`,
   );
-  session.link = { transport: 'http+sse', carrier, endpoint };
+  session.transport = {
+    name: 'http+sse',
+    carrier,
+    wrap: (body) => ({
+      method: 'POST',
+      url: endpoint.url,
+      headers: [['Content-Type', 'application/json']],
+      body,
+      carrier,
+      protocol: 'mcp',
+    }),
+  };
   const offer = pins.version && pins.version !== MODERN_REVISION ? pins.version : LEGACY_REVISIONS[0];
-  const opening = await initialize(session, offer, probes);
-  if (opening) return opening;
+  const result = await initialize(session, offer, probes);
+  if (result) return result;
 
-  const hello = probes.made.at(-1)!;
-  const lostPrefix =
-    hello.exchange.response?.status === 404 && !pins.keepsPrefix && prefixed.pathname !== asWritten.pathname;
-  if (lostPrefix) return diagnosisOf(hello, explainLostPrefix(raw, asWritten, prefixed));
-  return hello.exchange.response?.status === 404
-    ? diagnosisOf(hello, explainUnknownEndpoint())
-    : diagnoseProbe(hello, live, probes);
+  const probe = probes.made.at(-1)!;
+  if (probe.exchange.response?.status !== 404) return diagnoseProbe(probe, live, probes);
+  const lostPrefix = !pins.keepsPrefix && prefixed.pathname !== asWritten.pathname;
+  return diagnosisOf(
+    probe,
+    lostPrefix ? explainLostPrefix(raw, asWritten, prefixed) : explainUnknownEndpoint(),
+  );
 }

@@ -1,6 +1,6 @@
 import type { Rule } from '../../../model/checks/rule';
 import { MAX_FAULTS } from '../../../model/checks/shape-faults';
-import { annotationFaults } from '../../header-annotations';
+import { annotationFaults } from '../../mirrored-headers';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { McpRuleSet } from '../rule-set';

@@ -1,12 +1,8 @@
-import { schemaFrom, writtenText } from '../json-schema/digits';
-import type { Json } from '../json/json';
-import { objectText, textAt, withMembers, type Member } from '../json/text';
-import { asObject } from '../json/values';
-import { textParts, type Part } from '../model/operations/content';
-import type { Question } from '../model/operations/question';
-import type { Input } from '../net/client/driver';
-import { requireObjectText } from '../net/usage-error';
-import { blockParts } from './read/content';
+import { schemaFrom } from '../../json-schema/digits';
+import type { Json } from '../../json/json';
+import { textParts, type Part } from '../../model/operations/content';
+import type { Question } from '../../model/operations/question';
+import { blockParts } from './content';
 
 const SAMPLING_SCHEMA = {
   type: 'object',
@@ -17,6 +13,7 @@ const SAMPLING_SCHEMA = {
 export const isQuestion = (method: string): boolean =>
   method === 'elicitation/create' || method === 'sampling/createMessage';
 
+/** Turns a server's request for input into what the user is shown. */
 export function questionFrom(id: string, method: string | undefined, params: Json): Question {
   if (method === 'sampling/createMessage')
     return { id, type: 'sampling', parts: promptParts(params), schema: SAMPLING_SCHEMA };
@@ -58,31 +55,3 @@ export const questionsIn = (inputRequests: Json): Question[] =>
   inputRequests.keys
     .filter((key) => methodOf(inputRequests, key) !== 'roots/list')
     .map((key) => questionFrom(key, methodOf(inputRequests, key), inputRequests.get(key).get('params')));
-
-/** What a form that is left as it stands would send. */
-function defaultsOf(schema: unknown): string {
-  const fields = Object.entries(asObject(asObject(schema).properties));
-  return objectText(
-    fields
-      .filter(([, field]) => asObject(field).default !== undefined)
-      .map(([name, field]): Member => [
-        name,
-        writtenText(asObject(field), 'default') ?? JSON.stringify(asObject(field).default),
-      ]),
-  );
-}
-
-/** The result that approves a question. For sampling, plain text, `{text}` and a whole result all do. */
-export function approval({ type, schema }: Question, answer: Input | undefined): string {
-  if (type === 'url') return '{"action":"accept"}';
-  const isPlain = type === 'sampling' && answer?.type === 'text' && !answer.text.trimStart().startsWith('{');
-  const given = isPlain
-    ? JSON.stringify({ text: answer.text })
-    : requireObjectText(answer?.text ?? defaultsOf(schema), 'The answer');
-  if (type === 'form') return withMembers('{"action":"accept"}', { content: given });
-  if (textAt(given, 'content')) return given;
-  const content = withMembers('{"type":"text"}', { text: textAt(given, 'text') ?? '""' });
-  return withMembers('{"role":"assistant","model":"a person, through Wirelens","stopReason":"endTurn"}', {
-    content,
-  });
-}

@@ -1,0 +1,87 @@
+/** What WebSocket and stdio share: one channel carries all messages, in both directions. */
+import type { Prepared } from '../../net/client/driver';
+import { sleep } from '../../net/ports/index';
+import type { Probes } from '../../net/transport/probes';
+import { channelOpened, isChannelOpen, type Transfer } from '../../net/transport/transfer';
+import { afterDiscover, initialize, offeredRevisions, type OpenResult } from '../drive/handshake';
+import type { Session } from '../drive/session';
+import { LEGACY_REVISIONS, MODERN_REVISION } from '../revisions';
+import type { McpTransport } from './transport';
+
+/** Some legacy servers ignore a method that they do not know. */
+const DISCOVER_TIMEOUT_MS = 4000;
+const DISCOVER_STEP = 'MCP server/discover';
+
+type ChannelRequest = Pick<Prepared, 'method' | 'url' | 'headers'> & {
+  channel: 'websocket' | 'stdio';
+  purpose: string;
+};
+
+/** Opens a channel in place of any earlier one, and resolves to whether that worked. */
+export async function connectChannel(
+  session: Session,
+  probes: Probes,
+  request: ChannelRequest,
+  { frame, diagnoseEnd }: Pick<McpTransport, 'diagnoseEnd'> & { frame: (body: string) => string },
+): Promise<boolean> {
+  const { live } = session;
+  session.transport.carrier?.close('connecting again');
+  const carrier = live.send({ ...request, protocol: 'mcp', cause: {}, priority: 'brief' });
+  const url = live.address.href;
+  session.transport = {
+    name: request.channel,
+    carrier,
+    wrap: (body) => ({ method: 'SEND', url, headers: [], body: frame(body), carrier, protocol: 'mcp' }),
+    diagnoseEnd,
+  };
+  await probes.run(`MCP: ${request.purpose}`, carrier, channelOpened(carrier));
+  return isChannelOpen(carrier);
+}
+
+/** Finds the revision. It may call `connect` again, since some legacy servers close the channel on `server/discover`. */
+export async function openOnChannel(
+  session: Session,
+  probes: Probes,
+  connect: () => Promise<boolean>,
+): Promise<OpenResult> {
+  const { live } = session;
+  const { version } = live.pins;
+
+  function sendDiscover(): Transfer {
+    session.useModern();
+    return session.request('server/discover', '{}', {}, 'brief');
+  }
+
+  async function afterHangUp(): Promise<OpenResult> {
+    // After a frame that was too large, it was we who closed the channel.
+    if (session.transport.carrier?.exchange?.isPartlyRead) return undefined;
+    live.note('trying the handshake', 'The server hung up on server/discover, as some legacy servers do.');
+    return (await connect()) ? initialize(session, LEGACY_REVISIONS[0], probes) : undefined;
+  }
+
+  if (!(await connect())) return undefined;
+  if (version && version !== MODERN_REVISION) return initialize(session, version, probes);
+  const discover = sendDiscover();
+  const isSlow =
+    !version &&
+    (await Promise.race([
+      discover.reply.then(() => false),
+      sleep(live.clock, DISCOVER_TIMEOUT_MS).then(() => true),
+    ]));
+  if (!isSlow) {
+    const probe = await probes.run(DISCOVER_STEP, discover);
+    return version || probe.reply ? afterDiscover(session, probe, probes) : afterHangUp();
+  }
+
+  live.note('trying the handshake', 'No answer to server/discover yet. A legacy server may ignore it.');
+  const result = await initialize(session, LEGACY_REVISIONS[0], probes);
+  discover.close('no longer needed');
+  // The two answers can come in either order, and each may name the revision.
+  const answers = [{ reply: await discover.reply }, ...probes.made];
+  if (answers.flatMap(offeredRevisions).includes(MODERN_REVISION)) {
+    // The server was only slow to start, but `initialize` may have switched this channel to a legacy revision.
+    if (!(await connect())) return undefined;
+    return afterDiscover(session, await probes.run(DISCOVER_STEP, sendDiscover()), probes);
+  }
+  return result ?? (session.transport.carrier?.isOpen ? undefined : afterHangUp());
+}
