@@ -16,7 +16,7 @@ import {
 import type { Workspace } from '../core/workspace/workspace';
 
 export interface PairingApi {
-  /** Nothing if the companion is not there or refuses us; a page is not told which. */
+  /** Resolves to undefined if the companion is not running or refuses us. A page is not told which. */
   pair(host: string, token: string): Promise<Hello | undefined>;
   /** Resolves once the latest pairing has ended. */
   unpaired(): Promise<void>;

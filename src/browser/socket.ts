@@ -28,7 +28,7 @@ export function sendSocket({ url, headers }: HttpRequest, signal: AbortSignal): 
   });
 }
 
-/** Bytes that are not UTF-8 can leave a page unchanged only in a binary frame. */
+/** Valid UTF-8 goes in a text frame. Anything else needs a binary frame, or the browser would change it. */
 function asFrame(bytes: Uint8Array): string | Uint8Array<ArrayBuffer> {
   const text = decodeUtf8(bytes);
   const isText = !text.includes('\ufffd') || encodeUtf8(text).every((byte, index) => byte === bytes[index]);

@@ -65,7 +65,7 @@ expose({
   lendTabStorage,
   files: proxy(files),
   companion: proxy(pairing.api(workspace)),
-  // Looked up at each call, since it is that of whichever capture is open.
+  // A getter, since each capture that is opened has its own engine.
   get engine() {
     return proxy(workspace.engine);
   },

@@ -1,4 +1,4 @@
-/** Credentials that the user has at hand: an API key, a password, a token. */
+/** Credentials that the user types in: an API key, a password or a token. */
 import { headerValue } from '../capture/headers';
 import { toBase64, toBytes } from '../framing/bytes';
 import { isAuthorization } from '../net/credentials/index';
@@ -8,15 +8,15 @@ import { UsageError } from '../net/usage-error';
 import type { Key, SignIn } from './sign-in';
 
 export interface TypedKey {
-  /** For Basic alone. */
+  /** Only for Basic authentication. */
   user?: string | undefined;
   secret: string;
 }
 
-export function giveKey(signIn: SignIn, name: string, way: KeyScheme, typed: TypedKey): void {
+export function giveKey(signIn: SignIn, name: string, scheme: KeyScheme, typed: TypedKey): void {
   const { live, keys } = signIn;
-  const secret = secretOf(way, typed);
-  const key = keyOf(way, secret);
+  const secret = secretOf(scheme, typed);
+  const key = keyOf(scheme, secret);
   const [headerName] = key.header ?? [];
   if (headerName) checkHeaders([key.header!]);
   if (headerName && headerValue(live.userHeaders, headerName) !== undefined)
@@ -28,8 +28,8 @@ export function giveKey(signIn: SignIn, name: string, way: KeyScheme, typed: Typ
       'A browser does not let a page set a cookie for another site. The companion’s relay does.',
     );
 
-  live.recorder.redactor.learn(secret, way.type === 'http' ? 'credentials' : 'api_key');
-  // A header has room for one.
+  live.recorder.redactor.learn(secret, scheme.type === 'http' ? 'credentials' : 'api_key');
+  // A header holds one credential, so this one replaces any other that uses it.
   for (const [other, { header }] of keys)
     if (header && headerValue([header], headerName ?? '')) keys.delete(other);
   if (key.header && isAuthorization(key.header)) {
@@ -39,24 +39,24 @@ export function giveKey(signIn: SignIn, name: string, way: KeyScheme, typed: Typ
   keys.set(name, key);
 }
 
-function secretOf(way: KeyScheme, { user = '', secret }: TypedKey): string {
-  if (way.type === 'http' && way.scheme.toLowerCase() === 'basic') {
+function secretOf(scheme: KeyScheme, { user = '', secret }: TypedKey): string {
+  if (scheme.type === 'http' && scheme.scheme.toLowerCase() === 'basic') {
     if (user === '' && secret === '') throw new UsageError('Enter a user name and a password.');
     if (user.includes(':'))
-      throw new UsageError('Basic authentication has no room for a colon in a user name.');
+      throw new UsageError('Basic authentication does not allow a colon in the user name.');
     return toBase64(toBytes(`${user}:${secret}`));
   }
-  const bare = (way.type === 'http' ? secret.replace(/^\s*bearer\s/i, '') : secret).trim();
-  if (bare === '') throw new UsageError(`Enter the ${way.type === 'http' ? 'token' : 'key'}.`);
+  const bare = (scheme.type === 'http' ? secret.replace(/^\s*bearer\s/i, '') : secret).trim();
+  if (bare === '') throw new UsageError(`Enter the ${scheme.type === 'http' ? 'token' : 'key'}.`);
   return bare;
 }
 
-function keyOf(way: KeyScheme, secret: string): Key {
-  if (way.type === 'http') {
-    // The name has no case, but some servers know only one spelling.
-    const scheme = way.scheme.replace(/^[a-z]/, (letter) => letter.toUpperCase());
-    return { header: ['Authorization', `${scheme} ${secret}`] };
+function keyOf(scheme: KeyScheme, secret: string): Key {
+  if (scheme.type === 'http') {
+    // The scheme's name is case-insensitive, but some servers accept only the capitalised spelling.
+    const name = scheme.scheme.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+    return { header: ['Authorization', `${name} ${secret}`] };
   }
-  if (way.place === 'query') return { parameter: [way.key, secret] };
-  return { header: way.place === 'cookie' ? ['Cookie', `${way.key}=${secret}`] : [way.key, secret] };
+  if (scheme.place === 'query') return { parameter: [scheme.key, secret] };
+  return { header: scheme.place === 'cookie' ? ['Cookie', `${scheme.key}=${secret}`] : [scheme.key, secret] };
 }

@@ -17,7 +17,7 @@ interface RefusalView {
   row: number;
   /** The old and the new scopes together, where the server wants more. */
   stepUp?: string | undefined;
-  /** Signing in once more would ask for nothing new. */
+  /** Signing in again would ask for no new scope. */
   isFutile?: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface SignInView {
   id: string;
   schemes: (Scheme & { isGiven: boolean })[];
   isSignedIn: boolean;
-  /** The user's own Authorization header wins, so OAuth is not on offer. */
+  /** The user's own Authorization header wins, so OAuth is not offered. */
   hasOwnAuthorization: boolean;
   refusal: RefusalView | undefined;
   refusedCall: { title: string; row: number } | undefined;

@@ -17,11 +17,11 @@ export interface Key {
   parameter?: Header;
 }
 
-/** Addresses that differ only in their query or a last slash are one server. */
+/** Addresses that differ only in their query or a trailing slash count as one server. */
 export const signInIdOf = (address: URL): string =>
   asHttp(address).origin + address.pathname.replace(/\/$/, '');
 
-/** All that is known of signing in to one server. It lives in memory alone, and outlasts a connection that failed. */
+/** The state of signing in to one server. It is kept only in memory, and outlives a connection that failed. */
 export class SignIn implements Credentials, OAuthState {
   schemes: Scheme[] = [];
   refusal: Exchange | undefined;
@@ -78,22 +78,22 @@ export class SignIn implements Credentials, OAuthState {
     this.announce();
   }
 
-  /** New credentials answer the refusal. */
+  /** Called when the user has signed in, which settles the last refusal. */
   succeed(): void {
     const { call, operation } = this.refusal ?? {};
-    // A refusal of our own request, as after a wrong key, leaves the user's call on offer.
+    // If the refused request was our own, as after a wrong key, the user's earlier call can still be sent again.
     if (!this.refusal || (operation && call?.method === operation.method)) this.refusedCall = this.refusal;
     this.refusal = undefined;
   }
 
-  /** Asks the authorization server for nothing more. */
+  /** Stops all requests to the authorization server, including renewals. */
   stop(): void {
     this.#isStopped = true;
     this.attempt?.stop();
     this.ownConnection?.close();
   }
 
-  /** Closed lines still hold on to this. */
+  /** Drops the secrets, since closed connections still refer to this object. */
   forget(): void {
     this.stop();
     this.grant = this.attempt = undefined;

@@ -3,7 +3,7 @@ import { decodeUtf8 } from '../framing/bytes';
 import { Json } from '../json/json';
 import type { Grant } from './oauth/grant';
 
-/** A string as it reads, and any other value as it was written, digit for digit. */
+/** A string claim is unquoted. Any other is its JSON text, so that no digit is lost. */
 export type Claims = Record<string, string>;
 
 export interface TokenFacts {
@@ -11,7 +11,7 @@ export interface TokenFacts {
   /** In milliseconds since 1970. */
   expiresAt: number | undefined;
   canRenew: boolean;
-  /** If the token is a JWT. They are read, not verified. */
+  /** Present if the token is a JWT. The claims are decoded, not verified. */
   claims: Claims | undefined;
   idClaims: Claims | undefined;
 }

@@ -1,4 +1,4 @@
-/** Lets a reader wait for news. One that is slow gets fewer wake-ups, never a backlog. */
+/** A version counter that readers can wait on. A slow reader gets fewer wake-ups, never a backlog. */
 export class Changes {
   #version = 0;
   #waiters: (() => void)[] = [];

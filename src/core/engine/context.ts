@@ -14,7 +14,7 @@ import { UsageError } from '../net/usage-error';
 import type { Changes } from './changes';
 import type { ProtocolLoader } from './protocols';
 
-/** A connection that can still send. Its driver arrives with detection; a tapped one has a witness instead. */
+/** A connection that is open now. It gets a driver once its protocol is detected, or has a `tap` instead. */
 export interface ActiveConnection {
   live: LiveConnection;
   driver?: Driver;
@@ -49,7 +49,10 @@ export function loadCatalog(
   entry.catalogLoading = awaited;
 }
 
-/** Refuses input that holds a stand-in. The guard's notice is about the latest input, and no row announces it. */
+/**
+ * Throws if the input holds a stand-in for a masked value. That adds a notice but no row, so the change is announced
+ * here.
+ */
 export function guardInput(
   { changes }: EngineContext,
   live: LiveConnection,
@@ -78,21 +81,21 @@ export function connectionOf({ model }: EngineContext, id: string): Connection {
   return connection;
 }
 
-type Driven = ActiveConnection & { driver: Driver };
+type WithDriver = ActiveConnection & { driver: Driver };
 
-export function driven(context: EngineContext, connection: string): Driven {
+export function driven(context: EngineContext, connection: string): WithDriver {
   const entry = context.active.get(connection);
-  if (entry?.driver) return entry as Driven;
+  if (entry?.driver) return entry as WithDriver;
   const known = connectionOf(context, connection);
   throw new UsageError(
     entry?.tap
-      ? `${known.name} is tapped: its own client does the asking.`
+      ? `${known.name} is a tap: only its own client can send requests.`
       : `${known.name} is not connected.${entry || known.phase === 'closed' ? '' : ' Reconnect first.'}`,
   );
 }
 
-/** A lost connection gets one more try first, since the user may just have started the server. */
-export async function readyToSend(context: EngineContext, connection: string): Promise<Driven> {
+/** Like `driven`, but a lost connection is tried once more, since the user may just have started the server. */
+export async function readyToSend(context: EngineContext, connection: string): Promise<WithDriver> {
   const { live, recovery } = driven(context, connection);
   if (live.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
     const { name, diagnosis } = live.connection;

@@ -1,20 +1,20 @@
 import { sleep } from '../net/ports/index';
 import type { EngineContext } from './context';
 
-/** Where the capture stood when a view last heard of it. */
+/** The state of the capture when a view was last updated. */
 export interface News {
   version: number;
   rows: number;
   classes: number;
   at: number;
-  /** It came late, since there were more rows than the view cares to follow. */
+  /** The update was delayed, because rows came faster than the view can show them. */
   wasHeld: boolean;
 }
 
 export interface NewsApi {
   /**
-   * Like `nextChange`, but more of the same is held back for a while if it comes faster than `rowsPerSecond`.
-   * A row of another class, such as a result, a question or an action, is news at once.
+   * Like `nextChange`, but delays the update while rows of known classes come faster than `rowsPerSecond`. A row of a
+   * new class, such as a result, a question or an action, is reported at once.
    */
   nextNews(last: News | undefined, rowsPerSecond: number): Promise<News>;
 }

@@ -4,7 +4,7 @@ import { UsageError } from './usage-error';
 export const isLoopback = ({ hostname }: URL): boolean =>
   /^(.+\.)?localhost$|^127(\.\d+){3}$|^\[::1\]$/.test(hostname);
 
-/** An address that a server listens on, and that no client can dial. */
+/** A wildcard address, which a server can listen on but a client cannot connect to. */
 export const isUnspecified = ({ hostname }: URL): boolean => hostname === '0.0.0.0' || hostname === '[::]';
 
 export const isLocalNetwork = (url: URL): boolean =>
@@ -21,23 +21,23 @@ export const httpUrl = (text: string, base?: string): URL | undefined =>
 export const webUrl = (text: string, base?: string): URL | undefined =>
   urlWithScheme(/^(http|ws)s?:$/, text, base);
 
-/** Of an agent. */
+/** Whether the URL looks like that of an A2A agent card. */
 export const namesCard = ({ pathname }: URL): boolean => pathname.endsWith('.json');
 
 export const asHttp = (url: URL): URL => new URL(url.href.replace(/^ws/, 'http'));
 export const asSocket = (url: URL): URL => new URL(url.href.replace(/^http/, 'ws'));
 
-/** A WebSocket shares the origin of its HTTP server. A process has none, so its whole address stands in. */
+/** A WebSocket shares the origin of its HTTP server. A stdio address has no origin, so all of it is used. */
 export const originOf = (url: string): string =>
   url.startsWith('stdio:') ? url : asHttp(new URL(url)).origin;
 
 /**
- * The address of a command that the companion was given. It only names it: a page can supply no command. A fragment
- * may follow, which tells it from other command lines of that name.
+ * The address of a command that the companion was started with. It is only a name, since a page must never supply a
+ * command. A fragment may follow, to tell apart different command lines with the same name.
  */
 export const stdioAddress = (name: string): string => `stdio:${encodeURIComponent(name)}`;
 
-/** The name of the command, or else the host. */
+/** The host or, for a stdio address, the command's name. */
 export const hostOf = (url: URL): string =>
   url.protocol === 'stdio:' ? decodeURIComponent(url.pathname) : url.host;
 
@@ -49,7 +49,7 @@ export function channelOf({ protocol }: URL): Channel | undefined {
 export const isMixedContent = (address: URL, pageOrigin: string | undefined): boolean =>
   !!pageOrigin?.startsWith('https:') && /^(http|ws):$/.test(address.protocol) && !isLoopback(address);
 
-/** Takes an address as people paste it: with spaces or quotes around it, or without a scheme. */
+/** Accepts an address as people paste it: with spaces or quotes around it, or without a scheme. */
 export function parseAddress(input: string): URL {
   const text = input.replace(/^[\s"'`<“‘]+|["'`>”’][.;:]\s*$|[\s"'`>”’,]+$/g, '');
   if (text === '') throw new UsageError('The address is empty.');
@@ -73,7 +73,7 @@ export function parseAddress(input: string): URL {
   return scheme || isLocalNetwork(url) || isUnspecified(url) ? url : parseAddress(`https://${text}`);
 }
 
-/** Text that is not well encoded stays as it is. */
+/** Returns the text unchanged if its encoding is invalid. */
 export function percentDecoded(text: string): string {
   try {
     return decodeURIComponent(text);

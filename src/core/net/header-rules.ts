@@ -1,8 +1,8 @@
-/** Which of the headers that a user gives can be sent. */
+/** Parses and validates the headers that a user enters. */
 import type { Header } from '../capture/records';
 import { UsageError } from './usage-error';
 
-/** https://fetch.spec.whatwg.org/#forbidden-request-header: fetch drops these without a word. */
+/** `fetch` silently drops these: https://fetch.spec.whatwg.org/#forbidden-request-header */
 const BROWSER_OWNED =
   /^(accept-(charset|encoding)|access-control-request-.*|connection|content-length|cookie2?|date|dnt|expect|host|keep-alive|origin|referer|set-cookie|te|trailer|transfer-encoding|upgrade|via|(proxy|sec)-.*)$/i;
 
@@ -24,7 +24,7 @@ export function checkHeaders(headers: Header[]): void {
   }
 }
 
-/** A token as people paste it: bare, or with its scheme. */
+/** Accepts a token with or without "Bearer" before it. */
 export const bearerHeader = (token: string): Header => [
   'Authorization',
   `Bearer ${token.trim().replace(/^bearer\s+/i, '')}`,

@@ -1,9 +1,9 @@
 import type { Retry } from '../capture/records';
 
-/** One thing that the user can do about a notice: something on this connection, or connecting anew. */
+/** A button on a notice. It either acts on this connection, or connects again with another address or pins. */
 export type Choice = { label: string; take(): void } | Retry;
 
-/** Something about a connection that the user may want to decide. */
+/** A banner about a connection, with the choices that the user has. */
 export interface Notice {
   text: string;
   choices: Choice[];

@@ -17,7 +17,9 @@ interface Stream {
   fail(error: Error): void;
 }
 
-/** The page's end of the relay. It is handed the socket's two directions, and so does no I/O itself. */
+/**
+ * The page's end of the relay. It does no I/O itself: it is given a function to post with, and fed through `receive`.
+ */
 export class RelayClient implements Network {
   readonly route = 'relay';
   readonly blindSpots: BlindSpot[] = [];
@@ -35,7 +37,7 @@ export class RelayClient implements Network {
   }
 
   trust(url: string): void {
-    if (!this.#trusted.has(originOf(url))) this.#say({ type: 'trust', url });
+    if (!this.#trusted.has(originOf(url))) this.#sendMessage({ type: 'trust', url });
     this.#trusted.add(originOf(url));
   }
 
@@ -47,12 +49,12 @@ export class RelayClient implements Network {
     const queue = new PieceQueue();
     const head = await new Promise<Head>((respond, fail) => {
       this.#streams.set(stream, { queue, respond, fail });
-      this.#say(
+      this.#sendMessage(
         { type: 'open', stream, request: { method, url, headers, channel }, hasBody: body !== undefined },
         toBytes(body),
       );
       signal.addEventListener('abort', () => {
-        if (this.#streams.has(stream)) this.#say({ type: 'abort', stream });
+        if (this.#streams.has(stream)) this.#sendMessage({ type: 'abort', stream });
         this.#fail(stream, 'aborted');
       });
     });
@@ -60,12 +62,12 @@ export class RelayClient implements Network {
     let cost = 0;
     return {
       head,
-      write: (bytes) => this.#say({ type: 'write', stream }, bytes),
+      write: (bytes) => this.#sendMessage({ type: 'write', stream }, bytes),
       read: async () => {
         const piece = await queue.read();
         if ('bytes' in piece) cost += costOf(piece.bytes);
         if (cost >= WINDOW_BYTES / 4) {
-          this.#say({ type: 'read', stream, cost });
+          this.#sendMessage({ type: 'read', stream, cost });
           cost = 0;
         }
         return piece;
@@ -95,7 +97,7 @@ export class RelayClient implements Network {
     stream?.queue.end(new Error(reason));
   }
 
-  #say(message: PageMessage, bytes?: Uint8Array): void {
+  #sendMessage(message: PageMessage, bytes?: Uint8Array): void {
     this.#post(pack(message, bytes));
   }
 }

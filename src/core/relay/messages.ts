@@ -1,4 +1,4 @@
-/** What a page and its companion say to each other. Every request is a stream of one WebSocket. */
+/** The messages between a page and its companion. Each request is one stream on a shared WebSocket. */
 import type { Header, Observation, Pins } from '../capture/records';
 import { concatBytes, decodeUtf8, encodeUtf8 } from '../framing/bytes';
 import type { Ending, Head, HttpRequest, Piece } from '../net/ports/index';
@@ -6,12 +6,14 @@ import type { Ending, Head, HttpRequest, Piece } from '../net/ports/index';
 export const RELAY_PATH = '/relay';
 /** A hosted page and a companion may be of different releases. This changes when they could not understand each other. */
 export const RELAY_PROTOCOL = 'wirelens.v1';
-/** A page can set no header on a handshake, and a query string ends up in logs. */
+/**
+ * The token travels as a subprotocol, since a page can set no header on a handshake and a query string ends up in logs.
+ */
 export const tokenProtocol = (token: string): string => `token.${token}`;
 
-/** How much of a stream may be on its way unread. Without a limit, one flood would hold up all the others. */
+/** A stream's flow-control window. Without it, one flood would hold up every other stream. */
 export const WINDOW_BYTES = 1 << 20;
-/** Even an empty piece takes memory. */
+/** How much of the window a piece uses. Even an empty one takes memory. */
 export const costOf = (bytes: Uint8Array): number => bytes.length + 64;
 
 /** A request for this address streams what the tap has seen, a `TapEntry` in each piece. */
@@ -31,7 +33,7 @@ export interface TapEntry {
   time: number;
 }
 
-/** Something that was named on the command line. */
+/** A server that was named on the command line or in a config file. */
 export interface Target {
   /** Its key in a config. */
   name?: string | undefined;

@@ -30,7 +30,7 @@ export class Attempt {
     this.steps = names.map((name) => ({ name, state: 'ahead' }));
   }
 
-  /** Does the work as a line of the checklist. It throws a SignInError, which is on record by then. */
+  /** Runs one step of the checklist. If it fails, this records why and throws a SignInError. */
   async step<T>(
     name: StepName,
     work: (exchanges: Exchange[]) => Outcome<T> | Promise<Outcome<T>>,
@@ -44,16 +44,16 @@ export class Attempt {
       this.report({ name, state: isSkipped ? 'skipped' : 'done', text, row });
       return value;
     } catch (error) {
-      const trouble = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.fetcher.live);
-      const noted = this.note(`${name.toLowerCase()} failed`, trouble.message);
+      const failure = this.#isStopped ? new Stopped() : await explain(error, exchanges, this.fetcher.live);
+      const noted = this.note(`${name.toLowerCase()} failed`, failure.message);
       const row = exchanges.at(-1)?.lastRow ?? noted;
-      this.report({ name, state: 'failed', text: trouble.message, row, ...trouble.details });
-      throw trouble;
+      this.report({ name, state: 'failed', text: failure.message, row, ...failure.details });
+      throw failure;
     }
   }
 
   report(step: Step): void {
-    // A later try may be on show, and have left this one's token in use.
+    // A later attempt may be on the screen while this one's token is still in use.
     const { steps } = (step.name === 'Refresh' && this.signIn.attempt) || this;
     const index = steps.findIndex(({ name }) => name === step.name);
     const text = step.text && this.fetcher.live.recorder.redactor.text(step.text);
@@ -61,18 +61,20 @@ export class Attempt {
     this.signIn.announce();
   }
 
-  /** Returns its row. */
+  /** Records a note, and returns its row. */
   note(title: string, text: string): number {
     const { live } = this.fetcher;
     live.note(title, text);
     return live.recorder.model.rows.length - 1;
   }
 
-  /** A server named these addresses, so none is used before the user has agreed to its origin. */
+  /** These addresses come from a server, so this asks the user to agree to each new origin. */
   async allow(addresses: string[]): Promise<void> {
     if (this.#isStopped) throw new Stopped();
     const { allowedOrigins } = this.signIn;
-    const origins = [...new Set(addresses.map(originToDial))].filter((origin) => !allowedOrigins.has(origin));
+    const origins = [...new Set(addresses.map(checkedOrigin))].filter(
+      (origin) => !allowedOrigins.has(origin),
+    );
     if (origins.length === 0) return;
     await this.ask({ type: 'consent', origins });
     for (const origin of origins) allowedOrigins.add(origin);
@@ -100,7 +102,7 @@ export class Attempt {
   }
 }
 
-function originToDial(address: string): string {
+function checkedOrigin(address: string): string {
   const url = httpUrl(address);
   if (!url || url.username || url.password)
     throw new SignInError(

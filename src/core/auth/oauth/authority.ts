@@ -4,23 +4,23 @@ import { assertSecureTokenEndpoint, type AuthorizationServerMetadata } from './s
 
 /** An authorization server, and what to ask it for. */
 export interface Authority {
-  /** Its issuer; or its token endpoint, where a card names nothing else. */
+  /** Its issuer or, if a card names none, its token endpoint. */
   name: string;
   metadata: AuthorizationServerMetadata;
   refreshUrl?: string | undefined;
   /** The resource indicator. */
   resource?: string;
-  /** What the server says that it needs, if its challenge does not. */
+  /** The scope to ask for if the challenge names none. */
   scope: string | undefined;
 }
 
-/** For a server that publishes none. The SDK checks an issuer only where there is one. */
+/** Metadata for a server that publishes none. It has no issuer, so the SDK checks none. */
 export const assumedMetadata = (
   endpoints: Partial<AuthorizationServerMetadata>,
 ): AuthorizationServerMetadata =>
   ({ response_types_supported: ['code'], ...endpoints }) as AuthorizationServerMetadata;
 
-/** All at once and beforehand, since a code would expire while the user thought about its token endpoint. */
+/** Asks for consent to every endpoint in advance, since a code could expire while the user was deciding. */
 export async function allowEndpoints(
   attempt: Attempt,
   { metadata, refreshUrl }: Pick<Authority, 'metadata' | 'refreshUrl'>,

@@ -34,7 +34,7 @@ export function authorize(
     const [authorizationCode, iss] = [answer.get('code'), answer.get('iss') ?? undefined];
     attempt.fetcher.live.recorder.redactor.learn(authorizationCode ?? '', 'code');
     attempt.note('back from the sign-in page', callback);
-    // First, since even an error from another server is not to be believed.
+    // The issuer is checked first, since even an error must not be believed if it comes from another server.
     validateAuthorizationResponseIssuer({
       iss,
       expectedIssuer: metadata.issuer,
@@ -43,7 +43,7 @@ export function authorize(
     if (!authorizationCode) throw new SignInError(whyNoCode(answer));
     return {
       value: { authorizationCode, codeVerifier, iss, redirectUri },
-      text: `A code came back for ${scope ? `the scope “${scope}”` : 'no scope in particular'}`,
+      text: `A code came back for ${scope ? `the scope “${scope}”` : 'the default scope'}`,
     };
   });
 }

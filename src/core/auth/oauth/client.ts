@@ -1,4 +1,7 @@
-/** Which client we are to an authorization server, in the order that MCP prefers. */
+/**
+ * Chooses our OAuth client id, in MCP's order of preference: the user's own, a metadata document, or dynamic
+ * registration.
+ */
 import { isLoopback } from '../../net/address';
 import type { Attempt, Outcome } from './attempt';
 import type { Authority } from './authority';
@@ -7,9 +10,9 @@ import { clientMetadata, type SignInOptions } from './options';
 import { isHttpsUrl, isStrictScopeSuperset, registerClient } from './sdk';
 import type { Client } from './state';
 
-const ASK = { wantsClient: true };
+const NEEDS_CLIENT = { wantsClient: true };
 
-export function identify(
+export function chooseClient(
   attempt: Attempt,
   authority: Authority,
   options: SignInOptions,
@@ -17,20 +20,21 @@ export function identify(
 ): Promise<Client> {
   return attempt.step('Client id', async () => {
     const outcome =
-      given(attempt, authority, options) ?? (await registered(attempt, authority, options, scope));
+      givenClient(attempt, authority, options) ??
+      (await registeredClient(attempt, authority, options, scope));
     attempt.signIn.clients.set(authority.name, outcome.value);
     return outcome;
   });
 }
 
-function given(
+function givenClient(
   attempt: Attempt,
   { name, metadata }: Authority,
   options: SignInOptions,
 ): Outcome<Client> | undefined {
   const { clientId, clientSecret, documentUrl, grantType } = options;
   if (grantType === 'client_credentials' && !(clientId && clientSecret))
-    throw new SignInError('Client credentials need a client id and its secret.', ASK);
+    throw new SignInError('Client credentials need a client id and its secret.', NEEDS_CLIENT);
   if (clientId) {
     const [other] =
       [...attempt.signIn.clients].find(
@@ -39,7 +43,7 @@ function given(
     if (other)
       throw new SignInError(
         `That client id was for ${other}, and the server now names ${name}. Enter one for it, or sign out first.`,
-        ASK,
+        NEEDS_CLIENT,
       );
     if (clientSecret) attempt.fetcher.live.recorder.redactor.learn(clientSecret, 'client_secret');
     return {
@@ -48,12 +52,12 @@ function given(
     };
   }
   if (documentUrl && !isHttpsUrl(documentUrl))
-    throw new SignInError('A client metadata document needs an https address with a path.', ASK);
+    throw new SignInError('A client metadata document needs an https address with a path.', NEEDS_CLIENT);
   if (!documentUrl || !metadata.client_id_metadata_document_supported) return undefined;
   return { value: { information: { client_id: documentUrl } }, text: `${documentUrl}, a metadata document` };
 }
 
-async function registered(
+async function registeredClient(
   attempt: Attempt,
   { name, metadata }: Authority,
   { redirectUri }: SignInOptions,
@@ -68,7 +72,7 @@ async function registered(
       : '';
     throw new SignInError(
       `The server does not register clients. Register the redirect URI with it, and enter the client id${orDocument}.`,
-      ASK,
+      NEEDS_CLIENT,
     );
   }
   const methods = metadata.token_endpoint_auth_methods_supported ?? [];
@@ -88,5 +92,8 @@ async function registered(
   };
 }
 
-/** A page can keep no secret, so it asks for none where it may. The Python SDK offers Basic, and then misses the id in the body. */
+/**
+ * In order of preference. A page cannot keep a secret, so `none` is first. The Python SDK offers Basic, but then fails
+ * for want of the client id in the body.
+ */
 const AUTH_METHODS = ['none', 'client_secret_post', 'client_secret_basic'];

@@ -6,21 +6,25 @@ import { allowEndpoints, assumedMetadata, type Authority } from './authority';
 import { SignInError } from './errors';
 import { computeScopeUnion, type AuthorizationServerMetadata } from './sdk';
 
-export function declared(attempt: Attempt, way: OAuthScheme, grantType: GrantType): Promise<Authority> {
+export function declaredAuthority(
+  attempt: Attempt,
+  scheme: OAuthScheme,
+  grantType: GrantType,
+): Promise<Authority> {
   return attempt.step('Authorization server', async () => {
-    const flow = way.type === 'oauth' ? way.flows[grantType] : undefined;
-    if (way.type === 'oauth' && !flow)
+    const flow = scheme.type === 'oauth' ? scheme.flows[grantType] : undefined;
+    if (scheme.type === 'oauth' && !flow)
       throw new SignInError(`The card does not offer ${grantType} for this scheme.`);
     const published =
-      way.metadataUrl === undefined ? undefined : await fetchMetadata(attempt, way.metadataUrl);
+      scheme.metadataUrl === undefined ? undefined : await fetchMetadata(attempt, scheme.metadataUrl);
     const metadata = assumedMetadata({
       ...published,
       ...(flow && { token_endpoint: flow.tokenUrl }),
       ...(flow?.authorizationUrl && { authorization_endpoint: flow.authorizationUrl }),
     });
     const name = published?.issuer ?? metadata.token_endpoint;
-    const isOpenId = way.type === 'openid' && grantType === 'authorization_code';
-    const scope = computeScopeUnion(isOpenId ? 'openid' : undefined, ...way.scopes);
+    const isOpenId = scheme.type === 'openid' && grantType === 'authorization_code';
+    const scope = computeScopeUnion(isOpenId ? 'openid' : undefined, ...scheme.scopes);
     const value = { name, metadata, refreshUrl: flow?.refreshUrl, scope };
     await allowEndpoints(attempt, value, grantType);
     return { value, text: published ? name : `The card names ${name}` };
@@ -35,7 +39,7 @@ async function fetchMetadata(attempt: Attempt, url: string): Promise<Partial<Aut
   const issuer = text('issuer');
   if (issuer === undefined || text('token_endpoint') === undefined)
     throw new SignInError(
-      `${url} names no issuer and token endpoint, so it is no authorization server’s metadata.`,
+      `${url} lacks an issuer or a token endpoint, so it is not an authorization server’s metadata.`,
     );
   if (url.replace(/\/\.well-known\/[\w-]+/, '').replace(/\/?(\?.*)?$/, '') !== issuer.replace(/\/$/, ''))
     throw new SignInError(

@@ -65,7 +65,7 @@ async function findResource(
     const text = 'None was found, so the server is taken for its own authorization server, as in 2025-03-26.';
     return { value: undefined, text, isSkipped: true };
   }
-  // With a last slash, it matches a resource that has one and a resource that has none.
+  // With a trailing slash, this matches the resource whether or not that has one.
   if (!checkResourceAllowed({ requestedResource: `${address}/`, configuredResource: resource.resource }))
     throw new SignInError(
       `It describes ${resource.resource}, which is not ${address}. A token for that must not come here. Connect to that address, or correct the server’s “resource”.`,
@@ -79,7 +79,7 @@ const metadataOf = (attempt: Attempt, issuer: string): Promise<AuthorizationServ
     fetchFn: attempt.fetcher.fetchFor('authorization server metadata'),
   });
 
-/** With its slash, since the SDK then takes an issuer with one or without. */
+/** The trailing slash makes the SDK accept an issuer with or without one. */
 const rootOf = ({ signIn }: Attempt): string => new URL('/', signIn.id).href;
 
 const hasOwnMetadata = (attempt: Attempt): Promise<boolean> =>

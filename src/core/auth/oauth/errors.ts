@@ -1,7 +1,7 @@
 export interface SignInErrorDetails {
   /** Lines to copy into a server's configuration. */
   fix?: string;
-  /** The user has to say which client we are. */
+  /** The user has to enter a client id. */
   wantsClient?: boolean;
 }
 

@@ -14,7 +14,9 @@ import {
   RegistrationRejectedError,
 } from './sdk';
 
-/** Nothing at any address that was tried. If one of them was never heard from, that is the likelier cause. */
+/**
+ * No address that was tried had the document. If one of them never answered, that is reported as the likelier cause.
+ */
 export class NotFound extends Error {}
 
 export async function explain(
@@ -24,8 +26,8 @@ export async function explain(
 ): Promise<SignInError> {
   if (error instanceof SignInError) return error;
   const last = exchanges.at(-1);
-  const unheard = (error instanceof NotFound ? exchanges : exchanges.slice(-1)).find(isUnheard);
-  if (unheard) return explainSilence(unheard, live);
+  const unanswered = (error instanceof NotFound ? exchanges : exchanges.slice(-1)).find(isUnanswered);
+  if (unanswered) return explainNoAnswer(unanswered, live);
   if (error instanceof NotFound) return new SignInError(error.message);
   if (error instanceof IssuerMismatchError) return explainIssuer(error);
   if (error instanceof InsecureTokenEndpointError)
@@ -52,15 +54,17 @@ export async function explain(
   return new SignInError(oneLine(error instanceof Error ? error.message : String(error), 400));
 }
 
-const isUnheard = ({ response, close }: Exchange): boolean => !response?.status || close?.by !== 'server';
+const isUnanswered = ({ response, close }: Exchange): boolean => !response?.status || close?.by !== 'server';
 
-async function explainSilence(
+async function explainNoAnswer(
   { request, response, close, vantage }: Exchange,
   live: LiveConnection,
 ): Promise<SignInError> {
   const { method, url } = request;
   if (response?.status === 0)
-    return new SignInError(`${url} redirects, and a page cannot see where to. Nothing followed it.`);
+    return new SignInError(
+      `${url} redirects, and a page cannot see where to. The redirect was not followed.`,
+    );
   const mayBeBlocked = !response && close?.by === 'network' && vantage.blindSpots.includes('preflights');
   if (!mayBeBlocked || !(await isListening(url, new Probes(live))))
     return new SignInError(`No answer came from ${url}${inParentheses(close?.reason)}.`);
@@ -76,7 +80,7 @@ function explainIssuer({ kind, expected, received }: IssuerMismatchError): SignI
   const named = received === undefined ? 'no issuer' : `the issuer “${oneLine(received, 200)}”`;
   return new SignInError(
     kind === 'metadata'
-      ? `The metadata names ${named}, but was asked of “${expected}”. The two must be the same, byte for byte.`
-      : `The redirect names ${named}, where “${expected}” is due. It may come from another server, so it was not used.`,
+      ? `The metadata names ${named}, but was fetched for “${expected}”. The two must be the same, byte for byte.`
+      : `The redirect names ${named}, but “${expected}” was expected. It may come from another server, so it was not used.`,
   );
 }

@@ -27,8 +27,8 @@ export class OAuthFetcher {
   }
 
   /**
-   * A line of its own, on which none of the connection's headers travel. It takes the relay if there is one: a browser
-   * that hides the answer to a token request has still sent it, and a code is good only once.
+   * A separate connection, so that none of the user's headers reach the authorization server. It uses the relay if
+   * there is one: a browser that hides the answer to a token request has still sent it, and a code works only once.
    */
   get live(): LiveConnection {
     const { live: served, ownConnection } = this.#signIn;
@@ -46,12 +46,12 @@ export class OAuthFetcher {
     return this.#signIn.ownConnection;
   }
 
-  /** The list grows with the step's requests. */
+  /** Returns a list that collects the exchanges of the step that is starting. */
   startStep(): Exchange[] {
     return (this.#exchanges = []);
   }
 
-  /** Its own request alone, since the line may also carry the renewal of an earlier token. */
+  /** Closes only this attempt's request, since the connection may also be renewing an earlier token. */
   hangUp(): void {
     this.#transfer?.close('the sign-in was stopped');
   }
@@ -65,7 +65,8 @@ export class OAuthFetcher {
       if (obstacle) throw new SignInError(obstacle);
       for (const origin of this.#signIn.allowedOrigins) live.trust(origin);
 
-      // The SDK's version header would cost a page a preflight, and then a second try without it.
+      // After a failure the SDK repeats the request without its version header. A page never sends that header, which
+      // would need a preflight, so the repeat is skipped.
       const last = this.#exchanges.at(-1);
       if (last?.request.url === url && !last.response) throw new TypeError('No response');
       const wanted = [...new Headers(headers)].filter(
@@ -83,12 +84,12 @@ export class OAuthFetcher {
         // A browser would take a code or a secret along to wherever a redirect points.
         stopsAtRedirect: method !== 'GET',
         staysAtOrigin: method !== 'GET',
-        intercept: (response) => concealing(response, live.recorder.redactor, (whole) => (text = whole)),
+        intercept: (response) => redacting(response, live.recorder.redactor, (whole) => (text = whole)),
       });
       const exchange = (await new Probes(live).attempt(purpose, this.#transfer))?.exchange;
       if (exchange) this.#exchanges.push(exchange);
       const { status = 0, headers: received } = exchange?.response ?? {};
-      // As from fetch. On that, the SDK goes on to the next address.
+      // Fail as `fetch` would, so that the SDK tries its next address.
       if (exchange?.close?.by !== 'server' || status < 200 || status > 599)
         throw new TypeError('No response');
       return new Response(text || null, { status, headers: received });
@@ -105,12 +106,8 @@ function learnSecrets(redactor: Redactor, headers: Header[], body = ''): void {
     if (name === 'authorization') redactor.learn(value.replace(/^\w+ /, ''), 'client_credentials');
 }
 
-/** Reads the whole body first, since a secret is known for one only once it is complete. */
-function concealing(
-  response: HttpResponse,
-  redactor: Redactor,
-  onText: (text: string) => void,
-): HttpResponse {
+/** Redacts a response. It reads the whole body first, since a secret can be recognised only once it is complete. */
+function redacting(response: HttpResponse, redactor: Redactor, onText: (text: string) => void): HttpResponse {
   let ending: Ending | undefined;
   return {
     head: response.head,

@@ -7,8 +7,8 @@ import { Attempt } from './attempt';
 import type { Authority } from './authority';
 import { authorize } from './authorize';
 import { readChallenge } from './challenge';
-import { identify } from './client';
-import { declared } from './declared';
+import { chooseClient } from './client';
+import { declaredAuthority } from './declared';
 import { discover } from './discover';
 import { SignInError } from './errors';
 import { Grant } from './grant';
@@ -20,13 +20,13 @@ import type { StepName } from './state';
 export async function signInByOAuth(
   signIn: SignIn,
   options: SignInOptions,
-  way: OAuthScheme | undefined,
+  scheme: OAuthScheme | undefined,
 ): Promise<boolean> {
   const { grantType = 'authorization_code', redirectUri } = options;
   const needsUser = grantType === 'authorization_code';
   const names: (StepName | false)[] = [
-    !way && 'Challenge',
-    !way && 'Resource metadata',
+    !scheme && 'Challenge',
+    !scheme && 'Resource metadata',
     'Authorization server',
     'Client id',
     needsUser && 'Authorization',
@@ -39,9 +39,9 @@ export async function signInByOAuth(
   ));
   let authority: Authority | undefined;
   try {
-    authority = await (way ? declared(attempt, way, grantType) : discover(attempt, grantType));
+    authority = await (scheme ? declaredAuthority(attempt, scheme, grantType) : discover(attempt, grantType));
     const scope = scopeFor(signIn, authority, options, needsUser);
-    const client = await identify(attempt, authority, options, scope);
+    const client = await chooseClient(attempt, authority, options, scope);
     const grant = new Grant(attempt, authority, client, scope);
     await grant.obtain(
       needsUser ? await authorize(attempt, authority, client, redirectUri, scope) : undefined,
@@ -52,7 +52,8 @@ export async function signInByOAuth(
     return true;
   } catch (error) {
     if (!(error instanceof SignInError)) throw error;
-    // A server that was started again has forgotten its clients, and says so only to the user, on its own page.
+    // A restarted server may have forgotten our registration, and says so only on its sign-in page. So register again
+    // next time.
     if (authority && signIn.clients.get(authority.name)?.registration) signIn.clients.delete(authority.name);
     return false;
   } finally {
@@ -69,7 +70,7 @@ function scopeFor(
 ): string | undefined {
   const challenged = readChallenge(refusal).scope;
   const earlier = grant?.authority.name === authority.name ? grant.scope : undefined;
-  // A challenge may name only what is missing, so stepping up keeps what there was.
+  // A challenge may name only the missing scope, so stepping up keeps the earlier ones.
   if (refusal && lacksScope(refusal)) return computeScopeUnion(earlier, options.scope, challenged);
   if (options.scope) return computeScopeUnion(options.scope);
   const scope = computeScopeUnion(earlier, challenged ?? authority.scope);

@@ -12,7 +12,7 @@ import {
 } from './sdk';
 import type { Client } from './state';
 
-const PASSING_ERRORS = ['server_error', 'temporarily_unavailable'];
+const TRANSIENT_ERRORS = ['server_error', 'temporarily_unavailable'];
 
 /** Tokens from an authorization server, and the means to get new ones. */
 export class Grant {
@@ -20,8 +20,8 @@ export class Grant {
   readonly #client: Client;
   #renewal: Promise<void> | undefined;
   #isRenewed = false;
-  /** The authorization server has refused to renew it, and would again. */
-  #isSpent = false;
+  /** The authorization server has refused a renewal, and would refuse the next. */
+  #isRefused = false;
   #needsUser = false;
   tokens!: OAuthTokens;
   expiresAt: number | undefined;
@@ -32,7 +32,7 @@ export class Grant {
     attempt: Attempt,
     readonly authority: Authority,
     client: Client,
-    /** As it was asked for. */
+    /** The scope that was asked for, which may differ from the one granted. */
     readonly scope: string | undefined,
   ) {
     this.#attempt = attempt;
@@ -44,7 +44,7 @@ export class Grant {
   }
 
   get canRenew(): boolean {
-    return !this.#isSpent && (this.tokens.refresh_token !== undefined || !this.#needsUser);
+    return !this.#isRefused && (this.tokens.refresh_token !== undefined || !this.#needsUser);
   }
 
   /** If a renewed token is refused too, so would the next be. */
@@ -52,13 +52,13 @@ export class Grant {
     return this.canRenew && (this.hasWorked || !this.#isRenewed);
   }
 
-  /** Without an authorization, the client asks in its own name. */
+  /** Gets the first token: by redeeming the code or, without one, by the client credentials grant. */
   obtain(authorization: Authorization | undefined): Promise<void> {
     this.#needsUser = authorization !== undefined;
     return this.#attempt.step('Token', async () => {
-      if (!authorization) return this.#take(await this.#askAsClient());
+      if (!authorization) return this.#store(await this.#requestByClientCredentials());
       const options = { ...this.#options('redeem the code'), ...authorization };
-      return this.#take(await exchangeAuthorization(this.authority.name, options));
+      return this.#store(await exchangeAuthorization(this.authority.name, options));
     });
   }
 
@@ -72,19 +72,19 @@ export class Grant {
   }
 
   async #refresh(): Promise<Outcome<void>> {
-    const tokens = await this.#askAgain().catch((error: unknown) => {
-      this.#isSpent = error instanceof OAuthError && !PASSING_ERRORS.includes(error.code);
+    const tokens = await this.#requestRenewal().catch((error: unknown) => {
+      this.#isRefused = error instanceof OAuthError && !TRANSIENT_ERRORS.includes(error.code);
       throw error;
     });
     this.#isRenewed = true;
     this.hasWorked = false;
-    return this.#take(tokens);
+    return this.#store(tokens);
   }
 
-  #askAgain(): Promise<OAuthTokens> {
+  #requestRenewal(): Promise<OAuthTokens> {
     const { name, metadata, refreshUrl = metadata.token_endpoint } = this.authority;
     const refreshToken = this.tokens.refresh_token;
-    if (refreshToken === undefined) return this.#askAsClient();
+    if (refreshToken === undefined) return this.#requestByClientCredentials();
     const options = {
       ...this.#options('refresh the token'),
       metadata: { ...metadata, token_endpoint: refreshUrl },
@@ -92,7 +92,7 @@ export class Grant {
     return refreshAuthorization(name, { ...options, refreshToken });
   }
 
-  #askAsClient(): Promise<OAuthTokens> {
+  #requestByClientCredentials(): Promise<OAuthTokens> {
     const { client_id: clientId, client_secret: clientSecret = '' } = this.#client.information;
     const { name } = this.authority;
     const provider = new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer: name });
@@ -117,17 +117,17 @@ export class Grant {
     };
   }
 
-  #take(tokens: OAuthTokens): Outcome<void> {
+  #store(tokens: OAuthTokens): Outcome<void> {
     if (tokens.token_type.toLowerCase() !== 'bearer')
       throw new SignInError(
-        `The token is of the type “${tokens.token_type}”, and Wirelens uses bearer tokens alone.`,
+        `The token is of the type “${tokens.token_type}”, and Wirelens supports only bearer tokens.`,
       );
     if (!/^[\x21-\x7e]+$/.test(tokens.access_token))
       throw new SignInError('The access token is empty, or cannot go in a header.');
     const { redactor, clock } = this.#attempt.fetcher.live.recorder;
     redactor.learn(tokens.access_token, 'access_token');
     if (tokens.refresh_token) redactor.learn(tokens.refresh_token, 'refresh_token');
-    // A refresh need not repeat the rest.
+    // A refresh response may leave out what has not changed, such as the refresh token.
     this.tokens = { ...this.tokens, ...tokens };
     this.expiresAt = tokens.expires_in === undefined ? undefined : clock.now() + tokens.expires_in * 1000;
     return {

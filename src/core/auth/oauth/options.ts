@@ -1,19 +1,19 @@
 import type { GrantType } from '../../net/credentials/scheme';
 
-/** How the user wants to sign in. Whatever is absent is found out. */
+/** How the user wants to sign in. Whatever is left out is discovered. */
 export interface SignInOptions {
-  /** One of an agent's card. Without it, the way is discovered as MCP says. */
+  /** The name of a scheme in an agent's card. Without it, MCP's discovery is used. */
   scheme?: string | undefined;
   grantType?: GrantType | undefined;
   clientId?: string | undefined;
   clientSecret?: string | undefined;
-  /** Of a client metadata document, which serves as the client id where the authorization server takes one. */
+  /** The URL of a client metadata document. It is used as the client id if the authorization server supports that. */
   documentUrl?: string | undefined;
   scope?: string | undefined;
   redirectUri: string;
 }
 
-/** What Wirelens says of itself, when it registers or in a metadata document. */
+/** Wirelens's OAuth client metadata, for dynamic registration or a metadata document. */
 export const clientMetadata = (
   redirectUri: string,
 ): { redirect_uris: string[] } & Record<string, unknown> => ({

@@ -15,7 +15,7 @@ export const STOPPED: Diagnosis = {
   action: 'Connect again.',
 };
 
-/** Finds out what speaks at a line's address, or why nothing does. */
+/** Finds out which protocol the server speaks, or why it cannot be used. */
 export async function detect(live: LiveConnection, protocols: ProtocolLoader): Promise<Driver | Diagnosis> {
   const probes = new Probes(live);
   try {
@@ -25,7 +25,7 @@ export async function detect(live: LiveConnection, protocols: ProtocolLoader): P
         offerFinalAddress(live, probes.made);
       if (found) return found;
     }
-    return namingPins(await diagnoseProbe(mostTelling(probes.made), live, probes), live, probes);
+    return withPinAdvice(await diagnoseProbe(mostInformative(probes.made), live, probes), live, probes);
   } catch (error) {
     if (!(error instanceof ProbingStopped)) throw error;
     const last = probes.made.at(-1);
@@ -41,31 +41,34 @@ function protocolsToTry({ address, pins }: LiveConnection): ProtocolId[] {
   return address.pathname === '/' && !channelOf(address) ? ['a2a', 'mcp'] : ['mcp', 'a2a'];
 }
 
-/** A server that answers, but not as it was pinned to, may well work without the pin. */
-function namingPins(diagnosis: Diagnosis, { pins }: LiveConnection, { made }: Probes): Diagnosis {
+/** If the server answered, but not in the pinned version or transport, suggests removing the pin. */
+function withPinAdvice(diagnosis: Diagnosis, { pins }: LiveConnection, { made }: Probes): Diagnosis {
   const pinned = [pins.version, pins.transport].filter(Boolean).join(' and ');
-  const status = mostTelling(made).exchange.response?.status;
+  const status = mostInformative(made).exchange.response?.status;
   const isAnswered = made.some(({ exchange }) => exchange.response) && status !== 401 && status !== 403;
   if (!pinned || !isAnswered) return diagnosis;
   return {
     ...diagnosis,
     cause: `${diagnosis.cause} You pinned ${pinned}, so nothing else was tried.`,
-    action: `Let it be detected instead. ${diagnosis.action}`,
+    action: `Remove the pin to let Wirelens detect it. ${diagnosis.action}`,
   };
 }
 
-/** A refused sign-in explains every other failure. Else what the address itself said counts, not a guessed card. */
-function mostTelling(probes: Probe[]): Probe {
+/**
+ * Picks the probe to diagnose. A 401 explains every other failure. After that, the given address matters more than a
+ * guessed card URL.
+ */
+function mostInformative(probes: Probe[]): Probe {
   const atAddress = probes.filter(({ exchange }) => exchange.request.protocol === 'mcp');
   const isRefused = ({ exchange }: Probe): boolean => exchange.response?.status === 401;
   const isHandshake = ({ exchange }: Probe): boolean => exchange.call !== undefined;
-  const isBlind =
+  const hasNoResponse =
     probes.every(({ exchange }) => !exchange.response) && probes[0]!.exchange.request.protocol === 'a2a';
   return (
     atAddress.find(isRefused) ??
     probes.find(isRefused) ??
     atAddress.find(({ exchange }) => redirectTarget(exchange)) ??
-    (isBlind ? probes[0] : (atAddress.findLast(isHandshake) ?? atAddress[0])) ??
+    (hasNoResponse ? probes[0] : (atAddress.findLast(isHandshake) ?? atAddress[0])) ??
     probes[0]!
   );
 }

@@ -15,8 +15,8 @@ import { connectionOf, loadCatalog, type EngineContext, type ActiveConnection } 
 import { detect, STOPPED } from './detect';
 import { openConnection } from './open';
 import {
-  closeLeftovers,
-  pickUpWork,
+  closeStaleExchanges,
+  resumeTasks,
   missingSecretsOf,
   type ConnectionSecrets,
   type MissingSecrets,
@@ -27,7 +27,7 @@ import { connectionView, placeOf, type ConnectionView } from './view';
 interface Failure {
   diagnosis: Diagnosis;
   wasStopped: boolean;
-  /** The sign-in that would help. */
+  /** The id of the sign-in to offer, if the server asked for credentials. */
   signIn?: string | undefined;
 }
 
@@ -37,29 +37,29 @@ export type SettingView = Omit<Setting, 'set'>;
 
 export interface ConnectionApi {
   connect(address: string, headers?: Header[], pins?: Pins): Promise<ConnectResult>;
-  /** Connects a recorded connection again, and picks up its unfinished tasks. */
+  /** Reconnects a stored connection, and follows its unfinished tasks again. */
   resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult>;
   missingSecrets(connection: string): MissingSecrets;
-  /** By connection, where the user asked for that. */
+  /** Keyed by connection id. It has only the connections whose credentials the user chose to keep. */
   credentialsToKeep(): Record<string, ConnectionSecrets>;
-  /** Lets go of every connection and sends nothing, so that each can be resumed. */
+  /** Closes every connection without telling its server, so that each can be resumed. */
   hangUp(): void;
-  /** For one that is lost. It starts a process again. Resolves to whether it worked. */
+  /** Reconnects a lost connection, or restarts its process. Resolves to whether that worked. */
   reconnect(connection: string): Promise<boolean>;
   /** Resolves once its last requests have ended. */
   disconnect(connection: string): Promise<void>;
-  /** Takes a choice of a notice, or with none dismisses it. */
+  /** Takes one of a notice's choices or, without one, dismisses the notice. */
   choose(connection: string, notice: string, choice?: string): void;
   settings(connection: string): SettingView[];
   set(connection: string, setting: string, value: string): Promise<void>;
   connections(): ConnectionView[];
-  /** Also those whose address is masked, and was this one but for its keys. */
+  /** Includes connections whose stored address is masked, if it matches apart from its secrets. */
   connectionsAt(address: string): ConnectionView[];
-  /** Whether closing it would lose sight of any work. */
+  /** Whether it has unfinished operations. */
   isBusy(connection: string): boolean;
   /** How many unfinished operations would be cut off by closing every connection. */
   runningCount(): number;
-  /** What has arrived so far. */
+  /** The part of the catalog that has loaded so far. */
   catalog(connection: string): Catalog;
   wholeCatalog(connection: string): Promise<Catalog>;
   methods(connection: string): CatalogItem[];
@@ -82,7 +82,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     const entry: ActiveConnection = { live };
     active.set(live.connection.id, entry);
     const signIn = attachSignIn(context, live);
-    if (resumed) closeLeftovers(live);
+    if (resumed) closeStaleExchanges(live);
 
     const found = await detect(live, context.protocols);
     if (live.isClosed) return { diagnosis: STOPPED, wasStopped: true };
@@ -101,7 +101,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     entry.recovery = new Recovery(live, found, () => start(entry));
     watchStalls(live);
     start(entry);
-    if (resumed) pickUpWork(live, found, resumed.sessionId);
+    if (resumed) resumeTasks(live, found, resumed.sessionId);
     return { connection: view(live.connection) };
   }
 
@@ -111,8 +111,8 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     async resume(id, given, newPins) {
       const { record } = find(id);
       if (view(find(id)).phase !== 'recorded' || record.isObserved)
-        throw new UsageError('This connection is not one that can be taken up.');
-      // Pins come with the address bar, whose headers are all that the user wants sent.
+        throw new UsageError('Only a recorded connection of your own can be reconnected.');
+      // New pins mean that the user connects from the address bar, whose headers then replace the stored ones.
       const unmasked = (newPins ? [] : (record.headers ?? [])).filter(([, value]) => !holdsStandIn(value));
       const { address = record.address, headers = [] } = given;
       if (holdsStandIn(address))

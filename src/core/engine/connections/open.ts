@@ -11,7 +11,7 @@ import { whyNotDirect } from '../../net/transport/router';
 import { UsageError } from '../../net/usage-error';
 import { checkPins } from './pins';
 
-/** A line to the address, or the reason why nothing could be sent on one. */
+/** Creates a connection to the address, or returns the reason why nothing could be sent there. */
 export function openConnection(
   recorder: Recorder,
   address: string,
@@ -47,13 +47,13 @@ export function openConnection(
   }
   const obstacle = pins.route === 'relay' ? undefined : whyNotDirect(url, headers, direct.pageOrigin);
   if (obstacle && (pins.route || !hasRelay)) {
-    const wayOut = hasRelay ? 'set the route to Auto' : COMPANION_ADVICE;
+    const advice = hasRelay ? 'set the route to Auto' : COMPANION_ADVICE;
     if (channelOf(url) === 'stdio')
       return refusal(obstacle, 'Run wirelens -- command, and open the address that it prints.');
-    if (!isMixedContent(url, direct.pageOrigin)) return refusal(obstacle, `Leave it out, or ${wayOut}.`);
+    if (!isMixedContent(url, direct.pageOrigin)) return refusal(obstacle, `Leave it out, or ${advice}.`);
     return refusal(
       obstacle,
-      `Use the server’s https address, or ${wayOut}.`,
+      `Use the server’s https address, or ${advice}.`,
       'The browser would block this as mixed content',
     );
   }

@@ -31,7 +31,9 @@ export function checkPins(pins: Pins): void {
     const choices = PROTOCOL_IDS.map(
       (id) => `${id} (${PINNABLE[id].versions.join(', ')}; ${PINNABLE[id].transports.join(', ')})`,
     );
-    throw new UsageError(`No protocol fits what was pinned. There are ${choices.join(' and ')}.`);
+    throw new UsageError(
+      `No protocol fits the pinned version and transport. The choices are ${choices.join(' and ')}.`,
+    );
   }
   if (pins.route && pins.route !== 'direct' && pins.route !== 'relay')
     throw new UsageError('The route is auto, direct or relay.');

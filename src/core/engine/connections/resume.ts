@@ -1,4 +1,4 @@
-/** Takes up a connection of a capture that was opened again. */
+/** Resumes a connection of a stored capture. */
 import { sessionIn } from '../../capture/headers';
 import { holdsStandIn, isMasked } from '../../capture/masking/stand-ins';
 import { RECORDING_STOPPED, type Header } from '../../capture/records';
@@ -10,14 +10,14 @@ import { isFinal, isUnfinished } from '../../model/operations/states';
 import type { Driver } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 
-/** What masking takes out of a stored connection. */
+/** The values that masking removed from a stored connection. */
 export interface ConnectionSecrets {
   address?: string | undefined;
   headers?: Header[] | undefined;
   sessionId?: string | undefined;
 }
 
-/** Which of those the user has to give again. */
+/** Which of those values the user has to enter again. */
 export interface MissingSecrets {
   address: boolean;
   headers: string[];
@@ -32,7 +32,7 @@ const startOf = (model: Model, operation: Operation): Exchange | undefined =>
     (exchange) => exchange.operation === operation && exchange.call?.method === operation.method,
   );
 
-/** A stand-in, unless this tab started the task. */
+/** The session in which the task was started. It is masked, unless this tab started the task. */
 const sessionOf = (model: Model, task: Operation): string | undefined =>
   sessionIn(startOf(model, task)?.request.headers);
 
@@ -47,8 +47,8 @@ export function missingSecretsOf(model: Model, connection: Connection): MissingS
   };
 }
 
-/** They ended with the page, which could not put that on record. */
-export function closeLeftovers(live: LiveConnection): void {
+/** Records the end of the exchanges that were still open when the page closed. */
+export function closeStaleExchanges(live: LiveConnection): void {
   const { recorder, connection } = live;
   live.setStatus({ phase: 'reconnecting' });
   for (const { request } of recorder.model.exchanges.open) {
@@ -62,7 +62,7 @@ export function closeLeftovers(live: LiveConnection): void {
   }
 }
 
-export function pickUpWork(live: LiveConnection, driver: Driver, givenSessionId: string | undefined): void {
+export function resumeTasks(live: LiveConnection, driver: Driver, givenSessionId: string | undefined): void {
   const { model } = live.recorder;
   for (const operation of unfinishedOf(model, live.connection)) {
     const cause = { operation: operation.id };
@@ -75,7 +75,7 @@ export function pickUpWork(live: LiveConnection, driver: Driver, givenSessionId:
     } else if (isUnfinished(operation.state)) {
       live.note(
         'not sent again',
-        'It is no task, so it ended with the page. The work may have gone on.',
+        'This call was not a task, so it cannot be followed after a reload. The work may have gone on.',
         cause,
         'operation-lost',
       );

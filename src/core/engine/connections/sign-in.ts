@@ -9,24 +9,24 @@ import type { Scheme } from '../../net/credentials/scheme';
 import { UsageError } from '../../net/usage-error';
 import { loadCatalog, type EngineContext, type ActiveConnection } from '../context';
 
-/** A sign-in's id comes with its connection, or with the failure of one. */
+/** A sign-in's id is found in its connection's view, or in the result of a failed `connect`. */
 export interface SignInApi {
   signInView(id: string): Promise<SignInView | null>;
   /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
   signIn(id: string, options: SignInOptions): Promise<boolean>;
   /** Agrees to the origins that the view's question names. */
   consent(id: string): void;
-  /** Takes the address at which the sign-in page ended. Says whether a sign-in was waiting for it. */
+  /** Takes the URL that the authorization server redirected to. Returns whether a sign-in was waiting for it. */
   finishSignIn(callback: string): boolean;
   stopSignIn(id: string): void;
-  /** For a scheme of an agent's card that needs no authorization server. */
+  /** Sets the credential for an API key or HTTP scheme of an agent's card. */
   giveKey(id: string, scheme: string, key: TypedKey): Promise<void>;
   bearerToken(id: string): Promise<string | undefined>;
   /** Closes the connections that use it, and forgets its tokens, keys, clients and consents. */
   signOut(id: string): Promise<void>;
 }
 
-/** Gives a new line whatever the user has already got for its server. */
+/** Gives a new connection the credentials that the user already has for its server. */
 export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConnection): SignIn | undefined {
   if (channelOf(live.address) === 'stdio') return undefined;
   const id = signInIdOf(live.address);
@@ -80,7 +80,7 @@ export function signInApi(
       if (hasOwnAuthorization(signIn.live))
         throw new UsageError('Your own Authorization header wins over OAuth. Remove it, and connect again.');
       const scheme = options.scheme === undefined ? undefined : schemeOf(signIn, options.scheme);
-      if (scheme && !('scopes' in scheme)) throw new UsageError(`“${scheme.name}” is not a scheme of OAuth.`);
+      if (scheme && !('scopes' in scheme)) throw new UsageError(`“${scheme.name}” is not an OAuth scheme.`);
       const hasWorked = await signInByOAuth(signIn, options, scheme);
       if (hasWorked) succeed(signIn);
       return hasWorked;

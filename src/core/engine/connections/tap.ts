@@ -7,7 +7,7 @@ import { paced } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
 export interface ObservationApi {
-  /** Shows someone else's traffic with the server at an address, until the feed ends or the user disconnects. */
+  /** Records another client's traffic with a server, until the feed ends or the user disconnects. */
   observe(address: string, route: Route, since: number, feed: AsyncIterable<TimedObservation>): Promise<void>;
 }
 
@@ -26,7 +26,7 @@ export function observationApi({ recorder, protocols, active }: EngineContext): 
       const tap = recorder.asOf(since, () => new TrafficRecorder(recorder, modules, source));
       const { live } = tap;
       active.set(live.connection.id, { live, tap });
-      // The feed may be far behind our clock, and a note must not get ahead of it.
+      // The feed may lag far behind our clock, and a note must not be dated later than the feed's next record.
       let lag = recorder.clock.now() - since;
       watchStalls(live, () => recorder.clock.now() - lag);
 

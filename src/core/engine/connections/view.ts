@@ -9,7 +9,7 @@ import type { ActiveConnection } from '../context';
 export interface NoticeView {
   id: string;
   text: string;
-  /** One with an address or pins is taken by connecting anew. */
+  /** A choice that has an address or pins is taken by connecting again with them. */
   choices: Retry[];
 }
 
@@ -17,20 +17,20 @@ export interface ConnectionView {
   id: string;
   ordinal: number;
   address: string;
-  /** The address without its query, by which drafts are kept. */
+  /** The address without its query or secrets. Drafts are stored under it. */
   place: string;
   pins: Pins;
   name: string;
   route: Route;
-  /** `recorded` is one that was open when its capture was last in use. */
+  /** `recorded` means that the connection was still open when its capture was stored. */
   phase: Phase | 'recorded';
   isObserved: boolean;
   identity: Identity | undefined;
   diagnosis: Diagnosis | undefined;
   notices: NoticeView[];
-  /** The context that the next message to an agent goes on with. */
+  /** The context that the next message to an agent continues. */
   contextId: string | undefined;
-  /** Absent where there is no signing in, as for a process or a tap. */
+  /** Undefined for a process or a tap, which have no sign-in. */
   signIn: { id: string; isSignedIn: boolean; refusedRow: number | undefined } | undefined;
   catalogVersion: number;
   isLoadingCatalog: boolean;
@@ -43,42 +43,43 @@ export function placeOf(address: string): string {
   return secrets.text(bare).replace(STAND_IN, '…');
 }
 
-/** A server that has not named itself goes by its host. */
+/** The server's name or, until it has given one, its host. */
 export const shortNameOf = ({ identity, record }: Connection): string =>
   identity?.name ?? hostOf(new URL(record.address));
 
-export function connectionView(connection: Connection, live: ActiveConnection | undefined): ConnectionView {
+function phaseOf({ phase }: Connection, isActive: boolean): ConnectionView['phase'] {
+  if (isActive || phase === 'closed' || phase === 'failed') return phase;
+  return phase === 'connecting' ? 'failed' : 'recorded';
+}
+
+export function connectionView(connection: Connection, entry: ActiveConnection | undefined): ConnectionView {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
-  const credentials = live?.live.credentials;
+  const { live, driver, catalogLoading } = entry ?? {};
+  const credentials = live?.credentials;
   return {
     id,
     ordinal,
-    phase:
-      live || phase === 'closed' || phase === 'failed'
-        ? phase
-        : phase === 'connecting'
-          ? 'failed'
-          : 'recorded',
+    phase: phaseOf(connection, entry !== undefined),
     identity,
     diagnosis: live || phase === 'failed' || phase === 'closed' ? diagnosis : undefined,
     catalogVersion,
     name: shortNameOf(connection),
-    address: live?.live.address.href ?? record.address,
+    address: live?.address.href ?? record.address,
     place: placeOf(record.address),
-    pins: live?.live.pins ?? record.pins ?? {},
+    pins: live?.pins ?? record.pins ?? {},
     route: vantage.route,
     isObserved: record.isObserved === true,
-    notices: Array.from(live?.live.notices ?? [], ([noticeId, { text, choices }]) => ({
+    notices: Array.from(live?.notices ?? [], ([noticeId, { text, choices }]) => ({
       id: noticeId,
       text,
       choices: choices.map((choice) => ('take' in choice ? { label: choice.label } : choice)),
     })),
-    contextId: live?.driver?.contextId,
+    contextId: driver?.contextId,
     signIn: credentials && {
       id: credentials.id,
       isSignedIn: credentials.isSignedIn,
       refusedRow: credentials.refusal?.lastRow,
     },
-    isLoadingCatalog: live?.catalogLoading !== undefined,
+    isLoadingCatalog: catalogLoading !== undefined,
   };
 }

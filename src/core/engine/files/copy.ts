@@ -10,14 +10,14 @@ export type Language = 'curl' | 'fetch';
 
 export interface Copy {
   text: string;
-  /** The names of the headers, parameters and keys whose values it lacks. */
+  /** The names of the headers, parameters and keys whose values were masked. */
   leftOut: string[];
 }
 
 export interface CopyApi {
   /** A row's payload, or its request as a snippet, without secrets. */
   maskedCopy(row: number, form: 'payload' | Language): Promise<Copy>;
-  /** The masked payload, without the page ever holding it. */
+  /** The masked payload as a file, so that the page never has to hold its text. */
   maskedFile(row: number): Promise<{ file: Blob; leftOut: string[] }>;
   snippet(row: number, language: Language, withCredentials: boolean): Promise<string>;
 }
@@ -27,7 +27,7 @@ const WRITERS = { curl: asCurl, fetch: asFetch };
 export function copyApi({ capture, model, payloads, recorder, active }: EngineContext): CopyApi {
   async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
     const { request } = exchangeBehind(model, row) ?? {};
-    if (!request || request.channel) throw new UsageError('This row is no request.');
+    if (!request || request.channel) throw new UsageError('This row is not a request.');
     if (request.method === 'SEND')
       throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
     const body = capture.body(request.exchange, 'client');

@@ -3,14 +3,14 @@ import type { Cause } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { Model } from '../../model/model';
 
-/** Picks out of a capture what some of its rows are made of, with the requests that they belong to. */
+/** Selects the records and bytes that make up some of a capture's rows, with the requests that they belong to. */
 export class CaptureExcerpt {
   readonly #model: Model;
   readonly #rows: Set<number>;
   readonly #exchanges = new Set<number>();
-  /** The ids of connections, operations and actions. */
-  readonly #named = new Set<string | undefined>();
-  /** By body: the ranges to keep, last first. */
+  /** The ids of the connections, operations and actions to keep. */
+  readonly #keptIds = new Set<string | undefined>();
+  /** For each response body, the byte ranges to keep, last first. */
   readonly #ranges = new Map<string, [start: number, end: number][]>();
 
   constructor(model: Model, rows: number[]) {
@@ -27,7 +27,7 @@ export class CaptureExcerpt {
       if (this.#rows.has(exchange.replyRow ?? -1)) this.#keepExchange(exchange);
   }
 
-  /** What is kept of a capture's next entry. */
+  /** Yields what is kept of an entry. Entries must be given in order. */
   *of([record, bytes]: Entry, index: number, { start }: PlacedRecord): Generator<Entry> {
     const { rowsBefore, rows } = this.#model;
     const isShown =
@@ -41,29 +41,32 @@ export class CaptureExcerpt {
         return;
       case 'connection':
       case 'route':
-        if (this.#named.has(record.connection))
+        if (this.#keptIds.has(record.connection))
           yield [{ ...record, blindSpots: [...new Set([...record.blindSpots, 'gaps' as const])] }, bytes];
         return;
       case 'request':
-        yield [{ ...record, cause: this.#known(record.cause) }, bytes];
+        yield [{ ...record, cause: this.#keptCause(record.cause) }, bytes];
         return;
       case 'close': {
         // A plain body becomes a row only when it ends.
         const hasRows =
           this.#ranges.has(`${record.exchange} false`) &&
           rows.classOf(this.#model.exchanges.get(record.exchange)!.lastRow).kind !== 'close';
-        if (isShown || hasRows) yield [{ ...record, action: this.#known(record).action }, bytes];
+        if (isShown || hasRows) yield [{ ...record, action: this.#keptCause(record).action }, bytes];
         return;
       }
       case 'note':
       case 'action':
         if (isShown)
-          yield [record.type === 'note' ? { ...record, cause: this.#known(record.cause) } : record, bytes];
+          yield [
+            record.type === 'note' ? { ...record, cause: this.#keptCause(record.cause) } : record,
+            bytes,
+          ];
         return;
       default:
         if (
           !('connection' in record) ||
-          this.#named.has('operation' in record ? record.operation : record.connection)
+          this.#keptIds.has('operation' in record ? record.operation : record.connection)
         )
           yield [record, bytes];
     }
@@ -72,7 +75,7 @@ export class CaptureExcerpt {
   #keepRow(row: number): void {
     const { rows, actionsByRow } = this.#model;
     const { connection, operation, exchange, from, framing } = rows.classOf(row);
-    this.#named.add(connection.id).add(connection.serves).add(operation?.id).add(actionsByRow.get(row)?.id);
+    this.#keptIds.add(connection.id).add(connection.serves).add(operation?.id).add(actionsByRow.get(row)?.id);
     this.#keepExchange(exchange);
     if (from !== 'server') return;
     const body = `${exchange!.request.exchange} ${framing === 'stderr'}`;
@@ -86,15 +89,15 @@ export class CaptureExcerpt {
   #keepExchange(exchange: Exchange | undefined): void {
     if (!exchange || this.#exchanges.has(exchange.request.exchange)) return;
     this.#exchanges.add(exchange.request.exchange);
-    this.#named.add(exchange.request.cause.operation);
+    this.#keptIds.add(exchange.request.cause.operation);
     this.#keepExchange(exchange.carrier);
     this.#keepExchange(this.#model.exchanges.get(exchange.request.follows));
   }
 
-  #known({ operation, action }: Cause): Cause {
+  #keptCause({ operation, action }: Cause): Cause {
     return {
-      operation: this.#named.has(operation) ? operation : undefined,
-      action: this.#named.has(action) ? action : undefined,
+      operation: this.#keptIds.has(operation) ? operation : undefined,
+      action: this.#keptIds.has(action) ? action : undefined,
     };
   }
 

@@ -33,7 +33,7 @@ export interface MaskReview {
 export interface ExportApi extends CopyApi {
   /** What is masked in an export, and what looks secret but is not masked. */
   masked(mask: MaskMore, earlier?: Numbering): Promise<MaskReview>;
-  /** For a caller in the same thread. */
+  /** Only for a caller in the same thread, since the stream cannot be posted from a worker. */
   exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
 }
 
@@ -54,7 +54,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
   wirelens: async (info, entries) =>
     (await import('../../formats/capture-file/write')).captureFileLines(info, entries),
   har: async (info, entries) => (await import('../../formats/har/write')).harText(info, entries),
-  // From a model of the masked records, so that no secret can reach a span.
+  // The spans come from a new model of the masked records, so that no secret can reach them.
   async otlp(info, entries, { model: { protocols } }) {
     const [capture, model] = [new Capture(), new Model(protocols)];
     capture.subscribe((record, bytes) => model.ingest(record, bytes));
@@ -85,7 +85,7 @@ export function exportApi(context: EngineContext): ExportApi {
         records.push(...(await mask.step(limit)).records);
       return { secrets, mask, records, suspects };
     }
-    // Credentials and session ids show at the start, so one pass is mostly enough after this.
+    // Credentials and session ids appear early, so after this first step one pass is usually enough.
     await new CaptureMask(capture, secrets).step(limit);
     const { discoveries } = secrets;
     const first = await pass();

@@ -8,7 +8,7 @@ import type { EngineContext } from '../context';
 const FULL = `${capacityText()} The rest of the file was not read.`;
 
 export interface LoadingApi {
-  /** Fills an empty capture. Nothing is attached that could send. */
+  /** Fills an empty capture from a file or from storage. Loading never sends anything. */
   load(recording: Recording): Promise<void>;
 }
 
@@ -18,7 +18,8 @@ export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
     const connections = new Map<string, ConnectionRecord>();
-    // Once a witness gives out ids, the file's own might clash with them, so all that follows goes through one.
+    // A TrafficRecorder gives out new ids, which might clash with the file's. So once one is used, all later records
+    // use one.
     const recorders = new Map<string, TrafficRecorder>();
     const byExchange = new Map<number, TrafficRecorder>();
     let isWireOnly = false;

@@ -5,13 +5,13 @@ import { UsageError } from '../../net/usage-error';
 import { type EngineContext, driven } from '../context';
 
 export interface AuditApi {
-  /** Every probe that `audit` may send. A process gets none. */
+  /** Describes every probe that `audit` may send. There are none for a stdio server. */
   auditPlan(connection: string, options?: AuditOptions): Promise<string[]>;
   /** Resolves when it has ended or been stopped. */
   audit(connection: string, options?: AuditOptions): Promise<void>;
   stopAudit(connection: string): void;
   isAuditing(connection: string): boolean;
-  /** Of one connection, or of all. It is masked, being made to be passed on. */
+  /** The report on one connection, or on all. It is masked, since it is meant to be shared. */
   report(connection?: string): Promise<Report>;
 }
 
@@ -29,7 +29,7 @@ export function auditApi(context: EngineContext): AuditApi {
     );
     const target = (driver as Auditable).auditTarget(options.task);
     if (!target && (options.replicas?.length || options.secondHeaders?.length))
-      throw new UsageError('A process has no replicas and no second user.');
+      throw new UsageError('A stdio server has no replicas and no second user.');
     return target && new (await import('../../audit/auditor')).Auditor(live, target, options);
   }
 

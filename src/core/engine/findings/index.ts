@@ -3,7 +3,7 @@ import type { EngineContext } from '../context';
 
 export interface FindingApi {
   findings(): FindingTally[];
-  /** The first of them, for a fault that came very often. */
+  /** The occurrences of a finding. If there are very many, only the first are kept. */
   repeatsOf(finding: Finding): Finding[];
   unobserved(): Unobserved[];
 }

@@ -6,13 +6,13 @@ import { requireJsonText, requireObjectText, UsageError } from '../../net/usage-
 import { guardInput, controllerOf, type EngineContext, driven, readyToSend } from '../context';
 import { requestView, type RequestView } from './raw';
 
-/** `params` is JSON text. A command that throws has sent nothing. */
+/** Starts operations and acts on them. `params` is JSON text. A command that throws has sent nothing. */
 export interface CommandApi {
   /** Both resolve to the operation's id without waiting for an answer. */
   request(connection: string, method: string, params?: string): Promise<string>;
   message(connection: string, draft: MessageDraft): Promise<string>;
   preview(connection: string, method: string, params?: string): RequestView;
-  /** The same under an id of its own and without the user's headers, to edit and send raw. */
+  /** Like `preview`, but with an id of its own and without the user's headers, to be edited and sent raw. */
   prepareRaw(connection: string, method: string, params?: string): RequestView;
   previewMessage(connection: string, draft: MessageDraft): RequestView;
   complete(connection: string, completion: Completion): Promise<string[]>;
@@ -101,7 +101,7 @@ export function commandApi(context: EngineContext): CommandApi {
       const offer = controllerFor(operation)
         ?.offers?.()
         .find((candidate) => candidate.label === label);
-      if (!offer) throw new UsageError(`“${label}” is no longer on offer.`);
+      if (!offer) throw new UsageError(`“${label}” is no longer available.`);
       offer.take();
       changes.announce();
     },

@@ -7,7 +7,7 @@ import { controllerOf, type EngineContext } from '../context';
 export interface OperationAtHand {
   id: string;
   title: string;
-  /** Among the cards, counted from the newest. */
+  /** Its position among the cards, counted from the newest. */
   index: number;
   effects: Partial<Record<ActionKind, string>>;
 }
@@ -21,9 +21,12 @@ export interface Waiting {
 const LATEST_WAITING = 20;
 
 export interface AtHandApi {
-  /** The operations that need an answer, and can be given one. */
+  /** The operations on open connections that are waiting for the user's answer. */
   waiting(): Waiting;
-  /** What a key acts on. Of the unfinished operations: the one named, the row's, one that waits, or the newest. */
+  /**
+   * The operation that a keyboard shortcut acts on. Among the unfinished ones, it is the one with this id, else the
+   * row's, else one that is waiting, else the newest.
+   */
   operationAtHand(id: string | undefined, row: number | undefined): OperationAtHand | null;
 }
 

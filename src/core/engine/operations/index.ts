@@ -17,21 +17,18 @@ interface OperationSummary {
   actions: Pick<Action, 'kind' | 'outcome'>[];
 }
 
-interface OperationOutline {
+export interface CardView {
   id: string;
   title: string;
   connectionOrdinal: number;
   state: State;
   trail: Step[];
-  /** When it ended; while it has not, the present. */
+  /** When it ended or, if it has not, the current time. */
   until: number;
-  /** Otherwise its state is the last that was recorded. */
+  /** Whether its connection is open. If not, its state is the last that was recorded. */
   isLive: boolean;
   actions: Action[];
   firstRow: number | undefined;
-}
-
-export interface CardView extends OperationOutline {
   /** An agent writes prose, often in Markdown. A tool's text is to be shown as it stands. */
   isAgent: boolean;
   contextId: string | undefined;
@@ -41,7 +38,7 @@ export interface CardView extends OperationOutline {
   question: Question | undefined;
   expiredQuestion: Question | undefined;
   isQueued: boolean;
-  /** Since the server last said anything of it. */
+  /** Milliseconds since the server last sent anything about it. */
   idleFor: number;
   turnCount: number;
   offers: Omit<Offer, 'take'>[];
@@ -51,11 +48,11 @@ export interface CardView extends OperationOutline {
 
 export interface OperationCounts {
   total: number;
-  /** Sent from here, not by a client that is being watched. */
+  /** How many were sent from Wirelens, rather than by a tapped client. */
   own: number;
   waiting: number;
   active: number;
-  /** Counted from the newest. */
+  /** The position of the first waiting card, counted from the newest. */
   firstWaiting: number;
 }
 
@@ -79,11 +76,11 @@ export interface OperationApi {
   /** Newest first. */
   cards(offset: number, limit: number): CardWindow;
   placeOf(row: number): RowPlace | null;
-  /** Of the newest operation. */
+  /** The state of the newest operation. */
   latestState(): State | null;
   card(operation: string): CardView | undefined;
   history(operation: string): Turn[];
-  /** As JSON text. Nothing if it has had no result. */
+  /** The operation's result as JSON text, or undefined if it has had none. */
   result(operation: string): Promise<string | undefined>;
 }
 
@@ -91,7 +88,9 @@ const OUTPUT_CHARACTERS = 6000;
 
 const LATEST_STEPS = 100;
 
-/** When it ended; while it has not, the present, or the last that was recorded of it. */
+/**
+ * When it ended. For an unfinished operation, this is the current time or, if it is only recorded, its last activity.
+ */
 export function untilOf({ active, recorder }: EngineContext, operation: Operation): number {
   const { at, state } = operation.trail.at(-1)!;
   if (!isUnfinished(state)) return at;
@@ -106,16 +105,10 @@ export function operationApi(context: EngineContext): OperationApi {
   const { model, recorder, active } = context;
   const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
 
-  function outline(operation: Operation): OperationOutline {
-    const { id, title, state, trail, actions, firstRow } = operation;
-    const connectionOrdinal = model.connections.get(operation.connection)!.ordinal;
-    const isLive = active.has(operation.connection);
-    const until = untilOf(context, operation);
-    const steps = trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail;
-    return { id, title, connectionOrdinal, state, trail: steps, until, isLive, actions, firstRow };
-  }
-
   function card(operation: Operation): CardView {
+    const { id, title, state, trail, actions, firstRow } = operation;
+    const connection = model.connections.get(operation.connection)!;
+    const isLive = active.has(connection.id);
     const { taskId, progress, artifactParts, closingParts, openQuestion: question } = operation;
     // A question is shown by itself, and is often the last message too.
     const closing = question && partsText(question.parts) === partsText(closingParts) ? [] : closingParts;
@@ -123,8 +116,16 @@ export function operationApi(context: EngineContext): OperationApi {
     const clipped = (asked: Question | undefined): Question | undefined =>
       asked && { ...asked, parts: excerpt(asked.parts, OUTPUT_CHARACTERS, 'end').parts };
     return {
-      ...outline(operation),
-      isAgent: model.connections.get(operation.connection)!.identity?.protocol === 'a2a',
+      id,
+      title,
+      state,
+      actions,
+      firstRow,
+      isLive,
+      connectionOrdinal: connection.ordinal,
+      trail: trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail,
+      until: untilOf(context, operation),
+      isAgent: connection.identity?.protocol === 'a2a',
       contextId: operation.contextId,
       taskId,
       progress,
@@ -132,8 +133,8 @@ export function operationApi(context: EngineContext): OperationApi {
       expiredQuestion: clipped(operation.expiredQuestion),
       isQueued: !operation.wasSent,
       idleFor:
-        operation.state === 'working' && active.has(operation.connection)
-          ? recorder.now() - Math.max(operation.lastHeardAt ?? 0, operation.trail.at(-1)!.at)
+        state === 'working' && isLive
+          ? recorder.now() - Math.max(operation.lastHeardAt ?? 0, trail.at(-1)!.at)
           : 0,
       turnCount: operation.history.size,
       offers: controller?.offers?.().map(({ label, effect }) => ({ label, effect })) ?? [],

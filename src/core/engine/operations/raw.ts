@@ -75,7 +75,7 @@ function checkRawRequest(
 
 const ABANDON_EFFECT = 'stops waiting, and closes the request if it has one of its own';
 const NOT_FOLLOWED =
-  'It was sent with an address, a session or credentials of its own, so the work is not followed from here.';
+  'This request used an address, a session or credentials of its own, so Wirelens does not follow it up.';
 
 function sendUnfollowed(live: LiveConnection, operation: Operation, request: Outgoing): OperationController {
   const transfer = live.send(request);
@@ -101,7 +101,7 @@ export function rawApi(context: EngineContext): RawApi {
 
   function exchangeOf(row: number): Exchange {
     const exchange = exchangeBehind(model, row);
-    if (!exchange || exchange.request.channel) throw new UsageError('This row is no request.');
+    if (!exchange || exchange.request.channel) throw new UsageError('This row is not a request.');
     return exchange;
   }
 

@@ -4,7 +4,7 @@ import { isUnfinished } from '../../model/operations/states';
 import type { RowClass } from '../../model/rows/row-index';
 import type { EngineContext } from '../context';
 
-/** An operation's result as JSON text, read again from the answers that it was sent. */
+/** An operation's result as JSON text. It is read again from the server's answers, since the model does not keep it. */
 export async function resultOf(
   { model, payloads }: EngineContext,
   operation: Operation,
@@ -17,15 +17,15 @@ export async function resultOf(
       rowClass.operation === operation &&
       rowClass.from === 'server' &&
       (rowClass.kind !== 'notification' || rowClass.method === 'notifications/tasks');
-    if (!isAnswer || isAside(row, rowClass, operation)) continue;
+    if (!isAnswer || isSteerReply(row, rowClass, operation)) continue;
     const decoded = (await payloads.read(row))?.decoded;
     if (decoded?.type === 'message') answers.push(decoded.envelope);
   }
   return payloads.protocolOf(operation.firstRow)?.resultOf(answers);
 }
 
-/** The reply to a steer may be ahead of the stream that goes on around it, or behind. */
-function isAside(row: number, { exchange, state }: RowClass, { stream }: Operation): boolean {
+/** The reply to a steer is left out, since it may be newer or older than the stream that is open at the same time. */
+function isSteerReply(row: number, { exchange, state }: RowClass, { stream }: Operation): boolean {
   if (exchange?.action?.kind !== 'steer' || !stream || !state) return false;
   return stream.firstRow < exchange.firstRow && row < stream.lastRow && isUnfinished(state);
 }

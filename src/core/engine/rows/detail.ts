@@ -21,7 +21,7 @@ import { durationOf } from '../operations/index';
 import type { Found, PayloadQuery, PayloadSearch } from './payload-search';
 import { rowView, type RowView } from './row-view';
 
-/** Some of a run of bytes. */
+/** A part of a body: its bytes, their offset, and the size of the whole body. */
 export interface BytesView {
   bytes: Uint8Array;
   start: number;
@@ -51,7 +51,7 @@ export interface ExchangeView extends Vantage {
   canResend: boolean;
 }
 
-/** What surrounds a row, which may still be growing. */
+/** The exchange, operation and findings around a row. Unlike the payload, these may still change. */
 export interface RowContext {
   row: RowView;
   exchange: ExchangeView | undefined;
@@ -59,7 +59,7 @@ export interface RowContext {
   call: { duration: number; state: State } | undefined;
   action: Action | undefined;
   findings: Finding[];
-  /** Of a delivery to the webhook. */
+  /** The headers of a push notification, which has no exchange of its own. */
   ownHeaders: Header[] | undefined;
   links: { relation: string; row: RowView }[];
 }
@@ -67,7 +67,7 @@ export interface RowContext {
 export interface DetailApi {
   /** Null for a row that stands for no bytes. */
   payload(row: number): Promise<PayloadView | null>;
-  /** In any case, and in all of the payload. It fails if another search begins before it has ended. */
+  /** Searches the whole payload, ignoring case. It rejects if another search begins before it has ended. */
   findInRow(query: PayloadQuery): Promise<Found>;
   wholeText(row: number): Promise<string>;
   rowContext(row: number): Promise<RowContext>;
@@ -133,7 +133,7 @@ export function detailApi(context: EngineContext): DetailApi {
       const parts =
         decoded.type === 'message' ? payloads.protocolOf(row)?.render(decoded.envelope) : undefined;
       return {
-        // So that a copy of what is shown cannot pass for the whole.
+        // The ending keeps a copy of the shortened text from being mistaken for the whole.
         text:
           (isJson ? prettyPrint(shown) : shown) +
           (rest > 0 ? `\n… and ${counted(rest, 'more character')}` : ''),

@@ -4,7 +4,7 @@ import type { Model } from '../../model/model';
 import { joined, oneLine } from '../../model/phrases';
 import { httpMethodOf } from '../../model/rows/row-method';
 
-/** `start` and `end` are places in the filter's text. */
+/** A syntax error, with its offsets in the filter's text. */
 export interface FilterFault {
   message: string;
   start: number;
@@ -24,14 +24,14 @@ const MAX_OPTIONS = 50;
 const MAX_VALUE_LENGTH = 200;
 
 const FIELD_HINTS: Record<FieldName, string> = {
-  method: 'exactly, or with *',
+  method: 'a name, with * as a wildcard',
   kind: 'request, response, event…',
   dir: 'in or out',
   is: 'error, pending or finding',
   state: 'failed, working, completed…',
   task: 'a card’s title, or a task’s id',
-  conn: 'a chip’s number or name',
-  rule: 'rows with its finding',
+  conn: 'a connection’s number or name',
+  rule: 'rows that break this rule',
   time: 'seconds, as in 1.5..3',
 };
 
@@ -79,11 +79,11 @@ function valuesOf(model: Model, field: FieldName): Value[] {
   }
 }
 
-/** What the term at the caret may become: a field, or one of the field's values in this capture. */
+/** Completes the term at the caret to a field's name, or to one of the field's values in this capture. */
 export function completionsAt(model: Model, filter: string, caret: number): Completions {
   const term = termsOf(filter).find(({ start, end }) => start <= caret && caret <= end);
   const field = term?.field;
-  // A minus that stands alone is about to negate.
+  // A lone minus will negate the term that is typed next.
   const isBlank = !term || (!field && term.value === '-');
   const { start, end } = isBlank ? { start: caret, end: caret } : term;
   const typed = isBlank ? '' : term.value.replace(/^"/, '').toLowerCase();
@@ -98,10 +98,10 @@ export function completionsAt(model: Model, filter: string, caret: number): Comp
   if (values.some(([value]) => value === term.value)) return { start, end, options: [] };
   // An id means little, so an operation or a connection is also found by its name.
   const isNamed = field === 'task' || field === 'conn';
-  const leads = ([value]: Value): number => Number(value.toLowerCase().startsWith(typed));
+  const isPrefixMatch = ([value]: Value): number => Number(value.toLowerCase().startsWith(typed));
   const options = values
     .filter(([value, hint]) => (isNamed ? `${value} ${hint}` : value).toLowerCase().includes(typed))
-    .sort((a, b) => leads(b) - leads(a))
+    .sort((a, b) => isPrefixMatch(b) - isPrefixMatch(a))
     .slice(0, MAX_OPTIONS)
     .map(([value, hint]) => ({ text: `${field}:${/\s|^\//.test(value) ? `"${value}"` : value}`, hint }));
   return { start, end, options };

@@ -5,7 +5,7 @@ import type { EngineContext } from '../context';
 import { headView } from './head-view';
 import type { RowListing } from './listing';
 
-/** The ways to list one filter's matches. They share its search. */
+/** Returns the listing of one filter's matches in a layout. All layouts share one search. */
 export type RowListings = (layout: Layout) => RowListing;
 
 const flat = (selection: RowSelection): RowListing => ({

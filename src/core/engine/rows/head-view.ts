@@ -8,22 +8,22 @@ import type { EngineContext } from '../context';
 import { durationOf } from '../operations/index';
 import { findingsOn, MAX_FINDINGS, type RowView } from './row-view';
 
-/** The line that stands for an operation's rows, or for a run of routine ones. */
+/** The header line of a group (an operation's rows) or of a fold (a run of routine rows). */
 export interface HeadView {
   type: 'group' | 'fold';
-  /** As the layout knows it. */
+  /** Its key in the layout's `closedGroups` or `openFolds`. */
   id: string | number;
   isOpen: boolean;
   label: string;
   summary: string;
   state: State | undefined;
   rowCount: number;
-  /** Those of the rows that it hides. */
+  /** The findings on the rows that it hides. */
   findings: RowView['findings'];
 }
 
-/** As its card and its lane have it. They tick while it runs, and a line that is drawn only on news would lag. */
-function spanOf(context: EngineContext, operation: Operation): string | undefined {
+/** A running operation shows no duration, since the line is redrawn only on changes and would lag behind its card. */
+function durationText(context: EngineContext, operation: Operation): string | undefined {
   if (isUnfinished(operation.state) && context.active.has(operation.connection)) return undefined;
   return duration(durationOf(context, operation));
 }
@@ -64,7 +64,7 @@ export async function headView(
   const label = oneLine(operation?.title ?? connection.name);
   const task = operation?.taskId !== undefined && `task ${shortId(operation.taskId)}`;
   const summary = operation
-    ? joined(oneLine(operation.method), task, spanOf(context, operation))
+    ? joined(oneLine(operation.method), task, durationText(context, operation))
     : 'outside any operation';
   return { ...shared, type: 'group', label, summary, state: operation?.state };
 }

@@ -10,7 +10,7 @@ import { RowLister } from './lister';
 import { FLAT, type Whereabouts, windowOffset } from './listing';
 import { rowView, type RowView } from './row-view';
 
-/** A head has the view of its first row. */
+/** One line of the timeline. A header line also has the view of its first row. */
 export interface LineView extends RowView {
   head: HeadView | undefined;
   isInFold: boolean;
@@ -19,11 +19,11 @@ export interface LineView extends RowView {
 export interface RowWindow {
   /** How many lines the list has so far. */
   total: number;
-  /** How many rows match so far, on show or not. */
+  /** How many rows match so far, including those in closed groups and folds. */
   matches: number;
   offset: number;
   rows: LineView[];
-  /** While rows remain to be looked at, the part that has been, from 0 to 1. */
+  /** The part of the capture that has been searched, from 0 to 1, or undefined once it all has. */
   progress: number | undefined;
 }
 
@@ -60,14 +60,14 @@ export interface RowApi {
     limit?: number;
   }): Promise<{ total: number; rows: WireRow[] }>;
   locate(filter: string, place: Place, options?: ListOptions): Promise<Whereabouts>;
-  /** The line so many on from a place, as far as the list goes. It does not wait for a search. */
+  /** The line that is `lines` further down, within the list's bounds. It does not wait for a search. */
   step(filter: string, from: Place, lines: number, options?: ListOptions): Promise<Place | undefined>;
   /** A request's response, or a response's request. */
   partnerOf(row: number): Promise<number | undefined>;
   filterFault(filter: string): Promise<FilterFault | undefined>;
   filterCompletions(filter: string, caret: number): Promise<Completions>;
   totals(): Totals;
-  /** How many rows the capture's first so many records make. */
+  /** How many rows the first `records` records of the capture produce. */
   rowsIn(records: number): number;
 }
 
@@ -85,10 +85,10 @@ export function rowApi(context: EngineContext): RowApi {
       if (turn === windowsAsked) lister.shown = options.isStopped ? undefined : listing;
       if (options.isStopped) listing.settle?.();
       else if (listing.isSearch) await lister.slice(listing);
-      // Painting a part first would take longer than the rest does.
-      else await lister.reach(listing, rowCount);
+      // Without a text search, finishing is quicker than painting a partial list first.
+      else await lister.scanTo(listing, rowCount);
       const { matches, scanned } = listing;
-      if (scanned < rowCount && !options.isStopped) void lister.pursue(listing);
+      if (scanned < rowCount && !options.isStopped) void lister.scanInBackground(listing);
       const total = listing.count(options);
       const offset = windowOffset(start, limit, total);
       const views = listing
@@ -104,7 +104,7 @@ export function rowApi(context: EngineContext): RowApi {
 
     async rows({ filter = '', offset = 0, limit = Infinity } = {}) {
       const listing = await lister.listing(filter, FLAT);
-      await lister.reach(listing, model.rows.length);
+      await lister.scanTo(listing, model.rows.length);
       const total = listing.matches;
       const rows: WireRow[] = [];
       let mustPause = startSlice(clock);
@@ -122,16 +122,16 @@ export function rowApi(context: EngineContext): RowApi {
     async locate(filter, place, options = FLAT) {
       const listing = await lister.listing(filter, options);
       // Where a row's line is depends on later rows too, once they are grouped or folded.
-      if (!listing.isSearch) await lister.reach(listing, model.rows.length);
-      else await lister.reach(listing, place.row + 1, () => lister.shown === listing);
+      if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
+      else await lister.scanTo(listing, place.row + 1, () => lister.shown === listing);
       return listing.find(options, place);
     },
 
     async step(filter, from, lines, options = FLAT) {
       const listing = await lister.listing(filter, options);
-      if (!listing.isSearch) await lister.reach(listing, model.rows.length);
+      if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
       const { position, isListed } = listing.find(options, from);
-      // From a row that is not listed, the next that is lies one step down already.
+      // If the row is not listed, `position` is already that of the next row that is.
       const wanted = position + (!isListed && lines > 0 ? lines - 1 : lines);
       const [line] = listing.lines(options, Math.max(Math.min(wanted, listing.count(options) - 1), 0), 1);
       return line && { row: line.row, head: line.head };

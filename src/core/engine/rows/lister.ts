@@ -5,18 +5,18 @@ import type { EngineContext } from '../context';
 import type { RowListings } from './filtered-listings';
 import { everyRow, type RowListing } from './listing';
 
-/** How often a search tells of its progress, once it has told of its first hits. */
+/** How often a search reports its progress after its first hits. */
 const PROGRESS_MS = 100;
-/** The screen's filter, and a few that a script polls. */
+/** Enough for the filter on the screen and a few that a script polls. */
 const KEPT_FILTERS = 4;
 
-/** Keeps the latest filters' listings, and brings them up to date in slices. */
+/** Caches the listings of the latest filters, and brings them up to date a slice at a time. */
 export class RowLister {
   readonly #context: EngineContext;
   readonly #everyRow: RowListing;
   readonly #kept = new BoundedMap<RowListings>(KEPT_FILTERS);
-  readonly #pursued = new Set<RowListing>();
-  /** The one on the screen, unless its search was stopped. No other is worked on unasked. */
+  readonly #scanning = new Set<RowListing>();
+  /** The listing on the screen, unless its search was stopped. Only this one is scanned in the background. */
   shown: RowListing | undefined;
 
   constructor(context: EngineContext) {
@@ -36,32 +36,32 @@ export class RowLister {
     return listing.advance(startSlice(this.#context.recorder.clock));
   }
 
-  /** Works until so many rows are dealt with, or `goesOn` says no. */
-  async reach(listing: RowListing, rowCount: number, goesOn = (): boolean => true): Promise<void> {
-    while (goesOn()) {
+  /** Scans until `rowCount` rows are done, or `shouldContinue` returns false. */
+  async scanTo(listing: RowListing, rowCount: number, shouldContinue = (): boolean => true): Promise<void> {
+    while (shouldContinue()) {
       await this.slice(listing);
       if (listing.scanned >= rowCount) return;
       await this.#context.recorder.clock.nextTask();
     }
   }
 
-  /** Goes on with the listing that is shown, without waiting to be asked for each slice. */
-  async pursue(listing: RowListing): Promise<void> {
-    if (this.#pursued.has(listing)) return;
-    this.#pursued.add(listing);
+  /** Keeps scanning for as long as the listing is shown, and announces its progress. */
+  async scanInBackground(listing: RowListing): Promise<void> {
+    if (this.#scanning.has(listing)) return;
+    this.#scanning.add(listing);
     const { model, changes, recorder } = this.#context;
     const { clock } = recorder;
-    let told = { at: clock.now(), matches: listing.matches };
+    let announced = { at: clock.now(), matches: listing.matches };
     await clock.nextTask();
-    await this.reach(listing, model.rows.length, () => {
-      if (clock.now() > told.at + PROGRESS_MS || (told.matches === 0 && listing.matches > 0)) {
-        told = { at: clock.now(), matches: listing.matches };
+    await this.scanTo(listing, model.rows.length, () => {
+      if (clock.now() > announced.at + PROGRESS_MS || (announced.matches === 0 && listing.matches > 0)) {
+        announced = { at: clock.now(), matches: listing.matches };
         changes.announce();
       }
       return this.shown === listing;
-      // The next window runs into the same failure, and has someone to tell.
+      // The next `rowWindow` call will meet the same failure, and can report it.
     }).catch(() => {});
-    this.#pursued.delete(listing);
+    this.#scanning.delete(listing);
     changes.announce();
   }
 }

@@ -10,7 +10,9 @@ interface ListedLine extends Place {
 }
 
 export interface Whereabouts {
-  /** Of the place, or of the closed head that hides it, or of the next row that matches, or the list's end. */
+  /**
+   * The line of the row itself; else of the closed header that hides it; else of the next match; else the list's end.
+   */
   position: number;
   isListed: boolean;
   group?: string | undefined;
@@ -20,11 +22,11 @@ export interface Whereabouts {
 /** A filter's matches as the lines of a list. */
 export interface RowListing {
   readonly matches: number;
-  /** How many of the capture's rows it has dealt with. */
+  /** How many of the capture's rows it has scanned. */
   readonly scanned: number;
   readonly isSearch: boolean;
   advance(mustPause: () => boolean): Promise<void>;
-  /** Lists all that has been found, and looks for no more. */
+  /** Lists every match found so far, without scanning further. */
   settle?(): void;
   count(layout: Layout): number;
   lines(layout: Layout, offset: number, limit: number): ListedLine[];
@@ -33,7 +35,7 @@ export interface RowListing {
 
 export const FLAT: Layout = { isGrouped: false, isFolded: false, closedGroups: [], openFolds: [] };
 
-/** What the first screen shows, for which no filter has to be loaded. */
+/** The unfiltered listing. The first screen shows it, so it needs none of the filter's code. */
 export const everyRow = (rows: RowIndex): RowListing => ({
   get matches() {
     return rows.length;
@@ -52,6 +54,6 @@ export const everyRow = (rows: RowIndex): RowListing => ({
   find: (_, { row }) => ({ position: row, isListed: true }),
 });
 
-/** Where a window on a list begins. It stays within the list, and as full as that allows. */
+/** The offset of a window on a list, moved if necessary so that the window is as full as it can be. */
 export const windowOffset = (asked: number | 'tail', limit: number, total: number): number =>
   Math.max(Math.min(asked === 'tail' ? total : asked, total - limit), 0);

@@ -71,7 +71,7 @@ async function readPart(
   pattern: RegExp,
 ): Promise<{ text: string; spans: [number, number][] }> {
   const [from, end] = [Math.max(start - MARGIN, 0), Math.min(start + PART_SIZE, source.size)];
-  // Each from the same place, so that a character whose bytes a border splits is counted once.
+  // All three reads start at the same byte, so that a character split by a boundary is counted once.
   const first = (await source.read(from, start)).length;
   const last = (await source.read(from, end)).length;
   const text = await source.read(from, Math.min(end + MARGIN, source.size));
@@ -82,7 +82,10 @@ async function readPart(
   return { text, spans };
 }
 
-/** Searches all of a row, however little of it Detail shows. It keeps its latest search, to step through it. */
+/**
+ * Searches a row's whole payload, however little of it Detail shows. It caches its latest search, to step through the
+ * matches.
+ */
 export class PayloadSearch {
   readonly #context: EngineContext;
   #sources: { key: string; groups: Promise<Source[][]> } | undefined;
@@ -119,7 +122,7 @@ export class PayloadSearch {
     return { total, match };
   }
 
-  /** In the first group of sources that has any. It stops once another search has begun. */
+  /** Counts the matches in the first group of sources that has any. It stops once another search has begun. */
   async #count(key: string, groups: Promise<Source[][]>, pattern: RegExp): Promise<Part[]> {
     const pause = pauses(this.#context.recorder.clock);
     const parts: Part[] = [];

@@ -12,7 +12,7 @@ import type { EngineContext } from '../context';
 export interface RowView {
   row: number;
   at: number;
-  /** Since the row before it in the list that it is part of. */
+  /** Milliseconds since the previous row of the list. */
   delta: number | undefined;
   kind: RowKind;
   from: Side | undefined;
@@ -24,7 +24,7 @@ export interface RowView {
   outcome: Outcome | undefined;
   isError: boolean;
   findings: Pick<Finding, 'rule' | 'level'>[];
-  /** Its response, or its request. */
+  /** The row of a request's response, or of a response's request. */
   partner: number | undefined;
   connectionOrdinal: number;
   connectionName: string;

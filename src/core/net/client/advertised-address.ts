@@ -3,7 +3,7 @@ import { credentialHeaders } from '../credentials/index';
 import type { Choice } from '../notices';
 import type { LiveConnection } from './live-connection';
 
-/** The same path on another's host. A WebSocket address stays one. */
+/** The advertised path on the host that advertised it. A WebSocket address keeps a WebSocket scheme. */
 export function beside(advertised: URL, source: URL): URL {
   const scheme = new URL(originOf(source.href)).protocol.replace(
     'http',
@@ -16,28 +16,31 @@ export function beside(advertised: URL, source: URL): URL {
 export function isPlausible(advertised: URL, source: URL): boolean {
   if (originOf(advertised.href) === originOf(source.href)) return true;
   if (isUnspecified(advertised)) return false;
-  // A remote server must not aim us at the user's own machine; and on one port, 127.0.0.1 is localhost.
+  // A remote server must not point us at the user's machine. On the same port, it is just another name for the source.
   if (isLoopback(advertised)) return isLoopback(source) && advertised.port !== source.port;
   const isContainerName = !/[.:]/.test(advertised.hostname);
   const isDowngrade = source.protocol.endsWith('s:') && !/^(https|wss):$/.test(advertised.protocol);
   return !isContainerName && !isDowngrade;
 }
 
-/** Where requests go, given an address that a card or an `endpoint` event names. The user is told, and has the say. */
+/**
+ * Decides where requests go when a card or an `endpoint` event names an address. If that is on another origin, a notice
+ * tells the user and offers the alternative.
+ */
 export class AdvertisedAddress {
   readonly #live: LiveConnection;
   readonly #sourceName: string;
   readonly #advertised: URL;
-  readonly #beside: URL;
+  readonly #onSourceHost: URL;
   #current: URL;
 
   constructor(live: LiveConnection, advertised: URL, source: URL, sourceName: string) {
     this.#live = live;
     this.#sourceName = sourceName;
     this.#advertised = advertised;
-    this.#beside = beside(advertised, source);
-    this.#current = isPlausible(advertised, source) ? advertised : this.#beside;
-    const text = this.#post();
+    this.#onSourceHost = beside(advertised, source);
+    this.#current = isPlausible(advertised, source) ? advertised : this.#onSourceHost;
+    const text = this.#updateNotice();
     if (text) live.note(`the ${sourceName} names another origin`, text);
   }
 
@@ -45,37 +48,37 @@ export class AdvertisedAddress {
     return this.#current.href;
   }
 
-  #post(): string | undefined {
+  #updateNotice(): string | undefined {
     const live = this.#live;
-    const isElsewhere = this.#advertised.origin !== this.#beside.origin;
+    const isElsewhere = this.#advertised.origin !== this.#onSourceHost.origin;
     const isUntrusted = !live.trusts(this.url);
-    const needsLeave = live.router.current.trust !== undefined;
+    const needsTrust = live.router.current.trust !== undefined;
     live.notices.delete('address');
     if (!isElsewhere && !isUntrusted) return undefined;
 
-    const other = this.#current === this.#advertised ? this.#beside : this.#advertised;
+    const other = this.#current === this.#advertised ? this.#onSourceHost : this.#advertised;
     const choices: Choice[] = [];
     if (isUntrusted) {
       choices.push({ label: `Trust ${this.#current.host}`, take: () => this.#use(this.#current) });
     }
     if (isElsewhere && !isUnspecified(other))
       choices.push({ label: `Use ${other.host}`, take: () => this.#use(other) });
-    const caveat = needsLeave
+    const caveat = needsTrust
       ? ' once you trust it'
       : credentialHeaders(live).length > 0
         ? ', without your headers'
         : '';
-    const text = `The ${this.#sourceName} came from ${this.#beside.origin} and names ${this.#advertised.href}. Requests go to ${this.#current.origin}${isUntrusted ? caveat : ''}.`;
+    const text = `The ${this.#sourceName} came from ${this.#onSourceHost.origin} and names ${this.#advertised.href}. Requests go to ${this.#current.origin}${isUntrusted ? caveat : ''}.`;
     live.notices.set('address', { text, choices });
     return text;
   }
 
   #use(url: URL): void {
-    // Switching alone lets no credentials go anywhere new.
+    // Choosing the current address means trusting it. Switching to the other one trusts nothing new.
     if (url === this.#current) this.#live.trust(url.href);
     const change = url === this.#current ? 'Requests and your headers' : 'Requests';
     this.#current = url;
     this.#live.note('endpoint changed', `${change} now go to ${url.origin}.`);
-    this.#post();
+    this.#updateNotice();
   }
 }

@@ -9,11 +9,11 @@ import type { MessageDraft } from './message-draft';
 /** What the user can do to an operation now, and what each action would put on the wire. */
 export interface Controls {
   effects: Partial<Record<ActionKind, string>>;
-  /** What a steer takes: free text, or new arguments in place of these. */
+  /** What a steer takes: free text, or arguments to replace the current ones. */
   steering?: { type: 'text' } | { type: 'arguments'; current: string; schema: unknown };
 }
 
-/** A way out of the particular trouble that an operation is in. */
+/** An extra button for an operation that has run into a problem, such as "Retry without streaming". */
 export interface Offer {
   label: string;
   effect: string;
@@ -24,11 +24,11 @@ export interface Offer {
 export interface Input {
   type: 'text' | 'json';
   text: string;
-  /** Words to send along with data. */
+  /** Text to send along with a data part. */
   remark?: string;
 }
 
-/** The live side of one operation. An action is called only while `controls` offers it. */
+/** Carries out the user's actions on one operation. A method is called only while `controls` lists its action. */
 export interface OperationController {
   controls(): Controls;
   offers?(): Offer[];
@@ -38,7 +38,7 @@ export interface OperationController {
   steer?(input: Input): void;
 }
 
-/** A request before anyone has said why, or how urgently, it is sent. */
+/** A request that has no cause or priority yet. */
 export type Prepared = Omit<Outgoing, 'cause' | 'priority'>;
 
 export interface Completion {
@@ -50,40 +50,41 @@ export interface Completion {
   context: string;
 }
 
-/** Speaks a protocol on a line. `params` is JSON text. */
+/** The client side of one protocol on one connection. `params` is always JSON text. */
 export interface Driver {
   readonly identity: Identity;
-  /** Runs whenever the connection is made or made again, and resolves when the catalog is in. */
+  /** Called after each connect and reconnect. Resolves when the catalog has loaded. */
   start(): Promise<void>;
-  /** Makes the connection again, or says why it cannot. It sends no call of the user's. */
+  /** Reconnects, or resolves to the reason why it cannot. It never sends a user's call again. */
   reopen(probes: Probes): Promise<Diagnosis | undefined>;
   request(method: string, params: string | undefined): Operation;
   /** The call that a raw request stands for, in a binding that has no JSON-RPC envelopes. */
   restMethodOf?(request: Prepared): string | undefined;
-  /** Sends a call whose bytes are given, and follows it as any other. */
+  /** Like `request`, for an operation whose first request the user wrote. */
   startRaw(operation: Operation, request: Outgoing, params: string | undefined): void;
-  /** For agents alone: these three. */
+  /** Only A2A has `message`, `compose` and `contextId`. */
   message?(draft: MessageDraft): Promise<Operation>;
   compose?(draft: MessageDraft): [method: string, params: string];
-  /** The context that the next message goes on with. */
+  /** The context that the next message continues. */
   readonly contextId?: string | undefined;
-  /** The next request as it would be sent. With `takesId`, the one after it gets another id. */
+  /** Builds the next request without sending it. With `takesId`, its JSON-RPC id is used up. */
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared;
-  /** An earlier request's params, without what has to be new each time. */
+  /** Removes or replaces what must be new each time, such as a message id, in an earlier request's params. */
   freshen(params: string): string;
   controllerOf(operation: Operation): OperationController | undefined;
   /** The protocol's other methods, to offer beside the catalog. */
   methods(): CatalogItem[];
   settings(): Setting[];
   complete?(completion: Completion): Promise<string[]>;
-  /** Follows a task that an earlier visit started. `params` started it, perhaps in the session of that id. */
+  /** Follows a task from before a reload. It was started with `params`, perhaps in another session. */
   pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void;
-  /** What picking its tasks up would need. */
+  /** The session id that would be needed to follow its tasks after a reload. */
   readonly sessionId?: string | undefined;
-  /** Fetches what the server kept back until now. */
+  /** Called after signing in, to fetch what the server had withheld. */
   signedIn(): Promise<void>;
+  /** Tells the server that the session is over. */
   farewell?(): void;
-  /** Set by whoever will make the connection again. */
+  /** Set by `Recovery`, and called by the driver when the connection is lost. */
   onLost?: (loss: Loss) => void;
 }
 
@@ -91,14 +92,17 @@ export interface Loss {
   diagnosis: Diagnosis;
   /** A process that ended is started again only when the user says so. */
   needsUser?: boolean;
-  /** The user asked for a fresh start, so it does not count as a server that keeps failing. */
+  /** The user asked for a new session, so this does not count as a failure of the server. */
   isWanted?: boolean;
 }
 
-/** A driver if the server speaks the protocol, a diagnosis if it does but cannot be used, and else nothing. */
+/**
+ * Resolves to a driver if the server speaks the protocol, to a diagnosis if it does but is unusable, and otherwise to
+ * undefined.
+ */
 export type Detector = (live: LiveConnection, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
 
-/** A driver's knob, which can be turned while connected. A switch is "on" or "off". */
+/** A driver's setting, which can be changed while connected. A switch's value is "on" or "off". */
 export interface Setting {
   label: string;
   hint?: string;

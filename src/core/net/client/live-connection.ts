@@ -39,18 +39,20 @@ interface LiveConnectionOptions {
   pins: Pins;
   route: Route;
   isObserved?: boolean;
-  /** Of whoever saw the traffic, if that was not our own network. */
+  /** What the traffic's source could not see, if that source is not our own network. */
   blindSpots?: BlindSpot[];
-  /** A connection of a capture that was opened again, which this line takes up. */
+  /** The id of a stored connection that this one continues. */
   resumes?: string | undefined;
+  /** The id of the connection that this one audits. */
   audits?: string;
+  /** The id of the connection that this one signs in for. */
   signsIn?: string;
 }
 
 const allEnded = (transfers: Set<Transfer>): Promise<unknown> =>
   Promise.all(Array.from(transfers, ({ ended }) => ended));
 
-/** One live connection as its driver uses it: it sends, and it puts on record what it did and why. */
+/** A driver's connection to one server. It sends requests, and records each of them and the reason for it. */
 export class LiveConnection implements Sender {
   readonly connection: Connection;
   readonly router: Router;
@@ -62,17 +64,17 @@ export class LiveConnection implements Sender {
     () =>
       [...this.recorder.model.connections.values()].flatMap(({ record }) => record.shortStandInKeys ?? []),
   );
-  /** A server cannot add to these; only the user can. */
+  /** Only the user can add to these, never a server. */
   readonly #trustedOrigins: Set<string>;
   readonly #transfers = new Set<Transfer>();
-  /** Each reads an event that is waiting for its blank line. */
+  /** Each callback accepts one SSE event that is waiting for its blank line. */
   readonly #unterminated: (() => void)[] = [];
   readonly #cancels = new Set<Transfer>();
-  /** While it is `closing`, only a cancel or the end of its session may still leave. */
+  /** While `closing`, only a cancel or the request that ends the session may be sent. */
   #phase: 'open' | 'closing' | 'closed' = 'open';
   #listener: ((message: Message) => void) | undefined;
-  /** A server may ask something during the handshake, before there is a driver to answer. */
-  #early: Message[] = [];
+  /** Requests from the server during the handshake, held until there is a driver to answer them. */
+  #earlyRequests: Message[] = [];
   credentials: Credentials | undefined;
   /** Called when an exchange was ended by the network, which may mean that the server is gone. */
   onBreak: ((exchange: Exchange) => void) | undefined;
@@ -104,7 +106,7 @@ export class LiveConnection implements Sender {
     return this.recorder.clock;
   }
 
-  /** Absent unless a browser stands between us and the server. */
+  /** Undefined outside a browser. */
   get pageOrigin(): string | undefined {
     return this.recorder.networks.direct.pageOrigin;
   }
@@ -115,10 +117,10 @@ export class LiveConnection implements Sender {
 
   listen(listener: (message: Message) => void): void {
     this.#listener = listener;
-    for (const message of this.#early.splice(0)) listener(message);
+    for (const message of this.#earlyRequests.splice(0)) listener(message);
   }
 
-  /** Whether credentials may go there, and the relay may dial it. */
+  /** Whether credentials may be sent to this URL, and the relay may connect to it. */
   trusts(url: string): boolean {
     return this.#trustedOrigins.has(originOf(url));
   }
@@ -131,20 +133,20 @@ export class LiveConnection implements Sender {
     this.#trustedOrigins.add(originOf(url));
   }
 
-  /** The request as it would leave. */
+  /** The request as it would be sent, with its credentials. */
   complete<T extends Unsigned>(request: T): T {
     return withCredentials(this, request, this.router.current);
   }
 
-  /** The last check before a request's bytes leave, by any route and for any reason. */
+  /** The last check before any request is sent, whatever its route or reason. */
   admits(request: Outgoing): boolean {
-    const isLastWord =
+    const isAllowedWhileClosing =
       request.priority === 'cancel' || (request.method === 'DELETE' && !request.cause.operation);
-    if (this.isClosed && !(this.#phase === 'closing' && isLastWord)) return false;
+    if (this.isClosed && !(this.#phase === 'closing' && isAllowedWhileClosing)) return false;
     const refusal = this.guard.refusal(this.complete(request));
     if (!refusal) return true;
     const { cause } = request;
-    // The user can repeat an action, but without a poll or a round of our own the work is out of sight.
+    // The user can repeat an action. But if one of our polls or rounds is refused, we lose track of the operation.
     const isLost = !cause.action && this.recorder.model.operations.get(cause.operation ?? '')?.wasSent;
     this.note('not sent', refusal, cause, isLost ? 'operation-lost' : 'not-sent');
     return false;
@@ -175,7 +177,7 @@ export class LiveConnection implements Sender {
     const carrier = outgoing.carrier?.exchange?.request.exchange;
     const about = { protocol, cause, purpose, probe, channel, carrier, follows, restMethod };
     const connection = this.connection.id;
-    // What the user sends is recorded as it stands, so that it can be sent again.
+    // The user's own bodies are recorded unredacted, so that they can be sent again.
     const isOurs = cause.operation === undefined && typeof body === 'string';
     this.recorder.record(
       { type: 'request', connection, exchange, method, url, headers, ...about },
@@ -219,26 +221,29 @@ export class LiveConnection implements Sender {
     this.#unterminated.push(accept);
     const take = (): void => {
       this.pins.acceptsUnterminated = true;
-      this.note('accepting unterminated events', 'From now on they are read as they stand.');
+      this.note(
+        'accepting unterminated events',
+        'From now on, an event is read even if no blank line follows it.',
+      );
       for (const acceptPending of this.#unterminated.splice(0)) acceptPending();
     };
     this.notices.set('unterminated', { text, choices: [{ label: 'Accept such events', take }] });
   }
 
-  /** Closes everything that is open. The line itself stays usable. */
+  /** Closes every open transfer. The connection can still send new ones. */
   hangUp(reason: string): void {
     // Newest first, so that no freed slot starts a request that was still waiting.
     for (const transfer of [...this.#transfers].reverse()) transfer.close(reason);
   }
 
-  /** At once, and sends nothing more. */
+  /** Closes at once, without telling the server. */
   close(): void {
     this.hangUp('disconnected');
     this.#phase = 'closed';
     this.onClose?.();
   }
 
-  /** Lets the cancels that are on their way arrive, and `farewell` end the session. Resolves once nothing is open. */
+  /** Closes gracefully: waits briefly for cancels in flight, then ends the session. Resolves once nothing is open. */
   async end(farewell: () => void): Promise<void> {
     this.#phase = 'closing';
     if (this.#cancels.size > 0)
@@ -261,6 +266,6 @@ export class LiveConnection implements Sender {
       }
     }
     if (this.#listener) this.#listener(message);
-    else if (envelope.type === 'request') this.#early.push(message);
+    else if (envelope.type === 'request') this.#earlyRequests.push(message);
   }
 }

@@ -3,14 +3,14 @@ import { parseJson } from '../../json/parse';
 import { prettyPrint, textAt, withMembers } from '../../json/text';
 import type { Part } from '../../model/operations/content';
 
-/** A message to an agent, in no dialect yet. */
+/** A message to an agent, independent of the A2A version and binding. */
 export interface MessageDraft {
   parts: (Part & { metadata?: string; name?: string; mediaType?: string })[];
   /** JSON text. */
   metadata?: string;
-  /** Absent: the context of the last task. Null: a new one. */
+  /** Undefined continues the context of the last task, and null starts a new one. */
   contextId?: string | null;
-  /** By default it streams if the agent can, and else returns at once and is polled. */
+  /** The default is `stream` if the agent can stream, and otherwise `poll`. */
   mode?: 'stream' | 'poll' | 'block';
   /** Asks the agent to post the task's events to the companion too. */
   wantsPush?: boolean;
@@ -20,7 +20,7 @@ export interface MessageDraft {
 
 export const textDraft = (text: string): MessageDraft => ({ parts: [{ type: 'text', text }] });
 
-/** A draft names a task among its other params, as when a reply is edited and sent again. */
+/** The task that a draft is addressed to, as when a reply is edited and sent again. */
 export function addressedTask({ otherParams = '' }: MessageDraft): string | undefined {
   const parsed = parseJson(otherParams);
   return parsed.ok ? Json.of(parsed.value, otherParams).get('message').get('taskId').string : undefined;

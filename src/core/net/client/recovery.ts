@@ -6,11 +6,11 @@ import { isListening, Probes, ProbingStopped } from '../transport/probes';
 import type { Driver, Loss } from './driver';
 import type { LiveConnection } from './live-connection';
 
-const PAUSES_MS = [0, 1000, 2000, 4000];
-/** A connection that breaks again sooner has not recovered, and gets no new tries. */
+const BACKOFF_MS = [0, 1000, 2000, 4000];
+/** A connection that breaks again within this time has not really recovered, so its count of tries is not reset. */
 const STABLE_MS = 10_000;
 
-/** Makes a lost connection again: a few times by itself, and then whenever the user asks. */
+/** Reconnects a lost connection: a few times automatically, and after that whenever the user asks. */
 export class Recovery {
   readonly #live: LiveConnection;
   readonly #driver: Driver;
@@ -56,8 +56,8 @@ export class Recovery {
     live.note('connection break', `${diagnosis.title}. ${diagnosis.cause}`);
     live.setStatus({ phase: 'lost', diagnosis });
     if (isWanted || live.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
-    while (!needsUser && this.#tries < PAUSES_MS.length && !this.#isConnected && !live.isClosed) {
-      await sleep(live.clock, PAUSES_MS[this.#tries++]!);
+    while (!needsUser && this.#tries < BACKOFF_MS.length && !this.#isConnected && !live.isClosed) {
+      await sleep(live.clock, BACKOFF_MS[this.#tries++]!);
       if (!live.isClosed) await this.reconnect();
     }
   }

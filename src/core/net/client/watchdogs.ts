@@ -1,3 +1,4 @@
+/** Notices what a server fails to do in time, and records it. */
 import type { Cause } from '../../capture/records';
 import { errorText } from '../../framing/json-rpc';
 import { STALL_MS } from '../../model/checks/timing/stalls';
@@ -9,25 +10,25 @@ import { duration } from '../../model/phrases';
 import type { Transfer } from '../transport/transfer';
 import type { LiveConnection } from './live-connection';
 
-/** The model reads no clock, so it takes a record to show it that a call has stalled. Nothing is closed for it. */
+/** Records a note when a call has stalled, since the model reads no clock and could not notice. The call stays open. */
 export function watchStalls(live: LiveConnection, time: () => number = () => live.clock.now()): void {
   const { recorder, connection, clock } = live;
   const { stalls } = connection.timing;
-  const text = `Nothing has come for it in ${duration(STALL_MS)}. It stays open.`;
+  const text = `The server has sent nothing for this call in ${duration(STALL_MS)}. It stays open.`;
 
-  function look(): void {
+  function check(): void {
     recorder.asOf(time(), () => {
       const now = recorder.now();
       for (const { id } of stalls.stalledAt(now)) live.note('still waiting', text, { operation: id });
-      live.onClose = clock.after(stalls.nextDue(now) - now, look);
+      live.onClose = clock.after(stalls.nextDue(now) - now, check);
     });
   }
-  look();
+  check();
 }
 
 export const CANCEL_PATIENCE_MS = 5000;
 
-/** A server may never answer a task's cancel. Says so after a while; a late confirmation still counts. */
+/** Records a note if a task's cancel has had no effect after a while. A later confirmation still counts. */
 export function watchCancel(live: LiveConnection, operation: Operation, cause: Cause): void {
   const cancel = operation.lastCancel;
   live.clock.after(CANCEL_PATIENCE_MS, () => {
@@ -39,7 +40,7 @@ export function watchCancel(live: LiveConnection, operation: Operation, cause: C
 
 const MAX_FAILED_POLLS = 3;
 
-/** One failed poll is bad luck. After a few in a row, the task is out of sight. */
+/** Counts a task's failed polls, and gives the task up as lost after a few in a row. */
 export class PollFailures {
   #count = 0;
 
@@ -58,7 +59,7 @@ export class PollFailures {
           : 'It could not be sent.';
     live.note(
       'lost sight of the task',
-      isHopeless ? reason : `Asking for it failed ${this.#count} times: ${reason}`,
+      isHopeless ? reason : `Polling failed ${this.#count} times: ${reason}`,
       { operation: operation.id },
       'operation-lost',
     );

@@ -4,7 +4,7 @@ import type { Exchange } from '../../model/exchanges/exchange';
 export const challengeOf = ({ response }: Exchange): string | undefined =>
   headerValue(response?.headers, 'www-authenticate');
 
-/** A page may not be shown the header, and servers say it in the body too. */
+/** The body is searched too, since CORS may hide the header from a page. */
 export const lacksScope = (exchange: Exchange): boolean =>
   exchange.response?.status === 403 &&
   `${challengeOf(exchange)} ${exchange.bodyStart}`.includes('insufficient_scope');

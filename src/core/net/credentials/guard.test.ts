@@ -87,7 +87,7 @@ it.each([
   await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(2);
 });
 
-it('sends the very text once the user has allowed it, and no other stand-in', async () => {
+it('sends exactly that text once the user has allowed it, and no other stand-in', async () => {
   const { run, until, engine, connection, view, server } = await connected(startModernMcp());
   const values = { a: 1, b: 2, note: STAND_IN };
   await expect(run('add', values)).rejects.toThrow(REFUSAL);

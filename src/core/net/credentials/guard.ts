@@ -28,7 +28,7 @@ export class StandInGuard {
     this.#notify = notify;
   }
 
-  /** Why the request may not leave, if it may not. */
+  /** Returns the reason why the request must not be sent, or undefined if it may be. */
   refusal(request: HttpRequest): string | undefined {
     return this.#refusal(textsOf(request));
   }
@@ -43,9 +43,9 @@ export class StandInGuard {
     for (const text of texts) {
       const standIn = text && this.#firstIn(text);
       if (!standIn) continue;
-      // A user or a server may mean these very characters.
+      // The text may only look like a stand-in, so the user can allow it.
       this.#notify({
-        text: `A request was not sent, because “${clip(standIn, 40)}” looks like a masked value. If you mean that very text, allow it and send again.`,
+        text: `A request was not sent, because “${clip(standIn, 40)}” looks like a masked value. If you mean exactly that text, allow it and send again.`,
         choices: [{ label: 'Allow this text', take: () => this.#allowed.add(standIn) }],
       });
       return whyMasked(standIn);

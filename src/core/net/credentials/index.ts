@@ -6,7 +6,9 @@ import type { Outgoing } from '../transport/transfer';
 import { isRedacted } from './redactor';
 import type { Scheme } from './scheme';
 
-/** Which credentials go with a request. They go to trusted origins alone, and a header that the user set wins. */
+/**
+ * Adds credentials to requests. They go only to trusted origins, and a header that the user set wins over a sign-in's.
+ */
 
 /** The part of a `LiveConnection` that decides which credentials a request gets. */
 export interface CredentialSource {
@@ -20,7 +22,7 @@ export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
 
 export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
 
-/** Then no OAuth is started, and no token of it is sent. */
+/** If so, OAuth is not offered and no OAuth token is sent. */
 export const hasOwnAuthorization = ({ userHeaders }: CredentialSource): boolean =>
   userHeaders.some(isAuthorization);
 
@@ -38,7 +40,7 @@ export function withKeyParameters({ credentials }: CredentialSource, address: st
   return url.href;
 }
 
-/** A recorded request, with today's credentials where it has stand-ins for those of its time. */
+/** Returns a recorded request with the current credentials in place of its redacted ones. */
 export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
   live: CredentialSource,
   request: T,
@@ -56,9 +58,9 @@ export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
 }
 
 export function withCredentials<T extends Unsigned>(live: CredentialSource, request: T, network: Network): T {
-  const isBare = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
+  const takesNoCredentials = request.opaque || ['HEAD', 'OPTIONS', 'SEND'].includes(request.method);
   const isLocal = request.channel !== undefined && request.channel !== 'websocket';
-  if ((isBare && !request.isRaw) || isLocal || !live.trusts(request.url)) return request;
+  if ((takesNoCredentials && !request.isRaw) || isLocal || !live.trusts(request.url)) return request;
   const url = withKeyParameters(live, request.url);
   if (request.channel && network.pageOrigin) return { ...request, url };
   const { userHeaders: headers = credentialHeaders(live) } = request;
@@ -66,23 +68,23 @@ export function withCredentials<T extends Unsigned>(live: CredentialSource, requ
     ...request,
     url,
     headers: request.isRaw ? mergeHeaders(headers, request.headers) : mergeHeaders(request.headers, headers),
-    // A browser keeps Authorization from another origin, but no other header.
+    // On a redirect to another origin, a browser drops Authorization but would forward any other header.
     stopsAtRedirect: request.stopsAtRedirect || request.isRaw || !headers.every(isAuthorization),
   };
 }
 
-/** What signing in to a server has got, as its connections use it. */
+/** The tokens and keys from signing in to one server, shared by all connections to it. */
 export interface Credentials {
   readonly id: string;
   readonly isSignedIn: boolean;
-  /** The latest request that the server wanted credentials, or more of them, for. */
+  /** The latest request that was refused for missing credentials or a missing scope. */
   readonly refusal: Exchange | undefined;
   readonly headers: Header[];
-  /** For the query. */
+  /** API keys that go in the query string. */
   readonly parameters: Header[];
-  /** The ways to sign in that an agent's card declares. */
+  /** The security schemes that an agent's card declares. */
   schemes: Scheme[];
-  /** Hears the status that a request with its credentials got, and says whether a new token may do better. */
+  /** Takes note of the status that a request with a token got, and returns whether a new token might help. */
   mayRenew(sent: HttpRequest, status: number): boolean;
   /** Resolves to whether there is a newer token than the one that was refused. */
   renew(refused: HttpRequest): Promise<boolean>;

@@ -1,9 +1,9 @@
-/** A way to sign in that an agent's card declares. Its addresses are the server's word, and unchecked. */
+/** A security scheme from an agent's card. Its URLs come from the server and have not been checked. */
 export type Scheme = { name: string; description: string | undefined; isRequired: boolean } & SchemeDetails;
 
 export type SchemeDetails = KeyScheme | OAuthScheme | { type: 'unsupported'; reason: string };
 
-/** The user has the credential at hand. */
+/** A scheme whose credential the user types in. */
 export type KeyScheme =
   | { type: 'api-key'; place: 'header' | 'query' | 'cookie'; key: string }
   | { type: 'http'; scheme: string };
@@ -16,7 +16,7 @@ export interface Flow {
   refreshUrl: string | undefined;
 }
 
-/** The credential comes from an authorization server. */
+/** A scheme whose credential comes from an authorization server. */
 export type OAuthScheme = { scopes: string[] } & (
   | { type: 'oauth'; flows: Partial<Record<GrantType, Flow>>; metadataUrl: string | undefined }
   | { type: 'openid'; metadataUrl: string }

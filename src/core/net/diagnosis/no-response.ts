@@ -1,4 +1,4 @@
-/** Explains requests that got no response. A page is never told why, so it has to find out indirectly. */
+/** Explains requests that got no response. A browser never tells a page why, so the cause has to be inferred. */
 import type { Diagnosis } from '../../capture/records';
 import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../../model/exchanges/exchange';
 import { httpUrl, isLocalNetwork, originOf } from '../address';
@@ -20,7 +20,7 @@ export async function diagnoseProbe(probe: Probe, live: Sender, probes: Probes):
     return diagnosisOf(probe, explainAnswer(probe, pageOrigin));
   if (!live.trusts(request.url) && !pageOrigin) return diagnosisOf(probe, explainUntrusted(request.url));
   if (!pageOrigin || !(await isListening(request.url, probes)))
-    return diagnosisOf(probe, explainSilence(probe, pageOrigin));
+    return diagnosisOf(probe, explainUnreachable(probe, pageOrigin));
   return diagnosisOf(probe, request.channel ? REFUSED_HANDSHAKE : explainCors(probe, probes, pageOrigin));
 }
 
@@ -84,8 +84,8 @@ function explainUntrusted(url: string): Explanation {
   const origin = originOf(url);
   return {
     title: 'The server points to another origin',
-    cause: `It names ${origin}, and Wirelens dials only origins that you named or confirmed.`,
-    action: 'If you trust it, say so and connect again.',
+    cause: `It names ${origin}, and Wirelens connects only to origins that you named or confirmed.`,
+    action: 'If you trust that origin, confirm it to connect again.',
     retry: { label: `Trust ${origin}`, pins: { trustedOrigins: [origin] } },
   };
 }
@@ -122,7 +122,7 @@ function explainCors(probe: Probe, probes: Probes, pageOrigin: string): Explanat
   };
 }
 
-function explainSilence({ exchange }: Probe, pageOrigin: string | undefined): Explanation {
+function explainUnreachable({ exchange }: Probe, pageOrigin: string | undefined): Explanation {
   const url = new URL(exchange.request.url);
   const page = httpUrl(pageOrigin ?? '');
   const reason = exchange.close?.reason ?? '';

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../capture/records';
 
-/** The diagnosis of an attempt to connect that never reached the network. */
+/** The diagnosis for a connection that was refused before anything was sent. */
 export const refusal = (
   cause: string,
   action = 'Correct it and connect again.',

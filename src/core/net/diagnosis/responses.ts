@@ -17,7 +17,7 @@ import type { Probe } from '../transport/probes';
 
 export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix' | 'retry'>;
 
-/** Puts an explanation together with the step, status and body that it rests on. */
+/** Adds the evidence to an explanation: the step, the status and the start of the body. */
 export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Explanation): Diagnosis {
   return {
     ...explanation,
@@ -30,7 +30,7 @@ export function diagnosisOf({ step, exchange, reply }: Probe, explanation: Expla
 
 export const explainFrameTooLarge = (): Explanation => ({
   title: 'A frame was too large',
-  cause: `${frameLimitText()} That limit is ours, not the protocol’s.`,
+  cause: `${frameLimitText()} That is a limit of Wirelens, not of the protocol.`,
   action: 'Have the server send less at once, then connect again. No call is sent again.',
 });
 
@@ -54,7 +54,7 @@ const UNTERMINATED: Explanation = {
 
 function explainRedirect(from: URL, target: URL | undefined): Explanation {
   if (!target) {
-    const cause = 'A page cannot see where to, and your headers must not follow blindly.';
+    const cause = 'The browser hides the target from this page, so Wirelens did not send your headers there.';
     return {
       title: 'The server redirects',
       cause,
@@ -71,7 +71,7 @@ function explainRedirect(from: URL, target: URL | undefined): Explanation {
   }
   return {
     title: 'The server redirects',
-    cause: `It names ${target.href}. A redirect is not followed to another origin, in a circle, or where clients would turn the POST into a GET.`,
+    cause: `It names ${target.href}. A redirect is not followed to another origin, in a loop, or where clients would turn the POST into a GET.`,
     action: 'If you trust that address, connect to it.',
     retry: { label: `Connect to ${target.host}`, address: target.href },
   };
@@ -114,8 +114,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
   if (status === 403 || status === 421) {
     return {
       title: 'The server turned the request away',
-      cause:
-        'It probably checks Host or Origin against a list that lacks ours. Its body may name another reason.',
+      cause: 'It probably does not allow this Host or Origin. The response body may give another reason.',
       action: 'Allow these values on the server, then connect again.',
       fix: `Host: ${new URL(request.url).host}${pageOrigin ? `\nOrigin: ${pageOrigin}` : ''}`,
     };

@@ -2,7 +2,9 @@ import { HIDDEN_REDIRECT, type Ending, type Network, type Piece } from './index'
 
 export type Fetch = (request: Request) => Promise<Response>;
 
-/** A reader that has fallen behind is handed megabytes at once, during which no Cancel would be heard. */
+/**
+ * A reader that has fallen behind may be handed megabytes at once, and could not handle a Cancel while it reads them.
+ */
 const MAX_PIECE_BYTES = 65_536;
 
 /** Sends through anything shaped like `fetch`, with the body streamed. */
@@ -23,7 +25,7 @@ export function fetchSender(fetchFunction: Fetch): Network['send'] {
       }),
     );
     const reader = response.body?.getReader();
-    // A real fetch does this itself; a handler called in process has to be told.
+    // A real fetch cancels its body on abort, but a handler that runs in this process does not.
     signal.addEventListener('abort', () => void reader?.cancel().catch(() => {}));
     let unread: Uint8Array | undefined;
     return {

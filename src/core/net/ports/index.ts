@@ -10,11 +10,11 @@ import type {
 } from '../../capture/records';
 
 export interface Clock {
-  /** Milliseconds since 1970, which never go back. */
+  /** Milliseconds since 1970. The value never decreases. */
   now(): number;
-  /** Returns a function that calls it off. */
+  /** Starts a timer, and returns a function that cancels it. */
   after(milliseconds: number, callback: () => void): () => void;
-  /** Lets waiting commands run. */
+  /** Yields to the event loop, so that waiting commands can run. */
   nextTask(): Promise<void>;
 }
 
@@ -24,16 +24,17 @@ export interface HttpRequest {
   headers: Header[];
   body?: string | Uint8Array;
   channel?: Channel;
-  /** Asks only whether anything answers, which CORS does not forbid. */
+  /** A `no-cors` request. It shows only whether anything answers, and CORS cannot block it. */
   opaque?: boolean;
   /** A browser must not follow a redirect, since it would take the user's headers along. */
   stopsAtRedirect?: boolean;
 }
 
 export type Head = Omit<ResponseRecord, 'type' | 'exchange'> & {
-  /** Those that a process was started with. They are for masking, and enter no record. */
+  /** The secrets that a process was started with. They are used for masking, and are never recorded. */
   secrets?: GivenSecret[] | undefined;
 };
+/** A chunk of a response's body, or one message on a channel. */
 export type Piece = { bytes: Uint8Array } & Pick<ChunkRecord, 'isStderr' | 'headers'> & Pick<Head, 'secrets'>;
 export type Ending = Pick<CloseRecord, 'reason' | 'code'>;
 
@@ -46,11 +47,11 @@ export interface HttpResponse {
 }
 
 export interface Network extends Vantage {
-  /** The origin of the page on whose behalf a browser enforces CORS and blocks mixed content. */
+  /** Set in a browser, which enforces CORS and blocks mixed content for this origin. */
   pageOrigin?: string;
   /** How many requests to this origin can be open at once. */
   slots(origin: string): number;
-  /** The user named or confirmed this origin. A network outside the browser dials no other. */
+  /** Called for each origin that the user named or confirmed. A network outside the browser connects to no other. */
   trust?(origin: string): void;
   send(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
 }
@@ -61,13 +62,13 @@ export interface Networks {
   relay?: (address: URL) => Network | undefined;
 }
 
-/** What a browser says in place of a redirect that it was told not to follow. */
+/** The status text that we give an opaque redirect, which is all that a browser shows of one that it did not follow. */
 export const HIDDEN_REDIRECT = 'a redirect whose target is hidden';
 
-/** Why a request through the relay ended, when the relay did. */
+/** The close reason of a relayed request when the relay itself has gone. */
 export const COMPANION_GONE = 'the companion has stopped';
 
-/** Why a request to the demo ended, when the demo's code did not come. */
+/** The close reason of a request to the demo when the demo's code failed to load. */
 export const DEMO_GONE = 'the demo could not be loaded';
 
 export const sleep = (clock: Clock, milliseconds: number): Promise<void> =>

@@ -1,16 +1,16 @@
 import type { Ending, Piece } from './index';
 
-/** A source that is paused above this much goes on once it has been read. */
+/** The source is paused when more than this is queued, and resumed when the queue is empty. */
 const HIGH_WATER_BYTES = 256 * 1024;
 
-interface Valve {
+interface Pausable {
   pause(): void;
   resume(): void;
 }
 
-/** Lets a source that pushes, such as a socket, be read at the reader's priority. */
+/** Turns a source that pushes, such as a socket, into one that is pulled, with backpressure. */
 export class PieceQueue {
-  readonly #valve: Valve | undefined;
+  readonly #source: Pausable | undefined;
   #incoming: Piece[] = [];
   /** Reversed, since shifting a long array costs its length. */
   #outgoing: Piece[] = [];
@@ -18,19 +18,19 @@ export class PieceQueue {
   #ending: Ending | Error | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(valve?: Valve) {
-    this.#valve = valve;
+  constructor(source?: Pausable) {
+    this.#source = source;
   }
 
   push(piece: Piece): void {
     if (this.#ending) return;
     this.#incoming.push(piece);
     this.#queuedBytes += piece.bytes.length;
-    if (this.#queuedBytes > HIGH_WATER_BYTES) this.#valve?.pause();
+    if (this.#queuedBytes > HIGH_WATER_BYTES) this.#source?.pause();
     this.#wake?.();
   }
 
-  /** What was pushed before is still read. */
+  /** Pieces that were pushed earlier can still be read. */
   end(ending: Ending | Error): void {
     this.#ending ??= ending;
     this.#wake?.();
@@ -42,7 +42,7 @@ export class PieceQueue {
       const piece = this.#outgoing.pop();
       if (piece) {
         this.#queuedBytes -= piece.bytes.length;
-        if (this.#queuedBytes === 0) this.#valve?.resume();
+        if (this.#queuedBytes === 0) this.#source?.resume();
         return piece;
       }
       if (this.#ending instanceof Error) throw this.#ending;

@@ -1,15 +1,15 @@
 import type { Clock } from './index';
 
-/** How long the engine works before it lets waiting commands, such as a Cancel, be heard. */
+/** How long the engine may work before it yields to waiting commands, such as a Cancel. */
 export const WORK_SLICE_MS = 8;
 
-/** Returns the test of whether that slice of work is over. */
+/** Starts a slice of work, and returns a function that says whether its time is up. */
 export function startSlice(clock: Clock): () => boolean {
   const end = clock.now() + WORK_SLICE_MS;
   return () => clock.now() >= end;
 }
 
-/** Returns what long work awaits now and then. It takes a break only once a slice is over. */
+/** Returns a function for long work to await often. It yields only when the current slice is used up. */
 export function pauses(clock: Clock): () => Promise<void> {
   let mustPause = startSlice(clock);
   return async () => {
@@ -19,7 +19,7 @@ export function pauses(clock: Clock): () => Promise<void> {
   };
 }
 
-/** A source that never makes its reader wait would keep every command out, so this takes breaks. */
+/** Iterates with a break after each slice, since a source that never waits would block every command. */
 export async function* paced<T>(source: AsyncIterable<T> | Iterable<T>, clock: Clock): AsyncGenerator<T> {
   let mustPause = startSlice(clock);
   for await (const item of source) {

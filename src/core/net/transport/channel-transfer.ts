@@ -4,7 +4,7 @@ import { whyUnanswered } from '../../model/exchanges/unanswered';
 import type { Sender } from './sender';
 import { channelOpened, isChannelOpen, Transfer, type Outgoing } from './transfer';
 
-/** One message on a WebSocket or on a process's stdin. Giving it up puts nothing on the wire. */
+/** One message on a WebSocket or on a process's stdin. Closing this transfer sends nothing. */
 export class ChannelTransfer extends Transfer {
   readonly #live: Sender;
   readonly #outgoing: Outgoing;

@@ -8,25 +8,25 @@ import type { HttpResponse, Network } from '../ports/index';
 import { WORK_SLICE_MS } from '../ports/time-slices';
 import { authRetryFor, type AuthRetry } from './follow-ups';
 import type { Sender } from './sender';
-import type { Priority, Slots, SlotUser } from './slots';
+import type { Priority, Slots, SlotRequest } from './slots';
 import type { Outgoing } from './transfer';
 
 export type AttemptEnd = Omit<CloseRecord, 'type' | 'exchange'>;
 
 interface AttemptEvents {
   progressed(): void;
-  /** It ended without the driver asking. That is not recorded until `close` is called. */
+  /** The server or the network ended it. The end is recorded only when `close` is called. */
   ended(end: AttemptEnd): void;
   evicted(reason: string): void;
 }
 
-/** How long a whole message may wait for the blank line that ends its event. */
+/** How long a complete message may wait for the blank line that ends its SSE event. */
 const UNTERMINATED_MS = 1000;
-/** Enough for a cancel, a poll or a list to go on working in a capture that is full. */
+/** How much of a response is still read when the capture is full, so that cancels, polls and lists keep working. */
 const BYTES_WHEN_FULL = 1e6;
 
 /** Carries out one exchange, recording every part of it as it happens. */
-export class HttpAttempt implements SlotUser {
+export class HttpAttempt implements SlotRequest {
   /** Absent while it waits for a slot. */
   exchange: Exchange | undefined;
   response: HttpResponse | undefined;
@@ -75,7 +75,7 @@ export class HttpAttempt implements SlotUser {
     );
   }
 
-  isSpent(): boolean {
+  isIdle(): boolean {
     if (!this.exchange) return false;
     const { call, operation, request } = this.exchange;
     if (this.#outgoing.hasManyAnswers) return !!operation && isFinal(operation.state);
@@ -100,7 +100,7 @@ export class HttpAttempt implements SlotUser {
     }
   }
 
-  /** Reads a whole message that lacks only its blank line, if the user allows that; else tells the line. */
+  /** Handles a complete message that lacks only its blank line: reads it if the user allows that, or else asks. */
   #checkUnterminated(): void {
     const { recorder } = this.#live;
     const exchange = this.exchange?.request.exchange;
@@ -134,12 +134,12 @@ export class HttpAttempt implements SlotUser {
       recorder.record({ type: 'chunk', exchange, ...about }, bytes);
       this.#chunks++;
       this.#events.progressed();
-      // Nothing more of it is read, and it has no end of its own: whatever relies on it would wait for ever.
+      // The rest will not be parsed and the stream never ends, so requests that rely on it would wait for ever.
       if (this.exchange?.isPartlyRead && (this.exchange.isCarrier || this.priority === 'listening'))
         return { by: 'client', reason: 'a frame that was too large' };
-      if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#giveUpForRoom();
-      if (!this.#isWatching) this.#watchForSilence();
-      // A fast stream never makes the reader wait, so without a break a Cancel would not be heard.
+      if (recorder.isFull && (bytesOverFull += bytes.length) > BYTES_WHEN_FULL) this.#stopAsCaptureIsFull();
+      if (!this.#isWatching) this.#watchForUnterminated();
+      // A fast stream never makes the reader wait, so without a break a Cancel could not get through.
       worked += recorder.now() - before;
       if (worked < WORK_SLICE_MS) continue;
       worked = 0;
@@ -147,7 +147,7 @@ export class HttpAttempt implements SlotUser {
     }
   }
 
-  #giveUpForRoom(): void {
+  #stopAsCaptureIsFull(): void {
     this.#live.note(
       'capture full',
       `${capacityText()} Start a new one under Captures.`,
@@ -157,14 +157,14 @@ export class HttpAttempt implements SlotUser {
     this.evict('the capture is full');
   }
 
-  #watchForSilence(): void {
+  #watchForUnterminated(): void {
     const seen = this.#chunks;
     this.#isWatching = true;
     this.#live.clock.after(UNTERMINATED_MS, () => {
       this.#isWatching = false;
       if (!this.#isOpen) return;
       if (this.#chunks === seen) this.#checkUnterminated();
-      else this.#watchForSilence();
+      else this.#watchForUnterminated();
     });
   }
 }

@@ -6,7 +6,7 @@ import { HttpAttempt, type AttemptEnd } from './http-attempt';
 import type { Sender } from './sender';
 import { Transfer, type Outgoing } from './transfer';
 
-/** A request with exchanges of its own: one, or more after a redirect, a new token or route, or a broken stream. */
+/** An HTTP request. It takes more than one attempt after a redirect, a new token or route, or a broken stream. */
 export class HttpTransfer extends Transfer {
   readonly #live: Sender;
   #attempt: HttpAttempt | undefined;
@@ -47,13 +47,13 @@ export class HttpTransfer extends Transfer {
     const attempt: HttpAttempt = new HttpAttempt(this.#live, outgoing, {
       progressed: () => this.progressed(),
       evicted: (reason) => this.close(reason),
-      ended: (end) => void this.#followUp(attempt, outgoing, end, redirects),
+      ended: (end) => void this.#continueOrEnd(attempt, outgoing, end, redirects),
     });
     this.#attempt = attempt;
     attempt.queue();
   }
 
-  async #followUp(
+  async #continueOrEnd(
     attempt: HttpAttempt,
     outgoing: Outgoing,
     end: AttemptEnd,

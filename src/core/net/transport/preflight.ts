@@ -1,4 +1,7 @@
-/** https://fetch.spec.whatwg.org/#cors-preflight-fetch, which the relay can make where a page cannot see it. */
+/**
+ * A page cannot see the browser's CORS preflight, so the relay repeats it to learn whether a request was blocked.
+ * https://fetch.spec.whatwg.org/#cors-preflight-fetch
+ */
 import { headerValue } from '../../capture/headers';
 import type { Header, ResponseRecord } from '../../capture/records';
 import type { HttpRequest } from '../ports/index';
@@ -6,7 +9,7 @@ import type { Outgoing } from './transfer';
 
 const SAFE_METHODS = ['get', 'head', 'post'];
 
-const guardedNames = (headers: Header[]): string[] =>
+const unsafeHeaderNames = (headers: Header[]): string[] =>
   headers
     .map(([name]) => name.toLowerCase())
     .filter((name) => !/^(accept|(accept|content)-language)$/.test(name))
@@ -19,7 +22,7 @@ export function preflightFor({ method, url, headers }: HttpRequest, pageOrigin: 
     headers: [
       ['Origin', pageOrigin],
       ['Access-Control-Request-Method', method],
-      ['Access-Control-Request-Headers', guardedNames(headers).join(',')],
+      ['Access-Control-Request-Headers', unsafeHeaderNames(headers).join(',')],
     ],
     cause: {},
     priority: 'brief',
@@ -27,7 +30,7 @@ export function preflightFor({ method, url, headers }: HttpRequest, pageOrigin: 
   };
 }
 
-/** Nothing unless the server's own settings hold the request back. A gateway's error says nothing of an earlier preflight. */
+/** Returns a reason only if the server's CORS settings certainly block the request. */
 export function whyPreflightRefuses(
   response: Pick<ResponseRecord, 'status' | 'headers'>,
   method: string,
@@ -39,7 +42,7 @@ export function whyPreflightRefuses(
       .filter(([name]) => name.toLowerCase() === `access-control-allow-${what}`)
       .flatMap(([, value]) => value.toLowerCase().split(','))
       .map((item) => item.trim());
-  // A server that takes no preflights answers them with a client error, and one that is down with 5xx.
+  // A server without CORS support answers with one of these. A 5xx says nothing about the earlier preflight.
   if ([400, 401, 403, 405].includes(response.status)) return `The CORS preflight gets ${response.status}.`;
   if (response.status < 200 || response.status > 299) return undefined;
   if (!['*', pageOrigin].includes(headerValue(response.headers, 'access-control-allow-origin') ?? '')) {
@@ -48,8 +51,10 @@ export function whyPreflightRefuses(
   const methods = [...SAFE_METHODS, ...allowed('methods')];
   if (!methods.includes('*') && !methods.includes(method.toLowerCase()))
     return `Access-Control-Allow-Methods lacks ${method}.`;
-  // By the standard "*" leaves out Authorization, but browsers differ, and doubt must not lead to a second send.
+  // By the standard, "*" excludes Authorization. Browsers differ, though, and a doubt must not lead to a second send.
   const names = allowed('headers');
-  const missing = names.includes('*') ? [] : guardedNames(headers).filter((name) => !names.includes(name));
+  const missing = names.includes('*')
+    ? []
+    : unsafeHeaderNames(headers).filter((name) => !names.includes(name));
   return missing.length > 0 ? `Access-Control-Allow-Headers lacks ${missing.join(', ')}.` : undefined;
 }

@@ -7,19 +7,23 @@ const PROBE_LIMIT_MS = 20_000;
 /** A command such as npx may download its server first. */
 const PROCESS_LIMIT_MS = 120_000;
 
+/** The outcome of a request that Wirelens made for itself. */
 export interface Probe {
   step: string;
   exchange: Exchange;
   reply: Message | undefined;
-  /** How long it was given, if that was not enough. */
+  /** The time limit in milliseconds, if it was reached. */
   timedOutAfter?: number;
   isUnterminated?: boolean;
 }
 
-/** Thrown when further probes are pointless: the server is silent, or the user gave up. */
+/** Thrown when further probes are pointless, because the server is silent or the user gave up. */
 export class ProbingStopped extends Error {}
 
-/** Requests of our own, which unlike a user's call have a time limit. They are kept as evidence for a diagnosis. */
+/**
+ * Makes Wirelens's own requests. Unlike a user's call they have a time limit, and they are kept as evidence for a
+ * diagnosis.
+ */
 export class Probes {
   readonly made: Probe[] = [];
   readonly #live: Sender;
@@ -28,11 +32,11 @@ export class Probes {
     this.#live = live;
   }
 
-  /** Waits for the transfer's reply, or for `outcome` where that is given. */
+  /** Waits for the transfer's reply, or for `outcome` if that is given. Returns undefined if it was never sent. */
   async attempt(step: string, transfer: Transfer, outcome?: Promise<unknown>): Promise<Probe | undefined> {
     const limit = channelOf(this.#live.address) === 'stdio' ? PROCESS_LIMIT_MS : PROBE_LIMIT_MS;
     let timedOutAfter: number | undefined;
-    const callOff = this.#live.clock.after(limit, () => {
+    const cancelTimer = this.#live.clock.after(limit, () => {
       timedOutAfter = limit;
       transfer.close('no answer in time');
     });
@@ -40,20 +44,21 @@ export class Probes {
       .when(() => transfer.isUnterminated)
       .then(() => (transfer.isOpen ? undefined : transfer.reply));
     const reply = await Promise.race([outcome?.then(() => undefined) ?? transfer.reply, unterminated]);
-    callOff();
+    cancelTimer();
     const { exchange } = transfer;
     if (!exchange) return undefined;
     this.made.push({ step, exchange, reply, timedOutAfter, isUnterminated: transfer.isUnterminated });
     return this.made.at(-1);
   }
 
-  /** Throws where there is no point in going on. */
+  /** Like `attempt`, but throws `ProbingStopped` if further probes would be pointless. */
   async run(step: string, transfer: Transfer, outcome?: Promise<unknown>): Promise<Probe> {
     const probe = await this.attempt(step, transfer, outcome);
     if (!probe || (!probe.reply && (transfer.wasClosed || probe.isUnterminated))) throw new ProbingStopped();
     return probe;
   }
 
+  /** Sends the request, and waits for it within the time limit. */
   async ask(request: Outgoing): Promise<Exchange | undefined> {
     return (await this.attempt(request.purpose ?? request.method, this.#live.send(request)))?.exchange;
   }

@@ -10,7 +10,10 @@ import { Slots } from './slots';
 const COUNTERS = ['connection', 'operation', 'action', 'exchange'] as const;
 type Counter = (typeof COUNTERS)[number];
 
-/** The door through which live traffic enters the capture, and what all live connections share. */
+/**
+ * Appends live traffic to the capture and feeds the model. All live connections share it, with its ids and connection
+ * slots.
+ */
 export class Recorder {
   readonly redactor: Redactor;
   readonly #capture: Capture;
@@ -32,9 +35,10 @@ export class Recorder {
     capture.subscribe((record, bytes) => this.#deliver(model.ingest(record, bytes)));
   }
 
-  /** The capture's time. */
+  /** Milliseconds since the capture's first record. The value never decreases. */
   now(): number {
-    return this.#origin === undefined ? 0 : this.#toCaptureTime(this.#seenAt ?? this.clock.now());
+    if (this.#origin === undefined) return 0;
+    return Math.max((this.#seenAt ?? this.clock.now()) - this.#origin, this.#latest);
   }
 
   record(observation: Observation, bytes?: Uint8Array): void {
@@ -45,7 +49,7 @@ export class Recorder {
       for (const finding of this.model.reporter.unrecorded.splice(0)) this.record(finding);
   }
 
-  /** A break for a fast source: commands are heard, and storage keeps up. */
+  /** A fast source awaits this now and then, so that commands can run and storage can keep up. */
   async rest(): Promise<void> {
     await this.#capture.awaitRoom?.();
     await this.clock.nextTask();
@@ -59,7 +63,7 @@ export class Recorder {
     return this.#origin;
   }
 
-  /** Appends a record that was made earlier. What is recorded from here on takes none of its ids. */
+  /** Appends a stored record, and makes sure that new records do not reuse its ids. */
   replay([record, bytes]: Entry, startedAt: number): void {
     this.#origin = startedAt;
     this.#latest = record.at;
@@ -68,11 +72,11 @@ export class Recorder {
       if (number > (this.#counters.get(counter) ?? 0)) this.#counters.set(counter, number);
     }
     this.#capture.append(record, bytes);
-    // They follow as records of their own.
+    // The stored capture has these findings as records of their own.
     this.model.reporter.unrecorded.length = 0;
   }
 
-  /** Whatever `work` records was seen at that clock time, by someone else. */
+  /** Dates whatever `work` records at the given clock time, for traffic that was observed earlier. */
   asOf<T>(time: number, work: () => T): T {
     this.#seenAt = time;
     try {
@@ -82,6 +86,7 @@ export class Recorder {
     }
   }
 
+  /** Returns the next free id of this kind. */
   next(counter: Counter): number {
     const value = (this.#counters.get(counter) ?? 0) + 1;
     this.#counters.set(counter, value);
@@ -100,14 +105,10 @@ export class Recorder {
     this.#listeners.set(connection, listener);
   }
 
-  /** Hands drivers the very messages that the timeline shows. */
+  /** Gives drivers the same decoded messages that the timeline shows. */
   #deliver(messages: Message[]): void {
     for (const message of messages) {
       if (message.from === 'server') this.#listeners.get(message.exchange.request.connection)?.(message);
     }
-  }
-
-  #toCaptureTime(time: number): number {
-    return Math.max(time - this.#origin!, this.#latest);
   }
 }

@@ -17,7 +17,7 @@ export interface RoutedConnection extends CredentialSource {
   note(title: string, text: string, cause?: Cause, verdict?: NoteRecord['verdict']): void;
 }
 
-/** Why a page cannot make this connection by itself, if it cannot. */
+/** Returns the reason why a page cannot make this connection without the relay, if there is one. */
 export function whyNotDirect(
   address: URL,
   headers: Header[],
@@ -30,7 +30,10 @@ export function whyNotDirect(
   return whyBrowserRefuses(headers);
 }
 
-/** Picks a line's network. Unless the route is pinned, it goes direct first and stays on the relay once it has moved there. */
+/**
+ * Chooses a connection's network. Unless the route is pinned, it starts direct, and stays on the relay once it has
+ * moved there.
+ */
 export class Router {
   readonly #live: RoutedConnection;
   #route: Route;

@@ -1,36 +1,37 @@
 import type { Clock } from '../ports/index';
 
 /**
- * `lasting` may stay open for long, `brief` should not, and `cancel` must get through.
- * `listening` waits for whatever a server may say, and gives way to all others.
+ * `lasting` requests may stay open for long, `brief` ones should not, and a `cancel` must always get through.
+ * `listening` is a stream that only waits for notifications, and it gives way to all others.
  */
 export type Priority = 'lasting' | 'listening' | 'brief' | 'cancel';
 
-export interface SlotUser {
+export interface SlotRequest {
   priority: Priority;
-  /** It has had its answer, and the server has just not closed it. */
-  isSpent(): boolean;
+  /** It has had its answer, but the server has not closed it. */
+  isIdle(): boolean;
   start(): void;
   evict(reason: string): void;
 }
 
-/** How long a request waits before room is made for it. */
+/** How long a request waits before another is closed to make room for it. */
 const EVICTION_MS = 500;
 
-const TURNS: Priority[] = ['cancel', 'brief', 'lasting', 'listening'];
+const PRIORITY_ORDER: Priority[] = ['cancel', 'brief', 'lasting', 'listening'];
 
-const isLong = ({ priority }: Pick<SlotUser, 'priority'>): boolean =>
+const isLong = ({ priority }: Pick<SlotRequest, 'priority'>): boolean =>
   priority === 'lasting' || priority === 'listening';
 
 /**
- * Shares out one origin's connections. A browser opens six to an HTTP/1.1 host and silently queues the
- * seventh request, even a cancel. So lasting requests leave one free, and the queue is ours to show.
+ * Schedules the requests to one origin. A browser opens six connections to an HTTP/1.1 host and silently queues the
+ * seventh request, even a cancel. So lasting requests leave one slot free, and wait in a queue that the timeline can
+ * show.
  */
 export class Slots {
   readonly #clock: Clock;
-  readonly #holders = new Set<SlotUser>();
+  readonly #holders = new Set<SlotRequest>();
   readonly #watched = new Set<Priority>();
-  readonly #waiting: Record<Priority, Set<SlotUser>> = {
+  readonly #waiting: Record<Priority, Set<SlotRequest>> = {
     cancel: new Set(),
     brief: new Set(),
     lasting: new Set(),
@@ -50,21 +51,21 @@ export class Slots {
     return !isLong({ priority }) || [...this.#holders].filter(isLong).length < this.capacity - 1;
   }
 
-  /** Starts the user now, or else as soon as there is room. */
-  acquire(user: SlotUser): void {
-    this.#waiting[user.priority].add(user);
+  /** Starts the request now, or as soon as there is room. */
+  acquire(request: SlotRequest): void {
+    this.#waiting[request.priority].add(request);
     this.#admit();
-    this.#makeRoomLater(user.priority);
+    this.#makeRoomLater(request.priority);
   }
 
-  release(user: SlotUser): void {
-    this.#holders.delete(user);
-    this.#waiting[user.priority].delete(user);
+  release(request: SlotRequest): void {
+    this.#holders.delete(request);
+    this.#waiting[request.priority].delete(request);
     this.#admit();
   }
 
-  #nextInTurn(): SlotUser | undefined {
-    const priority = TURNS.find(
+  #nextInTurn(): SlotRequest | undefined {
+    const priority = PRIORITY_ORDER.find(
       (candidate) => this.#waiting[candidate].size > 0 && this.hasRoomFor(candidate),
     );
     return priority && this.#waiting[priority].values().next().value;
@@ -78,11 +79,11 @@ export class Slots {
     }
   }
 
-  /** One timer serves the head of a queue, however long that is. */
+  /** Uses one timer for each queue, however long the queue is. */
   #makeRoomLater(priority: Priority): void {
     const queue = this.#waiting[priority];
     if (queue.size === 0 || priority === 'listening' || this.#watched.has(priority)) return;
-    const first: SlotUser[] = [];
+    const first: SlotRequest[] = [];
     for (const waiter of queue) if (first.push(waiter) === this.capacity) break;
     const stalled = [...this.#holders].find((holder) => !isLong(holder));
     this.#watched.add(priority);
@@ -94,10 +95,10 @@ export class Slots {
     });
   }
 
-  #makeRoom(stalled: SlotUser | undefined): void {
+  #makeRoom(stalled: SlotRequest | undefined): void {
     const holders = [...this.#holders];
     const idle =
-      holders.find((holder) => holder.isSpent()) ?? holders.find(({ priority }) => priority === 'listening');
+      holders.find((holder) => holder.isIdle()) ?? holders.find(({ priority }) => priority === 'listening');
     if (idle) idle.evict('idle, and another request needed its connection');
     else if (stalled && this.#holders.has(stalled))
       stalled.evict('unanswered, and a cancel needed the last free connection');

@@ -3,31 +3,33 @@ import type { Exchange, Message } from '../../model/exchanges/exchange';
 import type { HttpRequest, HttpResponse } from '../ports/index';
 import type { Priority } from './slots';
 
+/** A request, with what is needed to schedule it, record it and follow it up. */
 export interface Outgoing extends HttpRequest {
   protocol?: ProtocolId;
   cause: Cause;
   purpose?: string;
   probe?: string;
-  /** In place of those that the user set for the connection. */
+  /** Replaces the headers that the user set for the connection. */
   userHeaders?: Header[];
   priority: Priority;
-  /** What brings its answer: a channel, which also takes the request, or the stream of HTTP+SSE. */
+  /** Where its answer will arrive: on a channel, which also takes the request, or on the stream of HTTP+SSE. */
   carrier?: Transfer;
-  /** On a channel: it is not written before this resolves. */
+  /** On a channel, the request is not written until this resolves. */
   after?: Promise<unknown>;
+  /** The id of the exchange that this request continues. */
   follows?: number;
   restMethod?: string;
-  /** Its first answer is not its last. */
+  /** The request is answered by a stream of responses. */
   hasManyAnswers?: boolean;
-  /** Its headers are the user's own words, and win over those set for the connection. */
+  /** The user wrote it. Its headers win over the connection's, and it follows no redirect and renews no token. */
   isRaw?: boolean;
-  /** It holds a secret for its origin alone, and follows no redirect to another, even a trusted one. */
+  /** It holds a secret for this origin only, so it follows no redirect to another, even a trusted one. */
   staysAtOrigin?: boolean;
-  /** Its token was renewed, which is done once. */
+  /** It is being sent again with a renewed token, which happens only once. */
   isRenewed?: boolean;
-  /** Stands between the network and the capture. */
+  /** Wraps the response before it is recorded. */
   intercept?: (response: HttpResponse) => HttpResponse;
-  /** The protocol's own way to go on, where the exchange has ended too soon. */
+  /** The protocol's way to continue after an exchange has ended too soon, such as resuming a stream. */
   continuation?: (exchange: Exchange) => FollowUp | undefined;
 }
 
@@ -41,11 +43,11 @@ export interface FollowUp {
 
 /** One request as a driver sees it, whatever carries it and however many exchanges it takes. */
 export abstract class Transfer {
-  /** The first answer to its JSON-RPC request; nothing if it ends without one. */
+  /** Resolves to the first answer to its JSON-RPC request, or to undefined if it ends without one. */
   readonly reply: Promise<Message | undefined>;
-  /** Nothing if it was never sent. */
+  /** Resolves to its last exchange, or to undefined if it was never sent. */
   readonly ended: Promise<Exchange | undefined>;
-  /** We gave it up, rather than the server or the network. */
+  /** Wirelens closed it, rather than the server or the network. */
   wasClosed = false;
   #resolveReply!: (message: Message | undefined) => void;
   #resolveEnded!: (exchange: Exchange | undefined) => void;
@@ -57,7 +59,7 @@ export abstract class Transfer {
     this.ended = new Promise((resolve) => (this.#resolveEnded = resolve));
   }
 
-  /** The latest. Absent while it waits to be sent. */
+  /** Its latest exchange. There is none while it waits to be sent. */
   abstract get exchange(): Exchange | undefined;
 
   get isOpen(): boolean {
@@ -69,7 +71,7 @@ export abstract class Transfer {
     return this.exchange?.sse.isUnterminated === true;
   }
 
-  /** Resolves once the test holds for its exchange, or it has ended. */
+  /** Resolves once the test holds for its exchange, or the transfer has ended. */
   when(test: (exchange: Exchange) => unknown): Promise<void> {
     return new Promise((resolve) => {
       this.#watchers.push(() => {

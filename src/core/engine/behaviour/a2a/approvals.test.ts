@@ -46,7 +46,7 @@ describe('a pending function call', () => {
   it.each([
     ['approve', true],
     ['decline', false],
-  ])('case 29: is shown, and %s sends a function response with its id', async (kind, confirmed) => {
+  ])('is shown, and %s sends a function response with its id', async (kind, confirmed) => {
     const { engine, id, sent } = await pausedOn([call('c-1')]);
     const { question } = engine.card(id);
     expect(question.parts).toEqual([{ type: 'data', json: JSON.stringify(call('c-1').data) }]);
@@ -59,13 +59,13 @@ describe('a pending function call', () => {
     ['in full', response('c-1', { confirmed: true, payload: 5 }).data, { confirmed: true, payload: 5 }],
     ['as the response alone', { confirmed: true, payload: 5 }, { confirmed: true, payload: 5 }],
     ['as a response with an id of its own', { id: 'ticket-7' }, { id: 'ticket-7' }],
-  ])('case 29: takes an edited answer, given %s', async (_, edited, value) => {
+  ])('takes an edited answer, given %s', async (_, edited, value) => {
     const { engine, id, sent } = await pausedOn([call('c-1')]);
     engine.approve(id, json(edited));
     expect(await sent()).toEqual([response('c-1', value)]);
   });
 
-  it('case 29: is not approved by the word yes, and can still be answered after it', async () => {
+  it('is not approved by the word yes, and can still be answered after it', async () => {
     const { engine, id, sent, soon, messages, rows, clock } = await pausedOn([call('c-1')]);
     engine.steer(id, say('yes'));
     await soon(id, { state: 'input-required', output: expect.stringContaining(COMPLAINT) });
@@ -76,13 +76,13 @@ describe('a pending function call', () => {
     expect(await sent()).toEqual([response('c-1', { confirmed: true })]);
   });
 
-  it('case 29: is declined whatever stands in the reply box', async () => {
+  it('is declined whatever stands in the reply box', async () => {
     const { engine, id, sent } = await pausedOn([call('c-1')]);
     engine.decline(id, say('yes'));
     expect(await sent()).toEqual([response('c-1', { confirmed: false })]);
   });
 
-  it('case 29: is answered together with the others that wait, and with no other data', async () => {
+  it('is answered together with the others that wait, and with no other data', async () => {
     const { engine, id, sent } = await pausedOn([
       call('c-1'),
       call('c-2'),
@@ -93,7 +93,7 @@ describe('a pending function call', () => {
     expect(await sent()).toEqual(['c-1', 'c-2'].map((each) => response(each, { confirmed: true })));
   });
 
-  it('case 29: is answered in the JSON-RPC of 0.3, under the prefix that it came with', async () => {
+  it('is answered in the JSON-RPC of 0.3, under the prefix that it came with', async () => {
     const message = {
       kind: 'message',
       messageId: 'm1',

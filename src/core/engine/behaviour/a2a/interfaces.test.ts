@@ -102,7 +102,7 @@ describe('a card’s address', () => {
     ['http://[::]:8000/rpc', naming],
     ['http://agent:8000/rpc', naming],
     ['http://0.0.0.0:8000/rpc', (url) => ({ supportedInterfaces: null, url, protocolVersion: '1.0' })],
-  ])('case 3: %s is warned of and never dialled', async (url, cardFor) => {
+  ])('%s is warned of and never dialled', async (url, cardFor) => {
     const { engine, connection, send, until, server, notes } = await connectToMock(done, cardFor(url));
     expect(engine.connections()[0].notices).toMatchObject([
       { text: expect.stringContaining(`names ${url}. Requests go to ${server.url}.`) },
@@ -114,7 +114,7 @@ describe('a card’s address', () => {
     expect(lastCall(server).path).toBe('/rpc');
   });
 
-  it('case 3: on another origin gets no credentials unasked, and the card’s origin is on offer', async () => {
+  it('on another origin gets no credentials unasked, and the card’s origin is on offer', async () => {
     const elsewhere = await serve(startMock(agentMock(done)));
     const { engine, connection, send, until, server } = await connectToMock(
       done,

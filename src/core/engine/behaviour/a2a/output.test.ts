@@ -37,14 +37,14 @@ describe('an answer', () => {
     ],
     ['the history alone', { task: snapshot('COMPLETED', undefined, { history: [prompt, answer, prompt] }) }],
     ['a bare message', { message: answer }],
-  ])('case 31: is found in %s, with every type of part', async (_, result) => {
+  ])('is found in %s, with every type of part', async (_, result) => {
     const { engine, until, id } = await runMock({ SendMessage: replies(result) }, { mode: 'block' });
     await until(id, { state: 'completed' });
     expect(engine.card(id).output.parts).toEqual(PARTS);
     expect((await engine.payload(engine.totals().rows - 1)).rendered.parts).toEqual(PARTS);
   });
 
-  it('case 31: that history repeats shows once in the conversation, and twice on the wire', async () => {
+  it('that history repeats shows once in the conversation, and twice on the wire', async () => {
     const said = agentSays('forty-two');
     const result = { task: snapshot('COMPLETED', said, { history: [said, said] }) };
     const { engine, until, id } = await runMock({ SendMessage: replies(result) }, { mode: 'block' });

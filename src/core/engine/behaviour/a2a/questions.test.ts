@@ -24,7 +24,7 @@ async function asked(handlers, draft = {}) {
 }
 
 describe('a reply', () => {
-  it('case 27: carries both ids after the stream has closed, and the next message only the context', async () => {
+  it('carries both ids after the stream has closed, and the next message only the context', async () => {
     const { engine, connection, send, until, id, messages, quiet } = await asked({
       SendStreamingMessage: inTurn(streams({ task: asking }), streams({ task: finished })),
     });
@@ -48,7 +48,7 @@ describe('a reply', () => {
     ]);
   });
 
-  it('case 27: can be given while the stream is open, which then goes on', async () => {
+  it('can be given while the stream is open, which then goes on', async () => {
     const stream = heldStream({ task: asking });
     const { engine, until, id, messages } = await asked({
       SendStreamingMessage: stream,
@@ -62,7 +62,7 @@ describe('a reply', () => {
     expect(messages()[1]).toMatchObject({ taskId: 't1', contextId: 'c1', parts: [{ text: 'go on' }] });
   });
 
-  it('case 27: may end the task ahead of the open stream, whose chunks then do not double', async () => {
+  it('may end the task ahead of the open stream, whose chunks then do not double', async () => {
     const stream = heldStream({ task: asking }, chunk('do'));
     const { engine, until, id, quiet, operation } = await asked({
       SendStreamingMessage: stream,
@@ -81,7 +81,7 @@ describe('a reply', () => {
     expect(engine.findings()).toEqual([]);
   });
 
-  it('case 27: is followed up when the open stream never speaks again', async () => {
+  it('is followed up when the open stream never speaks again', async () => {
     const { engine, soon, id } = await asked({
       SendStreamingMessage: heldStream({ task: asking }),
       SendMessage: replies({ task: snapshot('WORKING') }),
@@ -91,7 +91,7 @@ describe('a reply', () => {
     await soon(id, { state: 'completed', output: 'done' });
   });
 
-  it.each([-32004, -32602])('case 27: that gets %i shows that the task had ended meanwhile', async (code) => {
+  it.each([-32004, -32602])('that gets %i shows that the task had ended meanwhile', async (code) => {
     const { engine, soon, id, quiet } = await asked({
       SendStreamingMessage: inTurn(streams({ task: asking }), (got, res) =>
         sendError(res, got, code, 'It is over'),

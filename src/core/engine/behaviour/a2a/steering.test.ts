@@ -40,7 +40,7 @@ const addresses = (messages) =>
     .map(({ taskId, contextId, parts }) => [taskId, contextId, parts[0].text]);
 
 describe('a steer that is refused', () => {
-  it('case 28: keeps its text, and can be queued for a new task in the context', async () => {
+  it('keeps its text, and can be queued for a new task in the context', async () => {
     const { engine, id, offers, stream, messages } = await steered('refused', { SendMessage: busy });
     expect(engine.card(id).actions).toMatchObject([{ input: 'faster', detail: 'Busy (-32004)' }]);
     expect(offers(id)).toEqual(['Queue it', 'Cancel and resend']);
@@ -50,14 +50,14 @@ describe('a steer that is refused', () => {
     await expect.poll(() => addresses(messages)).toEqual([[undefined, 'c1', 'faster']]);
   });
 
-  it('case 28: goes to the same task if that asks first', async () => {
+  it('goes to the same task if that asks first', async () => {
     const { engine, id, stream, messages } = await steered('refused', { SendMessage: busy });
     engine.takeOffer(id, 'Queue it');
     stream.write(update('INPUT_REQUIRED'));
     await expect.poll(() => addresses(messages)).toEqual([['t1', 'c1', 'faster']]);
   });
 
-  it('case 28: can be sent anew after a cancel', async () => {
+  it('can be sent anew after a cancel', async () => {
     const { engine, id, until, messages } = await steered('refused', {
       SendMessage: busy,
       CancelTask: replies(snapshot('CANCELED')),
@@ -72,7 +72,7 @@ describe('a steer that is taken', () => {
   it.each([
     ['behind', ''],
     ['ahead of', 'one two'],
-  ])('case 28: is only called delivered, and its reply may be %s the stream', async (_, stored) => {
+  ])('is only called delivered, and its reply may be %s the stream', async (_, stored) => {
     const reply = { task: snapshot('WORKING', undefined, { artifacts: [artifact(stored)] }) };
     const { engine, id, until, stream, server } = await working({ SendMessage: replies(reply) });
     stream.write(chunk('one '));
@@ -122,7 +122,7 @@ describe('a steer that is taken', () => {
       'first completed, then completed',
     ],
     ['in its reply', 'FAILED', ['COMPLETED'], 'first failed, then completed'],
-  ])('case 28: is flagged when a second run ends the task %s', async (_, replied, ends, words) => {
+  ])('is flagged when a second run ends the task %s', async (_, replied, ends, words) => {
     const { engine, id, stream, operation } = await steered('delivered', {
       SendMessage: replies({ task: snapshot(replied) }),
     });

@@ -24,7 +24,7 @@ describe('a redirect', () => {
     ['/mcp', '/mcp/', 307],
     ['/mcp/', '/mcp', 307],
     ['/mcp', '/v2/mcp?tenant=a', 308],
-  ])('case 1: from %s to %s by %i is shown, and followed with method and body', async (from, to, status) => {
+  ])('from %s to %s by %i is shown, and followed with method and body', async (from, to, status) => {
     const { server, run, until, shown, view } = await connectedToMock(redirect(from, to, status), {
       path: from,
     });
@@ -36,7 +36,7 @@ describe('a redirect', () => {
     expect(view().notices).toMatchObject([{ choices: [{ address: server.url + to }] }]);
   });
 
-  it('case 1: from https to http is named, and nothing goes over it', async () => {
+  it('from https to http is named, and nothing goes over it', async () => {
     const dialled = new Set();
     const send = fetchSender(async ({ url }) => {
       dialled.add(new URL(url).protocol);
@@ -101,7 +101,7 @@ function mounted(endpoint) {
 describe('an endpoint event', () => {
   const path = '/team/sse';
 
-  it('case 2: that lost its prefix is explained, and repaired only when asked', async () => {
+  it('that lost its prefix is explained, and repaired only when asked', async () => {
     const { diagnosis, server, connect, notes } = await tryMock(
       mounted(() => '/messages/?session_id=s1'),
       { path },

@@ -67,7 +67,7 @@ describe('a 2025-11-25 task', () => {
     expect(requestsFor(server, 'tools/call')[0].body.params).not.toHaveProperty('task');
   });
 
-  it('case 30: gets its question through tasks/result, and is polled at its own pace', async () => {
+  it('gets its question through tasks/result, and is polled at its own pace', async () => {
     let finish;
     const { engine, id, until, card, clock, count, server, rows } = await started(
       {

@@ -34,7 +34,7 @@ it.each([
     500,
     'boom',
   ],
-])('case 16: %s fails that call at once, and not the next', async (_, fail, status, output) => {
+])('%s fails that call at once, and not the next', async (_, fail, status, output) => {
   let count = 0;
   const { engine, run, until, shown } = await connectedToMock(
     mcpMock({ 'tools/call': (got, res) => (count++ ? answering(FINE) : fail)(got, res) }),

@@ -11,7 +11,7 @@ const TRANSPORTS = [
 ];
 
 // Side by side, since its task takes four seconds.
-it('case 30: server-everything runs a task that asks, and serves the rest of MCP, on each transport', async () => {
+it('server-everything runs a task that asks, and serves the rest of MCP, on each transport', async () => {
   await Promise.all(
     TRANSPORTS.map(async ([transport, open]) => {
       const { engine, connection, run, until, card, view, rows } = await open();

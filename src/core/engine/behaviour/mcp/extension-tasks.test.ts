@@ -32,7 +32,7 @@ async function started(handlers, more?) {
   return { ...app, id, mock, count: (method) => requestsFor(app.server, method).length };
 }
 
-it('case 30: a 2026 task is answered by tasks/update, and never asked for tasks/result', async () => {
+it('a 2026 task is answered by tasks/update, and never asked for tasks/result', async () => {
   const { engine, run, until, clock, server } = await connected(startModernMcp());
   clock.hurry(500);
   const id = await run('job', { steps: 0 });

@@ -26,7 +26,7 @@ async function streamed(write) {
 }
 
 describe('an event stream', () => {
-  it('case 4: may open with a priming event, whose id and retry serve to resume it', async () => {
+  it('may open with a priming event, whose id and retry serve to resume it', async () => {
     let callId;
     const { run, until, shown, notes, server, clock } = await connectedToMock(
       withGet(
@@ -51,30 +51,27 @@ describe('an event stream', () => {
     expect(requestsFor(server, 'tools/call')).toHaveLength(1);
   });
 
-  it.each(['\n', '\r\n', '\r'])(
-    'case 5: may spread one message over data lines that end in %j',
-    async (end) => {
-      const lines = (id) => [
-        '{',
-        ' "jsonrpc": "2.0",',
-        ` "id": ${id},`,
-        ` "result": ${JSON.stringify(textResult('fine'))}`,
-        '}',
-      ];
-      const { frames, engine, server } = await streamed(
-        (id) =>
-          lines(id)
-            .map((line) => `data: ${line}${end}`)
-            .join('') + end,
-      );
-      expect(frames).toMatchObject([{ kind: 'response', summary: 'fine' }]);
-      expect(await engine.wholeText(frames[0].row)).toBe(
-        lines(requestsFor(server, 'tools/call')[0].body.id).join('\n'),
-      );
-    },
-  );
+  it.each(['\n', '\r\n', '\r'])('may spread one message over data lines that end in %j', async (end) => {
+    const lines = (id) => [
+      '{',
+      ' "jsonrpc": "2.0",',
+      ` "id": ${id},`,
+      ` "result": ${JSON.stringify(textResult('fine'))}`,
+      '}',
+    ];
+    const { frames, engine, server } = await streamed(
+      (id) =>
+        lines(id)
+          .map((line) => `data: ${line}${end}`)
+          .join('') + end,
+    );
+    expect(frames).toMatchObject([{ kind: 'response', summary: 'fine' }]);
+    expect(await engine.wholeText(frames[0].row)).toBe(
+      lines(requestsFor(server, 'tools/call')[0].body.id).join('\n'),
+    );
+  });
 
-  it('case 6: may hold comments, unnamed events and events of its own', async () => {
+  it('may hold comments, unnamed events and events of its own', async () => {
     const { frames } = await streamed(
       (id) => `\ufeff: alive\n\nevent: tick\ndata: hello\n\ndata:${JSON.stringify(answer(id))}\n\n`,
     );
@@ -93,7 +90,7 @@ describe('an unterminated event', () => {
       openStream(res)[how](`data: ${JSON.stringify({ jsonrpc: '2.0', id: body.id, result })}\n`);
 
   it.each(['write', 'end'])(
-    'case 7: in the handshake (%s) is shown, and read if the user accepts it',
+    'in the handshake (%s) is shown, and read if the user accepts it',
     async (how) => {
       const server = await serve(startMock(mcpMock({ initialize: cutShort(greeting(), how) })));
       const { engine, clock, connect, view } = startEngine();
@@ -109,7 +106,7 @@ describe('an unterminated event', () => {
     },
   );
 
-  it('case 7: holds up calls until the user accepts it, and then none', async () => {
+  it('holds up calls until the user accepts it, and then none', async () => {
     const { engine, connection, run, until, clock, notes, operation } = await connectedToMock(
       mcpMock({ 'tools/call': cutShort(textResult('fine'), 'write') }),
     );
@@ -123,7 +120,7 @@ describe('an unterminated event', () => {
     for (const id of ids) await until(id, { state: 'completed', output: 'fine' });
   });
 
-  it('case 7: at the end of a call’s stream is marked, with the same offer', async () => {
+  it('at the end of a call’s stream is marked, with the same offer', async () => {
     const { engine, connection, run, until, shown } = await connectedToMock(
       mcpMock({ 'tools/call': cutShort(textResult('fine'), 'end') }),
     );
@@ -170,7 +167,7 @@ describe('five events over five seconds', () => {
     };
   }
 
-  it('case 10: that arrive in one chunk are put down to buffering', async () => {
+  it('that arrive in one chunk are put down to buffering', async () => {
     const { engine, clock, stream, exchange, progress, last } = await opened();
     clock.skip(5000);
     stream.end([1, 2, 3, 4, 5].map(progress).join('') + last);
@@ -182,7 +179,7 @@ describe('five events over five seconds', () => {
     expect({ chunkCount, eventCount }).toEqual({ chunkCount: 1, eventCount: 6 });
   });
 
-  it('case 10: that arrive one by one are not', async () => {
+  it('that arrive one by one are not', async () => {
     const { engine, clock, stream, exchange, progress, last, card, id } = await opened();
     for (const step of [1, 2, 3, 4, 5]) {
       clock.skip(1000);

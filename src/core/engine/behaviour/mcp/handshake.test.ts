@@ -24,7 +24,7 @@ import {
 } from '../../../../../e2e/support/wire';
 
 describe('connecting', () => {
-  it('case 15: to a server that has stopped says so', async () => {
+  it('to a server that has stopped says so', async () => {
     const { diagnosis } = await startEngine().engine.connect(`${await unusedAddress()}/mcp`);
     expect(diagnosis).toMatchObject({
       title: expect.stringContaining('Nothing seems to be listening'),
@@ -40,7 +40,7 @@ describe('connecting', () => {
     ['an OpenAPI document', 200, 'application/json', '{"openapi":"3.1.0","paths":{}}', /OpenAPI/],
     ['a 404', 404, 'text/plain', 'Cannot POST', /No MCP or A2A endpoint at this path/],
     ['a 502', 502, 'text/html', '<html>Bad gateway', /The server failed/],
-  ])('case 15: to %s gives the step, status, body and what to do', async (_, status, type, body, words) => {
+  ])('to %s gives the step, status, body and what to do', async (_, status, type, body, words) => {
     const { diagnosis } = await tryMock((_got, res) =>
       res.writeHead(status, { 'content-type': type }).end(body),
     );
@@ -53,7 +53,7 @@ describe('connecting', () => {
     });
   });
 
-  it.each(['serverInfo', 'protocolVersion'])('case 15: goes on without %s, and warns', async (member) => {
+  it.each(['serverInfo', 'protocolVersion'])('goes on without %s, and warns', async (member) => {
     const { view, engine, connection } = await connectedToMock(
       mcpMock({ initialize: answering(greeting({ [member]: undefined })) }),
     );

@@ -18,7 +18,7 @@ const tool = (name, more = {}) => ({ name, inputSchema: { type: 'object' }, ...m
 const names = ({ engine, connection }) => engine.catalog(connection).tools.map(({ name }) => name);
 const CHANGED = event({ method: 'notifications/tools/list_changed' });
 
-it('case 17: lists malformed tools and shows every result, with findings by path', async () => {
+it('lists malformed tools and shows every result, with findings by path', async () => {
   const tools = [
     tool('nulls', { title: null, annotations: null }),
     tool('malformed', { outputSchema: { type: 'objekt' } }),

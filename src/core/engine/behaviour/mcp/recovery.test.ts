@@ -51,7 +51,7 @@ describe('a forgotten session', () => {
       (res) => sendError(res, {}, -32000, 'Server not initialized', 400),
       ['mcp-session-gone-status'],
     ],
-  ])('case 8: told by %s is replaced, and the call is not sent again', async (_, refuse, rules) => {
+  ])('told by %s is replaced, and the call is not sent again', async (_, refuse, rules) => {
     const mock = sessions(refuse);
     const { engine, run, until, notes, server } = await connectedToMock(mock);
     mock.forget();
@@ -66,7 +66,7 @@ describe('a forgotten session', () => {
     expect(engine.findings().map(({ rule }) => rule)).toEqual(rules);
   });
 
-  it('case 8: is noticed on the GET stream, and takes running calls with it', async () => {
+  it('is noticed on the GET stream, and takes running calls with it', async () => {
     const { run, until, notes, server, clock, card } = await connected(startSessionMcp());
     const id = await run('slow', { steps: 600, stepMs: 20 });
     await expect.poll(() => card(id).progress).toBeDefined();
@@ -127,7 +127,7 @@ describe.each([
   ['on HTTP+SSE', startSseMcp],
   ['on a WebSocket', startSocketMcp],
 ])('a server %s that stops listening', (_, start) => {
-  it('case 8: is tried a few times, and again when the user next calls', async () => {
+  it('is tried a few times, and again when the user next calls', async () => {
     const { run, until, view, server, clock, card, capture } = await connected(start());
     const { identity } = view();
     const phases = [];

@@ -7,7 +7,7 @@ import { connectedToProcess, startEngine } from '../../../../../e2e/support/in-p
 const script = (source) => ({ command: process.execPath, args: ['-e', source] });
 const tryProcess = (command) => startEngine({ commands: { server: command } }).engine.connect('stdio:server');
 
-it('case 36: shows stray stdout with advice, and stderr as a neutral log, and keeps parsing', async () => {
+it('shows stray stdout with advice, and stderr as a neutral log, and keeps parsing', async () => {
   const { engine, run, until, shown } = await connectedToProcess(stdioMcp({ noise: true }));
   await until(await run('add', { a: 1, b: 2 }), { output: '3' });
   const stray = await shown('kind:invalid');

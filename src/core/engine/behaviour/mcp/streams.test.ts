@@ -20,7 +20,7 @@ import {
 const works = mcpMock({ 'tools/call': answering(textResult('fine')) });
 
 describe('the GET stream', () => {
-  it.each([400, 404, 406, 200])('case 9: refused with %i and JSON draws one warning', async (status) => {
+  it.each([400, 404, 406, 200])('refused with %i and JSON draws one warning', async (status) => {
     const { run, until, notes, server, clock, view } = await connectedToMock(
       withGet((_, res) => sendJson(res, {}, status), works),
     );
@@ -45,7 +45,7 @@ describe('the GET stream', () => {
     expect(requestsFor(server, 'initialize')).toHaveLength(1);
   });
 
-  it('case 9: that blocks a server of one request at a time can be turned off', async () => {
+  it('that blocks a server of one request at a time can be turned off', async () => {
     let turn = Promise.resolve();
     const handler = withGet((_, res) => openStream(res), works);
     const oneAtATime = (got, res) => {

@@ -30,7 +30,7 @@ describe.each(CELLS)('$version over $transport', ({ transport, version, open }) 
   }
 
   // One test for all three, since a process takes long to start.
-  it('case 33: is detected, called, asked, and cancelled by its own signal', async () => {
+  it('is detected, called, asked, and cancelled by its own signal', async () => {
     const app = await open(version, {});
     const { engine, view, run, until, card, rows } = app;
     expect(view()).toMatchObject({ identity: { protocol: 'mcp', version, transport }, diagnosis: undefined });
@@ -110,7 +110,7 @@ describe('mirrored headers', () => {
     ['eu', 'eu'],
     ['Zürich', '=?base64?WsO8cmljaA==?='],
     [' eu', '=?base64?IGV1?='],
-  ])('case 26: go with a call for %j, and with the same sent again', async (region, header) => {
+  ])('go with a call for %j, and with the same sent again', async (region, header) => {
     const { engine, run, until, server, shown } = await connected(startModernMcp());
     const id = await run('regional', { region });
     await until(id, { output: `region: ${region}` });
@@ -119,7 +119,7 @@ describe('mirrored headers', () => {
     expect(requestsFor(server, 'tools/call')).toMatchObject([{ headers }, { headers }]);
   });
 
-  it('case 26: go with every round of a call', async () => {
+  it('go with every round of a call', async () => {
     const { engine, run, until, server } = await connected(startModernMcp());
     const id = await run('confirm');
     await until(id, { state: 'input-required' });
@@ -132,7 +132,7 @@ describe('mirrored headers', () => {
     ]);
   });
 
-  it('case 26: that differ from the body are pointed out', async () => {
+  it('that differ from the body are pointed out', async () => {
     const { engine, run, until, shown } = await connected(startModernMcp(), {
       headers: [['Mcp-Param-Region', 'us']],
     });

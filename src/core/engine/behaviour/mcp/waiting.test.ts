@@ -33,7 +33,7 @@ describe.each([
   ['2025-11-25', mcpMock],
   ['2026-07-28', modernMock],
 ])('a long call in %s', (_, mock) => {
-  it('case 34: has a progress token, and runs for as long as it takes', async () => {
+  it('has a progress token, and runs for as long as it takes', async () => {
     const { id, body, say, finish, clock, card, until } = await held(mock);
     for (let step = 1; step <= 18; step++) {
       clock.skip(5000);
@@ -50,7 +50,7 @@ describe.each([
     await until(id, { states: ['submitted', 'working', 'completed'] });
   });
 
-  it('case 34: may be silent, which shows as idle time', async () => {
+  it('may be silent, which shows as idle time', async () => {
     const { id, finish, clock, card, until } = await held(mock);
     clock.skip(3_600_000);
     expect(card(id).idleFor).toBeGreaterThanOrEqual(3_600_000);
@@ -60,7 +60,7 @@ describe.each([
 });
 
 describe('a question', () => {
-  it('case 35: waits for its answer with the clock stopped', async () => {
+  it('waits for its answer with the clock stopped', async () => {
     const { engine, run, until, clock, card } = await connected(startSessionMcp());
     const id = await run('confirm');
     await until(id, { state: 'input-required' });
@@ -81,7 +81,7 @@ describe('a question', () => {
       'working',
     ],
     ['ends the call', ({ finish }) => finish({ error: { code: -32001, message: 'Timed out' } }), 'failed'],
-  ])('case 35: is marked as expired when the server %s', async (_, act, state) => {
+  ])('is marked as expired when the server %s', async (_, act, state) => {
     const app = await held();
     const { engine, id, say, until, card } = app;
     say(ASK);
@@ -119,7 +119,7 @@ describe('a question', () => {
   });
 });
 
-it('case 33: shows a result that comes after the cancel, and does not claim that work stopped', async () => {
+it('shows a result that comes after the cancel, and does not claim that work stopped', async () => {
   const { engine, id, finish, until, rows, server, body } = await held();
   engine.cancel(id);
   await expect

@@ -87,7 +87,7 @@ it.each([
   ['Token', 'access_token', { routes: { '/token': (res) => sendJson(res, { token_type: 'Bearer' }) } }],
   [
     'Token',
-    'bearer tokens alone',
+    'only bearer tokens',
     { routes: { '/token': (res) => sendJson(res, { access_token: 'a', token_type: 'DPoP' }) } },
   ],
   [

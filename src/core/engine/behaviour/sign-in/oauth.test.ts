@@ -52,7 +52,7 @@ it('asks before it dials the authorization server, and dials nothing if the user
   expect(await failedStep()).toMatchObject({ name: 'Authorization server', text: 'You stopped here.' });
 });
 
-it('case 22: uses the advertised metadata, keeps the issuer’s path, and asks for a client id', async () => {
+it('uses the advertised metadata, keeps the issuer’s path, and asks for a client id', async () => {
   const app = await refused({ path: '/realms/dev', registers: false }, { metadataPath: '/odd/place.json' });
   expect(await app.signIn()).toBe(false);
   expect(await app.failedStep()).toMatchObject({ name: 'Client id', wantsClient: true });
@@ -62,14 +62,14 @@ it('case 22: uses the advertised metadata, keeps the issuer’s path, and asks f
   expect((await app.signInView()).token.scopes).toEqual(['read', 'write']);
 });
 
-it('case 22: remembers the advertised metadata for signing in again', async () => {
+it('remembers the advertised metadata for signing in again', async () => {
   const app = await refused({}, { metadataPath: '/odd/place.json' });
   expect(await app.signIn()).toBe(true);
   expect(await app.signIn()).toBe(true);
   expect(app.issuer.authorizations).toHaveLength(2);
 });
 
-it('case 23: refreshes once for calls that are refused together, and sends each again', async () => {
+it('refreshes once for calls that are refused together, and sends each again', async () => {
   const { issuer, server, run, until, notes, engine, operation } = await signedIn();
   server.revoke();
   const calls = await Promise.all([run(), run(), run()]);
@@ -81,7 +81,7 @@ it('case 23: refreshes once for calls that are refused together, and sends each 
   expect(engine.findings()).toEqual([]);
 });
 
-it('case 23: does not go on refreshing for a server that refuses every token', async () => {
+it('does not go on refreshing for a server that refuses every token', async () => {
   const { issuer, server, run, until, view, signInView } = await signedIn();
   server.refusesAll = true;
   await until(await run(), { state: 'failed' });
@@ -111,7 +111,7 @@ it('fails the call with its 401 where the refresh fails, and says why', async ()
   });
 });
 
-it('case 23: names a missing scope, asks for old and new together, and sends nothing again unasked', async () => {
+it('names a missing scope, asks for old and new together, and sends nothing again unasked', async () => {
   const { issuer, server, run, until, signInView, signIn: stepUp, engine } = await signedIn();
   await until(await run('erase'), { state: 'failed' });
   await expect
