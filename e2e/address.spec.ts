@@ -50,6 +50,24 @@ test('offers the servers of a pasted mcp.json, and sends a command to the compan
   await expect(app.connections).toContainText('modern-test-server');
 });
 
+test('names the servers that it skips, in a config that is typed or given by a script', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const { url } = await serve(startModernMcp());
+  const config = JSON.stringify({ mcpServers: { unset: { url: '${URL}' }, usable: { url } } });
+  await app.tryToConnect(config);
+  await expect(app.connections).toContainText('modern-test-server');
+  await app.connections.getByRole('button', { name: 'unset failed' }).click();
+  await expect(app.alert).toContainText(/unset was skipped.*\$\{URL\} has no value/s);
+  await app.connections.getByRole('button', { name: 'Close unset' }).click();
+
+  const { skipped } = await page.evaluate((text) => window.wirelens.connect(text), config);
+  expect(skipped).toEqual([{ name: 'unset', problem: expect.stringContaining('${URL} has no value') }]);
+  await expect(app.connections).toContainText('unset');
+});
+
 test('asks before a token that was for one origin goes to another', async ({ app, page, serve }) => {
   const [first, second] = [await serve(startSessionMcp({ token: 'letmein' })), await serve(startModernMcp())];
   await page.getByRole('textbox', { name: 'Bearer token' }).fill('letmein');

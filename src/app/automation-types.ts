@@ -20,6 +20,8 @@ export interface Connection {
   version: string;
   transport: string;
   route: 'direct' | 'relay';
+  /** Only from `connect`, if it was given a config with servers that cannot be used. */
+  skipped?: { name: string; problem: string }[];
 }
 
 export interface Operation {

@@ -7,6 +7,7 @@ import type { Input } from '../core/net/client/driver';
 import { textDraft } from '../core/net/client/message-draft';
 import { openFile } from '../state/captures';
 import { connect, disconnect, settled } from '../state/connections/connect';
+import { showSkipped } from '../state/connections/join-companion';
 import { getMuted } from '../state/drafts/muting';
 import { engine, workspace } from '../state/engine/client';
 import type { Connection, Wirelens } from './automation-types';
@@ -35,14 +36,15 @@ const methods: Wirelens = {
       trustedOrigins: trust,
       capabilities: capabilities && JSON.stringify(capabilities),
     };
-    const pasted = readPasted(text)[0]!;
-    return publicConnection(
-      await connect({
-        address: pasted.address,
-        headers: mergeHeaders(pasted.headers, Object.entries(headers)),
-        pins,
-      }),
-    );
+    const { targets, skipped } = readPasted(text);
+    showSkipped(skipped);
+    const first = targets[0]!;
+    const connection = await connect({
+      address: first.address,
+      headers: mergeHeaders(first.headers, Object.entries(headers)),
+      pins,
+    });
+    return { ...publicConnection(connection), ...(skipped.length > 0 && { skipped }) };
   },
   connections: async () =>
     (await engine.connections())

@@ -7,10 +7,11 @@ import {
   type ReactNode,
 } from 'react';
 import type { Diagnosis, Route } from '../../core/capture/records';
-import { readPasted, type PastedTarget } from '../../core/formats/paste/read';
+import { readPasted, skippedText, type Pasted } from '../../core/formats/paste/read';
 import { refusal } from '../../core/net/diagnosis/refusal';
 import { UsageError } from '../../core/net/usage-error';
 import { connectAfresh } from '../../state/connections/connect';
+import { showSkipped } from '../../state/connections/join-companion';
 import { remember } from '../../state/drafts/recents';
 import { useView } from '../../state/view';
 import { runCommand, useCommandHandlers, type CommandSource } from '../../ui/commands/registry';
@@ -62,7 +63,8 @@ export function AddressBar(): ReactElement {
 
   function submit(given: AddressForm, isConfirmed: boolean): void {
     edit(given);
-    const targets = targetsOf(given);
+    const typed = readPasted(given.address);
+    const targets = targetsOf(typed.targets, given);
     const move = isConfirmed ? undefined : unconfirmedMove(given, targets);
     if (move) {
       return ask(
@@ -76,6 +78,7 @@ export function AddressBar(): ReactElement {
       );
     }
     setForm(meantFor(given, targets));
+    showSkipped(typed.skipped);
     // Each failure shows by itself.
     void Promise.allSettled(
       targets.map(async (target) =>
@@ -88,14 +91,13 @@ export function AddressBar(): ReactElement {
   function paste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData('text');
     if (!/[\s{]/.test(text.trim())) return edit(meantFor(form, [{ address: text, headers: [] }]));
-    const skipped: string[] = [];
-    const targets = readPasted(text, (reason) => skipped.push(reason));
-    if (targets[0]!.address === text.trim()) return;
+    const pasted = readPasted(text);
+    if (pasted.targets[0]!.address === text.trim()) return;
     event.preventDefault();
-    offer(targets, skipped, 0);
+    offer(pasted, 0);
   }
 
-  function offer(targets: PastedTarget[], skipped: string[], picked: number): void {
+  function offer({ targets, skipped }: Pasted, picked: number): void {
     const filled = filledFrom(targets[picked]!, form);
     edit(meantFor(filled, [targets[picked]!]));
     if (targets.length + skipped.length < 2) return;
@@ -104,12 +106,12 @@ export function AddressBar(): ReactElement {
         <Suggestions
           label="Servers in the config"
           values={targets.map(({ name, address }) => name ?? address)}
-          onPick={(_, index) => offer(targets, skipped, index)}
+          onPick={(_, index) => offer({ targets, skipped }, index)}
         />
         {skipped.length > 0 && (
           <ul aria-label="Servers left out" className={styles.skipped}>
-            {skipped.map((reason) => (
-              <li key={reason}>{reason}</li>
+            {skipped.map((server) => (
+              <li key={server.name}>{skippedText(server)}</li>
             ))}
           </ul>
         )}

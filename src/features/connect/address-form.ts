@@ -1,6 +1,6 @@
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header, Pins } from '../../core/capture/records';
-import { readPasted, type PastedTarget } from '../../core/formats/paste/read';
+import type { PastedTarget } from '../../core/formats/paste/read';
 import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import type { Target } from '../../core/relay/messages';
 
@@ -25,9 +25,9 @@ function headersOf({ headerLines, token }: AddressForm): Header[] {
   return mergeHeaders(parseHeaderLines(headerLines.split('\n')), token.trim() ? [bearerHeader(token)] : []);
 }
 
-/** Several, if the box holds a whole config. */
-export const targetsOf = (form: AddressForm): Target[] =>
-  readPasted(form.address).map(({ address, headers }) => ({
+/** Adds the form's headers and pins to each server that its address box holds. */
+export const targetsOf = (pasted: PastedTarget[], form: AddressForm): Target[] =>
+  pasted.map(({ address, headers }) => ({
     address,
     headers: mergeHeaders(headersOf(form), headers),
     pins: form.pins,

@@ -1,3 +1,4 @@
+import type { SkippedServer } from '../../core/formats/paste/read';
 import { hostOf } from '../../core/net/address';
 import type { Hello, Target } from '../../core/relay/messages';
 import { captureSettled, changeCapture, importing, startNewCapture } from '../captures';
@@ -29,12 +30,7 @@ async function takeUp(
     tabStorage.set('opened files', launch);
     await Promise.allSettled(files.map((file) => importing(file.name, () => companion.openFile(file))));
   }
-  for (const { name, problem } of skipped) {
-    const action = 'Correct the config, and run wirelens again.';
-    setFailed(name, {
-      failure: { title: `${name} was skipped`, step: 'Reading the config', cause: problem, action },
-    });
-  }
+  showSkipped(skipped, 'Correct the config, and run wirelens again.');
   for (const target of named) if (!(await needsSessionId(target))) void connectNamed(target);
 }
 
@@ -76,6 +72,17 @@ export async function connectNamed(target: Target): Promise<void> {
     useView.setState(failed);
     setFailed(name, failed);
   });
+}
+
+/** Gives each server of a config that cannot be used a chip, which opens the reason. */
+export function showSkipped(
+  skipped: SkippedServer[],
+  action = 'Correct the config, and connect again.',
+): void {
+  for (const { name, problem } of skipped)
+    setFailed(name, {
+      failure: { title: `${name} was skipped`, step: 'Reading the config', cause: problem, action },
+    });
 }
 
 export function setFailed(name: string, failed: Failed | undefined): void {

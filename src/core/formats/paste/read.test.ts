@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UsageError } from '../../net/usage-error';
-import { readPasted } from './read';
+import { readPasted, skippedText } from './read';
 
 const config = (mcpServers: object) => JSON.stringify({ mcpServers });
 const local = { command: 'npx', args: ['server-fetch', 'https://c.test'] };
@@ -10,12 +10,12 @@ describe('readPasted', () => {
   it.each(['https://a.test/mcp', 'curl.test:80/curl', '[::1]:3000', 'nonsense', ''])(
     'leaves %j as it is',
     (address) => {
-      expect(readPasted(` ${address}\n`)).toEqual([{ address, headers: [] }]);
+      expect(readPasted(` ${address}\n`).targets).toEqual([{ address, headers: [] }]);
     },
   );
 
   it('reads a curl command, also in its Markdown fence', () => {
-    expect(readPasted('```bash\ncurl http://a.test -H "A: b"\n```')).toEqual([
+    expect(readPasted('```bash\ncurl http://a.test -H "A: b"\n```').targets).toEqual([
       { address: 'http://a.test', headers: [['A', 'b']] },
     ]);
   });
@@ -32,11 +32,11 @@ describe('readPasted', () => {
       off: { url: 'https://d.test', disabled: true },
       unset: { url: '${URL}' },
     });
-    expect(readPasted(`// mine\n${text}`)).toEqual([
+    expect(readPasted(`// mine\n${text}`).targets).toEqual([
       { name: 'a', address: 'https://a.test', headers: [['X-Key', 'k']] },
       { name: 'b', address: 'https://b.test', headers: [['Authorization', 'Bearer t:1']] },
     ]);
-    expect(readPasted('"a": {"url": "https://a.test"},')).toHaveLength(1);
+    expect(readPasted('"a": {"url": "https://a.test"},').targets).toHaveLength(1);
   });
 
   const bridge = (...more: string[]) => ({
@@ -57,19 +57,21 @@ describe('readPasted', () => {
 
   it('passes over what concerns only mcp-remote itself', () => {
     const server = bridge('9696', '--allow-http', '--debug', '--transport', 'http-first');
-    expect(readPasted(config({ server }))).toMatchObject([{ address: 'http://localhost/', headers: [] }]);
+    expect(readPasted(config({ server })).targets).toMatchObject([
+      { address: 'http://localhost/', headers: [] },
+    ]);
   });
 
   it('says which servers it leaves out, and why', () => {
-    const skipped: string[] = [];
     const servers = {
       a: { url: 'https://a.test' },
       b: bridge('--enable-proxy'),
       local,
       off: { disabled: true },
     };
-    expect(readPasted(config(servers), (reason) => skipped.push(reason))).toHaveLength(1);
-    expect(skipped).toEqual([
+    const { targets, skipped } = readPasted(config(servers));
+    expect(targets).toHaveLength(1);
+    expect(skipped.map(skippedText)).toEqual([
       expect.stringMatching(/^Server "b": .*--enable-proxy/),
       expect.stringMatching(/^Server "local": .*wirelens --config FILE/),
     ]);
@@ -90,7 +92,7 @@ describe('readPasted', () => {
         fc.string({ unit }),
         (start, rest) => {
           try {
-            expect(readPasted(start + rest)).not.toEqual([]);
+            expect(readPasted(start + rest).targets).not.toEqual([]);
           } catch (error) {
             expect(error).toBeInstanceOf(UsageError);
             expect((error as Error).message).not.toContain('\n');

@@ -12,40 +12,55 @@ export interface PastedTarget {
   headers: Header[];
 }
 
-const CONFIG_START = /^(?:\{|"[^"]*"\s*:|\/[/*][^]*\{)/;
-
-const USE_CONFIG = 'For commands and environment variables, run `wirelens --config FILE`.';
-
-/**
- * Reads what was put in the address box: an address, a curl command or an mcp.json. Gives at least one target.
- * `onSkipped` hears of each enabled server of a config that is not among them.
- */
-export function readPasted(text: string, onSkipped?: (reason: string) => void): PastedTarget[] {
-  const bare = withoutCodeFence(text).trim();
-  if (CONFIG_START.test(bare)) return configTargets(text, onSkipped);
-  return [readCurl(bare) ?? { address: bare, headers: [] }];
+/** An enabled server of a config that the page cannot connect to. */
+export interface SkippedServer {
+  name: string;
+  problem: string;
 }
 
-function configTargets(text: string, onSkipped?: (reason: string) => void): PastedTarget[] {
+export interface Pasted {
+  /** There is always at least one. */
+  targets: PastedTarget[];
+  skipped: SkippedServer[];
+}
+
+const CONFIG_START = /^(?:\{|"[^"]*"\s*:|\/[/*][^]*\{)/;
+
+const USE_CONFIG = 'To use stdio servers or environment variables, run `wirelens --config FILE`.';
+
+export const skippedText = ({ name, problem }: SkippedServer): string =>
+  `Server ${JSON.stringify(name)}: ${problem}`;
+
+/** Reads what was typed or pasted into the address box: an address, a curl command or an mcp.json. */
+export function readPasted(text: string): Pasted {
+  const bare = withoutCodeFence(text).trim();
+  if (CONFIG_START.test(bare)) return readConfig(text);
+  return { targets: [readCurl(bare) ?? { address: bare, headers: [] }], skipped: [] };
+}
+
+function readConfig(text: string): Pasted {
   const targets: PastedTarget[] = [];
-  let firstProblem: string | undefined;
+  const skipped: SkippedServer[] = [];
+  let firstRefusal: string | undefined;
   for (const server of readClientConfig(text, { env: {} })) {
-    const subject = `Server ${JSON.stringify(server.name)}:`;
+    const { name } = server;
     try {
       const target = targetOf(server);
-      if (!target && server.type === 'stdio') onSkipped?.(`${subject} It is a command. ${USE_CONFIG}`);
-      if (!target) continue;
-      requireOwnHost(target.address, target.headers);
-      const headers = target.headers.filter(([name]) => !isSetAutomatically(name));
-      targets.push({ name: server.name, address: target.address, headers });
+      if (target) {
+        requireOwnHost(target.address, target.headers);
+        const headers = target.headers.filter(([header]) => !isSetAutomatically(header));
+        targets.push({ name, address: target.address, headers });
+      } else if (server.type === 'stdio') {
+        skipped.push({ name, problem: `A page cannot start a stdio server. ${USE_CONFIG}` });
+      }
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      firstProblem ??= `${subject} ${error.message}`;
-      onSkipped?.(`${subject} ${error.message}`);
+      skipped.push({ name, problem: error.message });
+      firstRefusal ??= skippedText(skipped.at(-1)!);
     }
   }
-  if (targets.length > 0) return targets;
-  throw new UsageError(`${firstProblem ?? 'The config has no enabled server with a URL.'} ${USE_CONFIG}`);
+  if (targets.length > 0) return { targets, skipped };
+  throw new UsageError(`${firstRefusal ?? 'The config has no enabled server with a URL.'} ${USE_CONFIG}`);
 }
 
 /** A page never supplies a command: whoever can put text in it could otherwise run programs. */
