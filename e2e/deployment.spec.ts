@@ -125,7 +125,7 @@ test('claims no update where there was none, and tells when the host is gone', a
   await expect(ui.alert).toContainText('The demo could not be loaded');
   await host.close();
   await page.keyboard.press('Control+K');
-  await expect(offer(ui)).toContainText(`${new URL(host.url).host} does not serve it now`);
+  await expect(offer(ui)).toContainText(`${new URL(host.url).host} is not responding`);
 });
 
 test('a part that is lost while the host is asked about another gets an answer of its own', async ({
@@ -146,5 +146,5 @@ test('a part that is lost while the host is asked about another gets an answer o
   await host.close();
   await page.evaluate(() => dispatchEvent(new Event('vite:preloadError')));
   await question.fulfill({ response });
-  await expect(offer(ui)).toContainText('does not serve it now');
+  await expect(offer(ui)).toContainText('is not responding');
 });

@@ -14,7 +14,7 @@ function breakQueries() {
 
 const FAILURES = {
   totals: 'The status bar failed',
-  waiting: 'Announcing questions failed',
+  waiting: 'The announcer of waiting tasks failed',
   cards: 'This pane could not be shown',
   rowContext: 'This pane could not be shown',
   methods: 'This pane could not be shown',

@@ -216,7 +216,7 @@ test('a tap, a store that fails, and a file that is dropped', async ({ ui, page,
   await inspect(page, 'notices');
 
   await page.getByRole('button', { name: /^Companion/ }).click();
-  await ui.button('Show the tap afresh').click();
+  await ui.button('Reload the tap’s traffic').click();
   await expect(page.getByRole('dialog', { name: 'Companion' })).toContainText('would be lost');
   await inspect(page, 'a paired companion');
   await page.keyboard.press('Escape');

@@ -14,7 +14,7 @@ bench('A 30 MB result', async ({ app, page, flood, figure }) => {
   const task = await longestTask(page, async () => {
     figure('Send to result', await timeToResult(page), ' ms');
     await app.row('big done').click();
-    await expect(app.detail).toContainText('This is the start of');
+    await expect(app.detail).toContainText('Only the start of');
     const [file] = await Promise.all([
       page.waitForEvent('download'),
       app.detail.getByRole('button', { name: 'Save' }).click(),

@@ -75,7 +75,7 @@ test('the old process does not answer for a new one that failed to start', async
   const [{ id }] = await page.evaluate(() => window.wirelens.connections());
   writeFileSync(path, 'throw new Error("broken by an edit");');
   await page.getByRole('button', { name: 'Companion: paired' }).click();
-  await page.getByRole('button', { name: 'afresh' }).click();
+  await page.getByRole('button', { name: /^Restart ./ }).click();
 
   await expect(ui.alert).toContainText('broken by an edit');
   await expect(page.evaluate((old) => window.wirelens.request(old, 'tools/list'), id)).rejects.toThrow(

@@ -110,7 +110,7 @@ test('a stopped companion is not blamed on the server, and a closed server can b
   const running = await companion(...dashes(stdioMcp()));
   await ui.connections.getByRole('button', { name: 'Close stdio-test-server' }).click();
   await page.getByRole('button', { name: 'Companion: paired' }).click();
-  await page.getByRole('button', { name: 'afresh' }).click();
+  await page.getByRole('button', { name: /^Restart ./ }).click();
   await expect(ui.composer).toBeVisible();
   await running.stop('SIGINT');
   await expect(ui.alert).toContainText('The companion has stopped');

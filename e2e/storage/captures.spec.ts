@@ -38,7 +38,7 @@ test('lists captures with their sizes, and names, reopens and deletes them', asy
   for (const left of [1, 0]) {
     if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
     await app.captures.first().getByRole('button', { name: 'Delete' }).click();
-    await app.button('Delete for good').click();
+    await app.button('Delete permanently').click();
     await expect.poll(async () => (await readDatabase(page)).stores.captures).toHaveLength(left);
   }
   await expect(app.cards).toHaveCount(0);

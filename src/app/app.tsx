@@ -47,14 +47,14 @@ export function App(): ReactElement {
         <CaptureNotices />
         <TapBanner />
       </Guarded>
-      <Guarded name="The offer to reconnect">
+      <Guarded name="The reconnect banner">
         <ResumeBanner key={generation} />
       </Guarded>
       <Panes key={generation} />
       <Guarded name="The status bar">
         <StatusBar />
       </Guarded>
-      <Guarded name="Announcing questions">
+      <Guarded name="The announcer of waiting tasks">
         <WaitingAnnouncer />
       </Guarded>
       <Guarded name="The list of commands">

@@ -5,8 +5,8 @@ import { Strip } from '../ui/layout/strip';
 import { useLoss, type Loss } from './lost-chunks';
 
 const NEWS: Record<Loss, string> = {
-  redeployed: 'Wirelens has been updated, and this tab can no longer load all of its older version.',
-  'host gone': `A part of Wirelens could not be loaded, since ${location.host} does not serve it now. Reload once it does.`,
+  redeployed: 'Wirelens has been updated, so this tab can no longer load parts of its old version.',
+  'host gone': `A part of Wirelens could not be loaded, because ${location.host} is not responding. Reload once it is back.`,
   unexplained: 'A part of Wirelens could not be loaded.',
 };
 

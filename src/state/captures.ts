@@ -96,7 +96,7 @@ export async function importing(name: string, read: () => Promise<void>): Promis
   useView.setState({ failure: undefined, failedTarget: undefined });
   await changeCapture(read).catch((error: Error) => {
     const action =
-      'Open a Wirelens capture, a HAR file, JSON-RPC lines or a saved curl stream. What was open has stayed.';
+      'Open a Wirelens capture, a HAR file, JSON-RPC lines or a saved curl stream. The current capture is unchanged.';
     useView.setState({
       failure: {
         title: `${name} could not be opened`,

@@ -60,7 +60,7 @@ export function AuditForm({
       <div className={styles.fields}>
         <Labelled
           label="A second user’s credential"
-          hint="To see whether one user can use what is another’s."
+          hint="Checks whether one user can reach another’s session or task."
         >
           <CodeArea
             placeholder="A token, or Name: value"
@@ -68,7 +68,7 @@ export function AuditForm({
             onChange={(second) => edit({ second })}
           />
         </Labelled>
-        <Labelled label="Other replicas" hint="One address a line. They get your credential.">
+        <Labelled label="Other replicas" hint="One address per line. Your credential is sent to each.">
           <CodeArea
             placeholder="http://localhost:3001"
             value={form.replicas}
@@ -78,7 +78,7 @@ export function AuditForm({
         {identity?.protocol === 'a2a' && (
           <Labelled label="A task of yours">
             <input
-              placeholder="Your latest"
+              placeholder="Task id (default: your latest)"
               value={form.task}
               onChange={({ target }) => edit({ task: target.value })}
             />
@@ -96,7 +96,7 @@ export function AuditForm({
         </div>
       </div>
       <div>
-        <Remark>Audit only a server of your own. These probes call no tool and change nothing:</Remark>
+        <Remark>Audit only a server that you own. These probes call no tool and change nothing:</Remark>
         <ol aria-label="Probes">
           {plan?.map((probe, index) => (
             <li key={index}>{probe}</li>

@@ -30,8 +30,9 @@ async function saveAsMarkdown(report: Report): Promise<void> {
 }
 
 function whyNoProbes({ isObserved, phase, identity }: ConnectionView): string | undefined {
-  if (identity?.transport === 'stdio') return 'A process serves one client, so there is nothing to probe.';
-  if (isObserved) return 'This is someone else’s traffic. To probe the server, connect to it yourself.';
+  if (identity?.transport === 'stdio')
+    return 'A stdio server has only one client, so there is nothing to probe.';
+  if (isObserved) return 'This is another client’s traffic. To probe the server, connect to it yourself.';
   return phase === 'recorded' || phase === 'closed' ? 'Connect again to probe the server.' : undefined;
 }
 

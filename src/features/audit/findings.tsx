@@ -21,7 +21,7 @@ export function Findings(): ReactElement {
       {findings.length === 0 && (
         <Hint>
           {all.length > 0
-            ? 'Every rule that was broken is muted.'
+            ? 'All findings are muted.'
             : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
         </Hint>
       )}

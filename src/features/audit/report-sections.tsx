@@ -60,7 +60,7 @@ export function Migration({ obstacles }: { obstacles: Obstacle[] }): ReactElemen
   return (
     <section aria-label="Migration" className={styles.migration}>
       <h3>Migration to 2026-07-28</h3>
-      {obstacles.length === 0 && <p>Nothing that was seen stands in the way.</p>}
+      {obstacles.length === 0 && <p>Nothing in this capture blocks the migration.</p>}
       <ul>
         {obstacles.map((item) => (
           <li key={item.id}>

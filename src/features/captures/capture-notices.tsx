@@ -38,8 +38,8 @@ export function CaptureNotices(): ReactElement {
       )}
       {problem && !dismissed.includes(problem) && (
         <Strip isWarning>
-          {problem}, so this capture is not being kept. Everything else goes on. Export it before you close
-          the tab{problem.endsWith('full') && ', or delete older captures'}.{dismissal(problem)}
+          {problem}, so this capture is not being kept. Wirelens keeps working. Export it before you close the
+          tab{problem.endsWith('full') && ', or delete older captures'}.{dismissal(problem)}
         </Strip>
       )}
       {remark && !dismissed.includes(remark) && (
@@ -61,7 +61,7 @@ export function DeletedCaptures(): ReactElement[] {
       Deleted “{name}”.
       <Button onClick={() => run(() => changeCapture(() => workspace.undelete(id)))}>Undo</Button>
       <Button variant="quiet" onClick={() => run(() => changeCapture(() => workspace.remove(id)))}>
-        Delete for good
+        Delete permanently
       </Button>
       <Problem>{error}</Problem>
     </Strip>

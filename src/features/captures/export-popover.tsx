@@ -18,7 +18,7 @@ import styles from './captures.module.css';
 const ExportReview = onDemand(async () => (await import('./export-review')).ExportReview);
 
 const FORMATS: [ExportFormat, string][] = [
-  ['wirelens', 'Wirelens capture: opens again as it is'],
+  ['wirelens', 'Wirelens capture: to open here again'],
   ['har', 'HAR 1.2: for other network tools'],
   ['otlp', 'OTLP JSON: a span for each operation'],
 ];
@@ -91,7 +91,7 @@ function ExportForm(): ReactElement {
           <CodeArea placeholder="email" value={form.keys} onChange={(keys) => edit({ keys })} />
         </Labelled>
         <Labelled label="Also mask these values">
-          <CodeArea placeholder="one a line" value={form.values} onChange={(values) => edit({ values })} />
+          <CodeArea placeholder="one per line" value={form.values} onChange={(values) => edit({ values })} />
         </Labelled>
       </div>
       <Problem>{error}</Problem>

@@ -28,15 +28,15 @@ export function ExportReview({ mask, onMask }: ExportReviewProps): ReactElement 
     workspace.masked(JSON.parse(asked) as MaskMore),
   );
   const { masked = [], suspects = [] } = data ?? {};
-  const summary = masked.length > 0 ? `${counted(masked.length, 'value')} masked.` : 'No secret was found.';
+  const rest = suspects.length > 0 ? '' : ' Nothing else looks like a secret.';
+  const summary =
+    masked.length > 0 ? `${counted(masked.length, 'value')} masked.${rest}` : 'No secret was found.';
   return (
     <>
       <section aria-label="Masked" className={styles.review} {...SCROLLABLE}>
         <Problem>{problem}</Problem>
         {!data && !problem && <Remark>Looking for secrets…</Remark>}
-        {data && (
-          <Remark>{suspects.length > 0 ? summary : `${summary} Nothing else looks like a secret.`}</Remark>
-        )}
+        {data && <Remark>{summary}</Remark>}
         <Facts
           facts={masked
             .slice(0, MAX_LISTED)

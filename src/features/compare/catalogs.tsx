@@ -52,8 +52,8 @@ export function Catalogs({ a, b }: { a: number | undefined; b: number | undefine
       <>
         <Sides a={listings?.[0] ? nameOf(listings[0]) : 'No catalog yet'} b="The next catalog" />
         <Hint>
-          It takes two catalogs. Connect to another server, or to this one again once it has changed. A list
-          that a server announces as changed counts too.
+          Comparing needs two catalogs. Connect to another server, or to this one again after it has changed.
+          A list_changed notification also produces a new one.
         </Hint>
       </>
     );

@@ -38,7 +38,7 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
       </div>
       {caveat && <p className={styles.caveat}>{caveat}</p>}
       {subject === 'catalogs' && texts[0] === texts[1] ? (
-        <Hint>No entry that was compared differs. Pick another listing above.</Hint>
+        <Hint>The compared entries are identical. Pick another listing above.</Hint>
       ) : (
         <div className={styles.editor}>
           <JsonDiff ref={setDiff} a={texts[0]} b={texts[1]} />

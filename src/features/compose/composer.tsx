@@ -14,8 +14,8 @@ export function Composer({ connection }: { connection: ConnectionView }): ReactE
   if (connection.isObserved) {
     return (
       <Hint>
-        Another client does the asking here. You can cancel, answer or steer an A2A task that it starts, in
-        the task’s card.
+        This is a tap, so another client sends the requests. You can still cancel, answer or steer its A2A
+        tasks from their cards.
       </Hint>
     );
   }

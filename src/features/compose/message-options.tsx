@@ -7,7 +7,7 @@ import { JsonArea } from '../../ui/controls/json-area';
 import styles from './composer.module.css';
 
 const MODES: [NonNullable<MessageDraft['mode']> | '', string][] = [
-  ['', 'As the card allows'],
+  ['', 'Automatic, from the agent card'],
   ['stream', 'Stream'],
   ['block', 'Wait for the result'],
   ['poll', 'Return at once, and poll'],
@@ -79,7 +79,7 @@ export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsP
           onChange={(isWanted) => edit({ wantsPush: isWanted })}
         />
         {wantsPush && !hasCompanion && (
-          <Remark>A page alone cannot receive webhooks. The companion can.</Remark>
+          <Remark>Receiving push notifications needs the companion: run wirelens.</Remark>
         )}
       </div>
     </details>

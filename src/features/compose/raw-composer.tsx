@@ -82,8 +82,8 @@ export function RawComposer({
         <Problem>{error}</Problem>
         <Remark>
           {identity?.transport === 'stdio'
-            ? 'Written as it stands. A message ends with a line break.'
-            : 'Sent as it stands, with the headers that you connected with.'}
+            ? 'Written to stdin exactly as typed. End each message with a line break.'
+            : 'Sent exactly as typed, plus the headers that you connected with.'}
         </Remark>
       </div>
     </SendForm>

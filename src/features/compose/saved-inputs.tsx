@@ -69,7 +69,7 @@ function Lists<T>({ inputs }: { inputs: Inputs<T> }): ReactElement {
       >
         <input
           aria-label="Name"
-          placeholder="A name for what the composer holds"
+          placeholder="Name these inputs"
           required
           pattern=".*\S.*"
           value={name}

@@ -70,7 +70,7 @@ export function AddressBar(): ReactElement {
       return ask(
         <>
           <p>
-            Your credentials were for {move.from}. Is {move.to} to get them too?
+            Your credentials were for {move.from}. Send them to {move.to} too?
           </p>
           <Button onClick={() => submit(withoutCredentials(given), true)}>Clear them</Button>
           <Button onClick={() => submit(given, true)}>Use them</Button>
@@ -154,7 +154,7 @@ export function AddressBar(): ReactElement {
       <ConnectOptions form={form} onChange={edit} />
       <Select
         aria-label="Route"
-        title="Auto goes direct, and through the companion’s relay where the browser cannot."
+        title="Auto sends requests from the browser, and through the companion’s relay if the browser blocks them."
         className={styles.route}
         options={ROUTES}
         value={form.pins.route ?? ''}

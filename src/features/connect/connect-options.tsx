@@ -31,7 +31,7 @@ export function ConnectOptions({ form, onChange }: ConnectOptionsProps): ReactEl
       command="connect.options"
       trigger={<Button>Options{count > 0 && <span className={styles.count}>{count}</span>}</Button>}
     >
-      <Labelled label="Extra headers" hint="One a line. They go only to the address’s origin.">
+      <Labelled label="Extra headers" hint="One per line. They are sent only to the address’s origin.">
         <CodeArea
           placeholder="X-Api-Key: …"
           value={headerLines}

@@ -73,7 +73,7 @@ export function ResumeBanner(): ReactElement | undefined {
         Recorded {startedAt !== undefined && momentText(startedAt)}. Reconnecting to{' '}
         {[...new Set(recorded.map(({ address }) => new URL(address).host || 'its process'))].join(' and ')}{' '}
         picks up unfinished tasks.
-        {fields.length > 0 && ' Secrets were not kept:'}
+        {fields.length > 0 && ' Enter the secrets again:'}
       </form>
       {fields.map(({ connection, field, key }) => (
         <input
@@ -93,7 +93,7 @@ export function ResumeBanner(): ReactElement | undefined {
         Reconnect
       </Button>
       <CommandButton command="capture.new" runWith={run}>
-        Start afresh
+        Start a new capture
       </CommandButton>
       <Problem>{error}</Problem>
     </Strip>

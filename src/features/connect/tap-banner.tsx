@@ -29,7 +29,7 @@ export function TapBanner(): ReactElement | undefined {
     const starter = tap.address.startsWith('stdio:') ? 'its client has' : 'you have';
     return (
       <Strip>
-        The tap has ended, and its rows stay. If {starter} started it again, open the new address that it
+        The tap has ended. Its rows are kept. If {starter} started it again, open the new address that it
         printed.
       </Strip>
     );

@@ -48,7 +48,9 @@ export function HeadersTab({
       <h3>{response || close ? statusLine(exchange) : 'No response yet'}</h3>
       {response?.redirectedTo && <p>Redirected to {response.redirectedTo}</p>}
       {response && <HeaderList headers={response.headers} findings={context.findings} />}
-      {route === 'relay' && <p className={styles.muted}>Seen by the companion, which hides nothing.</p>}
+      {route === 'relay' && (
+        <p className={styles.muted}>Recorded by the companion, so the browser hid no headers.</p>
+      )}
       {blindSpots.length > 0 && (
         <p className={styles.muted}>
           Not observable: {blindSpots.map((spot) => BLIND_SPOTS[spot]).join(', ')}.

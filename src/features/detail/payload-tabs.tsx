@@ -25,7 +25,9 @@ export function JsonTab({
       {(problem || isCut) && (
         <div className={styles.remark}>
           <Problem>{problem}</Problem>
-          {isCut && <p>This is the start of {byteSize(raw.size)}. Find, Copy and Save take all of it.</p>}
+          {isCut && (
+            <p>Only the start of {byteSize(raw.size)} is shown. Find, Copy and Save use all of it.</p>
+          )}
         </div>
       )}
       {isJson ? (

@@ -8,7 +8,7 @@ import { secondsText } from '../../ui/format/units';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 
-const CLOSERS = { server: 'Ended by the server', client: 'Closed by us', network: 'Broken off' };
+const CLOSERS = { server: 'Ended by the server', client: 'Closed by the client', network: 'Connection lost' };
 
 export function TimingTab({
   exchange,

@@ -22,8 +22,8 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
         <h2>Keys</h2>
         <p>
           Single keys never send anything, and are off while you type: <KeyCaps keys="F6" /> leaves a field.
-          Arrows move in lists and tabs. The task at hand is the unfinished one with the focus or the selected
-          row, or else one that needs you, or else the newest.
+          Arrows move in lists and tabs. The current task is the focused or selected one, else one that needs
+          an answer, else the newest unfinished one.
         </p>
         <Checkbox label="Single keys" value={areSingleKeysOn} onChange={setSingleKeys} />
         <Button variant="quiet" aria-label="Close" onClick={close}>

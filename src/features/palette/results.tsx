@@ -142,7 +142,7 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
         ))}
       </div>
       <div aria-live="polite" className={styles.end}>
-        {found.length === 0 && <Hint>Nothing that can be done now matches. Try fewer words.</Hint>}
+        {found.length === 0 && <Hint>No available command matches. Try fewer words.</Hint>}
         {found.length > MAX_SHOWN && (
           <p>And {(found.length - MAX_SHOWN).toLocaleString('en-US')} more. Type to narrow them down.</p>
         )}

@@ -24,7 +24,7 @@ function remarkOn({ total, rows, omitted, copyLimit, isReading }: SequenceWindow
   return joined(
     counted(rows, 'row') + (isReading ? '…' : ''),
     omitted > 0 && `the last ${omitted.toLocaleString('en-US')} are not drawn: narrow the filter`,
-    total > copyLimit && `a copy holds the first ${copyLimit} arrows`,
+    total > copyLimit && `Mermaid gets the first ${copyLimit} arrows`,
   );
 }
 

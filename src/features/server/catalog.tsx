@@ -36,7 +36,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
     if (isObserved) return `The ${shelf} show here once the client asks for them.`;
     return connection.isLoadingCatalog || !catalog
       ? `Asking for the ${shelf}…`
-      : `No ${shelf} were listed. The timeline shows the answer.`;
+      : `No ${shelf} were listed. See the server’s response in the timeline.`;
   }
 
   return (
@@ -83,7 +83,7 @@ function About({ about }: { about: NonNullable<CatalogData['about']> }): ReactEl
       <div>
         {about.facts.map((fact) => `${fact} · `)}
         <button type="button" onClick={() => revealRow(about.row)}>
-          Show the card
+          Show the agent card
         </button>
       </div>
     </div>

@@ -41,7 +41,7 @@ export function KeyForm({
           Sign in
         </Button>
         <Remark>
-          Every request will have it in the{' '}
+          It is sent with every request, in the{' '}
           {way.type === 'http' ? 'header Authorization' : `${PLACES[way.place]} ${way.key}`}.
         </Remark>
       </div>

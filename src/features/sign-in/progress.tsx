@@ -23,10 +23,10 @@ export function SignInProgress({ view: { id, question } }: { view: SignInView })
       {question?.type === 'consent' && (
         <>
           <p>
-            The server sends you to <strong>{question.origins.join(' and ')}</strong> to sign in.
+            This server uses <strong>{question.origins.join(' and ')}</strong> to sign in.
           </p>
           <Remark>
-            If you agree, Wirelens talks to it, opens its sign-in page, and gives it any client secret that
+            If you continue, Wirelens contacts it, opens its sign-in page, and gives it any client secret that
             you entered.
           </Remark>
         </>
@@ -35,7 +35,7 @@ export function SignInProgress({ view: { id, question } }: { view: SignInView })
         <>
           <p>Finish signing in at {new URL(url).host}, in the tab that has opened.</p>
           <Remark>
-            If the browser opened none, <ExternalLink url={url}>open the sign-in page</ExternalLink>.
+            If no tab opened, <ExternalLink url={url}>open the sign-in page</ExternalLink>.
           </Remark>
         </>
       )}

@@ -42,8 +42,8 @@ export function SignInForm({ view, controls }: { view: SignInView; controls: Sig
         <KeyForm key={scheme.name} way={scheme} onGive={controls.giveKey} />
       ) : view.hasOwnAuthorization ? (
         <p>
-          The token or Authorization header beside the address wins over OAuth. To sign in, clear it and
-          connect again.
+          The bearer token or Authorization header in the address bar takes precedence over OAuth. To sign in,
+          clear it and connect again.
         </p>
       ) : (
         <OAuthForm view={view} controls={controls} />

@@ -7,7 +7,7 @@ import { momentText } from '../../ui/format/units';
 import styles from './sign-in.module.css';
 
 function expiryText(expiresAt: number | undefined, now: number): string {
-  if (expiresAt === undefined) return 'It does not say';
+  if (expiresAt === undefined) return 'Not stated';
   const seconds = Math.round((expiresAt - now) / 1000);
   const left =
     seconds < 120
@@ -47,7 +47,7 @@ export function Token({ id, token }: { id: string; token: TokenFacts }): ReactEl
       {claims ? (
         <ClaimList title="Claims, not verified" claims={claims} />
       ) : (
-        <h3>It is no JWT, so it has no claims to read.</h3>
+        <h3>This token is not a JWT, so it has no claims to show.</h3>
       )}
       {idClaims && <ClaimList title="The ID token’s claims" claims={idClaims} />}
     </section>

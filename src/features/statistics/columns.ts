@@ -40,21 +40,22 @@ export const COLUMNS: Column[] = [
     measure: 'errors',
     title: 'Errors',
     definition:
-      'Requests that met an error response, a tool error, a failed or rejected task, a broken frame or a lost connection. For a tool: calls that ended failed or rejected.',
+      'Requests that ended in an error response, a tool error, a failed or rejected task, a broken frame or a lost connection. For a tool: calls that ended failed or rejected.',
     text: ({ errors }) => number(errors),
   },
   {
     measure: 'p50',
     title: 'p50',
     definition:
-      'The median time from a request to its answer, or to the A2A event that ends its stream. For a tool: to the end of the call, as on its card. A canceled call is not timed, nor is one that got no answer or only an HTTP error.',
+      'The median time from a request to its answer, or to the A2A event that ends its stream. For a tool: to the end of the call, as on its card. Calls that were canceled, got no answer or got only an HTTP error are left out.',
     text: ({ duration }) => time(duration?.p50),
     detail: ({ duration }) => spreadText(duration),
   },
   {
     measure: 'p95',
     title: 'p95',
-    definition: 'The 95th percentile of that time, by nearest rank. Of fewer than 20, it is the slowest.',
+    definition:
+      'The 95th percentile of that time, by nearest rank. With fewer than 20 requests, this is the slowest one.',
     text: ({ duration }) => time(duration?.p95),
     detail: ({ duration }) => spreadText(duration),
   },
@@ -93,7 +94,7 @@ export const COLUMNS: Column[] = [
     measure: 'framing',
     title: 'Framing',
     definition:
-      'The share of those bytes that is not payload: HTTP heads as HTTP/1.1 writes them, SSE field names, ids and comments, “Accepted”, line ends, and one WebSocket frame header a message. It is a floor: TLS, chunking and the headers that a browser hides are not seen.',
+      'The share of those bytes that is not payload: HTTP heads as HTTP/1.1 writes them, SSE field names, ids and comments, “Accepted”, line ends, and one WebSocket frame header a message. It is a lower bound: TLS, chunking and the headers that a browser hides are not seen.',
     text: ({ sent, received, framing }) =>
       sent + received > 0 ? `${((framing / (sent + received)) * 100).toFixed(1)}%` : undefined,
     detail: ({ sent, received, framing }) =>

@@ -20,7 +20,8 @@ export function CompanionStatus(): ReactElement {
   return (
     <Popover label="Companion" command="connect.companion" align="end" trigger={trigger}>
       <Remark>
-        The companion reaches servers without CORS, starts stdio servers, and receives push notifications.
+        The companion is the wirelens command, running on your machine. It reaches servers without CORS,
+        starts stdio servers, and receives push notifications.
       </Remark>
       {phase === 'paired' ? <Paired /> : <PairingForm />}
     </Popover>
@@ -33,13 +34,13 @@ function Paired(): ReactElement {
   const { run, error } = useRunner();
   return (
     <div className={styles.pairing}>
-      <p>This page is paired with the one at {host}.</p>
+      <p>This page is paired with the companion at {host}.</p>
       {targets.map((target, index) => (
         <Button key={index} onClick={() => run(() => connectNamed(target))}>
-          Open {nameOf(target)} afresh
+          {target.address.startsWith('stdio:') ? 'Restart' : 'Reconnect to'} {nameOf(target)}
         </Button>
       ))}
-      {tap && <Button onClick={() => run(() => watchTap(tap))}>Show the tap afresh</Button>}
+      {tap && <Button onClick={() => run(() => watchTap(tap))}>Reload the tap’s traffic</Button>}
       <Problem>{error}</Problem>
     </div>
   );

@@ -21,7 +21,7 @@ export function StatusBar(): ReactElement {
             ? 'Keeping…'
             : 'Kept in this browser'}
       </span>
-      <span title="Requests whose answer has not ended. An idle process, socket or listening stream is not one.">
+      <span title="Requests whose response has not finished. Idle processes, sockets and listening streams are not counted.">
         {counted(openRequests, 'open request')}
       </span>
       <KeyHints />

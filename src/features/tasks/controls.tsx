@@ -100,7 +100,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
               placeholder={
                 question
                   ? question.data
-                    ? 'Words to go with the approval…'
+                    ? 'A comment to send with the approval…'
                     : 'Reply… (if empty, Approve says “yes”)'
                   : 'Tell the agent what to do differently…'
               }

@@ -49,9 +49,9 @@ export function Wait({
   card: CardView;
 }): ReactElement | undefined {
   if (!isLive && isUnfinished(state))
-    return <p className={styles.gist}>As it stood when the recording stopped.</p>;
+    return <p className={styles.gist}>This was its state when the recording stopped.</p>;
   if (state === 'submitted' && isQueued)
-    return <p className={styles.gist}>Not sent yet: it waits for its turn.</p>;
+    return <p className={styles.gist}>Not sent yet: it is queued behind other requests.</p>;
   return idleFor > NOTABLE_SILENCE_MS ? (
     <p className={styles.gist}>Silent for {duration(idleFor)}. There is no time limit.</p>
   ) : undefined;

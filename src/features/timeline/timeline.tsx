@@ -119,5 +119,5 @@ export function Timeline({ whenEmpty, buttons }: { whenEmpty: ReactNode; buttons
 
 function whyNoMatch(isUnfinished: boolean, isStopped: boolean): string {
   if (!isUnfinished) return 'No row matches. Loosen or clear the filter.';
-  return isStopped ? 'No match so far. Go on with the search, or change the filter.' : 'Searching…';
+  return isStopped ? 'No match so far. Resume the search, or change the filter.' : 'Searching…';
 }

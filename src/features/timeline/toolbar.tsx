@@ -22,7 +22,7 @@ export function Toolbar({ window, onLeave, children }: ToolbarProps): ReactEleme
   const { matches = 0, progress } = window ?? {};
   const isSearching = filter !== '' && progress !== undefined;
 
-  const stopTitle = isStopped ? 'Go on searching' : 'Stop searching';
+  const stopTitle = isStopped ? 'Resume searching' : 'Stop searching';
   useCommandHandlers({
     'timeline.group': {
       title: isGrouped ? 'Ungroup the rows' : undefined,
@@ -54,7 +54,7 @@ export function Toolbar({ window, onLeave, children }: ToolbarProps): ReactEleme
       )}
       {isSearching && (
         <CommandButton command="timeline.stopSearch" aria-label={stopTitle}>
-          {isStopped ? 'Go on' : 'Stop'}
+          {isStopped ? 'Resume' : 'Stop'}
         </CommandButton>
       )}
       <div className={styles.tools}>

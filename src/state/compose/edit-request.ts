@@ -65,7 +65,9 @@ export async function editAsRaw(
   const isAmongParams = call.values === 'params';
   const placeholder = isAmongParams ? PLACEHOLDER.slice(0, -1) : PLACEHOLDER;
   if (!draft.body.includes(placeholder))
-    throw new UsageError('This request has its values in a URL, so they must be JSON for it to be written.');
+    throw new UsageError(
+      'This request puts its values in the URL, so they must be valid JSON even in raw mode.',
+    );
   const body = draft.body.replace(placeholder, () => (isAmongParams ? typed.replace(/\}\s*$/, '') : typed));
   openRaw(place, { ...draft, body });
 }

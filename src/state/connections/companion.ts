@@ -34,7 +34,7 @@ export async function pair(printed: string): Promise<Hello> {
   if (!hello) {
     tabStorage.set('companion', undefined);
     const also = isHosted
-      ? `, or it was not started with --page-origin ${location.origin}, or the browser denies this site the local network`
+      ? `, or it was not started with --page-origin ${location.origin}, or the browser blocks this site’s access to the local network`
       : '';
     throw new UsageError(
       `The companion at ${url.host} is not running, or the token is from an earlier launch${also}.`,

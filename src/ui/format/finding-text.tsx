@@ -15,7 +15,7 @@ export function FindingText({ finding, children }: { finding: Finding; children?
       </p>
       <div className={styles.facts}>
         <span>
-          {side}’s {level}
+          {side} {level}
         </span>
         <code>{rule}</code>
         {(path || header) && <code>{path || `header ${header}`}</code>}

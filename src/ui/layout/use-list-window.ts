@@ -54,11 +54,12 @@ export function useListWindow(scroller: RefObject<HTMLElement | null>, options: 
 
   const height = list.getTotalSize();
   const first = Math.floor((list.scrollOffset ?? 0) / itemHeight);
-  const count = Math.max(Math.round(useSize(scroller).height / itemHeight), 1);
+  const viewport = useSize(scroller).height;
+  const count = Math.max(Math.round(viewport / itemHeight), 1);
   const isFollowing = followsEnd && isAtEnd;
   // The virtualizer follows new items, but not a change in the scroller's height.
   const stayAtEnd = useEffectEvent(() => isFollowing && list.scrollToEnd());
-  useLayoutEffect(() => void stayAtEnd(), [count]);
+  useLayoutEffect(() => void stayAtEnd(), [viewport]);
 
   return {
     first,
