@@ -1,4 +1,4 @@
-import type { GivenSecret } from '../../core/capture/masking/given-secrets';
+import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
 import type { CloseRecord, Observation, RequestRecord, Side } from '../../core/capture/records';
 import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { clock } from '../../browser/clock';
-import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/given-secrets';
+import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/known/given-secrets';
 import type { Header, Side } from '../../core/capture/records';
 import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';

@@ -1,6 +1,6 @@
 import { headerValue, isSecretName, mergeHeaders } from '../capture/headers';
-import { keysInPath } from '../capture/masking/address-secrets';
-import { isUsersSecret } from '../capture/masking/given-secrets';
+import { keysInPath } from '../capture/masking/known/address-secrets';
+import { isUsersSecret } from '../capture/masking/known/given-secrets';
 import type { Header } from '../capture/records';
 import { UsageError } from '../net/usage-error';
 import type { Probe } from './prober';

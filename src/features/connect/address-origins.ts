@@ -1,5 +1,5 @@
 /** A credential in the address bar belongs to an origin, and goes to another only once the user has said so. */
-import { keysInPath, secretsOfParameters } from '../../core/capture/masking/address-secrets';
+import { keysInPath, secretsOfParameters } from '../../core/capture/masking/known/address-secrets';
 import type { Header } from '../../core/capture/records';
 import { originOf, parseAddress } from '../../core/net/address';
 import { bearerHeader } from '../../core/net/header-rules';

@@ -1,6 +1,6 @@
 /** Text that was sent as base64, in either alphabet, on one line or on many. */
-import { matchAt } from './escapes';
-import { landmarksIn, type Landmarks } from './landmarks';
+import { matchAt } from './rules/patterns';
+import { candidatesIn, type Candidates } from './rules/prefilter';
 
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 /** This many tell a text from an image. */
@@ -33,7 +33,7 @@ export interface Base64Text {
 
 export function* textsInBase64(
   text: string,
-  { base64 }: Landmarks = landmarksIn(text),
+  { base64 }: Candidates = candidatesIn(text),
 ): Generator<Base64Text> {
   let end = 0;
   for (const first of base64) {

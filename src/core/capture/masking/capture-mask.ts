@@ -2,7 +2,7 @@ import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
 import type { SizedRecord } from '../entries';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
-import { asCharacters, detached } from './known-values';
+import { asCharacters, detached } from './known/known-values';
 import { maskRecord } from './mask-record';
 import type { Secrets, Span } from './secrets';
 import { fitted } from './stand-ins';

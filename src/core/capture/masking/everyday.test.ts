@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { FOURTH_INNOCENT, FOURTH_SECRETS } from '../../../../e2e/support/everyday-corpus';
 import { leaks, storedBody } from '../../../../e2e/support/masking';
-import { secretsOfCommand } from './given-secrets';
+import { secretsOfCommand } from './known/given-secrets';
 import { Secrets } from './secrets';
 
 const masked = async (text) => JSON.parse(await storedBody(JSON.stringify({ text }))).text;

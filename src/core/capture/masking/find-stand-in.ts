@@ -1,6 +1,6 @@
 import { textsInBase64 } from './base64-texts';
-import { findSecrets } from './find-secrets';
-import { valuesUnder } from './json-values';
+import { findSecrets } from './rules/find-secrets';
+import { valuesUnder } from './rules/json-values';
 import { DISTINCT } from './stand-ins';
 
 /** These count only as a secret's whole value. */

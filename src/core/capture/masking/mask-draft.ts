@@ -1,6 +1,6 @@
 import type { Header } from '../records';
 import { learnFromUser, maskHeader } from './mask-record';
-import { kindOf } from './secret-names';
+import { kindOf } from './rules/secret-names';
 import { maskBytes, replaced, type Scope, type Secrets } from './secrets';
 
 const HEX_PAIR = /[\da-f]{2}/gi;

@@ -1,14 +1,14 @@
 import { isSecretName } from '../headers';
 import type { CaptureRecord, Header } from '../records';
-import { findSecrets } from './find-secrets';
 import {
   isOrdinaryHeader,
   replaceSecretsIn,
   secretsOfAddress,
   secretsOfHeader,
   type GivenSecret,
-} from './given-secrets';
-import { isCredentialName } from './known-values';
+} from './known/given-secrets';
+import { isCredentialName } from './known/known-values';
+import { findSecrets } from './rules/find-secrets';
 import type { Scope, Secrets } from './secrets';
 
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */

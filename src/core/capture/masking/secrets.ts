@@ -1,10 +1,10 @@
 import { placesOfDigits, reencoded, textsInBase64, type Base64Text } from './base64-texts';
-import { unescaped } from './escapes';
-import { findSecrets } from './find-secrets';
-import type { Found } from './found';
-import { asCharacters, detached, KnownValues } from './known-values';
-import { landmarksIn } from './landmarks';
+import { asCharacters, detached, KnownValues } from './known/known-values';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
+import { findSecrets } from './rules/find-secrets';
+import type { Found } from './rules/found';
+import { unescaped } from './rules/patterns';
+import { candidatesIn } from './rules/prefilter';
 import {
   fitted,
   isStandIn,
@@ -148,9 +148,9 @@ export class Secrets {
     const endOf = ({ start, value }: Found): number => start + value.length;
     const isOpen = (found: Found): boolean =>
       goesOn && text.length - endOf(found) < 24 && UNFINISHED.test(text.slice(endOf(found)));
-    const landmarks = landmarksIn(text);
+    const starts = candidatesIn(text);
     // The start of a window lacks what came before it, and is easily misread.
-    const named = findSecrets(this.#notice(text), this.keys, landmarks).filter(
+    const named = findSecrets(this.#notice(text), this.keys, starts).filter(
       (found) => found.value !== '' && endOf(found) > seenUpTo - LOOKAHEAD,
     );
     for (const found of named) if (!isOpen(found)) this.#learn(found);
@@ -177,7 +177,7 @@ export class Secrets {
     if (depth === MAX_BASE64_DEPTH) return spans;
     const encoded: Span[] = [];
     let next = 0;
-    for (const run of textsInBase64(text, landmarks)) {
+    for (const run of textsInBase64(text, starts)) {
       const end = run.start + run.encoded.length;
       while (next < merged.length && endOf(merged[next]!) <= run.start) next++;
       if (end <= seenUpTo || (merged[next]?.start ?? end) <= run.start) continue;

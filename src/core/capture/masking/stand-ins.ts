@@ -1,4 +1,4 @@
-import type { Found } from './found';
+import type { Found } from './rules/found';
 
 /** What takes a secret's place. It is a number in order of appearance, so nothing can be worked out from it. */
 export const STAND_IN = /MASKED-(\d{1,9})/g;

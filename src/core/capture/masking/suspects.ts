@@ -1,7 +1,7 @@
 import { textsInBase64 } from './base64-texts';
-import type { Found } from './found';
-import { detached } from './known-values';
-import { looksRandom } from './looks-random';
+import { detached } from './known/known-values';
+import type { Found } from './rules/found';
+import { looksRandom } from './rules/looks-random';
 import type { Window } from './secrets';
 import { isMasked } from './stand-ins';
 
@@ -24,7 +24,7 @@ const AFTER_IDENTIFIER =
   /(?:[a-z]Id|[\W_][iI][dD]|[cC]ursor|[pP]ageToken|[hH]ash|[sS]ha\d*|commit|[eE][tT]ag|integrity|nonce|state|challenge|traceparent)\W{1,8}$/;
 /** A header's value is searched without its name, so an ETag is known by its form. */
 const BEFORE_ETAG = /^(?:W\/)?"$/;
-const TELLING_NAME = /pass|secret|token|key|auth|cred/i;
+const SECRET_NAME = /pass|secret|token|key|auth|cred/i;
 /** A word beside a password's name, which the rules took for code or for prose. */
 const BESIDE_PASSWORD =
   /(?:passw(?:or)?d|passphrase|secret)(?: is:?|\\*["']? ?[:=]) ?\\*["']?([A-Za-z][\w.!@#$%-]{5,60})(?![\w.([-])/gi;
@@ -37,7 +37,7 @@ export class Suspects {
 
   /** Those beside a telling name come first. */
   get all(): Suspect[] {
-    const rank = ({ context }: Suspect): number => Number(TELLING_NAME.test(context));
+    const rank = ({ context }: Suspect): number => Number(SECRET_NAME.test(context));
     return [...this.#byValue.values()].sort((a, b) => rank(b) - rank(a));
   }
 
@@ -67,7 +67,7 @@ export class Suspects {
   #add(value: string, context: string): void {
     const known = this.#byValue.get(value);
     if (known) known.count++;
-    else if (this.#byValue.size < MAX_SUSPECTS * (TELLING_NAME.test(context) ? 2 : 1)) {
+    else if (this.#byValue.size < MAX_SUSPECTS * (SECRET_NAME.test(context) ? 2 : 1)) {
       const suspect = { value: detached(value), context: detached(context), count: 1 };
       this.#byValue.set(suspect.value, suspect);
     }
@@ -78,7 +78,7 @@ function isRandomRun(value: string, context: string): boolean {
   if (value.length > MAX_LENGTH || !looksRandom(value, MIN_LENGTH) || AFTER_IDENTIFIER.test(context))
     return false;
   if (BEFORE_ETAG.test(context)) return false;
-  if (UUID.test(value) && !TELLING_NAME.test(context)) return false;
+  if (UUID.test(value) && !SECRET_NAME.test(context)) return false;
   // Its text is searched by itself.
   return textsInBase64(value).next().done === true;
 }

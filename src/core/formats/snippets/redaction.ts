@@ -1,5 +1,5 @@
 import { isSecretName } from '../../capture/headers';
-import { secretsOfParameters } from '../../capture/masking/address-secrets';
+import { secretsOfParameters } from '../../capture/masking/known/address-secrets';
 import { maskHeader } from '../../capture/masking/mask-record';
 import { maskBytes, type Secrets } from '../../capture/masking/secrets';
 import { STAND_IN } from '../../capture/masking/stand-ins';

@@ -1,5 +1,5 @@
-import { escapeRegExp } from '../../capture/masking/escapes';
 import { standInIn } from '../../capture/masking/find-stand-in';
+import { escapeRegExp } from '../../capture/masking/rules/patterns';
 import { decodeUtf8 } from '../../framing/bytes';
 import { clip } from '../../model/phrases';
 import type { Notice } from '../notices';

@@ -1,7 +1,7 @@
 import type { Capture } from '../../capture/capture';
-import { escapeRegExp } from '../../capture/masking/escapes';
-import { findSecrets } from '../../capture/masking/find-secrets';
-import type { GivenSecret } from '../../capture/masking/given-secrets';
+import type { GivenSecret } from '../../capture/masking/known/given-secrets';
+import { findSecrets } from '../../capture/masking/rules/find-secrets';
+import { escapeRegExp } from '../../capture/masking/rules/patterns';
 import type { Header, Observation } from '../../capture/records';
 
 /** A shorter one would be found where it is not meant, so it counts only as a whole value. */

@@ -1,5 +1,5 @@
 /** What the core needs from its surroundings. The worker passes in the browser's; the command line, Node's. */
-import type { GivenSecret } from '../../capture/masking/given-secrets';
+import type { GivenSecret } from '../../capture/masking/known/given-secrets';
 import type {
   Channel,
   ChunkRecord,

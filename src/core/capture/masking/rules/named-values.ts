@@ -1,4 +1,9 @@
 /** Secrets that a name gives away, in JSON, YAML, TOML, XML, a shell, source code, a URL or a sentence. */
+import type { Found } from './found';
+import { valuesIn } from './json-values';
+import { looksRandom } from './looks-random';
+import { afterScheme, nearby, withoutAssignment } from './nearby-values';
+import { isNonSecret } from './non-secrets';
 import {
   behind,
   BLANK,
@@ -10,14 +15,9 @@ import {
   SPACE,
   sticky,
   unescaped,
-} from './escapes';
-import { type Found } from './found';
-import { isInnocent } from './innocent-values';
-import { valuesIn } from './json-values';
-import { looksRandom } from './looks-random';
-import { afterScheme, nearby, withoutAssignment } from './nearby-values';
+} from './patterns';
 import { bare, isSecret, judged, OPENING, quoted, withoutPunctuation, type Key } from './read-value';
-import { isPinName, kindOf, TELLING_WORD } from './secret-names';
+import { isPinName, kindOf, SECRET_WORD } from './secret-names';
 
 const NAME_BEFORE = behind(
   String.raw`(?:^|[^\w.\\%-]|\\[nrt]|\\u\w{4}|%[\dA-F]{2}|%|\[[\d;]{1,12}m)([\w.-]{0,64}?)`,
@@ -49,7 +49,7 @@ const MAX_DEPTH = 4;
 export function* secretsByName(text: string, places: number[]): Generator<Found> {
   let from = 0;
   for (const place of places) {
-    const word = place >= from && matchAt(TELLING_WORD, text, place);
+    const word = place >= from && matchAt(SECRET_WORD, text, place);
     if (!word) continue;
     const end = (from = place + word[0].length);
     const name = (matchAt(NAME_BEFORE, text, word.index)?.[1] ?? '') + word[0];
@@ -119,7 +119,7 @@ function* parameter(text: string, key: Key, start: number): Generator<Found> {
     key.kind !== 'doubtful' || /sig|sid|session|auth/i.test(key.name) || (isOAuth && /[a-z]/.test(value));
   const isWanted =
     value.length > 2 &&
-    !isInnocent(value) &&
+    !isNonSecret(value) &&
     !/^\*+$/.test(value) &&
     (isLikely || looksRandom(value, 8) || /^[\w-]{20}/.test(value));
   yield judged(key, start, value, isWanted);
@@ -141,7 +141,7 @@ function* cookies(text: string, { name }: Key, start: number): Generator<Found> 
   for (let from = start, cookie; (cookie = matchAt(COOKIE, text, from));) {
     from = COOKIE.lastIndex;
     const value = cookie[1]!;
-    if (value.length > 2 && !isInnocent(value)) yield { start: from - value.length, value, name };
+    if (value.length > 2 && !isNonSecret(value)) yield { start: from - value.length, value, name };
     // The rest are its attributes.
     if (/^set/i.test(name)) return;
   }

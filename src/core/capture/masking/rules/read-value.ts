@@ -1,4 +1,7 @@
 /** Reads the value that follows a secret’s name, and judges it. */
+import { withoutScheme, type Found } from './found';
+import { looksRandom } from './looks-random';
+import { isCode, isNonSecret } from './non-secrets';
 import {
   AFTER_STRING,
   behind,
@@ -11,10 +14,7 @@ import {
   SPACE,
   sticky,
   unescaped,
-} from './escapes';
-import { withoutScheme, type Found } from './found';
-import { isCode, isInnocent } from './innocent-values';
-import { looksRandom } from './looks-random';
+} from './patterns';
 import { isPinName, type NameKind } from './secret-names';
 
 const AT_LINE_START = behind(String.raw`(?:^|${LINE_BREAK}|")(?:${SPACE}|- ){0,40}`);
@@ -51,7 +51,7 @@ export const judged = ({ name }: Key, start: number, value: string, isWanted: bo
 export function isSecret({ name, kind }: Key, value: string): boolean {
   // Stars are kept in the list, since they may be a stand-in.
   if (/^\*+$/.test(value)) return kind !== 'doubtful';
-  if (isInnocent(value)) return false;
+  if (isNonSecret(value)) return false;
   if (/^\d{4,8}$/.test(value) && isPinName(name)) return true;
   if (/pass$/i.test(name) && /^(?=.*[a-z])(?=.*\d)\S{6,64}$/i.test(value.slice(0, 65))) return true;
   if (kind === 'doubtful')
@@ -122,7 +122,7 @@ export function* bare(text: string, key: Key, at: number, separator: string): Ge
   const isWanted =
     !isTooShort &&
     !isStars &&
-    !isInnocent(whole) &&
+    !isNonSecret(whole) &&
     isSecret(key, value) &&
     !isCode({ name: key.name, separator, value: unescaped(value), after: unescaped(after), isYaml });
   yield judged(key, start, isWanted ? value : whole, isWanted);

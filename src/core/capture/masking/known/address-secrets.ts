@@ -1,7 +1,7 @@
 /** The keys in an address. The page's first script needs these, so they do without the rules for payloads. */
-import { isSecretName } from '../headers';
+import { isSecretName } from '../../headers';
+import { looksRandom, mixesDigitsIn } from '../rules/looks-random';
 import type { GivenSecret } from './given-secrets';
-import { looksRandom, mixesDigitsIn } from './looks-random';
 
 export const SWITCH = /^(?:true|false|yes|no|on|off|none|[01])$/i;
 /** As in `?key=name` or `?code=US`. */

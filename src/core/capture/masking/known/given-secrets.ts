@@ -1,12 +1,12 @@
 /** Which parts of what the user gave are secrets: of an address, of headers, and of a stdio server's command. */
-import { isSecretName } from '../headers';
-import type { Header } from '../records';
+import { isSecretName } from '../../headers';
+import type { Header } from '../../records';
+import { findSecrets } from '../rules/find-secrets';
+import { withoutScheme } from '../rules/found';
+import { mixesDigitsIn } from '../rules/looks-random';
+import { isKeyword } from '../rules/non-secrets';
+import { kindOf } from '../rules/secret-names';
 import { keysInPath, secretsOfParameters, SWITCH } from './address-secrets';
-import { findSecrets } from './find-secrets';
-import { withoutScheme } from './found';
-import { isKeyword } from './innocent-values';
-import { mixesDigitsIn } from './looks-random';
-import { kindOf } from './secret-names';
 
 export type GivenSecret = [value: string, name: string];
 

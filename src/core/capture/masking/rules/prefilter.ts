@@ -1,5 +1,5 @@
 /** One pass over a text notes where a closer look may pay. A pattern with many alternatives costs several such passes. */
-import { TELLING_WORDS } from './secret-names';
+import { SECRET_WORDS } from './secret-names';
 import { SHAPE_OPENINGS } from './token-shapes';
 
 /** A shorter run holds no name with a value. */
@@ -18,7 +18,7 @@ const [WORD, SHAPE] = [1, 2];
 /** By the classes of three characters. */
 const OPENINGS = new Uint8Array(1 << 15);
 for (const [kind, openings] of [
-  [WORD, TELLING_WORDS],
+  [WORD, SECRET_WORDS],
   [SHAPE, SHAPE_OPENINGS],
 ] as const)
   for (const opening of openings)
@@ -27,7 +27,7 @@ for (const [kind, openings] of [
     ]! |= kind;
 
 /** Each in order. They are where something may start, and mostly nothing does. */
-export interface Landmarks {
+export interface Candidates {
   words: number[];
   shapes: number[];
   base64: number[];
@@ -45,19 +45,19 @@ function codesOf(text: string): Uint8Array {
   return codes;
 }
 
-export function landmarksIn(text: string): Landmarks {
-  const landmarks: Landmarks = { words: [], shapes: [], base64: [] };
+export function candidatesIn(text: string): Candidates {
+  const starts: Candidates = { words: [], shapes: [], base64: [] };
   const codes = codesOf(text);
   for (let index = 0, last = 0, run = 0, { length } = text; index < length; index++) {
     const bits = CLASSES[codes[index]!]!;
     last = ((last << 5) | (bits & 31)) & 0x7fff;
     // A branch here would be mispredicted at every word.
     run = (run + 1) & -(bits >> 5);
-    if (run === MIN_BASE64_DIGITS) landmarks.base64.push(index + 1 - run);
+    if (run === MIN_BASE64_DIGITS) starts.base64.push(index + 1 - run);
     const kinds = OPENINGS[last]!;
     if (kinds === 0 || index < 2) continue;
-    if (kinds & WORD) landmarks.words.push(index - 2);
-    if (kinds & SHAPE) landmarks.shapes.push(index - 2);
+    if (kinds & WORD) starts.words.push(index - 2);
+    if (kinds & SHAPE) starts.shapes.push(index - 2);
   }
-  return landmarks;
+  return starts;
 }

@@ -1,8 +1,8 @@
 /** Secrets that follow their name without an equals sign or a colon. */
-import { behind, BLANK, ESCAPED, GREATER_THAN, LESS_THAN, matchAt, QUOTE, SPACE, sticky } from './escapes';
-import { type Found } from './found';
-import { isInnocent } from './innocent-values';
+import type { Found } from './found';
 import { looksRandom } from './looks-random';
+import { isNonSecret } from './non-secrets';
+import { behind, BLANK, ESCAPED, GREATER_THAN, LESS_THAN, matchAt, QUOTE, SPACE, sticky } from './patterns';
 import { bare, isSecret, OPENING, quoted, withoutPunctuation, type Key } from './read-value';
 
 const AFTER_TAG_START = behind(String.raw`${LESS_THAN}(?:\w{1,16}:)?`);
@@ -77,7 +77,7 @@ export function* afterScheme(text: string, name: string, start: number): Generat
       /.[A-Z].*[A-Z\d=]/.test(value.slice(0, 100)) &&
       value.length % 4 === 0
     : value.length >= 6 && !isWords;
-  if (isWanted && !isInnocent(value)) yield { start, value, name };
+  if (isWanted && !isNonSecret(value)) yield { start, value, name };
 }
 
 /** A run of what a secret is made of, after whatever lies between two runs. */

@@ -1,5 +1,5 @@
-import { BLANK, endOfQuoted, escapeRegExp, matchAt, QUOTE } from './escapes';
 import { withoutScheme, type Found } from './found';
+import { BLANK, endOfQuoted, escapeRegExp, matchAt, QUOTE } from './patterns';
 
 const TOKEN = new RegExp(
   String.raw`((?:${BLANK}|[,:]){0,400})(?:(${QUOTE})|(-?\d[\d.eE+-]*)|([{[])|([}\]])|true|false|null|True|False|None)`,

@@ -1,4 +1,4 @@
-import { unescaped } from './escapes';
+import { unescaped } from './patterns';
 
 /** Words and names change between letters and digits, or to a capital, much less often than random text does. */
 export function looksRandom(value: string, minLength: number): boolean {

@@ -1,7 +1,7 @@
 /** Secrets that their looks give away, with no name beside them. */
-import { BLANK, escapeRegExp, isWordStart, matchAt, QUOTE } from './escapes';
 import type { Found } from './found';
-import { isInnocent } from './innocent-values';
+import { isNonSecret } from './non-secrets';
+import { BLANK, escapeRegExp, isWordStart, matchAt, QUOTE } from './patterns';
 
 /** The prefixes that vendors give their keys, so that scanners can find them. */
 const PREFIXES = [
@@ -94,7 +94,7 @@ function* afterLead(text: string, from: number, lead: string): Generator<Found> 
   const group = match.findLastIndex((captured) => captured !== undefined);
   const [value, [start]] = [match[group]!, match.indices![group]!];
   // One or two stars are all the room that a very short password leaves for a stand-in.
-  if (/^\*\*?$/.test(value) || !isInnocent(value))
+  if (/^\*\*?$/.test(value) || !isNonSecret(value))
     yield { start, value, name: pattern === WEBHOOK ? 'a webhook' : 'password' };
 }
 

@@ -8,13 +8,13 @@ export type NameKind = 'password' | 'key' | 'doubtful';
 const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|data|prod|production|live|dev|test|staging|local|replica|readonly|backup|old|new|hash|confirm(?:ation)?)`;
 
 /** The last word of every name below, and the words that come before a credential in a header or in SQL. */
-export const TELLING_WORDS = [
+export const SECRET_WORDS = [
   'password|passwd|passphrase|passcode|pass|pwd|_pw|_pat|psk|mnemonic|secret|token|key|authorization|auth',
   'credential|cred|cookie|session_id|session-id|sessionid|session|sid|signature|sig|code|jwt|assertion|verifier',
   'pin|otp|appid|bearer|basic|identified by',
 ].flatMap((words) => words.split('|'));
-export const TELLING_WORD = new RegExp(
-  String.raw`(?:${TELLING_WORDS.join('|')})(?<!progress_?token)s?(?:${SUFFIX})?(?![a-z\d])`,
+export const SECRET_WORD = new RegExp(
+  String.raw`(?:${SECRET_WORDS.join('|')})(?<!progress_?token)s?(?:${SUFFIX})?(?![a-z\d])`,
   'iy',
 );
 

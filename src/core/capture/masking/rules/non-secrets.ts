@@ -1,6 +1,6 @@
 /** What stands under a secret's name and is no secret: a placeholder, a type, a message, or code that fetches one. */
-import { unescaped } from './escapes';
 import { looksRandom } from './looks-random';
+import { unescaped } from './patterns';
 
 const PLACEHOLDER = new RegExp(
   `^(?:${[
@@ -25,7 +25,7 @@ const MAX_LENGTH = 400;
 
 export const isKeyword = (value: string): boolean => KEYWORD.test(value);
 
-export function isInnocent(written: string): boolean {
+export function isNonSecret(written: string): boolean {
   if (written.length > MAX_LENGTH) return false;
   const value = unescaped(written);
   const isMessage = value.includes(' ') && MESSAGE.test(value);

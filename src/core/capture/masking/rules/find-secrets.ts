@@ -1,7 +1,7 @@
 import type { Found } from './found';
 import { valuesUnder } from './json-values';
-import { landmarksIn, type Landmarks } from './landmarks';
 import { secretsByName } from './named-values';
+import { candidatesIn, type Candidates } from './prefilter';
 import { secretsByShape } from './token-shapes';
 
 /**
@@ -11,7 +11,7 @@ import { secretsByShape } from './token-shapes';
 export const findSecrets = (
   text: string,
   keys: string[] = [],
-  { words, shapes }: Landmarks = landmarksIn(text),
+  { words, shapes }: Candidates = candidatesIn(text),
 ): Found[] => [
   ...secretsByName(text, words),
   ...secretsByShape(text, shapes),

@@ -1,7 +1,7 @@
-import { textsInBase64 } from './base64-texts';
-import { backslashesBefore, isWordStart, matchAt } from './escapes';
-import type { Found } from './found';
-import { isStandIn, NUMBER_STAND_IN } from './stand-ins';
+import { textsInBase64 } from '../base64-texts';
+import type { Found } from '../rules/found';
+import { backslashesBefore, isWordStart, matchAt } from '../rules/patterns';
+import { isStandIn, NUMBER_STAND_IN } from '../stand-ins';
 import { placesOf, ValueIndex } from './value-index';
 
 /** `named` is what the user asked to have masked, `given` their credential, `header` a server's, and `guessed` a payload's. */
