@@ -1,8 +1,8 @@
 export type Handler = (request: Request) => Promise<Response>;
 
 /**
- * With no network in between, nothing would end a call when its signal fires. As with `fetch`, an abort now rejects
- * the pending response or breaks its body; and as with a closed socket, the handler's own stream is cancelled.
+ * With no network in between, nothing would end a call when its signal fires. This makes an abort reject the pending
+ * response or break its body, as `fetch` does, and cancel the handler's own stream, as a closed socket does.
  */
 export function closableLikeSocket(handler: Handler): Handler {
   return (request) =>

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { DEMO_ADDRESSES } from './addresses';
 import { createDemo } from './index';
-import { DemoClient, resultOf, userMessage } from './testing/demo-client';
+import { DemoClient, resultOf, userMessage } from './test-client';
 
 const CARD_PATH = '/.well-known/agent-card.json';
 

@@ -3,7 +3,7 @@ import './sdk-environment';
 import { createAgentRoutes } from './agent/routes';
 import { closableLikeSocket, type Handler } from './connection';
 import { createQuoteTools } from './mcp/server';
-import { REAL_TIME, type Pace } from './pace';
+import { REAL_CLOCK, type Clock } from './clock';
 
 interface DemoAddresses {
   /** The MCP endpoint's URL. */
@@ -13,13 +13,13 @@ interface DemoAddresses {
 }
 
 /** An MCP server and an A2A agent behind one function that stands in for `fetch`. */
-export function createDemo(addresses: DemoAddresses, pace: Pace = REAL_TIME): Handler {
+export function createDemo(addresses: DemoAddresses, clock: Clock = REAL_CLOCK): Handler {
   const mcp = new URL(addresses.mcp);
   const agent = new URL(addresses.agent);
-  const mcpRoutes = new Map([[mcp.pathname, createQuoteTools(pace)]]);
-  const agentRoutes = createAgentRoutes(agent.origin, pace);
+  const mcpRoutes = new Map([[mcp.pathname, createQuoteTools(clock)]]);
+  const agentRoutes = createAgentRoutes(agent.origin, clock);
 
-  /** On origins of their own, neither server may pass for the other. Any other host name reaches both. */
+  /** If the two have different origins, each origin serves only its own. Any other host name reaches both. */
   function route({ origin, pathname }: URL): Handler | undefined {
     const separate = mcp.origin !== agent.origin;
     if (separate && origin === mcp.origin) return mcpRoutes.get(pathname);

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { DemoClient, messagesOf, resultOf, userMessage, type Json } from './testing/demo-client';
+import { DemoClient, messagesOf, resultOf, userMessage, type Json } from './test-client';
 
 const USUAL_OFFER = 'The best offer is 10.40 a unit, delivered 9 March. Accept it?';
 const FAST_OFFER = 'The best offer is 10.85 a unit, delivered 20 February. Accept it?';
@@ -24,7 +24,7 @@ const logOf = (events: Json[]) =>
     .join('');
 const lastWords = (events: Json[]) => textOf(events.at(-1).statusUpdate.status.message);
 
-/** A task that is held in the middle of its first passage. */
+/** A task that is held in the middle of its first paragraph. */
 async function working(text = 'Negotiate 480 × VLV-220') {
   const response = await stream(text);
   const { tasks } = await resultOf(demo.a2a('ListTasks', {}));
@@ -32,14 +32,14 @@ async function working(text = 'Negotiate 480 × VLV-220') {
 }
 
 async function waiting(): Promise<string> {
-  demo.pace.release();
+  demo.clock.release();
   return (await send('Negotiate 480 × VLV-220')).id;
 }
 
 describe('a negotiation', () => {
   it('streams one artifact for about eight seconds, then asks', async () => {
-    const start = demo.pace.time;
-    demo.pace.release();
+    const start = demo.clock.time;
+    demo.clock.release();
     const events = await eventsOf(await stream('hello'));
     const chunks = chunksOf(events);
     expect(events[0].task.status.state).toBe('TASK_STATE_SUBMITTED');
@@ -48,18 +48,18 @@ describe('a negotiation', () => {
     expect(logOf(events)).toMatch(/^## 480 × VLV-220\n/);
     expect(events.at(-1).statusUpdate.status.state).toBe('TASK_STATE_INPUT_REQUIRED');
     expect(lastWords(events)).toBe(USUAL_OFFER);
-    expect(Math.round((demo.pace.time - start) / 1000)).toBe(8);
+    expect(Math.round((demo.clock.time - start) / 1000)).toBe(8);
   });
 
   it('says so when it cannot do what the first message asks', async () => {
-    demo.pace.release();
+    demo.clock.release();
     expect(logOf(await eventsOf(await stream('Negotiate 5 × ABC-123')))).toContain('Unknown SKU "ABC-123"');
   });
 
   it('carries on when its stream is dropped', async () => {
     const { id, response } = await working();
     await response.body?.cancel();
-    demo.pace.release();
+    demo.clock.release();
     await expect.poll(async () => textOf((await getTask(id)).status.message)).toBe(USUAL_OFFER);
   });
 });
@@ -76,7 +76,7 @@ describe('a steer', () => {
     expect(steered.status.state).toBe('TASK_STATE_WORKING');
     expect(textOf(steered.history.at(-1))).toBe(text);
 
-    demo.pace.release();
+    demo.clock.release();
     const events = await eventsOf(response);
     expect(logOf(events)).toContain(remark);
     expect(lastWords(events)).toBe(offer);
@@ -89,20 +89,20 @@ describe('a steer', () => {
     await vi.waitUntil(
       async () => {
         if (textOf((await getTask(id)).artifacts[0]).endsWith('delivery on 9 March.\n')) return true;
-        demo.pace.release(0);
+        demo.clock.release(0);
         return false;
       },
       { interval: 1 },
     );
     await send('faster', id, { returnImmediately: true });
-    demo.pace.release();
+    demo.clock.release();
     expect(lastWords(await eventsOf(response))).toBe(FAST_OFFER);
   });
 
   it('can open a second stream, which misses and repeats nothing', async () => {
     const { id, response } = await working();
     const second = await stream('faster', id);
-    demo.pace.release();
+    demo.clock.release();
     const [{ task }, ...updates] = await eventsOf(second);
     expect(textOf(task.artifacts[0]) + logOf(updates)).toBe(logOf(await eventsOf(response)));
   });
@@ -111,7 +111,7 @@ describe('a steer', () => {
     const { id } = await working();
     const steered = send('faster', id);
     await vi.waitUntil(async () => textOf((await getTask(id)).history.at(-1)) === 'faster');
-    demo.pace.release();
+    demo.clock.release();
     expect(textOf((await steered).status.message)).toBe(FAST_OFFER);
   });
 });
@@ -154,7 +154,7 @@ describe('CancelTask', () => {
     const { id, response } = await working();
     expect((await resultOf(demo.a2a('CancelTask', { id }))).status.state).toBe('TASK_STATE_CANCELED');
     expect(lastWords(await eventsOf(response))).toBe('Canceled. Nothing was ordered.');
-    expect(demo.pace.waiting).toBe(0);
+    expect(demo.clock.waiting).toBe(0);
   });
 
   it('ends a waiting task, which then takes no reply', async () => {

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { DemoClient, messagesOf, resultOf, type Json } from './testing/demo-client';
+import { DemoClient, messagesOf, resultOf, type Json } from './test-client';
 
 let demo: DemoClient;
 beforeEach(() => {
@@ -73,46 +73,46 @@ describe('check_suppliers', () => {
   const withProgress = { name: 'check_suppliers', arguments: {}, _meta: { progressToken: 'p' } };
 
   it('reports rising progress over nine seconds', async () => {
-    const start = demo.pace.time;
-    demo.pace.release();
+    const start = demo.clock.time;
+    demo.clock.release();
     const messages = await messagesOf(await demo.mcp('tools/call', withProgress));
     expect(messages.pop().result.content[0].text).toContain(
       '- Supplier A: all in stock, delivered 20 February',
     );
     expect(messages.map(({ params }) => params.progress)).toEqual([0, 1, 2, 3]);
     expect(messages[0].params.message).toBe('Searching the catalog of Supplier A');
-    expect(demo.pace.time - start).toBe(9000);
+    expect(demo.clock.time - start).toBe(9000);
   });
 
   it('stops when its stream is cancelled', async () => {
     const response = await demo.mcp('tools/call', withProgress);
-    await vi.waitUntil(() => demo.pace.waiting === 1);
+    await vi.waitUntil(() => demo.clock.waiting === 1);
     await response.body?.cancel();
-    await expect.poll(() => demo.pace.waiting).toBe(0);
+    await expect.poll(() => demo.clock.waiting).toBe(0);
   });
 
   it('stops, and breaks its stream, when the request is aborted', async () => {
     const abort = new AbortController();
     const response = await demo.mcp('tools/call', withProgress, abort.signal);
-    await vi.waitUntil(() => demo.pace.waiting === 1);
+    await vi.waitUntil(() => demo.clock.waiting === 1);
     abort.abort();
     await expect(response.text()).rejects.toMatchObject({ name: 'AbortError' });
-    await expect.poll(() => demo.pace.waiting).toBe(0);
+    await expect.poll(() => demo.clock.waiting).toBe(0);
   });
 
   it('stops when aborted before it has answered at all', async () => {
     const abort = new AbortController();
     const response = demo.mcp('tools/call', { name: 'check_suppliers', arguments: {} }, abort.signal);
-    await vi.waitUntil(() => demo.pace.waiting === 1);
+    await vi.waitUntil(() => demo.clock.waiting === 1);
     abort.abort();
     await expect(response).rejects.toMatchObject({ name: 'AbortError' });
-    await expect.poll(() => demo.pace.waiting).toBe(0);
+    await expect.poll(() => demo.clock.waiting).toBe(0);
   });
 });
 
 describe('estimate_freight', () => {
   it('answers, with the bug that it owns up to: its progress starts again', async () => {
-    demo.pace.release();
+    demo.clock.release();
     const params = { name: 'estimate_freight', arguments: {}, _meta: { progressToken: 'p' } };
     const messages = await messagesOf(await demo.mcp('tools/call', params));
     expect(messages.pop().result.content[0].text).toContain('- Road: 168.00');
@@ -151,9 +151,9 @@ describe('holds', () => {
 
   it('expires after its last day', async () => {
     const { handle } = (await hold({ action: 'accept' }, { expires: '2027-01-20' })).structuredContent;
-    demo.pace.time = Date.parse('2027-01-20T23:00:00Z');
+    demo.clock.time = Date.parse('2027-01-20T23:00:00Z');
     expect(await heldStock()).toHaveLength(1);
-    demo.pace.time = Date.parse('2027-01-21T00:00:00Z');
+    demo.clock.time = Date.parse('2027-01-21T00:00:00Z');
     expect(await heldStock()).toEqual([]);
     expect(await call('release_hold', { handle })).toMatchObject(toolError('This hold expired'));
   });

@@ -43,7 +43,9 @@ function readPart(part: Json, isWrapped: boolean): Part {
 
 const MAX_TURNS = 500;
 
-const idOf = (message: Json): string => member(message, 'messageId').string || message.text;
+export const messageIdOf = (message: Json): string | undefined => member(message, 'messageId').string;
+
+const keyOf = (message: Json): string => messageIdOf(message) || message.text;
 
 /** 1 is the user in the proto's enum. */
 const isFromUser = (message: Json): boolean =>
@@ -52,12 +54,12 @@ const isFromUser = (message: Json): boolean =>
 export function addTurn(history: Map<string, Turn>, message: Json): void {
   const parts = partsOf(message);
   if (parts.length === 0 || history.size >= MAX_TURNS) return;
-  history.set(idOf(message), { from: isFromUser(message) ? 'client' : 'server', parts });
+  history.set(keyOf(message), { from: isFromUser(message) ? 'client' : 'server', parts });
 }
 
 /** The last message in a task's history, if it is the agent's. A repeat of an earlier message does not count. */
 export function lastAgentMessage(task: Json): Part[] {
-  const turns = new Map(task.get('history').items.map((message) => [idOf(message), message]));
+  const turns = new Map(task.get('history').items.map((message) => [keyOf(message), message]));
   const last = [...turns.values()].at(-1);
   return last && !isFromUser(last) ? partsOf(last) : [];
 }

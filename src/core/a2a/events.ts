@@ -3,7 +3,7 @@ import { isMasked } from '../capture/masking/stand-ins';
 import type { Json } from '../json/json';
 import { isObject } from '../json/values';
 import type { Message } from '../model/exchanges/exchange';
-import { stateFromWire, type State } from '../model/operations/states';
+import { isFinal, stateFromWire, type State } from '../model/operations/states';
 import { member } from './member';
 
 /** Each event's name in 1.0, and its `kind` in 0.3's JSON-RPC. */
@@ -21,6 +21,8 @@ export interface AgentEvent {
   body: Json;
   taskId: string | undefined;
   state: State | undefined;
+  /** Its state is a terminal one. */
+  endsTask: boolean;
 }
 
 /** The event in a result. It is kept on the message, so that the reader and the checks classify it only once. */
@@ -45,12 +47,11 @@ export function readEvent(result: Json): AgentEvent | undefined {
   return result.get('role').exists ? event('message', result) : undefined;
 }
 
-const event = (name: EventName, body: Json): AgentEvent => ({
-  name,
-  body,
-  taskId: taskIdMember(name, body).string || undefined,
-  state: stateIn(body.get('status')),
-});
+function event(name: EventName, body: Json): AgentEvent {
+  const taskId = taskIdMember(name, body).string || undefined;
+  const state = stateIn(body.get('status'));
+  return { name, body, taskId, state, endsTask: state !== undefined && isFinal(state) };
+}
 
 export const taskIdMember = (name: EventName, body: Json): Json =>
   member(body, name === 'task' ? 'id' : 'taskId');

@@ -23,6 +23,9 @@ export const AUTHENTICATE = 'ws/Authenticate';
 export const CANCEL_STREAM = 'ws/CancelStream';
 export const STREAM_END = 'ws/StreamEnd';
 
+/** The member of a send's configuration that holds its push config: in 1.0, in 0.3 and in 0.3's proto. */
+export const PUSH_CONFIG_KEYS = ['taskPushNotificationConfig', 'pushNotificationConfig', 'pushNotification'];
+
 const METHODS = new Map(
   (Object.keys(VERBS) as Verb[]).flatMap((verb) =>
     A2A_VERSIONS.map((version) => [VERBS[verb][version], { verb, version }]),

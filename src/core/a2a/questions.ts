@@ -4,8 +4,7 @@ import { arrayText, compact, prettyPrint, withMembers } from '../json/text';
 import { textParts } from '../model/operations/content';
 import type { Question } from '../model/operations/question';
 import type { MessageDraft } from '../net/client/message-draft';
-import { dataOf, partsOf, rawPartsOf, wrapsData } from './content';
-import { member } from './member';
+import { dataOf, messageIdOf, partsOf, rawPartsOf, wrapsData } from './content';
 
 type Answers = NonNullable<Question['data']>;
 
@@ -17,7 +16,7 @@ export function questionIn(status: Json): Question {
     .filter(({ data }) => data.keys.length > 0);
   const last = structured.at(-1);
   return {
-    id: member(message, 'messageId').string ?? 'reply',
+    id: messageIdOf(message) ?? 'reply',
     type: 'reply',
     parts:
       parts.length > 0
@@ -61,7 +60,7 @@ function functionResponses(parts: { data: Json; metadata: Json }[]): Answers | u
 }
 
 /** The data parts for an answer in JSON text: one part, or one for each function call that it answers. */
-export function answerParts(answer: string, answers: Answers | undefined): MessageDraft['parts'] {
+export function answerParts(answer: string, answers?: Answers): MessageDraft['parts'] {
   const metadata = answers?.metadata;
   const texts = metadata ? asFunctionResponses(Json.parse(answer), Json.parse(answers.approve)) : [answer];
   return texts.map((text) => ({ type: 'data', json: compact(text), metadata }));

@@ -1,6 +1,6 @@
 import type { Message } from '@a2a-js/sdk';
 import type { AgentExecutor, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
-import type { Pace } from '../pace';
+import type { Clock } from '../clock';
 import { Publisher } from './publisher';
 import { Round } from './round';
 import { confirmation } from './script';
@@ -15,10 +15,10 @@ export function textOf({ parts }: Message): string {
 export class Negotiator implements AgentExecutor {
   /** The latest round of each task that has not ended. */
   readonly #rounds = new Map<string, Round>();
-  readonly #pace: Pace;
+  readonly #clock: Clock;
 
-  constructor(pace: Pace) {
-    this.#pace = pace;
+  constructor(clock: Clock) {
+    this.#clock = clock;
   }
 
   roundUnderWay(taskId: string): Round | undefined {
@@ -48,7 +48,7 @@ export class Negotiator implements AgentExecutor {
       // Defaults fill in what a first message leaves out, so only a refusal calls for a remark.
       preface: previous || outcome === 'refused' ? note : undefined,
       publisher,
-      pace: this.#pace,
+      clock: this.#clock,
     });
     this.#rounds.set(taskId, round);
     await round.finished;

@@ -55,7 +55,7 @@ export function serveJsonRpc(agent: A2ARequestHandler): Handler {
   };
 }
 
-/** Ahead of the SDK, which would reach for Node's Buffer to decode a file part. */
+/** This runs before the SDK, which would need Node's Buffer to decode a file part. */
 function refuseAllButText(call: unknown): void {
   const parts = MessageCall.safeParse(call).data?.params.message.parts ?? [];
   if (parts.some((part) => typeof part.text !== 'string')) {

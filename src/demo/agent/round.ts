@@ -1,6 +1,6 @@
-import type { Pace } from '../pace';
+import type { Clock } from '../clock';
 import type { ArtifactWriter, Publisher } from './publisher';
-import { aside, bargain, conclusion, question, survey, type Passage } from './script';
+import { aside, bargain, conclusion, question, survey, type Paragraph } from './script';
 import { describeTerms, revise, type Terms } from './terms';
 
 const CHUNK_MS = 180;
@@ -13,7 +13,7 @@ interface RoundSetup {
   /** Said before anything else. */
   preface: string | undefined;
   publisher: Publisher;
-  pace: Pace;
+  clock: Clock;
 }
 
 /** One stretch of negotiation, streamed as one artifact. It starts at once and ends by asking about its offer. */
@@ -21,21 +21,21 @@ export class Round {
   readonly number: number;
   readonly finished: Promise<void>;
   readonly #publisher: Publisher;
-  readonly #pace: Pace;
+  readonly #clock: Clock;
   readonly #log: ArtifactWriter;
   readonly #steers: string[] = [];
   readonly #cancel = new AbortController();
   #terms: Terms;
-  #passages: Passage[];
+  #paragraphs: Paragraph[];
   #underWay = true;
 
-  constructor({ number, terms, preface, publisher, pace }: RoundSetup) {
+  constructor({ number, terms, preface, publisher, clock }: RoundSetup) {
     this.number = number;
     this.#publisher = publisher;
-    this.#pace = pace;
+    this.#clock = clock;
     this.#log = publisher.artifact(`offers-${number}`, 'offers');
     this.#terms = terms;
-    this.#passages = [...survey(terms), ...bargain(terms)];
+    this.#paragraphs = [...survey(terms), ...bargain(terms)];
     publisher.status('WORKING', `Negotiating ${describeTerms(terms)}.`);
     if (preface) this.#log.write(aside(preface));
     this.finished = this.#negotiate();
@@ -49,7 +49,7 @@ export class Round {
     return this.#underWay;
   }
 
-  /** Takes effect when the current passage ends. */
+  /** Takes effect when the current paragraph ends. */
   steer(text: string): void {
     this.#steers.push(text);
   }
@@ -62,8 +62,8 @@ export class Round {
 
   async #negotiate(): Promise<void> {
     try {
-      for (let passage = this.#passages.shift(); passage; passage = this.#passages.shift()) {
-        await this.#say(passage);
+      for (let paragraph = this.#paragraphs.shift(); paragraph; paragraph = this.#paragraphs.shift()) {
+        await this.#say(paragraph);
         for (const text of this.#steers.splice(0)) this.#applySteer(text);
       }
       this.#log.end(conclusion(this.#terms));
@@ -75,12 +75,12 @@ export class Round {
     }
   }
 
-  async #say({ markdown, pauseMs }: Passage): Promise<void> {
+  async #say({ markdown, pauseMs }: Paragraph): Promise<void> {
     for (const [chunk] of markdown.matchAll(THREE_WORDS)) {
       this.#log.write(chunk);
-      await this.#pace.wait(CHUNK_MS, this.#cancel.signal);
+      await this.#clock.wait(CHUNK_MS, this.#cancel.signal);
     }
-    if (pauseMs) await this.#pace.wait(pauseMs, this.#cancel.signal);
+    if (pauseMs) await this.#clock.wait(pauseMs, this.#cancel.signal);
   }
 
   #applySteer(text: string): void {
@@ -89,7 +89,7 @@ export class Round {
     this.#log.write(aside(note));
     if (outcome !== 'changed') return;
     const offersStand = terms.product === this.#terms.product && terms.qty === this.#terms.qty;
-    this.#passages = offersStand ? bargain(terms) : [...survey(terms), ...bargain(terms)];
+    this.#paragraphs = offersStand ? bargain(terms) : [...survey(terms), ...bargain(terms)];
     this.#terms = terms;
   }
 }

@@ -1,6 +1,6 @@
 import { AGENT_CARD_PATH, AgentCard } from '@a2a-js/sdk';
 import type { Handler } from '../connection';
-import type { Pace } from '../pace';
+import type { Clock } from '../clock';
 import { CARD_VERSION, describeAgent } from './card';
 import { Negotiator } from './executor';
 import { serveJsonRpc } from './json-rpc';
@@ -9,12 +9,12 @@ import { SteerableHandler } from './steerable-handler';
 const ENDPOINT_PATH = '/a2a';
 
 /** The agent's handlers, by path. */
-export function createAgentRoutes(origin: string, pace: Pace): Map<string, Handler> {
+export function createAgentRoutes(origin: string, clock: Clock): Map<string, Handler> {
   const card = describeAgent(origin + ENDPOINT_PATH);
-  const agent = new SteerableHandler(AgentCard.fromJSON(card), new Negotiator(pace));
+  const agent = new SteerableHandler(AgentCard.fromJSON(card), new Negotiator(clock));
   return new Map([
-    [`/${AGENT_CARD_PATH}`, only('GET', serveCard(card))],
-    [ENDPOINT_PATH, only('POST', serveJsonRpc(agent))],
+    [`/${AGENT_CARD_PATH}`, allowOnly('GET', serveCard(card))],
+    [ENDPOINT_PATH, allowOnly('POST', serveJsonRpc(agent))],
   ]);
 }
 
@@ -26,7 +26,7 @@ function serveCard(card: object): Handler {
       : Response.json(card, { headers });
 }
 
-function only(method: string, handler: Handler): Handler {
+function allowOnly(method: string, handler: Handler): Handler {
   return async (request) =>
     request.method === method
       ? handler(request)

@@ -1,14 +1,14 @@
-// What the agent says. Passages are Markdown blocks or list items, so a steer can come between any two.
+// What the agent says. A paragraph is a Markdown block or a list item, so a steer can come between any two.
 import { listPrice, money, roundToCents, SUPPLIERS, type Supplier } from '../catalog';
 import { GOALS, type Terms } from './terms';
 
-export interface Passage {
+export interface Paragraph {
   markdown: string;
   /** A silence after it. */
   pauseMs?: number;
 }
 
-export function survey(terms: Terms): Passage[] {
+export function survey(terms: Terms): Paragraph[] {
   const { product, qty } = terms;
   return [
     { markdown: `## ${qty} × ${product.sku}\n\n` },
@@ -19,7 +19,7 @@ export function survey(terms: Terms): Passage[] {
   ];
 }
 
-export function bargain(terms: Terms): Passage[] {
+export function bargain(terms: Terms): Paragraph[] {
   const supplier = SUPPLIERS[terms.preference];
   const price = (concession: number): string => money(priceAfter(concession, supplier, terms));
   return [

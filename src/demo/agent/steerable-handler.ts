@@ -51,7 +51,7 @@ export class SteerableHandler extends DefaultRequestHandler {
     else yield* super.sendMessageStream(params, context);
   }
 
-  /** Leaves out the Task that opens a reply's own stream: after its snapshot, a subscriber is owed only updates. */
+  /** Leaves out the Task that opens a reply's own stream: after its snapshot, a subscriber must get only updates. */
   override async *resubscribe(params: SubscribeToTaskRequest, context: ServerCallContext): Events {
     let opened = false;
     for await (const event of super.resubscribe(params, context)) {
@@ -60,7 +60,7 @@ export class SteerableHandler extends DefaultRequestHandler {
     }
   }
 
-  /** Gives the round that took the message, or nothing if the message is the SDK's to handle or refuse. */
+  /** Returns the round that took the message, or undefined if the SDK is to handle or refuse it. */
   async #steer(message: Message | undefined, context: ServerCallContext): Promise<Round | undefined> {
     if (!message?.messageId) return undefined;
     const task = await this.#store.load(message.taskId, context);

@@ -40,7 +40,7 @@ const QUANTITIES = [
   /^(\d[\d,]*)$/,
 ];
 
-/** Applies what a message says about the product, the quantity and the preference. Keywords, not comprehension. */
+/** Applies what a message says about the product, the quantity and the preference. It only matches keywords. */
 export function revise(current: Terms, text: string): Revision {
   const keep = (outcome: Revision['outcome'], note: string): Revision => ({ terms: current, outcome, note });
   const sku = SKU.exec(text)?.[0];

@@ -1,8 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { money } from '../catalog';
-import type { Pace } from '../pace';
-import { OrderLine, requireProduct } from './order-line';
-import { reportProgress } from './progress';
+import type { Clock } from '../clock';
+import { OrderLine, reportProgress, requireProduct } from './tool-helpers';
 
 const CARRIERS = [
   { name: 'Road', unitCost: 0.35 },
@@ -11,8 +10,8 @@ const CARRIERS = [
 const STEPS = ['Asking for a rate', 'Adding surcharges'];
 const STEP_MS = 150;
 
-/** So that the demo has a finding to read. Its description owns up to the bug, and no other tool has one. */
-export function registerFaultyTool(mcp: McpServer, pace: Pace): void {
+/** A tool with a deliberate bug, so that the demo has a finding to show. Its description says so. */
+export function registerFaultyTool(mcp: McpServer, clock: Clock): void {
   mcp.registerTool(
     'estimate_freight',
     {
@@ -26,7 +25,7 @@ export function registerFaultyTool(mcp: McpServer, pace: Pace): void {
         // The bug: the count starts again for each carrier, and progress must only rise.
         for (const [done, step] of STEPS.entries()) {
           await reportProgress(context, done, STEPS.length, `${name}: ${step}`);
-          await pace.wait(STEP_MS, context.mcpReq.signal);
+          await clock.wait(STEP_MS, context.mcpReq.signal);
         }
         lines.push(`- ${name}: ${money(unitCost * qty)}`);
       }

@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { DEFAULT_HOLD_HOURS, Hold, type Holds } from './holds';
-import { OrderLine, requireProduct } from './order-line';
+import { OrderLine, requireProduct } from './tool-helpers';
 
 const HoldRequest = OrderLine.extend({
   expires: z.iso.date().nullish().describe(`Last day of the hold; ${DEFAULT_HOLD_HOURS} hours if left out`),
@@ -63,7 +63,7 @@ function askForApproval(sku: string, qty: number): InputRequiredResult {
       properties: {
         units: {
           type: 'integer',
-          description: 'Lower it to hold a part',
+          description: 'Enter fewer to hold only some',
           minimum: 1,
           maximum: qty,
           default: qty,

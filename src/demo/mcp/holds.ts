@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Pace } from '../pace';
+import type { Clock } from '../clock';
 
 export const DEFAULT_HOLD_HOURS = 48;
 
@@ -15,15 +15,15 @@ export type Hold = z.infer<typeof Hold>;
 /** Reserved stock. The protocol has no session, so a caller names its hold by an unguessable handle. */
 export class Holds {
   readonly #byHandle = new Map<string, Hold>();
-  readonly #pace: Pace;
+  readonly #clock: Clock;
 
-  constructor(pace: Pace) {
-    this.#pace = pace;
+  constructor(clock: Clock) {
+    this.#clock = clock;
   }
 
   /** When a hold placed now would end: at the close of `lastDay` in UTC, or else after the default time. */
   expiryFor(lastDay: string | null | undefined): string {
-    if (!lastDay) return new Date(this.#pace.now() + DEFAULT_HOLD_HOURS * 3_600_000).toISOString();
+    if (!lastDay) return new Date(this.#clock.now() + DEFAULT_HOLD_HOURS * 3_600_000).toISOString();
     const expiresAt = `${lastDay}T23:59:59.999Z`;
     if (this.#isPast(expiresAt)) throw new Error(`${lastDay} is in the past. Give a later date, or none.`);
     return expiresAt;
@@ -50,6 +50,6 @@ export class Holds {
   }
 
   #isPast(time: string): boolean {
-    return Date.parse(time) <= this.#pace.now();
+    return Date.parse(time) <= this.#clock.now();
   }
 }

@@ -1,9 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { listPrice, money, roundToCents, SUPPLIERS, type Supplier } from '../catalog';
-import type { Pace } from '../pace';
-import { OrderLine, requireProduct } from './order-line';
-import { reportProgress } from './progress';
+import type { Clock } from '../clock';
+import { OrderLine, reportProgress, requireProduct } from './tool-helpers';
 
 const CATALOG_SEARCH_MS = 3000;
 
@@ -15,7 +14,7 @@ const Pricing = z.object({
   tiers: z.array(z.object({ minQty: z.int(), unitPrice: z.number() })),
 });
 
-export function registerLookupTools(mcp: McpServer, pace: Pace): void {
+export function registerLookupTools(mcp: McpServer, clock: Clock): void {
   const annotations = { readOnlyHint: true };
 
   mcp.registerTool(
@@ -40,13 +39,9 @@ export function registerLookupTools(mcp: McpServer, pace: Pace): void {
       const lines = [`Availability of ${qty} × ${requireProduct(sku).sku}:`];
       const suppliers = Object.values(SUPPLIERS);
       for (const [searched, supplier] of suppliers.entries()) {
-        await reportProgress(
-          context,
-          searched,
-          suppliers.length,
-          `Searching the catalog of ${supplier.name}`,
-        );
-        await pace.wait(CATALOG_SEARCH_MS, context.mcpReq.signal);
+        const step = `Searching the catalog of ${supplier.name}`;
+        await reportProgress(context, searched, suppliers.length, step);
+        await clock.wait(CATALOG_SEARCH_MS, context.mcpReq.signal);
         lines.push(describeAvailability(supplier, qty));
       }
       await reportProgress(context, suppliers.length, suppliers.length, 'Searched every catalog');

@@ -1,6 +1,6 @@
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { Handler } from '../connection';
-import type { Pace } from '../pace';
+import type { Clock } from '../clock';
 import { registerDocuments } from './documents';
 import { registerFaultyTool } from './faulty-tool';
 import { registerHoldTools } from './hold-tools';
@@ -8,8 +8,8 @@ import { Holds } from './holds';
 import { registerLookupTools } from './lookup-tools';
 
 /** The MCP endpoint. The SDK builds a server for each request, so only the holds last from one to the next. */
-export function createQuoteTools(pace: Pace): Handler {
-  const holds = new Holds(pace);
+export function createQuoteTools(clock: Clock): Handler {
+  const holds = new Holds(clock);
 
   function buildServer(): McpServer {
     const fixedList = { listChanged: false };
@@ -21,9 +21,9 @@ export function createQuoteTools(pace: Pace): Handler {
         capabilities: { tools: fixedList, resources: fixedList, prompts: fixedList },
       },
     );
-    registerLookupTools(mcp, pace);
+    registerLookupTools(mcp, clock);
     registerHoldTools(mcp, holds);
-    registerFaultyTool(mcp, pace);
+    registerFaultyTool(mcp, clock);
     registerDocuments(mcp, holds);
     return mcp;
   }

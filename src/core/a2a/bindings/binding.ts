@@ -137,7 +137,7 @@ export interface ErrorFormat {
 }
 
 /** What the checks need to know of a binding. */
-export interface BindingChecks {
+interface BindingChecks {
   /** Calls share a channel, so only its id ties a response to its request. */
   isMultiplexed: boolean;
   /** The tenant is the last segment of the interface's path, and not a param. */

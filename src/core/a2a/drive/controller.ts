@@ -8,7 +8,7 @@ import type { MessageDraft } from '../../net/client/message-draft';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../../net/client/watchdogs';
 import type { Transfer } from '../../net/transport/transfer';
 import { requireJsonText, UsageError } from '../../net/usage-error';
-import { followsTask } from '../methods';
+import { followsTask, verbOf } from '../methods';
 import { answerParts } from '../questions';
 import type { Session } from './session';
 import { TaskFollower } from './task-follower';
@@ -19,8 +19,8 @@ export class A2aController implements OperationController {
   readonly #session: Session;
   readonly #operation: Operation;
   readonly #follower: TaskFollower;
+  /** Absent for a task that a tapped client started, as is `#firstRequest`. */
   readonly #startTask: ((draft: MessageDraft) => void) | undefined;
-  /** Absent for a task that a tapped client started. */
   #firstRequest: Transfer | undefined;
   #lastSteer: MessageDraft | undefined;
   #queued: MessageDraft | undefined;
@@ -36,12 +36,9 @@ export class A2aController implements OperationController {
 
   start(request: Prepared): Transfer {
     const { method, id } = this.#operation;
-    const transfer = this.#session.client.send({
-      ...request,
-      cause: { operation: id },
-      priority: 'lasting',
-    });
-    return (this.#firstRequest = this.#follower.watch(method, transfer, {}));
+    const transfer = this.#session.client.send({ ...request, cause: { operation: id }, priority: 'lasting' });
+    this.#follower.watch(verbOf(method), transfer);
+    return (this.#firstRequest = transfer);
   }
 
   pickUp(): void {
@@ -59,7 +56,7 @@ export class A2aController implements OperationController {
       const cancel = wasSent ? onceSent : 'sends nothing, as nothing was sent';
       return { effects: this.#firstRequest?.isOpen ? { cancel } : {} };
     }
-    const to = `${question ? this.#replyMethod : this.#session.methodName('send')} to task ${shortId(taskId)}`;
+    const to = `${this.#session.methodName(this.#messageVerb)} to task ${shortId(taskId)}`;
     const answers = question && {
       approve: `sends ${question.data ? 'the data' : 'your reply, or “yes”,'} by ${to}`,
       decline: `sends ${question.data ? 'the data' : '“no”'} by ${to}`,
@@ -131,28 +128,22 @@ export class A2aController implements OperationController {
 
   /** Never sends the text in Reply, which may well say yes. */
   decline(answer: Input | undefined): void {
-    this.#sendMessage(
-      'decline',
-      this.#answer('decline', answer?.type === 'json' ? { ...answer, remark: undefined } : undefined),
-    );
+    const data = answer?.type === 'json' ? { ...answer, remark: undefined } : undefined;
+    this.#sendMessage('decline', this.#answer('decline', data));
   }
 
   steer({ type, text }: Input): void {
     if (text.trim() === '') throw new UsageError('Write what the agent should do differently.');
     this.#lastSteer = {
-      parts:
-        type === 'json'
-          ? answerParts(requireJsonText(text, 'The data'), undefined)
-          : [{ type: 'text', text }],
+      parts: type === 'json' ? answerParts(requireJsonText(text, 'The data')) : [{ type, text }],
     };
     this.#sendMessage('steer', this.#lastSteer);
   }
 
-  /** A second stream on a task would repeat its events, and some agents refuse one after taking the message. */
-  get #replyMethod(): string {
-    return this.#session.methodName(
-      this.#follower.mayStream && !this.#follower.hasStream ? 'stream' : 'send',
-    );
+  /** An answer opens a stream, unless one is open: a second would repeat its events, and some agents refuse it. */
+  get #messageVerb(): 'stream' | 'send' {
+    const { mayStream, hasStream } = this.#follower;
+    return this.#operation.openQuestion && mayStream && !hasStream ? 'stream' : 'send';
   }
 
   #answer(kind: 'approve' | 'decline', answer: Input | undefined): MessageDraft {
@@ -166,57 +157,35 @@ export class A2aController implements OperationController {
 
   #sendMessage(kind: ActionKind, draft: MessageDraft): void {
     const session = this.#session;
-    const operation = this.#operation;
-    const { openQuestion: question, taskId, contextId } = operation;
-    const method = question ? this.#replyMethod : session.methodName('send');
+    const { openQuestion, taskId, contextId } = this.#operation;
+    const verb = this.#messageVerb;
     const text = partsText(draft.parts);
-    const cause = session.live.act(
-      operation,
-      kind,
-      `${quoted(text)} · sends ${method} to task ${shortId(taskId)}`,
-      text,
-      question,
-    );
+    const effect = `${quoted(text)} · sends ${session.methodName(verb)} to task ${shortId(taskId)}`;
+    const cause = session.live.act(this.#operation, kind, effect, text, openQuestion);
     // A blocking send could wait for the whole task.
-    const streams = method === session.methodName('stream');
-    const params = sendParams(session.target, draft, {
-      taskId,
-      contextId,
-      waits: streams ? undefined : false,
-    });
-    this.#follower.send(method, params, cause, streams ? 'lasting' : 'brief');
+    const waits = verb === 'stream' ? undefined : false;
+    this.#follower.send(verb, cause, sendParams(session.target, draft, { taskId, contextId, waits }));
   }
 
   #queue(draft: MessageDraft): void {
     this.#queued = draft;
     this.#lastSteer = undefined;
-    this.#session.live.note(
-      'queued',
-      `${quoted(partsText(draft.parts))} will be sent when the task next asks for input, or ends.`,
-      { operation: this.#operation.id },
-    );
+    const text = `${quoted(partsText(draft.parts))} will be sent when the task next asks for input, or ends.`;
+    this.#session.live.note('queued', text, { operation: this.#operation.id });
     this.sendQueued();
   }
 
   #cancelTask(cause: Cause): void {
-    this.#follower.send(
-      this.#session.methodName('cancel'),
-      JSON.stringify({ id: this.#operation.taskId }),
-      cause,
-      'cancel',
-    );
+    this.#follower.send('cancel', cause);
     watchCancel(this.#session.live, this.#operation, cause);
   }
 
+  /** A task can be canceled only by its id, which comes with the first reply. */
   async #cancelOnceNamed(first: Transfer, cause: Cause): Promise<void> {
     const { live } = this.#session;
     const clearTimer = live.clock.after(CANCEL_PATIENCE_MS, () => {
-      live.note(
-        'nothing to cancel',
-        'The agent sent no task id to cancel, so it may still be working.',
-        cause,
-        'operation-lost',
-      );
+      const text = 'The agent sent no task id to cancel, so it may still be working.';
+      live.note('nothing to cancel', text, cause, 'operation-lost');
       first.close('the agent named no task to cancel', cause);
     });
     await first.reply;

@@ -33,7 +33,7 @@ const targetOf = (live: LiveConnection, { cardUrl }: Agent, { url, ...chosen }: 
   endpoint: new AdvertisedAddress(live, url, cardUrl, 'card'),
 });
 
-/** Talks to one agent through one of its card's interfaces. Each task gets an `A2aController`. */
+/** Talks to one agent through one of its card's interfaces. Each operation gets an `A2aController`. */
 export class A2aDriver implements Auditable {
   readonly #session: Session;
   readonly #webhook: Webhook;
@@ -54,12 +54,8 @@ export class A2aDriver implements Auditable {
 
   get identity(): Identity {
     const { version, binding, url } = this.#chosen;
-    return {
-      protocol: 'a2a',
-      version,
-      transport: binding.transport,
-      name: oneLine(this.#agent.card.get('name').string || url.host),
-    };
+    const name = oneLine(this.#agent.card.get('name').string || url.host);
+    return { protocol: 'a2a', version, transport: binding.transport, name };
   }
 
   /** Opens the binding's channel, if it has one. Returns a diagnosis if that fails. */
@@ -166,12 +162,8 @@ export class A2aDriver implements Auditable {
 
   auditTarget(task: string | undefined): AuditTarget {
     const latest = this.#ownOperations.findLast(({ taskId }) => taskId !== undefined)?.taskId;
-    return a2aAuditTarget(
-      this.#session,
-      this.identity,
-      this.#agent,
-      task ?? (isMasked(latest) ? undefined : latest),
-    );
+    const ownTask = isMasked(latest) ? undefined : latest;
+    return a2aAuditTarget(this.#session, this.identity, this.#agent, task ?? ownTask);
   }
 
   methods(): CatalogItem[] {
@@ -206,10 +198,9 @@ export class A2aDriver implements Auditable {
 
   #useInterface(chosen: UsableInterface): void {
     const session = this.#session;
-    const isSameInterface = chosen.label === this.#chosen.label;
-    session.target = isSameInterface
-      ? { ...session.target, version: chosen.version }
-      : targetOf(session.live, this.#agent, chosen);
+    // An endpoint keeps what the user has decided about its address.
+    if (chosen.label !== this.#chosen.label) session.target = targetOf(session.live, this.#agent, chosen);
+    session.target.version = chosen.version;
     this.#chosen = chosen;
     session.live.note('interface changed', `Speaking A2A ${chosen.version} to ${chosen.label}.`);
     session.live.setStatus({ phase: 'connected', identity: this.identity });

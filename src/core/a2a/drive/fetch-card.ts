@@ -34,18 +34,8 @@ export async function findCard(live: LiveConnection, probes: Probes): Promise<Ag
 export async function fetchCard(url: string, live: LiveConnection, probes: Probes): Promise<Probe> {
   const get = (...more: Header[]): Promise<Probe> => {
     const headers: Header[] = [['Accept', 'application/json'], ...more];
-    return probes.run(
-      'A2A agent card',
-      live.send({
-        method: 'GET',
-        url,
-        headers,
-        protocol: 'a2a',
-        cause: {},
-        priority: 'brief',
-        purpose: 'agent card',
-      }),
-    );
+    const request = { method: 'GET', url, headers, protocol: 'a2a', purpose: 'agent card' } as const;
+    return probes.run('A2A agent card', live.send({ ...request, cause: {}, priority: 'brief' }));
   };
   if (live.pins.version === '0.3') return get();
   // An agent that speaks several versions picks its card by this header. An older one's CORS list may lack it.
@@ -63,8 +53,5 @@ export async function fetchExtendedCard(session: Session): Promise<void> {
   const { headers = [], parameters = [] } = live.credentials ?? {};
   const isSignedIn = Object.keys(session.credentials).length + headers.length + parameters.length > 0;
   if (!isOffered || !isSignedIn || !live.trusts(target.endpoint.url)) return;
-  await new Probes(live).attempt(
-    'A2A extended card',
-    session.request(session.methodName('card'), undefined, {}, 'brief'),
-  );
+  await new Probes(live).attempt('A2A extended card', session.request('card', undefined, {}));
 }

@@ -5,9 +5,10 @@ import { membersOf, objectText, prettyPrint, withMembers } from '../../json/text
 import type { MessageDraft } from '../../net/client/message-draft';
 import { recogniseCall } from '../bindings/index';
 import { partsOf, rawPartsOf } from '../content';
-import { isSendVerb, verbOf } from '../methods';
+import { isSendVerb, PUSH_CONFIG_KEYS, verbOf } from '../methods';
 
-const PUSH_KEYS = ['taskPushNotificationConfig', 'pushNotificationConfig', 'pushNotification'];
+/** The members of a message that a draft has fields for, or writes anew. */
+const DRAFTED_MEMBERS = ['kind', 'messageId', 'contextId', 'parts', 'content', 'metadata'];
 const PART_METADATA = new Set(['kind', 'filename', 'mediaType', 'metadata']);
 /** The companion's webhook, whose address and token are new for each connection. */
 const OWN_WEBHOOK = /^http:\/\/(127\.0\.0\.1|localhost):\d+\/hook\/[^/]+$/;
@@ -49,18 +50,12 @@ export function readMessage(url: string, body: string): MessageDraft | undefined
   });
   const waits =
     configuration.get('returnImmediately').value !== true && configuration.get('blocking').value !== false;
-  const ownPush = PUSH_KEYS.filter((key) => OWN_WEBHOOK.test(configuration.get(key).get('url').string ?? ''));
+  const ownPush = PUSH_CONFIG_KEYS.filter((key) =>
+    OWN_WEBHOOK.test(configuration.get(key).get('url').string ?? ''),
+  );
   const isFromUser = /^(user|ROLE_USER)$/.test(message.get('role').string ?? '');
   const otherParams = withMembers(params.text, {
-    message: without(message, [
-      'kind',
-      'messageId',
-      'contextId',
-      'parts',
-      'content',
-      'metadata',
-      ...(isFromUser ? ['role'] : []),
-    ]),
+    message: without(message, isFromUser ? [...DRAFTED_MEMBERS, 'role'] : DRAFTED_MEMBERS),
     configuration: without(configuration, ['returnImmediately', 'blocking', ...ownPush]),
   });
   return {

@@ -5,11 +5,10 @@ import type { Message } from '../../model/exchanges/exchange';
 import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { credentialHeaders } from '../../net/credentials/index';
-import type { Priority } from '../../net/transport/slots';
 import type { Transfer } from '../../net/transport/transfer';
 import type { Binding, BindingClient, Credentials, Dialect } from '../bindings/binding';
 import { credentialsFor } from '../card/security-schemes';
-import { isStreaming, VERBS, type Verb } from '../methods';
+import { isStreaming, isStreamVerb, VERBS, type Verb } from '../methods';
 
 /** The interface that a session sends to. */
 export interface Target extends Dialect {
@@ -55,8 +54,10 @@ export class Session {
     return VERBS[verb][this.target.version];
   }
 
-  request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
-    return this.client.send({ ...this.prepare(method, params, true), cause, priority });
+  /** Sends a request of our own, and not one that the user composed. */
+  request(verb: Verb, params: string | undefined, cause: Cause): Transfer {
+    const priority = verb === 'cancel' ? 'cancel' : isStreamVerb(verb) ? 'lasting' : 'brief';
+    return this.client.send({ ...this.prepare(this.methodName(verb), params, true), cause, priority });
   }
 
   /** With `takesId`, the next request gets another id. */

@@ -5,9 +5,8 @@ import type { Question } from '../../model/operations/question';
 import { isActive, isWaiting } from '../../model/operations/states';
 import { PollFailures } from '../../net/client/watchdogs';
 import { sleep } from '../../net/ports/index';
-import type { Priority } from '../../net/transport/slots';
 import type { Transfer } from '../../net/transport/transfer';
-import { isStreaming, verbOf } from '../methods';
+import { isStreaming, isStreamVerb, type Verb } from '../methods';
 import type { Session } from './session';
 
 const POLL_MS = 1000;
@@ -44,31 +43,31 @@ export class TaskFollower {
     return this.hasStream || this.#isRecovering;
   }
 
-  send(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
-    return this.watch(method, this.#session.request(method, params, cause, priority), cause);
+  /** The params default to the task's id. */
+  send(verb: Verb, cause: Cause, params = this.#params): void {
+    this.watch(verb, this.#session.request(verb, params, cause), cause);
   }
 
   /** When this request ends and the task is still active, goes on following it by other requests. */
-  watch(method: string, transfer: Transfer, cause: Cause): Transfer {
-    if (isStreaming(method)) this.#stream = transfer;
+  watch(verb: Verb | undefined, transfer: Transfer, cause: Cause = {}): void {
+    if (isStreamVerb(verb)) this.#stream = transfer;
     const { questions, state } = this.#operation;
     const asked = cause.action !== undefined && isWaiting(state) ? questions[0] : undefined;
     void transfer.ended.then(() => {
       // After an answer that was refused or cut short, only a poll can tell whether the task still waits.
-      if (asked && (verbOf(method) === 'send' || asked === this.#operation.questions[0])) {
+      if (asked && (verb === 'send' || asked === this.#operation.questions[0])) {
         this.#pollsOwed = POLLS_AFTER_ANSWER;
         this.#closeStreamIfSilent(asked);
       }
       this.#noteIfUnanswered(transfer);
       return this.#recover();
     });
-    return transfer;
   }
 
   /** Polls a task that is no longer being followed, and follows it again. */
   pickUp(): void {
     this.#resubscriptions = 0;
-    this.send(this.#session.methodName('get'), this.#params, { operation: this.#operation.id }, 'brief');
+    this.send('get', { operation: this.#operation.id });
   }
 
   get #params(): string {
@@ -107,26 +106,19 @@ export class TaskFollower {
     const { whyNotReopen } = session.client;
     if (whyNotReopen) return live.note('lost sight of the task', whyNotReopen, cause, 'operation-lost');
     this.#isRecovering = true;
-    if (this.mayStream && this.#pollsOwed === 0)
-      live.note(
-        'following the task',
-        `The task is still ${this.#operation.state}, but no stream is open.`,
-        cause,
-      );
+    const text = `The task is still ${this.#operation.state}, but no stream is open.`;
+    if (this.mayStream && this.#pollsOwed === 0) live.note('following the task', text, cause);
     else await sleep(live.clock, POLL_MS);
 
     for (const failures = new PollFailures(); this.#needsPolling;) {
-      const poll = session.request(session.methodName('get'), this.#params, cause, 'brief');
+      const poll = session.request('get', this.#params, cause);
       const reply = await poll.reply;
       this.#pollsOwed = Math.max(this.#pollsOwed - 1, 0);
       if (!this.#needsPolling || !failures.allows(live, this.#operation, poll, reply)) break;
-      if (
-        reply?.envelope.type === 'result' &&
-        this.mayStream &&
-        this.#resubscriptions++ < MAX_RESUBSCRIPTIONS
-      ) {
+      const maySubscribe = this.mayStream && reply?.envelope.type === 'result';
+      if (maySubscribe && this.#resubscriptions++ < MAX_RESUBSCRIPTIONS) {
         this.#pollsOwed = 0;
-        this.send(session.methodName('subscribe'), this.#params, cause, 'lasting');
+        this.send('subscribe', cause);
       } else await sleep(live.clock, POLL_MS);
     }
     this.#isRecovering = false;

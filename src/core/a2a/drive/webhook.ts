@@ -10,7 +10,7 @@ import { UsageError } from '../../net/usage-error';
 const LATE_PUSH_MS = 2000;
 
 export const NEEDS_COMPANION =
-  'A page alone cannot receive webhooks. Run the companion (the wirelens command), which can.';
+  'A page alone cannot receive webhooks. The companion (the wirelens command) can, for any agent but the demo.';
 
 /** An address on the companion that receives one agent's push notifications. */
 export class Webhook {

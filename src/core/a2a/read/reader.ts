@@ -10,7 +10,6 @@ import {
 import { whyUnanswered } from '../../model/exchanges/unanswered';
 import { whyUndelivered } from '../../model/operations/delivery';
 import type { Moment, Operation } from '../../model/operations/operation';
-import { isFinal } from '../../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
 import { bindingOf } from '../bindings/index';
 import { fillCatalog, isCard } from '../card/card';
@@ -83,7 +82,7 @@ export class A2aReader implements Reader {
       operation.closingParts = [{ type: 'data', json: result.text || 'null' }];
       operation.enter('completed', message.at);
       // A get or a cancel by id may be the only sign that a waiting task has ended.
-      if (event?.name === 'task' && isFinal(event.state ?? 'unknown')) {
+      if (event?.name === 'task' && event.endsTask) {
         const owner = this.#ownerOf(event);
         if (owner) this.#taskOf(owner).event(event, call.exchange, message);
       }

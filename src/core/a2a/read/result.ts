@@ -1,7 +1,6 @@
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { arrayText, withMembers } from '../../json/text';
-import { isFinal } from '../../model/operations/states';
 import { readEvent, type AgentEvent } from '../events';
 import { member } from '../member';
 import { ArtifactKeys } from './artifacts';
@@ -42,10 +41,9 @@ function assemble(events: CallEvent[]): string {
   let hasEnded = false;
   let hasFinalArtifacts = false;
   for (const event of events) {
-    const { name, body } = event;
-    const ends = isFinal(event.state ?? 'unknown');
+    const { name, body, endsTask } = event;
     // A late poll or a repeated push undoes nothing.
-    if (name === 'task' ? hasEnded && !ends : hasFinalArtifacts) continue;
+    if (name === 'task' ? hasEnded && !endsTask : hasFinalArtifacts) continue;
     const writes = keys.writesOf(event);
     for (const { key, artifact, appends } of writes) {
       const chunks = (appends && artifacts.get(key)) || [];
@@ -54,8 +52,8 @@ function assemble(events: CallEvent[]): string {
     }
     if (name === 'task') task = body;
     if (!hasEnded && body.get('status').exists) status = body.get('status');
-    hasEnded ||= ends;
-    hasFinalArtifacts ||= ends && writes.length > 0;
+    hasEnded ||= endsTask;
+    hasFinalArtifacts ||= endsTask && writes.length > 0;
   }
   const joined = [...artifacts.values()].map((chunks) =>
     withMembers(chunks[0]!.text, {

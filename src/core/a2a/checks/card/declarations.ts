@@ -1,14 +1,14 @@
 /** Rules that compare calls with what the card declares: tenants, capabilities and extensions. */
-import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import type { Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
 import { requiredExtensions } from '../../card/card';
 import { A2A_ERRORS, errorName } from '../../errors';
 import { member } from '../../member';
 import type { Verb } from '../../methods';
-import type { A2aRuleSet, CheckedCall } from '../context';
 import { isResent, isSending, paramOf, sentMessage, serviceParam, unpadded } from '../call';
+import type { A2aRuleSet, CheckedCall } from '../context';
 import type { DeclaredInterface } from '../known-agents';
 import { sections, type A2aRule } from '../rule';
 
@@ -131,14 +131,7 @@ export const DECLARATIONS: A2aRuleSet = {
     },
     error({ call, message, error, code, isFirst }) {
       const required = CAPABILITIES[call.verb];
-      if (
-        !isFirst ||
-        !required ||
-        code === undefined ||
-        code === required.code ||
-        !NOT_OFFERED.includes(code)
-      )
-        return;
+      if (!isFirst || !required || code === required.code || !code || !NOT_OFFERED.includes(code)) return;
       // An agent that speaks only the other version gives this error too.
       if (code === METHOD_NOT_FOUND && !agents.hasAnswered(call)) return;
       const interfaces = agents.interfacesFor(call);

@@ -1,8 +1,8 @@
 /** Rules on a card's interfaces, signatures and caching, beyond its shape. */
-import { RESPONSE_HEADERS, UNEXPOSED_HEADERS } from '../../../model/checks/evidence';
 import { headerValue } from '../../../capture/headers';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
+import { RESPONSE_HEADERS, UNEXPOSED_HEADERS } from '../../../model/checks/evidence';
 import { oneLine } from '../../../model/phrases';
 import { protectedHeaderOf } from '../../card/signature';
 import { member } from '../../member';

@@ -1,7 +1,7 @@
 /** Rules on TLS, and on who may read the extended card. */
-import { ALL_HEADERS, COOKIES, type Need } from '../../../model/checks/evidence';
 import type { Json } from '../../../json/json';
 import { BoundedMap } from '../../../model/bounded-map';
+import { ALL_HEADERS, COOKIES, type Need } from '../../../model/checks/evidence';
 import type { Place } from '../../../model/checks/rule';
 import type { Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';

@@ -1,12 +1,12 @@
 /** Rules on a body's Content-Type, and on whether it can be read at all. */
-import { ALL_HEADERS } from '../../../model/checks/evidence';
 import { mediaType } from '../../../capture/headers';
 import type { Side } from '../../../capture/records';
+import { ALL_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace } from '../../../model/checks/rule';
 import { isStream, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import type { A2aRuleSet, CheckedCall } from '../context';
 import { isResent, isStreamed } from '../call';
+import type { A2aRuleSet, CheckedCall } from '../context';
 import { sections, specLink, type A2aRule } from '../rule';
 
 const UNREADABLE: A2aRule = {
@@ -50,16 +50,10 @@ function checkType(call: CheckedCall, exchange: Exchange, from: Side, mustStream
   const found = type ? `has the Content-Type ${oneLine(type, 60)}` : 'has no Content-Type';
   const text = `The ${from === 'client' ? 'request' : 'response'} ${found}, but should have ${expected[0]}.`;
   const section = call.version === '0.3' ? '33-streaming-transport-server-sent-events' : streamSection;
-  call.report(
-    mustStream || isRequired ? CONTENT_TYPE : REST_CONTENT_TYPE,
-    text,
-    requestPlace(exchange, from),
-    {
-      header: 'Content-Type',
-      needs: [!type && ALL_HEADERS],
-      spec: mustStream && section ? specLink(section, call.version) : undefined,
-    },
-  );
+  const spec = mustStream && section ? specLink(section, call.version) : undefined;
+  const details = { header: 'Content-Type', needs: [!type && ALL_HEADERS], spec };
+  const rule = mustStream || isRequired ? CONTENT_TYPE : REST_CONTENT_TYPE;
+  call.report(rule, text, requestPlace(exchange, from), details);
 }
 
 export const BODIES: A2aRuleSet = {

@@ -1,13 +1,13 @@
 /** Rules on the JSON-RPC envelope around each message. */
-import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import { INVALID_REQUEST, isResponse, PARSE_ERROR, type Envelope } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { asObject } from '../../../json/values';
+import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import { isHttpError, type Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
 import { bindingOf } from '../../bindings/index';
-import { isResent } from '../call';
 import { A2A_ERRORS } from '../../errors';
+import { isResent } from '../call';
 import type { A2aContext, A2aRuleSet, CheckedCall } from '../context';
 import { sections, type A2aRule } from '../rule';
 

@@ -1,16 +1,14 @@
 /** Checks cards, params and results against their shapes. The rules are in shapes/rules.ts. */
 import type { Json } from '../../../json/json';
 import { BoundedMap } from '../../../model/bounded-map';
-import { member } from '../../member';
-import type { A2aRuleSet, CheckedCall } from '../context';
+import { messageIdOf } from '../../content';
 import { isResent, sentMessage } from '../call';
+import type { A2aRuleSet, CheckedCall } from '../context';
 import { cardFaults, follow, paramsFaults, reportFaults, resultFaults } from '../shapes/index';
 import * as rules from '../shapes/rules';
 import type { Fault } from '../shapes/walk';
 
 const MAX_REMEMBERED = 1000;
-
-const idOf = (message: Json): string => member(message, 'messageId').string ?? '';
 
 /** A list needs no params. */
 const hasParamsToCheck = ({ binding, verb, params }: CheckedCall): boolean =>
@@ -19,12 +17,12 @@ const hasParamsToCheck = ({ binding, verb, params }: CheckedCall): boolean =>
 export const PAYLOADS: A2aRuleSet = {
   rules: Object.values(rules),
   create() {
-    const malformedMessages = new BoundedMap<true>(MAX_REMEMBERED);
+    const malformedMessages = new BoundedMap<true, string | undefined>(MAX_REMEMBERED);
 
     /** A client's malformed message comes back in the task's history, which is not the agent's fault. */
     function isEcho({ path }: Fault, result: Json): boolean {
       const depth = path.indexOf('history');
-      return depth >= 0 && malformedMessages.has(idOf(follow(result, path.slice(0, depth + 2))));
+      return depth >= 0 && malformedMessages.has(messageIdOf(follow(result, path.slice(0, depth + 2))));
     }
 
     return {
@@ -36,7 +34,7 @@ export const PAYLOADS: A2aRuleSet = {
         const faults = hasParamsToCheck(call) ? paramsFaults(params, call) : [];
         call.isMalformed = faults.length > 0;
         if (faults.some(({ path }) => path[0] === 'message'))
-          malformedMessages.set(idOf(sentMessage(call)), true);
+          malformedMessages.set(messageIdOf(sentMessage(call)), true);
         if (!isResent(exchange)) reportFaults(faults, params, message, call);
       },
       result({ call, result, message }) {

@@ -1,13 +1,13 @@
 /** Rules on the version that a request states, and the version that it is answered in. */
-import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import type { Json } from '../../../json/json';
+import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace } from '../../../model/checks/rule';
 import type { Exchange, Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
 import { encodingOf } from '../../bindings/binding';
 import type { AgentEvent } from '../../events';
-import type { A2aRuleSet, CheckedCall } from '../context';
 import { isResent, isStreamed, serviceParam } from '../call';
+import type { A2aRuleSet, CheckedCall } from '../context';
 import { sections, specLink, type A2aRule } from '../rule';
 
 const HEADER = 'A2A-Version';
@@ -64,6 +64,9 @@ export function checkEncoding(call: CheckedCall, result: Json, event: AgentEvent
   return !encoding;
 }
 
+const versionText = (stated: string | undefined): string =>
+  stated === undefined ? 'no version, which means 0.3' : `the version “${oneLine(stated, 40)}”`;
+
 export const VERSIONS: A2aRuleSet = {
   rules: [VERSION_HEADER, WRONG_DIALECT, VERSION_IGNORED],
   create() {
@@ -77,9 +80,7 @@ export const VERSIONS: A2aRuleSet = {
         checked.add(http);
         // Later versions will keep most of these methods.
         if (/^[1-9]\d*\.\d+$/.test(stated ?? '')) return;
-        const version =
-          stated === undefined ? 'no version, which means 0.3' : `the version “${oneLine(stated, 40)}”`;
-        const text = `${call.method} is a method of 1.0, but the request states ${version}.`;
+        const text = `${call.method} is a method of 1.0, but the request states ${versionText(stated)}.`;
         call.report(VERSION_HEADER, text, requestPlace(http, 'client'), {
           header: HEADER,
           needs: [stated === undefined && REQUEST_HEADERS],
@@ -90,9 +91,11 @@ export const VERSIONS: A2aRuleSet = {
         if (!isFirst || call.version !== '1.0' || !REQUEST_HEADERS.isMet(call.http)) return;
         const stated = serviceParam(call.serviceParams, HEADER);
         if (stated !== undefined && !/^0\.\d/.test(stated)) return;
-        const version =
-          stated === undefined ? 'no version, which means 0.3' : `the version ${oneLine(stated, 40)}`;
-        call.report(VERSION_IGNORED, `The request stated ${version}, but was served in 1.0.`, message);
+        call.report(
+          VERSION_IGNORED,
+          `The request stated ${versionText(stated)}, but was served in 1.0.`,
+          message,
+        );
       },
     };
   },

@@ -1,7 +1,6 @@
 /** The agent card of A2A 1.0, after its proto. */
-import { object } from './objects';
+import { filledListOf, FLAG, listOf, mapOf, object, SET_TEXT, STRUCT, TEXT, TEXTS } from './builders';
 import { CARD_EMPTY_LIST, INTERFACE_SHAPE, SIGNATURE_SHAPE } from './rules';
-import { filledListOf, FLAG, listOf, mapOf, SET_TEXT, STRUCT, TEXT, TEXTS } from './values';
 import type { Shape } from './walk';
 
 /** An empty list is only a warning: the specification forbids one, but shows one in its section on signing. */

@@ -1,14 +1,14 @@
 /** A2A 1.0, after its proto. */
 import type { JsonObject } from '../../../json/values';
 import type { Verb } from '../../methods';
-import { artifactList, object } from './objects';
-import * as rules from './rules';
 import {
   ANYTHING,
+  artifactList,
   BASE64,
   filledListOf,
   FLAG,
   listOf,
+  object,
   PROTO_INTEGER,
   SET_TEXT,
   STRUCT,
@@ -16,7 +16,8 @@ import {
   TEXTS,
   TIMESTAMP,
   word,
-} from './values';
+} from './builders';
+import * as rules from './rules';
 import type { Shape, Walk } from './walk';
 
 export const PROTO_STATES = [

@@ -1,8 +1,7 @@
 /** Finds where a card, params or a result departs from the shape that its version and binding give it. */
 import type { Json } from '../../../json/json';
-import { pathText } from '../../../json/path';
 import type { Place } from '../../../model/checks/rule';
-import { oneLine } from '../../../model/phrases';
+import { nameOf } from '../../../model/checks/shape-faults';
 import { encodingOf, type Dialect, type Encoding } from '../../bindings/binding';
 import type { Verb, Version } from '../../methods';
 import type { A2aRule, VersionReporter } from '../rule';
@@ -44,7 +43,6 @@ export const follow = (json: Json, path: Fault['path']): Json =>
 export function reportFaults(faults: Fault[], payload: Json, place: Place, reporter: VersionReporter): void {
   for (const { rule, path, problem, level } of faults) {
     const at = follow(payload, path);
-    const subject = oneLine(pathText(at.path.slice(-3)), 80) || 'The body';
-    reporter.report(rule, `${subject} ${problem}.`, place, { at, level });
+    reporter.report(rule, `${nameOf(at)} ${problem}.`, place, { at, level });
   }
 }

@@ -1,6 +1,5 @@
 /** The agent card of A2A 0.3, after its JSON Schema. */
-import { object, tagged } from './objects';
-import { FLAG, listOf, mapOf, STRUCT, TEXT, TEXTS, word } from './values';
+import { FLAG, listOf, mapOf, object, STRUCT, tagged, TEXT, TEXTS, word } from './builders';
 import type { Shape } from './walk';
 
 const flow = (urls: Record<string, Shape>): Shape =>

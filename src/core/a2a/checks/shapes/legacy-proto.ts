@@ -1,11 +1,21 @@
 /** A2A 0.3 after its proto, which HTTP+JSON uses. An empty list, false and the unknown state may all be left out. */
 import { asObject } from '../../../json/values';
 import type { Verb } from '../../methods';
+import {
+  artifactList,
+  BASE64,
+  FLAG,
+  listOf,
+  object,
+  PROTO_INTEGER,
+  STRUCT,
+  TEXT,
+  TEXTS,
+  word,
+} from './builders';
 import { PROTO_STATES } from './current';
 import * as legacy from './legacy';
-import { artifactList, object } from './objects';
 import * as rules from './rules';
-import { BASE64, FLAG, listOf, PROTO_INTEGER, STRUCT, TEXT, TEXTS, word } from './values';
 import type { Shape } from './walk';
 
 /** The specification asks only for objects equivalent to JSON-RPC's, so one with a `kind` is checked as one of those. */

@@ -1,8 +1,19 @@
 /** A2A 0.3 over JSON-RPC, after its JSON Schema. */
 import type { Verb } from '../../methods';
-import { artifactList, object, tagged } from './objects';
+import {
+  artifactList,
+  BASE64,
+  FLAG,
+  INTEGER,
+  listOf,
+  object,
+  STRUCT,
+  tagged,
+  TEXT,
+  TEXTS,
+  word,
+} from './builders';
 import * as rules from './rules';
-import { BASE64, FLAG, INTEGER, listOf, STRUCT, TEXT, TEXTS, word } from './values';
 import type { Shape } from './walk';
 
 const part = (members: Record<string, Shape>): Shape =>

@@ -1,9 +1,9 @@
 /** Rules on artifacts that are streamed in chunks. */
-import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Json } from '../../../json/json';
+import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import { member } from '../../member';
-import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
 import { isStreamed } from '../call';
+import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
 import { sections, type A2aRule } from '../rule';
 
 const APPEND_TO_NOTHING: A2aRule = {

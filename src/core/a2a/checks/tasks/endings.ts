@@ -1,13 +1,14 @@
 /** Rules on tasks that have reached a terminal state. */
-import { TIMES } from '../../../model/checks/evidence';
 import { INVALID_PARAMS, INVALID_REQUEST } from '../../../framing/json-rpc';
 import { BoundedMap } from '../../../model/bounded-map';
+import { TIMES } from '../../../model/checks/evidence';
 import { isStream, type Message } from '../../../model/exchanges/exchange';
 import { isFinal, isUnfinished, type State } from '../../../model/operations/states';
+import { messageIdOf } from '../../content';
 import { A2A_ERRORS, errorName } from '../../errors';
 import { member } from '../../member';
-import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
 import { isResent, isSending, sentMessage } from '../call';
+import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
 import { sections, specLink, type A2aRule } from '../rule';
 
 const SECOND_FINAL_STATE: A2aRule = {
@@ -77,8 +78,6 @@ export const ENDINGS: A2aRuleSet = {
     const endings = new WeakMap<Task, Ending>();
     /** The call that first carried each message. An agent may answer a repeat as it did then. */
     const firstSent = new BoundedMap<CheckedCall, string | undefined>(MAX_MESSAGES);
-    const messageIdOf = (call: CheckedCall): string | undefined =>
-      member(sentMessage(call), 'messageId').string;
 
     /** `code` is absent for a call that succeeded. */
     function checkRefusal(call: CheckedCall, message: Message, code?: number): void {
@@ -87,7 +86,7 @@ export const ENDINGS: A2aRuleSet = {
       if (!expected || !ending || code === expected.code) return;
       if (code === undefined) {
         if (call.verb === 'cancel' && ending.state === 'canceled') return;
-        if (isSending(call) && firstSent.get(messageIdOf(call)) !== call) return;
+        if (isSending(call) && firstSent.get(messageIdOf(sentMessage(call))) !== call) return;
       }
       if (!precedes(ending, call, NOT_REFUSED)) return;
       // The agent has reopened the task, and its next states are part of the same fault.
@@ -121,9 +120,10 @@ export const ENDINGS: A2aRuleSet = {
 
     return {
       request(call) {
+        const messageId = messageIdOf(sentMessage(call));
         // After a redirect, it is the second request that arrives.
-        const isRepeat = firstSent.has(messageIdOf(call)) && !isResent(call.http);
-        if (isSending(call) && !isRepeat) firstSent.set(messageIdOf(call), call);
+        const isRepeat = firstSent.has(messageId) && !isResent(call.http);
+        if (isSending(call) && !isRepeat) firstSent.set(messageId, call);
       },
       result(reply) {
         const { call, message, task, event, isFirst } = reply;

@@ -3,8 +3,8 @@ import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import { counted } from '../../../model/phrases';
 import { member } from '../../member';
-import type { A2aRuleSet, ResultReply, CheckedCall } from '../context';
 import { isSending, paramOf } from '../call';
+import type { A2aRuleSet, ResultReply, CheckedCall } from '../context';
 import { sections, type A2aRule } from '../rule';
 
 const HISTORY_TOO_LONG: A2aRule = {
@@ -86,17 +86,13 @@ function checkList({ call, message, result }: ResultReply, tasks: Json[]): void 
     .filter(({ string }) => /(Z|[+-]\d\d:\d\d)$/.test(string ?? ''));
   const timeOf = (stamp: Json | undefined): number => Date.parse(stamp?.string ?? '');
   const newer = stamps.find((stamp, index) => timeOf(stamp) > timeOf(stamps[index - 1]));
-  if (newer)
-    call.report(LIST_ORDER, 'This task has a newer status than one listed before it.', message, {
-      at: newer,
-    });
+  const misordered = 'This task has a newer status than one listed before it.';
+  if (newer) call.report(LIST_ORDER, misordered, message, { at: newer });
 
   const included = paramOf(call, 'includeArtifacts') ?? call.query.get('include_artifacts') ?? 'false';
   const at = tasks.map((task) => task.get('artifacts')).find(({ value }) => value !== undefined);
-  if (at && included === 'false')
-    call.report(LIST_ARTIFACTS, 'A listed task has an artifacts member, which was not asked for.', message, {
-      at,
-    });
+  const unwanted = 'A listed task has an artifacts member, which was not asked for.';
+  if (at && included === 'false') call.report(LIST_ARTIFACTS, unwanted, message, { at });
 }
 
 export const LISTINGS: A2aRuleSet = {

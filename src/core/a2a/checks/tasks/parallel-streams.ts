@@ -1,12 +1,11 @@
-/** Compares streams on one task. They join it at different points and arrive at different speeds, so they are aligned at their ends. */
+/** Compares the streams on one task. They join it at different points, so they are aligned at their ends. */
 import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import { isOpen } from '../../../model/exchanges/exchange';
-import { isFinal } from '../../../model/operations/states';
 import { counted } from '../../../model/phrases';
 import type { AgentEvent } from '../../events';
 import { member } from '../../member';
-import type { A2aRuleSet, CheckedCall, Task } from '../context';
 import { isStreamed } from '../call';
+import type { A2aRuleSet, CheckedCall, Task } from '../context';
 import { sections, type A2aRule } from '../rule';
 
 const DIVERGED: A2aRule = {
@@ -39,7 +38,7 @@ function fingerprintOf({ name, body }: AgentEvent): string {
   return `${subject?.slice(0, 40)} ${text.length} ${text.slice(0, 40)}`;
 }
 
-/** How many updates before the end they first differ. A stream's first update is skipped, as it may only catch that stream up. */
+/** How many updates before the end they differ. A stream's first is skipped: it may only be catching up. */
 function distanceOfDifference(ours: string[], theirs: string[]): number | undefined {
   const shared = Math.min(ours.length, theirs.length) - 1;
   for (let back = 2; back <= shared; back++) if (ours.at(-back) !== theirs.at(-back)) return back - 1;
@@ -71,7 +70,7 @@ export const PARALLEL_STREAMS: A2aRuleSet = {
         if (!fingerprints || own.hasEnded || call.hasUnreadReply) return;
         if (fingerprints.push(fingerprintOf(event)) > 2 * COMPARED_UPDATES)
           fingerprints.splice(0, COMPARED_UPDATES);
-        if (!isFinal(event.state ?? 'unknown')) return;
+        if (!event.endsTask) return;
 
         const other = traces.find(
           (trace) => trace.hasEnded && trace.fingerprints?.at(-1) === fingerprints.at(-1),

@@ -6,8 +6,9 @@ import type { Place } from '../../../model/checks/rule';
 import type { Message } from '../../../model/exchanges/exchange';
 import { eventIn } from '../../events';
 import { member } from '../../member';
-import type { A2aRuleSet, CheckedCall } from '../context';
+import { PUSH_CONFIG_KEYS } from '../../methods';
 import { endpointOf, isSending, unpadded } from '../call';
+import type { A2aRuleSet, CheckedCall } from '../context';
 import { sections, type A2aRule } from '../rule';
 import { pushFaults, reportFaults } from '../shapes/index';
 
@@ -55,7 +56,6 @@ const TOKEN_MISSING: A2aRule = {
 };
 
 const MAX_CONFIGS = 1000;
-const CONFIG_NAMES = ['taskPushNotificationConfig', 'pushNotificationConfig', 'pushNotification'];
 
 interface Config {
   call: CheckedCall;
@@ -69,7 +69,7 @@ function configIn(call: CheckedCall): Config | undefined {
   const { params } = call;
   if (!isSending(call) && call.verb !== 'setPush') return undefined;
   const holders = isSending(call) ? [params.get('configuration')] : [params, params.get('config')];
-  const inner = holders.flatMap((holder) => CONFIG_NAMES.map((name) => member(holder, name)));
+  const inner = holders.flatMap((holder) => PUSH_CONFIG_KEYS.map((name) => member(holder, name)));
   const config = [params, ...inner].find((candidate) => candidate.get('url').string);
   if (!config) return undefined;
   const authentication = config.get('authentication');

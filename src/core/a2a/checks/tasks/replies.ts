@@ -2,8 +2,8 @@
 import { isActive } from '../../../model/operations/states';
 import { taskIdMember, type AgentEvent } from '../../events';
 import { member } from '../../member';
-import type { A2aRuleSet, ResultReply, Task } from '../context';
 import { isSending, sentMessage } from '../call';
+import type { A2aRuleSet, ResultReply, Task } from '../context';
 import { sections, type A2aRule } from '../rule';
 
 const TASK_ID_REPLACED: A2aRule = {

@@ -5,8 +5,8 @@ import { isStream, isSuccess } from '../../../model/exchanges/exchange';
 import { isActive, isFinal, isWaiting, type State } from '../../../model/operations/states';
 import { duration } from '../../../model/phrases';
 import { taskIdMember, type AgentEvent } from '../../events';
-import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
 import { isStreamed } from '../call';
+import type { A2aRuleSet, ResultReply, CheckedCall, Task } from '../context';
 import { sections, specLink, type A2aRule } from '../rule';
 
 const SECTION = '312-send-streaming-message';
@@ -120,7 +120,7 @@ function checkLaterEvent(stream: Stream, { call, message, task }: ResultReply, e
     call.report(AFTER_MESSAGE, text, message, { at: body });
   } else if (stream.doneAt !== undefined) {
     // A closing Task is allowed, and a second terminal state has a rule of its own.
-    if (isFinal(state ?? 'unknown')) return;
+    if (event.endsTask) return;
     stream.isBroken = true;
     const text = `The task is ${stream.state}, but the stream goes on with ${NAMES[name]}.`;
     call.report(AFTER_END, text, message, { at: body });
@@ -169,7 +169,7 @@ export const STREAMS: A2aRuleSet = {
         stream.task ??= task;
         if (stream.doneAt !== undefined) return;
         stream.state = event.state ?? stream.state;
-        if (stream.opening === 'message' || isFinal(event.state ?? 'unknown')) stream.doneAt = message.at;
+        if (stream.opening === 'message' || event.endsTask) stream.doneAt = message.at;
       },
       error({ call }) {
         open.delete(call);

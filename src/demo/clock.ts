@@ -1,12 +1,12 @@
-/** The demo's sense of time, which tests replace. */
-export interface Pace {
+/** The demo's clock, which tests replace. */
+export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;
   /** Rejects with the signal's reason as soon as it fires. */
   wait(ms: number, signal: AbortSignal): Promise<void>;
 }
 
-export const REAL_TIME: Pace = {
+export const REAL_CLOCK: Clock = {
   now: () => Date.now(),
   wait: (ms, signal) =>
     new Promise((resolve, reject) => {

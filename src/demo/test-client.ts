@@ -1,15 +1,15 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { DEMO_ADDRESSES } from '../addresses';
-import { createDemo } from '../index';
-import { ManualPace } from './manual-pace';
+import { DEMO_ADDRESSES } from './addresses';
+import type { Clock } from './clock';
+import { createDemo } from './index';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into any message, and assert its shape
 export type Json = any;
 
-/** A fresh demo on a manual pace, with just enough of a client to call it. */
+/** A fresh demo on a manual clock, with just enough of a client to call it. */
 export class DemoClient {
-  readonly pace = new ManualPace();
-  readonly fetch = createDemo(DEMO_ADDRESSES, this.pace);
+  readonly clock = new ManualClock();
+  readonly fetch = createDemo(DEMO_ADDRESSES, this.clock);
 
   mcp(method: string, params: Json = {}, signal?: AbortSignal): Promise<Response> {
     const name = params.name ?? params.uri;
@@ -60,4 +60,47 @@ export async function messagesOf({ body }: Response): Promise<Json[]> {
   const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
   for await (const { data } of events ?? []) messages.push(JSON.parse(data));
   return messages;
+}
+
+/** Time that passes only when a test says so. */
+class ManualClock implements Clock {
+  time = Date.parse('2027-01-10T09:00:00Z');
+  readonly #waiting = new Set<() => void>();
+  #waitsToPass = 0;
+
+  /** How many pieces of work are in the middle of a wait. */
+  get waiting(): number {
+    return this.#waiting.size;
+  }
+
+  now(): number {
+    return this.time;
+  }
+
+  async wait(ms: number, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    // A real wait always yields to the event loop.
+    if (this.#waitsToPass-- > 0) await new Promise((resolve) => setTimeout(resolve));
+    else await this.#hold(signal);
+    signal.throwIfAborted();
+    this.time += ms;
+  }
+
+  /** Ends the current waits, and lets that many later ones pass too. */
+  release(laterWaits = Infinity): void {
+    this.#waitsToPass = laterWaits;
+    for (const resume of this.#waiting) resume();
+  }
+
+  #hold(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const resume = (): void => {
+        this.#waiting.delete(resume);
+        signal.removeEventListener('abort', resume);
+        resolve();
+      };
+      this.#waiting.add(resume);
+      signal.addEventListener('abort', resume);
+    });
+  }
 }

@@ -1,3 +1,4 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import {
   DEFAULT_PRODUCT,
@@ -19,4 +20,19 @@ export function requireProduct(sku: string): Product {
   const product = findProduct(sku);
   if (!product) throw new Error(describeUnknownSku(sku));
   return product;
+}
+
+/** Sends nothing unless the caller gave a progress token. */
+export async function reportProgress(
+  { mcpReq }: ServerContext,
+  progress: number,
+  total: number,
+  message: string,
+): Promise<void> {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return;
+  await mcpReq.notify({
+    method: 'notifications/progress',
+    params: { progressToken, progress, total, message },
+  });
 }

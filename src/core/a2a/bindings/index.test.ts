@@ -1,0 +1,37 @@
+import { describe, expect, it } from 'vitest';
+import { PINNABLE } from '../../engine/connections/pins';
+import { envelopeIn } from '../../framing/decode';
+import { A2A_VERSIONS, VERBS } from '../methods';
+import { bindingNamed, BINDINGS, recogniseCall } from './index';
+
+const PARAMS = '{"id":"t1","pushNotificationConfigId":"p1"}';
+
+it('lets the user pin each binding', () => {
+  expect(new Set(PINNABLE.a2a.transports)).toEqual(new Set(BINDINGS.map(({ transport }) => transport)));
+});
+
+describe.each(BINDINGS)('$transport', (binding) => {
+  it('is found by its transport, which a made-up card uses as its name', () => {
+    expect(bindingNamed(binding.transport)).toBe(binding);
+  });
+
+  it.each(A2A_VERSIONS)('recognises each request of %s that it builds', (version) => {
+    const url = binding.resolveUrl('/a2a', new URL('http://agent.invalid'))!.href;
+    const channel = url.startsWith('ws') ? 'websocket' : undefined;
+    for (const method of Object.values(VERBS).map((names) => names[version])) {
+      const request = binding.prepare({
+        id: 1,
+        method,
+        params: PARAMS,
+        version,
+        url,
+        headers: [],
+        extensions: '',
+      });
+      const body = String(request.body ?? '');
+      const call = recogniseCall({ ...request, body, envelope: envelopeIn(body), channel, version });
+      expect(call).toMatchObject({ method, version, url });
+      expect(call!.binding).toBe(binding);
+    }
+  });
+});
