@@ -61,7 +61,9 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
   const query = new URL(url).searchParams;
   const serviceParams = [...(binding.checks.serviceParamsIn?.(envelope) ?? []), ...headers, ...query];
   const location = binding.checks.locate(call, url, serviceParam(serviceParams, 'A2A-Version'));
-  const named = isSendVerb(verb) ? params.get('message') : params;
+  const named = isSendVerb(verb)
+    ? member(params.get('message'), 'taskId').string
+    : member(params, 'taskId').string || params.get('id').string;
   return {
     id,
     method,
@@ -74,7 +76,7 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
     serviceParams,
     version: location.version,
     endpoint: endpointOf(location.url),
-    taskId: location.taskId ?? (member(named, 'taskId').string || named.get('id').string || undefined),
+    taskId: location.taskId ?? (named || undefined),
     isInferred: false,
   };
 }

@@ -34,6 +34,7 @@ testRuleSets([REPLIES, LISTINGS], {
     trips: { 'a new task': sends({ taskId: 'mine', contextId: 'mine' }, { task: done() }) },
     passes: {
       'the same task': sends({ taskId: 't1' }, { task: done() }),
+      'a message with an id of its own': sends({ id: 'm1' }, { task: done() }),
       'a refusal': (wire) =>
         call(wire, 'SendMessage', saying({ taskId: 'mine' })).error(refusal(-32001, 'TASK_NOT_FOUND')),
     },
