@@ -1,4 +1,5 @@
 /** Describes a client's call in terms that hold for every version and binding. */
+import { unpadded } from '../../capture/masking/stand-ins';
 import type { Header } from '../../capture/records';
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
@@ -32,9 +33,6 @@ export const isStreamed = ({ verb }: A2aCall): boolean => isStreamVerb(verb);
 export const isResent = ({ request }: Exchange): boolean => request.follows !== undefined;
 
 export const sentMessage = ({ params }: A2aCall): Json => params.get('message');
-
-/** A masked secret is padded in a body, but not in a header or a URL. Without the padding, the two can be compared. */
-export const unpadded = (text: string): string => text.replace(/(MASKED-\d+)\*+/g, '$1');
 
 export const endpointOf = (url: string): string => unpadded(url.split(/[?#]/, 1)[0]!).replace(/\/$/, '');
 

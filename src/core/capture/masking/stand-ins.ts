@@ -23,6 +23,13 @@ export const isMasked = (text = ''): boolean => DISTINCT.test(text) || isStandIn
 
 export const standInFor = (number: number): string => `MASKED-${number}`;
 
+/** In a body a stand-in is padded or shortened to its secret's length. This gives the form that headers and URLs have. */
+export const unpadded = (text: string): string =>
+  text.replace(
+    /(?:MASKED-(\d+)|~#(\d+)~)\**/g,
+    (_, long?: string, short?: string) => `MASKED-${long ?? short}`,
+  );
+
 /** The numbers that the stand-ins in a text have taken. */
 export const numbersIn = (text: string): number[] =>
   text.includes('MASKED-') || text.includes('~#')

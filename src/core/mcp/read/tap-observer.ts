@@ -1,6 +1,6 @@
 import type { Identity, Transport } from '../../capture/connection-records';
 import { headerValue, sessionIn } from '../../capture/headers';
-import { standInFor } from '../../capture/masking/stand-ins';
+import { unpadded } from '../../capture/masking/stand-ins';
 import type { RequestRecord } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Exchange, Message } from '../../model/exchanges/exchange';
@@ -79,7 +79,7 @@ export class McpTapObserver implements TapObserver {
       const stream = this.#live.recorder.model.exchanges.get(id);
       return (
         stream?.sse.endpoint &&
-        place(httpUrl(asInAddress(stream.sse.endpoint), stream.request.url)) === place(new URL(url))
+        place(httpUrl(unpadded(stream.sse.endpoint), stream.request.url)) === place(new URL(url))
       );
     });
   }
@@ -100,12 +100,6 @@ export class McpTapObserver implements TapObserver {
     return earlier ?? this.#operations.at(-1);
   }
 }
-
-/** In a masked body a stand-in is padded or shortened to its secret's length. In a request's address it is not. */
-const asInAddress = (endpoint: string): string =>
-  endpoint.replace(/(?:MASKED-(\d+)|~#(\d+)~)\**/g, (_match, long?: string, short?: string) =>
-    standInFor(Number(long ?? short)),
-  );
 
 function transportOf({ carrier }: Exchange): Transport {
   if (!carrier) return 'streamable-http';

@@ -1,4 +1,5 @@
 /** Rules that compare calls with what the card declares: tenants, capabilities and extensions. */
+import { unpadded } from '../../../capture/masking/stand-ins';
 import { METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import type { Message } from '../../../model/exchanges/exchange';
@@ -7,7 +8,7 @@ import { requiredExtensions } from '../../card/card';
 import { A2A_ERRORS, errorName } from '../../errors';
 import { member } from '../../member';
 import type { Verb } from '../../methods';
-import { isResent, isSending, paramOf, sentMessage, serviceParam, unpadded } from '../call';
+import { isResent, isSending, paramOf, sentMessage, serviceParam } from '../call';
 import type { A2aRuleSet, CheckedCall } from '../context';
 import type { DeclaredInterface } from '../known-agents';
 import { sections, type A2aRule } from '../rule';

@@ -1,5 +1,6 @@
 /** Rules on the push notifications that reach the companion's webhook. */
 import { headerValue } from '../../../capture/headers';
+import { unpadded } from '../../../capture/masking/stand-ins';
 import type { Json } from '../../../json/json';
 import { BoundedMap } from '../../../model/bounded-map';
 import type { Place } from '../../../model/checks/rule';
@@ -7,7 +8,7 @@ import type { Message } from '../../../model/exchanges/exchange';
 import { eventIn } from '../../events';
 import { member } from '../../member';
 import { PUSH_CONFIG_KEYS } from '../../methods';
-import { endpointOf, isSending, unpadded } from '../call';
+import { endpointOf, isSending } from '../call';
 import type { A2aRuleSet, CheckedCall } from '../context';
 import { sections, type A2aRule } from '../rule';
 import { pushFaults, reportFaults } from '../shapes/index';
