@@ -6,9 +6,9 @@ import { headerValue, isSecretName, sessionIn } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { decodeUtf8, toBytes } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
-import { isRaw, type Exchange } from '../../model/exchanges/exchange';
+import type { Exchange } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
-import { LET_GO } from '../../model/operations/raw-outcome';
+import { ABANDONED } from '../../model/operations/raw-outcome';
 import { isActive, isFinal, isUnfinished } from '../../model/operations/states';
 import { exchangeBehind } from '../../model/rows/pairs';
 import { httpUrl, originOf } from '../../net/address';
@@ -82,7 +82,7 @@ function sendUnfollowed(live: LiveConnection, operation: Operation, request: Out
   void transfer.ended.then(() => {
     const { state } = operation;
     if (!isUnfinished(state)) return;
-    const text = transfer.wasClosed ? LET_GO : NOT_FOLLOWED;
+    const text = transfer.wasClosed ? ABANDONED : NOT_FOLLOWED;
     live.note('not followed', text, request.cause, isActive(state) ? 'operation-lost' : undefined);
   });
   return {
@@ -116,7 +116,7 @@ export function rawApi(context: EngineContext): RawApi {
    */
   function callOf(exchange: Exchange): [string, string | undefined] | undefined {
     const { call, request } = exchange;
-    if (!call || isRaw(exchange) || (request.restMethod && !call.params.get('message').exists))
+    if (!call || exchange.isRaw || (request.restMethod && !call.params.get('message').exists))
       return undefined;
     const { driver } = driven(context, request.connection);
     return [call.method, call.params.keys.length > 0 ? driver.freshen(call.params.text) : undefined];

@@ -25,6 +25,8 @@ export interface Exchange {
   action: Action | undefined;
   carrier: Exchange | undefined;
   isCarrier: boolean;
+  /** The user wrote its bytes. Later requests of a raw operation, such as its polls, are the driver's. */
+  isRaw: boolean;
   /** Among the exchanges that it follows was a stream, and not just redirects and refused tokens. */
   isAfterStream: boolean;
   /** We sent it to find out what the server speaks. */
@@ -84,9 +86,6 @@ export const isStream = ({ responseType }: Exchange): boolean => responseType ==
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
 
 export const isSuccess = ({ response }: Exchange): boolean => Math.floor((response?.status ?? 0) / 100) === 2;
-
-/** The user wrote its bytes. */
-export const isRaw = (exchange: Exchange): boolean => exchange.operation?.rawExchange === exchange;
 
 export const isOnChannel = ({ carrier }: Exchange): boolean => carrier?.request.channel !== undefined;
 

@@ -46,6 +46,7 @@ export class Exchanges {
       action,
       carrier: this.get(request.carrier),
       isCarrier: request.channel !== undefined,
+      isRaw: followed?.isRaw ?? (operation?.isRaw === true && !operation.wasSent),
       isDetection: !request.isObserved && !operation && context.connection.phase !== 'connected',
       isAfterStream: followed !== undefined && (followed.isAfterStream || isStream(followed)),
       sse: {},
@@ -57,7 +58,6 @@ export class Exchanges {
     };
     this.#all.set(request.exchange, exchange);
     if (operation) operation.wasSent = true;
-    if (operation?.isRaw) operation.rawExchange ??= exchange;
     context.check?.request(exchange);
     const reader = new ExchangeReader(exchange, body, context);
     exchange.call ??= followed?.call;

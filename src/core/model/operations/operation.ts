@@ -47,8 +47,6 @@ export class Operation {
   /** How many deliveries to the webhook were about it. */
   pushes = 0;
   isRaw = false;
-  /** The exchange whose bytes the user wrote. What follows it, such as a poll, is ours. */
-  rawExchange: Exchange | undefined;
   taskId: string | undefined;
   contextId: string | undefined;
   progress: Progress | undefined;

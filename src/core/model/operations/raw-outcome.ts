@@ -1,25 +1,21 @@
-/** Raw bytes that are no single call, such as a notification, a batch or broken JSON. No protocol's reader follows these. */
+/**
+ * Gives a state to raw operations that no protocol's reader follows, because their bytes are not a single call: a
+ * notification, a batch or broken JSON. Their outcome is that of their exchange.
+ */
 import { errorText } from '../../framing/json-rpc';
-import {
-  isOnChannel,
-  isRaw,
-  isSuccess,
-  statusLine,
-  type Exchange,
-  type Message,
-} from '../exchanges/exchange';
+import { isOnChannel, isSuccess, statusLine, type Exchange, type Message } from '../exchanges/exchange';
 import { whyUnanswered } from '../exchanges/unanswered';
 import { textParts } from './content';
 import type { Operation } from './operation';
 
-export const LET_GO = 'You stopped waiting. The work may have gone on.';
+export const ABANDONED = 'You stopped waiting. The work may have gone on.';
 
 const unreadOperation = (exchange: Exchange): Operation | undefined =>
-  isRaw(exchange) && exchange.call?.method !== exchange.operation!.method ? exchange.operation : undefined;
+  exchange.isRaw && exchange.call?.method !== exchange.operation!.method ? exchange.operation : undefined;
 
-/** The user's cancel closed it, and sent the server nothing. */
-function wasLetGo(exchange: Exchange): boolean {
-  const cancel = isRaw(exchange) ? exchange.operation!.lastCancel : undefined;
+/** The user's cancel closed the exchange without sending the server anything. */
+function wasAbandoned(exchange: Exchange): boolean {
+  const cancel = exchange.isRaw ? exchange.operation!.lastCancel : undefined;
   return cancel?.sentRows.length === 0 && exchange.close?.action === cancel.id;
 }
 
@@ -37,7 +33,7 @@ export function noteRawReply({ envelope, exchange, call, at }: Message): void {
 
 export function noteRawEnd(exchange: Exchange, at: number): void {
   const { call, close, bodyStart } = exchange;
-  if (call && wasLetGo(exchange)) exchange.operation!.giveUp('unknown', LET_GO, at);
+  if (call && wasAbandoned(exchange)) exchange.operation!.giveUp('unknown', ABANDONED, at);
   const operation = unreadOperation(exchange);
   if (operation?.state !== 'working') return;
   if (!call && close?.action !== undefined) return operation.enter('canceled', at);
@@ -46,7 +42,7 @@ export function noteRawEnd(exchange: Exchange, at: number): void {
     return operation.giveUp(state, reason, at);
   }
   const outcome = isOnChannel(exchange)
-    ? 'Written. Any answer is a row.'
+    ? 'Sent. Any answer will show in the timeline.'
     : `HTTP ${statusLine(exchange)}\n${bodyStart}`;
   operation.closingParts = textParts(outcome.trim());
   operation.enter('completed', at);

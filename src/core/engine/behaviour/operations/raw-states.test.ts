@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { opened } from '../../../../../e2e/fixtures/files';
 import {
   startModernMcp,
@@ -8,9 +8,14 @@ import {
   stdioMcp,
 } from '../../../../../e2e/servers';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
-import { connected, connectedToProcess } from '../../../../../e2e/support/in-process';
-import { json, requestsFor } from '../../../../../e2e/support/wire';
+import { startMock } from '../../../../../e2e/servers/http/mock';
+import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process';
+import { json, mcpMock, requestsBy, requestsFor } from '../../../../../e2e/support/wire';
+import { clock } from '../../../../browser/clock';
+import { nodeNetwork } from '../../../../cli/network/node-network';
+import { encodeUtf8 } from '../../../framing/bytes';
 import { textDraft } from '../../../net/client/message-draft';
+import { createEngine } from '../../engine';
 
 const rawCall = ({ engine, connection }, name, values = {}, edit = (request) => request) =>
   engine.sendRaw(
@@ -68,7 +73,7 @@ describe('a raw call', () => {
     expect(requestsFor(app.server, 'tasks/get')).toEqual([]);
   });
 
-  it('that was let go of is unknown, also in a capture that has no note of it', async () => {
+  it('that was abandoned is unknown, also in a capture that has no note of it', async () => {
     const app = await connected(startSessionMcp());
     const id = await rawCall(app, 'slow', { steps: 600, stepMs: 20 }, asOther);
     await expect.poll(() => app.card(id).progress).toBeDefined();
@@ -101,4 +106,31 @@ describe.each(TARGETS)('a raw message in A2A $name', ({ start }) => {
     engine.cancel(id);
     await until(id, { state: 'canceled', actions: [{ outcome: 'confirmed' }] });
   });
+});
+
+it('completes a raw notification that CORS blocked and the relay sent again', async () => {
+  const answer = mcpMock();
+  const refusePreflights = (received, res) =>
+    received.method === 'OPTIONS' ? res.writeHead(405).end() : answer(received, res);
+  const server = await serve(startMock(refusePreflights, { cors: false }));
+  const relay = { ...nodeNetwork(), route: 'relay' };
+  const send = (request, signal) =>
+    request.headers.some(([name]) => name === 'X-Blocked')
+      ? Promise.reject(new Error('Failed to fetch'))
+      : relay.send(request, signal);
+  const direct = { ...relay, route: 'direct', pageOrigin: 'http://localhost:1', send };
+  const engine = createEngine({ networks: { direct, relay: () => relay }, clock });
+  onTestFinished(() => engine.hangUp());
+  const { id } = (await engine.connect(`${server.url}/mcp`)).connection;
+  const template = await engine.rawTemplate(id);
+  await engine.sendRaw(id, {
+    ...template,
+    headers: [...template.headers, ['X-Blocked', 'yes']],
+    body: encodeUtf8('{"jsonrpc":"2.0","method":"notifications/roots/list_changed"}'),
+  });
+  await expect
+    .poll(() => engine.operations())
+    .toMatchObject([{ state: 'completed', output: 'HTTP 202 Accepted' }]);
+  expect(requestsFor(server, 'notifications/roots/list_changed')).toHaveLength(1);
+  expect(requestsBy(server, 'OPTIONS')).toHaveLength(1);
 });

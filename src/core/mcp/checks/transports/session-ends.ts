@@ -1,7 +1,7 @@
 import { sessionIn } from '../../../capture/headers';
 import { BoundedMap } from '../../../model/bounded-map';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
-import { isRaw, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
+import { isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { SESSION_HEADER } from '../../revisions';
 import { confirmsRefusal, refusalIn, type Refusal } from '../../session-gone';
 import { legacyLink } from '../../spec-links';
@@ -46,7 +46,7 @@ export const SESSION_ENDS: McpRuleSet = {
     function showsLoss(exchange: Exchange, id: string): boolean {
       if (isSuccess(exchange)) refusals.set(id, {});
       // A raw request may have got its 400 for any number of reasons.
-      const refusal = isRaw(exchange) && statusOf(exchange) === 400 ? undefined : refusalIn(exchange);
+      const refusal = exchange.isRaw && statusOf(exchange) === 400 ? undefined : refusalIn(exchange);
       if (!refusal) return false;
       const served = refusals.get(id);
       const isConfirmed = served?.last !== undefined && confirmsRefusal(exchange, served.last);
