@@ -1,27 +1,23 @@
-import type {
-  ActionRecord,
-  CaptureRecord,
-  ConnectionRecord,
-  FindingRecord,
-  NoteRecord,
-  RequestRecord,
-  StatusRecord,
-  Timed,
-} from '../capture/records';
+import type { CaptureRecord, ConnectionRecord } from '../capture/records';
 import { Findings } from './checks/findings';
-import { concludeAudit } from './checks/latest-audit';
 import { Reporter } from './checks/reporter';
-import { Connection, type Protocols } from './connection';
+import { Connection } from './connection';
+import { ConnectionReader } from './connection-reader';
 import type { Message } from './exchanges/exchange';
 import { Exchanges } from './exchanges/exchanges';
 import { ACTION_LABELS, settle, type Action } from './operations/action';
 import { Operation } from './operations/operation';
+import type { Protocols } from './protocol';
 import { RowIndex } from './rows/row-index';
+
+type RecordOf<Type> = Extract<CaptureRecord, { type: Type }>;
 
 /** Everything that follows from a capture's records. It reads no clock and sends nothing. */
 export class Model {
   readonly rows = new RowIndex();
   readonly connections = new Map<string, Connection>();
+  /** By the id of their connection. */
+  readonly readers = new Map<string, ConnectionReader>();
   readonly operations = new Map<string, Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
@@ -34,7 +30,7 @@ export class Model {
 
   constructor(readonly protocols: Protocols) {}
 
-  /** The connections that the user knows of, which an audit's or a sign-in's own is not. */
+  /** The connections to servers, without those that an audit or a sign-in opened for itself. */
   get servers(): Connection[] {
     return [...this.connections.values()].filter(({ serves }) => serves === undefined);
   }
@@ -46,10 +42,10 @@ export class Model {
     this.rowsBefore.push(firstRow);
     const exchange = 'exchange' in record ? this.exchanges.get(record.exchange) : undefined;
     const connection = 'connection' in record ? record.connection : exchange?.request.connection;
-    const pace = this.connections.get(connection ?? '')?.timing;
-    pace?.stalls.before(record, exchange);
+    const timing = this.readers.get(connection ?? '')?.timing;
+    timing?.stalls.before(record, exchange);
     this.#apply(record, bytes);
-    pace?.read(this.rows, firstRow);
+    timing?.read(this.rows, firstRow);
     return this.#decoded;
   }
 
@@ -62,14 +58,7 @@ export class Model {
       case 'status':
         return this.#setStatus(record);
       case 'operation':
-        this.#addOperation(
-          record.operation,
-          record.connection,
-          record.method,
-          record.title,
-          record.at,
-        ).isRaw = record.isRaw === true;
-        return;
+        return void this.#addOperation(record);
       case 'request':
         return this.#addExchange(record, bytes);
       case 'response':
@@ -87,11 +76,11 @@ export class Model {
       case 'finding':
         return this.#addFinding(record);
       case 'audit':
-        return concludeAudit(this, this.connections.get(record.connection)!, record.conclusions);
+        return this.#concludeAudit(record);
     }
   }
 
-  #addFinding({ type: _type, at: _at, exchange, ...facts }: Timed<FindingRecord>): void {
+  #addFinding({ type: _type, at: _at, exchange, ...facts }: RecordOf<'finding'>): void {
     const { firstRow: row, request } = this.exchanges.get(exchange)!;
     const { audits } = this.connections.get(request.connection)!.record;
     this.findings.add({ ...facts, row, connection: audits ?? request.connection });
@@ -101,21 +90,32 @@ export class Model {
     const id = record.connection;
     const refused = this.connections.get(record.signsIn ?? '');
     if (refused?.phase === 'failed') refused.ledToSignIn = true;
-    const connection = new Connection(record, this.#ordinalOf(record), this.protocols, {
+    const connection = new Connection(record, this.#ordinalOf(record));
+    const reader = new ConnectionReader(connection, this.protocols, {
       report: this.reporter.report,
       canCheck: this.reporter.canCheck,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       hasFinding: (row) => this.findings.onRow(row).length > 0,
       createOperation: (key, method, title, at) => {
-        const operation = this.#addOperation(key, id, method, title, at);
+        const operation = this.#addOperation({ operation: key, connection: id, method, title, at });
         operation.wasSent = true;
         return operation;
       },
     });
     this.connections.set(id, connection);
+    this.readers.set(id, reader);
   }
 
-  /** An attempt that failed leaves no chip, so the next at its address takes its number, as after a sign-in. */
+  /** The latest audit of an endpoint replaces earlier ones, also those of an earlier connection to it. */
+  #concludeAudit({ connection: id, conclusions }: RecordOf<'audit'>): void {
+    const audited = this.connections.get(id)!;
+    const earlier = this.servers.filter((other) => other.conclusions && other.endpoint === audited.endpoint);
+    const connections = [audited, ...earlier];
+    for (const connection of connections) connection.conclusions = conclusions;
+    this.findings.concludeAudit(connections.map((connection) => connection.id));
+  }
+
+  /** A connection that failed is not listed, so the next attempt at its address takes over its number. */
   #ordinalOf({ audits, signsIn, address }: ConnectionRecord): number {
     const served = this.connections.get(audits ?? signsIn ?? '');
     if (served) return served.ordinal;
@@ -127,7 +127,7 @@ export class Model {
     return failed?.ordinal ?? latest.size;
   }
 
-  #setStatus({ connection: id, phase, identity, diagnosis, at }: Timed<StatusRecord>): void {
+  #setStatus({ connection: id, phase, identity, diagnosis, at }: RecordOf<'status'>): void {
     const connection = this.connections.get(id)!;
     if (phase !== connection.phase) connection.phases.push({ phase, row: this.rows.length });
     connection.phase = phase;
@@ -140,22 +140,26 @@ export class Model {
     }
   }
 
-  #addOperation(id: string, connection: string, method: string, title: string, at: number): Operation {
+  #addOperation(record: Omit<RecordOf<'operation'>, 'type'>): Operation {
+    const { operation: id, connection, method, title, at, isRaw = false } = record;
     const operation = new Operation(id, connection, method, title, at);
+    operation.isRaw = isRaw;
     this.operations.set(id, operation);
     return operation;
   }
 
-  #addExchange(request: Timed<RequestRecord>, body: Uint8Array): void {
+  #addExchange(request: RecordOf<'request'>, body: Uint8Array): void {
     const connection = this.connections.get(request.connection)!;
     const { operation = '', action = '' } = request.cause;
-    const judged = request.probe === undefined ? request.protocol : undefined;
+    const readers = this.readers.get(connection.id)!;
+    // An audit's probes belong to no operation, and break rules on purpose.
+    const readAs = request.probe === undefined ? request.protocol : undefined;
     this.exchanges.add(request, body, this.operations.get(operation), this.actions.get(action), {
       rows: this.rows,
       connection,
       protocol: request.protocol && this.protocols[request.protocol],
-      reader: judged && connection.reader(judged),
-      check: judged && connection.check(judged),
+      reader: readAs && readers.reader(readAs),
+      check: readAs && readers.checks(readAs),
       onMessage: (message) => this.#decoded.push(message),
     });
   }
@@ -168,9 +172,9 @@ export class Model {
     input,
     question,
     at,
-  }: Timed<ActionRecord>): void {
+  }: RecordOf<'action'>): void {
     const operation = this.operations.get(operationId);
-    // A part of a capture may lack the question that it answers.
+    // An excerpt of a capture may lack the action's operation.
     if (!operation) return;
     const connection = this.connections.get(operation.connection)!;
     const row = this.rows.add(at, { kind: 'action', connection, operation, method: kind });
@@ -195,12 +199,14 @@ export class Model {
     if (answered) answered.answer = action;
 
     if (kind === 'cancel' && !operation.wasSent) {
-      settle(action, 'confirmed', 'It was still waiting its turn, so nothing was sent.', row);
+      settle(action, 'confirmed', 'It was still queued, so nothing was sent.', row);
       operation.enter('canceled', at);
-    } else connection.reader()?.action?.(action, operation);
+    } else if (connection.identity) {
+      this.readers.get(connection.id)!.reader(connection.identity.protocol).action?.(action, operation);
+    }
   }
 
-  #addNote({ connection: id, cause, title, text, verdict, at }: Timed<NoteRecord>): void {
+  #addNote({ connection: id, cause, title, text, verdict, at }: RecordOf<'note'>): void {
     const operation = this.operations.get(cause.operation ?? '');
     const action = this.actions.get(cause.action ?? '');
     const row = this.rows.add(at, { kind: 'log', connection: this.connections.get(id)!, operation });

@@ -1,3 +1,4 @@
+import type { ProtocolId } from '../capture/records';
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Catalog, CatalogPage } from './catalog';
@@ -12,6 +13,7 @@ import type { Moment, Operation } from './operations/operation';
 import type { State } from './operations/states';
 import type { RowKind } from './rows/row-index';
 
+/** What a row says in the timeline. */
 export interface Caption {
   label: string;
   summary: string;
@@ -54,3 +56,5 @@ export interface Protocol {
   resultOf(answers: Envelope[]): string | undefined;
   timing: ProtocolTiming;
 }
+
+export type Protocols = Record<ProtocolId, Protocol>;

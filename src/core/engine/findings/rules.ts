@@ -1,14 +1,13 @@
 import { A2A_RULES } from '../../a2a/checks/index';
 import { AUDIT_RULES } from '../../audit/rules';
 import { MCP_RULES } from '../../mcp/checks/index';
-import { TOO_DEEP } from '../../model/checks/depth-check';
+import { COMMON_RULES } from '../../model/checks/index';
 import type { Rule } from '../../model/checks/rule';
-import { TIMING_RULES } from '../../model/checks/timing/index';
 
 export const RULE_GROUPS: Record<string, Rule[]> = {
   MCP: MCP_RULES,
   A2A: A2A_RULES,
-  'Either protocol': [...TIMING_RULES, TOO_DEEP],
+  'Either protocol': COMMON_RULES,
   Audit: AUDIT_RULES,
 };
 

@@ -85,7 +85,7 @@ export class ExchangeReader {
     this.#framer?.push(bytes);
   }
 
-  /** Its text would be more than a worker can parse. */
+  /** Gives up on a frame that is too large for a worker to parse. */
   #stopFraming(at: number): void {
     const exchange = this.#exchange;
     const { rows, connection } = this.#context;
@@ -120,7 +120,7 @@ export class ExchangeReader {
     if (close.isCut) exchange.isPartlyRead = true;
     else this.#framer?.end();
     this.#stderr?.end();
-    // A body that arrived whole is its own end.
+    // A plain body that arrived whole needs no row for its close.
     if (this.#framing !== 'body' || close.by !== 'server' || close.isCut) {
       const { operation } = exchange;
       const isError =

@@ -1,17 +1,9 @@
 import { headerValue } from '../../capture/headers';
-import type {
-  CloseRecord,
-  Header,
-  RequestRecord,
-  ResponseRecord,
-  Side,
-  Timed,
-  Vantage,
-} from '../../capture/records';
+import type { CloseRecord, Header, RequestRecord, ResponseRecord, Side, Timed, Vantage } from '../../capture/records';
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import type { Action } from '../operations/action';
-import type { Moment, Operation } from '../operations/operation';
+import type { Moment, Operation, ExchangeRef } from '../operations/operation';
 
 /** One request and its response. A message on a channel has no response of its own, and never closes. */
 export interface Exchange {
@@ -23,6 +15,7 @@ export interface Exchange {
   vantage: Vantage;
   operation: Operation | undefined;
   action: Action | undefined;
+  /** The WebSocket, process or HTTP+SSE stream on which its answer comes. */
   carrier: Exchange | undefined;
   isCarrier: boolean;
   /** The user wrote its bytes. Later requests of a raw operation, such as its polls, are the driver's. */
@@ -87,13 +80,13 @@ export const isHttpError = ({ response }: Exchange): boolean => (response?.statu
 
 export const isSuccess = ({ response }: Exchange): boolean => Math.floor((response?.status ?? 0) / 100) === 2;
 
-export const isOnChannel = ({ carrier }: Exchange): boolean => carrier?.request.channel !== undefined;
+export const isOnChannel = ({ carrier }: ExchangeRef): boolean => carrier?.request.channel !== undefined;
 
 /** Whether more can still come of it. */
-export const isOpen = (exchange: Exchange): boolean =>
+export const isOpen = (exchange: ExchangeRef): boolean =>
   !(isOnChannel(exchange) ? exchange.carrier! : exchange).close;
 
-/** HTTP+SSE: the POST was accepted, and its answer is for the stream to bring. */
+/** HTTP+SSE: the POST was accepted, and its answer is still to come on the stream. */
 export const awaitsCarrier = (exchange: Exchange): boolean =>
   exchange.carrier !== undefined &&
   !exchange.carrier.close &&
@@ -125,6 +118,6 @@ export const isResumption = ({ request }: Exchange): boolean =>
 export const carrierOf = (exchange: Exchange): Exchange | undefined =>
   exchange.carrier ?? (exchange.isCarrier ? exchange : undefined);
 
-/** A frame was too large on whatever was to bring its answer. */
+/** The response or the carrier that was to bring its answer was not read to its end. */
 export const mayHaveUnreadAnswer = (exchange: Exchange): boolean =>
   (exchange.carrier ?? exchange).isPartlyRead === true;

@@ -11,8 +11,8 @@ type Progress = Extract<CaptureRecord, { type: 'response' | 'chunk' | 'accept' |
 export class Exchanges {
   readonly #all = new Map<number, Exchange>();
   readonly #open = new Map<number, ExchangeReader>();
-  /** By carrier: the exchanges whose answers it is to bring. */
-  readonly #riders = new Map<number, Map<Exchange, ExchangeReader>>();
+  /** By the id of a carrier: the exchanges whose answers are to come on it. */
+  readonly #awaiting = new Map<number, Map<Exchange, ExchangeReader>>();
 
   get(id: number | undefined): Exchange | undefined {
     return this.#all.get(id ?? -1);
@@ -64,8 +64,8 @@ export class Exchanges {
     if (!isOnChannel(exchange)) this.#open.set(request.exchange, reader);
     if (request.carrier === undefined || !exchange.call) return;
     if (isOnChannel(exchange) && exchange.carrier!.isPartlyRead) return reader.conclude(request.at);
-    const riders = this.#riders.get(request.carrier) ?? new Map<Exchange, ExchangeReader>();
-    this.#riders.set(request.carrier, riders.set(exchange, reader));
+    const awaiting = this.#awaiting.get(request.carrier) ?? new Map<Exchange, ExchangeReader>();
+    this.#awaiting.set(request.carrier, awaiting.set(exchange, reader));
   }
 
   advance(record: Progress, bytes: Uint8Array): void {
@@ -75,7 +75,7 @@ export class Exchanges {
     else if (record.type === 'accept') reader?.acceptPending(record.at);
     else this.#close(record);
     // A tapped client's connection stays open after a frame that is too large, but no more answers are read from it.
-    if (record.type === 'close' || this.get(record.exchange)?.isPartlyRead) this.#concludeRiders(record);
+    if (record.type === 'close' || this.get(record.exchange)?.isPartlyRead) this.#concludeAwaiting(record);
   }
 
   #close(close: Timed<CloseRecord>): void {
@@ -84,10 +84,10 @@ export class Exchanges {
     reader?.close(close);
   }
 
-  #concludeRiders({ exchange: carrier, at }: Progress): void {
-    for (const [rider, riderReader] of this.#riders.get(carrier) ?? []) {
-      if (!rider.call?.answered && !this.#open.has(rider.request.exchange)) riderReader.conclude(at);
+  #concludeAwaiting({ exchange: carrier, at }: Progress): void {
+    for (const [exchange, reader] of this.#awaiting.get(carrier) ?? []) {
+      if (!exchange.call?.answered && !this.#open.has(exchange.request.exchange)) reader.conclude(at);
     }
-    this.#riders.delete(carrier);
+    this.#awaiting.delete(carrier);
   }
 }

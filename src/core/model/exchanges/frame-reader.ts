@@ -71,7 +71,7 @@ export class FrameReader {
         item,
       };
       const row = (exchange.lastRow = rows.add(this.at, rowClass, frame.start, size));
-      if (from === 'server') operation?.heard(this.at);
+      if (operation && from === 'server') operation.lastHeardAt = this.at;
       if (this.headers) rows.headers.set(row, this.headers);
       if (size > LARGE_FRAME_BYTES) rows.captions.set(row, frameCaption(frame, decoded, rowClass, protocol));
     }
@@ -131,7 +131,7 @@ export class FrameReader {
     if (decoded.type === 'comment' || decoded.type === 'log') return { kind: decoded.type };
     if (decoded.type === 'event') return { kind: 'event', method: frame.sse?.event };
     if (from === 'client') return { kind: 'request' };
-    // An error page, a redirect, an empty 202, "Accepted" and an agent's card are all fair, though none is JSON-RPC.
+    // An error page, a redirect, an empty 202, "Accepted" and an agent's card are all valid responses, though none is JSON-RPC.
     const owesMessage = exchange.call && !exchange.carrier && isSuccess(exchange) && decoded.type !== 'empty';
     if (frame.type !== 'body' || owesMessage) return { kind: 'invalid', isError: true };
     if (decoded.type === 'document' && isSuccess(exchange)) {

@@ -15,7 +15,7 @@ export interface Action {
   outcome: Outcome;
   /** The evidence for the outcome, in words. */
   detail: string;
-  /** The method of the request that carries it out, where a signal to stop the earlier work goes first. */
+  /** For a steer that cancels and then calls again: the method of that call, which decides the outcome. */
   decidedBy?: string;
   row: number;
   sentRows: number[];

@@ -15,15 +15,15 @@ function arrived(action: Action, exchange: Exchange, row: number, detail = ''): 
   if (isSignal) return row === exchange.firstRow ? undefined : linkReply(action, row);
   settle(action, 'delivered', detail, row);
   // Answers to one round of questions travel together, with the last of them.
-  for (const held of exchange.operation?.actions ?? []) {
-    if (held.kind === 'cancel' || held.outcome !== 'requested' || held.sentRows.length > 0) continue;
-    held.sentRows.push(exchange.firstRow);
-    settle(held, 'delivered', '', row);
+  for (const queued of exchange.operation?.actions ?? []) {
+    if (queued.kind === 'cancel' || queued.outcome !== 'requested' || queued.sentRows.length > 0) continue;
+    queued.sentRows.push(exchange.firstRow);
+    settle(queued, 'delivered', '', row);
   }
 }
 
-export function noteReply({ exchange: bearer, call, envelope, row }: Message): void {
-  const exchange = bearer.isCarrier && call ? call.exchange : bearer;
+export function noteReply({ exchange: arrivedOn, call, envelope, row }: Message): void {
+  const exchange = arrivedOn.isCarrier && call ? call.exchange : arrivedOn;
   const { action } = exchange;
   if (envelope.type === 'error' && !exchange.call && !exchange.isCarrier)
     exchange.refusal = errorText(envelope.error);
@@ -34,7 +34,7 @@ export function noteReply({ exchange: bearer, call, envelope, row }: Message): v
   else arrived(action, exchange, row);
 }
 
-/** Why a request that has ended was not taken, if it was not. */
+/** Why a request that has ended was not accepted. Undefined if it was. */
 export function whyUndelivered(exchange: Exchange): string | undefined {
   if (exchange.refusal !== undefined) return exchange.refusal;
   const wasTaken = isSuccess(exchange) || (isOnChannel(exchange) && !exchange.call);
@@ -44,11 +44,17 @@ export function whyUndelivered(exchange: Exchange): string | undefined {
 export function noteEnd(exchange: Exchange): void {
   const { action, response, close, lastRow } = exchange;
   if (!action || !decides(exchange)) return;
-  // Only the action's own time limit says that it failed. Any other close of ours says nothing.
+  // If we closed the request, the action has failed only if its own timeout was the cause.
   if (close?.by === 'client' && close.action !== action.id) return;
   // Its answer may be in what was not read.
   if (!response && exchange.carrier?.isPartlyRead) return;
   const why = whyUndelivered(exchange);
   if (why !== undefined) settle(action, response?.status ? 'refused' : 'failed', why, lastRow);
-  else arrived(action, exchange, lastRow, isOnChannel(exchange) ? 'Written; nothing acknowledges it.' : '');
+  else
+    arrived(
+      action,
+      exchange,
+      lastRow,
+      isOnChannel(exchange) ? 'Sent. This transport does not acknowledge it.' : '',
+    );
 }

@@ -1,5 +1,4 @@
-import type { Side } from '../../capture/records';
-import type { Exchange } from '../exchanges/exchange';
+import type { Side, CloseRecord, RequestRecord } from '../../capture/records';
 import { didNotArrive, settle, type Action } from './action';
 import { appendParts, partsText, textParts, type Part } from './content';
 import { isUnanswered, type Question } from './question';
@@ -8,7 +7,7 @@ import { isFinal, isWaiting, type State } from './states';
 export interface Step {
   state: State;
   at: number;
-  /** The server's own word, where it used one. */
+  /** The state as the server spelled it, such as TASK_STATE_WORKING. */
   word?: string;
 }
 
@@ -29,10 +28,20 @@ export interface Moment {
   row: number;
 }
 
+/** What an operation knows of an `Exchange`: where its rows are, and whether it is still open. */
+export interface ExchangeRef {
+  request: RequestRecord;
+  close?: CloseRecord;
+  carrier: ExchangeRef | undefined;
+  firstRow: number;
+  lastRow: number;
+}
+
 const isCancel = ({ kind }: Action): boolean => kind === 'cancel';
 
 /** One thing that was asked for, however many requests it takes. */
 export class Operation {
+  /** Every state that it has been in, in order. */
   readonly trail: Step[];
   readonly actions: Action[] = [];
   readonly #artifacts = new Map<string | number, Part[]>();
@@ -42,7 +51,7 @@ export class Operation {
   /** A question that the server took back before it was answered. */
   expiredQuestion: Question | undefined;
   /** The latest exchange that was opened to stream its events. */
-  stream: Exchange | undefined;
+  stream: ExchangeRef | undefined;
   lastHeardAt: number | undefined;
   /** How many deliveries to the webhook were about it. */
   pushes = 0;
@@ -50,7 +59,7 @@ export class Operation {
   taskId: string | undefined;
   contextId: string | undefined;
   progress: Progress | undefined;
-  /** The latest word on how the work is going. */
+  /** The latest progress or status message. */
   activity = '';
   /** The result, the last message or the error. */
   closingParts: Part[] = [];
@@ -88,10 +97,6 @@ export class Operation {
     return partsText([...this.artifactParts, ...this.closingParts]);
   }
 
-  heard(at: number): void {
-    this.lastHeardAt = at;
-  }
-
   /** Open questions come again with every poll and snapshot. One that is known keeps its answer. */
   ask(questions: Question[]): void {
     this.questions = questions.map((fresh) => this.questions.find(({ id }) => id === fresh.id) ?? fresh);
@@ -105,7 +110,7 @@ export class Operation {
     if (!isWaiting(state)) this.questions = [];
   }
 
-  /** A state that the server reports for its task, which is also its last word on a cancel. */
+  /** A state that the server reports for its task, which if it is final also decides the outcome of a cancel. */
   report(state: State, word: string | undefined, { at, row }: Moment): void {
     const cancel = this.lastCancel;
     if (cancel && isFinal(state) && !isFinal(this.state) && !this.#isRestartedAfter(cancel)) {
@@ -115,7 +120,7 @@ export class Operation {
     this.enter(state, at, word);
   }
 
-  /** A cancel was taken for the end, and the work has turned out to go on. */
+  /** For an operation that was taken to be canceled, but whose work has turned out to go on. */
   reopen(at: number): void {
     this.trail.push({ state: 'working', at });
   }
@@ -127,7 +132,7 @@ export class Operation {
     this.enter(state, at);
   }
 
-  /** Then how it ends is no answer to that cancel. */
+  /** If a steer restarted the work, the way it ends says nothing about the earlier cancel. */
   #isRestartedAfter(cancel: Action): boolean {
     return this.actions
       .slice(this.actions.indexOf(cancel))

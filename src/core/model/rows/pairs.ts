@@ -78,7 +78,8 @@ export function openRequests({ rows, exchanges, operations }: Model): Exchange[]
     if (call.exchange.carrier && call === call.exchange.call && canBeAnswered(rows, call))
       open.add(call.exchange);
   // On a socket, a task's stream goes on after its first answer.
-  for (const { stream } of operations.values()) if (stream?.carrier && isOpen(stream)) open.add(stream);
+  for (const { stream } of operations.values())
+    if (stream?.carrier && isOpen(stream)) open.add(exchanges.get(stream.request.exchange)!);
   return [...open].filter((exchange) => !isListening(exchange));
 }
 

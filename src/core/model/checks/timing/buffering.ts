@@ -1,6 +1,6 @@
 import { isStream, type Exchange } from '../../exchanges/exchange';
 import { counted, duration } from '../../phrases';
-import type { Check, CheckContext } from '../check';
+import type { RuleSet } from '../check';
 import { TIMES } from '../evidence';
 import type { Rule } from '../rule';
 
@@ -33,9 +33,12 @@ function lateBurst(exchange: Exchange): string | undefined {
 export const bufferingSign = (exchange: Exchange): string | undefined =>
   TIMES.isMet(exchange) ? lateBurst(exchange) : undefined;
 
-export const bufferingCheck = ({ report }: CheckContext): Check => ({
-  closed(exchange) {
-    const sign = lateBurst(exchange);
-    if (sign) report(BUFFERED, sign, { row: exchange.lastRow, exchange, from: 'server' });
-  },
-});
+export const BUFFERING: RuleSet = {
+  rules: [BUFFERED],
+  create: ({ report }) => ({
+    closed(exchange) {
+      const sign = lateBurst(exchange);
+      if (sign) report(BUFFERED, sign, { row: exchange.lastRow, exchange, from: 'server' });
+    },
+  }),
+};

@@ -1,0 +1,36 @@
+import type { Decoded } from '../../framing/decode';
+import type { Json } from '../../json/json';
+import { isDeeperThan, MAX_DEPTH } from '../../json/values';
+import type { RuleSet } from './check';
+import type { Rule } from './rule';
+
+const TOO_DEEP: Rule = {
+  id: 'nested-too-deeply',
+  level: 'note',
+  side: 'sender',
+  scope: 'Any',
+  summary: `JSON is nested no more than ${MAX_DEPTH} levels deep, which is as far as Wirelens builds forms and checks schemas.`,
+  fix: 'Flatten it. Many parsers have a limit too.',
+  spec: 'https://www.rfc-editor.org/rfc/rfc8259#section-9',
+};
+
+function jsonOf(decoded: Decoded): Json | undefined {
+  if (decoded.type === 'message') return decoded.envelope.json;
+  return decoded.type === 'document' ? decoded.json : undefined;
+}
+
+export const NESTING: RuleSet = {
+  rules: [TOO_DEEP],
+  create: ({ report }) => ({
+    frame(place) {
+      // Each level takes two characters.
+      if ((place.frame.text?.length ?? 0) <= 2 * MAX_DEPTH) return;
+      if (place.contents.some((decoded) => isDeeperThan(MAX_DEPTH, jsonOf(decoded)?.value)))
+        report(
+          TOO_DEEP,
+          `It is nested over ${MAX_DEPTH} levels deep, so parts of it are shown only as text.`,
+          place,
+        );
+    },
+  }),
+};

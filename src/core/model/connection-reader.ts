@@ -1,0 +1,57 @@
+import type { ProtocolId } from '../capture/records';
+import { combined, type CheckContext, type Checks } from './checks/check';
+import { RULE_SETS } from './checks/index';
+import { TimingChecks } from './checks/timing/index';
+import type { TimingContext } from './checks/timing/terms';
+import type { Connection } from './connection';
+import type { Protocols, Reader, ReaderContext } from './protocol';
+
+type ModelServices = Pick<ReaderContext, 'createOperation'> &
+  Pick<CheckContext, 'report' | 'canCheck' | 'cannotSee'> &
+  Pick<TimingContext, 'hasFinding'>;
+
+/** The readers and checks of one connection. While its protocol is being detected, it has those of both. */
+export class ConnectionReader {
+  readonly timing: TimingChecks;
+  readonly #connection: Connection;
+  readonly #protocols: Protocols;
+  readonly #services: ModelServices;
+  readonly #readers: Partial<Record<ProtocolId, Reader>> = {};
+  readonly #checks: Partial<Record<ProtocolId, Checks>> = {};
+
+  constructor(connection: Connection, protocols: Protocols, services: ModelServices) {
+    this.#connection = connection;
+    this.#protocols = protocols;
+    this.#services = services;
+    this.timing = new TimingChecks({
+      ...services,
+      roleOf: ({ request }, method) => request.protocol && protocols[request.protocol].timing.roleOf(method),
+      linksOf: ({ request }) =>
+        request.protocol && protocols[request.protocol].timing.links(connection.identity?.version),
+    });
+  }
+
+  reader(protocol: ProtocolId): Reader {
+    const connection = this.#connection;
+    return (this.#readers[protocol] ??= this.#protocols[protocol].createReader({
+      ...this.#services,
+      calls: connection.calls,
+      catalog: connection.catalog,
+      catalogChanged(page) {
+        connection.catalogVersion++;
+        connection.listings.add(page);
+      },
+    }));
+  }
+
+  checks(protocol: ProtocolId): Checks {
+    return (this.#checks[protocol] ??= this.#createChecks(protocol));
+  }
+
+  #createChecks(protocol: ProtocolId): Checks {
+    const { record, calls, catalog } = this.#connection;
+    const context = { ...this.#services, record, calls, catalog };
+    const common = RULE_SETS.map((set) => set.create(context));
+    return combined([...common, ...this.#protocols[protocol].createChecks(context)], context);
+  }
+}
