@@ -11,7 +11,6 @@ import type { Action } from './operations/action';
 import type { Part } from './operations/content';
 import type { Moment, Operation } from './operations/operation';
 import type { State } from './operations/states';
-import type { RowKind } from './rows/row-index';
 
 /** What a row says in the timeline. */
 export interface Caption {
@@ -21,7 +20,8 @@ export interface Caption {
 
 /** What a protocol knows of a message's row beyond JSON-RPC. */
 export interface RowFacts {
-  kind?: RowKind;
+  /** For a message that is one event of a task's stream, and not a response. */
+  kind?: 'event';
   method?: string;
   state?: State;
   operation?: Operation;

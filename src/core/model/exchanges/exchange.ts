@@ -1,5 +1,13 @@
 import { headerValue } from '../../capture/headers';
-import type { CloseRecord, Header, RequestRecord, ResponseRecord, Side, Timed, Vantage } from '../../capture/records';
+import type {
+  CloseRecord,
+  Header,
+  RequestRecord,
+  ResponseRecord,
+  Side,
+  Timed,
+  Vantage,
+} from '../../capture/records';
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import type { Action } from '../operations/action';

@@ -25,7 +25,7 @@ export interface ExchangeContext {
   onMessage(message: Message): void;
 }
 
-type Facts = RowFacts & { kind: RowKind; isUnknownMethod?: boolean };
+type Facts = Omit<RowFacts, 'kind'> & { kind: RowKind; isUnknownMethod?: boolean };
 
 /** Turns one exchange's frames into messages and rows. */
 export class FrameReader {
