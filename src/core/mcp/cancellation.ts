@@ -5,6 +5,7 @@ import type { Json } from '../json/json';
 import type { Call, Message } from '../model/exchanges/exchange';
 import { settle, type Action } from '../model/operations/action';
 import type { Operation } from '../model/operations/operation';
+import { isFinal } from '../model/operations/states';
 import { oneLine } from '../model/phrases';
 import { metaOf } from './meta';
 import { taskHandle } from './results';
@@ -30,6 +31,19 @@ export const admitsCancel = (error: Json): boolean =>
   error.get('code').number === REQUEST_CANCELLED ||
   /^(request )?(was )?cancell?ed\.?$/i.test(error.get('message').string ?? '');
 
+/** Ends a plain request whose cancel has been delivered. A task reports its own end. */
+export function enterCanceled(
+  operation: Operation,
+  at: number,
+  detail = 'Unconfirmed: MCP sends no acknowledgement.',
+): void {
+  if (operation.taskId !== undefined || isFinal(operation.state)) return;
+  if (operation.lastCancel?.outcome === 'requested') operation.lastCancel.detail = detail;
+  // Why its state was unknown, such as a disconnect, no longer matters.
+  if (operation.state === 'unknown') operation.closingParts = [];
+  operation.enter('canceled', at);
+}
+
 const unconfirmedCancel = (operation: Operation): Action | undefined =>
   operation.state === 'canceled' && operation.lastCancel?.outcome === 'requested'
     ? operation.lastCancel
@@ -45,7 +59,7 @@ export function settleCancel(operation: Operation, { envelope, at, row }: Messag
     const outcome = admitsCancel(envelope.error) ? 'confirmed' : 'requested';
     settle(cancel, outcome, `The server answered: ${oneLine(errorText(envelope.error))}`, row);
   } else if (envelope.type !== 'notification') {
-    settle(cancel, 'ignored', 'The server answered the call all the same.', row);
+    settle(cancel, 'ignored', 'The server answered the call despite the cancel.', row);
   } else if (at - operation.trail.at(-1)!.at > UNDER_WAY_MS) {
     settle(cancel, 'ignored', 'The server went on sending after the cancel.', row);
   }

@@ -104,7 +104,7 @@ function faultOf({ schema, isProperty, detour }: Subschema, taken: Set<string>):
   if (name === undefined) return 'is not a string';
   const named = `of “${oneLine(name, 60)}”`;
   if (!isHeaderName(name)) return `${named} is not a valid header name`;
-  if (detour) return `${named} is under ${detour}, and not reached through properties alone`;
+  if (detour) return `${named} is under ${detour}, but may be nested only under properties`;
   if (!isProperty) return `${named} is on the whole schema, and not on a property`;
   const type = schema.get('type');
   // A null argument is sent with no header, so a type may allow that too.

@@ -202,7 +202,7 @@ export class CallRun {
     if (operation.openQuestion) return;
     if (silentRounds < MAX_SILENT_ROUNDS)
       return this.#sendRound(this.#retryParams([]), ownCause, silentRounds + 1);
-    const text = `The server wanted another round ${MAX_SILENT_ROUNDS} times running without asking anything.`;
+    const text = `The server answered input_required ${MAX_SILENT_ROUNDS} times in a row without asking for any input.`;
     this.#session.live.note('rounds stopped', text, ownCause, 'operation-lost');
   }
 }

@@ -150,8 +150,11 @@ export class McpController implements OperationController {
     const how = isRequest
       ? `answers ${type === 'sampling' ? 'sampling/createMessage' : 'elicitation/create'}`
       : this.#run?.answerEffect;
-    if (type !== 'sampling') return { approve: `${how}, with accept`, decline: `${how}, with decline` };
-    const decline = isRequest ? `${how}, with an error` : 'cancels, as a round has no way to refuse sampling';
+    if (type !== 'sampling')
+      return { approve: `${how}, with action "accept"`, decline: `${how}, with action "decline"` };
+    const decline = isRequest
+      ? `${how}, with an error`
+      : 'cancels the call, as inputResponses has no way to decline sampling';
     return { approve: `${how}, with your text`, decline };
   }
 

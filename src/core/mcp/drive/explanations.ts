@@ -12,7 +12,7 @@ export const explainRevisions = (offered: string[], pinned?: string): Explanatio
   title: 'No MCP revision in common',
   cause: `The server speaks ${oneLine(offered.join(', '))}. ${pinned ? `You pinned ${pinned}` : `Wirelens speaks ${REVISIONS.join(', ')}`}.`,
   action: pinned
-    ? 'Pin one of the server’s, or let it be detected.'
+    ? 'Pin a revision that the server speaks, or let Wirelens detect it.'
     : 'Enable one of those on the server, or look for a newer Wirelens.',
 });
 
@@ -20,7 +20,7 @@ export const explainModernRefusal = (error: Json): Explanation => ({
   title: 'The server speaks MCP 2026-07-28, but refused the request',
   cause: `It answered: ${oneLine(`${errorText(error)} ${error.get('data').text}`, 400)}`,
   action:
-    'Declare what it needs under the client’s capabilities, and check that nothing on the way drops or changes Mcp- headers.',
+    'Add what it needs to the client capabilities, and check that no proxy drops or changes the Mcp-* headers.',
 });
 
 export const explainMissingMember = (member: string): Explanation => ({
@@ -50,17 +50,17 @@ export function explainHiddenSession(
 export const explainListFailure = (kind: string, reason: string): Explanation => ({
   title: `Connected, but the list of ${kind} is incomplete`,
   cause: reason,
-  action: 'What did arrive can be used. Fix the server, then connect again.',
+  action: 'You can use the items that did arrive. Fix the server, then connect again.',
 });
 
 export const explainSessionGone = (): Explanation => ({
   title: 'The session is gone',
-  cause: 'The server no longer knows its id: it has started again, or let the session expire.',
-  action: 'Reconnect to start a new one. No call is sent again.',
+  cause: 'The server no longer knows the session id: it has restarted, or the session has expired.',
+  action: 'Reconnect to start a new session. Your calls are not sent again.',
 });
 
 export const explainCarrierGone = (reason: string | undefined): Explanation => ({
   title: 'The connection closed, and the session with it',
   cause: reason ? `It ended with ${reason}.` : 'The server ended it.',
-  action: 'Reconnect to start a new one. No call is sent again.',
+  action: 'Reconnect to start a new session. Your calls are not sent again.',
 });

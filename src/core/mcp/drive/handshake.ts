@@ -99,7 +99,7 @@ export async function initialize(session: Session, offer: string, probes: Probes
   if (!result || revision === undefined) return undefined;
   if (!/^\d{4}-\d\d-\d\d$/.test(revision)) return diagnosisOf(probe, explainRevisions([revision]));
   if (live.pins.version && revision !== offer)
-    live.note('another revision', `You pinned ${offer}; the server chose ${revision}.`);
+    live.note('not the pinned revision', `You pinned ${offer}; the server chose ${revision}.`);
 
   session.useLegacy(revision, sessionIn(probe.exchange.response?.headers));
   const done = await sendInitialized(session, probes);
@@ -125,8 +125,11 @@ async function sendInitialized(session: Session, probes: Probes): Promise<Probe>
   const timeout = sleep(session.live.clock, ACCEPTANCE_TIMEOUT_MS);
   const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, timeout]));
   if (transfer.isOpen) {
-    session.live.note('going on', `The server has not finished its response to ${method}, where 202 is due.`);
-    transfer.close('nothing more is owed');
+    session.live.note(
+      'not waiting for 202',
+      `The server has not finished its response to ${method}, which should be an empty 202.`,
+    );
+    transfer.close('a notification needs no response');
   }
   return probe;
 }

@@ -140,8 +140,8 @@ export class Listener {
   #noteMissingStream(exchange: Exchange): void {
     if (exchange.response?.status === 405) return;
     const what = isStream(exchange)
-      ? 'It keeps ending'
-      : `It got ${statusLine(exchange)}, where a stream or 405 is due`;
-    this.#session.live.note('no GET stream', `${what}. Going on with POST alone.`);
+      ? 'The GET stream keeps ending'
+      : `The GET got ${statusLine(exchange)} instead of a stream or 405`;
+    this.#session.live.note('no GET stream', `${what}. Continuing with POST only.`);
   }
 }

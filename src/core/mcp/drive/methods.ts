@@ -22,7 +22,7 @@ const EVERY_REVISION = [
 
 const MODERN = [
   methodItem('server/discover', 'Versions and capabilities'),
-  methodItem('subscriptions/listen', 'Changes, until you cancel', {
+  methodItem('subscriptions/listen', 'Stream change notifications until you cancel', {
     'notifications*': objectSchema({
       toolsListChanged: BOOLEAN,
       resourcesListChanged: BOOLEAN,
@@ -37,11 +37,11 @@ const MODERN = [
 
 const LEGACY = [
   methodItem('ping', 'Is the server there?'),
-  methodItem('logging/setLevel', 'The least level to log', {
+  methodItem('logging/setLevel', 'Set the minimum log level', {
     'level*': { type: 'string', enum: LOG_LEVELS },
   }),
-  methodItem('resources/subscribe', 'Hear of a resource’s changes', { 'uri*': STRING }),
-  methodItem('resources/unsubscribe', 'Stop hearing of them', { 'uri*': STRING }),
+  methodItem('resources/subscribe', 'Subscribe to a resource’s updates', { 'uri*': STRING }),
+  methodItem('resources/unsubscribe', 'Unsubscribe from a resource’s updates', { 'uri*': STRING }),
 ];
 
 const CORE_TASKS = [

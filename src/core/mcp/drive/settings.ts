@@ -24,7 +24,7 @@ export function mcpSettings(
     {
       label: 'Log level',
       hint: isModern
-        ? 'Goes with every request. Without one, a server logs nothing.'
+        ? 'Sent in _meta with every request. Without a level, the server sends no logs.'
         : 'Sends logging/setLevel.',
       control: { options: [NOT_SET, ...LOG_LEVELS] },
       value: session.logLevel ?? NOT_SET,
@@ -35,7 +35,7 @@ export function mcpSettings(
     },
     {
       label: 'Roots',
-      hint: 'One URI a line, such as file:///home/me/project. A server that asks is given these.',
+      hint: 'One URI per line, such as file:///home/me/project. Returned when the server sends roots/list.',
       control: 'lines',
       value: session.roots.join('\n'),
       set(lines) {
@@ -54,8 +54,8 @@ export function mcpSettings(
     {
       label: 'Client capabilities',
       hint: isModern
-        ? 'They go with every request.'
-        : 'They are declared once, so a change starts a new session.',
+        ? 'Sent in _meta with every request.'
+        : 'Sent in initialize, so a change starts a new session.',
       control: 'json',
       value: prettyPrint(session.capabilities),
       async set(json) {

@@ -22,7 +22,10 @@ export const subjectOf = (params: Json): string | undefined =>
 export function describeMcp(envelope: Envelope, answers: string | undefined): Caption | undefined {
   if (envelope.type === 'error') {
     if (answers !== 'server/discover') return undefined;
-    return { label: 'error', summary: joined('usual before 2026-07-28', errorText(envelope.error)) };
+    return {
+      label: 'error',
+      summary: joined('Expected if this server predates server/discover', errorText(envelope.error)),
+    };
   }
   if (envelope.type === 'result')
     return { label: 'result', summary: resultSummary(envelope.result, answers) };

@@ -17,13 +17,17 @@ import type { Moment, Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isFinal, isWaiting, stateFromWire, type State } from '../../model/operations/states';
 import { joined } from '../../model/phrases';
-import { confirmCancel, isCancelledByClosing, needsCancelNotice, settleCancel } from '../cancellation';
+import {
+  confirmCancel,
+  enterCanceled,
+  isCancelledByClosing,
+  needsCancelNotice,
+  settleCancel,
+} from '../cancellation';
 import { needsAnotherRound, taskHandle } from '../results';
 import { errorParts, resultParts, messageText } from './content';
 import { PendingStop } from './pending-stop';
 import { questionFrom, questionsIn } from './questions';
-
-const UNCONFIRMED = 'Unconfirmed: MCP sends no acknowledgement.';
 
 /** Follows one MCP operation through its rounds, its task and its restarts. */
 export class OperationReader {
@@ -141,7 +145,7 @@ export class OperationReader {
 
   /** The server has accepted the answer to its question. */
   questionAnswered(id: string, action: Action | undefined, at: number): void {
-    if (action?.kind === 'cancel') this.#enterCanceled(UNCONFIRMED, at);
+    if (action?.kind === 'cancel') enterCanceled(this.operation, at);
     else this.questionOver(id, at, false);
   }
 
@@ -176,12 +180,12 @@ export class OperationReader {
     } else if (taskId !== undefined && call && call === this.#steeredCall) {
       // The steer has stopped the task, which is no longer polled, and its new call has not been sent.
       this.operation.taskId = undefined;
-      this.#enterCanceled('It was still waiting its turn, so nothing was sent.', action.at);
+      enterCanceled(this.operation, action.at, 'It was still queued, so nothing was sent.');
     } else if (taskId !== undefined) this.#stop.release();
     else if (awaitsNotice) this.#stop.add(action);
     else if (call?.answered)
-      this.#enterCanceled('No request was open, so the server was not told.', action.at);
-    else if (call || !(openQuestion || isRaw)) this.#enterCanceled(UNCONFIRMED, action.at);
+      enterCanceled(this.operation, action.at, 'No request was open, so the server was not told.');
+    else if (call || !(openQuestion || isRaw)) enterCanceled(this.operation, action.at);
   }
 
   /** A `notifications/cancelled` for this operation is on its way. */
@@ -198,7 +202,7 @@ export class OperationReader {
       this.#stop.review();
     } else if (this.#stop.isSteer) this.#steeredCall = this.#call;
     else {
-      this.#enterCanceled(UNCONFIRMED, at);
+      enterCanceled(this.operation, at);
       this.#stop.release();
     }
   }
@@ -228,16 +232,6 @@ export class OperationReader {
     if (isFinal(this.operation.state)) return;
     this.operation.enter('input-required', at);
     this.operation.questions = this.#answered;
-  }
-
-  /** Nothing acknowledges the cancel of a plain request, so it is over once the cancel has been delivered. */
-  #enterCanceled(detail: string, at: number): void {
-    const { operation } = this;
-    if (operation.taskId !== undefined || isFinal(operation.state)) return;
-    if (operation.lastCancel?.outcome === 'requested') operation.lastCancel.detail = detail;
-    // Why its state was unknown, such as a disconnect, no longer matters.
-    if (operation.state === 'unknown') operation.closingParts = [];
-    operation.enter('canceled', at);
   }
 
   #reviewStop(at: number): void {

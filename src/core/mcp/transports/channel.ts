@@ -55,7 +55,10 @@ export async function openOnChannel(
   async function afterHangUp(): Promise<OpenResult> {
     // After a frame that was too large, it was we who closed the channel.
     if (session.transport.carrier?.exchange?.isPartlyRead) return undefined;
-    live.note('trying the handshake', 'The server hung up on server/discover, as some legacy servers do.');
+    live.note(
+      'falling back to initialize',
+      'The server closed the connection after server/discover, as some legacy servers do.',
+    );
     return (await connect()) ? initialize(session, LEGACY_REVISIONS[0], probes) : undefined;
   }
 
@@ -73,7 +76,7 @@ export async function openOnChannel(
     return version || probe.reply ? afterDiscover(session, probe, probes) : afterHangUp();
   }
 
-  live.note('trying the handshake', 'No answer to server/discover yet. A legacy server may ignore it.');
+  live.note('falling back to initialize', 'No answer to server/discover yet. A legacy server may ignore it.');
   const result = await initialize(session, LEGACY_REVISIONS[0], probes);
   discover.close('no longer needed');
   // The two answers can come in either order, and each may name the revision.

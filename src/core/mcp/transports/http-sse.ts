@@ -22,13 +22,13 @@ const explainLostPrefix = (raw: string, asWritten: URL, prefixed: URL): Explanat
 });
 
 const explainBadEndpoint = (raw: string): Explanation => ({
-  title: 'The endpoint event names no web address',
-  cause: `Its data is “${oneLine(raw)}”, to which nothing can be posted.`,
-  action: 'Have the server send the path or the http address that takes its messages.',
+  title: 'The endpoint event does not hold an HTTP URL',
+  cause: `Its data is “${oneLine(raw)}”, which Wirelens cannot POST to.`,
+  action: 'Have the server send the path or URL that takes its POSTs.',
 });
 
 const explainUnknownEndpoint = (): Explanation => ({
-  title: 'The stream’s own endpoint does not know its session',
+  title: 'The HTTP+SSE endpoint does not know the stream’s session',
   cause:
     'The stream opened and named an endpoint, but a POST to it was refused. Behind a load balancer, it reached another replica: HTTP+SSE needs sticky routing.',
   action:

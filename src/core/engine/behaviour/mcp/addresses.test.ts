@@ -142,11 +142,11 @@ describe('an endpoint event', () => {
     expect(other.received).toEqual([]);
   });
 
-  it('that names no web address is shown as the fault', async () => {
+  it('that holds no HTTP URL is shown as the fault', async () => {
     const { diagnosis } = await tryMock(
       mounted(() => 'javascript:void(0)'),
       { path },
     );
-    expect(diagnosis).toMatchObject({ title: 'The endpoint event names no web address' });
+    expect(diagnosis).toMatchObject({ title: 'The endpoint event does not hold an HTTP URL' });
   });
 });

@@ -145,7 +145,10 @@ describe('a call', () => {
   it('stops repeating rounds that ask nothing', async () => {
     const again = (got, res) => sendResult(res, got, { resultType: 'input_required', requestState: 's' });
     const { until, id, server } = await callMock({ 'tools/call': again });
-    await until(id, { state: 'unknown', output: expect.stringContaining('another round') });
+    await until(id, {
+      state: 'unknown',
+      output: expect.stringContaining('input_required 10 times in a row'),
+    });
     expect(requestsFor(server, 'tools/call')).toHaveLength(11);
   });
 

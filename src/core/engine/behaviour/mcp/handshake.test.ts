@@ -104,7 +104,9 @@ describe('a pin', () => {
       pins: { version: '2025-11-25' },
     });
     expect(view().identity.version).toBe('2025-03-26');
-    expect(await notes()).toContain('another revision · You pinned 2025-11-25; the server chose 2025-03-26.');
+    expect(await notes()).toContain(
+      'not the pinned revision · You pinned 2025-11-25; the server chose 2025-03-26.',
+    );
   });
 
   it.each([

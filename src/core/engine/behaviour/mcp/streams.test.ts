@@ -27,7 +27,7 @@ describe('the GET stream', () => {
     await expect.poll(notes).toHaveLength(1);
     clock.skip(60_000);
     await until(await run(), { output: 'fine' });
-    expect(await notes()).toEqual([expect.stringMatching(new RegExp(`It got ${status}.*POST alone`))]);
+    expect(await notes()).toEqual([expect.stringMatching(new RegExp(`The GET got ${status}.*POST only`))]);
     expect(requestsBy(server, 'GET')).toHaveLength(1);
     expect(view().phase).toBe('connected');
   });
@@ -40,7 +40,7 @@ describe('the GET stream', () => {
         withSession,
       ),
     );
-    await expect.poll(notes).toContainEqual(expect.stringMatching(/It got 404.*POST alone/));
+    await expect.poll(notes).toContainEqual(expect.stringMatching(/The GET got 404.*POST only/));
     expect(requestsBy(server, 'GET').map(({ headers }) => headers['mcp-session-id'])).toEqual(['one', 'one']);
     expect(requestsFor(server, 'initialize')).toHaveLength(1);
   });
@@ -67,7 +67,9 @@ describe('the GET stream', () => {
   it('is given up if it keeps ending at once', async () => {
     const { notes, server, clock } = await connectedToMock(withGet((_, res) => openStream(res).end(), works));
     clock.hurry(1000);
-    await expect.poll(notes).toContain('no GET stream · It keeps ending. Going on with POST alone.');
+    await expect
+      .poll(notes)
+      .toContain('no GET stream · The GET stream keeps ending. Continuing with POST only.');
     expect(requestsBy(server, 'GET')).toHaveLength(4);
   });
 
@@ -77,7 +79,9 @@ describe('the GET stream', () => {
       withGet((_, res) => openStream(res).end(`id: ${++count}\nretry: 0\ndata: \n\n`), works),
     );
     clock.hurry(1000);
-    await expect.poll(notes).toContain('no GET stream · It keeps ending. Going on with POST alone.');
+    await expect
+      .poll(notes)
+      .toContain('no GET stream · The GET stream keeps ending. Continuing with POST only.');
     expect(requestsBy(server, 'GET')).toHaveLength(4);
   });
 

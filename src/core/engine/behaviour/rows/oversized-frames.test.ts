@@ -150,7 +150,7 @@ describe('a frame that is too large, where calls share a connection', () => {
     const { engine, notes } = startEngine({ commands: { server: stdioMcp() } });
     const { diagnosis } = await engine.connect('stdio:server', [], {});
     expect(diagnosis.title).toBe('A frame was too large');
-    expect(await notes()).not.toContainEqual(expect.stringContaining('hung up'));
+    expect(await notes()).not.toContainEqual(expect.stringContaining('closed the connection after'));
   });
 
   it('does not make a cancel count as failed', async () => {

@@ -33,7 +33,7 @@ const UNDECLARED: Rule = {
   ...BASE,
   id: 'mcp-capability-undeclared',
   side: 'server',
-  summary: 'A server that has tools, prompts, resources or completions declares them.',
+  summary: 'A server that has tools, prompts, resources or completions declares that capability.',
   fix: 'Add the capability to the result of initialize. Clients do not ask for what is not declared.',
   spec: legacyLink('server/tools#capabilities'),
 };

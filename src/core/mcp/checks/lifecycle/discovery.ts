@@ -11,8 +11,8 @@ const DISCOVER_MISSING: Rule = {
   level: 'error',
   side: 'server',
   scope: MODERN_REVISION,
-  summary: 'A server that answers other requests of 2026-07-28 answers server/discover too.',
-  fix: 'Implement server/discover. Clients take a server without it for a legacy one.',
+  summary: 'A server that speaks 2026-07-28 implements server/discover.',
+  fix: 'Implement server/discover. Without it, clients assume that the server speaks only older revisions.',
   spec: specLink('server/discover'),
 };
 

@@ -14,7 +14,7 @@ const INITIALIZE_FIRST: Rule = {
   number: 10,
   level: 'error',
   side: 'client',
-  summary: 'A conversation opens with initialize.',
+  summary: 'A client sends initialize first.',
   fix: 'Send initialize on each new connection, before anything else.',
 };
 
@@ -34,7 +34,7 @@ const INITIALIZED: Rule = {
   number: 10,
   level: 'error',
   side: 'client',
-  summary: 'notifications/initialized follows the result of initialize, before the work begins.',
+  summary: 'notifications/initialized follows the result of initialize, before any other request.',
   fix: 'Send notifications/initialized once the result of initialize is in.',
 };
 

@@ -69,7 +69,7 @@ export const PINGS: McpRuleSet = {
         settle(call, at, 'was answered only');
         if (isHttpError(exchange) || !isLegacy(traffic.revisionOf(exchange, call))) return;
         if (envelope.type === 'error')
-          return report(RESULT, 'A ping got an error, where an empty result is due.', message, {
+          return report(RESULT, 'A ping got an error instead of an empty result.', message, {
             at: envelope.error,
           });
         const extra = envelope.result.keys.find((key) => key !== '_meta');

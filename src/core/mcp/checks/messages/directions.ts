@@ -13,7 +13,7 @@ const SERVER_REQUEST: Rule = {
   id: 'mcp-server-request',
   side: 'server',
   summary: 'A server sends no requests.',
-  fix: 'Put the question in the inputRequests of an input_required result.',
+  fix: 'Put the request in the inputRequests of an input_required result.',
   spec: httpLink('receiving-messages'),
 };
 

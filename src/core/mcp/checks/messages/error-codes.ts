@@ -31,7 +31,7 @@ const ERROR_DATA: Rule = {
   id: 'mcp-error-data',
   number: 17,
   summary: '-32022 comes with data.supported, and -32021 with data.requiredCapabilities.',
-  fix: 'Say in data what the client needs in order to try again.',
+  fix: 'Add that member to the error’s data, so that the client can try again.',
   spec: specLink('basic/versioning#protocol-version-negotiation'),
 };
 

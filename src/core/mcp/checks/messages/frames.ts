@@ -53,9 +53,9 @@ export const lacksOutcome = (decoded: Decoded): boolean =>
 
 function problemWith(decoded: Decoded): string | undefined {
   if (decoded.type === 'undecodable') return decoded.reason;
-  if (decoded.type === 'empty') return 'The body is empty, where a JSON-RPC message is due.';
+  if (decoded.type === 'empty') return 'The body is empty, but must hold a JSON-RPC message.';
   return decoded.type === 'document' && !lacksOutcome(decoded)
-    ? 'This is JSON, but no JSON-RPC message.'
+    ? 'This is JSON, but not a JSON-RPC message.'
     : undefined;
 }
 
@@ -104,7 +104,7 @@ export const FRAMES: McpRuleSet = {
     function reportStray(place: FramePlace): void {
       const { exchange, from } = place;
       const pipe = from === 'server' ? 'stdout' : 'stdin';
-      if (inStrayRun !== exchange) report(STRAY_LINE, `This line of ${pipe} is no MCP message.`, place);
+      if (inStrayRun !== exchange) report(STRAY_LINE, `This line of ${pipe} is not an MCP message.`, place);
       if (from === 'server') inStrayRun = exchange;
     }
 

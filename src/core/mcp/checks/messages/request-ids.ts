@@ -25,7 +25,8 @@ const REUSED: Rule = {
   level: 'error',
   side: 'sender',
   scope: 'Any',
-  summary: 'A sender uses an id once in a session; in 2026-07-28, not again until it is answered.',
+  summary:
+    'A request id is used only once in a session. In 2026-07-28, it is not reused until it has been answered.',
   fix: 'Take ids from a counter that only goes up.',
   spec: specLink('basic#requests'),
   needs: [ONE_CLIENT, ONE_SESSION],
@@ -81,7 +82,7 @@ export const REQUEST_IDS: McpRuleSet = {
         // A resumed stream may repeat what the broken one had carried.
         if (envelope.type !== 'request' || !call || (from === 'server' && isResumed(exchange))) return;
         const ids = idsOf(exchange);
-        // Counting starts afresh with a handshake, and when Wirelens connects again.
+        // Ids start again with a handshake, and when Wirelens connects again.
         if (from === 'client' && (call.method === 'initialize' || exchange.isDetection))
           for (const used of Object.values(ids)) used.clear();
         const earlier = ids[from].get(idKey(call.id));

@@ -74,7 +74,7 @@ export const REQUEST_META: McpRuleSet = {
           at,
         });
       } else if (!info.exists)
-        report(CLIENT_INFO, 'The request does not say which client sent it.', message, { at: info });
+        report(CLIENT_INFO, 'The request has no clientInfo in its _meta.', message, { at: info });
     }
 
     function checkAnswer(message: Message, call: Call): void {

@@ -24,7 +24,7 @@ const NOTIFICATION_ANSWERED: Rule = {
   level: 'error',
   side: 'sender',
   scope: 'Any',
-  summary: 'A notification draws no response.',
+  summary: 'A notification gets no response.',
   fix: 'Send nothing back for a message that has no id, even if its method is unknown.',
   spec: specLink('basic#notifications'),
 };

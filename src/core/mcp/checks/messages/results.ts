@@ -57,7 +57,7 @@ export const RESULTS: McpRuleSet = {
         );
       const info = envelope.result.get('_meta').get(metaKey('serverInfo'));
       if (!info.exists)
-        report(SERVER_INFO, 'The result does not say which server gave it.', message, { at: info });
+        report(SERVER_INFO, 'The result has no serverInfo in its _meta.', message, { at: info });
     },
   }),
 };

@@ -19,7 +19,7 @@ const UNKNOWN_REQUEST: Rule = {
   level: 'error',
   side: 'sender',
   scope: 'Any',
-  summary: 'A cancel names a request that the same side sent.',
+  summary: 'notifications/cancelled names a request that the same side sent.',
   fix: 'Put the id of your own request in requestId. To refuse the other side’s request, answer it with an error.',
   spec: SPEC,
 };
@@ -53,7 +53,8 @@ const ANSWERED: Rule = {
   level: 'warning',
   side: 'sender',
   scope: 'Any',
-  summary: 'A cancelled request gets no response, unless the two crossed or the work cannot be stopped.',
+  summary:
+    'A cancelled request gets no response, unless that was already on its way or the work cannot be stopped.',
   fix: 'Stop the work and send nothing, not even an error. Work that cannot be stopped may still be answered.',
   spec: SPEC,
   needs: [ONE_CLIENT],
@@ -121,7 +122,11 @@ export const CANCELLATION: McpRuleSet = {
       if (envelope.type === 'result' && taskHandle(envelope.result)) return;
       const answered = `${nameText(call.method)} was answered`;
       if (envelope.type === 'error' && admitsCancel(envelope.error))
-        return report(ANSWERED, `${answered} with an error for its cancel.`, answer);
+        return report(
+          ANSWERED,
+          `${answered} with a “cancelled” error, where no response is expected.`,
+          answer,
+        );
       const delay = at - ((cancel.from === 'server' ? cancel.at : deliveredAt(cancel.exchange)) ?? at);
       if (canCheck(ANSWERED, exchange, [TIMES]) && delay > RACE_MS)
         report(ANSWERED, `${answered} ${duration(delay)} after its cancel.`, answer);

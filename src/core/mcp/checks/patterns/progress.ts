@@ -33,7 +33,7 @@ const BASE = { number: 32, level: 'error', side: 'sender', scope: 'Any' } as con
 const UNKNOWN_TOKEN: Rule = {
   id: 'mcp-progress-token-unknown',
   ...BASE,
-  summary: 'Progress names a token that a request gave.',
+  summary: 'A progress notification uses a progressToken that a request gave.',
   fix: 'Repeat the request’s _meta.progressToken with its type, and send no progress for a request that has none.',
   spec: REQUIREMENTS,
 };

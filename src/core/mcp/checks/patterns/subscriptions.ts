@@ -34,7 +34,7 @@ const UNREQUESTED: Rule = {
   id: 'mcp-subscription-unrequested',
   number: 38,
   ...BASE,
-  summary: 'A subscription brings only the types of notification that the client asked for.',
+  summary: 'A subscription carries only the types of notification that the client asked for.',
   fix: 'Check each notification against params.notifications of the subscriptions/listen.',
   spec: specLink('basic/patterns/subscriptions#opening-a-stream'),
 };

@@ -91,7 +91,10 @@ export class PayloadFinder implements Check {
     const revision = method === 'initialize' ? agreedIn(json, params) : this.#revisionOf(message);
     if (!revision && !isOpening) {
       for (const rule of [PARAMS_SHAPE, RESULT_SHAPE])
-        this.#context.cannotSee(rule, 'Some of the traffic shows no revision that Wirelens knows.');
+        this.#context.cannotSee(
+          rule,
+          'Some of the traffic does not show its revision, or uses one that Wirelens does not know.',
+        );
     }
     if (!revision || (method === 'server/discover' && !isDiscovery(json))) return;
     if (revision === MODERN_REVISION && exchange.carrier) this.#modernChannels.add(exchange.carrier);

@@ -12,7 +12,7 @@ const ANNOTATION: Rule = {
   side: 'server',
   scope: MODERN_REVISION,
   summary:
-    'An x-mcp-header is a header name, unique in its tool, on a string, integer or boolean reached through properties alone.',
+    'An x-mcp-header is a valid header name, is unique in its tool, and marks a string, integer or boolean that is nested only under properties.',
   fix: 'Correct or remove the annotation. Clients on HTTP must drop the whole tool.',
   spec: specLink('server/tools#x-mcp-header'),
 };

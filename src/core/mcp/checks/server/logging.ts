@@ -25,7 +25,7 @@ const UNREQUESTED: Rule = {
   level: 'error',
   side: 'server',
   scope: '2026-07-28',
-  summary: 'A log message goes only to a running request that set a log level, and never to a subscription.',
+  summary: 'A server logs only for a running request that set a log level, and never on a subscription.',
   fix: `Log only while serving a request whose _meta has ${LOG_LEVEL}, and on that request’s stream.`,
   spec: specLink('server/utilities/logging#per-request-log-level'),
 };

@@ -48,7 +48,7 @@ export const TOOL_OUTPUT: McpRuleSet = {
           if (at.exists)
             context.cannotSee(
               STRUCTURED_CONTENT,
-              'A tool was called with no current listing of it in sight.',
+              'The capture has no current listing of a tool that was called.',
             );
           return;
         }

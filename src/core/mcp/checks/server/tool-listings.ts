@@ -28,7 +28,7 @@ const CHANGED: Rule = {
   level: 'note',
   side: 'server',
   scope: 'Any',
-  summary: 'A tool’s definition is as it was when the same user last listed it.',
+  summary: 'A tool’s definition has not changed since the same user last listed it.',
   fix: 'A server may change its tools. Check that this change was meant: a user may have approved the earlier definition.',
   spec: specLink('server/tools#list-changed-notification'),
 };

@@ -15,7 +15,7 @@ const BASE = { number: 49, level: 'error', side: 'server', scope: 'The tasks ext
 const UNREQUESTED: Rule = {
   id: 'mcp-task-unrequested',
   ...BASE,
-  summary: 'A task answers only a tools/call that declared the tasks extension.',
+  summary: 'A server returns a task only for a tools/call that declared the tasks extension.',
   fix: 'Answer any other request in full. If a tool cannot do without a task, answer with error -32021.',
   spec: tasksExtensionLink('capability-negotiation'),
 };

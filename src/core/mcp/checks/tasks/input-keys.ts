@@ -15,7 +15,7 @@ const REUSED: Rule = {
   level: 'error',
   side: 'server',
   scope: 'The tasks extension',
-  summary: 'A key of inputRequests stands for one question in the whole life of a task.',
+  summary: 'A task never uses the same key of inputRequests for two questions.',
   fix: 'Give every question a new key, even one that is asked again. Clients skip a key that they have seen.',
   spec: tasksExtensionLink('task-update-requests'),
 };

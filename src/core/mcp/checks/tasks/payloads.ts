@@ -24,8 +24,7 @@ const PAYLOAD: Rule = {
   level: 'error',
   side: 'server',
   scope: 'The tasks extension',
-  summary:
-    'A task comes with inputRequests if it needs input, result if it completed, and error if it failed.',
+  summary: 'A task has inputRequests if it needs input, result if it completed, and error if it failed.',
   fix: 'Put that member beside the status. The extension has no tasks/result to fetch it with.',
   spec: tasksExtensionLink('task-polling'),
 };

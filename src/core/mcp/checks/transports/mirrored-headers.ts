@@ -18,7 +18,8 @@ const MISMATCH: Rule = {
   ...BASE,
   id: 'mcp-header-mismatch',
   side: 'client',
-  summary: 'Mcp-Method, Mcp-Name and Mcp-Param-* are there when due, and match the body once decoded.',
+  summary:
+    'Mcp-Method, Mcp-Name and Mcp-Param-* are present where required, and match the body once decoded.',
   fix: 'Repeat the method, the name and each x-mcp-header argument in its header.',
   spec: httpLink('standard-request-headers'),
   needs: [REQUEST_HEADERS],

@@ -20,14 +20,14 @@ const BASE = {
 const SESSION_ISSUED: Rule = {
   ...BASE,
   id: 'mcp-stateless-session-id',
-  summary: 'A server of 2026-07-28 alone neither issues nor echoes a session id.',
+  summary: 'A server that speaks only 2026-07-28 neither issues nor echoes a session id.',
   fix: `Ignore ${SESSION_HEADER}, and do not send it.`,
 };
 
 const METHOD_STATUS: Rule = {
   ...BASE,
   id: 'mcp-stateless-method-status',
-  summary: 'A server of 2026-07-28 alone answers GET and DELETE with 405.',
+  summary: 'A server that speaks only 2026-07-28 answers GET and DELETE with 405.',
   fix: 'Answer every method but POST and OPTIONS with 405.',
 };
 
@@ -48,7 +48,7 @@ export const MODERN_ONLY: McpRuleSet = {
       if (sessionIn(exchange.response?.headers) !== undefined)
         report(
           SESSION_ISSUED,
-          `The server has no legacy revision, yet sends ${SESSION_HEADER}.`,
+          `The server supports no revision with sessions, but sends ${SESSION_HEADER}.`,
           requestPlace(exchange, 'server'),
           { header: SESSION_HEADER },
         );

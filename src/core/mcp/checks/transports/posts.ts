@@ -72,7 +72,7 @@ export const POSTS: McpRuleSet = {
       // A notification with an id is reported for that, and a server may treat it as either kind of message.
       if (call.method.startsWith('notifications/')) return;
       const needs = [type === '' && statusOf(exchange) === 200 && ALL_HEADERS];
-      const sentence = `A request got ${statusOf(exchange)} with ${nameText(type) || 'no Content-Type'}, where JSON or an event stream is due.`;
+      const sentence = `A request got ${statusOf(exchange)} with ${nameText(type) || 'no Content-Type'}. Expected application/json or text/event-stream.`;
       report(REPLY_TYPE, sentence, requestPlace(exchange, 'server'), { header: 'Content-Type', needs });
     }
 
@@ -89,7 +89,7 @@ export const POSTS: McpRuleSet = {
         if (isOneWay.get(exchange) && isSuccess(exchange) && status !== 202 && traffic.isAtEndpoint(exchange))
           report(
             ACCEPTED,
-            `A message that takes no answer got ${status}, where 202 is required.`,
+            `A notification or a response got ${status}, where 202 is required.`,
             requestPlace(exchange, 'server'),
           );
       },

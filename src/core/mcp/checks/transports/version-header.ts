@@ -18,7 +18,7 @@ const REQUIRED: Rule = {
   level: 'error',
   side: 'client',
   scope: `${FIRST_WITH_HEADER} and later`,
-  summary: `Requests carry ${header}: after the handshake, or in 2026-07-28 always and equal to the one in _meta.`,
+  summary: `Every request after initialize has ${header}. In 2026-07-28 every request has it, equal to the version in _meta.`,
   fix: `Send ${header} with the revision in use on every request.`,
   spec: httpLink('protocol-version-header'),
   needs: [REQUEST_HEADERS],
