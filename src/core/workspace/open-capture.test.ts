@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
 import { connected, serve } from '../../../e2e/support/in-process';
-import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-conduct';
+import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-traffic';
 import { memoryPorts } from '../../../e2e/support/memory-store';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
 import { OpenCapture } from './open-capture';

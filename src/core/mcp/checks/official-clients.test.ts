@@ -10,7 +10,7 @@ import {
   startSessionMcp,
   startSseMcp,
 } from '../../../../e2e/servers';
-import { INFO, mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/mcp-conduct';
+import { INFO, mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/mcp-traffic';
 import { tapped } from '../../../../e2e/support/tapped';
 import { MODERN_REVISION as MODERN } from '../revisions';
 

@@ -12,7 +12,7 @@ import {
   stdioMcp,
 } from '../../../../e2e/servers';
 import { connected, connectedToProcess } from '../../../../e2e/support/in-process';
-import { mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/mcp-conduct';
+import { mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/mcp-traffic';
 import { json } from '../../../../e2e/support/wire';
 import { MODERN_REVISION as MODERN } from '../revisions';
 

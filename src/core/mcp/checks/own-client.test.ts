@@ -2,8 +2,8 @@
 import { expect, it } from 'vitest';
 import { opened } from '../../../../e2e/fixtures/files';
 import { connectedToMock } from '../../../../e2e/support/in-process';
-import { mcpFindings } from '../../../../e2e/support/mcp-conduct';
 import { tool } from '../../../../e2e/support/mcp-talk';
+import { mcpFindings } from '../../../../e2e/support/mcp-traffic';
 import {
   answering,
   event,

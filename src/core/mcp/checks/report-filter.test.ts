@@ -3,7 +3,7 @@ import {
   ask,
   blind,
   call,
-  conductFindings,
+  baseFindings,
   failure,
   greet,
   initialize,
@@ -11,10 +11,10 @@ import {
   pipe,
   session,
   written,
-} from '../../../../e2e/support/mcp-conduct';
+} from '../../../../e2e/support/mcp-traffic';
 
 const ROOT = 'https://modelcontextprotocol.io/specification/';
-const findingsOf = async (write) => conductFindings(await written(write));
+const findingsOf = async (write) => baseFindings(await written(write));
 
 it.each([
   ['2024-11-05', 'basic/messages#responses', '2025-03-26/basic/transports#sending-messages-to-the-server'],
@@ -57,7 +57,7 @@ it.each([
 ])('says when %s is not observable', async (rule, write) => {
   const engine = await written(write);
   expect(engine.unobserved()).toContainEqual(expect.objectContaining({ rule }));
-  expect(conductFindings(engine)).toEqual([]);
+  expect(baseFindings(engine)).toEqual([]);
 });
 
 it('keeps its sentences short on hostile input', async () => {

@@ -12,8 +12,8 @@ import {
   pipe,
   POST,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { RECORDING_STOPPED } from '../../../capture/records';
 import { CAPABILITIES } from './capabilities';
@@ -46,7 +46,7 @@ function pingAnd(wire, wait) {
   return channel;
 }
 
-testConduct([HANDSHAKE, CAPABILITIES, PINGS], {
+testBaseRules([HANDSHAKE, CAPABILITIES, PINGS], {
   'mcp-initialize-first': {
     trips: {
       'calls with no handshake': (wire) =>

@@ -14,8 +14,8 @@ import {
   pipe,
   POST,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { EVENT_IDS } from '../transports/event-ids';
 import { REQUEST_IDS } from './request-ids';
@@ -30,7 +30,7 @@ const twice = (first, options?) => (wire) => {
   post(call(1)).json(done(1));
 };
 
-testConduct([REQUEST_IDS, RESPONSE_IDS, EVENT_IDS], {
+testBaseRules([REQUEST_IDS, RESPONSE_IDS, EVENT_IDS], {
   'mcp-request-id-reused': {
     trips: {
       'an answered id in a session': twice((reply) => reply.json(done(1))),

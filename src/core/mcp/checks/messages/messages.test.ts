@@ -14,8 +14,8 @@ import {
   pipe,
   POST,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { BATCHES } from './batches';
 import { ENVELOPES } from './envelopes';
@@ -25,7 +25,7 @@ const streamed = (wire) => session(wire).post(call(1)).stream();
 const answered = (answer, status?) => (wire) => session(wire).post(call(1)).json(answer, status);
 const unended = `data: ${JSON.stringify(done(1))}\n`;
 
-testConduct([FRAMES, ENVELOPES, BATCHES], {
+testBaseRules([FRAMES, ENVELOPES, BATCHES], {
   'mcp-frame-not-message': {
     trips: {
       'an event that is not JSON': (wire) => streamed(wire).event('keep-alive'),

@@ -14,8 +14,8 @@ import {
   note,
   pipe,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { DISCOVERY } from '../lifecycle/discovery';
 import { DIRECTIONS } from './directions';
@@ -36,7 +36,7 @@ const heard = (name, params = {}) => ({
   params: { ...params, _meta: { 'io.modelcontextprotocol/subscriptionId': 1 } },
 });
 
-testConduct([RESULTS, ERROR_CODES, REQUEST_META, DISCOVERY, DIRECTIONS], {
+testBaseRules([RESULTS, ERROR_CODES, REQUEST_META, DISCOVERY, DIRECTIONS], {
   'mcp-result-type': {
     trips: {
       none: answered(modernDone(1, { resultType: undefined })),

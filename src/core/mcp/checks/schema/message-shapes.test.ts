@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
-import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-conduct';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-traffic';
 import { testRules } from '../../../../../e2e/support/rule-cases';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { MESSAGE_SHAPES } from './message-shapes';

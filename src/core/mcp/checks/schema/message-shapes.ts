@@ -14,9 +14,9 @@ import {
 import { specLink, tasksExtensionLink } from '../../spec-links';
 import type { McpRuleSet } from '../rule-set';
 import type { Payload } from './payload';
+import { urlRequired } from './shapes/client-features';
 import { shapesOf } from './shapes/index';
-import type { Shape } from './shapes/pieces';
-import { urlRequired } from './shapes/questions';
+import type { Shape } from './shapes/primitives';
 
 export const PARAMS_SHAPE: Rule = {
   id: 'mcp-params-shape',

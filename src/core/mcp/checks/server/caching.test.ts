@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { findingsOf, heard, talk } from '../../../../../e2e/support/mcp-talk';
-import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-conduct';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-traffic';
 import { testRules } from '../../../../../e2e/support/rule-cases';
 import { CACHING } from './caching';
 

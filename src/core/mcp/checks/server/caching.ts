@@ -7,7 +7,7 @@ import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { userKey } from '../facts';
 import type { McpRuleSet } from '../rule-set';
-import { integer } from '../schema/shapes/pieces';
+import { integer } from '../schema/shapes/primitives';
 
 const HINTS: Rule = {
   id: 'mcp-cache-hints',

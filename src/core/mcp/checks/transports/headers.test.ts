@@ -9,8 +9,8 @@ import {
   modernDone,
   modernPipe,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { MIRRORED_HEADERS } from './mirrored-headers';
 import { VERSION_HEADERS } from './version-header';
 
@@ -39,7 +39,7 @@ const inSession = (version, options?) => (wire) =>
     .post(call(1), { [VERSION]: version })
     .json(done(1));
 
-testConduct([VERSION_HEADERS, MIRRORED_HEADERS], {
+testBaseRules([VERSION_HEADERS, MIRRORED_HEADERS], {
   'mcp-version-header': {
     trips: {
       'none after the handshake': inSession(undefined, { revision: '2025-06-18' }),

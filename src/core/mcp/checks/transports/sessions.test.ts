@@ -9,8 +9,8 @@ import {
   modernPost,
   POST,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { AUTHORIZATION } from './authorization';
 import { MODERN_ONLY } from './modern-only';
@@ -41,7 +41,7 @@ const refusingHandshake = (wire) =>
     .json(failure(0, -32022, { supported: ['2026-07-28'], requested: '2025-11-25' }), 400);
 const get = (wire, headers = {}) => wire.request({ headers: { accept: 'text/event-stream', ...headers } });
 
-testConduct([SESSION_IDS, SESSION_ENDS, MODERN_ONLY, AUTHORIZATION], {
+testBaseRules([SESSION_IDS, SESSION_ENDS, MODERN_ONLY, AUTHORIZATION], {
   'mcp-session-id-characters': {
     trips: {
       'a space': (wire) => session(wire, { id: 'a b' }),

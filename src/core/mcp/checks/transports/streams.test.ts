@@ -11,8 +11,8 @@ import {
   modernPost,
   note,
   session,
-  testConduct,
-} from '../../../../../e2e/support/mcp-conduct';
+  testBaseRules,
+} from '../../../../../e2e/support/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcript';
 import { GET_STREAMS } from './get-streams';
 import { HTTP_SSE } from './http-sse';
@@ -53,7 +53,7 @@ const gettingThen = (status, next, headers?) => (wire) => {
 };
 const works = (reply) => reply.json(done(1));
 
-testConduct([POSTS, STREAM_ENDS, HTTP_SSE, GET_STREAMS], {
+testBaseRules([POSTS, STREAM_ENDS, HTTP_SSE, GET_STREAMS], {
   'mcp-accept-header': {
     trips: {
       'one type': (wire) => session(wire).post(call(1), { accept: 'application/json' }).json(done(1)),

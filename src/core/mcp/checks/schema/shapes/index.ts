@@ -1,11 +1,9 @@
 import { NOVEMBER_2025 } from '../../../revisions';
+import { inputRequests } from './client-features';
 import { Era } from './era';
-import { outputSchema } from './items';
-import { payloads, type Method } from './method';
-import { notifications } from './notifications';
-import { string, type Shape } from './pieces';
-import { inputRequests } from './questions';
-import { clientRequests, serverRequests } from './requests';
+import { payloads, type Method, notifications, clientRequests, serverRequests } from './methods';
+import { string, type Shape } from './primitives';
+import { outputSchema } from './server-features';
 import { coreTasks, extensionTasks } from './tasks';
 
 /** What one revision requires of params and results. */

@@ -94,7 +94,7 @@ export const PAYLOAD_RULES = rulesOf([...schema, ...server].filter((set) => set 
 
 export const mcpFindings = (engine) => engine.findings().filter(about(MCP_RULES));
 
-export const conductFindings = (engine) =>
+export const baseFindings = (engine) =>
   engine.findings().filter(about(rulesOf([...messages, ...lifecycle, ...transports])));
 
 /** Shows whether an absence of findings about shapes and tools is for want of looking. */
@@ -110,7 +110,7 @@ export async function written(write) {
 export const alongWith = (other, write) => Object.assign(write, { other });
 
 /** As `testRules`, and stricter: a fault draws just one finding, and what passes draws not even a warning. */
-export function testConduct(sets, cases) {
+export function testBaseRules(sets, cases) {
   testRules(
     sets.flatMap(({ rules }) => rules),
     cases,
@@ -120,7 +120,7 @@ export function testConduct(sets, cases) {
     ...Object.entries(passes).map(([name, write]) => [id, name, write, []]),
   ]);
   it.each(all)('%s: nothing else comes of %s', async (_id, _name, write, expected) => {
-    const findings = conductFindings(await written(write));
+    const findings = baseFindings(await written(write));
     expect(findings.flatMap(({ rule, count }) => Array(count).fill(rule)).sort()).toEqual(expected.sort());
   });
 }

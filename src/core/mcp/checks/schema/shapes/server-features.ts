@@ -17,7 +17,7 @@ import {
   tagged,
   type Members,
   type Shape,
-} from './pieces';
+} from './primitives';
 
 /** Either alphabet, padded or not. What this catches is a data: URL, or text that was never encoded. */
 const base64 = string.check(z.refine((text) => !/[^\w\s+/=-]/.test(text), 'base64'));

@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import { isObject } from '../../../../json/values';
 import { JUNE_2025, LOG_LEVELS, MARCH_2025, metaKey, NOVEMBER_2025 } from '../../../revisions';
 import type { Era } from './era';
-import { icons, title } from './items';
 import {
   anyObject,
   boolean,
@@ -15,7 +14,8 @@ import {
   string,
   type Members,
   type Shape,
-} from './pieces';
+} from './primitives';
+import { icons, title } from './server-features';
 
 export const logLevel = oneOf(...LOG_LEVELS);
 

@@ -1,17 +1,6 @@
 import * as z from 'zod/mini';
-import { JUNE_2025, metaKey, NOVEMBER_2025 } from '../../../revisions';
-import type { Era } from './era';
-import {
-  contentBlock,
-  prompt,
-  resource,
-  resourceContents,
-  template,
-  title,
-  tool,
-  toolOutcome,
-} from './items';
-import { payloads, type Method, type Methods } from './method';
+import type { Side } from '../../../../capture/records';
+import { JUNE_2025, metaKey, NOVEMBER_2025, MARCH_2025 } from '../../../revisions';
 import {
   clientCapabilities,
   implementation,
@@ -19,7 +8,16 @@ import {
   requestMeta,
   resultMeta,
   serverCapabilities,
-} from './peers';
+} from './capabilities';
+import {
+  elicitationParams,
+  elicitationResult,
+  inputResponses,
+  rootsResult,
+  samplingParams,
+  samplingResult,
+} from './client-features';
+import type { Era } from './era';
 import {
   anyObject,
   boolean,
@@ -34,15 +32,19 @@ import {
   tagged,
   type Members,
   type Shape,
-} from './pieces';
+  anything,
+  number,
+} from './primitives';
 import {
-  elicitationParams,
-  elicitationResult,
-  inputResponses,
-  rootsResult,
-  samplingParams,
-  samplingResult,
-} from './questions';
+  contentBlock,
+  prompt,
+  resource,
+  resourceContents,
+  template,
+  title,
+  tool,
+  toolOutcome,
+} from './server-features';
 
 export const subscriptionFilter = object(
   {},
@@ -158,4 +160,77 @@ export function serverRequests(era: Era): Methods {
       'elicitation/create': method('Elicit', elicitationParams(era, common), elicitationResult(era)),
     }),
   });
+}
+
+export interface Method {
+  /** How the names of its types begin in the specification's schema. */
+  name: string;
+  sender: Side | 'either';
+  params: Shape;
+  /** Absent for a notification. */
+  result?: Shape;
+  /** Its result is empty, and has no type of its own. */
+  isAcknowledged?: boolean;
+}
+
+export type Methods = Record<string, Method>;
+
+type Build = (required?: Members, optional?: Members) => Shape;
+
+/** Each adds the `_meta` that its kind of payload may have. */
+export function payloads(era: Era): Record<'request' | 'notification' | 'result', Build> {
+  const withMeta =
+    (_meta: Shape): Build =>
+    (required = {}, optional = {}) =>
+      object(required, { _meta, ...optional });
+  return {
+    request: withMeta(requestMeta(era)),
+    notification: withMeta(anyObject),
+    result: withMeta(resultMeta(era)),
+  };
+}
+
+export function notifications(era: Era): Methods {
+  const { notification } = payloads(era);
+  const from = (sender: Method['sender'], name: string, required?: Members, optional?: Members): Method => ({
+    name,
+    sender,
+    params: notification(required, optional),
+  });
+  const requestId = { requestId: id };
+
+  return {
+    'notifications/cancelled':
+      era.revision === NOVEMBER_2025
+        ? from('either', 'Cancelled', {}, { ...requestId, reason: string })
+        : from('either', 'Cancelled', requestId, { reason: string }),
+    'notifications/progress': from(
+      era.isModern ? 'server' : 'either',
+      'Progress',
+      { progressToken: id, progress: number },
+      { total: number, ...era.since(MARCH_2025, { message: string }) },
+    ),
+    'notifications/message': from(
+      'server',
+      'LoggingMessage',
+      { level: logLevel, data: anything },
+      { logger: string },
+    ),
+    'notifications/resources/updated': from('server', 'ResourceUpdated', { uri: string }),
+    'notifications/resources/list_changed': from('server', 'ResourceListChanged'),
+    'notifications/prompts/list_changed': from('server', 'PromptListChanged'),
+    'notifications/tools/list_changed': from('server', 'ToolListChanged'),
+    ...era.legacy({
+      'notifications/initialized': from('client', 'Initialized'),
+      'notifications/roots/list_changed': from('client', 'RootsListChanged'),
+    }),
+    ...era.only(NOVEMBER_2025, {
+      'notifications/elicitation/complete': from('server', 'ElicitationComplete', { elicitationId: string }),
+    }),
+    ...era.modern({
+      'notifications/subscriptions/acknowledged': from('server', 'SubscriptionsAcknowledged', {
+        notifications: subscriptionFilter,
+      }),
+    }),
+  };
 }

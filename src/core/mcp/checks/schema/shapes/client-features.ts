@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import { asObject } from '../../../../json/values';
 import { NOVEMBER_2025 } from '../../../revisions';
 import type { Era } from './era';
-import { contentBlock, mediaBlocks, meta, tool, toolOutcome } from './items';
 import {
   anyObject,
   boolean,
@@ -20,7 +19,8 @@ import {
   tagged,
   type Members,
   type Shape,
-} from './pieces';
+} from './primitives';
+import { contentBlock, mediaBlocks, meta, tool, toolOutcome } from './server-features';
 
 const url = string.check(z.refine((text) => URL.canParse(text), 'a valid URL'));
 
