@@ -10,7 +10,7 @@ import {
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
 import { startMock } from '../../../../../e2e/servers/http/mock';
 import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process';
-import { json, mcpMock, requestsBy, requestsFor } from '../../../../../e2e/support/wire';
+import { json, mcpMock, requestsFor } from '../../../../../e2e/support/wire';
 import { clock } from '../../../../browser/clock';
 import { nodeNetwork } from '../../../../cli/network/node-network';
 import { encodeUtf8 } from '../../../framing/bytes';
@@ -109,10 +109,7 @@ describe.each(TARGETS)('a raw message in A2A $name', ({ start }) => {
 });
 
 it('completes a raw notification that CORS blocked and the relay sent again', async () => {
-  const answer = mcpMock();
-  const refusePreflights = (received, res) =>
-    received.method === 'OPTIONS' ? res.writeHead(405).end() : answer(received, res);
-  const server = await serve(startMock(refusePreflights, { cors: false }));
+  const server = await serve(startMock(mcpMock(), { cors: false }));
   const relay = { ...nodeNetwork(), route: 'relay' };
   const send = (request, signal) =>
     request.headers.some(([name]) => name === 'X-Blocked')
@@ -132,5 +129,5 @@ it('completes a raw notification that CORS blocked and the relay sent again', as
     .poll(() => engine.operations())
     .toMatchObject([{ state: 'completed', output: 'HTTP 202 Accepted' }]);
   expect(requestsFor(server, 'notifications/roots/list_changed')).toHaveLength(1);
-  expect(requestsBy(server, 'OPTIONS')).toHaveLength(1);
+  expect((await engine.rows({ filter: 'kind:log' })).rows.at(-1).text).toContain('the browser never sent it');
 });
