@@ -63,9 +63,12 @@ export function envelopeIn(text: string): Envelope | undefined {
   return json && readEnvelope(json);
 }
 
-/** The payload as it was on the wire. */
-export function payloadText(frame: Frame, decoded: Decoded): string {
-  if (decoded.type === 'message') return decoded.envelope.json.text;
-  if (decoded.type === 'document') return decoded.json.text;
-  return frame.text ?? frame.sse?.stray ?? '';
+/** The JSON of a message or a document. */
+export function jsonOf(decoded: Decoded): Json | undefined {
+  if (decoded.type === 'message') return decoded.envelope.json;
+  return decoded.type === 'document' ? decoded.json : undefined;
 }
+
+/** The payload as it was on the wire. */
+export const payloadText = (frame: Frame, decoded: Decoded): string =>
+  jsonOf(decoded)?.text ?? frame.text ?? frame.sse?.stray ?? '';

@@ -10,7 +10,7 @@ import { violationsIn, type Violation } from './violations';
 export type Doubt = 'dialect' | 'partial' | 'costly';
 
 /** The violations are certain even where there is a doubt, which only says that there may be more. */
-export interface Validation {
+interface Validation {
   violations: Violation[];
   doubt?: Doubt | undefined;
 }

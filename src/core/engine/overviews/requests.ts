@@ -71,7 +71,7 @@ export const wasCanceled = ({ operation, exchange }: Request, at: number): boole
   operation.trail.at(-1)!.at <= at &&
   exchange.call?.method === operation.method;
 
-/** What a server says to a request. Not a heartbeat, a priming event, a bare 202, or a socket's mark for a stream's end. */
+/** Whether a row is a message from the server, and not a heartbeat, a priming event, a bare 202, or a socket's mark for a stream's end. */
 export function isMessage({ from, kind, method, exchange }: RowClass): boolean {
   if (from !== 'server' || method === undefined || (kind === 'request' && method === 'ping')) return false;
   if (exchange!.request.protocol !== 'a2a') return kind !== 'event';

@@ -1,9 +1,8 @@
 import { Json } from '../../json/json';
 import { headerValue } from '../../capture/headers';
 import { encodeUtf8, decodeUtf8 } from '../../framing/bytes';
-import type { Frame } from '../../framing/frame';
+import { framesIn } from '../../framing/framers';
 import type { Envelope } from '../../framing/json-rpc';
-import { SseParser } from '../../framing/sse-parser';
 import { envelopesIn } from '../detect-protocol';
 import { stepAt, type Step, type Flow } from './flow';
 
@@ -23,12 +22,7 @@ export function eventSteps(
   end: number,
 ): Step[] {
   if (!body?.length) return rebuilt(listed);
-  const events: Frame[] = [];
-  const parser = new SseParser({
-    frame: (frame) => frame.type === 'event' && frame.text && events.push(frame),
-    extendLast: (offset) => events.at(-1)?.end === offset - 1 && events.at(-1)!.end++,
-  });
-  parser.push(body);
+  const events = framesIn('sse', body).filter(({ type, text }) => type === 'event' && text);
   const times = listed.filter(({ data }) => data !== '');
   const steps = events.map((event, index): Step => {
     const bytes = body.subarray(events[index - 1]?.end ?? 0, event.end);

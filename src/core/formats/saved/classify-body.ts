@@ -1,7 +1,7 @@
 import type { ProtocolId } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
+import { framesIn } from '../../framing/framers';
 import { readEnvelope } from '../../framing/json-rpc';
-import { LenientSseParser } from '../../framing/sse-parser';
 import { Json } from '../../json/json';
 import { isAgentCard, isAgentEvent, protocolOfMessage } from '../detect-protocol';
 import { partialObject } from '../input/opening';
@@ -19,19 +19,9 @@ export const startsLikeStream = (text: string): boolean =>
   /^\s*(:.*\s+)*(data:|(event|id|retry):.*\s+(data|event|id|retry|):)/.test(text.slice(0, 4096));
 
 export function classifyBody(start: Uint8Array, isStream: boolean): BodyKind {
-  const texts = isStream ? [] : [decodeUtf8(start)];
-  let hasEndpoint = false;
-  if (isStream) {
-    const parser = new LenientSseParser({
-      frame({ type, text, sse }) {
-        hasEndpoint ||= sse?.event === 'endpoint';
-        if (type === 'event' && text) texts.push(text);
-      },
-      extendLast() {},
-    });
-    parser.push(start);
-    parser.end();
-  }
+  const events = isStream ? framesIn('unterminated-sse', start).filter(({ type }) => type === 'event') : [];
+  const texts = isStream ? events.flatMap(({ text }) => text || []) : [decodeUtf8(start)];
+  const hasEndpoint = events.some(({ sse }) => sse?.event === 'endpoint');
   // The last event may be cut off, so it is parsed leniently and its source text is not used.
   const values = texts.map((text) => Json.of(partialObject(text), ''));
   const envelopes = values.flatMap((json) => (json.get('jsonrpc').exists && readEnvelope(json)) || []);

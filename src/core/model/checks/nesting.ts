@@ -1,5 +1,4 @@
-import type { Decoded } from '../../framing/decode';
-import type { Json } from '../../json/json';
+import { jsonOf } from '../../framing/decode';
 import { isDeeperThan, MAX_DEPTH } from '../../json/values';
 import type { RuleSet } from './check';
 import type { Rule } from './rule';
@@ -13,11 +12,6 @@ const TOO_DEEP: Rule = {
   fix: 'Flatten it. Many parsers have a limit too.',
   spec: 'https://www.rfc-editor.org/rfc/rfc8259#section-9',
 };
-
-function jsonOf(decoded: Decoded): Json | undefined {
-  if (decoded.type === 'message') return decoded.envelope.json;
-  return decoded.type === 'document' ? decoded.json : undefined;
-}
 
 export const NESTING: RuleSet = {
   rules: [TOO_DEEP],

@@ -1,10 +1,10 @@
 import type { Side } from '../../capture/records';
-import { decodeFrame, type Decoded } from '../../framing/decode';
+import { decodeFrame, jsonOf, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import { Json } from '../../json/json';
 import { isHttpError, redirectTarget, type Exchange } from './exchange';
 
-/** What a frame holds, read as its exchange's binding means it. */
+/** What a frame holds. The body of a refusal that is to be retried, such as a 401, answers no call. */
 export function contentsOf(frame: Frame, exchange: Exchange, from: Side): Decoded[] {
   const contents = decodeFrame(frame);
   const { restMethod: method, channel } = exchange.request;
@@ -27,12 +27,12 @@ interface RestPlace {
 }
 
 /** Reads a REST binding's bodies as the messages that they stand for, so that one reader serves every binding. */
-export function asRestMessage(frame: Frame, decoded: Decoded, place: RestPlace): Decoded {
+function asRestMessage(frame: Frame, decoded: Decoded, place: RestPlace): Decoded {
   const { method, isRequest, isHttpError } = place;
   // A REST error has a member named "error", and a task one named "id", which can pass for JSON-RPC.
-  const document = decoded.type === 'message' ? decoded.envelope.json : 'json' in decoded && decoded.json;
+  const document = jsonOf(decoded);
   if (!document && (decoded.type !== 'empty' || isHttpError)) return decoded;
-  const json = document || Json.of(undefined, '');
+  const json = document ?? Json.of(undefined, '');
   const id = NOTHING.get('id');
   if (isRequest) return { type: 'message', envelope: { type: 'request', json, id, method, params: json } };
   if (!isHttpError && frame.sse?.event !== 'error') {

@@ -91,7 +91,7 @@ export class RowSection {
   }
 }
 
-export type RoutineNoun = 'heartbeat' | 'poll' | 'chunk' | 'update' | 'log line';
+type RoutineNoun = 'heartbeat' | 'poll' | 'chunk' | 'update' | 'log line';
 
 /** A routine row, such as a heartbeat or a poll. A run of them is folded into one line. */
 export interface Routine {
