@@ -9,7 +9,7 @@ import { Model } from '../../core/model/model';
 import type { Operation } from '../../core/model/operations/operation';
 import { isFinal, isUnfinished } from '../../core/model/operations/states';
 import { Payloads } from '../../core/model/rows/payloads';
-import { namesCard } from '../../core/net/address';
+import { isCardUrl } from '../../core/net/address';
 import type { ProtocolModules } from '../../core/net/client/protocol-module';
 import { TrafficRecorder } from '../../core/net/client/traffic-recorder';
 import { Recorder } from '../../core/net/transport/recorder';
@@ -144,7 +144,7 @@ class Window {
       need(exchange.carrier);
     };
     const all = [...exchanges.values()];
-    const card = all.findLast(({ request }) => namesCard(new URL(request.url)));
+    const card = all.findLast(({ request }) => isCardUrl(new URL(request.url)));
     const handshake = all.findLast(({ call }) => call?.method === 'initialize' && !call.answered);
     for (const exchange of [...exchanges.open, card, handshake]) need(exchange);
     const changes = new Set([...going].flatMap(({ trail }) => trail.map(({ at }) => at)));

@@ -6,8 +6,8 @@ import { sessionIn } from '../../core/capture/headers';
 import { envelopeIn } from '../../core/framing/decode';
 import { Json } from '../../core/json/json';
 import { parseJson } from '../../core/json/parse';
-import { namesCard, originOf, webUrl } from '../../core/net/address';
-import { beside, isPlausible } from '../../core/net/client/advertised-address';
+import { isCardUrl, originOf, webUrl } from '../../core/net/address';
+import { onSameHost, isPlausible } from '../../core/net/client/advertised-address';
 import type { Flow } from './forward';
 import { editHead, type MessageHead } from './http-reader';
 import type { Interceptor } from './interception';
@@ -61,7 +61,7 @@ export function addressRewriter(server: URL, tapHost: string, log: TapLog): Rewr
       );
       return address;
     }
-    const rewritten = beside(advertised, tap).href;
+    const rewritten = onSameHost(advertised, tap).href;
     log.note('address rewritten', `The ${where} names ${address}. The client was given ${rewritten}`);
     return rewritten;
   };
@@ -71,7 +71,7 @@ function asksForCard(request: TappedRequest, bodyStart: string, server: URL): bo
   const envelope = bodyStart.includes('Card') ? envelopeIn(bodyStart) : undefined;
   if (envelope?.type === 'request') return verbOf(envelope.method) === 'card';
   const path = request.url.replace(/^\w+:\/\/[^/]*|\?.*/g, '');
-  return CARD_PATH.test(path) || (namesCard(server) && path === server.pathname);
+  return CARD_PATH.test(path) || (isCardUrl(server) && path === server.pathname);
 }
 
 const cardInterceptor = (rewrite: Rewrite): Interceptor => ({

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stdioAddress } from '../../core/net/address';
-import { beside } from '../../core/net/client/advertised-address';
+import { onSameHost } from '../../core/net/client/advertised-address';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
 import { Companion } from '../companion/companion';
@@ -48,7 +48,7 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const finish = startRecording(log, companion, finishSaving);
   const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
   const origin = await bind(createHttpTap({ server, headers, access, log }), options.listen);
-  const directions = `Point the client at ${beside(server, new URL(origin)).href}`;
+  const directions = `Point the client at ${onSameHost(server, new URL(origin)).href}`;
   log.note('the tap is listening', directions);
   print(`${await servePage(companion, options)}\n${directions}`);
   await stopped;

@@ -1,7 +1,7 @@
 import type { Conclusion, FindingRecord, Header } from '../capture/records';
 import { factsOf } from '../model/checks/reporter';
 import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
-import { beside } from '../net/client/advertised-address';
+import { onSameHost } from '../net/client/advertised-address';
 import { LiveConnection } from '../net/client/live-connection';
 import { credentialHeaders, withKeyParameters } from '../net/credentials/index';
 import { checkHeaders } from '../net/header-rules';
@@ -34,7 +34,7 @@ function replicaUrl(typed: string, endpoint: URL): string {
   const isWhole = given.pathname !== '/' && !given.pathname.includes('/.well-known/');
   return isWhole
     ? (endpoint.protocol.startsWith('ws') ? asSocket : asHttp)(given).href
-    : beside(endpoint, given).href;
+    : onSameHost(endpoint, given).href;
 }
 
 /** Given as its own replica, a server would seem to share its sessions with another. */
@@ -100,7 +100,7 @@ export class Auditor {
       prober.live.note('audit stopped', 'The audit was stopped, so it has no results.');
     } finally {
       await Promise.allSettled(opened.map(async (handle) => handle.release?.()));
-      prober.live.hangUp('the audit is over');
+      prober.live.closeTransfers('the audit is over');
       prober.live.setStatus({ phase: 'closed' });
       prober.live.close();
     }

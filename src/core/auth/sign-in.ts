@@ -3,11 +3,10 @@ import type { Header } from '../capture/records';
 import type { Exchange } from '../model/exchanges/exchange';
 import { asHttp } from '../net/address';
 import type { LiveConnection } from '../net/client/live-connection';
-import { wantsSignIn } from '../net/credentials/challenges';
-import { hasOwnAuthorization, type Credentials } from '../net/credentials/index';
+import { wantsSignIn, hasOwnAuthorization, type Credentials } from '../net/credentials/index';
 import type { Scheme } from '../net/credentials/scheme';
 import type { HttpRequest } from '../net/ports/index';
-import type { Attempt } from './oauth/attempt';
+import type { SignInAttempt } from './oauth/attempt';
 import type { Grant } from './oauth/grant';
 import type { Client, OAuthState } from './oauth/state';
 
@@ -28,7 +27,7 @@ export class SignIn implements Credentials, OAuthState {
   /** The call that was refused before the last sign-in, which the user may want to send again. */
   refusedCall: Exchange | undefined;
   metadataUrl: URL | undefined;
-  attempt: Attempt | undefined;
+  attempt: SignInAttempt | undefined;
   grant: Grant | undefined;
   /** By the names of their schemes. */
   readonly keys = new Map<string, Key>();

@@ -83,7 +83,7 @@ export function connectionOf({ model }: EngineContext, id: string): Connection {
 
 type WithDriver = ActiveConnection & { driver: Driver };
 
-export function driven(context: EngineContext, connection: string): WithDriver {
+export function requireDriver(context: EngineContext, connection: string): WithDriver {
   const entry = context.active.get(connection);
   if (entry?.driver) return entry as WithDriver;
   const known = connectionOf(context, connection);
@@ -94,12 +94,12 @@ export function driven(context: EngineContext, connection: string): WithDriver {
   );
 }
 
-/** Like `driven`, but a lost connection is tried once more, since the user may just have started the server. */
+/** Like `requireDriver`, but a lost connection is tried once more, since the user may just have started the server. */
 export async function readyToSend(context: EngineContext, connection: string): Promise<WithDriver> {
-  const { live, recovery } = driven(context, connection);
+  const { live, recovery } = requireDriver(context, connection);
   if (live.connection.phase !== 'connected' && (recovery?.needsUser || !(await recovery?.reconnect()))) {
     const { name, diagnosis } = live.connection;
     throw new UsageError(`${name} is not connected.${diagnosis ? ` ${diagnosis.title}.` : ''}`);
   }
-  return driven(context, connection);
+  return requireDriver(context, connection);
 }

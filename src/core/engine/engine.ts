@@ -7,21 +7,20 @@ import { Changes } from './changes';
 import { compareApi, type CompareApi } from './compare/index';
 import { connectionApi, type ConnectionApi } from './connections/index';
 import { signInApi, type SignInApi } from './connections/sign-in';
-import { observationApi, type ObservationApi } from './connections/tap';
+import { tapApi, type TapApi } from './connections/tap';
 import type { EngineContext } from './context';
 import { exportApi, type ExportApi } from './files/export';
 import { loadingApi, type LoadingApi } from './files/load';
-import { auditApi, type AuditApi } from './findings/audit';
-import { findingApi, type FindingApi } from './findings/index';
-import { newsApi, type NewsApi } from './news';
+import { auditApi, type AuditApi, findingApi, type FindingApi } from './findings/index';
 import { commandApi, type CommandApi } from './operations/commands';
-import { atHandApi, type AtHandApi } from './operations/focus';
+import { focusApi, type FocusApi } from './operations/focus';
 import { operationApi, type OperationApi } from './operations/index';
 import { rawApi, type RawApi } from './operations/raw';
 import { overviewApi, type OverviewApi } from './overviews/index';
 import { ProtocolLoader } from './protocols';
 import { detailApi, type DetailApi } from './rows/detail';
 import { rowApi, type RowApi } from './rows/index';
+import { updateApi, type UpdateApi } from './updates';
 
 export interface Ports {
   networks: Networks;
@@ -35,11 +34,11 @@ export interface Engine
     SignInApi,
     CommandApi,
     CompareApi,
-    AtHandApi,
+    FocusApi,
     RawApi,
-    ObservationApi,
+    TapApi,
     LoadingApi,
-    NewsApi,
+    UpdateApi,
     ExportApi,
     OperationApi,
     OverviewApi,
@@ -77,12 +76,12 @@ export function createEngine(
     ...signInApi(context, connections.disconnect),
     ...commandApi(context),
     ...compareApi(context),
-    ...atHandApi(context),
+    ...focusApi(context),
     ...rawApi(context),
-    ...observationApi(context),
+    ...tapApi(context),
     ...exportApi(context),
     ...loadingApi(context),
-    ...newsApi(context),
+    ...updateApi(context),
     ...operationApi(context),
     ...overviewApi(context),
     ...rowApi(context),

@@ -22,7 +22,7 @@ export const webUrl = (text: string, base?: string): URL | undefined =>
   urlWithScheme(/^(http|ws)s?:$/, text, base);
 
 /** Whether the URL looks like that of an A2A agent card. */
-export const namesCard = ({ pathname }: URL): boolean => pathname.endsWith('.json');
+export const isCardUrl = ({ pathname }: URL): boolean => pathname.endsWith('.json');
 
 export const asHttp = (url: URL): URL => new URL(url.href.replace(/^ws/, 'http'));
 export const asSocket = (url: URL): URL => new URL(url.href.replace(/^http/, 'ws'));

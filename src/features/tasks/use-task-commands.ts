@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ActionKind } from '../../core/capture/records';
-import type { OperationAtHand } from '../../core/engine/operations/focus';
+import type { FocusedOperation } from '../../core/engine/operations/focus';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { oneLine } from '../../core/model/phrases';
 import { engine } from '../../state/engine/client';
@@ -25,8 +25,8 @@ useOverlay.subscribe((now, before) => {
   if (now && !before) focusedBeforePalette = focusedOperation();
 });
 
-const currentOperation = (focused: string | undefined): Promise<OperationAtHand | null> =>
-  engine.operationAtHand(focused, useView.getState().selectedRow);
+const currentOperation = (focused: string | undefined): Promise<FocusedOperation | null> =>
+  engine.focusedOperation(focused, useView.getState().selectedRow);
 
 export const quotedTitle = ({ title }: { title: string }): string => `“${oneLine(title, 60)}”`;
 

@@ -8,7 +8,7 @@ async function followed() {
   const worker = {
     count: 0,
     status: vi.fn(async () => ({ id: 'capture' })),
-    nextNews: vi.fn(async (last) => ({ version: await changes.after(last?.version ?? 0) })),
+    nextUpdate: vi.fn(async (last) => ({ version: await changes.after(last?.version ?? 0) })),
     read: vi.fn(async () => worker.count),
     grow: () => (worker.count++, changes.announce()),
   };
@@ -25,7 +25,7 @@ async function followed() {
   return { worker, query, shown, reported, follow: (await import('./follow-engine')).followEngine };
 }
 
-test.each(['status', 'nextNews'])('reports a failure of %s, and catches up by itself', async (method) => {
+test.each(['status', 'nextUpdate'])('reports a failure of %s, and catches up by itself', async (method) => {
   const { worker, shown, reported, follow } = await followed();
   worker[method].mockRejectedValueOnce(new Error('broken')).mockRejectedValueOnce(new Error('broken'));
   follow();

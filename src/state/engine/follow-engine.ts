@@ -1,5 +1,5 @@
 import type { Query } from '@tanstack/react-query';
-import type { News } from '../../core/engine/news';
+import type { Update } from '../../core/engine/updates';
 import { syncWorkspace } from '../captures';
 import { engine } from './client';
 import { LIVE, queryClient, ROWS, traffic } from './query-client';
@@ -18,10 +18,10 @@ const sleep = (milliseconds: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Asks for news only once the last is shown, so a flood cannot pile up work for the page. */
-async function follow(rowsPerSecond: number, show: (news: News) => Promise<void>): Promise<never> {
-  for (let shown: News | undefined; ;) {
+async function follow(rowsPerSecond: number, show: (news: Update) => Promise<void>): Promise<never> {
+  for (let shown: Update | undefined; ;) {
     try {
-      const news = await engine.nextNews(shown, rowsPerSecond);
+      const news = await engine.nextUpdate(shown, rowsPerSecond);
       await show(news);
       shown = news;
     } catch (error) {

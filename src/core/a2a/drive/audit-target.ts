@@ -2,7 +2,7 @@ import type { Answer, Probe, Prober } from '../../audit/prober';
 import type { AuditTarget, Connected } from '../../audit/target';
 import type { Header, Identity } from '../../capture/records';
 import { asHttp } from '../../net/address';
-import { beside } from '../../net/client/advertised-address';
+import { onSameHost } from '../../net/client/advertised-address';
 import { randomId } from '../../net/random-id';
 import type { Agent } from '../card/interfaces';
 import { requirementsOf, credentialsFor } from '../card/security-schemes';
@@ -56,7 +56,7 @@ export function a2aAuditTarget(
       handle: task === undefined ? undefined : { id: task, reuse: (again) => getTask(prober, again, task) },
     }),
     async describe(prober, probe) {
-      const url = beside(asHttp(cardUrl), new URL(probe.url)).href;
+      const url = onSameHost(asHttp(cardUrl), new URL(probe.url)).href;
       const headers: Header[] = [['A2A-Version', target.version]];
       const answer = await prober.ask(probe, { method: 'GET', url, headers, protocol: 'a2a' });
       // Its URLs and its signature are left out, since each replica may have its own.

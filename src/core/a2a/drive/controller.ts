@@ -115,7 +115,7 @@ export class A2aController implements OperationController {
   }
 
   cancel(): void {
-    const cause = this.#session.live.act(this.#operation, 'cancel', this.controls().effects.cancel!);
+    const cause = this.#session.live.recordAction(this.#operation, 'cancel', this.controls().effects.cancel!);
     if (this.#operation.taskId !== undefined) this.#cancelTask(cause);
     else if (!this.#firstRequest?.exchange) this.#firstRequest?.close('cancelled before it was sent');
     else if (followsTask(this.#operation.method)) void this.#cancelOnceNamed(this.#firstRequest, cause);
@@ -161,7 +161,7 @@ export class A2aController implements OperationController {
     const verb = this.#messageVerb;
     const text = partsText(draft.parts);
     const effect = `${quoted(text)} · sends ${session.methodName(verb)} to task ${shortId(taskId)}`;
-    const cause = session.live.act(this.#operation, kind, effect, text, openQuestion);
+    const cause = session.live.recordAction(this.#operation, kind, effect, text, openQuestion);
     // A blocking send could wait for the whole task.
     const waits = verb === 'stream' ? undefined : false;
     this.#follower.send(verb, cause, sendParams(session.target, draft, { taskId, contextId, waits }));

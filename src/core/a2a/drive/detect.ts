@@ -1,6 +1,6 @@
 import { Json } from '../../json/json';
 import { oneLine } from '../../model/phrases';
-import { namesCard } from '../../net/address';
+import { isCardUrl } from '../../net/address';
 import type { Detector } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
@@ -27,7 +27,7 @@ function assumedAgent(live: LiveConnection, probes: Probes): Agent | undefined {
   const mayBeUp =
     address.protocol.startsWith('ws') ||
     probes.made.some(({ exchange }) => [404, 405].includes(exchange.response?.status ?? 0));
-  if (pins.protocol !== 'a2a' || namesCard(address) || !mayBeUp) return undefined;
+  if (pins.protocol !== 'a2a' || isCardUrl(address) || !mayBeUp) return undefined;
   live.note('no agent card', 'You pinned A2A, so Wirelens uses the address as the agent’s endpoint.');
   const protocolBinding = pins.transport ?? defaultBindingAt(address).transport;
   const card = {

@@ -77,7 +77,7 @@ export class A2aDriver implements Auditable {
     await fetchExtendedCard(this.#session);
   }
 
-  signedIn(): Promise<void> {
+  onSignedIn(): Promise<void> {
     this.#session.credentialsChanged();
     return fetchExtendedCard(this.#session);
   }
@@ -148,7 +148,7 @@ export class A2aDriver implements Auditable {
     return takesId ? { ...request, carrier: this.#session.client.openChannel?.() } : request;
   }
 
-  freshen(params: string): string {
+  paramsForResend(params: string): string {
     return withNewMessageId(params);
   }
 
@@ -156,7 +156,7 @@ export class A2aDriver implements Auditable {
     return this.#controllers.get(operation);
   }
 
-  pickUp(operation: Operation): void {
+  resumeTask(operation: Operation): void {
     this.#addController(operation).pickUp();
   }
 

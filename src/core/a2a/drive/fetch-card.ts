@@ -1,5 +1,5 @@
 import type { Header } from '../../capture/records';
-import { asHttp, namesCard, webUrl } from '../../net/address';
+import { asHttp, isCardUrl, webUrl } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { Probes, type Probe } from '../../net/transport/probes';
 import { interfacesOf, isCard } from '../card/card';
@@ -15,7 +15,7 @@ const OLD_CARD_PATH = '/.well-known/agent.json';
 export async function findCard(live: LiveConnection, probes: Probes): Promise<Agent | undefined> {
   const address = asHttp(live.address);
   const base = address.origin + address.pathname.replace(/\/$/, '');
-  const urls = namesCard(address)
+  const urls = isCardUrl(address)
     ? [address.href]
     : [...new Set([CARD_PATH, OLD_CARD_PATH].flatMap((path) => [base + path, address.origin + path]))];
   for (const cardUrl of urls) {

@@ -15,7 +15,7 @@ export interface Outcome<T> {
 export type Question = { type: 'consent'; origins: string[] } | { type: 'visit'; url: string; state: string };
 
 /** One try at signing in: its checklist, and its pauses for the user. */
-export class Attempt {
+export class SignInAttempt {
   readonly signIn: OAuthState;
   readonly fetcher: OAuthFetcher;
   readonly steps: Step[];

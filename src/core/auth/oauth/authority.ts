@@ -1,9 +1,9 @@
 import type { GrantType } from '../../net/credentials/scheme';
-import type { Attempt } from './attempt';
+import type { SignInAttempt } from './attempt';
 import { assertSecureTokenEndpoint, type AuthorizationServerMetadata } from './sdk';
 
 /** An authorization server, and what to ask it for. */
-export interface Authority {
+export interface AuthorizationServer {
   /** Its issuer or, if a card names none, its token endpoint. */
   name: string;
   metadata: AuthorizationServerMetadata;
@@ -22,8 +22,8 @@ export const assumedMetadata = (
 
 /** Asks for consent to every endpoint in advance, since a code could expire while the user was deciding. */
 export async function allowEndpoints(
-  attempt: Attempt,
-  { metadata, refreshUrl }: Pick<Authority, 'metadata' | 'refreshUrl'>,
+  attempt: SignInAttempt,
+  { metadata, refreshUrl }: Pick<AuthorizationServer, 'metadata' | 'refreshUrl'>,
   grantType: GrantType,
 ): Promise<void> {
   const page = grantType === 'authorization_code' ? [metadata.authorization_endpoint ?? ''] : [];

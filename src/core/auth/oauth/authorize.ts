@@ -1,8 +1,8 @@
 /** The part of the code flow that the user does, in another tab. */
 import { oneLine } from '../../model/phrases';
 import { randomId } from '../../net/random-id';
-import type { Attempt } from './attempt';
-import type { Authority } from './authority';
+import type { SignInAttempt } from './attempt';
+import type { AuthorizationServer } from './authority';
 import { SignInError } from './errors';
 import { startAuthorization, validateAuthorizationResponseIssuer } from './sdk';
 import type { Client } from './state';
@@ -15,8 +15,8 @@ export interface Authorization {
 }
 
 export function authorize(
-  attempt: Attempt,
-  { name, metadata, resource }: Authority,
+  attempt: SignInAttempt,
+  { name, metadata, resource }: AuthorizationServer,
   { information: clientInformation }: Client,
   redirectUri: string,
   scope: string | undefined,

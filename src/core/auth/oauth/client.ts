@@ -3,8 +3,8 @@
  * registration.
  */
 import { isLoopback } from '../../net/address';
-import type { Attempt, Outcome } from './attempt';
-import type { Authority } from './authority';
+import type { SignInAttempt, Outcome } from './attempt';
+import type { AuthorizationServer } from './authority';
 import { SignInError } from './errors';
 import { clientMetadata, type SignInOptions } from './options';
 import { isHttpsUrl, isStrictScopeSuperset, registerClient } from './sdk';
@@ -13,8 +13,8 @@ import type { Client } from './state';
 const NEEDS_CLIENT = { wantsClient: true };
 
 export function chooseClient(
-  attempt: Attempt,
-  authority: Authority,
+  attempt: SignInAttempt,
+  authority: AuthorizationServer,
   options: SignInOptions,
   scope: string | undefined,
 ): Promise<Client> {
@@ -28,8 +28,8 @@ export function chooseClient(
 }
 
 function givenClient(
-  attempt: Attempt,
-  { name, metadata }: Authority,
+  attempt: SignInAttempt,
+  { name, metadata }: AuthorizationServer,
   options: SignInOptions,
 ): Outcome<Client> | undefined {
   const { clientId, clientSecret, documentUrl, grantType } = options;
@@ -58,8 +58,8 @@ function givenClient(
 }
 
 async function registeredClient(
-  attempt: Attempt,
-  { name, metadata }: Authority,
+  attempt: SignInAttempt,
+  { name, metadata }: AuthorizationServer,
   { redirectUri }: SignInOptions,
   scope: string | undefined,
 ): Promise<Outcome<Client>> {

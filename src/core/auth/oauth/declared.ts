@@ -1,16 +1,16 @@
 /** Finds the authorization server that an agent's card declares. */
 import { Json } from '../../json/json';
 import type { GrantType, OAuthScheme } from '../../net/credentials/scheme';
-import type { Attempt } from './attempt';
-import { allowEndpoints, assumedMetadata, type Authority } from './authority';
+import type { SignInAttempt } from './attempt';
+import { allowEndpoints, assumedMetadata, type AuthorizationServer } from './authority';
 import { SignInError } from './errors';
 import { computeScopeUnion, type AuthorizationServerMetadata } from './sdk';
 
 export function declaredAuthority(
-  attempt: Attempt,
+  attempt: SignInAttempt,
   scheme: OAuthScheme,
   grantType: GrantType,
-): Promise<Authority> {
+): Promise<AuthorizationServer> {
   return attempt.step('Authorization server', async () => {
     const flow = scheme.type === 'oauth' ? scheme.flows[grantType] : undefined;
     if (scheme.type === 'oauth' && !flow)
@@ -31,7 +31,10 @@ export function declaredAuthority(
   });
 }
 
-async function fetchMetadata(attempt: Attempt, url: string): Promise<Partial<AuthorizationServerMetadata>> {
+async function fetchMetadata(
+  attempt: SignInAttempt,
+  url: string,
+): Promise<Partial<AuthorizationServerMetadata>> {
   const response = await attempt.fetcher.fetchFor('authorization server metadata')(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
   const json = Json.parse(await response.text());

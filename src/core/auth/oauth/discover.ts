@@ -2,8 +2,8 @@
 import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
 import { asHttp } from '../../net/address';
 import type { GrantType } from '../../net/credentials/scheme';
-import type { Attempt, Outcome } from './attempt';
-import { allowEndpoints, assumedMetadata, type Authority } from './authority';
+import type { SignInAttempt, Outcome } from './attempt';
+import { allowEndpoints, assumedMetadata, type AuthorizationServer } from './authority';
 import { describeChallenge, readChallenge } from './challenge';
 import { Stopped, SignInError } from './errors';
 import { NotFound } from './explain';
@@ -17,7 +17,7 @@ import {
 
 type Resource = OAuthProtectedResourceMetadata;
 
-export async function discover(attempt: Attempt, grantType: GrantType): Promise<Authority> {
+export async function discover(attempt: SignInAttempt, grantType: GrantType): Promise<AuthorizationServer> {
   const { signIn } = attempt;
   const { refusal, id: address } = signIn;
   attempt.report(
@@ -43,7 +43,7 @@ export async function discover(attempt: Attempt, grantType: GrantType): Promise<
 }
 
 async function findResource(
-  attempt: Attempt,
+  attempt: SignInAttempt,
   resourceMetadataUrl: URL | undefined,
   tried: Exchange[],
 ): Promise<Outcome<Resource | undefined>> {
@@ -74,19 +74,22 @@ async function findResource(
   return { value: resource, text: `${resource.resource} names ${resource.authorization_servers.join(', ')}` };
 }
 
-const metadataOf = (attempt: Attempt, issuer: string): Promise<AuthorizationServerMetadata | undefined> =>
+const metadataOf = (
+  attempt: SignInAttempt,
+  issuer: string,
+): Promise<AuthorizationServerMetadata | undefined> =>
   discoverAuthorizationServerMetadata(issuer, {
     fetchFn: attempt.fetcher.fetchFor('authorization server metadata'),
   });
 
 /** The trailing slash makes the SDK accept an issuer with or without one. */
-const rootOf = ({ signIn }: Attempt): string => new URL('/', signIn.id).href;
+const rootOf = ({ signIn }: SignInAttempt): string => new URL('/', signIn.id).href;
 
-const hasOwnMetadata = (attempt: Attempt): Promise<boolean> =>
+const hasOwnMetadata = (attempt: SignInAttempt): Promise<boolean> =>
   metadataOf(attempt, rootOf(attempt)).then(Boolean, () => false);
 
 async function findServer(
-  attempt: Attempt,
+  attempt: SignInAttempt,
   resource: Resource | undefined,
   grantType: GrantType,
 ): Promise<Outcome<AuthorizationServerMetadata>> {

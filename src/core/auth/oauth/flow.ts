@@ -1,10 +1,9 @@
 /** Signing in by OAuth, from discovery to a token. */
-import { lacksScope } from '../../net/credentials/challenges';
-import { isAuthorization } from '../../net/credentials/index';
+import { lacksScope, isAuthorization } from '../../net/credentials/index';
 import type { OAuthScheme } from '../../net/credentials/scheme';
 import type { SignIn } from '../sign-in';
-import { Attempt } from './attempt';
-import type { Authority } from './authority';
+import { SignInAttempt } from './attempt';
+import type { AuthorizationServer } from './authority';
 import { authorize } from './authorize';
 import { readChallenge } from './challenge';
 import { chooseClient } from './client';
@@ -33,11 +32,11 @@ export async function signInByOAuth(
     'Token',
   ];
   signIn.attempt?.stop();
-  const attempt = (signIn.attempt = new Attempt(
+  const attempt = (signIn.attempt = new SignInAttempt(
     signIn,
     names.filter((name) => name !== false),
   ));
-  let authority: Authority | undefined;
+  let authority: AuthorizationServer | undefined;
   try {
     authority = await (scheme ? declaredAuthority(attempt, scheme, grantType) : discover(attempt, grantType));
     const scope = scopeFor(signIn, authority, options, needsUser);
@@ -64,7 +63,7 @@ export async function signInByOAuth(
 
 function scopeFor(
   { refusal, grant }: SignIn,
-  authority: Authority,
+  authority: AuthorizationServer,
   options: SignInOptions,
   needsUser: boolean,
 ): string | undefined {

@@ -1,5 +1,5 @@
-import type { Attempt, Outcome } from './attempt';
-import type { Authority } from './authority';
+import type { SignInAttempt, Outcome } from './attempt';
+import type { AuthorizationServer } from './authority';
 import type { Authorization } from './authorize';
 import { SignInError } from './errors';
 import {
@@ -16,7 +16,7 @@ const TRANSIENT_ERRORS = ['server_error', 'temporarily_unavailable'];
 
 /** Tokens from an authorization server, and the means to get new ones. */
 export class Grant {
-  readonly #attempt: Attempt;
+  readonly #attempt: SignInAttempt;
   readonly #client: Client;
   #renewal: Promise<void> | undefined;
   #isRenewed = false;
@@ -29,8 +29,8 @@ export class Grant {
   hasWorked = false;
 
   constructor(
-    attempt: Attempt,
-    readonly authority: Authority,
+    attempt: SignInAttempt,
+    readonly authority: AuthorizationServer,
     client: Client,
     /** The scope that was asked for, which may differ from the one granted. */
     readonly scope: string | undefined,
@@ -107,7 +107,7 @@ export class Grant {
   #options(
     purpose: string,
   ): Pick<Parameters<typeof refreshAuthorization>[1], 'clientInformation' | 'resource' | 'fetchFn'> &
-    Pick<Authority, 'metadata'> {
+    Pick<AuthorizationServer, 'metadata'> {
     const { metadata, resource } = this.authority;
     return {
       metadata,

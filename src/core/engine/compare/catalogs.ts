@@ -4,7 +4,7 @@ import { objectText, prettyPrint, withMembers, type Member } from '../../json/te
 import { CATALOG_KINDS, type Listing, type Section } from '../../model/catalog';
 import type { Model } from '../../model/model';
 import { counted, joined } from '../../model/phrases';
-import { pauses } from '../../net/ports/time-slices';
+import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
 import { byCodeUnit, canonical } from './canonical';
@@ -97,7 +97,7 @@ export async function compareCatalogs(
   listings: Pair<Listing>,
   sortsKeys: boolean,
 ): Promise<Comparison> {
-  const pause = pauses(context.recorder.clock);
+  const pause = sliceBreaks(context.recorder.clock);
   const arrange = async (text: string | undefined): Promise<string | undefined> =>
     text && (await canonical(text, { sortsKeys, pause })).text;
 

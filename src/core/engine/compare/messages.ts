@@ -1,6 +1,6 @@
 import { prettyPrint } from '../../json/text';
 import { clip, counted } from '../../model/phrases';
-import { pauses } from '../../net/ports/time-slices';
+import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
 import { canonical, type Canonical } from './canonical';
@@ -29,7 +29,7 @@ export async function compareMessages(
   rows: Pair<number>,
   sortsKeys: boolean,
 ): Promise<Comparison> {
-  const pause = pauses(clock);
+  const pause = sliceBreaks(clock);
   async function read(row: number): Promise<Side> {
     const payload = await payloads.read(row);
     await pause();

@@ -1,6 +1,6 @@
 import type { Diagnosis, ProtocolId } from '../../capture/records';
 import { redirectTarget } from '../../model/exchanges/exchange';
-import { channelOf, namesCard } from '../../net/address';
+import { channelOf, isCardUrl } from '../../net/address';
 import type { Driver } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
@@ -37,7 +37,7 @@ export async function detect(live: LiveConnection, protocols: ProtocolLoader): P
 function protocolsToTry({ address, pins }: LiveConnection): ProtocolId[] {
   const pinned = channelOf(address) === 'stdio' ? 'mcp' : protocolOf(pins);
   if (pinned) return [pinned];
-  if (namesCard(address)) return ['a2a'];
+  if (isCardUrl(address)) return ['a2a'];
   return address.pathname === '/' && !channelOf(address) ? ['a2a', 'mcp'] : ['mcp', 'a2a'];
 }
 

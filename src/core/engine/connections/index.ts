@@ -158,7 +158,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       const wasUp = live.connection.phase === 'connected';
       live.note('disconnected', live.connection.name);
       live.setStatus({ phase: 'closed' });
-      await live.end(() => wasUp && driver?.farewell?.());
+      await live.end(() => wasUp && driver?.endSession?.());
     },
 
     choose(connection, id, label) {

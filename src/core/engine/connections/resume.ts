@@ -71,7 +71,7 @@ export function resumeTasks(live: LiveConnection, driver: Driver, givenSessionId
       const recorded = sessionOf(model, operation);
       const sessionId = isMasked(recorded) ? givenSessionId : recorded;
       live.note('picking up the task', `By its id, ${operation.taskId}.`, cause);
-      driver.pickUp(operation, params ? driver.freshen(params) : undefined, sessionId);
+      driver.resumeTask(operation, params ? driver.paramsForResend(params) : undefined, sessionId);
     } else if (isUnfinished(operation.state)) {
       live.note(
         'not sent again',

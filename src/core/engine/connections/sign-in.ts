@@ -62,7 +62,8 @@ export function signInApi(
   function succeed(signIn: SignIn): void {
     signIn.succeed();
     for (const entry of usersOf(signIn)) {
-      if (entry.live.connection.phase === 'connected') loadCatalog(context, entry, entry.driver?.signedIn());
+      if (entry.live.connection.phase === 'connected')
+        loadCatalog(context, entry, entry.driver?.onSignedIn());
       else void entry.recovery?.reconnect();
     }
     changes.announce();

@@ -3,10 +3,10 @@ import type { TimedObservation } from '../../formats/recording';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
 import { watchStalls } from '../../net/client/watchdogs';
-import { paced } from '../../net/ports/time-slices';
+import { inSlices } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
-export interface ObservationApi {
+export interface TapApi {
   /** Records another client's traffic with a server, until the feed ends or the user disconnects. */
   observe(address: string, route: Route, since: number, feed: AsyncIterable<TimedObservation>): Promise<void>;
 }
@@ -18,7 +18,7 @@ const captureFull = (): Diagnosis => ({
   action: 'To record more, start the tap again.',
 });
 
-export function observationApi({ recorder, protocols, active }: EngineContext): ObservationApi {
+export function tapApi({ recorder, protocols, active }: EngineContext): TapApi {
   return {
     async observe(address, route, since, feed) {
       const modules = await protocols.loadAll();
@@ -31,7 +31,7 @@ export function observationApi({ recorder, protocols, active }: EngineContext): 
       watchStalls(live, () => recorder.clock.now() - lag);
 
       let end: { diagnosis?: Diagnosis | undefined } | undefined;
-      for await (const { observation, bytes, time } of paced(feed, recorder.clock)) {
+      for await (const { observation, bytes, time } of inSlices(feed, recorder.clock)) {
         if (live.isClosed) return;
         lag = recorder.clock.now() - time;
         if (observation.type === 'status') end = observation;

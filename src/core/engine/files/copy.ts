@@ -2,7 +2,7 @@ import { secretsOf } from '../../capture/masking/learned-secrets';
 import { redacted } from '../../formats/snippets/redaction';
 import { asCurl, asFetch, type SnippetRequest } from '../../formats/snippets/write';
 import { exchangeBehind } from '../../model/rows/pairs';
-import { revealed } from '../../net/credentials/index';
+import { withCurrentCredentials } from '../../net/credentials/index';
 import { UsageError } from '../../net/usage-error';
 import type { EngineContext } from '../context';
 
@@ -53,7 +53,7 @@ export function copyApi({ capture, model, payloads, recorder, active }: EngineCo
       if (!withCredentials) return (await maskedCopy(row, language)).text;
       const request = await requestOf(row);
       const live = active.get(request.connection)?.live;
-      return WRITERS[language](live ? revealed(live, request) : request, { withCredentials });
+      return WRITERS[language](live ? withCurrentCredentials(live, request) : request, { withCredentials });
     },
   };
 }

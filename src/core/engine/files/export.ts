@@ -8,7 +8,7 @@ import type { CaptureInfo } from '../../formats/recording';
 import { encodeUtf8 } from '../../framing/bytes';
 import { Model } from '../../model/model';
 import { Payloads } from '../../model/rows/payloads';
-import { paced, startSlice } from '../../net/ports/time-slices';
+import { inSlices, startSlice } from '../../net/ports/time-slices';
 import { UsageError } from '../../net/usage-error';
 import type { EngineContext } from '../context';
 import { copyApi, type CopyApi } from './copy';
@@ -127,7 +127,7 @@ export function exportApi(context: EngineContext): ExportApi {
       const excerpt = filter.trim() ? await excerptOf(filter) : undefined;
       const { secrets, mask, records } = await maskAll(more, earlier);
       listShortStandInKeys(records, secrets);
-      const all = paced(
+      const all = inSlices(
         entriesOf(records, (index) => mask.segment(index)),
         clock,
       );

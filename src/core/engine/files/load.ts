@@ -2,7 +2,7 @@ import type { CaptureRecord, ConnectionRecord, Vantage } from '../../capture/rec
 import type { CaptureRecording, Recording, TrafficRecording } from '../../formats/recording';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
-import { paced } from '../../net/ports/time-slices';
+import { inSlices } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
@@ -36,7 +36,7 @@ export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
       recorders.get(connection)!.see(observation, bytes);
     }
 
-    for await (const entry of paced(entries, recorder.clock)) {
+    for await (const entry of inSlices(entries, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
       const [record, bytes] = entry;
       if (record.type === 'connection') {
@@ -50,7 +50,7 @@ export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
 
   async function importTraffic({ observations, blindSpots, remarks }: TrafficRecording): Promise<void> {
     const recorders = new Map<string, TrafficRecorder>();
-    for await (const { address, observation, bytes, time } of paced(observations, recorder.clock)) {
+    for await (const { address, observation, bytes, time } of inSlices(observations, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
       recorder.asOf(time, () => {
         if (!recorders.has(address))

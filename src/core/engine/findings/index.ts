@@ -1,5 +1,9 @@
+import type { Auditor, AuditOptions } from '../../audit/auditor';
+import type { Report } from '../../audit/report/index';
+import type { Auditable } from '../../audit/target';
 import type { Finding, FindingTally, Unobserved } from '../../model/checks/findings';
-import type { EngineContext } from '../context';
+import { UsageError } from '../../net/usage-error';
+import { type EngineContext, requireDriver } from '../context';
 
 export interface FindingApi {
   findings(): FindingTally[];
@@ -13,5 +17,55 @@ export function findingApi({ model: { findings } }: EngineContext): FindingApi {
     findings: () => findings.tallies,
     repeatsOf: (finding) => findings.repeatsOf(finding),
     unobserved: () => findings.unobserved,
+  };
+}
+
+export interface AuditApi {
+  /** Describes every probe that `audit` may send. There are none for a stdio server. */
+  auditPlan(connection: string, options?: AuditOptions): Promise<string[]>;
+  /** Resolves when it has ended or been stopped. */
+  audit(connection: string, options?: AuditOptions): Promise<void>;
+  stopAudit(connection: string): void;
+  isAuditing(connection: string): boolean;
+  /** The report on one connection, or on all. It is masked, since it is meant to be shared. */
+  report(connection?: string): Promise<Report>;
+}
+
+export function auditApi(context: EngineContext): AuditApi {
+  const running = new Map<string, AbortController>();
+
+  async function auditorFor(connection: string, options: AuditOptions): Promise<Auditor | undefined> {
+    const { live, driver } = requireDriver(context, connection);
+    if (options.task !== undefined && driver.identity.protocol !== 'a2a')
+      throw new UsageError('Only an A2A agent is audited with a task.');
+    live.guard.check(
+      options.task,
+      ...(options.replicas ?? []),
+      ...(options.secondHeaders ?? []).map((header) => header.join(': ')),
+    );
+    const target = (driver as Auditable).auditTarget(options.task);
+    if (!target && (options.replicas?.length || options.secondHeaders?.length))
+      throw new UsageError('A stdio server has no replicas and no second user.');
+    return target && new (await import('../../audit/auditor')).Auditor(live, target, options);
+  }
+
+  return {
+    auditPlan: async (connection, options = {}) => (await auditorFor(connection, options))?.plan ?? [],
+
+    async audit(connection, options = {}) {
+      if (running.has(connection)) throw new UsageError('An audit of this server is running already.');
+      const stop = new AbortController();
+      running.set(connection, stop);
+      try {
+        await (await auditorFor(connection, options))?.run(stop.signal);
+      } finally {
+        running.delete(connection);
+        context.changes.announce();
+      }
+    },
+
+    stopAudit: (connection) => running.get(connection)?.abort(),
+    isAuditing: (connection) => running.has(connection),
+    report: async (only) => (await import('./report')).reportOf(context, only),
   };
 }

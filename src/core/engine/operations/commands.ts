@@ -3,7 +3,7 @@ import { compact } from '../../json/text';
 import type { Completion, Input, OperationController } from '../../net/client/driver';
 import type { MessageDraft } from '../../net/client/message-draft';
 import { requireJsonText, requireObjectText, UsageError } from '../../net/usage-error';
-import { guardInput, controllerOf, type EngineContext, driven, readyToSend } from '../context';
+import { guardInput, controllerOf, type EngineContext, requireDriver, readyToSend } from '../context';
 import { requestView, type RequestView } from './raw';
 
 /** Starts operations and acts on them. `params` is JSON text. A command that throws has sent nothing. */
@@ -54,7 +54,8 @@ export function commandApi(context: EngineContext): CommandApi {
     const operation = model.operations.get(id);
     if (!operation) throw new UsageError(`There is no operation “${id}”.`);
     const controller = controllerOf(context, operation);
-    if (!controller && !active.get(operation.connection)?.driver) driven(context, operation.connection);
+    if (!controller && !active.get(operation.connection)?.driver)
+      requireDriver(context, operation.connection);
     const live = active.get(operation.connection)?.live;
     if (live && input) guardInput(context, live, input.text, input.remark);
     if (!kind || controller?.controls().effects[kind] !== undefined) return controller;
@@ -62,7 +63,7 @@ export function commandApi(context: EngineContext): CommandApi {
   }
 
   function preview(connection: string, method: string, params?: string): RequestView {
-    const { live, driver } = driven(context, connection);
+    const { live, driver } = requireDriver(context, connection);
     const request = live.complete(driver.prepare(...checked(method, params), false));
     return requestView(live.recorder.redactor.request(request));
   }
@@ -85,14 +86,14 @@ export function commandApi(context: EngineContext): CommandApi {
     },
     preview,
     prepareRaw: (connection, method, params) =>
-      requestView(driven(context, connection).driver.prepare(...checked(method, params), true)),
+      requestView(requireDriver(context, connection).driver.prepare(...checked(method, params), true)),
     previewMessage(connection, draft) {
-      const request = driven(context, connection).driver.compose?.(checkedDraft(draft));
+      const request = requireDriver(context, connection).driver.compose?.(checkedDraft(draft));
       if (!request) throw new UsageError(NOT_AN_AGENT);
       return preview(connection, ...request);
     },
     complete: async (connection, completion) =>
-      (await driven(context, connection).driver.complete?.(completion)) ?? [],
+      (await requireDriver(context, connection).driver.complete?.(completion)) ?? [],
     cancel: (operation) => controllerFor(operation, 'cancel')?.cancel(),
     approve: (operation, answer) => controllerFor(operation, 'approve', answer)?.approve?.(answer),
     decline: (operation, answer) => controllerFor(operation, 'decline')?.decline?.(answer),

@@ -4,7 +4,7 @@ import { isUnfinished, isWaiting } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { controllerOf, type EngineContext } from '../context';
 
-export interface OperationAtHand {
+export interface FocusedOperation {
   id: string;
   title: string;
   /** Its position among the cards, counted from the newest. */
@@ -20,17 +20,17 @@ export interface Waiting {
 
 const LATEST_WAITING = 20;
 
-export interface AtHandApi {
+export interface FocusApi {
   /** The operations on open connections that are waiting for the user's answer. */
   waiting(): Waiting;
   /**
    * The operation that a keyboard shortcut acts on. Among the unfinished ones, it is the one with this id, else the
    * row's, else one that is waiting, else the newest.
    */
-  operationAtHand(id: string | undefined, row: number | undefined): OperationAtHand | null;
+  focusedOperation(id: string | undefined, row: number | undefined): FocusedOperation | null;
 }
 
-export function atHandApi(context: EngineContext): AtHandApi {
+export function focusApi(context: EngineContext): FocusApi {
   const { model, active } = context;
   return {
     waiting() {
@@ -45,7 +45,7 @@ export function atHandApi(context: EngineContext): AtHandApi {
       return { count: all.length, latest };
     },
 
-    operationAtHand(id, row) {
+    focusedOperation(id, row) {
       const all = [...model.operations.values()].reverse();
       const open = all.filter(({ state, connection }) => isUnfinished(state) && active.has(connection));
       const selected = row === undefined ? undefined : model.rows.classOf(row).operation;

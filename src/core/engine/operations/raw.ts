@@ -21,7 +21,7 @@ import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-
 import type { HttpRequest } from '../../net/ports/index';
 import type { Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
-import { guardInput, type EngineContext, driven, readyToSend } from '../context';
+import { guardInput, type EngineContext, requireDriver, readyToSend } from '../context';
 
 /** A request as the composer edits it. On a WebSocket or stdio, the method is SEND and only the body is used. */
 export interface RequestView {
@@ -89,7 +89,7 @@ function sendUnfollowed(live: LiveConnection, operation: Operation, request: Out
     controls: () => ({
       effects: isFinal(operation.state) || !transfer.isOpen ? {} : { cancel: ABANDON_EFFECT },
     }),
-    cancel: () => transfer.close('cancelled', live.act(operation, 'cancel', ABANDON_EFFECT)),
+    cancel: () => transfer.close('cancelled', live.recordAction(operation, 'cancel', ABANDON_EFFECT)),
   };
 }
 
@@ -118,8 +118,8 @@ export function rawApi(context: EngineContext): RawApi {
     const { call, request } = exchange;
     if (!call || exchange.isRaw || (request.restMethod && !call.params.get('message').exists))
       return undefined;
-    const { driver } = driven(context, request.connection);
-    return [call.method, call.params.keys.length > 0 ? driver.freshen(call.params.text) : undefined];
+    const { driver } = requireDriver(context, request.connection);
+    return [call.method, call.params.keys.length > 0 ? driver.paramsForResend(call.params.text) : undefined];
   }
 
   async function sendRaw(connection: string, view: RequestView): Promise<string> {
@@ -155,7 +155,7 @@ export function rawApi(context: EngineContext): RawApi {
   }
 
   async function rawTemplate(connection: string, row?: number): Promise<RequestView> {
-    const { live, driver } = driven(context, connection);
+    const { live, driver } = requireDriver(context, connection);
     const exchange = row === undefined ? undefined : exchangeOf(row);
     const call = exchange && callOf(exchange);
     if (call) return requestView(driver.prepare(...call, true));

@@ -7,7 +7,7 @@ import type { EngineContext } from '../context';
 import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
 import { RowLister } from './lister';
-import { FLAT, type Whereabouts, windowOffset } from './listing';
+import { FLAT, type ListPosition, windowOffset } from './listing';
 import { rowView, type RowView } from './row-view';
 
 /** One line of the timeline. A header line also has the view of its first row. */
@@ -59,7 +59,7 @@ export interface RowApi {
     offset?: number;
     limit?: number;
   }): Promise<{ total: number; rows: WireRow[] }>;
-  locate(filter: string, place: Place, options?: ListOptions): Promise<Whereabouts>;
+  locate(filter: string, place: Place, options?: ListOptions): Promise<ListPosition>;
   /** The line that is `lines` further down, within the list's bounds. It does not wait for a search. */
   step(filter: string, from: Place, lines: number, options?: ListOptions): Promise<Place | undefined>;
   /** A request's response, or a response's request. */

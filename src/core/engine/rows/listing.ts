@@ -9,7 +9,7 @@ interface ListedLine extends Place {
   describe?: () => Promise<HeadView>;
 }
 
-export interface Whereabouts {
+export interface ListPosition {
   /**
    * The line of the row itself; else of the closed header that hides it; else of the next match; else the list's end.
    */
@@ -30,7 +30,7 @@ export interface RowListing {
   settle?(): void;
   count(layout: Layout): number;
   lines(layout: Layout, offset: number, limit: number): ListedLine[];
-  find(layout: Layout, place: Place): Whereabouts;
+  find(layout: Layout, place: Place): ListPosition;
 }
 
 export const FLAT: Layout = { isGrouped: false, isFolded: false, closedGroups: [], openFolds: [] };

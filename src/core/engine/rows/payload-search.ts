@@ -6,7 +6,7 @@ import { prettyPrint } from '../../json/text';
 import { statusLine } from '../../model/exchanges/exchange';
 import { anySpellingOf } from '../../model/filter/escaped-text';
 import { partsText } from '../../model/operations/content';
-import { pauses } from '../../net/ports/time-slices';
+import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
 export interface PayloadQuery {
@@ -124,7 +124,7 @@ export class PayloadSearch {
 
   /** Counts the matches in the first group of sources that has any. It stops once another search has begun. */
   async #count(key: string, groups: Promise<Source[][]>, pattern: RegExp): Promise<Part[]> {
-    const pause = pauses(this.#context.recorder.clock);
+    const pause = sliceBreaks(this.#context.recorder.clock);
     const parts: Part[] = [];
     for (const group of await groups) {
       for (const source of group) {

@@ -1,8 +1,8 @@
 import type { Cause } from '../../capture/records';
+import { writtenText } from '../../json-schema/digits';
 import { Json } from '../../json/json';
 import { objectText, textAt, withMembers, type Member } from '../../json/text';
 import { asObject } from '../../json/values';
-import { writtenText } from '../../json-schema/digits';
 import { CATALOG_KINDS } from '../../model/catalog';
 import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
@@ -110,7 +110,7 @@ export class McpController implements OperationController {
   cancel(): void {
     const operation = this.#operation;
     const question = operation.openQuestion;
-    const cause = this.#session.live.act(operation, 'cancel', this.controls().effects.cancel!);
+    const cause = this.#session.live.recordAction(operation, 'cancel', this.controls().effects.cancel!);
     this.#run?.stop(cause);
     if (!this.#run && question) this.#refuse(question, '{"action":"cancel"}', cause);
     if (operation.taskId !== undefined) watchCancel(this.#session.live, operation, cause);
@@ -138,7 +138,12 @@ export class McpController implements OperationController {
     const params = withMembers(previous.params ?? '{}', {
       arguments: requireObjectText(input, 'The arguments'),
     });
-    const cause = this.#session.live.act(this.#operation, 'steer', this.controls().effects.steer!, input);
+    const cause = this.#session.live.recordAction(
+      this.#operation,
+      'steer',
+      this.controls().effects.steer!,
+      input,
+    );
     // The new call waits until the first has been stopped, or the server would do the work twice.
     previous.stop(cause, () => {
       this.#run = new CallRun(this.#session, this.#operation, params, cause);
@@ -159,7 +164,13 @@ export class McpController implements OperationController {
   }
 
   #act(kind: 'approve' | 'decline', answer: string, question: Question): Cause {
-    return this.#session.live.act(this.#operation, kind, this.controls().effects[kind]!, answer, question);
+    return this.#session.live.recordAction(
+      this.#operation,
+      kind,
+      this.controls().effects[kind]!,
+      answer,
+      question,
+    );
   }
 
   #refuse({ id, type }: Question, result: string, cause: Cause): void {

@@ -94,7 +94,7 @@ export class McpDriver implements Auditable {
     // Only a stateless conversation has tasks and rounds that outlive it.
     if (!wasStateless) {
       this.#abandonWork();
-      session.live.hangUp('its session is gone');
+      session.live.closeTransfers('its session is gone');
     }
     let result: OpenResult;
     try {
@@ -140,7 +140,7 @@ export class McpDriver implements Auditable {
     });
   }
 
-  freshen(params: string): string {
+  paramsForResend(params: string): string {
     return withoutOwnMeta(params);
   }
 
@@ -148,7 +148,7 @@ export class McpDriver implements Auditable {
     return this.#controllers.get(operation);
   }
 
-  pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void {
+  resumeTask(operation: Operation, params: string | undefined, sessionId: string | undefined): void {
     let session = this.#session;
     // A task of 2025 belongs to the session that started it.
     if (sessionId !== undefined && session.transport.name === 'streamable-http' && !session.isModern) {
@@ -179,7 +179,7 @@ export class McpDriver implements Auditable {
       this.#listener.stop('the session is ending');
       await this.#session.end();
       this.onLost?.({
-        isWanted: true,
+        isRequested: true,
         diagnosis: { title: 'Starting a new session', step: 'MCP initialize', cause, action: 'Reconnect.' },
       });
     });
@@ -197,12 +197,12 @@ export class McpDriver implements Auditable {
     return envelope?.type === 'result' ? envelope.result.get('completion').get('values').strings : [];
   }
 
-  async signedIn(): Promise<void> {
+  async onSignedIn(): Promise<void> {
     await this.#catalog?.fetchAll();
     this.#listener.start(this.#server.capabilities);
   }
 
-  farewell(): void {
+  endSession(): void {
     void this.#session.end();
   }
 

@@ -4,7 +4,7 @@ import type { Choice } from '../notices';
 import type { LiveConnection } from './live-connection';
 
 /** The advertised path on the host that advertised it. A WebSocket address keeps a WebSocket scheme. */
-export function beside(advertised: URL, source: URL): URL {
+export function onSameHost(advertised: URL, source: URL): URL {
   const scheme = new URL(originOf(source.href)).protocol.replace(
     'http',
     advertised.protocol.startsWith('ws') ? 'ws' : 'http',
@@ -38,7 +38,7 @@ export class AdvertisedAddress {
     this.#live = live;
     this.#sourceName = sourceName;
     this.#advertised = advertised;
-    this.#onSourceHost = beside(advertised, source);
+    this.#onSourceHost = onSameHost(advertised, source);
     this.#current = isPlausible(advertised, source) ? advertised : this.#onSourceHost;
     const text = this.#updateNotice();
     if (text) live.note(`the ${sourceName} names another origin`, text);

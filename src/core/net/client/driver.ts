@@ -70,20 +70,20 @@ export interface Driver {
   /** Builds the next request without sending it. With `takesId`, its JSON-RPC id is used up. */
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared;
   /** Removes or replaces what must be new each time, such as a message id, in an earlier request's params. */
-  freshen(params: string): string;
+  paramsForResend(params: string): string;
   controllerOf(operation: Operation): OperationController | undefined;
   /** The protocol's other methods, to offer beside the catalog. */
   methods(): CatalogItem[];
   settings(): Setting[];
   complete?(completion: Completion): Promise<string[]>;
   /** Follows a task from before a reload. It was started with `params`, perhaps in another session. */
-  pickUp(operation: Operation, params: string | undefined, sessionId: string | undefined): void;
+  resumeTask(operation: Operation, params: string | undefined, sessionId: string | undefined): void;
   /** The session id that would be needed to follow its tasks after a reload. */
   readonly sessionId?: string | undefined;
   /** Called after signing in, to fetch what the server had withheld. */
-  signedIn(): Promise<void>;
+  onSignedIn(): Promise<void>;
   /** Tells the server that the session is over. */
-  farewell?(): void;
+  endSession?(): void;
   /** Set by `Recovery`, and called by the driver when the connection is lost. */
   onLost?: (loss: Loss) => void;
 }
@@ -93,7 +93,7 @@ export interface Loss {
   /** A process that ended is started again only when the user says so. */
   needsUser?: boolean;
   /** The user asked for a new session, so this does not count as a failure of the server. */
-  isWanted?: boolean;
+  isRequested?: boolean;
 }
 
 /**

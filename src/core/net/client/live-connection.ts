@@ -139,7 +139,7 @@ export class LiveConnection implements Sender {
   }
 
   /** The last check before any request is sent, whatever its route or reason. */
-  admits(request: Outgoing): boolean {
+  maySend(request: Outgoing): boolean {
     const isAllowedWhileClosing =
       request.priority === 'cancel' || (request.method === 'DELETE' && !request.cause.operation);
     if (this.isClosed && !(this.#phase === 'closing' && isAllowedWhileClosing)) return false;
@@ -200,7 +200,13 @@ export class LiveConnection implements Sender {
   }
 
   /** Records a user's action, and returns the cause to give whatever is sent for it. */
-  act(operation: Operation, kind: ActionKind, effect: string, input?: string, question?: Question): Cause {
+  recordAction(
+    operation: Operation,
+    kind: ActionKind,
+    effect: string,
+    input?: string,
+    question?: Question,
+  ): Cause {
     const cause = { operation: operation.id, action: `a${this.recorder.next('action')}` };
     this.recorder.record({ type: 'action', ...cause, kind, effect, input, question: question?.id });
     return cause;
@@ -231,25 +237,25 @@ export class LiveConnection implements Sender {
   }
 
   /** Closes every open transfer. The connection can still send new ones. */
-  hangUp(reason: string): void {
+  closeTransfers(reason: string): void {
     // Newest first, so that no freed slot starts a request that was still waiting.
     for (const transfer of [...this.#transfers].reverse()) transfer.close(reason);
   }
 
   /** Closes at once, without telling the server. */
   close(): void {
-    this.hangUp('disconnected');
+    this.closeTransfers('disconnected');
     this.#phase = 'closed';
     this.onClose?.();
   }
 
   /** Closes gracefully: waits briefly for cancels in flight, then ends the session. Resolves once nothing is open. */
-  async end(farewell: () => void): Promise<void> {
+  async end(endSession: () => void): Promise<void> {
     this.#phase = 'closing';
     if (this.#cancels.size > 0)
       await Promise.race([allEnded(this.#cancels), sleep(this.clock, CANCEL_GRACE_MS)]);
-    this.hangUp('disconnected');
-    farewell();
+    this.closeTransfers('disconnected');
+    endSession();
     this.onClose?.();
     await allEnded(this.#transfers);
     this.#phase = 'closed';

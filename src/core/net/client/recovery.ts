@@ -49,7 +49,7 @@ export class Recovery {
     if (!isUp) await this.#lose({ diagnosis: stoppedListening(exchange) });
   }
 
-  async #lose({ diagnosis, needsUser = false, isWanted }: Loss): Promise<void> {
+  async #lose({ diagnosis, needsUser = false, isRequested: isWanted }: Loss): Promise<void> {
     const live = this.#live;
     if (!this.#isConnected || live.isClosed) return;
     this.needsUser = needsUser;

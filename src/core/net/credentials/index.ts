@@ -41,7 +41,7 @@ export function withKeyParameters({ credentials }: CredentialSource, address: st
 }
 
 /** Returns a recorded request with the current credentials in place of its redacted ones. */
-export function revealed<T extends Pick<HttpRequest, 'url' | 'headers'>>(
+export function withCurrentCredentials<T extends Pick<HttpRequest, 'url' | 'headers'>>(
   live: CredentialSource,
   request: T,
 ): T {
@@ -89,3 +89,14 @@ export interface Credentials {
   /** Resolves to whether there is a newer token than the one that was refused. */
   renew(refused: HttpRequest): Promise<boolean>;
 }
+
+export const challengeOf = ({ response }: Exchange): string | undefined =>
+  headerValue(response?.headers, 'www-authenticate');
+
+/** The body is searched too, since CORS may hide the header from a page. */
+export const lacksScope = (exchange: Exchange): boolean =>
+  exchange.response?.status === 403 &&
+  `${challengeOf(exchange)} ${exchange.bodyStart}`.includes('insufficient_scope');
+
+export const wantsSignIn = (exchange: Exchange): boolean =>
+  exchange.response?.status === 401 || lacksScope(exchange);

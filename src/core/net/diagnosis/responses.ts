@@ -11,7 +11,7 @@ import {
 import { inParentheses } from '../../model/exchanges/unanswered';
 import { frameLimitText } from '../../model/limits';
 import { clip, duration } from '../../model/phrases';
-import { challengeOf, lacksScope } from '../credentials/challenges';
+import { challengeOf, lacksScope } from '../credentials/index';
 import { HIDDEN_REDIRECT } from '../ports/index';
 import type { Probe } from '../transport/probes';
 

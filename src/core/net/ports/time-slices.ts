@@ -10,7 +10,7 @@ export function startSlice(clock: Clock): () => boolean {
 }
 
 /** Returns a function for long work to await often. It yields only when the current slice is used up. */
-export function pauses(clock: Clock): () => Promise<void> {
+export function sliceBreaks(clock: Clock): () => Promise<void> {
   let mustPause = startSlice(clock);
   return async () => {
     if (!mustPause()) return;
@@ -20,7 +20,7 @@ export function pauses(clock: Clock): () => Promise<void> {
 }
 
 /** Iterates with a break after each slice, since a source that never waits would block every command. */
-export async function* paced<T>(source: AsyncIterable<T> | Iterable<T>, clock: Clock): AsyncGenerator<T> {
+export async function* inSlices<T>(source: AsyncIterable<T> | Iterable<T>, clock: Clock): AsyncGenerator<T> {
   let mustPause = startSlice(clock);
   for await (const item of source) {
     yield item;

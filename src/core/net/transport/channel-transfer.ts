@@ -44,7 +44,7 @@ export class ChannelTransfer extends Transfer {
       return this.finish();
     }
     const message = { ...this.#outgoing, method: 'SEND', headers: [] };
-    if (!this.#live.admits(message)) return this.close('not sent');
+    if (!this.#live.maySend(message)) return this.close('not sent');
     this.#exchange = this.#live.recordRequest(message);
     channel.write(toBytes(body));
     if (this.#exchange.call) void channel.ended.then(() => this.finish());

@@ -143,7 +143,7 @@ export class HttpAttempt implements SlotRequest {
       worked += recorder.now() - before;
       if (worked < WORK_SLICE_MS) continue;
       worked = 0;
-      await recorder.rest();
+      await recorder.takeBreak();
     }
   }
 

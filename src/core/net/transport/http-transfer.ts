@@ -42,7 +42,7 @@ export class HttpTransfer extends Transfer {
   }
 
   #begin(outgoing: Outgoing, redirects: number): void {
-    if (!this.#live.admits(outgoing)) return this.close('not sent');
+    if (!this.#live.maySend(outgoing)) return this.close('not sent');
     this.#earlier = this.exchange;
     const attempt: HttpAttempt = new HttpAttempt(this.#live, outgoing, {
       progressed: () => this.progressed(),

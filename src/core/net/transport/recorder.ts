@@ -50,7 +50,7 @@ export class Recorder {
   }
 
   /** A fast source awaits this now and then, so that commands can run and storage can keep up. */
-  async rest(): Promise<void> {
+  async takeBreak(): Promise<void> {
     await this.#capture.awaitRoom?.();
     await this.clock.nextTask();
   }

@@ -7,7 +7,7 @@ import type { Outgoing, Transfer } from './transfer';
 export interface Sender extends RoutedConnection {
   readonly router: Router;
   readonly clock: Clock;
-  admits(request: Outgoing): boolean;
+  maySend(request: Outgoing): boolean;
   send(request: Outgoing): Transfer;
   recordRequest(request: Outgoing): Exchange;
   noticeUnterminated(exchange: Exchange, pending: string, accept: () => void): void;

@@ -3,7 +3,7 @@ import { contentsOf } from '../../../model/exchanges/frame-contents';
 import { byteSize } from '../../../model/phrases';
 import type { Caption } from '../../../model/protocol';
 import { frameCaption } from '../../../model/rows/captions';
-import { paced } from '../../../net/ports/time-slices';
+import { inSlices } from '../../../net/ports/time-slices';
 import type { EngineContext } from '../../context';
 
 /** A larger payload is given by its size. */
@@ -28,6 +28,6 @@ export async function maskedCaptions(
   }
 
   const captions: Caption[] = [];
-  for await (const row of paced(rows, recorder.clock)) captions.push(await captionOf(row));
+  for await (const row of inSlices(rows, recorder.clock)) captions.push(await captionOf(row));
   return { captions, mask: (text) => secrets.text(text) };
 }

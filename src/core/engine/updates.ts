@@ -2,7 +2,7 @@ import { sleep } from '../net/ports/index';
 import type { EngineContext } from './context';
 
 /** The state of the capture when a view was last updated. */
-export interface News {
+export interface Update {
   version: number;
   rows: number;
   classes: number;
@@ -11,20 +11,20 @@ export interface News {
   wasHeld: boolean;
 }
 
-export interface NewsApi {
+export interface UpdateApi {
   /**
    * Like `nextChange`, but delays the update while rows of known classes come faster than `rowsPerSecond`. A row of a
    * new class, such as a result, a question or an action, is reported at once.
    */
-  nextNews(last: News | undefined, rowsPerSecond: number): Promise<News>;
+  nextUpdate(last: Update | undefined, rowsPerSecond: number): Promise<Update>;
 }
 
 const HOLD_MS = 500;
-const NOTHING: News = { version: 0, rows: 0, classes: 0, at: 0, wasHeld: false };
+const NOTHING: Update = { version: 0, rows: 0, classes: 0, at: 0, wasHeld: false };
 
-export function newsApi({ changes, model: { rows }, recorder: { clock } }: EngineContext): NewsApi {
+export function updateApi({ changes, model: { rows }, recorder: { clock } }: EngineContext): UpdateApi {
   return {
-    async nextNews(last = NOTHING, rowsPerSecond) {
+    async nextUpdate(last = NOTHING, rowsPerSecond) {
       let version = await changes.after(last.version);
       const elapsed = clock.now() - last.at;
       const isMoreOfTheSame = (): boolean => rows.classCount === last.classes;

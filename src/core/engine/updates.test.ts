@@ -1,19 +1,19 @@
 import { expect, it } from 'vitest';
 import { RowIndex } from '../model/rows/row-index';
 import { Changes } from './changes';
-import { newsApi } from './news';
+import { updateApi } from './updates';
 
 /** A view that has heard of one event, and 100 ms later asks for news after `count` more. */
 async function asking(count) {
   const [changes, rows, timers] = [new Changes(), new RowIndex(), []];
   const clock = { time: 0, now: () => clock.time, after: (delay, ring) => timers.push({ delay, ring }) };
-  const api = newsApi({ changes, model: { rows }, recorder: { clock } });
+  const api = updateApi({ changes, model: { rows }, recorder: { clock } });
   const add = (kind) => (rows.add(clock.time, { kind }), changes.announce());
   add('event');
-  const first = await api.nextNews(undefined, 100);
+  const first = await api.nextUpdate(undefined, 100);
   clock.time = 100;
   for (let added = 0; added < count; added++) add('event');
-  return { news: api.nextNews(first, 100), add, timers };
+  return { news: api.nextUpdate(first, 100), add, timers };
 }
 
 it('tells of a trickle at once', async () => {
