@@ -2,19 +2,20 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { WebSocket } from 'ws';
-import { RelayClient } from '../../src/core/relay/client';
-import { RELAY_PROTOCOL, tokenProtocol, unpack, WINDOW_BYTES } from '../../src/core/relay/messages';
+import { WINDOW_BYTES } from '../../src/core/relay/messages';
 import { startMock } from '../servers';
+import { Cli } from '../support/cli';
 import { expect, test } from '../support/fixtures';
+import { dialRelay, pairWith, tokenOf } from '../support/relay-client';
 
-const tokenOf = (url) => new URL(url).hash.replace('#token=', '');
-
-function dial(pageUrl, { token = tokenOf(pageUrl), ...headers } = {}) {
-  const { host, origin } = new URL(pageUrl);
-  return new WebSocket(`ws://${host}/relay`, [RELAY_PROTOCOL, ...(token ? [tokenProtocol(token)] : [])], {
-    headers: { origin, ...headers },
-  });
-}
+// These tests share one companion.
+test.describe.configure({ mode: 'default' });
+let companion, pageUrl;
+test.beforeAll(async () => {
+  companion = new Cli([]);
+  pageUrl = await companion.pageUrl();
+});
+test.afterAll(() => companion.stop());
 
 const handshakeStatus = (socket) =>
   new Promise((resolve) => {
@@ -28,31 +29,14 @@ async function statusOf(url, headers, options = {}) {
   return response.statusCode;
 }
 
-/** Speaks to the companion as the page does. */
-async function pairWith(pageUrl) {
-  const socket = dial(pageUrl);
-  const relay = new RelayClient((packed) => socket.send(packed));
-  const received = { bytes: 0 };
-  socket.on('message', (packed) => {
-    const [message, bytes] = unpack(packed);
-    received.bytes += bytes.length;
-    if (message.type !== 'hello') relay.receive(message, bytes);
-  });
-  await once(socket, 'open');
-  const send = (url, more = {}) =>
-    relay.send({ method: 'GET', url, headers: [], ...more }, new AbortController().signal);
-  return { socket, relay, send, received };
-}
-
 test('each launch has a free loopback port and a token of its own, in the fragment', async ({ cli }) => {
-  const urls = await Promise.all([cli([]).pageUrl(), cli([]).pageUrl()]);
+  const urls = [pageUrl, await cli([]).pageUrl()];
   for (const url of urls) expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#token=[\w-]{32}$/);
-  expect(await handshakeStatus(dial(urls[0], { token: tokenOf(urls[1]) }))).toBe(403);
+  expect(await handshakeStatus(dialRelay(urls[0], { token: tokenOf(urls[1]) }))).toBe(403);
   expect(await (await fetch(urls[0])).text()).not.toContain(tokenOf(urls[0]));
 });
 
-test('the relay needs the token, our Host and our Origin', async ({ cli }) => {
-  const url = await cli([]).pageUrl();
+test('the relay needs the token, our Host and our Origin', async () => {
   const attempts = [
     {},
     { token: '' },
@@ -62,7 +46,7 @@ test('the relay needs the token, our Host and our Origin', async ({ cli }) => {
     { origin: 'null' },
     { host: 'rebound.example', origin: 'http://rebound.example' },
   ];
-  expect(await Promise.all(attempts.map((attempt) => handshakeStatus(dial(url, attempt))))).toEqual([
+  expect(await Promise.all(attempts.map((attempt) => handshakeStatus(dialRelay(pageUrl, attempt))))).toEqual([
     101, 403, 403, 403, 403, 403, 403,
   ]);
 });
@@ -84,11 +68,10 @@ test('the page, the tap and the demo check Host and Origin on every request', as
   expect(server.received).toHaveLength(1);
 });
 
-test('nothing outside the site is served, and no webhook that was not handed out', async ({ cli }) => {
-  const url = await cli([]).pageUrl();
+test('nothing outside the site is served, and no webhook that was not handed out', async () => {
   for (const path of ['/../cli/wirelens.js', '/%2e%2e/cli/wirelens.js', '/%'])
-    expect(await statusOf(url, {}, { path })).toBe(404);
-  expect(await statusOf(url, {}, { path: '/hook/guess', method: 'POST' })).toBe(404);
+    expect(await statusOf(pageUrl, {}, { path })).toBe(404);
+  expect(await statusOf(pageUrl, {}, { path: '/hook/guess', method: 'POST' })).toBe(404);
 });
 
 test('the tap dials its one origin, whatever a request’s target names', async ({ cli, serve }) => {
@@ -101,10 +84,10 @@ test('the tap dials its one origin, whatever a request’s target names', async 
   expect([named.received.length, other.received.length]).toEqual([2, 0]);
 });
 
-test('it dials only origins that were named, and follows no redirect to another', async ({ cli, serve }) => {
+test('it dials only origins that were named, and follows no redirect to another', async ({ serve }) => {
   const other = await serve(startMock((_, res) => res.end()));
   const named = await serve(startMock((_, res) => res.writeHead(307, { location: other.url }).end()));
-  const { relay, send } = await pairWith(await cli([]).pageUrl());
+  const { relay, send } = await pairWith(pageUrl);
   await expect(send(named.url)).rejects.toThrow('not named or confirmed');
   relay.trust(named.url);
   expect((await send(named.url)).head.status).toBe(307);
@@ -113,9 +96,9 @@ test('it dials only origins that were named, and follows no redirect to another'
   expect(other.received).toEqual([]);
 });
 
-test('a page cannot supply a command', async ({ cli }, testInfo) => {
-  const proof = testInfo.outputPath('ran');
-  const { send } = await pairWith(await cli([]).pageUrl());
+test('a page cannot supply a command', async () => {
+  const proof = test.info().outputPath('ran');
+  const { send } = await pairWith(pageUrl);
   const args = ['-e', `fs.writeFileSync(${JSON.stringify(proof)}, '')`];
   const line = encodeURIComponent([process.execPath, ...args].join(' '));
   await expect(send(`stdio:${line}`, { channel: 'stdio', command: process.execPath, args })).rejects.toThrow(
@@ -124,17 +107,16 @@ test('a page cannot supply a command', async ({ cli }, testInfo) => {
   expect(existsSync(proof)).toBe(false);
 });
 
-test('nonsense from a page closes its socket and nothing else', async ({ cli }) => {
-  const url = await cli([]).pageUrl();
+test('nonsense from a page closes its socket and nothing else', async () => {
   for (const nonsense of ['junk', 'null\n', '{"type":"trust","url":7}\n']) {
-    const { socket } = await pairWith(url);
+    const { socket } = await pairWith(pageUrl);
     socket.send(nonsense);
     expect((await once(socket, 'close'))[0]).toBe(1008);
   }
-  expect(await handshakeStatus(dial(url))).toBe(101);
+  expect(await handshakeStatus(dialRelay(pageUrl))).toBe(101);
 });
 
-test('a page that does not read holds its server back, and no other stream', async ({ cli, serve }) => {
+test('a page that does not read holds its server back, and no other stream', async ({ serve }) => {
   const total = 200 * WINDOW_BYTES;
   const flood = { written: 0 };
   const server = await serve(
@@ -144,7 +126,7 @@ test('a page that does not read holds its server back, and no other stream', asy
       res.end();
     }),
   );
-  const { relay, send, received } = await pairWith(await cli([]).pageUrl());
+  const { relay, send, received } = await pairWith(pageUrl);
   relay.trust(server.url);
   const response = await send(`${server.url}/flood`);
   await expect.poll(() => received.bytes).toBeGreaterThan(WINDOW_BYTES / 2);

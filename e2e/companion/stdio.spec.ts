@@ -1,76 +1,174 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { everythingStdio, startSessionMcp, STDIO_NOISE, stdioMcp } from '../servers';
+import { pathToFileURL } from 'node:url';
+import { startSessionMcp, STDIO_NOISE, stdioMcp } from '../servers';
 import { dashes } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
 import { isRunning } from '../support/processes';
+import { pairWith } from '../support/relay-client';
+import { readDatabase, untilKept, writeDatabase } from '../support/storage';
+
+const pidsIn = (output) => Object.values(JSON.parse(output));
 
 async function pidsOf(ui) {
   await ui.call('pid');
   await ui.expectState('completed');
-  return Object.values(
-    JSON.parse((await ui.page.evaluate(() => window.wirelens.operations())).at(-1).output),
-  );
+  return pidsIn((await ui.operations()).at(-1).output);
 }
 
-test('server-everything is started, listed and called', async ({ ui, companion }) => {
-  await companion(...dashes(everythingStdio()));
-  await ui.call('echo', { message: 'over stdio' });
-  await expect(ui.card).toContainText('Echo: over stdio');
-  await expect(ui.server).toContainText('stdio');
-});
+/** Writes a server file of the user's, which by default runs the test server. Gives the arguments that name it. */
+function serverFile(name, source?) {
+  const [main, version] = stdioMcp().args;
+  const path = test.info().outputPath(name);
+  writeFileSync(path, source ?? `await import(${JSON.stringify(pathToFileURL(main).href)});`);
+  return ['--', process.execPath, path, version];
+}
 
-test('case 36: stray stdout and stderr are rows, and parsing goes on', async ({ ui, companion }) => {
-  await companion(...dashes(stdioMcp({ noise: true })));
-  await ui.call('add', { a: 1, b: 2 });
-  await ui.expectState('completed');
-  expect((await ui.rows('kind:invalid')).map(({ text }) => text)).toEqual([
-    '',
-    STDIO_NOISE.banner,
-    STDIO_NOISE.betweenFrames,
-  ]);
-  expect(await ui.texts('kind:log -is:error')).toContain(STDIO_NOISE.stderr);
-  await ui.row(STDIO_NOISE.banner).click();
-  await expect(ui.detail).toContainText('Write logs to stderr');
-});
+test('a server’s stray output and its exit are rows, and it ends with the page', async ({
+  ui,
+  page,
+  companion,
+}) => {
+  await companion(...dashes(stdioMcp({ noise: true, stubborn: true })));
+  const first = await pidsOf(ui);
 
-test('an exit is a row, and Restart starts a new process', async ({ ui, companion }) => {
-  await companion(...dashes(stdioMcp()));
-  const before = await pidsOf(ui);
-  await ui.call('exit', { code: 3 });
-  await expect(ui.row('process exited').first()).toContainText('exit code 3');
-  await ui.expectState('failed');
-  await ui.alert.getByRole('button', { name: 'Restart' }).click();
-  await expect(ui.alert).toHaveCount(0);
-  expect(await pidsOf(ui)).not.toEqual(before);
-});
+  await test.step('stray stdout and stderr are rows, and parsing goes on', async () => {
+    const { banner, betweenFrames, stderr } = STDIO_NOISE;
+    expect((await ui.rows('kind:invalid')).map(({ text }) => text)).toEqual(['', banner, betweenFrames]);
+    expect(await ui.texts('kind:log -is:error')).toContain(stderr);
+    await ui.row(banner).click();
+    await expect(ui.detail).toContainText('Write logs to stderr');
+  });
 
-test('a server that dies as it starts is explained by its stderr', async ({ ui, companion }) => {
-  await companion('--', process.execPath, '-e', 'console.error("no API key"); process.exit(4)');
-  for (const phrase of ['The process exited', 'exit code 4', 'no API key'])
-    await expect(ui.alert).toContainText(phrase);
-  await ui.alert.getByRole('button', { name: 'Restart' }).click();
-  await expect.poll(async () => (await ui.rows('"no API key"')).length).toBeGreaterThan(2);
+  await test.step('an exit is a row', async () => {
+    await ui.callByScript('exit', { code: 3 });
+    await expect(ui.row('process exited').first()).toContainText('exit code 3');
+    await ui.expectState('failed');
+  });
+
+  await test.step('Restart starts a new process, which ends with the page though it ignores SIGTERM', async () => {
+    await ui.alert.getByRole('button', { name: 'Restart' }).click();
+    await expect(ui.alert).toHaveCount(0);
+    const second = await pidsOf(ui);
+    expect(second).not.toEqual(first);
+    await page.goto('about:blank');
+    await expect.poll(() => second.map(isRunning)).toEqual([false, false]);
+  });
 });
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
   test(`no child or grandchild outlives the companion’s ${signal}, though both ignore SIGTERM`, async ({
-    ui,
-    companion,
+    cli,
   }) => {
-    const running = await companion(...dashes(stdioMcp({ stubborn: true })));
-    const pids = await pidsOf(ui);
+    const companion = cli(['--port', '0', ...dashes(stdioMcp({ stubborn: true }))]);
+    const { hello, send } = await pairWith(await companion.pageUrl());
+    const pipe = await send(hello.targets[0].address, { channel: 'stdio' });
+    pipe.write(Buffer.from('{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"pid"}}\n'));
+    const pids = pidsIn(JSON.parse(Buffer.from((await pipe.read()).bytes)).result.content[0].text);
     expect(pids.map(isRunning)).toEqual([true, true]);
-    await running.stop(signal);
+    await companion.stop(signal);
     await expect.poll(() => pids.map(isRunning)).toEqual([false, false]);
   });
 }
 
-test('closing the page ends its server', async ({ ui, page, companion }) => {
-  await companion(...dashes(stdioMcp({ stubborn: true })));
-  const pids = await pidsOf(ui);
-  await page.goto('about:blank');
-  await expect.poll(() => pids.map(isRunning)).toEqual([false, false]);
+test('a server that is being edited can be started again, and says why it does not start', async ({
+  ui,
+  page,
+  companion,
+}) => {
+  const restart = ui.alert.getByRole('button', { name: 'Restart' });
+  async function openFromCompanion() {
+    await ui.button('Companion: paired').click();
+    await page.getByRole('button', { name: /^Restart ./ }).click();
+  }
+  const running = await companion(...serverFile('shop.mjs', 'console.error("no API key"); process.exit(4)'));
+
+  await test.step('one that dies as it starts is explained by its stderr', async () => {
+    for (const phrase of ['The process exited', 'exit code 4', 'no API key'])
+      await expect(ui.alert).toContainText(phrase);
+    await restart.click();
+    await expect.poll(async () => (await ui.rows('"no API key"')).length).toBeGreaterThan(2);
+  });
+
+  await test.step('the old process does not answer for a new one that failed to start', async () => {
+    serverFile('shop.mjs');
+    await restart.click();
+    await ui.pick('add');
+    const [{ id }] = await page.evaluate(() => window.wirelens.connections());
+    serverFile('shop.mjs', 'throw new Error("broken by an edit");');
+    await openFromCompanion();
+    await expect(ui.alert).toContainText('broken by an edit');
+    await expect(page.evaluate((old) => window.wirelens.request(old, 'tools/list'), id)).rejects.toThrow(
+      'not connected',
+    );
+    await expect(ui.button('Send')).toBeHidden();
+  });
+
+  await test.step('one that the user has closed can be opened again', async () => {
+    serverFile('shop.mjs');
+    await restart.click();
+    await ui.connections.getByRole('button', { name: 'Close stdio-test-server' }).click();
+    await openFromCompanion();
+    await ui.pick('add');
+  });
+
+  await test.step('a companion that stops is not blamed on the server', async () => {
+    await running.stop('SIGINT');
+    await expect(ui.alert).toContainText('The companion has stopped');
+  });
+});
+
+test('drafts and captures belong to a command, its arguments and its folder', async ({
+  ui,
+  page,
+  cli,
+}, info) => {
+  const [shop, other] = [serverFile('shop.mjs'), serverFile('other.mjs')];
+  const field = ui.field('a');
+  let [running, port] = [undefined, '0'];
+  async function launch(args, cwd?) {
+    await page.goto('about:blank');
+    await running?.stop();
+    running = cli(['--port', port, ...args], { cwd });
+    port = new URL(await running.pageUrl()).port;
+    await ui.open(await running.pageUrl());
+    await expect(ui.connections).toContainText('stdio');
+    await expect(ui.button('Reconnect')).toBeHidden();
+    await ui.pick('add');
+  }
+
+  await launch(shop);
+  await field.fill('4711');
+  await expect.poll(async () => JSON.stringify((await readDatabase(page)).stores.drafts)).toContain('4711');
+  const withDraft = JSON.stringify(await readDatabase(page));
+  await ui.call('add', { b: 1 });
+  await ui.expectState('completed');
+  await untilKept(page);
+
+  await test.step('the same command gets them back', async () => {
+    await launch(shop);
+    await expect(field).toHaveValue('4711');
+    await expect(ui.cards).toHaveCount(1);
+  });
+
+  await test.step('another file does not, nor does the same in another folder', async () => {
+    const elsewhere = info.outputPath('elsewhere');
+    mkdirSync(elsewhere);
+    for (const [args, cwd] of [[other], [shop, elsewhere]]) {
+      await launch(args, cwd);
+      await expect(field).toHaveValue('');
+      await expect(ui.cards).toHaveCount(0);
+    }
+  });
+
+  await test.step('drafts that are stored under a command’s bare name still open', async () => {
+    await page.goto(new URL('icon.svg', page.url()).href);
+    await page.evaluate(() => (sessionStorage.clear(), void indexedDB.deleteDatabase('wirelens')));
+    await writeDatabase(page, JSON.parse(withDraft.replaceAll(/(stdio:node)#\w+/g, '$1')));
+    await ui.open(await running.pageUrl());
+    await expect(ui.connections).toContainText(/MCP.*stdio/);
+    await expect(field).toHaveValue('4711');
+  });
 });
 
 test('a VS Code config, with a byte-order mark, comments and trailing commas, starts its servers', async ({
@@ -100,18 +198,4 @@ test('a VS Code config, with a byte-order mark, comments and trailing commas, st
   expect(running.stderr).toContain('“no-such-command-anywhere” was not found');
   await ui.connections.getByRole('button', { name: 'gone failed' }).click();
   await expect(ui.alert).toContainText('gone was skipped');
-});
-
-test('a stopped companion is not blamed on the server, and a closed server can be opened again', async ({
-  ui,
-  page,
-  companion,
-}) => {
-  const running = await companion(...dashes(stdioMcp()));
-  await ui.connections.getByRole('button', { name: 'Close stdio-test-server' }).click();
-  await page.getByRole('button', { name: 'Companion: paired' }).click();
-  await page.getByRole('button', { name: /^Restart ./ }).click();
-  await expect(ui.composer).toBeVisible();
-  await running.stop('SIGINT');
-  await expect(ui.alert).toContainText('The companion has stopped');
 });

@@ -6,6 +6,11 @@ import { startSite } from './site';
 
 export { expect };
 
+function listNoAssets() {
+  const { fetch } = window;
+  window.fetch = async (url, options) => (url === '/assets/' ? Response.json([]) : fetch(url, options));
+}
+
 export const test = base.extend({
   site: [
     async ({}, provide) => {
@@ -59,8 +64,15 @@ export const test = base.extend({
     });
   },
 
+  /**
+   * A companion's page has the browser cache the whole site, so that it outlasts the companion.
+   * That costs more than most tests do, so it is left to the tests that ask for it.
+   */
+  cachesSite: [false, { option: true }],
+
   /** Any uncaught error or breach of the Content-Security-Policy fails the test. */
-  ui: async ({ page }, provide) => {
+  ui: async ({ page, cachesSite }, provide) => {
+    if (!cachesSite) await page.addInitScript(listNoAssets);
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on(

@@ -97,38 +97,43 @@ test('the user steers and cancels the task of an A2A client', async ({ ui, cli, 
   await expect(ui.cards).toHaveCount(2);
 });
 
-test('stands in for a stdio server, and the page stays whole once the client has left', async ({
-  ui,
-  page,
-}) => {
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [BIN, 'tap', '--port', '0', ...dashes(everythingStdio())],
-    stderr: 'pipe',
-  });
-  let stderr = '';
-  transport.stderr.on('data', (text) => (stderr += text));
-  const client = new Client({ name: 'someone-else', version: '1' });
-  await client.connect(transport);
-  try {
-    await client.callTool({ name: 'echo', arguments: { message: 'tapped' } });
-    await ui.open(/Wirelens is at (\S+)/.exec(stderr)[1]);
-    await expect(ui.card).toContainText('Echo: tapped');
-    await expect(ui.server).toContainText('stdio');
-  } finally {
-    await client.close();
-  }
+test.describe('on stdio', () => {
+  test.use({ cachesSite: true });
 
-  await expect(ui.row('process exited')).toBeVisible();
-  await expect(ui.button('Companion: stopped')).toBeVisible();
-  await expect(ui.notice('The tap has ended')).toBeVisible();
-  await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
-  for (const format of ['wirelens', 'har', 'otlp']) expect(await ui.exported(format)).toContain('tools/call');
-  await ui.row('Echo: tapped').click();
-  await expect(ui.detail.locator('[data-editor=monaco]')).toBeVisible();
-  await page.getByRole('tab', { name: 'Sequence' }).click();
-  await expect(page.getByRole('tabpanel', { name: 'Sequence' })).toContainText('tools/call');
-  await expect(ui.notice('could not be loaded')).toBeHidden();
+  test('the tap stands in for the server, and the page stays whole once the client has left', async ({
+    ui,
+    page,
+  }) => {
+    const transport = new StdioClientTransport({
+      command: process.execPath,
+      args: [BIN, 'tap', '--port', '0', ...dashes(everythingStdio())],
+      stderr: 'pipe',
+    });
+    let stderr = '';
+    transport.stderr.on('data', (text) => (stderr += text));
+    const client = new Client({ name: 'someone-else', version: '1' });
+    await client.connect(transport);
+    try {
+      await client.callTool({ name: 'echo', arguments: { message: 'tapped' } });
+      await ui.open(/Wirelens is at (\S+)/.exec(stderr)[1]);
+      await expect(ui.card).toContainText('Echo: tapped');
+      await expect(ui.server).toContainText('stdio');
+    } finally {
+      await client.close();
+    }
+
+    await expect(ui.row('process exited')).toBeVisible();
+    await expect(ui.button('Companion: stopped')).toBeVisible();
+    await expect(ui.notice('The tap has ended')).toBeVisible();
+    await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
+    for (const format of ['wirelens', 'har', 'otlp'])
+      expect(await ui.exported(format)).toContain('tools/call');
+    await ui.row('Echo: tapped').click();
+    await expect(ui.detail.locator('[data-editor=monaco]')).toBeVisible();
+    await page.getByRole('tab', { name: 'Sequence' }).click();
+    await expect(page.getByRole('tabpanel', { name: 'Sequence' })).toContainText('tools/call');
+    await expect(ui.notice('could not be loaded')).toBeHidden();
+  });
 });
 
 /** Blocks the thread for as long as the request is not answered. */
