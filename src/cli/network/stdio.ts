@@ -1,5 +1,5 @@
 import { secretsOfCommand, type GivenSecret } from '../../core/capture/masking/known/given-secrets';
-import { asCharacters, spellingsOf } from '../../core/capture/masking/known/known-values';
+import { asCharacters, spellingsOf } from '../../core/capture/masking/known/spellings';
 import type { Head, HttpResponse } from '../../core/net/ports/index';
 import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { Child, type Command } from './child';

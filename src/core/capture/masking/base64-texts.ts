@@ -3,7 +3,7 @@ import { matchAt } from './rules/patterns';
 import { candidatesIn, type Candidates } from './rules/prefilter';
 
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
-/** This many tell a text from an image. */
+/** This many digits are enough to tell a text from an image. */
 const SAMPLE_DIGITS = 64;
 /** Encoders wrap lines at 60, 64 or 76 digits. */
 const MIN_LINE = 60;
@@ -18,14 +18,17 @@ VALUES['_'.charCodeAt(0)] = 63;
 const valueAt = (text: string, index: number): number => VALUES[text.charCodeAt(index)] ?? -1;
 
 const DIGITS = /[\w+/-]*/y;
+/** `\/` or `\u002B` */
 const ESCAPED_DIGIT = /\\{1,4}(?:\/|u002[bB])/y;
 const LINE_BREAK = /(?:[\r\n]|\\{1,4}[rn]){1,2}(?=[\w+/-])/y;
+/** What `atob` does not take: escapes, line breaks, and the URL-safe digits. */
 const NO_DIGIT = /\\+(?:[rn]|u002[bB])?|[\r\n_-]/g;
+/** Matches a line break, or captures one digit with its escape. */
 const A_DIGIT = /\\+[rn]|[\r\n]|(\\+\/|\\+u002[bB]|.)/g;
 
 export interface Base64Text {
   start: number;
-  /** As it stands, with its line breaks and escapes. */
+  /** The base64 as it was written, with its line breaks and escapes. */
   encoded: string;
   /** One character for each byte. */
   decoded: string;

@@ -2,34 +2,35 @@ import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
 import type { SizedRecord } from '../entries';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
-import { asCharacters, detached } from './known/known-values';
+import { detached } from './known/known-values';
+import { asCharacters } from './known/spellings';
 import { maskRecord } from './mask-record';
 import type { Secrets, Span } from './secrets';
 import { fitted } from './stand-ins';
 
-/** One step takes on about this much, so that commands are heard between steps. */
+/** One step takes on about this much, so that the engine can answer commands between steps. */
 const STEP_BYTES = 4 << 20;
 const STEP_RECORDS = 4000;
 /** Small enough to stay in the processor's cache, and for its text to be collected young. */
 const SCAN_BYTES = 120_000;
 /** A secret may lie across two chunks, so the end of what was scanned is scanned again. */
 const OVERLAP_BYTES = 8192;
-/** One that has not ended is scanned again from its name on, up to this size. */
+/** A value that has not ended is scanned again from its name on, up to this size. */
 const MAX_OPEN_BYTES = 1 << 20;
 
-/** Bytes of one segment in both forms, each byte as one character. */
+/** A run of bytes within one segment, both as it was and masked. Each byte is one character. */
 interface Patch {
   position: number;
   original: string;
   masked: string;
 }
 
-/** A payload value or a session id that was masked in the capture's bytes. It survives JSON. */
+/** A payload value or a session id that was masked in the capture's bytes. It can be stored as JSON. */
 export interface Replacement {
   /** For `Secrets.isCredential`, since a value may turn out to be a credential later. */
   value: string;
   name: string;
-  /** Chunks and segments divide it. One that stood only in a record has none. */
+  /** A value that spans chunks or segments has several pieces. One that was only in a record has none. */
   pieces: Patch[];
 }
 
@@ -40,7 +41,7 @@ export interface Progress {
 }
 
 interface MaskedBytes {
-  /** Those that have grown, and earlier ones in which more is masked now. */
+  /** The segments to store again: those that have grown, and earlier ones in which more has been masked. */
   segments: Set<number>;
   /** Credentials are left out. */
   replacements: Replacement[];
@@ -53,7 +54,7 @@ interface MaskStep extends MaskedBytes {
 interface Range {
   start: number;
   end: number;
-  /** Of a response, more of which may come until its exchange is closed. */
+  /** Set for a response's body, which may grow until this exchange is closed. */
   exchange: number | undefined;
 }
 
@@ -75,7 +76,7 @@ export function restoreSegment(bytes: Uint8Array, index: number, replacements: R
   return bytes;
 }
 
-/** Works through a capture, and shows it with its secrets masked. The capture itself stays as it is. */
+/** Scans a capture step by step, and gives its records and segments in masked form. The capture itself is not changed. */
 export class CaptureMask {
   readonly #capture: Capture;
   readonly #secrets: Secrets;
@@ -121,7 +122,7 @@ export class CaptureMask {
     return step;
   }
 
-  /** For a capture that was read back through `restoreSegment`: these stay masked, although they are not scanned again. */
+  /** Keeps these values masked in a capture that was read back through `restoreSegment`, without scanning it again. */
   adopt(replacements: Replacement[]): void {
     for (const { value, name, pieces } of replacements) {
       this.#capture.restored.push([value, name]);
@@ -130,7 +131,7 @@ export class CaptureMask {
     }
   }
 
-  /** As far as it has been scanned. */
+  /** Returns a segment in masked form, as far as it has been scanned. */
   async segment(index: number): Promise<Uint8Array> {
     const size = this.done.bytes - index * SEGMENT_SIZE;
     const bytes = await this.#capture.segments.segment(index);
@@ -193,16 +194,16 @@ export class CaptureMask {
     for (const span of this.#secrets.spansIn(asCharacters(bytes), { seenUpTo: from - base, goesOn })) {
       if (span.standIn === span.value || (span.isOpen && isAgain)) continue;
       const pieces = [...patchesFor(span, body, base, bytes)];
-      const news = this.#add(pieces);
-      for (const { position } of news) step.segments.add(segmentOf(position));
+      const added = this.#add(pieces);
+      for (const { position } of added) step.segments.add(segmentOf(position));
       const { spelled: value = span.value, name } = span;
-      if (span.isOpen) this.#open.set(body, { start: base + span.start, end, exchange, patches: news });
-      else if (news.length > 0 && ![value, span.value].some((form) => this.#secrets.isCredential(form)))
+      if (span.isOpen) this.#open.set(body, { start: base + span.start, end, exchange, patches: added });
+      else if (added.length > 0 && ![value, span.value].some((form) => this.#secrets.isCredential(form)))
         step.replacements.push({ value: detached(value), name: detached(name), pieces });
     }
   }
 
-  /** Returns those that were added, which is none unless one of them masks more than was masked there. */
+  /** Adds a value's patches if any of them masks more than is masked there already. Returns those that were added. */
   #add(pieces: Patch[]): Patch[] {
     const gain = (patch: Patch): number =>
       patch.masked.length - (this.#patchesAt(patch).get(patch.position)?.masked.length ?? 0);

@@ -11,16 +11,16 @@ interface Learning {
 const learnings = new WeakMap<Capture, Learning>();
 
 /**
- * For masking a part of a capture, such as a report or one payload: what shows a value to be secret may lie anywhere.
- * The capture is read once, however often this is asked. `rest` is awaited between steps.
+ * Learns the secrets of a whole capture, for masking a part of it such as a report: the sign that a value is secret may
+ * be anywhere. Each record is read once, however often this is called. `pause` is awaited between steps.
  */
-export async function secretsOf(capture: Capture, rest: () => Promise<unknown>): Promise<Secrets> {
+export async function secretsOf(capture: Capture, pause: () => Promise<unknown>): Promise<Secrets> {
   const learning = learnings.get(capture) ?? begin(capture);
   const { secrets, mask, turn } = learning;
   const limit = capture.length;
   async function catchUp(): Promise<void> {
     await mask.step(limit);
-    while (mask.done.records < limit) await rest().then(() => mask.step(limit));
+    while (mask.done.records < limit) await pause().then(() => mask.step(limit));
   }
   await (learning.turn = turn.then(catchUp, catchUp));
   return secrets.fork();

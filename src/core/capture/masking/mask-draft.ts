@@ -1,11 +1,12 @@
 import type { Header } from '../records';
 import { learnFromUser, maskHeader } from './mask-record';
 import { kindOf } from './rules/secret-names';
-import { maskBytes, replaced, type Scope, type Secrets } from './secrets';
+import { replaced } from './rules/found';
+import { maskBytes, type Scope, type Secrets } from './secrets';
 
 const HEX_PAIR = /[\da-f]{2}/gi;
 
-/** Masks what the user typed. It learns nothing, or every keystroke of a token would become a secret of its own. */
+/** Masks what the user typed. Nothing is learned from it, or every prefix of a token being typed would become a secret. */
 export function maskDraft(draft: unknown, learned: Secrets, scope: Scope = 'all'): unknown {
   const secrets = learned.fork();
 

@@ -14,11 +14,12 @@ import type { Scope, Secrets } from './secrets';
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
 const STRUCTURAL =
   /^(type|connection|operation|question|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|signsIn|topic|basis|exchanges|rule|level|side|spec|trustedOrigins|shortStandInKeys)$/;
-/** Readers go by these, so a secret that is one of their words leaves them alone. */
+/** Decoding depends on these headers, so they stay even if a secret happens to be one of their words. */
 const PROTOCOL_HEADER =
   /^(accept|content-(type|length|encoding)|mcp-(protocol-version|method)|a2a-version)$/i;
 const ADDRESSES = /^(address|url|redirectedTo)$/;
 
+/** Returns a masked copy of a record, and learns the secrets in it. */
 export function maskRecord(
   record: CaptureRecord & { secrets?: GivenSecret[] | undefined },
   secrets: Secrets,
@@ -79,7 +80,7 @@ export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all
     /^[\w/+;=,. *-]{0,60}$/.test(value)
   )
     return header;
-  // One of the user's is known by now, whatever its name.
+  // A header that the user gave has been learned already, so `text` masks it whatever its name.
   if (value === '' || !(isSecretName(name) || secrets.keys.includes(name.toLowerCase())))
     return [name, secrets.text(value, scope)];
   const hide = (secret: string): string => {

@@ -1,8 +1,9 @@
 import { placesOfDigits, reencoded, textsInBase64, type Base64Text } from './base64-texts';
-import { asCharacters, detached, KnownValues } from './known/known-values';
+import { detached, KnownValues } from './known/known-values';
+import { asCharacters } from './known/spellings';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
 import { findSecrets } from './rules/find-secrets';
-import type { Found } from './rules/found';
+import { endOf, replaced, withoutOverlaps, type Found } from './rules/found';
 import { unescaped } from './rules/patterns';
 import { candidatesIn } from './rules/prefilter';
 import {
@@ -15,7 +16,7 @@ import {
   UNNUMBERED,
 } from './stand-ins';
 
-/** What the user wants masked besides. */
+/** Further keys and values that the user wants masked. */
 export interface MaskMore {
   keys?: string[] | undefined;
   values?: string[] | undefined;
@@ -28,16 +29,18 @@ export interface Masked {
   count: number;
 }
 
+/** A secret in a text, and what replaces it. */
 export interface Span extends Found {
   standIn: string;
-  /** It runs up to the end of a text that goes on, so it is masked for now and judged again with the rest. */
+  /** Whether it reaches the end of a text that will continue. It is masked meanwhile, and judged again with the rest. */
   isOpen?: boolean;
 }
 
 /** Which part of a longer text is being searched. */
 export interface Window {
-  /** What ends by here was searched before. */
+  /** Anything that ends by this index was searched before. */
   seenUpTo?: number;
+  /** Whether more text will follow. */
   goesOn?: boolean;
 }
 
@@ -45,13 +48,14 @@ export interface Window {
 export type Scope = 'all' | 'credentials';
 
 const USERS_VALUE = 'your value';
+/** Captures the last JSON key in a text. */
 const LAST_KEY = /([\w.-]+)\\*"\s*:(?!.*"\s*:)/s;
 const KEY_REACH = 2048;
 /** In a payload these often name a product, a file or a conversation. */
 const AMBIGUOUS_NAME = /^(key|code|sid|session([-_]?id)?)$/i;
-/** Looked for elsewhere, such a value could match the end of one JSON string and the start of the next. */
+/** A value with JSON's punctuation is not searched for elsewhere, where it could match across two strings. */
 const LIKE_JSON = /"(?:$|[,:}\]])|(?:^|[{[,:])\\{0,15}"|\\$/;
-/** What may still be left of a text after a value that has not ended. */
+/** If only this follows a value, such as a full stop or half an escape, the value may not have ended. */
 const UNFINISHED = /^[,.)\]}]{0,4} ?\\*(?:u[\da-f]{0,3})?$/i;
 /** A longer value is a document, and is masked only under its name. */
 const MAX_REPEATED = 16_384;
@@ -62,25 +66,16 @@ const CAPACITY = 100_000;
 /** Base64 inside base64 is usual in a Kubernetes manifest that is sent as a file. */
 const MAX_BASE64_DEPTH = 2;
 
-export function replaced(text: string, spans: Span[], by: (span: Span) => string): string {
-  let [result, end] = ['', 0];
-  for (const span of spans) {
-    result += text.slice(end, span.start) + by(span);
-    end = span.start + span.value.length;
-  }
-  return result + text.slice(end);
-}
-
-/** Gives each secret its stand-in, and finds one that it has seen wherever it turns up again. */
+/** Masks text. It gives each secret a numbered stand-in, and remembers the secret to find it wherever it turns up again. */
 export class Secrets {
   readonly keys: string[];
   readonly known: KnownValues;
-  /** The keys under which the user's own choice of what to mask has left a stand-in that does not look like one. */
+  /** The keys under which the user's own choices have left a bare `*` or `0`, which cannot be recognised as a stand-in. */
   readonly shortStandInKeys = new Set<string>();
-  /** Told of every text that is searched, with what was found in it. */
+  /** Called with every text that is searched, and what was found in it. */
   onSearched: ((text: string, spans: Found[], window: Window) => void) | undefined;
   readonly #capacity: number;
-  /** By value. One that was masked before stands for itself. */
+  /** What has been masked, by value. A value that is a stand-in already stays as it is. */
   #masked = new Map<string, Masked>();
   #load = 0;
   readonly #earlier: Map<number | undefined, number>;
@@ -115,12 +110,12 @@ export class Secrets {
     return this.known.learned + this.#highestSeen;
   }
 
-  /** One that knows what this one knows, and keeps what it learns and masks to itself. */
+  /** Returns a copy that knows the same secrets. What it learns and masks does not affect this one. */
   fork(): Secrets {
     return new Secrets({ keys: this.keys }, NO_NUMBERS, { inherited: this.known });
   }
 
-  /** Keeps what it has learned, for a second pass in which no number is one that the capture holds already. */
+  /** Prepares a second pass, which keeps what was learned and avoids the numbers that the capture holds already. */
   restartNumbering(): void {
     [this.#masked, this.#load] = [new Map(), 0];
     this.#count = this.#highestSeen;
@@ -136,29 +131,28 @@ export class Secrets {
 
   standIn(value: string, name: string, isCounted = false): string {
     const isMasked = isStandIn(value);
-    const key = isMasked ? this.#notice(value).replace(/(?<=[\d~])\*+$/, '') : value;
+    const key = isMasked ? this.#noteStandIns(value).replace(/(?<=[\d~])\*+$/, '') : value;
     const masked = this.#masked.get(key) ?? this.#add(key, name, isMasked);
     if (!isCounted || masked.count === 0) masked.count++;
     return isMasked ? value : masked.standIn;
   }
 
-  /** In order, and none inside another. */
+  /** Finds the secrets in a text, also inside base64. They are in order, and do not overlap. */
   spansIn(text: string, window: Window = {}, scope: Scope = 'all', depth = 0): Span[] {
     const { seenUpTo = 0, goesOn = false } = window;
-    const endOf = ({ start, value }: Found): number => start + value.length;
     const isOpen = (found: Found): boolean =>
       goesOn && text.length - endOf(found) < 24 && UNFINISHED.test(text.slice(endOf(found)));
-    const starts = candidatesIn(text);
-    // The start of a window lacks what came before it, and is easily misread.
-    const named = findSecrets(this.#notice(text), this.keys, starts).filter(
+    const candidates = candidatesIn(text);
+    // What lies at the start of a window lacks its context, and was judged with the previous window.
+    const named = findSecrets(this.#noteStandIns(text), this.keys, candidates).filter(
       (found) => found.value !== '' && endOf(found) > seenUpTo - LOOKAHEAD,
     );
     for (const found of named) if (!isOpen(found)) this.#learn(found);
-    // Where the two agree, the known one comes first, since it knows which value is being spelled.
-    const candidates = [...this.known.findIn(text), ...named].filter(
+    // Known values come first and so win a tie, since they carry the secret that is being spelled.
+    const all = [...this.known.findIn(text), ...named].filter(
       ({ value, spelled = value }) => scope === 'all' || this.known.isCredential(spelled),
     );
-    const merged = withoutOverlaps(text, candidates);
+    const merged = withoutOverlaps(text, all);
     this.onSearched?.(text, merged, window);
     for (const found of merged) if (isTooShortToMark(found)) this.#noteKeyOf(found, text);
     const spans = merged
@@ -177,7 +171,7 @@ export class Secrets {
     if (depth === MAX_BASE64_DEPTH) return spans;
     const encoded: Span[] = [];
     let next = 0;
-    for (const run of textsInBase64(text, starts)) {
+    for (const run of textsInBase64(text, candidates)) {
       const end = run.start + run.encoded.length;
       while (next < merged.length && endOf(merged[next]!) <= run.start) next++;
       if (end <= seenUpTo || (merged[next]?.start ?? end) <= run.start) continue;
@@ -237,14 +231,14 @@ export class Secrets {
     return number;
   }
 
-  #notice(text: string): string {
+  #noteStandIns(text: string): string {
     for (const number of numbersIn(text)) this.#highestSeen = Math.max(this.#highestSeen, number);
     this.#count = Math.max(this.#count, this.#highestSeen);
     return text;
   }
 }
 
-/** A copy of the same length, for bytes that need not be text. */
+/** Returns a masked copy of the same length, for bytes that need not be text. */
 export function maskBytes(bytes: Uint8Array, secrets: Secrets, scope: Scope = 'all'): Uint8Array {
   const masked = Uint8Array.from(bytes);
   for (const { start, value, standIn } of secrets.spansIn(asCharacters(bytes), {}, scope))
@@ -252,21 +246,7 @@ export function maskBytes(bytes: Uint8Array, secrets: Secrets, scope: Scope = 'a
   return masked;
 }
 
-/** Two that overlap become one, so that the end of neither is left. */
-function withoutOverlaps(text: string, candidates: Found[]): Found[] {
-  const merged: Found[] = [];
-  let end = 0;
-  for (const found of candidates.sort((a, b) => a.start - b.start || b.value.length - a.value.length)) {
-    const last = merged.at(-1);
-    const ownEnd = found.start + found.value.length;
-    if (!last || found.start >= end) merged.push(found);
-    else if (ownEnd > end) merged[merged.length - 1] = { ...last, value: text.slice(last.start, ownEnd) };
-    end = Math.max(end, ownEnd);
-  }
-  return merged;
-}
-
-/** Where the digits change when the secrets of the decoded text are masked. */
+/** Turns the secrets found in a decoded text into spans of its base64. */
 function* spansOfRun(run: Base64Text, inner: Span[]): Generator<Span> {
   const changing = inner.filter(({ value, standIn }) => standIn !== value);
   if (changing.length === 0) return;

@@ -1,4 +1,5 @@
 import type { Found } from './rules/found';
+import { matching } from './rules/patterns';
 
 /** What takes a secret's place. It is a number in order of appearance, so nothing can be worked out from it. */
 export const STAND_IN = /MASKED-(\d{1,9})/g;
@@ -9,16 +10,23 @@ export const NUMBER_STAND_IN = '-0e0';
 /** For a secret that has no room for a number, or has not ended yet. */
 export const UNNUMBERED = '~#~';
 
-/** These cannot be taken for anything else. The last is the short form of version 0.1, where it is long enough. */
-export const DISTINCT =
-  /MASKED(?<!UNMASKED)-(?:\w{1,64}-)?\d{1,9}|~#\d{0,9}~|-0e0(?<=[\s:,[]-0e0)(?![\w.-])|\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*\*\*+(?![\w*])/;
+/** A snippet has this in place of a secret in its address or its headers. */
+export const REDACTED = 'REDACTED';
+
+/** The stand-ins that cannot be mistaken for anything else. */
+export const DISTINCT = matching(
+  /MASKED(?<!UNMASKED)-(?:\w{1,64}-)?\d{1,9}/, // MASKED-1, MASKED-access_token-1
+  /~#\d{0,9}~/, // ~#1~
+  /-0e0(?<=[\s:,[]-0e0)(?![\w.-])/,
+  /\*(?<![\w*]\*)(?=[\d*]{5})\d{1,3}\*\*\*+(?![\w*])/, // *1****, as version 0.1 wrote it
+);
 const ONLY_STAND_IN = /^(?:MASKED-(?:\w+-)?\d+|~#\d*~|\*+\d+|\*)\**$/;
 
 export const isStandIn = (value: string): boolean => ONLY_STAND_IN.test(value);
 
 export const holdsStandIn = (text: string): boolean => text.search(STAND_IN) !== -1;
 
-/** Wholly or in part. */
+/** Whether a text is masked, wholly or in part. */
 export const isMasked = (text = ''): boolean => DISTINCT.test(text) || isStandIn(text);
 
 export const standInFor = (number: number): string => `MASKED-${number}`;
@@ -40,7 +48,7 @@ export const numbersIn = (text: string): number[] =>
 export const isTooShortToMark = ({ value, isNumber }: Found): boolean =>
   value.length < (isNumber ? NUMBER_STAND_IN : UNNUMBERED).length;
 
-/** In a body it takes exactly the secret's room, so that every frame keeps its place and its size. */
+/** Pads or shortens a stand-in to its secret's length, so that every frame of a body keeps its offset and its size. */
 export function fitted(standIn: string, length: number): string {
   if (standIn.length === length) return standIn;
   const forms =

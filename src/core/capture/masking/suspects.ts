@@ -1,6 +1,6 @@
 import { textsInBase64 } from './base64-texts';
 import { detached } from './known/known-values';
-import type { Found } from './rules/found';
+import { endOf, type Found } from './rules/found';
 import { looksRandom } from './rules/looks-random';
 import type { Window } from './secrets';
 import { isMasked } from './stand-ins';
@@ -17,9 +17,10 @@ const MAX_SUSPECTS = 2000;
 const MIN_LENGTH = 16;
 /** A longer run is a file. */
 const MAX_LENGTH = 512;
+/** Captures a long run of the characters that keys are made of. An escape before it is skipped. */
 const RUN = /\\(?:u[\da-fA-F]{4}|[nrt])|([\w+/-]{16}[\w+/-]*={0,2})/g;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
-/** What stands under these is meant to be random. */
+/** A value under one of these names is meant to be random. */
 const AFTER_IDENTIFIER =
   /(?:[a-z]Id|[\W_][iI][dD]|[cC]ursor|[pP]ageToken|[hH]ash|[sS]ha\d*|commit|[eE][tT]ag|integrity|nonce|state|challenge|traceparent)\W{1,8}$/;
 /** A header's value is searched without its name, so an ETag is known by its form. */
@@ -31,17 +32,17 @@ const BESIDE_PASSWORD =
 const COMMON_WORD =
   /^(?:string|required|invalid|incorrect|missing|should|undefined|process|password|secret)/i;
 
-/** Collects what a cautious reader would look at twice. */
+/** Collects the values that look secret but were not masked, for the user to review before an export. */
 export class Suspects {
   readonly #byValue = new Map<string, Suspect>();
 
-  /** Those beside a telling name come first. */
+  /** Those beside a secret's name come first. */
   get all(): Suspect[] {
     const rank = ({ context }: Suspect): number => Number(SECRET_NAME.test(context));
     return [...this.#byValue.values()].sort((a, b) => rank(b) - rank(a));
   }
 
-  /** `masked` is in order. What ends by `seenUpTo` was looked at before, and what touches an end that `goesOn` will be. */
+  /** `masked` must be in order. A value at either edge of the window is left to the neighbouring window. */
   lookAt(text: string, masked: Found[], { seenUpTo = 0, goesOn = false }: Window): void {
     for (const pattern of [RUN, BESIDE_PASSWORD]) {
       let next = 0;
@@ -50,12 +51,12 @@ export class Suspects {
         if (!value || end < seenUpTo || (goesOn && end === text.length) || (seenUpTo > 0 && index === 0))
           continue;
         const start = end - value.length;
-        while (next < masked.length && masked[next]!.start + masked[next]!.value.length <= start) next++;
+        while (next < masked.length && endOf(masked[next]!) <= start) next++;
         if ((masked[next]?.start ?? end) < end || isMasked(value)) continue;
-        // It must not show the end of a secret that is masked.
+        // The context must not show the end of a secret that is masked.
         const previous = masked[next - 1];
         const context = text
-          .slice(Math.max(start - 32, previous ? previous.start + previous.value.length : 0), start)
+          .slice(Math.max(start - 32, previous ? endOf(previous) : 0), start)
           .split(/\\+n|\n/)
           .at(-1)!;
         if (pattern === RUN ? isRandomRun(value, context) : !COMMON_WORD.test(value))
@@ -79,6 +80,6 @@ function isRandomRun(value: string, context: string): boolean {
     return false;
   if (BEFORE_ETAG.test(context)) return false;
   if (UUID.test(value) && !SECRET_NAME.test(context)) return false;
-  // Its text is searched by itself.
+  // Base64 that holds text is decoded and searched separately.
   return textsInBase64(value).next().done === true;
 }

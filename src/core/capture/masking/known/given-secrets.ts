@@ -5,6 +5,7 @@ import { findSecrets } from '../rules/find-secrets';
 import { withoutScheme } from '../rules/found';
 import { mixesDigitsIn } from '../rules/looks-random';
 import { isKeyword } from '../rules/non-secrets';
+import { wholly } from '../rules/patterns';
 import { kindOf } from '../rules/secret-names';
 import { keysInPath, secretsOfParameters, SWITCH } from './address-secrets';
 
@@ -14,9 +15,20 @@ const ORDINARY_HEADER =
   /^(accept|content-|user-agent|origin|host|referer|trace|mcp-(protocol|method|name)|a2a-|x-a2a-ext)/i;
 const SETTING_NAME =
   /(?:^|[-_])(?:env|path|dir|home|root|file|host|hostname|port|region|zone|level|mode|model|version|name|user|username|email|lang|locale|tz|options|opts|format|encoding|transport|timeout|id|debug|project|bucket|database|schema|branch|repo|toolsets|tools)$/i;
-/** A word, a number, a date, a path, an address, or a host and its port. */
-const SETTING =
-  /^(?:[A-Za-z][a-z]{0,15}|[A-Z]{1,12}|[\d.:-]{1,11}[a-z]{0,2}|(?:[~.]{0,2}\/|[A-Za-z]:\\|[\w+]+:\/\/|-).*|[a-z\d.-]+(?:\.[a-z]{2,6}|:\d+))$/s;
+const SETTING = new RegExp(
+  wholly(
+    /[A-Za-z][a-z]{0,15}|[A-Z]{1,12}/, // production, DEBUG
+    /[\d.:-]{1,11}[a-z]{0,2}/, // 3000, 2025-06-18, 30s
+    /(?:[~.]{0,2}\/|[A-Za-z]:\\|[\w+]+:\/\/|-).*/, // a path, an address or an option
+    /[a-z\d.-]+(?:\.[a-z]{2,6}|:\d+)/, // db.example.com, localhost:5432
+  ),
+  's',
+);
+/** As in `--key ./server.pem`, where the secret is in the file. */
+const FILE_PATH = /^(?:~|\.{1,2})\/|^\/.*\.\w{2,4}$/;
+/** Each captures a cookie's name and its value. In Set-Cookie, attributes follow the first pair. */
+const SET_COOKIE_PAIR = /^([^=;\n]*=)([^;\n]+)/gm;
+const COOKIE_PAIR = /((?:^|;)[^=;]*=)([^;]+)/g;
 /** A login or a terminal sets these for every program. */
 const SHELL_VARIABLE = /^(?:PWD|.*session|(?:XDG_|I?TERM_|SHELL_|SECURITY)SESSION_?ID)$/i;
 
@@ -34,11 +46,11 @@ export const isOrdinaryHeader = (name: string): boolean => ORDINARY_HEADER.test(
 export const isUsersSecret = ([name, value]: Header): boolean =>
   isSecretName(name) || (mixesDigitsIn(value, 16) && !isOrdinaryHeader(name));
 
-/** A scheme and a cookie's name stay, so that a reader knows what kind of credential it was. */
+/** Replaces the secret in a header's value. A scheme and a cookie's name stay, to show what kind of credential it was. */
 export function replaceSecretsIn([name, value]: Header, hide: (secret: string) => string): string {
   if (/^(set-)?cookie$/i.test(name) && value.includes('='))
     return value.replace(
-      /^set/i.test(name) ? /^([^=;\n]*=)([^;\n]+)/gm : /((?:^|;)[^=;]*=)([^;]+)/g,
+      /^set/i.test(name) ? SET_COOKIE_PAIR : COOKIE_PAIR,
       (_, key: string, secret: string) => key + hide(secret),
     );
   const scheme =
@@ -72,14 +84,14 @@ export const secretsOfAddress = (address: string, headers: Header[] = []): Given
   ...keysInPath(address).map((key): GivenSecret => [key, 'path']),
 ];
 
-/** Only its name, or what lies in it, shows this variable or option to be a secret. */
+/** A variable or an option is a secret if its name says so. Otherwise its value may hold one, as a URL can. */
 function secretsOfSetting(name: string, value: string): GivenSecret[] {
   const kind = SHELL_VARIABLE.test(name) ? undefined : kindOf(name, true);
   // As in `--auth oauth` or `CONTEXT_TOKENS=8000`.
   const isSetting =
     SWITCH.test(value) || (kind === 'doubtful' && (isKeyword(value) || /^\d{1,7}$/.test(value)));
   const isSecret = kind !== undefined && !isSetting;
-  if (isSecret && !/^(?:~|\.{1,2})\/|^\/.*\.\w{2,4}$/.test(value)) {
+  if (isSecret && !FILE_PATH.test(value)) {
     const lines = value.split(/\r?\n/).filter((line) => !line.startsWith('-----'));
     return [
       ...lines.map((line): GivenSecret => [withoutScheme(0, line, name).value, name]),
@@ -103,7 +115,7 @@ function secretsOfArguments(args: string[]): GivenSecret[] {
 
 /**
  * `env` is what a config gives the server. `inherited` is what it gets from whoever started Wirelens, such as a client
- * that runs a tap. Most of that is no secret, so there only a telling name counts.
+ * that runs a tap. Most of that is not secret, so there only a secret's name counts.
  */
 export function secretsOfCommand(
   { args, env = {} }: { args: string[]; env?: Record<string, string> },

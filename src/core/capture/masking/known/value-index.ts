@@ -1,8 +1,10 @@
-/** Up to this many are found faster one by one. */
+/** Up to this many values are found faster one by one. */
 const FEW = 4;
+/** The text is sampled this many characters at a time. */
 const GRAM = 4;
 const FILTER_BITS = 20;
 
+/** Hashes the four characters at an index. */
 function gramAt(text: string, index: number): number {
   const gram =
     text.charCodeAt(index) ^
@@ -23,6 +25,7 @@ function rankOf(sorted: string[], text: string): number {
   return low;
 }
 
+/** Finds the longest value of a sorted list that a text starts with. */
 function longestAt(sorted: string[], text: string): string | undefined {
   for (let rest = text; ;) {
     const candidate = sorted[rankOf(sorted, rest) - 1];
@@ -48,7 +51,7 @@ export function placesOf(values: Iterable<string>, text: string): Place[] {
 export class ValueIndex {
   readonly #minLength: number;
   readonly #stride: number;
-  /** For each four characters, a bit for each offset at which a value has them. */
+  /** For each hash of four characters, a bit for each offset at which some value has them. */
   #offsets: Uint8Array | undefined;
   readonly #few: string[] = [];
   readonly #byOpening = new Map<string, string[]>();

@@ -5,7 +5,7 @@ import { candidatesIn, type Candidates } from './prefilter';
 import { secretsByShape } from './token-shapes';
 
 /**
- * Finds the values that their names or their looks give away as secret, in text that need not be whole or well formed.
+ * Finds the values that are secrets by their names or their shapes, in text that need not be whole or well formed.
  * `keys` are further names, under which every value counts. The results may overlap.
  */
 export const findSecrets = (

@@ -1,12 +1,13 @@
 import { withoutScheme, type Found } from './found';
-import { BLANK, endOfQuoted, escapeRegExp, matchAt, QUOTE } from './patterns';
+import { anyOf, BLANK, endOfQuoted, escapeRegExp, matchAt, QUOTE, raw, sticky } from './patterns';
 
-const TOKEN = new RegExp(
-  String.raw`((?:${BLANK}|[,:]){0,400})(?:(${QUOTE})|(-?\d[\d.eE+-]*)|([{[])|([}\]])|true|false|null|True|False|None)`,
-  'y',
+/** The next token of JSON or of a Python literal. Its groups are the gap before it, and then one for each kind. */
+const TOKEN = sticky(
+  raw`((?:${BLANK}|[,:]){0,400})` +
+    anyOf(`(${QUOTE})`, /(-?\d[\d.eE+-]*)/, /([{[])/, /([}\]])/, 'true|false|null|True|False|None'),
 );
 
-/** Every string and number in the JSON value that starts here, which may itself lie in a string. Returns its end. */
+/** Yields every string and number in the JSON value at `start`, which may itself lie in a string. Returns its end. */
 export function* valuesIn(
   text: string,
   start: number,
@@ -38,7 +39,11 @@ export function* valuesIn(
 export function* valuesUnder(text: string, keys: string[]): Generator<Found> {
   const names = keys.map(escapeRegExp).join('|');
   const key = new RegExp(
-    String.raw`["'](${names})${QUOTE}\s{0,40}:|(?:^|[?&#\s;]|\\n|\\u0026)(${names})=([^&\s"'\\#<>]+)|"name"\s?:\s?"(${names})"\s?,\s{0,40}"value"\s?:`,
+    anyOf(
+      raw`["'](${names})${QUOTE}\s{0,40}:`, // "email":
+      raw`(?:^|[?&#\s;]|\\n|\\u0026)(${names})=([^&\s"'\\#<>]+)`, // ?email=value
+      raw`"name"\s?:\s?"(${names})"\s?,\s{0,40}"value"\s?:`, // "name": "email", "value":
+    ),
     'gi',
   );
   for (let from = 0, match; (match = matchAt(key, text, from));) {

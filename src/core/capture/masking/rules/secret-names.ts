@@ -7,7 +7,7 @@ export type NameKind = 'password' | 'key' | 'doubtful';
 /** As in `API_KEY_PROD`, `password2` or `SecretString`. */
 const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|data|prod|production|live|dev|test|staging|local|replica|readonly|backup|old|new|hash|confirm(?:ation)?)`;
 
-/** The last word of every name below, and the words that come before a credential in a header or in SQL. */
+/** The words that a search stops at: the last word of every name below, and those before a credential in a header or SQL. */
 export const SECRET_WORDS = [
   'password|passwd|passphrase|passcode|pass|pwd|_pw|_pat|psk|mnemonic|secret|token|key|authorization|auth',
   'credential|cred|cookie|session_id|session-id|sessionid|session|sid|signature|sig|code|jwt|assertion|verifier',
@@ -18,16 +18,16 @@ export const SECRET_WORD = new RegExp(
   'iy',
 );
 
+/** Matches a name in snake case by how it ends. */
 const ending = (...endings: string[]): RegExp => new RegExp(`(?:${endings.join('|')})(?:${SUFFIX})?$`);
 
 const HARMLESS = ending(
-  // Positions in a list, and the units of a tokenizer.
-  '(?:progress|page|next|prev|previous|continuation|cursor|pagination|sync|delta|resume|resumption|cancel|cancellation|idempotency)_?token',
-  '(?:^|_)(?:max|min|per|first|last|start|end|stop|eos|bos|pad|unk|sep|cls|mask|unexpected)_?tokens?',
-  '(?:public|pub|publishable|primary|foreign|partition|sort|cache|idempotency|object|routing|socket|site)_?keys?',
-  '^(?:has|is|use|show|hide|no|needs?|requires?|with|forgot|allow)_.*',
+  '(?:progress|page|next|prev|previous|continuation|cursor|pagination|sync|delta|resume|resumption|cancel|cancellation|idempotency)_?token', // nextPageToken
+  '(?:^|_)(?:max|min|per|first|last|start|end|stop|eos|bos|pad|unk|sep|cls|mask|unexpected)_?tokens?', // max_tokens
+  '(?:public|pub|publishable|primary|foreign|partition|sort|cache|idempotency|object|routing|socket|site)_?keys?', // publicKey
+  '^(?:has|is|use|show|hide|no|needs?|requires?|with|forgot|allow)_.*', // hasPassword
   'allow_credentials',
-  '^(?:old)pwd',
+  '^(?:old)pwd', // the shell's OLDPWD
 );
 const PASSWORD = ending(
   'pass(?:word|wd|phrase|code)s?|pwd|_pw|(?:^|_)psk|secret|mnemonic',
@@ -39,7 +39,7 @@ const KEY = ending(
   'client_assertion|code_verifier|device_code',
 );
 const DOUBTFUL = ending('key|tokens|secrets|(?:^|_)(?:pass|auth|sid|session|bearer|pin|t?otp)');
-/** Only a URL's parameter: elsewhere they hold source code, a signature that is public, or an error. */
+/** These count only as a URL's parameter. Elsewhere they hold source code, a public signature or an error. */
 const DOUBTFUL_PARAMETER = ending('^code|(?:^|_)sig(?:nature)?|assertion|^appid');
 const VARIABLE = /^[A-Z][A-Z\d_]*_(?:KEY|PASS|AUTH)$/;
 const PIN_NAME = /(?:^|_)(?:pin|t?otp)$/;

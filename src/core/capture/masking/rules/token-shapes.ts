@@ -1,7 +1,7 @@
-/** Secrets that their looks give away, with no name beside them. */
-import type { Found } from './found';
+/** Secrets that are recognised by their shape or their position, with no name beside them. */
+import { endOf, type Found } from './found';
 import { isNonSecret } from './non-secrets';
-import { BLANK, escapeRegExp, isWordStart, matchAt, QUOTE } from './patterns';
+import { anyOf, BLANK, escapeRegExp, isWordStart, matchAt, QUOTE, raw, sequence, sticky } from './patterns';
 
 /** The prefixes that vendors give their keys, so that scanners can find them. */
 const PREFIXES = [
@@ -13,7 +13,7 @@ const PREFIXES = [
 ].flatMap((prefixes) => prefixes.split(' '));
 const BEGIN = '-BEGIN ';
 const ORACLE = ':thin:';
-/** What a secret follows: in a URL, in a command, or in the address of a webhook. */
+/** Text that a secret may follow: in a PEM file, a URL, a command or a connection string. */
 const LEADS = [
   BEGIN,
   '://',
@@ -32,34 +32,55 @@ const LEADS = [
 ];
 export const SHAPE_OPENINGS = [...PREFIXES, ...LEADS, 'AKIA', 'ASIA', 'SG.', 'dapi', 'eyJ'];
 
-const SHAPE = new RegExp(
-  [
-    String.raw`(?:${PREFIXES.map(escapeRegExp).join('|')})([\w-]{16,4096}(?:\.[\w-]{16,4096}){0,4})`,
-    String.raw`A[KS]IA[A-Z\d]{16}(?![A-Za-z\d])|SG\.[\w-]{16,32}\.[\w-]{16,64}|dapi[\da-f]{32}`,
-    String.raw`eyJ(?<!-eyJ|_eyJ)[\w-]{8,2000}\.[\w-]*\.[\w-]{4,4096}(?:\.[\w-]{8,16384}){0,2}`,
-  ].join('|'),
-  'y',
+const SHAPE = sticky(
+  anyOf(
+    raw`${anyOf(...PREFIXES.map(escapeRegExp))}([\w-]{16,4096}(?:\.[\w-]{16,4096}){0,4})`,
+    /A[KS]IA[A-Z\d]{16}(?![A-Za-z\d])/, // AWS
+    /SG\.[\w-]{16,32}\.[\w-]{16,64}/, // SendGrid
+    /dapi[\da-f]{32}/, // Databricks
+    /eyJ(?<!-eyJ|_eyJ)[\w-]{8,2000}\.[\w-]*\.[\w-]{4,4096}(?:\.[\w-]{8,16384}){0,2}/, // a JWT or a JWE
+  ),
 );
-const LEAD = new RegExp([String.raw`:\\{0,4}/\\{0,4}/`, ...LEADS.map(escapeRegExp)].join('|'), 'y');
+const LEAD = sticky(anyOf(/:\\{0,4}\/\\{0,4}\//, ...LEADS.map(escapeRegExp)));
 
-/** A password may hold a slash or an at sign, which a URL should have escaped. Digits and a slash are a port. */
-const USER_INFO =
-  /[^\s/?#@:"\\[]{0,128}:(?!\d{1,5}(?:[/?#,;)]|\\))((?:[^\s"\\]|\\\/|\\u00[2-7]\w){1,256}?)@(?=[\w.[\]%${}-]+(?:[\s"'`/\\:?,;)<]|$))|([^\s/?#@:"\\]{16,256})@/dy;
+// Each of these patterns starts after its lead, and captures the secret.
+const USER_INFO = sticky(
+  anyOf(
+    // postgres://user:PASSWORD@host
+    sequence(
+      /[^\s/?#@:"\\[]{0,128}:/,
+      /(?!\d{1,5}(?:[/?#,;)]|\\))/, // not host:5432/
+      /((?:[^\s"\\]|\\\/|\\u00[2-7]\w){1,256}?)/, // which may hold an unescaped / or @
+      /@(?=[\w.[\]%${}-]+(?:[\s"'`/\\:?,;)<]|$))/,
+    ),
+    /([^\s/?#@:"\\]{16,256})@/, // https://TOKEN@host
+  ),
+  'd',
+);
+/** `user:PASSWORD@tcp(host)` */
 const GO_DSN = /(?<=\w:([^\s:"'\\]{1,128})@tcp\()/dy;
+/** `jdbc:oracle:thin:user/PASSWORD@host` */
 const ORACLE_LOGIN = /\w{1,128}\\{0,4}\/([^\s"'\\]{1,128})@/dy;
-const WEBHOOK =
-  /(?<=hooks\.slack\.com\\?\/services)\\?\/\w+\\?\/\w+\\?\/(\w{16,64})|(?<=\/api\\?\/webhooks)\\?\/\d+\\?\/([\w-]{30,128})|(?<=\/bot)\d{6,12}:([\w-]{30,128})/dy;
-const PASSWORD_OPTION = new RegExp(
-  [
-    String.raw`(?<=curl\b.{0,400} -(?:u|-user))[ =]?${QUOTE}?[^\s:"'\\]{0,128}:([^\s"'\\]+)`,
-    String.raw`(?<=(?:mysql\w{0,5}|mariadb)\b.{0,200} -p)${QUOTE}?([^\s"'\\]+)`,
-    String.raw`(?<=(?:sshpass|(?:docker|podman|az) login\b.{0,200}) -p) ?${QUOTE}?([^\s"'\\]+)`,
-    String.raw`(?<=redis-cli\b.{0,200} -a |sqlcmd\b.{0,200} -P) ?${QUOTE}?([^\s"'\\]+)`,
-  ].join('|'),
-  'dsy',
+const WEBHOOK = sticky(
+  anyOf(
+    /(?<=hooks\.slack\.com\\?\/services)\\?\/\w+\\?\/\w+\\?\/(\w{16,64})/, // Slack
+    /(?<=\/api\\?\/webhooks)\\?\/\d+\\?\/([\w-]{30,128})/, // Discord
+    /(?<=\/bot)\d{6,12}:([\w-]{30,128})/, // Telegram
+  ),
+  'd',
+);
+const ARGUMENT = raw`([^\s"'\\]+)`;
+const PASSWORD_OPTION = sticky(
+  anyOf(
+    raw`(?<=curl\b.{0,400} -(?:u|-user))[ =]?${QUOTE}?[^\s:"'\\]{0,128}:${ARGUMENT}`, // curl -u user:…
+    raw`(?<=(?:mysql\w{0,5}|mariadb)\b.{0,200} -p)${QUOTE}?${ARGUMENT}`, // mysql -p…
+    raw`(?<=(?:sshpass|(?:docker|podman|az) login\b.{0,200}) -p) ?${QUOTE}?${ARGUMENT}`, // docker login -p …
+    raw`(?<=redis-cli\b.{0,200} -a |sqlcmd\b.{0,200} -P) ?${QUOTE}?${ARGUMENT}`, // redis-cli -a …
+  ),
+  'ds',
 );
 
-/** `places` are where one of `SHAPE_OPENINGS` may start. */
+/** `places` are the indexes at which one of `SHAPE_OPENINGS` may start. */
 export function* secretsByShape(text: string, places: number[]): Generator<Found> {
   let from = 0;
   for (const start of places) {
@@ -69,7 +90,7 @@ export function* secretsByShape(text: string, places: number[]): Generator<Found
       for (const found of lead === BEGIN
         ? linesOfPrivateKey(text, start + lead.length)
         : afterLead(text, start + lead.length, lead)) {
-        from = Math.max(from, found.start + found.value.length);
+        from = Math.max(from, endOf(found));
         yield found;
       }
     } else if (isWordStart(text, start)) {
@@ -98,23 +119,23 @@ function* afterLead(text: string, from: number, lead: string): Generator<Found> 
     yield { start, value, name: pattern === WEBHOOK ? 'a webhook' : 'password' };
 }
 
-/** Unlike `sk-learn-is-a-library` or `npm_config_user_agent`. */
+/** Tells the rest of a key from words that merely start like one, such as `sk-learn-is-a-library`. */
 const isMachineMade = (tail: string): boolean =>
   tail.split(/[-_]/, 12).some((part) => part.length >= 10 && /\d|[a-z][A-Z]{2}/.test(part)) ||
   /(?:\d[A-Za-z]+){3}/.test(tail.slice(0, 100));
 
 const KEY_HEAD = /[A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/y;
-const DIGITS = String.raw`(?:[A-Za-z\d+/=]|\\{1,4}(?:/|u002[bB]|u003[dD]))`;
-/** The next line: at once, or after a header or a log's prefix. A key that has not ended yet counts as far as it goes. */
-const KEY_LINE = new RegExp(
-  [
-    String.raw`${BLANK}{0,80}(${DIGITS}{16,8192}|${DIGITS}{1,15}(?=${BLANK}{0,80}(?:-----END|=\w{4}|$)))`,
-    String.raw`(?:(?!-----END)[^]){1,240}?(?<!\\)(${DIGITS}{60,8192}|(?<=\W|\\n)${DIGITS}{4,60}(?=${BLANK}.{0,60}-----END)(?<==))`,
-  ].join('|'),
-  'dy',
+const DIGIT = anyOf(/[A-Za-z\d+/=]/, /\\{1,4}(?:\/|u002[bB]|u003[dD])/);
+/** A short line counts only as the last: before `-----END`, a checksum, or the end of the text so far. */
+const NEXT_LINE = raw`${BLANK}{0,80}(${DIGIT}{16,8192}|${DIGIT}{1,15}(?=${BLANK}{0,80}(?:-----END|=\w{4}|$)))`;
+/** After a PEM header or a log's prefix, a line must be a full one, or the padded last one. */
+const LINE_AFTER_TEXT = sequence(
+  /(?:(?!-----END)[^]){1,240}?(?<!\\)/,
+  raw`(${DIGIT}{60,8192}|(?<=\W|\\n)${DIGIT}{4,60}(?=${BLANK}.{0,60}-----END)(?<==))`,
 );
+const KEY_LINE = sticky(anyOf(NEXT_LINE, LINE_AFTER_TEXT), 'd');
 
-/** Line by line, since a line break that was masked would join two rows of a log. */
+/** Each line is a secret of its own, since masking a line break would join two rows of a log. */
 function* linesOfPrivateKey(text: string, start: number): Generator<Found> {
   if (!matchAt(KEY_HEAD, text, start)) return;
   for (let from = KEY_HEAD.lastIndex, line; (line = matchAt(KEY_LINE, text, from));) {

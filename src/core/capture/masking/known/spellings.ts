@@ -1,0 +1,39 @@
+/** The forms that a value takes on the wire, and in the text that is searched for it. */
+
+const latin1 = new TextDecoder('latin1');
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** Decodes each byte as one character, so that an index in the text is an index in the bytes. */
+export function asCharacters(bytes: Uint8Array): string {
+  // Decoding as UTF-8 is several times faster, and gives the same for ASCII.
+  const text = utf8.decode(bytes);
+  return text.length === bytes.length && !text.includes('\uFFFD') ? text : latin1.decode(bytes);
+}
+
+/** Lists how servers in various languages write a value into JSON, JSON inside a string, a URL, a form or HTML. */
+export function spellingsOf(value: string): string[] {
+  if (/^[\w.-]*$/.test(value)) return [value];
+  const bytes = new TextEncoder().encode(value);
+  const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+  const json = inJson(value);
+  const hex = (character: string): string => character.charCodeAt(0).toString(16).padStart(4, '0');
+  const escaped = [
+    json,
+    json.replaceAll('/', '\\/'), // PHP
+    json.replace(/[^ -~]/g, (character) => `\\u${hex(character)}`), // Python
+    json.replace(/[<>&]/g, (character) => `\\u${hex(character)}`), // Go
+    json.replace(/\\"|[^ -~]|[<>&'+`]/g, (character) => `\\u${hex(character.slice(-1)).toUpperCase()}`), // .NET
+  ];
+  const spellings = [
+    value,
+    ...escaped,
+    ...escaped.map(inJson),
+    encodeURIComponent(utf8.decode(bytes)),
+    new URLSearchParams({ value }).toString().slice('value='.length),
+    value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
+  ];
+  const inBytes = /[^ -~]/.test(value)
+    ? [value, json].map((text) => asCharacters(new TextEncoder().encode(text)))
+    : [];
+  return [...new Set([...spellings, ...inBytes])];
+}
