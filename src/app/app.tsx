@@ -18,7 +18,7 @@ import { Panes } from './panes';
 import { ReloadOffer } from './reload-offer';
 import { useFocusRescue } from './use-focus-rescue';
 
-/** It asks the engine nothing, so that each failure stays within the part that had it. */
+/** The page's frame. It runs no query itself, so that a query that fails breaks only the part that made it. */
 export function App(): ReactElement {
   const generation = useWorkspace(({ generation }) => generation);
   useFocusRescue();

@@ -56,10 +56,10 @@ export interface Row {
 export interface Finding {
   rule: string;
   level: 'error' | 'warning' | 'note';
-  /** Of the first, as is its place. */
+  /** The message of the first occurrence. `row`, `path` and `header` are those of the first too. */
   message: string;
   count: number;
-  /** The one at fault. */
+  /** The side that broke the rule. */
   side: 'client' | 'server';
   fix: string;
   spec: string;
@@ -74,7 +74,7 @@ export interface AuditOptions {
   /** Another user's credential. */
   secondHeaders?: Record<string, string>;
   replicas?: string[];
-  /** An A2A task of yours. By default the latest. */
+  /** The id of one of your A2A tasks. The default is your latest. */
   task?: string;
 }
 
@@ -95,7 +95,7 @@ export interface ConnectOptions {
 export interface SaveOptions {
   /** Only the rows that match, with the requests that they belong to. */
   filter?: string;
-  /** What to mask besides. */
+  /** Further keys and values to mask, besides the secrets that are detected. */
   mask?: { keys?: string[]; values?: string[] };
   gzip?: boolean;
 }
@@ -103,10 +103,10 @@ export interface SaveOptions {
 export interface Wirelens {
   /** Rejects with the diagnosis that the screen shows. */
   connect(address: string, options?: ConnectOptions): Promise<Connection>;
-  /** Those that are open, the ones named on the companion's command line included. */
+  /** The open connections, including those named on the companion's command line. */
   connections(): Promise<Connection[]>;
   disconnect(connection: string): Promise<void>;
-  /** Resolves once every page of every list is in. */
+  /** Resolves once every page of every list has been fetched. */
   catalog(
     connection: string,
   ): Promise<Record<'tools' | 'resources' | 'templates' | 'prompts' | 'skills', { name: string }[]>>;

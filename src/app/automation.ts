@@ -6,7 +6,7 @@ import type { CatalogItem } from '../core/model/catalog';
 import type { Input } from '../core/net/client/driver';
 import { textDraft } from '../core/net/client/message-draft';
 import { openFile } from '../state/captures';
-import { connect, disconnect, settled } from '../state/connections/connect';
+import { connect, disconnect, whenReady } from '../state/connections/connect';
 import { showSkipped } from '../state/connections/join-companion';
 import { getMuted } from '../state/drafts/muting';
 import { engine, workspace } from '../state/engine/client';
@@ -23,7 +23,7 @@ function publicConnection({ id, identity, route }: ConnectionView): Connection {
   return { id, protocol, version, transport, route };
 }
 
-/** The screen's own commands and queries, under the names that scripts rely on. */
+/** `window.wirelens`: the engine calls that the screen makes too, under the names that scripts rely on. */
 const methods: Wirelens = {
   async connect(text, { headers = {}, route, capabilities, trust, ...more } = {}) {
     const { protocol, version, transport, subprotocol } = more;
@@ -85,10 +85,10 @@ const methods: Wirelens = {
   open: openFile,
 };
 
-/** A script may start before the page has its capture back. */
+/** Each method first waits for start-up, since a script may run before the page has restored its capture. */
 export const automation = Object.fromEntries(
   Object.entries(methods).map(([name, method]: [string, (...args: unknown[]) => unknown]) => [
     name,
-    (...args: unknown[]) => settled().then(() => method(...args)),
+    (...args: unknown[]) => whenReady().then(() => method(...args)),
   ]),
 ) as unknown as Wirelens;

@@ -8,7 +8,7 @@ import styles from './app.module.css';
 
 function TryAgain({ retry }: { retry: () => void }): ReactElement {
   function askAgain(): void {
-    // A failure that is still remembered would be thrown again at once.
+    // React Query would throw a cached error again at once.
     void queryClient.resetQueries({ predicate: ({ state }) => state.status === 'error' });
     retry();
   }
@@ -36,7 +36,7 @@ export function Area({
   );
 }
 
-/** The same for a part that has no box of its own, such as a banner. */
+/** Like `Area`, for a part that has no box of its own, such as a banner. Its error shows in a strip. */
 export function Guarded({ name, children }: { name: string; children: ReactNode }): ReactElement {
   const fallback = (error: Error, retry: () => void): ReactElement => (
     <Strip isWarning>

@@ -1,13 +1,13 @@
 import { create } from 'zustand';
 import { LOST_CHUNK } from './watched-worker';
 
-export type Loss = 'redeployed' | 'host gone' | 'unexplained';
+export type ChunkFailure = 'redeployed' | 'host gone' | 'unexplained';
 
-/** Why a part of the page's code did not load, once one has not. */
-export const useLoss = create<Loss | undefined>(() => undefined);
+/** Why a lazily loaded chunk failed to load. It is undefined until one does. */
+export const useChunkFailure = create<ChunkFailure | undefined>(() => undefined);
 
-/** The entry script's name is a hash of the whole build. */
-async function explainLoss(): Promise<Loss> {
+/** Fetches index.html again. The entry script's name holds a hash of the build, so a new name means a new deployment. */
+async function diagnose(): Promise<ChunkFailure> {
   const entry = document.querySelector('script[type="module"][src]')!.getAttribute('src')!;
   try {
     const page = await fetch(location.pathname, { cache: 'no-cache', signal: AbortSignal.timeout(5000) });
@@ -19,21 +19,21 @@ async function explainLoss(): Promise<Loss> {
 }
 
 export function followLostChunks(): void {
-  let isAsking = false;
-  let hasNewLoss = false;
+  let isChecking = false;
+  let hasNewFailure = false;
 
-  // Chunks fail by the dozen, so one question is out at a time. Its answer may be too old for a loss that came after it.
-  async function explainLosses(): Promise<void> {
-    isAsking = true;
-    while (hasNewLoss) {
-      hasNewLoss = false;
-      useLoss.setState(await explainLoss(), true);
+  // Chunks fail by the dozen, so only one check runs at a time. A failure during a check needs another afterwards.
+  async function checkUntilCurrent(): Promise<void> {
+    isChecking = true;
+    while (hasNewFailure) {
+      hasNewFailure = false;
+      useChunkFailure.setState(await diagnose(), true);
     }
-    isAsking = false;
+    isChecking = false;
   }
 
   addEventListener(LOST_CHUNK, () => {
-    hasNewLoss = true;
-    if (!isAsking) void explainLosses();
+    hasNewFailure = true;
+    if (!isChecking) void checkUntilCurrent();
   });
 }

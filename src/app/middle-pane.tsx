@@ -23,7 +23,7 @@ const Findings = onDemand(async () => (await import('../features/audit/findings'
 const Audit = onDemand(async () => (await import('../features/audit/audit')).Audit);
 const Compare = onDemand(async () => (await import('../features/compare/compare')).Compare);
 
-/** Each with the height that suits it. None grows with its content, so that the rows below never move. */
+/** The views above the timeline, each with its height. None grows with its content, so the rows below never move. */
 const OVERVIEWS = {
   Lanes: { View: Lanes, height: 182 },
   Sequence: { View: Sequence, height: '55%' },
@@ -45,14 +45,14 @@ const TAB_COMMANDS = {
 } as const;
 const TABS = Object.keys(TAB_COMMANDS) as Overview[];
 
-/** The timeline, under a view that links into it. */
+/** The middle column: the overview's tabs, and the timeline below them. */
 export function MiddlePane(): ReactElement {
   const hasConnected = useHasConnected();
   const [overview, setOverview] = useState<Overview>('Lanes');
   const panel = usePanelRef();
   const { View } = OVERVIEWS[overview];
 
-  // A banner takes its room from the overview first, which gets it back unless the user has given it a height.
+  // A banner shrinks the overview. It gets its height back afterwards, unless the user has resized it.
   const group = useRef<HTMLDivElement>(null);
   const wasDragged = useRef(false);
   useOnResize(group, ({ height }) => {
@@ -128,7 +128,7 @@ export function MiddlePane(): ReactElement {
   );
 }
 
-/** Whether there is a Compare tab. `onChange` is told when it is asked for, and when it goes. */
+/** Returns whether there is a Compare tab. `onChange` is called when a comparison is requested, and when it ends. */
 function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
   const tell = useEffectEvent(onChange);
   useEffect(
@@ -144,7 +144,7 @@ function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
   return useCompare(({ compared }) => compared !== undefined);
 }
 
-/** The list takes this many to learn of its new height and to scroll by it. */
+/** The timeline needs this many frames to measure its new height and scroll accordingly. */
 const SETTLING_FRAMES = 4;
 
 function isSelectedRowInView(): boolean {

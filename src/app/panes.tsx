@@ -14,15 +14,16 @@ import { MiddlePane } from './middle-pane';
 
 const ServerPane = onDemand(async () => (await import('./server-pane')).ServerPane);
 
-const LEFT = { least: 220, most: 304 };
-const RIGHT = { least: 300, most: 372 };
+const LEFT = { min: 220, max: 304 };
+const RIGHT = { min: 300, max: 372 };
 
-/** From its least in a window of 1024 px to its most in one of 1360. */
-function sideWidth({ least, most }: typeof LEFT): number {
+/** A side's width grows from `min`, in a window of 1024 px, to `max`, in one of 1360 px. */
+function sideWidth({ min, max }: typeof LEFT): number {
   const share = Math.min(Math.max((innerWidth - 1024) / 336, 0), 1);
-  return least + (most - least) * share;
+  return min + (max - min) * share;
 }
 
+/** The three resizable columns: the server, the timeline, and the tasks above the detail. */
 export function Panes(): ReactElement {
   const main = useRef<HTMLElement>(null);
   const [left, right, tasks] = [usePanelRef(), usePanelRef(), usePanelRef()];
@@ -34,7 +35,7 @@ export function Panes(): ReactElement {
     right.current?.resize(sideWidth(RIGHT));
   });
 
-  // Until there is a row to show, the cards get its room.
+  // The cards have most of Detail's space until a row is selected.
   const hasSelection = useView((view) => view.selectedRow !== undefined);
   useEffect(() => {
     if (hasSelection) tasks.current?.resize('52%');
@@ -46,7 +47,7 @@ export function Panes(): ReactElement {
         <Panel
           panelRef={left}
           defaultSize={sideWidth(LEFT)}
-          minSize={LEFT.least}
+          minSize={LEFT.min}
           groupResizeBehavior="preserve-pixel-size"
         >
           <Area className={styles.side}>
@@ -63,7 +64,7 @@ export function Panes(): ReactElement {
         <Panel
           panelRef={right}
           defaultSize={sideWidth(RIGHT)}
-          minSize={RIGHT.least}
+          minSize={RIGHT.min}
           groupResizeBehavior="preserve-pixel-size"
         >
           <Group orientation="vertical">

@@ -1,12 +1,12 @@
 import { useEffect } from 'react';
-import { BOXES, focusBox, focusPane } from '../ui/keyboard/pane-focus';
+import { CONTAINERS, focusContainer, focusPane } from '../ui/keyboard/pane-focus';
 
 const ancestorsOf = ({ parentElement: parent }: Element): HTMLElement[] =>
   parent ? [parent, ...ancestorsOf(parent)] : [];
 
 /**
- * Many controls go once they are pressed: Approve, Dismiss, Remove. The browser would then drop the focus, and the
- * keyboard's place with it. It goes to the nearest card, form or pane that is left.
+ * Many controls disappear once they are pressed, such as Approve and Dismiss. The browser would then drop the focus,
+ * so this moves it to the nearest card, form or pane that is left.
  */
 export function useFocusRescue(): void {
   useEffect(() => {
@@ -19,10 +19,10 @@ export function useFocusRescue(): void {
       // A popup gives the focus back by itself.
       const isInPopup = control.closest('dialog, [role="dialog"], [role="menu"]');
       rescue = () => {
-        const box = ancestors.find((ancestor) => ancestor.isConnected && ancestor.matches(BOXES));
-        // It was disabled while its command ran.
+        const container = ancestors.find((ancestor) => ancestor.isConnected && ancestor.matches(CONTAINERS));
+        // The control is still there, and was only disabled while its command ran.
         if (control.isConnected) control.focus({ preventScroll: true });
-        else if (box) focusBox(box);
+        else if (container) focusContainer(container);
         else if (!isInPopup) focusPane('timeline');
       };
       observer.disconnect();

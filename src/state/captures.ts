@@ -8,7 +8,7 @@ import { LIVE, queryClient } from './engine/query-client';
 import { tabStorage } from './tab-storage';
 import { useView } from './view';
 
-/** `generation` counts the changes of capture. */
+/** The status of the open capture. `generation` goes up whenever another capture is opened. */
 export const useWorkspace = create<Partial<WorkspaceStatus> & { generation: number }>(() => ({
   generation: 0,
 }));
@@ -19,10 +19,13 @@ export const useIsRestoring = create<boolean>(() => true);
 let opening: Promise<unknown> = Promise.resolve();
 let isRestored = false;
 
-/** Whatever acts on the capture waits for this, or it might act on one that is about to be replaced. */
+/**
+ * Resolves once no change of capture is under way. Wait for it before acting, or the capture might be replaced
+ * meanwhile.
+ */
 export const captureSettled = (): Promise<unknown> => opening;
 
-/** Row numbers and ids start again in each capture, so nothing that is known of the last may stay. */
+/** Fetches the capture's status. Row numbers and ids start again in each capture, so a change resets the view. */
 export async function syncWorkspace(): Promise<void> {
   const status = await workspace.status();
   const { generation, ...shown } = useWorkspace.getState();
@@ -32,18 +35,19 @@ export async function syncWorkspace(): Promise<void> {
   if (isAnother) {
     useView.setState(useView.getInitialState(), true);
     clearScratches();
-    useLeaving.getState()?.answer(false);
+    useLeaveQuestion.getState()?.answer(false);
   }
   useWorkspace.setState({ ...status, generation: generation + Number(isAnother) });
 }
 
+/** Changes of capture run one after another. */
 export function changeCapture(change: () => Promise<unknown>): Promise<unknown> {
   const changed = opening.then(change).finally(syncWorkspace);
   opening = changed.catch(() => {});
   return changed;
 }
 
-interface Leaving {
+interface LeaveQuestion {
   /** How many operations would be cut off. */
   running: number;
   /** What the user is about to do. */
@@ -51,16 +55,19 @@ interface Leaving {
   answer: (isSure: boolean) => void;
 }
 
-export const useLeaving = create<Leaving | undefined>(() => undefined);
+export const useLeaveQuestion = create<LeaveQuestion | undefined>(() => undefined);
 
-/** For the user's own changes of capture, each of which closes its connections. A script is not asked. */
+/**
+ * Changing the capture closes its connections, so this asks the user first if work is running. Scripts do not use
+ * it.
+ */
 export async function leaveCapture(label: string, change: () => Promise<unknown>): Promise<void> {
   const running = await engine.runningCount();
-  useLeaving.getState()?.answer(false);
+  useLeaveQuestion.getState()?.answer(false);
   if (running > 0) {
     const isSure = await new Promise<boolean>((resolve) => {
-      const answer = (choice: boolean): void => (useLeaving.setState(undefined, true), resolve(choice));
-      useLeaving.setState({ running, label, answer }, true);
+      const answer = (choice: boolean): void => (useLeaveQuestion.setState(undefined, true), resolve(choice));
+      useLeaveQuestion.setState({ running, label, answer }, true);
     });
     if (!isSure) return;
   }
@@ -75,7 +82,7 @@ const saveTabCopy = (copy: TabCopy | undefined): void =>
   void tabStorage.set('true values', JSON.stringify(copy));
 
 export function restoreCapture(): void {
-  // A secret is known only to this tab, so no later one could finish masking it.
+  // Only this tab knows the secret, so no later tab could finish masking it.
   addEventListener(
     'beforeunload',
     (event) => useWorkspace.getState().isLookingBack && event.preventDefault(),
@@ -91,8 +98,8 @@ export function restoreCapture(): void {
   });
 }
 
-/** Rejects with the reason that the screen shows. */
-export async function importing(name: string, read: () => Promise<void>): Promise<void> {
+/** Runs an import. If it fails, this shows the error banner and rejects. */
+export async function runImport(name: string, read: () => Promise<void>): Promise<void> {
   useView.setState({ failure: undefined, failedTarget: undefined });
   await changeCapture(read).catch((error: Error) => {
     const action =
@@ -110,9 +117,9 @@ export async function importing(name: string, read: () => Promise<void>): Promis
 }
 
 export const openFile = (file: Blob): Promise<void> =>
-  importing(file instanceof File ? file.name : 'The file', () => files.open(file));
+  runImport(file instanceof File ? file.name : 'The file', () => files.open(file));
 
-/** Each failure shows by itself. */
+/** It never rejects, since each file that fails shows its own banner. */
 export async function openFiles(picked: FileList | null): Promise<void> {
   // The list is emptied once its event is over.
   const all = Array.from(picked ?? []);

@@ -5,13 +5,13 @@ import { useWorkspace } from './captures';
 /** Two rows, or two listings by their rows. */
 interface Compared {
   subject: Subject;
-  /** For catalogs, the view picks what is left open. */
+  /** If it is undefined for catalogs, the view picks a likely pair. */
   a?: number | undefined;
-  /** For messages, the selected row until one is pinned. */
+  /** If it is undefined for messages, B follows the selected row. */
   b?: number | undefined;
 }
 
-/** `requests` counts how often the user has asked to see a comparison. */
+/** What the Compare tab shows. `requests` goes up each time the user asks for a comparison, which opens the tab. */
 export const useCompare = create<{ compared: Compared | undefined; ignoresOrder: boolean; requests: number }>(
   () => ({ compared: undefined, ignoresOrder: true, requests: 0 }),
 );

@@ -12,24 +12,26 @@ import { revealRow, useView } from './view';
 interface RowLayout extends Layout {
   /** The user has interrupted the filter's search. */
   isStopped: boolean;
-  /** Where the keys are, while that is on a head. Its row is then the selected one. */
+  /** The group or fold header that has the keyboard's cursor, if one does. Its row is then the selected one. */
   cursor: Place | undefined;
-  /** A row that was asked for, and that the filter leaves out. */
+  /** A row that was to be revealed, but that the filter hides. */
   unlisted: number | undefined;
 }
 
-const FRESH = { closedGroups: [], openFolds: [], isStopped: false, cursor: undefined, unlisted: undefined };
+const INITIAL = { closedGroups: [], openFolds: [], isStopped: false, cursor: undefined, unlisted: undefined };
 
-export const useRowLayout = create<RowLayout>(() => ({ isGrouped: false, isFolded: false, ...FRESH }));
+export const useRowLayout = create<RowLayout>(() => ({ isGrouped: false, isFolded: false, ...INITIAL }));
 
-useWorkspace.subscribe((now, before) => now.generation !== before.generation && useRowLayout.setState(FRESH));
+useWorkspace.subscribe(
+  (now, before) => now.generation !== before.generation && useRowLayout.setState(INITIAL),
+);
 useView.subscribe((now, before) => {
   if (now.filter !== before.filter) useRowLayout.setState({ isStopped: false, unlisted: undefined });
   if (now.selectedRow !== before.selectedRow || now.revealed !== before.revealed)
     useRowLayout.setState({ cursor: undefined, unlisted: undefined });
 });
 
-/** A row that was found with a filter is shown among its neighbours once that is cleared. */
+/** A row that was selected under a filter is scrolled into view again when the filter is cleared. */
 let foundRow: number | undefined;
 useView.subscribe(({ filter, selectedRow }, before) => {
   if (filter !== '' && selectedRow !== before.selectedRow) foundRow = selectedRow;
@@ -42,7 +44,7 @@ useView.subscribe(({ filter, selectedRow }, before) => {
 const optionsOf = ({ cursor: _cursor, unlisted: _unlisted, ...options }: RowLayout): ListOptions => options;
 const listOptions = (): ListOptions => optionsOf(useRowLayout.getState());
 
-/** After a change of filter, the window is of the earlier `filter` until the next one is there. */
+/** After the filter changes, this returns the previous filter's rows until the new ones arrive. `filter` says which. */
 export function useRowWindow(
   offset: number | 'tail',
   limit: number,
@@ -58,7 +60,7 @@ export function useRowWindow(
 
 export const placeOf = ({ row, head }: LineView): Place => ({ row, head: head?.type });
 
-/** The line of a place, or of the first after it that the filter lists. */
+/** The list position of a place, or of the first row after it that matches the filter. */
 export const positionOf = async (place: Place): Promise<number> =>
   (await engine.locate(useView.getState().filter, place, listOptions())).position;
 
@@ -81,7 +83,10 @@ export function setOpen(id: HeadView['id'], isOpen: boolean): void {
   );
 }
 
-/** Opens whatever hides the selected row. Resolves to its line, unless the selection has moved on meanwhile. */
+/**
+ * Opens the group and the fold that hide the selected row. Resolves to its position, unless the selection has
+ * changed meanwhile.
+ */
 export async function uncoverSelection(): Promise<number | undefined> {
   const [{ filter, revealed }, place] = [useView.getState(), selectedPlace()];
   if (!place) return undefined;
@@ -90,7 +95,7 @@ export async function uncoverSelection(): Promise<number | undefined> {
   const { closedGroups, openFolds } = useRowLayout.getState();
   const isInClosedGroup = place.head !== 'group' && group !== undefined && closedGroups.includes(group);
   const isInClosedFold = !place.head && fold !== undefined && !openFolds.includes(fold);
-  // Or the list would run on to the end of what is opened.
+  // Otherwise the list would scroll on to the end of what is opened.
   if (isInClosedGroup || isInClosedFold) useView.setState({ isFollowing: false });
   if (isInClosedGroup) setOpen(group, true);
   if (isInClosedFold) setOpen(fold, true);
@@ -102,14 +107,14 @@ export async function uncoverSelection(): Promise<number | undefined> {
 
 let moving: Promise<unknown> = Promise.resolve();
 
-/** Each key starts from where the one before it led, however quickly they come. */
-function inTurn(move: (place: Place | undefined, filter: string) => Promise<unknown>): Promise<unknown> {
+/** Runs moves one after another, so that each key press starts from where the last one led, however fast they come. */
+function queueMove(move: (place: Place | undefined, filter: string) => Promise<unknown>): Promise<unknown> {
   const moved = moving.then(() => move(selectedPlace(), useView.getState().filter));
   moving = moved.catch(() => {});
   return moved;
 }
 
-/** Keys that follow the typing of a filter mean its rows. */
+/** Makes keys that are pressed right after typing a filter wait for it, so that they move among its rows. */
 export function holdKeysUntil(filtered: Promise<void>): void {
   moving = Promise.all([moving, filtered.catch(reportError)]);
 }
@@ -120,30 +125,30 @@ async function lastPlace(filter: string): Promise<Place | undefined> {
 
 /** With nothing selected, it starts from `fallback`, or from the last line while none is shown. */
 export const moveSelection = (lines: number, fallback: Place | undefined): Promise<unknown> =>
-  inTurn(async (place, filter) => {
+  queueMove(async (place, filter) => {
     const from = place ?? fallback ?? (await lastPlace(filter));
     const to = from && (await engine.step(filter, from, lines, listOptions()));
     if (to) selectPlace(to, true);
   });
 
 export const jumpToPartner = (row?: number): Promise<unknown> =>
-  inTurn(async (place) => {
+  queueMove(async (place) => {
     const from = row ?? place?.row;
     const partner = from === undefined ? undefined : await engine.partnerOf(from);
     if (partner !== undefined) revealRow(partner);
   });
 
-/** Of the head that is selected, or else the nearest one above the selected row. Toggles unless told which. */
-export const openOrClose = (isWanted?: boolean): Promise<unknown> =>
-  inTurn(async (place, filter) => {
+/** Opens or closes the selected group or fold, or else the one around the selected row. It toggles by default. */
+export const openOrClose = (shouldOpen?: boolean): Promise<unknown> =>
+  queueMove(async (place, filter) => {
     if (!place) return;
     const { group, fold } = await engine.locate(filter, place, listOptions());
     const { openFolds, closedGroups } = useRowLayout.getState();
     const isFoldOpen = fold !== undefined && openFolds.includes(fold);
-    const isFold = fold !== undefined && place.head !== 'group' && (isFoldOpen || isWanted !== false);
+    const isFold = fold !== undefined && place.head !== 'group' && (isFoldOpen || shouldOpen !== false);
     const id = isFold ? fold : group;
     if (id === undefined) return;
-    const isOpen = isWanted ?? (isFold ? !isFoldOpen : closedGroups.includes(group!));
+    const isOpen = shouldOpen ?? (isFold ? !isFoldOpen : closedGroups.includes(group!));
     setOpen(id, isOpen);
     if (!isOpen) await selectHeadOver({ row: place.row, head: isFold ? 'fold' : 'group' }, filter);
     else useView.setState({ isFollowing: false });
@@ -154,10 +159,13 @@ async function selectHeadOver(place: Place, filter: string, isRevealed = true): 
   if (shown) selectPlace(shown, isRevealed);
 }
 
-/** The selection moves to the head that now hides it, if any, and a paused list keeps it in view. */
+/**
+ * Changes grouping or folding. If a header then hides the selected row, it gets the selection, and a paused list
+ * keeps it in view.
+ */
 export function rearrange(change: Partial<Layout>): Promise<unknown> {
   useRowLayout.setState({ ...change, cursor: undefined });
-  return inTurn(async (place, filter) => {
+  return queueMove(async (place, filter) => {
     if (place && (await engine.locate(filter, place, listOptions())).isListed)
       await selectHeadOver(place, filter, !useView.getState().isFollowing);
   });

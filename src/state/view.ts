@@ -3,7 +3,7 @@ import type { Diagnosis } from '../core/capture/records';
 import type { Target } from '../core/relay/messages';
 
 interface Failure extends Diagnosis {
-  /** The sign-in that would help, and the same attempt once more. */
+  /** The sign-in that the server asked for, and a function that repeats the connection attempt. */
   signIn?: { id: string; again: () => Promise<unknown> } | undefined;
 }
 
@@ -21,7 +21,7 @@ interface View {
   /** Why the last attempt to connect failed. */
   failure: Failure | undefined;
   failedTarget?: Target | undefined;
-  /** Of those named on the companion's command line, by name. */
+  /** The servers from the companion's command line that failed to connect, by name. */
   failedServers: (readonly [string, Failed])[];
 }
 
@@ -35,12 +35,13 @@ export const useView = create<View>(() => ({
   failedServers: [],
 }));
 
-/** For evidence, which a filter must not hide. */
+/** Like `revealRow`, but it also clears the filter, which might hide the row. */
 export function showRow(row: number): void {
   useView.setState({ filter: '' });
   revealRow(row);
 }
 
+/** Selects a row, and scrolls the timeline to it. */
 export function revealRow(row: number): void {
   useView.setState({ selectedRow: row, revealed: { row } });
 }

@@ -17,7 +17,7 @@ import styles from './audit.module.css';
 const BLANK = { second: '', replicas: '', task: '' };
 
 function optionsFrom({ second, replicas, task }: typeof BLANK): AuditOptions {
-  // A bare token is what people have at hand.
+  // Accepts a bare token as well as header lines, since that is what people usually have.
   const lines = /^(Bearer )?[^\s:]+$/i.test(second.trim())
     ? [bearerHeader(second).join(': ')]
     : second.split('\n');
@@ -37,7 +37,7 @@ export function AuditForm({
 }): ReactElement {
   const [form, setForm] = useScratch<typeof BLANK>(`audit ${id}`, BLANK);
   const edit = (changes: Partial<typeof BLANK>): void => setForm({ ...form, ...changes });
-  // A task that has just begun adds to the plan.
+  // A new task adds probes to the plan, so its state is part of the query's key.
   const latest = useLatestState();
   const { data: plan, problem } = useEngineOrProblem(['audit plan', id, form, latest], async () =>
     engine.auditPlan(id, optionsFrom(form)),

@@ -8,12 +8,13 @@ import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { Remark } from '../../ui/controls/fields';
 import { download } from '../../ui/files-and-clipboard';
-import { focusBox } from '../../ui/keyboard/pane-focus';
+import { focusContainer } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
 import { AuditForm } from './audit-form';
 import styles from './audit.module.css';
 import { Migration, TransportTable, Verdicts } from './report-sections';
 
+/** The Audit tab: the form that runs the probes, and the report for the active connection. */
 export function Audit(): ReactElement {
   const known = useConnections().findLast(({ identity }) => identity);
   const connection = useActiveConnection() ?? known;
@@ -49,7 +50,7 @@ function ServerAudit({ connection, report }: { connection: ConnectionView; repor
 
   function showProbes(): void {
     setIsReopened(server.isAudited);
-    focusBox(section.current!);
+    focusContainer(section.current!);
   }
   useCommandHandlers({
     'audit.prepare': { run: showProbes },

@@ -11,6 +11,7 @@ import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { Hint } from '../../ui/layout/pane';
 import styles from './findings.module.css';
 
+/** The Findings tab: each broken rule with its count, then the rules that are not observable or are muted. */
 export function Findings(): ReactElement {
   const all = useFindings();
   const findings = useUnmuted(all).sort(bySeverity);

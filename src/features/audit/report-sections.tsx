@@ -83,7 +83,7 @@ export function Migration({ obstacles }: { obstacles: Obstacle[] }): ReactElemen
 
 const MAX_LINKS = 8;
 
-/** How something is known, with a link to each row that shows it. */
+/** Says whether a statement was measured or inferred, with a link to each row that shows it. */
 function Basis({ of: { basis, rows } }: { of: Pick<Statement, 'basis' | 'rows'> }): ReactElement {
   return (
     <span className={styles.basis} data-basis={basis}>

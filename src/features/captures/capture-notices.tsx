@@ -1,28 +1,30 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { counted } from '../../core/model/phrases';
-import { useWorkspace, changeCapture, useLeaving } from '../../state/captures';
+import { changeCapture, useLeaveQuestion, useWorkspace } from '../../state/captures';
 import { useScratch } from '../../state/drafts/drafts';
 import { workspace } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
-import { Button } from '../../ui/controls/button';
+import { Button, IconButton } from '../../ui/controls/button';
 import { Problem } from '../../ui/layout/pane';
 import { Strip } from '../../ui/layout/strip';
 import styles from './captures.module.css';
 
-/** What is about to be lost, how an import is going, what it left out, and a store that fails. */
+/**
+ * The notices about the capture: running work that would be lost, deletions to undo, an import's progress and
+ * remarks, and storage errors.
+ */
 export function CaptureNotices(): ReactElement {
   const { loading, problem, remarks = [] } = useWorkspace();
   const [dismissed, dismiss] = useScratch<string[]>('dismissed notices', []);
-  const dismissal = (text: string): ReactElement => (
-    <Button
-      variant="quiet"
-      aria-label="Dismiss"
+  const dismissButton = (text: string): ReactElement => (
+    <IconButton
+      icon={X}
+
+      label="Dismiss"
       className={styles.dismiss}
       onClick={() => dismiss([...dismissed, text])}
-    >
-      <X size={14} />
-    </Button>
+    />
   );
   const remark = remarks.join(' ');
   return (
@@ -39,13 +41,13 @@ export function CaptureNotices(): ReactElement {
       {problem && !dismissed.includes(problem) && (
         <Strip isWarning>
           {problem}, so this capture is not being kept. Wirelens keeps working. Export it before you close the
-          tab{problem.endsWith('full') && ', or delete older captures'}.{dismissal(problem)}
+          tab{problem.endsWith('full') && ', or delete older captures'}.{dismissButton(problem)}
         </Strip>
       )}
       {remark && !dismissed.includes(remark) && (
         <Strip>
           <p className={styles.remark}>{remark}</p>
-          {dismissal(remark)}
+          {dismissButton(remark)}
         </Strip>
       )}
     </>
@@ -53,7 +55,7 @@ export function CaptureNotices(): ReactElement {
 }
 
 /** The captures whose deletion can still be undone. */
-export function DeletedCaptures(): ReactElement[] {
+function DeletedCaptures(): ReactElement[] {
   const { deleted = [] } = useWorkspace();
   const { run, error } = useRunner();
   return deleted.map(({ id, name }) => (
@@ -69,10 +71,10 @@ export function DeletedCaptures(): ReactElement[] {
 }
 
 /** Asks before a change of capture closes connections on which work is running. */
-export function LeavingWarning(): ReactElement | undefined {
-  const leaving = useLeaving();
-  if (!leaving) return undefined;
-  const { running, label, answer } = leaving;
+function LeavingWarning(): ReactElement | undefined {
+  const question = useLeaveQuestion();
+  if (!question) return undefined;
+  const { running, label, answer } = question;
   return (
     <Strip isWarning>
       {counted(running, 'operation')} {running === 1 ? 'is' : 'are'} still running. Leaving this capture

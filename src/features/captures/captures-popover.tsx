@@ -7,14 +7,14 @@ import { changeCapture, leaveCapture, useWorkspace } from '../../state/captures'
 import { workspace } from '../../state/engine/client';
 import { useRunner, type Runner } from '../../state/engine/use-runner';
 import { CommandButton } from '../../ui/commands/command-button';
-import { Button } from '../../ui/controls/button';
+import { Button, IconButton } from '../../ui/controls/button';
 import { Remark } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
-import { momentText } from '../../ui/format/units';
+import { dateTimeText } from '../../ui/format/units';
 import { Problem } from '../../ui/layout/pane';
 import styles from './captures.module.css';
 
-/** Other tabs add to the list too. */
+/** The list is polled, since other tabs add to it too. */
 const REFRESH_MS = 1000;
 
 export function CapturesPopover(): ReactElement {
@@ -91,17 +91,16 @@ function Capture({ capture, run }: { capture: CaptureListing; run: Runner['run']
       <Button disabled={isOpen} onClick={() => run(() => leaveCapture('Open', open))}>
         {isOpen ? 'Shown' : 'Open'}
       </Button>
-      <Button
-        variant="quiet"
-        aria-label="Delete"
+      <IconButton
+        icon={Trash2}
+
+        label="Delete"
         onClick={() => run(() => (isOpen ? leaveCapture('Delete it', remove) : remove()))}
-      >
-        <Trash2 size={14} />
-      </Button>
+      />
       <Remark>
         {joined(
           // A file with no times starts at 0.
-          momentText(startedAt || updatedAt),
+          dateTimeText(startedAt || updatedAt),
           counted(rows, 'row'),
           byteSize(size),
           hasCredentials && 'with credentials',

@@ -1,7 +1,7 @@
 import { useDeferredValue, useState, type ReactElement } from 'react';
 import type { MaskMore } from '../../core/capture/masking/secrets';
 import type { Suspect } from '../../core/capture/masking/suspects';
-import { counted } from '../../core/model/phrases';
+import { clip, counted } from '../../core/model/phrases';
 import { workspace } from '../../state/engine/client';
 import { useEngineOrProblem } from '../../state/engine/queries';
 import { Button } from '../../ui/controls/button';
@@ -62,7 +62,7 @@ function Suspects({
         )}
       </div>
       {suspects.slice(0, MAX_LISTED).map(({ value, context }) => {
-        const shown = value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}…` : value;
+        const shown = clip(value, MAX_SHOWN_LENGTH);
         return (
           <div key={value} className={styles.suspect}>
             <code>

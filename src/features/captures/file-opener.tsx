@@ -35,7 +35,11 @@ export function FileOpener(): ReactElement {
         ref={picker}
         type="file"
         hidden
-        onChange={({ target }) => void openFiles(target.files).then(() => (target.value = ''))}
+        onChange={({ target }) => {
+          void openFiles(target.files);
+          // Otherwise picking the same file again would not count as a change.
+          target.value = '';
+        }}
       />
       {isOver && (
         <div className={styles.drop}>Drop a capture, a HAR file, JSON-RPC lines or a saved curl stream</div>

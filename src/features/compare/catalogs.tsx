@@ -20,7 +20,10 @@ const nameOf = ({ connectionOrdinal, connectionName, number, at }: ListingView):
     `${secondsText(at)} s`,
   );
 
-/** The connection's latest listing, against its own before that, or a namesake's, or one of its protocol. */
+/**
+ * The default pair: the connection's latest listing against its previous one, or else against that of a server with
+ * the same name, or else with the same protocol.
+ */
 function likelyPair(
   listings: ListingView[],
   connection: string | undefined,

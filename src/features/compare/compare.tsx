@@ -6,6 +6,7 @@ import { Catalogs } from './catalogs';
 import styles from './compare.module.css';
 import { Messages } from './messages';
 
+/** The Compare tab: a diff of two messages or of two catalogs. */
 export function Compare(): ReactElement {
   const compared = useCompare((state) => state.compared);
   if (!compared)

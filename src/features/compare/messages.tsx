@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { useCompare } from '../../state/compare';
 import { useRowOutline } from '../../state/engine/overview-queries';
 import { showRow, useView } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { IconButton } from '../../ui/controls/button';
 import { ConnectionMark } from '../../ui/format/badges';
 import { secondsText } from '../../ui/format/units';
 import { Hint } from '../../ui/layout/pane';
@@ -27,16 +27,15 @@ export function Messages({ a, pinned }: { a: number; pinned: number | undefined 
           ) : (
             <>
               <RowName row={b} />
-              <Button
-                variant="quiet"
+              <IconButton
+                icon={Pin}
+
                 className={styles.pin}
-                aria-label="Pin B"
+                label="Pin B"
                 aria-pressed={pinned !== undefined}
                 title="Until it is pinned, B follows the selection."
                 onClick={togglePin}
-              >
-                <Pin size={13} />
-              </Button>
+              />
             </>
           )
         }

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { CommandButton } from '../../ui/commands/command-button';
 import styles from './compare.module.css';
 
-/** Says what is compared, each over its half of the editor. */
+/** Names the two sides of a comparison, each above its half of the editor. */
 export function Sides({ a, b }: { a: ReactNode; b: ReactNode }): ReactElement {
   return (
     <header className={styles.sides}>

@@ -37,7 +37,7 @@ const oneLineOf = (values: string): string => (parseJson(values).ok ? asTyped(co
 export function CallComposer({ connection, draftKey, item, call, onUse }: CallComposerProps): ReactElement {
   const { method, schema } = call;
   const hasArguments = schema !== undefined;
-  // A blank form breaks most schemas, which is no news until it is edited or sent.
+  // A blank form breaks most schemas, so warnings show only once it has been edited or sent.
   const [wasSent, setWasSent] = useState(false);
 
   const initial = useMemo(() => initialValue(schema, { withDefaults: false }), [schema]);
@@ -49,11 +49,12 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
   // A field can show its own broken text. Only the editor can show a whole that is not JSON.
   const needsEditor = problem !== undefined && !holdsUnparsed(values);
   const view = needsEditor ? 'JSON' : views.includes(pickedView) ? pickedView : 'Form';
-  const paramsFor = (way: ItemCall): string => paramsOf(way, sendable(values, SUBJECT));
-  const send = (way: ItemCall) => async () => engine.request(connection.id, way.method, paramsFor(way));
+  const paramsFor = (variant: ItemCall): string => paramsOf(variant, sendable(values, SUBJECT));
+  const send = (variant: ItemCall) => async () =>
+    engine.request(connection.id, variant.method, paramsFor(variant));
 
   function editJson(text: string): void {
-    // Or the editor would give way to the form as soon as its text was JSON again.
+    // Otherwise the form would replace the editor as soon as its text was valid JSON again.
     if (pickedView !== 'JSON') pickView('JSON');
     setValues(text);
   }
@@ -69,7 +70,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
       maskedField={maskedArgument(values)}
       onUse={onUse}
       send={send(call)}
-      alternatives={item.alternatives?.map(({ label, call: way }) => ({ label, send: send(way) }))}
+      alternatives={item.alternatives?.map(({ label, call: variant }) => ({ label, send: send(variant) }))}
       problem={view === 'JSON' ? problem : undefined}
       openRaw={problem ? () => editAsRaw(connection, call, oneLineOf(values)) : undefined}
       onSent={() => setWasSent(true)}

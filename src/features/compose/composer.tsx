@@ -7,8 +7,9 @@ import { CallComposer } from './call-composer';
 import { MessageComposer } from './message-composer';
 import { RawComposer } from './raw-composer';
 
+/** Shows the composer that suits the catalog's selected item: a call, an A2A message or a raw request. */
 export function Composer({ connection }: { connection: ConnectionView }): ReactElement | undefined {
-  const { shelf, item, missing, search, pick } = useCatalogSelection(connection);
+  const { tab, item, missing, search, pick } = useCatalogSelection(connection);
   if (connection.isObserved && connection.phase === 'recorded')
     return <Hint>This is another client’s traffic, as it was recorded.</Hint>;
   if (connection.isObserved) {
@@ -19,7 +20,7 @@ export function Composer({ connection }: { connection: ConnectionView }): ReactE
       </Hint>
     );
   }
-  if (shelf === 'skills') return <MessageComposer connection={connection} skill={item} />;
+  if (tab === 'skills') return <MessageComposer connection={connection} skill={item} />;
   if (item === RAW_ITEM) return <RawComposer connection={connection} />;
   if (!item?.call) {
     if (connection.isLoadingCatalog || !(missing ?? search)) return undefined;

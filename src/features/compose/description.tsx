@@ -4,7 +4,7 @@ import { clip } from '../../core/model/phrases';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './composer.module.css';
 
-/** The catalog's one line shows about this much. */
+/** A description this short is already shown whole in the catalog. */
 const LINE_CHARACTERS = 40;
 const MAX_CHARACTERS = 20_000;
 

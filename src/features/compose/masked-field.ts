@@ -1,4 +1,4 @@
-/** Each of these names the first field that holds a stand-in where a secret was. */
+/** Each function returns the name of the first field that holds a masked secret, which the user must type again. */
 import { standInIn } from '../../core/capture/masking/find-stand-in';
 import { findValue, pathText } from '../../core/json/path';
 import { partText } from '../../core/model/operations/content';
@@ -12,7 +12,7 @@ const firstMasked = (fields: Field[]): string | undefined =>
 
 export function maskedArgument(values: string): string | undefined {
   if (!standInIn(values)) return undefined;
-  // A short stand-in is known for one only beside its key.
+  // A short masked value is recognised only together with its key.
   const path = findValue(values, (key, value) => standInIn(`"${key}":${value}`) !== undefined);
   return pathText(path ?? []) || 'the arguments';
 }

@@ -33,15 +33,15 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
   const [view, setView] = useDraft('message view', 'Form');
   const draft = messageOf({ text, extras });
   const maskedInExtras = useMemo(() => maskedExtra(extras), [extras]);
-  // From the latest, since the user may type on while a file is read or a message is sent.
+  // Changes apply to the latest draft, since the user may keep typing while a file is read or a message is sent.
   const change = (changes: (latest: MessageDraft) => Partial<MessageDraft>): void =>
     setExtras({ ...extrasAt(place), ...changes(extrasAt(place)) });
 
   async function send(): Promise<void> {
     await engine.message(id, draft);
-    // The new context is the one to go on with.
+    // The next message continues in the context that this one started.
     if (extras.contextId === null) change(() => ({ contextId: undefined }));
-    // Or every later message would go to that task too.
+    // A task id applies to one message only.
     if (addressedTask(extras)) change(withoutTask);
   }
 

@@ -4,7 +4,7 @@ import { byteSize, joined } from '../../core/model/phrases';
 import type { MessageDraft } from '../../core/net/client/message-draft';
 import { UsageError } from '../../core/net/usage-error';
 import { useRunner } from '../../state/engine/use-runner';
-import { Button } from '../../ui/controls/button';
+import { Button, IconButton } from '../../ui/controls/button';
 import { CodeArea } from '../../ui/controls/fields';
 import { JsonArea } from '../../ui/controls/json-area';
 import { fileSize } from '../../ui/format/units';
@@ -107,9 +107,7 @@ function PartEditor({
     <div role="group" aria-label={title} className={styles.part}>
       <div className={styles.line}>
         <span>{title}</span>
-        <Button variant="quiet" aria-label="Remove" onClick={() => onChange(undefined)}>
-          <X size={12} />
-        </Button>
+        <IconButton icon={X} label="Remove" onClick={() => onChange(undefined)} />
       </div>
       {part.type === 'text' && (
         <textarea

@@ -2,8 +2,14 @@ import { Bookmark, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { oneLine } from '../../core/model/phrases';
 import { setDraft, useDraft, useDraftsUnder } from '../../state/drafts/drafts';
-import { forgetRecents, replacedKey, savedPrefix, setAside, useRecents } from '../../state/drafts/recents';
-import { Button } from '../../ui/controls/button';
+import {
+  forgetRecents,
+  keepReplaced,
+  replacedKey,
+  savedPrefix,
+  useRecents,
+} from '../../state/drafts/recents';
+import { Button, IconButton } from '../../ui/controls/button';
 import { Remark } from '../../ui/controls/fields';
 import { Popover, useClosePopover } from '../../ui/controls/popover';
 import styles from './composer.module.css';
@@ -12,7 +18,7 @@ import styles from './composer.module.css';
 export interface Inputs<T> {
   key: string;
   value: T;
-  /** Whether any of it is the user's own work. */
+  /** Whether the user has changed anything. */
   isEdited: boolean;
   describe: (value: T) => string;
   /** `undefined` empties the composer. */
@@ -47,7 +53,7 @@ function Lists<T>({ inputs }: { inputs: Inputs<T> }): ReactElement {
   const [name, setName] = useState('');
 
   function putBack(kept: T): void {
-    if (isEdited) setAside(key, value, kept);
+    if (isEdited) keepReplaced(key, value, kept);
     restore(kept);
     close();
   }
@@ -81,13 +87,12 @@ function Lists<T>({ inputs }: { inputs: Inputs<T> }): ReactElement {
         {saved.map(([label, kept]) => (
           <li key={label}>
             {choice(kept, label)}
-            <Button
-              variant="quiet"
-              aria-label={`Remove ${label}`}
+            <IconButton
+              icon={X}
+
+              label={`Remove ${label}`}
               onClick={() => setDraft(prefix + label, undefined)}
-            >
-              <X size={12} />
-            </Button>
+            />
           </li>
         ))}
       </ul>

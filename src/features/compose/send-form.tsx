@@ -1,6 +1,6 @@
 import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { oneLine } from '../../core/model/phrases';
-import { remember } from '../../state/drafts/recents';
+import { addRecent } from '../../state/drafts/recents';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
 import { useCommandHandlers } from '../../ui/commands/registry';
@@ -11,11 +11,11 @@ import styles from './composer.module.css';
 import { SavedInputs, type Inputs } from './saved-inputs';
 
 interface SendFormProps<T> {
-  /** What Send calls. */
+  /** The heading, which names what Send will call. */
   title: string;
   /** Absent where there is nothing to fill in. */
   inputs: Inputs<T> | undefined;
-  /** The field that holds a stand-in for a secret, which the engine will refuse to send. */
+  /** The field that holds a masked secret, which the engine will refuse to send. */
   maskedField: string | undefined;
 
   send: () => Promise<unknown>;
@@ -25,7 +25,7 @@ interface SendFormProps<T> {
   onSent?: () => void;
   /** Why it cannot be sent as it stands. */
   problem?: string | undefined;
-  /** Offered for input that is no JSON, which a negative test may want to send all the same. */
+  /** Opens input that is not valid JSON in raw mode, since a negative test may want to send it all the same. */
   openRaw?: (() => Promise<unknown>) | undefined;
   footnote?: ReactNode;
   children: ReactNode;
@@ -41,7 +41,7 @@ export const VIEW_COMMANDS = {
 export function SendForm<T>(props: SendFormProps<T>): ReactElement {
   const { title, inputs, maskedField, problem, footnote, children } = props;
   const { send, alternatives, openRaw, onUse, onSent } = props;
-  const [wasHeldBack, setWasHeldBack] = useState(false);
+  const [wasInvalid, setWasInvalid] = useState(false);
   const { run, error } = useRunner();
   const form = useRef<HTMLFormElement>(null);
   // Submitting, as the Send button does, makes the browser check the fields first.
@@ -50,9 +50,9 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
   function dispatch(request: () => Promise<unknown>): void {
     onUse?.();
     if (problem) return;
-    setWasHeldBack(false);
+    setWasInvalid(false);
     useView.setState({ isFollowing: true });
-    run(() => request().then(() => inputs && remember(inputs.key, inputs.value)));
+    run(() => request().then(() => inputs && addRecent(inputs.key, inputs.value)));
     onSent?.();
   }
 
@@ -65,7 +65,7 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
       className={styles.form}
       onKeyDown={submitOnShortcut}
       onFocus={onUse}
-      onInvalid={() => setWasHeldBack(true)}
+      onInvalid={() => setWasInvalid(true)}
       onSubmit={(event) => {
         event.preventDefault();
         dispatch(send);
@@ -95,7 +95,7 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
               {alternative.label}
             </Button>
           ))}
-          {openRaw && (problem || wasHeldBack || error) ? (
+          {openRaw && (problem || wasInvalid || error) ? (
             <Button onClick={() => run(openRaw)}>Open in raw mode</Button>
           ) : (
             !alternatives?.length && <span>{SUBMIT_SHORTCUT}</span>

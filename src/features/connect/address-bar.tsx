@@ -10,9 +10,9 @@ import type { Diagnosis, Route } from '../../core/capture/records';
 import { readPasted, skippedText, type Pasted } from '../../core/formats/paste/read';
 import { refusal } from '../../core/net/diagnosis/refusal';
 import { UsageError } from '../../core/net/usage-error';
-import { connectAfresh } from '../../state/connections/connect';
+import { connectReplacing } from '../../state/connections/connect';
 import { showSkipped } from '../../state/connections/join-companion';
-import { remember } from '../../state/drafts/recents';
+import { addRecent } from '../../state/drafts/recents';
 import { useView } from '../../state/view';
 import { runCommand, useCommandHandlers, type CommandSource } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
@@ -21,7 +21,7 @@ import { Suggestions } from '../../ui/controls/suggestions';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import styles from './address-bar.module.css';
 import { filledFrom, targetsOf, type AddressForm } from './address-form';
-import { meantFor, unconfirmedMove, withAddress, withoutCredentials } from './address-origins';
+import { bindToOrigins, crossOriginMove, withAddress, withoutCredentials } from './address-origins';
 import { ConnectOptions } from './connect-options';
 import { linkedAddress, useAddressForm } from './use-address-form';
 
@@ -31,20 +31,21 @@ const ROUTES: [Route | '', string][] = [
   ['relay', 'Relay'],
 ];
 
-let lastMistake: Diagnosis | undefined;
+let lastUsageError: Diagnosis | undefined;
 
-/** A mistake's banner stays until the next try. */
-function reportingMistakes(work: () => void): void {
-  if (useView.getState().failure === lastMistake) useView.setState({ failure: undefined });
+/** Shows a `UsageError` in the banner, where it stays until the next try. */
+function showingUsageErrors(work: () => void): void {
+  if (useView.getState().failure === lastUsageError) useView.setState({ failure: undefined });
   try {
     work();
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    lastMistake = refusal(error.message);
-    useView.setState({ failure: lastMistake, failedTarget: undefined });
+    lastUsageError = refusal(error.message);
+    useView.setState({ failure: lastUsageError, failedTarget: undefined });
   }
 }
 
+/** The form at the top of the page that connects to a server. */
 export function AddressBar(): ReactElement {
   const [form, setForm] = useAddressForm();
   const [question, ask] = useState<ReactNode>();
@@ -65,7 +66,7 @@ export function AddressBar(): ReactElement {
     edit(given);
     const typed = readPasted(given.address);
     const targets = targetsOf(typed.targets, given);
-    const move = isConfirmed ? undefined : unconfirmedMove(given, targets);
+    const move = isConfirmed ? undefined : crossOriginMove(given, targets);
     if (move) {
       return ask(
         <>
@@ -77,36 +78,39 @@ export function AddressBar(): ReactElement {
         </>,
       );
     }
-    setForm(meantFor(given, targets));
+    setForm(bindToOrigins(given, targets));
     showSkipped(typed.skipped);
-    // Each failure shows by itself.
+    // Each failure shows its own banner.
     void Promise.allSettled(
       targets.map(async (target) =>
-        remember('addresses', { address: (await connectAfresh(target)).address }, 'database'),
+        addRecent('addresses', { address: (await connectReplacing(target)).address }, 'database'),
       ),
     );
   }
 
-  /** The box itself would drop the line breaks, on which comments and shell commands depend. */
+  /**
+   * Handles a pasted config or curl command. The input would drop its line breaks, on which comments and shell
+   * syntax depend.
+   */
   function paste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData('text');
-    if (!/[\s{]/.test(text.trim())) return edit(meantFor(form, [{ address: text, headers: [] }]));
+    if (!/[\s{]/.test(text.trim())) return edit(bindToOrigins(form, [{ address: text, headers: [] }]));
     const pasted = readPasted(text);
     if (pasted.targets[0]!.address === text.trim()) return;
     event.preventDefault();
-    offer(pasted, 0);
+    fillFromConfig(pasted, 0);
   }
 
-  function offer({ targets, skipped }: Pasted, picked: number): void {
+  function fillFromConfig({ targets, skipped }: Pasted, picked: number): void {
     const filled = filledFrom(targets[picked]!, form);
-    edit(meantFor(filled, [targets[picked]!]));
+    edit(bindToOrigins(filled, [targets[picked]!]));
     if (targets.length + skipped.length < 2) return;
     ask(
       <div className={styles.servers}>
         <Suggestions
           label="Servers in the config"
           values={targets.map(({ name, address }) => name ?? address)}
-          onPick={(_, index) => offer({ targets, skipped }, index)}
+          onPick={(_, index) => fillFromConfig({ targets, skipped }, index)}
         />
         {skipped.length > 0 && (
           <ul aria-label="Servers left out" className={styles.skipped}>
@@ -121,7 +125,7 @@ export function AddressBar(): ReactElement {
 
   function connectAsTyped(source: CommandSource): void {
     if (source === 'keyboard' && !form.address.trim()) focusPane('address');
-    else reportingMistakes(() => submit(form, false));
+    else showingUsageErrors(() => submit(form, false));
   }
   useCommandHandlers({ 'connect.submit': { run: connectAsTyped } });
 
@@ -142,7 +146,7 @@ export function AddressBar(): ReactElement {
         inputMode="url"
         value={form.address}
         onChange={(event) => edit({ ...form, address: event.target.value })}
-        onPaste={(event) => reportingMistakes(() => paste(event))}
+        onPaste={(event) => showingUsageErrors(() => paste(event))}
       />
       <input
         aria-label="Bearer token"

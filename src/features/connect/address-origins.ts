@@ -10,7 +10,7 @@ interface Destination {
   headers: Header[];
 }
 
-/** None for text that is no address. Connecting says what is wrong with it. */
+/** Returns no URL for text that is not an address. Connecting will report what is wrong with it. */
 function urlsOf(address: string): URL[] {
   try {
     return [parseAddress(address)];
@@ -34,7 +34,7 @@ const credentialsIn = ({ address, headers }: Destination): string[] =>
   ].filter(Boolean);
 
 /** Notes that each destination's credentials are for its origin. */
-export function meantFor(form: AddressForm, destinations: Destination[]): AddressForm {
+export function bindToOrigins(form: AddressForm, destinations: Destination[]): AddressForm {
   const origins = new Map(form.origins);
   for (const destination of destinations)
     for (const value of credentialsIn(destination))
@@ -45,7 +45,10 @@ export function meantFor(form: AddressForm, destinations: Destination[]): Addres
 const typedValues = ({ token, headerLines }: AddressForm): string[] =>
   [token.trim() && bearerHeader(token)[1], ...headerLines.split('\n').map(valueOfLine)].filter(Boolean);
 
-/** For an address that the user did not type. What they did type was for the one that it replaces. */
+/**
+ * Sets an address that came from a link or a suggestion. Credentials that were already typed stay bound to the
+ * previous address.
+ */
 export function withAddress(form: AddressForm, address: string): AddressForm {
   const origins = new Map(form.origins);
   for (const value of typedValues(form))
@@ -53,8 +56,11 @@ export function withAddress(form: AddressForm, address: string): AddressForm {
   return { ...form, address, origins };
 }
 
-/** The first credential that would leave its origins. One that has none yet may go to one, but not to several. */
-export function unconfirmedMove(
+/**
+ * Finds the first credential that would go to a new origin. One that has no origin yet may go to one, but not to
+ * several.
+ */
+export function crossOriginMove(
   form: AddressForm,
   destinations: Destination[],
 ): { from: string; to: string } | undefined {
@@ -71,7 +77,7 @@ export function unconfirmedMove(
   return undefined;
 }
 
-/** Without its headers, and without the keys in its address that are another origin's. */
+/** Clears the token and the headers, and removes from the address any key that belongs to another origin. */
 export function withoutCredentials(form: AddressForm): AddressForm {
   const [origin = ''] = originsOf(form.address);
   const isForeign = (value: string): boolean => form.origins.get(value)?.includes(origin) === false;

@@ -16,7 +16,7 @@ interface ConnectOptionsProps {
   onChange: (form: AddressForm) => void;
 }
 
-/** The headers, and whatever is to be pinned rather than detected. */
+/** Extra headers, and the protocol, version and transport to use instead of detecting them. */
 export function ConnectOptions({ form, onChange }: ConnectOptionsProps): ReactElement {
   const { headerLines, pins } = form;
   const { protocol, version, transport, subprotocol, capabilities } = pins;

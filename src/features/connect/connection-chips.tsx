@@ -44,7 +44,7 @@ export function ConnectionChips(): ReactElement {
   );
 }
 
-function standing({ phase, identity, route, isObserved }: ConnectionView): string {
+function statusText({ phase, identity, route, isObserved }: ConnectionView): string {
   if (phase === 'connecting') return 'detecting…';
   if (phase === 'recorded') return 'recorded';
   if (phase !== 'connected') return phase === 'lost' ? 'lost' : 'trying again…';
@@ -72,7 +72,7 @@ function Chip({ connection, isActive }: { connection: ConnectionView; isActive: 
       >
         <ConnectionMark ordinal={ordinal} />
         <span className={styles.name}>{name}</span>
-        <span className={styles.protocol}>{standing(connection)}</span>
+        <span className={styles.protocol}>{statusText(connection)}</span>
       </button>
       <button
         type="button"

@@ -11,7 +11,7 @@ import { useActiveConnection, useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
 import { useRunner } from '../../state/engine/use-runner';
 import { revealRow, useView } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { Button, IconButton } from '../../ui/controls/button';
 import { CopyableCode } from '../../ui/controls/copy-button';
 import { Facts } from '../../ui/format/facts';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
@@ -28,16 +28,18 @@ export function DiagnosisBanner(): ReactElement | undefined {
   const { run } = useRunner();
   useRecovery();
   if (failure) {
-    const way = failedTarget && failure.retry;
-    // What the companion named is not in the address box, to be connected to again.
-    const named = !way && failedServers.some(([, failed]) => failed.failure === failure) && failedTarget;
+    const suggestion = failedTarget && failure.retry;
+    // A server from the companion's command line is not in the address box, so the banner needs a button to try it
+    // again.
+    const named =
+      !suggestion && failedServers.some(([, failed]) => failed.failure === failure) && failedTarget;
     const signIn = failure.signIn && {
       ...failure.signIn,
       ...(named && { again: () => connectNamed(named) }),
     };
     return (
       <Banner diagnosis={failure} onDismiss={dismissFailure}>
-        <UntilNextCall key={failure.title} />
+        <DismissOnNextCall key={failure.title} />
         {signIn && (
           <div className={styles.buttons}>
             <Button
@@ -54,9 +56,9 @@ export function DiagnosisBanner(): ReactElement | undefined {
             {named.address.startsWith('stdio:') ? 'Restart' : 'Try again'}
           </Button>
         )}
-        {way && (
-          <Button variant="primary" onClick={() => run(() => retry(failedTarget, way))}>
-            {way.label}
+        {suggestion && (
+          <Button variant="primary" onClick={() => run(() => retry(failedTarget, suggestion))}>
+            {suggestion.label}
           </Button>
         )}
       </Banner>
@@ -65,7 +67,7 @@ export function DiagnosisBanner(): ReactElement | undefined {
   const diagnosis = connection?.diagnosis;
   if (!diagnosis) return undefined;
   if (connection.phase === 'connected') {
-    // A refusal has a panel of its own.
+    // A 401 or 403 opens the sign-in panel instead.
     return diagnosis.title === dismissed || connection.signIn?.refusedRow !== undefined ? undefined : (
       <Banner diagnosis={diagnosis} isWarning onDismiss={() => dismiss(diagnosis.title)} />
     );
@@ -83,8 +85,8 @@ export function DiagnosisBanner(): ReactElement | undefined {
   );
 }
 
-/** A user who goes on with another connection is done with the failure. */
-function UntilNextCall(): undefined {
+/** Dismisses the failure once the user sends a call on another connection. */
+function DismissOnNextCall(): undefined {
   const calls = useEngine([LIVE, 'own calls', useId()], async () => (await engine.cards(0, 0)).counts.own);
   const first = useRef<number>(undefined);
   useEffect(() => {
@@ -131,11 +133,7 @@ function Banner({ diagnosis, isWarning, onDismiss, children }: BannerProps): Rea
         />
         {row !== undefined && <Button onClick={() => revealRow(row)}>Show the row</Button>}
       </div>
-      {onDismiss && (
-        <Button variant="quiet" aria-label="Dismiss" onClick={onDismiss}>
-          <X size={14} />
-        </Button>
-      )}
+      {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { Button } from '../../ui/controls/button';
-import { momentText } from '../../ui/format/units';
+import { dateTimeText } from '../../ui/format/units';
 import { Problem } from '../../ui/layout/pane';
 import { Strip } from '../../ui/layout/strip';
 import styles from './resume-banner.module.css';
@@ -24,11 +24,11 @@ const fieldsOf = ({ address, headers, sessionId }: MissingSecrets): string[] => 
   ...(sessionId ? [SESSION] : []),
 ];
 
-/** A bare token is what people have at hand. */
+/** Accepts a bare token for Authorization, since that is what people usually have. */
 const asHeader = (name: string, value: string): Header =>
   /^authorization$/i.test(name) && !value.includes(' ') ? bearerHeader(value) : [name, value];
 
-/** Offers to take up a recorded capture's connections, and asks for what masking took out of them. */
+/** Offers to reconnect a recorded capture's connections, and asks for the secrets that were masked in it. */
 export function ResumeBanner(): ReactElement | undefined {
   const form = useId();
   const recorded = useConnections().filter(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
@@ -55,7 +55,7 @@ export function ResumeBanner(): ReactElement | undefined {
       recorded.map((each) => resume(each.id, credentialHeaders(each))),
     );
     if (connection) useView.setState({ connection });
-    // A diagnosis shows by itself.
+    // A ConnectError already has its own banner.
     for (const outcome of outcomes)
       if (outcome.status === 'rejected' && !(outcome.reason instanceof ConnectError)) throw outcome.reason;
   }
@@ -70,7 +70,7 @@ export function ResumeBanner(): ReactElement | undefined {
   return (
     <Strip>
       <form id={form} onSubmit={(event) => (event.preventDefault(), run(resumeAll))}>
-        Recorded {startedAt !== undefined && momentText(startedAt)}. Reconnecting to{' '}
+        Recorded {startedAt !== undefined && dateTimeText(startedAt)}. Reconnecting to{' '}
         {[...new Set(recorded.map(({ address }) => new URL(address).host || 'its process'))].join(' and ')}{' '}
         picks up unfinished tasks.
         {fields.length > 0 && ' Enter the secrets again:'}

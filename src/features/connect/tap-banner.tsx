@@ -8,7 +8,7 @@ import { Button } from '../../ui/controls/button';
 import { Problem } from '../../ui/layout/pane';
 import { Strip } from '../../ui/layout/strip';
 
-/** Without it, a tap that has ended, or another capture, would look like a tap that has gone quiet. */
+/** Says when the tap has ended or another capture is open. Either would otherwise look like a tap with no traffic. */
 export function TapBanner(): ReactElement | undefined {
   const { phase, hello, tapCapture } = useCompanion();
   const shown = useWorkspace(({ id }) => id);

@@ -4,7 +4,7 @@ import { useDraft } from '../../state/drafts/drafts';
 import { BLANK_FORM, type AddressForm } from './address-form';
 import { originsOf, valueOfLine } from './address-origins';
 
-interface KeptForm extends Omit<AddressForm, 'token' | 'origins'> {
+interface StoredForm extends Omit<AddressForm, 'token' | 'origins'> {
   /** For each header line, the origins that it came with or has been sent to. */
   lineOrigins?: string[][];
 }
@@ -24,8 +24,8 @@ const withoutMasked = (lines: string): string =>
     .filter((line) => !holdsStandIn(line))
     .join('\n');
 
-/** A header that was never sent counts as meant for the address beside which it was kept. */
-function restored({ address, headerLines, pins, lineOrigins }: KeptForm): AddressForm {
+/** A header that was never sent is bound to the address that it was stored with. */
+function restored({ address, headerLines, pins, lineOrigins }: StoredForm): AddressForm {
   const origins = headerLines.split('\n').map((line, index): [string, string[]] => {
     const known = lineOrigins?.[index] ?? [];
     return [valueOfLine(line), known.length > 0 ? known : originsOf(address)];
@@ -39,12 +39,12 @@ function restored({ address, headerLines, pins, lineOrigins }: KeptForm): Addres
   };
 }
 
-/** Until the user types, it holds what they had typed last time, less the secrets. */
+/** The address bar's state. It starts as what the user typed last time, without the secrets. */
 export function useAddressForm(): [AddressForm, (form: AddressForm) => void] {
-  const [kept, keep] = useDraft<KeptForm>('address form', BLANK_FORM, 'database');
+  const [kept, keep] = useDraft<StoredForm>('address form', BLANK_FORM, 'database');
   function edit(form: AddressForm): void {
     useTyped.setState({ form });
-    // A command or a config may hold a secret anywhere.
+    // A pasted command or config is not stored, since it may hold a secret anywhere.
     keep({
       address: /[\s{]/.test(form.address.trim()) ? '' : form.address,
       headerLines: form.headerLines,

@@ -25,7 +25,7 @@ export function Welcome(): ReactElement {
 }
 
 function FirstSteps(): ReactElement {
-  // Or the first letters of an address would be taken for shortcuts.
+  // Focuses the address box, or the first letters of an address would be taken for shortcuts.
   useEffect(() => {
     if (document.activeElement === document.body) focusPane('address');
   }, []);

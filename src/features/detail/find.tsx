@@ -3,7 +3,8 @@ import { useState, type KeyboardEvent, type ReactElement, type ReactNode, type R
 import type { PayloadQuery } from '../../core/engine/rows/payload-search';
 import { MAX_QUERY_LENGTH } from '../../core/model/filter/escaped-text';
 import { useFound } from '../../state/engine/queries';
-import { Button } from '../../ui/controls/button';
+import { IconButton } from '../../ui/controls/button';
+import { numberText } from '../../ui/format/units';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 
@@ -15,8 +16,6 @@ interface FindProps {
   /** The tab's own content, which shows until there is a match. */
   children: ReactNode;
 }
-
-const number = (value: number): string => value.toLocaleString('en-US');
 
 const reveal = (mark: HTMLElement | null): void => {
   const box = mark?.parentElement;
@@ -42,9 +41,9 @@ export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElem
 
   function status(): string {
     if (words === '') return '';
-    // Until then, what shows is the answer to the last words.
+    // Until the search ends, `found` is still the result for the previous words.
     if (isSearching && index === 0) return 'Searching…';
-    return match ? `${number(match.position + 1)} of ${number(found.total)}` : 'No results';
+    return match ? `${numberText(match.position + 1)} of ${numberText(found.total)}` : 'No results';
   }
 
   return (
@@ -61,27 +60,23 @@ export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElem
           onKeyDown={onKeyDown}
         />
         <span aria-live="polite">{status()}</span>
-        <Button
-          variant="quiet"
-          aria-label="Previous match"
+        <IconButton
+          icon={ArrowUp}
+
+          label="Previous match"
           data-repeatable
           title="Previous match (Shift+Enter)"
           onClick={() => step(-1)}
-        >
-          <ArrowUp size={13} />
-        </Button>
-        <Button
-          variant="quiet"
-          aria-label="Next match"
+        />
+        <IconButton
+          icon={ArrowDown}
+
+          label="Next match"
           data-repeatable
           title="Next match (Enter)"
           onClick={() => step(1)}
-        >
-          <ArrowDown size={13} />
-        </Button>
-        <Button variant="quiet" aria-label="Close find" title="Close (Escape)" onClick={onClose}>
-          <X size={13} />
-        </Button>
+        />
+        <IconButton icon={X} label="Close find" title="Close (Escape)" onClick={onClose} />
       </search>
       {match ? (
         <>

@@ -60,7 +60,7 @@ export function HeadersTab({
   );
 }
 
-/** Stands beside the body, where a header disagrees with it. */
+/** Shows the Mcp-* headers above the body when a finding says that they disagree with it. */
 export function MirroredHeaders({
   context: { exchange, findings },
 }: {
@@ -98,7 +98,7 @@ function HeaderList({ headers, findings = [] }: { headers: Header[]; findings?: 
   );
 }
 
-/** Screens get shared. */
+/** Hides a credential until it is clicked, since screens get shared. */
 function Secret({ value }: { value: string }): ReactElement {
   const [isShown, setIsShown] = useState(false);
   if (isShown) return <>{value}</>;

@@ -32,6 +32,7 @@ const TAB_COMMANDS = {
 type Tab = keyof typeof TAB_COMMANDS;
 const TABS = Object.keys(TAB_COMMANDS) as Tab[];
 
+/** The selected row, in tabs for its JSON, rendered content, bytes, headers and timing. */
 export function RowDetail({ row, details }: { row: number; details: RowDetails }): ReactElement {
   const [tab, setTab] = useState<Tab>('JSON');
   const findings = useUnmuted(details.context.findings);

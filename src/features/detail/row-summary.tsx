@@ -6,7 +6,7 @@ import { Facts, type Fact } from '../../ui/format/facts';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 
-/** For a row without a payload: what happened, and the rows that it led to. */
+/** Shown for a row without a payload: what happened, and its related rows. */
 export function RowSummary({ context: { row, action, links } }: { context: RowContext }): ReactElement {
   const related = links.map(({ relation, row: link }): Fact => [
     relation,

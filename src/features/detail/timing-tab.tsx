@@ -18,13 +18,13 @@ export function TimingTab({
   context: RowContext;
 }): ReactElement {
   const { request, response, firstByteAt, close, size, chunkCount, eventCount } = exchange;
-  const moments: [string, number | undefined][] = [
+  const milestones: [string, number | undefined][] = [
     ['Response headers', response?.at],
     ['First byte', firstByteAt],
     ['This row', row.from === 'server' ? row.at : undefined],
     [close ? CLOSERS[close.by] : '', close?.at],
   ];
-  const known = moments.flatMap(([name, at]) =>
+  const known = milestones.flatMap(([name, at]) =>
     at === undefined ? [] : [{ name, elapsed: at - request.at }],
   );
   const longest = Math.max(...known.map(({ elapsed }) => elapsed), 1);

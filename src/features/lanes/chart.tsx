@@ -6,7 +6,7 @@ import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
 import { useLanes, useSelectedPlace } from '../../state/engine/overview-queries';
 import { revealRow, useView } from '../../state/view';
-import { placesFor } from '../../ui/keyboard/conventions';
+import { stepsFor } from '../../ui/keyboard/conventions';
 import { useListWindow } from '../../ui/layout/use-list-window';
 import { useSize } from '../../ui/layout/use-size';
 import { Controls, filterTo, zoomTo } from './controls';
@@ -19,12 +19,16 @@ import { useGestures } from './use-gestures';
 const TICK_PIXELS = 3;
 const FIRST_RANGE = { from: 0, to: 1000 };
 
-/** Only lanes that have ended ask for room, so the axis still grows in steps under running work. */
+/**
+ * Leaves room for the outcome label after each lane that has ended. Running lanes are ignored, so the axis still
+ * grows in steps.
+ */
 function readableRange({ range, lanes }: LaneWindow, width: number): TimeRange {
   const ended = lanes.filter(({ state, until }) => !isUnfinished(state) && until <= range.to);
   return withRoomAfter(range, Math.max(range.from, ...ended.map(({ until }) => until)), width);
 }
 
+/** The Lanes tab: one bar for each operation, on a time axis that can be zoomed and panned. */
 export function Chart(): ReactElement {
   const surface = useRef<HTMLElement>(null);
   const plot = useRef<HTMLDivElement>(null);
@@ -32,19 +36,19 @@ export function Chart(): ReactElement {
   const { width } = useSize(plot);
 
   // Once the user has zoomed or panned, nothing moves by itself.
-  const [held, hold] = useScratch<TimeRange | undefined>('lanes range', undefined);
-  const list = useListWindow(scroller, { itemHeight: LANE_HEIGHT, followsEnd: !held });
+  const [fixedRange, fixRange] = useScratch<TimeRange | undefined>('lanes range', undefined);
+  const list = useListWindow(scroller, { itemHeight: LANE_HEIGHT, followsEnd: !fixedRange });
   const { isFollowing } = list;
   const window = useLanes({
     offset: isFollowing ? 'tail' : list.offset,
     limit: list.limit,
-    range: held,
+    range: fixedRange,
     columns: Math.ceil(width / TICK_PIXELS) || 1,
   });
   const { total = 0, offset = 0, lanes = [] } = window ?? {};
-  const range = held ?? (window ? readableRange(window, width) : FIRST_RANGE);
+  const range = fixedRange ?? (window ? readableRange(window, width) : FIRST_RANGE);
   const axis = timeAxis(range, width);
-  const { dragged, handlers } = useGestures({ surface, plot, range, onMove: hold, onPick: filterTo });
+  const { dragged, handlers } = useGestures({ surface, plot, range, onMove: fixRange, onPick: filterTo });
   list.setTotal(total);
 
   const place = useSelectedPlace();
@@ -54,31 +58,31 @@ export function Chart(): ReactElement {
   const showSelection = useEffectEvent(() => {
     if (!place || !isReady || place.row !== useView.getState().selectedRow) return;
     if (selected) list.reveal(selected.index);
-    if (held && (place.at < held.from || place.at > held.to))
-      hold(panned(held, place.at - (held.from + held.to) / 2));
+    if (fixedRange && (place.at < fixedRange.from || place.at > fixedRange.to))
+      fixRange(panned(fixedRange, place.at - (fixedRange.from + fixedRange.to) / 2));
   });
   useEffect(() => showSelection(), [place, revealed, isReady]);
 
   function follow(): void {
-    hold(undefined);
+    fixRange(undefined);
     list.toEnd();
   }
 
-  async function step(places: number): Promise<void> {
+  async function step(steps: number): Promise<void> {
     const row = useView.getState().selectedRow;
-    // Asked afresh, since keys can repeat faster than the selection is painted.
+    // The engine is asked each time, since keys can repeat faster than the selection is painted.
     const index = row === undefined ? undefined : (await engine.placeOf(row))?.operation?.index;
     const next = await engine.laneStep(
-      index ?? (places < 0 ? list.first + list.count : list.first - 1),
-      places,
+      index ?? (steps < 0 ? list.first + list.count : list.first - 1),
+      steps,
     );
     if (next !== undefined) revealRow(next);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const places = placesFor(event.key, list.count);
-    if (places !== undefined) void step(places);
-    else if (event.key === 'Enter') void zoomTo(hold, width);
+    const steps = stepsFor(event.key, list.count);
+    if (steps !== undefined) void step(steps);
+    else if (event.key === 'Enter') void zoomTo(fixRange, width);
     else return;
     event.preventDefault();
   }
@@ -90,7 +94,7 @@ export function Chart(): ReactElement {
         width={width}
         pivot={place?.at}
         isFollowing={isFollowing}
-        onMove={hold}
+        onMove={fixRange}
         onFollow={follow}
       />
       <Ruler plot={plot} axis={axis} dragged={dragged} cursor={place?.at} />
@@ -105,7 +109,7 @@ export function Chart(): ReactElement {
         className={styles.scroller}
         onScroll={list.onScroll}
         onKeyDown={onKeyDown}
-        onDoubleClick={() => void zoomTo(hold, width)}
+        onDoubleClick={() => void zoomTo(fixRange, width)}
       >
         <div role="presentation" style={list.styleFrom(offset)}>
           {lanes.map((lane, index) => (

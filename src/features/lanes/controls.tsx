@@ -13,7 +13,7 @@ export function filterTo(range: TimeRange | undefined): void {
   useView.setState(({ filter }) => ({ filter: withRange(filter, range) }));
 }
 
-/** To the selected operation, with room for the word of its last state. */
+/** Zooms to the selected operation, with room for its outcome label. */
 export async function zoomTo(onMove: (range: TimeRange) => void, width: number): Promise<void> {
   const row = useView.getState().selectedRow;
   const operation = row === undefined ? undefined : (await engine.placeOf(row))?.operation;

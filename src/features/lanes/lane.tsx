@@ -11,7 +11,7 @@ import type { TimeAxis } from './time-axis';
 import { Track } from './track';
 
 export const LANE_HEIGHT = 24;
-/** How near a click must come to a tick or a mark to mean it. */
+/** A click within this distance of a tick or a mark selects its row. */
 const REACH_PIXELS = 5;
 
 export const laneId = (index: number): string => `lane-${index}`;

@@ -14,7 +14,7 @@ interface RulerProps {
   cursor: number | undefined;
 }
 
-/** What runs across all lanes: the times, the filter's range and the selected row. */
+/** Draws what spans all lanes: the time marks, the filter's range and the selected row's time. */
 export function Ruler({ plot, axis, dragged, cursor }: RulerProps): ReactElement {
   const filter = useView((view) => view.filter);
   const band = dragged ?? rangeIn(filter);

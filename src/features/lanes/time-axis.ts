@@ -3,7 +3,7 @@ import { roundStep, type TimeRange } from '../../core/engine/overviews/time-rang
 const MIN_SPAN_MS = 1;
 const MAX_SPAN_MS = 30 * 24 * 3600 * 1000;
 const MARK_PIXELS = 58;
-/** What follows a lane's end, such as “completed · 922 ms”. */
+/** The width of the label after a lane's end, such as “completed · 922 ms”. */
 const OUTCOME_PIXELS = 130;
 
 export interface TimeAxis extends TimeRange {

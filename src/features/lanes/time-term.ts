@@ -4,7 +4,7 @@ import { termsOf, type Term } from '../../core/model/filter/terms';
 const timeTerms = (filter: string): Term[] =>
   termsOf(filter).filter(({ field, isWanted }) => field === 'time' && isWanted);
 
-/** The range that a filter keeps to. */
+/** The range in a filter's `time:` term. */
 export function rangeIn(filter: string): TimeRange | undefined {
   const ends = timeTerms(filter)[0]?.value.split('..');
   if (ends?.length !== 2) return undefined;

@@ -7,7 +7,7 @@ import { toneOf } from '../../ui/format/tone';
 import styles from './lane.module.css';
 import type { TimeAxis } from './time-axis';
 
-/** About what a word takes with its padding. A word is shown whole or not at all. */
+/** Estimates a label's width with its padding. A label is shown whole or not at all. */
 const widthOf = (word: string): number => word.length * 6 + 12;
 
 /** An operation along the axis: its states, its events, and what the user did. */
@@ -15,7 +15,7 @@ export function Track({ lane, axis }: { lane: LaneView; axis: TimeAxis }): React
   const { trail, from, until, ticks } = lane;
   const { place, width } = axis;
   const starts = [0, width, place(until), ...[...trail, ...lane.actions].map(({ at }) => place(at))];
-  // An action's word follows its mark, unless a new state begins there. Then it goes before.
+  // An action's label goes after its mark, or before it if a new state begins there.
   const actions = lane.actions.map((action) => {
     const x = place(action.at);
     const needed = widthOf(action.kind);

@@ -8,9 +8,9 @@ const RULER_PIXELS = 26;
 const LINE_PIXELS = 24;
 
 interface Gestures {
-  /** Takes the pointer and the wheel. */
+  /** The element that receives pointer and wheel events. */
   surface: RefObject<HTMLElement | null>;
-  /** Spans the range. */
+  /** The element whose width stands for `range`. */
   plot: RefObject<HTMLElement | null>;
   range: TimeRange;
   onMove: (range: TimeRange) => void;
@@ -18,8 +18,8 @@ interface Gestures {
 }
 
 /**
- * A drag picks a range, and with Shift pans. Escape gives up the drag, or else the range. The wheel zooms with Ctrl
- * or on the ruler, and pans sideways.
+ * The lanes' mouse gestures. A drag picks a range, and Shift+drag pans. Escape cancels the drag, or else clears the
+ * range. The wheel zooms with Ctrl or over the ruler, and pans when it scrolls sideways.
  */
 export function useGestures({ surface, plot, range, onMove, onPick }: Gestures): {
   dragged: TimeRange | undefined;

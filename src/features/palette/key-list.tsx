@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactElement } from 'react';
 import { groupOf } from '../../ui/commands/definitions';
 import { useCommands } from '../../ui/commands/registry';
-import { Button } from '../../ui/controls/button';
+import { IconButton } from '../../ui/controls/button';
 import { Checkbox } from '../../ui/controls/fields';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { KeyCaps } from '../../ui/keyboard/key-caps';
@@ -26,9 +26,7 @@ export function KeyList({ close }: { close: () => void }): ReactElement {
           an answer, else the newest unfinished one.
         </p>
         <Checkbox label="Single keys" value={areSingleKeysOn} onChange={setSingleKeys} />
-        <Button variant="quiet" aria-label="Close" onClick={close}>
-          <X size={14} />
-        </Button>
+        <IconButton icon={X} label="Close" onClick={close} />
       </header>
       <div ref={sheet} className={styles.sheet} {...SCROLLABLE}>
         <div>

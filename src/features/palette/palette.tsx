@@ -1,16 +1,18 @@
-import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
+import { useLayoutEffect, useRef, useState, type ReactElement } from 'react';
 import { useHasConnected } from '../../state/engine/queries';
 import { showOverlay, useOverlay, type Overlay } from '../../state/palette';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { chordsFor } from '../../ui/keyboard/chords';
 import { ErrorBoundary } from '../../ui/layout/error-boundary';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Hint } from '../../ui/layout/pane';
 import styles from './palette.module.css';
 import { useShortcuts } from './use-shortcuts';
 
-const Results = lazy(async () => ({ default: (await import('./results')).Results }));
-const KeyList = lazy(async () => ({ default: (await import('./key-list')).KeyList }));
+const Results = onDemand(async () => (await import('./results')).Results);
+const KeyList = onDemand(async () => (await import('./key-list')).KeyList);
 
+/** Listens for shortcuts, and shows the command palette or the list of shortcuts while one is open. */
 export function Palette(): ReactElement | undefined {
   const overlay = useOverlay();
   useShortcuts();
@@ -22,7 +24,7 @@ export function Palette(): ReactElement | undefined {
   return overlay && <Dialog key={overlay} overlay={overlay} />;
 }
 
-/** The box is here from the start, so that nothing typed is lost while the rest loads. */
+/** The input is rendered at once, so that nothing typed is lost while the list's code loads. */
 function Dialog({ overlay }: { overlay: Overlay }): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const [box, setBox] = useState<HTMLInputElement | null>(null);
@@ -30,7 +32,7 @@ function Dialog({ overlay }: { overlay: Overlay }): ReactElement {
   useLayoutEffect(() => dialog.current!.showModal(), []);
 
   function close(): void {
-    // The browser gives the focus back, and at once, so that an action may then move it.
+    // Closing restores the focus synchronously, so that the command which runs next can move it.
     dialog.current!.close();
     showOverlay(undefined);
   }
@@ -70,13 +72,11 @@ function Dialog({ overlay }: { overlay: Overlay }): ReactElement {
         />
       )}
       <ErrorBoundary fallback={({ message }) => <Hint>This could not be shown: {message}</Hint>}>
-        <Suspense>
-          {overlay === 'keys' ? (
-            <KeyList close={close} />
-          ) : (
-            box && <Results box={box} query={query} isCatalogOnly={overlay === 'catalog'} close={close} />
-          )}
-        </Suspense>
+        {overlay === 'keys' ? (
+          <KeyList close={close} />
+        ) : (
+          box && <Results box={box} query={query} isCatalogOnly={overlay === 'catalog'} close={close} />
+        )}
       </ErrorBoundary>
     </dialog>
   );

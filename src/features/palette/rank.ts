@@ -5,7 +5,7 @@ interface Findable {
 
 /** Lower is better. */
 function scoreOf({ title, group }: Findable, query: string, words: string[]): number | undefined {
-  // Without the name of what it acts on, or looking for a tool would find “Approve” for its last call.
+  // The quoted task name is ignored, or searching for a tool would find “Approve” for its last call.
   const name = title.replace(/ “.*”/, '').toLowerCase();
   if (name === query) return 0;
   if (name.startsWith(query)) return 1;
@@ -15,7 +15,7 @@ function scoreOf({ title, group }: Findable, query: string, words: string[]): nu
   return words.every((word) => name.includes(word) || group.toLowerCase().startsWith(word)) ? 4 : undefined;
 }
 
-/** Those that hold every word, best first. Scattered letters match nothing: Enter may send. */
+/** The entries that contain every word, best first. There is no fuzzy matching, since Enter may send a request. */
 export function ranked<T extends Findable>(entries: T[], typed: string): T[] {
   const query = typed.trim().toLowerCase();
   const words = query.split(/\s+/);

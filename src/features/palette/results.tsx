@@ -7,7 +7,8 @@ import { useView } from '../../state/view';
 import { groupOf } from '../../ui/commands/definitions';
 import { runCommand, useCommands, whenHandled } from '../../ui/commands/registry';
 import { reportingFailure } from '../../ui/commands/status-message';
-import { placesFor } from '../../ui/keyboard/conventions';
+import { numberText } from '../../ui/format/units';
+import { stepsFor } from '../../ui/keyboard/conventions';
 import { KeyCaps } from '../../ui/keyboard/key-caps';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
@@ -18,7 +19,7 @@ const MAX_SHOWN = 80;
 const PAGE = 8;
 
 interface ResultsProps {
-  /** It keeps the focus, and its keys move in the list. */
+  /** The palette's input. It keeps the focus, and its arrow keys move in the list. */
   box: HTMLInputElement;
   query: string;
   isCatalogOnly: boolean;
@@ -103,14 +104,14 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.isComposing || event.key === 'Home' || event.key === 'End') return;
-    const places = placesFor(event.key, PAGE);
-    if (places === undefined && event.key !== 'Enter') return;
+    const steps = stepsFor(event.key, PAGE);
+    if (steps === undefined && event.key !== 'Enter') return;
     event.preventDefault();
-    const entry = shown[places ? Math.min(Math.max(active + places, 0), shown.length - 1) : active];
-    if (entry && places) setPicked({ id: entry.id, query });
+    const entry = shown[steps ? Math.min(Math.max(active + steps, 0), shown.length - 1) : active];
+    if (entry && steps) setPicked({ id: entry.id, query });
     else if (entry) run(entry);
   });
-  // Before the list is painted, or a quick Enter would be lost.
+  // A layout effect, so that an Enter right after the list appears is not lost.
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
     box.addEventListener('keydown', listener);
@@ -144,7 +145,7 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
       <div aria-live="polite" className={styles.end}>
         {found.length === 0 && <Hint>No available command matches. Try fewer words.</Hint>}
         {found.length > MAX_SHOWN && (
-          <p>And {(found.length - MAX_SHOWN).toLocaleString('en-US')} more. Type to narrow them down.</p>
+          <p>And {numberText(found.length - MAX_SHOWN)} more. Type to narrow them down.</p>
         )}
       </div>
     </>

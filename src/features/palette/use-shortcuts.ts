@@ -3,17 +3,20 @@ import { useDraft } from '../../state/drafts/drafts';
 import { useOverlay } from '../../state/palette';
 import { getCommands, runCommand } from '../../ui/commands/registry';
 import { reportingFailure } from '../../ui/commands/status-message';
-import { chordOf, chordsFor, isHeardInFields } from '../../ui/keyboard/chords';
-import { BOXES, focusBox } from '../../ui/keyboard/pane-focus';
+import { chordOf, chordsFor, worksInFields } from '../../ui/keyboard/chords';
+import { CONTAINERS, focusContainer } from '../../ui/keyboard/pane-focus';
 
 const FIELDS = 'input:not([type="checkbox"], [type="radio"]), textarea, select, .monaco-editor';
 const POPUPS = '[role="dialog"], [role="menu"]';
 
-/** Gives the single keys back, unless Escape has a popup to close or a search to clear. */
+/**
+ * Moves the focus out of a field so that single keys work again, unless Escape has a popup to close or a search to
+ * clear.
+ */
 function leaveField(field: Element): void {
   if (field.closest(POPUPS) || field.matches('[type="search"]:not(:placeholder-shown)')) return;
-  const box = field.closest<HTMLElement>(BOXES);
-  if (box) focusBox(box);
+  const container = field.closest<HTMLElement>(CONTAINERS);
+  if (container) focusContainer(container);
 }
 
 function onKeyDown(event: KeyboardEvent, areSingleKeysOn: boolean): void {
@@ -26,7 +29,7 @@ function onKeyDown(event: KeyboardEvent, areSingleKeysOn: boolean): void {
     const command = commands.find(({ keys }) => keys && chordOf(keys) === chord);
     if (!command) continue;
     const hasModifier = /^(Mod|Alt)\+/.test(chord);
-    if (field && !isHeardInFields(chord)) return;
+    if (field && !worksInFields(chord)) return;
     // A shortcut with a modifier is deliberate, so it gets a message if its command is unavailable.
     if (command.isDisabled && !hasModifier) return;
     if (!areSingleKeysOn && /^(Shift\+)?.$/.test(chord)) return;

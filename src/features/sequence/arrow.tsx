@@ -4,7 +4,7 @@ import { joined } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/format/badges';
 import { seriesColour } from '../../ui/format/tone';
-import { secondsText } from '../../ui/format/units';
+import { numberText, secondsText } from '../../ui/format/units';
 import styles from './arrow.module.css';
 
 export const ARROW_HEIGHT = 28;
@@ -13,7 +13,7 @@ export const arrowId = (row: number): string => `arrow-${row}`;
 
 interface ArrowProps {
   arrow: ArrowView;
-  /** Which of the servers it concerns. */
+  /** The index of the server's lifeline. */
   column: number;
   client: string;
   server: string;
@@ -26,14 +26,14 @@ interface ArrowProps {
 export const Arrow = memo(function Arrow(props: ArrowProps): ReactElement {
   const { arrow, column, client, server, position, total, isSelected, isRelated } = props;
   const { row, at, kind, from, label, summary, state, count, isError, ordinal } = arrow;
-  const times = count > 1 && `${count.toLocaleString('en-US')} ×`;
-  const way = from && (from === 'client' ? `${client} to ${server}` : `${server} to ${client}`);
+  const times = count > 1 && `${numberText(count)} ×`;
+  const direction = from && (from === 'client' ? `${client} to ${server}` : `${server} to ${client}`);
   return (
     // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the list holds the focus and takes the keys
     <div
       id={arrowId(row)}
       role="option"
-      aria-label={joined(way, times, label, state, summary)}
+      aria-label={joined(direction, times, label, state, summary)}
       aria-selected={isSelected}
       aria-posinset={position + 1}
       aria-setsize={total}

@@ -11,7 +11,7 @@ import type { SequenceWindow } from '../../core/engine/overviews/sequence/index'
 import { engine } from '../../state/engine/client';
 import { revealRow, useView } from '../../state/view';
 import { ConnectionMark } from '../../ui/format/badges';
-import { placesFor } from '../../ui/keyboard/conventions';
+import { stepsFor } from '../../ui/keyboard/conventions';
 import type { ListWindow } from '../../ui/layout/use-list-window';
 import { Arrow, arrowId } from './arrow';
 import styles from './sequence.module.css';
@@ -33,7 +33,8 @@ export function Diagram({ scroller, list, source, window, operation }: DiagramPr
   const selected = arrows.find(({ row, lastRow }) => row <= selectedRow && selectedRow <= lastRow);
 
   const reveal = useEffectEvent((index: number) => list.reveal(index));
-  // The list must reach an arrow before it can be scrolled there. Once it does, more arrows move nothing.
+  // Scrolling to an arrow waits until the engine has read the whole filter once. Arrows that come later scroll
+  // nothing.
   const [readSource, setReadSource] = useState<string>();
   if (window?.filter === source && !window.isReading && readSource !== source) setReadSource(source);
   const isRead = readSource === source;
@@ -47,16 +48,16 @@ export function Diagram({ scroller, list, source, window, operation }: DiagramPr
   }, [source, selectedRow, revealed, isRead]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const places = placesFor(event.key, list.count - 1);
-    if (places === undefined || total === 0) return;
+    const steps = stepsFor(event.key, list.count - 1);
+    if (steps === undefined || total === 0) return;
     event.preventDefault();
     const from = selectedRow >= 0 ? selectedRow : arrows.at(-1)!.row;
-    void engine.arrowStep(source, from, places).then((row) => row !== undefined && revealRow(row));
+    void engine.arrowStep(source, from, steps).then((row) => row !== undefined && revealRow(row));
   }
 
   return (
     <div className={styles.diagram} style={{ '--servers': servers.length || 1 } as CSSProperties}>
-      <div aria-hidden className={styles.cast}>
+      <div aria-hidden className={styles.participants}>
         {total > 0 && (
           <div className={styles.client}>
             <span>{client}</span>

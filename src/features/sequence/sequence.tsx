@@ -9,6 +9,7 @@ import { useCommandHandlers } from '../../ui/commands/registry';
 import { ChoiceBar } from '../../ui/controls/choice-bar';
 import { useCopyFeedback } from '../../ui/controls/copy-button';
 import { copyText } from '../../ui/files-and-clipboard';
+import { numberText } from '../../ui/format/units';
 import { Hint } from '../../ui/layout/pane';
 import { useListWindow } from '../../ui/layout/use-list-window';
 import { ARROW_HEIGHT } from './arrow';
@@ -23,11 +24,12 @@ const NOTHING = 'kind:request -kind:request';
 function remarkOn({ total, rows, omitted, copyLimit, isReading }: SequenceWindow): string {
   return joined(
     counted(rows, 'row') + (isReading ? '…' : ''),
-    omitted > 0 && `the last ${omitted.toLocaleString('en-US')} are not drawn: narrow the filter`,
+    omitted > 0 && `the last ${numberText(omitted)} are not drawn: narrow the filter`,
     total > copyLimit && `Mermaid gets the first ${copyLimit} arrows`,
   );
 }
 
+/** The Sequence tab: a sequence diagram of the filtered rows, or of the selected operation. */
 export function Sequence(): ReactElement {
   const filter = useView((view) => view.filter);
   const place = useSelectedPlace();

@@ -11,9 +11,10 @@ import { Hint } from '../../ui/layout/pane';
 import styles from './catalog.module.css';
 import { ItemList, moveSelection } from './item-list';
 
+/** Lists a server's tools, resources and prompts, or an agent's skills. */
 export function Catalog({ connection }: { connection: ConnectionView }): ReactElement {
   const { place, isObserved } = connection;
-  const { catalog, tabs, shelf, itemsIn, search, setSearch, matches, item, pick } =
+  const { catalog, tabs, tab, itemsIn, search, setSearch, matches, item, pick } =
     useCatalogSelection(connection);
   const list = {
     items: matches,
@@ -21,7 +22,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
     onSelect: (index: number) => pick(matches[index]!),
   };
 
-  /** Ctrl+Enter too only picks, since the user has yet to look at what it would send. */
+  /** Enter picks the match. So does Ctrl+Enter, since the user has not yet seen what it would send. */
   function onSearchKey(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing || event.key === 'Home' || event.key === 'End') return;
     if (event.key !== 'Enter') return moveSelection(event, list);
@@ -32,11 +33,11 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
   }
 
   function whyEmpty(): string {
-    if (itemsIn(shelf).length > 0) return 'Nothing matches.';
-    if (isObserved) return `The ${shelf} show here once the client asks for them.`;
+    if (itemsIn(tab).length > 0) return 'Nothing matches.';
+    if (isObserved) return `The ${tab} show here once the client asks for them.`;
     return connection.isLoadingCatalog || !catalog
-      ? `Asking for the ${shelf}…`
-      : `No ${shelf} were listed. See the server’s response in the timeline.`;
+      ? `Asking for the ${tab}…`
+      : `No ${tab} were listed. See the server’s response in the timeline.`;
   }
 
   return (
@@ -44,7 +45,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
       label="What the server offers"
       className={styles.catalog}
       tabs={tabs}
-      value={shelf}
+      value={tab}
       onChange={(next) => showTab(place, next)}
       aside={
         <CommandButton
@@ -54,23 +55,23 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
           className={styles.compare}
         />
       }
-      renderTab={(tab) =>
-        tab === 'more' ? 'More' : `${tab[0]!.toUpperCase()}${tab.slice(1)} ${itemsIn(tab).length}`
+      renderTab={(name) =>
+        name === 'more' ? 'More' : `${name[0]!.toUpperCase()}${name.slice(1)} ${itemsIn(name).length}`
       }
     >
-      {shelf === 'skills' && catalog?.about && <About about={catalog.about} />}
+      {tab === 'skills' && catalog?.about && <About about={catalog.about} />}
       {search !== undefined && (
         <input
           type="search"
-          aria-label={`Find ${shelf}`}
-          placeholder={`Find ${shelf}`}
+          aria-label={`Find ${tab}`}
+          placeholder={`Find ${tab}`}
           className={styles.search}
           value={search}
           onChange={(event) => setSearch(event.target.value)}
           onKeyDown={onSearchKey}
         />
       )}
-      <ItemList key={shelf} {...list} />
+      <ItemList key={tab} {...list} />
       {matches.length === 0 && <Hint>{whyEmpty()}</Hint>}
     </Tabs>
   );

@@ -7,12 +7,12 @@ import { reconnectAs } from '../../state/connections/connect';
 import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
 import { CommandButton } from '../../ui/commands/command-button';
-import { Button } from '../../ui/controls/button';
+import { Button, IconButton } from '../../ui/controls/button';
 import { Popover } from '../../ui/controls/popover';
 import styles from './connection-panel.module.css';
 import { Settings } from './settings';
 
-/** How the connection in use travels, its settings, and what the user may want to decide about it. */
+/** The bar above the catalog: the active connection's transport, route, sign-in and settings, and its notices. */
 export function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
   const { id, identity, route, isObserved, notices, address, phase, signIn } = connection;
   return (
@@ -68,13 +68,12 @@ function Notice({ connection, notice }: { connection: string; notice: NoticeView
   return (
     <div role="status" className={styles.notice}>
       <p>{notice.text}</p>
-      <Button
-        variant="quiet"
-        aria-label="Dismiss"
+      <IconButton
+        icon={X}
+
+        label="Dismiss"
         onClick={() => run(() => engine.choose(connection, notice.id))}
-      >
-        <X size={12} />
-      </Button>
+      />
       <div>
         {notice.choices.map((choice) => (
           <Button key={choice.label} onClick={() => run(() => take(choice))}>

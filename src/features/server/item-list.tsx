@@ -2,12 +2,15 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { oneLine } from '../../core/model/phrases';
-import { placesFor } from '../../ui/keyboard/conventions';
+import { stepsFor } from '../../ui/keyboard/conventions';
 import styles from './catalog.module.css';
 
 const ITEM_HEIGHT = 42;
 const PAGE_ITEMS = 6;
-/** Catalogs of an ordinary size are in the page whole, where the browser's Find can reach them. */
+/**
+ * This many items are rendered beyond the visible ones, so that the browser's Find reaches all of an ordinary
+ * catalog.
+ */
 const MARGIN_ITEMS = 100;
 
 interface ItemListProps {
@@ -17,10 +20,10 @@ interface ItemListProps {
 }
 
 export function moveSelection(event: KeyboardEvent, { items, selected, onSelect }: ItemListProps): void {
-  const places = placesFor(event.key, PAGE_ITEMS);
-  if (places === undefined || items.length === 0) return;
+  const steps = stepsFor(event.key, PAGE_ITEMS);
+  if (steps === undefined || items.length === 0) return;
   event.preventDefault();
-  onSelect(Math.min(Math.max(selected + places, 0), items.length - 1));
+  onSelect(Math.min(Math.max(selected + steps, 0), items.length - 1));
 }
 
 export function ItemList({ items, selected, onSelect }: ItemListProps): ReactElement {

@@ -9,7 +9,7 @@ import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/controls/
 import { Problem } from '../../ui/layout/pane';
 import styles from './connection-panel.module.css';
 
-/** The driver says which knobs its protocol has. */
+/** A connection's settings, as its protocol's driver describes them. */
 export function Settings({ connection }: { connection: string }): ReactElement[] {
   return useSettings(connection).map((setting) => (
     <Setting key={setting.label} connection={connection} setting={setting} />

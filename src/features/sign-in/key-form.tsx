@@ -7,15 +7,15 @@ import styles from './sign-in.module.css';
 const PLACES = { header: 'header', query: 'query parameter', cookie: 'cookie' };
 
 export function KeyForm({
-  way,
+  scheme,
   onGive,
 }: {
-  way: KeyScheme;
+  scheme: KeyScheme;
   onGive: (user: string, secret: string) => void;
 }): ReactElement {
   const [user, setUser] = useState('');
   const [secret, setSecret] = useState('');
-  const isBasic = way.type === 'http' && way.scheme.toLowerCase() === 'basic';
+  const isBasic = scheme.type === 'http' && scheme.scheme.toLowerCase() === 'basic';
   return (
     <form
       className={styles.form}
@@ -28,7 +28,7 @@ export function KeyForm({
           <input value={user} onChange={(event) => setUser(event.target.value)} />
         </Labelled>
       )}
-      <Labelled label={isBasic ? 'Password' : way.type === 'http' ? 'Token' : 'API key'}>
+      <Labelled label={isBasic ? 'Password' : scheme.type === 'http' ? 'Token' : 'API key'}>
         <input
           type="password"
           autoComplete="off"
@@ -42,7 +42,7 @@ export function KeyForm({
         </Button>
         <Remark>
           It is sent with every request, in the{' '}
-          {way.type === 'http' ? 'header Authorization' : `${PLACES[way.place]} ${way.key}`}.
+          {scheme.type === 'http' ? 'header Authorization' : `${PLACES[scheme.place]} ${scheme.key}`}.
         </Remark>
       </div>
     </form>

@@ -8,7 +8,7 @@ import styles from './sign-in.module.css';
 
 let lastOpened: string | undefined;
 
-/** The button that was pressed has gone, and the keyboard should go on from here. */
+/** The button that started the sign-in has gone, so this one takes the focus. */
 const takeFocus = (button: HTMLButtonElement | null): void => button?.focus();
 
 /** What a running sign-in is waiting for. */

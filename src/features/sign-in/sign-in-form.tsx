@@ -19,7 +19,7 @@ const KINDS = {
 const kindOf = (scheme: Scheme): string =>
   scheme.type === 'http' ? `HTTP ${scheme.scheme}` : KINDS[scheme.type];
 
-/** The ways that an agent's card declares; or else OAuth, as MCP discovers it. */
+/** The form for one of the security schemes in an agent card, or else for OAuth as MCP discovers it. */
 export function SignInForm({ view, controls }: { view: SignInView; controls: SignInControls }): ReactElement {
   const { scheme, problem } = controls;
   return (
@@ -39,7 +39,7 @@ export function SignInForm({ view, controls }: { view: SignInView; controls: Sig
       {scheme?.type === 'unsupported' ? (
         <Remark>{scheme.reason}</Remark>
       ) : scheme && !('scopes' in scheme) ? (
-        <KeyForm key={scheme.name} way={scheme} onGive={controls.giveKey} />
+        <KeyForm key={scheme.name} scheme={scheme} onGive={controls.giveKey} />
       ) : view.hasOwnAuthorization ? (
         <p>
           The bearer token or Authorization header in the address bar takes precedence over OAuth. To sign in,

@@ -7,7 +7,7 @@ import { useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
 import { useRunner } from '../../state/engine/use-runner';
 import { showRow } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { Button, IconButton } from '../../ui/controls/button';
 import { Problem } from '../../ui/layout/pane';
 import { Checklist } from './checklist';
 import { SignInProgress } from './progress';
@@ -18,7 +18,7 @@ import { useSignIn } from './use-sign-in';
 
 export function SignInPanel({ id }: { id: string }): ReactElement | undefined {
   const view = useEngine([LIVE, 'sign-in', id], () => engine.signInView(id));
-  // It belonged to a capture that is no longer open.
+  // Null means that the sign-in belonged to a capture that is no longer open.
   useEffect(() => {
     if (view === null) closeSignIn();
   }, [view]);
@@ -56,9 +56,7 @@ function Panel({ view }: { view: SignInView }): ReactElement {
             Sign out
           </Button>
         )}
-        <Button variant="quiet" aria-label="Close the sign-in panel" onClick={close}>
-          <X size={14} />
-        </Button>
+        <IconButton icon={X} label="Close the sign-in panel" onClick={close} />
       </header>
       <div className={styles.columns}>
         {isRunning ? <SignInProgress view={view} /> : <SignInForm view={view} controls={controls} />}

@@ -11,7 +11,7 @@ export function SignInSlot(): ReactElement | undefined {
   const { id: activeId, refusedRow } = useActiveConnection()?.signIn ?? {};
   const dismissedRow = useDismissedRow(activeId);
   const openRefusal = refusedRow === dismissedRow ? undefined : refusedRow;
-  // A new refusal takes the place of another server's panel. An old one only waits for its turn.
+  // A new 401 or 403 replaces another server's panel. An older one waits until the panel is closed.
   useEffect(() => {
     if (openRefusal !== undefined && useSignInPanel.getState().id !== activeId) openSignIn({ id: activeId! });
   }, [openRefusal, activeId]);

@@ -3,7 +3,7 @@ import type { Claims, TokenFacts } from '../../core/auth/token-facts';
 import { engine } from '../../state/engine/client';
 import { CopyButton } from '../../ui/controls/copy-button';
 import { Facts } from '../../ui/format/facts';
-import { momentText } from '../../ui/format/units';
+import { dateTimeText } from '../../ui/format/units';
 import styles from './sign-in.module.css';
 
 function expiryText(expiresAt: number | undefined, now: number): string {
@@ -15,7 +15,7 @@ function expiryText(expiresAt: number | undefined, now: number): string {
       : seconds < 7200
         ? `${Math.round(seconds / 60)} min`
         : `${Math.round(seconds / 3600)} h`;
-  return `${momentText(expiresAt)}, ${seconds > 0 ? `in ${left}` : 'expired'}`;
+  return `${dateTimeText(expiresAt)}, ${seconds > 0 ? `in ${left}` : 'expired'}`;
 }
 
 function ClaimList({ title, claims }: { title: string; claims: Claims }): ReactElement {

@@ -13,7 +13,7 @@ export type Options = Omit<SignInOptions, 'redirectUri'>;
 export interface SignInControls {
   options: Options;
   setOptions: (changes: Options) => void;
-  /** The card's scheme that is picked. Without one, the way is discovered. */
+  /** The security scheme that is picked from the agent card. Without one, OAuth is discovered from the server. */
   scheme: SignInView['schemes'][number] | undefined;
   signIn: () => void;
   giveKey: (user: string, secret: string) => void;
@@ -43,8 +43,11 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
     grantType: onlyGrant ?? kept.grantType,
   } satisfies Options;
 
-  /** Signing in may take long, and by its end the panel may be another server's. */
-  async function goOnAfter(work: Promise<boolean | void>): Promise<void> {
+  /**
+   * Closes the panel and connects again after a sign-in. That may take long, and by then the panel may show another
+   * server.
+   */
+  async function continueAfter(work: Promise<boolean | void>): Promise<void> {
     const before = useSignInPanel.getState();
     if ((await work) === false) return;
     const hasMoreToDo = schemes.length > 1 || (await engine.signInView(id))?.refusedCall !== undefined;
@@ -52,7 +55,7 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
     const { again } = now.id === id ? now : before;
     if (now.id === id && (again || !hasMoreToDo)) closeSignIn(refusal?.row);
     await again?.().catch((failure: unknown) => {
-      // A diagnosis shows by itself.
+      // A ConnectError already has its own banner.
       if (!(failure instanceof ConnectError)) throw failure;
     });
   }
@@ -66,7 +69,7 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
         scope: scope?.trim(),
         documentUrl: documentUrl?.trim(),
       };
-      await goOnAfter(engine.signIn(id, { ...options, ...trimmed, redirectUri: REDIRECT_URI }));
+      await continueAfter(engine.signIn(id, { ...options, ...trimmed, redirectUri: REDIRECT_URI }));
     });
 
   const startIfAsked = useEffectEvent(() => {
@@ -88,7 +91,7 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
       if (secret === undefined) keep({ ...kept, ...rest });
       else setClientSecret(secret);
     },
-    giveKey: (user, secret) => run(() => goOnAfter(engine.giveKey(id, scheme!.name, { user, secret }))),
+    giveKey: (user, secret) => run(() => continueAfter(engine.giveKey(id, scheme!.name, { user, secret }))),
     signOut: () =>
       run(async () => {
         keep(undefined);

@@ -1,17 +1,16 @@
 import type { Measure } from '../../core/engine/overviews/statistics/index';
-import type { Spread, Figures } from '../../core/engine/overviews/statistics/tally';
+import type { Figures, Spread } from '../../core/engine/overviews/statistics/tally';
 import { byteSize, joined } from '../../core/model/phrases';
+import { numberText } from '../../ui/format/units';
 
 interface Column {
   measure: Measure;
   title: string;
   definition: string;
   text: (figures: Figures) => string | undefined;
-  /** What lies behind the figure. */
+  /** The cell's tooltip. */
   detail?: (figures: Figures) => string | undefined;
 }
-
-const number = (value: number): string => value.toLocaleString('en-US');
 
 function time(milliseconds: number | undefined): string | undefined {
   if (milliseconds === undefined) return undefined;
@@ -22,7 +21,7 @@ function time(milliseconds: number | undefined): string | undefined {
 const spreadText = (spread: Spread | undefined): string | undefined =>
   spread &&
   joined(
-    `${number(spread.count)} timed`,
+    `${numberText(spread.count)} timed`,
     `p50 ${time(spread.p50)}`,
     `p95 ${time(spread.p95)}`,
     `max ${time(spread.max)}`,
@@ -34,14 +33,14 @@ export const COLUMNS: Column[] = [
     title: 'Count',
     definition:
       'Requests that the client sent; a redirect or a resumed stream is the same request. For a tool: its calls, each with its rounds and polls.',
-    text: ({ count }) => number(count),
+    text: ({ count }) => numberText(count),
   },
   {
     measure: 'errors',
     title: 'Errors',
     definition:
       'Requests that ended in an error response, a tool error, a failed or rejected task, a broken frame or a lost connection. For a tool: calls that ended failed or rejected.',
-    text: ({ errors }) => number(errors),
+    text: ({ errors }) => numberText(errors),
   },
   {
     measure: 'p50',
@@ -88,7 +87,7 @@ export const COLUMNS: Column[] = [
     definition:
       'Payloads and framing in both directions, uncompressed. A connection also counts what belongs to no request, such as opening its stream or socket.',
     text: ({ sent, received }) => byteSize(sent + received),
-    detail: ({ sent, received }) => `${number(sent)} B sent · ${number(received)} B received`,
+    detail: ({ sent, received }) => `${numberText(sent)} B sent · ${numberText(received)} B received`,
   },
   {
     measure: 'framing',
@@ -98,6 +97,6 @@ export const COLUMNS: Column[] = [
     text: ({ sent, received, framing }) =>
       sent + received > 0 ? `${((framing / (sent + received)) * 100).toFixed(1)}%` : undefined,
     detail: ({ sent, received, framing }) =>
-      `${number(framing)} B of framing · ${number(sent + received - framing)} B of payload`,
+      `${numberText(framing)} B of framing · ${numberText(sent + received - framing)} B of payload`,
   },
 ];

@@ -10,6 +10,7 @@ import { COLUMNS } from './columns';
 import styles from './statistics.module.css';
 import { Table } from './table';
 
+/** The Statistics tab: counts, timings and sizes by method, tool or connection. */
 export function Statistics(): ReactElement {
   const [by, setBy] = useScratch<Grouping>('statistics by', 'method');
   const [order, setOrder] = useScratch<Measure | undefined>('statistics order', undefined);

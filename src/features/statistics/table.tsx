@@ -14,7 +14,7 @@ import styles from './statistics.module.css';
 /** In a narrower pane the figures go under their name, so that none is out of sight. */
 const ONE_LINE_PIXELS = 680;
 const LINE_HEIGHTS = { plain: 24, stacked: 35 };
-/** Fewer are counted by the next answer, and saying so would only flicker. */
+/** A smaller backlog is counted by the next refresh, so a progress note would only flicker. */
 const NOTABLE_ROWS = 5000;
 
 interface TableProps {

@@ -15,7 +15,7 @@ interface CardListProps {
   onRange: (first: number, last: number) => void;
 }
 
-/** In its own place, so that the other cards keep their Cancel. */
+/** Replaces only the card that failed, so that the others keep their Cancel button. */
 const failedCard = ({ message }: Error, retry: () => void): ReactElement => (
   <Hint>
     This card could not be shown: {message}

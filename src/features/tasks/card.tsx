@@ -6,7 +6,7 @@ import { isActive, isUnfinished } from '../../core/model/operations/states';
 import { duration, oneLine } from '../../core/model/phrases';
 import { useScratch } from '../../state/drafts/drafts';
 import { revealRow } from '../../state/view';
-import { Button } from '../../ui/controls/button';
+import { IconButton } from '../../ui/controls/button';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { PartList } from '../../ui/format/part-list';
 import styles from './card.module.css';
@@ -15,6 +15,7 @@ import { History } from './history';
 import { ExpiredQuestion } from './question-view';
 import { ActionLog, Output, ProgressBar, Trail, Wait } from './status';
 
+/** An operation's state, output and controls. One that has ended can be folded. */
 export const Card = memo(function Card({
   card,
   isNewest,
@@ -45,14 +46,12 @@ export const Card = memo(function Card({
         {!isOpen && <Badge word={state} />}
         <span className={styles.elapsed}>{duration(until - trail[0]!.at)}</span>
         {canFold && (
-          <Button
-            variant="quiet"
+          <IconButton
+            icon={isOpen ? ChevronDown : ChevronRight}
+            label={isOpen ? 'Fold' : 'Unfold'}
             className={styles.fold}
-            aria-label={isOpen ? 'Fold' : 'Unfold'}
             onClick={() => setFolding(isOpen ? 'folded' : 'open')}
-          >
-            {isOpen ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
-          </Button>
+          />
         )}
       </header>
       {isOpen ? (
@@ -60,7 +59,7 @@ export const Card = memo(function Card({
           <Trail card={card} />
           {isActive(state) && card.progress && <ProgressBar progress={card.progress} />}
           <Wait card={card} />
-          {state !== 'completed' && card.activity && <p className={styles.gist}>{card.activity}</p>}
+          {state !== 'completed' && card.activity && <p className={styles.summary}>{card.activity}</p>}
           {output.parts.length + output.omitted > 0 && <Output output={output} isVerbatim={!card.isAgent} />}
           {card.turnCount > 1 && <History card={card} />}
           {card.expiredQuestion && !card.question && (
@@ -75,13 +74,13 @@ export const Card = memo(function Card({
           )}
         </div>
       ) : (
-        <p className={styles.gist}>{gist(card)}</p>
+        <p className={styles.summary}>{summary(card)}</p>
       )}
     </article>
   );
 });
 
-function gist({ output, actions }: CardView): string {
+function summary({ output, actions }: CardView): string {
   const parts = output.cutAt === 'start' ? output.parts.slice(-1) : output.parts;
   return oneLine(partsText(parts)) || actions.at(-1)?.detail || 'No output';
 }

@@ -89,7 +89,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
           ref={answerForm}
           onKeyDown={submitOnShortcut}
           className={styles.fields}
-          // Enter in Reply sends the words as they are, and never stands for a yes. A form is submitted.
+          // Enter in Reply steers with the text as typed, and never approves. Enter in an elicitation form approves.
           onSubmit={submit(steering?.type === 'text' ? 'steer' : 'approve')}
         >
           {question && <QuestionView operation={id} question={question} />}
@@ -150,7 +150,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
   );
 }
 
-/** Ways out of the trouble that an operation is in. */
+/** The recovery steps that the engine offers for a stuck or failed operation. */
 export function Offers({ card: { id, offers } }: { card: CardView }): ReactElement {
   const { run, error } = useRunner();
   return (

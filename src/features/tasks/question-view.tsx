@@ -49,7 +49,7 @@ export function QuestionView({ operation, question }: QuestionViewProps): ReactE
   );
 }
 
-/** What was typed stays, to be copied. */
+/** Keeps what the user typed on screen, so that it can be copied. */
 export function ExpiredQuestion(props: QuestionViewProps): ReactElement {
   return (
     <div className={styles.expired}>

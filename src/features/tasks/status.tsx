@@ -49,11 +49,11 @@ export function Wait({
   card: CardView;
 }): ReactElement | undefined {
   if (!isLive && isUnfinished(state))
-    return <p className={styles.gist}>This was its state when the recording stopped.</p>;
+    return <p className={styles.summary}>This was its state when the recording stopped.</p>;
   if (state === 'submitted' && isQueued)
-    return <p className={styles.gist}>Not sent yet: it is queued behind other requests.</p>;
+    return <p className={styles.summary}>Not sent yet: it is queued behind other requests.</p>;
   return idleFor > NOTABLE_SILENCE_MS ? (
-    <p className={styles.gist}>Silent for {duration(idleFor)}. There is no time limit.</p>
+    <p className={styles.summary}>Silent for {duration(idleFor)}. There is no time limit.</p>
   ) : undefined;
 }
 

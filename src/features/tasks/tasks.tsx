@@ -14,6 +14,7 @@ const CardList = onDemand(async () => (await import('./card-list')).CardList);
 /** Cards are asked for a page at a time, with a page to spare on either side. */
 const PAGE = 20;
 
+/** The Tasks pane: a card for each operation, newest first. */
 export function Tasks(): ReactElement {
   const showCard = useRef<ShowCard>(null);
   const [firstPage, setFirstPage] = useState(0);

@@ -5,8 +5,8 @@ import type { CardWindow } from '../../core/engine/operations/index';
 const FOLDED_HEIGHT = 62;
 const PADDING = 10;
 const OVERSCAN = 10;
-/** How the user starts to scroll. */
-const TAKING_OVER = ['wheel', 'pointerdown', 'keydown'];
+/** The events with which the user starts to scroll. */
+const USER_SCROLL_EVENTS = ['wheel', 'pointerdown', 'keydown'];
 
 export type ShowCard = (index: number, align?: 'start') => void;
 
@@ -17,7 +17,7 @@ interface CardScroll {
   show: ShowCard;
 }
 
-/** `onRange` is told the first and the last card in view. */
+/** Virtualises the list of cards, whose heights vary. `onRange` is called with the first and the last card in view. */
 export function useCardScroll(
   scroller: RefObject<HTMLElement | null>,
   { counts: { total, own }, offset, cards }: CardWindow,
@@ -33,7 +33,8 @@ export function useCardScroll(
     overscan: OVERSCAN,
     paddingStart: PADDING,
     scrollPaddingStart: PADDING,
-    // This keeps the cards in view where they are as new ones come. It would also stick to the end, but for the threshold.
+    // Anchoring to the end keeps the visible cards still as new ones arrive above. The threshold stops it from
+    // following the end.
     anchorTo: isScrolled ? 'end' : 'start',
     scrollEndThreshold: -1,
     onChange: ({ range, scrollOffset }) => {
@@ -44,7 +45,7 @@ export function useCardScroll(
   const slots = list.getVirtualItems();
   const hasGaps = slots.some(({ index }) => !cards[index - offset]);
 
-  // A jump rests on guessed heights until the cards around its target have come, so it is made again then.
+  // A jump uses estimated heights until the cards around its target have loaded, so it is repeated then.
   const pendingJump = useRef<Parameters<ShowCard>>(undefined);
   const isAwaitingCards = useRef(hasGaps);
 
@@ -64,7 +65,7 @@ export function useCardScroll(
     list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= (list.scrollOffset ?? 0);
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
-    for (const type of TAKING_OVER)
+    for (const type of USER_SCROLL_EVENTS)
       scroller.current!.addEventListener(type, () => (pendingJump.current = undefined), options);
     return () => listening.abort();
   }, [list, scroller]);
@@ -76,7 +77,8 @@ export function useCardScroll(
   }, [list, total]);
 
   useEffect(() => {
-    // One that the user sent is shown, unless they are typing in another. Scrolling costs a layout, even in place.
+    // Scrolls to a call that the user has just sent, unless they are typing in a card. Even a scroll that moves
+    // nothing costs a layout.
     if (list.scrollOffset && !scroller.current!.querySelector(':is(input, textarea):focus'))
       list.scrollToOffset(0);
   }, [list, scroller, own]);

@@ -17,7 +17,10 @@ interface Inputs {
   inputFor: (kind: 'approve' | 'decline' | 'steer') => Input;
 }
 
-/** It outlives a reload of the tab. Operations are numbered anew in each capture, so the key names that too. */
+/**
+ * A draft that survives a reload of the tab. Operation ids start again in each capture, so the key includes the
+ * capture's id.
+ */
 function useCardDraft(key: string, initial: string): [string, (text: string) => void] {
   const capture = useWorkspace(({ id }) => id);
   return useDraft(`${capture} ${key}`, initial, 'tab');

@@ -6,7 +6,7 @@ import styles from './tasks.module.css';
 
 const TITLE = document.title;
 
-/** Tells of each task that needs an answer, to those who are in another tab or cannot see its card. */
+/** Announces tasks that need an answer, in the tab's title and to screen readers. */
 export function WaitingAnnouncer(): ReactElement {
   const { count = 0, latest = [] } = useEngine([LIVE, 'waiting'], () => engine.waiting()) ?? {};
   useEffect(() => {

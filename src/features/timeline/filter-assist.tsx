@@ -5,7 +5,7 @@ import styles from './filter-assist.module.css';
 interface FilterAssistProps {
   id: string;
   text: string;
-  /** Of the box, whose text the mark has to lie on. */
+  /** How far the filter box is scrolled, since the underline must lie on its text. */
   scrollLeft: number;
   fault: FilterFault | undefined;
   options: Completions['options'];

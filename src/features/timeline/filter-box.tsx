@@ -13,9 +13,9 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   const asked = useRef(0);
   const { text, fault, type } = useFilterText();
-  const [offer, setOffer] = useState<Completions & { text: string; active?: number }>();
+  const [completions, setCompletions] = useState<Completions & { text: string; active?: number }>();
   const [scrollLeft, setScrollLeft] = useState(0);
-  const options = offer?.options ?? [];
+  const options = completions?.options ?? [];
 
   function focusAndSelect(): void {
     input.current!.focus();
@@ -28,7 +28,7 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
 
   function close(): void {
     asked.current++;
-    setOffer(undefined);
+    setCompletions(undefined);
   }
 
   async function complete(active?: number): Promise<void> {
@@ -36,16 +36,16 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
     const { value, selectionStart } = input.current!;
     const found = await engine.filterCompletions(value, selectionStart ?? value.length);
     if (turn === asked.current)
-      setOffer(found.options.length > 0 ? { ...found, text: value, active } : undefined);
+      setCompletions(found.options.length > 0 ? { ...found, text: value, active } : undefined);
   }
 
   function accept(index: number): void {
-    // An offer for an earlier text would undo what was typed since.
-    if (offer?.text !== text) return;
+    // Completions for an earlier text would undo what was typed since.
+    if (completions?.text !== text) return;
     const picked = options[index]!.text;
     const isField = picked.endsWith(':');
-    const before = text.slice(0, offer.start) + picked + (isField ? '' : ' ');
-    const after = text.slice(offer.end);
+    const before = text.slice(0, completions.start) + picked + (isField ? '' : ' ');
+    const after = text.slice(completions.end);
     flushSync(() => type(before + (isField ? after : after.trimStart())));
     input.current!.setSelectionRange(before.length, before.length);
     close();
@@ -56,13 +56,13 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
     const { key, shiftKey, nativeEvent } = event;
     if (nativeEvent.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    if (step && offer) {
-      const from = offer.active ?? (step > 0 ? -1 : 0);
-      setOffer({ ...offer, active: (from + step + options.length) % options.length });
+    if (step && completions) {
+      const from = completions.active ?? (step > 0 ? -1 : 0);
+      setCompletions({ ...completions, active: (from + step + options.length) % options.length });
     } else if (key === 'ArrowDown') void complete(0);
-    else if (key === 'Enter' && offer?.active !== undefined) accept(offer.active);
-    else if (key === 'Tab' && offer && !shiftKey) accept(offer.active ?? 0);
-    else if (key === 'Escape' && offer) close();
+    else if (key === 'Enter' && completions?.active !== undefined) accept(completions.active);
+    else if (key === 'Tab' && completions && !shiftKey) accept(completions.active ?? 0);
+    else if (key === 'Escape' && completions) close();
     else if (key === 'Enter' || (key === 'Escape' && text === '')) onLeave();
     else return /^(Arrow|Home|End)/.test(key) ? close() : undefined;
     event.preventDefault();
@@ -77,8 +77,8 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
         aria-invalid={fault !== undefined}
         aria-describedby={fault && `${id}-fault`}
         aria-autocomplete="list"
-        aria-controls={offer && `${id}-options`}
-        aria-activedescendant={offer?.active === undefined ? undefined : `${id}-${offer.active}`}
+        aria-controls={completions && `${id}-options`}
+        aria-activedescendant={completions?.active === undefined ? undefined : `${id}-${completions.active}`}
         placeholder="is:error method:tools/* -kind:comment /regex/ any text"
         spellCheck={false}
         autoComplete="off"
@@ -95,8 +95,12 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
         onBlur={close}
         onScroll={({ currentTarget }) => setScrollLeft(currentTarget.scrollLeft)}
       />
-      {(fault ?? offer) && (
-        <FilterAssist {...{ id, text, scrollLeft, fault, options }} active={offer?.active} onPick={accept} />
+      {(fault ?? completions) && (
+        <FilterAssist
+          {...{ id, text, scrollLeft, fault, options }}
+          active={completions?.active}
+          onPick={accept}
+        />
       )}
     </div>
   );

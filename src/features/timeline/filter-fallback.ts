@@ -1,6 +1,6 @@
 /**
- * The filter to keep to while `typed` has a mistake at `position`. On the way to `conn:`, the text `conn` was a
- * good filter that hid every row, though nobody meant to search for it. Such a beginning is taken back.
+ * The filter to apply while `typed` has a mistake at `position`. On the way to typing `conn:`, the text `conn` was a
+ * valid filter that hid every row, though nobody meant to search for it. Such a half-typed term is dropped.
  */
 export function fallbackFor(typed: string, position: number, applied: string): string {
   const before = typed.slice(0, position).replace(/\S*$/, '');
@@ -8,7 +8,7 @@ export function fallbackFor(typed: string, position: number, applied: string): s
   const after = typed.slice(before.length + term.length);
   const begun = applied.slice(before.length, applied.length - after.length);
   const isBeginning = applied === before + begun + after && term.startsWith(begun);
-  // A whole term, with a slip after it, was meant.
+  // A complete term that is followed by a typo was intended, and stays.
   const isWhole = /:.|^-?\/.+\/[ims]*$/.test(begun);
   return isBeginning && !isWhole ? (before + after).trim() : applied;
 }

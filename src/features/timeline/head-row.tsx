@@ -9,7 +9,7 @@ import { secondsText } from '../../ui/format/units';
 import { FindingSign, lineId, type RowProps } from './row';
 import styles from './row.module.css';
 
-/** Stands for an operation's rows or for a run, and opens and closes them. */
+/** The header of an operation's group or of a folded run. A click opens or closes it. */
 export function HeadRow({ view, head, position, isSelected }: RowProps & { head: HeadView }): ReactElement {
   const { type, id, isOpen, label, summary, state, rowCount, findings } = head;
   const place = { row: view.row, head: type };
@@ -18,7 +18,7 @@ export function HeadRow({ view, head, position, isSelected }: RowProps & { head:
   function toggle(): void {
     selectPlace(place);
     setOpen(id, !isOpen);
-    // Or the list would run on to the end of what was opened.
+    // Otherwise the list would scroll on to the end of what was opened.
     if (!isOpen) useView.setState({ isFollowing: false });
   }
 

@@ -129,6 +129,6 @@ function Jump({ row, isDown }: { row: number; isDown: boolean }): ReactElement {
 }
 
 export function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
-  const heard = useUnmuted(findings).sort(bySeverity);
-  return heard[0] && <LevelMark level={heard[0].level} label={counted(heard.length, 'finding')} />;
+  const unmuted = useUnmuted(findings).sort(bySeverity);
+  return unmuted[0] && <LevelMark level={unmuted[0].level} label={counted(unmuted.length, 'finding')} />;
 }

@@ -4,7 +4,7 @@ export const ROW_HEIGHT = 24;
 const MAX_HEIGHT = 4_000_000;
 
 interface ScrollScale {
-  /** Of the element that gives the scrollbar its length. */
+  /** The height of the element that gives the scrollbar its length. */
   height: number;
   /** The furthest that the list can be scrolled, in the rows' own pixels. */
   maxTop: number;

@@ -3,7 +3,7 @@ import { jumpToPartner, moveSelection, openOrClose, placeOf, useRowLayout } from
 import { showRow, useView } from '../../state/view';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
-import { placesFor, SCROLLABLE } from '../../ui/keyboard/conventions';
+import { SCROLLABLE, stepsFor } from '../../ui/keyboard/conventions';
 import { Hint } from '../../ui/layout/pane';
 import { HeadRow } from './head-row';
 import { HeaderRow, lineId, Row } from './row';
@@ -11,7 +11,7 @@ import styles from './timeline.module.css';
 import { Toolbar } from './toolbar';
 import { useRowScroll } from './use-row-scroll';
 
-/** `whenEmpty` is shown until the first row arrives. */
+/** The list of rows, with its toolbar. `whenEmpty` is shown until the first row arrives. */
 export function Timeline({ whenEmpty, buttons }: { whenEmpty: ReactNode; buttons: ReactNode }): ReactElement {
   const grid = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
@@ -40,8 +40,8 @@ export function Timeline({ whenEmpty, buttons }: { whenEmpty: ReactNode; buttons
     const { key, altKey, ctrlKey, metaKey } = event;
     // The scroller hands its focus to the grid, so Tab must pass it on the way out.
     if (key === 'Tab') scroller.current!.tabIndex = -1;
-    const places = placesFor(key, visibleRows - 1);
-    if (places !== undefined) move(places);
+    const steps = stepsFor(key, visibleRows - 1);
+    if (steps !== undefined) move(steps);
     else if (altKey || ctrlKey || metaKey) return;
     else if (key === 'ArrowRight' || key === 'ArrowLeft') void openOrClose(key === 'ArrowRight');
     else if (key === 'Enter' || key === ' ')
@@ -50,7 +50,7 @@ export function Timeline({ whenEmpty, buttons }: { whenEmpty: ReactNode; buttons
     event.preventDefault();
   }
 
-  // Without a filter it says nothing of the rows, so it need not be rendered with each of them.
+  // Without a filter the toolbar shows nothing about the rows, so it need not render again with each of them.
   const filtered = filter ? window : undefined;
   const toolbar = useMemo(
     () => (

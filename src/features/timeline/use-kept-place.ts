@@ -15,7 +15,7 @@ interface Shown {
  * the user moves the list, and so chooses another moment.
  */
 export function useKeptPlace(shown: Shown, moveTo: (line: number) => void): () => void {
-  /** Outlasts the filters that are passed while typing, which may list nothing near it. */
+  /** It is kept through the intermediate filters of typing, which may match no row near it. */
   const kept = useRef<Place>(undefined);
 
   const keep = useEffectEvent(() => (kept.current ??= shown.first));

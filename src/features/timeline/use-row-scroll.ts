@@ -8,7 +8,7 @@ import { useKeptPlace } from './use-kept-place';
 
 /** Rows kept ready on either side of the visible ones. */
 const MARGIN_ROWS = 20;
-/** While following, when each of them is painted again with every frame. */
+/** A smaller margin while following, when every row is painted again with each frame. */
 const TAIL_MARGIN_ROWS = 4;
 
 interface RowScroll {
@@ -97,7 +97,8 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     leavePlace();
     void uncoverSelection().then((at) => at !== undefined && bringIntoView(at));
   });
-  // The rows of an earlier filter say nothing of whether one is in view, so revealing waits for the new ones.
+  // Revealing waits for the current filter's rows, since the previous filter's do not tell whether the row is in
+  // view.
   const isCurrent = useView((view) => view.filter) === window?.filter;
   const shownRef = useRef<unknown>(undefined);
   useEffect(() => {

@@ -28,21 +28,21 @@ const NO_SEARCH: Search = { text: '', isPicked: false };
 interface CatalogSelection {
   catalog: Catalog | undefined;
   tabs: CatalogTab[];
-  shelf: CatalogTab;
-  itemsIn: (shelf: CatalogTab) => CatalogItem[];
+  tab: CatalogTab;
+  itemsIn: (tab: CatalogTab) => CatalogItem[];
   /** Absent where the list is too short for a search box. */
   search: string | undefined;
   setSearch: (text: string) => void;
-  /** The shelf's items that match the search, best first. */
+  /** The tab's items that match the search, best first. */
   matches: CatalogItem[];
   /** Always one of the matches. */
   item: CatalogItem | undefined;
-  /** The name of the item that was selected, if the server does not list it now. */
+  /** The name of the selected item, if the server no longer lists it. */
   missing: string | undefined;
   pick: (match: CatalogItem) => void;
 }
 
-/** A list may change under the selection, and a broken one may repeat a name. */
+/** Identifies an item by more than its index or name: the list may change, and a broken server may repeat a name. */
 const identityOf = ({ name, description, call }: CatalogItem): string[] => [
   name,
   call?.params ?? '',
@@ -66,25 +66,29 @@ function matching(items: CatalogItem[], needle: string): CatalogItem[] {
   return tiers.flat();
 }
 
-/** Drafts go by a connection's place, so that they are still there after connecting again. */
+/**
+ * Drafts are stored under a connection's `place`, which names its server, so they are still there after connecting
+ * again.
+ */
 export const valuesKey = (place: string, item: CatalogItem): string =>
   `${place} values ${item.call?.method} ${item.name} ${item.call?.params}`;
 export const rawKey = (place: string): string => `${place} raw`;
 
-const searchKey = (place: string, shelf: CatalogTab): string => `${place} ${shelf} search`;
+const tabKey = (place: string): string => `${place} shelf`;
+const searchKey = (place: string, tab: CatalogTab): string => `${place} ${tab} search`;
 
-export function showTab(place: string, shelf: CatalogTab): void {
-  setDraft(`${place} shelf`, shelf);
+export function showTab(place: string, tab: CatalogTab): void {
+  setDraft(tabKey(place), tab);
 }
 
-export function selectItem(place: string, shelf: CatalogTab, item: CatalogItem, search = NO_SEARCH): void {
-  showTab(place, shelf);
-  setDraft(`${place} ${shelf}`, identityOf(item));
-  setScratch(searchKey(place, shelf), search);
+export function selectItem(place: string, tab: CatalogTab, item: CatalogItem, search = NO_SEARCH): void {
+  showTab(place, tab);
+  setDraft(`${place} ${tab}`, identityOf(item));
+  setScratch(searchKey(place, tab), search);
 }
 
 /**
- * Which item of a connection's catalog is being composed. Each server and each shelf remembers its own. Only the user
+ * Which item of a connection's catalog is being composed. Each server and each tab remembers its own. Only the user
  * changes it: when a server withdraws the item, nothing is selected.
  */
 export function useCatalogSelection(connection: ConnectionView): CatalogSelection {
@@ -102,33 +106,33 @@ export function useCatalogSelection(connection: ConnectionView): CatalogSelectio
     [catalog, methods, isObserved],
   );
   const main = identity?.protocol === 'a2a' ? 'skills' : 'tools';
-  const [pickedTab] = useDraft<CatalogTab>(`${place} shelf`, main);
-  // A shelf that empties stays open, or a tool would take its item's place in the composer.
+  const [pickedTab] = useDraft<CatalogTab>(tabKey(place), main);
+  // A tab that becomes empty stays open. Otherwise a tool would take its item's place in the composer.
   const staysOpen = main === 'tools' && (pickedTab === 'resources' || pickedTab === 'prompts');
   const tabs = CATALOG_TABS.filter(
-    (shelf) => shelf === main || contents[shelf].length > 0 || (staysOpen && shelf === pickedTab),
+    (name) => name === main || contents[name].length > 0 || (staysOpen && name === pickedTab),
   );
-  const shelf = tabs.includes(pickedTab) ? pickedTab : main;
-  const all = contents[shelf];
+  const tab = tabs.includes(pickedTab) ? pickedTab : main;
+  const all = contents[tab];
 
-  // Until the user picks one, it is the item that was first when the list arrived.
-  const firstKey = `${id} first of ${shelf}`;
+  // Until the user picks an item, the selection is the one that was first when the list arrived.
+  const firstKey = `${id} first of ${tab}`;
   const [first] = useScratch<string[] | undefined>(firstKey, undefined);
   useEffect(() => {
     if (!first && all[0]) setScratch(firstKey, identityOf(all[0]));
   }, [firstKey, first, all]);
-  const [picked] = useDraft<string[] | undefined>(`${place} ${shelf}`, first);
+  const [picked] = useDraft<string[] | undefined>(`${place} ${tab}`, first);
   const pickedItem = picked ? itemWith(picked, all) : all[0];
 
-  const [{ text, isPicked }, setSearch] = useScratch<Search>(searchKey(place, shelf), NO_SEARCH);
-  const search = text || (all.length > SHORT_LIST && shelf !== 'more') ? text : undefined;
+  const [{ text, isPicked }, setSearch] = useScratch<Search>(searchKey(place, tab), NO_SEARCH);
+  const search = text || (all.length > SHORT_LIST && tab !== 'more') ? text : undefined;
   const needle = text.trim().toLowerCase();
   const matches = useMemo(() => (needle ? matching(all, needle) : all), [all, needle]);
   const followsSearch = needle !== '' && !isPicked;
   return {
     catalog,
     tabs,
-    shelf,
+    tab,
     itemsIn: (candidate) => contents[candidate],
     search,
     setSearch: (typed) => setSearch({ text: typed, isPicked: false }),
@@ -137,7 +141,7 @@ export function useCatalogSelection(connection: ConnectionView): CatalogSelectio
     missing: followsSearch || pickedItem ? undefined : picked?.[0],
     pick(match) {
       const isPickedAlready = match === pickedItem && picked !== first && !followsSearch;
-      if (!isPickedAlready) selectItem(place, shelf, match, { text, isPicked: true });
+      if (!isPickedAlready) selectItem(place, tab, match, { text, isPicked: true });
     },
   };
 }

@@ -4,7 +4,7 @@ import { prettyPrint, textAt } from '../../core/json/text';
 import { paramsOf, type ItemCall } from '../../core/model/catalog';
 import { UsageError } from '../../core/net/usage-error';
 import { getDraft, setDraft } from '../drafts/drafts';
-import { setAside } from '../drafts/recents';
+import { keepReplaced } from '../drafts/recents';
 import { engine } from '../engine/client';
 import { useView } from '../view';
 import { RAW_ITEM, rawKey, selectItem, showTab, valuesKey } from './catalog-selection';
@@ -12,7 +12,7 @@ import { replaceMessage } from './message-inputs';
 import { draftOf, type RawDraft } from './raw-draft';
 
 function replaceDraft(key: string, value: unknown): void {
-  setAside(key, getDraft(key), value);
+  keepReplaced(key, getDraft(key), value);
   setDraft(key, value);
 }
 
@@ -38,20 +38,20 @@ export async function editRequest(connection: string, row: number, asBytes: bool
   const envelope = envelopeIn(draft.body);
   if (envelope?.type === 'request') {
     const { method, params } = envelope;
-    const shelf = method === 'tools/call' ? 'tools' : 'prompts';
-    const items = (await engine.catalog(connection))[shelf];
+    const tab = method === 'tools/call' ? 'tools' : 'prompts';
+    const items = (await engine.catalog(connection))[tab];
     const item = items.find(
       ({ call }) => call?.method === method && textAt(call.params, 'name') === params.get('name').text,
     );
     if (item) {
       replaceDraft(valuesKey(place, item), prettyPrint(params.get('arguments').text || '{}'));
-      return selectItem(place, shelf, item);
+      return selectItem(place, tab, item);
     }
   }
   openRaw(place, draft);
 }
 
-/** Stands in for the values while the request is built, since they need not be JSON. */
+/** Takes the place of the values while the engine builds the request, since they need not be valid JSON. */
 const PLACEHOLDER = '{"\\u0000":0}';
 
 /** Puts a call in raw mode with its values exactly as they were typed. */

@@ -1,16 +1,16 @@
 import type { MessageDraft } from '../../core/net/client/message-draft';
 import { getDraft, setDraft } from '../drafts/drafts';
-import { setAside } from '../drafts/recents';
+import { keepReplaced } from '../drafts/recents';
 
 /** A message as the composer holds it: the text in its main box, and everything else. */
-export interface MessageInputs {
+interface MessageInputs {
   text: string;
   extras: MessageDraft;
 }
 
 export const NO_EXTRAS: MessageDraft = { parts: [] };
 
-/** The two are drafts of their own, so that an attached file is not stored again with each key. */
+/** The text and the rest are separate drafts, so that an attached file is not stored again with each key press. */
 export const textKey = (place: string): string => `${place} message`;
 export const extrasKey = (place: string): string => `${place} message extras`;
 
@@ -31,7 +31,7 @@ function inputsOf(message: MessageDraft): MessageInputs {
 export function replaceMessage(place: string, message: MessageDraft): void {
   const inputs = inputsOf(message);
   const [text, extras] = [getDraft<string>(textKey(place)) ?? '', extrasAt(place)];
-  if (text || extras !== NO_EXTRAS) setAside(textKey(place), { text, extras }, inputs);
+  if (text || extras !== NO_EXTRAS) keepReplaced(textKey(place), { text, extras }, inputs);
   setDraft(textKey(place), inputs.text);
   setDraft(extrasKey(place), inputs.extras);
 }

@@ -15,7 +15,7 @@ export interface RawDraft {
 const toHex = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(' ');
 
-/** Nothing for bytes that a text box would not give back as they were. */
+/** Returns undefined for bytes that a textarea would alter. */
 function toText(bytes: Uint8Array): string | undefined {
   const text = decodeUtf8(bytes);
   return /[\r\ufffd]/.test(text) ? undefined : text;

@@ -9,7 +9,7 @@ import { tabStorage } from '../tab-storage';
 interface CompanionState {
   phase: 'absent' | 'paired' | 'stopped';
   host?: string;
-  /** The capture that shows its tap. */
+  /** The id of the capture that shows the companion's tap. */
   tapCapture?: string;
   hello?: Hello;
 }
@@ -24,7 +24,7 @@ export function knownCompanion(): string | undefined {
   return isLoopback(own) && tokenIn(own) ? own.href : tabStorage.get('companion');
 }
 
-/** Resolves to what was named on the companion's command line. */
+/** Pairs the page with the companion, and resolves to the servers, files and tap named on its command line. */
 export async function pair(printed: string): Promise<Hello> {
   const url = httpUrl(/https?:\S+/.exec(printed)?.[0] ?? '');
   const token = url && isLoopback(url) && tokenIn(url);
@@ -41,7 +41,7 @@ export async function pair(printed: string): Promise<Hello> {
     );
   }
   if (isHosted) tabStorage.set('companion', url.href);
-  // If this fails the page works as before, for as long as the companion runs.
+  // If caching fails, the page still works for as long as the companion runs.
   else cacheSite().catch(() => {});
   useCompanion.setState({ phase: 'paired', host: url.host, hello }, true);
   void companion
@@ -58,11 +58,11 @@ export const pairingFailure = (cause: string): Diagnosis => ({
 });
 
 /**
- * Puts every part of the page that loads on demand into the browser's cache, since the companion that serves it
- * may stop at any time. One goes at a time, to leave the browser's connections to what is needed now.
+ * Loads every lazy chunk into the browser's cache, since the companion that serves them may stop at any time. It
+ * fetches one at a time, to leave the browser's connections free for what is needed now.
  */
-export async function cacheSite(): Promise<void> {
+async function cacheSite(): Promise<void> {
   const paths = (await (await fetch('/assets/')).json()) as string[];
-  // The companion is asked even about what is cached, so that it knows when it may leave.
+  // `no-cache` makes each request reach the companion, which thus learns when it is safe to exit.
   for (const path of paths) await (await fetch(path, { cache: 'no-cache', priority: 'low' })).arrayBuffer();
 }

@@ -28,34 +28,42 @@ export class ConnectError extends Error {
   }
 }
 
-/** How each open connection was asked for. */
+/** The address, headers and options that each open connection was made with. */
 const targets = new Map<string, Target>();
 useWorkspace.subscribe((now, before) => now.id !== before.id && targets.clear());
 
-let joining: Promise<unknown> = Promise.resolve();
+let pairing: Promise<unknown> = Promise.resolve();
 
-export function holdCommandsFor(work: Promise<unknown>): void {
-  joining = work.catch(() => {});
+export function delayReadyUntil(work: Promise<unknown>): void {
+  pairing = work.catch(() => {});
 }
 
-/** Without this wait, a command in the page's first moments would find no relay, or the wrong capture. */
-export const settled = (): Promise<unknown> => joining.then(captureSettled);
+/**
+ * Resolves once the page has paired and has restored its capture. A call made earlier would find no relay, or the
+ * wrong capture.
+ */
+export const whenReady = (): Promise<unknown> => pairing.then(captureSettled);
 
-async function showing(attempt: () => Promise<ConnectResult>, target?: Target): Promise<ConnectionView> {
+async function connectAndShow(
+  attempt: () => Promise<ConnectResult>,
+  target?: Target,
+): Promise<ConnectionView> {
   useView.setState({ failure: undefined, failedTarget: undefined });
-  await settled();
+  await whenReady();
   const result = await attempt();
   if ('connection' in result) {
     const { id, address, place, pins } = result.connection;
     inheritDrafts(place);
     targets.set(id, { headers: [], pins, ...target, address });
     useView.setState({ connection: id });
-    // It was open for a connection that had failed.
+    // The sign-in panel was open for an attempt that failed, and this one has succeeded.
     if (useSignInPanel.getState().again && useSignInPanel.getState().id === result.connection.signIn?.id)
       closeSignIn();
     return result.connection;
   }
-  const signIn = result.signIn ? { id: result.signIn, again: () => showing(attempt, target) } : undefined;
+  const signIn = result.signIn
+    ? { id: result.signIn, again: () => connectAndShow(attempt, target) }
+    : undefined;
   const failure = { ...result.diagnosis, signIn };
   if (!result.wasStopped) useView.setState({ failure, failedTarget: target });
   throw new ConnectError(failure);
@@ -65,7 +73,7 @@ export async function connectionsAt(typed: string): Promise<ConnectionView[]> {
   try {
     return engine.connectionsAt(parseAddress(typed).href);
   } catch {
-    // Connecting says what is wrong with the address.
+    // Connecting will report what is wrong with the address.
     return [];
   }
 }
@@ -73,11 +81,14 @@ export async function connectionsAt(typed: string): Promise<ConnectionView[]> {
 const recordedAt = async (typed: string): Promise<ConnectionView | undefined> =>
   (await connectionsAt(typed)).findLast(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
 
-/** Connects and shows the result, be it the new catalog or the diagnosis. A recorded connection is taken up. */
+/**
+ * Connects, and shows the new catalog or the diagnosis. If the capture has a recorded connection to the address, it
+ * resumes that.
+ */
 export function connect(target: Target): Promise<ConnectionView> {
   const { address, headers, pins } = target;
   void withholdCredentials(address, headers);
-  return showing(async () => {
+  return connectAndShow(async () => {
     const recorded = await recordedAt(address);
     return recorded
       ? workspace.resume(recorded.id, { address, headers }, pins)
@@ -87,22 +98,22 @@ export function connect(target: Target): Promise<ConnectionView> {
 
 export function resume(connection: string, given: ConnectionSecrets): Promise<ConnectionView> {
   void withholdCredentials(given.address ?? '', given.headers ?? []);
-  return showing(() => workspace.resume(connection, given));
+  return connectAndShow(() => workspace.resume(connection, given));
 }
 
-/** Connecting again is how people refresh, so an idle twin gives way. */
-export async function connectAfresh(target: Target): Promise<ConnectionView> {
+/** Connects, and closes older identical connections that are idle, since people connect again in order to refresh. */
+export async function connectReplacing(target: Target): Promise<ConnectionView> {
   // If the new process fails to start, the old one must not go on answering with the old code.
   if (target.address.startsWith('stdio:'))
     for (const [id, { address }] of targets) if (address === target.address) await disconnect(id);
   const connection = await connect(target);
-  const spelling = JSON.stringify(targets.get(connection.id));
-  // Only older ones, or two that arrive together would close each other.
+  const signature = JSON.stringify(targets.get(connection.id));
+  // Only older ones are closed, or two that connect at the same moment would close each other.
   const ids = [...targets.keys()];
-  const twins = ids
+  const duplicates = ids
     .slice(0, Math.max(ids.indexOf(connection.id), 0))
-    .filter((id) => JSON.stringify(targets.get(id)) === spelling);
-  for (const id of twins) if (!(await engine.isBusy(id))) await disconnect(id);
+    .filter((id) => JSON.stringify(targets.get(id)) === signature);
+  for (const id of duplicates) if (!(await engine.isBusy(id))) await disconnect(id);
   return connection;
 }
 
@@ -111,24 +122,25 @@ export function disconnect(connection: string): Promise<void> {
   return engine.disconnect(connection);
 }
 
-/** The user's headers were for one origin, and do not follow to another. */
-export function retry({ address, headers, pins }: Target, way: Retry): Promise<ConnectionView> {
-  const isSameOrigin = !way.address || originOf(way.address) === originOf(parseAddress(address).href);
-  const trustedOrigins = [...(pins.trustedOrigins ?? []), ...(way.pins?.trustedOrigins ?? [])];
-  return connectAfresh({
-    address: way.address ?? address,
+/** Connects again as a diagnosis suggests. The user's headers were for one origin, and are not sent to another. */
+export function retry({ address, headers, pins }: Target, suggestion: Retry): Promise<ConnectionView> {
+  const isSameOrigin =
+    !suggestion.address || originOf(suggestion.address) === originOf(parseAddress(address).href);
+  const trustedOrigins = [...(pins.trustedOrigins ?? []), ...(suggestion.pins?.trustedOrigins ?? [])];
+  return connectReplacing({
+    address: suggestion.address ?? address,
     headers: isSameOrigin ? headers : [],
-    pins: { ...pins, ...way.pins, trustedOrigins },
+    pins: { ...pins, ...suggestion.pins, trustedOrigins },
   });
 }
 
-export async function reconnectAs(connection: string, way: Retry): Promise<void> {
-  await retry(targets.get(connection)!, way);
+export async function reconnectAs(connection: string, suggestion: Retry): Promise<void> {
+  await retry(targets.get(connection)!, suggestion);
   await disconnect(connection);
 }
 
 export async function connectDemo(): Promise<void> {
-  const tools = await connectAfresh({ address: DEMO_ADDRESSES.mcp, headers: [], pins: {} });
-  await connectAfresh({ address: DEMO_ADDRESSES.agent, headers: [], pins: {} });
+  const tools = await connectReplacing({ address: DEMO_ADDRESSES.mcp, headers: [], pins: {} });
+  await connectReplacing({ address: DEMO_ADDRESSES.agent, headers: [], pins: {} });
   useView.setState({ connection: tools.id });
 }

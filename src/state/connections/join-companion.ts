@@ -1,54 +1,63 @@
 import type { SkippedServer } from '../../core/formats/paste/read';
 import { hostOf } from '../../core/net/address';
 import type { Hello, Target } from '../../core/relay/messages';
-import { captureSettled, changeCapture, importing, startNewCapture } from '../captures';
+import { captureSettled, changeCapture, runImport, startNewCapture } from '../captures';
 import { companion, engine, workspace } from '../engine/client';
 import { tabStorage } from '../tab-storage';
 import { useView, type Failed } from '../view';
 import { knownCompanion, pair, pairingFailure, useCompanion } from './companion';
-import { connectAfresh, ConnectError, holdCommandsFor } from './connect';
+import { ConnectError, connectReplacing, delayReadyUntil } from './connect';
 
-/** Pairs, and opens or connects to what the companion was told. Each failure to do that shows by itself. */
+/**
+ * Pairs with the companion, then opens the servers, files and tap from its command line. Each that fails shows its
+ * own banner.
+ */
 export function joinCompanion(printed: string): Promise<void> {
-  const joined = pair(printed).then((hello) => takeUp(hello, printed));
-  holdCommandsFor(joined);
+  const joined = pair(printed).then((hello) => openNamed(hello, printed));
+  delayReadyUntil(joined);
   return joined;
 }
 
-async function takeUp(
+async function openNamed(
   { targets: named, skipped = [], tap, files = [] }: Hello,
   launch: string,
 ): Promise<void> {
   await captureSettled();
   useView.setState({ failure: undefined });
-  // What was named gets a capture of its own, unless this one has it already.
+  // The named servers get a new capture, unless the open one already has them.
   const known = await Promise.all(named.map(({ address }) => engine.connectionsAt(address)));
   const isNew = named.length > 0 && known.flat().length === 0;
   if (isNew) await startNewCapture();
   if (tap) await watchTap(tap);
   if (files.length > 0 && tabStorage.get('opened files') !== launch) {
     tabStorage.set('opened files', launch);
-    await Promise.allSettled(files.map((file) => importing(file.name, () => companion.openFile(file))));
+    await Promise.allSettled(files.map((file) => runImport(file.name, () => companion.openFile(file))));
   }
   showSkipped(skipped, 'Correct the config, and run wirelens again.');
   for (const target of named) if (!(await needsSessionId(target))) void connectNamed(target);
 }
 
-/** Connecting would start a new session, and lose the task. The banner asks for the old one's id. */
+/**
+ * Connecting would start a new session and lose its tasks, so the reconnect banner asks for the old session's id
+ * instead.
+ */
 async function needsSessionId({ address }: Target): Promise<boolean> {
   const recorded = (await engine.connectionsAt(address)).findLast(({ phase }) => phase === 'recorded');
   return recorded !== undefined && (await workspace.wants(recorded.id)).sessionId;
 }
 
-/** A tap sends all that it has seen, so it gets a capture of its own, in place of an earlier copy that adds nothing. */
+/**
+ * Opens a new capture for the tap, which replays all that it has seen. An earlier copy that the user has added
+ * nothing to is removed.
+ */
 export async function watchTap(tap: NonNullable<Hello['tap']>): Promise<void> {
   const { id, name } = await workspace.status();
-  const isMereCopy =
+  const isUntouchedCopy =
     tabStorage.get('tap') === `${tap.since} ${id}` &&
     !name &&
     (await engine.connections()).length === 1 &&
     (await engine.rows({ filter: 'kind:action', limit: 0 })).total === 0;
-  await changeCapture(() => (isMereCopy ? workspace.remove(id) : workspace.startNew()));
+  await changeCapture(() => (isUntouchedCopy ? workspace.remove(id) : workspace.startNew()));
   const tapCapture = (await workspace.status()).id;
   tabStorage.set('tap', `${tap.since} ${tapCapture}`);
   useCompanion.setState({ tapCapture });
@@ -58,11 +67,14 @@ export async function watchTap(tap: NonNullable<Hello['tap']>): Promise<void> {
 export const nameOf = ({ name, address }: Target): string =>
   name ?? (URL.canParse(address) ? hostOf(new URL(address)) : address);
 
-/** There is one banner, and a config has many servers, so each that fails is remembered for a chip of its own. */
+/**
+ * Connects to a server from the companion's command line. There is only one banner, so each failure is also kept for
+ * a chip of its own.
+ */
 export async function connectNamed(target: Target): Promise<void> {
   const name = nameOf(target);
   setFailed(name, undefined);
-  await connectAfresh(target).catch((error: unknown) => {
+  await connectReplacing(target).catch((error: unknown) => {
     if (!(error instanceof ConnectError)) throw error;
     if (useView.getState().failure !== error.diagnosis) return;
     const failed = {
@@ -94,7 +106,10 @@ export function setFailed(name: string, failed: Failed | undefined): void {
   }));
 }
 
-/** A companion that starts again on the same port changes only the fragment, which reloads nothing. */
+/**
+ * Joins the companion at start-up, and again when the URL's fragment changes, as it does when a companion restarts
+ * on the same port.
+ */
 export function followCompanion(): void {
   let joined: string | undefined;
   const join = (): void => {

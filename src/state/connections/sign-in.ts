@@ -3,11 +3,11 @@ import { setScratch, useScratch } from '../drafts/drafts';
 import { engine } from '../engine/client';
 
 interface SignInPanel {
-  /** The sign-in that the user opened. */
+  /** The id of the sign-in that the panel shows. The panel is closed while it is undefined. */
   id?: string | undefined;
-  /** Connects again, where a connection failed for want of it. */
+  /** Repeats the connection attempt that failed because it needed this sign-in. */
   again?: (() => Promise<unknown>) | undefined;
-  /** It is to start as soon as it shows. */
+  /** Whether to start signing in as soon as the panel shows. */
   startsAtOnce?: boolean;
 }
 
@@ -17,7 +17,7 @@ export function openSignIn(panel: SignInPanel & { id: string }): void {
   useSignInPanel.setState(panel, true);
 }
 
-/** With a refusal's row, that refusal does not open the panel again. */
+/** If the row of a 401 or 403 is given, that response does not open the panel again. */
 export function closeSignIn(dismissedRow?: number): void {
   const { id } = useSignInPanel.getState();
   if (dismissedRow !== undefined) setScratch(dismissalKey(id), dismissedRow);
@@ -29,7 +29,7 @@ const dismissalKey = (id: string | undefined): string => `${id} dismissed refusa
 export const useDismissedRow = (id: string | undefined): number | undefined =>
   useScratch<number | undefined>(dismissalKey(id), undefined)[0];
 
-/** Beside the page, and so under whatever path that is. */
+/** The callback page is beside index.html, under whatever path the site is hosted. */
 export const REDIRECT_URI = new URL('oauth-callback.html', location.href).href;
 
 /** Signing in happens in another tab, so that this one keeps its timeline. public/oauth-callback.js reports back. */

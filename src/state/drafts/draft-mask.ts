@@ -1,4 +1,7 @@
-/** Keeps credentials out of the tab's storage. It brings all the rules of masking, so it is loaded on demand. */
+/**
+ * Keeps credentials out of the drafts in sessionStorage. It imports all the masking rules, so it is loaded on
+ * demand.
+ */
 import { maskDraft } from '../../core/capture/masking/mask-draft';
 import { learnFromUser } from '../../core/capture/masking/mask-record';
 import { Secrets } from '../../core/capture/masking/secrets';
@@ -6,7 +9,7 @@ import type { Header } from '../../core/capture/records';
 
 const credentials = new Secrets();
 
-/** Returns whether any of them is new. */
+/** Remembers the credentials in an address and its headers, and returns whether any of them is new. */
 export function learn(address: string, headers: Header[]): boolean {
   const before = credentials.known.learned;
   learnFromUser(address, headers, credentials);

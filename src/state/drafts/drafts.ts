@@ -10,10 +10,13 @@ import { loadDraftMask, tabDrafts } from './tab-drafts';
 type Values = Record<string, unknown>;
 type Pair<T> = [T, (value: T | undefined) => void];
 
-/** `database` is for what holds credentials, and `tab` for what belongs to the open capture. */
+/**
+ * Where a draft may be stored. Use `database` for one that holds credentials, and `tab` for one that belongs to the
+ * open capture.
+ */
 export type DraftStorage = 'both' | 'database' | 'tab';
 
-const KEEP_DELAY_MS = 200;
+const SAVE_DELAY_MS = 200;
 
 const useDrafts = create<Values>(() => ({}));
 const useScratches = create<Values>(() => ({}));
@@ -27,30 +30,30 @@ function useValue<T>(store: UseBoundStore<StoreApi<Values>>, key: string, initia
 
 export const getDraft = <T>(key: string): T | undefined => useDrafts.getState()[key] as T | undefined;
 
-/** Each is stored by itself, so that two tabs overwrite nothing but the very same field. */
+/** Each draft is stored under its own key, so two tabs overwrite each other only when they edit the same field. */
 export function setDraft(key: string, value: unknown, storage: DraftStorage = 'both'): void {
   useDrafts.setState({ [key]: value });
   unsaved.set(key, { value, storage });
-  // Now, since the page may close before the draft is saved.
+  // It loads now, since a page that is closing could not wait for it.
   if (storage !== 'database') void loadDraftMask();
   if (scheduled.has(key)) return;
   scheduled.add(key);
-  setTimeout(() => scheduled.delete(key) && save(key), KEEP_DELAY_MS);
+  setTimeout(() => scheduled.delete(key) && save(key), SAVE_DELAY_MS);
 }
 
 async function save(key: string): Promise<void> {
   const change = unsaved.get(key)!;
   const { value, storage } = change;
-  const isWhole =
+  const isStoredUnmasked =
     storage === 'tab' ? value === undefined : (await workspace.keepDraft(key, value)) === 'whole';
-  if (!isWhole && storage !== 'database') await loadDraftMask();
+  if (!isStoredUnmasked && storage !== 'database') await loadDraftMask();
   if (unsaved.get(key) !== change) return;
   unsaved.delete(key);
-  if (isWhole) tabDrafts.remove(key);
+  if (isStoredUnmasked) tabDrafts.remove(key);
   else if (storage !== 'database') tabDrafts.set(key, { value });
 }
 
-/** A page that is closing cannot wait for the database. False if a draft is too large for the tab. */
+/** Saves to sessionStorage, since a closing page cannot wait for the database. Returns false if a draft does not fit. */
 function saveInTab(): boolean {
   return [...unsaved]
     .filter(([, { storage }]) => storage !== 'database')
@@ -70,7 +73,7 @@ const under = (drafts: Values, prefix: string): Values =>
     ),
   );
 
-/** By the rest of their keys. */
+/** The drafts whose keys start with `prefix`, indexed by the rest of the key. */
 export const draftsUnder = <T>(prefix: string): Record<string, T> =>
   under(useDrafts.getState(), prefix) as Record<string, T>;
 
@@ -92,7 +95,7 @@ export function setScratch(key: string, value: unknown): void {
   useScratches.setState({ [key]: value });
 }
 
-/** The same for something in the open capture, such as a card. It outlives only the component that shows it. */
+/** Like `useState`, but the value survives unmounting. It is never stored, and is cleared when another capture opens. */
 export function useScratch<T = string>(key: string, initial: NoInfer<T>): Pair<T> {
   return [useValue(useScratches, key, initial), (value) => setScratch(key, value)];
 }

@@ -1,8 +1,8 @@
 import { draftsUnder, setDraft } from './drafts';
 
 /**
- * Drafts that are stored under a command's bare name, such as `stdio:node`, do not say which of its servers they were
- * for. Each server gets a copy, once, so that none is lost.
+ * Migrates drafts that are stored under a command's bare name, such as `stdio:node`. They do not say which server
+ * they were for, so each server that the command starts gets a copy, once.
  */
 export function inheritDrafts(place: string): void {
   const [name, fingerprint] = place.split('#');

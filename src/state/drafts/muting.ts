@@ -2,7 +2,7 @@ import { draftsUnder, setDraft, useDraftsUnder } from './drafts';
 
 const PREFIX = 'muted rule ';
 
-/** The ids of the rules that the user does not want to hear of, in any capture. */
+/** The ids of the rules that the user has muted. They apply to every capture. */
 export const useMuted = (): string[] => Object.keys(useDraftsUnder(PREFIX));
 
 export const getMuted = (): string[] => Object.keys(draftsUnder(PREFIX));

@@ -11,7 +11,7 @@ const newestFirst = <T>(byTime: Record<string, T>): [string, T][] =>
 
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-export function remember(list: string, value: unknown, storage?: DraftStorage): void {
+export function addRecent(list: string, value: unknown, storage?: DraftStorage): void {
   const prefix = prefixOf(list);
   const earlier = newestFirst(draftsUnder(prefix));
   const others = earlier.filter(([, other]) => !isSame(other, value));
@@ -25,8 +25,8 @@ export const useRecents = <T>(list: string): T[] =>
 
 export const replacedKey = (list: string): string => `${list} replaced`;
 
-/** Keeps a draft that is about to be replaced, unless it has been sent or saved and so is listed already. */
-export function setAside(list: string, draft: unknown, replacement: unknown): void {
+/** Keeps a draft that is about to be replaced, unless it is already listed as sent or saved. */
+export function keepReplaced(list: string, draft: unknown, replacement: unknown): void {
   const listed = [prefixOf(list), savedPrefix(list)].flatMap((prefix) => Object.values(draftsUnder(prefix)));
   if (draft !== undefined && ![replacement, ...listed].some((other) => isSame(other, draft)))
     setDraft(replacedKey(list), draft);

@@ -1,8 +1,8 @@
-/** The drafts that only this tab has whole: those that the database holds masked, or does not hold yet. */
+/** Keeps in sessionStorage the drafts that the database holds only with their secrets masked, or does not hold yet. */
 import type { Header } from '../../core/capture/records';
 import { tabStorage } from '../tab-storage';
 
-export interface TabDraft {
+interface TabDraft {
   /** Absent for a draft that was deleted. */
   value?: unknown;
   /** The page closed before the database had it. */
@@ -10,16 +10,16 @@ export interface TabDraft {
 }
 
 const PREFIX = 'draft ';
-/** About half of a browser's quota. The capture's true values need the rest. */
+/** About half of a browser's quota. The capture's unmasked secrets need the rest. */
 const MAX_CHARACTERS = 2_500_000;
 
 let mask: typeof import('./draft-mask') | undefined;
 
-/** No draft can be set before this has resolved. */
+/** `tabDrafts.set` stores nothing until this has resolved. */
 export const loadDraftMask = async (): Promise<NonNullable<typeof mask>> =>
   (mask ??= await import('./draft-mask'));
 
-/** They are masked in any draft that repeats them, earlier or later. */
+/** Masks these credentials in every draft that contains them, now or later. */
 export async function withholdCredentials(address: string, headers: Header[]): Promise<void> {
   const { learn } = await loadDraftMask();
   if (learn(address, headers)) for (const [key, draft] of tabDrafts.all()) tabDrafts.set(key, draft);
@@ -42,13 +42,16 @@ export const tabDrafts = {
     tabStorage.set(`${PREFIX}${key}`, undefined);
   },
 
-  /** False if it does not fit. The earlier value is gone either way, or it would hide the database's newer one. */
+  /**
+   * Returns false if the draft does not fit. The earlier value is removed either way, or it would hide the
+   * database's newer one.
+   */
   set(key: string, draft: TabDraft): boolean {
     tabDrafts.remove(key);
     const size = key.length + JSON.stringify(draft).length;
     if (!mask || size > MAX_CHARACTERS) return false;
     let missing = size - room();
-    // What has been sent makes way, since the timeline has it too.
+    // Recently sent inputs are dropped first, since the timeline has them too.
     for (const sent of storedKeys().filter((other) => / recent \d+$/.test(other))) {
       if (missing <= 0) break;
       missing -= sizeOf(sent);

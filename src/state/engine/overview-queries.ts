@@ -8,10 +8,10 @@ import type { RowView } from '../../core/engine/rows/row-view';
 import type { State } from '../../core/model/operations/states';
 import { useView } from '../view';
 import { engine } from './client';
-import { useEngine, useConnections } from './queries';
+import { useConnections, useEngine } from './queries';
 import { LIVE } from './query-client';
 
-/** Of the newest operation; null while there is none. */
+/** The state of the newest operation, or null while there is none. */
 export const useLatestState = (): State | null | undefined =>
   useEngine([LIVE, 'latest state'], () => engine.latestState());
 

@@ -15,7 +15,7 @@ import { useView } from '../view';
 import { engine } from './client';
 import { LIVE, traffic } from './query-client';
 
-/** How often the elapsed time of unfinished work moves on. */
+/** How often the elapsed time of unfinished work is refreshed. */
 const CLOCK_TICK_MS = 125;
 const REPORT_REFRESH_MS = 1000;
 
@@ -32,6 +32,7 @@ function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQuery
   };
 }
 
+/** Runs an engine query. It repeats on a timer while `isTicking` holds, and as the capture grows if its key starts with `LIVE`. */
 export function useEngine<T>(
   key: unknown[],
   ask: () => Promise<T>,
@@ -39,7 +40,7 @@ export function useEngine<T>(
 ): T | undefined {
   return useQuery({
     ...useCaptureQuery(key, ask),
-    // To the pane's boundary, which says what went wrong.
+    // The pane's error boundary shows the error.
     throwOnError: true,
     refetchInterval: ({ state: { data } }) =>
       data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS * (traffic.isBusy ? 8 : 1),
@@ -49,7 +50,7 @@ export function useEngine<T>(
 export const useConnections = (): ConnectionView[] =>
   useEngine([LIVE, 'connections'], () => engine.connections()) ?? [];
 
-/** For the shell, which has to stand whatever fails: it never throws. */
+/** It never throws, so the page's frame can use it outside an error boundary. */
 export const useHasConnected = (): boolean =>
   !!useQuery(useCaptureQuery([LIVE, 'connections'], () => engine.connections())).data?.length;
 
@@ -77,7 +78,10 @@ export const useSettings = (connection: string): SettingView[] =>
 export const useHistory = (operation: string, turnCount: number): Turn[] =>
   useEngine(['history', operation, turnCount], () => engine.history(operation)) ?? [];
 
-/** For what the engine may refuse because of the user's input, which is then to be shown beside it. */
+/**
+ * Like `useEngine`, for a query that the user's input can make fail. It returns the error, to show beside that
+ * input.
+ */
 export function useEngineOrProblem<T>(
   key: unknown[],
   ask: () => Promise<T>,
@@ -103,7 +107,7 @@ export const useUnobserved = (): Unobserved[] =>
 export const useIsAuditing = (connection: string): boolean =>
   useEngine([LIVE, 'auditing', connection], () => engine.isAuditing(connection)) ?? false;
 
-/** It takes a look at every exchange, so it does not follow each change. */
+/** The report reads every exchange, so it is refreshed on a timer instead of with each change. */
 export function useReport(connection: string): Report | undefined {
   const query = useCaptureQuery(['report', connection, useIsAuditing(connection)], () =>
     engine.report(connection),
@@ -127,7 +131,7 @@ export function useRowDetails(row: number): RowDetails | undefined {
   );
 }
 
-/** The last answer shows while the next is on its way. */
+/** Searches a row's payload. The previous result is returned until the next arrives. */
 export function useFound(query: PayloadQuery): { found: Found | undefined; isSearching: boolean } {
   const enabled = query.words !== '';
   const { data, isFetching } = useQuery({

@@ -3,18 +3,18 @@ import { notifyManager, QueryClient } from '@tanstack/react-query';
 /** Queries under this key are asked again whenever the capture grows. */
 export const LIVE = 'live';
 
-/** Under `LIVE`, the timeline's own, which are asked most often. */
+/** The second part of the key of the timeline's queries, which are refreshed most often. */
 export const ROWS = 'rows';
 
-/** While rows pour in, everything is asked less often. */
+/** During a flood, queries are repeated less often. */
 export const traffic = { isBusy: false };
 
-// By default an answer waits for a timer, and may miss its frame.
+// By default React Query delivers an answer on a timer, which may miss the next frame.
 notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // The engine is local: being offline means nothing to it, and its errors are not passing ones.
+    // The engine is local, so being offline does not affect it, and a retry would only fail again.
     queries: { networkMode: 'always', retry: false, staleTime: Infinity, gcTime: 0 },
     mutations: { networkMode: 'always' },
   },

@@ -5,16 +5,19 @@ import { create } from 'zustand';
 export interface Runner {
   run: (work: () => Promise<unknown>) => void;
   isRunning: boolean;
-  /** Why the last run was refused. */
+  /** Why the last run failed. */
   error: string | undefined;
 }
 
 const useRecoveries = create(() => 0);
 
-/** A connection is back, so a refusal such as “not connected” no longer holds. */
-export const forgetRefusals = (): void => useRecoveries.setState((count) => count + 1, true);
+/**
+ * Clears every runner's error. Call it when a connection is back, since an error such as “not connected” no longer
+ * holds.
+ */
+export const clearRunnerErrors = (): void => useRecoveries.setState((count) => count + 1, true);
 
-/** Runs engine commands for a control, and keeps the reason for a refusal to show beside it. */
+/** Runs a control's asynchronous work, and keeps its error to show beside the control. */
 export function useRunner(): Runner {
   const { mutate, isPending, error, reset } = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work(),

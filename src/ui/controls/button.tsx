@@ -1,4 +1,5 @@
 import { clsx } from 'clsx';
+import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactElement } from 'react';
 import styles from './button.module.css';
 
@@ -8,4 +9,17 @@ interface ButtonProps extends ComponentProps<'button'> {
 
 export function Button({ variant = 'plain', className, ...props }: ButtonProps): ReactElement {
   return <button type="button" className={clsx(styles.button, styles[variant], className)} {...props} />;
+}
+
+/** A quiet button that shows only an icon. `label` is its accessible name. */
+export function IconButton({
+  icon: Icon,
+  label,
+  ...props
+}: ButtonProps & { icon: LucideIcon; label: string }): ReactElement {
+  return (
+    <Button variant="quiet" aria-label={label} {...props}>
+      <Icon size={13} />
+    </Button>
+  );
 }

@@ -47,7 +47,7 @@ export function Select<T extends string>({
   );
 }
 
-/** For text that a machine reads. */
+/** A monospace textarea, for headers, JSON and the like. */
 export function CodeArea({ onChange, ...props }: Native<'textarea'> & ValueProps<string>): ReactElement {
   return (
     <textarea

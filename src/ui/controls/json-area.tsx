@@ -18,7 +18,7 @@ function problemWith({ value, holds }: JsonAreaProps): string | undefined {
   return parsed.ok ? undefined : `Not JSON: ${parsed.problem}.`;
 }
 
-/** A box for JSON text, which is marked for as long as it holds something else. */
+/** A textarea for JSON, which shows an error while its text is invalid. */
 export function JsonArea(props: JsonAreaProps): ReactElement {
   const { label, value, onChange, placeholder } = props;
   const problem = problemWith(props);

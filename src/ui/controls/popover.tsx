@@ -18,7 +18,7 @@ const Popup = onDemand(async () => (await import('./popup')).Popup);
 
 const Closing = createContext(() => {});
 
-/** For what is inside one. */
+/** Lets a popover's content close it. */
 export const useClosePopover = (): (() => void) => use(Closing);
 
 interface PopoverProps {

@@ -11,10 +11,10 @@ interface PopupProps {
   children: ReactNode;
 }
 
-/** The open part of a popover. */
+/** A popover's floating panel. It has its own file so that Base UI's positioning code loads on demand. */
 export function Popup({ anchor, returnFocusTo, label, align, onClose, children }: PopupProps): ReactElement {
   function onOpenChange(_: boolean, { event }: Popover.Root.ChangeEventDetails): void {
-    // A press on the button closes it by itself.
+    // A press on the trigger is left to the trigger, which toggles the popover.
     const target = event instanceof FocusEvent ? event.relatedTarget : event.target;
     if (event instanceof KeyboardEvent || !anchor.contains(target as Node | null)) onClose();
   }

@@ -1,5 +1,5 @@
-import type { ReactElement, ReactNode } from 'react';
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Level } from '../../core/model/checks/rule';
 import type { Outcome } from '../../core/model/operations/action';
 import type { State } from '../../core/model/operations/states';
@@ -21,7 +21,7 @@ export function Badge({ word, title, children }: BadgeProps): ReactElement {
   );
 }
 
-/** Stands for a connection, by a number as well as a colour. */
+/** Identifies a connection by its number and its colour. */
 export function ConnectionMark({ ordinal, name }: { ordinal: number; name?: string }): ReactElement {
   return (
     <span

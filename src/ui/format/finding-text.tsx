@@ -4,7 +4,7 @@ import { ExternalLink } from '../controls/external-link';
 import { LevelMark } from './badges';
 import styles from './finding-text.module.css';
 
-/** A list item. Its children are further controls. */
+/** A finding as a list item. Its children are extra controls. */
 export function FindingText({ finding, children }: { finding: Finding; children?: ReactNode }): ReactElement {
   const { level, side, rule, message, fix, spec, path, header } = finding;
   return (

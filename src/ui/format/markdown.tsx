@@ -14,13 +14,13 @@ interface TreeNode {
   children?: TreeNode[];
 }
 
-/** After parsing, since an entity can stand for a control too. */
-function spellControls(node: TreeNode): void {
+/** Escapes control characters. It runs after parsing, since an entity can stand for one too. */
+function escapeControls(node: TreeNode): void {
   node.value &&= inert(node.value);
-  node.children?.forEach(spellControls);
+  node.children?.forEach(escapeControls);
 }
 
-const PLUGINS = [() => spellControls];
+const PLUGINS = [() => escapeControls];
 
 /** The default blanks an unsafe address. ExternalLink shows it as text. */
 const asItIs = (url: string): string => url;

@@ -59,7 +59,7 @@ function Text({ text }: { text: string }): ReactElement {
   );
 }
 
-/** Without a folder, or a character that could pass one extension off as another. */
+/** A safe name to save a file under: no folder, and no character that could disguise its extension. */
 const fileName = (name = ''): string => name.split(/[/\\]/).at(-1)!.replace(/\p{C}/gu, '_') || 'file';
 
 function File({ mediaType, base64, name }: Extract<Part, { type: 'file' }>): ReactElement {

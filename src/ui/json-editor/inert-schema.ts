@@ -1,6 +1,6 @@
 import { writtenText } from '../../core/json-schema/digits';
 import { keyOfStep, ownMember, percentDecoded } from '../../core/json-schema/pointer';
-import { isDeeperThan, asObject, isObject, type JsonObject } from '../../core/json/values';
+import { asObject, isDeeperThan, isObject, type JsonObject } from '../../core/json/values';
 import { inert } from '../../core/model/inert';
 
 const MAX_DEPTH = 64;
@@ -25,13 +25,16 @@ const SCHEMA_MAPS = new Set(['properties', '$defs', 'definitions', 'dependentSch
 const isString = (value: unknown): value is string => typeof value === 'string';
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 
-/** Monaco quotes names and values in its suggestions and diagnostics, and spells nothing there. */
+/** Monaco quotes names and values in its suggestions and diagnostics, and does not escape control characters there. */
 const holdsControl = (value: unknown): boolean =>
   isString(value)
     ? inert(value) !== value
     : typeof value === 'object' && value !== null && Object.entries(value).flat().some(holdsControl);
 
-/** A reference to anything else, such as a `default`, would make a schema of what was passed unread. */
+/**
+ * Whether a `$ref` points to a subschema. A reference to anything else, such as a `default`, would make Monaco use
+ * an unfiltered value as a schema.
+ */
 function namesSubschema(reference: string, root: unknown): boolean {
   // Monaco decodes before it splits, and takes a second # for the end.
   const [document, ...steps] = percentDecoded(reference).split('/');

@@ -14,7 +14,7 @@ export function JsonEditor(props: JsonEditorProps): ReactElement {
     const focused = element.parentElement?.querySelector<HTMLTextAreaElement>('textarea:focus');
     const mounted = new Editor(element, props);
     if (focused) mounted.takeFocus(focused);
-    // At once, so that no key can fall between the stand-in and Monaco.
+    // Synchronously, so that no key press is lost between the plain editor and Monaco.
     flushSync(() => setEditor(mounted));
     return mounted;
   });

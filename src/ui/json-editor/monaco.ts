@@ -1,6 +1,6 @@
 /** Monaco, set up for JSON. Everything that imports this file must be loaded on demand. */
 /* oxlint-disable import/default -- Vite supplies the default export of a `?worker` import. */
-import { editor, KeyCode, KeyMod } from 'monaco-editor/editor';
+import { editor, KeyCode, KeyMod, type Uri } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/codicon/register';
 import 'monaco-editor/features/diffEditor/register';
@@ -39,6 +39,16 @@ document.fonts.load(`${FONT.fontSize}px ${FONT.fontFamily}`).then(
   () => editor.remeasureFonts(),
   () => undefined,
 );
+
+export function createJsonModel(text: string, uri?: Uri): editor.ITextModel {
+  const model = editor.createModel(text, 'json', uri);
+  model.updateOptions({
+    tabSize: 2,
+    indentSize: 2,
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
+  return model;
+}
 
 /** Monaco announces through two empty alerts. Live regions do as well, and leave that role to real failures. */
 export function demoteAlerts(): void {

@@ -1,4 +1,4 @@
-import { demoteAlerts, editor } from './monaco';
+import { createJsonModel, demoteAlerts, editor } from './monaco';
 import { OPTIONS } from './options';
 
 const DIFF_OPTIONS: editor.IStandaloneDiffEditorConstructionOptions = {
@@ -39,7 +39,10 @@ export class MountedDiff {
 
   show(a: string, b: string): void {
     const last = this.#shown;
-    this.#shown = this.#editor.createViewModel({ original: modelOf(a), modified: modelOf(b) });
+    this.#shown = this.#editor.createViewModel({
+      original: createJsonModel(a),
+      modified: createJsonModel(b),
+    });
     this.#editor.setModel(this.#shown);
     release(last);
   }
@@ -53,14 +56,6 @@ export class MountedDiff {
     this.#editor.dispose();
     release(this.#shown);
   }
-}
-
-function modelOf(text: string): editor.ITextModel {
-  const model = editor.createModel(text, 'json');
-  model.updateOptions({
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
-  return model;
 }
 
 function release(shown: editor.IDiffEditorViewModel | undefined): void {

@@ -2,7 +2,7 @@ import { parseTree } from 'jsonc-parser';
 import { inert } from '../../core/model/inert';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
-import { demoteAlerts, editor, KeyCode, Selection, Uri } from './monaco';
+import { createJsonModel, demoteAlerts, editor, KeyCode, Selection, Uri } from './monaco';
 import { OPTIONS } from './options';
 import { setModelSchema } from './schema-registry';
 import { spanAt } from './span-at';
@@ -21,16 +21,7 @@ export class MountedEditor {
 
   constructor(host: HTMLElement, props: JsonEditorProps) {
     this.#props = props;
-    this.#model = editor.createModel(
-      props.value,
-      'json',
-      Uri.parse(`inmemory://editor/${++modelCount}.json`),
-    );
-    this.#model.updateOptions({
-      tabSize: 2,
-      indentSize: 2,
-      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-    });
+    this.#model = createJsonModel(props.value, Uri.parse(`inmemory://editor/${++modelCount}.json`));
     this.#editor = editor.create(host, { ...OPTIONS, ...optionsFor(props), model: this.#model });
     this.#underlines = this.#editor.createDecorationsCollection();
     this.#underline();
@@ -66,7 +57,7 @@ export class MountedEditor {
       this.#underline();
   }
 
-  /** Carries on from the textarea that stood in while Monaco loaded. */
+  /** Takes over the focus and the selection from the textarea that was shown while Monaco loaded. */
   takeFocus({ selectionStart, selectionEnd }: HTMLTextAreaElement): void {
     const start = this.#model.getPositionAt(selectionStart);
     const end = this.#model.getPositionAt(selectionEnd);

@@ -6,7 +6,7 @@ const schemaTexts = new Map<string, string>();
 
 export function setModelSchema(model: string, schema: unknown): void {
   const text = schema === undefined ? undefined : JSON.stringify(inertSchema(schema));
-  // Publishing restarts the worker, which an equal schema is not worth.
+  // Publishing restarts Monaco's worker, so an unchanged schema is skipped.
   if (text === schemaTexts.get(model)) return;
   if (text === undefined) schemaTexts.delete(model);
   else schemaTexts.set(model, text);

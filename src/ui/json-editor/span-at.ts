@@ -3,7 +3,10 @@ import type { Path } from '../../core/json/path';
 
 const isContainer = ({ type }: Node): boolean => type === 'object' || type === 'array';
 
-/** A member with its key; just the opening of a container; and for what is missing, the opening of what lacks it. */
+/**
+ * The text to underline for a path: a member with its key, only the opening bracket of a container, and the parent's
+ * bracket for a missing member.
+ */
 export function spanAt(root: Node, path: Path): [start: number, end: number] {
   const node = findNodeAtLocation(root, path);
   if (!node) return spanAt(root, path.slice(0, -1));

@@ -1,8 +1,8 @@
 const MAX_PENDING = 200;
 
 /**
- * Tells the editor's own text, coming back as a prop, from a new value.
- * An echo can arrive after further keys, and showing it then would erase them.
+ * Tells a new `value` prop from an echo, which is the editor's own text coming back through `onChange`. An echo can
+ * arrive after further typing, and showing it then would erase that.
  */
 export class TypingEchoes {
   #pending: string[] = [];
@@ -11,7 +11,10 @@ export class TypingEchoes {
     this.#pending = [...this.#pending.slice(1 - MAX_PENDING), text];
   }
 
-  /** Echoes keep their order but may be skipped. A new value makes those still expected meaningless. */
+  /**
+   * Returns whether the value is an echo. Echoes come in order, but some may be skipped. A new value cancels those
+   * still expected.
+   */
   recognize(value: string): boolean {
     const index = this.#pending.indexOf(value);
     this.#pending = index < 0 ? [] : this.#pending.slice(index + 1);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chordOf, chordsFor, isHeardInFields } from './chords';
+import { chordOf, chordsFor, worksInFields } from './chords';
 
 const stroke = (key, code, held = '') => ({
   key,
@@ -43,10 +43,10 @@ test('on a Mac, Mod is ⌘, and Option types', () => {
   expect(chordsFor(stroke('k', 'KeyK', 'Ctrl'), true)).toEqual([]);
   expect(chordsFor(stroke('[', 'Digit5', 'Alt'), true)).toEqual(['[']);
   expect(chordsFor(stroke('Dead', 'KeyN', 'Alt'), true)).toContain('Alt+N');
-  expect(isHeardInFields('Alt+N', true)).toBe(false);
+  expect(worksInFields('Alt+N', true)).toBe(false);
 });
 
 test('fields keep what they type and edit with', () => {
   const chords = ['J', 'Shift+J', '?', 'Mod+Enter', 'Alt+ArrowLeft', 'Mod+K', 'Alt+Y', 'Shift+F6'];
-  expect(chords.filter((chord) => isHeardInFields(chord, false))).toEqual(['Mod+K', 'Alt+Y', 'Shift+F6']);
+  expect(chords.filter((chord) => worksInFields(chord, false))).toEqual(['Mod+K', 'Alt+Y', 'Shift+F6']);
 });

@@ -1,9 +1,9 @@
 import type { KeyboardEvent } from 'react';
 import { capsOf } from './chords';
 
-/** How many places a key moves the selection in a list; nothing for other keys. */
-export function placesFor(key: string, pageSize: number): number | undefined {
-  const places: Record<string, number> = {
+/** How many items a key moves the selection in a list, or undefined for any other key. */
+export function stepsFor(key: string, pageSize: number): number | undefined {
+  const steps: Record<string, number> = {
     ArrowUp: -1,
     ArrowDown: 1,
     PageUp: -pageSize,
@@ -11,7 +11,7 @@ export function placesFor(key: string, pageSize: number): number | undefined {
     Home: -Infinity,
     End: Infinity,
   };
-  return places[key];
+  return steps[key];
 }
 
 /** For a box that may scroll with no control in it. Not every browser lets the keyboard reach one by itself. */

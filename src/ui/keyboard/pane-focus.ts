@@ -23,16 +23,16 @@ export function focusPane(name: PaneName): void {
   target?.focus();
 }
 
-/** What can hold the keyboard's place when no control has it. */
-export const BOXES = 'article, section, form, header, [role="tabpanel"], [role="dialog"]';
+/** The containers that can hold the focus when no control has it. */
+export const CONTAINERS = 'article, section, form, header, [role="tabpanel"], [role="dialog"]';
 
-/** Takes the focus for once, and does not become a place that a click lands on. */
-export function focusBox(box: HTMLElement): void {
-  if (!box.hasAttribute('tabindex')) {
-    box.tabIndex = -1;
-    box.addEventListener('blur', () => box.removeAttribute('tabindex'), { once: true });
+/** Focuses a container. It is focusable only until it loses the focus, so that a later click does not focus it. */
+export function focusContainer(container: HTMLElement): void {
+  if (!container.hasAttribute('tabindex')) {
+    container.tabIndex = -1;
+    container.addEventListener('blur', () => container.removeAttribute('tabindex'), { once: true });
   }
-  box.focus({ preventScroll: true });
+  container.focus({ preventScroll: true });
 }
 
 export function stepPane(step: 1 | -1): void {

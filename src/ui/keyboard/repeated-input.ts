@@ -15,7 +15,7 @@ function ignore(event: Event): void {
 }
 
 function onClick(event: MouseEvent): void {
-  // The system counts the clicks, by the user's own double-click speed.
+  // `detail` is the operating system's click count, which follows the user's double-click speed.
   const control = event.detail > 1 && (event.target as Element).closest(CONTROLS);
   if (control && !control.matches(REPEATABLE)) ignore(event);
 }

@@ -1,9 +1,12 @@
 import { useEffect, useState, type ComponentType, type ReactElement } from 'react';
 
-/** By then the first screen is up. Fetched any later, a chunk might find that its host has deployed again. */
+/** By then the first screen is up. A chunk that is fetched much later might have been removed by a new deployment. */
 const PRELOAD_AFTER_MS = 4000;
 
-/** A component that is no part of the first load. Unlike `lazy`, it shows as soon as it is there, not 300 ms later. */
+/**
+ * A component whose code loads on first use. Unlike `React.lazy`, it shows as soon as it has loaded, not 300 ms
+ * later.
+ */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
 ): ComponentType<Props> {

@@ -22,12 +22,12 @@ export function Pane({ name, title, aside, children }: PaneProps): ReactElement 
   );
 }
 
-/** Stands where content would, and says what to do next. */
+/** Fills an empty pane, and says what to do next. */
 export function Hint({ children }: { children: ReactNode }): ReactElement {
   return <div className={styles.hint}>{children}</div>;
 }
 
-/** Why a command was refused, beside its control. */
+/** An error message, shown beside the control that caused it. */
 export function Problem({ children }: { children: string | undefined }): ReactElement | undefined {
   return children ? <output className={styles.problem}>{children}</output> : undefined;
 }

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactElement } from 'react';
 import styles from './strip.module.css';
 
-/** A line across the page, for news that should not cover anything. */
+/** A notice across the top of the page, which covers nothing. */
 export function Strip({
   isWarning,
   ...props

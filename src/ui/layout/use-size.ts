@@ -6,8 +6,8 @@ interface Size {
 }
 
 /**
- * Of an element that is there for as long as the component is. Unlike an effect, it is never told in the middle of
- * a commit, where a panel that has just appeared cannot be resized yet.
+ * Calls `onResize` with the size of an element, which must exist for as long as the component does. Unlike an
+ * effect, it never runs during a commit, when a panel that has just appeared cannot be resized yet.
  */
 export function useOnResize(element: RefObject<HTMLElement | null>, onResize: (size: Size) => void): void {
   const tell = useEffectEvent(onResize);

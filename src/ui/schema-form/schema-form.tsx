@@ -21,8 +21,8 @@ interface SchemaFormProps {
 }
 
 /**
- * The fields of a form. A field's text that is not JSON goes into `value` as an unparsed one, and makes the
- * surrounding `<form>` invalid. Whatever sends `value` takes it through `sendable`.
+ * A form for a JSON Schema. Text that is not valid JSON goes into `value` as a marked string (see unparsed.ts), and
+ * makes the surrounding `<form>` invalid. Pass `value` through `sendable` before sending it.
  */
 export function SchemaForm({ schema, value, onChange }: SchemaFormProps): ReactElement {
   const shape = useMemo(() => readShape(schema), [schema]);

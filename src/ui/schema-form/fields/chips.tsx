@@ -3,7 +3,7 @@ import styles from './chips.module.css';
 import type { ControlProps } from './control-props';
 
 interface ChipProps {
-  /** Generic, so that a search for a field's key finds the field alone. */
+  /** The accessible name. It leaves out the field's key, so that a search for that key finds only the field. */
   name: string;
   /** The id of the label of the field that the chip acts on. */
   field?: string;

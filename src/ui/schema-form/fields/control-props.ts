@@ -25,7 +25,7 @@ export interface FieldProps extends Omit<ControlProps, 'ids'> {
   onRemove?: () => void;
 }
 
-/** Fields and containers draw each other. Containers are handed the way back in, so imports point one way. */
+/** Fields and containers render each other. A container gets `Field` as a prop, which avoids an import cycle. */
 export interface ContainerProps<Kind extends Shape['kind']> extends ControlProps<Kind> {
   Field: ComponentType<FieldProps>;
 }

@@ -4,7 +4,7 @@ import { parseJson } from '../../../core/json/parse';
 import { compact, prettyPrint } from '../../../core/json/text';
 import { fits } from '../shape/fits';
 import { someValue } from '../shape/starting-values';
-import { vacancyLabel } from '../shape/wording';
+import { emptyLabel } from '../shape/wording';
 import { asTyped, holdsUnparsed, unparsed } from '../unparsed';
 import { Chip, ValueChips } from './chips';
 import type { ControlProps } from './control-props';
@@ -19,7 +19,7 @@ interface JsonControlProps extends ControlProps {
 export function JsonControl({ draft, onDraft, ...props }: JsonControlProps): ReactElement {
   const { shape, value, onChange, presence, ids } = props;
   const isNumber = shape.kind === 'number';
-  const isVacant = value === undefined || (value === 'null' && shape.nullable);
+  const isEmpty = value === undefined || (value === 'null' && shape.nullable);
 
   function problemWith(text: string): string | undefined {
     if (text.trim() === '') return presence === 'fixed' ? 'Enter a value, or remove this one.' : undefined;
@@ -33,7 +33,7 @@ export function JsonControl({ draft, onDraft, ...props }: JsonControlProps): Rea
     onChange(next);
   }
 
-  const shown = draft ?? (isVacant ? '' : asTyped(prettyPrint(value)));
+  const shown = draft ?? (isEmpty ? '' : asTyped(prettyPrint(value)));
   const problem = holdsUnparsed(value ?? '') ? problemWith(shown) : undefined;
   const hasOwnControl = !isNumber && shape.kind !== 'json';
   return (
@@ -42,7 +42,7 @@ export function JsonControl({ draft, onDraft, ...props }: JsonControlProps): Rea
       holds={isNumber ? 'number' : 'json'}
       required={presence === 'required'}
       text={shown}
-      placeholder={isVacant ? vacancyLabel(shape, value) : undefined}
+      placeholder={isEmpty ? emptyLabel(shape, value) : undefined}
       problem={problem}
       onText={(text) => set(problemWith(text) ? unparsed(text) : compact(text) || undefined, text)}
     >

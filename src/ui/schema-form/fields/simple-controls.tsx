@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { arrayText, elementsOf } from '../../../core/json/text';
 import type { Option } from '../shape/shape';
-import { optionLabel, spell, vacancyLabel } from '../shape/wording';
+import { displayValue, emptyLabel, optionLabel } from '../shape/wording';
 import { ValueChips } from './chips';
 import type { ControlProps } from './control-props';
 import styles from './fields.module.css';
@@ -20,17 +20,17 @@ export function ChoiceControl({
     <select
       id={ids.control}
       className={styles.select}
-      value={value === undefined ? '' : spell(value)}
+      value={value === undefined ? '' : displayValue(value)}
       data-vacant={value === undefined}
       aria-required={presence === 'required'}
       aria-describedby={ids.notes}
       onChange={({ target }) =>
-        onChange(options.find((option) => spell(option.value) === target.value)?.value)
+        onChange(options.find((option) => displayValue(option.value) === target.value)?.value)
       }
     >
-      {presence !== 'fixed' && <option value="">{vacancyLabel(shape, undefined)}</option>}
+      {presence !== 'fixed' && <option value="">{emptyLabel(shape, undefined)}</option>}
       {options.map((option) => (
-        <option key={option.value} value={spell(option.value)}>
+        <option key={option.value} value={displayValue(option.value)}>
           {optionLabel(option)}
         </option>
       ))}
@@ -47,7 +47,7 @@ export function StringControl(props: ControlProps<'string'>): ReactElement {
       holds="string"
       required={presence === 'required'}
       text={text}
-      placeholder={text ? undefined : vacancyLabel(shape, value)}
+      placeholder={text ? undefined : emptyLabel(shape, value)}
       onText={(typed) =>
         onChange(typed === '' && presence === 'optional' ? undefined : JSON.stringify(typed))
       }

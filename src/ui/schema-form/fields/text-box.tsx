@@ -10,7 +10,7 @@ interface TextBoxProps {
   holds: 'string' | 'number' | 'json';
   required?: boolean;
   placeholder?: string;
-  /** Why the text cannot be sent. While there is one, the surrounding form does not submit. */
+  /** Why the text cannot be sent. While it is set, the surrounding form does not submit. */
   problem?: string;
   children?: ReactNode;
 }

@@ -2,7 +2,7 @@ import { membersOf, objectText } from '../../../core/json/text';
 import { fits } from './fits';
 import { constantOf, propertiesOf, type Shape } from './shape';
 import { blankValue } from './starting-values';
-import { spell } from './wording';
+import { displayValue } from './wording';
 
 /** The index of the branch that a value most likely belongs to. */
 export function likeliestBranch(branches: Shape[], value: string | undefined): number {
@@ -53,7 +53,7 @@ export function branchLabel(branch: Shape): string {
   const properties = propertiesOf(branch);
   for (const { key, shape } of properties) {
     const constant = constantOf(shape);
-    if (constant !== undefined) return `${key}: ${spell(constant)}`;
+    if (constant !== undefined) return `${key}: ${displayValue(constant)}`;
   }
   const required = properties.filter((property) => property.required);
   const keys = (required.length > 0 ? required : properties).map(({ key }) => key);

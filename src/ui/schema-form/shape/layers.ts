@@ -8,7 +8,7 @@ export interface Source {
   trail: unknown[];
 }
 
-/** One of the schemas that `$ref` and `allOf` lay over the same value. Its trail ends with itself. */
+/** One of the schemas that apply to the same value through `$ref` and `allOf`. Its trail ends with itself. */
 export interface Layer {
   keywords: JsonObject;
   trail: unknown[];
@@ -17,7 +17,7 @@ export interface Layer {
 const MAX_TRAIL = 32;
 export const MAX_LAYERS = 32;
 
-/** The nearest layer that has a keyword decides it. */
+/** The keywords of the nearest layer that has this one. */
 const deciding = (layers: Layer[], name: string): JsonObject =>
   layers.find(({ keywords }) => keywords[name] !== undefined)?.keywords ?? {};
 

@@ -4,25 +4,25 @@ import type { Option, Shape } from './shape';
 const MAX_DEFAULT_LENGTH = 80;
 
 /** A value as people read it. A string keeps its quotes only where it could pass for something else. */
-export function spell(value: string): string {
+export function displayValue(value: string): string {
   if (!value.startsWith('"')) return value;
   const text = JSON.parse(value) as string;
   return text === '' || /^\s|\s$|\s\s|\n/.test(text) || parseJson(text).ok ? value : text;
 }
 
 export function optionLabel({ value, title }: Option): string {
-  const spelled = spell(value);
-  return title && title !== spelled ? `${title} · ${spelled}` : spelled;
+  const shown = displayValue(value);
+  return title && title !== shown ? `${title} · ${shown}` : shown;
 }
 
 export const typeHint = ({ hint, nullable }: Shape): string => (nullable ? `${hint} or null` : hint);
 
-/** What a control with nothing in it stands for. */
-export function vacancyLabel({ defaultValue }: Shape, value: string | undefined): string {
+/** The placeholder of an empty control, which says what will be sent. */
+export function emptyLabel({ defaultValue }: Shape, value: string | undefined): string {
   if (value === '""') return 'empty string';
   if (value !== undefined) return value;
   if (defaultValue === undefined) return 'not sent';
-  return `not sent · default ${spell(defaultValue).slice(0, MAX_DEFAULT_LENGTH)}`;
+  return `not sent · default ${displayValue(defaultValue).slice(0, MAX_DEFAULT_LENGTH)}`;
 }
 
 /** Generators such as Pydantic title `max_items` "Max Items", which adds nothing. */
