@@ -1,5 +1,5 @@
 /** Well-behaved MCP traffic for a transcript, in which a test then bends one thing. */
-import { expect, it } from 'vitest';
+import { expect } from 'vitest';
 import { MCP_RULES, RULE_SETS } from '../../src/core/mcp/checks/index';
 import { LOGGING } from '../../src/core/mcp/checks/server/logging';
 import { metaKey, MODERN_REVISION } from '../../src/core/mcp/revisions';
@@ -111,16 +111,8 @@ export const alongWith = (other, write) => Object.assign(write, { other });
 
 /** As `testRules`, and stricter: a fault draws just one finding, and what passes draws not even a warning. */
 export function testBaseRules(sets, cases) {
-  testRules(
-    sets.flatMap(({ rules }) => rules),
-    cases,
-  );
-  const all = Object.entries(cases).flatMap(([id, { trips, passes }]) => [
-    ...Object.entries(trips).map(([name, write]) => [id, name, write, [id, write.other ?? []].flat()]),
-    ...Object.entries(passes).map(([name, write]) => [id, name, write, []]),
-  ]);
-  it.each(all)('%s: nothing else comes of %s', async (_id, _name, write, expected) => {
-    const findings = baseFindings(await written(write));
-    expect(findings.flatMap(({ rule, count }) => Array(count).fill(rule)).sort()).toEqual(expected.sort());
+  testRules(rulesOf(sets), cases, (engine, ids, { other = [] }) => {
+    const found = baseFindings(engine).flatMap(({ rule, count }) => Array(count).fill(rule));
+    expect(found.sort()).toEqual((ids.length > 0 ? ids.concat(other) : []).sort());
   });
 }
