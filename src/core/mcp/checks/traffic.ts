@@ -38,6 +38,8 @@ const isModernResult = (result: Json): boolean =>
   result.get('_meta').get(metaKey('serverInfo')).exists ||
   result.get('supportedVersions').strings.includes(MODERN_REVISION);
 
+type StateOf<State> = (exchange: Exchange) => State;
+
 /** Returns a lookup that creates each exchange's state on first use, and keeps it as long as its owner lives. */
 function statePer<State>(ownerOf: (exchange: Exchange) => object, create: () => State): StateOf<State> {
   const states = new WeakMap<object, State>();
@@ -46,8 +48,6 @@ function statePer<State>(ownerOf: (exchange: Exchange) => object, create: () => 
     return states.get(owner) ?? states.set(owner, create()).get(owner)!;
   };
 }
-
-type StateOf<State> = (exchange: Exchange) => State;
 
 /**
  * What one connection's traffic has shown so far: the conversation and the revision that each exchange belongs to,
@@ -79,6 +79,7 @@ export class Traffic implements Check {
     const { envelope, from, call, exchange } = message;
     if (call?.method === 'initialize') this.#readHandshake(message, call);
     if (from !== 'server') return;
+    // The one notification that it is given exists only in 2026-07-28.
     if (envelope.type === 'notification') this.#serverOf(exchange).isModern = true;
     else if (call && isResponse(envelope)) this.#readResponse(message, call);
   }

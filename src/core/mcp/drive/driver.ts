@@ -40,7 +40,7 @@ import { mcpSettings, sendLogLevel } from './settings';
 const LIST_TIMEOUT_MS = 3000;
 
 /** Runs one MCP connection: it loads the catalog, listens, answers the server, and starts the user's calls. */
-export class McpDriver implements Auditable {
+class McpDriver implements Auditable {
   onLost: ((loss: Loss) => void) | undefined;
   readonly #session: Session;
   readonly #listener: Listener;

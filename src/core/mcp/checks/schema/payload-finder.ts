@@ -138,7 +138,7 @@ function isDiscovery(result: Json): boolean {
   return versions.length > 0 ? versions.includes(MODERN_REVISION) : result.get('resultType').exists;
 }
 
-/** Absent where a `resultType` is unknown, or is missing from what looks like no final result. */
+/** Undefined if `resultType` is unknown, or is missing from a result that does not look final. */
 function kindOf(result: Json, { method, params }: Call, revision: string): Answer['kind'] | undefined {
   if (revision === NOVEMBER_2025 && params.get('task').exists && result.get('task').exists)
     return 'task-handle';

@@ -14,5 +14,5 @@ export interface Answer extends Facts {
   call: Call;
 }
 
-/** The params of a message or its answer, where it is certain what they should look like. */
+/** The params of a request or notification, or the answer to a request, whose method and revision are certain. */
 export type Payload = Answer | (Facts & { kind: 'params' });

@@ -41,7 +41,7 @@ const hints = z.object({ ttlMs: integer.check(z.gte(0)), cacheScope });
 export const CACHING: McpRuleSet = {
   rules: [HINTS, PAGE_SCOPE],
   create({ report }) {
-    /** The scopes of the pages that gave out each cursor. Users who look alike may have been given both. */
+    /** The scopes of the pages that gave out each cursor. Users who cannot be told apart may have had different ones. */
     const scopes = new BoundedMap<Set<string>>(MAX_CURSORS);
     return {
       payload(payload) {

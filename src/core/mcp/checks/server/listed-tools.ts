@@ -13,9 +13,9 @@ interface Listed {
   /** Absent if it is too deep to work with, or two tools have its name. */
   definition: JsonObject | undefined;
   cursor: string | undefined;
-  /** Where it was last listed. */
+  /** The row in which it was last listed. */
   row: number;
-  /** Where it was first listed as it is now. */
+  /** The row in which it was first listed with this definition. */
   since: number;
 }
 
@@ -23,13 +23,13 @@ interface Listed {
 interface View {
   tools: BoundedMap<Listed>;
   session: string;
-  /** Where the latest listing began. */
+  /** The row in which the latest listing began. */
   listedAt: number;
   /** What was listed before this row may have changed. */
   outdatedAt: number;
 }
 
-export interface ListedTool {
+interface ListedTool {
   tool: Json;
   name: string;
   isDuplicate: boolean;
@@ -54,7 +54,7 @@ const viewKey = ({ revision, call }: Answer): string => `${revision} ${userKey(c
 export class ListedTools {
   readonly #views = new BoundedMap<View>(MAX_USERS);
 
-  /** Returns the tools of a page, if the payload is one. */
+  /** Takes note of a payload, and returns its tools if it is a page of tools/list. */
   read(payload: Payload): ListedTool[] {
     const { method, message } = payload;
     if (payload.kind === 'result' && method === 'tools/list') return this.#readPage(payload);

@@ -21,11 +21,12 @@ import { shapesOf } from './index';
  */
 const DIFFERENCES = {
   passes: {
-    'rule 8 judges resultType': /^2026.* result\.resultType = /,
-    'rule 14 requires these': /^2026.* params(\._meta(\.\S+\/(protocolVersion|clientCapabilities))?)? = /,
-    'rule 15 asks for these': /^2026.*\/(client|server)Info = null/,
-    'rule 38 judges the id of a subscription': /^2026\S+ notifications\S+ \S+\/subscriptionId = /,
-    'rule 40 judges what may be asked for': /^2026.* result\.inputRequests\.[^.]+\.method = "/,
+    'mcp-result-type judges resultType': /^2026.* result\.resultType = /,
+    'mcp-request-meta requires these':
+      /^2026.* params(\._meta(\.\S+\/(protocolVersion|clientCapabilities))?)? = /,
+    'mcp-client-info and mcp-server-info ask for these': /^2026.*\/(client|server)Info = null/,
+    'mcp-subscription-id judges the id of a subscription': /^2026\S+ notifications\S+ \S+\/subscriptionId = /,
+    'mcp-input-request-kind judges what may be asked for': /^2026.* result\.inputRequests\.[^.]+\.method = "/,
     'params that are left out count as empty': /^2025-11-25 notifications\/cancelled params = undefined/,
     'a handshake in no known revision is not judged': / initialize (params|result)(\.protocolVersion)? = /,
     'nor is a discovery': / server\/discover result(\.supportedVersions(\.0)?)? = /,

@@ -19,7 +19,7 @@ import { icons, title } from './server-features';
 
 export const logLevel = oneOf(...LOG_LEVELS);
 
-/** An object in which each of these is declared by an object. */
+/** A capability with these optional sub-capabilities. */
 const offering = (...names: string[]): Shape =>
   object({}, Object.fromEntries(names.map((name) => [name, anyObject])));
 
@@ -77,7 +77,7 @@ export const serverCapabilities = (era: Era): Shape =>
 
 export function requestMeta(era: Era): Shape {
   if (!era.isModern) return object({}, { progressToken: id });
-  // That the version and the capabilities are there at all is another rule.
+  // `mcp-request-meta` requires the version and the capabilities to be present.
   const members = {
     progressToken: id,
     [metaKey('clientCapabilities')]: onlyIf(isObject, clientCapabilities(era)),

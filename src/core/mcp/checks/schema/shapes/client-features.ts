@@ -24,7 +24,7 @@ import { contentBlock, mediaBlocks, meta, tool, toolOutcome } from './server-fea
 
 const url = string.check(z.refine((text) => URL.canParse(text), 'a valid URL'));
 
-/** The error that asks for pages to be visited first, as far as its URLs go. */
+/** The "URL elicitation required" error. Only its URLs are checked. */
 export const urlRequired = onlyIf(
   (error) => Array.isArray(asObject(asObject(error).data).elicitations),
   object({ data: object({ elicitations: z.array(object({ url })) }) }),
@@ -127,7 +127,7 @@ export function inputRequests(era: Era): Shape {
   const requests = Object.entries(params).map(([method, shape]) =>
     object({ method: oneOf(method), params: shape }),
   );
-  // Naming any other method is another rule.
+  // `mcp-input-request-kind` reports any other method.
   const isOurs = (method: unknown): boolean => typeof method !== 'string' || Object.hasOwn(params, method);
   return mapOf(onlyIf((request) => isOurs(asObject(request).method), tagged('method', requests)));
 }

@@ -1,6 +1,6 @@
 import { MODERN_REVISION } from '../../../revisions';
 
-/** Picks out what one revision has. Each method gives back its parts, or none, to be spread among others. */
+/** Selects what one revision has. Each method returns `parts` if the revision has them, and else `{}`, for spreading. */
 export class Era {
   readonly isModern: boolean;
 

@@ -7,9 +7,9 @@ import { outputSchema } from './server-features';
 import { coreTasks, extensionTasks } from './tasks';
 
 /** What one revision requires of params and results. */
-export interface Shapes {
+interface Shapes {
   methods: Map<string, Method>;
-  /** The results that stand in for an answer. */
+  /** The two results that a call may get in place of its final one. */
   taskHandle: Shape | undefined;
   inputRequired: Shape;
   outputSchema: Shape;
@@ -35,7 +35,7 @@ function build(era: Era): Shapes {
   return {
     methods: new Map(Object.entries(methods)),
     taskHandle: tasks?.handle,
-    // That it has at least one of the two is another rule.
+    // `mcp-input-required-empty` requires at least one of the two.
     inputRequired: payloads(era).result({}, { inputRequests: inputRequests(era), requestState: string }),
     outputSchema: outputSchema(era),
   };

@@ -46,7 +46,36 @@ import {
   toolOutcome,
 } from './server-features';
 
-export const subscriptionFilter = object(
+/** The shapes of one method's params and result. */
+export interface Method {
+  /** How the names of its types begin in the specification's schema. */
+  name: string;
+  sender: Side | 'either';
+  params: Shape;
+  /** Absent for a notification. */
+  result?: Shape;
+  /** Its result is empty, and has no type of its own. */
+  isAcknowledged?: boolean;
+}
+
+export type Methods = Record<string, Method>;
+
+type Build = (required?: Members, optional?: Members) => Shape;
+
+/** Returns builders that add the `_meta` which each kind of payload may have. */
+export function payloads(era: Era): Record<'request' | 'notification' | 'result', Build> {
+  const withMeta =
+    (_meta: Shape): Build =>
+    (required = {}, optional = {}) =>
+      object(required, { _meta, ...optional });
+  return {
+    request: withMeta(requestMeta(era)),
+    notification: withMeta(anyObject),
+    result: withMeta(resultMeta(era)),
+  };
+}
+
+const subscriptionFilter = object(
   {},
   {
     toolsListChanged: boolean,
@@ -160,34 +189,6 @@ export function serverRequests(era: Era): Methods {
       'elicitation/create': method('Elicit', elicitationParams(era, common), elicitationResult(era)),
     }),
   });
-}
-
-export interface Method {
-  /** How the names of its types begin in the specification's schema. */
-  name: string;
-  sender: Side | 'either';
-  params: Shape;
-  /** Absent for a notification. */
-  result?: Shape;
-  /** Its result is empty, and has no type of its own. */
-  isAcknowledged?: boolean;
-}
-
-export type Methods = Record<string, Method>;
-
-type Build = (required?: Members, optional?: Members) => Shape;
-
-/** Each adds the `_meta` that its kind of payload may have. */
-export function payloads(era: Era): Record<'request' | 'notification' | 'result', Build> {
-  const withMeta =
-    (_meta: Shape): Build =>
-    (required = {}, optional = {}) =>
-      object(required, { _meta, ...optional });
-  return {
-    request: withMeta(requestMeta(era)),
-    notification: withMeta(anyObject),
-    result: withMeta(resultMeta(era)),
-  };
 }
 
 export function notifications(era: Era): Methods {

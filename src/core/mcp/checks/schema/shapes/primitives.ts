@@ -1,4 +1,4 @@
-/** The words in which the shapes are written. Members that a shape does not name are always allowed. */
+/** The building blocks of the shapes. Members that a shape does not name are always allowed. */
 import * as z from 'zod/mini';
 
 export type Shape = z.ZodMiniType;
@@ -11,7 +11,7 @@ export const number = z.number();
 export const fraction = number.check(z.gte(0), z.lte(1));
 export const anyObject = z.object({});
 export const anything = z.custom((value) => value !== undefined, 'present');
-/** Zod's own stops at 2^53. */
+/** Zod's own integer stops at 2^53. */
 export const integer = z.custom<number>(Number.isInteger, 'an integer');
 export const id = z.union([string, integer]);
 export const role = z.enum(['user', 'assistant']);
@@ -29,7 +29,7 @@ export function object(required: Members, optional: Members = {}): z.ZodMiniObje
 export const tagged = (tag: string, kinds: Shape[]): Shape =>
   z.discriminatedUnion(tag, kinds as [z.ZodMiniObject]);
 
-/** Lets every other value pass, for another rule to report. */
+/** Applies the shape only to some values. The others pass, since another rule reports them. */
 export const onlyIf = (applies: (value: unknown) => boolean, shape: Shape): Shape =>
   z.pipe(
     z.transform((value) => (applies(value) ? value : undefined)),

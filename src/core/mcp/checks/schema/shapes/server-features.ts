@@ -92,7 +92,7 @@ export const toolOutcome = (era: Era): Members => ({
   ...era.legacy(era.since(JUNE_2025, { structuredContent: anyObject })),
 });
 
-/** The top of a JSON Schema. */
+/** Only the top level of a JSON Schema is checked. */
 function schema(era: Era, required: Members, optional: Members = {}): Shape {
   const properties = mapOf(era.isModern ? z.union([anyObject, boolean]) : anyObject);
   return object(required, {

@@ -42,7 +42,7 @@ export function extensionTasks(era: Era): TaskShapes {
   const { request, notification, result } = payloads(era);
   const task = { ...common, ttlMs: lifetime };
   const more = { statusMessage: string, pollIntervalMs: integer };
-  // Which of these a status calls for is another rule.
+  // `mcp-task-payload` says which of these each status requires.
   const details = {
     ...more,
     inputRequests: z.nullable(inputRequests(era)),
