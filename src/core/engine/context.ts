@@ -1,8 +1,11 @@
 import type { SignIn } from '../auth/sign-in';
 import type { Capture } from '../capture/capture';
+import type { RequestRecord } from '../capture/records';
 import type { Connection } from '../model/connection';
+import type { Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operations/operation';
+import { exchangeBehind } from '../model/rows/pairs';
 import type { Payloads } from '../model/rows/payloads';
 import type { Driver, OperationController } from '../net/client/driver';
 import type { LiveConnection } from '../net/client/live-connection';
@@ -49,10 +52,7 @@ export function loadCatalog(
   entry.catalogLoading = awaited;
 }
 
-/**
- * Throws if the input holds a stand-in for a masked value. That adds a notice but no row, so the change is announced
- * here.
- */
+/** Throws if the input holds a stand-in for a masked value. That adds a notice but no row, so it is announced here. */
 export function guardInput(
   { changes }: EngineContext,
   live: LiveConnection,
@@ -79,6 +79,21 @@ export function connectionOf({ model }: EngineContext, id: string): Connection {
   const connection = model.connections.get(id);
   if (!connection) throw new UsageError(`There is no connection “${id}”.`);
   return connection;
+}
+
+/** The exchange whose request a row shows or answers. */
+export function exchangeOf({ model }: EngineContext, row: number): Exchange {
+  const exchange = exchangeBehind(model, row);
+  if (!exchange || exchange.request.channel) throw new UsageError('This row is not a request.');
+  return exchange;
+}
+
+export async function requestAsSent(
+  { capture }: EngineContext,
+  { request }: Exchange,
+): Promise<RequestRecord & { body: Uint8Array }> {
+  const body = capture.body(request.exchange, 'client');
+  return { ...request, body: await body.read(0, body.size) };
 }
 
 type WithDriver = ActiveConnection & { driver: Driver };

@@ -11,7 +11,7 @@ import { tapApi, type TapApi } from './connections/tap';
 import type { EngineContext } from './context';
 import { exportApi, type ExportApi } from './files/export';
 import { loadingApi, type LoadingApi } from './files/load';
-import { auditApi, type AuditApi, findingApi, type FindingApi } from './findings/index';
+import { findingApi, type FindingApi } from './findings/index';
 import { commandApi, type CommandApi } from './operations/commands';
 import { focusApi, type FocusApi } from './operations/focus';
 import { operationApi, type OperationApi } from './operations/index';
@@ -44,7 +44,6 @@ export interface Engine
     OverviewApi,
     RowApi,
     FindingApi,
-    AuditApi,
     DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
   nextChange(seen: number): Promise<number>;
@@ -86,7 +85,6 @@ export function createEngine(
     ...overviewApi(context),
     ...rowApi(context),
     ...findingApi(context),
-    ...auditApi(context),
     ...detailApi(context),
     nextChange: (seen) => changes.after(seen),
   };

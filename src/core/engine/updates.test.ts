@@ -3,7 +3,7 @@ import { RowIndex } from '../model/rows/row-index';
 import { Changes } from './changes';
 import { updateApi } from './updates';
 
-/** A view that has heard of one event, and 100 ms later asks for news after `count` more. */
+/** A view that has shown one event, and 100 ms later asks for an update after `count` more. */
 async function asking(count) {
   const [changes, rows, timers] = [new Changes(), new RowIndex(), []];
   const clock = { time: 0, now: () => clock.time, after: (delay, ring) => timers.push({ delay, ring }) };
@@ -13,25 +13,25 @@ async function asking(count) {
   const first = await api.nextUpdate(undefined, 100);
   clock.time = 100;
   for (let added = 0; added < count; added++) add('event');
-  return { news: api.nextUpdate(first, 100), add, timers };
+  return { update: api.nextUpdate(first, 100), add, timers };
 }
 
 it('tells of a trickle at once', async () => {
-  const { news } = await asking(5);
-  expect(await news).toMatchObject({ rows: 6, wasHeld: false });
+  const { update } = await asking(5);
+  expect(await update).toMatchObject({ rows: 6, wasHeld: false });
 });
 
-it('holds back a flood until half a second after the last news', async () => {
-  const { news, add, timers } = await asking(50);
+it('holds back a flood until half a second after the last update', async () => {
+  const { update, add, timers } = await asking(50);
   await expect.poll(() => timers).toMatchObject([{ delay: 400 }]);
   add('event');
   timers[0].ring();
-  expect(await news).toMatchObject({ rows: 52, wasHeld: true });
+  expect(await update).toMatchObject({ rows: 52, wasHeld: true });
 });
 
 it('tells of a flood’s result without waiting', async () => {
-  const { news, add, timers } = await asking(50);
+  const { update, add, timers } = await asking(50);
   await expect.poll(() => timers).toHaveLength(1);
   add('response');
-  expect(await news).toMatchObject({ rows: 52, wasHeld: true });
+  expect(await update).toMatchObject({ rows: 52, wasHeld: true });
 });

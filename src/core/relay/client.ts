@@ -17,9 +17,7 @@ interface Stream {
   fail(error: Error): void;
 }
 
-/**
- * The page's end of the relay. It does no I/O itself: it is given a function to post with, and fed through `receive`.
- */
+/** The page's end of the relay. It does no I/O itself: it posts through a callback, and is fed through `receive`. */
 export class RelayClient implements Network {
   readonly route = 'relay';
   readonly blindSpots: BlindSpot[] = [];

@@ -6,9 +6,7 @@ import type { Ending, Head, HttpRequest, Piece } from '../net/ports/index';
 export const RELAY_PATH = '/relay';
 /** A hosted page and a companion may be of different releases. This changes when they could not understand each other. */
 export const RELAY_PROTOCOL = 'wirelens.v1';
-/**
- * The token travels as a subprotocol, since a page can set no header on a handshake and a query string ends up in logs.
- */
+/** The token is sent as a subprotocol: a page can set no header on a handshake, and a query ends up in logs. */
 export const tokenProtocol = (token: string): string => `token.${token}`;
 
 /** A stream's flow-control window. Without it, one flood would hold up every other stream. */

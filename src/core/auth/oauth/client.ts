@@ -1,7 +1,4 @@
-/**
- * Chooses our OAuth client id, in MCP's order of preference: the user's own, a metadata document, or dynamic
- * registration.
- */
+/** Chooses the client id in MCP's order of preference: the user's own, a metadata document, dynamic registration. */
 import { isLoopback } from '../../net/address';
 import type { SignInAttempt, Outcome } from './attempt';
 import type { AuthorizationServer } from './authority';

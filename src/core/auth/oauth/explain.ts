@@ -14,9 +14,7 @@ import {
   RegistrationRejectedError,
 } from './sdk';
 
-/**
- * No address that was tried had the document. If one of them never answered, that is reported as the likelier cause.
- */
+/** No address had the document. If one of them never answered, that is reported as the likelier cause. */
 export class NotFound extends Error {}
 
 export async function explain(

@@ -54,10 +54,7 @@ function withPinAdvice(diagnosis: Diagnosis, { pins }: LiveConnection, { made }:
   };
 }
 
-/**
- * Picks the probe to diagnose. A 401 explains every other failure. After that, the given address matters more than a
- * guessed card URL.
- */
+/** Picks the probe to diagnose: a 401 if there is one, and otherwise the user's address before a guessed card URL. */
 function mostInformative(probes: Probe[]): Probe {
   const atAddress = probes.filter(({ exchange }) => exchange.request.protocol === 'mcp');
   const isRefused = ({ exchange }: Probe): boolean => exchange.response?.status === 401;

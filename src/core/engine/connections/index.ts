@@ -75,6 +75,8 @@ export function connectionApi(context: EngineContext): ConnectionApi {
   const unfinished = (): Operation[] =>
     [...model.operations.values()].filter(({ state }) => isUnfinished(state));
 
+  const settingsOf = (id: string): Setting[] => active.get(id)?.driver?.settings() ?? [];
+
   const start = (entry: ActiveConnection): void => loadCatalog(context, entry, entry.driver?.start());
 
   async function open(live: LiveConnection | Diagnosis, resumed?: ConnectionSecrets): Promise<ConnectResult> {
@@ -169,17 +171,10 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       changes.announce();
     },
 
-    settings: (connection) =>
-      active
-        .get(connection)
-        ?.driver?.settings()
-        .map(({ label, hint, control, value }) => ({ label, hint, control, value })) ?? [],
+    settings: (connection) => settingsOf(connection).map(({ set: _set, ...setting }) => setting),
 
     async set(connection, label, value) {
-      const setting = active
-        .get(connection)
-        ?.driver?.settings()
-        .find((candidate) => candidate.label === label);
+      const setting = settingsOf(connection).find((candidate) => candidate.label === label);
       if (!setting) throw new UsageError(`This connection has no setting “${label}”.`);
       await setting.set(value);
       changes.announce();

@@ -1,10 +1,9 @@
 import { secretsOf } from '../../capture/masking/learned-secrets';
 import { redacted } from '../../formats/snippets/redaction';
 import { asCurl, asFetch, type SnippetRequest } from '../../formats/snippets/write';
-import { exchangeBehind } from '../../model/rows/pairs';
 import { withCurrentCredentials } from '../../net/credentials/index';
 import { UsageError } from '../../net/usage-error';
-import type { EngineContext } from '../context';
+import { exchangeOf, requestAsSent, type EngineContext } from '../context';
 
 export type Language = 'curl' | 'fetch';
 
@@ -24,14 +23,14 @@ export interface CopyApi {
 
 const WRITERS = { curl: asCurl, fetch: asFetch };
 
-export function copyApi({ capture, model, payloads, recorder, active }: EngineContext): CopyApi {
+export function copyApi(context: EngineContext): CopyApi {
+  const { capture, payloads, recorder, active } = context;
+
   async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
-    const { request } = exchangeBehind(model, row) ?? {};
-    if (!request || request.channel) throw new UsageError('This row is not a request.');
-    if (request.method === 'SEND')
+    const exchange = exchangeOf(context, row);
+    if (exchange.request.method === 'SEND')
       throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
-    const body = capture.body(request.exchange, 'client');
-    return { ...request, body: await body.read(0, body.size) };
+    return requestAsSent(context, exchange);
   }
 
   async function maskedCopy(row: number, form: 'payload' | Language): Promise<Copy> {

@@ -8,9 +8,11 @@ import type { CaptureInfo } from '../../formats/recording';
 import { encodeUtf8 } from '../../framing/bytes';
 import { Model } from '../../model/model';
 import { Payloads } from '../../model/rows/payloads';
-import { inSlices, startSlice } from '../../net/ports/time-slices';
+import { inSlices } from '../../net/ports/time-slices';
 import { UsageError } from '../../net/usage-error';
 import type { EngineContext } from '../context';
+import { RowLister } from '../rows/lister';
+import { FLAT } from '../rows/listing';
 import { copyApi, type CopyApi } from './copy';
 import { CaptureExcerpt } from './excerpt';
 
@@ -66,7 +68,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
 const PIECE_CHARACTERS = 65_536;
 
 export function exportApi(context: EngineContext): ExportApi {
-  const { capture, model, payloads, recorder } = context;
+  const { capture, model, recorder } = context;
   const { clock } = recorder;
 
   /** A value may turn up before the place that shows it to be a secret, so a pass that learns something is repeated. */
@@ -94,13 +96,10 @@ export function exportApi(context: EngineContext): ExportApi {
 
   async function excerptOf(filter: string): Promise<CaptureExcerpt> {
     const rowLimit = model.rows.length;
-    const [{ parseFilter }, { RowSelection }] = await Promise.all([
-      import('../../model/filter/filter'),
-      import('../../model/filter/row-selection'),
-    ]);
-    const selection = new RowSelection(model.rows, payloads, parseFilter(filter));
-    for (; selection.scanned < rowLimit; await clock.nextTask()) await selection.scan(startSlice(clock));
-    const rows = selection.slice(0, Infinity).filter((row) => row < rowLimit);
+    const lister = new RowLister(context);
+    const listing = await lister.listing(filter, FLAT);
+    await lister.scanTo(listing, rowLimit);
+    const rows = listing.lines(FLAT, 0, Infinity).flatMap(({ row }) => (row < rowLimit ? [row] : []));
     if (rows.length === 0) throw new UsageError('No row matches the filter, so there is nothing to export.');
     return new CaptureExcerpt(model, rows);
   }

@@ -10,17 +10,6 @@ export interface FindingApi {
   /** The occurrences of a finding. If there are very many, only the first are kept. */
   repeatsOf(finding: Finding): Finding[];
   unobserved(): Unobserved[];
-}
-
-export function findingApi({ model: { findings } }: EngineContext): FindingApi {
-  return {
-    findings: () => findings.tallies,
-    repeatsOf: (finding) => findings.repeatsOf(finding),
-    unobserved: () => findings.unobserved,
-  };
-}
-
-export interface AuditApi {
   /** Describes every probe that `audit` may send. There are none for a stdio server. */
   auditPlan(connection: string, options?: AuditOptions): Promise<string[]>;
   /** Resolves when it has ended or been stopped. */
@@ -31,7 +20,8 @@ export interface AuditApi {
   report(connection?: string): Promise<Report>;
 }
 
-export function auditApi(context: EngineContext): AuditApi {
+export function findingApi(context: EngineContext): FindingApi {
+  const { findings } = context.model;
   const running = new Map<string, AbortController>();
 
   async function auditorFor(connection: string, options: AuditOptions): Promise<Auditor | undefined> {
@@ -50,6 +40,9 @@ export function auditApi(context: EngineContext): AuditApi {
   }
 
   return {
+    findings: () => findings.tallies,
+    repeatsOf: (finding) => findings.repeatsOf(finding),
+    unobserved: () => findings.unobserved,
     auditPlan: async (connection, options = {}) => (await auditorFor(connection, options))?.plan ?? [],
 
     async audit(connection, options = {}) {

@@ -12,7 +12,7 @@ export interface FocusedOperation {
   effects: Partial<Record<ActionKind, string>>;
 }
 
-export interface Waiting {
+interface Waiting {
   count: number;
   /** In the order in which they asked. A task that asks again gets a new key. */
   latest: { key: string; title: string; question: string }[];

@@ -88,9 +88,7 @@ const OUTPUT_CHARACTERS = 6000;
 
 const LATEST_STEPS = 100;
 
-/**
- * When it ended. For an unfinished operation, this is the current time or, if it is only recorded, its last activity.
- */
+/** When it ended. If it has not, this is the current time or, in a stored capture, that of its last activity. */
 export function untilOf({ active, recorder }: EngineContext, operation: Operation): number {
   const { at, state } = operation.trail.at(-1)!;
   if (!isUnfinished(state)) return at;

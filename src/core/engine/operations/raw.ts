@@ -10,7 +10,6 @@ import type { Exchange } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
 import { ABANDONED } from '../../model/operations/raw-outcome';
 import { isActive, isFinal, isUnfinished } from '../../model/operations/states';
-import { exchangeBehind } from '../../model/rows/pairs';
 import { httpUrl, originOf } from '../../net/address';
 import type { Driver, OperationController, Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
@@ -21,7 +20,14 @@ import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-
 import type { HttpRequest } from '../../net/ports/index';
 import type { Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
-import { guardInput, type EngineContext, requireDriver, readyToSend } from '../context';
+import {
+  exchangeOf,
+  requestAsSent,
+  guardInput,
+  type EngineContext,
+  requireDriver,
+  readyToSend,
+} from '../context';
 
 /** A request as the composer edits it. On a WebSocket or stdio, the method is SEND and only the body is used. */
 export interface RequestView {
@@ -97,23 +103,7 @@ function sendUnfollowed(live: LiveConnection, operation: Operation, request: Out
 const harmlessMethodOf = (driver: Driver): string => driver.methods()[0]!.name;
 
 export function rawApi(context: EngineContext): RawApi {
-  const { model, capture } = context;
-
-  function exchangeOf(row: number): Exchange {
-    const exchange = exchangeBehind(model, row);
-    if (!exchange || exchange.request.channel) throw new UsageError('This row is not a request.');
-    return exchange;
-  }
-
-  async function asSent({ request }: Exchange): Promise<RequestView> {
-    const body = capture.body(request.exchange, 'client');
-    return requestView({ ...request, body: await body.read(0, body.size) });
-  }
-
-  /**
-   * The method and params to send again. There are none for a raw request or most REST requests, which are resent as
-   * bytes.
-   */
+  /** The call to make again. A raw request and most REST requests have none, and are resent as bytes. */
   function callOf(exchange: Exchange): [string, string | undefined] | undefined {
     const { call, request } = exchange;
     if (!call || exchange.isRaw || (request.restMethod && !call.params.get('message').exists))
@@ -156,14 +146,14 @@ export function rawApi(context: EngineContext): RawApi {
 
   async function rawTemplate(connection: string, row?: number): Promise<RequestView> {
     const { live, driver } = requireDriver(context, connection);
-    const exchange = row === undefined ? undefined : exchangeOf(row);
+    const exchange = row === undefined ? undefined : exchangeOf(context, row);
     const call = exchange && callOf(exchange);
     if (call) return requestView(driver.prepare(...call, true));
     if (!exchange)
       return requestView(
         driver.prepare(harmlessMethodOf(driver), driver.message && '{"id":"a task’s id"}', true),
       );
-    const request = await asSent(exchange);
+    const request = requestView(await requestAsSent(context, exchange));
     const isAdded = ([name, value]: Header): boolean =>
       headerValue(live.userHeaders, name) === value ||
       (isRedacted(value) && headerValue(credentialHeaders(live), name) !== undefined);
@@ -174,7 +164,7 @@ export function rawApi(context: EngineContext): RawApi {
     sendRaw,
     rawTemplate,
     async resend(row) {
-      const exchange = exchangeOf(row);
+      const exchange = exchangeOf(context, row);
       const { connection } = exchange.request;
       const { live, driver } = await readyToSend(context, connection);
       const call = callOf(exchange);

@@ -2,7 +2,7 @@ import { exactPartnerOf, openRequests } from '../../model/rows/pairs';
 import type { RowKind } from '../../model/rows/row-index';
 import { methodOf } from '../../model/rows/row-method';
 import type { Layout, Place } from '../../model/rows/row-outline';
-import { startSlice } from '../../net/ports/time-slices';
+import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
@@ -73,7 +73,6 @@ export interface RowApi {
 
 export function rowApi(context: EngineContext): RowApi {
   const { capture, model, payloads, recorder, active } = context;
-  const { clock } = recorder;
   const lister = new RowLister(context);
   let windowsAsked = 0;
 
@@ -107,14 +106,12 @@ export function rowApi(context: EngineContext): RowApi {
       await lister.scanTo(listing, model.rows.length);
       const total = listing.matches;
       const rows: WireRow[] = [];
-      let mustPause = startSlice(clock);
+      const takeBreak = sliceBreaks(recorder.clock);
       for (const { row } of listing.lines(FLAT, Math.max(offset, 0), limit)) {
         const rowClass = model.rows.classOf(row);
         const [kind, method] = [rowClass.kind, methodOf(model.rows, rowClass)];
         rows.push({ kind, ...(method !== undefined && { method }), text: await payloads.text(row) });
-        if (!mustPause()) continue;
-        await clock.nextTask();
-        mustPause = startSlice(clock);
+        await takeBreak();
       }
       return { total, rows };
     },

@@ -10,9 +10,7 @@ interface ListedLine extends Place {
 }
 
 export interface ListPosition {
-  /**
-   * The line of the row itself; else of the closed header that hides it; else of the next match; else the list's end.
-   */
+  /** The row's line; else that of the closed header that hides it; else of the next match; else the list's end. */
   position: number;
   isListed: boolean;
   group?: string | undefined;

@@ -82,10 +82,7 @@ async function readPart(
   return { text, spans };
 }
 
-/**
- * Searches a row's whole payload, however little of it Detail shows. It caches its latest search, to step through the
- * matches.
- */
+/** Searches all of a row's payload, however little Detail shows. It caches its latest search, to step through it. */
 export class PayloadSearch {
   readonly #context: EngineContext;
   #sources: { key: string; groups: Promise<Source[][]> } | undefined;

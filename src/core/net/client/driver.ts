@@ -96,10 +96,7 @@ export interface Loss {
   isRequested?: boolean;
 }
 
-/**
- * Resolves to a driver if the server speaks the protocol, to a diagnosis if it does but is unusable, and otherwise to
- * undefined.
- */
+/** Resolves to undefined if the server does not speak the protocol, and to a diagnosis if it does but is unusable. */
 export type Detector = (live: LiveConnection, probes: Probes) => Promise<Driver | Diagnosis | undefined>;
 
 /** A driver's setting, which can be changed while connected. A switch's value is "on" or "off". */

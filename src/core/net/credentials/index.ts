@@ -6,9 +6,7 @@ import type { Outgoing } from '../transport/transfer';
 import { isRedacted } from './redactor';
 import type { Scheme } from './scheme';
 
-/**
- * Adds credentials to requests. They go only to trusted origins, and a header that the user set wins over a sign-in's.
- */
+/** Adds credentials to requests, but only for trusted origins. A header that the user set wins over a sign-in's. */
 
 /** The part of a `LiveConnection` that decides which credentials a request gets. */
 export interface CredentialSource {

@@ -2,9 +2,7 @@ import { HIDDEN_REDIRECT, type Ending, type Network, type Piece } from './index'
 
 export type Fetch = (request: Request) => Promise<Response>;
 
-/**
- * A reader that has fallen behind may be handed megabytes at once, and could not handle a Cancel while it reads them.
- */
+/** A reader that has fallen behind may get megabytes at once, and could not handle a Cancel while it reads them. */
 const MAX_PIECE_BYTES = 65_536;
 
 /** Sends through anything shaped like `fetch`, with the body streamed. */

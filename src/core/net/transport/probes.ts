@@ -20,10 +20,7 @@ export interface Probe {
 /** Thrown when further probes are pointless, because the server is silent or the user gave up. */
 export class ProbingStopped extends Error {}
 
-/**
- * Makes Wirelens's own requests. Unlike a user's call they have a time limit, and they are kept as evidence for a
- * diagnosis.
- */
+/** Makes our own requests. Unlike a user's call they have a time limit, and are kept as evidence for a diagnosis. */
 export class Probes {
   readonly made: Probe[] = [];
   readonly #live: Sender;

@@ -10,10 +10,7 @@ import { Slots } from './slots';
 const COUNTERS = ['connection', 'operation', 'action', 'exchange'] as const;
 type Counter = (typeof COUNTERS)[number];
 
-/**
- * Appends live traffic to the capture and feeds the model. All live connections share it, with its ids and connection
- * slots.
- */
+/** Appends live traffic to the capture and feeds the model. It also holds the ids and slots that connections share. */
 export class Recorder {
   readonly redactor: Redactor;
   readonly #capture: Capture;

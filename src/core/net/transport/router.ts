@@ -30,10 +30,7 @@ export function whyNotDirect(
   return whyBrowserRefuses(headers);
 }
 
-/**
- * Chooses a connection's network. Unless the route is pinned, it starts direct, and stays on the relay once it has
- * moved there.
- */
+/** Chooses a connection's network. Unless the route is pinned, it starts direct, and moves to the relay if it must. */
 export class Router {
   readonly #live: RoutedConnection;
   #route: Route;
