@@ -38,7 +38,7 @@ export function copyApi(context: EngineContext): CopyApi {
     const text =
       form === 'payload'
         ? secrets.text(await payloads.text(row))
-        : WRITERS[form](redacted(await requestOf(row), secrets), { withCredentials: false });
+        : WRITERS[form](redacted(await requestOf(row), secrets));
     return { text, leftOut: [...new Set(secrets.masked.map(({ name }) => name))] };
   }
 
@@ -52,7 +52,7 @@ export function copyApi(context: EngineContext): CopyApi {
       if (!withCredentials) return (await maskedCopy(row, language)).text;
       const request = await requestOf(row);
       const live = active.get(request.connection)?.live;
-      return WRITERS[language](live ? withCurrentCredentials(live, request) : request, { withCredentials });
+      return WRITERS[language](live ? withCurrentCredentials(live, request) : request);
     },
   };
 }

@@ -39,7 +39,7 @@ describe.each(RUNNERS)(
 
     async function expectSent(path: string, parts: Partial<SnippetRequest>) {
       const sent = { method: 'POST', url: origin + path, headers: [], body: Buffer.of(), ...parts };
-      const snippet = write(sent, { withCredentials: true });
+      const snippet = write(sent);
       expect(snippet.replaceAll('\n', '')).not.toMatch(/\p{C}/u);
       received = undefined;
       const child = spawn(program, args, { env: { ...process.env, no_proxy: '*' }, timeout: 20_000 });

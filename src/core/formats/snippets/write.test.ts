@@ -2,6 +2,8 @@ import { describe, expect, it } from 'vitest';
 import type { Header } from '../../capture/records';
 import { UsageError } from '../../net/usage-error';
 import { readPasted } from '../paste/read';
+import { Secrets } from '../../capture/masking/secrets';
+import { redacted } from './redaction';
 import { asCurl, asFetch, type SnippetRequest } from './write';
 
 const REQUEST: SnippetRequest = {
@@ -19,7 +21,7 @@ const REQUEST: SnippetRequest = {
 
 describe('snippets', () => {
   it('writes curl as a person would', () => {
-    expect(asCurl(REQUEST, { withCredentials: false }).split(' \\\n  ')).toEqual([
+    expect(asCurl(redacted(REQUEST, new Secrets())).split(' \\\n  ')).toEqual([
       "curl -N -X POST 'https://a.test/mcp?api_key=REDACTED&q=a+b&access%5Ftoken=REDACTED&sessionId=REDACTED'",
       "-H 'Content-Type: application/json'",
       "-H 'Authorization: Bearer REDACTED'",
@@ -31,26 +33,26 @@ describe('snippets', () => {
 
   it.each([asCurl, asFetch])('shows credentials only when asked (%#)', (write) => {
     const request = { ...REQUEST, url: REQUEST.url.replace('//', '//me:hush@') };
-    expect(write(request, { withCredentials: false })).not.toContain('hush');
-    expect(write(request, { withCredentials: true })).not.toContain('REDACTED');
+    expect(write(redacted(request, new Secrets()))).not.toContain('hush');
+    expect(write(request)).not.toContain('REDACTED');
   });
 
   it('does not let an address pass for an option', () => {
-    expect(asCurl({ ...REQUEST, url: '-V' }, { withCredentials: true })).toContain("--url '-V'");
+    expect(asCurl({ ...REQUEST, url: '-V' })).toContain("--url '-V'");
   });
 
   it.each<Header>([
     ['@file', 'a'],
     ['A', 'b\r\nC: d'],
   ])('refuses the header %j: %j, which no request can have had', (...header) => {
-    expect(() => asCurl({ ...REQUEST, headers: [header] }, { withCredentials: true })).toThrow(UsageError);
+    expect(() => asCurl({ ...REQUEST, headers: [header] })).toThrow(UsageError);
   });
 
   it('can be pasted back', () => {
     const headers: Header[] = [['X-Key', "it's é!"]];
     for (const body of [REQUEST.body, Uint8Array.of(0, 39)]) {
-      const command = asCurl({ ...REQUEST, headers, body }, { withCredentials: true });
-      expect(readPasted(command)).toEqual([{ address: REQUEST.url, headers }]);
+      const command = asCurl({ ...REQUEST, headers, body });
+      expect(readPasted(command).targets).toEqual([{ address: REQUEST.url, headers }]);
     }
   });
 });

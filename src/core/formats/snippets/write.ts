@@ -5,7 +5,6 @@ import { isHeaderName } from '../../net/header-rules';
 import { UsageError } from '../../net/usage-error';
 import { requireHeader } from '../headers';
 import { jsBytes, jsString, printfCommand, shellWord } from './literals';
-import { redactHeaders, redactUrl } from './redaction';
 
 export interface SnippetRequest {
   method: string;
@@ -14,16 +13,12 @@ export interface SnippetRequest {
   body: Uint8Array;
 }
 
-interface SnippetOptions {
-  withCredentials: boolean;
-}
-
 /** Well under the 128 KiB that Linux allows one argument. */
 const MAX_ARGUMENT_BYTES = 30_000;
 
 /** Writes a request as a curl command for bash or zsh. */
-export function asCurl(request: SnippetRequest, options: SnippetOptions): string {
-  const { method, url, headers, body } = prepare(request, options);
+export function asCurl(request: SnippetRequest): string {
+  const { method, url, headers, body } = prepare(request);
   const word = (text: string): string => shellWord(encodeUtf8(text));
   const verb = method === 'HEAD' ? '--head' : `-X ${/^[A-Z]+$/.test(method) ? method : word(method)}`;
   const address = `${/[[\]{}]/.test(url) ? '--globoff ' : ''}${url.startsWith('-') ? '--url ' : ''}${word(url)}`;
@@ -45,8 +40,8 @@ function headerOption([name, value]: Header): string {
 }
 
 /** Writes a request as JavaScript for a browser's console or a Node module, which prints the response as it arrives. */
-export function asFetch(request: SnippetRequest, options: SnippetOptions): string {
-  const { method, url, headers, body } = prepare(request, options);
+export function asFetch(request: SnippetRequest): string {
+  const { method, url, headers, body } = prepare(request);
   // `fetch` would give a string a Content-Type of its own.
   const text = headerValue(headers, 'content-type') === undefined ? undefined : utf8Text(body);
   return [
@@ -66,7 +61,7 @@ export function asFetch(request: SnippetRequest, options: SnippetOptions): strin
 /** These describe one connection's framing, which the program that runs the snippet chooses anew. */
 const FRAMING_HEADER = /^(?:content-length|transfer-encoding|connection|host|accept-encoding|:.*)$/i;
 
-function prepare(request: SnippetRequest, { withCredentials }: SnippetOptions): SnippetRequest {
+function prepare(request: SnippetRequest): SnippetRequest {
   if (!isHeaderName(request.method)) {
     throw new UsageError('The request has no valid HTTP method. Copy another request.');
   }
@@ -74,6 +69,6 @@ function prepare(request: SnippetRequest, { withCredentials }: SnippetOptions): 
   const url = URL.canParse(request.url) ? new URL(request.url).href : request.url;
   const kept = request.headers.filter(([name]) => !FRAMING_HEADER.test(name));
   // No quoting helps with a name such as `@file`, which curl reads, or a line break, which starts a new header.
-  const headers = (withCredentials ? kept : redactHeaders(kept)).map((header) => requireHeader(...header));
-  return { ...request, url: withCredentials ? url : redactUrl(url), headers };
+  const headers = kept.map((header) => requireHeader(...header));
+  return { ...request, url, headers };
 }

@@ -1,18 +1,16 @@
 import type { Capture } from '../../capture/capture';
 import type { GivenSecret } from '../../capture/masking/known/given-secrets';
 import { findSecrets } from '../../capture/masking/rules/find-secrets';
-import { escapeRegExp } from '../../capture/masking/rules/patterns';
+import { replaced, withoutOverlaps } from '../../capture/masking/rules/found';
+import { spellingsOf } from '../../capture/masking/known/spellings';
+import { placesOf } from '../../capture/masking/known/value-index';
 import type { Header, Observation } from '../../capture/records';
 
-/** A shorter one would be found where it is not meant, so it counts only as a whole value. */
+/** A shorter secret would be found where it is not meant, so it counts only as a whole value. */
 const DISTINCT_LENGTH = 8;
 
-const spellingsOf = (value: string): string[] => [
-  value,
-  JSON.stringify(value).slice(1, -1),
-  encodeURIComponent(value),
-  new URLSearchParams({ value }).toString().slice('value='.length),
-];
+const isWholeValue = (text: string, start: number, end: number): boolean =>
+  /^[ ="]?$/.test(text.charAt(start - 1)) && /^[&";]?$/.test(text.charAt(end));
 
 /** Whether a secret was taken out of the text. */
 export const isRedacted = (text: string): boolean => /MASKED-\w+-\d/.test(text);
@@ -33,22 +31,17 @@ export class Redactor {
     for (const spelling of spellingsOf(value)) this.#standIns.set(spelling, `MASKED-${name}-${number}`);
   }
 
-  /** Learns what a form or a document of OAuth holds under a telling name. */
+  /** Learns what a form or a document of OAuth holds under a secret's name. */
   learnFrom(text: string): void {
     for (const { value, name, isNumber } of findSecrets(text))
       if (!isNumber) this.learn(value, name.replace(/\W/g, '_'));
   }
 
   text(text: string): string {
-    const found = [...this.#standIns.keys()].filter((spelling) => text.includes(spelling));
-    if (found.length === 0) return text;
-    const patterns = found
-      .sort((a, b) => b.length - a.length)
-      .map((spelling) => {
-        const literal = escapeRegExp(spelling);
-        return spelling.length < DISTINCT_LENGTH ? `(?<=^|[ ="])${literal}(?=$|[&";])` : literal;
-      });
-    return text.replace(new RegExp(patterns.join('|'), 'g'), (spelling) => this.#standIns.get(spelling)!);
+    const found = placesOf(this.#standIns.keys(), text)
+      .filter(([start, { length }]) => length >= DISTINCT_LENGTH || isWholeValue(text, start, start + length))
+      .map(([start, value]) => ({ start, value, name: this.#standIns.get(value)! }));
+    return replaced(text, withoutOverlaps(text, found), ({ name }) => name);
   }
 
   request<T extends { url: string; headers: Header[] }>(request: T): T {
