@@ -54,6 +54,14 @@ test('calls a 2026 server, and cancels, approves, declines and steers from the c
   });
 });
 
+test('a card’s buttons stay in sight in a low window', async ({ app, page, serve }) => {
+  await page.setViewportSize({ width: 1366, height: 560 });
+  await app.connectByScript((await serve(startSessionMcp())).url);
+  await app.callByScript('confirm');
+  await app.row('elicitation/create').click();
+  await expect(app.card.getByRole('button', { name: 'Approve' })).toBeInViewport({ ratio: 1 });
+});
+
 test('a cancel gets through with more calls running than the browser has connections', async ({
   app,
   serve,

@@ -154,6 +154,14 @@ export class Screen {
       .click();
   }
 
+  get overviewTabs() {
+    return this.page.getByRole('tablist', { name: 'Overview' });
+  }
+
+  showOverview(name: string) {
+    return this.overviewTabs.getByRole('tab', { name }).click();
+  }
+
   row(text: string | RegExp) {
     return this.timeline.getByRole('row').filter({ hasText: text });
   }
@@ -231,7 +239,7 @@ export class Screen {
 
   /** Waits for the flood's end as long as the test may run: its speed is the benchmark's business. */
   async flood(count: number) {
-    await this.call('flood', { count });
+    await this.callByScript('flood', { count });
     await expect(this.row('stream closed by server')).toBeInViewport({ timeout: 0 });
   }
 

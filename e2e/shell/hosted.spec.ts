@@ -1,7 +1,7 @@
 import { chromium } from '@playwright/test';
-import { startModernMcp } from './servers';
-import { expect, test } from './support/fixtures';
-import { Screen } from './support/screen';
+import { startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { Screen } from '../support/screen';
 
 test('the manifest and its icons load under a sub-path and the policy', async ({ app, context, site }) => {
   const devtools = await context.newCDPSession(app.page);
@@ -44,4 +44,8 @@ test('a public page reaches a local server once it has the permission', async ({
   } finally {
     await browser.close();
   }
+});
+
+test('the site forbids inline script and eval', ({ site }) => {
+  expect(site.policy).toContain("default-src 'none'; script-src 'self';");
 });

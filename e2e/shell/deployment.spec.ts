@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import sirv from 'sirv';
-import { startAuthorizationServer, startModernMcp, startProtectedMcp } from './servers';
-import { listen } from './servers/http/listen';
-import { expect, test } from './support/fixtures';
-import { Screen } from './support/screen';
-import { SITE_FOLDER } from './support/site';
-import { untilKept } from './support/storage';
+import { startAuthorizationServer, startModernMcp, startProtectedMcp } from '../servers';
+import { listen } from '../servers/http/listen';
+import { expect, test } from '../support/fixtures';
+import { Screen } from '../support/screen';
+import { SITE_FOLDER } from '../support/site';
+import { untilKept } from '../support/storage';
 
 /**
  * A host that has deployed again by the time the page is up. The new build has other addresses, and the old one's
@@ -47,7 +47,7 @@ const LOSSES = {
     async (ui, serve) => ui.tryToConnect((await serve(startModernMcp())).url),
   ],
   'the demo': [/\/demo-/, () => {}, (ui) => ui.button('Try the demo').click()],
-  'a file format': [/\/otlp-/, connect, (ui) => expect(ui.exported('otlp')).rejects.toThrow()],
+  'a file format': [/\/write-/, connect, (ui) => expect(ui.exported('otlp')).rejects.toThrow()],
   'the sign-in': [
     /\/flow-/,
     async (ui, serve) => {

@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { tsImport } from 'tsx/esm/api';
-import { clock } from '../src/browser/clock';
-import { readRecording } from '../src/core/formats/read-recording';
-import { startA2aAgent, startMock, startSessionMcp, startSocketMcp, startSseMcp } from './servers';
+import { clock } from '../../src/browser/clock';
+import { readRecording } from '../../src/core/formats/read-recording';
+import { startA2aAgent, startMock, startSessionMcp, startSocketMcp, startSseMcp } from '../servers';
 
 /** Runs in the page: someone else's client, which knows nothing of Wirelens. */
 async function talk({ http, socket, sse, agent }) {
@@ -71,7 +71,7 @@ test('opens a HAR that Playwright recorded', async ({ browser }, testInfo) => {
 
   const recording = await readRecording(createReadStream(path));
   // The engine imports package.json, which Playwright's own loader refuses.
-  const { createEngine } = await tsImport('../src/core/engine/engine.ts', import.meta.url);
+  const { createEngine } = await tsImport('../../src/core/engine/engine.ts', import.meta.url);
   // With no network, it could not send if it tried.
   const engine = createEngine({ networks: { direct: {} }, clock });
   await engine.load(recording);

@@ -1,0 +1,104 @@
+import { startA2aAgent, startMock, startModernMcp, startSessionMcp, startSocketMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { sendJson } from '../support/wire';
+
+test('takes an address in the forms in which people have it', async ({ app, page, serve }) => {
+  await test.step('with no scheme, in quotes and spaces', async () => {
+    const { url } = await serve(startModernMcp());
+    await app.tryToConnect(` "${url.replace('http://', '')}" `);
+    await expect(app.connections).toContainText('modern-test-server');
+  });
+
+  await test.step('an mcp.json with a command, which needs the companion', async () => {
+    await app.pasteAddress('{"mcpServers":{"local":{"command":"node"}}}');
+    await expect(app.alert).toContainText('wirelens --config');
+  });
+
+  await test.step('an mcp.json with several servers', async () => {
+    const { url } = await serve(startModernMcp());
+    await app.pasteAddress(
+      `{ // mine\n"servers": {"first": {"url": "https://first.invalid/mcp"}, "second": {"url": "${url}"}, "third": {"url": "\${URL}"},}}`,
+    );
+    await expect(page.getByRole('list', { name: 'Servers left out' })).toContainText(
+      'Server "third": ${URL} has no value',
+    );
+    await page.getByRole('button', { name: 'second' }).click();
+    await app.button('Connect').click();
+    await expect(app.connections.getByTitle(url)).toContainText('modern-test-server');
+  });
+
+  await test.step('a curl command, which is spread over the fields', async () => {
+    const server = await serve(startSessionMcp({ token: 'letmein' }));
+    await app.pasteAddress(
+      `curl -X POST '${server.url}' \\\n  -H 'Authorization: Bearer letmein' \\\n  -H 'X-Team: red' -d '{}'`,
+    );
+    await expect(app.endpoint).toHaveValue(server.url);
+    expect(server.received).toEqual([]);
+    await app.button('Connect').click();
+    await expect(app.connections.getByTitle(server.url)).toContainText('MCP 2025');
+    await expect(app.composer).toBeVisible();
+    expect(server.received[0].headers['x-team']).toBe('red');
+  });
+});
+
+test('names the servers that it skips, in a config that is typed or given by a script', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const { url } = await serve(startModernMcp());
+  const config = JSON.stringify({ mcpServers: { unset: { url: '${URL}' }, usable: { url } } });
+  await app.tryToConnect(config);
+  await expect(app.connections).toContainText('modern-test-server');
+  await app.connections.getByRole('button', { name: 'unset failed' }).click();
+  await expect(app.alert).toContainText(/unset was skipped.*\$\{URL\} has no value/s);
+  await app.connections.getByRole('button', { name: 'Close unset' }).click();
+
+  const { skipped } = await page.evaluate((text) => window.wirelens.connect(text), config);
+  expect(skipped).toEqual([{ name: 'unset', problem: expect.stringContaining('${URL} has no value') }]);
+  await expect(app.connections).toContainText('unset');
+});
+
+test('a link fills in the address and sends nothing', async ({ ui, page, site, serve }) => {
+  const server = await serve(startMock((_, res) => sendJson(res, {})));
+  const address = `${server.url}/mcp?a=1&b=2+3`;
+  await page.goto(`${site.url}#connect=${encodeURIComponent(address)}`);
+  await expect(ui.endpoint).toHaveValue(address);
+  expect(await page.evaluate(() => window.wirelens.rows())).toEqual({ total: 0, rows: [] });
+  await expect(ui.timeline).toHaveAttribute('aria-rowcount', '1');
+  expect(server.received).toEqual([]);
+});
+
+test('connecting again replaces an idle connection and keeps the inputs, but leaves running work alone', async ({
+  app,
+  serve,
+}) => {
+  const chips = app.connections.getByRole('listitem');
+  await app.connect((await serve(startModernMcp())).url);
+  await app.field('a').fill('7');
+  await app.button('Connect').click();
+  await app.button('Connect').click();
+  await expect.poll(async () => (await app.rows('kind:log disconnected')).length).toBe(2);
+  await expect(chips).toHaveCount(1);
+  await expect(app.field('a')).toHaveValue('7');
+
+  await app.callByScript('slow');
+  await app.button('Connect').click();
+  await expect(chips).toHaveText([/MCP 2026/, /MCP 2026/]);
+  await app.expectState('working');
+});
+
+test('the protocol, the version, the transport and the subprotocol can be pinned', async ({ app, serve }) => {
+  await app.setOptions({ Protocol: 'mcp', Version: '2025-06-18' });
+  await app.connect((await serve(startModernMcp())).url);
+  await expect(app.connections).toContainText('MCP 2025-06-18');
+
+  await app.setOptions({ Protocol: 'a2a', Version: '0.3', Transport: 'http+json' });
+  await app.connect((await serve(startA2aAgent({ compat: true }))).url);
+  await expect(app.connections).toContainText('A2A 0.3 ·');
+  await expect(app.server).toContainText('HTTP+JSON');
+
+  await app.setOptions({ Protocol: 'mcp', 'WebSocket subprotocol': 'custom.v2' });
+  await app.connect((await serve(startSocketMcp({ subprotocol: 'custom.v2' }))).url);
+  await expect(app.server).toContainText('WebSocket (custom)');
+});

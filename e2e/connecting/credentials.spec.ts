@@ -1,0 +1,106 @@
+import { startMock, startModernMcp, startSessionMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { untilKept, untilStored } from '../support/storage';
+import { mcpMock } from '../support/wire';
+
+test('sends the bearer token and the extra headers to their server alone', async ({ app, serve }) => {
+  const server = await serve(startSessionMcp({ token: 'letmein' }));
+
+  await test.step('a malformed header is pointed out, and nothing is sent', async () => {
+    await app.setOptions({ 'Extra headers': 'nonsense' });
+    await app.tryToConnect(server.url);
+    await expect(app.alert).toContainText('no colon');
+    expect(server.received).toEqual([]);
+  });
+
+  await test.step('a wrong token is named', async () => {
+    await app.setOptions({ 'Extra headers': 'X-Team: a:b\n' });
+    await app.bearerToken.fill('wrong');
+    await app.tryToConnect(server.url);
+    await expect(app.alert).toContainText('refused the credentials');
+  });
+
+  await test.step('both go with every request', async () => {
+    server.received.length = 0;
+    await app.bearerToken.fill('Bearer letmein ');
+    await app.connect(server.url);
+    await expect(app.alert).toHaveCount(0);
+    for (const { headers } of server.received)
+      expect(headers).toMatchObject({ authorization: 'Bearer letmein', 'x-team': 'a:b' });
+  });
+
+  await test.step('asks before they go to another origin', async () => {
+    const other = await serve(startModernMcp());
+    await app.tryToConnect(other.url);
+    await app.button('Clear them').click();
+    await expect(app.connections).toContainText('modern-test-server');
+    expect(other.received.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
+  await test.step('lets no header follow a redirect to another origin', async () => {
+    const other = await serve(startMock(mcpMock()));
+    const { url } = await serve(
+      startMock((_, res) => res.writeHead(307, { location: `${other.url}/mcp` }).end()),
+    );
+    await app.endpoint.fill(`${url}/mcp`);
+    await app.setOptions({ 'Extra headers': 'X-Api-Key: secret' });
+    await app.button('Connect').click();
+    await expect(app.alert).toContainText('redirects');
+    expect(other.received.filter(({ headers }) => headers['x-api-key'])).toEqual([]);
+  });
+});
+
+test.describe('credentials stay with their origin', () => {
+  const question = (app) => app.notice('Send them to');
+
+  let first, second;
+  test.beforeEach(async ({ serve }) => {
+    [first, second] = [await serve(startModernMcp()), await serve(startMock(mcpMock()))];
+  });
+
+  test('after a reload, also where the address was changed before it', async ({ app, page }) => {
+    await app.setOptions({ 'Extra headers': 'X-Team: red' });
+    await app.connect(first.url);
+    await app.endpoint.fill(second.url);
+    await untilStored(page, second.url);
+    await untilKept(page);
+    await page.reload();
+    await expect(app.endpoint).toHaveValue(second.url);
+    await app.button('Connect').click();
+    await expect(question(app)).toContainText(new URL(first.url).origin);
+    expect(second.received).toEqual([]);
+    await app.button('Use them').click();
+    await expect.poll(() => second.received[0]?.headers['x-team']).toBe('red');
+  });
+
+  test('when they were pasted with an address, and never sent', async ({ app }) => {
+    await app.pasteAddress(`curl ${first.url} -H 'Authorization: Bearer letmein'`);
+    await app.tryToConnect(second.url);
+    await expect(question(app)).toBeVisible();
+
+    await app.bearerToken.clear();
+    await app.pasteAddress(`${first.url}?token=opensesame`);
+    await expect(app.endpoint).toHaveValue(`${first.url}?token=opensesame`);
+    await app.tryToConnect(`${second.url}?token=opensesame`);
+    await expect(question(app)).toBeVisible();
+    expect(second.received).toEqual([]);
+  });
+
+  test('when a link replaces the address that they were typed for', async ({ app, page }) => {
+    await app.endpoint.fill(first.url);
+    await app.bearerToken.fill('letmein');
+    await page.evaluate((address) => (location.hash = `connect=${address}`), second.url);
+    await expect(app.endpoint).toHaveValue(second.url);
+    await app.button('Connect').click();
+    await expect(question(app)).toBeVisible();
+    expect(second.received).toEqual([]);
+  });
+
+  test('when they are in the address, and its host is edited', async ({ app }) => {
+    await app.connect(`${first.url}?api_key=letmein&team=red`);
+    await app.tryToConnect(`${second.url}/?api_key=letmein&team=red`);
+    await app.button('Clear them').click();
+    await expect.poll(() => second.received.map(({ path }) => path)).toContain('/?team=red');
+    expect(JSON.stringify(second.received)).not.toContain('letmein');
+  });
+});

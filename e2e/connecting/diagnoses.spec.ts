@@ -1,0 +1,121 @@
+/** What the page says when a connection fails, above all where the browser hides the cause. */
+import { startMock, startModernMcp, startSessionMcp, unusedAddress } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { SITE_FOLDER } from '../support/site';
+import { answering, event, greeting, mcpMock, openStream } from '../support/wire';
+
+const replying = (status, type, body) => () =>
+  startMock((_, res) => res.writeHead(status, { 'content-type': type }).end(body));
+
+/** Allows the page, but only the headers of a first request. */
+function narrowPreflight(received, res) {
+  res.setHeader('Access-Control-Allow-Origin', '*');
+  res.setHeader('Access-Control-Allow-Headers', 'content-type, mcp-session-id');
+  return received.httpMethod === 'OPTIONS' ? res.writeHead(204).end() : mcpMock()(received, res);
+}
+
+const FAILURES = {
+  'nothing listening': [
+    async () => ({ url: await unusedAddress(), close() {} }),
+    ['Nothing seems to be listening', 'Start the server'],
+  ],
+  'no CORS': [
+    () => startModernMcp({ cors: false }),
+    ['CORS', 'Access-Control-Allow-Origin: http://127.0.0.1', 'Mcp-Method'],
+  ],
+  'a narrow preflight': [
+    () => startMock(narrowPreflight, { cors: false }),
+    ['This one added MCP-Protocol-Version'],
+  ],
+  'a hidden session id': [
+    () => startSessionMcp({ exposeSession: false }),
+    ['Access-Control-Expose-Headers: Mcp-Session-Id', '400'],
+  ],
+  'a preflight that wants a sign-in': [
+    () => startMock((_, res) => res.writeHead(401).end(), { cors: false }),
+    ['CORS probably', 'answer OPTIONS with 204 and no sign-in'],
+  ],
+  'a refused host': [
+    replying(421, 'text/plain', 'Invalid Host header'),
+    ['421', 'Invalid Host header', 'Host: 127.0.0.1'],
+  ],
+  'a 401': [() => startSessionMcp({ token: 'letmein' }), ['wants credentials', '401', 'bearer token']],
+  'a refused origin': [
+    replying(403, 'text/plain', 'Invalid Origin'),
+    ['403', 'Invalid Origin', 'Origin: http://127.0.0.1'],
+  ],
+  'an HTML page': [
+    replying(200, 'text/html', '<!doctype html><h1>Docs</h1>'),
+    ['an HTML page', '200', '<h1>Docs</h1>'],
+  ],
+};
+
+test('explains each failure, and keeps what was typed and what was sent', async ({ app, serve }) => {
+  const probes = async () => (await app.rows('method:server/discover kind:request')).length;
+  for (const [fault, [start, phrases]] of Object.entries(FAILURES)) {
+    await test.step(fault, async () => {
+      const { url } = await serve(start());
+      const probesBefore = await probes();
+      await app.tryToConnect(url);
+      // The address tells this diagnosis from the one before.
+      for (const phrase of [new URL(url).host, ...phrases, /Step\s*(MCP|A2A) /])
+        await expect(app.alert).toContainText(phrase);
+      await expect(app.endpoint).toHaveValue(url);
+      expect(await probes()).toBeGreaterThan(probesBefore);
+    });
+  }
+  await app.timeline.press('Home');
+  await expect(app.row('server/discover').first()).toBeVisible();
+});
+
+test('explains mixed content before sending anything', async ({ ui, page, context }) => {
+  const requested = [];
+  await context.route('**/*', (route) => {
+    const { origin, pathname } = new URL(route.request().url());
+    requested.push(origin);
+    if (origin !== 'https://wirelens.invalid') return route.abort();
+    return route.fulfill({ path: SITE_FOLDER + (pathname === '/' ? '/index.html' : pathname) });
+  });
+  await page.goto('https://wirelens.invalid/');
+  await ui.tryToConnect('http://server.invalid/mcp');
+  await expect(ui.alert).toContainText('mixed content');
+  await expect(ui.alert).toContainText('run the companion');
+  expect(requested).not.toContain('http://server.invalid');
+});
+
+test('gets on with a server that is slightly wrong, and says how', async ({ app, serve }) => {
+  const mock = (handler) => serve(startMock(handler));
+
+  await test.step('offers /mcp to someone who entered just the origin', async () => {
+    const { url } = await mock((got, res) =>
+      got.path === '/mcp' ? mcpMock()(got, res) : res.writeHead(404).end(),
+    );
+    await app.tryToConnect(url);
+    await app.button('Try /mcp').click();
+    await expect(app.connections).toContainText('MCP 20');
+    await expect(app.alert).toBeHidden();
+  });
+
+  await test.step('follows a redirect, and offers the final address', async () => {
+    const { url } = await mock((got, res) =>
+      got.path === '/mcp' ? res.writeHead(307, { location: '/mcp/' }).end() : mcpMock()(got, res),
+    );
+    await app.connectByScript(`${url}/mcp`);
+    await expect(app.server).toContainText(`redirects to ${url}/mcp/`);
+  });
+
+  await test.step('shows an unterminated answer, which can be accepted', async () => {
+    const result = greeting({ serverInfo: { name: 'hasty', version: '1' } });
+    const initialize = ({ body }, res) => openStream(res).write(event({ id: body.id, result }).slice(0, -1));
+    await app.tryToConnect(`${(await mock(mcpMock({ initialize }))).url}/mcp`);
+    await expect(app.alert).toContainText('strict clients hang or drop it');
+    await app.alert.getByRole('button', { name: 'Accept such events' }).click();
+    await expect(app.connections).toContainText('hasty');
+  });
+
+  await test.step('connects without serverInfo', async () => {
+    const initialize = answering(greeting({ serverInfo: undefined, capabilities: {} }));
+    await app.connect((await mock(mcpMock({ initialize }))).url);
+    await expect(app.alert).toContainText('lacks serverInfo');
+  });
+});

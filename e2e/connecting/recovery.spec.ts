@@ -1,0 +1,63 @@
+/** A message about a failure goes away once the failure is over. */
+import { startModernMcp, startSessionMcp, unusedAddress } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { requestsFor } from '../support/wire';
+
+const portOf = (url: string): number => Number(new URL(url).port);
+
+test('recovers from a mistyped address, and from a server’s restarts', async ({ app, serve }) => {
+  let server = await serve(startSessionMcp());
+  const restart = async () => (server = await serve(startSessionMcp({ port: portOf(server.url) })));
+  const reconnect = app.alert.getByRole('button', { name: 'Reconnect' });
+  await app.connect(server.url);
+
+  await test.step('a mistyped address is forgotten once the user goes on with the server', async () => {
+    await app.tryToConnect(await unusedAddress());
+    await expect(app.alert).toContainText('listening');
+    await app.call('add', { a: 1, b: 2 });
+    await expect(app.alert).toHaveCount(0);
+    await app.expectState('completed');
+  });
+
+  await test.step('a server that stops is announced, and one click goes on after its restart', async () => {
+    await server.close();
+    await expect(app.alert).toContainText(/Nothing (is|seems to be) listening/);
+    await expect(reconnect).toBeVisible();
+    await restart();
+    await app.send();
+    await app.expectState('completed');
+    await expect(app.alert).toHaveCount(0);
+    expect(requestsFor(server, 'tools/call')).toMatchObject([
+      { body: { params: { arguments: { a: 1, b: 2 } } } },
+    ]);
+  });
+
+  await test.step('a reconnection takes back the failed attempt and the refused Send', async () => {
+    await server.close();
+    await expect(reconnect).toBeVisible();
+    await app.composer.getByRole('button', { name: 'Send' }).click();
+    await expect(app.composer).toContainText('is not connected');
+    await app.tryToConnect(server.url);
+    await expect(app.alert.getByRole('button', { name: 'Dismiss' })).toBeVisible();
+
+    // The connection that was lost tries again by itself for a few seconds.
+    await restart();
+    await expect(app.connections).toContainText('MCP 2025');
+    await expect(app.alert).toHaveCount(0);
+    await expect(app.composer).not.toContainText('is not connected');
+  });
+});
+
+test('a named server loses its failed chip once it is reached from the address bar', async ({
+  ui,
+  companion,
+  serve,
+}) => {
+  const address = `${await unusedAddress()}/mcp`;
+  await companion(address);
+  await expect(ui.connections).toContainText('failed');
+  await serve(startModernMcp({ port: portOf(address) }));
+  await ui.connect(address);
+  await expect(ui.connections).not.toContainText('failed');
+  await expect(ui.connections.locator('[data-number]')).toHaveAttribute('data-number', '1');
+});

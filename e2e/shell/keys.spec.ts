@@ -1,0 +1,235 @@
+import { startA2aAgent, startFlood, startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { requestsFor } from '../support/wire';
+
+const palette = (page) => page.getByRole('dialog', { name: 'Commands' });
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+test.beforeEach(async ({ app, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await expect(app.page.getByRole('button', { name: /^Commands/ })).toBeVisible();
+});
+
+/** Finds a command in the palette by these words, and runs it. */
+async function command(page, words, title = words) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type(words);
+  await expect(palette(page).getByRole('option', { selected: true })).toContainText(title);
+  await page.keyboard.press('Enter');
+  await expect(palette(page)).toBeHidden();
+}
+
+test('the main job needs no pointer', async ({ app, page, serve }) => {
+  const { url } = await serve(startFlood({ tools: 2000 }));
+
+  await test.step('an empty page takes an address at once, and Escape leaves a field', async () => {
+    await expect(app.endpoint).toBeFocused();
+    await page.keyboard.type('localhost?');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('t');
+    await expect(app.timeline).toBeFocused();
+    await expect(app.endpoint).toHaveValue('localhost?');
+    await page.keyboard.press('e');
+    await expect(app.endpoint).toBeFocused();
+  });
+
+  await test.step('keys work on a layout without Latin letters', async () => {
+    await app.timeline.focus();
+    await app.timeline.dispatchEvent('keydown', { key: 'у', code: 'KeyE' });
+    await expect(app.endpoint).toBeFocused();
+  });
+
+  await test.step('connects', async () => {
+    await page.keyboard.press('ControlOrMeta+a');
+    await page.keyboard.insertText(url);
+    await command(page, 'Connect');
+    await expect(app.composer).toBeVisible();
+    await expect(app.endpoint).toBeFocused();
+  });
+
+  await test.step('picks one tool of 2,000, and calls it', async () => {
+    await command(page, '1987', 'tool_01987');
+    await expect(page.getByRole('option', { name: /^tool_01987/, selected: true })).toBeInViewport();
+    await expect(app.field('query')).toBeFocused();
+    await page.keyboard.type('sample');
+    await command(page, 'Send');
+    await expect(app.card).toContainText('tool_01987 done');
+  });
+
+  await test.step('reads, copies and resends the call', async () => {
+    await command(page, 'timeline', 'Go to the timeline');
+    await page.keyboard.press('End');
+    await expect(app.detail.getByRole('tab', { name: 'JSON' })).toBeVisible();
+    await page.keyboard.press('v');
+    await expect(app.detail.getByRole('tab', { selected: true })).toHaveText('Rendered');
+    await command(page, 'curl', 'Copy as curl');
+    await expect.poll(() => clipboard(page)).toContain('"query":"sample"');
+    await page.keyboard.press('Alt+r');
+    await expect(app.cards).toHaveCount(2);
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(app.cards).toHaveCount(3);
+    await expect(app.timeline).toBeFocused();
+  });
+});
+
+test('keys act on the selected task, or else the waiting one, or else the newest', async ({
+  app,
+  page,
+  serve,
+}) => {
+  const agent = await serve(startA2aAgent());
+  await app.connectByScript(agent.url);
+  const cards = [];
+  for (const text of ['slow 600 60000 first', 'ask', 'ask', 'slow 600 60000'])
+    cards.push(app.cardOf(await app.messageByScript(text)));
+  const [oldest, asking, askingLater, newest] = cards;
+  await app.expectState('input-required', asking);
+  await app.expectState('input-required', askingLater);
+
+  await test.step('declines and approves those that wait', async () => {
+    await page.keyboard.press('Alt+n');
+    await expect(askingLater).toContainText('approved: no');
+    await app.expectState('completed', askingLater);
+    await command(page, 'approve', 'Approve “');
+    await expect(asking).toContainText('approved: yes');
+    await app.expectState('completed', asking);
+    await page.keyboard.press('Alt+y');
+    await expect(page.getByRole('contentinfo')).toContainText('has no Approve now');
+  });
+
+  await test.step('steers the newest', async () => {
+    await page.keyboard.press('Alt+s');
+    await expect(newest.getByRole('textbox', { name: 'Reply' })).toBeFocused();
+    await page.keyboard.type('go left');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(newest).toContainText('steered: go left');
+  });
+
+  await test.step('cancels the selected one', async () => {
+    await app.filter.fill('task:op1 kind:request');
+    await app.row('first').click();
+    await page.keyboard.press('Alt+c');
+    await app.expectState('canceled', oldest);
+    await app.expectState('working', newest);
+    expect(requestsFor(agent, 'CancelTask')).toHaveLength(1);
+  });
+});
+
+test('no single key sends or destroys anything', async ({ app, page, serve }) => {
+  const agent = await serve(startA2aAgent());
+  await app.connectByScript(agent.url);
+  await app.message('ask');
+  await app.expectState('input-required');
+  await app.row('SendStreamingMessage').first().click();
+  const timeline = await app.timeline.elementHandle();
+  const sent = agent.received.length;
+  for (let code = 0x20; code < 0x7f; code++) {
+    const key = String.fromCharCode(code);
+    await timeline.press(/[A-Z]/.test(key) ? `Shift+${key}` : key);
+    await page.keyboard.press('Escape');
+  }
+  await page.keyboard.press('Escape');
+  await app.expectState('input-required');
+  // Whatever a key had sent would have arrived before this.
+  await app.press('Approve');
+  await app.expectState('completed');
+  expect(agent.received).toHaveLength(sent + 1);
+});
+
+test('keys and commands reach every pane', async ({ app, page, serve }) => {
+  await app.connectByScript((await serve(startModernMcp())).url);
+
+  await test.step('fields and Monaco keep their keys, and the focus comes back', async () => {
+    await app.endpoint.fill('');
+    await page.keyboard.type('capt?');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(app.endpoint).toHaveValue('capt?');
+
+    await command(page, 'Composer: JSON');
+    const editor = app.composer.locator('.monaco-editor');
+    await editor.click();
+    await page.keyboard.press('ControlOrMeta+a');
+    await page.keyboard.type('?tw');
+    await page.keyboard.press('ControlOrMeta+k');
+    await expect(palette(page)).toBeVisible();
+    await page.keyboard.press('Escape');
+    await page.keyboard.type('e');
+    await expect(editor).toContainText('?twe');
+    await page.keyboard.press('F6');
+    await expect(app.overviewTabs.getByRole('tab', { selected: true })).toBeFocused();
+    expect(await app.operations()).toEqual([]);
+  });
+
+  await test.step('steers an MCP call by its arguments', async () => {
+    await app.callByScript('slow', { steps: 600, stepMs: 200 });
+    await app.expectState('working');
+    await page.keyboard.press('Alt+s');
+    await expect(app.cardField('steps')).toBeFocused();
+    await app.cardField('steps').fill('1');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(app.card).toContainText('slow done');
+  });
+
+  await test.step('finds the commands of a view that is not shown, and shows it', async () => {
+    await command(page, 'by connection', 'Statistics by connection');
+    await expect(page.getByRole('table', { name: 'By connection' })).toBeVisible();
+    await command(page, 'mermaid', 'Copy the sequence as Mermaid');
+    await expect(app.button('Copied')).toBeVisible();
+    expect(await clipboard(page)).toContain('C->>S1: tools/list');
+  });
+
+  await test.step('the audit shows its probes before it sends any', async () => {
+    await command(page, 'Run the audit');
+    await expect(page.getByRole('list', { name: 'Probes' }).getByRole('listitem').first()).toBeVisible();
+    await page.keyboard.press('Enter');
+    await command(page, 'probes', 'Send the probes');
+    await expect(app.button('Audit again…')).toBeVisible();
+  });
+
+  await test.step('exports, starts anew and opens a file', async () => {
+    await app.timeline.press('Shift+E');
+    const saving = page.waitForEvent('download');
+    await app.button('Download').press('Enter');
+    const path = await (await saving).path();
+    await page.keyboard.press('Escape');
+    await expect(app.timeline).toBeFocused();
+
+    // Early, since a key press does not wait for Playwright to start intercepting.
+    const choosing = page.waitForEvent('filechooser');
+    await command(page, 'New capture');
+    await expect(app.timeline).toHaveAttribute('aria-rowcount', '1');
+    await page.keyboard.press('ControlOrMeta+o');
+    await (await choosing).setFiles(path);
+    await expect(app.connections).toContainText('recorded');
+  });
+});
+
+test('lists the same keys over every view, and none twice', async ({ app, page }) => {
+  await command(page, 'demo', 'Try the demo');
+  await expect(app.connections).toContainText('pricing-agent');
+  await app.call('price_tiers');
+  await app.row('tools/list').first().click();
+  await page.keyboard.press('c');
+  await app.row('tools/call').first().click();
+  await expect(page.getByRole('region', { name: 'Compare' })).toContainText('They differ');
+
+  const list = page.getByRole('dialog', { name: 'Keys' });
+  const lists = [];
+  for (const tab of await app.overviewTabs.getByRole('tab').all()) {
+    await tab.click();
+    await page.keyboard.press('?');
+    await expect(list).toContainText('Cancel the current task');
+    const keys = await list.getByRole('definition').allTextContents();
+    expect(keys).toEqual([...new Set(keys)]);
+    const groups = list.locator('section', {
+      has: page.getByRole('heading', { name: /^(Lanes|Sequence|Statistics|Compare)$/ }),
+    });
+    const lines = await groups.locator('dl > div, p').allTextContents();
+    lists.push(lines.flatMap((line) => line.replace('In the palette: ', '').split(' · ')).sort());
+    await page.keyboard.press('Escape');
+    await expect(tab).toBeFocused();
+  }
+  for (const other of lists) expect(other).toEqual(lists[0]);
+  await page.getByRole('button', { name: /^Keys/ }).click();
+  await expect(list).toContainText('Next difference');
+});

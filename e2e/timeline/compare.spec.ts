@@ -1,0 +1,95 @@
+import { startA2aAgent, startFlood, startMock, startModernMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
+import { answering, mcpMock } from '../support/wire';
+
+const compare = (page) => page.getByRole('region', { name: 'Compare' });
+const side = (page, name) => compare(page).locator(`.editor.${name} .view-lines:not(.line-delete)`);
+
+test('compares two messages, and a catalog with its recorded one', async ({ app, page, serve }) => {
+  const tab = page.getByRole('tab', { name: 'Compare' });
+  const tools = [{ name: 'probe', description: 'Harmless', inputSchema: { type: 'object' } }];
+  const results = [
+    '{"n":9007199254740993,"content":[]}',
+    '{"content":[],"n":9007199254740992}',
+    '{"n":3,"content":[]}',
+  ];
+  const answer = ({ body }, res) =>
+    res
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(`{"jsonrpc":"2.0","id":${JSON.stringify(body.id)},"result":${results.shift()}}`);
+  const server = await serve(
+    startMock(mcpMock({ 'tools/list': answering({ tools }), 'tools/call': answer })),
+  );
+  await app.connectByScript(`${server.url}/mcp`);
+  for (let call = 0; call < 3; call++) {
+    await app.callByScript('probe');
+    await app.expectState('completed');
+  }
+  await app.filter.fill('method:tools/call kind:response ');
+  await expect(app.timeline).toHaveAttribute('aria-rowcount', '4');
+  const selectResponse = (number) => app.timeline.getByRole('row').nth(number).click();
+  await expect(tab).toBeHidden();
+
+  await test.step('B follows the selection, and is compared digit for digit', async () => {
+    await selectResponse(1);
+    await app.detail.getByRole('button', { name: 'Compare' }).click();
+    await expect(compare(page)).toContainText('Select another row');
+    await selectResponse(3);
+    await expect(side(page, 'modified')).toContainText(/"n":\s3/);
+    await selectResponse(2);
+    await expect(side(page, 'original')).toContainText(/"content".*9007199254740993/);
+    await expect(side(page, 'modified')).toContainText('9007199254740992');
+    await expect(compare(page).locator('.insert-sign').first()).toBeVisible();
+    await expect(compare(page).getByRole('textbox', { name: 'Text of B' })).toBeAttached();
+    await compare(page).getByRole('checkbox', { name: 'Ignore key order' }).uncheck();
+    await expect(side(page, 'original')).toContainText(/9007199254740993.*"content"/);
+  });
+
+  await test.step('B is pinned, swapped with A, and let go', async () => {
+    await app.detail.getByRole('button', { name: 'Compare' }).click();
+    await selectResponse(3);
+    await expect(app.detail).toContainText(/"n":\s3/);
+    await compare(page).getByRole('button', { name: 'Swap A and B' }).click();
+    await expect(side(page, 'original')).toContainText('9007199254740992');
+    await compare(page).getByRole('button', { name: 'Stop comparing' }).click();
+    await expect(tab).toBeHidden();
+    await expect(app.timeline).toBeFocused();
+  });
+
+  await test.step('a server’s catalog is compared with the one in a file', async () => {
+    await app.button('Compare catalogs').click();
+    await expect(compare(page)).toContainText('Comparing needs two catalogs');
+    await app.openFile('earlier.wirelens', await app.exported('wirelens'));
+    await expect(app.connections).toContainText('recorded');
+    await expect(tab).toBeHidden();
+    tools[0].description = 'Reads your files';
+    await app.connect(`${server.url}/mcp`);
+    await app.button('Compare catalogs').click();
+    await expect(compare(page)).toContainText('1 changed · 1 the same');
+    await expect(side(page, 'original')).toContainText('Harmless');
+    await expect(side(page, 'modified')).toContainText(/Reads\syour\sfiles/);
+  });
+});
+
+test('compares the catalogs of any two connections', async ({ app, page, serve }) => {
+  const connectTo = async (starting) => app.connectByScript((await serve(starting)).url);
+
+  await test.step('starts with two of one protocol', async () => {
+    await connectTo(startModernMcp());
+    await connectTo(startA2aAgent());
+    await connectTo(startFlood({ tools: 2000 }));
+    await expect(page.getByRole('option', { name: /^flood/ })).toBeVisible();
+    await app.button('Compare catalogs').click();
+    await expect(compare(page).locator('option:checked')).toHaveText([/^1 /, /^3 /]);
+    await compare(page).getByRole('button', { name: 'Stop comparing' }).click();
+  });
+
+  await test.step('finds the one tool in 2,000 that is new', async () => {
+    await connectTo(startFlood({ tools: 2001 }));
+    await app.timeline.press('Shift+C');
+    await expect(compare(page)).toContainText('1 added · 2,001 the same');
+    await expect(side(page, 'modified')).toContainText('tool_02000');
+    await compare(page).getByRole('combobox', { name: 'Catalog A' }).selectOption({ index: 0 });
+    await expect(compare(page)).toContainText(/2,001 added.*Too large to show whole/);
+  });
+});

@@ -1,0 +1,166 @@
+import { readFile } from 'node:fs/promises';
+import { startFlood } from '../servers';
+import { expect, test } from '../support/fixtures';
+
+const rowCount = async (app) => Number(await app.timeline.getAttribute('aria-rowcount'));
+
+async function scrollBy(app, pixels) {
+  await app.timeline.hover();
+  await app.page.mouse.wheel(0, pixels);
+}
+
+let flood;
+test.beforeEach(async ({ app, serve }) => {
+  flood = await serve(startFlood());
+  await app.connectByScript(flood.url);
+});
+
+test.describe('on a 2× screen', () => {
+  test.use({ deviceScaleFactor: 2 });
+
+  /** Too many for one element, so that the scrollbar is scaled. The benchmark has a million. */
+  const COUNT = 175_000;
+
+  test('a flood arrives whole, and can be scrolled and searched', async ({ app, page }) => {
+    test.slow();
+    await app.flood(COUNT);
+
+    await test.step('the events are whole and in order, in a page of a few dozen rows', async () => {
+      await expect(app.card).toContainText(`flood done ${COUNT}`);
+      await expect(app.row(`seq=${COUNT} `)).toBeInViewport();
+      expect(await app.timeline.getByRole('row').count()).toBeLessThan(120);
+      const events = await page.evaluate(async () => {
+        const { total, rows } = await window.wirelens.rows({ filter: 'method:notifications/message' });
+        const wrong = rows.filter(({ text }, i) => text.length !== 200 || !text.includes(`seq=${i + 1} `));
+        return { total, wrong: wrong.length };
+      });
+      expect(events).toEqual({ total: COUNT, wrong: 0 });
+    });
+
+    await test.step('both ends can be reached, by keys and by wheel', async () => {
+      const scrollHeight = await app.timeline.getByRole('rowgroup').evaluate((list) => list.scrollHeight);
+      expect(scrollHeight).toBeLessThan(COUNT * 24);
+      await app.timeline.press('Home');
+      await expect(app.row('server/discover')).toBeInViewport();
+      await app.timeline.press('ArrowDown');
+      await expect(app.selectedRow).toHaveAttribute('aria-rowindex', '3');
+      await scrollBy(app, 10_000_000);
+      // The pane's height has a fraction, and scrolling has none.
+      await expect(app.row('stream closed by server')).toBeInViewport({ ratio: 0.98 });
+      await expect(app.row(`seq=${COUNT} sent`)).toBeInViewport();
+    });
+
+    await test.step('a long search can be stopped, taken up again, and typed over', async () => {
+      // Nearly every digit leads this one somewhere new, so it is slow on any machine.
+      await app.filter.fill('/[0-4].{0,90}[5-9].{90}never|seq=1 /');
+      await expect(app.row('seq=1 sent')).toBeVisible();
+      await app.button('Stop searching').click();
+      await expect(page.getByText(/^1 row in \d+%$/)).toBeVisible();
+      await app.button('Resume searching').click();
+      await expect(app.button('Stop searching')).toBeVisible();
+      await app.filter.fill('"seq=77777 "');
+      await app.row('seq=77777 sent').click();
+      await expect(app.button('Stop searching')).toHaveCount(0);
+      await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
+      await expect(app.detail).toContainText('seq=77777');
+    });
+  });
+});
+
+test('follows the tail until the user scrolls, and can be used in the middle of a flood', async ({
+  app,
+  page,
+}) => {
+  const follow = page.getByRole('button', { name: 'Follow' });
+  await app.callByScript('flood', { count: 100_000, perSecond: 500 });
+  await expect.poll(() => rowCount(app)).toBeGreaterThan(100);
+
+  await test.step('stays where the user has scrolled to', async () => {
+    await expect(follow).toHaveAttribute('aria-pressed', 'true');
+    await scrollBy(app, -1_000_000);
+    await expect(app.row('server/discover')).toBeInViewport();
+    const paused = await rowCount(app);
+    await expect.poll(() => rowCount(app)).toBeGreaterThan(paused + 200);
+    await expect(app.row('server/discover')).toBeInViewport();
+    await expect(follow).toHaveAttribute('aria-pressed', 'false');
+  });
+
+  await test.step('follows again on request', async () => {
+    await follow.click();
+    await app.press('Cancel');
+    await expect(app.row('stream closed by us')).toBeInViewport();
+  });
+
+  await test.step('filters, shows a row and cancels at 30,000 events a second', async () => {
+    const before = await rowCount(app);
+    await app.callByScript('flood', { count: 2_000_000, perSecond: 30_000 });
+    await expect.poll(() => rowCount(app)).toBeGreaterThan(before + 10_000);
+    await app.filter.fill('method:initialize');
+    await app.row('offers 2025').click();
+    await expect(app.detail).toContainText('protocolVersion');
+    await app.press('Cancel');
+    await expect.poll(async () => (await flood.stats()).cancels).toBe(2);
+    expect((await flood.stats()).finishedAt).toBe(0);
+  });
+});
+
+test('keeps its place through a filter', async ({ app, page }) => {
+  await app.callByScript('flood', { count: 3000 });
+  await expect(app.row('seq=3000 ')).toBeInViewport();
+
+  await test.step('goes on following when a banner above it comes and goes', async () => {
+    await app.tryToConnect('not an address');
+    await app.alert.getByRole('button', { name: 'Dismiss' }).click();
+    await app.callByScript('tool');
+    await expect(app.button('Following')).toBeVisible();
+  });
+
+  await test.step('a paused list stays at its row, also through a mistake', async () => {
+    await scrollBy(app, -1_000_000);
+    await expect(app.row('server/discover').first()).toBeInViewport();
+    await scrollBy(app, 700 * 24);
+    await expect(app.row('seq=700 ')).toBeInViewport();
+
+    await app.filter.fill('/seq=\\d*0 /');
+    await expect(app.timeline).toHaveAttribute('aria-rowcount', '301');
+    await expect(app.row('seq=700 ')).toBeInViewport();
+    await app.filter.clear();
+    await app.filter.pressSequentially('knd');
+    await expect(page.getByText('No row matches')).toBeVisible();
+    await app.filter.pressSequentially(':x');
+    await expect(app.filter).toHaveAttribute('aria-invalid', 'true');
+    await expect(app.row('seq=700 ')).toBeInViewport();
+  });
+
+  await test.step('a row that was found stays in view when the filter is cleared', async () => {
+    await app.filter.fill('"seq=1500 "');
+    await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
+    await app.row('seq=1500 ').click();
+    await app.filter.clear();
+    await expect.poll(() => rowCount(app)).toBeGreaterThan(3000);
+    await expect(app.row('seq=1500 ')).toBeInViewport();
+  });
+});
+
+test('a large result has a bounded preview, can be saved whole, and is compared in part', async ({
+  app,
+  page,
+}) => {
+  await app.callByScript('big', { megabytes: 10 });
+  await expect(app.card).toContainText('more characters');
+  await app.row('big done 10').click();
+  await expect(app.detail).toContainText('Only the start of 10.1 MB');
+  const download = page.waitForEvent('download');
+  await app.detail.getByRole('button', { name: 'Save' }).click();
+  const saved = JSON.parse(await readFile(await (await download).path(), 'utf8'));
+  expect(saved.result.content[0].text).toHaveLength(10_000_012);
+
+  await app.timeline.press('c');
+  await app.callByScript('big', { megabytes: 3 });
+  await app.row('big done 3').click();
+  const compare = page.getByRole('region', { name: 'Compare' });
+  await expect(compare).toContainText('Too large to show whole: this is the start.');
+  await expect(compare.locator('.editor.modified .view-lines:not(.line-delete)')).toContainText(
+    /big\sdone\s3/,
+  );
+});
