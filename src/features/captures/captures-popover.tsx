@@ -1,18 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
-import { FolderOpen, Trash2 } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
-import { byteSize, clip, counted, joined } from '../../core/model/phrases';
-import type { CaptureListing } from '../../core/workspace/workspace';
-import { changeCapture, leaveCapture, useWorkspace } from '../../state/captures';
+import { FolderOpen } from 'lucide-react';
+import type { ReactElement } from 'react';
 import { workspace } from '../../state/engine/client';
 import { useRunner, type Runner } from '../../state/engine/use-runner';
 import { CommandButton } from '../../ui/commands/command-button';
-import { Button, IconButton } from '../../ui/controls/button';
+import { Button } from '../../ui/controls/button';
 import { Remark } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
-import { dateTimeText } from '../../ui/format/units';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Problem } from '../../ui/layout/pane';
 import styles from './captures.module.css';
+
+const CaptureItem = onDemand(async () => (await import('./capture-item')).CaptureItem);
 
 /** The list is polled, since other tabs add to it too. */
 const REFRESH_MS = 1000;
@@ -63,50 +62,9 @@ function Captures(): ReactElement {
       )}
       <ul className={styles.list}>
         {listing.data?.map((capture) => (
-          <Capture key={capture.id} capture={capture} run={runAndRefresh} />
+          <CaptureItem key={capture.id} capture={capture} run={runAndRefresh} />
         ))}
       </ul>
     </>
-  );
-}
-
-function Capture({ capture, run }: { capture: CaptureListing; run: Runner['run'] }): ReactElement {
-  const { id, name, servers, startedAt, updatedAt, rows, size, hasCredentials, remarks } = capture;
-  const isOpen = useWorkspace((status) => status.id === id);
-  const [typed, setTyped] = useState(name ?? '');
-  const open = (): Promise<unknown> => changeCapture(() => workspace.reopen(id));
-  const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id));
-  return (
-    <li className={styles.capture} aria-current={isOpen}>
-      <input
-        aria-label="Name"
-        title="Type to name it"
-        placeholder={servers.join(', ') || 'Unnamed'}
-        value={typed}
-        onChange={({ target: { value } }) => {
-          setTyped(value);
-          run(() => workspace.rename(id, value));
-        }}
-      />
-      <Button disabled={isOpen} onClick={() => run(() => leaveCapture('Open', open))}>
-        {isOpen ? 'Shown' : 'Open'}
-      </Button>
-      <IconButton
-        icon={Trash2}
-
-        label="Delete"
-        onClick={() => run(() => (isOpen ? leaveCapture('Delete it', remove) : remove()))}
-      />
-      <Remark>
-        {joined(
-          // A file with no times starts at 0.
-          dateTimeText(startedAt || updatedAt),
-          counted(rows, 'row'),
-          byteSize(size),
-          hasCredentials && 'with credentials',
-          remarks?.[0] && clip(remarks[0], 90),
-        )}
-      </Remark>
-    </li>
   );
 }

@@ -1,101 +1,11 @@
-import { useId, useState, type ReactElement } from 'react';
-import type { Header } from '../../core/capture/records';
-import type { ConnectionSecrets, MissingSecrets } from '../../core/engine/connections/resume';
-import type { ConnectionView } from '../../core/engine/connections/view';
-import { bearerHeader } from '../../core/net/header-rules';
-import { ConnectError, resume } from '../../state/connections/connect';
-import { workspace } from '../../state/engine/client';
-import { useConnections, useEngineOrProblem, useTotals } from '../../state/engine/queries';
-import { useRunner } from '../../state/engine/use-runner';
-import { useView } from '../../state/view';
-import { CommandButton } from '../../ui/commands/command-button';
-import { Button } from '../../ui/controls/button';
-import { dateTimeText } from '../../ui/format/units';
-import { Problem } from '../../ui/layout/pane';
-import { Strip } from '../../ui/layout/strip';
-import styles from './resume-banner.module.css';
+import type { ReactElement } from 'react';
+import { useConnections } from '../../state/engine/queries';
+import { onDemand } from '../../ui/layout/on-demand';
 
-const ADDRESS = 'Address';
-const SESSION = 'Session id';
+const ResumeForm = onDemand(async () => (await import('./resume-form')).ResumeForm);
 
-const fieldsOf = ({ address, headers, sessionId }: MissingSecrets): string[] => [
-  ...(address ? [ADDRESS] : []),
-  ...headers,
-  ...(sessionId ? [SESSION] : []),
-];
-
-/** Accepts a bare token for Authorization, since that is what people usually have. */
-const asHeader = (name: string, value: string): Header =>
-  /^authorization$/i.test(name) && !value.includes(' ') ? bearerHeader(value) : [name, value];
-
-/** Offers to reconnect a recorded capture's connections, and asks for the secrets that were masked in it. */
-export function ResumeBanner(): ReactElement | undefined {
-  const form = useId();
+/** Shows while the capture has recorded connections that can be resumed. */
+export function ResumeBanner(): ReactElement | false {
   const recorded = useConnections().filter(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
-  const startedAt = useTotals()?.startedAt;
-  const ids = recorded.map(({ id }) => id);
-  const { data: wants } = useEngineOrProblem(['wants', ids], async () =>
-    Object.fromEntries(await Promise.all(ids.map(async (id) => [id, await workspace.wants(id)] as const))),
-  );
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const { run, error, isRunning } = useRunner();
-  if (recorded.length === 0 || !wants) return undefined;
-
-  function credentialHeaders({ id }: ConnectionView): ConnectionSecrets {
-    const given = (field: string): string | undefined => typed[`${id} ${field}`]?.trim() || undefined;
-    const headers = (wants![id]?.headers ?? []).flatMap((name) =>
-      given(name) ? [asHeader(name, given(name)!)] : [],
-    );
-    return { address: given(ADDRESS), headers, sessionId: given(SESSION) };
-  }
-
-  async function resumeAll(): Promise<void> {
-    const { connection } = useView.getState();
-    const outcomes = await Promise.allSettled(
-      recorded.map((each) => resume(each.id, credentialHeaders(each))),
-    );
-    if (connection) useView.setState({ connection });
-    // A ConnectError already has its own banner.
-    for (const outcome of outcomes)
-      if (outcome.status === 'rejected' && !(outcome.reason instanceof ConnectError)) throw outcome.reason;
-  }
-
-  const fields = recorded.flatMap((connection) =>
-    (wants[connection.id] ? fieldsOf(wants[connection.id]!) : []).map((field) => ({
-      connection,
-      field,
-      key: `${connection.id} ${field}`,
-    })),
-  );
-  return (
-    <Strip>
-      <form id={form} onSubmit={(event) => (event.preventDefault(), run(resumeAll))}>
-        Recorded {startedAt !== undefined && dateTimeText(startedAt)}. Reconnecting to{' '}
-        {[...new Set(recorded.map(({ address }) => new URL(address).host || 'its process'))].join(' and ')}{' '}
-        picks up unfinished tasks.
-        {fields.length > 0 && ' Enter the secrets again:'}
-      </form>
-      {fields.map(({ connection, field, key }) => (
-        <input
-          key={key}
-          form={form}
-          className={field === ADDRESS ? styles.address : styles.secret}
-          aria-label={`${field} for ${new URL(connection.address).host}`}
-          placeholder={`${field} for ${new URL(connection.address).host}`}
-          autoComplete="off"
-          spellCheck={false}
-          required={field === ADDRESS}
-          value={typed[key] ?? ''}
-          onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
-        />
-      ))}
-      <Button type="submit" form={form} variant="primary" disabled={isRunning}>
-        Reconnect
-      </Button>
-      <CommandButton command="capture.new" runWith={run}>
-        Start a new capture
-      </CommandButton>
-      <Problem>{error}</Problem>
-    </Strip>
-  );
+  return recorded.length > 0 && <ResumeForm recorded={recorded} />;
 }

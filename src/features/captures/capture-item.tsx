@@ -1,0 +1,53 @@
+import { Trash2 } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { byteSize, clip, counted, joined } from '../../core/model/phrases';
+import type { CaptureListing } from '../../core/workspace/workspace';
+import { changeCapture, leaveCapture, useWorkspace } from '../../state/captures';
+import { workspace } from '../../state/engine/client';
+import type { Runner } from '../../state/engine/use-runner';
+import { Button, IconButton } from '../../ui/controls/button';
+import { Remark } from '../../ui/controls/fields';
+import { dateTimeText } from '../../ui/format/units';
+import styles from './captures.module.css';
+
+/** A stored capture in the list, to rename, open or delete. */
+export function CaptureItem({ capture, run }: { capture: CaptureListing; run: Runner['run'] }): ReactElement {
+  const { id, name, servers, startedAt, updatedAt, rows, size, hasCredentials, remarks } = capture;
+  const isOpen = useWorkspace((status) => status.id === id);
+  const [typed, setTyped] = useState(name ?? '');
+  const open = (): Promise<unknown> => changeCapture(() => workspace.reopen(id));
+  const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id));
+  return (
+    <li className={styles.capture} aria-current={isOpen}>
+      <input
+        aria-label="Name"
+        title="Type to name it"
+        placeholder={servers.join(', ') || 'Unnamed'}
+        value={typed}
+        onChange={({ target: { value } }) => {
+          setTyped(value);
+          run(() => workspace.rename(id, value));
+        }}
+      />
+      <Button disabled={isOpen} onClick={() => run(() => leaveCapture('Open', open))}>
+        {isOpen ? 'Shown' : 'Open'}
+      </Button>
+      <IconButton
+        icon={Trash2}
+
+        label="Delete"
+        onClick={() => run(() => (isOpen ? leaveCapture('Delete it', remove) : remove()))}
+      />
+      <Remark>
+        {joined(
+          // A file with no times starts at 0.
+          dateTimeText(startedAt || updatedAt),
+          counted(rows, 'row'),
+          byteSize(size),
+          hasCredentials && 'with credentials',
+          remarks?.[0] && clip(remarks[0], 90),
+        )}
+      </Remark>
+    </li>
+  );
+}
