@@ -3,7 +3,7 @@ import { clock } from '../../src/browser/clock';
 import { nodeNetwork } from '../../src/cli/network/node-network';
 import { createEngine } from '../../src/core/engine/engine';
 import { isUnfinished } from '../../src/core/model/operations/states';
-import { signIn } from '../support/sign-in';
+import { signIn } from '../support/in-process/sign-in';
 
 const address = process.argv.at(-1);
 const { MCP_CONFORMANCE_PROTOCOL_VERSION: version, MCP_CONFORMANCE_CONTEXT: contextJson = '{}' } =

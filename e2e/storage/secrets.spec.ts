@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { startA2aAgent, startMock, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { random } from '../support/secret-corpus';
+import { random } from '../support/masking/secret-corpus';
 import { lastingText, storedText, untilKept, untilStored } from '../support/storage';
 import { mcpMock, requestsFor, sendResult, textResult } from '../support/wire';
 

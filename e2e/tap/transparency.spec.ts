@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { BIN } from '../support/cli';
 import { expect, test } from '../support/fixtures';
-import { conversations } from '../support/http-conversations';
+import { conversations } from '../support/tap/http-conversations';
 
 const SEED = 20_260_728;
 /** Only a failure waits this long. */

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { startMock, unusedAddress } from '../../e2e/servers';
-import { serve } from '../../e2e/support/in-process';
-import { scratchFolder, wirelens } from '../../e2e/support/in-process-command';
-import { lower } from '../../e2e/support/limits';
+import { scratchFolder, wirelens } from '../../e2e/support/in-process/command';
+import { serve } from '../../e2e/support/in-process/engine';
+import { lower } from '../../e2e/support/in-process/limits';
 
 it('gives every mistake one clear line and exit 2', async () => {
   const taken = new URL((await serve(startMock((_, res) => res.end()))).url).port;

@@ -11,8 +11,8 @@ import {
   everythingStdio,
 } from '../../../e2e/servers';
 import { dashes, toolCall } from '../../../e2e/support/command-line';
-import { serve } from '../../../e2e/support/in-process';
-import { scratchFolder, wirelens } from '../../../e2e/support/in-process-command';
+import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
+import { serve } from '../../../e2e/support/in-process/engine';
 import {
   answering,
   mcpMock,

@@ -14,8 +14,8 @@ import {
   USERS,
 } from '../../../e2e/servers';
 import { dashes } from '../../../e2e/support/command-line';
-import { serve } from '../../../e2e/support/in-process';
-import { scratchFolder, wirelens } from '../../../e2e/support/in-process-command';
+import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
+import { serve } from '../../../e2e/support/in-process/engine';
 import { answering, greeting, mcpMock, requestsFor } from '../../../e2e/support/wire';
 
 const AS_FIRST_USER = ['--header', `Authorization: ${USERS.first}`];

@@ -4,8 +4,8 @@ import { expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { startSessionMcp } from '../../../e2e/servers';
 import { ADD, SECRET_REPEATER, toolCall } from '../../../e2e/support/command-line';
-import { serve } from '../../../e2e/support/in-process';
-import { scratchFolder, wirelens } from '../../../e2e/support/in-process-command';
+import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
+import { serve } from '../../../e2e/support/in-process/engine';
 import { checkedFile } from '../inputs/files';
 
 const TOKEN = 'planted-4f9a2c71e8';

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { startFlood, startMock } from '../../../e2e/servers';
-import { connected } from '../../../e2e/support/in-process';
-import { startRelay } from '../../../e2e/support/in-process-relay';
+import { connected } from '../../../e2e/support/in-process/engine';
+import { startRelay } from '../../../e2e/support/in-process/relay';
 import { mcpMock, requestsFor } from '../../../e2e/support/wire';
 
 const relayed = async (starting) =>

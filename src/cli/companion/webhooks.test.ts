@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { startA2aAgent, startA2aV03Agent, startMock } from '../../../e2e/servers';
-import { connected } from '../../../e2e/support/in-process';
-import { startRelay } from '../../../e2e/support/in-process-relay';
+import { connected } from '../../../e2e/support/in-process/engine';
+import { startRelay } from '../../../e2e/support/in-process/relay';
 import { agentMock, answering, requestsFor, task } from '../../../e2e/support/wire';
 import { textDraft } from '../../core/net/client/message-draft';
 

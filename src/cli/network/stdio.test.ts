@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { connectedToProcess } from '../../../e2e/support/in-process';
+import { connectedToProcess } from '../../../e2e/support/in-process/engine';
 import { stopChildren } from './child';
 import { sendStdio } from './stdio';
 

@@ -3,8 +3,16 @@ import { gzipSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
-import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/saving';
-import { ADDRESS, call, callOverSse, handshake, line, result, stdio } from '../../../e2e/support/tap-entries';
+import {
+  ADDRESS,
+  call,
+  callOverSse,
+  handshake,
+  line,
+  result,
+  stdio,
+} from '../../../e2e/support/tap/log-entries';
+import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/tap/saving';
 import { Secrets } from '../../core/capture/masking/secrets';
 import { BatchMask } from './batch-mask';
 import { RollingSpans, SPAN_WINDOW } from './rolling-spans';

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
-import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/saving';
-import { call, result, stdio } from '../../../e2e/support/tap-entries';
+import { call, result, stdio } from '../../../e2e/support/tap/log-entries';
+import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/tap/saving';
 
 const KEY = 'plum4tree9pie7cake';
 /** Long enough to end a batch, so that what came before it is on disk when the secret is named. */

@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { startMock } from '../../../e2e/servers/http/mock';
-import { tapped } from '../../../e2e/support/tapped';
+import { tapped } from '../../../e2e/support/tap/http-tap';
 import { Child } from '../network/child';
 import { forward } from './forward';
 import { TapLog } from './log';

@@ -15,8 +15,8 @@ import {
   startSseMcp,
   unusedAddress,
 } from '../../../e2e/servers';
-import { startRelay } from '../../../e2e/support/in-process-relay';
-import { tapped } from '../../../e2e/support/tapped';
+import { startRelay } from '../../../e2e/support/in-process/relay';
+import { tapped } from '../../../e2e/support/tap/http-tap';
 
 const latest = (engine) => engine.operations().at(-1);
 const untilLatest = (engine, expected) => expect.poll(() => latest(engine)).toMatchObject(expected);

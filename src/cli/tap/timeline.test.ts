@@ -8,9 +8,9 @@ import * as zlib from 'node:zlib';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { startMock } from '../../../e2e/servers/http/mock';
-import { zstdFrame } from '../../../e2e/support/http-conversations';
-import { startEngine } from '../../../e2e/support/in-process';
-import { sightingsIn, tapped } from '../../../e2e/support/tapped';
+import { startEngine } from '../../../e2e/support/in-process/engine';
+import { zstdFrame } from '../../../e2e/support/tap/http-conversations';
+import { sightingsIn, tapped } from '../../../e2e/support/tap/http-tap';
 import { LIMITS } from '../../core/model/limits';
 import { TapLog } from './log';
 

@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { startMock } from '../../../e2e/servers';
-import { serve } from '../../../e2e/support/in-process';
-import { memoryPorts } from '../../../e2e/support/memory-store';
+import { serve } from '../../../e2e/support/in-process/engine';
+import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
 import { mcpMock, sendResult, textResult } from '../../../e2e/support/wire';
 import { Workspace } from './workspace';
 

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { startFlood, startMock } from '../../../e2e/servers';
-import { connected, serve } from '../../../e2e/support/in-process';
-import { CACHED, discovered, modernDone } from '../../../e2e/support/mcp-traffic';
-import { memoryPorts } from '../../../e2e/support/memory-store';
+import { connected, serve } from '../../../e2e/support/in-process/engine';
+import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
+import { CACHED, discovered, modernDone } from '../../../e2e/support/transcripts/mcp-traffic';
 import { answering, modernMock, sendError } from '../../../e2e/support/wire';
 import { OpenCapture } from './open-capture';
 

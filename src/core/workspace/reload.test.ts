@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startEverything, startMock, startModernMcp } from '../../../e2e/servers';
-import { serve } from '../../../e2e/support/in-process';
-import { memoryPorts } from '../../../e2e/support/memory-store';
+import { serve } from '../../../e2e/support/in-process/engine';
+import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
 import { agentMock, requestsFor, sendResult, task } from '../../../e2e/support/wire';
 import { textDraft } from '../net/client/message-draft';
 import { Workspace } from './workspace';

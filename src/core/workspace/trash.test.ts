@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { startModernMcp } from '../../../e2e/servers';
-import { serve, startEngine } from '../../../e2e/support/in-process';
-import { memoryPorts } from '../../../e2e/support/memory-store';
+import { serve, startEngine } from '../../../e2e/support/in-process/engine';
+import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
 import { Workspace } from './workspace';
 
 async function deleted() {

@@ -2,8 +2,8 @@ import { setImmediate as turn } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { opened, split } from '../../../e2e/fixtures/files';
 import { startFlood, startMock, startSessionMcp, startSseMcp } from '../../../e2e/servers';
-import { serve } from '../../../e2e/support/in-process';
-import { memoryPorts } from '../../../e2e/support/memory-store';
+import { serve } from '../../../e2e/support/in-process/engine';
+import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
 import { mcpMock } from '../../../e2e/support/wire';
 import { Workspace } from './workspace';
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { opened } from '../../../../e2e/fixtures/files';
+import { agentSays, chunk, snapshot, update } from '../../../../e2e/support/in-process/a2a';
 import {
   call,
   card,
@@ -21,8 +22,7 @@ import {
   stream,
   subscribe,
   webhook,
-} from '../../../../e2e/support/a2a-transcript';
-import { agentSays, chunk, snapshot, update } from '../../../../e2e/support/a2a-wire';
+} from '../../../../e2e/support/transcripts/a2a';
 import { A2A_RULES } from './index';
 
 const WORKING = { task: snapshot('WORKING') };

@@ -7,10 +7,10 @@ import { MEMBER_TOKEN } from '../../../../e2e/servers/a2a/access';
 import { startA2aAgent } from '../../../../e2e/servers/a2a/agent';
 import { TARGETS } from '../../../../e2e/servers/a2a/targets';
 import { startMock } from '../../../../e2e/servers/http/mock';
-import { legacySaying, saying, webhook } from '../../../../e2e/support/a2a-transcript';
-import { connectTo, say } from '../../../../e2e/support/a2a-wire';
-import { serve } from '../../../../e2e/support/in-process';
-import { Transcript } from '../../../../e2e/support/transcript';
+import { connectTo, say } from '../../../../e2e/support/in-process/a2a';
+import { serve } from '../../../../e2e/support/in-process/engine';
+import { legacySaying, saying, webhook } from '../../../../e2e/support/transcripts/a2a';
+import { Transcript } from '../../../../e2e/support/transcripts/transcript';
 import { VERBS } from '../methods';
 
 const AUTHORIZATION = `Bearer ${MEMBER_TOKEN}`;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { leaks, storedBody } from '../../../../e2e/support/masking';
-import { base64, CARRIERS, INNOCENT, random, SECRETS } from '../../../../e2e/support/secret-corpus';
+import { base64, CARRIERS, INNOCENT, random, SECRETS } from '../../../../e2e/support/masking/secret-corpus';
+import { leaks, storedBody } from '../../../../e2e/support/masking/stored-body';
 import { standInIn } from './find-stand-in';
 import { Secrets } from './secrets';
 

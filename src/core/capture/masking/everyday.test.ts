@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { FOURTH_INNOCENT, FOURTH_SECRETS } from '../../../../e2e/support/everyday-corpus';
-import { leaks, storedBody } from '../../../../e2e/support/masking';
+import { FOURTH_INNOCENT, FOURTH_SECRETS } from '../../../../e2e/support/masking/everyday-corpus';
+import { leaks, storedBody } from '../../../../e2e/support/masking/stored-body';
 import { secretsOfCommand } from './known/given-secrets';
 import { Secrets } from './secrets';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startA2aAgent, startA2aV03Agent, startFullMcp, startMock } from '../../../../e2e/servers';
-import { connected, connectedToMock, serve, startEngine } from '../../../../e2e/support/in-process';
-import { heard, talk } from '../../../../e2e/support/mcp-talk';
+import { connected, connectedToMock, serve, startEngine } from '../../../../e2e/support/in-process/engine';
+import { heard, talk } from '../../../../e2e/support/transcripts/mcp-payloads';
 import { answering, greeting, mcpMock, sendError } from '../../../../e2e/support/wire';
 import { MAX_CHARACTERS } from './bounds';
 

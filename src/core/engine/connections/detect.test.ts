@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startA2aAgent, startMock } from '../../../../e2e/servers';
-import { serve, startEngine } from '../../../../e2e/support/in-process';
+import { serve, startEngine } from '../../../../e2e/support/in-process/engine';
 import { agentMock, mcpMock, sendJson, sendResult } from '../../../../e2e/support/wire';
 
 async function connectTo(handler, path = '/mcp') {

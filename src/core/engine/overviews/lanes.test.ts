@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { startA2aAgent, startModernMcp, startSseMcp } from '../../../../e2e/servers';
-import { connected } from '../../../../e2e/support/in-process';
+import { connected } from '../../../../e2e/support/in-process/engine';
 
 it('has a tick for every moment of an event once zoomed in, however many there were', async () => {
   const { engine, run, until, shown } = await connected(startModernMcp());

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { connectedToMock } from '../../../../e2e/support/in-process';
+import { connectedToMock } from '../../../../e2e/support/in-process/engine';
 import { mcpMock, sendResult, textResult } from '../../../../e2e/support/wire';
 
 async function answered(text, headers = []) {

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { opened, textOf } from '../../../../e2e/fixtures/files';
 import { realTraffic } from '../../../../e2e/fixtures/traffic';
 import { startSessionMcp } from '../../../../e2e/servers';
-import { serve, startEngine } from '../../../../e2e/support/in-process';
+import { serve, startEngine } from '../../../../e2e/support/in-process/engine';
 import { harText } from './write';
 
 const harOf = ({ capture }) => textOf(harText({ startedAt: 1_790_000_000_000 }, capture.replay()));

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { opened, split } from '../../../../e2e/fixtures/files';
-import { lower } from '../../../../e2e/support/limits';
+import { lower } from '../../../../e2e/support/in-process/limits';
 import { requireWithinLimit } from '../read-recording';
 
 const PING = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}';

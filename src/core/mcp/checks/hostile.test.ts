@@ -7,7 +7,7 @@ import {
   modernRequest,
   outcomeOf,
   request,
-} from '../../../../e2e/support/scenes';
+} from '../../../../e2e/support/transcripts/mcp-conversations';
 import { RULE_SETS } from './index';
 import { LOGGING } from './server/logging';
 

@@ -10,8 +10,8 @@ import {
   startSessionMcp,
   startSseMcp,
 } from '../../../../e2e/servers';
-import { INFO, mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/mcp-traffic';
-import { tapped } from '../../../../e2e/support/tapped';
+import { tapped } from '../../../../e2e/support/tap/http-tap';
+import { INFO, mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/transcripts/mcp-traffic';
 import { MODERN_REVISION as MODERN } from '../revisions';
 
 const QUICK = { steps: 2, stepMs: 1 };

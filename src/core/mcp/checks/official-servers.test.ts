@@ -11,8 +11,8 @@ import {
   startSseMcp,
   stdioMcp,
 } from '../../../../e2e/servers';
-import { connected, connectedToProcess } from '../../../../e2e/support/in-process';
-import { mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/mcp-traffic';
+import { connected, connectedToProcess } from '../../../../e2e/support/in-process/engine';
+import { mcpFindings, unobservedPayloadRules } from '../../../../e2e/support/transcripts/mcp-traffic';
 import { json } from '../../../../e2e/support/wire';
 import { MODERN_REVISION as MODERN } from '../revisions';
 

@@ -1,9 +1,9 @@
 /** Findings that depend on Wirelens being the client, which no transcript can show. */
 import { expect, it } from 'vitest';
 import { opened } from '../../../../e2e/fixtures/files';
-import { connectedToMock } from '../../../../e2e/support/in-process';
-import { tool } from '../../../../e2e/support/mcp-talk';
-import { mcpFindings } from '../../../../e2e/support/mcp-traffic';
+import { connectedToMock } from '../../../../e2e/support/in-process/engine';
+import { tool } from '../../../../e2e/support/transcripts/mcp-payloads';
+import { mcpFindings } from '../../../../e2e/support/transcripts/mcp-traffic';
 import {
   answering,
   event,

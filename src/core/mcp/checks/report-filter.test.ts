@@ -11,7 +11,7 @@ import {
   pipe,
   session,
   written,
-} from '../../../../e2e/support/mcp-traffic';
+} from '../../../../e2e/support/transcripts/mcp-traffic';
 
 const ROOT = 'https://modelcontextprotocol.io/specification/';
 const findingsOf = async (write) => baseFindings(await written(write));

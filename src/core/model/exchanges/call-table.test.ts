@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { heard } from '../../../../e2e/support/mcp-talk';
+import { heard } from '../../../../e2e/support/transcripts/mcp-payloads';
 
 it('tells apart ids that differ only past the digits of a double, and shows an error’s own code', async () => {
   const engine = await heard((wire) =>

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { startMock, startSseMcp } from '../../../../e2e/servers';
-import { connected, connectedToMock, serve, startEngine } from '../../../../e2e/support/in-process';
-import { rpc, Transcript } from '../../../../e2e/support/transcript';
+import { connected, connectedToMock, serve, startEngine } from '../../../../e2e/support/in-process/engine';
+import { rpc, Transcript } from '../../../../e2e/support/transcripts/transcript';
 import { agentMock, answering, greeting, mcpMock, sendResult, task } from '../../../../e2e/support/wire';
 
 it('takes a whole id for that task alone, and a part for every task that starts so', async () => {

@@ -9,10 +9,16 @@ import {
   startSocketMcp,
   startSseMcp,
 } from '../../../../e2e/servers';
-import { connected, connectedToMock, serve, startEngine, tryMock } from '../../../../e2e/support/in-process';
-import { heard, talk } from '../../../../e2e/support/mcp-talk';
-import { signedIn } from '../../../../e2e/support/protected';
-import { rpc } from '../../../../e2e/support/transcript';
+import {
+  connected,
+  connectedToMock,
+  serve,
+  startEngine,
+  tryMock,
+} from '../../../../e2e/support/in-process/engine';
+import { signedIn } from '../../../../e2e/support/in-process/protected-server';
+import { heard, talk } from '../../../../e2e/support/transcripts/mcp-payloads';
+import { rpc } from '../../../../e2e/support/transcripts/transcript';
 import {
   answering,
   event,

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { opened } from '../../../../e2e/fixtures/files';
 import { startA2aAgent, startModernMcp, startSessionMcp, startSocketMcp } from '../../../../e2e/servers';
-import { connected, serve, startEngine, tryMock } from '../../../../e2e/support/in-process';
+import { connected, serve, startEngine, tryMock } from '../../../../e2e/support/in-process/engine';
 import { answering, json, modernMock, requestsFor } from '../../../../e2e/support/wire';
 import { encodeUtf8 } from '../../framing/bytes';
 

@@ -1,3 +1,4 @@
+import { snapshot } from '../../../../../e2e/support/in-process/a2a';
 import {
   call,
   card,
@@ -18,9 +19,8 @@ import {
   stream,
   subscribe,
   testRuleSets,
-} from '../../../../../e2e/support/a2a-transcript';
-import { snapshot } from '../../../../../e2e/support/a2a-wire';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/a2a';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { VERSIONS } from '../messages/versions';
 import { DECLARATIONS } from './declarations';
 import { CARDS } from './metadata';

@@ -1,3 +1,4 @@
+import { agentSays, artifact, chunk, snapshot, update } from '../../../../../e2e/support/in-process/a2a';
 import {
   call,
   card,
@@ -14,8 +15,7 @@ import {
   socket,
   stream,
   testRuleSets,
-} from '../../../../../e2e/support/a2a-transcript';
-import { agentSays, artifact, chunk, snapshot, update } from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/transcripts/a2a';
 import { PAYLOADS } from './payloads';
 
 const DONE = snapshot('COMPLETED');

@@ -1,3 +1,4 @@
+import { snapshot, update } from '../../../../../e2e/support/in-process/a2a';
 import {
   call,
   errorInfo,
@@ -14,9 +15,8 @@ import {
   stream,
   testRuleSets,
   webhook,
-} from '../../../../../e2e/support/a2a-transcript';
-import { snapshot, update } from '../../../../../e2e/support/a2a-wire';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/a2a';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { PUSHES } from '../tasks/pushes';
 import { BODIES } from './bodies';
 import { ENVELOPES } from './envelopes';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { published } from '../../../../../e2e/support/published';
+import { published } from '../../../../../e2e/support/transcripts/published';
 import { Json } from '../../../json/json';
 import { JSON_RPC } from '../../bindings/json-rpc';
 import { cardFaults, paramsFaults, resultFaults } from './index';

@@ -1,3 +1,4 @@
+import { agentSays, artifact, snapshot, update } from '../../../../../e2e/support/in-process/a2a';
 import {
   call,
   getTask,
@@ -8,8 +9,7 @@ import {
   saying,
   stream,
   testRuleSets,
-} from '../../../../../e2e/support/a2a-transcript';
-import { agentSays, artifact, snapshot, update } from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/transcripts/a2a';
 import { LISTINGS } from './listings';
 import { REPLIES } from './replies';
 

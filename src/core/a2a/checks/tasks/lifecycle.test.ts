@@ -1,3 +1,4 @@
+import { agentSays, artifact, chunk, snapshot, update } from '../../../../../e2e/support/in-process/a2a';
 import {
   call,
   getTask,
@@ -10,9 +11,8 @@ import {
   stream,
   subscribe,
   testRuleSets,
-} from '../../../../../e2e/support/a2a-transcript';
-import { agentSays, artifact, chunk, snapshot, update } from '../../../../../e2e/support/a2a-wire';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/a2a';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { CHUNKS } from './chunks';
 import { ENDINGS } from './endings';
 import { PARALLEL_STREAMS } from './parallel-streams';

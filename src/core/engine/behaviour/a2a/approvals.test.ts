@@ -8,7 +8,7 @@ import {
   runMock,
   say,
   snapshot,
-} from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/in-process/a2a';
 
 const NAME = 'adk_request_confirmation';
 const COMPLAINT = 'A function response is missing.';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
-import { connectTo, say } from '../../../../../e2e/support/a2a-wire';
+import { connectTo, say } from '../../../../../e2e/support/in-process/a2a';
 
 const THREE_CHUNKS = 'chunk 1\nchunk 2\nchunk 3\n';
 const containing = (text) => expect.stringContaining(text);

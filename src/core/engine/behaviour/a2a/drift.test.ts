@@ -11,7 +11,7 @@ import {
   snapshot,
   streams,
   update,
-} from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/in-process/a2a';
 import { requestsFor, sendError, sendJson } from '../../../../../e2e/support/wire';
 
 const refuses = (code) => (got, res) => sendError(res, got, code, 'Refused');

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { startA2aAgent } from '../../../../../e2e/servers/a2a/agent';
 import { startA2aV03Agent } from '../../../../../e2e/servers/a2a/v03/agent';
 import { startMock } from '../../../../../e2e/servers/http/mock';
-import { connectTo, connectToMock, say, snapshot, streams } from '../../../../../e2e/support/a2a-wire';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { connectTo, connectToMock, say, snapshot, streams } from '../../../../../e2e/support/in-process/a2a';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import { agentMock, sendJson } from '../../../../../e2e/support/wire';
 
 const everyBinding = () => startA2aAgent({ bindings: ['WEBSOCKET', 'HTTP+JSON', 'JSONRPC'], compat: true });

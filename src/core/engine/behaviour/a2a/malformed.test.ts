@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { unusedAddress } from '../../../../../e2e/servers/http/listen';
 import { startMock } from '../../../../../e2e/servers/http/mock';
-import { connectTo, say } from '../../../../../e2e/support/a2a-wire';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { connectTo, say } from '../../../../../e2e/support/in-process/a2a';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import { agentMock, openStream, sendJson } from '../../../../../e2e/support/wire';
 import { UsageError } from '../../../net/usage-error';
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { TRACE_EXTENSION } from '../../../../../e2e/servers/a2a/card';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
 import { unusedAddress } from '../../../../../e2e/servers/http/listen';
-import { connectTo, say } from '../../../../../e2e/support/a2a-wire';
+import { connectTo, say } from '../../../../../e2e/support/in-process/a2a';
 import { VERBS } from '../../../a2a/methods';
 
 const decode = (bytes) => new TextDecoder().decode(bytes);

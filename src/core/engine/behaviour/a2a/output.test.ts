@@ -9,7 +9,7 @@ import {
   snapshot,
   streams,
   update,
-} from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/in-process/a2a';
 
 const WIRE_PARTS = [
   { text: 'words' },

@@ -11,7 +11,7 @@ import {
   snapshot,
   streams,
   update,
-} from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/in-process/a2a';
 import { requestsFor, sendError } from '../../../../../e2e/support/wire';
 
 const asking = snapshot('INPUT_REQUIRED', agentSays('Sure?'));

@@ -13,8 +13,8 @@ import {
   snapshot,
   streams,
   update,
-} from '../../../../../e2e/support/a2a-wire';
-import { serve } from '../../../../../e2e/support/in-process';
+} from '../../../../../e2e/support/in-process/a2a';
+import { serve } from '../../../../../e2e/support/in-process/engine';
 import { requestsFor, sendError } from '../../../../../e2e/support/wire';
 
 const chunks = (count) => Array.from({ length: count }, (_, index) => `chunk ${index + 1}\n`).join('');

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { call, legacySaying, legacyTask, readAfter, rest } from '../../../../../e2e/support/a2a-transcript';
+import { call, legacySaying, legacyTask, readAfter, rest } from '../../../../../e2e/support/transcripts/a2a';
 
 const said = (text) => ({ kind: 'message', messageId: text, role: 'agent', parts: [{ kind: 'text', text }] });
 const update = (state, final, message?) => ({

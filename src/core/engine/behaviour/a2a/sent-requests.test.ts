@@ -2,7 +2,7 @@
 import { expect, it } from 'vitest';
 import { startA2aAgent } from '../../../../../e2e/servers/a2a/agent';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
-import { connectTo, say } from '../../../../../e2e/support/a2a-wire';
+import { connectTo, say } from '../../../../../e2e/support/in-process/a2a';
 import { requestsFor } from '../../../../../e2e/support/wire';
 
 /** The method or the path of a cancel. */

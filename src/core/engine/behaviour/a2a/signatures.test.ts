@@ -5,8 +5,8 @@ import { FlattenedSign } from 'jose';
 import { describe, expect, it } from 'vitest';
 import { startA2aAgent } from '../../../../../e2e/servers/a2a/agent';
 import { startMock } from '../../../../../e2e/servers/http/mock';
-import { connectTo, connectToMock } from '../../../../../e2e/support/a2a-wire';
-import { serve } from '../../../../../e2e/support/in-process';
+import { connectTo, connectToMock } from '../../../../../e2e/support/in-process/a2a';
+import { serve } from '../../../../../e2e/support/in-process/engine';
 import { sendJson } from '../../../../../e2e/support/wire';
 
 const VERIFY = 'Verify the card’s signature';

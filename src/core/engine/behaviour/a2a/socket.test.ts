@@ -3,7 +3,7 @@ import { startA2aAgent } from '../../../../../e2e/servers/a2a/agent';
 import { interfaceOf } from '../../../../../e2e/servers/a2a/bindings';
 import { startRecorder } from '../../../../../e2e/servers/http/recorder';
 import { acceptSockets } from '../../../../../e2e/servers/http/sockets';
-import { connectTo, replies, say, snapshot } from '../../../../../e2e/support/a2a-wire';
+import { connectTo, replies, say, snapshot } from '../../../../../e2e/support/in-process/a2a';
 import { agentMock, requestsFor } from '../../../../../e2e/support/wire';
 
 const guarded = () => startA2aAgent({ bindings: ['WEBSOCKET'], socketToken: 'sesame' });

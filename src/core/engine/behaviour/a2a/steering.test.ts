@@ -13,7 +13,7 @@ import {
   snapshot,
   streams,
   update,
-} from '../../../../../e2e/support/a2a-wire';
+} from '../../../../../e2e/support/in-process/a2a';
 import { agentMock, openStream, requestsFor, sendError, sendJson } from '../../../../../e2e/support/wire';
 
 const busy = (got, res) => sendError(res, got, -32004, 'Busy');

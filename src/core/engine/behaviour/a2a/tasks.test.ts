@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { startA2aAgent } from '../../../../../e2e/servers/a2a/agent';
 import { startMock } from '../../../../../e2e/servers/http/mock';
-import { connectTo, say } from '../../../../../e2e/support/a2a-wire';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { connectTo, say } from '../../../../../e2e/support/in-process/a2a';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import {
   agentMock,
   event,

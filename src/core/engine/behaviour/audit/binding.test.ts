@@ -9,8 +9,8 @@ import {
   startSocketMcp,
   startSseMcp,
 } from '../../../../../e2e/servers';
-import { audited, FIRST, fronted, SECOND, withTask } from '../../../../../e2e/support/audit';
-import { serve } from '../../../../../e2e/support/in-process';
+import { audited, FIRST, fronted, SECOND, withTask } from '../../../../../e2e/support/in-process/audit';
+import { serve } from '../../../../../e2e/support/in-process/engine';
 
 const BOTH = { headers: FIRST, secondHeaders: SECOND };
 const breaches = ({ levels }) => Object.keys(levels).filter((rule) => /credential$|bound|sign-in/.test(rule));

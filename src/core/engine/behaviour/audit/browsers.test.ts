@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { startA2aAgent, startModernMcp, startSessionMcp, startSocketMcp } from '../../../../../e2e/servers';
-import { audited, fronted } from '../../../../../e2e/support/audit';
-import { serve } from '../../../../../e2e/support/in-process';
+import { audited, fronted } from '../../../../../e2e/support/in-process/audit';
+import { serve } from '../../../../../e2e/support/in-process/engine';
 
 const onlyLocalPages = ({ headers: { origin } }) =>
   origin !== undefined && !origin.includes('localhost') && 403;

@@ -10,8 +10,8 @@ import {
   startSessionMcp,
   startSseMcp,
 } from '../../../../../e2e/servers';
-import { audited, FIRST, fronted, SECOND } from '../../../../../e2e/support/audit';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { audited, FIRST, fronted, SECOND } from '../../../../../e2e/support/in-process/audit';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import {
   agentMock,
   event,

@@ -8,8 +8,8 @@ import {
   startSessionMcp,
   USERS,
 } from '../../../../../e2e/servers';
-import { audited, FIRST, SECOND } from '../../../../../e2e/support/audit';
-import { connected, serve } from '../../../../../e2e/support/in-process';
+import { audited, FIRST, SECOND } from '../../../../../e2e/support/in-process/audit';
+import { connected, serve } from '../../../../../e2e/support/in-process/engine';
 import {
   agentMock,
   answering,

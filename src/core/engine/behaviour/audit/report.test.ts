@@ -9,8 +9,8 @@ import {
   stdioMcp,
   USERS,
 } from '../../../../../e2e/servers';
-import { audited, FIRST, fronted, SECOND } from '../../../../../e2e/support/audit';
-import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process';
+import { audited, FIRST, fronted, SECOND } from '../../../../../e2e/support/in-process/audit';
+import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process/engine';
 import { json, requestsBy, requestsFor } from '../../../../../e2e/support/wire';
 
 const obstacles = ({ migration }) => migration.map(({ id }) => id);

@@ -11,8 +11,8 @@ import {
   startSseMcp,
   unusedAddress,
 } from '../../../../../e2e/servers';
-import { audited, withTask } from '../../../../../e2e/support/audit';
-import { serve } from '../../../../../e2e/support/in-process';
+import { audited, withTask } from '../../../../../e2e/support/in-process/audit';
+import { serve } from '../../../../../e2e/support/in-process/engine';
 import { greeting, mcpMock, sendJson } from '../../../../../e2e/support/wire';
 
 const SAFE = 'round-robin is safe';

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CONTROL, startHostileAgent, startHostileMcp } from '../../../../../e2e/servers';
-import { connected, startEngine } from '../../../../../e2e/support/in-process';
+import { connected, startEngine } from '../../../../../e2e/support/in-process/engine';
 import { readRecording } from '../../../formats/read-recording';
 import { reportText } from '../../../formats/report/write';
 

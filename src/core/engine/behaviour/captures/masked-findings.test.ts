@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { opened } from '../../../../../e2e/fixtures/files';
 import { startModernMcp, startSessionMcp } from '../../../../../e2e/servers';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
+import { connected } from '../../../../../e2e/support/in-process/engine';
 import {
   call,
   getTask,
@@ -11,10 +12,9 @@ import {
   saying,
   serveCard,
   subscribe,
-} from '../../../../../e2e/support/a2a-transcript';
-import { connected } from '../../../../../e2e/support/in-process';
-import { heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/a2a';
+import { heard, MODERN, talk, tool } from '../../../../../e2e/support/transcripts/mcp-payloads';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { json, task } from '../../../../../e2e/support/wire';
 import { fitted } from '../../../capture/masking/stand-ins';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { startA2aAgent, startSessionMcp } from '../../../../../e2e/servers';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import { encodeUtf8 } from '../../../framing/bytes';
 
 const recording = (entries) => ({ type: 'capture', entries, startedAt: 0, remarks: [] });

@@ -1,6 +1,10 @@
 import { expect, it } from 'vitest';
-import { connectedToMock, connectedToProcess, startEngine } from '../../../../../e2e/support/in-process';
-import { random } from '../../../../../e2e/support/secret-corpus';
+import {
+  connectedToMock,
+  connectedToProcess,
+  startEngine,
+} from '../../../../../e2e/support/in-process/engine';
+import { random } from '../../../../../e2e/support/masking/secret-corpus';
 import { answering, mcpMock, sendResult, textResult } from '../../../../../e2e/support/wire';
 import { readRecording } from '../../../formats/read-recording';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startMock, startModernMcp, startSessionMcp } from '../../../../../e2e/servers';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import {
   event,
   mcpMock,

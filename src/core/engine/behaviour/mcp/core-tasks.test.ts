@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startSocketMock } from '../../../../../e2e/servers/mcp/socket-mock';
-import { connected, connectedToMock } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock } from '../../../../../e2e/support/in-process/engine';
 import {
   answering,
   event,

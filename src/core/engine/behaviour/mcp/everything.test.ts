@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { everythingStdio, startEverything } from '../../../../../e2e/servers/mcp/everything';
-import { connected, connectedToProcess } from '../../../../../e2e/support/in-process';
+import { connected, connectedToProcess } from '../../../../../e2e/support/in-process/engine';
 import { json } from '../../../../../e2e/support/wire';
 
 /** The reference server, which is on SDK 1 and so shares no code with our other test servers. */

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { startMock } from '../../../../../e2e/servers/http/mock';
 import { startModernMcp } from '../../../../../e2e/servers/mcp/modern';
 import { startSocketMock } from '../../../../../e2e/servers/mcp/socket-mock';
-import { connected, connectedToMock, serve } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock, serve } from '../../../../../e2e/support/in-process/engine';
 import {
   answering,
   event,

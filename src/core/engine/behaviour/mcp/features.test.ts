@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { startFullMcp } from '../../../../../e2e/servers/mcp/full/full';
 import { startSocketMock } from '../../../../../e2e/servers/mcp/socket-mock';
-import { connected } from '../../../../../e2e/support/in-process';
+import { connected } from '../../../../../e2e/support/in-process/engine';
 import { requestsBy, requestsFor } from '../../../../../e2e/support/wire';
 import { paramsOf } from '../../../model/catalog';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startMock } from '../../../../../e2e/servers/http/mock';
-import { connectedToMock, serve, startEngine, tryMock } from '../../../../../e2e/support/in-process';
+import { connectedToMock, serve, startEngine, tryMock } from '../../../../../e2e/support/in-process/engine';
 import {
   event,
   greeting,

@@ -12,7 +12,7 @@ import {
   serve,
   startEngine,
   tryMock,
-} from '../../../../../e2e/support/in-process';
+} from '../../../../../e2e/support/in-process/engine';
 import {
   answering,
   greeting,

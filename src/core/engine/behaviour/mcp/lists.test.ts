@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
-import { connected, connectedToMock, tryMock } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock, tryMock } from '../../../../../e2e/support/in-process/engine';
 import {
   answering,
   event,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { startEngine } from '../../../../../e2e/support/in-process';
+import { startEngine } from '../../../../../e2e/support/in-process/engine';
 import { greeting } from '../../../../../e2e/support/wire';
 import { decodeUtf8, encodeUtf8 } from '../../../framing/bytes';
 import { PieceQueue } from '../../../net/ports/piece-queue';

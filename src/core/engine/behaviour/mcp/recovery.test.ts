@@ -3,7 +3,7 @@ import { startModernMcp } from '../../../../../e2e/servers/mcp/modern';
 import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSocketMcp } from '../../../../../e2e/servers/mcp/socket';
 import { startSseMcp } from '../../../../../e2e/servers/mcp/sse';
-import { connected, connectedToMock, serve, tryMock } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock, serve, tryMock } from '../../../../../e2e/support/in-process/engine';
 import {
   answering,
   greeting,

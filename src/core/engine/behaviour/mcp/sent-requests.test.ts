@@ -4,7 +4,7 @@ import { startModernMcp } from '../../../../../e2e/servers/mcp/modern';
 import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSocketMcp } from '../../../../../e2e/servers/mcp/socket';
 import { startSseMcp } from '../../../../../e2e/servers/mcp/sse';
-import { connected } from '../../../../../e2e/support/in-process';
+import { connected } from '../../../../../e2e/support/in-process/engine';
 import { json, requestsBy, requestsFor } from '../../../../../e2e/support/wire';
 
 const LEGACY = ['2025-03-26', '2025-06-18', '2025-11-25'];

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { everythingStdio } from '../../../../../e2e/servers/mcp/everything';
 import { stdioMcp } from '../../../../../e2e/servers/mcp/stdio/command';
 import { STDIO_NOISE } from '../../../../../e2e/servers/mcp/stdio/noise';
-import { connectedToProcess, startEngine } from '../../../../../e2e/support/in-process';
+import { connectedToProcess, startEngine } from '../../../../../e2e/support/in-process/engine';
 
 const script = (source) => ({ command: process.execPath, args: ['-e', source] });
 const tryProcess = (command) => startEngine({ commands: { server: command } }).engine.connect('stdio:server');

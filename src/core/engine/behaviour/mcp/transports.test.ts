@@ -4,7 +4,7 @@ import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSocketMcp } from '../../../../../e2e/servers/mcp/socket';
 import { startSseMcp } from '../../../../../e2e/servers/mcp/sse';
 import { stdioMcp } from '../../../../../e2e/servers/mcp/stdio/command';
-import { connected, connectedToProcess } from '../../../../../e2e/support/in-process';
+import { connected, connectedToProcess } from '../../../../../e2e/support/in-process/engine';
 import { json, requestsBy, requestsFor } from '../../../../../e2e/support/wire';
 
 const MODERN = '2026-07-28';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSocketMock } from '../../../../../e2e/servers/mcp/socket-mock';
-import { connected, connectedToMock } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock } from '../../../../../e2e/support/in-process/engine';
 import {
   event,
   json,

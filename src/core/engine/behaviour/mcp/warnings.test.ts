@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { connectedToMock } from '../../../../../e2e/support/in-process';
+import { connectedToMock } from '../../../../../e2e/support/in-process/engine';
 import {
   mcpMock,
   openStream,

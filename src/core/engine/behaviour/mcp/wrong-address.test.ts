@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { tryMock } from '../../../../../e2e/support/in-process';
+import { tryMock } from '../../../../../e2e/support/in-process/engine';
 
 it.each([
   [

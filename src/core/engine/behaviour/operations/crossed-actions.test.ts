@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startModernMcp, startSessionMcp, startSseMcp } from '../../../../../e2e/servers';
-import { connected, connectedToMock } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock } from '../../../../../e2e/support/in-process/engine';
 import { event, json, mcpMock, openStream, requestsFor, textResult } from '../../../../../e2e/support/wire';
 
 /** A call that stays open, on a server that answers each cancel only when the test says so. */

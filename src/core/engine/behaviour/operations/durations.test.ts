@@ -7,7 +7,7 @@ import {
   startSseMcp,
   stdioMcp,
 } from '../../../../../e2e/servers';
-import { connected, connectedToMock, connectedToProcess } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock, connectedToProcess } from '../../../../../e2e/support/in-process/engine';
 import { agentMock, event, json, mcpMock, openStream, task } from '../../../../../e2e/support/wire';
 
 async function lineOf(engine, by, name) {

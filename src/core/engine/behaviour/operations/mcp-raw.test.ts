@@ -5,7 +5,12 @@ import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSocketMcp } from '../../../../../e2e/servers/mcp/socket';
 import { startSseMcp } from '../../../../../e2e/servers/mcp/sse';
 import { stdioMcp } from '../../../../../e2e/servers/mcp/stdio/command';
-import { connected, connectedToMock, connectedToProcess, serve } from '../../../../../e2e/support/in-process';
+import {
+  connected,
+  connectedToMock,
+  connectedToProcess,
+  serve,
+} from '../../../../../e2e/support/in-process/engine';
 import { mcpMock, requestsFor } from '../../../../../e2e/support/wire';
 import { decodeUtf8, encodeUtf8 } from '../../../framing/bytes';
 

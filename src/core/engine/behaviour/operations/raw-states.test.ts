@@ -9,7 +9,7 @@ import {
 } from '../../../../../e2e/servers';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
 import { startMock } from '../../../../../e2e/servers/http/mock';
-import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process';
+import { connected, connectedToProcess, serve } from '../../../../../e2e/support/in-process/engine';
 import { json, mcpMock, requestsFor } from '../../../../../e2e/support/wire';
 import { clock } from '../../../../browser/clock';
 import { nodeNetwork } from '../../../../cli/network/node-network';

@@ -3,9 +3,9 @@ import { startFront, startModernMcp } from '../../../../../e2e/servers';
 import { startMock } from '../../../../../e2e/servers/http/mock';
 import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSseMcp } from '../../../../../e2e/servers/mcp/sse';
-import { call, readAfter, saying } from '../../../../../e2e/support/a2a-transcript';
-import { connected, connectedToMock, serve } from '../../../../../e2e/support/in-process';
-import { rpc, Transcript } from '../../../../../e2e/support/transcript';
+import { connected, connectedToMock, serve } from '../../../../../e2e/support/in-process/engine';
+import { call, readAfter, saying } from '../../../../../e2e/support/transcripts/a2a';
+import { rpc, Transcript } from '../../../../../e2e/support/transcripts/transcript';
 import {
   agentMock,
   answering,

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { startMock, startModernMcp } from '../../../../../e2e/servers';
-import { connected, serve, startEngine } from '../../../../../e2e/support/in-process';
+import { connected, serve, startEngine } from '../../../../../e2e/support/in-process/engine';
 import { agentMock, event, json, openStream, requestsFor, task } from '../../../../../e2e/support/wire';
 
 /** Two streams fill all but the last of three slots, and the agent never answers a cancel. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { startA2aAgent, startModernMcp, startSessionMcp } from '../../../../../e2e/servers';
-import { connected, connectedToMock, serve, startEngine } from '../../../../../e2e/support/in-process';
-import { modernRequest, tool } from '../../../../../e2e/support/scenes';
+import { connected, connectedToMock, serve, startEngine } from '../../../../../e2e/support/in-process/engine';
+import { modernRequest, tool } from '../../../../../e2e/support/transcripts/mcp-conversations';
 import { event, json, mcpMock, openStream, textResult } from '../../../../../e2e/support/wire';
 import { encodeUtf8 } from '../../../framing/bytes';
 import { STALL_MS } from '../../../model/checks/timing/stalls';

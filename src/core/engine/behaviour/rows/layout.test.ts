@@ -5,7 +5,7 @@ import { startSessionMcp } from '../../../../../e2e/servers/mcp/session';
 import { startSocketMcp } from '../../../../../e2e/servers/mcp/socket';
 import { startSseMcp } from '../../../../../e2e/servers/mcp/sse';
 import { stdioMcp } from '../../../../../e2e/servers/mcp/stdio/command';
-import { connected, connectedToMock, connectedToProcess } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock, connectedToProcess } from '../../../../../e2e/support/in-process/engine';
 import {
   agentMock,
   event,

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { opened } from '../../../../../e2e/fixtures/files';
 import { startFlood } from '../../../../../e2e/servers';
-import { connected, connectedToMock } from '../../../../../e2e/support/in-process';
-import { lower } from '../../../../../e2e/support/limits';
+import { connected, connectedToMock } from '../../../../../e2e/support/in-process/engine';
+import { lower } from '../../../../../e2e/support/in-process/limits';
 import { answering, mcpMock, textResult } from '../../../../../e2e/support/wire';
 
 it.each([[{ captureBytes: 2e6 }], [{ rows: 5000 }]])(

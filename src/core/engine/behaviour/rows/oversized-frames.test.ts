@@ -9,8 +9,8 @@ import {
   serve,
   startEngine,
   tryMock,
-} from '../../../../../e2e/support/in-process';
-import { lower } from '../../../../../e2e/support/limits';
+} from '../../../../../e2e/support/in-process/engine';
+import { lower } from '../../../../../e2e/support/in-process/limits';
 import {
   agentMock,
   answering,

@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { startFlood } from '../../../../../e2e/servers/flood/flood';
 import { stdioMcp } from '../../../../../e2e/servers/mcp/stdio/command';
-import { connected, connectedToMock, connectedToProcess } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock, connectedToProcess } from '../../../../../e2e/support/in-process/engine';
 import { event, mcpMock, openStream, sendResult, textResult } from '../../../../../e2e/support/wire';
 import { FLAT } from '../../rows/listing';
 

@@ -6,8 +6,8 @@ import {
   startAuthorizationServer,
   startMock,
 } from '../../../../../e2e/servers';
-import { connected, serve } from '../../../../../e2e/support/in-process';
-import { REDIRECT_URI, signIn } from '../../../../../e2e/support/sign-in';
+import { connected, serve } from '../../../../../e2e/support/in-process/engine';
+import { REDIRECT_URI, signIn } from '../../../../../e2e/support/in-process/sign-in';
 import { agentMock, requestsFor } from '../../../../../e2e/support/wire';
 import { schemesOf } from '../../../a2a/card/security-schemes';
 import { Json } from '../../../json/json';

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { startMock } from '../../../../../e2e/servers';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
-import { refusedBy } from '../../../../../e2e/support/protected';
-import { statesOf } from '../../../../../e2e/support/sign-in';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
+import { refusedBy } from '../../../../../e2e/support/in-process/protected-server';
+import { statesOf } from '../../../../../e2e/support/in-process/sign-in';
 import { modernMock, sendJson, sendResult, textResult } from '../../../../../e2e/support/wire';
 import { readRecording } from '../../../formats/read-recording';
 

@@ -7,8 +7,8 @@ import {
   startSseMcp,
 } from '../../../../../e2e/servers';
 import { startGate } from '../../../../../e2e/servers/auth/gate';
-import { serve, startEngine } from '../../../../../e2e/support/in-process';
-import { refusedBy } from '../../../../../e2e/support/protected';
+import { serve, startEngine } from '../../../../../e2e/support/in-process/engine';
+import { refusedBy } from '../../../../../e2e/support/in-process/protected-server';
 import { requestsFor } from '../../../../../e2e/support/wire';
 import { readRecording } from '../../../formats/read-recording';
 

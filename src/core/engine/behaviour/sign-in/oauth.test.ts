@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { SERVICE, startAuthorizationServer, startProtectedMcp } from '../../../../../e2e/servers';
 import { visit } from '../../../../../e2e/servers/auth/visit';
-import { connected, serve } from '../../../../../e2e/support/in-process';
-import { refused, refusedBy, signedIn } from '../../../../../e2e/support/protected';
-import { signIn, statesOf } from '../../../../../e2e/support/sign-in';
+import { connected, serve } from '../../../../../e2e/support/in-process/engine';
+import { refused, refusedBy, signedIn } from '../../../../../e2e/support/in-process/protected-server';
+import { signIn, statesOf } from '../../../../../e2e/support/in-process/sign-in';
 import { requestsFor } from '../../../../../e2e/support/wire';
 
 const grantsOf = ({ tokenRequests }) => tokenRequests.map(({ grant_type }) => grant_type);

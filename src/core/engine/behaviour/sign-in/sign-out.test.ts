@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { SERVICE, startMock } from '../../../../../e2e/servers';
 import { startGate } from '../../../../../e2e/servers/auth/gate';
-import { serve } from '../../../../../e2e/support/in-process';
-import { refusedBy } from '../../../../../e2e/support/protected';
+import { serve } from '../../../../../e2e/support/in-process/engine';
+import { refusedBy } from '../../../../../e2e/support/in-process/protected-server';
 import {
   greeting,
   mcpMock,

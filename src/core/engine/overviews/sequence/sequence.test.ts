@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { startModernMcp } from '../../../../../e2e/servers';
-import { connected, connectedToMock } from '../../../../../e2e/support/in-process';
+import { connected, connectedToMock } from '../../../../../e2e/support/in-process/engine';
 import { answering, mcpMock, textResult } from '../../../../../e2e/support/wire';
 import { escaped, mermaidText } from './mermaid';
 

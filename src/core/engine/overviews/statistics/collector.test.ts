@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { rpc, Transcript } from '../../../../../e2e/support/transcript';
+import { rpc, Transcript } from '../../../../../e2e/support/transcripts/transcript';
 
 const call = (id) => rpc({ id, method: 'tools/call', params: { name: 'probe' } });
 const result = (id) => rpc({ id, result: { content: [] } });

@@ -7,9 +7,9 @@ import {
   startSseMcp,
 } from '../../../../../e2e/servers';
 import { TARGETS } from '../../../../../e2e/servers/a2a/targets';
-import { connectTo } from '../../../../../e2e/support/a2a-wire';
-import { connected, connectedToMock, tryMock } from '../../../../../e2e/support/in-process';
-import { signedIn } from '../../../../../e2e/support/protected';
+import { connectTo } from '../../../../../e2e/support/in-process/a2a';
+import { connected, connectedToMock, tryMock } from '../../../../../e2e/support/in-process/engine';
+import { signedIn } from '../../../../../e2e/support/in-process/protected-server';
 import { json, mcpMock } from '../../../../../e2e/support/wire';
 
 async function linesBy(engine, by, order?) {

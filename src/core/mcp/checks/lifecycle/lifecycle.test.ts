@@ -13,8 +13,8 @@ import {
   POST,
   session,
   testBaseRules,
-} from '../../../../../e2e/support/mcp-traffic';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { RECORDING_STOPPED } from '../../../capture/records';
 import { CAPABILITIES } from './capabilities';
 import { HANDSHAKE } from './handshake';

@@ -15,8 +15,8 @@ import {
   POST,
   session,
   testBaseRules,
-} from '../../../../../e2e/support/mcp-traffic';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { EVENT_IDS } from '../transports/event-ids';
 import { REQUEST_IDS } from './request-ids';
 import { RESPONSE_IDS } from './response-ids';

@@ -15,8 +15,8 @@ import {
   pipe,
   session,
   testBaseRules,
-} from '../../../../../e2e/support/mcp-traffic';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { DISCOVERY } from '../lifecycle/discovery';
 import { DIRECTIONS } from './directions';
 import { ERROR_CODES } from './error-codes';

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { testRules } from '../../../../../e2e/support/rule-cases';
 import {
   call,
   cancel,
@@ -18,8 +17,9 @@ import {
   session,
   tool,
   withGaps,
-} from '../../../../../e2e/support/scenes';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { CANCELLATION } from './cancellation';
 
 const RULES = CANCELLATION.rules;

@@ -1,6 +1,13 @@
 import { expect, it } from 'vitest';
-import { testRules } from '../../../../../e2e/support/rule-cases';
-import { complete, form, modernHttp, outcomeOf, tool, withGaps } from '../../../../../e2e/support/scenes';
+import {
+  complete,
+  form,
+  modernHttp,
+  outcomeOf,
+  tool,
+  withGaps,
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { INPUT_REQUESTS } from './input-requests';
 import { RETRIES } from './retries';
 

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { testRules } from '../../../../../e2e/support/rule-cases';
 import {
   complete,
   extensionTask,
@@ -14,7 +13,8 @@ import {
   progress,
   tool,
   withGaps,
-} from '../../../../../e2e/support/scenes';
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { SUBSCRIPTIONS } from './subscriptions';
 
 const TOOLS = { toolsListChanged: true };

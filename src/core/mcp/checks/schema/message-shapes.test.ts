@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
-import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-traffic';
-import { testRules } from '../../../../../e2e/support/rule-cases';
-import { rpc } from '../../../../../e2e/support/transcript';
+import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/transcripts/mcp-payloads';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { MESSAGE_SHAPES } from './message-shapes';
 
 const [NOVEMBER, JUNE, MARCH, FIRST] = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];

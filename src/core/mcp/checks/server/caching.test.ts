@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { findingsOf, heard, talk } from '../../../../../e2e/support/mcp-talk';
-import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-traffic';
-import { testRules } from '../../../../../e2e/support/rule-cases';
+import { findingsOf, heard, talk } from '../../../../../e2e/support/transcripts/mcp-payloads';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { CACHING } from './caching';
 
 const BODIES = {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { findingsOf, heard, talk, tool } from '../../../../../e2e/support/mcp-talk';
-import { testRules } from '../../../../../e2e/support/rule-cases';
+import { findingsOf, heard, talk, tool } from '../../../../../e2e/support/transcripts/mcp-payloads';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { HEADER_ANNOTATIONS } from './header-annotations';
 
 const marked = (name = 'Region', type = 'string') => ({ type, 'x-mcp-header': name });

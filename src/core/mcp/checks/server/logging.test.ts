@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { testRules } from '../../../../../e2e/support/rule-cases';
 import {
   complete,
   key,
@@ -12,7 +11,8 @@ import {
   session,
   tool,
   withGaps,
-} from '../../../../../e2e/support/scenes';
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { LOGGING } from './logging';
 
 const SILENT = { capabilities: { tools: {} } };

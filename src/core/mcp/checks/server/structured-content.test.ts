@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
-import { PAYLOAD_RULES } from '../../../../../e2e/support/mcp-traffic';
-import { testRules } from '../../../../../e2e/support/rule-cases';
+import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/transcripts/mcp-payloads';
+import { PAYLOAD_RULES } from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { TOOL_OUTPUT } from './structured-content';
 
 const NOVEMBER = '2025-11-25';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { connectedToMock } from '../../../../../e2e/support/in-process';
-import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/mcp-talk';
-import { testRules } from '../../../../../e2e/support/rule-cases';
+import { connectedToMock } from '../../../../../e2e/support/in-process/engine';
+import { findingsOf, heard, MODERN, talk, tool } from '../../../../../e2e/support/transcripts/mcp-payloads';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { mcpMock, sendResult } from '../../../../../e2e/support/wire';
 import { TOOL_LISTINGS } from './tool-listings';
 

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { testRules } from '../../../../../e2e/support/rule-cases';
 import {
   call,
   complete,
@@ -20,7 +19,8 @@ import {
   session,
   tool,
   withGaps,
-} from '../../../../../e2e/support/scenes';
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { TASK_HANDLES } from './handles';
 import { TASK_INPUT_KEYS } from './input-keys';
 import { TASK_PAYLOADS } from './payloads';

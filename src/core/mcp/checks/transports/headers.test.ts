@@ -10,7 +10,7 @@ import {
   modernPipe,
   session,
   testBaseRules,
-} from '../../../../../e2e/support/mcp-traffic';
+} from '../../../../../e2e/support/transcripts/mcp-traffic';
 import { MIRRORED_HEADERS } from './mirrored-headers';
 import { VERSION_HEADERS } from './version-header';
 

@@ -10,8 +10,8 @@ import {
   POST,
   session,
   testBaseRules,
-} from '../../../../../e2e/support/mcp-traffic';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { AUTHORIZATION } from './authorization';
 import { MODERN_ONLY } from './modern-only';
 import { SESSION_ENDS } from './session-ends';

@@ -12,8 +12,8 @@ import {
   note,
   session,
   testBaseRules,
-} from '../../../../../e2e/support/mcp-traffic';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-traffic';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { GET_STREAMS } from './get-streams';
 import { HTTP_SSE } from './http-sse';
 import { POSTS } from './posts';

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { testRules } from '../../../../../e2e/support/rule-cases';
 import {
   call,
   cancel,
@@ -13,8 +12,9 @@ import {
   result,
   session,
   withGaps,
-} from '../../../../../e2e/support/scenes';
-import { rpc } from '../../../../../e2e/support/transcript';
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
+import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { task } from '../../../../../e2e/support/wire';
 import { MCP_RULES } from '../../../mcp/checks/index';
 import { TIMING_RULES } from './index';

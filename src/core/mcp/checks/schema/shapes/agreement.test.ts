@@ -5,7 +5,7 @@ import {
   hasPublishedSchemas,
   officialSchema,
   sampleSpecimens,
-} from '../../../../../../e2e/support/mcp-oracle';
+} from '../../../../../../e2e/support/transcripts/mcp-schemas';
 import { readEnvelope } from '../../../../framing/json-rpc';
 import { Json } from '../../../../json/json';
 import { CallTable } from '../../../../model/exchanges/call-table';

@@ -1,9 +1,9 @@
 /** The companion's relay and both of its ends in the test's own process. */
 import { onTestFinished } from 'vitest';
-import { Companion } from '../../src/cli/companion/companion';
-import { listen } from '../servers/http/listen';
-import { serve } from './in-process';
-import { pairWith } from './relay-client';
+import { Companion } from '../../../src/cli/companion/companion';
+import { listen } from '../../servers/http/listen';
+import { pairWith } from '../relay-client';
+import { serve } from './engine';
 
 /** Resolves to the page's end, which is a network for `startEngine({ relay })`. */
 export async function startRelay() {

@@ -1,8 +1,8 @@
 /** Shorthand for A2A tests: what a mock agent says, and an engine that is connected to an agent. */
 import { expect } from 'vitest';
-import { startMock } from '../servers/http/mock';
-import { serve, startEngine } from './in-process';
-import { agentMock, event, openStream, sendResult, task } from './wire';
+import { startMock } from '../../servers/http/mock';
+import { agentMock, event, openStream, sendResult, task } from '../wire';
+import { serve, startEngine } from './engine';
 
 export const say = (text) => ({ type: 'text', text }) as const;
 

@@ -1,4 +1,4 @@
-import { visit } from '../servers/auth/visit';
+import { visit } from '../../servers/auth/visit';
 
 export const REDIRECT_URI = 'http://localhost/oauth-callback.html';
 

@@ -1,12 +1,12 @@
 import { expect, onTestFinished } from 'vitest';
-import { clock as realClock } from '../../src/browser/clock';
-import { stopChildren } from '../../src/cli/network/child';
-import { nodeNetwork } from '../../src/cli/network/node-network';
-import { Capture } from '../../src/core/capture/capture';
-import { createEngine } from '../../src/core/engine/engine';
-import { FAILED_CHECK } from '../../src/core/model/checks/check';
-import { textDraft } from '../../src/core/net/client/message-draft';
-import { startMock } from '../servers/http/mock';
+import { clock as realClock } from '../../../src/browser/clock';
+import { stopChildren } from '../../../src/cli/network/child';
+import { nodeNetwork } from '../../../src/cli/network/node-network';
+import { Capture } from '../../../src/core/capture/capture';
+import { createEngine } from '../../../src/core/engine/engine';
+import { FAILED_CHECK } from '../../../src/core/model/checks/check';
+import { textDraft } from '../../../src/core/net/client/message-draft';
+import { startMock } from '../../servers/http/mock';
 
 /** Real time, which a test can also skip through instead of waiting. */
 function skippableClock() {

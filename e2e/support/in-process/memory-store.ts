@@ -1,6 +1,6 @@
-import { clock } from '../../src/browser/clock';
-import { nodeNetwork } from '../../src/cli/network/node-network';
-import { Changes } from '../../src/core/engine/changes';
+import { clock } from '../../../src/browser/clock';
+import { nodeNetwork } from '../../../src/cli/network/node-network';
+import { Changes } from '../../../src/core/engine/changes';
 
 /** For what a browser does not let a test see or bring about: a worker's memory, a slow write. `beforeWrite` may wait or throw. */
 export function memoryPorts(beforeWrite = async () => {}) {

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { LIMITS } from '../../src/core/model/limits';
+import { LIMITS } from '../../../src/core/model/limits';
 
 /** For the rest of this test. */
 export function lower(limits) {

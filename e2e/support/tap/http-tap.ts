@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
-import { bind } from '../../src/cli/companion/listen';
-import { createHttpTap } from '../../src/cli/tap/http-tap';
-import { TapLog } from '../../src/cli/tap/log';
-import { serve, startEngine } from './in-process';
+import { bind } from '../../../src/cli/companion/listen';
+import { createHttpTap } from '../../../src/cli/tap/http-tap';
+import { TapLog } from '../../../src/cli/tap/log';
+import { serve, startEngine } from '../in-process/engine';
 
 export async function* sightingsIn(log) {
   for await (const batch of log.read()) yield* batch;

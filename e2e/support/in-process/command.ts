@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { stopChildren } from '../../src/cli/network/child';
-import { run } from '../../src/cli/program';
+import { stopChildren } from '../../../src/cli/network/child';
+import { run } from '../../../src/cli/program';
 
 const PROCESS_EVENTS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'uncaughtException', 'exit'];
 

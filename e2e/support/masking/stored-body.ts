@@ -1,7 +1,7 @@
-import { Capture } from '../../src/core/capture/capture';
-import { entriesOf } from '../../src/core/capture/entries';
-import { CaptureMask } from '../../src/core/capture/masking/capture-mask';
-import { Secrets } from '../../src/core/capture/masking/secrets';
+import { Capture } from '../../../src/core/capture/capture';
+import { entriesOf } from '../../../src/core/capture/entries';
+import { CaptureMask } from '../../../src/core/capture/masking/capture-mask';
+import { Secrets } from '../../../src/core/capture/masking/secrets';
 
 /** A response's body as the store would hold it, if it came in chunks of this size with a write after each. */
 export async function storedBody(text, chunkSize = Infinity, secrets = new Secrets()) {

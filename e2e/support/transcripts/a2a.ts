@@ -1,8 +1,8 @@
 /** Shorthand for writing down A2A traffic with just one thing wrong. */
 import { describe, expect, it } from 'vitest';
+import { agentCard, CARD_CACHING } from '../wire';
 import { testRules } from './rule-cases';
 import { rpc, Transcript } from './transcript';
-import { agentCard, CARD_CACHING } from './wire';
 
 export const ORIGIN = 'http://127.0.0.1:1';
 export const RPC = `${ORIGIN}/rpc`;

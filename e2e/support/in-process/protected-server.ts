@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { startAuthorizationServer, startProtectedMcp } from '../servers';
-import { serve, startEngine } from './in-process';
+import { startAuthorizationServer, startProtectedMcp } from '../../servers';
+import { serve, startEngine } from './engine';
 import { REDIRECT_URI, signIn } from './sign-in';
 
 /** An engine in process that a server has just refused. */

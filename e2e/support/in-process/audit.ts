@@ -1,5 +1,5 @@
-import { startFront, USERS } from '../servers';
-import { serve, startEngine } from './in-process';
+import { startFront, USERS } from '../../servers';
+import { serve, startEngine } from './engine';
 
 export const FIRST = [['Authorization', USERS.first]];
 export const SECOND = [['Authorization', USERS.second]];

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { clock } from '../../src/browser/clock';
-import { createEngine } from '../../src/core/engine/engine';
-import { expectNoFailedCheck } from './in-process';
+import { clock } from '../../../src/browser/clock';
+import { createEngine } from '../../../src/core/engine/engine';
+import { expectNoFailedCheck } from '../in-process/engine';
 
 const ADDRESS = 'http://127.0.0.1:1/mcp';
 const asText = (body) => (typeof body === 'string' ? body : JSON.stringify(body));

@@ -1,10 +1,10 @@
-/** Prints both error rates of masking: `npx tsx e2e/support/masking-rates.ts`, with `--list` for each error. */
+/** Prints both error rates of masking: `npx tsx e2e/support/masking/rates.ts`, with `--list` for each error. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { Secrets } from '../../src/core/capture/masking/secrets';
+import { Secrets } from '../../../src/core/capture/masking/secrets';
 import { FOURTH_INNOCENT, FOURTH_SECRETS } from './everyday-corpus';
-import { leaks } from './masking';
 import { SECOND_INNOCENT, SECOND_SECRETS, THIRD_INNOCENT, THIRD_SECRETS } from './later-corpora';
 import { CARRIERS, INNOCENT, SECRETS } from './secret-corpus';
+import { leaks } from './stored-body';
 
 const [write, read] = CARRIERS['a JSON string'];
 const masked = (text) => read(new Secrets().text(write(text)));

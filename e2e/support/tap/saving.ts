@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
-import { keepSaving } from '../../src/cli/save/keep-saving';
-import { ADDRESS } from './tap-entries';
+import { keepSaving } from '../../../src/cli/save/keep-saving';
+import { ADDRESS } from './log-entries';
 
 export function scratch(name) {
   const folder = mkdtempSync(join(tmpdir(), 'wirelens-'));
