@@ -1,7 +1,6 @@
 import type { Query } from '@tanstack/react-query';
 import type { Update } from '../../core/engine/updates';
-import { syncWorkspace } from '../captures';
-import { engine } from './client';
+
 import { LIVE, queryClient, ROWS, traffic } from './query-client';
 
 /** Rows that are requested this long after one animation frame are as fresh as possible for the next. */
@@ -14,11 +13,17 @@ const BUSY_ROWS_PER_SECOND = 100;
 const FLOOD_ROWS_PER_SECOND = 5000;
 const PAUSE_AFTER_FAILURE_MS = 500;
 
+type UpdateSource = { nextUpdate(shown: Update | undefined, rowsPerSecond: number): Promise<Update> };
+
 const sleep = (milliseconds: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Asks the engine for an update only once the last one is painted, so a flood cannot pile up work for the page. */
-async function follow(rowsPerSecond: number, show: (update: Update) => Promise<void>): Promise<never> {
+async function follow(
+  engine: UpdateSource,
+  rowsPerSecond: number,
+  show: (update: Update) => Promise<void>,
+): Promise<never> {
   for (let shown: Update | undefined; ;) {
     try {
       const update = await engine.nextUpdate(shown, rowsPerSecond);
@@ -45,13 +50,13 @@ async function refetch(areRows: boolean): Promise<void> {
 }
 
 /** Refreshes the live queries as the capture grows: the timeline's with every frame, and the others less often. */
-export function followEngine(): void {
-  void follow(FLOOD_ROWS_PER_SECOND, async () => {
+export function followEngine(engine: UpdateSource, syncWorkspace: () => Promise<unknown>): void {
+  void follow(engine, FLOOD_ROWS_PER_SECOND, async () => {
     await refetch(true);
     await new Promise(requestAnimationFrame);
     await sleep(INTO_FRAME_MS);
   });
-  void follow(BUSY_ROWS_PER_SECOND, async ({ wasHeld }) => {
+  void follow(engine, BUSY_ROWS_PER_SECOND, async ({ wasHeld }) => {
     traffic.isBusy = wasHeld;
     await syncWorkspace();
     await refetch(false);
