@@ -37,7 +37,7 @@ export async function withRecording<T>(
   }
 }
 
-/** In large pieces, which is several times as fast as the web's stream. Data that breaks off gives what it has. */
+/** Node's own gunzip is fast, and works off the main thread. Data that is cut off gives what it has, and damage throws. */
 export const gunzipped = (bytes: Bytes): Bytes =>
   pipeline(bytes, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 }), () => {});
 
@@ -66,6 +66,6 @@ export function readTextFile(path: string): string {
   try {
     return decodeTextFile(readFileSync(path === '-' ? process.stdin.fd : path));
   } catch (error) {
-    throw new UsageError(`${path} cannot be read: ${plainReason(error)}.`);
+    throw new UsageError(`${path} cannot be read: ${plainReason(error).replace(/\.$/, '')}.`);
   }
 }

@@ -12,9 +12,7 @@ import {
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ExportFormat } from '../../core/engine/files/export';
 import { FORMAT, VERSION } from '../../core/formats/capture-file/versions';
-import { OPENING_BYTES, openingOf, type Opening } from '../../core/formats/input/opening';
-import { peek } from '../../core/formats/input/peek';
-import { plainBytes } from '../../core/formats/input/plain-bytes';
+import { openFile, type OpenFile } from '../../core/formats/input/open-file';
 import { Json } from '../../core/json/json';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
@@ -84,15 +82,14 @@ function followed(name: string): string {
 }
 
 async function requireKind(path: string, format: ExportFormat): Promise<void> {
-  const file = await peek(plainBytes(createReadStream(path), []), OPENING_BYTES);
+  const file = await openFile(createReadStream(path));
   await file.close();
-  const opening = openingOf(file);
-  if (formatOf(opening) !== format)
+  if (formatOf(file) !== format)
     throw new Error(`it holds something other than ${KINDS[format]}. Name another file, or delete this one`);
-  if (Number(opening.members.version) > VERSION) throw new Error('a newer Wirelens wrote it');
+  if (Number(file.members.version) > VERSION) throw new Error('a newer Wirelens wrote it');
 }
 
-function formatOf({ members }: Opening): ExportFormat | undefined {
+function formatOf({ members }: OpenFile): ExportFormat | undefined {
   const json = Json.of(members, '');
   const service = json.get('resourceSpans').items[0]?.get('resource').get('attributes').items[0];
   if (members.format === FORMAT) return 'wirelens';

@@ -2,9 +2,8 @@ import { Json } from '../../core/json/json';
 import { createReadStream, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { isGzip } from '../../core/formats/input/gunzip';
-import { peek, type Bytes } from '../../core/formats/input/peek';
-import { plainBytes } from '../../core/formats/input/plain-bytes';
+import { contentOf } from '../../core/formats/input/open-file';
+import type { Bytes } from '../../core/formats/input/peek';
 import { gunzipped } from '../inputs/files';
 import { PRIVATE_MODE, type Destination } from './destination';
 import { GrowingFile, type Addition } from './growing-file';
@@ -88,10 +87,8 @@ async function* wholeLines(bytes: Bytes): AsyncGenerator<Buffer> {
 }
 
 /** Gzip that breaks off gives what it has. Damage throws, since what lies behind it would be lost. */
-async function* textOf(path: string, size = Infinity): AsyncGenerator<Uint8Array> {
-  const { head, bytes } = await peek(createReadStream(path, { highWaterMark: READ_BYTES, end: size - 1 }), 2);
-  yield* plainBytes(isGzip(head) ? gunzipped(bytes) : bytes, []);
-}
+const textOf = (path: string, size = Infinity): Bytes =>
+  contentOf(createReadStream(path, { highWaterMark: READ_BYTES, end: size - 1 }), gunzipped);
 
 /** Adds the first text of a run after the first `length` bytes of the file's text, and keeps the file open for more. */
 export async function reopen(

@@ -4,13 +4,14 @@ import { Json } from '../../json/json';
 import { isObject, type JsonObject } from '../../json/values';
 import { counted, oneLine } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
-import { lineBatches, type Line } from '../input/lines';
+import { NOT_TEXT } from '../input/text';
+import { lineBatches, NOT_UTF8, type Line } from '../input/lines';
 import type { Bytes } from '../input/peek';
 import { Problems } from '../input/problems';
 import type { CaptureRecording } from '../recording';
 import { KnownIds } from './known-ids';
 import { firstLine, RECORD_SCHEMAS, time } from './schemas';
-import { upgraded, VERSION } from './versions';
+import { FORMAT, upgraded, VERSION } from './versions';
 
 const DAMAGED = 'Skipped as damaged';
 
@@ -19,6 +20,7 @@ export async function readCaptureFile(bytes: Bytes, remarks: string[]): Promise<
   const batches = lineBatches(bytes, problems);
   const [first, ...others] = ((await batches.next()).value ?? []) as Line[];
   const header = objectIn(first?.text ?? '');
+  if (header?.format !== FORMAT && problems.has(NOT_UTF8)) throw new UsageError(NOT_TEXT);
   const version = versionOf(header);
   const reader = new RecordReader(version, problems);
 

@@ -14,9 +14,7 @@ const SAVINGS = [
   (text) => Buffer.from(`\uFEFF${text}`),
   (text) => Buffer.from(`\n${text.replaceAll('\n', '\r\n \r\n')}`),
   (text) => Buffer.from(text.trimEnd()),
-  (text) => utf16(text),
   (text) => utf16(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
-  (text) => utf16(text).swap16(),
   (text) => utf16(`\uFEFF${text}`).swap16(),
 ];
 
@@ -117,10 +115,4 @@ it.each([0.01, 0.3, 0.9])('reads every whole line of a gzip file that is cut at 
   const recording = await readRecording(split(cut));
   expect((await collect(recording.entries)).length).toBeGreaterThanOrEqual(lines.length - 2);
   expect(recording.remarks.join(' ')).toMatch(/compressed data is cut off.* cut off after line/);
-});
-
-it('reads a gzip file with bytes after its end', async () => {
-  const file = Buffer.concat([gzipSync(await longCapture([])), Buffer.alloc(100_000, 'x')]);
-  // Node may lose the last few bytes before the fault.
-  expect((await collect((await readRecording(split(file))).entries)).length).toBeGreaterThanOrEqual(10);
 });

@@ -31,11 +31,11 @@ export async function eachEntry(bytes: Bytes, handlers: HarHandlers): Promise<st
     // The parser is fed line by line, since its errors do not say where they are.
     for (let start = 0, end; start < chunk.length; start = end) {
       end = chunk.indexOf(LF, start) + 1 || chunk.length;
-      const isRead = accepts(parser, chunk.subarray(start, end));
+      const fault = faultIn(parser, chunk.subarray(start, end));
       held = values.length > 0 ? 0 : held + end - start;
       for (const [kind, value] of values.splice(0)) handlers[kind](value);
-      if (parser.isEnded && isRead) return undefined;
-      if (!isRead) return `is not valid JSON from line ${line} on`;
+      if (fault) return `${fault} from line ${line} on`;
+      if (parser.isEnded) return undefined;
       if (held > maxBytes) return `has an entry of over ${byteSize(maxBytes)} at line ${line}`;
       if (chunk[end - 1] === LF) line++;
     }
@@ -43,11 +43,15 @@ export async function eachEntry(bytes: Bytes, handlers: HarHandlers): Promise<st
   return `is cut off at line ${line}`;
 }
 
-function accepts(parser: JSONParser, bytes: Uint8Array): boolean {
+/** Gives the parser more bytes. If it refuses them, returns what is wrong with the HAR. */
+function faultIn(parser: JSONParser, bytes: Uint8Array): string | undefined {
   try {
     parser.write(bytes);
-    return true;
-  } catch {
-    return false;
+    return undefined;
+  } catch (error) {
+    // The parser's TextDecoder throws a TypeError.
+    return error instanceof TypeError
+      ? 'is not UTF-8 (save it as UTF-8 to read it all)'
+      : 'is not valid JSON';
   }
 }

@@ -1,59 +1,39 @@
+import { Inflate, Z_OK, Z_SYNC_FLUSH } from 'pako';
 import type { Bytes } from './peek';
 
-/** Gzip can grow a thousandfold, so this also bounds what is held at once. */
+/** Gzip can grow a thousandfold, so unpacking in slices bounds what is held at once. */
 const SLICE_BYTES = 16_384;
 
 export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
-/** Gives all that can be unpacked. A stream that fails drops its queue, so this keeps the queue empty. */
-export async function* gunzip(source: Bytes, onDamage: () => void): AsyncGenerator<Uint8Array> {
-  const { readable, writable } = new DecompressionStream('gzip');
-  const writer = writable.getWriter();
-  const reader = readable.getReader();
-  const ready: Uint8Array[] = [];
-  let isDamaged = false;
-  const fail = (): void => void (isDamaged = true);
-  const drained = (async () => {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) ready.push(next.value);
-  })().catch(fail);
-  // After trailing bytes, Node ends the output and never settles another write.
-  let hasEnded = false;
-  let wake = (): void => {};
-  void drained.then(() => ((hasEnded = true), wake()));
-  const settled = (step: Promise<void>): Promise<void> =>
-    new Promise((resolve) => {
-      wake = resolve;
-      void step.catch(fail).then(resolve);
-      if (hasEnded) resolve();
-    });
-
-  try {
-    for await (const slice of slices(source)) {
-      await settled(writer.write(slice));
-      while (ready.length > 0) yield ready.shift()!;
-      if (hasEnded) break;
-    }
-    await settled(writer.close());
-    await drained;
-    if (isDamaged) onDamage();
-    yield* ready;
-  } finally {
-    reader.cancel().catch(fail);
-  }
+export async function* slices(source: Bytes): AsyncGenerator<Uint8Array> {
+  for await (const chunk of source)
+    for (let start = 0; start < chunk.length; start += SLICE_BYTES)
+      yield chunk.subarray(start, start + SLICE_BYTES);
 }
 
 /**
- * Node loses the output of the write that fails. So writes start small and grow with what has been read,
- * and the last, which fails when the data ends too soon, is one byte.
+ * Yields everything that can be unpacked, and then calls `onDamage` if the data was cut off or damaged. The platform's
+ * DecompressionStream will not do, since it discards the output that is waiting when it fails.
  */
-async function* slices(source: Bytes): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  let size = 8;
-  for await (const chunk of source) {
-    const last = chunk.length - 1;
-    for (let start = 0; start < last;) {
-      yield new Uint8Array(chunk.subarray(start, Math.min((start += size), last)));
-      size = Math.min(size + Math.ceil(size / 32), SLICE_BYTES);
-    }
-    if (last >= 0) yield Uint8Array.of(chunk[last]!);
+export async function* gunzip(source: Bytes, onDamage: () => void): AsyncGenerator<Uint8Array> {
+  const output: Uint8Array[] = [];
+  let inflate: Inflate | undefined;
+  for await (const slice of slices(source)) {
+    // `cat a.gz b.gz` is valid gzip too.
+    if (!inflate || inflate.ended) inflate = inflateInto(output);
+    const isIntact = inflate.push(slice, Z_SYNC_FLUSH);
+    yield* output.splice(0);
+    if (!isIntact) break;
   }
+  if (!inflate?.ended || inflate.err !== Z_OK) onDamage();
+}
+
+function inflateInto(output: Uint8Array[]): Inflate {
+  const inflate = new Inflate();
+  inflate.onData = (bytes) => output.push(bytes);
+  // After an error, what came just before it is still in pako's buffer.
+  inflate.onStart = (stream) =>
+    (inflate.onEnd = () => output.push(stream.output.subarray(0, stream.next_out)));
+  return inflate;
 }

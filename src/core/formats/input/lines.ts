@@ -1,7 +1,6 @@
-import { concatBytes, utf8Text } from '../../framing/bytes';
+import { concatBytes, decodeUtf8, endsInsideCharacter, utf8Text } from '../../framing/bytes';
 import type { Bytes } from './peek';
 import type { Problems } from './problems';
-import { decodeTextFile } from './text';
 
 export interface Line {
   number: number;
@@ -14,22 +13,24 @@ const LF = 0x0a;
 const MAX_LINE_BYTES = 2 ** 28;
 const BATCH_LINES = 1000;
 
-/** The lines that are not blank. They come in batches, since waiting for each costs more than reading it. */
+export const NOT_UTF8 = 'Skipped as not UTF-8 (save the file as UTF-8 to read it all)';
+
+/** Yields the lines that are not blank. They come in batches, since awaiting each line costs more than reading it. */
 export async function* lineBatches(source: Bytes, problems: Problems): AsyncGenerator<Line[]> {
   let batch: Line[] = [];
   let pieces: Uint8Array[] = [];
   let size = 0;
   let number = 0;
 
-  function endLine(): void {
+  function endLine(isLast = false): void {
     number++;
     if (size > MAX_LINE_BYTES) problems.add('Skipped as too long', number);
     else {
       const bytes = concatBytes(pieces);
-      const exact = utf8Text(bytes);
-      if (exact === undefined) problems.add('Not UTF-8, so read as Windows-1252', number);
-      const text = (exact ?? decodeTextFile(bytes)).trimEnd();
-      if (text !== '') batch.push({ number, text });
+      // A file that is cut off inside a character is incomplete, not in another encoding.
+      const text = isLast && endsInsideCharacter(bytes) ? decodeUtf8(bytes) : utf8Text(bytes);
+      if (text === undefined) problems.add(NOT_UTF8, number);
+      else if (text.trim() !== '') batch.push({ number, text: text.trimEnd() });
     }
     pieces = [];
     size = 0;
@@ -50,6 +51,6 @@ export async function* lineBatches(source: Bytes, problems: Problems): AsyncGene
     if (batch.length > 0) yield batch;
     batch = [];
   }
-  endLine();
+  endLine(true);
   if (batch.length > 0) yield batch;
 }

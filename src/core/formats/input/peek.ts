@@ -3,15 +3,17 @@ import { concatBytes } from '../../framing/bytes';
 export type Bytes = AsyncIterable<Uint8Array>;
 
 export interface Peeked {
-  /** Always the same bytes, however the source is split. */
+  /** The first bytes. They are the same however the source is split into chunks. */
   head: Uint8Array;
+  /** Whether the head is all there is. */
   isWhole: boolean;
-  /** From the first byte on, the head included. */
+  /** Every byte, the head included. */
   bytes: Bytes;
   /** Lets go of the source, if `bytes` will not be read. */
   close(): Promise<unknown>;
 }
 
+/** Reads the first `size` bytes of a stream without consuming them. */
 export async function peek(source: Bytes, size: number): Promise<Peeked> {
   const iterator = source[Symbol.asyncIterator]();
   const pieces: Uint8Array[] = [];

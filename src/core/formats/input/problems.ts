@@ -1,6 +1,6 @@
 const NAMED_PLACES = 5;
 
-/** What went wrong where in a file. However much did, it makes one sentence for each kind of trouble. */
+/** Collects what is wrong in a file, and sums it up in one sentence for each kind of problem. */
 export class Problems {
   readonly #kinds = new Map<string, { count: number; places: number[] }>();
   readonly #nouns: [one: string, many: string];
@@ -9,11 +9,15 @@ export class Problems {
     this.#nouns = [one, many];
   }
 
-  /** `kind` must not quote the file, or there would be no end of kinds. */
+  /** `kind` must not quote the file, or every line could be a kind of its own. */
   add(kind: string, place: number): void {
     const tally = this.#kinds.get(kind) ?? { count: 0, places: [] };
     this.#kinds.set(kind, tally);
     if (++tally.count <= NAMED_PLACES) tally.places.push(place);
+  }
+
+  has(kind: string): boolean {
+    return this.#kinds.has(kind);
   }
 
   get remarks(): string[] {

@@ -2,49 +2,66 @@ import { LIMITS } from '../../model/limits';
 import { byteSize } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
 import { FORMAT } from '../capture-file/versions';
-import { gunzip, isGzip } from './gunzip';
-import { OPENING_BYTES, openingOf, type Opening } from './opening';
+import { isGzip, slices } from './gunzip';
+import { openFile, type OpenFile } from './open-file';
 import { peek, type Bytes } from './peek';
-import { plainBytes } from './plain-bytes';
 
-/** Deflate can do no better. */
+/** Deflate cannot compress by more than this factor. */
 const MAX_GZIP_RATIO = 1032;
 
 /** Escapes and base64 make the file of a full capture larger than its bytes, and it must still open. */
-const limitFor = ({ members }: Opening): number => LIMITS.captureBytes * (members.format === FORMAT ? 2 : 1);
+const limitFor = ({ members }: OpenFile): number => LIMITS.captureBytes * (members.format === FORMAT ? 2 : 1);
 
 const tooLarge = (limit: number): UsageError =>
   new UsageError(
     `The file holds over ${byteSize(limit)}, and a capture holds at most ${byteSize(LIMITS.captureBytes)}.`,
   );
 
-/** Throws once more has come than a file that opens like this may hold. */
-export async function* withinLimit(bytes: Bytes, opening: Opening): AsyncGenerator<Uint8Array> {
-  const limit = limitFor(opening);
+/** Streams a file's content, and throws once that passes the limit for its format. */
+export async function* withinLimit(file: OpenFile): AsyncGenerator<Uint8Array> {
+  const limit = limitFor(file);
   let size = 0;
-  for await (const chunk of bytes) {
+  for await (const chunk of file.bytes) {
     if ((size += chunk.length) > limit) throw tooLarge(limit);
     yield chunk;
   }
 }
 
-/** Refuses a file that is too large before any of it is parsed or kept. Only unpacking shows the size of a gzipped one. */
+/**
+ * Refuses a file that is too large before any of it is parsed or kept. A gzipped one has to be unpacked for that: the
+ * size in its last four bytes wraps at 4 GiB, and is missing if the file is cut off.
+ */
 export async function requireWithinLimit(
   size: number,
   read: () => Bytes,
-  unpack = (bytes: Bytes): Bytes => gunzip(bytes, () => {}),
+  unpack = gunzipQuickly,
 ): Promise<void> {
   if (size * MAX_GZIP_RATIO <= LIMITS.captureBytes) return;
   const packed = await peek(read(), 2);
-  const file = await peek(plainBytes(packed.bytes, []), OPENING_BYTES);
+  const file = await openFile(packed.bytes);
   await file.close();
-  const limit = limitFor(openingOf(file));
+  const limit = limitFor(file);
   let unpacked = 0;
   try {
     if (size <= limit && isGzip(packed.head))
       for await (const { length } of unpack(read())) if ((unpacked += length) > limit) break;
   } catch {
-    // Damage is for the reader to report, with all that came before it.
+    // The file's reader reports damage, and shows all that came before it.
   }
   if (Math.max(size, unpacked) > limit) throw tooLarge(limit);
+}
+
+/** A browser's own gunzip is three times as fast as `gunzip`. It loses output at damage, which a count can afford. */
+async function* gunzipQuickly(gzip: Bytes): Bytes {
+  const input = slices(gzip);
+  const output = new ReadableStream<BufferSource>({
+    async pull(controller) {
+      const next = await input.next();
+      if (next.done) controller.close();
+      else controller.enqueue(new Uint8Array(next.value));
+    },
+  })
+    .pipeThrough(new DecompressionStream('gzip'))
+    .getReader();
+  for (let next = await output.read(); !next.done; next = await output.read()) yield next.value;
 }

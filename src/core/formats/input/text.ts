@@ -1,27 +1,57 @@
-/** Bytes 0x80 to 0x9F. Some versions of Node decode the label "windows-1252" as Latin-1, which lacks them. */
-const WINDOWS_1252_EXTRAS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ';
+/** Every text file is UTF-8, or UTF-16 with a byte-order mark, as Windows PowerShell's `>` writes it. Nothing is guessed. */
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { encodeUtf8 } from '../../framing/bytes';
+import { UsageError } from '../../net/usage-error';
+import { peek, type Bytes } from './peek';
 
-/** Reads a file as editors and shells save it: Windows PowerShell's `>`, for one, writes UTF-16. */
-export function decodeTextFile(bytes: Uint8Array): string {
-  const utf16 = utf16Label(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
-  const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+export const NOT_TEXT =
+  'The file is not UTF-8, or UTF-16 with a byte-order mark. Save it as UTF-8, and try again.';
+
+const UTF8_MARK_BYTES = 3;
+
+/** It drops the byte-order mark, and throws on bytes that are not valid. */
+const decoderFor = (start: Uint8Array): TextDecoder =>
+  new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { fatal: true });
+
+function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean): string {
   try {
-    return new TextDecoder('utf-8', { fatal: !hasMark }).decode(bytes);
+    return decoder.decode(bytes, { stream });
   } catch {
-    return Array.from(bytes, (byte) => WINDOWS_1252_EXTRAS[byte - 0x80] ?? String.fromCharCode(byte)).join(
-      '',
-    );
+    throw new UsageError(NOT_TEXT);
   }
 }
 
-function utf16Label(bytes: Uint8Array): string | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  // Without a mark, ASCII gives it away: each such character has a zero byte, always on the same side.
-  const start = bytes.subarray(0, 1024);
-  const zerosAt = (side: number): number => start.filter((byte, i) => byte === 0 && i % 2 === side).length;
-  const lean = zerosAt(1) - zerosAt(0);
-  if (Math.abs(lean) <= start.length / 16) return undefined;
-  return lean > 0 ? 'utf-16le' : 'utf-16be';
+/** Decodes a whole file, such as a config. */
+export function decodeTextFile(bytes: Uint8Array): string {
+  const text = decode(decoderFor(bytes), bytes, false);
+  // No text holds NUL, and UTF-16 without its mark would otherwise pass for UTF-8.
+  if (text.includes('\0')) throw new UsageError(NOT_TEXT);
+  return text;
+}
+
+/**
+ * Streams a file as UTF-8 without a byte-order mark. UTF-8 passes unchecked, so that its reader can say which line is
+ * not valid and still show the rest. If UTF-16 is cut off inside a character, that character is dropped.
+ */
+export async function* asUtf8(source: Bytes): AsyncGenerator<Uint8Array> {
+  const { head, bytes } = await peek(source, UTF8_MARK_BYTES);
+  const decoder = decoderFor(head);
+  let skipped = getBOMEncoding(head) === 'utf-8' ? UTF8_MARK_BYTES : 0;
+  for await (const chunk of bytes) {
+    yield decoder.encoding === 'utf-8' ? chunk.subarray(skipped) : encodeUtf8(decode(decoder, chunk, true));
+    skipped = 0;
+  }
+}
+
+/** Returns a function that takes a stream's chunks in turn, and says whether each continues it as valid UTF-8. */
+export function utf8Check(): (chunk: Uint8Array) => boolean {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  return (chunk) => {
+    try {
+      decoder.decode(chunk, { stream: true });
+      return true;
+    } catch {
+      return false;
+    }
+  };
 }

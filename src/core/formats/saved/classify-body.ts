@@ -4,7 +4,7 @@ import { framesIn } from '../../framing/framers';
 import { readEnvelope } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { isAgentCard, isAgentEvent, protocolOfMessage } from '../detect-protocol';
-import { partialObject } from '../input/opening';
+import { partialObject } from '../input/open-file';
 
 /** What the start of a response says about the request that is not in the file. */
 interface BodyKind {

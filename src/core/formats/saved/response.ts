@@ -2,6 +2,7 @@ import { headerValue, mediaType } from '../../capture/headers';
 import type { Observation } from '../../capture/records';
 import { concatBytes, decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import type { Peeked } from '../input/peek';
+import { utf8Check } from '../input/text';
 import type { TrafficRecording } from '../recording';
 import { classifyBody, startsLikeStream } from './classify-body';
 import { headsIn, type Head } from './http-head';
@@ -66,13 +67,21 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
     yield seen({ type: 'response', exchange, ...head });
     let unread = length;
     let tail: Uint8Array = NO_BYTES;
+    const isStillUtf8 = utf8Check();
+    let isUtf8 = true;
     for await (const chunk of file.bytes) {
       for (let offset = unread; offset < chunk.length; offset += CHUNK_BYTES) {
         yield seen({ type: 'chunk', exchange }, chunk.subarray(offset, offset + CHUNK_BYTES));
       }
+      isUtf8 &&= isStillUtf8(chunk.subarray(unread));
       unread = Math.max(unread - chunk.length, 0);
       tail = concatBytes([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
     }
+    // A server may have sent these very bytes, so they are kept.
+    if (!isUtf8)
+      remarks.push(
+        'The body is not UTF-8, so some characters cannot be shown. If an editor or a shell changed its encoding, save it as UTF-8.',
+      );
     // Editors and shells drop blank lines at the end of a file.
     if (isStream && /}\r?\n?$/.test(decodeUtf8(tail))) {
       remarks.push('Its last event lacks the blank line that ends it, and was read as if it had one.');
