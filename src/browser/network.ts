@@ -1,7 +1,10 @@
+import { headerValue } from '../core/capture/headers';
+import type { Header } from '../core/capture/records';
+import { decodeUtf8, encodeUtf8, toBytes } from '../core/framing/bytes';
 import { fetchSender, type Fetch } from '../core/net/ports/fetch-sender';
-import { DEMO_GONE, type Network } from '../core/net/ports/index';
+import { DEMO_GONE, type Network, type HttpRequest, type HttpResponse } from '../core/net/ports/index';
+import { PieceQueue, socketEnding } from '../core/net/ports/piece-queue';
 import { DEMO_ADDRESSES, isDemoUrl } from '../demo/addresses';
-import { sendSocket } from './socket';
 
 /** Over HTTP/2 there are more, but a page cannot tell which version another origin speaks. */
 const CONNECTIONS_PER_HOST = 6;
@@ -26,3 +29,34 @@ export const direct: Network = {
   slots: (origin) => (isDemoUrl(origin) ? Infinity : CONNECTIONS_PER_HOST),
   send: (request, signal) => (request.channel === 'websocket' ? sendSocket : sendHttp)(request, signal),
 };
+
+const PROTOCOL_HEADER = 'Sec-WebSocket-Protocol';
+const NORMAL_CLOSURE = 1000;
+
+/** A page can set nothing on a handshake but the subprotocol, and is shown nothing else of the answer. */
+function sendSocket({ url, headers }: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+  return new Promise((resolve, reject) => {
+    const socket = new WebSocket(url, headerValue(headers, PROTOCOL_HEADER) ?? []);
+    const queue = new PieceQueue();
+    socket.binaryType = 'arraybuffer';
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) =>
+      queue.push({ bytes: toBytes(typeof data === 'string' ? data : new Uint8Array(data)) });
+    socket.onclose = ({ code, reason }) => {
+      reject(new Error('the handshake failed'));
+      queue.end(socketEnding(code, reason));
+    };
+    socket.onopen = () => {
+      const chosen: Header[] = socket.protocol ? [[PROTOCOL_HEADER, socket.protocol]] : [];
+      const head = { status: 101, statusText: 'Switching Protocols', headers: chosen };
+      resolve({ head, read: queue.read, write: (bytes) => socket.send(asFrame(bytes)) });
+    };
+    signal.addEventListener('abort', () => socket.close(NORMAL_CLOSURE));
+  });
+}
+
+/** Valid UTF-8 goes in a text frame. Anything else needs a binary frame, or the browser would change it. */
+function asFrame(bytes: Uint8Array): string | Uint8Array<ArrayBuffer> {
+  const text = decodeUtf8(bytes);
+  const isText = !text.includes('\ufffd') || encodeUtf8(text).every((byte, index) => byte === bytes[index]);
+  return isText ? text : bytes.slice();
+}

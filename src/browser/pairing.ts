@@ -15,7 +15,7 @@ import {
 } from '../core/relay/messages';
 import type { Workspace } from '../core/workspace/workspace';
 
-export interface PairingApi {
+interface PairingApi {
   /** Resolves to undefined if the companion is not running or refuses us. A page is not told which. */
   pair(host: string, token: string): Promise<Hello | undefined>;
   /** Resolves once the latest pairing has ended. */

@@ -1,6 +1,5 @@
-import { expose, proxy, type ProxyMarked } from 'comlink';
+import { expose, proxy } from 'comlink';
 import { Changes } from '../core/engine/changes';
-import type { Engine } from '../core/engine/engine';
 import type { Networks } from '../core/net/ports/index';
 import type { TabCopy } from '../core/workspace/open-capture';
 import { Workspace } from '../core/workspace/workspace';
@@ -8,7 +7,7 @@ import { isDemoUrl } from '../demo/addresses';
 import { clock } from './clock';
 import { store } from './database';
 import { direct } from './network';
-import { Pairing, type PairingApi } from './pairing';
+import { Pairing } from './pairing';
 
 const pairing = new Pairing();
 const networks: Networks = {
@@ -52,15 +51,7 @@ async function* piecesOf(file: Blob): AsyncGenerator<Uint8Array> {
     yield new Uint8Array(await file.slice(start, start + pieceSize).arrayBuffer());
 }
 
-export interface WorkerApi {
-  workspace: Workspace & ProxyMarked;
-  files: typeof files & ProxyMarked;
-  companion: PairingApi & ProxyMarked;
-  engine: Engine & ProxyMarked;
-  lendTabStorage: typeof lendTabStorage;
-}
-
-expose({
+const api = {
   workspace: proxy(workspace),
   lendTabStorage,
   files: proxy(files),
@@ -69,4 +60,8 @@ expose({
   get engine() {
     return proxy(workspace.engine);
   },
-} satisfies WorkerApi);
+};
+
+export type WorkerApi = typeof api;
+
+expose(api);

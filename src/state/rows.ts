@@ -1,7 +1,8 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { HeadView } from '../core/engine/rows/head-view';
-import type { LineView, ListOptions, RowWindow } from '../core/engine/rows/index';
+import type { LineView, RowWindow } from '../core/engine/rows/index';
+import type { ListOptions } from '../core/engine/rows/listing';
 import type { Layout, Place } from '../core/model/rows/row-outline';
 import { useWorkspace } from './captures';
 import { engine } from './engine/client';

@@ -16,7 +16,6 @@ export type Question = { type: 'consent'; origins: string[] } | { type: 'visit';
 
 /** One try at signing in: its checklist, and its pauses for the user. */
 export class SignInAttempt {
-  readonly signIn: OAuthState;
   readonly fetcher: OAuthFetcher;
   readonly steps: Step[];
   question: Question | undefined;
@@ -24,8 +23,10 @@ export class SignInAttempt {
   #waiting: { resolve(answer: string): void; reject(error: Error): void } | undefined;
   #isStopped = false;
 
-  constructor(signIn: OAuthState, names: StepName[]) {
-    this.signIn = signIn;
+  constructor(
+    readonly signIn: OAuthState,
+    names: StepName[],
+  ) {
     this.fetcher = new OAuthFetcher(signIn, (url) => this.allow([url]));
     this.steps = names.map((name) => ({ name, state: 'ahead' }));
   }

@@ -32,10 +32,8 @@ export async function signInByOAuth(
     'Token',
   ];
   signIn.attempt?.stop();
-  const attempt = (signIn.attempt = new SignInAttempt(
-    signIn,
-    names.filter((name) => name !== false),
-  ));
+  const steps = names.filter((name) => name !== false);
+  const attempt = (signIn.attempt = new SignInAttempt(signIn, steps));
   let authority: AuthorizationServer | undefined;
   try {
     authority = await (scheme ? declaredAuthority(attempt, scheme, grantType) : discover(attempt, grantType));

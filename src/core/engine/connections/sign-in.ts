@@ -1,30 +1,12 @@
 import type { TypedKey } from '../../auth/keys';
 import type { SignInOptions } from '../../auth/oauth/options';
 import { SignIn, signInIdOf } from '../../auth/sign-in';
-import type { SignInView } from '../../auth/sign-in-view';
 import { channelOf } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { hasOwnAuthorization } from '../../net/credentials/index';
 import type { Scheme } from '../../net/credentials/scheme';
 import { UsageError } from '../../net/usage-error';
 import { loadCatalog, type EngineContext, type ActiveConnection } from '../context';
-
-/** A sign-in's id is found in its connection's view, or in the result of a failed `connect`. */
-export interface SignInApi {
-  signInView(id: string): Promise<SignInView | null>;
-  /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
-  signIn(id: string, options: SignInOptions): Promise<boolean>;
-  /** Agrees to the origins that the view's question names. */
-  consent(id: string): void;
-  /** Takes the URL that the authorization server redirected to. Returns whether a sign-in was waiting for it. */
-  finishSignIn(callback: string): boolean;
-  stopSignIn(id: string): void;
-  /** Sets the credential for an API key or HTTP scheme of an agent's card. */
-  giveKey(id: string, scheme: string, key: TypedKey): Promise<void>;
-  bearerToken(id: string): Promise<string | undefined>;
-  /** Closes the connections that use it, and forgets its tokens, keys, clients and consents. */
-  signOut(id: string): Promise<void>;
-}
 
 /** Gives a new connection the credentials that the user already has for its server. */
 export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConnection): SignIn | undefined {
@@ -38,10 +20,8 @@ export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConn
   return (live.credentials = signIn);
 }
 
-export function signInApi(
-  context: EngineContext,
-  disconnect: (connection: string) => Promise<void>,
-): SignInApi {
+/** A sign-in's id is found in its connection's view, or in the result of a failed `connect`. */
+export function signInApi(context: EngineContext, disconnect: (connection: string) => Promise<void>) {
   const { signIns, active, changes } = context;
   const usersOf = (signIn: SignIn): ActiveConnection[] =>
     [...active.values()].filter(({ live }) => live.credentials === signIn);
@@ -70,12 +50,13 @@ export function signInApi(
   }
 
   return {
-    async signInView(id) {
+    async signInView(id: string) {
       const { signInView } = await import('../../auth/sign-in-view');
       return signIns.has(id) ? signInView(find(id)) : null;
     },
 
-    async signIn(id, options) {
+    /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
+    async signIn(id: string, options: SignInOptions): Promise<boolean> {
       const { signInByOAuth } = await import('../../auth/oauth/flow');
       const signIn = find(id);
       if (hasOwnAuthorization(signIn.live))
@@ -87,12 +68,14 @@ export function signInApi(
       return hasWorked;
     },
 
-    consent(id) {
+    /** Agrees to the origins that the view's question names. */
+    consent(id: string): void {
       const { attempt } = find(id);
       if (attempt?.question?.type === 'consent') attempt.answer();
     },
 
-    finishSignIn(callback) {
+    /** Takes the URL that the authorization server redirected to. Returns whether a sign-in was waiting for it. */
+    finishSignIn(callback: string): boolean {
       const state = URL.canParse(callback) && new URL(callback).searchParams.get('state');
       const { attempt } =
         [...signIns.values()].find(
@@ -102,9 +85,10 @@ export function signInApi(
       return attempt !== undefined;
     },
 
-    stopSignIn: (id) => signIns.get(id)?.attempt?.stop(),
+    stopSignIn: (id: string): void => signIns.get(id)?.attempt?.stop(),
 
-    async giveKey(id, name, key) {
+    /** Sets the credential for an API key or HTTP scheme of an agent's card. */
+    async giveKey(id: string, name: string, key: TypedKey): Promise<void> {
       const { giveKey } = await import('../../auth/keys');
       const signIn = find(id);
       const scheme = schemeOf(signIn, name);
@@ -113,9 +97,10 @@ export function signInApi(
       succeed(signIn);
     },
 
-    bearerToken: async (id) => (await import('../../auth/sign-in-view')).bearerTokenOf(find(id)),
+    bearerToken: async (id: string) => (await import('../../auth/sign-in-view')).bearerTokenOf(find(id)),
 
-    async signOut(id) {
+    /** Closes the connections that use it, and forgets its tokens, keys, clients and consents. */
+    async signOut(id: string): Promise<void> {
       const signIn = find(id);
       signIns.delete(id);
       signIn.stop();

@@ -1,40 +1,13 @@
 import { learnFromUser } from '../../capture/masking/mask-record';
 import { Secrets } from '../../capture/masking/secrets';
 import { STAND_IN } from '../../capture/masking/stand-ins';
-import type { Diagnosis, Identity, Pins, Retry, Route } from '../../capture/records';
+import type { Retry } from '../../capture/records';
 import type { Connection, Phase } from '../../model/connection';
 import { hostOf } from '../../net/address';
 import type { ActiveConnection } from '../context';
 
-export interface NoticeView {
-  id: string;
-  text: string;
-  /** A choice that has an address or pins is taken by connecting again with them. */
-  choices: Retry[];
-}
-
-export interface ConnectionView {
-  id: string;
-  ordinal: number;
-  address: string;
-  /** The address without its query or secrets. Drafts are stored under it. */
-  place: string;
-  pins: Pins;
-  name: string;
-  route: Route;
-  /** `recorded` means that the connection was still open when its capture was stored. */
-  phase: Phase | 'recorded';
-  isObserved: boolean;
-  identity: Identity | undefined;
-  diagnosis: Diagnosis | undefined;
-  notices: NoticeView[];
-  /** The context that the next message to an agent continues. */
-  contextId: string | undefined;
-  /** Undefined for a process or a tap, which have no sign-in. */
-  signIn: { id: string; isSignedIn: boolean; refusedRow: number | undefined } | undefined;
-  catalogVersion: number;
-  isLoadingCatalog: boolean;
-}
+export type ConnectionView = ReturnType<typeof connectionView>;
+export type NoticeView = ConnectionView['notices'][number];
 
 export function placeOf(address: string): string {
   const secrets = new Secrets();
@@ -47,12 +20,13 @@ export function placeOf(address: string): string {
 export const shortNameOf = ({ identity, record }: Connection): string =>
   identity?.name ?? hostOf(new URL(record.address));
 
-function phaseOf({ phase }: Connection, isActive: boolean): ConnectionView['phase'] {
+/** `recorded` means that the connection was still open when its capture was stored. */
+function phaseOf({ phase }: Connection, isActive: boolean): Phase | 'recorded' {
   if (isActive || phase === 'closed' || phase === 'failed') return phase;
   return phase === 'connecting' ? 'failed' : 'recorded';
 }
 
-export function connectionView(connection: Connection, entry: ActiveConnection | undefined): ConnectionView {
+export function connectionView(connection: Connection, entry: ActiveConnection | undefined) {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
   const { live, driver, catalogLoading } = entry ?? {};
   const credentials = live?.credentials;
@@ -65,6 +39,7 @@ export function connectionView(connection: Connection, entry: ActiveConnection |
     catalogVersion,
     name: shortNameOf(connection),
     address: live?.address.href ?? record.address,
+    /** The address without its query or secrets. Drafts are stored under it. */
     place: placeOf(record.address),
     pins: live?.pins ?? record.pins ?? {},
     route: vantage.route,
@@ -72,9 +47,12 @@ export function connectionView(connection: Connection, entry: ActiveConnection |
     notices: Array.from(live?.notices ?? [], ([noticeId, { text, choices }]) => ({
       id: noticeId,
       text,
-      choices: choices.map((choice) => ('take' in choice ? { label: choice.label } : choice)),
+      /** A choice that has an address or pins is taken by connecting again with them. */
+      choices: choices.map((choice): Retry => ('take' in choice ? { label: choice.label } : choice)),
     })),
+    /** The context that the next message to an agent continues. */
     contextId: driver?.contextId,
+    /** Undefined for a process or a tap, which have no sign-in. */
     signIn: credentials && {
       id: credentials.id,
       isSignedIn: credentials.isSignedIn,

@@ -13,17 +13,9 @@ export interface Copy {
   leftOut: string[];
 }
 
-export interface CopyApi {
-  /** A row's payload, or its request as a snippet, without secrets. */
-  maskedCopy(row: number, form: 'payload' | Language): Promise<Copy>;
-  /** The masked payload as a file, so that the page never has to hold its text. */
-  maskedFile(row: number): Promise<{ file: Blob; leftOut: string[] }>;
-  snippet(row: number, language: Language, withCredentials: boolean): Promise<string>;
-}
-
 const WRITERS = { curl: asCurl, fetch: asFetch };
 
-export function copyApi(context: EngineContext): CopyApi {
+export function copyApi(context: EngineContext) {
   const { capture, payloads, recorder, active } = context;
 
   async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
@@ -33,6 +25,7 @@ export function copyApi(context: EngineContext): CopyApi {
     return requestAsSent(context, exchange);
   }
 
+  /** A row's payload, or its request as a snippet, without secrets. */
   async function maskedCopy(row: number, form: 'payload' | Language): Promise<Copy> {
     const secrets = await secretsOf(capture, () => recorder.clock.nextTask());
     const text =
@@ -44,11 +37,12 @@ export function copyApi(context: EngineContext): CopyApi {
 
   return {
     maskedCopy,
-    async maskedFile(row) {
+    /** The masked payload as a file, so that the page never has to hold its text. */
+    async maskedFile(row: number): Promise<{ file: Blob; leftOut: string[] }> {
       const { text, leftOut } = await maskedCopy(row, 'payload');
       return { file: new Blob([text], { type: 'application/octet-stream' }), leftOut };
     },
-    async snippet(row, language, withCredentials) {
+    async snippet(row: number, language: Language, withCredentials: boolean): Promise<string> {
       if (!withCredentials) return (await maskedCopy(row, language)).text;
       const request = await requestOf(row);
       const live = active.get(request.connection)?.live;

@@ -13,7 +13,7 @@ import { UsageError } from '../../net/usage-error';
 import type { EngineContext } from '../context';
 import { RowLister } from '../rows/lister';
 import { FLAT } from '../rows/listing';
-import { copyApi, type CopyApi } from './copy';
+import { copyApi } from './copy';
 import { CaptureExcerpt } from './excerpt';
 
 export type ExportFormat = 'wirelens' | 'har' | 'otlp';
@@ -30,20 +30,6 @@ export interface ExportOptions {
 export interface MaskReview {
   masked: Masked[];
   suspects: Suspect[];
-}
-
-export interface ExportApi extends CopyApi {
-  /** What is masked in an export, and what looks secret but is not masked. */
-  masked(mask: MaskMore, earlier?: Numbering): Promise<MaskReview>;
-  /** Only for a caller in the same thread, since the stream cannot be posted from a worker. */
-  exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
-}
-
-interface MaskedCapture {
-  secrets: Secrets;
-  mask: CaptureMask;
-  records: SizedRecord[];
-  suspects: Suspects;
 }
 
 type Writer = (
@@ -67,18 +53,14 @@ const WRITERS: Record<ExportFormat, Writer> = {
 
 const PIECE_CHARACTERS = 65_536;
 
-export function exportApi(context: EngineContext): ExportApi {
+export function exportApi(context: EngineContext) {
   const { capture, model, recorder } = context;
   const { clock } = recorder;
 
   /** A value may turn up before the place that shows it to be a secret, so a pass that learns something is repeated. */
-  async function maskAll(
-    more: MaskMore | undefined,
-    earlier: Numbering | undefined,
-    findsSuspects = false,
-  ): Promise<MaskedCapture> {
+  async function maskAll(more: MaskMore | undefined, earlier: Numbering | undefined, findsSuspects = false) {
     const [secrets, limit] = [new Secrets(more, earlier, { capacity: Infinity }), capture.length];
-    async function pass(): Promise<MaskedCapture> {
+    async function pass() {
       const [mask, suspects] = [new CaptureMask(capture, secrets), new Suspects()];
       const records: SizedRecord[] = [];
       secrets.restartNumbering();
@@ -115,12 +97,17 @@ export function exportApi(context: EngineContext): ExportApi {
   return {
     ...copyApi(context),
 
-    async masked(more, earlier) {
+    /** What is masked in an export, and what looks secret but is not masked. */
+    async masked(more: MaskMore, earlier?: Numbering): Promise<MaskReview> {
       const { secrets, suspects } = await maskAll(more, earlier, true);
       return { masked: secrets.masked, suspects: suspects.all };
     },
 
-    async exported({ format, name, filter = '', mask: more, gzip }, earlier) {
+    /** Only for a caller in the same thread, since the stream cannot be posted from a worker. */
+    async exported(
+      { format, name, filter = '', mask: more, gzip }: ExportOptions,
+      earlier?: Numbering,
+    ): Promise<ReadableStream<Uint8Array>> {
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
       const excerpt = filter.trim() ? await excerptOf(filter) : undefined;

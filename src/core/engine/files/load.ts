@@ -7,19 +7,13 @@ import type { EngineContext } from '../context';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
 
-export interface LoadingApi {
-  /** Fills an empty capture from a file or from storage. Loading never sends anything. */
-  load(recording: Recording): Promise<void>;
-}
-
-export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
+export function loadingApi({ recorder, protocols }: EngineContext) {
   const trafficRecorderFor = (address: string, { route, blindSpots }: Vantage): TrafficRecorder =>
     new TrafficRecorder(recorder, protocols.modules, { address, route, blindSpots });
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
     const connections = new Map<string, ConnectionRecord>();
-    // A TrafficRecorder gives out new ids, which might clash with the file's. So once one is used, all later records
-    // use one.
+    // Once a TrafficRecorder gives out ids, the file's own might clash, so all later records go through one.
     const recorders = new Map<string, TrafficRecorder>();
     const byExchange = new Map<number, TrafficRecorder>();
     let isWireOnly = false;
@@ -61,7 +55,8 @@ export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
   }
 
   return {
-    async load(recording) {
+    /** Fills an empty capture from a file or from storage. Loading never sends anything. */
+    async load(recording: Recording): Promise<void> {
       await protocols.loadAll();
       await (recording.type === 'capture' ? replay(recording) : importTraffic(recording));
     },

@@ -1,50 +1,14 @@
-import type { Action } from '../../model/operations/action';
-import { excerpt, partsText, type Excerpt } from '../../model/operations/content';
-import type { Operation, Progress, Step, Turn } from '../../model/operations/operation';
+import type { Envelope } from '../../framing/json-rpc';
+import { excerpt, partsText } from '../../model/operations/content';
+import type { Operation, Turn } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isActive, isUnfinished, isWaiting, type State } from '../../model/operations/states';
 import { clip } from '../../model/phrases';
-import type { Controls, Offer } from '../../net/client/driver';
+import type { RowClass } from '../../model/rows/row-index';
+import type { Controls } from '../../net/client/driver';
 import { controllerOf, type EngineContext } from '../context';
-import { resultOf } from './result';
 
-interface OperationSummary {
-  id: string;
-  method: string;
-  state: State;
-  states: State[];
-  output: string;
-  actions: Pick<Action, 'kind' | 'outcome'>[];
-}
-
-export interface CardView {
-  id: string;
-  title: string;
-  connectionOrdinal: number;
-  state: State;
-  trail: Step[];
-  /** When it ended or, if it has not, the current time. */
-  until: number;
-  /** Whether its connection is open. If not, its state is the last that was recorded. */
-  isLive: boolean;
-  actions: Action[];
-  firstRow: number | undefined;
-  /** An agent writes prose, often in Markdown. A tool's text is to be shown as it stands. */
-  isAgent: boolean;
-  contextId: string | undefined;
-  taskId: string | undefined;
-  progress: Progress | undefined;
-  activity: string;
-  question: Question | undefined;
-  expiredQuestion: Question | undefined;
-  isQueued: boolean;
-  /** Milliseconds since the server last sent anything about it. */
-  idleFor: number;
-  turnCount: number;
-  offers: Omit<Offer, 'take'>[];
-  output: Excerpt;
-  controls: Controls;
-}
+export type CardView = ReturnType<typeof cardView>;
 
 export interface OperationCounts {
   total: number;
@@ -70,23 +34,14 @@ export interface RowPlace {
   operation: { id: string; index: number; title: string; from: number; until: number } | undefined;
 }
 
-export interface OperationApi {
-  /** Oldest first, with all of their output. */
-  operations(): OperationSummary[];
-  /** Newest first. */
-  cards(offset: number, limit: number): CardWindow;
-  placeOf(row: number): RowPlace | null;
-  /** The state of the newest operation. */
-  latestState(): State | null;
-  card(operation: string): CardView | undefined;
-  history(operation: string): Turn[];
-  /** The operation's result as JSON text, or undefined if it has had none. */
-  result(operation: string): Promise<string | undefined>;
-}
-
 const OUTPUT_CHARACTERS = 6000;
-
 const LATEST_STEPS = 100;
+const NO_CONTROLS: Controls = { effects: {} };
+
+const clipped = <T extends Question | Turn>(whole: T): T => ({
+  ...whole,
+  parts: excerpt(whole.parts, OUTPUT_CHARACTERS, 'end').parts,
+});
 
 /** When it ended. If it has not, this is the current time or, in a stored capture, that of its last activity. */
 export function untilOf({ active, recorder }: EngineContext, operation: Operation): number {
@@ -99,54 +54,51 @@ export function untilOf({ active, recorder }: EngineContext, operation: Operatio
 export const durationOf = (context: EngineContext, operation: Operation): number =>
   untilOf(context, operation) - operation.trail[0]!.at;
 
-export function operationApi(context: EngineContext): OperationApi {
-  const { model, recorder, active } = context;
-  const newestFirst = (): Operation[] => [...model.operations.values()].reverse();
+function cardView(context: EngineContext, operation: Operation) {
+  const { id, title, state, trail, actions, firstRow, contextId, taskId, progress } = operation;
+  const { artifactParts, closingParts, lastHeardAt = 0, openQuestion: question } = operation;
+  const connection = context.model.connections.get(operation.connection)!;
+  const isLive = context.active.has(connection.id);
+  // A question is shown by itself, and is often the last message too.
+  const closing = question && partsText(question.parts) === partsText(closingParts) ? [] : closingParts;
+  const cut = artifactParts.length > 0 ? 'start' : 'end';
+  const controller = controllerOf(context, operation);
+  return {
+    id,
+    title,
+    state,
+    actions,
+    firstRow,
+    contextId,
+    taskId,
+    progress,
+    /** Whether its connection is open. If not, its state is the last that was recorded. */
+    isLive,
+    connectionOrdinal: connection.ordinal,
+    trail: trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail,
+    until: untilOf(context, operation),
+    /** An agent writes prose, often in Markdown. A tool's text is shown as it is. */
+    isAgent: connection.identity?.protocol === 'a2a',
+    question: question && clipped(question),
+    expiredQuestion: operation.expiredQuestion && clipped(operation.expiredQuestion),
+    isQueued: !operation.wasSent,
+    /** Milliseconds since the server last sent anything about it. */
+    idleFor:
+      state === 'working' && isLive ? context.recorder.now() - Math.max(lastHeardAt, trail.at(-1)!.at) : 0,
+    turnCount: operation.history.size,
+    offers: controller?.offers?.().map(({ label, effect }) => ({ label, effect })) ?? [],
+    activity: clip(operation.activity, 300),
+    output: excerpt([...artifactParts, ...closing], OUTPUT_CHARACTERS, cut),
+    controls: controller?.controls() ?? NO_CONTROLS,
+  };
+}
 
-  function card(operation: Operation): CardView {
-    const { id, title, state, trail, actions, firstRow } = operation;
-    const connection = model.connections.get(operation.connection)!;
-    const isLive = active.has(connection.id);
-    const { taskId, progress, artifactParts, closingParts, openQuestion: question } = operation;
-    // A question is shown by itself, and is often the last message too.
-    const closing = question && partsText(question.parts) === partsText(closingParts) ? [] : closingParts;
-    const controller = controllerOf(context, operation);
-    const clipped = (asked: Question | undefined): Question | undefined =>
-      asked && { ...asked, parts: excerpt(asked.parts, OUTPUT_CHARACTERS, 'end').parts };
-    return {
-      id,
-      title,
-      state,
-      actions,
-      firstRow,
-      isLive,
-      connectionOrdinal: connection.ordinal,
-      trail: trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail,
-      until: untilOf(context, operation),
-      isAgent: connection.identity?.protocol === 'a2a',
-      contextId: operation.contextId,
-      taskId,
-      progress,
-      question: clipped(question),
-      expiredQuestion: clipped(operation.expiredQuestion),
-      isQueued: !operation.wasSent,
-      idleFor:
-        state === 'working' && isLive
-          ? recorder.now() - Math.max(operation.lastHeardAt ?? 0, trail.at(-1)!.at)
-          : 0,
-      turnCount: operation.history.size,
-      offers: controller?.offers?.().map(({ label, effect }) => ({ label, effect })) ?? [],
-      activity: clip(operation.activity, 300),
-      output: excerpt(
-        [...artifactParts, ...closing],
-        OUTPUT_CHARACTERS,
-        artifactParts.length > 0 ? 'start' : 'end',
-      ),
-      controls: controller?.controls() ?? { effects: {} },
-    };
-  }
+export function operationApi(context: EngineContext) {
+  const { model } = context;
+  const card = (operation: Operation): CardView => cardView(context, operation);
 
   return {
+    /** Oldest first, with all of their output. */
     operations: () =>
       Array.from(model.operations.values(), ({ id, method, state, trail, outputText, actions }) => ({
         id,
@@ -157,8 +109,9 @@ export function operationApi(context: EngineContext): OperationApi {
         actions: actions.map(({ kind, outcome }) => ({ kind, outcome })),
       })),
 
-    cards(offset, limit) {
-      const all = newestFirst();
+    /** Newest first. */
+    cards(offset: number, limit: number): CardWindow {
+      const all = [...model.operations.values()].reverse();
       const counts = {
         total: all.length,
         own: all.filter(({ connection }) => !model.connections.get(connection)!.record.isObserved).length,
@@ -169,18 +122,16 @@ export function operationApi(context: EngineContext): OperationApi {
       return { counts, offset, cards: all.slice(offset, offset + limit).map(card) };
     },
 
-    card: (id) => (model.operations.has(id) ? card(model.operations.get(id)!) : undefined),
+    card: (id: string): CardView | undefined =>
+      model.operations.has(id) ? card(model.operations.get(id)!) : undefined,
 
-    history: (id) =>
-      Array.from(model.operations.get(id)?.history.values() ?? [], ({ from, parts }) => ({
-        from,
-        parts: excerpt(parts, OUTPUT_CHARACTERS, 'end').parts,
-      })),
+    history: (id: string): Turn[] => Array.from(model.operations.get(id)?.history.values() ?? [], clipped),
 
-    result: async (id) =>
+    /** The operation's result as JSON text, or undefined if it has had none. */
+    result: async (id: string): Promise<string | undefined> =>
       model.operations.has(id) ? resultOf(context, model.operations.get(id)!) : undefined,
 
-    placeOf(row) {
+    placeOf(row: number): RowPlace | null {
       if (row >= model.rows.length) return null;
       const { operation } = model.rows.classOf(row);
       return {
@@ -196,6 +147,33 @@ export function operationApi(context: EngineContext): OperationApi {
       };
     },
 
-    latestState: () => [...model.operations.values()].at(-1)?.state ?? null,
+    /** The state of the newest operation. */
+    latestState: (): State | null => [...model.operations.values()].at(-1)?.state ?? null,
   };
+}
+
+/** An operation's result as JSON text. It is read again from the server's answers, since the model does not keep it. */
+async function resultOf(
+  { model, payloads }: EngineContext,
+  operation: Operation,
+): Promise<string | undefined> {
+  if (operation.firstRow === undefined) return undefined;
+  const answers: Envelope[] = [];
+  for (let row = operation.firstRow; row < model.rows.length; row++) {
+    const rowClass = model.rows.classOf(row);
+    const isAnswer =
+      rowClass.operation === operation &&
+      rowClass.from === 'server' &&
+      (rowClass.kind !== 'notification' || rowClass.method === 'notifications/tasks');
+    if (!isAnswer || isSteerReply(row, rowClass, operation)) continue;
+    const decoded = (await payloads.read(row))?.decoded;
+    if (decoded?.type === 'message') answers.push(decoded.envelope);
+  }
+  return payloads.protocolOf(operation.firstRow)?.resultOf(answers);
+}
+
+/** The reply to a steer is left out, since it may be newer or older than the stream that is open at the same time. */
+function isSteerReply(row: number, { exchange, state }: RowClass, { stream }: Operation): boolean {
+  if (exchange?.action?.kind !== 'steer' || !stream || !state) return false;
+  return stream.firstRow < exchange.firstRow && row < stream.lastRow && isUnfinished(state);
 }

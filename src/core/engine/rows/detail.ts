@@ -1,11 +1,4 @@
-import type {
-  CloseRecord,
-  Header,
-  RequestRecord,
-  ResponseRecord,
-  Timed,
-  Vantage,
-} from '../../capture/records';
+import type { Header } from '../../capture/records';
 import { whyInvalid } from '../../framing/decode';
 import type { SseFields } from '../../framing/frame';
 import { prettyPrint } from '../../json/text';
@@ -40,16 +33,7 @@ export interface PayloadView {
   raw: BytesView;
 }
 
-export interface ExchangeView extends Vantage {
-  request: Timed<RequestRecord>;
-  response: Timed<ResponseRecord> | undefined;
-  close: Timed<CloseRecord> | undefined;
-  firstByteAt: number | undefined;
-  chunkCount: number;
-  eventCount: number;
-  size: number;
-  canResend: boolean;
-}
+export type ExchangeView = ReturnType<typeof exchangeView>;
 
 /** The exchange, operation and findings around a row. Unlike the payload, these may still change. */
 export interface RowContext {
@@ -64,43 +48,32 @@ export interface RowContext {
   links: { relation: string; row: RowView }[];
 }
 
-export interface DetailApi {
-  /** Null for a row that stands for no bytes. */
-  payload(row: number): Promise<PayloadView | null>;
-  /** Searches the whole payload, ignoring case. It rejects if another search begins before it has ended. */
-  findInRow(query: PayloadQuery): Promise<Found>;
-  wholeText(row: number): Promise<string>;
-  rowContext(row: number): Promise<RowContext>;
-  /** The latest bytes of the response that a row belongs to. */
-  responseTail(row: number): Promise<BytesView | null>;
-}
-
 const TEXT_CHARACTERS = 200_000;
 const RENDERED_CHARACTERS = 30_000;
 const RAW_BYTES = 16_384;
 
-export function detailApi(context: EngineContext): DetailApi {
-  const { capture, model, payloads, active } = context;
-  let search: Promise<PayloadSearch> | undefined;
+function exchangeView({ capture, active }: EngineContext, exchange: Exchange) {
+  const { request, response, close, firstByteAt, eventCount } = exchange;
+  const { size, chunkCount } = capture.body(request.exchange, 'server');
+  const { route, blindSpots } = exchange.vantage;
+  const canResend = active.get(request.connection)?.driver !== undefined && !request.channel;
+  return {
+    request,
+    response,
+    close,
+    firstByteAt,
+    eventCount,
+    size,
+    chunkCount,
+    route,
+    blindSpots,
+    canResend,
+  };
+}
 
-  function exchangeView(exchange: Exchange): ExchangeView {
-    const { request, response, close, firstByteAt, eventCount } = exchange;
-    const { size, chunkCount } = capture.body(request.exchange, 'server');
-    const { route, blindSpots } = exchange.vantage;
-    const canResend = active.get(request.connection)?.driver !== undefined && !request.channel;
-    return {
-      request,
-      response,
-      close,
-      firstByteAt,
-      eventCount,
-      size,
-      chunkCount,
-      route,
-      blindSpots,
-      canResend,
-    };
-  }
+export function detailApi(context: EngineContext) {
+  const { capture, model, payloads } = context;
+  let search: Promise<PayloadSearch> | undefined;
 
   function linksOf(row: number): [relation: string, row: number | undefined][] {
     const action = model.actionsByRow.get(row);
@@ -123,7 +96,8 @@ export function detailApi(context: EngineContext): DetailApi {
   }
 
   return {
-    async payload(row) {
+    /** Null for a row that stands for no bytes. */
+    async payload(row: number): Promise<PayloadView | null> {
       const payload = await payloads.read(row);
       if (!payload) return null;
       const { bytes, frame, decoded, text } = payload;
@@ -146,14 +120,15 @@ export function detailApi(context: EngineContext): DetailApi {
       };
     },
 
-    async findInRow(query) {
+    /** Searches the whole payload, ignoring case. It rejects if another search begins before it has ended. */
+    async findInRow(query: PayloadQuery): Promise<Found> {
       search ??= import('./payload-search').then((module) => new module.PayloadSearch(context));
       return (await search).find(query);
     },
 
-    wholeText: (row) => payloads.text(row),
+    wholeText: (row: number): Promise<string> => payloads.text(row),
 
-    async rowContext(row) {
+    async rowContext(row: number): Promise<RowContext> {
       const { exchange, operation } = model.rows.classOf(row);
       const links = linksOf(row)
         .filter(([, link]) => link !== undefined && link !== row)
@@ -161,7 +136,7 @@ export function detailApi(context: EngineContext): DetailApi {
       return {
         row: await rowView(context, row),
         links: await Promise.all(links),
-        exchange: exchange && exchangeView(exchange),
+        exchange: exchange && exchangeView(context, exchange),
         call: operation && { duration: durationOf(context, operation), state: operation.state },
         action: model.actionsByRow.get(row),
         findings: model.findings.onRow(row),
@@ -169,7 +144,8 @@ export function detailApi(context: EngineContext): DetailApi {
       };
     },
 
-    async responseTail(row) {
+    /** The latest bytes of the response that a row belongs to. */
+    async responseTail(row: number): Promise<BytesView | null> {
       const { exchange } = model.rows.classOf(row);
       if (!exchange) return null;
       const body = capture.body(exchange.request.exchange, 'server');

@@ -1,10 +1,9 @@
 import { exactPartnerOf, openRequests } from '../../model/rows/pairs';
 import type { RowKind } from '../../model/rows/row-index';
 import { methodOf } from '../../model/rows/row-method';
-import type { Layout, Place } from '../../model/rows/row-outline';
+import type { Place } from '../../model/rows/row-outline';
 import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
-import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
 import { RowLister } from './lister';
 import { FLAT, type ListPosition, windowOffset } from './listing';
@@ -27,11 +26,6 @@ export interface RowWindow {
   progress: number | undefined;
 }
 
-export interface ListOptions extends Layout {
-  /** The user has interrupted the search, and is left with what it found. */
-  isStopped?: boolean;
-}
-
 interface WireRow {
   kind: RowKind;
   method?: string;
@@ -46,38 +40,19 @@ export interface Totals {
   startedAt: number | undefined;
 }
 
-export interface RowApi {
-  /** Answers within a few frames. A longer search goes on until another is asked for, and announces changes. */
-  rowWindow(
-    filter: string,
-    offset: number | 'tail',
-    limit: number,
-    options?: ListOptions,
-  ): Promise<RowWindow>;
-  rows(query?: {
-    filter?: string;
-    offset?: number;
-    limit?: number;
-  }): Promise<{ total: number; rows: WireRow[] }>;
-  locate(filter: string, place: Place, options?: ListOptions): Promise<ListPosition>;
-  /** The line that is `lines` further down, within the list's bounds. It does not wait for a search. */
-  step(filter: string, from: Place, lines: number, options?: ListOptions): Promise<Place | undefined>;
-  /** A request's response, or a response's request. */
-  partnerOf(row: number): Promise<number | undefined>;
-  filterFault(filter: string): Promise<FilterFault | undefined>;
-  filterCompletions(filter: string, caret: number): Promise<Completions>;
-  totals(): Totals;
-  /** How many rows the first `records` records of the capture produce. */
-  rowsIn(records: number): number;
-}
-
-export function rowApi(context: EngineContext): RowApi {
+export function rowApi(context: EngineContext) {
   const { capture, model, payloads, recorder, active } = context;
   const lister = new RowLister(context);
   let windowsAsked = 0;
 
   return {
-    async rowWindow(filter, start, limit, options = FLAT) {
+    /** Answers within a few frames. A longer search goes on until another is asked for, and announces changes. */
+    async rowWindow(
+      filter: string,
+      start: number | 'tail',
+      limit: number,
+      options = FLAT,
+    ): Promise<RowWindow> {
       const turn = ++windowsAsked;
       const listing = await lister.listing(filter, options);
       const rowCount = model.rows.length;
@@ -116,7 +91,7 @@ export function rowApi(context: EngineContext): RowApi {
       return { total, rows };
     },
 
-    async locate(filter, place, options = FLAT) {
+    async locate(filter: string, place: Place, options = FLAT): Promise<ListPosition> {
       const listing = await lister.listing(filter, options);
       // Where a row's line is depends on later rows too, once they are grouped or folded.
       if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
@@ -124,7 +99,8 @@ export function rowApi(context: EngineContext): RowApi {
       return listing.find(options, place);
     },
 
-    async step(filter, from, lines, options = FLAT) {
+    /** The line that is `lines` further down, within the list's bounds. It does not wait for a search. */
+    async step(filter: string, from: Place, lines: number, options = FLAT): Promise<Place | undefined> {
       const listing = await lister.listing(filter, options);
       if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
       const { position, isListed } = listing.find(options, from);
@@ -134,16 +110,18 @@ export function rowApi(context: EngineContext): RowApi {
       return line && { row: line.row, head: line.head };
     },
 
-    partnerOf: (row) => exactPartnerOf(payloads, row),
+    /** A request's response, or a response's request. */
+    partnerOf: (row: number): Promise<number | undefined> => exactPartnerOf(payloads, row),
 
-    filterFault: async (filter) => (await import('./filter-help')).faultIn(filter),
+    filterFault: async (filter: string) => (await import('./filter-help')).faultIn(filter),
 
-    filterCompletions: async (filter, caret) =>
+    filterCompletions: async (filter: string, caret: number) =>
       (await import('./filter-help')).completionsAt(model, filter, caret),
 
-    rowsIn: (records) => model.rowsBefore[records] ?? model.rows.length,
+    /** How many rows the first `records` records of the capture produce. */
+    rowsIn: (records: number): number => model.rowsBefore[records] ?? model.rows.length,
 
-    totals: () => ({
+    totals: (): Totals => ({
       rows: model.rows.length,
       bytes: capture.byteCount,
       openRequests: openRequests(model).filter(({ request }) => active.has(request.connection)).length,

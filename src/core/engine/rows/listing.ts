@@ -31,7 +31,12 @@ export interface RowListing {
   find(layout: Layout, place: Place): ListPosition;
 }
 
-export const FLAT: Layout = { isGrouped: false, isFolded: false, closedGroups: [], openFolds: [] };
+export interface ListOptions extends Layout {
+  /** The user has stopped the search, and keeps the matches found so far. */
+  isStopped?: boolean;
+}
+
+export const FLAT: ListOptions = { isGrouped: false, isFolded: false, closedGroups: [], openFolds: [] };
 
 /** The unfiltered listing. The first screen shows it, so it needs none of the filter's code. */
 export const everyRow = (rows: RowIndex): RowListing => ({

@@ -1,35 +1,13 @@
 import { mediaType } from '../../capture/headers';
-import type { Channel, Side } from '../../capture/records';
+import type { Channel } from '../../capture/records';
 import type { Finding } from '../../model/checks/findings';
 import type { Model } from '../../model/model';
-import type { Outcome } from '../../model/operations/action';
-import type { State } from '../../model/operations/states';
 import { isFault } from '../../model/rows/faults';
 import { partnerOf } from '../../model/rows/pairs';
 import type { RowClass, RowKind } from '../../model/rows/row-index';
 import type { EngineContext } from '../context';
 
-export interface RowView {
-  row: number;
-  at: number;
-  /** Milliseconds since the previous row of the list. */
-  delta: number | undefined;
-  kind: RowKind;
-  from: Side | undefined;
-  via: string;
-  label: string;
-  summary: string;
-  size: number | undefined;
-  state: State | undefined;
-  outcome: Outcome | undefined;
-  isError: boolean;
-  findings: Pick<Finding, 'rule' | 'level'>[];
-  /** The row of a request's response, or of a response's request. */
-  partner: number | undefined;
-  connectionOrdinal: number;
-  connectionName: string;
-  operation: string | undefined;
-}
+export type RowView = Awaited<ReturnType<typeof rowView>>;
 
 export const MAX_FINDINGS = 99;
 
@@ -47,17 +25,13 @@ function via({ kind, from, framing, exchange }: RowClass): string {
   );
 }
 
-export const findingsOn = ({ findings }: Model, rows: number[]): RowView['findings'] =>
+export const findingsOn = ({ findings }: Model, rows: number[]): Pick<Finding, 'rule' | 'level'>[] =>
   rows
     .flatMap((row) => findings.onRow(row))
     .slice(0, MAX_FINDINGS)
     .map(({ rule, level }) => ({ rule, level }));
 
-export async function rowView(
-  { model, payloads }: EngineContext,
-  row: number,
-  previous?: number,
-): Promise<RowView> {
+export async function rowView({ model, payloads }: EngineContext, row: number, previous?: number) {
   const { rows } = model;
   const rowClass = rows.classOf(row);
   const { kind, from, state, connection, operation, framing } = rowClass;
@@ -68,12 +42,14 @@ export async function rowView(
     state,
     ...(await payloads.caption(row)),
     at: rows.at(row),
+    /** Milliseconds since the previous row of the list. */
     delta: previous === undefined ? undefined : rows.at(row) - rows.at(previous),
     via: via(rowClass),
     size: framing && rows.size(row),
     outcome: model.actionsByRow.get(row)?.outcome,
     isError: isFault(rowClass),
     findings: findingsOn(model, [row]),
+    /** The row of a request's response, or of a response's request. */
     partner: partnerOf(rows, row),
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,

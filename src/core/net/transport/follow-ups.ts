@@ -104,14 +104,8 @@ function noteNotRepeated(live: Sender, { cause }: Outgoing): undefined {
 async function afterHiddenRedirect(live: Sender, request: Outgoing): Promise<FollowUp | undefined> {
   const reason = 'The server redirects, and a page cannot see where to.';
   if (isSafeToRepeat(request) && live.router.moveToRelay(reason)) return repeatThroughRelay(request);
-  const head = await new Probes(live).ask({
-    method: 'HEAD',
-    url: request.url,
-    headers: [],
-    cause: {},
-    priority: 'brief',
-    purpose: 'where does the redirect lead?',
-  });
+  const purpose = 'where does the redirect lead?';
+  const head = await new Probes(live).ask({ method: 'HEAD', url: request.url, headers: [], purpose });
   const target = head?.response?.redirectedTo;
   if (target !== undefined) return redirected(live, request, new URL(target));
   live.router.moveToRelay(reason);

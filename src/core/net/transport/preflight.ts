@@ -5,7 +5,6 @@
 import { headerValue } from '../../capture/headers';
 import type { Header, ResponseRecord } from '../../capture/records';
 import type { HttpRequest } from '../ports/index';
-import type { Outgoing } from './transfer';
 
 const SAFE_METHODS = ['get', 'head', 'post'];
 
@@ -15,7 +14,10 @@ const unsafeHeaderNames = (headers: Header[]): string[] =>
     .filter((name) => !/^(accept|(accept|content)-language)$/.test(name))
     .sort();
 
-export function preflightFor({ method, url, headers }: HttpRequest, pageOrigin: string): Outgoing {
+export function preflightFor(
+  { method, url, headers }: HttpRequest,
+  pageOrigin: string,
+): HttpRequest & { purpose: string } {
   return {
     method: 'OPTIONS',
     url,
@@ -24,8 +26,6 @@ export function preflightFor({ method, url, headers }: HttpRequest, pageOrigin: 
       ['Access-Control-Request-Method', method],
       ['Access-Control-Request-Headers', unsafeHeaderNames(headers).join(',')],
     ],
-    cause: {},
-    priority: 'brief',
     purpose: 'the browser’s preflight',
   };
 }

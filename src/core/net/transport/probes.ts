@@ -1,5 +1,6 @@
 import type { Exchange, Message } from '../../model/exchanges/exchange';
 import { asHttp, channelOf } from '../address';
+import type { HttpRequest } from '../ports/index';
 import type { Sender } from './sender';
 import type { Outgoing, Transfer } from './transfer';
 
@@ -55,22 +56,16 @@ export class Probes {
     return probe;
   }
 
-  /** Sends the request, and waits for it within the time limit. */
-  async ask(request: Outgoing): Promise<Exchange | undefined> {
-    return (await this.attempt(request.purpose ?? request.method, this.#live.send(request)))?.exchange;
+  /** Sends a brief request that belongs to no operation, and waits for it within the time limit. */
+  async ask(request: HttpRequest & Partial<Outgoing>): Promise<Exchange | undefined> {
+    const transfer = this.#live.send({ cause: {}, priority: 'brief', ...request });
+    return (await this.attempt(request.purpose ?? request.method, transfer))?.exchange;
   }
 }
 
 /** Sends an opaque request, which CORS cannot block, so it fails only if nothing answers at all. */
 export async function isListening(address: string, probes: Probes): Promise<boolean> {
-  const exchange = await probes.ask({
-    method: 'HEAD',
-    url: asHttp(new URL(address)).href,
-    headers: [],
-    opaque: true,
-    priority: 'brief',
-    cause: {},
-    purpose: 'is anything listening?',
-  });
+  const [url, purpose] = [asHttp(new URL(address)).href, 'is anything listening?'];
+  const exchange = await probes.ask({ method: 'HEAD', url, headers: [], opaque: true, purpose });
   return exchange?.close?.by !== 'network';
 }
