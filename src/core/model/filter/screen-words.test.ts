@@ -115,7 +115,7 @@ describe('is:error', () => {
     await expect.poll(() => app.shown('kind:response -method:*')).toHaveLength(2);
     await app.engine.disconnect(app.connection);
     await expectNoFault(app);
-    expect(await app.shown('405')).toHaveLength(2);
+    expect(await app.shown('kind:response -method:* 405')).toHaveLength(2);
   });
 
   it.each([startSessionMcp, startSseMcp, startA2aAgent])(
