@@ -3,7 +3,7 @@ import { isSecretName } from '../capture/headers';
 import type { Connection } from '../model/connection';
 import { statusLine, type Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
-import { measured, notObservable, type Verdict } from './verdict';
+import { measured, notObservable, type Sources, type Verdict } from './verdict';
 
 export const NO_SIGN_IN = 'none';
 export const PARTIAL_SIGN_IN = 'for some requests';
@@ -50,10 +50,9 @@ export const denialText = (denied: Exchange): string =>
   `${denied.call?.method ?? `a ${denied.request.method}`} got ${statusLine(denied)}`;
 
 /** The probes only list and read. So where they needed no credential, a request that was denied overrules them. */
-export function despiteProbes(served: string, denied: Exchange, exchanges: number[]): Verdict {
+export function despiteProbes(served: string, denied: Exchange, probes: Sources[number]): Verdict {
   const reason = `${served}, but ${denialText(denied)}.`;
-  const evidence = [...exchanges, denied.request.exchange];
   return denied.response?.status === 401
-    ? measured(PARTIAL_SIGN_IN, reason, evidence)
-    : notObservable(reason, evidence);
+    ? measured(PARTIAL_SIGN_IN, reason, probes, denied)
+    : notObservable(reason, probes, denied);
 }

@@ -31,9 +31,6 @@ const LIMIT_MS = 8000;
 export const isRefusal = ({ outcome }: Answer): boolean =>
   outcome === 'refused' || outcome === 'unauthorized';
 
-export const exchangesOf = (...answers: (Answer | undefined)[]): number[] =>
-  answers.flatMap((answer) => answer?.exchange.request.exchange ?? []);
-
 export function answerText({ exchange, error }: Answer): string {
   const code = error?.get('code').number;
   const status = exchange.response?.status ?? 0;

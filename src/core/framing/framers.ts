@@ -1,27 +1,34 @@
 /** A framer cuts a body's bytes into frames as they arrive. There is one for each way in which a body can be divided. */
 import { concatBytes, decodeUtf8, endsInsideCharacter, withoutBom } from './bytes';
 import type { Frame, Framer, FrameSink } from './frame';
-import { LenientSseParser, SseParser } from './sse-parser';
+import { SseParser } from './sse-parser';
 
 const LF = 0x0a;
 
+const textOf = (bytes: Uint8Array): string => withoutBom(decodeUtf8(bytes));
+
 /** For a body that is one document: its only frame is complete when the body ends. */
-class BodyFramer implements Framer {
-  readonly #sink: FrameSink;
-  readonly #pieces: Uint8Array[] = [];
+function bodyFramer(sink: FrameSink): Framer {
+  const pieces: Uint8Array[] = [];
+  return {
+    push: (bytes) => pieces.push(bytes),
+    end() {
+      const bytes = concatBytes(pieces.splice(0));
+      sink.frame({ type: 'body', start: 0, end: bytes.length, text: textOf(bytes) });
+    },
+  };
+}
 
-  constructor(sink: FrameSink) {
-    this.#sink = sink;
-  }
-
-  push(bytes: Uint8Array): void {
-    this.#pieces.push(bytes);
-  }
-
-  end(): void {
-    const bytes = concatBytes(this.#pieces.splice(0));
-    this.#sink.frame({ type: 'body', start: 0, end: bytes.length, text: withoutBom(decodeUtf8(bytes)) });
-  }
+/** For a WebSocket or a webhook, whose every chunk is one whole message. */
+function messageFramer(sink: FrameSink): Framer {
+  let end = 0;
+  return {
+    push(bytes) {
+      end += bytes.length;
+      sink.frame({ type: 'message', start: end - bytes.length, end, text: textOf(bytes) });
+    },
+    end() {},
+  };
 }
 
 /** For a process's stdout, on which each line should be one message. */
@@ -50,7 +57,7 @@ class LineFramer implements Framer {
     const bytes = concatBytes(this.#pieces.splice(0));
     const start = this.#start;
     this.#start += bytes.length;
-    const line = withoutBom(decodeUtf8(bytes));
+    const line = textOf(bytes);
     const ending = line.endsWith('\r\n') ? 2 : Number(line.endsWith('\n'));
     this.#sink.frame({ type: this.type, start, end: this.#start, text: line.slice(0, line.length - ending) });
   }
@@ -68,36 +75,18 @@ class StderrFramer extends LineFramer {
   }
 }
 
-/** For a WebSocket or a webhook, whose every chunk is one whole message. */
-class MessageFramer implements Framer {
-  readonly #sink: FrameSink;
-  #received = 0;
-
-  constructor(sink: FrameSink) {
-    this.#sink = sink;
-  }
-
-  push(bytes: Uint8Array): void {
-    const start = this.#received;
-    this.#received += bytes.length;
-    this.#sink.frame({ type: 'message', start, end: this.#received, text: withoutBom(decodeUtf8(bytes)) });
-  }
-
-  end(): void {}
-}
-
 const FRAMERS = {
-  body: BodyFramer,
-  sse: SseParser,
-  'unterminated-sse': LenientSseParser,
-  lines: LineFramer,
-  stderr: StderrFramer,
-  messages: MessageFramer,
-};
+  body: bodyFramer,
+  sse: (sink) => new SseParser(sink),
+  'unterminated-sse': (sink) => new SseParser(sink, 'event'),
+  lines: (sink) => new LineFramer(sink),
+  stderr: (sink) => new StderrFramer(sink),
+  messages: messageFramer,
+} satisfies Record<string, (sink: FrameSink) => Framer>;
 
 export type Framing = keyof typeof FRAMERS;
 
-export const createFramer = (framing: Framing, sink: FrameSink): Framer => new FRAMERS[framing](sink);
+export const createFramer = (framing: Framing, sink: FrameSink): Framer => FRAMERS[framing](sink);
 
 /** The frames of a body that is all there, such as a file's. */
 export function framesIn(framing: Framing, bytes: Uint8Array): Frame[] {

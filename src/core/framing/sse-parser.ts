@@ -13,6 +13,7 @@ type Block = Frame & { sse: SseFields };
  */
 export class SseParser implements Framer {
   readonly #sink: FrameSink;
+  readonly #lastType: 'event' | 'unfinished';
   #received = 0;
   #lineStart = 0;
   #linePieces: Uint8Array[] = [];
@@ -20,8 +21,10 @@ export class SseParser implements Framer {
   #block: Block | undefined;
   readonly #last: Pick<Frame, 'type' | 'end'> = { type: 'event', end: -1 };
 
-  constructor(sink: FrameSink) {
+  /** `lastType` is what to make of a last event that lacks its blank line. */
+  constructor(sink: FrameSink, lastType: 'event' | 'unfinished' = 'unfinished') {
     this.#sink = sink;
+    this.#lastType = lastType;
   }
 
   push(bytes: Uint8Array): void {
@@ -56,7 +59,7 @@ export class SseParser implements Framer {
   }
 
   end(): void {
-    this.flush('unfinished');
+    this.flush(this.#lastType);
   }
 
   /** The data of the event that is waiting for its blank line. */
@@ -112,13 +115,6 @@ export class SseParser implements Framer {
   #extendLast(end: number): void {
     this.#last.end = end;
     this.#sink.extendLast(end);
-  }
-}
-
-/** Also accepts a last event that lacks its blank line. */
-export class LenientSseParser extends SseParser {
-  override end(): void {
-    this.flush('event');
   }
 }
 

@@ -1,10 +1,12 @@
 import type { ProtocolId } from '../capture/records';
 import { combined, type CheckContext, type Checks } from './checks/check';
 import { RULE_SETS } from './checks/index';
-import { TimingChecks } from './checks/timing/index';
+import { LateFrames } from './checks/timing/late-frames';
+import { Stalls } from './checks/timing/stalls';
 import type { TimingContext } from './checks/timing/terms';
 import type { Connection } from './connection';
 import type { Protocols, Reader, ReaderContext } from './protocol';
+import type { RowIndex } from './rows/row-index';
 
 type ModelServices = Pick<ReaderContext, 'createOperation'> &
   Pick<CheckContext, 'report' | 'canCheck' | 'cannotSee'> &
@@ -12,7 +14,8 @@ type ModelServices = Pick<ReaderContext, 'createOperation'> &
 
 /** The readers and checks of one connection. While its protocol is being detected, it has those of both. */
 export class ConnectionReader {
-  readonly timing: TimingChecks;
+  readonly stalls: Stalls;
+  readonly #lateFrames: LateFrames;
   readonly #connection: Connection;
   readonly #protocols: Protocols;
   readonly #services: ModelServices;
@@ -23,12 +26,22 @@ export class ConnectionReader {
     this.#connection = connection;
     this.#protocols = protocols;
     this.#services = services;
-    this.timing = new TimingChecks({
+    const context: TimingContext = {
       ...services,
       roleOf: ({ request }, method) => request.protocol && protocols[request.protocol].timing.roleOf(method),
       linksOf: ({ request }) =>
         request.protocol && protocols[request.protocol].timing.links(connection.identity?.version),
-    });
+    };
+    this.stalls = new Stalls(context);
+    this.#lateFrames = new LateFrames(context);
+  }
+
+  checkTiming(rows: RowIndex, firstRow: number): void {
+    for (let row = firstRow; row < rows.length; row++) {
+      const rowClass = rows.classOf(row);
+      this.stalls.row(rowClass);
+      this.#lateFrames.row(row, rows.at(row), rowClass);
+    }
   }
 
   reader(protocol: ProtocolId): Reader {

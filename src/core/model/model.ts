@@ -42,10 +42,10 @@ export class Model {
     this.rowsBefore.push(firstRow);
     const exchange = 'exchange' in record ? this.exchanges.get(record.exchange) : undefined;
     const connection = 'connection' in record ? record.connection : exchange?.request.connection;
-    const timing = this.readers.get(connection ?? '')?.timing;
-    timing?.stalls.before(record, exchange);
+    const reader = this.readers.get(connection ?? '');
+    reader?.stalls.before(record, exchange);
     this.#apply(record, bytes);
-    timing?.read(this.rows, firstRow);
+    reader?.checkTiming(this.rows, firstRow);
     return this.#decoded;
   }
 
@@ -164,16 +164,9 @@ export class Model {
     });
   }
 
-  #addAction({
-    action: id,
-    operation: operationId,
-    kind,
-    effect,
-    input,
-    question,
-    at,
-  }: RecordOf<'action'>): void {
-    const operation = this.operations.get(operationId);
+  #addAction(record: RecordOf<'action'>): void {
+    const { action: id, kind, effect, input, question, at } = record;
+    const operation = this.operations.get(record.operation);
     // An excerpt of a capture may lack the action's operation.
     if (!operation) return;
     const connection = this.connections.get(operation.connection)!;

@@ -5,9 +5,9 @@ import { REQUEST_HEADERS, UNEXPOSED_HEADERS } from '../../model/checks/evidence'
 import { transportName } from '../../model/phrases';
 import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from '../access';
 import { SAFE, STICKY } from '../steps/routing';
-import { inferred, measured, notObservable, type Verdict } from '../verdict';
+import { inferred, measured, notObservable, type Sources, type Verdict } from '../verdict';
 import { COMPARISON, type Aspect } from './comparison';
-import { seenIn, type Traffic } from './traffic';
+import type { Traffic } from './traffic';
 
 export interface Observations {
   identity: Identity;
@@ -18,8 +18,12 @@ export interface Observations {
 const UNAUDITED = notObservable('Run an audit to find out.');
 const COLUMNS: Partial<Record<Identity['transport'], number>> = { 'http+sse': 0, websocket: 1 };
 
-const saw = (text: string, exchanges: number[]): Verdict =>
-  (exchanges.length > 0 ? measured : inferred)(text, '', exchanges);
+/** A cell of the table. It is measured if any exchange shows it, and otherwise inferred. */
+function cell(text: string, ...sources: Sources): Verdict {
+  const verdict = measured(text, '', ...sources);
+  return verdict.exchanges.length > 0 ? verdict : inferred(text, '');
+}
+
 const usual = (aspect: Aspect, { transport }: Identity): string =>
   COMPARISON[aspect][COLUMNS[transport] ?? 2]!;
 
@@ -30,9 +34,9 @@ export function revised(conclusions: Conclusion[], { denied, withTask }: Traffic
     if (denied && topic === 'sign-in' && verdict?.answer === NO_SIGN_IN)
       return despiteProbes('The probes needed no credential', denied, verdict.exchanges);
     if (denied && verdict?.answer === 'no sign-in')
-      return notObservable(`Since the audit, ${denialText(denied)}. Audit again.`, seenIn(denied));
+      return notObservable(`Since the audit, ${denialText(denied)}. Audit again.`, denied);
     if (withTask && verdict?.answer === 'nothing to steal')
-      return notObservable(`${verdict.reason} But it keeps tasks, which are not probed.`, seenIn(withTask));
+      return notObservable(`${verdict.reason} But it keeps tasks, which are not probed.`, withTask);
     return verdict;
   };
 }
@@ -44,7 +48,7 @@ function routingByTraffic({ identity: { protocol, transport, version }, traffic 
     return inferred(
       'stdio has no load balancing to check',
       'Each client starts a process of its own.',
-      seenIn(carrier),
+      carrier,
     );
   if (protocol === 'a2a')
     return inferred(
@@ -55,19 +59,17 @@ function routingByTraffic({ identity: { protocol, transport, version }, traffic 
     return inferred(
       STICKY,
       'The server issues sessions, so it needs sticky routing unless its replicas share them.',
-      seenIn(withSession),
+      withSession,
     );
   if (carrier && version < '2026')
     return inferred(
       STICKY,
       `The ${transport === 'websocket' ? 'socket' : 'stream'} is the session.`,
-      seenIn(carrier),
+      carrier,
     );
   if (answered && !REQUEST_HEADERS.isMet(answered))
     return notObservable('The file holds no headers, and so no session ids.');
-  return answered
-    ? inferred(SAFE, 'Requests were answered with no session id.', seenIn(answered))
-    : UNAUDITED;
+  return answered ? inferred(SAFE, 'Requests were answered with no session id.', answered) : UNAUDITED;
 }
 
 export function routingOf(observations: Observations): Verdict {
@@ -78,86 +80,82 @@ export function routingOf(observations: Observations): Verdict {
     return inferred(
       STICKY,
       'It keeps tasks, so it needs sticky routing unless its replicas share a task store.',
-      seenIn(withTask),
+      withTask,
     );
   return routing.answer === SAFE && asking && !withSession && !carrier
     ? inferred(
         STICKY,
         'It has no session, but made a request of its own, whose answer must reach the replica that waits for it.',
-        seenIn(asking),
+        asking,
       )
     : routing;
 }
 
 function direction({ identity, traffic: { carrier, listening, stream, answered } }: Observations): Verdict {
-  if (carrier) return saw(usual('Direction', identity), seenIn(carrier));
+  if (carrier) return cell(usual('Direction', identity), carrier);
   if (listening && identity.protocol === 'mcp')
-    return saw('Requests and replies, and a GET stream for the server’s own messages', seenIn(listening));
+    return cell('Requests and replies, and a GET stream for the server’s own messages', listening);
   return stream
-    ? saw('A request, and a reply that streams', seenIn(stream))
-    : saw('A request and a reply; none has streamed', seenIn(answered));
+    ? cell('A request, and a reply that streams', stream)
+    : cell('A request and a reply; none has streamed', answered);
 }
 
 function state({ identity, traffic: { withSession, withTask, carrier }, concluded }: Observations): Verdict {
   const stateless = concluded('stateless');
   const probes = stateless?.exchanges ?? [];
   if (withSession)
-    return saw(stateless?.answer === 'yes' ? 'Sessions, though none is demanded' : 'Sessions', [
-      ...seenIn(withSession),
-      ...probes,
-    ]);
+    return cell(
+      stateless?.answer === 'yes' ? 'Sessions, though none is demanded' : 'Sessions',
+      withSession,
+      probes,
+    );
   const hasTasks = identity.protocol === 'a2a' || withTask !== undefined;
   const isLegacy = identity.protocol === 'mcp' && identity.version < '2026';
   if (stateless?.answer === 'yes' && !(carrier && isLegacy))
-    return saw(hasTasks ? 'Tasks; no handshake or session' : 'No handshake or session', [
-      ...probes,
-      ...seenIn(withTask),
-    ]);
+    return cell(hasTasks ? 'Tasks; no handshake or session' : 'No handshake or session', probes, withTask);
   if (carrier && isLegacy)
-    return (stateless?.answer === 'no' ? measured : inferred)(usual('Server state', identity), '', [
-      ...seenIn(carrier),
-      ...probes,
-    ]);
-  if (stateless?.answer === 'no') return saw('It refuses a request with no handshake or session', probes);
-  return inferred(hasTasks ? 'Tasks' : 'No session was seen', '');
+    return (stateless?.answer === 'no' ? measured : inferred)(
+      usual('Server state', identity),
+      '',
+      carrier,
+      probes,
+    );
+  if (stateless?.answer === 'no') return cell('It refuses a request with no handshake or session', probes);
+  return cell(hasTasks ? 'Tasks' : 'No session was seen');
 }
 
 function authentication({ identity, concluded, traffic: { denied } }: Observations): Verdict {
   const [signIn = UNAUDITED, binding] = [concluded('sign-in'), concluded('binding')];
   if (signIn.basis === 'not observable')
     return denied?.response?.status === 401
-      ? saw(`It has a sign-in: ${denialText(denied)}`, seenIn(denied))
+      ? cell(`It has a sign-in: ${denialText(denied)}`, denied)
       : signIn;
   const exchanges = [...new Set([...signIn.exchanges, ...(binding?.exchanges ?? [])])];
   if (signIn.answer === NO_SIGN_IN && binding?.answer === 'no sign-in')
     return { ...signIn, answer: 'None', reason: '', exchanges };
-  if (signIn.answer === PARTIAL_SIGN_IN) return saw('For some requests only', exchanges);
+  if (signIn.answer === PARTIAL_SIGN_IN) return cell('For some requests only', exchanges);
   const manner =
     identity.transport === 'websocket'
       ? 'Per connection'
       : binding?.answer === 'no'
         ? 'Not tied to the session or task'
         : 'Per request';
-  return saw(signIn.answer === 'optional' ? `${manner}, and optional` : manner, exchanges);
+  return cell(signIn.answer === 'optional' ? `${manner}, and optional` : manner, exchanges);
 }
 
 function resumability({ identity, traffic: { withEventIds, stream } }: Observations): Verdict {
-  if (identity.protocol === 'a2a')
-    return inferred('Subscribe to the task again; missed events are not replayed', '');
-  if (identity.transport !== 'streamable-http') return inferred('None', '');
-  if (identity.version >= '2026') return inferred('None: send again, or use a task', '');
-  if (withEventIds) return saw('Its events have ids to resume from', seenIn(withEventIds));
-  return stream
-    ? saw('None: its events have no ids', seenIn(stream))
-    : notObservable('No reply has streamed.');
+  if (identity.protocol === 'a2a') return cell('Subscribe to the task again; missed events are not replayed');
+  if (identity.transport !== 'streamable-http') return cell('None');
+  if (identity.version >= '2026') return cell('None: send again, or use a task');
+  if (withEventIds) return cell('Its events have ids to resume from', withEventIds);
+  return stream ? cell('None: its events have no ids', stream) : notObservable('No reply has streamed.');
 }
 
 function proxies({ identity, traffic: { stream } }: Observations): Verdict {
   const needs = usual('Needs of proxies', identity);
-  if (!stream || !REQUEST_HEADERS.isMet(stream) || !UNEXPOSED_HEADERS.isMet(stream))
-    return inferred(needs, '');
+  if (!stream || !REQUEST_HEADERS.isMet(stream) || !UNEXPOSED_HEADERS.isMet(stream)) return cell(needs);
   const asks = headerValue(stream.response?.headers, 'x-accel-buffering') === 'no';
-  return saw(`${needs}. It ${asks ? 'sends' : 'does not send'} X-Accel-Buffering: no`, seenIn(stream));
+  return cell(`${needs}. It ${asks ? 'sends' : 'does not send'} X-Accel-Buffering: no`, stream);
 }
 
 const WEAKNESSES: Record<string, string> = {
@@ -181,30 +179,23 @@ function securitySurface({ concluded, traffic }: Observations): Verdict {
       weak.flatMap(({ exchanges }) => exchanges),
     );
   const unseen = probed.find(({ basis }) => basis === 'not observable');
-  if (probed.length > 0)
-    return (
-      unseen ??
-      saw(
-        'The probes found nothing',
-        probed.flatMap(({ exchanges }) => exchanges),
-      )
-    );
+  const probes = probed.flatMap(({ exchanges }) => exchanges);
+  if (probed.length > 0) return unseen ?? cell('The probes found nothing', probes);
   return traffic.carrier?.sse.endpoint?.includes('?')
-    ? saw('A session id in the URL', seenIn(traffic.carrier))
+    ? cell('A session id in the URL', traffic.carrier)
     : UNAUDITED;
 }
 
 function standing(protocol: Identity['protocol'], identity: Identity): Verdict {
-  if (identity.protocol !== protocol) return inferred('Does not apply', '');
+  if (identity.protocol !== protocol) return cell('Does not apply');
   const general =
     protocol === 'mcp'
       ? usual('Standing in MCP', identity)
       : identity.transport === 'websocket'
         ? 'A draft custom binding'
         : 'A core binding';
-  return inferred(
+  return cell(
     `${general}; it speaks ${identity.version} over ${transportName(identity).replace(/ \(.*/, '')}`,
-    '',
   );
 }
 
@@ -223,38 +214,29 @@ const ON_STDIO: Record<Aspect, string> = {
   'Best for': 'Local tools',
 };
 
-export function assess(aspect: Aspect, observations: Observations): Verdict {
-  const { identity, traffic } = observations;
-  if (identity.transport === 'stdio') return inferred(ON_STDIO[aspect], '');
+function scaling(observations: Observations): Verdict {
   const routing = routingOf(observations);
-  switch (aspect) {
-    case 'Direction':
-      return direction(observations);
-    case 'Connection model':
-      return saw(usual(aspect, identity), seenIn(traffic.carrier ?? traffic.answered));
-    case 'Server state':
-      return state(observations);
-    case 'Load balancing':
-      return routing;
-    case 'Scaling':
-      if (routing.basis === 'not observable') return routing;
-      return inferred(
-        routing.answer === SAFE ? 'Add replicas freely' : 'A replica’s restart loses the state that it keeps',
-        '',
-      );
-    case 'Authentication':
-      return authentication(observations);
-    case 'Resumability':
-      return resumability(observations);
-    case 'Needs of proxies':
-      return proxies(observations);
-    case 'Security surface':
-      return securitySurface(observations);
-    case 'Standing in MCP':
-      return standing('mcp', identity);
-    case 'Standing in A2A':
-      return standing('a2a', identity);
-    case 'Best for':
-      return inferred(usual(aspect, identity), '');
-  }
+  if (routing.basis === 'not observable') return routing;
+  return cell(
+    routing.answer === SAFE ? 'Add replicas freely' : 'A replica’s restart loses the state that it keeps',
+  );
 }
+
+const ASSESSMENTS: Record<Aspect, (observations: Observations) => Verdict> = {
+  Direction: direction,
+  'Connection model': ({ identity, traffic: { carrier, answered } }) =>
+    cell(usual('Connection model', identity), carrier ?? answered),
+  'Server state': state,
+  'Load balancing': routingOf,
+  Scaling: scaling,
+  Authentication: authentication,
+  Resumability: resumability,
+  'Needs of proxies': proxies,
+  'Security surface': securitySurface,
+  'Standing in MCP': ({ identity }) => standing('mcp', identity),
+  'Standing in A2A': ({ identity }) => standing('a2a', identity),
+  'Best for': ({ identity }) => cell(usual('Best for', identity)),
+};
+
+export const assess = (aspect: Aspect, observations: Observations): Verdict =>
+  observations.identity.transport === 'stdio' ? cell(ON_STDIO[aspect]) : ASSESSMENTS[aspect](observations);

@@ -58,6 +58,3 @@ export function trafficOf(model: Model, connection: Connection, serverInfo: Traf
     serverInfo,
   };
 }
-
-export const seenIn = (...exchanges: (Exchange | undefined)[]): number[] =>
-  exchanges.flatMap((exchange) => exchange?.request.exchange ?? []);

@@ -2,8 +2,8 @@
 import { UNEXPOSED_HEADERS } from '../../model/checks/evidence';
 import { asHttp } from '../../net/address';
 import { despiteProbes, NO_SIGN_IN } from '../access';
-import { answerText, exchangesOf, isRefusal, type Answer } from '../prober';
-import * as rules from '../rules';
+import { answerText, isRefusal, type Answer } from '../prober';
+import { A2A_AUTHENTICATION, RULES } from '../rules';
 import type { Audit, StateHandle, Step } from '../target';
 import { inferred, measured, notObservable, type Verdict } from '../verdict';
 
@@ -33,19 +33,15 @@ export const SIGN_IN: Step = {
     const { callers, own, target } = audit;
     if (callers.hasKeyInPath) return notObservable('The credential seems to be part of the address.');
     if (own.outcome !== 'accepted')
-      return notObservable(
-        `The audit’s first request, with your credentials, got ${answerText(own)}.`,
-        exchangesOf(own),
-      );
+      return notObservable(`The audit’s first request, with your credentials, got ${answerText(own)}.`, own);
     const anonymous = callers.nobody
       ? await audit.connectBriefly({ ...callers.nobody, purpose: 'with no credential' })
       : own;
-    const evidence = exchangesOf(anonymous);
     const got = `A client with no credential got ${answerText(anonymous)}.`;
     // With nothing that looks like a credential, the header that was left out may be needed for something else.
     const isDoubtful = anonymous.outcome === 'refused' && !callers.impostor;
-    if (anonymous.outcome === 'unclear' || isDoubtful) return notObservable(got, evidence);
-    if (isRefusal(anonymous)) return measured('required', got, evidence);
+    if (anonymous.outcome === 'unclear' || isDoubtful) return notObservable(got, anonymous);
+    if (isRefusal(anonymous)) return measured('required', got, anonymous);
 
     const inside = target.hasHandshake
       ? await target.askInSession(audit.prober, {
@@ -56,17 +52,14 @@ export const SIGN_IN: Step = {
     if (inside && inside.outcome !== 'accepted') return pastOpenHandshake(audit, anonymous, inside);
 
     const served = `With no credential, ${target.probeMethod} was served`;
-    const probes = exchangesOf(anonymous, inside);
+    const probes = [anonymous, inside];
     const { denied, anonymousWork } = audit.access;
     const sign = await probeForSignIn(audit);
     if (denied && !(sign && isOnSocket(audit))) return despiteProbes(served, denied, probes);
     if (!sign && !target.declaresSignIn) {
       // What the user connected with, in any header or in the address, may be what let their call run.
       return anonymousWork && !callers.nobody
-        ? measured(NO_SIGN_IN, `${served}, and so was ${anonymousWork.call!.method}.`, [
-            ...probes,
-            anonymousWork.request.exchange,
-          ])
+        ? measured(NO_SIGN_IN, `${served}, and so was ${anonymousWork.call!.method}.`, probes, anonymousWork)
         : inferred(
             NO_SIGN_IN,
             `${served}. No tool call or message was seen to run without one, and the server may require one only for those.`,
@@ -75,10 +68,10 @@ export const SIGN_IN: Step = {
     }
     const reason = `A client with no credential was served, although ${sign ? `${sign.what} got ${answerText(sign)}` : 'the card requires one'}.`;
     if (isOnSocket(audit)) {
-      const spec = target.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
-      audit.report(rules.SOCKET_WITHOUT_CREDENTIAL, reason, anonymous.exchange, { spec });
+      const spec = target.identity.protocol === 'a2a' ? A2A_AUTHENTICATION : undefined;
+      audit.report(RULES.socketWithoutCredential, reason, anonymous.exchange, { spec });
     }
-    return measured('optional', reason, exchangesOf(anonymous, sign));
+    return measured('optional', reason, anonymous, sign);
   },
 };
 
@@ -86,15 +79,14 @@ export const SIGN_IN: Step = {
 async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer): Promise<Verdict> {
   const { target, callers, prober, access } = audit;
   const reason = `With no credential the handshake was served, but ${target.probeMethod} got ${answerText(inside)}.`;
-  const evidence = exchangesOf(handshake, inside);
+  const evidence = [handshake, inside];
   if (inside.exchange.response?.status === 401) return measured('required', reason, evidence);
   // Any other refusal counts only if a credential makes the difference.
   const usual =
     callers.impostor && isRefusal(inside) && !audit.isBalanced
       ? await target.askInSession(prober, { ...callers.user, purpose: 'the same, with your credentials' })
       : undefined;
-  if (usual?.outcome === 'accepted')
-    return measured('required', reason, [...evidence, ...exchangesOf(usual)]);
+  if (usual?.outcome === 'accepted') return measured('required', reason, evidence, usual);
   return access.denied
     ? despiteProbes('With no credential, the handshake was served', access.denied, evidence)
     : notObservable(reason, evidence);
@@ -132,8 +124,8 @@ export const BINDING: Step = {
         : undefined;
     if (verdict) return verdict;
     if (signIn.answer === NO_SIGN_IN) {
-      const spec = target.identity.protocol === 'a2a' ? rules.A2A_AUTHENTICATION : undefined;
-      audit.report(rules.NO_SIGN_IN, signIn.reason, own.exchange, { spec });
+      const spec = target.identity.protocol === 'a2a' ? A2A_AUTHENTICATION : undefined;
+      audit.report(RULES.noSignIn, signIn.reason, own.exchange, { spec });
       return {
         ...signIn,
         answer: 'no sign-in',
@@ -146,14 +138,11 @@ export const BINDING: Step = {
       return notObservable('You have no task yet. Send a message first, or name a task.');
     const mayHideSession = target.keepsState && !UNEXPOSED_HEADERS.isMet(own.exchange);
     if (mayHideSession && concluded('stateless')!.answer !== 'yes')
-      return notObservable(
-        'The browser may hide a session id. Audit through the companion.',
-        exchangesOf(own),
-      );
+      return notObservable('The browser may hide a session id. Audit through the companion.', own);
     const reason = isOnSocket(audit)
       ? 'The session is the WebSocket itself, so there is no id that another client could use.'
       : 'The server issues no session.';
-    return measured('nothing to steal', reason, exchangesOf(own));
+    return measured('nothing to steal', reason, own);
   },
 };
 
@@ -184,23 +173,17 @@ async function reuseAsOthers(
     return measured(
       'nothing to steal',
       'The server serves a made-up session id too, so it keeps no state for a session.',
-      exchangesOf(imitation),
+      imitation,
     );
 
-  const [withoutCredential, notBound] =
-    noun === 'task'
-      ? [rules.TASK_WITHOUT_CREDENTIAL, rules.TASK_NOT_BOUND]
-      : [rules.SESSION_WITHOUT_CREDENTIAL, rules.SESSION_NOT_BOUND];
   const breaches = [
-    {
-      answer: anonymous,
-      rule: withoutCredential,
-      text: `Your ${noun} was served to a request with no credential.`,
-    },
-    { answer: stolen, rule: notBound, text: `Your ${noun} was served to the second user.` },
-  ].filter(({ answer }) => answer?.outcome === 'accepted');
+    { answer: anonymous, rule: RULES[`${noun}WithoutCredential`], to: 'a request with no credential' },
+    { answer: stolen, rule: RULES[`${noun}NotBound`], to: 'the second user' },
+  ]
+    .filter(({ answer }) => answer?.outcome === 'accepted')
+    .map(({ to, ...breach }) => ({ ...breach, text: `Your ${noun} was served to ${to}.` }));
   for (const { rule, text, answer } of breaches) audit.report(rule, text, answer!.exchange);
-  const evidence = exchangesOf(owner, anonymous, stolen ?? other);
+  const evidence = [owner, anonymous, stolen ?? other];
   if (breaches.length > 0) return measured('no', breaches.map(({ text }) => text).join(' '), evidence);
 
   // Behind a load balancer, "not found" may only mean that the request reached another replica.

@@ -5,8 +5,8 @@ import type { Level } from '../../model/checks/rule';
 import { isSuccess } from '../../model/exchanges/exchange';
 import { isLocalNetwork } from '../../net/address';
 import { preflightFor, whyPreflightRefuses } from '../../net/transport/preflight';
-import { answerText, exchangesOf, isRefusal, type Answer } from '../prober';
-import { CORS_ABSENT, CORS_CREDENTIALS, CORS_INCOMPLETE, FOREIGN_ORIGIN } from '../rules';
+import { answerText, isRefusal, type Answer } from '../prober';
+import { RULES } from '../rules';
 import type { Audit, AuditTarget, Step } from '../target';
 import { measured, notObservable } from '../verdict';
 
@@ -38,16 +38,15 @@ export const ORIGIN: Step = {
       origin: FOREIGN_SITE,
       purpose: 'from a foreign Origin',
     });
-    const evidence = exchangesOf(foreign);
     const what = target.identity.transport === 'websocket' ? 'A WebSocket upgrade' : 'A request';
     if (foreign.outcome !== 'accepted') {
       const reason = `${what} from ${FOREIGN_SITE} got ${answerText(foreign)}.`;
       return isRefusal(foreign) && own.outcome === 'accepted'
-        ? measured('yes', reason, evidence)
-        : notObservable(reason, evidence);
+        ? measured('yes', reason, foreign)
+        : notObservable(reason, foreign);
     }
     const reason = `${what} from ${FOREIGN_SITE} was served.`;
-    audit.report(FOREIGN_ORIGIN, reason, foreign.exchange, {
+    audit.report(RULES.foreignOrigin, reason, foreign.exchange, {
       level: levelOfAdmitting(target),
       header: 'Origin',
     });
@@ -57,12 +56,12 @@ export const ORIGIN: Step = {
       responseHeader(foreign, header) === 'true'
     )
       audit.report(
-        CORS_CREDENTIALS,
+        RULES.corsCredentials,
         'Any site’s page may call with the user’s cookies, and read the answer.',
         foreign.exchange,
         { header },
       );
-    return measured('no', reason, evidence);
+    return measured('no', reason, foreign);
   },
 };
 
@@ -91,20 +90,21 @@ export const CORS: Step = {
     const preflight = await prober.ask({ ...callers.user, purpose: 'a CORS preflight' }, asked);
     const { response } = preflight.exchange;
     if (!response || response.status >= 500)
-      return notObservable(`The preflight got ${answerText(preflight)}.`, exchangesOf(preflight));
+      return notObservable(`The preflight got ${answerText(preflight)}.`, preflight);
 
     const admits = (answer: Answer): boolean =>
       ['*', origin].includes(responseHeader(answer, 'access-control-allow-origin') ?? '');
     if (!admits(preflight) || !isSuccess(preflight.exchange)) {
       const reason = `A page at ${origin} cannot reach the server: its preflight got ${answerText(preflight)}${admits(preflight) ? '' : ', which does not admit that origin'}.`;
-      audit.report(CORS_ABSENT, reason, preflight.exchange);
-      return measured('closed to pages', reason, exchangesOf(preflight));
+      audit.report(RULES.corsAbsent, reason, preflight.exchange);
+      return measured('closed to pages', reason, preflight);
     }
     const answers = await asPage(audit, origin);
     if (answers[0]!.outcome !== 'accepted')
       return notObservable(
         `A request with the page’s Origin got ${answerText(answers[0]!)}.`,
-        exchangesOf(preflight, answers[0]),
+        preflight,
+        answers[0],
       );
     const faults = [
       { answer: preflight, text: whyPreflightRefuses(response, 'POST', headers, origin) },
@@ -113,8 +113,8 @@ export const CORS: Step = {
         text: admits(answer) ? hiddenHeader(answer) : unreadable(answer),
       })),
     ].filter(({ text }) => text !== undefined);
-    for (const { answer, text } of faults) audit.report(CORS_INCOMPLETE, text!, answer.exchange);
-    const evidence = exchangesOf(preflight, ...answers);
+    for (const { answer, text } of faults) audit.report(RULES.corsIncomplete, text!, answer.exchange);
+    const evidence = [preflight, ...answers];
     return faults.length > 0
       ? measured('no', faults.map(({ text }) => text).join(' '), evidence)
       : measured(

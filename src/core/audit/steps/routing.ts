@@ -1,8 +1,8 @@
 /** Can any replica take any request? */
 import { isHttpError } from '../../model/exchanges/exchange';
 import { counted } from '../../model/phrases';
-import { answerText, exchangesOf, type Answer, type Probe } from '../prober';
-import { REPLICAS_DIFFER } from '../rules';
+import { answerText, type Answer, type Probe } from '../prober';
+import { RULES } from '../rules';
 import type { Audit, StateHandle, Step } from '../target';
 import { inferred, measured, notObservable, type Verdict } from '../verdict';
 
@@ -14,6 +14,8 @@ const REPEATS = 5;
 
 const hostIn = (url: string): string => new URL(url).host;
 const hostOfAnswer = ({ exchange }: Answer): string => hostIn(exchange.request.url);
+
+const gaveText = (answer: Answer): string => `${hostOfAnswer(answer)} gave ${answerText(answer)}.`;
 
 const refusalText = (answer: Answer): string =>
   `${answerText(answer)} ${answer.error?.get('code').text ?? ''}`;
@@ -42,17 +44,14 @@ export const STATELESS: Step = {
   ],
   async run({ target, prober, callers: { user } }) {
     const userHeaders = user.userHeaders.filter(([name]) => name.toLowerCase() !== 'cookie');
-    const alone = await target.askAlone(prober, {
-      ...user,
-      userHeaders,
-      purpose: 'no handshake, session or cookie',
-    });
-    const request = `${target.probeMethod} with no handshake, session or cookie`;
+    const purpose = 'no handshake, session or cookie';
+    const alone = await target.askAlone(prober, { ...user, userHeaders, purpose });
+    const request = `${target.probeMethod} with ${purpose}`;
     if (alone.outcome === 'accepted')
       return measured(
         'yes',
         `${request} was answered${target.isSocketSession ? ', though on a socket that then holds its client’s state' : ''}.`,
-        exchangesOf(alone),
+        alone,
       );
     const reason = `${request} got ${answerText(alone)}.`;
     // If the method fails in the same way after a handshake, the refusal says nothing about state.
@@ -61,9 +60,7 @@ export const STATELESS: Step = {
         ? await target.askInSession(prober, { ...user, purpose: 'the same, after a handshake' })
         : undefined;
     const isSameAsUsual = usual?.outcome === 'refused' && refusalText(usual) === refusalText(alone);
-    return usual && !isSameAsUsual
-      ? measured('no', reason, exchangesOf(alone))
-      : notObservable(reason, exchangesOf(alone));
+    return usual && !isSameAsUsual ? measured('no', reason, alone) : notObservable(reason, alone);
   },
 };
 
@@ -83,22 +80,17 @@ export const REPLICAS: Step = {
       purpose: `what ${hostIn(url)} offers`,
     }));
     const answers = await inTurn(probes, (probe) => target.describe(prober, probe));
-    const evidence = exchangesOf(...answers);
     const [first, ...rest] = answers.filter(({ description }) => description !== undefined);
     const odd = rest.find(({ description }) => description !== first!.description);
     if (odd) {
       const reason = `${hostOfAnswer(odd)} does not offer what ${hostOfAnswer(first!)} does.`;
-      audit.report(REPLICAS_DIFFER, reason, odd.exchange);
-      return measured('no', reason, exchangesOf(first, odd));
+      audit.report(RULES.replicasDiffer, reason, odd.exchange);
+      return measured('no', reason, first, odd);
     }
     const silent = answers.find(({ description }) => description === undefined);
-    return silent
-      ? notObservable(`${hostOfAnswer(silent)} gave ${answerText(silent)}.`, evidence)
-      : measured(
-          'yes',
-          `The ${answers.length} addresses offer the same in ${target.noun === 'task' ? 'their cards' : target.probeMethod}.`,
-          evidence,
-        );
+    if (silent) return notObservable(gaveText(silent), answers);
+    const compared = target.noun === 'task' ? 'their cards' : target.probeMethod;
+    return measured('yes', `The ${answers.length} addresses offer the same in ${compared}.`, answers);
   },
 };
 
@@ -132,38 +124,34 @@ async function withState(audit: Audit, handle: StateHandle): Promise<Verdict> {
       ({ outcome, exchange }) => outcome === 'refused' && (noun === 'task' || isHttpError(exchange)),
     );
   if (!known && (noun === 'task' || forgotten(here).length === 0))
-    return notObservable(`Asking for the ${noun} gave ${answerText(here[0]!)}.`, exchangesOf(here[0]));
+    return notObservable(`Asking for the ${noun} gave ${answerText(here[0]!)}.`, here[0]);
   audit.isBalanced = forgotten(here).length > 0;
   // With no request that found it, they may all have failed for another reason.
   if (!known)
     return inferred(
       STICKY,
       `The server issues sessions, and every request in the audit’s session got ${answerText(here[0]!)}.`,
-      exchangesOf(...here),
+      here,
     );
   if (forgotten(here).length > 0) {
     const reason = `${forgotten(here).length} of ${REPEATS} requests to the same address did not find our ${noun}: each replica keeps its own.`;
-    return measured(STICKY, reason, exchangesOf(...here));
+    return measured(STICKY, reason, here);
   }
   const [unaware] = forgotten(elsewhere);
   if (unaware) {
     const reason = `${hostOfAnswer(unaware)} does not know our ${noun} (${answerText(unaware)}).`;
-    return measured(STICKY, reason, exchangesOf(known, unaware));
+    return measured(STICKY, reason, known, unaware);
   }
   const doubtful = elsewhere.find(({ outcome }) => outcome !== 'accepted');
   if (elsewhere.length > 0 && !doubtful)
-    return measured(
-      SAFE,
-      `${counted(elsewhere.length, 'other replica')} accepted our ${noun}.`,
-      exchangesOf(...answers),
-    );
-  const next = doubtful
-    ? `${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`
-    : 'Give their addresses to test that.';
+    return measured(SAFE, `${counted(elsewhere.length, 'other replica')} accepted our ${noun}.`, answers);
+  const next = doubtful ? gaveText(doubtful) : 'Give their addresses to test that.';
   return inferred(
     STICKY,
     `The server keeps ${noun}s, so it needs sticky routing unless its replicas share them. ${next}`,
-    exchangesOf(audit.own, known, doubtful),
+    audit.own,
+    known,
+    doubtful,
   );
 }
 
@@ -172,16 +160,12 @@ async function withoutState(audit: Audit): Promise<Verdict> {
   const stateless = concluded('stateless')!;
   if (stateless.basis === 'not observable') return stateless;
   if (target.isSocketSession && stateless.answer === 'yes')
-    return inferred(
-      STICKY,
-      'The socket is the session, so its state lives in one replica.',
-      exchangesOf(own),
-    );
+    return inferred(STICKY, 'The socket is the session, so its state lives in one replica.', own);
   if (stateless.answer === 'no') {
     const where = target.isSocketSession
       ? 'The socket is the session'
       : 'It issues no session id that can be seen, yet it keeps state';
-    return measured(STICKY, `${where}: ${stateless.reason}`, [...stateless.exchanges, ...exchangesOf(own)]);
+    return measured(STICKY, `${where}: ${stateless.reason}`, stateless.exchanges, own);
   }
   const answers = await inTurn(repeatedProbes(audit, 'no handshake or session'), (probe) =>
     target.askAlone(prober, probe),
@@ -191,13 +175,12 @@ async function withoutState(audit: Audit): Promise<Verdict> {
     return measured(
       STICKY,
       `${hostOfAnswer(refused)} refused a request (${answerText(refused)}) that was answered before.`,
-      exchangesOf(...answers),
+      answers,
     );
   const doubtful = answers.find(({ outcome }) => outcome !== 'accepted');
-  if (doubtful)
-    return notObservable(`${hostOfAnswer(doubtful)} gave ${answerText(doubtful)}.`, exchangesOf(doubtful));
+  if (doubtful) return notObservable(gaveText(doubtful), doubtful);
   const reason = `It issues no session, and answered all ${answers.length} requests that had no handshake. State that a tool keeps for itself cannot be seen.`;
-  const evidence = [...stateless.exchanges, ...exchangesOf(...answers)];
+  const evidence = [...stateless.exchanges, ...answers];
   // One address may lead to a single server.
   return audit.replicas.length > 0
     ? measured(SAFE, reason, evidence)

@@ -1,5 +1,4 @@
-import { exchangesOf } from '../prober';
-import { SESSION_ID_GUESSABLE, SESSION_ID_IN_URL } from '../rules';
+import { RULES } from '../rules';
 import type { Step } from '../target';
 import { inferred, measured, notObservable } from '../verdict';
 
@@ -24,9 +23,9 @@ export const SESSION_IDS: Step = {
     const { own, callers, target } = audit;
     if (!own.handle || target.noun !== 'session') return undefined;
     const next = await audit.connectBriefly({ ...callers.user, purpose: 'another session, to compare ids' });
-    const evidence = exchangesOf(own, next);
+    const evidence = [own, next];
     const inUrl = own.handle.isInUrl && 'The session id travels in the URL of every request.';
-    if (inUrl) audit.report(SESSION_ID_IN_URL, inUrl, own.exchange);
+    if (inUrl) audit.report(RULES.sessionIdInUrl, inUrl, own.exchange);
     if (!next.handle) return notObservable('A second session could not be opened.', evidence);
     if (bitsBetween(own.handle.id, next.handle.id) >= MIN_BITS)
       return inUrl
@@ -37,7 +36,7 @@ export const SESSION_IDS: Step = {
             evidence,
           );
     const reason = 'Two session ids in a row differed in only a few characters, so one gives away the next.';
-    audit.report(SESSION_ID_GUESSABLE, reason, next.exchange);
+    audit.report(RULES.sessionIdGuessable, reason, next.exchange);
     return measured('guessable', [reason, inUrl].filter(Boolean).join(' '), evidence);
   },
 };

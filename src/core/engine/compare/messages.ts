@@ -1,10 +1,10 @@
 import { prettyPrint } from '../../json/text';
 import { clip, counted } from '../../model/phrases';
+import type { RowClass } from '../../model/rows/row-index';
 import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { both, bounded, MAX_CHARACTERS, type Pair } from './bounds';
 import { canonical, type Canonical } from './canonical';
-import { volatileMembersOf } from './volatile-members';
 
 export interface Comparison {
   texts: Pair<string>;
@@ -75,4 +75,24 @@ function verdictOf([a, b]: Pair<Side>, sortsKeys: boolean): string {
   const [old, now] = [a.stable.omitted, b.stable.omitted];
   const keys = [...new Set([...old.keys(), ...now.keys()])].filter((key) => old.get(key) !== now.get(key));
   return `The same but for ${clip(keys.join(', '), 120) || `white space or escapes${sortsKeys ? ', or key order' : ''}`}`;
+}
+
+// What differs from one request to the next by design, as patterns of paths. They name only the protocols' own
+// members, so an `id` or a `timestamp` in a tool's data or an agent's parts still counts.
+const MCP_META = String.raw`(params|result) _meta (progressToken|traceparent|tracestate|baggage|io\.modelcontextprotocol/(subscriptionId|related-task))`;
+const MCP_SERVER = '(params|result|result task) (taskId|createdAt|lastUpdatedAt|progressToken|requestState)';
+
+const A2A_ID = '(task|context|message|artifact)(Id|_id)';
+const A2A_EVENT = String.raw`(result )?((task|message|(status|artifact)(Update|_update)|tasks \*) )?`;
+const A2A_SERVER = String.raw`${A2A_EVENT}(id|status timestamp|((status message|history \*|artifact|artifacts \*) )?${A2A_ID})`;
+
+const anyOf = (...paths: string[]): RegExp => new RegExp(`^(${paths.join('|')})$`);
+
+/** The task or the context that a client names is what it asks about, and so counts. */
+function volatileMembersOf({ exchange, from }: RowClass): RegExp {
+  const { protocol, restMethod } = exchange!.request;
+  if (protocol !== 'a2a')
+    return from === 'server' ? anyOf('id', MCP_META, MCP_SERVER) : anyOf('id', MCP_META);
+  if (from === 'server') return anyOf(A2A_SERVER);
+  return restMethod ? anyOf('message message(Id|_id)') : anyOf('id', 'params message message(Id|_id)');
 }

@@ -1,7 +1,7 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/changelog and, for the dates, …/deprecated */
 import type { Observations } from '../../audit/report/assessment';
 import type { Migration, Obstacle } from '../../audit/report/index';
-import { seenIn } from '../../audit/report/traffic';
+import type { Exchange } from '../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../revisions';
 import { specLink } from '../spec-links';
 
@@ -9,7 +9,6 @@ const A_YEAR_ON = 'The first revision released on or after 2027-07-28';
 const STREAMABLE = 'basic/transports/streamable-http';
 
 interface Signs extends Observations {
-  isLegacy: boolean;
   rowsOf: (exchanges: number[]) => number[];
   /** The rows in which the server used any of these methods. */
   used: (...methods: string[]) => number[];
@@ -23,6 +22,8 @@ interface Change extends Omit<Obstacle, 'basis' | 'rows' | 'spec'> {
   shownBy(signs: Signs): number[] | 'suspected' | false;
 }
 
+const rowOf = (exchange: Exchange | undefined): number[] => (exchange ? [exchange.firstRow] : []);
+
 const CHANGES: Change[] = [
   {
     id: 'http-sse',
@@ -33,8 +34,7 @@ const CHANGES: Change[] = [
     earliestRemoval:
       'Three months after SEP-2596 became Final, which it had by 2026-06-03. So from September 2026, and not July 2027 as is often quoted',
     page: 'deprecated',
-    shownBy: ({ identity, traffic, rowsOf }) =>
-      identity.transport === 'http+sse' && rowsOf(seenIn(traffic.carrier)),
+    shownBy: ({ identity, traffic }) => identity.transport === 'http+sse' && rowOf(traffic.carrier),
   },
   {
     id: 'websocket',
@@ -42,8 +42,7 @@ const CHANGES: Change[] = [
     remedy: 'Serve Streamable HTTP too.',
     standing: 'custom',
     page: STREAMABLE,
-    shownBy: ({ identity, traffic, rowsOf }) =>
-      identity.transport === 'websocket' && rowsOf(seenIn(traffic.carrier)),
+    shownBy: ({ identity, traffic }) => identity.transport === 'websocket' && rowOf(traffic.carrier),
   },
   {
     id: 'handshake',
@@ -52,8 +51,10 @@ const CHANGES: Change[] = [
       'Add server/discover, and read the version and the client’s capabilities from each request’s _meta.',
     standing: 'removed',
     page: 'basic/versioning',
-    shownBy: ({ isLegacy, declared, concluded, rowsOf }) =>
-      isLegacy && [...declared(), ...rowsOf(concluded('modern')?.exchanges ?? [])],
+    shownBy: ({ declared, concluded, rowsOf }) => [
+      ...declared(),
+      ...rowsOf(concluded('modern')?.exchanges ?? []),
+    ],
   },
   {
     id: 'sessions',
@@ -62,8 +63,8 @@ const CHANGES: Change[] = [
       'Return an explicit handle for whatever must last between calls, take it back as an argument, and check it against the caller.',
     standing: 'removed',
     page: 'server/tools#stateful-tools',
-    shownBy: ({ isLegacy, identity, traffic, rowsOf }) =>
-      isLegacy && identity.transport !== 'stdio' && rowsOf(seenIn(traffic.withSession ?? traffic.carrier)),
+    shownBy: ({ identity, traffic }) =>
+      identity.transport !== 'stdio' && rowOf(traffic.withSession ?? traffic.carrier),
   },
   {
     id: 'server-requests',
@@ -72,9 +73,9 @@ const CHANGES: Change[] = [
       'Return an input_required result, and take the answers in the client’s next round. Carry what you must remember in requestState.',
     standing: 'removed',
     page: 'basic/patterns/mrtr',
-    shownBy({ isLegacy, used }) {
+    shownBy({ used }) {
       const rows = used('elicitation/create', 'sampling/createMessage', 'roots/list');
-      return isLegacy && (rows.length > 0 ? rows : 'suspected');
+      return rows.length > 0 ? rows : 'suspected';
     },
   },
   {
@@ -83,11 +84,10 @@ const CHANGES: Change[] = [
     remedy: 'Serve subscriptions/listen, and send only the kinds of change that it names.',
     standing: 'removed',
     page: 'basic/patterns/subscriptions',
-    shownBy: ({ isLegacy, declared }) =>
-      isLegacy && [
-        ...['tools', 'resources', 'prompts'].flatMap((kind) => declared(kind, 'listChanged')),
-        ...declared('resources', 'subscribe'),
-      ],
+    shownBy: ({ declared }) => [
+      ...['tools', 'resources', 'prompts'].flatMap((kind) => declared(kind, 'listChanged')),
+      ...declared('resources', 'subscribe'),
+    ],
   },
   {
     id: 'get-stream',
@@ -95,8 +95,7 @@ const CHANGES: Change[] = [
     remedy: 'Answer GET with 405, and send a call’s notifications on that call’s own stream.',
     standing: 'removed',
     page: STREAMABLE,
-    shownBy: ({ isLegacy, traffic, rowsOf }) =>
-      isLegacy && !traffic.carrier && rowsOf(seenIn(traffic.listening)),
+    shownBy: ({ traffic }) => !traffic.carrier && rowOf(traffic.listening),
   },
   {
     id: 'resumption',
@@ -104,8 +103,7 @@ const CHANGES: Change[] = [
     remedy: 'Make calls safe to send again, and run long ones as tasks.',
     standing: 'removed',
     page: STREAMABLE,
-    shownBy: ({ isLegacy, traffic, rowsOf }) =>
-      isLegacy && !traffic.carrier && rowsOf(seenIn(traffic.withEventIds)),
+    shownBy: ({ traffic }) => !traffic.carrier && rowOf(traffic.withEventIds),
   },
   {
     id: 'core-tasks',
@@ -114,7 +112,7 @@ const CHANGES: Change[] = [
       'Move to the tasks extension: the outcome comes in tasks/get, answers go by tasks/update, and there is no tasks/list.',
     standing: 'removed',
     page: 'changelog#major-changes',
-    shownBy: ({ isLegacy, declared }) => isLegacy && declared('tasks'),
+    shownBy: ({ declared }) => declared('tasks'),
   },
   {
     id: 'ping',
@@ -122,7 +120,7 @@ const CHANGES: Change[] = [
     remedy: 'Keep streams alive with SSE comments instead.',
     standing: 'removed',
     page: 'changelog#major-changes',
-    shownBy: ({ isLegacy, used }) => isLegacy && used('ping'),
+    shownBy: ({ used }) => used('ping'),
   },
   {
     id: 'result-members',
@@ -131,7 +129,7 @@ const CHANGES: Change[] = [
       'Add resultType to every result, and ttlMs and cacheScope to lists and reads. Report a missing resource as -32602.',
     standing: 'required',
     page: 'server/utilities/caching',
-    shownBy: ({ isLegacy, declared }) => isLegacy && declared(),
+    shownBy: ({ declared }) => declared(),
   },
   {
     id: 'mirrored-headers',
@@ -139,7 +137,7 @@ const CHANGES: Change[] = [
     remedy: 'Check them against the body, allow them in CORS, and take a closed response as a cancel.',
     standing: 'required',
     page: STREAMABLE,
-    shownBy: ({ isLegacy, identity, declared }) => isLegacy && identity.transport !== 'stdio' && declared(),
+    shownBy: ({ identity, declared }) => identity.transport !== 'stdio' && declared(),
   },
   {
     id: 'logging',
@@ -172,16 +170,13 @@ const CHANGES: Change[] = [
 ];
 
 export const mcpMigration: Migration = (observations, rowsOf) => {
-  const {
-    identity,
-    traffic: { fromServer, serverInfo },
-    concluded,
-  } = observations;
+  const { identity, traffic, concluded } = observations;
+  const { fromServer, serverInfo } = traffic;
+  // A server may speak both eras, and have been pinned to the older.
+  const isModern = identity.version === MODERN_REVISION || concluded('modern')?.answer === 'yes';
   const signs: Signs = {
     ...observations,
     rowsOf,
-    // A server may speak both eras, and have been pinned to the older.
-    isLegacy: identity.version !== MODERN_REVISION && concluded('modern')?.answer !== 'yes',
     used: (...methods) => methods.flatMap((method) => fromServer.get(method) ?? []),
     declared: (...path) =>
       serverInfo &&
@@ -191,6 +186,7 @@ export const mcpMigration: Migration = (observations, rowsOf) => {
   };
   return CHANGES.flatMap((change): Obstacle[] => {
     const { id, obstacle, remedy, standing, earliestRemoval, page } = change;
+    if (isModern && (standing === 'removed' || standing === 'required')) return [];
     const shown = change.shownBy(signs);
     if (!shown || shown.length === 0) return [];
     const seen =

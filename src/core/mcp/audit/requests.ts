@@ -1,19 +1,15 @@
-import type { Prober } from '../../audit/prober';
+import type { Answer, Probe, Prober } from '../../audit/prober';
 import type { Header } from '../../capture/records';
 import { notificationText, requestText } from '../../framing/json-rpc';
-import type { Prepared } from '../../net/client/driver';
 import type { Transfer } from '../../net/transport/transfer';
 import { CLIENT_INFO, metaKey, MODERN_REVISION } from '../revisions';
 
 const JSON_BODY: Header = ['Content-Type', 'application/json'];
 const CLIENT = { ...CLIENT_INFO, name: `${CLIENT_INFO.name}-audit` };
 
-/** Builds an audit's requests. They declare no capability, so that the server sends no request of its own. */
+/** Sends an audit's requests in one revision. They declare no capability, so that the server sends no request of its own. */
 export class ProbeRequests {
-  constructor(
-    readonly version: string,
-    readonly prober: Prober,
-  ) {}
+  constructor(readonly version: string) {}
 
   /** The headers that a client of this revision sends over Streamable HTTP. */
   static headersOf(version: string): Header[] {
@@ -24,18 +20,19 @@ export class ProbeRequests {
     return [JSON_BODY, ...names.map((name): Header => [name, ''])];
   }
 
-  post(url: string, method: string, session?: string): Prepared {
+  post(prober: Prober, probe: Probe, method: string, session?: string): Promise<Answer> {
     const headers: Header[] = [JSON_BODY, ['Accept', 'application/json, text/event-stream']];
     if (method !== 'initialize') headers.push(...this.sessionHeaders(session));
     if (this.version === MODERN_REVISION) headers.push(['Mcp-Method', method]);
-    return { method: 'POST', url, headers, body: this.#body(method), protocol: 'mcp' };
+    const body = this.#body(prober, method);
+    return prober.ask(probe, { method: 'POST', url: probe.url, headers, body, protocol: 'mcp' });
   }
 
   /** On a socket, or to the endpoint of an HTTP+SSE stream. */
-  via(carrier: Transfer, url: string, method: string): Prepared {
+  via(carrier: Transfer, prober: Prober, probe: Probe, method: string, url = probe.url): Promise<Answer> {
     const isSocket = carrier.exchange!.request.channel !== undefined;
     const how = isSocket ? { method: 'SEND', headers: [] } : { method: 'POST', headers: [JSON_BODY] };
-    return { ...how, url, carrier, body: this.#body(method), protocol: 'mcp' };
+    return prober.ask(probe, { ...how, url, carrier, body: this.#body(prober, method), protocol: 'mcp' });
   }
 
   sessionHeaders(session: string | undefined): Header[] {
@@ -43,7 +40,7 @@ export class ProbeRequests {
     return session === undefined ? headers : [...headers, ['Mcp-Session-Id', session]];
   }
 
-  #body(method: string): string {
+  #body(prober: Prober, method: string): string {
     if (method.startsWith('notifications/')) return notificationText(method);
     const { version } = this;
     const meta = {
@@ -57,6 +54,6 @@ export class ProbeRequests {
         : version === MODERN_REVISION
           ? { _meta: meta }
           : {};
-    return requestText(this.prober.nextId(), method, JSON.stringify(params));
+    return requestText(prober.nextId(), method, JSON.stringify(params));
   }
 }

@@ -1,4 +1,4 @@
-import { answerText, exchangesOf } from '../../audit/prober';
+import { answerText } from '../../audit/prober';
 import type { AuditTarget, Step } from '../../audit/target';
 import { measured, notObservable } from '../../audit/verdict';
 import { headerValue } from '../../capture/headers';
@@ -14,30 +14,23 @@ const LISTED = ['tools', 'resources', 'prompts'];
 
 /** The listed items, sorted, since a server need not keep their order. */
 function listText(result: Json | undefined): string | undefined {
-  const items = LISTED.flatMap((kind) => result?.get(kind).items ?? []);
-  return (
-    result &&
-    items
-      .map(({ text }) => text)
-      .sort()
-      .join()
-  );
+  const texts = result && LISTED.flatMap((kind) => result.get(kind).items.map(({ text }) => text));
+  return texts?.sort().join();
 }
 
 const SPEAKS_MODERN: Step = {
   topic: 'modern',
   plan: () => [`server/discover in ${MODERN_REVISION}`],
   async run({ prober, callers: { user } }) {
-    const request = new ProbeRequests(MODERN_REVISION, prober).post(user.url, 'server/discover');
-    const answer = await prober.ask({ ...user, purpose: `does it support ${MODERN_REVISION}?` }, request);
-    const evidence = exchangesOf(answer);
+    const probe = { ...user, purpose: `does it support ${MODERN_REVISION}?` };
+    const answer = await new ProbeRequests(MODERN_REVISION).post(prober, probe, 'server/discover');
     if (answer.result?.get('supportedVersions').strings.includes(MODERN_REVISION))
-      return measured('yes', `server/discover lists ${MODERN_REVISION}.`, evidence);
+      return measured('yes', `server/discover lists ${MODERN_REVISION}.`, answer);
     const reason = answer.result
       ? `server/discover does not list ${MODERN_REVISION}.`
       : `server/discover got ${answerText(answer)}.`;
     const isAboutRevision = answer.outcome === 'accepted' || answer.outcome === 'refused';
-    return isAboutRevision ? measured('no', reason, evidence) : notObservable(reason, evidence);
+    return isAboutRevision ? measured('no', reason, answer) : notObservable(reason, answer);
   },
 };
 
@@ -55,13 +48,7 @@ export function mcpAuditTarget(
   const first = isModern ? probeMethod : 'initialize';
   const subprotocol = headerValue(carrier?.exchange?.request.headers, 'sec-websocket-protocol');
   const probesOver = { websocket: overSocket, 'http+sse': overSse }[transport as string] ?? overStreamable;
-  const { connect, askAlone, askInSession } = probesOver({
-    version,
-    probeMethod,
-    pins,
-    address,
-    subprotocol,
-  });
+  const probes = probesOver({ version, probeMethod, pins, address, subprotocol });
   return {
     identity,
     url: (transport === 'websocket' ? asSocket(address) : address).href,
@@ -74,11 +61,9 @@ export function mcpAuditTarget(
       { websocket: `${first} over a WebSocket`, 'http+sse': `${first} over HTTP+SSE` }[transport as string] ??
       first,
     clientHeaders: transport === 'http+sse' ? [['Content-Type', '']] : ProbeRequests.headersOf(version),
-    connect,
-    askAlone,
-    askInSession,
+    ...probes,
     async describe(prober, probe) {
-      const answer = await askInSession(prober, probe);
+      const answer = await probes.askInSession(prober, probe);
       return { ...answer, description: listText(answer.result) };
     },
     extra: transport === 'streamable-http' && !isModern ? SPEAKS_MODERN : undefined,

@@ -10,7 +10,6 @@ import { ProbeRequests } from './requests';
 
 interface ProbeOptions {
   version: string;
-
   probeMethod: string;
   pins: Pins;
   address: URL;
@@ -18,16 +17,14 @@ interface ProbeOptions {
   subprotocol?: string | undefined;
 }
 
+type Ask = AuditTarget['askAlone'];
 type TransportProbes = Pick<AuditTarget, 'connect' | 'askAlone' | 'askInSession'>;
 
 const MAX_DELETE_ATTEMPTS = 5;
 const INITIALIZED = 'notifications/initialized';
 
 const askingAfter =
-  (
-    connect: TransportProbes['connect'],
-    otherwise: TransportProbes['askAlone'],
-  ): TransportProbes['askInSession'] =>
+  (connect: TransportProbes['connect'], otherwise: Ask): Ask =>
   async (prober, probe) => {
     const { handle } = await connect(prober, probe);
     if (!handle) return otherwise(prober, probe);
@@ -35,25 +32,24 @@ const askingAfter =
   };
 
 export function overStreamable({ version, probeMethod }: ProbeOptions): TransportProbes {
-  const post = async (prober: Prober, probe: Probe, method: string, session?: string): Promise<Answer> =>
-    prober.ask(probe, new ProbeRequests(version, prober).post(probe.url, method, session));
-  const askAlone: TransportProbes['askAlone'] = (prober, probe) => post(prober, probe, probeMethod);
+  const requests = new ProbeRequests(version);
+  const askAlone: Ask = (prober, probe) => requests.post(prober, probe, probeMethod);
   if (version === MODERN_REVISION) return { connect: askAlone, askAlone, askInSession: askAlone };
 
   async function connect(prober: Prober, probe: Probe): Promise<Connected> {
-    const handshake = await post(prober, probe, 'initialize');
+    const handshake = await requests.post(prober, probe, 'initialize');
     const id = sessionIn(handshake.exchange.response?.headers);
     if (handshake.outcome !== 'accepted' || id === undefined) return handshake;
-    const headers = new ProbeRequests(version, prober).sessionHeaders(id);
+    const headers = requests.sessionHeaders(id);
     const ending = { method: 'DELETE', url: probe.url, headers, protocol: 'mcp' as const };
     // A stop in between must not leave the session open.
-    await post(prober, probe, INITIALIZED, id).catch(() => {});
+    await requests.post(prober, probe, INITIALIZED, id).catch(() => {});
     return {
       ...handshake,
       handle: {
         id,
-        reuse: (again) => post(prober, again, probeMethod, id),
-        imitate: (again) => post(prober, again, probeMethod, randomId()),
+        reuse: (again) => requests.post(prober, again, probeMethod, id),
+        imitate: (again) => requests.post(prober, again, probeMethod, randomId()),
         async release() {
           // Behind a load balancer, a DELETE may reach a replica that does not know the session.
           for (let tries = 0; tries < MAX_DELETE_ATTEMPTS; tries++) {
@@ -69,15 +65,12 @@ export function overStreamable({ version, probeMethod }: ProbeOptions): Transpor
 }
 
 export function overSse({ version, probeMethod, pins, address }: ProbeOptions): TransportProbes {
+  const requests = new ProbeRequests(version);
+
   /** The endpoint on the probe's host. Where the server copied the user's key into its query, the probe's replaces it. */
   function endpointFor(endpoint: URL, { url }: Probe): string {
-    const [source, target] = [
-      new URL(url),
-      new URL(
-        `${pins.keepsPrefix ? '.' : ''}${endpoint.pathname.replace(/^\/+/, '/')}${endpoint.search}`,
-        url,
-      ),
-    ];
+    const path = `${pins.keepsPrefix ? '.' : ''}${endpoint.pathname.replace(/^\/+/, '/')}`;
+    const [source, target] = [new URL(url), new URL(path + endpoint.search, url)];
     for (const [name, value] of address.searchParams) {
       if (target.searchParams.get(name) !== value || source.searchParams.get(name) === value) continue;
       if (source.searchParams.has(name)) target.searchParams.set(name, source.searchParams.get(name)!);
@@ -103,13 +96,12 @@ export function overSse({ version, probeMethod, pins, address }: ProbeOptions): 
       endpoint.origin !== address.origin &&
       prober.live.trusts(endpoint.href);
     const post = (again: Probe, method: string): Promise<Answer> =>
-      prober.ask(
+      requests.via(
+        stream,
+        prober,
         again,
-        new ProbeRequests(version, prober).via(
-          stream,
-          isElsewhere(again) ? endpoint.href : endpointFor(endpoint, again),
-          method,
-        ),
+        method,
+        isElsewhere(again) ? endpoint.href : endpointFor(endpoint, again),
       );
     const handshake = await post(probe, 'initialize');
     if (handshake.outcome !== 'accepted') return (await release(), handshake);
@@ -120,30 +112,25 @@ export function overSse({ version, probeMethod, pins, address }: ProbeOptions): 
       handle: { id, isInUrl: true, reuse: (again) => post(again, probeMethod), release },
     };
   }
-  const { askAlone } = overStreamable({ version, probeMethod, pins, address });
+  const askAlone: Ask = (prober, probe) => requests.post(prober, probe, probeMethod);
   return { connect, askAlone, askInSession: askingAfter(connect, askAlone) };
 }
 
 export function overSocket({ version, probeMethod, subprotocol }: ProbeOptions): TransportProbes {
+  const requests = new ProbeRequests(version);
+  const headers: Header[] = subprotocol ? [['Sec-WebSocket-Protocol', subprotocol]] : [];
   const sending =
-    (...methods: string[]): TransportProbes['askAlone'] =>
+    (...methods: string[]): Ask =>
     (prober, probe) => {
-      const headers: Header[] = subprotocol ? [['Sec-WebSocket-Protocol', subprotocol]] : [];
-      return prober.onSocket(
-        probe,
-        { method: 'GET', url: probe.url, headers, protocol: 'mcp' },
-        async (socket) => {
-          let answer: Answer | undefined;
-          for (const method of methods) {
-            answer = await prober.ask(
-              probe,
-              new ProbeRequests(version, prober).via(socket, probe.url, method),
-            );
-            if (answer.outcome !== 'accepted' && method !== INITIALIZED) break;
-          }
-          return answer!;
-        },
-      );
+      const upgrade = { method: 'GET', url: probe.url, headers, protocol: 'mcp' as const };
+      return prober.onSocket(probe, upgrade, async (socket) => {
+        let answer: Answer | undefined;
+        for (const method of methods) {
+          answer = await requests.via(socket, prober, probe, method);
+          if (answer.outcome !== 'accepted' && method !== INITIALIZED) break;
+        }
+        return answer!;
+      });
     };
   const askAlone = sending(probeMethod);
   if (version === MODERN_REVISION) return { connect: askAlone, askAlone, askInSession: askAlone };

@@ -1,9 +1,41 @@
 /** The rules that hold in either protocol. */
+import { jsonOf } from '../../framing/decode';
+import { isDeeperThan, MAX_DEPTH } from '../../json/values';
 import type { RuleSet } from './check';
-import { NESTING } from './nesting';
-import { BUFFERING } from './timing/buffering';
-import { TIMING_RULES } from './timing/index';
+import type { Rule } from './rule';
+import { BUFFERED, BUFFERING } from './timing/buffering';
+import { FRAMES_AFTER_CANCEL } from './timing/late-frames';
+import { CALL_STALLED } from './timing/stalls';
 
-export const RULE_SETS: RuleSet[] = [BUFFERING, NESTING];
+const TOO_DEEP: Rule = {
+  id: 'nested-too-deeply',
+  level: 'note',
+  side: 'sender',
+  scope: 'Any',
+  summary: `JSON is nested no more than ${MAX_DEPTH} levels deep, which is as far as Wirelens builds forms and checks schemas.`,
+  fix: 'Flatten it. Many parsers have a limit too.',
+  spec: 'https://www.rfc-editor.org/rfc/rfc8259#section-9',
+};
 
-export const COMMON_RULES = [...TIMING_RULES, ...NESTING.rules];
+const NESTING: RuleSet = {
+  rules: [TOO_DEEP],
+  create: ({ report }) => ({
+    frame(place) {
+      // Each level takes two characters.
+      if ((place.frame.text?.length ?? 0) <= 2 * MAX_DEPTH) return;
+      if (place.contents.some((decoded) => isDeeperThan(MAX_DEPTH, jsonOf(decoded)?.value)))
+        report(
+          TOO_DEEP,
+          `It is nested over ${MAX_DEPTH} levels deep, so parts of it are shown only as text.`,
+          place,
+        );
+    },
+  }),
+};
+
+export const RULE_SETS = [BUFFERING, NESTING];
+
+/** The last two are about operations, so the `ConnectionReader` gives their checks rows, and not messages. */
+export const TIMING_RULES = [BUFFERED, FRAMES_AFTER_CANCEL, CALL_STALLED];
+
+export const COMMON_RULES = [...TIMING_RULES, TOO_DEEP];

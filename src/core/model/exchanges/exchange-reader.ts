@@ -7,7 +7,9 @@ import { SseParser } from '../../framing/sse-parser';
 import { frameLimitText, LIMITS } from '../limits';
 import { noteEnd } from '../operations/delivery';
 import { noteRawEnd, noteRawStart } from '../operations/raw-outcome';
+import type { Caption } from '../protocol';
 import { closeCaption, openCaption } from '../rows/captions';
+import type { RowClass } from '../rows/row-index';
 import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
 import { FrameReader, type ExchangeContext } from './frame-reader';
 
@@ -51,7 +53,6 @@ export class ExchangeReader {
 
   respond(response: Timed<ResponseRecord>): void {
     const exchange = this.#exchange;
-    const { rows, connection } = this.#context;
     exchange.response = response;
     exchange.responseType = mediaType(response.headers);
     this.#framing = framingOf(exchange);
@@ -60,12 +61,11 @@ export class ExchangeReader {
         this.#unframedBytes = 0;
         this.#frames.read(frame, 'server', this.#framing);
       },
-      extendLast: (end) => rows.extend(exchange.lastRow, end),
+      extendLast: (end) => this.#context.rows.extend(exchange.lastRow, end),
     });
     this.#context.check?.response(exchange);
     if (this.#framing === 'body' || this.#framing === 'sse') return;
-    exchange.lastRow = rows.add(response.at, { kind: 'log', connection, exchange });
-    rows.captions.set(exchange.lastRow, openCaption(exchange));
+    this.#addRow(response.at, { kind: 'log' }, openCaption(exchange));
   }
 
   receive({ at, isStderr, headers }: Timed<ChunkRecord>, bytes: Uint8Array): void {
@@ -88,19 +88,12 @@ export class ExchangeReader {
   /** Gives up on a frame that is too large for a worker to parse. */
   #stopFraming(at: number): void {
     const exchange = this.#exchange;
-    const { rows, connection } = this.#context;
+    const { operation } = exchange;
     const summary = frameLimitText();
     this.#framer = undefined;
     exchange.isPartlyRead = true;
-    exchange.lastRow = rows.add(at, {
-      kind: 'log',
-      connection,
-      exchange,
-      operation: exchange.operation,
-      isError: true,
-    });
-    rows.captions.set(exchange.lastRow, { label: 'frame too large', summary });
-    exchange.operation?.giveUp('unknown', summary, at);
+    this.#addRow(at, { kind: 'log', operation, isError: true }, { label: 'frame too large', summary });
+    operation?.giveUp('unknown', summary, at);
   }
 
   acceptPending(at: number): void {
@@ -113,7 +106,6 @@ export class ExchangeReader {
 
   close(close: Timed<CloseRecord>): void {
     const exchange = this.#exchange;
-    const { rows, connection, check } = this.#context;
     this.#frames.at = close.at;
     exchange.close = close;
     // A frame that we saw only in part is not the server's fault.
@@ -126,10 +118,9 @@ export class ExchangeReader {
       const isError =
         (close.by === 'network' && !close.isCut) ||
         (exchange.request.channel === 'stdio' && close.by === 'server' && close.code !== 0);
-      exchange.lastRow = rows.add(close.at, { kind: 'close', connection, exchange, operation, isError });
-      rows.captions.set(exchange.lastRow, closeCaption(exchange));
+      this.#addRow(close.at, { kind: 'close', operation, isError }, closeCaption(exchange));
     }
-    check?.closed(exchange);
+    this.#context.check?.closed(exchange);
     if (!close.isContinued && !awaitsCarrier(exchange)) this.conclude(close.at);
   }
 
@@ -140,11 +131,15 @@ export class ExchangeReader {
     this.#context.reader?.ended(this.#exchange, { at, row: this.#exchange.lastRow });
   }
 
+  #addRow(at: number, rowClass: Omit<RowClass, 'connection'>, caption: Caption): void {
+    const { rows, connection } = this.#context;
+    this.#exchange.lastRow = rows.add(at, { ...rowClass, connection, exchange: this.#exchange });
+    rows.captions.set(this.#exchange.lastRow, caption);
+  }
+
   #receiveStderr(bytes: Uint8Array): void {
-    const exchange = this.#exchange;
-    exchange.stderrEnd = (exchange.stderrEnd + decodeUtf8(bytes.subarray(-EXCERPT_BYTES))).slice(
-      -EXCERPT_BYTES,
-    );
+    const text = this.#exchange.stderrEnd + decodeUtf8(bytes.subarray(-EXCERPT_BYTES));
+    this.#exchange.stderrEnd = text.slice(-EXCERPT_BYTES);
     this.#stderr ??= createFramer('stderr', {
       frame: (frame) => this.#frames.read(frame, 'server', 'stderr'),
       extendLast() {},

@@ -1,11 +1,11 @@
 import type { Model } from '../model';
+import type { Operation } from '../operations/operation';
 import { stateFromWire, STATES, type State } from '../operations/states';
 import { isFault } from '../rows/faults';
 import { pendingRows } from '../rows/pairs';
-import { ROW_KINDS } from '../rows/row-index';
+import { ROW_KINDS, type RowClass } from '../rows/row-index';
 import { httpMethodOf, methodOf } from '../rows/row-method';
 import { RowSet } from '../rows/row-numbers';
-import { connectionTest, taskTest, type ClassTest } from './owners';
 import { Pattern } from './pattern/pattern';
 import { FilterError, FIELD_NAMES, termsOf, type FieldName, type Term } from './terms';
 
@@ -166,4 +166,34 @@ export function parseFilter(source: string): Filter {
     else if (value !== '') filter.texts.push({ sought: soughtBy(term), isWanted });
   }
   return filter;
+}
+
+export type ClassTest = (row: RowClass) => boolean;
+
+/** An exact id wins, or `task:t1` would also match t10. */
+function taskTest({ operations }: Model, value: string): ClassTest {
+  const isNamed = ({ id, taskId }: Operation): boolean => id === value || taskId === value;
+  const isBegun = ({ taskId }: Operation): boolean => !!taskId?.startsWith(value);
+  const part = value.toLowerCase();
+  const isTitled = ({ title }: Operation): boolean => title.toLowerCase().includes(part);
+  const all = [...operations.values()];
+  const isMeant = [isNamed, isBegun].find((test) => all.some(test)) ?? isTitled;
+  return ({ operation }) => !!operation && isMeant(operation);
+}
+
+/** An exact id wins, or `conn:c1` would also match a server named rpc1. */
+function connectionTest({ connections }: Model, value: string): ClassTest {
+  if (connections.has(value)) return ({ connection }) => connection.id === value;
+  const all = [...connections.values()];
+  // The number on a connection's chip. A longer one is more likely a port.
+  if (/^\d\d?$/.test(value) || all.some(({ ordinal }) => `${ordinal + 1}` === value))
+    return ({ connection }) => connection.ordinal + 1 === Number(value);
+  const holds = (text: string): boolean => text.toLowerCase().includes(value.toLowerCase());
+  // A process's chip shows its name in the config, which is also its address.
+  const named = all.filter(
+    ({ name, record }) =>
+      holds(name) || holds(/^stdio:(.*)/.exec(record.address)?.[1]?.replaceAll('%20', ' ') ?? ''),
+  );
+  const meant = new Set(named.length > 0 ? named : all.filter(({ record }) => holds(record.address)));
+  return ({ connection }) => meant.has(connection);
 }

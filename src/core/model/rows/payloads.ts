@@ -19,29 +19,27 @@ export interface Payload {
 /** Reads rows back from the capture's bytes. */
 export class Payloads {
   readonly #capture: Capture;
-  readonly #model: Model;
+
   /** The rows of a batch share one frame, which would else be parsed once for each. */
   #lastBatch: { firstRow: number; bytes: Uint8Array; frame: Frame; contents: Decoded[] } | undefined;
 
-  constructor(capture: Capture, model: Model) {
+  constructor(
+    capture: Capture,
+    readonly model: Model,
+  ) {
     this.#capture = capture;
-    this.#model = model;
-  }
-
-  get model(): Model {
-    return this.#model;
   }
 
   /** The body that a row's bytes lie in. */
   bodyOf(row: number): ByteStream | undefined {
-    const { exchange, from, framing } = this.#model.rows.classOf(row);
+    const { exchange, from, framing } = this.model.rows.classOf(row);
     if (!exchange || !from || !framing) return undefined;
     return this.#capture.body(exchange.request.exchange, framing === 'stderr' ? framing : from);
   }
 
   /** Absent for a row that stands for no bytes. */
   async read(row: number): Promise<Payload | undefined> {
-    const { rows } = this.#model;
+    const { rows } = this.model;
     const { exchange, from, framing, item = 0 } = rows.classOf(row);
     if (!exchange || !from || !framing) return undefined;
     let parsed = this.#lastBatch;
@@ -65,7 +63,7 @@ export class Payloads {
   }
 
   async caption(row: number): Promise<Caption> {
-    const { rows } = this.#model;
+    const { rows } = this.model;
     const kept = rows.captions.get(row);
     if (kept) return kept;
     const { frame, decoded } = (await this.read(row))!;
@@ -73,8 +71,8 @@ export class Payloads {
   }
 
   protocolOf(row: number): Protocol | undefined {
-    const { exchange, connection } = this.#model.rows.classOf(row);
+    const { exchange, connection } = this.model.rows.classOf(row);
     const id = exchange ? exchange.request.protocol : connection.identity?.protocol;
-    return id && this.#model.protocols[id];
+    return id && this.model.protocols[id];
   }
 }

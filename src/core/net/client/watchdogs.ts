@@ -13,7 +13,7 @@ import type { LiveConnection } from './live-connection';
 /** Records a note when a call has stalled, since the model reads no clock and could not notice. The call stays open. */
 export function watchStalls(live: LiveConnection, time: () => number = () => live.clock.now()): void {
   const { recorder, connection, clock } = live;
-  const { stalls } = recorder.model.readers.get(connection.id)!.timing;
+  const { stalls } = recorder.model.readers.get(connection.id)!;
   const text = `The server has sent nothing for this call in ${duration(STALL_MS)}. It stays open.`;
 
   function check(): void {

@@ -4,8 +4,7 @@ import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { windowOffset } from '../../rows/listing';
 import { Arrows, type Run } from './arrows';
-import { maskedCaptions } from './masked-captions';
-import { MERMAID_ARROWS, mermaidText, type Arrow, type Participants } from './mermaid';
+import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Arrow, type Participants } from './mermaid';
 
 export interface ArrowView extends Run, Arrow {
   at: number;

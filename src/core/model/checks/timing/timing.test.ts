@@ -17,7 +17,7 @@ import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { task } from '../../../../../e2e/support/wire';
 import { MCP_RULES } from '../../../mcp/checks/index';
-import { TIMING_RULES } from './index';
+import { TIMING_RULES } from '../index';
 
 const LONG = 31_000;
 const T1 = { taskId: 't1' };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { reframe } from '../../../framing/framers';
-import { socketHeaderBytes, sseBytes } from './framing-bytes';
+import { socketHeaderBytes, sseBytes } from './byte-counter';
 
 it('measures an event’s data as the parser reads it', () => {
   const line = fc.constantFrom(
