@@ -37,8 +37,8 @@ function withPaths(
   if (server.type !== 'stdio') return server;
   const unusable = (problem: string): ConfiguredServer => ({ name: server.name, type: 'unusable', problem });
   try {
-    const fromFile = server.envFile ? parseEnv(readTextFile(resolve(workspace, server.envFile))) : {};
-    const env = { ...(fromFile as Record<string, string>), ...server.env };
+    const fromFile = server.envFile ? readEnvFile(resolve(workspace, server.envFile)) : {};
+    const env = { ...fromFile, ...server.env };
     const command = { ...server, env, cwd: server.cwd ? resolve(workspace, server.cwd) : defaultFolder };
     const problem = whyUnstartable(command);
     return problem ? unusable(`${problem}.`) : command;
@@ -47,3 +47,7 @@ function withPaths(
     throw error;
   }
 }
+
+/** `parseEnv` drops a lone CR, which would join two lines. */
+const readEnvFile = (path: string): Record<string, string> =>
+  parseEnv(readTextFile(path).replace(/\r\n?/g, '\n')) as Record<string, string>;
