@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { RELAY_PROTOCOL, tokenProtocol } from '../../core/relay/messages';
 
-/** Any other host name that resolves to this server means DNS rebinding. Any port is allowed, since it may be forwarded. */
+/** Any other host name that leads here means DNS rebinding. Any port is allowed, since it may be forwarded. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
 /** Which pages, besides the server's own, may send requests to it. */

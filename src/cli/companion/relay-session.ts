@@ -21,7 +21,7 @@ interface Stream {
   response?: HttpResponse;
 }
 
-/** The companion's end of one page's relay socket. It sends the page's requests, and aborts them when the socket closes. */
+/** The companion's end of one page's relay socket. It sends the page's requests, and aborts them on close. */
 export class RelaySession {
   readonly #socket: WebSocket;
   readonly #network: Network;

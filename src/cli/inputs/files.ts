@@ -37,7 +37,7 @@ export async function withRecording<T>(
   }
 }
 
-/** Node's own gunzip is fast, and works off the main thread. Data that is cut off gives what it has, and damage throws. */
+/** Node's own gunzip works off the main thread. Data that is cut off gives what it has, and damage throws. */
 export const gunzipped = (bytes: Bytes): Bytes =>
   pipeline(bytes, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 }), () => {});
 

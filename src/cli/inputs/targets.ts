@@ -51,7 +51,7 @@ export function checkedCommand(command: Command): string {
   return basename(command.command);
 }
 
-/** Resolves addresses, a config's server names and a stdio command. If no name picks from a config, all its servers are used. */
+/** Resolves addresses, a config's server names and a stdio command. With no name, all of a config is used. */
 export function namedTargets(words: string[], command: Command | undefined, options: ConnectOptions): Named {
   const { route, protocol, protocolVersion: version, transport, trust: trustedOrigins, config } = options;
   const pins: Pins = { route, protocol, version, transport, trustedOrigins };

@@ -71,7 +71,7 @@ export const headOf = (message: http.IncomingMessage, addedHeaders: Header[]): H
   addedHeaders,
 });
 
-/** Gives a network error a one-line message. A host with several addresses fails with an AggregateError, which has none. */
+/** Gives a network error a one-line message. An AggregateError, from a host with several addresses, has none. */
 export function plainError(error: NodeJS.ErrnoException): Error {
   const { message, code = '' } =
     error instanceof AggregateError ? (error.errors.at(-1) as NodeJS.ErrnoException) : error;

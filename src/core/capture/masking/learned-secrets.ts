@@ -15,7 +15,11 @@ const learnings = new WeakMap<Capture, Learning>();
  * be anywhere. Each record is read once, however often this is called. `pause` is awaited between steps.
  */
 export async function secretsOf(capture: Capture, pause: () => Promise<unknown>): Promise<Secrets> {
-  const learning = learnings.get(capture) ?? begin(capture);
+  if (!learnings.has(capture)) {
+    const secrets = new Secrets();
+    learnings.set(capture, { secrets, mask: new CaptureMask(capture, secrets), turn: Promise.resolve() });
+  }
+  const learning = learnings.get(capture)!;
   const { secrets, mask, turn } = learning;
   const limit = capture.length;
   async function catchUp(): Promise<void> {
@@ -24,11 +28,4 @@ export async function secretsOf(capture: Capture, pause: () => Promise<unknown>)
   }
   await (learning.turn = turn.then(catchUp, catchUp));
   return secrets.fork();
-}
-
-function begin(capture: Capture): Learning {
-  const secrets = new Secrets();
-  const learning = { secrets, mask: new CaptureMask(capture, secrets), turn: Promise.resolve() };
-  learnings.set(capture, learning);
-  return learning;
 }

@@ -6,7 +6,7 @@ import { maskBytes, type Scope, type Secrets } from './secrets';
 
 const HEX_PAIR = /[\da-f]{2}/gi;
 
-/** Masks what the user typed. Nothing is learned from it, or every prefix of a token being typed would become a secret. */
+/** Masks what the user typed. Nothing is learned from it, or every prefix of a token would become a secret. */
 export function maskDraft(draft: unknown, learned: Secrets, scope: Scope = 'all'): unknown {
   const secrets = learned.fork();
 

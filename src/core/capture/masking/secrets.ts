@@ -66,11 +66,11 @@ const CAPACITY = 100_000;
 /** Base64 inside base64 is usual in a Kubernetes manifest that is sent as a file. */
 const MAX_BASE64_DEPTH = 2;
 
-/** Masks text. It gives each secret a numbered stand-in, and remembers the secret to find it wherever it turns up again. */
+/** Masks text. It gives each secret a numbered stand-in, and finds it wherever it turns up again. */
 export class Secrets {
   readonly keys: string[];
   readonly known: KnownValues;
-  /** The keys under which the user's own choices have left a bare `*` or `0`, which cannot be recognised as a stand-in. */
+  /** The keys under which the user's own choices have left a bare `*` or `0`, which does not look like a stand-in. */
   readonly shortStandInKeys = new Set<string>();
   /** Called with every text that is searched, and what was found in it. */
   onSearched: ((text: string, spans: Found[], window: Window) => void) | undefined;

@@ -48,7 +48,7 @@ function hintFor(what: string, token: string): string {
   return /^['‘’“”„]/.test(token) ? ' Use straight double quotes (").' : '';
 }
 
-/** Text copied from a README or a chat often keeps its Markdown fence. Spaces replace it, so that errors keep their columns. */
+/** Text copied from a README often keeps its Markdown fence. Spaces replace it, so that errors keep their columns. */
 export function withoutCodeFence(text: string): string {
   if (!text.trimStart().startsWith('```')) return text;
   const blank = (fence: string): string => ' '.repeat(fence.length);

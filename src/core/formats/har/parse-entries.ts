@@ -8,20 +8,17 @@ const STRING_BUFFER_BYTES = 65_536;
 /** An entry may hold a request and a response of the largest size, and still be shorter than V8's longest string. */
 const MAX_ENTRY_FRAMES = 4;
 
-export interface HarHandlers {
-  entry(value: unknown): void;
-  /** One of `log._wirelens.records`. */
-  record(value: unknown): void;
-}
+/** An `entry` is one of `log.entries`, and a `record` one of `log._wirelens.records`. */
+type Handlers = Record<'entry' | 'record', (value: unknown) => void>;
 
 /** Parses a HAR as a stream, one entry at a time. If it cannot reach the end, resolves to the reason. */
-export async function eachEntry(bytes: Bytes, handlers: HarHandlers): Promise<string | undefined> {
+export async function eachEntry(bytes: Bytes, handlers: Handlers): Promise<string | undefined> {
   const parser = new JSONParser({
     paths: ['$.log.entries.*', '$.log._wirelens.records.*'],
     keepStack: false,
     stringBufferSize: STRING_BUFFER_BYTES,
   });
-  const values: [kind: keyof HarHandlers, value: unknown][] = [];
+  const values: [kind: keyof Handlers, value: unknown][] = [];
   parser.onValue = ({ value, stack }) =>
     values.push([stack.at(-1)?.key === 'entries' ? 'entry' : 'record', value]);
   const maxBytes = MAX_ENTRY_FRAMES * LIMITS.frameBytes;

@@ -5,24 +5,14 @@ import { NO_BYTES } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
 import { entryText, type OpenExchange } from './write-entry';
 
-const PIECE_LENGTH = 65_536;
 /** About what an entry or a message takes besides its bytes. */
 const OVERHEAD_BYTES = 200;
 
 export async function* harText(info: CaptureInfo, entries: AsyncIterable<Entry>): AsyncGenerator<string> {
   const writer = new HarWriter(info.startedAt);
-  let text = harOpening(info);
-  function* gathered(pieces: Iterable<string>): Generator<string> {
-    for (const piece of pieces) {
-      text += piece;
-      if (text.length < PIECE_LENGTH) continue;
-      yield text;
-      text = '';
-    }
-  }
-  for await (const entry of entries) for (const piece of gathered(writer.add(entry))) yield piece;
-  yield* gathered(writer.ending());
-  yield text;
+  yield harOpening(info);
+  for await (const entry of entries) for (const piece of writer.add(entry)) yield piece;
+  yield* writer.ending();
 }
 
 export function harOpening({ name }: CaptureInfo): string {
@@ -30,7 +20,7 @@ export function harOpening({ name }: CaptureInfo): string {
   return `{"log":${JSON.stringify(log).slice(0, -1)},"entries":[`;
 }
 
-/** Writes HAR 1.2, one entry to a line. An entry is written when its exchange ends, so only open ones are held. Readers sort by time. */
+/** Writes HAR 1.2, one entry to a line. An entry is written when its exchange ends, so only open ones are held. */
 export class HarWriter {
   readonly #startedAt: number;
   readonly #connections = new Map<string, { address?: string; blindSpots: BlindSpot[] }>();

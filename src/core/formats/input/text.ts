@@ -1,6 +1,6 @@
-/** Every text file is UTF-8, or UTF-16 with a byte-order mark, as Windows PowerShell's `>` writes it. Nothing is guessed. */
+/** Every text file is UTF-8, or UTF-16 with a byte-order mark, as PowerShell's `>` writes it. Nothing is guessed. */
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { encodeUtf8 } from '../../framing/bytes';
+import { encodeUtf8, NO_BYTES } from '../../framing/bytes';
 import { UsageError } from '../../net/usage-error';
 import { peek, type Bytes } from './peek';
 
@@ -13,20 +13,19 @@ const UTF8_MARK_BYTES = 3;
 const decoderFor = (start: Uint8Array): TextDecoder =>
   new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { fatal: true });
 
-function decode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean): string {
+function tryDecode(decoder: TextDecoder, bytes: Uint8Array, stream: boolean): string | undefined {
   try {
     return decoder.decode(bytes, { stream });
   } catch {
-    throw new UsageError(NOT_TEXT);
+    return undefined;
   }
 }
 
 /** Decodes a whole file, such as a config. */
 export function decodeTextFile(bytes: Uint8Array): string {
-  const text = decode(decoderFor(bytes), bytes, false);
+  const text = tryDecode(decoderFor(bytes), bytes, false);
   // No text holds NUL, and UTF-16 without its mark would otherwise pass for UTF-8.
-  if (text.includes('\0')) throw new UsageError(NOT_TEXT);
-  return text;
+  return text === undefined || text.includes('\0') ? refuse() : text;
 }
 
 /**
@@ -38,20 +37,18 @@ export async function* asUtf8(source: Bytes): AsyncGenerator<Uint8Array> {
   const decoder = decoderFor(head);
   let skipped = getBOMEncoding(head) === 'utf-8' ? UTF8_MARK_BYTES : 0;
   for await (const chunk of bytes) {
-    yield decoder.encoding === 'utf-8' ? chunk.subarray(skipped) : encodeUtf8(decode(decoder, chunk, true));
+    if (decoder.encoding === 'utf-8') yield chunk.subarray(skipped);
+    else yield encodeUtf8(tryDecode(decoder, chunk, true) ?? refuse());
     skipped = 0;
   }
 }
 
 /** Returns a function that takes a stream's chunks in turn, and says whether each continues it as valid UTF-8. */
 export function utf8Check(): (chunk: Uint8Array) => boolean {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  return (chunk) => {
-    try {
-      decoder.decode(chunk, { stream: true });
-      return true;
-    } catch {
-      return false;
-    }
-  };
+  const decoder = decoderFor(NO_BYTES);
+  return (chunk) => tryDecode(decoder, chunk, true) !== undefined;
+}
+
+function refuse(): never {
+  throw new UsageError(NOT_TEXT);
 }

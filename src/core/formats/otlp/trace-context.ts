@@ -13,7 +13,7 @@ interface TraceContext {
 const TRACEPARENT =
   /^(?!ff)(?!00.{54})[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
-/** Finds a request's `traceparent`. The message wins over the headers, which may belong to a socket that many calls share. */
+/** Finds a request's `traceparent`. The message wins over the headers, which may be those of a shared socket. */
 export function traceContextOf(params: Json | undefined, headers: Header[]): TraceContext | undefined {
   const bags = params
     ? [params.get('_meta'), params.get('metadata'), params.get('message').get('metadata')]

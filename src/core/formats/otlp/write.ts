@@ -1,5 +1,4 @@
 import { version } from '../../../../package.json';
-import type { Envelope } from '../../framing/json-rpc';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { Model } from '../../model/model';
 import type { Operation } from '../../model/operations/operation';
@@ -39,14 +38,12 @@ export async function* spanTexts(
 ): AsyncGenerator<string> {
   const exchanges = exchangesByOperation(model);
   const end = model.rows.length > 0 ? model.rows.at(model.rows.length - 1) : 0;
-  async function envelopeOn(row: number | undefined): Promise<Envelope | undefined> {
-    const decoded = row === undefined ? undefined : (await payloads.read(row))?.decoded;
-    return decoded?.type === 'message' ? decoded.envelope : undefined;
-  }
 
   for (const operation of operations) {
     const { first, last } = exchanges.get(operation) ?? {};
-    const reply = hasFailed(operation) ? await envelopeOn(last?.replyRow) : undefined;
+    const row = hasFailed(operation) ? last?.replyRow : undefined;
+    const decoded = row === undefined ? undefined : (await payloads.read(row))?.decoded;
+    const reply = decoded?.type === 'message' ? decoded.envelope : undefined;
     const subject: Subject = {
       operation,
       connection: model.connections.get(operation.connection)!,

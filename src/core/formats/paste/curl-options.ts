@@ -6,7 +6,7 @@ const names = (list: string): string[] => list.split(/\s+/);
 /** These options give the address and the headers. Each takes a value. */
 const READ = names('cookie header oauth2-bearer url url-query user');
 
-/** These concern curl's own output, timeouts and tuning, or the method and the body, which Wirelens does not take over. */
+/** These concern curl's own output, timeouts and tuning, or the method and the body, which a paste ignores. */
 const IGNORED_WITH_VALUE =
   names(`connect-timeout continue-at cookie-jar create-file-mode data data-ascii data-binary
   data-raw data-urlencode dump-header etag-save expect100-timeout form form-string happy-eyeballs-timeout-ms json

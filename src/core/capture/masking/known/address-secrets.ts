@@ -1,7 +1,6 @@
 /** Finds the keys in an address. The page needs this at its first load, so it does not import the rules for payloads. */
 import { isSecretName } from '../../headers';
 import { looksRandom, mixesDigitsIn } from '../rules/looks-random';
-import type { GivenSecret } from './given-secrets';
 
 /** A value that turns something on or off. */
 export const SWITCH = /^(?:true|false|yes|no|on|off|none|[01])$/i;
@@ -21,12 +20,12 @@ export function keysInPath(address: string): string[] {
 }
 
 /** Finds the parameters with a secret's name or a random value. Each is given both as written and decoded. */
-export function secretsOfParameters(address: string): GivenSecret[] {
+export function secretsOfParameters(address: string): [value: string, name: string][] {
   return Array.from(address.matchAll(/[?&#]([^?&#=]+)=([^&#]+)/g)).flatMap(([parameter, , written]) => {
     const [[name, value] = ['', '']] = new URLSearchParams(parameter.slice(1));
     const isRandom = looksRandom(value, 20) && !UUID.test(value) && !OPAQUE_PARAMETER.test(name);
     const isSetting = SWITCH.test(value) || (/^(key|code)$/i.test(name) && FIELD_OR_COUNTRY.test(value));
     const isSecret = (isSecretName(name) || isRandom) && !isSetting;
-    return isSecret ? [...new Set([value, written!])].map((form): GivenSecret => [form, name]) : [];
+    return isSecret ? [...new Set([value, written!])].map((form): [string, string] => [form, name]) : [];
   });
 }

@@ -69,7 +69,7 @@ export function secretsOfHeader(header: Header): GivenSecret[] {
   return secrets.filter(([value]) => !SWITCH.test(value));
 }
 
-export const secretsOfHeaders = (headers: Header[]): GivenSecret[] =>
+const secretsOfHeaders = (headers: Header[]): GivenSecret[] =>
   headers
     .filter((header) => isUsersSecret(header) || (!isOrdinaryHeader(header[0]) && mayBeSecret(...header)))
     .flatMap(secretsOfHeader);

@@ -47,7 +47,7 @@ export function placesOf(values: Iterable<string>, text: string): Place[] {
   return places;
 }
 
-/** Searches for any number of values at the cost of one: it samples the text, and looks closer only where a value could lie. */
+/** Searches for any number of values at the cost of one: it samples the text, and looks closer only at a hit. */
 export class ValueIndex {
   readonly #minLength: number;
   readonly #stride: number;

@@ -1,7 +1,7 @@
 import { unescaped } from './patterns';
 
 const NOT_IN_A_KEY = /[^\w+/=.~%\\:|!-]/;
-/** A change from a letter to a digit or back, or to a capital that starts no word: `a7`, `7a` or `aQ7`, but not `aKey`. */
+/** A change between a letter and a digit, or to a capital that starts no word: `a7`, `7a` or `aQ7`, but not `aKey`. */
 const CHANGE = /[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))/g;
 
 /** Random text changes between kinds of character much more often than words and names do. */
