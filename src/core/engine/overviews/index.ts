@@ -1,9 +1,11 @@
 import type { EngineContext } from '../context';
-import type { LaneApi } from './lanes';
-import type { SequenceApi } from './sequence/index';
-import type { StatisticsApi } from './statistics/index';
+import type { laneApi } from './lanes';
+import type { sequenceApi } from './sequence/index';
+import type { statisticsApi } from './statistics/index';
 
-export type OverviewApi = LaneApi & SequenceApi & StatisticsApi;
+type OverviewApi = ReturnType<typeof laneApi> &
+  ReturnType<typeof sequenceApi> &
+  ReturnType<typeof statisticsApi>;
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
   let loading: Promise<T> | undefined;

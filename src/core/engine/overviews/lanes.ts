@@ -1,13 +1,13 @@
-import type { Action } from '../../model/operations/action';
-import type { Moment, Operation, Step } from '../../model/operations/operation';
-import { isUnfinished, type State } from '../../model/operations/states';
+import type { Operation } from '../../model/operations/operation';
+import { isUnfinished } from '../../model/operations/states';
 import type { RowClass, RowIndex } from '../../model/rows/row-index';
+import { countBefore } from '../../model/rows/row-numbers';
 import type { EngineContext } from '../context';
 import { untilOf } from '../operations/index';
 import { windowOffset } from '../rows/listing';
 import { CatchUp } from './catch-up';
 import { isMessage } from './requests';
-import { countBefore, fitted, lastPerColumn, type TimeRange } from './time-range';
+import { fitted, lastPerColumn, type TimeRange } from './time-range';
 
 export interface LaneQuery {
   /** The lanes in view, oldest first. A few more are given on either side. */
@@ -19,42 +19,15 @@ export interface LaneQuery {
   columns: number;
 }
 
-export interface LaneView {
-  id: string;
-  title: string;
-  connectionOrdinal: number;
-  state: State;
-  from: number;
-  until: number;
-  firstRow: number | undefined;
-  eventCount: number;
-  /** These three hold only what can be seen of the range. */
-  trail: Step[];
-  ticks: Moment[];
-  actions: Pick<Action, 'kind' | 'at' | 'row' | 'outcome'>[];
-}
-
-export interface LaneWindow {
-  total: number;
-  offset: number;
-  range: TimeRange;
-  lanes: LaneView[];
-  /** It will change even if nothing arrives: work is running, or rows are still being read. */
-  isMoving: boolean;
-}
-
-export interface LaneApi {
-  lanes(query: LaneQuery): Promise<LaneWindow>;
-  /** The first row of the operation so many lanes on from another, as far as the lanes go. */
-  laneStep(index: number, places: number): Promise<number | undefined>;
-}
+export type LaneWindow = Awaited<ReturnType<ReturnType<typeof laneApi>['lanes']>>;
+export type LaneView = LaneWindow['lanes'][number];
 
 const MARGIN_LANES = 4;
 const MIN_SPAN_MS = { running: 1000, ended: 10 };
 
 const timeOf = ({ at }: { at: number }): number => at;
 
-export function laneApi(context: EngineContext): LaneApi {
+export function laneApi(context: EngineContext) {
   const { model, recorder, active } = context;
   const events = new EventIndex(model.rows);
   const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
@@ -67,7 +40,7 @@ export function laneApi(context: EngineContext): LaneApi {
     return fitted({ from, to }, MIN_SPAN_MS[shown.some(isRunning) ? 'running' : 'ended']);
   }
 
-  function lane(operation: Operation, range: TimeRange, columns: number): LaneView {
+  function lane(operation: Operation, range: TimeRange, columns: number) {
     const { id, title, state, trail, actions, firstRow } = operation;
     const { count, rows } = events.of(operation);
     const opening = trail[Math.max(countBefore(trail, ({ at }) => at >= range.from) - 1, 0)]!;
@@ -81,6 +54,7 @@ export function laneApi(context: EngineContext): LaneApi {
       from: trail[0]!.at,
       until: untilOf(context, operation),
       eventCount: count,
+      // These three hold only what can be seen of the range.
       trail: [...new Set([opening, ...lastPerColumn(trail, timeOf, range, columns), closing])].map(
         (step) => ({ state: step.state, at: step.at }),
       ),
@@ -98,7 +72,7 @@ export function laneApi(context: EngineContext): LaneApi {
   }
 
   return {
-    async lanes({ offset: start, limit, range: asked, columns }) {
+    async lanes({ offset: start, limit, range: asked, columns }: LaneQuery) {
       const isRead = await catchUp.ask();
       const all = [...model.operations.values()];
       const first = windowOffset(start, limit, all.length);
@@ -110,11 +84,13 @@ export function laneApi(context: EngineContext): LaneApi {
         offset,
         range,
         lanes: given.map((operation) => lane(operation, range, columns)),
+        /** It will change even if nothing arrives: work is running, or rows are still being read. */
         isMoving: !isRead || given.some(isRunning),
       };
     },
 
-    async laneStep(index, places) {
+    /** The first row of the operation so many lanes on from another, as far as the lanes go. */
+    async laneStep(index: number, places: number) {
       // One that still waits its turn has no row to select.
       const rows = Array.from(model.operations.values(), ({ firstRow }) => firstRow);
       const target = Math.max(Math.min(index + places, rows.length - 1), 0);

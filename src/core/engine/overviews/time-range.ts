@@ -1,3 +1,5 @@
+import { countBefore } from '../../model/rows/row-numbers';
+
 /** In the capture's milliseconds. */
 export interface TimeRange {
   from: number;
@@ -15,17 +17,6 @@ export function fitted({ from, to }: TimeRange, minSpan: number): TimeRange {
   const span = Math.max((to - from) * 1.15, minSpan);
   const step = roundStep(span, 12);
   return { from: Math.floor(from / step) * step, to: Math.ceil((from + span) / step) * step };
-}
-
-/** How many items of a sorted list come before the first that `isPast`. */
-export function countBefore<T>(items: readonly T[], isPast: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(items[middle]!)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 /** The last item in each column of a range that has any. Its cost follows the columns, not the items. */

@@ -71,17 +71,22 @@ export class RowList {
 
   /** How many of them come before a row. */
   countBefore(row: number): number {
-    let [low, high] = [0, this.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#rows[middle]! < row) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countBefore(this.#rows.subarray(0, this.length), (other) => other >= row);
   }
 
   has(row: number): boolean {
     const position = this.countBefore(row);
     return position < this.length && this.#rows[position] === row;
   }
+}
+
+/** How many items of a sorted list come before the first that `isPast`. */
+export function countBefore<T>(items: ArrayLike<T>, isPast: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isPast(items[middle]!)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

@@ -1,9 +1,9 @@
 import { parseFilter } from '../../../model/filter/filter';
 import { RowSelection } from '../../../model/filter/row-selection';
 import type { RowClass, RowIndex } from '../../../model/rows/row-index';
+import { countBefore } from '../../../model/rows/row-numbers';
 import type { EngineContext } from '../../context';
 import { CatchUp } from '../catch-up';
-import { countBefore } from '../time-range';
 
 /** One row, or a run of like events with nothing between them. */
 export interface Run {

@@ -1,41 +1,16 @@
+import type { Side } from '../../../capture/records';
 import type { Caption } from '../../../model/protocol';
 import { isFault } from '../../../model/rows/faults';
 import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { windowOffset } from '../../rows/listing';
 import { Arrows, type Run } from './arrows';
-import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Arrow, type Participants } from './mermaid';
+import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Participants } from './mermaid';
 
-export interface ArrowView extends Run, Arrow {
-  at: number;
-  isError: boolean;
-  operation: string | undefined;
-}
+export type SequenceWindow = Awaited<ReturnType<ReturnType<typeof sequenceApi>['sequence']>>;
+export type ArrowView = SequenceWindow['arrows'][number];
 
-export interface SequenceWindow extends Participants {
-  filter: string;
-  total: number;
-  offset: number;
-  arrows: ArrowView[];
-  rows: number;
-  /** Rows for which the diagram has no room. */
-  omitted: number;
-  /** How many arrows a copy as Mermaid holds at most. */
-  copyLimit: number;
-  isReading: boolean;
-}
-
-export interface SequenceApi {
-  sequence(filter: string, offset: number | 'tail', limit: number): Promise<SequenceWindow>;
-  /** The place of the arrow that stands for a row. */
-  arrowOf(filter: string, row: number): Promise<number | undefined>;
-  /** The row of the arrow so many places on from a row, as far as the diagram goes. */
-  arrowStep(filter: string, row: number, places: number): Promise<number | undefined>;
-  /** The diagram as Mermaid text. It is masked, since it is meant for sharing. */
-  mermaid(filter: string): Promise<string>;
-}
-
-export function sequenceApi(context: EngineContext): SequenceApi {
+export function sequenceApi(context: EngineContext) {
   const { model, payloads } = context;
   let kept: Arrows | undefined;
   const arrowsOf = (filter: string): Arrows =>
@@ -54,10 +29,10 @@ export function sequenceApi(context: EngineContext): SequenceApi {
     };
   }
 
-  function view({ row, lastRow, count }: Run, caption: Caption): ArrowView {
+  function view({ row, lastRow, count }: Run, caption: Caption) {
     const rowClass = model.rows.classOf(row);
     const { kind, from, state, connection, operation, exchange } = rowClass;
-    const closer = exchange?.close?.by === 'client' ? 'client' : 'server';
+    const closer: Side = exchange?.close?.by === 'client' ? 'client' : 'server';
     return {
       row,
       lastRow,
@@ -80,7 +55,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
   }
 
   return {
-    async sequence(filter, start, limit) {
+    async sequence(filter: string, start: number | 'tail', limit: number) {
       const arrows = arrowsOf(filter);
       const isReading = !(await arrows.catchUp.ask());
       const total = arrows.runs.length;
@@ -93,19 +68,22 @@ export function sequenceApi(context: EngineContext): SequenceApi {
         offset,
         isReading,
         rows: arrows.matches,
+        /** Rows for which the diagram has no room. */
         omitted: arrows.omitted,
         copyLimit: MERMAID_ARROWS,
         arrows: await Promise.all(runs.map(async (run) => view(run, await payloads.caption(run.lastRow)))),
       };
     },
 
-    async arrowOf(filter, row) {
+    /** The place of the arrow that stands for a row. */
+    async arrowOf(filter: string, row: number) {
       const arrows = await reaching(filter, row);
       const index = arrows.indexOf(row);
       return (arrows.runs[index]?.row ?? Infinity) <= row ? index : undefined;
     },
 
-    async arrowStep(filter, row, places) {
+    /** The row of the arrow so many places on from a row, as far as the diagram goes. */
+    async arrowStep(filter: string, row: number, places: number) {
       const arrows = await reaching(filter, row);
       const index = arrows.indexOf(row);
       // From a row between two arrows, the next is one step on.
@@ -114,7 +92,8 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       return arrows.runs[Math.max(Math.min(target, arrows.runs.length - 1), 0)]?.row;
     },
 
-    async mermaid(filter) {
+    /** The diagram as Mermaid text. It is masked, since it is meant for sharing. */
+    async mermaid(filter: string) {
       const arrows = arrowsOf(filter);
       await arrows.catchUp.until(() => false);
       const runs = arrows.runs.slice(0, MERMAID_ARROWS).map((run) => ({ ...run }));

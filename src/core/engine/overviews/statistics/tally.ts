@@ -1,18 +1,6 @@
 import type { Side } from '../../../capture/records';
 
-export interface Figures {
-  count: number;
-  errors: number;
-  duration: Spread | undefined;
-  firstEvent: Spread | undefined;
-  gap: Spread | undefined;
-  /** Both include their framing. */
-  sent: number;
-  received: number;
-  framing: number;
-  /** The request of the slowest that was timed, or else of the first. */
-  row: number | undefined;
-}
+export type Figures = Tally['figures'];
 
 /** The running figures of one line of the statistics. */
 export class Tally {
@@ -40,7 +28,7 @@ export class Tally {
     this.#bytes.framing += framing;
   }
 
-  get figures(): Figures {
+  get figures() {
     const { client: sent, server: received, framing } = this.#bytes;
     return {
       count: this.count,
@@ -48,9 +36,11 @@ export class Tally {
       duration: this.#durations.spread,
       firstEvent: this.firstEvents.spread,
       gap: this.gaps.spread,
+      /** Both include their framing. */
       sent,
       received,
       framing,
+      /** The request of the slowest that was timed, or else of the first. */
       row: this.#row,
     };
   }
