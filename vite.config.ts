@@ -36,7 +36,7 @@ const contentSecurityPolicy: Plugin = {
 const inApp = (file: string): string => fileURLToPath(new URL(`src/app/${file}`, import.meta.url));
 
 /**
- * Has every failed `import()` run the statement `report`, for src/app/lost-chunks.ts. Vite
+ * Has every failed `import()` run the statement `report`, for src/app/lost-chunks.tsx. Vite
  * itself says nothing in a worker, nor where the importer handles the failure.
  */
 const reportLostChunks = (report: string): Plugin => ({

@@ -14,8 +14,8 @@ import { useWorkspace } from '../state/captures';
 import styles from './app.module.css';
 import { Guarded } from './boundaries';
 import { GlobalCommands } from './global-commands';
+import { ReloadOffer } from './lost-chunks';
 import { Panes } from './panes';
-import { ReloadOffer } from './reload-offer';
 import { useFocusRescue } from './use-focus-rescue';
 
 /** The page's frame. It runs no query itself, so that a query that fails breaks only the part that made it. */

@@ -4,13 +4,12 @@ import type { ConnectionView } from '../../core/engine/connections/view';
 import { bearerHeader, parseHeaderLines } from '../../core/net/header-rules';
 import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
-import { useLatestState } from '../../state/engine/overview-queries';
-import { useEngineOrProblem, useIsAuditing } from '../../state/engine/queries';
+import { useEngineOrProblem, useLatestState } from '../../state/engine/queries';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
-import { CodeArea, Labelled, Remark } from '../../ui/controls/fields';
+import { CodeArea, Input, Remark } from '../../ui/controls/fields';
 import { Problem } from '../../ui/layout/pane';
 import styles from './audit.module.css';
 
@@ -28,13 +27,13 @@ function optionsFrom({ second, replicas, task }: typeof BLANK): AuditOptions {
   };
 }
 
-export function AuditForm({
-  connection: { id, identity },
-  onDone,
-}: {
+interface AuditFormProps {
   connection: ConnectionView;
+  isRunning: boolean;
   onDone: () => void;
-}): ReactElement {
+}
+
+export function AuditForm({ connection: { id, identity }, isRunning, onDone }: AuditFormProps): ReactElement {
   const [form, setForm] = useScratch<typeof BLANK>(`audit ${id}`, BLANK);
   const edit = (changes: Partial<typeof BLANK>): void => setForm({ ...form, ...changes });
   // A new task adds probes to the plan, so its state is part of the query's key.
@@ -42,7 +41,7 @@ export function AuditForm({
   const { data: plan, problem } = useEngineOrProblem(['audit plan', id, form, latest], async () =>
     engine.auditPlan(id, optionsFrom(form)),
   );
-  const isRunning = useIsAuditing(id);
+
   const { run, error } = useRunner();
 
   function start(): void {
@@ -58,31 +57,27 @@ export function AuditForm({
   return (
     <div className={styles.plan}>
       <div className={styles.fields}>
-        <Labelled
+        <CodeArea
           label="A second user’s credential"
           hint="Checks whether one user can reach another’s session or task."
-        >
-          <CodeArea
-            placeholder="A token, or Name: value"
-            value={form.second}
-            onChange={(second) => edit({ second })}
-          />
-        </Labelled>
-        <Labelled label="Other replicas" hint="One address per line. Your credential is sent to each.">
-          <CodeArea
-            placeholder="http://localhost:3001"
-            value={form.replicas}
-            onChange={(replicas) => edit({ replicas })}
-          />
-        </Labelled>
+          placeholder="A token, or Name: value"
+          value={form.second}
+          onChange={(second) => edit({ second })}
+        />
+        <CodeArea
+          label="Other replicas"
+          hint="One address per line. Your credential is sent to each."
+          placeholder="http://localhost:3001"
+          value={form.replicas}
+          onChange={(replicas) => edit({ replicas })}
+        />
         {identity?.protocol === 'a2a' && (
-          <Labelled label="A task of yours">
-            <input
-              placeholder="Task id (default: your latest)"
-              value={form.task}
-              onChange={({ target }) => edit({ task: target.value })}
-            />
-          </Labelled>
+          <Input
+            label="A task of yours"
+            placeholder="Task id (default: your latest)"
+            value={form.task}
+            onChange={(value) => edit({ task: value })}
+          />
         )}
         <Problem>{problem ?? error}</Problem>
         <div>

@@ -1,9 +1,12 @@
+import { useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { withoutMuted, type Report } from '../../core/audit/report/index';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { useMuted } from '../../state/drafts/muting';
-import { useActiveConnection, useConnections, useReport } from '../../state/engine/queries';
+import { engine } from '../../state/engine/client';
+import { useActiveConnection, useCaptureQuery, useConnections, useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { Remark } from '../../ui/controls/fields';
@@ -13,6 +16,8 @@ import { Hint } from '../../ui/layout/pane';
 import { AuditForm } from './audit-form';
 import styles from './audit.module.css';
 import { Migration, TransportTable, Verdicts } from './report-sections';
+
+const REPORT_REFRESH_MS = 1000;
 
 /** The Audit tab: the form that runs the probes, and the report for the active connection. */
 export function Audit(): ReactElement {
@@ -38,11 +43,23 @@ function whyNoProbes({ isObserved, phase, identity }: ConnectionView): string | 
 }
 
 function AuditOf({ connection }: { connection: ConnectionView }): ReactElement | undefined {
-  const report = useReport(connection.id);
-  return report?.servers[0] && <ServerAudit connection={connection} report={report} />;
+  const { id } = connection;
+  const isRunning = useEngine([LIVE, 'auditing', id], () => engine.isAuditing(id)) ?? false;
+  // The report reads every exchange, so it is refreshed on a timer instead of with each change.
+  const query = useCaptureQuery(['report', id, isRunning], () => engine.report(id));
+  const report = useQuery({ ...query, throwOnError: true, refetchInterval: REPORT_REFRESH_MS }).data;
+  return report?.servers[0] && <ServerAudit connection={connection} report={report} isRunning={isRunning} />;
 }
 
-function ServerAudit({ connection, report }: { connection: ConnectionView; report: Report }): ReactElement {
+function ServerAudit({
+  connection,
+  report,
+  isRunning,
+}: {
+  connection: ConnectionView;
+  report: Report;
+  isRunning: boolean;
+}): ReactElement {
   const server = report.servers[0]!;
   const muted = useMuted();
   const section = useRef<HTMLElement>(null);
@@ -70,7 +87,9 @@ function ServerAudit({ connection, report }: { connection: ConnectionView; repor
         </CommandButton>
       </header>
       {obstacle && <Remark>{obstacle}</Remark>}
-      {hasForm && <AuditForm connection={connection} onDone={() => setIsReopened(false)} />}
+      {hasForm && (
+        <AuditForm connection={connection} isRunning={isRunning} onDone={() => setIsReopened(false)} />
+      )}
       <Verdicts server={server} />
       <TransportTable transports={server.transports} />
       {server.migration && <Migration obstacles={server.migration} />}

@@ -3,7 +3,8 @@ import { bySeverity, type FindingTally } from '../../core/model/checks/findings'
 import { counted } from '../../core/model/phrases';
 import { setMuted, useMuted, useUnmuted } from '../../state/drafts/muting';
 import { engine } from '../../state/engine/client';
-import { useConnections, useFindings, useUnobserved } from '../../state/engine/queries';
+import { useConnections, useEngine, useFindings } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { showRow } from '../../state/view';
 import { ConnectionMark } from '../../ui/format/badges';
 import { FindingText } from '../../ui/format/finding-text';
@@ -15,7 +16,7 @@ import styles from './findings.module.css';
 export function Findings(): ReactElement {
   const all = useFindings();
   const findings = useUnmuted(all).sort(bySeverity);
-  const unobserved = useUnmuted(useUnobserved());
+  const unobserved = useUnmuted(useEngine([LIVE, 'unobserved'], () => engine.unobserved()) ?? []);
   const muted = useMuted();
   return (
     <section aria-label="Findings" className={styles.findings} {...SCROLLABLE}>

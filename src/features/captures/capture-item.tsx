@@ -6,7 +6,7 @@ import { changeCapture, leaveCapture, useWorkspace } from '../../state/captures'
 import { workspace } from '../../state/engine/client';
 import type { Runner } from '../../state/engine/use-runner';
 import { Button, IconButton } from '../../ui/controls/button';
-import { Remark } from '../../ui/controls/fields';
+import { Input, Remark } from '../../ui/controls/fields';
 import { dateTimeText } from '../../ui/format/units';
 import styles from './captures.module.css';
 
@@ -19,12 +19,12 @@ export function CaptureItem({ capture, run }: { capture: CaptureListing; run: Ru
   const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id));
   return (
     <li className={styles.capture} aria-current={isOpen}>
-      <input
+      <Input
         aria-label="Name"
         title="Type to name it"
         placeholder={servers.join(', ') || 'Unnamed'}
         value={typed}
-        onChange={({ target: { value } }) => {
+        onChange={(value) => {
           setTyped(value);
           run(() => workspace.rename(id, value));
         }}

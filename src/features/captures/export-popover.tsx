@@ -8,7 +8,7 @@ import { useTotals } from '../../state/engine/queries';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/controls/button';
-import { Checkbox, CodeArea, Labelled, Select } from '../../ui/controls/fields';
+import { Checkbox, CodeArea, Select } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
 import { download } from '../../ui/files-and-clipboard';
 import { onDemand } from '../../ui/layout/on-demand';
@@ -69,9 +69,7 @@ function ExportForm(): ReactElement {
 
   return (
     <>
-      <Labelled label="Format">
-        <Select options={FORMATS} value={format} onChange={(next) => edit({ format: next })} />
-      </Labelled>
+      <Select label="Format" options={FORMATS} value={format} onChange={(next) => edit({ format: next })} />
       <div className={styles.buttons}>
         <Checkbox label="Gzip" value={gzip} onChange={(next) => edit({ gzip: next })} />
         {filter && (
@@ -87,12 +85,18 @@ function ExportForm(): ReactElement {
         onMask={(values) => edit({ values: [...mask.values, ...values].join('\n') })}
       />
       <div className={styles.columns}>
-        <Labelled label="Also mask these keys">
-          <CodeArea placeholder="email" value={form.keys} onChange={(keys) => edit({ keys })} />
-        </Labelled>
-        <Labelled label="Also mask these values">
-          <CodeArea placeholder="one per line" value={form.values} onChange={(values) => edit({ values })} />
-        </Labelled>
+        <CodeArea
+          label="Also mask these keys"
+          placeholder="email"
+          value={form.keys}
+          onChange={(keys) => edit({ keys })}
+        />
+        <CodeArea
+          label="Also mask these values"
+          placeholder="one per line"
+          value={form.values}
+          onChange={(values) => edit({ values })}
+        />
       </div>
       <Problem>{error}</Problem>
       <div className={styles.buttons}>

@@ -3,13 +3,12 @@ import type { ListingView } from '../../core/engine/compare/index';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined, oneLine } from '../../core/model/phrases';
 import { useCompare } from '../../state/compare';
-import { useListings } from '../../state/engine/overview-queries';
-import { useActiveConnection, useConnections } from '../../state/engine/queries';
+import { engine } from '../../state/engine/client';
+import { useActiveConnection, useConnections, useEngine } from '../../state/engine/queries';
 import { Select } from '../../ui/controls/fields';
 import { secondsText } from '../../ui/format/units';
 import { Hint } from '../../ui/layout/pane';
-import { Differences } from './differences';
-import { Sides } from './sides';
+import { Differences, Sides, useCatalogVersions } from './differences';
 
 const pick = (a: number, b: number): void => useCompare.setState({ compared: { subject: 'catalogs', a, b } });
 
@@ -42,7 +41,7 @@ function likelyPair(
 }
 
 export function Catalogs({ a, b }: { a: number | undefined; b: number | undefined }): ReactElement {
-  const listings = useListings();
+  const listings = useEngine(['listings', useCatalogVersions()], () => engine.listings());
   const active = useActiveConnection()?.id;
   const connections = useConnections();
   useEffect(() => {

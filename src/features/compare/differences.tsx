@@ -1,8 +1,9 @@
-import { ArrowDown, ArrowLeftRight, ArrowUp } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { ArrowDown, ArrowLeftRight, ArrowUp, X } from 'lucide-react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import type { Subject } from '../../core/engine/compare/index';
 import { useCompare } from '../../state/compare';
-import { useComparison } from '../../state/engine/overview-queries';
+import { engine } from '../../state/engine/client';
+import { useConnections, useEngine } from '../../state/engine/queries';
 import { CommandButton } from '../../ui/commands/command-button';
 import { runCommand, useCommandHandlers } from '../../ui/commands/registry';
 import { Checkbox } from '../../ui/controls/fields';
@@ -10,9 +11,17 @@ import { JsonDiff, type DiffHandle } from '../../ui/json-editor/json-diff';
 import { Hint } from '../../ui/layout/pane';
 import styles from './compare.module.css';
 
+/** Changes whenever a catalog does, which includes one that has finished loading its pages. */
+export const useCatalogVersions = (): unknown =>
+  useConnections().map(({ catalogVersion, isLoadingCatalog }) => [catalogVersion, isLoadingCatalog]);
+
 export function Differences({ subject, a, b }: { subject: Subject; a: number; b: number }): ReactElement {
   const ignoresOrder = useCompare((state) => state.ignoresOrder);
-  const comparison = useComparison(subject, a, b, ignoresOrder);
+  const versions = useCatalogVersions();
+  const comparison = useEngine(
+    ['comparison', subject, a, b, ignoresOrder, subject === 'catalogs' && versions],
+    () => engine.compare(subject, a, b, ignoresOrder),
+  );
   const [diff, setDiff] = useState<DiffHandle | null>(null);
   useCommandHandlers({
     'compare.next': { run: () => diff?.goTo('next') },
@@ -45,5 +54,22 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
         </div>
       )}
     </>
+  );
+}
+
+/** Names the two sides of a comparison, each above its half of the editor. */
+export function Sides({ a, b }: { a: ReactNode; b: ReactNode }): ReactElement {
+  return (
+    <header className={styles.sides}>
+      <div role="group" aria-label="A">
+        <strong>− A</strong>
+        {a}
+      </div>
+      <div role="group" aria-label="B">
+        <strong>+ B</strong>
+        {b}
+        <CommandButton command="compare.stop" icon={X} variant="quiet" />
+      </div>
+    </header>
   );
 }

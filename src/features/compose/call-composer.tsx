@@ -15,9 +15,8 @@ import { SchemaWarnings } from '../../ui/schema-form/schema-warnings';
 import { asTyped, holdsUnparsed, sendable, valuesProblem } from '../../ui/schema-form/unparsed';
 import { Completions } from './completions';
 import styles from './composer.module.css';
-import { Description } from './description';
 import { maskedArgument } from './masked-field';
-import { SendForm, VIEW_COMMANDS } from './send-form';
+import { Description, SendForm, VIEW_COMMANDS } from './send-form';
 import { WirePreview } from './wire-preview';
 
 const VIEWS = ['Form', 'JSON', 'Wire preview'];

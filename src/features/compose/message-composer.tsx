@@ -6,15 +6,14 @@ import { addressedTask, withoutTask, type MessageDraft } from '../../core/net/cl
 import { extrasAt, extrasKey, messageOf, NO_EXTRAS, textKey } from '../../state/compose/message-inputs';
 import { useDraft } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
-import { Labelled } from '../../ui/controls/fields';
+import { TextArea } from '../../ui/controls/fields';
 import { Suggestions } from '../../ui/controls/suggestions';
 import { Tabs } from '../../ui/controls/tabs';
 import styles from './composer.module.css';
-import { Description } from './description';
 import { maskedExtra } from './masked-field';
 import { MessageOptions } from './message-options';
 import { MessageParts } from './message-parts';
-import { SendForm, VIEW_COMMANDS } from './send-form';
+import { Description, SendForm, VIEW_COMMANDS } from './send-form';
 import { WirePreview } from './wire-preview';
 
 const VIEWS = ['Form', 'Wire preview'];
@@ -72,14 +71,13 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
         {view === 'Form' && (
           <div className={styles.body}>
             {skill && <Description item={skill} />}
-            <Labelled label="Message">
-              <textarea
-                className={styles.message}
-                placeholder="What should the agent do?"
-                value={text}
-                onChange={(event) => setText(event.target.value)}
-              />
-            </Labelled>
+            <TextArea
+              label="Message"
+              className={styles.message}
+              placeholder="What should the agent do?"
+              value={text}
+              onChange={setText}
+            />
             <Suggestions
               label="Examples"
               values={examples.filter((example) => example !== text).slice(0, 20)}

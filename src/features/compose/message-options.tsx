@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { joined, shortId } from '../../core/model/phrases';
 import { addressedTask, type MessageDraft } from '../../core/net/client/message-draft';
 import { useCompanion } from '../../state/connections/companion';
-import { Checkbox, CodeArea, Labelled, Remark, Select } from '../../ui/controls/fields';
+import { Checkbox, CodeArea, Remark, Select } from '../../ui/controls/fields';
 import { JsonArea } from '../../ui/controls/json-area';
 import styles from './composer.module.css';
 
@@ -39,40 +39,40 @@ export function MessageOptions({ draft, lastContext, onChange }: MessageOptionsP
         )}
       </summary>
       <div className={styles.stack}>
-        <Labelled label="Context id">
-          <CodeArea
-            disabled={contextId === null}
-            placeholder={lastContext ? `the last one, ${shortId(lastContext)}` : 'the agent picks one'}
-            value={contextId ?? ''}
-            onChange={(id) => edit({ contextId: id.trim() || undefined })}
-          />
-        </Labelled>
+        <CodeArea
+          label="Context id"
+          disabled={contextId === null}
+          placeholder={lastContext ? `the last one, ${shortId(lastContext)}` : 'the agent picks one'}
+          value={contextId ?? ''}
+          onChange={(id) => edit({ contextId: id.trim() || undefined })}
+        />
         <Checkbox
           label="Start a new context"
           value={contextId === null}
           onChange={(isNew) => edit({ contextId: isNew ? null : undefined })}
         />
-        <Labelled label="Mode">
-          <Select options={MODES} value={mode ?? ''} onChange={(next) => edit({ mode: next || undefined })} />
-        </Labelled>
-        <Labelled label="Metadata">
-          <JsonArea
-            label="Metadata"
-            holds="optional object"
-            placeholder="as JSON"
-            value={metadata ?? ''}
-            onChange={(json) => edit({ metadata: json || undefined })}
-          />
-        </Labelled>
-        <Labelled label="Other params">
-          <JsonArea
-            label="Other params"
-            holds="optional object"
-            placeholder={'{"message": {"taskId": "…"}}'}
-            value={otherParams ?? ''}
-            onChange={(json) => edit({ otherParams: json || undefined })}
-          />
-        </Labelled>
+        <Select
+          label="Mode"
+          options={MODES}
+          value={mode ?? ''}
+          onChange={(next) => edit({ mode: next || undefined })}
+        />
+        <JsonArea
+          label="Metadata"
+
+          holds="optional object"
+          placeholder="as JSON"
+          value={metadata ?? ''}
+          onChange={(json) => edit({ metadata: json || undefined })}
+        />
+        <JsonArea
+          label="Other params"
+
+          holds="optional object"
+          placeholder={'{"message": {"taskId": "…"}}'}
+          value={otherParams ?? ''}
+          onChange={(json) => edit({ otherParams: json || undefined })}
+        />
         <Checkbox
           label="Ask for push notifications"
           value={wantsPush === true}

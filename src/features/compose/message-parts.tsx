@@ -5,7 +5,7 @@ import type { MessageDraft } from '../../core/net/client/message-draft';
 import { UsageError } from '../../core/net/usage-error';
 import { useRunner } from '../../state/engine/use-runner';
 import { Button, IconButton } from '../../ui/controls/button';
-import { CodeArea } from '../../ui/controls/fields';
+import { CodeArea, TextArea } from '../../ui/controls/fields';
 import { JsonArea } from '../../ui/controls/json-area';
 import { fileSize } from '../../ui/format/units';
 import { Problem } from '../../ui/layout/pane';
@@ -110,15 +110,15 @@ function PartEditor({
         <IconButton icon={X} label="Remove" onClick={() => onChange(undefined)} />
       </div>
       {part.type === 'text' && (
-        <textarea
+        <TextArea
           aria-label="Text"
           value={part.text}
-          onChange={(event) => onChange({ ...part, text: event.target.value })}
+          onChange={(value) => onChange({ ...part, text: value })}
         />
       )}
       {part.type === 'data' && (
         <JsonArea
-          label="Data"
+          aria-label="Data"
           holds="any value"
           value={part.json}
           onChange={(json) => onChange({ ...part, json })}
@@ -133,7 +133,7 @@ function PartEditor({
         />
       )}
       <JsonArea
-        label="Metadata"
+        aria-label="Metadata"
         holds="optional object"
         placeholder="metadata, as JSON"
         value={part.metadata ?? ''}

@@ -7,7 +7,7 @@ import { engine } from '../../state/engine/client';
 import { useEngineOrProblem } from '../../state/engine/queries';
 import { useRunner } from '../../state/engine/use-runner';
 import { Button } from '../../ui/controls/button';
-import { Checkbox, CodeArea, Labelled, Remark } from '../../ui/controls/fields';
+import { Checkbox, CodeArea, Input, Remark } from '../../ui/controls/fields';
 import { Hint, Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 import { maskedRawField } from './masked-field';
@@ -43,27 +43,27 @@ export function RawComposer({
         {!isOnChannel && (
           <>
             <div className={styles.target}>
-              <input
+              <Input
                 aria-label="Method"
                 spellCheck={false}
                 value={draft.method}
-                onChange={(event) => edit({ method: event.target.value })}
+                onChange={(value) => edit({ method: value })}
               />
-              <input
+              <Input
                 aria-label="URL"
                 spellCheck={false}
                 value={draft.url}
-                onChange={(event) => edit({ url: event.target.value })}
+                onChange={(value) => edit({ url: value })}
               />
             </div>
-            <Labelled label="Headers">
-              <CodeArea value={draft.headerLines} onChange={(headerLines) => edit({ headerLines })} />
-            </Labelled>
+            <CodeArea
+              label="Headers"
+              value={draft.headerLines}
+              onChange={(headerLines) => edit({ headerLines })}
+            />
           </>
         )}
-        <Labelled label="Body">
-          <CodeArea value={draft.body} onChange={(body) => edit({ body })} />
-        </Labelled>
+        <CodeArea label="Body" value={draft.body} onChange={(body) => edit({ body })} />
         <div className={styles.line}>
           <Checkbox
             label="Hex"

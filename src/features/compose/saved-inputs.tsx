@@ -10,7 +10,7 @@ import {
   useRecents,
 } from '../../state/drafts/recents';
 import { Button, IconButton } from '../../ui/controls/button';
-import { Remark } from '../../ui/controls/fields';
+import { Input, Remark } from '../../ui/controls/fields';
 import { Popover, useClosePopover } from '../../ui/controls/popover';
 import styles from './composer.module.css';
 
@@ -73,13 +73,13 @@ function Lists<T>({ inputs }: { inputs: Inputs<T> }): ReactElement {
           setName('');
         }}
       >
-        <input
+        <Input
           aria-label="Name"
           placeholder="Name these inputs"
           required
           pattern=".*\S.*"
           value={name}
-          onChange={(event) => setName(event.target.value)}
+          onChange={setName}
         />
         <Button type="submit">Save</Button>
       </form>

@@ -1,11 +1,12 @@
 import { useRef, useState, type ReactElement, type ReactNode } from 'react';
-import { oneLine } from '../../core/model/phrases';
+import type { CatalogItem } from '../../core/model/catalog';
+import { clip, oneLine } from '../../core/model/phrases';
 import { addRecent } from '../../state/drafts/recents';
 import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
-import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
+import { SCROLLABLE, SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
 import { Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 import { SavedInputs, type Inputs } from './saved-inputs';
@@ -104,5 +105,18 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
         </div>
       </div>
     </form>
+  );
+}
+
+/** A description this short is already shown whole in the catalog. */
+const LINE_CHARACTERS = 40;
+const MAX_CHARACTERS = 20_000;
+
+export function Description({ item: { description } }: { item: CatalogItem }): ReactElement | undefined {
+  if (description.length <= LINE_CHARACTERS) return undefined;
+  return (
+    <p className={styles.description} {...SCROLLABLE}>
+      {clip(description, MAX_CHARACTERS)}
+    </p>
   );
 }

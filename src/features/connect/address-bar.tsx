@@ -16,7 +16,7 @@ import { addRecent } from '../../state/drafts/recents';
 import { useView } from '../../state/view';
 import { runCommand, useCommandHandlers, type CommandSource } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
-import { Select } from '../../ui/controls/fields';
+import { Input, Select } from '../../ui/controls/fields';
 import { Suggestions } from '../../ui/controls/suggestions';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import styles from './address-bar.module.css';
@@ -139,21 +139,21 @@ export function AddressBar(): ReactElement {
         void runCommand('connect.submit', 'button');
       }}
     >
-      <input
+      <Input
         aria-label="Endpoint"
         className={styles.address}
         placeholder="MCP or A2A address, curl or mcp.json"
         inputMode="url"
         value={form.address}
-        onChange={(event) => edit({ ...form, address: event.target.value })}
+        onChange={(value) => edit({ ...form, address: value })}
         onPaste={(event) => showingUsageErrors(() => paste(event))}
       />
-      <input
+      <Input
         aria-label="Bearer token"
         className={styles.token}
         placeholder="Bearer token"
         value={form.token}
-        onChange={(event) => edit({ ...form, token: event.target.value })}
+        onChange={(value) => edit({ ...form, token: value })}
       />
       <ConnectOptions form={form} onChange={edit} />
       <Select

@@ -3,7 +3,7 @@ import type { Pins, ProtocolId } from '../../core/capture/records';
 import { PINNABLE } from '../../core/engine/connections/pins';
 import { transportName } from '../../core/model/phrases';
 import { Button } from '../../ui/controls/button';
-import { Checkbox, CodeArea, Labelled, Select } from '../../ui/controls/fields';
+import { Checkbox, CodeArea, Input, Select } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
 import styles from './address-bar.module.css';
 import type { AddressForm } from './address-form';
@@ -31,68 +31,59 @@ export function ConnectOptions({ form, onChange }: ConnectOptionsProps): ReactEl
       command="connect.options"
       trigger={<Button>Options{count > 0 && <span className={styles.count}>{count}</span>}</Button>}
     >
-      <Labelled label="Extra headers" hint="One per line. They are sent only to the address’s origin.">
-        <CodeArea
-          placeholder="X-Api-Key: …"
-          value={headerLines}
-          onChange={(lines) => onChange({ ...form, headerLines: lines })}
-        />
-      </Labelled>
+      <CodeArea
+        label="Extra headers"
+        hint="One per line. They are sent only to the address’s origin."
+        placeholder="X-Api-Key: …"
+        value={headerLines}
+        onChange={(lines) => onChange({ ...form, headerLines: lines })}
+      />
       <Checkbox
         label="Keep the credentials and the session id with the capture"
         value={pins.keepsCredentials === true}
         onChange={(keeps) => pin({ keepsCredentials: keeps || undefined })}
       />
       <div className={styles.pins}>
-        <Labelled label="Protocol">
-          <Select
-            options={PROTOCOLS}
-            value={protocol ?? ''}
-            onChange={(next) =>
-              pin({ protocol: next || undefined, version: undefined, transport: undefined })
-            }
-          />
-        </Labelled>
-        <Labelled label="Version">
-          <Select
-            disabled={!protocol}
-            options={[DETECT, ...versions.map((name) => [name, name] as const)]}
-            value={version ?? ''}
-            onChange={(next) => pin({ version: next || undefined })}
-          />
-        </Labelled>
-        <Labelled label="Transport">
-          <Select
-            disabled={!protocol}
-            options={[
-              DETECT,
-              ...transports.map(
-                (name) => [name, transportName({ protocol: protocol!, transport: name })] as const,
-              ),
-            ]}
-            value={transport ?? ''}
-            onChange={(next) => pin({ transport: next || undefined })}
-          />
-        </Labelled>
-      </div>
-      <Labelled label="WebSocket subprotocol">
-        <input
-          placeholder={protocol === 'a2a' ? 'a2a.v1' : 'mcp'}
-          value={subprotocol ?? ''}
-          onChange={(event) => pin({ subprotocol: event.target.value.trim() || undefined })}
+        <Select
+          label="Protocol"
+          options={PROTOCOLS}
+          value={protocol ?? ''}
+          onChange={(next) => pin({ protocol: next || undefined, version: undefined, transport: undefined })}
         />
-      </Labelled>
+        <Select
+          label="Version"
+          disabled={!protocol}
+          options={[DETECT, ...versions.map((name) => [name, name] as const)]}
+          value={version ?? ''}
+          onChange={(next) => pin({ version: next || undefined })}
+        />
+        <Select
+          label="Transport"
+          disabled={!protocol}
+          options={[
+            DETECT,
+            ...transports.map(
+              (name) => [name, transportName({ protocol: protocol!, transport: name })] as const,
+            ),
+          ]}
+          value={transport ?? ''}
+          onChange={(next) => pin({ transport: next || undefined })}
+        />
+      </div>
+      <Input
+        label="WebSocket subprotocol"
+        placeholder={protocol === 'a2a' ? 'a2a.v1' : 'mcp'}
+        value={subprotocol ?? ''}
+        onChange={(value) => pin({ subprotocol: value.trim() || undefined })}
+      />
       {protocol !== 'a2a' && (
-        <Labelled
+        <CodeArea
           label="MCP client capabilities"
           hint="As JSON. By default: elicitation, sampling, roots and tasks."
-        >
-          <CodeArea
-            placeholder={'{"elicitation": {}}'}
-            value={capabilities ?? ''}
-            onChange={(json) => pin({ capabilities: json || undefined })}
-          />
-        </Labelled>
+          placeholder={'{"elicitation": {}}'}
+          value={capabilities ?? ''}
+          onChange={(json) => pin({ capabilities: json || undefined })}
+        />
       )}
     </Popover>
   );

@@ -2,21 +2,21 @@ import { clsx } from 'clsx';
 import { CircleAlert, TriangleAlert, X } from 'lucide-react';
 import { useEffect, useId, useRef, type ReactElement, type ReactNode } from 'react';
 import type { Diagnosis } from '../../core/capture/records';
-import { retry } from '../../state/connections/connect';
-import { connectNamed } from '../../state/connections/join-companion';
+import type { ConnectionView } from '../../core/engine/connections/view';
+import { connectionsAt, retry } from '../../state/connections/connect';
+import { connectNamed, setFailed } from '../../state/connections/join-companion';
 import { openSignIn } from '../../state/connections/sign-in';
 import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
-import { useActiveConnection, useEngine } from '../../state/engine/queries';
+import { useActiveConnection, useConnections, useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
-import { useRunner } from '../../state/engine/use-runner';
-import { revealRow, useView } from '../../state/view';
+import { clearRunnerErrors, useRunner } from '../../state/engine/use-runner';
+import { revealRow, useView, type Failed } from '../../state/view';
 import { Button, IconButton } from '../../ui/controls/button';
 import { CopyableCode } from '../../ui/controls/copy-button';
 import { Facts } from '../../ui/format/facts';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './diagnosis-banner.module.css';
-import { dismissFailure, useRecovery } from './use-recovery';
 
 /** Why connecting failed, or else what is wrong with the connection in use. */
 export function DiagnosisBanner(): ReactElement | undefined {
@@ -136,4 +136,33 @@ function Banner({ diagnosis, isWarning, onDismiss, children }: BannerProps): Rea
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>
   );
+}
+
+const dismissFailure = (): void => useView.setState({ failure: undefined });
+
+const isAbout = async ({ failedTarget }: Failed, { id }: ConnectionView): Promise<boolean> =>
+  !!failedTarget && (await connectionsAt(failedTarget.address)).some((connection) => connection.id === id);
+
+async function clearFailures(connection: ConnectionView, isNew: boolean): Promise<void> {
+  const view = useView.getState();
+  if (!isNew) clearRunnerErrors();
+  for (const [name, failed] of view.failedServers)
+    if (await isAbout(failed, connection)) setFailed(name, undefined);
+  // A new connection dismissed the banner when it began, so a banner that shows now is from a later attempt.
+  if (!isNew && (await isAbout(view, connection)) && useView.getState().failure === view.failure)
+    dismissFailure();
+}
+
+/** Clears the errors about a server once a connection to it succeeds. */
+function useRecovery(): void {
+  const connections = useConnections();
+  const phases = useRef(new Map<string, ConnectionView['phase']>());
+  useEffect(() => {
+    for (const connection of connections) {
+      const before = phases.current.get(connection.id);
+      if (connection.phase === 'connected' && before !== 'connected')
+        void clearFailures(connection, before === undefined || before === 'connecting');
+    }
+    phases.current = new Map(connections.map(({ id, phase }) => [id, phase]));
+  }, [connections]);
 }

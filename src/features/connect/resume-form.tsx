@@ -10,6 +10,7 @@ import { useRunner } from '../../state/engine/use-runner';
 import { useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { Button } from '../../ui/controls/button';
+import { Input } from '../../ui/controls/fields';
 import { dateTimeText } from '../../ui/format/units';
 import { Problem } from '../../ui/layout/pane';
 import { Strip } from '../../ui/layout/strip';
@@ -75,7 +76,7 @@ export function ResumeForm({ recorded }: { recorded: ConnectionView[] }): ReactE
         {fields.length > 0 && ' Enter the secrets again:'}
       </form>
       {fields.map(({ connection, field, key }) => (
-        <input
+        <Input
           key={key}
           form={form}
           className={field === ADDRESS ? styles.address : styles.secret}
@@ -85,7 +86,7 @@ export function ResumeForm({ recorded }: { recorded: ConnectionView[] }): ReactE
           spellCheck={false}
           required={field === ADDRESS}
           value={typed[key] ?? ''}
-          onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
+          onChange={(value) => setTyped({ ...typed, [key]: value })}
         />
       ))}
       <Button type="submit" form={form} variant="primary" disabled={isRunning}>

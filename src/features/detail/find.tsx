@@ -1,9 +1,12 @@
+import { useQuery } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactElement, type ReactNode, type Ref } from 'react';
 import type { PayloadQuery } from '../../core/engine/rows/payload-search';
 import { MAX_QUERY_LENGTH } from '../../core/model/filter/escaped-text';
-import { useFound } from '../../state/engine/queries';
+import { engine } from '../../state/engine/client';
+import { useCaptureQuery } from '../../state/engine/queries';
 import { IconButton } from '../../ui/controls/button';
+import { Input } from '../../ui/controls/fields';
 import { numberText } from '../../ui/format/units';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
@@ -28,7 +31,14 @@ export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElem
   const search = `${row} ${tab} ${words}`;
   const [steps, setSteps] = useState({ search, index: 0 });
   const index = steps.search === search ? steps.index : 0;
-  const { found, isSearching } = useFound({ row, tab, words, index });
+  const query = useCaptureQuery(['found', search, index], () => engine.findInRow({ row, tab, words, index }));
+  const { data, isFetching } = useQuery({
+    ...query,
+    enabled: words !== '',
+    staleTime: 0,
+    throwOnError: true,
+  });
+  const found = words === '' ? undefined : data;
   const match = found?.match;
   const step = (by: number): void => setSteps({ search, index: index + by });
 
@@ -42,21 +52,21 @@ export function Find({ row, tab, ref, onClose, children }: FindProps): ReactElem
   function status(): string {
     if (words === '') return '';
     // Until the search ends, `found` is still the result for the previous words.
-    if (isSearching && index === 0) return 'Searching…';
+    if (isFetching && index === 0) return 'Searching…';
     return match ? `${numberText(match.position + 1)} of ${numberText(found.total)}` : 'No results';
   }
 
   return (
     <>
       <search className={styles.find}>
-        <input
+        <Input
           ref={ref}
           aria-label="Find in this row"
           placeholder="Find in the whole payload"
           spellCheck={false}
           maxLength={MAX_QUERY_LENGTH}
           value={words}
-          onChange={(event) => setWords(event.target.value)}
+          onChange={setWords}
           onKeyDown={onKeyDown}
         />
         <span aria-live="polite">{status()}</span>

@@ -3,12 +3,14 @@ import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { parsePath } from '../../core/json/path';
 import type { Finding } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
+import { revealRow } from '../../state/view';
+import { Badge } from '../../ui/format/badges';
+import { Facts, type Fact } from '../../ui/format/facts';
 import { PartList } from '../../ui/format/part-list';
 import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
-import { RowSummary } from './row-summary';
 
 export function JsonTab({
   payload: { text, isJson, isCut, problem, raw },
@@ -58,6 +60,28 @@ export function RenderedTab({
       {omitted > 0 && (
         <p className={styles.muted}>And {counted(omitted, 'more character')}. Save gives all of it.</p>
       )}
+    </div>
+  );
+}
+
+/** Shown for a row without a payload: what happened, and its related rows. */
+export function RowSummary({ context: { row, action, links } }: { context: RowContext }): ReactElement {
+  const related = links.map(({ relation, row: link }): Fact => [
+    relation,
+    <button key={link.row} type="button" className={styles.link} onClick={() => revealRow(link.row)}>
+      <code>{link.label}</code> {link.summary}
+    </button>,
+  ]);
+  const outcome = action && (
+    <>
+      <Badge word={action.outcome} /> {action.detail}
+    </>
+  );
+  return (
+    <div className={styles.body} {...SCROLLABLE}>
+      <h3>{row.label}</h3>
+      <p>{row.summary || 'It has no body.'}</p>
+      <Facts facts={[['Connection', row.connectionName], ['Outcome', outcome], ...related]} />
     </div>
   );
 }

@@ -2,8 +2,9 @@ import { useState, type ReactElement } from 'react';
 import type { BytesView, ExchangeView, PayloadView } from '../../core/engine/rows/detail';
 import type { RowView } from '../../core/engine/rows/row-view';
 import { byteSize, joined } from '../../core/model/phrases';
-import { useResponseTail } from '../../state/engine/queries';
-import { hexDump, visibleText } from './byte-text';
+import { engine } from '../../state/engine/client';
+import { useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import styles from './detail.module.css';
 
 interface RawTabProps {
@@ -36,7 +37,7 @@ function Response({
   isOpen: boolean;
   asHex: boolean;
 }): ReactElement | undefined {
-  const tail = useResponseTail(row);
+  const tail = useEngine([LIVE, 'response', row], () => engine.responseTail(row));
   return tail ? (
     <Bytes title={isOpen ? 'Response so far' : 'Response'} view={tail} asHex={asHex} />
   ) : undefined;
@@ -53,4 +54,32 @@ function Bytes({ title, view, asHex }: { title: string; view: BytesView; asHex: 
       {size > 0 && <pre className={styles.bytes}>{asHex ? hexDump(bytes, start) : visibleText(bytes)}</pre>}
     </>
   );
+}
+
+const BYTES_PER_LINE = 8;
+const CONTROL_PICTURES = 0x2400;
+
+/** Text in which control characters show, since a stray CR or a missing blank line is often the bug. */
+function visibleText(bytes: Uint8Array): string {
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  return text.replace(/[^ -~\u0080-\ufefe\uff00-\uffff]/g, (character) => {
+    if (character === '\n') return '↵\n';
+    if (character === '\ufeff') return '‹BOM›';
+    return character === '\x7f' ? '␡' : String.fromCharCode(CONTROL_PICTURES + character.charCodeAt(0));
+  });
+}
+
+function hexDump(bytes: Uint8Array, start: number): string {
+  const lines: string[] = [];
+  for (let offset = 0; offset < bytes.length; offset += BYTES_PER_LINE) {
+    const line = [...bytes.subarray(offset, offset + BYTES_PER_LINE)];
+    const hex = line.map((byte) => byte.toString(16).padStart(2, '0')).join(' ');
+    const ascii = line
+      .map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '·'))
+      .join('');
+    lines.push(
+      `${(start + offset).toString(16).padStart(6, '0')}  ${hex.padEnd(BYTES_PER_LINE * 3)} ${ascii}`,
+    );
+  }
+  return lines.join('\n');
 }

@@ -1,24 +1,30 @@
-import { Search } from 'lucide-react';
+import { ChevronDown, GitCompareArrows, Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
+import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { bySeverity, type Finding } from '../../core/model/checks/findings';
 import { useUnmuted } from '../../state/drafts/muting';
 import type { RowDetails } from '../../state/engine/queries';
+import { useRunner } from '../../state/engine/use-runner';
+import { revealRow } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
+import { CommandMenu } from '../../ui/commands/command-menu';
+import type { CommandId } from '../../ui/commands/definitions';
 import { useCommandHandlers, type CommandHandler } from '../../ui/commands/registry';
+import { Button } from '../../ui/controls/button';
+import { useCopyFeedback } from '../../ui/controls/copy-button';
 import { Tabs } from '../../ui/controls/tabs';
 import { FindingText } from '../../ui/format/finding-text';
 import { capsOf } from '../../ui/keyboard/chords';
 import { focusPane } from '../../ui/keyboard/pane-focus';
-import { Pane } from '../../ui/layout/pane';
+import { Pane, Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
 import { Find } from './find';
-import { Footer } from './footer';
 import { HeadersTab, MirroredHeaders } from './headers-tab';
-import { JsonTab, RenderedTab } from './payload-tabs';
+import { JsonTab, RenderedTab, RowSummary } from './payload-tabs';
 import { RawTab } from './raw-tab';
-import { RowSummary } from './row-summary';
 import { TimingTab } from './timing-tab';
+import { featuresOf } from './use-row-commands';
 
 const MAX_FINDINGS = 50;
 
@@ -145,5 +151,69 @@ function Findings({ findings }: { findings: Finding[] }): ReactElement | undefin
         ))}
       {findings.length > MAX_FINDINGS && <li>and {findings.length - MAX_FINDINGS} more</li>}
     </ul>
+  );
+}
+
+const RESENDING: CommandId[] = ['row.resend', 'row.edit', 'row.editBytes'];
+const SNIPPETS: CommandId[] = [
+  'row.curl',
+  'row.fetch',
+  'row.curlWithCredentials',
+  'row.fetchWithCredentials',
+];
+
+interface FooterProps {
+  context: RowContext;
+  payload: PayloadView | null;
+}
+
+/** The buttons that act on the selected row, and the links to its related rows. */
+function Footer({ context, payload }: FooterProps): ReactElement {
+  const { row } = context.row;
+  const has = featuresOf(context, payload);
+  const { run, error } = useRunner();
+  const { feedback, track } = useCopyFeedback();
+  const reuse: CommandId[] = [
+    ...(has.resendable ? RESENDING : []),
+    ...(has.httpRequest ? SNIPPETS : []),
+    'row.copyWithSecrets',
+  ];
+
+  return (
+    <div className={styles.footer}>
+      {has.payload && (
+        <>
+          <CommandButton command="row.copy" runWith={track}>
+            {feedback ?? 'Copy'}
+          </CommandButton>
+          <CommandButton command="row.save" runWith={run}>
+            Save
+          </CommandButton>
+        </>
+      )}
+      <CommandMenu
+        commands={reuse}
+        runWith={run}
+        trigger={
+          <Button>
+            Reuse
+            <ChevronDown size={12} />
+          </Button>
+        }
+      />
+      {has.payload && <CommandButton command="compare.row" icon={GitCompareArrows} aria-label="Compare" />}
+      <span />
+      {context.links.map(({ relation, row: link }) => (
+        <Button
+          key={relation}
+          variant="quiet"
+          title={`${link.label} ${link.summary}`}
+          onClick={() => revealRow(link.row)}
+        >
+          {relation} {link.row < row ? '↑' : '↓'}
+        </Button>
+      ))}
+      <Problem>{error}</Problem>
+    </div>
   );
 }

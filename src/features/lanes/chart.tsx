@@ -1,10 +1,12 @@
-import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement } from 'react';
-import type { LaneWindow } from '../../core/engine/overviews/lanes';
+import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement, type Ref } from 'react';
+import type { LaneQuery, LaneWindow } from '../../core/engine/overviews/lanes';
 import type { TimeRange } from '../../core/engine/overviews/time-range';
 import { isUnfinished } from '../../core/model/operations/states';
+import { duration } from '../../core/model/phrases';
 import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
-import { useLanes, useSelectedPlace } from '../../state/engine/overview-queries';
+import { useEngine, useSelectedPlace } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { revealRow, useView } from '../../state/view';
 import { stepsFor } from '../../ui/keyboard/conventions';
 import { useListWindow } from '../../ui/layout/use-list-window';
@@ -12,8 +14,8 @@ import { useSize } from '../../ui/layout/use-size';
 import { Controls, filterTo, zoomTo } from './controls';
 import { Lane, LANE_HEIGHT, laneId } from './lane';
 import styles from './lanes.module.css';
-import { Ruler } from './ruler';
-import { panned, timeAxis, withRoomAfter } from './time-axis';
+import { marksOf, panned, timeAxis, withRoomAfter, type TimeAxis } from './time-axis';
+import { rangeIn } from './time-term';
 import { useGestures } from './use-gestures';
 
 const TICK_PIXELS = 3;
@@ -39,12 +41,17 @@ export function Chart(): ReactElement {
   const [fixedRange, fixRange] = useScratch<TimeRange | undefined>('lanes range', undefined);
   const list = useListWindow(scroller, { itemHeight: LANE_HEIGHT, followsEnd: !fixedRange });
   const { isFollowing } = list;
-  const window = useLanes({
+  const query: LaneQuery = {
     offset: isFollowing ? 'tail' : list.offset,
     limit: list.limit,
     range: fixedRange,
     columns: Math.ceil(width / TICK_PIXELS) || 1,
-  });
+  };
+  const window = useEngine(
+    [LIVE, 'lanes', query],
+    () => engine.lanes(query),
+    ({ isMoving }) => isMoving,
+  );
   const { total = 0, offset = 0, lanes = [] } = window ?? {};
   const range = fixedRange ?? (window ? readableRange(window, width) : FIRST_RANGE);
   const axis = timeAxis(range, width);
@@ -125,5 +132,40 @@ export function Chart(): ReactElement {
         </div>
       </div>
     </section>
+  );
+}
+
+interface RulerProps {
+  plot: Ref<HTMLDivElement>;
+  axis: TimeAxis;
+  dragged: TimeRange | undefined;
+  /** The time of the selected row. */
+  cursor: number | undefined;
+}
+
+/** Draws what spans all lanes: the time marks, the filter's range and the selected row's time. */
+function Ruler({ plot, axis, dragged, cursor }: RulerProps): ReactElement {
+  const filter = useView((view) => view.filter);
+  const band = dragged ?? rangeIn(filter);
+  const { place, width } = axis;
+  return (
+    <div aria-hidden className={styles.ruler}>
+      <div ref={plot} data-from={axis.from} data-to={axis.to} className={styles.plot}>
+        {marksOf(axis).map(({ at, label }) => (
+          <span key={label} className={styles.mark} style={{ left: place(at) }}>
+            {width - place(at) > label.length * 6.5 && label}
+          </span>
+        ))}
+        {band && (
+          <div
+            className={styles.band}
+            style={{ left: place(band.from), width: place(band.to) - place(band.from) }}
+          >
+            {dragged && <span>{duration(dragged.to - dragged.from)}</span>}
+          </div>
+        )}
+        {cursor !== undefined && <div className={styles.cursor} style={{ left: place(cursor) }} />}
+      </div>
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useLatestState } from '../../state/engine/overview-queries';
+import { useLatestState } from '../../state/engine/queries';
 import { onDemand } from '../../ui/layout/on-demand';
 import { Hint } from '../../ui/layout/pane';
 

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState, type ReactElement } from 'react';
 import { useHasConnected } from '../../state/engine/queries';
 import { showOverlay, useOverlay, type Overlay } from '../../state/palette';
 import { useCommandHandlers } from '../../ui/commands/registry';
+import { Input } from '../../ui/controls/fields';
 import { chordsFor } from '../../ui/keyboard/chords';
 import { ErrorBoundary } from '../../ui/layout/error-boundary';
 import { onDemand } from '../../ui/layout/on-demand';
@@ -56,7 +57,7 @@ function Dialog({ overlay }: { overlay: Overlay }): ReactElement {
       }}
     >
       {overlay !== 'keys' && (
-        <input
+        <Input
           ref={setBox}
           role="combobox"
           aria-label="Command"
@@ -68,7 +69,7 @@ function Dialog({ overlay }: { overlay: Overlay }): ReactElement {
             overlay === 'catalog' ? 'A tool, resource, prompt or skill' : 'A command, or a tool’s name'
           }
           value={query}
-          onChange={({ target }) => setQuery(target.value)}
+          onChange={setQuery}
         />
       )}
       <ErrorBoundary fallback={({ message }) => <Hint>This could not be shown: {message}</Hint>}>

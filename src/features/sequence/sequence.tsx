@@ -2,7 +2,8 @@ import { useRef, useState, type ReactElement } from 'react';
 import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
 import { counted, joined } from '../../core/model/phrases';
 import { engine } from '../../state/engine/client';
-import { useSelectedPlace, useSequence } from '../../state/engine/overview-queries';
+import { useEngine, useSelectedPlace } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
@@ -45,7 +46,12 @@ export function Sequence(): ReactElement {
 
   const scroller = useRef<HTMLDivElement>(null);
   const list = useListWindow(scroller, { itemHeight: ARROW_HEIGHT, margin: 10, followsEnd: true });
-  const window = useSequence(source, list.isFollowing ? 'tail' : list.offset, list.limit);
+  const offset = list.isFollowing ? 'tail' : list.offset;
+  const window = useEngine(
+    [LIVE, 'sequence', source, offset, list.limit],
+    () => engine.sequence(source, offset, list.limit),
+    ({ isReading }) => isReading,
+  );
   const total = window?.total ?? 0;
   list.setTotal(total);
 

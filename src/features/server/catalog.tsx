@@ -5,6 +5,7 @@ import type { Catalog as CatalogData } from '../../core/model/catalog';
 import { showTab, useCatalogSelection } from '../../state/compose/catalog-selection';
 import { revealRow } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
+import { Input } from '../../ui/controls/fields';
 import { Tabs } from '../../ui/controls/tabs';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
@@ -61,13 +62,13 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
     >
       {tab === 'skills' && catalog?.about && <About about={catalog.about} />}
       {search !== undefined && (
-        <input
+        <Input
           type="search"
           aria-label={`Find ${tab}`}
           placeholder={`Find ${tab}`}
           className={styles.search}
           value={search}
-          onChange={(event) => setSearch(event.target.value)}
+          onChange={setSearch}
           onKeyDown={onSearchKey}
         />
       )}

@@ -1,16 +1,21 @@
 import { KeyRound, Settings2, UserCheck, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Retry } from '../../core/capture/records';
+import type { SettingView } from '../../core/engine/connections/index';
 import type { ConnectionView, NoticeView } from '../../core/engine/connections/view';
 import { joined, transportName } from '../../core/model/phrases';
 import { reconnectAs } from '../../state/connections/connect';
+import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
+import { useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { useRunner } from '../../state/engine/use-runner';
 import { CommandButton } from '../../ui/commands/command-button';
 import { Button, IconButton } from '../../ui/controls/button';
+import { Checkbox, CodeArea, Remark, Select } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
+import { Problem } from '../../ui/layout/pane';
 import styles from './connection-panel.module.css';
-import { Settings } from './settings';
 
 /** The bar above the catalog: the active connection's transport, route, sign-in and settings, and its notices. */
 export function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
@@ -81,6 +86,49 @@ function Notice({ connection, notice }: { connection: string; notice: NoticeView
           </Button>
         ))}
       </div>
+    </div>
+  );
+}
+
+/** A connection's settings, as its protocol's driver describes them. */
+function Settings({ connection }: { connection: string }): ReactElement[] {
+  const settings = useEngine([LIVE, 'settings', connection], () => engine.settings(connection)) ?? [];
+  return settings.map((setting) => <Setting key={setting.label} connection={connection} setting={setting} />);
+}
+
+function Setting({ connection, setting }: { connection: string; setting: SettingView }): ReactElement {
+  const { label, hint, control, value } = setting;
+  const { run, error, isRunning } = useRunner();
+  const [text, setText] = useScratch(`${connection} setting ${label}`, value);
+  const set = (next: string): void =>
+    run(() => engine.set(connection, label, next).then(() => setText(undefined)));
+  const isText = control === 'lines' || control === 'json';
+  return (
+    <div className={styles.setting}>
+      {control === 'switch' && (
+        <Checkbox label={label} value={value === 'on'} onChange={(isOn) => set(isOn ? 'on' : 'off')} />
+      )}
+      {control === 'button' && (
+        <Button disabled={isRunning} onClick={() => set('')}>
+          {label}
+        </Button>
+      )}
+      {typeof control === 'object' && (
+        <Select
+          label={label}
+          options={control.options.map((option) => [option, option])}
+          value={value}
+          onChange={set}
+        />
+      )}
+      {isText && <CodeArea label={label} value={text} onChange={setText} />}
+      {hint && <Remark>{hint}</Remark>}
+      <Problem>{error}</Problem>
+      {isText && text !== value && (
+        <Button variant="primary" onClick={() => set(text)}>
+          Apply
+        </Button>
+      )}
     </div>
   );
 }

@@ -1,7 +1,11 @@
+import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
+import type { Step } from '../../core/auth/oauth/state';
 import type { SignInView } from '../../core/auth/sign-in-view';
 import { engine } from '../../state/engine/client';
+import { showRow } from '../../state/view';
 import { Button } from '../../ui/controls/button';
+import { CopyableCode } from '../../ui/controls/copy-button';
 import { ExternalLink } from '../../ui/controls/external-link';
 import { Remark } from '../../ui/controls/fields';
 import styles from './sign-in.module.css';
@@ -53,5 +57,39 @@ export function SignInProgress({ view: { id, question } }: { view: SignInView })
         <Button onClick={() => void engine.stopSignIn(id)}>Stop</Button>
       </div>
     </div>
+  );
+}
+
+const MARKS = {
+  ahead: [Circle, 'not reached'],
+  running: [CircleDot, 'under way'],
+  done: [CircleCheck, 'done'],
+  skipped: [CircleMinus, 'skipped'],
+  failed: [CircleX, 'failed'],
+} as const;
+
+export function Checklist({ steps }: { steps: Step[] }): ReactElement {
+  return (
+    <ol aria-label="Sign-in steps" className={styles.checklist}>
+      {steps.map(({ name, state, text, fix, row }) => {
+        const [Icon, label] = MARKS[state];
+        return (
+          <li key={name} data-state={state}>
+            <Icon size={14} role="img" aria-label={label} />
+            {row === undefined ? (
+              <span>{name}</span>
+            ) : (
+              <button type="button" title="Show the row" onClick={() => showRow(row)}>
+                {name}
+              </button>
+            )}
+            <div role={state === 'failed' ? 'alert' : undefined}>
+              <p title={text}>{text}</p>
+              {fix && <CopyableCode text={fix} />}
+            </div>
+          </li>
+        );
+      })}
+    </ol>
   );
 }

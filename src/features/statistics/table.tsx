@@ -2,7 +2,9 @@ import { useRef, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/statistics/collector';
 import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics/index';
 import { counted, joined } from '../../core/model/phrases';
-import { useStatistics } from '../../state/engine/overview-queries';
+import { engine } from '../../state/engine/client';
+import { useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { showRow } from '../../state/view';
 import { ConnectionMark } from '../../ui/format/badges';
 import { Hint } from '../../ui/layout/pane';
@@ -30,7 +32,12 @@ export function Table({ by, order, onOrder }: TableProps): ReactElement {
     itemHeight: LINE_HEIGHTS[isStacked ? 'stacked' : 'plain'],
     margin: 10,
   });
-  const window = useStatistics({ by, order, offset: list.offset, limit: list.limit });
+  const query = { by, order, offset: list.offset, limit: list.limit };
+  const window = useEngine(
+    [LIVE, 'statistics', query],
+    () => engine.statistics(query),
+    ({ unread }) => unread > 0,
+  );
   const { total = 0, offset = 0, lines = [], unread = 0 } = window ?? {};
   list.setTotal(total);
   return (

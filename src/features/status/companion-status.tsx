@@ -3,7 +3,7 @@ import { useCompanion } from '../../state/connections/companion';
 import { connectNamed, joinCompanion, nameOf, watchTap } from '../../state/connections/join-companion';
 import { useRunner } from '../../state/engine/use-runner';
 import { Button } from '../../ui/controls/button';
-import { Labelled, Remark } from '../../ui/controls/fields';
+import { Input, Remark } from '../../ui/controls/fields';
 import { Popover } from '../../ui/controls/popover';
 import { Problem } from '../../ui/layout/pane';
 import styles from './status-bar.module.css';
@@ -58,14 +58,13 @@ function PairingForm(): ReactElement {
       }}
     >
       <pre>wirelens --page-origin {location.origin}</pre>
-      <Labelled label="The address that it prints">
-        <input
-          placeholder="http://127.0.0.1:…/#token=…"
-          autoComplete="off"
-          value={printed}
-          onChange={(event) => setPrinted(event.target.value)}
-        />
-      </Labelled>
+      <Input
+        label="The address that it prints"
+        placeholder="http://127.0.0.1:…/#token=…"
+        autoComplete="off"
+        value={printed}
+        onChange={setPrinted}
+      />
       <Problem>{error}</Problem>
       <Button type="submit" variant="primary" disabled={isRunning}>
         Pair

@@ -1,19 +1,23 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { memo, type ReactElement } from 'react';
+import { Fragment, memo, useState, type ReactElement } from 'react';
 import type { CardView } from '../../core/engine/operations/index';
-import { partsText } from '../../core/model/operations/content';
+import { ACTION_LABELS, type Action } from '../../core/model/operations/action';
+import { partsText, type Excerpt } from '../../core/model/operations/content';
+import type { Progress } from '../../core/model/operations/operation';
 import { isActive, isUnfinished } from '../../core/model/operations/states';
-import { duration, oneLine } from '../../core/model/phrases';
+import { counted, duration, oneLine } from '../../core/model/phrases';
 import { useScratch } from '../../state/drafts/drafts';
+import { engine } from '../../state/engine/client';
+import { useEngine } from '../../state/engine/queries';
 import { revealRow } from '../../state/view';
 import { IconButton } from '../../ui/controls/button';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
+import { Facts } from '../../ui/format/facts';
 import { PartList } from '../../ui/format/part-list';
+import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './card.module.css';
 import { Controls, Offers } from './controls';
-import { History } from './history';
 import { ExpiredQuestion } from './question-view';
-import { ActionLog, Output, ProgressBar, Trail, Wait } from './status';
 
 /** An operation's state, output and controls. One that has ended can be folded. */
 export const Card = memo(function Card({
@@ -83,4 +87,107 @@ export const Card = memo(function Card({
 function summary({ output, actions }: CardView): string {
   const parts = output.cutAt === 'start' ? output.parts.slice(-1) : output.parts;
   return oneLine(partsText(parts)) || actions.at(-1)?.detail || 'No output';
+}
+
+/** A task's conversation, each message once. */
+function History({ card }: { card: CardView }): ReactElement {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <details className={styles.history} onToggle={(event) => setIsOpen(event.currentTarget.open)}>
+      <summary>History, {counted(card.turnCount, 'message')}</summary>
+      {isOpen && <Turns card={card} />}
+    </details>
+  );
+}
+
+function Turns({ card: { id, turnCount, taskId, contextId } }: { card: CardView }): ReactElement {
+  const turns = useEngine(['history', id, turnCount], () => engine.history(id)) ?? [];
+  return (
+    <div className={styles.output} {...SCROLLABLE}>
+      <Facts
+        facts={[
+          ['Task', taskId],
+          ['Context', contextId],
+        ]}
+      />
+      <Facts
+        facts={turns.map(({ from, parts }, index) => [
+          from === 'client' ? 'User' : 'Agent',
+          <PartList key={index} parts={parts} />,
+        ])}
+      />
+    </div>
+  );
+}
+
+const LATEST_STEPS = 6;
+const LATEST_ACTIONS = 3;
+const NOTABLE_SILENCE_MS = 5000;
+
+function Trail({ card: { trail, until } }: { card: CardView }): ReactElement {
+  const steps = trail.slice(-LATEST_STEPS);
+  return (
+    <div className={styles.trail}>
+      {steps.length < trail.length && '… ›'}
+      {steps.map(({ state, at, word }, index) => (
+        <Fragment key={index}>
+          {index > 0 && '›'}
+          <Badge word={state} title={word && `On the wire: ${word}`}>
+            {state === 'working' && ` ${duration((steps[index + 1]?.at ?? until) - at)}`}
+          </Badge>
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+function ProgressBar({ progress: { done, total } }: { progress: Progress }): ReactElement {
+  return (
+    <div className={styles.progress}>
+      <progress aria-label="Progress" max={total} value={total ? done : undefined} />
+      {total ? `${done} of ${total}` : done}
+    </div>
+  );
+}
+
+/** Nothing times out, so the user is shown how long nothing has happened. */
+function Wait({ card: { state, isQueued, idleFor, isLive } }: { card: CardView }): ReactElement | undefined {
+  if (!isLive && isUnfinished(state))
+    return <p className={styles.summary}>This was its state when the recording stopped.</p>;
+  if (state === 'submitted' && isQueued)
+    return <p className={styles.summary}>Not sent yet: it is queued behind other requests.</p>;
+  return idleFor > NOTABLE_SILENCE_MS ? (
+    <p className={styles.summary}>Silent for {duration(idleFor)}. There is no time limit.</p>
+  ) : undefined;
+}
+
+function Output({ output, isVerbatim }: { output: Excerpt; isVerbatim: boolean }): ReactElement {
+  const { parts, omitted, cutAt } = output;
+  const note = omitted > 0 && (
+    <p className={styles.note}>{counted(omitted, 'more character')} in the timeline’s rows</p>
+  );
+  return (
+    <div className={styles.output} {...SCROLLABLE} data-grows={cutAt === 'start'}>
+      <div>
+        {cutAt === 'start' && note}
+        <PartList parts={parts} isVerbatim={isVerbatim} />
+        {cutAt === 'end' && note}
+      </div>
+    </div>
+  );
+}
+
+function ActionLog({ actions }: { actions: Action[] }): ReactElement {
+  return (
+    <ul className={styles.actions}>
+      {actions.slice(-LATEST_ACTIONS).map(({ id, kind, outcome, detail, row }) => (
+        <li key={id}>
+          <span className={styles.kind}>{ACTION_LABELS[kind]}</span> <Badge word={outcome} /> {detail}{' '}
+          <button type="button" onClick={() => revealRow(row)}>
+            Show row
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
 }

@@ -9,6 +9,7 @@ import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { showStatus } from '../../ui/commands/status-message';
 import { Button } from '../../ui/controls/button';
+import { Input } from '../../ui/controls/fields';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
 import { Problem } from '../../ui/layout/pane';
 import { SchemaForm } from '../../ui/schema-form/schema-form';
@@ -94,7 +95,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
         >
           {question && <QuestionView operation={id} question={question} />}
           {steering?.type === 'text' && (
-            <input
+            <Input
               ref={replyBox}
               aria-label="Reply"
               placeholder={
@@ -106,7 +107,7 @@ export function Controls({ card, isNewest }: { card: CardView; isNewest: boolean
               }
               autoComplete="off"
               value={inputs.reply}
-              onChange={(event) => inputs.setReply(event.target.value)}
+              onChange={inputs.setReply}
             />
           )}
         </form>

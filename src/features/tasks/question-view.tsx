@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../core/model/operations/question';
 import { ExternalLink } from '../../ui/controls/external-link';
-import { Labelled, Remark } from '../../ui/controls/fields';
+import { Remark } from '../../ui/controls/fields';
 import { JsonArea } from '../../ui/controls/json-area';
 import { PartList } from '../../ui/format/part-list';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
@@ -37,12 +37,8 @@ export function QuestionView({ operation, question }: QuestionViewProps): ReactE
       {schema !== undefined && isEdited && <SchemaWarnings schema={schema} value={answer} />}
       {data && (
         <>
-          <Labelled label="Data for Approve">
-            <JsonArea label="Data for Approve" holds="any value" value={answer} onChange={setAnswer} />
-          </Labelled>
-          <Labelled label="Data for Decline">
-            <JsonArea label="Data for Decline" holds="any value" value={refusal} onChange={setRefusal} />
-          </Labelled>
+          <JsonArea label="Data for Approve" holds="any value" value={answer} onChange={setAnswer} />
+          <JsonArea label="Data for Decline" holds="any value" value={refusal} onChange={setRefusal} />
         </>
       )}
     </>

@@ -1,12 +1,15 @@
 import { useRef, useState, type ReactElement } from 'react';
 import type { OperationCounts } from '../../core/engine/operations/index';
+import { isUnfinished } from '../../core/model/operations/states';
 import { joined } from '../../core/model/phrases';
 import { isDemoUrl } from '../../demo/addresses';
-import { useCards, useConnections } from '../../state/engine/queries';
+import { engine } from '../../state/engine/client';
+import { useConnections, useEngine } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
+import type { ShowCard } from './card-list';
 import styles from './tasks.module.css';
-import type { ShowCard } from './use-card-scroll';
 import { useTaskCommands } from './use-task-commands';
 
 const CardList = onDemand(async () => (await import('./card-list')).CardList);
@@ -19,7 +22,12 @@ export function Tasks(): ReactElement {
   const showCard = useRef<ShowCard>(null);
   const [firstPage, setFirstPage] = useState(0);
   const [lastPage, setLastPage] = useState(0);
-  const window = useCards(Math.max(firstPage - 1, 0) * PAGE, (lastPage - firstPage + 3) * PAGE);
+  const [offset, limit] = [Math.max(firstPage - 1, 0) * PAGE, (lastPage - firstPage + 3) * PAGE];
+  const window = useEngine(
+    [LIVE, 'cards', offset, limit],
+    () => engine.cards(offset, limit),
+    ({ cards }) => cards.some(({ state, isLive }) => isLive && isUnfinished(state)),
+  );
   const counts = window?.counts;
   const total = counts?.total ?? 0;
   const isDemo = useConnections().some(({ address, phase }) => phase === 'connected' && isDemoUrl(address));

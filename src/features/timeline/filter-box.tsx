@@ -1,10 +1,9 @@
 import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
-import type { Completions } from '../../core/engine/rows/filter-help';
+import type { Completions, FilterFault } from '../../core/engine/rows/filter-help';
 import { engine } from '../../state/engine/client';
 import { useCommandHandlers } from '../../ui/commands/registry';
-import { FilterAssist } from './filter-assist';
-import styles from './timeline.module.css';
+import styles from './filter-box.module.css';
 import { useFilterText } from './use-filter-text';
 
 /** `onLeave` hands the focus to the rows. */
@@ -103,5 +102,74 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
         />
       )}
     </div>
+  );
+}
+
+interface FilterAssistProps {
+  id: string;
+  text: string;
+  /** How far the filter box is scrolled, since the underline must lie on its text. */
+  scrollLeft: number;
+  fault: FilterFault | undefined;
+  options: Completions['options'];
+  active: number | undefined;
+  onPick: (index: number) => void;
+}
+
+function keepInView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+/** Marks a filter's mistake and offers completions. It lies over the rows, so that they never move. */
+function FilterAssist(props: FilterAssistProps): ReactElement {
+  const { id, text, scrollLeft, fault, options, active, onPick } = props;
+  return (
+    <>
+      {fault && options.length === 0 && (
+        <div aria-hidden className={styles.mirror}>
+          <span style={{ marginLeft: -scrollLeft }}>
+            {text.slice(0, fault.start)}
+            <mark>{text.slice(fault.start, fault.end)}</mark>
+          </span>
+        </div>
+      )}
+      <div className={styles.panel}>
+        {fault && (
+          <p
+            role="status"
+            id={`${id}-fault`}
+            className={styles.fault}
+            data-quiet={options.length > 0 || undefined}
+          >
+            Column {fault.start + 1}: {fault.message}
+          </p>
+        )}
+        {options.length > 0 && (
+          <div
+            id={`${id}-options`}
+            role="listbox"
+            aria-label="Completions"
+            tabIndex={-1}
+            className={styles.options}
+            onMouseDown={(event) => event.preventDefault()}
+          >
+            {options.map((option, index) => (
+              // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the box holds the focus and takes the keys
+              <div
+                key={index}
+                id={`${id}-${index}`}
+                ref={index === active ? keepInView : undefined}
+                role="option"
+                aria-selected={index === active}
+                onClick={() => onPick(index)}
+              >
+                <code>{option.text}</code> <span>{option.hint}</span>
+                {index === (active ?? 0) && <kbd aria-hidden>Tab</kbd>}
+              </div>
+            ))}
+          </div>
+        )}
+      </div>
+    </>
   );
 }

@@ -1,12 +1,14 @@
-import { CornerLeftUp, CornerRightDown } from 'lucide-react';
+import { ChevronDown, ChevronRight, CornerLeftUp, CornerRightDown } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
+import type { HeadView } from '../../core/engine/rows/head-view';
 import type { LineView } from '../../core/engine/rows/index';
 import type { RowView } from '../../core/engine/rows/row-view';
 import { bySeverity } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';
 import type { Place } from '../../core/model/rows/row-outline';
 import { useUnmuted } from '../../state/drafts/muting';
-import { jumpToPartner, selectPlace } from '../../state/rows';
+import { jumpToPartner, selectPlace, setOpen } from '../../state/rows';
+import { useView } from '../../state/view';
 import { Badge, ConnectionMark, LevelMark } from '../../ui/format/badges';
 import { secondsText } from '../../ui/format/units';
 import styles from './row.module.css';
@@ -45,7 +47,7 @@ export const HeaderRow = memo(function HeaderRow(): ReactElement {
   );
 });
 
-export interface RowProps {
+interface RowProps {
   view: LineView;
   position: number;
   isSelected: boolean;
@@ -128,7 +130,51 @@ function Jump({ row, isDown }: { row: number; isDown: boolean }): ReactElement {
   );
 }
 
-export function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
+function FindingSign({ findings }: Pick<RowView, 'findings'>): ReactElement | undefined {
   const unmuted = useUnmuted(findings).sort(bySeverity);
   return unmuted[0] && <LevelMark level={unmuted[0].level} label={counted(unmuted.length, 'finding')} />;
+}
+
+/** The header of an operation's group or of a folded run. A click opens or closes it. */
+export function HeadRow({ view, head, position, isSelected }: RowProps & { head: HeadView }): ReactElement {
+  const { type, id, isOpen, label, summary, state, rowCount, findings } = head;
+  const place = { row: view.row, head: type };
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+
+  function toggle(): void {
+    selectPlace(place);
+    setOpen(id, !isOpen);
+    // Otherwise the list would scroll on to the end of what was opened.
+    if (!isOpen) useView.setState({ isFollowing: false });
+  }
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid holds the focus and takes the keys
+    <div
+      id={lineId(place)}
+      role="row"
+      aria-rowindex={position + 2}
+      aria-selected={isSelected}
+      data-head={type}
+      className={styles.row}
+      onClick={toggle}
+    >
+      <span role="gridcell" className={styles.number}>
+        {secondsText(view.at)}
+      </span>
+      <span role="gridcell" aria-colspan={6} aria-expanded={isOpen} className={styles.head}>
+        <Chevron size={13} />
+        <ConnectionMark ordinal={view.connectionOrdinal} name={view.connectionName} />
+        <span className={styles.label} title={label}>
+          {label}
+        </span>
+        {state && <Badge word={state} />}
+        {findings.length > 0 && <FindingSign findings={findings} />}
+        <span className={styles.summary} title={summary}>
+          {summary}
+        </span>
+        <span>{counted(rowCount, 'row')}</span>
+      </span>
+    </div>
+  );
 }

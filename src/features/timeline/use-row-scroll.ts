@@ -1,10 +1,10 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { RowWindow } from '../../core/engine/rows/index';
-import { placeOf, uncoverSelection, useRowWindow } from '../../state/rows';
+import type { Place } from '../../core/model/rows/row-outline';
+import { placeOf, positionOf, uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';
 import { useSize } from '../../ui/layout/use-size';
 import { ROW_HEIGHT, scrollScale } from './scroll-scale';
-import { useKeptPlace } from './use-kept-place';
 
 /** Rows kept ready on either side of the visible ones. */
 const MARGIN_ROWS = 20;
@@ -109,4 +109,42 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
 
   const windowTop = (window?.offset ?? 0) * ROW_HEIGHT - (ratio === 1 ? 0 : top - scrollTop);
   return { window, height, windowTop, visibleRows, onScroll: takeUserScroll };
+}
+
+interface Shown {
+  /** The topmost line in view. */
+  first: Place | undefined;
+  /** The filter that the lines in view came from. */
+  filter: string | undefined;
+}
+
+/**
+ * Keeps a paused list at the same moment of the capture while its filter changes. Returns a function to call when
+ * the user moves the list, and so chooses another moment.
+ */
+function useKeptPlace(shown: Shown, moveTo: (line: number) => void): () => void {
+  /** It is kept through the intermediate filters of typing, which may match no row near it. */
+  const kept = useRef<Place>(undefined);
+
+  const keep = useEffectEvent(() => (kept.current ??= shown.first));
+  useEffect(
+    () =>
+      useView.subscribe((now, before) => {
+        if (now.isFollowing) kept.current = undefined;
+        else if (now.filter !== before.filter) keep();
+      }),
+    [],
+  );
+
+  const returnToPlace = useEffectEvent(async (filter: Shown['filter']) => {
+    const place = kept.current;
+    if (!place) return;
+    const line = await positionOf(place);
+    if (kept.current === place && useView.getState().filter === filter) moveTo(line);
+  });
+  useEffect(() => void returnToPlace(shown.filter), [shown.filter]);
+
+  return () => {
+    kept.current = undefined;
+  };
 }

@@ -2,7 +2,9 @@ import { useEffect, useMemo } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import type { Catalog, CatalogItem } from '../../core/model/catalog';
 import { setDraft, setScratch, useDraft, useScratch } from '../drafts/drafts';
-import { useCatalog, useMethods } from '../engine/queries';
+import { engine } from '../engine/client';
+import { useEngine } from '../engine/queries';
+import { LIVE } from '../engine/query-client';
 
 const CATALOG_TABS = ['tools', 'resources', 'prompts', 'skills', 'more'] as const;
 
@@ -92,16 +94,16 @@ export function selectItem(place: string, tab: CatalogTab, item: CatalogItem, se
  * changes it: when a server withdraws the item, nothing is selected.
  */
 export function useCatalogSelection(connection: ConnectionView): CatalogSelection {
-  const { id, place, identity, isObserved } = connection;
-  const catalog = useCatalog(connection);
-  const methods = useMethods(connection);
+  const { id, place, identity, isObserved, catalogVersion } = connection;
+  const catalog = useEngine(['catalog', id, catalogVersion], () => engine.catalog(id));
+  const methods = useEngine([LIVE, 'methods', id], () => engine.methods(id));
   const contents = useMemo(
     (): Record<CatalogTab, CatalogItem[]> => ({
       tools: catalog?.tools ?? [],
       resources: catalog ? [...catalog.resources, ...catalog.templates] : [],
       prompts: catalog?.prompts ?? [],
       skills: catalog?.skills ?? [],
-      more: isObserved ? [] : [RAW_ITEM, ...methods],
+      more: isObserved ? [] : [RAW_ITEM, ...(methods ?? [])],
     }),
     [catalog, methods, isObserved],
   );

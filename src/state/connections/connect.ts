@@ -6,7 +6,7 @@ import { originOf, parseAddress } from '../../core/net/address';
 import type { Target } from '../../core/relay/messages';
 import { DEMO_ADDRESSES } from '../../demo/addresses';
 import { captureSettled, useWorkspace } from '../captures';
-import { inheritDrafts } from '../drafts/inherited-drafts';
+import { inheritDrafts } from '../drafts/drafts';
 import { withholdCredentials } from '../drafts/tab-drafts';
 import { engine, workspace } from '../engine/client';
 import { useView } from '../view';

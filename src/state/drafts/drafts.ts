@@ -1,11 +1,12 @@
-/**
- * What the user has typed or chosen. The database holds each draft with its secrets masked, a moment after it was
- * typed. The tab's own storage holds what the database lacks, so that a reload loses nothing.
- */
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { workspace } from '../engine/client';
 import { loadDraftMask, tabDrafts } from './tab-drafts';
+
+/**
+ * What the user has typed or chosen. The database holds each draft with its secrets masked, a moment after it was
+ * typed. The tab's own storage holds what the database lacks, so that a reload loses nothing.
+ */
 
 type Values = Record<string, unknown>;
 type Pair<T> = [T, (value: T | undefined) => void];
@@ -101,3 +102,15 @@ export function useScratch<T = string>(key: string, initial: NoInfer<T>): Pair<T
 }
 
 export const clearScratches = (): void => useScratches.setState({}, true);
+
+/**
+ * Migrates drafts that are stored under a command's bare name, such as `stdio:node`. They do not say which server
+ * they were for, so each server that the command starts gets a copy, once.
+ */
+export function inheritDrafts(place: string): void {
+  const [name, fingerprint] = place.split('#');
+  const [shared, own] = [draftsUnder(`${name} `), draftsUnder(`${place} `)];
+  if (!fingerprint || own.inherited || Object.keys(shared).length === 0) return;
+  for (const [key, value] of Object.entries({ ...shared, ...own, inherited: true }))
+    setDraft(`${place} ${key}`, value);
+}

@@ -1,15 +1,10 @@
 import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
-import type { Report } from '../../core/audit/report/index';
-import type { SettingView } from '../../core/engine/connections/index';
 import type { ConnectionView } from '../../core/engine/connections/view';
-import type { CardWindow } from '../../core/engine/operations/index';
-import type { BytesView, PayloadView, RowContext } from '../../core/engine/rows/detail';
+import type { RowPlace } from '../../core/engine/operations/index';
+import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import type { Totals } from '../../core/engine/rows/index';
-import type { Found, PayloadQuery } from '../../core/engine/rows/payload-search';
-import type { Catalog, CatalogItem } from '../../core/model/catalog';
-import type { FindingTally, Unobserved } from '../../core/model/checks/findings';
-import type { Turn } from '../../core/model/operations/operation';
-import { isUnfinished } from '../../core/model/operations/states';
+import type { FindingTally } from '../../core/model/checks/findings';
+import type { State } from '../../core/model/operations/states';
 import { useWorkspace } from '../captures';
 import { useView } from '../view';
 import { engine } from './client';
@@ -17,13 +12,12 @@ import { LIVE, traffic } from './query-client';
 
 /** How often the elapsed time of unfinished work is refreshed. */
 const CLOCK_TICK_MS = 125;
-const REPORT_REFRESH_MS = 1000;
 
 /**
  * Keeps showing the last answer while the next is on its way, so that nothing flickers. Row numbers and ids start
  * again in each capture, so an answer about another one is never shown.
  */
-function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQueryOptions<T> {
+export function useCaptureQuery<T>(key: unknown[], queryFn: () => Promise<T>): UseQueryOptions<T> {
   const generation = useWorkspace((workspace) => workspace.generation);
   return {
     queryKey: [...key, generation],
@@ -64,20 +58,6 @@ export function useActiveConnection(): ConnectionView | undefined {
   return open.find(({ id }) => id === picked) ?? open.at(-1);
 }
 
-export const useCatalog = ({ id, catalogVersion }: ConnectionView): Catalog | undefined =>
-  useEngine(['catalog', id, catalogVersion], () => engine.catalog(id));
-
-const NO_METHODS: CatalogItem[] = [];
-
-export const useMethods = (connection: ConnectionView): CatalogItem[] =>
-  useEngine([LIVE, 'methods', connection.id], () => engine.methods(connection.id)) ?? NO_METHODS;
-
-export const useSettings = (connection: string): SettingView[] =>
-  useEngine([LIVE, 'settings', connection], () => engine.settings(connection)) ?? [];
-
-export const useHistory = (operation: string, turnCount: number): Turn[] =>
-  useEngine(['history', operation, turnCount], () => engine.history(operation)) ?? [];
-
 /**
  * Like `useEngine`, for a query that the user's input can make fail. It returns the error, to show beside that
  * input.
@@ -90,30 +70,9 @@ export function useEngineOrProblem<T>(
   return { data: error ? undefined : data, problem: error?.message };
 }
 
-export const useCards = (offset: number, limit: number): CardWindow | undefined =>
-  useEngine(
-    [LIVE, 'cards', offset, limit],
-    () => engine.cards(offset, limit),
-    ({ cards }) => cards.some(({ state, isLive }) => isLive && isUnfinished(state)),
-  );
-
 export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
 
 export const useFindings = (): FindingTally[] => useEngine([LIVE, 'findings'], () => engine.findings()) ?? [];
-
-export const useUnobserved = (): Unobserved[] =>
-  useEngine([LIVE, 'unobserved'], () => engine.unobserved()) ?? [];
-
-export const useIsAuditing = (connection: string): boolean =>
-  useEngine([LIVE, 'auditing', connection], () => engine.isAuditing(connection)) ?? false;
-
-/** The report reads every exchange, so it is refreshed on a timer instead of with each change. */
-export function useReport(connection: string): Report | undefined {
-  const query = useCaptureQuery(['report', connection, useIsAuditing(connection)], () =>
-    engine.report(connection),
-  );
-  return useQuery({ ...query, throwOnError: true, refetchInterval: REPORT_REFRESH_MS }).data;
-}
 
 export interface RowDetails {
   context: RowContext;
@@ -131,17 +90,12 @@ export function useRowDetails(row: number): RowDetails | undefined {
   );
 }
 
-/** Searches a row's payload. The previous result is returned until the next arrives. */
-export function useFound(query: PayloadQuery): { found: Found | undefined; isSearching: boolean } {
-  const enabled = query.words !== '';
-  const { data, isFetching } = useQuery({
-    ...useCaptureQuery(['found', query], () => engine.findInRow(query)),
-    enabled,
-    staleTime: 0,
-    throwOnError: true,
-  });
-  return { found: enabled ? data : undefined, isSearching: isFetching };
-}
+/** The state of the newest operation, or null while there is none. */
+export const useLatestState = (): State | null | undefined =>
+  useEngine([LIVE, 'latest state'], () => engine.latestState());
 
-export const useResponseTail = (row: number): BytesView | null | undefined =>
-  useEngine([LIVE, 'response', row], () => engine.responseTail(row));
+/** The selected row's time and operation, which is how the other views know what is selected. */
+export function useSelectedPlace(): RowPlace | undefined {
+  const row = useView((view) => view.selectedRow);
+  return useEngine(['place', row], async () => (row === undefined ? null : engine.placeOf(row))) ?? undefined;
+}

@@ -15,7 +15,7 @@ export interface CommandHandler extends Partial<Pick<CommandDefinition, 'title' 
   run(source: CommandSource): unknown;
 }
 
-export interface Command extends CommandDefinition {
+interface Command extends CommandDefinition {
   id: CommandId;
   isDisabled: boolean;
 }

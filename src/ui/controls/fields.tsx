@@ -1,14 +1,19 @@
 import { useId, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import styles from './fields.module.css';
 
-interface LabelledProps {
-  label: string;
+interface Labels {
+  /** Shown above the control. A control without one needs an `aria-label`. */
+  label?: string | undefined;
   hint?: ReactNode;
-  children: ReactNode;
 }
 
-/** A control under its label. The hint stands outside the label, so that it is no part of the control's name. */
-export function Labelled({ label, hint, children }: LabelledProps): ReactElement {
+/** A native control's props, with `onChange` called with the value instead of an event. */
+export type FieldProps<Tag extends 'input' | 'select' | 'textarea', T = string> = Labels &
+  Omit<ComponentProps<Tag>, 'value' | 'onChange'> & { value: T; onChange: (value: T) => void };
+
+/** The hint stands outside the label, so that it is no part of the control's accessible name. */
+export function Labelled({ label, hint, children }: Labels & { children: ReactNode }): ReactNode {
+  if (!label) return children;
   return (
     <div className={styles.labelled}>
       <label>
@@ -24,42 +29,45 @@ export function Remark({ children }: { children: ReactNode }): ReactElement {
   return <p className={styles.remark}>{children}</p>;
 }
 
-interface ValueProps<T> {
-  value: T;
-  onChange: (value: T) => void;
+export function Input({ label, hint, onChange, ...props }: FieldProps<'input'>): ReactElement {
+  return (
+    <Labelled label={label} hint={hint}>
+      <input {...props} onChange={(event) => onChange(event.target.value)} />
+    </Labelled>
+  );
 }
 
-type Native<Tag extends 'select' | 'textarea'> = Omit<ComponentProps<Tag>, keyof ValueProps<never>>;
-
-export function Select<T extends string>({
-  options,
-  onChange,
-  ...props
-}: Native<'select'> & ValueProps<T> & { options: (readonly [value: T, label: string])[] }): ReactElement {
+export function TextArea({ label, hint, onChange, ...props }: FieldProps<'textarea'>): ReactElement {
   return (
-    <select {...props} onChange={(event) => onChange(event.target.value as T)}>
-      {options.map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-    </select>
+    <Labelled label={label} hint={hint}>
+      <textarea {...props} onChange={(event) => onChange(event.target.value)} />
+    </Labelled>
   );
 }
 
 /** A monospace textarea, for headers, JSON and the like. */
-export function CodeArea({ onChange, ...props }: Native<'textarea'> & ValueProps<string>): ReactElement {
+export function CodeArea(props: FieldProps<'textarea'>): ReactElement {
+  return <TextArea className={styles.code} spellCheck={false} {...props} />;
+}
+
+type SelectProps<T> = FieldProps<'select', T> & { options: (readonly [value: T, label: string])[] };
+
+export function Select<T extends string>(props: SelectProps<T>): ReactElement {
+  const { label, hint, options, onChange, ...rest } = props;
   return (
-    <textarea
-      className={styles.code}
-      spellCheck={false}
-      {...props}
-      onChange={(event) => onChange(event.target.value)}
-    />
+    <Labelled label={label} hint={hint}>
+      <select {...rest} onChange={(event) => onChange(event.target.value as T)}>
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </Labelled>
   );
 }
 
-export function Checkbox({ label, value, onChange }: ValueProps<boolean> & { label: string }): ReactElement {
+export function Checkbox({ label, value, onChange }: FieldProps<'input', boolean>): ReactElement {
   const id = useId();
   return (
     <div className={styles.checkbox}>

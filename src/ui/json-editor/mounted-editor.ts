@@ -1,10 +1,10 @@
 import { parseTree } from 'jsonc-parser';
 import { inert } from '../../core/model/inert';
+import { inertSchema } from './inert-schema';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
-import { createJsonModel, demoteAlerts, editor, KeyCode, Selection, Uri } from './monaco';
+import { createJsonModel, demoteAlerts, editor, jsonDefaults, KeyCode, Selection, Uri } from './monaco';
 import { OPTIONS } from './options';
-import { setModelSchema } from './schema-registry';
 import { spanAt } from './span-at';
 import { TypingEchoes } from './typing-echoes';
 
@@ -118,3 +118,33 @@ const optionsFor = ({ label, onChange, schema }: JsonEditorProps): editor.IEdito
   domReadOnly: !onChange,
   renderValidationDecorations: schema === undefined ? 'editable' : 'on',
 });
+
+/** Monaco keeps one list of schemas for the page, so each is matched to its editor's model by address. */
+const schemaTexts = new Map<string, string>();
+
+function setModelSchema(model: string, schema: unknown): void {
+  const text = schema === undefined ? undefined : JSON.stringify(inertSchema(schema));
+  // Publishing restarts Monaco's worker, so an unchanged schema is skipped.
+  if (text === schemaTexts.get(model)) return;
+  if (text === undefined) schemaTexts.delete(model);
+  else schemaTexts.set(model, text);
+  publish();
+}
+
+function publish(): void {
+  jsonDefaults.setDiagnosticsOptions({
+    validate: true,
+    comments: 'error',
+    trailingCommas: 'error',
+    schemaValidation: 'warning',
+    enableSchemaRequest: false,
+    schemaRequest: 'ignore',
+    schemas: Array.from(schemaTexts, ([model, text]) => ({
+      uri: `${model}.schema`,
+      fileMatch: [model],
+      schema: JSON.parse(text) as unknown,
+    })),
+  });
+}
+
+publish();

@@ -1,13 +1,15 @@
-import { useMemo, type ReactElement } from 'react';
+import { Undo2 } from 'lucide-react';
+import { useId, useMemo, type ReactElement } from 'react';
 import { parseJson } from '../../core/json/parse';
 import { compact, prettyPrint } from '../../core/json/text';
 import { BranchPicker } from './fields/branch-picker';
+import { Chip } from './fields/chips';
+import { Members } from './fields/container-controls';
 import type { ControlProps } from './fields/control-props';
 import { Field } from './fields/field';
 import styles from './fields/fields.module.css';
-import { Members } from './fields/object-control';
+import { TextBox } from './fields/text-box';
 import { useFieldDraft } from './fields/use-field-draft';
-import { WholeValue } from './fields/whole-value';
 import { fits } from './shape/fits';
 import { readShape } from './shape/read-shape';
 import type { Shape } from './shape/shape';
@@ -68,4 +70,41 @@ function RootFields({ shape, value, onChange }: Omit<ControlProps, 'presence' | 
   if (shape.properties.length === 0 && value === '{}')
     return <p className={styles.caption}>Nothing to fill in.</p>;
   return <Members {...root} shape={shape} Field={Field} />;
+}
+
+interface WholeValueProps {
+  text: string;
+  problem: string | undefined;
+  onText: (text: string) => void;
+  /** Given once fields can show the value. */
+  onBack?: () => void;
+}
+
+/** The form's value as one text, for when it cannot be split into fields. */
+function WholeValue({ text, problem, onText, onBack }: WholeValueProps): ReactElement {
+  const id = useId();
+  return (
+    <div className={styles.field}>
+      <div className={styles.heading}>
+        <label id={`${id}label`} htmlFor={id} className={styles.name}>
+          JSON
+        </label>
+        <span id={`${id}hint`} className={styles.hint}>
+          object
+        </span>
+        {onBack && (
+          <Chip name="Back to form" field={`${id}label`} onClick={onBack}>
+            <Undo2 size={13} />
+          </Chip>
+        )}
+      </div>
+      <TextBox
+        ids={{ control: id, label: `${id}label`, notes: `${id}hint` }}
+        holds="json"
+        text={text}
+        problem={problem && `Not JSON: ${problem}.`}
+        onText={onText}
+      />
+    </div>
+  );
 }

@@ -2,13 +2,12 @@ import { X } from 'lucide-react';
 import { useId, type ReactElement } from 'react';
 import { fits } from '../shape/fits';
 import { caption, typeHint } from '../shape/wording';
-import { ArrayControl } from './array-control';
 import { BranchPicker } from './branch-picker';
 import { Chip } from './chips';
+import { ArrayControl, ObjectControl } from './container-controls';
 import type { ControlProps, FieldIds, FieldProps } from './control-props';
 import styles from './fields.module.css';
 import { JsonControl } from './json-control';
-import { ObjectControl } from './object-control';
 import { ChecklistControl, ChoiceControl, StringControl } from './simple-controls';
 import { useFieldDraft } from './use-field-draft';
 

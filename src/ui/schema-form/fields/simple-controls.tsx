@@ -3,9 +3,9 @@ import { arrayText, elementsOf } from '../../../core/json/text';
 import type { Option } from '../shape/shape';
 import { displayValue, emptyLabel, optionLabel } from '../shape/wording';
 import { ValueChips } from './chips';
+import { Group } from './container-controls';
 import type { ControlProps } from './control-props';
 import styles from './fields.module.css';
-import { Group } from './group';
 import { TextBox } from './text-box';
 
 export function ChoiceControl({

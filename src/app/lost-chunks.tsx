@@ -1,10 +1,14 @@
+import type { ReactElement } from 'react';
 import { create } from 'zustand';
+import { useWorkspace } from '../state/captures';
+import { Button } from '../ui/controls/button';
+import { Strip } from '../ui/layout/strip';
 import { LOST_CHUNK } from './watched-worker';
 
-export type ChunkFailure = 'redeployed' | 'host gone' | 'unexplained';
+type ChunkFailure = 'redeployed' | 'host gone' | 'unexplained';
 
 /** Why a lazily loaded chunk failed to load. It is undefined until one does. */
-export const useChunkFailure = create<ChunkFailure | undefined>(() => undefined);
+const useChunkFailure = create<ChunkFailure | undefined>(() => undefined);
 
 /** Fetches index.html again. The entry script's name holds a hash of the build, so a new name means a new deployment. */
 async function diagnose(): Promise<ChunkFailure> {
@@ -36,4 +40,25 @@ export function followLostChunks(): void {
     hasNewFailure = true;
     if (!isChecking) void checkUntilCurrent();
   });
+}
+
+const MESSAGES: Record<ChunkFailure, string> = {
+  redeployed: 'Wirelens has been updated, so this tab can no longer load parts of its old version.',
+  'host gone': `A part of Wirelens could not be loaded, because ${location.host} is not responding. Reload once it is back.`,
+  unexplained: 'A part of Wirelens could not be loaded.',
+};
+
+/** Offers a reload after a chunk failed to load. It never reloads by itself, which would cut off running work. */
+export function ReloadOffer(): ReactElement | undefined {
+  const failure = useChunkFailure();
+  const isKept = useWorkspace(({ problem }) => !problem);
+  if (!failure) return undefined;
+  return (
+    <Strip>
+      {MESSAGES[failure]} A reload closes the connections and {isKept ? 'keeps' : 'loses'} the capture.
+      <Button variant={failure === 'host gone' ? undefined : 'primary'} onClick={() => location.reload()}>
+        Reload
+      </Button>
+    </Strip>
+  );
 }
