@@ -46,7 +46,12 @@ export function Findings(): ReactElement {
         {muted.map((rule) => (
           <li key={rule}>
             Muted: <code>{rule}</code>{' '}
-            <button type="button" aria-label={`Unmute ${rule}`} onClick={() => setMuted(rule, false)}>
+            <button
+              type="button"
+              className="link-button"
+              aria-label={`Unmute ${rule}`}
+              onClick={() => setMuted(rule, false)}
+            >
               Unmute
             </button>
           </li>
@@ -71,10 +76,15 @@ function Tally({ tally }: { tally: FindingTally }): ReactElement {
     <FindingText finding={tally}>
       {connection && <ConnectionMark ordinal={connection.ordinal} name={connection.name} />}
       {tally.count > 1 && <span>{counted(tally.count, 'time')}</span>}
-      <button type="button" onClick={() => void showNext()}>
+      <button type="button" className="link-button" onClick={() => void showNext()}>
         {shown >= 0 && tally.count > 1 ? 'Show the next' : 'Show the row'}
       </button>
-      <button type="button" aria-label={`Mute ${tally.rule}`} onClick={() => setMuted(tally.rule, true)}>
+      <button
+        type="button"
+        className="link-button"
+        aria-label={`Mute ${tally.rule}`}
+        onClick={() => setMuted(tally.rule, true)}
+      >
         Mute
       </button>
     </FindingText>

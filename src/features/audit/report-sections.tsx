@@ -89,7 +89,13 @@ function Basis({ of: { basis, rows } }: { of: Pick<Statement, 'basis' | 'rows'> 
     <span className={styles.basis} data-basis={basis}>
       <span>{basis}</span>
       {rows.slice(0, MAX_LINKS).map((row, index) => (
-        <button key={index} type="button" aria-label={`Show row ${row + 1}`} onClick={() => showRow(row)}>
+        <button
+          key={index}
+          type="button"
+          className="link-button"
+          aria-label={`Show row ${row + 1}`}
+          onClick={() => showRow(row)}
+        >
           #{row + 1}
         </button>
       ))}

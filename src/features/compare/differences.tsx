@@ -49,9 +49,7 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
       {subject === 'catalogs' && texts[0] === texts[1] ? (
         <Hint>The compared entries are identical. Pick another listing above.</Hint>
       ) : (
-        <div className={styles.editor}>
-          <JsonDiff ref={setDiff} a={texts[0]} b={texts[1]} />
-        </div>
+        <JsonDiff ref={setDiff} a={texts[0]} b={texts[1]} />
       )}
     </>
   );

@@ -93,15 +93,13 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
           </div>
         )}
         {view === 'JSON' && (
-          <div className={styles.editor}>
-            <JsonEditor
-              label="Arguments as JSON"
-              value={asTyped(values)}
-              onChange={editJson}
-              schema={schema}
-              onSubmit={() => void runCommand('compose.send', 'keyboard')}
-            />
-          </div>
+          <JsonEditor
+            label="Arguments as JSON"
+            value={asTyped(values)}
+            onChange={editJson}
+            schema={schema}
+            onSubmit={() => void runCommand('compose.send', 'keyboard')}
+          />
         )}
         {view === 'Wire preview' && (
           <WirePreview

@@ -33,9 +33,7 @@ export function JsonTab({
         </div>
       )}
       {isJson ? (
-        <div className={styles.editor}>
-          <JsonEditor label="JSON of the selected row" value={text} underlines={underlines} />
-        </div>
+        <JsonEditor label="JSON of the selected row" value={text} underlines={underlines} />
       ) : (
         <pre className={styles.body} {...SCROLLABLE}>
           {text}

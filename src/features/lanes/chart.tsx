@@ -1,4 +1,6 @@
+import { ArrowRightToLine, ListFilter, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement, type Ref } from 'react';
+import type { RowPlace } from '../../core/engine/operations/index';
 import type { LaneQuery, LaneWindow } from '../../core/engine/overviews/lanes';
 import type { TimeRange } from '../../core/engine/overviews/time-range';
 import { isUnfinished } from '../../core/model/operations/states';
@@ -8,14 +10,15 @@ import { engine } from '../../state/engine/client';
 import { useEngine, useSelectedPlace } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
 import { revealRow, useView } from '../../state/view';
+import { CommandButton } from '../../ui/commands/command-button';
+import { useCommandHandlers, type CommandSource } from '../../ui/commands/registry';
 import { stepsFor } from '../../ui/keyboard/conventions';
 import { useListWindow } from '../../ui/layout/use-list-window';
 import { useSize } from '../../ui/layout/use-size';
-import { Controls, filterTo, zoomTo } from './controls';
 import { Lane, LANE_HEIGHT, laneId } from './lane';
 import styles from './lanes.module.css';
-import { marksOf, panned, timeAxis, withRoomAfter, type TimeAxis } from './time-axis';
-import { rangeIn } from './time-term';
+import { marksOf, panned, timeAxis, withRoomAfter, zoomed, type TimeAxis } from './time-axis';
+import { rangeIn, withRange } from './time-term';
 import { useGestures } from './use-gestures';
 
 const TICK_PIXELS = 3;
@@ -28,6 +31,16 @@ const FIRST_RANGE = { from: 0, to: 1000 };
 function readableRange({ range, lanes }: LaneWindow, width: number): TimeRange {
   const ended = lanes.filter(({ state, until }) => !isUnfinished(state) && until <= range.to);
   return withRoomAfter(range, Math.max(range.from, ...ended.map(({ until }) => until)), width);
+}
+
+function filterTo(range: TimeRange | undefined): void {
+  useView.setState(({ filter }) => ({ filter: withRange(filter, range) }));
+}
+
+/** The engine is asked each time, since keys can repeat faster than the selection is painted. */
+async function selectedOperation(): Promise<RowPlace['operation']> {
+  const row = useView.getState().selectedRow;
+  return row === undefined ? undefined : (await engine.placeOf(row))?.operation;
 }
 
 /** The Lanes tab: one bar for each operation, on a time axis that can be zoomed and panned. */
@@ -70,15 +83,39 @@ export function Chart(): ReactElement {
   });
   useEffect(() => showSelection(), [place, revealed, isReady]);
 
-  function follow(): void {
+  function follow(source: CommandSource): void {
+    // The button is a toggle, while the key always returns to the latest lanes.
+    if (source === 'button' && isFollowing) return fixRange(range);
     fixRange(undefined);
     list.toEnd();
   }
 
+  async function zoomToSelection(): Promise<void> {
+    const operation = await selectedOperation();
+    if (!operation) return;
+    const span = Math.max(operation.until - operation.from, 1);
+    const end = operation.from + span;
+    fixRange(withRoomAfter({ from: Math.max(operation.from - span * 0.05, 0), to: end }, end, width));
+  }
+
+  // A zoom keeps the selected row's time in place, if that is in view.
+  const pivot =
+    place && range.from <= place.at && place.at <= range.to ? place.at : (range.from + range.to) / 2;
+  const panStep = (range.to - range.from) / 4;
+  const hasRange = useView(({ filter }) => rangeIn(filter) !== undefined);
+  useCommandHandlers({
+    'lanes.zoomIn': { run: () => fixRange(zoomed(range, 1 / 2, pivot)) },
+    'lanes.zoomOut': { run: () => fixRange(zoomed(range, 2, pivot)) },
+    'lanes.panLeft': { run: () => fixRange(panned(range, -panStep)) },
+    'lanes.panRight': { run: () => fixRange(panned(range, panStep)) },
+    'lanes.follow': { run: follow },
+    'lanes.zoomToSelection': { isDisabled: !place, run: zoomToSelection },
+    'lanes.filterToView': { run: () => filterTo(range) },
+    'lanes.clearRange': { isDisabled: !hasRange, run: () => filterTo(undefined) },
+  });
+
   async function step(steps: number): Promise<void> {
-    const row = useView.getState().selectedRow;
-    // The engine is asked each time, since keys can repeat faster than the selection is painted.
-    const index = row === undefined ? undefined : (await engine.placeOf(row))?.operation?.index;
+    const index = (await selectedOperation())?.index;
     const next = await engine.laneStep(
       index ?? (steps < 0 ? list.first + list.count : list.first - 1),
       steps,
@@ -89,21 +126,35 @@ export function Chart(): ReactElement {
   function onKeyDown(event: KeyboardEvent): void {
     const steps = stepsFor(event.key, list.count);
     if (steps !== undefined) void step(steps);
-    else if (event.key === 'Enter') void zoomTo(fixRange, width);
+    else if (event.key === 'Enter') void zoomToSelection();
     else return;
     event.preventDefault();
   }
 
   return (
     <section ref={surface} aria-label="Lanes" tabIndex={-1} className={styles.lanes} {...handlers}>
-      <Controls
-        range={range}
-        width={width}
-        pivot={place?.at}
-        isFollowing={isFollowing}
-        onMove={fixRange}
-        onFollow={follow}
-      />
+      <div className={styles.controls}>
+        <CommandButton command="lanes.zoomOut" icon={ZoomOut} variant="quiet" data-repeatable />
+        <CommandButton
+          command="lanes.zoomIn"
+          icon={ZoomIn}
+          variant="quiet"
+          data-repeatable
+          title="Zoom in (+, or Ctrl+wheel). Shift+drag pans."
+        />
+        <CommandButton
+          command={hasRange ? 'lanes.clearRange' : 'lanes.filterToView'}
+          icon={ListFilter}
+          variant="quiet"
+          aria-label="Time range"
+          aria-pressed={hasRange}
+          title={hasRange ? 'Clear the time range' : 'Filter to the time in view, or drag over a range'}
+        />
+        <CommandButton command="lanes.follow" variant="quiet" aria-pressed={isFollowing}>
+          <ArrowRightToLine size={13} />
+          Live
+        </CommandButton>
+      </div>
       <Ruler plot={plot} axis={axis} dragged={dragged} cursor={place?.at} />
       <div
         ref={scroller}
@@ -113,10 +164,10 @@ export function Chart(): ReactElement {
           lanes.some(({ id }) => id === selected?.id) ? laneId(selected!.index) : undefined
         }
         tabIndex={0}
-        className={styles.scroller}
+        className="list-scroller"
         onScroll={list.onScroll}
         onKeyDown={onKeyDown}
-        onDoubleClick={() => void zoomTo(fixRange, width)}
+        onDoubleClick={() => void zoomToSelection()}
       >
         <div role="presentation" style={list.styleFrom(offset)}>
           {lanes.map((lane, index) => (

@@ -77,7 +77,7 @@ export function Diagram({ scroller, list, source, window, operation }: DiagramPr
         aria-label="Arrows"
         aria-activedescendant={selected && arrowId(selected.row)}
         tabIndex={0}
-        className={styles.scroller}
+        className="list-scroller"
         onScroll={list.onScroll}
         onKeyDown={onKeyDown}
       >

@@ -84,7 +84,7 @@ function About({ about }: { about: NonNullable<CatalogData['about']> }): ReactEl
       <p title={about.description}>{about.description}</p>
       <div>
         {about.facts.map((fact) => `${fact} · `)}
-        <button type="button" onClick={() => revealRow(about.row)}>
+        <button type="button" className="link-button" onClick={() => revealRow(about.row)}>
           Show the agent card
         </button>
       </div>

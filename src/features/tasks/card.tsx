@@ -183,7 +183,7 @@ function ActionLog({ actions }: { actions: Action[] }): ReactElement {
       {actions.slice(-LATEST_ACTIONS).map(({ id, kind, outcome, detail, row }) => (
         <li key={id}>
           <span className={styles.kind}>{ACTION_LABELS[kind]}</span> <Badge word={outcome} /> {detail}{' '}
-          <button type="button" onClick={() => revealRow(row)}>
+          <button type="button" className="link-button" onClick={() => revealRow(row)}>
             Show row
           </button>
         </li>

@@ -2,7 +2,6 @@ import { useEffect, type ReactElement } from 'react';
 import { engine } from '../../state/engine/client';
 import { useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
-import styles from './tasks.module.css';
 
 const TITLE = document.title;
 
@@ -15,7 +14,7 @@ export function WaitingAnnouncer(): ReactElement {
   }, [count]);
   return (
     // A screen reader speaks each line as it is added.
-    <div aria-live="polite" className={styles.spoken}>
+    <div aria-live="polite" className="screen-reader-only">
       {latest.map(({ key, title, question }) => (
         <p key={key}>
           “{title}” needs an answer. {question}

@@ -160,6 +160,7 @@ function FilterAssist(props: FilterAssistProps): ReactElement {
                 id={`${id}-${index}`}
                 ref={index === active ? keepInView : undefined}
                 role="option"
+                className="list-option"
                 aria-selected={index === active}
                 onClick={() => onPick(index)}
               >

@@ -5,7 +5,7 @@ import styles from './json-editor.module.css';
 import type { MountedEditor } from './mounted-editor';
 import { PlainEditor } from './plain-editor';
 
-/** JSON in Monaco, which loads on first use. It fills its parent, which must have a definite height. */
+/** JSON in Monaco, which loads on first use. It fills the rest of its parent, which must be a flex column. */
 export function JsonEditor(props: JsonEditorProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<MountedEditor>();

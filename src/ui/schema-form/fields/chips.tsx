@@ -23,7 +23,7 @@ export function Chip({ name, field, pressed, onClick, children }: ChipProps): Re
       onClick={onClick}
     >
       <span aria-hidden>{children}</span>
-      <span className={styles.name}>{name}</span>
+      <span className="screen-reader-only">{name}</span>
     </button>
   );
 }
