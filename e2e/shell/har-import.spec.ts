@@ -1,9 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { expect, test } from '@playwright/test';
-import { tsImport } from 'tsx/esm/api';
-import { clock } from '../../src/browser/clock';
-import { readRecording } from '../../src/core/formats/read-recording';
+import { readFileSync } from 'node:fs';
 import { startA2aAgent, startMock, startSessionMcp, startSocketMcp, startSseMcp } from '../servers';
+import { expect, test } from '../support/fixtures';
 
 /** Runs in the page: someone else's client, which knows nothing of Wirelens. */
 async function talk({ http, socket, sse, agent }) {
@@ -49,46 +46,45 @@ async function talk({ http, socket, sse, agent }) {
   stream.close();
 }
 
-test('opens a HAR that Playwright recorded', async ({ browser }, testInfo) => {
-  const servers = await Promise.all([
-    startMock((_received, res) => res.writeHead(200, { 'Content-Type': 'text/html' }).end('<!doctype html>')),
-    startSessionMcp(),
-    startSocketMcp(),
-    startSseMcp(),
-    startA2aAgent(),
-  ]);
+test('opens a HAR that Playwright recorded', async ({ app, browser, serve }, testInfo) => {
+  const servers = await Promise.all(
+    [
+      startMock((_, res) => res.writeHead(200, { 'Content-Type': 'text/html' }).end('<!doctype html>')),
+      startSessionMcp(),
+      startSocketMcp(),
+      startSseMcp(),
+      startA2aAgent(),
+    ].map(serve),
+  );
   const [blank, http, socket, sse, agent] = servers.map(({ url }) => url);
   const path = testInfo.outputPath('recorded.har');
-  try {
-    const context = await browser.newContext({ recordHar: { path } });
-    const page = await context.newPage();
-    await page.goto(blank);
-    await page.evaluate(talk, { http, socket, sse, agent });
-    await context.close();
-  } finally {
-    await Promise.all(servers.map((server) => server.close()));
+  const recording = await browser.newContext({ recordHar: { path } });
+  const client = await recording.newPage();
+  await client.goto(blank);
+  await client.evaluate(talk, { http, socket, sse, agent });
+  await recording.close();
+
+  await app.openFile('recorded.har', readFileSync(path));
+  const chips = app.connections.getByRole('listitem');
+  await expect(chips).toHaveCount(4);
+  for (const [index, [address, transport]] of [
+    [http, 'Streamable HTTP'],
+    [socket, 'WebSocket'],
+    [`${agent}/`, 'JSON-RPC'],
+  ].entries()) {
+    await chips.nth(index).getByTitle(address, { exact: true }).click();
+    await expect(app.server).toContainText(transport);
   }
-
-  const recording = await readRecording(createReadStream(path));
-  // The engine imports package.json, which Playwright's own loader refuses.
-  const { createEngine } = await tsImport('../../src/core/engine/engine.ts', import.meta.url);
-  // With no network, it could not send if it tried.
-  const engine = createEngine({ networks: { direct: {} }, clock });
-  await engine.load(recording);
-
-  expect(engine.connections().map(({ address, identity }) => [address, identity?.transport])).toEqual([
-    [http, 'streamable-http'],
-    [socket, 'websocket'],
-    [`${agent}/`, 'json-rpc'],
-    [sse, undefined],
-  ]);
-  expect(engine.operations()).toMatchObject([
+  // Playwright keeps no body of a stream that the page closes, so the transport and the outcome are unknown.
+  await chips.last().getByTitle(sse, { exact: true }).click();
+  await expect(app.server).not.toContainText(/HTTP|WebSocket|JSON-RPC/);
+  expect(await app.operations()).toMatchObject([
     { state: 'completed', output: expect.stringContaining('11') },
     { state: 'completed', output: expect.stringContaining('21') },
     { state: 'completed', output: expect.stringContaining('echo: hi') },
-    // Playwright keeps no body of a stream that the page closes.
     { state: 'unknown' },
   ]);
-  expect(recording.remarks).toContain('Skipped 1 unrelated request.');
-  expect(recording.remarks).toContain('The HAR lacks the body or the messages of 1 response.');
+  await expect(app.notice('Skipped 1 unrelated request.')).toContainText(
+    'The HAR lacks the body or the messages of 1 response.',
+  );
 });
