@@ -41,7 +41,7 @@ test.describe('on a 2× screen', () => {
       const scrollHeight = await app.timeline.getByRole('rowgroup').evaluate((list) => list.scrollHeight);
       expect(scrollHeight).toBeLessThan(COUNT * 24);
       await app.timeline.press('Home');
-      await expect(app.row('server/discover')).toBeInViewport();
+      await expect(app.row('server/discover').first()).toBeInViewport();
       await app.timeline.press('ArrowDown');
       await expect(app.selectedRow).toHaveAttribute('aria-rowindex', '3');
       await scrollBy(app, 10_000_000);
@@ -78,10 +78,10 @@ test('follows the tail until the user scrolls, and can be used in the middle of 
   await test.step('stays where the user has scrolled to', async () => {
     await expect(follow).toHaveAttribute('aria-pressed', 'true');
     await scrollBy(app, -1_000_000);
-    await expect(app.row('server/discover')).toBeInViewport();
+    await expect(app.row('server/discover').first()).toBeInViewport();
     const paused = await rowCount(app);
     await expect.poll(() => rowCount(app)).toBeGreaterThan(paused + 200);
-    await expect(app.row('server/discover')).toBeInViewport();
+    await expect(app.row('server/discover').first()).toBeInViewport();
     await expect(follow).toHaveAttribute('aria-pressed', 'false');
   });
 

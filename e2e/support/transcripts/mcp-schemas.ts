@@ -1,7 +1,12 @@
 /** The published schemas and examples of MCP. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dereference, validate } from '@cfworker/json-schema';
-import { QUESTIONS, SAMPLE_NOTIFICATIONS, SAMPLE_TASK_HANDLE, sampleRequests } from '../../fixtures/mcp-samples';
+import {
+  QUESTIONS,
+  SAMPLE_NOTIFICATIONS,
+  SAMPLE_TASK_HANDLE,
+  sampleRequests,
+} from '../../fixtures/mcp-samples';
 import { published } from './published';
 
 const MODERN = '2026-07-28';
