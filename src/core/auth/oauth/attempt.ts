@@ -1,8 +1,10 @@
 import type { Exchange } from '../../model/exchanges/exchange';
 import { httpUrl } from '../../net/address';
+import type { GrantType } from '../../net/credentials/scheme';
 import { Stopped, SignInError } from './errors';
 import { explain } from './explain';
 import { OAuthFetcher } from './fetcher';
+import type { SignInOptions } from './options';
 import type { OAuthState, Step, StepName } from './state';
 
 export interface Outcome<T> {
@@ -25,6 +27,7 @@ export class SignInAttempt {
 
   constructor(
     readonly signIn: OAuthState,
+    readonly options: SignInOptions & { grantType: GrantType },
     names: StepName[],
   ) {
     this.fetcher = new OAuthFetcher(signIn, (url) => this.allow([url]));

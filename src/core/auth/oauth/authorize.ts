@@ -2,7 +2,7 @@
 import { oneLine } from '../../model/phrases';
 import { randomId } from '../../net/random-id';
 import type { SignInAttempt } from './attempt';
-import type { AuthorizationServer } from './authority';
+import type { AuthorizationServer } from './authorization-server';
 import { SignInError } from './errors';
 import { startAuthorization, validateAuthorizationResponseIssuer } from './sdk';
 import type { Client } from './state';
@@ -18,12 +18,12 @@ export function authorize(
   attempt: SignInAttempt,
   { name, metadata, resource }: AuthorizationServer,
   { information: clientInformation }: Client,
-  redirectUri: string,
   scope: string | undefined,
 ): Promise<Authorization> {
   return attempt.step('Authorization', async () => {
     if (!crypto.subtle)
       throw new SignInError('PKCE needs a secure page. Open Wirelens over https, or on localhost.');
+    const { redirectUri } = attempt.options;
     const state = randomId();
     const options = { metadata, clientInformation, redirectUrl: redirectUri, scope, state, resource };
     const { authorizationUrl, codeVerifier } = await startAuthorization(name, options);

@@ -1,35 +1,28 @@
 /** Chooses the client id in MCP's order of preference: the user's own, a metadata document, dynamic registration. */
 import { isLoopback } from '../../net/address';
 import type { SignInAttempt, Outcome } from './attempt';
-import type { AuthorizationServer } from './authority';
+import type { AuthorizationServer } from './authorization-server';
 import { SignInError } from './errors';
-import { clientMetadata, type SignInOptions } from './options';
+import { clientMetadata } from './options';
 import { isHttpsUrl, isStrictScopeSuperset, registerClient } from './sdk';
 import type { Client } from './state';
 
 const NEEDS_CLIENT = { wantsClient: true };
 
-export function chooseClient(
+export const chooseClient = (
   attempt: SignInAttempt,
-  authority: AuthorizationServer,
-  options: SignInOptions,
-  scope: string | undefined,
-): Promise<Client> {
-  return attempt.step('Client id', async () => {
-    const outcome =
-      givenClient(attempt, authority, options) ??
-      (await registeredClient(attempt, authority, options, scope));
-    attempt.signIn.clients.set(authority.name, outcome.value);
+  server: AuthorizationServer,
+  scope?: string,
+): Promise<Client> =>
+  attempt.step('Client id', async () => {
+    const outcome = givenClient(attempt, server) ?? (await registeredClient(attempt, server, scope));
+    attempt.signIn.clients.set(server.name, outcome.value);
     return outcome;
   });
-}
 
-function givenClient(
-  attempt: SignInAttempt,
-  { name, metadata }: AuthorizationServer,
-  options: SignInOptions,
-): Outcome<Client> | undefined {
-  const { clientId, clientSecret, documentUrl, grantType } = options;
+function givenClient(attempt: SignInAttempt, server: AuthorizationServer): Outcome<Client> | undefined {
+  const { name, metadata } = server;
+  const { clientId, clientSecret, documentUrl, grantType } = attempt.options;
   if (grantType === 'client_credentials' && !(clientId && clientSecret))
     throw new SignInError('Client credentials need a client id and its secret.', NEEDS_CLIENT);
   if (clientId) {
@@ -57,7 +50,6 @@ function givenClient(
 async function registeredClient(
   attempt: SignInAttempt,
   { name, metadata }: AuthorizationServer,
-  { redirectUri }: SignInOptions,
   scope: string | undefined,
 ): Promise<Outcome<Client>> {
   const known = attempt.signIn.clients.get(name);
@@ -72,6 +64,7 @@ async function registeredClient(
       NEEDS_CLIENT,
     );
   }
+  const { redirectUri } = attempt.options;
   const methods = metadata.token_endpoint_auth_methods_supported ?? [];
   const information = await registerClient(name, {
     metadata,

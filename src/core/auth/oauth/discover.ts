@@ -1,9 +1,8 @@
 /** Finds an MCP server's authorization server: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization */
 import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
 import { asHttp } from '../../net/address';
-import type { GrantType } from '../../net/credentials/scheme';
 import type { SignInAttempt, Outcome } from './attempt';
-import { allowEndpoints, assumedMetadata, type AuthorizationServer } from './authority';
+import { allowEndpoints, assumedMetadata, type AuthorizationServer } from './authorization-server';
 import { describeChallenge, readChallenge } from './challenge';
 import { Stopped, SignInError } from './errors';
 import { NotFound } from './explain';
@@ -17,7 +16,7 @@ import {
 
 type Resource = OAuthProtectedResourceMetadata;
 
-export async function discover(attempt: SignInAttempt, grantType: GrantType): Promise<AuthorizationServer> {
+export async function discover(attempt: SignInAttempt): Promise<AuthorizationServer> {
   const { signIn } = attempt;
   const { refusal, id: address } = signIn;
   attempt.report(
@@ -30,8 +29,8 @@ export async function discover(attempt: SignInAttempt, grantType: GrantType): Pr
     findResource(attempt, signIn.metadataUrl, tried),
   );
   const metadata = await attempt.step('Authorization server', async () => {
-    const outcome = await findServer(attempt, resource, grantType);
-    await allowEndpoints(attempt, { metadata: outcome.value }, grantType);
+    const outcome = await findServer(attempt, resource);
+    await allowEndpoints(attempt, { metadata: outcome.value });
     return outcome;
   });
   return {
@@ -60,27 +59,22 @@ async function findResource(
     const last = tried.at(-1);
     const isAbsent = last && (!last.response || (isHttpError(last) && last.response.status < 500));
     if (resourceMetadataUrl || error instanceof Stopped || !isAbsent) throw error;
-    // A page cannot tell a 404 without CORS headers from a document without them. If the next step works, it was the former.
+    // A page cannot tell a 404 without CORS headers from a document without them. It was a 404 if the next step works.
     if (!last.response && !(await hasOwnMetadata(attempt))) throw new NotFound();
-    const text = 'None was found, so the server is taken for its own authorization server, as in 2025-03-26.';
+    const text = 'None was found, so the server is taken as its own authorization server, as in 2025-03-26.';
     return { value: undefined, text, isSkipped: true };
   }
   // With a trailing slash, this matches the resource whether or not that has one.
   if (!checkResourceAllowed({ requestedResource: `${address}/`, configuredResource: resource.resource }))
     throw new SignInError(
-      `It describes ${resource.resource}, which is not ${address}. A token for that must not come here. Connect to that address, or correct the server’s “resource”.`,
+      `It describes ${resource.resource}, which is not ${address}. A token for that resource must not be sent here. Connect to that address, or correct the server’s “resource”.`,
     );
   if (!resource.authorization_servers?.length) throw new SignInError('It names no authorization server.');
   return { value: resource, text: `${resource.resource} names ${resource.authorization_servers.join(', ')}` };
 }
 
-const metadataOf = (
-  attempt: SignInAttempt,
-  issuer: string,
-): Promise<AuthorizationServerMetadata | undefined> =>
-  discoverAuthorizationServerMetadata(issuer, {
-    fetchFn: attempt.fetcher.fetchFor('authorization server metadata'),
-  });
+const metadataOf = ({ fetcher }: SignInAttempt, issuer: string) =>
+  discoverAuthorizationServerMetadata(issuer, { fetchFn: fetcher.fetchFor('authorization server metadata') });
 
 /** The trailing slash makes the SDK accept an issuer with or without one. */
 const rootOf = ({ signIn }: SignInAttempt): string => new URL('/', signIn.id).href;
@@ -91,7 +85,6 @@ const hasOwnMetadata = (attempt: SignInAttempt): Promise<boolean> =>
 async function findServer(
   attempt: SignInAttempt,
   resource: Resource | undefined,
-  grantType: GrantType,
 ): Promise<Outcome<AuthorizationServerMetadata>> {
   const issuer = resource?.authorization_servers?.[0] ?? rootOf(attempt);
   await attempt.allow([issuer]);
@@ -110,6 +103,7 @@ async function findServer(
       isSkipped: true,
     };
   }
+  const { grantType } = attempt.options;
   if (grantType === 'authorization_code' && !metadata.code_challenge_methods_supported?.includes('S256'))
     throw new SignInError(
       'Its code_challenge_methods_supported lacks S256, and MCP forbids a client to go on without PKCE.',

@@ -1,5 +1,5 @@
 import type { SignInAttempt, Outcome } from './attempt';
-import type { AuthorizationServer } from './authority';
+import type { AuthorizationServer } from './authorization-server';
 import type { Authorization } from './authorize';
 import { SignInError } from './errors';
 import {
@@ -30,7 +30,7 @@ export class Grant {
 
   constructor(
     attempt: SignInAttempt,
-    readonly authority: AuthorizationServer,
+    readonly server: AuthorizationServer,
     client: Client,
     /** The scope that was asked for, which may differ from the one granted. */
     readonly scope: string | undefined,
@@ -58,7 +58,7 @@ export class Grant {
     return this.#attempt.step('Token', async () => {
       if (!authorization) return this.#store(await this.#requestByClientCredentials());
       const options = { ...this.#options('redeem the code'), ...authorization };
-      return this.#store(await exchangeAuthorization(this.authority.name, options));
+      return this.#store(await exchangeAuthorization(this.server.name, options));
     });
   }
 
@@ -82,19 +82,16 @@ export class Grant {
   }
 
   #requestRenewal(): Promise<OAuthTokens> {
-    const { name, metadata, refreshUrl = metadata.token_endpoint } = this.authority;
+    const { name, metadata, refreshUrl = metadata.token_endpoint } = this.server;
     const refreshToken = this.tokens.refresh_token;
     if (refreshToken === undefined) return this.#requestByClientCredentials();
-    const options = {
-      ...this.#options('refresh the token'),
-      metadata: { ...metadata, token_endpoint: refreshUrl },
-    };
-    return refreshAuthorization(name, { ...options, refreshToken });
+    const options = { ...this.#options('refresh the token'), refreshToken };
+    return refreshAuthorization(name, { ...options, metadata: { ...metadata, token_endpoint: refreshUrl } });
   }
 
   #requestByClientCredentials(): Promise<OAuthTokens> {
     const { client_id: clientId, client_secret: clientSecret = '' } = this.#client.information;
-    const { name } = this.authority;
+    const { name } = this.server;
     const provider = new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer: name });
     const { metadata, ...options } = this.#options('client credentials');
     return fetchToken(provider, name, {
@@ -104,11 +101,8 @@ export class Grant {
     });
   }
 
-  #options(
-    purpose: string,
-  ): Pick<Parameters<typeof refreshAuthorization>[1], 'clientInformation' | 'resource' | 'fetchFn'> &
-    Pick<AuthorizationServer, 'metadata'> {
-    const { metadata, resource } = this.authority;
+  #options(purpose: string) {
+    const { metadata, resource } = this.server;
     return {
       metadata,
       resource,

@@ -1,16 +1,13 @@
 /** Finds the authorization server that an agent's card declares. */
 import { Json } from '../../json/json';
-import type { GrantType, OAuthScheme } from '../../net/credentials/scheme';
+import type { OAuthScheme } from '../../net/credentials/scheme';
 import type { SignInAttempt } from './attempt';
-import { allowEndpoints, assumedMetadata, type AuthorizationServer } from './authority';
+import { allowEndpoints, assumedMetadata, type AuthorizationServer } from './authorization-server';
 import { SignInError } from './errors';
 import { computeScopeUnion, type AuthorizationServerMetadata } from './sdk';
 
-export function declaredAuthority(
-  attempt: SignInAttempt,
-  scheme: OAuthScheme,
-  grantType: GrantType,
-): Promise<AuthorizationServer> {
+export function serverFromCard(attempt: SignInAttempt, scheme: OAuthScheme): Promise<AuthorizationServer> {
+  const { grantType } = attempt.options;
   return attempt.step('Authorization server', async () => {
     const flow = scheme.type === 'oauth' ? scheme.flows[grantType] : undefined;
     if (scheme.type === 'oauth' && !flow)
@@ -26,7 +23,7 @@ export function declaredAuthority(
     const isOpenId = scheme.type === 'openid' && grantType === 'authorization_code';
     const scope = computeScopeUnion(isOpenId ? 'openid' : undefined, ...scheme.scopes);
     const value = { name, metadata, refreshUrl: flow?.refreshUrl, scope };
-    await allowEndpoints(attempt, value, grantType);
+    await allowEndpoints(attempt, value);
     return { value, text: published ? name : `The card names ${name}` };
   });
 }

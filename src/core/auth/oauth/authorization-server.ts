@@ -1,4 +1,3 @@
-import type { GrantType } from '../../net/credentials/scheme';
 import type { SignInAttempt } from './attempt';
 import { assertSecureTokenEndpoint, type AuthorizationServerMetadata } from './sdk';
 
@@ -24,9 +23,9 @@ export const assumedMetadata = (
 export async function allowEndpoints(
   attempt: SignInAttempt,
   { metadata, refreshUrl }: Pick<AuthorizationServer, 'metadata' | 'refreshUrl'>,
-  grantType: GrantType,
 ): Promise<void> {
-  const page = grantType === 'authorization_code' ? [metadata.authorization_endpoint ?? ''] : [];
+  const page =
+    attempt.options.grantType === 'authorization_code' ? [metadata.authorization_endpoint ?? ''] : [];
   await attempt.allow([...page, metadata.token_endpoint, ...(refreshUrl ? [refreshUrl] : [])]);
   assertSecureTokenEndpoint(metadata.token_endpoint);
 }
