@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { DEMO_ADDRESSES } from './addresses';
 import { createDemo } from './index';
-import { DemoClient, resultOf, userMessage } from './test-client';
+import { DemoClient, resultOf, userMessage } from '../../e2e/support/in-process/demo';
 
 const CARD_PATH = '/.well-known/agent-card.json';
 

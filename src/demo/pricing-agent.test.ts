@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { DemoClient, messagesOf, resultOf, userMessage, type Json } from './test-client';
+import { DemoClient, messagesOf, resultOf, userMessage, type Json } from '../../e2e/support/in-process/demo';
 
 const USUAL_OFFER = 'The best offer is 10.40 a unit, delivered 9 March. Accept it?';
 const FAST_OFFER = 'The best offer is 10.85 a unit, delivered 20 February. Accept it?';

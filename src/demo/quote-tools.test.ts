@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { DemoClient, messagesOf, resultOf, type Json } from './test-client';
+import { DemoClient, messagesOf, resultOf, type Json } from '../../e2e/support/in-process/demo';
 
 let demo: DemoClient;
 beforeEach(() => {

@@ -1,25 +1,39 @@
 import {
   GetTaskRequest,
   type AgentCard,
+  type ListTasksRequest,
+  type ListTasksResponse,
   type Message,
   type SendMessageRequest,
   type StreamResponse,
   type SubscribeToTaskRequest,
   type Task,
 } from '@a2a-js/sdk';
-import { DefaultRequestHandler, type ServerCallContext, type TaskStore } from '@a2a-js/sdk/server';
+import { RequestMalformedError } from '@a2a-js/sdk/errors';
+import { DefaultRequestHandler, InMemoryTaskStore, type ServerCallContext } from '@a2a-js/sdk/server';
 import { textOf, type Negotiator } from './executor';
 import type { Round } from './round';
-import { PortableTaskStore } from './task-store';
 
 type Events = AsyncGenerator<StreamResponse, void, undefined>;
+
+/** The SDK's store makes page tokens with Node's Buffer. Here a token is the id of its page's first task. */
+class PortableTaskStore extends InMemoryTaskStore {
+  override async list(params: ListTasksRequest, context: ServerCallContext): Promise<ListTasksResponse> {
+    const { pageToken, pageSize = 50 } = params;
+    const { tasks, totalSize } = await super.list({ ...params, pageToken: '', pageSize: Infinity }, context);
+    const start = pageToken ? tasks.findIndex(({ id }) => id === pageToken) : 0;
+    if (start < 0) throw new RequestMalformedError('Unknown page token.');
+    const end = start + pageSize;
+    return { tasks: tasks.slice(start, end), nextPageToken: tasks[end]?.id ?? '', pageSize, totalSize };
+  }
+}
 
 /**
  * Hands a message for a working task to the run that is under way. The stock handler would start the executor
  * a second time, which ends the first stream or stores its chunks twice.
  */
 export class SteerableHandler extends DefaultRequestHandler {
-  readonly #store: TaskStore;
+  readonly #store: PortableTaskStore;
   readonly #negotiator: Negotiator;
 
   constructor(card: AgentCard, negotiator: Negotiator) {

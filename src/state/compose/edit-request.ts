@@ -30,7 +30,7 @@ export async function editRequest(connection: string, row: number, asBytes: bool
 
   const message =
     identity?.protocol === 'a2a' &&
-    (await import('../../core/a2a/drive/read-message')).readMessage(draft.url, draft.body);
+    (await import('../../core/a2a/drive/message-draft')).readMessage(draft.url, draft.body);
   if (message) {
     replaceMessage(place, message);
     return showTab(place, 'skills');

@@ -24,7 +24,7 @@ export interface Binding {
 
   /** Builds a request. Throws a `UsageError` for a call that the binding cannot carry. */
   prepare(call: OutgoingCall): Prepared;
-  createClient(live: LiveConnection, destination: () => Destination): BindingClient;
+  createClient(live: LiveConnection, sender: Sender): BindingClient;
   /** For a binding that needs more than the request itself to send an audit's probe. */
   audit?: {
     /** What is sent first, in words, for the audit's plan. */
@@ -59,16 +59,19 @@ export interface Dialect {
 export const encodingOf = ({ version, binding }: Dialect): Encoding =>
   version === '1.0' ? version : binding.legacyEncoding;
 
-export interface OutgoingCall {
+/** The interface that requests go to. */
+export interface Target extends Dialect {
+  endpoint: { readonly url: string };
+  tenant?: string | undefined;
+  /** The headers of a tapped client, which our requests repeat. */
+  headers?: Header[];
+}
+
+export interface OutgoingCall extends Target {
   id: number;
   method: string;
   /** JSON text. */
   params: string;
-  version: Version;
-  /** The interface's URL. */
-  url: string;
-  /** The headers of a tapped client, which our requests repeat. */
-  headers: Header[];
   /** The URIs of the extensions to ask for, separated by commas. */
   extensions: string;
 }
@@ -76,9 +79,8 @@ export interface OutgoingCall {
 /** The user's credentials, by the names of the card's security schemes. */
 export type Credentials = Record<string, string>;
 
-export interface Destination extends Pick<OutgoingCall, 'url' | 'headers'> {
-  credentials: Credentials;
-}
+/** What a client reads of its session. Both may change while it is in use. */
+export type Sender = Readonly<{ target: Target; credentials: Credentials }>;
 
 /** Sends one session's requests. All but `send` are for a binding that keeps a channel open. */
 export interface BindingClient {

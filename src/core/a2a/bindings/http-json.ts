@@ -57,7 +57,7 @@ function prepare(call: OutgoingCall): Prepared {
     return pathSegment(value);
   });
 
-  const url = new URL(call.url);
+  const url = new URL(call.endpoint.url);
   const tenant = params.get('tenant').string;
   url.pathname = `${url.pathname.replace(/\/$/, '')}${tenant ? `/${pathSegment(tenant)}` : ''}${path}`;
   const request = { method, headers: httpHeaders(call, method === 'POST'), restMethod: call.method };

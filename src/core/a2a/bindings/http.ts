@@ -9,7 +9,7 @@ import type { OutgoingCall } from './binding';
 export const JSON_TYPE = 'application/json';
 
 export function httpHeaders(
-  { method, version, extensions, headers }: OutgoingCall,
+  { method, version, extensions, headers = [] }: OutgoingCall,
   hasBody: boolean,
 ): Header[] {
   const own: Header[] = hasBody ? [['Content-Type', JSON_TYPE]] : [];

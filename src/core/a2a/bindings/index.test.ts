@@ -17,17 +17,10 @@ describe.each(BINDINGS)('$transport', (binding) => {
 
   it.each(A2A_VERSIONS)('recognises each request of %s that it builds', (version) => {
     const url = binding.resolveUrl('/a2a', new URL('http://agent.invalid'))!.href;
+    const target = { version, binding, endpoint: { url } };
     const channel = url.startsWith('ws') ? 'websocket' : undefined;
     for (const method of Object.values(VERBS).map((names) => names[version])) {
-      const request = binding.prepare({
-        id: 1,
-        method,
-        params: PARAMS,
-        version,
-        url,
-        headers: [],
-        extensions: '',
-      });
+      const request = binding.prepare({ ...target, id: 1, method, params: PARAMS, extensions: '' });
       const body = String(request.body ?? '');
       const call = recogniseCall({ ...request, body, envelope: envelopeIn(body), channel, version });
       expect(call).toMatchObject({ method, version, url });

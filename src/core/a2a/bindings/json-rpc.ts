@@ -40,7 +40,7 @@ export const JSON_RPC: Binding = {
   resolveUrl: (address, cardUrl) => httpUrl(address, cardUrl.href),
   prepare: (call) => ({
     method: 'POST',
-    url: call.url,
+    url: call.endpoint.url,
     headers: httpHeaders(call, true),
     body: requestText(call.id, call.method, call.params),
   }),

@@ -13,7 +13,7 @@ import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { isChannelOpen, type Outgoing, type Transfer } from '../../net/transport/transfer';
 import { AUTHENTICATE, CANCEL_STREAM, STREAM_END } from '../methods';
-import type { Binding, BindingClient, Credentials, Destination, OutgoingCall } from './binding';
+import type { Binding, BindingClient, Credentials, OutgoingCall, Sender } from './binding';
 import { JSON_RPC } from './json-rpc';
 
 const SUBPROTOCOL = 'a2a.v1';
@@ -48,9 +48,9 @@ const signInText = (credentials: Credentials): string | undefined =>
     ? requestText(0, AUTHENTICATE, JSON.stringify({ credentials }))
     : undefined;
 
-function prepare({ id, method, params, url, extensions }: OutgoingCall): Prepared {
+function prepare({ id, method, params, endpoint, extensions }: OutgoingCall): Prepared {
   const serviceParams = extensions ? JSON.stringify({ 'A2A-Extensions': extensions }) : undefined;
-  return socketMessage(url, withMembers(requestText(id, method, params), { serviceParams }));
+  return socketMessage(endpoint.url, withMembers(requestText(id, method, params), { serviceParams }));
 }
 
 function endedStreamId({ envelope, from }: Message): Json | undefined {
@@ -63,15 +63,15 @@ function endedStreamId({ envelope, from }: Message): Json | undefined {
 /** Keeps one socket at a time, opened when it is first needed and again after it has closed. */
 class SocketClient implements BindingClient {
   readonly #live: LiveConnection;
-  readonly #destination: () => Destination;
+  readonly #sender: Sender;
   readonly #streams = new Set<Transfer>();
   #socket: Transfer | undefined;
   #signIn: Promise<unknown> | undefined;
   #url: string | undefined;
 
-  constructor(live: LiveConnection, destination: () => Destination) {
+  constructor(live: LiveConnection, sender: Sender) {
     this.#live = live;
-    this.#destination = destination;
+    this.#sender = sender;
   }
 
   /** After a refusal or a frame that was too large, a new socket would only meet the same. */
@@ -83,11 +83,15 @@ class SocketClient implements BindingClient {
   }
 
   openChannel(): Transfer {
-    const { url, headers, credentials } = this.#destination();
+    const { target, credentials } = this.#sender;
+    const { url } = target.endpoint;
     if (this.#socket?.isOpen && this.#url === url) return this.#socket;
     this.#socket?.close('another interface was picked');
     this.#url = url;
-    this.#socket = this.#sendOwn({ ...handshake(this.#live, url, headers), purpose: 'open a WebSocket' });
+    this.#socket = this.#sendOwn({
+      ...handshake(this.#live, url, target.headers),
+      purpose: 'open a WebSocket',
+    });
     const signIn = this.#live.trusts(url) && signInText(credentials);
     this.#signIn = signIn ? this.#authenticate(signIn) : undefined;
     return this.#socket;
@@ -170,7 +174,7 @@ export const WEBSOCKET: Binding = {
     return url && asSocket(url);
   },
   prepare,
-  createClient: (live, destination) => new SocketClient(live, destination),
+  createClient: (live, sender) => new SocketClient(live, sender),
   audit: { preamble: `A WebSocket with ${AUTHENTICATE}`, ask: askOnNewSocket },
   recognise: (request) => (request.channel === 'websocket' ? JSON_RPC.recognise(request) : undefined),
   isHandshake: ({ headers }) =>

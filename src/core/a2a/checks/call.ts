@@ -50,7 +50,7 @@ export function paramOf({ params, query }: A2aCall, name: string): string | unde
 
 /** Undefined for a method that is not A2A's. */
 export function describeCall(call: Call, envelope: Envelope): A2aCall | undefined {
-  const { id, method, params, exchange } = call;
+  const { method, params, exchange } = call;
   const http = exchange.carrier ?? exchange;
   const { url, headers } = http.request;
   const verb = verbOf(method);
@@ -63,10 +63,7 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
     ? member(params.get('message'), 'taskId').string
     : member(params, 'taskId').string || params.get('id').string;
   return {
-    id,
-    method,
-    params,
-    exchange,
+    ...call,
     verb,
     binding,
     http,

@@ -9,8 +9,8 @@ import { isBodyIntact } from '../bindings/http';
 import { bindingOf } from '../bindings/index';
 import { eventIn, keptContextId } from '../events';
 import { describeCall, inferCall, isSending, serviceParam, type A2aCall } from './call';
-import { cardVersion } from './card/version';
 import type { A2aCheck, A2aContext, CheckedCall, ResultReply, Task } from './context';
+import { cardVersion } from './known-agents';
 import { checkEncoding } from './messages/versions';
 import { reporterFor } from './rule';
 

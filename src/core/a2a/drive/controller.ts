@@ -12,7 +12,7 @@ import { followsTask, verbOf } from '../methods';
 import { answerParts } from '../questions';
 import type { Session } from './session';
 import { TaskFollower } from './task-follower';
-import { sendParams } from './write-message';
+import { sendParams } from './message-draft';
 
 /** Carries out the user's actions on one A2A task. Only cancel is a method; the rest are messages to the task. */
 export class A2aController implements OperationController {

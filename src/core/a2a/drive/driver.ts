@@ -1,8 +1,10 @@
 import type { Auditable, AuditTarget } from '../../audit/target';
 import { isMasked } from '../../capture/masking/stand-ins';
 import type { Diagnosis, Identity } from '../../capture/records';
+import { errorText, METHOD_NOT_FOUND } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import type { CatalogItem } from '../../model/catalog';
+import { statusLine } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
 import { oneLine } from '../../model/phrases';
 import { asHttp, originOf } from '../../net/address';
@@ -13,20 +15,21 @@ import { addressedTask, type MessageDraft } from '../../net/client/message-draft
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import type { Probes } from '../../net/transport/probes';
 import { channelOpened, isChannelOpen, type Outgoing, type Transfer } from '../../net/transport/transfer';
+import type { Target } from '../bindings/binding';
 import { isCard, requiredExtensions } from '../card/card';
 import type { Agent, UsableInterface } from '../card/interfaces';
 import { schemesOf } from '../card/security-schemes';
+import { A2A_ERRORS } from '../errors';
 import { followsTask, isStreaming } from '../methods';
 import { operationTitle } from '../read/describe';
 import { a2aAuditTarget } from './audit-target';
-import { cardMismatchIn } from './card-mismatch';
 import { A2aController } from './controller';
 import { fetchCard, fetchExtendedCard } from './fetch-card';
 import { methodsOf } from './method-catalog';
-import { Session, type Target } from './session';
+import { Session } from './session';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
-import { sendParams, withNewMessageId } from './write-message';
+import { sendParams, withNewMessageId } from './message-draft';
 
 const targetOf = (live: LiveConnection, { cardUrl }: Agent, { url, ...chosen }: UsableInterface): Target => ({
   ...chosen,
@@ -38,8 +41,6 @@ export class A2aDriver implements Auditable {
   readonly #session: Session;
   readonly #webhook: Webhook;
   readonly #controllers = new Map<Operation, A2aController>();
-  /** What the last check of the card's signatures found. */
-  readonly #verdicts: string[] = [];
   #agent: Agent;
   #chosen: UsableInterface;
 
@@ -171,14 +172,8 @@ export class A2aDriver implements Auditable {
   }
 
   settings(): Setting[] {
-    return a2aSettings({
-      session: this.#session,
-      agent: this.#agent,
-      chosen: this.#chosen,
-      webhook: this.#webhook,
-      verdicts: this.#verdicts,
-      use: (chosen) => this.#useInterface(chosen),
-    });
+    const switchTo = (chosen: UsableInterface): void => this.#useInterface(chosen);
+    return a2aSettings(this.#session, this.#agent, this.#chosen, this.#webhook, switchTo);
   }
 
   #addController(operation: Operation): A2aController {
@@ -190,7 +185,6 @@ export class A2aDriver implements Auditable {
   #useCard(card: Json): void {
     const session = this.#session;
     this.#agent = { ...this.#agent, card };
-    this.#verdicts.length = 0;
     session.canStream = card.get('capabilities').get('streaming').value === true;
     session.card = card;
     if (session.live.credentials) session.live.credentials.schemes = schemesOf(card);
@@ -210,10 +204,14 @@ export class A2aDriver implements Auditable {
   async #offerRetry(controller: A2aController, transfer: Transfer, draft: MessageDraft): Promise<void> {
     const session = this.#session;
     const declared = this.#chosen;
-    const reply = await transfer.reply;
-    const mismatch = transfer.exchange && cardMismatchIn(transfer.exchange, reply);
-    if (!mismatch) return;
-    const { cause } = transfer.exchange.request;
+    const reply = (await transfer.reply)?.envelope;
+    const { exchange } = transfer;
+    if (!exchange) return;
+    const error = reply?.type === 'error' ? reply.error : undefined;
+    const code = error && declared.binding.errors.codeOf(error);
+    const method = exchange.call?.method ?? '';
+    const evidence = `${method} got ${error ? oneLine(errorText(error)) : `HTTP ${statusLine(exchange)}`}`;
+    const { cause } = exchange.request;
     const offer = (label: string, effect: string, change: () => MessageDraft): void => {
       const take = (): void => {
         controller.offer = undefined;
@@ -221,21 +219,23 @@ export class A2aDriver implements Auditable {
       };
       controller.offer = { label, effect: `${effect}, and sends the message again`, take };
     };
-    if (mismatch.of === 'streaming') {
+    if (isStreaming(method) && code === A2A_ERRORS.UNSUPPORTED_OPERATION.code) {
       // A message to a task that has ended gets the same error.
       if (addressedTask(draft)) return;
       offer('Retry without streaming', 'polls from now on', () => {
         session.canStream = false;
         return { ...draft, mode: 'poll' };
       });
-      return session.live.note('the agent may not stream', `${mismatch.evidence}.`, cause);
+      return session.live.note('the agent may not stream', `${evidence}.`, cause);
     }
+    const isRefused = code === METHOD_NOT_FOUND || code === A2A_ERRORS.VERSION_NOT_SUPPORTED.code;
+    if (!isRefused && !declared.binding.lacksRoute?.(exchange)) return;
     const version = declared.version === '1.0' ? '0.3' : '1.0';
     offer(`Retry in A2A ${version}`, `pins ${version}`, () => {
       this.#useInterface({ ...declared, version });
       return draft;
     });
-    const text = `The card declares A2A ${declared.version}, but ${mismatch.evidence}. The agent may speak only ${version}.`;
+    const text = `The card declares A2A ${declared.version}, but ${evidence}. The agent may speak only ${version}.`;
     session.live.note('the version may be wrong', text, cause);
   }
 }

@@ -1,4 +1,4 @@
-import type { Cause, Header } from '../../capture/records';
+import type { Cause } from '../../capture/records';
 import type { Json } from '../../json/json';
 import { textAt, withMembers } from '../../json/text';
 import type { Message } from '../../model/exchanges/exchange';
@@ -6,17 +6,9 @@ import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { credentialHeaders } from '../../net/credentials/index';
 import type { Transfer } from '../../net/transport/transfer';
-import type { Binding, BindingClient, Credentials, Dialect } from '../bindings/binding';
+import type { Binding, BindingClient, Credentials, Target } from '../bindings/binding';
 import { credentialsFor } from '../card/security-schemes';
 import { isStreaming, isStreamVerb, VERBS, type Verb } from '../methods';
-
-/** The interface that a session sends to. */
-export interface Target extends Dialect {
-  endpoint: { readonly url: string };
-  tenant?: string | undefined;
-  /** The headers of a tapped client, which our requests repeat. */
-  headers?: Header[];
-}
 
 /** Builds and sends requests to one agent, in the version and over the binding of its target. */
 export class Session {
@@ -36,13 +28,7 @@ export class Session {
 
   get client(): BindingClient {
     const { binding } = this.target;
-    if (!this.#clients.has(binding)) {
-      const client = binding.createClient(this.live, () => {
-        const { endpoint, headers = [] } = this.target;
-        return { url: endpoint.url, headers, credentials: this.credentials };
-      });
-      this.#clients.set(binding, client);
-    }
+    if (!this.#clients.has(binding)) this.#clients.set(binding, binding.createClient(this.live, this));
     return this.#clients.get(binding)!;
   }
 
@@ -62,13 +48,13 @@ export class Session {
 
   /** With `takesId`, the next request gets another id. */
   prepare(method: string, given = '{}', takesId: boolean): Prepared {
-    const { version, binding, endpoint, tenant, headers = [] } = this.target;
+    const { binding, tenant } = this.target;
     const id = this.#lastId + 1;
     if (takesId) this.#lastId = id;
     const needsTenant = tenant && textAt(given, 'tenant') === undefined;
     const params = needsTenant ? withMembers(given, { tenant: JSON.stringify(tenant) }) : given;
     const extensions = this.extensions.join(', ');
-    const request = binding.prepare({ id, method, params, version, url: endpoint.url, headers, extensions });
+    const request = binding.prepare({ ...this.target, id, method, params, extensions });
     return { ...request, protocol: 'a2a', hasManyAnswers: isStreaming(method) };
   }
 

@@ -1,4 +1,5 @@
 /** The settings of an A2A connection. */
+import type { Json } from '../../json/json';
 import type { Setting } from '../../net/client/driver';
 import { UsageError } from '../../net/usage-error';
 import { declaredExtensions } from '../card/card';
@@ -10,18 +11,16 @@ import { NEEDS_COMPANION, type Webhook } from './webhook';
 
 const MAX_SIGNATURES = 5;
 
-interface DriverState {
-  session: Session;
-  agent: Agent;
-  chosen: UsableInterface;
-  webhook: Webhook;
-  /** What the last check of the card's signatures found. */
-  verdicts: string[];
-  use(chosen: UsableInterface): void;
-}
+/** What the last check of each card's signatures found. A card that is fetched again starts afresh. */
+const verdicts = new WeakMap<Json, string>();
 
-export function a2aSettings(state: DriverState): Setting[] {
-  const { session, agent, chosen, webhook, verdicts } = state;
+export function a2aSettings(
+  session: Session,
+  agent: Agent,
+  chosen: UsableInterface,
+  webhook: Webhook,
+  switchTo: (chosen: UsableInterface) => void,
+): Setting[] {
   const { live } = session;
   const interfaces = usableInterfaces(agent);
   const declared = declaredExtensions(agent.card);
@@ -31,7 +30,7 @@ export function a2aSettings(state: DriverState): Setting[] {
   const signature: Setting = {
     label: 'Verify the card’s signature',
     hint:
-      verdicts.join(' ') ||
+      verdicts.get(agent.card) ??
       (keyAddresses.size > 0
         ? `Fetches keys from ${[...keyAddresses].join(' and ')}.`
         : 'The signature names no address for its key.'),
@@ -39,8 +38,8 @@ export function a2aSettings(state: DriverState): Setting[] {
     value: '',
     async set() {
       const found = await Promise.all(signatures.map((entry) => verifySignature(live, agent.card, entry)));
-      verdicts.splice(0, Infinity, ...found);
-      live.note('card signature', verdicts.join(' '));
+      verdicts.set(agent.card, found.join(' '));
+      live.note('card signature', found.join(' '));
     },
   };
   return [
@@ -48,7 +47,7 @@ export function a2aSettings(state: DriverState): Setting[] {
       label: 'Interface',
       control: { options: interfaces.map(({ label }) => label) },
       value: chosen.label,
-      set: (label) => state.use(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
+      set: (label) => switchTo(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
     },
     {
       label: 'Version',
@@ -56,7 +55,7 @@ export function a2aSettings(state: DriverState): Setting[] {
       control: { options: [...A2A_VERSIONS] },
       value: chosen.version,
       set: (version) =>
-        state.use({ ...chosen, version: A2A_VERSIONS.find((known) => known === version) ?? refuse(version) }),
+        switchTo({ ...chosen, version: A2A_VERSIONS.find((known) => known === version) ?? refuse(version) }),
     },
     {
       label: 'Extensions',

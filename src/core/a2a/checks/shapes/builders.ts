@@ -1,9 +1,9 @@
 /** The building blocks of shapes: values, lists and objects. */
-import { asArray, asObject, isObject, type JsonObject } from '../../../json/values';
+import { isObject, type JsonObject } from '../../../json/values';
 import { oneLine } from '../../../model/phrases';
 import { snakeCase } from '../../member';
 import type { A2aRule } from '../rule';
-import { ARTIFACT_ID_REPEATED, FIELD_NAME, KIND_MEMBER, TIMESTAMP_FORMAT } from './rules';
+import { FIELD_NAME, KIND_MEMBER, TIMESTAMP_FORMAT } from './rules';
 import type { Shape, Walk } from './walk';
 
 /** Describes a value by its type alone, since any value might be a secret. */
@@ -88,14 +88,14 @@ export const mapOf =
 
 export const TEXTS = listOf(TEXT);
 
-type Members = Record<string, Shape>;
+export type Members = Record<string, Shape>;
 
-interface Options {
+export interface Options {
   /** The rule that faults in it break, except those in inner objects that have a rule of their own. */
-  rule?: A2aRule;
+  rule?: A2aRule | undefined;
   /** Further members, of which it has exactly one. */
   oneOf?: Members;
-  also?: (value: JsonObject, walk: Walk) => void;
+  also?: ((value: JsonObject, walk: Walk) => void) | undefined;
 }
 
 interface Field {
@@ -183,6 +183,8 @@ export function object(members: Members, { rule, oneOf, also }: Options = {}): S
   };
 }
 
+export const exactlyOneOf = (oneOf: Members, rule?: A2aRule): Shape => object({}, { oneOf, rule });
+
 /** An object whose member `tag` says which of the shapes it has. */
 export function tagged(tag: string, shapes: Members, rule?: A2aRule): Shape {
   const byTag = new Map<unknown, Shape>(Object.entries(shapes));
@@ -193,22 +195,5 @@ export function tagged(tag: string, shapes: Members, rule?: A2aRule): Shape {
     if (shape) shape(value, walk);
     else
       walk.fault(`must be ${wanted}, and is ${shown(value[tag])}`, { ...(rule && { rule }), under: [tag] });
-  };
-}
-
-export function artifactList(artifact: Shape): Shape {
-  const list = listOf(artifact);
-  return (value, walk) => {
-    list(value, walk);
-    const seen = new Set<unknown>();
-    asArray(value).forEach((item, index) => {
-      const { artifactId } = asObject(item);
-      if (artifactId && seen.has(artifactId))
-        walk.faultOnce('is that of an earlier artifact', {
-          rule: ARTIFACT_ID_REPEATED,
-          under: [index, 'artifactId'],
-        });
-      seen.add(artifactId);
-    });
   };
 }

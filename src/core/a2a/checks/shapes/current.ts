@@ -3,8 +3,8 @@ import type { JsonObject } from '../../../json/values';
 import type { Verb } from '../../methods';
 import {
   ANYTHING,
-  artifactList,
   BASE64,
+  exactlyOneOf,
   filledListOf,
   FLAG,
   listOf,
@@ -17,19 +17,9 @@ import {
   TIMESTAMP,
   word,
 } from './builders';
+import { artifact, artifactUpdate, message, PROTO_STATES, sendParams, task, update } from './objects';
 import * as rules from './rules';
 import type { Shape, Walk } from './walk';
-
-export const PROTO_STATES = [
-  'SUBMITTED',
-  'WORKING',
-  'INPUT_REQUIRED',
-  'AUTH_REQUIRED',
-  'COMPLETED',
-  'FAILED',
-  'REJECTED',
-  'UNSPECIFIED',
-].map((name) => `TASK_STATE_${name}`);
 
 const STATE = word([...PROTO_STATES, 'TASK_STATE_CANCELED'], rules.ENUM_VALUE);
 
@@ -44,17 +34,13 @@ const MESSAGE_MEMBERS = {
   'messageId*': SET_TEXT,
   'role*': word(['ROLE_USER', 'ROLE_AGENT'], rules.ENUM_VALUE),
   'parts*': PARTS,
-  contextId: TEXT,
-  taskId: TEXT,
-  metadata: STRUCT,
-  extensions: TEXTS,
   referenceTaskIds: TEXTS,
 };
 
 const needsContext =
   (level?: 'warning') =>
-  (message: JsonObject, walk: Walk): void => {
-    if (message.role === 'ROLE_AGENT' && !message.contextId && !message.context_id)
+  ({ role, contextId, context_id }: JsonObject, walk: Walk): void => {
+    if (role === 'ROLE_AGENT' && !contextId && !context_id)
       walk.faultOnce('is missing from an agent’s message', {
         rule: rules.MESSAGE_CONTEXT,
         under: ['contextId'],
@@ -62,54 +48,20 @@ const needsContext =
       });
   };
 
-const SENT_MESSAGE = object(MESSAGE_MEMBERS, { rule: rules.MESSAGE_SHAPE });
-const REPLY = object(MESSAGE_MEMBERS, { rule: rules.MESSAGE_SHAPE, also: needsContext() });
+const REPLY = message(MESSAGE_MEMBERS, needsContext());
 /** The specification's own examples leave the context out of these. */
-const TASK_MESSAGE = object(MESSAGE_MEMBERS, { rule: rules.MESSAGE_SHAPE, also: needsContext('warning') });
+const TASK_MESSAGE = message(MESSAGE_MEMBERS, needsContext('warning'));
 
 const STATUS = object({ 'state*': STATE, message: TASK_MESSAGE, timestamp: TIMESTAMP });
+const ARTIFACT = artifact({ 'artifactId*': SET_TEXT, 'parts*': PARTS });
+const TASK = task({ 'id*': SET_TEXT, 'status*': STATUS, contextId: TEXT }, ARTIFACT, TASK_MESSAGE);
 
-const ARTIFACT = object(
-  {
-    'artifactId*': SET_TEXT,
-    'parts*': PARTS,
-    name: TEXT,
-    description: TEXT,
-    metadata: STRUCT,
-    extensions: TEXTS,
-  },
-  { rule: rules.ARTIFACT_SHAPE },
-);
-
-const TASK = object(
-  {
-    'id*': SET_TEXT,
-    'status*': STATUS,
-    contextId: TEXT,
-    artifacts: artifactList(ARTIFACT),
-    history: listOf(TASK_MESSAGE),
-    metadata: STRUCT,
-  },
-  { rule: rules.TASK_SHAPE },
-);
-
-const update = (members: Record<string, Shape>): Shape =>
-  object(
-    { 'taskId*': SET_TEXT, 'contextId*': SET_TEXT, metadata: STRUCT, ...members },
-    { rule: rules.UPDATE_SHAPE },
-  );
-
-export const EVENT = object(
-  {},
-  {
-    oneOf: {
-      task: TASK,
-      message: REPLY,
-      statusUpdate: update({ 'status*': STATUS }),
-      artifactUpdate: update({ 'artifact*': ARTIFACT, append: FLAG, lastChunk: FLAG }),
-    },
-  },
-);
+export const EVENT = exactlyOneOf({
+  task: TASK,
+  message: REPLY,
+  statusUpdate: update(SET_TEXT, { 'status*': STATUS }),
+  artifactUpdate: artifactUpdate(SET_TEXT, ARTIFACT),
+});
 
 const PUSH_CONFIG = object({
   'url*': SET_TEXT,
@@ -119,15 +71,10 @@ const PUSH_CONFIG = object({
   authentication: object({ 'scheme*': SET_TEXT, credentials: TEXT }),
 });
 
-const SEND = object({
-  'message*': SENT_MESSAGE,
-  configuration: object({
-    acceptedOutputModes: TEXTS,
-    taskPushNotificationConfig: PUSH_CONFIG,
-    historyLength: PROTO_INTEGER,
-    returnImmediately: FLAG,
-  }),
-  metadata: STRUCT,
+const SEND = sendParams(message(MESSAGE_MEMBERS), {
+  taskPushNotificationConfig: PUSH_CONFIG,
+  historyLength: PROTO_INTEGER,
+  returnImmediately: FLAG,
 });
 
 const PAGING = { pageSize: PROTO_INTEGER, pageToken: TEXT };
@@ -154,7 +101,7 @@ export const PARAMS: Partial<Record<Verb, Shape>> = {
 };
 
 export const RESULTS: Partial<Record<Verb, Shape>> = {
-  send: object({}, { oneOf: { task: TASK, message: REPLY } }),
+  send: exactlyOneOf({ task: TASK, message: REPLY }),
   stream: EVENT,
   subscribe: EVENT,
   get: TASK,

@@ -1,18 +1,8 @@
 /** A2A 0.3 over JSON-RPC, after its JSON Schema. */
+import { STATES } from '../../../model/operations/states';
 import type { Verb } from '../../methods';
-import {
-  artifactList,
-  BASE64,
-  FLAG,
-  INTEGER,
-  listOf,
-  object,
-  STRUCT,
-  tagged,
-  TEXT,
-  TEXTS,
-  word,
-} from './builders';
+import { BASE64, FLAG, INTEGER, listOf, object, STRUCT, tagged, TEXT, TEXTS, word } from './builders';
+import { artifact, artifactUpdate, message, sendParams, task, update } from './objects';
 import * as rules from './rules';
 import type { Shape } from './walk';
 
@@ -27,65 +17,21 @@ export const PART = tagged(
   rules.PART_SHAPE,
 );
 
-export const MESSAGE = object(
-  {
-    'kind*': word(['message']),
-    'messageId*': TEXT,
-    'role*': word(['user', 'agent']),
-    'parts*': listOf(PART),
-    contextId: TEXT,
-    taskId: TEXT,
-    metadata: STRUCT,
-    extensions: TEXTS,
-    referenceTaskIds: TEXTS,
-  },
-  { rule: rules.MESSAGE_SHAPE },
-);
+export const MESSAGE = message({
+  'kind*': word(['message']),
+  'messageId*': TEXT,
+  'role*': word(['user', 'agent']),
+  'parts*': listOf(PART),
+  referenceTaskIds: TEXTS,
+});
 
-const STATES = [
-  'submitted',
-  'working',
-  'input-required',
-  'auth-required',
-  'completed',
-  'canceled',
-  'failed',
-  'rejected',
-  'unknown',
-];
+const STATUS = object({ 'state*': word([...STATES]), message: MESSAGE, timestamp: TEXT });
+const ARTIFACT = artifact({ 'artifactId*': TEXT, 'parts*': listOf(PART) });
 
-const STATUS = object({ 'state*': word(STATES), message: MESSAGE, timestamp: TEXT });
-
-const ARTIFACT = object(
-  {
-    'artifactId*': TEXT,
-    'parts*': listOf(PART),
-    name: TEXT,
-    description: TEXT,
-    metadata: STRUCT,
-    extensions: TEXTS,
-  },
-  { rule: rules.ARTIFACT_SHAPE },
-);
-
-export const TASK = object(
-  {
-    'kind*': word(['task']),
-    'id*': TEXT,
-    'contextId*': TEXT,
-    'status*': STATUS,
-    artifacts: artifactList(ARTIFACT),
-    history: listOf(MESSAGE),
-    metadata: STRUCT,
-  },
-  { rule: rules.TASK_SHAPE },
-);
-
-const update = (members: Record<string, Shape>): Shape =>
-  object({ 'taskId*': TEXT, 'contextId*': TEXT, metadata: STRUCT, ...members }, { rule: rules.UPDATE_SHAPE });
-
-export const STATUS_UPDATE = update({ 'status*': STATUS, 'final*': FLAG });
-export const ARTIFACT_UPDATE = update({ 'artifact*': ARTIFACT, append: FLAG, lastChunk: FLAG });
+export const TASK_IDS = { 'id*': TEXT, 'contextId*': TEXT };
+export const TASK = task({ 'kind*': word(['task']), ...TASK_IDS, 'status*': STATUS }, ARTIFACT, MESSAGE);
+export const STATUS_UPDATE = update(TEXT, { 'status*': STATUS, 'final*': FLAG });
+export const ARTIFACT_UPDATE = artifactUpdate(TEXT, ARTIFACT);
 
 const EVENT = tagged('kind', {
   task: TASK,
@@ -103,15 +49,10 @@ const PUSH_CONFIG = object({
 
 const TASK_PUSH_CONFIG = object({ 'taskId*': TEXT, 'pushNotificationConfig*': PUSH_CONFIG });
 
-const SEND = object({
-  'message*': MESSAGE,
-  configuration: object({
-    acceptedOutputModes: TEXTS,
-    pushNotificationConfig: PUSH_CONFIG,
-    historyLength: INTEGER,
-    blocking: FLAG,
-  }),
-  metadata: STRUCT,
+const SEND = sendParams(MESSAGE, {
+  pushNotificationConfig: PUSH_CONFIG,
+  historyLength: INTEGER,
+  blocking: FLAG,
 });
 
 const aboutTask = (members: Record<string, Shape> = {}): Shape =>

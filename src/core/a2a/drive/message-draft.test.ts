@@ -5,8 +5,7 @@ import type { Dialect } from '../bindings/binding';
 import { HTTP_JSON } from '../bindings/http-json';
 import { JSON_RPC } from '../bindings/json-rpc';
 import { VERBS } from '../methods';
-import { readMessage } from './read-message';
-import { sendParams } from './write-message';
+import { readMessage, sendParams } from './message-draft';
 
 const DRAFT: MessageDraft = {
   parts: [
