@@ -1,73 +1,67 @@
 import { startFlood, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
-import { readDatabase, untilKept, writeDatabase } from '../support/storage';
+import { startSite } from '../support/site';
+import { readDatabase, untilKept } from '../support/storage';
 import { requestsFor } from '../support/wire';
 
 async function add(app, server, a) {
-  await app.connect(server.url);
-  await app.call('add', { a, b: 0 });
+  await app.connectByScript(server.url);
+  await app.callByScript('add', { a, b: 0 });
   await app.expectState('completed');
 }
 
-test('lists captures with their sizes, and names, reopens and deletes them', async ({ app, page, serve }) => {
+test('captures can be listed, named, reopened and deleted', async ({ app, page, serve }) => {
   const server = await serve(startModernMcp());
   await add(app, server, 111);
   await expect(app.row('notifications/subscriptio')).toBeVisible();
   const first = await app.rows();
-  await app.button('Captures').click();
-  await expect(app.captures).toHaveText([new RegExp(`${first.length} rows · [\\d.]+ kB`)]);
-  await app.captures.getByRole('textbox').fill('The first');
-  await app.button('New capture').click();
-  await expect(app.cards).toHaveCount(0);
-  await page.keyboard.press('Escape');
-  await add(app, server, 222);
-  await untilKept(page);
-  await page.reload();
 
-  await expect(app.card).toContainText('222');
-  await app.button('Captures').click();
-  await expect(app.captures.last().getByRole('textbox')).toHaveValue('The first');
-  await app.captures.last().getByRole('button', { name: 'Open' }).click();
-  await expect(app.card).toContainText('111');
-  expect(await app.rows()).toEqual([
-    ...first,
-    { kind: 'close', text: expect.stringContaining('disconnected') },
-  ]);
+  await test.step('the list gives a capture’s size, and takes its name', async () => {
+    await app.button('Captures').click();
+    await expect(app.captures).toHaveText([new RegExp(`${first.length} rows · [\\d.]+ kB`)]);
+    await app.captures.getByRole('textbox').fill('The first');
+    await app.button('New capture').click();
+    await expect(app.cards).toHaveCount(0);
+    await page.keyboard.press('Escape');
+    await add(app, server, 222);
+    await untilKept(page);
+    await page.reload();
+    await expect(app.card).toContainText('222');
+  });
 
-  for (const left of [1, 0]) {
-    if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
-    await app.captures.first().getByRole('button', { name: 'Delete' }).click();
-    await app.button('Delete permanently').click();
-    await expect.poll(async () => (await readDatabase(page)).stores.captures).toHaveLength(left);
-  }
-  await expect(app.cards).toHaveCount(0);
-  expect((await readDatabase(page)).stores).toMatchObject({ batches: [], segments: [] });
-});
+  await test.step('a double click deletes one capture, and that can be undone, even after a reload', async () => {
+    await app.button('Captures').click();
+    await app.captures.first().getByRole('button', { name: 'Delete' }).dblclick();
+    await expect(app.notice('Deleted')).toHaveCount(1);
+    await expect(app.cards).toHaveCount(0);
+    await page.reload();
+    await app.button('Undo').click();
+    await expect(app.card).toContainText('222');
+    await app.button('Captures').click();
+    await expect(app.captures).toHaveCount(2);
+  });
 
-test('a double click deletes one capture, and that can be undone, even after a reload', async ({
-  app,
-  page,
-  serve,
-}) => {
-  const server = await serve(startModernMcp());
-  await add(app, server, 111);
-  await app.button('Captures').click();
-  await app.button('New capture').click();
-  await expect(app.cards).toHaveCount(0);
-  await page.keyboard.press('Escape');
-  await add(app, server, 222);
-  await untilKept(page);
-  await app.button('Captures').click();
-  await app.captures.first().getByRole('button', { name: 'Delete' }).dblclick();
-  await expect(app.notice('Deleted')).toHaveCount(1);
-  await expect(app.cards).toHaveCount(0);
+  await test.step('the earlier one opens with its name and all its rows', async () => {
+    await expect(app.captures.last().getByRole('textbox')).toHaveValue('The first');
+    await app.captures.last().getByRole('button', { name: 'Open' }).click();
+    await expect(app.card).toContainText('111');
+    expect(await app.rows()).toEqual([
+      ...first,
+      { kind: 'close', text: expect.stringContaining('disconnected') },
+    ]);
+  });
 
-  await page.reload();
-  await app.button('Undo').click();
-  await expect(app.card).toContainText('222');
-  await app.button('Captures').click();
-  await expect(app.captures).toHaveCount(2);
+  await test.step('deleting permanently leaves nothing in the store', async () => {
+    for (const left of [1, 0]) {
+      if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
+      await app.captures.first().getByRole('button', { name: 'Delete' }).click();
+      await app.button('Delete permanently').click();
+      await expect.poll(async () => (await readDatabase(page)).stores.captures).toHaveLength(left);
+    }
+    await expect(app.cards).toHaveCount(0);
+    expect((await readDatabase(page)).stores).toMatchObject({ batches: [], segments: [] });
+  });
 });
 
 test('asks before a file takes the place of a capture in which a call is running', async ({
@@ -76,8 +70,8 @@ test('asks before a file takes the place of a capture in which a call is running
   serve,
 }) => {
   const server = await serve(startModernMcp());
-  await app.connect(server.url);
-  await app.call('slow', { steps: 600, stepMs: 100 });
+  await app.connectByScript(server.url);
+  await app.callByScript('slow', { steps: 600, stepMs: 60_000 });
   async function pickFile() {
     await app.button('Captures').click();
     await page.locator('input[type=file]').setInputFiles('e2e/fixtures/capture-v1.wirelens');
@@ -107,7 +101,7 @@ test('two tabs each keep their own capture, and cannot touch the other’s', asy
   const other = new Screen(await context.newPage());
   await other.page.goto(site.url);
   await add(other, server, 222);
-  await app.call('add', { a: 333 });
+  await app.callByScript('add', { a: 333, b: 0 });
   await app.expectState('completed');
   await Promise.all([untilKept(app.page), untilKept(other.page)]);
 
@@ -124,40 +118,42 @@ test('two tabs each keep their own capture, and cannot touch the other’s', asy
 });
 
 test('reads the start of a long capture back from the store', async ({ app, page, serve }) => {
-  await app.connect((await serve(startFlood())).url);
-  await app.call('flood', { count: 6000, bytes: 1000 });
+  await app.connectByScript((await serve(startFlood())).url);
+  // Three times as much as stays in memory.
+  await app.callByScript('flood', { count: 1500, bytes: 4000 });
   await app.expectState('completed');
   await expect(page.getByText('Kept in this browser')).toBeVisible();
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('"seq=7 "');
+  await app.filter.fill('"seq=7 "');
   await app.row('seq=7 ').click();
   await expect(app.detail).toContainText('seq=7');
-  expect((await app.exported('wirelens')).match(/seq=\d+ /g).length).toBeGreaterThan(5900);
+  expect((await app.exported('wirelens')).match(/seq=\d+ /g).length).toBeGreaterThan(1400);
 });
 
 test('announces a full store, goes on working, and catches up once there is room', async ({
-  app,
+  ui: app,
   page,
   context,
-  site,
   serve,
 }) => {
+  // Chromium remembers how much room an origin had, so this test needs one of its own.
+  const site = await serve(startSite());
   const session = await context.newCDPSession(page);
   const { origin } = new URL(site.url);
   await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 100_000 });
-  await page.reload();
-  await app.connect((await serve(startFlood())).url);
-  await app.call('flood', { count: 20_000 });
+  await page.goto(site.url);
+  await app.connectByScript((await serve(startFlood())).url);
+  await app.callByScript('flood', { count: 1000, bytes: 4000 });
   await expect(app.notice('storage is full')).toBeVisible();
   await app.expectState('completed');
-  await app.call('flood', { count: 3 });
+  await app.callByScript('flood', { count: 3 });
   await expect(app.card).toContainText('flood done 3');
-  expect(await app.exported('wirelens')).toContain('flood done 20000');
+  expect(await app.exported('wirelens')).toContain('flood done 1000');
 
   await session.send('Storage.overrideQuotaForOrigin', { origin });
   await expect(app.notice('storage is full')).toBeHidden();
   await expect(page.getByText('Kept in this browser')).toBeVisible();
   await page.reload();
-  expect(await app.operations()).toMatchObject([{ output: 'flood done 20000' }, { output: 'flood done 3' }]);
+  expect(await app.operations()).toMatchObject([{ output: 'flood done 1000' }, { output: 'flood done 3' }]);
 });
 
 test('announces a store that is unavailable, and goes on working', async ({ app, page, serve }) => {
@@ -170,14 +166,4 @@ test('announces a store that is unavailable, and goes on working', async ({ app,
   await add(app, await serve(startModernMcp()), 111);
   await expect(app.notice('storage is unavailable (denied)')).toBeVisible();
   expect(await app.exported('wirelens')).toContain('111');
-});
-
-test('leaves the database of a newer release alone', async ({ ui, page, site, serve }) => {
-  const newer = { version: 99, stores: { later: [['key', 'value']] } };
-  await page.goto(`${site.url}icon.svg`);
-  await writeDatabase(page, newer);
-  await page.goto(site.url);
-  await expect(ui.notice('written by a newer Wirelens')).toBeVisible();
-  await add(ui, await serve(startModernMcp()), 111);
-  expect(await readDatabase(page)).toEqual(newer);
 });

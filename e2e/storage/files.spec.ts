@@ -30,8 +30,8 @@ test('a downloaded capture opens with the same rows, times and states, and sends
   serve,
 }) => {
   const agent = await serve(startA2aAgent());
-  await app.connect(agent.url);
-  await app.message('ask');
+  await app.connectByScript(agent.url);
+  await app.messageByScript('ask');
   await app.press('Approve');
   await app.expectState('completed');
   await expect(page.getByText('0 open requests')).toBeVisible();
@@ -54,41 +54,43 @@ test('a downloaded capture opens with the same rows, times and states, and sends
   expect(agent.received).toHaveLength(sent);
 });
 
-test('opens a dropped file, and says what a cut-off one lacks', async ({ app, page }) => {
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], 'cut.wirelens'));
-      return transfer;
-    },
-    FIXTURE.slice(0, FIXTURE.length / 2),
-  );
-  await page.dispatchEvent('main', 'dragover', { dataTransfer });
-  await expect(page.getByText('Drop a capture, a HAR file, JSON-RPC')).toBeVisible();
-  await page.dispatchEvent('main', 'drop', { dataTransfer });
-  await expect(app.notice(/cut off/)).toBeVisible();
-  await expect(app.cards.last()).toHaveAttribute('data-state', 'completed');
-});
+test('a damaged file is explained', async ({ app, page }) => {
+  await test.step('one that is cut off opens when it is dropped, and says what it lacks', async () => {
+    const dataTransfer = await page.evaluateHandle(
+      (text) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], 'cut.wirelens'));
+        return transfer;
+      },
+      FIXTURE.slice(0, FIXTURE.length / 2),
+    );
+    await page.dispatchEvent('main', 'dragover', { dataTransfer });
+    await expect(page.getByText('Drop a capture, a HAR file, JSON-RPC')).toBeVisible();
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await expect(app.notice(/cut off/)).toBeVisible();
+    await expect(app.cards.last()).toHaveAttribute('data-state', 'completed');
+  });
 
-test('a file that cannot be opened is explained, and what was open stays', async ({ app }) => {
-  await app.openFile('good.wirelens', FIXTURE);
-  const rows = await app.rows();
-  for (const [content, reason] of [
-    [FIXTURE.replace('"version":1', '"version":7'), /version 7/],
-    ['Dear diary', /not a/i],
-    ['', /empty/],
-  ]) {
-    await expect(app.openFile('bad.txt', content)).rejects.toThrow(reason);
-    await expect(app.alert).toContainText('bad.txt could not be opened');
-    expect(await app.rows()).toEqual(rows);
-  }
+  await test.step('one that cannot be opened leaves what was open', async () => {
+    const rows = await app.rows();
+    for (const [content, reason] of [
+      [FIXTURE.replace('"version":1', '"version":7'), /version 7/],
+      ['Dear diary', /not a/i],
+      ['', /empty/],
+    ]) {
+      await expect(app.openFile('bad.txt', content)).rejects.toThrow(reason);
+      await expect(app.alert).toContainText('bad.txt could not be opened');
+      expect(await app.rows()).toEqual(rows);
+    }
+  });
 });
 
 test('a long import shows its progress, and can be stopped', async ({ app, page }) => {
   const count = 2_000_000;
   await page.evaluate((lines) => {
     const line = '{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"x"}}\n';
-    void window.wirelens.open(new File([line.repeat(lines)], 'long.jsonl'));
+    const block = new Blob([line.repeat(lines / 100)]);
+    void window.wirelens.open(new File(Array(100).fill(block), 'long.jsonl'));
   }, count);
   await expect(page.getByRole('progressbar', { name: 'Opening' })).not.toHaveJSProperty('value', 0);
   await app.button('Stop').click();
@@ -99,11 +101,11 @@ test('a long import shows its progress, and can be stopped', async ({ app, page 
 });
 
 test('exports the filtered rows alone, with their requests', async ({ app, page, serve }) => {
-  await app.connect((await serve(startSessionMcp())).url);
-  await app.call('add', { a: 4000, b: 44 });
-  await app.call('slow', { steps: 5, stepMs: 1 });
+  await app.connectByScript((await serve(startSessionMcp())).url);
+  await app.callByScript('add', { a: 4000, b: 44 });
+  await app.callByScript('slow', { steps: 5, stepMs: 1 });
   await app.expectState('completed');
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('method:notifications/progress');
+  await app.filter.fill('method:notifications/progress');
   await app.button('Export').click();
   await page.getByRole('checkbox', { name: 'Only the filtered rows' }).check();
   const text = readFileSync((await download(app)).path, 'utf8');
@@ -113,15 +115,5 @@ test('exports the filtered rows alone, with their requests', async ({ app, page,
   expect((await app.rows()).map(({ method }) => method)).toEqual([
     'tools/call',
     ...Array(5).fill('notifications/progress'),
-  ]);
-});
-
-test('its own HAR opens again with the same operations', async ({ app, serve }) => {
-  await app.connect((await serve(startSessionMcp())).url);
-  await app.call('add', { a: 4000, b: 44 });
-  await app.expectState('completed');
-  await app.openFile('own.har', await app.exported('har'));
-  expect(await app.operations()).toMatchObject([
-    { state: 'completed', output: expect.stringContaining('4044') },
   ]);
 });

@@ -23,16 +23,13 @@ test('a planted credential is nowhere in storage or in any export', async ({ app
     ),
   );
   const sessions = await serve(startSessionMcp());
-  await app.connect(sessions.url);
-  await app.call('add', { a: 1, b: 2 });
+  await app.connectByScript(sessions.url);
+  await app.callByScript('add', { a: 1, b: 2 });
 
-  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.bearerToken.fill(planted('bearer'));
   await app.setOptions({ 'Extra headers': `X-Api-Key: ${planted('key')}\nX-Tenant: ${planted('custom')}` });
   await app.connect(`${server.url}/mcp?token=${planted('query')}`);
-  await page.evaluate(async (password) => {
-    const { id } = (await window.wirelens.connections()).at(-1);
-    await window.wirelens.request(id, 'tools/call', { name: 'probe', arguments: { password } });
-  }, planted('argument'));
+  await app.callByScript('probe', { password: planted('argument') });
   await expect(app.card).toContainText(`You sent Bearer ${planted('bearer')}`);
   await untilStored(page, 'You sent Bearer MASKED-');
   await untilKept(page);
@@ -54,8 +51,8 @@ test('a secret in a draft comes back masked in another tab, and the composer say
   page,
   serve,
 }) => {
-  await app.connect((await serve(startA2aAgent())).url);
-  const box = app.composer.getByRole('textbox', { name: 'Message' });
+  await app.connectByScript((await serve(startA2aAgent())).url);
+  const box = app.field('Message');
   await box.fill(`Fetch https://host/?api_key=${planted('draft')}`);
   await untilStored(page, 'Fetch https');
   await untilKept(page);
@@ -77,18 +74,18 @@ test('a secret in a draft comes back masked in another tab, and the composer say
 
 test('asks for the token again after a reload, and sends no stand-in', async ({ app, page, serve }) => {
   const server = await serve(startSessionMcp({ token: planted('bearer') }));
-  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.bearerToken.fill(planted('bearer'));
   await app.connect(server.url);
   await untilStored(page, 'confirm_aside');
   await page.reload();
 
-  await expect(page.getByLabel('Bearer token')).toHaveValue('');
+  await expect(app.bearerToken).toHaveValue('');
   await app.button('Reconnect').click();
   await expect(app.alert).toContainText('401');
   await page.getByRole('textbox', { name: /^Authorization for/ }).fill(planted('bearer'));
   await app.button('Reconnect').click();
   await expect(app.button('Reconnect')).toBeHidden();
-  await app.call('add', { a: 1, b: 2 });
+  await app.callByScript('add', { a: 1, b: 2 });
   await app.expectState('completed');
   expect(JSON.stringify(server.received)).not.toContain('MASKED');
   expect(new Set((await app.exported('wirelens')).match(/Bearer MASKED-\d+/g)).size).toBe(1);
@@ -100,7 +97,7 @@ test('keeps credentials when asked to, exports none, and forgets them on disconn
   serve,
 }) => {
   const server = await serve(startSessionMcp({ token: planted('bearer') }));
-  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.bearerToken.fill(planted('bearer'));
   await app.button('Options').click();
   await page.getByRole('checkbox', { name: 'Keep the credentials' }).check();
   await page.keyboard.press('Escape');
@@ -111,7 +108,7 @@ test('keeps credentials when asked to, exports none, and forgets them on disconn
 
   await app.button('Reconnect').click();
   await expect(app.button('Reconnect')).toBeHidden();
-  await app.call('add', { a: 1, b: 2 });
+  await app.callByScript('add', { a: 1, b: 2 });
   await app.expectState('completed');
   for (const format of FORMATS) expect(await app.exported(format)).not.toContain('planted');
   await app.connections.getByRole('button', { name: /^Close/ }).click();
@@ -123,9 +120,9 @@ test('the export panel lists what is masked, and masks more by key and by value'
   page,
   serve,
 }) => {
-  await page.getByLabel('Bearer token').fill(planted('bearer'));
+  await app.bearerToken.fill(planted('bearer'));
   await app.connect((await serve(startA2aAgent())).url);
-  await app.message('Quote for Initech');
+  await app.messageByScript('Quote for Initech');
   await app.expectState('completed');
   const { taskId } = JSON.parse((await app.rows('artifact')).at(-1).text).result.artifactUpdate;
 
@@ -159,12 +156,9 @@ test('a copy says what it left out, and Export offers to mask what only looks se
   const server = await serve(
     startMock(mcpMock({ 'tools/call': (received, res) => sendResult(res, received, answer) })),
   );
-  await page.getByLabel('Bearer token').fill('my-secret-token');
+  await app.bearerToken.fill('my-secret-token');
   await app.connect(server.url);
-  await page.evaluate(async () => {
-    const [{ id }] = await window.wirelens.connections();
-    await window.wirelens.request(id, 'tools/call', { name: 'probe', arguments: { api_key: 'tangerine' } });
-  });
+  await app.callByScript('probe', { api_key: 'tangerine' });
   await app.row('tools/call').first().click();
   await app.button('Reuse').click();
   await page.getByRole('menuitem', { name: 'Copy as curl', exact: true }).click();

@@ -1,13 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { readDatabase, writeDatabase } from '../support/storage';
 
 const fixture = (version) => new URL(`../fixtures/database-v${version}.json`, import.meta.url);
-
-test('has a fixture of the database’s present version', async ({ app, page }) => {
-  await app.operations();
-  expect(existsSync(fixture((await readDatabase(page)).version))).toBe(true);
-});
 
 // The fixture must never be edited or written again: people have databases like it.
 test('opens a database of version 1, with its capture, credentials and drafts', async ({
@@ -26,16 +22,31 @@ test('opens a database of version 1, with its capture, credentials and drafts', 
   expect(await ui.rows()).toHaveLength(21);
   await expect(ui.button('Reconnect')).toBeVisible();
   await expect(page.getByRole('textbox', { name: /^Authorization for/ })).toBeHidden();
-  await expect(page.getByRole('textbox', { name: 'Endpoint' })).toHaveValue('http://127.0.0.1:32927/mcp');
-  await expect(ui.composer.getByRole('textbox', { name: 'a', exact: true })).toHaveValue('9');
+  await expect(ui.endpoint).toHaveValue('http://127.0.0.1:32927/mcp');
+  await expect(ui.field('a')).toHaveValue('9');
   await ui.button('Saved').click();
   await expect(page.getByRole('list', { name: 'Saved' })).toHaveText('lucky {"a":7,"b":2}');
   await expect(page.getByRole('list', { name: 'Recent' })).toHaveText('{"a":40,"b":2}');
   await page.keyboard.press('Escape');
 
   await ui.connections.getByRole('button', { name: /Fixture agent.*recorded/ }).click();
-  await expect(ui.composer.getByRole('textbox', { name: 'Message' })).toHaveValue('An unsent message');
+  await expect(ui.field('Message')).toHaveValue('An unsent message');
   await ui.button('Captures').click();
   await expect(ui.captures.getByRole('textbox')).toHaveValue('Version 1');
   await expect(ui.captures).toContainText('21 rows · 11.9 kB · with credentials');
+
+  const { version } = await readDatabase(page);
+  expect(existsSync(fixture(version)), 'the database’s present version has a fixture too').toBe(true);
+});
+
+test('leaves the database of a newer release alone', async ({ ui, page, site, serve }) => {
+  const newer = { version: 99, stores: { later: [['key', 'value']] } };
+  await page.goto(`${site.url}icon.svg`);
+  await writeDatabase(page, newer);
+  await page.goto(site.url);
+  await expect(ui.notice('written by a newer Wirelens')).toBeVisible();
+  await ui.connectByScript((await serve(startModernMcp())).url);
+  await ui.callByScript('add', { a: 1, b: 2 });
+  await ui.expectState('completed');
+  expect(await readDatabase(page)).toEqual(newer);
 });

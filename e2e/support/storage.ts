@@ -1,8 +1,8 @@
 import { expect, type Page } from '@playwright/test';
 
-/** The page's database by store, as pairs of key and value. Bytes come as `{ latin1 }`. */
-export function readDatabase(page: Page) {
-  return page.evaluate(async () => {
+/** The page's database, or some of its stores, as pairs of key and value. Bytes come as `{ latin1 }`. */
+export function readDatabase(page: Page, storeNames?: string[]) {
+  return page.evaluate(async (wanted) => {
     const done = (request) =>
       new Promise((resolve, reject) => {
         request.addEventListener('success', () => resolve(request.result));
@@ -14,14 +14,14 @@ export function readDatabase(page: Page) {
         : value;
     const database = await done(indexedDB.open('wirelens'));
     const stores = {};
-    for (const name of database.objectStoreNames) {
+    for (const name of wanted ?? database.objectStoreNames) {
       const store = database.transaction(name).objectStore(name);
       const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
       stores[name] = keys.map((key, index) => [key, plain(values[index])]);
     }
     database.close();
     return { version: database.version, stores };
-  });
+  }, storeNames);
 }
 
 /** Leaves a database behind as another release would have. The page must not be Wirelens yet. */
@@ -54,16 +54,23 @@ export const storedText = async (page: Page) =>
 
 export const untilStored = (page: Page, text: string) =>
   expect
-    .poll(async () => (await lastingText(page)).includes(text), { message: `${text} is stored` })
+    .poll(async () => (await lastingText(page)).includes(text), {
+      message: `${text} is stored`,
+      intervals: [100],
+    })
     .toBe(true);
 
+/** Waits until the store has every row of the open capture. */
 export const untilKept = (page: Page) =>
   expect
-    .poll(async () => {
-      const { total } = await page.evaluate(() => window.wirelens.rows({ limit: 0 }));
-      const id = await page.evaluate(() => sessionStorage.getItem('wirelens capture'));
-      return (await readDatabase(page)).stores.captures.some(
-        ([key, { rows }]) => key === id && rows === total,
-      );
-    })
+    .poll(
+      async () => {
+        const { total } = await page.evaluate(() => window.wirelens.rows({ limit: 0 }));
+        const id = await page.evaluate(() => sessionStorage.getItem('wirelens capture'));
+        return (await readDatabase(page, ['captures'])).stores.captures.some(
+          ([key, { rows }]) => key === id && rows === total,
+        );
+      },
+      { intervals: [100] },
+    )
     .toBe(true);

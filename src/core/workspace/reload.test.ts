@@ -1,55 +1,11 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { startEverything, startMock, startModernMcp } from '../../../e2e/servers';
-import { serve } from '../../../e2e/support/in-process/engine';
-import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
+import { tabOn } from '../../../e2e/support/in-process/tab';
 import { agentMock, requestsFor, sendResult, task } from '../../../e2e/support/wire';
 import { textDraft } from '../net/client/message-draft';
-import { Workspace } from './workspace';
 
 const CREDENTIAL = 'Zk39dLq0a8sV72mXp1Rw64Tn';
 const CONTEXT = '7d1c54be-3f0a-4c55-9f53-0b6f2f1f7c11';
-
-/** A tab with one connection. Reloading it keeps the store, and the tab's own storage unless `isNewTab`. */
-async function tabOn(starting, headers = []) {
-  const server = await serve(starting);
-  const around = memoryPorts();
-  let workspace = new Workspace(around);
-  onTestFinished(() => workspace.engine.hangUp());
-  const { id } = (await workspace.engine.connect(server.url, headers)).connection;
-  await workspace.engine.wholeCatalog(id);
-  const last = () => workspace.engine.operations().at(-1);
-  return {
-    server,
-    id,
-    around,
-    workspace: () => workspace,
-    engine: () => workspace.engine,
-    last,
-    until: (state) => expect.poll(() => last().state).toBe(state),
-    call: (name, values) =>
-      workspace.engine.request(id, 'tools/call', JSON.stringify({ name, arguments: values })),
-    async resend() {
-      const { rows } = await workspace.engine.rowWindow('method:tools/call dir:out', 0, 100);
-      return workspace.engine.resend(rows[0].row);
-    },
-    async reload({ isNewTab = false } = {}) {
-      const capture = workspace.status().id;
-      await workspace.startNew();
-      if (isNewTab) around.tab.set(undefined);
-      workspace = new Workspace(around);
-      await workspace.restore(capture);
-    },
-    reconnect: () => workspace.resume(id, { headers }),
-    async stored() {
-      await workspace.startNew();
-      const [{ id: capture, batchCount }] = await workspace.captures();
-      const batches = await Promise.all(
-        Array.from({ length: batchCount }, (_, index) => around.store.batch(capture, index)),
-      );
-      return JSON.stringify(batches) + Buffer.from(await around.store.segment(capture, 0)).toString();
-    },
-  };
-}
 
 const PAYLOADS = {
   'a password': { password: 'hunter2-hunter2' },
