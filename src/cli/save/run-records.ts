@@ -4,7 +4,7 @@ import type { CaptureRecord, ConnectionRecord, RequestRecord } from '../../core/
 import type { TimedObservation } from '../../core/formats/recording';
 import { NO_BYTES, decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
-import { findingAboutSessionId } from '../../core/mcp/checks/transports/session-ids';
+import { findingAboutSessionId } from '../../core/mcp/checks/transports/sessions';
 import type { EarlierRuns } from './earlier-runs';
 
 const EXCHANGE_IDS = ['exchange', 'carrier', 'follows'];

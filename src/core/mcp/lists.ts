@@ -119,6 +119,9 @@ export const LISTS: List[] = [
   { kind: 'prompts', method: 'prompts/list', capability: 'prompts', member: 'prompts', uses: promptUses },
 ];
 
+export const listOf = (method: string | undefined): List | undefined =>
+  LISTS.find((list) => list.method === method);
+
 /** Every item is listed, however malformed: a broken one is what the user came to see. */
 export function listedItems(list: List, result: Json, features: ServerFeatures): CatalogItem[] {
   return result.get(list.member).items.map((item) => {

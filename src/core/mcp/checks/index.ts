@@ -6,59 +6,41 @@ import { CAPABILITIES } from './lifecycle/capabilities';
 import { DISCOVERY } from './lifecycle/discovery';
 import { HANDSHAKE } from './lifecycle/handshake';
 import { PINGS } from './lifecycle/pings';
-import { BATCHES } from './messages/batches';
 import { DIRECTIONS } from './messages/directions';
 import { ENVELOPES } from './messages/envelopes';
 import { ERROR_CODES } from './messages/error-codes';
-import { FRAMES } from './messages/frames';
-import { REQUEST_IDS } from './messages/request-ids';
-import { REQUEST_META } from './messages/request-meta';
-import { RESPONSE_IDS } from './messages/response-ids';
-import { RESULTS } from './messages/results';
+import { BATCHES, FRAMES } from './messages/frames';
+import { REQUEST_IDS, RESPONSE_IDS } from './messages/ids';
+import { MODERN_FIELDS } from './messages/modern-fields';
 import { CANCELLATION } from './patterns/cancellation';
-import { INPUT_REQUESTS } from './patterns/input-requests';
+import { INPUT_REQUESTS, RETRIES } from './patterns/input-rounds';
 import { PROGRESS } from './patterns/progress';
-import { RETRIES } from './patterns/retries';
 import { SUBSCRIPTIONS } from './patterns/subscriptions';
 import { ReportFilter } from './report-filter';
+import { withCallHooks } from './rule-set';
 import { MESSAGE_SHAPES } from './schema/message-shapes';
 import { PayloadFinder } from './schema/payload-finder';
 import { CACHING } from './server/caching';
-import { HEADER_ANNOTATIONS } from './server/header-annotations';
 import { ListedTools } from './server/listed-tools';
 import { LOGGING } from './server/logging';
 import { TOOL_OUTPUT } from './server/structured-content';
-import { TOOL_LISTINGS } from './server/tool-listings';
+import { HEADER_ANNOTATIONS, TOOL_LISTINGS } from './server/tool-listings';
 import { TASK_HANDLES } from './tasks/handles';
-import { TASK_INPUT_KEYS } from './tasks/input-keys';
-import { TASK_PAYLOADS } from './tasks/payloads';
+import { TASK_INPUT_KEYS, TASK_PAYLOADS } from './tasks/payloads';
 import { TASK_STATUS } from './tasks/status';
 import { Traffic } from './traffic';
 import { AUTHORIZATION } from './transports/authorization';
-import { EVENT_IDS } from './transports/event-ids';
-import { GET_STREAMS } from './transports/get-streams';
 import { HTTP_SSE } from './transports/http-sse';
 import { MIRRORED_HEADERS } from './transports/mirrored-headers';
 import { MODERN_ONLY } from './transports/modern-only';
-import { POSTS } from './transports/posts';
-import { SESSION_ENDS } from './transports/session-ends';
-import { SESSION_IDS } from './transports/session-ids';
-import { STREAM_ENDS } from './transports/stream-ends';
+import { POSTS, STREAM_ENDS } from './transports/posts';
+import { SESSION_ENDS, SESSION_IDS } from './transports/sessions';
+import { EVENT_IDS, GET_STREAMS } from './transports/streams';
 import { VERSION_HEADERS } from './transports/version-header';
 
 /** Every rule set, by the folder that it is in. The folders are the specification's chapters. */
 export const RULE_SETS = {
-  messages: [
-    FRAMES,
-    ENVELOPES,
-    BATCHES,
-    REQUEST_IDS,
-    RESPONSE_IDS,
-    RESULTS,
-    ERROR_CODES,
-    REQUEST_META,
-    DIRECTIONS,
-  ],
+  messages: [FRAMES, ENVELOPES, BATCHES, REQUEST_IDS, RESPONSE_IDS, MODERN_FIELDS, ERROR_CODES, DIRECTIONS],
   lifecycle: [HANDSHAKE, CAPABILITIES, PINGS, DISCOVERY],
   transports: [
     POSTS,
@@ -96,5 +78,5 @@ export function createMcpChecks(base: CheckContext): Check[] {
   const checks = ALL_SETS.map((set) =>
     set.create(FILTERED.includes(set) ? { ...context, report: filter.report } : context),
   );
-  return [traffic, filter, ...checks, new PayloadFinder(context, checks)];
+  return [traffic, filter, ...checks.map(withCallHooks), new PayloadFinder(context, checks)];
 }

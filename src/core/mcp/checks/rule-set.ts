@@ -1,4 +1,6 @@
+import { isResponse } from '../../framing/json-rpc';
 import type { Check, CheckContext, RuleSet } from '../../model/checks/check';
+import type { Call, Message } from '../../model/exchanges/exchange';
 import type { Payload } from './schema/payload';
 import type { ListedTools } from './server/listed-tools';
 import type { Traffic } from './traffic';
@@ -8,9 +10,24 @@ export interface McpCheckContext extends CheckContext {
   listedTools: ListedTools;
 }
 
+/** A check that has one of the first two hooks has no `message`. */
 export interface McpCheck extends Check {
+  clientRequest?(message: Message, call: Call): void;
+  /** Is given each result or error with which the server answers a call. */
+  serverResponse?(message: Message, call: Call): void;
   /** Is given params and results whose method and revision are certain, so that their content can be checked. */
   payload?(payload: Payload): void;
 }
 
 export type McpRuleSet = RuleSet<McpCheckContext, McpCheck>;
+
+/** Feeds the hooks for calls from `message`. */
+export function withCallHooks(check: McpCheck): Check {
+  if (!check.clientRequest && !check.serverResponse) return check;
+  function message(seen: Message): void {
+    const { envelope, from, call } = seen;
+    if (call && from === 'client' && envelope.type === 'request') check.clientRequest?.(seen, call);
+    else if (call && from === 'server' && isResponse(envelope)) check.serverResponse?.(seen, call);
+  }
+  return { ...check, notifications: [], message };
+}

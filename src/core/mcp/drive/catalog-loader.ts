@@ -7,7 +7,7 @@ import { duration } from '../../model/phrases';
 import { diagnosisOf } from '../../net/diagnosis/responses';
 import { sleep } from '../../net/ports/index';
 import { Probes } from '../../net/transport/probes';
-import { LISTS, type List } from '../lists';
+import { listOf, LISTS, type List } from '../lists';
 import { explainHiddenSession, explainListFailure } from './explanations';
 import type { Session } from './session';
 
@@ -54,7 +54,7 @@ export class CatalogLoader {
 
   /** The user has asked for a list and got it, so a fetch that failed is worth another try. */
   readResult(method: string): void {
-    const list = LISTS.find((candidate) => candidate.method === method);
+    const list = listOf(method);
     if (list && this.#problems.get(list)) void this.#refresh(list);
   }
 

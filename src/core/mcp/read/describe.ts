@@ -3,7 +3,7 @@ import type { Json } from '../../json/json';
 import { partText } from '../../model/operations/content';
 import { counted, joined, oneLine, shortId } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
-import { LISTS } from '../lists';
+import { listOf } from '../lists';
 import { needsAnotherRound, taskHandle } from '../results';
 import { messageText, resultParts } from './content';
 import { questionsIn } from './questions';
@@ -69,7 +69,7 @@ function callSummary(method: string, params: Json): string {
 }
 
 function resultSummary(result: Json, answers: string | undefined): string {
-  const list = LISTS.find(({ method }) => method === answers);
+  const list = listOf(answers);
   if (list) {
     const count = counted(result.get(list.member).items.length, list.kind.slice(0, -1));
     return joined(count, result.get('nextCursor').exists && 'more to come');

@@ -25,7 +25,7 @@ import {
   settleCancel,
 } from '../cancellation';
 import { needsAnotherRound, taskHandle } from '../results';
-import { errorParts, resultParts, messageText } from './content';
+import { errorParts, messageText, resultParts } from './content';
 import { PendingStop } from './pending-stop';
 import { questionFrom, questionsIn } from './questions';
 

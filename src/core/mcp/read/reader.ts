@@ -6,8 +6,8 @@ import type { Moment, Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isUnfinished } from '../../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
+import { listedItems, listOf, LISTS, type ServerFeatures } from '../lists';
 import { metaKey } from '../revisions';
-import { CatalogReader } from './catalog-reader';
 import { OperationReader } from './operation-reader';
 import { isQuestion } from './questions';
 
@@ -19,16 +19,15 @@ function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefi
 /** Reads one MCP connection, and hands each message to the operation that it is about. */
 export class McpReader implements Reader {
   readonly #context: ReaderContext;
-  readonly #catalog: CatalogReader;
   readonly #readers = new Map<Operation, OperationReader>();
   /** The server's questions, by the exchange that carries the answer. */
   readonly #answers = new WeakMap<Exchange, Call>();
   /** The operations that are being cancelled, by the exchange that carries the notification. */
   readonly #cancels = new WeakMap<Exchange, OperationReader>();
+  #features: ServerFeatures = { isModern: false, capabilities: undefined };
 
   constructor(context: ReaderContext) {
     this.#context = context;
-    this.#catalog = new CatalogReader(context);
   }
 
   message(message: Message): RowFacts {
@@ -39,7 +38,7 @@ export class McpReader implements Reader {
     if (!call) return {};
     if (envelope.type === 'request') return this.#readServerRequest(message, call);
 
-    if (envelope.type === 'result') this.#catalog.read(call, envelope.result, message.row);
+    if (envelope.type === 'result') this.#readCatalog(call, envelope.result, message.row);
     const question = call.operation?.openQuestion;
     const state = this.#readerOf(call.operation)?.answer(message, call);
     noteExpiry(call.operation, question);
@@ -60,6 +59,29 @@ export class McpReader implements Reader {
     if (question && whyUndelivered(exchange) === undefined)
       this.#readerOf(question.operation)?.questionAnswered(question.id.text, exchange.action, at);
     this.#cancels.get(exchange)?.noticeEnded(exchange, at);
+  }
+
+  /** Fills the catalog from what the server says of itself, and from its lists. */
+  #readCatalog({ method, params, operation }: Call, result: Json, row: number): void {
+    const { catalog } = this.#context;
+    const list = listOf(method);
+    // A page that the user requested by hand must not replace the catalog's list.
+    if (operation) return;
+    if (list) {
+      const isContinuation = params.get('cursor').exists;
+      const earlierPages = isContinuation ? catalog[list.kind] : [];
+      catalog[list.kind] = earlierPages.concat(listedItems(list, result, this.#features));
+      this.#context.catalogChanged({ section: list.kind, row, member: list.member, isContinuation });
+    } else if (method === 'initialize' || method === 'server/discover') {
+      const capabilities = result.get('capabilities');
+      this.#features = { isModern: method === 'server/discover', capabilities };
+      catalog.about = { description: result.get('instructions').string ?? '', facts: capabilities.keys, row };
+      const lacking = LISTS.filter(({ capability }) => !capabilities.get(capability).exists).map(
+        ({ kind }) => kind,
+      );
+      for (const kind of lacking) catalog[kind] = [];
+      this.#context.catalogChanged({ section: 'about', row, lacking });
+    }
   }
 
   #readClient({ envelope, call, exchange, at }: Message): RowFacts {

@@ -4,18 +4,11 @@ import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import { requestPlace, type Place, type Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
-import { LISTS } from '../../lists';
+import { listOf } from '../../lists';
 import { CLIENT_INFO, isLegacy } from '../../revisions';
 import { legacyLink } from '../../spec-links';
 import { ONE_CLIENT } from '../facts';
 import type { McpRuleSet } from '../rule-set';
-import {
-  CAPABILITY_METHODS,
-  declares,
-  needsCapability,
-  needsOf,
-  type CapabilityNeed,
-} from './capability-needs';
 
 const FIRST_WITH_MUST = '2025-06-18';
 const BASE = { number: 12, level: 'error', scope: '2024-11-05 to 2025-11-25' } as const;
@@ -38,6 +31,74 @@ const UNDECLARED: Rule = {
   spec: legacyLink('server/tools#capabilities'),
 };
 
+interface CapabilityNeed {
+  /** Who must have declared it. */
+  owner: Side;
+  /** A dotted path, such as `resources.subscribe`. */
+  capability: string;
+}
+
+const FIRST_WITH_COMPLETIONS = '2025-03-26';
+const FIRST_WITH_TASKS = '2025-11-25';
+
+/** The receiver of a request must have declared its capability. */
+const REQUESTS = new Map([
+  ['tools/list', 'tools'],
+  ['tools/call', 'tools'],
+  ['prompts/list', 'prompts'],
+  ['prompts/get', 'prompts'],
+  ['resources/list', 'resources'],
+  ['resources/templates/list', 'resources'],
+  ['resources/read', 'resources'],
+  ['resources/subscribe', 'resources.subscribe'],
+  ['resources/unsubscribe', 'resources.subscribe'],
+  ['completion/complete', 'completions'],
+  ['roots/list', 'roots'],
+  ['sampling/createMessage', 'sampling'],
+  ['elicitation/create', 'elicitation'],
+  ['tasks/get', 'tasks'],
+  ['tasks/result', 'tasks'],
+  ['tasks/list', 'tasks.list'],
+  ['tasks/cancel', 'tasks.cancel'],
+]);
+
+/** The sender of a notification must have declared its capability. */
+const NOTIFICATIONS = new Map([
+  ['notifications/tools/list_changed', 'tools.listChanged'],
+  ['notifications/prompts/list_changed', 'prompts.listChanged'],
+  ['notifications/resources/list_changed', 'resources.listChanged'],
+  ['notifications/resources/updated', 'resources.subscribe'],
+  ['notifications/roots/list_changed', 'roots.listChanged'],
+]);
+
+const needsCapability = (method: string): boolean => REQUESTS.has(method) || NOTIFICATIONS.has(method);
+
+export function declares(capabilities: Json, capability: string): boolean {
+  const elicitation = capabilities.get('elicitation');
+  // A client that names no mode supports forms.
+  if (capability === 'elicitation.form' && !elicitation.get('url').exists) return elicitation.exists;
+  const { exists, value } = capability.split('.').reduce((place, key) => place.get(key), capabilities);
+  return exists && value !== false;
+}
+
+/** For the revisions with a handshake. The broadest need comes first. */
+function needsOf(method: string, params: Json, from: Side, revision: string): CapabilityNeed[] {
+  const own = NOTIFICATIONS.get(method);
+  if (own) return [{ owner: from, capability: own }];
+  const capability = REQUESTS.get(method)!;
+  if (capability === 'completions' && revision < FIRST_WITH_COMPLETIONS) return [];
+  const owner = from === 'client' ? 'server' : 'client';
+  const finer = revision < FIRST_WITH_TASKS ? undefined : finerNeed(method, params);
+  return (finer ? [capability, finer] : [capability]).map((needed) => ({ owner, capability: needed }));
+}
+
+function finerNeed(method: string, params: Json): string | undefined {
+  if (method === 'elicitation/create')
+    return `elicitation.${params.get('mode').string === 'url' ? 'url' : 'form'}`;
+  if (method === 'sampling/createMessage' && params.get('tools').exists) return 'sampling.tools';
+  return method === 'tools/call' && params.get('task').exists ? 'tasks.requests.tools.call' : undefined;
+}
+
 const FEATURE_PAGES = new Map([
   ['tools', 'server/tools'],
   ['prompts', 'server/prompts'],
@@ -47,7 +108,7 @@ const FEATURE_PAGES = new Map([
 
 /** A server without the feature may still answer with an empty list. */
 function showsFeature({ method }: Call, result: Json): boolean {
-  const list = LISTS.find((candidate) => candidate.method === method);
+  const list = listOf(method);
   const items = list ? result.get(list.member) : result.get('completion').get('values');
   return (!list && method !== 'completion/complete') || items.at(0).exists;
 }
@@ -105,7 +166,7 @@ export const CAPABILITIES: McpRuleSet = {
     }
 
     return {
-      notifications: CAPABILITY_METHODS,
+      notifications: [...REQUESTS.keys(), ...NOTIFICATIONS.keys()],
       message(message) {
         const { envelope, call, from } = message;
         if (isResponse(envelope)) {

@@ -1,4 +1,4 @@
-import { errorCodeOf, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+import { errorCodeOf, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Rule } from '../../../model/checks/rule';
 import type { Message } from '../../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../../revisions';
@@ -22,10 +22,8 @@ export const DISCOVERY: McpRuleSet = {
     /** A legacy server rightly refuses, so a refusal is reported only once the server proves to speak 2026-07-28. */
     const stateOf = traffic.perServer((): { refusal?: Message | undefined } => ({}));
     return {
-      notifications: [],
-      message(message) {
-        const { envelope, call, from, exchange } = message;
-        if (from !== 'server' || !call || !isResponse(envelope)) return;
+      serverResponse(message, call) {
+        const { envelope, exchange } = message;
         const state = stateOf(exchange);
         if (call.method === 'server/discover')
           state.refusal =

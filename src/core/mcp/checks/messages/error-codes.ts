@@ -91,10 +91,9 @@ function checkModernError(message: Message, code: number, data: Json, report: Re
 export const ERROR_CODES: McpRuleSet = {
   rules: [RESERVED_CODE, ERROR_DATA, ERROR_STATUS, UNKNOWN_METHOD_STATUS],
   create: ({ report, traffic }) => ({
-    notifications: [],
-    message(message) {
-      const { envelope, call, from, exchange } = message;
-      if (envelope.type !== 'error' || from !== 'server' || !call) return;
+    serverResponse(message, call) {
+      const { envelope, exchange } = message;
+      if (envelope.type !== 'error') return;
       const at = envelope.error.get('code');
       const code = at.number ?? 0;
       if (isModernError(code) && isStatelessCall(call))

@@ -4,40 +4,43 @@ import { isResponse } from '../../../framing/json-rpc';
 import type { FramePlace } from '../../../model/checks/check';
 import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
-import { isHttpError, isOnChannel, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
-import { specLink } from '../../spec-links';
-import { wasSeenToEnd } from '../facts';
+import {
+  carrierOf,
+  isHttpError,
+  isOnChannel,
+  isSuccess,
+  type Exchange,
+} from '../../../model/exchanges/exchange';
+import { VERSION_HEADER } from '../../revisions';
+import { httpLink, specLink } from '../../spec-links';
+import { isBatch, isStatelessCall, ONE_CLIENT, requestHeader, wasSeenToEnd } from '../facts';
 import type { McpRuleSet } from '../rule-set';
 import type { Traffic } from '../traffic';
 
+const BASE = { number: 1, level: 'error', scope: 'Any' } as const;
+
 const NOT_A_MESSAGE: Rule = {
+  ...BASE,
   id: 'mcp-frame-not-message',
-  number: 1,
-  level: 'error',
   side: 'sender',
-  scope: 'Any',
   summary: 'Each body, socket frame and non-empty message event is a JSON-RPC message.',
   fix: 'Send one JSON-RPC message in each frame. To keep a stream alive, send an SSE comment.',
   spec: specLink('basic#messages'),
 };
 
 const STRAY_LINE: Rule = {
+  ...BASE,
   id: 'mcp-stdio-stray-output',
-  number: 1,
-  level: 'error',
   side: 'sender',
-  scope: 'Any',
   summary: 'On stdio, each line of stdout and stdin is one MCP message.',
   fix: 'Write logs and banners to stderr, and each message on a single line.',
   spec: specLink('basic/transports/stdio'),
 };
 
 const UNTERMINATED: Rule = {
+  ...BASE,
   id: 'mcp-event-unterminated',
-  number: 1,
-  level: 'error',
   side: 'server',
-  scope: 'Any',
   summary: 'Each SSE event ends with a blank line.',
   fix: 'End every event with two line breaks, the last one too.',
   spec: 'https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation',
@@ -123,6 +126,65 @@ export const FRAMES: McpRuleSet = {
           if ((exchange.carrier ?? exchange).request.channel === 'stdio') reportStray(place);
           else report(NOT_A_MESSAGE, problem, { ...place, row: row + item });
         }
+      },
+    };
+  },
+};
+
+const LAST_WITH_BATCHES = '2025-03-26';
+
+const BATCH: Rule = {
+  id: 'mcp-batch',
+  number: 6,
+  level: 'error',
+  side: 'sender',
+  scope: '2025-06-18 and later',
+  summary: 'A body, an event or a line is one message, and not an array of them.',
+  fix: 'Send each message by itself.',
+  spec: httpLink('sending-messages'),
+};
+
+const BATCHED_INITIALIZE: Rule = {
+  id: 'mcp-batched-initialize',
+  number: 6,
+  level: 'error',
+  side: 'client',
+  scope: LAST_WITH_BATCHES,
+  summary: 'initialize is never part of a batch.',
+  fix: 'Send initialize by itself, and wait for its result.',
+  spec: specLink('basic/lifecycle#initialization', LAST_WITH_BATCHES),
+};
+
+const isInitialize = (decoded: Decoded): boolean =>
+  decoded.type === 'message' &&
+  decoded.envelope.type === 'request' &&
+  decoded.envelope.method === 'initialize';
+
+/** With no session, only the request itself can say that it is of a later revision. */
+const mayBeOlder = (exchange: Exchange): boolean =>
+  !ONE_CLIENT.isMet(exchange) &&
+  requestHeader(exchange, VERSION_HEADER) === undefined &&
+  !(exchange.call && isStatelessCall(exchange.call));
+
+export const BATCHES: McpRuleSet = {
+  rules: [BATCH, BATCHED_INITIALIZE],
+  create({ report, traffic }) {
+    /** The requests and channels on which the client has sent a batch, to which an array is the natural answer. */
+    const batched = new WeakSet<Exchange>();
+    return {
+      frame(place) {
+        if (!isBatch(place)) return;
+        const { exchange, from, contents } = place;
+        const stream = carrierOf(exchange) ?? exchange;
+        if (from === 'client') batched.add(stream);
+        else if (batched.has(stream) || isHttpError(exchange)) return;
+
+        if (contents.some(isInitialize))
+          return report(BATCHED_INITIALIZE, 'initialize is inside a batch.', place);
+        const revision = traffic.revisionOf(exchange);
+        if (revision === undefined || revision <= LAST_WITH_BATCHES || mayBeOlder(exchange)) return;
+        const spec = stream.request.channel ? specLink('basic/transports/stdio') : undefined;
+        report(BATCH, `This is an array of messages, and ${revision} has no batches.`, place, { spec });
       },
     };
   },

@@ -17,9 +17,8 @@ import {
   testBaseRules,
 } from '../../../../../e2e/support/transcripts/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcripts/transcript';
-import { EVENT_IDS } from '../transports/event-ids';
-import { REQUEST_IDS } from './request-ids';
-import { RESPONSE_IDS } from './response-ids';
+import { EVENT_IDS } from '../transports/streams';
+import { REQUEST_IDS, RESPONSE_IDS } from './ids';
 
 const roots = (id) => ask(id, 'roots/list');
 const changed = note('tools/list_changed');

@@ -17,9 +17,8 @@ import {
   testBaseRules,
 } from '../../../../../e2e/support/transcripts/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcripts/transcript';
-import { BATCHES } from './batches';
 import { ENVELOPES } from './envelopes';
-import { FRAMES } from './frames';
+import { BATCHES, FRAMES } from './frames';
 
 const streamed = (wire) => session(wire).post(call(1)).stream();
 const answered = (answer, status?) => (wire) => session(wire).post(call(1)).json(answer, status);

@@ -20,8 +20,7 @@ import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { DISCOVERY } from '../lifecycle/discovery';
 import { DIRECTIONS } from './directions';
 import { ERROR_CODES } from './error-codes';
-import { REQUEST_META } from './request-meta';
-import { RESULTS } from './results';
+import { MODERN_FIELDS } from './modern-fields';
 
 const answered =
   (answer, status?, body = modernAsk(1)) =>
@@ -36,7 +35,7 @@ const heard = (name, params = {}) => ({
   params: { ...params, _meta: { 'io.modelcontextprotocol/subscriptionId': 1 } },
 });
 
-testBaseRules([RESULTS, ERROR_CODES, REQUEST_META, DISCOVERY, DIRECTIONS], {
+testBaseRules([ERROR_CODES, MODERN_FIELDS, DISCOVERY, DIRECTIONS], {
   'mcp-result-type': {
     trips: {
       none: answered(modernDone(1, { resultType: undefined })),

@@ -13,10 +13,11 @@ import type { McpRuleSet } from '../rule-set';
 
 const SPEC = specLink('basic/patterns/cancellation#behavior-requirements');
 
+const BASE = { number: 34, level: 'error' } as const;
+
 const UNKNOWN_REQUEST: Rule = {
+  ...BASE,
   id: 'mcp-cancel-unknown-request',
-  number: 34,
-  level: 'error',
   side: 'sender',
   scope: 'Any',
   summary: 'notifications/cancelled names a request that the same side sent.',
@@ -25,9 +26,8 @@ const UNKNOWN_REQUEST: Rule = {
 };
 
 const OF_INITIALIZE: Rule = {
+  ...BASE,
   id: 'mcp-cancel-initialize',
-  number: 34,
-  level: 'error',
   side: 'client',
   scope: '2024-11-05 to 2025-11-25',
   summary: 'A client never cancels initialize.',
@@ -37,9 +37,8 @@ const OF_INITIALIZE: Rule = {
 };
 
 const BY_SERVER: Rule = {
+  ...BASE,
   id: 'mcp-cancel-by-server',
-  number: 34,
-  level: 'error',
   side: 'server',
   scope: '2026-07-28',
   summary: 'A server cancels nothing but a subscriptions/listen.',

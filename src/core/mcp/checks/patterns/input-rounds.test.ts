@@ -8,8 +8,7 @@ import {
   withGaps,
 } from '../../../../../e2e/support/transcripts/mcp-conversations';
 import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
-import { INPUT_REQUESTS } from './input-requests';
-import { RETRIES } from './retries';
+import { INPUT_REQUESTS, RETRIES } from './input-rounds';
 
 const RULES = [...INPUT_REQUESTS.rules, ...RETRIES.rules];
 const VISIT = {

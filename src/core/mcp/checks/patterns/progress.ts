@@ -24,7 +24,7 @@ import {
   valueText,
 } from '../facts';
 import type { McpRuleSet } from '../rule-set';
-import { isFinalStatus, TASK_NOTIFICATIONS, taskReportsIn } from '../tasks/reports';
+import { isFinalStatus, TASK_NOTIFICATIONS, taskReportsIn } from '../tasks/status';
 
 const FLOW = specLink('basic/patterns/progress#progress-flow');
 const REQUIREMENTS = specLink('basic/patterns/progress#behavior-requirements');

@@ -9,12 +9,11 @@ import { userKey } from '../facts';
 import type { McpRuleSet } from '../rule-set';
 import { integer } from '../schema/shapes/primitives';
 
+const BASE = { number: 43, level: 'error', side: 'server', scope: MODERN_REVISION } as const;
+
 const HINTS: Rule = {
+  ...BASE,
   id: 'mcp-cache-hints',
-  number: 43,
-  level: 'error',
-  side: 'server',
-  scope: MODERN_REVISION,
   summary:
     'A complete result of server/discover, a list or resources/read has a ttlMs of 0 or more, and a cacheScope.',
   fix: 'Add both. "ttlMs": 0 with "cacheScope": "private" is always safe.',
@@ -22,11 +21,8 @@ const HINTS: Rule = {
 };
 
 const PAGE_SCOPE: Rule = {
+  ...BASE,
   id: 'mcp-cache-scope-pages',
-  number: 43,
-  level: 'error',
-  side: 'server',
-  scope: MODERN_REVISION,
   summary: 'Every page of a list has the same cacheScope.',
   fix: 'Choose the scope for the whole list: "private" if any page depends on the user.',
   spec: specLink('server/utilities/caching#interaction-with-pagination'),

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { findingsOf, heard, talk, tool } from '../../../../../e2e/support/transcripts/mcp-payloads';
 import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
-import { HEADER_ANNOTATIONS } from './header-annotations';
+import { HEADER_ANNOTATIONS } from './tool-listings';
 
 const marked = (name = 'Region', type = 'string') => ({ type, 'x-mcp-header': name });
 const taking = (schema) => tool({ inputSchema: { type: 'object', ...schema } });

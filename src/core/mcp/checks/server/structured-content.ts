@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { isObject } from '../../../json/values';
 import type { Rule } from '../../../model/checks/rule';
-import { MODERN_REVISION, JUNE_2025 } from '../../revisions';
+import { JUNE_2025, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { McpRuleSet } from '../rule-set';
 import { shapesOf } from '../schema/shapes/index';

@@ -81,10 +81,8 @@ export const TASK_HANDLES: McpRuleSet = {
     }
 
     return {
-      notifications: [],
-      message(message) {
-        const { envelope, from, exchange, call } = message;
-        if (!call || from !== 'server' || envelope.type === 'request') return;
+      serverResponse(message, call) {
+        const { envelope, exchange } = message;
         if (traffic.revisionOf(exchange, call) !== MODERN_REVISION) return;
         // The extension's own examples give a poll's answer the type of a handle.
         if (call.method.startsWith('tasks/')) checkFollowUp(message, call);

@@ -1,9 +1,13 @@
 import type { Json } from '../../../json/json';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
+import { oneLine } from '../../../model/phrases';
+import { taskHandle } from '../../results';
 import { metaKey, MODERN_REVISION, NOVEMBER_2025 } from '../../revisions';
 import { legacyLink, tasksExtensionLink } from '../../spec-links';
+import { nameText } from '../facts';
 import type { McpRuleSet } from '../rule-set';
+import { isNewerThan } from './status';
 
 const RELATED_TASK = metaKey('related-task');
 
@@ -69,4 +73,90 @@ export const TASK_PAYLOADS: McpRuleSet = {
         checkRelation(envelope.result, call, message, report);
     },
   }),
+};
+
+const REUSED: Rule = {
+  id: 'mcp-task-input-key',
+  number: 50,
+  level: 'error',
+  side: 'server',
+  scope: 'The tasks extension',
+  summary: 'A task never uses the same key of inputRequests for two questions.',
+  fix: 'Give every question a new key, even one that is asked again. Clients skip a key that they have seen.',
+  spec: tasksExtensionLink('task-update-requests'),
+};
+
+/** Later questions of a task go unchecked, so that a server cannot fill the memory. */
+const MAX_KEYS = 1000;
+
+interface Asked {
+  gist: string;
+  isAnswered?: boolean;
+  /** The first status that no longer lists it after it was answered. Until then it may still be listed. */
+  gone?: Message;
+}
+
+type Questions = Map<string, Asked>;
+
+/** What it asks, without the members whose order or wording a server may vary from poll to poll. */
+function gistOf(request: Json): string {
+  const params = request.get('params');
+  const words =
+    params.get('message').string ?? params.get('messages').items.at(-1)?.get('content').get('text').string;
+  return oneLine(`${request.get('method').string} ${words}`, 500);
+}
+
+function checkKeys(requests: Json, questions: Questions, message: Message, report: Report): void {
+  for (const [key, asked] of questions)
+    if (asked.isAnswered && !requests.get(key).exists) asked.gone ??= message;
+  for (const key of requests.keys) {
+    const request = requests.get(key);
+    const gist = gistOf(request);
+    const asked = questions.get(key);
+    const isBack = asked?.gone && isNewerThan(asked.gone, message);
+    if (asked && asked.gist === gist && !isBack) continue;
+    if (asked || questions.size < MAX_KEYS) questions.set(key, { gist });
+    if (asked)
+      report(REUSED, `The key “${nameText(key)}” was used for an earlier question of this task.`, message, {
+        at: request,
+        compared: isBack ? [] : [gist, asked.gist],
+      });
+  }
+}
+
+export const TASK_INPUT_KEYS: McpRuleSet = {
+  rules: [REUSED],
+  create({ traffic, report }) {
+    const tasksOf = traffic.perConversation(() => new Map<string | undefined, Questions>());
+
+    function readStatus(task: Json, message: Message): void {
+      const questions = tasksOf(message.exchange).get(task.get('taskId').string);
+      if (questions) checkKeys(task.get('inputRequests'), questions, message, report);
+    }
+
+    return {
+      notifications: ['notifications/tasks'],
+      message(message) {
+        const { envelope, exchange, call } = message;
+        if (envelope.type === 'notification' && envelope.method === 'notifications/tasks')
+          return readStatus(envelope.params, message);
+        if (envelope.type !== 'result' || !call || traffic.revisionOf(exchange, call) !== MODERN_REVISION)
+          return;
+        const tasks = tasksOf(exchange);
+        const id = call.params.get('taskId').string;
+        if (id === undefined) {
+          const handle = taskHandle(envelope.result);
+          if (handle) tasks.set(handle.id, new Map());
+          return;
+        }
+        const questions = tasks.get(id) ?? new Map<string, Asked>();
+        tasks.set(id, questions);
+        if (call.method === 'tasks/get') readStatus(envelope.result, message);
+        for (const key of call.params.get('inputResponses').keys) {
+          const asked = questions.get(key);
+          if (asked) asked.isAnswered = true;
+        }
+      },
+    };
+  },
 };

@@ -1,12 +1,13 @@
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
+import { TIMES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import { isHttpError, type Call, type Message } from '../../../model/exchanges/exchange';
 import { taskHandle } from '../../results';
 import { NOVEMBER_2025 } from '../../revisions';
 import { legacyLink, tasksExtensionLink } from '../../spec-links';
+import { areOnOneStream } from '../facts';
 import type { McpRuleSet } from '../rule-set';
-import { isFinalStatus, isNewerThan, isStatus, TASK_NOTIFICATIONS, taskReportsIn } from './reports';
 
 const BASE = { level: 'error', side: 'sender', scope: NOVEMBER_2025 } as const;
 
@@ -49,6 +50,35 @@ const CANCEL_ENDED: Rule = {
 
 /** The extension shows this in a diagram, and has no MUST for it. */
 const IN_EXTENSION = { level: 'warning', spec: tasksExtensionLink('task-status') } as const;
+
+export const TASK_NOTIFICATIONS = ['notifications/tasks/status', 'notifications/tasks'];
+const NONE: Json[] = [];
+
+export const isFinalStatus = (status: string | undefined): boolean =>
+  status === 'completed' || status === 'failed' || status === 'cancelled';
+
+/** The shape rules report any other status. */
+const isStatus = (status: string | undefined): status is string =>
+  status === 'working' || status === 'input_required' || isFinalStatus(status);
+
+/** Whether one report of a task was certainly made after another. A poll's answer may be as old as the poll. */
+export function isNewerThan(earlier: Message, later: Message): boolean {
+  if (!later.call) return !earlier.call && areOnOneStream(earlier, later);
+  // A file without the times of events puts a notification as early as it could have been.
+  if (!earlier.call && !TIMES.isMet(earlier.exchange)) return false;
+  return later.call.exchange.firstRow > earlier.row;
+}
+
+/** The tasks whose status a message gives, in either design. A new task's handle is not one. */
+export function taskReportsIn({ envelope, call }: Message): Json[] {
+  if (envelope.type === 'notification') {
+    const { method, params } = envelope;
+    return TASK_NOTIFICATIONS.includes(method) ? [params] : NONE;
+  }
+  if (envelope.type !== 'result') return NONE;
+  if (call?.method === 'tasks/list') return envelope.result.get('tasks').items;
+  return call?.method === 'tasks/get' || call?.method === 'tasks/cancel' ? [envelope.result] : NONE;
+}
 
 interface Task {
   end?: { status: string; message: Message } | undefined;

@@ -22,8 +22,7 @@ import {
 } from '../../../../../e2e/support/transcripts/mcp-conversations';
 import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { TASK_HANDLES } from './handles';
-import { TASK_INPUT_KEYS } from './input-keys';
-import { TASK_PAYLOADS } from './payloads';
+import { TASK_INPUT_KEYS, TASK_PAYLOADS } from './payloads';
 import { TASK_STATUS } from './status';
 
 const RULES = [TASK_STATUS, TASK_HANDLES, TASK_PAYLOADS, TASK_INPUT_KEYS].flatMap(({ rules }) => rules);

@@ -3,7 +3,7 @@ import { isMasked } from '../../../capture/masking/stand-ins';
 import { Json } from '../../../json/json';
 import { ALL_MESSAGES, REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
-import type { Call, Message } from '../../../model/exchanges/exchange';
+import type { Call } from '../../../model/exchanges/exchange';
 import { quoted } from '../../../model/phrases';
 import { decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
 import { MODERN_REVISION, VERSION_HEADER } from '../../revisions';
@@ -78,44 +78,41 @@ export const MIRRORED_HEADERS: McpRuleSet = {
       ];
     }
 
-    function checkRequest(call: Call): void {
-      const { exchange } = call;
-      for (const [header, expected] of expectedHeaders(call)) {
-        const sent = requestHeader(exchange, header);
-        const fault = faultOf(sent, expected, header);
-        if (fault === undefined) continue;
-        const compared = sent !== undefined && expected.exists ? [sent, expected.string] : [];
-        const spec = isParameter(header)
-          ? httpLink('custom-headers-from-tool-parameters')
-          : isTaskName(call, header)
-            ? TASK_ROUTING
-            : undefined;
-        report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), { header, spec, compared });
-        // The tasks extension requires no refusal, and a file may lack a later definition of the tool.
-        const isCertain = !compared.some(isMasked) && (!isParameter(header) || ALL_MESSAGES.isMet(exchange));
-        if (expected.exists && isCertain && !isTaskName(call, header)) refusable.set(call, header);
-      }
-    }
-
-    function checkResult({ exchange }: Message, call: Call): void {
-      const header = versionsDiffer(call) ? VERSION_HEADER : refusable.get(call);
-      // With no version in its headers, a server may take the request for one of 2025-03-26.
-      if (!header || !traffic.hasModernServer(exchange) || !requestHeader(exchange, VERSION_HEADER)) return;
-      report(
-        ACCEPTED,
-        `The server served a request whose ${header} does not match its body.`,
-        requestPlace(exchange, 'server'),
-        { header },
-      );
-    }
-
     return {
-      notifications: [],
-      message(message) {
-        const { envelope, call, from, exchange } = message;
-        if (!call || !isStreamablePost(exchange)) return;
-        if (from === 'client' && envelope.type === 'request' && traffic.asksModern(call)) checkRequest(call);
-        else if (from === 'server' && envelope.type === 'result') checkResult(message, call);
+      clientRequest({ exchange }, call) {
+        if (!isStreamablePost(exchange) || !traffic.asksModern(call)) return;
+        for (const [header, expected] of expectedHeaders(call)) {
+          const sent = requestHeader(exchange, header);
+          const fault = faultOf(sent, expected, header);
+          if (fault === undefined) continue;
+          const compared = sent !== undefined && expected.exists ? [sent, expected.string] : [];
+          const spec = isParameter(header)
+            ? httpLink('custom-headers-from-tool-parameters')
+            : isTaskName(call, header)
+              ? TASK_ROUTING
+              : undefined;
+          report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), {
+            header,
+            spec,
+            compared,
+          });
+          // The tasks extension requires no refusal, and a file may lack a later definition of the tool.
+          const isCertain =
+            !compared.some(isMasked) && (!isParameter(header) || ALL_MESSAGES.isMet(exchange));
+          if (expected.exists && isCertain && !isTaskName(call, header)) refusable.set(call, header);
+        }
+      },
+      serverResponse({ envelope, exchange }, call) {
+        if (envelope.type !== 'result' || !isStreamablePost(exchange)) return;
+        const header = versionsDiffer(call) ? VERSION_HEADER : refusable.get(call);
+        // With no version in its headers, a server may take the request for one of 2025-03-26.
+        if (!header || !traffic.hasModernServer(exchange) || !requestHeader(exchange, VERSION_HEADER)) return;
+        report(
+          ACCEPTED,
+          `The server served a request whose ${header} does not match its body.`,
+          requestPlace(exchange, 'server'),
+          { header },
+        );
       },
     };
   },

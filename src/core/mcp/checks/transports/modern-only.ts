@@ -66,9 +66,8 @@ export const MODERN_ONLY: McpRuleSet = {
     }
 
     return {
-      notifications: [],
-      message({ envelope, call, exchange }) {
-        if (!call || !isStreamablePost(exchange)) return;
+      serverResponse({ envelope, exchange }, call) {
+        if (!isStreamablePost(exchange)) return;
         if (envelope.type === 'result') {
           if (call.method === 'initialize') refusesHandshake = false;
           if (call.method === 'server/discover')

@@ -14,8 +14,7 @@ import {
 import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { AUTHORIZATION } from './authorization';
 import { MODERN_ONLY } from './modern-only';
-import { SESSION_ENDS } from './session-ends';
-import { SESSION_IDS } from './session-ids';
+import { SESSION_ENDS, SESSION_IDS } from './sessions';
 
 const BEARER = { headers: { authorization: 'Bearer abc' } };
 const ADDRESS = 'http://127.0.0.1:1/mcp';

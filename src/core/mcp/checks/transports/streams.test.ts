@@ -14,10 +14,9 @@ import {
   testBaseRules,
 } from '../../../../../e2e/support/transcripts/mcp-traffic';
 import { rpc } from '../../../../../e2e/support/transcripts/transcript';
-import { GET_STREAMS } from './get-streams';
 import { HTTP_SSE } from './http-sse';
-import { POSTS } from './posts';
-import { STREAM_ENDS } from './stream-ends';
+import { POSTS, STREAM_ENDS } from './posts';
+import { GET_STREAMS } from './streams';
 
 const MESSAGES = 'http://127.0.0.1:1/messages?sessionId=1';
 const changed = note('tools/list_changed');

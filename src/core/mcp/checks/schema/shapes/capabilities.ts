@@ -2,7 +2,6 @@
 import * as z from 'zod/mini';
 import { isObject } from '../../../../json/values';
 import { JUNE_2025, LOG_LEVELS, MARCH_2025, metaKey, NOVEMBER_2025 } from '../../../revisions';
-import type { Era } from './era';
 import {
   anyObject,
   boolean,
@@ -12,6 +11,7 @@ import {
   oneOf,
   onlyIf,
   string,
+  type Era,
   type Members,
   type Shape,
 } from './primitives';

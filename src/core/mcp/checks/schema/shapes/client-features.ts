@@ -2,7 +2,6 @@
 import * as z from 'zod/mini';
 import { asObject } from '../../../../json/values';
 import { NOVEMBER_2025 } from '../../../revisions';
-import type { Era } from './era';
 import {
   anyObject,
   boolean,
@@ -17,6 +16,7 @@ import {
   string,
   strings,
   tagged,
+  type Era,
   type Members,
   type Shape,
 } from './primitives';

@@ -1,8 +1,7 @@
 import { NOVEMBER_2025 } from '../../../revisions';
 import { inputRequests } from './client-features';
-import { Era } from './era';
-import { payloads, type Method, notifications, clientRequests, serverRequests } from './methods';
-import { string, type Shape } from './primitives';
+import { clientRequests, notifications, payloads, serverRequests, type Method } from './methods';
+import { Era, string, type Shape } from './primitives';
 import { outputSchema } from './server-features';
 import { coreTasks, extensionTasks } from './tasks';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Side } from '../../../../capture/records';
-import { JUNE_2025, metaKey, NOVEMBER_2025, MARCH_2025 } from '../../../revisions';
+import { JUNE_2025, MARCH_2025, metaKey, NOVEMBER_2025 } from '../../../revisions';
 import {
   clientCapabilities,
   implementation,
@@ -17,23 +17,23 @@ import {
   samplingParams,
   samplingResult,
 } from './client-features';
-import type { Era } from './era';
 import {
   anyObject,
+  anything,
   boolean,
   id,
   integer,
   mapOf,
+  number,
   object,
   oneOf,
   role,
   string,
   strings,
   tagged,
+  type Era,
   type Members,
   type Shape,
-  anything,
-  number,
 } from './primitives';
 import {
   contentBlock,

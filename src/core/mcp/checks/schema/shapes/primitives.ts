@@ -1,5 +1,7 @@
-/** The building blocks of the shapes. Members that a shape does not name are always allowed. */
 import * as z from 'zod/mini';
+import { MODERN_REVISION } from '../../../revisions';
+
+/** The building blocks of the shapes. Members that a shape does not name are always allowed. */
 
 export type Shape = z.ZodMiniType;
 export type Members = Record<string, Shape>;
@@ -35,3 +37,32 @@ export const onlyIf = (applies: (value: unknown) => boolean, shape: Shape): Shap
     z.transform((value) => (applies(value) ? value : undefined)),
     z.optional(shape),
   );
+
+/** Selects what one revision has. Each method returns `parts` if the revision has them, and else `{}`, for spreading. */
+export class Era {
+  readonly isModern: boolean;
+
+  constructor(readonly revision: string) {
+    this.isModern = revision === MODERN_REVISION;
+  }
+
+  has(first: string): boolean {
+    return this.revision >= first;
+  }
+
+  since<Part>(first: string, parts: Record<string, Part>): Record<string, Part> {
+    return this.has(first) ? parts : {};
+  }
+
+  only<Part>(revision: string, parts: Record<string, Part>): Record<string, Part> {
+    return this.revision === revision ? parts : {};
+  }
+
+  legacy<Part>(parts: Record<string, Part>): Record<string, Part> {
+    return this.isModern ? {} : parts;
+  }
+
+  modern<Part>(parts: Record<string, Part>): Record<string, Part> {
+    return this.isModern ? parts : {};
+  }
+}

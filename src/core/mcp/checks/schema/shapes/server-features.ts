@@ -2,7 +2,6 @@
 import * as z from 'zod/mini';
 import { JSON_TYPES } from '../../../../json-schema/keywords';
 import { JUNE_2025, MARCH_2025, NOVEMBER_2025 } from '../../../revisions';
-import type { Era } from './era';
 import {
   anyObject,
   boolean,
@@ -15,6 +14,7 @@ import {
   string,
   strings,
   tagged,
+  type Era,
   type Members,
   type Shape,
 } from './primitives';

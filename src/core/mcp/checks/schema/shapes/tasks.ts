@@ -1,9 +1,8 @@
 /** The two designs: tasks in the core of 2025-11-25, and the extension to 2026-07-28. */
 import * as z from 'zod/mini';
 import { inputRequests, inputResponses } from './client-features';
-import type { Era } from './era';
 import { payloads, type Methods } from './methods';
-import { anyObject, integer, object, oneOf, string, type Shape } from './primitives';
+import { anyObject, integer, object, oneOf, string, type Era, type Shape } from './primitives';
 
 interface TaskShapes {
   /** The result that hands out a task in place of an answer. */

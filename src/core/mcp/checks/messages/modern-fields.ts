@@ -1,7 +1,8 @@
-import { errorCodeOf, INVALID_PARAMS, isResponse, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
+/** The fields that 2026-07-28 requires in every request and every result. */
+import { errorCodeOf, INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../framing/json-rpc';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
-import type { Rule } from '../../../model/checks/rule';
+import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { metaOf } from '../../meta';
 import { isModernError, metaKey, MODERN_REVISION } from '../../revisions';
@@ -41,6 +42,36 @@ const CLIENT_INFO: Rule = {
   fix: `Put the client’s name and version under ${metaKey('clientInfo')} in every request’s _meta.`,
 };
 
+const RESULT_TYPE: Rule = {
+  ...BASE,
+  id: 'mcp-result-type',
+  number: 8,
+  level: 'error',
+  side: 'server',
+  summary: 'Each result has a resultType: complete, input_required, or one from a declared extension.',
+  fix: 'Add "resultType": "complete" to every final result.',
+  spec: specLink('basic#resulttype'),
+};
+
+const SERVER_INFO: Rule = {
+  ...BASE,
+  id: 'mcp-server-info',
+  number: 15,
+  level: 'warning',
+  side: 'server',
+  summary: 'Each result names the server in its _meta.',
+  fix: `Put the server’s name and version under ${metaKey('serverInfo')} in every result’s _meta.`,
+};
+
+/** `mcp-task-unrequested` says when "task" is allowed. */
+const KNOWN_TYPES = ['complete', 'input_required', 'task'];
+
+/** An extension that Wirelens does not know may define any type. */
+const hasOtherExtension = (call: Call): boolean =>
+  metaOf(call, 'clientCapabilities')
+    .get('extensions')
+    .keys.some((name) => name !== metaKey('tasks'));
+
 function faultIn(call: Call): { at: Json; name: string; wanted: string } | undefined {
   const [version, capabilities] = [metaOf(call, 'protocolVersion'), metaOf(call, 'clientCapabilities')];
   if (version.string === undefined) return { at: version, name: 'protocolVersion', wanted: 'a string' };
@@ -62,10 +93,21 @@ function wrongAnswer({ envelope, exchange }: Message): string | undefined {
     : undefined;
 }
 
-export const REQUEST_META: McpRuleSet = {
-  rules: [REQUIRED, REFUSAL, CLIENT_INFO],
-  create({ report, traffic }) {
-    function checkRequest(message: Message, call: Call): void {
+function checkResult(message: Message, call: Call, result: Json, report: Report): void {
+  const type = result.get('resultType');
+  if (type.string === undefined || !(KNOWN_TYPES.includes(type.string) || hasOtherExtension(call))) {
+    const text = `resultType must be one that the client knows, such as "complete", and is ${valueText(type)}.`;
+    report(RESULT_TYPE, text, message, { at: type });
+  }
+  const info = result.get('_meta').get(metaKey('serverInfo'));
+  if (!info.exists) report(SERVER_INFO, 'The result has no serverInfo in its _meta.', message, { at: info });
+}
+
+export const MODERN_FIELDS: McpRuleSet = {
+  rules: [RESULT_TYPE, SERVER_INFO, REQUIRED, REFUSAL, CLIENT_INFO],
+  create: ({ report, traffic }) => ({
+    clientRequest(message, call) {
+      if (!traffic.asksModern(call)) return;
       const fault = faultIn(call);
       const info = metaOf(call, 'clientInfo');
       if (fault) {
@@ -75,26 +117,17 @@ export const REQUEST_META: McpRuleSet = {
         });
       } else if (!info.exists)
         report(CLIENT_INFO, 'The request has no clientInfo in its _meta.', message, { at: info });
-    }
-
-    function checkAnswer(message: Message, call: Call): void {
+    },
+    serverResponse(message, call) {
+      const { envelope } = message;
+      if (!traffic.isModern(call)) return;
+      if (envelope.type === 'result' && isObject(envelope.result.value))
+        checkResult(message, call, envelope.result, report);
       const fault = faultIn(call);
       // With no version in it and no header, a server that also speaks older revisions may take it for a legacy request.
       if (!fault || fault.at.exists || (fault.name === 'protocolVersion' && call.exchange.carrier)) return;
       const wrong = wrongAnswer(message);
       if (wrong) report(REFUSAL, `A request with no ${metaKey(fault.name)} ${wrong}.`, message);
-    }
-
-    return {
-      notifications: [],
-      message(message) {
-        const { envelope, call, from } = message;
-        if (!call) return;
-        if (from === 'client' && envelope.type === 'request' && traffic.asksModern(call))
-          checkRequest(message, call);
-        else if (from === 'server' && isResponse(envelope) && traffic.isModern(call))
-          checkAnswer(message, call);
-      },
-    };
-  },
+    },
+  }),
 };
