@@ -45,7 +45,7 @@ it('gives every mistake one clear line and exit 2', async () => {
     [['call', nowhere, 'ping', '--save', path('absent/x')], 'cannot be written'],
   ];
   for (const [args, phrase] of mistakes) {
-    const { status, stdout, stderr } = await wirelens(...args);
+    const { status, stdout, stderr } = await wirelens(...(args as string[]));
     expect
       .soft({ args, status, stdout, lines: stderr.trimEnd().split('\n') })
       .toEqual({ args, status: 2, stdout: '', lines: [expect.stringContaining(phrase)] });

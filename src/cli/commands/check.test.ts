@@ -119,6 +119,10 @@ it('exits 2 for wrong usage, and for a target that cannot be reached or read', a
     [[url, '--task', 't1'], 'Only an A2A agent'],
     [[url, '--second-header', 'no colon'], 'no colon'],
   ]) {
-    expect(await check(...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
+    expect(await check(...(args as string[]))).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(reason),
+    });
   }
 });

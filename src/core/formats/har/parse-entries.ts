@@ -28,10 +28,10 @@ export async function eachEntry(bytes: Bytes, handlers: Handlers): Promise<strin
     // The parser is fed line by line, since its errors do not say where they are.
     for (let start = 0, end; start < chunk.length; start = end) {
       end = chunk.indexOf(LF, start) + 1 || chunk.length;
-      const fault = faultIn(parser, chunk.subarray(start, end));
+      const fault = faultIn(parser, chunk.subarray(start, end), line);
       held = values.length > 0 ? 0 : held + end - start;
       for (const [kind, value] of values.splice(0)) handlers[kind](value);
-      if (fault) return `${fault} from line ${line} on`;
+      if (fault) return fault;
       if (parser.isEnded) return undefined;
       if (held > maxBytes) return `has an entry of over ${byteSize(maxBytes)} at line ${line}`;
       if (chunk[end - 1] === LF) line++;
@@ -41,14 +41,14 @@ export async function eachEntry(bytes: Bytes, handlers: Handlers): Promise<strin
 }
 
 /** Gives the parser more bytes. If it refuses them, returns what is wrong with the HAR. */
-function faultIn(parser: JSONParser, bytes: Uint8Array): string | undefined {
+function faultIn(parser: JSONParser, bytes: Uint8Array, line: number): string | undefined {
   try {
     parser.write(bytes);
     return undefined;
   } catch (error) {
     // The parser's TextDecoder throws a TypeError.
-    return error instanceof TypeError
-      ? 'is not UTF-8 (save it as UTF-8 to read it all)'
-      : 'is not valid JSON';
+    if (error instanceof TypeError)
+      return `is not UTF-8 from line ${line} on (save it as UTF-8 to read it all)`;
+    return `is not valid JSON from line ${line} on`;
   }
 }

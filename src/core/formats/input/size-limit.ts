@@ -14,7 +14,7 @@ const limitFor = ({ members }: OpenFile): number => LIMITS.captureBytes * (membe
 
 const tooLarge = (limit: number): UsageError =>
   new UsageError(
-    `The file holds over ${byteSize(limit)}, and a capture holds at most ${byteSize(LIMITS.captureBytes)}.`,
+    `The file holds over ${byteSize(limit)}, and a capture holds at most ${byteSize(LIMITS.captureBytes)}. Split it into smaller files.`,
   );
 
 /** Streams a file's content, and throws once that passes the limit for its format. */
