@@ -233,3 +233,24 @@ test('lists the same keys over every view, and none twice', async ({ app, page }
   await page.getByRole('button', { name: /^Keys/ }).click();
   await expect(list).toContainText('Next difference');
 });
+
+test('a command is unavailable while its button is', async ({ app, page, serve }) => {
+  const status = page.getByRole('contentinfo');
+  await expect(app.button('Export')).toBeDisabled();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('export');
+  await expect(palette(page)).toContainText('No available command matches');
+  await page.keyboard.press('Escape');
+
+  await app.connect((await serve(startA2aAgent())).url);
+  await command(page, 'capture export', 'Export…');
+  await expect(app.button('Download')).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  // A GET has no payload.
+  await app.row('agent card').first().click();
+  await expect(app.button('Reuse')).toBeVisible();
+  await expect(app.button('Copy')).toBeHidden();
+  await page.keyboard.press('Alt+p');
+  await expect(status).toContainText('“Copy the payload” is not available now.');
+});

@@ -65,9 +65,19 @@ export function MiddlePane(): ReactElement {
     panel.current?.resize(OVERVIEWS[next].height);
   }
 
-  const isComparing = useCompareTab((isWanted) => {
-    if (isWanted !== (overview === 'Compare')) show(isWanted ? 'Compare' : 'Lanes');
+  // The Compare tab opens when a comparison is requested, and closes when that ends.
+  const isComparing = useCompare(({ compared }) => compared !== undefined);
+  const followComparison = useEffectEvent((isRequested: boolean, hasEnded: boolean) => {
+    if (hasEnded && findPane('overview')?.contains(document.activeElement)) focusPane('timeline');
+    if (overview === 'Compare' ? hasEnded : isRequested) show(hasEnded ? 'Lanes' : 'Compare');
   });
+  useEffect(
+    () =>
+      useCompare.subscribe((now, before) =>
+        followComparison(now.requests !== before.requests, !now.compared && !!before.compared),
+      ),
+    [],
+  );
 
   return (
     <Group
@@ -126,22 +136,6 @@ export function MiddlePane(): ReactElement {
       </Panel>
     </Group>
   );
-}
-
-/** Returns whether there is a Compare tab. `onChange` is called when a comparison is requested, and when it ends. */
-function useCompareTab(onChange: (isWanted: boolean) => void): boolean {
-  const tell = useEffectEvent(onChange);
-  useEffect(
-    () =>
-      useCompare.subscribe((now, before) => {
-        if (now.requests !== before.requests) tell(true);
-        if (now.compared || !before.compared) return;
-        if (findPane('overview')?.contains(document.activeElement)) focusPane('timeline');
-        tell(false);
-      }),
-    [],
-  );
-  return useCompare(({ compared }) => compared !== undefined);
 }
 
 /** The timeline needs this many frames to measure its new height and scroll accordingly. */

@@ -2,16 +2,18 @@ import { useMemo, type ReactElement } from 'react';
 import { standInIn } from '../../core/capture/masking/find-stand-in';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import type { CatalogItem } from '../../core/model/catalog';
+import { joined, shortId } from '../../core/model/phrases';
 import { addressedTask, withoutTask, type MessageDraft } from '../../core/net/client/message-draft';
 import { extrasAt, extrasKey, messageOf, NO_EXTRAS, textKey } from '../../state/compose/message-inputs';
+import { useCompanion } from '../../state/connections/companion';
 import { useDraft } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
-import { TextArea } from '../../ui/controls/fields';
+import { Checkbox, CodeArea, Remark, Select, TextArea } from '../../ui/controls/fields';
+import { JsonArea } from '../../ui/controls/json-area';
 import { Suggestions } from '../../ui/controls/suggestions';
 import { Tabs } from '../../ui/controls/tabs';
 import styles from './composer.module.css';
 import { maskedExtra } from './masked-field';
-import { MessageOptions } from './message-options';
 import { MessageParts } from './message-parts';
 import { Description, SendForm, VIEW_COMMANDS } from './send-form';
 import { WirePreview } from './wire-preview';
@@ -92,5 +94,85 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
         )}
       </Tabs>
     </SendForm>
+  );
+}
+
+const MODES: [NonNullable<MessageDraft['mode']> | '', string][] = [
+  ['', 'Automatic, from the agent card'],
+  ['stream', 'Stream'],
+  ['block', 'Wait for the result'],
+  ['poll', 'Return at once, and poll'],
+];
+
+interface MessageOptionsProps {
+  draft: MessageDraft;
+  lastContext: string | undefined;
+  onChange: (draft: MessageDraft) => void;
+}
+
+function MessageOptions({ draft, lastContext, onChange }: MessageOptionsProps): ReactElement {
+  const { contextId, mode, metadata, wantsPush, otherParams } = draft;
+  const edit = (changes: Partial<MessageDraft>): void => onChange({ ...draft, ...changes });
+  const hasCompanion = useCompanion(({ phase }) => phase === 'paired');
+  const context = contextId === undefined ? lastContext : contextId;
+  const task = addressedTask(draft);
+  return (
+    <details className={styles.options}>
+      <summary>
+        {joined(
+          context ? `Context ${shortId(context)}` : 'New context',
+          task && `Task ${shortId(task)}`,
+          mode,
+          metadata && 'metadata',
+          wantsPush && 'push',
+          otherParams && 'other params',
+          'more options',
+        )}
+      </summary>
+      <div className={styles.stack}>
+        <CodeArea
+          label="Context id"
+          disabled={contextId === null}
+          placeholder={lastContext ? `the last one, ${shortId(lastContext)}` : 'the agent picks one'}
+          value={contextId ?? ''}
+          onChange={(id) => edit({ contextId: id.trim() || undefined })}
+        />
+        <Checkbox
+          label="Start a new context"
+          value={contextId === null}
+          onChange={(isNew) => edit({ contextId: isNew ? null : undefined })}
+        />
+        <Select
+          label="Mode"
+          options={MODES}
+          value={mode ?? ''}
+          onChange={(next) => edit({ mode: next || undefined })}
+        />
+        <JsonArea
+          label="Metadata"
+
+          holds="optional object"
+          placeholder="as JSON"
+          value={metadata ?? ''}
+          onChange={(json) => edit({ metadata: json || undefined })}
+        />
+        <JsonArea
+          label="Other params"
+
+          holds="optional object"
+          placeholder={'{"message": {"taskId": "…"}}'}
+          value={otherParams ?? ''}
+          onChange={(json) => edit({ otherParams: json || undefined })}
+        />
+        <Checkbox
+          label="Ask for push notifications"
+          value={wantsPush === true}
+          onChange={(isWanted) => edit({ wantsPush: isWanted })}
+        />
+        {wantsPush && !hasCompanion && (
+          <Remark>Receiving push notifications needs the companion: run wirelens.</Remark>
+        )}
+      </div>
+    </details>
   );
 }

@@ -1,8 +1,10 @@
-import type { ReactElement } from 'react';
-import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
+import { useState, type ReactElement } from 'react';
+import type { BytesView, PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { parsePath } from '../../core/json/path';
-import type { Finding } from '../../core/model/checks/findings';
-import { byteSize, counted } from '../../core/model/phrases';
+import { byteSize, counted, joined } from '../../core/model/phrases';
+import { engine } from '../../state/engine/client';
+import { useEngine, type RowDetails } from '../../state/engine/queries';
+import { LIVE } from '../../state/engine/query-client';
 import { revealRow } from '../../state/view';
 import { Badge } from '../../ui/format/badges';
 import { Facts, type Fact } from '../../ui/format/facts';
@@ -12,13 +14,13 @@ import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
 
-export function JsonTab({
-  payload: { text, isJson, isCut, problem, raw },
-  findings,
-}: {
+interface PayloadProps {
   payload: PayloadView;
-  findings: Finding[];
-}): ReactElement {
+  context: RowContext;
+}
+
+export function JsonTab({ payload, context: { findings } }: PayloadProps): ReactElement {
+  const { text, isJson, isCut, problem, raw } = payload;
   const underlines = findings.flatMap(({ path, level, message }) =>
     path === undefined ? [] : [{ path: parsePath(path), level, message }],
   );
@@ -43,13 +45,7 @@ export function JsonTab({
   );
 }
 
-export function RenderedTab({
-  payload,
-  context,
-}: {
-  payload: PayloadView;
-  context: RowContext;
-}): ReactElement {
+export function RenderedTab({ payload, context }: PayloadProps): ReactElement {
   const { parts, omitted } = payload.rendered;
   if (parts.length + omitted === 0) return <RowSummary context={context} />;
   return (
@@ -82,4 +78,65 @@ export function RowSummary({ context: { row, action, links } }: { context: RowCo
       <Facts facts={[['Connection', row.connectionName], ['Outcome', outcome], ...related]} />
     </div>
   );
+}
+
+export function RawTab({ payload, context: { row, exchange } }: Omit<RowDetails, 'isCurrent'>): ReactElement {
+  const [asHex, setAsHex] = useState(false);
+  const isReceived = row.from === 'server';
+  const tail = useEngine([LIVE, 'response', row.row], async () =>
+    isReceived ? null : engine.responseTail(row.row),
+  );
+  return (
+    <div className={styles.body}>
+      <label className={styles.toggle}>
+        <input type="checkbox" checked={asHex} onChange={(event) => setAsHex(event.target.checked)} />
+        Hex
+      </label>
+      {payload && <Bytes title={isReceived ? 'As received' : 'As sent'} view={payload.raw} asHex={asHex} />}
+      {!isReceived && tail && (
+        <Bytes title={exchange?.close ? 'Response' : 'Response so far'} view={tail} asHex={asHex} />
+      )}
+    </div>
+  );
+}
+
+function Bytes({ title, view, asHex }: { title: string; view: BytesView; asHex: boolean }): ReactElement {
+  const { bytes, start, size } = view;
+  const part = bytes.length < size && `the ${start > 0 ? 'last' : 'first'} ${byteSize(bytes.length)}`;
+  return (
+    <>
+      <h3>
+        {title} <span className={styles.muted}>{joined(byteSize(size), part)}</span>
+      </h3>
+      {size > 0 && <pre className={styles.bytes}>{asHex ? hexDump(bytes, start) : visibleText(bytes)}</pre>}
+    </>
+  );
+}
+
+const BYTES_PER_LINE = 8;
+const CONTROL_PICTURES = 0x2400;
+
+/** Text in which control characters show, since a stray CR or a missing blank line is often the bug. */
+function visibleText(bytes: Uint8Array): string {
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  return text.replace(/[^ -~\u0080-\ufefe\uff00-\uffff]/g, (character) => {
+    if (character === '\n') return '↵\n';
+    if (character === '\ufeff') return '‹BOM›';
+    return character === '\x7f' ? '␡' : String.fromCharCode(CONTROL_PICTURES + character.charCodeAt(0));
+  });
+}
+
+function hexDump(bytes: Uint8Array, start: number): string {
+  const lines: string[] = [];
+  for (let offset = 0; offset < bytes.length; offset += BYTES_PER_LINE) {
+    const line = [...bytes.subarray(offset, offset + BYTES_PER_LINE)];
+    const hex = line.map((byte) => byte.toString(16).padStart(2, '0')).join(' ');
+    const ascii = line
+      .map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '·'))
+      .join('');
+    lines.push(
+      `${(start + offset).toString(16).padStart(6, '0')}  ${hex.padEnd(BYTES_PER_LINE * 3)} ${ascii}`,
+    );
+  }
+  return lines.join('\n');
 }

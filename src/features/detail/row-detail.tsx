@@ -1,7 +1,6 @@
 import { ChevronDown, GitCompareArrows, Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
-import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { bySeverity, type Finding } from '../../core/model/checks/findings';
 import { useUnmuted } from '../../state/drafts/muting';
 import type { RowDetails } from '../../state/engine/queries';
@@ -19,11 +18,9 @@ import { capsOf } from '../../ui/keyboard/chords';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Pane, Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
+import { HeadersTab, MirroredHeaders, TimingTab } from './exchange-tabs';
 import { Find } from './find';
-import { HeadersTab, MirroredHeaders } from './headers-tab';
-import { JsonTab, RenderedTab, RowSummary } from './payload-tabs';
-import { RawTab } from './raw-tab';
-import { TimingTab } from './timing-tab';
+import { JsonTab, RawTab, RenderedTab, RowSummary } from './payload-tabs';
 import { featuresOf } from './use-row-commands';
 
 const MAX_FINDINGS = 50;
@@ -81,11 +78,11 @@ export function RowDetail({ row, details }: { row: number; details: RowDetails }
   const hasText = payload !== null && payload.text !== '';
   const content = (
     <>
-      {tab === 'JSON' && <MirroredHeaders context={context} />}
+      {tab === 'JSON' && <MirroredHeaders exchange={exchange} context={context} />}
       {(tab === 'JSON' || tab === 'Rendered') && !hasText && <RowSummary context={context} />}
-      {tab === 'JSON' && hasText && <JsonTab payload={payload} findings={findings} />}
+      {tab === 'JSON' && hasText && <JsonTab payload={payload} context={context} />}
       {tab === 'Rendered' && hasText && <RenderedTab payload={payload} context={context} />}
-      {tab === 'Raw' && <RawTab payload={payload} row={context.row} exchange={exchange} />}
+      {tab === 'Raw' && <RawTab payload={payload} context={context} />}
       {tab === 'Headers' && <HeadersTab exchange={exchange} context={context} />}
       {tab === 'Timing' && <TimingTab exchange={exchange} context={context} />}
     </>
@@ -162,13 +159,8 @@ const SNIPPETS: CommandId[] = [
   'row.fetchWithCredentials',
 ];
 
-interface FooterProps {
-  context: RowContext;
-  payload: PayloadView | null;
-}
-
 /** The buttons that act on the selected row, and the links to its related rows. */
-function Footer({ context, payload }: FooterProps): ReactElement {
+function Footer({ context, payload }: Omit<RowDetails, 'isCurrent'>): ReactElement {
   const { row } = context.row;
   const has = featuresOf(context, payload);
   const { run, error } = useRunner();

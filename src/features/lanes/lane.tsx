@@ -16,8 +16,7 @@ import type { LaneView } from '../../core/engine/overviews/lanes';
 import { isUnfinished, type State } from '../../core/model/operations/states';
 import { counted, duration, joined } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
-import { ConnectionMark } from '../../ui/format/badges';
-import { toneOf } from '../../ui/format/tone';
+import { ConnectionMark, toneOf } from '../../ui/format/badges';
 import styles from './lane.module.css';
 import type { TimeAxis } from './time-axis';
 

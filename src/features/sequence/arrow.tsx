@@ -2,8 +2,7 @@ import { memo, type CSSProperties, type ReactElement } from 'react';
 import type { ArrowView } from '../../core/engine/overviews/sequence/index';
 import { joined } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
-import { Badge } from '../../ui/format/badges';
-import { seriesColour } from '../../ui/format/tone';
+import { Badge, seriesColour } from '../../ui/format/badges';
 import { numberText, secondsText } from '../../ui/format/units';
 import styles from './arrow.module.css';
 

@@ -19,16 +19,14 @@ import styles from './card.module.css';
 import { Controls, Offers } from './controls';
 import { ExpiredQuestion } from './question-view';
 
-/** An operation's state, output and controls. One that has ended can be folded. */
-export const Card = memo(function Card({
-  card,
-  isNewest,
-  isSelected,
-}: {
+interface CardProps {
   card: CardView;
   isNewest: boolean;
   isSelected: boolean;
-}): ReactElement {
+}
+
+/** An operation's state, output and controls. One that has ended can be folded. */
+export const Card = memo(function Card({ card, isNewest, isSelected }: CardProps): ReactElement {
   const { id, title, state, trail, until, output, actions } = card;
   const [folding, setFolding] = useScratch(`${id} folding`, isNewest ? 'open' : 'folded');
   const canFold = !isUnfinished(state);

@@ -1,10 +1,12 @@
-import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import type { Completions, FilterFault } from '../../core/engine/rows/filter-help';
 import { engine } from '../../state/engine/client';
+import { holdKeysUntil } from '../../state/rows';
+import { useView } from '../../state/view';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import styles from './filter-box.module.css';
-import { useFilterText } from './use-filter-text';
+import { fallbackFor } from './filter-fallback';
 
 /** `onLeave` hands the focus to the rows. */
 export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
@@ -173,4 +175,47 @@ function FilterAssist(props: FilterAssistProps): ReactElement {
       </div>
     </>
   );
+}
+
+interface FilterText {
+  text: string;
+  fault: FilterFault | undefined;
+  type: (text: string) => void;
+}
+
+/** What is in the filter's box. It becomes the filter only if it has no mistake. */
+function useFilterText(): FilterText {
+  const [text, setText] = useState(useView.getState().filter);
+  const [fault, setFault] = useState<FilterFault>();
+  const latest = useRef({ typed: text, applied: text, overrides: 0 });
+
+  // Another view may set the filter too.
+  useEffect(
+    () =>
+      useView.subscribe(({ filter }) => {
+        if (filter === latest.current.applied) return;
+        latest.current = { typed: filter, applied: filter, overrides: latest.current.overrides + 1 };
+        setText(filter);
+        setFault(undefined);
+      }),
+    [],
+  );
+
+  async function check(typed: string): Promise<void> {
+    const { overrides } = latest.current;
+    const found = await engine.filterFault(typed);
+    if (latest.current.overrides !== overrides) return;
+    if (latest.current.typed === typed) setFault(found);
+    const filter = found ? fallbackFor(typed, found.start, latest.current.applied) : typed;
+    latest.current.applied = filter;
+    useView.setState({ filter });
+  }
+
+  function type(typed: string): void {
+    latest.current.typed = typed;
+    setText(typed);
+    holdKeysUntil(check(typed));
+  }
+
+  return { text, fault, type };
 }

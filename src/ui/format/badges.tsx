@@ -1,10 +1,9 @@
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import type { Level } from '../../core/model/checks/rule';
 import type { Outcome } from '../../core/model/operations/action';
 import type { State } from '../../core/model/operations/states';
 import styles from './badges.module.css';
-import { seriesColour, toneOf } from './tone';
 
 interface BadgeProps {
   word: State | Outcome;
@@ -45,3 +44,30 @@ export function LevelMark({ level, label = level }: { level: Level; label?: stri
   const [Icon, color] = MARKS[level];
   return <Icon size={13} role="img" aria-label={label} style={{ color, flex: 'none' }} />;
 }
+
+type Colour = 'muted' | 'blue' | 'green' | 'amber' | 'red' | 'violet';
+
+const COLOURS: Record<State | Outcome, Colour> = {
+  submitted: 'muted',
+  working: 'blue',
+  'input-required': 'amber',
+  'auth-required': 'amber',
+  completed: 'green',
+  failed: 'red',
+  canceled: 'violet',
+  rejected: 'red',
+  unknown: 'muted',
+  requested: 'muted',
+  delivered: 'green',
+  confirmed: 'green',
+  refused: 'red',
+  ignored: 'amber',
+};
+
+const SERIES_COLOURS = 6;
+
+/** Sets `--tone` for an element's styles to use. */
+export const toneOf = (word: State | Outcome): CSSProperties =>
+  ({ '--tone': `var(--${COLOURS[word]})` }) as CSSProperties;
+
+export const seriesColour = (ordinal: number): string => `var(--series-${ordinal % SERIES_COLOURS})`;

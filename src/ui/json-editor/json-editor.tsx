@@ -1,9 +1,10 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
+import { numberText } from '../format/units';
+import { SCROLLABLE } from '../keyboard/conventions';
 import type { JsonEditorProps } from './json-editor-props';
 import styles from './json-editor.module.css';
 import type { MountedEditor } from './mounted-editor';
-import { PlainEditor } from './plain-editor';
 
 /** JSON in Monaco, which loads on first use. It fills the rest of its parent, which must be a flex column. */
 export function JsonEditor(props: JsonEditorProps): ReactElement {
@@ -42,5 +43,31 @@ export function JsonEditor(props: JsonEditorProps): ReactElement {
       <div ref={host} className={styles.host} />
       {!editor && <PlainEditor {...props} />}
     </div>
+  );
+}
+
+/** Laying out megabytes of text at once would freeze the page. */
+const MAX_PREVIEW_LENGTH = 100_000;
+
+/** Shown until Monaco has loaded, and permanently if it cannot load. */
+function PlainEditor({ value, onChange, label }: JsonEditorProps): ReactElement {
+  if (!onChange) {
+    const omitted = value.length - MAX_PREVIEW_LENGTH;
+    return (
+      <pre className={styles.plain} {...SCROLLABLE}>
+        {value.slice(0, MAX_PREVIEW_LENGTH)}
+        {omitted > 0 && `\n… and ${numberText(omitted)} more characters`}
+      </pre>
+    );
+  }
+
+  return (
+    <textarea
+      className={styles.plain}
+      aria-label={label}
+      spellCheck={false}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
   );
 }

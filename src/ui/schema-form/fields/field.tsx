@@ -2,13 +2,11 @@ import { X } from 'lucide-react';
 import { useId, type ReactElement } from 'react';
 import { fits } from '../shape/fits';
 import { caption, typeHint } from '../shape/wording';
-import { BranchPicker } from './branch-picker';
 import { Chip } from './chips';
-import { ArrayControl, ObjectControl } from './container-controls';
+import { ArrayControl, BranchPicker, ObjectControl } from './container-controls';
 import type { ControlProps, FieldIds, FieldProps } from './control-props';
 import styles from './fields.module.css';
-import { JsonControl } from './json-control';
-import { ChecklistControl, ChoiceControl, StringControl } from './simple-controls';
+import { ChecklistControl, ChoiceControl, JsonControl, StringControl } from './simple-controls';
 import { useFieldDraft } from './use-field-draft';
 
 export function Field({ name, onRemove, ...props }: FieldProps): ReactElement {

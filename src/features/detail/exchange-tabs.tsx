@@ -4,7 +4,11 @@ import type { BlindSpot, Header } from '../../core/capture/records';
 import type { ExchangeView, RowContext } from '../../core/engine/rows/detail';
 import type { Finding } from '../../core/model/checks/findings';
 import { statusLine } from '../../core/model/exchanges/exchange';
+import { isUnfinished } from '../../core/model/operations/states';
+import { byteSize, counted, duration, joined } from '../../core/model/phrases';
+import { Badge } from '../../ui/format/badges';
 import { Facts, type Fact } from '../../ui/format/facts';
+import { secondsText } from '../../ui/format/units';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import styles from './detail.module.css';
 
@@ -17,13 +21,12 @@ const BLIND_SPOTS: Record<BlindSpot, string> = {
   'browser-headers': 'request headers that the browser adds',
 };
 
-export function HeadersTab({
-  exchange,
-  context,
-}: {
+interface ExchangeProps {
   exchange: ExchangeView;
   context: RowContext;
-}): ReactElement {
+}
+
+export function HeadersTab({ exchange, context }: ExchangeProps): ReactElement {
   const { request, response, close, blindSpots, route } = exchange;
   if (context.ownHeaders || request.method === 'SEND') {
     return (
@@ -61,13 +64,8 @@ export function HeadersTab({
 }
 
 /** Shows the Mcp-* headers above the body when a finding says that they disagree with it. */
-export function MirroredHeaders({
-  context: { exchange, findings },
-}: {
-  context: RowContext;
-}): ReactElement | undefined {
-  if (!exchange || !findings.some(({ header = '' }) => /^mcp-(method|name|param-)/i.test(header)))
-    return undefined;
+export function MirroredHeaders({ exchange, context: { findings } }: ExchangeProps): ReactElement | false {
+  if (!findings.some(({ header = '' }) => /^mcp-(method|name|param-)/i.test(header))) return false;
   return (
     <div className={styles.remark}>
       <HeaderList
@@ -106,5 +104,49 @@ function Secret({ value }: { value: string }): ReactElement {
     <button type="button" className={styles.link} onClick={() => setIsShown(true)}>
       •••••• Reveal
     </button>
+  );
+}
+
+const CLOSERS = { server: 'Ended by the server', client: 'Closed by the client', network: 'Connection lost' };
+
+export function TimingTab({ exchange, context: { row, call } }: ExchangeProps): ReactElement {
+  const { request, response, firstByteAt, close, size, chunkCount, eventCount } = exchange;
+  const milestones: [string, number | undefined][] = [
+    ['Response headers', response?.at],
+    ['First byte', firstByteAt],
+    ['This row', row.from === 'server' ? row.at : undefined],
+    [close ? CLOSERS[close.by] : '', close?.at],
+  ];
+  const known = milestones.flatMap(([name, at]) =>
+    at === undefined ? [] : [{ name, elapsed: at - request.at }],
+  );
+  const longest = Math.max(...known.map(({ elapsed }) => elapsed), 1);
+  return (
+    <div className={styles.body} {...SCROLLABLE}>
+      {call && !isUnfinished(call.state) && (
+        <h3>
+          The whole call: {duration(call.duration)} <Badge word={call.state} />
+        </h3>
+      )}
+      <h3>From the request, sent at {secondsText(request.at)} s</h3>
+      <Facts
+        facts={known.map(({ name, elapsed }) => [
+          name,
+          <div key={name} className={styles.moment}>
+            <span>
+              <span style={{ width: `${(elapsed / longest) * 100}%` }} />
+            </span>
+            <code>{elapsed.toFixed(1)} ms</code>
+          </div>,
+        ])}
+      />
+      <p className={styles.muted}>
+        {joined(
+          !close && 'Still open',
+          `${byteSize(size)} in ${counted(chunkCount, 'chunk')}`,
+          counted(eventCount, 'frame'),
+        )}
+      </p>
+    </div>
   );
 }
