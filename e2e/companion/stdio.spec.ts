@@ -87,7 +87,8 @@ test('a server that is being edited can be started again, and says why it does n
     for (const phrase of ['The process exited', 'exit code 4', 'no API key'])
       await expect(ui.alert).toContainText(phrase);
     await restart.click();
-    await expect.poll(async () => (await ui.rows('"no API key"')).length).toBeGreaterThan(2);
+    // Each attempt starts the process twice: for server/discover, and then for initialize.
+    await expect.poll(async () => (await ui.rows('"no API key"')).length).toBe(4);
   });
 
   await test.step('the old process does not answer for a new one that failed to start', async () => {
