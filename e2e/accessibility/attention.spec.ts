@@ -4,13 +4,13 @@ import { untilKept } from '../support/storage';
 
 test('a task that needs an answer is announced, and shows in the title', async ({ app, page, serve }) => {
   const spoken = page.locator('[aria-live="polite"] > p').filter({ hasText: 'needs an answer' });
-  await app.connect((await serve(startA2aAgent())).url);
+  await app.connectByScript((await serve(startA2aAgent())).url);
   await expect(page).toHaveTitle('Wirelens');
-  await app.message('ask');
+  await app.messageByScript('ask');
   await expect(spoken).toHaveText(['“ask” needs an answer. May I go ahead?']);
   await expect(page).toHaveTitle('(1) Needs an answer · Wirelens');
 
-  await app.message('auth');
+  await app.messageByScript('auth');
   await expect(spoken).toHaveText([/“ask”/, /“auth” needs an answer/]);
   await expect(page).toHaveTitle('(2) Needs an answer · Wirelens');
   await app.press('Approve');

@@ -14,7 +14,7 @@ test('copying asks the browser before the text is ready', async ({ app, page, co
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.evaluate(beStrict);
   const copied = () => page.evaluate(() => navigator.clipboard.readText());
-  await app.connect((await serve(startModernMcp())).url);
+  await app.connectByScript((await serve(startModernMcp())).url);
   await app.row('tools/list').first().click();
   await app.button('Copy').click();
   await expect.poll(copied).toMatch(/^\{.*tools\/list/s);

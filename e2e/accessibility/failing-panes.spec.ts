@@ -12,6 +12,8 @@ function breakQueries() {
   };
 }
 
+test.beforeEach(({ app }) => app.page.evaluate(breakQueries));
+
 const FAILURES = {
   totals: 'The status bar failed',
   waiting: 'The announcer of waiting tasks failed',
@@ -23,8 +25,6 @@ const FAILURES = {
 };
 
 test('whichever part fails, the rest goes on, and it can be tried again', async ({ app, page, serve }) => {
-  await page.addInitScript(breakQueries);
-  await page.reload();
   const { url } = await serve(startModernMcp());
   const { id } = await page.evaluate((address) => window.wirelens.connect(address), url);
   await app.row('tools/list').first().click();
@@ -45,7 +45,7 @@ test('whichever part fails, the rest goes on, and it can be tried again', async 
     await expect
       .poll(async () => Number(await app.timeline.getAttribute('aria-rowcount')))
       .toBeGreaterThan(rowsBefore);
-    await expect(page.getByRole('textbox', { name: 'Endpoint' })).toBeVisible();
+    await expect(app.endpoint).toBeVisible();
     if (query === 'totals') await inspect(page, 'failed parts');
 
     await page.evaluate(() => (window.failing = undefined));
@@ -57,24 +57,10 @@ test('whichever part fails, the rest goes on, and it can be tried again', async 
   }
 });
 
-test('a sign-in panel that fails can be tried again', async ({ app, page, serve }) => {
-  await page.addInitScript(breakQueries);
-  await page.reload();
-  await app.connect((await serve(startModernMcp())).url);
-  await page.evaluate(() => (window.failing = 'signInView'));
-  await app.button('Credentials').click();
-  await expect(app.alert).toContainText('The sign-in panel failed');
-  await page.evaluate(() => (window.failing = undefined));
-  await app.button('Try again').click();
-  await expect(app.signInPanel).toBeVisible();
-});
-
 test('a card that fails leaves the others their controls', async ({ app, page, serve }) => {
-  await page.addInitScript(breakQueries);
-  await page.reload();
-  await app.connect((await serve(startA2aAgent())).url);
-  await app.message('slow 2 60000');
-  await app.message('ask');
+  await app.connectByScript((await serve(startA2aAgent())).url);
+  await app.messageByScript('slow 2 60000');
+  await app.messageByScript('ask');
   await app.press('Approve');
   await app.expectState('completed');
   await page.evaluate(() => (window.failing = 'history'));
@@ -88,19 +74,29 @@ test('a card that fails leaves the others their controls', async ({ app, page, s
   await app.expectState('completed');
 });
 
-test('a filter whose check fails is reported, and the keys go on working', async ({ app, page, serve }) => {
-  await page.addInitScript(breakQueries);
-  await page.reload();
-  await app.connect((await serve(startModernMcp())).url);
-  const filter = page.getByRole('searchbox', { name: 'Filter' });
-  await filter.focus();
-  await page.evaluate(() => {
-    window.failing = 'filterFault';
-    window.reported = [];
-    window.reportError = (error) => window.reported.push(error.message);
+test('a query that fails outside the panes', async ({ app, page, serve }) => {
+  await app.connectByScript((await serve(startModernMcp())).url);
+
+  await test.step('a filter’s check is reported, and the keys go on working', async () => {
+    const { filter } = app;
+    await filter.focus();
+    await page.evaluate(() => {
+      window.failing = 'filterFault';
+      window.reported = [];
+      window.reportError = (error) => window.reported.push(error.message);
+    });
+    await filter.fill('tools');
+    await expect.poll(() => page.evaluate(() => window.reported)).toEqual([expect.stringContaining('apply')]);
+    await app.timeline.press('Home');
+    await expect(app.selectedRow).toContainText('server/discover');
   });
-  await filter.fill('tools');
-  await expect.poll(() => page.evaluate(() => window.reported)).toEqual([expect.stringContaining('apply')]);
-  await app.timeline.press('Home');
-  await expect(app.timeline.getByRole('row', { selected: true })).toContainText('server/discover');
+
+  await test.step('the sign-in panel can be tried again', async () => {
+    await page.evaluate(() => (window.failing = 'signInView'));
+    await app.button('Credentials').click();
+    await expect(app.alert).toContainText('The sign-in panel failed');
+    await page.evaluate(() => (window.failing = undefined));
+    await app.button('Try again').click();
+    await expect(app.signInPanel).toBeVisible();
+  });
 });

@@ -8,9 +8,9 @@ const tab = (page, name) => page.getByRole('tab', { name });
 
 /** Presses Tab until the control has the focus. Each stop on the way has to be in sight. */
 async function tabTo(control, key = 'Tab') {
-  await expect(control).toBeAttached();
+  const element = await control.elementHandle();
   for (let stops = 0; stops < MOST_STOPS; stops++) {
-    const { isThere, unmarked } = await control.evaluate((wanted) => {
+    const { isThere, unmarked } = await element.evaluate((wanted) => {
       const focused = document.activeElement;
       const isMarked =
         focused === document.body ||
@@ -42,13 +42,13 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
   test.slow();
   const [server, agent] = [await serve(startModernMcp()), await serve(startA2aAgent())];
   const { keyboard } = page;
-  const endpoint = page.getByRole('textbox', { name: 'Endpoint' });
+  const { endpoint } = app;
   const inCard = (name) => app.card.getByRole('button', { name, exact: true });
   await type(endpoint, `${server.url}\n`);
   await expect(app.composer).toBeVisible();
   await tabTo(page.getByRole('listbox', { name: 'Catalog' }));
   await keyboard.press('ArrowDown');
-  await type(app.composer.getByRole('textbox', { name: 'steps', exact: true }), '600');
+  await type(app.field('steps'), '600');
   await press(app.button('Send'));
   await app.expectState('working');
   await press(inCard('Cancel'));
@@ -56,7 +56,7 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
   await expect(app.card).toBeFocused();
 
   await type(endpoint, `${agent.url}\n`, 'Shift+Tab');
-  const message = app.composer.getByRole('textbox', { name: 'Message' });
+  const message = app.field('Message');
   await type(message, 'ask');
   await press(app.button('Send'));
   await press(inCard('Approve'));
@@ -68,7 +68,7 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
   await press(inCard('Steer'));
   await expect(app.card).toContainText('steered: go left');
 
-  await type(page.getByRole('searchbox', { name: 'Filter' }), 'kind:request\n', 'Shift+Tab');
+  await type(app.filter, 'kind:request\n', 'Shift+Tab');
   await expect(app.timeline).toBeFocused();
   await keyboard.press('End');
   await expect(app.detail.locator('[data-editor="monaco"]')).toBeVisible();
@@ -93,14 +93,14 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
 });
 
 test('another overview keeps the focus, and the selected row in view', async ({ app, page, serve }) => {
-  await app.connect((await serve(startA2aAgent())).url);
-  await app.message('slow 60 1');
+  await app.connectByScript((await serve(startA2aAgent())).url);
+  await app.messageByScript('slow 60 1');
   await app.expectState('completed');
   await page.getByRole('listbox', { name: 'Operations' }).focus();
   await page.keyboard.press('2');
   await expect(tab(page, 'Sequence')).toBeFocused();
 
-  const selected = app.timeline.getByRole('row', { selected: true });
+  const selected = app.selectedRow;
   const list = app.timeline.getByRole('rowgroup');
   // High in a list that follows its tail, and then low in one that does not.
   for (const share of [0.1, 0.9]) {
@@ -137,21 +137,27 @@ test('single keys can be turned off for good', async ({ app, page }) => {
   await expect(page.getByRole('checkbox', { name: 'Single keys' })).not.toBeChecked();
 });
 
-for (const key of ['End', 'j'])
-  test(`${key} moves in the rows of a filter that is not on screen yet`, async ({ app, page, serve }) => {
-    await app.connect((await serve(startModernMcp())).url);
-    const filter = page.getByRole('searchbox', { name: 'Filter' });
-    await filter.fill('nothing-like-this');
+test('a key moves in the rows of a filter that is not on screen yet', async ({ app, page, serve }) => {
+  await app.connectByScript((await serve(startModernMcp())).url);
+  for (const [key, method] of [
+    ['End', 'server/discover'],
+    ['j', 'tools/list'],
+  ]) {
+    await app.filter.fill('nothing-like-this');
     await expect(page.getByText('No row matches')).toBeVisible();
     // In one task, so that the key comes before the engine's answer.
-    await filter.evaluate((box, pressed) => {
-      box.select();
-      document.execCommand('insertText', false, 'kind:request method:tools/list');
-      const grid = document.querySelector('[role=grid]');
-      grid.dispatchEvent(new KeyboardEvent('keydown', { key: pressed, bubbles: true }));
-    }, key);
-    await expect(app.timeline.getByRole('row', { selected: true })).toContainText('tools/list');
-  });
+    await app.filter.evaluate(
+      (box, [pressed, filter]) => {
+        box.select();
+        document.execCommand('insertText', false, filter);
+        const grid = document.querySelector('[role=grid]');
+        grid.dispatchEvent(new KeyboardEvent('keydown', { key: pressed, bubbles: true }));
+      },
+      [key, `kind:request method:${method}`],
+    );
+    await expect(app.selectedRow, key).toContainText(method);
+  }
+});
 
 test('a list’s focus ring is painted over its items', async ({ app, page, serve }) => {
   await app.connect((await serve(startModernMcp())).url);

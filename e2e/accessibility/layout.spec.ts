@@ -16,9 +16,9 @@ test('a window that shrinks to 1024 px is laid out like a fresh one', async ({ a
   await page.reload();
   await expect.poll(width).toBe(502);
 
-  await app.connect((await serve(startA2aAgent())).url);
+  await app.connectByScript((await serve(startA2aAgent())).url);
   expect(await middleOf(app.button('Add a file part'))).toBe(await middleOf(page.getByText('Add a part')));
-  await app.message('hello');
+  await app.messageByScript('hello');
   await app.row('SendStreamingMessage').first().click();
   expect(await middleOf(app.button('Response ↓'))).toBe(await middleOf(app.button('Copy')));
   const tabs = app.detail.getByRole('tab');
@@ -49,40 +49,38 @@ test('in a low window, a question stays in sight with its buttons', async ({ app
     await expect(part).toBeInViewport({ ratio: 1 });
 });
 
-test('a long form leaves its tool’s description its room', async ({ app, page, serve }) => {
-  await page.setViewportSize({ ...NARROW, height: 700 });
-  await app.connect((await serve(startEverything())).url);
-  await page.getByRole('searchbox', { name: 'Find tools' }).fill('gzip');
-  await app.pick('gzip-file-as-resource');
-  const { height } = await app.composer.getByText('Compresses a single file').boundingBox();
-  expect(height).toBeGreaterThan(100);
-});
-
-test('a notice takes its room from the catalog, and leaves the field in sight', async ({
-  app,
-  page,
-  serve,
-}) => {
-  await page.setViewportSize({ ...NARROW, height: 700 });
-  await app.connect((await serve(startEverything())).url);
-  await app.pick('echo');
-  const field = app.composer.getByRole('textbox', { name: 'message' });
-  await field.fill('MASKED-1');
-  await app.button('Send').click();
-  await expect(app.button('Allow this text')).toBeVisible();
-  for (const part of [app.composer.getByText('Message to echo'), field, app.button('Send')])
-    await expect(part).toBeInViewport({ ratio: 0.9 });
-});
-
-test('a banner takes its room from the overview, and gives it back', async ({ app, page, serve }) => {
+test('a low window shares out its room', async ({ app, page, serve }) => {
   await page.setViewportSize({ ...NARROW, height: 600 });
-  await app.connect((await serve(startEverything())).url);
-  const before = await app.timeline.boundingBox();
-  await app.button('Credentials').click();
-  await expect(app.signInPanel).toBeVisible();
-  await expect.poll(async () => (await app.timeline.boundingBox()).height).toBeGreaterThan(100);
-  await app.button('Close the sign-in panel').click();
-  await expect.poll(async () => (await app.timeline.boundingBox()).y).toBeCloseTo(before.y, 0);
+  await app.connectByScript((await serve(startEverything())).url);
+
+  await test.step('a banner takes its room from the overview, and gives it back', async () => {
+    const before = await app.timeline.boundingBox();
+    await app.button('Credentials').click();
+    await expect(app.signInPanel).toBeVisible();
+    await expect.poll(async () => (await app.timeline.boundingBox()).height).toBeGreaterThan(100);
+    await app.button('Close the sign-in panel').click();
+    await expect.poll(async () => (await app.timeline.boundingBox()).y).toBeCloseTo(before.y, 0);
+  });
+
+  await page.setViewportSize({ ...NARROW, height: 700 });
+
+  await test.step('a long form leaves its tool’s description its room', async () => {
+    await page.getByRole('searchbox', { name: 'Find tools' }).fill('gzip');
+    await app.pick('gzip-file-as-resource');
+    const { height } = await app.composer.getByText('Compresses a single file').boundingBox();
+    expect(height).toBeGreaterThan(100);
+    await page.getByRole('searchbox', { name: 'Find tools' }).clear();
+  });
+
+  await test.step('a notice takes its room from the catalog, and leaves the field in sight', async () => {
+    await app.pick('echo');
+    const field = app.field('message');
+    await field.fill('MASKED-1');
+    await app.button('Send').click();
+    await expect(app.button('Allow this text')).toBeVisible();
+    for (const part of [app.composer.getByText('Message to echo'), field, app.button('Send')])
+      await expect(part).toBeInViewport({ ratio: 0.9 });
+  });
 });
 
 test('nothing moves for those who ask for reduced motion', async ({ app, page }) => {

@@ -17,11 +17,15 @@ test.setTimeout(120_000);
 
 const tab = (page, name) => page.getByRole('tab', { name: new RegExp(`^${name}`) });
 
-async function inspectPopup(page, opener, name, content) {
+const pane = (page, name) => page.getByRole('region', { name, exact: true });
+const catalog = (page) => page.getByRole('listbox', { name: 'Catalog' });
+const overview = (page, name) => page.getByRole('tabpanel', { name });
+
+async function inspectPopup(page, opener, name, content, ...otherParts) {
   await page.getByRole('button', { name: opener }).click();
   const popup = page.getByRole('dialog', { name });
   await expect(popup).toContainText(content);
-  await inspect(page, name);
+  await inspect(page, name, popup, ...otherParts);
   await page.keyboard.press('Escape');
   await expect(popup).toBeHidden();
 }
@@ -37,62 +41,68 @@ test('the empty screen, a diagnosis, and what opens over them', async ({ app, pa
   const trace = 'Error: out of order\n'.repeat(30);
   await app.tryToConnect((await serve(startMock((_, res) => res.writeHead(500).end(trace)))).url);
   await expect(app.alert).toContainText('out of order');
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:re');
+  await app.filter.fill('kind:re');
   await expect(page.getByRole('option', { name: /request/ })).toBeVisible();
   await inspect(page, 'diagnosis and completions');
 });
 
 test('an MCP server: the composer, questions and the detail', async ({ app, page, serve }) => {
-  await app.connect((await serve(startFullMcp())).url);
-  await app.call('visit');
+  await app.connectByScript((await serve(startFullMcp())).url);
+  await app.callByScript('visit');
   await app.expectState('input-required');
-  await app.pick('sample');
-  await app.send();
+  await app.callByScript('sample');
   await app.expectState('input-required');
   await app.showShelf('Prompts');
   await app.pick('greet');
-  await app.composer.getByRole('textbox', { name: 'name' }).fill('A');
+  await app.field('name').fill('A');
   await expect(app.button('Alan')).toBeVisible();
   await inspect(page, 'questions and a prompt');
 
-  await app.showShelf('Tools');
-  await app.call('media');
+  await app.callByScript('media');
   await app.expectState('completed');
   await app.row('tools/call').last().click();
   await app.showShelf('Resources');
   await app.pick('greeting');
   await tab(app.composer, 'JSON').click();
   await expect(page.locator('[data-editor="monaco"]')).toHaveCount(2);
-  await inspect(page, 'JSON in the composer and the detail');
+  await inspect(
+    page,
+    'JSON in the composer and the detail',
+    catalog(page),
+    app.composer,
+    app.card,
+    app.selectedRow,
+    app.detail,
+  );
 
   await tab(app.composer, 'Wire preview').click();
   await app.showTab('Rendered');
   await expect(app.composer).toContainText('POST');
-  await inspect(page, 'wire preview and Rendered');
+  await inspect(page, 'wire preview and Rendered', app.composer, app.detail);
 
   await app.showShelf('More');
   await app.pick('Raw request');
   await app.showTab('Raw');
-  await expect(app.composer.getByRole('textbox', { name: 'Body' })).toBeVisible();
-  await inspect(page, 'raw request and Raw');
+  await expect(app.field('Body')).toBeVisible();
+  await inspect(page, 'raw request and Raw', catalog(page), app.composer, app.detail);
 
   await app.showTab('Headers');
-  await inspectPopup(page, 'Settings', 'Settings', /roots/i);
+  await inspectPopup(page, 'Settings', 'Settings', /roots/i, app.detail);
   await app.showTab('Timing');
-  await inspectPopup(page, 'Saved', 'Saved and recent', 'Kept in this browser');
+  await inspectPopup(page, 'Saved', 'Saved and recent', 'Kept in this browser', app.detail);
   await app.button('Reuse').click();
   await expect(page.getByRole('menu')).toBeVisible();
-  await inspect(page, 'menu');
+  await inspect(page, 'menu', page.getByRole('menu'));
 });
 
 test('an agent: cards in each state, the overviews, and a recording', async ({ app, page, serve }) => {
-  await app.connect((await serve(startA2aAgent())).url);
+  await app.connectByScript((await serve(startA2aAgent())).url);
   for (const [text, state] of [
     ['crash', 'failed'],
     ['echo', 'completed'],
     ['slow 2 60000', 'working'],
   ]) {
-    await app.message(text);
+    await app.messageByScript(text);
     await app.expectState(state);
   }
   await app.press('Cancel');
@@ -101,13 +111,19 @@ test('an agent: cards in each state, the overviews, and a recording', async ({ a
   await app.row('working').last().click();
   await inspect(page, 'ended cards and Lanes');
 
-  for (const text of ['slow 2 60000', 'auth', 'ask']) await app.message(text);
+  for (const text of ['slow 2 60000', 'auth', 'ask']) await app.messageByScript(text);
   await app.expectState('input-required');
   await app.button('Add a data part').click();
   await app.composer.getByText('more options').click();
   await tab(page, 'Sequence').click();
   await expect(page.getByRole('listbox', { name: 'Arrows' }).getByRole('option').first()).toBeAttached();
-  await inspect(page, 'unfinished cards, message parts and Sequence');
+  await inspect(
+    page,
+    'unfinished cards, message parts and Sequence',
+    pane(page, 'Tasks'),
+    app.composer,
+    overview(page, 'Sequence'),
+  );
 
   await app.press('Approve');
   await app.expectState('completed');
@@ -115,14 +131,14 @@ test('an agent: cards in each state, the overviews, and a recording', async ({ a
   await tab(page, 'Statistics').click();
   await app.button('Group by operation').click();
   await expect(page.getByRole('rowheader').first()).toBeVisible();
-  await inspect(page, 'history, groups and Statistics');
+  await inspect(page, 'history, groups and Statistics', app.card, app.timeline, overview(page, 'Statistics'));
 
   await app.button('Definitions').click();
-  await inspectPopup(page, 'Export', 'Export', 'may be secret');
+  await inspectPopup(page, 'Export', 'Export', 'may be secret', overview(page, 'Statistics'));
   await untilKept(page);
   await page.reload();
   await expect(app.button('Reconnect')).toBeVisible();
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:action');
+  await app.filter.fill('kind:action');
   await app.row('Cancel').first().click();
   await expect(app.detail).toContainText('Outcome');
   await inspect(page, 'a recording');
@@ -138,30 +154,37 @@ test('the demo: progress, a form to answer, the audit and a comparison', async (
   await expect(app.card.getByRole('progressbar')).toBeVisible();
   await tab(page, 'Audit').click();
   await expect(page.getByRole('list', { name: 'Probes' }).getByRole('listitem').first()).toBeVisible();
-  await inspect(page, 'progress and the audit’s plan');
+  await inspect(
+    page,
+    'progress and the audit’s plan',
+    app.connections,
+    app.composer,
+    pane(page, 'Tasks'),
+    overview(page, 'Audit'),
+  );
 
   await app.button('Run the audit').click();
   await expect(app.button('Audit again…')).toBeVisible();
-  await inspect(page, 'the audit’s verdicts');
+  await inspect(page, 'the audit’s verdicts', overview(page, 'Audit'), app.timeline);
 
   await app.connections.getByRole('button', { name: /^pricing-agent/ }).click();
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('method:tools/call kind:request');
+  await app.filter.fill('method:tools/call kind:request');
   await app.row('hold_stock').click();
   await app.detail.getByRole('button', { name: 'Compare' }).click();
   await app.row('check_suppliers').click();
   await expect(page.locator('.insert-sign').first()).toBeVisible();
-  await inspect(page, 'Compare');
+  await inspect(page, 'Compare', app.timeline, pane(page, 'Compare'));
 
   await app.button('Compare catalogs').click();
   await expect(page.getByRole('combobox', { name: 'Catalog A' })).toBeVisible();
   await expect(page.locator('.char-delete', { hasText: 'draft_quote' }).first()).toBeVisible();
-  await inspect(page, 'catalogs compared');
+  await inspect(page, 'catalogs compared', pane(page, 'Compare'));
 
   await page.setViewportSize({ width: 1440, height: 900 });
-  await page.getByRole('searchbox', { name: 'Filter' }).clear();
+  await app.filter.clear();
   await tab(page, 'Statistics').click();
   await expect(page.getByRole('rowheader').first()).toBeVisible();
-  await inspect(page, 'a wide window');
+  await inspect(page, 'a wide window', app.timeline, overview(page, 'Statistics'));
 });
 
 test('faulty servers: findings, every kind of field, and the rarer states', async ({ app, page, serve }) => {
@@ -182,15 +205,17 @@ test('faulty servers: findings, every kind of field, and the rarer states', asyn
   const SendMessage = (got, res) =>
     sendResult(res, got, { task: task(states.pop(), { id: `t${states.length}` }) });
   const GetTask = () => {};
-  await app.connect((await serve(startMock(agentMock({ SendMessage, GetTask }, { capabilities: {} })))).url);
+  await app.connectByScript(
+    (await serve(startMock(agentMock({ SendMessage, GetTask }, { capabilities: {} })))).url,
+  );
   for (const state of ['unknown', 'rejected', 'submitted']) {
-    await app.message(state);
+    await app.messageByScript(state);
     await app.expectState(state);
   }
 
   const server = await serve(startMock(mcpMock(handlers)));
-  await app.connect(`${server.url}/mcp`);
-  await app.composer.getByRole('textbox', { name: 'text', exact: true }).fill('a');
+  await app.connectByScript(`${server.url}/mcp`);
+  await app.field('text').fill('a');
   await tab(page, 'Findings').click();
   await app.button('Mute mcp-tool-shape').locator('..').getByRole('button', { name: 'Show the row' }).click();
   await expect(app.detail.locator('.view-line [class*="_error_"]').first()).toBeVisible();
@@ -218,7 +243,7 @@ test('a tap, a store that fails, and a file that is dropped', async ({ ui, page,
   await page.getByRole('button', { name: /^Companion/ }).click();
   await ui.button('Reload the tap’s traffic').click();
   await expect(page.getByRole('dialog', { name: 'Companion' })).toContainText('would be lost');
-  await inspect(page, 'a paired companion');
+  await inspect(page, 'a paired companion', page.getByRole('dialog', { name: 'Companion' }));
   await page.keyboard.press('Escape');
 
   const dataTransfer = await page.evaluateHandle(() => {
@@ -241,11 +266,11 @@ test('signing in, and the page that the browser comes back to', async ({ app, pa
   await app.button('Sign-in options').click();
   await app.button('Sign in').click();
   await expect(app.button('Continue')).toBeVisible();
-  await inspect(page, 'consent');
+  await inspect(page, 'consent', app.signInPanel);
 
   await app.authorize('Continue', 'Deny');
   await expect(app.signInStep('Authorization').getByRole('alert')).toContainText('access_denied');
-  await inspect(page, 'the sign-in form and a failed step');
+  await inspect(page, 'the sign-in form and a failed step', app.signInPanel);
 
   await app.authorize('Sign in');
   await app.button('Signed in').click();

@@ -1,27 +1,28 @@
 import { startHostileAgent, startHostileMcp, startMock, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { answering, mcpMock } from '../support/wire';
+import { answering, greeting, mcpMock } from '../support/wire';
 import { hoverOver } from './hover';
 import { expectInert, expectInertTabs } from './expect-inert';
 
 const tabs = (page, name) => page.getByRole('tablist', { name, exact: true });
 const SHOWN = String.raw`\u202e\u001b]0;title\u0007\u009b2J`;
 
-async function expectInertViews({ page }, server) {
+async function expectInertViews(app, server) {
+  const { page } = app;
   for (const [name, text] of [
     ['Sequence', SHOWN],
     ['Statistics', 'Errors'],
     ['Findings', 'Specification'],
     ['Audit', 'Security surface'],
   ]) {
-    await tabs(page, 'Overview').getByRole('tab', { name }).click();
+    await app.showOverview(name);
     await expect(page.getByRole('tabpanel', { name })).toContainText(text);
     await expectInert(page, server);
   }
 }
 
 async function expectInertRow(app, server, filter) {
-  await app.page.getByRole('searchbox', { name: 'Filter' }).fill(filter);
+  await app.filter.fill(filter);
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
   await app.timeline.getByRole('row').last().click();
   await expect(app.detail.locator('[data-editor=monaco]')).toContainText('jsonrpc');
@@ -35,10 +36,10 @@ async function savedName(page, link) {
 
 test('an MCP server’s catalog, output and errors', async ({ app, page, serve }) => {
   const server = await serve(startHostileMcp());
-  await app.connect(server.url);
+  await app.connectByScript(server.url);
   await expectInertTabs(tabs(page, 'What the server offers'), server);
   await app.showShelf('Tools');
-  await app.call('fail');
+  await app.callByScript('fail');
   await app.expectState('failed');
   await expectInert(page, server);
 
@@ -56,14 +57,14 @@ test('an MCP server’s catalog, output and errors', async ({ app, page, serve }
   await expect(app.detail).toContainText('click (javascript:globalThis.ran=1)');
   await expect(app.detail).toContainText('<img data-hostile');
   await expectInert(page, server);
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('');
+  await app.filter.fill('');
   await expectInertViews(app, server);
 });
 
-test('its questions, and its schema in the editor', async ({ app, page, serve }) => {
+test('its questions', async ({ app, page, serve }) => {
   const server = await serve(startHostileMcp());
-  await app.connect(server.url);
-  await app.call('ask');
+  await app.connectByScript(server.url);
+  await app.callByScript('ask');
   await app.card.getByRole('textbox', { name: 'constructor', exact: true }).fill('b');
   await expectInert(page, server);
   await app.press('Approve');
@@ -75,17 +76,6 @@ test('its questions, and its schema in the editor', async ({ app, page, serve })
     ['__proto__', { content: { constructor: 'b' } }],
     ['constructor', { action: 'accept' }],
   ]);
-
-  await app.composer.getByRole('tab', { name: 'JSON' }).click();
-  const editor = app.composer.locator('[data-editor=monaco]');
-  await editor.click();
-  await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText(`{"smuggled":1,"remote":2,"constructor":3,\n"choice":4}`);
-  await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
-  await expect(await hoverOver(editor.getByText('"choice"'))).toContainText(
-    `<img data-hostile src="${server.bait.url}/img"`,
-  );
-  await expectInert(page, server);
 });
 
 test('its refusal and its OAuth metadata', async ({ app, page, serve }) => {
@@ -102,10 +92,10 @@ test('its refusal and its OAuth metadata', async ({ app, page, serve }) => {
 
 test('an agent’s card, security schemes, parts and questions', async ({ app, page, serve }) => {
   const server = await serve(startHostileAgent());
-  await app.connect(server.url);
+  await app.connectByScript(server.url);
   await expectInertTabs(tabs(page, 'What the server offers'), server);
   await app.showShelf('Skills');
-  await app.message('go');
+  await app.messageByScript('go');
   await app.expectState('input-required');
   await expect(app.card.getByRole('link', { name: '[image: picture]' }).first()).toBeVisible();
   await expectInert(page, server);
@@ -128,9 +118,9 @@ test('an agent’s card, security schemes, parts and questions', async ({ app, p
 
 test('the palette, and comparisons of catalogs and of rows', async ({ app, page, serve }) => {
   const server = await serve(startHostileMcp());
-  await app.connect((await serve(startModernMcp())).url);
-  await app.connect(server.url);
-  await app.call('show');
+  await app.connectByScript((await serve(startModernMcp())).url);
+  await app.connectByScript(server.url);
+  await app.callByScript('show');
   await app.expectState('completed');
 
   await page.keyboard.press('ControlOrMeta+k');
@@ -148,7 +138,7 @@ test('the palette, and comparisons of catalogs and of rows', async ({ app, page,
   await expect(compare.locator('.insert-sign').first()).toBeVisible();
   await expectInert(page, server);
 
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:notification');
+  await app.filter.fill('kind:notification');
   await app.row('notifications/progress').click();
   await app.detail.getByRole('button', { name: 'Compare' }).click();
   await app.row('notifications/message').click();
@@ -161,9 +151,9 @@ test('the palette, and comparisons of catalogs and of rows', async ({ app, page,
   await expectInert(page, server);
 });
 
-test('what the editor suggests, and says of a value', async ({ app, page, serve }) => {
+test('what the editor suggests, and says of a value and of a key', async ({ app, page, serve }) => {
   const server = await serve(startHostileMcp());
-  await app.connect(server.url);
+  await app.connectByScript(server.url);
   await app.composer.getByRole('tab', { name: 'JSON' }).click();
   const editor = app.composer.locator('[data-editor=monaco]');
   async function write(text) {
@@ -187,14 +177,21 @@ test('what the editor suggests, and says of a value', async ({ app, page, serve 
   await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
   await expect(await hoverOver(editor.getByText('12345'))).toContainText('<img data-hostile');
   await expectInert(page, server);
+
+  await write(`{"smuggled":1,"remote":2,"constructor":3,\n"choice":4}`);
+  await expect(editor.locator('.squiggly-warning').first()).toBeAttached();
+  await expect(await hoverOver(editor.getByText('"choice"'))).toContainText(
+    `<img data-hostile src="${server.bait.url}/img"`,
+  );
+  await expectInert(page, server);
 });
 
 const offering = (tool) => startMock(mcpMock({ 'tools/list': answering({ tools: [tool] }) }));
 
-test('a finding that quotes a server, over its place in the editor', async ({ app, page, serve }) => {
+test('a finding that quotes a server, over its place in the editor', async ({ app, serve }) => {
   const server = await serve(offering({ name: 'a\u202eb', inputSchema: { type: 'object' } }));
-  await app.connect(`${server.url}/mcp`);
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('kind:response method:tools/list');
+  await app.connectByScript(`${server.url}/mcp`);
+  await app.filter.fill('kind:response method:tools/list');
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
   await app.timeline.getByRole('row').last().click();
   const underlined = app.detail.locator('.view-line :is([class*="_error_"], [class*="_warning_"])').first();
@@ -203,9 +200,25 @@ test('a finding that quotes a server, over its place in the editor', async ({ ap
 
 test('a name is spelled on the screen, and not in what is sent', async ({ app, serve }) => {
   const inputSchema = { type: 'object', properties: { 'a\u200f': { type: 'number' } } };
-  await app.connect(`${(await serve(offering({ name: 'probe', inputSchema }))).url}/mcp`);
+  await app.connectByScript(`${(await serve(offering({ name: 'probe', inputSchema }))).url}/mcp`);
   await app.composer.getByRole('textbox', { name: String.raw`a\u200f` }).fill('1x');
   await app.button('Send').click();
   await app.button('Open in raw mode').click();
-  await expect(app.composer.getByRole('textbox', { name: 'Body' })).toHaveValue(/\{"a\u200f":1x\}/);
+  await expect(app.field('Body')).toHaveValue(/\{"a\u200f":1x\}/);
+});
+
+test('a JUnit report that quotes a server is well-formed XML', async ({ app, page, serve }) => {
+  const name = '\u001b[2J<img src=x>[a](javascript:x) ]]> https://host/ |';
+  const handlers = {
+    initialize: answering(greeting({ serverInfo: { name, version: '1' } })),
+    'tools/list': answering({ tools: [{ name: 'a', title: [name], inputSchema: { type: 'object' } }] }),
+  };
+  await app.connectByScript(`${(await serve(startMock(mcpMock(handlers)))).url}/mcp`);
+  const counts = await page.evaluate(async () => {
+    const report = new DOMParser().parseFromString(await window.wirelens.report('junit'), 'application/xml');
+    return ['parsererror', 'img', 'testcase[name^="mcp-tool-shape"] failure'].map(
+      (selector) => report.querySelectorAll(selector).length,
+    );
+  });
+  expect(counts).toEqual([0, 0, 1]);
 });

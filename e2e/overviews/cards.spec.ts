@@ -1,4 +1,4 @@
-import { startModernMcp } from '../servers';
+import { startSocketMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 
 const ENDLESS = { steps: 600, stepMs: 60_000 };
@@ -49,7 +49,7 @@ const selectedCard = (app) => app.cards.and(app.page.locator('[aria-current]'));
 
 async function jumpToTarget(app, beforeCardsCome?) {
   const { page } = app;
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('777777');
+  await app.filter.fill('777777');
   await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
   await withCardsHeld(page, async () => {
     await app.timeline.press('End');
@@ -65,9 +65,9 @@ async function expectTargetInView(app) {
 }
 
 test.beforeEach(async ({ app, page, serve }) => {
-  await page.addInitScript(letCardsBeHeld);
-  await page.reload();
-  await app.connect((await serve(startModernMcp())).url);
+  await page.evaluate(letCardsBeHeld);
+  // A socket carries hundreds of calls far more cheaply than HTTP.
+  await app.connectByScript((await serve(startSocketMcp({ version: '2026-07-28' }))).url);
 });
 
 test('a far card is shown, though those above it folded while out of sight', async ({ app, page }) => {
@@ -134,7 +134,7 @@ test('selecting an operation again brings its card back, with all of its outline
   await addFiller(page, 40);
   await addTarget(page);
   await expect(counts(page)).toHaveText('41 ended');
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('777777');
+  await app.filter.fill('777777');
   const selectTarget = () => app.row('777777').click();
   await selectTarget();
   await expectTargetInView(app);

@@ -23,9 +23,9 @@ test('the axis follows running work until it is zoomed or panned, and again on r
   page,
   serve,
 }) => {
-  await app.connect((await serve(startModernMcp())).url);
+  await app.connectByScript((await serve(startModernMcp())).url);
   await expect(page.getByText('Each call or task that you send gets a lane here.')).toBeVisible();
-  await app.call('slow', { steps: 600, stepMs: 100 });
+  await app.callByScript('slow', { steps: 600, stepMs: 100 });
   await expect(lanes(page)).toHaveAccessibleName(/^slow, working/);
   const first = await rangeOf(page);
   await expect.poll(async () => (await rangeOf(page)).to).toBeGreaterThan(first.to);
@@ -58,7 +58,7 @@ test('the axis follows running work until it is zoomed or panned, and again on r
     .getByTitle(/^cancel ·/)
     .evaluate((mark) => mark.getBoundingClientRect().toJSON())
     .then(({ x, y }) => page.mouse.click(x, y + 8));
-  await expect(app.timeline.getByRole('row', { selected: true })).toContainText('Cancel');
+  await expect(app.selectedRow).toContainText('Cancel');
 });
 
 test('dragging over a range filters to it, and keeps the rest of the filter', async ({
@@ -66,10 +66,10 @@ test('dragging over a range filters to it, and keeps the rest of the filter', as
   page,
   serve,
 }) => {
-  await app.connect((await serve(startModernMcp())).url);
-  await app.call('slow', { steps: 20, stepMs: 50 });
+  await app.connectByScript((await serve(startModernMcp())).url);
+  await app.callByScript('slow', { steps: 20, stepMs: 25 });
   await expect(lanes(page)).toHaveAccessibleName(/completed/);
-  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  const { filter } = app;
   await filter.fill('kind:notification');
   const { from, to } = await rangeOf(page);
   await drag(page, 0.5, 0.3);
@@ -102,8 +102,8 @@ test.describe('in a narrow window', () => {
   test.use({ viewport: { width: 1024, height: 768 } });
 
   test('a lane’s outcome can be read, fitted or zoomed to', async ({ app, page, serve }) => {
-    await app.connect((await serve(startModernMcp())).url);
-    await app.call('slow', { steps: 3, stepMs: 30 });
+    await app.connectByScript((await serve(startModernMcp())).url);
+    await app.callByScript('slow', { steps: 3, stepMs: 30 });
     await expect(lanes(page)).toContainText(/completed · \d/);
     await lanes(page).getByText('slow').click();
     await expect(selected(page)).toBeVisible();
@@ -121,11 +121,10 @@ test('every operation has a lane, and one selection holds in lanes, rows and car
   const { url } = await serve(startFlood({ tools: 102 }));
   await page.evaluate(async (address) => {
     const { id } = await window.wirelens.connect(address);
-    for (let i = 2; i < 102; i++)
-      await window.wirelens.request(id, 'tools/call', {
-        name: `tool_${String(i).padStart(5, '0')}`,
-        arguments: {},
-      });
+    const names = Array.from({ length: 100 }, (_, index) => `tool_${String(index + 2).padStart(5, '0')}`);
+    await Promise.all(
+      names.map((name) => window.wirelens.request(id, 'tools/call', { name, arguments: {} })),
+    );
   }, url);
   await expect(lanes(page).last()).toHaveAccessibleName(/^tool_00101, completed/);
   await expect(lanes(page).last()).toBeInViewport();
@@ -135,7 +134,7 @@ test('every operation has a lane, and one selection holds in lanes, rows and car
   async function expectSelected(tool) {
     await expect(selected(page)).toHaveAccessibleName(new RegExp(`^${tool},`));
     await expect(selected(page)).toBeInViewport();
-    await expect(app.timeline.getByRole('row', { selected: true })).toContainText(tool);
+    await expect(app.selectedRow).toContainText(tool);
     const card = app.cards.and(page.locator('[aria-current]'));
     await expect(card).toHaveAccessibleName(tool);
     await expect(card).toBeInViewport();
@@ -147,7 +146,7 @@ test('every operation has a lane, and one selection holds in lanes, rows and car
   await expectSelected('tool_00003');
   await app.cards.getByRole('heading', { name: 'tool_00005' }).click();
   await expectSelected('tool_00005');
-  await page.getByRole('searchbox', { name: 'Filter' }).fill('"tool_00050 done"');
+  await app.filter.fill('"tool_00050 done"');
   await app.row('tool_00050 done').click();
   await expectSelected('tool_00050');
 });

@@ -8,20 +8,20 @@ test('draws the filter across connections, or the selection, and copies it as Me
   serve,
 }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  await app.connect((await serve(startModernMcp())).url);
-  await app.call('slow', { steps: 5, stepMs: 5 });
+  await app.connectByScript((await serve(startModernMcp())).url);
+  await app.callByScript('slow', { steps: 5, stepMs: 5 });
   await app.expectState('completed');
-  await app.connect((await serve(startA2aAgent())).url);
-  await app.message('<b>a;b</b>');
+  await app.connectByScript((await serve(startA2aAgent())).url);
+  await app.messageByScript('<b>a;b</b>');
   await app.expectState('completed');
 
   // This row belongs to no call, so there is no selection to draw.
   await app.row('agent card').click();
-  await page.getByRole('tab', { name: 'Sequence' }).click();
+  await app.showOverview('Sequence');
   await expect(app.button('Everything')).toHaveAttribute('aria-pressed', 'true');
   const sequence = page.getByRole('region', { name: 'Sequence' });
   const arrows = sequence.getByRole('option');
-  const filter = page.getByRole('searchbox', { name: 'Filter' });
+  const { filter } = app;
   await filter.fill('kind:request -method:*/list* -method:server/* method:*');
   await expect(arrows).toHaveText([/tools\/call/, /SendStreamingMessage.*<b>a;b<\/b>/]);
   await app.button('Copy as Mermaid').click();
@@ -44,7 +44,7 @@ test('draws the filter across connections, or the selection, and copies it as Me
 
   await filter.fill('');
   await arrows.filter({ hasText: 'SendStreamingMessage' }).click();
-  await expect(app.timeline.getByRole('row', { selected: true })).toContainText('SendStreamingMessage');
+  await expect(app.selectedRow).toContainText('SendStreamingMessage');
   await page.keyboard.press('Home');
   await expect(sequence.getByRole('option', { selected: true })).toHaveAttribute('aria-posinset', '1');
   await expect(sequence.getByRole('option', { selected: true })).toBeInViewport();

@@ -5,11 +5,11 @@ const region = (page) => page.getByRole('region', { name: 'Statistics' });
 
 test('sets one call over three transports side by side', async ({ app, page, serve }) => {
   for (const start of [startSessionMcp, startSseMcp, startSocketMcp]) {
-    await app.connect((await serve(start())).url);
-    await app.call('slow', { steps: 3, stepMs: 10 });
+    await app.connectByScript((await serve(start())).url);
+    await app.callByScript('slow', { steps: 3, stepMs: 10 });
     await app.expectState('completed');
   }
-  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await app.showOverview('Statistics');
   await app.button('Tool').click();
   await expect(region(page).getByRole('rowheader')).toHaveText([
     /^slow$/,
@@ -30,7 +30,7 @@ test('sets one call over three transports side by side', async ({ app, page, ser
   await region(page)
     .getByRole('button', { name: /WebSocket/ })
     .click();
-  await expect(app.timeline.getByRole('row', { selected: true })).toContainText(/WS.*tools\/call/);
+  await expect(app.selectedRow).toContainText(/WS.*tools\/call/);
 
   await app.button('Connection').click();
   await app.button('Framing').click();
@@ -40,8 +40,8 @@ test('sets one call over three transports side by side', async ({ app, page, ser
 });
 
 test('counts every event of a flood, and draws it as one arrow', async ({ app, page, serve }) => {
-  await app.connect((await serve(startFlood())).url);
-  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await app.connectByScript((await serve(startFlood())).url);
+  await app.showOverview('Statistics');
   await app.button('Tool').click();
   await expect(region(page)).toContainText('Call an MCP tool.');
   await app.flood(100_000);
@@ -50,6 +50,6 @@ test('counts every event of a flood, and draws it as one arrow', async ({ app, p
   await expect(cells.nth(5)).toHaveAttribute('title', /^100,000 timed/);
   await expect(cells.last()).toHaveAttribute('title', /· 20,000,\d{3} B of payload$/);
 
-  await page.getByRole('tab', { name: 'Sequence' }).click();
+  await app.showOverview('Sequence');
   await expect(page.getByRole('option', { name: /100,000 × · notifications\/message/ })).toBeInViewport();
 });

@@ -2,18 +2,24 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 
 const WCAG_21_AA = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'];
+/** No other rule depends on the theme. */
+const COLOR_RULES = ['color-contrast', 'link-in-text-block'];
 
-async function violations(page) {
+async function violations(page, scope, colorScheme) {
+  await page.emulateMedia({ colorScheme });
+  await page.evaluate(() => new Promise(requestAnimationFrame));
   // Loading axe costs more than running it, so a page gets it once.
   const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined;
-  const results = await new AxeBuilder({ page, axeSource })
+  const axe = new AxeBuilder({ page, axeSource })
     .options({ resultTypes: ['violations'] })
-    .withTags(WCAG_21_AA)
-    .setLegacyMode()
-    .analyze();
-  expect(results.passes.length).toBeGreaterThan(0);
+    .include(scope)
+    .setLegacyMode();
+  const results = await (
+    colorScheme === 'light' ? axe.withTags(WCAG_21_AA) : axe.withRules(COLOR_RULES)
+  ).analyze();
+  if (colorScheme === 'light') expect(results.passes.length).toBeGreaterThan(0);
   return results.violations.flatMap(({ id, nodes }) =>
-    nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`),
+    nodes.map(({ html, failureSummary }) => `${colorScheme}, ${id}: ${html.slice(0, 160)} ${failureSummary}`),
   );
 }
 
@@ -32,13 +38,14 @@ function cutOff() {
     .map((control) => `cut off: ${control.ariaLabel ?? control.textContent}`);
 }
 
-/** Holds what is on screen to WCAG 2.1 AA in light and dark, and to the window's width. */
-export async function inspect(page, state: string) {
+/**
+ * Holds the screen to the window's width, and to WCAG 2.1 AA in light and dark. axe is slow, so name the `parts`
+ * that are new where the rest of the screen has been inspected before.
+ */
+export async function inspect(page, state: string, ...parts) {
   const faults = await page.evaluate(cutOff);
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-    faults.push(...(await violations(page)).map((fault) => `${colorScheme}, ${fault}`));
-  }
+  for (const part of parts) await part.evaluate((element, name) => (element.dataset.inspected = name), state);
+  const scope = parts.length > 0 ? `[data-inspected="${state}"]` : 'html';
+  for (const colorScheme of ['dark', 'light']) faults.push(...(await violations(page, scope, colorScheme)));
   expect.soft(faults, state).toEqual([]);
 }
