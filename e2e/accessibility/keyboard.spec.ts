@@ -160,8 +160,8 @@ test('a key moves in the rows of a filter that is not on screen yet', async ({ a
 });
 
 test('a list’s focus ring is painted over its items', async ({ app, page, serve }) => {
-  await app.connect((await serve(startModernMcp())).url);
-  await app.call('add', { a: 1, b: 2 });
+  await app.connectByScript((await serve(startModernMcp())).url);
+  await app.callByScript('add', { a: 1, b: 2 });
   await app.expectState('completed');
   const pixel = (x, y) => page.screenshot({ clip: { x, y, width: 1, height: 1 } });
   const listIn = (name) => page.getByRole('region', { name }).getByRole('listbox');
@@ -171,11 +171,13 @@ test('a list’s focus ring is painted over its items', async ({ app, page, serv
     const item = list.locator('[aria-selected=true]');
     await expect(item).toBeVisible();
     const [box, { y: itemTop }] = [await list.boundingBox(), await item.boundingBox()];
-    const [middle, right] = [box.x + box.width * 0.6, box.x + box.width - 1];
-    const top = await pixel(middle, box.y + 1);
-    expect(top).not.toEqual(await pixel(middle, box.y + 3));
-    expect(await pixel(right, itemTop + 10)).toEqual(top);
-    expect(await pixel(middle, box.y + box.height - 1)).toEqual(top);
+    const ring = await pixel(box.x + box.width - 1, itemTop + 10);
+    let middle = box.x + box.width * 0.6;
+    // A grid line of the lanes crosses the ring, at a place that depends on how long the call took.
+    if (!ring.equals(await pixel(middle, box.y + box.height - 1))) middle += 3;
+    expect(await pixel(middle, box.y + 1)).toEqual(ring);
+    expect(await pixel(middle, box.y + 3)).not.toEqual(ring);
+    expect(await pixel(middle, box.y + box.height - 1)).toEqual(ring);
   }
 
   await expectWholeRing(app.timeline);
