@@ -123,8 +123,10 @@ test('a call reaches its server once, whatever CORS makes of it', async ({ ui, s
 
   await test.step('nor is one after which a gateway answers everything with 502', async () => {
     let hasRun = false;
-    const gateway = (received, res) =>
-      (hasRun ||= isCall(received)) ? res.writeHead(502).end() : withCors(received, res);
+    function gateway(received, res) {
+      hasRun ||= isCall(received);
+      return hasRun ? res.writeHead(502).end() : withCors(received, res);
+    }
     await expectNoRepeat(await connectTo(gateway, preflighted));
   });
 
