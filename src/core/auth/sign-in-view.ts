@@ -3,10 +3,13 @@ import type { Exchange } from '../model/exchanges/exchange';
 import { oneLine } from '../model/phrases';
 import { originOf } from '../net/address';
 import { lacksScope, credentialHeaders, hasOwnAuthorization } from '../net/credentials/index';
+import type { Scheme } from '../net/credentials/scheme';
+import type { Question } from './oauth/attempt';
 import { readChallenge } from './oauth/challenge';
 import { computeScopeUnion, isStrictScopeSuperset } from './oauth/sdk';
+import type { Step } from './oauth/state';
 import type { SignIn } from './sign-in';
-import { tokenFacts } from './token-facts';
+import { tokenFacts, type TokenFacts } from './token-facts';
 
 interface RefusalView {
   text: string;
@@ -17,20 +20,31 @@ interface RefusalView {
   isFutile?: boolean;
 }
 
-export type SignInView = ReturnType<typeof signInView>;
+export interface SignInView {
+  id: string;
+  schemes: (Scheme & { isGiven: boolean })[];
+  isSignedIn: boolean;
+  /** The user's own Authorization header wins, so OAuth is not offered. */
+  hasOwnAuthorization: boolean;
+  refusal: RefusalView | undefined;
+  refusedCall: { title: string; row: number } | undefined;
+  steps: Step[];
+  isRunning: boolean;
+  question: Question | undefined;
+  token: TokenFacts | undefined;
+}
 
 export function bearerTokenOf({ live }: SignIn): string | undefined {
   return /^bearer (.+)/i.exec(headerValue(credentialHeaders(live), 'authorization') ?? '')?.[1];
 }
 
-export function signInView(signIn: SignIn) {
+export function signInView(signIn: SignIn): SignInView {
   const { id, live, schemes, keys, isSignedIn, refusal, refusedCall, attempt, grant } = signIn;
   const token = bearerTokenOf(signIn);
   return {
     id,
     schemes: schemes.map((scheme) => ({ ...scheme, isGiven: keys.has(scheme.name) })),
     isSignedIn,
-    /** The user's own Authorization header wins, so OAuth is not offered. */
     hasOwnAuthorization: hasOwnAuthorization(live),
     refusal: refusal && { row: refusal.lastRow, ...refusalView(signIn, refusal) },
     refusedCall: refusedCall && { title: refusedCall.operation!.title, row: refusedCall.firstRow },

@@ -4,23 +4,23 @@ import { Payloads } from '../model/rows/payloads';
 import type { Clock, Networks } from '../net/ports/index';
 import { Recorder } from '../net/transport/recorder';
 import { Changes } from './changes';
-import { compareApi } from './compare/index';
-import { connectionApi } from './connections/index';
-import { signInApi } from './connections/sign-in';
-import { tapApi } from './connections/tap';
+import { compareApi, type CompareApi } from './compare/index';
+import { connectionApi, type ConnectionApi } from './connections/index';
+import { signInApi, type SignInApi } from './connections/sign-in';
+import { tapApi, type TapApi } from './connections/tap';
 import type { EngineContext } from './context';
-import { exportApi } from './files/export';
-import { loadingApi } from './files/load';
-import { findingApi } from './findings/index';
-import { commandApi } from './operations/commands';
-import { focusApi } from './operations/focus';
-import { operationApi } from './operations/index';
-import { rawApi } from './operations/raw';
-import { overviewApi } from './overviews/index';
+import { exportApi, type ExportApi } from './files/export';
+import { loadingApi, type LoadingApi } from './files/load';
+import { findingApi, type FindingApi } from './findings/index';
+import { commandApi, type CommandApi } from './operations/commands';
+import { focusApi, type FocusApi } from './operations/focus';
+import { operationApi, type OperationApi } from './operations/index';
+import { rawApi, type RawApi } from './operations/raw';
+import { overviewApi, type OverviewApi } from './overviews/index';
 import { ProtocolLoader } from './protocols';
-import { detailApi } from './rows/detail';
-import { rowApi } from './rows/index';
-import { updateApi } from './updates';
+import { detailApi, type DetailApi } from './rows/detail';
+import { rowApi, type RowApi } from './rows/index';
+import { updateApi, type UpdateApi } from './updates';
 
 export interface Ports {
   networks: Networks;
@@ -28,9 +28,32 @@ export interface Ports {
 }
 
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
-export type Engine = ReturnType<typeof createEngine>;
+export interface Engine
+  extends
+    ConnectionApi,
+    SignInApi,
+    CommandApi,
+    CompareApi,
+    FocusApi,
+    RawApi,
+    TapApi,
+    LoadingApi,
+    UpdateApi,
+    ExportApi,
+    OperationApi,
+    OverviewApi,
+    RowApi,
+    FindingApi,
+    DetailApi {
+  /** Resolves to the current version once that differs from `seen`. */
+  nextChange(seen: number): Promise<number>;
+}
 
-export function createEngine({ networks, clock }: Ports, capture = new Capture(), changes = new Changes()) {
+export function createEngine(
+  { networks, clock }: Ports,
+  capture = new Capture(),
+  changes = new Changes(),
+): Engine {
   const protocols = new ProtocolLoader();
   const model = new Model(protocols.modules);
   const recorder = new Recorder(capture, model, networks, clock);
@@ -49,7 +72,7 @@ export function createEngine({ networks, clock }: Ports, capture = new Capture()
   const connections = connectionApi(context);
   return {
     ...connections,
-    ...signInApi(context, (id) => connections.disconnect(id)),
+    ...signInApi(context, connections.disconnect),
     ...commandApi(context),
     ...compareApi(context),
     ...focusApi(context),
@@ -63,7 +86,6 @@ export function createEngine({ networks, clock }: Ports, capture = new Capture()
     ...rowApi(context),
     ...findingApi(context),
     ...detailApi(context),
-    /** Resolves to the current version once that differs from `seen`. */
-    nextChange: (seen: number): Promise<number> => changes.after(seen),
+    nextChange: (seen) => changes.after(seen),
   };
 }

@@ -11,16 +11,20 @@ export interface Update {
   wasHeld: boolean;
 }
 
+export interface UpdateApi {
+  /**
+   * Like `nextChange`, but delays the update while rows of known classes come faster than `rowsPerSecond`. A row of a
+   * new class, such as a result, a question or an action, is reported at once.
+   */
+  nextUpdate(last: Update | undefined, rowsPerSecond: number): Promise<Update>;
+}
+
 const HOLD_MS = 500;
 const NOTHING: Update = { version: 0, rows: 0, classes: 0, at: 0, wasHeld: false };
 
-export function updateApi({ changes, model: { rows }, recorder: { clock } }: EngineContext) {
+export function updateApi({ changes, model: { rows }, recorder: { clock } }: EngineContext): UpdateApi {
   return {
-    /**
-     * Like `nextChange`, but delays the update while rows of known classes come faster than `rowsPerSecond`. A row of a
-     * new class, such as a result, a question or an action, is reported at once.
-     */
-    async nextUpdate(last: Update | undefined = NOTHING, rowsPerSecond: number): Promise<Update> {
+    async nextUpdate(last = NOTHING, rowsPerSecond) {
       let version = await changes.after(last.version);
       const elapsed = clock.now() - last.at;
       const isMoreOfTheSame = (): boolean => rows.classCount === last.classes;

@@ -1,19 +1,37 @@
 import type { Listing } from '../../model/catalog';
 import type { EngineContext } from '../context';
-import { rowView } from '../rows/row-view';
+import { rowView, type RowView } from '../rows/row-view';
+import type { Comparison } from './messages';
 
-export type ListingView = ReturnType<ReturnType<typeof compareApi>['listings']>[number];
+export interface ListingView {
+  /** The row of its first message, which also serves as its id. */
+  row: number;
+  at: number;
+  connection: string;
+  connectionName: string;
+  connectionOrdinal: number;
+  /** Which of its connection's listings it is, from 1. */
+  number: number;
+}
+
 export type Subject = 'messages' | 'catalogs';
+
+export interface CompareApi {
+  /** Of every connection, closed and recorded ones too: its first listing, and its latest ones. */
+  listings(): ListingView[];
+  rowOutline(row: number): Promise<RowView>;
+  /** A listing is given by its row. */
+  compare(subject: Subject, a: number, b: number, ignoresOrder: boolean): Promise<Comparison>;
+}
 
 const LATEST_LISTINGS = 30;
 
-export function compareApi(context: EngineContext) {
+export function compareApi(context: EngineContext): CompareApi {
   const { connections, rows } = context.model;
   const listingAt = (row: number): Listing =>
     rows.classOf(row).connection.listings.all.findLast((listing) => listing.row <= row)!;
 
   return {
-    /** The first and the latest listings of every connection, closed ones too. A listing's first row is its id. */
     listings: () =>
       [...connections.values()].flatMap(({ id, name, ordinal, listings: { all } }) =>
         all
@@ -28,10 +46,9 @@ export function compareApi(context: EngineContext) {
           })),
       ),
 
-    rowOutline: (row: number) => rowView(context, row),
+    rowOutline: (row) => rowView(context, row),
 
-    /** `a` and `b` are the rows of two messages, or of two listings. */
-    async compare(subject: Subject, a: number, b: number, ignoresOrder: boolean) {
+    async compare(subject, a, b, ignoresOrder) {
       if (subject === 'messages')
         return (await import('./messages')).compareMessages(context, [a, b], ignoresOrder);
       const { compareCatalogs } = await import('./catalogs');

@@ -1,6 +1,7 @@
 import { mergeHeaders } from '../../capture/headers';
 import { holdsStandIn } from '../../capture/masking/stand-ins';
 import type { Diagnosis, Header, Pins } from '../../capture/records';
+import type { Catalog, CatalogItem } from '../../model/catalog';
 import type { Connection } from '../../model/connection';
 import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
@@ -13,7 +14,13 @@ import { UsageError } from '../../net/usage-error';
 import { connectionOf, loadCatalog, type EngineContext, type ActiveConnection } from '../context';
 import { detect, STOPPED } from './detect';
 import { openConnection } from './open';
-import { closeStaleExchanges, resumeTasks, missingSecretsOf, type ConnectionSecrets } from './resume';
+import {
+  closeStaleExchanges,
+  resumeTasks,
+  missingSecretsOf,
+  type ConnectionSecrets,
+  type MissingSecrets,
+} from './resume';
 import { attachSignIn } from './sign-in';
 import { connectionView, placeOf, type ConnectionView } from './view';
 
@@ -28,7 +35,37 @@ export type ConnectResult = { connection: ConnectionView } | Failure;
 
 export type SettingView = Omit<Setting, 'set'>;
 
-export function connectionApi(context: EngineContext) {
+export interface ConnectionApi {
+  connect(address: string, headers?: Header[], pins?: Pins): Promise<ConnectResult>;
+  /** Reconnects a stored connection, and follows its unfinished tasks again. */
+  resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult>;
+  missingSecrets(connection: string): MissingSecrets;
+  /** Keyed by connection id. It has only the connections whose credentials the user chose to keep. */
+  credentialsToKeep(): Record<string, ConnectionSecrets>;
+  /** Closes every connection without telling its server, so that each can be resumed. */
+  hangUp(): void;
+  /** Reconnects a lost connection, or restarts its process. Resolves to whether that worked. */
+  reconnect(connection: string): Promise<boolean>;
+  /** Resolves once its last requests have ended. */
+  disconnect(connection: string): Promise<void>;
+  /** Takes one of a notice's choices or, without one, dismisses the notice. */
+  choose(connection: string, notice: string, choice?: string): void;
+  settings(connection: string): SettingView[];
+  set(connection: string, setting: string, value: string): Promise<void>;
+  connections(): ConnectionView[];
+  /** Includes connections whose stored address is masked, if it matches apart from its secrets. */
+  connectionsAt(address: string): ConnectionView[];
+  /** Whether it has unfinished operations. */
+  isBusy(connection: string): boolean;
+  /** How many unfinished operations would be cut off by closing every connection. */
+  runningCount(): number;
+  /** The part of the catalog that has loaded so far. */
+  catalog(connection: string): Catalog;
+  wholeCatalog(connection: string): Promise<Catalog>;
+  methods(connection: string): CatalogItem[];
+}
+
+export function connectionApi(context: EngineContext): ConnectionApi {
   const { model, recorder, changes, active } = context;
   const view = (connection: Connection): ConnectionView =>
     connectionView(connection, active.get(connection.id));
@@ -71,11 +108,9 @@ export function connectionApi(context: EngineContext) {
   }
 
   return {
-    connect: (address: string, headers: Header[] = [], pins: Pins = {}): Promise<ConnectResult> =>
-      open(openConnection(recorder, address, headers, pins)),
+    connect: (address, headers = [], pins = {}) => open(openConnection(recorder, address, headers, pins)),
 
-    /** Reconnects a stored connection, and follows its unfinished tasks again. */
-    async resume(id: string, given: ConnectionSecrets, newPins?: Pins): Promise<ConnectResult> {
+    async resume(id, given, newPins) {
       const { record } = find(id);
       if (view(find(id)).phase !== 'recorded' || record.isObserved)
         throw new UsageError('Only a recorded connection of your own can be reconnected.');
@@ -93,10 +128,9 @@ export function connectionApi(context: EngineContext) {
       return open(openConnection(recorder, address, mergeHeaders(unmasked, headers), pins, id), given);
     },
 
-    missingSecrets: (id: string) => missingSecretsOf(model, find(id)),
+    missingSecrets: (id) => missingSecretsOf(model, find(id)),
 
-    /** Keyed by connection id. It has only the connections whose credentials the user chose to keep. */
-    credentialsToKeep: (): Record<string, ConnectionSecrets> =>
+    credentialsToKeep: () =>
       Object.fromEntries(
         [...active].flatMap(([id, { live, driver }]) =>
           live.pins.keepsCredentials && driver
@@ -105,20 +139,16 @@ export function connectionApi(context: EngineContext) {
         ),
       ),
 
-    /** Closes every connection without telling its server, so that each can be resumed. */
-    hangUp(): void {
+    hangUp() {
       for (const { live } of active.values()) live.close();
       active.clear();
       for (const signIn of context.signIns.values()) signIn.forget();
       context.signIns.clear();
     },
 
-    /** Reconnects a lost connection, or restarts its process. Resolves to whether that worked. */
-    reconnect: async (connection: string): Promise<boolean> =>
-      (await active.get(connection)?.recovery?.reconnect()) ?? false,
+    reconnect: async (connection) => (await active.get(connection)?.recovery?.reconnect()) ?? false,
 
-    /** Resolves once its last requests have ended. */
-    async disconnect(connection: string): Promise<void> {
+    async disconnect(connection) {
       const { live, driver } = active.get(find(connection).id) ?? {};
       if (view(find(connection)).phase === 'recorded')
         recorder.record({ type: 'status', connection, phase: 'closed' });
@@ -129,8 +159,7 @@ export function connectionApi(context: EngineContext) {
       await live.end(() => wasUp && driver?.endSession?.());
     },
 
-    /** Takes one of a notice's choices or, without one, dismisses the notice. */
-    choose(connection: string, id: string, label?: string): void {
+    choose(connection, id, label) {
       const notices = active.get(connection)?.live.notices;
       const choice = notices?.get(id)?.choices.find((candidate) => candidate.label === label);
       notices?.delete(id);
@@ -138,34 +167,28 @@ export function connectionApi(context: EngineContext) {
       changes.announce();
     },
 
-    settings: (connection: string): SettingView[] =>
-      settingsOf(connection).map(({ label, hint, control, value }) => ({ label, hint, control, value })),
+    settings: (connection) => settingsOf(connection).map(({ set: _set, ...setting }) => setting),
 
-    async set(connection: string, label: string, value: string): Promise<void> {
+    async set(connection, label, value) {
       const setting = settingsOf(connection).find((candidate) => candidate.label === label);
       if (!setting) throw new UsageError(`This connection has no setting “${label}”.`);
       await setting.set(value);
       changes.announce();
     },
 
-    connections: (): ConnectionView[] => model.servers.map(view),
-    /** Includes connections whose stored address is masked, if it matches apart from its secrets. */
-    connectionsAt: (wanted: string): ConnectionView[] =>
+    connections: () => model.servers.map(view),
+    connectionsAt: (wanted) =>
       model.servers
         .map(view)
         .filter(
           ({ address, place }) => address === wanted || (holdsStandIn(address) && place === placeOf(wanted)),
         ),
-    /** Whether it has unfinished operations. */
-    isBusy: (id: string): boolean => unfinished().some(({ connection }) => connection === id),
-    /** How many unfinished operations would be cut off by closing every connection. */
-    runningCount: (): number =>
-      unfinished().filter(({ connection }) => active.get(connection)?.driver).length,
-    /** The part of the catalog that has loaded so far. */
-    catalog: (connection: string) => find(connection).catalog,
-    methods: (connection: string) => active.get(connection)?.driver?.methods() ?? [],
+    isBusy: (id) => unfinished().some(({ connection }) => connection === id),
+    runningCount: () => unfinished().filter(({ connection }) => active.get(connection)?.driver).length,
+    catalog: (connection) => find(connection).catalog,
+    methods: (connection) => active.get(connection)?.driver?.methods() ?? [],
 
-    async wholeCatalog(connection: string) {
+    async wholeCatalog(connection) {
       await active.get(connection)?.catalogLoading;
       return find(connection).catalog;
     },

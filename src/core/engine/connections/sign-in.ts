@@ -1,12 +1,30 @@
 import type { TypedKey } from '../../auth/keys';
 import type { SignInOptions } from '../../auth/oauth/options';
 import { SignIn, signInIdOf } from '../../auth/sign-in';
+import type { SignInView } from '../../auth/sign-in-view';
 import { channelOf } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { hasOwnAuthorization } from '../../net/credentials/index';
 import type { Scheme } from '../../net/credentials/scheme';
 import { UsageError } from '../../net/usage-error';
 import { loadCatalog, type EngineContext, type ActiveConnection } from '../context';
+
+/** A sign-in's id is found in its connection's view, or in the result of a failed `connect`. */
+export interface SignInApi {
+  signInView(id: string): Promise<SignInView | null>;
+  /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
+  signIn(id: string, options: SignInOptions): Promise<boolean>;
+  /** Agrees to the origins that the view's question names. */
+  consent(id: string): void;
+  /** Takes the URL that the authorization server redirected to. Returns whether a sign-in was waiting for it. */
+  finishSignIn(callback: string): boolean;
+  stopSignIn(id: string): void;
+  /** Sets the credential for an API key or HTTP scheme of an agent's card. */
+  giveKey(id: string, scheme: string, key: TypedKey): Promise<void>;
+  bearerToken(id: string): Promise<string | undefined>;
+  /** Closes the connections that use it, and forgets its tokens, keys, clients and consents. */
+  signOut(id: string): Promise<void>;
+}
 
 /** Gives a new connection the credentials that the user already has for its server. */
 export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConnection): SignIn | undefined {
@@ -20,8 +38,10 @@ export function attachSignIn({ signIns, changes }: EngineContext, live: LiveConn
   return (live.credentials = signIn);
 }
 
-/** A sign-in's id is found in its connection's view, or in the result of a failed `connect`. */
-export function signInApi(context: EngineContext, disconnect: (connection: string) => Promise<void>) {
+export function signInApi(
+  context: EngineContext,
+  disconnect: (connection: string) => Promise<void>,
+): SignInApi {
   const { signIns, active, changes } = context;
   const usersOf = (signIn: SignIn): ActiveConnection[] =>
     [...active.values()].filter(({ live }) => live.credentials === signIn);
@@ -50,13 +70,12 @@ export function signInApi(context: EngineContext, disconnect: (connection: strin
   }
 
   return {
-    async signInView(id: string) {
+    async signInView(id) {
       const { signInView } = await import('../../auth/sign-in-view');
       return signIns.has(id) ? signInView(find(id)) : null;
     },
 
-    /** Runs OAuth, pausing whenever the view has a question. Resolves to whether it worked. */
-    async signIn(id: string, options: SignInOptions): Promise<boolean> {
+    async signIn(id, options) {
       const { signInByOAuth } = await import('../../auth/oauth/flow');
       const signIn = find(id);
       if (hasOwnAuthorization(signIn.live))
@@ -68,14 +87,12 @@ export function signInApi(context: EngineContext, disconnect: (connection: strin
       return hasWorked;
     },
 
-    /** Agrees to the origins that the view's question names. */
-    consent(id: string): void {
+    consent(id) {
       const { attempt } = find(id);
       if (attempt?.question?.type === 'consent') attempt.answer();
     },
 
-    /** Takes the URL that the authorization server redirected to. Returns whether a sign-in was waiting for it. */
-    finishSignIn(callback: string): boolean {
+    finishSignIn(callback) {
       const state = URL.canParse(callback) && new URL(callback).searchParams.get('state');
       const { attempt } =
         [...signIns.values()].find(
@@ -85,10 +102,9 @@ export function signInApi(context: EngineContext, disconnect: (connection: strin
       return attempt !== undefined;
     },
 
-    stopSignIn: (id: string): void => signIns.get(id)?.attempt?.stop(),
+    stopSignIn: (id) => signIns.get(id)?.attempt?.stop(),
 
-    /** Sets the credential for an API key or HTTP scheme of an agent's card. */
-    async giveKey(id: string, name: string, key: TypedKey): Promise<void> {
+    async giveKey(id, name, key) {
       const { giveKey } = await import('../../auth/keys');
       const signIn = find(id);
       const scheme = schemeOf(signIn, name);
@@ -97,10 +113,9 @@ export function signInApi(context: EngineContext, disconnect: (connection: strin
       succeed(signIn);
     },
 
-    bearerToken: async (id: string) => (await import('../../auth/sign-in-view')).bearerTokenOf(find(id)),
+    bearerToken: async (id) => (await import('../../auth/sign-in-view')).bearerTokenOf(find(id)),
 
-    /** Closes the connections that use it, and forgets its tokens, keys, clients and consents. */
-    async signOut(id: string): Promise<void> {
+    async signOut(id) {
       const signIn = find(id);
       signIns.delete(id);
       signIn.stop();

@@ -6,6 +6,11 @@ import { watchStalls } from '../../net/client/watchdogs';
 import { inSlices } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
+export interface TapApi {
+  /** Records another client's traffic with a server, until the feed ends or the user disconnects. */
+  observe(address: string, route: Route, since: number, feed: AsyncIterable<TimedObservation>): Promise<void>;
+}
+
 const captureFull = (): Diagnosis => ({
   title: 'The capture is full',
   step: 'Recording the traffic',
@@ -13,15 +18,9 @@ const captureFull = (): Diagnosis => ({
   action: 'To record more, start the tap again.',
 });
 
-export function tapApi({ recorder, protocols, active }: EngineContext) {
+export function tapApi({ recorder, protocols, active }: EngineContext): TapApi {
   return {
-    /** Records another client's traffic with a server, until the feed ends or the user disconnects. */
-    async observe(
-      address: string,
-      route: Route,
-      since: number,
-      feed: AsyncIterable<TimedObservation>,
-    ): Promise<void> {
+    async observe(address, route, since, feed) {
       const modules = await protocols.loadAll();
       const source = { address, route, pins: { route } };
       const tap = recorder.asOf(since, () => new TrafficRecorder(recorder, modules, source));

@@ -1,13 +1,38 @@
 import { learnFromUser } from '../../capture/masking/mask-record';
 import { Secrets } from '../../capture/masking/secrets';
 import { STAND_IN } from '../../capture/masking/stand-ins';
-import type { Retry } from '../../capture/records';
+import type { Pins, Retry, Route } from '../../capture/records';
 import type { Connection, Phase } from '../../model/connection';
 import { hostOf } from '../../net/address';
 import type { ActiveConnection } from '../context';
 
-export type ConnectionView = ReturnType<typeof connectionView>;
-export type NoticeView = ConnectionView['notices'][number];
+export interface NoticeView {
+  id: string;
+  text: string;
+  /** A choice that has an address or pins is taken by connecting again with them. */
+  choices: Retry[];
+}
+
+export interface ConnectionView extends Pick<
+  Connection,
+  'id' | 'ordinal' | 'identity' | 'diagnosis' | 'catalogVersion'
+> {
+  address: string;
+  /** The address without its query or secrets. Drafts are stored under it. */
+  place: string;
+  pins: Pins;
+  name: string;
+  route: Route;
+  /** `recorded` means that the connection was still open when its capture was stored. */
+  phase: Phase | 'recorded';
+  isObserved: boolean;
+  notices: NoticeView[];
+  /** The context that the next message to an agent continues. */
+  contextId: string | undefined;
+  /** Undefined for a process or a tap, which have no sign-in. */
+  signIn: { id: string; isSignedIn: boolean; refusedRow: number | undefined } | undefined;
+  isLoadingCatalog: boolean;
+}
 
 export function placeOf(address: string): string {
   const secrets = new Secrets();
@@ -20,13 +45,12 @@ export function placeOf(address: string): string {
 export const shortNameOf = ({ identity, record }: Connection): string =>
   identity?.name ?? hostOf(new URL(record.address));
 
-/** `recorded` means that the connection was still open when its capture was stored. */
-function phaseOf({ phase }: Connection, isActive: boolean): Phase | 'recorded' {
+function phaseOf({ phase }: Connection, isActive: boolean): ConnectionView['phase'] {
   if (isActive || phase === 'closed' || phase === 'failed') return phase;
   return phase === 'connecting' ? 'failed' : 'recorded';
 }
 
-export function connectionView(connection: Connection, entry: ActiveConnection | undefined) {
+export function connectionView(connection: Connection, entry: ActiveConnection | undefined): ConnectionView {
   const { id, ordinal, phase, identity, diagnosis, catalogVersion, record, vantage } = connection;
   const { live, driver, catalogLoading } = entry ?? {};
   const credentials = live?.credentials;
@@ -39,7 +63,6 @@ export function connectionView(connection: Connection, entry: ActiveConnection |
     catalogVersion,
     name: shortNameOf(connection),
     address: live?.address.href ?? record.address,
-    /** The address without its query or secrets. Drafts are stored under it. */
     place: placeOf(record.address),
     pins: live?.pins ?? record.pins ?? {},
     route: vantage.route,
@@ -47,12 +70,9 @@ export function connectionView(connection: Connection, entry: ActiveConnection |
     notices: Array.from(live?.notices ?? [], ([noticeId, { text, choices }]) => ({
       id: noticeId,
       text,
-      /** A choice that has an address or pins is taken by connecting again with them. */
-      choices: choices.map((choice): Retry => ('take' in choice ? { label: choice.label } : choice)),
+      choices: choices.map((choice) => ('take' in choice ? { label: choice.label } : choice)),
     })),
-    /** The context that the next message to an agent continues. */
     contextId: driver?.contextId,
-    /** Undefined for a process or a tap, which have no sign-in. */
     signIn: credentials && {
       id: credentials.id,
       isSignedIn: credentials.isSignedIn,

@@ -13,9 +13,17 @@ export interface Copy {
   leftOut: string[];
 }
 
+export interface CopyApi {
+  /** A row's payload, or its request as a snippet, without secrets. */
+  maskedCopy(row: number, form: 'payload' | Language): Promise<Copy>;
+  /** The masked payload as a file, so that the page never has to hold its text. */
+  maskedFile(row: number): Promise<{ file: Blob; leftOut: string[] }>;
+  snippet(row: number, language: Language, withCredentials: boolean): Promise<string>;
+}
+
 const WRITERS = { curl: asCurl, fetch: asFetch };
 
-export function copyApi(context: EngineContext) {
+export function copyApi(context: EngineContext): CopyApi {
   const { capture, payloads, recorder, active } = context;
 
   async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
@@ -25,7 +33,6 @@ export function copyApi(context: EngineContext) {
     return requestAsSent(context, exchange);
   }
 
-  /** A row's payload, or its request as a snippet, without secrets. */
   async function maskedCopy(row: number, form: 'payload' | Language): Promise<Copy> {
     const secrets = await secretsOf(capture, () => recorder.clock.nextTask());
     const text =
@@ -37,12 +44,11 @@ export function copyApi(context: EngineContext) {
 
   return {
     maskedCopy,
-    /** The masked payload as a file, so that the page never has to hold its text. */
-    async maskedFile(row: number): Promise<{ file: Blob; leftOut: string[] }> {
+    async maskedFile(row) {
       const { text, leftOut } = await maskedCopy(row, 'payload');
       return { file: new Blob([text], { type: 'application/octet-stream' }), leftOut };
     },
-    async snippet(row: number, language: Language, withCredentials: boolean): Promise<string> {
+    async snippet(row, language, withCredentials) {
       if (!withCredentials) return (await maskedCopy(row, language)).text;
       const request = await requestOf(row);
       const live = active.get(request.connection)?.live;

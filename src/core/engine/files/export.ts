@@ -13,7 +13,7 @@ import { UsageError } from '../../net/usage-error';
 import type { EngineContext } from '../context';
 import { RowLister } from '../rows/lister';
 import { FLAT } from '../rows/listing';
-import { copyApi } from './copy';
+import { copyApi, type CopyApi } from './copy';
 import { CaptureExcerpt } from './excerpt';
 
 export type ExportFormat = 'wirelens' | 'har' | 'otlp';
@@ -30,6 +30,13 @@ export interface ExportOptions {
 export interface MaskReview {
   masked: Masked[];
   suspects: Suspect[];
+}
+
+export interface ExportApi extends CopyApi {
+  /** What is masked in an export, and what looks secret but is not masked. */
+  masked(mask: MaskMore, earlier?: Numbering): Promise<MaskReview>;
+  /** Only for a caller in the same thread, since the stream cannot be posted from a worker. */
+  exported(options: ExportOptions, earlier?: Numbering): Promise<ReadableStream<Uint8Array>>;
 }
 
 type Writer = (
@@ -53,7 +60,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
 
 const PIECE_CHARACTERS = 65_536;
 
-export function exportApi(context: EngineContext) {
+export function exportApi(context: EngineContext): ExportApi {
   const { capture, model, recorder } = context;
   const { clock } = recorder;
 
@@ -97,17 +104,12 @@ export function exportApi(context: EngineContext) {
   return {
     ...copyApi(context),
 
-    /** What is masked in an export, and what looks secret but is not masked. */
-    async masked(more: MaskMore, earlier?: Numbering): Promise<MaskReview> {
+    async masked(more, earlier) {
       const { secrets, suspects } = await maskAll(more, earlier, true);
       return { masked: secrets.masked, suspects: suspects.all };
     },
 
-    /** Only for a caller in the same thread, since the stream cannot be posted from a worker. */
-    async exported(
-      { format, name, filter = '', mask: more, gzip }: ExportOptions,
-      earlier?: Numbering,
-    ): Promise<ReadableStream<Uint8Array>> {
+    async exported({ format, name, filter = '', mask: more, gzip }, earlier) {
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
       const excerpt = filter.trim() ? await excerptOf(filter) : undefined;

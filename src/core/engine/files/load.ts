@@ -7,7 +7,12 @@ import type { EngineContext } from '../context';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
 
-export function loadingApi({ recorder, protocols }: EngineContext) {
+export interface LoadingApi {
+  /** Fills an empty capture from a file or from storage. Loading never sends anything. */
+  load(recording: Recording): Promise<void>;
+}
+
+export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
   const trafficRecorderFor = (address: string, { route, blindSpots }: Vantage): TrafficRecorder =>
     new TrafficRecorder(recorder, protocols.modules, { address, route, blindSpots });
 
@@ -55,8 +60,7 @@ export function loadingApi({ recorder, protocols }: EngineContext) {
   }
 
   return {
-    /** Fills an empty capture from a file or from storage. Loading never sends anything. */
-    async load(recording: Recording): Promise<void> {
+    async load(recording) {
       await protocols.loadAll();
       await (recording.type === 'capture' ? replay(recording) : importTraffic(recording));
     },

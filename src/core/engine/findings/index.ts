@@ -5,7 +5,22 @@ import type { Finding, FindingTally, Unobserved } from '../../model/checks/findi
 import { UsageError } from '../../net/usage-error';
 import { type EngineContext, requireDriver } from '../context';
 
-export function findingApi(context: EngineContext) {
+export interface FindingApi {
+  findings(): FindingTally[];
+  /** The occurrences of a finding. If there are very many, only the first are kept. */
+  repeatsOf(finding: Finding): Finding[];
+  unobserved(): Unobserved[];
+  /** Describes every probe that `audit` may send. There are none for a stdio server. */
+  auditPlan(connection: string, options?: AuditOptions): Promise<string[]>;
+  /** Resolves when it has ended or been stopped. */
+  audit(connection: string, options?: AuditOptions): Promise<void>;
+  stopAudit(connection: string): void;
+  isAuditing(connection: string): boolean;
+  /** The report on one connection, or on all. It is masked, since it is meant to be shared. */
+  report(connection?: string): Promise<Report>;
+}
+
+export function findingApi(context: EngineContext): FindingApi {
   const { findings } = context.model;
   const running = new Map<string, AbortController>();
 
@@ -25,16 +40,12 @@ export function findingApi(context: EngineContext) {
   }
 
   return {
-    findings: (): FindingTally[] => findings.tallies,
-    /** The occurrences of a finding. If there are very many, only the first are kept. */
-    repeatsOf: (finding: Finding): Finding[] => findings.repeatsOf(finding),
-    unobserved: (): Unobserved[] => findings.unobserved,
-    /** Describes every probe that `audit` may send. There are none for a stdio server. */
-    auditPlan: async (connection: string, options: AuditOptions = {}): Promise<string[]> =>
-      (await auditorFor(connection, options))?.plan ?? [],
+    findings: () => findings.tallies,
+    repeatsOf: (finding) => findings.repeatsOf(finding),
+    unobserved: () => findings.unobserved,
+    auditPlan: async (connection, options = {}) => (await auditorFor(connection, options))?.plan ?? [],
 
-    /** Resolves when it has ended or been stopped. */
-    async audit(connection: string, options: AuditOptions = {}): Promise<void> {
+    async audit(connection, options = {}) {
       if (running.has(connection)) throw new UsageError('An audit of this server is running already.');
       const stop = new AbortController();
       running.set(connection, stop);
@@ -46,9 +57,8 @@ export function findingApi(context: EngineContext) {
       }
     },
 
-    stopAudit: (connection: string): void => running.get(connection)?.abort(),
-    isAuditing: (connection: string): boolean => running.has(connection),
-    /** The report on one connection, or on all. It is masked, since it is meant to be shared. */
-    report: async (only?: string): Promise<Report> => (await import('./report')).reportOf(context, only),
+    stopAudit: (connection) => running.get(connection)?.abort(),
+    isAuditing: (connection) => running.has(connection),
+    report: async (only) => (await import('./report')).reportOf(context, only),
   };
 }

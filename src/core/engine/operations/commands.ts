@@ -6,6 +6,23 @@ import { requireJsonText, requireObjectText, UsageError } from '../../net/usage-
 import { guardInput, controllerOf, type EngineContext, requireDriver, readyToSend } from '../context';
 import { requestView, type RequestView } from './raw';
 
+/** Starts operations and acts on them. `params` is JSON text. A command that throws has sent nothing. */
+export interface CommandApi {
+  /** Both resolve to the operation's id without waiting for an answer. */
+  request(connection: string, method: string, params?: string): Promise<string>;
+  message(connection: string, draft: MessageDraft): Promise<string>;
+  preview(connection: string, method: string, params?: string): RequestView;
+  /** Like `preview`, but with an id of its own and without the user's headers, to be edited and sent raw. */
+  prepareRaw(connection: string, method: string, params?: string): RequestView;
+  previewMessage(connection: string, draft: MessageDraft): RequestView;
+  complete(connection: string, completion: Completion): Promise<string[]>;
+  cancel(operation: string): void;
+  approve(operation: string, answer?: Input): void;
+  decline(operation: string, answer?: Input): void;
+  steer(operation: string, input: Input): void;
+  takeOffer(operation: string, label: string): void;
+}
+
 const PARTICIPLES: Record<ActionKind, string> = {
   cancel: 'cancelled',
   approve: 'approved',
@@ -30,8 +47,7 @@ function checkedDraft(draft: MessageDraft): MessageDraft {
   return { ...draft, parts, metadata: object(draft.metadata) };
 }
 
-/** Starts operations and acts on them. `params` is JSON text. A command that throws has sent nothing. */
-export function commandApi(context: EngineContext) {
+export function commandApi(context: EngineContext): CommandApi {
   const { model, active, changes } = context;
 
   function controllerFor(id: string, kind?: ActionKind, input?: Input): OperationController | undefined {
@@ -53,14 +69,13 @@ export function commandApi(context: EngineContext) {
   }
 
   return {
-    /** `request` and `message` resolve to the operation's id without waiting for an answer. */
-    async request(connection: string, method: string, params?: string): Promise<string> {
+    async request(connection, method, params) {
       const request = checked(method, params);
       const { live, driver } = await readyToSend(context, connection);
       guardInput(context, live, params);
       return driver.request(...request).id;
     },
-    async message(connection: string, given: MessageDraft): Promise<string> {
+    async message(connection, given) {
       const draft = checkedDraft(given);
       const { live, driver } = await readyToSend(context, connection);
       if (!driver.message) throw new UsageError(NOT_AN_AGENT);
@@ -70,24 +85,20 @@ export function commandApi(context: EngineContext) {
       return (await driver.message(draft)).id;
     },
     preview,
-    /** Like `preview`, but with an id of its own and without the user's headers, to be edited and sent raw. */
-    prepareRaw: (connection: string, method: string, params?: string): RequestView =>
+    prepareRaw: (connection, method, params) =>
       requestView(requireDriver(context, connection).driver.prepare(...checked(method, params), true)),
-    previewMessage(connection: string, draft: MessageDraft): RequestView {
+    previewMessage(connection, draft) {
       const request = requireDriver(context, connection).driver.compose?.(checkedDraft(draft));
       if (!request) throw new UsageError(NOT_AN_AGENT);
       return preview(connection, ...request);
     },
-    complete: async (connection: string, completion: Completion): Promise<string[]> =>
+    complete: async (connection, completion) =>
       (await requireDriver(context, connection).driver.complete?.(completion)) ?? [],
-    cancel: (operation: string): void => controllerFor(operation, 'cancel')?.cancel(),
-    approve: (operation: string, answer?: Input): void =>
-      controllerFor(operation, 'approve', answer)?.approve?.(answer),
-    decline: (operation: string, answer?: Input): void =>
-      controllerFor(operation, 'decline')?.decline?.(answer),
-    steer: (operation: string, input: Input): void =>
-      controllerFor(operation, 'steer', input)?.steer?.(input),
-    takeOffer(operation: string, label: string): void {
+    cancel: (operation) => controllerFor(operation, 'cancel')?.cancel(),
+    approve: (operation, answer) => controllerFor(operation, 'approve', answer)?.approve?.(answer),
+    decline: (operation, answer) => controllerFor(operation, 'decline')?.decline?.(answer),
+    steer: (operation, input) => controllerFor(operation, 'steer', input)?.steer?.(input),
+    takeOffer(operation, label) {
       const offer = controllerFor(operation)
         ?.offers?.()
         .find((candidate) => candidate.label === label);

@@ -12,17 +12,31 @@ export interface FocusedOperation {
   effects: Partial<Record<ActionKind, string>>;
 }
 
+interface Waiting {
+  count: number;
+  /** In the order in which they asked. A task that asks again gets a new key. */
+  latest: { key: string; title: string; question: string }[];
+}
+
 const LATEST_WAITING = 20;
 
-export function focusApi(context: EngineContext) {
+export interface FocusApi {
+  /** The operations on open connections that are waiting for the user's answer. */
+  waiting(): Waiting;
+  /**
+   * The operation that a keyboard shortcut acts on. Among the unfinished ones, it is the one with this id, else the
+   * row's, else one that is waiting, else the newest.
+   */
+  focusedOperation(id: string | undefined, row: number | undefined): FocusedOperation | null;
+}
+
+export function focusApi(context: EngineContext): FocusApi {
   const { model, active } = context;
   return {
-    /** The operations on open connections that are waiting for the user's answer. */
     waiting() {
       const all = [...model.operations.values()]
         .filter(({ state, connection }) => isWaiting(state) && active.has(connection))
         .sort((a, b) => a.trail.at(-1)!.at - b.trail.at(-1)!.at);
-      // In the order in which they asked. A task that asks again gets a new key.
       const latest = all.slice(-LATEST_WAITING).map(({ id, title, trail, openQuestion }) => ({
         key: `${id} ${trail.length} ${openQuestion?.id}`,
         title: oneLine(title, 60),
@@ -31,11 +45,7 @@ export function focusApi(context: EngineContext) {
       return { count: all.length, latest };
     },
 
-    /**
-     * The operation that a keyboard shortcut acts on. Among the unfinished ones, it is the one with this id, else the
-     * row's, else one that is waiting, else the newest.
-     */
-    focusedOperation(id: string | undefined, row: number | undefined): FocusedOperation | null {
+    focusedOperation(id, row) {
       const all = [...model.operations.values()].reverse();
       const open = all.filter(({ state, connection }) => isUnfinished(state) && active.has(connection));
       const selected = row === undefined ? undefined : model.rows.classOf(row).operation;

@@ -1,14 +1,40 @@
 import type { Envelope } from '../../framing/json-rpc';
-import { excerpt, partsText } from '../../model/operations/content';
+import type { Action } from '../../model/operations/action';
+import { excerpt, partsText, type Excerpt } from '../../model/operations/content';
 import type { Operation, Turn } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isActive, isUnfinished, isWaiting, type State } from '../../model/operations/states';
 import { clip } from '../../model/phrases';
 import type { RowClass } from '../../model/rows/row-index';
-import type { Controls } from '../../net/client/driver';
+import type { Controls, Offer } from '../../net/client/driver';
 import { controllerOf, type EngineContext } from '../context';
 
-export type CardView = ReturnType<typeof cardView>;
+interface OperationSummary extends Pick<Operation, 'id' | 'method' | 'state'> {
+  states: State[];
+  output: string;
+  actions: Pick<Action, 'kind' | 'outcome'>[];
+}
+
+type Identifiers = Pick<Operation, 'id' | 'title' | 'firstRow' | 'contextId' | 'taskId'>;
+type Status = Pick<Operation, 'state' | 'trail' | 'actions' | 'progress' | 'activity' | 'expiredQuestion'>;
+
+export interface CardView extends Identifiers, Status {
+  connectionOrdinal: number;
+  /** When it ended or, if it has not, the current time. */
+  until: number;
+  /** Whether its connection is open. If not, its state is the last that was recorded. */
+  isLive: boolean;
+  /** An agent writes prose, often in Markdown. A tool's text is shown as it is. */
+  isAgent: boolean;
+  question: Question | undefined;
+  isQueued: boolean;
+  /** Milliseconds since the server last sent anything about it. */
+  idleFor: number;
+  turnCount: number;
+  offers: Omit<Offer, 'take'>[];
+  output: Excerpt;
+  controls: Controls;
+}
 
 export interface OperationCounts {
   total: number;
@@ -34,9 +60,22 @@ export interface RowPlace {
   operation: { id: string; index: number; title: string; from: number; until: number } | undefined;
 }
 
+export interface OperationApi {
+  /** Oldest first, with all of their output. */
+  operations(): OperationSummary[];
+  /** Newest first. */
+  cards(offset: number, limit: number): CardWindow;
+  card(operation: string): CardView | undefined;
+  history(operation: string): Turn[];
+  /** The operation's result as JSON text, or undefined if it has had none. */
+  result(operation: string): Promise<string | undefined>;
+  placeOf(row: number): RowPlace | null;
+  /** The state of the newest operation. */
+  latestState(): State | null;
+}
+
 const OUTPUT_CHARACTERS = 6000;
 const LATEST_STEPS = 100;
-const NO_CONTROLS: Controls = { effects: {} };
 
 const clipped = <T extends Question | Turn>(whole: T): T => ({
   ...whole,
@@ -54,7 +93,7 @@ export function untilOf({ active, recorder }: EngineContext, operation: Operatio
 export const durationOf = (context: EngineContext, operation: Operation): number =>
   untilOf(context, operation) - operation.trail[0]!.at;
 
-function cardView(context: EngineContext, operation: Operation) {
+function cardView(context: EngineContext, operation: Operation): CardView {
   const { id, title, state, trail, actions, firstRow, contextId, taskId, progress } = operation;
   const { artifactParts, closingParts, lastHeardAt = 0, openQuestion: question } = operation;
   const connection = context.model.connections.get(operation.connection)!;
@@ -72,33 +111,29 @@ function cardView(context: EngineContext, operation: Operation) {
     contextId,
     taskId,
     progress,
-    /** Whether its connection is open. If not, its state is the last that was recorded. */
     isLive,
     connectionOrdinal: connection.ordinal,
     trail: trail.length > LATEST_STEPS ? [trail[0]!, ...trail.slice(1 - LATEST_STEPS)] : trail,
     until: untilOf(context, operation),
-    /** An agent writes prose, often in Markdown. A tool's text is shown as it is. */
     isAgent: connection.identity?.protocol === 'a2a',
     question: question && clipped(question),
     expiredQuestion: operation.expiredQuestion && clipped(operation.expiredQuestion),
     isQueued: !operation.wasSent,
-    /** Milliseconds since the server last sent anything about it. */
     idleFor:
       state === 'working' && isLive ? context.recorder.now() - Math.max(lastHeardAt, trail.at(-1)!.at) : 0,
     turnCount: operation.history.size,
     offers: controller?.offers?.().map(({ label, effect }) => ({ label, effect })) ?? [],
     activity: clip(operation.activity, 300),
     output: excerpt([...artifactParts, ...closing], OUTPUT_CHARACTERS, cut),
-    controls: controller?.controls() ?? NO_CONTROLS,
+    controls: controller?.controls() ?? { effects: {} },
   };
 }
 
-export function operationApi(context: EngineContext) {
+export function operationApi(context: EngineContext): OperationApi {
   const { model } = context;
   const card = (operation: Operation): CardView => cardView(context, operation);
 
   return {
-    /** Oldest first, with all of their output. */
     operations: () =>
       Array.from(model.operations.values(), ({ id, method, state, trail, outputText, actions }) => ({
         id,
@@ -109,8 +144,7 @@ export function operationApi(context: EngineContext) {
         actions: actions.map(({ kind, outcome }) => ({ kind, outcome })),
       })),
 
-    /** Newest first. */
-    cards(offset: number, limit: number): CardWindow {
+    cards(offset, limit) {
       const all = [...model.operations.values()].reverse();
       const counts = {
         total: all.length,
@@ -122,16 +156,14 @@ export function operationApi(context: EngineContext) {
       return { counts, offset, cards: all.slice(offset, offset + limit).map(card) };
     },
 
-    card: (id: string): CardView | undefined =>
-      model.operations.has(id) ? card(model.operations.get(id)!) : undefined,
+    card: (id) => (model.operations.has(id) ? card(model.operations.get(id)!) : undefined),
 
-    history: (id: string): Turn[] => Array.from(model.operations.get(id)?.history.values() ?? [], clipped),
+    history: (id) => Array.from(model.operations.get(id)?.history.values() ?? [], clipped),
 
-    /** The operation's result as JSON text, or undefined if it has had none. */
-    result: async (id: string): Promise<string | undefined> =>
+    result: async (id) =>
       model.operations.has(id) ? resultOf(context, model.operations.get(id)!) : undefined,
 
-    placeOf(row: number): RowPlace | null {
+    placeOf(row) {
       if (row >= model.rows.length) return null;
       const { operation } = model.rows.classOf(row);
       return {
@@ -147,8 +179,7 @@ export function operationApi(context: EngineContext) {
       };
     },
 
-    /** The state of the newest operation. */
-    latestState: (): State | null => [...model.operations.values()].at(-1)?.state ?? null,
+    latestState: () => [...model.operations.values()].at(-1)?.state ?? null,
   };
 }
 

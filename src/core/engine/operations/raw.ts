@@ -44,6 +44,15 @@ export const requestView = ({ method, url, headers, body }: HttpRequest): Reques
   body: toBytes(body),
 });
 
+export interface RawApi {
+  /** Sends exactly this request, adding only the connection's credentials. Resolves to the operation's id. */
+  sendRaw(connection: string, request: RequestView): Promise<string>;
+  /** A request to start editing from: the row's request under a new id or, without a row, a harmless one. */
+  rawTemplate(connection: string, row?: number): Promise<RequestView>;
+  /** Sends a row's request again, as a new operation. */
+  resend(row: number): Promise<string>;
+}
+
 /** Whether the driver's polls, answers and cancels would reach the same server as the same user. */
 function canDriverFollow(live: LiveConnection, request: Prepared, usual: Prepared): boolean {
   const isUsualCredential = ([name, value]: Header): boolean =>
@@ -93,7 +102,7 @@ function sendUnfollowed(live: LiveConnection, operation: Operation, request: Out
 /** A driver lists first a method that changes nothing, such as `ping`. */
 const harmlessMethodOf = (driver: Driver): string => driver.methods()[0]!.name;
 
-export function rawApi(context: EngineContext) {
+export function rawApi(context: EngineContext): RawApi {
   /** The call to make again. A raw request and most REST requests have none, and are resent as bytes. */
   function callOf(exchange: Exchange): [string, string | undefined] | undefined {
     const { call, request } = exchange;
@@ -103,7 +112,6 @@ export function rawApi(context: EngineContext) {
     return [call.method, call.params.keys.length > 0 ? driver.paramsForResend(call.params.text) : undefined];
   }
 
-  /** Sends exactly this request, adding only the connection's credentials. Resolves to the operation's id. */
   async function sendRaw(connection: string, view: RequestView): Promise<string> {
     const { method, url, headers, body } = view;
     const { live, driver } = await readyToSend(context, connection);
@@ -136,7 +144,6 @@ export function rawApi(context: EngineContext) {
     return operation.id;
   }
 
-  /** A request to start editing from: the row's request under a new id or, without a row, a harmless one. */
   async function rawTemplate(connection: string, row?: number): Promise<RequestView> {
     const { live, driver } = requireDriver(context, connection);
     const exchange = row === undefined ? undefined : exchangeOf(context, row);
@@ -156,8 +163,7 @@ export function rawApi(context: EngineContext) {
   return {
     sendRaw,
     rawTemplate,
-    /** Sends a row's request again, as a new operation. */
-    async resend(row: number): Promise<string> {
+    async resend(row) {
       const exchange = exchangeOf(context, row);
       const { connection } = exchange.request;
       const { live, driver } = await readyToSend(context, connection);

@@ -1,11 +1,9 @@
 import type { EngineContext } from '../context';
-import type { laneApi } from './lanes';
-import type { sequenceApi } from './sequence/index';
-import type { statisticsApi } from './statistics/index';
+import type { LaneApi } from './lanes';
+import type { SequenceApi } from './sequence/index';
+import type { StatisticsApi } from './statistics/index';
 
-type OverviewApi = ReturnType<typeof laneApi> &
-  ReturnType<typeof sequenceApi> &
-  ReturnType<typeof statisticsApi>;
+export type OverviewApi = LaneApi & SequenceApi & StatisticsApi;
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
   let loading: Promise<T> | undefined;

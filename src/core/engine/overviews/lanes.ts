@@ -1,4 +1,5 @@
-import type { Operation } from '../../model/operations/operation';
+import type { Action } from '../../model/operations/action';
+import type { Moment, Operation, Step } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import type { RowClass, RowIndex } from '../../model/rows/row-index';
 import { countBefore } from '../../model/rows/row-numbers';
@@ -19,15 +20,38 @@ export interface LaneQuery {
   columns: number;
 }
 
-export type LaneWindow = Awaited<ReturnType<ReturnType<typeof laneApi>['lanes']>>;
-export type LaneView = LaneWindow['lanes'][number];
+export interface LaneView extends Pick<Operation, 'id' | 'title' | 'state' | 'firstRow'> {
+  connectionOrdinal: number;
+  from: number;
+  until: number;
+  eventCount: number;
+  /** These three hold only what can be seen of the range. */
+  trail: Step[];
+  ticks: Moment[];
+  actions: Pick<Action, 'kind' | 'at' | 'row' | 'outcome'>[];
+}
+
+export interface LaneWindow {
+  total: number;
+  offset: number;
+  range: TimeRange;
+  lanes: LaneView[];
+  /** It will change even if nothing arrives: work is running, or rows are still being read. */
+  isMoving: boolean;
+}
+
+export interface LaneApi {
+  lanes(query: LaneQuery): Promise<LaneWindow>;
+  /** The first row of the operation so many lanes on from another, as far as the lanes go. */
+  laneStep(index: number, places: number): Promise<number | undefined>;
+}
 
 const MARGIN_LANES = 4;
 const MIN_SPAN_MS = { running: 1000, ended: 10 };
 
 const timeOf = ({ at }: { at: number }): number => at;
 
-export function laneApi(context: EngineContext) {
+export function laneApi(context: EngineContext): LaneApi {
   const { model, recorder, active } = context;
   const events = new EventIndex(model.rows);
   const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
@@ -40,7 +64,7 @@ export function laneApi(context: EngineContext) {
     return fitted({ from, to }, MIN_SPAN_MS[shown.some(isRunning) ? 'running' : 'ended']);
   }
 
-  function lane(operation: Operation, range: TimeRange, columns: number) {
+  function lane(operation: Operation, range: TimeRange, columns: number): LaneView {
     const { id, title, state, trail, actions, firstRow } = operation;
     const { count, rows } = events.of(operation);
     const opening = trail[Math.max(countBefore(trail, ({ at }) => at >= range.from) - 1, 0)]!;
@@ -54,7 +78,6 @@ export function laneApi(context: EngineContext) {
       from: trail[0]!.at,
       until: untilOf(context, operation),
       eventCount: count,
-      // These three hold only what can be seen of the range.
       trail: [...new Set([opening, ...lastPerColumn(trail, timeOf, range, columns), closing])].map(
         (step) => ({ state: step.state, at: step.at }),
       ),
@@ -72,7 +95,7 @@ export function laneApi(context: EngineContext) {
   }
 
   return {
-    async lanes({ offset: start, limit, range: asked, columns }: LaneQuery) {
+    async lanes({ offset: start, limit, range: asked, columns }) {
       const isRead = await catchUp.ask();
       const all = [...model.operations.values()];
       const first = windowOffset(start, limit, all.length);
@@ -84,13 +107,11 @@ export function laneApi(context: EngineContext) {
         offset,
         range,
         lanes: given.map((operation) => lane(operation, range, columns)),
-        /** It will change even if nothing arrives: work is running, or rows are still being read. */
         isMoving: !isRead || given.some(isRunning),
       };
     },
 
-    /** The first row of the operation so many lanes on from another, as far as the lanes go. */
-    async laneStep(index: number, places: number) {
+    async laneStep(index, places) {
       // One that still waits its turn has no row to select.
       const rows = Array.from(model.operations.values(), ({ firstRow }) => firstRow);
       const target = Math.max(Math.min(index + places, rows.length - 1), 0);

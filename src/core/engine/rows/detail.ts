@@ -1,4 +1,4 @@
-import type { Header } from '../../capture/records';
+import type { Header, Vantage } from '../../capture/records';
 import { whyInvalid } from '../../framing/decode';
 import type { SseFields } from '../../framing/frame';
 import { prettyPrint } from '../../json/text';
@@ -33,7 +33,12 @@ export interface PayloadView {
   raw: BytesView;
 }
 
-export type ExchangeView = ReturnType<typeof exchangeView>;
+export interface ExchangeView
+  extends Vantage, Pick<Exchange, 'request' | 'response' | 'close' | 'firstByteAt' | 'eventCount'> {
+  chunkCount: number;
+  size: number;
+  canResend: boolean;
+}
 
 /** The exchange, operation and findings around a row. Unlike the payload, these may still change. */
 export interface RowContext {
@@ -48,32 +53,43 @@ export interface RowContext {
   links: { relation: string; row: RowView }[];
 }
 
+export interface DetailApi {
+  /** Null for a row that stands for no bytes. */
+  payload(row: number): Promise<PayloadView | null>;
+  /** Searches the whole payload, ignoring case. It rejects if another search begins before it has ended. */
+  findInRow(query: PayloadQuery): Promise<Found>;
+  wholeText(row: number): Promise<string>;
+  rowContext(row: number): Promise<RowContext>;
+  /** The latest bytes of the response that a row belongs to. */
+  responseTail(row: number): Promise<BytesView | null>;
+}
+
 const TEXT_CHARACTERS = 200_000;
 const RENDERED_CHARACTERS = 30_000;
 const RAW_BYTES = 16_384;
 
-function exchangeView({ capture, active }: EngineContext, exchange: Exchange) {
-  const { request, response, close, firstByteAt, eventCount } = exchange;
-  const { size, chunkCount } = capture.body(request.exchange, 'server');
-  const { route, blindSpots } = exchange.vantage;
-  const canResend = active.get(request.connection)?.driver !== undefined && !request.channel;
-  return {
-    request,
-    response,
-    close,
-    firstByteAt,
-    eventCount,
-    size,
-    chunkCount,
-    route,
-    blindSpots,
-    canResend,
-  };
-}
-
-export function detailApi(context: EngineContext) {
-  const { capture, model, payloads } = context;
+export function detailApi(context: EngineContext): DetailApi {
+  const { capture, model, payloads, active } = context;
   let search: Promise<PayloadSearch> | undefined;
+
+  function exchangeView(exchange: Exchange): ExchangeView {
+    const { request, response, close, firstByteAt, eventCount } = exchange;
+    const { size, chunkCount } = capture.body(request.exchange, 'server');
+    const { route, blindSpots } = exchange.vantage;
+    const canResend = active.get(request.connection)?.driver !== undefined && !request.channel;
+    return {
+      route,
+      blindSpots,
+      request,
+      response,
+      close,
+      firstByteAt,
+      eventCount,
+      size,
+      chunkCount,
+      canResend,
+    };
+  }
 
   function linksOf(row: number): [relation: string, row: number | undefined][] {
     const action = model.actionsByRow.get(row);
@@ -96,8 +112,7 @@ export function detailApi(context: EngineContext) {
   }
 
   return {
-    /** Null for a row that stands for no bytes. */
-    async payload(row: number): Promise<PayloadView | null> {
+    async payload(row) {
       const payload = await payloads.read(row);
       if (!payload) return null;
       const { bytes, frame, decoded, text } = payload;
@@ -120,15 +135,14 @@ export function detailApi(context: EngineContext) {
       };
     },
 
-    /** Searches the whole payload, ignoring case. It rejects if another search begins before it has ended. */
-    async findInRow(query: PayloadQuery): Promise<Found> {
+    async findInRow(query) {
       search ??= import('./payload-search').then((module) => new module.PayloadSearch(context));
       return (await search).find(query);
     },
 
-    wholeText: (row: number): Promise<string> => payloads.text(row),
+    wholeText: (row) => payloads.text(row),
 
-    async rowContext(row: number): Promise<RowContext> {
+    async rowContext(row) {
       const { exchange, operation } = model.rows.classOf(row);
       const links = linksOf(row)
         .filter(([, link]) => link !== undefined && link !== row)
@@ -136,7 +150,7 @@ export function detailApi(context: EngineContext) {
       return {
         row: await rowView(context, row),
         links: await Promise.all(links),
-        exchange: exchange && exchangeView(context, exchange),
+        exchange: exchange && exchangeView(exchange),
         call: operation && { duration: durationOf(context, operation), state: operation.state },
         action: model.actionsByRow.get(row),
         findings: model.findings.onRow(row),
@@ -144,8 +158,7 @@ export function detailApi(context: EngineContext) {
       };
     },
 
-    /** The latest bytes of the response that a row belongs to. */
-    async responseTail(row: number): Promise<BytesView | null> {
+    async responseTail(row) {
       const { exchange } = model.rows.classOf(row);
       if (!exchange) return null;
       const body = capture.body(exchange.request.exchange, 'server');

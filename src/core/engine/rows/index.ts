@@ -4,9 +4,10 @@ import { methodOf } from '../../model/rows/row-method';
 import type { Place } from '../../model/rows/row-outline';
 import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
+import type { Completions, FilterFault } from './filter-help';
 import type { HeadView } from './head-view';
 import { RowLister } from './lister';
-import { FLAT, type ListPosition, windowOffset } from './listing';
+import { FLAT, type ListOptions, type ListPosition, windowOffset } from './listing';
 import { rowView, type RowView } from './row-view';
 
 /** One line of the timeline. A header line also has the view of its first row. */
@@ -40,19 +41,40 @@ export interface Totals {
   startedAt: number | undefined;
 }
 
-export function rowApi(context: EngineContext) {
+interface RowQuery {
+  filter?: string;
+  offset?: number;
+  limit?: number;
+}
+
+export interface RowApi {
+  /** Answers within a few frames. A longer search goes on until another is asked for, and announces changes. */
+  rowWindow(
+    filter: string,
+    offset: number | 'tail',
+    limit: number,
+    options?: ListOptions,
+  ): Promise<RowWindow>;
+  rows(query?: RowQuery): Promise<{ total: number; rows: WireRow[] }>;
+  locate(filter: string, place: Place, options?: ListOptions): Promise<ListPosition>;
+  /** The line that is `lines` further down, within the list's bounds. It does not wait for a search. */
+  step(filter: string, from: Place, lines: number, options?: ListOptions): Promise<Place | undefined>;
+  /** A request's response, or a response's request. */
+  partnerOf(row: number): Promise<number | undefined>;
+  filterFault(filter: string): Promise<FilterFault | undefined>;
+  filterCompletions(filter: string, caret: number): Promise<Completions>;
+  totals(): Totals;
+  /** How many rows the first `records` records of the capture produce. */
+  rowsIn(records: number): number;
+}
+
+export function rowApi(context: EngineContext): RowApi {
   const { capture, model, payloads, recorder, active } = context;
   const lister = new RowLister(context);
   let windowsAsked = 0;
 
   return {
-    /** Answers within a few frames. A longer search goes on until another is asked for, and announces changes. */
-    async rowWindow(
-      filter: string,
-      start: number | 'tail',
-      limit: number,
-      options = FLAT,
-    ): Promise<RowWindow> {
+    async rowWindow(filter, start, limit, options = FLAT) {
       const turn = ++windowsAsked;
       const listing = await lister.listing(filter, options);
       const rowCount = model.rows.length;
@@ -91,7 +113,7 @@ export function rowApi(context: EngineContext) {
       return { total, rows };
     },
 
-    async locate(filter: string, place: Place, options = FLAT): Promise<ListPosition> {
+    async locate(filter, place, options = FLAT) {
       const listing = await lister.listing(filter, options);
       // Where a row's line is depends on later rows too, once they are grouped or folded.
       if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
@@ -99,8 +121,7 @@ export function rowApi(context: EngineContext) {
       return listing.find(options, place);
     },
 
-    /** The line that is `lines` further down, within the list's bounds. It does not wait for a search. */
-    async step(filter: string, from: Place, lines: number, options = FLAT): Promise<Place | undefined> {
+    async step(filter, from, lines, options = FLAT) {
       const listing = await lister.listing(filter, options);
       if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
       const { position, isListed } = listing.find(options, from);
@@ -110,18 +131,16 @@ export function rowApi(context: EngineContext) {
       return line && { row: line.row, head: line.head };
     },
 
-    /** A request's response, or a response's request. */
-    partnerOf: (row: number): Promise<number | undefined> => exactPartnerOf(payloads, row),
+    partnerOf: (row) => exactPartnerOf(payloads, row),
 
-    filterFault: async (filter: string) => (await import('./filter-help')).faultIn(filter),
+    filterFault: async (filter) => (await import('./filter-help')).faultIn(filter),
 
-    filterCompletions: async (filter: string, caret: number) =>
+    filterCompletions: async (filter, caret) =>
       (await import('./filter-help')).completionsAt(model, filter, caret),
 
-    /** How many rows the first `records` records of the capture produce. */
-    rowsIn: (records: number): number => model.rowsBefore[records] ?? model.rows.length,
+    rowsIn: (records) => model.rowsBefore[records] ?? model.rows.length,
 
-    totals: (): Totals => ({
+    totals: () => ({
       rows: model.rows.length,
       bytes: capture.byteCount,
       openRequests: openRequests(model).filter(({ request }) => active.has(request.connection)).length,

@@ -1,16 +1,41 @@
-import type { Side } from '../../../capture/records';
 import type { Caption } from '../../../model/protocol';
 import { isFault } from '../../../model/rows/faults';
 import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { windowOffset } from '../../rows/listing';
 import { Arrows, type Run } from './arrows';
-import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Participants } from './mermaid';
+import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Arrow, type Participants } from './mermaid';
 
-export type SequenceWindow = Awaited<ReturnType<ReturnType<typeof sequenceApi>['sequence']>>;
-export type ArrowView = SequenceWindow['arrows'][number];
+export interface ArrowView extends Run, Arrow {
+  at: number;
+  isError: boolean;
+  operation: string | undefined;
+}
 
-export function sequenceApi(context: EngineContext) {
+export interface SequenceWindow extends Participants {
+  filter: string;
+  total: number;
+  offset: number;
+  arrows: ArrowView[];
+  rows: number;
+  /** Rows for which the diagram has no room. */
+  omitted: number;
+  /** How many arrows a copy as Mermaid holds at most. */
+  copyLimit: number;
+  isReading: boolean;
+}
+
+export interface SequenceApi {
+  sequence(filter: string, offset: number | 'tail', limit: number): Promise<SequenceWindow>;
+  /** The place of the arrow that stands for a row. */
+  arrowOf(filter: string, row: number): Promise<number | undefined>;
+  /** The row of the arrow so many places on from a row, as far as the diagram goes. */
+  arrowStep(filter: string, row: number, places: number): Promise<number | undefined>;
+  /** The diagram as Mermaid text. It is masked, since it is meant for sharing. */
+  mermaid(filter: string): Promise<string>;
+}
+
+export function sequenceApi(context: EngineContext): SequenceApi {
   const { model, payloads } = context;
   let kept: Arrows | undefined;
   const arrowsOf = (filter: string): Arrows =>
@@ -29,10 +54,10 @@ export function sequenceApi(context: EngineContext) {
     };
   }
 
-  function view({ row, lastRow, count }: Run, caption: Caption) {
+  function view({ row, lastRow, count }: Run, caption: Caption): ArrowView {
     const rowClass = model.rows.classOf(row);
     const { kind, from, state, connection, operation, exchange } = rowClass;
-    const closer: Side = exchange?.close?.by === 'client' ? 'client' : 'server';
+    const closer = exchange?.close?.by === 'client' ? 'client' : 'server';
     return {
       row,
       lastRow,
@@ -55,7 +80,7 @@ export function sequenceApi(context: EngineContext) {
   }
 
   return {
-    async sequence(filter: string, start: number | 'tail', limit: number) {
+    async sequence(filter, start, limit) {
       const arrows = arrowsOf(filter);
       const isReading = !(await arrows.catchUp.ask());
       const total = arrows.runs.length;
@@ -68,22 +93,19 @@ export function sequenceApi(context: EngineContext) {
         offset,
         isReading,
         rows: arrows.matches,
-        /** Rows for which the diagram has no room. */
         omitted: arrows.omitted,
         copyLimit: MERMAID_ARROWS,
         arrows: await Promise.all(runs.map(async (run) => view(run, await payloads.caption(run.lastRow)))),
       };
     },
 
-    /** The place of the arrow that stands for a row. */
-    async arrowOf(filter: string, row: number) {
+    async arrowOf(filter, row) {
       const arrows = await reaching(filter, row);
       const index = arrows.indexOf(row);
       return (arrows.runs[index]?.row ?? Infinity) <= row ? index : undefined;
     },
 
-    /** The row of the arrow so many places on from a row, as far as the diagram goes. */
-    async arrowStep(filter: string, row: number, places: number) {
+    async arrowStep(filter, row, places) {
       const arrows = await reaching(filter, row);
       const index = arrows.indexOf(row);
       // From a row between two arrows, the next is one step on.
@@ -92,8 +114,7 @@ export function sequenceApi(context: EngineContext) {
       return arrows.runs[Math.max(Math.min(target, arrows.runs.length - 1), 0)]?.row;
     },
 
-    /** The diagram as Mermaid text. It is masked, since it is meant for sharing. */
-    async mermaid(filter: string) {
+    async mermaid(filter) {
       const arrows = arrowsOf(filter);
       await arrows.catchUp.until(() => false);
       const runs = arrows.runs.slice(0, MERMAID_ARROWS).map((run) => ({ ...run }));

@@ -28,13 +28,30 @@ export interface StatisticsQuery {
   limit: number;
 }
 
-export type StatisticsWindow = Awaited<ReturnType<ReturnType<typeof statisticsApi>['statistics']>>;
-export type StatisticsLine = ReturnType<typeof view>;
+export interface StatisticsLine extends Figures {
+  name: string;
+  /** Absent from the sum of several connections, which the lines of its parts follow. */
+  connection: { ordinal: number; name: string; transport: string } | undefined;
+  isPart: boolean;
+}
+
+export interface StatisticsWindow {
+  by: Grouping;
+  total: number;
+  offset: number;
+  lines: StatisticsLine[];
+  /** Rows that have yet to be counted. */
+  unread: number;
+}
+
+export interface StatisticsApi {
+  /** Of the whole capture, audits and sign-ins aside. */
+  statistics(query: StatisticsQuery): Promise<StatisticsWindow>;
+}
 
 interface Line {
   name: string;
   tally: Tally;
-  /** Absent from the sum of several connections, which the lines of its parts follow. */
   connection?: Connection;
   isPart?: boolean;
 }
@@ -47,7 +64,7 @@ function blocksOf(by: Grouping, name: string, { total, parts }: Group): Line[][]
   return [[{ name, tally: total }, ...lines.map((line) => ({ ...line, isPart: true }))]];
 }
 
-function view({ name, tally, connection, isPart = false }: Line) {
+function view({ name, tally, connection, isPart = false }: Line): StatisticsLine {
   const transport = connection?.identity && TRANSPORT_NAMES[connection.identity.transport];
   const server = connection && {
     ordinal: connection.ordinal,
@@ -57,12 +74,11 @@ function view({ name, tally, connection, isPart = false }: Line) {
   return { ...tally.figures, name: clip(name, 200) || (server?.name ?? ''), connection: server, isPart };
 }
 
-export function statisticsApi(context: EngineContext) {
+export function statisticsApi(context: EngineContext): StatisticsApi {
   const collector = new StatisticsCollector(context);
   const catchUp = new CatchUp(context.recorder.clock, (mustPause) => collector.advance(mustPause));
   return {
-    /** Of the whole capture, audits and sign-ins aside. */
-    async statistics({ by, order, offset, limit }: StatisticsQuery) {
+    async statistics({ by, order, offset, limit }) {
       await catchUp.ask();
       const lines = [...collector.groups[by]]
         .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -75,7 +91,6 @@ export function statisticsApi(context: EngineContext) {
         offset,
         total: lines.length,
         lines: lines.slice(offset, offset + limit).map(view),
-        /** Rows that have yet to be counted. */
         unread: context.model.rows.length - collector.scanned,
       };
     },

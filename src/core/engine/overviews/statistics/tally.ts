@@ -1,6 +1,18 @@
 import type { Side } from '../../../capture/records';
 
-export type Figures = Tally['figures'];
+export interface Figures {
+  count: number;
+  errors: number;
+  duration: Spread | undefined;
+  firstEvent: Spread | undefined;
+  gap: Spread | undefined;
+  /** Both include their framing. */
+  sent: number;
+  received: number;
+  framing: number;
+  /** The request of the slowest that was timed, or else of the first. */
+  row: number | undefined;
+}
 
 /** The running figures of one line of the statistics. */
 export class Tally {
@@ -28,7 +40,7 @@ export class Tally {
     this.#bytes.framing += framing;
   }
 
-  get figures() {
+  get figures(): Figures {
     const { client: sent, server: received, framing } = this.#bytes;
     return {
       count: this.count,
@@ -36,11 +48,9 @@ export class Tally {
       duration: this.#durations.spread,
       firstEvent: this.firstEvents.spread,
       gap: this.gaps.spread,
-      /** Both include their framing. */
       sent,
       received,
       framing,
-      /** The request of the slowest that was timed, or else of the first. */
       row: this.#row,
     };
   }
