@@ -21,9 +21,6 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
-    // A new context and tab cost more than most tests do. Between tests, Playwright closes other tabs and resets
-    // storage, routes, init scripts, the clock and emulation. The `page` fixture resets permissions.
-    reuseContext: true,
     reducedMotion: 'reduce',
     // Without a graphics card, Chromium emulates one, which is slower than painting directly.
     launchOptions: {

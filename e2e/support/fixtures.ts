@@ -2,14 +2,10 @@
 import { test as base, expect } from '@playwright/test';
 import { Cli } from './cli';
 import { Screen } from './screen';
+import { SharedTab } from './shared-tab';
 import { startSite } from './site';
 
 export { expect };
-
-function listNoAssets() {
-  const { fetch } = window;
-  window.fetch = async (url, options) => (url === '/assets/' ? Response.json([]) : fetch(url, options));
-}
 
 export const test = base.extend({
   site: [
@@ -21,12 +17,16 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
 
-  /** The worker's one tab. It is left blank, so that it dials no server of a later test. */
-  page: async ({ page, context }, provide) => {
-    await provide(page);
-    await context.clearPermissions();
-    await Promise.all(context.pages().map((tab) => (tab === page ? tab.goto('about:blank') : tab.close())));
+  sharedTab: [({ browser, site }, provide) => provide(new SharedTab(browser, site.url)), { scope: 'worker' }],
+
+  context: async ({ sharedTab, viewport, deviceScaleFactor, colorScheme, reducedMotion, actionTimeout }, provide) => {
+    const page = await sharedTab.take({ viewport, deviceScaleFactor, colorScheme, reducedMotion });
+    page.context().setDefaultTimeout(actionTimeout);
+    await provide(page.context());
+    await sharedTab.release();
   },
+
+  page: ({ context }, provide) => provide(context.pages()[0]),
 
   /** Takes a starting server, and stops it after the test. */
   serve: async ({}, provide) => {
@@ -72,14 +72,13 @@ export const test = base.extend({
 
   /** Any uncaught error or breach of the Content-Security-Policy fails the test. */
   ui: async ({ page, cachesSite }, provide) => {
-    if (!cachesSite) await page.addInitScript(listNoAssets);
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on(
       'console',
       (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
     );
-    await provide(new Screen(page));
+    await provide(new Screen(page, { cachesSite }));
     expect(faults).toEqual([]);
   },
 });

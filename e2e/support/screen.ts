@@ -1,8 +1,13 @@
 import { expect, type Page } from '@playwright/test';
 
+function listNoAssets() {
+  const { fetch } = window;
+  window.fetch = async (url, options) => (url === '/assets/' ? Response.json([]) : fetch(url, options));
+}
+
 /** The page as a user finds their way around it: by the accessible names of the public contract. */
 export class Screen {
-  constructor(readonly page: Page) {}
+  constructor(readonly page: Page, readonly options = { cachesSite: false }) {}
 
   get alert() {
     return this.page.getByRole('alert');
@@ -120,6 +125,7 @@ export class Screen {
   }
 
   async open(companionUrl: string) {
+    if (!this.options.cachesSite) await this.page.addInitScript(listNoAssets);
     await this.page.goto(companionUrl);
     await expect(this.page.getByRole('button', { name: 'Companion: paired' })).toBeVisible();
   }

@@ -12,7 +12,13 @@ export async function startSite() {
   // Sent as a header too, since a policy in the page does not reach its workers.
   const html = readFileSync(`${SITE_FOLDER}/index.html`, 'utf8');
   const policy = /Content-Security-Policy" content="([^"]+)"/.exec(html)[1].replaceAll('&#39;', "'");
-  const files = sirv(SITE_FOLDER, { setHeaders: (res) => res.setHeader('Content-Security-Policy', policy) });
+  const files = sirv(SITE_FOLDER, {
+    setHeaders(res, path) {
+      res.setHeader('Content-Security-Policy', policy);
+      // Their names hold a hash of their content.
+      if (path.startsWith('/assets/')) res.setHeader('Cache-Control', 'max-age=3600, immutable');
+    },
+  });
   const requested: string[] = [];
   const server = createServer((req, res) => {
     if (!req.url.startsWith(`${SUB_PATH}/`)) return res.writeHead(404).end();
