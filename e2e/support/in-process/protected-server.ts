@@ -14,7 +14,7 @@ export async function refusedBy(server, headers = []) {
     id,
     diagnosis,
     signInView,
-    signIn: (wish, user) => signIn(app.engine, id, wish, user),
+    signIn: (options, user) => signIn(app.engine, id, options, user),
     failedStep: async () => (await signInView()).steps.find(({ state }) => state === 'failed'),
   };
 }
@@ -25,9 +25,9 @@ export async function refused(issuerOptions = {}, serverOptions = {}) {
   return { ...(await refusedBy(await serve(startProtectedMcp(issuer, serverOptions)))), issuer };
 }
 
-export async function signedIn(wish = {}) {
+export async function signedIn(options = {}) {
   const app = await refused();
-  expect(await app.signIn(wish)).toBe(true);
+  expect(await app.signIn(options)).toBe(true);
   const connection = await app.connect(app.server.url);
   // The last request of connecting, which a test that counts requests must not meet.
   await expect.poll(() => app.rows('method:*/acknowledged')).toHaveLength(1);

@@ -3,9 +3,9 @@ import { visit } from '../../servers/auth/visit';
 export const REDIRECT_URI = 'http://localhost/oauth-callback.html';
 
 /** Signs in on an engine in process, as a user who agrees to everything unless `user` does otherwise. */
-export async function signIn(engine, id, wish = {}, user = {}) {
+export async function signIn(engine, id, options = {}, user = {}) {
   const { consent = () => engine.consent(id), browse = visit } = user;
-  const outcome = engine.signIn(id, { redirectUri: REDIRECT_URI, ...wish });
+  const outcome = engine.signIn(id, { redirectUri: REDIRECT_URI, ...options });
   const ended = outcome.then(() => undefined);
   for (let seen = -1; (seen = await Promise.race([ended, engine.nextChange(seen)])) !== undefined;) {
     const { question } = await engine.signInView(id);
