@@ -19,7 +19,10 @@ export const test = base.extend({
 
   sharedTab: [({ browser, site }, provide) => provide(new SharedTab(browser, site.url)), { scope: 'worker' }],
 
-  context: async ({ sharedTab, viewport, deviceScaleFactor, colorScheme, reducedMotion, actionTimeout }, provide) => {
+  context: async (
+    { sharedTab, viewport, deviceScaleFactor, colorScheme, reducedMotion, actionTimeout },
+    provide,
+  ) => {
     const page = await sharedTab.take({ viewport, deviceScaleFactor, colorScheme, reducedMotion });
     page.context().setDefaultTimeout(actionTimeout);
     await provide(page.context());

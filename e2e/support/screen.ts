@@ -7,7 +7,10 @@ function listNoAssets() {
 
 /** The page as a user finds their way around it: by the accessible names of the public contract. */
 export class Screen {
-  constructor(readonly page: Page, readonly options = { cachesSite: false }) {}
+  constructor(
+    readonly page: Page,
+    readonly options = { cachesSite: false },
+  ) {}
 
   get alert() {
     return this.page.getByRole('alert');

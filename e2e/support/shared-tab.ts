@@ -75,7 +75,8 @@ export class SharedTab {
     const page = this.#page;
     const context = page.context();
     for (const target of [page, context])
-      for (const event of target.eventNames()) if (!WATCHED_EVENTS.has(event)) target.removeAllListeners(event);
+      for (const event of target.eventNames())
+        if (!WATCHED_EVENTS.has(event)) target.removeAllListeners(event);
 
     // Going to a file of the same origin stops the app, which would otherwise write again, and keeps its process.
     await page.goto(`${this.siteUrl}icon.svg`);
