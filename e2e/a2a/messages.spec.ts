@@ -44,14 +44,14 @@ test('composes a message of several parts, and changes an agent’s settings', a
   });
 
   await test.step('gets the extended card with those settings', async () => {
-    await app.showShelf('More');
+    await app.showCatalog('More');
     await app.call('GetExtendedAgentCard');
     await app.expectState('completed');
     expect(agent.received.at(-1)).toMatchObject({
       path: '/rest/extendedAgentCard',
       headers: { 'a2a-extensions': TRACE_EXTENSION },
     });
-    await app.showShelf('Skills');
+    await app.showCatalog('Skills');
     await app.pick('members-only');
   });
 });

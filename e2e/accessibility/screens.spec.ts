@@ -52,7 +52,7 @@ test('an MCP server: the composer, questions and the detail', async ({ app, page
   await app.expectState('input-required');
   await app.callByScript('sample');
   await app.expectState('input-required');
-  await app.showShelf('Prompts');
+  await app.showCatalog('Prompts');
   await app.pick('greet');
   await app.field('name').fill('A');
   await expect(app.button('Alan')).toBeVisible();
@@ -61,7 +61,7 @@ test('an MCP server: the composer, questions and the detail', async ({ app, page
   await app.callByScript('media');
   await app.expectState('completed');
   await app.row('tools/call').last().click();
-  await app.showShelf('Resources');
+  await app.showCatalog('Resources');
   await app.pick('greeting');
   await tab(app.composer, 'JSON').click();
   await expect(page.locator('[data-editor="monaco"]')).toHaveCount(2);
@@ -80,7 +80,7 @@ test('an MCP server: the composer, questions and the detail', async ({ app, page
   await expect(app.composer).toContainText('POST');
   await inspect(page, 'wire preview and Rendered', app.composer, app.detail);
 
-  await app.showShelf('More');
+  await app.showCatalog('More');
   await app.pick('Raw request');
   await app.showTab('Raw');
   await expect(app.field('Body')).toBeVisible();

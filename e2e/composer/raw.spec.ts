@@ -44,7 +44,7 @@ test('a request is reused, or written byte by byte, inside the live session', as
   });
 
   await test.step('sends malformed bytes and any header', async () => {
-    await app.showShelf('More');
+    await app.showCatalog('More');
     await app.field('Headers').fill(`${await app.field('Headers').inputValue()}\nX-Odd: 1`);
     await app.field('Body').fill('{"jsonrpc":');
     await app.send();
@@ -73,7 +73,7 @@ test('a request is reused, or written byte by byte, inside the live session', as
     const socketServer = await serve(startSocketMcp());
     await app.connectByScript(socketServer.url);
     await expect(app.server).toContainText('WebSocket');
-    await app.showShelf('More');
+    await app.showCatalog('More');
     await app.field('Body').fill(frame);
     await app.send();
     await app.expectState('completed');

@@ -129,7 +129,7 @@ test('makes one call for one gesture', async ({ app, page, serve }) => {
     await expectOperations(6);
     await expect(app.field('id')).toHaveValue('');
 
-    await app.showShelf('More');
+    await app.showCatalog('More');
     await app.field('Body').clear();
     await holdEnter(app.field('Body'));
     await expect(app.field('Body')).toHaveValue('\n\n\n');

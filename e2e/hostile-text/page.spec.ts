@@ -1,8 +1,8 @@
 import { startHostileAgent, startHostileMcp, startMock, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { answering, greeting, mcpMock } from '../support/wire';
-import { hoverOver } from './hover';
 import { expectInert, expectInertTabs } from './expect-inert';
+import { hoverOver } from './hover';
 
 const tabs = (page, name) => page.getByRole('tablist', { name, exact: true });
 const SHOWN = String.raw`\u202e\u001b]0;title\u0007\u009b2J`;
@@ -38,7 +38,7 @@ test('an MCP server’s catalog, output and errors', async ({ app, page, serve }
   const server = await serve(startHostileMcp());
   await app.connectByScript(server.url);
   await expectInertTabs(tabs(page, 'What the server offers'), server);
-  await app.showShelf('Tools');
+  await app.showCatalog('Tools');
   await app.callByScript('fail');
   await app.expectState('failed');
   await expectInert(page, server);
@@ -94,7 +94,7 @@ test('an agent’s card, security schemes, parts and questions', async ({ app, p
   const server = await serve(startHostileAgent());
   await app.connectByScript(server.url);
   await expectInertTabs(tabs(page, 'What the server offers'), server);
-  await app.showShelf('Skills');
+  await app.showCatalog('Skills');
   await app.messageByScript('go');
   await app.expectState('input-required');
   await expect(app.card.getByRole('link', { name: '[image: picture]' }).first()).toBeVisible();

@@ -52,10 +52,10 @@ test('works with the reference server, server-everything', async ({ app, serve }
   await test.step('shows an image, and reads a resource and a prompt', async () => {
     await app.callByScript('get-tiny-image');
     await expect(app.card.getByRole('img')).toHaveJSProperty('naturalWidth', 20);
-    await app.showShelf('Resources');
+    await app.showCatalog('Resources');
     await app.call('architecture.md');
     await expect(app.card).toContainText(/# .*Architecture/);
-    await app.showShelf('Prompts');
+    await app.showCatalog('Prompts');
     await app.call('args-prompt', { city: 'Oslo' });
     await expect(app.card).toContainText('Oslo');
   });

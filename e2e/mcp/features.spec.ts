@@ -11,7 +11,7 @@ test('the catalog offers templates, prompts, subscriptions and the other methods
   await app.connectByScript((await serve(startFullMcp({ version: '2025-11-25' }))).url);
 
   await test.step('hears of a resource that it subscribed to', async () => {
-    await app.showShelf('Resources');
+    await app.showCatalog('Resources');
     await app.composer.getByRole('button', { name: 'Subscribe', exact: true }).click();
     await expect.poll(() => app.texts('task:op1 dir:in')).not.toBe('');
     await app.callByScript('touch');
@@ -27,7 +27,7 @@ test('the catalog offers templates, prompts, subscriptions and the other methods
   });
 
   await test.step('gets a prompt, with completions', async () => {
-    await app.showShelf('Prompts');
+    await app.showCatalog('Prompts');
     await app.composer.getByRole('button', { name: 'Suggest name' }).click();
     await app.composer.getByRole('button', { name: 'Alan' }).click();
     await app.send();
@@ -35,13 +35,13 @@ test('the catalog offers templates, prompts, subscriptions and the other methods
   });
 
   await test.step('pings', async () => {
-    await app.showShelf('More');
+    await app.showCatalog('More');
     await app.call('ping');
     await app.expectState('completed');
   });
 
   await test.step('calls a tool that the server has added', async () => {
-    await app.showShelf('Tools');
+    await app.showCatalog('Tools');
     await app.callByScript('grow');
     await app.call('grown');
     await app.expectState('completed');

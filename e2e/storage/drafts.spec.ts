@@ -165,7 +165,7 @@ test('a reload gives drafts their secrets back, which the database never holds',
   await test.step('a raw draft keeps its body, and its credential is stored nowhere', async () => {
     await app.button('Reconnect').click();
     await expect(app.button('Reconnect')).toBeHidden();
-    await app.showShelf('More');
+    await app.showCatalog('More');
     await app.pick('Raw request');
     await app.field('Headers').fill('X-Api-Key: header-77c1d0e2b9');
     await app.field('Body').fill(`{"password":"${PASSWORD}"}`);

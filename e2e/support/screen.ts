@@ -156,7 +156,7 @@ export class Screen {
     await this.page.keyboard.press('Escape');
   }
 
-  showShelf(name: string) {
+  showCatalog(name: string) {
     return this.page
       .getByRole('tablist', { name: 'What the server offers' })
       .getByRole('tab', { name })
