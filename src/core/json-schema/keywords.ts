@@ -60,11 +60,14 @@ const KEYWORDS: [string, Keyword][] = [
   ...each('$dynamicRef $recursiveRef', { holds: () => false, since: 2019 }),
 ];
 
-/** What each keyword of a dialect may hold. */
-export function keywordsOf(dialect: Dialect): Map<string, Keyword['holds'][]> {
+/** What each keyword may hold. A lenient reading adds those of other dialects, unless they mean something else here. */
+export function keywordsOf(dialect: Dialect, isLenient: boolean): Map<string, Keyword['holds'][]> {
   const keywords = new Map<string, Keyword['holds'][]>();
-  for (const [name, { holds, since = dialect, until = dialect }] of KEYWORDS)
-    if (since <= dialect && dialect <= until) keywords.set(name, [...(keywords.get(name) ?? []), holds]);
+  for (const [name, { holds, since = dialect, until = dialect }] of KEYWORDS) {
+    const applies = (since <= dialect && dialect <= until) || (isLenient && !name.startsWith('exclusiveM'));
+    if (applies) keywords.set(name, [...(keywords.get(name) ?? []), holds]);
+  }
+  keywords.delete(isLenient ? '$recursiveRef' : 'format');
   return keywords;
 }
 

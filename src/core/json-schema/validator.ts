@@ -18,22 +18,28 @@ interface Validation {
 interface ValidatorOptions {
   /** For a schema without `$schema`. */
   defaultDialect?: Dialect;
-  /** JSON Schema makes `format` an annotation, which cannot be broken. A form warns of it all the same. */
-  checksFormats?: boolean;
+  /**
+   * For a form, which only warns, and so applies whatever the schema's author seems to have meant: `format`, the
+   * keywords of other dialects, an unknown `$schema`, and references by `$id` or `$anchor`. It takes no budget.
+   */
+  isLenient?: boolean;
 }
 
 /** Applies a server's JSON Schema, for forms and checks alike. It never throws, and follows no remote `$ref`. */
 export class SchemaValidator {
   readonly #source: unknown;
   readonly #dialect: Dialect | undefined;
-  readonly #checksFormats: boolean;
+  readonly #isLenient: boolean;
   readonly #copies: { exact?: SchemaCopy; loose?: SchemaCopy } = {};
 
-  constructor(source: unknown, { defaultDialect = 2020, checksFormats = false }: ValidatorOptions = {}) {
+  constructor(source: unknown, { defaultDialect = 2020, isLenient = false }: ValidatorOptions = {}) {
     const named = asString(asObject(source).$schema);
     this.#source = source;
-    this.#dialect = named === undefined ? defaultDialect : dialectNamed(named);
-    this.#checksFormats = checksFormats;
+    this.#dialect =
+      named === undefined
+        ? defaultDialect
+        : (dialectNamed(named) ?? (isLenient ? defaultDialect : undefined));
+    this.#isLenient = isLenient;
   }
 
   /** Without a budget (see cost.ts) a pattern may run for ever, so leave it out only in a worker that can be ended. */
@@ -45,16 +51,19 @@ export class SchemaValidator {
   }
 
   #apply(manner: 'exact' | 'loose', dialect: Dialect, value: Json, budget: number | undefined): Validation {
-    const options = { dialect, isLoose: manner === 'loose', checksFormats: this.#checksFormats };
+    const options = { dialect, isLoose: manner === 'loose', isLenient: this.#isLenient };
     try {
       const { root, isWhole } = (this.#copies[manner] ??= new SchemaCopy(this.#source, options));
-      if (manner === 'exact' && !isWhole) return { violations: [], doubt: 'partial' };
+      if (manner === 'exact' && !isWhole && !this.#isLenient) return { violations: [], doubt: 'partial' };
       if (budget !== undefined && !isAffordable(root, value.value, budget))
         return { violations: [], doubt: 'costly' };
       const { errors } = validate(value.value, root, dialect === 4 ? '4' : '2020-12', {}, false);
-      return { violations: violationsIn(errors, root, value), doubt: isWhole ? undefined : 'partial' };
+      return {
+        violations: violationsIn(errors, root, value),
+        doubt: isWhole || manner === 'exact' ? undefined : 'partial',
+      };
     } catch {
-      // A pattern that JavaScript cannot compile, a `$ref` to itself, or a key that cannot be put in a pointer.
+      // A part that was left out, a pattern that does not compile, a `$ref` to itself, or a key that fits no pointer.
       return { violations: [], doubt: 'partial' };
     }
   }

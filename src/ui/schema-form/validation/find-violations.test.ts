@@ -73,10 +73,35 @@ test('reads the flag that makes a limit exclusive in draft 4', () => {
 });
 
 test('still applies the rest of a schema that has a remote part', () => {
-  expect(check({ $ref: 'https://schemas.invalid/a', minimum: 1 }, '0')).toEqual([
-    'a: must be at least 1',
+  expect(check({ $ref: 'https://schemas.invalid/a', minLength: 2, pattern: '^x' }, '"y"')).toEqual([
+    'a: must have at least 2 characters',
+    'a: must match ^x',
     expect.stringMatching(/^Not checked in full/),
   ]);
+});
+
+const TEXT = { type: 'string' };
+
+test.each([
+  ['an $anchor', { items: { $ref: '#text' }, $defs: { a: { $anchor: 'text', ...TEXT } } }],
+  ['an $id', { items: { $ref: 'text.json' }, $defs: { a: { $id: 'text.json', ...TEXT } } }],
+  ['a pointer in an embedded schema', { items: { $id: 'inner', $ref: '#/$defs/a', $defs: { a: TEXT } } }],
+  ['a $recursiveRef', { type: ['array', 'string'], items: { $recursiveRef: '#' } }],
+  ['a tuple in items without $schema', { items: [TEXT] }],
+  ['prefixItems in draft 7', { $schema: 'http://json-schema.org/draft-07/schema#', prefixItems: [TEXT] }],
+  ['an unknown $schema', { $schema: 'https://schemas.invalid/own', items: TEXT }],
+])('a form applies %s, for which the outputSchema check blames no server', (_, schema) => {
+  expect(findViolations(schema, '["x"]')).toEqual([]);
+  expect(findViolations(schema, '[1]')).toEqual([expect.stringMatching(/^\[0]: must be of type .*string$/)]);
+  expect(new OutputSchema(schema, '2026-07-28').judge(Json.parse('[1]'), 3) ?? {}).not.toHaveProperty(
+    'message',
+  );
+});
+
+test('checks in full a value that does not reach the remote part of its schema', () => {
+  const schema = { properties: { a: { pattern: '^x' }, b: { not: { $ref: 'https://schemas.invalid/b' } } } };
+  expect(findViolations(schema, '{"a":"y"}')).toEqual(['a: must match ^x']);
+  expect(findViolations(schema, '{"b":1}')).toEqual([expect.stringMatching(/^Not checked in full/)]);
 });
 
 const BESIDE_REF = { $ref: '#/definitions/any', type: 'string', definitions: { any: {} } };
