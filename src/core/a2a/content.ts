@@ -63,3 +63,7 @@ export function lastAgentMessage(task: Json): Part[] {
   const last = [...turns.values()].at(-1);
   return last && !isFromUser(last) ? partsOf(last) : [];
 }
+
+/** The task that a request's params name. */
+export const taskIdIn = (params: Json): string | undefined =>
+  params.get('message').get('taskId').string ?? params.get('taskId').string ?? params.get('id').string;

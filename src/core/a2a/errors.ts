@@ -23,6 +23,11 @@ export const reasonFor = (code: number | undefined): Reason | undefined =>
 export const reasonIn = (detail: Json): Reason | undefined =>
   REASONS.find((reason) => reason === detail.get('reason').string);
 
+/** Whether an error has this reason in the form of any binding, since a gateway may write that of another. */
+export const hasReason = (error: Json, reason: Reason): boolean =>
+  error.get('code').number === A2A_ERRORS[reason].code ||
+  error.get('details').items.map(reasonIn).includes(reason);
+
 /** Says which of the two members that every binding requires is missing or of the wrong type. */
 export function missingErrorMember(error: Json): [text: string, at: Json] | undefined {
   const [code, message] = [error.get('code'), error.get('message')];

@@ -1,5 +1,5 @@
 import type { Answer, Probe, Prober } from '../../audit/prober';
-import type { Channel, Header, RequestRecord, Transport } from '../../capture/records';
+import type { Channel, Header, Pins, RequestRecord, Transport } from '../../capture/records';
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import type { Level } from '../../model/checks/rule';
@@ -29,7 +29,7 @@ export interface Binding {
   audit?: {
     /** What is sent first, in words, for the audit's plan. */
     preamble: string;
-    ask(prober: Prober, probe: Probe, request: Prepared, credentials: Credentials): Promise<Answer>;
+    ask(prober: Prober, probe: Probe, request: Prepared, sender: AuditSender): Promise<Answer>;
   };
 
   /** Finds the A2A call in a request that someone else wrote. */
@@ -38,8 +38,6 @@ export interface Binding {
   isHandshake?(request: RequestRecord): boolean;
   /** Whether a recorded request uses this binding. For a message on a channel, this is given the handshake. */
   carries(request: RequestRecord): boolean;
-  /** Where streams share a channel: the id of the call whose stream this message ends, if it ends one. */
-  endedStreamId?(message: Message): Json | undefined;
   /** Whether the server lacks the request's route, as an agent of the other version would. */
   lacksRoute?(exchange: Exchange): boolean;
 
@@ -81,6 +79,9 @@ export type Credentials = Record<string, string>;
 
 /** What a client reads of its session. Both may change while it is in use. */
 export type Sender = Readonly<{ target: Target; credentials: Credentials }>;
+
+/** A probe has credentials of its own, and the pins of the connection that is audited. */
+export type AuditSender = { credentials: Credentials; pins: Pins };
 
 /** Sends one session's requests. All but `send` are for a binding that keeps a channel open. */
 export interface BindingClient {
@@ -147,8 +148,6 @@ interface BindingChecks {
   /** Requests for these look like any web application's, so they are checked only given another sign of A2A. */
   ambiguousVerbs: Verb[];
   locate(call: Call, url: string, statedVersion: string | undefined): CallLocation;
-  /** Service parameters, such as A2A-Extensions, that a request has in its body. */
-  serviceParamsIn?(envelope: Envelope): Header[];
   hasAllParamsInBody(verb: Verb): boolean;
   /** What a response really is, where that differs from how it was decoded. Undefined if it is not to be checked. */
   unwrap?(message: Message): Envelope | undefined;

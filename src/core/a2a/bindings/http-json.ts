@@ -135,7 +135,9 @@ function recognise({
   const route = !envelope && matchRoute(httpMethod, url, version);
   if (!route) return undefined;
   const method = VERBS[route.verb][route.version];
-  return { ...route, method, restMethod: method, params: Json.tryParse(body) ?? Json.parse('{}') };
+  const params = Json.tryParse(body) ?? Json.parse('{}');
+  const taskId = route.taskId ?? params.get('message').get('taskId').string;
+  return { ...route, method, restMethod: method, params, taskId };
 }
 
 /** With no envelope, any body passes for a result. Only the whole body of a success is one. */

@@ -2,6 +2,7 @@
 import { requestText } from '../../framing/json-rpc';
 import { isHttpError } from '../../model/exchanges/exchange';
 import { httpUrl } from '../../net/address';
+import { taskIdIn } from '../content';
 import { A2A_ERRORS, missingErrorMember, reasonFor } from '../errors';
 import { versionOf } from '../methods';
 import type { Binding, ErrorFormat, ForeignRequest, RecognisedCall } from './binding';
@@ -13,7 +14,7 @@ function recognise({ url, envelope }: ForeignRequest): RecognisedCall | undefine
   const version = versionOf(method);
   // MCP has methods under tasks/ too, but they take a taskId and not an id.
   if (!version || (/^tasks\/\w+$/.test(method) && !params.get('id').exists)) return undefined;
-  return { method, params, version, url, tenant: params.get('tenant').string };
+  return { method, params, version, url, taskId: taskIdIn(params), tenant: params.get('tenant').string };
 }
 
 const errors: ErrorFormat = {

@@ -1,8 +1,14 @@
 /** The draft WebSocket binding, which is JSON-RPC on one socket: https://github.com/a2aproject/experimental-cpb-websocket */
 import type { Answer, Probe, Prober } from '../../audit/prober';
 import { headerValue } from '../../capture/headers';
-import type { Header } from '../../capture/records';
-import { errorText, METHOD_NOT_FOUND, notificationText, requestText } from '../../framing/json-rpc';
+import type { Header, Pins } from '../../capture/records';
+import {
+  errorText,
+  METHOD_NOT_FOUND,
+  notificationText,
+  requestText,
+  type Envelope,
+} from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import type { Message } from '../../model/exchanges/exchange';
@@ -13,14 +19,14 @@ import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { isChannelOpen, type Outgoing, type Transfer } from '../../net/transport/transfer';
 import { AUTHENTICATE, CANCEL_STREAM, STREAM_END } from '../methods';
-import type { Binding, BindingClient, Credentials, OutgoingCall, Sender } from './binding';
+import type { AuditSender, Binding, BindingClient, Credentials, OutgoingCall, Sender } from './binding';
 import { JSON_RPC } from './json-rpc';
 
 const SUBPROTOCOL = 'a2a.v1';
 /** Going away, an internal error, and "try again later". A socket that just broke has no code. */
 const TEMPORARY_CLOSE_CODES = [undefined, 1001, 1011, 1013];
 
-function handshake({ pins }: LiveConnection, address: string, headers: Header[] = []): Prepared {
+function handshake(pins: Pins, address: string, headers: Header[] = []): Prepared {
   // A page cannot set headers on the handshake, so the binding takes the version in the query.
   const url = new URL(address);
   url.searchParams.set('A2A-Version', '1.0');
@@ -53,7 +59,17 @@ function prepare({ id, method, params, endpoint, extensions }: OutgoingCall): Pr
   return socketMessage(endpoint.url, withMembers(requestText(id, method, params), { serviceParams }));
 }
 
-function endedStreamId({ envelope, from }: Message): Json | undefined {
+/** A message on a channel has no headers, so it has its service parameters, such as A2A-Extensions, in its body. */
+export function serviceParamsIn({ json }: Envelope): Header[] {
+  const params = json.get('serviceParams');
+  return params.keys.map((name) => [name, params.get(name).string ?? '']);
+}
+
+/**
+ * The id of the call whose stream this message ends, if it ends one. It is asked of every binding's messages, since a
+ * file of a socket's messages does not say that they came from one.
+ */
+export function endedStreamId({ envelope, from }: Message): Json | undefined {
   const method = from === 'server' ? STREAM_END : CANCEL_STREAM;
   return envelope.type === 'notification' && envelope.method === method
     ? envelope.params.get('id')
@@ -89,7 +105,7 @@ class SocketClient implements BindingClient {
     this.#socket?.close('another interface was picked');
     this.#url = url;
     this.#socket = this.#sendOwn({
-      ...handshake(this.#live, url, target.headers),
+      ...handshake(this.#live.pins, url, target.headers),
       purpose: 'open a WebSocket',
     });
     const signIn = this.#live.trusts(url) && signInText(credentials);
@@ -154,9 +170,9 @@ function askOnNewSocket(
   prober: Prober,
   probe: Probe,
   request: Prepared,
-  credentials: Credentials,
+  { credentials, pins }: AuditSender,
 ): Promise<Answer> {
-  return prober.onSocket(probe, handshake(prober.live, probe.url), async (carrier) => {
+  return prober.onSocket(probe, handshake(pins, probe.url), async (carrier) => {
     const body = signInText(credentials);
     const signIn = body && (await prober.ask(probe, { ...request, body, carrier }));
     const isRefused =
@@ -180,13 +196,5 @@ export const WEBSOCKET: Binding = {
   isHandshake: ({ headers }) =>
     headerValue(headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) === true,
   carries: ({ channel }) => channel === 'websocket',
-  endedStreamId,
-  checks: {
-    ...JSON_RPC.checks,
-    isMultiplexed: true,
-    serviceParamsIn({ json }) {
-      const params = json.get('serviceParams');
-      return params.keys.map((name) => [name, params.get(name).string ?? '']);
-    },
-  },
+  checks: { ...JSON_RPC.checks, isMultiplexed: true },
 };

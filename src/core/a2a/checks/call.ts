@@ -6,6 +6,7 @@ import type { Json } from '../../json/json';
 import { isStream, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
 import type { Dialect } from '../bindings/binding';
 import { bindingOf } from '../bindings/index';
+import { serviceParamsIn } from '../bindings/websocket';
 import { eventIn } from '../events';
 import { member } from '../member';
 import { isSendVerb, isStreamVerb, verbOf, type Verb } from '../methods';
@@ -52,12 +53,12 @@ export function paramOf({ params, query }: A2aCall, name: string): string | unde
 export function describeCall(call: Call, envelope: Envelope): A2aCall | undefined {
   const { method, params, exchange } = call;
   const http = exchange.carrier ?? exchange;
-  const { url, headers } = http.request;
+  const { url, headers, channel } = http.request;
   const verb = verbOf(method);
   if (!verb || !URL.canParse(url)) return undefined;
   const binding = bindingOf(exchange);
   const query = new URL(url).searchParams;
-  const serviceParams = [...(binding.checks.serviceParamsIn?.(envelope) ?? []), ...headers, ...query];
+  const serviceParams = [...(channel ? serviceParamsIn(envelope) : []), ...headers, ...query];
   const location = binding.checks.locate(call, url, serviceParam(serviceParams, 'A2A-Version'));
   const named = isSendVerb(verb)
     ? member(params.get('message'), 'taskId').string

@@ -7,6 +7,7 @@ import { isSuccess, type Call, type Exchange, type Message } from '../../model/e
 import { encodingOf } from '../bindings/binding';
 import { isBodyIntact } from '../bindings/http';
 import { bindingOf } from '../bindings/index';
+import { endedStreamId } from '../bindings/websocket';
 import { eventIn, keptContextId } from '../events';
 import { describeCall, inferCall, isSending, serviceParam, type A2aCall } from './call';
 import type { A2aCheck, A2aContext, CheckedCall, ResultReply, Task } from './context';
@@ -46,7 +47,7 @@ export class Dispatcher implements Check {
     const binding = bindingOf(exchange);
     const call = from === 'client' ? this.#readRequest(message) : this.#callAnsweredBy(message);
     if (binding.hasEnvelopes) for (const hook of this.#onEnvelope) hook(message, call);
-    const endedId = binding.endedStreamId?.(message);
+    const endedId = endedStreamId(message);
     if (endedId) return this.#readStreamEnd(endedId, message);
     if (!call || from === 'client') return;
     const reply = binding.checks.unwrap ? binding.checks.unwrap(message) : message.envelope;

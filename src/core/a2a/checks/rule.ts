@@ -40,7 +40,11 @@ export function reporterFor(
     report(rule, text, place, details) {
       if (rule.legacySpec) report(rule, text, place, { ...details, spec: details?.spec ?? rule.legacySpec });
     },
-    canCheck: (rule, exchange, needs) => rule.legacySpec !== undefined && canCheck(rule, exchange, needs),
+    // A check acts on the answer even where its rule does not hold, but the rule is then not listed as "not observable".
+    canCheck: (rule, exchange, needs = []) =>
+      rule.legacySpec
+        ? canCheck(rule, exchange, needs)
+        : needs.every((need) => !need || need.isMet(exchange)),
     cannotSee(rule, reason) {
       if (rule.legacySpec) cannotSee(rule, reason);
     },

@@ -24,10 +24,8 @@ export function a2aAuditTarget(
     const probing = new Session(prober.live, { ...target, endpoint: probe });
     probing.extensions = session.extensions;
     const request = probing.prepare(probeMethod, JSON.stringify({ id, historyLength: 0 }), true);
-    return (
-      audit?.ask(prober, probe, request, credentialsFor(card, probe.userHeaders)) ??
-      prober.ask(probe, request)
-    );
+    const sender = { credentials: credentialsFor(card, probe.userHeaders), pins: session.live.pins };
+    return audit?.ask(prober, probe, request, sender) ?? prober.ask(probe, request);
   }
 
   /** An agent that says it has no such task has let the caller in. */

@@ -19,7 +19,7 @@ import type { Target } from '../bindings/binding';
 import { isCard, requiredExtensions } from '../card/card';
 import type { Agent, UsableInterface } from '../card/interfaces';
 import { schemesOf } from '../card/security-schemes';
-import { A2A_ERRORS } from '../errors';
+import { hasReason } from '../errors';
 import { followsTask, isStreaming } from '../methods';
 import { operationTitle } from '../read/describe';
 import { a2aAuditTarget } from './audit-target';
@@ -193,8 +193,10 @@ export class A2aDriver implements Auditable {
   #useInterface(chosen: UsableInterface): void {
     const session = this.#session;
     // An endpoint keeps what the user has decided about its address.
-    if (chosen.label !== this.#chosen.label) session.target = targetOf(session.live, this.#agent, chosen);
-    session.target.version = chosen.version;
+    session.target =
+      chosen.label === this.#chosen.label
+        ? { ...session.target, version: chosen.version }
+        : targetOf(session.live, this.#agent, chosen);
     this.#chosen = chosen;
     session.live.note('interface changed', `Speaking A2A ${chosen.version} to ${chosen.label}.`);
     session.live.setStatus({ phase: 'connected', identity: this.identity });
@@ -208,7 +210,6 @@ export class A2aDriver implements Auditable {
     const { exchange } = transfer;
     if (!exchange) return;
     const error = reply?.type === 'error' ? reply.error : undefined;
-    const code = error && declared.binding.errors.codeOf(error);
     const method = exchange.call?.method ?? '';
     const evidence = `${method} got ${error ? oneLine(errorText(error)) : `HTTP ${statusLine(exchange)}`}`;
     const { cause } = exchange.request;
@@ -219,7 +220,7 @@ export class A2aDriver implements Auditable {
       };
       controller.offer = { label, effect: `${effect}, and sends the message again`, take };
     };
-    if (isStreaming(method) && code === A2A_ERRORS.UNSUPPORTED_OPERATION.code) {
+    if (error && isStreaming(method) && hasReason(error, 'UNSUPPORTED_OPERATION')) {
       // A message to a task that has ended gets the same error.
       if (addressedTask(draft)) return;
       offer('Retry without streaming', 'polls from now on', () => {
@@ -228,7 +229,8 @@ export class A2aDriver implements Auditable {
       });
       return session.live.note('the agent may not stream', `${evidence}.`, cause);
     }
-    const isRefused = code === METHOD_NOT_FOUND || code === A2A_ERRORS.VERSION_NOT_SUPPORTED.code;
+    const isRefused =
+      error && (error.get('code').number === METHOD_NOT_FOUND || hasReason(error, 'VERSION_NOT_SUPPORTED'));
     if (!isRefused && !declared.binding.lacksRoute?.(exchange)) return;
     const version = declared.version === '1.0' ? '0.3' : '1.0';
     offer(`Retry in A2A ${version}`, `pins ${version}`, () => {

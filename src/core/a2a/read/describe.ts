@@ -4,7 +4,7 @@ import type { Json } from '../../json/json';
 import { partsText, textParts, type Part } from '../../model/operations/content';
 import { joined, oneLine, quoted, shortId } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
-import { lastAgentMessage, partsOf } from '../content';
+import { lastAgentMessage, partsOf, taskIdIn } from '../content';
 import { readEvent, type AgentEvent } from '../events';
 import { AUTHENTICATE } from '../methods';
 
@@ -24,10 +24,6 @@ export function describeA2a(envelope: Envelope): Caption | undefined {
 
 export const operationTitle = (method: string, params: Json): string =>
   oneLine(partsText(partsOf(params.get('message')))) || method;
-
-/** The task that a request's params name. */
-export const taskIdIn = (params: Json): string | undefined =>
-  params.get('message').get('taskId').string ?? params.get('taskId').string ?? params.get('id').string;
 
 function requestSummary(params: Json): string {
   const message = params.get('message');

@@ -11,7 +11,7 @@ import { whyUnanswered } from '../../model/exchanges/unanswered';
 import { whyUndelivered } from '../../model/operations/delivery';
 import type { Moment, Operation } from '../../model/operations/operation';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
-import { bindingOf } from '../bindings/index';
+import { endedStreamId } from '../bindings/websocket';
 import { fillCatalog, isCard } from '../card/card';
 import { eventIn, type AgentEvent } from '../events';
 import { followsTask, isStreaming, verbOf } from '../methods';
@@ -34,7 +34,7 @@ export class A2aReader implements Reader {
 
   message(message: Message): RowFacts {
     const { envelope, call, exchange, from } = message;
-    const endedId = envelope.type === 'notification' && bindingOf(exchange).endedStreamId?.(message);
+    const endedId = endedStreamId(message);
     if (endedId) return this.#readStreamEnd(endedId, message);
     if (from === 'client') return call ? this.#readRequest(call) : {};
     if (envelope.type === 'error' && call) this.#readError(call, envelope.error, message);

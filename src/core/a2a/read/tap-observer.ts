@@ -13,7 +13,7 @@ import { bindingOfRequest, BINDINGS, recogniseCall } from '../bindings/index';
 import { A2aController } from '../drive/controller';
 import { Session } from '../drive/session';
 import { VERBS } from '../methods';
-import { operationTitle, taskIdIn } from './describe';
+import { operationTitle } from './describe';
 
 /** Headers that belong to one request or one hop. The agent will want the rest, such as credentials, from us too. */
 const PER_REQUEST_HEADERS =
@@ -74,7 +74,7 @@ export class A2aTapObserver implements TapObserver {
   }
 
   #operationFor(call: RecognisedCall & Dialect, seenHeaders: Header[]): Operation {
-    const { method, params, version, binding, url, tenant, taskId = taskIdIn(params) } = call;
+    const { method, params, version, binding, url, tenant, taskId } = call;
     const earlier = taskId && [...this.#tasks.keys()].findLast((operation) => operation.taskId === taskId);
     if (earlier && !(isFinal(earlier.state) && params.get('message').exists)) return earlier;
     const operation = this.#live.beginOperation(method, operationTitle(method, params));

@@ -115,6 +115,11 @@ testRuleSets([STREAMS, PARALLEL_STREAMS, CHUNKS, ENDINGS], {
     },
     passes: {
       'a question': streams(WORKING, update('INPUT_REQUIRED')),
+      'an end that the client sent': (wire) =>
+        socket(wire)
+          .call('SendStreamingMessage')
+          .results(WORKING)
+          .client(rpc({ method: 'ws/StreamEnd', params: { id: 1 } })),
       'a broken connection': (wire) => stream(wire, WORKING).end('network'),
       'an error': (wire) =>
         stream(wire, WORKING)
@@ -195,6 +200,10 @@ testRuleSets([STREAMS, PARALLEL_STREAMS, CHUNKS, ENDINGS], {
         call(wire, 'message/stream', legacySaying())
           .events(legacyTask('working'), completed(false), completed(true))
           .end();
+      },
+      '0.3, where a message has reopened the task'(wire) {
+        call(wire, 'message/send', legacySaying()).result(legacyTask('completed'));
+        call(wire, 'message/send', legacySaying({ taskId: 't1' })).result(legacyTask('failed'));
       },
       'an agent that counts its ids anew': (wire) => ended(ended(wire), 'FAILED'),
     },

@@ -88,6 +88,14 @@ describe('a card that declares the wrong version', () => {
     },
   );
 
+  it('is recognised from a google.rpc.Status on a JSON-RPC endpoint', async () => {
+    const error = { code: 400, message: 'Refused', details: [{ reason: 'VERSION_NOT_SUPPORTED' }] };
+    const { offers, id } = await runMock({
+      SendStreamingMessage: ({ body }, res) => sendJson(res, { jsonrpc: '2.0', id: body.id, error }, 400),
+    });
+    await expect.poll(() => offers(id)).toEqual(['Retry in A2A 0.3']);
+  });
+
   it('is not suspected for another error', async () => {
     const { until, offers, id, quiet } = await runMock({ SendStreamingMessage: refuses(-32603) });
     await until(id, { state: 'failed', output: 'Refused (-32603)' });

@@ -12,8 +12,8 @@ const handshakes = (server) =>
   server.received.filter(({ httpMethod, path }) => httpMethod === 'GET' && path.startsWith('/ws'));
 
 /** `onCall` gets each message, a function that answers it, and the socket. JSON-RPC is offered second. */
-function socketMock(onCall, handlers = {}, card = {}) {
-  const { onUpgrade } = acceptSockets('/ws', 'a2a.v1', (peer) =>
+function socketMock(onCall, handlers = {}, card = {}, subprotocol = 'a2a.v1') {
+  const { onUpgrade } = acceptSockets('/ws', subprotocol, (peer) =>
     peer.onText(({ body }) =>
       onCall(
         body,
@@ -104,6 +104,18 @@ it('finds the card from a ws: address', async () => {
     ['a2a', 'json-rpc'],
     ['a2a', 'websocket'],
   ]);
+});
+
+it.each([
+  ['custom.v2', 'custom.v2'],
+  ['', undefined],
+])('offers the pinned subprotocol %j on an audit’s sockets too', async (subprotocol, offered) => {
+  const agent = socketMock((_, reply) => reply(snapshot('COMPLETED')), {}, {}, subprotocol);
+  const { engine, connection, server } = await connectTo(agent, { pins: { ...onSocket.pins, subprotocol } });
+  await engine.audit(connection, {});
+  const offers = handshakes(server).map(({ headers }) => headers['sec-websocket-protocol']);
+  expect(offers.length).toBeGreaterThan(1);
+  expect(new Set(offers)).toEqual(new Set([offered]));
 });
 
 describe('a socket that the agent closes', () => {
