@@ -106,6 +106,13 @@ describe('what the source could not see is not observable:', () => {
       ['gaps'],
       (wire) => call(wire, 'SendMessage', saying(), { headers: {} }).result(DONE),
     ],
+    [
+      'the version that a log’s request stated',
+      'a2a-version-ignored',
+      ['gaps'],
+      (wire) => call(wire, 'SendMessage', saying(), { headers: {} }).result(DONE),
+    ],
+    ['a request that was filtered out', 'a2a-response-id', ['gaps'], (wire) => socket(wire).results(DONE)],
     ['a card from before the capture', 'a2a-capability-undeclared', [], (wire) => stream(wire, DONE)],
     [
       'a first event that was filtered out',
@@ -145,15 +152,18 @@ describe('what the source could not see is not observable:', () => {
   });
 });
 
-it('takes a stand-in in a body for the same one in a header or a path', async () => {
-  const engine = await readAfter((wire) => {
-    serveCard(wire, card({ supportedInterfaces: [offer(REST, 'HTTP+JSON', { tenant: 'MASKED-2*****' })] }));
-    rest(wire, '/MASKED-2/tasks/t1');
-    pushed('MASKED-1***', 'Bearer MASKED-1')(wire);
-  });
-  expect(engine.findings()).toEqual([]);
-  expect(engine.unobserved().map(({ rule }) => rule)).not.toContain('a2a-push-authorization-wrong');
-});
+it.each(['MASKED-2*****', '~#2~*'])(
+  'takes %s in a body for MASKED-2 in a header or a path',
+  async (inBody) => {
+    const engine = await readAfter((wire) => {
+      serveCard(wire, card({ supportedInterfaces: [offer(REST, 'HTTP+JSON', { tenant: inBody })] }));
+      rest(wire, '/MASKED-2/tasks/t1');
+      pushed(inBody, 'Bearer MASKED-2')(wire);
+    });
+    expect(engine.findings()).toEqual([]);
+    expect(engine.unobserved().filter(({ reason }) => reason.includes('masked'))).toEqual([]);
+  },
+);
 
 it('finds the same in a masked export, though it cannot compare the credentials there', async () => {
   const engine = await readAfter((wire) => {

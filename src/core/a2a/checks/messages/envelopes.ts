@@ -67,9 +67,9 @@ function checkId(message: Message, id: Json, call: CheckedCall): void {
 function checkUnmatched(message: Message, context: A2aContext): void {
   const { envelope, exchange, from, call } = message;
   if (!isResponse(envelope) || from !== 'server' || call || !bindingOf(exchange).checks.isMultiplexed) return;
-  if (!ALL_MESSAGES.isMet(exchange) || (envelope.type === 'error' && !envelope.id.exists)) return;
+  if (envelope.type === 'error' && !envelope.id.exists) return;
   const text = `The response has ${shownId(envelope.id)}, which matches no request on this socket.`;
-  context.report(RESPONSE_ID, text, message, { at: envelope.id });
+  context.report(RESPONSE_ID, text, message, { at: envelope.id, needs: [ALL_MESSAGES] });
 }
 
 export const ENVELOPES: A2aRuleSet = {

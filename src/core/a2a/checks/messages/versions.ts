@@ -88,14 +88,11 @@ export const VERSIONS: A2aRuleSet = {
         });
       },
       result({ call, message, isFirst }) {
-        if (!isFirst || call.version !== '1.0' || !REQUEST_HEADERS.isMet(call.http)) return;
+        if (!isFirst || call.version !== '1.0') return;
         const stated = serviceParam(call.serviceParams, HEADER);
         if (stated !== undefined && !/^0\.\d/.test(stated)) return;
-        call.report(
-          VERSION_IGNORED,
-          `The request stated ${versionText(stated)}, but was served in 1.0.`,
-          message,
-        );
+        const text = `The request stated ${versionText(stated)}, but was served in 1.0.`;
+        call.report(VERSION_IGNORED, text, message, { needs: [stated === undefined && REQUEST_HEADERS] });
       },
     };
   },

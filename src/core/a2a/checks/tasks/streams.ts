@@ -1,5 +1,5 @@
 /** Rules on what a stream holds, in what order, and when it ends. */
-import { ALL_MESSAGES } from '../../../model/checks/evidence';
+import { ALL_MESSAGES, type Need } from '../../../model/checks/evidence';
 import type { Place } from '../../../model/checks/rule';
 import { isStream, isSuccess } from '../../../model/exchanges/exchange';
 import { isActive, isFinal, isWaiting, type State } from '../../../model/operations/states';
@@ -87,6 +87,11 @@ const ENDED_EARLY: A2aRule = {
 /** Far longer than any network delays a close after the last event. */
 const MAX_CLOSE_DELAY_MS = 5000;
 
+const READ_TO_END: Need = {
+  isMet: ({ isPartlyRead }) => !isPartlyRead,
+  reason: 'Wirelens did not read the stream to its end.',
+};
+
 const NAMES: Record<AgentEvent['name'], string> = {
   task: 'a Task',
   message: 'a Message',
@@ -143,15 +148,17 @@ export const STREAMS: A2aRuleSet = {
     function checkEnd(call: CheckedCall, isByServer: boolean, at: number, place: Place): void {
       const stream = open.get(call);
       open.delete(call);
-      if (!stream || stream.isBroken || call.hasUnreadReply || place.exchange.isPartlyRead) return;
+      if (!stream || stream.isBroken || call.hasUnreadReply) return;
       const { opening, state, doneAt } = stream;
+      const report = (rule: A2aRule, text: string): void =>
+        call.report(rule, text, place, { needs: [READ_TO_END] });
       if (doneAt !== undefined && at - doneAt > MAX_CLOSE_DELAY_MS) {
         const last = opening === 'message' ? 'its Message' : 'the end of its task';
-        call.report(LEFT_OPEN, `The stream was still open ${duration(at - doneAt)} after ${last}.`, place);
+        report(LEFT_OPEN, `The stream was still open ${duration(at - doneAt)} after ${last}.`);
       } else if (isByServer && opening === undefined)
-        call.report(OPENING, 'The stream ended without a single event.', place);
+        report(OPENING, 'The stream ended without a single event.');
       else if (isByServer && state && isActive(state))
-        call.report(ENDED_EARLY, `The agent ended the stream while the task was ${state}.`, place);
+        report(ENDED_EARLY, `The agent ended the stream while the task was ${state}.`);
     }
 
     return {

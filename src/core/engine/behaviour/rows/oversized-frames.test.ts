@@ -106,6 +106,7 @@ describe('a frame that is too large', () => {
     });
     expect(await afterEnd(app, await app.message(app.connection, 'go'))).toMatchObject(TOO_LARGE);
     expect(app.engine.findings()).toEqual([]);
+    await expect.poll(() => app.engine.unobserved()).toMatchObject([{ rule: 'a2a-stream-opening' }]);
   });
 });
 
