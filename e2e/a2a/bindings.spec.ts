@@ -5,7 +5,7 @@ import { expect, test } from '../support/fixtures';
 for (const [version, start, binding, label] of [
   ['0.3', startA2aV03Agent, 'HTTP+JSON', 'HTTP+JSON'],
   ['1.0', startA2aAgent, 'WEBSOCKET', 'WebSocket (draft)'],
-]) {
+] as const) {
   test(`A2A ${version} over ${label}`, async ({ app, serve }) => {
     await app.connectByScript((await serve(start({ bindings: [binding] }))).url);
     await expect(app.connections).toContainText(`A2A ${version} ·`);

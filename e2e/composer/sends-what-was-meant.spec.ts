@@ -27,14 +27,14 @@ async function connectToTools({ app, serve }) {
   await app.connectByScript(server.url);
   await expect(app.composer).toBeVisible();
   return {
-    /** The tools that were called since the last look. */
-    async expectCalled(...names) {
+    /** Asserts which tools were called since it last did. */
+    expectCalled: async (...names) => {
       await expect
         .poll(() => requestsFor(server, 'tools/call').map(({ body }) => body.params.name))
         .toEqual(names);
       server.received.length = 0;
     },
-    async changeTools(next) {
+    changeTools: async (next) => {
       tools = next;
       await app.callByScript('other_1');
       await expect(app.page.getByRole('tab', { name: `Tools ${next.length}` })).toBeVisible();

@@ -26,7 +26,7 @@ for (const [transport, version, start] of [
   ['Streamable HTTP', '2025-11-25', startSessionMcp],
   ['HTTP+SSE (deprecated)', '2025-06-18', startSseMcp],
   ['WebSocket (custom)', '2026-07-28', startSocketMcp],
-]) {
+] as const) {
   test(`MCP ${version} over ${transport}`, async ({ app, serve }) => {
     const server = await serve(start({ version }));
     await app.connectByScript(server.url);

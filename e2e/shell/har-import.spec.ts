@@ -70,7 +70,7 @@ test('opens a HAR that Playwright recorded', async ({ app, browser, serve }, tes
   for (const [index, [address, transport]] of [
     [http, 'Streamable HTTP'],
     [socket, 'WebSocket'],
-    [`${agent}/`, 'JSON-RPC'],
+    [new URL(agent).href, 'JSON-RPC'],
   ].entries()) {
     await chips.nth(index).getByTitle(address, { exact: true }).click();
     await expect(app.server).toContainText(transport);

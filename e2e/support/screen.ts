@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 
 function listNoAssets() {
-  const { fetch } = window;
+  const fetch = window.fetch.bind(window);
   window.fetch = async (url, options) => (url === '/assets/' ? Response.json([]) : fetch(url, options));
 }
 

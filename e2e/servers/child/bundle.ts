@@ -16,8 +16,7 @@ export const bundleOf = (name: keyof typeof SOURCES): string => `${FOLDER}/${nam
  * which then start several times faster than through tsx.
  */
 export default async function bundleServers(): Promise<void> {
-  // Vite would set it to "production", and every test would inherit that.
-  process.env.NODE_ENV ??= 'test';
+  const hadNodeEnv = 'NODE_ENV' in process.env;
   const { build } = await import('vite');
   await build({
     configFile: false,
@@ -35,4 +34,6 @@ export default async function bundleServers(): Promise<void> {
       },
     },
   });
+  // Vite sets it, and every process that a test starts would inherit it.
+  if (!hadNodeEnv) delete process.env.NODE_ENV;
 }
