@@ -1,4 +1,5 @@
 import { mergeHeaders } from '../core/capture/headers';
+import type { Transport } from '../core/capture/records';
 import type { ConnectionView } from '../core/engine/connections/view';
 import { readPasted } from '../core/formats/paste/read';
 import { asObject } from '../core/json/values';
@@ -10,7 +11,10 @@ import { connect, disconnect, whenReady } from '../state/connections/connect';
 import { showSkipped } from '../state/connections/join-companion';
 import { getMuted } from '../state/drafts/muting';
 import { engine, workspace } from '../state/engine/client';
-import type { Connection, Wirelens } from './automation-types';
+import type { Connection, ConnectOptions, Wirelens } from './automation-types';
+
+/** The published types can import nothing, so this fails to compile when they lack a transport that can be pinned. */
+type Published<Name extends ConnectOptions['transport']> = Name | undefined;
 
 const inputFrom = (value: object | string): Input =>
   typeof value === 'string' ? { type: 'text', text: value } : { type: 'json', text: JSON.stringify(value) };
@@ -26,7 +30,8 @@ function publicConnection({ id, identity, route }: ConnectionView): Connection {
 /** `window.wirelens`: the engine calls that the screen makes too, under the names that scripts rely on. */
 const methods: Wirelens = {
   async connect(text, { headers = {}, route, capabilities, trust, ...more } = {}) {
-    const { protocol, version, transport, subprotocol } = more;
+    const { protocol, version, subprotocol } = more;
+    const transport: Published<Exclude<Transport, 'stdio'>> = more.transport;
     const pins = {
       protocol,
       version,

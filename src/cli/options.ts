@@ -1,6 +1,7 @@
 /** What a command consists of, and the options that several commands share. */
 import { InvalidArgumentError, Option, type Command as Parser } from 'commander';
 import type { Pins } from '../core/capture/records';
+import { PINNABLE } from '../core/engine/connections/pins';
 import { webUrl } from '../core/net/address';
 import type { Command } from './network/child';
 
@@ -74,6 +75,8 @@ export const withPage = (parser: Parser): Parser =>
 export const withHeaders = (parser: Parser): Parser =>
   parser.option('-H, --header <"Name: value">', 'add a header to every request (repeatable)', repeated);
 
+const TRANSPORT_PINS = new Set(Object.values(PINNABLE).flatMap(({ transports }) => transports));
+
 export const withConnecting = (parser: Parser): Parser =>
   withHeaders(parser)
     .option(
@@ -84,7 +87,7 @@ export const withConnecting = (parser: Parser): Parser =>
       new Option('--protocol <name>', 'use this protocol instead of detecting it').choices(['mcp', 'a2a']),
     )
     .option('--protocol-version <version>', 'use this version, such as 2025-11-25 for MCP or 0.3 for A2A')
-    .option('--transport <name>', 'use streamable-http, http+sse, websocket, json-rpc or http+json')
+    .option('--transport <name>', `use one of ${[...TRANSPORT_PINS].join(', ')}`)
     .option(
       '--trust <origin>',
       'allow requests to another origin that an agent card or a redirect points to (repeatable)',

@@ -4,15 +4,20 @@ export type Header = [name: string, value: string];
 export type ProtocolId = 'mcp' | 'a2a';
 export type Route = 'direct' | 'relay';
 
-export const TRANSPORTS = [
-  'streamable-http',
-  'http+sse',
-  'websocket',
-  'stdio',
-  'json-rpc',
-  'http+json',
-] as const;
-export type Transport = (typeof TRANSPORTS)[number];
+/** Each protocol's transports, and what the screen calls them. WebSocket is standard in neither protocol. */
+export const TRANSPORTS = {
+  mcp: {
+    'streamable-http': 'Streamable HTTP',
+    'http+sse': 'HTTP+SSE (deprecated)',
+    websocket: 'WebSocket (custom)',
+    stdio: 'stdio',
+  },
+  a2a: { 'json-rpc': 'JSON-RPC', 'http+json': 'HTTP+JSON', websocket: 'WebSocket (draft)' },
+};
+export type Transport<Id extends ProtocolId = ProtocolId> = { [P in Id]: keyof (typeof TRANSPORTS)[P] }[Id];
+
+export const transportsOf = (protocol: ProtocolId): Transport[] =>
+  Object.keys(TRANSPORTS[protocol]) as Transport[];
 
 /** What a source cannot see, so that its absence from the capture proves nothing. */
 export const BLIND_SPOTS = [

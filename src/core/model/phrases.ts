@@ -1,5 +1,5 @@
 /** Small pieces of wording that rows, cards and diagnoses share. */
-import type { Identity, Transport } from '../capture/records';
+import { TRANSPORTS, type Identity } from '../capture/records';
 
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
@@ -19,18 +19,11 @@ export const quoted = (text: string): string => `“${oneLine(text)}”`;
 export const joined = (...pieces: (string | false | undefined)[]): string =>
   pieces.filter(Boolean).join(' · ');
 
-export const TRANSPORT_NAMES: Record<Transport, string> = {
-  'streamable-http': 'Streamable HTTP',
-  'http+sse': 'HTTP+SSE (deprecated)',
-  websocket: 'WebSocket (custom)',
-  stdio: 'stdio',
-  'json-rpc': 'JSON-RPC',
-  'http+json': 'HTTP+JSON',
-};
-
-/** WebSocket is standard in neither protocol: it is a custom transport in MCP, and a draft binding in A2A. */
-export const transportName = ({ protocol, transport }: Pick<Identity, 'protocol' | 'transport'>): string =>
-  protocol === 'a2a' && transport === 'websocket' ? 'WebSocket (draft)' : TRANSPORT_NAMES[transport];
+export function transportName({ protocol, transport }: Pick<Identity, 'protocol' | 'transport'>): string {
+  const names: Record<string, string> = TRANSPORTS[protocol];
+  // A file may pair a protocol with a transport of the other.
+  return names[transport] ?? transport;
+}
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;

@@ -12,7 +12,7 @@ import type { Verb, Version } from '../methods';
 
 /** All that differs between A2A's protocol bindings. To add one, implement this and list it in `BINDINGS`. */
 export interface Binding {
-  transport: Transport;
+  transport: Transport<'a2a'>;
   /** What cards call it, in lower case. */
   cardNames: string[];
   /** The encoding of its objects in 0.3. In 1.0 all bindings share one. */

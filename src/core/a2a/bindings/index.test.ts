@@ -1,14 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { PINNABLE } from '../../engine/connections/pins';
 import { envelopeIn } from '../../framing/decode';
 import { A2A_VERSIONS, VERBS } from '../methods';
 import { bindingNamed, BINDINGS, recogniseCall } from './index';
 
 const PARAMS = '{"id":"t1","pushNotificationConfigId":"p1"}';
-
-it('lets the user pin each binding', () => {
-  expect(new Set(PINNABLE.a2a.transports)).toEqual(new Set(BINDINGS.map(({ transport }) => transport)));
-});
 
 describe.each(BINDINGS)('$transport', (binding) => {
   it('is found by its transport, which a made-up card uses as its name', () => {

@@ -1,4 +1,4 @@
-import type { RequestRecord } from '../../capture/records';
+import type { RequestRecord, Transport } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { Binding, Dialect, ForeignRequest, RecognisedCall } from './binding';
 import { HTTP_JSON } from './http-json';
@@ -6,7 +6,11 @@ import { JSON_RPC } from './json-rpc';
 import { WEBSOCKET } from './websocket';
 
 /** The first that claims a request has it. JSON-RPC claims any, so it comes last. */
-export const BINDINGS: Binding[] = [HTTP_JSON, WEBSOCKET, JSON_RPC];
+export const BINDINGS = Object.values({
+  'http+json': HTTP_JSON,
+  websocket: WEBSOCKET,
+  'json-rpc': JSON_RPC,
+} satisfies Record<Transport<'a2a'>, Binding>);
 
 export const bindingOfRequest = (request: RequestRecord): Binding =>
   BINDINGS.find((binding) => binding.carries(request))!;

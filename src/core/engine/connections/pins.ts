@@ -1,13 +1,13 @@
 import { A2A_VERSIONS } from '../../a2a/methods';
-import type { Pins, ProtocolId, Transport } from '../../capture/records';
+import { transportsOf, type Pins, type ProtocolId, type Transport } from '../../capture/records';
 import { REVISIONS } from '../../mcp/revisions';
 import { isHeaderName } from '../../net/header-rules';
 import { requireObjectText, UsageError } from '../../net/usage-error';
 
 /** What can be pinned, by protocol. A process's transport follows from its address. */
 export const PINNABLE: Record<ProtocolId, { versions: readonly string[]; transports: Transport[] }> = {
-  mcp: { versions: REVISIONS, transports: ['streamable-http', 'http+sse', 'websocket'] },
-  a2a: { versions: A2A_VERSIONS, transports: ['json-rpc', 'http+json', 'websocket'] },
+  mcp: { versions: REVISIONS, transports: transportsOf('mcp').filter((name) => name !== 'stdio') },
+  a2a: { versions: A2A_VERSIONS, transports: transportsOf('a2a') },
 };
 
 const PROTOCOL_IDS = Object.keys(PINNABLE) as ProtocolId[];

@@ -1,6 +1,6 @@
 // The small build of zod compiles nothing, so it runs under the page's content security policy.
 import * as z from 'zod/mini';
-import { BLIND_SPOTS, TRANSPORTS, type Observation } from '../../capture/records';
+import { BLIND_SPOTS, transportsOf, type Observation } from '../../capture/records';
 import { hostOf } from '../../net/address';
 
 /** An address must have a host, or a process's name, for the page to show. */
@@ -25,7 +25,7 @@ const channel = z.enum(['websocket', 'stdio', 'webhook']);
 /** In milliseconds. The sum of two is still a date with a four-digit year. */
 export const time = z.number().check(z.minimum(0), z.maximum(1e14));
 const route = z.enum(['direct', 'relay']);
-const transport = z.enum(TRANSPORTS);
+const transport = z.enum([...transportsOf('mcp'), ...transportsOf('a2a')]);
 const cause = z.object({ operation: z.optional(id), action: z.optional(id) });
 
 export const blindSpots = z.array(z.enum(BLIND_SPOTS));

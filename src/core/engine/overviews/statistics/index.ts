@@ -1,5 +1,5 @@
 import type { Connection } from '../../../model/connection';
-import { clip, TRANSPORT_NAMES } from '../../../model/phrases';
+import { clip, transportName } from '../../../model/phrases';
 import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { CatchUp } from '../catch-up';
@@ -65,7 +65,7 @@ function blocksOf(by: Grouping, name: string, { total, parts }: Group): Line[][]
 }
 
 function view({ name, tally, connection, isPart = false }: Line): StatisticsLine {
-  const transport = connection?.identity && TRANSPORT_NAMES[connection.identity.transport];
+  const transport = connection?.identity && transportName(connection.identity);
   const server = connection && {
     ordinal: connection.ordinal,
     name: clip(shortNameOf(connection), 200),
