@@ -21,20 +21,17 @@ const QUICK = { steps: 3, stepMs: 1 };
 const ENDLESS = { steps: 600, stepMs: 20 };
 const FORM = { value: 'go', name: 'Ada', interpretation: 'snake' };
 
-/** Waits for an operation to complete, and approves whatever it asks on the way. */
-async function complete({ engine, card, operation }, id) {
-  let isAnswered = false;
-  function answerAndLook() {
-    const { question } = card(id);
-    if (question && !isAnswered)
-      engine.approve(id, json(question.type === 'form' ? FORM : { text: 'Paris' }));
-    isAnswered ||= Boolean(question);
-    return operation(id).state;
-  }
-  await expect.poll(answerAndLook).toBe('completed');
-}
+const complete = ({ until }, id) => until(id, { state: 'completed' });
 
 const call = (name, values?) => async (app) => complete(app, await app.run(name, values));
+
+/** Makes a call that must ask a question, and approves that. */
+const approve = (name, values?) => async (app) => {
+  const id = await app.run(name, values);
+  await expect.poll(() => app.card(id).question).toBeDefined();
+  app.engine.approve(id, json(app.card(id).question.type === 'form' ? FORM : { text: 'Paris' }));
+  await complete(app, id);
+};
 
 /** Cancels a call once its card shows `sign`. */
 const cancel = (name, values, sign) => async (app) => {
@@ -73,14 +70,14 @@ async function readAndMiss(app) {
 
 const CALLS = [call('add', { a: 1, b: 2 }), call('slow', QUICK)];
 const CANCELS = [...CALLS, together(call('slow', QUICK), cancel('slow', ENDLESS, 'progress'))];
-const QUESTIONS = [...CANCELS, cancel('confirm', {}, 'question'), call('confirm')];
+const QUESTIONS = [...CANCELS, cancel('confirm', {}, 'question'), approve('confirm')];
 const REGIONAL = call('regional', { region: 'Zürich' });
-const TASKS = [...QUESTIONS, REGIONAL, together(call('job', QUICK), cancel('job', ENDLESS, 'taskId'))];
+const TASKS = [...QUESTIONS, REGIONAL, together(approve('job', QUICK), cancel('job', ENDLESS, 'taskId'))];
 const FEATURES = [
   ...QUESTIONS,
   call('log'),
   ({ engine, connection }) => engine.set(connection, 'Log level', 'debug'),
-  together(...['log', 'media', 'roots', 'sample', 'visit', 'touch'].map((name) => call(name))),
+  together(call('log'), call('media'), call('roots'), call('touch'), approve('sample'), approve('visit')),
   call('grow'),
   hasRows('notifications/tools/list_changed'),
   hasRows('notifications/message'),
@@ -90,7 +87,7 @@ const REFERENCE = [
   ...REFERENCE_CALLS,
   hasTool('simulate-research-query'),
   together(
-    call('simulate-research-query', { topic: 'python', ambiguous: true }),
+    approve('simulate-research-query', { topic: 'python', ambiguous: true }),
     call('simulate-research-query', { topic: 'owls' }),
     cancel('simulate-research-query', { topic: 'bats' }, 'taskId'),
     call('toggle-simulated-logging'),
@@ -103,8 +100,8 @@ const REFERENCE = [
     call('get-structured-content', { location: 'Chicago' }),
   ),
   // On stdio nothing says which call a question is for, so these run alone.
-  call('trigger-sampling-request', { prompt: 'hi' }),
-  call('trigger-elicitation-request'),
+  approve('trigger-sampling-request', { prompt: 'hi' }),
+  approve('trigger-elicitation-request'),
 ];
 
 const session = (options, connecting?) => () => connected(startSessionMcp(options), connecting);
