@@ -38,6 +38,9 @@ const isModernResult = (result: Json): boolean =>
   result.get('_meta').get(metaKey('serverInfo')).exists ||
   result.get('supportedVersions').strings.includes(MODERN_REVISION);
 
+const hasModernHeader = (exchange: Exchange): boolean =>
+  !isInSession(exchange) && requestHeader(exchange, VERSION_HEADER) === MODERN_REVISION;
+
 type StateOf<State> = (exchange: Exchange) => State;
 
 /** Returns a lookup that creates each exchange's state on first use, and keeps it as long as its owner lives. */
@@ -116,7 +119,8 @@ export class Traffic implements Check {
   revisionOf(exchange: Exchange, call: Call | undefined = exchange.call): string | undefined {
     const named =
       (call && metaOf(call, 'protocolVersion').string) ?? this.#revisionAround(call?.exchange ?? exchange);
-    return knownRevision(named) ?? (this.isModernChannel(exchange) ? MODERN_REVISION : undefined);
+    if (named !== undefined) return knownRevision(named);
+    return this.isModernChannel(exchange) ? MODERN_REVISION : undefined;
   }
 
   /** Only the server's answers show this: an older server may well serve a request of 2026-07-28. */
@@ -138,8 +142,7 @@ export class Traffic implements Check {
     if (method === 'initialize') return false;
     if (declared !== undefined) return declared === MODERN_REVISION;
     // A ping may precede a handshake.
-    if (exchange.carrier) return method !== 'ping' && this.isModernChannel(exchange);
-    return !isInSession(exchange) && requestHeader(exchange, VERSION_HEADER) === MODERN_REVISION;
+    return exchange.carrier ? method !== 'ping' && this.isModernChannel(exchange) : hasModernHeader(exchange);
   }
 
   /** Whether both sides are held to 2026-07-28 for this call. */
@@ -147,9 +150,10 @@ export class Traffic implements Check {
     return this.hasModernServer(call.exchange) && this.asksModern(call);
   }
 
-  /** The same for all that the server sends on a response's stream or on a channel. */
+  /** Whether all that the server sends on this response's stream or channel is held to 2026-07-28. */
   isModernStream(exchange: Exchange): boolean {
-    return exchange.call ? this.isModern(exchange.call) : this.isModernChannel(exchange);
+    if (exchange.call) return this.isModern(exchange.call);
+    return this.isModernChannel(exchange) || (this.hasModernServer(exchange) && hasModernHeader(exchange));
   }
 
   /** Whether the call may use a revision or a transport that this server lacks, in which case any refusal is fine. */

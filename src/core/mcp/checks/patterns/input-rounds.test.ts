@@ -75,6 +75,7 @@ testRules(RULES, {
       elicitation: asks(form(), {}),
       sampling: asks(sample(), { roots: {} }),
       roots: asks(ROOTS, { sampling: {} }),
+      'a capability that is set to false': asks(ROOTS, { roots: false }),
       'a URL where no mode is named': asks(VISIT, { elicitation: {} }),
       'a form where only URLs are': asks(form(), { elicitation: { url: {} } }),
       'sampling with tools': asks(WITH_TOOLS, { sampling: {} }),

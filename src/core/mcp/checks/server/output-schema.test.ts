@@ -56,6 +56,7 @@ describe('dialects', () => {
     ['2020-12 reads what is beside a $ref', beside, 1, 'breaks'],
     ['draft 7 does not', { ...beside, ...draft(7) }, 1, 'fits'],
     ['2025-06-18 may mean either', beside, 1, 'fits', '2025-06-18'],
+    ['so may its $schema that is no string', { ...beside, $schema: 7 }, 1, 'fits', '2025-06-18'],
     ['draft 7 has no prefixItems', { ...draft(7), prefixItems: [false] }, [1], 'fits'],
     ['draft 7 has tuples in items', { ...draft(7), items: [{}], additionalItems: false }, [1, 2], 'breaks'],
     ['2020-12 has not', { items: [false] }, [1], 'doubt'],

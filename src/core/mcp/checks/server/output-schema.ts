@@ -32,7 +32,7 @@ export class OutputSchema {
 
   constructor(source: JsonObject, revision: string) {
     // 2025-06-18 names no default, so a value has to break both of the dialects then in use.
-    const defaults: Dialect[] = revision === JUNE_2025 && source.$schema === undefined ? [2020, 7] : [2020];
+    const defaults: Dialect[] = revision === JUNE_2025 && typeof source.$schema !== 'string' ? [2020, 7] : [2020];
     this.#validators = defaults.map((defaultDialect) => new SchemaValidator(source, { defaultDialect }));
   }
 

@@ -128,6 +128,7 @@ testBaseRules([POSTS, STREAM_ENDS, HTTP_SSE, GET_STREAMS], {
   'mcp-get-accept-header': {
     trips: { JSON: (wire) => session(wire).get({ accept: 'application/json' }).head(406).end() },
     passes: {
+      'a file without headers': (wire) => (session(blind(wire, 'gaps')), wire.request().stream()),
       'a browser’s visit': (wire) => (
         session(wire, { id: null }),
         wire

@@ -1,6 +1,5 @@
 import { isResponse } from '../../../framing/json-rpc';
 import { BoundedMap } from '../../../model/bounded-map';
-import { REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isStream, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { isLegacy } from '../../revisions';
@@ -24,7 +23,6 @@ const GET_ACCEPT: Rule = {
   side: 'client',
   summary: 'A GET’s Accept lists text/event-stream.',
   fix: 'Send Accept: text/event-stream.',
-  needs: [REQUEST_HEADERS],
 };
 
 const GET_STATUS: Rule = {
