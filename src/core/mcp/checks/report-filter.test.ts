@@ -54,6 +54,12 @@ it.each([
     'mcp-version-header',
     (wire) => session(wire, { id: null }).post(call(1), { 'mcp-protocol-version': undefined }),
   ],
+  ['mcp-frame-not-message', (wire) => session(blind(wire, 'gaps')).post(call(1)).json('')],
+  ['mcp-notification-answered', (wire) => pipe(blind(wire, 'gaps')).server(failure(null, -32601))],
+  [
+    'mcp-batch',
+    (wire) => session(wire, { id: null }).post([call(1), call(2)], { 'mcp-protocol-version': undefined }),
+  ],
 ])('says when %s is not observable', async (rule, write) => {
   const engine = await written(write);
   expect(engine.unobserved()).toContainEqual(expect.objectContaining({ rule }));

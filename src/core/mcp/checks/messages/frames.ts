@@ -2,7 +2,7 @@ import { mediaType } from '../../../capture/headers';
 import { envelopeIn, type Decoded } from '../../../framing/decode';
 import { isResponse } from '../../../framing/json-rpc';
 import type { FramePlace } from '../../../model/checks/check';
-import { ALL_MESSAGES } from '../../../model/checks/evidence';
+import { ALL_MESSAGES, type Need } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import {
   carrierOf,
@@ -47,6 +47,8 @@ const UNTERMINATED: Rule = {
   needs: [{ ...ALL_MESSAGES, reason: 'The file may have lost the end of the stream.' }],
 };
 
+const BODIES: Need = { ...ALL_MESSAGES, reason: 'The file may have been saved without some bodies.' };
+
 /** A response with neither result nor error, which `mcp-response-outcome` reports. */
 export const lacksOutcome = (decoded: Decoded): boolean =>
   decoded.type === 'document' &&
@@ -70,8 +72,6 @@ const wasCutOff = ({ close, request }: Exchange): boolean =>
 export function isMeantAsMessage(traffic: Traffic, place: FramePlace): boolean {
   const { frame, exchange, from } = place;
   const { request, response, carrier, call } = exchange;
-  // A file may have left a body out.
-  if (frame.type === 'body' && !frame.text && !ALL_MESSAGES.isMet(exchange)) return false;
   if (from === 'client') {
     const isPosted = request.method === 'POST' && (carrier !== undefined || traffic.isAtEndpoint(exchange));
     return isPosted || isOnChannel(exchange);
@@ -123,8 +123,9 @@ export const FRAMES: McpRuleSet = {
         for (let item = 0; item < contents.length; item++) {
           const problem = problemWith(contents[item]!);
           if (problem === undefined || !isMeantAsMessage(traffic, place)) continue;
+          const needs = [frame.type === 'body' && !frame.text && BODIES];
           if ((exchange.carrier ?? exchange).request.channel === 'stdio') reportStray(place);
-          else report(NOT_A_MESSAGE, problem, { ...place, row: row + item });
+          else report(NOT_A_MESSAGE, problem, { ...place, row: row + item }, { needs });
         }
       },
     };
@@ -160,11 +161,10 @@ const isInitialize = (decoded: Decoded): boolean =>
   decoded.envelope.type === 'request' &&
   decoded.envelope.method === 'initialize';
 
-/** With no session, only the request itself can say that it is of a later revision. */
-const mayBeOlder = (exchange: Exchange): boolean =>
-  !ONE_CLIENT.isMet(exchange) &&
-  requestHeader(exchange, VERSION_HEADER) === undefined &&
-  !(exchange.call && isStatelessCall(exchange.call));
+/** If a request does not name its revision, that is taken from a handshake, which may have been another client's. */
+const namesRevision = (exchange: Exchange): boolean =>
+  requestHeader(exchange, VERSION_HEADER) !== undefined ||
+  (!!exchange.call && isStatelessCall(exchange.call));
 
 export const BATCHES: McpRuleSet = {
   rules: [BATCH, BATCHED_INITIALIZE],
@@ -182,9 +182,13 @@ export const BATCHES: McpRuleSet = {
         if (contents.some(isInitialize))
           return report(BATCHED_INITIALIZE, 'initialize is inside a batch.', place);
         const revision = traffic.revisionOf(exchange);
-        if (revision === undefined || revision <= LAST_WITH_BATCHES || mayBeOlder(exchange)) return;
+        if (revision === undefined || revision <= LAST_WITH_BATCHES) return;
+        const needs = [!namesRevision(exchange) && ONE_CLIENT];
         const spec = stream.request.channel ? specLink('basic/transports/stdio') : undefined;
-        report(BATCH, `This is an array of messages, and ${revision} has no batches.`, place, { spec });
+        report(BATCH, `This is an array of messages, and ${revision} has no batches.`, place, {
+          spec,
+          needs,
+        });
       },
     };
   },

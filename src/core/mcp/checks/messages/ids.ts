@@ -55,7 +55,6 @@ const BROADCAST: Rule = {
   summary: 'A server sends each message on one stream only.',
   fix: 'Choose one stream for each message: that of the call which it concerns, or else one GET stream.',
   spec: legacyLink('basic/transports#multiple-connections'),
-  needs: [ONE_CLIENT],
 };
 
 /** A request that was redirected, refused or lost on the way may be sent again with the same id. */
@@ -134,25 +133,26 @@ export const RESPONSE_IDS: McpRuleSet = {
   create({ report, traffic }) {
     const batches = new WeakSet<Exchange>();
     /** Whether the client's latest message was a notification, and whether it has ever sent a malformed one. */
-    const clientIn = traffic.perConversation(() => ({ hasNotified: false, hasGarbled: false }));
+    const clientIn = traffic.perConversation(() => ({ hasNotified: false, hasSentMalformed: false }));
 
     function checkUnmatched(message: Message, id: Json): void {
       const { envelope, exchange, from } = message;
       const revision = traffic.revisionOf(exchange);
       // `mcp-accepted-status` and `mcp-client-response` cover these.
       if (from === 'server' ? exchange.request.method === 'POST' : revision === MODERN_REVISION) return;
-      const needs = [traffic.WHOLE_CONVERSATION];
-      if (id.exists)
-        return report(RESPONSE_ID, `No request has the id ${valueText(id)}.`, message, { at: id, needs });
-      const { hasNotified, hasGarbled } = clientIn(exchange);
+      const details = { at: id, needs: [traffic.WHOLE_CONVERSATION] };
+      if (id.exists) return report(RESPONSE_ID, `No request has the id ${valueText(id)}.`, message, details);
+      const { hasNotified, hasSentMalformed } = clientIn(exchange);
       // Before a revision is agreed, an error may be the refusal of a probe.
-      const mayBeAllowed = hasGarbled || (envelope.type === 'error' && (!revision || from === 'client'));
-      if (mayBeAllowed || !traffic.conversationOf(exchange).isComplete) return;
+      if (hasSentMalformed || (envelope.type === 'error' && (!revision || from === 'client'))) return;
       if (from === 'server' && hasNotified)
-        report(NOTIFICATION_ANSWERED, 'This response has no id, and follows a notification.', message, {
-          at: id,
-        });
-      else report(RESPONSE_ID, `The response’s id is ${valueText(id)}.`, message, { at: id });
+        report(
+          NOTIFICATION_ANSWERED,
+          'This response has no id, and follows a notification.',
+          message,
+          details,
+        );
+      else report(RESPONSE_ID, `The response’s id is ${valueText(id)}.`, message, details);
     }
 
     return {
@@ -181,7 +181,7 @@ export const RESPONSE_IDS: McpRuleSet = {
         const client = clientIn(exchange);
         const last = contents.at(-1)!;
         client.hasNotified = last.type === 'message' && isTrueNotification(last.envelope);
-        client.hasGarbled ||=
+        client.hasSentMalformed ||=
           last.type !== 'message' || (last.envelope.type === 'notification' && !client.hasNotified);
       },
     };
