@@ -1,7 +1,7 @@
 import { schemaFrom } from '../json-schema/digits';
 import type { Json } from '../json/json';
 import { withMembers } from '../json/text';
-import type { CatalogItem, CatalogKind, ItemCall } from '../model/catalog';
+import type { CatalogItem, CatalogKind } from '../model/catalog';
 
 /** What the server said of itself, which decides how its items can be used. */
 export interface ServerFeatures {
@@ -16,12 +16,15 @@ export interface List {
   capability: string;
   /** The member of the result that holds the items. */
   member: string;
-  uses(item: Json, features: ServerFeatures): Pick<CatalogItem, 'call' | 'alternatives'>;
+  /** The request that calls an item, and the others that it offers, such as subscribing to it. */
+  callsOf(item: Json, features: ServerFeatures): Pick<CatalogItem, 'call' | 'alternatives'>;
 }
 
-const naming = (item: Json, key: string): string => JSON.stringify({ [key]: item.get(key).string ?? '' });
+/** Params that repeat the member which identifies an item. */
+const paramsWith = (item: Json, key: string): string => JSON.stringify({ [key]: item.get(key).string ?? '' });
 
-const completionRef = ({ capabilities }: ServerFeatures, ref: object): string | undefined =>
+/** The `ref` for completion/complete, if the server offers that. */
+const ifCompletes = ({ capabilities }: ServerFeatures, ref: object): string | undefined =>
   capabilities?.get('completions').exists ? JSON.stringify(ref) : undefined;
 
 const stringsSchema = (fields: { name: string; description?: string; isRequired: boolean }[]): object => ({
@@ -36,10 +39,10 @@ const stringsSchema = (fields: { name: string; description?: string; isRequired:
 export const runsToolsAsTasks = (capabilities: Json | undefined): boolean =>
   capabilities?.get('tasks').get('requests').get('tools').get('call').exists === true;
 
-const toolUses: List['uses'] = (tool, { isModern, capabilities }) => {
+const toolCalls: List['callsOf'] = (tool, { isModern, capabilities }) => {
   const call = {
     method: 'tools/call',
-    params: naming(tool, 'name'),
+    params: paramsWith(tool, 'name'),
     schema: schemaFrom(tool.get('inputSchema')) ?? {},
   };
   const mayBeTask =
@@ -53,8 +56,8 @@ const toolUses: List['uses'] = (tool, { isModern, capabilities }) => {
   return { call, alternatives: mayBeTask ? [asTask] : [] };
 };
 
-const resourceUses: List['uses'] = (resource, { isModern, capabilities }) => {
-  const params = naming(resource, 'uri');
+const resourceCalls: List['callsOf'] = (resource, { isModern, capabilities }) => {
+  const params = paramsWith(resource, 'uri');
   const call = { method: 'resources/read', params };
   if (capabilities?.get('resources').get('subscribe').value !== true) return { call };
   const listen = JSON.stringify({ notifications: { resourceSubscriptions: [resource.get('uri').string] } });
@@ -67,60 +70,54 @@ const resourceUses: List['uses'] = (resource, { isModern, capabilities }) => {
   return { call, alternatives };
 };
 
-const templateUses: List['uses'] = (item, features) => {
+const templateCalls: List['callsOf'] = (item, features) => {
   const template = item.get('uriTemplate').string ?? '';
   const fields = [...template.matchAll(/\{([+#./;?&]?)([^{}]*)\}/g)].flatMap(([, operator, names]) =>
     names!
       .split(',')
       .map((name) => ({ name: name.replace(/\*$|:\d+$/, ''), isRequired: !/[?&]/.test(operator!) })),
   );
-  const call: ItemCall = {
-    method: 'resources/read',
-    params: '{}',
-    schema: stringsSchema(fields),
-    values: { template },
-  };
-  return {
-    call: { ...call, completionRef: completionRef(features, { type: 'ref/resource', uri: template }) },
-  };
+  const schema = stringsSchema(fields);
+  const completionRef = ifCompletes(features, { type: 'ref/resource', uri: template });
+  return { call: { method: 'resources/read', params: '{}', schema, values: { template }, completionRef } };
 };
 
-const promptUses: List['uses'] = (prompt, features) => {
+const promptCalls: List['callsOf'] = (prompt, features) => {
   const fields = prompt.get('arguments').items.map((field) => ({
     name: field.get('name').string ?? '',
     description: field.get('description').string,
     isRequired: field.get('required').value === true,
   }));
-  const call = { method: 'prompts/get', params: naming(prompt, 'name'), schema: stringsSchema(fields) };
-  return {
-    call: {
-      ...call,
-      completionRef: completionRef(features, { type: 'ref/prompt', name: prompt.get('name').string }),
-    },
-  };
+  const params = paramsWith(prompt, 'name');
+  const completionRef = ifCompletes(features, { type: 'ref/prompt', name: prompt.get('name').string });
+  return { call: { method: 'prompts/get', params, schema: stringsSchema(fields), completionRef } };
 };
 
 export const LISTS: List[] = [
-  { kind: 'tools', method: 'tools/list', capability: 'tools', member: 'tools', uses: toolUses },
+  { kind: 'tools', method: 'tools/list', capability: 'tools', member: 'tools', callsOf: toolCalls },
   {
     kind: 'resources',
     method: 'resources/list',
     capability: 'resources',
     member: 'resources',
-    uses: resourceUses,
+    callsOf: resourceCalls,
   },
   {
     kind: 'templates',
     method: 'resources/templates/list',
     capability: 'resources',
     member: 'resourceTemplates',
-    uses: templateUses,
+    callsOf: templateCalls,
   },
-  { kind: 'prompts', method: 'prompts/list', capability: 'prompts', member: 'prompts', uses: promptUses },
+  { kind: 'prompts', method: 'prompts/list', capability: 'prompts', member: 'prompts', callsOf: promptCalls },
 ];
 
 export const listOf = (method: string | undefined): List | undefined =>
   LISTS.find((list) => list.method === method);
+
+/** The lists whose changes the server announces. */
+export const changingLists = (capabilities: Json | undefined): List[] =>
+  LISTS.filter(({ capability }) => capabilities?.get(capability).get('listChanged').value === true);
 
 /** Every item is listed, however malformed: a broken one is what the user came to see. */
 export function listedItems(list: List, result: Json, features: ServerFeatures): CatalogItem[] {
@@ -129,7 +126,7 @@ export function listedItems(list: List, result: Json, features: ServerFeatures):
     return {
       name: item.get('name').string ?? uri ?? '(no name)',
       description: item.get('description').string ?? item.get('title').string ?? uri ?? '',
-      ...list.uses(item, features),
+      ...list.callsOf(item, features),
       definition: item.plain,
     };
   });

@@ -31,4 +31,7 @@ export function withoutOwnMeta(params: string): string {
   });
 }
 
-export const metaOf = ({ params }: Call, name: string): Json => params.get('_meta').get(metaKey(name));
+/** A member that the specification reserves in the `_meta` of params or a result. */
+export const metaIn = (holder: Json, name: string): Json => holder.get('_meta').get(metaKey(name));
+
+export const metaOf = ({ params }: Call, name: string): Json => metaIn(params, name);

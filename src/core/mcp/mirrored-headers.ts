@@ -4,8 +4,9 @@
  */
 import type { Header } from '../capture/connection-records';
 import { decodeUtf8, encodeUtf8, fromBase64, toBase64 } from '../framing/bytes';
-import type { Json } from '../json/json';
+import { Json } from '../json/json';
 import { asObject, asString, isObject } from '../json/values';
+import type { Catalog } from '../model/catalog';
 import { oneLine } from '../model/phrases';
 import { isHeaderName } from '../net/header-rules';
 
@@ -21,20 +22,24 @@ const NAME_FIELDS = new Map([
 ]);
 
 /** The parts of a request that 2026-07-28 repeats in headers. `schema` is the called tool's. */
-export function mirroredHeaders(method: string, params: Json, schema: unknown): Header[] {
-  const values = mirroredValues(method, params, schema).filter(([, value]) => isMirrorable(value));
-  return [
-    ['Mcp-Method', encodeHeaderValue(method)],
-    ...values.map(([name, value]): Header => [name, encodeHeaderValue(value.string ?? value.text)]),
-  ];
+export const mirroredHeaders = (method: string, params: Json, schema: unknown): Header[] =>
+  mirroredValues(method, params, schema)
+    .filter(([, value]) => isMirrorable(value))
+    .map(([name, value]) => [name, encodeHeaderValue(value.string ?? value.text)]);
+
+/** Each header that can repeat a part of the request, with that part, whether or not it is there. */
+export function mirroredValues(method: string, params: Json, schema: unknown): [string, Json][] {
+  const values: [string, Json][] = [['Mcp-Method', Json.parse(JSON.stringify(method))]];
+  const nameField = NAME_FIELDS.get(method);
+  if (nameField) values.push(['Mcp-Name', params.get(nameField)]);
+  return values.concat(parameterValues(schema, params.get('arguments')));
 }
 
-/** Each header that can repeat a part of the params, with that part, whether or not it is there. */
-export function mirroredValues(method: string, params: Json, schema: unknown): [string, Json][] {
-  const nameField = NAME_FIELDS.get(method);
-  const parameters = parameterValues(schema, params.get('arguments'));
-  return nameField ? [['Mcp-Name', params.get(nameField)], ...parameters] : parameters;
-}
+/** The inputSchema of the tool that a request calls, if it calls one that is listed. */
+export const calledSchema = ({ tools }: Catalog, method: string, params: Json): unknown =>
+  method === 'tools/call'
+    ? tools.find(({ name }) => name === params.get('name').string)?.call?.schema
+    : undefined;
 
 export const isMirrorable = ({ exists, value }: Json): boolean => exists && typeof value !== 'object';
 
@@ -50,8 +55,7 @@ function parameterValues(schema: unknown, value: Json): [string, Json][] {
 
 export function encodeHeaderValue(value: string): string {
   const isSafe = /^[\x20-\x7e]*$/.test(value) && value === value.trim() && !/^=\?base64\?.*\?=$/.test(value);
-  if (isSafe) return value;
-  return `=?base64?${toBase64(encodeUtf8(value))}?=`;
+  return isSafe ? value : `=?base64?${toBase64(encodeUtf8(value))}?=`;
 }
 
 /** Returns undefined if the value has characters that a header may not have, or its base64 is broken. */
@@ -74,22 +78,24 @@ interface Subschema {
   schema: Json;
   isProperty: boolean;
   /** The first keyword other than `properties` on the way to it. */
-  detour?: string | undefined;
+  nestedUnder?: string | undefined;
 }
 
 /** Uses a queue and not recursion, since a schema may be nested deeper than the stack. */
-function* subschemasOf(root: Json): Generator<Subschema> {
+function subschemasOf(root: Json): Subschema[] {
   const queue: Subschema[] = [{ schema: root, isProperty: false }];
-  for (const { schema, detour, isProperty } of queue) {
-    yield { schema, detour, isProperty };
+  for (const { schema, nestedUnder } of queue) {
     for (const keyword of schema.keys) {
-      const step = {
-        isProperty: keyword === 'properties',
-        detour: detour ?? (keyword === 'properties' ? undefined : keyword),
-      };
-      for (const child of schemasIn(schema.get(keyword), keyword)) queue.push({ schema: child, ...step });
+      const isProperty = keyword === 'properties';
+      for (const child of schemasIn(schema.get(keyword), keyword))
+        queue.push({
+          schema: child,
+          isProperty,
+          nestedUnder: nestedUnder ?? (isProperty ? undefined : keyword),
+        });
     }
   }
+  return queue;
 }
 
 function schemasIn(value: Json, keyword: string): Json[] {
@@ -99,12 +105,12 @@ function schemasIn(value: Json, keyword: string): Json[] {
 }
 
 /** Completes "An x-mcp-header …". `taken` holds the tool's earlier names, in lower case. */
-function faultOf({ schema, isProperty, detour }: Subschema, taken: Set<string>): string | undefined {
+function faultOf({ schema, isProperty, nestedUnder }: Subschema, taken: Set<string>): string | undefined {
   const name = schema.get(KEYWORD).string;
   if (name === undefined) return 'is not a string';
   const named = `of “${oneLine(name, 60)}”`;
   if (!isHeaderName(name)) return `${named} is not a valid header name`;
-  if (detour) return `${named} is under ${detour}, but may be nested only under properties`;
+  if (nestedUnder) return `${named} is under ${nestedUnder}, but may be nested only under properties`;
   if (!isProperty) return `${named} is on the whole schema, and not on a property`;
   const type = schema.get('type');
   // A null argument is sent with no header, so a type may allow that too.

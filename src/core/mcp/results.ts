@@ -15,9 +15,13 @@ export function taskHandle(result: Json): { task: Json; id: string; design: Task
 export const needsAnotherRound = (result: Json): boolean =>
   result.get('resultType').string === 'input_required';
 
+/** Whether a request's params show it to be a later round of a call. */
+export const isRetry = (params: Json): boolean =>
+  params.get('inputResponses').exists || params.get('requestState').exists;
+
 const isStatus = (result: Json): boolean => result.get('taskId').exists && result.get('status').exists;
 
-const isAcknowledgement = (result: Json): boolean =>
+export const isEmptyResult = (result: Json): boolean =>
   result.keys.every((key) => key === 'resultType' || key === '_meta');
 
 /** The JSON text of an operation's result: its task's if it had one, and else that of its last round. */
@@ -36,6 +40,6 @@ export function resultOfMcp(answers: Envelope[]): string | undefined {
   );
   const outcome =
     statuses.findLast((status) => status.get('result').exists)?.get('result') ??
-    results.slice(start + 1).findLast((result) => !isStatus(result) && !isAcknowledgement(result));
+    results.slice(start + 1).findLast((result) => !isStatus(result) && !isEmptyResult(result));
   return (outcome ?? statuses.at(-1) ?? results[start])?.text;
 }

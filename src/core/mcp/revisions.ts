@@ -26,12 +26,9 @@ export const metaKey = (name: string): string => `io.modelcontextprotocol/${name
 
 export const CLIENT_INFO = { name: 'wirelens', version };
 
-const ANSWERABLE = { elicitation: { form: {}, url: {} }, sampling: {} };
-export const LEGACY_CAPABILITIES = { ...ANSWERABLE, roots: { listChanged: true } };
-export const MODERN_CAPABILITIES = { ...ANSWERABLE, roots: {}, extensions: { [metaKey('tasks')]: {} } };
-
 export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
+export const RESOURCE_NOT_FOUND = -32002;
 export const HEADER_MISMATCH = -32020;
 export const MISSING_CAPABILITY = -32021;
 export const UNSUPPORTED_VERSION = -32022;

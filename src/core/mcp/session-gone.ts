@@ -3,8 +3,8 @@ import { sessionIn } from '../capture/headers';
 import { envelopeIn } from '../framing/decode';
 import { errorText, INVALID_PARAMS, METHOD_NOT_FOUND } from '../framing/json-rpc';
 import type { Exchange } from '../model/exchanges/exchange';
+import { RESOURCE_NOT_FOUND } from './revisions';
 
-const RESOURCE_NOT_FOUND = -32002;
 const ABOUT_THE_CALL = [METHOD_NOT_FOUND, INVALID_PARAMS, RESOURCE_NOT_FOUND];
 /** The exact messages with which the official SDKs and their examples refuse an unknown session. */
 const STOCK_REFUSAL =
@@ -19,13 +19,8 @@ export interface Refusal {
 }
 
 /** Returns the refusal if the response may mean that the request's session is gone. */
-export function refusalIn({
-  request,
-  response,
-  bodyStart,
-  isAfterStream,
-  call,
-}: Exchange): Refusal | undefined {
+export function refusalIn(exchange: Exchange): Refusal | undefined {
+  const { request, response, bodyStart, isAfterStream, call } = exchange;
   const status = response?.status;
   if ((status !== 400 && status !== 404) || sessionIn(request.headers) === undefined) return undefined;
   // A server with no GET stream may answer one with 400 or 404, which says nothing of the session.

@@ -11,7 +11,7 @@ export const httpLink = (anchor: string): string => specLink(`basic/transports/s
 export const tasksExtensionLink = (anchor: string): string =>
   `https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#${anchor}`;
 
-/** Where the passages of 2026-07-28 that hold for earlier revisions too are found in those. */
+/** Where the sections of 2026-07-28 that hold for earlier revisions too are found in those. */
 const BEFORE_2026 = new Map([
   [specLink('basic/transports/stdio'), 'basic/transports#stdio'],
   [httpLink('sending-messages'), 'basic/transports#sending-messages-to-the-server'],
@@ -34,7 +34,7 @@ const BEFORE_2026 = new Map([
 
 const LEGACY_ROOT = legacyLink('');
 
-/** A rule links to the latest revision in which it holds. This gives the same passage in the revision in use. */
+/** A rule links to the latest revision in which it holds. This gives the same section in the revision in use. */
 export function linkIn(revision: string | undefined, link: string): string {
   const page = link.startsWith(LEGACY_ROOT) ? link.slice(LEGACY_ROOT.length) : BEFORE_2026.get(link);
   // A link to a type already names the revision whose schema was applied.

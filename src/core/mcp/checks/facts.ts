@@ -1,4 +1,4 @@
-/** What the checks can tell from one message or exchange alone. What takes earlier traffic is in `Traffic`. */
+/** What the checks can tell from one message or exchange alone. What depends on earlier traffic is in `Traffic`. */
 import { headerValue, isCredentialHeader, sessionIn } from '../../capture/headers';
 import { RECORDING_STOPPED, type Side } from '../../capture/records';
 import type { Envelope } from '../../framing/json-rpc';
@@ -17,7 +17,7 @@ import { metaOf } from '../meta';
 
 export const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
 
-/** How many ids, sessions or URLs a check keeps in mind. */
+/** How many ids, sessions or URLs a check remembers. */
 export const MAX_REMEMBERED = 8192;
 
 const REQUEST_METHOD =

@@ -10,7 +10,7 @@ export interface McpCheckContext extends CheckContext {
   listedTools: ListedTools;
 }
 
-/** A check that has one of the first two hooks has no `message`. */
+/** `clientRequest` and `serverResponse` take the place of `message`, so a check has either those or that. */
 export interface McpCheck extends Check {
   clientRequest?(message: Message, call: Call): void;
   /** Is given each result or error with which the server answers a call. */
@@ -21,7 +21,7 @@ export interface McpCheck extends Check {
 
 export type McpRuleSet = RuleSet<McpCheckContext, McpCheck>;
 
-/** Feeds the hooks for calls from `message`. */
+/** Gives a check the `message` hook that calls its `clientRequest` and `serverResponse`. */
 export function withCallHooks(check: McpCheck): Check {
   if (!check.clientRequest && !check.serverResponse) return check;
   function message(seen: Message): void {

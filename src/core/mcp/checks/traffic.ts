@@ -12,8 +12,8 @@ import {
   type Exchange,
   type Message,
 } from '../../model/exchanges/exchange';
-import { metaOf } from '../meta';
-import { isModernError, knownRevision, metaKey, MODERN_REVISION, VERSION_HEADER } from '../revisions';
+import { metaIn, metaOf } from '../meta';
+import { isModernError, knownRevision, MODERN_REVISION, VERSION_HEADER } from '../revisions';
 import {
   ACKNOWLEDGED,
   endpointOf,
@@ -35,7 +35,7 @@ export interface Conversation {
 
 const isModernResult = (result: Json): boolean =>
   result.get('resultType').exists ||
-  result.get('_meta').get(metaKey('serverInfo')).exists ||
+  metaIn(result, 'serverInfo').exists ||
   result.get('supportedVersions').strings.includes(MODERN_REVISION);
 
 const hasModernHeader = (exchange: Exchange): boolean =>
@@ -82,12 +82,12 @@ export class Traffic implements Check {
     const { envelope, from, call, exchange } = message;
     if (call?.method === 'initialize') this.#readHandshake(message, call);
     if (from !== 'server') return;
-    // The one notification that it is given exists only in 2026-07-28.
+    // This is a subscription's acknowledgment, which exists only in 2026-07-28.
     if (envelope.type === 'notification') this.#serverOf(exchange).isModern = true;
     else if (call && isResponse(envelope)) this.#readResponse(message, call);
   }
 
-  /** For a check's own state. */
+  /** Returns a lookup of a check's own state, of which each conversation gets its own. */
   perConversation<State>(create: () => State): StateOf<State> {
     return statePer((exchange) => this.conversationOf(exchange), create);
   }
@@ -175,7 +175,7 @@ export class Traffic implements Check {
     const asking = call.exchange;
     if (envelope.type === 'request' && from === 'client') {
       if (!asking.carrier) this.#byExchange.set(asking, { handshake: call, isComplete: false });
-      // A second one changes nothing unless the server accepts it.
+      // A second initialize changes nothing unless the server accepts it.
       else if (!this.conversationOf(asking).handshakeResult) this.conversationOf(asking).handshake = call;
     } else if (envelope.type === 'result' && from === 'server') {
       const conversation = this.conversationOf(asking);
@@ -201,11 +201,12 @@ export class Traffic implements Check {
     server.isModern ||= envelope.type === 'result' ? isModernResult(envelope.result) : isModernError(code);
     if (call.method !== 'server/discover') return;
     if (envelope.type === 'result') server.wasDiscovered = true;
-    // It refuses what it answered before, so an older server has taken its place.
+    // It refuses a server/discover that it answered before, so an older server has taken its place.
     else if (server.wasDiscovered && (code === METHOD_NOT_FOUND || code === -32000))
       server.isModern = server.wasDiscovered = false;
   }
 
+  /** The revision that the handshake or the version header names. */
   #revisionAround(exchange: Exchange): string | undefined {
     const { handshake, handshakeResult } = this.conversationOf(exchange);
     const agreed = handshakeResult?.get('protocolVersion').string;

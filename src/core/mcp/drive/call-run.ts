@@ -19,6 +19,9 @@ const MAX_SILENT_ROUNDS = 10;
 /** How long a legacy stream stays open after a cancel, to show whether the server heeds it. */
 const LATE_FRAME_WINDOW_MS = 1500;
 
+/** A call's first request, if that has been sent already, or its task from before a reload. */
+export type UnderWay = Transfer | { taskId: string };
+
 /** Runs a call with one set of arguments through its input rounds or its task. A steer starts a new run. */
 export class CallRun {
   readonly #session: Session;
@@ -38,20 +41,15 @@ export class CallRun {
     session: Session,
     operation: Operation,
     readonly params: string | undefined,
-    /** The cause for which to send it, or its first request if that has been sent, or its task from before a reload. */
-    origin: Cause | Transfer | { taskId: string },
+    origin: Cause | UnderWay,
   ) {
     this.#session = session;
     this.#operation = operation;
     if (origin instanceof Transfer) void this.#followRound(origin, 0);
     else if (!('taskId' in origin)) void this.#sendRound(params, origin, 0);
     else {
-      this.#task = new TaskFollower(
-        session,
-        operation,
-        origin.taskId,
-        session.isModern ? 'extension' : 'core',
-      );
+      const design = session.isModern ? 'extension' : 'core';
+      this.#task = new TaskFollower(session, operation, origin.taskId, design);
       void this.#task.follow(Json.parse('{}'));
       this.#task.pollNow();
     }
@@ -148,18 +146,19 @@ export class CallRun {
     restart?.();
   }
 
-  #onceAccepted(signal: Transfer, action: Action, cause: Cause, proceed: () => void): void {
+  /** Calls `proceed` once the server has accepted a cancel, and never if it refuses or does not respond. */
+  #onceAccepted(cancel: Transfer, action: Action, cause: Cause, proceed: () => void): void {
     const { live } = this.#session;
     const conclude = (): void => (didNotArrive(action) || live.isClosed ? undefined : proceed());
     // Writing to a channel is over at once.
-    if (!signal.isOpen) return conclude();
+    if (!cancel.isOpen) return conclude();
     const cancelTimer = live.clock.after(CANCEL_PATIENCE_MS, () =>
-      signal.close(`no response in ${duration(CANCEL_PATIENCE_MS)}`, cause),
+      cancel.close(`no response in ${duration(CANCEL_PATIENCE_MS)}`, cause),
     );
-    void signal
+    void cancel
       .when((exchange) => !exchange.call && isStream(exchange))
-      .then(() => signal.isOpen && signal.close('a notification needs no stream', cause));
-    const settled: Promise<void> = signal.reply.then(() => {
+      .then(() => cancel.isOpen && cancel.close('a notification needs no stream', cause));
+    const settled: Promise<void> = cancel.reply.then(() => {
       cancelTimer();
       this.#pendingCancels.delete(settled);
       conclude();

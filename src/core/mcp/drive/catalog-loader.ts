@@ -7,8 +7,8 @@ import { duration } from '../../model/phrases';
 import { diagnosisOf } from '../../net/diagnosis/responses';
 import { sleep } from '../../net/ports/index';
 import { Probes } from '../../net/transport/probes';
-import { listOf, LISTS, type List } from '../lists';
-import { explainHiddenSession, explainListFailure } from './explanations';
+import { changingLists, listOf, LISTS, type List } from '../lists';
+import { explainHiddenSession } from './handshake';
 import type { Session } from './session';
 
 /** A server that announces a change after every listing must not make us spin. */
@@ -60,9 +60,7 @@ export class CatalogLoader {
 
   /** Fetches the lists whose changes the server would have announced. */
   catchUp(): void {
-    for (const list of LISTS) {
-      if (this.#capabilities.get(list.capability).get('listChanged').value === true) void this.#refresh(list);
-    }
+    for (const list of changingLists(this.#capabilities)) void this.#refresh(list);
   }
 
   stop(): void {
@@ -88,11 +86,8 @@ export class CatalogLoader {
       this.#running.delete(list);
       this.#problems.set(list, problem);
       const diagnosis = [...this.#problems.values()].find(Boolean) ?? this.#warning;
-      if (
-        !this.#isStopped &&
-        live.connection.phase === 'connected' &&
-        diagnosis !== live.connection.diagnosis
-      )
+      const isCurrent = !this.#isStopped && live.connection.phase === 'connected';
+      if (isCurrent && diagnosis !== live.connection.diagnosis)
         live.setStatus({ phase: 'connected', diagnosis });
     });
     this.#running.set(list, fetching);
@@ -108,11 +103,10 @@ async function fetchList(session: Session, list: List, isDeclared: boolean): Pro
     const probe = await new Probes(session.live).attempt(`MCP ${list.method}`, transfer);
     if (!probe || (transfer.wasClosed && !probe.timedOutAfter && !probe.reply)) return undefined;
     const { exchange, reply, timedOutAfter } = probe;
-    const fail = (reason: string): Diagnosis =>
-      diagnosisOf(
-        probe,
-        explainHiddenSession(exchange, exchange, session) ?? explainListFailure(list.kind, reason),
-      );
+    const title = `Connected, but the list of ${list.kind} is incomplete`;
+    const action = 'You can use the items that did arrive. Fix the server, then connect again.';
+    const fail = (cause: string): Diagnosis =>
+      diagnosisOf(probe, explainHiddenSession(exchange, exchange, session) ?? { title, cause, action });
 
     const envelope = reply?.envelope;
     if (envelope?.type === 'error') {

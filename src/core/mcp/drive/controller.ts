@@ -9,25 +9,24 @@ import type { Question } from '../../model/operations/question';
 import { isFinal } from '../../model/operations/states';
 import type { Controls, Input, Offer, OperationController } from '../../net/client/driver';
 import { watchCancel } from '../../net/client/watchdogs';
-import type { Transfer } from '../../net/transport/transfer';
 import { requireObjectText } from '../../net/usage-error';
 import { subjectOf } from '../read/describe';
-import { CallRun } from './call-run';
+import { CallRun, type UnderWay } from './call-run';
 import type { Session } from './session';
 
 const SAMPLING_REFUSAL = '{"code":-1,"message":"User rejected sampling request"}';
 
 /** What a form sends if the user changes nothing. */
 function defaultsOf(schema: unknown): string {
-  const fields = Object.entries(asObject(asObject(schema).properties));
-  return objectText(
-    fields
-      .filter(([, field]) => asObject(field).default !== undefined)
-      .map(([name, field]): Member => [
-        name,
-        writtenText(asObject(field), 'default') ?? JSON.stringify(asObject(field).default),
-      ]),
+  const defaults = Object.entries(asObject(asObject(schema).properties)).flatMap(
+    ([name, property]): Member[] => {
+      const field = asObject(property);
+      return field.default === undefined
+        ? []
+        : [[name, writtenText(field, 'default') ?? JSON.stringify(field.default)]];
+    },
   );
+  return objectText(defaults);
 }
 
 /** The result that approves a question. A sampling answer may be plain text, `{text}` or a whole result. */
@@ -58,11 +57,11 @@ export class McpController implements OperationController {
     this.#operation = operation;
   }
 
-  /** `sent` is the call's first request, if that has been sent already. */
-  start(params: string | undefined, sent?: Transfer): void {
+  /** Sends the call, unless it was cancelled meanwhile, or takes over one that is under way. */
+  start(params: string | undefined, underWay?: UnderWay): void {
     const operation = this.#operation;
-    if (!sent && operation.state !== 'submitted') return;
-    this.#run = new CallRun(this.#session, operation, params, sent ?? { operation: operation.id });
+    if (!underWay && operation.state !== 'submitted') return;
+    this.#run = new CallRun(this.#session, operation, params, underWay ?? { operation: operation.id });
   }
 
   /** Holds the call back. The user can still send it, which calls `force`. */
@@ -70,10 +69,6 @@ export class McpController implements OperationController {
     if (this.#operation.state !== 'submitted') return;
     this.#force = force;
     this.#session.live.note('not sent', reason, { operation: this.#operation.id }, 'not-sent');
-  }
-
-  pickUp(params: string | undefined): void {
-    this.#run = new CallRun(this.#session, this.#operation, params, { taskId: this.#operation.taskId! });
   }
 
   controls(): Controls {
@@ -110,7 +105,7 @@ export class McpController implements OperationController {
   cancel(): void {
     const operation = this.#operation;
     const question = operation.openQuestion;
-    const cause = this.#session.live.recordAction(operation, 'cancel', this.controls().effects.cancel!);
+    const cause = this.#record('cancel');
     this.#run?.stop(cause);
     if (!this.#run && question) this.#refuse(question, '{"action":"cancel"}', cause);
     if (operation.taskId !== undefined) watchCancel(this.#session.live, operation, cause);
@@ -119,7 +114,7 @@ export class McpController implements OperationController {
   approve(answer: Input | undefined): void {
     const question = this.#operation.openQuestion!;
     const result = approval(question, answer);
-    const cause = this.#act('approve', result, question);
+    const cause = this.#record('approve', result, question);
     if (question.isRequest) this.#session.respond(question.id, 'result', result, cause);
     else this.#run?.sendAnswers(cause);
   }
@@ -128,7 +123,7 @@ export class McpController implements OperationController {
     const question = this.#operation.openQuestion!;
     if (question.type === 'sampling' && !question.isRequest) return this.cancel();
     const result = '{"action":"decline"}';
-    const cause = this.#act('decline', result, question);
+    const cause = this.#record('decline', result, question);
     if (question.isRequest) this.#refuse(question, result, cause);
     else this.#run?.sendAnswers(cause);
   }
@@ -138,12 +133,7 @@ export class McpController implements OperationController {
     const params = withMembers(previous.params ?? '{}', {
       arguments: requireObjectText(input, 'The arguments'),
     });
-    const cause = this.#session.live.recordAction(
-      this.#operation,
-      'steer',
-      this.controls().effects.steer!,
-      input,
-    );
+    const cause = this.#record('steer', input);
     // The new call waits until the first has been stopped, or the server would do the work twice.
     previous.stop(cause, () => {
       this.#run = new CallRun(this.#session, this.#operation, params, cause);
@@ -163,14 +153,9 @@ export class McpController implements OperationController {
     return { approve: `${how}, with your text`, decline };
   }
 
-  #act(kind: 'approve' | 'decline', answer: string, question: Question): Cause {
-    return this.#session.live.recordAction(
-      this.#operation,
-      kind,
-      this.controls().effects[kind]!,
-      answer,
-      question,
-    );
+  #record(kind: keyof Controls['effects'], input?: string, question?: Question): Cause {
+    const effect = this.controls().effects[kind]!;
+    return this.#session.live.recordAction(this.#operation, kind, effect, input, question);
   }
 
   #refuse({ id, type }: Question, result: string, cause: Cause): void {

@@ -20,7 +20,7 @@ import type {
 } from '../../net/client/driver';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import { sleep } from '../../net/ports/index';
-import { Probes } from '../../net/transport/probes';
+import type { Probes } from '../../net/transport/probes';
 import type { Outgoing } from '../../net/transport/transfer';
 import { mcpAuditTarget } from '../audit/target';
 import { runsToolsAsTasks } from '../lists';
@@ -34,7 +34,7 @@ import { isOpened, type OpenResult, type ServerDescription } from './handshake';
 import { Listener } from './listener';
 import { methodsOf } from './methods';
 import { Session } from './session';
-import { giveUpOperations, watchSession } from './session-watch';
+import { watchSession } from './session-watch';
 import { mcpSettings, sendLogLevel } from './settings';
 
 const LIST_TIMEOUT_MS = 3000;
@@ -134,10 +134,8 @@ class McpDriver implements Auditable {
   }
 
   prepare(method: string, params: string | undefined, takesId: boolean): Prepared {
-    return this.#session.prepare(method, this.#asTaskIfRequired(method, params), {
-      takesId,
-      wantsProgress: true,
-    });
+    const fullParams = this.#asTaskIfRequired(method, params);
+    return this.#session.prepare(method, fullParams, { takesId, wantsProgress: true });
   }
 
   paramsForResend(params: string): string {
@@ -158,7 +156,7 @@ class McpDriver implements Auditable {
       this.#earlierTasks.push([operation, sessionId]);
     }
     this.#controllers.set(operation, new McpController(session, operation));
-    this.#controllerOf(operation).pickUp(params);
+    this.#controllerOf(operation).start(params, { taskId: operation.taskId! });
   }
 
   get sessionId(): string | undefined {
@@ -191,9 +189,7 @@ class McpDriver implements Auditable {
       argument: JSON.stringify({ name, value }),
       context: `{"arguments":${context}}`,
     });
-    const transfer = this.#session.request('completion/complete', params, {}, 'brief');
-    const envelope = (await new Probes(this.#session.live).attempt('MCP completion/complete', transfer))
-      ?.reply?.envelope;
+    const envelope = (await this.#session.probe('completion/complete', params))?.reply?.envelope;
     return envelope?.type === 'result' ? envelope.result.get('completion').get('values').strings : [];
   }
 
@@ -211,16 +207,23 @@ class McpDriver implements Auditable {
     return Promise.race([listing, sleep(this.#session.live.clock, LIST_TIMEOUT_MS)]);
   }
 
+  /** Says why the specification has a client drop this tool, if it does. */
   #whyDropped(name: string | undefined): string | undefined {
     const schema = this.#session.isStateless && this.#session.tool(name)?.call?.schema;
     const [fault] = schema ? annotationFaults(Json.parse(JSON.stringify(schema))) : [];
     return fault && `${fault.sentence} Clients on HTTP must drop such a tool, so it was not called.`;
   }
 
+  /** Gives up the unfinished operations of a conversation that is over. */
   #abandonWork(): void {
     for (const controller of this.#controllers.values()) controller.abandon();
     this.#controllers.clear();
-    giveUpOperations(this.#session);
+    const { live } = this.#session;
+    const text = 'Its session is gone, and the work may or may not have been done.';
+    for (const { id, connection, state } of live.recorder.model.operations.values()) {
+      if (connection === live.connection.id && isUnfinished(state))
+        live.note('not sent again', text, { operation: id }, 'operation-lost');
+    }
   }
 
   /** In 2025-11-25 the caller decides whether a call is a task, and some tools run no other way. */
@@ -237,10 +240,11 @@ class McpDriver implements Auditable {
     const session = this.#session;
     if (envelope.type === 'notification') this.#catalog?.readNotification(envelope.method);
     if (envelope.type === 'result' && call?.operation) this.#catalog?.readResult(call.method);
-    if (envelope.type !== 'request') return call && this.#listener.stallIsOver();
+    if (envelope.type !== 'request') return call && this.#listener.clearStallNotice();
     const { id, method } = envelope;
     const operation = call?.operation;
     const cause = { operation: operation?.id };
+    // A question waits for the user, who needs a controller to answer it.
     if (operation?.questions.some((question) => question.id === id.text)) this.#controllerOf(operation);
     else if (method === 'ping') session.respond(id.text, 'result', '{}', cause);
     else if (method === 'roots/list') session.respond(id.text, 'result', session.rootsResult, cause);

@@ -1,28 +1,27 @@
 /** The two ways to open a conversation on any transport: `server/discover`, and the legacy `initialize`. */
 import type { Diagnosis } from '../../capture/connection-records';
 import { sessionIn } from '../../capture/headers';
+import { errorText } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
-import { isHttpError } from '../../model/exchanges/exchange';
-import { diagnoseProbe } from '../../net/diagnosis/no-response';
-import { diagnosisOf } from '../../net/diagnosis/responses';
+import { UNEXPOSED_HEADERS } from '../../model/checks/evidence';
+import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
+import { oneLine } from '../../model/phrases';
+import { COMPANION_ADVICE, diagnoseProbe } from '../../net/diagnosis/no-response';
+import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
 import { sleep } from '../../net/ports/index';
 import type { Probe, Probes } from '../../net/transport/probes';
+import type { Transfer } from '../../net/transport/transfer';
+import { metaIn } from '../meta';
 import {
   CLIENT_INFO,
   HEADER_MISMATCH,
   LEGACY_REVISIONS,
-  metaKey,
   MISSING_CAPABILITY,
   MODERN_REVISION,
+  REVISIONS,
   UNSUPPORTED_VERSION,
 } from '../revisions';
-import {
-  explainHiddenSession,
-  explainMissingMember,
-  explainModernRefusal,
-  explainRevisions,
-} from './explanations';
 import type { Session } from './session';
 
 const ACCEPTANCE_TIMEOUT_MS = 3000;
@@ -40,6 +39,45 @@ export type OpenResult = ServerDescription | Diagnosis | undefined;
 export const isOpened = (result: OpenResult): result is ServerDescription =>
   result !== undefined && 'capabilities' in result;
 
+const explainRevisions = (offered: string[], pinned?: string): Explanation => ({
+  title: 'No MCP revision in common',
+  cause: `The server speaks ${oneLine(offered.join(', '))}. ${pinned ? `You pinned ${pinned}` : `Wirelens speaks ${REVISIONS.join(', ')}`}.`,
+  action: pinned
+    ? 'Pin a revision that the server speaks, or let Wirelens detect it.'
+    : 'Enable one of those on the server, or look for a newer Wirelens.',
+});
+
+const explainModernRefusal = (error: Json): Explanation => ({
+  title: 'The server speaks MCP 2026-07-28, but refused the request',
+  cause: `It answered: ${oneLine(`${errorText(error)} ${error.get('data').text}`, 400)}`,
+  action:
+    'Add what it needs to the client capabilities, and check that no proxy drops or changes the Mcp-* headers.',
+});
+
+const explainMissingMember = (member: string): Explanation => ({
+  title: `Connected, but the initialize result lacks ${member}`,
+  cause: 'The specification requires it, and strict clients refuse such a server.',
+  action: `Add ${member} to the result.`,
+});
+
+/** A page cannot tell a session id that CORS hides from none at all, until the server refuses a request without it. */
+export function explainHiddenSession(
+  issuing: Exchange,
+  refused: Exchange,
+  session: Session,
+): Explanation | undefined {
+  const couldBeHidden = !UNEXPOSED_HEADERS.isMet(issuing) && !session.transport.carrier;
+  if (refused.response?.status !== 400 || session.isModern || session.sessionId || !couldBeHidden)
+    return undefined;
+  return {
+    title: 'CORS probably hides the session id from this page',
+    cause:
+      'initialize succeeded with no Mcp-Session-Id that the page may read, and the next request, sent without one, was refused.',
+    action: `Add this header to the server’s responses, or ${COMPANION_ADVICE}.`,
+    fix: 'Access-Control-Expose-Headers: Mcp-Session-Id',
+  };
+}
+
 const resultOf = ({ reply }: Pick<Probe, 'reply'>): Json | undefined =>
   reply?.envelope.type === 'result' ? reply.envelope.result : undefined;
 
@@ -49,14 +87,20 @@ const errorOf = ({ reply }: Pick<Probe, 'reply'>): Json | undefined =>
 export function offeredRevisions(probe: Pick<Probe, 'reply'>): string[] {
   const error = errorOf(probe);
   const isRefusal = error?.get('code').number === UNSUPPORTED_VERSION;
-  return (
-    (isRefusal ? error.get('data').get('supported') : resultOf(probe)?.get('supportedVersions'))?.strings ??
-    []
-  );
+  const listed = isRefusal ? error.get('data').get('supported') : resultOf(probe)?.get('supportedVersions');
+  return listed?.strings ?? [];
 }
 
-export const probeDiscover = (session: Session, probes: Probes): Promise<Probe> =>
-  probes.run('MCP server/discover', session.request('server/discover', '{}', {}, 'brief'));
+export function sendDiscover(session: Session): Transfer {
+  session.useModern();
+  return session.request('server/discover', '{}', {}, 'brief');
+}
+
+export const probeDiscover = (
+  session: Session,
+  probes: Probes,
+  sent = sendDiscover(session),
+): Promise<Probe> => probes.run('MCP server/discover', sent);
 
 /** Continues from the answer to `server/discover`, falling back to the handshake as the specification advises. */
 export async function afterDiscover(session: Session, first: Probe, probes: Probes): Promise<OpenResult> {
@@ -65,12 +109,8 @@ export async function afterDiscover(session: Session, first: Probe, probes: Prob
   const discover = isWorthRetrying ? await probeDiscover(session, probes) : first;
   const result = resultOf(discover);
   const offered = offeredRevisions(discover);
-  if (result && offered.includes(MODERN_REVISION)) {
-    return {
-      serverInfo: result.get('_meta').get(metaKey('serverInfo')),
-      capabilities: result.get('capabilities'),
-    };
-  }
+  if (result && offered.includes(MODERN_REVISION))
+    return { serverInfo: metaIn(result, 'serverInfo'), capabilities: result.get('capabilities') };
   const error = errorOf(discover);
   if (error && [HEADER_MISMATCH, MISSING_CAPABILITY].includes(error.get('code').number ?? 0)) {
     return diagnosisOf(discover, explainModernRefusal(error));
@@ -125,10 +165,8 @@ async function sendInitialized(session: Session, probes: Probes): Promise<Probe>
   const timeout = sleep(session.live.clock, ACCEPTANCE_TIMEOUT_MS);
   const probe = await probes.run(`MCP ${method}`, transfer, Promise.race([transfer.ended, timeout]));
   if (transfer.isOpen) {
-    session.live.note(
-      'not waiting for 202',
-      `The server has not finished its response to ${method}, which should be an empty 202.`,
-    );
+    const text = `The server has not finished its response to ${method}, which should be an empty 202.`;
+    session.live.note('not waiting for 202', text);
     transfer.close('a notification needs no response');
   }
   return probe;

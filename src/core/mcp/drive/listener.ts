@@ -4,7 +4,7 @@ import { frameLimitText } from '../../model/limits';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { sleep } from '../../net/ports/index';
 import type { Transfer } from '../../net/transport/transfer';
-import { LISTS } from '../lists';
+import { changingLists } from '../lists';
 import {
   DEFAULT_RETRY_MS,
   endpointRequest,
@@ -16,6 +16,7 @@ import type { Session } from './session';
 
 const STALL_MS = 3000;
 
+/** Whether requests were sent after this GET, and none of them has had a response. */
 function isAllUnansweredAfter({ recorder }: LiveConnection, { request: get }: Exchange): boolean {
   let hasLater = false;
   for (let id = get.exchange + 1, later; (later = recorder.model.exchanges.get(id)); id++) {
@@ -43,7 +44,9 @@ export class Listener {
 
   /** Before 2026-07-28, a carrier brings such messages by itself. */
   get isNeeded(): boolean {
-    return this.#session.isModern ? this.#changes.length > 0 : !this.#session.transport.carrier;
+    return this.#session.isModern
+      ? changingLists(this.#capabilities).length > 0
+      : !this.#session.transport.carrier;
   }
 
   start(capabilities: Json): void {
@@ -83,27 +86,22 @@ export class Listener {
     });
   }
 
-  stallIsOver(): void {
+  clearStallNotice(): void {
     this.#session.live.notices.delete('listener');
   }
 
-  get #changes(): string[] {
-    const names = new Set(LISTS.map(({ capability }) => capability));
-    return [...names].filter((name) => this.#capabilities?.get(name).get('listChanged').value === true);
-  }
-
   #subscribe(): Transfer {
-    const notifications = Object.fromEntries(this.#changes.map((name) => [`${name}ListChanged`, true]));
-    return this.#session.request('subscriptions/listen', JSON.stringify({ notifications }), {}, 'listening');
+    const wanted = changingLists(this.#capabilities).map(({ capability }) => [
+      `${capability}ListChanged`,
+      true,
+    ]);
+    const params = JSON.stringify({ notifications: Object.fromEntries(wanted) as object });
+    return this.#session.request('subscriptions/listen', params, {}, 'listening');
   }
 
   #get(): Transfer {
-    const session = this.#session;
-    const request = {
-      ...endpointRequest(session, 'GET', [['Accept', 'text/event-stream']]),
-      purpose: 'listen for server messages',
-    };
-    return session.send(request, {}, 'listening');
+    const request = endpointRequest(this.#session, 'GET', [['Accept', 'text/event-stream']]);
+    return this.#session.send({ ...request, purpose: 'listen for server messages' }, {}, 'listening');
   }
 
   #listen(): void {

@@ -6,19 +6,17 @@ import type { CatalogItem } from '../../model/catalog';
 import { isSuccess, type Exchange } from '../../model/exchanges/exchange';
 import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
-import { Probes } from '../../net/transport/probes';
+import { Probes, type Probe } from '../../net/transport/probes';
 import type { Priority } from '../../net/transport/slots';
 import type { Transfer } from '../../net/transport/transfer';
 import { withMeta } from '../meta';
-import {
-  CLIENT_INFO,
-  LEGACY_CAPABILITIES,
-  metaKey,
-  MODERN_CAPABILITIES,
-  MODERN_REVISION,
-} from '../revisions';
+import { CLIENT_INFO, metaKey, MODERN_REVISION } from '../revisions';
 import { endpointRequest, streamableHttp } from '../transports/streamable-http';
 import type { McpTransport } from '../transports/transport';
+
+const ANSWERABLE = { elicitation: { form: {}, url: {} }, sampling: {} };
+const LEGACY_CAPABILITIES = { ...ANSWERABLE, roots: { listChanged: true } };
+const MODERN_CAPABILITIES = { ...ANSWERABLE, roots: {}, extensions: { [metaKey('tasks')]: {} } };
 
 /** The client's side of one MCP conversation. It writes messages for the revision in use, and the transport sends them. */
 export class Session {
@@ -32,7 +30,7 @@ export class Session {
   logLevel: string | undefined;
   roots: string[] = [];
   /** Is called for every exchange that ends, to find out whether the server has forgotten the session. */
-  onEnded: ((exchange: Exchange) => void) | undefined;
+  onEnded: ((exchange: Exchange) => Promise<void>) | undefined;
   #lastId = 0;
 
   constructor(readonly live: LiveConnection) {}
@@ -73,10 +71,8 @@ export class Session {
   }
 
   get capabilities(): string {
-    return compact(
-      this.live.pins.capabilities ??
-        JSON.stringify(this.isModern ? MODERN_CAPABILITIES : LEGACY_CAPABILITIES),
-    );
+    const defaults = this.isModern ? MODERN_CAPABILITIES : LEGACY_CAPABILITIES;
+    return compact(this.live.pins.capabilities ?? JSON.stringify(defaults));
   }
 
   get rootsResult(): string {
@@ -88,11 +84,13 @@ export class Session {
   }
 
   request(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
-    const request = this.prepare(method, params, {
-      takesId: true,
-      wantsProgress: cause.operation !== undefined && priority === 'lasting',
-    });
-    return this.send(request, cause, priority);
+    const wantsProgress = cause.operation !== undefined && priority === 'lasting';
+    return this.send(this.prepare(method, params, { takesId: true, wantsProgress }), cause, priority);
+  }
+
+  /** Sends a request that belongs to no operation, and waits for it within the time limit. */
+  probe(method: string, params?: string): Promise<Probe | undefined> {
+    return new Probes(this.live).attempt(`MCP ${method}`, this.request(method, params, {}, 'brief'));
   }
 
   notify(method: string, params: string | undefined, cause: Cause, priority: Priority): Transfer {
@@ -109,12 +107,7 @@ export class Session {
     if (this.sessionId === undefined) return;
     // Its streams will end, which must not be taken for a lost session.
     this.onEnded = undefined;
-    await new Probes(this.live).ask({
-      ...endpointRequest(this, 'DELETE', []),
-      purpose: 'end the session',
-      cause: {},
-      priority: 'brief',
-    });
+    await new Probes(this.live).ask({ ...endpointRequest(this, 'DELETE', []), purpose: 'end the session' });
   }
 
   prepare(
@@ -133,13 +126,13 @@ export class Session {
     return this.transport.wrap(requestText(id, method, fullParams), method, fullParams);
   }
 
-  send(request: Prepared, cause: Cause, priority: Priority): Transfer {
+  send(request: Prepared & { purpose?: string }, cause: Cause, priority: Priority): Transfer {
     const continuation = this.transport.continuation?.(cause, priority);
     const transfer = this.live.send({ ...request, cause, priority, continuation });
     void transfer.ended.then((exchange) => {
       if (!exchange) return;
       if (isSuccess(exchange)) this.servedSessionId = sessionIn(exchange.request.headers);
-      this.onEnded?.(exchange);
+      void this.onEnded?.(exchange);
     });
     return transfer;
   }

@@ -30,6 +30,7 @@ export class TaskFollower {
   /** The task's status when its result was last asked for. */
   #resultStatus: string | undefined;
   #isPolling = false;
+  /** Whether the next poll goes out without waiting for the interval. */
   #isUrgent = false;
   #wake: (() => void) | undefined;
 
@@ -100,7 +101,7 @@ export class TaskFollower {
     const operation = this.#operation;
     const failures = new PollFailures();
     this.#isPolling = true;
-    while (this.#keepUp()) {
+    while (this.#actOnStatus()) {
       if (!this.#isUrgent) await this.#pause(this.#task!);
       if (!this.#task || isFinal(operation.state)) continue;
       this.#isUrgent = false;
@@ -113,7 +114,7 @@ export class TaskFollower {
   }
 
   /** Sends what the task's latest status calls for. Returns whether to go on polling. */
-  #keepUp(): boolean {
+  #actOnStatus(): boolean {
     if (isFinal(this.#operation.state)) this.stop('the task has ended');
     const task = this.#task;
     if (!task || this.#session.live.isClosed) return false;
@@ -154,11 +155,7 @@ export class TaskFollower {
   }
 
   #ask(method: string, cause: Cause, priority: Priority, more: Record<string, string> = {}): Transfer {
-    return this.#session.request(
-      method,
-      withMembers('{}', { taskId: JSON.stringify(this.id), ...more }),
-      cause,
-      priority,
-    );
+    const params = withMembers('{}', { taskId: JSON.stringify(this.id), ...more });
+    return this.#session.request(method, params, cause, priority);
   }
 }

@@ -48,12 +48,8 @@ function resourcePart(resource: Json): Part {
   const base64 = resource.get('blob').string;
   if (text !== undefined) return { type: 'text', text };
   if (base64 === undefined) return { type: 'data', json: resource.text };
-  return {
-    type: 'file',
-    mediaType: resource.get('mimeType').string ?? '',
-    base64,
-    name: resource.get('uri').string,
-  };
+  const mediaType = resource.get('mimeType').string ?? '';
+  return { type: 'file', mediaType, base64, name: resource.get('uri').string };
 }
 
 /** The human-readable text of a progress or log notification, or of a question. */
@@ -82,10 +78,8 @@ export function renderMcp(envelope: Envelope): Part[] {
   if (requests.exists)
     return requests.keys.flatMap((key) => textParts(messageText(requests.get(key).get('params'))));
   const result = envelope.result.get('result').exists ? envelope.result.get('result') : envelope.result;
+  const parts = resultParts(result);
   const structured = result.get('structuredContent');
   const hasBoth = structured.exists && result.get('content').items.length > 0;
-  return [
-    ...resultParts(result),
-    ...(hasBoth ? [{ type: 'data', json: structured.text } satisfies Part] : []),
-  ];
+  return hasBoth ? [...parts, { type: 'data', json: structured.text }] : parts;
 }

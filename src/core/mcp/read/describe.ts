@@ -4,7 +4,7 @@ import { partText } from '../../model/operations/content';
 import { counted, joined, oneLine, shortId } from '../../model/phrases';
 import type { Caption } from '../../model/protocol';
 import { listOf } from '../lists';
-import { needsAnotherRound, taskHandle } from '../results';
+import { isEmptyResult, needsAnotherRound, taskHandle } from '../results';
 import { messageText, resultParts } from './content';
 import { questionsIn } from './questions';
 
@@ -38,10 +38,8 @@ function callSummary(method: string, params: Json): string {
       return `offers ${params.get('protocolVersion').string ?? 'no version'}`;
     case 'notifications/progress': {
       const total = params.get('total');
-      return joined(
-        `${params.get('progress').text}${total.number === undefined ? '' : ` / ${total.text}`}`,
-        messageText(params),
-      );
+      const outOf = total.number === undefined ? '' : ` / ${total.text}`;
+      return joined(params.get('progress').text + outOf, messageText(params));
     }
     case 'notifications/message':
       return joined(params.get('level').string, messageText(params));
@@ -76,10 +74,8 @@ function resultSummary(result: Json, answers: string | undefined): string {
   }
   if (answers === 'initialize' || answers === 'server/discover') {
     const versions = result.get('supportedVersions').items.map((item) => item.string);
-    return joined(
-      result.get('protocolVersion').string ?? versions.join(', '),
-      result.get('capabilities').keys.join(', '),
-    );
+    const revision = result.get('protocolVersion').string ?? versions.join(', ');
+    return joined(revision, result.get('capabilities').keys.join(', '));
   }
   if (needsAnotherRound(result)) {
     return questionsIn(result.get('inputRequests'))
@@ -91,6 +87,6 @@ function resultSummary(result: Json, answers: string | undefined): string {
   const task = taskHandle(result)?.task ?? result;
   const taskId = task.get('taskId').string;
   if (taskId !== undefined) return joined(`task ${shortId(taskId)}`, task.get('statusMessage').string);
-  if (result.keys.every((key) => key === 'resultType' || key === '_meta')) return 'empty';
+  if (isEmptyResult(result)) return 'empty';
   return joined(result.get('isError').value === true && 'tool error', partText(resultParts(result)[0]!));
 }

@@ -37,12 +37,13 @@ export class OperationReader {
   #resultCall: Call | undefined;
   /** A task's final status, which is not reported until its outcome has come. */
   #heldStatus: string | undefined;
+  /** The task as the call's result handed it out. */
   #handle: Json | undefined;
   /** The row in which its task last asked something. */
   #questionRow = -1;
   /** The questions that the latest round answers, which are open again if that round is refused. */
   #answered: Question[] = [];
-  /** A cancel that was accepted before the call turned out to be a task. */
+  /** A cancel that crossed the task's handle in transit, and so was accepted for a plain call. */
   #crossedCancel: Action | undefined;
   /** The call that a steer has stopped. The new call may not have been sent yet. */
   #steeredCall: Call | undefined;
@@ -89,17 +90,17 @@ export class OperationReader {
     if (method === 'notifications/progress' && done !== undefined) {
       operation.progress = { done, total: params.get('total').number };
     }
-    const isNews = method.endsWith('updated') || method.endsWith('changed');
+    const isChange = method.endsWith('updated') || method.endsWith('changed');
     operation.activity =
-      messageText(params) ?? (isNews ? joined(method, params.get('uri').string) : operation.activity);
+      messageText(params) ?? (isChange ? joined(method, params.get('uri').string) : operation.activity);
   }
 
   /** `askedAt` is the row of the poll, if it answers one. */
   taskStatus(task: Json, moment: Moment, askedAt = moment.row): State | undefined {
     const { operation } = this;
-    const word = task.get('status').string;
-    if (word === undefined) return undefined;
-    const state = stateFromWire(word);
+    const status = task.get('status').string;
+    if (status === undefined) return undefined;
+    const state = stateFromWire(status);
     if (task.get('taskId').string !== operation.taskId) return state;
     if (isFinal(operation.state)) {
       if (state === 'canceled') confirmCancel(operation, moment.row);
@@ -123,8 +124,8 @@ export class OperationReader {
     const isStale =
       state === 'working' &&
       operation.questions.some(({ isRequest }) => isRequest || askedAt < this.#questionRow);
-    if (awaitsResult && !task.get('result').exists && !task.get('error').exists) this.#heldStatus = word;
-    else if (!isStale) operation.report(state, word, moment);
+    if (awaitsResult && !task.get('result').exists && !task.get('error').exists) this.#heldStatus = status;
+    else if (!isStale) operation.report(state, status, moment);
     const asked = questionsIn(task.get('inputRequests'));
     if (isWaiting(state) && asked.length > 0) {
       operation.ask(asked);
@@ -194,7 +195,7 @@ export class OperationReader {
   }
 
   noticeEnded(exchange: Exchange, at: number): void {
-    // A late notification says nothing about a call that has been started since.
+    // A late notifications/cancelled says nothing about a call that has been started since.
     if (!this.#stop.notices.delete(exchange)) return;
     const why = whyUndelivered(exchange);
     if (why !== undefined) {
@@ -274,11 +275,8 @@ export class OperationReader {
     if (this.#stop.isSteer) return this.#stop.hold(() => this.#finish(result, moment));
     this.operation.closingParts = resultParts(result);
     const state = result.get('isError').value === true ? 'failed' : 'completed';
-    this.operation.report(
-      this.#heldStatus ? stateFromWire(this.#heldStatus) : state,
-      this.#heldStatus,
-      moment,
-    );
+    const held = this.#heldStatus;
+    this.operation.report(held ? stateFromWire(held) : state, held, moment);
   }
 
   #readError(call: Call, error: Json, moment: Message): void {

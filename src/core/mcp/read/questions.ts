@@ -27,20 +27,19 @@ export function questionFrom(id: string, method: string | undefined, params: Jso
     : { id, type: 'form', parts, schema: schemaFrom(params.get('requestedSchema')) ?? {} };
 }
 
+function messageParts(message: Json): Part[] {
+  const role = message.get('role').string ?? 'no role';
+  return blockParts(message.get('content')).map((part) =>
+    part.type === 'text' ? { ...part, text: `${role}: ${part.text}` } : part,
+  );
+}
+
 function promptParts(params: Json): Part[] {
   const system = params.get('systemPrompt').string;
   return [
     ...textParts('The server wants a model’s reply. Write it yourself.'),
     ...textParts(system && `system: ${system}`),
-    ...params
-      .get('messages')
-      .items.flatMap((message) =>
-        blockParts(message.get('content')).map((part) =>
-          part.type === 'text'
-            ? { ...part, text: `${message.get('role').string ?? 'no role'}: ${part.text}` }
-            : part,
-        ),
-      ),
+    ...params.get('messages').items.flatMap(messageParts),
   ];
 }
 

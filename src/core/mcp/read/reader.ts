@@ -7,7 +7,7 @@ import type { Question } from '../../model/operations/question';
 import { isUnfinished } from '../../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
 import { listedItems, listOf, LISTS, type ServerFeatures } from '../lists';
-import { metaKey } from '../revisions';
+import { metaIn } from '../meta';
 import { OperationReader } from './operation-reader';
 import { isQuestion } from './questions';
 
@@ -76,8 +76,8 @@ export class McpReader implements Reader {
       const capabilities = result.get('capabilities');
       this.#features = { isModern: method === 'server/discover', capabilities };
       catalog.about = { description: result.get('instructions').string ?? '', facts: capabilities.keys, row };
-      const lacking = LISTS.filter(({ capability }) => !capabilities.get(capability).exists).map(
-        ({ kind }) => kind,
+      const lacking = LISTS.flatMap(({ kind, capability }) =>
+        capabilities.get(capability).exists ? [] : kind,
       );
       for (const kind of lacking) catalog[kind] = [];
       this.#context.catalogChanged({ section: 'about', row, lacking });
@@ -141,9 +141,8 @@ export class McpReader implements Reader {
     const token = params.get('progressToken');
     if (token.exists)
       return calls.withProgressToken('client', token, exchange).findLast((call) => call.operation)?.operation;
-    const meta = params.get('_meta');
-    const subscription = meta.get(metaKey('subscriptionId'));
-    const taskId = params.get('taskId').string ?? meta.get(metaKey('related-task')).get('taskId').string;
+    const subscription = metaIn(params, 'subscriptionId');
+    const taskId = params.get('taskId').string ?? metaIn(params, 'related-task').get('taskId').string;
     if (taskId !== undefined)
       return [...this.#readers.keys()].findLast((operation) => operation.taskId === taskId);
     return subscription.exists ? calls.find('client', subscription, exchange)?.operation : undefined;

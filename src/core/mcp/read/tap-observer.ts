@@ -10,8 +10,8 @@ import { oneLine } from '../../model/phrases';
 import { hostOf, httpUrl } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
 import type { Attribution, ObservedRequest, TapObserver } from '../../net/client/protocol-module';
-import { metaOf } from '../meta';
-import { metaKey } from '../revisions';
+import { metaIn, metaOf } from '../meta';
+import { isRetry } from '../results';
 import { subjectOf } from './describe';
 
 /** Methods that get no card of their own. */
@@ -22,6 +22,7 @@ const HOUSEKEEPING =
 export class McpTapObserver implements TapObserver {
   readonly #live: LiveConnection;
   readonly #operations: Operation[] = [];
+  /** The ids of the GETs that asked for an event stream. */
   readonly #streams: number[] = [];
 
   constructor(live: LiveConnection) {
@@ -29,7 +30,8 @@ export class McpTapObserver implements TapObserver {
   }
 
   attribute({ request, envelope, body }: ObservedRequest): Attribution | undefined {
-    const followed = this.#live.recorder.model.exchanges.get(request.follows);
+    const { exchanges } = this.#live.recorder.model;
+    const followed = exchanges.get(request.follows);
     if (followed?.request.protocol === 'mcp' && followed.call)
       return { carrier: request.carrier, operation: followed.operation };
     // This is a saved response, whose request is only a placeholder.
@@ -41,14 +43,11 @@ export class McpTapObserver implements TapObserver {
     const hasSession = sessionIn(request.headers) !== undefined;
     const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
     // What is written to an MCP channel is meant as MCP, however broken.
-    const isCarried = this.#live.recorder.model.exchanges.get(request.carrier)?.request.protocol === 'mcp';
+    const isCarried = exchanges.get(request.carrier)?.request.protocol === 'mcp';
     if (!isKnown && !isCarried && !body.includes('"jsonrpc"')) return undefined;
-    const carrier = request.carrier ?? this.#streamFor(request);
-    return {
-      carrier,
-      operation:
-        envelope?.type === 'request' ? this.#operationFor(envelope.method, envelope.params) : undefined,
-    };
+    const operation =
+      envelope?.type === 'request' ? this.#operationFor(envelope.method, envelope.params) : undefined;
+    return { carrier: request.carrier ?? this.#streamFor(request), operation };
   }
 
   identify({ envelope, call }: Message): Identity | undefined {
@@ -56,31 +55,21 @@ export class McpTapObserver implements TapObserver {
     const { result } = envelope;
     const isHandshake = call.method === 'initialize';
     const version = (isHandshake ? result.get('protocolVersion') : metaOf(call, 'protocolVersion')).string;
-    const serverInfo = isHandshake
-      ? result.get('serverInfo')
-      : result.get('_meta').get(metaKey('serverInfo'));
+    if (version === undefined) return undefined;
+    const serverInfo = isHandshake ? result.get('serverInfo') : metaIn(result, 'serverInfo');
     const name =
       serverInfo.get('name').string ?? this.#live.connection.identity?.name ?? hostOf(this.#live.address);
-    return version === undefined
-      ? undefined
-      : {
-          protocol: 'mcp',
-          version: oneLine(version),
-          transport: transportOf(call.exchange),
-          name: oneLine(name),
-        };
+    const transport = transportOf(call.exchange);
+    return { protocol: 'mcp', version: oneLine(version), transport, name: oneLine(name) };
   }
 
   /** The HTTP+SSE stream whose endpoint this request is sent to. */
   #streamFor({ url }: RequestRecord): number | undefined {
-    const place = (address: URL | undefined): string | undefined =>
-      address && address.pathname + address.search;
+    const { pathname, search } = new URL(url);
     return this.#streams.findLast((id) => {
       const stream = this.#live.recorder.model.exchanges.get(id);
-      return (
-        stream?.sse.endpoint &&
-        place(httpUrl(unpadded(stream.sse.endpoint), stream.request.url)) === place(new URL(url))
-      );
+      const endpoint = stream?.sse.endpoint && httpUrl(unpadded(stream.sse.endpoint), stream.request.url);
+      return endpoint && endpoint.pathname === pathname && endpoint.search === search;
     });
   }
 
@@ -89,8 +78,7 @@ export class McpTapObserver implements TapObserver {
     const taskId = params.get('taskId').string;
     const title = subjectOf(params) || method;
     // No field links the rounds of a call, so the latest that is waiting for one is taken.
-    const isRound = params.get('inputResponses').exists || params.get('requestState').exists;
-    const candidates = isRound || taskId !== undefined ? this.#operations : [];
+    const candidates = isRetry(params) || taskId !== undefined ? this.#operations : [];
     const earlier = candidates.findLast((operation) =>
       taskId === undefined
         ? operation.method === method && operation.title === title && isUnfinished(operation.state)

@@ -2,27 +2,34 @@
 import type { Prepared } from '../../net/client/driver';
 import { sleep } from '../../net/ports/index';
 import type { Probes } from '../../net/transport/probes';
-import { channelOpened, isChannelOpen, type Transfer } from '../../net/transport/transfer';
-import { afterDiscover, initialize, offeredRevisions, type OpenResult } from '../drive/handshake';
+import { channelOpened, isChannelOpen } from '../../net/transport/transfer';
+import {
+  afterDiscover,
+  initialize,
+  offeredRevisions,
+  probeDiscover,
+  sendDiscover,
+  type OpenResult,
+} from '../drive/handshake';
 import type { Session } from '../drive/session';
 import { LEGACY_REVISIONS, MODERN_REVISION } from '../revisions';
 import type { McpTransport } from './transport';
 
 /** Some legacy servers ignore a method that they do not know. */
 const DISCOVER_TIMEOUT_MS = 4000;
-const DISCOVER_STEP = 'MCP server/discover';
 
-type ChannelRequest = Pick<Prepared, 'method' | 'url' | 'headers'> & {
+/** The request that opens a channel, and what is particular to its transport. */
+interface Channel extends Pick<Prepared, 'method' | 'url' | 'headers'>, Pick<McpTransport, 'diagnoseEnd'> {
   channel: 'websocket' | 'stdio';
   purpose: string;
-};
+  frame?: (message: string) => string;
+}
 
 /** Opens a channel in place of any earlier one, and resolves to whether that worked. */
 export async function connectChannel(
   session: Session,
   probes: Probes,
-  request: ChannelRequest,
-  { frame, diagnoseEnd }: Pick<McpTransport, 'diagnoseEnd'> & { frame: (body: string) => string },
+  { frame = (message) => message, diagnoseEnd, ...request }: Channel,
 ): Promise<boolean> {
   const { live } = session;
   session.transport.carrier?.close('connecting again');
@@ -47,33 +54,21 @@ export async function openOnChannel(
   const { live } = session;
   const { version } = live.pins;
 
-  function sendDiscover(): Transfer {
-    session.useModern();
-    return session.request('server/discover', '{}', {}, 'brief');
-  }
-
-  async function afterHangUp(): Promise<OpenResult> {
+  async function afterClose(): Promise<OpenResult> {
     // After a frame that was too large, it was we who closed the channel.
     if (session.transport.carrier?.exchange?.isPartlyRead) return undefined;
-    live.note(
-      'falling back to initialize',
-      'The server closed the connection after server/discover, as some legacy servers do.',
-    );
+    const text = 'The server closed the connection after server/discover, as some legacy servers do.';
+    live.note('falling back to initialize', text);
     return (await connect()) ? initialize(session, LEGACY_REVISIONS[0], probes) : undefined;
   }
 
   if (!(await connect())) return undefined;
   if (version && version !== MODERN_REVISION) return initialize(session, version, probes);
-  const discover = sendDiscover();
-  const isSlow =
-    !version &&
-    (await Promise.race([
-      discover.reply.then(() => false),
-      sleep(live.clock, DISCOVER_TIMEOUT_MS).then(() => true),
-    ]));
-  if (!isSlow) {
-    const probe = await probes.run(DISCOVER_STEP, discover);
-    return version || probe.reply ? afterDiscover(session, probe, probes) : afterHangUp();
+  const discover = sendDiscover(session);
+  const timeout = (): Promise<string> => sleep(live.clock, DISCOVER_TIMEOUT_MS).then(() => 'slow');
+  if (version || (await Promise.race([discover.reply, timeout()])) !== 'slow') {
+    const probe = await probeDiscover(session, probes, discover);
+    return version || probe.reply ? afterDiscover(session, probe, probes) : afterClose();
   }
 
   live.note('falling back to initialize', 'No answer to server/discover yet. A legacy server may ignore it.');
@@ -84,7 +79,7 @@ export async function openOnChannel(
   if (answers.flatMap(offeredRevisions).includes(MODERN_REVISION)) {
     // The server was only slow to start, but `initialize` may have switched this channel to a legacy revision.
     if (!(await connect())) return undefined;
-    return afterDiscover(session, await probes.run(DISCOVER_STEP, sendDiscover()), probes);
+    return afterDiscover(session, await probeDiscover(session, probes), probes);
   }
-  return result ?? (session.transport.carrier?.isOpen ? undefined : afterHangUp());
+  return result ?? (session.transport.carrier?.isOpen ? undefined : afterClose());
 }

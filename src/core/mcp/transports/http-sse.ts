@@ -27,13 +27,13 @@ const explainBadEndpoint = (raw: string): Explanation => ({
   action: 'Have the server send the path or URL that takes its POSTs.',
 });
 
-const explainUnknownEndpoint = (): Explanation => ({
+const UNKNOWN_SESSION: Explanation = {
   title: 'The HTTP+SSE endpoint does not know the stream’s session',
   cause:
     'The stream opened and named an endpoint, but a POST to it was refused. Behind a load balancer, it reached another replica: HTTP+SSE needs sticky routing.',
   action:
     'Route each session to one replica, or move to Streamable HTTP. With one replica, check that the endpoint’s path reaches the server.',
-});
+};
 
 export async function openSse(session: Session, probes: Probes): Promise<OpenResult> {
   const { live } = session;
@@ -64,16 +64,9 @@ export async function openSse(session: Session, probes: Probes): Promise<OpenRes
   }
 
   const prefixed = new URL(`.${asWritten.pathname}${asWritten.search}`, source);
-  const endpoint = new AdvertisedAddress(
-    live,
-    pins.keepsPrefix ? prefixed : asWritten,
-    source,
-    'endpoint event',
-  );
-  live.note(
-    'endpoint',
-    `${oneLine(raw)} resolves to ${endpoint.url}${pins.keepsPrefix ? ', with the prefix kept' : ''}`,
-  );
+  const [resolved, remark] = pins.keepsPrefix ? [prefixed, ', with the prefix kept'] : [asWritten, ''];
+  const endpoint = new AdvertisedAddress(live, resolved, source, 'endpoint event');
+  live.note('endpoint', `${oneLine(raw)} resolves to ${endpoint.url}${remark}`);
   session.transport = {
     name: 'http+sse',
     carrier,
@@ -93,8 +86,5 @@ export async function openSse(session: Session, probes: Probes): Promise<OpenRes
   const probe = probes.made.at(-1)!;
   if (probe.exchange.response?.status !== 404) return diagnoseProbe(probe, live, probes);
   const lostPrefix = !pins.keepsPrefix && prefixed.pathname !== asWritten.pathname;
-  return diagnosisOf(
-    probe,
-    lostPrefix ? explainLostPrefix(raw, asWritten, prefixed) : explainUnknownEndpoint(),
-  );
+  return diagnosisOf(probe, lostPrefix ? explainLostPrefix(raw, asWritten, prefixed) : UNKNOWN_SESSION);
 }

@@ -28,6 +28,5 @@ async function openStreamable(session: Session, probes: Probes): Promise<OpenRes
   const { version = MODERN_REVISION } = session.live.pins;
   session.transport = streamableHttp(session);
   if (version !== MODERN_REVISION) return initialize(session, version, probes);
-  session.useModern();
   return afterDiscover(session, await probeDiscover(session, probes), probes);
 }

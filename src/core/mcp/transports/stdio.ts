@@ -5,26 +5,19 @@ import type { OpenResult } from '../drive/handshake';
 import type { Session } from '../drive/session';
 import { connectChannel, openOnChannel } from './channel';
 
-const start = (session: Session, probes: Probes): Promise<boolean> =>
-  connectChannel(
-    session,
-    probes,
-    {
+export const openStdio = (session: Session, probes: Probes): Promise<OpenResult> =>
+  openOnChannel(session, probes, () =>
+    connectChannel(session, probes, {
       channel: 'stdio',
       method: 'START',
       url: session.live.address.href,
       headers: [],
       purpose: 'start the process',
-    },
-    {
       // A line break would end the message. In JSON, one can only stand between tokens.
-      frame: (body) => `${body.replace(/[\r\n]/g, ' ')}\n`,
+      frame: (message) => `${message.replace(/[\r\n]/g, ' ')}\n`,
       diagnoseEnd: (exchange) => ({
         diagnosis: diagnoseProcess({ step: 'Running the server', exchange }),
         needsUser: true,
       }),
-    },
+    }),
   );
-
-export const openStdio = (session: Session, probes: Probes): Promise<OpenResult> =>
-  openOnChannel(session, probes, () => start(session, probes));

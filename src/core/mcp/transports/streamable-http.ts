@@ -2,7 +2,6 @@
 import type { Header } from '../../capture/connection-records';
 import type { Cause } from '../../capture/records';
 import { Json } from '../../json/json';
-import type { CatalogItem } from '../../model/catalog';
 import { isStream, type Exchange } from '../../model/exchanges/exchange';
 import { isFinal } from '../../model/operations/states';
 import { duration, oneLine } from '../../model/phrases';
@@ -10,7 +9,7 @@ import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import type { Priority } from '../../net/transport/slots';
 import type { Outgoing } from '../../net/transport/transfer';
-import { mirroredHeaders } from '../mirrored-headers';
+import { calledSchema, mirroredHeaders } from '../mirrored-headers';
 import { MARCH_2025, SESSION_HEADER, VERSION_HEADER } from '../revisions';
 import type { McpTransport } from './transport';
 
@@ -27,7 +26,6 @@ interface Endpoint {
   isModern: boolean;
   revision: string | undefined;
   sessionId: string | undefined;
-  tool(name: string | undefined): CatalogItem | undefined;
 }
 
 export const streamableHttp = (endpoint: Endpoint): McpTransport => ({
@@ -39,8 +37,8 @@ export const streamableHttp = (endpoint: Endpoint): McpTransport => ({
     ]);
     if (endpoint.isModern && method !== undefined) {
       const json = Json.parse(params ?? '{}');
-      const tool = method === 'tools/call' ? endpoint.tool(json.get('name').string) : undefined;
-      request.headers.push(...mirroredHeaders(method, json, tool?.call?.schema));
+      const schema = calledSchema(endpoint.live.connection.catalog, method, json);
+      request.headers.push(...mirroredHeaders(method, json, schema));
     }
     return { ...request, body };
   },
@@ -70,9 +68,9 @@ function resumption(endpoint: Endpoint, cause: Cause, priority: Priority): Outgo
 
   return function continuation(exchange) {
     const { call, operation, response, sse, eventCount } = exchange;
-    const hasNews = sse.lastId === undefined ? eventCount > 0 : sse.lastId !== lastId;
+    const hasNewEvents = sse.lastId === undefined ? eventCount > 0 : sse.lastId !== lastId;
     // Unlike a call, listening never ends, so new events must not keep a fast reconnect loop going.
-    const isProgress = hasNews && (call !== undefined || (sse.retry ?? retry) >= DEFAULT_RETRY_MS);
+    const isProgress = hasNewEvents && (call !== undefined || (sse.retry ?? retry) >= DEFAULT_RETRY_MS);
     const hasLasted = isStream(exchange) && endpoint.live.recorder.now() - response!.at > STABLE_MS;
     if (isProgress || hasLasted) tries = 0;
     lastId = sse.lastId ?? lastId;

@@ -8,17 +8,11 @@ import { connectChannel, openOnChannel } from './channel';
 
 async function connect(session: Session, probes: Probes): Promise<boolean> {
   const { address, pins } = session.live;
-  const request = {
-    channel: 'websocket',
-    method: 'GET',
-    url: asSocket(address).href,
-    purpose: 'open a WebSocket',
-  } as const;
+  const request = { method: 'GET', url: asSocket(address).href, purpose: 'open a WebSocket' };
   // A browser fails the handshake with a server that picks no subprotocol, so the second try offers none.
   for (const offer of pins.subprotocol === undefined ? ['mcp', ''] : [pins.subprotocol]) {
     const headers: Header[] = offer ? [['Sec-WebSocket-Protocol', offer]] : [];
-    if (await connectChannel(session, probes, { ...request, headers }, { frame: (body) => body }))
-      return true;
+    if (await connectChannel(session, probes, { ...request, channel: 'websocket', headers })) return true;
     if (session.transport.carrier?.exchange?.response?.status === 401) break;
   }
   return false;

@@ -5,9 +5,9 @@ import { isObject } from '../../../json/values';
 import { requestPlace, type Place, type Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { listOf } from '../../lists';
-import { CLIENT_INFO, isLegacy } from '../../revisions';
+import { CLIENT_INFO, isLegacy, MARCH_2025, NOVEMBER_2025 } from '../../revisions';
 import { legacyLink } from '../../spec-links';
-import { ONE_CLIENT } from '../facts';
+import { ONE_CLIENT, otherSide } from '../facts';
 import type { McpRuleSet } from '../rule-set';
 
 const FIRST_WITH_MUST = '2025-06-18';
@@ -38,8 +38,7 @@ interface CapabilityNeed {
   capability: string;
 }
 
-const FIRST_WITH_COMPLETIONS = '2025-03-26';
-const FIRST_WITH_TASKS = '2025-11-25';
+type Asked = Pick<Call, 'method' | 'params'>;
 
 /** The receiver of a request must have declared its capability. */
 const REQUESTS = new Map([
@@ -81,18 +80,19 @@ export function declares(capabilities: Json, capability: string): boolean {
   return exists && value !== false;
 }
 
-/** For the revisions with a handshake. The broadest need comes first. */
-function needsOf(method: string, params: Json, from: Side, revision: string): CapabilityNeed[] {
+/** The capabilities that a message of a legacy revision needs, the broadest first. */
+function needsOf({ method, params }: Asked, from: Side, revision: string): CapabilityNeed[] {
   const own = NOTIFICATIONS.get(method);
   if (own) return [{ owner: from, capability: own }];
   const capability = REQUESTS.get(method)!;
-  if (capability === 'completions' && revision < FIRST_WITH_COMPLETIONS) return [];
-  const owner = from === 'client' ? 'server' : 'client';
-  const finer = revision < FIRST_WITH_TASKS ? undefined : finerNeed(method, params);
-  return (finer ? [capability, finer] : [capability]).map((needed) => ({ owner, capability: needed }));
+  // Completions had no capability at first, and sub-capabilities came later still.
+  if (capability === 'completions' && revision < MARCH_2025) return [];
+  const owner = otherSide(from);
+  const narrower = revision < NOVEMBER_2025 ? undefined : subCapability(method, params);
+  return (narrower ? [capability, narrower] : [capability]).map((needed) => ({ owner, capability: needed }));
 }
 
-function finerNeed(method: string, params: Json): string | undefined {
+function subCapability(method: string, params: Json): string | undefined {
   if (method === 'elicitation/create')
     return `elicitation.${params.get('mode').string === 'url' ? 'url' : 'form'}`;
   if (method === 'sampling/createMessage' && params.get('tools').exists) return 'sampling.tools';
@@ -116,12 +116,7 @@ function showsFeature({ method }: Call, result: Json): boolean {
 export const CAPABILITIES: McpRuleSet = {
   rules: [NOT_NEGOTIATED, UNDECLARED],
   create({ report, cannotSee, traffic }) {
-    function unmetNeed(
-      { exchange, call }: Message,
-      method: string,
-      params: Json,
-      from: Side,
-    ): CapabilityNeed | undefined {
+    function unmetNeed({ exchange, call }: Message, asked: Asked, from: Side): CapabilityNeed | undefined {
       const revision = traffic.revisionOf(exchange, call);
       if (!isLegacy(revision)) return undefined;
       const { handshake, handshakeResult } = traffic.conversationOf(call?.exchange ?? exchange);
@@ -129,7 +124,7 @@ export const CAPABILITIES: McpRuleSet = {
         cannotSee(NOT_NEGOTIATED, 'The handshake is not in the capture.');
         return undefined;
       }
-      return needsOf(method, params, from, revision).find(({ owner, capability }) => {
+      return needsOf(asked, from, revision).find(({ owner, capability }) => {
         const declared = (owner === 'client' ? handshake.params : handshakeResult).get('capabilities');
         // If `capabilities` is missing altogether, the shape rules report that once.
         return isObject(declared.value) && !declares(declared, capability);
@@ -138,18 +133,14 @@ export const CAPABILITIES: McpRuleSet = {
 
     function reportUse({ owner, capability }: CapabilityNeed, method: string, place: Place): void {
       const level = traffic.revisionOf(place.exchange)! < FIRST_WITH_MUST ? 'warning' : 'error';
-      report(
-        NOT_NEGOTIATED,
-        `${method} needs the capability ${capability}, which the ${owner} did not declare.`,
-        place,
-        { level, needs: [owner === 'client' && ONE_CLIENT] },
-      );
+      const text = `${method} needs the capability ${capability}, which the ${owner} did not declare.`;
+      report(NOT_NEGOTIATED, text, place, { level, needs: [owner === 'client' && ONE_CLIENT] });
     }
 
     /** The answer shows who is at fault: a server that has the feature, or else the client that asked for it. */
     function checkAnswer(message: Message, call: Call): void {
       const { envelope } = message;
-      const need = unmetNeed(message, call.method, call.params, 'client');
+      const need = unmetNeed(message, call, 'client');
       if (!need) return;
       const page = FEATURE_PAGES.get(need.capability);
       if (page && envelope.type === 'result' && showsFeature(call, envelope.result)) {
@@ -157,11 +148,8 @@ export const CAPABILITIES: McpRuleSet = {
         return report(UNDECLARED, sentence, message, { spec: legacyLink(`${page}#capabilities`) });
       }
       // Wirelens always asks for tools/list, to find tools that a server forgot to declare.
-      const client = traffic
-        .conversationOf(call.exchange)
-        .handshake!.params.get('clientInfo')
-        .get('name').string;
-      if (call.method !== 'tools/list' || client !== CLIENT_INFO.name)
+      const client = traffic.conversationOf(call.exchange).handshake!.params.get('clientInfo');
+      if (call.method !== 'tools/list' || client.get('name').string !== CLIENT_INFO.name)
         reportUse(need, call.method, requestPlace(call.exchange, 'client'));
     }
 
@@ -172,7 +160,7 @@ export const CAPABILITIES: McpRuleSet = {
         if (isResponse(envelope)) {
           if (from === 'server' && call && needsCapability(call.method)) checkAnswer(message, call);
         } else if (needsCapability(envelope.method) && !(from === 'client' && call)) {
-          const need = unmetNeed(message, envelope.method, envelope.params, from);
+          const need = unmetNeed(message, envelope, from);
           if (need) reportUse(need, envelope.method, message);
         }
       },

@@ -31,11 +31,8 @@ export const DISCOVERY: McpRuleSet = {
         // The fallback worked, so the refusal came from a legacy server, even if that is replaced later.
         else if (call.method === 'initialize' && call.hasResult) state.refusal = undefined;
         if (!state.refusal || !traffic.hasModernServer(exchange)) return;
-        report(
-          DISCOVER_MISSING,
-          `The server speaks ${MODERN_REVISION}, but does not know server/discover.`,
-          state.refusal,
-        );
+        const text = `The server speaks ${MODERN_REVISION}, but does not know server/discover.`;
+        report(DISCOVER_MISSING, text, state.refusal);
         state.refusal = undefined;
       },
     };

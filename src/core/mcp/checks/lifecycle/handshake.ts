@@ -52,20 +52,20 @@ export const HANDSHAKE: McpRuleSet = {
   rules: [INITIALIZE_FIRST, EARLY_CLIENT_REQUEST, INITIALIZED, EARLY_SERVER_REQUEST],
   create({ report, traffic }) {
     /** `isOver` once the client has finished the handshake or broken a rule, since later reports would only repeat that. */
-    const openingOf = traffic.perConversation(() => ({ isOver: false, hasWork: false }));
+    const phaseOf = traffic.perConversation(() => ({ isOver: false, hasCalled: false }));
 
     function reportOnce(rule: Rule, sentence: string, place: Place): void {
-      if (rule.side === 'client') openingOf(place.exchange).isOver = true;
+      if (rule.side === 'client') phaseOf(place.exchange).isOver = true;
       report(rule, sentence, place, { needs: [traffic.WHOLE_CONVERSATION] });
     }
 
-    const needsOpening = (call: Call): boolean =>
+    const needsHandshake = (call: Call): boolean =>
       call.method !== 'initialize' &&
       call.method !== 'ping' &&
       !isStatelessCall(call) &&
       !traffic.asksModern(call);
 
-    function checkWork(message: Message, call: Call): void {
+    function checkEarlyCall(message: Message, call: Call): void {
       const { handshake, handshakeResult } = traffic.conversationOf(call.exchange);
       const place = requestPlace(call.exchange, 'client');
       const method = nameText(call.method);
@@ -80,19 +80,10 @@ export const HANDSHAKE: McpRuleSet = {
 
     function checkInitialized(message: Message, conversation: Conversation): void {
       const sent = 'notifications/initialized was sent';
-      if (conversation.handshakeResult) openingOf(message.exchange).isOver = true;
+      if (conversation.handshakeResult) phaseOf(message.exchange).isOver = true;
       else if (conversation.handshake)
         reportOnce(INITIALIZED, `${sent} before the result of initialize.`, message);
       else reportOnce(INITIALIZE_FIRST, `${sent} with no initialize before it.`, message);
-    }
-
-    function checkServerRequest(message: Message, method: string, conversation: Conversation): void {
-      if (method !== 'ping' && conversation.handshake && !traffic.isModernChannel(message.exchange))
-        reportOnce(
-          EARLY_SERVER_REQUEST,
-          `${nameText(method)} was sent before notifications/initialized.`,
-          message,
-        );
     }
 
     return {
@@ -101,17 +92,20 @@ export const HANDSHAKE: McpRuleSet = {
         const { envelope, call, from, exchange } = message;
         if (from === 'server' && !call) return;
         const conversation = traffic.conversationOf(call?.exchange ?? exchange);
-        const opening = openingOf(call?.exchange ?? exchange);
-        if (opening.isOver) return;
+        const phase = phaseOf(call?.exchange ?? exchange);
+        if (phase.isOver) return;
 
         if (from === 'client' && !isResponse(envelope) && envelope.method === 'notifications/initialized')
           checkInitialized(message, conversation);
         else if (from === 'server' && envelope.type === 'request') {
           // If the client has skipped the notification and made a call, the server may ask about that call.
-          if (!opening.hasWork) checkServerRequest(message, envelope.method, conversation);
-        } else if (call && (from === 'server' || envelope.type === 'request') && needsOpening(call)) {
-          opening.hasWork = true;
-          checkWork(message, call);
+          if (phase.hasCalled || envelope.method === 'ping') return;
+          const text = `${nameText(envelope.method)} was sent before notifications/initialized.`;
+          if (conversation.handshake && !traffic.isModernChannel(exchange))
+            reportOnce(EARLY_SERVER_REQUEST, text, message);
+        } else if (call && (from === 'server' || envelope.type === 'request') && needsHandshake(call)) {
+          phase.hasCalled = true;
+          checkEarlyCall(message, call);
         }
       },
     };

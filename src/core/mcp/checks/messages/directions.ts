@@ -35,47 +35,36 @@ const UNRELATED: Rule = {
   spec: httpLink('receiving-messages'),
 };
 
-const FOR_SUBSCRIBERS = new Set([
+const FOR_SUBSCRIBERS = [
   'notifications/tools/list_changed',
   'notifications/prompts/list_changed',
   'notifications/resources/list_changed',
   'notifications/resources/updated',
   ACKNOWLEDGED,
-]);
+];
 
-const onStdio = (exchange: Exchange, anchor: string): { spec?: string } =>
-  isStreamablePost(exchange) ? {} : { spec: specLink(`basic/transports/stdio#${anchor}`) };
+const onStdio = (exchange: Exchange, anchor: string): string | undefined =>
+  isStreamablePost(exchange) ? undefined : specLink(`basic/transports/stdio#${anchor}`);
 
 export const DIRECTIONS: McpRuleSet = {
   rules: [SERVER_REQUEST, CLIENT_RESPONSE, UNRELATED],
-  create({ report, traffic }) {
-    return {
-      notifications: [...FOR_SUBSCRIBERS],
-      message(message) {
-        const { envelope, exchange, from, call } = message;
-        if (from === 'client') {
-          // A response to a request that the server should not have sent is not reported as well.
-          if (isResponse(envelope) && !call && traffic.revisionOf(exchange) === MODERN_REVISION)
-            report(
-              CLIENT_RESPONSE,
-              `The client sent a response, which ${MODERN_REVISION} does not allow.`,
-              message,
-              onStdio(exchange, 'sending-messages'),
-            );
-        } else if (envelope.type === 'request') {
-          if (traffic.isModernStream(exchange))
-            report(
-              SERVER_REQUEST,
-              `The server sent the request ${nameText(envelope.method)}, which ${MODERN_REVISION} does not allow.`,
-              message,
-              onStdio(exchange, 'receiving-messages'),
-            );
-        } else if (envelope.type === 'notification' && FOR_SUBSCRIBERS.has(envelope.method)) {
-          const own = exchange.call;
-          if (own && own.method !== 'subscriptions/listen' && traffic.isModern(own))
-            report(UNRELATED, `${envelope.method} came on the stream of ${nameText(own.method)}.`, message);
-        }
-      },
-    };
-  },
+  create: ({ report, traffic }) => ({
+    notifications: FOR_SUBSCRIBERS,
+    message(message) {
+      const { envelope, exchange, from, call } = message;
+      if (from === 'client') {
+        // A response to a request that the server should not have sent is not reported as well.
+        if (!isResponse(envelope) || call || traffic.revisionOf(exchange) !== MODERN_REVISION) return;
+        const text = `The client sent a response, which ${MODERN_REVISION} does not allow.`;
+        report(CLIENT_RESPONSE, text, message, { spec: onStdio(exchange, 'sending-messages') });
+      } else if (envelope.type === 'request' && traffic.isModernStream(exchange)) {
+        const text = `The server sent the request ${nameText(envelope.method)}, which ${MODERN_REVISION} does not allow.`;
+        report(SERVER_REQUEST, text, message, { spec: onStdio(exchange, 'receiving-messages') });
+      } else if (envelope.type === 'notification') {
+        const own = exchange.call;
+        if (own && own.method !== 'subscriptions/listen' && traffic.isModern(own))
+          report(UNRELATED, `${envelope.method} came on the stream of ${nameText(own.method)}.`, message);
+      }
+    },
+  }),
 };

@@ -78,28 +78,23 @@ function checkError(message: Message, error: Json, report: Report): void {
 
 export const ENVELOPES: McpRuleSet = {
   rules: [VERSION, REQUEST_ID, NOTIFICATION_ID, OUTCOME, ERROR_OBJECT],
-  create({ report, traffic }) {
-    return {
-      message(message) {
-        const { envelope } = message;
-        const version = envelope.json.get('jsonrpc');
-        if (version.value !== '2.0')
-          report(VERSION, `jsonrpc must be "2.0", and is ${valueText(version)}.`, message, { at: version });
-        if (!isResponse(envelope)) return checkId(message, envelope.method, report);
+  create: ({ report, traffic }) => ({
+    message(message) {
+      const { envelope } = message;
+      const version = envelope.json.get('jsonrpc');
+      if (version.value !== '2.0')
+        report(VERSION, `jsonrpc must be "2.0", and is ${valueText(version)}.`, message, { at: version });
+      if (!isResponse(envelope)) return checkId(message, envelope.method, report);
 
-        const other = envelope.json.get(envelope.type === 'result' ? 'error' : 'result');
-        if (other.value !== undefined)
-          report(OUTCOME, 'The response has both a result and an error.', message, { at: other });
-        if (envelope.type === 'error') checkError(message, envelope.error, report);
-      },
-      frame(place) {
-        const item = place.contents.findIndex(lacksOutcome);
-        if (item !== -1 && isMeantAsMessage(traffic, place))
-          report(OUTCOME, 'The response has neither a result nor an error.', {
-            ...place,
-            row: place.row + item,
-          });
-      },
-    };
-  },
+      const other = envelope.json.get(envelope.type === 'result' ? 'error' : 'result');
+      if (other.value !== undefined)
+        report(OUTCOME, 'The response has both a result and an error.', message, { at: other });
+      if (envelope.type === 'error') checkError(message, envelope.error, report);
+    },
+    frame(place) {
+      const item = place.contents.findIndex(lacksOutcome);
+      if (item === -1 || !isMeantAsMessage(traffic, place)) return;
+      report(OUTCOME, 'The response has neither a result nor an error.', { ...place, row: place.row + item });
+    },
+  }),
 };

@@ -8,6 +8,7 @@ import {
   isModernError,
   MISSING_CAPABILITY,
   MODERN_REVISION,
+  RESOURCE_NOT_FOUND,
   UNSUPPORTED_VERSION,
   URL_ELICITATION_REQUIRED,
 } from '../../revisions';
@@ -61,28 +62,15 @@ const STATUS_LINKS = new Map([
 /** Servers give -32601 for an unknown tool, prompt or resource too. Discovery has a rule of its own. */
 const NOT_ABOUT_THE_METHOD = ['tools/call', 'prompts/get', 'resources/read', 'server/discover'];
 
-const isReserved = (code: number): boolean => code === -32002 || (code <= -32023 && code >= -32099);
-
 function checkModernError(message: Message, code: number, data: Json, report: Report): void {
   const [supported, required] = [data.get('supported'), data.get('requiredCapabilities')];
   const spec = STATUS_LINKS.get(code);
+  const reportData = (at: Json, demand: string): void =>
+    report(ERROR_DATA, `${demand}, and is ${valueText(at)}.`, message, { at, spec });
   if (code === UNSUPPORTED_VERSION && supported.strings.length === 0)
-    report(
-      ERROR_DATA,
-      `data.supported must list the server’s versions, and is ${valueText(supported)}.`,
-      message,
-      { at: supported },
-    );
+    reportData(supported, 'data.supported must list the server’s versions');
   if (code === MISSING_CAPABILITY && !isObject(required.value))
-    report(
-      ERROR_DATA,
-      `data.requiredCapabilities must be an object, and is ${valueText(required)}.`,
-      message,
-      {
-        at: required,
-        spec,
-      },
-    );
+    reportData(required, 'data.requiredCapabilities must be an object');
   const status = statusOf(message.exchange);
   if (isStreamablePost(message.exchange) && status !== 400)
     report(ERROR_STATUS, `${code} came with status ${status}, where 400 is required.`, message, { spec });
@@ -100,25 +88,15 @@ export const ERROR_CODES: McpRuleSet = {
         return checkModernError(message, code, envelope.error.get('data'), report);
       if (!traffic.isModern(call)) return;
 
-      if (isReserved(code)) {
-        const why =
-          code === -32002 || code === URL_ELICITATION_REQUIRED
-            ? 'belongs to earlier revisions'
-            : 'is reserved for the specification';
-        report(RESERVED_CODE, `The code ${code} ${why}.`, message, { at });
-      }
-      const status = statusOf(exchange);
-      if (
-        code === METHOD_NOT_FOUND &&
-        isStreamablePost(exchange) &&
-        status !== 404 &&
-        !NOT_ABOUT_THE_METHOD.includes(call.method)
-      )
-        report(
-          UNKNOWN_METHOD_STATUS,
-          `An unknown method got status ${status}, where 404 is required.`,
-          message,
-        );
+      if (code === RESOURCE_NOT_FOUND || code === URL_ELICITATION_REQUIRED)
+        report(RESERVED_CODE, `The code ${code} belongs to earlier revisions.`, message, { at });
+      else if (code <= -32023 && code >= -32099)
+        report(RESERVED_CODE, `The code ${code} is reserved for the specification.`, message, { at });
+
+      const isUnknownMethod = code === METHOD_NOT_FOUND && !NOT_ABOUT_THE_METHOD.includes(call.method);
+      const text = `An unknown method got status ${statusOf(exchange)}, where 404 is required.`;
+      if (isUnknownMethod && isStreamablePost(exchange) && statusOf(exchange) !== 404)
+        report(UNKNOWN_METHOD_STATUS, text, message);
     },
   }),
 };

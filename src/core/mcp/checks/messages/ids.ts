@@ -164,15 +164,11 @@ export const RESPONSE_IDS: McpRuleSet = {
         const { id } = envelope;
         if (!id.exists && UNREADABLE.includes(errorCodeOf(envelope))) return;
         if (!call) return checkUnmatched(message, id);
-        // In a batch, and for a placeholder, the call is only a guess.
+        // In a batch, and for a saved response whose request is missing, the call is only a guess.
         if (!call.id.exists || idKey(id) === idKey(call.id) || (from === 'server' && batches.has(exchange)))
           return;
-        report(
-          RESPONSE_ID,
-          `The id must be ${valueText(call.id)}, as in the request, and is ${valueText(id)}.`,
-          message,
-          { at: id, compared: [call.id.string] },
-        );
+        const text = `The id must be ${valueText(call.id)}, as in the request, and is ${valueText(id)}.`;
+        report(RESPONSE_ID, text, message, { at: id, compared: [call.id.string] });
       },
       clientFrame(place) {
         const { contents, exchange, frame } = place;

@@ -4,7 +4,7 @@ import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
-import { metaOf } from '../../meta';
+import { metaIn, metaOf } from '../../meta';
 import { isModernError, metaKey, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { isStreamablePost, statusOf, valueText } from '../facts';
@@ -80,7 +80,7 @@ function faultIn(call: Call): { at: Json; name: string; wanted: string } | undef
     : { at: capabilities, name: 'clientCapabilities', wanted: 'an object' };
 }
 
-/** What is wrong with the server's answer to such a request, as the end of a sentence. */
+/** What is wrong with the server's answer to a request that lacks a required key, as the end of a sentence. */
 function wrongAnswer({ envelope, exchange }: Message): string | undefined {
   const code = errorCodeOf(envelope);
   if (envelope.type === 'result') return 'was served';
@@ -99,7 +99,7 @@ function checkResult(message: Message, call: Call, result: Json, report: Report)
     const text = `resultType must be one that the client knows, such as "complete", and is ${valueText(type)}.`;
     report(RESULT_TYPE, text, message, { at: type });
   }
-  const info = result.get('_meta').get(metaKey('serverInfo'));
+  const info = metaIn(result, 'serverInfo');
   if (!info.exists) report(SERVER_INFO, 'The result has no serverInfo in its _meta.', message, { at: info });
 }
 
@@ -112,9 +112,8 @@ export const MODERN_FIELDS: McpRuleSet = {
       const info = metaOf(call, 'clientInfo');
       if (fault) {
         const { at, name, wanted } = fault;
-        report(REQUIRED, `${metaKey(name)} in _meta must be ${wanted}, and is ${valueText(at)}.`, message, {
-          at,
-        });
+        const text = `${metaKey(name)} in _meta must be ${wanted}, and is ${valueText(at)}.`;
+        report(REQUIRED, text, message, { at });
       } else if (!info.exists)
         report(CLIENT_INFO, 'The request has no clientInfo in its _meta.', message, { at: info });
     },

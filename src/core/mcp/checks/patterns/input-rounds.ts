@@ -4,7 +4,7 @@ import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { metaOf } from '../../meta';
-import { needsAnotherRound } from '../../results';
+import { isRetry, needsAnotherRound } from '../../results';
 import { MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { nameText, valueText } from '../facts';
@@ -51,7 +51,7 @@ const UNDECLARED: Rule = {
   fix: 'Check the client capabilities in the request’s _meta. Do without the input, or answer with error -32021.',
 };
 
-const TAKES_ROUNDS = new Set(['tools/call', 'prompts/get', 'resources/read']);
+const ALLOWS_INPUT = new Set(['tools/call', 'prompts/get', 'resources/read']);
 
 const CAPABILITY_FOR = new Map([
   ['elicitation/create', 'elicitation'],
@@ -92,7 +92,7 @@ function checkRequest(request: Json, declared: Json, message: Message, report: R
 
 function checkResult(result: Json, call: Call, message: Message, report: Report): void {
   const requests = result.get('inputRequests');
-  if (!TAKES_ROUNDS.has(call.method)) {
+  if (!ALLOWS_INPUT.has(call.method)) {
     const text = `${nameText(call.method)} was answered with input_required.`;
     return report(WRONG_METHOD, text, message, { at: result.get('resultType') });
   }
@@ -129,7 +129,7 @@ const SAME_ID: Rule = {
   id: 'mcp-retry-id',
   ...RETRY_BASE,
   summary: 'A request that is sent again with its input has a new id.',
-  fix: 'Give each round an id of its own.',
+  fix: 'Give each retry a new id.',
 };
 
 const WRONG_STATE: Rule = {
@@ -139,7 +139,7 @@ const WRONG_STATE: Rule = {
   fix: 'Copy requestState from the latest input_required result, untouched, or leave it out if that had none.',
 };
 
-/** An input_required result that has not been followed up. */
+/** An input_required result that the client has not retried yet. */
 interface Round {
   id: unknown;
   state: string | undefined;
@@ -149,9 +149,6 @@ const stateIn = (holder: Json): string | undefined => {
   const state = holder.get('requestState');
   return state.exists ? (state.string ?? compact(state.text)) : undefined;
 };
-
-const isRetry = ({ params }: Call): boolean =>
-  params.get('inputResponses').exists || params.get('requestState').exists;
 
 const isAboutTask = ({ method }: Call): boolean => method.startsWith('tasks/');
 
@@ -181,21 +178,21 @@ export const RETRIES: McpRuleSet = {
       serverResponse({ envelope }, call) {
         if (envelope.type !== 'result') return;
         const opensRound = needsAnotherRound(envelope.result);
-        if (isAboutTask(call) || (!opensRound && !isRetry(call))) return;
+        if (isAboutTask(call) || (!opensRound && !isRetry(call.params))) return;
         const rounds = roundsOf(call);
         const echoed = stateIn(call.params);
-        const followed = isRetry(call) ? rounds.findIndex(({ state }) => state === echoed) : -1;
+        const followed = isRetry(call.params) ? rounds.findIndex(({ state }) => state === echoed) : -1;
         if (followed !== -1) rounds.splice(followed, 1);
         if (opensRound) rounds.push({ id: call.id.value, state: stateIn(envelope.result) });
       },
       clientRequest(message, call) {
         const { exchange } = message;
-        if (isAboutTask(call) || !isRetry(call)) return;
+        if (isAboutTask(call) || !isRetry(call.params)) return;
         if (exchange.request.follows !== undefined || traffic.revisionOf(exchange, call) !== MODERN_REVISION)
           return;
         const rounds = roundsOf(call);
         if (rounds.length === 0)
-          return cannotSee(WRONG_STATE, 'The round that a retry follows is not in the capture.');
+          return cannotSee(WRONG_STATE, 'The capture lacks the input_required result that a retry follows.');
         const echoed = stateIn(call.params);
         // If it could follow any of several rounds, it is enough that it fits one.
         const fitting = rounds.filter(({ state }) => state === echoed);
@@ -205,7 +202,7 @@ export const RETRIES: McpRuleSet = {
             compared: echoed === undefined ? [] : rounds.map(({ state }) => state),
           });
         } else if (fitting.every(({ id }) => id === call.id.value)) {
-          const text = `The retry has the id of the round before it, ${valueText(call.id)}.`;
+          const text = `The retry has the id of the request before it, ${valueText(call.id)}.`;
           report(SAME_ID, text, message, { at: call.id });
         }
       },

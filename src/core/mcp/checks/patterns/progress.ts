@@ -74,13 +74,13 @@ interface TokenUse {
   isAmbiguous: boolean;
   isCancelled?: boolean;
   /** Its task's result has been asked for, and progress that was queued for the task may come ahead of that. */
-  isDraining?: boolean;
+  isFetchingResult?: boolean;
   /** The message that ended the request, or its task. */
   end?: Message | undefined;
   last?: { message: Message; progress: number };
 }
 
-/** Larger numbers lose digits, and would be taken for one another. */
+/** Leaves out numbers above 2^53, which lose digits and would be taken for one another. */
 const tokenIn = ({ string, number }: Json): Token | undefined =>
   string ?? (Math.abs(number ?? Infinity) <= Number.MAX_SAFE_INTEGER ? number : undefined);
 
@@ -107,9 +107,9 @@ export const PROGRESS: McpRuleSet = {
     let masked: string | undefined;
 
     /** The call table takes 7 and "7" for one token, but the rules do not. */
-    function latestUse(asker: Side, token: Json, exchange: Exchange): TokenUse | undefined {
+    function latestUse(sender: Side, token: Json, exchange: Exchange): TokenUse | undefined {
       const call = calls
-        .withProgressToken(asker, token, exchange)
+        .withProgressToken(sender, token, exchange)
         .findLast((each) => uses.get(each)?.token === token.value);
       return call && uses.get(call);
     }
@@ -183,7 +183,7 @@ export const PROGRESS: McpRuleSet = {
       const tasks = tasksOf(exchange)[otherSide(from)];
       if (envelope.type === 'request' && envelope.method === 'tasks/result') {
         const use = tasksOf(exchange)[from].get(envelope.params.get('taskId').string);
-        if (use && !use.isDraining) Object.assign(use, { isDraining: true, end: undefined });
+        if (use && !use.isFetchingResult) Object.assign(use, { isFetchingResult: true, end: undefined });
       } else if (envelope.type === 'notification' && envelope.method === 'notifications/cancelled') {
         const cancelled = calls.find(from, envelope.params.get('requestId'), exchange);
         const use = cancelled && uses.get(cancelled);
@@ -201,7 +201,7 @@ export const PROGRESS: McpRuleSet = {
 
       for (const task of taskReportsIn(message)) {
         const use = tasks.get(task.get('taskId').string);
-        if (use && !use.isDraining && isFinalStatus(task.get('status').string)) use.end ??= message;
+        if (use && !use.isFetchingResult && isFinalStatus(task.get('status').string)) use.end ??= message;
       }
     }
 

@@ -2,13 +2,13 @@ import type { Json } from '../../../json/json';
 import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
+import { metaIn } from '../../meta';
 import { metaKey } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { ACKNOWLEDGED, nameText, valueText } from '../facts';
 import type { McpRuleSet } from '../rule-set';
 
 const LISTEN = 'subscriptions/listen';
-const SUBSCRIPTION_ID = metaKey('subscriptionId');
 const BASE = { level: 'error', side: 'server', scope: '2026-07-28' } as const;
 
 const UNACKNOWLEDGED: Rule = {
@@ -26,7 +26,7 @@ const WRONG_ID: Rule = {
   number: 38,
   ...BASE,
   summary: 'Each notification of a subscription carries the id of its subscriptions/listen.',
-  fix: `Put that request’s id, with its type, in _meta under ${SUBSCRIPTION_ID}.`,
+  fix: `Put that request’s id, with its type, in _meta under ${metaKey('subscriptionId')}.`,
   spec: specLink('basic/index#meta'),
 };
 
@@ -40,7 +40,7 @@ const UNREQUESTED: Rule = {
 };
 
 /** The member of the filter that asks for each notification. */
-const ASKED_BY = new Map([
+const FILTER_MEMBERS = new Map([
   ['notifications/tools/list_changed', 'toolsListChanged'],
   ['notifications/prompts/list_changed', 'promptsListChanged'],
   ['notifications/resources/list_changed', 'resourcesListChanged'],
@@ -50,7 +50,7 @@ const ASKED_BY = new Map([
 
 /** URIs are not compared, since an update may be about a part of the resource. */
 function wasAskedFor(method: string, listen: Call): boolean {
-  const member = ASKED_BY.get(method);
+  const member = FILTER_MEMBERS.get(method);
   // Any other notification may be an extension's, with a member of its own.
   if (member === undefined) return method !== 'notifications/progress';
   const { value } = listen.params.get('notifications').get(member);
@@ -72,7 +72,7 @@ export const SUBSCRIPTIONS: McpRuleSet = {
       if (exchange.call?.method !== LISTEN && !exchange.isCarrier) return;
       // These have rules of their own.
       if (method === 'notifications/cancelled' || method === 'notifications/message') return;
-      const id = params.get('_meta').get(SUBSCRIPTION_ID);
+      const id = metaIn(params, 'subscriptionId');
       const listen = exchange.call ?? (id.exists ? calls.find('client', id, exchange) : undefined);
       if (listen?.method !== LISTEN) return checkStray(message, method, id);
 
@@ -89,9 +89,12 @@ export const SUBSCRIPTIONS: McpRuleSet = {
 
     /** For a notification on a channel that names no open subscription. */
     function checkStray(message: Message, method: string, id: Json): void {
-      if ((method !== ACKNOWLEDGED && !ASKED_BY.has(method)) || !traffic.isModernStream(message.exchange))
+      if (
+        (method !== ACKNOWLEDGED && !FILTER_MEMBERS.has(method)) ||
+        !traffic.isModernStream(message.exchange)
+      )
         return;
-      // It may be for any of them.
+      // It may acknowledge any of the open subscriptions.
       if (method === ACKNOWLEDGED) unacknowledged.clear();
       const fault = id.exists
         ? `names ${valueText(id)}, which is not a subscription`

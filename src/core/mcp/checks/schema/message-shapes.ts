@@ -65,11 +65,9 @@ const ELICITATION_URL: Rule = {
   side: 'server',
   scope: '2025-11-25 to 2026-07-28',
   summary: 'An elicitation in URL mode has a valid url.',
-  fix: 'Give the whole address, with its scheme and host.',
+  fix: 'Give an absolute URL, with its scheme and host.',
   spec: specLink('client/elicitation#url-mode-elicitation-requests'),
 };
-
-const TASKS_EXTENSION = tasksExtensionLink('tasks');
 
 /** Later findings of a kind are only counted, so it would be wasted work to say what is wrong with each. */
 const MAX_DESCRIBED = 1000;
@@ -112,7 +110,7 @@ const typeLink = (type: string, revision: string): string =>
 
 function payloadLink({ kind, revision, method }: Payload): string {
   const isOfTask = kind === 'task-handle' || method.includes('tasks');
-  if (isOfTask && revision === MODERN_REVISION) return TASKS_EXTENSION;
+  if (isOfTask && revision === MODERN_REVISION) return tasksExtensionLink('tasks');
   const { name, isAcknowledged } = shapesOf(revision).methods.get(method)!;
   if (kind === 'params')
     return typeLink(name + (method.startsWith('notifications/') ? 'Notification' : 'Request'), revision);
@@ -126,11 +124,9 @@ function ruleFor(payload: Payload, at: Json): [Rule, spec: string] {
   const path = pathText(at.path);
   if (method === 'tools/list' && path.startsWith('result.tools['))
     return [TOOL_SHAPE, typeLink('Tool', revision)];
+  const anchor = revision === JUNE_2025 ? 'request-schema' : 'requested-schema';
   if (/\bparams\.requestedSchema\b/.test(path))
-    return [
-      FORM,
-      specLink(`client/elicitation#${revision === JUNE_2025 ? 'request' : 'requested'}-schema`, revision),
-    ];
+    return [FORM, specLink(`client/elicitation#${anchor}`, revision)];
   if (kind === 'error' || /\bparams\.url$/.test(path))
     return [ELICITATION_URL, specLink('client/elicitation#url-mode-elicitation-requests', revision)];
   return [kind === 'params' ? PARAMS_SHAPE : RESULT_SHAPE, payloadLink(payload)];

@@ -11,6 +11,8 @@ import { PARAMS_SHAPE, RESULT_SHAPE } from './message-shapes';
 import type { Answer, Payload } from './payload';
 
 const MAX_OPEN = 1000;
+const NO_REVISION =
+  'Some of the traffic does not show its revision, or uses one that Wirelens does not know.';
 
 const idText = (id: Json): string => String(id.string ?? id.number);
 
@@ -19,14 +21,14 @@ export class PayloadFinder implements Check {
   readonly #context: McpCheckContext;
   readonly #hooks: ((payload: Payload) => void)[];
   readonly #unanswered = new BoundedMap<Call>(MAX_OPEN);
-  /** Calls that have had their answer, or whose answer cannot be told from another's. */
-  readonly #spent = new WeakSet<Call>();
+  /** Calls whose answers are not checked: they have had one already, or share their id with an open call. */
+  readonly #skipped = new WeakSet<Call>();
   /** The call that started each task whose outcome is still to come. */
   readonly #tasks = new BoundedMap<Call>(MAX_OPEN);
   /** Channels that have served a request of 2026-07-28, whose notifications name no revision. */
   readonly #modernChannels = new WeakSet<Exchange>();
   /** An unbroken run of notifications on one exchange has one revision, which a flood need not work out again. */
-  #run: { exchange: Exchange; revision: string | undefined } | undefined;
+  #lastRevision: { exchange: Exchange; revision: string | undefined } | undefined;
 
   constructor(context: McpCheckContext, checks: McpCheck[]) {
     this.#context = context;
@@ -35,43 +37,44 @@ export class PayloadFinder implements Check {
 
   message(message: Message): void {
     const { envelope, call } = message;
-    if (call) this.#run = undefined;
+    if (call) this.#lastRevision = undefined;
     if (envelope.type === 'request' || envelope.type === 'notification') {
       if (call) this.#noteRequest(message, call);
       this.#readParams(message, envelope.method, envelope.params);
     } else if (call && this.#answers(message, envelope.id, call)) {
-      this.#spent.add(call);
+      this.#skipped.add(call);
       if (envelope.type === 'result') return this.#readResult(message, call, envelope.result);
       const revision = this.#revisionOf(message);
       if (revision)
-        this.#found({ kind: 'error', message, revision, call, method: call.method, json: envelope.error });
+        this.#dispatch({ kind: 'error', message, revision, call, method: call.method, json: envelope.error });
     }
   }
 
-  #found(payload: Payload): void {
+  #dispatch(payload: Payload): void {
     for (const hook of this.#hooks) hook(payload);
   }
 
   #revisionOf({ exchange, call }: Message): string | undefined {
     const { traffic } = this.#context;
     if (call) return traffic.revisionOf(exchange, call);
-    if (this.#run?.exchange !== exchange) {
+    if (this.#lastRevision?.exchange !== exchange) {
       const assumed = this.#modernChannels.has(exchange.carrier ?? exchange) ? MODERN_REVISION : undefined;
-      this.#run = { exchange, revision: traffic.revisionOf(exchange) ?? assumed };
+      this.#lastRevision = { exchange, revision: traffic.revisionOf(exchange) ?? assumed };
     }
-    return this.#run.revision;
+    return this.#lastRevision.revision;
   }
 
   #noteRequest({ from, exchange }: Message, call: Call): void {
+    // A POST's answer comes in its own response, whatever its id.
+    if (from === 'client' && !exchange.carrier) return;
     const key = `${from} ${scopedKey(exchange, call.id)}`;
-    const hasOwnResponse = from === 'client' && !exchange.carrier;
-    if (hasOwnResponse) return;
-    if (this.#unanswered.get(key)?.answered === false) this.#spent.add(call);
+    if (this.#unanswered.get(key)?.answered === false) this.#skipped.add(call);
     else this.#unanswered.set(key, call);
   }
 
+  /** Whether this response is certainly the call's first answer. */
   #answers({ exchange }: Message, id: Json, call: Call): boolean {
-    if (this.#spent.has(call) || idText(id) !== idText(call.id)) return false;
+    if (this.#skipped.has(call) || idText(id) !== idText(call.id)) return false;
     if (call.exchange === exchange || exchange.call === call) return true;
     // With no session, the ids of several clients are mixed.
     return !exchange.request.isObserved || sessionKey(exchange) !== '';
@@ -81,7 +84,7 @@ export class PayloadFinder implements Check {
     const revision =
       method === 'initialize' ? knownRevision(json.get('protocolVersion').value) : this.#revisionOf(message);
     if (!revision) return;
-    this.#found({ kind: 'params', message, revision, method, json });
+    this.#dispatch({ kind: 'params', message, revision, method, json });
     if (method === 'notifications/tasks') this.#readOutcome(message, revision, json);
   }
 
@@ -89,19 +92,14 @@ export class PayloadFinder implements Check {
     const { method, params, exchange } = call;
     const isOpening = method === 'initialize' || method === 'server/discover';
     const revision = method === 'initialize' ? agreedIn(json, params) : this.#revisionOf(message);
-    if (!revision && !isOpening) {
-      for (const rule of [PARAMS_SHAPE, RESULT_SHAPE])
-        this.#context.cannotSee(
-          rule,
-          'Some of the traffic does not show its revision, or uses one that Wirelens does not know.',
-        );
-    }
+    if (!revision && !isOpening)
+      for (const rule of [PARAMS_SHAPE, RESULT_SHAPE]) this.#context.cannotSee(rule, NO_REVISION);
     if (!revision || (method === 'server/discover' && !isDiscovery(json))) return;
     if (revision === MODERN_REVISION && exchange.carrier) this.#modernChannels.add(exchange.carrier);
 
     if (method === 'tasks/result' && this.#finishTask(message, revision, params.get('taskId'), json)) return;
     const kind = kindOf(json, call, revision);
-    if (kind) this.#found({ kind, message, revision, call, method, json });
+    if (kind) this.#dispatch({ kind, message, revision, call, method, json });
     const started = kind === 'task-handle' ? taskHandle(json) : undefined;
     if (started) this.#tasks.set(taskKey(message, started.id), call);
     if (method === 'tasks/get') this.#readOutcome(message, revision, json);
@@ -113,11 +111,11 @@ export class PayloadFinder implements Check {
       this.#finishTask(message, revision, task.get('taskId'), task.get('result'));
   }
 
-  /** False if the start of the task was not seen, or its outcome was read before. */
+  /** Dispatches a task's outcome as its call's result. False if the start of the task was not seen, or its outcome was read before. */
   #finishTask(message: Message, revision: string, taskId: Json, json: Json): boolean {
     const key = taskKey(message, taskId.string);
     const call = this.#tasks.get(key);
-    if (call) this.#found({ kind: 'result', message, revision, call, method: call.method, json });
+    if (call) this.#dispatch({ kind: 'result', message, revision, call, method: call.method, json });
     return this.#tasks.delete(key);
   }
 }

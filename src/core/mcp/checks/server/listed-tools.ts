@@ -95,12 +95,13 @@ export class ListedTools {
 
     return json.get('tools').items.flatMap((tool) => {
       const name = tool.get('name').string;
-      return name === undefined ? [] : { tool, name, ...enter(view, name, tool, cursor, row) };
+      return name === undefined ? [] : { tool, name, ...remember(view, name, tool, cursor, row) };
     });
   }
 }
 
-function enter(
+/** Puts a listed tool into the view, and says how it relates to the one that had its name. */
+function remember(
   view: View,
   name: string,
   tool: Json,

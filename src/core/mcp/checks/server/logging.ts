@@ -2,11 +2,10 @@ import type { Json } from '../../../json/json';
 import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import type { Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
+import { metaIn } from '../../meta';
 import { metaKey } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { McpRuleSet } from '../rule-set';
-
-const LOG_LEVEL = metaKey('logLevel');
 
 const UNDECLARED: Rule = {
   id: 'mcp-logging-undeclared',
@@ -26,12 +25,12 @@ const UNREQUESTED: Rule = {
   side: 'server',
   scope: '2026-07-28',
   summary: 'A server logs only for a running request that set a log level, and never on a subscription.',
-  fix: `Log only while serving a request whose _meta has ${LOG_LEVEL}, and on that request’s stream.`,
+  fix: `Log only while serving a request whose _meta has ${metaKey('logLevel')}, and on that request’s stream.`,
   spec: specLink('server/utilities/logging#per-request-log-level'),
 };
 
 const wantsLogs = ({ method, params }: Call): boolean =>
-  method !== 'subscriptions/listen' && params.get('_meta').get(LOG_LEVEL).exists;
+  method !== 'subscriptions/listen' && metaIn(params, 'logLevel').exists;
 
 export const LOGGING: McpRuleSet = {
   rules: [UNDECLARED, UNREQUESTED],
@@ -58,7 +57,7 @@ export const LOGGING: McpRuleSet = {
       if (isModern) checkRequested(message);
       const declaration = isModern ? discovery : traffic.conversationOf(exchange).handshakeResult;
       if (!declaration) {
-        // Our own client, or one whose handshake is under way, is about to learn them.
+        // Our own client, or one whose handshake is under way, is about to learn the capabilities.
         if (exchange.request.isObserved && !traffic.conversationOf(exchange).handshake)
           cannotSee(UNDECLARED, 'The server’s capabilities are not in the capture.');
         return;

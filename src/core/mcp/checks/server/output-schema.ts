@@ -7,10 +7,10 @@ import { nameOf, type ShapeFault } from '../../../model/checks/shape-faults';
 import { oneLine } from '../../../model/phrases';
 import { JUNE_2025 } from '../../revisions';
 
-/** Undefined if the value fits. */
+/** The fault, or why the value could not be checked. Undefined if it fits. */
 type Verdict = ShapeFault | { doubt: string } | undefined;
 
-/** A larger message is given longer, up to a few tenths of a second. */
+/** A larger message may take more work to validate, up to a few tenths of a second. */
 const budgetFor = (size: number): number => Math.min(100_000 + 100 * size, 2_000_000);
 
 /** A masked string, a masked number, or more digits than a double keeps. */
@@ -18,6 +18,8 @@ const INEXACT = /MASKED-\d|"\*+\d*\**"|\b0 +[,}\]]|(?<![.\d])\d{16}/;
 
 const isInexact = ({ text }: Json): boolean =>
   INEXACT.test(text) || isMasked(text) || text === NUMBER_STAND_IN;
+
+const BREAKS = 'The result breaks the tool’s outputSchema';
 
 const DOUBTS = {
   dialect: 'An outputSchema is in a dialect that Wirelens does not know.',
@@ -32,7 +34,8 @@ export class OutputSchema {
 
   constructor(source: JsonObject, revision: string) {
     // 2025-06-18 names no default, so a value has to break both of the dialects then in use.
-    const defaults: Dialect[] = revision === JUNE_2025 && typeof source.$schema !== 'string' ? [2020, 7] : [2020];
+    const defaults: Dialect[] =
+      revision === JUNE_2025 && typeof source.$schema !== 'string' ? [2020, 7] : [2020];
     this.#validators = defaults.map((defaultDialect) => new SchemaValidator(source, { defaultDialect }));
   }
 
@@ -52,11 +55,7 @@ function verdictOf(validator: SchemaValidator, content: Json, size: number): Ver
   const inexact = new Set<Json>();
   for (const { at, complaint, restsOn } of violations) {
     if (restsOn && (inexact.has(restsOn) || isInexact(restsOn))) inexact.add(restsOn);
-    else
-      return {
-        at,
-        message: `The result breaks the tool’s outputSchema: ${nameOf(at)} ${oneLine(complaint, 100)}.`,
-      };
+    else return { at, message: `${BREAKS}: ${nameOf(at)} ${oneLine(complaint, 100)}.` };
   }
   if (inexact.size > 0) return { doubt: DOUBTS.inexact };
   return doubt && { doubt: DOUBTS[doubt] };

@@ -21,19 +21,14 @@ const STRUCTURED_CONTENT: Rule = {
 
 export const TOOL_OUTPUT: McpRuleSet = {
   rules: [STRUCTURED_CONTENT],
-  create(context) {
-    const prepared = new WeakMap<object, OutputSchema | undefined>();
+  create({ report, cannotSee, listedTools }) {
+    const prepared = new WeakMap<object, OutputSchema>();
 
     function schemaOf(source: unknown, revision: string): OutputSchema | undefined {
       if (!isObject(source)) return undefined;
       // A malformed one has been reported where it was listed.
-      if (!prepared.has(source))
-        prepared.set(
-          source,
-          z.validate(shapesOf(revision).outputSchema, source)
-            ? new OutputSchema(source, revision)
-            : undefined,
-        );
+      if (!prepared.has(source) && z.validate(shapesOf(revision).outputSchema, source))
+        prepared.set(source, new OutputSchema(source, revision));
       return prepared.get(source);
     }
 
@@ -43,17 +38,11 @@ export const TOOL_OUTPUT: McpRuleSet = {
         const { json, message, revision } = payload;
         if (revision < JUNE_2025 || !isObject(json.value) || json.get('isError').value) return;
         const at = json.get('structuredContent');
-        const definition = context.listedTools.definitionFor(payload);
-        if (!definition) {
-          if (at.exists)
-            context.cannotSee(
-              STRUCTURED_CONTENT,
-              'The capture has no current listing of a tool that was called.',
-            );
-          return;
-        }
+        const definition = listedTools.definitionFor(payload);
+        if (!definition && at.exists)
+          cannotSee(STRUCTURED_CONTENT, 'The capture has no current listing of a tool that was called.');
 
-        const schema = schemaOf(definition.outputSchema, revision);
+        const schema = schemaOf(definition?.outputSchema, revision);
         // Before 2026-07-28 anything but an object breaks the shape of the result, and is reported as that.
         if (!schema || (revision !== MODERN_REVISION && at.value !== undefined && !isObject(at.value)))
           return;
@@ -62,8 +51,8 @@ export const TOOL_OUTPUT: McpRuleSet = {
             ? { at, message: 'The tool declares an outputSchema, but its result has no structuredContent.' }
             : schema.judge(at, message.envelope.json.text.length);
         if (!verdict) return;
-        if ('doubt' in verdict) context.cannotSee(STRUCTURED_CONTENT, verdict.doubt);
-        else context.report(STRUCTURED_CONTENT, verdict.message, message, { at: verdict.at });
+        if ('doubt' in verdict) cannotSee(STRUCTURED_CONTENT, verdict.doubt);
+        else report(STRUCTURED_CONTENT, verdict.message, message, { at: verdict.at });
       },
     };
   },

@@ -2,14 +2,13 @@ import type { Json } from '../../../json/json';
 import type { Report, Rule } from '../../../model/checks/rule';
 import type { Call, Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
+import { metaIn } from '../../meta';
 import { taskHandle } from '../../results';
 import { metaKey, MODERN_REVISION, NOVEMBER_2025 } from '../../revisions';
 import { legacyLink, tasksExtensionLink } from '../../spec-links';
 import { nameText } from '../facts';
 import type { McpRuleSet } from '../rule-set';
 import { isNewerThan } from './status';
-
-const RELATED_TASK = metaKey('related-task');
 
 const RELATED: Rule = {
   id: 'mcp-task-result-meta',
@@ -18,7 +17,7 @@ const RELATED: Rule = {
   side: 'sender',
   scope: NOVEMBER_2025,
   summary: 'The result of tasks/result names its task in _meta.',
-  fix: `Add "${RELATED_TASK}": {"taskId": …} to the result’s _meta.`,
+  fix: `Add "${metaKey('related-task')}": {"taskId": …} to the result’s _meta.`,
   spec: legacyLink('basic/utilities/tasks#related-task-metadata'),
 };
 
@@ -42,19 +41,18 @@ const MEMBER_FOR = new Map<string | undefined, string>([
 function checkPayload(task: Json, message: Message, report: Report): void {
   const status = task.get('status').string;
   const member = MEMBER_FOR.get(status);
-  if (member && !task.get(member).exists)
-    report(PAYLOAD, `The task’s status is ${status}, but it has no ${member}.`, message, {
-      at: task.get(member),
-    });
+  if (!member || task.get(member).exists) return;
+  report(PAYLOAD, `The task’s status is ${status}, but it has no ${member}.`, message, {
+    at: task.get(member),
+  });
 }
 
 function checkRelation(result: Json, { params }: Call, message: Message, report: Report): void {
   const asked = params.get('taskId').string;
-  const named = result.get('_meta').get(RELATED_TASK).get('taskId');
+  const named = metaIn(result, 'related-task').get('taskId');
   if (asked === undefined || named.value === asked) return;
-  report(RELATED, `The result of tasks/result names ${named.exists ? 'another' : 'no'} task.`, message, {
-    at: named,
-  });
+  const text = `The result of tasks/result names ${named.exists ? 'another' : 'no'} task.`;
+  report(RELATED, text, message, { at: named });
 }
 
 export const TASK_PAYLOADS: McpRuleSet = {
@@ -90,7 +88,7 @@ const REUSED: Rule = {
 const MAX_KEYS = 1000;
 
 interface Asked {
-  gist: string;
+  wording: string;
   isAnswered?: boolean;
   /** The first status that no longer lists it after it was answered. Until then it may still be listed. */
   gone?: Message;
@@ -99,7 +97,7 @@ interface Asked {
 type Questions = Map<string, Asked>;
 
 /** What it asks, without the members whose order or wording a server may vary from poll to poll. */
-function gistOf(request: Json): string {
+function wordingOf(request: Json): string {
   const params = request.get('params');
   const words =
     params.get('message').string ?? params.get('messages').items.at(-1)?.get('content').get('text').string;
@@ -111,15 +109,15 @@ function checkKeys(requests: Json, questions: Questions, message: Message, repor
     if (asked.isAnswered && !requests.get(key).exists) asked.gone ??= message;
   for (const key of requests.keys) {
     const request = requests.get(key);
-    const gist = gistOf(request);
+    const wording = wordingOf(request);
     const asked = questions.get(key);
     const isBack = asked?.gone && isNewerThan(asked.gone, message);
-    if (asked && asked.gist === gist && !isBack) continue;
-    if (asked || questions.size < MAX_KEYS) questions.set(key, { gist });
+    if (asked && asked.wording === wording && !isBack) continue;
+    if (asked || questions.size < MAX_KEYS) questions.set(key, { wording });
     if (asked)
       report(REUSED, `The key “${nameText(key)}” was used for an earlier question of this task.`, message, {
         at: request,
-        compared: isBack ? [] : [gist, asked.gist],
+        compared: isBack ? [] : [wording, asked.wording],
       });
   }
 }

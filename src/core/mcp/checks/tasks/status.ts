@@ -87,7 +87,7 @@ interface Task {
 export const TASK_STATUS: McpRuleSet = {
   rules: [FINAL_STATUS, FIRST_STATUS, CANCEL_STATUS, CANCEL_ENDED],
   create({ traffic, report }) {
-    /** Under the side that runs them. It holds only tasks that a request led to, so that a server cannot fill it. */
+    /** By task id, under the side that runs the task. It holds only tasks that a request led to, so that a server cannot fill it. */
     const tasksOf = traffic.perSide(() => new Map<string, Task>());
 
     const isCore = ({ exchange, call }: Message): boolean =>
@@ -110,13 +110,8 @@ export const TASK_STATUS: McpRuleSet = {
       const at = task.get('status');
       // A task that has been updated since its creation may have begun as it should.
       const isAsCreated = task.get('lastUpdatedAt').value === task.get('createdAt').value;
-      if (
-        design === 'core' &&
-        isStatus(at.string) &&
-        at.string !== 'working' &&
-        isAsCreated &&
-        isCore(message)
-      )
+      if (design !== 'core' || !isCore(message) || !isAsCreated) return;
+      if (isStatus(at.string) && at.string !== 'working')
         report(FIRST_STATUS, `The task began as ${at.string}.`, message, { at });
     }
 

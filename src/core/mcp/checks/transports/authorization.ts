@@ -20,7 +20,7 @@ const IN_QUERY: Rule = {
   ...BASE,
   id: 'mcp-token-in-query',
   summary: 'An access token is never in the query string.',
-  fix: 'Send it as Authorization: Bearer. Addresses end up in logs.',
+  fix: 'Send it as Authorization: Bearer. URLs end up in logs.',
 };
 
 const OMITTED: Rule = {
@@ -38,10 +38,10 @@ export const AUTHORIZATION: McpRuleSet = {
   rules: [IN_QUERY, OMITTED],
   create({ report, traffic }) {
     function dropsToken(exchange: Exchange): boolean {
-      const opening = traffic.conversationOf(exchange).handshake?.exchange;
-      if (!opening || !hasBearer(opening) || !isInSession(exchange)) return false;
+      const initialize = traffic.conversationOf(exchange).handshake?.exchange;
+      if (!initialize || !hasBearer(initialize) || !isInSession(exchange)) return false;
       // A token is rightly kept from another origin.
-      const isSameOrigin = originOf(opening.request.url) === originOf(exchange.request.url);
+      const isSameOrigin = originOf(initialize.request.url) === originOf(exchange.request.url);
       return isSameOrigin && requestHeader(exchange, 'authorization') === undefined;
     }
 
@@ -53,7 +53,7 @@ export const AUTHORIZATION: McpRuleSet = {
         if ((traffic.revisionOf(exchange) ?? '') < FIRST_WITH_AUTHORIZATION) return;
         // A parameter of another name may be the server's own kind of API key, which the specification allows.
         if (/[?&]access_token=[^&#]/.test(url))
-          report(IN_QUERY, 'The address has an access_token in its query string.', place);
+          report(IN_QUERY, 'The URL has an access_token in its query string.', place);
         else if (dropsToken(exchange))
           report(OMITTED, 'The handshake had a bearer token, and this request has none.', place, {
             header: 'Authorization',

@@ -52,12 +52,10 @@ export const HTTP_SSE: McpRuleSet = {
         if (name === 'endpoint') return checkEndpoint(place);
         if (contents[0]!.type !== 'message') return;
         if (!exchange.isCarrier) early.add(exchange);
-        else if (name !== 'message')
-          report(
-            EVENT_NAME,
-            `A message came in an event named “${nameText(name)}”, which clients ignore.`,
-            place,
-          );
+        else if (name !== 'message') {
+          const text = `A message came in an event named “${nameText(name)}”, which clients ignore.`;
+          report(EVENT_NAME, text, place);
+        }
       },
     };
   },

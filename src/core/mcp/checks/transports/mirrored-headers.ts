@@ -1,11 +1,11 @@
 import { isSecretName } from '../../../capture/headers';
 import { isMasked } from '../../../capture/masking/stand-ins';
-import { Json } from '../../../json/json';
+import type { Json } from '../../../json/json';
 import { ALL_MESSAGES, REQUEST_HEADERS } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import type { Call } from '../../../model/exchanges/exchange';
 import { quoted } from '../../../model/phrases';
-import { decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
+import { calledSchema, decodeHeaderValue, isMirrorable, mirroredValues } from '../../mirrored-headers';
 import { MODERN_REVISION, VERSION_HEADER } from '../../revisions';
 import { httpLink } from '../../spec-links';
 import { isStreamablePost, requestHeader } from '../facts';
@@ -41,6 +41,11 @@ const isParameter = (header: string): boolean => header.startsWith('Mcp-Param-')
 const isTaskName = ({ method }: Call, header: string): boolean =>
   header === 'Mcp-Name' && method.startsWith('tasks/');
 
+function linkFor(call: Call, header: string): string | undefined {
+  if (isParameter(header)) return httpLink('custom-headers-from-tool-parameters');
+  return isTaskName(call, header) ? TASK_ROUTING : undefined;
+}
+
 function isRepeatedBy(sent: string, expected: Json): boolean {
   const value = decodeHeaderValue(sent);
   return expected.number === undefined
@@ -55,7 +60,7 @@ function faultOf(sent: string | undefined, expected: Json, header: string): stri
   if (!isMirrorable(expected) || (sent !== undefined && isRepeatedBy(sent, expected))) return undefined;
   if (sent !== undefined && decodeHeaderValue(sent) === undefined)
     return 'is neither plain ASCII nor well-formed base64';
-  // An address may have a key in its query.
+  // A URI may have a key in its query.
   const isSecret =
     [header, String(expected.path.at(-1))].some(isSecretName) || /[?@]/.test(`${sent}${expected.string}`);
   if (isSecret) return sent === undefined ? 'is missing' : 'differs from the body';
@@ -68,34 +73,21 @@ export const MIRRORED_HEADERS: McpRuleSet = {
     /** The header for which the server must refuse the call. */
     const refusable = new WeakMap<Call, string>();
 
-    function expectedHeaders({ method, params }: Call): [string, Json][] {
-      const name = method === 'tools/call' ? params.get('name').string : undefined;
-      const tool =
-        name === undefined ? undefined : catalog.tools.find((candidate) => candidate.name === name);
-      return [
-        ['Mcp-Method', Json.parse(JSON.stringify(method))],
-        ...mirroredValues(method, params, tool?.call?.schema),
-      ];
-    }
-
     return {
       clientRequest({ exchange }, call) {
         if (!isStreamablePost(exchange) || !traffic.asksModern(call)) return;
-        for (const [header, expected] of expectedHeaders(call)) {
+        const { method, params } = call;
+        for (const [header, expected] of mirroredValues(
+          method,
+          params,
+          calledSchema(catalog, method, params),
+        )) {
           const sent = requestHeader(exchange, header);
           const fault = faultOf(sent, expected, header);
           if (fault === undefined) continue;
           const compared = sent !== undefined && expected.exists ? [sent, expected.string] : [];
-          const spec = isParameter(header)
-            ? httpLink('custom-headers-from-tool-parameters')
-            : isTaskName(call, header)
-              ? TASK_ROUTING
-              : undefined;
-          report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), {
-            header,
-            spec,
-            compared,
-          });
+          const details = { header, compared, spec: linkFor(call, header) };
+          report(MISMATCH, `${header} ${fault}.`, requestPlace(exchange, 'client'), details);
           // The tasks extension requires no refusal, and a file may lack a later definition of the tool.
           const isCertain =
             !compared.some(isMasked) && (!isParameter(header) || ALL_MESSAGES.isMet(exchange));
@@ -107,12 +99,8 @@ export const MIRRORED_HEADERS: McpRuleSet = {
         const header = versionsDiffer(call) ? VERSION_HEADER : refusable.get(call);
         // With no version in its headers, a server may take the request for one of 2025-03-26.
         if (!header || !traffic.hasModernServer(exchange) || !requestHeader(exchange, VERSION_HEADER)) return;
-        report(
-          ACCEPTED,
-          `The server served a request whose ${header} does not match its body.`,
-          requestPlace(exchange, 'server'),
-          { header },
-        );
+        const text = `The server served a request whose ${header} does not match its body.`;
+        report(ACCEPTED, text, requestPlace(exchange, 'server'), { header });
       },
     };
   },

@@ -45,44 +45,29 @@ export const MODERN_ONLY: McpRuleSet = {
       refusesHandshake ?? (listsNoLegacy && requestHeader(exchange, VERSION_HEADER) === MODERN_REVISION);
 
     function checkSessionId(exchange: Exchange): void {
-      if (sessionIn(exchange.response?.headers) !== undefined)
-        report(
-          SESSION_ISSUED,
-          `The server supports no revision with sessions, but sends ${SESSION_HEADER}.`,
-          requestPlace(exchange, 'server'),
-          { header: SESSION_HEADER },
-        );
-      else canCheck(SESSION_ISSUED, exchange, [UNEXPOSED_HEADERS]);
-    }
-
-    function checkStatus(exchange: Exchange): void {
-      const status = statusOf(exchange);
-      if (status === 405 || isGatewayStatus(status) || !(isSuccess(exchange) || status >= 400)) return;
-      report(
-        METHOD_STATUS,
-        `A ${exchange.request.method} got ${status}, where 405 is expected.`,
-        requestPlace(exchange, 'server'),
-      );
+      const text = `The server supports no revision with sessions, but sends ${SESSION_HEADER}.`;
+      if (sessionIn(exchange.response?.headers) === undefined)
+        canCheck(SESSION_ISSUED, exchange, [UNEXPOSED_HEADERS]);
+      else report(SESSION_ISSUED, text, requestPlace(exchange, 'server'), { header: SESSION_HEADER });
     }
 
     return {
-      serverResponse({ envelope, exchange }, call) {
+      serverResponse({ envelope, exchange }, { method }) {
         if (!isStreamablePost(exchange)) return;
         if (envelope.type === 'result') {
-          if (call.method === 'initialize') refusesHandshake = false;
-          if (call.method === 'server/discover')
+          if (method === 'initialize') refusesHandshake = false;
+          if (method === 'server/discover')
             listsNoLegacy = namesNoLegacy(envelope.result.get('supportedVersions'));
           if (isModernOnly(exchange)) checkSessionId(exchange);
-        } else if (
-          envelope.type === 'error' &&
-          call.method === 'initialize' &&
-          errorCodeOf(envelope) === UNSUPPORTED_VERSION
-        )
-          refusesHandshake = namesNoLegacy(envelope.error.get('data').get('supported'));
+        } else if (method === 'initialize' && errorCodeOf(envelope) === UNSUPPORTED_VERSION)
+          refusesHandshake = namesNoLegacy(envelope.json.get('error').get('data').get('supported'));
       },
       response(exchange) {
-        if (exchange.request.method !== 'POST' && isModernOnly(exchange) && traffic.isAtEndpoint(exchange))
-          checkStatus(exchange);
+        const [{ method }, status] = [exchange.request, statusOf(exchange)];
+        if (method === 'POST' || !isModernOnly(exchange) || !traffic.isAtEndpoint(exchange)) return;
+        if (status === 405 || isGatewayStatus(status) || !(isSuccess(exchange) || status >= 400)) return;
+        const text = `A ${method} got ${status}, where 405 is expected.`;
+        report(METHOD_STATUS, text, requestPlace(exchange, 'server'));
       },
     };
   },

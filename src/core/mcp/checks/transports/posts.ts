@@ -4,6 +4,7 @@ import { isResponse } from '../../../framing/json-rpc';
 import { ALL_HEADERS, REQUEST_HEADERS, TIMES } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isStream, isSuccess, type Call, type Exchange } from '../../../model/exchanges/exchange';
+import type { Moment } from '../../../model/operations/operation';
 import { duration } from '../../../model/phrases';
 import { MODERN_REVISION } from '../../revisions';
 import { httpLink } from '../../spec-links';
@@ -86,20 +87,15 @@ export const POSTS: McpRuleSet = {
 
     return {
       clientFrame({ contents, exchange }) {
-        if (isStreamablePost(exchange) && contents.some(({ type }) => type === 'message'))
-          isOneWay.set(
-            exchange,
-            contents.every((decoded) => wantsNoAnswer(decoded, exchange)),
-          );
+        if (!isStreamablePost(exchange) || !contents.some(({ type }) => type === 'message')) return;
+        const wantsAnswer = contents.some((decoded) => !wantsNoAnswer(decoded, exchange));
+        isOneWay.set(exchange, !wantsAnswer);
       },
       response(exchange) {
         const status = statusOf(exchange);
-        if (isOneWay.get(exchange) && isSuccess(exchange) && status !== 202 && traffic.isAtEndpoint(exchange))
-          report(
-            ACCEPTED,
-            `A notification or a response got ${status}, where 202 is required.`,
-            requestPlace(exchange, 'server'),
-          );
+        if (!isOneWay.get(exchange) || !isSuccess(exchange) || status === 202) return;
+        const text = `A notification or a response got ${status}, where 202 is required.`;
+        if (traffic.isAtEndpoint(exchange)) report(ACCEPTED, text, requestPlace(exchange, 'server'));
       },
       // These wait for the end, since only the answer to a first POST shows that this is Streamable HTTP.
       closed(exchange) {
@@ -132,27 +128,24 @@ const LEFT_OPEN: Rule = {
 export const STREAM_ENDS: McpRuleSet = {
   rules: [LEFT_OPEN],
   create({ report }) {
-    /** By POST: how many of its requests are unanswered, and when and where the last answer came. */
-    const posts = new WeakMap<Exchange, { owed: number; at: number; row: number }>();
+    /** By POST: how many of its requests are unanswered, and the latest answer. */
+    const posts = new WeakMap<Exchange, { unanswered: number; last?: Moment }>();
     return {
-      notifications: [],
-      message({ envelope, exchange, from, at, row }) {
-        const change =
-          from === 'client' ? Number(envelope.type === 'request') : -Number(isResponse(envelope));
-        if (change === 0 || !isStreamablePost(exchange)) return;
-        posts.set(exchange, { owed: (posts.get(exchange)?.owed ?? 0) + change, at, row });
+      clientRequest({ exchange }) {
+        const unanswered = (posts.get(exchange)?.unanswered ?? 0) + 1;
+        if (isStreamablePost(exchange)) posts.set(exchange, { unanswered });
+      },
+      serverResponse({ exchange, at, row }) {
+        const post = posts.get(exchange);
+        if (post) posts.set(exchange, { unanswered: post.unanswered - 1, last: { at, row } });
       },
       closed(exchange) {
-        const post = posts.get(exchange);
+        const { unanswered, last } = posts.get(exchange) ?? {};
         posts.delete(exchange);
-        if (post?.owed !== 0 || !isStream(exchange) || !wasSeenToEnd(exchange)) return;
-        const lingered = exchange.close!.at - post.at;
-        if (lingered <= GRACE_MS) return;
-        report(LEFT_OPEN, `The stream stayed open for ${duration(lingered)} after this response.`, {
-          row: post.row,
-          exchange,
-          from: 'server',
-        });
+        if (!last || unanswered !== 0 || !isStream(exchange) || !wasSeenToEnd(exchange)) return;
+        const delay = exchange.close!.at - last.at;
+        const text = `The stream stayed open for ${duration(delay)} after this response.`;
+        if (delay > GRACE_MS) report(LEFT_OPEN, text, { row: last.row, exchange, from: 'server' });
       },
     };
   },

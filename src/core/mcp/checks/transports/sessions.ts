@@ -19,6 +19,8 @@ import {
 } from '../facts';
 import type { McpRuleSet } from '../rule-set';
 
+const AT_HEADER = { header: SESSION_HEADER };
+
 const BASE = {
   number: 23,
   level: 'error',
@@ -49,9 +51,7 @@ const HAS_OTHER_CHARACTER = 'The session id has a space or another character tha
 
 /** For a recorder that masks a session id without running the checks, after which the fault could not be seen. */
 export const findingAboutSessionId = (id: string): FindingFacts | undefined =>
-  NOT_VISIBLE.test(id)
-    ? factsOf(CHARACTERS, HAS_OTHER_CHARACTER, { from: 'server' }, { header: SESSION_HEADER })
-    : undefined;
+  NOT_VISIBLE.test(id) ? factsOf(CHARACTERS, HAS_OTHER_CHARACTER, { from: 'server' }, AT_HEADER) : undefined;
 
 /** Leaves out what a client may send before it has a session, in 2026-07-28, or to try another transport. */
 function belongsInSession(exchange: Exchange): boolean {
@@ -73,24 +73,18 @@ export const SESSION_IDS: McpRuleSet = {
       serverResponse({ envelope, exchange }, call) {
         if (envelope.type !== 'result' || call.method !== 'initialize' || !isStreamablePost(exchange)) return;
         const id = sessionIn(exchange.response?.headers);
-        alwaysIssues.set(
-          endpointOf(exchange),
-          id !== undefined && alwaysIssues.get(endpointOf(exchange)) !== false,
-        );
+        const endpoint = endpointOf(exchange);
+        alwaysIssues.set(endpoint, id !== undefined && alwaysIssues.get(endpoint) !== false);
         if (id === undefined)
           for (const rule of [CHARACTERS, MISSING]) canCheck(rule, exchange, [UNEXPOSED_HEADERS]);
         else if (NOT_VISIBLE.test(id))
-          report(CHARACTERS, HAS_OTHER_CHARACTER, requestPlace(exchange, 'server'), {
-            header: SESSION_HEADER,
-          });
+          report(CHARACTERS, HAS_OTHER_CHARACTER, requestPlace(exchange, 'server'), AT_HEADER);
       },
       clientFrame(place) {
         const { exchange } = place;
         if (isInSession(exchange) || !alwaysIssues.get(endpointOf(exchange))) return;
         if (!traffic.isAtEndpoint(exchange) || !belongsInSession(exchange)) return;
-        report(MISSING, 'The server issues session ids, and this request has none.', place, {
-          header: SESSION_HEADER,
-        });
+        report(MISSING, 'The server issues session ids, and this request has none.', place, AT_HEADER);
       },
     };
   },
@@ -142,18 +136,11 @@ export const SESSION_ENDS: McpRuleSet = {
       const status = statusOf(exchange);
       if (call?.method === 'initialize') return;
       const wasDeleted = end?.request.method === 'DELETE' && exchange.request.at > end.response!.at;
+      const place = requestPlace(exchange, 'server');
       if (status === 400 && (isLost || (wasDeleted && refusalIn(exchange))))
-        report(GONE_STATUS, 'An unknown session got 400, where 404 is required.', {
-          row,
-          exchange,
-          from: 'server',
-        });
+        report(GONE_STATUS, 'An unknown session got 400, where 404 is required.', { ...place, row });
       else if (wasDeleted && call?.hasResult)
-        report(
-          GONE_STATUS,
-          `A session that was deleted got ${status}, where 404 is required.`,
-          requestPlace(exchange, 'server'),
-        );
+        report(GONE_STATUS, `A session that was deleted got ${status}, where 404 is required.`, place);
     }
 
     function checkClient(exchange: Exchange, end: Exchange): void {
@@ -161,14 +148,20 @@ export const SESSION_ENDS: McpRuleSet = {
       const place = requestPlace(exchange, 'client');
       const since = request.at - end.response!.at;
       if (call?.method === 'initialize' && since > 0)
-        report(NOT_RENEWED, 'The new initialize carries the id of the session that is gone.', place, {
-          header: SESSION_HEADER,
-        });
+        report(
+          NOT_RENEWED,
+          'The new initialize carries the id of the session that is gone.',
+          place,
+          AT_HEADER,
+        );
       // A second 404 shows that the first was not a temporary failure.
       else if (call && since > IN_FLIGHT_MS && statusOf(exchange) === 404)
-        report(NOT_RENEWED, 'The client goes on using a session for which it has had a 404.', place, {
-          header: SESSION_HEADER,
-        });
+        report(
+          NOT_RENEWED,
+          'The client goes on using a session for which it has had a 404.',
+          place,
+          AT_HEADER,
+        );
     }
 
     return {

@@ -47,8 +47,8 @@ const CONFLICT = 409;
 export const GET_STREAMS: McpRuleSet = {
   rules: [GET_ACCEPT, GET_STATUS, GET_RESPONSE],
   create({ report, traffic }) {
-    /** A 400 or a 404 may be about the session, until a later request shows that to be alive. */
-    const doubtful = new WeakMap<Conversation, Exchange>();
+    /** GETs that got 400 or 404, which may be about the session until a later request shows that to be alive. */
+    const refusedGets = new WeakMap<Conversation, Exchange>();
 
     const isListening = (exchange: Exchange): boolean =>
       exchange.request.method === 'GET' &&
@@ -56,11 +56,8 @@ export const GET_STREAMS: McpRuleSet = {
       isLegacy(traffic.revisionOf(exchange));
 
     function reportStatus(get: Exchange): void {
-      report(
-        GET_STATUS,
-        `A GET got ${statusOf(get)} and no event stream, where a stream or 405 is required.`,
-        requestPlace(get, 'server'),
-      );
+      const text = `A GET got ${statusOf(get)} and no event stream, where a stream or 405 is required.`;
+      report(GET_STATUS, text, requestPlace(get, 'server'));
     }
 
     function checkHead(get: Exchange): void {
@@ -76,7 +73,7 @@ export const GET_STREAMS: McpRuleSet = {
       if (isStream(get) || isResumed(get) || isGatewayStatus(status) || status === 405 || status === CONFLICT)
         return;
       if (status === 400 && lacksVersionHeader(get, traffic.revisionOf(get))) return;
-      if (status === 400 || status === 404) doubtful.set(traffic.conversationOf(get), get);
+      if (status === 400 || status === 404) refusedGets.set(traffic.conversationOf(get), get);
       else if (isSuccess(get) || status >= 400) reportStatus(get);
     }
 
@@ -91,10 +88,10 @@ export const GET_STREAMS: McpRuleSet = {
         if (isListening(exchange) && isStream(exchange) && isSuccess(exchange) && !isResumed(exchange))
           report(GET_RESPONSE, 'A response came on a GET stream that resumes no other.', message);
         const conversation = traffic.conversationOf(exchange);
-        const get = doubtful.get(conversation);
+        const get = refusedGets.get(conversation);
         if (!get || envelope.type !== 'result' || exchange.firstRow <= get.lastRow) return;
         if (!isLegacy(traffic.revisionOf(exchange))) return;
-        doubtful.delete(conversation);
+        refusedGets.delete(conversation);
         reportStatus(get);
       },
     };

@@ -64,14 +64,9 @@ export const VERSION_HEADERS: McpRuleSet = {
       const agreed = traffic.conversationOf(exchange).handshakeResult?.get('protocolVersion').string;
       if (!isLegacy(agreed) || agreed < FIRST_WITH_HEADER || sent === agreed) return;
       if (!isLegacy(traffic.revisionOf(exchange)) && !isInSession(exchange)) return;
-      if (sent === undefined) reportMissing(place, { spec: LEGACY_LINK, needs: [ONE_CLIENT] });
-      else
-        report(
-          NEGOTIATED,
-          `${header} is “${oneLine(sent, 40)}”, but ${oneLine(agreed, 40)} was agreed.`,
-          place,
-          { header },
-        );
+      if (sent === undefined) return reportMissing(place, { spec: LEGACY_LINK, needs: [ONE_CLIENT] });
+      const text = `${header} is “${oneLine(sent, 40)}”, but ${oneLine(agreed, 40)} was agreed.`;
+      report(NEGOTIATED, text, place, { header });
     }
 
     return {

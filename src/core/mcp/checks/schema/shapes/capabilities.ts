@@ -20,17 +20,17 @@ import { icons, title } from './server-features';
 export const logLevel = oneOf(...LOG_LEVELS);
 
 /** A capability with these optional sub-capabilities. */
-const offering = (...names: string[]): Shape =>
+const capability = (...names: string[]): Shape =>
   object({}, Object.fromEntries(names.map((name) => [name, anyObject])));
 
-const changing = object({}, { listChanged: boolean });
+const listCapability = object({}, { listChanged: boolean });
 
-const openEnded = (era: Era): Members => ({
+const customCapabilities = (era: Era): Members => ({
   experimental: mapOf(anyObject),
   ...era.modern({ extensions: mapOf(anyObject) }),
 });
 
-const tasksFor = (era: Era, requests: Members): Members =>
+const tasksCapability = (era: Era, requests: Members): Members =>
   era.only(NOVEMBER_2025, {
     tasks: object({}, { list: anyObject, cancel: anyObject, requests: object({}, requests) }),
   });
@@ -49,15 +49,15 @@ export const clientCapabilities = (era: Era): Shape =>
   object(
     {},
     {
-      roots: era.isModern ? anyObject : changing,
+      roots: era.isModern ? anyObject : listCapability,
       sampling: anyObject,
       ...era.since(JUNE_2025, { elicitation: anyObject }),
       ...era.since(NOVEMBER_2025, {
-        sampling: offering('context', 'tools'),
-        elicitation: offering('form', 'url'),
+        sampling: capability('context', 'tools'),
+        elicitation: capability('form', 'url'),
       }),
-      ...tasksFor(era, { sampling: offering('createMessage'), elicitation: offering('create') }),
-      ...openEnded(era),
+      ...tasksCapability(era, { sampling: capability('createMessage'), elicitation: capability('create') }),
+      ...customCapabilities(era),
     },
   );
 
@@ -66,12 +66,12 @@ export const serverCapabilities = (era: Era): Shape =>
     {},
     {
       logging: anyObject,
-      prompts: changing,
-      tools: changing,
+      prompts: listCapability,
+      tools: listCapability,
       resources: object({}, { listChanged: boolean, subscribe: boolean }),
       ...era.since(MARCH_2025, { completions: anyObject }),
-      ...tasksFor(era, { tools: offering('call') }),
-      ...openEnded(era),
+      ...tasksCapability(era, { tools: capability('call') }),
+      ...customCapabilities(era),
     },
   );
 

@@ -1,7 +1,6 @@
+/** The building blocks of the shapes. Members that a shape does not name are always allowed. */
 import * as z from 'zod/mini';
 import { MODERN_REVISION } from '../../../revisions';
-
-/** The building blocks of the shapes. Members that a shape does not name are always allowed. */
 
 export type Shape = z.ZodMiniType;
 export type Members = Record<string, Shape>;
