@@ -2,6 +2,7 @@ import { startA2aAgent, startMock, startModernMcp, startSessionMcp } from '../se
 import { expect, test } from '../support/fixtures';
 import { readDatabase, untilKept, untilStored } from '../support/storage';
 import { answering, mcpMock, requestsFor, textResult } from '../support/wire';
+import { reconnect } from './reconnect';
 
 const number = { type: 'number' };
 const inputSchema = {
@@ -29,8 +30,7 @@ async function connectToShop({ app, serve }) {
 
 async function reloadAndReconnect(app) {
   await app.page.reload();
-  await app.button('Reconnect').click();
-  await expect(app.button('Reconnect')).toBeHidden();
+  await reconnect(app);
 }
 
 async function editAndResend(app, row) {
@@ -163,8 +163,7 @@ test('a reload gives drafts their secrets back, which the database never holds',
   });
 
   await test.step('a raw draft keeps its body, and its credential is stored nowhere', async () => {
-    await app.button('Reconnect').click();
-    await expect(app.button('Reconnect')).toBeHidden();
+    await reconnect(app);
     await app.showCatalog('More');
     await app.pick('Raw request');
     await app.field('Headers').fill('X-Api-Key: header-77c1d0e2b9');

@@ -4,6 +4,7 @@ import { expect, test } from '../support/fixtures';
 import { random } from '../support/masking/secret-corpus';
 import { lastingText, storedText, untilKept, untilStored } from '../support/storage';
 import { mcpMock, requestsFor, sendResult, textResult } from '../support/wire';
+import { reconnect } from './reconnect';
 
 const FORMATS = ['wirelens', 'har', 'otlp'];
 const planted = (place) => `planted-${place}-4f9a2c71e8`;
@@ -64,8 +65,7 @@ test('a secret in a draft comes back masked in another tab, and the composer say
   await expect(app.composer).toContainText('Type it again');
 
   // A second message in the composer would leave no room for the field.
-  await app.button('Reconnect').click();
-  await expect(app.button('Reconnect')).toBeHidden();
+  await reconnect(app);
   await app.button('Send').click();
   await expect(app.button('Allow this text')).toBeVisible();
   await expect(app.composer).toContainText('nothing was sent');
@@ -83,8 +83,7 @@ test('asks for the token again after a reload, and sends no stand-in', async ({ 
   await app.button('Reconnect').click();
   await expect(app.alert).toContainText('401');
   await page.getByRole('textbox', { name: /^Authorization for/ }).fill(planted('bearer'));
-  await app.button('Reconnect').click();
-  await expect(app.button('Reconnect')).toBeHidden();
+  await reconnect(app);
   await app.callByScript('add', { a: 1, b: 2 });
   await app.expectState('completed');
   expect(JSON.stringify(server.received)).not.toContain('MASKED');
@@ -106,8 +105,7 @@ test('keeps credentials when asked to, exports none, and forgets them on disconn
   await untilStored(page, 'confirm_aside');
   await page.reload();
 
-  await app.button('Reconnect').click();
-  await expect(app.button('Reconnect')).toBeHidden();
+  await reconnect(app);
   await app.callByScript('add', { a: 1, b: 2 });
   await app.expectState('completed');
   for (const format of FORMATS) expect(await app.exported(format)).not.toContain('planted');
