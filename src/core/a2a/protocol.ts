@@ -1,11 +1,17 @@
+import type { Role } from '../model/checks/timing/terms';
 import type { ProtocolModule } from '../net/client/protocol-module';
 import { createA2aChecks } from './checks/index';
 import { detectA2a } from './drive/detect';
+import { verbOf, type Verb } from './methods';
 import { describeA2a, renderA2a } from './read/describe';
 import { A2aReader } from './read/reader';
 import { resultOfA2a } from './read/result';
 import { A2aTapObserver } from './read/tap-observer';
-import { A2A_TIMING } from './read/timing';
+
+const ROLES = new Map<Verb | undefined, Role>([
+  ['cancel', 'cancel'],
+  ['subscribe', 'subscription'],
+]);
 
 export const a2a: ProtocolModule = {
   detect: detectA2a,
@@ -15,5 +21,17 @@ export const a2a: ProtocolModule = {
   describe: describeA2a,
   render: renderA2a,
   resultOf: resultOfA2a,
-  timing: A2A_TIMING,
+  timing: {
+    roleOf: (method) => ROLES.get(verbOf(method)),
+    links: (version) =>
+      version === '0.3'
+        ? {
+            cancel: 'https://a2a-protocol.org/v0.3.0/specification/#74-taskscancel',
+            updates: 'https://a2a-protocol.org/v0.3.0/specification/#72-messagestream',
+          }
+        : {
+            cancel: 'https://a2a-protocol.org/v1.0.0/specification/#315-cancel-task',
+            updates: 'https://a2a-protocol.org/v1.0.0/specification/#35-task-update-delivery-mechanisms',
+          },
+  },
 };

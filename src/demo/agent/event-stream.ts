@@ -1,6 +1,6 @@
 import { formatSSEErrorEvent, formatSSEEvent } from '@a2a-js/sdk';
 
-/** The first comment comes soon enough to be seen in a short demo; later ones are rare enough to ignore. */
+/** The first keep-alive comment comes soon enough to be seen in a short demo; later ones are rare enough to ignore. */
 const FIRST_KEEP_ALIVE_MS = 1000;
 const NEXT_KEEP_ALIVE_MS = 15_000;
 
@@ -31,17 +31,13 @@ export async function streamEvents(
 
 /** Fills silences with comments, and discards what is written once its reader has gone. */
 class KeptAliveStream {
-  readonly body: ReadableStream<Uint8Array>;
   readonly #encoder = new TextEncoder();
   #controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   #keepAlive: ReturnType<typeof setTimeout> | undefined;
-
-  constructor() {
-    this.body = new ReadableStream({
-      start: (controller) => void (this.#controller = controller),
-      cancel: () => this.#detach(),
-    });
-  }
+  readonly body = new ReadableStream<Uint8Array>({
+    start: (controller) => void (this.#controller = controller),
+    cancel: () => this.#detach(),
+  });
 
   write(text: string, quietMs = FIRST_KEEP_ALIVE_MS): void {
     if (!this.#controller) return;

@@ -23,7 +23,7 @@ export class Negotiator implements AgentExecutor {
 
   roundUnderWay(taskId: string): Round | undefined {
     const round = this.#rounds.get(taskId);
-    return round?.underWay ? round : undefined;
+    return round?.isUnderWay ? round : undefined;
   }
 
   async execute({ taskId, contextId, userMessage }: RequestContext, bus: ExecutionEventBus): Promise<void> {

@@ -16,7 +16,7 @@ interface RoundSetup {
   clock: Clock;
 }
 
-/** One stretch of negotiation, streamed as one artifact. It starts at once and ends by asking about its offer. */
+/** One round of negotiation, streamed as one artifact. It starts at once and ends by asking about its offer. */
 export class Round {
   readonly number: number;
   readonly finished: Promise<void>;
@@ -25,28 +25,20 @@ export class Round {
   readonly #log: ArtifactWriter;
   readonly #steers: string[] = [];
   readonly #cancel = new AbortController();
-  #terms: Terms;
   #paragraphs: Paragraph[];
-  #underWay = true;
+  terms: Terms;
+  isUnderWay = true;
 
   constructor({ number, terms, preface, publisher, clock }: RoundSetup) {
     this.number = number;
     this.#publisher = publisher;
     this.#clock = clock;
     this.#log = publisher.artifact(`offers-${number}`, 'offers');
-    this.#terms = terms;
+    this.terms = terms;
     this.#paragraphs = [...survey(terms), ...bargain(terms)];
     publisher.status('WORKING', `Negotiating ${describeTerms(terms)}.`);
     if (preface) this.#log.write(aside(preface));
     this.finished = this.#negotiate();
-  }
-
-  get terms(): Terms {
-    return this.#terms;
-  }
-
-  get underWay(): boolean {
-    return this.#underWay;
   }
 
   /** Takes effect when the current paragraph ends. */
@@ -66,12 +58,12 @@ export class Round {
         await this.#say(paragraph);
         for (const text of this.#steers.splice(0)) this.#applySteer(text);
       }
-      this.#log.end(conclusion(this.#terms));
-      this.#publisher.status('INPUT_REQUIRED', question(this.#terms));
+      this.#log.end(conclusion(this.terms));
+      this.#publisher.status('INPUT_REQUIRED', question(this.terms));
     } catch (error) {
       if (!this.#cancel.signal.aborted) throw error;
     } finally {
-      this.#underWay = false;
+      this.isUnderWay = false;
     }
   }
 
@@ -84,12 +76,12 @@ export class Round {
   }
 
   #applySteer(text: string): void {
-    const { terms, outcome, note } = revise(this.#terms, text);
+    const { terms, outcome, note } = revise(this.terms, text);
     this.#publisher.status('WORKING', note);
     this.#log.write(aside(note));
     if (outcome !== 'changed') return;
-    const offersStand = terms.product === this.#terms.product && terms.qty === this.#terms.qty;
+    const offersStand = terms.product === this.terms.product && terms.qty === this.terms.qty;
     this.#paragraphs = offersStand ? bargain(terms) : [...survey(terms), ...bargain(terms)];
-    this.#terms = terms;
+    this.terms = terms;
   }
 }

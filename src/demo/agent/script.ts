@@ -33,6 +33,7 @@ export function bargain(terms: Terms): Paragraph[] {
   ];
 }
 
+/** A remark that interrupts the script, such as the reply to a steer. */
 export function aside(note: string): string {
   return `\n> ${note}\n\n`;
 }

@@ -65,7 +65,7 @@ export class SteerableHandler extends DefaultRequestHandler {
     else yield* super.sendMessageStream(params, context);
   }
 
-  /** Leaves out the Task that opens a reply's own stream: after its snapshot, a subscriber must get only updates. */
+  /** Each answer publishes the Task again. That is left out, since after its snapshot a subscriber must get only updates. */
   override async *resubscribe(params: SubscribeToTaskRequest, context: ServerCallContext): Events {
     let opened = false;
     for await (const event of super.resubscribe(params, context)) {

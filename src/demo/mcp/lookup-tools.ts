@@ -5,6 +5,12 @@ import type { Clock } from '../clock';
 import { OrderLine, reportProgress, requireProduct } from './tool-helpers';
 
 const CATALOG_SEARCH_MS = 3000;
+const CARRIERS = [
+  { name: 'Road', unitCost: 0.35 },
+  { name: 'Air', unitCost: 1.2 },
+];
+const FREIGHT_STEPS = ['Asking for a rate', 'Adding surcharges'];
+const FREIGHT_STEP_MS = 150;
 
 const Pricing = z.object({
   sku: z.string(),
@@ -14,9 +20,9 @@ const Pricing = z.object({
   tiers: z.array(z.object({ minQty: z.int(), unitPrice: z.number() })),
 });
 
-export function registerLookupTools(mcp: McpServer, clock: Clock): void {
-  const annotations = { readOnlyHint: true };
+const annotations = { readOnlyHint: true };
 
+export function registerLookupTools(mcp: McpServer, clock: Clock): void {
   mcp.registerTool(
     'price_tiers',
     { description: 'Unit price by quantity', inputSchema: OrderLine, outputSchema: Pricing, annotations },
@@ -53,4 +59,24 @@ export function registerLookupTools(mcp: McpServer, clock: Clock): void {
 function describeAvailability({ name, stock, delivery }: Supplier, qty: number): string {
   const source = stock >= qty ? 'all in stock' : `${stock} in stock, the rest made to order`;
   return `- ${name}: ${source}, delivered ${delivery}`;
+}
+
+/** A tool with a deliberate bug, so that the demo has a finding to show. Its description says so. */
+export function registerFaultyTool(mcp: McpServer, clock: Clock): void {
+  mcp.registerTool(
+    'estimate_freight',
+    { description: 'Has a bug on purpose: see Findings', inputSchema: OrderLine, annotations },
+    async ({ sku, qty }, context) => {
+      const lines = [`Freight for ${qty} × ${requireProduct(sku).sku}:`];
+      for (const { name, unitCost } of CARRIERS) {
+        // The bug: the count starts again for each carrier, and progress must only rise.
+        for (const [done, step] of FREIGHT_STEPS.entries()) {
+          await reportProgress(context, done, FREIGHT_STEPS.length, `${name}: ${step}`);
+          await clock.wait(FREIGHT_STEP_MS, context.mcpReq.signal);
+        }
+        lines.push(`- ${name}: ${money(unitCost * qty)}`);
+      }
+      return { content: [{ type: 'text', text: lines.join('\n') }] };
+    },
+  );
 }

@@ -2,10 +2,9 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { Handler } from '../connection';
 import type { Clock } from '../clock';
 import { registerDocuments } from './documents';
-import { registerFaultyTool } from './faulty-tool';
 import { registerHoldTools } from './hold-tools';
 import { Holds } from './holds';
-import { registerLookupTools } from './lookup-tools';
+import { registerFaultyTool, registerLookupTools } from './lookup-tools';
 
 /** The MCP endpoint. The SDK builds a server for each request, so only the holds last from one to the next. */
 export function createQuoteTools(clock: Clock): Handler {

@@ -3,7 +3,7 @@ import type { Channel, Header, Pins, RequestRecord, Transport } from '../../capt
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import type { Level } from '../../model/checks/rule';
-import type { Call, Exchange, Message } from '../../model/exchanges/exchange';
+import type { Exchange, Message } from '../../model/exchanges/exchange';
 import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import type { Outgoing, Transfer } from '../../net/transport/transfer';
@@ -19,9 +19,20 @@ export interface Binding {
   legacyEncoding: Exclude<Encoding, '1.0'>;
   /** Its messages are JSON-RPC. */
   hasEnvelopes: boolean;
-  /** The URL to dial for an interface of a card, or undefined if this binding cannot use the address. */
-  resolveUrl(address: string, cardUrl: URL): URL | undefined;
+  /** Calls share a channel, so only its id ties a response to its request. */
+  isMultiplexed?: boolean;
+  /** For a binding that has the tenant, the method and most params in the URL. */
+  routes?: {
+    match(httpMethod: string, url: string, statedVersion: string | undefined): Route | undefined;
+    /** Whether the server lacks the request's route, as an agent of the other version would. */
+    isMissing(exchange: Exchange): boolean;
+  };
+  errors: ErrorFormat;
+  /** The media types of a body, best first, and whether they are a MUST. `streamSection` is that on streams. */
+  mediaTypes(version: Version): { body: string[]; isRequired: boolean; streamSection?: string };
 
+  /** The URL to dial for an interface of a card, or undefined if this binding cannot use the address. */
+  resolveUrl(address: string, cardUrl: string): URL | undefined;
   /** Builds a request. Throws a `UsageError` for a call that the binding cannot carry. */
   prepare(call: OutgoingCall): Prepared;
   createClient(live: LiveConnection, sender: Sender): BindingClient;
@@ -29,7 +40,14 @@ export interface Binding {
   audit?: {
     /** What is sent first, in words, for the audit's plan. */
     preamble: string;
-    ask(prober: Prober, probe: Probe, request: Prepared, sender: AuditSender): Promise<Answer>;
+    /** `pins` are those of the connection that is audited. The prober's own connection lacks them. */
+    ask(
+      prober: Prober,
+      probe: Probe,
+      request: Prepared,
+      credentials: Credentials,
+      pins: Pins,
+    ): Promise<Answer>;
   };
 
   /** Finds the A2A call in a request that someone else wrote. */
@@ -38,11 +56,6 @@ export interface Binding {
   isHandshake?(request: RequestRecord): boolean;
   /** Whether a recorded request uses this binding. For a message on a channel, this is given the handshake. */
   carries(request: RequestRecord): boolean;
-  /** Whether the server lacks the request's route, as an agent of the other version would. */
-  lacksRoute?(exchange: Exchange): boolean;
-
-  errors: ErrorFormat;
-  checks: BindingChecks;
 }
 
 /** How objects are written as JSON. 0.3 has one form after its JSON Schema, and another after its proto. */
@@ -80,9 +93,6 @@ export type Credentials = Record<string, string>;
 /** What a client reads of its session. Both may change while it is in use. */
 export type Sender = Readonly<{ target: Target; credentials: Credentials }>;
 
-/** A probe has credentials of its own, and the pins of the connection that is audited. */
-export type AuditSender = { credentials: Credentials; pins: Pins };
-
 /** Sends one session's requests. All but `send` are for a binding that keeps a channel open. */
 export interface BindingClient {
   /** Closing the transfer cancels the request or its stream, in the binding's way. It does not cancel the task. */
@@ -107,16 +117,16 @@ export interface ForeignRequest {
   version?: string | undefined;
 }
 
-/** Where a call was sent, and what its address says besides. */
-export interface CallLocation {
+/** What a call's method and address say. */
+export interface Route {
+  method: string;
   version: Version;
   /** The interface's URL. */
   url: string;
-  taskId?: string | undefined;
+  taskId: string | undefined;
 }
 
-export interface RecognisedCall extends CallLocation, Pick<RequestRecord, 'restMethod'> {
-  method: string;
+export interface RecognisedCall extends Route, Pick<RequestRecord, 'restMethod'> {
   params: Json;
   /** Absent where the URL includes it. */
   tenant?: string | undefined;
@@ -137,22 +147,4 @@ export interface ErrorFormat {
   mappingProblem(reason: Reason, error: Json, exchange: Exchange): string | undefined;
   /** How serious it is for an A2A error to have no ErrorInfo. */
   errorInfoLevel: Level;
-}
-
-/** What the checks need to know of a binding. */
-interface BindingChecks {
-  /** Calls share a channel, so only its id ties a response to its request. */
-  isMultiplexed: boolean;
-  /** The tenant is the last segment of the interface's path, and not a param. */
-  hasTenantInPath: boolean;
-  /** Requests for these look like any web application's, so they are checked only given another sign of A2A. */
-  ambiguousVerbs: Verb[];
-  locate(call: Call, url: string, statedVersion: string | undefined): CallLocation;
-  hasAllParamsInBody(verb: Verb): boolean;
-  /** What a response really is, where that differs from how it was decoded. Undefined if it is not to be checked. */
-  unwrap?(message: Message): Envelope | undefined;
-  /** What a successful response must be, in words. Undefined if it may be anything. */
-  expectedBody(verb: Verb): string | undefined;
-  /** The media types of a body, best first, and whether they are a MUST. `streamSection` is that on streams. */
-  mediaTypes(version: Version): { body: string[]; isRequired: boolean; streamSection?: string };
 }

@@ -1,23 +1,15 @@
 /** The HTTP+JSON binding: each method has a route, and bodies are bare objects. Records name the method in `restMethod`. */
-import type { Envelope } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
-import { isStream, isSuccess, type Exchange, type Message } from '../../model/exchanges/exchange';
+import { isStream, type Exchange } from '../../model/exchanges/exchange';
 import { httpUrl, percentDecoded } from '../../net/address';
 import type { Prepared } from '../../net/client/driver';
 import type { FollowUp, Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 import { A2A_ERRORS, missingErrorMember, reasonIn } from '../errors';
-import { isSendVerb, verbOf, VERBS, versionOf, type Verb, type Version } from '../methods';
-import type {
-  Binding,
-  CallLocation,
-  ErrorFormat,
-  ForeignRequest,
-  OutgoingCall,
-  RecognisedCall,
-} from './binding';
-import { httpHeaders, isBodyIntact, JSON_TYPE } from './http';
+import { verbOf, VERBS, type Verb, type Version } from '../methods';
+import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall, Route } from './binding';
+import { httpHeaders, JSON_TYPE } from './json-rpc';
 
 const PUSH_CONFIGS = '/tasks/{task}/pushNotificationConfigs';
 
@@ -107,11 +99,7 @@ function withGetFallback(request: Outgoing): Outgoing {
 }
 
 /** An interface of 1.0 may lie under /v1, where 0.3 has its routes, so a stated version decides. */
-function matchRoute(
-  httpMethod: string,
-  address: string,
-  stated?: string,
-): (CallLocation & { verb: Verb }) | undefined {
+function matchRoute(httpMethod: string, address: string, stated: string | undefined): Route | undefined {
   const { origin, pathname } = new URL(address);
   for (const version of stated === '1.0' ? (['1.0'] as const) : (['0.3', '1.0'] as const)) {
     for (const verb of Object.keys(ROUTES) as Verb[]) {
@@ -119,34 +107,18 @@ function matchRoute(
       const match = new RegExp(`${route.replace(/\{\w+\}/g, '([^/:]+)')}$`).exec(pathname);
       if (!match || (method !== httpMethod && verb !== 'subscribe')) continue;
       const taskId = match[1] && percentDecoded(match[1]);
-      return { verb, version, url: origin + pathname.slice(0, match.index), taskId };
+      return { method: VERBS[verb][version], version, url: origin + pathname.slice(0, match.index), taskId };
     }
   }
   return undefined;
 }
 
-function recognise({
-  method: httpMethod,
-  url,
-  body,
-  envelope,
-  version,
-}: ForeignRequest): RecognisedCall | undefined {
-  const route = !envelope && matchRoute(httpMethod, url, version);
+function recognise({ method, url, body, envelope, version }: ForeignRequest): RecognisedCall | undefined {
+  const route = !envelope && matchRoute(method, url, version);
   if (!route) return undefined;
-  const method = VERBS[route.verb][route.version];
   const params = Json.tryParse(body) ?? Json.parse('{}');
   const taskId = route.taskId ?? params.get('message').get('taskId').string;
-  return { ...route, method, restMethod: method, params, taskId };
-}
-
-/** With no envelope, any body passes for a result. Only the whole body of a success is one. */
-function unwrap({ envelope, exchange }: Message): Envelope | undefined {
-  if (envelope.type !== 'result') return envelope;
-  if (!isSuccess(exchange) || !isBodyIntact(exchange, envelope.result.value === undefined)) return undefined;
-  // The specification gives no form to an error in the middle of a stream.
-  const error = envelope.result.get('error');
-  return error.exists ? { ...envelope, type: 'error', error } : envelope;
+  return { ...route, restMethod: route.method, params, taskId };
 }
 
 const impliedCode = ({ response }: Exchange, verb: Verb): number | undefined =>
@@ -188,27 +160,15 @@ export const HTTP_JSON: Binding = {
   cardNames: ['http+json', 'http_json', 'rest'],
   legacyEncoding: '0.3 proto',
   hasEnvelopes: false,
-  resolveUrl: (address, cardUrl) => httpUrl(address, cardUrl.href),
+  routes: { match: matchRoute, isMissing: lacksRoute },
+  errors,
+  mediaTypes: (version) =>
+    version === '1.0'
+      ? { body: ['application/a2a+json', JSON_TYPE], isRequired: false, streamSection: '117-streaming' }
+      : { body: [JSON_TYPE], isRequired: true },
+  resolveUrl: httpUrl,
   prepare,
   createClient: (live) => ({ send: (request) => live.send(withGetFallback(request)) }),
   recognise,
   carries: ({ restMethod }) => restMethod !== undefined,
-  lacksRoute,
-  errors,
-  checks: {
-    isMultiplexed: false,
-    hasTenantInPath: true,
-    ambiguousVerbs: ['get', 'list', 'cancel', 'card'],
-    locate({ method, exchange }, url, statedVersion) {
-      const version = statedVersion?.startsWith('1.') ? '1.0' : versionOf(method)!;
-      return { url, ...matchRoute(exchange.request.method, url, version), version };
-    },
-    hasAllParamsInBody: isSendVerb,
-    unwrap,
-    expectedBody: (verb) => (verb === 'deletePush' ? undefined : 'JSON'),
-    mediaTypes: (version) =>
-      version === '1.0'
-        ? { body: ['application/a2a+json', JSON_TYPE], isRequired: false, streamSection: '117-streaming' }
-        : { body: [JSON_TYPE], isRequired: true },
-  },
 };

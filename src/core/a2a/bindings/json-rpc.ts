@@ -1,12 +1,28 @@
 /** The JSON-RPC binding: each call is a POST to the interface's URL, and a stream is its SSE response. */
+import { mergeHeaders } from '../../capture/headers';
+import type { Header } from '../../capture/records';
 import { requestText } from '../../framing/json-rpc';
 import { isHttpError } from '../../model/exchanges/exchange';
 import { httpUrl } from '../../net/address';
 import { taskIdIn } from '../content';
 import { A2A_ERRORS, missingErrorMember, reasonFor } from '../errors';
-import { versionOf } from '../methods';
-import type { Binding, ErrorFormat, ForeignRequest, RecognisedCall } from './binding';
-import { httpHeaders, JSON_TYPE } from './http';
+import { isStreaming, versionOf } from '../methods';
+import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall } from './binding';
+
+export const JSON_TYPE = 'application/json';
+
+/** HTTP+JSON sends the same headers. */
+export function httpHeaders(
+  { method, version, extensions, headers = [] }: OutgoingCall,
+  hasBody: boolean,
+): Header[] {
+  const own: Header[] = hasBody ? [['Content-Type', JSON_TYPE]] : [];
+  own.push(['Accept', isStreaming(method) ? `text/event-stream, ${JSON_TYPE}` : JSON_TYPE]);
+  // No version header means 0.3, and such a server's CORS list may not allow one.
+  if (version === '1.0') own.push(['A2A-Version', version]);
+  if (extensions) own.push([version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions', extensions]);
+  return mergeHeaders(headers, own);
+}
 
 function recognise({ url, envelope }: ForeignRequest): RecognisedCall | undefined {
   if (envelope?.type !== 'request') return undefined;
@@ -38,7 +54,9 @@ export const JSON_RPC: Binding = {
   cardNames: ['jsonrpc', 'json-rpc'],
   legacyEncoding: '0.3',
   hasEnvelopes: true,
-  resolveUrl: (address, cardUrl) => httpUrl(address, cardUrl.href),
+  errors,
+  mediaTypes: () => ({ body: [JSON_TYPE], isRequired: true }),
+  resolveUrl: httpUrl,
   prepare: (call) => ({
     method: 'POST',
     url: call.endpoint.url,
@@ -48,14 +66,4 @@ export const JSON_RPC: Binding = {
   createClient: (live) => ({ send: (request) => live.send(request) }),
   recognise,
   carries: () => true,
-  errors,
-  checks: {
-    isMultiplexed: false,
-    hasTenantInPath: false,
-    ambiguousVerbs: [],
-    locate: ({ method }, url) => ({ version: versionOf(method)!, url }),
-    hasAllParamsInBody: () => true,
-    expectedBody: () => 'a JSON-RPC response',
-    mediaTypes: () => ({ body: [JSON_TYPE], isRequired: true }),
-  },
 };

@@ -19,7 +19,7 @@ import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { isChannelOpen, type Outgoing, type Transfer } from '../../net/transport/transfer';
 import { AUTHENTICATE, CANCEL_STREAM, STREAM_END } from '../methods';
-import type { AuditSender, Binding, BindingClient, Credentials, OutgoingCall, Sender } from './binding';
+import type { Binding, BindingClient, Credentials, OutgoingCall, Sender } from './binding';
 import { JSON_RPC } from './json-rpc';
 
 const SUBPROTOCOL = 'a2a.v1';
@@ -170,7 +170,8 @@ function askOnNewSocket(
   prober: Prober,
   probe: Probe,
   request: Prepared,
-  { credentials, pins }: AuditSender,
+  credentials: Credentials,
+  pins: Pins,
 ): Promise<Answer> {
   return prober.onSocket(probe, handshake(pins, probe.url), async (carrier) => {
     const body = signInText(credentials);
@@ -185,8 +186,9 @@ export const WEBSOCKET: Binding = {
   ...JSON_RPC,
   transport: 'websocket',
   cardNames: ['websocket', 'https://a2a-protocol.org/bindings/experimental-websocket/v1'],
+  isMultiplexed: true,
   resolveUrl(address, cardUrl) {
-    const url = webUrl(address, cardUrl.href);
+    const url = webUrl(address, cardUrl);
     return url && asSocket(url);
   },
   prepare,
@@ -196,5 +198,4 @@ export const WEBSOCKET: Binding = {
   isHandshake: ({ headers }) =>
     headerValue(headers, 'sec-websocket-protocol')?.includes(SUBPROTOCOL) === true,
   carries: ({ channel }) => channel === 'websocket',
-  checks: { ...JSON_RPC.checks, isMultiplexed: true },
 };

@@ -30,7 +30,7 @@ export function usableInterfaces({ card, cardUrl }: Agent): UsableInterface[] {
     const { tenant } = entry;
     const binding = bindingNamed(entry.binding);
     const version = versionFor(entry.version);
-    const url = entry.url && binding?.resolveUrl(entry.url, cardUrl);
+    const url = entry.url && binding?.resolveUrl(entry.url, cardUrl.href);
     if (!binding || !version || !url) return [];
     const name = transportName({ protocol: 'a2a', transport: binding.transport });
     const label = `${name} ${entry.version} at ${entry.url}${tenant ? ` for ${tenant}` : ''}`;

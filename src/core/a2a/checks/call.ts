@@ -9,7 +9,7 @@ import { bindingOf } from '../bindings/index';
 import { serviceParamsIn } from '../bindings/websocket';
 import { eventIn } from '../events';
 import { member } from '../member';
-import { isSendVerb, isStreamVerb, verbOf, type Verb } from '../methods';
+import { isSendVerb, isStreamVerb, verbOf, VERBS, versionOf, type Verb } from '../methods';
 
 export interface A2aCall extends Dialect, Pick<Call, 'id' | 'method' | 'params' | 'exchange'> {
   verb: Verb;
@@ -23,7 +23,7 @@ export interface A2aCall extends Dialect, Pick<Call, 'id' | 'method' | 'params' 
   /** The task that it names. */
   taskId: string | undefined;
   /** The request is not in the file, and all this is inferred from its response. */
-  isInferred: boolean;
+  isInferred?: boolean;
 }
 
 export const isSending = ({ verb }: A2aCall): boolean => isSendVerb(verb);
@@ -59,7 +59,10 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
   const binding = bindingOf(exchange);
   const query = new URL(url).searchParams;
   const serviceParams = [...(channel ? serviceParamsIn(envelope) : []), ...headers, ...query];
-  const location = binding.checks.locate(call, url, serviceParam(serviceParams, 'A2A-Version'));
+  // A route of 1.0 may look like one of 0.3, so the version that the request states decides.
+  const isCurrentRoute = binding.routes && serviceParam(serviceParams, 'A2A-Version')?.startsWith('1.');
+  const version = isCurrentRoute ? '1.0' : versionOf(method)!;
+  const route = binding.routes?.match(exchange.request.method, url, version);
   const named = isSendVerb(verb)
     ? member(params.get('message'), 'taskId').string
     : member(params, 'taskId').string || params.get('id').string;
@@ -70,30 +73,20 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
     http,
     query,
     serviceParams,
-    version: location.version,
-    endpoint: endpointOf(location.url),
-    taskId: location.taskId ?? (named || undefined),
-    isInferred: false,
+    version,
+    endpoint: endpointOf(route?.url ?? url),
+    taskId: route?.taskId ?? (named || undefined),
   };
 }
 
 /** For a saved response, which has no request. Without an envelope, 1.0 and 0.3 look too much alike to tell. */
 export function inferCall(response: Message): A2aCall | undefined {
   const { envelope, exchange, call } = response;
-  const binding = bindingOf(exchange);
   const event = eventIn(response);
-  if (!call || !event || envelope.type !== 'result' || !binding.hasEnvelopes) return undefined;
+  if (!call || !event || envelope.type !== 'result' || !bindingOf(exchange).hasEnvelopes) return undefined;
   const isBareTask = event.body === envelope.result && event.name === 'task';
-  return {
-    ...call,
-    verb: isStream(exchange) ? 'stream' : isBareTask ? 'get' : 'send',
-    binding,
-    http: exchange,
-    query: new URLSearchParams(),
-    serviceParams: [],
-    version: envelope.result.get('kind').exists ? '0.3' : '1.0',
-    endpoint: exchange.request.url,
-    taskId: undefined,
-    isInferred: true,
-  };
+  const verb = isStream(exchange) ? 'stream' : isBareTask ? 'get' : 'send';
+  const method = VERBS[verb][envelope.result.get('kind').exists ? '0.3' : '1.0'];
+  const described = describeCall({ ...call, method }, envelope);
+  return described && { ...described, isInferred: true };
 }

@@ -12,7 +12,7 @@ import type { VersionReporter } from './rule';
 export interface CheckedCall extends A2aCall, VersionReporter {
   /** Its params are wrong, so any error is a fair response. */
   isMalformed?: boolean;
-  /** One of its replies could not be read, so what seems to be missing may have been there. */
+  /** One of its replies could not be read, so an event that seems to be missing may have been in that. */
   hasUnreadReply?: boolean;
   replyCount: number;
   /** The task that it names, if that had been seen when it was sent. */

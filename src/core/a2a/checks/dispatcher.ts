@@ -5,10 +5,10 @@ import { ALL_MESSAGES, REQUESTS } from '../../model/checks/evidence';
 import type { Place } from '../../model/checks/rule';
 import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { encodingOf } from '../bindings/binding';
-import { isBodyIntact } from '../bindings/http';
 import { bindingOf } from '../bindings/index';
 import { endedStreamId } from '../bindings/websocket';
 import { eventIn, keptContextId } from '../events';
+import type { Verb } from '../methods';
 import { describeCall, inferCall, isSending, serviceParam, type A2aCall } from './call';
 import type { A2aCheck, A2aContext, CheckedCall, ResultReply, Task } from './context';
 import { cardVersion } from './known-agents';
@@ -16,6 +16,12 @@ import { checkEncoding } from './messages/versions';
 import { reporterFor } from './rule';
 
 const MAX_TASKS = 10_000;
+/** Any web application may have the routes of these, so they are checked only given another sign of A2A. */
+const COMMON_ROUTES: Verb[] = ['get', 'list', 'cancel', 'card'];
+
+/** False for a body that was cut short, or that a HAR file may have left out: that is not what the server sent. */
+const isBodyIntact = (exchange: Exchange, isEmpty: boolean): boolean =>
+  (exchange.close?.by ?? 'server') === 'server' && (!isEmpty || ALL_MESSAGES.isMet(exchange));
 
 const taskKey = ({ endpoint, params }: A2aCall, id: string): string =>
   `${endpoint} ${params.get('tenant').string ?? ''} ${id}`;
@@ -39,20 +45,18 @@ export class Dispatcher implements Check {
   }
 
   message(message: Message): void {
-    const { exchange, from } = message;
+    const { envelope, exchange, from } = message;
     if (exchange.request.channel === 'webhook') {
       for (const check of this.#checks) check.push?.(message, message);
       return;
     }
-    const binding = bindingOf(exchange);
     const call = from === 'client' ? this.#readRequest(message) : this.#callAnsweredBy(message);
-    if (binding.hasEnvelopes) for (const hook of this.#onEnvelope) hook(message, call);
+    if (bindingOf(exchange).hasEnvelopes) for (const hook of this.#onEnvelope) hook(message, call);
     const endedId = endedStreamId(message);
     if (endedId) return this.#readStreamEnd(endedId, message);
     if (!call || from === 'client') return;
-    const reply = binding.checks.unwrap ? binding.checks.unwrap(message) : message.envelope;
-    if (reply?.type === 'result') this.#readResult(call, reply.result, message);
-    else if (reply?.type === 'error') this.#readError(call, reply.error, message);
+    if (envelope.type === 'error') this.#readError(call, envelope.error, message);
+    else if (envelope.type === 'result') this.#readResult(call, envelope.result, message);
   }
 
   frame(place: FramePlace): void {
@@ -76,14 +80,15 @@ export class Dispatcher implements Check {
     if (!described || this.#mayNotBeA2a(described)) return undefined;
     const call = this.#track(source, described);
     if (call.taskId !== undefined) call.task = call.namedTask = this.#tasks.get(taskKey(call, call.taskId));
-    if (call.binding.checks.isMultiplexed) this.#latestOnChannel.set(call.http, call);
+    if (call.binding.isMultiplexed) this.#latestOnChannel.set(call.http, call);
     for (const check of this.#checks) check.request?.(call, message);
     return call;
   }
 
   #mayNotBeA2a(call: A2aCall): boolean {
     return (
-      call.binding.checks.ambiguousVerbs.includes(call.verb) &&
+      call.binding.routes !== undefined &&
+      COMMON_ROUTES.includes(call.verb) &&
       call.http.request.isObserved === true &&
       serviceParam(call.serviceParams, 'A2A-Version') === undefined &&
       !this.#context.agents.speaks(call)
@@ -106,6 +111,12 @@ export class Dispatcher implements Check {
   }
 
   #readResult(call: CheckedCall, result: Json, message: Message): void {
+    if (!call.binding.hasEnvelopes) {
+      // With no envelope, any body passes for a result. Only the whole body of a success is one.
+      if (!isSuccess(message.exchange) || !isBodyIntact(message.exchange, result.value === undefined)) return;
+      // The specification gives no form to an error in the middle of a stream.
+      if (result.get('error').exists) return this.#readError(call, result.get('error'), message);
+    }
     const isFirst = ++call.replyCount === 1;
     const event = eventIn(message);
     const isMisencoded = event !== undefined && !checkEncoding(call, result, event, message);

@@ -82,8 +82,7 @@ export class KnownAgents {
         const declared = pathOf(url.href);
         if (declared === path) return [{ card, tenant, pathTenant: undefined }];
         // Under an interface without a tenant, a longer path may be another agent's.
-        const isUnder =
-          binding.checks.hasTenantInPath && tenant !== undefined && declared === path.slice(0, cut);
+        const isUnder = binding.routes && tenant !== undefined && declared === path.slice(0, cut);
         return isUnder ? [{ card, tenant, pathTenant: percentDecoded(path.slice(cut + 1)) }] : [];
       }),
     );

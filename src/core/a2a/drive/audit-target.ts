@@ -24,8 +24,8 @@ export function a2aAuditTarget(
     const probing = new Session(prober.live, { ...target, endpoint: probe });
     probing.extensions = session.extensions;
     const request = probing.prepare(probeMethod, JSON.stringify({ id, historyLength: 0 }), true);
-    const sender = { credentials: credentialsFor(card, probe.userHeaders), pins: session.live.pins };
-    return audit?.ask(prober, probe, request, sender) ?? prober.ask(probe, request);
+    const credentials = credentialsFor(card, probe.userHeaders);
+    return audit?.ask(prober, probe, request, credentials, session.live.pins) ?? prober.ask(probe, request);
   }
 
   /** An agent that says it has no such task has let the caller in. */
@@ -58,10 +58,10 @@ export function a2aAuditTarget(
       const headers: Header[] = [['A2A-Version', target.version]];
       const answer = await prober.ask(probe, { method: 'GET', url, headers, protocol: 'a2a' });
       // Its URLs and its signature are left out, since each replica may have its own.
-      const offer = ['name', 'version', 'capabilities', 'skills'].map(
+      const members = ['name', 'version', 'capabilities', 'skills'].map(
         (key) => answer.exchange.document?.get(key).text,
       );
-      return { ...answer, description: answer.exchange.document && offer.join() };
+      return { ...answer, description: answer.exchange.document && members.join() };
     },
   };
 }

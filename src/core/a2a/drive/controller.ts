@@ -10,15 +10,15 @@ import type { Transfer } from '../../net/transport/transfer';
 import { requireJsonText, UsageError } from '../../net/usage-error';
 import { followsTask, verbOf } from '../methods';
 import { answerParts } from '../questions';
+import { sendParams } from './message-draft';
 import type { Session } from './session';
 import { TaskFollower } from './task-follower';
-import { sendParams } from './message-draft';
 
 /** Carries out the user's actions on one A2A task. Only cancel is a method; the rest are messages to the task. */
 export class A2aController implements OperationController {
   readonly #session: Session;
   readonly #operation: Operation;
-  readonly #follower: TaskFollower;
+  readonly follower: TaskFollower;
   /** Absent for a task that a tapped client started, as is `#firstRequest`. */
   readonly #startTask: ((draft: MessageDraft) => void) | undefined;
   #firstRequest: Transfer | undefined;
@@ -30,19 +30,15 @@ export class A2aController implements OperationController {
   constructor(session: Session, operation: Operation, startTask?: (draft: MessageDraft) => void) {
     this.#session = session;
     this.#operation = operation;
-    this.#follower = new TaskFollower(session, operation);
+    this.follower = new TaskFollower(session, operation);
     this.#startTask = startTask;
   }
 
   start(request: Prepared): Transfer {
     const { method, id } = this.#operation;
     const transfer = this.#session.client.send({ ...request, cause: { operation: id }, priority: 'lasting' });
-    this.#follower.watch(verbOf(method), transfer);
+    this.follower.watch(verbOf(method), transfer);
     return (this.#firstRequest = transfer);
-  }
-
-  pickUp(): void {
-    this.#follower.pickUp();
   }
 
   controls(): Controls {
@@ -71,13 +67,13 @@ export class A2aController implements OperationController {
   offers(): Offer[] {
     const { state, taskId } = this.#operation;
     // Signing in happens out of band, and the task may then go on without a message from us.
-    const mayHaveMoved = state === 'unknown' || (state === 'auth-required' && !this.#follower.hasStream);
+    const mayHaveMoved = state === 'unknown' || (state === 'auth-required' && !this.follower.hasStream);
     // A tapped client may have abandoned its task, which we poll only when the user asks.
-    const isUnwatched = !this.#startTask && isActive(state) && !this.#follower.isWatching;
+    const isUnwatched = !this.#startTask && isActive(state) && !this.follower.isWatching;
     const follow = {
       label: 'Follow it again',
       effect: `sends ${this.#session.methodName('get')}`,
-      take: () => this.pickUp(),
+      take: () => this.follower.resume(),
     };
     return [
       ...((mayHaveMoved || isUnwatched) && taskId !== undefined ? [follow] : []),
@@ -126,7 +122,7 @@ export class A2aController implements OperationController {
     this.#sendMessage('approve', this.#answer('approve', answer));
   }
 
-  /** Never sends the text in Reply, which may well say yes. */
+  /** Leaves out what the user typed in the Reply box, which may well say yes. */
   decline(answer: Input | undefined): void {
     const data = answer?.type === 'json' ? { ...answer, remark: undefined } : undefined;
     this.#sendMessage('decline', this.#answer('decline', data));
@@ -142,7 +138,7 @@ export class A2aController implements OperationController {
 
   /** An answer opens a stream, unless one is open: a second would repeat its events, and some agents refuse it. */
   get #messageVerb(): 'stream' | 'send' {
-    const { mayStream, hasStream } = this.#follower;
+    const { mayStream, hasStream } = this.follower;
     return this.#operation.openQuestion && mayStream && !hasStream ? 'stream' : 'send';
   }
 
@@ -164,7 +160,7 @@ export class A2aController implements OperationController {
     const cause = session.live.recordAction(this.#operation, kind, effect, text, openQuestion);
     // A blocking send could wait for the whole task.
     const waits = verb === 'stream' ? undefined : false;
-    this.#follower.send(verb, cause, sendParams(session.target, draft, { taskId, contextId, waits }));
+    this.follower.send(verb, cause, sendParams(session.target, draft, { taskId, contextId, waits }));
   }
 
   #queue(draft: MessageDraft): void {
@@ -176,7 +172,7 @@ export class A2aController implements OperationController {
   }
 
   #cancelTask(cause: Cause): void {
-    this.#follower.send('cancel', cause);
+    this.follower.send('cancel', cause);
     watchCancel(this.#session.live, this.#operation, cause);
   }
 

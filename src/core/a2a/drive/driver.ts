@@ -25,11 +25,11 @@ import { operationTitle } from '../read/describe';
 import { a2aAuditTarget } from './audit-target';
 import { A2aController } from './controller';
 import { fetchCard, fetchExtendedCard } from './fetch-card';
+import { sendParams, withNewMessageId } from './message-draft';
 import { methodsOf } from './method-catalog';
 import { Session } from './session';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
-import { sendParams, withNewMessageId } from './message-draft';
 
 const targetOf = (live: LiveConnection, { cardUrl }: Agent, { url, ...chosen }: UsableInterface): Target => ({
   ...chosen,
@@ -106,7 +106,7 @@ export class A2aDriver implements Auditable {
   restMethodOf({ method, url }: Prepared): string | undefined {
     const { binding, version, endpoint } = this.#session.target;
     if (originOf(url) !== originOf(endpoint.url)) return undefined;
-    return binding.recognise({ method, url, version, body: '' })?.restMethod;
+    return binding.routes?.match(method, url, version)?.method;
   }
 
   startRaw(operation: Operation, request: Outgoing): void {
@@ -158,7 +158,7 @@ export class A2aDriver implements Auditable {
   }
 
   resumeTask(operation: Operation): void {
-    this.#addController(operation).pickUp();
+    this.#addController(operation).follower.resume();
   }
 
   auditTarget(task: string | undefined): AuditTarget {
@@ -231,7 +231,7 @@ export class A2aDriver implements Auditable {
     }
     const isRefused =
       error && (error.get('code').number === METHOD_NOT_FOUND || hasReason(error, 'VERSION_NOT_SUPPORTED'));
-    if (!isRefused && !declared.binding.lacksRoute?.(exchange)) return;
+    if (!isRefused && !declared.binding.routes?.isMissing(exchange)) return;
     const version = declared.version === '1.0' ? '0.3' : '1.0';
     offer(`Retry in A2A ${version}`, `pins ${version}`, () => {
       this.#useInterface({ ...declared, version });

@@ -75,9 +75,7 @@ export function a2aSettings(
           : NEEDS_COMPANION,
       control: 'button',
       value: '',
-      async set() {
-        await webhook.open();
-      },
+      set: () => webhook.open(),
     },
     ...(signatures.length > 0 ? [signature] : []),
   ];

@@ -22,6 +22,7 @@ export class TaskFollower {
   readonly #operation: Operation;
   #stream: Transfer | undefined;
   #resubscriptions = 0;
+  /** The polls still to make after an answer, though the task says that it waits. */
   #pollsOwed = 0;
   #isRecovering = false;
   /** A task that was started without a stream is not given one. */
@@ -65,7 +66,7 @@ export class TaskFollower {
   }
 
   /** Polls a task that is no longer being followed, and follows it again. */
-  pickUp(): void {
+  resume(): void {
     this.#resubscriptions = 0;
     this.send('get', { operation: this.#operation.id });
   }
@@ -80,7 +81,7 @@ export class TaskFollower {
     return mayMove && taskId !== undefined && !this.hasStream && !this.#session.live.isClosed;
   }
 
-  /** Some agents leave the first stream open, and write the next turn only to the request that brought it. */
+  /** Some agents leave the first stream open, but send what follows an answer only in the response to that answer. */
   #closeStreamIfSilent(asked: Question): void {
     const stream = this.#stream;
     const { live } = this.#session;
@@ -90,7 +91,7 @@ export class TaskFollower {
     });
   }
 
-  /** On a channel, no record shows the end of a request that we gave up or that was half answered, so this writes one. */
+  /** A request on a channel has no close record, so one that ends before it names a task gets a note instead. */
   #noteIfUnanswered({ exchange }: Transfer): void {
     const { id, taskId, state } = this.#operation;
     if (!exchange || taskId !== undefined || !isActive(state)) return;
@@ -98,6 +99,7 @@ export class TaskFollower {
     this.#session.live.note('no answer', text, { operation: id }, 'operation-lost');
   }
 
+  /** Polls the task, and subscribes to it again if it was streamed, until it ends, waits or has a stream. */
   async #recover(): Promise<void> {
     if (this.#isRecovering || !this.#needsPolling) return;
     const session = this.#session;

@@ -29,7 +29,7 @@ export class Webhook {
       : undefined;
   }
 
-  async open(): Promise<string> {
+  async open(): Promise<void> {
     const live = this.#live;
     if (!live.router.relay) throw new UsageError(NEEDS_COMPANION);
     if (!this.#channel?.isOpen) {
@@ -46,10 +46,8 @@ export class Webhook {
         priority: 'brief',
       });
     }
-    const channel = this.#channel;
-    await channelOpened(channel);
+    await channelOpened(this.#channel);
     if (!this.url) throw new UsageError(NEEDS_COMPANION);
-    return this.url;
   }
 
   expect(operation: Operation): void {

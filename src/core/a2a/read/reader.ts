@@ -36,9 +36,9 @@ export class A2aReader implements Reader {
     const { envelope, call, exchange, from } = message;
     const endedId = endedStreamId(message);
     if (endedId) return this.#readStreamEnd(endedId, message);
-    if (from === 'client') return call ? this.#readRequest(call) : {};
-    if (envelope.type === 'error' && call) this.#readError(call, envelope.error, message);
-    if (envelope.type !== 'result') return {};
+    if (call && from === 'client') this.#readRequest(call);
+    else if (call && envelope.type === 'error') this.#readError(call, envelope.error, message);
+    if (from === 'client' || envelope.type !== 'result') return {};
 
     const event = eventIn(message);
     const state = event?.state;
@@ -67,11 +67,10 @@ export class A2aReader implements Reader {
     }
   }
 
-  #readRequest({ operation, method, params, exchange }: Call): RowFacts {
-    if (!operation) return {};
+  #readRequest({ operation, method, params, exchange }: Call): void {
+    if (!operation) return;
     if (isStreaming(method)) operation.stream = exchange;
     this.#taskOf(operation).addTurn(params.get('message'));
-    return {};
   }
 
   #readResult(call: Call, result: Json, event: AgentEvent | undefined, message: Message): void {

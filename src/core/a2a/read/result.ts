@@ -6,7 +6,7 @@ import { member } from '../member';
 import { ArtifactKeys } from './artifacts';
 
 interface CallEvent extends AgentEvent {
-  /** The id of the call that it events. HTTP+JSON has none. */
+  /** The JSON-RPC id of the call that the event answers. It is empty in HTTP+JSON. */
   call: string;
 }
 
@@ -22,7 +22,7 @@ export function resultOfA2a(envelopes: Envelope[]): string | undefined {
   return results[0]!.result.get(events[0]!.name).exists ? `{"task":${whole}}` : whole;
 }
 
-/** Drops replies that came while another call was still streaming, such as a steer's. They may be ahead of it or behind. */
+/** Drops replies that came during another call's stream, such as a steer's. They may be older or newer than its events. */
 function withoutInterleaved(events: CallEvent[]): CallEvent[] {
   const lastOfCall = new Map(events.map(({ call }, index) => [call, index]));
   let streaming: string | undefined;

@@ -52,6 +52,7 @@ export class A2aTapObserver implements TapObserver {
       return { operation, restMethod: call.restMethod };
     }
     if (followed?.request.protocol === 'a2a') return { operation: followed.operation };
+    // What is left makes no call. In a file, the request may still be marked as A2A.
     if (!request.protocol) return BINDINGS.some((binding) => binding.isHandshake?.(http)) ? {} : undefined;
     if (bindingOfRequest(request).hasEnvelopes) return {};
     // This request is the placeholder of a saved response, whose events are read like those of any message.

@@ -29,7 +29,7 @@ export class TaskReader {
   event(event: AgentEvent, source: Exchange, message: Message): void {
     const operation = this.#operation;
     const { name, body } = event;
-    // This is skipped for the chunks of a flood.
+    // Once it is known, chunks skip this, to keep a flood fast.
     if (name !== 'artifactUpdate' || !operation.contextId)
       operation.contextId = keptContextId(operation.contextId, event);
     if (name === 'message') return this.#readMessage(body, message);
@@ -83,12 +83,13 @@ export class TaskReader {
         source !== operation.stream && source !== last?.source && (last?.row ?? -1) > source.firstRow;
       return !isOld || isFinal(state);
     }
-    // The reply to an action races with the stream, so only a final state counts. After a steer, even that may be a second run's.
+    // The reply to an action races with the stream, so only a final state counts. In the reply to a steer, even
+    // that may come from a second run which the steer started.
     if (!isFinal(state)) return false;
     return state === 'canceled' || isWaiting(operation.state) || source.action?.kind === 'cancel';
   }
 
-  /** Whether the task's stream is open on another exchange, which then has the say. */
+  /** Whether the task's stream is open on another exchange, whose events then take precedence. */
   #isBesideStream(source: Exchange): boolean {
     const { stream } = this.#operation;
     return stream !== undefined && stream !== source && isOpen(stream);

@@ -44,7 +44,7 @@ function checkType(call: CheckedCall, exchange: Exchange, from: Side, mustStream
   // A message on a channel has no headers.
   if (exchange.isCarrier || exchange.carrier) return;
   const type = mediaType((from === 'client' ? exchange.request : exchange.response)?.headers);
-  const { body, isRequired, streamSection } = call.binding.checks.mediaTypes(call.version);
+  const { body, isRequired, streamSection } = call.binding.mediaTypes(call.version);
   const expected = mustStream ? ['text/event-stream'] : body;
   if (expected.includes(type)) return;
   const found = type ? `has the Content-Type ${oneLine(type, 60)}` : 'has no Content-Type';
@@ -78,9 +78,12 @@ export const BODIES: A2aRuleSet = {
         return checkType(call, exchange, 'server', true);
       // This may be a sign-in page, or the catch-all response of a server that is no agent.
       if (mediaType(exchange.response?.headers) === 'text/html' || !(isEvent || agents.speaks(call))) return;
-      const expected = call.binding.checks.expectedBody(call.verb);
+      const { hasEnvelopes } = call.binding;
+      // A deletion has no result, so without an envelope its body may be anything.
+      if (!hasEnvelopes && call.verb === 'deletePush') return;
+      const expected = hasEnvelopes ? 'a JSON-RPC response' : 'JSON';
       const subject = isEvent ? 'This event' : exchange.isCarrier ? 'This message' : 'The body';
-      if (expected) call.report(UNREADABLE, `${subject} cannot be read as ${expected}.`, place);
+      call.report(UNREADABLE, `${subject} cannot be read as ${expected}.`, place);
     },
   }),
 };

@@ -44,10 +44,13 @@ const mayLackId = ({ envelope, exchange }: Message): boolean =>
 
 const shownId = (id: Json): string => (id.value === undefined ? 'no id' : `the id ${oneLine(id.text, 40)}`);
 
-function shapeProblem({ json, type }: Envelope, isAnswer: boolean): [text: string, key: string] | undefined {
+function shapeProblem(
+  { json, type }: Envelope,
+  isFromServer: boolean,
+): [text: string, key: string] | undefined {
   const members = asObject(json.value);
   if (members.jsonrpc !== '2.0') return ['The message does not have jsonrpc "2.0".', 'jsonrpc'];
-  if (!isAnswer) return undefined;
+  if (!isFromServer) return undefined;
   if (type !== 'result' && type !== 'error')
     return ['The agent sent a request or a notification in place of a response.', 'method'];
   if (members.result !== undefined && members.error !== undefined)
@@ -66,7 +69,7 @@ function checkId(message: Message, id: Json, call: CheckedCall): void {
 /** On a shared channel, a response that matches no call has the wrong id. A file may just lack the call. */
 function checkUnmatched(message: Message, context: A2aContext): void {
   const { envelope, exchange, from, call } = message;
-  if (!isResponse(envelope) || from !== 'server' || call || !bindingOf(exchange).checks.isMultiplexed) return;
+  if (!isResponse(envelope) || from !== 'server' || call || !bindingOf(exchange).isMultiplexed) return;
   if (envelope.type === 'error' && !envelope.id.exists) return;
   const text = `The response has ${shownId(envelope.id)}, which matches no request on this socket.`;
   context.report(RESPONSE_ID, text, message, { at: envelope.id, needs: [ALL_MESSAGES] });
@@ -78,7 +81,7 @@ export const ENVELOPES: A2aRuleSet = {
     envelope(message, call) {
       if (!call) return checkUnmatched(message, context);
       const { envelope, exchange, from } = message;
-      // A gateway's error may pass for JSON-RPC by an id of its own.
+      // A gateway's error may have `id` and `error` members, and still not be JSON-RPC.
       if (isHttpError(exchange) && from === 'server' && !envelope.json.get('jsonrpc').exists) return;
       if (from === 'client' && isResent(exchange)) return;
       const problem = shapeProblem(envelope, from === 'server');

@@ -2,6 +2,7 @@
 import type { Json } from '../../../json/json';
 import { BoundedMap } from '../../../model/bounded-map';
 import { messageIdOf } from '../../content';
+import { isSendVerb } from '../../methods';
 import { isResent, sentMessage } from '../call';
 import type { A2aRuleSet, CheckedCall } from '../context';
 import { cardFaults, follow, paramsFaults, reportFaults, resultFaults } from '../shapes/index';
@@ -10,9 +11,9 @@ import type { Fault } from '../shapes/walk';
 
 const MAX_REMEMBERED = 1000;
 
-/** A list needs no params. */
+/** With routes, only a send has all of its params in the body. A list needs none. */
 const hasParamsToCheck = ({ binding, verb, params }: CheckedCall): boolean =>
-  binding.checks.hasAllParamsInBody(verb) && (verb !== 'list' || params.exists);
+  binding.routes ? isSendVerb(verb) : verb !== 'list' || params.exists;
 
 export const PAYLOADS: A2aRuleSet = {
   rules: Object.values(rules),

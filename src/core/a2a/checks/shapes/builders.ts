@@ -75,7 +75,7 @@ export function filledListOf(item: Shape, rule?: A2aRule): Shape {
   const list = listOf(item);
   return (value, walk) =>
     Array.isArray(value) && value.length === 0
-      ? walk.fault('is empty, and needs at least one entry', rule && { rule })
+      ? walk.fault('is empty, and needs at least one entry', { rule })
       : list(value, walk);
 }
 
@@ -190,10 +190,9 @@ export function tagged(tag: string, shapes: Members, rule?: A2aRule): Shape {
   const byTag = new Map<unknown, Shape>(Object.entries(shapes));
   const wanted = Object.keys(shapes).join(' or ');
   return (value, walk) => {
-    if (!isObject(value)) return walk.fault(mustBe('an object', value), rule && { rule });
+    if (!isObject(value)) return walk.fault(mustBe('an object', value), { rule });
     const shape = byTag.get(value[tag]);
     if (shape) shape(value, walk);
-    else
-      walk.fault(`must be ${wanted}, and is ${shown(value[tag])}`, { ...(rule && { rule }), under: [tag] });
+    else walk.fault(`must be ${wanted}, and is ${shown(value[tag])}`, { rule, under: [tag] });
   };
 }

@@ -47,7 +47,7 @@ export class Walk {
 }
 
 interface Details {
-  rule?: A2aRule;
+  rule?: A2aRule | undefined;
   under?: Path;
   level?: Level | undefined;
 }

@@ -97,7 +97,7 @@ export const ENDINGS: A2aRuleSet = {
     }
 
     function checkState({ call, message, event }: ResultReply, task: Task, state: State): void {
-      // In 0.3 it is `final` that ends a stream, so an end may be told first without it.
+      // In 0.3 it is `final` that ends a stream, so an earlier update may have the same terminal state.
       const isLast = call.version === '1.0' || event?.body.get('final').value === true;
       const announcer = event?.name === 'statusUpdate' && isLast ? call : undefined;
       const ending = endings.get(task);

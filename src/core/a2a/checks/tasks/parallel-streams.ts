@@ -38,7 +38,7 @@ function fingerprintOf({ name, body }: AgentEvent): string {
   return `${subject?.slice(0, 40)} ${text.length} ${text.slice(0, 40)}`;
 }
 
-/** How many updates before the end they differ. A stream's first is skipped: it may only be catching up. */
+/** How many updates before the end they differ. A stream's first is skipped, since it may repeat the current state. */
 function distanceOfDifference(ours: string[], theirs: string[]): number | undefined {
   const shared = Math.min(ours.length, theirs.length) - 1;
   for (let back = 2; back <= shared; back++) if (ours.at(-back) !== theirs.at(-back)) return back - 1;
