@@ -1,6 +1,6 @@
 import { headerValue } from '../core/capture/headers';
 import type { Header } from '../core/capture/records';
-import { decodeUtf8, encodeUtf8, toBytes } from '../core/framing/bytes';
+import { toBytes, utf8Text } from '../core/framing/bytes';
 import { fetchSender, type Fetch } from '../core/net/ports/fetch-sender';
 import { DEMO_GONE, type Network, type HttpRequest, type HttpResponse } from '../core/net/ports/index';
 import { PieceQueue, socketEnding } from '../core/net/ports/piece-queue';
@@ -55,8 +55,4 @@ function sendSocket({ url, headers }: HttpRequest, signal: AbortSignal): Promise
 }
 
 /** Valid UTF-8 goes in a text frame. Anything else needs a binary frame, or the browser would change it. */
-function asFrame(bytes: Uint8Array): string | Uint8Array<ArrayBuffer> {
-  const text = decodeUtf8(bytes);
-  const isText = !text.includes('\ufffd') || encodeUtf8(text).every((byte, index) => byte === bytes[index]);
-  return isText ? text : bytes.slice();
-}
+const asFrame = (bytes: Uint8Array): string | Uint8Array<ArrayBuffer> => utf8Text(bytes) ?? bytes.slice();

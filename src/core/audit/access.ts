@@ -1,8 +1,8 @@
 /** What the user's own traffic shows of a sign-in. That includes tool calls, which no probe may make. */
-import { isSecretName } from '../capture/headers';
 import type { Connection } from '../model/connection';
 import { statusLine, type Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
+import { identifiesUser } from '../net/credentials/index';
 import { measured, notObservable, type Sources, type Verdict } from './verdict';
 
 export const NO_SIGN_IN = 'none';
@@ -15,8 +15,7 @@ export interface Access {
   anonymousWork: Exchange | undefined;
 }
 
-const isAnonymous = ({ request }: Exchange): boolean =>
-  !request.headers.some(([name]) => isSecretName(name) && !/^mcp-/i.test(name));
+const isAnonymous = ({ request }: Exchange): boolean => !request.headers.some(identifiesUser);
 
 function didWork({ operation, call }: Exchange): boolean {
   const isWork = call?.method === 'tools/call' || call?.params.get('message').exists === true;

@@ -65,7 +65,7 @@ export class Auditor {
         ? callersFor(withKeyParameters(live, target.url), credentialHeaders(live), secondHeaders)
         : callersFor(target.url, [], []),
       replicas: [...new Set(urls)].filter((url) => !isSamePlace(new URL(url), new URL(target.url))),
-      isInBrowser: !this.#takesRelay && live.pageOrigin !== undefined,
+      isInBrowser: live.router.preferredRoute === 'direct' && live.pageOrigin !== undefined,
     };
   }
 
@@ -106,14 +106,9 @@ export class Auditor {
     }
   }
 
-  /** The relay sees more than the page does. */
-  get #takesRelay(): boolean {
-    return this.#live.router.relay !== undefined && this.#live.pins.route !== 'direct';
-  }
-
   #openConnection(): LiveConnection {
-    const { recorder, address, pins, trustedOrigins, connection } = this.#live;
-    const route = this.#takesRelay ? 'relay' : 'direct';
+    const { recorder, address, pins, trustedOrigins, connection, router } = this.#live;
+    const route = router.preferredRoute;
     const live = new LiveConnection(recorder, address, {
       // Each probe picks its own credentials. They are all recorded here so that masking knows them.
       headers: [...credentialHeaders(this.#live), ...this.#secondHeaders],

@@ -1,6 +1,6 @@
 import { mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
-import { INTERNAL_ERROR } from '../framing/json-rpc';
+import { errorCodeOf, INTERNAL_ERROR } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchanges/exchange';
 import type { Prepared } from '../net/client/driver';
@@ -45,8 +45,7 @@ function outcomeOf({ response, close }: Exchange, reply: Message | undefined): A
   const status = response?.status ?? 0;
   if (status === 401 || status === 403) return 'unauthorized';
   if (status === 429 || status >= 500) return 'unclear';
-  if (reply?.envelope.type === 'error' && reply.envelope.error.get('code').number === INTERNAL_ERROR)
-    return 'unclear';
+  if (reply && errorCodeOf(reply.envelope) === INTERNAL_ERROR) return 'unclear';
   if (reply) return reply.envelope.type === 'result' ? 'accepted' : 'refused';
   return status >= 400 || (status === 101 && close?.by === 'server') ? 'refused' : 'unclear';
 }
@@ -59,11 +58,6 @@ export class Prober {
     readonly live: LiveConnection,
     readonly isStopped: () => boolean,
   ) {}
-
-  /** A page can neither set Origin nor see a preflight. */
-  get isInBrowser(): boolean {
-    return this.live.router.current.pageOrigin !== undefined;
-  }
 
   nextId(): number {
     return ++this.#lastId;

@@ -57,12 +57,18 @@ export interface Auditable extends Driver {
   auditTarget(task: string | undefined): AuditTarget | undefined;
 }
 
-/** What the steps of one audit share. */
-export interface Audit {
+/** What is known before anything is sent, and so decides the plan. */
+export interface Setup {
   target: AuditTarget;
-  prober: Prober;
   callers: Callers;
   replicas: string[];
+  /** A page can neither set Origin nor see a preflight. */
+  isInBrowser: boolean;
+}
+
+/** What the steps of one audit share. */
+export interface Audit extends Setup {
+  prober: Prober;
   /** The audit's own connection with the user's credentials, made before the first step. */
   own: Connected;
   /** What the user's own traffic had shown when the audit began. */
@@ -75,8 +81,6 @@ export interface Audit {
   concluded: (topic: string) => Verdict | undefined;
   report(rule: Rule, message: string, exchange: Exchange, details?: ReportDetails): void;
 }
-
-export type Setup = Pick<Audit, 'target' | 'callers' | 'replicas'> & { isInBrowser: boolean };
 
 /** One of the audit's questions. `STEPS` in auditor.ts lists them, and the report words each by its topic. */
 export interface Step {

@@ -23,7 +23,7 @@ export function giveKey(signIn: SignIn, name: string, scheme: KeyScheme, typed: 
     throw new UsageError(
       `The ${headerName} header that you set beside the address wins. Remove it, and connect again.`,
     );
-  if (headerName === 'Cookie' && live.pageOrigin && (!live.router.relay || live.pins.route === 'direct'))
+  if (headerName === 'Cookie' && live.pageOrigin && live.router.preferredRoute === 'direct')
     throw new UsageError(
       'A browser does not let a page set a cookie for another site. The companion’s relay does.',
     );

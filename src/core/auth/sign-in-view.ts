@@ -14,7 +14,7 @@ import { tokenFacts, type TokenFacts } from './token-facts';
 interface RefusalView {
   text: string;
   row: number;
-  /** The old and the new scopes together, where the server wants more. */
+  /** If the server wants another scope: that and the present ones, to sign in with again. */
   stepUp?: string | undefined;
   /** Signing in again would ask for no new scope. */
   isFutile?: boolean;

@@ -5,6 +5,7 @@ import type { Connection } from '../model/connection';
 import type { Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operations/operation';
+import { isUnfinished } from '../model/operations/states';
 import { exchangeBehind } from '../model/rows/pairs';
 import type { Payloads } from '../model/rows/payloads';
 import type { Driver, OperationController } from '../net/client/driver';
@@ -74,6 +75,10 @@ export function controllerOf(
   const entry = active.get(operation.connection);
   return entry && (unfollowed.get(operation) ?? (entry.driver ?? entry.tap)?.controllerOf(operation));
 }
+
+/** Unfinished, and on an open connection. In a stored capture, an unfinished operation has merely stopped being recorded. */
+export const isRunning = ({ active }: EngineContext, { state, connection }: Operation): boolean =>
+  isUnfinished(state) && active.has(connection);
 
 export function connectionOf({ model }: EngineContext, id: string): Connection {
   const connection = model.connections.get(id);

@@ -68,7 +68,3 @@ export function jsonOf(decoded: Decoded): Json | undefined {
   if (decoded.type === 'message') return decoded.envelope.json;
   return decoded.type === 'document' ? decoded.json : undefined;
 }
-
-/** The payload as it was on the wire. */
-export const payloadText = (frame: Frame, decoded: Decoded): string =>
-  jsonOf(decoded)?.text ?? frame.text ?? frame.sse?.stray ?? '';

@@ -33,7 +33,7 @@ export function readEnvelope(json: Json): Envelope | undefined {
       ? { type: 'notification', json, method, params }
       : { type: 'request', json, id: json.get('id'), method, params };
   }
-  // Plenty of web frameworks answer {"error": …}; that alone is no JSON-RPC.
+  // Plenty of web frameworks answer {"error": …}; that alone is not JSON-RPC.
   if (!('jsonrpc' in message || 'id' in message)) return undefined;
   const id = json.get('id');
   const error = json.get('error');
@@ -49,13 +49,10 @@ export function errorText(error: Json): string {
 
 const envelopeText = (...members: Member[]): string => objectText([['jsonrpc', '"2.0"'], ...members]);
 
-const callMembers = (method: string, params: string | undefined): Member[] =>
-  params === undefined
-    ? [['method', JSON.stringify(method)]]
-    : [
-        ['method', JSON.stringify(method)],
-        ['params', params],
-      ];
+function callMembers(method: string, params: string | undefined): Member[] {
+  const named: Member = ['method', JSON.stringify(method)];
+  return params === undefined ? [named] : [named, ['params', params]];
+}
 
 /** `params`, `id` and the outcomes below are JSON text, and are sent as they are. */
 export const requestText = (id: number, method: string, params?: string): string =>

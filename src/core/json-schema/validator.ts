@@ -7,7 +7,7 @@ import { SchemaCopy } from './schema-copy';
 import { violationsIn, type Violation } from './violations';
 
 /** Why a value could not be checked in full: an unknown `$schema`, a part that cannot be applied, or the budget. */
-export type Doubt = 'dialect' | 'partial' | 'costly';
+type Doubt = 'dialect' | 'partial' | 'costly';
 
 /** The violations are certain even where there is a doubt, which only says that there may be more. */
 interface Validation {

@@ -24,7 +24,7 @@ export class Connection {
   phase: Phase = 'connecting';
   identity: Identity | undefined;
   diagnosis: Diagnosis | undefined;
-  /** Of its latest audit. */
+  /** The conclusions of its latest audit. */
   conclusions: Conclusion[] | undefined;
   /** Each change of phase, with the number of rows that came before it. */
   readonly phases: { phase: Phase; row: number }[] = [];

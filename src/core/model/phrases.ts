@@ -25,6 +25,10 @@ export function transportName({ protocol, transport }: Pick<Identity, 'protocol'
   return names[transport] ?? transport;
 }
 
+/** Without a remark such as “(deprecated)”. */
+export const shortTransportName = (identity: Identity): string =>
+  transportName(identity).replace(/ \(.*/, '');
+
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 

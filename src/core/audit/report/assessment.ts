@@ -2,7 +2,7 @@
 import { headerValue } from '../../capture/headers';
 import type { Conclusion, Identity } from '../../capture/records';
 import { REQUEST_HEADERS, UNEXPOSED_HEADERS } from '../../model/checks/evidence';
-import { transportName } from '../../model/phrases';
+import { shortTransportName } from '../../model/phrases';
 import { denialText, despiteProbes, NO_SIGN_IN, PARTIAL_SIGN_IN } from '../access';
 import { SAFE, STICKY } from '../steps/routing';
 import { inferred, measured, notObservable, type Sources, type Verdict } from '../verdict';
@@ -194,9 +194,7 @@ function standing(protocol: Identity['protocol'], identity: Identity): Verdict {
       : identity.transport === 'websocket'
         ? 'A draft custom binding'
         : 'A core binding';
-  return cell(
-    `${general}; it speaks ${identity.version} over ${transportName(identity).replace(/ \(.*/, '')}`,
-  );
+  return cell(`${general}; it speaks ${identity.version} over ${shortTransportName(identity)}`);
 }
 
 const ON_STDIO: Record<Aspect, string> = {

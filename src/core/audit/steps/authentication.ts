@@ -9,6 +9,9 @@ import { inferred, measured, notObservable, type Verdict } from '../verdict';
 
 const isOnSocket = ({ target }: Pick<Audit, 'target'>): boolean => target.identity.transport === 'websocket';
 
+const specFor = ({ target }: Audit): string | undefined =>
+  target.identity.protocol === 'a2a' ? A2A_AUTHENTICATION : undefined;
+
 export const SIGN_IN: Step = {
   topic: 'sign-in',
   plan(setup) {
@@ -54,9 +57,9 @@ export const SIGN_IN: Step = {
     const served = `With no credential, ${target.probeMethod} was served`;
     const probes = [anonymous, inside];
     const { denied, anonymousWork } = audit.access;
-    const sign = await probeForSignIn(audit);
-    if (denied && !(sign && isOnSocket(audit))) return despiteProbes(served, denied, probes);
-    if (!sign && !target.declaresSignIn) {
+    const refusal = await probeForSignIn(audit);
+    if (denied && !(refusal && isOnSocket(audit))) return despiteProbes(served, denied, probes);
+    if (!refusal && !target.declaresSignIn) {
       // What the user connected with, in any header or in the address, may be what let their call run.
       return anonymousWork && !callers.nobody
         ? measured(NO_SIGN_IN, `${served}, and so was ${anonymousWork.call!.method}.`, probes, anonymousWork)
@@ -66,12 +69,10 @@ export const SIGN_IN: Step = {
             probes,
           );
     }
-    const reason = `A client with no credential was served, although ${sign ? `${sign.what} got ${answerText(sign)}` : 'the card requires one'}.`;
-    if (isOnSocket(audit)) {
-      const spec = target.identity.protocol === 'a2a' ? A2A_AUTHENTICATION : undefined;
-      audit.report(RULES.socketWithoutCredential, reason, anonymous.exchange, { spec });
-    }
-    return measured('optional', reason, anonymous, sign);
+    const reason = `A client with no credential was served, although ${refusal ? `${refusal.what} got ${answerText(refusal)}` : 'the card requires one'}.`;
+    if (isOnSocket(audit))
+      audit.report(RULES.socketWithoutCredential, reason, anonymous.exchange, { spec: specFor(audit) });
+    return measured('optional', reason, anonymous, refusal);
   },
 };
 
@@ -124,8 +125,7 @@ export const BINDING: Step = {
         : undefined;
     if (verdict) return verdict;
     if (signIn.answer === NO_SIGN_IN) {
-      const spec = target.identity.protocol === 'a2a' ? A2A_AUTHENTICATION : undefined;
-      audit.report(RULES.noSignIn, signIn.reason, own.exchange, { spec });
+      audit.report(RULES.noSignIn, signIn.reason, own.exchange, { spec: specFor(audit) });
       return {
         ...signIn,
         answer: 'no sign-in',

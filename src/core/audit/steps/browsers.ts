@@ -31,8 +31,8 @@ export const ORIGIN: Step = {
   plan: ({ target, isInBrowser }) =>
     isInBrowser ? [] : [`${target.firstRequest}, with Origin: ${FOREIGN_SITE}`],
   async run(audit) {
-    const { target, callers, own, prober } = audit;
-    if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
+    const { target, callers, own, isInBrowser } = audit;
+    if (isInBrowser) return notObservable(NEEDS_COMPANION);
     const foreign = await audit.connectBriefly({
       ...callers.user,
       origin: FOREIGN_SITE,
@@ -75,9 +75,9 @@ export const CORS: Step = {
           `If that passes: ${target.firstRequest} with the page’s Origin${callers.nobody ? ', with and without your credential' : ''}`,
         ],
   async run(audit) {
-    const { target, callers, prober, own } = audit;
+    const { target, callers, prober, own, isInBrowser } = audit;
     if (target.identity.transport === 'websocket') return undefined;
-    if (prober.isInBrowser) return notObservable(NEEDS_COMPANION);
+    if (isInBrowser) return notObservable(NEEDS_COMPANION);
     const origin = prober.live.pageOrigin ?? LOCAL_PAGE;
     const session: Header[] =
       own.handle && target.noun === 'session' && !own.handle.isInUrl ? [['Mcp-Session-Id', '']] : [];

@@ -102,7 +102,7 @@ export class SignInAttempt {
     this.#isStopped = true;
     this.question = undefined;
     this.#waiting?.reject(new Stopped());
-    this.fetcher.hangUp();
+    this.fetcher.abort();
   }
 }
 

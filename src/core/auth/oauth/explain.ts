@@ -44,8 +44,8 @@ export async function explain(
     });
   }
   if (error instanceof ZodError) {
-    const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'the whole'}: ${message}`);
-    return new SignInError(`The answer is not as OAuth defines it. ${oneLine(faults.join('; '), 400)}.`);
+    const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'the body'}: ${message}`);
+    return new SignInError(`The answer is not a valid OAuth response. ${oneLine(faults.join('; '), 400)}.`);
   }
   if (error instanceof SyntaxError && last)
     return new SignInError(`The answer of ${last.request.url} is not JSON.`);

@@ -32,7 +32,7 @@ export class OAuthFetcher {
    */
   get live(): LiveConnection {
     const { live: served, ownConnection } = this.#signIn;
-    const route = served.router.relay && served.pins.route !== 'direct' ? 'relay' : 'direct';
+    const route = served.router.preferredRoute;
     const signsIn = served.connection.id;
     if (ownConnection?.router.route === route && ownConnection.connection.serves === signsIn)
       return ownConnection;
@@ -52,7 +52,7 @@ export class OAuthFetcher {
   }
 
   /** Closes only this attempt's request, since the connection may also be renewing an earlier token. */
-  hangUp(): void {
+  abort(): void {
     this.#transfer?.close('the sign-in was stopped');
   }
 

@@ -1,4 +1,3 @@
-import type { Decoded } from '../../framing/decode';
 import type { Json } from '../../json/json';
 import { objectText, prettyPrint, withMembers, type Member } from '../../json/text';
 import { CATALOG_KINDS, type Listing, type Section } from '../../model/catalog';
@@ -11,13 +10,6 @@ import { byCodeUnit, canonical } from './canonical';
 import type { Comparison } from './messages';
 
 type Pause = () => Promise<void>;
-
-function resultIn(decoded: Decoded): Json | undefined {
-  if (decoded.type === 'document') return decoded.json;
-  return decoded.type === 'message' && decoded.envelope.type === 'result'
-    ? decoded.envelope.result
-    : undefined;
-}
 
 interface Entries {
   /** By a name such as `tool add`. */
@@ -49,21 +41,21 @@ async function entriesOf(
 ): Promise<Entries> {
   const byName: Entries['byName'] = new Map();
   const whole = new Set(emptySections(model, listing));
-  const namesakes = new Map<string, number>();
+  const nameCounts = new Map<string, number>();
   async function add(section: Section, noun: string, items: Json[]): Promise<void> {
     for (const item of items) {
       const id = ['uri', 'uriTemplate', 'name', 'id'].map((key) => item.get(key).string).find(Boolean);
       const name = `${noun} ${id ?? '(no name)'}`;
-      let [key, count] = [name, namesakes.get(name) ?? 1];
+      let [key, count] = [name, nameCounts.get(name) ?? 1];
       while (byName.has(key)) key = `${name} (${++count})`;
-      namesakes.set(name, count);
+      nameCounts.set(name, count);
       byName.set(key, { text: item.text, section });
       await pause();
     }
   }
 
   for (const { section, row, member } of Object.values(listing.sections).flat()) {
-    const json = resultIn((await payloads.read(row))!.decoded);
+    const json = await payloads.result(row);
     if (!json) continue;
     await pause();
     if (section === 'about') {

@@ -17,10 +17,10 @@ export interface ListingView {
 export type Subject = 'messages' | 'catalogs';
 
 export interface CompareApi {
-  /** Of every connection, closed and recorded ones too: its first listing, and its latest ones. */
+  /** The first and the latest catalog listings of every connection, including closed ones. */
   listings(): ListingView[];
   rowOutline(row: number): Promise<RowView>;
-  /** A listing is given by its row. */
+  /** `a` and `b` are the rows of two messages, or of two listings. */
   compare(subject: Subject, a: number, b: number, ignoresOrder: boolean): Promise<Comparison>;
 }
 

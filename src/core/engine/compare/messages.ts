@@ -33,11 +33,9 @@ export async function compareMessages(
   async function read(row: number): Promise<Side> {
     const payload = await payloads.read(row);
     await pause();
-    const type = payload?.decoded.type;
     const sent = payload?.text ?? (await payloads.text(row));
-    if (type !== 'message' && type !== 'document')
-      return { sent, isJson: false, stable: { text: sent, omitted: new Map() } };
-    const omits = type === 'message' ? volatileMembersOf(model.rows.classOf(row)) : undefined;
+    if (!payload?.json) return { sent, isJson: false, stable: { text: sent, omitted: new Map() } };
+    const omits = payload.envelope && volatileMembersOf(model.rows.classOf(row));
     return { sent, isJson: true, stable: await canonical(sent, { sortsKeys, omits, pause }) };
   }
 

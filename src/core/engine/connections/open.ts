@@ -50,7 +50,8 @@ export function openConnection(
     const advice = hasRelay ? 'set the route to Auto' : COMPANION_ADVICE;
     if (channelOf(url) === 'stdio')
       return refusal(obstacle, 'Run wirelens -- command, and open the address that it prints.');
-    if (!isMixedContent(url, direct.pageOrigin)) return refusal(obstacle, `Leave it out, or ${advice}.`);
+    if (!isMixedContent(url, direct.pageOrigin))
+      return refusal(obstacle, `Remove that header, or ${advice}.`);
     return refusal(
       obstacle,
       `Use the server’s https address, or ${advice}.`,

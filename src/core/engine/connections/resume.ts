@@ -70,7 +70,7 @@ export function resumeTasks(live: LiveConnection, driver: Driver, givenSessionId
       const params = startOf(model, operation)?.call?.params.text;
       const recorded = sessionOf(model, operation);
       const sessionId = isMasked(recorded) ? givenSessionId : recorded;
-      live.note('picking up the task', `By its id, ${operation.taskId}.`, cause);
+      live.note('resuming the task', `Its id is ${operation.taskId}.`, cause);
       driver.resumeTask(operation, params ? driver.paramsForResend(params) : undefined, sessionId);
     } else if (isUnfinished(operation.state)) {
       live.note(

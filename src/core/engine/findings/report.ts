@@ -1,7 +1,6 @@
 import { maskReport, serverReport, type Report, type ServerReport } from '../../audit/report/index';
 import { trafficOf } from '../../audit/report/traffic';
 import { secretsOf } from '../../capture/masking/learned-secrets';
-import type { Json } from '../../json/json';
 import { mcpMigration } from '../../mcp/audit/migration';
 import { bySeverity } from '../../model/checks/findings';
 import type { Connection } from '../../model/connection';
@@ -9,17 +8,9 @@ import type { EngineContext } from '../context';
 
 const MAX_ROUNDS_READ = 200;
 
-async function resultAt({ payloads }: EngineContext, row: number): Promise<Json | undefined> {
-  const decoded = (await payloads.read(row))?.decoded;
-  return decoded?.type === 'message' && decoded.envelope.type === 'result'
-    ? decoded.envelope.result
-    : undefined;
-}
-
-async function reportOn(context: EngineContext, connection: Connection): Promise<ServerReport> {
-  const { model } = context;
+async function reportOn({ model, payloads }: EngineContext, connection: Connection): Promise<ServerReport> {
   const { about } = connection.catalog;
-  const capabilities = about && (await resultAt(context, about.row))?.get('capabilities');
+  const capabilities = about && (await payloads.result(about.row))?.get('capabilities');
   const traffic = trafficOf(model, connection, capabilities && { row: about!.row, capabilities });
 
   // In 2026-07-28 a server's requests travel inside results.
@@ -27,7 +18,7 @@ async function reportOn(context: EngineContext, connection: Connection): Promise
     ([, row]) => row.connection === connection && row.state === 'input-required',
   );
   for (const [row] of rounds.slice(0, MAX_ROUNDS_READ)) {
-    const requests = (await resultAt(context, row))?.get('inputRequests');
+    const requests = (await payloads.result(row))?.get('inputRequests');
     for (const method of requests?.keys.flatMap((key) => requests.get(key).get('method').string ?? []) ?? [])
       if (!traffic.fromServer.has(method)) traffic.fromServer.set(method, row);
   }

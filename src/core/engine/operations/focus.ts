@@ -1,8 +1,8 @@
 import type { ActionKind } from '../../capture/records';
 import { partsText } from '../../model/operations/content';
-import { isUnfinished, isWaiting } from '../../model/operations/states';
+import { isWaiting } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
-import { controllerOf, type EngineContext } from '../context';
+import { controllerOf, isRunning, type EngineContext } from '../context';
 
 export interface FocusedOperation {
   id: string;
@@ -47,7 +47,7 @@ export function focusApi(context: EngineContext): FocusApi {
 
     focusedOperation(id, row) {
       const all = [...model.operations.values()].reverse();
-      const open = all.filter(({ state, connection }) => isUnfinished(state) && active.has(connection));
+      const open = all.filter((operation) => isRunning(context, operation));
       const selected = row === undefined ? undefined : model.rows.classOf(row).operation;
       const operation =
         open.find((candidate) => candidate.id === id) ??

@@ -131,11 +131,11 @@ function cardView(context: EngineContext, operation: Operation): CardView {
 
 export function operationApi(context: EngineContext): OperationApi {
   const { model } = context;
-  const card = (operation: Operation): CardView => cardView(context, operation);
+  const { operations } = model;
 
   return {
     operations: () =>
-      Array.from(model.operations.values(), ({ id, method, state, trail, outputText, actions }) => ({
+      Array.from(operations.values(), ({ id, method, state, trail, outputText, actions }) => ({
         id,
         method,
         state,
@@ -145,7 +145,7 @@ export function operationApi(context: EngineContext): OperationApi {
       })),
 
     cards(offset, limit) {
-      const all = [...model.operations.values()].reverse();
+      const all = [...operations.values()].reverse();
       const counts = {
         total: all.length,
         own: all.filter(({ connection }) => !model.connections.get(connection)!.record.isObserved).length,
@@ -153,15 +153,18 @@ export function operationApi(context: EngineContext): OperationApi {
         active: all.filter(({ state }) => isActive(state)).length,
         firstWaiting: all.findIndex(({ state }) => isWaiting(state)),
       };
-      return { counts, offset, cards: all.slice(offset, offset + limit).map(card) };
+      return {
+        counts,
+        offset,
+        cards: all.slice(offset, offset + limit).map((operation) => cardView(context, operation)),
+      };
     },
 
-    card: (id) => (model.operations.has(id) ? card(model.operations.get(id)!) : undefined),
+    card: (id) => (operations.has(id) ? cardView(context, operations.get(id)!) : undefined),
 
-    history: (id) => Array.from(model.operations.get(id)?.history.values() ?? [], clipped),
+    history: (id) => Array.from(operations.get(id)?.history.values() ?? [], clipped),
 
-    result: async (id) =>
-      model.operations.has(id) ? resultOf(context, model.operations.get(id)!) : undefined,
+    result: async (id) => (operations.has(id) ? resultOf(context, operations.get(id)!) : undefined),
 
     placeOf(row) {
       if (row >= model.rows.length) return null;
@@ -171,7 +174,7 @@ export function operationApi(context: EngineContext): OperationApi {
         at: model.rows.at(row),
         operation: operation && {
           id: operation.id,
-          index: [...model.operations.values()].indexOf(operation),
+          index: [...operations.values()].indexOf(operation),
           title: operation.title,
           from: operation.trail[0]!.at,
           until: untilOf(context, operation),
@@ -179,11 +182,11 @@ export function operationApi(context: EngineContext): OperationApi {
       };
     },
 
-    latestState: () => [...model.operations.values()].at(-1)?.state ?? null,
+    latestState: () => [...operations.values()].at(-1)?.state ?? null,
   };
 }
 
-/** An operation's result as JSON text. It is read again from the server's answers, since the model does not keep it. */
+/** The result is read again from the server's answers, since the model does not keep it. */
 async function resultOf(
   { model, payloads }: EngineContext,
   operation: Operation,
@@ -197,8 +200,8 @@ async function resultOf(
       rowClass.from === 'server' &&
       (rowClass.kind !== 'notification' || rowClass.method === 'notifications/tasks');
     if (!isAnswer || isSteerReply(row, rowClass, operation)) continue;
-    const decoded = (await payloads.read(row))?.decoded;
-    if (decoded?.type === 'message') answers.push(decoded.envelope);
+    const envelope = (await payloads.read(row))?.envelope;
+    if (envelope) answers.push(envelope);
   }
   return payloads.protocolOf(operation.firstRow)?.resultOf(answers);
 }

@@ -2,7 +2,7 @@
  * Raw requests: operations whose bytes the user wrote. The driver follows one as it does any call. If it cannot, because
  * the bytes are not one call or belong to another session or user, the request can only be abandoned.
  */
-import { headerValue, isSecretName, sessionIn } from '../../capture/headers';
+import { headerValue, sessionIn } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { decodeUtf8, toBytes } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
@@ -14,7 +14,7 @@ import { httpUrl, originOf } from '../../net/address';
 import type { Driver, OperationController, Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { textsOf } from '../../net/credentials/guard';
-import { credentialHeaders } from '../../net/credentials/index';
+import { credentialHeaders, identifiesUser } from '../../net/credentials/index';
 import { isRedacted } from '../../net/credentials/redactor';
 import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-rules';
 import type { HttpRequest } from '../../net/ports/index';
@@ -60,7 +60,7 @@ function canDriverFollow(live: LiveConnection, request: Prepared, usual: Prepare
   return (
     (request.restMethod !== undefined || (request.method === usual.method && request.url === usual.url)) &&
     sessionIn(request.headers) === sessionIn(usual.headers) &&
-    request.headers.filter(([name]) => isSecretName(name) && !/^mcp-/i.test(name)).every(isUsualCredential)
+    request.headers.filter(identifiesUser).every(isUsualCredential)
   );
 }
 

@@ -13,7 +13,7 @@ export class CatchUp {
   readonly #advance: Advance;
   #slice: Promise<boolean> | undefined;
   #askedAt = 0;
-  #isGoingOn = false;
+  #isInBackground = false;
 
   constructor(clock: Clock, advance: Advance) {
     this.#clock = clock;
@@ -25,7 +25,7 @@ export class CatchUp {
     this.#askedAt = this.#clock.now();
     const isDone = await this.#takeSlice();
     // A failure will recur in the next `ask`, whose caller can show it.
-    if (!isDone && !this.#isGoingOn) this.#goOn().catch(() => undefined);
+    if (!isDone && !this.#isInBackground) this.#continueInBackground().catch(() => undefined);
     return isDone;
   }
 
@@ -34,13 +34,13 @@ export class CatchUp {
     while (!(await this.#takeSlice()) && !isEnough()) await this.#clock.nextTask();
   }
 
-  async #goOn(): Promise<void> {
-    this.#isGoingOn = true;
+  async #continueInBackground(): Promise<void> {
+    this.#isInBackground = true;
     try {
       await this.#clock.nextTask();
       await this.until(() => this.#clock.now() > this.#askedAt + ABANDONED_AFTER_MS);
     } finally {
-      this.#isGoingOn = false;
+      this.#isInBackground = false;
     }
   }
 

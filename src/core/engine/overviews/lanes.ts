@@ -1,9 +1,8 @@
 import type { Action } from '../../model/operations/action';
 import type { Moment, Operation, Step } from '../../model/operations/operation';
-import { isUnfinished } from '../../model/operations/states';
 import type { RowClass, RowIndex } from '../../model/rows/row-index';
 import { countBefore } from '../../model/rows/row-numbers';
-import type { EngineContext } from '../context';
+import { isRunning, type EngineContext } from '../context';
 import { untilOf } from '../operations/index';
 import { windowOffset } from '../rows/listing';
 import { CatchUp } from './catch-up';
@@ -42,7 +41,7 @@ export interface LaneWindow {
 
 export interface LaneApi {
   lanes(query: LaneQuery): Promise<LaneWindow>;
-  /** The first row of the operation so many lanes on from another, as far as the lanes go. */
+  /** The first row of the operation that is `places` lanes further down, within the list's bounds. */
   laneStep(index: number, places: number): Promise<number | undefined>;
 }
 
@@ -52,16 +51,16 @@ const MIN_SPAN_MS = { running: 1000, ended: 10 };
 const timeOf = ({ at }: { at: number }): number => at;
 
 export function laneApi(context: EngineContext): LaneApi {
-  const { model, recorder, active } = context;
+  const { model, recorder } = context;
   const events = new EventIndex(model.rows);
   const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
-  const isRunning = ({ state, connection }: Operation): boolean =>
-    isUnfinished(state) && active.has(connection);
+  const anyRunning = (operations: Operation[]): boolean =>
+    operations.some((operation) => isRunning(context, operation));
 
   function fit(shown: Operation[]): TimeRange {
     const from = shown[0]?.trail[0]!.at ?? 0;
     const to = Math.max(from, ...shown.map((operation) => untilOf(context, operation)));
-    return fitted({ from, to }, MIN_SPAN_MS[shown.some(isRunning) ? 'running' : 'ended']);
+    return fitted({ from, to }, MIN_SPAN_MS[anyRunning(shown) ? 'running' : 'ended']);
   }
 
   function lane(operation: Operation, range: TimeRange, columns: number): LaneView {
@@ -107,12 +106,12 @@ export function laneApi(context: EngineContext): LaneApi {
         offset,
         range,
         lanes: given.map((operation) => lane(operation, range, columns)),
-        isMoving: !isRead || given.some(isRunning),
+        isMoving: !isRead || anyRunning(given),
       };
     },
 
     async laneStep(index, places) {
-      // One that still waits its turn has no row to select.
+      // An operation that is still queued has no row to select.
       const rows = Array.from(model.operations.values(), ({ firstRow }) => firstRow);
       const target = Math.max(Math.min(index + places, rows.length - 1), 0);
       const before = rows.slice(0, target + 1).findLast((row) => row !== undefined);

@@ -115,18 +115,16 @@ export function detailApi(context: EngineContext): DetailApi {
     async payload(row) {
       const payload = await payloads.read(row);
       if (!payload) return null;
-      const { bytes, frame, decoded, text } = payload;
-      const isJson = decoded.type === 'message' || decoded.type === 'document';
+      const { bytes, frame, decoded, text, json, envelope } = payload;
       const shown = text.slice(0, TEXT_CHARACTERS);
       const rest = text.length - shown.length;
-      const parts =
-        decoded.type === 'message' ? payloads.protocolOf(row)?.render(decoded.envelope) : undefined;
+      const parts = envelope && payloads.protocolOf(row)?.render(envelope);
       return {
         // The ending keeps a copy of the shortened text from being mistaken for the whole.
         text:
-          (isJson ? prettyPrint(shown) : shown) +
+          (json ? prettyPrint(shown) : shown) +
           (rest > 0 ? `\n… and ${counted(rest, 'more character')}` : ''),
-        isJson,
+        isJson: json !== undefined,
         isCut: rest > 0,
         problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(frame, decoded) : undefined,
         sse: frame.sse,

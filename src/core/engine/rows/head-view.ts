@@ -1,10 +1,9 @@
 import type { Model } from '../../model/model';
-import type { Operation } from '../../model/operations/operation';
-import { isUnfinished, type State } from '../../model/operations/states';
+import type { State } from '../../model/operations/states';
 import { counted, duration, joined, oneLine, shortId } from '../../model/phrases';
 import type { RowList } from '../../model/rows/row-numbers';
 import { ownerOf, type Layout, type OutlineLine } from '../../model/rows/row-outline';
-import type { EngineContext } from '../context';
+import { isRunning, type EngineContext } from '../context';
 import { durationOf } from '../operations/index';
 import { findingsOn, MAX_FINDINGS, type RowView } from './row-view';
 
@@ -20,12 +19,6 @@ export interface HeadView {
   rowCount: number;
   /** The findings on the rows that it hides. */
   findings: RowView['findings'];
-}
-
-/** A running operation shows no duration, since the line is redrawn only on changes and would lag behind its card. */
-function durationText(context: EngineContext, operation: Operation): string | undefined {
-  if (isUnfinished(operation.state) && context.active.has(operation.connection)) return undefined;
-  return duration(durationOf(context, operation));
 }
 
 function findingsAmong(model: Model, rows: RowList, first: number, last: number): RowView['findings'] {
@@ -63,8 +56,8 @@ export async function headView(
   const { operation, connection } = rowClass;
   const label = oneLine(operation?.title ?? connection.name);
   const task = operation?.taskId !== undefined && `task ${shortId(operation.taskId)}`;
-  const summary = operation
-    ? joined(oneLine(operation.method), task, durationText(context, operation))
-    : 'outside any operation';
+  // A running operation shows no duration, since the line is redrawn only on changes and would lag behind its card.
+  const took = operation && !isRunning(context, operation) && duration(durationOf(context, operation));
+  const summary = operation ? joined(oneLine(operation.method), task, took) : 'outside any operation';
   return { ...shared, type: 'group', label, summary, state: operation?.state };
 }

@@ -152,12 +152,13 @@ export class PayloadSearch {
     const { exchange } = rows.classOf(row);
     const payload = await payloads.read(row);
     const text = payload?.text ?? (await payloads.text(row));
-    const decoded = payload?.decoded;
-    const isJson = decoded?.type === 'message' || decoded?.type === 'document';
-    const whole = textSource('Payload', isJson && text.length <= MAX_INDENTED ? prettyPrint(text) : text);
+    const whole = textSource(
+      'Payload',
+      payload?.json && text.length <= MAX_INDENTED ? prettyPrint(text) : text,
+    );
     const shown: Source[] = [];
-    if (tab === 'Rendered' && decoded?.type === 'message') {
-      shown.push(textSource('Rendered', partsText(payloads.protocolOf(row)?.render(decoded.envelope) ?? [])));
+    if (tab === 'Rendered' && payload?.envelope) {
+      shown.push(textSource('Rendered', partsText(payloads.protocolOf(row)?.render(payload.envelope) ?? [])));
     } else if (tab === 'Raw') {
       const [own, response] = [payloads.bodyOf(row), this.#responseOf(row)];
       if (own) shown.push(byteSource('Bytes', own, rows.start(row), rows.size(row)));

@@ -1,4 +1,3 @@
-import { mediaType } from '../../capture/headers';
 import type { Channel } from '../../capture/records';
 import type { Finding } from '../../model/checks/findings';
 import type { Model } from '../../model/model';
@@ -33,7 +32,7 @@ const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log
 const CHANNEL_VIA: Record<Channel, string> = { websocket: 'WS', stdio: 'PIPE', webhook: 'PUSH' };
 
 function via({ kind, from, framing, exchange }: RowClass): string {
-  const isJson = from === 'server' && mediaType(exchange?.response?.headers).endsWith('json');
+  const isJson = from === 'server' && exchange?.responseType?.endsWith('json');
   const channel = (exchange?.carrier ?? exchange)?.request.channel;
   if (framing === 'stderr') return 'ERR';
   return (

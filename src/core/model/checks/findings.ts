@@ -53,7 +53,7 @@ interface Kind {
 export class Findings {
   readonly #kinds = new Map<string, Kind>();
   readonly #overflowing: Kind[] = [];
-  /** Those of each connection's latest audit, which the next one replaces. */
+  /** The findings of each connection's latest audit, which the next one replaces. */
   readonly #audited = new Set<Finding>();
   readonly #byRow = new Map<number, Finding[]>();
   readonly #unobserved = new Map<string, Unobserved>();

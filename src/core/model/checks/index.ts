@@ -35,7 +35,7 @@ const NESTING: RuleSet = {
 
 export const RULE_SETS = [BUFFERING, NESTING];
 
-/** The last two are about operations, so the `ConnectionReader` gives their checks rows, and not messages. */
+/** The last two have no `RuleSet`: they are about operations, so the `ConnectionReader` feeds their checks with rows. */
 export const TIMING_RULES = [BUFFERED, FRAMES_AFTER_CANCEL, CALL_STALLED];
 
 export const COMMON_RULES = [...TIMING_RULES, TOO_DEEP];

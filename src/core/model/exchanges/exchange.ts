@@ -28,7 +28,7 @@ export interface Exchange {
   isCarrier: boolean;
   /** The user wrote its bytes. Later requests of a raw operation, such as its polls, are the driver's. */
   isRaw: boolean;
-  /** Among the exchanges that it follows was a stream, and not just redirects and refused tokens. */
+  /** It continues a stream, and not just a request that was redirected or had its token refused. */
   isAfterStream: boolean;
   /** We sent it to find out what the server speaks. */
   isDetection: boolean;
@@ -45,7 +45,7 @@ export interface Exchange {
   refusal?: string;
   /** The start of the response's body, for explanations. */
   bodyStart: string;
-  /** The end of a process's stderr, for the same. */
+  /** The end of a process's stderr, for explanations. */
   stderrEnd: string;
   eventCount: number;
   firstRow: number;
@@ -62,7 +62,7 @@ export interface Call {
   exchange: Exchange;
   operation: Operation | undefined;
   row: number;
-  /** Of its first answer. */
+  /** The row of its first answer. */
   replyRow?: number;
   answered: boolean;
   /** It was answered with a result at least once. */
@@ -72,11 +72,11 @@ export interface Call {
 export interface Message extends Moment {
   envelope: Envelope;
   from: Side;
-  /** Where its bytes were. */
+  /** The exchange that carried it. */
   exchange: Exchange;
   /** The call that this message makes or answers. */
   call: Call | undefined;
-  /** Of a delivery to a webhook. */
+  /** The HTTP headers, if it was delivered to a webhook. */
   headers?: Header[];
   /** What the protocol made of it, kept here so that its reader and its checks need not both work it out. */
   classification?: unknown;

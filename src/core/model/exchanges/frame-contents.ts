@@ -7,35 +7,29 @@ import { isHttpError, redirectTarget, type Exchange } from './exchange';
 /** What a frame holds. The body of a refusal that is to be retried, such as a 401, answers no call. */
 export function contentsOf(frame: Frame, exchange: Exchange, from: Side): Decoded[] {
   const contents = decodeFrame(frame);
-  const { restMethod: method, channel } = exchange.request;
+  const { restMethod, channel } = exchange.request;
   const isRequest = from === 'client';
   if (!isRequest && exchange.response?.isProvisional) return contents.map(asDocument);
-  if (method === undefined || (isRequest ? channel : redirectTarget(exchange))) return contents;
-  const place = { method, isRequest, isHttpError: !isRequest && isHttpError(exchange) };
-  return contents.map((decoded) => asRestMessage(frame, decoded, place));
+  if (restMethod === undefined || (isRequest ? channel : redirectTarget(exchange))) return contents;
+  return contents.map((decoded) => asRestMessage(frame, decoded, exchange, isRequest));
 }
 
 const asDocument = (decoded: Decoded): Decoded =>
   decoded.type === 'message' ? { type: 'document', json: decoded.envelope.json } : decoded;
 
-const NOTHING = Json.parse('{}');
-
-interface RestPlace {
-  method: string;
-  isRequest: boolean;
-  isHttpError: boolean;
-}
+const ABSENT_ID = Json.parse('{}').get('id');
 
 /** Reads a REST binding's bodies as the messages that they stand for, so that one reader serves every binding. */
-function asRestMessage(frame: Frame, decoded: Decoded, place: RestPlace): Decoded {
-  const { method, isRequest, isHttpError } = place;
+function asRestMessage(frame: Frame, decoded: Decoded, exchange: Exchange, isRequest: boolean): Decoded {
+  const method = exchange.request.restMethod!;
+  const isRefused = !isRequest && isHttpError(exchange);
   // A REST error has a member named "error", and a task one named "id", which can pass for JSON-RPC.
   const document = jsonOf(decoded);
-  if (!document && (decoded.type !== 'empty' || isHttpError)) return decoded;
+  if (!document && (decoded.type !== 'empty' || isRefused)) return decoded;
   const json = document ?? Json.of(undefined, '');
-  const id = NOTHING.get('id');
+  const id = ABSENT_ID;
   if (isRequest) return { type: 'message', envelope: { type: 'request', json, id, method, params: json } };
-  if (!isHttpError && frame.sse?.event !== 'error') {
+  if (!isRefused && frame.sse?.event !== 'error') {
     return { type: 'message', envelope: { type: 'result', json, id, result: json } };
   }
   const error = json.get('error').keys.length > 0 ? json.get('error') : json;

@@ -2,7 +2,7 @@ import type { Header, Side } from '../../capture/records';
 import type { Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import type { Framing } from '../../framing/framers';
-import { METHOD_NOT_FOUND, type Envelope } from '../../framing/json-rpc';
+import { errorCodeOf, isResponse, METHOD_NOT_FOUND, type Envelope } from '../../framing/json-rpc';
 import type { Checks } from '../checks/check';
 import type { Connection } from '../connection';
 import { noteReply } from '../operations/delivery';
@@ -107,7 +107,7 @@ export class FrameReader {
       row: rows.length,
       headers: this.headers,
     };
-    const isCall = envelope.type === 'request' || envelope.type === 'notification';
+    const isCall = !isResponse(envelope);
     if (from === 'server') {
       if (!isCall && call) call.exchange.replyRow ??= message.row;
       noteReply(message);
@@ -122,7 +122,7 @@ export class FrameReader {
       state: facts?.state,
       operation: facts?.operation ?? call?.operation,
       isError: isFailure(facts?.state) || (facts?.isError ?? envelope.type === 'error'),
-      isUnknownMethod: envelope.type === 'error' && envelope.error.get('code').number === METHOD_NOT_FOUND,
+      isUnknownMethod: errorCodeOf(envelope) === METHOD_NOT_FOUND,
     };
   }
 

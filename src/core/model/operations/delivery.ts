@@ -1,4 +1,4 @@
-/** Follows an action's requests to see whether they arrived. This much is the same in every protocol. */
+/** Follows an action's requests to see whether they arrived. That works the same way in every protocol. */
 import { errorText } from '../../framing/json-rpc';
 import { isOnChannel, isSuccess, type Exchange, type Message } from '../exchanges/exchange';
 import { whyUnanswered } from '../exchanges/unanswered';

@@ -1,4 +1,4 @@
-import { headerValue, mediaType } from '../../capture/headers';
+import { headerValue } from '../../capture/headers';
 import { whyInvalid, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import { errorText, type Envelope } from '../../framing/json-rpc';
@@ -36,7 +36,7 @@ export function frameCaption(
     const { method, url, purpose, probe } = exchange.request;
     return { label: method, summary: joined(probe ? `audit: ${probe}` : purpose, text || url) };
   }
-  const isPage = mediaType(exchange.response?.headers) === 'text/html';
+  const isPage = exchange.responseType === 'text/html';
   const target = redirectTarget(exchange);
   const summary = target ? `to ${oneLine(target.href)}` : joined(isPage && 'an HTML page', text);
   return { label: statusLine(exchange), summary };

@@ -1,7 +1,7 @@
 import { isHttpError, type Exchange } from '../exchanges/exchange';
 import type { RowClass } from './row-index';
 
-/** Whether a row is shown in red. An error that a healthy server gives in the normal course of things is no fault. */
+/** Whether a row is shown in red. An error that a healthy server gives in normal use is not a fault. */
 export function isFault(row: RowClass): boolean {
   const { isError, exchange, kind, framing } = row;
   if (!isError) return false;

@@ -34,8 +34,7 @@ export async function exactPartnerOf(payloads: Payloads, row: number): Promise<n
   const { rows } = payloads.model;
   const { exchange, connection, kind } = rows.classOf(row);
   if (exchange?.isCarrier && kind === 'event' && !rows.calls.has(row)) {
-    const decoded = (await payloads.read(row))?.decoded;
-    const envelope = decoded?.type === 'message' ? decoded.envelope : undefined;
+    const envelope = (await payloads.read(row))?.envelope;
     const call = envelope && 'id' in envelope && connection.calls.find('client', envelope.id, exchange);
     if (call && call.row < row) return call.row;
   }

@@ -1,8 +1,10 @@
 import type { ByteStream } from '../../capture/byte-stream';
 import type { Capture } from '../../capture/capture';
-import { payloadText, type Decoded } from '../../framing/decode';
+import { jsonOf, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import { reframe } from '../../framing/framers';
+import type { Envelope } from '../../framing/json-rpc';
+import type { Json } from '../../json/json';
 import { contentsOf } from '../exchanges/frame-contents';
 import type { Model } from '../model';
 import { joined } from '../phrases';
@@ -13,14 +15,17 @@ export interface Payload {
   bytes: Uint8Array;
   frame: Frame;
   decoded: Decoded;
+  /** As it was on the wire. */
   text: string;
+  json: Json | undefined;
+  envelope: Envelope | undefined;
 }
 
 /** Reads rows back from the capture's bytes. */
 export class Payloads {
   readonly #capture: Capture;
 
-  /** The rows of a batch share one frame, which would else be parsed once for each. */
+  /** The rows of a batch share one frame, which would otherwise be parsed once for each. */
   #lastBatch: { firstRow: number; bytes: Uint8Array; frame: Frame; contents: Decoded[] } | undefined;
 
   constructor(
@@ -51,7 +56,23 @@ export class Payloads {
     }
     const { bytes, frame, contents } = parsed;
     const decoded = contents[item] ?? { type: 'empty' };
-    return { bytes, frame, decoded, text: payloadText(frame, decoded) };
+    const json = jsonOf(decoded);
+    const text = json?.text ?? frame.text ?? frame.sse?.stray ?? '';
+    return {
+      bytes,
+      frame,
+      decoded,
+      text,
+      json,
+      envelope: decoded.type === 'message' ? decoded.envelope : undefined,
+    };
+  }
+
+  /** The result of a JSON-RPC response, or all of a document such as an agent's card. */
+  async result(row: number): Promise<Json | undefined> {
+    const { envelope, json } = (await this.read(row)) ?? {};
+    if (!envelope) return json;
+    return envelope.type === 'result' ? envelope.result : undefined;
   }
 
   /** The payload as it was on the wire; for a row without one, what the row says. */

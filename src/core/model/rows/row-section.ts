@@ -17,7 +17,7 @@ export interface SectionLine {
   isHead?: boolean;
 }
 
-/** Fewer are read as quickly as their fold would be. */
+/** A shorter run is not worth folding. */
 const MIN_FOLDED = 3;
 
 /** Rows that are listed together, and the folds among them. A fold is known by its first row. */

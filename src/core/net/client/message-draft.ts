@@ -1,5 +1,4 @@
 import { Json } from '../../json/json';
-import { parseJson } from '../../json/parse';
 import { prettyPrint, textAt, withMembers } from '../../json/text';
 import type { Part } from '../../model/operations/content';
 
@@ -21,10 +20,8 @@ export interface MessageDraft {
 export const textDraft = (text: string): MessageDraft => ({ parts: [{ type: 'text', text }] });
 
 /** The task that a draft is addressed to, as when a reply is edited and sent again. */
-export function addressedTask({ otherParams = '' }: MessageDraft): string | undefined {
-  const parsed = parseJson(otherParams);
-  return parsed.ok ? Json.of(parsed.value, otherParams).get('message').get('taskId').string : undefined;
-}
+export const addressedTask = ({ otherParams = '' }: MessageDraft): string | undefined =>
+  Json.tryParse(otherParams)?.get('message').get('taskId').string;
 
 const unlessEmpty = (object: string): string | undefined => (object === '{}' ? undefined : object);
 

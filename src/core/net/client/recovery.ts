@@ -49,13 +49,13 @@ export class Recovery {
     if (!isUp) await this.#lose({ diagnosis: stoppedListening(exchange) });
   }
 
-  async #lose({ diagnosis, needsUser = false, isRequested: isWanted }: Loss): Promise<void> {
+  async #lose({ diagnosis, needsUser = false, isRequested }: Loss): Promise<void> {
     const live = this.#live;
     if (!this.#isConnected || live.isClosed) return;
     this.needsUser = needsUser;
     live.note('connection break', `${diagnosis.title}. ${diagnosis.cause}`);
     live.setStatus({ phase: 'lost', diagnosis });
-    if (isWanted || live.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
+    if (isRequested || live.clock.now() - this.#recoveredAt > STABLE_MS) this.#tries = 0;
     while (!needsUser && this.#tries < BACKOFF_MS.length && !this.#isConnected && !live.isClosed) {
       await sleep(live.clock, BACKOFF_MS[this.#tries++]!);
       if (!live.isClosed) await this.reconnect();

@@ -1,12 +1,11 @@
-import { headerValue, mergeHeaders } from '../../capture/headers';
+/** Adds credentials to requests, but only for trusted origins. A header that the user set wins over a sign-in's. */
+import { headerValue, isSecretName, mergeHeaders } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { HttpRequest, Network } from '../ports/index';
 import type { Outgoing } from '../transport/transfer';
 import { isRedacted } from './redactor';
 import type { Scheme } from './scheme';
-
-/** Adds credentials to requests, but only for trusted origins. A header that the user set wins over a sign-in's. */
 
 /** The part of a `LiveConnection` that decides which credentials a request gets. */
 export interface CredentialSource {
@@ -19,6 +18,9 @@ export interface CredentialSource {
 export type Unsigned = HttpRequest & Pick<Outgoing, 'isRaw' | 'userHeaders'>;
 
 export const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
+
+/** Whether a header says who is calling. MCP's own, such as the session id, may be secret but do not. */
+export const identifiesUser = ([name]: Header): boolean => isSecretName(name) && !/^mcp-/i.test(name);
 
 /** If so, OAuth is not offered and no OAuth token is sent. */
 export const hasOwnAuthorization = ({ userHeaders }: CredentialSource): boolean =>

@@ -1,4 +1,4 @@
-import { headerValue, mediaType } from '../../capture/headers';
+import { headerValue } from '../../capture/headers';
 import type { Diagnosis } from '../../capture/records';
 import { errorText } from '../../framing/json-rpc';
 import {
@@ -83,9 +83,9 @@ const isMislabelled = (exchange: Exchange): boolean =>
 
 /** Explains a probe that got a response, or timed out waiting for one. */
 export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Explanation {
-  const { request, response, bodyStart, carrier } = probe.exchange;
+  const { request, response, responseType, bodyStart, carrier } = probe.exchange;
   const status = response?.status ?? 0;
-  const isPage = mediaType(response?.headers) === 'text/html' || /^\s*<(!doctype|html)/i.test(bodyStart);
+  const isPage = responseType === 'text/html' || /^\s*<(!doctype|html)/i.test(bodyStart);
 
   if (probe.isUnterminated && !probe.reply) return UNTERMINATED;
   const target = redirectTarget(probe.exchange);
@@ -151,7 +151,7 @@ export function explainAnswer(probe: Probe, pageOrigin: string | undefined): Exp
   if (isMislabelled(probe.exchange)) {
     return {
       title: 'The answer does not fit its Content-Type',
-      cause: `It is labelled ${mediaType(response?.headers) || 'with none'}, but is ${isStream(probe.exchange) ? 'plain JSON' : 'an event stream'}, so no client reads it.`,
+      cause: `It is labelled ${responseType || 'with none'}, but is ${isStream(probe.exchange) ? 'plain JSON' : 'an event stream'}, so no client reads it.`,
       action: 'Send events as text/event-stream, and one JSON message as application/json.',
     };
   }

@@ -40,7 +40,7 @@ export function authRetryFor(
     headerValue(head.headers, 'www-authenticate') === undefined;
   const hasMoved =
     hidesChallenge &&
-    router.moveToRelay('The server said 401, and shows the page no WWW-Authenticate header.');
+    router.moveToRelay('The server answered 401, and the page cannot see a WWW-Authenticate header.');
   return hasMoved && isSafeToRepeat(sent) ? async (request) => repeatThroughRelay(request) : undefined;
 }
 

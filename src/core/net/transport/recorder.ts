@@ -29,7 +29,11 @@ export class Recorder {
   ) {
     this.#capture = capture;
     this.redactor = new Redactor(capture);
-    capture.subscribe((record, bytes) => this.#deliver(model.ingest(record, bytes)));
+    // Drivers are given the same decoded messages that the timeline shows.
+    capture.subscribe((record, bytes) => {
+      for (const message of model.ingest(record, bytes))
+        if (message.from === 'server') this.#listeners.get(message.exchange.request.connection)?.(message);
+    });
   }
 
   /** Milliseconds since the capture's first record. The value never decreases. */
@@ -100,12 +104,5 @@ export class Recorder {
 
   listen(connection: string, listener: (message: Message) => void): void {
     this.#listeners.set(connection, listener);
-  }
-
-  /** Gives drivers the same decoded messages that the timeline shows. */
-  #deliver(messages: Message[]): void {
-    for (const message of messages) {
-      if (message.from === 'server') this.#listeners.get(message.exchange.request.connection)?.(message);
-    }
   }
 }

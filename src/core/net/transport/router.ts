@@ -48,6 +48,11 @@ export class Router {
     return this.#live.recorder.networks.relay?.(this.#live.address);
   }
 
+  /** The route for an audit or a sign-in. The relay sees more than the page does, so it is used unless the user forbade it. */
+  get preferredRoute(): Route {
+    return this.relay && this.#live.pins.route !== 'direct' ? 'relay' : 'direct';
+  }
+
   get current(): Network {
     return this.#route === 'direct' ? this.#live.recorder.networks.direct : (this.relay ?? NO_RELAY);
   }

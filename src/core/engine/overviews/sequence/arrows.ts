@@ -5,7 +5,7 @@ import { countBefore } from '../../../model/rows/row-numbers';
 import type { EngineContext } from '../../context';
 import { CatchUp } from '../catch-up';
 
-/** One row, or a run of like events with nothing between them. */
+/** One row, or a run of similar events with nothing between them. */
 export interface Run {
   row: number;
   lastRow: number;
@@ -17,7 +17,7 @@ export interface Server {
   name: string;
 }
 
-/** As many as fit in an element without scaling its scrollbar. */
+/** More would make the diagram taller than a browser lets an element be. */
 const MAX_ARROWS = 100_000;
 const BATCH_ROWS = 4096;
 

@@ -27,9 +27,9 @@ export interface SequenceWindow extends Participants {
 
 export interface SequenceApi {
   sequence(filter: string, offset: number | 'tail', limit: number): Promise<SequenceWindow>;
-  /** The place of the arrow that stands for a row. */
+  /** The index of the arrow that stands for a row. */
   arrowOf(filter: string, row: number): Promise<number | undefined>;
-  /** The row of the arrow so many places on from a row, as far as the diagram goes. */
+  /** The row of the arrow that is `places` arrows further down, within the diagram's bounds. */
   arrowStep(filter: string, row: number, places: number): Promise<number | undefined>;
   /** The diagram as Mermaid text. It is masked, since it is meant for sharing. */
   mermaid(filter: string): Promise<string>;
@@ -47,10 +47,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
     const servers = [...latest.values()].filter(({ ordinal }) => ordinals.has(ordinal));
     return {
       client: servers.some(({ record }) => record.isObserved) ? 'Client' : 'Wirelens',
-      servers: servers.map((server) => ({
-        ordinal: server.ordinal,
-        name: shortNameOf(server),
-      })),
+      servers: servers.map((server) => ({ ordinal: server.ordinal, name: shortNameOf(server) })),
     };
   }
 
@@ -73,7 +70,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
     };
   }
 
-  async function reaching(filter: string, row: number): Promise<Arrows> {
+  async function arrowsUpTo(filter: string, row: number): Promise<Arrows> {
     const arrows = arrowsOf(filter);
     await arrows.catchUp.until(() => arrows !== kept || arrows.indexOf(row) < arrows.runs.length);
     return arrows;
@@ -100,13 +97,13 @@ export function sequenceApi(context: EngineContext): SequenceApi {
     },
 
     async arrowOf(filter, row) {
-      const arrows = await reaching(filter, row);
+      const arrows = await arrowsUpTo(filter, row);
       const index = arrows.indexOf(row);
       return (arrows.runs[index]?.row ?? Infinity) <= row ? index : undefined;
     },
 
     async arrowStep(filter, row, places) {
-      const arrows = await reaching(filter, row);
+      const arrows = await arrowsUpTo(filter, row);
       const index = arrows.indexOf(row);
       // From a row between two arrows, the next is one step on.
       const isBetween = places > 0 && (arrows.runs[index]?.row ?? 0) > row;

@@ -1,5 +1,5 @@
 import type { Connection } from '../../../model/connection';
-import { clip, transportName } from '../../../model/phrases';
+import { clip, shortTransportName } from '../../../model/phrases';
 import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { CatchUp } from '../catch-up';
@@ -20,7 +20,7 @@ const MEASURES = {
 
 export type Measure = keyof typeof MEASURES;
 
-export interface StatisticsQuery {
+interface StatisticsQuery {
   by: Grouping;
   /** The greatest comes first. Without one, lines go by name. */
   order?: Measure | undefined;
@@ -35,7 +35,7 @@ export interface StatisticsLine extends Figures {
   isPart: boolean;
 }
 
-export interface StatisticsWindow {
+interface StatisticsWindow {
   by: Grouping;
   total: number;
   offset: number;
@@ -45,7 +45,7 @@ export interface StatisticsWindow {
 }
 
 export interface StatisticsApi {
-  /** Of the whole capture, audits and sign-ins aside. */
+  /** Covers the whole capture, except audits and sign-ins. */
   statistics(query: StatisticsQuery): Promise<StatisticsWindow>;
 }
 
@@ -56,7 +56,7 @@ interface Line {
   isPart?: boolean;
 }
 
-/** The connections of one name stay together in their order, which is what sets transports side by side. */
+/** The connections of one name stay together in their order, so that their transports can be compared. */
 function blocksOf(by: Grouping, name: string, { total, parts }: Group): Line[][] {
   const lines = Array.from(parts, ([connection, tally]) => ({ name, tally, connection }));
   lines.sort((a, b) => a.connection.ordinal - b.connection.ordinal);
@@ -65,11 +65,10 @@ function blocksOf(by: Grouping, name: string, { total, parts }: Group): Line[][]
 }
 
 function view({ name, tally, connection, isPart = false }: Line): StatisticsLine {
-  const transport = connection?.identity && transportName(connection.identity);
   const server = connection && {
     ordinal: connection.ordinal,
     name: clip(shortNameOf(connection), 200),
-    transport: transport?.replace(/ \(.*/, '') ?? '',
+    transport: connection.identity ? shortTransportName(connection.identity) : '',
   };
   return { ...tally.figures, name: clip(name, 200) || (server?.name ?? ''), connection: server, isPart };
 }

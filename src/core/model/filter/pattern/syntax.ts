@@ -52,7 +52,7 @@ export function parsePattern(source: string, flags: string, offset: number): Nod
     const start = at;
     if (take(NEEDS_BACKTRACKING))
       fail(
-        'Lookarounds and backreferences can take for ever. Use several terms, and - to exclude.',
+        'Lookarounds and backreferences are not supported, as they can be very slow. Use several terms, and - to exclude.',
         start,
         at,
       );
