@@ -93,7 +93,7 @@ test.each([
 ])('a form applies %s, for which the outputSchema check blames no server', (_, schema) => {
   expect(findViolations(schema, '["x"]')).toEqual([]);
   expect(findViolations(schema, '[1]')).toEqual([expect.stringMatching(/^\[0]: must be of type .*string$/)]);
-  expect(new OutputSchema(schema, '2026-07-28').judge(Json.parse('[1]'), 3) ?? {}).not.toHaveProperty(
+  expect(new OutputSchema(schema, '2026-07-28').check(Json.parse('[1]'), 3) ?? {}).not.toHaveProperty(
     'message',
   );
 });
@@ -114,7 +114,7 @@ test.each([
   [SLUG, '"one--bad-slug"', 'must match ^[a-z]+(-[a-z]+)*$'],
 ])('a form and the outputSchema check agree on %j and %s', (schema, text, complaint) => {
   expect(findViolations(schema, text)).toEqual(complaint ? [`The value: ${complaint}`] : []);
-  expect(new OutputSchema(schema, '2026-07-28').judge(Json.parse(text), text.length)).toEqual(
+  expect(new OutputSchema(schema, '2026-07-28').check(Json.parse(text), text.length)).toEqual(
     complaint && expect.objectContaining({ message: expect.stringContaining(complaint) }),
   );
 });

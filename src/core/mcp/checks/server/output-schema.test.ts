@@ -6,11 +6,11 @@ import { Json } from '../../../json/json';
 import { pathText } from '../../../json/path';
 import { OutputSchema } from './output-schema';
 
-function judge(schema, value, revision = '2026-07-28', text = JSON.stringify(value)) {
-  return new OutputSchema(schema, revision).judge(Json.parse(`{"out":${text}}`).get('out'), text.length);
+function check(schema, value, revision = '2026-07-28', text = JSON.stringify(value)) {
+  return new OutputSchema(schema, revision).check(Json.parse(`{"out":${text}}`).get('out'), text.length);
 }
 const outcome = (...given) => {
-  const verdict = judge(...given);
+  const verdict = check(...given);
   return verdict ? (verdict.doubt ? 'doubt' : 'breaks') : 'fits';
 };
 const draft = (name) => ({ $schema: `http://json-schema.org/draft-0${name}/schema#` });
@@ -38,7 +38,7 @@ describe('a violation', () => {
     ],
     ['hunter2', 'out["a/b"][1]', /\[1] matches none of its variants/],
   ])('in %j is found at %s', (item, path, words) => {
-    const { at, message } = judge(schema, { 'a/b': [null, item] });
+    const { at, message } = check(schema, { 'a/b': [null, item] });
     expect([pathText(at.path), message]).toEqual([path, expect.stringMatching(words)]);
   });
 });

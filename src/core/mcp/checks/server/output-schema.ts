@@ -40,7 +40,7 @@ export class OutputSchema {
   }
 
   /** `size` is that of the message that holds the content. */
-  judge(content: Json, size: number): Verdict {
+  check(content: Json, size: number): Verdict {
     let verdict: Verdict;
     for (const validator of this.#validators) {
       verdict = verdictOf(validator, content, size);

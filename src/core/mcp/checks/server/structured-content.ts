@@ -49,7 +49,7 @@ export const TOOL_OUTPUT: McpRuleSet = {
         const verdict =
           at.value === undefined
             ? { at, message: 'The tool declares an outputSchema, but its result has no structuredContent.' }
-            : schema.judge(at, message.envelope.json.text.length);
+            : schema.check(at, message.envelope.json.text.length);
         if (!verdict) return;
         if ('doubt' in verdict) cannotSee(STRUCTURED_CONTENT, verdict.doubt);
         else report(STRUCTURED_CONTENT, verdict.message, message, { at: verdict.at });

@@ -21,14 +21,14 @@ import { shapesOf } from './index';
  */
 const DIFFERENCES = {
   passes: {
-    'mcp-result-type judges resultType': /^2026.* result\.resultType = /,
+    'mcp-result-type checks resultType': /^2026.* result\.resultType = /,
     'mcp-request-meta requires these':
       /^2026.* params(\._meta(\.\S+\/(protocolVersion|clientCapabilities))?)? = /,
     'mcp-client-info and mcp-server-info ask for these': /^2026.*\/(client|server)Info = null/,
-    'mcp-subscription-id judges the id of a subscription': /^2026\S+ notifications\S+ \S+\/subscriptionId = /,
-    'mcp-input-request-kind judges what may be asked for': /^2026.* result\.inputRequests\.[^.]+\.method = "/,
+    'mcp-subscription-id checks the id of a subscription': /^2026\S+ notifications\S+ \S+\/subscriptionId = /,
+    'mcp-input-request-kind checks what may be asked for': /^2026.* result\.inputRequests\.[^.]+\.method = "/,
     'params that are left out count as empty': /^2025-11-25 notifications\/cancelled params = undefined/,
-    'a handshake in no known revision is not judged': / initialize (params|result)(\.protocolVersion)? = /,
+    'a handshake in no known revision is not checked': / initialize (params|result)(\.protocolVersion)? = /,
     'nor is a discovery': / server\/discover result(\.supportedVersions(\.0)?)? = /,
     'schema.ts, which prevails, allows any number': /(result|inputResponses\.[^.]+)\.content\.[^.]+ = 1\.5/,
     'and any JSON here': /^2026.*\.(metadata|extensions\.\S+)\.\S+ = (null|undefined|1\.5|\[null)/,
@@ -76,8 +76,8 @@ function errorsIn(revision, { method, from, part, type, value }) {
   const errors = [];
   const calls = new CallTable();
   const exchange = { request: { headers: [] } };
-  let isJudged = false;
-  const report = ({ level }, message) => isJudged && level === 'error' && errors.push(message);
+  let isChecked = false;
+  const report = ({ level }, message) => isChecked && level === 'error' && errors.push(message);
   const traffic = { revisionOf: () => revision, perServer() {} };
   const context = { report, cannotSee() {}, traffic, listedTools: new ListedTools() };
   const check = new PayloadFinder(
@@ -95,7 +95,7 @@ function errorsIn(revision, { method, from, part, type, value }) {
       method,
       params: { protocolVersion: revision, task: type === 'CreateTaskResult' ? {} : undefined },
     });
-  isJudged = true;
+  isChecked = true;
   if (part === 'params') send(from, { id, method, params: value });
   else send(from === 'client' ? 'server' : 'client', { id, [part]: value });
   return errors;
