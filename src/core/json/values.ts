@@ -18,6 +18,15 @@ export const asString = (value: unknown): string | undefined =>
 export const asNumber = (value: unknown): number | undefined =>
   typeof value === 'number' ? value : undefined;
 
+/** Returns the text unchanged if its encoding is invalid, since a `$ref` or a path often holds a literal %. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 /** For a library that looks a member up by name, and would find an inherited `constructor` in any object. */
 export const parseBare = (text: string): unknown =>
   JSON.parse(text, (_, value: unknown) => (isObject(value) ? Object.setPrototypeOf(value, null) : value));

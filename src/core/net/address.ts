@@ -1,4 +1,5 @@
 import type { Channel } from '../capture/records';
+import { percentDecoded } from '../json/values';
 import { UsageError } from './usage-error';
 
 export const isLoopback = ({ hostname }: URL): boolean =>
@@ -71,13 +72,4 @@ export function parseAddress(input: string): URL {
   }
   url.hash = '';
   return scheme || isLocalNetwork(url) || isUnspecified(url) ? url : parseAddress(`https://${text}`);
-}
-
-/** Returns the text unchanged if its encoding is invalid. */
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -1,6 +1,6 @@
 import { writtenText } from '../../core/json-schema/digits';
-import { keyOfStep, ownMember, percentDecoded } from '../../core/json-schema/pointer';
-import { asObject, isDeeperThan, isObject, type JsonObject } from '../../core/json/values';
+import { keyOfStep, ownMember } from '../../core/json-schema/pointer';
+import { asObject, isDeeperThan, isObject, percentDecoded, type JsonObject } from '../../core/json/values';
 import { inert } from '../../core/model/inert';
 
 const MAX_DEPTH = 64;

@@ -1,8 +1,9 @@
 /** The HTTP+JSON binding: each method has a route, and bodies are bare objects. Records name the method in `restMethod`. */
 import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
+import { percentDecoded } from '../../json/values';
 import { isStream, type Exchange } from '../../model/exchanges/exchange';
-import { httpUrl, percentDecoded } from '../../net/address';
+import { httpUrl } from '../../net/address';
 import type { Prepared } from '../../net/client/driver';
 import type { FollowUp, Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';

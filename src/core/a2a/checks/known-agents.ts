@@ -1,7 +1,7 @@
 import type { Json } from '../../json/json';
+import { percentDecoded } from '../../json/values';
 import { BoundedMap } from '../../model/bounded-map';
 import type { Place } from '../../model/checks/rule';
-import { percentDecoded } from '../../net/address';
 import { isCard } from '../card/card';
 import { usableInterfaces, type UsableInterface } from '../card/interfaces';
 import { member } from '../member';

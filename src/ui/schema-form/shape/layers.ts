@@ -1,6 +1,6 @@
 import { writtenText } from '../../../core/json-schema/digits';
-import { keyOfStep, ownMember, percentDecoded } from '../../../core/json-schema/pointer';
-import { asArray, asObject, type JsonObject } from '../../../core/json/values';
+import { keyOfStep, ownMember } from '../../../core/json-schema/pointer';
+import { asArray, asObject, percentDecoded, type JsonObject } from '../../../core/json/values';
 
 /** A schema, with the schemas that were passed through to reach it. */
 export interface Source {
