@@ -96,9 +96,11 @@ export class Interception {
     try {
       decoded = await this.#decode(data);
     } catch (error) {
-      if (this.#encode) throw error;
-      // What cannot be decoded is the receiver's to judge.
-      return this.release();
+      if (this.#encode && data) throw error;
+      // What cannot be decoded is the receiver's to judge, so compression that broke off is left unfinished.
+      await this.release();
+      this.#encode = undefined;
+      return;
     }
     for (const bytes of decoded) {
       if (bytes.length > (this.#interceptor?.maxFrameBytes ?? Infinity)) await this.release();
@@ -156,6 +158,7 @@ class FrameCutter {
   readonly #framer: Framer;
   readonly #isOneFrame: boolean;
   readonly #found: Frame[] = [];
+  /** Empty only until the first data has come. */
   #pending: Buffer[] = [];
   /** Where in the data the pending bytes start and end. */
   #start = 0;
@@ -175,12 +178,13 @@ class FrameCutter {
 
   /** What has come of the next frame. */
   get pending(): Buffer {
-    if (this.#pending.length !== 1) this.#pending = [Buffer.concat(this.#pending)];
-    return this.#pending[0]!;
+    if (this.#pending.length > 1) this.#pending = [Buffer.concat(this.#pending)];
+    return this.#pending[0] ?? Buffer.of();
   }
 
+  /** Not before the first data: a gzip header may come alone, and once that is sent no frame can be changed. */
   get isBetweenFrames(): boolean {
-    return !this.#isOneFrame && this.#pending.every(isBlank);
+    return !this.#isOneFrame && this.#pending.length > 0 && this.#pending.every(isBlank);
   }
 
   push(bytes: Buffer): TappedFrame[] {
