@@ -35,7 +35,8 @@ interface Pending {
   /** The whole request has been passed on. */
   isSent?: boolean;
   onAnswer?: () => void;
-  onEnd?: () => void;
+  /** Is told whether another response could follow this one. */
+  onEnd?: (isConnectionUsable: boolean) => void;
 }
 
 const REQUEST_START = /^[\w-]/;
@@ -130,12 +131,13 @@ class TappedConnection {
     return forward(flow, pieces, to, own ?? this.#options.intercept?.(flow));
   }
 
-  /** Requests that were pipelined before the refused one get their answers first. */
+  /** Requests that were pipelined before the refused one get their answers first, which may end the connection. */
   async #refuse(status: number, reason: string): Promise<void> {
     const last = this.#pending.findLast(({ isSent }) => isSent);
-    if (last) await new Promise<void>((resolve) => (last.onEnd = resolve));
-    this.#server?.destroy();
+    const canAnswer = !last || (await new Promise<boolean>((resolve) => (last.onEnd = resolve)));
     this.#client.removeAllListeners('data').resume();
+    if (!canAnswer) return void this.#server!.end();
+    this.#server?.destroy();
     refuse(this.#client, status, reason);
   }
 
@@ -205,14 +207,14 @@ class TappedConnection {
     // A server may end a stream in good order just because its client has left.
     this.#pending.shift();
     log.close({ by: format.framing !== 'body' && this.#hasClientEnded ? 'client' : 'server' });
-    pending.onEnd?.();
+    pending.onEnd?.(length !== Infinity);
   }
 
   #closePending(close: Close): void {
     for (const { log, onAnswer, onEnd } of this.#pending.splice(0)) {
       log.close(close);
       onAnswer?.();
-      onEnd?.();
+      onEnd?.(false);
     }
   }
 }

@@ -123,6 +123,23 @@ it.each([
   expect(await text(stream)).toBe('data: later\n\n');
 });
 
+it('rewrites an endpoint event that comes apart from its gzip header, in a stream that breaks off', async () => {
+  const zipped = (origin) =>
+    zlib.gzipSync(`event: endpoint\ndata: ${origin}/post\n\n`, { finishFlush: zlib.constants.Z_SYNC_FLUSH });
+  let answering;
+  const tap = await tappedMock((_, res) => {
+    answering = res.writeHead(200, { ...STREAM_TYPE, 'content-encoding': 'gzip' });
+    res.write(zipped('').subarray(0, 10));
+  });
+  const response = await open(tap.url);
+  answering.end(zipped(tap.server.origin).subarray(10));
+  const body = await buffer(response);
+  expect(String(zlib.gunzipSync(body, { finishFlush: zlib.constants.Z_SYNC_FLUSH }))).toBe(
+    `event: endpoint\ndata: ${tap.url.origin}/post\n\n`,
+  );
+  expect(() => zlib.gunzipSync(body)).toThrow('unexpected end');
+});
+
 it('shows the call of a client that half-closes after its request', async () => {
   const tap = await tappedMock((_, res) => res.writeHead(200, JSON_TYPE).end(answer(1)));
   const socket = connect(Number(tap.url.port), '127.0.0.1');
@@ -160,12 +177,17 @@ it('guards each request of a connection, and passes on none that it cannot read'
   expect(paths).toEqual(['/first', '/first', '/first']);
 });
 
-it('answers a pipelined request before it refuses the next', async () => {
-  const tap = await tappedMock((_, res) => res.end('first answer'));
+it.each([
+  ['has a length', 'HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nfirst', /firstHTTP\/1.1 403 /],
+  ['ends with the connection', 'HTTP/1.1 200 OK\r\n\r\nfirst', /first$/],
+  ['breaks off', 'HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\nfirst', /first$/],
+  ['never comes', '', /^$/],
+])('keeps a refusal out of the answer to an earlier pipelined request, which %s', async (_, sent, seen) => {
+  const tap = await tappedMock((_received, res) => res.socket.end(sent));
   const socket = connect(Number(tap.url.port), '127.0.0.1');
   const head = (more) => `GET / HTTP/1.1\r\nHost: ${tap.url.host}\r\n${more}\r\n`;
   socket.write(head('') + head('Origin: https://other.example\r\n'));
-  expect(await text(socket)).toMatch(/^HTTP\/1.1 200 .*first answer.*HTTP\/1.1 403 /s);
+  expect(await text(socket)).toMatch(seen);
 });
 
 it('reads a compressed WebSocket, and its close code', async () => {
