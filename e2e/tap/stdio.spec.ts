@@ -1,4 +1,6 @@
 /** What the tap must leave as it is on stdio. */
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { startMock } from '../servers';
 import { nodeScript } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
@@ -48,4 +50,15 @@ test('the server runs though the page’s port is taken', async ({ cli, serve })
   const { port } = new URL((await serve(startMock(() => {}))).url);
   const tap = stdioTap(cli, 'console.log("served")', ['--port', port]);
   expect(await tap.outcome()).toMatchObject({ status: 0, stdout: 'served\n' });
+});
+
+test('ends by a signal as the server does, though its client has stopped reading', async ({ cli }, info) => {
+  const path = info.outputPath('tap.wirelens');
+  const script = `process.stdout.write('x'.repeat(5e6)); console.error('wrote'); process.stdin.resume()`;
+  const tap = stdioTap(cli, script, ['--save', path]);
+  tap.process.stdout.pause();
+  await tap.printed(/^(wrote)$/m);
+  tap.process.kill('SIGTERM');
+  expect(await once(tap.process, 'exit')).toEqual([null, 'SIGTERM']);
+  expect(readFileSync(path, 'utf8')).toMatch(/"signal SIGTERM".*"type":"end"/s);
 });

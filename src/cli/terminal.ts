@@ -12,6 +12,10 @@ let failure: string | undefined;
 let onStdoutFailure: () => void;
 export const stdoutFailed = new Promise<void>((resolve) => (onStdoutFailure = resolve));
 
+/** Says that nobody is going to read the output, so that `flushOutput` waits no longer. */
+export let abandonOutput: () => void;
+const abandoned = new Promise<void>((resolve) => (abandonOutput = resolve));
+
 /** Notices a failed write to stdout or stderr, whoever makes it. */
 export function watchOutput(): void {
   for (const name of OUTPUTS) {
@@ -37,7 +41,8 @@ export function watchOutput(): void {
 
 /** Waits until all output is written. If some could not be, resolves to the reason. */
 export async function flushOutput(): Promise<string | undefined> {
-  await Promise.all(OUTPUTS.map((name) => new Promise((resolve) => process[name].write('', resolve))));
+  const writes = OUTPUTS.map((name) => new Promise((resolve) => process[name].write('', resolve)));
+  await Promise.race([Promise.all(writes), abandoned]);
   // A stream reports its error after it has called back.
   await nextTurn();
   return failure;

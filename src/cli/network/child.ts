@@ -113,7 +113,7 @@ export class Child {
     // Something that left the group may hold the pipes open.
     while (
       !(await Promise.race([drained?.then(() => true), sleep(GRACE_MS)])) &&
-      this.process.stdout.isPaused()
+      (this.process.stdout.isPaused() || this.process.stderr.isPaused())
     );
     running.delete(this);
     const { exitCode, signalCode } = this.process;

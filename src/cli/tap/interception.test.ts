@@ -53,7 +53,9 @@ async function overSocket(intercept, perMessageDeflate) {
 async function overStdio(intercept) {
   const command = { command: process.execPath, args: ['-e', 'process.stdin.pipe(process.stdout)'] };
   const client = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
-  const joined = joinStdio(client, await Child.start(command), command, new TapLog('stdio:node'), intercept);
+  const joined = joinStdio(client, await Child.start(command), command, new TapLog('stdio:node'), {
+    intercept,
+  });
   onTestFinished(() => (client.stdin.end(), joined));
   let output = '';
   client.stdout.setEncoding('utf8').on('data', (bytes) => (output += bytes));

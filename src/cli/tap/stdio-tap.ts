@@ -1,16 +1,21 @@
+import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PieceQueue } from '../../core/net/ports/piece-queue';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
 import { Child, type Command } from '../network/child';
 import { headOfProcess } from '../network/stdio';
+import { abandonOutput } from '../terminal';
 import { forward, type Intercept } from './forward';
 import type { Source, TapLog } from './log';
 import { STDIO } from './wire-formats';
 import { piecesOf, queueOf } from './wire-piece';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
+/** How long a client that has asked its server to stop gets to read the last output. */
+const READ_PATIENCE_MS = 1000;
 
 /** Takes the server's place on our own stdio. Resolves to the server's exit status, as a shell would give it. */
 export async function passStdio(command: Command, log: TapLog): Promise<number> {
@@ -19,20 +24,29 @@ export async function passStdio(command: Command, log: TapLog): Promise<number> 
   });
   // Whether to stop, and how soon, is for the server to decide.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.process.kill(signal));
-  await joinStdio(process, child, command, log);
+  await joinStdio(process, child, command, log, { abandoned: abandonIfStopped(child) });
   const { exitCode, signalCode } = child.process;
   if (!signalCode) return exitCode!;
   process.once('exit', (status) => status > 128 && raise(signalCode));
   return 128 + constants.signals[signalCode];
 }
 
-/** Passes all three streams between a client and a server's process, until that has ended. */
+/** A client that stops its server may never read again, and the tap must end all the same. */
+async function abandonIfStopped(child: Child): Promise<void> {
+  const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  await Promise.all([stopped, once(child.process, 'exit')]);
+  await sleep(READ_PATIENCE_MS);
+  abandonOutput();
+  await child.stop();
+}
+
+/** Passes all three streams until the server has ended, and its output has been read or `abandoned`. */
 export async function joinStdio(
   client: { stdin: Readable; stdout: Writable; stderr: Writable },
   child: Child,
   command: Command,
   tapLog: TapLog,
-  intercept?: Intercept,
+  { intercept, abandoned }: { intercept?: Intercept; abandoned?: Promise<void> },
 ): Promise<void> {
   const server = child.process;
   const log = tapLog.begin({ method: 'START', url: tapLog.address, headers: [], channel: 'stdio' });
@@ -57,7 +71,7 @@ export async function joinStdio(
   const ending = await child.ended;
   // A process that the server started may still hold the pipes open.
   for (const output of [stdout, stderr]) output.end({});
-  await passed;
+  await Promise.race([passed, abandoned ?? passed]);
   log.close({ by: 'server', ...ending });
 }
 
