@@ -17,6 +17,7 @@ import { Json } from '../../core/json/json';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
 import { lock } from './lock';
+import { removeLeftovers } from './replace';
 
 /** The file that `--save` names. */
 export interface Destination {
@@ -28,8 +29,6 @@ export interface Destination {
   gzip: boolean;
 }
 
-/** Masking cannot know every secret, and payloads are private anyway. */
-export const PRIVATE_MODE = 0o600;
 const WRITE_BITS = 0o222;
 
 const KINDS: Record<ExportFormat, string> = {
@@ -58,6 +57,7 @@ export async function claimDestination(name: string): Promise<Destination> {
     if (stats) accessSync(path, constants.W_OK);
     if (stats?.size) await requireKind(path, format);
     await lock(path);
+    removeLeftovers(path);
     return { name, path, format, gzip: /\.gz$/i.test(name) };
   } catch (error) {
     throw cannotWrite(name, error);

@@ -1,13 +1,13 @@
-import { Json } from '../../core/json/json';
 import { createReadStream, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { contentOf } from '../../core/formats/input/open-file';
 import type { Bytes } from '../../core/formats/input/peek';
+import { Json } from '../../core/json/json';
 import { gunzipped } from '../inputs/files';
-import { PRIVATE_MODE, type Destination } from './destination';
+import type { Destination } from './destination';
 import { GrowingFile, type Addition } from './growing-file';
-import { replaceFile } from './replace';
+import { PRIVATE_MODE, replaceFile } from './replace';
 
 /** What a file holds already. In every format that is a first line, an item on each further line, and a last line. */
 export interface EarlierRuns {

@@ -1,35 +1,41 @@
 import { createReadStream, rmSync, statSync, type Stats } from 'node:fs';
-import { open, rename, writeFile, type FileHandle } from 'node:fs/promises';
-import { PRIVATE_MODE } from './destination';
+import { link, open, rename, writeFile, type FileHandle } from 'node:fs/promises';
 import { hiddenBeside } from './lock';
 
+/** Masking cannot know every secret, and payloads are private anyway. */
+export const PRIVATE_MODE = 0o600;
 const MODE_BITS = 0o7777;
 
 /** Has `fill` write a new file, which takes the old one's place, mode and owner only once it is whole. */
 export async function replaceFile(path: string, fill: (file: FileHandle) => Promise<void>): Promise<void> {
   const partial = hiddenBeside(path, 'partial');
-  const removePartial = (): void => rmSync(partial, { force: true });
-  removePartial();
   const file = await open(partial, 'wx', PRIVATE_MODE);
+  const cleanUp = (): void => removeLeftovers(path);
   // A second Ctrl-C ends the process at once.
-  process.once('exit', removePartial);
+  process.once('exit', cleanUp);
   try {
     await fill(file);
     await file.sync();
     const old = statSync(path, { throwIfNoEntry: false });
-    const canRename = !old || (await canPassFor(file, old));
+    const canRename = !old || (await takeOwnerAndMode(file, old));
     await file.close();
-    await (canRename ? rename(partial, path) : copyInto(path, partial, old.size));
+    if (!canRename) await copyInto(path, partial);
+    else if (old && old.nlink > 1) await renameKeepingLinks(partial, path);
+    else await rename(partial, path);
   } finally {
     await file.close();
-    removePartial();
-    process.off('exit', removePartial);
+    cleanUp();
+    process.off('exit', cleanUp);
   }
 }
 
-/** Gives the new file the old one's owner and mode. False if that fails, or if a rename would break hard links. */
-async function canPassFor(file: FileHandle, { nlink, uid, gid, mode }: Stats): Promise<boolean> {
-  if (nlink > 1) return false;
+/** Removes what `replaceFile` leaves beside a file if it is killed. Only the holder of the file's lock may call it. */
+export function removeLeftovers(path: string): void {
+  for (const ending of ['partial', 'old']) rmSync(hiddenBeside(path, ending), { force: true });
+}
+
+/** False if we may not give the file to that owner. */
+async function takeOwnerAndMode(file: FileHandle, { uid, gid, mode }: Stats): Promise<boolean> {
   try {
     await file.chown(uid, gid);
     await file.chmod(mode & MODE_BITS);
@@ -39,8 +45,17 @@ async function canPassFor(file: FileHandle, { nlink, uid, gid, mode }: Stats): P
   }
 }
 
+/** Hard links share the old file, so it has to be overwritten. Meanwhile `path` names the new one, and so stays whole. */
+async function renameKeepingLinks(source: string, path: string): Promise<void> {
+  const old = hiddenBeside(path, 'old');
+  await link(path, old);
+  await rename(source, path);
+  await copyInto(old, path).finally(() => rename(old, path));
+}
+
 /** What lies past the old end goes first, so that a full disk shows before any old byte is overwritten. */
-async function copyInto(path: string, source: string, oldSize: number): Promise<void> {
+async function copyInto(path: string, source: string): Promise<void> {
+  const oldSize = statSync(path).size;
   const file = await open(path, 'r+');
   try {
     await writeFile(path, createReadStream(source, { start: oldSize }), { flag: 'a' }).catch(
