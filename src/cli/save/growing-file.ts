@@ -85,6 +85,11 @@ export class GrowingFile {
     return this;
   }
 
+  /** Waits for the disk. */
+  sync(): Promise<void> {
+    return this.#file.sync();
+  }
+
   async close(): Promise<void> {
     await this.#file.close();
   }

@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { call, result, stdio } from '../../../e2e/support/tap/log-entries';
 import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/tap/saving';
+import { hiddenBeside } from './lock';
 
 const KEY = 'plum4tree9pie7cake';
 /** Long enough to end a batch, so that what came before it is on disk when the secret is named. */
@@ -86,4 +87,24 @@ it('is not written again for a secret that it did not hold', async () => {
     ino,
     ['MASKED-1', 'MASKED-1'],
   ]);
+});
+
+it('says that a secret is left in a file that could not be written again', async () => {
+  const path = scratch('tap.wirelens');
+  const entries = stdio(call(1), [result(1, `use ${KEY}`)], ...FILLER, call(2, { apiKey: KEY }));
+  function* traffic() {
+    yield* entries.slice(0, -1);
+    // The copy cannot be created.
+    mkdirSync(hiddenBeside(path, 'partial'));
+    yield entries.at(-1);
+  }
+  await expect(saved(path, traffic())).rejects.toThrow(/cannot be written: .* may hold a secret/);
+  expect(textOf(path)).toContain(KEY);
+});
+
+it('removes the copy that a killed tap was writing', async () => {
+  const path = scratch('tap.wirelens');
+  writeFileSync(hiddenBeside(path, 'partial'), `use ${KEY}`);
+  await saved(path, stdio());
+  expect(existsSync(hiddenBeside(path, 'partial'))).toBe(false);
 });

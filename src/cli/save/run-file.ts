@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { deserialize, serialize } from 'node:v8';
 import type { Entry } from '../../core/capture/capture';
 import { Secrets } from '../../core/capture/masking/secrets';
+import { plainReason } from '../errors';
 import { Spool } from '../tap/spool';
 import { APPENDERS, type Appender } from './appenders';
 import { BatchMask } from './batch-mask';
@@ -98,11 +99,11 @@ export class RunFile {
       if (this.#file) await this.#file.append(...addition);
       else this.#file = await reopen(this.#destination, this.#earlier.length, addition);
       this.#hasEnded = isLast;
-      if (this.#secrets.known.learned > this.#secretCount) this.#scheduleLookBack();
     } catch (error) {
       this.#failure = error;
       throw error;
     } finally {
+      if (this.#secrets.known.learned > this.#secretCount) this.#scheduleLookBack();
       endTurn();
     }
   }
@@ -110,7 +111,10 @@ export class RunFile {
   /** Waits for the last look back. Throws if any write has failed. */
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#lookingBack;
+    await this.#lookingBack.catch((cause: unknown) => {
+      const warning = 'It may hold a secret that was saved before later traffic showed it to be one';
+      this.#failure = new Error(`${plainReason(cause)}. ${warning}`, { cause });
+    });
     await Promise.all([this.#file?.close(), this.#text.discard()]);
     if (this.#failure) throw this.#failure;
   }
@@ -131,9 +135,8 @@ export class RunFile {
     this.#secretCount = this.#secrets.known.learned;
     this.#doubtfulBatches = this.#text.batchCount;
     if (isScheduled) return;
-    this.#lookingBack = this.#lookingBack
-      .then(() => this.#lookBack())
-      .catch((error: unknown) => void (this.#failure ??= error));
+    this.#lookingBack = this.#lookingBack.then(() => this.#lookBack());
+    this.#lookingBack.catch((error: unknown) => (this.#failure ??= error));
   }
 
   async #lookBack(): Promise<void> {
@@ -151,6 +154,8 @@ export class RunFile {
     let isFound = false;
     secrets.onSearched = (_text, spans) => (isFound ||= spans.some(({ spelled }) => spelled !== undefined));
     for (let index = 0; index < batchCount && !isFound; index++) {
+      // The tap is ending, and the next look back covers these batches too.
+      if (this.#closing.signal.aborted && this.#doubtfulBatches > 0) break;
       await mask.mask(await this.#text.batch(index), index === batchCount - 1);
       await nextTurn();
     }
@@ -167,9 +172,15 @@ export class RunFile {
       const add = async (entries: Entry[], isLast = false): Promise<void> =>
         copy.append(...(await text.add(await mask.mask(entries, isLast), isLast && this.#hasEnded)));
       let copied = 0;
-      for (const end = oldText.batchCount; copied < end; copied++) await add(await oldText.batch(copied));
+      const catchUp = async (): Promise<void> => {
+        for (const end = oldText.batchCount; copied < end; copied++) await add(await oldText.batch(copied));
+      };
+      // Under a flood the copy may stop gaining, and then appends have to wait for it.
+      for (let behind = Infinity; oldText.batchCount - copied < behind; await catchUp())
+        behind = oldText.batchCount - copied;
+      await copy.sync();
       endTurn = await this.#takeTurn();
-      for (; copied < oldText.batchCount; copied++) await add(await oldText.batch(copied));
+      await catchUp();
       await add([], true);
     };
     try {

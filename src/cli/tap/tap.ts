@@ -7,7 +7,7 @@ import { Companion } from '../companion/companion';
 import { bind } from '../companion/listen';
 import { servePage } from '../companion/serve-page';
 import { plainReason } from '../errors';
-import { EXIT, stopRequested } from '../exit';
+import { EXIT, isStoppedByHand, stopRequested } from '../exit';
 import { addressOf, checkedCommand } from '../inputs/targets';
 import type { Command } from '../network/child';
 import type { PageOptions } from '../options';
@@ -25,6 +25,9 @@ export interface TapOptions extends PageOptions {
 
 /** How long open pages get to read the last of the log. */
 const HANDOVER_MS = 2000;
+/** How long saving may go on after Ctrl-C before the user is told why. */
+const SILENT_SAVING_MS = 500;
+const STILL_SAVING = 'Still saving. Another Ctrl-C quits at once, but may leave a secret unmasked.';
 
 export async function tap(
   address: string | undefined,
@@ -90,8 +93,13 @@ function startRecording(
     log.end();
     const handedOver = Promise.race([log.handedOver(), sleep(HANDOVER_MS)]);
     const pagesServed = Promise.all([handedOver, companion.site.cached()]);
-    // A page matters most when the file could not be written.
-    await finishSaving?.().finally(() => pagesServed);
-    await pagesServed;
+    const warning = setTimeout(() => isStoppedByHand() && tell(STILL_SAVING), SILENT_SAVING_MS);
+    try {
+      await finishSaving?.();
+    } finally {
+      clearTimeout(warning);
+      // A page matters most when the file could not be written.
+      await pagesServed;
+    }
   };
 }
