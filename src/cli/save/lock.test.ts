@@ -1,0 +1,31 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { scratch } from '../../../e2e/support/tap/saving';
+import { hiddenBeside, InUse, lock } from './lock';
+
+/** No system gives out so high an id. */
+const ENDED = String(2 ** 31 - 1);
+const OTHER = String(process.ppid);
+
+function staleLock(takenOverBy) {
+  const path = scratch('tap.wirelens');
+  const file = hiddenBeside(path, 'lock');
+  writeFileSync(file, ENDED);
+  writeFileSync(`${file}.stale`, takenOverBy);
+  return { path, file };
+}
+
+it('leaves a stale lock to the process that is taking it over', async () => {
+  const { path, file } = staleLock(OTHER);
+  const locking = lock(path);
+  writeFileSync(file, OTHER);
+  rmSync(`${file}.stale`);
+  await expect(locking).rejects.toThrow(InUse);
+  expect(readFileSync(file, 'utf8')).toBe(OTHER);
+});
+
+it('takes over from a process that was killed while it was taking over', async () => {
+  const { path, file } = staleLock(ENDED);
+  await lock(path);
+  expect(readFileSync(file, 'utf8')).toBe(String(process.pid));
+});
