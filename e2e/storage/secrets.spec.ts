@@ -8,6 +8,8 @@ import { reconnect } from './reconnect';
 
 const FORMATS = ['wirelens', 'har', 'otlp'];
 const planted = (place) => `planted-${place}-4f9a2c71e8`;
+const wouldAsk = (page) =>
+  page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
 
 test('a planted credential is nowhere in storage or in any export', async ({ app, page, serve }) => {
   const server = await serve(
@@ -45,6 +47,36 @@ test('a planted credential is nowhere in storage or in any export', async ({ app
   const file = await app.exported('wirelens');
   const [, standIn] = /"Authorization","Bearer (MASKED-\d+)"/.exec(file);
   expect(file).toMatch(new RegExp(`You sent Bearer ${standIn}\\*`));
+});
+
+test('the tab asks before it closes, only while it is masking a late secret', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await app.connect((await serve(startSessionMcp())).url);
+  await app.callByScript('add', { a: 1, b: 2, note: planted('late') });
+  await untilStored(page, planted('late'));
+  await expect(page.getByText('Kept in this browser')).toBeVisible();
+  // Masking ends with the drafts, so it cannot end while this transaction holds them.
+  await page.evaluate(async () => {
+    const opening = indexedDB.open('wirelens');
+    await new Promise((resolve) => opening.addEventListener('success', resolve));
+    const drafts = opening.result.transaction('drafts', 'readwrite').objectStore('drafts');
+    const hold = () => window.isReleased || drafts.count().addEventListener('success', hold);
+    hold();
+  });
+  await app.callByScript('add', { a: 1, b: 2, password: planted('late') });
+  await expect.poll(() => wouldAsk(page)).toBe(true);
+  await expect(page.getByText('Keeping…')).toBeVisible();
+  const asked = page.waitForEvent('dialog');
+  await page.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
+
+  await page.evaluate(() => (window.isReleased = true));
+  await expect(page.getByText('Kept in this browser')).toBeVisible();
+  expect(await wouldAsk(page)).toBe(false);
+  expect(await lastingText(page)).not.toContain(planted('late'));
 });
 
 test('a secret in a draft comes back masked in another tab, and the composer says so', async ({

@@ -90,6 +90,24 @@ it('goes on after a reload that cut it short', async () => {
   expect(await storedIn(ports, id)).not.toContain(VALUE);
 });
 
+it('says that it is looking back through a capture that has just been left', async () => {
+  const ports = memoryPorts();
+  const { workspace, call } = await connected(ports, () => `I found ${VALUE}.`);
+  const { id } = workspace.status();
+  await call({});
+  let goOn;
+  vi.spyOn(ports.store, 'drafts').mockReturnValueOnce(new Promise((resolve) => (goOn = resolve)));
+  const calling = call({ password: VALUE });
+  await expect.poll(() => workspace.status().isLookingBack).toBe(true);
+  await calling;
+  const deleting = workspace.delete(id);
+  await expect.poll(() => workspace.status().id).not.toBe(id);
+  expect(workspace.status().isLookingBack).toBe(true);
+  goOn({});
+  await deleting;
+  expect(workspace.status().isLookingBack).toBe(false);
+});
+
 it('does not store the repeat of a session id that a reload has brought back', async () => {
   const ports = memoryPorts();
   const { workspace, call, url } = await connected(ports, (_, res) => {

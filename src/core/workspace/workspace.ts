@@ -44,6 +44,8 @@ export class Workspace {
   readonly #ports: WorkspacePorts;
   readonly #trash: Trash;
   #open: OpenCapture;
+  /** The capture that was open before, until its last write has ended. */
+  #closing: OpenCapture | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #loading: Loading | undefined;
   #isStopWanted = false;
@@ -68,7 +70,7 @@ export class Workspace {
       id: stored.id,
       name: stored.name,
       isStored,
-      isLookingBack,
+      isLookingBack: isLookingBack || !!this.#closing?.writer.isLookingBack,
       problem: problem ?? (isStored ? undefined : this.#problem),
       loading: this.#loading,
       remarks: stored.remarks ?? [],
@@ -257,9 +259,9 @@ export class Workspace {
   }
 
   async #show(next: OpenCapture): Promise<void> {
-    const last = this.#open;
+    this.#closing = this.#open;
     this.#open = next;
-    await last.close();
+    await this.#closing.close().finally(() => (this.#closing = undefined));
   }
 
   async *#metered(
