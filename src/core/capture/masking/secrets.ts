@@ -1,6 +1,6 @@
 import { placesOfDigits, reencoded, textsInBase64, type Base64Text } from './base64-texts';
 import { detached, KnownValues } from './known/known-values';
-import { asCharacters } from './known/spellings';
+import { asCharacters, fromCharacters, spellingsOf } from './known/spellings';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
 import { findSecrets } from './rules/find-secrets';
 import { endOf, replaced, withoutOverlaps, type Found } from './rules/found';
@@ -49,7 +49,9 @@ export type Scope = 'all' | 'credentials';
 
 const USERS_VALUE = 'your value';
 /** Captures the last JSON key in a text. */
-const LAST_KEY = /([\w.-]+)\\*"\s*:(?!.*"\s*:)/s;
+const LAST_KEY = /"([^"\\]+)\\*"\s*:(?!.*"\s*:)/s;
+/** An object that has ended, with no other inside it. */
+const FLAT_OBJECT = /\{[^{}]*\}/g;
 const KEY_REACH = 2048;
 /** In a payload these often name a product, a file or a conversation. */
 const AMBIGUOUS_NAME = /^(key|code|sid|session([-_]?id)?)$/i;
@@ -93,7 +95,7 @@ export class Secrets {
     this.#earlier = new Map(given);
     this.#capacity = capacity;
     this.known = new KnownValues(capacity, inherited);
-    this.keys = keys.map((key) => key.toLowerCase());
+    this.keys = keys.flatMap(spellingsOf).map((key) => key.toLowerCase());
     for (const value of values) this.known.learn(value, USERS_VALUE, 'named');
   }
 
@@ -112,7 +114,9 @@ export class Secrets {
 
   /** Returns a copy that knows the same secrets. What it learns and masks does not affect this one. */
   fork(): Secrets {
-    return new Secrets({ keys: this.keys }, NO_NUMBERS, { inherited: this.known });
+    const fork = new Secrets({}, NO_NUMBERS, { inherited: this.known });
+    fork.keys.push(...this.keys);
+    return fork;
   }
 
   /** Prepares a second pass, which keeps what was learned and avoids the numbers that the capture holds already. */
@@ -202,9 +206,8 @@ export class Secrets {
   }
 
   #noteKeyOf({ name, start }: Found, text: string): void {
-    if (this.keys.includes(name.toLowerCase())) this.shortStandInKeys.add(name);
-    const key = name === USERS_VALUE && LAST_KEY.exec(text.slice(Math.max(start - KEY_REACH, 0), start))?.[1];
-    if (key) this.shortStandInKeys.add(detached(key));
+    const key = name === USERS_VALUE ? keyAbove(text, start) : this.keys.includes(name.toLowerCase()) && name;
+    if (key) this.shortStandInKeys.add(detached(fromCharacters(key)));
   }
 
   #add(value: string, name: string, isMasked: boolean): Masked {
@@ -236,6 +239,13 @@ export class Secrets {
     this.#count = Math.max(this.#count, this.#highestSeen);
     return text;
   }
+}
+
+/** The JSON key whose value holds this place in a text. */
+function keyAbove(text: string, index: number): string | undefined {
+  let open = text.slice(Math.max(index - KEY_REACH, 0), index);
+  while (open.search(FLAT_OBJECT) !== -1) open = open.replace(FLAT_OBJECT, '');
+  return LAST_KEY.exec(open)?.[1];
 }
 
 /** Returns a masked copy of the same length, for bytes that need not be text. */

@@ -72,6 +72,10 @@ it.each([
   ['wirelens', { keys: ['floor'] }, { floor: 7 }, 'floor":0'],
   ['har', { keys: ['Home'] }, { home: { country: 'NL' } }, 'country":"**'],
   ['wirelens', { values: ['737'] }, { check: 737 }, 'check":0'],
+  ['wirelens', { values: ['737'] }, { 'gate no': 737 }, 'no":0'],
+  ['wirelens', { values: ['737'] }, { größe: 737 }, 'e":0'],
+  ['wirelens', { keys: ['größe'] }, { größe: 7 }, 'e":0'],
+  ['wirelens', { values: ['737'] }, { list: [{ b: { c: 1 } }, 737] }, '1}},0'],
   ['wirelens', { values: ['Zq'] }, { note: 'ask Zq today' }, 'note":"ask ** today'],
 ])('refuses the short stand-in that a %s export wrote for %j', async (format, mask, values, standIn) => {
   const { run, until, engine, server } = await connected(startModernMcp());

@@ -10,6 +10,14 @@ export function asCharacters(bytes: Uint8Array): string {
   return text.length === bytes.length && !text.includes('\uFFFD') ? text : latin1.decode(bytes);
 }
 
+const CHARACTERS = latin1.decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+
+/** Undoes `asCharacters`. A text that is not UTF-8 in that form stays as it is. */
+export function fromCharacters(text: string): string {
+  const decoded = utf8.decode(Uint8Array.from(text, (character) => CHARACTERS.indexOf(character)));
+  return decoded.includes('\uFFFD') ? text : decoded;
+}
+
 /** Lists how servers in various languages write a value into JSON, JSON inside a string, a URL, a form or HTML. */
 export function spellingsOf(value: string): string[] {
   if (/^[\w.-]*$/.test(value)) return [value];
