@@ -58,12 +58,12 @@ test('the tab asks before it closes, only while it is masking a late secret', as
   await app.callByScript('add', { a: 1, b: 2, note: planted('late') });
   await untilStored(page, planted('late'));
   await expect(page.getByText('Kept in this browser')).toBeVisible();
-  // Masking ends with the drafts, so it cannot end while this transaction holds them.
+  // Masking cannot end while this transaction holds the database.
   await page.evaluate(async () => {
     const opening = indexedDB.open('wirelens');
     await new Promise((resolve) => opening.addEventListener('success', resolve));
-    const drafts = opening.result.transaction('drafts', 'readwrite').objectStore('drafts');
-    const hold = () => window.isReleased || drafts.count().addEventListener('success', hold);
+    const batches = opening.result.transaction('batches', 'readwrite').objectStore('batches');
+    const hold = () => window.isReleased || batches.count().addEventListener('success', hold);
     hold();
   });
   await app.callByScript('add', { a: 1, b: 2, password: planted('late') });

@@ -39,9 +39,10 @@ export class CaptureWriter {
   readonly #parts: WriterParts;
   readonly #mask: CaptureMask;
   readonly #lookBack: LookBack;
-  #failed: StoreAppend | undefined;
+  /** The addition that is being written, or whose write has failed. */
+  #unwritten: StoreAppend | undefined;
   #writing: Promise<void> | undefined;
-  #isDue = false;
+  #isScheduled = false;
   #isStopped = false;
   #isStuck = false;
   #storedBytes = 0;
@@ -63,12 +64,14 @@ export class CaptureWriter {
   }
 
   get isBehind(): boolean {
-    return this.#failed !== undefined || this.#mask.done.records < this.#parts.capture.length;
+    return this.#unwritten !== undefined || this.#mask.done.records < this.#parts.capture.length;
   }
 
   /** The store may still hold, unmasked, a value that has since turned out to be a secret. */
   get isLookingBack(): boolean {
-    return this.#lookBack.isDue;
+    return (
+      this.#lookBack.isDue || (this.#lookBack.isComing && !!this.#unwritten && this.stored.batchCount > 0)
+    );
   }
 
   /** Marks all records so far as stored, since they were just read from the store. */
@@ -81,7 +84,7 @@ export class CaptureWriter {
   start(): void {
     this.#mask.adopt(this.#parts.trueValues.inBytes);
     this.#parts.capture.awaitRoom = () => this.#awaitRoom();
-    this.#parts.capture.subscribe(() => this.#isDue || void this.#writeSoon(WRITE_DELAY_MS));
+    this.#parts.capture.subscribe(() => this.#isScheduled || void this.#writeSoon(WRITE_DELAY_MS));
     this.#parts.capture.subscribe(({ type }) => type === 'connection' && this.#dropFileName());
     // A reload may have cut the last look back short.
     this.#lookBack.notice(this.stored.batchCount);
@@ -124,10 +127,10 @@ export class CaptureWriter {
   }
 
   async #writeSoon(delay: number): Promise<void> {
-    this.#isDue = true;
+    this.#isScheduled = true;
     await sleep(this.#parts.clock, delay);
     await this.#write();
-    this.#isDue = false;
+    this.#isScheduled = false;
     if (this.#isStopped || !(this.isBehind || this.#lookBack.isDue)) return;
     void this.#writeSoon(this.problem ? RETRY_MS : this.isBehind ? 0 : WRITE_DELAY_MS);
   }
@@ -137,12 +140,13 @@ export class CaptureWriter {
     try {
       for (
         const target = this.#parts.capture.length;
-        !this.#isStopped && (this.#failed || this.#mask.done.records < target);
+        !this.#isStopped && (this.#unwritten || this.#mask.done.records < target);
       ) {
-        const addition = (this.#failed ??= await this.#nextAddition());
+        const addition = (this.#unwritten ??= await this.#nextAddition());
+        if (this.isLookingBack) this.#parts.onChange();
         await this.#parts.store.append(addition);
         this.stored = { ...addition.capture, name: this.stored.name, remarks: this.stored.remarks };
-        this.#failed = this.problem = undefined;
+        this.#unwritten = this.problem = undefined;
         this.#release();
         this.#parts.saveTrueValues();
         this.#lookBack.notice(this.stored.batchCount);

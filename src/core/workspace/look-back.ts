@@ -32,6 +32,11 @@ export class LookBack {
     return this.#wanted > 0 || this.#pass !== undefined;
   }
 
+  /** A secret has been learned from a batch that is not stored yet. */
+  get isComing(): boolean {
+    return this.#parts.secrets.known.learned > this.#learned;
+  }
+
   /** To be called after each batch that is stored. */
   notice(batchCount: number): void {
     const { learned } = this.#parts.secrets.known;
