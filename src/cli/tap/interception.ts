@@ -13,8 +13,8 @@ export interface TappedFrame extends Frame {
 export interface Interceptor {
   /** After a larger frame, the rest of the flow passes as it comes. */
   maxFrameBytes: number;
-  /** Is asked with what has come of the next frame. After a no, the rest of the flow passes as it comes. */
-  wants?(start: Buffer): boolean;
+  /** Gets the start of the next frame. Once it returns false, the rest of the flow passes as it comes. */
+  wants?: (start: Buffer) => boolean;
   /**
    * Returns the bytes to deliver: the frame's own, others, or none to drop it. A promise holds the frame, and all
    * that follows it. With an `obstacle`, which says why, the frame is delivered unchanged whatever is returned.
@@ -31,11 +31,11 @@ export class Interception {
   readonly #send: (bytes: Buffer) => Promise<void> | undefined;
   readonly #frames: FrameCutter;
   readonly #decode: Codec;
-  /** Absent once it has no more interest in the flow. */
+  /** Absent once the flow has been released. */
   #interceptor: Interceptor | undefined;
   /** Present once the flow is being encoded anew. */
   #encode: Codec | undefined;
-  /** What has come and not gone out yet: as it was on the wire, and the frames in that which were not changed. */
+  /** What has not been sent yet, in two forms: `wire` goes out if nothing changes, and `frames` if encoding starts. */
   #held: { wire: Buffer[]; size: number; frames: TappedFrame[] } = { wire: [], size: 0, frames: [] };
   #hasSentData = false;
   #hasEnded = false;
