@@ -5,7 +5,7 @@ import { maskBytes, type Secrets } from '../../capture/masking/secrets';
 import { REDACTED, STAND_IN } from '../../capture/masking/stand-ins';
 import type { Header } from '../../capture/records';
 import { encodeUtf8, utf8Text } from '../../framing/bytes';
-import type { SnippetRequest } from './write';
+import { normalUrl, type SnippetRequest } from './write';
 
 const USER_INFO = /^(\w+:\/\/)[^/?#]*@/;
 const PARAMETER = /(?<=[?&#])([^?&#=]+)=[^&#]*/g;
@@ -21,10 +21,12 @@ export function redacted({ method, url, headers, body }: SnippetRequest, secrets
   };
 }
 
-/** This works on the text, since URLSearchParams would respell the other parameters. */
+/**
+ * The URL is normalised first, as the snippet's will be, since that can reveal a secret: `https:token@host`. The rest
+ * works on the text, since URLSearchParams would respell the other parameters.
+ */
 function redactUrl(url: string, secrets: Secrets): string {
-  return secrets
-    .text(url)
+  return normalUrl(secrets.text(url))
     .replace(STAND_IN, REDACTED)
     .replace(USER_INFO, `$1${REDACTED}@`)
     .replace(PARAMETER, (parameter, name: string) => {

@@ -37,6 +37,11 @@ describe('snippets', () => {
     expect(write(request)).not.toContain('REDACTED');
   });
 
+  it.each(['https:hush@a.test/', ' https://hush@a.test/', 'https://a.test/?tok\ten=hush'])(
+    'redacts %j, whose secret shows only once the address is normalised',
+    (url) => expect(asCurl(redacted({ ...REQUEST, url, headers: [] }, new Secrets()))).not.toContain('hush'),
+  );
+
   it('does not let an address pass for an option', () => {
     expect(asCurl({ ...REQUEST, url: '-V' })).toContain("--url '-V'");
   });

@@ -61,14 +61,15 @@ export function asFetch(request: SnippetRequest): string {
 /** These describe one connection's framing, which the program that runs the snippet chooses anew. */
 const FRAMING_HEADER = /^(?:content-length|transfer-encoding|connection|host|accept-encoding|:.*)$/i;
 
+/** Normalises a URL as `fetch` does, since curl refuses unescaped spaces. */
+export const normalUrl = (url: string): string => (URL.canParse(url) ? new URL(url).href : url);
+
 function prepare(request: SnippetRequest): SnippetRequest {
   if (!isHeaderName(request.method)) {
     throw new UsageError('The request has no valid HTTP method. Copy another request.');
   }
-  // The URL is normalised as `fetch` does it, since curl refuses unescaped spaces.
-  const url = URL.canParse(request.url) ? new URL(request.url).href : request.url;
   const kept = request.headers.filter(([name]) => !FRAMING_HEADER.test(name));
   // No quoting helps with a name such as `@file`, which curl reads, or a line break, which starts a new header.
   const headers = kept.map((header) => requireHeader(...header));
-  return { ...request, url, headers };
+  return { ...request, url: normalUrl(request.url), headers };
 }
