@@ -11,7 +11,10 @@ const MAX_ENTRY_FRAMES = 4;
 /** An `entry` is one of `log.entries`, and a `record` one of `log._wirelens.records`. */
 type Handlers = Record<'entry' | 'record', (value: unknown) => void>;
 
-/** Parses a HAR as a stream, one entry at a time. If it cannot reach the end, resolves to the reason. */
+/**
+ * Parses a HAR as a stream, one entry at a time. If it cannot reach the end, resolves to the reason. It reads on past
+ * the end of the JSON, since a gzipped file's checksum comes last.
+ */
 export async function eachEntry(bytes: Bytes, handlers: Handlers): Promise<string | undefined> {
   const parser = new JSONParser({
     paths: ['$.log.entries.*', '$.log._wirelens.records.*'],
@@ -26,18 +29,17 @@ export async function eachEntry(bytes: Bytes, handlers: Handlers): Promise<strin
   let held = 0;
   for await (const chunk of bytes) {
     // The parser is fed line by line, since its errors do not say where they are.
-    for (let start = 0, end; start < chunk.length; start = end) {
+    for (let start = 0, end; start < chunk.length && !parser.isEnded; start = end) {
       end = chunk.indexOf(LF, start) + 1 || chunk.length;
       const fault = faultIn(parser, chunk.subarray(start, end), line);
       held = values.length > 0 ? 0 : held + end - start;
       for (const [kind, value] of values.splice(0)) handlers[kind](value);
       if (fault) return fault;
-      if (parser.isEnded) return undefined;
       if (held > maxBytes) return `has an entry of over ${byteSize(maxBytes)} at line ${line}`;
       if (chunk[end - 1] === LF) line++;
     }
   }
-  return `is cut off at line ${line}`;
+  return parser.isEnded ? undefined : `is cut off at line ${line}`;
 }
 
 /** Gives the parser more bytes. If it refuses them, returns what is wrong with the HAR. */

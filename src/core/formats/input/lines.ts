@@ -1,6 +1,7 @@
-import { concatBytes, decodeUtf8, endsInsideCharacter, utf8Text } from '../../framing/bytes';
+import { concatBytes, decodeUtf8, utf8Text } from '../../framing/bytes';
 import type { Bytes } from './peek';
 import type { Problems } from './problems';
+import { utf8Check } from './text';
 
 export interface Line {
   number: number;
@@ -28,7 +29,7 @@ export async function* lineBatches(source: Bytes, problems: Problems): AsyncGene
     else {
       const bytes = concatBytes(pieces);
       // A file that is cut off inside a character is incomplete, not in another encoding.
-      const text = isLast && endsInsideCharacter(bytes) ? decodeUtf8(bytes) : utf8Text(bytes);
+      const text = isLast && utf8Check()(bytes) ? decodeUtf8(bytes) : utf8Text(bytes);
       if (text === undefined) problems.add(NOT_UTF8, number);
       else if (text.trim() !== '') batch.push({ number, text: text.trimEnd() });
     }

@@ -96,11 +96,18 @@ describe.each(Object.entries(FILES))('%s', (_format, fileWith) => {
 it.each([
   ['a capture’s first line', CAPTURE.replace('{', '{"comment":"café",').replace(/[^\0-\xff]/g, '')],
   ['a log’s only message', call('café')],
+  ['a last line that seems cut off inside a character', `${call('café')} café`],
 ])('refuses a file if %s is not UTF-8', (_name, text) =>
   expect(opened(windows1252(text))).rejects.toThrow(REFUSAL),
 );
 
 describe('gzip', () => {
+  it.each(Object.entries(FILES))('reports a wrong checksum after %s', async (_format, fileWith) => {
+    const packed = gzipSync(fileWith('x'.repeat(200_000)));
+    const { remarks } = await opened(packed.fill(0, packed.length - 8, packed.length - 4));
+    expect(remarks).toContainEqual(expect.stringContaining('The compressed data is cut off or damaged'));
+  });
+
   const MEMBER = gzipSync('one line\n');
   const wrongChecksum = Buffer.from(MEMBER).fill(0, MEMBER.length - 8, MEMBER.length - 4);
 
