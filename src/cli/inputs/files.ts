@@ -28,7 +28,7 @@ export async function withRecording<T>(
   const done = new AbortController();
   const read = (): ReadStream => createReadStream(path, { signal: done.signal }).on('error', () => {});
   try {
-    await requireWithinLimit(statSync(path).size, read, gunzipped);
+    await requireWithinLimit(statSync(path).size, read);
     return await work(await readRecording(read()));
   } catch (error) {
     throw new UsageError(`${path} cannot be opened: ${plainReason(error)}`);
@@ -37,7 +37,10 @@ export async function withRecording<T>(
   }
 }
 
-/** Node's own gunzip works off the main thread. Data that is cut off gives what it has, and damage throws. */
+/**
+ * A running tap reads its earlier runs with Node's own gunzip, which works off the main thread and so does not hold up
+ * traffic. Data that is cut off gives what it has, and damage throws.
+ */
 export const gunzipped = (bytes: Bytes): Bytes =>
   pipeline(bytes, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 }), () => {});
 

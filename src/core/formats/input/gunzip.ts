@@ -6,7 +6,7 @@ const SLICE_BYTES = 16_384;
 
 export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
-export async function* slices(source: Bytes): AsyncGenerator<Uint8Array> {
+async function* slices(source: Bytes): AsyncGenerator<Uint8Array> {
   for await (const chunk of source)
     for (let start = 0; start < chunk.length; start += SLICE_BYTES)
       yield chunk.subarray(start, start + SLICE_BYTES);

@@ -2,7 +2,7 @@ import { LIMITS } from '../../model/limits';
 import { byteSize } from '../../model/phrases';
 import { UsageError } from '../../net/usage-error';
 import { FORMAT } from '../capture-file/versions';
-import { isGzip, slices } from './gunzip';
+import { isGzip } from './gunzip';
 import { openFile, type OpenFile } from './open-file';
 import { peek, type Bytes } from './peek';
 
@@ -31,37 +31,14 @@ export async function* withinLimit(file: OpenFile): AsyncGenerator<Uint8Array> {
  * Refuses a file that is too large before any of it is parsed or kept. A gzipped one has to be unpacked for that: the
  * size in its last four bytes wraps at 4 GiB, and is missing if the file is cut off.
  */
-export async function requireWithinLimit(
-  size: number,
-  read: () => Bytes,
-  unpack = gunzipQuickly,
-): Promise<void> {
+export async function requireWithinLimit(size: number, read: () => Bytes): Promise<void> {
   if (size * MAX_GZIP_RATIO <= LIMITS.captureBytes) return;
   const packed = await peek(read(), 2);
   const file = await openFile(packed.bytes);
-  await file.close();
-  const limit = limitFor(file);
-  let unpacked = 0;
   try {
-    if (size <= limit && isGzip(packed.head))
-      for await (const { length } of unpack(read())) if ((unpacked += length) > limit) break;
-  } catch {
-    // The file's reader reports damage, and shows all that came before it.
+    if (size > limitFor(file)) throw tooLarge(limitFor(file));
+    if (isGzip(packed.head)) for await (const _chunk of withinLimit(file));
+  } finally {
+    await file.close();
   }
-  if (Math.max(size, unpacked) > limit) throw tooLarge(limit);
-}
-
-/** A browser's own gunzip is three times as fast as `gunzip`. It loses output at damage, which a count can afford. */
-async function* gunzipQuickly(gzip: Bytes): Bytes {
-  const input = slices(gzip);
-  const output = new ReadableStream<BufferSource>({
-    async pull(controller) {
-      const next = await input.next();
-      if (next.done) controller.close();
-      else controller.enqueue(new Uint8Array(next.value));
-    },
-  })
-    .pipeThrough(new DecompressionStream('gzip'))
-    .getReader();
-  for (let next = await output.read(); !next.done; next = await output.read()) yield next.value;
 }
