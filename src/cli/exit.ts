@@ -1,7 +1,7 @@
 import { stopChildren } from './network/child';
 import { flushOutput, stdoutFailed, tell } from './terminal';
 
-/** `failed` means that what was run or checked failed, and `unusable` wrong usage, or a target that could not be used. */
+/** `failed` is for a call that failed or a check that found an error, and `unusable` for wrong usage or a target that cannot be used. */
 export const EXIT = { fine: 0, failed: 1, unusable: 2 };
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

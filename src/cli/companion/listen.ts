@@ -48,10 +48,8 @@ export async function listen(
     if (refusal) response.writeHead(403, PLAIN_TEXT).end(refusal);
     else listeners.request(request, response);
   };
-  const [server, withoutUpgrades] = [
-    createServer(NO_TIME_LIMIT, guarded),
-    createServer(NO_TIME_LIMIT, guarded),
-  ];
+  const server = createServer(NO_TIME_LIMIT, guarded);
+  const withoutUpgrades = createServer(NO_TIME_LIMIT, guarded);
   server.on('upgrade', (request, socket, head) => {
     // Java's client offers an upgrade to h2c with every request. It is replayed to a server that ignores upgrades.
     if (!listeners.upgrade || request.headers.upgrade?.toLowerCase() !== 'websocket') {

@@ -92,11 +92,11 @@ function targetsOf(
 ): Named {
   const named: Named = { targets: [], commands: new Map() };
   for (const server of servers) {
-    const key = configured.includes(server) ? server.name : undefined;
+    const configName = configured.includes(server) ? server.name : undefined;
     if (server.type === 'remote') {
       const transport = pins.transport ?? server.transport;
       named.targets.push({
-        name: key,
+        name: configName,
         address: server.url,
         headers: mergeHeaders(server.headers, headers),
         pins: { ...pins, transport },
@@ -107,7 +107,7 @@ function targetsOf(
         : server.name;
       named.commands.set(name, server);
       named.targets.push({
-        name: key,
+        name: configName,
         address: stdioAddress(name),
         headers: [],
         pins: { version: pins.version },

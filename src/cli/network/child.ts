@@ -110,11 +110,11 @@ export class Child {
     await event(this.process, 'exit');
     this.#reaper?.stdin?.end();
     await reaped;
-    // Something that left the group may hold the pipes open.
-    while (
-      !(await Promise.race([drained?.then(() => true), sleep(GRACE_MS)])) &&
-      (this.process.stdout.isPaused() || this.process.stderr.isPaused())
-    );
+    // A process that left the group may hold the pipes open for ever, so the wait goes on only while our reader is behind.
+    const { stdout, stderr } = this.process;
+    let isDrained;
+    do isDrained = await Promise.race([drained?.then(() => true), sleep(GRACE_MS)]);
+    while (!isDrained && (stdout.isPaused() || stderr.isPaused()));
     running.delete(this);
     const { exitCode, signalCode } = this.process;
     return signalCode

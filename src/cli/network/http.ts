@@ -47,18 +47,14 @@ export function sendHttp(
 }
 
 export function responseOf(message: http.IncomingMessage, addedHeaders: Header[]): HttpResponse {
-  const body = decodedBody(message);
+  // The body is decompressed, as a browser's `fetch` would do.
+  const decoder = DECOMPRESSORS.get(codingOf(headersOf(message)))?.();
+  const body: Readable = decoder ? pipeline(message, decoder, () => {}) : message;
   const queue = new PieceQueue(body);
   body.on('data', (bytes: Buffer) => queue.push({ bytes }));
   body.on('end', () => queue.end({}));
   body.on('error', (error) => queue.end(plainError(error)));
   return { head: headOf(message, addedHeaders), read: queue.read };
-}
-
-/** Decompresses the body, as a browser's `fetch` would. */
-function decodedBody(message: http.IncomingMessage): Readable {
-  const decoder = DECOMPRESSORS.get(codingOf(headersOf(message)))?.();
-  return decoder ? pipeline(message, decoder, () => {}) : message;
 }
 
 export const headersOf = ({ rawHeaders }: http.IncomingMessage): Header[] =>

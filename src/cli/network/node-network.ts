@@ -35,7 +35,7 @@ export function nodeNetwork({ commands, listenForPushes }: NodeNetworkOptions = 
           );
         if (address.hash && address.hash !== fingerprintOf(command))
           throw new Error(
-            `This connection was to “${name}” with other arguments, or in another folder, than the running companion was given`,
+            `The running companion starts “${name}” with other arguments, or in another folder, than this connection used`,
           );
         return sendStdio(command, signal);
       }

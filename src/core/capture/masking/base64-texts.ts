@@ -54,15 +54,9 @@ export function* textsInBase64(
   }
 }
 
-function endOfDigits(text: string, from: number): number {
-  DIGITS.lastIndex = from;
-  DIGITS.test(text);
-  return DIGITS.lastIndex;
-}
-
 function endOfRun(text: string, start: number): number {
   for (let [line, end] = [start, start]; ;) {
-    end = endOfDigits(text, end);
+    end += matchAt(DIGITS, text, end)![0].length;
     const escaped = matchAt(ESCAPED_DIGIT, text, end);
     const isFullLine = end - line >= MIN_LINE || line < 4;
     const gap = escaped ?? (isFullLine ? matchAt(LINE_BREAK, text, end) : null);
@@ -74,16 +68,13 @@ function endOfRun(text: string, start: number): number {
 
 /** Whether the first digits decode to UTF-8 without control characters. */
 function isText(text: string, start: number): boolean {
-  // The first bytes may be the end of a character.
-  let bits = 0,
-    count = 0,
-    owed = 3,
-    isFirst = true;
-  for (
-    let index = start, value;
-    index < start + SAMPLE_DIGITS && (value = valueAt(text, index)) >= 0;
-    index++
-  ) {
+  let [bits, count] = [0, 0];
+  // How many continuation bytes may come next. The run may begin inside a character, so at first up to three may.
+  let owed = 3;
+  let isFirst = true;
+  for (let index = start; index < start + SAMPLE_DIGITS; index++) {
+    const value = valueAt(text, index);
+    if (value < 0) break;
     bits = (bits << 6) | value;
     if ((count += 6) < 8) continue;
     const byte = (bits >> (count -= 8)) & 0xff;

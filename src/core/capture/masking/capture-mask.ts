@@ -11,7 +11,7 @@ import { fitted } from './stand-ins';
 /** One step takes on about this much, so that the engine can answer commands between steps. */
 const STEP_BYTES = 4 << 20;
 const STEP_RECORDS = 4000;
-/** Small enough to stay in the processor's cache, and for its text to be collected young. */
+/** Small enough to stay in the processor's cache, and for its text to be cheap for the garbage collector. */
 const SCAN_BYTES = 120_000;
 /** A secret may lie across two chunks, so the end of what was scanned is scanned again. */
 const OVERLAP_BYTES = 8192;
@@ -69,9 +69,9 @@ function write(segment: Uint8Array, { position }: Patch, text: string): void {
 export function restoreSegment(bytes: Uint8Array, index: number, replacements: Replacement[]): Uint8Array {
   for (const patch of replacements.flatMap(({ pieces }) => pieces)) {
     const { position, original, masked } = patch;
-    const offset = position % SEGMENT_SIZE;
-    if (segmentOf(position) === index && textOf(bytes.subarray(offset, offset + masked.length)) === masked)
-      write(bytes, patch, original);
+    if (segmentOf(position) !== index) continue;
+    const stored = bytes.subarray(position % SEGMENT_SIZE).subarray(0, masked.length);
+    if (textOf(stored) === masked) write(bytes, patch, original);
   }
   return bytes;
 }
@@ -95,6 +95,7 @@ export class CaptureMask {
     this.#secrets = secrets;
   }
 
+  /** Masks the next few records, up to the one at `limit`, and scans their bytes. */
   async step(limit = this.#capture.length): Promise<MaskStep> {
     const { known } = this.#secrets;
     for (const [value, name] of this.#capture.withheld) known.learn(value, name, 'given');
@@ -135,8 +136,8 @@ export class CaptureMask {
   async segment(index: number): Promise<Uint8Array> {
     const size = this.done.bytes - index * SEGMENT_SIZE;
     const bytes = await this.#capture.segments.segment(index);
-    const isAsItIs = size >= SEGMENT_SIZE && !this.#patches.has(index);
-    return isAsItIs ? bytes : this.#patched(bytes.slice(0, size), index, 'masked');
+    const isUnchanged = size >= SEGMENT_SIZE && !this.#patches.has(index);
+    return isUnchanged ? bytes : this.#patched(bytes.slice(0, size), index, 'masked');
   }
 
   /** Gives a stored segment its secrets back, so that the page goes on showing what was on the wire. */
@@ -149,7 +150,7 @@ export class CaptureMask {
     return bytes;
   }
 
-  async #maskBytes(first: number, last: number, step: MaskedBytes, isAgain: boolean): Promise<void> {
+  async #maskBytes(first: number, last: number, step: MaskedBytes, isRescan: boolean): Promise<void> {
     const ranges = new Map<ByteStream, Range>();
     const closed = new Set<number>();
     for (let index = first; index < last; index++) {
@@ -160,14 +161,14 @@ export class CaptureMask {
       const exchange = record.type === 'chunk' ? record.exchange : undefined;
       ranges.set(body, { start: ranges.get(body)?.start ?? start, end: start + length, exchange });
     }
-    for (const [body, { end, exchange }] of isAgain ? [] : this.#open)
+    for (const [body, { end, exchange }] of isRescan ? [] : this.#open)
       if (closed.has(exchange!) && !ranges.has(body)) ranges.set(body, { start: end, end, exchange });
     for (const [body, { start, end, exchange }] of ranges) {
       let from = start;
       do {
         const to = Math.min(from + SCAN_BYTES, end);
         const goesOn = to < end || (exchange !== undefined && !closed.has(exchange));
-        await this.#scan(body, { start: from, end: to, exchange }, goesOn, step, isAgain);
+        await this.#scan(body, { start: from, end: to, exchange }, goesOn, step, isRescan);
         from = to;
       } while (from < end);
     }
@@ -178,9 +179,9 @@ export class CaptureMask {
     { start, end, exchange }: Range,
     goesOn: boolean,
     step: MaskedBytes,
-    isAgain: boolean,
+    isRescan: boolean,
   ): Promise<void> {
-    const open = isAgain ? undefined : this.#open.get(body);
+    const open = isRescan ? undefined : this.#open.get(body);
     const isReopened = open !== undefined && start - open.start < MAX_OPEN_BYTES;
     const from = isReopened ? open.start : start;
     const base = Math.max(from - OVERLAP_BYTES, 0);
@@ -192,7 +193,7 @@ export class CaptureMask {
       step.segments.add(segmentOf(patch.position));
     }
     for (const span of this.#secrets.spansIn(asCharacters(bytes), { seenUpTo: from - base, goesOn })) {
-      if (span.standIn === span.value || (span.isOpen && isAgain)) continue;
+      if (span.standIn === span.value || (span.isOpen && isRescan)) continue;
       const pieces = [...patchesFor(span, body, base, bytes)];
       const added = this.#add(pieces);
       for (const { position } of added) step.segments.add(segmentOf(position));

@@ -5,6 +5,7 @@ import { Secrets } from './secrets';
 interface Learning {
   secrets: Secrets;
   mask: CaptureMask;
+  /** The latest scan, which the next one waits for. */
   turn: Promise<unknown>;
 }
 

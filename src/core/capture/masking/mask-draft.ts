@@ -31,7 +31,7 @@ export function maskDraft(draft: unknown, learned: Secrets, scope: Scope = 'all'
     const member = JSON.stringify({ [name]: text });
     if (scope === 'all' && kindOf(name) && secrets.spansIn(member).length > 0)
       return secrets.standIn(text, name);
-    // In a number field, a number that stands in would look like the user's own.
+    // A masked number becomes a string, since a number field would show its stand-in as an ordinary zero.
     return replaced(text, secrets.spansIn(text, {}, scope), ({ standIn, isNumber, value, name: under }) =>
       isNumber ? `"${secrets.standIn(value, under)}"` : standIn,
     );
@@ -39,7 +39,7 @@ export function maskDraft(draft: unknown, learned: Secrets, scope: Scope = 'all'
 
   function maskHeaderLines(text: string): string {
     return text.replace(/^([^:\n]+)(?:: *(.*))?$/gm, (_, name: string, value: string | undefined) => {
-      // A token that was pasted with no name.
+      // A line without a colon may be a token that was pasted alone.
       if (value === undefined) return '';
       const header: Header = [name, value];
       learnFromUser('', [header], secrets);

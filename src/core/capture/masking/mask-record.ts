@@ -51,6 +51,7 @@ export function learnFromUser(address: string, headers: Header[], secrets: Secre
 
 function maskMembers(object: object, secrets: Secrets, scope: Scope): object {
   const members = Object.entries(object).map(([key, value]: [string, unknown]) => {
+    // An `action` is an id, except in a diagnosis, where it is advice.
     const isId = key === 'action' && !('step' in object);
     if (STRUCTURAL.test(key) || isId || !value) return [key, value];
     if (/^(added)?headers$/i.test(key))
@@ -74,17 +75,11 @@ function maskAddress(address: string, secrets: Secrets, scope: Scope): string {
 
 export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all'): Header {
   const [name, value] = header;
-  if (
-    PROTOCOL_HEADER.test(name) &&
-    !secrets.keys.includes(name.toLowerCase()) &&
-    /^[\w/+;=,. *-]{0,60}$/.test(value)
-  )
-    return header;
+  const isNamedByUser = secrets.keys.includes(name.toLowerCase());
+  if (PROTOCOL_HEADER.test(name) && !isNamedByUser && /^[\w/+;=,. *-]{0,60}$/.test(value)) return header;
   // A header that the user gave has been learned already, so `text` masks it whatever its name.
-  if (value === '' || !(isSecretName(name) || secrets.keys.includes(name.toLowerCase())))
-    return [name, secrets.text(value, scope)];
+  if (value === '' || !(isSecretName(name) || isNamedByUser)) return [name, secrets.text(value, scope)];
   const hide = (secret: string): string => {
-    // Many a cookie is just a preference.
     secrets.known.learn(secret, name, /cookie/i.test(name) ? 'cookie' : 'header');
     const isKept = scope === 'credentials' && !isCredentialName(name);
     return isKept ? secrets.text(secret, scope) : secrets.standIn(secret, name);

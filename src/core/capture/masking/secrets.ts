@@ -67,6 +67,8 @@ const LOOKAHEAD = 2048;
 const CAPACITY = 100_000;
 /** Base64 inside base64 is usual in a Kubernetes manifest that is sent as a file. */
 const MAX_BASE64_DEPTH = 2;
+/** A base64 digit holds three quarters of a byte. This is a little less, to allow for line breaks. */
+const BYTES_PER_DIGIT = 0.72;
 
 /** Masks text. It gives each secret a numbered stand-in, and finds it wherever it turns up again. */
 export class Secrets {
@@ -133,11 +135,13 @@ export class Secrets {
     );
   }
 
-  standIn(value: string, name: string, isCounted = false): string {
+  /** Returns a secret's stand-in, and counts the occurrence unless an earlier window has. */
+  standIn(value: string, name: string, wasCounted = false): string {
     const isMasked = isStandIn(value);
-    const key = isMasked ? this.#noteStandIns(value).replace(/(?<=[\d~])\*+$/, '') : value;
+    if (isMasked) this.#noteStandIns(value);
+    const key = isMasked ? value.replace(/(?<=[\d~])\*+$/, '') : value;
     const masked = this.#masked.get(key) ?? this.#add(key, name, isMasked);
-    if (!isCounted || masked.count === 0) masked.count++;
+    if (!wasCounted || masked.count === 0) masked.count++;
     return isMasked ? value : masked.standIn;
   }
 
@@ -147,8 +151,9 @@ export class Secrets {
     const isOpen = (found: Found): boolean =>
       goesOn && text.length - endOf(found) < 24 && UNFINISHED.test(text.slice(endOf(found)));
     const candidates = candidatesIn(text);
+    this.#noteStandIns(text);
     // What lies at the start of a window lacks its context, and was judged with the previous window.
-    const named = findSecrets(this.#noteStandIns(text), this.keys, candidates).filter(
+    const named = findSecrets(text, this.keys, candidates).filter(
       (found) => found.value !== '' && endOf(found) > seenUpTo - LOOKAHEAD,
     );
     for (const found of named) if (!isOpen(found)) this.#learn(found);
@@ -165,12 +170,8 @@ export class Secrets {
         const { value, spelled, name, isNumber } = found;
         if (spelled === undefined && isOpen(found) && !isStandIn(value))
           return { ...found, standIn: isNumber ? NUMBER_STAND_IN : UNNUMBERED, isOpen: true };
-        return {
-          ...found,
-          standIn: isNumber
-            ? NUMBER_STAND_IN
-            : this.standIn(spelled ?? value, name, endOf(found) <= seenUpTo),
-        };
+        if (isNumber) return { ...found, standIn: NUMBER_STAND_IN };
+        return { ...found, standIn: this.standIn(spelled ?? value, name, endOf(found) <= seenUpTo) };
       });
     if (depth === MAX_BASE64_DEPTH) return spans;
     const encoded: Span[] = [];
@@ -180,7 +181,7 @@ export class Secrets {
       while (next < merged.length && endOf(merged[next]!) <= run.start) next++;
       if (end <= seenUpTo || (merged[next]?.start ?? end) <= run.start) continue;
       const inner = {
-        seenUpTo: Math.floor((seenUpTo - run.start) * 0.72),
+        seenUpTo: Math.floor((seenUpTo - run.start) * BYTES_PER_DIGIT),
         goesOn: goesOn && text.length - end < 8,
       };
       for (const span of spansOfRun(run, this.spansIn(run.decoded, inner, scope, depth + 1)))
@@ -199,7 +200,7 @@ export class Secrets {
 
   #learn({ value, name, isNumber }: Found): void {
     if (isNumber || value.length > MAX_REPEATED || AMBIGUOUS_NAME.test(name)) return;
-    // Many a cookie is just a preference.
+    // A short cookie is usually a preference, such as `theme=dark`.
     if (/cookie/i.test(name) && value.length < 12) return;
     for (const form of new Set([value, unescaped(value)]))
       if (!LIKE_JSON.test(form)) this.known.learn(form, name, 'guessed');
@@ -234,10 +235,9 @@ export class Secrets {
     return number;
   }
 
-  #noteStandIns(text: string): string {
+  #noteStandIns(text: string): void {
     for (const number of numbersIn(text)) this.#highestSeen = Math.max(this.#highestSeen, number);
     this.#count = Math.max(this.#count, this.#highestSeen);
-    return text;
   }
 }
 

@@ -69,22 +69,21 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   const chunks = isStream ? eventSteps(body, events ?? [], headTime, end) : whole;
   flow.steps = flow.steps.concat(chunks);
   const mayBeEmpty = [202, 204].includes(status) || headerValue(flow.head.headers, 'content-length') === '0';
-  const isShort = !mayBeEmpty && !isRedirect(status) && isShortOf(body, content?.size, flow.head.headers);
-  const isExpected =
+  const isRedirect = status >= 300 && status < 400;
+  const isShort = !mayBeEmpty && !isRedirect && isShortOf(body, content?.size, flow.head.headers);
+  const shouldHaveBody =
     status < 300 ? isStream || method !== 'DELETE' : status >= 400 && content?.size !== 0 && !body;
-  flow.lacksBody = chunks.length === 0 && !mayBeEmpty && (isExpected || isShort);
+  flow.lacksBody = chunks.length === 0 && !mayBeEmpty && (shouldHaveBody || isShort);
   const isCut = isShort && body !== undefined && body.length > 0;
   flow.isCut ||= isCut;
   if (flow.lacksBody) note(end, 'body not in the file', `left out the response to ${method} ${url}`);
-  const unseen = flow.lacksBody
+  const omission = flow.lacksBody
     ? NO_BODY
     : isCut && `the HAR holds only the first ${byteSize(body.length)} of it`;
   // Chrome marks a request as aborted when the page never reads its empty body, which is no failure.
-  if (failure && !mayBeEmpty) return fail(failure, Boolean(unseen));
-  return close('server', unseen || undefined, Boolean(unseen));
+  if (failure && !mayBeEmpty) return fail(failure, Boolean(omission));
+  return close('server', omission || undefined, Boolean(omission));
 }
-
-const isRedirect = (status: number): boolean => status >= 300 && status < 400;
 
 /** Whether the body on the wire was longer than the one in the file. */
 function isShortOf(body: Uint8Array = NO_BYTES, size = 0, headers: Header[]): boolean {

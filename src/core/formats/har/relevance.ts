@@ -1,9 +1,9 @@
 import { headerValue, mediaType } from '../../capture/headers';
 import { decodeUtf8 } from '../../framing/bytes';
-import { Json } from '../../json/json';
-import { envelopesIn, isAgentCard, protocolOfMessage } from '../detect-protocol';
 import type { Frame } from '../../framing/frame';
 import { reframe } from '../../framing/framers';
+import { Json } from '../../json/json';
+import { envelopesIn, isAgentCard, protocolOfMessage } from '../detect-protocol';
 import type { Flow, Step } from './flow';
 
 /** `likely` traffic counts only at an address where something `certain` was seen too. */

@@ -47,7 +47,7 @@ function rebuilt(listed: ListedEvent[]): Step[] {
   });
 }
 
-/** Enough to put one thing before or after another, and too little to show. */
+/** This changes the order of two rows, but not the times that they show. */
 const NUDGE_MS = 0.001;
 
 /**

@@ -33,7 +33,7 @@ export interface OpenExchange {
   records?: unknown[];
 }
 
-type Stamper = (kept: Ordered<unknown>) => Stamp;
+type Stamper = (item: Ordered<unknown>) => Stamp;
 
 /** A body is written in slices. Their size is a multiple of three, so that slices of base64 can be joined. */
 const SLICE = 3 << 18;
@@ -136,7 +136,7 @@ function* contentText(body: Uint8Array, mimeType: string): Generator<string> {
   yield '"}';
 }
 
-function* listText<T>(items: T[], valueOf: (item: T) => unknown): Generator<string> {
+export function* listText<T>(items: T[], valueOf: (item: T) => unknown): Generator<string> {
   yield '[';
   for (const [index, item] of items.entries()) yield (index > 0 ? ',' : '') + JSON.stringify(valueOf(item));
   yield ']';

@@ -3,7 +3,7 @@ import type { Entry } from '../../capture/capture';
 import type { BlindSpot } from '../../capture/records';
 import { NO_BYTES } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
-import { entryText, type OpenExchange } from './write-entry';
+import { entryText, listText, type OpenExchange } from './write-entry';
 
 /** About what an entry or a message takes besides its bytes. */
 const OVERHEAD_BYTES = 200;
@@ -86,10 +86,9 @@ export class HarWriter {
       yield* entryText(exchange, this.#startedAt);
       separator = ',\n';
     }
-    yield '\n],"_wirelens":{"records":[';
-    for (const [index, record] of this.#records.entries())
-      yield (index > 0 ? ',' : '') + JSON.stringify(record);
-    yield ']}}}\n';
+    yield '\n],"_wirelens":{"records":';
+    yield* listText(this.#records, (record) => record);
+    yield '}}}\n';
   }
 
   get #separator(): string {

@@ -38,13 +38,8 @@ export function readCurl(text: string): { address: string; headers: Header[] } |
   if (bearer) implied.push(requireHeader('Authorization', `Bearer ${literal(bearer, '--oauth2-bearer')}`));
   else if (user) implied.push(['Authorization', `Basic ${basicCredentials(user)}`]);
   if (cookies.length > 0) implied.push(requireHeader('Cookie', cookies.join('; ')));
-  return {
-    address,
-    headers: mergeHeaders(
-      implied,
-      headers.filter(([name]) => !isSetAutomatically(name)),
-    ),
-  };
+  const given = headers.filter(([name]) => !isSetAutomatically(name));
+  return { address, headers: mergeHeaders(implied, given) };
 }
 
 const QUOTED_OR_MARK =

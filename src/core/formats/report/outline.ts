@@ -20,13 +20,9 @@ const MAX_CITED = 6;
 
 /** Rows are numbered from 1 in a report. */
 function cited(rows: number[]): string {
-  const numbers = rows
-    .slice(0, MAX_CITED)
-    .map((row) => row + 1)
-    .join(', ');
-  return rows.length === 0
-    ? ''
-    : `, row${rows.length > 1 ? 's' : ''} ${numbers}${rows.length > MAX_CITED ? '…' : ''}`;
+  if (rows.length === 0) return '';
+  const numbers = rows.slice(0, MAX_CITED).map((row) => row + 1);
+  return `, row${rows.length > 1 ? 's' : ''} ${numbers.join(', ')}${rows.length > MAX_CITED ? '…' : ''}`;
 }
 
 const basisOf = ({ basis, rows }: Pick<Statement, 'basis' | 'rows'>): string => `(${basis}${cited(rows)})`;
@@ -88,24 +84,15 @@ function findingBlocks({ findings, notObservable, muted }: Omit<Report, 'servers
   }));
   const hidden = mutedCounts(muted.flatMap((each) => each.findings));
   const silenced = muted.map((each) => ({ lead: `muted ${each.rule}`, lines: [mutedText(each)] }));
+  const counts = `${levelCounts(findings).join(', ')}${hidden && ` (muted: ${hidden})`}`;
   return [
-    {
-      type: 'heading',
-      depth: 2,
-      text: `Findings: ${levelCounts(findings).join(', ')}${hidden && ` (muted: ${hidden})`}`,
-    },
+    { type: 'heading', depth: 2, text: `Findings: ${counts}` },
     { type: 'list', items: [...findings.map(findingItem), ...unseen, ...silenced] },
   ];
 }
 
-function auditBlocks({
-  routing,
-  questions,
-  transports,
-  migration,
-  isAudited,
-  transport,
-}: ServerReport): Block[] {
+function auditBlocks(server: ServerReport): Block[] {
+  const { routing, questions, transports, migration, isAudited, transport } = server;
   const verdict = `Verdict: ${routing.answer}${routing.basis === 'inferred' ? ' (inferred)' : ''}`;
   const blocks: Block[] = [
     { type: 'heading', depth: 2, text: transport === 'stdio' ? routing.answer : verdict },

@@ -19,13 +19,9 @@ function plainBlock(block: Block): string {
     case 'table': {
       // Five columns of prose fit no terminal, so each row becomes a list.
       const width = Math.max(...block.head.map(({ length }) => length)) + 2;
-      return block.rows
-        .map(([name, ...cells]) =>
-          [name, ...cells.map((cell, index) => `${block.head[index + 1]}:`.padEnd(width) + flat(cell))].join(
-            '\n  ',
-          ),
-        )
-        .join('\n');
+      const labelled = (cell: string, index: number): string =>
+        `${block.head[index + 1]}:`.padEnd(width) + flat(cell);
+      return block.rows.map(([name, ...cells]) => [name, ...cells.map(labelled)].join('\n  ')).join('\n');
     }
   }
 }

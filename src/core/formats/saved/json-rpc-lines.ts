@@ -79,7 +79,7 @@ async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Log
   let skipped = 0;
   function* messagesAmong(found: Iterable<Found>): Generator<Logged> {
     for (const { line, json, prefix } of found) {
-      // Plenty of logs have a "method", so it takes the version to tell that this is JSON-RPC.
+      // Many other logs have a "method" too, so the first message must have "jsonrpc".
       const envelope = json && (hasBegun || json.get('jsonrpc').exists) ? readEnvelope(json) : undefined;
       if (envelope) {
         hasBegun = true;

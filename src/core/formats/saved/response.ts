@@ -1,5 +1,5 @@
 import { headerValue, mediaType } from '../../capture/headers';
-import type { Observation } from '../../capture/records';
+import type { Observation, RequestRecord } from '../../capture/records';
 import { concatBytes, decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import type { Peeked } from '../input/peek';
 import { utf8Check } from '../input/text';
@@ -9,7 +9,15 @@ import { headsIn, type Head } from './http-head';
 
 /** The file does not say where it came from. This name can never resolve. */
 const ADDRESS = 'http://unknown.invalid/';
-const UNSEEN_METHOD = 'unknown request';
+const UNSEEN_REQUEST: Omit<RequestRecord, 'exchange'> = {
+  type: 'request',
+  connection: '',
+  cause: {},
+  method: 'UNKNOWN',
+  url: ADDRESS,
+  headers: [],
+  purpose: 'the request is not in the file',
+};
 const CHUNK_BYTES = 65_536;
 const TAIL_BYTES = 3;
 
@@ -40,41 +48,33 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
       bytes,
       time,
     });
-    const request = {
-      type: 'request',
-      connection: '',
-      cause: {},
-      method: 'UNKNOWN',
-      url: ADDRESS,
-      protocol,
-    } as const;
-    const purpose = 'the request is not in the file';
+    const request = { ...UNSEEN_REQUEST, protocol };
     let exchange = 0;
     // An informational head belongs to the same request as the one after it.
     for (const earlier of heads.slice(0, -1).filter(({ status }) => status >= 200)) {
-      yield seen({ ...request, exchange: ++exchange, headers: [], purpose });
+      yield seen({ ...request, exchange: ++exchange });
       yield seen({ type: 'response', exchange, ...earlier });
       yield seen({ type: 'close', exchange, by: 'server' });
     }
     // The model needs a call to start an operation. A REST request counts as one, without an invented body.
-    const restMethod = isOperation ? UNSEEN_METHOD : undefined;
-    yield seen({ ...request, exchange: ++exchange, headers: [], purpose, restMethod });
+    const restMethod = isOperation ? 'unknown request' : undefined;
+    yield seen({ ...request, exchange: ++exchange, restMethod });
     if (isOperation && isEnveloped) {
       // A REST response has no JSON-RPC envelopes, so this one goes on a second exchange that continues the first.
       yield seen({ type: 'close', exchange, by: 'server', isContinued: true });
-      yield seen({ ...request, follows: exchange, exchange: ++exchange, headers: [], purpose });
+      yield seen({ ...request, follows: exchange, exchange: ++exchange });
     }
     yield seen({ type: 'response', exchange, ...head });
-    let unread = length;
+    let headLeft = length;
     let tail: Uint8Array = NO_BYTES;
     const isStillUtf8 = utf8Check();
     let isUtf8 = true;
     for await (const chunk of file.bytes) {
-      for (let offset = unread; offset < chunk.length; offset += CHUNK_BYTES) {
+      for (let offset = headLeft; offset < chunk.length; offset += CHUNK_BYTES) {
         yield seen({ type: 'chunk', exchange }, chunk.subarray(offset, offset + CHUNK_BYTES));
       }
-      isUtf8 &&= isStillUtf8(chunk.subarray(unread));
-      unread = Math.max(unread - chunk.length, 0);
+      isUtf8 &&= isStillUtf8(chunk.subarray(headLeft));
+      headLeft = Math.max(headLeft - chunk.length, 0);
       tail = concatBytes([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
     }
     // A server may have sent these very bytes, so they are kept.

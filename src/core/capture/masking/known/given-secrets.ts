@@ -42,7 +42,7 @@ const mayBeSecret = (name: string, value: string): boolean =>
 
 export const isOrdinaryHeader = (name: string): boolean => ORDINARY_HEADER.test(name);
 
-/** Whether a header is likely to be what a server knows the user by. */
+/** Whether a header is likely to be a credential of the user's. */
 export const isUsersSecret = ([name, value]: Header): boolean =>
   isSecretName(name) || (mixesDigitsIn(value, 16) && !isOrdinaryHeader(name));
 
@@ -62,7 +62,7 @@ export function secretsOfHeader(header: Header): GivenSecret[] {
   const secrets: GivenSecret[] = [];
   const [name] = header;
   replaceSecretsIn(header, (secret) => {
-    // Many a cookie is just a preference.
+    // A short, plain cookie is usually a preference, such as `theme=dark`.
     if (!/cookie/i.test(name) || secret.length >= 12 || !SETTING.test(secret)) secrets.push([secret, name]);
     return secret;
   });

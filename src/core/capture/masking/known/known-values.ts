@@ -22,7 +22,7 @@ const MIN_LENGTH: Record<Source, number> = {
 };
 /** A longer value counts as several towards the capacity. */
 const USUAL_LENGTH = 200;
-/** A password that is one word, such as `swordfish`, unless a server has other reasons to say that word. */
+/** A one-word password such as `swordfish`, but not a word such as `postgres` that is common in other text too. */
 const UNUSUAL_WORD = /^(?!.*(?:pass|secret|postgres|mariadb|rabbitmq|example|default))[a-z]{7,}$/i;
 const PHRASE_OR_DATE = /^[a-z]{1,9}[ .][a-z]{1,9}$|^[\d.-]{1,11}$/i;
 /** A value such as `text`, `tools/list` or `2.0`, which the protocol itself might use. */
@@ -84,8 +84,7 @@ export class KnownValues {
   }
 
   isCredential(value: string): boolean {
-    const known = this.#get(value);
-    return !!(known?.isCredential || this.#inherited?.isCredential(value));
+    return !!(this.#get(value)?.isCredential || this.#inherited?.isCredential(value));
   }
 
   learn(value: string, name: string, source: Source): void {
@@ -94,7 +93,7 @@ export class KnownValues {
     const isCredential = source !== 'guessed' && isCredentialName(name);
     const seen = this.#recent.get(value);
     if (seen) seen.isCredential ||= isCredential;
-    // A tapped client's token is as sure a secret as the user's own.
+    // These are secrets even if they look like a word or a date.
     const isSure =
       isUsers ||
       (source === 'header' && /authorization|api-?key/i.test(name)) ||
@@ -133,9 +132,8 @@ export class KnownValues {
     if (!/^(?:(?:proxy-)?authorization|(?:client_)?credentials)$/i.test(name)) return;
     // The prefix is twelve spaces, which make a short value long enough to be decoded.
     const [pair] = textsInBase64(`ICAgICAgICAgICAg${value}`);
-    const decoded = new TextDecoder()
-      .decode(Uint8Array.from(pair?.decoded ?? '', (byte) => byte.charCodeAt(0)))
-      .trim();
+    const bytes = Uint8Array.from(pair?.decoded ?? '', (byte) => byte.charCodeAt(0));
+    const decoded = new TextDecoder().decode(bytes).trim();
     const [, user = '', password] = /^([^:\uFFFD]*):([^\uFFFD]*)$/.exec(decoded) ?? [];
     this.learn(password || user, 'password', 'given');
   }

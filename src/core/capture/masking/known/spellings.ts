@@ -2,6 +2,7 @@
 
 const latin1 = new TextDecoder('latin1');
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
 
 /** Decodes each byte as one character, so that an index in the text is an index in the bytes. */
 export function asCharacters(bytes: Uint8Array): string {
@@ -21,7 +22,6 @@ export function fromCharacters(text: string): string {
 /** Lists how servers in various languages write a value into JSON, JSON inside a string, a URL, a form or HTML. */
 export function spellingsOf(value: string): string[] {
   if (/^[\w.-]*$/.test(value)) return [value];
-  const bytes = new TextEncoder().encode(value);
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
   const json = inJson(value);
   const hex = (character: string): string => character.charCodeAt(0).toString(16).padStart(4, '0');
@@ -36,12 +36,10 @@ export function spellingsOf(value: string): string[] {
     value,
     ...escaped,
     ...escaped.map(inJson),
-    encodeURIComponent(utf8.decode(bytes)),
+    encodeURIComponent(utf8.decode(encoder.encode(value))), // It would throw on a lone surrogate.
     new URLSearchParams({ value }).toString().slice('value='.length),
     value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
   ];
-  const inBytes = /[^ -~]/.test(value)
-    ? [value, json].map((text) => asCharacters(new TextEncoder().encode(text)))
-    : [];
+  const inBytes = [value, json].map((text) => asCharacters(encoder.encode(text)));
   return [...new Set([...spellings, ...inBytes])];
 }

@@ -1,6 +1,6 @@
 /**
- * Finds, in one pass, the indexes at which a rule could match: where the first three characters of a secret's name or
- * shape stand, or a run of base64 candidates. A pattern with all those alternatives would be several times slower.
+ * Finds, in one pass, the indexes at which a rule could match: where a secret's name or shape may start, going by
+ * three characters, and where a run of base64 starts. A pattern with all those alternatives would be several times slower.
  */
 import { SECRET_WORDS } from './secret-names';
 import { SHAPE_OPENINGS } from './token-shapes';
@@ -18,7 +18,7 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, code) => {
 });
 
 const [WORD, SHAPE] = [1, 2];
-/** For the classes of three characters in a row, whether a word or a shape candidates with them. */
+/** For the classes of three characters in a row, whether a word or a shape starts with them. */
 const OPENINGS = new Uint8Array(1 << 15);
 for (const [kind, openings] of [
   [WORD, SECRET_WORDS],

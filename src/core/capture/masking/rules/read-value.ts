@@ -63,8 +63,8 @@ export interface Key {
 }
 
 /**
- * A value that is not a secret becomes an empty one. If it is long, that is placed at its end, so that the search
- * skips it: otherwise each name inside it would be read to that end again.
+ * Returns the value if it is a secret, and else an empty value. After a long value the empty one is placed at its end,
+ * so that the search skips it: otherwise each name inside it would be read to that end again.
  */
 export const judged = ({ name }: Key, start: number, value: string, isWanted: boolean): Found =>
   isWanted

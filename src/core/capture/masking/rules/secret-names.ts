@@ -7,7 +7,7 @@ export type NameKind = 'password' | 'key' | 'doubtful';
 /** As in `API_KEY_PROD`, `password2` or `SecretString`. */
 const SUFFIX = String.raw`[-_]?(?:\d{1,2}|value|string|base|b64|base64|hex|data|prod|production|live|dev|test|staging|local|replica|readonly|backup|old|new|hash|confirm(?:ation)?)`;
 
-/** A search stops at these: the last word of every name below, and those before a credential in a header or SQL. */
+/** The words that a text is searched for: the last of every name below, and those before a credential in a header or SQL. */
 export const SECRET_WORDS = [
   'password|passwd|passphrase|passcode|pass|pwd|_pw|_pat|psk|mnemonic|secret|token|key|authorization|auth',
   'credential|cred|cookie|session_id|session-id|sessionid|session|sid|signature|sig|code|jwt|assertion|verifier',
