@@ -72,7 +72,7 @@ export function createEngine(
   const connections = connectionApi(context);
   return {
     ...connections,
-    ...signInApi(context, connections.disconnect),
+    ...signInApi(context, (id) => connections.disconnect(id)),
     ...commandApi(context),
     ...compareApi(context),
     ...focusApi(context),

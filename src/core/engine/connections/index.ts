@@ -167,7 +167,8 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       changes.announce();
     },
 
-    settings: (connection) => settingsOf(connection).map(({ set: _set, ...setting }) => setting),
+    settings: (connection) =>
+      settingsOf(connection).map(({ label, hint, control, value }) => ({ label, hint, control, value })),
 
     async set(connection, label, value) {
       const setting = settingsOf(connection).find((candidate) => candidate.label === label);
