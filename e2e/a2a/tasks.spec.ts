@@ -64,7 +64,7 @@ test('talks to an agent, and steers, cancels and answers from the card', async (
   });
 
   await test.step('shows the agent’s card', async () => {
-    await app.button('Show the agent card').click();
+    await app.button('Show the card').click();
     await expect(app.detail).toContainText('supportedInterfaces');
   });
 });

@@ -60,7 +60,7 @@ for (const [name, { path, address, request, values, filter }] of Object.entries(
           (await page.evaluate((query) => window.wirelens.rows(query), { filter, limit: 0 })).total,
         ).toBe(count);
         await page.reload();
-        await app.button('Start a new capture').click();
+        await app.button('Start afresh').click();
         await expect(app.cards).toHaveCount(0);
       }
       const [least, time] = [floors, times].map((list) => percentile(list, 0.5));

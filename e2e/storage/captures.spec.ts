@@ -56,7 +56,7 @@ test('captures can be listed, named, reopened and deleted', async ({ app, page, 
     for (const left of [1, 0]) {
       if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
       await app.captures.first().getByRole('button', { name: 'Delete' }).click();
-      await app.button('Delete permanently').click();
+      await app.button('Delete for good').click();
       await expect.poll(async () => (await readDatabase(page)).stores.captures).toHaveLength(left);
     }
     await expect(app.cards).toHaveCount(0);

@@ -63,7 +63,7 @@ function DeletedCaptures(): ReactElement[] {
       Deleted “{name}”.
       <Button onClick={() => run(() => changeCapture(() => workspace.undelete(id)))}>Undo</Button>
       <Button variant="quiet" onClick={() => run(() => changeCapture(() => workspace.remove(id)))}>
-        Delete permanently
+        Delete for good
       </Button>
       <Problem>{error}</Problem>
     </Strip>

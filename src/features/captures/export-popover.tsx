@@ -18,7 +18,7 @@ import styles from './captures.module.css';
 const ExportReview = onDemand(async () => (await import('./export-review')).ExportReview);
 
 const FORMATS: [ExportFormat, string][] = [
-  ['wirelens', 'Wirelens capture: to open here again'],
+  ['wirelens', 'Wirelens capture: opens again as it is'],
   ['har', 'HAR 1.2: for other network tools'],
   ['otlp', 'OTLP JSON: a span for each operation'],
 ];

@@ -93,7 +93,7 @@ export function ResumeForm({ recorded }: { recorded: ConnectionView[] }): ReactE
         Reconnect
       </Button>
       <CommandButton command="capture.new" runWith={run}>
-        Start a new capture
+        Start afresh
       </CommandButton>
       <Problem>{error}</Problem>
     </Strip>

@@ -85,7 +85,7 @@ function About({ about }: { about: NonNullable<CatalogData['about']> }): ReactEl
       <div>
         {about.facts.map((fact) => `${fact} · `)}
         <button type="button" className="link-button" onClick={() => revealRow(about.row)}>
-          Show the agent card
+          Show the card
         </button>
       </div>
     </div>

@@ -129,7 +129,7 @@ export function Timeline({ whenEmpty, buttons }: { whenEmpty: ReactNode; buttons
 
 function whyNoMatch(isUnfinished: boolean, isStopped: boolean): string {
   if (!isUnfinished) return 'No row matches. Loosen or clear the filter.';
-  return isStopped ? 'No match so far. Resume the search, or change the filter.' : 'Searching…';
+  return isStopped ? 'No match so far. Go on with the search, or change the filter.' : 'Searching…';
 }
 
 interface ToolbarProps {
@@ -145,7 +145,7 @@ function Toolbar({ window, onLeave, children }: ToolbarProps): ReactElement {
   const { matches = 0, progress } = window ?? {};
   const isSearching = filter !== '' && progress !== undefined;
 
-  const stopTitle = isStopped ? 'Resume searching' : 'Stop searching';
+  const stopTitle = isStopped ? 'Go on searching' : 'Stop searching';
   useCommandHandlers({
     'timeline.group': {
       title: isGrouped ? 'Ungroup the rows' : undefined,
@@ -177,7 +177,7 @@ function Toolbar({ window, onLeave, children }: ToolbarProps): ReactElement {
       )}
       {isSearching && (
         <CommandButton command="timeline.stopSearch" aria-label={stopTitle}>
-          {isStopped ? 'Resume' : 'Stop'}
+          {isStopped ? 'Go on' : 'Stop'}
         </CommandButton>
       )}
       <div className={styles.tools}>

@@ -47,7 +47,7 @@ export const DEFINITIONS = {
   'connect.demo': { title: 'Try the demo' },
   'connect.next': { title: 'Next connection', keys: 's' },
   'connect.options': { title: 'Headers and options…' },
-  'connect.settings': { title: 'Connection settings…' },
+  'connect.settings': { title: 'Settings of the connection…' },
   'connect.signIn': { title: 'Sign in or out…' },
   'connect.close': { title: 'Close the connection' },
   'connect.companion': { title: 'Companion…' },
@@ -89,7 +89,7 @@ export const DEFINITIONS = {
   'compare.next': { title: 'Next difference', keys: 'n' },
   'compare.previous': { title: 'Previous difference', keys: 'Shift+N' },
   'compare.swap': { title: 'Swap A and B' },
-  'compare.keyOrder': { title: 'Toggle “Ignore key order”' },
+  'compare.keyOrder': { title: 'Ignore or heed key order' },
 
   'audit.prepare': { title: 'Run the audit…', keys: 'a', view: 'overview.audit' },
   'audit.export': { title: 'Export the report as Markdown', view: 'overview.audit' },
@@ -104,9 +104,9 @@ export const DEFINITIONS = {
 
   'lanes.zoomIn': { title: 'Zoom in', keys: '+' },
   'lanes.zoomOut': { title: 'Zoom out', keys: '-' },
-  'lanes.panLeft': { title: 'Pan left', keys: '[' },
-  'lanes.panRight': { title: 'Pan right', keys: ']' },
-  'lanes.follow': { title: 'Fit and follow the latest lanes', keys: '0' },
+  'lanes.panLeft': { title: 'Pan to earlier', keys: '[' },
+  'lanes.panRight': { title: 'Pan to later', keys: ']' },
+  'lanes.follow': { title: 'Fit the lanes and follow the live edge', keys: '0' },
   'lanes.zoomToSelection': { title: 'Zoom to the selected operation', keys: 'z' },
   'lanes.filterToView': { title: 'Filter to the time in view' },
   'lanes.clearRange': { title: 'Clear the time range' },
@@ -119,12 +119,12 @@ export const DEFINITIONS = {
 
   'sequence.copy': { title: 'Copy the sequence as Mermaid', view: 'overview.sequence' },
   'sequence.drawSelection': { title: 'Draw the selected operation', view: 'overview.sequence' },
-  'sequence.drawFiltered': { title: 'Draw the filtered rows', view: 'overview.sequence' },
+  'sequence.drawFiltered': { title: 'Draw the rows of the filter', view: 'overview.sequence' },
 
   'statistics.byMethod': { title: 'Statistics by method', view: 'overview.statistics' },
   'statistics.byTool': { title: 'Statistics by tool', view: 'overview.statistics' },
   'statistics.byConnection': { title: 'Statistics by connection', view: 'overview.statistics' },
-  'statistics.definitions': { title: 'Show or hide the column definitions', view: 'overview.statistics' },
+  'statistics.definitions': { title: 'Show or hide what the statistics mean', view: 'overview.statistics' },
 
   'timeline.filter': { title: 'Filter the rows', keys: '/' },
   'timeline.clearFilter': { title: 'Clear the filter' },
