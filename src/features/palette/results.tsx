@@ -67,7 +67,8 @@ function useCommandEntries(): Entry[] {
   const commands = useCommands()
     .filter(({ id, isDisabled }) => !isDisabled && id !== 'help.palette')
     .map(({ id, title, keys }) => ({
-      id,
+      // The title names the task, so a highlighted Approve does not carry over to another task.
+      id: `${id} ${title}`,
       title,
       keys,
       group: groupOf(id),
