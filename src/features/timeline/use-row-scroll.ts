@@ -65,8 +65,9 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
   const place = useEffectEvent(() => {
     // In a flood, new rows can arrive between the user's scrolling and its event.
     if (takeUserScroll() || Math.abs(placedRef.current - scrollTop) < 1) return;
-    placedRef.current = scrollTop;
     scroller.current!.scrollTo({ top: scrollTop });
+    // The browser stops short of `scrollTop` if the list has grown taller and `viewport` does not say so yet.
+    placedRef.current = scroller.current!.scrollTop;
   });
   useLayoutEffect(() => place(), [scrollTop, viewport]);
 
