@@ -62,6 +62,11 @@ for (const [name, start] of Object.entries({ MCP: startModernMcp, A2A: startA2aA
       [...new Set(paths)].reduce((sum, path) => sum + gzipSync(readFileSync(SITE_FOLDER + path)).length, 0) /
       1000;
     loaded();
+    // Four seconds in, the page fetches its lazy views in advance. On a busy machine they would be counted too.
+    await page.addInitScript(() => {
+      const start = setTimeout;
+      window.setTimeout = (run, delay, ...rest) => (delay === 4000 ? 0 : start(run, delay, ...rest));
+    });
     await page.goto(site.url);
     await ui.operations();
     const first = loaded();
