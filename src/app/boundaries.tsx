@@ -7,12 +7,12 @@ import { Strip } from '../ui/layout/strip';
 import styles from './app.module.css';
 
 function TryAgain({ retry }: { retry: () => void }): ReactElement {
-  function askAgain(): void {
+  function refetchAndRetry(): void {
     // React Query would throw a cached error again at once.
     void queryClient.resetQueries({ predicate: ({ state }) => state.status === 'error' });
     retry();
   }
-  return <Button onClick={askAgain}>Try again</Button>;
+  return <Button onClick={refetchAndRetry}>Try again</Button>;
 }
 
 /** A part of the screen whose failure leaves the others working. */

@@ -78,11 +78,12 @@ export const startNewCapture = (): Promise<unknown> => changeCapture(() => works
 
 export const askForNewCapture = (): Promise<void> => leaveCapture('Start a new capture', startNewCapture);
 
+/** Keeps the secrets that the database masks, so that this tab still has them after a reload. */
 const saveTabCopy = (copy: TabCopy | undefined): void =>
   void tabStorage.set('true values', JSON.stringify(copy));
 
 export function restoreCapture(): void {
-  // Only this tab knows the secret, so no later tab could finish masking it.
+  // Asks before closing while stored rows are still being masked for a new secret, which only this tab knows.
   addEventListener(
     'beforeunload',
     (event) => useWorkspace.getState().isLookingBack && event.preventDefault(),

@@ -151,11 +151,12 @@ export const openOrClose = (shouldOpen?: boolean): Promise<unknown> =>
     if (id === undefined) return;
     const isOpen = shouldOpen ?? (isFold ? !isFoldOpen : closedGroups.includes(group!));
     setOpen(id, isOpen);
-    if (!isOpen) await selectHeadOver({ row: place.row, head: isFold ? 'fold' : 'group' }, filter);
+    if (!isOpen) await selectLineAt({ row: place.row, head: isFold ? 'fold' : 'group' }, filter);
     else useView.setState({ isFollowing: false });
   });
 
-async function selectHeadOver(place: Place, filter: string, isRevealed = true): Promise<void> {
+/** Selects the line that shows a place: its own row, or the header of the closed group or fold that hides it. */
+async function selectLineAt(place: Place, filter: string, isRevealed = true): Promise<void> {
   const shown = await engine.step(filter, place, 0, listOptions());
   if (shown) selectPlace(shown, isRevealed);
 }
@@ -168,6 +169,6 @@ export function rearrange(change: Partial<Layout>): Promise<unknown> {
   useRowLayout.setState({ ...change, cursor: undefined });
   return queueMove(async (place, filter) => {
     if (place && (await engine.locate(filter, place, listOptions())).isListed)
-      await selectHeadOver(place, filter, !useView.getState().isFollowing);
+      await selectLineAt(place, filter, !useView.getState().isFollowing);
   });
 }

@@ -6,6 +6,7 @@ import { engine } from '../../state/engine/client';
 import { useConnections, useEngine, useFindings } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
 import { showRow } from '../../state/view';
+import { LinkButton } from '../../ui/controls/button';
 import { ConnectionMark } from '../../ui/format/badges';
 import { FindingText } from '../../ui/format/finding-text';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
@@ -46,14 +47,9 @@ export function Findings(): ReactElement {
         {muted.map((rule) => (
           <li key={rule}>
             Muted: <code>{rule}</code>{' '}
-            <button
-              type="button"
-              className="link-button"
-              aria-label={`Unmute ${rule}`}
-              onClick={() => setMuted(rule, false)}
-            >
+            <LinkButton aria-label={`Unmute ${rule}`} onClick={() => setMuted(rule, false)}>
               Unmute
-            </button>
+            </LinkButton>
           </li>
         ))}
       </ul>
@@ -76,17 +72,12 @@ function Tally({ tally }: { tally: FindingTally }): ReactElement {
     <FindingText finding={tally}>
       {connection && <ConnectionMark ordinal={connection.ordinal} name={connection.name} />}
       {tally.count > 1 && <span>{counted(tally.count, 'time')}</span>}
-      <button type="button" className="link-button" onClick={() => void showNext()}>
+      <LinkButton onClick={() => void showNext()}>
         {shown >= 0 && tally.count > 1 ? 'Show the next' : 'Show the row'}
-      </button>
-      <button
-        type="button"
-        className="link-button"
-        aria-label={`Mute ${tally.rule}`}
-        onClick={() => setMuted(tally.rule, true)}
-      >
+      </LinkButton>
+      <LinkButton aria-label={`Mute ${tally.rule}`} onClick={() => setMuted(tally.rule, true)}>
         Mute
-      </button>
+      </LinkButton>
     </FindingText>
   );
 }

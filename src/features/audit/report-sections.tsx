@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { COMPARED } from '../../core/audit/report/comparison';
 import type { Obstacle, ServerReport, Statement } from '../../core/audit/report/index';
 import { showRow } from '../../state/view';
+import { LinkButton } from '../../ui/controls/button';
 import { ExternalLink } from '../../ui/controls/external-link';
 import { Remark } from '../../ui/controls/fields';
 import { Facts } from '../../ui/format/facts';
@@ -89,15 +90,9 @@ function Basis({ of: { basis, rows } }: { of: Pick<Statement, 'basis' | 'rows'> 
     <span className={styles.basis} data-basis={basis}>
       <span>{basis}</span>
       {rows.slice(0, MAX_LINKS).map((row, index) => (
-        <button
-          key={index}
-          type="button"
-          className="link-button"
-          aria-label={`Show row ${row + 1}`}
-          onClick={() => showRow(row)}
-        >
+        <LinkButton key={index} aria-label={`Show row ${row + 1}`} onClick={() => showRow(row)}>
           #{row + 1}
-        </button>
+        </LinkButton>
       ))}
       {rows.length > MAX_LINKS && '…'}
     </span>

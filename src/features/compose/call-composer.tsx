@@ -45,7 +45,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
   const views = hasArguments ? VIEWS : VIEWS.filter((name) => name !== 'JSON');
   const [pickedView, pickView] = useDraft('composer view', 'Form');
   const problem = valuesProblem(values, SUBJECT);
-  // A field can show its own broken text. Only the editor can show a whole that is not JSON.
+  // A field can show its own broken text. Only the editor can show arguments that are not JSON at all.
   const needsEditor = problem !== undefined && !holdsUnparsed(values);
   const view = needsEditor ? 'JSON' : views.includes(pickedView) ? pickedView : 'Form';
   const paramsFor = (variant: ItemCall): string => paramsOf(variant, sendable(values, SUBJECT));

@@ -25,6 +25,7 @@ interface MessageComposerProps {
   skill: CatalogItem | undefined;
 }
 
+/** Writes and sends a message to an A2A agent. */
 export function MessageComposer({ connection, skill }: MessageComposerProps): ReactElement {
   const { id, place, contextId } = connection;
   const examples = skill?.examples ?? [];

@@ -13,11 +13,9 @@ import styles from './composer.module.css';
 import { maskedRawField } from './masked-field';
 import { SendForm } from './send-form';
 
-export function RawComposer({
-  connection: { id, place, identity },
-}: {
-  connection: ConnectionView;
-}): ReactElement {
+/** Sends any bytes and headers on the connection, as text or hex. */
+export function RawComposer({ connection }: { connection: ConnectionView }): ReactElement {
+  const { id, place, identity } = connection;
   const template = async (): Promise<RawDraft> => draftOf(await engine.rawTemplate(id));
   const { data: initial, problem } = useEngineOrProblem(['raw template', id], template);
   const [draft, setDraft] = useDraft<RawDraft | undefined>(rawKey(place), initial);

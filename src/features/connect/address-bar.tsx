@@ -48,10 +48,10 @@ function showingUsageErrors(work: () => void): void {
 /** The form at the top of the page that connects to a server. */
 export function AddressBar(): ReactElement {
   const [form, setForm] = useAddressForm();
-  const [question, ask] = useState<ReactNode>();
+  const [question, setQuestion] = useState<ReactNode>();
 
   function edit(next: AddressForm): void {
-    ask(undefined);
+    setQuestion(undefined);
     setForm(next);
   }
 
@@ -68,7 +68,7 @@ export function AddressBar(): ReactElement {
     const targets = targetsOf(typed.targets, given);
     const move = isConfirmed ? undefined : crossOriginMove(given, targets);
     if (move) {
-      return ask(
+      return setQuestion(
         <>
           <p>
             Your credentials were for {move.from}. Send them to {move.to} too?
@@ -105,7 +105,7 @@ export function AddressBar(): ReactElement {
     const filled = filledFrom(targets[picked]!, form);
     edit(bindToOrigins(filled, [targets[picked]!]));
     if (targets.length + skipped.length < 2) return;
-    ask(
+    setQuestion(
       <div className={styles.servers}>
         <Suggestions
           label="Servers in the config"

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ComponentProps, ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined } from '../../core/model/phrases';
 import { useCompanion } from '../../state/connections/companion';
@@ -30,17 +30,18 @@ export function ConnectionChips(): ReactElement {
             <span className={styles.name}>{name}</span>
             <span className={styles.protocol}>failed</span>
           </button>
-          <button
-            type="button"
-            className={styles.close}
-            aria-label={`Close ${name}`}
-            onClick={() => setFailed(name, undefined)}
-          >
-            <X size={12} />
-          </button>
+          <CloseButton name={name} onClick={() => setFailed(name, undefined)} />
         </li>
       ))}
     </ul>
+  );
+}
+
+function CloseButton({ name, ...props }: ComponentProps<'button'> & { name: string }): ReactElement {
+  return (
+    <button type="button" className={styles.close} aria-label={`Close ${name}`} {...props}>
+      <X size={12} />
+    </button>
   );
 }
 
@@ -74,15 +75,11 @@ function Chip({ connection, isActive }: { connection: ConnectionView; isActive: 
         <span className={styles.name}>{name}</span>
         <span className={styles.protocol}>{statusText(connection)}</span>
       </button>
-      <button
-        type="button"
-        className={styles.close}
-        aria-label={`Close ${name}`}
+      <CloseButton
+        name={name}
         title="Close this connection. Its rows stay."
         onClick={() => void disconnect(id)}
-      >
-        <X size={12} />
-      </button>
+      />
     </li>
   );
 }

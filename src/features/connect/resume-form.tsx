@@ -3,7 +3,7 @@ import type { Header } from '../../core/capture/records';
 import type { ConnectionSecrets, MissingSecrets } from '../../core/engine/connections/resume';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { bearerHeader } from '../../core/net/header-rules';
-import { ConnectError, resume } from '../../state/connections/connect';
+import { ignoreConnectError, resume } from '../../state/connections/connect';
 import { workspace } from '../../state/engine/client';
 import { useEngineOrProblem, useTotals } from '../../state/engine/queries';
 import { useRunner } from '../../state/engine/use-runner';
@@ -34,16 +34,16 @@ export function ResumeForm({ recorded }: { recorded: ConnectionView[] }): ReactE
   const form = useId();
   const startedAt = useTotals()?.startedAt;
   const ids = recorded.map(({ id }) => id);
-  const { data: wants } = useEngineOrProblem(['wants', ids], async () =>
+  const { data: missing } = useEngineOrProblem(['missing secrets', ids], async () =>
     Object.fromEntries(await Promise.all(ids.map(async (id) => [id, await workspace.wants(id)] as const))),
   );
   const [typed, setTyped] = useState<Record<string, string>>({});
   const { run, error, isRunning } = useRunner();
-  if (!wants) return undefined;
+  if (!missing) return undefined;
 
-  function credentialHeaders({ id }: ConnectionView): ConnectionSecrets {
+  function secretsFor({ id }: ConnectionView): ConnectionSecrets {
     const given = (field: string): string | undefined => typed[`${id} ${field}`]?.trim() || undefined;
-    const headers = (wants![id]?.headers ?? []).flatMap((name) =>
+    const headers = (missing![id]?.headers ?? []).flatMap((name) =>
       given(name) ? [asHeader(name, given(name)!)] : [],
     );
     return { address: given(ADDRESS), headers, sessionId: given(SESSION) };
@@ -51,20 +51,16 @@ export function ResumeForm({ recorded }: { recorded: ConnectionView[] }): ReactE
 
   async function resumeAll(): Promise<void> {
     const { connection } = useView.getState();
-    const outcomes = await Promise.allSettled(
-      recorded.map((each) => resume(each.id, credentialHeaders(each))),
-    );
+    const outcomes = await Promise.allSettled(recorded.map((each) => resume(each.id, secretsFor(each))));
     if (connection) useView.setState({ connection });
-    // A ConnectError already has its own banner.
-    for (const outcome of outcomes)
-      if (outcome.status === 'rejected' && !(outcome.reason instanceof ConnectError)) throw outcome.reason;
+    for (const outcome of outcomes) if (outcome.status === 'rejected') ignoreConnectError(outcome.reason);
   }
 
-  const fields = recorded.flatMap((connection) =>
-    (wants[connection.id] ? fieldsOf(wants[connection.id]!) : []).map((field) => ({
-      connection,
+  const fields = recorded.flatMap(({ id, address }) =>
+    (missing[id] ? fieldsOf(missing[id]) : []).map((field) => ({
       field,
-      key: `${connection.id} ${field}`,
+      key: `${id} ${field}`,
+      label: `${field} for ${new URL(address).host}`,
     })),
   );
   return (
@@ -75,13 +71,13 @@ export function ResumeForm({ recorded }: { recorded: ConnectionView[] }): ReactE
         picks up unfinished tasks.
         {fields.length > 0 && ' Enter the secrets again:'}
       </form>
-      {fields.map(({ connection, field, key }) => (
+      {fields.map(({ field, key, label }) => (
         <Input
           key={key}
           form={form}
           className={field === ADDRESS ? styles.address : styles.secret}
-          aria-label={`${field} for ${new URL(connection.address).host}`}
-          placeholder={`${field} for ${new URL(connection.address).host}`}
+          aria-label={label}
+          placeholder={label}
           autoComplete="off"
           spellCheck={false}
           required={field === ADDRESS}

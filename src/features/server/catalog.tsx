@@ -5,6 +5,7 @@ import type { Catalog as CatalogData } from '../../core/model/catalog';
 import { showTab, useCatalogSelection } from '../../state/compose/catalog-selection';
 import { revealRow } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
+import { LinkButton } from '../../ui/controls/button';
 import { Input } from '../../ui/controls/fields';
 import { Tabs } from '../../ui/controls/tabs';
 import { focusPane } from '../../ui/keyboard/pane-focus';
@@ -84,9 +85,7 @@ function About({ about }: { about: NonNullable<CatalogData['about']> }): ReactEl
       <p title={about.description}>{about.description}</p>
       <div>
         {about.facts.map((fact) => `${fact} · `)}
-        <button type="button" className="link-button" onClick={() => revealRow(about.row)}>
-          Show the card
-        </button>
+        <LinkButton onClick={() => revealRow(about.row)}>Show the card</LinkButton>
       </div>
     </div>
   );

@@ -117,7 +117,7 @@ function OAuthForm({ view, controls }: { view: SignInView; controls: SignInContr
       onChange={(value) => controls.setOptions({ [key]: value })}
     />
   );
-  const isWanted = view.steps.some(({ wantsClient }) => wantsClient);
+  const needsClientId = view.steps.some(({ wantsClient }) => wantsClient);
   // Only an authorization server's metadata can say where to register.
   const mayRegister = needsUser && !(scheme?.type === 'oauth' && scheme.metadataUrl === undefined);
   const document = (): string =>
@@ -137,8 +137,8 @@ function OAuthForm({ view, controls }: { view: SignInView; controls: SignInContr
       />
       {field('Scopes', 'scope', { placeholder: 'As the server asks' })}
       {field('Client id', 'clientId', {
-        placeholder: mayRegister && !isWanted ? 'Registered for you' : undefined,
-        'aria-invalid': isWanted,
+        placeholder: mayRegister && !needsClientId ? 'Registered for you' : undefined,
+        'aria-invalid': needsClientId,
       })}
       {field('Client secret', 'clientSecret', {
         type: 'password',

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent } from 'react';
 import type { SignInOptions } from '../../core/auth/oauth/options';
 import type { SignInView } from '../../core/auth/sign-in-view';
 import { placeOf } from '../../core/engine/connections/view';
-import { ConnectError } from '../../state/connections/connect';
+import { ignoreConnectError } from '../../state/connections/connect';
 import { closeSignIn, REDIRECT_URI, useSignInPanel } from '../../state/connections/sign-in';
 import { useDraft, useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
@@ -30,12 +30,10 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
     schemes.find(({ isRequired }) => isRequired) ??
     schemes[0];
   const flows = scheme?.type === 'oauth' ? scheme.flows : undefined;
-  const onlyGrant =
-    flows && !(flows.authorization_code && flows.client_credentials)
-      ? flows.client_credentials
-        ? 'client_credentials'
-        : 'authorization_code'
-      : undefined;
+  const [grant, otherGrant] = (['authorization_code', 'client_credentials'] as const).filter(
+    (type) => flows?.[type],
+  );
+  const onlyGrant = flows && !otherGrant ? (grant ?? 'authorization_code') : undefined;
   const options = {
     ...kept,
     clientSecret,
@@ -54,10 +52,7 @@ export function useSignIn({ id, schemes, refusal }: SignInView): SignInControls 
     const now = useSignInPanel.getState();
     const { again } = now.id === id ? now : before;
     if (now.id === id && (again || !hasMoreToDo)) closeSignIn(refusal?.row);
-    await again?.().catch((failure: unknown) => {
-      // A ConnectError already has its own banner.
-      if (!(failure instanceof ConnectError)) throw failure;
-    });
+    await again?.().catch(ignoreConnectError);
   }
 
   const signIn = (): void =>

@@ -1,4 +1,4 @@
-import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
+import { useVirtualizer, type Virtualizer } from '@tanstack/react-virtual';
 import {
   useEffect,
   useEffectEvent,
@@ -35,7 +35,7 @@ const failedCard = ({ message }: Error, retry: () => void): ReactElement => (
 export function CardList({ ref, window, onRange }: CardListProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const { counts, offset, cards } = window;
-  const { height, slots, measure, show } = useCardScroll(scroller, window, onRange);
+  const { list, show } = useCardScroll(scroller, window, onRange);
   useImperativeHandle(ref, () => show);
 
   const place = useSelectedPlace();
@@ -48,12 +48,18 @@ export function CardList({ ref, window, onRange }: CardListProps): ReactElement 
 
   return (
     <div ref={scroller} className={styles.scroller} data-cards>
-      <div className={styles.cards} style={{ height }}>
-        {slots.map(({ key, index, start }) => {
+      <div className={styles.cards} style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ key, index, start }) => {
           const card = cards[index - offset];
           return (
             card && (
-              <div key={key} ref={measure} data-index={index} className={styles.slot} style={{ top: start }}>
+              <div
+                key={key}
+                ref={list.measureElement}
+                data-index={index}
+                className={styles.slot}
+                style={{ top: start }}
+              >
                 <ErrorBoundary fallback={failedCard}>
                   <Card card={card} isNewest={index === 0} isSelected={card.id === selected?.id} />
                 </ErrorBoundary>
@@ -74,19 +80,12 @@ const USER_SCROLL_EVENTS = ['wheel', 'pointerdown', 'keydown'];
 
 export type ShowCard = (index: number, align?: 'start') => void;
 
-interface CardScroll {
-  height: number;
-  slots: VirtualItem[];
-  measure: (slot: HTMLElement | null) => void;
-  show: ShowCard;
-}
-
 /** Virtualises the list of cards, whose heights vary. `onRange` is called with the first and the last card in view. */
 function useCardScroll(
   scroller: RefObject<HTMLElement | null>,
   { counts: { total, own }, offset, cards }: CardWindow,
   onRange: (first: number, last: number) => void,
-): CardScroll {
+): { list: Virtualizer<HTMLElement, Element>; show: ShowCard } {
   const [isScrolled, setIsScrolled] = useState(false);
   const list = useVirtualizer({
     count: total,
@@ -106,8 +105,7 @@ function useCardScroll(
       onRange(range?.startIndex ?? 0, range?.endIndex ?? 0);
     },
   });
-  const slots = list.getVirtualItems();
-  const hasGaps = slots.some(({ index }) => !cards[index - offset]);
+  const hasGaps = list.getVirtualItems().some(({ index }) => !cards[index - offset]);
 
   // A jump uses estimated heights until the cards around its target have loaded, so it is repeated then.
   const pendingJump = useRef<Parameters<ShowCard>>(undefined);
@@ -153,5 +151,5 @@ function useCardScroll(
     if (!hasGaps) jumpAgain();
   }, [hasGaps]);
 
-  return { height: list.getTotalSize(), slots, measure: list.measureElement, show };
+  return { list, show };
 }

@@ -10,7 +10,7 @@ import { useScratch } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
 import { useEngine } from '../../state/engine/queries';
 import { revealRow } from '../../state/view';
-import { IconButton } from '../../ui/controls/button';
+import { IconButton, LinkButton } from '../../ui/controls/button';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { Facts } from '../../ui/format/facts';
 import { PartList } from '../../ui/format/part-list';
@@ -181,9 +181,7 @@ function ActionLog({ actions }: { actions: Action[] }): ReactElement {
       {actions.slice(-LATEST_ACTIONS).map(({ id, kind, outcome, detail, row }) => (
         <li key={id}>
           <span className={styles.kind}>{ACTION_LABELS[kind]}</span> <Badge word={outcome} /> {detail}{' '}
-          <button type="button" className="link-button" onClick={() => revealRow(row)}>
-            Show row
-          </button>
+          <LinkButton onClick={() => revealRow(row)}>Show row</LinkButton>
         </li>
       ))}
     </ul>

@@ -12,7 +12,8 @@ import { fallbackFor } from './filter-fallback';
 export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
-  const asked = useRef(0);
+  /** Counts requests for completions, so that only the latest one's answer is shown. */
+  const latestRequest = useRef(0);
   const { text, fault, type } = useFilterText();
   const [completions, setCompletions] = useState<Completions & { text: string; active?: number }>();
   const [scrollLeft, setScrollLeft] = useState(0);
@@ -28,15 +29,15 @@ export function FilterBox({ onLeave }: { onLeave: () => void }): ReactElement {
   });
 
   function close(): void {
-    asked.current++;
+    latestRequest.current++;
     setCompletions(undefined);
   }
 
   async function complete(active?: number): Promise<void> {
-    const turn = ++asked.current;
+    const request = ++latestRequest.current;
     const { value, selectionStart } = input.current!;
     const found = await engine.filterCompletions(value, selectionStart ?? value.length);
-    if (turn === asked.current)
+    if (request === latestRequest.current)
       setCompletions(found.options.length > 0 ? { ...found, text: value, active } : undefined);
   }
 
@@ -177,16 +178,11 @@ function FilterAssist(props: FilterAssistProps): ReactElement {
   );
 }
 
-interface FilterText {
-  text: string;
-  fault: FilterFault | undefined;
-  type: (text: string) => void;
-}
-
 /** What is in the filter's box. It becomes the filter only if it has no mistake. */
-function useFilterText(): FilterText {
+function useFilterText(): { text: string; fault: FilterFault | undefined; type: (text: string) => void } {
   const [text, setText] = useState(useView.getState().filter);
   const [fault, setFault] = useState<FilterFault>();
+  // `overrides` counts the filters that other views have set, each of which makes a pending check obsolete.
   const latest = useRef({ typed: text, applied: text, overrides: 0 });
 
   // Another view may set the filter too.

@@ -48,6 +48,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     setPausedTop(line * ROW_HEIGHT),
   );
 
+  /** Adopts the scroller's position if the user has changed it, and returns whether they have. */
   function takeUserScroll(): boolean {
     const element = scroller.current!;
     const end = element.scrollHeight - element.clientHeight;
@@ -62,14 +63,14 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>): RowScroll
     return true;
   }
 
-  const place = useEffectEvent(() => {
+  const applyScrollTop = useEffectEvent(() => {
     // In a flood, new rows can arrive between the user's scrolling and its event.
     if (takeUserScroll() || Math.abs(placedRef.current - scrollTop) < 1) return;
     scroller.current!.scrollTo({ top: scrollTop });
     // The browser stops short of `scrollTop` if the list has grown taller and `viewport` does not say so yet.
     placedRef.current = scroller.current!.scrollTop;
   });
-  useLayoutEffect(() => place(), [scrollTop, viewport]);
+  useLayoutEffect(() => applyScrollTop(), [scrollTop, viewport]);
 
   const isChasingTail = isFollowing && maxTop > 0;
   useEffect(() => {

@@ -76,6 +76,7 @@ export const valuesKey = (place: string, item: CatalogItem): string =>
   `${place} values ${item.call?.method} ${item.name} ${item.call?.params}`;
 export const rawKey = (place: string): string => `${place} raw`;
 
+/** `shelf` is the name under which browsers have already stored this draft. */
 const tabKey = (place: string): string => `${place} shelf`;
 const searchKey = (place: string, tab: CatalogTab): string => `${place} ${tab} search`;
 

@@ -28,6 +28,11 @@ export class ConnectError extends Error {
   }
 }
 
+/** For `catch`. A `ConnectError` needs no further report, since it already has its own banner. */
+export function ignoreConnectError(error: unknown): void {
+  if (!(error instanceof ConnectError)) throw error;
+}
+
 /** The address, headers and options that each open connection was made with. */
 const targets = new Map<string, Target>();
 useWorkspace.subscribe((now, before) => now.id !== before.id && targets.clear());

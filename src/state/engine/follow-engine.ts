@@ -37,7 +37,7 @@ async function follow(
   }
 }
 
-const askAgain = (predicate: (query: Query) => boolean): Promise<void> =>
+const invalidate = (predicate: (query: Query) => boolean): Promise<void> =>
   queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
 
 async function refetch(areRows: boolean): Promise<void> {
@@ -45,8 +45,8 @@ async function refetch(areRows: boolean): Promise<void> {
     queryKey[0] === LIVE && (queryKey[1] === ROWS) === areRows;
   // A query that is already in flight is not restarted, and its answer may predate the change, so it runs once more.
   const underWay = queryClient.getQueryCache().findAll({ predicate, fetchStatus: 'fetching' });
-  await askAgain(predicate);
-  if (underWay.length > 0) await askAgain((query) => underWay.includes(query));
+  await invalidate(predicate);
+  if (underWay.length > 0) await invalidate((query) => underWay.includes(query));
 }
 
 /** Refreshes the live queries as the capture grows: the timeline's with every frame, and the others less often. */

@@ -1,6 +1,6 @@
 import { notifyManager, QueryClient } from '@tanstack/react-query';
 
-/** Queries under this key are asked again whenever the capture grows. */
+/** Queries under this key are refetched whenever the capture grows. */
 export const LIVE = 'live';
 
 /** The second part of the key of the timeline's queries, which are refreshed most often. */

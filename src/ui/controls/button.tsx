@@ -11,6 +11,11 @@ export function Button({ variant = 'plain', className, ...props }: ButtonProps):
   return <button type="button" className={clsx(styles.button, styles[variant], className)} {...props} />;
 }
 
+/** A button that looks like a link, for use within text. */
+export function LinkButton(props: ComponentProps<'button'>): ReactElement {
+  return <button type="button" className="link-button" {...props} />;
+}
+
 /** A quiet button that shows only an icon. `label` is its accessible name. */
 export function IconButton({
   icon: Icon,

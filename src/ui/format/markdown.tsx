@@ -23,11 +23,11 @@ function escapeControls(node: TreeNode): void {
 const PLUGINS = [() => escapeControls];
 
 /** The default blanks an unsafe address. ExternalLink shows it as text. */
-const asItIs = (url: string): string => url;
+const unchanged = (url: string): string => url;
 
 export default function Markdown({ text }: { text: string }): ReactElement {
   return (
-    <ReactMarkdown components={COMPONENTS} rehypePlugins={PLUGINS} urlTransform={asItIs}>
+    <ReactMarkdown components={COMPONENTS} rehypePlugins={PLUGINS} urlTransform={unchanged}>
       {text}
     </ReactMarkdown>
   );

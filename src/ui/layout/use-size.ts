@@ -10,9 +10,9 @@ interface Size {
  * effect, it never runs during a commit, when a panel that has just appeared cannot be resized yet.
  */
 export function useOnResize(element: RefObject<HTMLElement | null>, onResize: (size: Size) => void): void {
-  const tell = useEffectEvent(onResize);
+  const report = useEffectEvent(onResize);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => tell(entry!.contentRect));
+    const observer = new ResizeObserver(([entry]) => report(entry!.contentRect));
     observer.observe(element.current!);
     return () => observer.disconnect();
   }, [element]);

@@ -12,7 +12,7 @@ import type { ContainerProps, ControlProps } from './control-props';
 import styles from './fields.module.css';
 import { useFieldDraft } from './use-field-draft';
 
-/** An object with more fields than this starts folded: sooner if it is not being sent. */
+/** An object with more fields than this starts folded. The limit is lower for an optional one that has no value. */
 const MAX_UNFOLDED = { absent: 12, present: 150 };
 
 export function ObjectControl({ Field, ...props }: ContainerProps<'object'>): ReactElement {

@@ -28,6 +28,6 @@ export function emptyLabel({ defaultValue }: Shape, value: string | undefined): 
 /** Generators such as Pydantic title `max_items` "Max Items", which adds nothing. */
 export function caption(key: string, { title, description }: Shape): string {
   const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
-  const isTelling = title !== undefined && letters(title) !== letters(key);
-  return [isTelling && title, description].filter(Boolean).join(' · ');
+  const isInformative = title !== undefined && letters(title) !== letters(key);
+  return [isInformative && title, description].filter(Boolean).join(' · ');
 }
