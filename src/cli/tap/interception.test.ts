@@ -34,13 +34,13 @@ function rules(side) {
 
 async function overSocket(intercept, perMessageDeflate) {
   const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0, perMessageDeflate });
-  sockets.on('connection', (socket) => socket.on('message', (bytes) => socket.send(String(bytes))));
+  sockets.on('connection', (socket) => socket.on('message', (bytes: Buffer) => socket.send(String(bytes))));
   await once(sockets, 'listening');
   const url = `ws://127.0.0.1:${sockets.address().port}/`;
   const tap = await tapped({ url, close: () => sockets.close() }, intercept);
   const socket = new WebSocket(tap.url, { perMessageDeflate }).on('error', () => {});
   const echoes = [];
-  socket.on('message', (bytes) => echoes.push(String(bytes)));
+  socket.on('message', (bytes: Buffer) => echoes.push(String(bytes)));
   await once(socket, 'open');
   function say(word) {
     socket.send(word.slice(0, 2), { fin: false });

@@ -98,7 +98,7 @@ describe.each([
     expect(await notes(engine)).toMatch(
       new RegExp(`card.* names ${tap.server.origin}/\\w+\\. The client was given ${tap.url.href}`),
     );
-    await engine.steer('op1', { type: 'text', text: 'go left' });
+    engine.steer('op1', { type: 'text', text: 'go left' });
     await untilLatest(engine, {
       actions: [{ outcome: 'delivered' }],
       output: expect.stringContaining('go left'),
