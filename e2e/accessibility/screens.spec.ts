@@ -184,7 +184,7 @@ test('the demo: progress, a form to answer, the audit and a comparison', async (
   await app.filter.clear();
   await tab(page, 'Statistics').click();
   await expect(page.getByRole('rowheader').first()).toBeVisible();
-  await inspect(page, 'a wide window', app.timeline, overview(page, 'Statistics'));
+  await inspect(page, 'a wide window');
 });
 
 test('faulty servers: findings, every kind of field, and the rarer states', async ({ app, page, serve }) => {

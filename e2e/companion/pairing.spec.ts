@@ -82,10 +82,10 @@ test.describe('a companion that stops', () => {
     serve,
   }) => {
     const server = await serve(startModernMcp({ cors: false }));
-    const first = await companion();
-    await ui.connectByScript(server.url);
-    await ui.callByScript('slow');
+    const first = await companion(server.url, '--header', 'X-Team: red');
+    await ui.call('slow');
     await ui.expectState('working');
+    expect(server.received.at(-1).headers['x-team'], 'a named header passes the relay').toBe('red');
     await first.stop();
     await expect(ui.button('Companion: stopped')).toBeVisible();
     await expect(ui.card).not.toHaveAttribute('data-state', 'working');

@@ -13,7 +13,9 @@ test('the companion receives what the official agent pushes', async ({ ui, page,
   await askForPushes(ui);
   await ui.message('slow 2 50');
   await ui.expectState('completed');
-  await expect(ui.row(/PUSH.*completed/)).toBeVisible();
+  await ui.row(/PUSH.*completed/).click();
+  await ui.showTab('Headers');
+  await expect(ui.detail).toContainText(/x-a2a-notification-token/i);
   expect(await page.evaluate(() => window.wirelens.findings())).toEqual([]);
 });
 

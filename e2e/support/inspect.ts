@@ -17,7 +17,9 @@ async function violations(page, scope, colorScheme) {
   const results = await (
     colorScheme === 'light' ? axe.withTags(WCAG_21_AA) : axe.withRules(COLOR_RULES)
   ).analyze();
-  if (colorScheme === 'light') expect(results.passes.length).toBeGreaterThan(0);
+  // axe cannot tell the contrast on a page that keeps the browser's own dark background.
+  const checked = colorScheme === 'light' ? results.passes : [...results.passes, ...results.incomplete];
+  expect(checked.length, `axe found something to check in ${colorScheme}`).toBeGreaterThan(0);
   return results.violations.flatMap(({ id, nodes }) =>
     nodes.map(({ html, failureSummary }) => `${colorScheme}, ${id}: ${html.slice(0, 160)} ${failureSummary}`),
   );

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { startMock, startSessionMcp } from '../servers';
 import { withRoomFor } from '../support/cli';
-import { dashes, SECRET_REPEATER } from '../support/command-line';
+import { ADD, dashes, SECRET_REPEATER } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
 import { answering, mcpMock, requestsFor, textResult } from '../support/wire';
 import { add, clientThrough } from './official-client';
@@ -52,18 +52,27 @@ test('the file of a tap that was killed is added to, by one tap at a time, and `
   for (const { headers } of requestsFor(server, 'tools/call'))
     expect(read(path)).not.toContain(headers['mcp-session-id']);
 
-  await test.step('the page shows both runs, keeps one copy over a reload, and sends nothing', async () => {
+  async function expectToOpen(file, sums) {
     const sent = server.received.length;
-    await companion(path);
-    await expect(ui.card).toContainText('4055');
+    await companion(file);
+    await expect(ui.card).toContainText(sums.at(-1));
     expect(await ui.operations()).toMatchObject(
-      ['4044', '4055'].map((sum) => ({ state: 'completed', output: expect.stringContaining(sum) })),
+      sums.map((sum) => ({ state: 'completed', output: expect.stringContaining(sum) })),
     );
     await ui.page.reload();
-    await expect(ui.card).toContainText('4055');
+    await expect(ui.card).toContainText(sums.at(-1));
     await ui.button('Captures').click();
     await expect(ui.captures).toHaveCount(1);
     expect(server.received).toHaveLength(sent);
+  }
+
+  await test.step('the page shows both runs, keeps one copy over a reload, and sends nothing', () =>
+    expectToOpen(path, ['4044', '4055']));
+
+  await test.step('nor does it send for the gzipped file of a call, which it could reconnect', async () => {
+    const called = info.outputPath('call.wirelens.gz');
+    expect(await cli(['call', server.url, ...ADD, '--save', called]).ended).toBe(0);
+    await expectToOpen(called, ['4044']);
   });
 });
 

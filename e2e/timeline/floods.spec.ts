@@ -50,6 +50,13 @@ test.describe('on a 2× screen', () => {
       await expect(app.row(`seq=${COUNT} sent`)).toBeInViewport();
     });
 
+    await test.step('the middle of the scrollbar is the middle of the rows', async () => {
+      await app.timeline
+        .getByRole('rowgroup')
+        .evaluate((list) => list.scrollTo(0, (list.scrollHeight - list.clientHeight) / 2));
+      await expect(app.row(`seq=${COUNT / 2 - 3} sent`)).toBeInViewport();
+    });
+
     await test.step('a long search can be stopped, taken up again, and typed over', async () => {
       // Nearly every digit leads this one somewhere new, so it is slow on any machine.
       await app.filter.fill('/[0-4].{0,90}[5-9].{90}never|seq=1 /');

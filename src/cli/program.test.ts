@@ -4,6 +4,7 @@ import { startMock, unusedAddress } from '../../e2e/servers';
 import { scratchFolder, wirelens } from '../../e2e/support/in-process/command';
 import { serve } from '../../e2e/support/in-process/engine';
 import { lower } from '../../e2e/support/in-process/limits';
+import { checkedFile } from './inputs/files';
 
 it('gives every mistake one clear line and exit 2', async () => {
   const taken = new URL((await serve(startMock((_, res) => res.end()))).url).port;
@@ -61,4 +62,11 @@ it('refuses a small file that unpacks to more than a capture holds', async () =>
     status: 2,
     stderr: expect.stringContaining('The file holds over 2'),
   });
+});
+
+it('refuses such a file before it parses what the file holds', async () => {
+  lower({ captureBytes: 2e6 });
+  const lines = gzipSync('{"jsonrpc":"2.0","method":"notifications/initialized"}\n'.repeat(1e5));
+  const file = scratchFolder().write('huge.jsonl.gz', lines);
+  await expect(checkedFile(file)).rejects.toThrow('The file holds over 2');
 });

@@ -105,6 +105,8 @@ it('keeps a server’s name text in every format', async () => {
     expect(reports[format]).not.toContain('\u001b');
   }
   expect(JSON.parse(reports.json).servers[0].name).toBe(name);
+  expect(reports.junit).toMatch(/<testcase [^>]*name="mcp-tool-shape[^>]*>\s*<failure/);
+  expect(reports.junit).not.toMatch(/<img|]]>/);
   expect(reports.markdown).not.toMatch(/(?<!\\)(<img|]\(javascript|:\/\/host)/);
 });
 

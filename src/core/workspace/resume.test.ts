@@ -13,10 +13,12 @@ it.each(TARGETS.filter(({ transport }) => transport !== 'websocket'))(
     const operation = await tab.engine().message(tab.id, textDraft('slow 2000 10'));
     await expect.poll(() => tab.last().output).toContain('chunk 5');
     const before = (await tab.engine().rows()).rows;
+    const sent = tab.server.received.length;
     await tab.reload();
     expect((await tab.engine().rows()).rows.slice(0, before.length)).toEqual(before);
 
     const { output } = tab.last();
+    expect(tab.server.received).toHaveLength(sent);
     await tab.reconnect();
     await expect.poll(() => tab.last().output.length).toBeGreaterThan(output.length + 100);
     tab.engine().cancel(operation);
