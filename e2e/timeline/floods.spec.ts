@@ -15,6 +15,20 @@ test.beforeEach(async ({ app, serve }) => {
   await app.connectByScript(flood.url);
 });
 
+test('the list keeps following when rows arrive before its new height is measured', async ({ app, page }) => {
+  await app.flood(100);
+  // Unlike a real resize, this one is not reported to the list's observer, which watches the content box.
+  await app.timeline.getByRole('rowgroup').evaluate((list) => {
+    list.style.cssText = `box-sizing: content-box; height: ${list.clientHeight}px; padding-top: 48px`;
+    list.firstElementChild.style.marginTop = '-48px';
+  });
+  for (const count of [3, 4]) {
+    await app.callByScript('flood', { count });
+    await expect(app.row(`flood done ${count}`)).toBeAttached();
+  }
+  await expect(page.getByRole('button', { name: 'Following' })).toBeVisible();
+});
+
 test.describe('on a 2× screen', () => {
   test.use({ deviceScaleFactor: 2 });
 
@@ -63,7 +77,7 @@ test.describe('on a 2× screen', () => {
       await expect(app.row('seq=1 sent')).toBeVisible();
       await app.button('Stop searching').click();
       await expect(page.getByText(/^1 row in \d+%$/)).toBeVisible();
-      await app.button('Resume searching').click();
+      await app.button('Go on searching').click();
       await expect(app.button('Stop searching')).toBeVisible();
       await app.filter.fill('"seq=77777 "');
       await app.row('seq=77777 sent').click();
