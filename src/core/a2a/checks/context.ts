@@ -1,6 +1,6 @@
 /** What an A2A check is given. */
 import type { Json } from '../../json/json';
-import type { CheckContext, RuleSet } from '../../model/checks/check';
+import type { CheckContext, FramePlace, RuleSet } from '../../model/checks/check';
 import type { Place } from '../../model/checks/rule';
 import type { Exchange, Message } from '../../model/exchanges/exchange';
 import type { AgentEvent } from '../events';
@@ -66,7 +66,7 @@ export interface A2aCheck {
   /** An exchange has ended, with the call that it made. A channel has no call of its own. */
   closed?(exchange: Exchange, call: CheckedCall | undefined): void;
   /** A whole body or event from the server that holds no message. On a socket it goes with the latest call. */
-  unreadable?(call: CheckedCall, text: string, place: Place): void;
+  unreadable?(call: CheckedCall, text: string, place: FramePlace): void;
   /** A delivery to the webhook. The message is absent where it is not JSON. */
   push?(place: Place, message: Message | undefined): void;
 }

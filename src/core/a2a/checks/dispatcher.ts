@@ -151,9 +151,8 @@ export class Dispatcher implements Check {
     if (!call || !(isSuccess(exchange) || exchange.isCarrier)) return;
     // An SSE event with a name of its own is a keep-alive, unless it holds an object.
     if (type !== 'event' || frame.text?.startsWith('{')) call.hasUnreadReply = true;
-    if (type === 'event' || (frame.type === 'unfinished' && !ALL_MESSAGES.isMet(exchange))) return;
-    if (isBodyIntact(exchange, type === 'empty'))
-      for (const check of this.#checks) check.unreadable?.(call, frame.text ?? '', place);
+    if (type === 'event' || (exchange.close?.by ?? 'server') !== 'server') return;
+    for (const check of this.#checks) check.unreadable?.(call, frame.text ?? '', place);
   }
 
   #readCard(card: Json, place: Place, isExtended: boolean): void {

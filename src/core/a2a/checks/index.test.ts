@@ -113,6 +113,12 @@ describe('what the source could not see is not observable:', () => {
       (wire) => call(wire, 'SendMessage', saying(), { headers: {} }).result(DONE),
     ],
     ['a request that was filtered out', 'a2a-response-id', ['gaps'], (wire) => socket(wire).results(DONE)],
+    [
+      'the end of an event',
+      'a2a-response-unreadable',
+      ['gaps'],
+      (wire) => stream(wire, WORKING).write('data: {}').end(),
+    ],
     ['a card from before the capture', 'a2a-capability-undeclared', [], (wire) => stream(wire, DONE)],
     [
       'a first event that was filtered out',

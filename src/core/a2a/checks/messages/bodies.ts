@@ -1,7 +1,7 @@
 /** Rules on a body's Content-Type, and on whether it can be read at all. */
 import { mediaType } from '../../../capture/headers';
 import type { Side } from '../../../capture/records';
-import { ALL_HEADERS } from '../../../model/checks/evidence';
+import { ALL_HEADERS, ALL_MESSAGES } from '../../../model/checks/evidence';
 import { requestPlace } from '../../../model/checks/rule';
 import { isStream, isSuccess, type Exchange } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
@@ -72,7 +72,7 @@ export const BODIES: A2aRuleSet = {
         checkType(call, exchange, 'server', isStreamed(call) && isStream(exchange));
     },
     unreadable(call, text, place) {
-      const { exchange } = place;
+      const { exchange, frame, contents } = place;
       const isEvent = isStream(exchange);
       if (!isEvent && !exchange.isCarrier && isStreamed(call) && /^data:/m.test(text.slice(0, 1000)))
         return checkType(call, exchange, 'server', true);
@@ -81,9 +81,11 @@ export const BODIES: A2aRuleSet = {
       const { hasEnvelopes } = call.binding;
       // A deletion has no result, so without an envelope its body may be anything.
       if (!hasEnvelopes && call.verb === 'deletePush') return;
+      // A file may have left out a body, or the end of a stream.
+      const needs = [(frame.type === 'unfinished' || contents[0]?.type === 'empty') && ALL_MESSAGES];
       const expected = hasEnvelopes ? 'a JSON-RPC response' : 'JSON';
       const subject = isEvent ? 'This event' : exchange.isCarrier ? 'This message' : 'The body';
-      call.report(UNREADABLE, `${subject} cannot be read as ${expected}.`, place);
+      call.report(UNREADABLE, `${subject} cannot be read as ${expected}.`, place, { needs });
     },
   }),
 };
