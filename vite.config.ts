@@ -110,6 +110,8 @@ export default defineConfig({
     maxWorkers: '100%',
     // Importing the engine and the SDKs anew for each file would take as long as the tests.
     isolate: false,
+    // Property tests make much short-lived garbage, which a larger young generation collects faster.
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=128'],
     experimental: { fsModuleCache: true },
     silent: 'passed-only',
     testTimeout: 30_000,

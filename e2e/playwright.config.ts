@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { findChromium } from '../.ci/find-chromium.js';
 
@@ -13,7 +14,8 @@ export default defineConfig({
   globalSetup: './servers/child/bundle.ts',
   outputDir: '../test-results',
   fullyParallel: true,
-  workers: 2,
+  // Tests spend part of their time waiting for servers, so one more than there are cores keeps them busy.
+  workers: availableParallelism() + 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
   expect: { timeout: 15_000 },
