@@ -106,12 +106,12 @@ export default defineConfig({
   test: {
     include: ['src/**/*.test.ts'],
     globalSetup: 'e2e/servers/child/bundle.ts',
-    // By default one core is left idle, which on two is half of them.
-    maxWorkers: '100%',
+    // Tests spend part of their time waiting for sockets and processes, which the extra workers fill.
+    maxWorkers: '150%',
     // Importing the engine and the SDKs anew for each file would take as long as the tests.
     isolate: false,
     // Property tests make much short-lived garbage, which a larger young generation collects faster.
-    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=128'],
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=128', '--single-threaded-gc'],
     experimental: { fsModuleCache: true },
     silent: 'passed-only',
     testTimeout: 30_000,

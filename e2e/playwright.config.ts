@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { findChromium } from '../.ci/find-chromium.js';
 
@@ -14,8 +13,7 @@ export default defineConfig({
   globalSetup: './servers/child/bundle.ts',
   outputDir: '../test-results',
   fullyParallel: true,
-  // Tests spend part of their time waiting for servers, so one more than there are cores keeps them busy.
-  workers: availableParallelism() + 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
   expect: { timeout: 15_000 },

@@ -82,7 +82,7 @@ const methods: Wirelens = {
   async report(format) {
     const [{ reportText }, { withoutMuted }] = await Promise.all([
       import('../core/formats/report/write'),
-      import('../core/audit/report/index'),
+      import('../core/audit/report'),
     ]);
     return reportText(withoutMuted(await engine.report(), getMuted()), format);
   },

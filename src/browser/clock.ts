@@ -1,4 +1,4 @@
-import type { Clock } from '../core/net/ports/index';
+import type { Clock } from '../core/net/ports';
 
 export const clock: Clock = {
   now: () => performance.timeOrigin + performance.now(),

@@ -1,5 +1,5 @@
 import type { TimedObservation } from '../core/formats/recording';
-import type { Network } from '../core/net/ports/index';
+import type { Network } from '../core/net/ports';
 import { RelayClient } from '../core/relay/client';
 import {
   RELAY_PATH,

@@ -1,6 +1,6 @@
 import { expose, proxy } from 'comlink';
 import { Changes } from '../core/engine/changes';
-import type { Networks } from '../core/net/ports/index';
+import type { Networks } from '../core/net/ports';
 import type { TabCopy } from '../core/workspace/open-capture';
 import { Workspace } from '../core/workspace/workspace';
 import { isDemoUrl } from '../demo/addresses';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Subject } from '../core/engine/compare/index';
+import type { Subject } from '../core/engine/compare';
 import { useWorkspace } from './captures';
 
 /** Two rows, or two listings by their rows. */

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { HeadView } from '../core/engine/rows/head-view';
-import type { LineView, RowWindow } from '../core/engine/rows/index';
+import type { LineView, RowWindow } from '../core/engine/rows';
 import type { ListOptions } from '../core/engine/rows/listing';
 import type { Layout, Place } from '../core/model/rows/row-outline';
 import { useWorkspace } from './captures';

@@ -1,7 +1,7 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { DEMO_ADDRESSES } from '../../../src/demo/addresses';
 import type { Clock } from '../../../src/demo/clock';
-import { createDemo } from '../../../src/demo/index';
+import { createDemo } from '../../../src/demo';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into any message, and assert its shape
 export type Json = any;

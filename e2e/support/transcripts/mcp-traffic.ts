@@ -1,6 +1,6 @@
 /** Well-behaved MCP traffic for a transcript, in which a test then bends one thing. */
 import { expect } from 'vitest';
-import { MCP_RULES, RULE_SETS } from '../../../src/core/mcp/checks/index';
+import { MCP_RULES, RULE_SETS } from '../../../src/core/mcp/checks';
 import { LOGGING } from '../../../src/core/mcp/checks/server/logging';
 import { metaKey, MODERN_REVISION } from '../../../src/core/mcp/revisions';
 import { testRules } from './rule-cases';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../core/engine/engine';
-import type { CardView } from '../../core/engine/operations/index';
+import type { CardView } from '../../core/engine/operations';
 import { schemaText } from '../../core/json-schema/digits';
 import { didNotArrive } from '../../core/model/operations/action';
 import { partsText } from '../../core/model/operations/content';

@@ -1,5 +1,5 @@
 import type { Engine } from '../../core/engine/engine';
-import type { CardView } from '../../core/engine/operations/index';
+import type { CardView } from '../../core/engine/operations';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { partsText } from '../../core/model/operations/content';
 import { isActive, isUnfinished } from '../../core/model/operations/states';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import type { AuditOptions } from '../../core/audit/auditor';
-import { withoutMuted } from '../../core/audit/report/index';
+import { withoutMuted } from '../../core/audit/report';
 import type { Engine } from '../../core/engine/engine';
 import { ALL_RULES } from '../../core/engine/findings/rules';
 import { reportText, type ReportFormat, REPORT_FORMATS } from '../../core/formats/report/write';
@@ -59,7 +59,7 @@ export const check: CliCommand<CheckOptions> = {
       .option('--task <id>', 'the id of one of your A2A tasks, which the probes try to read')
       .option(
         '--mute <rule>',
-        'leave this rule id out of the report and the exit status (repeatable)',
+        'list this rule id as muted, and ignore it for the exit status (repeatable)',
         repeated,
       )
       .addOption(SAVE)

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import type { Network } from '../../core/net/ports/index';
+import type { Network } from '../../core/net/ports';
 import { FILE_URL, RELAY_PATH, RELAY_PROTOCOL, TAP_URL } from '../../core/relay/messages';
 import { fileResponse, type CaptureFile } from '../inputs/files';
 import type { Named } from '../inputs/targets';

@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import type { HttpRequest, HttpResponse, Network } from '../../core/net/ports/index';
+import type { HttpRequest, HttpResponse, Network } from '../../core/net/ports';
 import {
   costOf,
   pack,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import type { HttpResponse } from '../../core/net/ports/index';
+import type { HttpResponse } from '../../core/net/ports';
 import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { headersOf } from '../network/http';
 

@@ -5,7 +5,7 @@ import { constants, createGunzip } from 'node:zlib';
 import type { Bytes } from '../../core/formats/input/peek';
 import { decodeTextFile } from '../../core/formats/input/text';
 import type { Recording } from '../../core/formats/recording';
-import type { HttpResponse, Piece } from '../../core/net/ports/index';
+import type { HttpResponse, Piece } from '../../core/net/ports';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
 

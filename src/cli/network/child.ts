@@ -6,7 +6,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import which from 'which';
-import type { Ending } from '../../core/net/ports/index';
+import type { Ending } from '../../core/net/ports';
 
 /** The command line of a stdio server. */
 export interface Command {

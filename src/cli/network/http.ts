@@ -5,7 +5,7 @@ import { version } from '../../../package.json';
 import { headerValue } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { toBytes } from '../../core/framing/bytes';
-import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports/index';
+import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
 import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { codingOf, DECOMPRESSORS } from './content-coding';
 

@@ -1,5 +1,5 @@
 import { hostOf, originOf, webUrl } from '../../core/net/address';
-import type { HttpResponse, Network } from '../../core/net/ports/index';
+import type { HttpResponse, Network } from '../../core/net/ports';
 import { fingerprintOf, type Command } from './child';
 import { sendHttp } from './http';
 import { sendSocket } from './socket';

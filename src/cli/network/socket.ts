@@ -3,7 +3,7 @@ import { WebSocket } from 'ws';
 import { headerValue, mergeHeaders } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { LIMITS } from '../../core/model/limits';
-import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports/index';
+import type { Head, HttpRequest, HttpResponse } from '../../core/net/ports';
 import { PieceQueue, socketEnding } from '../../core/net/ports/piece-queue';
 import { headOf, plainError, responseOf, USER_AGENT } from './http';
 

@@ -1,6 +1,6 @@
 import { secretsOfCommand, type GivenSecret } from '../../core/capture/masking/known/given-secrets';
 import { asCharacters, spellingsOf } from '../../core/capture/masking/known/spellings';
-import type { Head, HttpResponse } from '../../core/net/ports/index';
+import type { Head, HttpResponse } from '../../core/net/ports';
 import { PieceQueue } from '../../core/net/ports/piece-queue';
 import { Child, type Command } from './child';
 

@@ -12,7 +12,7 @@ export interface Flow {
   log: ExchangeLog;
 }
 
-/** Chooses who may hold or change the frames of a flow. Most flows have nobody. */
+/** Returns the interceptor that may hold or change a flow's frames, if there is one. */
 export type Intercept = (flow: Flow) => Interceptor | undefined;
 
 /** Records each piece and passes it on: as it comes, or frame by frame if there is an interceptor. */

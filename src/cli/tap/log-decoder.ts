@@ -2,7 +2,7 @@ import type { GivenSecret } from '../../core/capture/masking/known/given-secrets
 import type { CloseRecord, Observation, RequestRecord, Side } from '../../core/capture/records';
 import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
-import type { Head } from '../../core/net/ports/index';
+import type { Head } from '../../core/net/ports';
 import { socketEnding } from '../../core/net/ports/piece-queue';
 import { plainReason } from '../errors';
 import { bodyDecoder, frameTooLarge, identity, lineDecoder, socketDecoder, type Codec } from './codecs';

@@ -7,7 +7,7 @@ import { Changes } from '../../core/engine/changes';
 import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
-import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports/index';
+import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports';
 import { pack } from '../../core/relay/messages';
 import { tell } from '../terminal';
 import { LogDecoder, type Close, type LogEntry, type TappedRequest } from './log-decoder';

@@ -1,6 +1,6 @@
 import type { Role } from '../model/checks/timing/terms';
 import type { ProtocolModule } from '../net/client/protocol-module';
-import { createA2aChecks } from './checks/index';
+import { createA2aChecks } from './checks';
 import { detectA2a } from './drive/detect';
 import { verbOf, type Verb } from './methods';
 import { describeA2a, renderA2a } from './read/describe';

@@ -2,7 +2,7 @@
 import type { Connection } from '../model/connection';
 import { statusLine, type Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
-import { identifiesUser } from '../net/credentials/index';
+import { identifiesUser } from '../net/credentials';
 import { measured, notObservable, type Sources, type Verdict } from './verdict';
 
 export const NO_SIGN_IN = 'none';

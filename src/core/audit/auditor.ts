@@ -3,7 +3,7 @@ import { factsOf } from '../model/checks/reporter';
 import { asHttp, asSocket, isLoopback, parseAddress } from '../net/address';
 import { onSameHost } from '../net/client/advertised-address';
 import { LiveConnection } from '../net/client/live-connection';
-import { credentialHeaders, withKeyParameters } from '../net/credentials/index';
+import { credentialHeaders, withKeyParameters } from '../net/credentials';
 import { checkHeaders } from '../net/header-rules';
 import { UsageError } from '../net/usage-error';
 import { accessOf } from './access';

@@ -1,7 +1,7 @@
 /** Credentials that the user types in: an API key, a password or a token. */
 import { headerValue } from '../capture/headers';
 import { toBase64, toBytes } from '../framing/bytes';
-import { isAuthorization } from '../net/credentials/index';
+import { isAuthorization } from '../net/credentials';
 import type { KeyScheme } from '../net/credentials/scheme';
 import { checkHeaders } from '../net/header-rules';
 import { UsageError } from '../net/usage-error';

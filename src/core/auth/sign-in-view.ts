@@ -2,7 +2,7 @@ import { headerValue } from '../capture/headers';
 import type { Exchange } from '../model/exchanges/exchange';
 import { oneLine } from '../model/phrases';
 import { originOf } from '../net/address';
-import { lacksScope, credentialHeaders, hasOwnAuthorization } from '../net/credentials/index';
+import { lacksScope, credentialHeaders, hasOwnAuthorization } from '../net/credentials';
 import type { Scheme } from '../net/credentials/scheme';
 import type { Question } from './oauth/attempt';
 import { readChallenge } from './oauth/challenge';

@@ -7,7 +7,8 @@ export type Side = 'client' | 'server';
 export type ActionKind = 'cancel' | 'approve' | 'decline' | 'steer';
 
 /** An exchange that stays open and carries the messages of others. A webhook only receives. */
-export type Channel = 'websocket' | 'stdio' | 'webhook';
+export const CHANNELS = ['websocket', 'stdio', 'webhook'] as const;
+export type Channel = (typeof CHANNELS)[number];
 
 /** Why something was sent. Empty for housekeeping, such as probes and lists. */
 export interface Cause {

@@ -1,25 +1,25 @@
 import { Capture } from '../capture/capture';
 import { Model } from '../model/model';
 import { Payloads } from '../model/rows/payloads';
-import type { Clock, Networks } from '../net/ports/index';
+import type { Clock, Networks } from '../net/ports';
 import { Recorder } from '../net/transport/recorder';
 import { Changes } from './changes';
-import { compareApi, type CompareApi } from './compare/index';
-import { connectionApi, type ConnectionApi } from './connections/index';
+import { compareApi, type CompareApi } from './compare';
+import { connectionApi, type ConnectionApi } from './connections';
 import { signInApi, type SignInApi } from './connections/sign-in';
 import { tapApi, type TapApi } from './connections/tap';
 import type { EngineContext } from './context';
 import { exportApi, type ExportApi } from './files/export';
 import { loadingApi, type LoadingApi } from './files/load';
-import { findingApi, type FindingApi } from './findings/index';
+import { findingApi, type FindingApi } from './findings';
 import { commandApi, type CommandApi } from './operations/commands';
 import { focusApi, type FocusApi } from './operations/focus';
-import { operationApi, type OperationApi } from './operations/index';
+import { operationApi, type OperationApi } from './operations';
 import { rawApi, type RawApi } from './operations/raw';
-import { overviewApi, type OverviewApi } from './overviews/index';
+import { overviewApi, type OverviewApi } from './overviews';
 import { ProtocolLoader } from './protocols';
 import { detailApi, type DetailApi } from './rows/detail';
-import { rowApi, type RowApi } from './rows/index';
+import { rowApi, type RowApi } from './rows';
 import { updateApi, type UpdateApi } from './updates';
 
 export interface Ports {

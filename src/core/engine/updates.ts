@@ -1,4 +1,4 @@
-import { sleep } from '../net/ports/index';
+import { sleep } from '../net/ports';
 import type { EngineContext } from './context';
 
 /** The state of the capture when a view was last updated. */

@@ -1,6 +1,6 @@
 import type { ProtocolTiming, Role } from '../model/checks/timing/terms';
 import type { ProtocolModule } from '../net/client/protocol-module';
-import { createMcpChecks } from './checks/index';
+import { createMcpChecks } from './checks';
 import { detectMcp } from './drive/driver';
 import { renderMcp } from './read/content';
 import { describeMcp } from './read/describe';

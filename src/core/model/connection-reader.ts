@@ -1,6 +1,6 @@
 import type { ProtocolId } from '../capture/records';
 import { combined, type CheckContext, type Checks } from './checks/check';
-import { RULE_SETS } from './checks/index';
+import { RULE_SETS } from './checks';
 import { LateFrames } from './checks/timing/late-frames';
 import { Stalls } from './checks/timing/stalls';
 import type { TimingContext } from './checks/timing/terms';

@@ -1,13 +1,7 @@
 import type { BlindSpot } from '../capture/records';
 import { toBytes } from '../framing/bytes';
 import { originOf } from '../net/address';
-import {
-  COMPANION_GONE,
-  type Head,
-  type HttpRequest,
-  type HttpResponse,
-  type Network,
-} from '../net/ports/index';
+import { COMPANION_GONE, type Head, type HttpRequest, type HttpResponse, type Network } from '../net/ports';
 import { PieceQueue } from '../net/ports/piece-queue';
 import { costOf, pack, WINDOW_BYTES, type CompanionMessage, type PageMessage } from './messages';
 

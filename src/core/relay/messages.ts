@@ -1,7 +1,7 @@
 /** The messages between a page and its companion. Each request is one stream on a shared WebSocket. */
 import type { Header, Observation, Pins } from '../capture/records';
 import { concatBytes, decodeUtf8, encodeUtf8 } from '../framing/bytes';
-import type { Ending, Head, HttpRequest, Piece } from '../net/ports/index';
+import type { Ending, Head, HttpRequest, Piece } from '../net/ports';
 
 export const RELAY_PATH = '/relay';
 /** A hosted page and a companion may be of different releases. This changes when they could not understand each other. */

@@ -5,7 +5,7 @@ import { Secrets } from '../capture/masking/secrets';
 import type { CaptureRecord } from '../capture/records';
 import { segmentOf } from '../capture/segment-store';
 import type { Engine } from '../engine/engine';
-import { sleep, type Clock } from '../net/ports/index';
+import { sleep, type Clock } from '../net/ports';
 import { LookBack } from './look-back';
 import { whyNotKept, type StoreAppend, type Store, type StoredCapture } from './store';
 import type { TrueValues } from './true-values';

@@ -1,4 +1,4 @@
-import type { Clock } from '../net/ports/index';
+import type { Clock } from '../net/ports';
 import { UsageError } from '../net/usage-error';
 import type { Store, StoredCapture } from './store';
 

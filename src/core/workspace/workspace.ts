@@ -1,7 +1,7 @@
 import { maskDraft } from '../capture/masking/mask-draft';
 import type { MaskMore } from '../capture/masking/secrets';
 import type { Pins } from '../capture/records';
-import type { ConnectResult } from '../engine/connections/index';
+import type { ConnectResult } from '../engine/connections';
 import type { ConnectionSecrets, MissingSecrets } from '../engine/connections/resume';
 import type { Engine } from '../engine/engine';
 import type { ExportOptions, MaskReview } from '../engine/files/export';

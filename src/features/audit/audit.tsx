@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
-import { withoutMuted, type Report } from '../../core/audit/report/index';
+import { withoutMuted, type Report } from '../../core/audit/report';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { useMuted } from '../../state/drafts/muting';
 import { engine } from '../../state/engine/client';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { COMPARED } from '../../core/audit/report/comparison';
-import type { Obstacle, ServerReport, Statement } from '../../core/audit/report/index';
+import type { Obstacle, ServerReport, Statement } from '../../core/audit/report';
 import { showRow } from '../../state/view';
 import { LinkButton } from '../../ui/controls/button';
 import { ExternalLink } from '../../ui/controls/external-link';

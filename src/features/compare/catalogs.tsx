@@ -1,5 +1,5 @@
 import { useEffect, type ReactElement } from 'react';
-import type { ListingView } from '../../core/engine/compare/index';
+import type { ListingView } from '../../core/engine/compare';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined, oneLine } from '../../core/model/phrases';
 import { useCompare } from '../../state/compare';

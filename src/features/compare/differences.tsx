@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowLeftRight, ArrowUp, X } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import type { Subject } from '../../core/engine/compare/index';
+import type { Subject } from '../../core/engine/compare';
 import { useCompare } from '../../state/compare';
 import { engine } from '../../state/engine/client';
 import { useConnections, useEngine } from '../../state/engine/queries';

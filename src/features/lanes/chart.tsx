@@ -1,6 +1,6 @@
 import { ArrowRightToLine, ListFilter, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement, type Ref } from 'react';
-import type { RowPlace } from '../../core/engine/operations/index';
+import type { RowPlace } from '../../core/engine/operations';
 import type { LaneQuery, LaneWindow } from '../../core/engine/overviews/lanes';
 import type { TimeRange } from '../../core/engine/overviews/time-range';
 import { isUnfinished } from '../../core/model/operations/states';

@@ -1,5 +1,5 @@
 import { memo, type CSSProperties, type ReactElement } from 'react';
-import type { ArrowView } from '../../core/engine/overviews/sequence/index';
+import type { ArrowView } from '../../core/engine/overviews/sequence';
 import { joined } from '../../core/model/phrases';
 import { revealRow } from '../../state/view';
 import { Badge, seriesColour } from '../../ui/format/badges';

@@ -7,7 +7,7 @@ import {
   type ReactElement,
   type RefObject,
 } from 'react';
-import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
+import type { SequenceWindow } from '../../core/engine/overviews/sequence';
 import { engine } from '../../state/engine/client';
 import { revealRow, useView } from '../../state/view';
 import { ConnectionMark } from '../../ui/format/badges';

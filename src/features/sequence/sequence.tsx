@@ -1,5 +1,5 @@
 import { useRef, useState, type ReactElement } from 'react';
-import type { SequenceWindow } from '../../core/engine/overviews/sequence/index';
+import type { SequenceWindow } from '../../core/engine/overviews/sequence';
 import { counted, joined } from '../../core/model/phrases';
 import { engine } from '../../state/engine/client';
 import { useEngine, useSelectedPlace } from '../../state/engine/queries';

@@ -1,7 +1,7 @@
 import { KeyRound, Settings2, UserCheck, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Retry } from '../../core/capture/records';
-import type { SettingView } from '../../core/engine/connections/index';
+import type { SettingView } from '../../core/engine/connections';
 import type { ConnectionView, NoticeView } from '../../core/engine/connections/view';
 import { joined, transportName } from '../../core/model/phrases';
 import { reconnectAs } from '../../state/connections/connect';

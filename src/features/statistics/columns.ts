@@ -1,4 +1,4 @@
-import type { Measure } from '../../core/engine/overviews/statistics/index';
+import type { Measure } from '../../core/engine/overviews/statistics';
 import type { Figures, Spread } from '../../core/engine/overviews/statistics/tally';
 import { byteSize, joined } from '../../core/model/phrases';
 import { numberText } from '../../ui/format/units';

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/statistics/collector';
-import type { Measure } from '../../core/engine/overviews/statistics/index';
+import type { Measure } from '../../core/engine/overviews/statistics';
 import { useScratch } from '../../state/drafts/drafts';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';

@@ -1,6 +1,6 @@
 import { useRef, type ReactElement } from 'react';
 import type { Grouping } from '../../core/engine/overviews/statistics/collector';
-import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics/index';
+import type { Measure, StatisticsLine } from '../../core/engine/overviews/statistics';
 import { counted, joined } from '../../core/model/phrases';
 import { engine } from '../../state/engine/client';
 import { useEngine } from '../../state/engine/queries';

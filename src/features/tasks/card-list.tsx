@@ -9,7 +9,7 @@ import {
   type Ref,
   type RefObject,
 } from 'react';
-import type { CardWindow } from '../../core/engine/operations/index';
+import type { CardWindow } from '../../core/engine/operations';
 import { useSelectedPlace } from '../../state/engine/queries';
 import { useView } from '../../state/view';
 import { Button } from '../../ui/controls/button';

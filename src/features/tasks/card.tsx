@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment, memo, useState, type ReactElement } from 'react';
-import type { CardView } from '../../core/engine/operations/index';
+import type { CardView } from '../../core/engine/operations';
 import { ACTION_LABELS, type Action } from '../../core/model/operations/action';
 import { partsText, type Excerpt } from '../../core/model/operations/content';
 import type { Progress } from '../../core/model/operations/operation';

@@ -1,7 +1,7 @@
 import { useRef, useState, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import type { ActionKind } from '../../core/capture/records';
-import type { CardView } from '../../core/engine/operations/index';
+import type { CardView } from '../../core/engine/operations';
 import { ACTION_LABELS } from '../../core/model/operations/action';
 import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';

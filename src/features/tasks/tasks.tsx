@@ -1,5 +1,5 @@
 import { useRef, useState, type ReactElement } from 'react';
-import type { OperationCounts } from '../../core/engine/operations/index';
+import type { OperationCounts } from '../../core/engine/operations';
 import { isUnfinished } from '../../core/model/operations/states';
 import { joined } from '../../core/model/phrases';
 import { isDemoUrl } from '../../demo/addresses';

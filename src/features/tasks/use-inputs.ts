@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from 'react';
-import type { CardView } from '../../core/engine/operations/index';
+import type { CardView } from '../../core/engine/operations';
 import { compact } from '../../core/json/text';
 import type { Question } from '../../core/model/operations/question';
 import type { Input } from '../../core/net/client/driver';

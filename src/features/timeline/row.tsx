@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, CornerLeftUp, CornerRightDown } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { HeadView } from '../../core/engine/rows/head-view';
-import type { LineView } from '../../core/engine/rows/index';
+import type { LineView } from '../../core/engine/rows';
 import type { RowView } from '../../core/engine/rows/row-view';
 import { bySeverity } from '../../core/model/checks/findings';
 import { byteSize, counted } from '../../core/model/phrases';

@@ -1,6 +1,6 @@
 import { ArrowDownToLine, FoldVertical, ListTree } from 'lucide-react';
 import { useMemo, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
-import type { RowWindow } from '../../core/engine/rows/index';
+import type { RowWindow } from '../../core/engine/rows';
 import { counted } from '../../core/model/phrases';
 import {
   jumpToPartner,

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
-import type { RowWindow } from '../../core/engine/rows/index';
+import type { RowWindow } from '../../core/engine/rows';
 import type { Place } from '../../core/model/rows/row-outline';
 import { placeOf, positionOf, uncoverSelection, useRowWindow } from '../../state/rows';
 import { useView } from '../../state/view';

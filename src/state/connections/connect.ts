@@ -1,5 +1,5 @@
 import type { Diagnosis, Retry } from '../../core/capture/records';
-import type { ConnectResult } from '../../core/engine/connections/index';
+import type { ConnectResult } from '../../core/engine/connections';
 import type { ConnectionSecrets } from '../../core/engine/connections/resume';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { originOf, parseAddress } from '../../core/net/address';

@@ -1,8 +1,8 @@
 import { useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import type { ConnectionView } from '../../core/engine/connections/view';
-import type { RowPlace } from '../../core/engine/operations/index';
+import type { RowPlace } from '../../core/engine/operations';
 import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
-import type { Totals } from '../../core/engine/rows/index';
+import type { Totals } from '../../core/engine/rows';
 import type { FindingTally } from '../../core/model/checks/findings';
 import type { State } from '../../core/model/operations/states';
 import { useWorkspace } from '../captures';

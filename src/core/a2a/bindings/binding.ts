@@ -28,7 +28,7 @@ export interface Binding {
     isMissing(exchange: Exchange): boolean;
   };
   errors: ErrorFormat;
-  /** The media types of a body, best first, and whether they are a MUST. `streamSection` is that on streams. */
+  /** The media types of a body, best first, and whether they are a MUST. `streamSection` is the specification's section on streams. */
   mediaTypes(version: Version): { body: string[]; isRequired: boolean; streamSection?: string };
 
   /** The URL to dial for an interface of a card, or undefined if this binding cannot use the address. */

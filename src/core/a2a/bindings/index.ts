@@ -5,7 +5,7 @@ import { HTTP_JSON } from './http-json';
 import { JSON_RPC } from './json-rpc';
 import { WEBSOCKET } from './websocket';
 
-/** The first that claims a request has it. JSON-RPC claims any, so it comes last. */
+/** A request belongs to the first binding that `carries` it. JSON-RPC carries any, so it comes last. */
 export const BINDINGS = Object.values({
   'http+json': HTTP_JSON,
   websocket: WEBSOCKET,

@@ -4,7 +4,7 @@ import type { Json } from '../../json/json';
 import { transportName } from '../../model/phrases';
 import { channelOf } from '../../net/address';
 import type { Dialect } from '../bindings/binding';
-import { bindingNamed } from '../bindings/index';
+import { bindingNamed } from '../bindings';
 import { A2A_VERSIONS, type Version } from '../methods';
 import { interfacesOf } from './card';
 

@@ -5,7 +5,7 @@ import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { isStream, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
 import type { Dialect } from '../bindings/binding';
-import { bindingOf } from '../bindings/index';
+import { bindingOf } from '../bindings';
 import { serviceParamsIn } from '../bindings/websocket';
 import { eventIn } from '../events';
 import { member } from '../member';

@@ -5,7 +5,7 @@ import { ALL_MESSAGES, REQUESTS } from '../../model/checks/evidence';
 import type { Place } from '../../model/checks/rule';
 import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
 import { encodingOf } from '../bindings/binding';
-import { bindingOf } from '../bindings/index';
+import { bindingOf } from '../bindings';
 import { endedStreamId } from '../bindings/websocket';
 import { eventIn, keptContextId } from '../events';
 import type { Verb } from '../methods';

@@ -7,7 +7,7 @@ import { usableInterfaces, type UsableInterface } from '../card/interfaces';
 import { member } from '../member';
 import type { Version } from '../methods';
 import { endpointOf, type A2aCall } from './call';
-import { cardFaults } from './shapes/index';
+import { cardFaults } from './shapes';
 
 const MAX_KEPT = 100;
 

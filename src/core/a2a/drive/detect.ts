@@ -5,7 +5,7 @@ import type { Detector } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
 import type { Probes } from '../../net/transport/probes';
-import { defaultBindingAt } from '../bindings/index';
+import { defaultBindingAt } from '../bindings';
 import { interfacesOf } from '../card/card';
 import { pickInterface, type Agent } from '../card/interfaces';
 import { A2aDriver } from './driver';

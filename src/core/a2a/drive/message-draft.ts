@@ -6,7 +6,7 @@ import type { MessageDraft } from '../../net/client/message-draft';
 import { randomId } from '../../net/random-id';
 import { requireObjectText } from '../../net/usage-error';
 import { encodingOf, type Dialect, type Encoding } from '../bindings/binding';
-import { recogniseCall } from '../bindings/index';
+import { recogniseCall } from '../bindings';
 import { partsOf, rawPartsOf } from '../content';
 import { isSendVerb, PUSH_CONFIG_KEYS, verbOf } from '../methods';
 

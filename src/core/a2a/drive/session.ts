@@ -4,7 +4,7 @@ import { textAt, withMembers } from '../../json/text';
 import type { Message } from '../../model/exchanges/exchange';
 import type { Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
-import { credentialHeaders } from '../../net/credentials/index';
+import { credentialHeaders } from '../../net/credentials';
 import type { Transfer } from '../../net/transport/transfer';
 import type { Binding, BindingClient, Credentials, Target } from '../bindings/binding';
 import { credentialsFor } from '../card/security-schemes';

@@ -4,7 +4,7 @@ import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isActive, isWaiting } from '../../model/operations/states';
 import { PollFailures } from '../../net/client/watchdogs';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import type { Transfer } from '../../net/transport/transfer';
 import { isStreaming, isStreamVerb, type Verb } from '../methods';
 import type { Session } from './session';

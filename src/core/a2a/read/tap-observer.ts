@@ -9,7 +9,7 @@ import type { OperationController } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import type { Attribution, TapObserver, ObservedRequest } from '../../net/client/protocol-module';
 import type { Dialect, RecognisedCall } from '../bindings/binding';
-import { bindingOfRequest, BINDINGS, recogniseCall } from '../bindings/index';
+import { bindingOfRequest, BINDINGS, recogniseCall } from '../bindings';
 import { A2aController } from '../drive/controller';
 import { Session } from '../drive/session';
 import { VERBS } from '../methods';

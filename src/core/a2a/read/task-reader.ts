@@ -4,7 +4,7 @@ import { didNotArrive } from '../../model/operations/action';
 import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isFinal, isWaiting, type State } from '../../model/operations/states';
-import { bindingOf } from '../bindings/index';
+import { bindingOf } from '../bindings';
 import { addTurn, lastAgentMessage, partsOf } from '../content';
 import { keptContextId, type AgentEvent } from '../events';
 import { versionOf } from '../methods';

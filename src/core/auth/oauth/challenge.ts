@@ -1,5 +1,5 @@
 import type { Exchange } from '../../model/exchanges/exchange';
-import { challengeOf } from '../../net/credentials/index';
+import { challengeOf } from '../../net/credentials';
 import { extractWWWAuthenticateParams } from './sdk';
 
 type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;

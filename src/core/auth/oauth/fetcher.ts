@@ -4,7 +4,7 @@ import type { Exchange } from '../../model/exchanges/exchange';
 import { byteSize } from '../../model/phrases';
 import { LiveConnection } from '../../net/client/live-connection';
 import type { Redactor } from '../../net/credentials/redactor';
-import type { Ending, HttpResponse } from '../../net/ports/index';
+import type { Ending, HttpResponse } from '../../net/ports';
 import { Probes } from '../../net/transport/probes';
 import { whyNotDirect } from '../../net/transport/router';
 import type { Transfer } from '../../net/transport/transfer';

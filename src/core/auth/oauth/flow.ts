@@ -1,5 +1,5 @@
 /** Signing in by OAuth, from discovery to a token. */
-import { lacksScope, isAuthorization } from '../../net/credentials/index';
+import { lacksScope, isAuthorization } from '../../net/credentials';
 import type { OAuthScheme } from '../../net/credentials/scheme';
 import type { SignIn } from '../sign-in';
 import { SignInAttempt } from './attempt';

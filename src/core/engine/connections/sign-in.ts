@@ -4,7 +4,7 @@ import { SignIn, signInIdOf } from '../../auth/sign-in';
 import type { SignInView } from '../../auth/sign-in-view';
 import { channelOf } from '../../net/address';
 import type { LiveConnection } from '../../net/client/live-connection';
-import { hasOwnAuthorization } from '../../net/credentials/index';
+import { hasOwnAuthorization } from '../../net/credentials';
 import type { Scheme } from '../../net/credentials/scheme';
 import { UsageError } from '../../net/usage-error';
 import { loadCatalog, type EngineContext, type ActiveConnection } from '../context';

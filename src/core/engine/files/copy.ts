@@ -1,7 +1,7 @@
 import { secretsOf } from '../../capture/masking/learned-secrets';
 import { redacted } from '../../formats/snippets/redaction';
 import { asCurl, asFetch, type SnippetRequest } from '../../formats/snippets/write';
-import { withCurrentCredentials } from '../../net/credentials/index';
+import { withCurrentCredentials } from '../../net/credentials';
 import { UsageError } from '../../net/usage-error';
 import { exchangeOf, requestAsSent, type EngineContext } from '../context';
 

@@ -1,5 +1,5 @@
 import type { Auditor, AuditOptions } from '../../audit/auditor';
-import type { Report } from '../../audit/report/index';
+import type { Report } from '../../audit/report';
 import type { Auditable } from '../../audit/target';
 import type { Finding, FindingTally, Unobserved } from '../../model/checks/findings';
 import { UsageError } from '../../net/usage-error';

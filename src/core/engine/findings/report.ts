@@ -1,4 +1,4 @@
-import { maskReport, serverReport, type Report, type ServerReport } from '../../audit/report/index';
+import { maskReport, serverReport, type Report, type ServerReport } from '../../audit/report';
 import { trafficOf } from '../../audit/report/traffic';
 import { secretsOf } from '../../capture/masking/learned-secrets';
 import { mcpMigration } from '../../mcp/audit/migration';

@@ -1,7 +1,7 @@
-import { A2A_RULES } from '../../a2a/checks/index';
+import { A2A_RULES } from '../../a2a/checks';
 import { AUDIT_RULES } from '../../audit/rules';
-import { MCP_RULES } from '../../mcp/checks/index';
-import { COMMON_RULES } from '../../model/checks/index';
+import { MCP_RULES } from '../../mcp/checks';
+import { COMMON_RULES } from '../../model/checks';
 import type { Rule } from '../../model/checks/rule';
 
 export const RULE_GROUPS: Record<string, Rule[]> = {

@@ -14,10 +14,10 @@ import { httpUrl, originOf } from '../../net/address';
 import type { Driver, OperationController, Prepared } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
 import { textsOf } from '../../net/credentials/guard';
-import { credentialHeaders, identifiesUser } from '../../net/credentials/index';
+import { credentialHeaders, identifiesUser } from '../../net/credentials';
 import { isRedacted } from '../../net/credentials/redactor';
 import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-rules';
-import type { HttpRequest } from '../../net/ports/index';
+import type { HttpRequest } from '../../net/ports';
 import type { Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 import {

@@ -1,4 +1,4 @@
-import type { Clock } from '../../net/ports/index';
+import type { Clock } from '../../net/ports';
 import { startSlice } from '../../net/ports/time-slices';
 
 /** A view that has not asked for this long is no longer shown. */

@@ -1,7 +1,7 @@
 import type { EngineContext } from '../context';
 import type { LaneApi } from './lanes';
-import type { SequenceApi } from './sequence/index';
-import type { StatisticsApi } from './statistics/index';
+import type { SequenceApi } from './sequence';
+import type { StatisticsApi } from './statistics';
 
 export type OverviewApi = LaneApi & SequenceApi & StatisticsApi;
 
@@ -13,8 +13,8 @@ function once<T>(load: () => Promise<T>): () => Promise<T> {
 /** Each overview is loaded when it is first asked for, and reads the rows only while it is being asked. */
 export function overviewApi(context: EngineContext): OverviewApi {
   const lanes = once(async () => (await import('./lanes')).laneApi(context));
-  const sequence = once(async () => (await import('./sequence/index')).sequenceApi(context));
-  const statistics = once(async () => (await import('./statistics/index')).statisticsApi(context));
+  const sequence = once(async () => (await import('./sequence')).sequenceApi(context));
+  const statistics = once(async () => (await import('./statistics')).statisticsApi(context));
   return {
     lanes: async (...query) => (await lanes()).lanes(...query),
     laneStep: async (...query) => (await lanes()).laneStep(...query),

@@ -3,7 +3,7 @@ import type { Moment, Operation, Step } from '../../model/operations/operation';
 import type { RowClass, RowIndex } from '../../model/rows/row-index';
 import { countBefore } from '../../model/rows/row-numbers';
 import { isRunning, type EngineContext } from '../context';
-import { untilOf } from '../operations/index';
+import { untilOf } from '../operations';
 import { windowOffset } from '../rows/listing';
 import { CatchUp } from './catch-up';
 import { isMessage } from './requests';

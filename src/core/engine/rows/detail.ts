@@ -10,7 +10,7 @@ import type { State } from '../../model/operations/states';
 import { counted } from '../../model/phrases';
 import { exchangeBehind } from '../../model/rows/pairs';
 import type { EngineContext } from '../context';
-import { durationOf } from '../operations/index';
+import { durationOf } from '../operations';
 import type { Found, PayloadQuery, PayloadSearch } from './payload-search';
 import { rowView, type RowView } from './row-view';
 

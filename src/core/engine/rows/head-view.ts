@@ -4,7 +4,7 @@ import { counted, duration, joined, oneLine, shortId } from '../../model/phrases
 import type { RowList } from '../../model/rows/row-numbers';
 import { ownerOf, type Layout, type OutlineLine } from '../../model/rows/row-outline';
 import { isRunning, type EngineContext } from '../context';
-import { durationOf } from '../operations/index';
+import { durationOf } from '../operations';
 import { findingsOn, MAX_FINDINGS, type RowView } from './row-view';
 
 /** The header line of a group (an operation's rows) or of a fold (a run of routine rows). */

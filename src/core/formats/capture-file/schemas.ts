@@ -1,6 +1,6 @@
 // The small build of zod compiles nothing, so it runs under the page's content security policy.
 import * as z from 'zod/mini';
-import { BLIND_SPOTS, transportsOf, type Observation } from '../../capture/records';
+import { BLIND_SPOTS, CHANNELS, transportsOf, type Observation } from '../../capture/records';
 import { hostOf } from '../../net/address';
 
 /** An address must have a host, or a process's name, for the page to show. */
@@ -21,7 +21,7 @@ const count = z.int().check(z.minimum(0));
 export const address = z.string().check(z.refine(isAddress));
 export const headers = z.array(z.tuple([text, text]));
 const protocol = z.enum(['mcp', 'a2a']);
-const channel = z.enum(['websocket', 'stdio', 'webhook']);
+const channel = z.enum(CHANNELS);
 /** In milliseconds. The sum of two is still a date with a four-digit year. */
 export const time = z.number().check(z.minimum(0), z.maximum(1e14));
 const route = z.enum(['direct', 'relay']);

@@ -1,4 +1,4 @@
-import type { Report } from '../../audit/report/index';
+import type { Report } from '../../audit/report';
 import { inert } from '../../model/inert';
 import { mutedText, placeOf } from './outline';
 

@@ -1,6 +1,6 @@
 /** A report as headings, paragraphs, lists and tables, which text and Markdown then write in their own ways. */
 import { COMPARED } from '../../audit/report/comparison';
-import type { Muted, Obstacle, Report, ServerReport, Statement } from '../../audit/report/index';
+import type { Muted, Obstacle, Report, ServerReport, Statement } from '../../audit/report';
 import type { FindingTally } from '../../model/checks/findings';
 import { counted, transportName } from '../../model/phrases';
 

@@ -1,6 +1,6 @@
 /** https://modelcontextprotocol.io/specification/2026-07-28/changelog and, for the dates, …/deprecated */
 import type { Observations } from '../../audit/report/assessment';
-import type { Migration, Obstacle } from '../../audit/report/index';
+import type { Migration, Obstacle } from '../../audit/report';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { MODERN_REVISION } from '../revisions';
 import { specLink } from '../spec-links';

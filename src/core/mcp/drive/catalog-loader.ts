@@ -5,7 +5,7 @@ import { withMembers } from '../../json/text';
 import { whyUnanswered } from '../../model/exchanges/unanswered';
 import { duration } from '../../model/phrases';
 import { diagnosisOf } from '../../net/diagnosis/responses';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import { Probes } from '../../net/transport/probes';
 import { changingLists, listOf, LISTS, type List } from '../lists';
 import { explainHiddenSession } from './handshake';

@@ -19,7 +19,7 @@ import type {
   Setting,
 } from '../../net/client/driver';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import type { Probes } from '../../net/transport/probes';
 import type { Outgoing } from '../../net/transport/transfer';
 import { mcpAuditTarget } from '../audit/target';
@@ -27,7 +27,7 @@ import { runsToolsAsTasks } from '../lists';
 import { withoutOwnMeta } from '../meta';
 import { annotationFaults } from '../mirrored-headers';
 import { subjectOf } from '../read/describe';
-import { open } from '../transports/index';
+import { open } from '../transports';
 import { CatalogLoader } from './catalog-loader';
 import { McpController } from './controller';
 import { isOpened, type OpenResult, type ServerDescription } from './handshake';

@@ -9,7 +9,7 @@ import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
 import { oneLine } from '../../model/phrases';
 import { COMPANION_ADVICE, diagnoseProbe } from '../../net/diagnosis/no-response';
 import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import type { Probe, Probes } from '../../net/transport/probes';
 import type { Transfer } from '../../net/transport/transfer';
 import { metaIn } from '../meta';

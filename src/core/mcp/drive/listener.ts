@@ -2,7 +2,7 @@ import type { Json } from '../../json/json';
 import { isStream, statusLine, type Exchange } from '../../model/exchanges/exchange';
 import { frameLimitText } from '../../model/limits';
 import type { LiveConnection } from '../../net/client/live-connection';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import type { Transfer } from '../../net/transport/transfer';
 import { changingLists } from '../lists';
 import {

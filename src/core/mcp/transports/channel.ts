@@ -1,6 +1,6 @@
 /** What WebSocket and stdio share: one channel carries all messages, in both directions. */
 import type { Prepared } from '../../net/client/driver';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import type { Probes } from '../../net/transport/probes';
 import { channelOpened, isChannelOpen } from '../../net/transport/transfer';
 import {
@@ -19,7 +19,8 @@ import type { McpTransport } from './transport';
 const DISCOVER_TIMEOUT_MS = 4000;
 
 /** The request that opens a channel, and what is particular to its transport. */
-interface Channel extends Pick<Prepared, 'method' | 'url' | 'headers'>, Pick<McpTransport, 'diagnoseEnd'> {
+interface ChannelRequest
+  extends Pick<Prepared, 'method' | 'url' | 'headers'>, Pick<McpTransport, 'diagnoseEnd'> {
   channel: 'websocket' | 'stdio';
   purpose: string;
   frame?: (message: string) => string;
@@ -29,7 +30,7 @@ interface Channel extends Pick<Prepared, 'method' | 'url' | 'headers'>, Pick<Mcp
 export async function connectChannel(
   session: Session,
   probes: Probes,
-  { frame = (message) => message, diagnoseEnd, ...request }: Channel,
+  { frame = (message) => message, diagnoseEnd, ...request }: ChannelRequest,
 ): Promise<boolean> {
   const { live } = session;
   session.transport.carrier?.close('connecting again');

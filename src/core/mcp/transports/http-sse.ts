@@ -5,7 +5,7 @@ import { httpUrl } from '../../net/address';
 import { AdvertisedAddress } from '../../net/client/advertised-address';
 import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import { diagnosisOf, type Explanation } from '../../net/diagnosis/responses';
-import { sleep } from '../../net/ports/index';
+import { sleep } from '../../net/ports';
 import type { Probes } from '../../net/transport/probes';
 import { initialize, type OpenResult } from '../drive/handshake';
 import type { Session } from '../drive/session';

@@ -12,7 +12,7 @@ export interface CheckContext {
   calls: CallTable;
   catalog: Catalog;
   report: Report;
-  /** `report` asks this itself. Call it only where the missing evidence would hide a fault, so that nothing is reported. */
+  /** `report` already checks `needs`. Call this only where missing evidence would keep a check from reaching `report`. */
   canCheck: CanCheck;
   /** Records a rule as "not observable" for a reason of the check's own, such as a card that was never fetched. */
   cannotSee: (rule: Pick<Rule, 'id'>, reason: string) => void;

@@ -10,7 +10,7 @@ export type Level = 'error' | 'warning' | 'note';
 export interface Rule {
   /** Part of the public contract. */
   id: string;
-  /** Its place in docs/rules.md. Rules may share one. */
+  /** The requirement that it checks, which orders docs/rules.md. Share a related rule's number, or take the next. */
   number?: number;
   level: Level;
   /** `sender` is whichever side sent the message. */

@@ -1,5 +1,5 @@
 import { isLoopback, isUnspecified, originOf } from '../address';
-import { credentialHeaders } from '../credentials/index';
+import { credentialHeaders } from '../credentials';
 import type { Choice } from '../notices';
 import type { LiveConnection } from './live-connection';
 

@@ -16,14 +16,9 @@ import type { Question } from '../../model/operations/question';
 import { clip } from '../../model/phrases';
 import { originOf } from '../address';
 import { STAND_IN_NOTICE, StandInGuard } from '../credentials/guard';
-import {
-  overridesAuthorization,
-  withCredentials,
-  type Unsigned,
-  type Credentials,
-} from '../credentials/index';
+import { overridesAuthorization, withCredentials, type Unsigned, type Credentials } from '../credentials';
 import type { Notice } from '../notices';
-import { sleep, type Clock } from '../ports/index';
+import { sleep, type Clock } from '../ports';
 import { ChannelTransfer } from '../transport/channel-transfer';
 import { HttpTransfer } from '../transport/http-transfer';
 import type { Recorder } from '../transport/recorder';

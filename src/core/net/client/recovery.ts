@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { stoppedListening } from '../diagnosis/no-response';
-import { sleep } from '../ports/index';
+import { sleep } from '../ports';
 import { isListening, Probes, ProbingStopped } from '../transport/probes';
 import type { Driver, Loss } from './driver';
 import type { LiveConnection } from './live-connection';

@@ -3,7 +3,7 @@ import { escapeRegExp } from '../../capture/masking/rules/patterns';
 import { decodeUtf8 } from '../../framing/bytes';
 import { clip } from '../../model/phrases';
 import type { Notice } from '../notices';
-import type { HttpRequest } from '../ports/index';
+import type { HttpRequest } from '../ports';
 import { UsageError } from '../usage-error';
 
 export const whyMasked = (standIn: string): string =>

@@ -2,7 +2,7 @@
 import { headerValue, isSecretName, mergeHeaders } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
-import type { HttpRequest, Network } from '../ports/index';
+import type { HttpRequest, Network } from '../ports';
 import type { Outgoing } from '../transport/transfer';
 import { isRedacted } from './redactor';
 import type { Scheme } from './scheme';

@@ -2,7 +2,7 @@
 import type { Diagnosis } from '../../capture/records';
 import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../../model/exchanges/exchange';
 import { httpUrl, isLocalNetwork, originOf } from '../address';
-import { COMPANION_GONE, DEMO_GONE } from '../ports/index';
+import { COMPANION_GONE, DEMO_GONE } from '../ports';
 import { isListening, type Probe, type Probes } from '../transport/probes';
 import type { Sender } from '../transport/sender';
 import { diagnosisOf, explainAnswer, explainFrameTooLarge, type Explanation } from './responses';

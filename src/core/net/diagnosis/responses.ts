@@ -11,8 +11,8 @@ import {
 import { inParentheses } from '../../model/exchanges/unanswered';
 import { frameLimitText } from '../../model/limits';
 import { clip, duration } from '../../model/phrases';
-import { challengeOf, lacksScope } from '../credentials/index';
-import { HIDDEN_REDIRECT } from '../ports/index';
+import { challengeOf, lacksScope } from '../credentials';
+import { HIDDEN_REDIRECT } from '../ports';
 import type { Probe } from '../transport/probes';
 
 export type Explanation = Pick<Diagnosis, 'title' | 'cause' | 'action' | 'fix' | 'retry'>;

@@ -1,6 +1,6 @@
 import type { Cause } from '../../capture/records';
 import { awaitsCarrier, type Exchange, type Message } from '../../model/exchanges/exchange';
-import { sleep } from '../ports/index';
+import { sleep } from '../ports';
 import { followUpOf } from './follow-ups';
 import { HttpAttempt, type AttemptEnd } from './http-attempt';
 import type { Sender } from './sender';

@@ -4,7 +4,7 @@
  */
 import { headerValue } from '../../capture/headers';
 import type { Header, ResponseRecord } from '../../capture/records';
-import type { HttpRequest } from '../ports/index';
+import type { HttpRequest } from '../ports';
 
 const SAFE_METHODS = ['get', 'head', 'post'];
 

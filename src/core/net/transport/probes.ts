@@ -1,6 +1,6 @@
 import type { Exchange, Message } from '../../model/exchanges/exchange';
 import { asHttp, channelOf } from '../address';
-import type { HttpRequest } from '../ports/index';
+import type { HttpRequest } from '../ports';
 import type { Sender } from './sender';
 import type { Outgoing, Transfer } from './transfer';
 

@@ -4,7 +4,7 @@ import type { Message } from '../../model/exchanges/exchange';
 import { LIMITS } from '../../model/limits';
 import type { Model } from '../../model/model';
 import { Redactor } from '../credentials/redactor';
-import type { Clock, Networks, Network } from '../ports/index';
+import type { Clock, Networks, Network } from '../ports';
 import { Slots } from './slots';
 
 const COUNTERS = ['connection', 'operation', 'action', 'exchange'] as const;

@@ -1,9 +1,9 @@
 import type { Cause, Header, NoteRecord, Pins, Route } from '../../capture/records';
 import type { Connection } from '../../model/connection';
 import { channelOf, isMixedContent } from '../address';
-import { credentialHeaders, type CredentialSource } from '../credentials/index';
+import { credentialHeaders, type CredentialSource } from '../credentials';
 import { whyBrowserRefuses } from '../header-rules';
-import { COMPANION_GONE, type Network } from '../ports/index';
+import { COMPANION_GONE, type Network } from '../ports';
 import type { Recorder } from './recorder';
 import type { Outgoing } from './transfer';
 

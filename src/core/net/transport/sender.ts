@@ -1,5 +1,5 @@
 import type { Exchange } from '../../model/exchanges/exchange';
-import type { Clock } from '../ports/index';
+import type { Clock } from '../ports';
 import type { RoutedConnection, Router } from './router';
 import type { Outgoing, Transfer } from './transfer';
 

@@ -1,4 +1,4 @@
-import type { Clock } from '../ports/index';
+import type { Clock } from '../ports';
 
 /**
  * `lasting` requests may stay open for long, `brief` ones should not, and a `cancel` must always get through.

@@ -1,6 +1,6 @@
 import type { Cause, Header, ProtocolId } from '../../capture/records';
 import type { Exchange, Message } from '../../model/exchanges/exchange';
-import type { HttpRequest, HttpResponse } from '../ports/index';
+import type { HttpRequest, HttpResponse } from '../ports';
 import type { Priority } from './slots';
 
 /** A request, with what is needed to schedule it, record it and follow it up. */

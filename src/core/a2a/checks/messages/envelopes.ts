@@ -5,7 +5,7 @@ import { asObject } from '../../../json/values';
 import { ALL_MESSAGES } from '../../../model/checks/evidence';
 import { isHttpError, type Message } from '../../../model/exchanges/exchange';
 import { oneLine } from '../../../model/phrases';
-import { bindingOf } from '../../bindings/index';
+import { bindingOf } from '../../bindings';
 import { A2A_ERRORS } from '../../errors';
 import { isResent } from '../call';
 import type { A2aContext, A2aRuleSet, CheckedCall } from '../context';

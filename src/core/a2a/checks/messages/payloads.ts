@@ -5,7 +5,7 @@ import { messageIdOf } from '../../content';
 import { isSendVerb } from '../../methods';
 import { isResent, sentMessage } from '../call';
 import type { A2aRuleSet, CheckedCall } from '../context';
-import { cardFaults, follow, paramsFaults, reportFaults, resultFaults } from '../shapes/index';
+import { cardFaults, follow, paramsFaults, reportFaults, resultFaults } from '../shapes';
 import * as rules from '../shapes/rules';
 import type { Fault } from '../shapes/walk';
 

@@ -11,7 +11,7 @@ import { PUSH_CONFIG_KEYS } from '../../methods';
 import { endpointOf, isSending } from '../call';
 import type { A2aRuleSet, CheckedCall } from '../context';
 import { sections, type A2aRule } from '../rule';
-import { pushFaults, reportFaults } from '../shapes/index';
+import { pushFaults, reportFaults } from '../shapes';
 
 const SECTION = '433-push-notification-payload';
 

@@ -19,7 +19,7 @@ import {
   sendJson,
   textResult,
 } from '../../../../../e2e/support/wire';
-import { withoutMuted } from '../../../audit/report/index';
+import { withoutMuted } from '../../../audit/report';
 import { reportText } from '../../../formats/report/write';
 
 /** A server that gives 401 to the methods that `isGuarded` picks, unless the first user asks. */

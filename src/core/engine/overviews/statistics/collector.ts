@@ -4,7 +4,7 @@ import { isFailure, isFinal } from '../../../model/operations/states';
 import { isFault } from '../../../model/rows/faults';
 import type { RowClass, RowIndex } from '../../../model/rows/row-index';
 import type { EngineContext } from '../../context';
-import { durationOf } from '../../operations/index';
+import { durationOf } from '../../operations';
 import { isAnswer, isEnd, isMessage, Requests, wasCanceled, type Request } from '../requests';
 import { ByteCounter } from './byte-counter';
 import { Tally } from './tally';

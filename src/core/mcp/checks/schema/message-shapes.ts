@@ -15,7 +15,7 @@ import { specLink, tasksExtensionLink } from '../../spec-links';
 import type { McpRuleSet } from '../rule-set';
 import type { Payload } from './payload';
 import { urlRequired } from './shapes/client-features';
-import { shapesOf } from './shapes/index';
+import { shapesOf } from './shapes';
 import type { Shape } from './shapes/primitives';
 
 export const PARAMS_SHAPE: Rule = {

@@ -4,7 +4,7 @@ import type { Rule } from '../../../model/checks/rule';
 import { JUNE_2025, MODERN_REVISION } from '../../revisions';
 import { specLink } from '../../spec-links';
 import type { McpRuleSet } from '../rule-set';
-import { shapesOf } from '../schema/shapes/index';
+import { shapesOf } from '../schema/shapes';
 import { OutputSchema } from './output-schema';
 
 const STRUCTURED_CONTENT: Rule = {

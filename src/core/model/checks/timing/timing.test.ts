@@ -16,7 +16,7 @@ import {
 import { testRules } from '../../../../../e2e/support/transcripts/rule-cases';
 import { rpc } from '../../../../../e2e/support/transcripts/transcript';
 import { task } from '../../../../../e2e/support/wire';
-import { MCP_RULES } from '../../../mcp/checks/index';
+import { MCP_RULES } from '../../../mcp/checks';
 import { TIMING_RULES } from '../index';
 
 const LONG = 31_000;
