@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
@@ -106,11 +107,11 @@ export default defineConfig({
   test: {
     include: ['src/**/*.test.ts'],
     globalSetup: 'e2e/servers/child/bundle.ts',
-    // Tests spend part of their time waiting for sockets and processes, which the extra workers fill.
-    maxWorkers: '150%',
+    // Tests spend part of their time waiting for sockets and processes, which one more worker fills.
+    maxWorkers: availableParallelism() + 1,
     // Importing the engine and the SDKs anew for each file would take as long as the tests.
     isolate: false,
-    // Property tests make much short-lived garbage, which a larger young generation collects faster.
+    // Tests make much short-lived garbage, and leave no core free to collect it in parallel.
     execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=128', '--single-threaded-gc'],
     experimental: { fsModuleCache: true },
     silent: 'passed-only',
