@@ -39,7 +39,7 @@ export function Findings(): ReactElement {
       <ul aria-label="Not observable" className={styles.quiet}>
         {unobserved.map(({ rule, connection, reason }) => (
           <li key={connection + rule}>
-            Not observable: <code>{rule}</code> {reason}
+            Not observable: <code>{rule}</code>. {reason}
           </li>
         ))}
       </ul>

@@ -30,8 +30,8 @@ export function SignInProgress({ view: { id, question } }: { view: SignInView })
             This server uses <strong>{question.origins.join(' and ')}</strong> to sign in.
           </p>
           <Remark>
-            If you continue, Wirelens contacts it, opens its sign-in page, and gives it any client secret that
-            you entered.
+            If you continue, Wirelens contacts that address, opens its sign-in page, and gives it any client
+            secret that you entered.
           </Remark>
         </>
       )}

@@ -129,7 +129,7 @@ export const BINDING: Step = {
       return {
         ...signIn,
         answer: 'no sign-in',
-        reason: 'With no sign-in, there are no users to tell apart.',
+        reason: 'There are no users to tell apart.',
       };
     }
     if (signIn.basis === 'not observable') return signIn;

@@ -119,7 +119,7 @@ export const CORS: Step = {
       ? measured('no', faults.map(({ text }) => text).join(' '), evidence)
       : measured(
           'yes',
-          `A page at ${origin} may send and read the headers of ${target.firstRequest}.`,
+          `A page at ${origin} may send ${target.firstRequest}, and read the response’s headers.`,
           evidence,
         );
   },

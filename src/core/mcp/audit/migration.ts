@@ -68,7 +68,7 @@ const CHANGES: Change[] = [
   },
   {
     id: 'server-requests',
-    obstacle: 'Any tool that asks for input, sampling or roots does so by sending a request to the client.',
+    obstacle: 'To ask for input, sampling or roots, a tool sends a request to the client.',
     remedy:
       'Return an input_required result, and take the answers in the client’s next round. Carry what you must remember in requestState.',
     standing: 'removed',

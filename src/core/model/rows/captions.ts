@@ -18,8 +18,11 @@ export function frameCaption(
   const exchange = row.exchange!;
   const text = oneLine(frame.text ?? frame.sse?.stray ?? '');
   if (decoded.type === 'message') {
+    // A refusal of the credentials says nothing about the method.
+    const isDenied = row.from === 'server' && [401, 403].includes(exchange.response?.status ?? 0);
     const { label, summary } =
-      protocol?.describe(decoded.envelope, row.method) ?? genericCaption(decoded.envelope);
+      protocol?.describe(decoded.envelope, isDenied ? undefined : row.method) ??
+      genericCaption(decoded.envelope);
     const probe = row.from === 'client' && exchange.request.probe;
     return { label: oneLine(label), summary: oneLine(probe ? `audit: ${probe}` : summary) };
   }

@@ -25,7 +25,7 @@ export const PARAMS_SHAPE: Rule = {
   side: 'sender',
   scope: 'Any',
   summary: 'The params of a request or a notification fit the schema of the revision in use.',
-  fix: 'Send each member in the form that this revision gives it. Leave out what is not set, rather than sending null.',
+  fix: 'Send every required field, with the type that this revision gives it. Leave out a field that is not set, rather than sending null.',
   spec: specLink('schema'),
 };
 
