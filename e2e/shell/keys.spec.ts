@@ -115,21 +115,30 @@ test('keys act on the selected task, or else the waiting one, or else the newest
   });
 });
 
-test('a highlighted Approve does not carry over to another task', async ({ app, page, serve }) => {
-  await app.connectByScript((await serve(startA2aAgent())).url);
-  const other = await app.messageByScript('ask first');
-  const meant = await app.messageByScript('ask second');
-  for (const id of [other, meant]) await app.expectState('input-required', app.cardOf(id));
+for (const [how, otherTitle] of [
+  ['by an arrow', 'ask first'],
+  ['as the best match', 'ask second'],
+])
+  test(`an Approve that is highlighted ${how} does not carry over to another task`, async ({
+    app,
+    page,
+    serve,
+  }) => {
+    await app.connectByScript((await serve(startA2aAgent())).url);
+    const other = await app.messageByScript(otherTitle);
+    const meant = await app.messageByScript('ask second');
+    for (const id of [other, meant]) await app.expectState('input-required', app.cardOf(id));
 
-  await page.keyboard.press('ControlOrMeta+k');
-  await page.keyboard.type('approve');
-  const highlighted = palette(page).getByRole('option', { selected: true });
-  await expect(highlighted).toContainText('ask second');
-  await page.keyboard.press('ArrowUp');
-  await page.evaluate((id) => window.wirelens.cancel(id), meant);
-  await expect(palette(page)).toContainText('Approve “ask first”');
-  await expect(highlighted).toHaveCount(0);
-});
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.keyboard.type('approve');
+    const highlighted = palette(page).getByRole('option', { selected: true });
+    await expect(highlighted).toContainText('ask second');
+    if (how === 'by an arrow') await page.keyboard.press('ArrowUp');
+    await page.evaluate((id) => window.wirelens.cancel(id), meant);
+    await app.expectState('canceled', app.cardOf(meant));
+    await expect(palette(page)).toContainText(`Approve “${otherTitle}”`);
+    await expect(highlighted).toHaveCount(0);
+  });
 
 test('no single key sends or destroys anything', async ({ app, page, serve }) => {
   const agent = await serve(startA2aAgent());

@@ -33,6 +33,7 @@ interface Entry {
   title: string;
   keys?: string | undefined;
   description?: string;
+  hasSubject?: boolean;
   run: () => Promise<unknown>;
 }
 
@@ -66,9 +67,10 @@ function useCommandEntries(): Entry[] {
   const active = useActiveConnection();
   const commands = useCommands()
     .filter(({ id, isDisabled }) => !isDisabled && id !== 'help.palette')
-    .map(({ id, title, keys }) => ({
-      // The title names the task, so a highlighted Approve does not carry over to another task.
-      id: `${id} ${title}`,
+    .map(({ id, title, keys, subject }) => ({
+      // With its subject, so that a highlighted Approve does not carry over to another task.
+      id: `${id} ${subject}`,
+      hasSubject: subject !== undefined,
       title,
       keys,
       group: groupOf(id),
@@ -95,6 +97,8 @@ function List({ box, query, isCatalogOnly, close, items }: ResultsProps & { item
   const shown = found.slice(0, MAX_SHOWN);
 
   const [picked, setPicked] = useState<{ id: string; query: string }>();
+  // The best match follows the list as it loads, unless it acts on a task: Enter must not reach another task instead.
+  if (picked?.query !== query && shown[0]?.hasSubject) setPicked({ id: shown[0].id, query });
   const active = picked?.query === query ? shown.findIndex(({ id }) => id === picked.id) : 0;
   const activeId = shown[active] && `command-${active}`;
 

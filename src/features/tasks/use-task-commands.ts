@@ -68,6 +68,7 @@ export function useTaskCommands(scrollTo: (index: number) => void): void {
   useCommandHandlers(
     taskHandlers((kind) => ({
       title: named ? `${ACTION_LABELS[kind]} ${quotedTitle(named)}${kind === 'steer' ? '…' : ''}` : undefined,
+      subject: named?.id,
       isDisabled: isPaletteOpen && !named?.effects[kind],
       run: () => passToCard(kind),
     })),

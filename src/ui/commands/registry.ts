@@ -12,10 +12,12 @@ export type CommandSource = 'button' | 'keyboard';
 /** A handler may override the title and the shortcut, as a toggle does to say what it will do next. */
 export interface CommandHandler extends Partial<Pick<CommandDefinition, 'title' | 'keys'>> {
   isDisabled?: boolean;
+  /** The id of what the command would act on now, where that can change, such as the current task. */
+  subject?: string | undefined;
   run(source: CommandSource): unknown;
 }
 
-interface Command extends CommandDefinition {
+interface Command extends CommandDefinition, Pick<CommandHandler, 'subject'> {
   id: CommandId;
   isDisabled: boolean;
 }
@@ -62,7 +64,14 @@ export function getCommand(id: CommandId, target?: string): Command {
   const { title, keys, view }: CommandDefinition = DEFINITIONS[id];
   const handler = handlerOf(id, target);
   const isDisabled = handler ? !!handler.isDisabled : !view || getCommand(view).isDisabled;
-  return { id, title: handler?.title ?? title, keys: handler?.keys ?? keys, view, isDisabled };
+  return {
+    id,
+    title: handler?.title ?? title,
+    keys: handler?.keys ?? keys,
+    view,
+    isDisabled,
+    subject: handler?.subject,
+  };
 }
 
 export const getCommands = (): Command[] =>
