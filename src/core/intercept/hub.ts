@@ -1,0 +1,179 @@
+import { randomId } from '../net/random-id';
+import { UsageError } from '../net/usage-error';
+import type { HeldMessage, HubControl, InterceptRule, InterceptSettings, Release, TapControl } from './api';
+
+export interface HubState extends InterceptSettings {
+  /** Changes whenever anything else does. */
+  version: number;
+  /** The ids of the taps that have joined. */
+  taps: string[];
+  /** Oldest first. */
+  held: HeldMessage[];
+}
+
+/** A hub, as a page sees it. Each change resolves once every tap has it, or rejects with a sentence for the user. */
+export interface HubApi {
+  /** Resolves at once without `seen`, and else once the version differs from it. */
+  state(seen?: number): Promise<HubState>;
+  addRule(rule: InterceptRule): Promise<void>;
+  /** The rule keeps its place in the order. */
+  changeRule(rule: InterceptRule): Promise<void>;
+  removeRule(id: string): Promise<void>;
+  holdDestructiveTools(isOn: boolean): Promise<void>;
+  release(held: string, how: Release): Promise<void>;
+  cancel(tap: string, exchange: string, requestId: string): Promise<void>;
+}
+
+export interface Membership extends HubControl {
+  /** Resolves once the tap has the hub's settings. */
+  configured: Promise<void>;
+  /** The tap has ended, or its link has. What it holds is listed again if it comes back. */
+  leave(): void;
+}
+
+interface Member {
+  control: TapControl;
+  held: HeldMessage[];
+}
+
+export const NO_LONGER_HELD = 'This message is no longer held: it has been decided, or its sender gave up.';
+export const RULE_GONE = 'This rule has been removed, or has used up its times.';
+
+export const newRuleId = (): string => `rule-${randomId().slice(0, 8)}`;
+
+/** Keeps the rules for any number of taps, and what those hold, for any number of pages. */
+export class Hub implements HubApi {
+  readonly #members = new Map<string, Member>();
+  /** In the order in which they match. */
+  readonly #rules = new Map<string, InterceptRule>();
+  /** A tap that was away when a rule was removed or changed must not bring the old one back. */
+  readonly #knownRules = new Set<string>();
+  /** Held messages whose release is on its way to their tap. */
+  readonly #releasing = new Set<string>();
+  /** Undefined until the user has chosen, or a tap has brought an earlier choice. */
+  #holdsDestructiveTools: boolean | undefined;
+  #version = 0;
+  #waiters: (() => void)[] = [];
+
+  /**
+   * `earlier` is what the tap had from its last hub, so that a companion's restart loses no rule. The tap then reports
+   * what it holds. A tap that joins under an id that is in use takes that one's place.
+   */
+  join(tap: string, control: TapControl, earlier?: InterceptSettings): Membership {
+    const member: Member = { control, held: [] };
+    this.#members.set(tap, member);
+    const isNews = earlier !== undefined && this.#adopt(earlier);
+    this.#announce();
+    const configured = isNews ? this.#publish() : this.#configure(tap, member);
+    configured.catch(() => {});
+    return {
+      configured,
+      claim: async (rule) => this.#claim(rule),
+      report: (held) => {
+        member.held = held;
+        this.#announce();
+      },
+      leave: () => {
+        if (this.#members.get(tap) === member) this.#members.delete(tap);
+        this.#announce();
+      },
+    };
+  }
+
+  get settings(): InterceptSettings {
+    return { rules: [...this.#rules.values()], holdsDestructiveTools: this.#holdsDestructiveTools ?? false };
+  }
+
+  async state(seen?: number): Promise<HubState> {
+    if (seen === this.#version) await new Promise<void>((wake) => this.#waiters.push(wake));
+    const held = [...this.#members.values()].flatMap((member) => member.held);
+    return {
+      ...this.settings,
+      version: this.#version,
+      taps: [...this.#members.keys()],
+      held: held.sort((one, other) => one.since - other.since),
+    };
+  }
+
+  addRule(rule: InterceptRule): Promise<void> {
+    this.#knownRules.add(rule.id);
+    this.#rules.set(rule.id, rule);
+    return this.#publish();
+  }
+
+  async changeRule(rule: InterceptRule): Promise<void> {
+    if (!this.#rules.has(rule.id)) throw new UsageError(RULE_GONE);
+    await this.addRule(rule);
+  }
+
+  /** What the rule has held stays held. */
+  async removeRule(id: string): Promise<void> {
+    this.#knownRules.add(id);
+    if (this.#rules.delete(id)) await this.#publish();
+  }
+
+  holdDestructiveTools(isOn: boolean): Promise<void> {
+    this.#holdsDestructiveTools = isOn;
+    return this.#publish();
+  }
+
+  async release(id: string, how: Release): Promise<void> {
+    const member = [...this.#members.values()].find(({ held }) => held.some((message) => message.id === id));
+    if (!member || this.#releasing.has(id)) throw new UsageError(NO_LONGER_HELD);
+    this.#releasing.add(id);
+    try {
+      await member.control.release(id, how);
+      member.held = member.held.filter((message) => message.id !== id);
+      this.#announce();
+    } finally {
+      this.#releasing.delete(id);
+    }
+  }
+
+  async cancel(tap: string, exchange: string, requestId: string): Promise<void> {
+    const member = this.#members.get(tap);
+    if (!member) throw new UsageError('The tap has ended, so its call cannot be cancelled.');
+    await member.control.cancel(exchange, requestId);
+  }
+
+  #claim(id: string): boolean {
+    const rule = this.#rules.get(id);
+    if (rule?.times === undefined) return rule !== undefined;
+    if (rule.times > 1) this.#rules.set(id, { ...rule, times: rule.times - 1 });
+    else this.#rules.delete(id);
+    // The taps keep the count too, for the next hub.
+    this.#publish().catch(() => {});
+    return true;
+  }
+
+  /** Returns whether that changed the settings. */
+  #adopt({ rules, holdsDestructiveTools }: InterceptSettings): boolean {
+    const unknown = rules.filter(({ id }) => !this.#knownRules.has(id));
+    for (const rule of unknown) {
+      this.#knownRules.add(rule.id);
+      this.#rules.set(rule.id, rule);
+    }
+    const bringsGate = holdsDestructiveTools && this.#holdsDestructiveTools === undefined;
+    if (bringsGate) this.#holdsDestructiveTools = true;
+    return bringsGate || unknown.length > 0;
+  }
+
+  async #publish(): Promise<void> {
+    this.#announce();
+    await Promise.all(Array.from(this.#members, ([tap, member]) => this.#configure(tap, member)));
+  }
+
+  async #configure(tap: string, member: Member): Promise<void> {
+    try {
+      await member.control.configure(this.settings);
+    } catch (error) {
+      // A tap that has left has no traffic to act on.
+      if (this.#members.get(tap) === member) throw error;
+    }
+  }
+
+  #announce(): void {
+    this.#version++;
+    for (const wake of this.#waiters.splice(0)) wake();
+  }
+}
