@@ -97,6 +97,11 @@ async function compareConnections({ app, page, serve }) {
     await app.timeline.press('Shift+C');
     await expect(compare(page)).toContainText('1 added · 71 the same');
     await expect(changes(page)).toHaveText([/tool tool_70/]);
+    const breaks = compare(page).getByRole('list', { name: 'Breaking changes' });
+    await expect(breaks).toHaveText('No change breaks clients');
+    await compare(page).getByRole('button', { name: 'Swap' }).click();
+    await expect(breaks).toHaveText(/1 change breaks clients.*tool tool_70 was removed/);
+    await compare(page).getByRole('button', { name: 'Swap' }).click();
     await compare(page).getByRole('combobox', { name: 'Catalog A' }).selectOption({ index: 0 });
     await expect(compare(page)).toContainText(/71 added.*other changes/);
   });

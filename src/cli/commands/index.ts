@@ -3,6 +3,7 @@ import { call } from './call';
 import { check } from './check';
 import { demo } from './demo';
 import { describe } from './describe';
+import { diff } from './diff';
 import { list } from './list';
 import { login, logout } from './login';
 import { rows } from './rows';
@@ -14,4 +15,4 @@ import { tap } from './tap';
 export const DEFAULT_COMMAND = serve;
 
 /** In the order in which `--help` lists them. */
-export const COMMANDS = { list, describe, run, call, check, rows, login, logout, tap, demo };
+export const COMMANDS = { list, describe, run, call, check, diff, rows, login, logout, tap, demo };

@@ -3,6 +3,7 @@ import { connectOnce, nodeEngine } from '../client/connect';
 import { EXIT } from '../exit';
 import { namedTargets } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
+import { withSaving } from '../save/save-capture';
 import { tell } from '../terminal';
 import type { ServerWords } from './command-line';
 import { type Item, loadItems } from './find-item';
@@ -11,13 +12,17 @@ import { type Item, loadItems } from './find-item';
 export async function withItems(
   { names, command, options }: ServerWords,
   work: (items: Item[], engine: Engine, connection: string) => Promise<number>,
+  save?: string,
 ): Promise<number> {
   const named = await namedTargets(names, command, options);
   const engine = nodeEngine(named.commands, dialerFor(options, named.targets));
-  return connectOnce(engine, named, async (connection, interrupted) => {
-    const items = await loadItems(engine, connection, interrupted);
-    if (items) return work(items, engine, connection);
-    tell('Stopped before the server had listed everything.');
-    return EXIT.failed;
-  });
+  return withSaving(engine, save, (onSuccess) =>
+    connectOnce(engine, named, async (connection, interrupted) => {
+      const items = await loadItems(engine, connection, interrupted);
+      if (!items) tell('Stopped before the server had listed everything.');
+      const status = items ? await work(items, engine, connection) : EXIT.failed;
+      if (status === EXIT.fine) onSuccess();
+      return status;
+    }),
+  );
 }

@@ -93,6 +93,17 @@ export class Listings {
     return sections.flatMap((section) => this.all.at(-1)?.sections[section] ?? []);
   }
 
+  /** The latest of each list before a row, since a restart may have cut the last listing short. */
+  latest(before = Infinity): Listing | undefined {
+    const earlier = this.all.filter(({ row }) => row < before);
+    const sections: Listing['sections'] = {};
+    for (const listing of earlier) {
+      for (const absent of listing.sections.about?.[0]?.lacking ?? []) delete sections[absent];
+      Object.assign(sections, listing.sections);
+    }
+    return earlier.length > 0 ? { row: earlier.at(-1)!.row, sections } : undefined;
+  }
+
   add(page: CatalogPage): void {
     const { section, row, isContinuation, lacking = [] } = page;
     if (this.all.length === 0 || (this.#listed.has(section) && !isContinuation)) {

@@ -4,6 +4,7 @@ import type { Subject } from '../../core/engine/compare';
 import { useCompare } from '../../state/compare';
 import { engine } from '../../state/engine/client';
 import { useConnections, useEngine } from '../../state/engine/queries';
+import { BreakList } from '../../ui/changes/break-list';
 import { ChangeList } from '../../ui/changes/change-list';
 import { CommandButton } from '../../ui/commands/command-button';
 import { runCommand, useCommandHandlers } from '../../ui/commands/registry';
@@ -43,7 +44,7 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
   });
 
   if (!comparison) return <Hint>Comparing…</Hint>;
-  const { changes, verdict, caveat } = comparison;
+  const { changes, verdict, caveat, breaks } = comparison;
   return (
     <>
       <div className={styles.tools}>
@@ -60,6 +61,7 @@ export function Differences({ subject, a, b }: { subject: Subject; a: number; b:
       {isCurrent && caveat && <p className={styles.caveat}>{caveat}</p>}
       {isCurrent && changes.count > 0 && (
         <div ref={list} className={styles.changes} {...SCROLLABLE}>
+          {breaks && <BreakList breaks={breaks} />}
           <ChangeList key={`${a} ${b}`} list={changes} />
         </div>
       )}

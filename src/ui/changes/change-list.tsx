@@ -14,7 +14,7 @@ const SIGNS: Record<Change['kind'], string> = {
 };
 
 /** How many changes are shown at first, and with each “Show more”. */
-const PAGE = 60;
+export const PAGE = 60;
 /** A long group is folded to this many, so that the groups after it are in view. */
 const FOLDED = 5;
 /** Two values that are longer together go one above the other. */
@@ -75,7 +75,7 @@ function Group({
   );
 }
 
-function More({
+export function More({
   count,
   noun,
   onShow,

@@ -1,84 +1,20 @@
+import type { CatalogBreak } from '../../diff/breaks';
+import { cardBreaks } from '../../a2a/card/breaking-changes';
 import { ChangeCollector, previewOf } from '../../diff/changes';
 import type { Operand } from '../../diff/operand';
-import type { Json } from '../../json/json';
+import { Json } from '../../json/json';
 import { treeOf } from '../../json/parse-tree';
-import { withMembers } from '../../json/text';
-import { CATALOG_KINDS, isLastPage, type Listing, type Section } from '../../model/catalog';
-import type { Model } from '../../model/model';
+import { catalogBreaks } from '../../mcp/breaking-changes';
+import { CATALOG_KINDS, type Listing } from '../../model/catalog';
 import { clip, joined } from '../../model/phrases';
 import { sliceBreaks, type Pause } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { freshInResult, without } from './fresh';
 import type { Comparison } from './messages';
+import { type Entry, type Snapshot, snapshotOf } from './snapshot';
 import { collectChanges } from './values';
 
-interface Entry {
-  text: string;
-  section: Section;
-}
-
-interface Entries {
-  /** By a name such as `tool add`. */
-  byName: Map<string, Entry>;
-  /** The sections that were listed to their last page, or are known to be empty. */
-  whole: Set<Section>;
-}
-
-/** An agent has nothing but its card. An MCP server says which lists it lacks, and need not have templates. */
-function emptySections({ rows }: Model, { row, sections }: Listing): Section[] {
-  const [about] = sections.about ?? [];
-  if (about?.member) return [...CATALOG_KINDS];
-  const { connection } = rows.classOf(row);
-  const empty: Section[] = ['skills', ...(about?.lacking ?? [])];
-  for (const [, other] of rows.firsts())
-    if (
-      other.isUnknownMethod &&
-      other.method === 'resources/templates/list' &&
-      other.connection === connection
-    )
-      return [...empty, 'templates'];
-  return empty;
-}
-
-async function entriesOf(
-  { model, payloads }: EngineContext,
-  listing: Listing,
-  pause: Pause,
-): Promise<Entries> {
-  const byName: Entries['byName'] = new Map();
-  const whole = new Set(emptySections(model, listing));
-  const nameCounts = new Map<string, number>();
-  async function add(section: Section, noun: string, items: Json[]): Promise<void> {
-    for (const item of items) {
-      const id = ['uri', 'uriTemplate', 'name', 'id'].map((key) => item.get(key).string).find(Boolean);
-      const name = `${noun} ${id ?? '(no name)'}`;
-      let [key, count] = [name, nameCounts.get(name) ?? 1];
-      while (byName.has(key)) key = `${name} (${++count})`;
-      nameCounts.set(name, count);
-      byName.set(key, { text: item.text, section });
-      await pause();
-    }
-  }
-
-  for (const { section, row, member } of Object.values(listing.sections).flat()) {
-    const json = await payloads.result(row);
-    if (!json) continue;
-    await pause();
-    if (section === 'about') {
-      const text = member ? withMembers(json.text, { [member]: undefined }) : json.text;
-      byName.set('server', { text, section });
-    }
-    if (member)
-      await add(section, (section === 'about' ? member : section).slice(0, -1), json.get(member).items);
-    // A tap may have joined between two pages.
-    const hasStart = !listing.sections[section]![0]!.isContinuation;
-    if (section === 'about' || (hasStart && isLastPage(json, member!))) whole.add(section);
-    else whole.delete(section);
-  }
-  return { byName, whole };
-}
-
-function gapsIn(side: string, { whole }: Entries): string | false {
+function gapsIn(side: string, { whole }: Snapshot): string | false {
   const gaps = (['about', ...CATALOG_KINDS] as const).filter((section) => !whole.has(section));
   const names = gaps.map((section) => (section === 'about' ? 'server info' : section));
   return gaps.length > 0 && `${side} lacks some or all of its ${names.join(', ')}.`;
@@ -87,6 +23,7 @@ function gapsIn(side: string, { whole }: Entries): string | false {
 export type Fate = 'added' | 'removed' | 'changed' | 'not compared' | 'the same';
 
 export interface CatalogComparison extends Comparison {
+  breaks: CatalogBreak[];
   /** What became of each entry, by a name such as `tool add`. */
   fates: Map<string, Fate>;
 }
@@ -96,15 +33,23 @@ const byCodeUnit = (a: string, b: string): number => Number(a > b) - Number(a < 
 /** Which list was answered first is chance, unlike the order within one. */
 const byKind = (a: string, b: string): number => byCodeUnit(a.split(' ', 1)[0]!, b.split(' ', 1)[0]!);
 
+interface CompareOptions {
+  pause: Pause;
+  ignoresOrder: boolean;
+  /** What the caveat calls the two catalogs. */
+  sides?: [string, string];
+}
+
 /** Entries are matched by name. Each that differs is one group of changes. */
 export async function compareCatalogs(
-  context: EngineContext,
-  a: Listing,
-  b: Listing,
-  ignoresOrder: boolean,
+  before: Snapshot,
+  after: Snapshot,
+  { pause, ignoresOrder, sides = ['A', 'B'] }: CompareOptions,
 ): Promise<CatalogComparison> {
-  const pause = sliceBreaks(context.recorder.clock);
-  const [before, after] = [await entriesOf(context, a, pause), await entriesOf(context, b, pause)];
+  const breaks: CatalogBreak[] = [];
+  const serverOf = ({ byName }: Snapshot): Json => Json.parse(byName.get('server')?.text ?? '{}');
+  const servers: [Json, Json] = [serverOf(before), serverOf(after)];
+  const breaksOf = before.protocol === 'a2a' ? cardBreaks : catalogBreaks;
   const collector = new ChangeCollector();
   const changes = collector.list;
   const operandOf = async ({ text, section }: Entry): Promise<Operand> =>
@@ -118,11 +63,15 @@ export async function compareCatalogs(
       const { count } = changes;
       const options = { pause, title, heedsMemberOrder: !ignoresOrder };
       await collectChanges(collector, await operandOf(old), await operandOf(now), options);
-      return changes.count > count ? 'changed' : 'the same';
+      if (changes.count === count) return 'the same';
+      for (const found of breaksOf(old.section, Json.parse(old.text), Json.parse(now.text), servers))
+        breaks.push({ ...found, entry: title, text: clip(found.text, 400) });
+      return 'changed';
     }
     // An entry that a list lacks may be in the part that never came.
     if (!(old ? after : before).whole.has((old ?? now)!.section)) return 'not compared';
     const kind = old ? 'removed' : 'added';
+    if (old) breaks.push({ entry: title, text: 'was removed' });
     const entry = await operandOf((old ?? now)!);
     collector.add(title, () => ({ kind, place: title, [old ? 'before' : 'after']: previewOf(entry, 0) }));
     return kind;
@@ -140,15 +89,16 @@ export async function compareCatalogs(
   // An added or removed entry has no title, and must not seem to belong to the changed entry above it.
   changes.groups.sort((x, y) => Number(!!x.title) - Number(!!y.title));
 
-  const orderIn = ({ byName }: Entries): string =>
+  const orderIn = ({ byName }: Snapshot): string =>
     [...byName.keys()]
       .filter((name) => before.byName.has(name) && after.byName.has(name))
       .sort(byKind)
       .join('\n');
-  const gaps = [gapsIn('A', before), gapsIn('B', after)].filter(Boolean);
+  const gaps = [gapsIn(sides[0], before), gapsIn(sides[1], after)].filter(Boolean);
   return {
     changes,
     fates,
+    breaks,
     verdict: joined(
       gaps.length > 0 && 'Incomplete',
       ...Object.entries(counts).map(
@@ -161,4 +111,14 @@ export async function compareCatalogs(
         ? `${gaps.join(' ')} The listing failed, is still loading, or was not asked for.`
         : undefined,
   };
+}
+
+export async function compareListings(
+  context: EngineContext,
+  a: Listing,
+  b: Listing,
+  ignoresOrder: boolean,
+): Promise<CatalogComparison> {
+  const pause = sliceBreaks(context.recorder.clock);
+  return compareCatalogs(await snapshotOf(context, a), await snapshotOf(context, b), { pause, ignoresOrder });
 }

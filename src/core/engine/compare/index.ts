@@ -1,9 +1,11 @@
+import type { CatalogBreak } from '../../diff/breaks';
 import type { Listing } from '../../model/catalog';
 import type { EngineContext } from '../context';
 import { rowView, type RowView } from '../rows/row-view';
 import type { Comparison } from './messages';
 import { catalogChangesAfter, type CatalogChanges } from './restarts';
 import type { Baseline, RunChanges } from './runs';
+import type { Snapshot } from './snapshot';
 
 export interface ListingView {
   /** The row of its first message, which also serves as its id. */
@@ -23,7 +25,14 @@ export interface CompareApi {
   listings(): ListingView[];
   rowOutline(row: number): Promise<RowView>;
   /** `a` and `b` are the rows of two messages, or of two listings. */
-  compare(subject: Subject, a: number, b: number, ignoresOrder: boolean): Promise<Comparison>;
+  compare(
+    subject: Subject,
+    a: number,
+    b: number,
+    ignoresOrder: boolean,
+  ): Promise<Comparison & { breaks?: CatalogBreak[] }>;
+  /** The latest of each of a connection's lists, if it has listed any. */
+  latestCatalog(connection: string): Promise<Snapshot | undefined>;
   /** The last run of the same call, if there is one to compare with. */
   baseline(operation: string): Promise<Baseline>;
   runChanges(operation: string): Promise<RunChanges | undefined>;
@@ -58,14 +67,19 @@ export function compareApi(context: EngineContext): CompareApi {
     async compare(subject, a, b, ignoresOrder) {
       if (subject === 'messages')
         return (await import('./messages')).compareMessages(context, a, b, ignoresOrder);
-      const { compareCatalogs } = await import('./catalogs');
-      const { verdict, changes, caveat } = await compareCatalogs(
+      const { compareListings } = await import('./catalogs');
+      const { fates: _, ...comparison } = await compareListings(
         context,
         listingAt(a),
         listingAt(b),
         ignoresOrder,
       );
-      return { verdict, changes, caveat };
+      return comparison;
+    },
+
+    async latestCatalog(connection) {
+      const listing = connections.get(connection)?.listings.latest();
+      return listing && (await import('./snapshot')).snapshotOf(context, listing);
     },
 
     baseline: async (id) =>

@@ -1,4 +1,5 @@
 /** What a restart changed in a catalog. It follows from the listings around the restart, so a saved capture has it too. */
+import type { CatalogBreak } from '../../diff/breaks';
 import type { ChangeList } from '../../diff/changes';
 import type { Listing } from '../../model/catalog';
 import type { Connection, Restart } from '../../model/connection';
@@ -15,21 +16,11 @@ export interface CatalogChanges {
   /** Such as “2 tools added, 1 prompt changed”. */
   summary: string;
   changes: ChangeList;
+  breaks: CatalogBreak[];
 }
 
 /** Some servers add tools just after the handshake. A later change to a list is not the restart's doing. */
 const SETTLING_MS = 2000;
-
-/** The latest of each list, since a restart may have cut the listing before it short. */
-function listingBefore({ listings }: Connection, { row }: Restart): Listing | undefined {
-  const earlier = listings.all.filter((listing) => listing.row < row);
-  const sections: Listing['sections'] = {};
-  for (const listing of earlier) {
-    for (const absent of listing.sections.about?.[0]?.lacking ?? []) delete sections[absent];
-    Object.assign(sections, listing.sections);
-  }
-  return earlier.length > 0 ? { row: earlier.at(-1)!.row, sections } : undefined;
-}
 
 function listingAfter(
   rows: RowIndex,
@@ -66,14 +57,15 @@ export async function catalogChangesAfter(
   const after = listingAfter(context.model.rows, connection, restart);
   if (!after) return undefined;
   async function compare(): Promise<CatalogChanges | undefined> {
-    const before = listingBefore(connection, restart);
+    const before = connection.listings.latest(restart.row);
     if (!before) return undefined;
-    const { fates, changes } = await (
-      await import('./catalogs')
-    ).compareCatalogs(context, before, after!, true);
+    const { compareListings } = await import('./catalogs');
+    const { fates, changes, breaks } = await compareListings(context, before, after!, true);
     const { name: connectionName, ordinal: connectionOrdinal } = connection;
     const summary = summaryOf(fates);
-    return summary ? { row: restart.row, connectionName, connectionOrdinal, summary, changes } : undefined;
+    return summary
+      ? { row: restart.row, connectionName, connectionOrdinal, summary, changes, breaks }
+      : undefined;
   }
   const pages = Object.values(after.sections)
     .map((section) => section.at(-1)!.row)

@@ -61,10 +61,13 @@ function markdownBlock(block: Block): string {
   }
 }
 
+export const blocksText = (blocks: Block[], format: 'text' | 'markdown'): string =>
+  blocks.map(format === 'text' ? plainBlock : markdownBlock).join('\n\n');
+
 const WRITERS = {
-  text: (report: Report) => outlineOf(report).map(plainBlock).join('\n\n'),
+  text: (report: Report) => blocksText(outlineOf(report), 'text'),
   json: (report: Report) => JSON.stringify(report, undefined, 2),
-  markdown: (report: Report) => outlineOf(report).map(markdownBlock).join('\n\n'),
+  markdown: (report: Report) => blocksText(outlineOf(report), 'markdown'),
   junit: junitText,
 };
 

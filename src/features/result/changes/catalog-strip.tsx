@@ -1,8 +1,10 @@
 import { ChevronRight, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
+import { breaksText } from '../../../core/diff/breaks';
 import type { CatalogChanges } from '../../../core/engine/compare/restarts';
 import { engine } from '../../../state/engine/client';
 import { useConnections, useEngine } from '../../../state/engine/queries';
+import { BreakList } from '../../../ui/changes/break-list';
 import { ChangeList } from '../../../ui/changes/change-list';
 import { IconButton } from '../../../ui/controls/button';
 import { ConnectionMark } from '../../../ui/format/badges';
@@ -28,7 +30,7 @@ export function CatalogStrip(): ReactElement {
 function Restart(props: CatalogChanges & { isOneOfSeveral: boolean }): ReactElement | undefined {
   const [isDismissed, setIsDismissed] = useState(false);
   if (isDismissed) return undefined;
-  const { summary, changes, connectionName, connectionOrdinal, isOneOfSeveral } = props;
+  const { summary, changes, breaks, connectionName, connectionOrdinal, isOneOfSeveral } = props;
   const entries = changes.groups
     .map(({ title, changes: [first] }) => title ?? first!.place)
     .filter((entry) => entry !== 'server');
@@ -40,12 +42,14 @@ function Restart(props: CatalogChanges & { isOneOfSeveral: boolean }): ReactElem
           <ChevronRight size={13} />
           {isOneOfSeveral && <ConnectionMark ordinal={connectionOrdinal} name={connectionName} />}
           <span>Since the restart:</span> <span className={styles.summary}>{summary}</span>{' '}
+          {breaks.length > 0 && <span className={styles.summary}>· {breaksText(breaks)}</span>}{' '}
           <code className={styles.names}>
             {names.join(', ')}
             {entries.length > NAMED_ENTRIES && '…'}
           </code>
         </summary>
         <div aria-live="off" {...SCROLLABLE}>
+          {breaks.length > 0 && <BreakList breaks={breaks} />}
           <ChangeList list={changes} />
         </div>
       </details>

@@ -1,0 +1,68 @@
+/** The catalog of a live server, or that in a capture. */
+import type { Snapshot } from '../../core/engine/compare/snapshot';
+import type { Engine } from '../../core/engine/engine';
+import { quoted } from '../../core/model/phrases';
+import { UsageError } from '../../core/net/usage-error';
+import { nodeEngine } from '../client/connect';
+import { EXIT, timedOut } from '../exit';
+import { loadCapture } from '../inputs/load-capture';
+import { Dialer } from '../network/dial/dialer';
+import { tell } from '../terminal';
+import type { ServerWords } from './command-line';
+import { catalogProblem } from './find-item';
+import { withItems } from './read-catalog';
+
+export interface NamedCatalog {
+  /** What the server calls itself. */
+  name: string;
+  snapshot: Snapshot;
+}
+
+/** The last catalog of each server. */
+async function catalogsIn(engine: Engine): Promise<NamedCatalog[]> {
+  const catalogs = new Map<string, NamedCatalog>();
+  for (const { id, name } of engine.connections()) {
+    const snapshot = await engine.latestCatalog(id);
+    // A client may connect again, and then list less than before.
+    const isFullest = snapshot && snapshot.whole.size >= (catalogs.get(name)?.snapshot.whole.size ?? 0);
+    if (isFullest) catalogs.set(name, { name, snapshot });
+  }
+  return [...catalogs.values()];
+}
+
+export async function recordedCatalogs(path: string): Promise<NamedCatalog[]> {
+  const engine = nodeEngine(new Map(), new Dialer());
+  await loadCapture(engine, path);
+  const catalogs = await catalogsIn(engine);
+  if (catalogs.length > 0) return catalogs;
+  throw new UsageError(
+    `${path} holds no catalog or agent card. To save one: wirelens list SERVER --save FILE`,
+  );
+}
+
+export async function liveCatalog(server: ServerWords): Promise<NamedCatalog[]> {
+  let catalogs: NamedCatalog[] = [];
+  await withItems(server, async (_items, engine, connection) => {
+    const problem = catalogProblem(engine, connection);
+    if (problem) tell(problem);
+    catalogs = await catalogsIn(engine);
+    return EXIT.fine;
+  });
+  if (catalogs.length > 0) return catalogs;
+  throw new UsageError(`${timedOut() ?? 'The server listed nothing'}, so nothing was compared.`);
+}
+
+/** A capture may hold several servers. The one that is meant has the given name, or that of the other side. */
+export function pickCatalog(
+  side: string,
+  catalogs: NamedCatalog[],
+  others: NamedCatalog[],
+  wanted: string | undefined,
+): Snapshot {
+  const names = wanted === undefined ? others.map(({ name }) => name) : [wanted];
+  const [match, ...more] =
+    catalogs.length > 1 ? catalogs.filter(({ name }) => names.includes(name)) : catalogs;
+  if (match && more.length === 0) return match.snapshot;
+  const choices = catalogs.map(({ name }) => quoted(name)).join(', ');
+  throw new UsageError(`${side} holds several servers: ${choices}. Pick one with --server NAME.`);
+}
