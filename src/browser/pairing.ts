@@ -50,8 +50,7 @@ export class Pairing {
       unpaired: () => this.#closed,
       pair: (host, token) => this.#open(host, token, workspace),
       onFileChange: (listener) => void (this.#onFileChange = listener),
-      watchTap: ({ address, since }) =>
-        void workspace.engine.observe(address, 'relay', since, tapFeed(this.relay!)),
+      watchTap: (tap) => void workspace.engine.observe(tap, tapFeed(this.relay!)),
       openFile: (file) =>
         workspace.import({ ...file, bytes: piecesAt(`${FILE_URL}${file.index}`, this.relay!) }),
       askProject: async (request) => {

@@ -30,13 +30,13 @@ export async function tapped(starting, intercept, dialer = new Dialer(), options
     /** An engine that follows the tap as a page does. */
     watch(options) {
       const { engine } = startEngine(options);
-      void engine.observe(log.address, 'relay', log.since, sightingsIn(log));
+      void engine.observe(log.info, sightingsIn(log));
       return engine;
     },
     async read() {
       const { engine } = startEngine();
       log.end();
-      await engine.observe(log.address, 'relay', log.since, sightingsIn(log));
+      await engine.observe(log.info, sightingsIn(log));
       return engine;
     },
   };

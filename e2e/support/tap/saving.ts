@@ -26,7 +26,10 @@ export async function startSaving(path, entries, secrets = []) {
       yield [{ observation, bytes, time: since + at / 1e4 }];
     await ended;
   }
-  const finish = await keepSaving({ address: ADDRESS, since, secrets, read, note() {} }, path);
+  const finish = await keepSaving(
+    { info: { address: ADDRESS, since }, since, secrets, read, note() {} },
+    path,
+  );
   return () => (end(), finish());
 }
 

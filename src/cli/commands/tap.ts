@@ -1,3 +1,4 @@
+import { InvalidArgumentError } from 'commander';
 import { SERVER_NAME } from '../../core/formats/project/name';
 import { namedTargets } from '../inputs/targets';
 import { ENV, examples, parsePort, SAVE, withHeaders, withPage, withTls, type CliCommand } from '../options';
@@ -8,12 +9,27 @@ const EXAMPLES = examples(
   'wirelens tap --save today.wirelens -- node server.js',
 );
 
+const MAX_NAME_LENGTH = 100;
+
+function parseName(text: string): string {
+  const name = text.trim();
+  if (name === '' || name.length > MAX_NAME_LENGTH)
+    throw new InvalidArgumentError(`A name has 1 to ${MAX_NAME_LENGTH} characters.`);
+  return name;
+}
+
 export const tap: CliCommand<TapOptions & { env?: string }> = {
   define: (parser) =>
     withTls(withHeaders(withPage(parser)))
       .description('Proxy another client’s traffic to a server, and show it in the page.')
       .usage('ADDRESS [options], or [options] -- command…')
       .argument('[address]')
+      .option(
+        '--name <name>',
+        'what the page calls the server (default: the name that it gives itself)',
+        parseName,
+      )
+      .option('--caller <name>', 'what the page calls the client, such as another tap’s --name', parseName)
       .addOption(SAVE)
       .addOption(ENV)
       .option('--listen <port>', 'accept the client on this port (default: any free one)', parsePort)
@@ -30,7 +46,8 @@ export const tap: CliCommand<TapOptions & { env?: string }> = {
     });
     const [command] = commands.values();
     const { address, headers } = targets[0]!;
-    if (command) return runTap(undefined, command, options);
-    return runTap(address, undefined, { ...options, header: headers.map((pair) => pair.join(': ')) });
+    const named = { name: server, ...options };
+    if (command) return runTap(undefined, command, named);
+    return runTap(address, undefined, { ...named, header: headers.map((pair) => pair.join(': ')) });
   },
 };

@@ -76,7 +76,7 @@ export class Companion {
       project: project?.hello,
       newProject: project ? undefined : newProject?.path,
       files: files.map(({ name, size }, index) => ({ index, name, size })),
-      tap: tap && { address: tap.address, since: tap.since },
+      tap: tap?.info,
     };
     const network = this.#networkFor(`http://127.0.0.1:${request.socket.localPort}`);
     this.#sockets.handleUpgrade(request, socket, head, (page) => {

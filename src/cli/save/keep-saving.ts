@@ -94,7 +94,7 @@ function announce(log: TapLog, title: string, text: string): void {
 
 async function saveRun(log: TapLog, destination: Destination, earlier: EarlierRuns): Promise<void> {
   const file = new RunFile(destination, earlier, log);
-  const records = new RunRecords(log, earlier, file.startedAt);
+  const records = new RunRecords(log.info, earlier, file.startedAt);
   await inBatches(log, (batch, isLast) => file.append(records.of(batch), isLast)).finally(() => file.close());
 }
 

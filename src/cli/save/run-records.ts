@@ -5,6 +5,7 @@ import type { TimedObservation } from '../../core/formats/recording';
 import { NO_BYTES, decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
 import { findingAboutSessionId } from '../../core/mcp/checks/transports/sessions';
+import type { TapInfo } from '../../core/relay/messages';
 import type { EarlierRuns } from './earlier-runs';
 
 const EXCHANGE_IDS = ['exchange', 'carrier', 'follows'];
@@ -26,7 +27,7 @@ export class RunRecords {
   /** The connection's own record, until it has been given out. */
   readonly #first: TimedObservation[];
 
-  constructor(tap: { address: string; since: number }, earlier: EarlierRuns, startedAt: number) {
+  constructor(tap: Omit<TapInfo, 'id'>, earlier: EarlierRuns, startedAt: number) {
     this.#earlier = earlier;
     this.#startedAt = startedAt;
     this.#connection = `c${earlier.highest.connection + 1}`;
@@ -34,6 +35,8 @@ export class RunRecords {
       type: 'connection',
       connection: this.#connection,
       address: tap.address,
+      name: tap.name,
+      caller: tap.caller,
       route: 'relay',
       blindSpots: [],
       isObserved: true,

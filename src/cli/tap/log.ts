@@ -1,14 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { clock } from '../../browser/clock';
 import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/known/given-secrets';
-import type { Header, Side } from '../../core/capture/records';
+import type { Header, Side, TapNames } from '../../core/capture/records';
 import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';
 import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
 import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports';
-import { pack } from '../../core/relay/messages';
+import { pack, type TapInfo } from '../../core/relay/messages';
 import { tell } from '../terminal';
 import { LogDecoder, type Close, type LogEntry, type TappedRequest } from './log-decoder';
 import { Spool } from './spool';
@@ -38,6 +39,7 @@ export interface ExchangeLog {
  */
 export class TapLog {
   readonly since = clock.now();
+  readonly info: TapInfo;
   /** Those that the user gave, in the address and the headers. */
   readonly secrets: GivenSecret[];
   readonly #spool = new Spool();
@@ -52,7 +54,9 @@ export class TapLog {
   constructor(
     readonly address: string,
     headers: Header[] = [],
+    { name, caller }: TapNames = {},
   ) {
+    this.info = { id: randomUUID(), address, since: this.since, name, caller };
     this.secrets = secretsOfAddress(address, headers);
   }
 

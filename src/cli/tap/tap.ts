@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TapNames } from '../../core/capture/records';
 import { stdioAddress } from '../../core/net/address';
 import { onSameHost } from '../../core/net/client/advertised-address';
 import { parseHeaderLines } from '../../core/net/header-rules';
@@ -18,7 +19,7 @@ import { createHttpTap } from './http-tap';
 import { TapLog } from './log';
 import { passStdio } from './stdio-tap';
 
-export interface TapOptions extends PageOptions, TlsOptions {
+export interface TapOptions extends PageOptions, TlsOptions, TapNames {
   listen?: number;
   header?: string[];
   save?: string;
@@ -48,7 +49,7 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
     throw new UsageError(`Port ${server.port} is the server’s own. Give --listen another.`);
   }
   const dialer = dialerFor(options, [{ address: server.href }]);
-  const log = new TapLog(server.href, headers);
+  const log = new TapLog(server.href, headers, options);
   const companion = new Companion({ tap: log, dialer });
   const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
   const finish = startRecording(log, companion, finishSaving);
@@ -67,7 +68,7 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
 }
 
 async function tapCommand(command: Command, options: TapOptions): Promise<number> {
-  const log = new TapLog(stdioAddress(checkedCommand(command)));
+  const log = new TapLog(stdioAddress(checkedCommand(command)), [], options);
   const companion = new Companion({ tap: log });
   const finishSaving = options.save === undefined ? undefined : keepSavingUnattended(log, options.save);
   const finish = startRecording(log, companion, finishSaving);

@@ -231,7 +231,7 @@ describe('after a frame over the limit, calls are unknown while the connection s
     for (const piece of [HUGE, HUGE, '\n']) seen.record(side, Buffer.from(piece));
     seen.record('client', Buffer.from(`${call(2)}\n`));
     const { engine } = startEngine();
-    void engine.observe(log.address, 'relay', log.since, sightingsIn(log));
+    void engine.observe(log.info, sightingsIn(log));
     await expect.poll(() => states(engine)).toEqual(['unknown', 'unknown']);
   });
 

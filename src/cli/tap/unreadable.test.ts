@@ -29,7 +29,7 @@ it.each(['stdio', 'an event stream'])(
 
     const { engine, clock } = startEngine();
     clock.hurry(ANSWER_CHECK_MS);
-    void engine.observe(log.address, 'relay', log.since, sightingsIn(log));
+    void engine.observe(log.info, sightingsIn(log));
     const unreadable = { state: 'unknown', output: expect.stringContaining('“ratio” is NaN') };
     await expect.poll(() => engine.operations()).toMatchObject([{ state: 'working' }, unreadable]);
     reply(answer(2, 1));

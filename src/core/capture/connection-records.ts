@@ -94,7 +94,15 @@ export interface Diagnosis {
   row?: number;
 }
 
-export interface ConnectionRecord extends Vantage {
+/** What the user calls the two ends of a tapped connection. */
+export interface TapNames {
+  /** The server's name, which is shown in place of the one that it gives itself. */
+  name?: string | undefined;
+  /** The client's. If another tap has this as its `name`, the two are one party. */
+  caller?: string | undefined;
+}
+
+export interface ConnectionRecord extends Vantage, TapNames {
   type: 'connection';
   connection: string;
   address: string;

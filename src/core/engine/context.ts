@@ -25,6 +25,8 @@ export interface ActiveConnection {
   driver?: Driver;
   recovery?: Recovery;
   tap?: TrafficRecorder;
+  /** The id by which a hub knows the tap. */
+  tapId?: string | undefined;
   /** Present while the last call is to run after each restart. `allowed` names a destructive call that may. */
   runAgain?: { allowed: string | undefined } | undefined;
   catalogLoading?: Promise<void> | undefined;

@@ -96,7 +96,7 @@ export class Connection {
   }
 
   get name(): string {
-    return this.record.signsIn ? 'Sign-in' : (this.identity?.name ?? this.record.address);
+    return this.record.signsIn ? 'Sign-in' : (this.record.name ?? this.identity?.name ?? this.record.address);
   }
 
   get isProcess(): boolean {

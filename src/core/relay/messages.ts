@@ -1,7 +1,7 @@
 /** The messages between a page and its companion. Each request is one stream on a shared WebSocket. */
 import type { SignInPreset } from '../auth/oauth/options';
 import type { GivenSecret } from '../capture/masking/known/given-secrets';
-import type { Header, Observation, Pins } from '../capture/records';
+import type { Header, Observation, Pins, TapNames } from '../capture/records';
 import { concatBytes, decodeUtf8, encodeUtf8 } from '../framing/bytes';
 import type { Ending, Head, HttpRequest, Piece } from '../net/ports';
 
@@ -31,6 +31,13 @@ export interface NamedFile {
   index: number;
   name: string;
   size: number;
+}
+
+export interface TapInfo extends TapNames {
+  id: string;
+  /** The server's. */
+  address: string;
+  since: number;
 }
 
 export interface TapEntry {
@@ -88,7 +95,7 @@ export interface Hello {
   project?: { file: string; environment: string | undefined; since: number } | undefined;
   /** Where it would create a wirelens.json, if it found none. */
   newProject?: string | undefined;
-  tap?: { address: string; since: number } | undefined;
+  tap?: TapInfo | undefined;
 }
 
 export type PageMessage =

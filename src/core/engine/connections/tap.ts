@@ -1,4 +1,4 @@
-import type { Diagnosis, Route } from '../../capture/records';
+import type { Diagnosis, Route, TapNames } from '../../capture/records';
 import type { TimedObservation } from '../../formats/recording';
 import { capacityText } from '../../model/limits';
 import { watchTappedAnswers } from '../../net/client/answer-watchdog';
@@ -7,9 +7,19 @@ import { watchStalls } from '../../net/client/watchdogs';
 import { inSlices } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
+export interface TapSource extends TapNames {
+  id?: string;
+  /** The server's. */
+  address: string;
+  /** When the tap started, in milliseconds since 1970. */
+  since: number;
+  /** How the user's own requests reach the server. The default is `relay`. */
+  route?: Route;
+}
+
 export interface TapApi {
   /** Records another client's traffic with a server, until the feed ends or the user disconnects. */
-  observe(address: string, route: Route, since: number, feed: AsyncIterable<TimedObservation>): Promise<void>;
+  observe(source: TapSource, feed: AsyncIterable<TimedObservation>): Promise<void>;
 }
 
 const captureFull = (): Diagnosis => ({
@@ -21,12 +31,12 @@ const captureFull = (): Diagnosis => ({
 
 export function tapApi({ recorder, protocols, active }: EngineContext): TapApi {
   return {
-    async observe(address, route, since, feed) {
+    async observe({ id, address, since, name, caller, route = 'relay' }, feed) {
       const modules = await protocols.loadAll();
-      const source = { address, route, pins: { route } };
+      const source = { address, name, caller, route, pins: { route } };
       const tap = recorder.asOf(since, () => new TrafficRecorder(recorder, modules, source));
       const { live } = tap;
-      active.set(live.connection.id, { live, tap });
+      active.set(live.connection.id, { live, tap, tapId: id });
       // The feed may lag far behind our clock, and a note must not be dated later than the feed's next record.
       let lag = recorder.clock.now() - since;
       const feedTime = (): number => recorder.clock.now() - lag;

@@ -19,6 +19,8 @@ export interface ConnectionView extends Pick<
   place: string;
   pins: Pins;
   name: string;
+  /** The name of a tap's client. */
+  caller: string | undefined;
   route: Route;
   /** `recorded` means that the connection was still open when its capture was stored. */
   phase: Phase | 'recorded';
@@ -29,9 +31,9 @@ export interface ConnectionView extends Pick<
   isLoadingCatalog: boolean;
 }
 
-/** The server's name or, until it has given one, its host. */
+/** The name that the user gave it, or the server's own or, until it has given one, its host. */
 export const shortNameOf = ({ identity, record }: Connection): string =>
-  identity?.name ?? hostOf(new URL(record.address));
+  record.name ?? identity?.name ?? hostOf(new URL(record.address));
 
 function phaseOf({ phase }: Connection, isActive: boolean): ConnectionView['phase'] {
   if (isActive || phase === 'closed' || phase === 'failed') return phase;
@@ -52,6 +54,7 @@ export function connectionView(connection: Connection, entry: ActiveConnection |
     isProcess: connection.isProcess,
     isInsecure: connection.isInsecure,
     name: shortNameOf(connection),
+    caller: record.caller,
     address: live?.address.href ?? record.address,
     place: connection.place,
     pins: live?.pins ?? record.pins ?? {},

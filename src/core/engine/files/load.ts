@@ -1,4 +1,4 @@
-import type { CaptureRecord, ConnectionRecord, Vantage } from '../../capture/records';
+import type { CaptureRecord, ConnectionRecord, TapNames, Vantage } from '../../capture/records';
 import type { CaptureRecording, Recording, TrafficRecording } from '../../formats/recording';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
@@ -13,8 +13,11 @@ export interface LoadingApi {
 }
 
 export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
-  const trafficRecorderFor = (address: string, { route, blindSpots }: Vantage): TrafficRecorder =>
-    new TrafficRecorder(recorder, protocols.modules, { address, route, blindSpots });
+  const trafficRecorderFor = (
+    address: string,
+    { route, blindSpots, name, caller }: Vantage & TapNames,
+  ): TrafficRecorder =>
+    new TrafficRecorder(recorder, protocols.modules, { address, route, blindSpots, name, caller });
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
     const connections = new Map<string, ConnectionRecord>();

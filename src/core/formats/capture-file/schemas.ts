@@ -75,6 +75,8 @@ export const RECORDS = {
     pins: z.optional(pins),
     headers: z.optional(headers),
     isObserved: flag,
+    name: maybeText,
+    caller: maybeText,
     audits: maybeText,
     signsIn: maybeText,
     isWireOnly: flag,

@@ -6,6 +6,7 @@ import type {
   NoteRecord,
   Pins,
   Route,
+  TapNames,
   StatusRecord,
 } from '../../capture/records';
 import { toBytes } from '../../framing/bytes';
@@ -32,7 +33,7 @@ import { noteLossyText, watchAnswer } from './answer-watchdog';
 /** How long closing waits for the answer to a cancel. */
 const CANCEL_GRACE_MS = 1000;
 
-interface LiveConnectionOptions {
+interface LiveConnectionOptions extends TapNames {
   headers: Header[];
   pins: Pins;
   route: Route;

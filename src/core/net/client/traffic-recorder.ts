@@ -1,4 +1,12 @@
-import type { BlindSpot, Observation, Pins, ProtocolId, RequestRecord, Route } from '../../capture/records';
+import type {
+  BlindSpot,
+  Observation,
+  Pins,
+  ProtocolId,
+  RequestRecord,
+  Route,
+  TapNames,
+} from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
 import type { Message } from '../../model/exchanges/exchange';
@@ -8,7 +16,7 @@ import type { OperationController } from './driver';
 import { LiveConnection } from './live-connection';
 import type { ProtocolModules, TapObserver } from './protocol-module';
 
-interface TrafficSource {
+interface TrafficSource extends TapNames {
   /** The server's address. */
   address: string;
   route: Route;

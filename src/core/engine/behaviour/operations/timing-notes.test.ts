@@ -80,7 +80,7 @@ describe('call-stalled', () => {
       };
       await new Promise(() => {});
     }
-    void app.engine.observe(url, 'relay', since, feed());
+    void app.engine.observe({ address: url, since }, feed());
     await expect.poll(() => app.engine.operations()).toHaveLength(1);
     app.clock.skip(STALL_MS);
     expect(stallsOf(app)).toMatchObject([{ message: expect.stringMatching(/ for 3\d\.\d s\.$/) }]);
