@@ -1,5 +1,12 @@
 import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
-import type { CloseRecord, Observation, RequestRecord, Side } from '../../core/capture/records';
+import type {
+  CloseRecord,
+  DeliveryRecord,
+  InterventionRecord,
+  Observation,
+  RequestRecord,
+  Side,
+} from '../../core/capture/records';
 import type { TimedObservation } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
 import type { Head } from '../../core/net/ports';
@@ -8,13 +15,15 @@ import { plainReason } from '../errors';
 import { bodyDecoder, frameTooLarge, identity, lineDecoder, socketDecoder, type Codec } from './codecs';
 
 export type TappedRequest = Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
-export type Close = Pick<CloseRecord, 'by' | 'reason' | 'code' | 'isCut'>;
+export type Close = Pick<CloseRecord, 'by' | 'reason' | 'code' | 'isCut' | 'intervention'>;
 
 type ExchangeEntry = { exchange: number } & (
   | { type: 'sent' }
   | { type: 'request-end'; isWhole: boolean }
   | { type: 'response'; head: Head }
   | { type: 'received'; isStderr: boolean | undefined }
+  | { type: 'frame'; intervention: string | undefined }
+  | { type: 'record'; observation: InterventionRecord | DeliveryRecord }
   | { type: 'close'; close: Close }
 );
 
@@ -140,11 +149,12 @@ class ExchangeDecoder {
 
   async #readRequest(entry: ExchangeEntry, bytes: Buffer): Promise<void> {
     if (entry.type === 'sent') return this.#addToBody(await this.#fromClient(bytes));
-    if (entry.type !== 'request-end') {
+    // The tap acts on a request only once it has all of it, and may then hold it for long.
+    if (entry.type === 'record' && entry.observation.dir === 'out') this.#early.push([entry, bytes]);
+    else if (entry.type !== 'request-end') {
       if (this.#early.push([entry, bytes]) > MAX_EARLY_ENTRIES) this.cut('its body did not end');
       return;
-    }
-    if (!entry.isWhole) return this.cut('its body broke off');
+    } else if (!entry.isWhole) return this.cut('its body broke off');
     this.#addToBody(await this.#fromClient());
     this.#id = this.#log.addRequest(this.#request, Buffer.concat(this.#body.splice(0)));
     for (const early of this.#early.splice(0)) await this.decode(...early);
@@ -159,16 +169,23 @@ class ExchangeDecoder {
   }
 
   async #read(entry: ExchangeEntry, bytes: Buffer, exchange: number): Promise<void> {
-    if (entry.type === 'sent' || entry.type === 'request-end') {
+    if (entry.type === 'record') this.#log.add({ ...entry.observation, exchange }, bytes);
+    else if (entry.type === 'sent' || entry.type === 'request-end') {
+      if (!this.#isSocket && this.#request.channel !== 'stdio') return;
       const request = { method: 'SEND', url: this.#request.url, headers: [], carrier: exchange };
       for (const message of await this.#fromClient(entry.type === 'sent' ? bytes : undefined))
         this.#log.addRequest(request, message);
     } else if (this.#isClosed) return;
     else if (entry.type === 'response') this.#respond(entry.head, exchange);
-    else if (entry.type === 'received') {
+    else if (entry.type === 'frame') {
+      this.#log.add({ type: 'chunk', exchange, intervention: entry.intervention }, bytes);
+      // The decoder has not seen this frame, and would take the body for one that broke off.
+      if (!this.#isSocket) this.#fromServer = identity;
+    } else if (entry.type === 'received') {
       for (const piece of await this.#fromServer(bytes))
         this.#log.add({ type: 'chunk', exchange, isStderr: entry.isStderr }, piece);
-    } else if (this.#isSocket) this.#close(this.#closeFrame ?? closeOf(entry.close.by, ABNORMAL_CLOSURE, ''));
+    } else if (this.#isSocket && !entry.close.intervention)
+      this.#close(this.#closeFrame ?? closeOf(entry.close.by, ABNORMAL_CLOSURE, ''));
     else {
       if (entry.close.by === 'server')
         for (const piece of await this.#fromServer()) this.#log.add({ type: 'chunk', exchange }, piece);

@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { clock } from '../../browser/clock';
 import { secretsOfAddress, type GivenSecret } from '../../core/capture/masking/known/given-secrets';
-import type { Header, Side, TapNames } from '../../core/capture/records';
+import type { Header, Injectable, Side, TapNames } from '../../core/capture/records';
 import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';
 import type { TimedObservation } from '../../core/formats/recording';
+import type { Intervention } from '../../core/intercept/api';
+import { observationsOf } from '../../core/intercept/observations';
 import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
 import type { Ending, Head, HttpResponse, Piece } from '../../core/net/ports';
@@ -22,13 +24,17 @@ const BATCH_MS = 5;
 /** Who sent some bytes. */
 export type Source = Side | 'stderr';
 
-/** Records one exchange. */
+/** Records one exchange as the client saw it. Where the server saw something else, an intervention says so. */
 export interface ExchangeLog {
   request: TappedRequest;
   /** The next bytes of a body, or of a channel. */
   record(from: Source, bytes: Buffer): void;
   endRequest(isWhole: boolean): void;
-  respond(head: Head): void;
+  /** One whole frame that the client is given, uncompressed. With the id of an `intervention`, it is the tap's own. */
+  deliver(frame: Uint8Array, intervention?: string): void;
+  /** Comes after the message if that is the client's, and before whatever the client is given for it. */
+  intervene(intervention: Intervention): void;
+  respond(head: Head & Injectable): void;
   /** Only the first close counts. */
   close(close: Close): void;
 }
@@ -73,6 +79,11 @@ export class TapLog {
           bytes,
         ),
       endRequest: (isWhole) => this.#add({ type: 'request-end', exchange, isWhole }),
+      deliver: (frame, intervention) => this.#add({ type: 'frame', exchange, intervention }, frame),
+      intervene: (intervention) => {
+        for (const { observation, bytes } of observationsOf(exchange, intervention))
+          this.#add({ type: 'record', exchange, observation }, bytes.length > 0 ? bytes : undefined);
+      },
       respond: (head) => this.#add({ type: 'response', exchange, head }),
       close: (close) => this.#add({ type: 'close', exchange, close }),
     };

@@ -4,7 +4,7 @@ import { SegmentStore } from './segment-store';
 
 type CaptureListener = (record: CaptureRecord, bytes: Uint8Array) => void;
 export type Entry = [record: CaptureRecord, bytes: Uint8Array];
-type BodyName = Side | 'stderr';
+type BodyName = Side | 'stderr' | 'tap';
 
 /** A record, and where in its body its bytes lie. */
 export interface PlacedRecord {
@@ -70,6 +70,8 @@ export class Capture {
   bodyOf(record: Observation): ByteStream | undefined {
     if (record.type === 'request') return this.body(record.exchange, 'client');
     if (record.type === 'chunk') return this.body(record.exchange, record.isStderr ? 'stderr' : 'server');
+    if (record.type === 'intervention' || record.type === 'delivery')
+      return this.body(record.exchange, 'tap');
     return undefined;
   }
 }

@@ -8,8 +8,10 @@ import type {
   RouteRecord,
   StatusRecord,
 } from './connection-records';
+import type { DeliveryRecord, Injectable, InterventionRecord } from './intervention-records';
 
 export * from './connection-records';
+export type * from './intervention-records';
 
 export type Side = 'client' | 'server';
 export type ActionKind = 'cancel' | 'approve' | 'decline' | 'steer';
@@ -61,7 +63,7 @@ export interface RequestRecord {
   isObserved?: boolean;
 }
 
-export interface ResponseRecord extends Passage {
+export interface ResponseRecord extends Passage, Injectable {
   type: 'response';
   exchange: number;
   /** 0 when the browser hides the whole response. */
@@ -78,7 +80,7 @@ export interface ResponseRecord extends Passage {
 }
 
 /** Its bytes are the next part of the response. On a WebSocket or a webhook, they are one whole message. */
-export interface ChunkRecord {
+export interface ChunkRecord extends Injectable {
   type: 'chunk';
   exchange: number;
   isStderr?: boolean;
@@ -98,7 +100,7 @@ export const RECORDING_STOPPED = 'the recording had stopped';
 /** The reason given when a restart closes what was open. */
 export const RESTARTING = 'restarting';
 
-export interface CloseRecord {
+export interface CloseRecord extends Injectable {
   type: 'close';
   exchange: number;
   by: Side | 'network';
@@ -194,10 +196,16 @@ export type Observation =
   | AcceptRecord
   | CloseRecord
   | ActionRecord
+  | InterventionRecord
+  | DeliveryRecord
   | NoteRecord
   | FindingRecord
   | AuditRecord
   | PauseRecord;
+
+/** Whether records of this type have bytes. */
+export const hasBytes = (type: unknown): boolean =>
+  type === 'chunk' || type === 'request' || type === 'intervention' || type === 'delivery';
 
 /** `at` is in milliseconds since the capture's first record, and never goes back. */
 export type Timed<T> = T & { at: number };

@@ -1,10 +1,8 @@
 /** What a page, a companion and a tap say to each other about holding and failing messages. It is all plain data. */
 
-/** A delay is in milliseconds. */
-export type Fault = `delay ${number}` | `error ${number}` | `status ${number}` | 'drop' | 'cut' | 'duplicate';
+import type { Fault, InterventionKind, MessageDirection } from '../capture/records';
 
-/** `out` is from the client to the server, as in the timeline. */
-export type MessageDirection = 'in' | 'out';
+export type { Fault, MessageDirection };
 
 export interface InterceptRule {
   id: string;
@@ -45,11 +43,11 @@ export type Release =
   | { result: object }
   | { error: { code: number; message: string } };
 
-/** Something that a tap did to a message. `abandon` ends a hold whose sender has given up. */
+/** Something that a tap did to a message. */
 export interface Intervention {
   /** A hold shares it with the decision that ends the hold. */
   id: string;
-  action: 'hold' | 'forward' | 'edit' | 'reply' | 'cancel' | 'abandon' | Fault;
+  action: InterventionKind;
   dir: MessageDirection;
   reason: string;
   /** The message as it came. */

@@ -85,6 +85,9 @@ export class Model {
         return;
       case 'action':
         return this.#addAction(record);
+      case 'intervention':
+      case 'delivery':
+        return;
       case 'note':
         return this.#addNote(record);
       case 'finding':

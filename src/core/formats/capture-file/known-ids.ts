@@ -13,6 +13,7 @@ export class KnownIds {
   readonly #actions = new Set<string>();
   readonly #exchanges = new Set<number>();
   readonly #responses = new Set<number>();
+  readonly #interventions = new Set<string>();
 
   /** Notes the record's id. If the record must be skipped, returns the reason. */
   admit(record: Observation): typeof REPEATED | typeof ORPHANED | undefined {
@@ -42,7 +43,10 @@ export class KnownIds {
         return this.#responses.has(record.exchange);
       case 'response':
       case 'finding':
+      case 'intervention':
         return this.#exchanges.has(record.exchange);
+      case 'delivery':
+        return this.#interventions.has(`${record.exchange} ${record.intervention}`);
       case 'close':
         return this.#exchanges.has(record.exchange) && this.#knows(record);
       case 'action':
@@ -70,6 +74,9 @@ export class KnownIds {
         return addNew(this.#exchanges, record.exchange);
       case 'response':
         return addNew(this.#responses, record.exchange);
+      case 'intervention':
+        this.#interventions.add(`${record.exchange} ${record.intervention}`);
+        return true;
       default:
         return true;
     }

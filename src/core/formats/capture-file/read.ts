@@ -1,4 +1,5 @@
 import type { Entry } from '../../capture/capture';
+import { hasBytes } from '../../capture/records';
 import { encodeUtf8, fromBase64, NO_BYTES } from '../../framing/bytes';
 import { Json } from '../../json/json';
 import { isObject, type JsonObject } from '../../json/values';
@@ -101,7 +102,7 @@ class RecordReader {
     if (!schema) return typeof line.type === 'string' ? 'Skipped as an unknown type of record' : DAMAGED;
     const record = schema.safeParse(line).data;
     const at = time.safeParse(line.at).data;
-    const bytes = line.type === 'request' || line.type === 'chunk' ? bodyOf(line) : NO_BYTES;
+    const bytes = hasBytes(line.type) ? bodyOf(line) : NO_BYTES;
     if (!record || at === undefined || !bytes) return DAMAGED;
     const problem = this.#knownIds.admit(record);
     if (problem) return problem;

@@ -55,12 +55,19 @@ const diagnosis = z.object({
   row: z.optional(count),
 });
 
+const dir = z.enum(['in', 'out']);
+const interventionKind = z.union([
+  z.enum(['hold', 'forward', 'edit', 'reply', 'cancel', 'abandon', 'drop', 'cut', 'duplicate']),
+  z.templateLiteral([z.enum(['delay', 'error', 'status']), ' ', z.number()]),
+]);
+
 const ending = {
   by: z.enum(['client', 'server', 'network']),
   reason: maybeText,
   code: z.optional(z.int()),
   isContinued: flag,
   isCut: flag,
+  intervention: z.optional(id),
 };
 
 const record = <Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>
@@ -125,8 +132,14 @@ export const RECORDS = {
     isHttp10: flag,
     isHttp2: flag,
     isInsecure: flag,
+    intervention: z.optional(id),
   }),
-  chunk: record('chunk', { exchange: count, isStderr: flag, headers: z.optional(headers) }),
+  chunk: record('chunk', {
+    exchange: count,
+    isStderr: flag,
+    headers: z.optional(headers),
+    intervention: z.optional(id),
+  }),
   accept: record('accept', { exchange: count }),
   close: record('close', { exchange: count, ...ending, action: z.optional(id) }),
   action: record('action', {
@@ -138,6 +151,14 @@ export const RECORDS = {
     question: maybeText,
     isReply: z.optional(z.boolean()),
   }),
+  intervention: record('intervention', {
+    exchange: count,
+    intervention: id,
+    kind: interventionKind,
+    dir,
+    reason: text,
+  }),
+  delivery: record('delivery', { exchange: count, intervention: id, dir }),
   note: record('note', {
     connection: id,
     cause,

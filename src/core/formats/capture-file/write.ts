@@ -1,4 +1,5 @@
 import type { Entry } from '../../capture/capture';
+import { hasBytes } from '../../capture/records';
 import { toBase64, utf8Text } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
 import { FORMAT, VERSION } from './versions';
@@ -23,7 +24,7 @@ export const firstLineOf = ({ name, startedAt }: CaptureInfo): string =>
   line({ format: FORMAT, version: VERSION, name, startedAt });
 
 export function recordLine([{ at, ...observation }, bytes]: Entry): string {
-  const hasBody = bytes.length > 0 && (observation.type === 'request' || observation.type === 'chunk');
+  const hasBody = bytes.length > 0 && hasBytes(observation.type);
   return line({ at, ...observation, ...(hasBody && bodyMember(bytes)) });
 }
 
