@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig, type Plugin, transformWithOxc } from 'vite';
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -45,12 +45,22 @@ const reportLostChunks = (report: string): Plugin => ({
     code.replaceAll(/\bimport\("\.\/[^"]+"\)/g, `$&.catch((error) => { ${report}; throw error; })`),
 });
 
-const automationTypes: Plugin = {
-  name: 'automation-types',
+/** The types of `wirelens` and of `wirelens/playwright`. */
+const publishedTypes: Plugin = {
+  name: 'published-types',
   applyToEnvironment: ({ name }) => name === 'cli',
-  generateBundle() {
+  async generateBundle() {
     const source = readFileSync(inApp('automation-types.ts'));
     this.emitFile({ type: 'asset', fileName: 'automation.d.ts', source });
+    for (const name of ['index', 'companion', 'remote']) {
+      const code = readFileSync(inApp(`../playwright/${name}.ts`), 'utf8');
+      const { declaration } = await transformWithOxc(code, `${name}.ts`, { typescript: { declaration: {} } });
+      // Node's module resolution wants an extension.
+      const types = declaration!
+        .replace('app/automation-types', 'automation')
+        .replaceAll(/(from "\.[^"]+)/g, '$1.js');
+      this.emitFile({ type: 'asset', fileName: `playwright/${name}.d.ts`, source: types });
+    }
   },
 };
 
@@ -64,7 +74,7 @@ export default defineConfig({
   plugins: [
     react(),
     contentSecurityPolicy,
-    automationTypes,
+    publishedTypes,
     reportLostChunks("self.dispatchEvent(new Event('vite:preloadError'))"),
   ],
   // Module workers can split their code, which keeps the demo out of the first load.
@@ -91,9 +101,9 @@ export default defineConfig({
         copyPublicDir: false,
         license: LICENSES,
         rolldownOptions: {
-          input: { wirelens: 'src/cli/main.ts' },
-          // Native speed-ups that ws does without.
-          external: ['bufferutil', 'utf-8-validate'],
+          input: { wirelens: 'src/cli/main.ts', playwright: 'src/playwright/index.ts' },
+          // Native speed-ups that ws does without, and the user's own Playwright.
+          external: ['bufferutil', 'utf-8-validate', '@playwright/test'],
           output: { chunkFileNames: '[name]-[hash].js' },
         },
       },

@@ -15,6 +15,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
+import { checkFixture } from './fixture';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const MAX_INSTALLED_BYTES = 25e6;
@@ -104,6 +105,7 @@ for (const [origin, prepare] of Object.entries(ORIGINS)) {
     expect(size).toBeLessThan(MAX_INSTALLED_BYTES);
     expect(existsSync(join(modules, 'wirelens/LICENSE'))).toBe(true);
     expect(await checkConsumer(folder)).toBe('');
+    if (origin === 'npm pack') await checkFixture(folder);
 
     const server = await serve(startModernMcp({ cors: false }));
     const bin = join(modules, '.bin/wirelens');

@@ -64,7 +64,7 @@ export async function compareCatalogs(
       const options = { pause, title, heedsMemberOrder: !ignoresOrder };
       await collectChanges(collector, await operandOf(old), await operandOf(now), options);
       if (changes.count === count) return 'the same';
-      for (const found of breaksOf(old.section, Json.parse(old.text), Json.parse(now.text), servers))
+      for (const found of breaksOf(old.kind, Json.parse(old.text), Json.parse(now.text), servers))
         breaks.push({ ...found, entry: title, text: clip(found.text, 400) });
       return 'changed';
     }

@@ -9,6 +9,8 @@ import type { EngineContext } from '../context';
 
 export interface Entry {
   text: string;
+  kind: Section;
+  /** Where it was listed. A skill is in its agent's card. */
   section: Section;
 }
 
@@ -44,15 +46,16 @@ export async function snapshotOf(
   const byName: Snapshot['byName'] = new Map();
   const whole = new Set(emptySections(model, listing));
   const nameCounts = new Map<string, number>();
-  async function add(section: Section, noun: string, items: Json[]): Promise<void> {
+  async function add(section: Section, items: Json[]): Promise<void> {
+    const kind = section === 'about' ? 'skills' : section;
+    const keys = kind === 'skills' ? ['id', 'name'] : ['uri', 'uriTemplate', 'name', 'id'];
     for (const item of items) {
-      const keys = noun === 'skill' ? ['id', 'name'] : ['uri', 'uriTemplate', 'name', 'id'];
       const id = keys.map((key) => item.get(key).string).find(Boolean);
-      const name = `${noun} ${id ?? '(no name)'}`;
+      const name = `${kind.slice(0, -1)} ${id ?? '(no name)'}`;
       let [key, count] = [name, nameCounts.get(name) ?? 1];
       while (byName.has(key)) key = `${name} (${++count})`;
       nameCounts.set(name, count);
-      byName.set(key, { text: item.text, section });
+      byName.set(key, { text: item.text, kind, section });
       await pause();
     }
   }
@@ -63,10 +66,9 @@ export async function snapshotOf(
     await pause();
     if (section === 'about') {
       const text = member ? withMembers(json.text, { [member]: undefined }) : json.text;
-      byName.set('server', { text, section });
+      byName.set('server', { text, kind: section, section });
     }
-    if (member)
-      await add(section, (section === 'about' ? member : section).slice(0, -1), json.get(member).items);
+    if (member) await add(section, json.get(member).items);
     // A tap may have joined between two pages.
     const hasStart = !listing.sections[section]![0]!.isContinuation;
     if (section === 'about' || (hasStart && isLastPage(json, member!))) whole.add(section);
