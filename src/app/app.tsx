@@ -8,6 +8,7 @@ import { ConnectionChips } from '../features/connect/connection-chips';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
 import { ResumeBanner } from '../features/connect/resume-banner';
 import { TapBanner } from '../features/connect/tap-banner';
+import { InterceptSlot } from '../features/intercept/intercept-slot';
 import { Palette } from '../features/palette/palette';
 import { ProjectPopover } from '../features/project/project-popover';
 import { SignInSlot } from '../features/sign-in/sign-in-slot';
@@ -57,6 +58,10 @@ export function App(): ReactElement {
           <LayoutSwitch />
         </div>
       </header>
+      {/* Above the banners, which would move its buttons as they come and go. */}
+      <Guarded name="The list of held messages">
+        <InterceptSlot />
+      </Guarded>
       <ReloadOffer />
       <Guarded name="The diagnosis">
         <DiagnosisBanner />

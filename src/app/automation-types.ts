@@ -100,6 +100,18 @@ export interface SaveOptions {
   gzip?: boolean;
 }
 
+/** A delay is in milliseconds. `error` takes a JSON-RPC code, and `status` an HTTP status. */
+export type Fault = `delay ${number}` | `error ${number}` | `status ${number}` | 'drop' | 'cut' | 'duplicate';
+
+export interface HeldMessage {
+  id: string;
+  connection: string;
+  /** `out` is from the client to the server. */
+  dir: 'in' | 'out';
+  /** The message alone, without its SSE fields or line ending. */
+  text: string;
+}
+
 export interface Wirelens {
   /** Rejects with the diagnosis that the screen shows. */
   connect(address: string, options?: ConnectOptions): Promise<Connection>;
@@ -124,6 +136,20 @@ export interface Wirelens {
   decline(operation: string): Promise<void>;
   /** Text for A2A; new arguments for MCP. */
   steer(operation: string, input: object | string): Promise<void>;
+  /**
+   * Acts on matching messages of every tap, also of one that joins later, and resolves to the rule's id once it is in
+   * force. Without `times` it acts until it is removed.
+   */
+  intercept(filter: string, action: 'hold' | Fault, options?: { times?: number }): Promise<string>;
+  /** What the rule has held stays held. */
+  removeIntercept(rule: string): Promise<void>;
+  /** Oldest first. */
+  held(): Promise<HeldMessage[]>;
+  /** With nothing more, forwards it as it is. `text` replaces it; `result` or `error` answers in the server's place. */
+  release(
+    held: string,
+    how?: { text: string } | { result: object } | { error: { code: number; message: string } } | 'drop',
+  ): Promise<void>;
   operations(): Promise<Operation[]>;
   rows(query?: { filter?: string; offset?: number; limit?: number }): Promise<{ total: number; rows: Row[] }>;
   findings(): Promise<Finding[]>;

@@ -8,6 +8,7 @@ import {
   RELAY_PROTOCOL,
   FILE_URL,
   helperUrlOf,
+  INTERCEPT_URL,
   pack,
   PROJECT_URL,
   TAP_URL,
@@ -48,18 +49,17 @@ export class Pairing {
   api(workspace: Workspace): PairingApi {
     return {
       unpaired: () => this.#closed,
-      pair: (host, token) => this.#open(host, token, workspace),
+      pair: async (host, token) => {
+        const hello = await this.#open(host, token, workspace);
+        const { relay } = this;
+        if (hello) (await import('./page-hub')).followCompanionHub((call) => ask(INTERCEPT_URL, relay, call));
+        return hello;
+      },
       onFileChange: (listener) => void (this.#onFileChange = listener),
       watchTap: (tap) => void workspace.engine.observe(tap, tapFeed(this.relay!)),
       openFile: (file) =>
         workspace.import({ ...file, bytes: piecesAt(`${FILE_URL}${file.index}`, this.relay!) }),
-      askProject: async (request) => {
-        if (!this.relay) throw new Error(`It cannot be reached, since ${COMPANION_GONE}.`);
-        const pieces = [];
-        for await (const piece of piecesAt(PROJECT_URL, this.relay, JSON.stringify(request)))
-          pieces.push(piece);
-        return (JSON.parse(decodeUtf8(concatBytes(pieces))) as { result: unknown }).result;
-      },
+      askProject: (request) => ask(PROJECT_URL, this.relay, request),
       runHeadersHelper: async (target) => {
         if (!this.relay) throw new Error(`The headers helper cannot run, since ${COMPANION_GONE}.`);
         const request = { method: 'GET', url: helperUrlOf(target), headers: [] };
@@ -99,6 +99,14 @@ export class Pairing {
       };
     });
   }
+}
+
+/** Calls a method of the companion's, given as its name and its arguments. */
+async function ask(url: string, relay: Network | undefined, call: unknown[]): Promise<unknown> {
+  if (!relay) throw new Error(`It cannot be reached, since ${COMPANION_GONE}.`);
+  const pieces = [];
+  for await (const piece of piecesAt(url, relay, JSON.stringify(call))) pieces.push(piece);
+  return (JSON.parse(decodeUtf8(concatBytes(pieces))) as { result: unknown }).result;
 }
 
 async function* piecesAt(url: string, relay: Network, body?: string): AsyncGenerator<Uint8Array> {

@@ -1,5 +1,4 @@
 import { expose, proxy } from 'comlink';
-import { Changes } from '../core/engine/changes';
 import type { Networks } from '../core/net/ports';
 import type { TabCopy } from '../core/workspace/open-capture';
 import { Workspace } from '../core/workspace/workspace';
@@ -8,6 +7,7 @@ import { clock } from './clock';
 import { fingerprintStore, store } from './database';
 import { direct } from './network';
 import { Pairing } from './pairing';
+import { shared } from './shared';
 
 const pairing = new Pairing();
 const networks: Networks = {
@@ -29,7 +29,8 @@ const workspace = new Workspace({
   store,
   fingerprints: fingerprintStore,
   tab: { get: () => tabCopy, set: (copy) => ((tabCopy = copy), saveTabCopy?.(copy)) },
-  changes: new Changes(),
+  changes: shared.changes,
+  hubs: () => shared.hubs,
 });
 
 const files = {

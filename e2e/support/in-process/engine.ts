@@ -44,7 +44,7 @@ export async function serve(starting) {
 }
 
 /** The engine in the test's own process, on real sockets unless `send` or `network` takes their place. */
-export function startEngine({ slots = Infinity, commands = {}, send, relay, network } = {}) {
+export function startEngine({ slots = Infinity, commands = {}, send, relay, network, hubs } = {}) {
   const capture = new Capture();
   const clock = skippableClock();
   const direct = network ?? {
@@ -52,7 +52,7 @@ export function startEngine({ slots = Infinity, commands = {}, send, relay, netw
     slots: () => slots,
   };
   const networks = { direct: send ? { ...direct, send } : direct, relay: () => relay };
-  const engine = createEngine({ networks, clock }, capture);
+  const engine = createEngine({ networks, clock, hubs: () => hubs }, capture);
   onTestFinished(stopChildren);
   onTestFinished(() => expectNoFailedCheck(engine));
   const operation = (id) => engine.operations().find((candidate) => candidate.id === id);

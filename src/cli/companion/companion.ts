@@ -3,11 +3,14 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { decodeUtf8, encodeUtf8, toBytes } from '../../core/framing/bytes';
+import { Hub } from '../../core/intercept/hub';
+import { answerForHub } from '../../core/intercept/remote-hub';
 import type { HttpResponse, Network } from '../../core/net/ports';
 import { UsageError } from '../../core/net/usage-error';
 import {
   CREATE_PROJECT,
   FILE_URL,
+  INTERCEPT_URL,
   PROJECT_URL,
   RELAY_PATH,
   RELAY_PROTOCOL,
@@ -45,6 +48,7 @@ function textResponse(text: string): HttpResponse {
 export class Companion {
   readonly webhooks = new Webhooks();
   readonly site = new Site();
+  readonly hub = new Hub();
   /** Each page has a process or a connection of its own. */
   readonly pages = new Set<RelaySession>();
   readonly #token = randomBytes(24).toString('base64url');
@@ -116,6 +120,8 @@ export class Companion {
         if (file) return fileResponse(file, signal);
         if (request.url === PROJECT_URL)
           return textResponse(await this.#answerProject(decodeUtf8(toBytes(request.body))));
+        if (request.url === INTERCEPT_URL)
+          return textResponse(await answerForHub(this.hub, decodeUtf8(toBytes(request.body))));
         const helper = helpers?.get(request.url);
         if (helper)
           return { head: { status: 200, statusText: 'OK', headers: await helper() }, read: async () => ({}) };

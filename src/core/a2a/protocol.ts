@@ -4,6 +4,7 @@ import { createA2aChecks } from './checks';
 import { specLink } from './checks/rule';
 import { detectA2a } from './drive/detect';
 import { verbOf, type Verb } from './methods';
+import { blankA2aResult } from './read/blank-result';
 import { describeA2a, introduceA2a, renderA2a } from './read/describe';
 import { A2aReader } from './read/reader';
 import { resultOfA2a } from './read/result';
@@ -23,6 +24,7 @@ export const a2a: ProtocolModule = {
   introduce: introduceA2a,
   render: renderA2a,
   resultOf: resultOfA2a,
+  blankResult: blankA2aResult,
   timing: {
     roleOf: (method) => ROLES.get(verbOf(method)),
     terms(version) {

@@ -1,6 +1,7 @@
 import type { SignIn } from '../auth/sign-in';
 import type { Capture } from '../capture/capture';
 import type { RequestRecord } from '../capture/records';
+import type { Hubs } from '../intercept/hubs';
 import type { Connection } from '../model/connection';
 import type { Exchange } from '../model/exchanges/exchange';
 import type { Model } from '../model/model';
@@ -47,6 +48,7 @@ export interface EngineContext {
   helpers: (HeadersHelper & { address: string })[];
   /** The controllers of operations that no driver follows. */
   unfollowed: Map<Operation, OperationController>;
+  hubs(): Hubs | undefined;
 }
 
 export function loadCatalog(

@@ -1,4 +1,5 @@
 import { Capture } from '../capture/capture';
+import type { Hubs } from '../intercept/hubs';
 import { Model } from '../model/model';
 import { Payloads } from '../model/rows/payloads';
 import type { Clock, Networks } from '../net/ports';
@@ -13,6 +14,7 @@ import type { EngineContext } from './context';
 import { exportApi, type ExportApi } from './files/export';
 import { loadingApi, type LoadingApi } from './files/load';
 import { findingApi, type FindingApi } from './findings';
+import { interceptApi, type InterceptApi } from './intercept';
 import { commandApi, type CommandApi } from './operations/commands';
 import { focusApi, type FocusApi } from './operations/focus';
 import { operationApi, type OperationApi } from './operations';
@@ -31,6 +33,8 @@ export interface Ports {
   clock: Clock;
   /** Without it, no description is compared with an earlier visit's. */
   fingerprints?: FingerprintStore | undefined;
+  /** Has nothing until there is a companion, or a tap inside the page. */
+  hubs?: () => Hubs | undefined;
 }
 
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
@@ -44,6 +48,7 @@ export interface Engine
     FocusApi,
     RawApi,
     TapApi,
+    InterceptApi,
     LoadingApi,
     UpdateApi,
     ExportApi,
@@ -59,7 +64,7 @@ export interface Engine
 }
 
 export function createEngine(
-  { networks, clock, fingerprints }: Ports,
+  { networks, clock, fingerprints, hubs = () => undefined }: Ports,
   capture = new Capture(),
   changes = new Changes(),
 ): Engine {
@@ -78,6 +83,7 @@ export function createEngine(
     logins: new Map(),
     helpers: [],
     unfollowed: new Map(),
+    hubs,
   };
   capture.subscribe(() => changes.announce());
   const connections = connectionApi(context);
@@ -90,6 +96,7 @@ export function createEngine(
     ...focusApi(context),
     ...rawApi(context),
     ...tapApi(context),
+    ...interceptApi(context),
     ...exportApi(context),
     ...loadingApi(context),
     ...updateApi(context),

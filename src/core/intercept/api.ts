@@ -33,6 +33,9 @@ export interface HeldMessage {
   since: number;
   /** Only a request can be answered in its receiver's place. */
   isRequest: boolean;
+  /** Its own, or that of the request that it answers. */
+  method?: string | undefined;
+  tool?: string | undefined;
 }
 
 /** `text` replaces a held message, and `result` or `error` answers in the receiver's place. */
@@ -40,6 +43,8 @@ export type Release =
   | 'forward'
   | 'drop'
   | { text: string }
+  /** The JSON text of `{ result }` or `{ error }`, whose digits are kept. */
+  | { reply: string }
   | { result: object }
   | { error: { code: number; message: string } };
 

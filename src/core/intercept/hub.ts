@@ -22,6 +22,7 @@ export interface HubApi {
   holdDestructiveTools(isOn: boolean): Promise<void>;
   release(held: string, how: Release): Promise<void>;
   cancel(tap: string, exchange: string, requestId: string): Promise<void>;
+  claim: HubControl['claim'];
 }
 
 export interface Membership extends HubControl {
@@ -35,6 +36,9 @@ interface Member {
   control: TapControl;
   held: HeldMessage[];
 }
+
+/** The settings of another hub, which goes on counting their times. */
+interface Inherited extends InterceptSettings, Pick<HubControl, 'claim'> {}
 
 export const NO_LONGER_HELD = 'This message is no longer held: it has been decided, or its sender gave up.';
 export const RULE_GONE = 'This rule has been removed, or has used up its times.';
@@ -52,6 +56,7 @@ export class Hub implements HubApi {
   readonly #releasing = new Set<string>();
   /** Undefined until the user has chosen, or a tap has brought an earlier choice. */
   #holdsDestructiveTools: boolean | undefined;
+  #inherited: Inherited | undefined;
   #version = 0;
   #waiters: (() => void)[] = [];
 
@@ -68,7 +73,7 @@ export class Hub implements HubApi {
     configured.catch(() => {});
     return {
       configured,
-      claim: async (rule) => this.#claim(rule),
+      claim: (rule) => this.claim(rule),
       report: (held) => {
         member.held = held;
         this.#announce();
@@ -136,9 +141,16 @@ export class Hub implements HubApi {
     await member.control.cancel(exchange, requestId);
   }
 
-  #claim(id: string): boolean {
+  /** Gives this hub's taps another hub's settings too, after its own. */
+  inherit(inherited: Inherited | undefined): Promise<void> {
+    this.#inherited = inherited;
+    return this.#publish();
+  }
+
+  async claim(id: string): Promise<boolean> {
     const rule = this.#rules.get(id);
-    if (rule?.times === undefined) return rule !== undefined;
+    if (!rule) return (await this.#inherited?.claim(id).catch(() => false)) ?? false;
+    if (rule.times === undefined) return true;
     if (rule.times > 1) this.#rules.set(id, { ...rule, times: rule.times - 1 });
     else this.#rules.delete(id);
     // The taps keep the count too, for the next hub.
@@ -164,8 +176,12 @@ export class Hub implements HubApi {
   }
 
   async #configure(tap: string, member: Member): Promise<void> {
+    const [own, inherited] = [this.settings, this.#inherited];
     try {
-      await member.control.configure(this.settings);
+      await member.control.configure({
+        rules: [...own.rules, ...(inherited?.rules ?? [])],
+        holdsDestructiveTools: own.holdsDestructiveTools || !!inherited?.holdsDestructiveTools,
+      });
     } catch (error) {
       // A tap that has left has no traffic to act on.
       if (this.#members.get(tap) === member) throw error;

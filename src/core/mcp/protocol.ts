@@ -2,6 +2,7 @@ import type { ProtocolModule } from '../net/client/protocol-module';
 import { createMcpChecks } from './checks';
 import { MCP_TIMING } from './checks/timing';
 import { detectMcp } from './drive/driver';
+import { blankMcpResult } from './read/blank-result';
 import { renderMcp } from './read/content';
 import { describeMcp, introduceMcp } from './read/describe';
 import { McpReader } from './read/reader';
@@ -17,5 +18,6 @@ export const mcp: ProtocolModule = {
   introduce: introduceMcp,
   render: renderMcp,
   resultOf: resultOfMcp,
+  blankResult: blankMcpResult,
   timing: MCP_TIMING,
 };

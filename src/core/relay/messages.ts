@@ -27,6 +27,9 @@ export const PROJECT_URL = 'project:';
 /** The one request that a companion takes while it has no wirelens.json. */
 export const CREATE_PROJECT = ['create'];
 
+/** A request for this address calls a method of the `HubApi`, in the same way. */
+export const INTERCEPT_URL = 'intercept:';
+
 export interface NamedFile {
   index: number;
   name: string;

@@ -1,4 +1,4 @@
-import { ChevronDown, GitCompareArrows, Search } from 'lucide-react';
+import { ChevronDown, CirclePause, GitCompareArrows, Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { bySeverity, type Finding } from '../../core/model/checks/findings';
@@ -206,6 +206,7 @@ function Footer({ context, payload }: Omit<RowDetails, 'isCurrent'>): ReactEleme
         }
       />
       {has.payload && <CommandButton command="compare.row" icon={GitCompareArrows} aria-label="Compare" />}
+      {has.tapped && <CommandButton command="rule.fromRow" icon={CirclePause} runWith={run} />}
       <span />
       {context.links.map(({ relation, row: link }) => (
         <OfferButton

@@ -3,21 +3,26 @@ import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import { compareRow } from '../../state/compare';
 import { engine } from '../../state/engine/client';
 import type { RowDetails } from '../../state/engine/queries';
+import { holdLike } from '../../state/intercept';
 import { showResult, useView } from '../../state/view';
 import { useCommandHandlers, type CommandHandler } from '../../ui/commands/registry';
 import { showStatus } from '../../ui/commands/status-message';
 import { copyText, download } from '../../ui/files-and-clipboard';
 import { reportMasking } from '../../ui/masked-copy';
 
-type Feature = 'exchange' | 'payload' | 'httpRequest' | 'resendable';
+type Feature = 'exchange' | 'payload' | 'httpRequest' | 'resendable' | 'tapped';
 
 /** What a row has to act on. It decides both which buttons the footer shows and which commands are available. */
-export function featuresOf({ exchange }: RowContext, payload: PayloadView | null): Record<Feature, boolean> {
+export function featuresOf(
+  { exchange, row }: RowContext,
+  payload: PayloadView | null,
+): Record<Feature, boolean> {
   return {
     exchange: !!exchange,
     payload: !!exchange && !!payload?.text,
     httpRequest: !!exchange && !exchange.request.channel && exchange.request.method !== 'SEND',
     resendable: !!exchange?.canResend,
+    tapped: row.canIntercept,
   };
 }
 
@@ -78,6 +83,7 @@ export function useRowCommands(details: RowDetails | undefined): void {
         .then(() => engine.resend(row))
         .then(showResult),
     ),
+    'rule.fromRow': needing('tapped', (row) => holdLike(row).then(showStatus)),
     'row.edit': needing('resendable', (row) => edit(row, false)),
     'row.editBytes': needing('resendable', (row) => edit(row, true)),
   });

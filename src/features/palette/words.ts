@@ -69,6 +69,13 @@ export const WORDS: Partial<Record<CommandId, string>> = {
   'task.steer': 'redirect',
   'task.cancel': 'stop abort',
 
+  'held.forward': 'release resume continue allow',
+  'held.reply': 'respond answer mock',
+  'held.drop': 'block kill',
+  'rule.fromRow': 'intercept breakpoint pause tap',
+  'rule.add': 'intercept breakpoint fault inject chaos error status drop cut duplicate tap',
+  'rule.gate': 'approval gate confirm intercept tap',
+
   'row.raw': 'bytes',
   'row.hex': 'hexadecimal dump binary',
   'row.timing': 'latency duration',

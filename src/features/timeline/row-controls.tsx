@@ -1,12 +1,15 @@
-import { CornerLeftUp, CornerRightDown } from 'lucide-react';
+import { CirclePause, CornerLeftUp, CornerRightDown } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { TuckedView } from '../../core/engine/rows/head-view';
 import type { RowView } from '../../core/engine/rows/row-view';
 import { bySeverity } from '../../core/model/checks/findings';
 import { counted } from '../../core/model/phrases';
 import { useUnmuted } from '../../state/drafts/muting';
+import { holdLike } from '../../state/intercept';
 import { jumpToPartner, setOpen } from '../../state/rows';
 import { revealRow } from '../../state/view';
+import { reportingFailure, showStatus } from '../../ui/commands/status-message';
+import { capsOf } from '../../ui/keyboard/chords';
 import { LevelMark } from '../../ui/format/badges';
 import styles from './row.module.css';
 
@@ -46,6 +49,20 @@ export function Jump({ row, isDown }: { row: number; isDown: boolean }): ReactEl
   return (
     <RowButton name={name} title={`${name} (R)`} className={styles.jump} onPress={() => jumpToPartner(row)}>
       {isDown ? <CornerRightDown size={13} /> : <CornerLeftUp size={13} />}
+    </RowButton>
+  );
+}
+
+export function HoldLike({ row }: { row: number }): ReactElement {
+  const name = 'Hold messages like this';
+  return (
+    <RowButton
+      name={name}
+      title={`${name} (${capsOf('Alt+H')})`}
+      className={styles.jump}
+      onPress={() => reportingFailure(() => holdLike(row).then(showStatus))}
+    >
+      <CirclePause size={13} />
     </RowButton>
   );
 }

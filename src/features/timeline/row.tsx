@@ -9,7 +9,7 @@ import { useView } from '../../state/view';
 import { AnsiText } from '../../ui/format/ansi-text';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { secondsText } from '../../ui/format/units';
-import { FindingSign, Jump, Tucked } from './row-controls';
+import { FindingSign, HoldLike, Jump, Tucked } from './row-controls';
 import styles from './row.module.css';
 
 export const lineId = ({ row, head }: Place): string => `${head ?? 'row'}-${row}`;
@@ -106,6 +106,7 @@ function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
         {view.findings.length > 0 && <FindingSign findings={view.findings} />}
         {badge && <Badge word={badge} />}
         <span className={styles.summary}>{ansi ? <AnsiText text={ansi} /> : summary}</span>
+        {view.canIntercept && <HoldLike row={row} />}
         {view.partner !== undefined && <Jump row={row} isDown={view.partner > row} />}
         {tucked && <Tucked {...tucked} />}
       </span>

@@ -9,7 +9,7 @@ export interface CommandDefinition {
   /** It leaves its pane covered, where any other command first brings that into sight. */
   worksUnseen?: true;
   /** The command that shows the view which handles this one. It runs first if that view is not on screen. */
-  view?: `overview.${'audit' | 'lanes' | 'review' | 'sequence' | 'statistics'}`;
+  view?: `overview.${'audit' | 'lanes' | 'review' | 'sequence' | 'statistics'}` | 'rule.show';
 }
 
 /** A command's id starts with its group. */
@@ -23,6 +23,8 @@ const GROUPS = {
   result: 'Result',
   conversation: 'Conversation',
   task: 'Task',
+  held: 'Held',
+  rule: 'Rules',
   row: 'Row',
   compare: 'Compare',
   audit: 'Audit',
@@ -51,6 +53,7 @@ export const DEFINITIONS = {
   'go.timeline': { title: 'Go to the timeline', keys: 't' },
   'go.tasks': { title: 'Go to the tasks', keys: 'w' },
   'go.detail': { title: 'Go to the detail', keys: 'd' },
+  'go.held': { title: 'Go to the held messages', keys: 'Shift+H' },
   'go.nextPane': { title: 'Next pane', keys: 'F6' },
   'go.previousPane': { title: 'Previous pane', keys: 'Shift+F6' },
 
@@ -128,6 +131,18 @@ export const DEFINITIONS = {
   'task.cancel': { title: 'Cancel the current task', keys: 'Alt+C' },
   'task.again': { title: 'Repeat this call', keys: 'Alt+A' },
   'task.edit': { title: 'Edit this call' },
+
+  'held.forward': { title: 'Forward the held message', keys: 'Alt+G' },
+  'held.edit': { title: 'Edit the held message…', keys: 'Alt+M' },
+  'held.reply': { title: 'Reply to the held message…', keys: 'Alt+W' },
+  'held.drop': { title: 'Drop the held message', keys: 'Alt+X' },
+  'held.resumeAll': { title: 'Resume all held messages' },
+
+  'rule.fromRow': { title: 'Hold messages like the selected row', keys: 'Alt+H', worksUnseen: true },
+  'rule.add': { title: 'Add a rule: hold, delay or fail messages…', view: 'rule.show' },
+  'rule.gate': { title: 'Ask me before destructive tools', view: 'rule.show' },
+  'rule.removeAll': { title: 'Remove all rules' },
+  'rule.show': { title: 'Show the rules' },
 
   'row.nextTab': { title: 'Next tab of the detail', keys: 'v' },
   'row.previousTab': { title: 'Previous tab of the detail', keys: 'Shift+V' },

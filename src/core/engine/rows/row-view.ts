@@ -28,9 +28,13 @@ export interface RowView extends Caption, Pick<RowClass, 'kind' | 'from' | 'stat
   connectionOrdinal: number;
   connectionName: string;
   operation: string | undefined;
+  /** It is a message of a tap that still runs, so a rule can hold others like it. */
+  canIntercept: boolean;
 }
 
 export const MAX_FINDINGS = 99;
+
+const MESSAGE_KINDS: RowKind[] = ['request', 'response', 'notification', 'event'];
 
 const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
 
@@ -91,5 +95,7 @@ export async function rowView(context: EngineContext, row: number, previous?: nu
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,
     operation: operation?.id,
+    canIntercept:
+      !!from && MESSAGE_KINDS.includes(kind) && context.active.get(connection.id)?.tapId !== undefined,
   };
 }

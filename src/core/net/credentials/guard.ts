@@ -11,6 +11,9 @@ export const whyMasked = (standIn: string): string =>
 
 export const STAND_IN_NOTICE = 'stand-in';
 
+/** Each costs a pass over every text that is checked. */
+const MAX_ALLOWED = 50;
+
 export const textsOf = ({ url, headers, body = '' }: HttpRequest): string[] => [
   url,
   ...headers.map(([name, value]) => `${name}: ${value}`),
@@ -37,6 +40,12 @@ export class StandInGuard {
   check(...texts: (string | undefined)[]): void {
     const refusal = this.#refusal(texts);
     if (refusal) throw new UsageError(refusal);
+  }
+
+  /** Allows what only looks like a stand-in in a text that was never masked. */
+  allowThoseIn(text: string): void {
+    for (let found; this.#allowed.size < MAX_ALLOWED && (found = this.#firstIn(text));)
+      this.#allowed.add(found);
   }
 
   #refusal(texts: (string | undefined)[]): string | undefined {

@@ -1,0 +1,42 @@
+import type { Json } from '../../json/json';
+import { listOf } from '../lists';
+import { metaIn } from '../meta';
+
+const TEXT = { type: 'text', text: '' };
+
+function membersFor(method: string, params: Json): object {
+  const list = listOf(method);
+  if (list) return { [list.member]: [] };
+  switch (method) {
+    case 'tools/call':
+      return { content: [TEXT] };
+    case 'resources/read':
+      return { contents: [{ uri: params.get('uri').string, text: '' }] };
+    case 'prompts/get':
+      return { messages: [{ role: 'user', content: TEXT }] };
+    case 'completion/complete':
+      return { completion: { values: [] } };
+    case 'elicitation/create':
+      return { action: 'accept', content: {} };
+    case 'sampling/createMessage':
+      return { role: 'assistant', content: TEXT, model: 'wirelens' };
+    case 'roots/list':
+      return { roots: [] };
+    case 'initialize':
+      return {
+        protocolVersion: params.get('protocolVersion').string,
+        capabilities: {},
+        serverInfo: { name: 'wirelens', version: '1' },
+      };
+    default:
+      return {};
+  }
+}
+
+export function blankMcpResult(method: string, params: Json): string {
+  const members = membersFor(method, params);
+  if (!metaIn(params, 'protocolVersion').exists) return JSON.stringify(members);
+  const isCacheable = method === 'resources/read' || listOf(method) !== undefined;
+  const caching = isCacheable && { ttlMs: 0, cacheScope: 'private' };
+  return JSON.stringify({ resultType: 'complete', ...members, ...caching });
+}
