@@ -1,6 +1,5 @@
 import { ChevronRight, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { breaksText } from '../../../core/diff/breaks';
 import type { CatalogChanges } from '../../../core/engine/compare/restarts';
 import { engine } from '../../../state/engine/client';
 import { useConnections, useEngine } from '../../../state/engine/queries';
@@ -42,7 +41,7 @@ function Restart(props: CatalogChanges & { isOneOfSeveral: boolean }): ReactElem
           <ChevronRight size={13} />
           {isOneOfSeveral && <ConnectionMark ordinal={connectionOrdinal} name={connectionName} />}
           <span>Since the restart:</span> <span className={styles.summary}>{summary}</span>{' '}
-          {breaks.length > 0 && <span className={styles.summary}>· {breaksText(breaks)}</span>}{' '}
+          {breaks.length > 0 && <span className={styles.breaks}>{breaks.length} breaking</span>}{' '}
           <code className={styles.names}>
             {names.join(', ')}
             {entries.length > NAMED_ENTRIES && '…'}
