@@ -138,6 +138,8 @@ export interface ErrorFormat {
   /** The code that the response implies, for an error that names none. */
   impliedCode?(exchange: Exchange, verb: Verb): number | undefined;
   detailsOf(error: Json): Json;
+  /** A JSON-RPC error as a binding without envelopes sends it. */
+  write?(error: Json, version: Version): { status: number; body: string };
   /** The section of the specification that gives the error its form, or undefined if none does. */
   section(version: Version, exchange: Exchange): string | undefined;
   /** Whether the agent wrote it, and not a gateway or a router. `hasAnswered`: it has given a result before. */

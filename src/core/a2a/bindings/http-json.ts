@@ -1,4 +1,5 @@
 /** The HTTP+JSON binding: each method has a route, and bodies are bare objects. Records name the method in `restMethod`. */
+import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import { percentDecoded } from '../../json/values';
@@ -7,7 +8,7 @@ import { httpUrl } from '../../net/address';
 import type { Prepared } from '../../net/client/driver';
 import type { FollowUp, Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
-import { A2A_ERRORS, missingErrorMember, reasonIn } from '../errors';
+import { A2A_ERRORS, missingErrorMember, reasonFor, reasonIn } from '../errors';
 import { verbOf, VERBS, type Verb, type Version } from '../methods';
 import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall, Route } from './binding';
 import { httpHeaders, JSON_TYPE } from './json-rpc';
@@ -125,6 +126,29 @@ function recognise({ method, url, body, envelope, version }: ForeignRequest): Re
 const impliedCode = ({ response }: Exchange, verb: Verb): number | undefined =>
   response?.status === 404 && verb === 'get' ? A2A_ERRORS.TASK_NOT_FOUND.code : undefined;
 
+const STATUSES = new Map([
+  [PARSE_ERROR, 400],
+  [INVALID_REQUEST, 400],
+  [INVALID_PARAMS, 400],
+  [METHOD_NOT_FOUND, 404],
+]);
+const STATUS_NAMES: Record<number, string> = { 400: 'INVALID_ARGUMENT', 404: 'NOT_FOUND' };
+
+function writeError(error: Json, version: Version): { status: number; body: string } {
+  const code = error.get('code').number ?? 0;
+  const reason = reasonFor(code);
+  const status = reason ? A2A_ERRORS[reason].statuses[0]! : (STATUSES.get(code) ?? 500);
+  if (version === '0.3') return { status, body: error.text };
+  const info = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason, domain: 'a2a-protocol.org' };
+  const written = {
+    code: status,
+    status: STATUS_NAMES[status] ?? 'INTERNAL',
+    message: error.get('message').string,
+    details: reason ? [info] : [],
+  };
+  return { status, body: JSON.stringify({ error: written }) };
+}
+
 /** An error is a google.rpc.Status: its `code` is the HTTP status, and its details name the A2A error. */
 const errors: ErrorFormat = {
   codeOf(error) {
@@ -135,6 +159,7 @@ const errors: ErrorFormat = {
     return reason && A2A_ERRORS[reason].code;
   },
   impliedCode,
+  write: writeError,
   detailsOf: (error) => error.get('details'),
   section: (version, exchange) =>
     version === '1.0' && !isStream(exchange) ? '116-error-handling' : undefined,

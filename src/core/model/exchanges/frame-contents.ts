@@ -11,7 +11,8 @@ export function contentsOf(frame: Frame, exchange: Exchange, from: Side): Decode
   const isRequest = from === 'client';
   if (!isRequest && exchange.response?.isProvisional) return contents.map(asDocument);
   if (restMethod === undefined || (isRequest ? channel : redirectTarget(exchange))) return contents;
-  return contents.map((decoded) => asRestMessage(frame, decoded, exchange, isRequest));
+  const call = { method: restMethod, isRequest, isRefused: !isRequest && isHttpError(exchange) };
+  return contents.map((decoded) => asRestMessage(frame, decoded, call));
 }
 
 const asDocument = (decoded: Decoded): Decoded =>
@@ -20,9 +21,11 @@ const asDocument = (decoded: Decoded): Decoded =>
 const ABSENT_ID = Json.parse('{}').get('id');
 
 /** Reads a REST binding's bodies as the messages that they stand for, so that one reader serves every binding. */
-function asRestMessage(frame: Frame, decoded: Decoded, exchange: Exchange, isRequest: boolean): Decoded {
-  const method = exchange.request.restMethod!;
-  const isRefused = !isRequest && isHttpError(exchange);
+export function asRestMessage(
+  frame: Frame,
+  decoded: Decoded,
+  { method, isRequest, isRefused }: { method: string; isRequest: boolean; isRefused: boolean },
+): Decoded {
   // A REST error has a member named "error", and a task one named "id", which can pass for JSON-RPC.
   const document = jsonOf(decoded);
   if (!document && (decoded.type !== 'empty' || isRefused)) return decoded;

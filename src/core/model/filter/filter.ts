@@ -40,7 +40,7 @@ const SYNONYMS = new Map([
   ['end', 'close'],
 ]);
 
-function oneOf<T extends string>(term: Term, choices: readonly T[]): T {
+export function oneOf<T extends string>(term: Term, choices: readonly T[]): T {
   const word = term.value.toLowerCase();
   const state = stateFromWire(word);
   const meant = SYNONYMS.get(word) ?? (state === 'unknown' ? word : state);
@@ -50,7 +50,7 @@ function oneOf<T extends string>(term: Term, choices: readonly T[]): T {
 }
 
 /** Not a regular expression, which a pattern with many stars would make backtrack. */
-function matchesGlob(pattern: string, text: string): boolean {
+export function matchesGlob(pattern: string, text: string): boolean {
   const [first = '', ...pieces] = pattern.split('*');
   const last = pieces.pop();
   if (last === undefined) return text === first;
@@ -66,13 +66,15 @@ function matchesGlob(pattern: string, text: string): boolean {
 /** A2A 0.3 calls `status-update` what 1.0 calls `statusUpdate`, and a row shows whichever came. */
 const normalized = (method: string): string => method.toLowerCase().replace('-update', 'update');
 
+export const matchesMethod = (pattern: string, method: string): boolean =>
+  matchesGlob(normalized(pattern), normalized(method));
+
 function methodTest({ rows }: Model, value: string): ClassTest {
-  const pattern = normalized(value);
   return (rowClass) => {
     const method = methodOf(rows, rowClass);
     return method === undefined
-      ? httpMethodOf(rowClass)?.toLowerCase() === pattern
-      : matchesGlob(pattern, normalized(method));
+      ? httpMethodOf(rowClass)?.toLowerCase() === value.toLowerCase()
+      : matchesMethod(value, method);
   };
 }
 

@@ -4,9 +4,8 @@ import { reframe } from '../../framing/framers';
 import type { Payloads } from '../rows/payloads';
 import { isTerminalText, type RowClass } from '../rows/row-index';
 import { hasEscapes, withoutEscapes } from '../terminal-text';
-import { finderOf, mayBeEscaped, type Finder } from './escaped-text';
+import { finderOf, mayBeEscaped } from './escaped-text';
 import type { Filter } from './filter';
-import type { Pattern } from './pattern/pattern';
 
 const [UNREAD, MISS, HIT] = [0, 1, 2];
 
@@ -17,17 +16,14 @@ const MAY_BE_BATCH = /^\s*\[/;
 /** Tests payloads against a filter's text terms, each row once. It reads bytes in bulk, and parses no JSON. */
 export class TextSearch {
   readonly #payloads: Payloads;
-  readonly #texts: { sought: Finder | Pattern; isWanted: boolean }[];
+  readonly #holds: TextTest;
   /** A payload cannot hold one of these unless its frame's bytes do. */
   readonly #requiredWords: string[];
   #verdicts = new Uint8Array(0);
 
   constructor(payloads: Payloads, texts: Filter['texts']) {
     this.#payloads = payloads;
-    this.#texts = texts.map(({ sought, isWanted }) => ({
-      sought: typeof sought === 'string' ? finderOf(sought) : sought,
-      isWanted,
-    }));
+    this.#holds = textTest(texts);
     this.#requiredWords = texts.flatMap(({ sought, isWanted }) =>
       isWanted && typeof sought === 'string' && !mayBeEscaped(sought) ? [sought] : [],
     );
@@ -96,11 +92,20 @@ export class TextSearch {
     const frame = reframe(framing, bytes.subarray(start, end));
     return frame.text ?? frame.sse?.stray ?? '';
   }
+}
 
-  /** `caption` is in lower case. A regular expression is about the payload alone. */
-  *#holds(text: string, caption: string | undefined): Generator<void, boolean> {
+/** `caption` is in lower case. A regular expression is about the payload alone. */
+type TextTest = (text: string, caption?: string) => Generator<void, boolean>;
+
+/** Whether a payload meets all of a filter's text terms. The test yields wherever its caller may take a break. */
+export function textTest(texts: Filter['texts']): TextTest {
+  const terms = texts.map(({ sought, isWanted }) => ({
+    sought: typeof sought === 'string' ? finderOf(sought) : sought,
+    isWanted,
+  }));
+  return function* (text, caption) {
     let lowerCase: string | undefined;
-    for (const { sought, isWanted } of this.#texts) {
+    for (const { sought, isWanted } of terms) {
       const isFound =
         typeof sought === 'function'
           ? sought((lowerCase ??= text.toLowerCase())) || (caption !== undefined && sought(caption))
@@ -108,7 +113,7 @@ export class TextSearch {
       if (isFound !== isWanted) return false;
     }
     return true;
-  }
+  };
 }
 
 /** Rows that lie near one another in one body, and so are read as one. Without a body, each is read alone. */

@@ -1,0 +1,121 @@
+/** Reads a rule: its filter, in the timeline's language, and its action. */
+import { CHOICES, matchesGlob, matchesMethod, oneOf, parseFilter } from '../model/filter/filter';
+import { FilterError, termsOf, type Term } from '../model/filter/terms';
+import { textTest } from '../model/filter/text-search';
+import { UsageError } from '../net/usage-error';
+import type { InterceptRule, MessageDirection } from './api';
+
+/** What a filter can ask of a message, as its row would show it. */
+export interface MessageFacts {
+  dir: MessageDirection;
+  text: string;
+  kind: 'request' | 'response' | 'notification' | 'event';
+  method: string | undefined;
+  /** For a request that holds no message, such as a GET for a card, and for its response. */
+  http?: { method: string; url: string } | undefined;
+  tool?: string | undefined;
+  taskId?: string | undefined;
+  contextId?: string | undefined;
+}
+
+export interface Matcher {
+  /** False if no message that goes this way can match. */
+  mayMatch(dir: MessageDirection): boolean;
+  /** `names` are those of the tap's connection. */
+  matches(message: MessageFacts, names: string[]): boolean;
+}
+
+const MESSAGE_KINDS = ['request', 'response', 'notification', 'event'];
+const HTTP_METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
+const ACTION = /^(?:hold|drop|cut|duplicate|delay \d{1,9}|error -?\d{1,15}|status [2-5]\d\d)$/;
+const FAULTS = 'delay MILLISECONDS, error CODE, status 200 to 599, drop, cut or duplicate';
+
+/** Throws an error whose message is for the user, unless a tap can follow this rule. */
+export function checkRule(filter: string, action: string, times?: number): void {
+  matcherOf(filter);
+  if (!ACTION.test(action))
+    throw new UsageError(`“${action}” is not an action. Use hold, or a fault: ${FAULTS}.`);
+  if (times !== undefined && !(Number.isSafeInteger(times) && times > 0))
+    throw new UsageError('The number of times must be a whole number, 1 or more.');
+}
+
+/** Reads `FILTER => FAULT`, which may end in `once` or `3 times`. */
+export function parseFault(text: string): Omit<InterceptRule, 'id'> {
+  const arrow = text.lastIndexOf('=>');
+  if (arrow === -1) throw new UsageError('Write FILTER => FAULT, as in “tool:quote => delay 500”.');
+  const filter = text.slice(0, arrow).trim();
+  const words = text
+    .slice(arrow + 2)
+    .trim()
+    .replaceAll(/\s+/g, ' ');
+  const [, action = '', once, count] = /^(.*?)(?: (once)| (\d+) times?| always)?$/.exec(words)!;
+  if (action === 'hold' || !ACTION.test(action))
+    throw new UsageError(
+      `“${words}” is not a fault. Use ${FAULTS}, and then “once” or “3 times” if you like.`,
+    );
+  const times = once ? 1 : count === undefined ? undefined : Number(count);
+  checkRule(filter, action, times);
+  return { filter, action: action as InterceptRule['action'], times };
+}
+
+export function matcherOf(filter: string): Matcher {
+  const holdsText = textTest(parseFilter(filter).texts);
+  const terms = termsOf(filter).filter(({ field }) => field);
+  const tests = terms.map((term) => ({ test: testOf(term), isWanted: term.isWanted }));
+  const directions = terms.filter(({ field }) => field === 'dir');
+  // A broad filter must not stop a sign-in, or the opening of a stream.
+  const takesPlainHttp = terms.some(
+    ({ field, value, isWanted }) => field === 'method' && isWanted && HTTP_METHOD.test(value),
+  );
+  return {
+    mayMatch: (dir) => directions.every((term) => (oneOf(term, CHOICES.dir) === dir) === term.isWanted),
+    matches(message, names) {
+      if (message.http && !takesPlainHttp) return false;
+      if (!tests.every(({ test, isWanted }) => test(message, names) === isWanted)) return false;
+      const search = holdsText(message.text, message.http?.url.toLowerCase());
+      let step = search.next();
+      while (!step.done) step = search.next();
+      return step.value;
+    },
+  };
+}
+
+function testOf(term: Term): (message: MessageFacts, names: string[]) => boolean {
+  const { field, value, start, end } = term;
+  const word = value.toLowerCase();
+  const refusal = (why: string): FilterError =>
+    new FilterError(`A rule cannot use “${field}:${value}”: ${why}`, start, end);
+  switch (field) {
+    case 'method':
+      return ({ method, http }) =>
+        method === undefined ? http?.method.toLowerCase() === word : matchesMethod(value, method);
+    case 'tool':
+      return ({ tool }) => tool !== undefined && matchesGlob(word, tool.toLowerCase());
+    case 'dir': {
+      const wanted = oneOf(term, CHOICES.dir);
+      return ({ dir }) => dir === wanted;
+    }
+    case 'kind': {
+      const wanted = oneOf(term, CHOICES.kind);
+      if (!MESSAGE_KINDS.includes(wanted))
+        throw refusal(`rules act on messages. Use one of: ${MESSAGE_KINDS.join(', ')}.`);
+      return ({ kind }) => kind === wanted;
+    }
+    case 'task':
+      if (!/\d/.test(value) || /\s|^op\d+$/.test(value))
+        throw refusal(
+          'a tap knows no cards. Give the task’s own id, or enough of its start to have a digit.',
+        );
+      return ({ taskId }) => !!taskId?.startsWith(value);
+    case 'context':
+      return ({ contextId }) => !!contextId?.startsWith(value);
+    case 'conn':
+      if (/^(\d\d?|c\d+)$/.test(value))
+        throw refusal('only this page numbers its connections. Give part of the name or the address.');
+      return (_message, names) => names.some((name) => name.toLowerCase().includes(word));
+    default:
+      throw refusal(
+        'a tap cannot know that as a message passes. Use method, tool, kind, dir, task, context, conn or text.',
+      );
+  }
+}

@@ -1,0 +1,37 @@
+/** What a `TapInterceptor` needs of whatever carries the traffic: sockets, pipes, or `fetch` in a page. */
+import type { Header, RequestRecord } from '../capture/records';
+import type { Intervention, MessageDirection } from './api';
+
+/** One HTTP request with its response, a WebSocket, or a process's stdio. */
+export interface Wire {
+  request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
+  report(intervention: Intervention): void;
+  note(title: string, text: string): void;
+  /**
+   * Sends a message of the tap's own. Over HTTP, `out` takes another request with the client's headers, whose
+   * response is discarded: a POST to `url`, or without one, this exchange's method and address.
+   */
+  send(dir: MessageDirection, text: string, intervention: string, url?: string): void;
+  /** Breaks the connection, once what was passed on before has gone out. */
+  cut(intervention: string): void;
+}
+
+export interface OwnResponse {
+  status: number;
+  headers: Header[];
+  body: string;
+}
+
+/** What becomes of a frame. */
+export interface Verdict {
+  /** The latest intervention in it. */
+  intervention: string;
+  /** The frames to pass on in its place. Its own text stands for its own bytes. */
+  texts: string[];
+  /** The name of the SSE event that carries them, if that changes. */
+  event?: string | undefined;
+  /** What the client gets in place of the server's HTTP response. A body with neither this nor texts gets no answer. */
+  response?: OwnResponse | undefined;
+  /** The headers of the request that change with its body. `undefined` removes one. */
+  headers?: Map<string, string | undefined> | undefined;
+}
