@@ -12,6 +12,8 @@ export interface HeldDraft {
   label: string;
   open: Mode | undefined;
   texts: Partial<Starts>;
+  /** A decision is on its way, so the message's leaving is no loss. */
+  isDecided?: boolean;
 }
 
 export const heldDraft = (id: string): HeldDraft | undefined => getDraft(HELD_DRAFTS + id);

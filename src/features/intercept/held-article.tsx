@@ -8,6 +8,7 @@ import { useRunner } from '../../state/engine/use-runner';
 import { CommandButton } from '../../ui/commands/command-button';
 import { DEFINITIONS } from '../../ui/commands/definitions';
 import { runCommand, useCommandHandlers } from '../../ui/commands/registry';
+import { showStatus } from '../../ui/commands/status-message';
 import { ConnectionMark } from '../../ui/format/badges';
 import { capsOf } from '../../ui/keyboard/chords';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
@@ -55,12 +56,17 @@ export function HeldArticle({
     if (isDeciding.current) return;
     isDeciding.current = true;
     onDecide(outcome);
+    const written = heldDraft(id);
+    if (written) setHeldDraft(id, { ...written, isDecided: true });
     try {
       await engine.release(id, how);
       setHeldDraft(id, undefined);
     } catch (refusal) {
       isDeciding.current = false;
       onDecide(undefined);
+      setHeldDraft(id, written);
+      // If another page was first, this article has gone and cannot say so.
+      showStatus((refusal as Error).message);
       throw refusal;
     }
   }

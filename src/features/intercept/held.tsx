@@ -7,6 +7,7 @@ import { engine } from '../../state/engine/client';
 import { HELD_DRAFTS } from '../../state/intercept';
 import { runCommand, useCommandHandlers } from '../../ui/commands/registry';
 import { reportingFailure } from '../../ui/commands/status-message';
+import { numberText } from '../../ui/format/units';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { hasWriting, type HeldDraft } from './draft';
 import { Gone } from './gone';
@@ -34,7 +35,8 @@ export function Held({ view }: { view: InterceptsView | undefined }): ReactEleme
     () => (articleOf('[aria-current]') ?? articleOf(''))?.focus(),
   );
   const leftDrafts = Object.entries(drafts).filter(
-    ([id, draft]) => hasWriting(draft) && !places.some(({ message }) => message.id === id),
+    ([id, draft]) =>
+      hasWriting(draft) && !draft.isDecided && !places.some(({ message }) => message.id === id),
   );
   const untouched = held.filter(({ id }) => !hasWriting(drafts[id])).map(({ id }) => id);
 
@@ -81,6 +83,11 @@ export function Held({ view }: { view: InterceptsView | undefined }): ReactEleme
                 )}
               </Slot>
             ))}
+            {heldCount > held.length && (
+              <p className={styles.more}>
+                And {numberText(heldCount - held.length)} more, which follow as you decide these.
+              </p>
+            )}
             {leftDrafts.map(([id, draft]) => (
               <Slot key={id}>
                 <Gone id={id} label={draft.label} draft={draft} />

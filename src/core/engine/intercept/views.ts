@@ -123,9 +123,10 @@ export function interceptsView(
 
 export function startsOf(context: EngineContext, message: HeldMessage): Starts {
   const envelope = envelopeOf(message);
+  const { catalog } = connectionOfTap(context, message.tap) ?? {};
   const result =
-    envelope?.type === 'request'
-      ? protocolOf(context, message)?.blankResult(envelope.method, envelope.params)
+    catalog && envelope?.type === 'request'
+      ? protocolOf(context, message)?.blankResult(envelope.method, envelope.params, catalog)
       : undefined;
   return {
     edit: Json.tryParse(message.text) ? prettyPrint(message.text) : message.text,

@@ -1,15 +1,22 @@
+import { readShape } from '../../json-schema/shape/read-shape';
+import { templateOf } from '../../json-schema/shape/starting-values';
 import type { Json } from '../../json/json';
+import type { Catalog } from '../../model/catalog';
 import { listOf } from '../lists';
 import { metaIn } from '../meta';
 
 const TEXT = { type: 'text', text: '' };
 
-function membersFor(method: string, params: Json): object {
+function membersFor(method: string, params: Json, { tools }: Catalog): object {
   const list = listOf(method);
   if (list) return { [list.member]: [] };
   switch (method) {
-    case 'tools/call':
-      return { content: [TEXT] };
+    case 'tools/call': {
+      // A client refuses a result that lacks what the tool's output schema promises.
+      const schema = tools.find(({ name }) => name === params.get('name').string)?.outputSchema;
+      const structuredContent: unknown = schema && JSON.parse(templateOf(readShape(schema)));
+      return { content: [TEXT], structuredContent };
+    }
     case 'resources/read':
       return { contents: [{ uri: params.get('uri').string, text: '' }] };
     case 'prompts/get':
@@ -33,8 +40,8 @@ function membersFor(method: string, params: Json): object {
   }
 }
 
-export function blankMcpResult(method: string, params: Json): string {
-  const members = membersFor(method, params);
+export function blankMcpResult(method: string, params: Json, catalog: Catalog): string {
+  const members = membersFor(method, params, catalog);
   if (!metaIn(params, 'protocolVersion').exists) return JSON.stringify(members);
   const isCacheable = method === 'resources/read' || listOf(method) !== undefined;
   const caching = isCacheable && { ttlMs: 0, cacheScope: 'private' };
