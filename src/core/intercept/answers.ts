@@ -2,7 +2,7 @@
 import { isStreaming, STREAM_END } from '../a2a/methods';
 import { headerValue } from '../capture/headers';
 import { envelopeIn } from '../framing/decode';
-import { METHOD_NOT_FOUND, notificationText, responseText } from '../framing/json-rpc';
+import { INTERNAL_ERROR, METHOD_NOT_FOUND, notificationText, responseText } from '../framing/json-rpc';
 import { Json } from '../json/json';
 import { compact, withMembers } from '../json/text';
 import { isObject } from '../json/values';
@@ -65,6 +65,23 @@ export function answerFor({ envelope, call, source }: TappedMessage, reply: Json
   if (isStream && source.wire.request.channel && envelope.type === 'request')
     texts.push(notificationText(STREAM_END, `{"id":${id}}`));
   return { texts, status: 200, isStream };
+}
+
+/** A result or an error that is not JSON goes as it was written, since a broken answer may be what the user wants. */
+export function answerAsAsked(
+  message: TappedMessage,
+  how: Parameters<typeof replyOf>[0],
+): Answer | undefined {
+  const broken = 'reply' in how && !Json.tryParse(how.reply) && /^\{"(result|error)":(.*)\}$/.exec(how.reply);
+  if (!broken) return answerFor(message, replyOf(how));
+  const [member, value] = [broken[1] as 'result' | 'error', broken[2]!];
+  const answer = answerFor(
+    message,
+    member === 'error' ? errorReply(INTERNAL_ERROR, '') : replyOf({ result: {} }),
+  );
+  if (!answer) return undefined;
+  const id = envelopeIn(answer.texts[0]!)?.json.get('id').text;
+  return { ...answer, texts: answer.texts.with(0, id ? responseText(id, member, value) : value) };
 }
 
 /** Adds the members that 2026-07-28 requires, where they were left out. */

@@ -1,7 +1,7 @@
 import type { Frame } from '../framing/frame';
 import type { Clock } from '../net/ports';
 import { UsageError } from '../net/usage-error';
-import { answerFor, editedText, mirroredChanges, replyOf } from './answers';
+import { answerAsAsked, editedText, mirroredChanges } from './answers';
 import type { HeldMessage, HubControl, InterceptRule, InterceptSettings, Release, TapControl } from './api';
 import { Calls } from './calls';
 import type { TappedMessage } from './message';
@@ -89,7 +89,7 @@ export class TapInterceptor implements TapControl {
         headers: mirroredChanges(message, text, this.#calls.tools),
       });
     }
-    const answer = answerFor(message, replyOf(how));
+    const answer = answerAsAsked(message, how);
     if (!answer) throw new UsageError('This message takes no reply. Forward, edit or drop it.');
     end({ action: 'reply', texts: [], answer });
   }

@@ -2,6 +2,7 @@
 import { CHOICES, matchesGlob, matchesMethod, oneOf, parseFilter } from '../model/filter/filter';
 import { FilterError, termsOf, type Term } from '../model/filter/terms';
 import { textTest } from '../model/filter/text-search';
+import { MESSAGE_KINDS } from '../model/rows/row-index';
 import { UsageError } from '../net/usage-error';
 import type { InterceptRule, MessageDirection } from './api';
 
@@ -25,7 +26,6 @@ export interface Matcher {
   matches(message: MessageFacts, names: string[]): boolean;
 }
 
-const MESSAGE_KINDS = ['request', 'response', 'notification', 'event'];
 const HTTP_METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
 const ACTION = /^(?:hold|drop|cut|duplicate|delay \d{1,9}|error -?\d{1,15}|status [2-5]\d\d)$/;
 const FAULTS = 'delay MILLISECONDS, error CODE, status 200 to 599, drop, cut or duplicate';

@@ -25,8 +25,9 @@ export const setHeldDraft = (id: string, draft: HeldDraft | undefined): void =>
 export const hasWriting = (draft: HeldDraft | undefined): draft is HeldDraft =>
   Object.keys(draft?.texts ?? {}).length > 0;
 
-/** The editor's indentation is left out, since a message on stdio must be one line. Anything else is sent as typed. */
-const forTheWire = (text: string): string => (Json.tryParse(text) ? compact(text) : text);
+/** The editor's indentation is left out, since a message on stdio must be one line. Digits stay as they were typed. */
+const forTheWire = (text: string): string =>
+  Json.tryParse(text) ? compact(text) : text.replaceAll(/\r?\n[ \t]*/g, '');
 
 export function releaseOf(mode: Mode, text: string, starts: Starts): Release {
   if (mode !== 'edit') return { reply: `{"${mode}":${forTheWire(text)}}` };

@@ -75,7 +75,7 @@ export function HeldEditor({
           </>
         )}
         <output className={styles.warning}>
-          {!parsed.ok && `Not JSON: ${parsed.problem}. It will be sent as it is.`}
+          {!parsed.ok && `Not JSON: ${parsed.problem}. You can still send it.`}
         </output>
         <footer>
           {mode !== 'edit' && (

@@ -1,9 +1,13 @@
 import type { HeldMessage, InterceptRule, Release } from '../../intercept/api';
 import { newRuleId, NO_LONGER_HELD } from '../../intercept/hub';
 import { NO_TAP, type Hubs } from '../../intercept/hubs';
+import { checkRule } from '../../intercept/rule';
 import { isObject } from '../../json/values';
+import type { Connection } from '../../model/connection';
 import { toolOf } from '../../model/filter/filter';
+import { isMessage } from '../../model/rows/row-index';
 import { httpMethodOf, methodOf } from '../../model/rows/row-method';
+import { hostOf } from '../../net/address';
 import { StandInGuard } from '../../net/credentials/guard';
 import { UsageError } from '../../net/usage-error';
 import type { EngineContext } from '../context';
@@ -17,6 +21,8 @@ function hubsOf(context: EngineContext): Hubs {
 }
 
 function ruleOf(id: string, filter: string, action: string, times: number | undefined): InterceptRule {
+  if (typeof filter !== 'string') throw new UsageError('The filter must be text, such as “tool:quote”.');
+  checkRule(filter, action, times);
   return { id, filter, action: action as InterceptRule['action'], times };
 }
 
@@ -34,10 +40,16 @@ export async function intercept(
 const term = (field: string, value: string): string =>
   /[\s"]|^\/.+\/[gims]*$/.test(value) ? `${field}:"${value.replaceAll('"', '*')}"` : `${field}:${value}`;
 
-function filterLike({ model: { rows } }: EngineContext, row: number): string {
+/** What the tap knows its server by. A name that reads as a connection's number cannot be used. */
+function connectionTerm({ record, identity, isProcess }: Connection): string | undefined {
+  const name = record.name ?? (isProcess ? identity?.name : undefined) ?? hostOf(new URL(record.address));
+  return /^c?\d+$/.test(name) ? undefined : term('conn', name);
+}
+
+function filterLike({ model: { rows } }: EngineContext, row: number, hasManyTaps: boolean): string {
   const rowClass = rows.classOf(row);
-  const { kind, from, operation } = rowClass;
-  if (!from) throw new UsageError('This row is not a message.');
+  const { kind, from, operation, connection } = rowClass;
+  if (!isMessage(rowClass)) throw new UsageError('This row is not a message.');
   const method = methodOf(rows, rowClass) ?? httpMethodOf(rowClass);
   const tool = method === 'tools/call' && operation ? toolOf(rows, operation) : undefined;
   const subject = tool
@@ -45,11 +57,12 @@ function filterLike({ model: { rows } }: EngineContext, row: number): string {
     : method
       ? term('method', method)
       : `dir:${from === 'client' ? 'out' : 'in'}`;
-  return `${subject} kind:${kind}`;
+  return [subject, `kind:${kind}`, hasManyTaps && connectionTerm(connection)].filter(Boolean).join(' ');
 }
 
 export async function interceptLike(context: EngineContext, row: number): Promise<InterceptRule> {
-  const [hubs, filter] = [hubsOf(context), filterLike(context, row)];
+  const hubs = hubsOf(context);
+  const filter = filterLike(context, row, hubs.state.taps.length > 1);
   const existing = hubs.state.rules.find((rule) => rule.filter === filter);
   if (existing) return existing;
   const rule = ruleOf(newRuleId(), filter, 'hold', undefined);

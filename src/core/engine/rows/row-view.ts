@@ -6,7 +6,7 @@ import type { Caption } from '../../model/protocol';
 import { isActive } from '../../model/operations/states';
 import { explained, isFault } from '../../model/rows/faults';
 import { exactPartnerOf, partnerOf } from '../../model/rows/pairs';
-import type { RowClass, RowKind } from '../../model/rows/row-index';
+import { isMessage, type RowClass, type RowKind } from '../../model/rows/row-index';
 import type { EngineContext } from '../context';
 
 export interface RowView extends Caption, Pick<RowClass, 'kind' | 'from' | 'state'> {
@@ -33,8 +33,6 @@ export interface RowView extends Caption, Pick<RowClass, 'kind' | 'from' | 'stat
 }
 
 export const MAX_FINDINGS = 99;
-
-const MESSAGE_KINDS: RowKind[] = ['request', 'response', 'notification', 'event'];
 
 const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
 
@@ -95,7 +93,6 @@ export async function rowView(context: EngineContext, row: number, previous?: nu
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,
     operation: operation?.id,
-    canIntercept:
-      !!from && MESSAGE_KINDS.includes(kind) && context.active.get(connection.id)?.tapId !== undefined,
+    canIntercept: isMessage(rowClass) && context.active.get(connection.id)?.tapId !== undefined,
   };
 }

@@ -55,6 +55,12 @@ const isSameClass = (a: RowClass, b: RowClass): boolean =>
   a.isBookkeeping === b.isBookkeeping &&
   a.item === b.item;
 
+/** The kinds of row that a tap's rules can act on. */
+export const MESSAGE_KINDS: RowKind[] = ['request', 'response', 'notification', 'event'];
+
+export const isMessage = ({ kind, isBookkeeping }: RowClass): boolean =>
+  MESSAGE_KINDS.includes(kind) && !isBookkeeping;
+
 /** A process's stderr, and what it prints to stdout in place of a message. */
 export const isTerminalText = ({ framing, kind }: RowClass): boolean =>
   framing === 'stderr' || (framing === 'lines' && kind === 'invalid');
