@@ -73,6 +73,6 @@ export interface TapControl {
 export interface HubControl {
   /** Takes one of a counted rule's times. False if another tap took the last. */
   claim(rule: string): Promise<boolean>;
-  /** All that this tap holds now. */
-  report(held: HeldMessage[]): void;
+  /** All that this tap holds now, and what is left of the rules that it was started with. */
+  report(held: HeldMessage[], faults?: InterceptRule[]): void;
 }

@@ -7,6 +7,8 @@ export interface HubState extends InterceptSettings {
   version: number;
   /** The ids of the taps that have joined. */
   taps: string[];
+  /** The rules that one tap was started with, which act before the others. */
+  faults: (InterceptRule & { tap: string })[];
   /** Oldest first. */
   held: HeldMessage[];
 }
@@ -35,6 +37,7 @@ export interface Membership extends HubControl {
 interface Member {
   control: TapControl;
   held: HeldMessage[];
+  faults: InterceptRule[];
 }
 
 /** The settings of another hub, which goes on counting their times. */
@@ -65,7 +68,7 @@ export class Hub implements HubApi {
    * what it holds. A tap that joins under an id that is in use takes that one's place.
    */
   join(tap: string, control: TapControl, earlier?: InterceptSettings): Membership {
-    const member: Member = { control, held: [] };
+    const member: Member = { control, held: [], faults: [] };
     this.#members.set(tap, member);
     const isNews = earlier !== undefined && this.#adopt(earlier);
     this.#announce();
@@ -74,8 +77,8 @@ export class Hub implements HubApi {
     return {
       configured,
       claim: (rule) => this.claim(rule),
-      report: (held) => {
-        member.held = held;
+      report: (held, faults) => {
+        [member.held, member.faults] = [held, faults ?? []];
         this.#announce();
       },
       leave: () => {
@@ -96,6 +99,7 @@ export class Hub implements HubApi {
       ...this.settings,
       version: this.#version,
       taps: [...this.#members.keys()],
+      faults: [...this.#members].flatMap(([tap, { faults }]) => faults.map((rule) => ({ ...rule, tap }))),
       held: held.sort((one, other) => one.since - other.since),
     };
   }

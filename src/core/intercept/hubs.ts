@@ -1,13 +1,10 @@
 import { UsageError } from '../net/usage-error';
-import type { HeldMessage, InterceptRule, Release } from './api';
+import type { InterceptRule, Release } from './api';
 import { NO_LONGER_HELD, type Hub, type HubApi, type HubState } from './hub';
 
-export interface HubsState {
+export interface HubsState extends Omit<HubState, 'version'> {
   /** `isLocal` marks a rule that acts only on the taps inside the page, though there is a companion. */
   rules: (InterceptRule & { isLocal: boolean })[];
-  holdsDestructiveTools: boolean;
-  taps: string[];
-  held: HeldMessage[];
   /** The companion stopped while it had rules or held messages. Its taps keep both. */
   isCutOff: boolean;
 }
@@ -20,7 +17,14 @@ interface Followed {
   state: HubState;
 }
 
-const EMPTY: HubState = { version: -1, rules: [], holdsDestructiveTools: false, taps: [], held: [] };
+const EMPTY: HubState = {
+  version: -1,
+  rules: [],
+  holdsDestructiveTools: false,
+  taps: [],
+  faults: [],
+  held: [],
+};
 
 /**
  * The page's own hub and its companion's, as one. New rules go to the companion's if there is one, so that they outlive
@@ -63,6 +67,7 @@ export class Hubs {
       // The page's own choice must not make real taps look guarded.
       holdsDestructiveTools: (companion ?? own).holdsDestructiveTools,
       taps: [...own.taps, ...(companion?.taps ?? [])],
+      faults: [...own.faults, ...(companion?.faults ?? [])],
       held: [...own.held, ...(companion?.held ?? [])].sort((one, other) => one.since - other.since),
       isCutOff: this.#isCutOff,
     };

@@ -56,7 +56,7 @@ export class TapInterceptor implements TapControl {
   /** Without a hub, the rules stay in force and what is held stays held. */
   set hub(hub: HubControl | undefined) {
     this.#hub = hub;
-    hub?.report(this.held);
+    hub?.report(this.held, this.#rules.own);
   }
 
   get settings(): InterceptSettings {
@@ -122,6 +122,7 @@ export class TapInterceptor implements TapControl {
     const isGated = dir === 'out' && this.#rules.holdsDestructiveTools;
     const danger = isGated ? (doubt ?? this.#calls.tools.whyHeld(text, json)) : undefined;
     return andThen(this.#rules.take(this.#matching(message), this.#hub), (rule) => {
+      if (rule?.times !== undefined) this.#reportHeld();
       if (!rule || rule.action === 'hold')
         return rule || danger ? this.#hold(message, danger ?? rule!.filter) : undefined;
       const act = (from: number): Outcome | Promise<Outcome> =>
@@ -211,7 +212,7 @@ export class TapInterceptor implements TapControl {
     this.#isReportDue = true;
     void Promise.resolve().then(() => {
       this.#isReportDue = false;
-      this.#hub?.report(this.held);
+      this.#hub?.report(this.held, this.#rules.own);
     });
   }
 }

@@ -25,6 +25,10 @@ export class RuleBook {
     return { rules, holdsDestructiveTools: this.holdsDestructiveTools };
   }
 
+  get own(): InterceptRule[] {
+    return this.#entries.filter(({ isOwn }) => isOwn).map(({ rule }) => ({ ...rule }));
+  }
+
   configure({ rules, holdsDestructiveTools }: InterceptSettings): void {
     this.#entries = [
       ...this.#entries.filter(({ isOwn }) => isOwn),

@@ -2,6 +2,7 @@ import { Plus, X } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import type { InterceptsView } from '../../core/engine/intercept/views';
 import type { InterceptRule } from '../../core/intercept/api';
+import { joined } from '../../core/model/phrases';
 import { engine } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
 import { CommandButton } from '../../ui/commands/command-button';
@@ -23,7 +24,7 @@ export function Rules({
   view: InterceptsView | undefined;
   onClose: () => void;
 }): ReactElement {
-  const { rules = [], holdsDestructiveTools = false, hasTaps, isCutOff } = view ?? {};
+  const { rules = [], faults = [], holdsDestructiveTools = false, hasTaps, isCutOff } = view ?? {};
   const { run, error } = useRunner();
   // The switch shows the user's choice until the taps have it.
   const [chosen, setChosen] = useState<boolean>();
@@ -58,6 +59,7 @@ export function Rules({
         <input
           type="checkbox"
           role="switch"
+          aria-busy={chosen !== undefined}
           aria-checked={chosen ?? holdsDestructiveTools}
           checked={chosen ?? holdsDestructiveTools}
           onChange={() => run(() => runCommand('rule.gate', 'button'))}
@@ -77,8 +79,19 @@ export function Rules({
       >
         <NewRuleForm />
       </Popover>
-      {rules.length > 0 && (
+      {rules.length + faults.length > 0 && (
         <ol aria-label="Active rules">
+          {faults.map((fault) => (
+            <li
+              key={fault.id}
+              className={styles.rule}
+              title="To remove it, start the tap without this --fault"
+            >
+              <div>
+                <RuleText rule={fault} remark={`--fault on ${fault.server}`} />
+              </div>
+            </li>
+          ))}
           {rules.map((rule) => (
             <Rule key={rule.id} rule={rule} />
           ))}
@@ -94,7 +107,9 @@ export function Rules({
           Rules act on taps, and none is running. Start one with <code>wirelens tap SERVER</code>.
         </p>
       ) : (
-        rules.length === 0 && <p>Or point at a row, and press its pause button to hold messages like it.</p>
+        rules.length + faults.length === 0 && (
+          <p>Or point at a row, and press its pause button to hold messages like it.</p>
+        )
       )}
       <Problem>{error}</Problem>
       {rules.length > 1 && (
@@ -109,6 +124,15 @@ export function Rules({
 
 const timesText = ({ times }: InterceptRule): string =>
   times === undefined ? 'always' : times === 1 ? 'once' : `${numberText(times)} left`;
+
+function RuleText({ rule, remark }: { rule: InterceptRule; remark: string | false }): ReactElement {
+  return (
+    <>
+      <b>{rule.action}</b> <code>{rule.filter || 'every message'}</code>{' '}
+      <span>{joined(timesText(rule), remark)}</span>
+    </>
+  );
+}
 
 function Rule({ rule }: { rule: InterceptsView['rules'][number] }): ReactElement {
   const button = useRef<HTMLButtonElement>(null);
@@ -125,11 +149,7 @@ function Rule({ rule }: { rule: InterceptsView['rules'][number] }): ReactElement
         aria-expanded={anchor !== undefined}
         onClick={() => setAnchor(anchor ? undefined : button.current!)}
       >
-        <b>{action}</b> <code>{filter || 'every message'}</code>{' '}
-        <span>
-          {timesText(rule)}
-          {isLocal && ', demo only'}
-        </span>
+        <RuleText rule={rule} remark={isLocal && 'demo only'} />
       </button>
       <IconButton
         icon={X}

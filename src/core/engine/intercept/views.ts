@@ -1,5 +1,5 @@
 import { errorText, readEnvelope, type Envelope } from '../../framing/json-rpc';
-import type { HeldMessage } from '../../intercept/api';
+import type { HeldMessage, InterceptRule } from '../../intercept/api';
 import type { HubsState } from '../../intercept/hubs';
 import { Json } from '../../json/json';
 import { compact, prettyPrint } from '../../json/text';
@@ -20,7 +20,9 @@ export interface HeldView
   whole: string | undefined;
 }
 
-export interface InterceptsView extends Omit<HubsState, 'held' | 'taps'> {
+export interface InterceptsView extends Omit<HubsState, 'held' | 'taps' | 'faults'> {
+  /** From `--fault`, each with the name of its tap's server. */
+  faults: (InterceptRule & { server: string })[];
   hasTaps: boolean;
   heldCount: number;
   /** The oldest of them. */
@@ -35,6 +37,9 @@ const MAX_WHOLE = 4000;
 
 export const connectionOfTap = ({ active }: EngineContext, tap: string): Connection | undefined =>
   [...active.values()].find(({ tapId }) => tapId === tap)?.live.connection;
+
+const serverName = (connection: Connection | undefined): string =>
+  connection ? shortNameOf(connection) : 'the server';
 
 function protocolOf(context: EngineContext, { tap }: HeldMessage): Protocol | undefined {
   const id = connectionOfTap(context, tap)?.identity?.protocol;
@@ -87,7 +92,7 @@ let described = new Map<string, { protocol: Protocol | undefined } & ReturnType<
 
 export function interceptsView(
   context: EngineContext,
-  { held, taps, ...settings }: HubsState,
+  { held, taps, faults, ...settings }: HubsState,
 ): InterceptsView {
   const before = described;
   described = new Map();
@@ -109,12 +114,17 @@ export function interceptsView(
       summary,
       whole,
       caller: connection?.record.caller ?? 'the client',
-      server: connection ? shortNameOf(connection) : 'the server',
+      server: serverName(connection),
       ordinal: connection?.ordinal,
     };
   }
   return {
     ...settings,
+    faults: faults.map(({ tap, ...rule }) => ({
+      ...rule,
+      id: `${tap} ${rule.id}`,
+      server: serverName(connectionOfTap(context, tap)),
+    })),
     hasTaps: taps.length > 0,
     heldCount: held.length,
     held: held.slice(0, MAX_LISTED).map(viewOf),
