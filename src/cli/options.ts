@@ -83,6 +83,8 @@ export const SAVE = new Option(
 
 export const ENV = new Option('--env <name>', 'use this environment of wirelens.json (default: its first)');
 
+export const CLIENT = new Option('--client <name>', 'read the config as this client does, whatever its path').choices(Object.keys(CLIENTS));
+
 export const withPort = (parser: Parser, description: string): Parser =>
   parser
     .option('--port <number>', description, parsePort)
@@ -118,11 +120,7 @@ export const withServers = (parser: Parser): Parser =>
       'read servers from the MCP config of Claude, VS Code, Cursor, Codex, Gemini CLI or Zed; a name from it can replace ADDRESS',
     )
     .addOption(ENV)
-    .addOption(
-      new Option('--client <name>', 'read the config as this client does, whatever its path').choices(
-        Object.keys(CLIENTS),
-      ),
-    )
+    .addOption(CLIENT)
     .addOption(
       new Option('--protocol <name>', 'use this protocol instead of detecting it').choices(['mcp', 'a2a']),
     )

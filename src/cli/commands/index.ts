@@ -10,9 +10,10 @@ import { rows } from './rows';
 import { run } from './run';
 import { serve } from './serve';
 import { tap } from './tap';
+import { unwrap, wrap } from './wrap';
 
 /** `wirelens` runs this when no command is named. */
 export const DEFAULT_COMMAND = serve;
 
 /** In the order in which `--help` lists them. */
-export const COMMANDS = { list, describe, run, call, check, diff, rows, login, logout, tap, demo };
+export const COMMANDS = { list, describe, run, call, check, diff, rows, login, logout, tap, wrap, unwrap, demo };

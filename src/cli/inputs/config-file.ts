@@ -13,10 +13,13 @@ import { type ClientId, CLIENTS } from '../../core/formats/config/clients';
 import { commandWords } from '../../core/formats/config/entry';
 import { type ConfiguredServer, projectsWith, readServers, remarksOn } from '../../core/formats/config/read';
 import { parseConfig } from '../../core/formats/config/syntax';
+import { ConfigText } from '../../core/formats/config/wrap/config-text';
+import { unwrapConfig } from '../../core/formats/config/wrap/wrap';
 import type { JsonObject } from '../../core/json/values';
 import { UsageError } from '../../core/net/usage-error';
 import { type Command, whyUnstartable } from '../network/child';
 import { maskStderr, tell } from '../terminal';
+import { readPorts } from '../wrap/ports';
 import {
   clientEnvironment,
   type Environment,
@@ -25,10 +28,11 @@ import {
   withAppendedPath,
   withoutCredentials,
 } from './config-environment';
-import { type ConfigPlace, placeOf, repositoryOf } from './config-place';
+import { type ConfigPlace, isTomlFile, placeOf, repositoryOf } from './config-place';
 import { ConfigSecrets } from './config-secrets';
 import { readTextFile } from './files';
 import { runHeadersHelper } from './headers-helper';
+import { withSplitCommand } from './server-command';
 
 type Server<Type> = Extract<ConfiguredServer, { type: Type }>;
 
@@ -70,7 +74,7 @@ export class ConfigFile {
   static async read(path: string, client?: ClientId): Promise<ConfigFile> {
     const text = readTextFile(path);
     try {
-      const root = await parseConfig(text, /\.toml$/i.test(path));
+      const root = await withoutTaps(text, isTomlFile(path));
       const place = placeOf(path, root, client);
       return new ConfigFile(path, root, place, await settingsOf(place));
     } catch (error) {
@@ -129,11 +133,7 @@ export class ConfigFile {
       env: { ...fromFile, ...(client.appendsPath ? withAppendedPath(server.env) : server.env) },
       inherited: inheritedBy(server, this.#env, this.#place),
     };
-    // A path may hold spaces too, so the command is split only if it cannot be found whole.
-    if (client.splitsCommand && whyUnstartable(prepared)) {
-      const [command = '', ...args] = commandWords(server.command);
-      Object.assign(prepared, { command, args: [...args, ...server.args] });
-    }
+    if (client.splitsCommand) Object.assign(prepared, withSplitCommand(prepared));
     // The command may be a whole command line by mistake, which the message would quote.
     const args = [...commandWords(server.command), ...server.args];
     this.#secrets.learn([
@@ -189,6 +189,13 @@ export class ConfigFile {
       helper: { printed, run },
     };
   }
+}
+
+/** Wirelens is the client here and records the traffic itself, so it goes round the taps that `wrap` put in. */
+async function withoutTaps(text: string, isToml: boolean): Promise<JsonObject> {
+  if (!/wirelens\.js|127\.0\.0\.1/.test(text)) return parseConfig(text, isToml);
+  const unwrapped = unwrapConfig(await ConfigText.read(text, isToml), readPorts());
+  return parseConfig(unwrapped.text, isToml);
 }
 
 /** The user did not name these files, so one that is broken stops nothing. */

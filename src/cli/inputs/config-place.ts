@@ -23,6 +23,8 @@ export interface ConfigPlace {
 const SYSTEM_FOLDER =
   process.platform === 'win32' ? join(process.env.SystemRoot ?? 'C:\\Windows', 'System32') : '/';
 
+export const isTomlFile = (path: string): boolean => /\.toml$/i.test(path);
+
 const hasProjects = ({ projectFiles }: Client): boolean => projectFiles.length > 0;
 
 /** If a path ends as one of the patterns does, gives the folder before that end. */

@@ -36,7 +36,7 @@ const RESTART_GRACE_MS = 150;
  */
 const REAPER = `read _
 kill -s TERM -- "-$0" || exit
-for pause in 0.01 0.02 0.03 0.04 0.1 0.1 0.1 0.2 0.2 0.2; do sleep $pause; kill -s 0 -- "-$0" || exit; done
+for pause in 0.01 0.02 0.03 0.04 0.1 0.1 0.1 0.2 0.2 0.2; do command -p sleep $pause; kill -s 0 -- "-$0" || exit; done
 kill -s KILL -- "-$0"`;
 
 const running = new Set<Child>();

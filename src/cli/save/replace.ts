@@ -55,7 +55,7 @@ export function removeLeftovers(path: string): void {
  * function that dismisses it. Where there is no such shell, the next save removes them.
  */
 function startSweeper(path: string): () => void {
-  const sweeper = spawn('/bin/sh', ['-c', 'read _ || rm -f -- "$@"', 'sh', ...leftoversOf(path)], {
+  const sweeper = spawn('/bin/sh', ['-c', 'read _ || command -p rm -f -- "$@"', 'sh', ...leftoversOf(path)], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });

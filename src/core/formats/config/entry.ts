@@ -50,9 +50,15 @@ export type ServerEntry =
   | { type: 'disabled' };
 
 /** `httpUrl` is Gemini CLI's, and wins there. `serverUrl` is Windsurf's. */
-const URL_KEYS = ['httpUrl', 'url', 'serverUrl'];
+export const URL_KEYS = ['httpUrl', 'url', 'serverUrl'];
 
 export const urlOf = (entry: JsonObject): unknown => URL_KEYS.map((key) => entry[key]).find(Boolean);
+
+/** An entry with both an address and a command is a stdio server, unless its type says otherwise. */
+export function isRemote(entry: JsonObject): boolean {
+  const type = asString(entry.type || entry.transport) ?? '';
+  return !!urlOf(entry) && !(entry.command && /^(stdio)?$/i.test(type));
+}
 
 export function readEntry(entry: unknown, variables: Variables): ServerEntry {
   try {
@@ -85,8 +91,7 @@ class EntryReader {
     const { values } = members;
     members.skip('disabled', 'enabled', 'name', 'description', 'source', 'gallery', 'version');
     const type = asString(members.take('type', 'transport')[1])?.toLowerCase() ?? '';
-    const isRemote = urlOf(values) && !(values.command && /^(stdio)?$/.test(type));
-    if (!isRemote && !values.command) {
+    if (!isRemote(values) && !values.command) {
       throw new UsageError(
         values.settings || values.source === 'extension'
           ? 'An extension supplies its command, which the config does not hold. Add a "command".'
@@ -94,7 +99,7 @@ class EntryReader {
       );
     }
     return {
-      ...(isRemote ? this.#remote(type) : this.#stdio()),
+      ...(isRemote(values) ? this.#remote(type) : this.#stdio()),
       unused: unlessEmpty(members.unused()),
       notes: unlessEmpty([...this.#variables.notes]),
       secrets: unlessEmpty(this.#variables.secrets),

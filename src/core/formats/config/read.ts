@@ -15,12 +15,13 @@ export interface Surroundings extends ConfigContext {
 }
 
 /** A list counts in any file, so that no server is missed in one that mixes shapes. */
-const ALL_LISTS = Object.values(CLIENTS).flatMap(({ lists }) => lists);
+const ALL_LISTS = [
+  ...new Map(Object.values(CLIENTS).flatMap(({ lists }) => lists.map((path) => [path.join(), path]))).values(),
+];
 
 /** Reads a client's config, or a fragment of one. */
 export function readServers(root: JsonObject, client: Client, around: Surroundings): ConfiguredServer[] {
-  const lists = [...new Map(ALL_LISTS.map((path) => [path.join(), path])).values()]
-    .flatMap((path) => valuesAt(root, path, around.projects))
+  const lists = ALL_LISTS.flatMap((path) => valuesAt(root, path, around.projects))
     .filter(isObject);
   const entries = lists.length > 0 ? [...new Map(lists.flatMap(Object.entries))] : fragmentEntries(root);
   if (entries.length === 0) throw noServers(root);
@@ -33,6 +34,28 @@ export function readServers(root: JsonObject, client: Client, around: Surroundin
       ? { type: 'disabled' }
       : readEntry(entry, new Variables(client, around, inputs))),
   }));
+}
+
+export interface WrittenEntry {
+  name: string;
+  /** The keys that lead to it from the root. */
+  path: string[];
+  entry: unknown;
+}
+
+/** Every entry as it is written, also those of other projects and those that are turned off. */
+export function writtenEntries(root: JsonObject): WrittenEntry[] {
+  const projects = Object.keys(asObject(root.projects));
+  const paths = ALL_LISTS.flatMap((path) =>
+    path.includes(PROJECT) ? projects.map((folder) => path.with(path.indexOf(PROJECT), folder)) : [path],
+  );
+  const listed = paths.flatMap((path) =>
+    Object.entries(asObject(valuesAt(root, path)[0])).map(([name, entry]) => ({ name, path: [...path, name], entry })),
+  );
+  if (listed.length > 0) return listed;
+  const loose = fragmentEntries(root).map(([name, entry]) => ({ name, path: entry === root ? [] : [name], entry }));
+  if (loose.length === 0) throw noServers(root);
+  return loose;
 }
 
 /** The clients that keep servers where this config has some. */

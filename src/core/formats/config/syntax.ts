@@ -64,7 +64,7 @@ export function readTree<T>(source: string, read: (root: Node | undefined) => T,
   }
 }
 
-function startsWithString(text: string): boolean {
+export function startsWithString(text: string): boolean {
   const scanner = createScanner(text, true);
   scanner.scan();
   return text[scanner.getTokenOffset()] === '"';
