@@ -83,7 +83,10 @@ export const SAVE = new Option(
 
 export const ENV = new Option('--env <name>', 'use this environment of wirelens.json (default: its first)');
 
-export const CLIENT = new Option('--client <name>', 'read the config as this client does, whatever its path').choices(Object.keys(CLIENTS));
+export const CLIENT = new Option(
+  '--client <name>',
+  'read the config as this client does, whatever its path',
+).choices(Object.keys(CLIENTS));
 
 export const withPort = (parser: Parser, description: string): Parser =>
   parser

@@ -16,4 +16,18 @@ import { unwrap, wrap } from './wrap';
 export const DEFAULT_COMMAND = serve;
 
 /** In the order in which `--help` lists them. */
-export const COMMANDS = { list, describe, run, call, check, diff, rows, login, logout, tap, wrap, unwrap, demo };
+export const COMMANDS = {
+  list,
+  describe,
+  run,
+  call,
+  check,
+  diff,
+  rows,
+  login,
+  logout,
+  tap,
+  wrap,
+  unwrap,
+  demo,
+};

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { MAX_TAP_NAME } from '../../core/capture/connection-records';
 import { SERVER_NAME } from '../../core/formats/project/name';
 import { namedTargets } from '../inputs/targets';
 import { ENV, examples, parsePort, SAVE, withHeaders, withPage, withTls, type CliCommand } from '../options';
@@ -9,16 +10,14 @@ const EXAMPLES = examples(
   'wirelens tap --save today.wirelens -- node server.js',
 );
 
-const MAX_NAME_LENGTH = 100;
-
 function parseName(text: string): string {
   const name = text.trim();
-  if (name === '' || name.length > MAX_NAME_LENGTH)
-    throw new InvalidArgumentError(`A name has 1 to ${MAX_NAME_LENGTH} characters.`);
+  if (name === '' || name.length > MAX_TAP_NAME)
+    throw new InvalidArgumentError(`A name has 1 to ${MAX_TAP_NAME} characters.`);
   return name;
 }
 
-export const tap: CliCommand<TapOptions & { env?: string }> = {
+export const tap: CliCommand<TapOptions & { env?: string; split?: boolean; home?: string }> = {
   define: (parser) =>
     withTls(withHeaders(withPage(parser)))
       .description('Proxy another client’s traffic to a server, and show it in the page.')
@@ -34,12 +33,21 @@ export const tap: CliCommand<TapOptions & { env?: string }> = {
       .addOption(ENV)
       .option('--listen <port>', 'accept the client on this port (default: any free one)', parsePort)
       .option('--no-oauth', 'pass OAuth challenges and metadata on unchanged')
+      .option('--split', 'let the word after “--” be a whole command line, as Cursor and Zed do')
+      .option('--home <folder>', 'look for the companion in this folder, instead of $WIRELENS_HOME')
       .addHelpText('after', EXAMPLES),
 
   async run([server], options, serverCommand) {
     const { tap: runTap } = await import('../tap/tap');
-    if (server === undefined || serverCommand || !SERVER_NAME.test(server))
-      return runTap(server, serverCommand, options);
+    // The server must not inherit what --home sets.
+    const inherited = { ...process.env };
+    if (options.home !== undefined) process.env.WIRELENS_HOME = options.home;
+    if (serverCommand) {
+      const { withSplitCommand, withUsablePath } = await import('../inputs/server-command');
+      const meant = options.split ? withSplitCommand(serverCommand) : serverCommand;
+      return runTap(server, { ...withUsablePath(meant), inherited }, options);
+    }
+    if (server === undefined || !SERVER_NAME.test(server)) return runTap(server, undefined, options);
     const { targets, commands } = await namedTargets([server], undefined, {
       env: options.env,
       header: options.header,

@@ -25,6 +25,8 @@ export function withUsablePath(given: Command): Command {
   const PATH = [...(own ? [own] : []), ...added].join(delimiter);
   const command = { ...given, env: { ...given.env, PATH } };
   if (whyUnstartable(command)) return given;
-  tell(`wirelens: “${given.command}” is not on the client’s PATH, so the tap adds ${added.join(delimiter)} to it.`);
+  tell(
+    `wirelens: “${given.command}” is not on the client’s PATH, so the tap adds ${added.join(delimiter)} to it.`,
+  );
   return command;
 }

@@ -19,7 +19,9 @@ export function findLauncher(dist = OWN_DIST): Launcher & { install(): void } {
   return {
     node: lastingNode(),
     script: join(copy ? join(copy, 'dist') : dist, 'cli', 'wirelens.js'),
-    install: () => void (copy && !existsSync(copy) && copyPackage(dist, copy)),
+    install() {
+      if (copy && !existsSync(copy)) copyPackage(dist, copy);
+    },
   };
 }
 

@@ -41,14 +41,17 @@ export function readPorts(): WrappedPorts {
     if (/^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? '')) return new Map();
     // The parser's message quotes the file, and a server's path may hold a key.
     const reason = error instanceof SyntaxError ? 'it is not JSON' : plainReason(error);
-    throw new UsageError(`${portsPath()} cannot be read: ${reason}. Repair it, or delete it and restore your configs’ backups.`);
+    throw new UsageError(
+      `${portsPath()} cannot be read: ${reason}. Repair it, or delete it and restore your configs’ backups.`,
+    );
   }
 }
 
 /** Has `change` work on the ports while no other process does, and stores them if they changed. */
 export function changePorts<T>(change: (ports: WrappedPorts) => Promise<T>): Promise<T> {
   const path = portsPath();
-  const textOf = (ports: WrappedPorts): string => `${JSON.stringify({ ports: [...ports.values()] }, null, 2)}\n`;
+  const textOf = (ports: WrappedPorts): string =>
+    `${JSON.stringify({ ports: [...ports.values()] }, null, 2)}\n`;
   return inTurn(path, async () => {
     const ports = readPorts();
     const before = textOf(ports);

@@ -27,6 +27,9 @@ export function previewOf(config: ConfigText, changed: string): string {
     for (const [value, name] of secretsOfEntry(asObject(entry))) secrets.known.learn(value, name, 'given');
   const [before, after] = [config.text, changed].map((text) => secrets.text(text).replace(/\r\n?/g, '\n'));
   return structuredPatch('', '', before!, after!, '', '', { context: 0 })
-    .hunks.flatMap(({ oldStart, lines }) => [`Line ${oldStart}:`, ...lines.filter((line) => line[0] !== '\\')])
+    .hunks.flatMap(({ oldStart, lines }) => [
+      `Line ${oldStart}:`,
+      ...lines.filter((line) => line[0] !== '\\'),
+    ])
     .join('\n');
 }

@@ -31,9 +31,13 @@ const WINDOWS_APP_IN_WSL = /^\/mnt\/[a-z]\/Users\/[^/]+\/AppData\//i;
 
 export async function wrapFile(path: string, { write, http, client: chosen }: WrapOptions): Promise<number> {
   if (basename(path) === PROJECT_FILE)
-    throw new UsageError(`${PROJECT_FILE} is Wirelens’s own file. Name the config of the client that you want to watch.`);
+    throw new UsageError(
+      `${PROJECT_FILE} is Wirelens’s own file. Name the config of the client that you want to watch.`,
+    );
   if (WINDOWS_APP_IN_WSL.test(resolve(path)))
-    throw new UsageError('A Windows app cannot start a tap that is installed in WSL. Run wirelens wrap in Windows.');
+    throw new UsageError(
+      'A Windows app cannot start a tap that is installed in WSL. Run wirelens wrap in Windows.',
+    );
   const launcher = findLauncher();
   const home = { folder: homeFolder(), isUsual: homeFolder() === homeFolder({}) };
   // What goes to a file or a pipe has to work, but a look at the terminal changes nothing.
@@ -45,7 +49,11 @@ export async function wrapFile(path: string, { write, http, client: chosen }: Wr
     async function withPorts(ports: WrappedPorts): Promise<Rewritten> {
       const portFor = http ? claimPort.bind(undefined, ports) : undefined;
       const wrapped = await wrapConfig(config, { client, launcher, home, ports, portFor });
-      recordUse(ports, identityOf(path), wrapped.outcomes.map(({ port }) => port));
+      recordUse(
+        ports,
+        identityOf(path),
+        wrapped.outcomes.map(({ port }) => port),
+      );
       return wrapped;
     }
     if (isForUse) launcher.install();
@@ -75,7 +83,8 @@ export async function wrapFile(path: string, { write, http, client: chosen }: Wr
 
 export async function unwrapFile(path: string, { write }: WrapOptions): Promise<number> {
   const { outcomes, isChanged } = await rewrite(path, write, (config) => unwrapConfig(config, readPorts()));
-  if (write && readPorts().size > 0) await changePorts(async (ports) => recordUse(ports, identityOf(path), []));
+  if (write && readPorts().size > 0)
+    await changePorts(async (ports) => recordUse(ports, identityOf(path), []));
   tellAll([
     listOf(outcomes, 'changed', write ? 'Unwrapped' : 'To be unwrapped'),
     ...problemsOf(outcomes),
@@ -113,7 +122,9 @@ async function rewrite(
   } catch (error) {
     if (error instanceof UsageError) throw new UsageError(`${path}: ${error.message}`);
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new UsageError(`${homeFolder()} cannot be written: ${plainReason(error)}. Set WIRELENS_HOME to another folder.`);
+    throw new UsageError(
+      `${homeFolder()} cannot be written: ${plainReason(error)}. Set WIRELENS_HOME to another folder.`,
+    );
   }
 }
 
@@ -128,7 +139,9 @@ const problemsOf = (outcomes: Outcome[]): string[] =>
   outcomes.flatMap(({ name, problem }) => (problem ? `Skipped “${name}”. ${problem}` : []));
 
 const lastLine = (path: string, isChanged: boolean, write = false): string | false =>
-  isChanged ? !write && `${path} was not changed. To change it, add --write.` : `Nothing to change in ${path}.`;
+  isChanged
+    ? !write && `${path} was not changed. To change it, add --write.`
+    : `Nothing to change in ${path}.`;
 
 function tellAll(lines: (string | false | undefined)[]): void {
   for (const line of lines) if (line) tell(line);

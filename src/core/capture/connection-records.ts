@@ -94,6 +94,9 @@ export interface Diagnosis {
   row?: number;
 }
 
+/** The most characters in a tap's name, or its caller's. */
+export const MAX_TAP_NAME = 100;
+
 /** What the user calls the two ends of a tapped connection. */
 export interface TapNames {
   /** The server's name, which is shown in place of the one that it gives itself. */

@@ -16,13 +16,14 @@ export interface Surroundings extends ConfigContext {
 
 /** A list counts in any file, so that no server is missed in one that mixes shapes. */
 const ALL_LISTS = [
-  ...new Map(Object.values(CLIENTS).flatMap(({ lists }) => lists.map((path) => [path.join(), path]))).values(),
+  ...new Map(
+    Object.values(CLIENTS).flatMap(({ lists }) => lists.map((path) => [path.join(), path])),
+  ).values(),
 ];
 
 /** Reads a client's config, or a fragment of one. */
 export function readServers(root: JsonObject, client: Client, around: Surroundings): ConfiguredServer[] {
-  const lists = ALL_LISTS.flatMap((path) => valuesAt(root, path, around.projects))
-    .filter(isObject);
+  const lists = ALL_LISTS.flatMap((path) => valuesAt(root, path, around.projects)).filter(isObject);
   const entries = lists.length > 0 ? [...new Map(lists.flatMap(Object.entries))] : fragmentEntries(root);
   if (entries.length === 0) throw noServers(root);
   const inputs = [root, asObject(root.settings)]
@@ -50,10 +51,18 @@ export function writtenEntries(root: JsonObject): WrittenEntry[] {
     path.includes(PROJECT) ? projects.map((folder) => path.with(path.indexOf(PROJECT), folder)) : [path],
   );
   const listed = paths.flatMap((path) =>
-    Object.entries(asObject(valuesAt(root, path)[0])).map(([name, entry]) => ({ name, path: [...path, name], entry })),
+    Object.entries(asObject(valuesAt(root, path)[0])).map(([name, entry]) => ({
+      name,
+      path: [...path, name],
+      entry,
+    })),
   );
   if (listed.length > 0) return listed;
-  const loose = fragmentEntries(root).map(([name, entry]) => ({ name, path: entry === root ? [] : [name], entry }));
+  const loose = fragmentEntries(root).map(([name, entry]) => ({
+    name,
+    path: entry === root ? [] : [name],
+    entry,
+  }));
   if (loose.length === 0) throw noServers(root);
   return loose;
 }

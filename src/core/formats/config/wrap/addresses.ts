@@ -17,7 +17,8 @@ export interface PortTarget {
 export type Ports = ReadonlyMap<number, PortTarget>;
 
 /** In a string's source: the opening quotes, and then the origin. */
-const ORIGIN = /^(["']+\s*)((http|ws)s?:(?:\\?\/){2}(?:[\p{L}\d._-]+|\[[\da-f:.]+\])(?::\d+)?)(?=\\?\/|[?#"'\s])/iu;
+const ORIGIN =
+  /^(["']+\s*)((http|ws)s?:(?:\\?\/){2}(?:[\p{L}\d._-]+|\[[\da-f:.]+\])(?::\d+)?)(?=\\?\/|[?#"'\s])/iu;
 const LOCAL = /^(?:http|ws):(?:\\?\/){2}127\.0\.0\.1:(\d+)$/;
 
 export class ServerAddress {
@@ -30,7 +31,8 @@ export class ServerAddress {
     const [, quotes = '', written, scheme = ''] = ORIGIN.exec(config.slice(value)) ?? [];
     const start = value[0] + quotes.length;
     this.#url = entry[key];
-    if (written) this.#origin = { range: [start, start + written.length], written, scheme: scheme.toLowerCase() };
+    if (written)
+      this.#origin = { range: [start, start + written.length], written, scheme: scheme.toLowerCase() };
   }
 
   /** The port of ours that it points at. */
@@ -41,10 +43,15 @@ export class ServerAddress {
 
   /** Throws if only the client can know where the server is. */
   get target(): PortTarget {
-    const text = String(this.#url).trim().replace(/[?#].*/s, '');
+    const text = String(this.#url)
+      .trim()
+      .replace(/[?#].*/s, '');
     const [placeholder] = placeholdersIn(text);
     const url = this.#origin && webUrl(placeholder ? text.slice(0, text.indexOf(placeholder)) : text);
-    if (!url) throw new UsageError('Its URL must start with a scheme and a host, with no variable or password in them.');
+    if (!url)
+      throw new UsageError(
+        'Its URL must start with a scheme and a host, with no variable or password in them.',
+      );
     return { server: url.href, written: this.#origin!.written };
   }
 

@@ -62,7 +62,9 @@ export class StdioCommand {
     if (typeof program !== 'string') throw new UsageError('"command" must be a string.');
     if (this.#args && !Array.isArray(this.#launch.args)) throw new UsageError('"args" must be a list.');
     if (/--inspect/.test(asString(this.env.NODE_OPTIONS) ?? ''))
-      throw new UsageError('The tap would take the debugger’s port. Move --inspect from NODE_OPTIONS to "args".');
+      throw new UsageError(
+        'The tap would take the debugger’s port. Move --inspect from NODE_OPTIONS to "args".',
+      );
     const isLine = client.splitsCommand && /\s|^~/.test(program);
     if (isLine && SHELL_SYNTAX.test(program))
       throw new UsageError('Its command needs a shell. Write it as "sh", with the "args" ["-c", "…"].');
@@ -94,7 +96,14 @@ export class StdioCommand {
     if (wasAdded) return [restored, [commandEnd, list[1], '']];
 
     const after: Range = [program[1], items[taken.length]?.[0] ?? list[1] - 1];
-    return [restored, [list[0] + 1, after[1], comments + withoutSeparator(config.slice(after), gaps[0]!, items.length > taken.length)]];
+    return [
+      restored,
+      [
+        list[0] + 1,
+        after[1],
+        comments + withoutSeparator(config.slice(after), gaps[0]!, items.length > taken.length),
+      ],
+    ];
   }
 
   /** In a list that was empty, a space follows our words. That tells it from a list that `#addArgs` made. */

@@ -35,10 +35,15 @@ export class ConfigText {
 
   static async read(text: string, isTomlFile = false): Promise<ConfigText> {
     const bare = withoutCodeFence(text);
-    const config = new ConfigText(text, await parseConfig(text, isTomlFile), isTomlFile || looksLikeToml(bare));
+    const config = new ConfigText(
+      text,
+      await parseConfig(text, isTomlFile),
+      isTomlFile || looksLikeToml(bare),
+    );
     // Of two members with one name, the later counts.
     const found: Found = (path, member) => void config.#members.set(JSON.stringify(path), member);
-    await (config.isToml ? findInToml : findInJson)(bare, found);
+    if (config.isToml) await findInToml(bare, found);
+    else findInJson(bare, found);
     return config;
   }
 
@@ -96,7 +101,11 @@ function findInJson(text: string, found: Found): void {
 
 async function findInToml(text: string, found: Found): Promise<void> {
   const { parseTOML, getStaticTOMLValue, ParseError } = await import('toml-eslint-parser');
-  function visit(body: (AST.TOMLKeyValue | AST.TOMLTable)[], path: (string | number)[], takesComma = false): void {
+  function visit(
+    body: (AST.TOMLKeyValue | AST.TOMLTable)[],
+    path: (string | number)[],
+    takesComma = false,
+  ): void {
     for (const node of body) {
       if (node.type === 'TOMLTable') {
         visit(node.body, node.resolvedKey);
@@ -114,6 +123,8 @@ async function findInToml(text: string, found: Found): Promise<void> {
     visit(parseTOML(text, { tomlVersion: 'latest' }).body[0].body, []);
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    throw new UsageError(`The config is not valid TOML at line ${error.lineNumber}, column ${error.column + 1}.`);
+    throw new UsageError(
+      `The config is not valid TOML at line ${error.lineNumber}, column ${error.column + 1}.`,
+    );
   }
 }

@@ -1,4 +1,5 @@
 /** Puts a tap before each server of a client's config, or takes the taps out. */
+import { MAX_TAP_NAME } from '../../../capture/connection-records';
 import { asObject } from '../../../json/values';
 import { UsageError } from '../../../net/usage-error';
 import { type Client, CLIENTS } from '../clients';
@@ -28,9 +29,9 @@ export interface Outcome {
   name: string;
   /** `moved` is for a tap whose paths were out of date, and `remote` for a URL that was not to be wrapped. */
   state: 'changed' | 'moved' | 'unchanged' | 'remote' | 'skipped';
-  port?: number;
+  port?: number | undefined;
   /** Why it was skipped. */
-  problem?: string;
+  problem?: string | undefined;
 }
 
 export interface Rewritten {
@@ -44,6 +45,13 @@ type Server = StdioCommand | ServerAddress | undefined;
 /** With one of these in its `env`, a tap would look for the companion in another folder. */
 const HOME_VARIABLES = ['HOME', 'WIRELENS_HOME', 'XDG_STATE_HOME', 'LOCALAPPDATA'];
 
+/** A name that `tap --name` accepts, with no dollar sign for the client to take for a variable. */
+const tapNameOf = (key: string): string =>
+  key
+    .trim()
+    .slice(0, MAX_TAP_NAME)
+    .replace(/[$\p{Cc}\p{Cs}]/gu, '_') || 'server';
+
 const serversIn = (config: ConfigText): [name: string, server: Server][] =>
   writtenEntries(config.root).map(({ name, path, entry: written }) => {
     const entry = asObject(written);
@@ -53,17 +61,20 @@ const serversIn = (config: ConfigText): [name: string, server: Server][] =>
 
 const rewritten = (config: ConfigText, steps: (Step & Outcome)[]): Rewritten => ({
   text: config.edited(steps.flatMap(({ edits = [] }) => edits)),
-  outcomes: steps.map(({ edits: _, ...outcome }) => outcome),
+  outcomes: steps.map(({ name, state, port, problem }) => ({ name, state, port, problem })),
 });
 
 export async function wrapConfig(config: ConfigText, wrapping: Wrapping): Promise<Rewritten> {
   const { client } = wrapping;
   const steps: (Step & Outcome)[] = [];
   for (const [name, server] of serversIn(config)) {
-    const names = { name, caller: client === CLIENTS.generic ? undefined : client.name };
+    const names = { name: tapNameOf(name), caller: client === CLIENTS.generic ? undefined : client.name };
     try {
       if (!server) throw new UsageError('It has no "command" and no "url".');
-      const step = server instanceof StdioCommand ? wrapCommand(server, names, wrapping) : await wrapAddress(server, names, wrapping);
+      const step =
+        server instanceof StdioCommand
+          ? wrapCommand(server, names, wrapping)
+          : await wrapAddress(server, names, wrapping);
       steps.push({ name, ...step });
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
@@ -73,24 +84,30 @@ export async function wrapConfig(config: ConfigText, wrapping: Wrapping): Promis
   return rewritten(config, steps);
 }
 
-function wrapCommand(command: StdioCommand, { name, caller }: Names, { client, launcher, home }: Wrapping): Step {
+function wrapCommand(
+  command: StdioCommand,
+  { name, caller }: Names,
+  { client, launcher, home }: Wrapping,
+): Step {
   if (command.isWrapped) {
     const edits = command.repoint(launcher);
     return { state: edits.length > 0 ? 'moved' : 'unchanged', edits };
   }
   if (command.hasTap) return { state: 'unchanged' };
-  // The client would take a dollar sign for the start of a variable.
-  const label = name.replace(/[$\p{Cc}]/gu, '_');
   const needsHome = !home.isUsual || HOME_VARIABLES.some((variable) => variable in command.env);
   const options = [
-    ...(/^[-~]|^$/.test(label) ? [`--name=${label}`] : ['--name', label]),
+    ...(/^[-~]/.test(name) ? [`--name=${name}`] : ['--name', name]),
     ...(caller ? ['--caller', caller] : []),
     ...(needsHome ? ['--home', home.folder] : []),
   ];
   return { state: 'changed', edits: command.wrap(launcher, options, client) };
 }
 
-async function wrapAddress(address: ServerAddress, names: Names, { ports, portFor }: Wrapping): Promise<Step> {
+async function wrapAddress(
+  address: ServerAddress,
+  names: Names,
+  { ports, portFor }: Wrapping,
+): Promise<Step> {
   const known = address.portAmong(ports);
   if (known !== undefined) return { state: 'unchanged', port: known };
   if (!portFor) return { state: 'remote' };
@@ -109,5 +126,8 @@ export function unwrapConfig(config: ConfigText, ports: Ports): Rewritten {
     if (port === undefined) return { state: 'unchanged' };
     return { state: 'changed', port, edits: server!.unwrap(ports.get(port)!) };
   }
-  return rewritten(config, serversIn(config).map(([name, server]) => ({ name, ...stepFor(server) })));
+  return rewritten(
+    config,
+    serversIn(config).map(([name, server]) => ({ name, ...stepFor(server) })),
+  );
 }
