@@ -38,7 +38,7 @@ test('a capture can be downloaded', async ({ app, page, serve }) => {
     await page.getByRole('checkbox', { name: 'Gzip' }).check();
     const file = await download(app);
     expect(file.name).toMatch(/^capture-.*\.wirelens\.gz$/);
-    expect(gunzipSync(readFileSync(file.path)).toString()).toMatch(/^{"format":"wirelens","version":1/);
+    expect(gunzipSync(readFileSync(file.path)).toString()).toMatch(/^{"format":"wirelens","version":2/);
 
     await app.button('Captures').click();
     const [chooser] = await Promise.all([

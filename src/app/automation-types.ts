@@ -46,11 +46,21 @@ export interface Row {
     | 'comment'
     | 'close'
     | 'action'
+    | 'intervention'
     | 'log'
     | 'invalid';
   method?: string;
   /** The payload as it was on the wire. */
   text: string;
+  /** What a tap did to a message, for a row of that kind. `out` is from the client to the server. */
+  intervention?: {
+    /** `hold`, `forward`, `edit`, `reply`, `cancel`, `abandon`, or a fault such as `delay 500`. */
+    action: string;
+    dir: 'in' | 'out';
+    reason: string;
+    original: string;
+    delivered: { dir: 'in' | 'out'; text: string }[];
+  };
 }
 
 export interface Finding {

@@ -24,6 +24,7 @@ const HELP = [
   'A row must match every term of the filter, and - negates a term:',
   '  some text  /regex/i  method:tools/call  tool:NAME  kind:response  dir:in  state:failed',
   '  task:ID  context:ID  conn:2  time:1.5..3  is:error  is:pending  is:finding  rule:mcp-*',
+  '  is:held  kind:intervention',
   examples(
     'wirelens rows today.wirelens',
     "wirelens rows session.har --filter 'tool:quote is:error'",

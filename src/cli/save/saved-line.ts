@@ -1,4 +1,5 @@
 import { isProtocolHeader, isStructural } from '../../core/capture/masking/mask-record';
+import { hasBytes } from '../../core/capture/records';
 import type { ExportFormat } from '../../core/engine/files/export';
 import { OTLP_ENDING } from '../../core/formats/otlp/write';
 import { utf8Text } from '../../core/framing/bytes';
@@ -100,7 +101,7 @@ function asBody(
     encoding: isBase64 ? 'base64' : 'utf8',
     body: isResponse ? bodyKey(exchange, isStderr === true) : undefined,
   });
-  if ((holder.type === 'request' || holder.type === 'chunk') && (key === 'text' || key === 'base64'))
+  if (hasBytes(holder.type) && (key === 'text' || key === 'base64'))
     return body(key === 'base64', holder.type === 'chunk', holder.isStderr);
   if ((name === 'postData' || name === 'content') && key === 'text')
     return body((holder.encoding ?? holder._encoding) === 'base64', name === 'content');

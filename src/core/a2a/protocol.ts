@@ -1,6 +1,7 @@
 import type { Role } from '../model/checks/timing/terms';
 import type { ProtocolModule } from '../net/client/protocol-module';
 import { createA2aChecks } from './checks';
+import { A2A_GROUNDS } from './checks/grounds';
 import { specLink } from './checks/rule';
 import { detectA2a } from './drive/detect';
 import { verbOf, type Verb } from './methods';
@@ -25,6 +26,7 @@ export const a2a: ProtocolModule = {
   render: renderA2a,
   resultOf: resultOfA2a,
   blankResult: blankA2aResult,
+  grounds: A2A_GROUNDS,
   timing: {
     roleOf: (method) => ROLES.get(verbOf(method)),
     terms(version) {

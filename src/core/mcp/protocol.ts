@@ -1,5 +1,6 @@
 import type { ProtocolModule } from '../net/client/protocol-module';
 import { createMcpChecks } from './checks';
+import { MCP_GROUNDS } from './checks/grounds';
 import { MCP_TIMING } from './checks/timing';
 import { detectMcp } from './drive/driver';
 import { blankMcpResult } from './read/blank-result';
@@ -19,5 +20,6 @@ export const mcp: ProtocolModule = {
   render: renderMcp,
   resultOf: resultOfMcp,
   blankResult: blankMcpResult,
+  grounds: MCP_GROUNDS,
   timing: MCP_TIMING,
 };

@@ -10,7 +10,7 @@ import type { RowIndex } from './rows/row-index';
 
 type ModelServices = Pick<ReaderContext, 'createOperation' | 'transcriptOf'> &
   Pick<CheckContext, 'report' | 'canCheck' | 'cannotSee' | 'otherServers'> &
-  Pick<TimingContext, 'hasFinding'>;
+  Pick<TimingContext, 'hasFinding' | 'isDisturbed'>;
 
 /** The readers and checks of one connection. While its protocol is being detected, it has those of both. */
 export class ConnectionReader {

@@ -7,6 +7,8 @@ import { ConnectionReader } from './connection-reader';
 import type { Message } from './exchanges/exchange';
 import { Exchanges } from './exchanges/exchanges';
 import { MAY_BE_LOG } from './exchanges/unreadable-answer';
+import { blameOf } from './interventions/blame';
+import { Interventions } from './interventions/interventions';
 import { ACTION_LABELS, settle, type Action } from './operations/action';
 import { Operation } from './operations/operation';
 import type { Protocols } from './protocol';
@@ -23,7 +25,8 @@ export class Model {
   readonly operations = new Map<string, Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
-  readonly reporter = new Reporter(this.findings);
+  readonly interventions = new Interventions(this.rows);
+  readonly reporter = new Reporter(this.findings, (rule, place) => blameOf(this, rule, place));
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
   /** For each record, the number of rows that came before it. */
@@ -86,8 +89,9 @@ export class Model {
       case 'action':
         return this.#addAction(record);
       case 'intervention':
+        return this.#addIntervention(record, bytes);
       case 'delivery':
-        return;
+        return this.interventions.deliver(record, bytes);
       case 'note':
         return this.#addNote(record);
       case 'finding':
@@ -117,6 +121,7 @@ export class Model {
       canCheck: this.reporter.canCheck,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       otherServers: () => this.servers.filter(({ place }) => place !== connection.place),
+      isDisturbed: (exchange) => this.interventions.reachInSession(exchange) > 0,
       hasFinding: (row) => this.findings.onRow(row).length > 0,
       createOperation: (key, method, title, at) => {
         const operation = this.#addOperation({ operation: key, connection: id, method, title, at });
@@ -197,6 +202,7 @@ export class Model {
       protocol: request.protocol && this.protocols[request.protocol],
       reader: readAs && readers.reader(readAs),
       check: readAs && readers.checks(readAs),
+      isProvoked: this.interventions.isProvoked,
       onMessage: (message) => this.#decoded.push(message),
     });
   }
@@ -237,6 +243,13 @@ export class Model {
     } else if (connection.identity) {
       this.readers.get(connection.id)!.reader(connection.identity.protocol).action?.(action, operation);
     }
+  }
+
+  #addIntervention(record: RecordOf<'intervention'>, bytes: Uint8Array): void {
+    const exchange = this.exchanges.get(record.exchange)!;
+    const { connection: id, protocol } = exchange.request;
+    const reader = protocol && this.readers.get(id)!.reader(protocol);
+    this.interventions.add(record, bytes, exchange, this.connections.get(id)!, reader);
   }
 
   #addNote({ connection: id, cause, title, text, verdict, isRetry, at }: RecordOf<'note'>): void {

@@ -1,9 +1,9 @@
-import type { ProtocolId } from '../capture/records';
+import type { ProtocolId, Side } from '../capture/records';
 import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { Catalog, CatalogPage } from './catalog';
 import type { Check, CheckContext } from './checks/check';
-import type { Report } from './checks/rule';
+import type { Grounds, Report } from './checks/rule';
 import type { ProtocolTiming } from './checks/timing/terms';
 import type { CallTable } from './exchanges/call-table';
 import type { Exchange, Message } from './exchanges/exchange';
@@ -46,6 +46,8 @@ export interface ReaderContext {
 /** Derives operations and the catalog from one connection's messages. It sends nothing. */
 export interface Reader {
   message(message: Message): RowFacts;
+  /** The operation that a request or a notification with these params names. It changes nothing. */
+  about?(params: Json, from: Side, exchange: Exchange): Operation | undefined;
   document?(json: Json, row: number): void;
   action?(action: Action, operation: Operation): void;
   ended(exchange: Exchange, moment: Moment): void;
@@ -68,6 +70,7 @@ export interface Protocol {
   /** The JSON text of a valid result with nothing in it, from which the user writes an answer to this request. */
   blankResult(method: string, params: Json, catalog: Catalog): string;
   timing: ProtocolTiming;
+  grounds: Grounds;
 }
 
 export type Protocols = Record<ProtocolId, Protocol>;

@@ -65,14 +65,16 @@ export function RenderedTab({ payload, context }: PayloadProps): ReactElement {
   );
 }
 
-/** Shown for a row without a payload: what happened, and its related rows. */
-export function RowSummary({ context: { row, action, links } }: { context: RowContext }): ReactElement {
-  const related = links.map(({ relation, row: link }): Fact => [
+export const factsOfLinks = (links: RowContext['links']): Fact[] =>
+  links.map(({ relation, row: link }): Fact => [
     relation,
     <button key={link.row} type="button" className={styles.link} onClick={() => revealRow(link.row)}>
       <code>{link.label}</code> {link.summary}
     </button>,
   ]);
+
+/** Shown for a row without a payload: what happened, and its related rows. */
+export function RowSummary({ context: { row, action, links } }: { context: RowContext }): ReactElement {
   const outcome = action && (
     <>
       <Badge word={action.outcome} /> {action.detail}
@@ -82,7 +84,7 @@ export function RowSummary({ context: { row, action, links } }: { context: RowCo
     <div className={styles.body} {...SCROLLABLE}>
       <h3>{row.label}</h3>
       <p>{row.summary || 'It has no body.'}</p>
-      <Facts facts={[['Connection', row.connectionName], ['Outcome', outcome], ...related]} />
+      <Facts facts={[['Connection', row.connectionName], ['Outcome', outcome], ...factsOfLinks(links)]} />
     </div>
   );
 }
@@ -111,7 +113,15 @@ export function RawTab({ payload, context: { row, exchange }, asHex, onHex }: Ra
   );
 }
 
-function Bytes({ title, view, asHex }: { title: string; view: BytesView; asHex: boolean }): ReactElement {
+export function Bytes({
+  title,
+  view,
+  asHex,
+}: {
+  title: string;
+  view: BytesView;
+  asHex: boolean;
+}): ReactElement {
   const { bytes, start, size } = view;
   const part = bytes.length < size && `the ${start > 0 ? 'last' : 'first'} ${byteSize(bytes.length)}`;
   return (

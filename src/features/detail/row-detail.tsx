@@ -18,12 +18,15 @@ import { FindingText } from '../../ui/format/finding-text';
 import { capsOf } from '../../ui/keyboard/chords';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { MaximiseButton } from '../../ui/layout/maximise-button';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Pane, Problem } from '../../ui/layout/pane';
 import styles from './detail.module.css';
 import { HeadersTab, MirroredHeaders, TimingTab } from './exchange-tabs';
 import { Find } from './find';
 import { JsonTab, RawTab, RenderedTab, RowSummary } from './payload-tabs';
 import { featuresOf } from './use-row-commands';
+
+const InterventionDetail = onDemand(async () => (await import('./intervention-detail')).InterventionDetail);
 
 const MAX_FINDINGS = 50;
 
@@ -78,7 +81,11 @@ export function RowDetail({ row, details }: { row: number; details: RowDetails }
   if (!exchange) {
     return (
       <Pane name="detail" title="Detail">
-        <RowSummary context={context} />
+        {context.row.kind === 'intervention' ? (
+          <InterventionDetail context={context} />
+        ) : (
+          <RowSummary context={context} />
+        )}
       </Pane>
     );
   }

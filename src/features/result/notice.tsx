@@ -10,6 +10,7 @@ import styles from './result.module.css';
 function sentenceFor(status: ResultStatus): string {
   const { state, isLive, isAgent, activity, question, cancelDetail, row } = status;
   if (isUnfinished(state) && !isLive) return `It was ${state} when the recording stopped.`;
+  if (status.steppedIn?.isAltered && isFailure(state)) return 'The client was told that it failed.';
   // An agent's question is its last message, which the result shows already.
   const asked = isAgent ? undefined : question;
   switch (state) {

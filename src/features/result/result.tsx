@@ -9,10 +9,11 @@ import { useDraft } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
 import { useCaptureQuery, useEngine } from '../../state/engine/queries';
 import { LIVE, traffic } from '../../state/engine/query-client';
-import { useView } from '../../state/view';
+import { revealRow, useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { Badge } from '../../ui/format/badges';
+import { SteppedInLine } from '../../ui/format/stepped-in';
 import { Hint, Pane } from '../../ui/layout/pane';
 import { CatalogStrip } from './changes/catalog-strip';
 import { findOnShortcut } from './find';
@@ -51,6 +52,7 @@ export function Result(): ReactElement {
       (known) => !!known?.isLive && isUnfinished(known.state),
     ) ?? undefined;
   const outline = useOutline(status);
+  const steppedIn = status?.steppedIn;
   const [isCounting] = useIsCounting();
   useCommandHandlers({
     'result.follow': {
@@ -61,6 +63,11 @@ export function Result(): ReactElement {
   return (
     <Pane name="result" title="Result" aside={status && <Summary status={status} outline={outline} />}>
       <CatalogStrip />
+      {steppedIn && (
+        <div className={styles.steppedIn}>
+          <SteppedInLine text={steppedIn.text} onShow={() => revealRow(steppedIn.row)} />
+        </div>
+      )}
       {status && isCounting && <TokenCount status={status} />}
       {status ? (
         // oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- keys bubble up from the views

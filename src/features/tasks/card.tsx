@@ -14,6 +14,7 @@ import { revealRow, showResult } from '../../state/view';
 import { IconButton, LinkButton } from '../../ui/controls/button';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { PartList } from '../../ui/format/part-list';
+import { SteppedInLine } from '../../ui/format/stepped-in';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { CardTools } from './card-tools';
 import styles from './card.module.css';
@@ -126,9 +127,10 @@ function startOfOutput({ output, state, activity, actions, isAgent }: CardView):
 
 /** A compact card still shows the outcome of the user's last action, and whatever is left to do. */
 function Body({ card, isOpen, isNewest }: Omit<CardProps, 'isSelected'> & { isOpen: boolean }): ReactElement {
-  const { id, state, output, actions, question, expiredQuestion } = card;
+  const { id, state, output, actions, question, expiredQuestion, steppedIn } = card;
   return (
     <div className={styles.body}>
+      {steppedIn && <SteppedInLine text={steppedIn.text} onShow={() => revealRow(steppedIn.row)} />}
       {isOpen && (
         <>
           <Trail card={card} />

@@ -18,6 +18,7 @@ const DIRECTIONS = {
   client: { glyph: '→', name: 'sent' },
   server: { glyph: '←', name: 'received' },
   action: { glyph: '◆', name: 'your action' },
+  intervention: { glyph: '◆', name: 'Wirelens stepped in' },
   close: { glyph: '×', name: 'ended' },
   log: { glyph: '·', name: 'note' },
 };
@@ -63,7 +64,7 @@ export const Row = memo(PlainRow, (before, now) => JSON.stringify(before) === JS
 
 function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
   const { row, at, delta, kind, from, via, label, summary, ansi, size, state, outcome, tucked } = view;
-  const direction = from ?? (kind === 'action' || kind === 'close' ? kind : 'log');
+  const direction = from ?? (kind === 'action' || kind === 'intervention' || kind === 'close' ? kind : 'log');
   const badge = state ?? outcome;
   return (
     // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid holds the focus and takes the keys

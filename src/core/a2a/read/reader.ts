@@ -67,7 +67,7 @@ export class A2aReader implements Reader {
       if (why && exchange.close?.by !== 'client')
         this.#taskOf(operation).requestFailed(`${call.method} failed: ${why}`, exchange, moment);
       if (exchange.action && isStreaming(call.method)) this.#taskOf(operation).answerEnded(exchange);
-    } else if (call.answered)
+    } else if (call.answered && !exchange.interference?.alteration)
       operation.giveUp('unknown', 'The agent answered with neither a task nor a message.', at);
     else giveUpUnanswered(operation, exchange, at);
   }

@@ -55,6 +55,11 @@ export class CaptureExcerpt {
         if (isShown || hasRows) yield [{ ...record, action: this.#keptCause(record).action }, bytes];
         return;
       }
+      case 'intervention':
+      case 'delivery':
+        // Without it, what the tap did would pass for the server's work.
+        yield [record, bytes];
+        return;
       case 'restart':
       case 'note':
       case 'action':
@@ -75,9 +80,9 @@ export class CaptureExcerpt {
 
   #keepRow(row: number): void {
     const { rows, actionsByRow } = this.#model;
-    const { connection, operation, exchange, from, framing } = rows.classOf(row);
+    const { connection, operation, exchange, from, framing, intervention } = rows.classOf(row);
     this.#keptIds.add(connection.id).add(connection.serves).add(operation?.id).add(actionsByRow.get(row)?.id);
-    this.#keepExchange(exchange);
+    this.#keepExchange(exchange ?? this.#model.exchanges.get(intervention?.exchange));
     if (from !== 'server') return;
     const body = `${exchange!.request.exchange} ${framing === 'stderr'}`;
     const ranges = this.#ranges.get(body) ?? [];

@@ -1,4 +1,5 @@
 import type { Envelope } from '../../framing/json-rpc';
+import { steppedIn, type SteppedIn } from '../../model/interventions/wording';
 import type { Action } from '../../model/operations/action';
 import { excerpt, partsText, partText, type Excerpt, type Part } from '../../model/operations/content';
 import type { Operation } from '../../model/operations/operation';
@@ -34,6 +35,7 @@ export interface CardView extends Identifiers, Status, CallView {
   idleFor: number;
   /** Why it still waits, though what may be its answer has come. */
   doubt: string | undefined;
+  steppedIn: SteppedIn | undefined;
   offers: Omit<Offer, 'take'>[];
   output: Excerpt;
   /** Such as `orders: 500 items`, once it has completed with JSON. */
@@ -112,7 +114,7 @@ function summaryOf({ state, artifactParts, closingParts }: Operation): string {
 }
 
 function cardView(context: EngineContext, operation: Operation): CardView {
-  const { id, title, state, trail, actions, firstRow, contextId, taskId, progress } = operation;
+  const { id, title, state, trail, actions, firstRow, contextId, taskId, progress, interference } = operation;
   const { artifactParts, closingParts, doubt, lastHeardAt = 0, openQuestion: question } = operation;
   const connection = context.model.connections.get(operation.connection)!;
   const isLive = context.active.has(connection.id);
@@ -139,8 +141,11 @@ function cardView(context: EngineContext, operation: Operation): CardView {
     expiredQuestion: operation.expiredQuestion && clipped(operation.expiredQuestion),
     isQueued: !operation.wasSent,
     idleFor:
-      state === 'working' && isLive ? context.recorder.now() - Math.max(lastHeardAt, trail.at(-1)!.at) : 0,
+      state === 'working' && isLive && !interference?.open.size && !interference?.alteration
+        ? context.recorder.now() - Math.max(lastHeardAt, trail.at(-1)!.at, interference?.latest.at ?? 0)
+        : 0,
     doubt: doubt && isActive(state) && doubt.at >= lastHeardAt ? doubt.text : undefined,
+    steppedIn: interference && steppedIn(interference, isLive),
     offers: controller?.offers?.().map(({ label, effect }) => ({ label, effect })) ?? [],
     activity: clip(operation.activity, 300),
     output: excerpt([...artifactParts, ...closing], OUTPUT_CHARACTERS, cut),

@@ -1,3 +1,4 @@
+import { steppedIn, type SteppedIn } from '../../model/interventions/wording';
 import { excerpt, partsText, textParts, type Part } from '../../model/operations/content';
 import type { Operation } from '../../model/operations/operation';
 import { isFailure, isFinal } from '../../model/operations/states';
@@ -19,6 +20,7 @@ export interface ResultStatus extends Pick<Operation, 'id' | 'title' | 'state' |
   question: string | undefined;
   /** The error, or why it ended without a result. */
   reason: Part[];
+  steppedIn: SteppedIn | undefined;
   /** What became of its cancel. */
   cancelDetail: string | undefined;
 }
@@ -53,6 +55,7 @@ export function statusOf(context: EngineContext, operation: Operation, isNewest:
     row: origin?.row,
     question: openQuestion && partsText(excerpt(openQuestion.parts, 300, 'end').parts),
     reason: hasReason ? reasonOf(operation) : [],
+    steppedIn: operation.interference && steppedIn(operation.interference, context.active.has(connection.id)),
     cancelDetail: operation.lastCancel?.detail,
   };
 }

@@ -65,6 +65,7 @@ async function* hashesIn(
   pages: CatalogPage[],
 ): AsyncGenerator<Hashed> {
   for (const { row, member } of pages) {
+    if (payloads.model.rows.classOf(row).isInjected) continue;
     const json = await payloads.result(row);
     const all = json ? entriesIn(json, member).flatMap((entry) => describedIn(entry, server)) : [];
     // Of two tools with one name, the last counts.

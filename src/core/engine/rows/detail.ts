@@ -12,6 +12,7 @@ import { exchangeBehind } from '../../model/rows/pairs';
 import { isTerminalText } from '../../model/rows/row-index';
 import type { EngineContext } from '../context';
 import { durationOf } from '../operations';
+import type { InterventionView } from './intervention-view';
 import type { Found, PayloadQuery, PayloadSearch } from './payload-search';
 import { rowView, type RowView } from './row-view';
 
@@ -49,6 +50,8 @@ export interface RowContext {
   /** The call that it is part of, however many requests that takes. */
   call: { duration: number; state: State } | undefined;
   action: Action | undefined;
+  /** For an intervention, how many of its deliveries have been recorded. They follow it. */
+  deliveries: number | undefined;
   findings: Finding[];
   /** The headers of a push notification, which has no exchange of its own. */
   ownHeaders: Header[] | undefined;
@@ -58,6 +61,7 @@ export interface RowContext {
 export interface DetailApi {
   /** Null for a row that stands for no bytes. */
   payload(row: number): Promise<PayloadView | null>;
+  intervention(row: number): Promise<InterventionView>;
   /** Searches the whole payload, ignoring case. It rejects if another search begins before it has ended. */
   findInRow(query: PayloadQuery): Promise<Found>;
   wholeText(row: number): Promise<string>;
@@ -104,13 +108,23 @@ export function detailApi(context: EngineContext): DetailApi {
         ...labelled('Came back', action.replyRows),
       ];
     }
-    const { exchange, kind } = model.rows.classOf(row);
+    const { exchange, kind, intervention, operation } = model.rows.classOf(row);
+    if (intervention) {
+      const other = intervention.partner?.row;
+      return [
+        ['Request', operation?.firstRow],
+        [(other ?? 0) > row ? 'Ended by' : 'Began with', other],
+      ];
+    }
+    const asked = exchangeBehind(model, row);
+    const { alteration, latest } = asked?.interference ?? operation?.interference ?? {};
     const closedFor = kind === 'close' ? model.actions.get(exchange?.close?.action ?? '') : undefined;
     // What comes on an open channel answers other requests than the one that opened it.
     const hasResponse = row === exchange?.firstRow && (!exchange.isCarrier || isHttpError(exchange));
     return [
       ['Action', (closedFor ?? exchange?.action)?.row],
-      ['Request', exchangeBehind(model, row)?.firstRow],
+      ['Intervention', (alteration ?? latest)?.row],
+      ['Request', asked?.firstRow],
       ['Response', hasResponse ? (exchange.replyRow ?? exchange.lastRow) : undefined],
     ];
   }
@@ -138,6 +152,8 @@ export function detailApi(context: EngineContext): DetailApi {
       };
     },
 
+    intervention: async (row) => (await import('./intervention-view')).interventionView(context, row),
+
     async findInRow(query) {
       search ??= import('./payload-search').then((module) => new module.PayloadSearch(context));
       return (await search).find(query);
@@ -146,7 +162,7 @@ export function detailApi(context: EngineContext): DetailApi {
     wholeText: (row) => payloads.text(row),
 
     async rowContext(row) {
-      const { exchange, operation } = model.rows.classOf(row);
+      const { exchange, operation, intervention } = model.rows.classOf(row);
       const links = linksOf(row)
         .filter(([, link]) => link !== undefined && link !== row)
         .map(async ([relation, link]) => ({ relation, row: await rowView(context, link!) }));
@@ -156,6 +172,7 @@ export function detailApi(context: EngineContext): DetailApi {
         exchange: exchange && exchangeView(exchange),
         call: operation && { duration: durationOf(context, operation), state: operation.state },
         action: model.actionsByRow.get(row),
+        deliveries: intervention?.delivered.length,
         findings: model.findings.onRow(row),
         ownHeaders: model.rows.headers.get(row),
       };

@@ -28,7 +28,7 @@ const FIELD_HINTS: Record<FieldName, string> = {
   tool: 'every row of a tool’s calls',
   kind: 'request, response, event…',
   dir: 'in or out',
-  is: 'error, pending or finding',
+  is: 'error, pending, finding or held',
   state: 'failed, working, completed…',
   task: 'a card’s title, or a task’s id',
   context: 'every row of a conversation with an agent',
@@ -42,6 +42,8 @@ const CHOICE_HINTS: Record<string, string> = {
   out: 'sent',
   error: 'what is shown in red',
   pending: 'requests that wait for an answer',
+  held: 'messages that a tap is holding now',
+  intervention: 'what a tap did to a message',
   finding: 'rows that break a rule',
 };
 

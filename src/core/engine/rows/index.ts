@@ -1,3 +1,5 @@
+import type { InterventionKind, MessageDirection } from '../../capture/records';
+import { decodeUtf8 } from '../../framing/bytes';
 import { exactPartnerOf, openRequests } from '../../model/rows/pairs';
 import type { RowKind } from '../../model/rows/row-index';
 import { methodOf } from '../../model/rows/row-method';
@@ -34,6 +36,13 @@ interface WireRow {
   kind: RowKind;
   method?: string;
   text: string;
+  intervention?: {
+    action: InterventionKind;
+    dir: MessageDirection;
+    reason: string;
+    original: string;
+    delivered: { dir: MessageDirection; text: string }[];
+  };
 }
 
 export interface Totals {
@@ -82,7 +91,15 @@ export function rowApi(context: EngineContext): RowApi {
   async function wireRow(row: number): Promise<WireRow> {
     const rowClass = model.rows.classOf(row);
     const [kind, method] = [rowClass.kind, methodOf(model.rows, rowClass)];
-    return { kind, ...(method !== undefined && { method }), text: await payloads.text(row) };
+    const wire = { kind, ...(method !== undefined && { method }), text: await payloads.text(row) };
+    if (!rowClass.intervention) return wire;
+    const { kind: action, dir, reason } = rowClass.intervention;
+    const bytes = await payloads.ofIntervention(rowClass.intervention);
+    const delivered = bytes.delivered.map((sent) => ({ dir: sent.dir, text: decodeUtf8(sent.bytes) }));
+    return {
+      ...wire,
+      intervention: { action, dir, reason, original: decodeUtf8(bytes.original), delivered },
+    };
   }
 
   return {

@@ -34,7 +34,13 @@ export interface RowView extends Caption, Pick<RowClass, 'kind' | 'from' | 'stat
 
 export const MAX_FINDINGS = 99;
 
-const VIA: Partial<Record<RowKind, string>> = { action: 'YOU', close: 'END', log: 'NOTE' };
+
+const VIA: Partial<Record<RowKind, string>> = {
+  action: 'YOU',
+  intervention: 'TAP',
+  close: 'END',
+  log: 'NOTE',
+};
 
 const CHANNEL_VIA: Record<Channel, string> = { websocket: 'WS', stdio: 'PIPE', webhook: 'PUSH' };
 

@@ -113,7 +113,8 @@ class RecordReader {
   }
 }
 
-function bodyOf({ text, base64 }: JsonObject): Uint8Array | undefined {
+/** The bytes of a record's line, or undefined if they are damaged. */
+export function bodyOf({ text, base64 }: JsonObject): Uint8Array | undefined {
   if (text !== undefined) return typeof text === 'string' ? encodeUtf8(text) : undefined;
   if (base64 !== undefined) return typeof base64 === 'string' ? fromBase64(base64) : undefined;
   return NO_BYTES;

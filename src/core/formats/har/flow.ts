@@ -56,7 +56,19 @@ export function bytesOf({ text, encoding, _encoding }: HarContent = {}): Uint8Ar
 }
 
 export function messageStep(message: HarMessage, time: number): Step {
-  const { type, opcode, data, _isStderr: isStderr, _headers: headers, _request } = message;
+  const {
+    type,
+    opcode,
+    data,
+    _isStderr: isStderr,
+    _headers: headers,
+    _intervention: intervention,
+    _request,
+  } = message;
   const bytes = bytesOf({ text: data, encoding: opcode === 2 ? 'base64' : undefined });
-  return stepAt(time, type === 'send' ? { ..._request, type } : { type: 'chunk', isStderr, headers }, bytes);
+  return stepAt(
+    time,
+    type === 'send' ? { ..._request, type } : { type: 'chunk', isStderr, headers, intervention },
+    bytes,
+  );
 }

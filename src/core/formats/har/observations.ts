@@ -7,7 +7,7 @@ import type { AddressedObservation } from '../recording';
 import type { Step, Flow } from './flow';
 import type { OwnRecord } from './schema';
 
-type Moment = { time: number; order: number } & ({ flow: Flow; step?: Step } | { record: Observation });
+type Moment = { time: number; order: number } & ({ flow: Flow; step?: Step } | Omit<OwnRecord, 'stamp'>);
 
 /**
  * Merges the flows into one sequence by time. Each flow keeps its own order, even if its times go back. `records` refer
@@ -17,7 +17,7 @@ export async function* observationsOf(
   flows: Flow[],
   records: OwnRecord[],
 ): AsyncGenerator<AddressedObservation> {
-  const moments: Moment[] = records.map(({ stamp: [time, order], record }) => ({ time, order, record }));
+  const moments: Moment[] = records.map(({ stamp: [time, order], ...own }) => ({ time, order, ...own }));
   let lastId = 0;
   for (const flow of flows) {
     let { time, order = 0 } = flow;
@@ -48,7 +48,7 @@ export async function* observationsOf(
   }
   for (const moment of moments) {
     const { time } = moment;
-    if ('record' in moment) yield { address: '', observation: moment.record, bytes: NO_BYTES, time };
+    if ('record' in moment) yield { address: '', observation: moment.record, bytes: moment.bytes, time };
     else {
       const { flow, step } = moment;
       const bytes = step?.bytes ?? flow.body;

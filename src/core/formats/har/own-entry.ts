@@ -17,11 +17,12 @@ export function ownFlow(entry: HarEntry, fields: OwnFields): Flow {
   }
   const isAnswered = fields.response !== undefined || fields.isContinuation;
   const body = bytesOf(entry.response?.content) ?? NO_BYTES;
+  const injected = new Map(fields.injected);
   let offset = 0;
   for (const [index, [time, order, size]] of isAnswered ? fields.chunks.entries() : []) {
     // The last takes the rest, in case the body was edited.
     const end = index === fields.chunks.length - 1 ? body.length : offset + size;
-    add([time, order], { type: 'chunk' }, body.subarray(offset, end));
+    add([time, order], { type: 'chunk', intervention: injected.get(index) }, body.subarray(offset, end));
     offset = end;
   }
   for (const message of entry._webSocketMessages ?? []) {

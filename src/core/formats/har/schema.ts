@@ -1,6 +1,9 @@
 /** The parts of a HAR entry that are read. Tools differ, so a member of an unexpected type counts as absent. */
 import * as z from 'zod/mini';
-import type { Header, Observation } from '../../capture/records';
+import { hasBytes, type Header, type Observation } from '../../capture/records';
+import { NO_BYTES } from '../../framing/bytes';
+import type { JsonObject } from '../../json/values';
+import { bodyOf } from '../capture-file/read';
 import { address, blindSpots, headers, RECORD_SCHEMAS, RECORDS, time } from '../capture-file/schemas';
 
 const maybe = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
@@ -46,6 +49,8 @@ const ownFields = z.object({
   response: maybe(z.extend(responseFields, { stamp })),
   close: maybe(z.extend(z.omit(RECORDS.close, { type: true, exchange: true }), { stamp })),
   chunks: z.array(z.tuple([time, size, size])),
+  /** The chunks that a tap made: the index of each, and the id of its intervention. */
+  injected: maybe(z.array(z.tuple([size, z.string()]))),
   records: maybe(z.array(z.unknown())),
 });
 export type OwnFields = z.infer<typeof ownFields>;
@@ -54,6 +59,7 @@ export type OwnFields = z.infer<typeof ownFields>;
 export interface OwnRecord {
   stamp: Stamp;
   record: Observation;
+  bytes: Uint8Array;
 }
 
 const stamped = z.object({ stamp, type: z.string() });
@@ -61,7 +67,8 @@ const stamped = z.object({ stamp, type: z.string() });
 export function ownRecord(value: unknown): OwnRecord | undefined {
   const head = stamped.safeParse(value).data;
   const record = RECORD_SCHEMAS.get(head?.type)?.safeParse(value).data;
-  return record && { stamp: head!.stamp, record };
+  const bytes = record && (hasBytes(record.type) ? bodyOf(value as JsonObject) : NO_BYTES);
+  return record && bytes && { stamp: head!.stamp, record, bytes };
 }
 
 const message = z.object({
@@ -72,6 +79,7 @@ const message = z.object({
   _stamp: maybe(stamp),
   _request: maybe(requestFields),
   _isStderr: maybe(z.boolean()),
+  _intervention: text,
   _headers: maybe(headers),
 });
 export type HarMessage = z.infer<typeof message>;

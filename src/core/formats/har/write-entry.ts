@@ -27,6 +27,8 @@ export interface OpenExchange {
   /** The chunks of its response and, on a channel, what the client sent. */
   parts: Ordered<ChunkRecord | RequestRecord>[];
   close?: Ordered<CloseRecord>;
+  /** What a tap did to its messages, in words. */
+  interventions?: Set<string>;
   /** Its start is in an earlier entry. */
   continues?: { hadResponse: boolean };
   /** Records that HAR has no place for, which a growing file stores with the next entry. */
@@ -47,6 +49,13 @@ function plainText(bytes: Uint8Array): string | undefined {
   return text?.includes('\uFEFF') ? undefined : text;
 }
 
+/** The bytes of a record that is no part of an entry, under the names that a capture file has for them. */
+export function bytesMember(bytes: Uint8Array): { text?: string; base64?: string } {
+  if (bytes.length === 0) return {};
+  const text = plainText(bytes);
+  return text === undefined ? { base64: toBase64(bytes) } : { text };
+}
+
 const pairs = (list: Iterable<Header> = []): object[] =>
   Array.from(list, ([name, value]) => ({ name, value }));
 
@@ -63,6 +72,9 @@ export function* entryText(open: OpenExchange, startedAt: number): Generator<str
   yield unclosed({
     startedDateTime: new Date(startedAt + request.record.at).toISOString(),
     time: wait + receive,
+    comment:
+      open.interventions &&
+      `Wirelens stepped in: ${[...open.interventions].join(', ')}. The entry is what the client saw.`,
     cache: {},
     timings: { send: 0, wait, receive },
     request: requestOf(open),
@@ -157,13 +169,16 @@ function messageOf({ record, bytes }: OpenExchange['parts'][number], stamp: Stam
     data: text ?? toBase64(bytes),
     _stamp: stamp,
     ...(record.type === 'chunk'
-      ? { _isStderr: record.isStderr, _headers: record.headers }
+      ? { _isStderr: record.isStderr, _headers: record.headers, _intervention: record.intervention }
       : { _request: without(record, ...IN_ENTRY) }),
   };
 }
 
 function ownFields(open: OpenExchange, stamp: Stamper): Omit<OwnFields, 'chunks'> {
-  const { address, blindSpots, request, response, close, continues, records } = open;
+  const { address, blindSpots, request, response, parts, close, continues, records } = open;
+  const injected = (request.record.channel ? [] : parts).flatMap(({ record }, index): [number, string][] =>
+    record.type === 'chunk' && record.intervention ? [[index, record.intervention]] : [],
+  );
   const { exchange, carrier, follows, ...about } = without(request.record, ...IN_ENTRY);
   const head = continues?.hadResponse ? undefined : response;
   return {
@@ -179,6 +194,7 @@ function ownFields(open: OpenExchange, stamp: Stamper): Omit<OwnFields, 'chunks'
       ...without(head.record, 'type', 'at', 'exchange', 'status', 'statusText', 'headers'),
     },
     close: close && { stamp: stamp(close), ...without(close.record, 'type', 'at', 'exchange') },
+    injected: injected.length > 0 ? injected : undefined,
     records,
   };
 }

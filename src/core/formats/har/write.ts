@@ -1,9 +1,9 @@
 import { version } from '../../../../package.json';
 import type { Entry } from '../../capture/capture';
-import type { BlindSpot } from '../../capture/records';
+import type { BlindSpot, InterventionRecord } from '../../capture/records';
 import { NO_BYTES } from '../../framing/bytes';
 import type { CaptureInfo } from '../recording';
-import { entryText, listText, type OpenExchange } from './write-entry';
+import { bytesMember, entryText, listText, type OpenExchange } from './write-entry';
 
 /** About what an entry or a message takes besides its bytes. */
 const OVERHEAD_BYTES = 200;
@@ -30,6 +30,8 @@ export class HarWriter {
   readonly #isGrowing: boolean;
   #hasEntries: boolean;
   #order = 0;
+  /** The size of the bytes that `#records` hold. */
+  #recordBytes = 0;
 
   /** `earlier` is for a file that grows. There each record goes with the next entry, so that none pile up. */
   constructor(startedAt: number, earlier?: { hasEntries: boolean; records: unknown[] }) {
@@ -59,16 +61,21 @@ export class HarWriter {
     } else {
       if (record.type === 'connection' || record.type === 'route')
         this.#connections.set(record.connection, { ...this.#connections.get(record.connection), ...record });
+      if (record.type === 'intervention') this.#noteIntervention(record);
+      this.#recordBytes += bytes.length;
       const { at, ...observation } = record;
-      this.#records.push({ stamp: [this.#startedAt + at, order], ...observation });
+      this.#records.push({ stamp: [this.#startedAt + at, order], ...observation, ...bytesMember(bytes) });
     }
   }
 
   /** Once more than `maxBytes` is held, writes open exchanges as far as they have come. They go on in further entries. */
   *spill(maxBytes: number): Generator<string> {
-    const open = [...this.#open.values()].filter(hasUnwritten);
+    // Records go with an entry, so one is written for them even if all its messages were dropped.
+    const open = [...this.#open.values()].filter(
+      (exchange, index) => hasUnwritten(exchange) || (index === 0 && this.#recordBytes > maxBytes),
+    );
     const kept = open.flatMap(({ request, parts }) => [request, ...parts]);
-    const size = kept.reduce((sum, { bytes }) => sum + bytes.length + OVERHEAD_BYTES, 0);
+    const size = kept.reduce((sum, { bytes }) => sum + bytes.length + OVERHEAD_BYTES, this.#recordBytes);
     if (size <= maxBytes) return;
     for (const exchange of open) {
       yield* this.#written(exchange);
@@ -91,6 +98,12 @@ export class HarWriter {
     yield '}}}\n';
   }
 
+  #noteIntervention({ exchange, kind, dir }: InterventionRecord): void {
+    const open = this.#open.get(exchange);
+    if (open)
+      (open.interventions ??= new Set()).add(`${kind} (to the ${dir === 'in' ? 'client' : 'server'})`);
+  }
+
   get #separator(): string {
     return this.#hasEntries ? ',\n' : '\n';
   }
@@ -99,6 +112,7 @@ export class HarWriter {
     yield this.#separator;
     this.#hasEntries = true;
     const records = this.#isGrowing && this.#records.length > 0 ? this.#records.splice(0) : undefined;
+    if (records) this.#recordBytes = 0;
     yield* entryText({ ...exchange, records }, this.#startedAt);
   }
 }

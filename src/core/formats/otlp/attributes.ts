@@ -41,6 +41,7 @@ export function attributesOf(subject: Subject): Attributes {
     'network.transport': url ? 'tcp' : 'pipe',
     'network.protocol.name': url && (url.protocol.startsWith('ws') ? 'websocket' : 'http'),
     'wirelens.state': operation.state,
+    'wirelens.intervention': (operation.interference?.alteration ?? operation.interference?.latest)?.kind,
     'wirelens.task.id': operation.taskId,
   };
 }

@@ -1,3 +1,4 @@
+import type { Side } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Call, Exchange, Message } from '../../model/exchanges/exchange';
 import type { Action } from '../../model/operations/action';
@@ -43,6 +44,13 @@ export class McpReader implements Reader {
     const state = this.#readerOf(call.operation)?.answer(message, call);
     noteExpiry(call.operation, question);
     return { state, isError: envelope.type === 'error' || envelope.result.get('isError').value === true };
+  }
+
+  about(params: Json, from: Side, exchange: Exchange): Operation | undefined {
+    const id = params.get('requestId');
+    return id.exists
+      ? this.#context.calls.find(from, id, exchange)?.operation
+      : this.#operationNamedIn(params, exchange);
   }
 
   action(action: Action, operation: Operation): void {

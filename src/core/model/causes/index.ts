@@ -9,6 +9,7 @@ import { explainStatus } from './statuses';
 /** Returns undefined if nothing is known beyond the status and the body. `pageOrigin` is given if a page sent it. */
 export function causeOf(exchange: Exchange, pageOrigin?: string): Explanation | undefined {
   if (exchange.request.channel === 'stdio' || !URL.canParse(exchange.request.url)) return undefined;
+  if (exchange.interference?.alteration) return undefined;
   if (!exchange.response) return explainNetworkError(exchange);
   return (
     explainGateway(exchange) ??

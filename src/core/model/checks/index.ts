@@ -1,6 +1,7 @@
 /** The rules that hold in either protocol. */
 import { jsonOf } from '../../framing/decode';
 import { isDeeperThan, MAX_DEPTH } from '../../json/values';
+import { REACH } from '../interventions/intervention';
 import type { RuleSet } from './check';
 import type { Rule } from './rule';
 import { BUFFERED, BUFFERING } from './timing/buffering';
@@ -15,6 +16,7 @@ const TOO_DEEP: Rule = {
   summary: `JSON is nested no more than ${MAX_DEPTH} levels deep, which is as far as Wirelens builds forms and checks schemas.`,
   fix: 'Flatten it. Many parsers have a limit too.',
   spec: 'https://www.rfc-editor.org/rfc/rfc8259#section-9',
+  survives: REACH.content,
 };
 
 const NESTING: RuleSet = {

@@ -2,9 +2,12 @@ import { isMasked, NUMBER_STAND_IN } from '../../capture/masking/stand-ins';
 import type { FindingFacts, FindingRecord } from '../../capture/records';
 import { pathText } from '../../json/path';
 import { isSuccess, type Exchange, type Message } from '../exchanges/exchange';
+import type { Blame } from '../interventions/blame';
 import { REQUESTS } from './evidence';
 import type { Findings } from './findings';
 import type { CanCheck, Place, Report, ReportDetails, Rule } from './rule';
+
+const STEPPED_IN = 'Wirelens held or changed a message that this rests on.';
 
 export function factsOf(
   rule: Rule,
@@ -41,8 +44,10 @@ export class Reporter {
   /** Findings of rules that read secrets, which the recorder is to write into the capture. */
   readonly unrecorded: FindingRecord[] = [];
   readonly #findings: Findings;
+  readonly #blameOf: (rule: Rule, place: Place) => Blame;
 
-  constructor(findings: Findings) {
+  constructor(findings: Findings, blameOf: (rule: Rule, place: Place) => Blame) {
+    this.#blameOf = blameOf;
     this.#findings = findings;
   }
 
@@ -62,8 +67,11 @@ export class Reporter {
     // A detection probe may be of the wrong protocol or revision, so it counts only if the server accepted it.
     if (asked.isDetection && !asked.isCarrier && (facts.side === 'client' || !wasAccepted(asked))) return;
     if (facts.side === 'client' && !REQUESTS.isMet(exchange)) return;
+    const blame = this.#blameOf(rule, place);
+    if (blame === 'tap') return;
 
-    if (restsOnMasked(details))
+    if (blame === 'unclear') this.#findings.cannotSee(rule, connection, STEPPED_IN);
+    else if (restsOnMasked(details))
       this.#findings.cannotSee(rule, connection, 'The value in question is masked.');
     else if (rule.readsSecrets)
       this.unrecorded.push({ type: 'finding', exchange: exchange.request.exchange, ...facts });

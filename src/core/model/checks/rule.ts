@@ -28,6 +28,19 @@ export interface Rule {
   needs?: Need[];
   /** It reads values that a saved capture masks, so its findings are recorded and not derived again. */
   readsSecrets?: boolean;
+  /** For a rule of no one protocol, the `REACH` of the interventions through which its findings still stand. */
+  survives?: number;
+}
+
+/**
+ * The ids of a protocol's rules, with white space between, whose findings can stand though a tap stepped in. Any other
+ * rule is then "not observable" for that call, so a new rule blames nobody for what Wirelens did.
+ */
+export interface Grounds {
+  /** One message shows the fault, so other messages may be changed or missing. */
+  message: string;
+  /** The messages of one call show it, in their order, whenever they come. */
+  call: string;
 }
 
 /** The row that a finding is about. A `Message` can be passed as one. */

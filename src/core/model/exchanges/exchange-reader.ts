@@ -60,6 +60,7 @@ export class ExchangeReader {
   respond(response: Timed<ResponseRecord>): void {
     const exchange = this.#exchange;
     exchange.response = response;
+    if (response.intervention) this.#frames.isInjected = true;
     exchange.responseType = mediaType(response.headers);
     this.#framing = framingOf(exchange);
     exchange.unread = new Unread({
@@ -80,11 +81,12 @@ export class ExchangeReader {
     this.#addRow(response.at, { kind: 'log' }, openCaption(exchange));
   }
 
-  receive({ at, isStderr, headers }: Timed<ChunkRecord>, bytes: Uint8Array): void {
+  receive({ at, isStderr, headers, intervention }: Timed<ChunkRecord>, bytes: Uint8Array): void {
     const exchange = this.#exchange;
     this.#frames.at = at;
     this.#frames.headers = headers;
     if (isStderr) return this.#receiveStderr(bytes);
+    this.#frames.isInjected = (intervention ?? exchange.response?.intervention) ? true : undefined;
     exchange.firstByteAt ??= at;
     if (this.#firstBytes.length < EXCERPT_BYTES) {
       // Decoded whole each time, since a chunk may end inside a character.
@@ -125,17 +127,22 @@ export class ExchangeReader {
     if (this.#framing === 'lines' || close.by === 'client') exchange.unread?.giveUp();
     // A frame that we saw only in part is not the server's fault.
     if (close.isCut) exchange.isPartlyRead = true;
-    else this.#framer?.end();
+    else if (!close.intervention) this.#framer?.end();
     exchange.unread?.discard();
     this.#stderr?.end();
     // A plain body that arrived whole needs no row for its close.
-    if (this.#framing !== 'body' || close.by !== 'server' || close.isCut) {
+    if (this.#framing !== 'body' || close.by !== 'server' || close.isCut || close.intervention) {
       const { operation } = exchange;
       const isError =
         (close.by === 'network' && !close.isCut) ||
         (exchange.request.channel === 'stdio' && close.by === 'server' && close.code !== 0);
       const isBookkeeping = this.#isCleanEnd(close);
-      this.#addRow(close.at, { kind: 'close', operation, isError, isBookkeeping }, closeCaption(exchange));
+      const isInjected = close.intervention ? true : undefined;
+      this.#addRow(
+        close.at,
+        { kind: 'close', operation, isError, isBookkeeping, isInjected },
+        closeCaption(exchange),
+      );
     }
     this.#context.check?.closed(exchange);
     if (!close.isContinued && !awaitsCarrier(exchange)) this.conclude(close.at);

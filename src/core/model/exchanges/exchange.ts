@@ -11,6 +11,7 @@ import type {
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import type { Pauses } from '../checks/pauses';
+import type { Interference } from '../interventions/intervention';
 import type { Action } from '../operations/action';
 import type { Moment, Operation, ExchangeRef } from '../operations/operation';
 import type { Unread } from './unread';
@@ -49,6 +50,10 @@ export interface Exchange {
   openCalls?: Set<Call>;
   /** For a carrier: the row of the client's latest notification or raw text, until a later call is answered. */
   notifiedAt?: number | undefined;
+  /** What a tap did to its request or its answers. A carrier's are those of the exchanges that it carries. */
+  interference?: Interference;
+  /** For a carrier: a tap changed a request on it, so an answer may fit none of the client's. */
+  hasStrayAnswers?: boolean;
   firstByteAt?: number;
   /** The error with which a notification or a response was turned away. */
   refusal?: string;
@@ -91,6 +96,10 @@ export interface Message extends Moment {
   headers?: Header[];
   /** Some of its bytes were not UTF-8, and have been replaced. */
   isLossy?: boolean | undefined;
+  /** A tap made it, and not the server. */
+  isInjected?: boolean | undefined;
+  /** The operation that the protocol's reader found it to be about. */
+  operation?: Operation | undefined;
   /** What the protocol made of it, kept here so that its reader and its checks need not both work it out. */
   classification?: unknown;
 }

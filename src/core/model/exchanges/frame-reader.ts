@@ -8,6 +8,7 @@ import type { Pauses } from '../checks/pauses';
 import type { Connection } from '../connection';
 import { noteReply } from '../operations/delivery';
 import { failIfLossy } from '../operations/lossy-result';
+import type { Operation } from '../operations/operation';
 import { noteRawReply } from '../operations/raw-outcome';
 import { isFailure } from '../operations/states';
 import type { Protocol, Reader, RowFacts } from '../protocol';
@@ -26,6 +27,7 @@ export interface ExchangeContext {
   protocol: Protocol | undefined;
   reader: Reader | undefined;
   check: Checks | undefined;
+  isProvoked(exchange: Exchange, operation: Operation | undefined): boolean;
   onMessage(message: Message): void;
 }
 
@@ -38,6 +40,8 @@ export class FrameReader {
   /** The time and the headers of the record that is being read. */
   at: number;
   headers: Header[] | undefined;
+  /** Whether that record's bytes are a tap's own. */
+  isInjected: true | undefined;
 
   constructor(exchange: Exchange, context: ExchangeContext) {
     this.#exchange = exchange;
@@ -53,6 +57,7 @@ export class FrameReader {
     if (from === 'server' && frame.type !== 'comment' && frame.type !== 'stderr') exchange.eventCount++;
     if (frame.sse) this.#readSseFields(frame);
     const contents = contentsOf(frame, exchange, from);
+    const isInjected = frame.type === 'stderr' ? undefined : this.isInjected;
     if (from === 'server' && frame.type !== 'stderr') this.#noteIfUnread(frame, contents[0]!, firstRow);
     for (let item = 0; item < contents.length; item++) {
       const decoded = contents[item]!;
@@ -62,6 +67,7 @@ export class FrameReader {
           : this.#readOther(decoded, frame, from);
       const { kind, method, state, isError, isUnknownMethod, isBookkeeping } = facts;
       const { operation = exchange.operation } = facts;
+      const asked = (isError && rows.calls.get(rows.length)?.exchange) || exchange;
       const rowClass = {
         kind,
         connection,
@@ -74,6 +80,8 @@ export class FrameReader {
         isError,
         isUnknownMethod,
         isBookkeeping,
+        isInjected,
+        isProvoked: (isError && from === 'server' && this.#context.isProvoked(asked, operation)) || undefined,
         item,
       };
       const row = (exchange.lastRow = rows.add(this.at, rowClass, frame.start, size));
@@ -91,7 +99,7 @@ export class FrameReader {
       type === 'undecodable' ||
       (type === 'document' && (frame.type !== 'body' || call)) ||
       (type === 'event' && frame.text?.includes('jsonrpc'));
-    if (isUnread) unread!.unreadable(frame, row);
+    if (isUnread && !this.isInjected) unread!.unreadable(frame, row);
     else unread!.readable(frame);
   }
 
@@ -124,6 +132,7 @@ export class FrameReader {
       row: rows.length,
       headers: this.headers,
       isLossy,
+      isInjected: this.isInjected,
     };
     const isCall = !isResponse(envelope);
     followCarrier(message);
@@ -134,7 +143,7 @@ export class FrameReader {
       noteRawReply(message);
     }
     const facts = reader?.message(message);
-    const operation = facts?.operation ?? call?.operation;
+    const operation = (message.operation = facts?.operation ?? call?.operation);
     if (operation && from === 'server') failIfLossy(operation, message);
     check?.message(message);
     this.#context.onMessage(message);

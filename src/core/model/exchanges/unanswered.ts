@@ -2,6 +2,7 @@ import { RESTARTING, type CloseRecord } from '../../capture/records';
 import { flawText } from '../../framing/garbled';
 import { withCause } from '../causes';
 import { isPage, titleOfPage } from '../causes/explanation';
+import { deedOf } from '../interventions/wording';
 import { frameLimitText } from '../limits';
 import type { Operation } from '../operations/operation';
 import type { Origin } from '../operations/origin';
@@ -42,6 +43,13 @@ export function giveUpUnanswered(operation: Operation, exchange: Exchange, at: n
 /** Why an exchange that has ended brought no answer. */
 export function whyUnanswered(exchange: Exchange): Unanswered {
   const { state, reason } = whatHappened(exchange);
+  const alteration = exchange.interference?.alteration;
+  if (alteration) {
+    const outcome = isHttpError(exchange) ? `HTTP ${statusLine(exchange)}.` : 'The client got no answer.';
+    return { state, reason: `${outcome} ${deedOf(alteration)}` };
+  }
+  if (exchange.carrier?.close?.intervention)
+    return { state: 'unknown', reason: 'The client got no answer. Wirelens cut the connection.' };
   return { state, reason: withCause(reason, exchange) };
 }
 

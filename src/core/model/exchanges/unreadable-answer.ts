@@ -23,7 +23,8 @@ export function followCarrier(message: Message): void {
   } else if (isMisaddressed(message)) exchange.unread!.misaddressed(envelope.id.text, row);
 }
 
-function isMisaddressed({ envelope, call, exchange }: Message): boolean {
+function isMisaddressed({ envelope, call, exchange, isInjected }: Message): boolean {
+  if (isInjected || exchange.hasStrayAnswers || call?.exchange.interference?.alteration) return false;
   // Without an id it may be the server's reply to a notification.
   if (!call) return envelope.json.get('id').exists || exchange.notifiedAt === undefined;
   // An agent streams under one id. In MCP a second answer is only a repeat, unless a new request came between the two.

@@ -26,7 +26,7 @@ export const CHOICES = {
   kind: ROW_KINDS,
   dir: ['in', 'out'],
   state: STATES,
-  is: ['error', 'pending', 'finding'],
+  is: ['error', 'pending', 'finding', 'held'],
 } as const;
 
 const fault = ({ valueStart, end }: Term, message: string): FilterError =>
@@ -120,8 +120,9 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
       return filter.marks.push({ rowsOf: (model) => rowsInState(model, state), alsoFits, isWanted });
     }
     case 'dir': {
-      const side = oneOf(term, CHOICES.dir) === 'in' ? 'server' : 'client';
-      return byClass(({ from }) => from === side);
+      const dir = oneOf(term, CHOICES.dir);
+      const side = dir === 'in' ? 'server' : 'client';
+      return byClass(({ from, intervention }) => from === side || intervention?.dir === dir);
     }
     case 'task':
       return filter.fields.push({ testIn: (model) => taskTest(model, value), isWanted });
@@ -138,6 +139,8 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
     case 'is': {
       const choice = oneOf(term, CHOICES.is);
       if (choice === 'finding') return filter.marks.push({ rowsOf: rowsWithFindings, isWanted });
+      if (choice === 'held')
+        return filter.marks.push({ rowsOf: (model) => new RowSet(model.interventions.heldRows), isWanted });
       if (choice === 'pending')
         return filter.marks.push({ rowsOf: (model) => new RowSet(pendingRows(model)), isWanted });
       filter.canFieldsChange = true;

@@ -1,4 +1,5 @@
 import type { CloseRecord, RequestRecord } from '../../capture/records';
+import type { Interference } from '../interventions/intervention';
 import { didNotArrive, settle, type Action } from './action';
 import { partsText, textParts, type Part } from './content';
 import type { Origin } from './origin';
@@ -68,6 +69,8 @@ export class Operation {
   /** It is a new object each time that the result changes. */
   origin: Origin | undefined;
   firstRow: number | undefined;
+  /** What a tap did to its messages. */
+  interference?: Interference;
   /** False while its call waits to be sent, such as for a free connection. */
   wasSent = false;
 
@@ -122,6 +125,13 @@ export class Operation {
       else if (!didNotArrive(cancel)) settle(cancel, 'ignored', `The task went on, and ${state}.`, row);
     }
     this.enter(state, at, word);
+  }
+
+  /** A tap has ended the call on both sides. The error that its client is given is no failure. */
+  cancelByTap({ at, row }: Moment): void {
+    const cancel = this.lastCancel;
+    if (cancel) settle(cancel, 'delivered', 'The tap told the server, and gave the client an error.', row);
+    this.enter('canceled', at);
   }
 
   /** For an operation that was taken to be canceled, but whose work has turned out to go on. */

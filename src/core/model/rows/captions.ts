@@ -112,10 +112,11 @@ const CHANNEL_NOUNS = { websocket: 'socket', stdio: 'process', webhook: 'webhook
 
 export function closeCaption(exchange: Exchange): Caption {
   const { request, response, eventCount } = exchange;
-  const { at, by, reason, isCut } = exchange.close!;
+  const { at, by, reason, isCut, intervention } = exchange.close!;
   if (isCut) return { label: 'not observable', summary: reason ?? '' };
   const what = request.channel ? CHANNEL_NOUNS[request.channel] : isStream(exchange) ? 'stream' : 'request';
   const extent = `after ${duration(at - request.at)}${what === 'request' ? '' : `, ${counted(eventCount, 'event')}`}`;
+  if (intervention) return { label: `${what} closed by Wirelens`, summary: extent };
   if (by === 'server') {
     const label = request.channel === 'stdio' ? 'process exited' : `${what} closed by server`;
     return { label, summary: joined(reason, bufferingSign(exchange) ?? extent) };

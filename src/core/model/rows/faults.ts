@@ -8,9 +8,11 @@ import type { RowClass } from './row-index';
 /** Whether a row is shown in red. An error that a healthy server gives in normal use is not a fault. */
 export const isFault = (row: RowClass): boolean => row.isError === true && whyExpected(row) === undefined;
 
-/** Leads the summary of an error that is not a fault with the reason. */
+/** Leads the summary of a tap's own message with its source, and that of an error that is not a fault with the reason. */
 export function explained(caption: Caption, row: RowClass): Caption {
-  const reason = whyExpected(row);
+  if (row.isInjected && row.kind !== 'close')
+    return { label: caption.label, summary: joined('From Wirelens', caption.summary) };
+  const reason = row.isInjected ? undefined : whyExpected(row);
   return reason ? { ...caption, summary: joined(`Expected: ${reason}`, caption.summary) } : caption;
 }
 
@@ -24,6 +26,8 @@ const isLegacyMcp = ({ identity }: Connection): boolean =>
 function whyExpected(row: RowClass): string | undefined {
   const { isError, exchange, kind, framing, operation } = row;
   if (!isError || !exchange) return undefined;
+  if (row.isInjected) return 'Wirelens made it';
+  if (row.isProvoked) return 'Wirelens changed what the server got';
   if (kind === 'close') return whyEndExpected(row, exchange);
   const isAnswer = kind === 'response' || (kind === 'invalid' && framing === 'body');
   if (!isAnswer || row.from !== 'server') return undefined;

@@ -14,7 +14,8 @@ import type { RowIndex } from './row-index';
 
 /** For a request's row, that of its first answer. For a response or an event, that of its request. */
 export function partnerOf(rows: RowIndex, row: number): number | undefined {
-  const { exchange, operation, kind, from } = rows.classOf(row);
+  const { exchange, operation, kind, from, intervention } = rows.classOf(row);
+  if (intervention) return intervention.partner?.row;
   const call = rows.calls.get(row);
   if (call && call.row !== row) return call.row;
   if (call?.replyRow !== undefined) return call.replyRow;

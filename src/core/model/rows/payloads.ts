@@ -1,5 +1,7 @@
 import type { ByteStream } from '../../capture/byte-stream';
 import type { Capture } from '../../capture/capture';
+import type { MessageDirection } from '../../capture/records';
+import { decodeUtf8 } from '../../framing/bytes';
 import { jsonOf, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import { reframe } from '../../framing/framers';
@@ -7,6 +9,7 @@ import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { elementsOf } from '../../json/text';
 import { contentsOf } from '../exchanges/frame-contents';
+import type { Intervention, Span } from '../interventions/intervention';
 import type { Model } from '../model';
 import { joined } from '../phrases';
 import type { Caption, Protocol } from '../protocol';
@@ -20,6 +23,11 @@ export interface Payload {
   text: string;
   json: Json | undefined;
   envelope: Envelope | undefined;
+}
+
+interface InterventionBytes {
+  original: Uint8Array;
+  delivered: { dir: MessageDirection; bytes: Uint8Array }[];
 }
 
 /** Reads rows back from the capture's bytes. */
@@ -85,12 +93,27 @@ export class Payloads {
     return envelope.type === 'result' ? envelope.result : undefined;
   }
 
-  /** The payload as it was on the wire; for a row without one, what the row says. */
+  /** The payload as it was on the wire; for a row without one, what the row says, and then an intervention's messages. */
   async text(row: number): Promise<string> {
     const payload = await this.read(row);
     if (payload) return payload.text;
     const { label, summary } = await this.caption(row);
-    return joined(label, summary);
+    const { intervention } = this.model.rows.classOf(row);
+    if (!intervention) return joined(label, summary);
+    const { original, delivered } = await this.ofIntervention(intervention);
+    const messages = [original, ...delivered.map(({ bytes }) => bytes)].map((bytes) => decodeUtf8(bytes));
+    return [joined(label, summary), ...new Set(messages)].join('\n');
+  }
+
+  async ofIntervention({ exchange, original, delivered }: Intervention): Promise<InterventionBytes> {
+    const body = this.#capture.body(exchange, 'tap');
+    const read = ({ start, size }: Span): Promise<Uint8Array> => body.read(start, size);
+    return {
+      original: await read(original),
+      delivered: await Promise.all(
+        delivered.map(async (span) => ({ dir: span.dir, bytes: await read(span) })),
+      ),
+    };
   }
 
   async caption(row: number): Promise<Caption> {

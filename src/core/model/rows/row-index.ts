@@ -2,6 +2,7 @@ import type { Header, Side } from '../../capture/records';
 import type { Framing } from '../../framing/framers';
 import type { Connection } from '../connection';
 import type { Call, Exchange } from '../exchanges/exchange';
+import type { Intervention } from '../interventions/intervention';
 import type { Operation } from '../operations/operation';
 import type { State } from '../operations/states';
 import type { Caption } from '../protocol';
@@ -14,6 +15,7 @@ export const ROW_KINDS = [
   'comment',
   'close',
   'action',
+  'intervention',
   'log',
   'invalid',
 ] as const;
@@ -37,6 +39,11 @@ export interface RowClass {
   isUnknownMethod?: boolean;
   /** It says only that the transport works: a priming event, a 202 or the clean end of a stream. */
   isBookkeeping?: boolean;
+  /** A tap made it, and not the server. */
+  isInjected?: boolean | undefined;
+  /** It is an error from a server that got other messages than the client sent, and may be the right answer to those. */
+  isProvoked?: boolean | undefined;
+  intervention?: Intervention;
   /** Which element of a batch. */
   item?: number;
 }
@@ -53,6 +60,9 @@ const isSameClass = (a: RowClass, b: RowClass): boolean =>
   a.isError === b.isError &&
   a.isUnknownMethod === b.isUnknownMethod &&
   a.isBookkeeping === b.isBookkeeping &&
+  a.isInjected === b.isInjected &&
+  a.isProvoked === b.isProvoked &&
+  a.intervention === b.intervention &&
   a.item === b.item;
 
 /** The kinds of row that a tap's rules can act on. */

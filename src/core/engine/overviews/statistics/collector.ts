@@ -86,15 +86,16 @@ export class StatisticsCollector {
       ...this.#talliesOf('connection', '', connection),
       ...(call?.tallies ?? []),
     ];
-    this.#bytes.count(row, rowClass, tallies);
+    if (!rowClass.isInjected) this.#bytes.count(row, rowClass, tallies);
     if (call && !call.hasFirstEvent && isMessage(rowClass)) {
       call.hasFirstEvent = true;
-      for (const tally of call.tallies) tally.firstEvents.add(this.#rows.at(row) - call.at);
+      if (!operation.interference)
+        for (const tally of call.tallies) tally.firstEvents.add(this.#rows.at(row) - call.at);
     }
     if (request && isError && exchange!.isDetection && !exchange!.isCarrier)
       this.#failedProbes.set(request, { at: this.#rows.at(row), rowClass });
     else if (request) this.#follow(request, this.#rows.at(row), rowClass);
-    else if (kind === 'close' && isError)
+    else if (kind === 'close' && isError && !rowClass.isInjected)
       for (const waiting of this.#requests.waitingOn(exchange!, this.#rows.at(row))) this.#fail(waiting);
   }
 
@@ -124,17 +125,19 @@ export class StatisticsCollector {
 
   #follow(request: Request, at: number, rowClass: RowClass): void {
     if (isFault(rowClass)) this.#fail(request);
-    if (isMessage(rowClass)) {
+    // The times of a request in which a tap stepped in say nothing about the server.
+    const isTimed = !request.exchange.interference && !request.operation?.interference;
+    if (isTimed && isMessage(rowClass)) {
       const last = request.lastEventAt;
       if (last === undefined) for (const tally of request.tallies) tally.firstEvents.add(at - request.at);
       else for (const tally of request.allTallies) tally.gaps.add(at - last);
       request.lastEventAt = at;
-      request.isStream ||= rowClass.kind === 'event';
     }
+    request.isStream ||= rowClass.kind === 'event' && isMessage(rowClass);
     if (request.isOver || !isEnd(rowClass)) return;
     request.isOver = true;
     // A call that was given up has no duration, whatever the server says afterwards.
-    if (wasCanceled(request, at)) return;
+    if (!isTimed || wasCanceled(request, at)) return;
     for (const tally of request.tallies) tally.time(at - request.at, request.row);
   }
 
@@ -154,13 +157,14 @@ export class StatisticsCollector {
 
   #finish(operation: Operation): void {
     this.#unfinished.delete(operation);
-    const { state } = operation;
+    const { state, interference } = operation;
     const { tallies, row } = this.#calls.get(operation)!;
-    const wasAnswered =
-      state !== 'canceled' && isAnswer(this.#rows.classOf(this.#rows.operations.stateRowOf(operation)!));
+    const last = this.#rows.classOf(this.#rows.operations.stateRowOf(operation)!);
+    const wasAnswered = state !== 'canceled' && !interference && isAnswer(last);
+    const isOurDoing = last.isInjected || last.isProvoked || (!!interference?.alteration && !isAnswer(last));
     for (const tally of tallies) {
       if (wasAnswered) tally.time(durationOf(this.#context, operation), row);
-      if (isFailure(state)) tally.errors++;
+      if (isFailure(state) && !isOurDoing) tally.errors++;
     }
   }
 }

@@ -31,7 +31,7 @@ function lateBurst(exchange: Exchange): string | undefined {
 
 /** A file that gives a whole stream one time makes any stream look buffered. */
 export const bufferingSign = (exchange: Exchange): string | undefined =>
-  TIMES.isMet(exchange) ? lateBurst(exchange) : undefined;
+  TIMES.isMet(exchange) && !exchange.interference ? lateBurst(exchange) : undefined;
 
 export const BUFFERING: RuleSet = {
   rules: [BUFFERED],

@@ -1,6 +1,7 @@
 import { mediaType } from '../../../capture/headers';
 import type { CaptureRecord } from '../../../capture/records';
 import { type Exchange, awaitsCarrier, isOpen } from '../../exchanges/exchange';
+import { REACH } from '../../interventions/intervention';
 import type { Operation } from '../../operations/operation';
 import { isFinal, isWaiting, isActive } from '../../operations/states';
 import { duration, oneLine } from '../../phrases';
@@ -19,6 +20,7 @@ export const CALL_STALLED: Rule = {
   summary: 'A call or task that waits on the server gets a message at least every 30 s.',
   fix: 'Report progress or status while the work goes on, since clients and proxies give up on a silent request.',
   spec: 'https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/progress#progress-flow',
+  survives: REACH.timing,
 };
 
 type Stall = Silence & { wait: Wait };
@@ -88,6 +90,7 @@ export class Stalls {
       const { operation, silence } = wait;
       if (isFinal(operation.state)) this.#waits.delete(operation);
       if (!silence || silence.since === wait.reportedSince) return [];
+      if (this.#context.isDisturbed(silence.exchange)) return [];
       return { wait, exchange: silence.exchange, since: Math.max(silence.since, floor) };
     });
   }
@@ -140,7 +143,9 @@ class Wait {
 
   /** Undefined while the operation is not waiting on the server. */
   get silence(): Silence | undefined {
-    const { state, trail, lastHeardAt = 0 } = this.operation;
+    const { state, trail, lastHeardAt = 0, interference } = this.operation;
+    // The server may not have the request, or may have answered long ago.
+    if (interference?.alteration || interference?.open.size) return undefined;
     const owed = this.#open.find(({ exchange: { request, call }, isBlocking }) => {
       // Wirelens itself always polls beside a blocking request, so only another client's can stall.
       if (isBlocking) return isActive(state) && request.isObserved && !this.#wasPolled;
@@ -149,7 +154,16 @@ class Wait {
     });
     if (!owed) return undefined;
     const { exchange } = owed;
-    return { exchange, since: Math.max(exchange.request.at, trail.at(-1)!.at, lastHeardAt, this.lastByteAt) };
+    return {
+      exchange,
+      since: Math.max(
+        exchange.request.at,
+        trail.at(-1)!.at,
+        lastHeardAt,
+        this.lastByteAt,
+        interference?.latest.at ?? 0,
+      ),
+    };
   }
 
   get #open(): Request[] {

@@ -29,5 +29,7 @@ export interface ProtocolTiming {
 export interface TimingContext extends Pick<CheckContext, 'report'> {
   roleOf: (exchange: Exchange, method: string) => Role | undefined;
   termsOf: (exchange: Exchange) => TimingTerms | undefined;
+  /** Whether a tap has interfered with the session, so that its server may rightly be silent. */
+  isDisturbed: (exchange: Exchange) => boolean;
   hasFinding: (row: number) => boolean;
 }
