@@ -65,6 +65,7 @@ export class RunRecords {
 
   #entryOf({ observation, bytes, time }: TimedObservation): Entry {
     const record: Record<string, unknown> = { ...observation, at: time - this.#startedAt };
+    delete record.wire;
     if ('connection' in record) record.connection = this.#connection;
     for (const id of EXCHANGE_IDS)
       if (typeof record[id] === 'number') record[id] += this.#earlier.highest.exchange;

@@ -8,6 +8,7 @@ import type {
   Side,
 } from '../../core/capture/records';
 import type { TimedObservation } from '../../core/formats/recording';
+import { BoundedMap } from '../../core/model/bounded-map';
 import { LIMITS } from '../../core/model/limits';
 import type { Head } from '../../core/net/ports';
 import { socketEnding } from '../../core/net/ports/piece-queue';
@@ -38,6 +39,10 @@ const NO_BYTES = Buffer.alloc(0);
 const ABNORMAL_CLOSURE = 1006;
 /** How many pieces of a response may wait for the end of its request. */
 const MAX_EARLY_ENTRIES = 100;
+const MAX_ENDED = 20_000;
+
+/** `wire` is the exchange's number in the log, which a cancel names. No capture keeps it. */
+type NumberedRequest = TappedRequest & { wire?: number };
 
 /** Turns the log's entries into records: bodies uncompressed, and each message of a channel whole. */
 export class LogDecoder {
@@ -45,6 +50,8 @@ export class LogDecoder {
   byteCount = 0;
   #records: TimedObservation[] = [];
   readonly #open = new Map<number, ExchangeDecoder>();
+  /** The ids that ended exchanges have among the records. A task is cancelled long after its request has closed. */
+  readonly #ended = new BoundedMap<number | undefined, number>(MAX_ENDED);
   #lastExchange = 0;
   #time = 0;
   #secrets: GivenSecret[] | undefined;
@@ -59,10 +66,18 @@ export class LogDecoder {
     if (entry.type === 'note') return this.note(entry.title, entry.text);
     if (entry.type === 'end') return this.#end(entry.reason);
     if (entry.type === 'request')
-      return void this.#open.set(entry.exchange, new ExchangeDecoder(entry.request, this));
+      return void this.#open.set(
+        entry.exchange,
+        new ExchangeDecoder({ ...entry.request, wire: entry.exchange }, this),
+      );
     const exchange = this.#open.get(entry.exchange);
+    const ended = this.#ended.get(entry.exchange);
+    if (entry.type === 'record' && ended !== undefined)
+      this.add({ ...entry.observation, exchange: ended }, bytes);
     await exchange?.decode(entry, bytes);
-    if (exchange?.isOver) this.#open.delete(entry.exchange);
+    if (!exchange?.isOver) return;
+    this.#open.delete(entry.exchange);
+    this.#ended.set(entry.exchange, exchange.id);
   }
 
   take(): TimedObservation[] {
@@ -76,7 +91,7 @@ export class LogDecoder {
     this.byteCount += bytes.length;
   }
 
-  addRequest(request: TappedRequest & Pick<RequestRecord, 'carrier'>, body: Uint8Array): number {
+  addRequest(request: NumberedRequest & Pick<RequestRecord, 'carrier'>, body: Uint8Array): number {
     const exchange = ++this.#lastExchange;
     const given = this.#secrets && { secrets: this.#secrets };
     this.#secrets = undefined;
@@ -107,7 +122,7 @@ export class LogDecoder {
 
 class ExchangeDecoder {
   isOver = false;
-  readonly #request: TappedRequest;
+  readonly #request: NumberedRequest;
   readonly #log: LogDecoder;
   /** Its number among the records, once its request is one of them. */
   #id: number | undefined;
@@ -121,11 +136,15 @@ class ExchangeDecoder {
   #isSocket = false;
   #isClosed = false;
 
-  constructor(request: TappedRequest, log: LogDecoder) {
+  constructor(request: NumberedRequest, log: LogDecoder) {
     this.#request = request;
     this.#log = log;
     this.#fromClient = request.channel === 'stdio' ? lineDecoder() : bodyDecoder(request.headers);
     if (request.channel === 'stdio') this.#id = log.addRequest(request, NO_BYTES);
+  }
+
+  get id(): number | undefined {
+    return this.#id;
   }
 
   async decode(entry: ExchangeEntry, bytes: Buffer): Promise<void> {

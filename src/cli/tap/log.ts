@@ -26,6 +26,7 @@ export type Source = Side | 'stderr';
 
 /** Records one exchange as the client saw it. Where the server saw something else, an intervention says so. */
 export interface ExchangeLog {
+  id: number;
   request: TappedRequest;
   /** The next bytes of a body, or of a channel. */
   record(from: Source, bytes: Buffer): void;
@@ -70,6 +71,7 @@ export class TapLog {
     const exchange = ++this.#lastExchange;
     this.#add({ type: 'request', exchange, request });
     return {
+      id: exchange,
       request,
       record: (from, bytes) =>
         this.#add(

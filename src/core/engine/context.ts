@@ -48,7 +48,7 @@ export interface EngineContext {
   helpers: (HeadersHelper & { address: string })[];
   /** The controllers of operations that no driver follows. */
   unfollowed: Map<Operation, OperationController>;
-  hubs(): Hubs | undefined;
+  hubs: () => Hubs | undefined;
 }
 
 export function loadCatalog(
@@ -79,11 +79,15 @@ export function guardInput(
 }
 
 export function controllerOf(
-  { active, unfollowed }: EngineContext,
+  { active, unfollowed, hubs }: EngineContext,
   operation: Operation,
 ): OperationController | undefined {
   const entry = active.get(operation.connection);
-  return entry && (unfollowed.get(operation) ?? (entry.driver ?? entry.tap)?.controllerOf(operation));
+  if (!entry) return undefined;
+  const { driver, tap, tapId } = entry;
+  const keeper = tapId === undefined ? undefined : hubs();
+  const cancel = keeper?.cancel.bind(keeper, tapId!);
+  return unfollowed.get(operation) ?? driver?.controllerOf(operation) ?? tap?.controllerOf(operation, cancel);
 }
 
 /** Unfinished, and on an open connection. In a stored capture, an unfinished operation has merely stopped being recorded. */

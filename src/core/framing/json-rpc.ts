@@ -55,8 +55,8 @@ function callMembers(method: string, params: string | undefined): Member[] {
 }
 
 /** `params`, `id` and the outcomes below are JSON text, and are sent as they are. */
-export const requestText = (id: number, method: string, params?: string): string =>
-  envelopeText(['id', String(id)], ...callMembers(method, params));
+export const requestText = (id: number | string, method: string, params?: string): string =>
+  envelopeText(['id', JSON.stringify(id)], ...callMembers(method, params));
 
 export const notificationText = (method: string, params?: string): string =>
   envelopeText(...callMembers(method, params));

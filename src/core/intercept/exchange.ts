@@ -7,6 +7,7 @@ import type { Clock } from '../net/ports';
 import { jsonResponse } from './answers';
 import type { MessageDirection } from './api';
 import type { Calls } from './calls';
+import type { Cancels } from './cancel';
 import { isBatch, soleCall, type Call, type Source, type TappedMessage } from './message';
 import { verdictOf, type Outcome } from './outcomes';
 import type { RuleBook } from './rule-book';
@@ -15,6 +16,7 @@ import type { Verdict, Wire } from './wire';
 /** What the exchanges of one tap share. */
 export interface Decider {
   calls: Calls;
+  cancels: Cancels;
   rules: RuleBook;
   clock: Clock;
   nextId(): string;
@@ -55,6 +57,7 @@ export class InterceptedExchange {
     this.wire = wire;
     this.#decider = decider;
     this.#source = decider.calls.begin(wire);
+    decider.cancels.begin(this.#source);
   }
 
   respond(status: number): void {
@@ -65,6 +68,7 @@ export class InterceptedExchange {
   waits(dir: MessageDirection): boolean {
     const { rules, calls } = this.#decider;
     if (rules.mayMatch(dir) || this.#waiting[dir].frames > 0 || this.#cutBy) return true;
+    if (dir === 'in' && this.#decider.cancels.screens(this.#source)) return true;
     // A cancel must find what is held, whichever exchange brings it.
     if (dir === 'out') return rules.holdsDestructiveTools || calls.waitingCount > 0;
     return (
@@ -159,6 +163,7 @@ export class InterceptedExchange {
 
   #read(dir: MessageDirection, frame: Frame): TappedMessage[] {
     const messages = this.#decider.calls.read(this.#source, dir, frame);
+    for (const message of messages) this.#decider.cancels.read(message);
     if (messages.some(({ isCancel }) => isCancel)) this.#decider.abandon();
     return messages;
   }

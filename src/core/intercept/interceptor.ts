@@ -4,6 +4,7 @@ import { UsageError } from '../net/usage-error';
 import { answerAsAsked, editedText, mirroredChanges } from './answers';
 import type { HeldMessage, HubControl, InterceptRule, InterceptSettings, Release, TapControl } from './api';
 import { Calls } from './calls';
+import { Cancels } from './cancel';
 import type { TappedMessage } from './message';
 import { InterceptedExchange, andThen, type Decider } from './exchange';
 import { faultOutcome, interventionOf, type Outcome } from './outcomes';
@@ -31,9 +32,10 @@ export class TapInterceptor implements TapControl {
   readonly #options: InterceptorOptions;
   readonly #rules: RuleBook;
   readonly #calls = new Calls();
+  readonly #cancels = new Cancels(() => this.#nextId());
   readonly #holds = new Map<string, Hold>();
   /** The messages that are being delayed, each with the function that abandons it. */
-  readonly #delays = new Map<TappedMessage, () => void>();
+  readonly #delays = new Map<TappedMessage, (reason: string) => void>();
   readonly #decider: Decider;
   #hub: HubControl | undefined;
   #lastId = 0;
@@ -44,6 +46,7 @@ export class TapInterceptor implements TapControl {
     this.#rules = new RuleBook(options.faults ?? []);
     this.#decider = {
       calls: this.#calls,
+      cancels: this.#cancels,
       rules: this.#rules,
       clock: options.clock,
       nextId: () => this.#nextId(),
@@ -94,8 +97,9 @@ export class TapInterceptor implements TapControl {
     end({ action: 'reply', texts: [], answer });
   }
 
-  async cancel(): Promise<void> {
-    throw new UsageError('This tap cannot cancel a call.');
+  async cancel(exchange: string, requestId: string): Promise<void> {
+    this.#cancels.cancel(exchange, requestId);
+    this.#abandonUnwanted();
   }
 
   #nextId(): string {
@@ -117,12 +121,17 @@ export class TapInterceptor implements TapControl {
     const { call, dir, isCancel, text, json } = message;
     if (isCancel && call?.isWithheld)
       return this.#report(message, this.#outcome('drop', 'It cancels a request that was never forwarded.'));
+    const late = this.#dropIfCancelled(message);
+    if (late) return late;
     if (message.isAbandoned)
       return this.#report(message, this.#outcome('drop', 'It waited behind a message that was abandoned.'));
     const isGated = dir === 'out' && this.#rules.holdsDestructiveTools;
     const danger = isGated ? (doubt ?? this.#calls.tools.whyHeld(text, json)) : undefined;
     return andThen(this.#rules.take(this.#matching(message), this.#hub), (rule) => {
       if (rule?.times !== undefined) this.#reportHeld();
+      // The hub may have taken a while to count the rule.
+      const dropped = this.#dropIfCancelled(message);
+      if (dropped) return dropped;
       if (!rule || rule.action === 'hold')
         return rule || danger ? this.#hold(message, danger ?? rule!.filter) : undefined;
       const act = (from: number): Outcome | Promise<Outcome> =>
@@ -137,6 +146,11 @@ export class TapInterceptor implements TapControl {
     });
   }
 
+  #dropIfCancelled(message: TappedMessage): Outcome | undefined {
+    const reason = this.#cancels.whyDropped(message);
+    return reason === undefined ? undefined : this.#report(message, this.#outcome('drop', reason));
+  }
+
   #outcome(action: Outcome['action'], reason: string): Outcome {
     return { id: this.#nextId(), action, reason, texts: [] };
   }
@@ -144,6 +158,7 @@ export class TapInterceptor implements TapControl {
   #report(message: TappedMessage, outcome: Outcome): Outcome {
     const { call, envelope, source } = message;
     source.wire.report(interventionOf(message, outcome));
+    this.#cancels.follow(message, outcome);
     const hasEnded = outcome.action !== 'hold' && !outcome.action.startsWith('delay');
     if (hasEnded && call && envelope?.type === 'request' && outcome.texts.length === 0) {
       call.isWithheld = outcome.action === 'abandon';
@@ -194,7 +209,7 @@ export class TapInterceptor implements TapControl {
       const cancelTimer = clock.after(Math.max(left, 0), () =>
         end({ action: 'forward', texts: [message.text] }),
       );
-      this.#delays.set(message, () => end({ action: 'abandon', reason: CLOSED }));
+      this.#delays.set(message, (reason) => end({ action: 'abandon', reason }));
     });
   }
 
@@ -203,7 +218,10 @@ export class TapInterceptor implements TapControl {
       const reason = whyUnwanted(message);
       if (reason) end({ action: 'abandon', reason, texts: [] });
     }
-    for (const [{ source }, abandon] of this.#delays) if (source.isClosed) abandon();
+    for (const [message, abandon] of this.#delays) {
+      const reason = message.source.isClosed ? CLOSED : this.#cancels.whyDropped(message);
+      if (reason) abandon(reason);
+    }
   }
 
   /** Once for all that changes in one turn. */

@@ -4,6 +4,8 @@ import type { Intervention, MessageDirection } from './api';
 
 /** One HTTP request with its response, a WebSocket, or a process's stdio. */
 export interface Wire {
+  /** The number by which a page names it in a cancel. */
+  id: number;
   request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
   report(intervention: Intervention): void;
   note(title: string, text: string): void;
@@ -11,7 +13,15 @@ export interface Wire {
    * Sends a message of the tap's own. Over HTTP, `out` takes another request with the client's headers, whose
    * response is discarded: a POST to `url`, or without one, this exchange's method and address.
    */
-  send(dir: MessageDirection, text: string, intervention: string, url?: string): void;
+  send(
+    dir: MessageDirection,
+    text: string,
+    intervention: string,
+    url?: string,
+    headers?: Verdict['headers'],
+  ): void;
+  /** Over HTTP: gives the client this as the last of its response, and closes the request to the server. */
+  finish(text: string, intervention: string): void;
   /** Breaks the connection, once what was passed on before has gone out. */
   cut(intervention: string): void;
 }

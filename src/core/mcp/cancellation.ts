@@ -14,7 +14,7 @@ import { taskHandle } from './results';
 const UNDER_WAY_MS = 250;
 
 /** The code that several SDKs have taken over from the Language Server Protocol. */
-const REQUEST_CANCELLED = -32800;
+export const REQUEST_CANCELLED = -32800;
 
 /** In 2026-07-28 over HTTP, closing a request's stream is what cancels it. */
 export const isCancelledByClosing = (call: Call): boolean =>

@@ -48,6 +48,7 @@ export class ConnectionReader {
     const connection = this.#connection;
     return (this.#readers[protocol] ??= this.#protocols[protocol].createReader({
       ...this.#services,
+      isObserved: connection.record.isObserved === true,
       calls: connection.calls,
       catalog: connection.catalog,
       catalogChanged(page) {

@@ -33,6 +33,8 @@ export interface RowFacts {
 }
 
 export interface ReaderContext {
+  /** The client is not Wirelens. */
+  isObserved: boolean;
   calls: CallTable;
   catalog: Catalog;
   catalogChanged(page: CatalogPage): void;

@@ -34,7 +34,6 @@ export interface RowView extends Caption, Pick<RowClass, 'kind' | 'from' | 'stat
 
 export const MAX_FINDINGS = 99;
 
-
 const VIA: Partial<Record<RowKind, string>> = {
   action: 'YOU',
   intervention: 'TAP',

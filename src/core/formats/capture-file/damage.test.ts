@@ -33,7 +33,7 @@ const withRecords = (...records) =>
   opened(fileOf([HEADER, ...records, { type: 'end', count: records.length }]));
 
 it('refuses a newer version by name', async () => {
-  await expect(opened(fileOf([{ ...HEADER, version: 7 }]))).rejects.toThrow(/version 7.*version 1/);
+  await expect(opened(fileOf([{ ...HEADER, version: 7 }]))).rejects.toThrow(/version 7.*version 2/);
 });
 
 it('says where a file is cut off', async () => {

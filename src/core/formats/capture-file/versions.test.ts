@@ -67,3 +67,23 @@ it('opens a capture of version 1', async () => {
   );
   await expect(`${rows.join('\n')}\n`).toMatchFileSnapshot('../../../../e2e/fixtures/capture-v1.rows.txt');
 });
+
+it('opens a capture of version 2', async () => {
+  const { engine, rows, remarks } = await opened(readFileSync(fixture(2)));
+  expect([remarks, engine.findings()]).toEqual([[], []]);
+  expect(engine.operations().map(({ state, output }) => `${state}: ${output}`)).toEqual([
+    'completed: 228 EUR',
+    'completed: 1 EUR',
+    expect.stringMatching(/^failed: .*-32603/),
+    'completed: 114 EUR',
+    'canceled: ',
+  ]);
+  const interventions = (await rows('kind:intervention')).map(({ intervention }) => intervention);
+  expect(interventions.map(({ action }) => action).join()).toBe(
+    'hold,edit,hold,edit,error -32603,delay 5,forward,cancel',
+  );
+  expect(interventions[1]).toMatchObject({
+    original: expect.stringContaining('"qty":10'),
+    delivered: [{ dir: 'out', text: expect.stringContaining('"qty":20') }],
+  });
+});

@@ -54,6 +54,8 @@ export class McpReader implements Reader {
   }
 
   action(action: Action, operation: Operation): void {
+    // A tap's intervention says what came of cancelling another client's call.
+    if (this.#context.isObserved) return;
     if (action.kind === 'cancel' || action.kind === 'steer') this.#readerOf(operation)?.stop(action);
   }
 

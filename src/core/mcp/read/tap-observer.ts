@@ -8,8 +8,15 @@ import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { hostOf, httpUrl } from '../../net/address';
+import type { OperationController } from '../../net/client/driver';
 import type { LiveConnection } from '../../net/client/live-connection';
-import type { Attribution, ObservedRequest, TapObserver } from '../../net/client/protocol-module';
+import type {
+  Attribution,
+  CancelInTap,
+  ObservedRequest,
+  TapObserver,
+} from '../../net/client/protocol-module';
+import { tappedCancel } from '../drive/tapped-cancel';
 import { metaIn, metaOf } from '../meta';
 import { isRetry } from '../results';
 import { subjectOf } from './describe';
@@ -22,6 +29,8 @@ const HOUSEKEEPING =
 export class McpTapObserver implements TapObserver {
   readonly #live: LiveConnection;
   readonly #operations: Operation[] = [];
+  /** The exchange of each operation's latest round. */
+  readonly #latestCalls = new Map<Operation, number>();
   /** The ids of the GETs that asked for an event stream. */
   readonly #streams: number[] = [];
 
@@ -47,6 +56,8 @@ export class McpTapObserver implements TapObserver {
     if (!isKnown && !isCarried && !body.includes('"jsonrpc"')) return undefined;
     const operation =
       envelope?.type === 'request' ? this.#operationFor(envelope.method, envelope.params) : undefined;
+    if (envelope?.type === 'request' && envelope.method === operation?.method)
+      this.#latestCalls.set(operation, request.exchange);
     return { carrier: request.carrier ?? this.#streamFor(request), operation };
   }
 
@@ -61,6 +72,11 @@ export class McpTapObserver implements TapObserver {
       serverInfo.get('name').string ?? this.#live.connection.identity?.name ?? hostOf(this.#live.address);
     const transport = transportOf(call.exchange);
     return { protocol: 'mcp', version: oneLine(version), transport, name: oneLine(name) };
+  }
+
+  controllerOf(operation: Operation, cancelInTap?: CancelInTap): OperationController | undefined {
+    const call = this.#live.recorder.model.exchanges.get(this.#latestCalls.get(operation))?.call;
+    return call && cancelInTap && tappedCancel(this.#live, operation, call, cancelInTap);
   }
 
   /** The HTTP+SSE stream whose endpoint this request is sent to. */

@@ -1,6 +1,6 @@
 import type { Identity, ProtocolId, RequestRecord } from '../../capture/records';
 import type { Envelope } from '../../framing/json-rpc';
-import type { Message } from '../../model/exchanges/exchange';
+import type { Call, Message } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
 import type { Protocol } from '../../model/protocol';
 import type { Detector, OperationController } from './driver';
@@ -14,13 +14,16 @@ export interface ProtocolModule extends Protocol {
 
 export type ProtocolModules = Record<ProtocolId, ProtocolModule>;
 
+/** Asks the tap that carries a call to cancel it. It rejects with a sentence for the user. */
+export type CancelInTap = (call: Call) => Promise<void>;
+
 /** Interprets one protocol's traffic between another client and its server. */
 export interface TapObserver {
   /** Returns undefined if the request belongs to another protocol. */
   attribute(observed: ObservedRequest): Attribution | undefined;
   /** Returns the server's protocol, version and name if the message reveals them. */
   identify(message: Message): Identity | undefined;
-  controllerOf?(operation: Operation): OperationController | undefined;
+  controllerOf?(operation: Operation, cancelInTap?: CancelInTap): OperationController | undefined;
 }
 
 export interface ObservedRequest {

@@ -9,12 +9,12 @@ import type {
 } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
-import type { Message } from '../../model/exchanges/exchange';
+import { isOnChannel, type Message } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
 import type { Recorder } from '../transport/recorder';
 import type { OperationController } from './driver';
 import { LiveConnection } from './live-connection';
-import type { ProtocolModules, TapObserver } from './protocol-module';
+import type { CancelInTap, ProtocolModules, TapObserver } from './protocol-module';
 
 interface TrafficSource extends TapNames {
   /** The server's address. */
@@ -30,6 +30,8 @@ export class TrafficRecorder {
   readonly #observers: Map<ProtocolId | undefined, TapObserver>;
   /** Maps the source's exchange ids to the capture's. */
   readonly #exchanges = new Map<number, number>();
+  /** Maps the capture's exchange ids to the numbers by which the tap knows them. */
+  readonly #wires = new Map<number, number>();
 
   constructor(recorder: Recorder, protocols: ProtocolModules, { address, ...source }: TrafficSource) {
     const options = { headers: [], pins: {}, ...source, isObserved: true };
@@ -50,16 +52,28 @@ export class TrafficRecorder {
     if (exchange !== undefined) recorder.record({ ...observation, exchange } as Observation, bytes);
   }
 
-  controllerOf(operation: Operation): OperationController | undefined {
-    return Array.from(this.#observers.values(), (observer) => observer.controllerOf?.(operation)).find(
-      Boolean,
+  /** `cancel` is that of the tap's `TapControl`, if it can be reached. */
+  controllerOf(
+    operation: Operation,
+    cancel?: (exchange: string, requestId: string) => Promise<void>,
+  ): OperationController | undefined {
+    const cancelInTap: CancelInTap | undefined =
+      cancel &&
+      (({ exchange, id }) => {
+        const { request } = isOnChannel(exchange) ? exchange.carrier! : exchange;
+        return cancel(String(this.#wires.get(request.exchange)), id.text);
+      });
+    const controllers = Array.from(this.#observers.values(), (observer) =>
+      observer.controllerOf?.(operation, cancelInTap),
     );
+    return controllers.find(Boolean);
   }
 
-  #seeRequest(seen: RequestRecord, bytes: Uint8Array): void {
+  #seeRequest({ wire, ...seen }: RequestRecord & { wire?: number }, bytes: Uint8Array): void {
     const { recorder, connection } = this.live;
     const exchange = recorder.next('exchange');
     this.#exchanges.set(seen.exchange, exchange);
+    if (seen.method !== 'SEND') this.#wires.set(exchange, wire ?? seen.exchange);
     const carrier = this.#exchanges.get(seen.carrier ?? -1);
     const request: RequestRecord = {
       ...seen,
