@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { MAX_TAP_NAME } from '../../core/capture/connection-records';
 import { SERVER_NAME } from '../../core/formats/project/name';
+import { httpUrl } from '../../core/net/address';
 import { namedTargets } from '../inputs/targets';
 import { ENV, examples, parsePort, SAVE, withHeaders, withPage, withTls, type CliCommand } from '../options';
 import type { TapOptions } from '../tap/tap';
@@ -17,6 +18,14 @@ function parseName(text: string): string {
   return name;
 }
 
+/** As with OTEL_EXPORTER_OTLP_ENDPOINT, an origin alone stands for its /v1/traces. */
+function parseCollector(text: string): URL {
+  const url = httpUrl(text);
+  if (!url) throw new InvalidArgumentError('A collector’s address looks like http://localhost:4318.');
+  if (url.pathname === '/') url.pathname = '/v1/traces';
+  return url;
+}
+
 export const tap: CliCommand<TapOptions & { env?: string; split?: boolean; home?: string }> = {
   define: (parser) =>
     withTls(withHeaders(withPage(parser)))
@@ -30,6 +39,7 @@ export const tap: CliCommand<TapOptions & { env?: string; split?: boolean; home?
       )
       .option('--caller <name>', 'what the page calls the client, such as another tap’s --name', parseName)
       .addOption(SAVE)
+      .option('--otlp <url>', 'send masked spans to this OpenTelemetry collector, over HTTP', parseCollector)
       .addOption(ENV)
       .option('--listen <port>', 'accept the client on this port (default: any free one)', parsePort)
       .option('--no-oauth', 'pass OAuth challenges and metadata on unchanged')

@@ -87,7 +87,7 @@ const isPlainFile = (name: string): Promise<boolean> =>
     () => false,
   );
 
-function announce(log: TapLog, title: string, text: string): void {
+export function announce(log: TapLog, title: string, text: string): void {
   log.note(title, text);
   tell(`wirelens: ${text}`);
 }
@@ -102,7 +102,7 @@ const sizeOf = (batch: TimedObservation[]): number =>
   batch.reduce((sum, { bytes }) => sum + bytes.length + RECORD_BYTES, 0);
 
 /** Hands over the log, a batch at a time, to its end. The log is read no faster than that. */
-async function inBatches(
+export async function inBatches(
   log: TapLog,
   take: (batch: TimedObservation[], isLast: boolean) => Promise<void>,
 ): Promise<void> {

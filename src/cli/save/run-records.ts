@@ -19,7 +19,7 @@ function isHandshake({ method, headers }: RequestRecord, body: Uint8Array): bool
 
 /** Turns a tap's log into the records of one run. Their ids and times go on from those of the runs before it. */
 export class RunRecords {
-  readonly #earlier: EarlierRuns;
+  readonly #earlier: Pick<EarlierRuns, 'highest'>;
   readonly #startedAt: number;
   readonly #connection: string;
   /** The `initialize` requests over HTTP that are still open. */
@@ -27,7 +27,7 @@ export class RunRecords {
   /** The connection's own record, until it has been given out. */
   readonly #first: TimedObservation[];
 
-  constructor(tap: Omit<TapInfo, 'id'>, earlier: EarlierRuns, startedAt: number) {
+  constructor(tap: Omit<TapInfo, 'id'>, earlier: Pick<EarlierRuns, 'highest'>, startedAt: number) {
     this.#earlier = earlier;
     this.#startedAt = startedAt;
     this.#connection = `c${earlier.highest.connection + 1}`;

@@ -23,6 +23,7 @@ export interface TapOptions extends PageOptions, TlsOptions, TapNames {
   listen?: number;
   header?: string[];
   save?: string;
+  otlp?: URL;
   oauth?: boolean;
 }
 
@@ -52,7 +53,7 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const log = new TapLog(server.href, headers, options);
   const companion = new Companion({ tap: log, dialer });
   const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
-  const finish = startRecording(log, companion, finishSaving);
+  const finish = startRecording(log, companion, finishSaving, options.otlp);
   const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
   const leavesOAuth = options.oauth === false;
   const origin = await bind(
@@ -71,7 +72,7 @@ async function tapCommand(command: Command, options: TapOptions): Promise<number
   const log = new TapLog(stdioAddress(checkedCommand(command)), [], options);
   const companion = new Companion({ tap: log });
   const finishSaving = options.save === undefined ? undefined : keepSavingUnattended(log, options.save);
-  const finish = startRecording(log, companion, finishSaving);
+  const finish = startRecording(log, companion, finishSaving, options.otlp);
   const whereToLook = await servePage(companion, options).catch(() => {
     // A client may start its server again before the last one has gone.
     tell(`Port ${options.port} cannot be used, so the page is on another.`);
@@ -94,13 +95,18 @@ function startRecording(
   log: TapLog,
   companion: Companion,
   finishSaving: (() => Promise<void>) | undefined,
+  collector: URL | undefined,
 ): () => Promise<void> {
   // A fault in serving the page or in saving must not end the client's connections.
   const report = (error: unknown): void => tell(`wirelens: ${plainReason(error)}. Traffic still passes.`);
   process.on('uncaughtException', report);
+  const streaming =
+    collector &&
+    import('../otlp/stream-spans').then((otlp) => otlp.streamSpans(log, collector)).catch(report);
   return async () => {
     process.off('uncaughtException', report);
     log.end();
+    const spansSent = streaming?.then((flush) => flush?.());
     const handedOver = Promise.race([log.handedOver(), sleep(HANDOVER_MS)]);
     const pagesServed = Promise.all([handedOver, companion.site.cached()]);
     const warning = setTimeout(() => isStoppedByHand() && tell(STILL_SAVING), SILENT_SAVING_MS);
@@ -109,7 +115,7 @@ function startRecording(
     } finally {
       clearTimeout(warning);
       // A page matters most when the file could not be written.
-      await pagesServed;
+      await Promise.all([pagesServed, spansSent]);
     }
   };
 }
