@@ -3,6 +3,7 @@ import { CaptureNotices } from '../features/captures/capture-notices';
 import { CapturesPopover } from '../features/captures/captures-popover';
 import { ExportPopover } from '../features/captures/export-popover';
 import { FileOpener } from '../features/captures/file-opener';
+import { MockSlot } from '../features/captures/mock-slot';
 import { AddressBar } from '../features/connect/address-bar';
 import { ConnectionChips } from '../features/connect/connection-chips';
 import { DiagnosisBanner } from '../features/connect/diagnosis-banner';
@@ -72,6 +73,7 @@ export function App(): ReactElement {
       <Guarded name="A notice">
         <CaptureNotices />
         <TapBanner />
+        <MockSlot />
       </Guarded>
       <Guarded name="The reconnect banner">
         <ResumeBanner key={generation} />

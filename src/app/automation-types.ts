@@ -171,6 +171,8 @@ export interface Wirelens {
   save(format: 'wirelens' | 'har' | 'otlp', options?: SaveOptions): Promise<Blob>;
   /** Replaces the view, adds no row, and resolves once the file is indexed. */
   open(file: Blob): Promise<void>;
+  /** Serves a capture inside the page, and resolves to one address for each server in it. */
+  mock(file: Blob, options?: { pace?: 'instant' | 'recorded' }): Promise<string[]>;
 }
 
 declare global {

@@ -96,6 +96,8 @@ const methods: Wirelens = {
   },
   save: (format, options) => workspace.save({ ...options, format }),
   open: openFile,
+  mock: async (file, { pace } = {}) =>
+    (await import('../state/mocks/actions')).serveMock(file, pace === 'recorded' ? pace : undefined),
 };
 
 /** Each method first waits for start-up, since a script may run before the page has restored its capture. */

@@ -25,6 +25,9 @@ followCompanion();
 followSignIns();
 followSelectedRow();
 
+const mockLink = new URLSearchParams(location.search).get('mock');
+if (mockLink) void import('../state/mocks/actions').then(({ followMockLink }) => followMockLink(mockLink));
+
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

@@ -1,6 +1,7 @@
 import { headerValue } from '../core/capture/headers';
 import type { Header } from '../core/capture/records';
 import { toBytes, utf8Text } from '../core/framing/bytes';
+import { isMockUrl } from '../core/net/address';
 import { fetchSender, type Fetch } from '../core/net/ports/fetch-sender';
 import { DEMO_GONE, type Network, type HttpRequest, type HttpResponse } from '../core/net/ports';
 import { PieceQueue, socketEnding } from '../core/net/ports/piece-queue';
@@ -28,13 +29,19 @@ async function localPermission(isLoopback: boolean): Promise<PermissionState | u
   return (await navigator.permissions.query({ name }).catch(() => undefined))?.state;
 }
 
+/** Whether this page itself answers at an address. */
+export const isInPage = (url: string): boolean => isDemoUrl(url) || isMockUrl(url);
+
 export const direct: Network = {
   route: 'direct',
   blindSpots: ['preflights', 'redirect-hops', 'unexposed-headers', 'browser-headers'],
   pageOrigin: location.origin,
   browser: { userAgent: navigator.userAgent, localPermission },
-  slots: (origin) => (isDemoUrl(origin) ? Infinity : CONNECTIONS_PER_HOST),
-  send: (request, signal) => (request.channel === 'websocket' ? sendSocket : sendHttp)(request, signal),
+  slots: (origin) => (isInPage(origin) ? Infinity : CONNECTIONS_PER_HOST),
+  async send(request, signal) {
+    if (isMockUrl(request.url)) return (await import('./mocks')).sendToMock(request, signal);
+    return (request.channel === 'websocket' ? sendSocket : sendHttp)(request, signal);
+  },
 };
 
 const PROTOCOL_HEADER = 'Sec-WebSocket-Protocol';

@@ -1,18 +1,18 @@
 import { expose, proxy } from 'comlink';
+import type { MockView } from '../core/mock/examples';
 import type { Networks } from '../core/net/ports';
 import type { TabCopy } from '../core/workspace/open-capture';
 import { Workspace } from '../core/workspace/workspace';
-import { isDemoUrl } from '../demo/addresses';
 import { clock } from './clock';
 import { fingerprintStore, store } from './database';
-import { direct } from './network';
+import { direct, isInPage } from './network';
 import { Pairing } from './pairing';
 import { shared } from './shared';
 
 const pairing = new Pairing();
 const networks: Networks = {
   direct,
-  relay: (address) => (isDemoUrl(address.href) ? undefined : pairing.relay),
+  relay: (address) => (isInPage(address.href) ? undefined : pairing.relay),
 };
 
 let tabCopy: TabCopy | undefined;
@@ -43,6 +43,12 @@ const files = {
       size: file.size,
       bytes: piecesOf(file),
     });
+  },
+
+  async mock(file: Blob, pace: 'recorded' | undefined): Promise<MockView[]> {
+    const { readRecording, requireWithinLimit } = await import('../core/formats/read-recording');
+    await requireWithinLimit(file.size, () => piecesOf(file));
+    return (await import('./mocks')).serveMocks(await readRecording(piecesOf(file)), pace);
   },
 };
 

@@ -10,18 +10,18 @@ export type RemoteMethods = Omit<Wirelens, 'open' | 'mock'> & {
   /** Takes a file's path, or its content. */
   open(file: string | Blob): Promise<void>;
   /** Serves a capture inside the page, and resolves to one address for each server in it. */
-  mock(file: string | Blob): Promise<string[]>;
+  mock(file: string | Blob, options?: Parameters<Wirelens['mock']>[1]): Promise<string[]>;
 };
 
 /** A Blob cannot cross to the page, but its bytes can. */
-async function passFile(page: Page, method: string, file: string | Blob): Promise<unknown> {
+async function passFile(page: Page, method: string, file: string | Blob, options?: object): Promise<unknown> {
   const [name, bytes] =
     typeof file === 'string'
       ? [basename(file), await readFile(file)]
       : [file instanceof File ? file.name : 'capture', await file.arrayBuffer()];
   return page.evaluate(
-    (sent) => (Reflect.get(wirelens, sent.method) as Method)(new File([sent.bytes], sent.name)),
-    { method, name, bytes: new Uint8Array(bytes) },
+    (sent) => (Reflect.get(wirelens, sent.method) as Method)(new File([sent.bytes], sent.name), sent.options),
+    { method, name, options, bytes: new Uint8Array(bytes) },
   );
 }
 
@@ -40,7 +40,7 @@ export async function remoteMethods(page: Page): Promise<RemoteMethods> {
   return {
     ...Object.fromEntries(names.map((name) => [name, (...values: unknown[]) => call(name, values)])),
     open: (file) => passFile(page, 'open', file),
-    mock: (file) => passFile(page, 'mock', file),
+    mock: (file, options) => passFile(page, 'mock', file, options),
     save: (...asked) => save(page, asked),
   } as RemoteMethods;
 }

@@ -1,5 +1,4 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { listen } from '../companion/listen';
+import { answerPreflight, listen } from '../companion/listen';
 import { EXIT, stopRequested } from '../exit';
 import { withPort, type CliCommand, type PortOptions } from '../options';
 import { print } from '../terminal';
@@ -29,14 +28,3 @@ export const demo: CliCommand<PortOptions> = {
     return EXIT.fine;
   },
 };
-
-/** Any page that the guard has let in may read the answers. Returns whether this was a preflight. */
-function answerPreflight({ method, headers }: IncomingMessage, response: ServerResponse): boolean {
-  response.setHeader('Access-Control-Allow-Origin', '*').setHeader('Access-Control-Expose-Headers', '*');
-  if (method !== 'OPTIONS') return false;
-  const allowed = headers['access-control-request-headers'] ?? '*';
-  response
-    .writeHead(204, { 'Access-Control-Allow-Headers': allowed, 'Access-Control-Allow-Methods': '*' })
-    .end();
-  return true;
-}

@@ -6,6 +6,7 @@ import { describe } from './describe';
 import { diff } from './diff';
 import { list } from './list';
 import { login, logout } from './login';
+import { mock } from './mock';
 import { rows } from './rows';
 import { run } from './run';
 import { serve } from './serve';
@@ -27,6 +28,7 @@ export const COMMANDS = {
   login,
   logout,
   tap,
+  mock,
   wrap,
   unwrap,
   demo,

@@ -1,5 +1,11 @@
 import { once } from 'node:events';
-import { createServer, STATUS_CODES, type IncomingMessage, type RequestListener } from 'node:http';
+import {
+  createServer,
+  STATUS_CODES,
+  type IncomingMessage,
+  type RequestListener,
+  type ServerResponse,
+} from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { UsageError } from '../../core/net/usage-error';
@@ -12,6 +18,8 @@ type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) 
 export interface Listeners {
   request: RequestListener;
   upgrade?: UpgradeListener;
+  /** Stops the listening. */
+  signal?: AbortSignal;
 }
 
 const PLAIN_TEXT = { 'Content-Type': 'text/plain; charset=utf-8' };
@@ -62,6 +70,7 @@ export async function listen(
     if (refusal) refuse(socket, 403, refusal);
     else listeners.upgrade(request, socket, head);
   });
+  listeners.signal?.addEventListener('abort', () => server.close().closeAllConnections());
   return bind(server, port);
 }
 
@@ -77,4 +86,15 @@ export async function bind(server: Server, port: number | undefined): Promise<st
   }
   const bound = server.address() as AddressInfo;
   return `http://${bound.address}:${bound.port}`;
+}
+
+/** Any page that the guard has let in may read the answers. Returns whether this was a preflight. */
+export function answerPreflight({ method, headers }: IncomingMessage, response: ServerResponse): boolean {
+  response.setHeader('Access-Control-Allow-Origin', '*').setHeader('Access-Control-Expose-Headers', '*');
+  if (method !== 'OPTIONS') return false;
+  const allowed = headers['access-control-request-headers'] ?? '*';
+  response
+    .writeHead(204, { 'Access-Control-Allow-Headers': allowed, 'Access-Control-Allow-Methods': '*' })
+    .end();
+  return true;
 }

@@ -7,7 +7,7 @@ import { isFinal, stateFromWire, type State } from '../model/operations/states';
 import { member } from './member';
 
 /** Each event's name in 1.0, and its `kind` in 0.3's JSON-RPC. */
-const KINDS = {
+export const KINDS = {
   statusUpdate: 'status-update',
   artifactUpdate: 'artifact-update',
   task: 'task',

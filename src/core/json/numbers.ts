@@ -18,6 +18,12 @@ function decimalOf(text: string): { sign: number; digits: string; exponent: bigi
   };
 }
 
+/** One spelling for all the ways to write a JSON number, such as 10, 10.0 and 1e1. No digit is lost. */
+export function numberKey(text: string): string {
+  const { sign, digits, exponent } = decimalOf(text);
+  return sign === 0 ? '0' : `${sign < 0 ? '-' : ''}0.${digits}e${exponent}`;
+}
+
 const order = <T>(a: T, b: T): number => Number(a > b) - Number(a < b);
 
 /** Compares the texts of two JSON numbers exactly, however many digits they have. */

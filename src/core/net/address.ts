@@ -23,6 +23,11 @@ export const webUrl = (text: string, base?: string): URL | undefined =>
   urlWithScheme(/^(http|ws)s?:$/, text, base);
 
 /** Whether the URL looks like that of an A2A agent card. */
+/** The page's mocks have host names under this. Names under .invalid never resolve. */
+export const MOCK_DOMAIN = '.mock.invalid';
+
+export const isMockUrl = (url: string): boolean => new URL(url).hostname.endsWith(MOCK_DOMAIN);
+
 export const isCardUrl = ({ pathname }: URL): boolean => pathname.endsWith('.json');
 
 export const asHttp = (url: URL): URL => new URL(url.href.replace(/^ws/, 'http'));

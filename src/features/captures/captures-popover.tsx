@@ -69,6 +69,15 @@ function Captures(): ReactElement {
         </CommandButton>
         <CommandButton command="capture.open">Open a file…</CommandButton>
       </div>
+      <div className={styles.buttons}>
+        <CommandButton
+          command="capture.mock"
+          title="Connects to a mock that answers as its servers did. This capture stays in the list."
+        >
+          Mock this capture
+        </CommandButton>
+        <CommandButton command="capture.mockFile">Mock a file…</CommandButton>
+      </div>
       <Problem>{error ?? listing.error?.message}</Problem>
       {listing.data?.length === 0 && (
         <Remark>

@@ -96,6 +96,8 @@ export const WORDS: Partial<Record<CommandId, string>> = {
   'capture.exportHar': 'save download',
   'capture.exportOtlp': 'save download opentelemetry otel traces spans',
   'capture.open': 'import load upload har',
+  'capture.mock': 'stub fake serve play offline',
+  'capture.mockFile': 'stub fake serve play offline har',
   'capture.list': 'open recent history sessions switch',
   'capture.rename': 'name title session',
   'capture.delete': 'remove erase session',

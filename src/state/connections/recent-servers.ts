@@ -1,6 +1,7 @@
 import { STAND_IN } from '../../core/capture/masking/stand-ins';
 import type { Pins, ProtocolId } from '../../core/capture/records';
 import type { ConnectionView } from '../../core/engine/connections/view';
+import { isMockUrl } from '../../core/net/address';
 import { addRecent, forgetRecent, useRecents } from '../drafts/recents';
 import { loadDraftMask } from '../drafts/tab-drafts';
 
@@ -22,9 +23,9 @@ const isSameAs = (server: RecentServer) => (other: RecentServer) =>
 
 export const forgetServer = (server: RecentServer): void => forgetRecent(LIST, isSameAs(server));
 
-/** Only the companion can start a process, so a command is not remembered. */
+/** Only the companion can start a process, and a mock ends with its tab, so neither is remembered. */
 export async function rememberServer({ address, identity }: ConnectionView, pins: Pins): Promise<void> {
-  if (address.startsWith('stdio:')) return;
+  if (address.startsWith('stdio:') || isMockUrl(address)) return;
   const { withoutSecrets } = await loadDraftMask();
   const server = withoutSecrets({ address, name: identity?.name, protocol: identity?.protocol, pins });
   forgetServer(server);

@@ -183,6 +183,8 @@ export const DEFINITIONS = {
   'capture.exportHar': { title: 'Export as HAR…' },
   'capture.exportOtlp': { title: 'Export as OTLP…' },
   'capture.open': { title: 'Open a file…', keys: 'Mod+O' },
+  'capture.mock': { title: 'Mock this capture' },
+  'capture.mockFile': { title: 'Mock a file…' },
   'capture.list': { title: 'List the captures…', keys: 'Shift+L' },
   'capture.rename': { title: 'Rename the capture…' },
   'capture.delete': { title: 'Delete the capture…' },

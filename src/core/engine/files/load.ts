@@ -12,7 +12,10 @@ export interface LoadingApi {
   load(recording: Recording): Promise<void>;
 }
 
-export function loadingApi({ recorder, protocols }: EngineContext): LoadingApi {
+export function loadingApi({
+  recorder,
+  protocols,
+}: Pick<EngineContext, 'recorder' | 'protocols'>): LoadingApi {
   const trafficRecorderFor = (
     address: string,
     { route, blindSpots, name, caller }: Vantage & TapNames,

@@ -5,7 +5,7 @@ import type { Explanation } from '../../model/causes/explanation';
 import { HUNG_UP, REFUSED } from '../../model/causes/network-errors';
 import { isOnChannel, mayHaveUnreadAnswer, type Exchange } from '../../model/exchanges/exchange';
 import { originOf } from '../address';
-import { COMPANION_GONE, DEMO_GONE } from '../ports';
+import { COMPANION_GONE, DEMO_GONE, MOCK_GONE } from '../ports';
 import type { Probe, Probes } from '../transport/probes';
 import type { Sender } from '../transport/sender';
 import { explainBlocked, explainInPage } from './browser';
@@ -71,9 +71,16 @@ const NO_DEMO: Explanation = {
   action: 'Reload the page, then try the demo again.',
 };
 
+const NO_MOCK: Explanation = {
+  title: 'This mock is not running',
+  cause: 'A mock runs in the tab that started it, until that is reloaded.',
+  action: 'Start it again with Mock a file…, under Captures, or with its link.',
+};
+
 const OWN_FAILURES = new Map<string | undefined, Explanation>([
   [COMPANION_GONE, NO_COMPANION],
   [DEMO_GONE, NO_DEMO],
+  [MOCK_GONE, NO_MOCK],
 ]);
 
 function explainUntrusted(url: string): Explanation {

@@ -79,5 +79,8 @@ export const COMPANION_GONE = 'the companion has stopped';
 /** The close reason of a request to the demo when the demo's code failed to load. */
 export const DEMO_GONE = 'the demo could not be loaded';
 
+/** The close reason of a request to a mock that this page does not run. */
+export const MOCK_GONE = 'the mock is not running';
+
 export const sleep = (clock: Clock, milliseconds: number): Promise<void> =>
   new Promise((resolve) => clock.after(milliseconds, resolve));

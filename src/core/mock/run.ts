@@ -1,0 +1,282 @@
+/** Plays one take for a live client, and changes to another where the client's input does. */
+import { INVALID_PARAMS, type Envelope } from '../framing/json-rpc';
+import { isFinal, isWaiting } from '../model/operations/states';
+import type { Clock } from '../net/ports';
+import { sliceBreaks, type Pause } from '../net/ports/time-slices';
+import type { Key } from './call-index';
+import { idSwapper, type RunIds } from './live-ids';
+import { callText, explainMiss, MISS, reported } from './miss';
+import {
+  errorReply,
+  finish,
+  type LiveCall,
+  type LiveTask,
+  type MockProtocol,
+  type Outlet,
+  type Reply,
+} from './protocol';
+import { answerKey, type Branch, type RecordedCall, type Step, type Take } from './script';
+
+export interface MockOptions {
+  clock: Clock;
+  /** `recorded` keeps the pauses between messages. */
+  pace?: 'recorded' | undefined;
+  /** Is given the message of each error that says that the recording has no answer. */
+  onMiss?: (message: string) => void;
+}
+
+/** How long a client has to cancel or steer where the recorded one did. An approval has no limit. */
+export const INTERRUPTION_MS = 30_000;
+
+/** One recorded call, on its way to one live call. */
+interface Play {
+  recorded: RecordedCall;
+  /** The index of its next step. */
+  next: number;
+  /** The time at which its last step was due, or the client last acted. */
+  since: number;
+  /** Absent when it is played only to move the task on. */
+  live?: { call: LiveCall; outlet: Outlet };
+}
+
+export class Run {
+  readonly #protocol: MockProtocol;
+  readonly #options: MockOptions;
+  readonly #task: LiveTask;
+  readonly #ids: RunIds;
+  readonly #plays = new Set<Play>();
+  readonly #pause: Pause;
+  #branch: Branch;
+  #take: Take;
+  #swapIds: (text: string) => string;
+  /** How many inputs the client has given. */
+  #turn = 0;
+  /** The recorded row of the latest step that was played. */
+  #row = -1;
+  #openQuestions = 0;
+  #isStopped = false;
+  #isPlaying = false;
+  /** Ends the wait for the next step, or for an interruption. */
+  #wake: (() => void) | undefined;
+
+  constructor(protocol: MockProtocol, options: MockOptions, branch: Branch, take: Take, ids: RunIds) {
+    this.#protocol = protocol;
+    this.#options = options;
+    this.#task = protocol.createTask();
+    this.#pause = sliceBreaks(options.clock);
+    [this.#branch, this.#take, this.#ids] = [branch, take, ids];
+    this.#swapIds = idSwapper(take, ids);
+  }
+
+  /** A run of a task that the recording has finished, for a client that knows the task's recorded id. */
+  static ended(protocol: MockProtocol, options: MockOptions, take: Take): Run {
+    const run = new Run(protocol, options, { takes: [take] }, take, { task: '', context: '', messages: [] });
+    const calls = [take.opening, ...take.inputs.flatMap(({ call }) => call ?? []), ...take.reads];
+    const steps = calls.flatMap(({ steps, asked }) => steps.map((step) => ({ step, asked })));
+    for (const { step, asked } of steps.sort((a, b) => a.step.row - b.step.row)) run.#task.see(step, asked);
+    [run.#turn, run.#row] = [take.inputs.length, Infinity];
+    return run;
+  }
+
+  open(call: LiveCall): void {
+    this.#start(this.#take.opening, call);
+  }
+
+  /** A reply, a steer or a cancel. */
+  async input(call: LiveCall): Promise<void> {
+    const { asked } = call;
+    const { state } = this.#task;
+    const isOver = state !== undefined && isFinal(state);
+    const next = this.#branch.next?.find(asked);
+    // A task that has ended stays so, though the same input reached it in time in some other take.
+    if (next && !this.#isStopped && (!isOver || next.takes.includes(this.#take))) {
+      this.#ids.messages[this.#turn + 1] = asked.ids.message;
+      this.#advance(next, asked.role === 'cancel');
+      return this.#start(this.#take.inputs[this.#turn - 1]!.call!, call);
+    }
+    if (asked.role === 'cancel') return this.#task.cancel(call, isOver ? [] : this.stop());
+    if (isOver)
+      return finish(call, errorReply(this.#protocol.codes.taskEnded, `The task has ended: it is ${state}.`));
+    finish(call, await this.#miss(asked, 'reply'));
+  }
+
+  /** Polls get their recorded answers in order, but never one that is older than what the client has been told. */
+  async read(call: LiveCall): Promise<void> {
+    const reads = this.#isStopped ? [] : (this.#take.readIndex?.find(call.asked) ?? []);
+    const isBehind = [...this.#plays].some((play) => this.#nextStep(play));
+    const fresh = isBehind ? undefined : reads.find((read) => this.#isFresh(read));
+    if (fresh) return this.#start(fresh, call);
+    if (this.#task.read(call)) return this.#resume();
+    const nearest = reads.findLast(({ turn }) => turn <= this.#turn) ?? reads[0];
+    if (nearest) return this.#start(nearest, call);
+    finish(
+      call,
+      this.#reported(
+        await explainMiss(call.asked, this.#take.readIndex, 'request about this task', this.#pause),
+      ),
+    );
+  }
+
+  /** Plays no more, and returns the calls that are still open. */
+  stop(): LiveCall[] {
+    const open = [...Array.from(this.#plays, ({ live }) => live?.call), ...this.#task.followers];
+    this.#isStopped = true;
+    this.#plays.clear();
+    this.#wake?.();
+    return open.filter((call) => call?.isOpen === true) as LiveCall[];
+  }
+
+  #isFresh({ turn, steps }: RecordedCall): boolean {
+    return turn === this.#turn && steps[0]!.row > this.#row;
+  }
+
+  #start(recorded: RecordedCall, call?: LiveCall): void {
+    const live = call && { call, outlet: this.#task.outletFor(call, recorded.asked) };
+    this.#plays.add({
+      recorded,
+      next: this.#firstStepOf(recorded, 'request'),
+      since: this.#options.clock.now(),
+      live,
+    });
+    this.#resume();
+  }
+
+  /** Skips the steps of earlier turns. With `upTo`, only as far as the last that is of that type. */
+  #firstStepOf({ steps }: RecordedCall, upTo?: Step['type']): number {
+    return steps.findLastIndex(({ turn, type }) => turn < this.#turn && type === (upTo ?? type)) + 1;
+  }
+
+  /** Moves past an input. Open calls go on with their counterparts in the take that has it. */
+  #advance(next: Branch, skipsRest: boolean): void {
+    const [old, take] = [this.#take, next.takes.includes(this.#take) ? this.#take : next.takes[0]!];
+    [this.#branch, this.#take, this.#swapIds] = [next, take, idSwapper(take, this.#ids)];
+    this.#turn++;
+    if (take !== old) this.#row = -1;
+    for (const play of this.#plays) {
+      play.since = this.#options.clock.now();
+      if (take === old && !skipsRest) continue;
+      const { asked, turn } = play.recorded;
+      const counterpart =
+        play.recorded === old.opening
+          ? take.opening
+          : asked.role === 'read'
+            ? take.readIndex?.find(asked)?.findLast((read) => read.turn < this.#turn)
+            : take.inputs[turn - 1]?.call;
+      play.recorded = counterpart ?? { ...play.recorded, steps: [] };
+      play.next = this.#firstStepOf(play.recorded);
+    }
+  }
+
+  async #answer(answer: Envelope): Promise<void> {
+    const key = answerKey(answer);
+    const next = this.#branch.next?.find(key);
+    if (this.#isStopped) return;
+    if (!next) return this.#fail(await this.#miss(key, 'answer'));
+    this.#openQuestions--;
+    this.#advance(next, false);
+    this.#resume();
+  }
+
+  async #miss(key: Key, subject: string): Promise<Reply> {
+    return this.#reported(await explainMiss(key, this.#branch.next, subject, this.#pause));
+  }
+
+  #reported(miss: Reply): Reply {
+    return reported(miss, this.#options.onMiss);
+  }
+
+  #fail(error: Reply): void {
+    for (const call of this.stop()) finish(call, error);
+  }
+
+  #nextStep({ recorded, next }: Play): Step | undefined {
+    const step = recorded.steps[next];
+    return step && step.turn <= this.#turn ? step : undefined;
+  }
+
+  #resume(): void {
+    this.#wake?.();
+    if (!this.#isPlaying) void this.#playOn();
+  }
+
+  /** Plays the steps of all open calls in their recorded order, until each has ended or waits for the client. */
+  async #playOn(): Promise<void> {
+    const { clock, pace } = this.#options;
+    this.#isPlaying = true;
+    while (!this.#isStopped) {
+      for (const play of this.#plays) this.#endIfPlayed(play);
+      const [play] = [...this.#plays]
+        .filter((one) => this.#nextStep(one))
+        .sort((a, b) => this.#nextStep(a)!.row - this.#nextStep(b)!.row);
+      if (!play) {
+        if (await this.#idle()) continue;
+        break;
+      }
+      const step = this.#nextStep(play)!;
+      const due = play.since + step.delay;
+      if (pace === 'recorded' && due > clock.now() && !(await this.#wait(due - clock.now()))) continue;
+      if (this.#nextStep(play) !== step || !this.#plays.has(play)) continue;
+      play.since = due;
+      this.#playStep(play, step);
+      await this.#pause();
+    }
+    this.#isPlaying = false;
+    // An input may have come between the last look and now.
+    if ([...this.#plays].some((play) => this.#nextStep(play))) this.#resume();
+  }
+
+  #playStep(play: Play, step: Step): void {
+    play.next++;
+    this.#row = Math.max(this.#row, step.row);
+    const swapped = { ...step, body: this.#swapIds(step.body) };
+    this.#task.see(swapped, play.recorded.asked);
+    if (!play.live) return;
+    const { call, outlet } = play.live;
+    const reply = this.#protocol.addressed(swapped, call);
+    if (reply?.type === 'request') {
+      this.#openQuestions++;
+      call.client.ask(reply, call, (answer) => void this.#answer(answer));
+    } else if (reply && step.isAside) call.client.aside(reply);
+    else if (reply) outlet.send(reply);
+  }
+
+  #endIfPlayed(play: Play): void {
+    const { recorded, next, live } = play;
+    const staysOpen = this.#protocol.staysOpen(recorded.asked);
+    if (next < recorded.steps.length || !(recorded.isAnswered || staysOpen || !live?.call.isOpen)) return;
+    this.#plays.delete(play);
+    if (!staysOpen) live?.outlet.end();
+  }
+
+  /** With nothing left to play, it finds more for those who wait, or waits for the client. Resolves to whether to go on. */
+  async #idle(): Promise<boolean> {
+    for (const { live } of this.#plays) live?.outlet.pause?.();
+    const { state, followers } = this.#task;
+    const read = followers.length > 0 && this.#take.reads.find((one) => this.#isFresh(one));
+    if (read) return (this.#start(read), true);
+    if (this.#turn >= this.#take.inputs.length) this.#task.release();
+    const isAsking = this.#openQuestions > 0 || (state !== undefined && isWaiting(state));
+    const isAwaited =
+      this.#task.followers.length > 0 || [...this.#plays].some(({ live }) => live?.call.isOpen);
+    if (isAsking || !isAwaited) return false;
+    if (!(await this.#wait(INTERRUPTION_MS))) return true;
+    const input = this.#take.inputs[this.#turn];
+    const reason = input
+      ? `the recorded client went on with ${callText(input.key)}`
+      : 'the recorded call was canceled or cut off';
+    this.#fail(
+      this.#reported(
+        errorReply(INVALID_PARAMS, `${MISS}: the rest of this answer. At this point ${reason}.`),
+      ),
+    );
+    return false;
+  }
+
+  /** Resolves to false if something happened first. */
+  #wait(milliseconds: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const cancel = this.#options.clock.after(milliseconds, () => resolve(true));
+      this.#wake = () => (cancel(), resolve(false));
+    });
+  }
+}
