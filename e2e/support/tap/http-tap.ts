@@ -2,7 +2,9 @@ import { onTestFinished } from 'vitest';
 import { bind } from '../../../src/cli/companion/listen';
 import { Dialer } from '../../../src/cli/network/dial/dialer';
 import { createHttpTap } from '../../../src/cli/tap/http-tap';
+import { interceptorFor } from '../../../src/cli/tap/interceptor-for';
 import { TapLog } from '../../../src/cli/tap/log';
+import { parseFault } from '../../../src/core/intercept/rule';
 import { serve, startEngine } from '../in-process/engine';
 
 export async function* sightingsIn(log) {
@@ -10,11 +12,12 @@ export async function* sightingsIn(log) {
 }
 
 /** The HTTP tap in the test's own process. `read` ends it, and gives an engine that has seen all that passed. */
-export async function tapped(starting, intercept, dialer = new Dialer(), options = {}) {
+export async function tapped(starting, faults = [], dialer = new Dialer(), options = {}) {
   const server = new URL((await serve(starting)).url);
   const log = new TapLog(server.href);
   const access = { pageOrigins: [], admitsLocalPages: true };
-  const tap = createHttpTap({ server, headers: [], access, log, dialer, intercept, ...options });
+  const interceptor = interceptorFor(log, faults.map(parseFault));
+  const tap = createHttpTap({ server, headers: [], access, log, dialer, interceptor, ...options });
   const clients = [];
   tap.on('connection', (client) => clients.push(client));
   const origin = await bind(tap, 0);
@@ -27,6 +30,7 @@ export async function tapped(starting, intercept, dialer = new Dialer(), options
     url: new URL(server.pathname, origin),
     server,
     log,
+    interceptor,
     /** An engine that follows the tap as a page does. */
     watch(options) {
       const { engine } = startEngine(options);

@@ -8,9 +8,8 @@ import { Json } from '../../core/json/json';
 import { parseJson } from '../../core/json/parse';
 import { isCardUrl, originOf, webUrl } from '../../core/net/address';
 import { onSameHost, isPlausible } from '../../core/net/client/advertised-address';
-import type { Flow } from './forward';
 import { editHead, type MessageHead } from './http-reader';
-import type { Interceptor } from './interception';
+import type { Flow, FrameRewriter } from './forward/flow';
 import type { TapLog } from './log';
 import type { TappedRequest } from './log-decoder';
 
@@ -28,14 +27,14 @@ export const rewriteLocation = (head: MessageHead, rewrite: Rewrite): MessageHea
   editHead(head, ([name, value]) => (name.toLowerCase() === 'location' ? rewrite(value, 'redirect') : value));
 
 /** For a response that may be an agent's card, or the stream of HTTP+SSE. `bodyStart` is the request's. */
-export function addressInterceptor(
-  { format, log: { request } }: Flow,
+export function addressFrameRewriter(
+  { format, log: { request } }: Pick<Flow, 'format' | 'log'>,
   { status, bodyStart, server }: { status: number; bodyStart: string; server: URL },
   rewrite: Rewrite,
-): Interceptor | undefined {
+): FrameRewriter | undefined {
   if (format.framing === 'sse')
-    return request.method === 'GET' && !sessionIn(request.headers) ? endpointInterceptor(rewrite) : undefined;
-  return status === 200 && asksForCard(request, bodyStart, server) ? cardInterceptor(rewrite) : undefined;
+    return request.method === 'GET' && !sessionIn(request.headers) ? endpointRewriter(rewrite) : undefined;
+  return status === 200 && asksForCard(request, bodyStart, server) ? cardRewriter(rewrite) : undefined;
 }
 
 /** `tapHost` is the host by which the client knows the tap. */
@@ -74,9 +73,9 @@ function asksForCard(request: TappedRequest, bodyStart: string, server: URL): bo
   return CARD_PATH.test(path) || (isCardUrl(server) && path === server.pathname);
 }
 
-const cardInterceptor = (rewrite: Rewrite): Interceptor => ({
+const cardRewriter = (rewrite: Rewrite): FrameRewriter => ({
   maxFrameBytes: MAX_CARD_BYTES,
-  intercept({ bytes }) {
+  rewrite({ bytes }) {
     const card = bytes.toString();
     const changed = rewriteCard(card, rewrite);
     return changed === card ? bytes : Buffer.from(changed);
@@ -101,12 +100,12 @@ function rewriteCard(text: string, rewrite: Rewrite): string {
 }
 
 /** The `endpoint` event is a stream's first, so bytes wait only while they may be part of one that names a host. */
-function endpointInterceptor(rewrite: Rewrite): Interceptor {
+function endpointRewriter(rewrite: Rewrite): FrameRewriter {
   let isPastFirstEvent = false;
   return {
     maxFrameBytes: MAX_EVENT_BYTES,
     wants: (start) => !isPastFirstEvent && mayNameHost(start.toString('latin1')),
-    intercept({ type, text, sse, bytes }, obstacle) {
+    rewrite({ type, text, sse, bytes }, obstacle) {
       if (isPastFirstEvent || type !== 'event' || text === undefined) return bytes;
       isPastFirstEvent = true;
       if (sse?.event !== 'endpoint') return bytes;

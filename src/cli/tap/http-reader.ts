@@ -68,7 +68,10 @@ export class HttpReader {
     }
   }
 
-  /** All the chunks that have come make one piece, since a flood has thousands in each read. */
+  /**
+   * All the whole chunks that have come make one piece, since a flood has thousands in each read. A part of a chunk
+   * is a piece of its own, so that each read has a place where the tap can start to act.
+   */
   async *#chunks(): AsyncGenerator<WirePiece, void> {
     let left = 0;
     let isInsideChunk = false;
@@ -77,7 +80,9 @@ export class HttpReader {
       const pieces: Buffer[] = [];
       let position = 0;
       let line: string | undefined;
-      while (position < buffer.length) {
+      let isAtSeam = false;
+      const finishesChunk = isInsideChunk;
+      while (position < buffer.length && !isAtSeam) {
         if (left > 0) {
           const piece = buffer.subarray(position, position + left);
           pieces.push(piece);
@@ -92,13 +97,18 @@ export class HttpReader {
           line = next;
           break;
         }
-        isInsideChunk = !isInsideChunk;
-        position = end;
+        if (!isInsideChunk && position > 0 && end + left + 2 > buffer.length) [isAtSeam, left] = [true, 0];
+        else {
+          isInsideChunk = !isInsideChunk;
+          isAtSeam = finishesChunk;
+          position = end;
+        }
       }
       if (position > 0) {
         const data = pieces.length === 1 ? pieces[0]! : Buffer.concat(pieces);
         yield { wire: this.#take(position), data, isUnfinished: isInsideChunk };
       }
+      if (isAtSeam) continue;
       if (line === undefined) await this.#fillLine('body');
       else if (!isInsideChunk && chunkSize(line) === 0) return yield* this.#trailers();
       else throw new NotHttp('its chunked encoding is broken');
@@ -185,3 +195,22 @@ export function editHead(
 }
 
 export const bytesOf = ({ lines }: MessageHead): Buffer => Buffer.from(lines.join(''), 'latin1');
+
+export const RESPONSE_START = /^(HTTP\/|H?T?T?P?$)/i;
+
+export function statusOf({ lines }: MessageHead): { status: number; statusText: string } {
+  const [, code, statusText = ''] = /^\s*\S+ +(\d{3}) ?([^\r\n]*)/.exec(lines[0]!) ?? [];
+  return { status: Number(code ?? 0), statusText };
+}
+
+/** With a length that makes no sense, all that follows is passed on as the body. `method` is the request's. */
+export function lengthOfResponse(head: MessageHead, method: string): BodyLength {
+  const { status } = statusOf(head);
+  if (status === 101) return Infinity;
+  if (method === 'HEAD' || status === 204 || status === 304) return 0;
+  try {
+    return bodyLength(head, Infinity);
+  } catch {
+    return Infinity;
+  }
+}

@@ -7,8 +7,8 @@ export interface WirePiece {
   wire: Buffer;
   /** Without HTTP's chunk sizes, but still compressed. */
   data: Buffer;
-  /** HTTP's last chunk and trailers, or a WebSocket's ping, pong or close. These always pass as they are. */
-  kind?: 'trailer' | 'control' | undefined;
+  /** HTTP's last chunk and trailers, a WebSocket's ping or pong, or its close. These always pass as they are. */
+  kind?: 'trailer' | 'control' | 'close' | undefined;
   /** It ends inside an HTTP chunk or a WebSocket message. */
   isUnfinished?: boolean;
 }

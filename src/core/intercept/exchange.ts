@@ -128,25 +128,19 @@ export class InterceptedExchange {
   }
 
   /**
-   * For a frame that the tap cannot read, and `why` says why. Returns true if it must not pass, since it might call
-   * a destructive tool.
+   * For a frame that the tap cannot read, and `why` says why. If it must not pass, since it might call a
+   * destructive tool, this returns the id of that intervention.
    */
-  blocksUnread(dir: MessageDirection, why: string): boolean {
+  blocksUnread(dir: MessageDirection, why: string): string | undefined {
     const { rules } = this.#decider;
     if (dir === 'in' || !rules.holdsDestructiveTools) {
       if (rules.mayMatch(dir)) this.#notePassed(`The rules were not tried on a message, since ${why}.`);
-      return false;
+      return undefined;
     }
     const reason = `It might call a destructive tool, and the tap cannot tell, since ${why}.`;
-    this.wire.report({
-      id: this.#decider.nextId(),
-      action: 'drop',
-      dir,
-      reason,
-      original: NO_BYTES,
-      delivered: [],
-    });
-    return true;
+    const id = this.#decider.nextId();
+    this.wire.report({ id, action: 'drop', dir, reason, original: NO_BYTES, delivered: [] });
+    return id;
   }
 
   /** The client has ended its side, so it no longer waits for what is held. What is only delayed still goes on. */

@@ -9,7 +9,7 @@ import { Json } from '../../../core/json/json';
 import { asObject } from '../../../core/json/values';
 import { httpUrl, isLocalNetwork, isLoopback, isUnspecified, originOf } from '../../../core/net/address';
 import { editHead, type MessageHead } from '../http-reader';
-import type { Interceptor } from '../interception';
+import type { FrameRewriter } from '../forward/flow';
 import type { TapLog } from '../log';
 import type { TappedRequest } from '../log-decoder';
 
@@ -84,7 +84,7 @@ export class OAuthRewriter {
   }
 
   /** For a response that may be resource metadata, or the metadata of a server that is its own issuer. */
-  interceptor({ method, url }: TappedRequest, status: number, tap: string): Interceptor | undefined {
+  frameRewriter({ method, url }: TappedRequest, status: number, tap: string): FrameRewriter | undefined {
     if (method !== 'GET' || status !== 200) return undefined;
     const path = url.replace(ORIGIN, '').split('?')[0]!;
     const isResource =
@@ -94,7 +94,7 @@ export class OAuthRewriter {
       return undefined;
     return {
       maxFrameBytes: MAX_DOCUMENT_BYTES,
-      intercept: ({ bytes }) => {
+      rewrite: ({ bytes }) => {
         const json = Json.tryParse(bytes.toString());
         const changed = json && (isResource ? this.resource(json, tap) : this.#ownMetadata(json, tap));
         return changed ? Buffer.from(changed) : bytes;
