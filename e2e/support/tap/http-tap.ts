@@ -4,7 +4,6 @@ import { Dialer } from '../../../src/cli/network/dial/dialer';
 import { createHttpTap } from '../../../src/cli/tap/http-tap';
 import { interceptorFor } from '../../../src/cli/tap/interceptor-for';
 import { TapLog } from '../../../src/cli/tap/log';
-import { parseFault } from '../../../src/core/intercept/rule';
 import { serve, startEngine } from '../in-process/engine';
 
 export async function* sightingsIn(log) {
@@ -16,7 +15,7 @@ export async function tapped(starting, faults = [], dialer = new Dialer(), optio
   const server = new URL((await serve(starting)).url);
   const log = new TapLog(server.href);
   const access = { pageOrigins: [], admitsLocalPages: true };
-  const interceptor = interceptorFor(log, faults.map(parseFault));
+  const interceptor = interceptorFor(log, faults);
   const tap = createHttpTap({ server, headers: [], access, log, dialer, interceptor, ...options });
   const clients = [];
   tap.on('connection', (client) => clients.push(client));

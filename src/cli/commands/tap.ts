@@ -9,6 +9,7 @@ import type { TapOptions } from '../tap/tap';
 const EXAMPLES = examples(
   'wirelens tap localhost:3000/mcp --listen 3001',
   'wirelens tap --save today.wirelens -- node server.js',
+  'wirelens tap localhost:3000/mcp --fault "tool:quote => status 503 once"',
 );
 
 function parseName(text: string): string {
@@ -45,6 +46,11 @@ export const tap: CliCommand<TapOptions & { env?: string; split?: boolean; home?
       .option('--no-oauth', 'pass OAuth challenges and metadata on unchanged')
       .option('--split', 'let the word after “--” be a whole command line, as Cursor and Zed do')
       .option('--home <folder>', 'look for the companion in this folder, instead of $WIRELENS_HOME')
+      .option(
+        '--fault <rule>',
+        'fail matching messages: FILTER => delay MS, error CODE, status N, drop, cut or duplicate, and then “once” or “3 times” (repeatable)',
+        (rule: string, rules: string[] = []) => [...rules, rule],
+      )
       .addHelpText('after', EXAMPLES),
 
   async run([server], options, serverCommand) {

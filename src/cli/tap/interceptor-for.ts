@@ -1,22 +1,36 @@
 import { clock } from '../../browser/clock';
-import { TapInterceptor } from '../../core/intercept/interceptor';
 import type { InterceptRule } from '../../core/intercept/api';
+import { TapInterceptor } from '../../core/intercept/interceptor';
+import { parseFault } from '../../core/intercept/rule';
 import { percentDecoded } from '../../core/json/values';
-import { counted } from '../../core/model/phrases';
+import { UsageError } from '../../core/net/usage-error';
+import { tell } from '../terminal';
 import type { TapLog } from './log';
 
-/** What acts on one tap's messages. Each of the `faults`, which were given with --fault, gets a row. */
-export function interceptorFor(log: TapLog, faults: Omit<InterceptRule, 'id'>[] = []): TapInterceptor {
+/** What acts on one tap's messages. The `faults` are as they were given with --fault. */
+export function interceptorFor(log: TapLog, faults: string[] = []): TapInterceptor {
   const { id, name, address } = log.info;
-  for (const { filter, action, times } of faults)
-    log.note(
-      'a fault is in force',
-      `--fault ${filter} => ${action}${times ? `, ${counted(times, 'time')}` : ''}`,
-    );
+  const rules = faults.map((text, index) => ({ ...faultOf(text), id: `${id}.fault${index + 1}` }));
+  for (const text of faults) log.note('a fault is in force', `--fault ${text}`);
+  const told = new Set<string>();
   return new TapInterceptor({
     tap: id,
     names: [name ?? '', percentDecoded(address)],
     clock,
-    faults: faults.map((fault, index) => ({ ...fault, id: `fault ${index + 1}` })),
+    faults: rules,
+    // With no page, this is all that shows that a fault has struck, or that another was used in its place.
+    onFault({ action, reason }) {
+      const line = `wirelens: Injected “${action}” for ${reason}`;
+      if (!told.has(line)) tell(line);
+      told.add(line);
+    },
   });
+}
+
+function faultOf(text: string): Omit<InterceptRule, 'id'> {
+  try {
+    return parseFault(text);
+  } catch (error) {
+    throw new UsageError(`--fault “${text}”: ${(error as Error).message}`);
+  }
 }

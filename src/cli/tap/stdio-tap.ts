@@ -59,7 +59,9 @@ export async function joinStdio(
   const log = tapLog.begin({ method: 'START', url: tapLog.address, headers: [], channel: 'stdio' });
   log.respond(headOfProcess(command, child));
   const rules = interceptor.open({
+    id: log.id,
     request: log.request,
+    finish: (text, intervention) => streams.in.inject(text, intervention),
     report: (intervention) => log.intervene(intervention),
     note: (title, text) => tapLog.note(title, text),
     send: (dir, text, intervention) => streams[dir].inject(text, intervention),

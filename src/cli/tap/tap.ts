@@ -16,6 +16,7 @@ import type { PageOptions, TlsOptions } from '../options';
 import { keepSaving, keepSavingUnattended } from '../save/keep-saving';
 import { print, tell } from '../terminal';
 import { createHttpTap } from './http-tap';
+import { interceptorFor } from './interceptor-for';
 import { TapLog } from './log';
 import { passStdio } from './stdio-tap';
 
@@ -25,6 +26,7 @@ export interface TapOptions extends PageOptions, TlsOptions, TapNames {
   save?: string;
   otlp?: URL;
   oauth?: boolean;
+  fault?: string[];
 }
 
 /** How long open pages get to read the last of the log. */
@@ -51,13 +53,15 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   }
   const dialer = dialerFor(options, [{ address: server.href }]);
   const log = new TapLog(server.href, headers, options);
+  const interceptor = interceptorFor(log, options.fault);
   const companion = new Companion({ tap: log, dialer });
+  interceptor.hub = companion.hub.join(log.info.id, interceptor);
   const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
   const finish = startRecording(log, companion, finishSaving, options.otlp);
   const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
   const leavesOAuth = options.oauth === false;
   const origin = await bind(
-    createHttpTap({ server, headers, access, log, dialer, leavesOAuth }),
+    createHttpTap({ server, headers, access, log, dialer, leavesOAuth, interceptor }),
     options.listen,
   );
   const directions = `Point the client at ${onSameHost(server, new URL(origin)).href}`;
@@ -70,7 +74,9 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
 
 async function tapCommand(command: Command, options: TapOptions): Promise<number> {
   const log = new TapLog(stdioAddress(checkedCommand(command)), [], options);
+  const interceptor = interceptorFor(log, options.fault);
   const companion = new Companion({ tap: log });
+  interceptor.hub = companion.hub.join(log.info.id, interceptor);
   const finishSaving = options.save === undefined ? undefined : keepSavingUnattended(log, options.save);
   const finish = startRecording(log, companion, finishSaving, options.otlp);
   const whereToLook = await servePage(companion, options).catch(() => {
@@ -84,7 +90,7 @@ async function tapCommand(command: Command, options: TapOptions): Promise<number
     tell('The client talks to the tap over stdio, so --listen and --header do nothing.');
   if (options.ca ?? options.cert ?? options.key ?? options.insecure)
     tell('The tap makes no connection for a stdio server, so the options for certificates do nothing.');
-  const status = await passStdio(command, log);
+  const status = await passStdio(command, log, interceptor);
   void stopRequested();
   await finish();
   return status;

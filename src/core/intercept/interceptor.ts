@@ -19,6 +19,8 @@ export interface InterceptorOptions {
   clock: Clock;
   /** Rules for this tap alone, which come before the hub's. */
   faults?: InterceptRule[] | undefined;
+  /** Is told each time that one of those acts. */
+  onFault?(fault: Pick<Outcome, 'action' | 'reason'>): void;
 }
 
 interface Hold {
@@ -134,10 +136,7 @@ export class TapInterceptor implements TapControl {
       if (dropped) return dropped;
       if (!rule || rule.action === 'hold')
         return rule || danger ? this.#hold(message, danger ?? rule!.filter) : undefined;
-      const act = (from: number): Outcome | Promise<Outcome> =>
-        rule.action.startsWith('delay')
-          ? this.#delay(message, rule, from)
-          : this.#report(message, faultOutcome(message, frame, this.#outcome(rule.action, rule.filter)));
+      const act = (from: number): Outcome | Promise<Outcome> => this.#fail(message, frame, rule, from);
       // A fault that still delivers the call is no way round the gate.
       if (!danger || !/^(delay|duplicate)/.test(rule.action)) return act(since);
       return this.#hold(message, danger).then((outcome) =>
@@ -149,6 +148,19 @@ export class TapInterceptor implements TapControl {
   #dropIfCancelled(message: TappedMessage): Outcome | undefined {
     const reason = this.#cancels.whyDropped(message);
     return reason === undefined ? undefined : this.#report(message, this.#outcome('drop', reason));
+  }
+
+  #fail(
+    message: TappedMessage,
+    frame: Frame,
+    rule: InterceptRule,
+    since: number,
+  ): Outcome | Promise<Outcome> {
+    const isDelay = rule.action.startsWith('delay');
+    const fault = this.#outcome(rule.action, rule.filter);
+    const outcome = this.#report(message, isDelay ? fault : faultOutcome(message, frame, fault));
+    if (this.#options.faults?.some(({ id }) => id === rule.id)) this.#options.onFault?.(outcome);
+    return isDelay ? this.#delay(message, outcome, since) : outcome;
   }
 
   #outcome(action: Outcome['action'], reason: string): Outcome {
@@ -196,8 +208,7 @@ export class TapInterceptor implements TapControl {
   }
 
   /** It counts from the message's arrival, so that the delays of one stream's events do not add up. */
-  #delay(message: TappedMessage, { action, filter }: InterceptRule, since: number): Promise<Outcome> {
-    const started = this.#report(message, this.#outcome(action, filter));
+  #delay(message: TappedMessage, started: Outcome, since: number): Promise<Outcome> {
     const { clock } = this.#options;
     return new Promise((resolve) => {
       const end = (outcome: Partial<Outcome>): void => {
@@ -205,7 +216,7 @@ export class TapInterceptor implements TapControl {
         this.#delays.delete(message);
         resolve(this.#report(message, { ...started, ...outcome }));
       };
-      const left = since + Number(action.split(' ')[1]) - clock.now();
+      const left = since + Number(started.action.split(' ')[1]) - clock.now();
       const cancelTimer = clock.after(Math.max(left, 0), () =>
         end({ action: 'forward', texts: [message.text] }),
       );

@@ -11,7 +11,7 @@ export interface Wire {
   note(title: string, text: string): void;
   /**
    * Sends a message of the tap's own. Over HTTP, `out` takes another request with the client's headers, whose
-   * response is discarded: a POST to `url`, or without one, this exchange's method and address.
+   * response is discarded: a POST to `url`, or without one, a repeat of this request once it has been answered.
    */
   send(
     dir: MessageDirection,

@@ -58,11 +58,11 @@ export async function forwardBody(
     if (to || dir === 'in' || !isRuled) await release();
     throw error;
   }
-  const original = await reader.end();
   ends.onWhole?.();
+  if (to) return void reader.end().then((passed) => passed && rules.see(dir, passed));
+  const original = await reader.end();
   if (!original) giveUp(reader.problem!);
-  if (original && to) rules.see(dir, original);
-  if (!original || to) return void (await release());
+  if (!original) return void (await release());
 
   const bytes =
     rewriter && original.bytes.length <= rewriter.maxFrameBytes

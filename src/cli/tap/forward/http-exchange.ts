@@ -75,6 +75,7 @@ export class HttpExchange implements Wire {
   #hasContinued = false;
   #hasClientLeft = false;
   #onLeave: (() => void) | undefined;
+  #afterClose: (() => void) | undefined;
   #isCut = false;
 
   constructor(received: MessageHead, tap: Surroundings, connection: Connection) {
@@ -192,6 +193,8 @@ export class HttpExchange implements Wire {
   close(close: Close): void {
     this.#rules.close();
     if (!this.#isCut) this.#log.close(close);
+    this.#afterClose?.();
+    this.#afterClose = undefined;
   }
 
   report(intervention: Intervention): void {
@@ -207,10 +210,22 @@ export class HttpExchange implements Wire {
     if (stream) return stream.inject(text, intervention);
     const fail = (why: string): void => this.note('a message could not be sent', why);
     if (dir === 'in') return fail('The response is not an open stream.');
-    sendAside(this.#tap.http, new URL(this.request.url), this.#head, text, url).then(
-      (status) => url && status >= 300 && fail(`The server answered ${status}.`),
-      (error: unknown) => fail(`${plainReason(error)}.`),
-    );
+    const post = (): void =>
+      void sendAside(this.#tap.http, new URL(this.request.url), this.#head, text, url).then(
+        (status) => url && status >= 300 && fail(`The server answered ${status}.`),
+        (error: unknown) => fail(`${plainReason(error)}.`),
+      );
+    // A server that has two requests with one id may answer both on the copy's connection.
+    if (url) post();
+    else this.#afterClose = post;
+  }
+
+  get id(): number {
+    return this.#log.id;
+  }
+
+  finish(_text: string, intervention: string): void {
+    this.cut(intervention);
   }
 
   cut(intervention: string): void {
