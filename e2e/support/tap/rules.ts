@@ -18,13 +18,13 @@ export function rulesOf({ interceptor }) {
   return {
     hub,
     held,
-    async add(filter, action, times) {
+    add: async (filter, action, times) => {
       const id = `rule${++lastId}`;
       await hub.addRule({ id, filter, action, times });
       return () => hub.removeRule(id);
     },
     /** Waits for the one held message, and releases it in the way that `how` is or returns. */
-    async release(how) {
+    release: async (how) => {
       const [{ id, text }] = await held();
       await interceptor.release(id, typeof how === 'function' ? how(text) : how);
     },

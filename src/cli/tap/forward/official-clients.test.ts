@@ -134,7 +134,9 @@ it.each(Object.keys(TRANSPORTS))(
     await hub.holdDestructiveTools(false);
 
     await add('tool:add', 'drop');
-    await expect(sum(10, { timeout: 20 })).rejects.toThrow(/timed out/);
+    const lost = vi.fn();
+    sum(10).then(lost, () => {});
+    await expect.poll(() => hub.settings.rules).toEqual([]);
     await add('tool:add dir:in', 'delay 20');
     const before = performance.now();
     expect(await sum(11)).toBe('12');
@@ -142,11 +144,12 @@ it.each(Object.keys(TRANSPORTS))(
     expect(errors).toEqual([]);
 
     await add('tool:add', 'duplicate');
-    expect(await sum(12).catch(() => '13')).toBe('13');
+    expect(await sum(12)).toBe('13');
     if (server) await expect.poll(() => [1, 5, 9, 10, 12].map(callsOf)).toEqual([0, 0, 0, 0, 2]);
     await add('tool:add', 'status 503');
     await expect(sum(13)).rejects.toSatisfy((error) => error.status === 503 || error.message.includes('503'));
     expect(await sum(14)).toBe('15');
+    expect(lost).not.toHaveBeenCalled();
     await add('tool:add', 'cut');
     await expect(sum(15)).rejects.toThrow(/closed|fetch failed/i);
   },
