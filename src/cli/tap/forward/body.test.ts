@@ -160,7 +160,7 @@ describe('the destructive gate', () => {
     ]) {
       const posted = post(body, { headers });
       posted.catch(() => {});
-      expect((await held())[0].reason, String(body)).toContain(reason);
+      expect((await held())[0].reason).toContain(reason);
       await release('drop');
     }
     expect(server.received).toHaveLength(3);

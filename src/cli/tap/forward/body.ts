@@ -29,13 +29,13 @@ export async function forwardBody(
   const reader = new BodyReader(format, limit);
   const kept: WirePiece[] = [];
   let to: Writable | undefined;
-  function release(): Promise<void> | undefined {
+  async function release(): Promise<undefined> {
     let drained = to ? undefined : send((to = ends.open()), format.head!);
     for (const { wire, data } of kept.splice(0)) {
       if (dir === 'in') log.record('server', data);
       drained = send(to, wire) ?? drained;
     }
-    return drained;
+    await drained;
   }
   function giveUp(why: string): void {
     if (!to && isRuled && rules.blocksUnread(dir, why))
@@ -62,7 +62,7 @@ export async function forwardBody(
   if (to) return void reader.end().then((passed) => passed && rules.see(dir, passed));
   const original = await reader.end();
   if (!original) giveUp(reader.problem!);
-  if (!original) return void (await release());
+  if (!original) return release();
 
   const bytes =
     rewriter && original.bytes.length <= rewriter.maxFrameBytes
@@ -72,7 +72,7 @@ export async function forwardBody(
   const verdict = await rules.offer(dir, frame);
   if (verdict && (verdict.response || verdict.texts.length === 0)) return verdict;
   const edit = verdict && verdict.texts[0] !== frame.text ? Buffer.from(verdict.texts[0]!) : undefined;
-  if (!edit && frame === original) return void (await release());
+  if (!edit && frame === original) return release();
 
   to = ends.open();
   if (dir === 'in') log.deliver(edit ?? original.bytes, edit && verdict!.intervention);

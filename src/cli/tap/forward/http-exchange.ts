@@ -130,8 +130,10 @@ export class HttpExchange implements Wire {
   ): Promise<boolean | undefined> {
     const { client } = this.#connection;
     const { status } = statusOf(head);
-    if (status >= 100 && status < 200 && status !== 101)
-      return status === 100 && this.#hasContinued ? undefined : void (await send(client, bytesOf(head)));
+    if (status >= 100 && status < 200 && status !== 101) {
+      if (status !== 100 || !this.#hasContinued) await send(client, bytesOf(head));
+      return undefined;
+    }
 
     const [log, rules] = [this.#log, this.#rules];
     const { server, log: tapLog, oauth } = this.#tap;
