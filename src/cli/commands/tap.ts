@@ -49,7 +49,7 @@ export const tap: CliCommand<TapOptions & { env?: string; split?: boolean; home?
       .option(
         '--fault <rule>',
         'fail matching messages: FILTER => delay MS, error CODE, status N, drop, cut or duplicate, and then “once” or “3 times” (repeatable)',
-        (rule: string, rules: string[] = []) => [...rules, rule],
+        (rule: string, rules: string[] | undefined) => [...(rules ?? []), rule],
       )
       .addHelpText('after', EXAMPLES),
 
