@@ -35,3 +35,7 @@ export function withoutOwnMeta(params: string): string {
 export const metaIn = (holder: Json, name: string): Json => holder.get('_meta').get(metaKey(name));
 
 export const metaOf = ({ params }: Call, name: string): Json => metaIn(params, name);
+
+export const clientNameOf = (call: Call): string | undefined =>
+  (call.method === 'initialize' ? call.params.get('clientInfo') : metaOf(call, 'clientInfo')).get('name')
+    .string;

@@ -4,6 +4,7 @@ import { MCP_GROUNDS } from './checks/grounds';
 import { MCP_TIMING } from './checks/timing';
 import { detectMcp } from './drive/driver';
 import { blankMcpResult } from './read/blank-result';
+import { clientNameOf } from './meta';
 import { renderMcp } from './read/content';
 import { describeMcp, introduceMcp } from './read/describe';
 import { McpReader } from './read/reader';
@@ -17,6 +18,7 @@ export const mcp: ProtocolModule = {
   createChecks: createMcpChecks,
   describe: describeMcp,
   introduce: introduceMcp,
+  clientNameOf,
   render: renderMcp,
   resultOf: resultOfMcp,
   blankResult: blankMcpResult,

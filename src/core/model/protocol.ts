@@ -6,7 +6,7 @@ import type { Check, CheckContext } from './checks/check';
 import type { Grounds, Report } from './checks/rule';
 import type { ProtocolTiming } from './checks/timing/terms';
 import type { CallTable } from './exchanges/call-table';
-import type { Exchange, Message } from './exchanges/exchange';
+import type { Call, Exchange, Message } from './exchanges/exchange';
 import type { Action } from './operations/action';
 import type { Part } from './operations/content';
 import type { Moment, Operation } from './operations/operation';
@@ -66,6 +66,8 @@ export interface Protocol {
   describe(envelope: Envelope, answers: string | undefined): Caption | undefined;
   /** A server's name and versions, from the result of its greeting or from its card. */
   introduce(about: Json): string;
+  /** What a client calls itself in this call, if the protocol has a place for that. */
+  clientNameOf?(call: Call): string | undefined;
   render(envelope: Envelope): Part[];
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */
   resultOf(answers: Envelope[]): string | undefined;

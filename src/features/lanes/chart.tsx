@@ -77,7 +77,7 @@ export function Chart(): ReactElement {
   const isReady = total > 0;
   const showSelection = useEffectEvent(() => {
     if (!place || !isReady || place.row !== useView.getState().selectedRow) return;
-    if (selected) list.reveal(selected.index);
+    if (selected) void engine.laneOf(selected.id).then((index) => index !== undefined && list.reveal(index));
     if (fixedRange && (place.at < fixedRange.from || place.at > fixedRange.to))
       fixRange(panned(fixedRange, place.at - (fixedRange.from + fixedRange.to) / 2));
   });
@@ -115,7 +115,8 @@ export function Chart(): ReactElement {
   });
 
   async function step(steps: number): Promise<void> {
-    const index = (await selectedOperation())?.index;
+    const operation = await selectedOperation();
+    const index = operation && (await engine.laneOf(operation.id));
     const next = await engine.laneStep(
       index ?? (steps < 0 ? list.first + list.count : list.first - 1),
       steps,
@@ -132,7 +133,14 @@ export function Chart(): ReactElement {
   }
 
   return (
-    <section ref={surface} aria-label="Lanes" tabIndex={-1} className={styles.lanes} {...handlers}>
+    <section
+      ref={surface}
+      aria-label="Lanes"
+      tabIndex={-1}
+      data-nested={window?.hasNesting || undefined}
+      className={styles.lanes}
+      {...handlers}
+    >
       <div className={styles.controls}>
         <CommandButton command="lanes.zoomOut" icon={ZoomOut} variant="quiet" data-repeatable />
         <CommandButton
@@ -160,9 +168,7 @@ export function Chart(): ReactElement {
         ref={scroller}
         role="listbox"
         aria-label="Operations"
-        aria-activedescendant={
-          lanes.some(({ id }) => id === selected?.id) ? laneId(selected!.index) : undefined
-        }
+        aria-activedescendant={lanes.some(({ id }) => id === selected?.id) ? laneId(selected!.id) : undefined}
         tabIndex={0}
         className="list-scroller"
         onScroll={list.onScroll}

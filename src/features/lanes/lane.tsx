@@ -4,6 +4,7 @@ import {
   ChevronLeft,
   ChevronRight,
   CircleHelp,
+  CornerDownRight,
   Ellipsis,
   Hand,
   KeyRound,
@@ -11,7 +12,7 @@ import {
   X,
   type LucideIcon,
 } from 'lucide-react';
-import type { MouseEvent, ReactElement } from 'react';
+import type { CSSProperties, MouseEvent, ReactElement } from 'react';
 import type { LaneView } from '../../core/engine/overviews/lanes';
 import { isUnfinished, type State } from '../../core/model/operations/states';
 import { counted, duration, joined } from '../../core/model/phrases';
@@ -24,7 +25,7 @@ export const LANE_HEIGHT = 24;
 /** A click within this distance of a tick or a mark selects its row. */
 const REACH_PIXELS = 5;
 
-export const laneId = (index: number): string => `lane-${index}`;
+export const laneId = (operation: string): string => `lane-${operation}`;
 
 const ICONS: Record<State, LucideIcon> = {
   submitted: Ellipsis,
@@ -38,6 +39,10 @@ const ICONS: Record<State, LucideIcon> = {
   unknown: CircleHelp,
 };
 
+const BASES = { trace: 'by traceparent', time: 'inferred from timing' };
+/** Deeper lanes are indented no further, so that their names stay in view. */
+const MAX_INDENT = 6;
+
 interface LaneProps {
   lane: LaneView;
   axis: TimeAxis;
@@ -47,7 +52,7 @@ interface LaneProps {
 }
 
 export function Lane({ lane, axis, index, total, isSelected }: LaneProps): ReactElement {
-  const { title, state, from, until, eventCount, actions, ticks, firstRow } = lane;
+  const { title, state, from, until, eventCount, actions, ticks, firstRow, depth, parent } = lane;
   const Icon = ICONS[state];
   const description = [
     title,
@@ -55,6 +60,7 @@ export function Lane({ lane, axis, index, total, isSelected }: LaneProps): React
     duration(until - from),
     counted(eventCount, 'event'),
     ...actions.map(({ label }) => label.toLowerCase()),
+    ...(parent ? [`caused by ${parent.title}`, BASES[parent.by]] : []),
   ].join(', ');
 
   function select({ clientX, currentTarget }: MouseEvent): void {
@@ -72,18 +78,27 @@ export function Lane({ lane, axis, index, total, isSelected }: LaneProps): React
   return (
     // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the list holds the focus and takes the keys
     <div
-      id={laneId(index)}
+      id={laneId(lane.id)}
       role="option"
       aria-label={description}
       aria-selected={isSelected}
       aria-posinset={index + 1}
       aria-setsize={total}
+      data-depth={depth}
       className={styles.lane}
       onClick={select}
     >
       <div className={styles.name} title={description}>
+        {parent && (
+          <CornerDownRight
+            size={12}
+            className={styles.branch}
+            style={{ '--indent': Math.min(depth, MAX_INDENT) - 1 } as CSSProperties}
+          />
+        )}
         <ConnectionMark ordinal={lane.connectionOrdinal} />
         <span className={styles.title}>{title}</span>
+        {parent?.by === 'time' && <span className={styles.inferred}>inferred</span>}
         <Icon size={12} style={toneOf(state)} />
       </div>
       <Track lane={lane} axis={axis} />

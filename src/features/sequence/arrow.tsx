@@ -12,8 +12,7 @@ export const arrowId = (row: number): string => `arrow-${row}`;
 
 interface ArrowProps {
   arrow: ArrowView;
-  /** The index of the server's lifeline. */
-  column: number;
+  /** The names of its two lifelines. */
   client: string;
   server: string;
   position: number;
@@ -23,10 +22,16 @@ interface ArrowProps {
 }
 
 export const Arrow = memo(function Arrow(props: ArrowProps): ReactElement {
-  const { arrow, column, client, server, position, total, isSelected, isRelated } = props;
+  const { arrow, client, server, position, total, isSelected, isRelated } = props;
   const { row, at, kind, from, label, summary, state, count, isError, ordinal } = arrow;
   const times = count > 1 && `${numberText(count)} ×`;
   const direction = from && (from === 'client' ? `${client} to ${server}` : `${server} to ${client}`);
+  const style = {
+    '--left': Math.min(arrow.client, arrow.server),
+    '--right': Math.max(arrow.client, arrow.server),
+    '--series': seriesColour(ordinal),
+  } as CSSProperties;
+  const isLeftward = (from === 'server') === arrow.client < arrow.server;
   return (
     // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the list holds the focus and takes the keys
     <div
@@ -38,10 +43,11 @@ export const Arrow = memo(function Arrow(props: ArrowProps): ReactElement {
       aria-setsize={total}
       data-kind={kind}
       data-from={from}
+      data-leftward={isLeftward || undefined}
       data-error={isError || undefined}
       data-related={isRelated || undefined}
       className={styles.arrow}
-      style={{ '--column': column, '--series': seriesColour(ordinal) } as CSSProperties}
+      style={style}
       onClick={() => revealRow(row)}
     >
       <span className={styles.time}>{secondsText(at)}</span>

@@ -16,6 +16,9 @@ import type { ListWindow } from '../../ui/layout/use-list-window';
 import { Arrow, arrowId } from './arrow';
 import styles from './sequence.module.css';
 
+/** A client that restarts its server makes a new connection each time. */
+const MAX_MARKS = 2;
+
 interface DiagramProps {
   scroller: RefObject<HTMLDivElement | null>;
   list: ListWindow;
@@ -27,7 +30,7 @@ interface DiagramProps {
 }
 
 export function Diagram({ scroller, list, source, window, operation }: DiagramProps): ReactElement {
-  const { total = 0, offset = 0, arrows = [], servers = [], client = '' } = window ?? {};
+  const { total = 0, offset = 0, arrows = [], lifelines = [] } = window ?? {};
   const selectedRow = useView((view) => view.selectedRow) ?? -1;
   const revealed = useView((view) => view.revealed);
   const selected = arrows.find(({ row, lastRow }) => row <= selectedRow && selectedRow <= lastRow);
@@ -56,17 +59,15 @@ export function Diagram({ scroller, list, source, window, operation }: DiagramPr
   }
 
   return (
-    <div className={styles.diagram} style={{ '--servers': servers.length || 1 } as CSSProperties}>
+    <div className={styles.diagram} style={{ '--gaps': Math.max(lifelines.length - 1, 1) } as CSSProperties}>
       <div aria-hidden className={styles.participants}>
-        {total > 0 && (
-          <div className={styles.client}>
-            <span>{client}</span>
-          </div>
-        )}
-        {servers.map(({ ordinal, name }) => (
-          <div key={ordinal} className={styles.server}>
+        {lifelines.map(({ name, ordinals }, index) => (
+          <div key={index}>
             <span title={name}>
-              <ConnectionMark ordinal={ordinal} /> {name}
+              {ordinals.slice(-MAX_MARKS).map((ordinal) => (
+                <ConnectionMark key={ordinal} ordinal={ordinal} />
+              ))}
+              {name}
             </span>
           </div>
         ))}
@@ -82,22 +83,18 @@ export function Diagram({ scroller, list, source, window, operation }: DiagramPr
         onKeyDown={onKeyDown}
       >
         <div role="presentation" style={list.styleFrom(offset)}>
-          {arrows.map((arrow, index) => {
-            const column = servers.findIndex(({ ordinal }) => ordinal === arrow.ordinal);
-            return (
-              <Arrow
-                key={arrow.row}
-                arrow={arrow}
-                column={column}
-                client={client}
-                server={servers[column]?.name ?? ''}
-                position={offset + index}
-                total={total}
-                isSelected={arrow === selected}
-                isRelated={operation !== undefined && arrow.operation === operation}
-              />
-            );
-          })}
+          {arrows.map((arrow, index) => (
+            <Arrow
+              key={arrow.row}
+              arrow={arrow}
+              client={lifelines[arrow.client]!.name}
+              server={lifelines[arrow.server]!.name}
+              position={offset + index}
+              total={total}
+              isSelected={arrow === selected}
+              isRelated={operation !== undefined && arrow.operation === operation}
+            />
+          ))}
         </div>
       </div>
     </div>

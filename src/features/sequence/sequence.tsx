@@ -30,7 +30,7 @@ function remarkOn({ total, rows, omitted, copyLimit, isReading }: SequenceWindow
   );
 }
 
-/** The Sequence tab: a sequence diagram of the filtered rows, or of the selected operation. */
+/** The Sequence tab: a sequence diagram of the filtered rows, or of the selected operation and all that it caused. */
 export function Sequence(): ReactElement {
   const filter = useView((view) => view.filter);
   const place = useSelectedPlace();
@@ -42,7 +42,13 @@ export function Sequence(): ReactElement {
   }));
   const scope = choice.filter === filter ? choice.scope : 'filter';
   const choose = (next: Scope): void => setChoice({ scope: next, filter });
-  const source = scope === 'filter' ? filter : selected ? `task:${selected.id}` : NOTHING;
+  const root = scope === 'selection' ? selected?.id : undefined;
+  // A click on one of the arrows selects a call of the same family, which then stays whole.
+  const [head, setHead] = useState(root);
+  const family = useEngine([LIVE, 'family', head], async () => (head ? engine.familyOf(head) : [])) ?? [];
+  if (root !== head && !(root && family[0] === head && family.includes(root))) setHead(root);
+  const drawn = family[0] === head ? family : [head];
+  const source = scope === 'filter' ? filter : head ? `task:${drawn.join()}` : NOTHING;
 
   const scroller = useRef<HTMLDivElement>(null);
   const list = useListWindow(scroller, { itemHeight: ARROW_HEIGHT, margin: 10, followsEnd: true });
@@ -78,7 +84,14 @@ export function Sequence(): ReactElement {
           },
           { label: 'Selection', command: 'sequence.drawSelection', isChosen: scope === 'selection' },
         ]}
-        remark={window && total > 0 ? joined(scope === 'selection' && selected?.title, remarkOn(window)) : ''}
+        remark={
+          window && total > 0
+            ? joined(
+                head && (drawn.length > 1 ? counted(drawn.length, 'call') : selected?.title),
+                remarkOn(window),
+              )
+            : ''
+        }
       >
         {total > 0 && (
           <CommandButton command="sequence.copy" variant="quiet">
@@ -100,7 +113,7 @@ export function Sequence(): ReactElement {
         list={list}
         source={source}
         window={window}
-        operation={scope === 'filter' ? selected?.id : undefined}
+        operation={scope === 'filter' || drawn.length > 1 ? selected?.id : undefined}
       />
     </section>
   );

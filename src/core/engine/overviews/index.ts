@@ -17,6 +17,8 @@ export function overviewApi(context: EngineContext): OverviewApi {
   const statistics = once(async () => (await import('./statistics')).statisticsApi(context));
   return {
     lanes: async (...query) => (await lanes()).lanes(...query),
+    laneOf: async (...query) => (await lanes()).laneOf(...query),
+    familyOf: async (...query) => (await lanes()).familyOf(...query),
     laneStep: async (...query) => (await lanes()).laneStep(...query),
     sequence: async (...query) => (await sequence()).sequence(...query),
     arrowOf: async (...query) => (await sequence()).arrowOf(...query),

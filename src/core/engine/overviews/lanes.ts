@@ -1,3 +1,5 @@
+import { CallTree, type Branch } from '../../model/hops/call-tree';
+import type { Parent } from '../../model/hops/parents';
 import type { Action } from '../../model/operations/action';
 import type { Moment, Operation, Step } from '../../model/operations/operation';
 import type { RowClass, RowIndex } from '../../model/rows/row-index';
@@ -10,7 +12,7 @@ import { isMessage } from './requests';
 import { fitted, lastPerColumn, type TimeRange } from './time-range';
 
 export interface LaneQuery {
-  /** The lanes in view, oldest first. A few more are given on either side. */
+  /** The lanes in view, oldest first, each followed by those that it caused. A few more are given on either side. */
   offset: number | 'tail';
   limit: number;
   /** Without one, a range is fitted to the lanes in view. */
@@ -21,6 +23,9 @@ export interface LaneQuery {
 
 export interface LaneView extends Pick<Operation, 'id' | 'title' | 'state' | 'firstRow'> {
   connectionOrdinal: number;
+  depth: number;
+  /** The operation that caused it. */
+  parent: { id: string; title: string; by: Parent['by'] } | undefined;
   from: number;
   until: number;
   eventCount: number;
@@ -37,10 +42,16 @@ export interface LaneWindow {
   lanes: LaneView[];
   /** It will change even if nothing arrives: work is running, or rows are still being read. */
   isMoving: boolean;
+  /** Some operation is nested under another. */
+  hasNesting: boolean;
 }
 
 export interface LaneApi {
   lanes(query: LaneQuery): Promise<LaneWindow>;
+  /** An operation's place among the lanes. */
+  laneOf(operation: string): Promise<number | undefined>;
+  /** The ids of an operation and of all that it caused. */
+  familyOf(operation: string): Promise<string[]>;
   /** The first row of the operation that is `places` lanes further down, within the list's bounds. */
   laneStep(index: number, places: number): Promise<number | undefined>;
 }
@@ -52,18 +63,19 @@ const timeOf = ({ at }: { at: number }): number => at;
 
 export function laneApi(context: EngineContext): LaneApi {
   const { model, recorder } = context;
+  const tree = new CallTree(model);
   const events = new EventIndex(model.rows);
   const catchUp = new CatchUp(recorder.clock, (mustPause) => events.advance(mustPause));
-  const anyRunning = (operations: Operation[]): boolean =>
-    operations.some((operation) => isRunning(context, operation));
+  const anyRunning = (branches: Branch[]): boolean =>
+    branches.some(({ operation }) => isRunning(context, operation));
 
-  function fit(shown: Operation[]): TimeRange {
-    const from = shown[0]?.trail[0]!.at ?? 0;
-    const to = Math.max(from, ...shown.map((operation) => untilOf(context, operation)));
+  function fit(shown: Branch[]): TimeRange {
+    const from = shown.length > 0 ? Math.min(...shown.map(({ operation }) => operation.trail[0]!.at)) : 0;
+    const to = Math.max(from, ...shown.map(({ operation }) => untilOf(context, operation)));
     return fitted({ from, to }, MIN_SPAN_MS[anyRunning(shown) ? 'running' : 'ended']);
   }
 
-  function lane(operation: Operation, range: TimeRange, columns: number): LaneView {
+  function lane({ operation, parent, depth }: Branch, range: TimeRange, columns: number): LaneView {
     const { id, title, state, trail, actions, firstRow } = operation;
     const { count, rows } = events.of(operation);
     const opening = trail[Math.max(countBefore(trail, ({ at }) => at >= range.from) - 1, 0)]!;
@@ -73,6 +85,8 @@ export function laneApi(context: EngineContext): LaneApi {
       title,
       state,
       firstRow,
+      depth,
+      parent: parent && { id: parent.operation.id, title: parent.operation.title, by: parent.by },
       connectionOrdinal: model.connections.get(operation.connection)!.ordinal,
       from: trail[0]!.at,
       until: untilOf(context, operation),
@@ -97,7 +111,7 @@ export function laneApi(context: EngineContext): LaneApi {
   return {
     async lanes({ offset: start, limit, range: asked, columns }) {
       const isRead = await catchUp.ask();
-      const all = [...model.operations.values()];
+      const all = tree.branches;
       const first = windowOffset(start, limit, all.length);
       const range = asked ?? fit(all.slice(first, first + limit));
       const offset = Math.max(first - MARGIN_LANES, 0);
@@ -106,14 +120,22 @@ export function laneApi(context: EngineContext): LaneApi {
         total: all.length,
         offset,
         range,
-        lanes: given.map((operation) => lane(operation, range, columns)),
+        lanes: given.map((branch) => lane(branch, range, columns)),
         isMoving: !isRead || anyRunning(given),
+        hasNesting: all.some(({ depth }) => depth > 0),
       };
     },
 
+    async laneOf(id) {
+      const index = tree.branches.findIndex(({ operation }) => operation.id === id);
+      return index < 0 ? undefined : index;
+    },
+
+    familyOf: async (operation) => tree.familyOf(operation).map(({ id }) => id),
+
     async laneStep(index, places) {
       // An operation that is still queued has no row to select.
-      const rows = Array.from(model.operations.values(), ({ firstRow }) => firstRow);
+      const rows = tree.branches.map(({ operation }) => operation.firstRow);
       const target = Math.max(Math.min(index + places, rows.length - 1), 0);
       const before = rows.slice(0, target + 1).findLast((row) => row !== undefined);
       const after = rows.slice(target).find((row) => row !== undefined);

@@ -1,12 +1,15 @@
 import { version } from '../../../../package.json';
 import type { Exchange } from '../../model/exchanges/exchange';
+import { CallTree } from '../../model/hops/call-tree';
+import type { Parent } from '../../model/hops/parents';
+import { answeredTraceOf, traceContextOf } from '../../model/hops/trace-context';
 import type { Model } from '../../model/model';
 import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import type { Payloads } from '../../model/rows/payloads';
 import type { CaptureInfo } from '../recording';
 import { attributesOf, hasFailed, keyValues, type Attributes, type Subject } from './attributes';
-import { idsFor, traceContextOf } from './trace-context';
+import { idsFor } from './ids';
 
 const CLIENT_SPAN = 3;
 const ERROR_STATUS = 2;
@@ -17,7 +20,10 @@ export const OTLP_ENDING = '\n]}]}]}\n';
 export async function* otlpText(info: CaptureInfo, model: Model, payloads: Payloads): AsyncGenerator<string> {
   yield otlpOpening(info);
   let separator = '\n';
-  for await (const span of spanTexts(info, model, payloads, [...model.operations.values()])) {
+  const { branches } = new CallTree(model);
+  const operations = branches.map(({ operation }) => operation);
+  const parents = new Map(branches.map(({ operation, parent }) => [operation, parent]));
+  for await (const span of spanTexts(info, model, payloads, operations, parents)) {
     yield separator + span;
     separator = ',\n';
   }
@@ -30,12 +36,15 @@ export function otlpOpening({ name }: CaptureInfo): string {
   return `{"resourceSpans":[{"resource":${JSON.stringify(resource)},"scopeSpans":[{"scope":${JSON.stringify(scope)},"spans":[`;
 }
 
+/** An operation must come after its parent. */
 export async function* spanTexts(
   info: CaptureInfo,
   model: Model,
   payloads: Payloads,
   operations: Operation[],
+  parents?: Map<Operation, Parent | undefined>,
 ): AsyncGenerator<string> {
+  const written = new Map<Operation | undefined, SpanIds>();
   const exchanges = exchangesByOperation(model);
   const end = model.rows.length > 0 ? model.rows.at(model.rows.length - 1) : 0;
 
@@ -51,7 +60,10 @@ export async function* spanTexts(
       params: first?.call?.params,
       errorCode: reply?.type === 'error' ? reply.error.get('code').number : undefined,
     };
-    yield JSON.stringify(spanOf(subject, info.startedAt, end));
+    const parent = parents?.get(operation);
+    const ids = spanIdsOf(subject, info.startedAt, written.get(parent?.operation));
+    if (parents) written.set(operation, ids);
+    yield JSON.stringify({ ...ids, ...spanOf(subject, parent, info.startedAt, end) });
   }
 }
 
@@ -64,8 +76,26 @@ function exchangesByOperation(model: Model): Map<Operation, { first: Exchange; l
   return found;
 }
 
-function spanOf(subject: Subject, startedAt: number, captureEnd: number): object {
-  const { operation, connection, first, params } = subject;
+interface SpanIds {
+  traceId: string;
+  spanId: string;
+  parentSpanId?: string;
+  links?: { traceId: string; spanId: string }[];
+}
+
+/** A span goes under the same parent as its lane. The caller's own span, which we never saw, then becomes a link. */
+function spanIdsOf({ operation, connection, first }: Subject, startedAt: number, parent?: SpanIds): SpanIds {
+  const { id, method, trail } = operation;
+  const own = idsFor(`${id} ${startedAt} ${connection.record.address} ${method} ${trail[0]!.at}`);
+  const context = first && traceContextOf(first);
+  const ids = { ...own, traceId: (first && answeredTraceOf(first)) ?? own.traceId, ...context };
+  if (!parent) return ids;
+  const links = context && [{ traceId: context.traceId, spanId: context.parentSpanId }];
+  return { ...ids, traceId: parent.traceId, parentSpanId: parent.spanId, links };
+}
+
+function spanOf(subject: Subject, parent: Parent | undefined, startedAt: number, captureEnd: number): object {
+  const { operation } = subject;
   const { trail, actions } = operation;
   const attributes = attributesOf(subject);
   const target = attributes['gen_ai.tool.name'] || attributes['gen_ai.prompt.name'];
@@ -80,12 +110,7 @@ function spanOf(subject: Subject, startedAt: number, captureEnd: number): object
   ];
   const lastChange = trail.at(-1)!.at;
   const nanoseconds = (at: number): string => String(toNanoseconds(startedAt) + toNanoseconds(at));
-  const opener = first?.carrier?.request.channel ? first.carrier : first;
   return {
-    ...idsFor(
-      `${operation.id} ${startedAt} ${connection.record.address} ${operation.method} ${trail[0]!.at}`,
-    ),
-    ...traceContextOf(params, opener?.request.headers ?? []),
     name: target ? `${operation.method} ${target}` : operation.method,
     kind: CLIENT_SPAN,
     startTimeUnixNano: nanoseconds(trail[0]!.at),
@@ -93,7 +118,7 @@ function spanOf(subject: Subject, startedAt: number, captureEnd: number): object
     endTimeUnixNano: nanoseconds(
       isUnfinished(operation.state) ? Math.max(captureEnd, lastChange) : lastChange,
     ),
-    attributes: keyValues(attributes),
+    attributes: keyValues({ ...attributes, 'wirelens.parent.by': parent?.by }),
     events: events
       .toSorted((a, b) => a.at - b.at)
       .map(({ at, ...rest }) => ({ timeUnixNano: nanoseconds(at), ...rest })),

@@ -22,6 +22,11 @@ export class Exchanges {
     return this.#all.values();
   }
 
+  /** Those that were added after the first `count`. */
+  from(count: number): Exchange[] {
+    return count < this.#all.size ? [...this.#all.values()].slice(count) : [];
+  }
+
   get open(): Exchange[] {
     return Array.from(this.#open.keys(), (id) => this.#all.get(id)!);
   }

@@ -181,6 +181,8 @@ export type ClassTest = (row: RowClass) => boolean;
 
 /** An exact id wins, or `task:t1` would also match t10. */
 function taskTest({ operations }: Model, value: string): ClassTest {
+  const listed = new Set(value.split(',').map((id) => operations.get(id)));
+  if (!listed.has(undefined)) return ({ operation }) => listed.has(operation);
   const isNamed = ({ id, taskId }: Operation): boolean => id === value || taskId === value;
   const isBegun = ({ taskId }: Operation): boolean => !!taskId?.startsWith(value);
   const part = value.toLowerCase();

@@ -1,5 +1,6 @@
 import { parseFilter } from '../../../model/filter/filter';
 import { RowSelection } from '../../../model/filter/row-selection';
+import type { Caller } from '../../../model/hops/callers';
 import type { RowClass, RowIndex } from '../../../model/rows/row-index';
 import { countBefore } from '../../../model/rows/row-numbers';
 import type { EngineContext } from '../../context';
@@ -10,11 +11,6 @@ export interface Run {
   row: number;
   lastRow: number;
   count: number;
-}
-
-export interface Server {
-  ordinal: number;
-  name: string;
 }
 
 /** More would make the diagram taller than a browser lets an element be. */
@@ -35,8 +31,9 @@ const isRepeat = (last: RowClass, next: RowClass): boolean =>
 export class Arrows {
   readonly runs: Run[] = [];
   readonly catchUp: CatchUp;
-  /** The ordinals of the connections that take part. */
-  readonly ordinals = new Set<number>();
+  /** Those who take part, in the order of their first arrows. */
+  readonly callers = new Set<Caller>();
+  readonly #callerOf: (row: number) => Caller;
   readonly #rows: RowIndex;
   readonly #selection: RowSelection;
   #drawn = 0;
@@ -45,7 +42,9 @@ export class Arrows {
   constructor(
     { model, payloads, recorder }: EngineContext,
     readonly filter: string,
+    callerOf: (row: number) => Caller,
   ) {
+    this.#callerOf = callerOf;
     this.#rows = model.rows;
     this.#selection = new RowSelection(model.rows, payloads, parseFilter(filter), (row) =>
       this.#eraseFrom(row),
@@ -80,20 +79,24 @@ export class Arrows {
 
   #eraseFrom(row: number): void {
     for (const { count } of this.runs.splice(this.indexOf(row))) this.#drawn -= count;
-    this.ordinals.clear();
-    for (const run of this.runs) this.ordinals.add(this.#rows.classOf(run.row).connection.ordinal);
+    this.callers.clear();
+    for (const run of this.runs) this.callers.add(this.#callerOf(run.row));
     this.#isFull = false;
   }
 
   #draw(row: number): void {
     const rowClass = this.#rows.classOf(row);
     const last = this.runs.at(-1);
-    if (last && isRepeat(this.#rows.classOf(last.row), rowClass)) {
+    if (
+      last &&
+      isRepeat(this.#rows.classOf(last.row), rowClass) &&
+      this.#callerOf(last.row) === this.#callerOf(row)
+    ) {
       last.lastRow = row;
       last.count++;
     } else if (this.runs.length < MAX_ARROWS) {
       this.runs.push({ row, lastRow: row, count: 1 });
-      this.ordinals.add(rowClass.connection.ordinal);
+      this.callers.add(this.#callerOf(row));
     } else this.#isFull = true;
     if (!this.#isFull) this.#drawn++;
   }

@@ -1,18 +1,23 @@
+import { Callers, type Caller } from '../../../model/hops/callers';
 import type { Caption } from '../../../model/protocol';
 import { explained, isFault } from '../../../model/rows/faults';
-import { shortNameOf } from '../../connections/view';
 import type { EngineContext } from '../../context';
 import { windowOffset } from '../../rows/listing';
 import { Arrows, type Run } from './arrows';
-import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Arrow, type Participants } from './mermaid';
+import { Lifelines, type Lifeline } from './lifelines';
+import { maskedCaptions, MERMAID_ARROWS, mermaidText, type Arrow } from './mermaid';
 
 export interface ArrowView extends Run, Arrow {
   at: number;
+  /** Its connection's. */
+  ordinal: number;
   isError: boolean;
   operation: string | undefined;
 }
 
-export interface SequenceWindow extends Participants {
+export interface SequenceWindow {
+  /** From left to right. */
+  lifelines: Lifeline[];
   filter: string;
   total: number;
   offset: number;
@@ -37,21 +42,18 @@ export interface SequenceApi {
 
 export function sequenceApi(context: EngineContext): SequenceApi {
   const { model, payloads } = context;
+  const callers = new Callers(model);
   let kept: Arrows | undefined;
   const arrowsOf = (filter: string): Arrows =>
-    kept?.filter === filter ? kept : (kept = new Arrows(context, filter));
+    kept?.filter === filter ? kept : (kept = new Arrows(context, filter, callerOf));
 
-  function participantsOf(ordinals: Set<number>): Participants {
-    // Of the attempts that share a number, the latest knows the server's name.
-    const latest = new Map(model.servers.map((server) => [server.ordinal, server]));
-    const servers = [...latest.values()].filter(({ ordinal }) => ordinals.has(ordinal));
-    return {
-      client: servers.some(({ record }) => record.isObserved) ? 'Client' : 'Wirelens',
-      servers: servers.map((server) => ({ ordinal: server.ordinal, name: shortNameOf(server) })),
-    };
+  function callerOf(row: number): Caller {
+    const { kind, connection, operation, exchange } = model.rows.classOf(row);
+    callers.update();
+    return kind === 'action' ? callers.wirelensAt(connection) : callers.of(connection, operation, exchange);
   }
 
-  function view({ row, lastRow, count }: Run, caption: Caption): ArrowView {
+  function view({ row, lastRow, count }: Run, caption: Caption, lifelines: Lifelines): ArrowView {
     const rowClass = model.rows.classOf(row);
     const { kind, from, state, connection, operation, exchange } = rowClass;
     const closer = exchange?.close?.by === 'client' ? 'client' : 'server';
@@ -66,6 +68,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       at: model.rows.at(row),
       from: kind === 'close' ? closer : from,
       ordinal: connection.ordinal,
+      ...lifelines.endsOf(callerOf(row)),
       operation: operation?.id,
     };
   }
@@ -83,8 +86,10 @@ export function sequenceApi(context: EngineContext): SequenceApi {
       const total = arrows.runs.length;
       const offset = windowOffset(start, limit, total);
       const runs = arrows.runs.slice(offset, offset + limit);
+      const captions = await Promise.all(runs.map(({ lastRow }) => payloads.caption(lastRow)));
+      const lifelines = new Lifelines(model, [...arrows.callers, ...runs.map(({ row }) => callerOf(row))]);
       return {
-        ...participantsOf(arrows.ordinals),
+        lifelines: lifelines.all,
         filter,
         total,
         offset,
@@ -92,7 +97,7 @@ export function sequenceApi(context: EngineContext): SequenceApi {
         rows: arrows.matches,
         omitted: arrows.omitted,
         copyLimit: MERMAID_ARROWS,
-        arrows: await Promise.all(runs.map(async (run) => view(run, await payloads.caption(run.lastRow)))),
+        arrows: runs.map((run, index) => view(run, captions[index]!, lifelines)),
       };
     },
 
@@ -120,9 +125,12 @@ export function sequenceApi(context: EngineContext): SequenceApi {
         context,
         runs.map(({ lastRow }) => lastRow),
       );
-      const views = runs.map((run, index) => view(run, captions[index]!));
-      const participants = participantsOf(new Set(views.map(({ ordinal }) => ordinal)));
-      return mermaidText(participants, views, matches, mask);
+      const lifelines = new Lifelines(
+        model,
+        runs.map(({ row }) => callerOf(row)),
+      );
+      const views = runs.map((run, index) => view(run, captions[index]!, lifelines));
+      return mermaidText(lifelines.all, views, matches, mask);
     },
   };
 }

@@ -9,23 +9,17 @@ import { frameCaption } from '../../../model/rows/captions';
 import type { RowKind } from '../../../model/rows/row-index';
 import { inSlices } from '../../../net/ports/time-slices';
 import type { EngineContext } from '../../context';
-import type { Server } from './arrows';
+import type { Ends, Lifeline } from './lifelines';
 
 export const MERMAID_ARROWS = 200;
 /** Mermaid draws no text longer than 50,000 characters, unless it is told to. */
 const MAX_CHARACTERS = 48_000;
 const LABEL_CHARACTERS = 80;
 
-export interface Participants {
-  client: string;
-  servers: Server[];
-}
-
-export interface Arrow extends Caption {
+export interface Arrow extends Caption, Ends {
   kind: RowKind;
   /** Without one, it is a note. */
   from: Side | undefined;
-  ordinal: number;
   state: State | undefined;
   /** How many rows it stands for. Its caption is that of the last. */
   count: number;
@@ -45,40 +39,43 @@ export const escaped = (text: string): string =>
     .replace(/[^\p{L}\p{N} .,_/=()?!'·×“”…\ufffd-]/gu, (character) => `#${character.codePointAt(0)};`);
 
 function statement(
-  { kind, from, ordinal, label, summary, state, count }: Arrow,
+  { kind, from, label, summary, state, count, ...ends }: Arrow,
+  ids: string[],
   mask: (text: string) => string,
 ): string {
   const times = count > 1 ? `${count.toLocaleString('en-US')} × ` : '';
   const text = escaped(times + mask(joined(label, state, summary))) || kind;
-  const server = `S${ordinal + 1}`;
+  const [client, server] = [ids[ends.client], ids[ends.server]];
   const line = LINES[kind] ?? '-)';
-  if (from) return from === 'client' ? `C${line}${server}: ${text}` : `${server}${line}C: ${text}`;
-  return `Note over ${kind === 'action' ? 'C' : `C,${server}`}: ${text}`;
+  if (from)
+    return from === 'client' ? `${client}${line}${server}: ${text}` : `${server}${line}${client}: ${text}`;
+  return `Note over ${kind === 'action' ? client : `${client},${server}`}: ${text}`;
 }
 
 /** A sequence diagram of as many of the arrows as fit. `rows` is how many there were to draw. */
 export function mermaidText(
-  { client, servers }: Participants,
+  lifelines: Lifeline[],
   arrows: Arrow[],
   rows: number,
   mask: (text: string) => string,
 ): string {
-  const lines = [
-    `participant C as ${client}`,
-    ...servers.map(
-      ({ ordinal, name }) => `participant S${ordinal + 1} as ${escaped(`${ordinal + 1} ${mask(name)}`)}`,
-    ),
-  ];
+  const numbers = lifelines.map(({ ordinals }) => ordinals.map((ordinal) => ordinal + 1));
+  // Callers that serve nobody come first.
+  const ids = numbers.map(([first], index) => (first ? `S${first}` : `C${index ? index + 1 : ''}`));
+  const lines = lifelines.map(
+    ({ name }, index) =>
+      `participant ${ids[index]} as ${escaped(`${numbers[index]!.join()} ${mask(name)}`.trim()) || 'Client'}`,
+  );
   let [length, left] = [lines.join('\n  ').length, rows];
   for (const arrow of arrows) {
-    const line = statement(arrow, mask);
+    const line = statement(arrow, ids, mask);
     length += line.length + 3;
     if (length > MAX_CHARACTERS) break;
     lines.push(line);
     left -= arrow.count;
   }
   if (left > 0)
-    lines.push(`Note over C: ${counted(left, 'more row')} left out. Narrow the filter to see them.`);
+    lines.push(`Note over ${ids[0]}: ${counted(left, 'more row')} left out. Narrow the filter to see them.`);
   return `${['sequenceDiagram', ...lines].join('\n  ')}\n`;
 }
 

@@ -47,8 +47,19 @@ it('lets nothing that a server wrote end a statement, or become markup or a dire
 });
 
 it('stays within what Mermaid draws, and says how much it left out', () => {
-  const arrow = { kind: 'event', from: 'server', ordinal: 0, label: '<'.repeat(200), summary: '', count: 2 };
-  const cast = { client: 'Wirelens', servers: [{ ordinal: 0, name: 'x\nend' }] };
+  const arrow = {
+    kind: 'event',
+    from: 'server',
+    client: 0,
+    server: 1,
+    label: '<'.repeat(200),
+    summary: '',
+    count: 2,
+  };
+  const cast = [
+    { name: 'Wirelens', ordinals: [] },
+    { name: 'x\nend', ordinals: [0] },
+  ];
   const text = mermaidText(cast, Array(200).fill(arrow), 1000, (plain) => plain);
   const drawn = text.match(/S1-\)C/g).length;
   expect(text.length).toBeLessThan(50_000);
