@@ -9,7 +9,7 @@ export type Json = any;
 /** A fresh demo on a manual clock, with just enough of a client to call it. */
 export class DemoClient {
   readonly clock = new ManualClock();
-  readonly fetch = createDemo(DEMO_ADDRESSES, this.clock);
+  readonly fetch = createDemo(DEMO_ADDRESSES, { clock: this.clock });
 
   mcp(method: string, params: Json = {}, signal?: AbortSignal): Promise<Response> {
     const name = params.name ?? params.uri;
@@ -63,7 +63,7 @@ export async function messagesOf({ body }: Response): Promise<Json[]> {
 }
 
 /** Time that passes only when a test says so. */
-class ManualClock implements Clock {
+export class ManualClock implements Clock {
   time = Date.parse('2027-01-10T09:00:00Z');
   readonly #waiting = new Set<() => void>();
   #waitsToPass = 0;

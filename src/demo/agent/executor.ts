@@ -21,7 +21,7 @@ export class Negotiator implements AgentExecutor {
     this.#clock = clock;
   }
 
-  roundUnderWay(taskId: string): Round | undefined {
+  underWay(taskId: string): Round | undefined {
     const round = this.#rounds.get(taskId);
     return round?.isUnderWay ? round : undefined;
   }

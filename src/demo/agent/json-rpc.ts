@@ -3,6 +3,7 @@ import { ContentTypeNotSupportedError } from '@a2a-js/sdk/errors';
 import {
   JsonRpcTransportHandler,
   ServerCallContext,
+  STATE_HEADERS_KEY,
   validateVersion,
   type A2ARequestHandler,
 } from '@a2a-js/sdk/server';
@@ -44,6 +45,7 @@ export function serveJsonRpc(agent: A2ARequestHandler): Handler {
     try {
       const context = new ServerCallContext({
         requestedVersion: request.headers.get(A2A_VERSION_HEADER) ?? undefined,
+        state: new Map([[STATE_HEADERS_KEY, Object.fromEntries(request.headers)]]),
       });
       validateVersion(context.requestedVersion, await agent.getAgentCard(), 'JSONRPC');
       refuseAllButText(call);

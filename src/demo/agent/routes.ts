@@ -1,49 +1,39 @@
 import { AGENT_CARD_PATH, AgentCard } from '@a2a-js/sdk';
 import type { Handler } from '../connection';
-import type { Clock } from '../clock';
-import { Negotiator } from './executor';
 import { serveJsonRpc } from './json-rpc';
-import { SteerableHandler } from './steerable-handler';
+import { SteerableHandler, type SteerableExecutor } from './steerable-handler';
 
 const ENDPOINT_PATH = '/a2a';
 const CARD_VERSION = '1.0.0';
 
-/** The agent card in wire form. */
-function describeAgent(endpoint: string): object {
-  return {
-    name: 'pricing-agent',
-    description: 'Negotiates with made-up suppliers. It follows a script, and can be steered while it works.',
+export interface Agent {
+  /** What its card says of it alone, in wire form. */
+  about: { name: string; description: string; skills: object[] };
+  executor: SteerableExecutor;
+  /** Middleware for its endpoint. */
+  around?: (handler: Handler) => Handler;
+}
+
+/** An agent's handlers, by path. */
+export function createAgentRoutes(address: string, { about, executor, around }: Agent): Map<string, Handler> {
+  const { origin, pathname } = new URL(address);
+  const base = pathname.replace(/\/$/, '');
+  const { skills, ...named } = about;
+  const card = {
+    ...named,
     version: CARD_VERSION,
-    supportedInterfaces: [{ url: endpoint, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
+    supportedInterfaces: [
+      { url: origin + base + ENDPOINT_PATH, protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
+    ],
     capabilities: { streaming: true },
     defaultInputModes: ['text/plain'],
     defaultOutputModes: ['text/markdown'],
-    skills: [
-      {
-        id: 'negotiate',
-        name: 'Negotiate a price',
-        description: 'Steer it by delivery, price or quantity',
-        tags: ['purchasing', 'pricing'],
-        examples: ['Negotiate 480 × VLV-220', 'Find the cheapest 1000 × GSK-075'],
-      },
-      {
-        id: 'rush-order',
-        name: 'Rush an order',
-        description: 'Puts the delivery date first',
-        tags: ['purchasing', 'delivery'],
-        examples: ['Get 40 × PMP-310 as fast as possible'],
-      },
-    ],
+    skills,
   };
-}
-
-/** The agent's handlers, by path. */
-export function createAgentRoutes(origin: string, clock: Clock): Map<string, Handler> {
-  const card = describeAgent(origin + ENDPOINT_PATH);
-  const agent = new SteerableHandler(AgentCard.fromJSON(card), new Negotiator(clock));
+  const endpoint = serveJsonRpc(new SteerableHandler(AgentCard.fromJSON(card), executor));
   return new Map([
-    [`/${AGENT_CARD_PATH}`, allowOnly('GET', serveCard(card))],
-    [ENDPOINT_PATH, allowOnly('POST', serveJsonRpc(agent))],
+    [`${base}/${AGENT_CARD_PATH}`, allowOnly('GET', serveCard(card))],
+    [base + ENDPOINT_PATH, allowOnly('POST', around?.(endpoint) ?? endpoint)],
   ]);
 }
 

@@ -10,9 +10,19 @@ import {
   type Task,
 } from '@a2a-js/sdk';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
-import { DefaultRequestHandler, InMemoryTaskStore, type ServerCallContext } from '@a2a-js/sdk/server';
-import { textOf, type Negotiator } from './executor';
-import type { Round } from './round';
+import { DefaultRequestHandler, InMemoryTaskStore, type AgentExecutor, type ServerCallContext } from '@a2a-js/sdk/server';
+import { textOf } from './executor';
+
+/** Work that can take a message while it goes on. */
+export interface Steerable {
+  steer(text: string): void;
+  /** Resolves once the work has ended, or waits for an answer. */
+  finished: Promise<void>;
+}
+
+export interface SteerableExecutor extends AgentExecutor {
+  underWay(taskId: string): Steerable | undefined;
+}
 
 type Events = AsyncGenerator<StreamResponse, void, undefined>;
 
@@ -34,24 +44,24 @@ class PortableTaskStore extends InMemoryTaskStore {
  */
 export class SteerableHandler extends DefaultRequestHandler {
   readonly #store: PortableTaskStore;
-  readonly #negotiator: Negotiator;
+  readonly #executor: SteerableExecutor;
 
-  constructor(card: AgentCard, negotiator: Negotiator) {
+  constructor(card: AgentCard, executor: SteerableExecutor) {
     const store = new PortableTaskStore();
-    super(card, store, negotiator);
+    super(card, store, executor);
     this.#store = store;
-    this.#negotiator = negotiator;
+    this.#executor = executor;
   }
 
   override async sendMessage(
     params: SendMessageRequest,
     context: ServerCallContext,
   ): Promise<Message | Task> {
-    const round = await this.#steer(params.message, context);
-    if (!round) return super.sendMessage(params, context);
+    const work = await this.#steer(params.message, context);
+    if (!work) return super.sendMessage(params, context);
     const { returnImmediately, historyLength } = params.configuration ?? {};
     if (!returnImmediately) {
-      await round.finished;
+      await work.finished;
       // The first request's reader stores the closing events, within this turn of the event loop.
       await new Promise((resolve) => setTimeout(resolve));
     }
@@ -74,14 +84,14 @@ export class SteerableHandler extends DefaultRequestHandler {
     }
   }
 
-  /** Returns the round that took the message, or undefined if the SDK is to handle or refuse it. */
-  async #steer(message: Message | undefined, context: ServerCallContext): Promise<Round | undefined> {
+  /** Returns the work that took the message, or undefined if the SDK is to handle or refuse it. */
+  async #steer(message: Message | undefined, context: ServerCallContext): Promise<Steerable | undefined> {
     if (!message?.messageId) return undefined;
     const task = await this.#store.load(message.taskId, context);
-    const round = this.#negotiator.roundUnderWay(message.taskId);
-    if (!task || !round || (message.contextId && message.contextId !== task.contextId)) return undefined;
-    round.steer(textOf(message));
+    const work = this.#executor.underWay(message.taskId);
+    if (!task || !work || (message.contextId && message.contextId !== task.contextId)) return undefined;
+    work.steer(textOf(message));
     await this.#store.save({ ...task, history: [...task.history, message] }, context);
-    return round;
+    return work;
   }
 }

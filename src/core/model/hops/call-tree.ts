@@ -62,7 +62,7 @@ export class CallTree {
     for (const operation of operations) {
       const sent = this.#callers.requestsOf(operation);
       steps += operation.trail.length;
-      requests += 2 * sent.length + Number(sent[0]?.response !== undefined);
+      requests += sent.length + sent.filter(({ response }) => response).length;
     }
     return [operations.length, steps, requests, ...this.#model.servers.map(serverKey)].join();
   }
@@ -90,7 +90,7 @@ export class CallTree {
         serverNames,
         caller: isWirelens ? undefined : { name: name && nameKey(name), product },
         context: this.#contextOf(requests[0]!),
-        traces: [...new Set(traces)].slice(0, MAX_TRACES),
+        traces: [...new Set([...traces.slice(0, 1), ...traces.slice(-MAX_TRACES)])],
         from: operation.trail[0]!.at,
         until: isUnfinished(operation.state) ? Infinity : operation.trail.at(-1)!.at,
         work: workOf(operation, requests),
