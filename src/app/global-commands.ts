@@ -33,6 +33,10 @@ export function GlobalCommands(): undefined {
   useCommandHandlers({
     'go.address': { run: () => focusPane('address') },
     'connect.demo': { isDisabled: demo.isRunning, run: () => demo.run(connectDemo) },
+    'connect.demoQuote': {
+      isDisabled: demo.isRunning,
+      run: () => demo.run(async () => (await import('./first-quote')).watchQuote()),
+    },
     'connect.next': { isDisabled: open.length < 2, run: () => useView.setState({ connection: next!.id }) },
     'connect.signIn': { isDisabled: !active?.signIn, run: () => openSignIn({ id: active!.signIn!.id }) },
     'connect.signOut': { isDisabled: !active?.signIn?.isSignedIn, run: () => signOut(active!.signIn!.id) },

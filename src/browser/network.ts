@@ -5,20 +5,17 @@ import { isMockUrl } from '../core/net/address';
 import { fetchSender, type Fetch } from '../core/net/ports/fetch-sender';
 import { DEMO_GONE, type Network, type HttpRequest, type HttpResponse } from '../core/net/ports';
 import { PieceQueue, socketEnding } from '../core/net/ports/piece-queue';
-import { DEMO_ADDRESSES, isDemoUrl } from '../demo/addresses';
+import { isDemoUrl } from '../demo/addresses';
 
 /** Over HTTP/2 there are more, but a page cannot tell which version another origin speaks. */
 const CONNECTIONS_PER_HOST = 6;
 
-let demo: Fetch | undefined;
-
 async function fetchFromDemo(request: Request): Promise<Response> {
-  const { createDemo } = await import('../demo').catch((error: unknown) => {
+  const demo = await import('./demo/demo').catch((error: unknown) => {
     console.warn('The demo did not load.', error);
     throw new Error(DEMO_GONE);
   });
-  demo ??= createDemo(DEMO_ADDRESSES);
-  return demo(request);
+  return demo.fetchFromDemo(request);
 }
 
 const sendHttp = fetchSender((request) => (isDemoUrl(request.url) ? fetchFromDemo(request) : fetch(request)));

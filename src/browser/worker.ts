@@ -32,6 +32,7 @@ const workspace = new Workspace({
   changes: shared.changes,
   hubs: () => shared.hubs,
 });
+shared.workspace = workspace;
 
 const files = {
   /** A file that the user picked or dropped. */

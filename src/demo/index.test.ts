@@ -32,7 +32,11 @@ describe('routing', () => {
   it.each(['http://127.0.0.1:7000', 'http://localhost:7000'])(
     'serves both on a shared port, as %s',
     async (origin) => {
-      const demo = createDemo({ mcp: 'http://127.0.0.1:7000/mcp', agent: 'http://127.0.0.1:7000', quoting: 'http://127.0.0.1:7000/quoting' });
+      const demo = createDemo({
+        mcp: 'http://127.0.0.1:7000/mcp',
+        agent: 'http://127.0.0.1:7000',
+        quoting: 'http://127.0.0.1:7000/quoting',
+      });
       expect((await demo(new Request(origin + CARD_PATH))).status).toBe(200);
       const card = await (await demo(new Request(`${origin}/quoting${CARD_PATH}`))).json();
       expect(card.supportedInterfaces[0].url).toBe('http://127.0.0.1:7000/quoting/a2a');

@@ -27,14 +27,15 @@ interface DemoOptions {
 export function createDemo(addresses: DemoAddresses, options: DemoOptions = {}): Handler {
   const { clock = REAL_CLOCK, upstreams = {} } = options;
   const direct: typeof fetch = (input, init) => demo(new Request(input, init));
-  const {
-    tools = { url: addresses.mcp, fetch: direct },
-    pricing = { url: addresses.agent, fetch: direct },
-  } = upstreams;
+  const { tools = { url: addresses.mcp, fetch: direct }, pricing = { url: addresses.agent, fetch: direct } } =
+    upstreams;
   const servers = [
     { url: addresses.mcp, routes: new Map([[new URL(addresses.mcp).pathname, createQuoteTools(clock)]]) },
     { url: addresses.agent, routes: createAgentRoutes(addresses.agent, pricingAgent(clock)) },
-    { url: addresses.quoting, routes: createAgentRoutes(addresses.quoting, quotingAgent({ tools, pricing })) },
+    {
+      url: addresses.quoting,
+      routes: createAgentRoutes(addresses.quoting, quotingAgent({ tools, pricing })),
+    },
   ];
 
   /** Each origin serves only its own. Any other host name reaches them all. */

@@ -10,7 +10,12 @@ import {
   type Task,
 } from '@a2a-js/sdk';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
-import { DefaultRequestHandler, InMemoryTaskStore, type AgentExecutor, type ServerCallContext } from '@a2a-js/sdk/server';
+import {
+  DefaultRequestHandler,
+  InMemoryTaskStore,
+  type AgentExecutor,
+  type ServerCallContext,
+} from '@a2a-js/sdk/server';
 import { textOf } from './executor';
 
 /** Work that can take a message while it goes on. */

@@ -46,7 +46,11 @@ export class Tools {
   }
 
   /** Resolves to the result's text. */
-  async call(name: string, values: Record<string, unknown>, onStep?: (step: string) => void): Promise<string> {
+  async call(
+    name: string,
+    values: Record<string, unknown>,
+    onStep?: (step: string) => void,
+  ): Promise<string> {
     const { content, isError } = await this.#client.callTool(
       { name, arguments: values, _meta: { traceparent: this.#work.nextSpan() } },
       {

@@ -83,7 +83,9 @@ export class Quote implements Steerable {
       tools.call('check_suppliers', order(), (step) => this.#report(`${step}.`)),
       negotiation.say(`Negotiate ${describeTerms(this.#terms)}`),
     ]);
-    this.#turn.publisher.artifact('research', 'research').end(`List price of ${listPrice}\n\n${availability}\n`);
+    this.#turn.publisher
+      .artifact('research', 'research')
+      .end(`List price of ${listPrice}\n\n${availability}\n`);
 
     let isAccepted = false;
     while (negotiation.isAsking) {

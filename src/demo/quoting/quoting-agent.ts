@@ -10,7 +10,8 @@ import { traced } from './tracing';
 export const quotingAgent = (upstreams: Upstreams): Agent => ({
   about: {
     name: 'quoting-agent',
-    description: 'Makes a quote by calling quote-tools and pricing-agent itself, and passes on their questions.',
+    description:
+      'Makes a quote by calling quote-tools and pricing-agent itself, and passes on their questions.',
     skills: [
       {
         id: 'quote',

@@ -6,6 +6,7 @@ import { isDemoUrl } from '../../demo/addresses';
 import { engine } from '../../state/engine/client';
 import { useConnections, useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
+import { CommandButton } from '../../ui/commands/command-button';
 import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
 import type { ShowCard } from './card-list';
@@ -55,10 +56,16 @@ export function Tasks(): ReactElement {
         <Hint>
           What you send gets a card here, with its state, its output and its controls.
           {isDemo && (
-            <p>
-              Send check_suppliers and cancel it, or hold_stock and approve it. Then pick pricing-agent above,
-              and steer it while it negotiates.
-            </p>
+            <>
+              <p>
+                Send check_suppliers and cancel it, or hold_stock and approve it. Then pick pricing-agent
+                above, and steer it while it negotiates.
+              </p>
+              <p>Or let quoting-agent make those calls. You see each hop, and one call is held for you.</p>
+              <CommandButton command="connect.demoQuote" variant="primary">
+                Watch a quote
+              </CommandButton>
+            </>
           )}
         </Hint>
       )}

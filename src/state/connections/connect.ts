@@ -205,6 +205,7 @@ export async function reconnectAs(connection: string, suggestion: Retry): Promis
 
 export async function connectDemo(): Promise<void> {
   const tools = await connectOrRestart({ address: DEMO_ADDRESSES.mcp, headers: [], pins: {} });
-  await connectOrRestart({ address: DEMO_ADDRESSES.agent, headers: [], pins: {} });
+  for (const address of [DEMO_ADDRESSES.agent, DEMO_ADDRESSES.quoting])
+    await connectOrRestart({ address, headers: [], pins: {} });
   useView.setState({ connection: tools.id });
 }

@@ -79,6 +79,7 @@ export const DEFINITIONS = {
 
   'connect.submit': { title: 'Connect to the address' },
   'connect.demo': { title: 'Try the demo' },
+  'connect.demoQuote': { title: 'Watch a quote pass between the sample agents' },
   'connect.next': { title: 'Next connection', keys: 's' },
   'connect.options': { title: 'Headers and options…' },
   'connect.settings': { title: 'Settings of the connection…' },

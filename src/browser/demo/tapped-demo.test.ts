@@ -1,0 +1,101 @@
+import { expect, it } from 'vitest';
+import { ManualClock } from '../../../e2e/support/in-process/demo';
+import { startEngine } from '../../../e2e/support/in-process/engine';
+import { Hub } from '../../core/intercept/hub';
+import { fetchSender } from '../../core/net/ports/fetch-sender';
+import { DEMO_ADDRESSES } from '../../demo/addresses';
+import { createTappedDemo } from './tapped-demo';
+
+const soon = (read) => expect.poll(read, { interval: 5, timeout: 20_000 });
+
+async function quoting(text = 'Quote 480 × VLV-220') {
+  const [hub, time] = [new Hub(), new ManualClock()];
+  const demo = createTappedDemo(async () => ({ engine: () => app.engine, hub, clock: app.clock }), time);
+  const app = startEngine({ send: fetchSender(demo) });
+  const id = await app.message(await app.connect(DEMO_ADDRESSES.quoting), text);
+  const lanes = async () => (await app.engine.lanes({ offset: 0, limit: 99, columns: 1 })).lanes;
+  const says = (state, words) =>
+    soon(() => `${app.operation(id).state} ${JSON.stringify(app.card(id))}`).toMatch(
+      new RegExp(`^${state} .*${words}`),
+    );
+  const states = async () => Object.fromEntries((await lanes()).map(({ title, state }) => [title, state]));
+  async function reachHold() {
+    time.release();
+    await says('input-required', 'Accept it');
+    await app.engine.approve(id);
+    await soon(async () => (await hub.state()).held).toMatchObject([{ tool: 'hold_stock' }]);
+    return (await hub.state()).held[0];
+  }
+  return { ...app, id, hub, time, lanes, says, states, reachHold };
+}
+
+const NEGOTIATION = expect.stringContaining('Negotiate 480');
+
+it('nests the quote’s calls by their trace, holds one, and passes both approvals on', async () => {
+  const { engine, id, hub, lanes, says, reachHold } = await quoting();
+  const held = await reachHold();
+  await hub.release(held.id, { text: held.text.replace('480', '12') });
+  await says('input-required', 'Hold 12 × VLV-220');
+  await engine.approve(id);
+  await says('completed', 'Order placed. Holding');
+
+  const [root, ...calls] = await lanes();
+  expect(root).toMatchObject({ id, depth: 0 });
+  expect(calls.map(({ title }) => title).sort()).toEqual([
+    NEGOTIATION,
+    'check_suppliers',
+    'hold_stock',
+    'price_tiers',
+  ]);
+  for (const call of calls) expect(call).toMatchObject({ state: 'completed', parent: { id, by: 'trace' } });
+  expect((await engine.sequence('', 0, 1)).lifelines.map(({ name }) => name)).toEqual([
+    'Wirelens',
+    'quoting-agent',
+    'quote-tools',
+    'pricing-agent',
+  ]);
+  expect((await hub.state()).rules).toEqual([]);
+  expect(engine.findings().filter(({ level }) => level !== 'note')).toEqual([]);
+}, 30_000);
+
+it('passes a steer on, and cancels the calls that are under way', async () => {
+  const { engine, id, time, says, states, rows } = await quoting();
+  await soon(() => time.waiting).toBe(2);
+  await soon(async () => Object.values(await states()).filter((state) => state === 'working')).toHaveLength(
+    3,
+  );
+  await engine.steer(id, { text: 'Make it 100' });
+  await says('working', 'passed that on');
+  expect(await rows('conn:pricing-agent kind:request "Make it 100"')).toHaveLength(1);
+  await engine.cancel(id);
+  await soon(async () => Object.values(await states()).sort()).toEqual([
+    'canceled',
+    'canceled',
+    'canceled',
+    'completed',
+  ]);
+  expect(time.waiting).toBe(0);
+});
+
+it('gives up a held call when the quote is canceled', async () => {
+  const { engine, id, hub, says, reachHold } = await quoting();
+  await reachHold();
+  await engine.cancel(id);
+  await says('canceled', '');
+  await soon(async () => (await hub.state()).held).toEqual([]);
+});
+
+it('fails with the error that the user replies with', async () => {
+  const { hub, says, reachHold } = await quoting();
+  await hub.release((await reachHold()).id, { error: { code: -32000, message: 'Sold out' } });
+  await says('failed', 'Sold out');
+});
+
+it('holds no stock for an offer that is declined', async () => {
+  const { engine, id, time, says, states } = await quoting();
+  time.release();
+  await says('input-required', 'Accept it');
+  await engine.decline(id);
+  await says('completed', 'Offer declined');
+  expect(await states()).not.toHaveProperty('hold_stock');
+});
