@@ -10,7 +10,7 @@ import { tappedFetch, type Passage } from './tapped-fetch';
 
 export interface TapHost {
   /** That of the capture that is open. */
-  engine(): Engine;
+  engine: () => Engine;
   hub: Hub;
   clock: Clock;
 }

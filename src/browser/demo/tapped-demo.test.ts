@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { ManualClock } from '../../../e2e/support/in-process/demo';
 import { startEngine } from '../../../e2e/support/in-process/engine';
 import { Hub } from '../../core/intercept/hub';
+import { Hubs } from '../../core/intercept/hubs';
 import { fetchSender } from '../../core/net/ports/fetch-sender';
 import { DEMO_ADDRESSES } from '../../demo/addresses';
 import { createTappedDemo } from './tapped-demo';
@@ -11,7 +12,8 @@ const soon = (read) => expect.poll(read, { interval: 5, timeout: 20_000 });
 async function quoting(text = 'Quote 480 × VLV-220') {
   const [hub, time] = [new Hub(), new ManualClock()];
   const demo = createTappedDemo(async () => ({ engine: () => app.engine, hub, clock: app.clock }), time);
-  const app = startEngine({ send: fetchSender(demo) });
+  const hubs = new Hubs(hub, () => {});
+  const app = startEngine({ send: fetchSender(demo), hubs });
   const id = await app.message(await app.connect(DEMO_ADDRESSES.quoting), text);
   const lanes = async () => (await app.engine.lanes({ offset: 0, limit: 99, columns: 1 })).lanes;
   const says = (state, words) =>
@@ -22,7 +24,7 @@ async function quoting(text = 'Quote 480 × VLV-220') {
   async function reachHold() {
     time.release();
     await says('input-required', 'Accept it');
-    await app.engine.approve(id);
+    app.engine.approve(id);
     await soon(async () => (await hub.state()).held).toMatchObject([{ tool: 'hold_stock' }]);
     return (await hub.state()).held[0];
   }
@@ -36,7 +38,7 @@ it('nests the quote’s calls by their trace, holds one, and passes both approva
   const held = await reachHold();
   await hub.release(held.id, { text: held.text.replace('480', '12') });
   await says('input-required', 'Hold 12 × VLV-220');
-  await engine.approve(id);
+  engine.approve(id);
   await says('completed', 'Order placed. Holding');
 
   const [root, ...calls] = await lanes();
@@ -64,10 +66,10 @@ it('passes a steer on, and cancels the calls that are under way', async () => {
   await soon(async () => Object.values(await states()).filter((state) => state === 'working')).toHaveLength(
     3,
   );
-  await engine.steer(id, { text: 'Make it 100' });
+  engine.steer(id, { type: 'text', text: 'Make it 100' });
   await says('working', 'passed that on');
   expect(await rows('conn:pricing-agent kind:request "Make it 100"')).toHaveLength(1);
-  await engine.cancel(id);
+  engine.cancel(id);
   await soon(async () => Object.values(await states()).sort()).toEqual([
     'canceled',
     'canceled',
@@ -80,7 +82,7 @@ it('passes a steer on, and cancels the calls that are under way', async () => {
 it('gives up a held call when the quote is canceled', async () => {
   const { engine, id, hub, says, reachHold } = await quoting();
   await reachHold();
-  await engine.cancel(id);
+  engine.cancel(id);
   await says('canceled', '');
   await soon(async () => (await hub.state()).held).toEqual([]);
 });
@@ -91,11 +93,20 @@ it('fails with the error that the user replies with', async () => {
   await says('failed', 'Sold out');
 });
 
+it('fails, and cancels the negotiation, when the user cancels one of its tool calls at the tap', async () => {
+  const { engine, time, says, states, lanes } = await quoting();
+  await soon(() => time.waiting).toBe(2);
+  await soon(states).toMatchObject({ check_suppliers: 'working' });
+  engine.cancel((await lanes()).find(({ title }) => title === 'check_suppliers').id);
+  await says('failed', 'could not finish');
+  await soon(() => time.waiting).toBe(0);
+});
+
 it('holds no stock for an offer that is declined', async () => {
   const { engine, id, time, says, states } = await quoting();
   time.release();
   await says('input-required', 'Accept it');
-  await engine.decline(id);
+  engine.decline(id);
   await says('completed', 'Offer declined');
   expect(await states()).not.toHaveProperty('hold_stock');
 });

@@ -2,16 +2,17 @@ import type { CloseRecord, Observation } from '../../core/capture/records';
 import { encodeUtf8, NO_BYTES } from '../../core/framing/bytes';
 import type { Frame } from '../../core/framing/frame';
 import { createFramer, reframe } from '../../core/framing/framers';
+import { jsonResponse } from '../../core/intercept/answers';
 import type { InterceptedExchange } from '../../core/intercept/exchange';
 import type { TapInterceptor } from '../../core/intercept/interceptor';
 import { observationsOf } from '../../core/intercept/observations';
-import type { OwnResponse, Wire } from '../../core/intercept/wire';
+import type { OwnResponse, Verdict, Wire } from '../../core/intercept/wire';
 import type { Fetch } from '../../core/net/ports/fetch-sender';
 
 export interface Passage {
   /** The exchange's number in the tap's observations. */
   exchange: number;
-  record(observation: Observation, bytes?: Uint8Array): void;
+  record: (observation: Observation, bytes?: Uint8Array) => void;
   interceptor: TapInterceptor;
   upstream: Fetch;
 }
@@ -56,17 +57,23 @@ class TappedFetch {
   #wire(request: Wire['request']): Wire {
     const { exchange, record, upstream } = this.#passage;
     return {
+      id: exchange,
       request,
       report(intervention) {
         for (const { observation, bytes } of observationsOf(exchange, intervention))
           record(observation, bytes);
       },
       note: (title, text) => record({ type: 'note', connection: '', cause: {}, title, text }),
-      send: (dir, text, intervention, url = request.url) => {
+      send: (dir, text, intervention, url = request.url, changes) => {
         if (dir === 'in') return this.#write(encodeUtf8(eventOf(text, undefined)), intervention);
-        upstream(new Request(url, { method: 'POST', headers: request.headers, body: text }))
+        upstream(new Request(url, { method: 'POST', headers: this.#headersWith(changes), body: text }))
           .then((response) => response.arrayBuffer())
           .catch(() => {});
+      },
+      finish: (text, intervention) => {
+        if (!this.#body) return this.#answer(jsonResponse(200, text), intervention);
+        this.#write(encodeUtf8(eventOf(text, undefined)), intervention);
+        this.#end({ by: 'server', intervention });
       },
       cut: (intervention) =>
         this.#end({ by: 'network', reason: 'cut by a rule', intervention }, new TypeError('Failed to fetch')),
@@ -80,16 +87,21 @@ class TappedFetch {
     if (this.#isOver || verdict?.texts.length === 0) return;
 
     const { url, method } = this.#request;
-    const headers = new Headers(this.#request.headers);
-    for (const [name, value] of verdict?.headers ?? [])
-      if (value === undefined) headers.delete(name);
-      else headers.set(name, value);
+    const headers = this.#headersWith(verdict?.headers);
     const body = sent.length > 0 ? (verdict?.texts[0] ?? sent) : undefined;
     const { signal } = this.#hangUp;
     const response = await this.#passage.upstream(new Request(url, { method, headers, body, signal }));
     this.#rules.respond(response.status);
     const isStream = response.headers.get('content-type')?.startsWith('text/event-stream');
     await (isStream ? this.#passEvents(response) : this.#passBody(response));
+  }
+
+  #headersWith(changes: Verdict['headers']): Headers {
+    const headers = new Headers(this.#request.headers);
+    for (const [name, value] of changes ?? [])
+      if (value === undefined) headers.delete(name);
+      else headers.set(name, value);
+    return headers;
   }
 
   async #passBody(response: Response): Promise<void> {

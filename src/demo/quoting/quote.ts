@@ -70,7 +70,7 @@ export class Quote implements Steerable {
       await negotiation.connect(upstreams.pricing);
       this.#end('COMPLETED', await this.#quote(tools, negotiation));
     } catch (error) {
-      this.#end('FAILED', `I could not finish the quote. ${error instanceof Error ? error.message : error}`);
+      this.#end('FAILED', `I could not finish the quote. ${error instanceof Error ? error.message : ''}`);
     }
     await tools?.close();
   }

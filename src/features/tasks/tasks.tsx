@@ -6,7 +6,6 @@ import { isDemoUrl } from '../../demo/addresses';
 import { engine } from '../../state/engine/client';
 import { useConnections, useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
-import { CommandButton } from '../../ui/commands/command-button';
 import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
 import type { ShowCard } from './card-list';
@@ -14,6 +13,7 @@ import styles from './tasks.module.css';
 import { useTaskCommands } from './use-task-commands';
 
 const CardList = onDemand(async () => (await import('./card-list')).CardList);
+const DemoHint = onDemand(async () => (await import('./demo-hint')).DemoHint);
 
 /** Cards are asked for a page at a time, with a page to spare on either side. */
 const PAGE = 20;
@@ -55,18 +55,7 @@ export function Tasks(): ReactElement {
       {total === 0 && (
         <Hint>
           What you send gets a card here, with its state, its output and its controls.
-          {isDemo && (
-            <>
-              <p>
-                Send check_suppliers and cancel it, or hold_stock and approve it. Then pick pricing-agent
-                above, and steer it while it negotiates.
-              </p>
-              <p>Or let quoting-agent make those calls. You see each hop, and one call is held for you.</p>
-              <CommandButton command="connect.demoQuote" variant="primary">
-                Watch a quote
-              </CommandButton>
-            </>
-          )}
+          {isDemo && <DemoHint />}
         </Hint>
       )}
       {window && total > 0 && <CardList ref={attachList} window={window} onRange={askFor} />}

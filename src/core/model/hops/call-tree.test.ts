@@ -137,7 +137,7 @@ it('nests work that goes on after the answer, in the trace that the answer names
 
 it('gives each caller a lifeline, and knows a session by its handshake', async () => {
   const { call, sequence } = system();
-  const session = (id) => [['mcp-session-id', id]];
+  const session = (id) => [['mcp-session-id', `session-of-${id}`]];
   for (const client of ['Agent', 'editor;'])
     call('tools', '', { method: 'initialize', client, answer: session(client) })();
   call('agent', 'ask', { headers: [['user-agent', 'python-httpx/0.28']] });

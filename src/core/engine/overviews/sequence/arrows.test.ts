@@ -9,7 +9,11 @@ it('draws anew from the first row that is judged otherwise, even if as many matc
   const connections = [0, 1, 2, 3].map((ordinal) => ({ ordinal }));
   for (const connection of connections) model.rows.add(0, { kind: 'request', connection });
   const report = (rule, row) => model.findings.add({ rule, row });
-  const arrows = new Arrows({ model, payloads: { model }, recorder: { clock } }, 'rule:a -rule:b');
+  const arrows = new Arrows(
+    { model, payloads: { model }, recorder: { clock } },
+    'rule:a -rule:b',
+    (row) => connections[row],
+  );
   async function drawn() {
     await arrows.catchUp.until(() => false);
     return arrows.runs.map(({ row }) => row);
@@ -21,6 +25,6 @@ it('draws anew from the first row that is judged otherwise, even if as many matc
   report('b', 1);
   report('a', 2);
   expect(await drawn()).toEqual([0, 2, 3]);
-  expect([...arrows.ordinals]).toEqual([0, 2, 3]);
+  expect(Array.from(arrows.callers, ({ ordinal }) => ordinal)).toEqual([0, 2, 3]);
   expect(arrows.runs[0]).toBe(first);
 });
