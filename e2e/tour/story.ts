@@ -11,7 +11,20 @@ export interface Narrator {
   picture(name: string): Promise<unknown>;
 }
 
-const CHAPTERS = [connect, call, cancel, hold, steer, approve, watch, readFinding, audit];
+const CHAPTERS = [
+  connect,
+  call,
+  cancel,
+  hold,
+  steer,
+  approve,
+  watch,
+  readFinding,
+  audit,
+  delegate,
+  release,
+  follow,
+];
 
 /** A buyer gets a quote for 480 valves from the demo's servers. Each step checks what it shows. */
 export async function playStory(ui: Screen, narrator: Narrator) {
@@ -23,11 +36,11 @@ const result = (ui) => ui.page.getByRole('region', { name: 'Result' });
 const conversation = (ui) => ui.page.getByRole('log', { name: 'Conversation' });
 
 async function connect(ui, { say }) {
-  await say('A customer wants a quote for 480 valves. Connect to the two servers that can make one.');
+  await say('A customer wants a quote for 480 valves. Connect to the servers that can make one.');
   await ui.button('Try the demo').click();
   await expect(ui.connections).toContainText(/quote-tools.*MCP.*pricing-agent.*A2A/);
   await expect(ui.connections.getByRole('button', { pressed: true })).toContainText('quote-tools');
-  await say('One speaks MCP, the other A2A. Both were detected, and every request is a row.');
+  await say('One speaks MCP, the others A2A. All were detected, and every request is a row.');
 }
 
 async function call(ui, { say }) {
@@ -123,5 +136,42 @@ async function audit(ui, { say }) {
   const verdict = ui.page.getByRole('region', { name: 'Verdict' });
   await expect(verdict.getByRole('heading')).toHaveText('round-robin is safe');
   await say('Round-robin is safe. Each statement says whether it was measured, and links to its rows.');
+}
+
+const quoteCard = (ui) => ui.cards.filter({ has: ui.page.getByRole('heading', { name: /^Quote 480/ }) });
+const lanes = (ui) => ui.page.getByRole('region', { name: 'Lanes' });
+
+async function delegate(ui, { say }) {
+  await pickServer(ui, 'quoting-agent');
+  await say('An agent can make all those calls itself. A tap before each server shows them.');
+  await ui.message('Quote 480 × VLV-220');
+  await ui.showOverview('Lanes');
+  await expect(lanes(ui).getByRole('option', { name: /caused by Quote 480.*by traceparent/ })).toHaveCount(3);
+  await say('Each call is nested under the task that caused it, by its traceparent.');
+  await expect(quoteCard(ui)).toHaveAttribute('data-state', 'input-required');
+  await say('The pricing agent’s question has come up to you. Your answer goes back down.');
+  await ui.press('Approve', quoteCard(ui));
+}
+
+async function release(ui, { say, picture }) {
+  const held = ui.page.getByRole('region', { name: 'Held' });
+  await expect(held).toContainText(/hold_stock.*quoting-agent.*quote-tools/s);
+  await picture('hops');
+  await say('A rule holds the agent’s next call. You can edit it, answer it or drop it. Forward it.');
+  await held.getByRole('button', { name: 'Forward' }).click();
+  await expect(quoteCard(ui)).toContainText('Hold 480 × VLV-220?');
+  await ui.press('Approve', quoteCard(ui));
+  await expect(quoteCard(ui)).toHaveAttribute('data-state', 'completed');
+}
+
+async function follow(ui, { say }) {
+  await ui.showOverview('Sequence');
+  await ui.button('Everything').click();
+  const arrows = ui.page.getByRole('listbox', { name: 'Arrows' });
+  await arrows.press('End');
+  await expect(
+    arrows.getByRole('option', { name: /^quote-tools to quoting-agent.*Holding 480/ }),
+  ).toBeVisible();
+  await say('Sequence gives each party a lifeline, so you can follow the answer back to you.');
   await say('Now paste the address of your own server.');
 }

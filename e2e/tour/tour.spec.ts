@@ -14,7 +14,7 @@ test('the tour plays to its end at full speed with no network, and takes its pic
   const folder = testInfo.outputPath('pictures');
   await playStory(app, await narrate(page, { folder, isFast: true }));
   expect(requested.filter((url) => !url.startsWith(site.url))).toEqual([]);
-  expect(readdirSync(folder)).toEqual(['conversation.png', 'finding.png', 'screen.png']);
+  expect(readdirSync(folder)).toEqual(['conversation.png', 'finding.png', 'hops.png', 'screen.png']);
   const picture = readFileSync(`${folder}/screen.png`);
   expect(picture.length).toBeLessThan(150_000);
   const width = await page.evaluate(async (base64) => {
@@ -29,5 +29,7 @@ test('the tour plays to its end at full speed with no network, and takes its pic
     'completed',
     'completed',
     'completed',
+    // The quote, and the four calls that it made.
+    ...Array(5).fill('completed'),
   ]);
 });

@@ -9,5 +9,6 @@ import { runCommand } from '../ui/commands/registry';
 export async function watchQuote(): Promise<void> {
   const { id } = await connectIfNeeded({ address: DEMO_ADDRESSES.quoting, headers: [], pins: {} });
   selectOperation(await startTask(id, textDraft('Quote 480 × VLV-220')));
+  await runCommand('layout.watch', 'button');
   await runCommand('overview.lanes', 'button');
 }

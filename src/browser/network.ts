@@ -2,7 +2,7 @@ import { headerValue } from '../core/capture/headers';
 import type { Header } from '../core/capture/records';
 import { toBytes, utf8Text } from '../core/framing/bytes';
 import { isMockUrl } from '../core/net/address';
-import { fetchSender, type Fetch } from '../core/net/ports/fetch-sender';
+import { fetchSender } from '../core/net/ports/fetch-sender';
 import { DEMO_GONE, type Network, type HttpRequest, type HttpResponse } from '../core/net/ports';
 import { PieceQueue, socketEnding } from '../core/net/ports/piece-queue';
 import { isDemoUrl } from '../demo/addresses';

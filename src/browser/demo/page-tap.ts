@@ -62,23 +62,46 @@ export class PageTap {
     const { engine, clock } = this.#host;
     const { address, name, caller, onStart } = this.#options;
     await onStart?.();
-    return new Promise((resolve, reject) => {
-      let queue: TimedObservation[] | undefined = [];
-      let wake: (() => void) | undefined;
-      async function* feed(): AsyncGenerator<TimedObservation> {
-        resolve((observation, bytes = NO_BYTES) => {
-          queue?.push({ observation, bytes, time: clock.now() });
-          wake?.();
-        });
-        while (queue) {
-          if (queue.length === 0) await new Promise<void>((woken) => (wake = woken));
-          yield* queue?.splice(0) ?? [];
-        }
+    const feed = new Feed();
+    const source = { id: this.#id, address, name, caller, since: clock.now(), route: 'direct' as const };
+    const observing = engine()
+      .observe(source, feed.read())
+      .finally(() => feed.end());
+    await Promise.race([feed.isRead, observing]);
+    return (observation, bytes = NO_BYTES) => feed.add({ observation, bytes, time: clock.now() });
+  }
+}
+
+/** Observations on their way to the engine. */
+class Feed {
+  #begin!: () => void;
+  readonly isRead = new Promise<void>((resolve) => (this.#begin = resolve));
+  readonly #queue: { observed: TimedObservation; taken: () => void }[] = [];
+  #wake: (() => void) | undefined;
+  #hasEnded = false;
+
+  /** Resolves once the engine has taken it, or has stopped reading. */
+  add(observed: TimedObservation): Promise<void> {
+    if (this.#hasEnded) return Promise.resolve();
+    this.#wake?.();
+    return new Promise((taken) => this.#queue.push({ observed, taken }));
+  }
+
+  async *read(): AsyncGenerator<TimedObservation> {
+    this.#begin();
+    while (!this.#hasEnded) {
+      const [next] = this.#queue;
+      if (!next) await new Promise<void>((wake) => (this.#wake = wake));
+      else {
+        yield next.observed;
+        this.#queue.shift()?.taken();
       }
-      void engine()
-        .observe({ id: this.#id, address, name, caller, since: clock.now(), route: 'direct' }, feed())
-        .catch(reject)
-        .finally(() => (queue = undefined));
-    });
+    }
+  }
+
+  end(): void {
+    this.#hasEnded = true;
+    for (const { taken } of this.#queue.splice(0)) taken();
+    this.#wake?.();
   }
 }

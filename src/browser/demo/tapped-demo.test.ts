@@ -56,6 +56,7 @@ it('nests the quote’s calls by their trace, holds one, and passes both approva
     'quote-tools',
     'pricing-agent',
   ]);
+  expect(calls.at(-1).actions.at(-1)).toMatchObject({ kind: 'edit' });
   expect((await hub.state()).rules).toEqual([]);
   expect(engine.findings().filter(({ level }) => level !== 'note')).toEqual([]);
 }, 30_000);
@@ -100,6 +101,23 @@ it('fails, and cancels the negotiation, when the user cancels one of its tool ca
   engine.cancel((await lanes()).find(({ title }) => title === 'check_suppliers').id);
   await says('failed', 'could not finish');
   await soon(() => time.waiting).toBe(0);
+});
+
+it('goes on if the user has approved the pricing agent’s task at the tap', async () => {
+  const { engine, id, time, says, lanes, states, reachHold } = await quoting();
+  time.release();
+  await says('input-required', 'Accept it');
+  const { id: negotiation, title } = (await lanes()).find((lane) => lane.title.startsWith('Negotiate'));
+  engine.approve(negotiation);
+  await soon(states).toMatchObject({ [title]: 'completed' });
+  await reachHold();
+  const { lifelines, arrows } = await engine.sequence(`task:${negotiation} kind:request`, 0, 9);
+  expect(arrows.map(({ client }) => lifelines[client].name)).toEqual([
+    'quoting-agent',
+    'Wirelens',
+    'quoting-agent',
+  ]);
+  expect(await engine.familyOf(id)).toHaveLength(5);
 });
 
 it('holds no stock for an offer that is declined', async () => {

@@ -1,5 +1,5 @@
 import type { CloseRecord, Observation } from '../../core/capture/records';
-import { encodeUtf8, NO_BYTES } from '../../core/framing/bytes';
+import { encodeUtf8 } from '../../core/framing/bytes';
 import type { Frame } from '../../core/framing/frame';
 import { createFramer, reframe } from '../../core/framing/framers';
 import { jsonResponse } from '../../core/intercept/answers';
@@ -12,7 +12,8 @@ import type { Fetch } from '../../core/net/ports/fetch-sender';
 export interface Passage {
   /** The exchange's number in the tap's observations. */
   exchange: number;
-  record: (observation: Observation, bytes?: Uint8Array) => void;
+  /** Resolves once the capture has it. */
+  record: (observation: Observation, bytes?: Uint8Array) => Promise<void>;
   interceptor: TapInterceptor;
   upstream: Fetch;
 }
@@ -32,6 +33,7 @@ interface Client {
 const eventOf = (text: string, event: string | undefined): string =>
   `${event ? `event: ${event}\n` : ''}data: ${text.replaceAll(/\r\n?|\n/g, '\ndata: ')}\n\n`;
 
+/** Bytes go on only once they are recorded. The page's own rows have no queue, so an effect could precede its cause. */
 class TappedFetch {
   readonly #request: Request;
   readonly #passage: Passage;
@@ -44,10 +46,12 @@ class TappedFetch {
     [this.#request, this.#passage, this.#client] = [request, passage, client];
     const { exchange, record, interceptor } = passage;
     const head = { method: request.method, url: request.url, headers: [...request.headers] };
-    record({ type: 'request', connection: '', exchange, cause: {}, ...head }, body);
+    const recorded = record({ type: 'request', connection: '', exchange, cause: {}, ...head }, body);
     this.#rules = interceptor.open(this.#wire(head));
     request.signal.addEventListener('abort', () => this.#end({ by: 'client' }, request.signal.reason));
-    this.#pass(body).catch((error: unknown) => this.#end({ by: 'network', reason: String(error) }, error));
+    recorded
+      .then(() => this.#pass(body))
+      .catch((error: unknown) => this.#end({ by: 'network', reason: String(error) }, error));
   }
 
   get #isOver(): boolean {
@@ -61,9 +65,9 @@ class TappedFetch {
       request,
       report(intervention) {
         for (const { observation, bytes } of observationsOf(exchange, intervention))
-          record(observation, bytes);
+          void record(observation, bytes);
       },
-      note: (title, text) => record({ type: 'note', connection: '', cause: {}, title, text }),
+      note: (title, text) => void record({ type: 'note', connection: '', cause: {}, title, text }),
       send: (dir, text, intervention, url = request.url, changes) => {
         if (dir === 'in') return this.#write(encodeUtf8(eventOf(text, undefined)), intervention);
         upstream(new Request(url, { method: 'POST', headers: this.#headersWith(changes), body: text }))
@@ -81,6 +85,7 @@ class TappedFetch {
   }
 
   async #pass(sent: Uint8Array<ArrayBuffer>): Promise<void> {
+    if (this.#isOver) return;
     const verdict = await this.#rules.offer('out', reframe('body', sent));
     if (verdict?.response) return this.#answer(verdict.response, verdict.intervention);
     // The client of a dropped request waits until it gives up.
@@ -149,7 +154,7 @@ class TappedFetch {
   #respond(status: number, headers: Headers, intervention?: string): void {
     if (this.#isOver) return;
     const { exchange, record } = this.#passage;
-    record({ type: 'response', exchange, status, statusText: '', headers: [...headers], intervention });
+    void record({ type: 'response', exchange, status, statusText: '', headers: [...headers], intervention });
     const body = new ReadableStream<Uint8Array>({
       start: (controller) => void (this.#body = controller),
       cancel: () => {
@@ -162,8 +167,8 @@ class TappedFetch {
 
   #write(bytes: Uint8Array, intervention?: string): void {
     if (this.#isOver || !this.#body || bytes.length === 0) return;
-    this.#passage.record({ type: 'chunk', exchange: this.#passage.exchange, intervention }, bytes);
-    this.#body.enqueue(bytes);
+    const { exchange, record } = this.#passage;
+    void record({ type: 'chunk', exchange, intervention }, bytes).then(() => this.#body?.enqueue(bytes));
   }
 
   #end(close: Omit<CloseRecord, 'type' | 'exchange'>, error?: unknown): void {
@@ -171,9 +176,11 @@ class TappedFetch {
     this.#hangUp.abort();
     if (close.by === 'client') this.#rules.leave();
     this.#rules.close();
-    this.#passage.record({ type: 'close', exchange: this.#passage.exchange, ...close }, NO_BYTES);
-    if (error === undefined) return this.#body?.close();
-    this.#body?.error(error);
-    this.#client.reject(error);
+    const { exchange, record } = this.#passage;
+    void record({ type: 'close', exchange, ...close }).then(() => {
+      if (error === undefined) return this.#body?.close();
+      this.#body?.error(error);
+      this.#client.reject(error);
+    });
   }
 }

@@ -6,6 +6,8 @@ import { Round } from './round';
 import { confirmation } from './script';
 import { DEFAULT_TERMS, readDecision, revise } from './terms';
 
+export const ORDER_PLACED = 'Order placed.';
+
 export function textOf({ parts }: Message): string {
   const texts = parts.map(({ content }) => (content?.$case === 'text' ? content.value : ''));
   return texts.join(' ').trim();
@@ -38,7 +40,7 @@ export class Negotiator implements AgentExecutor {
       if (decision === 'decline')
         return publisher.status('COMPLETED', 'Offer declined. Nothing was ordered.');
       publisher.artifact('order', 'order confirmation').end(confirmation(previous.terms));
-      return publisher.status('COMPLETED', 'Order placed.');
+      return publisher.status('COMPLETED', ORDER_PLACED);
     }
 
     const { terms, outcome, note } = revise(previous?.terms ?? DEFAULT_TERMS, text);

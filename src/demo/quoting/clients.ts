@@ -1,5 +1,11 @@
 // The quoting agent's clients, which are the official SDKs'. Each quote has its own.
-import { CancelTaskRequest, SendMessageRequest, TaskState, type TaskStatus } from '@a2a-js/sdk';
+import {
+  CancelTaskRequest,
+  GetTaskRequest,
+  SendMessageRequest,
+  TaskState,
+  type TaskStatus,
+} from '@a2a-js/sdk';
 import {
   ClientFactory,
   DefaultAgentCardResolver,
@@ -108,8 +114,20 @@ export class Negotiation {
       if (payload?.$case === 'task' || payload?.$case === 'statusUpdate') status = payload.value.status;
       this.#state = status?.state;
     }
+    return this.#wordOf(status);
+  }
+
+  /** The same, asked for again. Someone else may have answered the task meanwhile, as a user can at a tap. */
+  async check(): Promise<string> {
+    const request = GetTaskRequest.fromJSON({ id: this.#taskId, historyLength: 0 });
+    const { status } = await this.#client!.getTask(request, this.#traced());
+    this.#state = status?.state;
+    return this.#wordOf(status);
+  }
+
+  #wordOf(status: TaskStatus | undefined): string {
     if (!this.isAsking && this.#state !== TaskState.TASK_STATE_COMPLETED)
-      throw new Error('The pricing agent stopped before it had finished.');
+      throw new Error('The pricing agent has neither an offer nor an order for me.');
     return status?.message ? textOf(status.message) : '';
   }
 

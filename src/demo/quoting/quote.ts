@@ -1,3 +1,4 @@
+import { ORDER_PLACED } from '../agent/executor';
 import type { Publisher } from '../agent/publisher';
 import type { Steerable } from '../agent/steerable-handler';
 import { describeTerms, readDecision, revise, type Terms } from '../agent/terms';
@@ -87,14 +88,15 @@ export class Quote implements Steerable {
       .artifact('research', 'research')
       .end(`List price of ${listPrice}\n\n${availability}\n`);
 
-    let isAccepted = false;
     while (negotiation.isAsking) {
-      const answer = await this.#ask(said);
-      isAccepted = readDecision(answer) === 'accept';
+      const [question, answer] = [said, await this.#ask(said)];
+      said = await negotiation.check();
+      // The answer was to an offer that no longer stands.
+      if (said !== question) continue;
       if (!readDecision(answer)) this.#passedOn(answer);
       said = await negotiation.say(answer);
     }
-    if (!isAccepted) return said;
+    if (said !== ORDER_PLACED) return said;
     this.#report(`${said} Asking quote-tools to hold the stock.`);
     return `${said} ${await tools.call('hold_stock', order())}`;
   }

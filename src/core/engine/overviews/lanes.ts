@@ -1,3 +1,4 @@
+import type { InterventionKind } from '../../capture/records';
 import { CallTree, type Branch } from '../../model/hops/call-tree';
 import type { Parent } from '../../model/hops/parents';
 import type { Action } from '../../model/operations/action';
@@ -32,7 +33,14 @@ export interface LaneView extends Pick<Operation, 'id' | 'title' | 'state' | 'fi
   /** These three hold only what can be seen of the range. */
   trail: Step[];
   ticks: Moment[];
-  actions: Pick<Action, 'kind' | 'label' | 'at' | 'row' | 'outcome'>[];
+  actions: Mark[];
+}
+
+/** Something that the user did, or that a tap did to one of the operation's messages. */
+interface Mark extends Moment {
+  kind: Action['kind'] | InterventionKind;
+  label: string;
+  outcome?: Action['outcome'];
 }
 
 export interface LaneWindow {
@@ -57,6 +65,8 @@ export interface LaneApi {
 }
 
 const MARGIN_LANES = 4;
+const LARGE_TREE = 1000;
+const TREE_SHARE = 0.2;
 const MIN_SPAN_MS = { running: 1000, ended: 10 };
 
 const timeOf = ({ at }: { at: number }): number => at;
@@ -69,6 +79,18 @@ export function laneApi(context: EngineContext): LaneApi {
   const anyRunning = (branches: Branch[]): boolean =>
     branches.some(({ operation }) => isRunning(context, operation));
 
+  let branches: Branch[] = [];
+  let restsUntil = 0;
+  /** A large tree that keeps changing is worked out less often, so that most of the time is left for the traffic. */
+  function refresh(): boolean {
+    const start = recorder.clock.now();
+    if (start < restsUntil) return false;
+    const [before, latest] = [branches, (branches = tree.branches)];
+    if (latest !== before && latest.length > LARGE_TREE)
+      restsUntil = start + (recorder.clock.now() - start) / TREE_SHARE;
+    return true;
+  }
+
   function fit(shown: Branch[]): TimeRange {
     const from = shown.length > 0 ? Math.min(...shown.map(({ operation }) => operation.trail[0]!.at)) : 0;
     const to = Math.max(from, ...shown.map(({ operation }) => untilOf(context, operation)));
@@ -77,7 +99,8 @@ export function laneApi(context: EngineContext): LaneApi {
 
   function lane({ operation, parent, depth }: Branch, range: TimeRange, columns: number): LaneView {
     const { id, title, state, trail, actions, firstRow } = operation;
-    const { count, rows } = events.of(operation);
+    const { count, rows, interventions } = events.of(operation);
+    const marks = [...actions, ...interventions].sort((a, b) => a.at - b.at);
     const opening = trail[Math.max(countBefore(trail, ({ at }) => at >= range.from) - 1, 0)]!;
     const closing = trail[countBefore(trail, ({ at }) => at > range.to)] ?? trail.at(-1)!;
     return {
@@ -98,20 +121,23 @@ export function laneApi(context: EngineContext): LaneApi {
         row,
         at: model.rows.at(row),
       })),
-      actions: lastPerColumn(actions, timeOf, range, columns).map(({ kind, label, at, row, outcome }) => ({
-        kind,
-        label,
-        at,
-        row,
-        outcome,
-      })),
+      actions: lastPerColumn<Mark>(marks, timeOf, range, columns).map(
+        ({ kind, label, at, row, outcome }) => ({
+          kind,
+          label,
+          at,
+          row,
+          outcome,
+        }),
+      ),
     };
   }
 
   return {
     async lanes({ offset: start, limit, range: asked, columns }) {
       const isRead = await catchUp.ask();
-      const all = tree.branches;
+      const isCurrent = refresh();
+      const all = branches;
       const first = windowOffset(start, limit, all.length);
       const range = asked ?? fit(all.slice(first, first + limit));
       const offset = Math.max(first - MARGIN_LANES, 0);
@@ -121,21 +147,29 @@ export function laneApi(context: EngineContext): LaneApi {
         offset,
         range,
         lanes: given.map((branch) => lane(branch, range, columns)),
-        isMoving: !isRead || anyRunning(given),
+        isMoving: !isRead || !isCurrent || anyRunning(given),
         hasNesting: all.some(({ depth }) => depth > 0),
       };
     },
 
     async laneOf(id) {
-      const index = tree.branches.findIndex(({ operation }) => operation.id === id);
+      refresh();
+      const index = branches.findIndex(({ operation }) => operation.id === id);
       return index < 0 ? undefined : index;
     },
 
-    familyOf: async (operation) => tree.familyOf(operation).map(({ id }) => id),
+    async familyOf(id) {
+      refresh();
+      const start = branches.findIndex(({ operation }) => operation.id === id);
+      if (start < 0) return [id];
+      const end = branches.findIndex(({ depth }, index) => index > start && depth <= branches[start]!.depth);
+      return branches.slice(start, end < 0 ? undefined : end).map(({ operation }) => operation.id);
+    },
 
     async laneStep(index, places) {
+      refresh();
       // An operation that is still queued has no row to select.
-      const rows = tree.branches.map(({ operation }) => operation.firstRow);
+      const rows = branches.map(({ operation }) => operation.firstRow);
       const target = Math.max(Math.min(index + places, rows.length - 1), 0);
       const before = rows.slice(0, target + 1).findLast((row) => row !== undefined);
       const after = rows.slice(target).find((row) => row !== undefined);
@@ -148,13 +182,14 @@ interface Events {
   count: number;
   /** Only the first row of those that arrived together, so a flood takes one entry a chunk. */
   rows: number[];
+  interventions: Mark[];
 }
 
 /** Any message from the server, and also an HTTP error or a broken frame. */
 const isEvent = (rowClass: RowClass): boolean =>
   isMessage(rowClass) || (rowClass.from === 'server' && rowClass.isError === true);
 
-/** The rows in which each operation got something from its server. */
+/** The rows in which each operation got something from its server, or in which a tap stepped in. */
 class EventIndex {
   readonly #rows: RowIndex;
   readonly #events = new Map<Operation, Events>();
@@ -165,7 +200,12 @@ class EventIndex {
   }
 
   of(operation: Operation): Events {
-    return this.#events.get(operation) ?? { count: 0, rows: [] };
+    return this.#events.get(operation) ?? { count: 0, rows: [], interventions: [] };
+  }
+
+  #open(operation: Operation): Events {
+    if (!this.#events.has(operation)) this.#events.set(operation, this.of(operation));
+    return this.of(operation);
   }
 
   advance(mustPause: () => boolean): boolean {
@@ -173,9 +213,13 @@ class EventIndex {
     while (this.#scanned < rows.length) {
       const row = this.#scanned++;
       const rowClass = rows.classOf(row);
-      if (rowClass.operation && isEvent(rowClass)) {
-        const events = this.of(rowClass.operation);
-        if (events.count++ === 0) this.#events.set(rowClass.operation, events);
+      const { operation, intervention } = rowClass;
+      if (operation && intervention && rowClass.kind === 'intervention') {
+        const { kind, at } = intervention;
+        this.#open(operation).interventions.push({ kind, label: kind, at, row });
+      } else if (operation && isEvent(rowClass)) {
+        const events = this.#open(operation);
+        events.count++;
         const last = events.rows.at(-1);
         if (last === undefined || rows.at(last) !== rows.at(row)) events.rows.push(row);
       }

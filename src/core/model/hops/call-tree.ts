@@ -47,15 +47,6 @@ export class CallTree {
     return this.#branches;
   }
 
-  /** An operation, and all that it caused. */
-  familyOf(id: string): Operation[] {
-    const { branches } = this;
-    const start = branches.findIndex(({ operation }) => operation.id === id);
-    if (start < 0) return [];
-    const end = branches.findIndex(({ depth }, index) => index > start && depth <= branches[start]!.depth);
-    return branches.slice(start, end < 0 ? undefined : end).map(({ operation }) => operation);
-  }
-
   /** Most records, such as a flood of events, change nothing that the tree depends on. */
   #signatureOf(operations: Operation[]): string {
     let [steps, requests] = [0, 0];
