@@ -92,8 +92,8 @@ describe('conn:', () => {
     expect(await shown('-conn:1')).toEqual([]);
     await connect((await serve(startModernMcp())).url);
     expect(view().ordinal).toBe(1);
-    const { servers } = await engine.sequence('', 0, 1);
-    expect(servers.map(({ ordinal }) => ordinal)).toEqual([0, 1]);
+    const { lifelines } = await engine.sequence('', 0, 1);
+    expect(lifelines.flatMap(({ ordinals }) => ordinals)).toEqual([0, 1]);
   });
 });
 
