@@ -32,6 +32,7 @@ export default defineConfig({
   test: {
     include: ['src/**/*.test.ts'],
     globalSetup: 'e2e/servers/child/bundle.ts',
+    setupFiles: 'e2e/support/in-process/home.ts',
     // Tests spend part of their time waiting for sockets and processes, which one more worker fills.
     maxWorkers: availableParallelism() + 1,
     // Importing the engine and the SDKs anew for each file would take as long as the tests.

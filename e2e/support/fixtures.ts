@@ -1,4 +1,6 @@
 /* oxlint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter */
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { unassignedPort } from '../servers/http/listen';
 import { Cli } from './cli';
@@ -60,6 +62,16 @@ export const test = base.extend({
     });
     await Promise.all(servers.map((server) => server.close()));
   },
+
+  /** Taps join the companion of the same home folder, so each test has one of its own. */
+  home: [
+    async ({}, provide) => {
+      const shared = process.env.WIRELENS_HOME;
+      await provide((process.env.WIRELENS_HOME = join(shared, randomUUID().slice(0, 8))));
+      process.env.WIRELENS_HOME = shared;
+    },
+    { auto: true },
+  ],
 
   /** Runs the command with these arguments, and stops it after the test. */
   cli: async ({}, provide) => {

@@ -1,8 +1,8 @@
 import type { Header } from '../core/capture/records';
-import type { TimedObservation } from '../core/formats/recording';
+import { Changes } from '../core/engine/changes';
 import { concatBytes, decodeUtf8 } from '../core/framing/bytes';
 import { COMPANION_GONE, type Network } from '../core/net/ports';
-import { RelayClient } from '../core/relay/client';
+import { piecesAt, RelayClient } from '../core/relay/client';
 import {
   RELAY_PATH,
   RELAY_PROTOCOL,
@@ -11,17 +11,17 @@ import {
   INTERCEPT_URL,
   pack,
   PROJECT_URL,
-  TAP_URL,
   tokenProtocol,
   unpack,
   type CompanionMessage,
   type FileChange,
   type Hello,
   type NamedFile,
-  type TapEntry,
+  type TapNews,
   type Target,
 } from '../core/relay/messages';
 import type { Workspace } from '../core/workspace/workspace';
+import type { Paired } from './tap-watcher';
 
 type ChangeListener = (address: string, change: FileChange) => void;
 
@@ -32,7 +32,12 @@ interface PairingApi {
   unpaired(): Promise<void>;
   /** Calls the listener, at once and also in a background tab, whenever a watched file has changed. */
   onFileChange(listener: ChangeListener): void;
-  watchTap(tap: NonNullable<Hello['tap']>): void;
+  /** The latest news of the taps, once its version is not `seen`. Resolves to undefined if the pairing has ended. */
+  tapNews(seen?: number): Promise<(TapNews & { version: number }) | undefined>;
+  /** Records the taps into the open capture, and resolves once that has what they have seen so far. */
+  watchTaps(): Promise<void>;
+  /** After a pairing has ended: the token of the next companion at its host, or undefined if the page cannot get it. */
+  nextToken(host: string): Promise<string | undefined>;
   openFile(file: NamedFile): Promise<void>;
   runHeadersHelper(target: Target): Promise<Header[]>;
   /** Calls a method of the `ProjectApi`, given as its name and its arguments. */
@@ -43,12 +48,15 @@ interface PairingApi {
 export class Pairing {
   relay: RelayClient | undefined;
   #socket: WebSocket | undefined;
-  #closed = Promise.resolve();
+  #paired: Paired | undefined;
+  /** It outlasts its companion, and is only ever in memory. */
+  #ticket: TapNews['ticket'];
+  readonly #tapChanges = new Changes();
   #onFileChange: ChangeListener | undefined;
 
   api(workspace: Workspace): PairingApi {
     return {
-      unpaired: () => this.#closed,
+      unpaired: async () => this.#paired?.closed,
       pair: async (host, token) => {
         const hello = await this.#open(host, token, workspace);
         const { relay } = this;
@@ -56,7 +64,13 @@ export class Pairing {
         return hello;
       },
       onFileChange: (listener) => void (this.#onFileChange = listener),
-      watchTap: (tap) => void workspace.engine.observe(tap, tapFeed(this.relay!)),
+      tapNews: async (seen = -1) => {
+        const version = await this.#tapChanges.after(seen);
+        return this.relay && { ...this.#paired!.news, version };
+      },
+      watchTaps: async () => (await import('./tap-watcher')).watchTaps(workspace.engine, this.#paired!),
+      nextToken: async (host) =>
+        this.#ticket && (await import('./tap-watcher')).nextToken(host, this.#ticket, () => !this.relay),
       openFile: (file) =>
         workspace.import({ ...file, bytes: piecesAt(`${FILE_URL}${file.index}`, this.relay!) }),
       askProject: (request) => ask(PROJECT_URL, this.relay, request),
@@ -87,14 +101,20 @@ export class Pairing {
             }),
           );
         }
-        if (message.type !== 'hello') return relay.receive(message, bytes);
-        this.#socket?.close();
-        [this.#socket, this.relay, this.#closed] = [socket, relay, closed];
-        resolve(message);
+        if (message.type === 'hello') {
+          this.#socket?.close();
+          [this.#socket, this.relay, this.#paired] = [socket, relay, { relay, closed, news: message }];
+          resolve(message);
+        } else if (message.type !== 'taps') return relay.receive(message, bytes);
+        if (this.relay !== relay) return;
+        this.#paired!.news = message;
+        this.#ticket = message.ticket ?? this.#ticket;
+        this.#tapChanges.announce();
       };
       socket.onclose = () => {
         if (this.relay === relay) this.relay = undefined;
         relay.close();
+        this.#tapChanges.announce();
         resolve(undefined);
       };
     });
@@ -107,27 +127,4 @@ async function ask(url: string, relay: Network | undefined, call: unknown[]): Pr
   const pieces = [];
   for await (const piece of piecesAt(url, relay, JSON.stringify(call))) pieces.push(piece);
   return (JSON.parse(decodeUtf8(concatBytes(pieces))) as { result: unknown }).result;
-}
-
-async function* piecesAt(url: string, relay: Network, body?: string): AsyncGenerator<Uint8Array> {
-  const reading = new AbortController();
-  try {
-    const response = await relay.send({ method: 'GET', url, headers: [], body }, reading.signal);
-    for (let piece = await response.read(); 'bytes' in piece; piece = await response.read())
-      yield piece.bytes;
-  } finally {
-    reading.abort();
-  }
-}
-
-/** Ends when the tap does, however that comes about. */
-async function* tapFeed(relay: Network): AsyncGenerator<TimedObservation> {
-  try {
-    for await (const piece of piecesAt(TAP_URL, relay)) {
-      const [entry, bytes] = unpack<TapEntry>(piece);
-      yield { ...entry, bytes };
-    }
-  } catch {
-    // The companion has stopped.
-  }
 }

@@ -1,6 +1,6 @@
 /**
- * What a tab remembers: its open capture and the connection in use, the secrets that the database masks in it, a hosted page's companion, the
- * launch whose files were opened, a tap's capture, the project's environment and picked servers, and drafts.
+ * What a tab remembers: its open capture and the connection in use, the secrets that the database masks in it, a companion that is not in its address, the
+ * launch whose files were opened, the taps' capture, the project's environment and picked servers, and drafts.
  */
 type Key =
   | 'capture'

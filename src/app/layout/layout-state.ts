@@ -23,7 +23,9 @@ export function useLayout(): [Layout, (layout: Layout) => void] {
   const connections = useConnectionsOrNone();
   const { id, isFromFile } = useWorkspace();
   // A tap's capture opens a moment after the page has paired.
-  const isTap = useCompanion(({ hello, tapCapture = id }) => hello?.tap !== undefined && tapCapture === id);
+  const isTap = useCompanion(
+    ({ hello, tapCapture = id }) => !!hello?.taps.length && hello.targets.length === 0 && tapCapture === id,
+  );
   const own = connections.filter(({ isObserved }) => !isObserved);
   const isWatching = isFromFile
     ? !own.some(({ phase }) => phase === 'connected' || phase === 'reconnecting' || phase === 'lost')

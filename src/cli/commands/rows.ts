@@ -26,6 +26,7 @@ const HELP = [
   '  task:ID  context:ID  conn:2  time:1.5..3  is:error  is:pending  is:finding  rule:mcp-*',
   '  is:held  kind:intervention',
   examples(
+    "wirelens rows --filter 'kind:request tool:quote'",
     'wirelens rows today.wirelens',
     "wirelens rows session.har --filter 'tool:quote is:error'",
     "wirelens rows today.wirelens --filter kind:request --format json | jq -r '.[].text'",
@@ -35,11 +36,11 @@ const HELP = [
 export const rows: CliCommand<RowsOptions> = {
   define: (parser) =>
     parser
-      .summary('Print the rows of a capture.')
+      .summary('Print the rows of a capture, or of the running taps.')
       .description(
-        'Print the timeline of a capture, a HAR or a log, one line for each row. JSON also has each whole payload.',
+        'Print the timeline of a capture, a HAR or a log, one line for each row. With no file, print what the running taps have seen, with secrets masked. JSON also has each whole payload.',
       )
-      .usage('FILE [options]')
+      .usage('[FILE] [options]')
       .argument('[file]')
       .option('--filter <filter>', 'print only the rows that match, as in the page')
       .addOption(
@@ -48,13 +49,14 @@ export const rows: CliCommand<RowsOptions> = {
       .addHelpText('after', HELP),
 
   async run([file], { filter = '', format }, serverCommand) {
-    if (file === undefined || serverCommand)
-      throw new UsageError('Use: wirelens rows FILE [--filter FILTER]');
+    if (serverCommand) throw new UsageError('Use: wirelens rows [FILE] [--filter FILTER]');
     const engine = nodeEngine(new Map(), dialerFor({}, []));
     const fault = await engine.filterFault(filter);
     if (fault)
       throw new UsageError(`--filter, at “${filter.slice(fault.start, fault.end)}”: ${fault.message}`);
-    await loadCapture(engine, file);
+    await (file === undefined
+      ? (await import('../link/read-taps')).loadTaps(engine)
+      : loadCapture(engine, file));
 
     const batches = matchingRows(engine, filter);
     for await (const text of format === 'json' ? asJson(engine, batches) : asText(engine, batches))

@@ -10,6 +10,7 @@ import { dialerFor } from '../inputs/tls-options';
 import {
   examples,
   repeated,
+  USUAL_PORT,
   withPage,
   withServers,
   type CliCommand,
@@ -93,13 +94,24 @@ export const serve: CliCommand<ConnectOptions & PageOptions & { watch?: string[]
     });
     await watcher?.start(companion.pages);
     await project?.start(companion.pages);
-    const { servePage } = await import('../companion/serve-page');
-    print(await servePage(companion, options));
-    await stopped;
-    await Promise.all([watcher?.stop(), project?.stop()]);
-    // Pages are cut off before their stdio servers are stopped, or they would report that those had exited.
-    companion.close();
-    await companion.site.cached();
+    const { openPage, servePage } = await import('../companion/serve-page');
+    const host = new (await import('../link/host-companion')).HostCompanion(companion);
+    try {
+      await host.claimPort(options.port ?? USUAL_PORT);
+      const page = await servePage(companion, options);
+      await host.start(page.url);
+      openPage(page, options);
+      print(page.directions);
+      await stopped;
+      await Promise.all([watcher?.stop(), project?.stop()]);
+      // Pages are cut off before their stdio servers are stopped, or they would report that those had exited.
+      companion.close();
+      await companion.site.cached();
+      // The port comes free before the taps look for another host, so that an open page can go on with that.
+      await page.close();
+    } finally {
+      host.stop();
+    }
     return EXIT.fine;
   },
 };

@@ -5,7 +5,7 @@ import { WebSocketServer } from 'ws';
 import { decodeUtf8, encodeUtf8, toBytes } from '../../core/framing/bytes';
 import { Hub } from '../../core/intercept/hub';
 import { answerForHub } from '../../core/intercept/remote-hub';
-import type { HttpResponse, Network } from '../../core/net/ports';
+import type { HttpRequest, HttpResponse, Network } from '../../core/net/ports';
 import { UsageError } from '../../core/net/usage-error';
 import {
   CREATE_PROJECT,
@@ -15,23 +15,28 @@ import {
   RELAY_PATH,
   RELAY_PROTOCOL,
   TAP_URL,
+  type FeedRequest,
+  type TapNews,
 } from '../../core/relay/messages';
 import { fileResponse, type CaptureFile } from '../inputs/files';
 import type { Named } from '../inputs/targets';
 import type { Dialer } from '../network/dial/dialer';
 import { nodeNetwork } from '../network/node-network';
-import type { TapLog } from '../tap/log';
 import { whyNotPaired } from './guard';
 import { refuse } from './listen';
 import type { ProjectHost } from './project-host';
-import { RelaySession } from './relay-session';
+import { RelaySession, streamedResponse } from './relay-session';
 import { Site } from './site';
+import { feedOf } from './taps/feed';
+import { TapList } from './taps/tap-list';
+import { Tickets } from './taps/tickets';
 import { Webhooks } from './webhooks';
 
 /** What the command line named, and so what a page may use. */
 interface Resources extends Partial<Named> {
   dialer?: Dialer;
-  tap?: TapLog;
+  /** For a tap that goes on with the page of another. */
+  token?: string | undefined;
   files?: CaptureFile[];
   watching?: string[] | undefined;
   project?: ProjectHost | undefined;
@@ -44,14 +49,18 @@ function textResponse(text: string): HttpResponse {
   return { head: { status: 200, statusText: 'OK', headers: [] }, read: async () => pieces.pop() ?? {} };
 }
 
-/** Gives a page what a browser lacks: a relay without CORS, stdio servers, webhooks, local files and a tap's log. */
+/** Gives a page what a browser lacks: a relay without CORS, stdio servers, webhooks, local files and the taps' logs. */
 export class Companion {
   readonly webhooks = new Webhooks();
   readonly site = new Site();
   readonly hub = new Hub();
   /** Each page has a process or a connection of its own. */
   readonly pages = new Set<RelaySession>();
-  readonly #token = randomBytes(24).toString('base64url');
+  readonly taps = new TapList(this.hub, () => this.#announceTaps());
+  readonly tickets: Tickets;
+  readonly #token: string;
+  #port: number | undefined;
+  #movedTo: string | undefined;
   readonly #sockets = new WebSocketServer({
     noServer: true,
     maxPayload: 0,
@@ -61,6 +70,8 @@ export class Companion {
 
   constructor(resources: Resources = {}) {
     this.#resources = resources;
+    this.#token = resources.token ?? randomBytes(24).toString('base64url');
+    this.tickets = new Tickets(this.#token);
   }
 
   /** The token goes in the fragment, which a browser never sends to a server. */
@@ -72,7 +83,8 @@ export class Companion {
     if (request.url !== RELAY_PATH) return refuse(socket, 404, 'No such socket.');
     const refusal = whyNotPaired(request.headers, this.#token);
     if (refusal) return refuse(socket, 403, refusal);
-    const { targets = [], skipped, files = [], tap, watching, project, newProject } = this.#resources;
+    const { targets = [], skipped, files = [], watching, project, newProject } = this.#resources;
+    this.#port = request.socket.localPort;
     const hello = {
       targets,
       skipped,
@@ -80,9 +92,9 @@ export class Companion {
       project: project?.hello,
       newProject: project ? undefined : newProject?.path,
       files: files.map(({ name, size }, index) => ({ index, name, size })),
-      tap: tap?.info,
+      ...this.#tapNews,
     };
-    const network = this.#networkFor(`http://127.0.0.1:${request.socket.localPort}`);
+    const network = this.#networkFor(`http://127.0.0.1:${this.#port}`);
     this.#sockets.handleUpgrade(request, socket, head, (page) => {
       const session = new RelaySession(page, network, hello);
       this.pages.add(session);
@@ -91,7 +103,44 @@ export class Companion {
   }
 
   close(): void {
+    this.tickets.secret = undefined;
     for (const page of this.#sockets.clients) page.terminate();
+  }
+
+  feed({ body }: HttpRequest, signal: AbortSignal): HttpResponse {
+    const request = JSON.parse(decodeUtf8(toBytes(body)) || '{}') as FeedRequest;
+    return streamedResponse(feedOf(this.taps, request, signal));
+  }
+
+  /** Resolves once every page has been sent the taps' last rows, or has left. */
+  async endFeeds(): Promise<void> {
+    this.taps.close();
+    for (let version = -1; this.taps.readers.size > 0;) version = await this.taps.changes.after(version);
+  }
+
+  /** Closes each page's socket once the page has read all that was sent, as `close` does not. */
+  async sendOffPages(): Promise<void> {
+    const pages = [...this.#sockets.clients];
+    await Promise.all(pages.map((page) => new Promise((resolve) => page.once('close', resolve).close())));
+  }
+
+  /** Tells the pages where the taps are shown now, if not here. */
+  pointTo(page: string | undefined): void {
+    this.#movedTo = page;
+    this.#announceTaps();
+  }
+
+  get #tapNews(): TapNews {
+    const taps = this.taps.listings;
+    return {
+      taps,
+      ticket: taps.length > 0 ? this.tickets.issue(this.#port) : undefined,
+      movedTo: this.#movedTo,
+    };
+  }
+
+  #announceTaps(): void {
+    for (const page of this.pages) page.announceTaps(this.#tapNews);
   }
 
   async #answerProject(request: string): Promise<string> {
@@ -107,7 +156,7 @@ export class Companion {
 
   /** Each page gets its own network, and with it its own list of trusted origins. */
   #networkFor(ownOrigin: string): Network {
-    const { commands, dialer, helpers, files, tap } = this.#resources;
+    const { commands, dialer, helpers, files } = this.#resources;
     const network = nodeNetwork({
       commands,
       dialer,
@@ -125,7 +174,8 @@ export class Companion {
         const helper = helpers?.get(request.url);
         if (helper)
           return { head: { status: 200, statusText: 'OK', headers: await helper() }, read: async () => ({}) };
-        return tap && request.url === TAP_URL ? tap.watch(signal) : network.send(request, signal);
+        if (request.url === TAP_URL) return this.feed(request, signal);
+        return (this.taps.networkFor(request) ?? network).send(request, signal);
       },
     };
   }

@@ -30,11 +30,15 @@ export function whyRefused(
     : 'This Origin is not allowed. To allow it, start wirelens with --page-origin.';
 }
 
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+export const isSameSecret = (one: string, other: string): boolean =>
+  timingSafeEqual(digest(one), digest(other));
+
 /** Returns the reason to refuse a relay socket for its token or its protocol version, if there is one. */
 export function whyNotPaired(headers: IncomingHttpHeaders, token: string): string | undefined {
   const offers = headers['sec-websocket-protocol']?.split(/\s*,\s*/) ?? [];
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  if (!offers.some((offer) => timingSafeEqual(digest(offer), digest(tokenProtocol(token)))))
+  if (!offers.some((offer) => isSameSecret(offer, tokenProtocol(token))))
     return 'The token is missing or wrong.';
   return offers.includes(RELAY_PROTOCOL)
     ? undefined

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Companion } from './companion';
 // The query gives a copy of the module that uses the mock, even if another test file has loaded it.
-import { servePage } from './serve-page?mocked';
+import { openPage, servePage } from './serve-page?mocked';
 
 const opened = vi.hoisted(() => []);
 vi.mock('open', () => ({ default: async (url) => opened.push(url) }));
@@ -10,7 +10,10 @@ it('gives the browser an address without the token, which leads to it only once'
   const { isTTY } = process.stdout;
   onTestFinished(() => void (process.stdout.isTTY = isTTY));
   process.stdout.isTTY = true;
-  const printed = /http\S+/.exec(await servePage(new Companion(), { port: 0, open: true }))[0];
+  const page = await servePage(new Companion(), { port: 0 });
+  onTestFinished(page.close);
+  openPage(page, { open: true });
+  const printed = page.url;
   const target = async () => (await fetch(opened[0], { redirect: 'manual' })).headers.get('location');
 
   expect(opened[0]).not.toContain(new URL(printed).hash.slice('#token='.length));

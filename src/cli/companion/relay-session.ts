@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import type { HttpRequest, HttpResponse, Network } from '../../core/net/ports';
+import type { Ending, HttpRequest, HttpResponse, Network, Piece } from '../../core/net/ports';
 import {
   costOf,
   pack,
@@ -10,6 +10,7 @@ import {
   type FileChange,
   type Hello,
   type PageMessage,
+  type TapNews,
 } from '../../core/relay/messages';
 import { plainReason } from '../errors';
 
@@ -25,27 +26,42 @@ interface Stream {
   response?: HttpResponse;
 }
 
+export const streamedResponse = (pieces: AsyncIterator<Uint8Array, void>): HttpResponse => ({
+  head: { status: 200, statusText: 'OK', headers: [] },
+  read: () => pieces.next().then(({ value }): Piece | Ending => (value ? { bytes: value } : {})),
+});
+
 /** The companion's end of one page's relay socket. It sends the page's requests, and aborts them on close. */
 export class RelaySession {
   readonly #socket: WebSocket;
-  readonly #network: Network;
+  readonly #network: Pick<Network, 'send' | 'trust'>;
   readonly #streams = new Map<number, Stream>();
   /** The page answers in the order in which it was asked. */
   readonly #questions: ((wasWorking: boolean) => void)[] = [];
 
-  constructor(socket: WebSocket, network: Network, hello: Hello) {
+  /** For a link between two processes, which has no hello, and whose text frames are not the relay's. */
+  static onLink(socket: WebSocket, network: Pick<Network, 'send'>): RelaySession {
+    return new RelaySession(socket, network, undefined);
+  }
+
+  constructor(socket: WebSocket, network: Pick<Network, 'send' | 'trust'>, hello: Hello | undefined) {
     this.#socket = socket;
     this.#network = network;
     socket.on('error', () => socket.terminate());
     socket.on('close', () => this.#streams.forEach(({ abort }) => abort.abort()));
-    socket.on('message', (packed: Buffer) => {
+    socket.on('message', (packed: Buffer, isBinary) => {
+      if (!isBinary && !hello) return;
       try {
         this.#receive(...unpack<PageMessage>(packed));
       } catch {
         socket.close(POLICY_VIOLATION, 'not a relay message');
       }
     });
-    this.#send({ type: 'hello', ...hello });
+    if (hello) this.#send({ type: 'hello', ...hello });
+  }
+
+  announceTaps(news: TapNews): void {
+    this.#send({ type: 'taps', ...news });
   }
 
   announce(address: string, change: FileChange): void {

@@ -1,16 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { TapNames } from '../../core/capture/records';
 import { stdioAddress } from '../../core/net/address';
 import { onSameHost } from '../../core/net/client/advertised-address';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
-import { Companion } from '../companion/companion';
 import { bind } from '../companion/listen';
-import { servePage } from '../companion/serve-page';
+import type { LocalTap } from '../companion/taps/tap-list';
 import { plainReason } from '../errors';
 import { EXIT, isStoppedByHand, stopRequested } from '../exit';
 import { addressOf, checkedCommand } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
+import { JoinedTap, serveAlone, type TapPage } from '../link/joined-tap';
+import { endsWithin } from '../link/patience';
 import type { Command } from '../network/child';
 import type { PageOptions, TlsOptions } from '../options';
 import { keepSaving, keepSavingUnattended } from '../save/keep-saving';
@@ -29,8 +29,8 @@ export interface TapOptions extends PageOptions, TlsOptions, TapNames {
   fault?: string[];
 }
 
-/** How long open pages get to read the last of the log. */
-const HANDOVER_MS = 2000;
+/** The longest that the first message waits for the tap to join. */
+const RULES_MS = 2000;
 /** How long saving may go on after Ctrl-C before the user is told why. */
 const SILENT_SAVING_MS = 500;
 const STILL_SAVING = 'Still saving. Another Ctrl-C quits at once, but may leave a secret unmasked.';
@@ -54,67 +54,85 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const dialer = dialerFor(options, [{ address: server.href }]);
   const log = new TapLog(server.href, headers, options);
   const interceptor = interceptorFor(log, options.fault);
-  const companion = new Companion({ tap: log, dialer });
-  interceptor.hub = companion.hub.join(log.info.id, interceptor);
   const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
-  const finish = startRecording(log, companion, finishSaving, options.otlp);
-  const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
-  const leavesOAuth = options.oauth === false;
-  const origin = await bind(
-    createHttpTap({ server, headers, access, log, dialer, leavesOAuth, interceptor }),
-    options.listen,
-  );
-  const directions = `Point the client at ${onSameHost(server, new URL(origin)).href}`;
-  log.note('the tap is listening', directions);
-  print(`${await servePage(companion, options)}\n${directions}`);
-  await stopped;
-  await finish();
+  const page = await showInPage({ log, dialer, interceptor }, options);
+  const finish = startRecording(log, page, finishSaving, options.otlp);
+  try {
+    const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
+    const leavesOAuth = options.oauth === false;
+    const origin = await bind(
+      createHttpTap({ server, headers, access, log, dialer, leavesOAuth, interceptor }),
+      options.listen,
+    ).catch(noteFailure(log));
+    const directions = `Point the client at ${onSameHost(server, new URL(origin)).href}`;
+    log.note('the tap is listening', directions);
+    await Promise.race([stopped, page.whereToLook.then((lines) => print(`${lines}\n${directions}`))]);
+    await stopped;
+  } finally {
+    await finish();
+  }
   return EXIT.fine;
 }
 
 async function tapCommand(command: Command, options: TapOptions): Promise<number> {
   const log = new TapLog(stdioAddress(checkedCommand(command)), [], options);
   const interceptor = interceptorFor(log, options.fault);
-  const companion = new Companion({ tap: log });
-  interceptor.hub = companion.hub.join(log.info.id, interceptor);
   const finishSaving = options.save === undefined ? undefined : keepSavingUnattended(log, options.save);
-  const finish = startRecording(log, companion, finishSaving, options.otlp);
-  const whereToLook = await servePage(companion, options).catch(() => {
+  const page = await showInPage({ log, interceptor }, options).catch(() => {
     // A client may start its server again before the last one has gone.
     tell(`Port ${options.port} cannot be used, so the page is on another.`);
-    return servePage(companion, { ...options, port: 0 });
+    return showInPage({ log, interceptor }, { ...options, port: 0 });
   });
+  const finish = startRecording(log, page, finishSaving, options.otlp);
   // Our stdout is the server's now.
-  tell(whereToLook);
+  page.whereToLook.then(tell, reportFault);
   if (options.listen !== undefined || options.header)
     tell('The client talks to the tap over stdio, so --listen and --header do nothing.');
   if (options.ca ?? options.cert ?? options.key ?? options.insecure)
     tell('The tap makes no connection for a stdio server, so the options for certificates do nothing.');
-  const status = await passStdio(command, log, interceptor);
-  void stopRequested();
-  await finish();
-  return status;
+  try {
+    return await passStdio(command, log, interceptor).catch(noteFailure(log));
+  } finally {
+    void stopRequested();
+    await finish();
+  }
 }
+
+/** Resolves once the tap has the page's rules, or has waited long enough for them. */
+async function showInPage(tap: LocalTap, options: PageOptions): Promise<TapPage> {
+  if (options.port !== undefined || options.pageOrigin) return serveAlone(tap, options);
+  const joined = new JoinedTap(tap, options);
+  await endsWithin(RULES_MS, joined.whereToLook);
+  return joined;
+}
+
+/** A client may hide its server's stderr, so the page says it too. */
+const noteFailure =
+  (log: TapLog) =>
+  (error: unknown): never => {
+    log.note('the tap could not start', plainReason(error));
+    throw error;
+  };
+
+const reportFault = (error: unknown): void => tell(`wirelens: ${plainReason(error)}. Traffic still passes.`);
 
 /** Returns a function that ends the log, and waits for the file and the open pages to get its last entries. */
 function startRecording(
   log: TapLog,
-  companion: Companion,
+  page: TapPage,
   finishSaving: (() => Promise<void>) | undefined,
   collector: URL | undefined,
 ): () => Promise<void> {
   // A fault in serving the page or in saving must not end the client's connections.
-  const report = (error: unknown): void => tell(`wirelens: ${plainReason(error)}. Traffic still passes.`);
-  process.on('uncaughtException', report);
+  process.on('uncaughtException', reportFault);
   const streaming =
     collector &&
-    import('../otlp/stream-spans').then((otlp) => otlp.streamSpans(log, collector)).catch(report);
+    import('../otlp/stream-spans').then((otlp) => otlp.streamSpans(log, collector)).catch(reportFault);
   return async () => {
-    process.off('uncaughtException', report);
+    process.off('uncaughtException', reportFault);
     log.end();
     const spansSent = streaming?.then((flush) => flush?.());
-    const handedOver = Promise.race([log.handedOver(), sleep(HANDOVER_MS)]);
-    const pagesServed = Promise.all([handedOver, companion.site.cached()]);
+    const pagesServed = page.leave();
     const warning = setTimeout(() => isStoppedByHand() && tell(STILL_SAVING), SILENT_SAVING_MS);
     try {
       await finishSaving?.();

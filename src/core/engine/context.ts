@@ -48,6 +48,8 @@ export interface EngineContext {
   helpers: (HeadersHelper & { address: string })[];
   /** The controllers of operations that no driver follows. */
   unfollowed: Map<Operation, OperationController>;
+  /** The capture is no longer open, and no tap may add to it. */
+  isHungUp?: boolean;
   hubs: () => Hubs | undefined;
 }
 

@@ -3,7 +3,7 @@ import { toBytes } from '../framing/bytes';
 import { originOf } from '../net/address';
 import { COMPANION_GONE, type Head, type HttpRequest, type HttpResponse, type Network } from '../net/ports';
 import { PieceQueue } from '../net/ports/piece-queue';
-import { costOf, pack, WINDOW_BYTES, type CompanionMessage, type PageMessage } from './messages';
+import { costOf, pack, WINDOW_BYTES, type PageMessage, type StreamMessage } from './messages';
 
 interface Stream {
   queue: PieceQueue;
@@ -19,6 +19,7 @@ export class RelayClient implements Network {
   readonly #streams = new Map<number, Stream>();
   readonly #trusted = new Set<string>();
   #lastStream = 0;
+  #isClosed = false;
 
   constructor(post: (packed: Uint8Array) => void) {
     this.#post = post;
@@ -34,15 +35,21 @@ export class RelayClient implements Network {
   }
 
   async send(
-    { method, url, headers, channel, body }: HttpRequest,
+    { method, url, headers, channel, tap, body }: HttpRequest,
     signal: AbortSignal,
   ): Promise<HttpResponse> {
+    if (this.#isClosed) throw new Error(COMPANION_GONE);
     const stream = ++this.#lastStream;
     const queue = new PieceQueue();
     const head = await new Promise<Head>((respond, fail) => {
       this.#streams.set(stream, { queue, respond, fail });
       this.#sendMessage(
-        { type: 'open', stream, request: { method, url, headers, channel }, hasBody: body !== undefined },
+        {
+          type: 'open',
+          stream,
+          request: { method, url, headers, channel, tap },
+          hasBody: body !== undefined,
+        },
         toBytes(body),
       );
       signal.addEventListener('abort', () => {
@@ -67,7 +74,7 @@ export class RelayClient implements Network {
     };
   }
 
-  receive(message: Extract<CompanionMessage, { stream: number }>, bytes: Uint8Array): void {
+  receive(message: StreamMessage, bytes: Uint8Array): void {
     const stream = this.#streams.get(message.stream);
     if (message.type === 'head') stream?.respond(message.head);
     else if (message.type === 'piece') stream?.queue.push({ ...message.about, bytes });
@@ -79,6 +86,7 @@ export class RelayClient implements Network {
   }
 
   close(): void {
+    this.#isClosed = true;
     for (const stream of this.#streams.keys()) this.#fail(stream, COMPANION_GONE);
   }
 
@@ -91,5 +99,17 @@ export class RelayClient implements Network {
 
   #sendMessage(message: PageMessage, bytes?: Uint8Array): void {
     this.#post(pack(message, bytes));
+  }
+}
+
+/** The body that a request for one of the relay's own addresses is answered with. */
+export async function* piecesAt(url: string, relay: Network, body?: string): AsyncGenerator<Uint8Array> {
+  const reading = new AbortController();
+  try {
+    const response = await relay.send({ method: 'GET', url, headers: [], body }, reading.signal);
+    for (let piece = await response.read(); 'bytes' in piece; piece = await response.read())
+      yield piece.bytes;
+  } finally {
+    reading.abort();
   }
 }

@@ -4,10 +4,11 @@ import type { GivenSecret } from '../capture/masking/known/given-secrets';
 import type { Header, Observation, Pins, TapNames } from '../capture/records';
 import { concatBytes, decodeUtf8, encodeUtf8 } from '../framing/bytes';
 import type { Ending, Head, HttpRequest, Piece } from '../net/ports';
+import type { Ticket } from './ticket';
 
 export const RELAY_PATH = '/relay';
 /** A hosted page and a companion may be of different releases. This changes when they could not understand each other. */
-export const RELAY_PROTOCOL = 'wirelens.v1';
+export const RELAY_PROTOCOL = 'wirelens.v2';
 /** The token is sent as a subprotocol: a page can set no header on a handshake, and a query ends up in logs. */
 export const tokenProtocol = (token: string): string => `token.${token}`;
 
@@ -16,7 +17,7 @@ export const WINDOW_BYTES = 1 << 20;
 /** How much of the window a piece uses. Even an empty one takes memory. */
 export const costOf = (bytes: Uint8Array): number => bytes.length + 64;
 
-/** A request for this address streams what the tap has seen, a `TapEntry` in each piece. */
+/** A request for this address streams what the taps have seen, a `TapEvent` in each piece. Its body is a `FeedRequest`. */
 export const TAP_URL = 'tap:';
 
 /** With a file's index after it, this streams a file that was named on the command line. */
@@ -43,10 +44,33 @@ export interface TapInfo extends TapNames {
   since: number;
 }
 
-export interface TapEntry {
-  observation: Observation;
-  time: number;
+export interface TapListing extends TapInfo {
+  isRunning: boolean;
+  /** It runs in the companion's own process, and ends with it. */
+  isHosted: boolean;
 }
+
+/** A companion's taps. It comes with the hello, and again with each change. */
+export interface TapNews {
+  taps: TapListing[];
+  ticket?: Ticket | undefined;
+  /** The address of the page that shows the taps now, if that is another. */
+  movedTo?: string | undefined;
+}
+
+export interface FeedRequest {
+  /** How many observations of each tap the reader has already, from this companion or an earlier one. */
+  seen?: Record<string, number | 'all'>;
+  /** The feed ends once it has caught up. */
+  isSnapshot?: boolean;
+}
+
+export type TapEvent =
+  | { type: 'tap'; tap: TapInfo; time: number }
+  | { type: 'seen'; id: string; observation: Observation; time: number }
+  | { type: 'end'; id: string; isWhole: boolean; time: number }
+  /** All that the taps had seen when the feed began has been sent. */
+  | { type: 'caught-up' };
 
 /** A server that was named on the command line or in a config file. */
 export interface Target {
@@ -87,7 +111,7 @@ export interface DoubtfulWrite {
   writtenAt: number;
 }
 
-export interface Hello {
+export interface Hello extends TapNews {
   targets: Target[];
   /** The paths whose changes restart the targets. */
   watching?: string[] | undefined;
@@ -98,7 +122,6 @@ export interface Hello {
   project?: { file: string; environment: string | undefined; since: number } | undefined;
   /** Where it would create a wirelens.json, if it found none. */
   newProject?: string | undefined;
-  tap?: TapInfo | undefined;
 }
 
 export type PageMessage =
@@ -113,6 +136,10 @@ export type CompanionMessage =
   | { type: 'changed'; address: string; change: FileChange }
   /** The page answers with `working`. */
   | { type: 'written'; write: DoubtfulWrite }
+  | ({ type: 'taps' } & TapNews)
+  | StreamMessage;
+
+export type StreamMessage =
   | { type: 'head'; stream: number; head: Head }
   | { type: 'piece'; stream: number; about: Omit<Piece, 'bytes'> }
   | { type: 'end'; stream: number; ending: Ending }
@@ -121,7 +148,7 @@ export type CompanionMessage =
 const LF = 0x0a;
 
 /** A line of JSON, and then the bytes as they are. */
-export const pack = (message: PageMessage | CompanionMessage | TapEntry, bytes?: Uint8Array): Uint8Array =>
+export const pack = (message: PageMessage | CompanionMessage | TapEvent, bytes?: Uint8Array): Uint8Array =>
   concatBytes([encodeUtf8(`${JSON.stringify(message)}\n`), ...(bytes ? [bytes] : [])]);
 
 export function unpack<Message>(packed: Uint8Array): [Message, Uint8Array] {

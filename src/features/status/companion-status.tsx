@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { useCompanion } from '../../state/connections/companion';
-import { connectNamed, joinCompanion, nameOf, watchTap } from '../../state/connections/join-companion';
+import { connectNamed, joinCompanion, nameOf } from '../../state/connections/join-companion';
 import { useRunner } from '../../state/engine/use-runner';
 import { useOffer } from '../../ui/commands/offers';
 import { Button } from '../../ui/controls/button';
@@ -10,12 +10,14 @@ import { Problem } from '../../ui/layout/pane';
 import styles from './status-bar.module.css';
 
 const WORDS = { absent: 'not paired', paired: 'paired', stopped: 'stopped' };
-const RELOAD_TAP = 'Reload the tap’s traffic';
+const reloadLabel = (taps: unknown[]): string =>
+  `Reload the ${taps.length === 1 ? 'tap’s' : 'taps’'} traffic`;
+
+const reloadTaps = async (): Promise<unknown> => (await import('../../state/connections/taps')).showTaps();
 
 export function CompanionStatus(): ReactElement {
-  const { phase, hello } = useCompanion();
-  const tap = phase === 'paired' ? hello?.tap : undefined;
-  useOffer(tap && RELOAD_TAP, () => watchTap(tap!));
+  const { phase, taps } = useCompanion();
+  useOffer(phase === 'paired' && taps.length > 0 ? reloadLabel(taps) : undefined, reloadTaps);
   const trigger = (
     <button type="button" className={styles.companion} data-phase={phase}>
       Companion: {WORDS[phase]}
@@ -33,8 +35,8 @@ export function CompanionStatus(): ReactElement {
 }
 
 function Paired(): ReactElement {
-  const { host, hello } = useCompanion();
-  const { targets, tap } = hello!;
+  const { host, hello, taps } = useCompanion();
+  const { targets } = hello!;
   const { run, error } = useRunner();
   return (
     <div className={styles.pairing}>
@@ -44,7 +46,7 @@ function Paired(): ReactElement {
           {target.address.startsWith('stdio:') ? 'Restart' : 'Reconnect to'} {nameOf(target)}
         </Button>
       ))}
-      {tap && <Button onClick={() => run(() => watchTap(tap))}>{RELOAD_TAP}</Button>}
+      {taps.length > 0 && <Button onClick={() => run(reloadTaps)}>{reloadLabel(taps)}</Button>}
       <Problem>{error}</Problem>
     </div>
   );

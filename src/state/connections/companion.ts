@@ -3,21 +3,26 @@ import type { Diagnosis } from '../../core/capture/records';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { httpUrl, isLoopback, webKitBlocks } from '../../core/net/address';
 import { UsageError } from '../../core/net/usage-error';
-import type { Hello, Target } from '../../core/relay/messages';
+import type { Hello, TapListing, Target } from '../../core/relay/messages';
 import { companion } from '../engine/client';
 import { tabStorage } from '../tab-storage';
 
 interface CompanionState {
   phase: 'absent' | 'paired' | 'stopped';
   host?: string;
-  /** The id of the capture that shows the companion's tap. */
-  tapCapture?: string;
+  taps: TapListing[];
+  /** The id of the capture that shows the companion's taps. */
+  tapCapture?: string | undefined;
+  /** The address of the page that has taken the taps over. */
+  movedTo?: string | undefined;
+  /** The page can pair with the next companion at this host by itself. */
+  willResume?: boolean | undefined;
   hello?: Hello;
   /** The project's servers that were picked in this page, newest first. */
   picked?: Target[];
 }
 
-export const useCompanion = create<CompanionState>(() => ({ phase: 'absent' }));
+export const useCompanion = create<CompanionState>(() => ({ phase: 'absent', taps: [] }));
 
 export function rememberPicked(target: Target): void {
   useCompanion.setState(({ picked = [] }) => ({
@@ -40,6 +45,8 @@ export function watchedPathsOf(
   return own?.watching ?? named?.watching ?? (named && hello!.watching);
 }
 
+let isSiteCached = false;
+
 const tokenIn = ({ hash }: URL): string | undefined => /[#&]token=([\w-]+)/.exec(hash)?.[1];
 
 /** The address that the companion printed: the page's own, or else the one that was pasted. */
@@ -48,7 +55,7 @@ export function knownCompanion(): string | undefined {
   return isLoopback(own) && tokenIn(own) ? own.href : tabStorage.get('companion');
 }
 
-/** Pairs the page with the companion, and resolves to the servers, files and tap named on its command line. */
+/** Pairs the page with the companion, and resolves to the servers, files and taps that it has. */
 export async function pair(printed: string): Promise<Hello> {
   const url = httpUrl(/https?:\S+/.exec(printed)?.[0] ?? '');
   const token = url && isLoopback(url) && tokenIn(url);
@@ -70,8 +77,20 @@ export async function pair(printed: string): Promise<Hello> {
   }
   if (isHosted) tabStorage.set('companion', url.href);
   // If caching fails, the page still works for as long as the companion runs.
-  else cacheSite().catch(() => {});
-  useCompanion.setState({ phase: 'paired', host: url.host, hello }, true);
+  else if (!isSiteCached) cacheSite().catch(() => {});
+  const { taps, movedTo } = hello;
+  useCompanion.setState(
+    ({ tapCapture, willResume }) => ({
+      phase: 'paired',
+      host: url.host,
+      hello,
+      taps,
+      movedTo,
+      tapCapture,
+      willResume,
+    }),
+    true,
+  );
   void companion
     .unpaired()
     .then(() => useCompanion.getState().hello === hello && useCompanion.setState({ phase: 'stopped' }));
@@ -93,4 +112,5 @@ async function cacheSite(): Promise<void> {
   const paths = (await (await fetch('/assets/')).json()) as string[];
   // `no-cache` makes each request reach the companion, which thus learns when it is safe to exit.
   for (const path of paths) await (await fetch(path, { cache: 'no-cache', priority: 'low' })).arrayBuffer();
+  isSiteCached = true;
 }

@@ -2,7 +2,7 @@ import { proxy } from 'comlink';
 import type { SkippedServer } from '../../core/formats/paste/target';
 import { hostOf } from '../../core/net/address';
 import type { FileChange, Hello, Target } from '../../core/relay/messages';
-import { captureSettled, changeCapture, runImport, startNewCapture } from '../captures';
+import { captureSettled, runImport, startNewCapture } from '../captures';
 import { companion, engine, workspace } from '../engine/client';
 import { tabStorage } from '../tab-storage';
 import { useView, type Failed } from '../view';
@@ -15,19 +15,22 @@ import {
   restart,
   whenReady,
 } from './connect';
+import type { Occasion } from './taps';
 
 /**
- * Pairs with the companion, then opens the servers, files and tap from its command line. Each that fails shows its
+ * Pairs with the companion, then opens the servers, files and taps that it has. Each that fails shows its
  * own banner.
  */
 export function joinCompanion(printed: string): Promise<void> {
-  const joined = pair(printed).then((hello) => openNamed(hello, printed));
+  const joined = pair(printed).then((hello) =>
+    openNamed(hello, printed).finally(() => void stayWithTaps(hello)),
+  );
   delayReadyUntil(joined);
   return joined;
 }
 
 async function openNamed(
-  { targets: named, skipped = [], tap, files = [], project }: Hello,
+  { targets: named, skipped = [], taps, files = [], project }: Hello,
   launch: string,
 ): Promise<void> {
   await captureSettled();
@@ -36,7 +39,10 @@ async function openNamed(
   const known = await Promise.all(named.map(({ address }) => engine.connectionsAt(address)));
   const isNew = named.length > 0 && known.flat().length === 0;
   if (isNew) await startNewCapture();
-  if (tap) await watchTap(tap);
+  const hasOtherWork = files.length > 0 || (named.length > 0 && !isNew);
+  const placed = taps.length > 0 && (await placeTaps(hasOtherWork ? 'paired for other work' : 'paired'));
+  // The taps' earlier rows come first, since a capture's time cannot go back.
+  if (placed && named.length > 0) await placed.caughtUp;
   if (files.length > 0 && tabStorage.get('opened files') !== launch) {
     tabStorage.set('opened files', launch);
     await Promise.allSettled(files.map((file) => runImport(file.name, () => companion.openFile(file))));
@@ -64,23 +70,36 @@ async function needsSessionId({ address }: Target): Promise<boolean> {
   return recorded !== undefined && (await workspace.wants(recorded.id)).sessionId;
 }
 
-/**
- * Opens a new capture for the tap, which replays all that it has seen. An earlier copy that the user has added
- * nothing to is removed.
- */
-export async function watchTap(tap: NonNullable<Hello['tap']>): Promise<void> {
-  const { id, name } = await workspace.status();
-  const isUntouchedCopy =
-    tabStorage.get('tap') === `${tap.since} ${id}` &&
-    !name &&
-    (await engine.connections()).length === 1 &&
-    (await engine.rows({ filter: 'kind:action', limit: 0 })).total === 0;
-  await changeCapture(() => (isUntouchedCopy ? workspace.remove(id) : workspace.startNew()));
-  const tapCapture = (await workspace.status()).id;
-  tabStorage.set('tap', `${tap.since} ${tapCapture}`);
-  useCompanion.setState({ tapCapture });
-  await companion.watchTap(tap);
+/** Shows each tap that joins. Once the companion has stopped, it pairs with the next, if that has taps for this page. */
+async function stayWithTaps(hello: Hello): Promise<void> {
+  const isCurrent = (): boolean => useCompanion.getState().hello === hello;
+  for (
+    let news = await companion.tapNews();
+    news && isCurrent();
+    news = await companion.tapNews(news.version)
+  ) {
+    const { taps, movedTo, ticket } = news;
+    useCompanion.setState(({ willResume }) => ({ taps, movedTo, willResume: willResume || !!ticket }));
+    if (taps.length > 0 || useCompanion.getState().tapCapture) await placeTaps('joined');
+  }
+  while (isCurrent()) {
+    const host = useCompanion.getState().host!;
+    const token = await companion.nextToken(host);
+    if (token === undefined) return;
+    const printed = `http://${host}/#token=${token}`;
+    const next = await pair(printed).catch(() => undefined);
+    if (!next) continue;
+    // A reload needs the new token. The address bar does not get it, so that pasting it there still opens the
+    // companion's own servers and files.
+    tabStorage.set('companion', printed);
+    if (host === location.host) history.replaceState(null, '', location.pathname + location.search);
+    void stayWithTaps(next);
+  }
 }
+
+/** A capture that could not be changed leaves a banner, which says why when it is tried again. */
+const placeTaps = (occasion: Occasion): Promise<{ caughtUp: Promise<void> } | void> =>
+  import('./taps').then((taps) => taps.placeTaps(occasion)).catch(() => {});
 
 export const nameOf = ({ name, address }: Target): string =>
   name ?? (URL.canParse(address) ? hostOf(new URL(address)) : address);

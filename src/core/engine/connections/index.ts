@@ -98,6 +98,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
       ),
 
     hangUp() {
+      context.isHungUp = true;
       for (const { live } of active.values()) live.close();
       active.clear();
       for (const signIn of context.signIns.values()) signIn.forget();

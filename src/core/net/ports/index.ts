@@ -24,6 +24,8 @@ export interface HttpRequest {
   headers: Header[];
   body?: string | Uint8Array;
   channel?: Channel;
+  /** The id of the tap whose server it is for. The relay sends it from that tap's process. */
+  tap?: string | undefined;
   /** A `no-cors` request. It shows only whether anything answers, and CORS cannot block it. */
   opaque?: boolean;
   /** A browser must not follow a redirect, since it would take the user's headers along. */

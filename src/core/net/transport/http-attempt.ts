@@ -125,8 +125,8 @@ export class HttpAttempt implements SlotRequest {
   }
 
   async #pump(exchange: number): Promise<AttemptEnd> {
-    const { recorder } = this.#live;
-    const arrived = await this.#network.send(this.#outgoing, this.#abort.signal);
+    const { recorder, router } = this.#live;
+    const arrived = await this.#network.send({ ...this.#outgoing, tap: router.tap }, this.#abort.signal);
     await this.#cookies?.keep(this.#outgoing.url, arrived.head.headers);
     if (!this.#isOpen) return { by: 'client' };
     const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);

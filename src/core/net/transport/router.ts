@@ -34,6 +34,8 @@ export function whyNotDirect(
 export class Router {
   readonly #live: RoutedConnection;
   #route: Route;
+  /** The id of the connection's tap, which has the certificates and the proxy for its server. */
+  tap: string | undefined;
 
   constructor(live: RoutedConnection, route: Route) {
     this.#live = live;
