@@ -1,4 +1,5 @@
 /** What a page, a companion and a tap say to each other about holding and failing messages. It is all plain data. */
+import type { ProtocolId } from '../capture/records';
 
 import type { Fault, InterventionKind, MessageDirection } from '../capture/records';
 
@@ -36,6 +37,7 @@ export interface HeldMessage {
   /** Its own, or that of the request that it answers. */
   method?: string | undefined;
   tool?: string | undefined;
+  protocol: ProtocolId;
 }
 
 /** `text` replaces a held message, and `result` or `error` answers in the receiver's place. */

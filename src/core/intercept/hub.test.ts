@@ -10,6 +10,7 @@ const message = (id: string, tap: string, since = 0): HeldMessage => ({
   since,
   dir: 'out',
   text: '{}',
+  protocol: 'mcp',
   reason: 'a rule',
   isRequest: true,
 });

@@ -181,15 +181,16 @@ export class TapInterceptor implements TapControl {
 
   #hold(message: TappedMessage, reason: string): Promise<Outcome> {
     const { id } = this.#report(message, this.#outcome('hold', reason));
-    const { dir, text, method, tool, envelope } = message;
+    const { dir, text, method, tool, envelope, call } = message;
     const { tap, clock } = this.#options;
-    const shown = {
+    const shown: HeldMessage = {
       id,
       tap,
       dir,
       text,
       method,
       tool,
+      protocol: call?.a2a ? 'a2a' : 'mcp',
       reason,
       since: clock.now(),
       isRequest: envelope?.type === 'request',

@@ -104,7 +104,7 @@ function heldMessage(context: EngineContext, id: string): HeldMessage {
   return message;
 }
 
-export const heldStarts = (context: EngineContext, id: string): Starts =>
+export const heldStarts = (context: EngineContext, id: string): Promise<Starts> =>
   startsOf(context, heldMessage(context, id));
 
 /** What the user wrote for a release, if anything. A script may give any value. */

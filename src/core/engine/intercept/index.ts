@@ -1,6 +1,6 @@
 import type { InterceptRule, MessageDirection, Release } from '../../intercept/api';
 import type { EngineContext } from '../context';
-import type { InterceptsView, Starts } from './views';
+import type { InterceptsView, InterceptViews, Starts } from './views';
 
 /** Holding and failing the messages that pass through taps. A change resolves once it is in force on every tap. */
 export interface InterceptApi {
@@ -25,6 +25,7 @@ export function interceptApi(context: EngineContext): InterceptApi {
   const onDemand = <Name extends keyof Commands>(name: Name): InterceptApi[Name] =>
     (async (...args: unknown[]) =>
       Reflect.apply((await import('./commands'))[name], undefined, [context, ...args])) as InterceptApi[Name];
+  let views: InterceptViews | undefined;
   return {
     intercept: onDemand('intercept'),
     interceptLike: onDemand('interceptLike'),
@@ -36,7 +37,9 @@ export function interceptApi(context: EngineContext): InterceptApi {
     heldStarts: onDemand('heldStarts'),
     async intercepts() {
       const hubs = context.hubs();
-      return hubs?.isInUse ? (await import('./views')).interceptsView(context, hubs.state) : null;
+      if (!hubs?.isInUse) return null;
+      views ??= new (await import('./views')).InterceptViews(context);
+      return views.of(hubs.state);
     },
   };
 }

@@ -95,7 +95,7 @@ test('the gate shows long arguments whole, and a reply starts from a result that
   const answered = client.callTool({ name: 'add', arguments: values });
   const { id } = await oneHeld();
   expect((await engine.intercepts()).held).toMatchObject([
-    { label: 'tools/call add', whole: JSON.stringify(values) },
+    { label: 'tools/call add', caller: 'someone-else', whole: JSON.stringify(values) },
   ]);
   await engine.release(id, { reply: `{"result":${(await engine.heldStarts(id)).result}}` });
   expect((await answered).structuredContent).toEqual({ sum: 0 });
@@ -116,9 +116,7 @@ test('a reply to an agent’s client starts from a message that it takes', async
   const message = Message.fromJSON({ messageId: 'm1', role: 'ROLE_USER', parts: [{ text: 'hello' }] });
   const answered = client.sendMessage({ message });
   const { id } = await oneHeld();
-  await expect
-    .poll(() => engine.intercepts(), { interval: 2 })
-    .toMatchObject({ held: [{ summary: '“hello”' }] });
+  expect(await engine.intercepts()).toMatchObject({ held: [{ summary: '“hello”' }] });
   const { result } = await engine.heldStarts(id);
   await engine.release(id, { reply: `{"result":${result.replace('""', '"no"')}}` });
   expect(Message.toJSON(await answered).parts).toEqual([{ text: 'no' }]);

@@ -1,10 +1,12 @@
-import { errorText, readEnvelope, type Envelope } from '../../framing/json-rpc';
+import { errorText, INTERNAL_ERROR, readEnvelope, type Envelope } from '../../framing/json-rpc';
 import type { HeldMessage, InterceptRule } from '../../intercept/api';
 import type { HubsState } from '../../intercept/hubs';
 import { Json } from '../../json/json';
 import { compact, prettyPrint } from '../../json/text';
+import { emptyCatalog } from '../../model/catalog';
 import type { Connection } from '../../model/connection';
-import { clip, oneLine } from '../../model/phrases';
+import { Callers } from '../../model/hops/callers';
+import { counted, oneLine } from '../../model/phrases';
 import type { Caption, Protocol } from '../../model/protocol';
 import { resultText } from '../../model/summaries';
 import { shortNameOf } from '../connections/view';
@@ -33,6 +35,7 @@ export interface InterceptsView extends Omit<HubsState, 'held' | 'taps' | 'fault
 export type Starts = Record<'edit' | 'result' | 'error', string>;
 
 const MAX_LISTED = 50;
+const SUMMARY_LENGTH = 200;
 const MAX_WHOLE = 4000;
 
 export const connectionOfTap = ({ active }: EngineContext, tap: string): Connection | undefined =>
@@ -40,11 +43,6 @@ export const connectionOfTap = ({ active }: EngineContext, tap: string): Connect
 
 const serverName = (connection: Connection | undefined): string =>
   connection ? shortNameOf(connection) : 'the server';
-
-function protocolOf(context: EngineContext, { tap }: HeldMessage): Protocol | undefined {
-  const id = connectionOfTap(context, tap)?.identity?.protocol;
-  return id && context.protocols.modules[id];
-}
 
 /** A REST binding has no envelope: its body is the params or the result. */
 function envelopeOf({ text, method, isRequest }: HeldMessage): Envelope | undefined {
@@ -58,14 +56,13 @@ function envelopeOf({ text, method, isRequest }: HeldMessage): Envelope | undefi
     : { type: 'result', json, id, result: json };
 }
 
-function describe(
-  message: HeldMessage,
-  protocol: Protocol | undefined,
-): Pick<HeldView, 'label' | 'summary' | 'whole'> {
+type Description = Pick<HeldView, 'label' | 'summary' | 'whole'>;
+
+function describe(message: HeldMessage, protocol: Protocol): Description {
   const envelope = envelopeOf(message);
   const name = message.tool ?? message.method;
   if (!envelope) return { label: name ?? 'message', summary: oneLine(message.text), whole: undefined };
-  const caption = protocol?.describe(envelope, message.method);
+  const caption = protocol.describe(envelope, message.method);
   if (envelope.type === 'result' || envelope.type === 'error') {
     const label = caption?.label ?? (envelope.type === 'error' ? 'failed' : 'result');
     const text = envelope.type === 'error' ? errorText(envelope.error) : resultText(envelope.result.text);
@@ -78,69 +75,70 @@ function describe(
   }
   const { method, params } = envelope;
   const summary = oneLine(caption?.summary ?? params.text);
-  const values = params.get('arguments').exists ? params.get('arguments') : params;
-  return {
-    label: oneLine(caption?.label ?? method),
-    summary,
-    // Nobody should approve a call of which they were shown only the harmless start.
-    whole: summary.includes('…') ? clip(compact(values.text), MAX_WHOLE) : undefined,
-  };
+  const values = params.get('arguments');
+  // Nobody should approve a call of which they were shown only the harmless start.
+  const isCut = summary.includes('…') || values.text.length > SUMMARY_LENGTH;
+  const whole = isCut ? startOf(compact(values.text || params.text)) : undefined;
+  return { label: oneLine(caption?.label ?? method), summary, whole };
 }
 
-/** By the message's id. The page asks ten times a second, and a message may be megabytes long. */
-let described = new Map<string, { protocol: Protocol | undefined } & ReturnType<typeof describe>>();
+const startOf = (text: string): string =>
+  text.length > MAX_WHOLE
+    ? `${text.slice(0, MAX_WHOLE)}… and ${counted(text.length - MAX_WHOLE, 'more character')}, which Edit shows`
+    : text;
 
-export function interceptsView(
-  context: EngineContext,
-  { held, taps, faults, ...settings }: HubsState,
-): InterceptsView {
-  const before = described;
-  described = new Map();
-  function viewOf(message: HeldMessage): HeldView {
-    const { id, dir, reason, since, isRequest } = message;
-    const [connection, protocol] = [connectionOfTap(context, message.tap), protocolOf(context, message)];
-    const known = before.get(id);
-    const description =
-      known && known.protocol === protocol ? known : { protocol, ...describe(message, protocol) };
-    described.set(id, description);
-    const { label, summary, whole } = description;
+/** Makes what the page shows. The page asks ten times a second, so each message is parsed only once. */
+export class InterceptViews {
+  readonly #context: EngineContext;
+  readonly #callers: Callers;
+  #described = new Map<string, Description>();
+
+  constructor(context: EngineContext) {
+    this.#context = context;
+    this.#callers = new Callers(context.model);
+  }
+
+  async of({ held, taps, faults, ...settings }: HubsState): Promise<InterceptsView> {
+    const listed = await Promise.all(held.slice(0, MAX_LISTED).map((message) => this.#viewOf(message)));
+    this.#described = new Map(listed.map(({ id, label, summary, whole }) => [id, { label, summary, whole }]));
     return {
-      id,
-      dir,
-      reason,
-      since,
-      isRequest,
-      label,
-      summary,
-      whole,
-      caller: connection?.record.caller ?? 'the client',
+      ...settings,
+      faults: faults.map(({ tap, ...rule }) => ({
+        ...rule,
+        id: `${tap} ${rule.id}`,
+        server: serverName(connectionOfTap(this.#context, tap)),
+      })),
+      hasTaps: taps.length > 0,
+      heldCount: held.length,
+      held: listed,
+    };
+  }
+
+  async #viewOf(message: HeldMessage): Promise<HeldView> {
+    const { id, tap, protocol, dir, reason, since, isRequest } = message;
+    const description =
+      this.#described.get(id) ?? describe(message, await this.#context.protocols.load(protocol));
+    const connection = connectionOfTap(this.#context, tap);
+    this.#callers.update();
+    const caller = connection && (connection.record.caller ?? this.#callers.soleNameAt(connection));
+    const ends = {
+      caller: caller ?? 'the client',
       server: serverName(connection),
       ordinal: connection?.ordinal,
     };
+    return { id, dir, reason, since, isRequest, ...ends, ...description };
   }
-  return {
-    ...settings,
-    faults: faults.map(({ tap, ...rule }) => ({
-      ...rule,
-      id: `${tap} ${rule.id}`,
-      server: serverName(connectionOfTap(context, tap)),
-    })),
-    hasTaps: taps.length > 0,
-    heldCount: held.length,
-    held: held.slice(0, MAX_LISTED).map(viewOf),
-  };
 }
 
-export function startsOf(context: EngineContext, message: HeldMessage): Starts {
+export async function startsOf(context: EngineContext, message: HeldMessage): Promise<Starts> {
   const envelope = envelopeOf(message);
-  const { catalog } = connectionOfTap(context, message.tap) ?? {};
+  const protocol = await context.protocols.load(message.protocol);
+  const catalog = connectionOfTap(context, message.tap)?.catalog ?? emptyCatalog();
   const result =
-    catalog && envelope?.type === 'request'
-      ? protocolOf(context, message)?.blankResult(envelope.method, envelope.params, catalog)
-      : undefined;
+    envelope?.type === 'request' ? protocol.blankResult(envelope.method, envelope.params, catalog) : '{}';
   return {
     edit: Json.tryParse(message.text) ? prettyPrint(message.text) : message.text,
-    result: prettyPrint(result ?? '{}'),
-    error: prettyPrint('{"code":-32603,"message":"The user refused this call."}'),
+    result: prettyPrint(result),
+    error: prettyPrint(JSON.stringify({ code: INTERNAL_ERROR, message: 'The user refused this call.' })),
   };
 }

@@ -68,6 +68,14 @@ export class Callers {
     );
   }
 
+  /** The name of a tapped connection's client, unless it has had several. */
+  soleNameAt(connection: Connection): string | undefined {
+    const first = this.#firstOf.get(connection);
+    const callers = [...this.#byKey.values(), ...(first?.name ? [first] : [])];
+    const own = callers.filter((caller) => caller.connection === connection && !caller.isWirelens);
+    return new Set(own.map(({ name }) => name)).size === 1 ? own[0]!.name : undefined;
+  }
+
   wirelensAt(connection: Connection): Caller {
     return this.#intern(connection, true);
   }
