@@ -101,7 +101,11 @@ export default defineConfig({
         copyPublicDir: false,
         license: LICENSES,
         rolldownOptions: {
-          input: { wirelens: 'src/cli/main.ts', playwright: 'src/playwright/index.ts' },
+          input: {
+            wirelens: 'src/cli/main.ts',
+            'span-thread': 'src/cli/otlp/span-thread.ts',
+            playwright: 'src/playwright/index.ts',
+          },
           // Native speed-ups that ws does without, and the user's own Playwright.
           external: ['bufferutil', 'utf-8-validate', '@playwright/test'],
           output: { chunkFileNames: '[name]-[hash].js' },

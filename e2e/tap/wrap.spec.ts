@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { stdioMcp } from '../servers';
+import { startMock, stdioMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { add } from './official-client';
 
-test('the official client starts a wrapped server with an empty PATH and no companion', async ({
+test('the official client starts a wrapped server with an empty PATH and no companion, and its spans arrive', async ({
   cli,
+  serve,
 }, info) => {
   const config = info.outputPath('claude_desktop_config.json');
   writeFileSync(config, JSON.stringify({ mcpServers: { sums: { ...stdioMcp(), command: 'node' } } }));
@@ -14,11 +15,19 @@ test('the official client starts a wrapped server with an empty PATH and no comp
   expect(await cli(['wrap', config, '--write'], { env }).ended).toBe(0);
 
   const { sums } = JSON.parse(readFileSync(config, 'utf8')).mcpServers;
+  const paths = [];
+  const collector = await serve(startMock((request, response) => (paths.push(request.url), response.end())));
+  sums.args.splice(sums.args.indexOf('--'), 0, '--otlp', new URL(collector.url).origin);
   const transport = new StdioClientTransport({ ...sums, env: { PATH: '' }, cwd: '/', stderr: 'pipe' });
   let stderr = '';
   transport.stderr.on('data', (text) => (stderr += text));
   const client = new Client({ name: 'someone-else', version: '1' });
   await client.connect(transport);
-  expect(await add(client, 777_000, 1).finally(() => client.close())).toContain('777001');
-  expect(stderr).toContain('Wirelens is at');
+  try {
+    expect(await add(client, 777_000, 1)).toContain('777001');
+    await expect.poll(() => stderr).toContain('Wirelens is at');
+    await expect.poll(() => paths).toContain('/v1/traces');
+  } finally {
+    await client.close();
+  }
 });

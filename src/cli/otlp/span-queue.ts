@@ -5,6 +5,8 @@ import { plainError } from '../errors';
 /** In characters of a span's JSON. A span takes about a thousand. */
 export const SPAN_QUEUE = { size: 8e6, batch: 500_000, retryMs: 1000 };
 
+export type OnFailure = (reason: string, isRefused: boolean) => void;
+
 /** The collector has turned these spans down, and would do so again. */
 export class Refused extends Error {}
 
@@ -16,7 +18,7 @@ export class SpanQueue {
   /** Why the last batch failed, unless one has arrived since. */
   failure: string | undefined;
   readonly #send: (spans: string[]) => Promise<void>;
-  readonly #onFailure: (reason: string, isRefused: boolean) => void;
+  readonly #onFailure: OnFailure;
   readonly #changes = new Changes();
   readonly #closing = new AbortController();
   #waiting: string[] = [];
@@ -24,10 +26,7 @@ export class SpanQueue {
   #unsent = 0;
   #sending: Promise<void> | undefined;
 
-  constructor(
-    send: (spans: string[]) => Promise<void>,
-    onFailure: (reason: string, isRefused: boolean) => void,
-  ) {
+  constructor(send: (spans: string[]) => Promise<void>, onFailure: OnFailure) {
     this.#send = send;
     this.#onFailure = onFailure;
   }

@@ -6,6 +6,7 @@ import { startSessionMcp } from '../../../e2e/servers';
 import { tapped } from '../../../e2e/support/tap/http-tap';
 import { bind } from '../companion/listen';
 import { SPAN_QUEUE, SpanQueue } from './span-queue';
+import { SpanSender } from './span-sender';
 import { streamSpans } from './stream-spans';
 
 const [TRACE, PARENT] = ['4bf92f3577b34da6a3ce929d0e0e4736', '00f067aa0ba902b7'];
@@ -29,7 +30,7 @@ async function start(status) {
   onTestFinished(() => collector.close().closeAllConnections());
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   const tap = await tapped(startSessionMcp());
-  const flush = streamSpans(tap.log, url);
+  const flush = streamSpans(tap.log, url, (...given) => new SpanSender(...given));
   const client = new Client({ name: 'someone-else', version: '1' });
   const requestInit = { headers: { Authorization: `Bearer ${TOKEN}` } };
   await client.connect(new StreamableHTTPClientTransport(tap.url, { requestInit }));

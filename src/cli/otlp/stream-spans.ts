@@ -1,30 +1,58 @@
-/** `tap --otlp`: reads the tap's log at its own pace, as `--save` does, and sends a span for each call that ends. */
+/** `tap --otlp`: reads the tap's log at its own pace, and hands it to a `SpanSender`. */
 import { once } from 'node:events';
-import { Secrets } from '../../core/capture/masking/secrets';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { type Endpoint, wrap } from 'comlink';
 import { counted } from '../../core/model/phrases';
 import { plainReason } from '../errors';
-import { BatchMask } from '../save/batch-mask';
 import { announce, inBatches } from '../save/keep-saving';
-import { RollingSpans } from '../save/rolling-spans';
-import { RunRecords } from '../save/run-records';
 import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
-import { collectorAt } from './collector';
-import { SpanQueue } from './span-queue';
+import type { OnFailure } from './span-queue';
+import type { SpanSender, SpanSource } from './span-sender';
 
-const NO_EARLIER_RUNS = { highest: { at: 0, exchange: 0, connection: 0, standIn: 0 } };
+type Sender = Pick<SpanSender, 'add' | 'drained' | 'close'>;
+
+/** Relative to the bundled command. */
+const THREAD = './span-thread.js';
 /** The SDKs give a stdio server two seconds to exit. */
 const FLUSH_MS = 1500;
 
+/** Making spans can take half a second at a stretch, during which the tap's own thread would pass no traffic. */
+function inThread(source: SpanSource, onFailure: OnFailure): Sender {
+  const { port1, port2: port } = new MessageChannel();
+  // Without `stdout`, what the thread printed would reach a stdio client.
+  const options = { workerData: { source, port }, transferList: [port], stdout: true };
+  const thread = new Worker(new URL(THREAD, import.meta.url), options);
+  thread.on('message', (failure: Parameters<OnFailure>) => onFailure(...failure));
+  const sender = wrap<Sender>(port1 as unknown as Endpoint);
+  // A thread that has crashed would leave its callers waiting.
+  let crash: unknown;
+  let reject: ((error: unknown) => void) | undefined;
+  thread.on('error', (error) => {
+    crash = error;
+    reject?.(error);
+  });
+  const guarded = <T>(answer: Promise<T>): Promise<T> =>
+    new Promise((resolve, fail) => {
+      reject = fail;
+      if (crash) fail(crash);
+      answer.then(resolve, fail);
+    });
+  return {
+    add: (batch, isLast) => guarded(sender.add(batch, isLast)),
+    drained: () => guarded(sender.drained()),
+    close: () => guarded(sender.close()),
+  };
+}
+
 /** Returns a function that, once the log has ended, waits for the last spans until `deadline`. It never throws. */
-export function streamSpans(log: TapLog, url: URL): (deadline?: AbortSignal) => Promise<void> {
-  const { info } = log;
-  const secrets = new Secrets();
-  for (const [value, name] of log.secrets) secrets.known.learn(value, name, 'given');
-  // A value may have been shown to be a secret since its call began.
-  const send = collectorAt(url, info, (text) => secrets.text(text, 'known'));
+export function streamSpans(
+  log: TapLog,
+  url: URL,
+  start = inThread,
+): (deadline?: AbortSignal) => Promise<void> {
   let hasWarned = false;
-  const queue = new SpanQueue(send, (reason, isRefused) => {
+  const sender = start({ info: log.info, secrets: log.secrets, collector: url.href }, (reason, isRefused) => {
     if (hasWarned) return;
     hasWarned = true;
     const outlook = isRefused
@@ -37,31 +65,27 @@ export function streamSpans(log: TapLog, url: URL): (deadline?: AbortSignal) => 
     );
   });
 
-  const records = new RunRecords(info, NO_EARLIER_RUNS, info.since);
-  const mask = new BatchMask(secrets);
-  const spans = new RollingSpans(info.since);
-  let isReading = true;
-  const reading = inBatches(log, async (batch, isLast) => {
-    const { ended, unfinished } = await spans.add(await mask.mask(records.of(batch), isLast), isLast);
-    isReading = !isLast;
-    await queue.add(isLast ? [...ended, ...unfinished] : ended);
-  }).catch((error: unknown) => {
-    isReading = false;
-    announce(
-      log,
-      'spans have stopped',
-      `No more spans are sent: ${plainReason(error)}. Traffic still passes.`,
+  let isBehind = true;
+  const sent = inBatches(log, (batch, isLast) => sender.add(batch, isLast))
+    .finally(() => (isBehind = false))
+    .then(() => sender.drained())
+    .catch((error: unknown) =>
+      announce(
+        log,
+        'spans have stopped',
+        `No more spans are sent: ${plainReason(error)}. Traffic still passes.`,
+      ),
     );
-  });
 
   return async (deadline = AbortSignal.timeout(FLUSH_MS)) => {
-    await Promise.race([reading.then(() => queue.drained()), once(deadline, 'abort')]);
-    queue.close();
-    if (queue.unsent === 0 && !isReading) return;
-    const count = isReading ? `More than ${counted(queue.unsent, 'span')}` : counted(queue.unsent, 'span');
-    const lateness = isReading
-      ? 'the tap ended before it had caught up'
-      : 'it had not answered when the tap ended';
-    tell(`wirelens: ${count} did not reach ${url.origin}${hasWarned ? '' : `: ${lateness}`}.`);
+    await Promise.race([sent, once(deadline, 'abort')]);
+    const isCounted = !isBehind;
+    const unsent = await sender.close().catch(() => 0);
+    if (unsent === 0 && isCounted) return;
+    const lateness = isCounted
+      ? 'it had not answered when the tap ended'
+      : 'the tap ended before it had caught up';
+    const which = isCounted ? counted(unsent, 'span') : 'The last spans';
+    tell(`wirelens: ${which} did not reach ${url.origin}${hasWarned ? '' : `: ${lateness}`}.`);
   };
 }

@@ -1,0 +1,52 @@
+import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
+import { Secrets } from '../../core/capture/masking/secrets';
+import type { TimedObservation } from '../../core/formats/recording';
+import type { TapInfo } from '../../core/relay/messages';
+import { BatchMask } from '../save/batch-mask';
+import { RollingSpans } from '../save/rolling-spans';
+import { RunRecords } from '../save/run-records';
+import { collectorAt } from './collector';
+import { type OnFailure, SpanQueue } from './span-queue';
+
+export interface SpanSource {
+  info: TapInfo;
+  secrets: GivenSecret[];
+  collector: string;
+}
+
+const NO_EARLIER_RUNS = { highest: { at: 0, exchange: 0, connection: 0, standIn: 0 } };
+
+/** Masks a tap's traffic as `--save` does, and sends a span for each call that ends. */
+export class SpanSender {
+  readonly #records: RunRecords;
+  readonly #mask: BatchMask;
+  readonly #spans: RollingSpans;
+  readonly #queue: SpanQueue;
+
+  constructor({ info, secrets: given, collector }: SpanSource, onFailure: OnFailure) {
+    const secrets = new Secrets();
+    for (const [value, name] of given) secrets.known.learn(value, name, 'given');
+    // A value may have been shown to be a secret since its call began.
+    const send = collectorAt(new URL(collector), info, (text) => secrets.text(text, 'known'));
+    this.#queue = new SpanQueue(send, onFailure);
+    this.#records = new RunRecords(info, NO_EARLIER_RUNS, info.since);
+    this.#mask = new BatchMask(secrets);
+    this.#spans = new RollingSpans(info.since);
+  }
+
+  async add(batch: TimedObservation[], isLast: boolean): Promise<void> {
+    const masked = await this.#mask.mask(this.#records.of(batch), isLast);
+    const { ended, unfinished } = await this.#spans.add(masked, isLast);
+    await this.#queue.add(isLast ? [...ended, ...unfinished] : ended);
+  }
+
+  drained(): Promise<void> {
+    return this.#queue.drained();
+  }
+
+  /** Resolves to the number of spans that did not arrive. */
+  async close(): Promise<number> {
+    this.#queue.close();
+    return this.#queue.unsent;
+  }
+}
