@@ -16,7 +16,7 @@ test('the official client starts a wrapped server with an empty PATH and no comp
 
   const { sums } = JSON.parse(readFileSync(config, 'utf8')).mcpServers;
   const paths = [];
-  const collector = await serve(startMock((request, response) => (paths.push(request.url), response.end())));
+  const collector = await serve(startMock((request, response) => (paths.push(request.path), response.end())));
   sums.args.splice(sums.args.indexOf('--'), 0, '--otlp', new URL(collector.url).origin);
   const transport = new StdioClientTransport({ ...sums, env: { PATH: '' }, cwd: '/', stderr: 'pipe' });
   let stderr = '';
