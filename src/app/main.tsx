@@ -25,8 +25,12 @@ followCompanion();
 followSignIns();
 followSelectedRow();
 
-const mockLink = new URLSearchParams(location.search).get('mock');
-if (mockLink) void import('../state/mocks/actions').then(({ followMockLink }) => followMockLink(mockLink));
+function openMockLink(): void {
+  const file = new URLSearchParams(location.hash.slice(1)).get('mock');
+  if (file) void import('../state/mocks/actions').then(({ followMockLink }) => followMockLink(file));
+}
+openMockLink();
+addEventListener('hashchange', openMockLink);
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

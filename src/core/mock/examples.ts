@@ -60,6 +60,7 @@ function callOf(asked: Asked): Omit<Example, 'replies'> | undefined {
 export function examplesIn({ takes, openings }: Script): Example[] {
   const examples = new Map<object, Example>();
   for (const { opening, inputs } of takes) {
+    if (opening.steps.at(-1)?.type === 'error') continue;
     const key = openings.find(opening.asked)!;
     const call = examples.size < MAX_EXAMPLES && !examples.has(key) && callOf(opening.asked);
     if (call) examples.set(key, { ...call, replies: [] });

@@ -6,6 +6,7 @@ import { headerValue } from '../capture/headers';
 import type { ProtocolId } from '../capture/records';
 import { placeOf, type Connection } from '../model/connection';
 import { carrierOf, type Exchange } from '../model/exchanges/exchange';
+import type { Operation } from '../model/operations/operation';
 import type { Payloads } from '../model/rows/payloads';
 import { webUrl } from '../net/address';
 import type { Pause } from '../net/ports/time-slices';
@@ -37,10 +38,11 @@ function endpointOf(exchange: Exchange): string {
 /** The last card that each connection got. */
 function cardsIn({ model }: Payloads): Map<string, Agent> {
   const cards = new Map<string, Agent>();
-  for (const { request, document } of model.exchanges.values()) {
+  for (const { request, document, interference } of model.exchanges.values()) {
     const cardUrl =
       document && request.protocol === 'a2a' && request.probe === undefined && webUrl(request.url);
-    if (cardUrl && isCard(document)) cards.set(request.connection, { card: document, cardUrl });
+    if (cardUrl && isCard(document) && !interference?.alteration)
+      cards.set(request.connection, { card: document, cardUrl });
   }
   return cards;
 }
@@ -50,6 +52,8 @@ export async function readServers(payloads: Payloads, pause: Pause): Promise<Rec
   const { rows } = payloads.model;
   const cards = cardsIn(payloads);
   const servers = new Map<string, RecordedServer>();
+  /** The time that a tap has kept each operation's messages back, which is no part of the server's pace. */
+  const heldFor = new Map<Operation | undefined, number>();
   const byEndpoint = new Map<string, RecordedServer>();
 
   function serverAt(connection: Connection, protocol: ProtocolId, endpoint: string): RecordedServer {
@@ -66,7 +70,10 @@ export async function readServers(payloads: Payloads, pause: Pause): Promise<Rec
 
   for (let row = 0; row < rows.length; row++) {
     await pause();
-    const { exchange, connection, from } = rows.classOf(row);
+    const { exchange, connection, from, operation, intervention, isInjected } = rows.classOf(row);
+    const { partner } = intervention ?? {};
+    if (partner && partner.row < row && operation)
+      heldFor.set(operation, (heldFor.get(operation) ?? 0) + intervention!.at - partner.at);
     const { protocol, probe } = exchange?.request ?? {};
     const isPush = exchange?.request.channel === 'webhook';
     if (!exchange || !protocol || probe !== undefined || connection.serves !== undefined || isPush) continue;
@@ -78,9 +85,15 @@ export async function readServers(payloads: Payloads, pause: Pause): Promise<Rec
     const { reader } = getOrAdd(byEndpoint, `${connection.id} ${protocol} ${endpoint}`, () =>
       serverAt(connection, protocol, endpoint),
     );
-    const message = { envelope, exchange, row, at: rows.at(row) };
-    if (from === 'client') reader.fromClient(message);
-    else reader.fromServer(message);
+    const message = { envelope, exchange, row, at: rows.at(row) - (heldFor.get(operation) ?? 0) };
+    if (from === 'server') {
+      if (!isInjected) reader.fromServer(message);
+      continue;
+    }
+    const take = reader.fromClient(message);
+    // What the client got is then not what the server would have said.
+    if (take && (exchange.interference?.alteration ?? operation?.interference?.alteration))
+      reader.leaveOut(take);
   }
   return [...servers.values()];
 }

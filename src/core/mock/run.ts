@@ -88,8 +88,10 @@ export class Run {
     const { state } = this.#task;
     const isOver = state !== undefined && isFinal(state);
     const next = this.#branch.next?.find(asked);
+    const isUnanswered =
+      asked.role === 'cancel' && !next?.takes.every(({ inputs }) => inputs[this.#turn]!.call!.isAnswered);
     // A task that has ended stays so, though the same input reached it in time in some other take.
-    if (next && !this.#isStopped && (!isOver || next.takes.includes(this.#take))) {
+    if (next && !isUnanswered && !this.#isStopped && (!isOver || next.takes.includes(this.#take))) {
       this.#ids.messages[this.#turn + 1] = asked.ids.message;
       this.#advance(next, asked.role === 'cancel');
       return this.#start(this.#take.inputs[this.#turn - 1]!.call!, call);

@@ -3,11 +3,11 @@ import { unpadded } from '../capture/masking/stand-ins';
 import { isResponse, type Envelope } from '../framing/json-rpc';
 import { isDeeperThan, MAX_DEPTH } from '../json/values';
 import { CallTable, scopedKey } from '../model/exchanges/call-table';
-import { carrierOf, type Exchange } from '../model/exchanges/exchange';
+import { carrierOf, isSuccess, type Exchange } from '../model/exchanges/exchange';
 import { sessionIn } from '../capture/headers';
 import { isActive } from '../model/operations/states';
 import { getOrAdd } from './call-index';
-import { isSessionNotice, mayAsk, subscriptionOf } from './mcp/protocol';
+import { isSessionNotice, mayAsk, mayChange, subscriptionOf } from './mcp/protocol';
 import { standalone, type Asked, type MockProtocol } from './protocol';
 import { answerKey, type RecordedCall, type Take } from './script';
 
@@ -27,12 +27,20 @@ interface Reading {
 
 /** What one session or socket has been doing. */
 interface Scope {
+  /** The latest call that may have changed something. */
   latest?: Reading;
   /** The calls during which a server may ask something, oldest first. Those that are over are dropped from the end. */
   askable: Reading[];
 }
 
 const isOver = ({ call, take }: Reading): boolean => call.isAnswered || take.wasInterrupted;
+
+/** Whether a request never reached its handler, as with a redirect or a call to sign in. It may have been sent again. */
+function wasTurnedAway(exchange: Exchange): boolean {
+  const { response, call } = exchange;
+  if (!response || isSuccess(exchange)) return false;
+  return call?.answered === false || [401, 403, 429].includes(response.status);
+}
 
 export class TakeReader {
   readonly #protocol: MockProtocol;
@@ -86,20 +94,21 @@ export class TakeReader {
     const reading = this.#begin(asked, message);
     this.#calls.set(row, reading);
     const scope = this.#scopeOf(exchange);
-    scope.latest = reading;
+    if (mayChange(asked.method)) scope.latest = reading;
     if (mayAsk(asked.method)) scope.askable.push(reading);
     return reading.take;
   }
 
-  fromServer(message: RecordedMessage): Take | undefined {
+  fromServer(message: RecordedMessage): void {
     const { envelope, exchange, row, at } = message;
     const reading = this.#ownerOf(message);
-    const reply = reading && this.#protocol.replyOf(envelope, exchange, reading.call.asked);
-    if (!reply) return reading?.take;
+    const reply =
+      reading && !wasTurnedAway(exchange) && this.#protocol.replyOf(envelope, exchange, reading.call.asked);
+    if (!reply) return;
     const { call, take } = reading;
     const since = Math.max(reading.at, this.#lastInputAt.get(take) ?? 0);
     const isAside = !isResponse(envelope) && (call.isAnswered || isSessionNotice(envelope));
-    call.steps.push({ ...reply, row, turn: take.inputs.length, delay: at - since, isAside });
+    call.steps.push({ ...reply, row, turn: take.inputs.length, delay: Math.max(at - since, 0), isAside });
     call.isAnswered ||= isResponse(envelope);
     reading.at = at;
     if (envelope.type === 'request')
@@ -107,11 +116,10 @@ export class TakeReader {
 
     const task = this.#protocol.taskIn(envelope, call.asked);
     take.state = task?.state ?? take.state;
-    if (call !== take.opening || call.asked.role !== 'open') return take;
+    if (call !== take.opening || call.asked.role !== 'open') return;
     take.ids.context ??= task?.ids.context;
     if (take.ids.task === undefined && task?.ids.task !== undefined)
       this.#tasks.set(unpadded((take.ids.task = task.ids.task)), reading);
-    return take;
   }
 
   leaveOut(take: Take): void {
@@ -130,8 +138,7 @@ export class TakeReader {
       return { call, take: opened, at };
     }
     if (asked.role === 'read') take.reads.push(call);
-    // An input that was sent again, as after a redirect or a sign-in, counts once.
-    else if (exchange.call?.answered !== false) {
+    else if (!wasTurnedAway(exchange)) {
       take.wasInterrupted ||= take.state !== undefined && isActive(take.state);
       take.inputs.push({ key: asked, call });
       this.#lastInputAt.set(take, at);
@@ -149,16 +156,16 @@ export class TakeReader {
     if (token.exists)
       return this.#calls.get(table.withProgressToken('client', token, exchange).at(-1)?.row ?? -1);
     const own = this.#calls.get(exchange.call?.row ?? -1);
-    if (own && !isSessionNotice(envelope)) return own;
+    if (own && !isSessionNotice(envelope) && !subscriptionOf(envelope).exists) return own;
     const scope = this.#scopeOf(exchange);
     const ofTask = this.#tasks.get(unpadded(this.#protocol.taskIn(envelope, undefined)?.ids.task ?? ''));
     if (ofTask) {
       if (envelope.type !== 'request') return ofTask;
       return scope.askable.findLast(({ take, call }) => take === ofTask.take && !call.isAnswered) ?? ofTask;
     }
+    if (isSessionNotice(envelope)) return scope.latest;
     const subscription = subscriptionOf(envelope);
-    if (subscription.exists && !isSessionNotice(envelope))
-      return this.#calls.get(table.find('client', subscription, exchange)?.row ?? -1);
+    if (subscription.exists) return this.#calls.get(table.find('client', subscription, exchange)?.row ?? -1);
     while (scope.askable.length > 0 && isOver(scope.askable.at(-1)!)) scope.askable.pop();
     // What a server asks for its own sake, such as the roots after the handshake, is no step of any call.
     if (envelope.type === 'request')

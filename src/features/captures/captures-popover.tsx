@@ -59,7 +59,7 @@ function Captures(): ReactElement {
   const runAndRefresh: Runner['run'] = (work) => run(() => work().finally(listing.refetch));
   return (
     <>
-      <div className={styles.buttons}>
+      <div className={styles.columns}>
         <CommandButton
           command="capture.new"
           runWith={run}
@@ -68,8 +68,6 @@ function Captures(): ReactElement {
           New capture
         </CommandButton>
         <CommandButton command="capture.open">Open a file…</CommandButton>
-      </div>
-      <div className={styles.buttons}>
         <CommandButton
           command="capture.mock"
           title="Connects to a mock that answers as its servers did. This capture stays in the list."

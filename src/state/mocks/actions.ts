@@ -75,7 +75,7 @@ async function download(url: URL): Promise<Blob> {
 export const mockDownload = (url: URL): Promise<void> =>
   showMock(url.pathname.split('/').at(-1) || url.host, () => download(url));
 
-/** `?mock=FILE`. Whoever wrote the link must not choose which other host this browser calls. */
+/** `#mock=FILE`. Whoever wrote the link must not choose which other host this browser calls. */
 export async function followMockLink(named: string): Promise<void> {
   const url = httpUrl(named, location.href);
   if (!url)

@@ -118,8 +118,8 @@ export const a2aProtocol: MockProtocol = {
     const { errors, hasEnvelopes } = bindingOf(exchange);
     const status = exchange.response?.status ?? 200;
     const code = errors.codeOf(body);
-    // These refused the recorded client, and say nothing of its call.
-    if ([401, 403, 429].includes(status) || code === A2A_ERRORS.VERSION_NOT_SUPPORTED.code) return undefined;
+    // This refused the recorded client, and says nothing of its call.
+    if (code === A2A_ERRORS.VERSION_NOT_SUPPORTED.code) return undefined;
     if (hasEnvelopes) return { type: 'error', body: body.text };
     if (code === undefined && (status === 404 || status === 405)) return undefined;
     const error = {

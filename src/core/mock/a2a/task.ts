@@ -100,6 +100,7 @@ export class A2aTask implements LiveTask {
   }
 
   release(): void {
+    this.#seen.clear();
     this.#endFollowers(false);
   }
 

@@ -1,14 +1,22 @@
 import { INVALID_PARAMS, type Envelope } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
-import { textAt, withMembers } from '../../json/text';
+import { membersOf, objectText, textAt, withMembers, type Member } from '../../json/text';
 import { admitsCancel } from '../../mcp/cancellation';
 import { metaIn } from '../../mcp/meta';
 import { needsAnotherRound } from '../../mcp/results';
-import { isModernError, LOG_LEVELS, metaKey, MODERN_REVISION } from '../../mcp/revisions';
+import { isModernError, LOG_LEVELS, metaKey, MISSING_CAPABILITY, MODERN_REVISION } from '../../mcp/revisions';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { stateFromWire } from '../../model/operations/states';
 import { canonical, getOrAdd } from '../call-index';
-import { bodyOf, type Asked, type LiveCall, type LiveTask, type MockProtocol, type Reply } from '../protocol';
+import {
+  bodyOf,
+  errorReply,
+  type Asked,
+  type LiveCall,
+  type LiveTask,
+  type MockProtocol,
+  type Reply,
+} from '../protocol';
 import { McpTask, statusIn } from './task';
 
 export const MODERN = `MCP ${MODERN_REVISION}`;
@@ -28,6 +36,9 @@ export const isHandshake = (method: string): boolean =>
 /** Whether a server may put a question to the client while it works on this method. */
 export const mayAsk = (method: string): boolean =>
   ['tools/call', 'prompts/get', 'resources/read', 'tasks/result'].includes(method);
+
+/** A client answers a notice by listing or reading again, so a notice that followed such a call would never end. */
+export const mayChange = (method: string): boolean => !/\/(list|read|get|complete)$/.test(method);
 
 /** Whether a message tells the whole session of a change, whichever call caused it. */
 export const isSessionNotice = (envelope: Envelope): boolean =>
@@ -55,15 +66,17 @@ export class McpProtocol implements MockProtocol {
     const task = ROLES.has(method) ? params.get('taskId').string : undefined;
     const name = mayAsk(method) ? params.get('name').string : undefined;
     const state = params.get('requestState');
-    const args = withMembers(isHandshake(method) || method === 'logging/setLevel' ? '{}' : params.text, {
+    const given = isHandshake(method) || method === 'logging/setLevel' ? [] : membersOf(params.text);
+    const args = withMembers(objectText(given.filter((member) => !isUnset(member))), {
       _meta: undefined,
       ...(name !== undefined && { name: undefined }),
       ...(params.get('task').exists && { task: '{}' }),
       ...(task !== undefined && { taskId: undefined, task: undefined }),
-      ...Object.fromEntries(
-        params.keys.filter((key) => isUnset(key, params.get(key))).map((key) => [key, undefined]),
-      ),
       ...(state.exists && { requestState: this.#roundOfState.get(state.text) ?? state.text }),
+      ...(method === LISTEN &&
+        taskIdsIn(params).exists && {
+          notifications: withMembers(params.get('notifications').text, { taskIds: '[]' }),
+        }),
     });
     return {
       method,
@@ -112,6 +125,17 @@ export class McpProtocol implements MockProtocol {
   }
 
   addressed(reply: Reply, { asked }: LiveCall): Reply | undefined {
+    if (lacksTasks(reply, asked)) {
+      const message = `This call was recorded as a task, and the client does not declare the extension ${TASKS}.`;
+      return errorReply(MISSING_CAPABILITY, message, {
+        requiredCapabilities: { extensions: { [TASKS]: {} } },
+      });
+    }
+    const granted = asked.method === LISTEN ? textAt(reply.body, 'notifications') : undefined;
+    if (granted && textAt(granted, 'taskIds')) {
+      const notifications = withMembers(granted, { taskIds: taskIdsIn(asked.params).text });
+      return { ...reply, body: withMembers(reply.body, { notifications }) };
+    }
     if (reply.method === 'notifications/progress') {
       const token = asked.params.get('_meta').get('progressToken');
       return token.exists
@@ -134,6 +158,15 @@ export class McpProtocol implements MockProtocol {
 }
 
 /** One client leaves out what another sends empty. */
-const isUnset = (key: string, value: Json): boolean =>
-  !value.exists ||
-  (key === 'arguments' && typeof value.value === 'object' && value.keys.length + value.items.length === 0);
+const isUnset = ([key, value]: Member): boolean =>
+  value === 'null' || (key === 'arguments' && /^\{\s*\}$/.test(value));
+
+const taskIdsIn = (params: Json): Json => params.get('notifications').get('taskIds');
+
+const TASKS = metaKey('tasks');
+
+/** A server must not hand a task to a client that cannot follow one. */
+function lacksTasks({ type, body }: Reply, { params, dialect }: Asked): boolean {
+  if (type !== 'result' || dialect !== MODERN || textAt(body, 'resultType') !== '"task"') return false;
+  return !metaIn(params, 'clientCapabilities').get('extensions').get(TASKS).exists;
+}

@@ -16,7 +16,7 @@ import { errorReply, finish, type Asked, type Client, type LiveCall, type Reply 
 import type { Responder } from '../responder';
 import type { Run } from '../run';
 import { messageText } from '../wire';
-import { LEGACY, LISTEN, MODERN, withSubscription, type McpProtocol } from './protocol';
+import { isHandshake, LEGACY, LISTEN, MODERN, withSubscription, type McpProtocol } from './protocol';
 
 export interface McpServer {
   protocol: McpProtocol;
@@ -57,6 +57,15 @@ function wrongEra({ revisions }: McpServer, { dialect, method, params }: Asked):
   return revisions.has(MODERN)
     ? errorReply(UNSUPPORTED_VERSION, message, { supported, requested })
     : errorReply(METHOD_NOT_FOUND, message);
+}
+
+function noHandshake({ script }: Responder, asked: Asked): Reply | undefined {
+  if (!isHandshake(asked.method) || script.openings.find(asked)) return undefined;
+  const advice = 'Record from the moment that the client connects, and export every row.';
+  return errorReply(
+    METHOD_NOT_FOUND,
+    `${MISS}: ${asked.method}, so the server’s capabilities are not known. ${advice}`,
+  );
 }
 
 export class McpSession implements Client {
@@ -111,7 +120,7 @@ export class McpSession implements Client {
 
   /** Since 2026-07-28 such a message goes only to the subscriptions that ask for its kind. */
   aside(reply: Reply): void {
-    if (this.#isLegacy) return this.side?.(messageText(reply, ''));
+    if (this.#isLegacy) this.side?.(messageText(reply, ''));
     for (const call of this.#open.keys())
       if (call.asked.method === LISTEN && listensFor(call.asked, reply)) call.send(reply);
   }
@@ -151,8 +160,8 @@ export class McpSession implements Client {
     };
     const entry: { id: Json; run?: Run | undefined } = { id };
     open.set(call, entry);
-    const refusal = wrongEra(this.#server, asked);
-    this.#isLegacy ||= method === 'initialize' && !refusal;
+    const refusal = wrongEra(this.#server, asked) ?? noHandshake(responder, asked);
+    this.#isLegacy ||= asked.dialect === LEGACY && !refusal;
     // A client that tries 2026-07-28 first is not at fault.
     if (refusal)
       finish(call, method === 'server/discover' ? refusal : reported(refusal, responder.options.onMiss));

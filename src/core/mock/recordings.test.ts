@@ -1,0 +1,145 @@
+/** Recordings that no official server makes, written out by hand. */
+import { expect, it } from 'vitest';
+import { mockOf } from '../../../e2e/support/in-process/mock';
+
+const rpc = (members) => JSON.stringify({ jsonrpc: '2.0', ...members });
+const log = (...messages) => messages.map(rpc).join('\n');
+const call = (id, name) => ({ id, method: 'tools/call', params: { name } });
+const says = (id, text) => ({ id, result: { content: [{ type: 'text', text }] } });
+
+/** Sends on a channel, and resolves to all that comes back. */
+async function talk({ servers }, ...messages) {
+  const heard = [];
+  const channel = servers[0].endpoint.openChannel((text) => heard.push(JSON.parse(text)), 'http://mock');
+  for (const message of messages) {
+    channel.receive(rpc(message));
+    await channel.drained();
+    await new Promise(setImmediate);
+  }
+  return heard;
+}
+
+it('sends a notice after the call that caused it, and not after the list that it crossed', async () => {
+  const [list, changed] = [
+    (id) => ({ id, method: 'tools/list' }),
+    { method: 'notifications/tools/list_changed' },
+  ];
+  const mock = await mockOf(
+    log(call(1, 'unlock'), says(1, 'done'), list(2), changed, { id: 2, result: { tools: [] } }),
+  );
+  expect(await talk(mock, list(7), call(8, 'unlock'))).toMatchObject([{ id: 7 }, { id: 8 }, changed]);
+  expect(await talk(mock, { id: 1, method: 'initialize', params: {} })).toMatchObject([
+    { error: { message: expect.stringContaining('Record from the moment that the client connects') } },
+  ]);
+});
+
+it('renews a short task id only where it is one', async () => {
+  const send = (messageId) => ({
+    id: 1,
+    method: 'SendMessage',
+    params: { message: { messageId, parts: [{ text: 'go' }] } },
+  });
+  const artifacts = [{ artifactId: '1', parts: [{ data: { id: '1' } }] }];
+  const history = [{ messageId: '1', taskId: '1', contextId: '1' }];
+  const recorded = { id: '1', contextId: '1', status: { state: 'TASK_STATE_COMPLETED' }, artifacts, history };
+  const mock = await mockOf(log(send('1'), { id: 1, result: { task: recorded } }));
+  const [{ task }] = (await talk(mock, send('mine'))).map(({ result }) => result);
+  expect(new Set(['1', task.id, task.contextId]).size).toBe(3);
+  expect(task).toMatchObject({
+    artifacts,
+    history: [{ messageId: 'mine', taskId: task.id, contextId: task.contextId }],
+  });
+});
+
+it('leaves out a call that a tap answered, and the time for which it held another', async () => {
+  const url = 'http://localhost/mcp';
+  const request = (at, exchange, name) => {
+    const text = rpc(call(exchange, name));
+    return {
+      at,
+      type: 'request',
+      connection: 'c1',
+      exchange,
+      cause: {},
+      method: 'POST',
+      url,
+      headers: [],
+      text,
+    };
+  };
+  const stepIn = (at, exchange, name, kind) => ({
+    at,
+    type: 'intervention',
+    exchange,
+    intervention: name,
+    kind,
+    dir: 'out',
+    reason: 'a rule',
+    text: rpc(call(exchange, name)),
+  });
+  const answer = (at, exchange, text, intervention?) => [
+    {
+      at,
+      type: 'response',
+      exchange,
+      status: 200,
+      statusText: 'OK',
+      headers: [['Content-Type', 'application/json']],
+      intervention,
+    },
+    { at, type: 'chunk', exchange, text: rpc(says(exchange, text)), intervention },
+    { at, type: 'close', exchange, by: 'server' },
+  ];
+  const records = [
+    {
+      at: 0,
+      type: 'connection',
+      connection: 'c1',
+      address: url,
+      route: 'direct',
+      blindSpots: [],
+      isWireOnly: true,
+    },
+    request(0, 1, 'faked'),
+    stepIn(0, 1, 'faked', 'reply'),
+    ...answer(0, 1, 'made up', 'faked'),
+    request(1, 2, 'held'),
+    stepIn(1, 2, 'held', 'hold'),
+    stepIn(60_001, 2, 'held', 'forward'),
+    ...answer(60_006, 2, 'real'),
+  ];
+  const lines = [
+    { format: 'wirelens', version: 2, startedAt: 0 },
+    ...records,
+    { type: 'end', count: records.length },
+  ];
+  const mock = await mockOf(lines.map((line) => JSON.stringify(line)).join('\n'), { pace: 'recorded' });
+  expect(mock.remarks).toEqual(['Left out 1 call that Wirelens had changed, answered or failed.']);
+  expect(await talk(mock, call(1, 'faked'), call(2, 'held'))).toMatchObject([
+    { error: { code: -32602 } },
+    says(2, 'real'),
+  ]);
+});
+
+it('waits for a cancel whose own answer the recording lacks', async () => {
+  const stream = { id: 1, method: 'SendStreamingMessage', params: { message: { parts: [{ text: 'go' }] } } };
+  const cancel = (id) => ({ id: 2, method: 'CancelTask', params: { id } });
+  const status = (state) => ({ status: { state: `TASK_STATE_${state}` } });
+  const { servers } = await mockOf(
+    log(stream, { id: 1, result: { task: { id: 't', ...status('WORKING') } } }, cancel('t'), {
+      id: 1,
+      result: { statusUpdate: { taskId: 't', ...status('CANCELED') } },
+    }),
+  );
+  const heard = [];
+  const channel = servers[0].endpoint.openChannel((text) => heard.push(JSON.parse(text)), 'http://mock');
+  channel.receive(rpc(stream));
+  await new Promise(setImmediate);
+  expect(heard).toHaveLength(1);
+  channel.receive(rpc(cancel(heard[0].result.task.id)));
+  expect(heard.slice(1)).toMatchObject([
+    { id: 2, result: status('CANCELED') },
+    { id: 1, result: { statusUpdate: status('CANCELED') } },
+    { method: 'ws/StreamEnd' },
+  ]);
+});
