@@ -24,8 +24,9 @@ const errorsIn = (engine) =>
     .filter(({ level }) => level === 'error')
     .map(({ rule, message }) => ({ rule, message }));
 
-/** The mock may repeat the faults of the server that was recorded, but must add none. */
-export function expectNoNewError(engine, recorded) {
+/** The mock may repeat the faults of the server that was recorded, but must add none, not even under an audit's probes. */
+export async function expectNoNewError(engine, recorded) {
+  await engine.audit(engine.connections()[0].id, {});
   const known = new Set(errorsIn(recorded).map(({ rule }) => rule));
   expect(errorsIn(engine).filter(({ rule }) => !known.has(rule))).toEqual([]);
 }

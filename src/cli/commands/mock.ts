@@ -68,8 +68,10 @@ export const mock: CliCommand<MockOptions> = {
     }
     const { serveHttp } = await import('../mock/http');
     const served = await serveHttp(servers, options.port, options.pageOrigin ?? []);
-    for (const [{ protocol, name }, address] of served.addresses)
-      print(`${protocol === 'mcp' ? 'MCP server:' : 'A2A agent: '} ${address}  ${quoted(name)}`);
+    for (const [{ protocol, name, endpoint }, address] of served.addresses)
+      print(
+        `${protocol === 'mcp' ? 'MCP server:' : 'A2A agent: '} ${address}  ${quoted(name)}, ${endpoint.speaks}`,
+      );
     await stopped;
     served.close();
     return EXIT.fine;

@@ -102,11 +102,17 @@ export async function explainMiss(
   else if (recorded.title !== key.title) differences.unshift('its name is not the same');
   if (recorded.dialect !== key.dialect)
     differences.unshift(`it is in ${key.dialect}, but was in ${recorded.dialect}`);
+  // A client does without a list that a server lacks. A call that names something has only named the wrong thing.
+  const lacksMethod =
+    subject === 'call' &&
+    key.title === methodOf(key) &&
+    key.args === '{}' &&
+    methodOf(recorded) !== key.title;
   const more = differences.length - MAX_NAMED;
   const named =
     differences.slice(0, MAX_NAMED).join('; ') + (more > 0 ? `; and ${counted(more, 'other')}` : '');
   return errorReply(
-    methodOf(recorded) === methodOf(key) || subject !== 'call' ? INVALID_PARAMS : METHOD_NOT_FOUND,
+    lacksMethod ? METHOD_NOT_FOUND : INVALID_PARAMS,
     `${opening} The nearest recorded ${subject} is ${callText(recorded)}. This one differs: ${named || 'in how the JSON inside a string is written'}.`,
   );
 }

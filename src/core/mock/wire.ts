@@ -20,6 +20,8 @@ export interface Endpoint {
   /** Whether it also answers below those. */
   hasRoutes: boolean;
   subprotocol: string;
+  /** Such as `MCP 2025-11-25`. */
+  speaks: string;
   fetch(request: Request): Promise<Response>;
   /** `origin` is the mock's own, over HTTP. */
   openChannel(send: (text: string) => void, origin: string): MockChannel;

@@ -14,6 +14,7 @@ import {
 } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { compact, withMembers } from '../../json/text';
+import { oneLine } from '../../model/phrases';
 import { randomId } from '../../net/random-id';
 import { errorReply, type Asked, type Client, type LiveCall, type Outlet, type Reply } from '../protocol';
 import type { Responder } from '../responder';
@@ -96,13 +97,18 @@ export class A2aEndpoint implements Endpoint {
     this.paths = [...cardPaths, ...listed, ...called];
   }
 
+  get speaks(): string {
+    return [...this.#dialects].join(' and ') || 'its card alone';
+  }
+
   async fetch(request: Request): Promise<Response> {
     const { method, url, headers } = request;
     const { origin, pathname } = new URL(url);
     const isCard = WELL_KNOWN.test(pathname) || trimmedPath(pathname) === this.#agent?.cardUrl.pathname;
     if (isCard && this.#agent && method === 'GET') return this.#card(origin, this.#agent);
     const body = await request.text();
-    const found = this.#recognise({ method, url, body, version: headers.get('A2A-Version') ?? undefined });
+    const version = headers.get('A2A-Version') || undefined;
+    const found = this.#recognise({ method, url, body, version });
     if (!found) return method === 'POST' && !isCard ? jsonResponse(400, unreadable(body)) : respond(404);
 
     const { asked, dialect, id } = found;
@@ -124,7 +130,15 @@ export class A2aEndpoint implements Endpoint {
       },
       end: () => pending.end(),
     });
-    this.#responder.answer(call);
+    if (version === undefined || version.split('.', 2).join('.') === dialect.version)
+      this.#responder.answer(call);
+    else
+      call.send(
+        errorReply(
+          A2A_ERRORS.VERSION_NOT_SUPPORTED.code,
+          `A2A-Version is ${oneLine(version)}, but this request is in ${dialect.version}.`,
+        ),
+      );
     return pending.response;
   }
 

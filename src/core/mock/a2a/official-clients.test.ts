@@ -63,8 +63,8 @@ describe.each(TARGETS)('a mock of an agent on A2A $name', ({ start, version, tra
     const own = startEngine();
     await work({ ...own, connection: await own.connect(url) });
     expect(own.view().identity).toMatchObject({ version, transport });
-    expectNoNewError(own.engine, real.engine);
     expect(misses).toEqual([]);
+    await expectNoNewError(own.engine, real.engine);
     // Neither SDK has a WebSocket client.
     if (transport !== 'websocket') await useOfficialClient(SDKS[version], url);
     expect(real.server.received).toHaveLength(received);

@@ -1,7 +1,17 @@
 /** Serves one recorded MCP server on every transport, whichever it was recorded on. */
 import { INVALID_REQUEST, METHOD_NOT_FOUND, type Envelope } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
-import { isModernError, MODERN_REVISION, NOVEMBER_2025, SESSION_HEADER } from '../../mcp/revisions';
+import { metaIn } from '../../mcp/meta';
+import { decodeHeaderValue, mirroredValues } from '../../mcp/mirrored-headers';
+import {
+  HEADER_MISMATCH,
+  isModernError,
+  knownRevision,
+  MODERN_REVISION,
+  NOVEMBER_2025,
+  SESSION_HEADER,
+  VERSION_HEADER,
+} from '../../mcp/revisions';
 import { BoundedMap } from '../../model/bounded-map';
 import { randomId } from '../../net/random-id';
 import { errorReply, type Asked, type LiveCall, type Reply } from '../protocol';
@@ -25,6 +35,24 @@ function statusOf({ type, body }: Reply, asked: Asked | undefined): number {
   const code = type === 'error' ? Json.parse(body).get('code').number : undefined;
   if (isModernError(code)) return 400;
   return code === METHOD_NOT_FOUND && asked?.dialect === MODERN ? 404 : 200;
+}
+
+/** Refuses headers that are wrong, as a server must. One that is missing is let pass, for the sake of curl. */
+function headerFault(headers: Headers, envelope: Envelope): string | undefined {
+  if (envelope.type !== 'request') return undefined;
+  const { id, method, params } = envelope;
+  const stated = metaIn(params, 'protocolVersion');
+  if (!stated.exists) {
+    const version = headers.get(VERSION_HEADER);
+    const isKnown = version === null || method === 'initialize' || knownRevision(version);
+    return isKnown
+      ? undefined
+      : messageText(errorReply(INVALID_REQUEST, `${VERSION_HEADER} names no revision of MCP.`), id.text);
+  }
+  const wrong = [[VERSION_HEADER, stated] as const, ...mirroredValues(method, params, undefined)].find(
+    ([name, value]) => headers.has(name) && decodeHeaderValue(headers.get(name)!) !== value.string,
+  );
+  return wrong && messageText(errorReply(HEADER_MISMATCH, `${wrong[0]} does not match the body.`), id.text);
 }
 
 function revisionsIn({ script }: Responder): Map<string, string> {
@@ -58,6 +86,10 @@ export class McpEndpoint implements Endpoint {
     this.path = paths[0]!;
     this.#server = { protocol, responder, revisions: revisionsIn(responder) };
     this.#sessionless = new McpSession(this.#server);
+  }
+
+  get speaks(): string {
+    return `MCP ${[...this.#server.revisions.values()].join(' and ')}`;
   }
 
   openChannel(send: (text: string) => void): MockChannel {
@@ -120,6 +152,8 @@ export class McpEndpoint implements Endpoint {
       this.#channels.get(channelId)?.receive(text);
       return this.#channels.has(channelId) ? respond(202) : refusal(404, 'This mock has no such session.');
     }
+    const fault = envelopes.map((envelope) => headerFault(request.headers, envelope)).find(Boolean);
+    if (fault) return jsonResponse(400, fault);
     const headers: Record<string, string> = {};
     let session = known ?? this.#sessionless;
     if (envelopes.some(isInitialize) && this.#server.revisions.has(LEGACY)) {

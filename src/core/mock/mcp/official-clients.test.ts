@@ -42,7 +42,11 @@ it('serves a stdio session of server-everything to the official clients on every
     .poll(() => real.engine.catalog(real.connection).tools.map(({ name }) => name))
     .toContain('simulate-research-query');
   await work(real);
-  const { url, misses } = await mockOf(await fileOf(real.engine));
+  // The official client would wait a real second between its polls.
+  const file = Buffer.from(await fileOf(real.engine))
+    .toString()
+    .replaceAll('pollInterval\\":1000', 'pollInterval\\":1');
+  const { url, misses } = await mockOf(file);
 
   vi.stubGlobal('WebSocket', WebSocket);
   onTestFinished(() => void vi.unstubAllGlobals());
@@ -77,10 +81,10 @@ it('serves a stdio session of server-everything to the official clients on every
   });
 
   const own = startEngine();
-  own.clock.hurry(1000);
+  own.clock.hurry(100, 250);
   await work({ ...own, connection: await own.connect(url) });
-  expectNoNewError(own.engine, real.engine);
   expect(misses).toEqual([]);
+  await expectNoNewError(own.engine, real.engine);
 
   await expect(overHttp(url, MODERN)).rejects.toThrow(/2026-07-28/);
   await expect(older.callTool({ name: 'get-sum', arguments: { a: 2, b: 4 } })).rejects.toThrow(
@@ -140,8 +144,8 @@ it('plays a task of 2026-07-28, cancels one, and tells an older client why it ca
   await approve(own);
   own.engine.cancel(canceled);
   await own.until(canceled, { state: 'canceled', actions: [{ outcome: 'confirmed' }] });
-  expectNoNewError(own.engine, real.engine);
   expect(misses).toEqual([]);
+  await expectNoNewError(own.engine, real.engine);
   await expect(overHttp(url)).rejects.toThrow(/It was made with MCP 2026-07-28/);
 });
 
