@@ -27,8 +27,8 @@ export function InterventionDetail({ context }: { context: RowContext }): ReactE
         Raw
       </label>
       <h3 className={styles.deed}>{deed}</h3>
-      <Facts facts={[['Connection', row.connectionName], ['Because of', reason], ...factsOfLinks(links)]} />
       {changes && changes.count > 0 && <ChangeList list={changes} />}
+      <Facts facts={[['Connection', row.connectionName], ['Because of', reason], ...factsOfLinks(links)]} />
       <Message title={`Original, from the ${SENDERS[original.dir]}`} view={original} isRaw={isRaw} />
       {delivered.map((message, index) => {
         const title = `Delivered to the ${RECEIVERS[message.dir]}`;

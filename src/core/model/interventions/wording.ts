@@ -7,6 +7,8 @@ function wordsFor({ kind, dir, subject, at, partner }: Intervention): [label: st
   const [verb, number] = kind.split(' ');
   const receiver = dir === 'out' ? 'server' : 'client';
   const waited = duration(at - (partner?.at ?? at));
+  const failedWith = (failure: string): string =>
+    `${subject.endsWith(' request') ? 'answered' : 'replaced'} ${subject} with ${failure}`;
   switch (verb) {
     case 'hold':
       return ['held', `held ${subject}`];
@@ -19,11 +21,11 @@ function wordsFor({ kind, dir, subject, at, partner }: Intervention): [label: st
     case 'edit':
       return ['edited', `edited ${subject}`];
     case 'reply':
-      return [`answered in the ${receiver}’s place`, `answered ${subject} in the ${receiver}’s place`];
+      return [`answered for the ${receiver}`, `answered ${subject} in the ${receiver}’s place`];
     case 'error':
-      return [`failed with error ${number}`, `put error ${number} in place of ${subject}`];
+      return [`failed with error ${number}`, failedWith(`error ${number}`)];
     case 'status':
-      return [`failed with HTTP ${number}`, `put HTTP ${number} in place of ${subject}`];
+      return [`failed with HTTP ${number}`, failedWith(`HTTP ${number}`)];
     case 'cut':
       return ['cut off', `cut the connection at ${subject}`];
     case 'duplicate':
