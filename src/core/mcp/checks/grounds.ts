@@ -16,7 +16,7 @@ export const MCP_GROUNDS: Grounds = {
     mcp-event-unterminated mcp-response-id mcp-request-id-reused mcp-capability-undeclared mcp-error-status
     mcp-request-meta-refusal mcp-reply-content-type mcp-accepted-status mcp-version-header
     mcp-version-header-ignored mcp-header-mismatch mcp-header-mismatch-accepted mcp-unknown-method-status
-    mcp-unrelated-notification mcp-progress-token-unknown mcp-progress-not-rising mcp-logging-undeclared
+    mcp-unrelated-notification mcp-progress-not-rising mcp-logging-undeclared
     mcp-input-request-undeclared mcp-retry-id mcp-retry-state mcp-cache-scope-pages mcp-tool-name-unique
     mcp-structured-content mcp-task-first-status mcp-task-cancel-status mcp-task-result-meta
     mcp-task-unrequested mcp-task-failed-for-result mcp-task-required mcp-task-question-meta

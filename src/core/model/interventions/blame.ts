@@ -31,7 +31,9 @@ export function blameOf({ rows, interventions, protocols }: Evidence, rule: Rule
     (owner) => owner?.interference?.reach ?? REACH.none,
   );
   const isCut = exchange.close?.intervention !== undefined;
-  const reach = Math.max(...reaches, isCut ? REACH.content : 0, interventions.reachInSession(exchange));
+  const mayBeStray = exchange.hasStrayAnswers && !call;
+  const onStream = isCut || mayBeStray ? REACH.content : REACH.none;
+  const reach = Math.max(...reaches, onStream, interventions.reachInSession(exchange));
   if (reach === REACH.none) return 'peer';
   const { message: alone = '', call: inOrder = '' } = protocol ? protocols[protocol].grounds : {};
   const isIn = (ids: string): boolean => ids.split(/\s+/).includes(rule.id);
