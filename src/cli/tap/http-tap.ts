@@ -121,6 +121,7 @@ class TappedConnection {
         if (this.#serverEnd) this.#closePending(this.#serverEnd);
         return server;
       },
+      withdraw: () => this.#withdraw(exchange),
     });
     this.#unsent = exchange;
     if (this.#hasClientEnded) exchange.leave();
@@ -130,6 +131,14 @@ class TappedConnection {
       this.#unsent = undefined;
     }
     return exchange;
+  }
+
+  #withdraw(exchange: HttpExchange): boolean {
+    if (this.#pending.some((other) => other !== exchange)) return false;
+    const upstream = this.#pending.pop() && this.#server;
+    if (upstream) this.#server = undefined;
+    upstream?.destroy();
+    return true;
   }
 
   /** Waits for the responses to earlier requests. False if one of them has ended the connection. */
@@ -169,11 +178,12 @@ class TappedConnection {
   async #passResponses(upstream: Upstream, reader: HttpReader): Promise<void> {
     let end: Close = { by: 'network', reason: 'the server closed the connection' };
     try {
-      while (await reader.hasMore()) await this.#passResponse(reader);
+      while ((await reader.hasMore()) && this.#server === upstream) await this.#passResponse(reader);
     } catch (error) {
       const { message } = plainError(error);
       end = { by: 'network', reason: message, isCut: error instanceof NotHttp || undefined };
     }
+    if (this.#server !== upstream) return;
     // A server closes an idle connection within seconds, and a hold may last far longer.
     if (this.#isServerIdle) {
       this.#server = undefined;
@@ -202,7 +212,7 @@ class TappedConnection {
     if (!pending) throw new NotHttp('the server sent bytes that answer no request');
     const head = await reader.head(RESPONSE_START);
     const isUsable = await pending.passResponse(head, reader, () => (this.#upgraded = pending));
-    if (isUsable === undefined) return;
+    if (isUsable === undefined || this.#pending[0] !== pending) return;
     this.#pending.shift();
     pending.onEnd?.(isUsable);
   }

@@ -13,6 +13,8 @@ import type { WirePiece } from './wire-piece';
 
 export interface WireFormat {
   framing: Framing;
+  /** What ends the body after the encoder's last bytes, where the server's own end would. */
+  lastChunk?: Buffer | undefined;
   /** The head of an HTTP message. */
   head?: Buffer;
   /** Cuts the pieces anew, where they may hold both data and control frames. While `mayJoin`, one may hold many messages. */
@@ -64,6 +66,7 @@ export function httpResponse(head: MessageHead, length: BodyLength, mayChange: b
     ...body,
     framing: 'sse',
     frameOf: sseEvent,
+    lastChunk: length === 'chunked' ? LAST_CHUNK : undefined,
     encoder: () => streamEncoder(head, length),
     obstacle: (hasSent) => streamObstacle(head, length, hasSent),
   };

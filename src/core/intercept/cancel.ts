@@ -133,7 +133,7 @@ export class Cancels {
     sent.cancelledBy = id;
     call.isCancelled = true;
     this.#scopes.set(source.scope, true);
-    if (notice) wire.send('out', notice, id, undefined, headersFor(wire, notice));
+    if (notice) wire.send('out', notice, id, wire.request.url, headersFor(wire, notice));
     if (isShared || toClient !== wire) toClient.send('in', error, id);
     else wire.finish(error, id);
   }
@@ -157,7 +157,7 @@ export class Cancels {
     const request = requestText(OWN_ID + this.#nextId(), 'tasks/cancel', params);
     const id = this.#report(sent, `${REASON}.`, { out: request });
     this.#scopes.set(source.scope, true);
-    source.wire.send('out', request, id, undefined, headersFor(source.wire, request));
+    source.wire.send('out', request, id, source.wire.request.url, headersFor(source.wire, request));
   }
 
   #report({ call, text }: Sent, reason: string, texts: Partial<Record<MessageDirection, string>>): string {

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { headerValue } from '../../../core/capture/headers';
 import type { Header } from '../../../core/capture/records';
+import { jsonResponse } from '../../../core/intercept/answers';
 import type { Intervention, MessageDirection } from '../../../core/intercept/api';
 import type { InterceptedExchange } from '../../../core/intercept/exchange';
 import type { TapInterceptor } from '../../../core/intercept/interceptor';
@@ -45,6 +46,8 @@ interface Connection {
   awaitTurn(): Promise<boolean>;
   /** Gives the way to the server, whose next response is then this exchange's. */
   join(): Upstream;
+  /** Closes the way to the server, and keeps the client's connection. False if other requests depend on it. */
+  withdraw(): boolean;
 }
 
 /** Enough of a request's body to tell whether it asks for a card. */
@@ -77,6 +80,10 @@ export class HttpExchange implements Wire {
   #onLeave: (() => void) | undefined;
   #afterClose: (() => void) | undefined;
   #isCut = false;
+  /** The tap has given the client its whole response, so nothing of the server's may follow. */
+  #isFinished = false;
+  /** The length of the response, once its head has gone to the client. */
+  #sentLength: BodyLength | undefined;
 
   constructor(received: MessageHead, tap: Surroundings, connection: Connection) {
     this.#length = bodyLength(received, 0);
@@ -157,6 +164,8 @@ export class HttpExchange implements Wire {
       addressFrameRewriter({ format, log }, { status, bodyStart: this.#bodyStart, server }, rewrite);
     const flow = { dir: 'in' as const, format, log, rules, rewriter };
     const open = (): Socket => {
+      if (this.#isFinished) throw new Error('the call was cancelled');
+      this.#sentLength = length;
       this.#recordHead(head);
       return client;
     };
@@ -207,13 +216,19 @@ export class HttpExchange implements Wire {
     this.#tap.log.note(title, text);
   }
 
-  send(dir: MessageDirection, text: string, intervention: string, url?: string): void {
+  send(
+    dir: MessageDirection,
+    text: string,
+    intervention: string,
+    url?: string,
+    headers?: Verdict['headers'],
+  ): void {
     const stream = this.#streams[dir];
-    if (stream) return stream.inject(text, intervention);
+    if (stream) return void stream.inject(text, intervention);
     const fail = (why: string): void => this.note('a message could not be sent', why);
     if (dir === 'in') return fail('The response is not an open stream.');
     const post = (): void =>
-      void sendAside(this.#tap.http, new URL(this.request.url), this.#head, text, url).then(
+      void sendAside(this.#tap.http, new URL(this.request.url), this.#head, text, url, headers).then(
         (status) => url && status >= 300 && fail(`The server answered ${status}.`),
         (error: unknown) => fail(`${plainReason(error)}.`),
       );
@@ -226,8 +241,8 @@ export class HttpExchange implements Wire {
     return this.#log.id;
   }
 
-  finish(_text: string, intervention: string): void {
-    this.cut(intervention);
+  finish(text: string, intervention: string): void {
+    this.#finish(text, intervention).catch(() => this.cut(intervention));
   }
 
   cut(intervention: string): void {
@@ -237,6 +252,21 @@ export class HttpExchange implements Wire {
       this.#connection.client.destroySoon();
       this.#server?.destroy();
     });
+  }
+
+  async #finish(text: string, intervention: string): Promise<void> {
+    const stream = this.#streams.in;
+    const canEnd = stream ? await stream.finish(text, intervention) : this.#sentLength === undefined;
+    if (!canEnd || !this.#connection.withdraw()) return this.cut(intervention);
+    const verdict = { intervention, texts: [], response: jsonResponse(200, text) };
+    const answered = stream
+      ? this.close({ by: 'server', intervention })
+      : this.#answerItself(verdict, undefined);
+    this.#isFinished = true;
+    this.#onLeave?.();
+    await answered;
+    if (this.#sentLength === Infinity) this.#connection.client.end();
+    this.onEnd?.(this.#sentLength !== Infinity);
   }
 
   #upgradedFormat(from: 'client' | 'server', answer: MessageHead, head?: MessageHead): WireFormat {
@@ -257,6 +287,7 @@ export class HttpExchange implements Wire {
   /** For a body that was not passed on. With no response, the client hears nothing until it gives up. */
   async #answerItself({ response, intervention }: Verdict, replaced: MessageHead | undefined): Promise<void> {
     const { client } = this.#connection;
+    if (this.#isFinished) return;
     if (!response) {
       if (!this.#hasClientLeft) await new Promise<void>((resolve) => (this.#onLeave = resolve));
       return this.close({ by: 'client' });

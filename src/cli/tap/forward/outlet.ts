@@ -16,6 +16,7 @@ export class Outlet {
   /** What has not been sent yet, in two forms: `pieces` go out if nothing changes, and `frames` if encoding starts. */
   #kept: { pieces: WirePiece[]; size: number; frames: Buffer[] } = { pieces: [], size: 0, frames: [] };
   #hasSentData = false;
+  #isClosed = false;
   #sent: Promise<void> | undefined;
 
   constructor(flow: Flow, to: Writable) {
@@ -69,6 +70,7 @@ export class Outlet {
   }
 
   passWire({ wire, data }: WirePiece): void {
+    if (this.#isClosed) return;
     if (this.#flow.dir === 'in') this.#flow.log.record('server', data);
     if (this.#encode) this.#after(() => send(this.#to, wire));
     else this.#write(wire);
@@ -82,13 +84,22 @@ export class Outlet {
 
   /** `recorded` differs from `bytes` only by the tap's own rewriting. */
   deliver(bytes: Buffer, recorded: Buffer, intervention?: string): void {
+    if (this.#isClosed) return;
     this.startEncoding();
     if (this.#flow.dir === 'in') this.#flow.log.deliver(recorded, intervention);
     this.#sendEncoded(bytes);
   }
 
   end(): void {
-    if (this.#encode) this.#sendEncoded(undefined);
+    if (this.#encode && !this.#isClosed) this.#sendEncoded(undefined);
+  }
+
+  /** Ends the body where the tap wants it to. Nothing more is sent. */
+  close(): void {
+    const { lastChunk } = this.#flow.format;
+    this.end();
+    if (lastChunk) this.#after(() => send(this.#to, lastChunk));
+    this.#isClosed = true;
   }
 
   #takeKept(): { pieces: WirePiece[]; frames: Buffer[] } {

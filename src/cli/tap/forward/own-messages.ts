@@ -2,7 +2,7 @@
 import { STATUS_CODES } from 'node:http';
 import { headerValue, mergeHeaders } from '../../../core/capture/headers';
 import type { Header } from '../../../core/capture/records';
-import type { OwnResponse } from '../../../core/intercept/wire';
+import type { OwnResponse, Verdict } from '../../../core/intercept/wire';
 import type { HttpClient } from '../../network/http-client';
 import {
   bytesOf,
@@ -66,6 +66,7 @@ export async function sendAside(
   head: MessageHead,
   text: string,
   url: string | undefined,
+  headers: Verdict['headers'],
 ): Promise<number> {
   const body = Buffer.from(text);
   const changes = new Map<string, string | undefined>([
@@ -73,6 +74,7 @@ export async function sendAside(
       (name) => [name, undefined] as const,
     ),
     ['content-length', `${body.length}`],
+    ...(headers ?? []),
   ]);
   if (url)
     changes

@@ -67,13 +67,22 @@ export class FrameStream {
     }
   }
 
-  /** Sends a message of the tap's own. */
-  inject(text: string, intervention: string): void {
+  /** Sends a message of the tap's own. Returns false if it cannot. */
+  inject(text: string, intervention: string): boolean {
     const { format, rules } = this.#flow;
     const obstacle = this.#hasEnded ? 'the stream has ended' : (this.#unreadable ?? this.#outlet.obstacle);
-    if (obstacle) return rules.wire.note('a message could not be sent', `It is lost, since ${obstacle}.`);
+    if (obstacle) rules.wire.note('a message could not be sent', `It is lost, since ${obstacle}.`);
     const bytes = Buffer.from(format.frameOf(text, { event: 'message' }));
-    this.#whenReady(() => this.#outlet.deliver(bytes, bytes, intervention));
+    if (!obstacle) this.#whenReady(() => this.#outlet.deliver(bytes, bytes, intervention));
+    return !obstacle;
+  }
+
+  /** Ends the stream with a message of the tap's own. Resolves to false if it cannot. */
+  async finish(text: string, intervention: string): Promise<boolean> {
+    if (!this.inject(text, intervention)) return false;
+    await new Promise((resolve) => this.#whenReady(() => resolve(this.#outlet.close())));
+    await this.#outlet.sent;
+    return true;
   }
 
   /** Resolves once the frames that have been let pass are written. */

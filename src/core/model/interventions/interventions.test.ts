@@ -22,7 +22,7 @@ import { MCP_GROUNDS } from '../../mcp/checks/grounds';
 import { REVIEW_RULES } from '../review/rules';
 
 const bytesOf = (message) => Buffer.from(typeof message === 'string' ? message : JSON.stringify(message));
-const lineOf = (message) => Buffer.from(`${bytesOf(message)}\n`);
+const lineOf = (message) => Buffer.from(`${bytesOf(message).toString()}\n`);
 const INFO = { name: 'shop', version: '1' };
 const INITIALIZED = notice('initialized');
 const MINUTE = 'a minute passes';
