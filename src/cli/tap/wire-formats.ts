@@ -212,3 +212,12 @@ function socketFrameSize(bytes: Buffer, at: number): number {
         : Number(bytes.readBigUInt64BE(at + 2));
   return 2 + lengthBytes + (second & SOCKET.masked ? 4 : 0) + length;
 }
+
+/** What follows a 101: a WebSocket's messages, or bytes of a protocol that Wirelens does not know. */
+export const upgradedFormat = (
+  { channel }: { channel?: string },
+  from: Side,
+  answer: MessageHead,
+  head?: MessageHead,
+): WireFormat =>
+  channel ? webSocket(from, answer.headers, head) : httpBody(head ?? { lines: [], headers: [] }, Infinity);

@@ -23,10 +23,10 @@ import type { ExchangeLog, TapLog } from '../log';
 import type { Close, TappedRequest } from '../log-decoder';
 import type { TapOAuth } from '../oauth/tap-oauth';
 import type { Upstream } from '../upstream';
-import { httpBody, httpResponse, webSocket, type WireFormat } from '../wire-formats';
+import { httpBody, httpResponse, upgradedFormat } from '../wire-formats';
 import { forwardBody } from './body';
 import { CUT, send } from './flow';
-import { ownResponseHead, sendAside, withHeaders } from './own-messages';
+import { ownResponseHead, sendAside, wantsClose, withHeaders } from './own-messages';
 import { FrameStream } from './stream';
 
 /** What all exchanges of one tap have in common. */
@@ -157,7 +157,7 @@ export class HttpExchange implements Wire {
     const delivered = oauth?.challenge(located, tap) ?? located;
     const format =
       status === 101
-        ? this.#upgradedFormat('server', head, delivered)
+        ? upgradedFormat(this.request, 'server', head, delivered)
         : httpResponse(delivered, length, rules.mayChangeResponse);
     const rewriter =
       oauth?.frameRewriter(this.request, status, tap) ??
@@ -173,7 +173,7 @@ export class HttpExchange implements Wire {
     if (isStream) this.#streams.in = new FrameStream(flow, open());
     if (status === 101) {
       this.#streams.out = new FrameStream(
-        { dir: 'out', format: this.#upgradedFormat('client', head), log, rules },
+        { dir: 'out', format: upgradedFormat(this.request, 'client', head), log, rules },
         this.#server!,
       );
       onUpgrade();
@@ -269,11 +269,6 @@ export class HttpExchange implements Wire {
     this.onEnd?.(this.#sentLength !== Infinity);
   }
 
-  #upgradedFormat(from: 'client' | 'server', answer: MessageHead, head?: MessageHead): WireFormat {
-    if (this.request.channel) return webSocket(from, answer.headers, head);
-    return httpBody(head ?? { lines: [], headers: [] }, Infinity);
-  }
-
   #recordHead(head: MessageHead, intervention?: string): void {
     this.#log.respond({
       ...statusOf(head),
@@ -300,9 +295,6 @@ export class HttpExchange implements Wire {
     this.#log.deliver(body, intervention);
     this.close({ by: 'server' });
     await send(client, Buffer.concat([bytesOf(head), body]));
-    const isLast =
-      /\bclose\b/i.test(headerValue(this.hopHeaders, 'connection') ?? '') ||
-      this.#head.lines[0]!.includes('HTTP/1.0');
-    if (isLast) client.end();
+    if (wantsClose(this.#head, this.hopHeaders)) client.end();
   }
 }

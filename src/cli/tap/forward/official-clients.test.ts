@@ -1,74 +1,8 @@
 /** The official SDKs' clients see exactly the edit or the fault that was asked for, on every transport. */
-import { Message } from '@a2a-js/sdk';
-import { ClientFactory } from '@a2a-js/sdk/client';
-import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { WebSocketClientTransport } from '@modelcontextprotocol/sdk/client/websocket.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { ClientFactory as OlderClientFactory } from 'a2a-sdk-v03/client';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { WebSocket } from 'ws';
-import {
-  startA2aAgent,
-  startA2aV03Agent,
-  startModernMcp,
-  startSessionMcp,
-  startSocketMcp,
-  startSseMcp,
-  stdioMcp,
-} from '../../../../e2e/servers';
+import { describe, expect, it, vi } from 'vitest';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
-import { rulesOf, tappedProcess } from '../../../../e2e/support/tap/rules';
-
-const overHttp = (start, Transport) => async () => {
-  const server = await start();
-  const tap = await tapped(server);
-  return { tap, server, transport: new Transport(tap.url) };
-};
-
-const TRANSPORTS = {
-  'Streamable HTTP': overHttp(startSessionMcp, StreamableHTTPClientTransport),
-  '2026-07-28': overHttp(startModernMcp, StreamableHTTPClientTransport),
-  'HTTP+SSE': overHttp(() => startSseMcp({ absoluteEndpoint: true }), SSEClientTransport),
-  WebSocket: overHttp(startSocketMcp, WebSocketClientTransport),
-  async stdio() {
-    const tap = await tappedProcess(stdioMcp());
-    // This transport takes any two streams, and is the same at both ends.
-    const transport = new StdioServerTransport(tap.stdout, tap.stdin);
-    void tap.ended.then(() => transport.close());
-    return { tap, transport };
-  },
-};
-
-async function connect(name) {
-  // The SDK's client expects the global that Node has only from version 22.
-  vi.stubGlobal('WebSocket', WebSocket);
-  onTestFinished(() => void vi.unstubAllGlobals());
-  const { tap, server, transport } = await TRANSPORTS[name]();
-  const negotiation = name === '2026-07-28' && { versionNegotiation: { mode: 'auto' } };
-  const client = new Client(
-    { name: 'someone-else', version: '1' },
-    { capabilities: { elicitation: { form: {} } }, ...negotiation },
-  );
-  client.setRequestHandler('elicitation/create', () => ({
-    action: 'accept',
-    content: { value: 'by the client' },
-  }));
-  await client.connect(transport);
-  onTestFinished(() => client.close());
-  await client.listTools();
-  const errors = [];
-  client.onerror = ({ message }) => errors.push(message);
-  const call = async (tool, input, options) =>
-    (await client.callTool({ name: tool, arguments: input }, options)).content[0].text;
-  return {
-    tap,
-    server,
-    errors,
-    call,
-    sum: (a, options) => call('add', { a, b: 1 }, options),
-    ...rulesOf(tap),
-  };
-}
+import { rulesOf } from '../../../../e2e/support/tap/rules';
+import { A2A_CLIENTS, connect, older, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
 
 const said = (text) => ({ result: { content: [{ type: 'text', text }], structuredContent: { sum: 0 } } });
 
@@ -171,19 +105,7 @@ it('keeps the headers that mirror a request in step with its edit', async () => 
   await expect(pending).rejects.toMatchObject({ status: 404, message: expect.stringContaining('-32601') });
 });
 
-const current = (text) =>
-  Message.fromJSON({ messageId: crypto.randomUUID(), role: 'ROLE_USER', parts: [{ text }] });
-const older = (text) => ({
-  kind: 'message',
-  messageId: crypto.randomUUID(),
-  role: 'user',
-  parts: [{ kind: 'text', text }],
-});
-
-describe.each([
-  ['1.0', startA2aAgent, ClientFactory, current],
-  ['0.3', startA2aV03Agent, OlderClientFactory, older],
-])('an A2A %s client', (version, start, Factory, messageOf) => {
+describe.each(A2A_CLIENTS)('an A2A %s client', (version, start, Factory, messageOf) => {
   it.each(['JSONRPC', 'HTTP+JSON'])('sees the edits and faults over %s', async (binding) => {
     const tap = await tapped(start({ bindings: [binding] }));
     const { add, release } = rulesOf(tap);

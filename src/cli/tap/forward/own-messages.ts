@@ -40,6 +40,10 @@ export function ownResponseHead(
   );
 }
 
+/** Whether the client's connection is to end after the response to this request. */
+export const wantsClose = (request: MessageHead, hopHeaders: Header[]): boolean =>
+  /\bclose\b/i.test(headerValue(hopHeaders, 'connection') ?? '') || request.lines[0]!.includes('HTTP/1.0');
+
 /** With other values for the headers in `changes`, which are named in lower case. */
 export function withHeaders(
   head: MessageHead,

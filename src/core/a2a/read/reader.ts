@@ -26,6 +26,8 @@ import { TaskReader } from './task-reader';
 /** Reads one A2A connection: the card into the catalog, and task events into operations. */
 export class A2aReader implements Reader {
   readonly #context: ReaderContext;
+  /** A client stops reading at an error, though the agent, which knows nothing of it, goes on sending. */
+  readonly #failedByTap = new WeakSet<Call>();
   readonly #tasks = new Map<Operation, TaskReader>();
 
   constructor(context: ReaderContext) {
@@ -44,13 +46,14 @@ export class A2aReader implements Reader {
     if (endedId) return this.#readStreamEnd(endedId, message);
     if (call && from === 'client') this.#readRequest(call, message);
     else if (call && envelope.type === 'error') this.#readError(call, envelope.error, message);
+    if (call && message.isInjected && envelope.type === 'error') this.#failedByTap.add(call);
     if (from === 'client' || envelope.type !== 'result') return {};
 
     const event = eventIn(message);
     const state = event?.state;
     if (!call)
       return event && exchange.request.channel === 'webhook' ? this.#readPush(event, message) : { state };
-    this.#readResult(call, envelope.result, event, message);
+    if (!this.#failedByTap.has(call)) this.#readResult(call, envelope.result, event, message);
     const isEvent = isStream(exchange) || (exchange.isCarrier && isStreaming(call.method));
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
   }

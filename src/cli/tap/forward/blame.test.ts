@@ -1,0 +1,97 @@
+/** Every action, each way, between SDKs that break no rule: the card ends as the client saw it, and nobody is blamed. */
+import { describe, expect, it } from 'vitest';
+import { tapped } from '../../../../e2e/support/tap/http-tap';
+import { rulesOf } from '../../../../e2e/support/tap/rules';
+import { A2A_CLIENTS, connect, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
+
+const POLL = { interval: 2, timeout: 5000 };
+const ERROR = { error: { code: -32004, message: 'No.' } };
+
+/** The rule's action, how a hold is released, and whether the call then works. Without that, the client is left waiting. */
+const actions = (edit, garble) => [
+  ['hold', 'forward', true],
+  ['hold', (text) => ({ text: edit(text) }), true],
+  ['hold', (text) => ({ text: garble(text) })],
+  ['hold', ERROR, false],
+  ['delay 1', undefined, true],
+  ['duplicate', undefined, true],
+  ['error -32603', undefined, false],
+  ['status 503', undefined, false],
+  ['drop'],
+];
+
+/** `run(signal)` makes one call, and resolves to the text that the client got. */
+async function tryActions(rules, filter, list, run) {
+  const app = rules.follow();
+  const { engine } = app;
+  const before = engine.operations().length;
+  for (const [index, [dir, action, how, works]] of list.entries()) {
+    await rules.add(`${filter[dir]} dir:${dir}`, action, 1);
+    const stop = new AbortController();
+    const outcome = run(stop.signal).catch(() => undefined);
+    if (how) await rules.release(how);
+    const card = () => engine.card(engine.operations()[before + index]?.id);
+    await expect.poll(() => card()?.steppedIn?.text, POLL).toMatch(/^Wirelens stepped in/);
+    if (works === undefined) stop.abort();
+    const got = await outcome;
+    const label = `${action} ${dir}, step ${index}`;
+    if (works !== undefined) expect([label, got !== undefined]).toEqual([label, works]);
+    if (!works) continue;
+    await expect.poll(() => [label, card().state], POLL).toEqual([label, 'completed']);
+    expect(app.operation(card().id).output).toContain(got);
+  }
+  await app.settled();
+  const states = engine.operations().map(({ state }) => state === 'completed');
+  for (const [index, [, , , works]] of list.entries())
+    if (works === false) expect([index, states[index]]).toEqual([index, false]);
+  expect(await app.shown('is:error')).toEqual([]);
+  expect(engine.operations().filter(({ output }) => /server|agent/i.test(output))).toEqual([]);
+  const { lines } = await engine.statistics({ by: 'connection', offset: 0, limit: 9 });
+  expect(lines.map(({ errors }) => errors)).toEqual([0]);
+  return engine.findings().map(({ rule }) => rule);
+}
+
+/** A cut ends a channel for good, so it comes last, and `cut` says which way. */
+const eachWay = (list, cut) => [
+  ...['out', 'in'].flatMap((dir) => list.map((action) => [dir, ...action])),
+  [cut, 'cut'],
+];
+
+it.each(Object.keys(TRANSPORTS).map((name, index) => [name, index % 2 ? 'out' : 'in']))(
+  'blames nobody for what it does to MCP over %s',
+  async (name, cut) => {
+    const rules = await connect(name);
+    const list = actions(
+      (text) => text.replace('"a":1', '"a":5').replace('"2"', '"two"'),
+      (text) => text.replace('"jsonrpc":"2.0"', '"jsonrpc":"1"').replace('"id":', '"id":9'),
+    );
+    const filter = { out: 'tool:add kind:request', in: 'tool:add' };
+    expect(await tryActions(rules, filter, eachWay(list, cut), (signal) => rules.sum(1, { signal }))).toEqual(
+      [],
+    );
+  },
+);
+
+describe.each(A2A_CLIENTS)('A2A %s', (_, start, Factory, messageOf) => {
+  it.each([
+    ['JSONRPC', 'in'],
+    ['HTTP+JSON', 'out'],
+  ])('blames nobody for what it does over %s', async (binding, cut) => {
+    const tap = await tapped(start({ bindings: [binding] }));
+    const rules = rulesOf(tap);
+    const client = await new Factory().createFromUrl(tap.url.href);
+    async function stream(signal) {
+      const events = [];
+      for await (const event of client.sendMessageStream({ message: messageOf('one') }, { signal }))
+        events.push(event);
+      return /echo: \w+/.exec(JSON.stringify(events))?.[0];
+    }
+    const list = actions(
+      (text) => text.replace(/one"/, 'uno"'),
+      (text) => text.replace(/"(parts|content)"/, '"pieces"'),
+    );
+    const filter = { out: 'kind:request', in: '"echo: one"' };
+    const found = await tryActions(rules, filter, eachWay(list, cut), stream);
+    expect(found).toEqual([]);
+  });
+});
