@@ -57,7 +57,8 @@ it.each([
 
 it('prints a whole config into a pipe, which --config reads as the original', async () => {
   const file = scratch.write('mcp.json', CONFIG);
-  const { stdout } = await wirelens('wrap', file, '--http');
+  const { stdout, stderr } = await wirelens('wrap', file, '--http');
+  expect(stderr).toContain('holds the config’s secrets');
   expect(stdout).toMatch(
     /"tap", "--name", "files".*"--", "node", "é.js".*\r\n.*"http:\/\/127.0.0.1:\d+\/mcp\?key=s3cr3tvalue"/,
   );

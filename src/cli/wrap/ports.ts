@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import type { PortTarget } from '../../core/formats/config/wrap/addresses';
+import { FIRST_PORT, LAST_PORT, type PortTarget } from '../../core/formats/config/wrap/addresses';
 import type { Names } from '../../core/formats/config/wrap/wrap';
 import { asArray, asObject } from '../../core/json/values';
 import { webUrl } from '../../core/net/address';
@@ -19,9 +19,6 @@ export interface WrappedPort extends PortTarget, Names {
 }
 
 export type WrappedPorts = Map<number, WrappedPort>;
-
-/** Below the ports that a system hands out by itself. */
-const [FIRST_PORT, LAST_PORT] = [17_320, 18_319];
 
 export const portsPath = (): string => join(homeFolder(), 'ports.json');
 
@@ -68,7 +65,9 @@ export async function claimPort(ports: WrappedPorts, target: PortTarget & Names)
   const known = [...ports.values()].find((other) => keys.every((key) => other[key] === target[key]));
   if (known) return known.port;
   for (let port = FIRST_PORT; port <= LAST_PORT; port++) {
-    if (ports.has(port) || !(await isFree(port))) continue;
+    // A local server may be down just now, and must not be made its own tap.
+    const isServers = new URL(target.server).port === String(port);
+    if (isServers || ports.has(port) || !(await isFree(port))) continue;
     ports.set(port, { port, ...target, configs: [] });
     return port;
   }

@@ -20,11 +20,19 @@ function secretsOfEntry(entry: JsonObject): [value: string, name: string][] {
   ];
 }
 
+function secretsOf({ root }: ConfigText): Secrets {
+  const secrets = new Secrets();
+  for (const { entry } of writtenEntries(root))
+    for (const [value, name] of secretsOfEntry(asObject(entry))) secrets.known.learn(value, name, 'given');
+  return secrets;
+}
+
+export const holdsSecrets = (config: ConfigText): boolean =>
+  secretsOf(config).spansIn(config.text).length > 0;
+
 /** The lines that change, with their secrets masked: a screen gets shared, and the rest of a config is not the point. */
 export function previewOf(config: ConfigText, changed: string): string {
-  const secrets = new Secrets();
-  for (const { entry } of writtenEntries(config.root))
-    for (const [value, name] of secretsOfEntry(asObject(entry))) secrets.known.learn(value, name, 'given');
+  const secrets = secretsOf(config);
   const [before, after] = [config.text, changed].map((text) => secrets.text(text).replace(/\r\n?/g, '\n'));
   return structuredPatch('', '', before!, after!, '', '', { context: 0 })
     .hunks.flatMap(({ oldStart, lines }) => [

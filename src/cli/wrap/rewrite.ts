@@ -17,7 +17,7 @@ import { print, tell } from '../terminal';
 import { backUp } from './backup';
 import { findLauncher } from './launcher';
 import { changePorts, claimPort, readPorts, recordUse, type WrappedPorts } from './ports';
-import { previewOf } from './preview';
+import { holdsSecrets, previewOf } from './preview';
 
 export interface WrapOptions {
   write?: boolean;
@@ -109,7 +109,7 @@ async function rewrite(
   }
   try {
     let result = await resultFor(text);
-    if (!write && !process.stdout.isTTY) process.stdout.write(encodedLike(bytes, result.text));
+    if (!write && !process.stdout.isTTY) printWhole(result, bytes);
     else if (!write && result.isChanged) print(previewOf(result.config, result.text));
     else if (result.isChanged)
       await updateTextFile(path, async (current, currentBytes) => {
@@ -126,6 +126,13 @@ async function rewrite(
       `${homeFolder()} cannot be written: ${plainReason(error)}. Set WIRELENS_HOME to another folder.`,
     );
   }
+}
+
+/** Masked or escaped, it would no longer work as a config. */
+function printWhole({ config, text }: Result, old: Buffer): void {
+  process.stdout.write(encodedLike(old, text));
+  if (holdsSecrets(config))
+    tell('The output holds the config’s secrets, so keep it as private as the config.');
 }
 
 const identityOf = (path: string): string => (path === '-' ? path : realpathSync(path));

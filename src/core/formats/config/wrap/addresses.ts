@@ -16,6 +16,9 @@ export interface PortTarget {
 
 export type Ports = ReadonlyMap<number, PortTarget>;
 
+/** Below the ports that a system hands out by itself. */
+export const [FIRST_PORT, LAST_PORT] = [17_320, 17_499];
+
 /** In a string's source: the opening quotes, and then the origin. */
 const ORIGIN =
   /^(["']+\s*)((http|ws)s?:(?:\\?\/){2}(?:[\p{L}\d._-]+|\[[\da-f:.]+\])(?::\d+)?)(?=\\?\/|[?#"'\s])/iu;
@@ -35,10 +38,10 @@ export class ServerAddress {
       this.#origin = { range: [start, start + written.length], written, scheme: scheme.toLowerCase() };
   }
 
-  /** The port of ours that it points at. */
-  portAmong(ports: Ports): number | undefined {
+  /** The port that it points at, if `wrap` could have given that out. */
+  get port(): number | undefined {
     const port = Number(LOCAL.exec(this.#origin?.written ?? '')?.[1]);
-    return ports.has(port) ? port : undefined;
+    return port >= FIRST_PORT && port <= LAST_PORT ? port : undefined;
   }
 
   /** Throws if only the client can know where the server is. */

@@ -65,6 +65,8 @@ export class StdioCommand {
       throw new UsageError(
         'The tap would take the debugger’s port. Move --inspect from NODE_OPTIONS to "args".',
       );
+    if (asObject(this.#launch.dev).debug)
+      throw new UsageError('VS Code would debug the tap instead of the server. Remove "debug" from "dev".');
     const isLine = client.splitsCommand && /\s|^~/.test(program);
     if (isLine && SHELL_SYNTAX.test(program))
       throw new UsageError('Its command needs a shell. Write it as "sh", with the "args" ["-c", "…"].');

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { CLIENTS } from '../clients';
 import { writtenEntries } from '../read';
 import { parseConfig } from '../syntax';
+import { FIRST_PORT } from './addresses';
 import { ConfigText } from './config-text';
 import { unwrapConfig, wrapConfig } from './wrap';
 
@@ -10,8 +11,9 @@ const launcher = { node: 'C:\\Program Files\\nodejs\\node.exe', script: 'C:\\itâ
 const home = { folder: '/state', isUsual: true };
 const ports = new Map();
 function portFor(target) {
-  ports.set(20_000 + ports.size, target);
-  return Promise.resolve(19_999 + ports.size);
+  const port = FIRST_PORT + ports.size;
+  ports.set(port, target);
+  return Promise.resolve(port);
 }
 const wrap = async (text, more = {}) =>
   wrapConfig(await ConfigText.read(text), { client: CLIENTS.generic, launcher, home, ports, ...more });
@@ -103,6 +105,7 @@ it('wraps every spelling once, keeps what each entry means, and unwraps to the s
   const property = fc.asyncProperty(
     fc.oneof(jsonConfig(), oneOf('\n', '\r\n').chain(tomlConfig)),
     async (text) => {
+      ports.clear();
       const once = await wrap(text, { portFor });
       expect(once.outcomes.filter(({ state }) => state !== 'changed')).toEqual([]);
       const expected = (await entriesOf(text)).map((entry, i) => {
@@ -180,6 +183,8 @@ it.each([
   [{ command: 'node', env: { NODE_OPTIONS: '--inspect' } }, /debugger/],
   [{ url: 'https://${HOST}/mcp' }, /no variable/],
   [{ url: 'https://me:secret@h.example/mcp' }, /password/],
+  [{ url: 'http://127.0.0.1:17400/mcp' }, /no record of it/],
+  [{ command: 'node', dev: { debug: { type: 'node' } } }, /debug the tap/],
   [{ source: 'extension' }, /no "command"/],
   [null, /no "command"/],
 ])('skips %j, and says why', async (entry, problem) => {

@@ -52,6 +52,11 @@ const tapNameOf = (key: string): string =>
     .slice(0, MAX_TAP_NAME)
     .replace(/[$\p{Cc}\p{Cs}]/gu, '_') || 'server';
 
+const unknownPort = (port: number): Step => ({
+  state: 'skipped',
+  problem: `Port ${port} looks like one from wrap --http, but this machine has no record of it. Take the URL from the config’s backup.`,
+});
+
 const serversIn = (config: ConfigText): [name: string, server: Server][] =>
   writtenEntries(config.root).map(({ name, path, entry: written }) => {
     const entry = asObject(written);
@@ -108,8 +113,8 @@ async function wrapAddress(
   names: Names,
   { ports, portFor }: Wrapping,
 ): Promise<Step> {
-  const known = address.portAmong(ports);
-  if (known !== undefined) return { state: 'unchanged', port: known };
+  const { port: given } = address;
+  if (given !== undefined) return ports.has(given) ? { state: 'unchanged', port: given } : unknownPort(given);
   if (!portFor) return { state: 'remote' };
   const port = await portFor({ ...address.target, ...names });
   return { state: 'changed', port, edits: address.wrap(port) };
@@ -122,8 +127,9 @@ export function unwrapConfig(config: ConfigText, ports: Ports): Rewritten {
       if (server.hasTap) return { state: 'skipped', problem: 'Its tap was not put there by wrap.' };
       return { state: 'unchanged' };
     }
-    const port = server?.portAmong(ports);
+    const port = server?.port;
     if (port === undefined) return { state: 'unchanged' };
+    if (!ports.has(port)) return unknownPort(port);
     return { state: 'changed', port, edits: server!.unwrap(ports.get(port)!) };
   }
   return rewritten(
