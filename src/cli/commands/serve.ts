@@ -96,13 +96,20 @@ export const serve: CliCommand<ConnectOptions & PageOptions & { watch?: string[]
     await project?.start(companion.pages);
     const { openPage, servePage } = await import('../companion/serve-page');
     const host = new (await import('../link/host-companion')).HostCompanion(companion);
+    // --insecure and --cert are meant for the servers named here, not for those of a wrapped client.
+    const wrapped = new (await import('../wrap/port-taps')).PortTaps(
+      companion.taps,
+      dialerFor({ ca: options.ca ?? [] }, []),
+    );
     try {
       await host.claimPort(options.port ?? USUAL_PORT);
       const page = await servePage(companion, options);
       await host.start(page.url);
+      await wrapped.follow(host);
       openPage(page, options);
       print(page.directions);
       await stopped;
+      wrapped.stop();
       await Promise.all([watcher?.stop(), project?.stop()]);
       // Pages are cut off before their stdio servers are stopped, or they would report that those had exited.
       companion.close();
@@ -110,6 +117,7 @@ export const serve: CliCommand<ConnectOptions & PageOptions & { watch?: string[]
       // The port comes free before the taps look for another host, so that an open page can go on with that.
       await page.close();
     } finally {
+      wrapped.stop();
       host.stop();
     }
     return EXIT.fine;

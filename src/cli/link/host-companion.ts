@@ -44,6 +44,11 @@ export class HostCompanion {
     await endsWithin(PATIENCE_MS, settled);
   }
 
+  /** Whether the taps show in a companion that was started first. */
+  get isWaiting(): boolean {
+    return !this.#listener && this.#predecessor?.file.kind === 'companion';
+  }
+
   stop(): void {
     this.#isStopped = true;
     this.#listener?.close();
