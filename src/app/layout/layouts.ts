@@ -44,7 +44,7 @@ const widthIn = ({ width }: Situation, narrow: number, wide: number): number =>
 const TAB_SHARES: Record<Exclude<Tab, 'Timeline'>, Record<Layout, number>> = {
   Result: { Build: 0, Watch: 0.5 },
   Conversation: { Build: 0, Watch: 0.6 },
-  Lanes: { Build: 0.21, Watch: 0.22 },
+  Lanes: { Build: 0.21, Watch: 0.3 },
   Sequence: { Build: 0.4, Watch: 0.55 },
   Statistics: { Build: 0.42, Watch: 0.42 },
   Findings: { Build: 0.32, Watch: 0.38 },

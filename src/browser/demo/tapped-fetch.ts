@@ -131,7 +131,7 @@ class TappedFetch {
       passed = passed.then(async () => {
         const { text = '', sse, type } = frame;
         const verdict = await offered;
-        if (type === 'comment') return this.#write(encodeUtf8(`: ${text.trim()}\n\n`));
+        if (type === 'comment') return this.#write(encodeUtf8(`${text.trim()}\n\n`));
         for (const [index, own] of (verdict?.texts ?? [text]).entries()) {
           const intervention = index === 0 && own === text ? undefined : verdict?.intervention;
           this.#write(encodeUtf8(eventOf(own, verdict?.event ?? sse?.event)), intervention);
