@@ -82,7 +82,7 @@ async function compare(app) {
   await inspect(page, 'Compare', app.timeline, pane(page, 'Compare'));
 
   await app.button('Compare catalogs').click();
-  await expect(page.getByRole('combobox', { name: 'Catalog A' })).toBeVisible();
+  await page.getByRole('combobox', { name: 'Catalog A' }).selectOption({ index: 0 });
   await expect(page.locator('[data-change=removed]', { hasText: 'draft_quote' }).first()).toBeVisible();
   await inspect(page, 'catalogs compared', pane(page, 'Compare'));
 }
