@@ -2,7 +2,7 @@
 import { recogniseCall } from '../a2a/bindings';
 import { readEvent } from '../a2a/events';
 import { member } from '../a2a/member';
-import { CANCEL_STREAM, isStreaming, STREAM_END } from '../a2a/methods';
+import { CANCEL_STREAM, isStreaming, STREAM_END, verbOf } from '../a2a/methods';
 import { headerValue, sessionIn } from '../capture/headers';
 import { decodeFrame, jsonOf, type Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
@@ -32,7 +32,8 @@ const CANCELS = new Map([
   [CANCEL_STREAM, 'id'],
 ]);
 
-const keyOf = ({ value }: Json): string => (typeof value === 'object' ? '' : JSON.stringify(value));
+const keyOf = ({ value }: Json): string =>
+  typeof value === 'number' ? `${value}` : typeof value === 'string' ? `"${value}` : '';
 
 export class Calls {
   readonly tools = new ToolListing();
@@ -140,10 +141,15 @@ export class Calls {
   ): [Decoded, ReturnType<typeof recogniseCall>] {
     const { request } = source.wire;
     const envelope = decoded.type === 'message' ? decoded.envelope : undefined;
-    const version = headerValue(request.headers, 'a2a-version');
-    const mayBeCall = dir === 'out' && (envelope !== undefined || !request.channel);
+    const mayBeCall =
+      dir === 'out' && (envelope ? envelope.type === 'request' && verbOf(envelope.method) : !request.channel);
     const recognised = mayBeCall
-      ? recogniseCall({ ...request, body: frame.text!, envelope, version })
+      ? recogniseCall({
+          ...request,
+          body: frame.text!,
+          envelope,
+          version: headerValue(request.headers, 'a2a-version'),
+        })
       : undefined;
     const call = dir === 'in' ? soleCall(source) : undefined;
     const method =
@@ -193,9 +199,10 @@ export class Calls {
       a2a: a2a && { binding: a2a.binding, version: a2a.version },
       isModern: metaIn(params, 'protocolVersion').exists,
       hasCursor: params.get('cursor').exists,
+      key: `${source.scope} ${dir} ${keyOf(envelope.id)}`,
     };
     const ownToken = params.get('_meta').get('progressToken');
-    this.#calls.set(`${source.scope} ${dir} ${keyOf(envelope.id)}`, call);
+    this.#calls.set(call.key, call);
     if (ownToken.exists) this.#calls.set(`${source.scope} ${dir} token ${keyOf(ownToken)}`, call);
     if (dir === 'out') this.#open.set(call, true);
     if (dir === 'out' && method === 'tools/list') (source.carrier ?? source).listing = call;
@@ -217,6 +224,11 @@ export class Calls {
       (call) => call.source.scope === scope && call.subject.tool !== undefined,
     );
     return running.length === 1 ? running[0] : undefined;
+  }
+
+  /** Its answer has passed, so nothing more will ask for it by its id. */
+  finish(call: Call): void {
+    if (this.#calls.get(call.key) === call) this.#calls.delete(call.key);
   }
 
   /** The call will get no answer from the server. */

@@ -82,6 +82,14 @@ export class Cancels {
     if (sent) sent.isIdle = sent.isAnswered = true;
   }
 
+  /** The client has been given its answer, so only a task is left to cancel. */
+  forget(call: Call): void {
+    const sent = this.#byCall.get(call);
+    if (!sent || call.subject.taskId !== undefined) return;
+    const key = `${call.source.wire.id} ${sent.id}`;
+    if (this.#byId.get(key) === sent) this.#byId.delete(key);
+  }
+
   /** Is given what became of each message on which a rule acted. */
   follow({ call, envelope, dir }: TappedMessage, { action, texts, answer, response }: Outcome): void {
     const sent = call && this.#byCall.get(call);
@@ -105,7 +113,7 @@ export class Cancels {
 
   cancel(exchange: string, requestId: string): void {
     const sent = this.#byId.get(`${exchange} ${requestId}`);
-    if (!sent) throw new UsageError('The tap no longer knows this call.');
+    if (!sent) throw new UsageError('The call has ended already, or the tap no longer knows it.');
     const { call } = sent;
     const waits = (dir: MessageDirection, isIt: (message: TappedMessage) => boolean): boolean =>
       [...(call.queues?.[dir].messages ?? [])].some((message) => message.call === call && isIt(message));

@@ -1,6 +1,7 @@
 import { headerValue } from '../capture/headers';
 import { NO_BYTES } from '../framing/bytes';
 import type { Frame } from '../framing/frame';
+import { isResponse } from '../framing/json-rpc';
 import { Json } from '../json/json';
 import { arrayText } from '../json/text';
 import type { Clock } from '../net/ports';
@@ -104,6 +105,7 @@ export class InterceptedExchange {
     for (const message of this.#read(dir, frame)) {
       const [entry] = obstacle && !this.#hasNoted ? this.#decider.matching(message) : [];
       if (entry) this.#notePassed(`A message matches “${entry.rule.filter}”, but ${obstacle}.`);
+      this.#passed(message);
     }
   }
 
@@ -124,6 +126,7 @@ export class InterceptedExchange {
     const earlier = messages.flatMap((message) => rootOf(message)?.queues?.[dir].last ?? []);
     const verdict = earlier.length > 0 ? Promise.all(earlier).then(decide) : decide();
     if (verdict instanceof Promise) this.#enqueue(dir, frame, messages, verdict);
+    else if (!verdict) for (const message of messages) this.#passed(message);
     return verdict;
   }
 
@@ -160,6 +163,13 @@ export class InterceptedExchange {
     for (const message of messages) this.#decider.cancels.read(message);
     if (messages.some(({ isCancel }) => isCancel)) this.#decider.abandon();
     return messages;
+  }
+
+  /** A busy tap that kept its ended calls would spend most of its time collecting them. */
+  #passed({ call, envelope }: TappedMessage): void {
+    if (!call || call.a2a || !envelope || !isResponse(envelope)) return;
+    this.#decider.calls.finish(call);
+    this.#decider.cancels.forget(call);
   }
 
   #notePassed(text: string): void {

@@ -31,6 +31,8 @@ export type Subject = Pick<MessageFacts, 'tool' | 'taskId' | 'contextId'>;
 
 export interface Call {
   method: string;
+  /** Its scope, its direction and its id. */
+  key: string;
   subject: Subject;
   /** The exchange that brought its request. */
   source: Source;
