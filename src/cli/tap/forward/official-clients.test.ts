@@ -67,7 +67,7 @@ it.each(Object.keys(TRANSPORTS))(
     await held(0);
     await hub.holdDestructiveTools(false);
 
-    await add('tool:add', 'drop');
+    await add('tool:add kind:request', 'drop');
     const lost = vi.fn();
     sum(10).then(lost, () => {});
     await expect.poll(() => hub.settings.rules).toEqual([]);
@@ -77,14 +77,14 @@ it.each(Object.keys(TRANSPORTS))(
     expect(performance.now() - before).toBeGreaterThan(19);
     expect(errors).toEqual([]);
 
-    await add('tool:add', 'duplicate');
+    await add('tool:add kind:request', 'duplicate');
     expect(await sum(12)).toBe('13');
     if (server) await expect.poll(() => [1, 5, 9, 10, 12].map(callsOf)).toEqual([0, 0, 0, 0, 2]);
-    await add('tool:add', 'status 503');
+    await add('tool:add kind:request', 'status 503');
     await expect(sum(13)).rejects.toSatisfy((error) => error.status === 503 || error.message.includes('503'));
     expect(await sum(14)).toBe('15');
     expect(lost).not.toHaveBeenCalled();
-    await add('tool:add', 'cut');
+    await add('tool:add kind:request', 'cut');
     await expect(sum(15)).rejects.toThrow(/closed|fetch failed/i);
   },
 );
