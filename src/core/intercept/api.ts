@@ -1,7 +1,6 @@
 /** What a page, a companion and a tap say to each other about holding and failing messages. It is all plain data. */
-import type { ProtocolId } from '../capture/records';
 
-import type { Fault, InterventionKind, MessageDirection } from '../capture/records';
+import type { Fault, InterventionKind, MessageDirection, ProtocolId } from '../capture/records';
 
 export type { Fault, MessageDirection };
 
