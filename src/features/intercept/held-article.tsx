@@ -81,6 +81,8 @@ export function HeldArticle({
   }
 
   function show(mode: Mode | undefined): void {
+    // The editor takes the focus only from within its article.
+    article.current!.focus({ preventScroll: true });
     const changed = { label, texts, open: mode };
     setHeldDraft(id, mode || hasWriting(changed) ? changed : undefined);
   }

@@ -16,6 +16,12 @@ import { Problem } from '../../ui/layout/pane';
 import { NewRuleForm, RuleForm } from './rule-form';
 import styles from './rules.module.css';
 
+const CUT_OFF = (
+  <output className={styles.warning}>
+    Until the companion is back, its taps keep their rules, and held messages stay held.
+  </output>
+);
+
 /** The rules that are in force, in the order in which they match. */
 export function Rules({
   view,
@@ -50,6 +56,8 @@ export function Rules({
     },
   });
 
+  // The switch would show as off, while the taps may well have it on.
+  if (isCutOff && !hasTaps) return <div className={styles.rules}>{CUT_OFF}</div>;
   return (
     <section aria-label="Rules" className={styles.rules}>
       <label
@@ -98,10 +106,7 @@ export function Rules({
         </ol>
       )}
       {isCutOff ? (
-        <output className={styles.warning}>
-          The companion has stopped. Taps that still run keep their rules and held messages: run{' '}
-          <code>wirelens</code> to see them again.
-        </output>
+        CUT_OFF
       ) : !hasTaps ? (
         <p>
           Rules act on taps, and none is running. Start one with <code>wirelens tap SERVER</code>.
