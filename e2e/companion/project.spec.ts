@@ -60,6 +60,20 @@ test('wirelens.json gives the page its servers and calls, with the companion and
     await expect(ui.card).toContainText('42');
   });
 
+  await test.step('Save as test writes an expect, and a failure shows the path and both values', async () => {
+    await ui.button('Save as test').click();
+    await page.getByRole('textbox', { name: 'Name', exact: true }).fill('a test');
+    await ui.button('Save').click();
+    await ui.button('Show the tests').click();
+    await ui.button('Run tests').click();
+    await expect(project).toContainText('1 passed');
+    writeFileSync(path, readFileSync(path, 'utf8').replace('42', '41'));
+    await expect(project).toContainText('1 test.');
+    await ui.button('Run a test').click();
+    await expect(project.getByRole('list', { name: 'Changes' })).toContainText(/result\..*41.*→.*42/);
+    await inspect(page, 'a failed test', project);
+  });
+
   await test.step('a static page imports it, asks for the secret, and exports what was saved', async () => {
     await page.goto(site.url);
     await ui.button('Project').click();
@@ -82,7 +96,7 @@ test('wirelens.json gives the page its servers and calls, with the companion and
     ]);
     const exported = readFileSync(await download.path(), 'utf8');
     expect(exported).toMatch(
-      /^\/\/ Ours\n.*\$\{SHOP_TOKEN\}.*"calls": \{\s+"remote sum": \{\s+"server": "remote"/s,
+      /^\/\/ Ours\n.*\$\{SHOP_TOKEN\}.*"calls": \{.*"remote sum": \{\s+"server": "remote"/s,
     );
     await project.getByRole('button', { name: /^remote sum/ }).click();
     await expect(ui.field('a')).toHaveValue('40');

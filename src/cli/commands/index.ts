@@ -11,6 +11,7 @@ import { rows } from './rows';
 import { run } from './run';
 import { serve } from './serve';
 import { tap } from './tap';
+import { test } from './test';
 import { unwrap, wrap } from './wrap';
 
 /** `wirelens` runs this when no command is named. */
@@ -23,6 +24,7 @@ export const COMMANDS = {
   run,
   call,
   check,
+  test,
   diff,
   rows,
   login,

@@ -41,7 +41,10 @@ export const cannotWrite = (name: string, error: unknown): UsageError =>
   new UsageError(`${name} cannot be written: ${plainReason(error)}.`, { cause: error });
 
 /** Locks the file until this process ends, or refuses it. Do this before anything is sent. */
-export async function claimDestination(name: string): Promise<Destination> {
+export async function claimDestination(
+  name: string,
+  ifForeign = 'Name another file, or delete this one',
+): Promise<Destination> {
   const format = /\.har(\.gz)?$/i.test(name)
     ? 'har'
     : /\.otlp(\.json)?(\.gz)?$/i.test(name)
@@ -55,7 +58,7 @@ export async function claimDestination(name: string): Promise<Destination> {
     if (stats && isOutput(stats)) throw new Error('this command’s output goes there too');
     const path = followed(name);
     if (stats) accessSync(path, constants.W_OK);
-    if (stats?.size) await requireKind(path, format);
+    if (stats?.size) await requireKind(path, format, ifForeign);
     await lock(path);
     removeLeftovers(path);
     if (stats) await requireReplaceable(path, stats);
@@ -82,11 +85,10 @@ function followed(name: string): string {
   return isLink ? followed(resolve(folder, readlinkSync(path))) : path;
 }
 
-async function requireKind(path: string, format: ExportFormat): Promise<void> {
+async function requireKind(path: string, format: ExportFormat, advice: string): Promise<void> {
   const file = await openFile(createReadStream(path));
   await file.close();
-  if (formatOf(file) !== format)
-    throw new Error(`it holds something other than ${KINDS[format]}. Name another file, or delete this one`);
+  if (formatOf(file) !== format) throw new Error(`it holds something other than ${KINDS[format]}. ${advice}`);
   if (Number(file.members.version) > VERSION) throw new Error('a newer Wirelens wrote it');
 }
 

@@ -34,7 +34,7 @@ export async function withSaving(
   return status;
 }
 
-async function saveCapture(engine: Engine, { name, path, format, gzip }: Destination): Promise<void> {
+export async function saveCapture(engine: Engine, { name, path, format, gzip }: Destination): Promise<void> {
   try {
     await replaceFile(path, async (file) => writeFile(file, await engine.exported({ format, gzip })));
   } catch (error) {

@@ -4,6 +4,7 @@ import { createA2aChecks } from './checks';
 import { A2A_GROUNDS } from './checks/grounds';
 import { specLink } from './checks/rule';
 import { detectA2a } from './drive/detect';
+import { a2aReplay } from './drive/replay';
 import { verbOf, type Verb } from './methods';
 import { blankA2aResult } from './read/blank-result';
 import { describeA2a, introduceA2a, renderA2a } from './read/describe';
@@ -18,6 +19,7 @@ const ROLES = new Map<Verb | undefined, Role>([
 
 export const a2a: ProtocolModule = {
   detect: detectA2a,
+  replay: a2aReplay,
   createTapObserver: (live) => new A2aTapObserver(live),
   createReader: (context) => new A2aReader(context),
   createChecks: createA2aChecks,

@@ -20,7 +20,7 @@ function hashOf(text: string, seed: number, prime: number): number {
   return hash;
 }
 
-/** One side of a diff: a tree, less the members that do not count. */
+/** One side of a diff: a tree, less the members and items that do not count. */
 export class Operand {
   /** Two 32-bit hashes for each node, which are 0 until they are needed. */
   #hashes: Int32Array | undefined;
@@ -37,9 +37,7 @@ export class Operand {
 
   children(node: number): Uint32Array {
     const all = this.tree.children(node);
-    return this.ignored.size > 0 && this.tree.kind(node) === 'object'
-      ? all.filter((child) => !this.ignored.has(child))
-      : all;
+    return this.ignored.size > 0 ? all.filter((child) => !this.ignored.has(child)) : all;
   }
 
   /**
@@ -73,8 +71,9 @@ export class Operand {
     let hash = isArray ? 2 : 3;
     for (let child = node + 1; child < tree.end(node); child = tree.end(child)) {
       const own = this.#hashes![2 * child + lane]!;
+      if (this.ignored.has(child)) continue;
       if (isArray) hash = mix(hash + 1, own, prime);
-      else if (!this.ignored.has(child)) hash = (hash + hashOf(tree.key(child) as string, own, prime)) | 0;
+      else hash = (hash + hashOf(tree.key(child) as string, own, prime)) | 0;
     }
     return mix(hash, 1, prime);
   }

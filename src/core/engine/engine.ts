@@ -26,6 +26,7 @@ import { reviewApi, type ReviewApi } from './review';
 import type { FingerprintStore } from './review/fingerprint-store';
 import { detailApi, type DetailApi } from './rows/detail';
 import { rowApi, type RowApi } from './rows';
+import { testApi, type TestApi } from './tests';
 import { updateApi, type UpdateApi } from './updates';
 
 export interface Ports {
@@ -57,6 +58,7 @@ export interface Engine
     ResultApi,
     ReviewApi,
     RowApi,
+    TestApi,
     FindingApi,
     DetailApi {
   /** Resolves to the current version once that differs from `seen`. */
@@ -105,6 +107,7 @@ export function createEngine(
     ...resultApi(context),
     ...reviewApi(context, fingerprints),
     ...rowApi(context),
+    ...testApi(context),
     ...findingApi(context),
     ...detailApi(context),
     nextChange: (seen) => changes.after(seen),

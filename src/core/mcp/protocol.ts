@@ -3,6 +3,7 @@ import { createMcpChecks } from './checks';
 import { MCP_GROUNDS } from './checks/grounds';
 import { MCP_TIMING } from './checks/timing';
 import { detectMcp } from './drive/driver';
+import { mcpReplay } from './drive/replay';
 import { blankMcpResult } from './read/blank-result';
 import { clientNameOf } from './meta';
 import { renderMcp } from './read/content';
@@ -13,6 +14,7 @@ import { resultOfMcp } from './results';
 
 export const mcp: ProtocolModule = {
   detect: detectMcp,
+  replay: mcpReplay,
   createTapObserver: (live) => new McpTapObserver(live),
   createReader: (context) => new McpReader(context),
   createChecks: createMcpChecks,

@@ -101,7 +101,8 @@ export const WORDS: Partial<Record<CommandId, string>> = {
   'capture.list': 'open recent history sessions switch',
   'capture.rename': 'name title session',
   'capture.delete': 'remove erase session',
-  'project.open': 'wirelens.json team collection import',
+  'project.open': 'wirelens.json team collection import run tests',
+  'result.saveTest': 'expect assert regression snapshot',
   'capture.new': 'clear reset empty afresh start over timeline rows session',
 
   'overview.timeline': 'hide close',

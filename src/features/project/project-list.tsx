@@ -8,11 +8,14 @@ import { useRunner } from '../../state/engine/use-runner';
 import { deleteCall, loadCall, pickServer, runCall } from '../../state/project/actions';
 import { useEnvironment } from '../../state/project/place';
 import { CALL_TO_DELETE, needsTyping, type ProjectState, useProject } from '../../state/project/project';
+import { runTests } from '../../state/project/tests';
+import { runCommand } from '../../ui/commands/registry';
 import { reportingFailure } from '../../ui/commands/status-message';
 import { Button, IconButton } from '../../ui/controls/button';
 import { Select } from '../../ui/controls/fields';
 import { Problem } from '../../ui/layout/pane';
 import styles from './project.module.css';
+import { TestFailure, TestMark, TestsBar } from './test-results';
 import { VariablesForm } from './variables-form';
 
 /** The palette finds the rest. */
@@ -39,16 +42,31 @@ export function ProjectList({ project, onUsed }: ProjectListProps): ReactElement
   const { file, servers, calls, environment, environments, problem } = project;
   const [, choose] = useEnvironment();
   const { run, error } = useRunner();
-  const [asking, setAsking] = useState<{ server: string; work: () => Promise<unknown> }>();
+  const [asking, setAsking] = useState<{
+    server: string;
+    work: () => Promise<unknown>;
+    staysOpen?: boolean;
+  }>();
   const names = [...new Set([...servers.map(({ name }) => name), ...calls.map(({ server }) => server)])];
 
-  function start(work: () => Promise<unknown>): void {
+  function start(work: () => Promise<unknown>, staysOpen = false): void {
     setAsking(undefined);
     // A connection that fails has a banner of its own.
-    const done = work().catch(ignoreConnectError).then(onUsed);
+    const done = work()
+      .catch(ignoreConnectError)
+      .then(staysOpen ? undefined : onUsed);
     run(() => done);
     // The empty screen's list is gone by the time that a call is refused.
     if (!onUsed) reportingFailure(() => done);
+  }
+
+  async function test(tests: CallPreview[], allowsDestructive?: boolean): Promise<void> {
+    const server = tests.find((call) => needsTyping(project, call.server))?.server;
+    if (server !== undefined)
+      return setAsking({ server, work: () => test(tests, allowsDestructive), staysOpen: true });
+    // The empty screen's list goes with the first connection, so the results are shown under Project.
+    if (!onUsed) void runCommand('project.open', 'button');
+    await runTests(project, tests, allowsDestructive);
   }
 
   return (
@@ -66,6 +84,7 @@ export function ProjectList({ project, onUsed }: ProjectListProps): ReactElement
         )}
       </div>
       <Problem>{problem ?? error}</Problem>
+      <TestsBar project={project} onRun={(...wanted) => start(() => test(...wanted), true)} />
       <ul aria-label="Servers and saved calls" className={styles.servers}>
         {names.slice(0, MAX_SHOWN).map((name) => {
           const server = servers.find((candidate) => candidate.name === name);
@@ -93,16 +112,19 @@ export function ProjectList({ project, onUsed }: ProjectListProps): ReactElement
                   key={environment}
                   names={server.variables}
                   environment={environment}
-                  onDone={() => start(asking.work)}
+                  onDone={() => start(asking.work, asking.staysOpen)}
                 />
               )}
               <ul aria-label={`Calls of ${name}`}>
                 {own.slice(0, MAX_SHOWN).map((call) => (
                   <Call
                     key={call.name}
+                    project={project}
                     call={call}
                     onLoad={() => use(() => loadCall(project, call))}
-                    onRun={() => use(() => runCall(project, call))}
+                    onRun={() =>
+                      call.isTest ? start(() => test([call]), true) : use(() => runCall(project, call))
+                    }
                     onDelete={() => run(() => deleteCall(call))}
                   />
                 ))}
@@ -136,41 +158,47 @@ function Server({ server, onPick }: { server: ServerPreview; onPick: () => void 
 }
 
 interface CallProps {
+  project: ProjectState;
   call: CallPreview;
   onLoad: () => void;
   onRun: () => void;
   onDelete: () => void;
 }
 
-function Call({ call: { name, method, item, summary }, onLoad, onRun, onDelete }: CallProps): ReactElement {
+function Call({ project, call, onLoad, onRun, onDelete }: CallProps): ReactElement {
+  const { name, method, item, summary, isTest } = call;
   const [isAsking, setIsAsking] = useState(() => getScratch(CALL_TO_DELETE) === name);
   useEffect(() => setScratch(CALL_TO_DELETE, undefined), []);
   return (
-    <li className={styles.call}>
-      <button type="button" className={styles.load} title="Open in the composer" onClick={onLoad}>
-        {name} <code>{[item ?? (method === 'message' ? '' : method), summary].join(' ').trim()}</code>
-      </button>
-      {isAsking ? (
-        <>
-          <Button variant="danger" onClick={() => (setIsAsking(false), onDelete())}>
-            Delete
-          </Button>
-          {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- the button that had the focus is gone */}
-          <Button autoFocus onClick={() => setIsAsking(false)}>
-            Keep
-          </Button>
-        </>
-      ) : (
-        <>
-          <IconButton icon={Play} label={`Run ${name}`} title="Run" onClick={onRun} />
-          <IconButton
-            icon={Trash2}
-            label={`Delete ${name}`}
-            title="Delete"
-            onClick={() => setIsAsking(true)}
-          />
-        </>
-      )}
+    <li>
+      <div className={styles.call}>
+        {isTest && <TestMark project={project} call={call} />}
+        <button type="button" className={styles.load} title="Open in the composer" onClick={onLoad}>
+          {name} <code>{[item ?? (method === 'message' ? '' : method), summary].join(' ').trim()}</code>
+        </button>
+        {isAsking ? (
+          <>
+            <Button variant="danger" onClick={() => (setIsAsking(false), onDelete())}>
+              Delete
+            </Button>
+            {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- the button that had the focus is gone */}
+            <Button autoFocus onClick={() => setIsAsking(false)}>
+              Keep
+            </Button>
+          </>
+        ) : (
+          <>
+            <IconButton icon={Play} label={`Run ${name}`} title="Run" onClick={onRun} />
+            <IconButton
+              icon={Trash2}
+              label={`Delete ${name}`}
+              title="Delete"
+              onClick={() => setIsAsking(true)}
+            />
+          </>
+        )}
+      </div>
+      {isTest && <TestFailure project={project} call={call} />}
     </li>
   );
 }

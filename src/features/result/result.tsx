@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
-import { ArrowUpToLine, Sigma } from 'lucide-react';
+import { ArrowUpToLine, FlaskConical, Sigma } from 'lucide-react';
 import { useDeferredValue, type ReactElement } from 'react';
 import type { ResultOutline } from '../../core/engine/results/outline';
 import type { ResultStatus } from '../../core/engine/results/status';
-import { isUnfinished } from '../../core/model/operations/states';
+import { isActive, isUnfinished } from '../../core/model/operations/states';
 import { byteSize, duration, joined, oneLine } from '../../core/model/phrases';
 import { useDraft } from '../../state/drafts/drafts';
 import { engine } from '../../state/engine/client';
@@ -12,14 +12,19 @@ import { LIVE, traffic } from '../../state/engine/query-client';
 import { revealRow, useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
+import { Button } from '../../ui/controls/button';
+import { Popover } from '../../ui/controls/popover';
 import { Badge } from '../../ui/format/badges';
 import { SteppedInLine } from '../../ui/format/stepped-in';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
 import { CatalogStrip } from './changes/catalog-strip';
 import { findOnShortcut } from './find';
 import { ResultViews } from './result-views';
 import styles from './result.module.css';
 import { TokenCount } from './token-count';
+
+const SaveAsTest = onDemand(async () => (await import('./save-as-test')).SaveAsTest);
 
 const REREAD_MS = 125;
 /** The pause grows with the result, so that reading it again takes a small share of the worker's time. */
@@ -97,6 +102,23 @@ function Summary({
       <p className={styles.summary} title={joined(oneLine(status.title, 500), figures)}>
         <span>{oneLine(status.title)}</span> <span>{figures}</span>
       </p>
+      <Popover
+        label="Save as test"
+        command="result.saveTest"
+        align="end"
+        trigger={
+          <Button
+            variant="quiet"
+            aria-label="Save as test"
+            title="Save as test"
+            disabled={isActive(status.state)}
+          >
+            <FlaskConical size={13} />
+          </Button>
+        }
+      >
+        <SaveAsTest operation={status.id} />
+      </Popover>
       <CommandButton
         command="result.tokens"
         variant="quiet"

@@ -25,7 +25,7 @@ export async function pickServer(
 }
 
 /** A call that names an address has no credentials of its own, so it uses those of the open connection. */
-async function connectTo(project: ProjectState, name: string): Promise<ConnectionView> {
+export async function connectTo(project: ProjectState, name: string): Promise<ConnectionView> {
   const server = project.servers.find((candidate) => candidate.name === name);
   if (server) return pickServer(project, server);
   const earlier = (await connectionsAt(name)).findLast(({ id, phase }) => phase !== 'failed' && targetOf(id));
@@ -93,7 +93,7 @@ export async function saveCall(
   if (project.file && needsName && call.server === connection.address)
     return `${project.file} has no name for this server`;
   const { holdsSecret } = await import('../../core/formats/project/service');
-  for (const text of [name, call.server, call.params ?? '']) {
+  for (const text of [name, call.server, call.params ?? '', call.expect ?? '']) {
     const plain = text.replace(/\$\{[\w:]+\}/g, '');
     if (holdsSecret(text) || (await engine.maskedText(plain)).text !== plain) return 'it holds a secret';
   }

@@ -104,6 +104,7 @@ export const DEFINITIONS = {
   'result.previousMatch': { title: 'Previous in the result' },
   'result.follow': { title: 'Show the newest result' },
   'result.tokens': { title: 'Count tokens' },
+  'result.saveTest': { title: 'Save as test…' },
   'result.preview': { title: 'Result: Preview' },
   'result.tree': { title: 'Result: Tree' },
   'result.table': { title: 'Result: Table' },

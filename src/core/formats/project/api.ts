@@ -25,6 +25,8 @@ export interface CallPreview extends Pick<SavedCall, 'server' | 'method'> {
   item: string | undefined;
   /** The start of its arguments or its text. */
   summary: string;
+  /** It has an `expect`. */
+  isTest: boolean;
   /** It changes whenever the call does. */
   revision: string;
 }
@@ -43,7 +45,7 @@ export interface ProjectApi<Target> {
   pick(server: ServerPreview, environment: string | undefined): Promise<Target>;
   /** With the environment's values in its params. */
   call(call: CallPreview, environment: string | undefined): Promise<SavedCall>;
-  /** `source` names the saved call that it was made from, whose references it keeps. */
+  /** `source` names the saved call that it was made from, whose references it keeps. Without an `expect`, an old one stays. */
   save(
     name: string,
     call: SavedCall,

@@ -83,7 +83,10 @@ export const call = z.strictObject({
     z.union([anyObject, z.string()], 'must be an object'),
     'Sent as they are written. ${NAME} in a string takes a value from the environment, and never from the process. For "message", its text.',
   ),
-  expect: optional(expectation, 'What the outcome must contain. Members that it leaves out may be anything.'),
+  expect: optional(
+    expectation,
+    'What the outcome must contain. Members that it leaves out may be anything. "<any>" stands for any value or text, and a last item "<more>" for further items.',
+  ),
 });
 
 export const project = z.strictObject({

@@ -54,6 +54,7 @@ function previewOfCall(name: string, call: SavedCall): CallPreview {
     method,
     item: typeof item === 'string' ? item : undefined,
     summary: oneLine(summaryOf(call), MAX_SUMMARY),
+    isTest: call.expect !== undefined,
     revision: revisionOf(call),
   };
 }
@@ -118,10 +119,11 @@ export class ProjectService<Target> implements ProjectApi<Target> {
     const { server, method } = call;
     if (![name, server, method].every((value) => typeof value === 'string' && value.trim()))
       throw new UsageError('A call needs a name, a server and a method.');
-    if ((call.params?.length ?? 0) > MAX_PROJECT_BYTES)
+    if ((call.params?.length ?? 0) + (call.expect?.length ?? 0) > MAX_PROJECT_BYTES)
       throw new UsageError(`The call is too large. ${TOO_LARGE}`);
     const params = call.params && compact(requireJsonText(call.params, 'The params'));
-    if ([name, server, method, params ?? ''].some(holdsSecret))
+    const expect = call.expect && compact(requireJsonText(call.expect, 'What it expects'));
+    if ([name, server, method, params ?? '', expect ?? ''].some(holdsSecret))
       throw new UsageError('The call holds a secret, or a stand-in for one, so it was not saved.');
     const path = ['calls', name];
     return this.#change((project): Change[] => {
@@ -137,9 +139,21 @@ export class ProjectService<Target> implements ProjectApi<Target> {
       for (const earlier of new Set([source, name]))
         if (written && isSameItem(project.calls.get(earlier)))
           written = withReferences(project, earlier, environmentOf(project, environment), written);
-      return old
-        ? changesBetween([...path, 'params'], old.params, written)
-        : [[path, textOfCall({ server, method, params: written })]];
+      if (!old) return [[path, textOfCall({ server, method, params: written, expect })]];
+      return [
+        ...changesBetween([...path, 'params'], old.params, written),
+        ...changesBetween([...path, 'expect'], old.expect, expect ?? old.expect),
+      ];
+    });
+  }
+
+  /** Changes only the values that differ, so the comments among them stay. */
+  setExpect(shown: CallPreview, expect: string): Promise<void> {
+    if (holdsSecret(expect))
+      throw new UsageError(`The result of “${shown.name}” holds a secret, so it was not saved.`);
+    return this.#change((project) => {
+      requireAsShown(project, shown.name, shown);
+      return changesBetween(['calls', shown.name, 'expect'], project.calls.get(shown.name)!.expect, expect);
     });
   }
 

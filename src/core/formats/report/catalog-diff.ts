@@ -1,6 +1,7 @@
 /** The comparison of two catalogs, for a terminal or a pull request. */
 import { breaksText, breakText, type CatalogBreak } from '../../diff/breaks';
-import type { Change, ChangeGroup, ChangeList } from '../../diff/changes';
+import { changeText } from '../../diff/change-lines';
+import type { ChangeGroup, ChangeList } from '../../diff/changes';
 import { counted } from '../../model/phrases';
 import type { Item } from './finding-items';
 import type { Block } from './outline';
@@ -14,13 +15,6 @@ export interface CatalogDiff {
   caveat?: string | undefined;
   breaks: CatalogBreak[];
   changes: ChangeList;
-}
-
-function changeText({ kind, place, within, before, after }: Change): string {
-  const where = within ? `${within} › ${place}` : place;
-  if (kind === 'moved') return `↕ ${where}: ${after} moved from ${before}`;
-  if (kind === 'added') return `+ ${where}: ${after}`;
-  return kind === 'removed' ? `- ${where}: ${before}` : `~ ${where}: ${before} → ${after}`;
 }
 
 /** A group with no title is an entry that was added or removed. */

@@ -3,12 +3,13 @@ import { inert } from '../../model/inert';
 import { placeOf } from './finding-items';
 import { mutedText, unverified } from './outline';
 
-interface TestCase {
+export interface TestCase {
   name: string;
   /** Only an error fails, as with the exit status. */
   outcome?: 'failure' | 'skipped' | undefined;
   message: string;
   detail?: string;
+  milliseconds?: number;
 }
 
 /** XML has no way to write most control characters, or half of a surrogate pair. */
@@ -17,14 +18,15 @@ const escaped = (text: string): string =>
     .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-function caseText(suite: string, { name, outcome, message, detail = '' }: TestCase): string {
+function caseText(suite: string, { name, outcome, message, detail = '', milliseconds }: TestCase): string {
   const body = outcome
     ? `<${outcome} message="${escaped(message)}">${escaped(detail)}</${outcome}>`
     : `<system-out>${escaped(`${message}\n${detail}`.trim())}</system-out>`;
-  return `    <testcase classname="${escaped(suite)}" name="${escaped(name)}">${body}</testcase>`;
+  const time = milliseconds === undefined ? '' : ` time="${(milliseconds / 1000).toFixed(3)}"`;
+  return `    <testcase classname="${escaped(suite)}" name="${escaped(name)}"${time}>${body}</testcase>`;
 }
 
-function suiteText(name: string, cases: TestCase[]): string[] {
+export function suiteText(name: string, cases: TestCase[]): string[] {
   const count = (kind: string): number => cases.filter(({ outcome }) => outcome === kind).length;
   return [
     `  <testsuite name="${escaped(name)}" tests="${cases.length}" failures="${count('failure')}" skipped="${count('skipped')}">`,
@@ -32,6 +34,11 @@ function suiteText(name: string, cases: TestCase[]): string[] {
     '  </testsuite>',
   ];
 }
+
+export const suitesText = (suites: string[]): string =>
+  ['<?xml version="1.0" encoding="UTF-8"?>', '<testsuites name="wirelens">', ...suites, '</testsuites>'].join(
+    '\n',
+  );
 
 export function junitText({ findings, notObservable, muted, servers, unchecked = [] }: Report): string {
   const findingCases = findings.map((finding): TestCase => ({
@@ -85,12 +92,9 @@ export function junitText({ findings, notObservable, muted, servers, unchecked =
     outcome: 'failure',
     message: reason,
   }));
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    '<testsuites name="wirelens">',
+  return suitesText([
     ...suiteText('findings', [...findingCases, ...unseen, ...silenced, ...certificates, ...clean]),
     ...audits,
     ...(missed.length > 0 ? suiteText('not checked', missed) : []),
-    '</testsuites>',
-  ].join('\n');
+  ]);
 }

@@ -119,10 +119,13 @@ export class McpController implements OperationController {
     else this.#run?.sendAnswers(cause);
   }
 
-  decline(): void {
+  /** With the action `cancel` in `answer`, it dismisses the question instead. */
+  decline(answer?: Input): void {
     const question = this.#operation.openQuestion!;
     if (question.type === 'sampling' && !question.isRequest) return this.cancel();
-    const result = '{"action":"decline"}';
+    const isDismissal =
+      answer?.type === 'json' && Json.tryParse(answer.text)?.get('action').string === 'cancel';
+    const result = `{"action":"${isDismissal ? 'cancel' : 'decline'}"}`;
     const cause = this.#record('decline', result, question);
     if (question.isRequest) this.#refuse(question, result, cause);
     else this.#run?.sendAnswers(cause);

@@ -5,10 +5,12 @@ import type { Operation } from '../../model/operations/operation';
 import type { Protocol } from '../../model/protocol';
 import type { Detector, OperationController } from './driver';
 import type { LiveConnection } from './live-connection';
+import type { Replay } from './replay';
 
 /** Everything that Wirelens knows of one protocol: how to read it, how to speak it, and how to follow another client. */
 export interface ProtocolModule extends Protocol {
   detect: Detector;
+  replay: Replay;
   createTapObserver(live: LiveConnection): TapObserver;
 }
 

@@ -1,0 +1,135 @@
+import { describe, expect, it } from 'vitest';
+import { changeLines } from '../../diff/change-lines';
+import { compareResults, parseIgnored } from './compare';
+import { FreshValues } from './fresh-values';
+import { Handles } from './handles';
+import { createdBy } from './ids';
+
+const THEN = Date.parse('2026-08-03T09:15:27Z');
+const NOW = Date.parse('2026-08-06T12:40:02Z');
+const clocks = { recorded: [THEN, THEN + 50], now: [NOW, NOW + 50], sessionThen: THEN, sessionNow: NOW };
+const [UUID, OTHER] = ['1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed', '6ec0bd7f-11c0-43da-975e-2a8ad9ebae0b'];
+
+const fresh = (isCreating = false, handles = new Handles()) =>
+  new FreshValues(handles, clocks, createdBy(isCreating ? 'create_order' : 'find_order'));
+
+describe('what is new with every run', () => {
+  it.each([
+    ['id', 'anything', UUID, OTHER],
+    ['id', 'text', `See /orders/${UUID}.`, `See /orders/${OTHER}.`],
+    ['id', 'text', 'Handle: hold_7f3a9c', 'Handle: hold_e01b44'],
+    ['id', 'requestId', '48201937', 'c0fe91ab'],
+    ['id', 'text', 'Saved as 01J8ZK3V9Q4T7M2XW5RB6NHC0D', 'Saved as 01J8ZK41PS8E3FYG7A9KD2VQ5M'],
+    ['id', 'nextCursor', 'eyJvIjoxMCwidCI6MTc4NX0=', 'eyJvIjoxMCwidCI6OTk5Mn0='],
+    ['id', 'jobId', `job-${THEN}`, `job-${NOW}`],
+    ['time', 'at', '2026-08-03T09:15:27.120Z', '2026-08-06T12:40:02.003Z'],
+    ['time', 'text', 'until 2026-08-05T09:15:27Z.', 'until 2026-08-08T12:40:02Z.'],
+    ['time', 'text', 'created at 11:15:27 AM', 'created at 12:40:02 PM'],
+    ['time', 'text', 'Mon, 03 Aug 2026 09:15:27 GMT', 'Thu, 06 Aug 2026 12:40:02 GMT'],
+    ['time', 'eta', '2026-08-10', '2026-08-13'],
+    ['time', 'now', `${THEN}`, `${NOW}`],
+    ['time', 'exp', `${THEN / 1000 + 3600}`, `${NOW / 1000 + 3600}`],
+    ['time', 'updatedAt', '2026-08-01T00:00:00Z', '2026-08-05T08:00:00Z'],
+    ['time', 'text', 'It took 12.5 ms', 'It took 9.75 ms'],
+    ['secret', 'text', 'Use MASKED-1******** now', 'Use sk.a/b+c=d.e12345 now'],
+    ['time', 'blob', btoa('Made at 2026-08-03T09:15:27Z'), btoa('Made at 2026-08-06T12:40:02Z')],
+  ])('is an ignored %s under %s: %s', (as, key, before, after) => {
+    expect(fresh().excuse(before, after, key)).toBe(as);
+  });
+
+  it.each([
+    ['price', '11.4', '11.9'],
+    ['text', `Order ${UUID} costs $114.00`, `Order ${OTHER} costs $119.00`],
+    ['text', 'Created order 17 valves', 'Created order 18 valves'],
+    ['sku', 'VLV-220', 'VLV-221'],
+    ['sku', UUID, OTHER],
+    ['lines id', 'VLV-220', 'VLV-221'],
+    ['productId', UUID, OTHER],
+    ['customerId', '17', '18'],
+    ['skuId', UUID, OTHER],
+    ['text', 'SKU: 7f3a9c21', 'SKU: e01b4477'],
+    ['text', 'Best match: B07XJ8C8F5', 'Best match: C19KD4M2Q7'],
+    ['text', 'Ordered VLV-220', 'Ordered VLV-221'],
+    ['count', `${THEN}`, `${NOW}`],
+    ['modelId', 'gpt4turbo', 'gpt5turbo'],
+    ['eta', '2026-09-01', '2026-09-02'],
+    ['opensAt', '2026-09-01T10:00:00Z', '2026-09-01T10:30:00Z'],
+    ['text', 'Opens at 10:00:00', 'Opens at 10:30:00'],
+    ['text', `File ${'a1'.repeat(32)}`, `File ${'b2'.repeat(32)}`],
+    ['data', 'iVBORw0KGgoAAAANSUhEUgAA/x9Qz81LmN3pQ7rS5tU2', 'iVBORw0KGgoAAAANSUhEUgAA/k4Jd72HgF6dS9aP1oI8'],
+    ['text', `Got ${UUID}`, `Got ${OTHER} and more`],
+  ])('is never a changed %s, even from a call that creates: %s', (key, before, after) => {
+    expect(fresh(true).excuse(before, after, key)).toBeUndefined();
+  });
+
+  it('is a counter’s next value only from a call that creates something', () => {
+    expect(fresh(true).excuse('17', '18', 'orderId')).toBe('id');
+    expect(fresh(true).excuse('Opened ticket #17', 'Opened ticket #18', 'text')).toBe('id');
+    expect(fresh().excuse('17', '18', 'orderId')).toBeUndefined();
+    expect(fresh().excuse('VLV-220', 'VLV-221', 'id')).toBeUndefined();
+  });
+
+  it('is not an id that the client wrote, or one that comes back as another', () => {
+    const values = fresh();
+    values.handles.carriedInto(JSON.stringify({ id: UUID }));
+    expect(values.excuse(UUID, OTHER, 'id')).toBeUndefined();
+    expect(values.excuse('hold_7f3a9c', 'hold_e01b44', 'handle')).toBe('id');
+    expect(values.excuse('hold_7f3a9c', 'hold_99d2c0', 'handle')).toBeUndefined();
+  });
+});
+
+it('carries a handle into JSON, JSON in text and prose, and a number only where it is an id', () => {
+  const values = fresh(true, new Handles({ MASKED_1: 'a"b', MASKED_PIN: '1234' }));
+  values.excuse(UUID, OTHER, 'id');
+  values.excuse('17', '18', 'id');
+  const request = (id, number, secret, pin) =>
+    `{"a":"${id}","b":"Find\\n${id}.","orderId":${number},"qty":17,"big":9007199254740993,"pin":${pin},"c":${JSON.stringify(JSON.stringify({ id, secret }))}}`;
+  expect(values.handles.carriedInto(request(UUID, 17, 'MASKED-1**', '-0e0'))).toBe(
+    request(OTHER, 18, 'a"b', 1234),
+  );
+});
+
+async function compare(before, after, { ignore = [], isCutShort = false } = {}) {
+  const options = {
+    fresh: fresh(),
+    incidental: [],
+    ignore: ignore.map(parseIgnored),
+    isCutShort,
+    pause: async () => {},
+  };
+  const { changes, ...rest } = await compareResults(JSON.stringify(before), JSON.stringify(after), options);
+  return { lines: changeLines(changes), ...rest };
+}
+
+const text = (value) => ({ content: [{ type: 'text', text: value }] });
+
+it('finds the one changed value among items whose ids are all new, and counts those', async () => {
+  const orders = (price) =>
+    text(
+      JSON.stringify(
+        Array.from({ length: 2000 }, (_, n) => ({ id: crypto.randomUUID(), price: n === 7 ? price : n })),
+      ),
+    );
+  const { lines, ignoredCount, ignored } = await compare(orders(7), orders(8));
+  expect(lines).toEqual(['~ content[0].text › [7].price: 7 → 8']);
+  expect([ignoredCount, ignored.length, ignored[0].path]).toEqual([2000, 200, 'content[0].text › [0].id']);
+});
+
+it('shows only the line that has changed', async () => {
+  const { lines } = await compare(text(`Order ${UUID}\nTotal: 114`), text(`Order ${OTHER}\nTotal: 119`));
+  expect(lines).toEqual(['~ content[0].text › line 2: Total: 114 → Total: 119']);
+});
+
+it.each(['eta', 'orders[*].eta', 'orders.*.eta', 'content[0].text › orders[0].eta'])(
+  'ignores %s',
+  async (path) => {
+    const order = (eta, total) => text(JSON.stringify({ orders: [{ eta, total }] }));
+    const { lines } = await compare(order('soon', 1), order('later', 2), { ignore: [path] });
+    expect(lines).toEqual(['~ content[0].text › orders[0].total: 1 → 2']);
+  },
+);
+
+it('compares a cancelled output as far as both runs got', async () => {
+  expect((await compare(text('1 2 3'), text('1 2'), { isCutShort: true })).lines).toEqual([]);
+  expect((await compare(text('1 2 3'), text('1 5'), { isCutShort: true })).lines).toHaveLength(1);
+});
