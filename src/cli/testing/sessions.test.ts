@@ -68,7 +68,7 @@ it('answers the input rounds and tasks of 2026-07-28, and steers and cancels whe
     }
   });
   for (const capture of [file, har]) {
-    const { stdout, stderr } = await wirelens('test', capture, server.url);
+    const { stdout } = await wirelens('test', capture, server.url);
     expect(stdout).toMatch(/\n5 passed in /);
   }
 });

@@ -5,11 +5,12 @@ import type { Change, ChangeList } from './changes';
 export const pathOfChange = ({ place, within }: Change): string => (within ? `${within} › ${place}` : place);
 
 export function changeText(change: Change): string {
-  const { kind, item, before, after } = change;
+  const { kind, item, before, after, differsFurtherOn } = change;
   const where = pathOfChange(change) + (item ? ` (${item})` : '');
   if (kind === 'moved') return `↕ ${where}: ${after} moved from ${before}`;
   if (kind === 'added') return `+ ${where}: ${after}`;
-  return kind === 'removed' ? `- ${where}: ${before}` : `~ ${where}: ${before} → ${after}`;
+  if (kind === 'removed') return `- ${where}: ${before}`;
+  return `~ ${where}: ${before} → ${after}${differsFurtherOn ? ' They also differ further on.' : ''}`;
 }
 
 const MAX_LINES = 30;

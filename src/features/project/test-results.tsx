@@ -20,7 +20,8 @@ export function TestsBar({ project, onRun }: TestsBarProps): ReactElement | unde
   const { results, isRunning, isStopping, refused } = useTests();
   const tests = project.calls.filter(({ isTest }) => isTest);
   if (tests.length === 0) return undefined;
-  if (refused)
+  // A yes for one environment is none for another.
+  if (refused && refused.environment === project.environment)
     return (
       <div className={styles.footer}>
         <span role="status">

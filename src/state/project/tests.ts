@@ -13,7 +13,7 @@ interface TestsState {
   isRunning: boolean;
   isStopping: boolean;
   /** A run that called nothing, since these tools say that they are destructive. */
-  refused?: { tools: string[]; calls: CallPreview[] } | undefined;
+  refused?: { tools: string[]; calls: CallPreview[]; environment: string | undefined } | undefined;
 }
 
 export const useTests = create<TestsState>(() => ({ results: {}, isRunning: false, isStopping: false }));
@@ -47,7 +47,8 @@ async function runAll(
     ),
   );
   const tools = (await Promise.all(asked)).flat();
-  if (tools.length > 0 && !allowsDestructive) return useTests.setState({ refused: { tools, calls } });
+  if (tools.length > 0 && !allowsDestructive)
+    return useTests.setState({ refused: { tools, calls, environment: project.environment } });
 
   useView.setState({ isFollowing: true });
   for (const [index, [connection, test]] of tests.entries()) {

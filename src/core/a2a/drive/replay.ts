@@ -1,19 +1,20 @@
 import type { Json } from '../../json/json';
-import { textAt, withMembers } from '../../json/text';
+import { membersOf, objectText, textAt } from '../../json/text';
 import type { Replay } from '../../net/client/replay';
 import { readEvent } from '../events';
-import { isSendVerb, PUSH_CONFIG_KEYS, verbOf } from '../methods';
+import { isSendVerb, verbOf } from '../methods';
 import { questionIn } from '../questions';
 import { draftOf } from './message-draft';
 
-/** A capture must not choose where an agent posts, so a message goes without its webhook, however that is spelled. */
-function withoutWebhook(params: string): string {
-  const configuration = textAt(params, 'configuration');
-  if (!configuration?.startsWith('{')) return params;
-  const keys = PUSH_CONFIG_KEYS.flatMap((key) => [key, key.replace(/[A-Z]/g, '_$&').toLowerCase()]);
-  const rest = withMembers(configuration, Object.fromEntries(keys.map((key) => [key, undefined])));
-  return withMembers(params, { configuration: rest === '{}' ? undefined : rest });
-}
+const isAboutPush = (name: string): boolean => /push/i.test(name);
+
+/** A capture must not choose where an agent posts, so params go without their webhook, however that is spelled. */
+const withoutWebhook = (params: string): string =>
+  objectText(
+    membersOf(params)
+      .filter(([key]) => !isAboutPush(key))
+      .map(([key, value]) => [key, /^configuration$/i.test(key) ? withoutWebhook(value) : value]),
+  );
 
 function draftText(method: string, params: Json): string | undefined {
   const draft = draftOf(method, params);
@@ -26,7 +27,7 @@ export const a2aReplay: Replay = {
   pinsOf: ({ version, transport }) => ({ protocol: 'a2a', version, transport }),
 
   requestOf({ method, params }) {
-    if (/push/i.test(method)) return 'It is about a webhook, whose address a capture must not choose.';
+    if (isAboutPush(method)) return 'It is about a webhook, whose address a capture must not choose.';
     const draft = draftText(method, params);
     if (draft) return { method: 'message', params: draft };
     if (isSendVerb(verbOf(method))) return 'Its message is malformed.';

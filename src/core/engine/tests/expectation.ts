@@ -3,7 +3,16 @@ import { ChangeCollector, type ChangeList } from '../../diff/changes';
 import { Operand } from '../../diff/operand';
 import { Json } from '../../json/json';
 import { treeOf } from '../../json/parse-tree';
-import { arrayText, elementsOf, membersOf, objectText, textAt, type Member } from '../../json/text';
+import {
+  arrayText,
+  compact,
+  elementsOf,
+  membersOf,
+  objectText,
+  textAt,
+  withMembers,
+  type Member,
+} from '../../json/text';
 import { unquoted } from '../../json/tree';
 import type { Pause } from '../../net/ports/time-slices';
 import { collectChanges } from '../compare/values';
@@ -111,7 +120,11 @@ class Writer {
 /** What a result, whose secrets are masked, should contain next time too. */
 export function expectationOf(result: string, isError: boolean, sample: Sample): string {
   const structured = textAt(result, 'structuredContent');
-  const gist = structured ? objectText([['structuredContent', structured]]) : result;
+  // A text that only repeats `structuredContent` would say everything twice.
+  const [block, ...others] = elementsOf(textAt(result, 'content') ?? '[]');
+  const repeated = others.length === 0 && documentIn(textAt(block, 'text') ?? '');
+  const isMirror = structured && repeated && compact(repeated) === compact(structured);
+  const gist = isMirror ? withMembers(result, { content: undefined }) : result;
   let written = '';
   for (const limits of LIMITS) {
     written = new Writer(sample, limits).write(gist, '', isError);

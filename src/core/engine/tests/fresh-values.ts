@@ -30,6 +30,8 @@ function endOfSecret(text: string, from: number, length: number, next: string | 
   return text[from + length] === next ? from + length : text.indexOf(next, from + 1);
 }
 
+const kindOfHandle = (token: string): IgnoredAs => (/\d:\d\d/.test(token) ? 'time' : 'id');
+
 export class FreshValues {
   constructor(
     readonly handles: Handles,
@@ -46,7 +48,7 @@ export class FreshValues {
       return a === undefined || b === undefined ? undefined : this.#excuseText(a, b, '');
     }
     if (namesMeasure(name) && NUMBER.test(before) && NUMBER.test(after)) return 'time';
-    if (this.handles.nowFor(before, name) === after && !namesValue(name)) return 'id';
+    if (this.handles.nowFor(before, name) === after && !namesValue(name)) return kindOfHandle(before);
     // A cursor or a signed token has characters that would split it.
     const isOpaque = (value: string): boolean => /[+/=.]/.test(value) && looksRandom(value, 16);
     if (!namesId(name) || before.includes('://') || !(isOpaque(before) || isOpaque(after)))
@@ -94,7 +96,7 @@ export class FreshValues {
     const { handles, clocks, created } = this;
     if (namesValue(name)) return undefined;
     const known = handles.nowFor(before, name);
-    if (known === after) return before.includes(':') ? 'time' : 'id';
+    if (known === after) return kindOfHandle(before);
     if (namesMeasure(name) && NUMBER.test(before) && NUMBER.test(after)) return 'time';
     if (handles.wasWritten(before)) return undefined;
     if (movedWithClock(before, after, clocks, namesStamp(name))) {

@@ -17,7 +17,9 @@ const MAX_SHOWN = 120;
 
 export const stateChange = (before: State, after: State): ChangeList => ({
   count: 1,
-  groups: [{ count: 1, changes: [{ kind: 'changed', place: 'state', before, after }] }],
+  groups: [
+    { count: 1, changes: [{ kind: 'changed', place: 'state', before: `"${before}"`, after: `"${after}"` }] },
+  ],
 });
 
 export interface JudgeOptions {

@@ -113,9 +113,11 @@ export async function readCourses(
   return courses;
 }
 
-export function obstacleTo({ isRaw, interference, origin, state }: Operation): string | undefined {
+export function obstacleTo({ isRaw, method, interference, origin, state }: Operation): string | undefined {
   if (interference?.alteration) return 'Wirelens intervened in it, so its outcome was not the server’s own.';
   if (isRaw) return 'It is a raw request, with an address and headers of its own.';
+  // Its params would be read as a draft, which can hold what a protocol's `Replay` takes out.
+  if (method === 'message') return 'Neither protocol has its method.';
   if (state === 'failed' && (!origin || 'exchange' in origin)) return 'It got no answer from the server.';
   return undefined;
 }
