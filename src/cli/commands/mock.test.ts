@@ -63,6 +63,8 @@ it('takes any value for a masked secret, but not for the text around it, and nev
     says(1, '{}'),
     call(2, '{"glob":"*"}'),
     says(2, '{}'),
+    call(3, '{"password":"hunter-recorded"}', 'login'),
+    says(3, '{}'),
   ];
   const { lines, stderr } = await overStdio(
     log,
@@ -70,8 +72,9 @@ it('takes any value for a masked secret, but not for the text around it, and nev
     call(2, '{"password":"hunter2","url":"https://a.test/?key=hunter3&page=2"}'),
     call(3, '{"glob":"*.ts","password":"hunter2"}'),
     call(4, '{"glob":"*.ts"}'),
+    call(5, '{"password":"hunter-live"}', 'login'),
   );
-  expect(lines.map((line) => JSON.parse(line).error?.code)).toEqual([undefined, -32602, -32602, -32602]);
+  expect(lines.map((line) => JSON.parse(line).error?.code)).toEqual([undefined, ...Array(4).fill(-32602)]);
   expect(stderr).toContain('This one differs: arguments.url differs outside its masked secret.');
   expect(stderr).not.toContain('hunter');
 });

@@ -1,5 +1,6 @@
 /** Says why a call has no answer: which recorded call is nearest, and how the two differ. */
 import { distance } from 'fastest-levenshtein';
+import { Secrets } from '../capture/masking/secrets';
 import { describe, type Change } from '../diff/changes';
 import { diff } from '../diff/diff';
 import { Operand } from '../diff/operand';
@@ -23,8 +24,8 @@ export const MISS = 'Not in the recording';
 
 const methodOf = ({ title }: Key): string => title.split(' ', 1)[0]!;
 
-export const callText = ({ title, args }: Key): string =>
-  oneLine(title) + (args === '{}' ? '' : ` ${oneLine(args, 200)}`);
+const callText = ({ title, args }: Key): string =>
+  oneLine(title) + (args === '{}' ? '' : ` ${oneLine(new Secrets().text(args), 200)}`);
 
 /** How many characters two texts share at their starts and ends. */
 function likeness(a: string, b: string): number {
@@ -52,8 +53,10 @@ function changeText({ kind, place, within, before, after }: Change): string {
 /** A secret differs from its stand-in in any case, so those places are judged apart, and never quoted. */
 async function differencesFrom(entry: Entry<unknown>, args: Json, pause: Pause): Promise<string[]> {
   const masked = holesAt(entry.secrets.map(({ path }) => path));
+  // Someone else's HAR has its secrets in the clear, and a miss ends up in logs.
+  const secrets = new Secrets();
   const operandOf = async (json: Json): Promise<Operand> =>
-    new Operand(await treeOf(blanked(json, masked), pause));
+    new Operand(await treeOf(secrets.text(blanked(json, masked)), pause));
   const [old, now] = [await operandOf(Json.parse(entry.key.args)), await operandOf(args)];
   const differences = misfits(entry, args).map(
     (path) => `${pathText(path)} differs outside its masked secret`,
@@ -115,6 +118,14 @@ export async function explainMiss(
     lacksMethod ? METHOD_NOT_FOUND : INVALID_PARAMS,
     `${opening} The nearest recorded ${subject} is ${callText(recorded)}. This one differs: ${named || 'in how the JSON inside a string is written'}.`,
   );
+}
+
+/** For a call whose recording stops short. `input` is what the recorded client did there. */
+export function explainEnd(input: Key | undefined): Reply {
+  const reason = input
+    ? `the recorded client went on with ${callText(input)}`
+    : 'the recorded call was canceled or cut off';
+  return errorReply(INVALID_PARAMS, `${MISS}: the rest of this answer. At this point ${reason}.`);
 }
 
 /** Tells the host of a miss, and returns it. */

@@ -143,3 +143,17 @@ it('waits for a cancel whose own answer the recording lacks', async () => {
     { method: 'ws/StreamEnd' },
   ]);
 });
+
+it('lets a client poll a task whose recorded client only waited for its result', async () => {
+  const start = { id: 1, method: 'tools/call', params: { name: 'job', task: { ttl: 1 } } };
+  const ask = (method, taskId) => ({ id: 2, method, params: { taskId } });
+  const handle = { id: 1, result: { task: { taskId: 't', status: 'working' } } };
+  const mock = await mockOf(log(start, handle, ask('tasks/result', 't'), says(2, 'done')));
+  const [{ result }] = await talk(mock, start);
+  const asked = ['tasks/get', 'tasks/get', 'tasks/result'].map((method) => ask(method, result.task.taskId));
+  expect(await talk(mock, ...asked)).toMatchObject([
+    { result: result.task },
+    { result: { ...result.task, status: 'completed' } },
+    says(2, 'done'),
+  ]);
+});

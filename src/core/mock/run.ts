@@ -1,11 +1,11 @@
 /** Plays one take for a live client, and changes to another where the client's input does. */
-import { INVALID_PARAMS, type Envelope } from '../framing/json-rpc';
-import { isFinal, isWaiting } from '../model/operations/states';
+import type { Envelope } from '../framing/json-rpc';
+import { isActive, isFinal, isWaiting } from '../model/operations/states';
 import type { Clock } from '../net/ports';
 import { sliceBreaks, type Pause } from '../net/ports/time-slices';
 import type { Key } from './call-index';
 import { idSwapper, type RunIds } from './live-ids';
-import { callText, explainMiss, MISS, reported } from './miss';
+import { explainEnd, explainMiss, reported } from './miss';
 import {
   errorReply,
   finish,
@@ -108,7 +108,8 @@ export class Run {
     const isBehind = [...this.#plays].some((play) => this.#nextStep(play));
     const fresh = isBehind ? undefined : reads.find((read) => this.#isFresh(read));
     if (fresh) return this.#start(fresh, call);
-    if (this.#task.read(call)) return this.#resume();
+    // The recorded client may have learned the rest in another way, which this one's next poll is then to see.
+    if (this.#task.read(call)) return !isBehind && this.#catchUp() ? undefined : this.#resume();
     const nearest = reads.findLast(({ turn }) => turn <= this.#turn) ?? reads[0];
     if (nearest) return this.#start(nearest, call);
     finish(
@@ -126,6 +127,14 @@ export class Run {
     this.#plays.clear();
     this.#wake?.();
     return open.filter((call) => call?.isOpen === true) as LiveCall[];
+  }
+
+  /** Moves a task that is at work on, by the next read of any kind. Returns whether there was one. */
+  #catchUp(): boolean {
+    const { state } = this.#task;
+    const read = state && isActive(state) && this.#take.reads.find((one) => this.#isFresh(one));
+    if (read) this.#start(read);
+    return Boolean(read);
   }
 
   #isFresh({ turn, steps }: RecordedCall): boolean {
@@ -254,23 +263,14 @@ export class Run {
   async #idle(): Promise<boolean> {
     for (const { live } of this.#plays) live?.outlet.pause?.();
     const { state, followers } = this.#task;
-    const read = followers.length > 0 && this.#take.reads.find((one) => this.#isFresh(one));
-    if (read) return (this.#start(read), true);
+    if (followers.length > 0 && this.#catchUp()) return true;
     if (this.#turn >= this.#take.inputs.length) this.#task.release();
     const isAsking = this.#openQuestions > 0 || (state !== undefined && isWaiting(state));
     const isAwaited =
       this.#task.followers.length > 0 || [...this.#plays].some(({ live }) => live?.call.isOpen);
     if (isAsking || !isAwaited) return false;
     if (!(await this.#wait(INTERRUPTION_MS))) return true;
-    const input = this.#take.inputs[this.#turn];
-    const reason = input
-      ? `the recorded client went on with ${callText(input.key)}`
-      : 'the recorded call was canceled or cut off';
-    this.#fail(
-      this.#reported(
-        errorReply(INVALID_PARAMS, `${MISS}: the rest of this answer. At this point ${reason}.`),
-      ),
-    );
+    this.#fail(this.#reported(explainEnd(this.#take.inputs[this.#turn]?.key)));
     return false;
   }
 

@@ -3,7 +3,7 @@ import { encodingOf } from '../../a2a/bindings/binding';
 import { usableInterfaces, type Agent, type UsableInterface } from '../../a2a/card/interfaces';
 import { member, snakeCase } from '../../a2a/member';
 import { arrayText, withMembers } from '../../json/text';
-import { DIALECTS } from './protocol';
+import { DIALECTS } from './dialects';
 
 /** A signature would no longer fit, and a scheme would send the client to the real sign-in. */
 const DROPPED = ['signatures', 'securitySchemes', 'securityRequirements', 'security'];

@@ -2,11 +2,12 @@ import { Message, Task } from '@a2a-js/sdk';
 import { ClientFactory } from '@a2a-js/sdk/client';
 import { ClientFactory as OlderClientFactory } from 'a2a-sdk-v03/client';
 import { describe, expect, it } from 'vitest';
-import { startA2aAgent } from '../../../../e2e/servers';
+import { startA2aAgent, startA2aV03Agent } from '../../../../e2e/servers';
 import { TARGETS } from '../../../../e2e/servers/a2a/targets';
 import { say } from '../../../../e2e/support/in-process/a2a';
 import { connected, startEngine } from '../../../../e2e/support/in-process/engine';
 import { expectNoNewError, fileOf, mockOf } from '../../../../e2e/support/in-process/mock';
+import { tapped } from '../../../../e2e/support/tap/http-tap';
 
 const SDKS = {
   '1.0': {
@@ -127,4 +128,24 @@ it('streams a task that was recorded by polling, over another binding', async ()
     task: { status: { state: 'TASK_STATE_COMPLETED' }, history: [{ messageId: 'm' }] },
   });
   expect(await (await post('stream')).text()).toMatch(/chunk 3[^]*TASK_STATE_COMPLETED/);
+});
+
+it('tells a tapped client what the agent told it, errors included', async () => {
+  const { Factory, message } = SDKS['0.3'];
+  async function session(url) {
+    const client = await new Factory().createFromUrl(url);
+    const task = await client.sendMessage({
+      message: message('slow 3 20'),
+      configuration: { blocking: false },
+    });
+    const heard = [task];
+    for await (const event of client.resubscribeTask({ id: task.id })) heard.push(event);
+    heard.push(await client.sendMessage({ message: message('again', { contextId: task.contextId }) }));
+    heard.push(await client.cancelTask({ id: task.id }).catch(String));
+    return JSON.stringify(heard).replace(/\w{8}-[\w-]{27}/g, 'id');
+  }
+  const tap = await tapped(startA2aV03Agent({ bindings: ['HTTP+JSON'] }));
+  const real = await session(tap.url.href);
+  expect(real).toMatch(/chunk 3.*echo: again.*Error/);
+  expect(await session((await mockOf(await fileOf(await tap.read()))).url)).toBe(real);
 });

@@ -1,5 +1,5 @@
 import { bindingOf } from '../../a2a/bindings';
-import { encodingOf, type Dialect, type Encoding } from '../../a2a/bindings/binding';
+import { encodingOf, type Dialect } from '../../a2a/bindings/binding';
 import { taskIdIn } from '../../a2a/content';
 import { A2A_ERRORS } from '../../a2a/errors';
 import { readEvent } from '../../a2a/events';
@@ -11,13 +11,8 @@ import { INTERNAL_ERROR, INVALID_PARAMS, isResponse } from '../../framing/json-r
 import type { Json } from '../../json/json';
 import { arrayText, membersOf, objectText, withMembers, type Member } from '../../json/text';
 import { bodyOf, type Asked, type MockProtocol } from '../protocol';
+import { DIALECTS } from './dialects';
 import { A2aTask } from './task';
-
-export const DIALECTS: Record<Encoding, string> = {
-  '1.0': 'A2A 1.0',
-  '0.3': 'A2A 0.3 over JSON-RPC',
-  '0.3 proto': 'A2A 0.3 over HTTP+JSON',
-};
 
 /** Proto JSON may write a default value or leave it out. */
 const DEFAULT_VALUE = /^(""|null|\[\s*\]|\{\s*\})$/;

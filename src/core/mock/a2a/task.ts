@@ -15,6 +15,7 @@ import {
   type Outlet,
   type Reply,
 } from '../protocol';
+import { DIALECTS } from './dialects';
 import { Snapshot } from './snapshot';
 
 const result = (body: string): Reply => ({ type: 'result', body });
@@ -24,8 +25,11 @@ const eventOf = ({ type, body }: Reply): AgentEvent | undefined =>
 
 const isLegacy = ({ method }: Asked): boolean => versionOf(method) === '0.3';
 
-function waitsForEnd({ params }: Asked): boolean {
+function waitsForEnd({ params, dialect }: Asked): boolean {
   const configuration = params.get('configuration');
+  // That proto leaves out a false `blocking`.
+  if (dialect === DIALECTS['0.3 proto'])
+    return !configuration.exists || configuration.get('blocking').value === true;
   return (
     member(configuration, 'returnImmediately').value !== true && configuration.get('blocking').value !== false
   );

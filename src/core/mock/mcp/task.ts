@@ -24,6 +24,14 @@ export function statusIn(type: Reply['type'], body: Json, asked: Asked | undefin
 
 const isExtension = ({ asked }: LiveCall): boolean => metaIn(asked.params, 'protocolVersion').exists;
 
+/** What a reply to `tasks/result` shows of a task whose status was not polled. */
+const IMPLIED_STATUS = {
+  request: 'input_required',
+  result: 'completed',
+  error: 'failed',
+  notification: undefined,
+};
+
 const CANCELED = errorReply(INVALID_PARAMS, 'The task was cancelled.');
 
 /** Keeps the latest status of a task, in either of MCP's two designs. */
@@ -37,6 +45,8 @@ export class McpTask implements LiveTask {
 
   see({ type, body }: Reply, source: Asked): void {
     if (body.includes('"taskId"')) this.#status = statusIn(type, Json.parse(body), source) ?? this.#status;
+    const implied = source.method === 'tasks/result' && IMPLIED_STATUS[type];
+    if (implied && this.state && !isFinal(this.state)) this.#enter(implied);
   }
 
   outletFor(call: LiveCall): Outlet {
@@ -53,8 +63,7 @@ export class McpTask implements LiveTask {
   cancel(call: LiveCall, open: LiveCall[]): void {
     const { state = 'unknown' } = this;
     const wasOver = isFinal(state);
-    const changes = { status: '"cancelled"', statusMessage: undefined, inputRequests: undefined };
-    if (!wasOver) this.#status = Json.parse(withMembers(this.#status?.text ?? '{}', changes));
+    if (!wasOver) this.#enter('cancelled');
     if (isExtension(call)) finish(call, { type: 'result', body: '{"resultType":"complete"}' });
     else
       finish(
@@ -65,6 +74,12 @@ export class McpTask implements LiveTask {
   }
 
   release(): void {}
+
+  #enter(status: string): void {
+    if (this.#status?.get('status').string === status) return;
+    const changes = { status: JSON.stringify(status), statusMessage: undefined, inputRequests: undefined };
+    this.#status = Json.parse(withMembers(this.#status?.text ?? '{}', changes));
+  }
 
   #statusFor(call: LiveCall): Reply {
     const resultType = isExtension(call) ? '"complete"' : undefined;
