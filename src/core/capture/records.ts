@@ -61,6 +61,8 @@ export interface RequestRecord {
   probe?: string;
   /** Someone else's client sent it. */
   isObserved?: boolean;
+  /** A tap saw it this many milliseconds before its `at`, but later records reached the capture first. */
+  lateBy?: number;
 }
 
 export interface ResponseRecord extends Passage, Injectable {

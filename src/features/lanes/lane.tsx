@@ -140,7 +140,8 @@ function Track({ lane, axis }: { lane: LaneView; axis: TimeAxis }): ReactElement
         if (end < axis.from || at > axis.to) return undefined;
         const [left, right] = [place(at), place(end)];
         const isLast = index === trail.length - 1 && !isUnfinished(state);
-        const next = actions.find(({ x }) => x > left + 1)?.left ?? width;
+        const next =
+          actions.find(({ x, side }) => x > left + 1 || (side === 'after' && x >= left))?.left ?? width;
         const room = Math.min(isLast ? width : right, next, width) - Math.max(left, 0);
         const words = isLast ? [joined(state, duration(until - from)), state] : [state];
         return (

@@ -117,6 +117,7 @@ export const RECORDS = {
     carrier: z.optional(count),
     follows: z.optional(count),
     restMethod: maybeText,
+    lateBy: z.optional(z.number()),
     probe: maybeText,
     isObserved: flag,
   }),

@@ -28,12 +28,15 @@ function system(callers = {}) {
   function call(
     server,
     name,
-    { client, trace, meta, headers = [], method = 'tools/call', answer = [] } = {},
+    { client, trace, meta, headers = [], method = 'tools/call', answer = [], lag = 0 } = {},
   ) {
     const url = `http://${server}.test/`;
     const source = { address: url, route: 'direct', name: server, caller: callers[server] };
     if (!taps.has(server)) taps.set(server, new TrafficRecorder(recorder, protocols, source));
-    const see = (observation, bytes = NO_BYTES) => (time++, taps.get(server).see(observation, bytes));
+    const see = (observation, bytes = NO_BYTES) => (
+      time++,
+      recorder.asOf(time - lag, () => taps.get(server).see(observation, bytes))
+    );
     const exchange = ++exchanges;
     const _meta = {
       'io.modelcontextprotocol/clientInfo': client && { name: client },
@@ -126,6 +129,16 @@ it('infers by time only for the one task that the caller was working on', () => 
   expect(outline()).toBe(
     'task >own? >traced? >sibling? unrelated unnamed second either late foreign background',
   );
+});
+
+it('goes by when a tap saw a call, though the task’s end reached the capture first', () => {
+  const { call, outline } = system({ b: 'a' });
+  call('a', 'quick')();
+  call('b', 'lagging', { lag: 3 });
+  call('a', 'second')();
+  call('a', 'third');
+  call('b', 'either', { lag: 4 });
+  expect(outline()).toBe('quick >lagging? second third either');
 });
 
 it('nests work that goes on after the answer, in the trace that the answer names', () => {

@@ -83,6 +83,7 @@ export class CallTree {
         context: this.#contextOf(requests[0]!),
         traces: [...new Set([...traces.slice(0, 1), ...traces.slice(-MAX_TRACES)])],
         from: operation.trail[0]!.at,
+        lateBy: requests[0]!.request.lateBy ?? 0,
         until: isUnfinished(operation.state) ? Infinity : operation.trail.at(-1)!.at,
         work: workOf(operation, requests),
       };

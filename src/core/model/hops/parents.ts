@@ -23,11 +23,15 @@ export interface Hop {
   /** Every trace that its requests were part of. An answer to a question may come in another than the first. */
   traces: string[];
   from: number;
+  /** It may have begun this much earlier, or else the tap's clock differs from the page's. */
+  lateBy: number;
   /** Infinite while it is unfinished. */
   until: number;
   /** When its server was at work on it, as opposed to waiting for an answer. */
   work: [from: number, until: number][];
 }
+
+type Cause = [parent: Hop, by: Parent['by']];
 
 /** Sets of hops by key, which a sweep over time keeps up to date. */
 class Groups {
@@ -57,6 +61,7 @@ export function parentsOf(hops: Hop[]): Map<Operation, Parent> {
   const sweep = new Sweep(hops);
   // The sort is stable, so of two hops that began at once, the one that was recorded first comes first.
   const events = hops.flatMap((hop): [at: number, () => void][] => [
+    [hop.lateBy > 0 ? hop.from - hop.lateBy : Infinity, () => sweep.foresee(hop)],
     [hop.from, () => sweep.begin(hop)],
     ...hop.work.flatMap(([from, until]): [number, () => void][] => [
       [from, () => sweep.setWorking(hop, true)],
@@ -90,14 +95,25 @@ class Sweep {
   /** By trace and caller: the parent that an earlier call was inferred to have, which its siblings share. */
   readonly #inferred = new Map<string, Hop>();
 
+  /** What the cause of a late hop was at the time that its tap gave. */
+  readonly #foreseen = new Map<Hop, Cause | undefined>();
+
   constructor(hops: Hop[]) {
     for (const { serverNames, server } of hops)
       for (const name of serverNames)
         this.#servers.set(name, (this.#servers.get(name) ?? new Set()).add(server));
   }
 
+  foresee(hop: Hop): void {
+    this.#foreseen.set(hop, this.#causeOf(hop));
+  }
+
   begin(hop: Hop): void {
-    const [parent, by] = this.#causeOf(hop) ?? [];
+    const [early, late] = [this.#foreseen.get(hop), this.#causeOf(hop)];
+    const isDoubtful = late?.[1] === 'time' && early && early[0] !== late[0];
+    const [parent, by] = (isDoubtful ? undefined : (late ?? early)) ?? [];
+    if (parent && by === 'time' && hop.context)
+      this.#inferred.set(`${hop.context.traceId} ${hop.caller?.name}`, parent);
     if (parent && by) this.parents.set(hop.operation, { operation: parent.operation, by });
     this.#begun.set(tracedKeys(hop), hop, true);
     this.setRunning(hop, true, parent);
@@ -114,7 +130,7 @@ class Sweep {
     if (hop.traces.length === 0) this.#workingUntraced.set(hop.serverNames, hop, isWorking);
   }
 
-  #causeOf(hop: Hop): [Hop, Parent['by']] | undefined {
+  #causeOf(hop: Hop): Cause | undefined {
     const { caller, context } = hop;
     if (!caller) return undefined;
     const servers = this.#servers.get(caller.name ?? '');
@@ -140,13 +156,11 @@ class Sweep {
     // The caller began this trace itself, so a task that came with another trace is not the cause.
     const earlier = this.#inferred.get(key);
     const task = earlier && earlier.until >= hop.from ? earlier : this.#workingUntraced.only(name);
-    if (!isOther(task)) return this.#rootFor(hop, context.traceId);
-    this.#inferred.set(key, task);
-    return [task, 'time'];
+    return isOther(task) ? [task, 'time'] : this.#rootFor(hop, context.traceId);
   }
 
   /** If the hop that made a call is not known, the trace's one running root still caused it, directly or not. */
-  #rootFor(hop: Hop, trace: string): [Hop, Parent['by']] | undefined {
+  #rootFor(hop: Hop, trace: string): Cause | undefined {
     const root = this.#roots.only(trace);
     if (!root || root.server === hop.server) return undefined;
     const [ours, theirs] = [hop.caller!, root.caller];

@@ -50,7 +50,9 @@ export class Recorder {
     this.#latest = this.now();
     const milliseconds = this.#seenAt === undefined && 'exchange' in observation ? this.#pauses.take() : 0;
     if (milliseconds > 0) this.#capture.append({ type: 'pause', milliseconds, at: this.#latest });
-    this.#capture.append({ ...this.redactor.observation(observation), at: this.#latest }, bytes);
+    const lateBy = this.#seenAt === undefined ? 0 : this.#latest - (this.#seenAt - this.#origin);
+    const lateness = observation.type === 'request' && lateBy > 0 && { lateBy };
+    this.#capture.append({ ...this.redactor.observation(observation), ...lateness, at: this.#latest }, bytes);
     if (this.model.reporter.unrecorded.length > 0)
       for (const finding of this.model.reporter.unrecorded.splice(0)) this.record(finding);
   }
