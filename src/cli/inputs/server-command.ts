@@ -21,7 +21,7 @@ export function withSplitCommand(given: Command): Command {
 export function withUsablePath(given: Command): Command {
   if (!whyUnstartable(given)) return given;
   const { PATH: own } = process.env;
-  const added = [dirname(process.execPath), ...(own ? [] : SYSTEM_PATH)];
+  const added = [...new Set([dirname(process.execPath), ...(own ? [] : SYSTEM_PATH)])];
   const PATH = [...(own ? [own] : []), ...added].join(delimiter);
   const command = { ...given, env: { ...given.env, PATH } };
   if (whyUnstartable(command)) return given;

@@ -1,5 +1,6 @@
 /** Paths to Node and to Wirelens that still work when a client starts a tap, weeks later and with no PATH. */
-import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
@@ -15,7 +16,7 @@ const SHORT_LIVED = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+|xfs-\w+|yarn--[^\\/]+
 
 /** `install` must be called before the launcher is used. */
 export function findLauncher(dist = OWN_DIST): Launcher & { install(): void } {
-  const copy = SHORT_LIVED.test(dist) ? join(homeFolder(), 'copies', version) : undefined;
+  const copy = SHORT_LIVED.test(dist) ? join(homeFolder(), 'copies', buildOf(dist)) : undefined;
   return {
     node: lastingNode(),
     script: join(copy ? join(copy, 'dist') : dist, 'cli', 'wirelens.js'),
@@ -23,6 +24,12 @@ export function findLauncher(dist = OWN_DIST): Launcher & { install(): void } {
       if (copy && !existsSync(copy)) copyPackage(dist, copy);
     },
   };
+}
+
+/** Two installs from Git may share a version. The entry names the other files by their hashes. */
+function buildOf(dist: string): string {
+  const entry = readFileSync(join(dist, 'cli', 'wirelens.js'));
+  return `${version}-${createHash('sha256').update(entry).digest('hex').slice(0, 8)}`;
 }
 
 /** A link such as /opt/homebrew/bin/node outlasts an upgrade, unlike the versioned folder that it leads to. */
