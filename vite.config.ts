@@ -7,6 +7,8 @@ const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "worker-src 'self'",
+  // The sandbox of MCP apps.
+  "frame-src 'self'",
   "font-src 'self'",
   "manifest-src 'self'",
   // Monaco writes style attributes and draws its underlines with data: images.

@@ -22,7 +22,7 @@ export async function startSite() {
   const files = sirv(SITE_FOLDER, {
     etag: true,
     setHeaders(res, path) {
-      res.setHeader('Content-Security-Policy', policy);
+      if (path !== '/app-sandbox.html') res.setHeader('Content-Security-Policy', policy);
       // The next test may withhold it.
       if (MONACO.test(path)) res.setHeader('Cache-Control', 'no-cache');
       // Their names hold a hash of their content.

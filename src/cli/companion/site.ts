@@ -44,5 +44,6 @@ export class Site {
 function setHeaders(response: ServerResponse, path: string): void {
   // An asset's name has a hash of its content.
   const caching = path.startsWith(ASSETS) ? 'max-age=31536000, immutable' : 'no-cache';
-  response.setHeader('Cache-Control', caching).setHeader('X-Frame-Options', 'DENY');
+  const framing = path === '/app-sandbox.html' ? 'SAMEORIGIN' : 'DENY';
+  response.setHeader('Cache-Control', caching).setHeader('X-Frame-Options', framing);
 }

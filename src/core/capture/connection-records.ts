@@ -118,6 +118,8 @@ export interface ConnectionRecord extends Vantage, TapNames {
   audits?: string;
   /** This connection carries only the OAuth requests that sign the named connection in. */
   signsIn?: string;
+  /** This connection carries only what an app of the named connection's server and its host say to each other. */
+  appOf?: string;
   /** In a file: from here on it holds only what was on the wire, and the rest is worked out when it is opened. */
   isWireOnly?: boolean;
   /** In a file: under these keys a `*` or a `0` may stand for a masked value that had no room for more. */

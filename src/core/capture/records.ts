@@ -16,8 +16,8 @@ export type * from './intervention-records';
 export type Side = 'client' | 'server';
 export type ActionKind = 'cancel' | 'approve' | 'decline' | 'steer';
 
-/** An exchange that stays open and carries the messages of others. A webhook only receives. */
-export const CHANNELS = ['websocket', 'stdio', 'webhook'] as const;
+/** An exchange that stays open and carries the messages of others. A webhook only receives, and `app` leads to an MCP app's frame. */
+export const CHANNELS = ['websocket', 'stdio', 'webhook', 'app'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 /** Why something was sent. Empty for housekeeping, such as probes and lists. */

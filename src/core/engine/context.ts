@@ -51,6 +51,8 @@ export interface EngineContext {
   /** The capture is no longer open, and no tap may add to it. */
   isHungUp?: boolean;
   hubs: () => Hubs | undefined;
+  /** These are not the user's own calls, and so are never run again. */
+  startedByApps: WeakSet<Operation>;
 }
 
 export function loadCatalog(

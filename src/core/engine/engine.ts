@@ -4,6 +4,7 @@ import { Model } from '../model/model';
 import { Payloads } from '../model/rows/payloads';
 import type { Clock, Networks } from '../net/ports';
 import { Recorder } from '../net/transport/recorder';
+import { type AppApi, appApi } from './apps';
 import { Changes } from './changes';
 import { compareApi, type CompareApi } from './compare';
 import { connectionApi, type ConnectionApi } from './connections';
@@ -41,6 +42,7 @@ export interface Ports {
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
 export interface Engine
   extends
+    AppApi,
     ConnectionApi,
     SignInApi,
     CommandApi,
@@ -85,6 +87,7 @@ export function createEngine(
     logins: new Map(),
     helpers: [],
     unfollowed: new Map(),
+    startedByApps: new WeakSet(),
     hubs,
   };
   capture.subscribe(() => changes.announce());
@@ -92,6 +95,7 @@ export function createEngine(
   return {
     ...connections,
     ...signInApi(context, (id) => connections.disconnect(id)),
+    ...appApi(context),
     ...commandApi(context),
     ...compareApi(context),
     ...conversationApi(context),

@@ -90,12 +90,13 @@ export class Connection {
     return JSON.stringify([this.record.address, protocol, transport, version]);
   }
 
-  /** For an audit's or a sign-in's connection, the id of the connection on whose behalf it was opened. */
+  /** For the connection of an audit, a sign-in or an app, the id of the connection on whose behalf it was opened. */
   get serves(): string | undefined {
-    return this.record.audits ?? this.record.signsIn;
+    return this.record.audits ?? this.record.signsIn ?? this.record.appOf;
   }
 
   get name(): string {
+    if (this.record.appOf) return 'MCP app';
     return this.record.signsIn ? 'Sign-in' : (this.record.name ?? this.identity?.name ?? this.record.address);
   }
 

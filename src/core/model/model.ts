@@ -107,8 +107,8 @@ export class Model {
     const { firstRow, replyRow, lastRow, request } = this.exchanges.get(exchange)!;
     const isInAnswer = facts.side === 'server' && facts.path !== undefined;
     const row = isInAnswer ? (replyRow ?? lastRow) : firstRow;
-    const { audits } = this.connections.get(request.connection)!.record;
-    this.findings.add({ ...facts, row, connection: audits ?? request.connection });
+    const { audits, appOf } = this.connections.get(request.connection)!.record;
+    this.findings.add({ ...facts, row, connection: audits ?? appOf ?? request.connection });
   }
 
   #addConnection(record: RecordOf<'connection'>): void {
@@ -145,8 +145,8 @@ export class Model {
   }
 
   /** A connection that failed is not listed, so the next attempt at its address takes over its number. */
-  #ordinalOf({ audits, signsIn, address }: ConnectionRecord): number {
-    const served = this.connections.get(audits ?? signsIn ?? '');
+  #ordinalOf({ audits, signsIn, appOf, address }: ConnectionRecord): number {
+    const served = this.connections.get(audits ?? signsIn ?? appOf ?? '');
     if (served) return served.ordinal;
     const latest = new Map(this.servers.map((server) => [server.ordinal, server]));
     const failed = [...latest.values()].findLast(

@@ -2,6 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { listPrice, money, roundToCents, SUPPLIERS, type Supplier } from '../catalog';
 import type { Clock } from '../clock';
+import { PRICE_APP_URI } from './price-app';
 import { OrderLine, reportProgress, requireProduct } from './tool-helpers';
 
 const CATALOG_SEARCH_MS = 3000;
@@ -25,7 +26,13 @@ const annotations = { readOnlyHint: true };
 export function registerLookupTools(mcp: McpServer, clock: Clock): void {
   mcp.registerTool(
     'price_tiers',
-    { description: 'Unit price by quantity', inputSchema: OrderLine, outputSchema: Pricing, annotations },
+    {
+      description: 'Unit price by quantity',
+      inputSchema: OrderLine,
+      outputSchema: Pricing,
+      annotations,
+      _meta: { ui: { resourceUri: PRICE_APP_URI } },
+    },
     ({ sku, qty }) => {
       const product = requireProduct(sku);
       const unitPrice = listPrice(product, qty);

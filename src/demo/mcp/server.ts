@@ -5,6 +5,7 @@ import { registerDocuments } from './documents';
 import { registerHoldTools } from './hold-tools';
 import { Holds } from './holds';
 import { registerFaultyTool, registerLookupTools } from './lookup-tools';
+import { registerPriceApp } from './price-app';
 
 /** The MCP endpoint. The SDK builds a server for each request, so only the holds last from one to the next. */
 export function createQuoteTools(clock: Clock): Handler {
@@ -24,6 +25,7 @@ export function createQuoteTools(clock: Clock): Handler {
     registerHoldTools(mcp, holds);
     registerFaultyTool(mcp, clock);
     registerDocuments(mcp, holds);
+    registerPriceApp(mcp);
     return mcp;
   }
 

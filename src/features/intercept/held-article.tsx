@@ -16,7 +16,7 @@ import { Problem } from '../../ui/layout/pane';
 import { hasWriting, heldDraft, releaseOf, setHeldDraft, type HeldDraft, type Mode } from './draft';
 import { HeldEditor } from './held-editor';
 import styles from './held.module.css';
-import { SteadyButton } from './steady-button';
+import { SteadyButton } from '../../ui/controls/steady-button';
 
 interface HeldArticleProps {
   message: HeldView;

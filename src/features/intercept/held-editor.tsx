@@ -5,7 +5,7 @@ import { JsonEditor } from '../../ui/json-editor/json-editor';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
 import type { Mode } from './draft';
 import styles from './held.module.css';
-import { SteadyButton } from './steady-button';
+import { SteadyButton } from '../../ui/controls/steady-button';
 
 interface HeldEditorProps {
   mode: Mode;

@@ -14,7 +14,7 @@ import { Gone } from './gone';
 import { HeldArticle } from './held-article';
 import styles from './held.module.css';
 import { nextPlaces, type Places } from './places';
-import { SteadyButton } from './steady-button';
+import { SteadyButton } from '../../ui/controls/steady-button';
 import { useHeldCommands } from './use-held-commands';
 
 const NONE: HeldView[] = [];

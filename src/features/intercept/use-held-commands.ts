@@ -1,8 +1,8 @@
 import type { HeldView } from '../../core/engine/intercept/views';
 import { oneLine } from '../../core/model/phrases';
 import { runCommand, useCommandHandlers, type CommandHandler } from '../../ui/commands/registry';
-import { JUST_CHANGED } from './steady-button';
-import { useHasSettled } from './use-steady';
+import { JUST_CHANGED } from '../../ui/controls/steady-button';
+import { useHasSettled } from '../../ui/controls/use-steady';
 
 /** Handles the commands that come from a shortcut or the palette, and passes each on to the current message. */
 export function useHeldCommands(current: HeldView | undefined, isEmpty: boolean, focus: () => void): void {

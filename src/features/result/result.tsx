@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowUpToLine, FlaskConical, Sigma } from 'lucide-react';
-import { useDeferredValue, type ReactElement } from 'react';
+import { useDeferredValue, useState, type ReactElement } from 'react';
 import type { ResultOutline } from '../../core/engine/results/outline';
 import type { ResultStatus } from '../../core/engine/results/status';
 import { isActive, isUnfinished } from '../../core/model/operations/states';
@@ -25,6 +25,7 @@ import styles from './result.module.css';
 import { TokenCount } from './token-count';
 
 const SaveAsTest = onDemand(async () => (await import('./save-as-test')).SaveAsTest);
+const AppArea = onDemand(async () => (await import('./app/app-area')).AppArea);
 
 const REREAD_MS = 125;
 /** The pause grows with the result, so that reading it again takes a small share of the worker's time. */
@@ -59,6 +60,9 @@ export function Result(): ReactElement {
   const outline = useOutline(status);
   const steppedIn = status?.steppedIn;
   const [isCounting] = useIsCounting();
+  // An app runs on while other results are shown.
+  const [hasSeenApp, setHasSeenApp] = useState(false);
+  if (status?.hasApp && !hasSeenApp) setHasSeenApp(true);
   useCommandHandlers({
     'result.follow': {
       isDisabled: selected === undefined,
@@ -74,6 +78,7 @@ export function Result(): ReactElement {
         </div>
       )}
       {status && isCounting && <TokenCount status={status} />}
+      {hasSeenApp && status && <AppArea status={status} />}
       {status ? (
         // oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- keys bubble up from the views
         <div className="fill-pane" onKeyDown={findOnShortcut}>

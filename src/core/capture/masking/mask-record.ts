@@ -13,7 +13,7 @@ import type { Scope, Secrets } from './secrets';
 
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
 const STRUCTURAL =
-  /^(type|connection|operation|question|intervention|dir|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|signsIn|topic|basis|exchanges|rule|level|side|spec|trustedOrigins|shortStandInKeys)$/;
+  /^(type|connection|operation|question|intervention|dir|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|signsIn|appOf|topic|basis|exchanges|rule|level|side|spec|trustedOrigins|shortStandInKeys)$/;
 /** Decoding depends on these headers, so they stay even if a secret happens to be one of their words. */
 const PROTOCOL_HEADER =
   /^(accept|content-(type|length|encoding)|mcp-(protocol-version|method)|a2a-version)$/i;

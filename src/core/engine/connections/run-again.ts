@@ -35,9 +35,10 @@ function requestOf(model: Model, operation: Operation): Exchange | undefined {
   return row === undefined ? undefined : model.rows.classOf(row).exchange;
 }
 
-function lastCallOf(model: Model, connection: string): Exchange | undefined {
+function lastCallOf({ model, startedByApps }: EngineContext, connection: string): Exchange | undefined {
   for (const operation of [...model.operations.values()].reverse()) {
-    const request = operation.connection === connection && requestOf(model, operation);
+    const request =
+      operation.connection === connection && !startedByApps.has(operation) && requestOf(model, operation);
     if (request) return request;
   }
   return undefined;
@@ -90,7 +91,7 @@ export async function runLastCall(
   const { model } = context;
   const { live, runAgain } = entry;
   const { id, phase, restarts } = live.connection;
-  const request = runAgain && phase === 'connected' && lastCallOf(model, id);
+  const request = runAgain && phase === 'connected' && lastCallOf(context, id);
   if (!request) return undefined;
   // A call that the user sent during the restart has met the new server already.
   const isNew = ({ connection, trail }: Operation): boolean =>
@@ -109,11 +110,12 @@ export async function runLastCall(
   }
 }
 
-export function runAgainApi({ model, active, changes }: EngineContext): RunAgainApi {
+export function runAgainApi(context: EngineContext): RunAgainApi {
+  const { model, active, changes } = context;
   return {
     runAgain(connection) {
       const entry = active.get(connection);
-      const request = lastCallOf(model, connection);
+      const request = lastCallOf(context, connection);
       return {
         isOn: entry?.runAgain !== undefined,
         call: request && {

@@ -41,7 +41,9 @@ export function copyApi(context: EngineContext): CopyApi {
   async function requestOf(row: number): Promise<SnippetRequest & { connection: string }> {
     const exchange = exchangeOf(context, row);
     if (exchange.request.method === 'SEND')
-      throw new UsageError('This went over a socket or stdio, which curl and fetch cannot do.');
+      throw new UsageError(
+        'This went over a socket, stdio or an app’s frame, which curl and fetch cannot do.',
+      );
     return requestAsSent(context, exchange);
   }
 

@@ -80,6 +80,12 @@ const BELOW_ERROR = {
     'audit-cors-credentials',
   ],
   note: [
+    'app-flat-resource-uri',
+    'app-origin-unusable',
+    'app-blocked-by-policy',
+    'app-before-initialize',
+    'app-method-not-offered',
+    'app-tool-not-visible',
     'mcp-tool-changed',
     'a2a-push-token-missing',
     'sse-buffered',

@@ -1,4 +1,6 @@
 import { steppedIn, type SteppedIn } from '../../model/interventions/wording';
+import { appUriOf } from '../../mcp/apps/tool-meta';
+import type { CatalogItem } from '../../model/catalog';
 import { excerpt, partsText, textParts, type Part } from '../../model/operations/content';
 import type { Operation } from '../../model/operations/operation';
 import { isFailure, isFinal } from '../../model/operations/states';
@@ -15,6 +17,8 @@ export interface ResultStatus extends Pick<Operation, 'id' | 'title' | 'state' |
   isLive: boolean;
   isAgent: boolean;
   isNewest: boolean;
+  /** The tool has an MCP app. */
+  hasApp: boolean;
   /** The last row that changed its result, if it has one. */
   row: number | undefined;
   question: string | undefined;
@@ -35,6 +39,14 @@ function reasonOf({ closingParts, origin }: Operation): Part[] {
     : parts;
 }
 
+export const toolOf = (
+  { model }: EngineContext,
+  { method, title, connection }: Operation,
+): CatalogItem | undefined =>
+  method === 'tools/call'
+    ? model.connections.get(connection)!.catalog.tools.find(({ name }) => name === title)
+    : undefined;
+
 export function statusOf(context: EngineContext, operation: Operation, isNewest: boolean): ResultStatus {
   const { id, title, method, state, progress, origin, openQuestion } = operation;
   const connection = context.model.connections.get(operation.connection)!;
@@ -48,6 +60,7 @@ export function statusOf(context: EngineContext, operation: Operation, isNewest:
     progress,
     isAgent,
     isNewest,
+    hasApp: appUriOf(toolOf(context, operation)) !== undefined,
     activity: clip(operation.activity, 300),
     call: JSON.stringify([connection.id, method, title]),
     duration: durationOf(context, operation),

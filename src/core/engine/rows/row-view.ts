@@ -41,7 +41,7 @@ const VIA: Partial<Record<RowKind, string>> = {
   log: 'NOTE',
 };
 
-const CHANNEL_VIA: Record<Channel, string> = { websocket: 'WS', stdio: 'PIPE', webhook: 'PUSH' };
+const CHANNEL_VIA: Record<Channel, string> = { websocket: 'WS', stdio: 'PIPE', webhook: 'PUSH', app: 'APP' };
 
 function via({ kind, from, framing, exchange }: RowClass): string {
   const isJson = from === 'server' && exchange?.responseType?.endsWith('json');

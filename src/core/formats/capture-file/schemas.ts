@@ -86,6 +86,7 @@ export const RECORDS = {
     caller: maybeText,
     audits: maybeText,
     signsIn: maybeText,
+    appOf: maybeText,
     isWireOnly: flag,
     shortStandInKeys: z.optional(z.array(id)),
   }),

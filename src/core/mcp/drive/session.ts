@@ -9,6 +9,7 @@ import type { LiveConnection } from '../../net/client/live-connection';
 import { Probes, type Probe } from '../../net/transport/probes';
 import type { Priority } from '../../net/transport/slots';
 import type { Transfer } from '../../net/transport/transfer';
+import { APP_MIME_TYPE } from '../apps/tool-meta';
 import { withMeta } from '../meta';
 import { CLIENT_INFO, JUNE_2025, metaKey, MODERN_REVISION, NOVEMBER_2025 } from '../revisions';
 import { endpointRequest, streamableHttp } from '../transports/streamable-http';
@@ -19,7 +20,11 @@ function capabilitiesIn(revision: string): object {
   const modes = revision >= NOVEMBER_2025 ? { form: {}, url: {} } : {};
   const answerable = { ...(revision >= JUNE_2025 && { elicitation: modes }), sampling: {} };
   return revision === MODERN_REVISION
-    ? { ...answerable, roots: {}, extensions: { [metaKey('tasks')]: {} } }
+    ? {
+        ...answerable,
+        roots: {},
+        extensions: { [metaKey('tasks')]: {}, [metaKey('ui')]: { mimeTypes: [APP_MIME_TYPE] } },
+      }
     : { ...answerable, roots: { listChanged: true } };
 }
 

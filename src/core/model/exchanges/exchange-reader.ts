@@ -24,7 +24,8 @@ const LF = 0x0a;
 function framingOf(exchange: Exchange): Framing {
   const { request, response } = exchange;
   if (request.channel === 'stdio') return 'lines';
-  if (request.channel === 'webhook' || response?.status === 101) return 'messages';
+  if (request.channel === 'webhook' || request.channel === 'app' || response?.status === 101)
+    return 'messages';
   return isStream(exchange) ? 'sse' : 'body';
 }
 

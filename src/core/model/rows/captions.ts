@@ -28,13 +28,16 @@ export function frameCaption(
   if (decoded.type === 'message') {
     const { label, summary } = messageCaption(decoded.envelope, row, protocol);
     const probe = row.from === 'client' && exchange.request.probe;
-    return { label: oneLine(label), summary: oneLine(probe ? `audit: ${probe}` : summary) };
+    // An app's tools/call must not be taken for the one that goes on to the server.
+    const prefix = row.connection.record.appOf && !label.startsWith('ui/') ? 'app: ' : '';
+    return { label: oneLine(prefix + label), summary: oneLine(probe ? `audit: ${probe}` : summary) };
   }
   const whole = frame.text ?? frame.sse?.stray ?? '';
   const text = oneLine(whole);
   if (decoded.type === 'comment') return { label: text, summary: '' };
   if (decoded.type === 'event') return eventCaption(frame, text);
-  if (decoded.type === 'log') return terminalCaption('stderr', whole);
+  if (decoded.type === 'log')
+    return terminalCaption(exchange.request.channel === 'app' ? 'console' : 'stderr', whole);
   if (row.kind === 'invalid') {
     const why = whyInvalid(frame, decoded);
     return frame.type === 'line' && !whyGarbled(frame)
@@ -98,6 +101,7 @@ function eventCaption({ sse }: Frame, text: string): Caption {
 export function openCaption(exchange: Exchange): Caption {
   const { request, response } = exchange;
   if (request.channel === 'stdio') return { label: 'process started', summary: response!.statusText };
+  if (request.channel === 'app') return { label: 'app started', summary: response!.statusText };
   if (request.channel === 'webhook') {
     return { label: 'webhook listening', summary: headerValue(response!.headers, 'location') ?? '' };
   }
@@ -108,7 +112,7 @@ export function openCaption(exchange: Exchange): Caption {
   };
 }
 
-const CHANNEL_NOUNS = { websocket: 'socket', stdio: 'process', webhook: 'webhook' };
+const CHANNEL_NOUNS = { websocket: 'socket', stdio: 'process', webhook: 'webhook', app: 'app' };
 
 export function closeCaption(exchange: Exchange): Caption {
   const { request, response, eventCount } = exchange;

@@ -1,10 +1,10 @@
 import { useRef, type ComponentProps, type ReactElement } from 'react';
-import { showStatus } from '../../ui/commands/status-message';
-import { Button } from '../../ui/controls/button';
+import { showStatus } from '../commands/status-message';
+import { Button } from './button';
 import { useSteady } from './use-steady';
 
 export const JUST_CHANGED =
-  'The held messages have just changed, so nothing was decided. Look, and try again.';
+  'What waits for you has just changed, so nothing was decided. Look, and try again.';
 
 interface SteadyButtonProps extends Omit<ComponentProps<typeof Button>, 'onClick' | 'ref'> {
   /** What it acts on, if that can change while it stays in place. */
