@@ -64,12 +64,15 @@ export function HeldEditor({
           </p>
         ) : (
           <>
-            <div role="group" aria-label="Answer with" className={styles.kinds}>
+            <div role="group" aria-label="Answer" className={styles.kinds}>
               {(['result', 'error'] as const).map((kind) => (
                 <Button key={kind} aria-pressed={kind === mode} onClick={() => onMode(kind)}>
                   {LABELS[kind]}
                 </Button>
               ))}
+              <SteadyButton variant="attention" title={SUBMIT_SHORTCUT} onPress={onSend}>
+                Send
+              </SteadyButton>
             </div>
             <p>You answer in place of {receiver}, which never sees the request.</p>
           </>
@@ -77,14 +80,7 @@ export function HeldEditor({
         <output className={styles.warning}>
           {!parsed.ok && `Not JSON: ${parsed.problem}. You can still send it.`}
         </output>
-        <footer>
-          {mode !== 'edit' && (
-            <SteadyButton variant="attention" title={SUBMIT_SHORTCUT} onPress={onSend}>
-              Send
-            </SteadyButton>
-          )}
-          {isChanged && <Button onClick={() => onChange(undefined)}>Discard changes</Button>}
-        </footer>
+        {isChanged && <Button onClick={() => onChange(undefined)}>Discard changes</Button>}
       </div>
     </form>
   );
