@@ -243,3 +243,18 @@ it.each([
     }
   },
 );
+
+it('gates the lines of stdio by a listing from before the switch, and keeps an edit to one line', async () => {
+  const { tap, echoes, sayAll } = await overStdio();
+  const { hub, held, release } = rulesOf(tap);
+  const tools = [{ name: 'read', annotations: { readOnlyHint: true } }];
+  // The server repeats each line, so the second is its answer to the first.
+  sayAll(['{"jsonrpc":"2.0","id":0,"method":"tools/list"}', JSON.stringify({ id: 0, result: { tools } })]);
+  await expect.poll(echoes).toHaveLength(2);
+  await hub.holdDestructiveTools(true);
+  sayAll([`{"hidden":\r${call(1, 'wipe')}\r}`, call(2, 'read')]);
+  expect((await held())[0].reason).toContain('carriage return');
+  await expect(release({ text: 'two\nlines' })).rejects.toThrow('one line');
+  await release({ text: '{\n  "n": 1.50\n}' });
+  await expect.poll(() => echoes().slice(2)).toEqual([call(2, 'read'), '{"n":1.50}']);
+});
