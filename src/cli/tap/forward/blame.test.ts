@@ -4,7 +4,7 @@ import { tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
 import { A2A_CLIENTS, connect, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
 
-const POLL = { interval: 2, timeout: 5000 };
+const POLL = { interval: 2 };
 const ERROR = { error: { code: -32004, message: 'No.' } };
 
 /** The rule's action, how a hold is released, and whether the call then works. Without that, the client is left waiting. */

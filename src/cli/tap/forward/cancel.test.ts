@@ -5,13 +5,14 @@ import { startModernMcp, startSessionMcp } from '../../../../e2e/servers';
 import { connect, overHttp, overStdio, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
 import { key, modernRequest, MODERN } from '../../../../e2e/support/transcripts/mcp-conversations';
 
-const POLL = { interval: 5, timeout: 5000 };
+const POLL = { interval: 5 };
 const CANCELLED = { code: -32800 };
 const session = (options) => overHttp(() => startSessionMcp(options), StreamableHTTPClientTransport);
 
 async function tappedClient(name, open) {
   const tapped = await connect(name, open);
   const app = tapped.follow();
+  await expect.poll(() => app.engine.connections(), POLL).toHaveLength(1);
   const newest = () => app.engine.cards(0, 1).cards[0];
   /** Cancels the operation of this number as the card's button does, once it is `ready`. */
   async function cancel(count, ready = {}) {
