@@ -40,6 +40,16 @@ test('holds a client’s call from its row, edits it across a reload, and gates 
     await expect(rules.getByRole('listitem')).toHaveCount(0);
   });
 
+  await test.step('the edit has a row with its difference, and Alt+C cancels a call', async () => {
+    await ui.row('edited').click();
+    await expect(page.getByRole('region', { name: 'Detail' })).toContainText(/arguments\.b.*1.*22/);
+    const slow = client.callTool({ name: 'slow', arguments: { stepMs: 60_000 } }).catch(({ code }) => code);
+    await expect(button('Cancel', ui.cards.first())).toBeVisible();
+    await page.keyboard.press('Alt+C');
+    expect(await slow).toBe(-32800);
+    await expect(ui.cards.first()).toHaveAttribute('data-state', 'canceled');
+  });
+
   await test.step('the gate holds a tool without hints, and a call that leaves moves no other', async () => {
     await rules.getByRole('switch', { name: 'Ask me before destructive tools' }).check();
     await expect(rules.getByRole('switch')).toHaveAttribute('aria-busy', 'false');

@@ -27,7 +27,8 @@ export function accessOf({ exchanges, servers }: Model, connection: Connection):
   const { address } = connection.record;
   const ids = servers.filter(({ record }) => record.address === address).map(({ id }) => id);
   const seen = [...exchanges.values()].filter(
-    ({ request }) =>
+    ({ request, interference }) =>
+      !interference?.alteration &&
       ids.includes(request.connection) &&
       request.protocol === connection.identity?.protocol &&
       request.probe === undefined,

@@ -7,8 +7,7 @@ import { ConnectionReader } from './connection-reader';
 import type { Message } from './exchanges/exchange';
 import { Exchanges } from './exchanges/exchanges';
 import { MAY_BE_LOG } from './exchanges/unreadable-answer';
-import { blameOf } from './interventions/blame';
-import { Interventions } from './interventions/interventions';
+import type * as tapping from './interventions';
 import { ACTION_LABELS, settle, type Action } from './operations/action';
 import { Operation } from './operations/operation';
 import type { Protocols } from './protocol';
@@ -25,16 +24,27 @@ export class Model {
   readonly operations = new Map<string, Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
-  readonly interventions = new Interventions(this.rows);
-  readonly reporter = new Reporter(this.findings, (rule, place) => blameOf(this, rule, place));
+  readonly reporter = new Reporter(this.findings, (rule, place) => {
+    const { rows, interventions, protocols } = this;
+    return interventions
+      ? protocols.tapping!.blameOf({ rows, interventions, protocols }, rule, place)
+      : 'peer';
+  });
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
   /** For each record, the number of rows that came before it. */
   readonly rowsBefore: number[] = [];
   readonly #pauses = new Pauses();
   #decoded: Message[] = [];
+  #interventions: tapping.Interventions | undefined;
 
-  constructor(readonly protocols: Protocols) {}
+  constructor(readonly protocols: Protocols & { tapping?: typeof tapping }) {}
+
+  /** Absent until a tap or a file has loaded the code for them. */
+  get interventions(): tapping.Interventions | undefined {
+    const { tapping } = this.protocols;
+    return (this.#interventions ??= tapping && new tapping.Interventions(this.rows));
+  }
 
   /** The connections to servers, without those that an audit or a sign-in opened for itself. */
   get servers(): Connection[] {
@@ -91,7 +101,7 @@ export class Model {
       case 'intervention':
         return this.#addIntervention(record, bytes);
       case 'delivery':
-        return this.interventions.deliver(record, bytes);
+        return this.interventions!.deliver(record, bytes);
       case 'note':
         return this.#addNote(record);
       case 'finding':
@@ -121,7 +131,7 @@ export class Model {
       canCheck: this.reporter.canCheck,
       cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
       otherServers: () => this.servers.filter(({ place }) => place !== connection.place),
-      isDisturbed: (exchange) => this.interventions.reachInSession(exchange) > 0,
+      isDisturbed: (exchange) => !!this.interventions?.reachInSession(exchange),
       hasFinding: (row) => this.findings.onRow(row).length > 0,
       createOperation: (key, method, title, at) => {
         const operation = this.#addOperation({ operation: key, connection: id, method, title, at });
@@ -202,7 +212,7 @@ export class Model {
       protocol: request.protocol && this.protocols[request.protocol],
       reader: readAs && readers.reader(readAs),
       check: readAs && readers.checks(readAs),
-      isProvoked: this.interventions.isProvoked,
+      isProvoked: (exchange, about) => !!this.interventions?.isProvoked(exchange, about),
       onMessage: (message) => this.#decoded.push(message),
     });
   }
@@ -249,7 +259,7 @@ export class Model {
     const exchange = this.exchanges.get(record.exchange)!;
     const { connection: id, protocol } = exchange.request;
     const reader = protocol && this.readers.get(id)!.reader(protocol);
-    this.interventions.add(record, bytes, exchange, this.connections.get(id)!, reader);
+    this.interventions!.add(record, bytes, exchange, this.connections.get(id)!, reader);
   }
 
   #addNote({ connection: id, cause, title, text, verdict, isRetry, at }: RecordOf<'note'>): void {

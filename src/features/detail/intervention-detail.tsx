@@ -28,7 +28,7 @@ export function InterventionDetail({ context }: { context: RowContext }): ReactE
       </label>
       <h3 className={styles.deed}>{deed}</h3>
       {changes && changes.count > 0 && <ChangeList list={changes} />}
-      <Facts facts={[['Connection', row.connectionName], ['Because of', reason], ...factsOfLinks(links)]} />
+      <Facts facts={[['Connection', row.connectionName], ['Reason', reason], ...factsOfLinks(links)]} />
       <Message title={`Original, from the ${SENDERS[original.dir]}`} view={original} isRaw={isRaw} />
       {delivered.map((message, index) => {
         const title = `Delivered to the ${RECEIVERS[message.dir]}`;

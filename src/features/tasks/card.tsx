@@ -130,7 +130,11 @@ function Body({ card, isOpen, isNewest }: Omit<CardProps, 'isSelected'> & { isOp
   const { id, state, output, actions, question, expiredQuestion, steppedIn } = card;
   return (
     <div className={styles.body}>
-      {steppedIn && <SteppedInLine text={steppedIn.text} onShow={() => revealRow(steppedIn.row)} />}
+      {steppedIn && (
+        <div className={isOpen ? undefined : styles.steppedIn}>
+          <SteppedInLine text={steppedIn.text} onShow={() => revealRow(steppedIn.row)} />
+        </div>
+      )}
       {isOpen && (
         <>
           <Trail card={card} />

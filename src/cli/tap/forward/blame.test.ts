@@ -72,6 +72,17 @@ it.each(Object.keys(TRANSPORTS).map((name, index) => [name, index % 2 ? 'out' : 
   },
 );
 
+it('takes no 401 of its own for a sign of a sign-in', async () => {
+  const { add, sum, follow } = await connect('2026-07-28');
+  await add('tool:add', 'status 401', 1);
+  await expect(sum(1)).rejects.toThrow(/401|nauthorized/);
+  expect(await sum(1)).toBe('2');
+  const { engine, settled } = follow();
+  await settled();
+  expect(engine.findings()).toEqual([]);
+  expect(JSON.stringify(await engine.report())).not.toMatch(/has a sign-in|got 401/);
+});
+
 describe.each(A2A_CLIENTS)('A2A %s', (_, start, Factory, messageOf) => {
   it.each([
     ['JSONRPC', 'in'],

@@ -26,14 +26,19 @@ export interface Traffic extends Access {
 
 export function trafficOf(model: Model, connection: Connection, serverInfo: Traffic['serverInfo']): Traffic {
   const exchanges = [...model.exchanges.values()].filter(
-    ({ request }) =>
-      request.connection === connection.id && request.protocol === connection.identity?.protocol,
+    ({ request, interference }) =>
+      !interference?.alteration &&
+      request.connection === connection.id &&
+      request.protocol === connection.identity?.protocol,
   );
   const fromServer = new Map<string, number>();
   let asking: Exchange | undefined;
-  for (const [row, { connection: owner, from, kind, method, exchange }] of model.rows.firsts()) {
+  for (const [row, { connection: owner, from, kind, method, exchange, isInjected }] of model.rows.firsts()) {
     const isServers =
-      owner === connection && from === 'server' && (kind === 'request' || kind === 'notification');
+      !isInjected &&
+      owner === connection &&
+      from === 'server' &&
+      (kind === 'request' || kind === 'notification');
     if (isServers && method !== undefined && !fromServer.has(method)) fromServer.set(method, row);
     if (isServers && kind === 'request' && method !== 'ping') asking ??= exchange;
   }

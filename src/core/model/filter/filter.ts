@@ -140,7 +140,10 @@ function addField(filter: Filter, field: FieldName, term: Term): unknown {
       const choice = oneOf(term, CHOICES.is);
       if (choice === 'finding') return filter.marks.push({ rowsOf: rowsWithFindings, isWanted });
       if (choice === 'held')
-        return filter.marks.push({ rowsOf: (model) => new RowSet(model.interventions.heldRows), isWanted });
+        return filter.marks.push({
+          rowsOf: (model) => new RowSet(model.interventions?.heldRows ?? []),
+          isWanted,
+        });
       if (choice === 'pending')
         return filter.marks.push({ rowsOf: (model) => new RowSet(pendingRows(model)), isWanted });
       filter.canFieldsChange = true;

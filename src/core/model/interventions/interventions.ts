@@ -130,7 +130,7 @@ export class Interventions {
   }
 
   /** Whether an error may be the server's right answer to what it got, or missed, in place of the client's messages. */
-  readonly isProvoked = (exchange: Exchange, operation: Operation | undefined): boolean => {
+  isProvoked(exchange: Exchange, operation: Operation | undefined): boolean {
     if (exchange.interference?.misledServer || operation?.interference?.misledServer) return true;
     if (exchange.hasStrayAnswers) return true;
     return [...this.#disturbances.values()].some(
@@ -139,7 +139,7 @@ export class Interventions {
         (misleadsServer(intervention) || (keepsBack(intervention) && !intervention.partner)) &&
         sharesSession(other, exchange),
     );
-  };
+  }
 
   #disturb(reach: number): void {
     if (reach === REACH.none) return;

@@ -130,7 +130,7 @@ export class Operation {
   /** A tap has ended the call on both sides. The error that its client is given is no failure. */
   cancelByTap({ at, row }: Moment): void {
     const cancel = this.lastCancel;
-    if (cancel) settle(cancel, 'delivered', 'The tap told the server, and gave the client an error.', row);
+    if (cancel) settle(cancel, 'delivered', 'The tap ended the call, and gave the client an error.', row);
     this.enter('canceled', at);
   }
 
