@@ -152,7 +152,9 @@ export class Cancels {
         'This call shares its response with the rest of a batch, so the tap cannot end it.',
       );
     const way = source.carrier ?? (source.isClosed ? this.#resumptions.get(source.scope) : source);
-    if (!way || way.isClosed) throw new UsageError('The client has no open stream on which to tell it.');
+    const isUnready = way !== source && way?.status !== 200;
+    if (!way || way.isClosed || isUnready)
+      throw new UsageError('The client has no open stream on which to tell it.');
     return way.wire;
   }
 

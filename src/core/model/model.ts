@@ -24,10 +24,10 @@ export class Model {
   readonly operations = new Map<string, Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
-  readonly reporter = new Reporter(this.findings, (rule, place) => {
+  readonly reporter = new Reporter(this.findings, (...finding) => {
     const { rows, interventions, protocols } = this;
     return interventions
-      ? protocols.tapping!.blameOf({ rows, interventions, protocols }, rule, place)
+      ? protocols.tapping!.blameOf({ rows, interventions, protocols }, ...finding)
       : 'peer';
   });
   readonly actionsByRow = new Map<number, Action>();

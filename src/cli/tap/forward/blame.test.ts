@@ -48,7 +48,7 @@ async function tryActions(rules, filter, list, run) {
   expect(engine.operations().filter(({ output }) => /server|agent/i.test(output))).toEqual([]);
   const { lines } = await engine.statistics({ by: 'connection', offset: 0, limit: 9 });
   expect(lines.map(({ errors }) => errors)).toEqual([0]);
-  return engine.findings().map(({ rule }) => rule);
+  return engine.findings().map(({ rule, message, side, path }) => `${rule} ${side} ${path}: ${message}`);
 }
 
 /** A cut ends a channel for good, so it comes last, and `cut` says which way. */
@@ -75,7 +75,7 @@ it.each(Object.keys(TRANSPORTS).map((name, index) => [name, index % 2 ? 'out' : 
 it('takes no 401 of its own for a sign of a sign-in', async () => {
   const { add, sum, follow } = await connect('2026-07-28');
   await add('tool:add', 'status 401', 1);
-  await expect(sum(1)).rejects.toThrow(/401|nauthorized/);
+  await expect(sum(1)).rejects.toMatchObject({ status: 401 });
   expect(await sum(1)).toBe('2');
   const { engine, settled } = follow();
   await settled();

@@ -85,12 +85,17 @@ it('says so if the client’s stream has ended, and claims no cancel', async () 
 });
 
 it('answers on the stream with which the client has resumed its call', async () => {
-  const { server, callTool, cancel, expectLegal } = await tappedClient(
+  const { server, callTool, cancel, expectLegal, capture } = await tappedClient(
     'resumed',
     session({ resumable: true }),
   );
-  const running = callTool('hang_up', { steps: 600, stepMs: 10 }, { onprogress() {} });
-  await expect.poll(() => server.received.some(({ headers }) => headers['last-event-id']), POLL).toBe(true);
+  const running = callTool('hang_up', { afterMs: 60_000 }, { onprogress() {} });
+  const records = () => Array.from({ length: capture.length }, (_, index) => capture.at(index).record);
+  function isResumed() {
+    const resumption = records().find(({ headers }) => /last-event-id/i.test(String(headers)));
+    return records().some(({ type, exchange }) => type === 'response' && exchange === resumption?.exchange);
+  }
+  await expect.poll(isResumed, POLL).toBe(true);
   const id = await cancel(1);
   await expect(running).rejects.toMatchObject(CANCELLED);
   await expect.poll(() => server.stopped, POLL).toHaveLength(1);

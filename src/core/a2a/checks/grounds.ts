@@ -17,4 +17,5 @@ export const A2A_GROUNDS: Grounds = {
     a2a-context-not-inferred a2a-blocking-send-returned-early a2a-history-too-long a2a-history-unwanted
     a2a-auth-required-unexplained a2a-list-page-token a2a-list-order a2a-list-artifacts a2a-error-info
     a2a-error-mapping a2a-core-method-missing`,
+  echo: 'history',
 };

@@ -1,11 +1,13 @@
 import { isMasked, NUMBER_STAND_IN } from '../../capture/masking/stand-ins';
 import type { FindingFacts, FindingRecord } from '../../capture/records';
-import { pathText } from '../../json/path';
+import { pathText, type Path } from '../../json/path';
 import { isSuccess, type Exchange, type Message } from '../exchanges/exchange';
 import type { Blame } from '../interventions/blame';
 import { REQUESTS } from './evidence';
 import type { Findings } from './findings';
 import type { CanCheck, Place, Report, ReportDetails, Rule } from './rule';
+
+type BlameOf = (rule: Rule, place: Place, path?: Path) => Blame;
 
 const STEPPED_IN = 'Wirelens held or changed a message that this rests on.';
 
@@ -44,9 +46,9 @@ export class Reporter {
   /** Findings of rules that read secrets, which the recorder is to write into the capture. */
   readonly unrecorded: FindingRecord[] = [];
   readonly #findings: Findings;
-  readonly #blameOf: (rule: Rule, place: Place) => Blame;
+  readonly #blameOf: BlameOf;
 
-  constructor(findings: Findings, blameOf: (rule: Rule, place: Place) => Blame) {
+  constructor(findings: Findings, blameOf: BlameOf) {
     this.#blameOf = blameOf;
     this.#findings = findings;
   }
@@ -67,7 +69,7 @@ export class Reporter {
     // A detection probe may be of the wrong protocol or revision, so it counts only if the server accepted it.
     if (asked.isDetection && !asked.isCarrier && (facts.side === 'client' || !wasAccepted(asked))) return;
     if (facts.side === 'client' && !REQUESTS.isMet(exchange)) return;
-    const blame = this.#blameOf(rule, place);
+    const blame = this.#blameOf(rule, place, details?.at?.path);
     if (blame === 'tap') return;
 
     if (blame === 'unclear') this.#findings.cannotSee(rule, connection, STEPPED_IN);

@@ -41,6 +41,8 @@ export interface Grounds {
   message: string;
   /** The messages of one call show it, in their order, whenever they come. */
   call: string;
+  /** The member in which a server repeats what it was sent, faults included. */
+  echo?: string;
 }
 
 /** The row that a finding is about. A `Message` can be passed as one. */

@@ -1,3 +1,4 @@
+import type { Path } from '../../json/path';
 import type { Place, Rule } from '../checks/rule';
 import type { Message } from '../exchanges/exchange';
 import type { Protocols } from '../protocol';
@@ -14,7 +15,12 @@ interface Evidence {
   protocols: Protocols;
 }
 
-export function blameOf({ rows, interventions, protocols }: Evidence, rule: Rule, place: Place): Blame {
+export function blameOf(
+  { rows, interventions, protocols }: Evidence,
+  rule: Rule,
+  place: Place,
+  path: Path = [],
+): Blame {
   const { exchange, row, from } = place;
   const { protocol, isObserved } = exchange.request;
   if (!isObserved) return 'peer';
@@ -24,6 +30,10 @@ export function blameOf({ rows, interventions, protocols }: Evidence, rule: Rule
   const isOurs = message.isInjected ?? rowClass?.isInjected;
   const side = rule.side === 'sender' ? from : rule.side;
   if (isOurs || (side === 'server' && exchange.response?.intervention !== undefined)) return 'tap';
+
+  const { message: alone = '', call: inOrder = '', echo } = protocol ? protocols[protocol].grounds : {};
+  const isEcho = side === 'server' && echo !== undefined && path.includes(echo);
+  if (isEcho && interventions.editedFor.has(exchange.request.connection)) return 'unclear';
 
   const call = message.call ?? rows.calls.get(row);
   const owners = [exchange, call?.exchange, exchange.operation, call?.operation];
@@ -35,7 +45,6 @@ export function blameOf({ rows, interventions, protocols }: Evidence, rule: Rule
   const onStream = isCut || mayBeStray ? REACH.content : REACH.none;
   const reach = Math.max(...reaches, onStream, interventions.reachInSession(exchange));
   if (reach === REACH.none) return 'peer';
-  const { message: alone = '', call: inOrder = '' } = protocol ? protocols[protocol].grounds : {};
   const isIn = (ids: string): boolean => ids.split(/\s+/).includes(rule.id);
   const survives = rule.survives ?? (isIn(alone) ? REACH.content : isIn(inOrder) ? REACH.timing : REACH.none);
   return reach <= survives ? 'peer' : 'unclear';

@@ -44,6 +44,8 @@ const MAX_DISTURBANCES = 1000;
 
 /** Reads a capture's interventions, and works out which calls and sessions each one bears on. */
 export class Interventions {
+  /** The ids of the connections whose servers have been sent an edited message. */
+  readonly editedFor = new Set<string>();
   readonly #rows: RowIndex;
   /** The holds and delays that have not ended, by connection and id. */
   readonly #open = new Map<string, { intervention: Intervention; target: Target }>();
@@ -107,7 +109,9 @@ export class Interventions {
     if (this.#last?.intervention.intervention !== record.intervention) return;
     const { intervention, target, exchange } = this.#last;
     intervention.delivered.push({ ...span, dir: record.dir });
-    if (intervention.kind !== 'edit' || !target.envelope) return;
+    if (intervention.kind !== 'edit') return;
+    if (record.dir === 'out') this.editedFor.add(exchange.request.connection);
+    if (!target.envelope) return;
     const [before, after] = [target.envelope, envelopeIn(decodeUtf8(bytes))];
     if (after && versionIn(before) !== versionIn(after)) this.#disturb(REACH.meaning);
     if (record.dir === 'in' || (after && identityOf(before) === identityOf(after))) return;
