@@ -27,6 +27,8 @@ export interface MockServer {
   script: Script;
 }
 
+const NOTHING_TO_MOCK = 'It holds no MCP or A2A request with its answer, so there is nothing to mock.';
+
 const NO_NETWORK: Network = {
   route: 'direct',
   blindSpots: [],
@@ -65,8 +67,7 @@ export async function createMocks(recording: Recording, options: MockOptions): P
       },
     ];
   });
-  if (servers.length === 0)
-    throw new UsageError('It holds no MCP or A2A request with its answer, so there is nothing to mock.');
+  if (servers.length === 0) throw new UsageError([NOTHING_TO_MOCK, ...recording.remarks].join(' '));
   return servers;
 }
 
