@@ -1,4 +1,5 @@
 import { expect as expectBriefly, type Locator } from '@playwright/test';
+import { command } from '../shell/palette';
 import type { Screen } from '../support/screen';
 
 const expect = expectBriefly.configure({ timeout: 20_000 });
@@ -142,10 +143,8 @@ const quoteCard = (ui) => ui.cards.filter({ has: ui.page.getByRole('heading', { 
 const lanes = (ui) => ui.page.getByRole('region', { name: 'Lanes' });
 
 async function delegate(ui, { say }) {
-  await pickServer(ui, 'quoting-agent');
   await say('An agent can make all those calls itself. A tap before each server shows them.');
-  await ui.message('Quote 480 × VLV-220');
-  await ui.showOverview('Lanes');
+  await command(ui.page, 'watch a quote', 'Watch a quote');
   await expect(lanes(ui).getByRole('option', { name: /caused by Quote 480.*by traceparent/ })).toHaveCount(3);
   await say('Each call is nested under the task that caused it, by its traceparent.');
   await expect(quoteCard(ui)).toHaveAttribute('data-state', 'input-required');
