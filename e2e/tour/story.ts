@@ -155,6 +155,9 @@ async function delegate(ui, { say }) {
 async function release(ui, { say, picture }) {
   const held = ui.page.getByRole('region', { name: 'Held' });
   await expect(held).toContainText(/hold_stock.*quoting-agent.*quote-tools/s);
+  await ui.row('tools/call hold_stock').last().click();
+  await expect(ui.detail.locator('[data-editor=monaco]')).toContainText('hold_stock');
+  await expect(held.getByRole('button', { name: 'Forward' })).toBeEnabled();
   await picture('hops');
   await say('A rule holds the agent’s next call. You can edit it, answer it or drop it. Forward it.');
   await held.getByRole('button', { name: 'Forward' }).click();

@@ -60,6 +60,7 @@ it('gives an app its call and each change of context, as rows, and ends it in or
   frame.post({ id: (await frame.told('teardown')).id, result: {} });
   await frame.until(() => frame.view.ending);
 
+  expect(await engine.mermaid('method:ui/initialize')).toMatch(/C2 as MCP app\n {2}C2->>C: ui\/initialize/);
   const rows = (await shown()).filter(({ connectionName }) => connectionName === 'MCP app');
   expect(rows.map(({ label }) => label)).toEqual([
     'RUN',

@@ -33,10 +33,11 @@ export class Lifelines {
     this.#addServers(model.servers);
     const callees = new Map<Lifeline, Set<Lifeline>>();
     for (const caller of new Set(callers)) {
-      const { ordinal } = caller.connection;
+      const { ordinal, record, name } = caller.connection;
       const server = this.#servers.get(ordinal) ?? this.#addServer(caller.connection);
       const client = this.#lifelineOf(caller, server);
-      this.#ends.set(caller, [client, server]);
+      // An app talks to its host, and never to its server.
+      this.#ends.set(caller, [client, record.appOf ? this.#clientAt(' app', name) : server]);
       callees.set(client, (callees.get(client) ?? new Set()).add(server));
     }
     const ends = new Set([...this.#ends.values()].flat());
@@ -78,7 +79,11 @@ export class Lifelines {
     let key = isWirelens ? ' own' : nameKey(label);
     if (!isWirelens && !this.#clients.has(key) && this.#clients.size >= MAX_CALLERS)
       [key, label] = [' others', 'Other clients'];
-    if (!this.#clients.has(key)) this.#clients.set(key, { name: label, ordinals: [] });
+    return this.#clientAt(key, label);
+  }
+
+  #clientAt(key: string, name: string): Lifeline {
+    if (!this.#clients.has(key)) this.#clients.set(key, { name, ordinals: [] });
     return this.#clients.get(key)!;
   }
 }
