@@ -154,16 +154,21 @@ export class Model {
     this.findings.concludeAudit(connections.map((connection) => connection.id));
   }
 
-  /** A connection that failed is not listed, so the next attempt at its address takes over its number. */
-  #ordinalOf({ audits, signsIn, appOf, address }: ConnectionRecord): number {
+  /**
+   * A connection that failed is not listed, so the next attempt at its address takes over its number. So does the next
+   * run of a tap that has a name.
+   */
+  #ordinalOf({ audits, signsIn, appOf, address, name, caller }: ConnectionRecord): number {
     const served = this.connections.get(audits ?? signsIn ?? appOf ?? '');
     if (served) return served.ordinal;
     const latest = new Map(this.servers.map((server) => [server.ordinal, server]));
-    const failed = [...latest.values()].findLast(
+    const earlier = [...latest.values()].findLast(
       ({ record, identity, phase }) =>
-        record.address === address && !identity && (phase === 'failed' || phase === 'closed'),
+        (phase === 'failed' || phase === 'closed') &&
+        record.name === name &&
+        (name === undefined ? record.address === address && !identity : record.caller === caller),
     );
-    return failed?.ordinal ?? latest.size;
+    return earlier?.ordinal ?? latest.size;
   }
 
   #setStatus({ connection: id, phase, identity, diagnosis, at }: RecordOf<'status'>): void {

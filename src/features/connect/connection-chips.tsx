@@ -1,7 +1,8 @@
 import { RotateCw, X } from 'lucide-react';
-import type { ComponentProps, ReactElement } from 'react';
+import { useState, type ComponentProps, type ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined } from '../../core/model/phrases';
+import { useWorkspace } from '../../state/captures';
 import { useCompanion, watchedPathsOf } from '../../state/connections/companion';
 import { disconnect, ignoreConnectError, restart, targetOf } from '../../state/connections/connect';
 import { setFailed } from '../../state/connections/join-companion';
@@ -24,12 +25,36 @@ const restartHandler = ({ id, isProcess, isObserved }: ConnectionView, name: str
 export function ConnectionChips(): ReactElement {
   const active = useActiveConnection();
   const failedServers = useView((view) => view.failedServers);
-  const open = useConnections().filter(({ phase }) => phase !== 'failed' && phase !== 'closed');
+  const [dismissed, setDismissed] = useState<string[]>([]);
+  const capture = useWorkspace(({ id }) => id);
+  const showsTaps = useCompanion(({ tapCapture }) => tapCapture === capture);
+  const all = useConnections();
+  // One server of many that has crashed must not just vanish. Its chip stays until its tap is started again.
+  const isMissed = ({ id, ordinal, isNamed }: ConnectionView): boolean =>
+    showsTaps &&
+    isNamed &&
+    !dismissed.includes(`${capture} ${id}`) &&
+    all.findLast((other) => other.ordinal === ordinal)?.id === id;
+  const shown = all
+    .filter(
+      (connection) =>
+        connection.phase !== 'failed' && (connection.phase !== 'closed' || isMissed(connection)),
+    )
+    .sort((one, other) => one.ordinal - other.ordinal);
+  function close(id: string): void {
+    setDismissed([...dismissed, `${capture} ${id}`]);
+    void disconnect(id);
+  }
   useCommandHandlers(active ? restartHandler(active, active.name) : {});
   return (
     <ul aria-label="Connections" className={styles.chips}>
-      {open.map((connection) => (
-        <Chip key={connection.id} connection={connection} isActive={connection.id === active?.id} />
+      {shown.map((connection) => (
+        <Chip
+          key={connection.id}
+          connection={connection}
+          isActive={connection.id === active?.id}
+          onClose={() => close(connection.id)}
+        />
       ))}
       {failedServers.map(([name, failed]) => (
         <li key={name} className={styles.chip} data-phase="lost">
@@ -60,6 +85,7 @@ function CloseButton({ name, ...props }: ComponentProps<'button'> & { name: stri
 function statusText({ phase, identity, route, isObserved, isProcess }: ConnectionView): string {
   if (phase === 'connecting') return 'detecting…';
   if (phase === 'recorded') return 'recorded';
+  if (phase === 'closed') return 'ended';
   if (phase === 'reconnecting') return isProcess ? 'starting…' : 'reconnecting…';
   if (phase !== 'connected') return isProcess ? 'stopped' : 'lost';
   return joined(
@@ -68,8 +94,14 @@ function statusText({ phase, identity, route, isObserved, isProcess }: Connectio
   );
 }
 
-function Chip({ connection, isActive }: { connection: ConnectionView; isActive: boolean }): ReactElement {
-  const { id, ordinal, address, phase, isProcess, isObserved } = connection;
+interface ChipProps {
+  connection: ConnectionView;
+  isActive: boolean;
+  onClose: () => void;
+}
+
+function Chip({ connection, isActive, onClose }: ChipProps): ReactElement {
+  const { id, ordinal, address, caller, phase, isProcess, isObserved } = connection;
   const companion = useCompanion();
   // Several entries of a config may run the same server.
   const target = targetOf(id) ?? companion.hello?.targets.find((named) => named.address === address);
@@ -84,8 +116,8 @@ function Chip({ connection, isActive }: { connection: ConnectionView; isActive: 
         type="button"
         className={styles.pick}
         aria-pressed={isActive}
-        disabled={phase === 'connecting'}
-        title={joined(address, watching)}
+        disabled={phase === 'connecting' || phase === 'closed'}
+        title={joined(address, caller && `called by ${caller}`, watching)}
         onClick={() => useView.setState({ connection: id })}
       >
         <ConnectionMark ordinal={ordinal} />
@@ -113,11 +145,7 @@ function Chip({ connection, isActive }: { connection: ConnectionView; isActive: 
       {!isObserved && !isProcess && phase !== 'recorded' && (
         <CommandButton command="connect.restart" target={id} className={styles.restart} icon={RotateCw} />
       )}
-      <CloseButton
-        name={name}
-        title="Close this connection. Its rows stay."
-        onClick={() => void disconnect(id)}
-      />
+      <CloseButton name={name} title="Close this connection. Its rows stay." onClick={onClose} />
     </li>
   );
 }

@@ -19,6 +19,8 @@ export interface ConnectionView extends Pick<
   place: string;
   pins: Pins;
   name: string;
+  /** The user gave its tap that name. */
+  isNamed: boolean;
   /** The name of a tap's client. */
   caller: string | undefined;
   route: Route;
@@ -54,6 +56,7 @@ export function connectionView(connection: Connection, entry: ActiveConnection |
     isProcess: connection.isProcess,
     isInsecure: connection.isInsecure,
     name: shortNameOf(connection),
+    isNamed: record.name !== undefined,
     caller: record.caller,
     address: live?.address.href ?? record.address,
     place: connection.place,
