@@ -60,20 +60,40 @@ test('shows an MCP client’s calls, from before the page was opened and live', 
   await client.close();
 });
 
-test('the user cancels the task of an A2A client', async ({ ui, tapOn }) => {
-  const tap = await tapOn(startA2aAgent());
+test('the user cancels the task of an A2A client, whose tap has joined a companion that has restarted', async ({
+  ui,
+  page,
+  cli,
+  serve,
+  companion,
+  companionPort,
+}) => {
+  const [first, agent] = [await companion(), await serve(startA2aAgent())];
+  const tap = cli(['tap', agent.url, '--name', 'pricing', '--header', 'X-Key: the-key']);
+  expect(await tap.pageUrl()).toBe(await first.pageUrl());
   const client = await new ClientFactory().createFromUrl(await tap.tapUrl());
   const parts = [{ text: 'slow 600 60000' }];
   const message = Message.fromJSON({ messageId: 'm1', role: 'ROLE_USER', parts });
   const events = Readable.from(client.sendMessageStream({ message })).toArray();
 
-  await ui.open(await tap.pageUrl());
   await ui.expectState('working');
-  await expect(ui.connections).toContainText('A2A 1.0');
+  await expect(ui.connections).toContainText(/pricing.*A2A 1\.0/);
+  await first.stop('SIGKILL');
+  await expect(ui.notice('The companion has stopped')).toBeVisible();
+  cli(['--port', companionPort]);
+  await expect(ui.button('Companion: paired')).toBeVisible();
+  await expect(ui.connections).toContainText('tap');
+  await expect.poll(() => tap.stderr).toContain(`:${companionPort}/`);
+
   await expect(ui.card.getByRole('button', { name: 'Steer' })).toBeVisible();
   await ui.press('Cancel');
   await ui.expectState('canceled');
   expect((await events).at(-1).payload.value.status.state).toBe(TaskState.TASK_STATE_CANCELED);
+  expect(agent.received.at(-1).headers['x-key']).toBe('the-key');
+  const sent = await page.evaluate(() =>
+    window.wirelens.rows({ filter: 'kind:request method:SendStreamingMessage' }),
+  );
+  expect(sent.total).toBe(1);
 });
 
 test.describe('on stdio', () => {

@@ -75,7 +75,7 @@ export class HostCompanion {
       if (socket) await closed(socket);
     }
     this.#releasePredecessor();
-    await this.#tapsArrived();
+    await this.#companion.taps.awaitRejoin(this.#expectedTaps);
   }
 
   async #askToHandOver(host: Reached, port: number): Promise<void> {
@@ -99,12 +99,5 @@ export class HostCompanion {
   #releasePredecessor(): void {
     const { stream } = this.#predecessor ?? {};
     void this.#handover.then(() => stream?.destroy());
-  }
-
-  /** A page that opened before they had would get their earlier rows out of order. */
-  async #tapsArrived(): Promise<void> {
-    const { taps } = this.#companion;
-    const isMissing = (id: string): boolean => !taps.all.some(({ log }) => log.info.id === id);
-    for (let version = -1; this.#expectedTaps.some(isMissing);) version = await taps.changes.after(version);
   }
 }

@@ -1,6 +1,7 @@
 /** Keeps a tap in the user's one page, as the host's guest or as the host, for as long as the tap runs. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
+import { Changes } from '../../core/engine/changes';
 import type { LocalTap, TapList } from '../companion/taps/tap-list';
 import { plainReason } from '../errors';
 import type { PageOptions } from '../options';
@@ -18,8 +19,10 @@ import { closed, isAnotherReleaseRunning, reach, type Listener, type Reached } f
 const SILENT_HOST_MS = 1500;
 /** How long the host, or an open page, gets to read the last of the log. */
 const HANDOVER_MS = 2000;
-/** A client that quits ends all its servers at once. The host stays this long, for the last rows of the others. */
+/** How long a host that is ending waits for the last rows of its guests. */
 const LINGER_MS = 250;
+/** How long the last host's open page takes to find the next. */
+const RESUME_MS = 500;
 
 export interface TapPage {
   /** The lines that say where the page is. They come once the tap is in it, with its rules. */
@@ -55,6 +58,9 @@ export class JoinedTap implements TapPage {
   #onSteppedDown: (() => void) | undefined;
   /** The logs of taps that ended while we were their host, until another has them. */
   #endedLogs: LogFile[] = [];
+  /** Goes up each time that the tap has found a host. */
+  readonly #placings = new Changes();
+  #inheritedAt = -Infinity;
   #hasLeft = false;
 
   constructor(tap: LocalTap, options: PageOptions) {
@@ -69,19 +75,31 @@ export class JoinedTap implements TapPage {
   }
 
   async leave(): Promise<void> {
-    const companion = this.#page?.companion;
-    if (this.#listener && companion?.pages.size && companion.taps.listings.some((tap) => tap.isRunning))
-      await sleep(LINGER_MS);
-    await endsWithin(
-      HANDOVER_MS,
-      this.whereToLook.then(() => this.#offer?.copied()),
-    );
+    await endsWithin(HANDOVER_MS, this.#logTaken());
+    await sleep(this.#lingerTime());
     this.#hasLeft = true;
     this.#host?.stream.destroy();
     // The port comes free first, since the next host wants it.
     if (this.#page) await closeOnceRead(this.#page);
     this.#listener?.close();
     this.#onSteppedDown?.();
+  }
+
+  /** By a host, which may be this tap. */
+  async #logTaken(): Promise<void> {
+    const isListedHere = (): boolean =>
+      !!this.#page?.companion.taps.all.some(({ log }) => log === this.#tap.log);
+    for (let version = -1; !this.#hasLeft;) {
+      version = await this.#placings.after(version);
+      if (isListedHere() || (await this.#offer?.copied())) return;
+    }
+  }
+
+  /** A client that quits ends its servers together or in turn. An open page should get the last rows of them all. */
+  #lingerTime(): number {
+    const companion = this.#listener && this.#page?.companion;
+    const hasGuests = companion?.pages.size && companion.taps.listings.some((tap) => tap.isRunning);
+    return Math.max(hasGuests ? LINGER_MS : 0, this.#inheritedAt + RESUME_MS - performance.now());
   }
 
   async #stayJoined(): Promise<void> {
@@ -137,6 +155,7 @@ export class JoinedTap implements TapPage {
     const { companion, url } = (this.#page ??= await (wasOurTap
       ? inheritPage(options, last.page)
       : serveOwnPage({ ...options, open: options.open && isFirst }, lastPage)));
+    if (wasOurTap) this.#inheritedAt = performance.now();
     companion.pointTo(undefined);
     this.#listener = await this.#election.host(companion, { kind: 'tap', page: url }, (socket) =>
       this.#offerHandover(socket),
@@ -193,7 +212,8 @@ export class JoinedTap implements TapPage {
 
   #announce(address: string): void {
     if (this.#address === undefined) this.#onFirstAddress(`Wirelens is at ${address}`);
-    else if (this.#address !== address) tell(`The page has moved. Wirelens is at ${address}`);
+    else if (this.#address !== address) tell(`The page has a new address. Wirelens is at ${address}`);
     this.#address = address;
+    this.#placings.announce();
   }
 }

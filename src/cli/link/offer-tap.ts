@@ -12,8 +12,8 @@ const CLAIM_MS = 500;
 export interface Offer {
   /** Resolves once the host lists the tap, and the tap has the host's rules. */
   joined: Promise<unknown>;
-  /** Resolves once the host has all of a log that has ended. */
-  copied(): Promise<void>;
+  /** For a log that has ended: resolves to true once the host has all of it, or to false if the host went first. */
+  copied(): Promise<boolean>;
 }
 
 export function offerTap(socket: WebSocket, tap: LocalTap): Offer {
@@ -55,6 +55,10 @@ export function offerTap(socket: WebSocket, tap: LocalTap): Offer {
     joined: Promise.all([listed, interceptor && configured]).catch(
       () => 'Its link closes, or it joins late.',
     ),
-    copied: () => host.copied().catch(() => {}),
+    copied: () =>
+      host.copied().then(
+        () => true,
+        () => false,
+      ),
   };
 }

@@ -23,6 +23,7 @@ export class LogFile {
   /** A copy is `broken` if its tap went before the last entry came. */
   ending: 'whole' | 'broken' | undefined;
   readonly #spool = new Spool();
+  #isDiscarded = false;
 
   /** `secrets` are those that the user gave, in the address and the headers. */
   constructor(
@@ -68,6 +69,7 @@ export class LogFile {
 
   /** Gives the temporary file's room back. */
   discard(): Promise<void> {
+    this.#isDiscarded = true;
     this.seal('broken');
     return this.#spool.close();
   }
@@ -75,6 +77,7 @@ export class LogFile {
   /** At least one whole entry, from one that starts at `position`. */
   async blockAt(position: number): Promise<Buffer> {
     for (let wanted = SEGMENT_SIZE; ; wanted *= 2) {
+      if (this.#isDiscarded) throw new Error('The log has been discarded.');
       const block = await this.#spool.read(position, Math.min(wanted, this.size - position));
       const last = [...entriesIn(block)].at(-1);
       if (last) return block.subarray(0, last[1]);

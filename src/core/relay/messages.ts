@@ -61,6 +61,8 @@ export interface TapNews {
 export interface FeedRequest {
   /** How many observations of each tap the reader has already, from this companion or an earlier one. */
   seen?: Record<string, number | 'all'>;
+  /** The taps that were running under the last companion. The feed gives them a moment to join this one. */
+  awaited?: string[];
   /** The feed ends once it has caught up. */
   isSnapshot?: boolean;
 }

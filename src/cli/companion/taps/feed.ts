@@ -45,7 +45,7 @@ class TapReader {
 
 export async function* feedOf(
   list: TapList,
-  { seen = {}, isSnapshot }: FeedRequest,
+  { seen = {}, awaited = [], isSnapshot }: FeedRequest,
   signal: AbortSignal,
 ): AsyncGenerator<Uint8Array, void> {
   const readers = new Map<LogFile, TapReader>();
@@ -79,6 +79,7 @@ export async function* feedOf(
 
   list.readers.add(readers);
   signal.addEventListener('abort', () => (list.readers.delete(readers), list.changes.announce()));
+  await list.awaitRejoin(awaited);
   let version = await list.changes.after(-1);
   for (let isFirst = true; !signal.aborted; isFirst = false) {
     // Once every copy has caught up, no entry can still come that is older than one that we had before.

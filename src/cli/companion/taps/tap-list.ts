@@ -12,6 +12,9 @@ import type { LogFile } from '../../tap/log-file';
 /** A client that keeps restarting its server must not use up the companion's files or disk. */
 const MAX_ENDED_TAPS = 100;
 
+/** How long the taps of the last host are waited for. */
+const REJOIN_MS = 1000;
+
 /** A tap in this process. */
 export interface LocalTap {
   log: LogFile;
@@ -78,6 +81,14 @@ export class TapList {
       if (log.ending) return this.#announce();
       version = await log.changes.after(version);
     }
+  }
+
+  /** A reader that began before these taps had joined would get their earlier rows out of order. */
+  async awaitRejoin(ids: string[]): Promise<void> {
+    const deadline = AbortSignal.timeout(REJOIN_MS);
+    deadline.onabort = () => this.changes.announce();
+    for (let version = -1; !deadline.aborted && !this.isClosed && ids.some((id) => !this.#taps.has(id));)
+      version = await this.changes.after(version);
   }
 
   /** The taps go on with another companion, so none of them has ended. */

@@ -96,7 +96,12 @@ export class TapFollower {
     const { recorder } = this.#context;
     const read = async (): Promise<void> => {
       const seen = Object.fromEntries(Array.from(this.#taps, ([id, tap]) => [id, tap.seen]));
-      const pieces = piecesAt(TAP_URL, relay, JSON.stringify({ seen, isSnapshot } satisfies FeedRequest));
+      const awaited = [...this.#taps].flatMap(([id, { traffic }]) => (traffic ? [id] : []));
+      const pieces = piecesAt(
+        TAP_URL,
+        relay,
+        JSON.stringify({ seen, awaited, isSnapshot } satisfies FeedRequest),
+      );
       for await (const piece of inSlices(pieces, recorder.clock)) {
         const [event, bytes] = unpack<TapEvent>(piece);
         if (this.#context.isHungUp) return;
@@ -111,7 +116,10 @@ export class TapFollower {
 
   /** One that comes back after all goes on in a new connection. */
   giveUp(isLost: (id: string) => boolean): void {
-    for (const [id, tap] of this.#taps) if (isLost(id)) this.#close(tap, { isWhole: false });
+    // The notes are dated with the latest record, since the other taps may yet bring rows from before now.
+    this.#context.recorder.asOf(0, () => {
+      for (const [id, tap] of this.#taps) if (isLost(id)) this.#close(tap, { isWhole: false });
+    });
   }
 
   #take(event: Exclude<TapEvent, { type: 'caught-up' }>, bytes: Uint8Array): void {
