@@ -63,6 +63,18 @@ it('points from its own page to a companion on another port, and moves on to the
   await expect.poll(() => second.companion.taps.listings).toHaveLength(2);
 });
 
+it('keeps the rows of a tap that has ended, and gives its number to its next run', async () => {
+  const { url } = await startCompanion();
+  const first = await joinTap('shop');
+  await joinTap('other');
+  first.call(1);
+  await first.end();
+  (await joinTap('shop')).call(2);
+  const { engine } = await openPage(url);
+  expect(await callsIn(engine)).toEqual(['shop 1', 'shop 2']);
+  expect(engine.connections().map(({ ordinal }) => ordinal)).toEqual([0, 1, 0]);
+});
+
 it('has the rules when it has joined, and brings them to the next companion', async () => {
   const rule = { id: 'r', filter: 'tool:add', action: 'hold' };
   const first = await startCompanion();
