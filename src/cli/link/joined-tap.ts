@@ -75,7 +75,11 @@ export class JoinedTap implements TapPage {
   }
 
   async leave(): Promise<void> {
-    await endsWithin(HANDOVER_MS, this.#logTaken());
+    // After a flood the host may be far behind. It gets more time for as long as it goes on reading.
+    const taken = this.#logTaken();
+    let before: number | undefined;
+    do before = this.#offer?.bytesTaken();
+    while (!(await endsWithin(HANDOVER_MS, taken)) && this.#offer?.bytesTaken() !== before);
     await sleep(this.#lingerTime());
     this.#hasLeft = true;
     this.#host?.stream.destroy();

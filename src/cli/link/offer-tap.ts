@@ -5,6 +5,7 @@ import { RelaySession, streamedResponse } from '../companion/relay-session';
 import { networkOf, type LocalTap } from '../companion/taps/tap-list';
 import { callsOver, LOG_URL, type HostCalls, type TapCalls } from './calls';
 import { endsWithin } from './patience';
+import { closed } from './socket';
 
 /** After this long a message waits no more for the host's count of a rule, and the tap goes by its own. */
 const CLAIM_MS = 500;
@@ -14,14 +15,26 @@ export interface Offer {
   joined: Promise<unknown>;
   /** For a log that has ended: resolves to true once the host has all of it, or to false if the host went first. */
   copied(): Promise<boolean>;
+  /** How much of the log the host has asked for. */
+  bytesTaken(): number;
 }
 
 export function offerTap(socket: WebSocket, tap: LocalTap): Offer {
   const { log, interceptor } = tap;
   const network = networkOf(tap);
+  let bytesTaken = 0;
+  let onSent: () => void;
+  const sent = Promise.race([new Promise<void>((resolve) => (onSent = resolve)), closed(socket)]);
+  async function* blocks(signal: AbortSignal): AsyncGenerator<Buffer, void> {
+    for await (const block of log.blocks(signal)) {
+      bytesTaken += block.length;
+      yield block;
+    }
+    onSent();
+  }
   RelaySession.onLink(socket, {
     send: async (request, signal) =>
-      request.url === LOG_URL ? streamedResponse(log.blocks(signal)) : network.send(request, signal),
+      request.url === LOG_URL ? streamedResponse(blocks(signal)) : network.send(request, signal),
   });
 
   let onConfigured: (applied: Promise<void>) => void;
@@ -55,10 +68,13 @@ export function offerTap(socket: WebSocket, tap: LocalTap): Offer {
     joined: Promise.all([listed, interceptor && configured]).catch(
       () => 'Its link closes, or it joins late.',
     ),
+    bytesTaken: () => bytesTaken,
     copied: () =>
-      host.copied().then(
-        () => true,
-        () => false,
-      ),
+      sent
+        .then(() => host.copied())
+        .then(
+          () => true,
+          () => false,
+        ),
   };
 }

@@ -101,6 +101,8 @@ export async function openLink({ file, stream }: Reached, role: Role): Promise<W
     headers: { [KEY_HEADER]: file.guestKey },
     maxPayload: 0,
     perMessageDeflate: false,
+    // Masks guard against proxies, of which there is none here. One of zeros spares both ends a pass over every byte.
+    generateMask: (mask) => void mask.fill(0),
   });
   socket.on('error', () => socket.terminate());
   socket.on(
