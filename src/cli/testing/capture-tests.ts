@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Pins } from '../../core/capture/records';
 import { checkPins } from '../../core/engine/connections/pins';
 import { calledAmong, neededSecrets } from '../../core/engine/tests/obstacles';
-import type { RecordedServer, RecordedSession } from '../../core/engine/tests/types';
+import { resultOf, STOPPED, type RecordedServer, type RecordedSession } from '../../core/engine/tests/types';
 import { placeOf } from '../../core/model/connection';
 import { oneLine, quoted } from '../../core/model/phrases';
 import { UsageError } from '../../core/net/usage-error';
@@ -126,7 +126,7 @@ export async function testCapture(
   let isStopped = false;
   const interrupted = stopRequested().then(() => {
     isStopped = true;
-    run.stop(`${timedOut() ?? 'The run was stopped'}.`);
+    run.stop(timedOut());
   });
   // Each recorded session gets one of its own, and so a fresh process.
   for (const [index, { pins, tests: own }] of sessions.entries()) {
@@ -141,8 +141,9 @@ export async function testCapture(
       await run.run(connection, own);
       return EXIT.fine;
     };
-    if (!isStopped)
-      await connectOnce(engine, { ...named, targets: [{ ...target, pins }] }, work, interrupted);
+    if (isStopped)
+      for (const { name } of own) reporter.add(basename(path), resultOf(name, 'skipped', STOPPED));
+    else await connectOnce(engine, { ...named, targets: [{ ...target, pins }] }, work, interrupted);
   }
   for (const result of await run.newFindings(server)) reporter.add(basename(path), result);
 

@@ -107,7 +107,7 @@ export async function testSavedCalls(words: string[], options: TestOptions): Pro
         allowsDestructive: options.allowDestructive,
         onResult: (result) => reporter.add(server, result),
       });
-      void interrupted.then(() => run.stop(`${timedOut() ?? 'The run was stopped'}.`));
+      void interrupted.then(() => run.stop(timedOut()));
       if (!isStopped) tellPlan(tests, server);
       await run.run(connections[index]!, tests);
     }

@@ -19,6 +19,7 @@ import { judgeSaved } from './saved';
 import {
   resultOf,
   stepsOf,
+  STOPPED,
   type Move,
   type RecordedServer,
   type Step,
@@ -69,13 +70,15 @@ export class TestRun implements Watcher {
   }
 
   /** Cancels what is running. Those tests fail, and no other is sent. */
-  stop(reason: string): void {
-    this.#stopped = reason;
+  stop(reason?: string): void {
+    this.#stopped = reason ? `${reason}.` : STOPPED;
     this.#context.changes.announce();
   }
 
   async run(connection: string, tests: Test[]): Promise<TestResult[]> {
     this.#results = [];
+    // Only the catalog says which tools are destructive.
+    await this.until(() => !this.#context.active.get(connection)?.catalogLoading, Infinity);
     for (const step of stepsOf(tests)) {
       try {
         await this.#take(step, connection);
@@ -128,7 +131,7 @@ export class TestRun implements Watcher {
         await this.until(() => other.operation.taskId !== undefined || other.isResting, other.patience);
       other.learnIds();
     }
-    const skipped = test.skipped ?? (this.#stopped && 'The run was stopped.');
+    const skipped = test.skipped ?? (this.#stopped && STOPPED);
     if (skipped) return this.#conclude(test, { verdict: 'skipped', reason: skipped });
     // An earlier call may have changed the catalog.
     const [tool] = calledAmong(destructiveIn(connectionOf(context, connection).catalog), [test]);

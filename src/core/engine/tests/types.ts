@@ -82,6 +82,8 @@ export interface TestResult {
   newExpect?: string | undefined;
 }
 
+export const STOPPED = 'The run was stopped.';
+
 /** The result of a test in which nothing was compared. */
 export const resultOf = (name: string, verdict: TestResult['verdict'], reason?: string): TestResult => ({
   name,
