@@ -1,6 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { startA2aAgent, startA2aV03Agent, startEverything, startModernMcp } from '../../../e2e/servers';
+import {
+  startA2aAgent,
+  startA2aV03Agent,
+  startEverything,
+  startModernMcp,
+  startSocketMcp,
+} from '../../../e2e/servers';
 import { wirelens } from '../../../e2e/support/in-process/command';
 import { serve } from '../../../e2e/support/in-process/engine';
 import { record } from '../../../e2e/support/in-process/recording';
@@ -71,6 +77,25 @@ it('answers the input rounds and tasks of 2026-07-28, and steers and cancels whe
     const { stdout } = await wirelens('test', capture, server.url);
     expect(stdout).toMatch(/\n5 passed in /);
   }
+});
+
+it('keeps overlapping calls and their questions apart on a shared stream', async () => {
+  const server = await serve(startSocketMcp());
+  const { file } = await record(server.url, async ({ engine, run, until }) => {
+    const asked = await run('confirm', {}, 'input-required');
+    await run('add', { a: 2, b: 2 });
+    await run('confirm', {}, 'working');
+    await expect.poll(() => engine.operations()).toHaveLength(4);
+    engine.decline(engine.operations()[3].id);
+    await until(engine.operations()[2].id, { state: 'completed' });
+    engine.decline(asked);
+    await until(asked, { state: 'completed' });
+    const later = await run('confirm', {}, 'input-required');
+    await run('add', { a: 3, b: 3 });
+    engine.approve(later, json({ value: 'yes' }));
+    await until(later, { state: 'completed' });
+  });
+  expect((await wirelens('test', file, server.url)).stdout).toMatch(/\n3 passed, 2 skipped in /);
 });
 
 it.each([

@@ -62,7 +62,7 @@ export function neededSecrets(sessions: Test[][]): NeededSecret[] {
   )) {
     if (what === 'start') send(test.request.params, test.name);
     else if (what === 'end') receive(test.recorded!.result);
-    else {
+    else if (what !== 'asked') {
       receive(what.question);
       send(what.input, test.name);
     }

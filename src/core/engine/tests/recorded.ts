@@ -100,7 +100,8 @@ export async function readCourses(
       course.heard++;
       if (facts.state) course.waitingRow = isWaiting(facts.state) ? row : undefined;
       if (call) questions.set(call.replyRow, call);
-    } else if (!course.first) course.first = call?.method === operation.method ? call : undefined;
+    } else if (!course.first)
+      course.first = !answered && call?.method === operation.method ? call : undefined;
     else if (call || answered || facts.kind === 'action' || facts.kind === 'notification') {
       const [at, { heard }] = [(context.recorder.startedAt ?? 0) + rows.at(row), course];
       for (const { question, ...move } of await movesAt(context, row, course, answered)) {
@@ -158,12 +159,19 @@ async function testOf(
       startedAt: origin + trail[0]!.at,
       endedAt,
       moves: made.map((move) => ({ ...move, input: marked(move.input) })),
+      askedAt: trail.filter((step) => isWaiting(step.state)).map((step) => origin + step.at),
       state,
       result: result && Json.tryParse(result) ? marked(result) : result,
       taskId,
       contextId,
     },
   };
+}
+
+/** `strays` are the questions that named no call, in order. Their answers belong to no test, so the call might never end. */
+function mayHaveAsked({ trail }: Operation, strays: Operation[]): boolean {
+  const next = strays[countBefore(strays, (stray) => stray.trail[0]!.at > trail[0]!.at)];
+  return next !== undefined && next.trail[0]!.at < trail.at(-1)!.at;
 }
 
 function serverFor(
@@ -193,7 +201,7 @@ export async function recordedServers(context: EngineContext): Promise<RecordedS
   const { model, capture, recorder, protocols } = context;
   const pause = sliceBreaks(recorder.clock);
   const secrets = await secretsOf(capture, pause);
-  const courses = [...(await readCourses(context, pause))].filter(([, { first }]) => first);
+  const courses = [...(await readCourses(context, pause))];
   const byConnection = grouped(courses, ([{ connection }]) => connection);
   const rules = grouped(
     [...model.findings.tallies, ...model.findings.unobserved],
@@ -214,10 +222,17 @@ export async function recordedServers(context: EngineContext): Promise<RecordedS
 
     const pins = replay.pinsOf(identity, own);
     const sessions = new Map<number, RecordedSession>();
-    for (const [operation, course] of byConnection.get(id) ?? []) {
+    const all = byConnection.get(id) ?? [];
+    const strays = all.flatMap(([operation, { first, heard }]) => (!first && heard > 0 ? operation : []));
+    for (const [operation, course] of all.filter(([, { first }]) => first)) {
       const restart = countBefore(restarts, ({ row }) => row > course.first!.row);
       if (!sessions.has(restart)) sessions.set(restart, { pins, tests: [] });
-      const test = await testOf(context, operation, course, replay, pause);
+      const test = mayHaveAsked(operation, strays)
+        ? {
+            request: { method: operation.method },
+            skipped: 'It ran beside other calls, and a question came that could be for any.',
+          }
+        : await testOf(context, operation, course, replay, pause);
       sessions.get(restart)!.tests.push({ name: nameOf(context, operation, secrets), ...test });
     }
     server.sessions.push(...sessions.values());

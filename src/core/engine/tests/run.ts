@@ -120,7 +120,10 @@ export class TestRun implements Watcher {
   async #take({ test, what }: Step, connection: string): Promise<void> {
     if (what === 'start') return this.#start(test, connection);
     const [attempt] = this.#open.get(test) ?? [];
-    if (attempt) await (what === 'end' ? this.#end(attempt) : this.#move(attempt, what));
+    if (!attempt) return;
+    // On a shared stream, a question that came after the next call was sent could belong to either.
+    if (what === 'asked') await this.until(() => attempt.isResting, attempt.patience);
+    else await (what === 'end' ? this.#end(attempt) : this.#move(attempt, what));
   }
 
   async #start(test: Test, connection: string): Promise<void> {

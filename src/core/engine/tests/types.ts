@@ -19,6 +19,8 @@ export interface Recorded {
   startedAt: number;
   endedAt: number;
   moves: Move[];
+  /** Each time that it began to wait for the client. */
+  askedAt: number[];
   state: State;
   /** The JSON text of its result or its error. */
   result: string | undefined;
@@ -96,20 +98,21 @@ export const resultOf = (name: string, verdict: TestResult['verdict'], reason?: 
   isSettled: false,
 });
 
-/** Sending a test's request, making one of its moves, or judging its outcome. */
+/** Sending a test's request, awaiting its question, making one of its moves, or judging its outcome. */
 export interface Step {
   test: Test;
-  what: 'start' | Move | 'end';
+  what: 'start' | 'asked' | Move | 'end';
 }
 
 /** In the recorded order, so calls that overlapped do so again. Saved calls go one after another. */
 export function stepsOf(tests: Test[]): Step[] {
   let latest = 0;
   const timed = tests.flatMap((test) => {
-    const { startedAt = latest, endedAt = latest, moves = [] } = test.recorded ?? {};
+    const { startedAt = latest, endedAt = latest, moves = [], askedAt = [] } = test.recorded ?? {};
     latest = startedAt;
     return [
       { test, what: 'start' as const, at: startedAt },
+      ...askedAt.map((at) => ({ test, what: 'asked' as const, at })),
       ...moves.map((move) => ({ test, what: move, at: move.at })),
       { test, what: 'end' as const, at: endedAt },
     ];
