@@ -51,6 +51,7 @@ export async function* feedOf(
   const readers = new Map<LogFile, TapReader>();
   const opened = new WeakSet<LogFile>();
   const latest = (): number => Math.max(...list.all.map(({ log }) => log.latest));
+  const catchUp = (): Promise<unknown> => Promise.all(list.all.map(async (tap) => tap.catchUp?.()));
 
   function updateReaders(): void {
     const listed = new Set(list.all.map(({ log }) => log));
@@ -80,11 +81,12 @@ export async function* feedOf(
   list.readers.add(readers);
   signal.addEventListener('abort', () => (list.readers.delete(readers), list.changes.announce()));
   await list.awaitRejoin(awaited);
+  await catchUp();
   let version = await list.changes.after(-1);
   for (let isFirst = true; !signal.aborted; isFirst = false) {
     // Once every copy has caught up, no entry can still come that is older than one that we had before.
     const [had, isLast] = [latest(), isSnapshot || list.isClosed];
-    await Promise.all(list.all.map(async (tap) => tap.catchUp?.()));
+    await catchUp();
     updateReaders();
     yield* eventsUntil(isLast ? latest() : had);
     if (isFirst) yield pack({ type: 'caught-up' });
