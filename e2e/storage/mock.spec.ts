@@ -1,7 +1,7 @@
 import { startA2aAgent } from '../servers';
 import { expect, test } from '../support/fixtures';
 
-test('a link plays a capture inside the page, and asks before it fetches from another site', async ({
+test('a link plays a capture inside the page, and asks before it fetches from elsewhere or closes a connection', async ({
   app,
   page,
   site,
@@ -19,13 +19,18 @@ test('a link plays a capture inside the page, and asks before it fetches from an
   await expect(app.alert).toContainText(`fetch a capture from ${new URL(agent.url).host}`);
   await app.button('Not now').click();
 
-  await page.route(`${site.url}agent.wirelens`, (route) => route.fulfill({ body }), { times: 1 });
+  await page.route(`${site.url}agent.wirelens`, (route) => route.fulfill({ body }), { times: 2 });
   await page.evaluate(() => (location.hash = 'mock=agent.wirelens'));
+  await app.button('Fetch it').click();
+  await expect(page.getByRole('list', { name: 'Recorded calls' })).toBeVisible();
+  await page.reload();
   await page.getByRole('list', { name: 'Recorded calls' }).getByRole('button', { name: 'ask' }).click();
   await app.press('Approve');
   await expect(app.cards).toHaveText([/approved: yes/]);
 
   const addresses = await page.evaluate((text) => window.wirelens.mock(new Blob([text])), body);
   expect(addresses).toEqual([expect.stringMatching(/^https:\/\/[\w-]+-2\.mock\.invalid$/)]);
+  await page.evaluate(() => (location.hash = 'mock=logout?agent.wirelens'));
+  await app.button('Not now').click();
   expect(agent.received).toHaveLength(received);
 });

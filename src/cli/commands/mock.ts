@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { clock } from '../../browser/clock';
+import { MODERN_REVISION } from '../../core/mcp/revisions';
 import type { MockServer } from '../../core/mock';
 import { quoted } from '../../core/model/phrases';
 import { UsageError } from '../../core/net/usage-error';
@@ -12,6 +13,7 @@ interface MockOptions extends PortOptions {
   stdio?: boolean;
   pace: 'instant' | 'recorded';
   server?: string;
+  protocolVersion?: string;
 }
 
 const namesOf = (servers: MockServer[]): string => servers.map(({ name }) => quoted(name)).join(', ');
@@ -41,6 +43,12 @@ export const mock: CliCommand<MockOptions> = {
           .default('instant'),
       )
       .option('--server <name>', 'serve only this one of the capture’s servers')
+      .addOption(
+        new Option(
+          '--protocol-version <version>',
+          'also offer this revision of MCP, for a client that cannot fall back to the recorded one',
+        ).choices([MODERN_REVISION]),
+      )
       .addHelpText(
         'after',
         examples(
@@ -54,8 +62,9 @@ export const mock: CliCommand<MockOptions> = {
     if (serverCommand) throw new UsageError('A mock starts no server. Leave out what follows --.');
     const { createMocks } = await import('../../core/mock');
     const pace = options.pace === 'recorded' ? options.pace : undefined;
+    const offersModern = options.protocolVersion !== undefined;
     const all = await withRecording(path!, async (recording) => {
-      const servers = await createMocks(recording, { clock, pace, onMiss: tell });
+      const servers = await createMocks(recording, { clock, pace, offersModern, onMiss: tell });
       for (const remark of recording.remarks) tell(remark);
       return servers;
     });

@@ -120,6 +120,10 @@ export class CallIndex<Value> {
     return undefined;
   }
 
+  hasTitle({ dialect, title }: Key): boolean {
+    return this.#buckets.has(`${dialect} ${title}`);
+  }
+
   /** The calls of each title, in the order of their first recording. */
   get groups(): Map<string, Entry<Value>>[] {
     return Array.from(this.#buckets.values(), ({ exact }) => exact);

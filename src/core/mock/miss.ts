@@ -24,7 +24,7 @@ export const MISS = 'Not in the recording';
 
 const methodOf = ({ title }: Key): string => title.split(' ', 1)[0]!;
 
-const callText = ({ title, args }: Key): string =>
+export const callText = ({ title, args }: Key): string =>
   oneLine(title) + (args === '{}' ? '' : ` ${oneLine(new Secrets().text(args), 200)}`);
 
 /** How many characters two texts share at their starts and ends. */

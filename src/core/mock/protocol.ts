@@ -43,13 +43,15 @@ export interface Outlet {
 export interface LiveCall extends Outlet {
   asked: Asked;
   client: Client;
+  turns: Turns;
   readonly isOpen: boolean;
 }
 
+/** How often one client has drawn from each list of recorded answers. */
+export type Turns = Map<object, number>;
+
 /** One session or socket. Clients that have neither share one. */
 export interface Client {
-  /** How often each list of recorded answers has been drawn from. */
-  turns: Map<object, number>;
   /** Sends what is no part of a call's own stream. */
   aside(reply: Reply): void;
   /** Sends a request of the server's, through the call if that is still open. */
@@ -84,6 +86,8 @@ export interface MockProtocol {
   addressed(reply: Reply, call: LiveCall): Reply | undefined;
   /** Whether a call is open after its last recorded reply, as a subscription is. */
   staysOpen(asked: Asked): boolean;
+  /** Whether a client can cancel or steer while it waits for this call. */
+  canInterrupt(asked: Asked): boolean;
   createTask(): LiveTask;
   codes: { noTask: number; taskEnded: number };
 }

@@ -1,6 +1,8 @@
 /** Recordings that no official server makes, written out by hand. */
 import { expect, it } from 'vitest';
 import { mockOf } from '../../../e2e/support/in-process/mock';
+import { clock } from '../../browser/clock';
+import { INTERRUPTION_MS } from './options';
 
 const rpc = (members) => JSON.stringify({ jsonrpc: '2.0', ...members });
 const log = (...messages) => messages.map(rpc).join('\n');
@@ -34,7 +36,7 @@ it('sends a notice after the call that caused it, and not after the list that it
 });
 
 it('renews a short task id only where it is one', async () => {
-  const send = (messageId) => ({
+  const go = (messageId) => ({
     id: 1,
     method: 'SendMessage',
     params: { message: { messageId, parts: [{ text: 'go' }] } },
@@ -42,8 +44,8 @@ it('renews a short task id only where it is one', async () => {
   const artifacts = [{ artifactId: '1', parts: [{ data: { id: '1' } }] }];
   const history = [{ messageId: '1', taskId: '1', contextId: '1' }];
   const recorded = { id: '1', contextId: '1', status: { state: 'TASK_STATE_COMPLETED' }, artifacts, history };
-  const mock = await mockOf(log(send('1'), { id: 1, result: { task: recorded } }));
-  const [{ task }] = (await talk(mock, send('mine'))).map(({ result }) => result);
+  const mock = await mockOf(log(go('1'), { id: 1, result: { task: recorded } }));
+  const [{ task }] = (await talk(mock, go('mine'))).map(({ result }) => result);
   expect(new Set(['1', task.id, task.contextId]).size).toBe(3);
   expect(task).toMatchObject({
     artifacts,
@@ -156,4 +158,64 @@ it('lets a client poll a task whose recorded client only waited for its result',
     { result: { ...result.task, status: 'completed' } },
     says(2, 'done'),
   ]);
+});
+
+const question = (id, message) => ({ id, method: 'elicitation/create', params: { message } });
+const answer = (id, action) => ({ id, result: { action } });
+
+it('takes the answers to parallel questions in any order, each for its own question', async () => {
+  const asking = [call(1, 'ship'), question('a', 'Pay?'), question('b', 'Insure?')];
+  const mock = await mockOf(log(...asking, answer('b', 'decline'), answer('a', 'accept'), says(1, 'paid')));
+  const outcome = async (...answers) => (await talk(mock, call(7, 'ship'), ...answers)).at(-1);
+  expect(await outcome(answer(1, 'accept'), answer(2, 'decline'))).toMatchObject(says(7, 'paid'));
+  expect(await outcome(answer(2, 'decline'), answer(1, 'accept'))).toMatchObject(says(7, 'paid'));
+  expect((await outcome(answer(1, 'decline'), answer(2, 'accept'))).error.message).toMatch(
+    /answer to question 2.*action is "accept", but was "decline"/,
+  );
+});
+
+it('gives parallel calls on one channel a question each', async () => {
+  const asking = [call(1, 'pay'), call(2, 'insure'), question('a', 'Pay?'), question('b', 'Insure?')];
+  const ending = [answer('b', 'decline'), says(2, 'uninsured'), answer('a', 'accept'), says(1, 'paid')];
+  const mock = await mockOf(log(...asking, ...ending));
+  expect(
+    await talk(mock, call(7, 'pay'), answer(1, 'accept'), call(8, 'insure'), answer(2, 'decline')),
+  ).toMatchObject([question(1, 'Pay?'), says(7, 'paid'), question(2, 'Insure?'), says(8, 'uninsured')]);
+});
+
+const send = (id, text, contextId?, configuration?) => ({
+  id,
+  method: 'SendMessage',
+  params: { message: { parts: [{ text }], contextId }, configuration },
+});
+
+it('gives each conversation its answers in order, also when a second run uses the same context id', async () => {
+  const said = (id) => ({ id, result: { message: { contextId: 'c', parts: [{ text: String(id) }] } } });
+  const mock = await mockOf(log(...[1, 2, 3].flatMap((id) => [send(id, 'next', 'c'), said(id)])));
+  const textsIn = async (...contexts) =>
+    (await talk(mock, ...contexts.map((context, id) => send(id, 'next', context))))
+      .map(({ result }) => result.message.parts[0].text)
+      .join('');
+  expect(await textsIn('mine', 'mine', 'mine', 'mine')).toBe('1233');
+  expect(await textsIn('mine', 'mine', 'mine')).toBe('123');
+});
+
+it('fails a task that was only canceled: at once for a client that cannot cancel, and in time for one that polls', async () => {
+  const task = (state) => ({ id: 't', status: { state: `TASK_STATE_${state}` } });
+  const start = send(1, 'go', undefined, { returnImmediately: true });
+  const cancel = { id: 2, method: 'CancelTask', params: { id: 't' } };
+  let now = 0;
+  const mock = await mockOf(
+    log(start, { id: 1, result: { task: task('WORKING') } }, cancel, { id: 2, result: task('CANCELED') }),
+    { clock: { ...clock, now: () => now } },
+  );
+  expect(mock.remarks.at(-1)).toMatch(/^Recorded only as canceled or steered: SendMessage .*"go"/);
+  const failure = { error: { message: expect.stringContaining('went on with CancelTask') } };
+  expect(await talk(mock, send(1, 'go'))).toMatchObject([failure]);
+
+  const [{ result }] = await talk(mock, start);
+  const poll = { id: 2, method: 'GetTask', params: { id: result.task.id } };
+  expect(await talk(mock, poll)).toMatchObject([{ result: result.task }]);
+  now += INTERRUPTION_MS;
+  expect(await talk(mock, poll)).toMatchObject([failure]);
 });

@@ -7,17 +7,34 @@ import { quoted } from '../model/phrases';
 import { sliceBreaks } from '../net/ports/time-slices';
 import { randomId } from '../net/random-id';
 import { explainMiss, MISS, reported } from './miss';
-import { errorReply, finish, standalone, type LiveCall, type MockProtocol } from './protocol';
-import { Run, type MockOptions } from './run';
+import type { MockOptions } from './options';
+import {
+  errorReply,
+  finish,
+  standalone,
+  type Asked,
+  type LiveCall,
+  type MockProtocol,
+  type Turns,
+} from './protocol';
+import { Run } from './run';
 import type { Opening, Script } from './script';
 
 /** Older tasks, contexts and sessions are forgotten. */
 export const MAX_REMEMBERED = 10_000;
 
+/** A live A2A context. */
+interface Conversation {
+  /** The recorded context that it follows. */
+  recorded: string;
+  turns: Turns;
+  /** Present if the client chose the context's id, as a test may on each run: its first call, and whose that was. */
+  start: { opening: Opening; by: Turns } | undefined;
+}
+
 export class Responder {
   readonly #runs = new BoundedMap<Run>(MAX_REMEMBERED);
-  /** The recorded context that each live one began as. */
-  readonly #contexts = new BoundedMap<string>(MAX_REMEMBERED);
+  readonly #conversations = new BoundedMap<Conversation>(MAX_REMEMBERED);
 
   constructor(
     readonly protocol: MockProtocol,
@@ -38,6 +55,11 @@ export class Responder {
     return opening ? this.#open(opening, call) : void this.#miss(call);
   }
 
+  /** Whether a call that starts an operation was recorded. */
+  has(asked: Asked): boolean {
+    return !isDeeperThan(MAX_DEPTH, asked.params.value) && this.script.openings.find(asked) !== undefined;
+  }
+
   #runOf(task: string): Run | undefined {
     const take = this.#runs.has(task) ? undefined : this.script.tasks.get(task);
     if (take) this.#runs.set(task, Run.ended(this.protocol, this.options, take));
@@ -47,19 +69,32 @@ export class Responder {
   /** A repeated call gets the next of its recorded answers, and then the last one again. */
   #open(opening: Opening, call: LiveCall): Run {
     const { ids, variant } = call.asked;
-    const takes =
-      opening.choices.get(this.#contexts.get(ids.context ?? '') ?? variant) ??
-      opening.choices.get(undefined)!;
-    const { turns } = call.client;
+    const conversation = this.#conversationOf(opening, call);
+    const own = conversation && opening.choices.get(conversation.recorded);
+    const takes = own ?? opening.choices.get(variant) ?? opening.choices.get(undefined)!;
+    const { turns } = own ? conversation : call;
     const turn = turns.get(takes) ?? 0;
     turns.set(takes, turn + 1);
     const take = takes[Math.min(turn, takes.length - 1)]!;
     const live = { task: randomId(), context: ids.context ?? randomId(), messages: [ids.message] };
     const run = new Run(this.protocol, this.options, opening, take, live);
     if (take.ids.task !== undefined) this.#runs.set(live.task, run);
-    if (take.ids.context !== undefined) this.#contexts.set(live.context, unpadded(take.ids.context));
+    if (!own && take.ids.context !== undefined) {
+      const recorded = unpadded(take.ids.context);
+      const start = ids.context === undefined ? undefined : { opening, by: call.turns };
+      const joined = { turns: new Map(), start, ...conversation, recorded };
+      const inContext = opening.choices.get(recorded);
+      if (inContext) joined.turns.set(inContext, inContext.indexOf(take) + 1);
+      this.#conversations.set(live.context, joined);
+    }
     run.open(call);
     return run;
+  }
+
+  /** Absent for a call that begins one. */
+  #conversationOf(opening: Opening, { asked, turns }: LiveCall): Conversation | undefined {
+    const known = this.#conversations.get(asked.ids.context ?? '');
+    return known?.start?.opening === opening && known.start.by !== turns ? undefined : known;
   }
 
   async #miss(call: LiveCall): Promise<void> {

@@ -1,11 +1,11 @@
 /** Plays one take for a live client, and changes to another where the client's input does. */
-import type { Envelope } from '../framing/json-rpc';
 import { isActive, isFinal, isWaiting } from '../model/operations/states';
-import type { Clock } from '../net/ports';
 import { sliceBreaks, type Pause } from '../net/ports/time-slices';
-import type { Key } from './call-index';
+import { Answers } from './answers';
+import type { CallIndex, Key } from './call-index';
 import { idSwapper, type RunIds } from './live-ids';
 import { explainEnd, explainMiss, reported } from './miss';
+import { INTERRUPTION_MS, type MockOptions } from './options';
 import {
   errorReply,
   finish,
@@ -15,18 +15,7 @@ import {
   type Outlet,
   type Reply,
 } from './protocol';
-import { answerKey, type Branch, type RecordedCall, type Step, type Take } from './script';
-
-export interface MockOptions {
-  clock: Clock;
-  /** `recorded` keeps the pauses between messages. */
-  pace?: 'recorded' | undefined;
-  /** Is given the message of each error that says that the recording has no answer. */
-  onMiss?: (message: string) => void;
-}
-
-/** How long a client has to cancel or steer where the recorded one did. An approval has no limit. */
-export const INTERRUPTION_MS = 30_000;
+import { type Branch, type RecordedCall, type Step, type Take } from './script';
 
 /** One recorded call, on its way to one live call. */
 interface Play {
@@ -45,6 +34,7 @@ export class Run {
   readonly #task: LiveTask;
   readonly #ids: RunIds;
   readonly #plays = new Set<Play>();
+  readonly #answers = new Answers();
   readonly #pause: Pause;
   #branch: Branch;
   #take: Take;
@@ -53,9 +43,12 @@ export class Run {
   #turn = 0;
   /** The recorded row of the latest step that was played. */
   #row = -1;
-  #openQuestions = 0;
+  /** When a poll first found the task at work, with no more of it recorded. */
+  #stalledAt: number | undefined;
   #isStopped = false;
   #isPlaying = false;
+  /** The client has acted since the last look for a step. */
+  #isResumed = false;
   /** Ends the wait for the next step, or for an interruption. */
   #wake: (() => void) | undefined;
 
@@ -99,7 +92,7 @@ export class Run {
     if (asked.role === 'cancel') return this.#task.cancel(call, isOver ? [] : this.stop());
     if (isOver)
       return finish(call, errorReply(this.#protocol.codes.taskEnded, `The task has ended: it is ${state}.`));
-    finish(call, await this.#miss(asked, 'reply'));
+    finish(call, await this.#miss(asked, 'reply', this.#branch.next));
   }
 
   /** Polls get their recorded answers in order, but never one that is older than what the client has been told. */
@@ -108,25 +101,26 @@ export class Run {
     const isBehind = [...this.#plays].some((play) => this.#nextStep(play));
     const fresh = isBehind ? undefined : reads.find((read) => this.#isFresh(read));
     if (fresh) return this.#start(fresh, call);
+    if (!isBehind && this.#hasStalled()) return finish(call, this.#endOfRecording());
     // The recorded client may have learned the rest in another way, which this one's next poll is then to see.
     if (this.#task.read(call)) return !isBehind && this.#catchUp() ? undefined : this.#resume();
     const nearest = reads.findLast(({ turn }) => turn <= this.#turn) ?? reads[0];
     if (nearest) return this.#start(nearest, call);
-    finish(
-      call,
-      this.#reported(
-        await explainMiss(call.asked, this.#take.readIndex, 'request about this task', this.#pause),
-      ),
-    );
+    finish(call, await this.#miss(call.asked, 'request about this task', this.#take.readIndex));
   }
 
   /** Plays no more, and returns the calls that are still open. */
   stop(): LiveCall[] {
-    const open = [...Array.from(this.#plays, ({ live }) => live?.call), ...this.#task.followers];
+    const open = this.#openCalls();
     this.#isStopped = true;
     this.#plays.clear();
     this.#wake?.();
-    return open.filter((call) => call?.isOpen === true) as LiveCall[];
+    return open;
+  }
+
+  #openCalls(): LiveCall[] {
+    const calls = [...this.#plays].flatMap(({ live }) => live?.call ?? []);
+    return [...calls, ...this.#task.followers].filter(({ isOpen }) => isOpen);
   }
 
   /** Moves a task that is at work on, by the next read of any kind. Returns whether there was one. */
@@ -135,6 +129,14 @@ export class Run {
     const read = state && isActive(state) && this.#take.reads.find((one) => this.#isFresh(one));
     if (read) this.#start(read);
     return Boolean(read);
+  }
+
+  /** Whether a client has polled for too long where the recording has only a cancel or a steer. */
+  #hasStalled(): boolean {
+    const { state } = this.#task;
+    if (!state || !isActive(state) || this.#take.reads.some((read) => this.#isFresh(read))) return false;
+    const now = this.#options.clock.now();
+    return now - (this.#stalledAt ??= now) >= INTERRUPTION_MS;
   }
 
   #isFresh({ turn, steps }: RecordedCall): boolean {
@@ -162,6 +164,7 @@ export class Run {
     const [old, take] = [this.#take, next.takes.includes(this.#take) ? this.#take : next.takes[0]!];
     [this.#branch, this.#take, this.#swapIds] = [next, take, idSwapper(take, this.#ids)];
     this.#turn++;
+    this.#stalledAt = undefined;
     if (take !== old) this.#row = -1;
     for (const play of this.#plays) {
       play.since = this.#options.clock.now();
@@ -178,26 +181,17 @@ export class Run {
     }
   }
 
-  async #answer(answer: Envelope): Promise<void> {
-    const key = answerKey(answer);
-    const next = this.#branch.next?.find(key);
-    if (this.#isStopped) return;
-    if (!next) return this.#fail(await this.#miss(key, 'answer'));
-    this.#openQuestions--;
-    this.#advance(next, false);
-    this.#resume();
+  async #miss(key: Key, subject: string, recorded: CallIndex<unknown> | undefined): Promise<Reply> {
+    return reported(await explainMiss(key, recorded, subject, this.#pause), this.#options.onMiss);
   }
 
-  async #miss(key: Key, subject: string): Promise<Reply> {
-    return this.#reported(await explainMiss(key, this.#branch.next, subject, this.#pause));
+  #endOfRecording(): Reply {
+    return reported(explainEnd(this.#take.inputs[this.#turn]?.key), this.#options.onMiss);
   }
 
-  #reported(miss: Reply): Reply {
-    return reported(miss, this.#options.onMiss);
-  }
-
-  #fail(error: Reply): void {
+  #fail(error: Reply): false {
     for (const call of this.stop()) finish(call, error);
+    return false;
   }
 
   #nextStep({ recorded, next }: Play): Step | undefined {
@@ -206,6 +200,7 @@ export class Run {
   }
 
   #resume(): void {
+    this.#isResumed = true;
     this.#wake?.();
     if (!this.#isPlaying) void this.#playOn();
   }
@@ -215,12 +210,13 @@ export class Run {
     const { clock, pace } = this.#options;
     this.#isPlaying = true;
     while (!this.#isStopped) {
+      this.#isResumed = false;
       for (const play of this.#plays) this.#endIfPlayed(play);
       const [play] = [...this.#plays]
         .filter((one) => this.#nextStep(one))
         .sort((a, b) => this.#nextStep(a)!.row - this.#nextStep(b)!.row);
       if (!play) {
-        if (await this.#idle()) continue;
+        if ((await this.#idle()) || this.#isResumed) continue;
         break;
       }
       const step = this.#nextStep(play)!;
@@ -232,8 +228,6 @@ export class Run {
       await this.#pause();
     }
     this.#isPlaying = false;
-    // An input may have come between the last look and now.
-    if ([...this.#plays].some((play) => this.#nextStep(play))) this.#resume();
   }
 
   #playStep(play: Play, step: Step): void {
@@ -244,10 +238,13 @@ export class Run {
     if (!play.live) return;
     const { call, outlet } = play.live;
     const reply = this.#protocol.addressed(swapped, call);
-    if (reply?.type === 'request') {
-      this.#openQuestions++;
-      call.client.ask(reply, call, (answer) => void this.#answer(answer));
-    } else if (reply && step.isAside) call.client.aside(reply);
+    if (reply?.type === 'request')
+      call.client.ask(
+        reply,
+        call,
+        this.#answers.expect(step.question!, () => this.#resume()),
+      );
+    else if (reply && step.isAside) call.client.aside(reply);
     else if (reply) outlet.send(reply);
   }
 
@@ -261,17 +258,19 @@ export class Run {
 
   /** With nothing left to play, it finds more for those who wait, or waits for the client. Resolves to whether to go on. */
   async #idle(): Promise<boolean> {
+    const answered = this.#answers.follow(this.#branch);
+    if (answered) return (this.#advance(answered, false), true);
+    const unknown = this.#answers.missAt(this.#branch);
+    if (unknown) return this.#fail(await this.#miss(unknown, 'answer', this.#branch.next));
     for (const { live } of this.#plays) live?.outlet.pause?.();
     const { state, followers } = this.#task;
     if (followers.length > 0 && this.#catchUp()) return true;
     if (this.#turn >= this.#take.inputs.length) this.#task.release();
-    const isAsking = this.#openQuestions > 0 || (state !== undefined && isWaiting(state));
-    const isAwaited =
-      this.#task.followers.length > 0 || [...this.#plays].some(({ live }) => live?.call.isOpen);
-    if (isAsking || !isAwaited) return false;
-    if (!(await this.#wait(INTERRUPTION_MS))) return true;
-    this.#fail(this.#reported(explainEnd(this.#take.inputs[this.#turn]?.key)));
-    return false;
+    const isAsking = this.#answers.areAwaited || (state !== undefined && isWaiting(state));
+    const open = this.#openCalls();
+    if (isAsking || open.length === 0) return false;
+    const mayInterrupt = open.some(({ asked }) => this.#protocol.canInterrupt(asked));
+    return (mayInterrupt && !(await this.#wait(INTERRUPTION_MS))) || this.#fail(this.#endOfRecording());
   }
 
   /** Resolves to false if something happened first. */

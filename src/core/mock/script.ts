@@ -14,6 +14,8 @@ export interface Step extends Reply {
   delay: number;
   /** It belongs to the session, and not on the call's own stream. */
   isAside: boolean;
+  /** For a request of the server's: which of its operation's it is, from 1. */
+  question?: number | undefined;
 }
 
 export interface RecordedCall {
@@ -36,6 +38,8 @@ export interface Take {
   opening: RecordedCall;
   inputs: Input[];
   reads: RecordedCall[];
+  /** How many requests the server sent. */
+  questions: number;
   ids: Ids;
   state: State | undefined;
   /** The client broke in while the server was at work, so the rest of it was not recorded. */
@@ -55,8 +59,8 @@ export interface Opening extends Branch {
 }
 
 /** A form's content means nothing unless it was accepted, and an error's wording is the client's own. */
-export function answerKey(answer: Envelope): Key {
-  const key = { dialect: 'MCP', title: 'answer' };
+export function answerKey(answer: Envelope, question: number): Key {
+  const key = { dialect: 'MCP', title: question === 1 ? 'answer' : `answer to question ${question}` };
   if (answer.type !== 'result') return { ...key, args: objectText([['error', 'true']]) };
   const action = answer.result.get('action').string ?? 'accept';
   const dropped = { _meta: undefined, ...(action !== 'accept' && { content: undefined }) };
@@ -71,6 +75,9 @@ export class Script {
   /** By the id that the task had in the recording. */
   readonly tasks = new Map<string, Take>();
 
+  /** The calls of which no recording goes to the end. */
+  readonly unfinished: Key[] = [];
+
   constructor(readonly takes: Take[]) {
     // A take that broke off is played from the start only if no other has the whole answer.
     const [whole, partial] = [takes.filter(isWhole), takes.filter((take) => !isWhole(take))];
@@ -81,6 +88,7 @@ export class Script {
   #add(take: Take, isChoice: (others: Take[]) => boolean): void {
     const { asked } = take.opening;
     const opening = this.openings.add(asked, () => ({ takes: [], choices: new Map() }));
+    if (take.wasInterrupted && opening.takes.length === 0) this.unfinished.push(asked);
     if (isChoice(opening.takes)) {
       for (const variant of new Set([undefined, asked.variant]))
         getOrAdd(opening.choices, variant, () => []).push(take);

@@ -9,7 +9,7 @@ import { isActive } from '../model/operations/states';
 import { getOrAdd } from './call-index';
 import { isSessionNotice, mayAsk, mayChange, subscriptionOf } from './mcp/protocol';
 import { standalone, type Asked, type MockProtocol } from './protocol';
-import { answerKey, type RecordedCall, type Take } from './script';
+import { answerKey, type RecordedCall, type Step, type Take } from './script';
 
 export interface RecordedMessage {
   envelope: Envelope;
@@ -33,6 +33,9 @@ interface Scope {
   askable: Reading[];
 }
 
+/** So many of the latest calls may be the cause of a question. */
+const MAX_PARALLEL = 64;
+
 const isOver = ({ call, take }: Reading): boolean => call.isAnswered || take.wasInterrupted;
 
 /** Whether a request never reached its handler, as with a redirect or a call to sign in. It may have been sent again. */
@@ -48,7 +51,9 @@ export class TakeReader {
   readonly #tables = new Map<string, CallTable>();
   /** By the row of the request. */
   readonly #calls = new Map<number, Reading>();
-  readonly #questions = new Map<string, Take>();
+  /** The server's requests that have no answer yet, by their ids, and the call that each is a step of. */
+  readonly #questions = new Map<string, Step>();
+  readonly #askers = new Map<Step, Reading>();
   readonly #tasks = new Map<string, Reading>();
   readonly #scopes = new Map<string, Scope>();
   readonly #lastInputAt = new Map<Take, number>();
@@ -82,10 +87,13 @@ export class TakeReader {
     }
     if (isResponse(envelope)) {
       const key = exchange.request.connection + scopedKey(exchange, envelope.id);
-      const take = this.#questions.get(key);
+      const step = this.#questions.get(key);
+      if (!step) return undefined;
+      const { take } = this.#askers.get(step)!;
       this.#questions.delete(key);
-      take?.inputs.push({ key: answerKey(envelope) });
-      if (take) this.#lastInputAt.set(take, at);
+      this.#askers.delete(step);
+      take.inputs.push({ key: answerKey(envelope, step.question!) });
+      this.#lastInputAt.set(take, at);
       return take;
     }
     table.match(envelope, 'client', exchange, row);
@@ -108,11 +116,15 @@ export class TakeReader {
     const { call, take } = reading;
     const since = Math.max(reading.at, this.#lastInputAt.get(take) ?? 0);
     const isAside = !isResponse(envelope) && (call.isAnswered || isSessionNotice(envelope));
-    call.steps.push({ ...reply, row, turn: take.inputs.length, delay: Math.max(at - since, 0), isAside });
+    const step: Step = { ...reply, row, turn: take.inputs.length, delay: Math.max(at - since, 0), isAside };
+    call.steps.push(step);
     call.isAnswered ||= isResponse(envelope);
     reading.at = at;
-    if (envelope.type === 'request')
-      this.#questions.set(exchange.request.connection + scopedKey(exchange, envelope.id), take);
+    if (envelope.type === 'request') {
+      step.question = ++take.questions;
+      this.#askers.set(step, reading);
+      this.#questions.set(exchange.request.connection + scopedKey(exchange, envelope.id), step);
+    }
 
     const task = this.#protocol.taskIn(envelope, call.asked);
     take.state = task?.state ?? take.state;
@@ -133,7 +145,15 @@ export class TakeReader {
       call.asked = standalone(asked);
       const wasInterrupted = exchange.close?.by === 'client' && exchange.call?.answered === false;
       const ids = asked.role === 'open' ? { ...asked.ids } : {};
-      const opened: Take = { opening: call, inputs: [], reads: [], ids, state: undefined, wasInterrupted };
+      const opened: Take = {
+        opening: call,
+        inputs: [],
+        reads: [],
+        questions: 0,
+        ids,
+        state: undefined,
+        wasInterrupted,
+      };
       this.#takes.add(opened);
       return { call, take: opened, at };
     }
@@ -168,9 +188,25 @@ export class TakeReader {
     if (subscription.exists) return this.#calls.get(table.find('client', subscription, exchange)?.row ?? -1);
     while (scope.askable.length > 0 && isOver(scope.askable.at(-1)!)) scope.askable.pop();
     // What a server asks for its own sake, such as the roots after the handshake, is no step of any call.
-    if (envelope.type === 'request')
-      return envelope.method === 'roots/list' ? undefined : scope.askable.at(-1);
-    return scope.askable.at(-1) ?? scope.latest;
+    if (envelope.type !== 'request') return scope.askable.at(-1) ?? scope.latest;
+    if (envelope.method === 'roots/list') return undefined;
+    this.#spreadQuestions(scope.askable.slice(-MAX_PARALLEL).filter((reading) => !isOver(reading)));
+    return scope.askable.at(-1);
+  }
+
+  /**
+   * Frees the latest call for a new question. Two open questions during two open calls are likelier one each, in the
+   * order of the calls, than both the latest's.
+   */
+  #spreadQuestions(open: Reading[]): void {
+    const free = open.findLastIndex(({ call }) => !this.#askers.has(call.steps.at(-1)!));
+    if (free < 0) return;
+    for (const [index, from] of open.slice(free + 1).entries()) {
+      const [to, step] = [open[free + index]!, from.call.steps.pop()!];
+      from.take.questions--;
+      to.call.steps.push(Object.assign(step, { turn: to.take.inputs.length, question: ++to.take.questions }));
+      this.#askers.set(step, to);
+    }
   }
 
   #tableOf({ request }: Exchange): CallTable {

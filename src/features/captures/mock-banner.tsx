@@ -28,8 +28,8 @@ function LinkQuestion({ url }: { url: URL }): ReactElement {
   return (
     <Strip isWarning>
       <span>
-        This link asks to fetch a capture from <strong>{url.host}</strong> and play it as a mock:{' '}
-        <span className={styles.address}>{url.href}</span>
+        This link asks to fetch a capture from <strong>{url.host}</strong>, and play it as a mock in a new
+        capture: <span className={styles.address}>{url.href}</span>
       </span>
       <OfferButton variant="primary" offer="Fetch the link’s capture" onClick={() => mockDownload(url)}>
         Fetch it

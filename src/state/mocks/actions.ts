@@ -1,5 +1,5 @@
 import type { Example } from '../../core/mock/examples';
-import { httpUrl } from '../../core/net/address';
+import { httpUrl, isMockUrl } from '../../core/net/address';
 import { textDraft } from '../../core/net/client/message-draft';
 import { leaveCapture, startNewCapture } from '../captures';
 import { connectOrRestart, ignoreConnectError, whenReady } from '../connections/connect';
@@ -75,14 +75,22 @@ async function download(url: URL): Promise<Blob> {
 export const mockDownload = (url: URL): Promise<void> =>
   showMock(url.pathname.split('/').at(-1) || url.host, () => download(url));
 
-/** `#mock=FILE`. Whoever wrote the link must not choose which other host this browser calls. */
+/** Whether an address can only be a file that was put beside this page. Any other may act on the user's cookies. */
+function isBesidePage({ href }: URL): boolean {
+  const folder = new URL('.', location.href).href;
+  return href.startsWith(folder) && /^[\w./-]+\.(wirelens|har|jsonl)(\.gz)?$/.test(href.slice(folder.length));
+}
+
+/** `#mock=FILE`. Whoever wrote the link must not choose what this browser requests, nor close the user's connections. */
 export async function followMockLink(named: string): Promise<void> {
   const url = httpUrl(named, location.href);
   if (!url)
     return showMock('The link’s file', () =>
       Promise.reject(new Error('Its address must be a path, or begin with http or https.')),
     );
-  if (url.origin === location.origin) return mockDownload(url);
+  await whenReady();
+  const hasOtherWork = (await engine.connections()).some(({ address }) => !isMockUrl(address));
+  if (isBesidePage(url) && !hasOtherWork) return mockDownload(url);
   useMocks.setState({ offered: url });
 }
 

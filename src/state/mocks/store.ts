@@ -4,7 +4,7 @@ import type { MockView } from '../../core/mock/examples';
 interface Mocks {
   /** Those that run in this page. */
   served: MockView[];
-  /** The capture that a link names on another site. It is fetched only once the user agrees. */
+  /** The capture that a link names, while the user is asked whether to fetch it. */
   offered?: URL | undefined;
   /** The name of the file that is being read. */
   starting?: string | undefined;

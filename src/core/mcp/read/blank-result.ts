@@ -43,7 +43,11 @@ function membersFor(method: string, params: Json, { tools }: Catalog): object {
 export function blankMcpResult(method: string, params: Json, catalog: Catalog): string {
   const members = membersFor(method, params, catalog);
   if (!metaIn(params, 'protocolVersion').exists) return JSON.stringify(members);
-  const isCacheable = method === 'resources/read' || listOf(method) !== undefined;
-  const caching = isCacheable && { ttlMs: 0, cacheScope: 'private' };
-  return JSON.stringify({ resultType: 'complete', ...members, ...caching });
+  return JSON.stringify({ ...modernMembers(method), ...members });
+}
+
+/** What 2026-07-28 requires of a complete result, with the values that promise nothing. */
+export function modernMembers(method: string): Record<string, string | number> {
+  const isCacheable = ['server/discover', 'resources/read'].includes(method) || listOf(method) !== undefined;
+  return { resultType: 'complete', ...(isCacheable && { ttlMs: 0, cacheScope: 'private' }) };
 }

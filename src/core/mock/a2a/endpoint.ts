@@ -16,8 +16,17 @@ import { Json } from '../../json/json';
 import { compact, withMembers } from '../../json/text';
 import { oneLine } from '../../model/phrases';
 import { randomId } from '../../net/random-id';
-import { errorReply, type Asked, type Client, type LiveCall, type Outlet, type Reply } from '../protocol';
+import {
+  errorReply,
+  type Asked,
+  type Client,
+  type LiveCall,
+  type Outlet,
+  type Reply,
+  type Turns,
+} from '../protocol';
 import type { Responder } from '../responder';
+import { SessionlessClients } from '../sessionless-clients';
 import {
   jsonResponse,
   messageText,
@@ -29,6 +38,9 @@ import {
 } from '../wire';
 import { cardAt, servedInterfaces } from './card';
 import { askA2a } from './protocol';
+
+/** An agent says and asks nothing outside its tasks. */
+const CLIENT: Client = { aside() {}, ask() {} };
 
 const WELL_KNOWN = /\/\.well-known\/agent(-card)?\.json$/;
 
@@ -83,8 +95,7 @@ export class A2aEndpoint implements Endpoint {
   readonly #agent: Agent | undefined;
   readonly #dialects: Set<string>;
   readonly #etag = `"${randomId()}"`;
-  /** A2A has no sessions, and an agent asks nothing outside its tasks. */
-  readonly #client: Client = { turns: new Map(), aside() {}, ask() {} };
+  readonly #clients = new SessionlessClients();
 
   /** `called` are the paths at which calls were recorded. */
   constructor(responder: Responder, agent: Agent | undefined, called: string[]) {
@@ -113,7 +124,8 @@ export class A2aEndpoint implements Endpoint {
 
     const { asked, dialect, id } = found;
     const pending = new PendingResponse(request, {}, () => call.end());
-    const call = this.#call(asked, dialect, origin, {
+    const turns = this.#clients.turnsFor(Json.parse(id).number);
+    const call = this.#call(asked, dialect, origin, turns, {
       send(reply) {
         const isError = reply.type === 'error';
         const [status, text] = dialect.binding.hasEnvelopes
@@ -144,6 +156,7 @@ export class A2aEndpoint implements Endpoint {
 
   openChannel(send: (text: string) => void, origin: string): MockChannel {
     const open = new Map<string, LiveCall>();
+    const turns: Turns = new Map();
     const receive = (body: string): void => {
       const envelope = envelopeIn(body);
       if (envelope?.type === 'notification') {
@@ -162,7 +175,7 @@ export class A2aEndpoint implements Endpoint {
       });
       if (!found) return send(unreadable(body));
       const { asked, dialect, id } = found;
-      const call = this.#call(asked, dialect, origin, {
+      const call = this.#call(asked, dialect, origin, turns, {
         send(reply) {
           if (reply.type === 'error') open.delete(id);
           send(messageText(reply, id));
@@ -179,6 +192,7 @@ export class A2aEndpoint implements Endpoint {
   }
 
   #card(origin: string, agent: Agent): Response {
+    this.#clients.arrive();
     // It changes with the capture, so a client must ask again each time.
     return jsonResponse(200, cardAt(origin, agent, this.#dialects), {
       'Cache-Control': 'max-age=0',
@@ -200,10 +214,11 @@ export class A2aEndpoint implements Endpoint {
     return { asked: askA2a(envelope.method, envelope.params, dialect), dialect, id };
   }
 
-  #call(asked: Asked, dialect: Dialect, origin: string, outlet: Outlet): LiveCall {
+  #call(asked: Asked, dialect: Dialect, origin: string, turns: Turns, outlet: Outlet): LiveCall {
     const call = {
       asked,
-      client: this.#client,
+      client: CLIENT,
+      turns,
       isOpen: true,
       send: (reply: Reply) => {
         if (!call.isOpen) return;

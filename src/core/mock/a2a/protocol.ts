@@ -4,7 +4,7 @@ import { taskIdIn } from '../../a2a/content';
 import { A2A_ERRORS } from '../../a2a/errors';
 import { readEvent } from '../../a2a/events';
 import { member } from '../../a2a/member';
-import { isSendVerb, verbOf, VERBS, versionOf, type Verb } from '../../a2a/methods';
+import { isSendVerb, isStreaming, verbOf, VERBS, versionOf, type Verb } from '../../a2a/methods';
 import { headerValue } from '../../capture/headers';
 import { unpadded } from '../../capture/masking/stand-ins';
 import { INTERNAL_ERROR, INVALID_PARAMS, isResponse } from '../../framing/json-rpc';
@@ -127,5 +127,7 @@ export const a2aProtocol: MockProtocol = {
 
   addressed: (reply) => reply,
   staysOpen: () => false,
+  // A client that waits for its first answer does not know the task's id.
+  canInterrupt: ({ role, method }) => role !== 'open' || isStreaming(method),
   createTask: () => new A2aTask(),
 };

@@ -16,6 +16,7 @@ import { BoundedMap } from '../../model/bounded-map';
 import { randomId } from '../../net/random-id';
 import { errorReply, type Asked, type LiveCall, type Reply } from '../protocol';
 import { MAX_REMEMBERED, type Responder } from '../responder';
+import { SessionlessClients } from '../sessionless-clients';
 import {
   jsonResponse,
   messageText,
@@ -24,8 +25,9 @@ import {
   type Endpoint,
   type MockChannel,
 } from '../wire';
+import type { McpServer } from './dispatch';
 import { LEGACY, MODERN, type McpProtocol } from './protocol';
-import { envelopesIn, McpSession, type McpServer } from './session';
+import { envelopesIn, McpSession } from './session';
 
 const refusal = (status: number, message: string): Response =>
   jsonResponse(status, messageText(errorReply(INVALID_REQUEST, message), 'null'));
@@ -85,7 +87,7 @@ export class McpEndpoint implements Endpoint {
   ) {
     this.path = paths[0]!;
     this.#server = { protocol, responder, revisions: revisionsIn(responder) };
-    this.#sessionless = new McpSession(this.#server);
+    this.#sessionless = new McpSession(this.#server, new SessionlessClients());
   }
 
   get speaks(): string {
@@ -120,7 +122,7 @@ export class McpEndpoint implements Endpoint {
     }
     const wantsStream =
       request.method === 'GET' && request.headers.get('Accept')?.includes('text/event-stream');
-    if (!wantsStream || !this.#server.revisions.has(LEGACY)) return respond(405, null, { Allow: 'POST' });
+    if (!wantsStream) return respond(405, null, { Allow: 'POST' });
     if (!known) return this.#openSse(request);
     known.stream?.end();
     const stream = (known.stream = new PendingResponse(request, {}, () => {}));
@@ -156,7 +158,7 @@ export class McpEndpoint implements Endpoint {
     if (fault) return jsonResponse(400, fault);
     const headers: Record<string, string> = {};
     let session = known ?? this.#sessionless;
-    if (envelopes.some(isInitialize) && this.#server.revisions.has(LEGACY)) {
+    if (envelopes.some(isInitialize)) {
       session = new McpSession(this.#server);
       this.#sessions.set((headers[SESSION_HEADER] = randomId()), { session });
     }

@@ -10,7 +10,7 @@ import { connected, connectedToProcess, startEngine } from '../../../../e2e/supp
 import { expectNoNewError, fileOf, mockOf } from '../../../../e2e/support/in-process/mock';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
 import { json } from '../../../../e2e/support/wire';
-import { INTERRUPTION_MS } from '../run';
+import { INTERRUPTION_MS } from '../options';
 
 const INFO = { name: 'someone-else', version: '1' };
 const ASKS = { capabilities: { elicitation: { form: {} } } };
@@ -122,7 +122,7 @@ it.each([
   ]);
 });
 
-it('plays a task of 2026-07-28, cancels one, and tells an older client why it cannot connect', async () => {
+it('plays a task of 2026-07-28, and cancels one', async () => {
   async function startJob({ connection, call, until, clock }) {
     clock.hurry(500);
     const id = await call(connection, 'job', { steps: 1, stepMs: 1 });
@@ -146,7 +146,72 @@ it('plays a task of 2026-07-28, cancels one, and tells an older client why it ca
   await own.until(canceled, { state: 'canceled', actions: [{ outcome: 'confirmed' }] });
   expect(misses).toEqual([]);
   await expectNoNewError(own.engine, real.engine);
-  await expect(overHttp(url)).rejects.toThrow(/It was made with MCP 2026-07-28/);
+  await expect(
+    (await overHttp(url)).callTool({ name: 'job', arguments: { steps: 1, stepMs: 1 } }),
+  ).rejects.toThrow('It was recorded in MCP 2026-07-28, and runs as a task.');
+});
+
+it.each([
+  ['2026-07-28', () => startModernMcp({ modernOnly: true }), {}],
+  ['2025-11-25', startSessionMcp, MODERN],
+])('gives plain answers that were recorded in %s to a client of the other era', async (_, start, era) => {
+  const real = await connected(start());
+  await real.until(await real.run('add', { a: 2, b: 3 }), { state: 'completed' });
+  await real.until(await real.run('confirm'), { state: 'input-required' });
+  const { url, misses } = await mockOf(await fileOf(real.engine), { offersModern: true });
+
+  const client = await overHttp(url, { ...ASKS, ...era });
+  expect(client.getServerVersion().name).toBe(real.view().identity.name);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain('add');
+  const { content, structuredContent } = await client.callTool({ name: 'add', arguments: { a: 2, b: 3 } });
+  expect([content, structuredContent]).toEqual([[{ type: 'text', text: '5' }], { sum: 5 }]);
+  expect(misses).toEqual([]);
+  await expect(client.callTool({ name: 'confirm' })).rejects.toThrow('asks the client a question');
+
+  const own = startEngine();
+  const connection = await own.connect(url, [], { version: era === MODERN ? '2026-07-28' : '2025-06-18' });
+  await own.until(await own.call(connection, 'add', { a: 2, b: 3 }), { state: 'completed' });
+  await expectNoNewError(own.engine, real.engine);
+});
+
+it('gives each client without a session the repeated answers from the first, and the notices that it listens for', async () => {
+  const _meta = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
+  const complete = { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
+  const capabilities = { tools: { listChanged: true } };
+  const log = [
+    { id: 0, method: 'server/discover', params: { _meta } },
+    { id: 0, result: { ...complete, supportedVersions: ['2026-07-28'], capabilities } },
+    ...[1, 2, 3].flatMap((id) => [
+      { id, method: 'tools/call', params: { name: 'count', _meta } },
+      { id, result: { ...complete, content: [{ type: 'text', text: String(id) }] } },
+    ]),
+    { method: 'notifications/tools/list_changed' },
+  ];
+  const { url } = await mockOf(log.map((one) => JSON.stringify({ jsonrpc: '2.0', ...one })).join('\n'));
+  async function count(client) {
+    let counted = '';
+    while (counted.length < 4) counted += textOf(await client.callTool({ name: 'count' }));
+    return counted;
+  }
+  const testRun = () => overHttp(url, MODERN).then(count);
+  expect(await Promise.all([testRun(), testRun(), testRun()])).toEqual(['1233', '1233', '1233']);
+
+  const [listener, onChange] = [await overHttp(url, MODERN), vi.fn()];
+  listener.setNotificationHandler('notifications/tools/list_changed', onChange);
+  await listener.listen({ toolsListChanged: true });
+  expect(await count(listener)).toBe('1233');
+  await expect.poll(() => onChange).toHaveBeenCalledTimes(2);
+});
+
+it('leaves out a call that a fault answered', async () => {
+  const tap = await tapped(startSessionMcp(), ['tool:add => error -32603 once']);
+  const add = (client) =>
+    client.callTool({ name: 'add', arguments: { a: 2, b: 3 } }).then(textOf, () => 'failed');
+  const first = await overHttp(tap.url);
+  expect([await add(first), await add(first)]).toEqual(['failed', '5']);
+  const { url, remarks } = await mockOf(await fileOf(await tap.read()));
+  expect(remarks).toEqual(['Left out 1 call that Wirelens had changed, answered or failed.']);
+  expect(await add(await overHttp(url))).toBe('5');
 });
 
 it('keeps the pace of a tapped call, stops at a cancel, and says where the recording ends', async () => {

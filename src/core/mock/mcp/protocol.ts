@@ -30,6 +30,8 @@ const ROLES = new Map<string, Asked['role']>([
   ['tasks/cancel', 'cancel'],
 ]);
 
+export const isModern = (params: Json): boolean => metaIn(params, 'protocolVersion').exists;
+
 export const isHandshake = (method: string): boolean =>
   method === 'initialize' || method === 'server/discover';
 
@@ -61,8 +63,6 @@ export class McpProtocol implements MockProtocol {
   readonly #rounds = new Map<string, string>();
 
   ask(method: string, params: Json): Asked {
-    const isModern =
-      method === 'server/discover' || (method !== 'initialize' && metaIn(params, 'protocolVersion').exists);
     const task = ROLES.has(method) ? params.get('taskId').string : undefined;
     const name = mayAsk(method) ? params.get('name').string : undefined;
     const state = params.get('requestState');
@@ -81,7 +81,8 @@ export class McpProtocol implements MockProtocol {
     return {
       method,
       params,
-      dialect: isModern ? MODERN : LEGACY,
+      dialect:
+        method === 'server/discover' || (method !== 'initialize' && isModern(params)) ? MODERN : LEGACY,
       title: name === undefined ? method : `${method} ${name}`,
       args,
       role: task === undefined ? 'open' : ROLES.get(method)!,
@@ -142,7 +143,7 @@ export class McpProtocol implements MockProtocol {
         ? { ...reply, body: withMembers(reply.body, { progressToken: token.text }) }
         : undefined;
     }
-    if (reply.method !== 'notifications/message' || asked.dialect !== MODERN) return reply;
+    if (reply.method !== 'notifications/message' || !isModern(asked.params)) return reply;
     const wanted = LOG_LEVELS.indexOf(metaIn(asked.params, 'logLevel').string ?? '');
     const level = LOG_LEVELS.indexOf(Json.tryParse(reply.body)?.get('level').string ?? '');
     return wanted >= 0 && level >= wanted ? reply : undefined;
@@ -150,6 +151,10 @@ export class McpProtocol implements MockProtocol {
 
   staysOpen({ method }: Asked): boolean {
     return method === LISTEN;
+  }
+
+  canInterrupt(): boolean {
+    return true;
   }
 
   createTask(): LiveTask {
@@ -163,10 +168,10 @@ const isUnset = ([key, value]: Member): boolean =>
 
 const taskIdsIn = (params: Json): Json => params.get('notifications').get('taskIds');
 
-const TASKS = metaKey('tasks');
+export const TASKS = metaKey('tasks');
 
 /** A server must not hand a task to a client that cannot follow one. */
-function lacksTasks({ type, body }: Reply, { params, dialect }: Asked): boolean {
-  if (type !== 'result' || dialect !== MODERN || textAt(body, 'resultType') !== '"task"') return false;
+function lacksTasks({ type, body }: Reply, { params }: Asked): boolean {
+  if (type !== 'result' || !isModern(params) || textAt(body, 'resultType') !== '"task"') return false;
   return !metaIn(params, 'clientCapabilities').get('extensions').get(TASKS).exists;
 }

@@ -2,28 +2,18 @@
 import {
   INVALID_REQUEST,
   isResponse,
-  METHOD_NOT_FOUND,
   PARSE_ERROR,
   readEnvelope,
   type Envelope,
 } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
-import { metaIn } from '../../mcp/meta';
-import { MODERN_REVISION, UNSUPPORTED_VERSION } from '../../mcp/revisions';
 import { idText } from '../../model/exchanges/call-table';
-import { MISS, reported } from '../miss';
-import { errorReply, finish, type Asked, type Client, type LiveCall, type Reply } from '../protocol';
-import type { Responder } from '../responder';
+import { errorReply, type Asked, type Client, type LiveCall, type Reply, type Turns } from '../protocol';
 import type { Run } from '../run';
+import type { SessionlessClients } from '../sessionless-clients';
 import { messageText } from '../wire';
-import { isHandshake, LEGACY, LISTEN, MODERN, withSubscription, type McpProtocol } from './protocol';
-
-export interface McpServer {
-  protocol: McpProtocol;
-  responder: Responder;
-  /** The revisions that it was recorded in, by dialect. */
-  revisions: Map<string, string>;
-}
+import { dispatch, type McpServer } from './dispatch';
+import { LEGACY, LISTEN, withSubscription } from './protocol';
 
 /** Where one request's replies go. */
 export interface Stream {
@@ -46,41 +36,21 @@ export function envelopesIn(text: string): Envelope[] | string {
   return messageText(error, 'null');
 }
 
-/** Tells a client of the other era which one to speak, in the error by which its SDK falls back or gives up. */
-function wrongEra({ revisions }: McpServer, { dialect, method, params }: Asked): Reply | undefined {
-  const requested = (dialect === MODERN ? metaIn(params, 'protocolVersion') : params.get('protocolVersion'))
-    .string;
-  const isKnown = dialect === LEGACY || (requested ?? MODERN_REVISION) === MODERN_REVISION;
-  if (revisions.has(dialect) && isKnown) return undefined;
-  const supported = [...revisions.values()];
-  const message = `${MISS}: ${method} in ${isKnown ? dialect : `MCP ${requested}`}. It was made with MCP ${supported.join(' and ')}. Connect with that, or record with this client.`;
-  return revisions.has(MODERN)
-    ? errorReply(UNSUPPORTED_VERSION, message, { supported, requested })
-    : errorReply(METHOD_NOT_FOUND, message);
-}
-
-function noHandshake({ script }: Responder, asked: Asked): Reply | undefined {
-  if (!isHandshake(asked.method) || script.openings.find(asked)) return undefined;
-  const advice = 'Record from the moment that the client connects, and export every row.';
-  return errorReply(
-    METHOD_NOT_FOUND,
-    `${MISS}: ${asked.method}, so the server’s capabilities are not known. ${advice}`,
-  );
-}
-
 export class McpSession implements Client {
-  readonly turns = new Map<object, number>();
   /** The session's own stream: its socket, or an HTTP GET. */
   side: ((text: string) => void) | undefined;
   readonly #server: McpServer;
+  readonly #clients: SessionlessClients | undefined;
+  readonly #turns: Turns = new Map();
   readonly #open = new Map<LiveCall, { id: Json; run?: Run | undefined }>();
   readonly #questions = new Map<string, (answer: Envelope) => void>();
   #questionCount = 0;
   #isLegacy = false;
   #onDrained: (() => void) | undefined;
 
-  constructor(server: McpServer) {
-    this.#server = server;
+  /** With `clients`, it is shared by all who have no session. */
+  constructor(server: McpServer, clients?: SessionlessClients) {
+    [this.#server, this.#clients] = [server, clients];
   }
 
   /** Returns the call, for a request. */
@@ -132,13 +102,22 @@ export class McpSession implements Client {
     this.#onDrained?.();
   }
 
-  #call({ id, method, params }: Request, stream: Stream): LiveCall {
-    const { protocol, responder } = this.#server;
-    const asked = protocol.ask(method, params);
+  #turnsFor({ id, method }: Request): Turns {
+    if (method === 'server/discover') this.#clients?.arrive(id.number);
+    // An SDK gives these two ids from outside its count.
+    const isUncounted = method === 'server/discover' || (method === LISTEN && id.number === undefined);
+    if (!this.#clients) return this.#turns;
+    return isUncounted ? new Map() : this.#clients.turnsFor(id.number);
+  }
+
+  #call(request: Request, stream: Stream): LiveCall {
+    const { id, method, params } = request;
+    const asked = this.#server.protocol.ask(method, params);
     const open = this.#open;
     const call: LiveCall = {
       asked,
       client: this,
+      turns: this.#turnsFor(request),
       get isOpen() {
         return open.has(call);
       },
@@ -160,13 +139,8 @@ export class McpSession implements Client {
     };
     const entry: { id: Json; run?: Run | undefined } = { id };
     open.set(call, entry);
-    const refusal = wrongEra(this.#server, asked) ?? noHandshake(responder, asked);
-    this.#isLegacy ||= asked.dialect === LEGACY && !refusal;
-    // A client that tries 2026-07-28 first is not at fault.
-    if (refusal)
-      finish(call, method === 'server/discover' ? refusal : reported(refusal, responder.options.onMiss));
-    else if (method === 'ping' && asked.dialect === LEGACY) finish(call, { type: 'result', body: '{}' });
-    else entry.run = responder.answer(call);
+    this.#isLegacy ||= asked.dialect === LEGACY;
+    entry.run = dispatch(this.#server, call);
     return call;
   }
 }
