@@ -94,7 +94,7 @@ export interface ConnectOptions {
   route?: 'auto' | 'direct' | 'relay';
   protocol?: 'mcp' | 'a2a';
   version?: string;
-  transport?: 'streamable-http' | 'http+sse' | 'websocket' | 'json-rpc' | 'http+json';
+  transport?: 'streamable-http' | 'http+sse' | 'websocket' | 'json-rpc' | 'http+json' | 'grpc';
   subprotocol?: string;
   /** The MCP client capabilities to declare. */
   capabilities?: object;

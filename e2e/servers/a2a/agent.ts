@@ -10,12 +10,15 @@ import { caller, namedUser, userBuilder } from './access';
 import { HTTP_BINDINGS, PATHS } from './bindings';
 import { createCards, type CardOptions } from './card';
 import { makeCuttable } from './cuttable';
+import { grpcUser, startGrpcServer, type GrpcOptions, type WithGrpc } from './grpc';
 import { Scripts } from './scripts';
 import { serveSocket } from './socket/connection';
 import { SteerableHandler } from './steerable-handler';
 
 interface A2aAgentOptions extends PortOption, CardOptions {
   cors?: boolean;
+  /** Serves gRPC too, on a port of its own. With `bindings: []`, it serves nothing else. */
+  grpc?: GrpcOptions;
   /** To share with another agent, as replicas would. */
   store?: InMemoryTaskStore;
   /** Keeps each Authorization header's tasks apart. */
@@ -26,7 +29,7 @@ interface A2aAgentOptions extends PortOption, CardOptions {
   admits?: (req: express.Request) => boolean | Promise<boolean>;
 }
 
-export interface A2aAgent extends TestServer, Droppable {}
+export interface A2aAgent extends TestServer, Droppable, WithGrpc {}
 
 /**
  * A2A 1.0 on the official SDK; scripts.ts lists what it can do. Its `url` is the origin, with JSON-RPC at /rpc,
@@ -50,7 +53,8 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
     onUpgrade: bindings.includes('WEBSOCKET') ? onUpgrade : undefined,
   });
 
-  const cards = await createCards(server.url, options);
+  const grpc = options.grpc && (await startGrpcServer(options.grpc));
+  const cards = await createCards(server.url, { ...options, grpcUrl: grpc?.advertised });
   const scripts = new Scripts();
   const requestHandler = new SteerableHandler(cards, scripts, options.store);
   const legacyCompat = { enabled: compat };
@@ -73,15 +77,21 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
   };
   if (bindings.includes('JSONRPC')) app.use(PATHS.JSONRPC, jsonRpcHandler(routing));
   if (bindings.includes('HTTP+JSON')) app.use(PATHS['HTTP+JSON'], restHandler(routing));
+  if (grpc) {
+    const { A2AService, grpcService } = await import('@a2a-js/sdk/server/grpc');
+    grpc.serve(A2AService, grpcService({ requestHandler, userBuilder: grpcUser }));
+  }
   isReady = true;
 
   return {
     ...server,
+    grpc,
     dropSockets() {
       droppable.dropSockets();
       cutResponses();
     },
     async close() {
+      grpc?.close();
       await server.close();
       scripts.stopAll();
     },

@@ -19,6 +19,8 @@ export interface CardOptions {
   streaming?: boolean;
   /** The card's interfaces, best first. JSONRPC and HTTP+JSON by default. */
   bindings?: Binding[];
+  /** The address of a gRPC interface, which comes before the others. */
+  grpcUrl?: string | undefined;
   /** Named on each interface. The SDK demands none, but keeps each tenant's tasks apart. */
   tenant?: string;
   /** The card then requires the scheme "bearer". Only the WebSocket binding enforces it. */
@@ -28,14 +30,15 @@ export interface CardOptions {
 }
 
 export async function createCards(origin: string, options: CardOptions): Promise<Cards> {
-  const { compat, streaming = true, tenant, socketToken } = options;
+  const { compat, streaming = true, tenant, socketToken, grpcUrl } = options;
   const bindings = options.bindings ?? HTTP_BINDINGS;
   const legacyBindings = compat ? bindings.filter((binding) => binding !== 'WEBSOCKET') : [];
+  const grpc = grpcUrl ? [{ url: grpcUrl, protocolBinding: 'GRPC' }] : [];
   const card = {
     ...cardBasics('1.0'),
     supportedInterfaces: [
-      ...bindings.map((binding) => ({
-        ...interfaceOf(origin, binding),
+      ...[...grpc, ...bindings.map((binding) => interfaceOf(origin, binding))].map((offered) => ({
+        ...offered,
         protocolVersion: '1.0',
         ...(tenant && { tenant }),
       })),

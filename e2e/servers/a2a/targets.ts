@@ -6,7 +6,7 @@ import { startA2aV03Agent } from './v03/agent';
 interface Target {
   name: string;
   version: '1.0' | '0.3';
-  transport: 'json-rpc' | 'http+json' | 'websocket';
+  transport: 'json-rpc' | 'http+json' | 'websocket' | 'grpc';
   start: (options?: { port?: number; tenant?: string }) => Promise<A2aAgent>;
 }
 
@@ -33,3 +33,12 @@ export const TARGETS: Target[] = [
   legacy('JSONRPC'),
   legacy('HTTP+JSON'),
 ];
+
+/** Their calls are in the server's `grpc.calls`, and their port needs the user's trust. */
+export const GRPC_TARGETS: Target[] = (['1.0', '0.3'] as const).map((version) => ({
+  name: `${version} over GRPC`,
+  version,
+  transport: 'grpc',
+  start: (options) =>
+    (version === '1.0' ? startA2aAgent : startA2aV03Agent)({ ...options, bindings: [], grpc: {} }),
+}));

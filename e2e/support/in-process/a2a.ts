@@ -74,7 +74,8 @@ export const transcriptOf = (engine, connection) =>
 export async function connectTo(starting, { headers = [], pins = {}, path = '', slots = Infinity } = {}) {
   const server = await serve(starting);
   const app = startEngine({ slots });
-  const connection = await app.connect(server.url + path, headers, pins);
+  const trust = server.grpc && { trustedOrigins: [server.grpc.url] };
+  const connection = await app.connect(server.url + path, headers, { ...trust, ...pins });
   const { engine, clock, operation } = app;
   /** As `until`, but with time passing quickly, for what takes polls. */
   const soon = (id, expected) => expect.poll(() => (clock.skip(250), operation(id))).toMatchObject(expected);
@@ -92,7 +93,10 @@ export async function connectTo(starting, { headers = [], pins = {}, path = '', 
       return JSON.parse((await engine.result(id)) ?? 'null');
     },
     /** Every message that reached the agent, on any binding. */
-    messages: () => server.received.flatMap(({ body }) => (body?.params ?? body)?.message ?? []),
+    messages: () => [
+      ...server.received.flatMap(({ body }) => (body?.params ?? body)?.message ?? []),
+      ...(server.grpc?.calls ?? []).flatMap(({ request }) => request?.message ?? request?.request ?? []),
+    ],
     notes: async () => (await app.rows('kind:log')).map(({ text }) => text).join('\n'),
     offers: (id) => engine.card(id).offers.map(({ label }) => label),
     quiet: () => expect.poll(() => engine.totals().openRequests).toBe(0),

@@ -1,5 +1,5 @@
 import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
-import { headerValue } from '../../core/capture/headers';
+import { headerValue, isGrpc } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
 import { asHttp } from '../../core/net/address';
 import { plainError } from '../errors';
@@ -17,6 +17,8 @@ interface Origin {
   sockets: SocketPool;
   /** Set while the origin is known to speak nothing else. */
   http2?: Http2Pool | undefined;
+  /** gRPC is HTTP/2, whatever else the origin speaks. */
+  grpc?: Http2Pool;
   /** When it last answered in HTTP/1.1: to the last request, or to an earlier one. */
   http1Answer?: 'last' | 'earlier';
 }
@@ -32,10 +34,12 @@ export class HttpClient {
 
   async send(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
     const forwarder = this.dialer.forwarderTo(request.url);
-    const { head, body } = await (forwarder
-      ? this.#sendThrough(forwarder, request, signal)
-      : this.#sendDirectly(request, signal));
-    return { head: { ...head, ...this.dialer.passageTo(request.url) }, body };
+    const response = await (isGrpc(request.headers)
+      ? this.#sendGrpc(request, signal)
+      : forwarder
+        ? this.#sendThrough(forwarder, request, signal)
+        : this.#sendDirectly(request, signal));
+    return { ...response, head: { ...response.head, ...this.dialer.passageTo(request.url) } };
   }
 
   /** Whether bytes of HTTP/1.1, written to a socket from the dialer, are the way to this address. */
@@ -99,6 +103,13 @@ export class HttpClient {
       if (!signal.aborted && !/^ERR_HTTP2_(STREAM_ERROR|.*HEADER)/.test(code)) origin.http2 = undefined;
       throw error;
     }
+  }
+
+  async #sendGrpc(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
+    const { url } = request;
+    const { Http2Pool } = await import('./http2');
+    const pool = (this.#origin(url).grpc ??= new Http2Pool());
+    return pool.send(request, () => this.dialer.open(url, signal, 'h2'), signal);
   }
 
   #sendHttp1(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {

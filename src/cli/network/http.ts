@@ -31,12 +31,12 @@ export async function sendHttp(
 }
 
 /** The body is decompressed, as a browser's `fetch` would do. */
-export function responseOf({ head, body: received }: WireResponse): HttpResponse {
+export function responseOf({ head, body: received, trailers }: WireResponse): HttpResponse {
   const decoders = decompressorsFor(head.headers) ?? [];
   const body = decoders.at(-1) ?? received;
   const queue = new PieceQueue(body);
   body.on('data', (bytes: Buffer) => queue.push({ bytes }));
-  body.on('end', () => queue.end({}));
+  body.on('end', () => queue.end(trailers?.length ? { trailers } : {}));
   // An empty body, such as that of a 202, is not held to its encoding.
   const isEmpty = (): boolean => received.readableEnded && !received.readableDidRead;
   // The pipeline hands an error to every stream, so the first to report it has caused it.

@@ -23,6 +23,8 @@ export interface WireRequest {
 export interface WireResponse {
   head: Head;
   body: Readable;
+  /** Filled in by the time that the body ends. Only HTTP/2 gives them. */
+  trailers?: Header[];
 }
 
 export type Dial = () => Promise<Socket>;

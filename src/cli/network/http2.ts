@@ -61,6 +61,10 @@ export class Http2Pool {
       throw error;
     }
     return new Promise((resolve, reject) => {
+      const trailers: Header[] = [];
+      stream.on('trailers', (_fields, _flags, rawHeaders: string[] = []) =>
+        trailers.push(...headersOf({ rawHeaders })),
+      );
       stream.on('error', reject).on('close', () => {
         this.release(session);
         reject(hangUp());
@@ -68,7 +72,7 @@ export class Http2Pool {
       stream.on('response', ({ ':status': status = 0 }, _flags, rawHeaders: string[] = []) => {
         const received = headersOf({ rawHeaders }).filter(([name]) => name !== ':status');
         const head = { status, statusText: STATUS_CODES[status] ?? '', headers: received, addedHeaders };
-        resolve({ head: { ...head, isHttp2: true }, body: Readable.from(bodyOf(stream)) });
+        resolve({ head: { ...head, isHttp2: true }, body: Readable.from(bodyOf(stream)), trailers });
       });
       if (body) stream.end(body);
     });

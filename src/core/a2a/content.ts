@@ -68,6 +68,13 @@ export function lastAgentMessage(task: Json): Part[] {
   return last && !isFromUser(last) ? partsOf(last) : [];
 }
 
+/** The task in a path such as `tasks/1`, by which 0.3's proto names it. */
+export const taskIdInPath = (params: Json): string | undefined =>
+  /^tasks\/([^/]+)/.exec(params.get('name').string ?? params.get('parent').string ?? '')?.[1];
+
 /** The task that a request's params name. */
 export const taskIdIn = (params: Json): string | undefined =>
-  params.get('message').get('taskId').string ?? params.get('taskId').string ?? params.get('id').string;
+  params.get('message').get('taskId').string ??
+  params.get('taskId').string ??
+  params.get('id').string ??
+  taskIdInPath(params);

@@ -12,7 +12,7 @@ export const TRANSPORTS = {
     websocket: 'WebSocket (custom)',
     stdio: 'stdio',
   },
-  a2a: { 'json-rpc': 'JSON-RPC', 'http+json': 'HTTP+JSON', websocket: 'WebSocket (draft)' },
+  a2a: { 'json-rpc': 'JSON-RPC', 'http+json': 'HTTP+JSON', websocket: 'WebSocket (draft)', grpc: 'gRPC' },
 };
 export type Transport<Id extends ProtocolId = ProtocolId> = { [P in Id]: keyof (typeof TRANSPORTS)[P] }[Id];
 

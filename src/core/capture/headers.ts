@@ -9,6 +9,10 @@ export function mediaType(headers: Header[] | undefined): string {
   return (headerValue(headers, 'content-type') ?? '').split(';')[0]!.trim().toLowerCase();
 }
 
+/** Whether these are the headers of a gRPC request or response. */
+export const isGrpc = (headers: Header[] | undefined): boolean =>
+  /^application\/grpc(\+proto)?$/.test(mediaType(headers));
+
 /** How a body is compressed, such as `gzip` or `gzip, br`. Empty if it is not. */
 export function codingOf(headers: Header[]): string {
   return headers

@@ -109,6 +109,8 @@ export interface CloseRecord extends Injectable {
   reason?: string;
   /** A WebSocket's close code, or a process's exit status. */
   code?: number;
+  /** What followed the response's body. gRPC has its status here. */
+  trailers?: Header[];
   /** The id of the user's action, such as a cancel, that closed it. */
   action?: string;
   /** Another exchange will follow, so nothing is to be concluded from this end. */

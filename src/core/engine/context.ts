@@ -2,8 +2,10 @@ import type { SignIn } from '../auth/sign-in';
 import type { Capture } from '../capture/capture';
 import type { RequestRecord } from '../capture/records';
 import type { Hubs } from '../intercept/hubs';
+import { encodeUtf8 } from '../framing/bytes';
 import type { Connection } from '../model/connection';
 import type { Exchange } from '../model/exchanges/exchange';
+import { grpcFor } from '../model/exchanges/grpc';
 import type { Model } from '../model/model';
 import type { Operation } from '../model/operations/operation';
 import { isUnfinished } from '../model/operations/states';
@@ -111,12 +113,15 @@ export function exchangeOf({ model }: EngineContext, row: number): Exchange {
   return exchange;
 }
 
+/** A gRPC message is given as ProtoJSON, in which it is edited. */
 export async function requestAsSent(
   { capture }: EngineContext,
   { request }: Exchange,
 ): Promise<RequestRecord & { body: Uint8Array }> {
   const body = capture.body(request.exchange, 'client');
-  return { ...request, body: await body.read(0, body.size) };
+  const bytes = await body.read(0, body.size);
+  const frame = grpcFor(request)?.messageFrame({ ...request, from: 'client' }, bytes);
+  return { ...request, body: frame && !frame.problem ? encodeUtf8(frame.text!) : bytes };
 }
 
 type WithDriver = ActiveConnection & { driver: Driver };

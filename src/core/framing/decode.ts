@@ -19,6 +19,7 @@ export type Decoded =
 export function decodeFrame(frame: Frame): Decoded[] {
   if (frame.type === 'comment') return [{ type: 'comment' }];
   if (frame.type === 'stderr') return [{ type: 'log' }];
+  if (frame.problem) return [undecodable(frame.problem)];
   if (frame.type === 'unfinished') {
     return [
       undecodable('Unterminated: the stream ended before this event’s blank line, so clients drop it.'),
@@ -58,8 +59,8 @@ function decodeBatchItem({ value, text }: Json): Decoded {
 const undecodable = (reason: string): Decoded => ({ type: 'undecodable', reason });
 
 /** Says what is wrong with a frame that holds an answer, and nothing for a log line or other text. */
-export function whyGarbled({ type, text = '' }: Frame): string | undefined {
-  if (type === 'unfinished') return undefined;
+export function whyGarbled({ type, text = '', problem }: Frame): string | undefined {
+  if (type === 'unfinished' || problem) return undefined;
   const [answer] = garbledAnswersIn(text, { framing: type === 'line' ? 'lines' : 'messages' });
   return answer && !answer.mayBeLog ? flawText(answer) : undefined;
 }

@@ -1,7 +1,7 @@
 /** One unit of a body. `start` and `end` are byte offsets in that body. */
 export interface Frame {
-  /** `unfinished` is an SSE event that the stream ended in the middle of. */
-  type: 'body' | 'event' | 'comment' | 'unfinished' | 'line' | 'message' | 'stderr';
+  /** `unfinished` is an SSE event that the stream ended in the middle of, and `status` a gRPC call's error. */
+  type: 'body' | 'event' | 'comment' | 'unfinished' | 'line' | 'message' | 'stderr' | 'status';
   start: number;
   end: number;
   /** Absent for an SSE block with no `data` field. */
@@ -9,6 +9,8 @@ export interface Frame {
   sse?: SseFields;
   /** Some of its bytes are not UTF-8, and are U+FFFD in `text`. */
   isLossy?: boolean;
+  /** Why a gRPC message cannot be decoded. `text` is then its bytes, read as UTF-8. */
+  problem?: string;
 }
 
 export interface SseFields {

@@ -84,6 +84,7 @@ const FRAMERS = {
   messages: messageFramer,
 } satisfies Record<string, (sink: FrameSink) => Framer>;
 
+/** The framings that need nothing but the bytes. */
 export type Framing = keyof typeof FRAMERS;
 
 export const createFramer = (framing: Framing, sink: FrameSink): Framer => FRAMERS[framing](sink);

@@ -44,6 +44,9 @@ export function readEnvelope(json: Json): Envelope | undefined {
 export function errorText(error: Json): string {
   const code = error.get('code');
   const message = error.get('message').string ?? error.string ?? error.text;
+  // gRPC's codes are small numbers, which are known by their names.
+  const status = (code.number ?? 100) < 100 && error.get('status').string;
+  if (status) return message ? `${message} (${status})` : status;
   return code.number === undefined ? message : `${message} (${code.text})`;
 }
 

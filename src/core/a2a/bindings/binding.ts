@@ -27,12 +27,18 @@ export interface Binding {
     /** Whether the server lacks the request's route, as an agent of the other version would. */
     isMissing(exchange: Exchange): boolean;
   };
+  /** For gRPC, whose messages are protobuf, and which a page cannot speak by itself. */
+  protobuf?: {
+    /** Must have resolved before the binding prepares a request. */
+    load(): Promise<unknown>;
+    methodAt(url: string): Omit<Route, 'taskId'> | undefined;
+  };
   errors: ErrorFormat;
   /** The media types of a body, best first, and whether they are a MUST. `streamSection` is the specification's section on streams. */
   mediaTypes(version: Version): { body: string[]; isRequired: boolean; streamSection?: string };
 
-  /** The URL to dial for an interface of a card, or undefined if this binding cannot use the address. */
-  resolveUrl(address: string, cardUrl: string): URL | undefined;
+  /** The URLs that an interface of a card may mean, the likeliest first. None if this binding cannot use the address. */
+  resolveUrls(address: string, cardUrl: string): URL[];
   /** Builds a request. Throws a `UsageError` for a call that the binding cannot carry. */
   prepare(call: OutgoingCall): Prepared;
   createClient(live: LiveConnection, sender: Sender): BindingClient;
@@ -113,6 +119,8 @@ export interface ForeignRequest {
   envelope?: Envelope | undefined;
   /** The kind of channel that it was sent on. */
   channel?: Channel | undefined;
+  /** It was sent as gRPC, and `body` is its message as ProtoJSON. */
+  isGrpc?: boolean | undefined;
   /** The A2A version that it states. */
   version?: string | undefined;
 }

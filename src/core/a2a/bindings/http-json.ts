@@ -4,14 +4,13 @@ import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import { percentDecoded } from '../../json/values';
 import { isStream, type Exchange } from '../../model/exchanges/exchange';
-import { httpUrl } from '../../net/address';
 import type { Prepared } from '../../net/client/driver';
 import type { FollowUp, Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 import { A2A_ERRORS, missingErrorMember, reasonFor, reasonIn } from '../errors';
 import { verbOf, VERBS, type Verb, type Version } from '../methods';
 import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall, Route } from './binding';
-import { httpHeaders, JSON_TYPE } from './json-rpc';
+import { httpHeaders, httpUrls, JSON_TYPE } from './json-rpc';
 
 const PUSH_CONFIGS = '/tasks/{task}/pushNotificationConfigs';
 
@@ -74,7 +73,7 @@ function bodyOf(verb: Verb, version: Version, params: Json): string {
   });
 }
 
-function legacyPushBody(params: Json): string {
+export function legacyPushBody(params: Json): string {
   const config = params.get('pushNotificationConfig');
   const parent = `tasks/${params.get('taskId').string}`;
   const configId = config.get('id').string ?? params.get('taskId').string;
@@ -192,7 +191,7 @@ export const HTTP_JSON: Binding = {
     version === '1.0'
       ? { body: ['application/a2a+json', JSON_TYPE], isRequired: false, streamSection: '117-streaming' }
       : { body: [JSON_TYPE], isRequired: true },
-  resolveUrl: httpUrl,
+  resolveUrls: httpUrls,
   prepare,
   createClient: (live) => ({ send: (request) => live.send(withGetFallback(request)) }),
   recognise,

@@ -1,12 +1,14 @@
 import type { RequestRecord, Transport } from '../../capture/records';
 import type { Exchange } from '../../model/exchanges/exchange';
 import type { Binding, Dialect, ForeignRequest, RecognisedCall } from './binding';
+import { GRPC } from './grpc';
 import { HTTP_JSON } from './http-json';
 import { JSON_RPC } from './json-rpc';
 import { WEBSOCKET } from './websocket';
 
 /** A request belongs to the first binding that `carries` it. JSON-RPC carries any, so it comes last. */
 export const BINDINGS = Object.values({
+  grpc: GRPC,
   'http+json': HTTP_JSON,
   websocket: WEBSOCKET,
   'json-rpc': JSON_RPC,

@@ -12,17 +12,23 @@ import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall
 export const JSON_TYPE = 'application/json';
 
 /** HTTP+JSON sends the same headers. */
-export function httpHeaders(
-  { method, version, extensions, headers = [] }: OutgoingCall,
-  hasBody: boolean,
-): Header[] {
+export function httpHeaders(call: OutgoingCall, hasBody: boolean): Header[] {
+  const { method, headers = [] } = call;
   const own: Header[] = hasBody ? [['Content-Type', JSON_TYPE]] : [];
   own.push(['Accept', isStreaming(method) ? `text/event-stream, ${JSON_TYPE}` : JSON_TYPE]);
+  return mergeHeaders(headers, [...own, ...serviceHeaders(call)]);
+}
+
+export function serviceHeaders({ version, extensions }: OutgoingCall): Header[] {
+  const own: Header[] = [];
   // No version header means 0.3, and such a server's CORS list may not allow one.
   if (version === '1.0') own.push(['A2A-Version', version]);
   if (extensions) own.push([version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions', extensions]);
-  return mergeHeaders(headers, own);
+  return own;
 }
+
+export const httpUrls: Binding['resolveUrls'] = (address, cardUrl) =>
+  [httpUrl(address, cardUrl) ?? []].flat();
 
 const takesNoParams = ({ method, params }: OutgoingCall): boolean =>
   method === VERBS.card['0.3'] && params === '{}';
@@ -59,7 +65,7 @@ export const JSON_RPC: Binding = {
   hasEnvelopes: true,
   errors,
   mediaTypes: () => ({ body: [JSON_TYPE], isRequired: true }),
-  resolveUrl: httpUrl,
+  resolveUrls: httpUrls,
   prepare: (call) => ({
     method: 'POST',
     url: call.endpoint.url,

@@ -189,9 +189,9 @@ export const WEBSOCKET: Binding = {
   transport: 'websocket',
   cardNames: ['websocket', 'https://a2a-protocol.org/bindings/experimental-websocket/v1'],
   isMultiplexed: true,
-  resolveUrl(address, cardUrl) {
+  resolveUrls(address, cardUrl) {
     const url = webUrl(address, cardUrl);
-    return url && asSocket(url);
+    return url ? [asSocket(url)] : [];
   },
   prepare,
   createClient: (live, sender) => new SocketClient(live, sender),

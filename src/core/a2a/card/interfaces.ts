@@ -1,9 +1,9 @@
 /** The interfaces of a card that Wirelens can use, and which of them it picks. */
-import type { Pins } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Explanation } from '../../model/causes/explanation';
 import { oneLine, transportName } from '../../model/phrases';
 import { channelOf } from '../../net/address';
+import type { LiveConnection } from '../../net/client/live-connection';
 import type { Dialect } from '../bindings/binding';
 import { bindingNamed } from '../bindings';
 import { member } from '../member';
@@ -41,21 +41,30 @@ export function usableInterfaces({ card, cardUrl }: Agent): UsableInterface[] {
     const { tenant } = entry;
     const binding = bindingNamed(entry.binding);
     const version = versionFor(entry.version);
-    const url = entry.url && binding?.resolveUrl(entry.url, cardUrl.href);
-    if (!binding || !version || !url) return [];
+    if (!binding || !version || !entry.url) return [];
     const name = transportName({ protocol: 'a2a', transport: binding.transport });
     const label = `${name} ${entry.version} at ${entry.url}${tenant ? ` for ${tenant}` : ''}`;
-    return { version, binding, url, tenant, label };
+    return binding.resolveUrls(entry.url, cardUrl.href).map((url, _, { length }) => {
+      const security = length === 1 ? '' : url.protocol === 'https:' ? ', with TLS' : ', without TLS';
+      return { version, binding, url, tenant, label: label + security };
+    });
   });
 }
 
 export const samePath = (a: URL | undefined, b: URL): boolean =>
   a?.pathname.replace(/\/$/, '') === b.pathname.replace(/\/$/, '');
 
-/** Prefers the pinned version, then the path that the user typed, then its kind of scheme, then the card's order. */
-export function pickInterface(agent: Agent, address: URL, pins: Pins): UsableInterface | undefined {
-  const rank = ({ version, url }: UsableInterface): number =>
-    Number(version === pins.version) * 4 +
+type Client = Pick<LiveConnection, 'address' | 'pins' | 'router' | 'trusts'>;
+
+/**
+ * Prefers the pinned version, then what works without more ado, then the path that the user typed, then its kind of
+ * scheme, then the card's order. gRPC needs the companion, and nearly always trust in a port of its own.
+ */
+export function pickInterface(agent: Agent, live: Client): UsableInterface | undefined {
+  const { address, pins, router } = live;
+  const rank = ({ version, binding, url }: UsableInterface): number =>
+    Number(version === pins.version) * 8 +
+    Number(!binding.protobuf || (router.canSendGrpc && live.trusts(url.href))) * 4 +
     Number(address.pathname !== '/' && samePath(url, address)) * 2 +
     Number(channelOf(url) === channelOf(address));
   const best = usableInterfaces(agent)
@@ -72,13 +81,6 @@ export function explainInterfaces(card: Json, pinned: string | undefined): Expla
     ({ version, binding, url }) => `${version} over ${binding} at ${url || 'no URL'}`,
   );
   const cause = `Its card lists A2A ${oneLine(offered.join('; '), 400)}.`;
-  if (interfaces.every(({ binding }) => /grpc/i.test(binding))) {
-    return {
-      title: 'This agent speaks only gRPC',
-      cause: `${cause} gRPC is binary and needs HTTP/2 trailers, which a browser cannot use, and Wirelens does not speak it.`,
-      action: 'Serve the agent over JSONRPC or HTTP+JSON too, and list that in its card.',
-    };
-  }
   return {
     title: pinned
       ? `This agent offers no ${pinned} interface`
@@ -86,6 +88,6 @@ export function explainInterfaces(card: Json, pinned: string | undefined): Expla
     cause,
     action: pinned
       ? 'Pin a transport that the card lists, or remove the pin.'
-      : 'List an interface for A2A 1.0 or 0.3 in the card, over JSONRPC or HTTP+JSON, with an http or https URL.',
+      : 'List an interface for A2A 1.0 or 0.3 in the card, over JSONRPC, HTTP+JSON or GRPC, with an http or https URL.',
   };
 }

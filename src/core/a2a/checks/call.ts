@@ -7,6 +7,7 @@ import { isStream, type Call, type Exchange, type Message } from '../../model/ex
 import type { Dialect } from '../bindings/binding';
 import { bindingOf } from '../bindings';
 import { serviceParamsIn } from '../bindings/websocket';
+import { taskIdInPath } from '../content';
 import { eventIn } from '../events';
 import { member } from '../member';
 import { isSendVerb, isStreamVerb, verbOf, VERBS, versionOf, type Verb } from '../methods';
@@ -65,7 +66,7 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
   const route = binding.routes?.match(exchange.request.method, url, version);
   const named = isSendVerb(verb)
     ? member(params.get('message'), 'taskId').string
-    : member(params, 'taskId').string || params.get('id').string;
+    : member(params, 'taskId').string || params.get('id').string || taskIdInPath(params);
   return {
     ...call,
     verb,
@@ -74,7 +75,7 @@ export function describeCall(call: Call, envelope: Envelope): A2aCall | undefine
     query,
     serviceParams,
     version,
-    endpoint: endpointOf(route?.url ?? url),
+    endpoint: endpointOf((route ?? binding.protobuf?.methodAt(url))?.url ?? url),
     taskId: route?.taskId ?? (named || undefined),
   };
 }

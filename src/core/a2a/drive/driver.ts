@@ -36,13 +36,14 @@ import { fetchExtendedCard } from './extended-card';
 import { refetchCard } from './fetch-card';
 import { draftOf, sendParams, withNewMessageId, type Push } from './message-draft';
 import { methodsOf } from './method-catalog';
+import { readyBinding } from './ready-binding';
 import { Session } from './session';
 import { a2aSettings, extensionsIn } from './settings';
 import { Webhook } from './webhook';
 
 const targetOf = (live: LiveConnection, { cardUrl }: Agent, { url, ...chosen }: UsableInterface): Target => ({
   ...chosen,
-  endpoint: new AdvertisedAddress(live, url, cardUrl, 'card'),
+  endpoint: new AdvertisedAddress(live, url, cardUrl, 'card', chosen.binding.protobuf !== undefined),
 });
 
 /** Talks to one agent through one of its card's interfaces. Each operation gets an `A2aController`. */
@@ -99,9 +100,10 @@ export class A2aDriver implements Auditable {
     const agent = await refetchCard(this.#agent, live, probes);
     if ('title' in agent) return agent;
     const isOffered = usableInterfaces(agent).some(({ label }) => label === this.#chosen.label);
-    const chosen =
-      this.#isUsersChoice && isOffered ? this.#chosen : pickInterface(agent, live.address, live.pins);
+    const chosen = this.#isUsersChoice && isOffered ? this.#chosen : pickInterface(agent, live);
     if (!chosen) return diagnosisOf(probes.made.at(-1)!, explainInterfaces(agent.card, live.pins.transport));
+    const obstacle = await readyBinding(live, chosen.binding);
+    if (obstacle) return diagnosisOf(probes.made.at(-1)!, obstacle);
     this.#useCard(agent);
     this.#setInterface(chosen);
     return this.openChannel(probes);
@@ -122,7 +124,7 @@ export class A2aDriver implements Auditable {
   restMethodOf({ method, url }: Prepared): string | undefined {
     const { binding, version, endpoint } = this.#session.target;
     if (originOf(url) !== originOf(endpoint.url)) return undefined;
-    return binding.routes?.match(method, url, version)?.method;
+    return (binding.routes?.match(method, url, version) ?? binding.protobuf?.methodAt(url))?.method;
   }
 
   startRaw(operation: Operation, request: Outgoing): void {
@@ -273,7 +275,9 @@ export class A2aDriver implements Auditable {
       return session.live.note('the agent may not stream', `${evidence}.`, cause);
     }
     const isRefused =
-      error && (error.get('code').number === METHOD_NOT_FOUND || hasReason(error, 'VERSION_NOT_SUPPORTED'));
+      error &&
+      (declared.binding.errors.codeOf(error) === METHOD_NOT_FOUND ||
+        hasReason(error, 'VERSION_NOT_SUPPORTED'));
     if (!isRefused && !declared.binding.routes?.isMissing(exchange)) return;
     if (predatesV03(this.#agent) && declared.version === '0.3') {
       const text = `${evidence}. The agent may speak A2A 0.1, whose tasks/send you can write as a raw request.`;

@@ -1,6 +1,6 @@
 /** Writes a draft as a message's params in each of the three encodings, and reads a request back into a draft. */
 import { envelopeIn } from '../../framing/decode';
-import type { Json } from '../../json/json';
+import { Json } from '../../json/json';
 import { arrayText, compact, membersOf, objectText, prettyPrint, textAt, withMembers } from '../../json/text';
 import type { MessageDraft } from '../../net/client/message-draft';
 import { randomId } from '../../net/random-id';
@@ -8,7 +8,7 @@ import { requireObjectText } from '../../net/usage-error';
 import { encodingOf, type Dialect, type Encoding } from '../bindings/binding';
 import { recogniseCall } from '../bindings';
 import { partAsWritten, rawPartsOf, wrapsData } from '../content';
-import { isSendVerb, PUSH_CONFIG_KEYS, verbOf } from '../methods';
+import { isSendVerb, PUSH_CONFIG_KEYS, verbOf, VERBS } from '../methods';
 
 type DraftPart = MessageDraft['parts'][number];
 
@@ -136,6 +136,12 @@ function isWellFormed(part: Json): boolean {
 
 /** Undefined for any other request, and for a malformed message, which a draft would silently correct. */
 export function readMessage(url: string, body: string): MessageDraft | undefined {
+  // This runs in the page, which does not load gRPC's codec.
+  if (/\.A2AService\/Send(Streaming)?Message$/.test(url)) {
+    const params = Json.tryParse(body);
+    const names = VERBS[url.endsWith('/SendMessage') ? 'send' : 'stream'];
+    return params && draftOf(names[url.includes('/lf.a2a.') ? '1.0' : '0.3'], params);
+  }
   const call = recogniseCall({ method: 'POST', url, body, envelope: envelopeIn(body) });
   return call && draftOf(call.method, call.params);
 }

@@ -33,7 +33,7 @@ export function methodsOf(
   return [
     item('get', 'A task’s current state', { ...TASK, historyLength: INTEGER }),
     ...(isCurrent ? [item('list', 'One page of the agent’s tasks', listing)] : []),
-    ...(encodingOf(dialect) === '0.3 proto'
+    ...(encodingOf(dialect) === '0.3 proto' && dialect.binding.routes
       ? [item('list', 'The agent’s tasks. Optional in 0.3, and missing from its JS SDK')]
       : []),
     item('subscribe', 'Follow a task by its id', TASK),

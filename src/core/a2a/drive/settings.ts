@@ -6,6 +6,7 @@ import { declaredExtensions } from '../card/card';
 import { usableInterfaces, type Agent, type UsableInterface } from '../card/interfaces';
 import { keysAddress, verifySignature } from '../card/signature';
 import { A2A_VERSIONS } from '../methods';
+import { readyBinding } from './ready-binding';
 import type { Session } from './session';
 import { NEEDS_COMPANION, type Webhook } from './webhook';
 
@@ -47,7 +48,12 @@ export function a2aSettings(
       label: 'Interface',
       control: { options: interfaces.map(({ label }) => label) },
       value: chosen.label,
-      set: (label) => switchTo(interfaces.find((entry) => entry.label === label) ?? refuse(label)),
+      async set(label) {
+        const picked = interfaces.find((entry) => entry.label === label) ?? refuse(label);
+        const obstacle = await readyBinding(live, picked.binding);
+        if (obstacle) throw new UsageError(`${obstacle.cause} ${obstacle.action}`);
+        switchTo(picked);
+      },
     },
     {
       label: 'Version',

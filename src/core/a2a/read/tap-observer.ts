@@ -1,6 +1,7 @@
 import { headerValue } from '../../capture/headers';
 import type { Identity, Header } from '../../capture/records';
 import type { Message } from '../../model/exchanges/exchange';
+import { grpcFor } from '../../model/exchanges/grpc';
 import type { Operation } from '../../model/operations/operation';
 import { isFinal } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
@@ -17,7 +18,7 @@ import { operationTitle } from './describe';
 
 /** Headers that belong to one request or one hop. The agent will want the rest, such as credentials, from us too. */
 const PER_REQUEST_HEADERS =
-  /^(host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|(accept|content|sec)(-.*)?)$/i;
+  /^(host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|(accept|content|grpc|sec)(-.*)?)$/i;
 
 /** Groups someone else's A2A requests into one operation for each task, and lets the user act on those tasks. */
 export class A2aTapObserver implements TapObserver {
@@ -45,7 +46,8 @@ export class A2aTapObserver implements TapObserver {
     const http = exchanges.get(request.carrier)?.request ?? request;
     const { url, channel, headers } = http;
     const version = headerValue(headers, 'a2a-version');
-    const call = recogniseCall({ method: request.method, url, channel, version, body, envelope });
+    const isGrpc = grpcFor(request) !== undefined;
+    const call = recogniseCall({ method: request.method, url, channel, version, body, envelope, isGrpc });
     if (call) {
       this.#lastCall = call;
       const operation = followed?.operation ?? this.#operationFor(call, headers);

@@ -16,7 +16,7 @@ const STRUCTURAL =
   /^(type|connection|operation|question|intervention|dir|kind|verdict|by|phase|route|blindSpots|protocol|transport|version|channel|method|restMethod|audits|signsIn|appOf|topic|basis|exchanges|rule|level|side|spec|trustedOrigins|shortStandInKeys)$/;
 /** Decoding depends on these headers, so they stay even if a secret happens to be one of their words. */
 const PROTOCOL_HEADER =
-  /^(accept|content-(type|length|encoding)|mcp-(protocol-version|method)|a2a-version)$/i;
+  /^(accept|content-(type|length|encoding)|mcp-(protocol-version|method)|a2a-version|grpc-(status|encoding))$/i;
 const ADDRESSES = /^(address|url|redirectedTo)$/;
 
 /** An `action` is an id, except in a diagnosis, where it is advice. */
@@ -59,7 +59,7 @@ export function learnFromUser(address: string, headers: Header[], secrets: Secre
 function maskMembers(object: object, secrets: Secrets, scope: Scope): object {
   const members = Object.entries(object).map(([key, value]: [string, unknown]) => {
     if (isStructural(key, object) || !value) return [key, value];
-    if (/^(added)?headers$/i.test(key))
+    if (/^((added)?headers|trailers)$/i.test(key))
       return [key, (value as Header[]).map((header) => maskHeader(header, secrets, scope))];
     if (typeof value === 'string') return [key, maskMember(key, value, secrets, scope)];
     if (key === 'conclusions')

@@ -35,11 +35,11 @@ describe('detection', () => {
   });
 
   it('names the interfaces of an agent that has none of ours', async () => {
-    const grpc = {
-      supportedInterfaces: [{ url: 'agent:50051', protocolBinding: 'GRPC', protocolVersion: '1.0' }],
+    const card = {
+      supportedInterfaces: [{ url: 'amqp://agent', protocolBinding: 'AMQP', protocolVersion: '1.0' }],
     };
-    const { connecting } = await connectTo(agentMock({}, grpc), '');
-    expect((await connecting).diagnosis.cause).toContain('1.0 over GRPC');
+    const { connecting } = await connectTo(agentMock({}, card), '');
+    expect((await connecting).diagnosis.cause).toContain('1.0 over AMQP');
   });
 
   it('gives up on silence, and says how long it waited', async () => {

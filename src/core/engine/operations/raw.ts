@@ -2,11 +2,12 @@
  * Raw requests: operations whose bytes the user wrote. The driver follows one as it does any call. If it cannot, because
  * the bytes are not one call or belong to another session or user, the request can only be abandoned.
  */
-import { headerValue, sessionIn } from '../../capture/headers';
+import { headerValue, isGrpc, sessionIn } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { decodeUtf8, toBytes } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
 import type { Exchange } from '../../model/exchanges/exchange';
+import { loadGrpc } from '../../model/exchanges/grpc';
 import type { Model } from '../../model/model';
 import type { Operation } from '../../model/operations/operation';
 import { ABANDONED } from '../../model/operations/raw-outcome';
@@ -19,6 +20,7 @@ import { credentialHeaders, identifiesUser } from '../../net/credentials';
 import { isRedacted } from '../../net/credentials/redactor';
 import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-rules';
 import type { HttpRequest } from '../../net/ports';
+import { asProtobuf } from '../../net/transport/grpc-body';
 import type { Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 import {
@@ -150,9 +152,14 @@ export function rawApi(context: EngineContext): RawApi {
     checkRawRequest(live, view, target === usual.url || (target !== '' && live.trusts(target)));
     // Any other request is plain HTTP, and its answer comes in its own response.
     const carrier = method === usual.method && target === usual.url ? usual.carrier : undefined;
-    const envelope = envelopeIn(decodeUtf8(body));
-    const given = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
-    guardInput(context, live, ...textsOf(live.complete({ ...given, isRaw: true })));
+    const text = decodeUtf8(body);
+    const envelope = envelopeIn(text);
+    const typed = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
+    guardInput(context, live, ...textsOf(live.complete({ ...typed, isRaw: true })));
+    if (isGrpc(headers)) await loadGrpc();
+    // A gRPC message starts with 0 or 1, so it cannot be taken for ProtoJSON.
+    const isProtoJson = isGrpc(headers) && /^\s*\{/.test(text);
+    const given = isProtoJson ? asProtobuf({ ...typed, body: text }) : typed;
     const restMethod = driver.restMethodOf?.(given);
     const name = restMethod ?? (envelope && 'method' in envelope ? envelope.method : method);
     const operation = live.beginOperation(name, `Raw ${name}`, true);

@@ -65,6 +65,7 @@ const ending = {
   by: z.enum(['client', 'server', 'network']),
   reason: maybeText,
   code: z.optional(z.int()),
+  trailers: z.optional(headers),
   isContinued: flag,
   isCut: flag,
   intervention: z.optional(id),

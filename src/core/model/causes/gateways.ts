@@ -1,7 +1,7 @@
 /** Responses that come from something in front of the server, or in its place, and whose status misleads. */
 import { headerValue } from '../../capture/headers';
 import { isHttpError, type Exchange } from '../exchanges/exchange';
-import { CHECK_THE_PATH, isPage, withOtherScheme, type Explanation } from './explanation';
+import { isPage, withOtherScheme, type Explanation } from './explanation';
 import { explainClientCertificate, PROXY_WANTS_CREDENTIALS } from './tls-and-proxy';
 
 interface Signature {
@@ -102,8 +102,8 @@ const SIGNATURES: Signature[] = [
     header: ['content-type', /^application\/grpc/],
     explain: () => ({
       title: 'This port speaks gRPC',
-      cause: 'Wirelens does not speak gRPC.',
-      action: CHECK_THE_PATH,
+      cause: 'A gRPC server has no agent card, and MCP does not use gRPC.',
+      action: 'Connect to the address of the agent’s card, or pin the transport grpc.',
     }),
   },
 ];

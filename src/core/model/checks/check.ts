@@ -1,7 +1,7 @@
 import type { ConnectionRecord } from '../../capture/records';
 import type { Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
-import type { Framing } from '../../framing/framers';
+import type { RowFraming } from '../exchanges/frame-contents';
 import type { Catalog } from '../catalog';
 import type { Connection } from '../connection';
 import type { CallTable } from '../exchanges/call-table';
@@ -25,7 +25,7 @@ export interface CheckContext {
 export interface FramePlace extends Place {
   frame: Frame;
   /** `unterminated-sse` for an event that was read without its blank line. */
-  framing: Framing;
+  framing: RowFraming;
   /** More than one for a batch. */
   contents: Decoded[];
 }

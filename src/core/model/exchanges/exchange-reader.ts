@@ -1,8 +1,8 @@
 import { codingOf, mediaType } from '../../capture/headers';
 import type { ChunkRecord, CloseRecord, ResponseRecord, Timed } from '../../capture/records';
 import { concatBytes, decodeUtf8 } from '../../framing/bytes';
-import type { Framer } from '../../framing/frame';
-import { createFramer, reframe, type Framing } from '../../framing/framers';
+import type { Framer, FrameSink } from '../../framing/frame';
+import { createFramer, type Framing } from '../../framing/framers';
 import { SseParser } from '../../framing/sse-parser';
 import { bufferingSign } from '../checks/timing/buffering';
 import { frameLimitText, LIMITS } from '../limits';
@@ -13,7 +13,9 @@ import type { Caption } from '../protocol';
 import { closeCaption, openCaption } from '../rows/captions';
 import type { RowClass } from '../rows/row-index';
 import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange';
+import { frameOf } from './frame-contents';
 import { FrameReader, type ExchangeContext } from './frame-reader';
+import { grpc, grpcFor } from './grpc';
 import { Unread } from './unread';
 
 const EXCERPT_BYTES = 2000;
@@ -21,8 +23,9 @@ const EXCERPT_BYTES = 2000;
 const STDERR_CHARACTERS = 4000;
 const LF = 0x0a;
 
-function framingOf(exchange: Exchange): Framing {
+function framingOf(exchange: Exchange): Framing | 'grpc' {
   const { request, response } = exchange;
+  if (grpcFor(request) && grpcFor(response!)) return 'grpc';
   if (request.channel === 'stdio') return 'lines';
   if (request.channel === 'webhook' || request.channel === 'app' || response?.status === 101)
     return 'messages';
@@ -34,7 +37,7 @@ export class ExchangeReader {
   readonly #exchange: Exchange;
   readonly #context: ExchangeContext;
   readonly #frames: FrameReader;
-  #framing: Framing = 'body';
+  #framing: Framing | 'grpc' = 'body';
   #framer: Framer | undefined;
   #stderr: Framer | undefined;
   #unframedBytes = 0;
@@ -46,8 +49,9 @@ export class ExchangeReader {
     this.#frames = new FrameReader(exchange, context);
     exchange.action?.sentRows.push(exchange.firstRow);
     const isOneLine = body.length > 0 && body.indexOf(LF) === body.length - 1;
-    const framing = exchange.carrier?.request.channel === 'stdio' && isOneLine ? 'lines' : 'body';
-    this.#frames.read(reframe(framing, body), 'client', framing);
+    const isLine = exchange.carrier?.request.channel === 'stdio' && isOneLine;
+    const framing = isLine ? 'lines' : grpcFor(exchange.request) ? 'grpc' : 'body';
+    this.#frames.read(frameOf(exchange, 'client', framing, body), 'client', framing);
     if (exchange.carrier && exchange.isRaw && !exchange.call) exchange.carrier.notifiedAt = exchange.firstRow;
     noteRawStart(exchange);
     if (isOnChannel(exchange) && !exchange.call) this.conclude(exchange.request.at);
@@ -63,22 +67,23 @@ export class ExchangeReader {
     exchange.response = response;
     if (response.intervention) this.#frames.isInjected = true;
     exchange.responseType = mediaType(response.headers);
-    this.#framing = framingOf(exchange);
+    const framing = (this.#framing = framingOf(exchange));
     exchange.unread = new Unread({
-      framing: this.#framing,
+      framing: framing === 'grpc' ? 'messages' : framing,
       mediaType: exchange.responseType,
       coding: codingOf(exchange.response?.headers ?? []),
       isExpected: this.#framing === 'body' || exchange.request.restMethod !== undefined,
     });
-    this.#framer = createFramer(this.#framing, {
+    const sink: FrameSink = {
       frame: (frame) => {
         this.#unframedBytes = 0;
         this.#frames.read(frame, 'server', this.#framing);
       },
       extendLast: (end) => this.#context.rows.extend(exchange.lastRow, end),
-    });
+    };
+    this.#framer = framing === 'grpc' ? grpc().startResponse(exchange, sink) : createFramer(framing, sink);
     this.#context.check?.response(exchange);
-    if (this.#framing === 'body' || this.#framing === 'sse') return;
+    if (framing === 'body' || framing === 'sse' || framing === 'grpc') return;
     this.#addRow(response.at, { kind: 'log' }, openCaption(exchange));
   }
 
@@ -89,7 +94,8 @@ export class ExchangeReader {
     if (isStderr) return this.#receiveStderr(bytes);
     this.#frames.isInjected = (intervention ?? exchange.response?.intervention) ? true : undefined;
     exchange.firstByteAt ??= at;
-    if (this.#firstBytes.length < EXCERPT_BYTES) {
+    const isText = this.#framing !== 'grpc';
+    if (isText && this.#firstBytes.length < EXCERPT_BYTES) {
       // Decoded whole each time, since a chunk may end inside a character.
       const wanted = bytes.subarray(0, EXCERPT_BYTES - this.#firstBytes.length);
       this.#firstBytes = concatBytes([this.#firstBytes, wanted]);
@@ -97,7 +103,7 @@ export class ExchangeReader {
     }
     this.#unframedBytes += bytes.length;
     if (this.#framer && this.#unframedBytes > LIMITS.frameBytes) this.#stopFraming(at);
-    if (this.#framer) exchange.unread!.receive(bytes, this.#context.rows.length);
+    if (this.#framer && isText) exchange.unread!.receive(bytes, this.#context.rows.length);
     this.#framer?.push(bytes);
   }
 
@@ -131,8 +137,12 @@ export class ExchangeReader {
     else if (!close.intervention) this.#framer?.end();
     exchange.unread?.discard();
     this.#stderr?.end();
+    const error = this.#framing === 'grpc' && grpc().errorFrame(exchange);
+    if (close.intervention) this.#frames.isInjected = true;
+    if (error) this.#frames.read(error, 'server', 'grpc-status');
     // A plain body that arrived whole needs no row for its close.
-    if (this.#framing !== 'body' || close.by !== 'server' || close.isCut || close.intervention) {
+    const isPlain = this.#framing === 'grpc' ? grpc().isPlainAnswer(exchange) : this.#framing === 'body';
+    if (!isPlain || close.by !== 'server' || close.isCut || close.intervention) {
       const { operation } = exchange;
       const isError =
         (close.by === 'network' && !close.isCut) ||

@@ -22,6 +22,8 @@ export interface Exchange {
   response?: Timed<ResponseRecord>;
   /** The response's media type. */
   responseType?: string;
+  /** The response is that of a streaming gRPC method, and did not end with its headers. */
+  isGrpcStream?: boolean;
   close?: Timed<CloseRecord>;
   vantage: Vantage;
   pauses: Pauses;
@@ -44,6 +46,8 @@ export interface Exchange {
   sse: { endpoint?: string; endpointRow?: number; lastId?: string; retry?: number; isUnterminated?: boolean };
   /** A frame was too large or the recording was cut, so whatever seems to be missing from the response may be in what was not read. */
   isPartlyRead?: boolean;
+  /** Why a gRPC message of its response could not be decoded. */
+  problem?: string;
   /** What of its response could not be read. */
   unread?: Unread;
   /** For a carrier: the client's calls whose answers are still to come on it, oldest first. */
@@ -107,7 +111,8 @@ export interface Message extends Moment {
 /** A longer timer would overflow, and fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export const isStream = ({ responseType }: Exchange): boolean => responseType === 'text/event-stream';
+export const isStream = ({ responseType, isGrpcStream }: Exchange): boolean =>
+  responseType === 'text/event-stream' || isGrpcStream === true;
 
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
 

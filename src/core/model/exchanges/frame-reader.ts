@@ -1,7 +1,6 @@
 import type { Header, Side } from '../../capture/records';
 import type { Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
-import type { Framing } from '../../framing/framers';
 import { errorCodeOf, isResponse, METHOD_NOT_FOUND, type Envelope } from '../../framing/json-rpc';
 import type { Checks } from '../checks/check';
 import type { Pauses } from '../checks/pauses';
@@ -15,10 +14,11 @@ import type { Protocol, Reader, RowFacts } from '../protocol';
 import { frameCaption } from '../rows/captions';
 import type { RowIndex, RowKind } from '../rows/row-index';
 import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
-import { contentsOf } from './frame-contents';
+import { contentsOf, type RowFraming } from './frame-contents';
 import { followCarrier } from './unreadable-answer';
 
 const LARGE_FRAME_BYTES = 32_768;
+const NO_EVENTS: Frame['type'][] = ['comment', 'stderr', 'status'];
 
 export interface ExchangeContext {
   rows: RowIndex;
@@ -49,16 +49,17 @@ export class FrameReader {
     this.at = exchange.request.at;
   }
 
-  read(frame: Frame, from: Side, framing: Framing): void {
+  read(frame: Frame, from: Side, framing: RowFraming): void {
     const exchange = this.#exchange;
     const { rows, connection, protocol, check } = this.#context;
     const firstRow = rows.length;
     const size = frame.end - frame.start;
-    if (from === 'server' && frame.type !== 'comment' && frame.type !== 'stderr') exchange.eventCount++;
+    if (from === 'server' && !NO_EVENTS.includes(frame.type)) exchange.eventCount++;
     if (frame.sse) this.#readSseFields(frame);
     const contents = contentsOf(frame, exchange, from);
     const isInjected = frame.type === 'stderr' ? undefined : this.isInjected;
-    if (from === 'server' && frame.type !== 'stderr') this.#noteIfUnread(frame, contents[0]!, firstRow);
+    if (from === 'server' && frame.problem) exchange.problem = frame.problem;
+    else if (from === 'server' && frame.type !== 'stderr') this.#noteIfUnread(frame, contents[0]!, firstRow);
     for (let item = 0; item < contents.length; item++) {
       const decoded = contents[item]!;
       const facts =
@@ -167,6 +168,8 @@ export class FrameReader {
       return { kind: 'event', method: event, isBookkeeping: isPriming };
     }
     if (from === 'client') return { kind: 'request' };
+    if (frame.problem) return { kind: 'invalid', isError: true };
+    if (frame.type === 'status') return { kind: 'response', isError: true };
     // An error page, a redirect, an empty 202, "Accepted" and an agent's card are all valid responses, though none is JSON-RPC.
     const owesMessage = exchange.call && !exchange.carrier && isSuccess(exchange) && decoded.type !== 'empty';
     if (frame.type !== 'body' || owesMessage) return { kind: 'invalid', isError: true };

@@ -64,6 +64,8 @@ function whatHappened(exchange: Exchange): Unanswered {
       state: 'unknown',
       reason: 'A restart cut it off before an answer. Some of the work may have been done.',
     };
+  if (exchange.problem && close?.by === 'server')
+    return { state: 'unknown', reason: `Its answer cannot be read. ${exchange.problem}` };
   const unreadable = whyUnreadable(exchange);
   if (unreadable) return unreadable;
   if (isResumption(exchange)) {

@@ -1,6 +1,6 @@
 import type { ByteStream } from '../../capture/byte-stream';
 import { decodeUtf8 } from '../../framing/bytes';
-import { reframe } from '../../framing/framers';
+import { frameOf } from '../exchanges/frame-contents';
 import type { Payloads } from '../rows/payloads';
 import { isTerminalText, type RowClass } from '../rows/row-index';
 import { hasEscapes, withoutEscapes } from '../terminal-text';
@@ -56,8 +56,10 @@ export class TextSearch {
   async *#search(range: ReadRange, bytes: Uint8Array | undefined): AsyncGenerator<void> {
     const whole = bytes ? decodeUtf8(bytes) : '';
     const lowerCase = this.#requiredWords.length > 0 ? whole.toLowerCase() : '';
+    const isText = !this.#payloads.model.rows.classOf(range.rows[0]!).framing?.startsWith('grpc');
+    const lacksWords = bytes && isText && !this.#requiredWords.every((words) => lowerCase.includes(words));
     // A colour code may lie in the middle of the words.
-    if (bytes && !this.#requiredWords.every((words) => lowerCase.includes(words)) && !hasEscapes(whole)) {
+    if (lacksWords && !hasEscapes(whole)) {
       for (const row of range.rows) this.#verdicts[row] = MISS;
       return;
     }
@@ -80,7 +82,7 @@ export class TextSearch {
 
   #frameText(row: number, offset: number, bytes: Uint8Array, whole: string): string {
     const { rows } = this.#payloads.model;
-    const framing = rows.classOf(row).framing!;
+    const { exchange, from, framing } = rows.classOf(row);
     const start = rows.start(row) - offset;
     const end = start + rows.size(row);
     // Byte offsets are character offsets only if every character is one byte.
@@ -89,7 +91,7 @@ export class TextSearch {
       const data = PLAIN_EVENT.exec(whole)?.[1];
       if (data !== undefined && PLAIN_EVENT.lastIndex === end) return data;
     }
-    const frame = reframe(framing, bytes.subarray(start, end));
+    const frame = frameOf(exchange!, from!, framing!, bytes.subarray(start, end));
     return frame.text ?? frame.sse?.stray ?? '';
   }
 }

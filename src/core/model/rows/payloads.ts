@@ -4,11 +4,10 @@ import type { MessageDirection } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import { jsonOf, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
-import { reframe } from '../../framing/framers';
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
 import { elementsOf } from '../../json/text';
-import { contentsOf } from '../exchanges/frame-contents';
+import { contentsOf, frameOf } from '../exchanges/frame-contents';
 import type { Intervention, Span } from '../interventions/intervention';
 import type { Model } from '../model';
 import { joined } from '../phrases';
@@ -59,7 +58,7 @@ export class Payloads {
     let parsed = this.#lastBatch;
     if (parsed?.firstRow !== row - item) {
       const bytes = await this.bodyOf(row)!.read(rows.start(row), rows.size(row));
-      const frame = reframe(framing, bytes);
+      const frame = frameOf(exchange, from, framing, bytes);
       parsed = { firstRow: row - item, bytes, frame, contents: contentsOf(frame, exchange, from) };
       if (parsed.contents.length > 1) this.#lastBatch = parsed;
     }
@@ -80,8 +79,9 @@ export class Payloads {
   /** The JSON text of a message's row. Unlike `read` it parses nothing, which for a large message takes long. */
   async jsonText(row: number): Promise<string> {
     const { rows } = this.model;
-    const { exchange, framing, item = 0 } = rows.classOf(row);
-    const { text = '' } = reframe(framing!, await this.bodyOf(row)!.read(rows.start(row), rows.size(row)));
+    const { exchange, from, framing, item = 0 } = rows.classOf(row);
+    const bytes = await this.bodyOf(row)!.read(rows.start(row), rows.size(row));
+    const { text = '' } = frameOf(exchange!, from!, framing!, bytes);
     // A list is a batch, unless it is the answer of a REST binding.
     return (exchange?.request.restMethod === undefined && elementsOf(text)[item]) || text;
   }

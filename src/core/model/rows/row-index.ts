@@ -1,5 +1,5 @@
 import type { Header, Side } from '../../capture/records';
-import type { Framing } from '../../framing/framers';
+import type { RowFraming } from '../exchanges/frame-contents';
 import type { Connection } from '../connection';
 import type { Call, Exchange } from '../exchanges/exchange';
 import type { Intervention } from '../interventions/intervention';
@@ -28,7 +28,7 @@ export interface RowClass {
   connection: Connection;
   from?: Side;
   /** Present when the row stands for bytes. */
-  framing?: Framing;
+  framing?: RowFraming;
   method?: string;
   state?: State;
   exchange?: Exchange;

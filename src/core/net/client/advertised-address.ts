@@ -12,6 +12,16 @@ export function onSameHost(advertised: URL, source: URL): URL {
   return new URL(`${scheme}//${source.host}${advertised.pathname}${advertised.search}`);
 }
 
+/** gRPC has a port of its own, so only the host's name is taken from the source. */
+function atSameHostname(advertised: URL, source: URL): URL {
+  const url = new URL(advertised);
+  const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+  url.hostname = source.hostname;
+  if (source.protocol === 'https:') url.protocol = source.protocol;
+  url.port = port;
+  return url;
+}
+
 /** Servers often name an address that is right only inside their own container. */
 export function isPlausible(advertised: URL, source: URL): boolean {
   if (originOf(advertised.href) === originOf(source.href)) return true;
@@ -30,16 +40,19 @@ export function isPlausible(advertised: URL, source: URL): boolean {
 export class AdvertisedAddress {
   readonly #live: LiveConnection;
   readonly #sourceName: string;
+  readonly #sourceOrigin: string;
   readonly #advertised: URL;
   readonly #onSourceHost: URL;
   #current: URL;
 
-  constructor(live: LiveConnection, advertised: URL, source: URL, sourceName: string) {
+  constructor(live: LiveConnection, advertised: URL, source: URL, sourceName: string, keepsPort = false) {
     this.#live = live;
     this.#sourceName = sourceName;
     this.#advertised = advertised;
-    this.#onSourceHost = onSameHost(advertised, source);
-    this.#current = isPlausible(advertised, source) ? advertised : this.#onSourceHost;
+    this.#sourceOrigin = onSameHost(advertised, source).origin;
+    this.#onSourceHost = (keepsPort ? atSameHostname : onSameHost)(advertised, source);
+    const isUsersChoice = keepsPort && live.trusts(advertised.href);
+    this.#current = isUsersChoice || isPlausible(advertised, source) ? advertised : this.#onSourceHost;
     const text = this.#updateNotice();
     if (text) live.note(`the ${sourceName} names another origin`, text);
   }
@@ -68,7 +81,7 @@ export class AdvertisedAddress {
       : credentialHeaders(live).length > 0
         ? ', without your headers'
         : '';
-    const text = `The ${this.#sourceName} came from ${this.#onSourceHost.origin} and names ${this.#advertised.href}. Requests go to ${this.#current.origin}${isUntrusted ? caveat : ''}.`;
+    const text = `The ${this.#sourceName} came from ${this.#sourceOrigin} and names ${this.#advertised.href}. Requests go to ${this.#current.origin}${isUntrusted ? caveat : ''}.`;
     live.notices.set('address', { text, choices });
     return text;
   }

@@ -23,6 +23,7 @@ import type { HelpedHeaders } from '../credentials/helper';
 import type { Notice } from '../notices';
 import { sleep, type Clock } from '../ports';
 import { ChannelTransfer } from '../transport/channel-transfer';
+import { asProtobuf } from '../transport/grpc-body';
 import { HttpTransfer } from '../transport/http-transfer';
 import type { Recorder } from '../transport/recorder';
 import { Router } from '../transport/router';
@@ -158,7 +159,7 @@ export class LiveConnection implements Sender {
     const transfer =
       carrier && method === 'SEND'
         ? new ChannelTransfer(this, outgoing, carrier)
-        : new HttpTransfer(this, outgoing);
+        : new HttpTransfer(this, asProtobuf(outgoing));
     this.#transfers.add(transfer);
     watchAnswer(this, transfer);
     if (outgoing.priority === 'cancel') this.#cancels.add(transfer);

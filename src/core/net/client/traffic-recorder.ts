@@ -10,6 +10,7 @@ import type {
 import { decodeUtf8 } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
 import { isOnChannel, type Message } from '../../model/exchanges/exchange';
+import { grpcFor } from '../../model/exchanges/grpc';
 import type { Operation } from '../../model/operations/operation';
 import type { Recorder } from '../transport/recorder';
 import type { OperationController } from './driver';
@@ -86,7 +87,8 @@ export class TrafficRecorder {
       isObserved: true,
     };
     if (request.probe !== undefined) return recorder.record(request, bytes);
-    const body = decodeUtf8(bytes);
+    const body =
+      grpcFor(request)?.messageFrame({ ...request, from: 'client' }, bytes).text ?? decodeUtf8(bytes);
     const observed = { request, body, envelope: envelopeIn(body) };
     for (const [protocol, observer] of this.#observers) {
       const attribution = observer.attribute(observed);

@@ -38,7 +38,7 @@ export type Head = Omit<ResponseRecord, 'type' | 'exchange'> & {
 };
 /** A chunk of a response's body, or one message on a channel. */
 export type Piece = { bytes: Uint8Array } & Pick<ChunkRecord, 'isStderr' | 'headers'> & Pick<Head, 'secrets'>;
-export type Ending = Pick<CloseRecord, 'reason' | 'code'>;
+export type Ending = Pick<CloseRecord, 'reason' | 'code' | 'trailers'>;
 
 export interface HttpResponse {
   head: Head;

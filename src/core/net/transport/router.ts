@@ -1,3 +1,4 @@
+import { isGrpc } from '../../capture/headers';
 import type { Cause, Header, NoteRecord, Pins, Route } from '../../capture/records';
 import type { Connection } from '../../model/connection';
 import { channelOf, isMixedContent } from '../address';
@@ -16,6 +17,8 @@ export interface RoutedConnection extends CredentialSource {
   readonly pageOrigin: string | undefined;
   note(title: string, text: string, cause?: Cause, verdict?: NoteRecord['verdict']): void;
 }
+
+export const WHY_NO_GRPC = 'gRPC needs HTTP/2 trailers, which a page cannot read.';
 
 /** Returns the reason why a page cannot make this connection without the relay, if there is one. */
 export function whyNotDirect(
@@ -59,6 +62,10 @@ export class Router {
     return this.#route === 'direct' ? this.#live.recorder.networks.direct : (this.relay ?? NO_RELAY);
   }
 
+  get canSendGrpc(): boolean {
+    return !this.#live.pageOrigin || this.preferredRoute === 'relay';
+  }
+
   /** Returns whether it moved. */
   moveToRelay(reason: string): boolean {
     const mayMove = this.relay !== undefined && !this.#live.pins.route && this.#route === 'direct';
@@ -69,6 +76,8 @@ export class Router {
   networkFor({ url, priority, channel, headers }: Outgoing): Network {
     const live = this.#live;
     if (channel === 'webhook') return this.relay ?? NO_RELAY;
+    if (isGrpc(headers) && !this.canSendGrpc) return NO_RELAY;
+    if (isGrpc(headers) && live.pageOrigin) this.moveToRelay(WHY_NO_GRPC);
     if (
       this.#route === 'relay' &&
       !this.relay &&

@@ -15,9 +15,14 @@ const UNREADABLE: A2aRule = {
   level: 'error',
   side: 'server',
   summary:
-    'A successful response, and each event of a stream, is JSON. Over JSON-RPC it is a JSON-RPC response.',
+    'A successful response, and each event of a stream, is JSON. Over JSON-RPC it is a JSON-RPC response, and over gRPC the method’s message in protobuf.',
   fix: 'Send one whole response in each body or event, and end each event with a blank line. Send no marker such as [DONE].',
   ...sections('942-sendstreamingmessage', '7-protocol-rpc-methods'),
+};
+
+const AS_PROTOBUF = {
+  fix: 'Send each message whole, in the type that a2a.proto gives the method, and in an encoding that the client accepts.',
+  spec: specLink('101-protocol-requirements'),
 };
 
 const CONTENT_TYPE: A2aRule = {
@@ -41,8 +46,8 @@ const REST_CONTENT_TYPE: A2aRule = {
 };
 
 function checkType(call: CheckedCall, exchange: Exchange, from: Side, mustStream: boolean): void {
-  // A message on a channel has no headers.
-  if (exchange.isCarrier || exchange.carrier) return;
+  // A message on a channel has no headers, and gRPC is known by its Content-Type.
+  if (exchange.isCarrier || exchange.carrier || call.binding.protobuf) return;
   const type = mediaType((from === 'client' ? exchange.request : exchange.response)?.headers);
   const { body, isRequired, streamSection } = call.binding.mediaTypes(call.version);
   const expected = mustStream ? ['text/event-stream'] : body;
@@ -78,12 +83,14 @@ export const BODIES: A2aRuleSet = {
         return checkType(call, exchange, 'server', true);
       // This may be a sign-in page, or the catch-all response of a server that is no agent.
       if (mediaType(exchange.response?.headers) === 'text/html' || !(isEvent || agents.speaks(call))) return;
-      const { hasEnvelopes } = call.binding;
+      const { hasEnvelopes, protobuf } = call.binding;
       // A deletion has no result, so without an envelope its body may be anything.
       if (!hasEnvelopes && call.verb === 'deletePush') return;
       // A file may have left out a body, or the end of a stream.
       const needs = [(frame.type === 'unfinished' || contents[0]?.type === 'empty') && ALL_MESSAGES];
-      const expected = hasEnvelopes ? 'a JSON-RPC response' : 'JSON';
+      if (frame.problem)
+        return call.report(UNREADABLE, frame.problem, place, { needs: [ALL_MESSAGES], ...AS_PROTOBUF });
+      const expected = hasEnvelopes ? 'a JSON-RPC response' : protobuf ? 'gRPC' : 'JSON';
       const subject = isEvent ? 'This event' : exchange.isCarrier ? 'This message' : 'The body';
       call.report(UNREADABLE, `${subject} cannot be read as ${expected}.`, place, { needs });
     },

@@ -42,7 +42,7 @@ const ERROR_MAPPING: A2aRule = {
   number: 34,
   level: 'error',
   side: 'server',
-  summary: 'An A2A error has the JSON-RPC code or the HTTP status that belongs to its reason.',
+  summary: 'An A2A error has the JSON-RPC code, HTTP status or gRPC status that belongs to its reason.',
   fix: 'Take the code or the status from the specification’s table.',
   ...sections('54-error-code-mappings'),
 };

@@ -65,7 +65,7 @@ export const OPERATIONS: A2aRuleSet = {
       },
       error({ call, message, error, code, isFirst }) {
         // An agent that speaks only the other version knows none of these methods, and a 404 may be anyone's.
-        const isUnknown = code === METHOD_NOT_FOUND && call.binding.hasEnvelopes && agents.hasAnswered(call);
+        const isUnknown = code === METHOD_NOT_FOUND && !call.binding.routes && agents.hasAnswered(call);
         if (!isFirst || !code || !NOT_OFFERED.includes(code) || (code === METHOD_NOT_FOUND && !isUnknown))
           return;
         if (isUnknown && CORE_VERBS.includes(call.verb))

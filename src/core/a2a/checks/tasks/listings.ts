@@ -79,7 +79,8 @@ function checkHistory({ call, message }: ResultReply, tasks: Json[]): void {
 }
 
 function checkList({ call, message, result }: ResultReply, tasks: Json[]): void {
-  if (!member(result, 'nextPageToken').exists)
+  // Protobuf has no way to send an empty token.
+  if (!call.binding.protobuf && !member(result, 'nextPageToken').exists)
     call.report(PAGE_TOKEN, 'The list has no nextPageToken.', message, { at: result.get('nextPageToken') });
 
   const stamps = tasks

@@ -77,13 +77,6 @@ describe('a card with several interfaces', () => {
 });
 
 it.each([
-  ['only gRPC', naming('agent.test:50051', { protocolBinding: 'GRPC' }), {}, 'speaks only gRPC'],
-  [
-    'only gRPC, in 0.3',
-    { supportedInterfaces: null, url: 'agent.test:50051', preferredTransport: 'GRPC' },
-    {},
-    'speaks only gRPC',
-  ],
   ['no URL', { supportedInterfaces: null }, {}, 'offers no interface'],
   ['a version to come', naming('/rpc', { protocolVersion: '2.0' }), {}, 'offers no interface'],
   ['a URL that is no web address', naming('file:///rpc'), {}, 'offers no interface'],

@@ -1,0 +1,83 @@
+/** Reads gRPC as frames of ProtoJSON, so that all that reads JSON reads it too. Reach it through `grpc.ts`. */
+import { headerValue } from '../../capture/headers';
+import type { Header, Side } from '../../capture/records';
+import { decodeUtf8 } from '../../framing/bytes';
+import type { Frame, Framer, FrameSink } from '../../framing/frame';
+import { decodeBare, decodeMessage, encodeMessage } from '../../grpc/codec';
+import { MessageCutter, PREFIX_BYTES, withoutPrefix, withPrefix } from '../../grpc/messages';
+import { messageTypeAt, rpcAt } from '../../grpc/services';
+import { STATUS_NAMES, statusCodeIn, statusText } from '../../grpc/status';
+import { LIMITS } from '../limits';
+import type { Exchange } from './exchange';
+
+export { rpcAt, rpcNamed } from '../../grpc/services';
+
+/** Whose body it is, and so which type its messages have. */
+export interface GrpcBody {
+  url: string;
+  from: Side;
+  /** Of the request or the response that has the body. */
+  headers: Header[];
+}
+
+export const bodyOf = (
+  { request, response }: Pick<Exchange, 'request' | 'response'>,
+  from: Side,
+): GrpcBody => ({
+  url: request.url,
+  from,
+  headers: (from === 'client' ? request : response!).headers,
+});
+
+/** One message with its prefix, as a frame. Never throws: a frame that cannot be read has a `problem`. */
+export function messageFrame({ url, from, headers }: GrpcBody, bytes: Uint8Array, start = 0): Frame {
+  const place = { type: 'body', start, end: start + bytes.length } as const;
+  const type = messageTypeAt(url, from);
+  let message: Uint8Array | undefined;
+  try {
+    message = withoutPrefix(bytes, headerValue(headers, 'grpc-encoding'), LIMITS.frameBytes);
+    return { ...place, text: type ? decodeMessage(type, message) : decodeBare(message) };
+  } catch (error) {
+    const why = (error as Error).message;
+    const problem = message ? `Not a ${type?.typeName ?? 'message'} in protobuf: ${why}.` : why;
+    return { ...place, text: decodeUtf8(message ?? bytes.subarray(PREFIX_BYTES)), problem };
+  }
+}
+
+/** ProtoJSON as one message with its prefix. Throws if the address is no method, or the text is not its message. */
+export function messageBytes({ url, from }: Omit<GrpcBody, 'headers'>, json: string): Uint8Array {
+  const type = messageTypeAt(url, from);
+  if (!type) throw new Error('the address is not one of A2A’s gRPC methods');
+  return withPrefix(encodeMessage(type, json));
+}
+
+/** Notes whether the response that has begun is a stream, and returns the framer for its body. */
+export function startResponse(exchange: Exchange, sink: FrameSink): Framer {
+  const body = bodyOf(exchange, 'server');
+  if (rpcAt(body.url)?.isStreaming && !statusMetadata(exchange)) exchange.isGrpcStream = true;
+  return new MessageCutter((bytes, start) => sink.frame(messageFrame(body, bytes, start)));
+}
+
+/** The metadata that has the call's status, once that has come. */
+export function statusMetadata({ response, close }: Exchange): Header[] | undefined {
+  return [close?.trailers, response?.headers].find(
+    (metadata) => metadata && statusCodeIn(metadata) !== undefined,
+  );
+}
+
+/** Such as `NOT_FOUND`. */
+export function statusName(exchange: Exchange): string | undefined {
+  const code = statusCodeIn(statusMetadata(exchange) ?? []);
+  return code === undefined ? undefined : (STATUS_NAMES[code] ?? String(code));
+}
+
+/** A status other than OK is the call's error. Its frame has no bytes. */
+export function errorFrame(exchange: Exchange): Frame | undefined {
+  const metadata = statusMetadata(exchange);
+  if (!metadata || statusCodeIn(metadata) === 0) return undefined;
+  return { type: 'status', start: 0, end: 0, text: statusText(metadata) };
+}
+
+/** Whether a call that has ended is one answer and a status, so that its end has nothing more to say. */
+export const isPlainAnswer = (exchange: Exchange): boolean =>
+  !exchange.isGrpcStream && exchange.lastRow > exchange.firstRow && statusMetadata(exchange) !== undefined;

@@ -1,0 +1,15 @@
+/** gRPC's code is large, so it is loaded on demand. Load it before recording or replaying a request that `isGrpc`. */
+import { isGrpc } from '../../capture/headers';
+import type { Header } from '../../capture/records';
+import type * as GrpcFrames from './grpc-frames';
+
+let loaded: typeof GrpcFrames | undefined;
+
+export const loadGrpc = async (): Promise<typeof GrpcFrames> => (loaded ??= await import('./grpc-frames'));
+
+/** For code that is reached only after `loadGrpc`. */
+export const grpc = (): typeof GrpcFrames => loaded!;
+
+/** The code that reads a request's or a response's body, if that is gRPC. */
+export const grpcFor = ({ headers }: { headers: Header[] }): typeof GrpcFrames | undefined =>
+  loaded && isGrpc(headers) ? loaded : undefined;
