@@ -51,7 +51,8 @@ function framed(pieces, framing) {
 const client = (text) => ({ from: 'client', text });
 const server = (text) => ({ from: 'server', text });
 
-const exchange = (host, framings) =>
+/** With `isWhole`, each step is a whole message. */
+const exchange = (host, framings, isWhole = false) =>
   fc
     .record({
       method: oneOf('GET', 'GET', 'POST', 'POST', 'HEAD', 'DELETE', 'PURGE'),
@@ -78,35 +79,51 @@ const exchange = (host, framings) =>
       );
       const about = `Content-Type: ${given.type}\r\nContent-Encoding: ${coding}\r\n${answering}`;
       const head = server(`HTTP/1.1 ${status}\r\n${given.headers}${about}\r\n`);
+      const expects = isWhole && given.answersEarly && sent.join('') !== '' ? 'Expect: 100-continue\r\n' : '';
+      const asking = `${method} ${given.path} HTTP/1.1\r\n${given.requestHeaders}Host: ${host}\r\n${expects}${sending}\r\n`;
+      const interim = given.interim.map((lines) => server(`HTTP/1.1 ${lines}\r\n`));
+      const body = method === 'HEAD' || /^[23]04/.test(status) ? [] : answer;
+      if (isWhole) {
+        const request = expects
+          ? [client(asking), ...interim, client(sent.join(''))]
+          : [client(asking + sent.join('')), ...interim];
+        // Such a stream may be divided or compressed anew, so only its content stays the same.
+        const isOpenEnded = given.type === 'text/event-stream' && given.framing !== 'length';
+        return isOpenEnded ? [] : [...request, server(head.text + body.join(''))];
+      }
       return [
-        client(`${method} ${given.path} HTTP/1.1\r\n${given.requestHeaders}Host: ${host}\r\n${sending}\r\n`),
-        ...given.interim.map((lines) => server(`HTTP/1.1 ${lines}\r\n`)),
+        client(asking),
+        ...interim,
         ...(given.answersEarly ? [head, ...sent.map(client)] : [...sent.map(client), head]),
-        ...(method === 'HEAD' || /^[23]04/.test(status) ? [] : answer.map(server)),
+        ...body.map(server),
       ];
     });
 
 const OPCODES = { continuation: 0, text: 1, binary: 2, close: 8, ping: 9, pong: 10 };
 
-const socketFrame = fc
-  .record({
-    from: oneOf('client', 'server'),
-    opcode: oneOf(...Object.values(OPCODES)),
-    fin: fc.boolean(),
-    // As a close frame's, the first two bytes are its code.
-    payload: fc.uint8Array({ maxLength: 100 }),
-  })
-  .map(({ from, payload, ...options }) => {
-    const mask = { mask: from === 'client', generateMask: (bytes) => bytes.fill(7) };
-    return { from, text: latin1(Buffer.concat(Sender.frame(Buffer.from(payload), { ...options, ...mask }))) };
-  });
+const socketFrame = (isWhole) =>
+  fc
+    .record({
+      from: oneOf('client', 'server'),
+      opcode: oneOf(...Object.values(OPCODES)),
+      fin: isWhole ? oneOf(true) : fc.boolean(),
+      // As a close frame's, the first two bytes are its code.
+      payload: fc.uint8Array({ maxLength: 100 }),
+    })
+    .map(({ from, payload, ...options }) => {
+      const mask = { mask: from === 'client', generateMask: (bytes) => bytes.fill(7) };
+      return {
+        from,
+        text: latin1(Buffer.concat(Sender.frame(Buffer.from(payload), { ...options, ...mask }))),
+      };
+    });
 
 const UPGRADE =
   'Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Extensions: permessage-deflate\r\n';
 
-const socket = (host) =>
+const socket = (host, isWhole = false) =>
   fc
-    .tuple(headerLines, fc.array(socketFrame, { maxLength: 6 }))
+    .tuple(headerLines, fc.array(socketFrame(isWhole), { maxLength: 6 }))
     .map(([headers, frames]) => [
       client(
         `GET /socket HTTP/1.1\r\nHost: ${host}\r\n${UPGRADE}Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: ${'A'.repeat(22)}==\r\n\r\n`,
@@ -147,3 +164,15 @@ export const conversations = (host) =>
       const afterwards = [...rest.filter((step) => step.from === other), { from: other, ending }];
       return [...steps, { from, ending }, ...(ending === 'end' ? afterwards : [])];
     });
+
+/** Conversations whose every step is a whole message, which is what a rule waits for. */
+export const wholeConversations = (host) =>
+  fc
+    .tuple(
+      fc.array(exchange(host, ['length'], true), { maxLength: 3 }),
+      fc.oneof(socket(host, true), exchange(host, ['length'], true)),
+      fc.nat(400),
+    )
+    .map(([kept, last, splitAt]) => [...kept.flat(), ...last].map((step) => ({ ...step, splitAt })))
+    .filter((steps) => steps.length > 0)
+    .map((steps) => [...steps, { from: 'client', ending: 'end' }, { from: 'server', ending: 'end' }]);

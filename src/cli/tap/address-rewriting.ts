@@ -2,7 +2,7 @@
 import { applyEdits, visit, type Edit } from 'jsonc-parser';
 import { isCard } from '../../core/a2a/card/card';
 import { verbOf } from '../../core/a2a/methods';
-import { sessionIn } from '../../core/capture/headers';
+import { headerValue, sessionIn } from '../../core/capture/headers';
 import { envelopeIn } from '../../core/framing/decode';
 import { Json } from '../../core/json/json';
 import { parseJson } from '../../core/json/parse';
@@ -24,17 +24,21 @@ const MAX_CARD_BYTES = 1 << 20;
 const MAX_EVENT_BYTES = 65_536;
 
 export const rewriteLocation = (head: MessageHead, rewrite: Rewrite): MessageHead =>
-  editHead(head, ([name, value]) => (name.toLowerCase() === 'location' ? rewrite(value, 'redirect') : value));
+  headerValue(head.headers, 'location') === undefined
+    ? head
+    : editHead(head, ([name, value]) =>
+        name.toLowerCase() === 'location' ? rewrite(value, 'redirect') : value,
+      );
 
-/** For a response that may be an agent's card, or the stream of HTTP+SSE. `bodyStart` is the request's. */
+/** For a response that may be an agent's card, or the stream of HTTP+SSE. */
 export function addressFrameRewriter(
   { format, log: { request } }: Pick<Flow, 'format' | 'log'>,
-  { status, bodyStart, server }: { status: number; bodyStart: string; server: URL },
+  { status, requestText, server }: { status: number; requestText: string; server: URL },
   rewrite: Rewrite,
 ): FrameRewriter | undefined {
   if (format.framing === 'sse')
     return request.method === 'GET' && !sessionIn(request.headers) ? endpointRewriter(rewrite) : undefined;
-  return status === 200 && asksForCard(request, bodyStart, server) ? cardRewriter(rewrite) : undefined;
+  return status === 200 && asksForCard(request, requestText, server) ? cardRewriter(rewrite) : undefined;
 }
 
 /** `tapHost` is the host by which the client knows the tap. */
@@ -66,8 +70,8 @@ export function addressRewriter(server: URL, tapHost: string, log: TapLog): Rewr
   };
 }
 
-function asksForCard(request: TappedRequest, bodyStart: string, server: URL): boolean {
-  const envelope = bodyStart.includes('Card') ? envelopeIn(bodyStart) : undefined;
+function asksForCard(request: TappedRequest, requestText: string, server: URL): boolean {
+  const envelope = requestText.includes('Card') ? envelopeIn(requestText) : undefined;
   if (envelope?.type === 'request') return verbOf(envelope.method) === 'card';
   const path = request.url.replace(/^\w+:\/\/[^/]*|\?.*/g, '');
   return CARD_PATH.test(path) || (isCardUrl(server) && path === server.pathname);

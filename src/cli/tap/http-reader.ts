@@ -164,8 +164,15 @@ function parseHead(text: string): MessageHead {
 
 /** RFC 9112, section 6.3. `otherwise` is for a message that names no length. */
 export function bodyLength({ headers }: MessageHead, otherwise: number): BodyLength {
-  const valuesOf = (wanted: string): string[] =>
-    headers.filter(([name]) => name.toLowerCase() === wanted).flatMap(([, value]) => value.split(/ *, */));
+  function valuesOf(wanted: string): string[] {
+    const values = headers.filter(([name]) => name.length === wanted.length && name.toLowerCase() === wanted);
+    return values.length === 0
+      ? []
+      : values
+          .map(([, value]) => value)
+          .join(',')
+          .split(/ *, */);
+  }
   const coding = valuesOf('transfer-encoding').at(-1)?.toLowerCase();
   if (coding === 'chunked') return coding;
   const [length, ...others] = valuesOf('content-length');

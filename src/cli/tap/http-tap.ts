@@ -111,6 +111,7 @@ class TappedConnection {
   }
 
   async #passRequest(received: MessageHead, reader: HttpReader): Promise<HttpExchange> {
+    let isPassed = false;
     const exchange: HttpExchange = new HttpExchange(received, this.#options, {
       client: this.#client,
       awaitTurn: () => this.#awaitTurn(),
@@ -121,13 +122,18 @@ class TappedConnection {
         if (this.#serverEnd) this.#closePending(this.#serverEnd);
         return server;
       },
-      withdraw: () => this.#withdraw(exchange),
+      withdraw: () => {
+        if (!this.#withdraw(exchange)) return false;
+        if (!isPassed) this.#unsent = exchange;
+        return true;
+      },
     });
     this.#unsent = exchange;
     if (this.#hasClientEnded) exchange.leave();
     try {
       await exchange.passRequest(reader);
     } finally {
+      isPassed = true;
       this.#unsent = undefined;
     }
     return exchange;

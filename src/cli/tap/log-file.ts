@@ -9,6 +9,8 @@ import { Spool } from './spool';
 
 /** Each entry starts with its time, the length of its JSON and the length of its bytes. */
 const PREFIX = { time: 0, jsonLength: 8, byteLength: 12, size: 16 };
+/** Holds each entry's start until the spool has copied it. */
+const scratch = Buffer.alloc(16_384);
 /** A reader that has caught up lets entries gather for this long. */
 export const BATCH_MS = 5;
 
@@ -43,7 +45,12 @@ export class LogFile {
   }
 
   append(entry: LogEntry, time: number, bytes?: Uint8Array): void {
-    const head = Buffer.from(' '.repeat(PREFIX.size) + JSON.stringify(entry));
+    const json = JSON.stringify(entry);
+    const room =
+      PREFIX.size + 3 * json.length <= scratch.length
+        ? scratch
+        : Buffer.alloc(PREFIX.size + Buffer.byteLength(json));
+    const head = room.subarray(0, PREFIX.size + room.write(json, PREFIX.size));
     head.writeDoubleLE(time, PREFIX.time);
     head.writeUInt32LE(head.length - PREFIX.size, PREFIX.jsonLength);
     head.writeUInt32LE(bytes?.length ?? 0, PREFIX.byteLength);

@@ -24,6 +24,7 @@ export class Upstream extends Duplex {
   /** Pending while the way to the server is being opened or changed. */
   #way: Promise<Duplex | undefined>;
   #current: Duplex | undefined;
+  #passage: Passage | undefined;
   /** What was written, until the server's first byte shows that it will not be needed again. */
   #unanswered: Buffer[] | undefined = [];
   #unansweredBytes = 0;
@@ -38,7 +39,8 @@ export class Upstream extends Duplex {
   get passage(): Passage {
     const { dialer } = this.#client;
     const isHttp2 = !(this.#current instanceof Socket) && !dialer.forwarderTo(this.#url);
-    return { ...dialer.passageTo(this.#url), isHttp2: isHttp2 || undefined };
+    const passage = (this.#passage ??= dialer.passageTo(this.#url));
+    return isHttp2 ? { ...passage, isHttp2 } : passage;
   }
 
   reset(): void {

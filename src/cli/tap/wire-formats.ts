@@ -17,11 +17,13 @@ export interface WireFormat {
   lastChunk?: Buffer | undefined;
   /** The head of an HTTP message. */
   head?: Buffer;
-  /** Cuts the pieces anew, where they may hold both data and control frames. While `mayJoin`, one may hold many messages. */
+  /** What goes out in its place if a frame changes. */
+  changedHead?: Buffer;
+  /** Cuts the pieces anew, such as where they may hold both data and control frames. While `mayJoin`, one may hold many messages. */
   align?(pieces: AsyncIterable<WirePiece>, mayJoin: () => boolean): AsyncIterable<WirePiece>;
   /** The decoder need not be given whole messages that nobody wants to read. */
   maySkip?: boolean;
-  /** Its head promises other bytes than those that come, so it is encoded anew from the start. */
+  /** It is encoded anew from the start, since that could not begin later. */
   isReframed?: boolean;
   /** A message as one frame. */
   frameOf(text: string, sse?: SseFields): string;
@@ -58,7 +60,7 @@ function unknownTransferCoding(): never {
   throw new Error('Wirelens does not read its Transfer-Encoding');
 }
 
-/** A stream that `mayChange` loses what would stop the tap from changing it later: its compression and its fixed length. */
+/** If a rule `mayChange` a stream, the tap keeps that possible with as little change as it can. */
 export function httpResponse(head: MessageHead, length: BodyLength, mayChange: boolean): WireFormat {
   const body = httpBody(head, length);
   if (mediaType(head.headers) !== 'text/event-stream') return body;
@@ -73,12 +75,34 @@ export function httpResponse(head: MessageHead, length: BodyLength, mayChange: b
   const isCounted = length !== 'chunked' && length !== Infinity;
   const canReframe = length !== 0 && !(isCounted && head.lines[0]!.includes('HTTP/1.0'));
   if (!mayChange || !stream.obstacle!(true) || !canReframe || !decompressorsFor(head.headers)) return stream;
+  if (!isCounted && COMPRESSORS.has(codingOf(head.headers))) return { ...stream, isReframed: true };
   const plain = editHead(head, withoutBodyForm, isCounted ? [['Transfer-Encoding', 'chunked']] : []);
   const encode: Codec = (bytes) =>
     bytes ? chunked(bytes, isCounted ? 'chunked' : length) : isCounted ? [LAST_CHUNK] : [];
-  return { ...stream, head: bytesOf(plain), isReframed: true, encoder: () => encode };
+  const changed = {
+    ...stream,
+    changedHead: bytesOf(plain),
+    encoder: () => encode,
+    obstacle: () => undefined,
+  };
+  // A server that states the length has written all of it, so the rules can see all of it first.
+  return isCounted && length <= MAX_JOINED_BYTES
+    ? { ...changed, align: joined }
+    : { ...changed, isReframed: true };
 }
 
+/** What came before a break is given too. */
+async function* joined(pieces: AsyncIterable<WirePiece>): AsyncGenerator<WirePiece> {
+  const parts: Buffer[] = [];
+  try {
+    for await (const { wire } of pieces) parts.push(wire);
+  } finally {
+    const wire = Buffer.concat(parts);
+    yield { wire, data: wire };
+  }
+}
+
+const MAX_JOINED_BYTES = 32e6;
 const LAST_CHUNK = Buffer.from('0\r\n\r\n');
 
 const withoutBodyForm = ([name, value]: Header): string | undefined =>

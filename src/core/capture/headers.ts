@@ -1,7 +1,9 @@
 import type { Header, RequestRecord, ResponseRecord } from './records';
 
 export function headerValue(headers: Header[] | undefined, name: string): string | undefined {
-  return headers?.find(([candidate]) => candidate.toLowerCase() === name.toLowerCase())?.[1];
+  return headers?.find(
+    ([candidate]) => candidate.length === name.length && candidate.toLowerCase() === name.toLowerCase(),
+  )?.[1];
 }
 
 /** The Content-Type without its parameters, in lower case; empty when there is none. */
@@ -15,6 +17,7 @@ export const isGrpc = (headers: Header[] | undefined): boolean =>
 
 /** How a body is compressed, such as `gzip` or `gzip, br`. Empty if it is not. */
 export function codingOf(headers: Header[]): string {
+  if (headerValue(headers, 'content-encoding') === undefined) return '';
   return headers
     .filter(([name]) => name.toLowerCase() === 'content-encoding')
     .flatMap(([, value]) => value.toLowerCase().split(','))

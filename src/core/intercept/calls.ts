@@ -3,12 +3,14 @@ import { recogniseCall } from '../a2a/bindings';
 import { readEvent } from '../a2a/events';
 import { member } from '../a2a/member';
 import { CANCEL_STREAM, isStreaming, STREAM_END, verbOf } from '../a2a/methods';
+import { operationTitle } from '../a2a/read/describe';
 import { headerValue, sessionIn } from '../capture/headers';
 import { decodeFrame, jsonOf, type Decoded } from '../framing/decode';
 import type { Frame } from '../framing/frame';
 import { isResponse, type Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { metaIn } from '../mcp/meta';
+import { cardTitle } from '../mcp/read/describe';
 import { taskHandle } from '../mcp/results';
 import { BoundedMap } from '../model/bounded-map';
 import { asRestMessage } from '../model/exchanges/frame-contents';
@@ -23,6 +25,7 @@ import {
   type TappedMessage,
 } from './message';
 import { ToolListing } from './tool-listing';
+import type { UnreadRequests } from './unread';
 import type { Wire } from './wire';
 
 /** Far more calls than are ever open at once. */
@@ -31,6 +34,9 @@ const CANCELS = new Map([
   ['notifications/cancelled', 'requestId'],
   [CANCEL_STREAM, 'id'],
 ]);
+
+/** A message that tells of a listing, a task or a context, or that spells a letter as an escape. */
+const TELLS_MORE = /tools\\?\/list|(?:task|context)(?:Id|_id)|"task"|\\u00(?:3\d|[4-7])/;
 
 const keyOf = ({ value }: Json): string =>
   typeof value === 'number' ? `${value}` : typeof value === 'string' ? `"${value}` : '';
@@ -41,6 +47,7 @@ export class Calls {
   serverName = '';
   /** How many frames wait, on all exchanges. */
   waitingCount = 0;
+  readonly unread = new Set<UnreadRequests>();
   /** By scope, then by id or by progress token. */
   readonly #calls = new BoundedMap<Call>(REMEMBERED);
   readonly #tasks = new BoundedMap<Subject>(REMEMBERED);
@@ -61,22 +68,27 @@ export class Calls {
   end(source: Source): void {
     this.#streams.delete(source);
     const isCarrier = source.wire.request.channel ?? source.endpoint;
-    if (isCarrier) for (const call of this.openOn(source)) this.#open.delete(call);
-    else if (!source.carrier) for (const call of source.calls.values()) this.#open.delete(call);
-  }
-
-  /** The client's calls whose answers are still to come on this exchange. */
-  openOn(source: Source): Call[] {
-    return [...this.#open.keys()].filter((call) => (call.source.carrier ?? call.source) === source);
+    for (const call of isCarrier ? this.#open.keys() : source.calls.values())
+      if ((call.source.carrier ?? call.source) === source) this.#open.delete(call);
   }
 
   awaitsListing({ listing }: Source): boolean {
     return !!listing && this.#open.has(listing);
   }
 
-  /** The client's call with this id. */
-  find(source: Source, id: Json): Call | undefined {
-    return this.#find(source, 'out', id);
+  /** Whether a request or an answer may tell more than that its call has begun or ended. */
+  mayLearnFrom(text: string): boolean {
+    return TELLS_MORE.test(text) || (this.serverName === '' && text.includes('serverInfo'));
+  }
+
+  /** Whether a call or a task that has been read may still be going on. */
+  get knowsAny(): boolean {
+    return this.#open.size > 0 || this.#tasks.size > 0;
+  }
+
+  /** Reads the requests that were put aside. */
+  catchUp(): void {
+    for (const requests of this.unread) requests.read();
   }
 
   /** One for each element of a batch. None for what only keeps the transport going, such as a comment or a 202. */
@@ -188,6 +200,7 @@ export class Calls {
     const subject = parent?.subject ??
       (taskId === undefined ? undefined : this.#tasks.get(taskId)) ?? {
         tool: method === 'tools/call' ? params.get('name').string : undefined,
+        title: (a2a ? operationTitle : cardTitle)(method, params),
         taskId,
         contextId: a2a && member(params.get('message'), 'contextId').string,
       };

@@ -12,6 +12,7 @@ import type { Cancels } from './cancel';
 import { isBatch, soleCall, type Call, type Source, type TappedMessage } from './message';
 import { verdictOf, type Outcome } from './outcomes';
 import type { RuleBook } from './rule-book';
+import { UnreadRequests } from './unread';
 import type { Verdict, Wire } from './wire';
 
 /** What the exchanges of one tap share. */
@@ -47,6 +48,7 @@ export class InterceptedExchange {
   readonly wire: Wire;
   readonly #source: Source;
   readonly #decider: Decider;
+  readonly #unread: UnreadRequests;
   readonly #waiting = { in: { bytes: 0, frames: 0 }, out: { bytes: 0, frames: 0 } };
   /** The tap's answers to part of a batch, which the response is still to carry. */
   readonly #owed: string[] = [];
@@ -58,6 +60,7 @@ export class InterceptedExchange {
     this.wire = wire;
     this.#decider = decider;
     this.#source = decider.calls.begin(wire);
+    this.#unread = new UnreadRequests(decider.calls.unread, (frame) => this.#learn('out', frame));
     decider.cancels.begin(this.#source);
   }
 
@@ -68,7 +71,7 @@ export class InterceptedExchange {
   /** Whether frames that go this way must be offered before they pass. Otherwise it is enough to `see` them. */
   waits(dir: MessageDirection): boolean {
     const { rules, calls } = this.#decider;
-    if (rules.mayMatch(dir) || this.#waiting[dir].frames > 0 || this.#cutBy) return true;
+    if (this.#mayMatch(dir) || this.#waiting[dir].frames > 0 || this.#cutBy) return true;
     if (dir === 'in' && this.#decider.cancels.screens(this.#source)) return true;
     // A cancel must find what is held, whichever exchange brings it.
     if (dir === 'out') return rules.holdsDestructiveTools || calls.waitingCount > 0;
@@ -82,17 +85,38 @@ export class InterceptedExchange {
     const { rules } = this.#decider;
     const mayCarryReplies =
       this.wire.request.method === 'GET' && (rules.mayMatch('out') || rules.holdsDestructiveTools);
-    return rules.mayMatch('in') || mayCarryReplies || this.#owed.length > 0;
+    return this.#mayMatch('in') || mayCarryReplies || this.#owed.length > 0;
   }
 
   get awaitsListing(): boolean {
     return this.#decider.calls.awaitsListing(this.#source);
   }
 
-  /** False once the server's messages can tell no more about their call, as in an agent's stream. */
-  get learnsFromServer(): boolean {
+  /** Whether the server's whole frames in these bytes can pass unread, as a flood of notifications mostly can. */
+  ignores(bytes: { includes(text: string): boolean; toString(): string }): boolean {
+    const { rules, calls, cancels } = this.#decider;
     const call = soleCall(this.#source);
-    return !call?.a2a || call.subject.taskId === undefined;
+    // Only requests and responses tell of calls, and an agent's stream tells no more once it has named its task.
+    const isTold = call?.a2a && call.subject.taskId !== undefined;
+    // The first search is the faster, since JSON is full of quotes.
+    if (!isTold && bytes.includes('id"') && bytes.includes('"id"')) return false;
+    if (!this.waits('in')) return true;
+    const isBusy =
+      calls.waitingCount > 0 || this.#owed.length > 0 || this.#cutBy || cancels.screens(this.#source);
+    if (isBusy || call?.a2a || (rules.namesTool && calls.knowsAny)) return false;
+    const text = bytes.toString();
+    return !rules.hasSignIn(text) && !calls.mayLearnFrom(text);
+  }
+
+  /** Takes a request that no rule can match, or its answer, without parsing it. False if it must be seen or offered. */
+  skips(dir: MessageDirection, type: Frame['type'], text: string | undefined): boolean {
+    const { rules, calls } = this.#decider;
+    const { carrier, isClosed } = this.#source;
+    if (!text || this.#cutBy || carrier || isClosed || (dir === 'out' && rules.holdsDestructiveTools))
+      return false;
+    if (rules.hasSignIn(text) || calls.mayLearnFrom(text)) return false;
+    if (dir === 'out') return this.#unread.add(type, text);
+    return this.#unread.answer(text) || (this.wire.request.channel !== undefined && this.ignores(text));
   }
 
   isFull(dir: MessageDirection): boolean {
@@ -102,6 +126,7 @@ export class InterceptedExchange {
 
   /** Learns from a frame that passes whatever the rules say. `obstacle` is why, if a rule might have acted on it. */
   see(dir: MessageDirection, frame: Frame, obstacle?: string): void {
+    if (this.skips(dir, frame.type, frame.text)) return;
     for (const message of this.#read(dir, frame)) {
       const [entry] = obstacle && !this.#hasNoted ? this.#decider.matching(message) : [];
       if (entry) this.#notePassed(`A message matches “${entry.rule.filter}”, but ${obstacle}.`);
@@ -112,6 +137,7 @@ export class InterceptedExchange {
   /** Undefined lets the frame pass as it is. While a promise is pending, later frames are to be offered all the same. */
   offer(dir: MessageDirection, frame: Frame): Verdict | undefined | Promise<Verdict | undefined> {
     if (this.#cutBy) return { intervention: this.#cutBy, texts: [] };
+    if (this.skips(dir, frame.type, frame.text)) return undefined;
     const messages = this.#read(dir, frame);
     const since = this.#decider.clock.now();
     const doubt = dir === 'out' ? this.#doubtAbout(frame) : undefined;
@@ -137,7 +163,7 @@ export class InterceptedExchange {
   blocksUnread(dir: MessageDirection, why: string): string | undefined {
     const { rules } = this.#decider;
     if (dir === 'in' || !rules.holdsDestructiveTools) {
-      if (rules.mayMatch(dir)) this.#notePassed(`The rules were not tried on a message, since ${why}.`);
+      if (this.#mayMatch(dir)) this.#notePassed(`The rules were not tried on a message, since ${why}.`);
       return undefined;
     }
     const reason = `It might call a destructive tool, and the tap cannot tell, since ${why}.`;
@@ -153,12 +179,26 @@ export class InterceptedExchange {
   }
 
   close(): void {
+    // Its answer may come on a stream that resumes this one.
+    this.#unread.read();
     this.#source.isClosed = true;
     this.#decider.calls.end(this.#source);
     this.#decider.abandon();
   }
 
+  /** The response to a POST is about its own call alone. An unread request names no tool that a rule does. */
+  #mayMatch(dir: MessageDirection): boolean {
+    const source = this.#source;
+    const isOwn = dir === 'in' && source.wire.request.method === 'POST' && source.calls.size <= 1;
+    return this.#decider.rules.mayMatch(dir, isOwn ? (soleCall(source)?.subject ?? {}) : undefined);
+  }
+
   #read(dir: MessageDirection, frame: Frame): TappedMessage[] {
+    this.#decider.calls.catchUp();
+    return this.#learn(dir, frame);
+  }
+
+  #learn(dir: MessageDirection, frame: Frame): TappedMessage[] {
     const messages = this.#decider.calls.read(this.#source, dir, frame);
     for (const message of messages) this.#decider.cancels.read(message);
     if (messages.some(({ isCancel }) => isCancel)) this.#decider.abandon();

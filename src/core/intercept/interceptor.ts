@@ -77,6 +77,7 @@ export class TapInterceptor implements TapControl {
   }
 
   async configure(settings: InterceptSettings): Promise<void> {
+    this.#calls.catchUp();
     this.#rules.configure(settings);
   }
 
@@ -100,6 +101,7 @@ export class TapInterceptor implements TapControl {
   }
 
   async cancel(exchange: string, requestId: string): Promise<void> {
+    this.#calls.catchUp();
     this.#cancels.cancel(exchange, requestId);
     this.#abandonUnwanted();
   }

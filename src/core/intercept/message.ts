@@ -27,7 +27,7 @@ export interface Source {
 }
 
 /** What all the calls about one task have in common. */
-export type Subject = Pick<MessageFacts, 'tool' | 'taskId' | 'contextId'>;
+export type Subject = Pick<MessageFacts, 'tool' | 'title' | 'taskId' | 'contextId'>;
 
 export interface Call {
   method: string;

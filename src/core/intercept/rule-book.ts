@@ -1,4 +1,5 @@
 import type { HubControl, InterceptRule, InterceptSettings, MessageDirection } from './api';
+import type { Subject } from './message';
 import { checkRule, matcherOf, type Matcher, type MessageFacts } from './rule';
 
 interface Entry {
@@ -12,7 +13,7 @@ interface Entry {
 export class RuleBook {
   holdsDestructiveTools = false;
   #entries: Entry[];
-  #directions = { in: false, out: false };
+  #signs: RegExp | undefined;
 
   constructor(own: InterceptRule[]) {
     this.#entries = own.map((rule) => entryOf(rule, true));
@@ -38,8 +39,17 @@ export class RuleBook {
     this.#refresh();
   }
 
-  mayMatch(dir: MessageDirection): boolean {
-    return this.#directions[dir];
+  mayMatch(dir: MessageDirection, subject?: Subject): boolean {
+    return this.#entries.some(({ matcher }) => matcher.mayMatch(dir, subject));
+  }
+
+  /** False if no rule can match this text, nor an answer to it. */
+  hasSignIn(text: string): boolean {
+    return this.#signs?.test(text) ?? false;
+  }
+
+  get namesTool(): boolean {
+    return this.#entries.some(({ matcher }) => matcher.namesTool);
   }
 
   matching(message: MessageFacts, names: string[]): Entry[] {
@@ -68,9 +78,8 @@ export class RuleBook {
   }
 
   #refresh(): void {
-    const mayMatch = (dir: MessageDirection): boolean =>
-      this.#entries.some(({ matcher }) => matcher.mayMatch(dir));
-    this.#directions = { in: mayMatch('in'), out: mayMatch('out') };
+    const signs = this.#entries.map(({ matcher }) => matcher.sign);
+    this.#signs = signs.length > 0 ? new RegExp(signs.join('|'), 'i') : undefined;
   }
 }
 

@@ -15,13 +15,19 @@ export interface MessageFacts {
   /** For a request that holds no message, such as a GET for a card, and for its response. */
   http?: { method: string; url: string } | undefined;
   tool?: string | undefined;
+  /** That of its call's card. */
+  title?: string | undefined;
   taskId?: string | undefined;
   contextId?: string | undefined;
 }
 
 export interface Matcher {
-  /** False if no message that goes this way can match. */
-  mayMatch(dir: MessageDirection): boolean;
+  /** False if no message that goes this way can match, or none of a call about `subject`. */
+  mayMatch(dir: MessageDirection, subject?: Pick<MessageFacts, 'tool'>): boolean;
+  /** A word that a matching message has, or else the request of its call. Empty if there is none. */
+  sign: string;
+  /** It matches messages that do not have the sign, and do not answer the request that has it. */
+  namesTool: boolean;
   /** `names` are those of the tap's connection. */
   matches(message: MessageFacts, names: string[]): boolean;
 }
@@ -59,16 +65,28 @@ export function parseFault(text: string): Omit<InterceptRule, 'id'> {
 }
 
 export function matcherOf(filter: string): Matcher {
-  const holdsText = textTest(parseFilter(filter).texts);
+  const { texts } = parseFilter(filter);
+  const holdsText = textTest(texts);
   const terms = termsOf(filter).filter(({ field }) => field);
   const tests = terms.map((term) => ({ test: testOf(term), isWanted: term.isWanted }));
   const directions = terms.filter(({ field }) => field === 'dir');
+  const goes = (dir: MessageDirection): boolean =>
+    directions.every((term) => (oneOf(term, CHOICES.dir) === dir) === term.isWanted);
+  const ways = { in: goes('in'), out: goes('out') };
+  const wanted = (name: string): string[] =>
+    terms.flatMap(({ field, value, isWanted }) => (field === name && isWanted ? [value.toLowerCase()] : []));
+  const tools = wanted('tool');
+  const words = texts.flatMap(({ sought, isWanted }) =>
+    isWanted && typeof sought === 'string' ? [sought] : [],
+  );
   // A broad filter must not stop a sign-in, or the opening of a stream.
   const takesPlainHttp = terms.some(
     ({ field, value, isWanted }) => field === 'method' && isWanted && HTTP_METHOD.test(value),
   );
   return {
-    mayMatch: (dir) => directions.every((term) => (oneOf(term, CHOICES.dir) === dir) === term.isWanted),
+    mayMatch: (dir, subject) => ways[dir] && (!subject || tools.every((tool) => callsTool(subject, tool))),
+    sign: signOf(tools.length > 0 ? tools : [...wanted('method'), ...words]),
+    namesTool: tools.length > 0,
     matches(message, names) {
       if (message.http && !takesPlainHttp) return false;
       if (!tests.every(({ test, isWanted }) => test(message, names) === isWanted)) return false;
@@ -80,6 +98,15 @@ export function matcherOf(filter: string): Matcher {
   };
 }
 
+/** The longest run that JSON writes as it is. A method's first part is left out, since many share it. */
+const signOf = (values: string[]): string =>
+  values
+    .flatMap((value) => value.replace(/^\w+\/(?=\w)/, '').split(/\W/))
+    .reduce((longest, word) => (word.length > longest.length ? word : longest), '');
+
+const callsTool = ({ tool }: Pick<MessageFacts, 'tool'>, pattern: string): boolean =>
+  tool !== undefined && matchesGlob(pattern, tool.toLowerCase());
+
 function testOf(term: Term): (message: MessageFacts, names: string[]) => boolean {
   const { field, value, start, end } = term;
   const word = value.toLowerCase();
@@ -90,7 +117,7 @@ function testOf(term: Term): (message: MessageFacts, names: string[]) => boolean
       return ({ method, http }) =>
         method === undefined ? http?.method.toLowerCase() === word : matchesMethod(value, method);
     case 'tool':
-      return ({ tool }) => tool !== undefined && matchesGlob(word, tool.toLowerCase());
+      return (message) => callsTool(message, word);
     case 'dir': {
       const wanted = oneOf(term, CHOICES.dir);
       return ({ dir }) => dir === wanted;
@@ -102,11 +129,9 @@ function testOf(term: Term): (message: MessageFacts, names: string[]) => boolean
       return ({ kind }) => kind === wanted;
     }
     case 'task':
-      if (!/\d/.test(value) || /\s|^op\d+$/.test(value))
-        throw refusal(
-          'a tap knows no cards. Give the task’s own id, or enough of its start to have a digit.',
-        );
-      return ({ taskId }) => !!taskId?.startsWith(value);
+      if (/^op\d+(,op\d+)*$/.test(value))
+        throw refusal('only this page numbers its cards. Give the task’s own id, or part of its title.');
+      return ({ taskId, title }) => !!(taskId?.startsWith(value) || title?.toLowerCase().includes(word));
     case 'context':
       return ({ contextId }) => !!contextId?.startsWith(value);
     case 'conn':

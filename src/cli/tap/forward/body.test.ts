@@ -55,15 +55,26 @@ describe.each(['out', 'in'])('a body that goes %s', (dir) => {
   });
 });
 
-it('tells a client that expects it to continue, once', async () => {
-  const { begin } = await start(['tool:other => drop']);
+it.each([
+  ['forward', 'wipe', ['wipe']],
+  [{ text: call(1, 'edited') }, 'edited', ['edited']],
+  [{ reply: '{"result":"replied"}' }, 'replied', []],
+])('holds a request that expects to be told to continue, and follows %j', async (how, result, received) => {
+  const names = [];
+  const { add, begin, release } = await start(
+    [],
+    (got, res) => (names.push(got.body?.params.name), respond(got, res)),
+  );
+  await add('tool:wipe dir:out', 'hold');
   let continues = 0;
   const outgoing = begin({ headers: { expect: '100-continue' } }).on(
     'continue',
-    () => ++continues && outgoing.end(call(1, 'read')),
+    () => ++continues && outgoing.end(call(1, 'wipe')),
   );
-  const [response] = await once(outgoing, 'response');
-  expect([JSON.parse(await text(response)), continues]).toEqual([answer(1, 'read'), 1]);
+  const responding = once(outgoing, 'response');
+  await release(how);
+  const [response] = await responding;
+  expect([JSON.parse(await text(response)), continues, names]).toEqual([answer(1, result), 1, received]);
 });
 
 it('keeps a request held when the server closes the idle connection', async () => {

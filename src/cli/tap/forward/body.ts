@@ -1,6 +1,7 @@
 /** A body is one frame. If it may be held or changed, its head waits with it, since that may state the length. */
 import type { Writable } from 'node:stream';
 import { reframe } from '../../../core/framing/framers';
+import { andThen } from '../../../core/intercept/exchange';
 import type { Verdict } from '../../../core/intercept/wire';
 import { plainReason } from '../../errors';
 import { NotHttp } from '../http-reader';
@@ -9,10 +10,15 @@ import type { WirePiece } from '../wire-piece';
 import { READ_LIMITS, send, tooLarge, watchLimit, type Flow, type TappedFrame } from './flow';
 
 export interface BodyEnds {
-  /** Called once, when the head is about to go out. */
+  /** Called when the head is about to go out. */
   open(): Writable;
-  /** All of the body has come. */
-  onWhole?(): void;
+  /**
+   * For a body that comes only once its receiver has seen the head. This takes the head back if a rule stops the body,
+   * and returns false if it is too late for that.
+   */
+  retract?: (() => boolean) | undefined;
+  /** All of the body has come, and this is its text if that is known yet. */
+  onWhole?(text: string | undefined): void;
   /** The format for a body that a verdict has changed. */
   formatFor?(verdict: Verdict): WireFormat;
 }
@@ -29,19 +35,27 @@ export async function forwardBody(
   const reader = new BodyReader(format, limit);
   const kept: WirePiece[] = [];
   let to: Writable | undefined;
-  async function release(): Promise<undefined> {
+  /** Where the head has gone ahead of the rules. */
+  let announced = isRuled && ends.retract ? ends.open() : undefined;
+  if (announced) void send(announced, format.head!);
+  function retract(): void {
+    if (announced && ends.retract!()) announced = undefined;
+  }
+  function release(): Promise<undefined> | undefined {
+    to ??= announced;
     let drained = to ? undefined : send((to = ends.open()), format.head!);
     for (const { wire, data } of kept.splice(0)) {
       if (dir === 'in') log.record('server', data);
       drained = send(to, wire) ?? drained;
     }
-    await drained;
+    return drained;
   }
   function giveUp(why: string): void {
-    if (!to && isRuled && rules.blocksUnread(dir, why))
-      throw new NotHttp(
-        `the tap asks before destructive tools, and cannot tell whether this calls one, since ${why}`,
-      );
+    if (to || !isRuled || !rules.blocksUnread(dir, why)) return;
+    retract();
+    throw new NotHttp(
+      `the tap asks before destructive tools, and cannot tell whether this calls one, since ${why}`,
+    );
   }
 
   if (!isRuled && !rewriter) await release();
@@ -58,9 +72,15 @@ export async function forwardBody(
     if (to || dir === 'in' || !isRuled) await release();
     throw error;
   }
-  ends.onWhole?.();
-  if (to) return void reader.end().then((passed) => passed && rules.see(dir, passed));
+  if (to) {
+    const ending = reader.end();
+    // The end of a body that has passed is recorded at once, and does not wait for a decompressor.
+    ends.onWhole?.(ending instanceof Promise ? undefined : ending?.text);
+    void andThen(ending, (passed) => passed && rules.see(dir, passed));
+    return undefined;
+  }
   const original = await reader.end();
+  ends.onWhole?.(original?.text);
   if (!original) giveUp(reader.problem!);
   if (!original) return release();
 
@@ -69,7 +89,13 @@ export async function forwardBody(
       ? rewriter.rewrite(original, undefined)
       : original.bytes;
   const frame = bytes === original.bytes ? original : bodyFrame(bytes);
-  const verdict = await rules.offer(dir, frame);
+  const offered = rules.offer(dir, frame);
+  if (offered) retract();
+  const verdict = await offered;
+  if (announced && verdict && verdict.texts[0] !== frame.text) {
+    rules.wire.cut(verdict.intervention);
+    return undefined;
+  }
   if (verdict && (verdict.response || verdict.texts.length === 0)) return verdict;
   const edit = verdict && verdict.texts[0] !== frame.text ? Buffer.from(verdict.texts[0]!) : undefined;
   if (!edit && frame === original) return release();
@@ -82,7 +108,7 @@ export async function forwardBody(
   return undefined;
 }
 
-const bodyFrame = (bytes: Buffer): TappedFrame => ({ ...reframe('body', bytes), bytes });
+const bodyFrame = (bytes: Buffer): TappedFrame => Object.assign(reframe('body', bytes), { bytes });
 
 class BodyReader {
   /** Why the body cannot be read, once that is so. */
@@ -98,27 +124,44 @@ class BodyReader {
     this.#limit = limit;
   }
 
-  async take({ wire, data }: WirePiece): Promise<void> {
+  take({ wire, data }: WirePiece): void | Promise<void> {
     this.#wireSize += wire.length;
-    await this.#read(data);
+    return this.#read(data);
   }
 
-  async end(): Promise<TappedFrame | undefined> {
-    await this.#read(undefined);
-    return this.problem ? undefined : bodyFrame(Buffer.concat(this.#parts));
+  end(): TappedFrame | undefined | Promise<TappedFrame | undefined> {
+    return andThen(this.#read(undefined), () =>
+      this.problem
+        ? undefined
+        : bodyFrame(this.#parts.length === 1 ? this.#parts[0]! : Buffer.concat(this.#parts)),
+    );
   }
 
-  async #read(data: Buffer | undefined): Promise<void> {
+  /** A promise only for a compressed body. */
+  #read(data: Buffer | undefined): void | Promise<void> {
     if (this.problem) return;
     try {
-      for (const part of data?.length === 0 ? [] : await this.#decode(data)) {
-        this.#parts.push(part);
-        this.#size += part.length;
-      }
-      if (Math.max(this.#size, this.#wireSize) > this.#limit) this.problem = tooLarge();
+      const parts = data?.length === 0 ? [] : this.#decode(data);
+      if (!(parts instanceof Promise)) return this.#add(parts);
+      return parts.then(
+        (decoded) => this.#add(decoded),
+        (error: unknown) => this.#fail(plainReason(error)),
+      );
     } catch (error) {
-      this.problem = plainReason(error);
+      this.#fail(plainReason(error));
     }
-    if (this.problem) this.#parts = [];
+  }
+
+  #add(parts: Buffer[]): void {
+    for (const part of parts) {
+      this.#parts.push(part);
+      this.#size += part.length;
+    }
+    if (Math.max(this.#size, this.#wireSize) > this.#limit) this.#fail(tooLarge());
+  }
+
+  #fail(problem: string): void {
+    this.problem = problem;
+    this.#parts = [];
   }
 }

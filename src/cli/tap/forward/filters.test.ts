@@ -25,7 +25,7 @@ it.each([
   'kind:log',
   'conn:2',
   'task:op3',
-  'task:valves',
+  'task:op3,op4',
 ])('refuses %s, which a tap cannot know', (term) =>
   expect(() => checkRule(`tool:a ${term}`, 'hold')).toThrow(`A rule cannot use “${term.replace(/^-/, '')}”`),
 );
@@ -57,6 +57,7 @@ const mcpCalls = (Transport) => async (url) => {
     'method:tools/*',
     'method:initialize dir:received',
     'zürich',
+    'task:slo',
   ];
 };
 
@@ -74,6 +75,7 @@ async function a2aCalls(url) {
     'kind:event',
     'context:s',
     `task:${id} dir:in`,
+    'task:"slow 2"',
     'method:GetTask',
     '/WORKING/ dir:in',
   ];
@@ -87,7 +89,7 @@ it.each([
 ])('matches the messages that the timeline shows, over %s', async (_transport, start, makeCalls) => {
   const matching = vi.spyOn(RuleBook.prototype, 'matching');
   onTestFinished(() => matching.mockRestore());
-  const tap = await tapped(start(), ['method:never => drop']);
+  const tap = await tapped(start(), ['-method:* => drop']);
   const filters = await makeCalls(tap.url);
   const messages = matching.mock.calls.map(([message]) => message).filter(({ envelope }) => envelope);
   const engine = await tap.read();

@@ -7,6 +7,7 @@ export interface CutFrame extends TappedFrame {
   isBegun: boolean;
 }
 
+const NO_BYTES: Buffer = Buffer.alloc(0);
 const [CR, LF] = [0x0d, 0x0a];
 const isText = (byte: number): boolean => byte !== CR && byte !== LF;
 /** What always ends a frame. */
@@ -39,7 +40,7 @@ export class FrameCutter {
 
   get pending(): Buffer {
     if (this.#pending.length > 1) this.#pending = [Buffer.concat(this.#pending)];
-    return this.#pending[0] ?? Buffer.of();
+    return this.#pending[0] ?? NO_BYTES;
   }
 
   get isBegun(): boolean {
@@ -52,20 +53,20 @@ export class FrameCutter {
   }
 
   push(bytes: Buffer): CutFrame[] {
-    this.#pending.push(bytes);
+    if (this.#end === this.#start) this.#pending = [bytes];
+    else this.#pending.push(bytes);
     this.#end += bytes.length;
     this.#framer.push(bytes);
     return this.#cut();
   }
 
-  /** Like `push`, but leaves out the whole frames after the first unless they hold `sought`. A flood then costs little. */
-  skim(bytes: Buffer, sought: string | undefined): CutFrame[] {
+  /** Where the whole frames in the next bytes start and end. Those need not be pushed, so a flood can cost little. */
+  wholeFramesIn(bytes: Buffer): [start: number, end: number] {
     const ending = ENDINGS[this.#framing]?.find((candidate) => bytes.includes(candidate));
-    if (ending === undefined) return this.push(bytes);
-    const from = this.size === 0 ? 0 : bytes.indexOf(ending) + ending.length;
-    const to = bytes.lastIndexOf(ending) + ending.length;
-    if (sought !== undefined && bytes.subarray(from, to).includes(sought)) return this.push(bytes);
-    return [...this.push(bytes.subarray(0, from)), ...this.push(bytes.subarray(to))];
+    if (ending === undefined) return [0, 0];
+    if (this.#pending.length === 0) this.#pending.push(NO_BYTES);
+    const start = this.size === 0 ? 0 : bytes.indexOf(ending) + ending.length;
+    return [start, bytes.lastIndexOf(ending) + ending.length];
   }
 
   end(): CutFrame[] {
@@ -75,6 +76,7 @@ export class FrameCutter {
 
   /** Takes what has come of the next frame, which can then no longer be held or changed. */
   takePending(): Buffer {
+    if (this.#end === this.#start) return NO_BYTES;
     const first = this.pending.findIndex(isText);
     if (first !== -1) this.#begunAt ??= this.#start + first;
     return this.#take(this.#end - this.#start);
@@ -85,7 +87,7 @@ export class FrameCutter {
     const standIn = Buffer.concat([Buffer.from('data:'), last.subarray(-1)]);
     this.#framer = this.#createFramer();
     this.#framer.push(standIn);
-    this.#pending = [Buffer.of()];
+    this.#pending = [NO_BYTES];
     this.#start = this.#end = standIn.length;
     this.#lastEnd = this.#begunAt = 0;
     this.#isForgotten = true;

@@ -50,9 +50,8 @@ interface Connection {
   withdraw(): boolean;
 }
 
-/** Enough of a request's body to tell whether it asks for a card. */
-const BODY_START_BYTES = 4096;
-const CONTINUE = Buffer.from('HTTP/1.1 100 Continue\r\n\r\n');
+/** A longer request does not ask for a card. */
+const CARD_REQUEST_CHARACTERS = 4096;
 
 /** One request and its response, or the WebSocket that it opens. */
 export class HttpExchange implements Wire {
@@ -73,9 +72,10 @@ export class HttpExchange implements Wire {
   readonly #rules: InterceptedExchange;
   readonly #streams: Partial<Record<MessageDirection, FrameStream>> = {};
   #server: Upstream | undefined;
-  #bodyStart = '';
-  /** The tap has told the client to send its body, so the server must not say so again. */
-  #hasContinued = false;
+  #requestText = '';
+  /** The server gets the head a second time, and must not ask again for a body that has come. */
+  #isRetracted = false;
+  #isAnswered = false;
   #hasClientLeft = false;
   #onLeave: (() => void) | undefined;
   #afterClose: (() => void) | undefined;
@@ -97,28 +97,23 @@ export class HttpExchange implements Wire {
 
   async passRequest(reader: HttpReader): Promise<void> {
     const [log, rules, connection] = [this.#log, this.#rules, this.#connection];
-    const record: ExchangeLog['record'] = (from, data) => {
-      log.record(from, data);
-      this.#bodyStart += data.toString('latin1', 0, BODY_START_BYTES - this.#bodyStart.length);
-    };
-    // The server hears of the request only once the rules have seen its body, which this client sends only when told to.
     const expects = headerValue(this.hopHeaders, 'expect')?.toLowerCase() === '100-continue';
-    if (expects && this.#length !== 0 && rules.waits('out')) {
-      await connection.awaitTurn();
-      this.#hasContinued = true;
-      await send(connection.client, CONTINUE);
-    }
+    const retract = (): boolean => {
+      this.#isRetracted = !this.#isAnswered && connection.withdraw();
+      if (this.#isRetracted) this.#server = undefined;
+      return this.#isRetracted;
+    };
     let isWhole = false;
     try {
-      const flow = {
-        dir: 'out' as const,
-        format: httpBody(this.#head, this.#length),
-        log: { ...log, record },
-        rules,
-      };
+      const format = httpBody(this.#head, this.#length);
+      const flow = { dir: 'out' as const, format, log, rules, rewriter: undefined };
       const verdict = await forwardBody(flow, reader.body(this.#length), {
         open: () => (this.#server = connection.join()),
-        onWhole: () => log.endRequest((isWhole = true)),
+        retract: expects && this.#length !== 0 ? retract : undefined,
+        onWhole: (text = '') => {
+          if (text.length <= CARD_REQUEST_CHARACTERS) this.#requestText = text;
+          log.endRequest((isWhole = true));
+        },
         formatFor: ({ headers }) => httpBody(withHeaders(this.#head, headers), this.#length),
       });
       this.isSent = !verdict;
@@ -138,7 +133,7 @@ export class HttpExchange implements Wire {
     const { client } = this.#connection;
     const { status } = statusOf(head);
     if (status >= 100 && status < 200 && status !== 101) {
-      if (status !== 100 || !this.#hasContinued) await send(client, bytesOf(head));
+      if (status !== 100 || !this.#isRetracted) await send(client, bytesOf(head));
       return undefined;
     }
 
@@ -149,6 +144,7 @@ export class HttpExchange implements Wire {
         'the client had closed its side',
         'It may have left, and not have read the answer that follows.',
       );
+    this.#isAnswered = true;
     rules.respond(status);
     const length = lengthOfResponse(head, this.request.method);
     const rewrite = addressRewriter(server, this.#host, tapLog);
@@ -161,7 +157,7 @@ export class HttpExchange implements Wire {
         : httpResponse(delivered, length, rules.mayChangeResponse);
     const rewriter =
       oauth?.frameRewriter(this.request, status, tap) ??
-      addressFrameRewriter({ format, log }, { status, bodyStart: this.#bodyStart, server }, rewrite);
+      addressFrameRewriter({ format, log }, { status, requestText: this.#requestText, server }, rewrite);
     const flow = { dir: 'in' as const, format, log, rules, rewriter };
     const open = (): Socket => {
       if (this.#isFinished) throw new Error('the call was cancelled');
@@ -270,13 +266,10 @@ export class HttpExchange implements Wire {
   }
 
   #recordHead(head: MessageHead, intervention?: string): void {
-    this.#log.respond({
-      ...statusOf(head),
-      headers: head.headers,
-      addedHeaders: this.hopHeaders,
-      ...(head.lines[0]!.startsWith('HTTP/1.0') && { isHttp10: true }),
-      ...(intervention ? { intervention } : this.#server!.passage),
-    });
+    const { status, statusText } = statusOf(head);
+    const isHttp10 = head.lines[0]!.startsWith('HTTP/1.0') || undefined;
+    const recorded = { status, statusText, headers: head.headers, addedHeaders: this.hopHeaders, isHttp10 };
+    this.#log.respond(Object.assign(recorded, intervention ? { intervention } : this.#server!.passage));
   }
 
   /** For a body that was not passed on. With no response, the client hears nothing until it gives up. */

@@ -1,5 +1,8 @@
 /** The official SDKs' clients see exactly the edit or the fault that was asked for, on every transport. */
+import { once } from 'node:events';
 import { describe, expect, it, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { startA2aAgent } from '../../../../e2e/servers';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
 import { A2A_CLIENTS, connect, older, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
@@ -156,4 +159,41 @@ describe.each(A2A_CLIENTS)('an A2A %s client', (version, start, Factory, message
     await expect(stream('slow 2 1')).rejects.toThrow(/terminated/);
     expect(await send('four')).toContain('echo: four');
   });
+});
+
+it('answers an A2A client on a WebSocket, and ends its stream', async () => {
+  const tap = await tapped(startA2aAgent({ bindings: ['WEBSOCKET'] }));
+  const { add, release } = rulesOf(tap);
+  // No SDK has a client for this binding.
+  const socket = new WebSocket(`ws://${tap.url.host}/ws?A2A-Version=1.0`, 'a2a.v1').on('error', () => {});
+  const received = [];
+  socket.on('message', (bytes: Buffer) => received.push(JSON.parse(String(bytes))));
+  await once(socket, 'open');
+  function ask(id, method, text) {
+    received.length = 0;
+    const message = { messageId: `m${id}`, role: 'ROLE_USER', parts: [{ text }] };
+    socket.send(JSON.stringify({ jsonrpc: '2.0', id, method, params: { message } }));
+  }
+  const gets = (...expected) => expect.poll(() => received, { interval: 2 }).toMatchObject(expected);
+  const result = { message: { messageId: 'm', role: 'ROLE_AGENT', parts: [{ text: 'from the tap' }] } };
+  const end = (id) => ({ method: 'ws/StreamEnd', params: { id } });
+
+  await add('kind:request', 'hold', 3);
+  ask(1, 'SendMessage', 'echo');
+  await release({ result });
+  await gets({ id: 1, result });
+  ask(2, 'SendStreamingMessage', 'echo');
+  await release({ result });
+  await gets({ id: 2, result }, end(2));
+  ask(3, 'SendStreamingMessage', 'echo');
+  await release({ error: { code: -32004, message: 'No' } });
+  await gets({ id: 3, error: { code: -32004 } });
+
+  // The rest of the stream, and its end, wait behind the event that is held.
+  await add('kind:event', 'hold', 1);
+  ask(4, 'SendStreamingMessage', 'slow 1 1');
+  await release({ result });
+  await expect.poll(() => received.at(-1), { interval: 2 }).toMatchObject(end(4));
+  expect(received[0]).toMatchObject({ id: 4, result });
+  expect(received.filter(({ method }) => method)).toHaveLength(1);
 });

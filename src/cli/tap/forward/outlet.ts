@@ -15,6 +15,8 @@ export class Outlet {
   #encode: Codec | undefined;
   /** What has not been sent yet, in two forms: `pieces` go out if nothing changes, and `frames` if encoding starts. */
   #kept: { pieces: WirePiece[]; size: number; frames: Buffer[] } = { pieces: [], size: 0, frames: [] };
+  /** The head has not gone out, since a change of a frame would change it too. */
+  keepsHead: boolean;
   #hasSentData = false;
   #isClosed = false;
   #sent: Promise<void> | undefined;
@@ -22,7 +24,8 @@ export class Outlet {
   constructor(flow: Flow, to: Writable) {
     this.#flow = flow;
     this.#to = to;
-    if (flow.format.head) this.#write(flow.format.head);
+    this.keepsHead = flow.format.changedHead !== undefined;
+    if (flow.format.head && !this.keepsHead) this.#write(flow.format.head);
     if (flow.format.isReframed) this.startEncoding();
   }
 
@@ -56,12 +59,14 @@ export class Outlet {
 
   /** Data that goes on unchanged. */
   pass(bytes: Buffer): void {
+    if (bytes.length === 0) return;
     if (this.#encode) this.deliver(bytes, bytes);
     else this.#kept.frames.push(bytes);
   }
 
   /** Sends the pieces that were kept. */
   release(): void {
+    this.#writeKeptHead(this.#flow.format.head);
     for (const piece of this.#takeKept().pieces) {
       this.passWire(piece);
       this.isUnfinished = piece.isUnfinished ?? false;
@@ -78,6 +83,7 @@ export class Outlet {
 
   startEncoding(): void {
     if (this.#encode) return;
+    this.#writeKeptHead(this.#flow.format.changedHead);
     this.#encode = this.#flow.format.encoder();
     for (const bytes of this.#takeKept().frames) this.pass(bytes);
   }
@@ -106,6 +112,11 @@ export class Outlet {
     const kept = this.#kept;
     this.#kept = { pieces: [], size: 0, frames: [] };
     return kept;
+  }
+
+  #writeKeptHead(head: Buffer | undefined): void {
+    if (this.keepsHead) this.#write(head!);
+    this.keepsHead = false;
   }
 
   #write(bytes: Buffer): void {

@@ -5,12 +5,17 @@ import { LIMITS } from '../../../core/model/limits';
 import { plainReason } from '../../errors';
 import { frameTooLarge, type Codec } from '../codecs';
 import type { WirePiece } from '../wire-piece';
-import { READ_LIMITS, tooLarge, watchLimit, type Flow, type FrameRewriter, type TappedFrame } from './flow';
+import {
+  READ_LIMITS,
+  skippedSize,
+  tooLarge,
+  watchLimit,
+  type Flow,
+  type FrameRewriter,
+  type TappedFrame,
+} from './flow';
 import { FrameCutter, type CutFrame } from './frame-cutter';
 import { Outlet } from './outlet';
-
-/** Of what a server sends, only requests and responses tell anything about calls, and a flood is of notifications. */
-const SIGN_OF_CALL = '"id"';
 
 /**
  * Passes an event stream, a WebSocket's messages or lines of stdio. While no rule could act, bytes pass as they come,
@@ -138,27 +143,39 @@ export class FrameStream {
   }
 
   #maySkip({ data, isUnfinished }: WirePiece): boolean {
-    const { dir, format } = this.#flow;
+    const { dir, format, rules } = this.#flow;
     const outlet = this.#outlet;
     const isWhole = !isUnfinished && !outlet.isUnfinished && outlet.keptSize === 0;
     const isWatched = dir === 'in' && !this.#isCollecting && !outlet.isEncoding;
-    return !!format.maySkip && isWatched && isWhole && !data.includes(SIGN_OF_CALL);
+    return !!format.maySkip && isWatched && isWhole && rules.ignores(data);
   }
 
   #read(decoded: Buffer[]): void {
     for (const bytes of decoded) {
-      if (this.#isCollecting) this.#collect(bytes);
-      else this.#watch(bytes);
+      const [start, end] = this.#rewriter ? [0, 0] : this.#frames.wholeFramesIn(bytes);
+      if (start > 0) this.#cut(bytes.subarray(0, start));
+      const whole = bytes.subarray(start, end);
+      const skipped = whole.length > 0 ? skippedSize(this.#flow, whole) : 0;
+      if (skipped > 0) {
+        this.#sendReady(true);
+        this.#outlet.pass(this.#frames.takePending());
+        this.#outlet.pass(whole.subarray(0, skipped));
+      }
+      if (start + skipped < bytes.length || end === 0) this.#cut(bytes.subarray(start + skipped));
     }
+  }
+
+  #cut(bytes: Buffer): void {
+    if (this.#isCollecting) this.#collect(bytes);
+    else this.#watch(bytes);
   }
 
   #watch(bytes: Buffer): void {
     const { dir, rules } = this.#flow;
     const frames = this.#frames;
-    const sought = rules.learnsFromServer ? SIGN_OF_CALL : undefined;
     if (this.#outlet.isEncoding)
       this.#outlet.pass(frames.pending.length > 0 ? Buffer.concat([frames.takePending(), bytes]) : bytes);
-    for (const frame of dir === 'in' ? frames.skim(bytes, sought) : frames.push(bytes))
+    for (const frame of frames.push(bytes))
       if (frame.end - frame.start <= watchLimit(this.#flow)) rules.see(dir, frame);
     frames.takePending();
     if (frames.size > watchLimit(this.#flow)) frames.forget(bytes);
@@ -234,7 +251,13 @@ export class FrameStream {
   /** A whole frame must not wait for the one that shares a piece with it. */
   #sendWholeFrames(): void {
     const outlet = this.#outlet;
-    if (outlet.keepsFrames && !outlet.obstacle && !outlet.isUnfinished && !this.#rewriter)
+    if (
+      outlet.keepsFrames &&
+      !outlet.keepsHead &&
+      !outlet.obstacle &&
+      !outlet.isUnfinished &&
+      !this.#rewriter
+    )
       outlet.startEncoding();
   }
 
@@ -242,7 +265,7 @@ export class FrameStream {
   #release(): void {
     const pending = this.#frames.takePending();
     if (!this.#outlet.isEncoding) this.#outlet.release();
-    else if (pending.length > 0 && !this.#isDiscarding) this.#outlet.pass(pending);
+    else if (!this.#isDiscarding) this.#outlet.pass(pending);
   }
 
   /** The data is over, though trailers may follow. */

@@ -14,6 +14,13 @@ import { questionsIn } from './questions';
 export const subjectOf = (params: Json): string | undefined =>
   params.get('name').string ?? params.get('uri').string;
 
+/** Methods that get no card of their own. */
+const HOUSEKEEPING =
+  /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
+
+export const cardTitle = (method: string, params: Json): string | undefined =>
+  HOUSEKEEPING.test(method) ? undefined : subjectOf(params) || method;
+
 export function describeMcp(envelope: Envelope, answers: string | undefined): Caption | undefined {
   if (envelope.type === 'error') return undefined;
   if (envelope.type === 'result') {

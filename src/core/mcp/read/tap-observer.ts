@@ -19,11 +19,7 @@ import type {
 import { tappedCancel } from '../drive/tapped-cancel';
 import { metaIn, metaOf } from '../meta';
 import { isRetry } from '../results';
-import { subjectOf } from './describe';
-
-/** Methods that get no card of their own. */
-const HOUSEKEEPING =
-  /^(initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|completion\/complete|.*\/list)$/;
+import { cardTitle } from './describe';
 
 /** Works out which of another client's requests are MCP, and which operation each belongs to. */
 export class McpTapObserver implements TapObserver {
@@ -90,9 +86,9 @@ export class McpTapObserver implements TapObserver {
   }
 
   #operationFor(method: string, params: Json): Operation | undefined {
-    if (HOUSEKEEPING.test(method)) return undefined;
+    const title = cardTitle(method, params);
+    if (title === undefined) return undefined;
     const taskId = params.get('taskId').string;
-    const title = subjectOf(params) || method;
     // No field links the rounds of a call, so the latest that is waiting for one is taken.
     const candidates = isRetry(params) || taskId !== undefined ? this.#operations : [];
     const earlier = candidates.findLast((operation) =>

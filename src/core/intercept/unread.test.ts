@@ -1,0 +1,71 @@
+/** A tap reads no more than it must, and acts as if it had read everything. */
+import fc from 'fast-check';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { clock } from '../../browser/clock';
+import { Calls } from './calls';
+import { TapInterceptor } from './interceptor';
+
+const dropping = (filter) => ({
+  rules: [{ id: 'rule', filter, action: 'drop' }],
+  holdsDestructiveTools: false,
+});
+
+function pipe() {
+  const tap = new TapInterceptor({ tap: 't', names: [], clock });
+  const request = { method: 'START', url: 'stdio:server', headers: [], channel: 'stdio' };
+  const exchange = tap.open({ id: 1, request, report() {} });
+  function passes(dir, text) {
+    const frame = { type: 'line', start: 0, end: text.length, text };
+    return !(exchange.waits(dir) ? exchange.offer(dir, frame) : exchange.see(dir, frame));
+  }
+  return { tap, passes };
+}
+
+const SPELLINGS = [
+  (id, rest) => JSON.stringify({ jsonrpc: '2.0', id, ...rest }),
+  (id, rest) => JSON.stringify({ ...rest, jsonrpc: '2.0', id }),
+  (id, rest) => JSON.stringify({ jsonrpc: '2.0', id, ...rest }).replaceAll(/[:,]/g, '$& '),
+  (id, rest) => JSON.stringify({ ...rest, id, jsonrpc: '2.0' }),
+  (id, rest) => JSON.stringify({ id, ...rest }).replaceAll('q', String.raw`\u0071`),
+];
+const call = (id, name) => ({ method: 'tools/call', params: { name, _meta: { progressToken: id }, id: 1 } });
+const progress = (id) => JSON.stringify({ method: 'notifications/progress', params: { progressToken: id } });
+
+it.each([undefined, 'tool:other', 'method:resources/read', 'other'])(
+  'parses no plain call while the rule is %s',
+  async (filter) => {
+    const read = vi.spyOn(Calls.prototype, 'read');
+    onTestFinished(() => read.mockRestore());
+    const { tap, passes } = pipe();
+    if (filter) await tap.configure(dropping(filter));
+    for (const [id, spell] of SPELLINGS.slice(0, 3).entries()) {
+      passes('out', spell(id, call(id, 'add')));
+      passes('in', progress(id));
+      passes('in', spell(id, { result: { id: 7 } }));
+    }
+    expect(read).not.toHaveBeenCalled();
+  },
+);
+
+it('drops the messages of a tool’s calls and no others, however they are spelled and whenever the rule comes', async () => {
+  const calls = fc.array(
+    fc.tuple(fc.constantFrom('quote', 'add'), fc.constantFrom(...SPELLINGS), fc.constantFrom(...SPELLINGS)),
+  );
+  await fc.assert(
+    fc.asyncProperty(calls, fc.nat(20), async (list, ruleAt) => {
+      const { tap, passes } = pipe();
+      const steps = [
+        ...list.map(([name, spell], id) => [name, 'out', spell(id, call(id, name))]),
+        ...list.flatMap(([name, , spell], id) => [
+          [name, 'in', progress(id)],
+          [name, 'in', spell(id, { result: { id: id + 1 } })],
+        ]),
+      ];
+      for (const [index, [name, dir, text]] of steps.entries()) {
+        if (index === ruleAt) await tap.configure(dropping('tool:quote dir:in'));
+        expect(passes(dir, text)).toBe(index < ruleAt || dir === 'out' || name === 'add');
+      }
+    }),
+    { seed: 18 },
+  );
+});
