@@ -60,7 +60,7 @@ export const mock: CliCommand<MockOptions> = {
 
   async run([path], options, serverCommand) {
     if (serverCommand) throw new UsageError('A mock starts no server. Leave out what follows --.');
-    const { createMocks } = await import('../../core/mock');
+    const { createMocks, unfinishedText } = await import('../../core/mock');
     const pace = options.pace === 'recorded' ? options.pace : undefined;
     const offersModern = options.protocolVersion !== undefined;
     const all = await withRecording(path!, async (recording) => {
@@ -69,6 +69,8 @@ export const mock: CliCommand<MockOptions> = {
       return servers;
     });
     const servers = chosen(all, options);
+    const warning = unfinishedText(servers);
+    if (warning) tell(warning);
     const stopped = stopRequested();
     if (options.stdio) {
       const { serveStdio } = await import('../mock/stdio');

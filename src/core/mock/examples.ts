@@ -13,6 +13,8 @@ export interface Example {
   label: string;
   /** What the recorded client answered, or steered it with. */
   replies: string[];
+  /** It was recorded only as canceled or steered. */
+  isUnfinished: boolean;
   call: { text: string } | { method: string; params: string };
 }
 
@@ -46,24 +48,25 @@ function replyText(input: Key): string | undefined {
   return action === undefined ? textIn(input) : valuesText(answer.get('content')) || action;
 }
 
-function callOf(asked: Asked): Omit<Example, 'replies'> | undefined {
+function callOf(asked: Asked): Pick<Example, 'label' | 'call'> | undefined {
   const { method, params, role, args } = asked;
   if (role !== 'open' || isRetry(params) || DISTINCT.test(args)) return undefined;
   const text = textIn(asked);
   if (text !== undefined) return { label: oneLine(text, 60), call: { text } };
-  if (!mayAsk(method)) return undefined;
+  // An app's own source is read when the app is run.
+  if (!mayAsk(method) || params.get('uri').string?.startsWith('ui://')) return undefined;
   const name = params.get('name').string ?? params.get('uri').string;
   const label = oneLine(`${name} ${valuesText(params.get('arguments'))}`, 60);
   return { label, call: { method, params: withMembers(params.text, { _meta: undefined }) } };
 }
 
-export function examplesIn({ takes, openings }: Script): Example[] {
+export function examplesIn({ takes, openings, unfinished }: Script): Example[] {
   const examples = new Map<object, Example>();
   for (const { opening, inputs } of takes) {
     if (opening.steps.at(-1)?.type === 'error') continue;
     const key = openings.find(opening.asked)!;
     const call = examples.size < MAX_EXAMPLES && !examples.has(key) && callOf(opening.asked);
-    if (call) examples.set(key, { ...call, replies: [] });
+    if (call) examples.set(key, { ...call, replies: [], isUnfinished: unfinished.has(key) });
     const replies = examples.get(key)?.replies;
     const reply = inputs
       .flatMap((input) => replyText(input.key) ?? [])

@@ -13,7 +13,6 @@ import { Recorder } from '../net/transport/recorder';
 import { UsageError } from '../net/usage-error';
 import { A2aEndpoint } from './a2a/endpoint';
 import { a2aProtocol } from './a2a/protocol';
-import type { Key } from './call-index';
 import { McpEndpoint } from './mcp/endpoint';
 import { callText } from './miss';
 import { INTERRUPTION_MS, type MockOptions } from './options';
@@ -70,14 +69,15 @@ export async function createMocks(recording: Recording, options: MockOptions): P
     ];
   });
   if (servers.length === 0) throw new UsageError([NOTHING_TO_MOCK, ...recording.remarks].join(' '));
-  const unfinished = servers.flatMap(({ script }) => script.unfinished);
-  if (unfinished.length > 0) recording.remarks.push(unfinishedText(unfinished));
   return servers;
 }
 
-function unfinishedText([first, ...others]: Key[]): string {
-  const calls = callText(first!) + (others.length > 0 ? ` and ${counted(others.length, 'other call')}` : '');
-  return `Recorded only as canceled or steered: ${calls}. Do the same within ${INTERRUPTION_MS / 1000} seconds, or the call fails.`;
+/** Names the calls that will keep a client waiting, if there are any. */
+export function unfinishedText(servers: MockServer[]): string | undefined {
+  const [first, ...others] = servers.flatMap(({ script }) => [...script.unfinished.values()]);
+  const more = others.length > 0 ? ` and ${counted(others.length, 'other call')}` : '';
+  const advice = `Do the same within ${INTERRUPTION_MS / 1000} seconds, or the call fails.`;
+  return first && `Recorded only as canceled or steered: ${callText(first)}${more}. ${advice}`;
 }
 
 /** The server whose path is the longest match. */

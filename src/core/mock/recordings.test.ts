@@ -2,6 +2,8 @@
 import { expect, it } from 'vitest';
 import { mockOf } from '../../../e2e/support/in-process/mock';
 import { clock } from '../../browser/clock';
+import { unfinishedText } from '.';
+import { examplesIn } from './examples';
 import { INTERRUPTION_MS } from './options';
 
 const rpc = (members) => JSON.stringify({ jsonrpc: '2.0', ...members });
@@ -209,7 +211,8 @@ it('fails a task that was only canceled: at once for a client that cannot cancel
     log(start, { id: 1, result: { task: task('WORKING') } }, cancel, { id: 2, result: task('CANCELED') }),
     { clock: { ...clock, now: () => now } },
   );
-  expect(mock.remarks.at(-1)).toMatch(/^Recorded only as canceled or steered: SendMessage .*"go"/);
+  expect(examplesIn(mock.servers[0].script)).toMatchObject([{ label: 'go', isUnfinished: true }]);
+  expect(unfinishedText(mock.servers)).toMatch(/^Recorded only as canceled or steered: SendMessage .*"go"/);
   const failure = { error: { message: expect.stringContaining('went on with CancelTask') } };
   expect(await talk(mock, send(1, 'go'))).toMatchObject([failure]);
 

@@ -76,7 +76,7 @@ export class Script {
   readonly tasks = new Map<string, Take>();
 
   /** The calls of which no recording goes to the end. */
-  readonly unfinished: Key[] = [];
+  readonly unfinished = new Map<Opening, Key>();
 
   constructor(readonly takes: Take[]) {
     // A take that broke off is played from the start only if no other has the whole answer.
@@ -88,7 +88,7 @@ export class Script {
   #add(take: Take, isChoice: (others: Take[]) => boolean): void {
     const { asked } = take.opening;
     const opening = this.openings.add(asked, () => ({ takes: [], choices: new Map() }));
-    if (take.wasInterrupted && opening.takes.length === 0) this.unfinished.push(asked);
+    if (take.wasInterrupted && opening.takes.length === 0) this.unfinished.set(opening, asked);
     if (isChoice(opening.takes)) {
       for (const variant of new Set([undefined, asked.variant]))
         getOrAdd(opening.choices, variant, () => []).push(take);

@@ -82,7 +82,7 @@ export class TakeReader {
       const canceled = table.find('client', envelope.params.get('requestId'), exchange);
       const reading = this.#calls.get(canceled?.row ?? -1);
       if (reading?.call.isAnswered === false && reading.call === reading.take.opening)
-        reading.take.wasInterrupted = true;
+        reading.take.wasInterrupted = !this.#protocol.staysOpen(reading.call.asked);
       return undefined;
     }
     if (isResponse(envelope)) {
@@ -143,7 +143,8 @@ export class TakeReader {
     const take = asked.role === 'open' ? undefined : this.#tasks.get(unpadded(asked.ids.task ?? ''))?.take;
     if (!take) {
       call.asked = standalone(asked);
-      const wasInterrupted = exchange.close?.by === 'client' && exchange.call?.answered === false;
+      const wasLeft = exchange.close?.by === 'client' && exchange.call?.answered === false;
+      const wasInterrupted = wasLeft && !this.#protocol.staysOpen(asked);
       const ids = asked.role === 'open' ? { ...asked.ids } : {};
       const opened: Take = {
         opening: call,

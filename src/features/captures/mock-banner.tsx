@@ -65,13 +65,15 @@ function RecordedCalls({ mock, connection }: { mock: MockView; connection: strin
   );
 }
 
-function RecordedCall({
-  example: { label, replies },
-  onRun,
-}: {
-  example: Example;
-  onRun: () => void;
-}): ReactElement {
+/** What the visitor must do next, to stay within the recording. */
+function hintFor({ replies, isUnfinished }: Example): string | undefined {
+  if (replies.length === 0) return isUnfinished ? 'then cancel it' : undefined;
+  return `${isUnfinished ? 'steer with' : 'answer'} ${replies.map((reply) => `“${reply}”`).join(' or ')}`;
+}
+
+function RecordedCall({ example, onRun }: { example: Example; onRun: () => void }): ReactElement {
+  const { label } = example;
+  const hint = hintFor(example);
   useOffer(`Run the recorded call ${label}`, onRun);
   return (
     <li>
@@ -79,9 +81,7 @@ function RecordedCall({
         <Play size={11} />
         {label}
       </Button>
-      {replies.length > 0 && (
-        <span className={styles.aside}>answer {replies.map((reply) => `“${reply}”`).join(' or ')}</span>
-      )}
+      {hint && <span className={styles.aside}>{hint}</span>}
     </li>
   );
 }
