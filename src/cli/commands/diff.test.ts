@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { startA2aAgent, startFullMcp, startMock } from '../../../e2e/servers';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
 import { serve } from '../../../e2e/support/in-process/engine';
-import { agentMock, answering, mcpMock, modernMock, sendJson } from '../../../e2e/support/wire';
+import { agentMock, answering, greeting, mcpMock, modernMock, sendJson } from '../../../e2e/support/wire';
 
 const object = (properties, required = []) => ({ type: 'object', properties, required });
 const [string, integer, number] = ['string', 'integer', 'number'].map((type) => ({ type }));
@@ -93,6 +93,32 @@ it('knows prompts, resources, tasks, capabilities and revisions', async () => {
     'server no longer has the capability resources.subscribe',
     'tool hold must now be called as a task',
   ]);
+});
+
+it('passes a move to a newer revision, and doubts one to an older', async () => {
+  const older = await listing({ ...hold, execution: { taskSupport: 'optional' } });
+  const newer = await urlOf(modernMock({ 'tools/list': answering({ tools: [hold] }) }));
+  expect((await wirelens('diff', older, newer)).status).toBe(0);
+  expect(await breaksBetween(newer, older)).toEqual([
+    'server answered in 2025-11-25, and no longer in 2026-07-28',
+  ]);
+});
+
+it('takes no masked value for a change, and prints no secret', async () => {
+  const database = (password, name) => ({ name, uri: `postgres://app:${password}@db/${name}` });
+  const having = (...resources) =>
+    urlOf(
+      mcpMock({
+        initialize: answering(greeting({ capabilities: { resources: {} } })),
+        'resources/list': answering({ resources }),
+      }),
+    );
+  const baseline = scratchFolder().path('baseline.wirelens');
+  await wirelens('list', await having(database('pineapple-1234', 'shop')), '--save', baseline);
+  const now = await having(database('mango-98765432', 'logs'), database('pineapple-1234', 'shop'));
+  const { status, stdout } = await wirelens('diff', baseline, now);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('postgres://app:MASKED@db/logs (added)')]);
+  expect(stdout).not.toMatch(/pineapple|mango/);
 });
 
 it('knows what breaks the clients of an agent', async () => {

@@ -1,6 +1,7 @@
 /** The catalog of a live server, or that in a capture. */
 import type { Snapshot } from '../../core/engine/compare/snapshot';
 import type { Engine } from '../../core/engine/engine';
+import { readRecording } from '../../core/formats/read-recording';
 import { quoted } from '../../core/model/phrases';
 import { UsageError } from '../../core/net/usage-error';
 import { nodeEngine } from '../client/connect';
@@ -13,19 +14,19 @@ import { catalogProblem } from './find-item';
 import { withItems } from './read-catalog';
 
 export interface NamedCatalog {
-  /** What the server calls itself. */
-  name: string;
+  /** The user's name for the server, if it has one, and then its own. */
+  names: string[];
   snapshot: Snapshot;
 }
 
 /** The last catalog of each server. */
 async function catalogsIn(engine: Engine): Promise<NamedCatalog[]> {
   const catalogs = new Map<string, NamedCatalog>();
-  for (const { id, name } of engine.connections()) {
+  for (const { id, name, identity } of engine.connections()) {
     const snapshot = await engine.latestCatalog(id);
     // A client may connect again, and then list less than before.
     const isFullest = snapshot && snapshot.whole.size >= (catalogs.get(name)?.snapshot.whole.size ?? 0);
-    if (isFullest) catalogs.set(name, { name, snapshot });
+    if (isFullest) catalogs.set(name, { names: [name, identity?.name ?? name], snapshot });
   }
   return [...catalogs.values()];
 }
@@ -45,7 +46,10 @@ export async function liveCatalog(server: ServerWords): Promise<NamedCatalog[]> 
   await withItems(server, async (_items, engine, connection) => {
     const problem = catalogProblem(engine, connection);
     if (problem) tell(problem);
-    catalogs = await catalogsIn(engine);
+    // Masked as a baseline is, or each secret would be a change, and be printed.
+    const masked = nodeEngine(new Map(), new Dialer());
+    await masked.load(await readRecording(await engine.exported({ format: 'wirelens' })));
+    catalogs = await catalogsIn(masked);
     return EXIT.fine;
   });
   if (catalogs.length > 0) return catalogs;
@@ -59,10 +63,12 @@ export function pickCatalog(
   others: NamedCatalog[],
   wanted: string | undefined,
 ): Snapshot {
-  const names = wanted === undefined ? others.map(({ name }) => name) : [wanted];
+  const sought = wanted === undefined ? others.flatMap(({ names }) => names) : [wanted];
   const [match, ...more] =
-    catalogs.length > 1 ? catalogs.filter(({ name }) => names.includes(name)) : catalogs;
+    catalogs.length > 1
+      ? catalogs.filter(({ names }) => names.some((name) => sought.includes(name)))
+      : catalogs;
   if (match && more.length === 0) return match.snapshot;
-  const choices = catalogs.map(({ name }) => quoted(name)).join(', ');
+  const choices = catalogs.map(({ names }) => quoted(names[0]!)).join(', ');
   throw new UsageError(`${side} holds several servers: ${choices}. Pick one with --server NAME.`);
 }

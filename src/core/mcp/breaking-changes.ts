@@ -21,7 +21,13 @@ function inSchema(role: 'input' | 'output', oldTool: Json, newTool: Json): Break
   }));
 }
 
-function inTool(old: Json, now: Json): BreakingChange[] {
+/** That of a handshake, or else the newest that server/discover gave. */
+const revisionOf = (server: Json): string =>
+  server.get('protocolVersion').string ?? server.get('supportedVersions').strings.toSorted().at(-1) ?? '';
+
+function inTool(old: Json, now: Json, servers: [Json, Json]): BreakingChange[] {
+  // Only one revision has `taskSupport`.
+  const isOneRevision = revisionOf(servers[0]) === revisionOf(servers[1]);
   const [before, after] = [old, now].map(
     (tool) => tool.get('execution').get('taskSupport').string ?? 'forbidden',
   );
@@ -29,7 +35,7 @@ function inTool(old: Json, now: Json): BreakingChange[] {
   return [
     ...inSchema('input', old, now),
     ...inSchema('output', old, now),
-    ...(before === after || after === 'optional' ? [] : [{ text: tasks }]),
+    ...(!isOneRevision || before === after || after === 'optional' ? [] : [{ text: tasks }]),
   ];
 }
 
@@ -68,7 +74,12 @@ const HARMLESS = /^(tools|prompts|resources|experimental|extensions)$|\.listChan
 
 function inServer(old: Json, now: Json): BreakingChange[] {
   // Each client may have been answered in another revision, with other capabilities.
-  if (old.get('protocolVersion').string !== now.get('protocolVersion').string) return [];
+  if (old.get('protocolVersion').string !== now.get('protocolVersion').string) {
+    const [before, after] = [revisionOf(old), revisionOf(now)];
+    return after < before
+      ? [{ text: `answered in ${after}, and no longer in ${before}`, isUncertain: true }]
+      : [];
+  }
   const [before, after] = [old, now].map((server) =>
     capabilitiesIn(server.get('capabilities'), 2).filter((path) => !HARMLESS.test(path)),
   );
@@ -82,7 +93,7 @@ function inServer(old: Json, now: Json): BreakingChange[] {
   ];
 }
 
-const BY_SECTION: Partial<Record<Section, (old: Json, now: Json) => BreakingChange[]>> = {
+const BY_SECTION: Partial<Record<Section, typeof inTool>> = {
   about: inServer,
   tools: inTool,
   prompts: inPrompt,
@@ -90,5 +101,9 @@ const BY_SECTION: Partial<Record<Section, (old: Json, now: Json) => BreakingChan
   templates: inResource,
 };
 
-export const catalogBreaks = (section: Section, old: Json, now: Json): BreakingChange[] =>
-  BY_SECTION[section]?.(old, now) ?? [];
+export const catalogBreaks = (
+  section: Section,
+  old: Json,
+  now: Json,
+  servers: [Json, Json],
+): BreakingChange[] => BY_SECTION[section]?.(old, now, servers) ?? [];

@@ -42,6 +42,9 @@ export const unpadded = (text: string): string =>
     (_, long?: string, short?: string) => `MASKED-${long ?? short}`,
   );
 
+/** Each capture numbers its stand-ins anew, so two captures agree only without the numbers. */
+export const withoutNumbers = (text: string): string => text.replace(/(?:MASKED-\d+|~#\d*~)\**/g, 'MASKED');
+
 /** The numbers that the stand-ins in a text have taken. */
 export const numbersIn = (text: string): number[] =>
   text.includes('MASKED-') || text.includes('~#')

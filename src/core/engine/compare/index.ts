@@ -1,3 +1,4 @@
+import { withoutNumbers } from '../../capture/masking/stand-ins';
 import type { CatalogBreak } from '../../diff/breaks';
 import type { Listing } from '../../model/catalog';
 import type { EngineContext } from '../context';
@@ -31,7 +32,7 @@ export interface CompareApi {
     b: number,
     ignoresOrder: boolean,
   ): Promise<Comparison & { breaks?: CatalogBreak[] }>;
-  /** The latest of each of a connection's lists, if it has listed any. */
+  /** The latest of each of a connection's lists, if it has listed any, to compare with another capture's. */
   latestCatalog(connection: string): Promise<Snapshot | undefined>;
   /** The last run of the same call, if there is one to compare with. */
   baseline(operation: string): Promise<Baseline>;
@@ -79,7 +80,7 @@ export function compareApi(context: EngineContext): CompareApi {
 
     async latestCatalog(connection) {
       const listing = connections.get(connection)?.listings.latest();
-      return listing && (await import('./snapshot')).snapshotOf(context, listing);
+      return listing && (await import('./snapshot')).snapshotOf(context, listing, withoutNumbers);
     },
 
     baseline: async (id) =>

@@ -41,6 +41,7 @@ function emptySections({ rows }: Model, { row, sections }: Listing): Section[] {
 export async function snapshotOf(
   { model, payloads, recorder }: EngineContext,
   listing: Listing,
+  reworded = (text: string): string => text,
 ): Promise<Snapshot> {
   const pause = sliceBreaks(recorder.clock);
   const byName: Snapshot['byName'] = new Map();
@@ -51,11 +52,11 @@ export async function snapshotOf(
     const keys = kind === 'skills' ? ['id', 'name'] : ['uri', 'uriTemplate', 'name', 'id'];
     for (const item of items) {
       const id = keys.map((key) => item.get(key).string).find(Boolean);
-      const name = `${kind.slice(0, -1)} ${id ?? '(no name)'}`;
+      const name = reworded(`${kind.slice(0, -1)} ${id ?? '(no name)'}`);
       let [key, count] = [name, nameCounts.get(name) ?? 1];
       while (byName.has(key)) key = `${name} (${++count})`;
       nameCounts.set(name, count);
-      byName.set(key, { text: item.text, kind, section });
+      byName.set(key, { text: reworded(item.text), kind, section });
       await pause();
     }
   }
@@ -66,7 +67,7 @@ export async function snapshotOf(
     await pause();
     if (section === 'about') {
       const text = member ? withMembers(json.text, { [member]: undefined }) : json.text;
-      byName.set('server', { text, kind: section, section });
+      byName.set('server', { text: reworded(text), kind: section, section });
     }
     if (member) await add(section, json.get(member).items);
     // A tap may have joined between two pages.

@@ -88,7 +88,9 @@ export function alternativesOf(root: Json, schemas: Json[]): Alternative[] {
     parts.reduce<Json[][]>((ways, part) => both(ways, waysOf(part, above)), [[]]);
   function waysOf(schema: Json, above: unknown[]): Json[][] {
     if (++steps > MAX_STEPS) throw new TooComplex();
-    if (schema.value === false) return [];
+    // Zod 3 writes `false` as `{"not":{}}`.
+    const negated = schema.get('not');
+    if (schema.value === false || (isObject(negated.value) && negated.keys.length === 0)) return [];
     if (!isObject(schema.value) || above.includes(schema.value)) return [[]];
     const inside = [...above, schema.value];
     const target = referenced(root, schema);

@@ -83,6 +83,54 @@ it('sees no break in another spelling of one schema', () => {
   expect([...breaks(generated, whole), ...breaks(whole, generated)]).toEqual([]);
 });
 
+it('reads tuples and optional values as each draft and library writes them', () => {
+  const pair = { type: 'array', minItems: 2, maxItems: 2 };
+  const spellings = [
+    [
+      { ...pair, items: [integer, string] },
+      { ...pair, prefixItems: [integer, string] },
+      z.toJSONSchema(z.tuple([z.int(), z.string()])),
+      z.toJSONSchema(z.tuple([z.int(), z.string()]), { target: 'draft-7' }),
+    ],
+    [
+      { type: 'array', items: [string], additionalItems: number },
+      { type: 'array', prefixItems: [string], items: number },
+    ],
+    [{ anyOf: [{ not: {} }, string] }, string],
+  ];
+  for (const same of spellings) for (const a of same) for (const b of same) expect(breaks(a, b)).toEqual([]);
+  const [rest] = spellings[1];
+  expect(breaks(rest, { ...rest, additionalItems: integer })).toEqual([
+    '[] changed type from number to integer',
+  ]);
+  expect(breaks({ ...number, multipleOf: 0.3 }, { ...number, multipleOf: 0.1 })).toEqual([]);
+  expect(breaks({ ...string, format: 'uuid' }, z.toJSONSchema(z.uuid()))).toEqual([
+    expect.stringMatching(/^now has pattern .*\?$/),
+  ]);
+});
+
+const argument = (schema) => z.toJSONSchema(z.object({ x: schema }), { io: 'input' });
+
+it('compares each member of a tagged union with its namesake alone', () => {
+  const pet = (kind, members) => z.object({ kind: z.literal(kind), ...members });
+  const pets = (...members) => argument(z.discriminatedUnion('kind', members));
+  const [cat, dog] = [pet('cat', { a: z.number(), b: z.number() }), pet('dog', { c: z.string() })];
+  expect(breaks(pets(cat, dog), pets(cat))).toEqual(['.x.kind no longer takes "dog"']);
+  expect(breaks(pets(cat), pets(cat, dog), 'output')).toEqual(['.x.kind may now be "dog"']);
+  expect(breaks(pets(cat), pets(pet('cat', {}), pet('dog', { a: z.number(), b: z.number() })))).toEqual([
+    '.x.a was removed',
+    '.x.b was removed',
+  ]);
+});
+
+it('tells an empty object from a record', () => {
+  const some = argument(z.object({ a: z.number().optional() }));
+  expect(breaks(argument(z.object({})), some)).toEqual([]);
+  expect(breaks(argument(z.record(z.string(), z.number())), some)).toEqual([
+    '.x may now ignore members that it does not declare?',
+  ]);
+});
+
 it('follows a recursive schema, and picks the matching member of a union', () => {
   const tree = (weight) =>
     object({

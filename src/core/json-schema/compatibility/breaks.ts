@@ -6,8 +6,16 @@ import type { Json } from '../../json/json';
 import { pathText } from '../../json/path';
 import { compact } from '../../json/text';
 import { isObject, MAX_DEPTH } from '../../json/values';
-import { type Alternative, alternativesOf, type Kind, kindOf, referenced, TooComplex } from './alternatives';
-import { type Unmet, unmetConstraints } from './constraints';
+import {
+  type Alternative,
+  alternativesOf,
+  identityOf,
+  type Kind,
+  kindOf,
+  referenced,
+  TooComplex,
+} from './alternatives';
+import { maxItemsOf, type Unmet, unmetConstraints } from './constraints';
 
 export interface SchemaBreak {
   /** Such as `.lines[].sku`. It is empty for the whole value. */
@@ -46,14 +54,25 @@ const isClosed = (way: Alternative): boolean =>
 const leadingItems = (way: Alternative): Json[][] =>
   [...way.all('prefixItems'), ...way.all('items')].map(({ items }) => items);
 
-/** The schemas of the item at an index. */
-const itemAt = (way: Alternative, index: number): Json[] => [
-  ...leadingItems(way).flatMap((items) => items[index] ?? []),
-  ...way.layers
-    .filter((layer) => index >= layer.get('prefixItems').items.length)
-    .map((layer) => layer.get('items'))
-    .filter(({ value }) => isObject(value) || value === false),
-];
+/** The schemas of the item at an index. Draft 7 lists a tuple's in `items`, and the rest in `additionalItems`. */
+const itemAt = (way: Alternative, index: number): Json[] =>
+  way.layers
+    .map((layer) => {
+      const isDraft7 = Array.isArray(layer.get('items').value);
+      const leading = layer.get(isDraft7 ? 'items' : 'prefixItems').items;
+      return leading[index] ?? layer.get(isDraft7 ? 'additionalItems' : 'items');
+    })
+    .filter(({ value }) => isObject(value) || value === false);
+
+/** The members that have one fixed value, by which the objects of a union are told apart. */
+const tagsOf = (way: Alternative, root: Json): Map<string, Json> =>
+  new Map(
+    [...way.properties].flatMap(([key, schemas]) => {
+      const [only, ...others] = alternativesOf(root, schemas);
+      const isFixed = others.length === 0 && only?.values?.size === 1;
+      return isFixed ? [[key, [...only.values!.values()][0]!]] : [];
+    }),
+  );
 
 class SchemaComparison {
   readonly #isInput: boolean;
@@ -63,6 +82,7 @@ class SchemaComparison {
   readonly #known = new Map<string, SchemaBreak[]>();
   /** The pairs that were found compatible, perhaps on that assumption. */
   readonly #assumed: string[] = [];
+  readonly #tags = new WeakMap<Alternative, Map<string, Json>>();
   #depth = 0;
   #steps = 0;
 
@@ -126,15 +146,19 @@ class SchemaComparison {
           add(this.#isInput ? `now takes only ${only}` : `is no longer limited to ${only}`);
         }
       }
-    if (refused.length > 0) add(`${this.#isInput ? 'no longer takes' : 'may now be'} ${valuesText(refused)}`);
+    if (refused.length > 0) add(this.#refusal(refused));
     return breaks;
   }
 
   /** Nothing if one of the receiver's alternatives fits, and else the breaks of that which fits best. */
   #nearest(sender: Alternative, receivers: Alternative[], kind: Kind): SchemaBreak[] {
     let best: SchemaBreak[] | undefined;
+    let wrongTag: SchemaBreak | undefined;
     for (const receiver of receivers) {
       if (++this.#steps > MAX_STEPS) throw new TooComplex();
+      const mismatch = kind === 'object' ? this.#tagBreak(sender, receiver) : undefined;
+      wrongTag ??= mismatch;
+      if (mismatch) continue;
       const breaks = [
         ...unmetConstraints(sender, receiver, kind).map((unmet) => this.#constraintBreak(unmet)),
         ...this.#outsideReferences(sender, receiver),
@@ -144,7 +168,25 @@ class SchemaComparison {
       if (breaks.length === 0) return breaks;
       if (!best || breaks.length < best.length) best = breaks;
     }
-    return best!;
+    return best ?? [wrongTag!];
+  }
+
+  /** Objects with different tags are different things, so their other members are not compared. */
+  #tagBreak(sender: Alternative, receiver: Alternative): SchemaBreak | undefined {
+    const [sent, taken] = [sender, receiver].map((way, side) => {
+      if (!this.#tags.has(way)) this.#tags.set(way, tagsOf(way, this.#roots[side]!));
+      return this.#tags.get(way)!;
+    });
+    for (const [key, value] of sent!) {
+      const wanted = taken!.get(key);
+      if (wanted && identityOf(wanted) !== identityOf(value))
+        return { place: stepOf(key), change: this.#refusal([value]) };
+    }
+    return undefined;
+  }
+
+  #refusal(values: Json[]): string {
+    return `${this.#isInput ? 'no longer takes' : 'may now be'} ${valuesText(values)}`;
   }
 
   #constraintBreak({ sender, receiver, isUncertain }: Unmet): SchemaBreak {
@@ -170,9 +212,12 @@ class SchemaComparison {
     const [sent, taken] = [sender.properties, receiver.properties];
     const [old, now] = this.#swapped(sent, taken);
     const [sentRest, takenRest] = [sender.all('additionalProperties'), receiver.all('additionalProperties')];
-    // Below the top, an object with no declared members is free-form, and its members are whatever the sender likes.
+    // Below the top, an object that declares no members takes any, unless it has just an empty list of them.
     const isFreeForm = (way: Alternative, { size }: typeof sent): boolean =>
-      this.#depth > 1 && size === 0 && !isClosed(way);
+      this.#depth > 1 &&
+      size === 0 &&
+      !isClosed(way) &&
+      (way.all('additionalProperties').length > 0 || way.all('properties').length === 0);
     const [sendsAny, takesAny] = [isFreeForm(sender, sent), isFreeForm(receiver, taken)];
     const [given, needed] = [sender.required, receiver.required];
 
@@ -196,11 +241,13 @@ class SchemaComparison {
     if (isClosed(sender) || (isClosed(receiver) && !this.#isInput)) return;
     if (isClosed(receiver)) yield { place: '', change: 'no longer takes members that it does not declare' };
     else if (takenRest.length > 0) yield* at('.*', this.#compare(sentRest, takenRest));
+    else if (this.#isInput && sendsAny && !takesAny && sentRest.length > 0)
+      yield { place: '', change: 'may now ignore members that it does not declare', isUncertain: true };
   }
 
   *#compareItems(sender: Alternative, receiver: Alternative): Generator<SchemaBreak> {
     const count = Math.max(0, ...[sender, receiver].flatMap(leadingItems).map(({ length }) => length));
-    for (let index = 0; index <= count; index++) {
+    for (let index = 0; index <= count && index < maxItemsOf(sender); index++) {
       const wanted = itemAt(receiver, index);
       if (wanted.length > 0)
         yield* at(index < count ? `[${index}]` : '[]', this.#compare(itemAt(sender, index), wanted));

@@ -62,6 +62,9 @@ function limitOf(way: Alternative, range: Range, kind: Kind): Limit | undefined 
   return limits.find((limit) => limits.every((other) => isWithin(limit, other, range)));
 }
 
+export const maxItemsOf = (way: Alternative): number =>
+  Math.min(...way.all('maxItems').map(({ number }) => number ?? Infinity));
+
 function* unmetRanges(sender: Alternative, receiver: Alternative, kind: Kind): Generator<Unmet> {
   const values = sender.values && [...sender.values.values()].filter((value) => kindOf(value) === kind);
   for (const range of RANGES.filter(({ kinds }) => kinds.includes(kind))) {
@@ -87,7 +90,7 @@ const OTHERS: Record<Kind, string[]> = {
     'dependencies',
     'unevaluatedProperties',
   ],
-  array: ['uniqueItems', 'contains', 'minContains', 'maxContains', 'additionalItems', 'unevaluatedItems'],
+  array: ['uniqueItems', 'contains', 'minContains', 'maxContains', 'unevaluatedItems'],
   string: ['pattern', 'format'],
   integer: ['multipleOf'],
   number: ['multipleOf'],
@@ -98,16 +101,23 @@ const OTHERS: Record<Kind, string[]> = {
 /** Generators write these, though they limit nothing. */
 const IDLE = new Set(['uniqueItems false', 'propertyNames {"type":"string"}']);
 
+/** Rounded, since 0.3 / 0.1 is not quite 3. */
+const isMultiple = (a: Json, b: Json): boolean =>
+  Number.isInteger(Number((Number(a.number) / Number(b.number)).toPrecision(15)));
+
 function* unmetOthers(sender: Alternative, receiver: Alternative, kind: Kind): Generator<Unmet> {
   for (const keyword of [...OTHERS[kind], ...CONDITIONS]) {
     const own = sender.all(keyword);
     const textOf = ({ text }: Json): string => `${keyword} ${compact(text)}`;
     for (const wanted of receiver.all(keyword)) {
       const implies = (given: Json): boolean =>
-        identityOf(given) === identityOf(wanted) ||
-        (keyword === 'multipleOf' && Number.isInteger(Number(given.number) / Number(wanted.number)));
+        identityOf(given) === identityOf(wanted) || (keyword === 'multipleOf' && isMultiple(given, wanted));
       if (IDLE.has(textOf(wanted)) || own.some(implies)) continue;
-      const isUncertain = (own.length > 0 && keyword !== 'multipleOf') || sender.values !== undefined;
+      const isUncertain =
+        (own.length > 0 && keyword !== 'multipleOf') ||
+        sender.values !== undefined ||
+        // Zod 4 spells each format out as a pattern.
+        (keyword === 'pattern' && sender.all('format').length > 0);
       yield { sender: own[0] && textOf(own[0]), receiver: textOf(wanted), isUncertain };
     }
   }
