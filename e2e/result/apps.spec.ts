@@ -4,9 +4,7 @@ import { createServer } from 'node:net';
 import { startMock } from '../servers';
 import { appMock, officialAppServer } from '../servers/mcp/app-mock';
 import { expect, test } from '../support/fixtures';
-
-const insideApp = (page) =>
-  page.getByTitle('App', { exact: true }).contentFrame().locator('iframe').contentFrame();
+import { Screen } from '../support/screen';
 
 test('runs the official apps, and asks before their calls', async ({ ui, page, companion }, testInfo) => {
   const config = testInfo.outputPath('mcp.json');
@@ -28,7 +26,7 @@ test('runs the official apps, and asks before their calls', async ({ ui, page, c
     );
     await ui.button('Run app').click();
   }
-  const app = insideApp(page);
+  const app = ui.mcpApp;
   const calls = async () => (await ui.operations()).filter(({ method }) => method === 'tools/call');
 
   await run(0, 'get-time');
@@ -123,7 +121,7 @@ test('an app reaches only what it declared', async ({ page, cli, serve, companio
   await expect(page.locator('iframe')).toHaveCount(0);
   await runApp.click();
 
-  const app = insideApp(page);
+  const app = new Screen(page).mcpApp;
   await expect(app.getByRole('heading')).toHaveText(`Worked: declared. Saw: ${companion}/app-sandbox.html`);
   await app.getByRole('button', { name: 'Leave' }).click({ noWaitAfter: true });
   await expect(page.getByText('The app has ended.')).toContainText('leave its page');

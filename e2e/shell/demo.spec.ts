@@ -71,6 +71,28 @@ async function holdStock(app) {
   await expect(holding).toContainText(/until .*Handle: hold_/);
 }
 
+async function runApp(app) {
+  const { page } = app;
+  await app.call('price_tiers');
+  await app.button('Run app').click();
+  const frame = app.mcpApp;
+  await expect(frame.getByRole('heading')).toHaveText('480 × VLV-220 cost 5472.00');
+  await frame.getByRole('spinbutton', { name: 'Units' }).fill('100');
+  await page.keyboard.press('Enter');
+  // The audit's tab leaves Result little height.
+  await expect(app.button('Deny')).toBeInViewport({ ratio: 1 });
+  await expect(page).toHaveTitle(/Needs an answer/);
+  await inspect(page, 'an app that asks', pane(page, 'Result'));
+
+  await app.pickLayout('Watch');
+  await app.showOverview('Lanes');
+  await app.button('App needs you').click();
+  await app.button('Allow once').click();
+  await expect(frame.getByRole('heading')).toHaveText('100 × VLV-220 cost 1210.00');
+  await app.button('Stop the app').click();
+  await app.pickLayout('Build');
+}
+
 async function compare(app) {
   const { page } = app;
   await pickServer(app, /^pricing-agent/);
@@ -104,6 +126,7 @@ test('the demo works with no server, and its screens are accessible', async ({ u
   await test.step('it is audited, and breaks no rule', () => audit(ui));
   await test.step('its agent’s question fits a low window', () => expectQuestionInLowWindow(ui));
   await test.step('it holds stock once that is approved', () => holdStock(ui));
+  await test.step('its app runs, and asks before it calls', () => runApp(ui));
   await test.step('its tools are reviewed', async () => {
     await ui.showOverview('Review');
     await expect(page.getByRole('rowheader').first()).toBeVisible();

@@ -67,6 +67,11 @@ export class Screen {
     return this.card.getByRole('textbox', { name, exact: true });
   }
 
+  /** The inner of the two frames in Result. */
+  get mcpApp() {
+    return this.page.getByTitle('App', { exact: true }).contentFrame().locator('iframe').contentFrame();
+  }
+
   get connections() {
     return this.page.getByRole('list', { name: 'Connections' });
   }

@@ -19,7 +19,7 @@ import { useWorkspace } from '../state/captures';
 import styles from './app.module.css';
 import { Guarded } from './boundaries';
 import { GlobalCommands } from './global-commands';
-import { HiddenTasks } from './layout/hidden-tasks';
+import { HiddenApproval, HiddenTasks } from './layout/hidden-tasks';
 import { LayoutSwitch } from './layout/layout-switch';
 import { Panes } from './layout/panes';
 import { ReloadOffer } from './lost-chunks';
@@ -47,6 +47,7 @@ export function App(): ReactElement {
         <div className={styles.tools}>
           <Guarded name="The count of waiting tasks">
             <HiddenTasks />
+            <HiddenApproval />
           </Guarded>
           {/* Their popovers close when another capture opens. */}
           <Fragment key={generation}>

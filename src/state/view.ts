@@ -17,6 +17,8 @@ interface View {
   selectedOperation: string | undefined;
   /** Goes up each time that the user asks for a result, so that a layout can bring a hidden Result forward. */
   resultRequests: number;
+  /** An MCP app waits for the user's approval, in Result. */
+  isAppAsking: boolean;
   selectedRow: number | undefined;
   /** A new object asks the timeline to scroll to the row. */
   revealed: { row: number; path?: string | undefined } | undefined;
@@ -33,6 +35,7 @@ export const useView = create<View>(() => ({
   connection: undefined,
   selectedOperation: undefined,
   resultRequests: 0,
+  isAppAsking: false,
   selectedRow: undefined,
   revealed: undefined,
   filter: '',

@@ -4,6 +4,7 @@ import { engine } from '../../state/engine/client';
 import { useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
 import { useIntercepts } from '../../state/intercept';
+import { useView } from '../../state/view';
 
 const TITLE = document.title;
 
@@ -11,10 +12,12 @@ const TITLE = document.title;
 export function WaitingAnnouncer(): ReactElement {
   const { count = 0, latest = [] } = useEngine([LIVE, 'waiting'], () => engine.waiting()) ?? {};
   const held = useIntercepts()?.heldCount ?? 0;
+  const isAppAsking = useView((view) => view.isAppAsking);
+  const asking = count + Number(isAppAsking);
   useEffect(() => {
-    document.title = joined(held > 0 && `(${held}) Held`, count > 0 && `(${count}) Needs an answer`, TITLE);
+    document.title = joined(held > 0 && `(${held}) Held`, asking > 0 && `(${asking}) Needs an answer`, TITLE);
     return () => void (document.title = TITLE);
-  }, [count, held]);
+  }, [asking, held]);
   return (
     // A screen reader speaks each line as it is added.
     <div aria-live="polite" className="screen-reader-only">
@@ -23,6 +26,7 @@ export function WaitingAnnouncer(): ReactElement {
           “{title}” needs an answer. {question}
         </p>
       ))}
+      {isAppAsking && <p>The app in Result needs an answer.</p>}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { APP_URI, appMock } from '../../../../e2e/servers/mcp/app-mock';
 import { wirelens, scratchFolder } from '../../../../e2e/support/in-process/command';
 import { connectedToMock, startEngine } from '../../../../e2e/support/in-process/engine';
-import { requestsFor, sendError, sendResult, textResult } from '../../../../e2e/support/wire';
+import { json, requestsFor, sendError, sendResult, textResult } from '../../../../e2e/support/wire';
 import { loadCapture } from '../../../cli/inputs/load-capture';
 
 const OWN = ['http://127.0.0.1:7319', 'https://wirelens.example.com'];
@@ -65,18 +65,38 @@ it('gives an app its call and each change of context, as rows, and ends it in or
   expect(rows.map(({ label }) => label)).toEqual([
     'RUN',
     'app started',
-    'ui/initialize',
-    'ui/initialize result',
-    'ui/notifications/initialized',
-    'ui/notifications/tool-input',
-    'ui/notifications/tool-result',
-    'ui/notifications/host-context-changed',
+    'app: initialize',
+    'app: initialize result',
+    'app: initialized',
+    'app: tool-input',
+    'app: tool-result',
+    'app: host-context-changed',
     'console',
-    'ui/resource-teardown',
-    'ui/resource-teardown result',
+    'app: resource-teardown',
+    'app: resource-teardown result',
     'app closed by us',
   ]);
   expect([broken(), engine.connections().length]).toEqual([[], 1]);
+  const diagram = await engine.mermaid('');
+  expect(diagram).toMatch(/C as Wirelens\n.* C2 as MCP app\n.* S1 as 1 mock\n/);
+  expect(diagram).toContain('C2->>C: app#58; initialize');
+});
+
+it('waits for a call that still runs, and gives no result that belongs to other arguments', async () => {
+  const open = [];
+  const app = await connectedToMock(
+    appMock({}, { 'tools/call': (received, res) => open.push([res, received]) }),
+  );
+  const first = await frameFor(app, await app.run('show', { n: 1 }));
+  await first.told('tool-input');
+  sendResult(...open[0], textResult('one'));
+  expect((await first.told('tool-result')).params).toEqual(textResult('one'));
+
+  const call = await app.run('show', { n: 2 });
+  const second = await frameFor(app, call);
+  app.engine.steer(call, json({ n: 3 }));
+  sendResult(...(await second.until(() => open[2])), textResult('three'));
+  expect((await second.told('tool-cancelled')).params.reason).toMatch(/other arguments/);
 });
 
 it('calls a tool only once the user allows it, once or for this app, and sends only what was shown', async () => {

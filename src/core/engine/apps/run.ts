@@ -152,17 +152,20 @@ export class AppRun {
     });
 
     // A steer sends the call again, with other arguments.
-    const call = [...model.rows.calls.values()].findLast(
-      (sent) => sent.operation === operation && sent.method === 'tools/call',
-    );
-    const ended = outcomeOf(context, operation).then(([kind, text]) =>
-      kind === 'result' ? { result: text } : { reason: errorText(Json.parse(text)) },
-    );
+    const latestInput = (): string =>
+      [...model.rows.calls.values()]
+        .findLast((sent) => sent.operation === operation && sent.method === 'tools/call')
+        ?.params.get('arguments').text || '{}';
+    const input = latestInput();
+    const ended = outcomeOf(context, operation).then(([kind, text]) => {
+      if (latestInput() !== input) return { reason: 'The call was sent again with other arguments.' };
+      return kind === 'result' ? { result: text } : { reason: errorText(Json.parse(text)) };
+    });
     const onChange = (): void => this.#changes.announce();
     this.#host = new AppHost(
       {
         origins: resource.origins,
-        call: { tool, input: call?.params.get('arguments').text || '{}', ended },
+        call: { tool, input, ended },
         tools: () => server.catalog.tools,
         forward: async (method, params, withdrawn) =>
           outcomeOf(context, await startOperation(context, server.id, [method, params], withdrawn)),

@@ -28,9 +28,10 @@ export function frameCaption(
   if (decoded.type === 'message') {
     const { label, summary } = messageCaption(decoded.envelope, row, protocol);
     const probe = row.from === 'client' && exchange.request.probe;
-    // An app's tools/call must not be taken for the one that goes on to the server.
-    const prefix = row.connection.record.appOf && !label.startsWith('ui/') ? 'app: ' : '';
-    return { label: oneLine(prefix + label), summary: oneLine(probe ? `audit: ${probe}` : summary) };
+    return {
+      label: oneLine(row.connection.record.appOf ? appLabel(label) : label),
+      summary: oneLine(probe ? `audit: ${probe}` : summary),
+    };
   }
   const whole = frame.text ?? frame.sse?.stray ?? '';
   const text = oneLine(whole);
@@ -78,6 +79,9 @@ function genericCaption(envelope: Envelope): Caption {
   if (envelope.type === 'result') return { label: 'result', summary: resultText(envelope.result.text) };
   return { label: envelope.method, summary: envelope.params.text };
 }
+
+/** An app's tools/call must not be taken for the one that goes on to the server, and its notifications differ only at the end. */
+const appLabel = (label: string): string => `app: ${label.replace(/^ui\/(notifications\/)?/, '')}`;
 
 /** Enough for a row's worth of words, each with colour codes of its own. */
 const TERMINAL_CHARACTERS = 1500;

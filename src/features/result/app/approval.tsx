@@ -1,5 +1,6 @@
-import type { ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import type { Approval, Decision } from '../../../core/engine/apps/run';
+import { useView } from '../../../state/view';
 import { SteadyButton } from '../../../ui/controls/steady-button';
 import { SCROLLABLE } from '../../../ui/keyboard/conventions';
 import styles from './app.module.css';
@@ -24,6 +25,10 @@ interface ApprovalBarProps {
 /** The oldest thing that the app wants to do. */
 export function ApprovalBar({ waiting: [first, ...later], onDecide }: ApprovalBarProps): ReactElement {
   const { id, kind, scope, detail, isDestructive } = first!;
+  useEffect(() => {
+    useView.setState({ isAppAsking: true });
+    return () => useView.setState({ isAppAsking: false });
+  }, []);
   return (
     <div role="group" aria-label="The app asks" className={styles.approval}>
       <p role="status">

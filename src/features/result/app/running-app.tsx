@@ -53,7 +53,7 @@ interface RunningAppProps {
 
 export function RunningApp({ app, isItsResult, onEnd }: RunningAppProps): ReactElement {
   const isDark = useIsDark();
-  const [theme, setTheme] = useState<Scheme>(isDark ? 'dark' : 'light');
+  const [theme = isDark ? 'dark' : 'light', setTheme] = useState<Scheme>();
   const [width, setWidth] = useState('');
   const frame = useRef<HTMLIFrameElement>(null);
   const size = useSize(frame);
