@@ -10,7 +10,9 @@ import { everythingStdio } from '../servers';
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-const OWN_TESTS = `import { expect, test } from 'wirelens/playwright';
+/** An ES module, whereas the docs' examples are CommonJS in this project. */
+const OWN_TESTS = `import { spawn } from 'node:child_process';
+import { expect, test } from 'wirelens/playwright';
 
 const DEMO = 'https://quote-tools.demo.invalid/mcp';
 
@@ -28,6 +30,28 @@ test('passes files both ways', async ({ wirelens }) => {
   expect(await wirelens.connections()).toEqual([]);
   expect((await wirelens.rows({ filter: 'tools/list' })).total).toBe(total);
 });
+
+test('serves a capture as a mock', async ({ wirelens }) => {
+  async function priceAt(address: string) {
+    const { id } = await wirelens.connect(address);
+    const call = await wirelens.request(id, 'tools/call', { name: 'price_tiers', arguments: {} });
+    return (await wirelens.waitForState(call, 'completed')).output;
+  }
+  const price = await priceAt(DEMO);
+  const [mock] = await wirelens.mock(await wirelens.save('wirelens'));
+  expect(await priceAt(mock)).toBe(price);
+});
+
+test('is joined by a tap', async ({ wirelens }) => {
+  const tap = spawn('node_modules/.bin/wirelens', ['tap', '--', 'node', 'server.js'], {
+    env: { ...process.env, ...wirelens.env },
+  });
+  await wirelens.waitForConnection();
+  await wirelens.intercept('method:ping kind:request', 'hold');
+  tap.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\\n');
+  await expect.poll(() => wirelens.held()).toMatchObject([{ dir: 'out' }]);
+  tap.kill();
+});
 `;
 
 export async function checkFixture(folder) {
@@ -44,12 +68,12 @@ export async function checkFixture(folder) {
   const docs = readFileSync(inProject('docs/automation.md'), 'utf8');
   const examples = [...docs.matchAll(/```ts\n\/\/ (\w+\.spec\.ts)\n(.*?)```/gs)];
   for (const [, name, code] of examples) write(name, code);
-  write('own.spec.ts', OWN_TESTS);
+  write('own.spec.mts', OWN_TESTS);
   write('server.js', `import(${JSON.stringify(everythingStdio().args[0])});`);
   const use = { launchOptions: { executablePath: findChromium() } };
   write('playwright.config.js', `module.exports = ${JSON.stringify({ use, expect: { timeout: 30_000 } })};`);
 
-  const specs = ['own.spec.ts', ...examples.map(([, name]) => name)];
+  const specs = ['own.spec.mts', ...examples.map(([, name]) => name)];
   const strictly = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
   expect((await run('typescript/bin/tsc', ...strictly, ...specs)).stdout).toBe('');
 
@@ -60,7 +84,7 @@ export async function checkFixture(folder) {
     .flatMap((suite) => suite.specs)
     .map(({ title, tests }) => ({ title, ...tests[0].results[0] }));
   const [failed, ...others] = results.filter(({ status }) => status !== 'passed');
-  expect([results.length, others]).toEqual([4, []]);
+  expect([results.length, others]).toEqual([6, []]);
   expect(failed.error.message).toMatch(/Expected no\/such to be completed, but it ended: .*failed/);
   const capture = readFileSync(
     failed.attachments.find(({ name }) => name === 'capture.wirelens').path,
