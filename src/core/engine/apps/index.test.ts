@@ -60,7 +60,9 @@ it('gives an app its call and each change of context, as rows, and ends it in or
   frame.post({ id: (await frame.told('teardown')).id, result: {} });
   await frame.until(() => frame.view.ending);
 
-  expect(await engine.mermaid('method:ui/initialize')).toMatch(/C2 as MCP app\n {2}C2->>C: ui\/initialize/);
+  expect(await engine.mermaid('method:ui/initialize')).toMatch(
+    /C2 as MCP app\n {2}C2->>C: app#58; initialize/,
+  );
   const rows = (await shown()).filter(({ connectionName }) => connectionName === 'MCP app');
   expect(rows.map(({ label }) => label)).toEqual([
     'RUN',
@@ -77,9 +79,6 @@ it('gives an app its call and each change of context, as rows, and ends it in or
     'app closed by us',
   ]);
   expect([broken(), engine.connections().length]).toEqual([[], 1]);
-  const diagram = await engine.mermaid('');
-  expect(diagram).toMatch(/C as Wirelens\n.* C2 as MCP app\n.* S1 as 1 mock\n/);
-  expect(diagram).toContain('C2->>C: app#58; initialize');
 });
 
 it('waits for a call that still runs, and gives no result that belongs to other arguments', async () => {

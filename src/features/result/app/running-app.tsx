@@ -6,6 +6,7 @@ import { type Scheme, useIsDark } from '../../../ui/color-scheme';
 import { CommandButton } from '../../../ui/commands/command-button';
 import { useCommandHandlers } from '../../../ui/commands/registry';
 import { Select } from '../../../ui/controls/fields';
+import { SCROLLABLE } from '../../../ui/keyboard/conventions';
 import { restorePanes, useMaximised } from '../../../ui/layout/maximised';
 import styles from './app.module.css';
 import { ApprovalBar } from './approval';
@@ -100,7 +101,7 @@ export function RunningApp({ app, isItsResult, onEnd }: RunningAppProps): ReactE
         </CommandButton>
         <CommandButton command="result.stopApp" variant="quiet" icon={X} />
       </div>
-      <div className={styles.stage} data-mode={mode} data-scheme={theme} hidden={!isShown}>
+      <div className={styles.stage} data-mode={mode} data-scheme={theme} hidden={!isShown} {...SCROLLABLE}>
         <iframe
           ref={frame}
           title="App"
