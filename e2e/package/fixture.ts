@@ -46,9 +46,12 @@ test('is joined by a tap', async ({ wirelens }) => {
   const tap = spawn('node_modules/.bin/wirelens', ['tap', '--', 'node', 'server.js'], {
     env: { ...process.env, ...wirelens.env },
   });
+  const send = (id: number, method: string, params = {}) =>
+    tap.stdin.write(JSON.stringify({ jsonrpc: '2.0', id, method, params }) + '\\n');
+  send(1, 'initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'a', version: '1' } });
   await wirelens.waitForConnection();
   await wirelens.intercept('method:ping kind:request', 'hold');
-  tap.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\\n');
+  send(2, 'ping');
   await expect.poll(() => wirelens.held()).toMatchObject([{ dir: 'out' }]);
   tap.kill();
 });
