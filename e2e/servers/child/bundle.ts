@@ -17,7 +17,8 @@ export const bundleOf = (name: keyof typeof SOURCES): string => `${FOLDER}/${nam
 /** The global setup of Vitest and Playwright. Its WIRELENS_HOME keeps every test away from the user's own. */
 export default async function setUp(): Promise<() => void> {
   await bundleServers();
-  const home = (process.env.WIRELENS_HOME = mkdtempSync(join(tmpdir(), 'wirelens-home-')));
+  const home = mkdtempSync(join(tmpdir(), 'wirelens-home-'));
+  Object.assign(process.env, { WIRELENS_HOME: home, TEST_HOMES: home });
   return () => rmSync(home, { recursive: true, force: true });
 }
 

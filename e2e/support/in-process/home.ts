@@ -3,8 +3,5 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { beforeEach } from 'vitest';
 
-beforeEach(() => {
-  const shared = process.env.WIRELENS_HOME;
-  process.env.WIRELENS_HOME = join(shared, randomUUID().slice(0, 8));
-  return () => void (process.env.WIRELENS_HOME = shared);
-});
+// Not below WIRELENS_HOME itself, which a test that restores its variables sets back to its own.
+beforeEach(() => void (process.env.WIRELENS_HOME = join(process.env.TEST_HOMES, randomUUID().slice(0, 8))));
