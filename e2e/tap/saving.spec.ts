@@ -89,12 +89,15 @@ test('a tap whose disk is full goes on passing traffic, keeps the file whole, an
 }, info) => {
   const { url } = await serve(startSessionMcp());
   const path = oldCapture(info, 'old.wirelens', 0o644);
+  // An older file would be copied, and not added to in place.
+  const old = OLD.replace('"version":1', '"version":2');
+  fs.writeFileSync(path, old);
   const tap = cli(['tap', url, '--save', path], withRoomFor(Buffer.byteLength(OLD)));
   await addThrough(tap, 44);
   await tap.printed(/(is no longer saved)/);
   expect(await addThrough(tap, 55)).toContain('4055');
   expect(await tap.stop('SIGINT')).toBe(2);
-  expect(read(path)).toContain(OLD.slice(0, OLD.lastIndexOf('{')));
+  expect(read(path)).toContain(old.slice(0, old.lastIndexOf('{')));
   expect(read(path)).toMatch(/\}\n$/);
 });
 

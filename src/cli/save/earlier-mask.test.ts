@@ -103,7 +103,7 @@ it('changes only the secret in a capture of version 0.1, with its line ends and 
   const [standIn] = /(?<=apiKey\\":\\")MASKED-\d+(?=\*+\\"\}\}\}\\n"[^\n]*\n[^\n]*answer 1)/.exec(
     textOf(path),
   );
-  const expected = file(standIn, standIn.padEnd(KEY.length, '*'));
+  const expected = file(standIn, standIn.padEnd(KEY.length, '*')).replace('"version":1', '"version":2');
   expect(textOf(path).slice(0, expected.length)).toBe(expected);
   expect(readdirSync(dirname(path)).filter((name) => !name.endsWith('.lock'))).toEqual(['old.wirelens']);
 });

@@ -3,6 +3,7 @@ import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { constants, createGunzip } from 'node:zlib';
+import { VERSION } from '../../core/formats/capture-file/versions';
 import { contentOf } from '../../core/formats/input/open-file';
 import type { Bytes } from '../../core/formats/input/peek';
 import { Json } from '../../core/json/json';
@@ -104,18 +105,33 @@ export async function* earlierText(path: string, length: number, stableBytes?: n
   }
 }
 
-/** Adds the first text of a run after the first `length` bytes of the file's text, and keeps the file open for more. */
+/** Version 2 only adds to version 1, so a file needs just the new number, by which an older release then refuses it. */
+const renumbered = (text: string): string => text.replace(/("version":\s*)1\b/, `$1${VERSION}`);
+
+async function* withNewVersion(text: Bytes): Bytes {
+  let isFirst = true;
+  for await (const block of wholeLines(text)) {
+    yield isFirst ? Buffer.from(renumbered(block.toString('latin1')), 'latin1') : block;
+    isFirst = false;
+  }
+}
+
+/** Adds the first text of a run after the earlier ones, and keeps the file open for more. */
 export async function reopen(
   destination: Destination,
-  length: number,
+  { length, firstLine = '' }: EarlierRuns,
   addition: Addition,
 ): Promise<GrowingFile> {
-  const { path, gzip } = destination;
+  const { path, gzip, format } = destination;
   const bytesAt = async (range: object): Promise<Buffer> =>
     length > 0 ? buffer(createReadStream(path, range)) : Buffer.of();
+  const copyOf = (text: Bytes): Promise<GrowingFile> =>
+    rewrite(destination, text, (copy) => copy.append(...addition));
+  if (format === 'wirelens' && renumbered(firstLine) !== firstLine)
+    return copyOf(withNewVersion(earlierText(path, length)));
   // A finished gzip stream cannot be appended to, and nor can text in another encoding than UTF-8.
   if (length > 0 && (gzip || String(await bytesAt({ end: 1 })) !== '{"'))
-    return rewrite(destination, earlierText(path, length), (copy) => copy.append(...addition));
+    return copyOf(earlierText(path, length));
   const handle = await open(path, length > 0 ? 'r+' : 'w+', PRIVATE_MODE);
   const file = new GrowingFile(handle, gzip, length, await bytesAt({ start: length }));
   await file.append(...addition);

@@ -98,6 +98,7 @@ it.each([
   await saved(path, stdio(call(1), [result(1)]));
   const [before, after] = [await opened(V1), await opened(readFileSync(path))];
   expect([outputs(after), after.remarks]).toEqual([[...outputs(before), 'answer 1'], []]);
+  expect(JSON.parse(textOf(path).split('\n')[0]).version).toBe(2);
   const rows = await before.shown();
   expect((await after.shown()).slice(0, rows.length)).toEqual(rows);
 });

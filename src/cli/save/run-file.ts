@@ -83,7 +83,7 @@ export class RunFile {
     try {
       const addition = await this.#text.add(await this.#mask.mask(entries, isLast), isLast, this.#secrets);
       if (this.#file) await this.#file.append(...addition);
-      else this.#file = await reopen(this.#destination, this.#earlier.length, addition);
+      else this.#file = await reopen(this.#destination, this.#earlier, addition);
       this.#hasEnded = isLast;
     } catch (error) {
       this.#failure = error;
