@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { readDatabase, writeDatabase } from '../support/storage';
+import { readDatabase, untilKept, writeDatabase } from '../support/storage';
 
 const fixture = (version) => new URL(`../fixtures/database-v${version}.json`, import.meta.url);
 
@@ -35,7 +35,15 @@ test('opens a database of version 1, with its capture, credentials and drafts', 
   await expect(ui.captures.getByRole('textbox')).toHaveValue('Version 1');
   await expect(ui.captures).toContainText('21 rows · 11.9 kB · with credentials');
 
-  const { version } = await readDatabase(page);
+  // A tab of 0.1.0 lists the store `captures`, and would damage a capture with interventions.
+  await page.keyboard.press('Escape');
+  await page.locator('input[type=file]').setInputFiles('e2e/fixtures/capture-v2.wirelens');
+  await expect.poll(() => ui.operations()).toHaveLength(5);
+  await untilKept(page);
+  await page.reload();
+  expect((await ui.operations()).map(({ output }) => output).slice(0, 2)).toEqual(['228 EUR', '1 EUR']);
+  const { version, stores } = await readDatabase(page);
+  expect(stores.captures.map(([, { name }]) => name)).toEqual(['Version 1']);
   expect(existsSync(fixture(version)), 'the database’s present version has a fixture too').toBe(true);
 });
 

@@ -69,9 +69,8 @@ export const untilKept = (page: Page) =>
       async () => {
         const { total } = await page.evaluate(() => window.wirelens.rows({ limit: 0 }));
         const id = await page.evaluate(() => sessionStorage.getItem('wirelens capture'));
-        return (await readDatabase(page, ['captures'])).stores.captures.some(
-          ([key, { rows }]) => key === id && rows === total,
-        );
+        const { captures, drafts } = (await readDatabase(page, ['captures', 'drafts'])).stores;
+        return [...captures, ...drafts].some(([, value]) => value?.id === id && value.rows === total);
       },
       { intervals: [100] },
     )

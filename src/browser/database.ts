@@ -1,4 +1,4 @@
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction } from 'idb';
 import type { SizedRecord } from '../core/capture/entries';
 import { MAX_SERVERS_SEEN, type FingerprintStore } from '../core/engine/review/fingerprint-store';
 import { asArray } from '../core/json/values';
@@ -9,7 +9,7 @@ interface Schema extends DBSchema {
   batches: { key: [capture: string, index: number]; value: SizedRecord[] };
   segments: { key: [capture: string, index: number]; value: Uint8Array };
   /**
-   * A draft's key is a string. Fingerprints share the store under keys that are arrays, since a store of their own
+   * A draft's key is a string. Fingerprints and some captures share the store under keys that are arrays, since a store of their own
    * would take a new version, and a tab of an older release could then save nothing more.
    */
   drafts: { key: string | string[]; value: unknown };
@@ -17,7 +17,7 @@ interface Schema extends DBSchema {
 
 /**
  * One step for each version of the database. What an earlier release stored must open in every later one, so a
- * change to `Schema`, to a record or to the segments' size adds a step here, and a fixture to the tests.
+ * change to `Schema`, to a stored record or to the segments' size adds a step here, and a fixture to the tests.
  */
 const UPGRADES: ((database: IDBPDatabase<Schema>) => void)[] = [
   (database) => {
@@ -26,7 +26,7 @@ const UPGRADES: ((database: IDBPDatabase<Schema>) => void)[] = [
   },
 ];
 
-const CAPTURE_STORES = ['captures', 'batches', 'segments'] as const;
+const CAPTURE_STORES = ['captures', 'drafts', 'batches', 'segments'] as const;
 
 let opening: Promise<IDBPDatabase<Schema>> | undefined;
 
@@ -48,20 +48,58 @@ function present<T>(value: T | undefined): T {
   return value;
 }
 
+type Transaction = IDBPTransaction<Schema, typeof CAPTURE_STORES, 'readwrite'>;
+
+const asideKey = (id: string): string[] => ['capture', id];
+
+/** Release 0.1.0 does not know these. It would miscount an intervention's bytes, and then write over the capture. */
+const isBeyondFirstRelease = ([record]: SizedRecord): boolean =>
+  record.type === 'intervention' || (record.type === 'connection' && record.appOf !== undefined);
+
+/** A capture that a tab of 0.1.0 must not open has its summary set aside, among the drafts, where that lists none. */
+async function summaryIn(
+  transaction: Transaction,
+  id: string,
+): Promise<{ stored?: StoredCapture; isAside: boolean }> {
+  const aside = (await transaction.objectStore('drafts').get(asideKey(id))) as StoredCapture | undefined;
+  return { stored: aside ?? (await transaction.objectStore('captures').get(id)), isAside: !!aside };
+}
+
+function putSummary(transaction: Transaction, capture: StoredCapture, isAside: boolean): Promise<unknown> {
+  const captures = transaction.objectStore('captures');
+  if (!isAside) return captures.put(capture);
+  return Promise.all([
+    captures.delete(capture.id),
+    transaction.objectStore('drafts').put(capture, asideKey(capture.id)),
+  ]);
+}
+
 export const store: Store = {
-  captures: async () => (await database()).getAll('captures'),
+  async captures() {
+    const transaction = (await database()).transaction(['captures', 'drafts']);
+    const aside = IDBKeyRange.bound(asideKey(''), asideKey('\uffff'));
+    const lists = [
+      transaction.objectStore('captures').getAll(),
+      transaction.objectStore('drafts').getAll(aside),
+    ];
+    return (await Promise.all(lists)).flat() as StoredCapture[];
+  },
+
   batch: async (id, index) => present(await (await database()).get('batches', [id, index])),
   segment: async (id, index) => present(await (await database()).get('segments', [id, index])),
 
   async append({ capture, batch, segments }) {
     const { id, batchCount } = capture;
     const transaction = (await database()).transaction(CAPTURE_STORES, 'readwrite');
-    const captures = transaction.objectStore('captures');
     async function write(): Promise<void> {
-      const earlier = await captures.get(id);
+      const { stored: earlier, isAside } = await summaryIn(transaction, id);
       if (batchCount > 1) present(earlier);
       await Promise.all([
-        captures.put({ ...capture, name: earlier?.name ?? capture.name }),
+        putSummary(
+          transaction,
+          { ...capture, name: earlier?.name ?? capture.name },
+          isAside || batch.some(isBeyondFirstRelease),
+        ),
         transaction.objectStore('batches').put(batch, [id, batchCount - 1]),
         ...Array.from(segments, ([index, bytes]) =>
           transaction.objectStore('segments').put(bytes, [id, index]),
@@ -81,16 +119,22 @@ export const store: Store = {
   },
 
   async amend(id, changes) {
-    const transaction = (await database()).transaction('captures', 'readwrite');
-    const capture = await transaction.store.get(id);
-    await Promise.all([capture && transaction.store.put({ ...capture, ...changes }), transaction.done]);
+    const transaction = (await database()).transaction(CAPTURE_STORES, 'readwrite');
+    const { stored, isAside } = await summaryIn(transaction, id);
+    await Promise.all([
+      stored && putSummary(transaction, { ...stored, ...changes }, isAside),
+      transaction.done,
+    ]);
   },
 
   async remove(id) {
     const transaction = (await database()).transaction(CAPTURE_STORES, 'readwrite');
     const parts = IDBKeyRange.bound([id, 0], [id, Infinity]);
     await Promise.all([
-      ...CAPTURE_STORES.map((name) => transaction.objectStore(name).delete(name === 'captures' ? id : parts)),
+      transaction.objectStore('captures').delete(id),
+      transaction.objectStore('drafts').delete(asideKey(id)),
+      transaction.objectStore('batches').delete(parts),
+      transaction.objectStore('segments').delete(parts),
       transaction.done,
     ]);
   },
