@@ -91,6 +91,16 @@ it('puts the calls of an unknown caller under the root of their trace, and never
   expect(outline()).toBe('task >slow >quick left right up down');
 });
 
+it('only infers a parent for a caller that the root of the trace is not known to have called', () => {
+  const { call, outline } = system({ search: 'planner', files: 'writer' });
+  call('search', 'lookup', { trace: ['1', 1] });
+  call('files', 'save', { trace: ['1', 2] })();
+  call('mail', 'send', { client: 'files', trace: ['2', 3] })();
+  call('search', 'second', { trace: ['2', 4] });
+  call('mail', 'again', { client: 'files', trace: ['2', 5] })();
+  expect(outline()).toBe('lookup >save? send second >again?');
+});
+
 it('only infers a parent in the trace if the callers look alike, and takes that back if the child outlives it', () => {
   const { call, outline } = system();
   const end = call('a', 'task', { trace: ['1', 1] });

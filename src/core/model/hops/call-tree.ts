@@ -79,7 +79,10 @@ export class CallTree {
         operation,
         server,
         serverNames,
-        caller: isWirelens ? undefined : { name: name && nameKey(name), product },
+        isServerNamed: !!connection.record.name,
+        caller: isWirelens
+          ? undefined
+          : { name: name && nameKey(name), isNamedByUser: !!connection.record.caller, product },
         context: this.#contextOf(requests[0]!),
         traces: [...new Set([...traces.slice(0, 1), ...traces.slice(-MAX_TRACES)])],
         from: operation.trail[0]!.at,

@@ -16,8 +16,10 @@ export interface Hop {
   /** Equal for all connections to one server. */
   server: string;
   serverNames: string[];
+  /** The user has named its server, as opposed to the server naming itself. */
+  isServerNamed: boolean;
   /** Absent if the user sent it, so that nothing else can have caused it. */
-  caller: { name: string | undefined; product: string | undefined } | undefined;
+  caller: { name: string | undefined; isNamedByUser: boolean; product: string | undefined } | undefined;
   /** The `traceparent` of its first request. */
   context: { traceId: string; parentSpanId: string } | undefined;
   /** Every trace that its requests were part of. An answer to a question may come in another than the first. */
@@ -164,12 +166,20 @@ class Sweep {
     const root = this.#roots.only(trace);
     if (!root || root.server === hop.server) return undefined;
     const [ours, theirs] = [hop.caller!, root.caller];
-    if (!theirs || ours.name !== theirs.name) return [root, 'trace'];
+    if (!theirs || ours.name !== theirs.name) return [root, this.#mayBeBeside(hop, root) ? 'time' : 'trace'];
     // Calls that one client makes at once are siblings.
     if (ours.name !== undefined) return undefined;
     if (ours.product !== theirs.product) return [root, 'trace'];
     // Nothing tells the two callers apart. Under one span they may as well be siblings, and a child ends first.
     const isSameSpan = hop.context!.parentSpanId === root.context?.parentSpanId;
     return !isSameSpan && hop.until <= root.until ? [root, 'time'] : undefined;
+  }
+
+  /** The trace began above the root, and the caller is known to be another server, which nothing shows to work for the root. */
+  #mayBeBeside({ caller, context }: Hop, root: Hop): boolean {
+    const { name = '', isNamedByUser } = caller!;
+    const isAnother = this.#servers.has(name) || (isNamedByUser && root.isServerNamed);
+    const isInTrace = this.#begun.has(`${context!.traceId} ${name}`);
+    return !!root.caller && root.context?.traceId === context!.traceId && isAnother && !isInTrace;
   }
 }
