@@ -7,6 +7,7 @@ import { wirelens } from '../../../e2e/support/in-process/command';
 import { serve } from '../../../e2e/support/in-process/engine';
 import { add, ADDED, adder, refused, sender, textOf } from '../../../e2e/support/in-process/network';
 import { tapped } from '../../../e2e/support/tap/http-tap';
+import { collectorAt } from '../otlp/collector';
 import { Dialer } from './dial/dialer';
 
 const { startHttp2Front, startOnIpv6, startProxy, startSocks, startTlsFront } = middlemen;
@@ -38,6 +39,26 @@ describe('proxies', () => {
     const saved = readFileSync(pki.path('run.wirelens'), 'utf8');
     expect(saved).toContain(`"proxy":"127.0.0.1:${proxy.port}"`);
     expect(saved).not.toMatch(new RegExp(`ss-w0rd|${btoa('ann:p@ss-w0rd')}`));
+  });
+
+  it('sends spans the same ways, with --ca or with OpenTelemetry’s own variables', async () => {
+    const proxy = await serve(startProxy({ login: 'ann:secret' }));
+    vi.stubEnv('all_proxy', proxy.url.replace('//', '//ann:secret@'));
+    const collector = await serve(startMock((_, response) => response.end()));
+    const [tls, strict] = [
+      await serve(startTlsFront(collector, pki.of('server'))),
+      await serve(startTlsFront(collector, WANTS_CLIENT)),
+    ];
+    const send = (server, ca?) => collectorAt({ url: inCompany(server), ca }, {}, String)([]);
+    await send(collector);
+    await expect(send(tls)).rejects.toThrow(/certificate/);
+    await send(tls, [pki.path('ca.pem')]);
+    vi.stubEnv('OTEL_EXPORTER_OTLP_CERTIFICATE', pki.path('ca.pem'));
+    vi.stubEnv('OTEL_EXPORTER_OTLP_TRACES_CLIENT_CERTIFICATE', pki.path('client.pem'));
+    vi.stubEnv('OTEL_EXPORTER_OTLP_CLIENT_KEY', pki.path('client.key'));
+    await send(strict);
+    expect(proxy.asked.map((line) => line.split(' ')[0])).toEqual(['POST', 'CONNECT', 'CONNECT', 'CONNECT']);
+    expect(collector.received).toHaveLength(3);
   });
 
   it('goes through SOCKS, and through a proxy that speaks TLS', async () => {

@@ -3,6 +3,9 @@ import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { version } from '../../../package.json';
 import type { TapNames } from '../../core/capture/records';
 import { httpUrl } from '../../core/net/address';
+import { readAuthorities, readIdentity } from '../inputs/certificates';
+import { Dialer } from '../network/dial/dialer';
+import { dialingAgent } from './dialing-agent';
 import { Refused } from './span-queue';
 
 type SdkSpan = Parameters<OTLPTraceExporter['export']>[0][number];
@@ -24,6 +27,12 @@ interface OtlpSpan {
   status: { code?: number };
 }
 
+export interface Collector {
+  url: string;
+  /** The files of `--ca`. */
+  ca?: string[] | undefined;
+}
+
 const SCOPE = { name: 'wirelens', version };
 const SAMPLED = 1;
 /** The exporter tries again within this time, and only then says that it failed. */
@@ -32,11 +41,11 @@ const SETTINGS = /^OTEL_EXPORTER_OTLP_/;
 
 /** Returns a function that sends one batch. `mask` gets each text once more, just before it leaves. */
 export function collectorAt(
-  url: URL,
+  collector: Collector,
   { name, caller }: TapNames,
   mask: Mask,
 ): (spans: string[]) => Promise<void> {
-  const exporter = exporterFor(url);
+  const exporter = exporterFor(new URL(collector.url), collector.ca);
   // They are a client's spans, so the service is the caller.
   const resource = {
     attributes: { 'service.name': caller ?? 'wirelens', ...(name && { 'wirelens.tap.name': name }) },
@@ -49,17 +58,32 @@ export function collectorAt(
 }
 
 /** A stdio tap has its server's variables. If those name another collector, its key must not go to this one. */
-function exporterFor(url: URL): OTLPTraceExporter {
+function exporterFor(url: URL, ca: string[] = []): OTLPTraceExporter {
   const { env } = process;
   const endpoint = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT || env.OTEL_EXPORTER_OTLP_ENDPOINT;
   const isForAnother = !!endpoint && httpUrl(endpoint)?.origin !== url.origin;
   const hidden = Object.entries(env).filter(([key]) => isForAnother && SETTINGS.test(key));
   for (const [key] of hidden) delete env[key];
   try {
-    return new OTLPTraceExporter({ url: url.href, timeoutMillis: TIMEOUT_MS });
+    const agent = dialingAgent(dialerTo(url, ca), url, TIMEOUT_MS);
+    return new OTLPTraceExporter({ url: url.href, timeoutMillis: TIMEOUT_MS, httpAgentOptions: () => agent });
   } finally {
     Object.assign(env, Object.fromEntries(hidden));
   }
+}
+
+/** With an agent of ours, the exporter no longer reads its variables for certificates. */
+function dialerTo({ origin }: URL, ca: string[]): Dialer {
+  const [authority, cert, key] = ['CERTIFICATE', 'CLIENT_CERTIFICATE', 'CLIENT_KEY'].map(
+    (name) =>
+      process.env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] ||
+      process.env[`OTEL_EXPORTER_OTLP_${name}`] ||
+      undefined,
+  );
+  return new Dialer({
+    authorities: ca.concat(authority ?? []).flatMap(readAuthorities),
+    client: cert ? { identity: readIdentity(cert, key), origins: [origin] } : undefined,
+  });
 }
 
 /** The exporter gives an HTTP status as the code of an error that is not worth another try. */

@@ -5,13 +5,13 @@ import type { TapInfo } from '../../core/relay/messages';
 import { BatchMask } from '../save/batch-mask';
 import { RollingSpans } from '../save/rolling-spans';
 import { RunRecords } from '../save/run-records';
-import { collectorAt } from './collector';
+import { type Collector, collectorAt } from './collector';
 import { type OnFailure, SpanQueue } from './span-queue';
 
 export interface SpanSource {
   info: TapInfo;
   secrets: GivenSecret[];
-  collector: string;
+  collector: Collector;
 }
 
 const NO_EARLIER_RUNS = { highest: { at: 0, exchange: 0, connection: 0, standIn: 0 } };
@@ -27,7 +27,7 @@ export class SpanSender {
     const secrets = new Secrets();
     for (const [value, name] of given) secrets.known.learn(value, name, 'given');
     // A value may have been shown to be a secret since its call began.
-    const send = collectorAt(new URL(collector), info, (text) => secrets.text(text, 'known'));
+    const send = collectorAt(collector, info, (text) => secrets.text(text, 'known'));
     this.#queue = new SpanQueue(send, onFailure);
     this.#records = new RunRecords(info, NO_EARLIER_RUNS, info.since);
     this.#mask = new BatchMask(secrets);

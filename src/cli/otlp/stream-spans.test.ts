@@ -30,7 +30,7 @@ async function start(status) {
   onTestFinished(() => collector.close().closeAllConnections());
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   const tap = await tapped(startSessionMcp());
-  const flush = streamSpans(tap.log, url, (...given) => new SpanSender(...given));
+  const flush = streamSpans(tap.log, { url }, (...given) => new SpanSender(...given));
   const client = new Client({ name: 'someone-else', version: '1' });
   const requestInit = { headers: { Authorization: `Bearer ${TOKEN}` } };
   await client.connect(new StreamableHTTPClientTransport(tap.url, { requestInit }));

@@ -48,22 +48,25 @@ function inThread(source: SpanSource, onFailure: OnFailure): Sender {
 /** Returns a function that, once the log has ended, waits for the last spans until `deadline`. It never throws. */
 export function streamSpans(
   log: TapLog,
-  url: URL,
+  { url, ca }: { url: URL; ca?: string[] | undefined },
   start = inThread,
 ): (deadline?: AbortSignal) => Promise<void> {
   let hasWarned = false;
-  const sender = start({ info: log.info, secrets: log.secrets, collector: url.href }, (reason, isRefused) => {
-    if (hasWarned) return;
-    hasWarned = true;
-    const outlook = isRefused
-      ? 'Those are dropped'
-      : 'The tap keeps trying, and drops the oldest if too many wait';
-    announce(
-      log,
-      'spans are not arriving',
-      `Spans cannot be sent to ${url.origin}: ${reason}. ${outlook}. Traffic still passes.`,
-    );
-  });
+  const sender = start(
+    { info: log.info, secrets: log.secrets, collector: { url: url.href, ca } },
+    (reason, isRefused) => {
+      if (hasWarned) return;
+      hasWarned = true;
+      const outlook = isRefused
+        ? 'Those are dropped'
+        : 'The tap keeps trying, and drops the oldest if too many wait';
+      announce(
+        log,
+        'spans are not arriving',
+        `Spans cannot be sent to ${url.origin}: ${reason}. ${outlook}. Traffic still passes.`,
+      );
+    },
+  );
 
   let isBehind = true;
   const sent = inBatches(log, (batch, isLast) => sender.add(batch, isLast))

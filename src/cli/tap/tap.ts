@@ -56,7 +56,7 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const interceptor = interceptorFor(log, options.fault);
   const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
   const page = await showInPage({ log, dialer, interceptor }, options);
-  const finish = startRecording(log, page, finishSaving, options.otlp);
+  const finish = startRecording(log, page, finishSaving, options);
   try {
     const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
     const leavesOAuth = options.oauth === false;
@@ -83,12 +83,12 @@ async function tapCommand(command: Command, options: TapOptions): Promise<number
     tell(`Port ${options.port} cannot be used, so the page is on another.`);
     return showInPage({ log, interceptor }, { ...options, port: 0 });
   });
-  const finish = startRecording(log, page, finishSaving, options.otlp);
+  const finish = startRecording(log, page, finishSaving, options);
   // Our stdout is the server's now.
   page.whereToLook.then(tell, reportFault);
   if (options.listen !== undefined || options.header)
     tell('The client talks to the tap over stdio, so --listen and --header do nothing.');
-  if (options.ca ?? options.cert ?? options.key ?? options.insecure)
+  if ((options.otlp ? undefined : options.ca) ?? options.cert ?? options.key ?? options.insecure)
     tell('The tap makes no connection for a stdio server, so the options for certificates do nothing.');
   try {
     return await passStdio(command, log, interceptor).catch(noteFailure(log));
@@ -121,13 +121,13 @@ function startRecording(
   log: TapLog,
   page: TapPage,
   finishSaving: (() => Promise<void>) | undefined,
-  collector: URL | undefined,
+  { otlp: url, ca }: TapOptions,
 ): () => Promise<void> {
   // A fault in serving the page or in saving must not end the client's connections.
   process.on('uncaughtException', reportFault);
   const streaming =
-    collector &&
-    import('../otlp/stream-spans').then((otlp) => otlp.streamSpans(log, collector)).catch(reportFault);
+    url &&
+    import('../otlp/stream-spans').then((otlp) => otlp.streamSpans(log, { url, ca })).catch(reportFault);
   return async () => {
     process.off('uncaughtException', reportFault);
     log.end();
