@@ -59,9 +59,9 @@ export const tap: CliCommand<TapOptions & { env?: string; split?: boolean; home?
     const inherited = { ...process.env };
     if (options.home !== undefined) process.env.WIRELENS_HOME = options.home;
     if (serverCommand) {
-      const { withSplitCommand, withUsablePath } = await import('../inputs/server-command');
+      const { withNodeOptions, withSplitCommand, withUsablePath } = await import('../inputs/server-command');
       const meant = options.split ? withSplitCommand(serverCommand) : serverCommand;
-      return runTap(server, { ...withUsablePath(meant), inherited }, options);
+      return runTap(server, { ...withUsablePath(meant), inherited: withNodeOptions(inherited) }, options);
     }
     if (server === undefined || !SERVER_NAME.test(server)) return runTap(server, undefined, options);
     const { targets, commands } = await namedTargets([server], undefined, {

@@ -1,4 +1,14 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
 import { ConfigFile } from '../inputs/config-file';
@@ -55,8 +65,29 @@ it.each([
   expect([readFileSync(file), readdirSync(scratch.folder)]).toEqual([wrapped, files]);
 });
 
-it('prints a whole config into a pipe, which --config reads as the original', async () => {
+/** Gives stdout and stderr the descriptors of these files, as a shell's `>` and `2>` would. */
+function redirect(paths) {
+  for (const [name, path] of Object.entries(paths)) {
+    const [{ fd: own }, fd] = [process[name], openSync(path, 'a')];
+    process[name].fd = fd;
+    onTestFinished(() => ((process[name].fd = own), closeSync(fd)));
+  }
+}
+
+it('masks secrets in what may be a log, unless it is told not to', async () => {
+  const file = scratch.write('mcp.json', CONFIG.replace('"X":', '"API_KEY": "${env:KEY}", "X":'));
+  const piped = await wirelens('wrap', file);
+  expect(piped.stdout).toMatch(/Mine[^]*"tap".*"MASKED-1".*"\$\{env:KEY\}"/);
+  expect(piped.stdout + piped.stderr).not.toMatch(/hunter2|Zq81|s3cr3t/);
+  expect(piped.stderr).toContain('add --show-secrets');
+  redirect({ stdout: scratch.path('log'), stderr: scratch.path('log') });
+  expect(await wirelens('wrap', file)).toEqual(piped);
+  expect((await wirelens('unwrap', file, '--show-secrets')).stdout).toBe(readFileSync(file, 'utf8'));
+});
+
+it('prints a working config into a file, which --config reads as the original', async () => {
   const file = scratch.write('mcp.json', CONFIG);
+  redirect({ stdout: scratch.path('copy.json') });
   const { stdout, stderr } = await wirelens('wrap', file, '--http');
   expect(stderr).toContain('holds the config’s secrets');
   expect(stdout).toMatch(

@@ -5,7 +5,8 @@ import type { WrapOptions } from '../wrap/rewrite';
 const withConfig = (parser: Parser): Parser =>
   parser
     .argument('<config>', 'the MCP config of Claude, VS Code, Cursor, Codex, Gemini CLI or Zed')
-    .option('--write', 'change the file, instead of printing the result');
+    .option('--write', 'change the file, instead of printing the result')
+    .option('--show-secrets', 'print the whole config unmasked, even to a terminal or a pipe');
 
 export const wrap: CliCommand<WrapOptions> = {
   define: (parser) =>

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { delimiter, dirname } from 'node:path';
 import { commandWords } from '../../core/formats/config/entry';
+import { SERVER_NODE_OPTIONS } from '../../core/formats/config/wrap/commands';
 import { type Command, whyUnstartable } from '../network/child';
 import { tell } from '../terminal';
 
@@ -15,6 +16,14 @@ export function withSplitCommand(given: Command): Command {
   if (!whyUnstartable(whole)) return whole;
   const [command = '', ...args] = commandWords(given.command);
   return { ...given, command: fromHome(command), args: [...args, ...given.args] };
+}
+
+/** Gives a server the NODE_OPTIONS that `wrap` has kept from its tap. */
+export function withNodeOptions({
+  [SERVER_NODE_OPTIONS]: options,
+  ...env
+}: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return options === undefined ? env : { ...env, NODE_OPTIONS: options };
 }
 
 /** A desktop client may start a tap without the shell's PATH, and so without `node` and `npx`. */

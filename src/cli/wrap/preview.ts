@@ -7,6 +7,9 @@ import { writtenEntries } from '../../core/formats/config/read';
 import type { ConfigText } from '../../core/formats/config/wrap/config-text';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../core/json/values';
 
+/** The name of a variable is no secret, though its default may be. */
+const VARIABLE = /^\$(?:\w+|\{(?!.*:-)[\w:.-]+\})$/;
+
 const pairsOf = (value: unknown): Header[] =>
   Object.entries(asObject(value)).map(([name, text]) => [name, asString(text) ?? '']);
 
@@ -23,12 +26,13 @@ function secretsOfEntry(entry: JsonObject): [value: string, name: string][] {
 function secretsOf({ root }: ConfigText): Secrets {
   const secrets = new Secrets();
   for (const { entry } of writtenEntries(root))
-    for (const [value, name] of secretsOfEntry(asObject(entry))) secrets.known.learn(value, name, 'given');
+    for (const [value, name] of secretsOfEntry(asObject(entry)))
+      if (!VARIABLE.test(value)) secrets.known.learn(value, name, 'given');
   return secrets;
 }
 
-export const holdsSecrets = (config: ConfigText): boolean =>
-  secretsOf(config).spansIn(config.text).length > 0;
+export const withoutSecrets = (config: ConfigText, changed: string): string =>
+  secretsOf(config).text(changed);
 
 /** The lines that change, with their secrets masked: a screen gets shared, and the rest of a config is not the point. */
 export function previewOf(config: ConfigText, changed: string): string {

@@ -1,5 +1,5 @@
 /** `wrap` and `unwrap`: reads a config, prints or writes the result, and says what happened to each server. */
-import { realpathSync } from 'node:fs';
+import { fstatSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type ClientId, CLIENTS } from '../../core/formats/config/clients';
 import { ConfigText } from '../../core/formats/config/wrap/config-text';
@@ -17,10 +17,11 @@ import { print, tell } from '../terminal';
 import { backUp } from './backup';
 import { findLauncher } from './launcher';
 import { changePorts, claimPort, readPorts, recordUse, type WrappedPorts } from './ports';
-import { holdsSecrets, previewOf } from './preview';
+import { previewOf, withoutSecrets } from './preview';
 
 export interface WrapOptions {
   write?: boolean;
+  showSecrets?: boolean;
   http?: boolean;
   client?: ClientId;
 }
@@ -29,7 +30,8 @@ type Result = Rewritten & { config: ConfigText; isChanged: boolean };
 
 const WINDOWS_APP_IN_WSL = /^\/mnt\/[a-z]\/Users\/[^/]+\/AppData\//i;
 
-export async function wrapFile(path: string, { write, http, client: chosen }: WrapOptions): Promise<number> {
+export async function wrapFile(path: string, options: WrapOptions): Promise<number> {
+  const { write, http, client: chosen } = options;
   if (basename(path) === PROJECT_FILE)
     throw new UsageError(
       `${PROJECT_FILE} is Wirelens’s own file. Name the config of the client that you want to watch.`,
@@ -41,7 +43,7 @@ export async function wrapFile(path: string, { write, http, client: chosen }: Wr
   const launcher = findLauncher();
   const home = { folder: homeFolder(), isUsual: homeFolder() === homeFolder({}) };
   // What goes to a file or a pipe has to work, but a look at the terminal changes nothing.
-  const isForUse = write || !process.stdout.isTTY;
+  const isForUse = write || printsWhole(options);
   let backup: string | undefined;
 
   async function wrap(config: ConfigText): Promise<Rewritten> {
@@ -59,7 +61,7 @@ export async function wrapFile(path: string, { write, http, client: chosen }: Wr
     if (isForUse) launcher.install();
     return http && isForUse ? changePorts(withPorts) : withPorts(readPorts());
   }
-  const result = await rewrite(path, write, wrap, async (bytes) => (backup = await backUp(path, bytes)));
+  const result = await rewrite(path, options, wrap, async (bytes) => (backup = await backUp(path, bytes)));
 
   const { outcomes, isChanged } = result;
   const { client, isUsers } = placeOf(path, result.config.root, chosen);
@@ -81,8 +83,9 @@ export async function wrapFile(path: string, { write, http, client: chosen }: Wr
   return outcomes.every(({ state }) => state === 'skipped') ? EXIT.unusable : EXIT.fine;
 }
 
-export async function unwrapFile(path: string, { write }: WrapOptions): Promise<number> {
-  const { outcomes, isChanged } = await rewrite(path, write, (config) => unwrapConfig(config, readPorts()));
+export async function unwrapFile(path: string, options: WrapOptions): Promise<number> {
+  const { write } = options;
+  const { outcomes, isChanged } = await rewrite(path, options, (config) => unwrapConfig(config, readPorts()));
   if (write && readPorts().size > 0)
     await changePorts(async (ports) => recordUse(ports, identityOf(path), []));
   tellAll([
@@ -96,10 +99,11 @@ export async function unwrapFile(path: string, { write }: WrapOptions): Promise<
 
 async function rewrite(
   path: string,
-  write: boolean | undefined,
+  options: WrapOptions,
   change: (config: ConfigText) => Rewritten | Promise<Rewritten>,
   beforeWriting?: (bytes: Buffer) => Promise<unknown>,
 ): Promise<Result> {
+  const { write } = options;
   if (write && path === '-') throw new UsageError('--write needs a file, not stdin.');
   const [bytes, text] = readWholeFile(path, (read) => [read, decodeTextFile(read)] as const);
   async function resultFor(current: string): Promise<Result> {
@@ -109,7 +113,7 @@ async function rewrite(
   }
   try {
     let result = await resultFor(text);
-    if (!write && !process.stdout.isTTY) printWhole(result, bytes);
+    if (!write && printsWhole(options)) printWhole(result, bytes, options);
     else if (!write && result.isChanged) print(previewOf(result.config, result.text));
     else if (result.isChanged)
       await updateTextFile(path, async (current, currentBytes) => {
@@ -128,11 +132,25 @@ async function rewrite(
   }
 }
 
-/** Masked or escaped, it would no longer work as a config. */
-function printWhole({ config, text }: Result, old: Buffer): void {
-  process.stdout.write(encodedLike(old, text));
-  if (holdsSecrets(config))
-    tell('The output holds the config’s secrets, so keep it as private as the config.');
+const printsWhole = ({ showSecrets }: WrapOptions): boolean => showSecrets || !process.stdout.isTTY;
+
+/** It is not escaped, so that it still works as a config. */
+function printWhole({ config, text }: Result, old: Buffer, { showSecrets }: WrapOptions): void {
+  const masked = withoutSecrets(config, text);
+  const isShown = showSecrets || goesToOwnFile();
+  process.stdout.write(encodedLike(old, isShown ? text : masked));
+  if (masked === text) return;
+  tell(
+    isShown
+      ? 'The output holds the config’s secrets, so keep it as private as the config.'
+      : 'Secrets are masked in this output, so it will not work as a config. For one that does, add --show-secrets.',
+  );
+}
+
+/** As with `> new.json`. A pipe, or a file that gets stderr too, may be the log of a CI job or of a coding agent. */
+function goesToOwnFile(): boolean {
+  const [out, error] = [fstatSync(process.stdout.fd), fstatSync(process.stderr.fd)];
+  return out.isFile() && (out.dev !== error.dev || out.ino !== error.ino);
 }
 
 const identityOf = (path: string): string => (path === '-' ? path : realpathSync(path));

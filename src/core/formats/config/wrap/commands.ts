@@ -13,6 +13,9 @@ export interface Launcher {
   script: string;
 }
 
+/** Holds a server's NODE_OPTIONS. Under their own name, the tap's Node would obey them too. */
+export const SERVER_NODE_OPTIONS = 'WIRELENS_SERVER_NODE_OPTIONS';
+
 const SCRIPT = /[\\/]wirelens\.js$/;
 const WIRELENS = /(?:^|[\\/])wirelens(?:@[^\\/]+|\.\w+)?$/;
 const SHELL_SYNTAX = /[|&;<>`]|\$\(|^\w+=/;
@@ -22,6 +25,7 @@ export class StdioCommand {
   readonly #config: ConfigText;
   /** The object that has the program, its arguments and its variables. */
   readonly #launch: JsonObject;
+  readonly #path: string[];
   readonly #program: unknown;
   readonly #words: unknown[];
   readonly #command: Member;
@@ -33,6 +37,7 @@ export class StdioCommand {
     const key = launch.command ? 'command' : 'path';
     this.#config = config;
     this.#launch = launch;
+    this.#path = at;
     this.#program = launch[key];
     this.#words = asArray(launch.args);
     this.#command = config.member(...at, key);
@@ -61,10 +66,6 @@ export class StdioCommand {
     const program = this.#program;
     if (typeof program !== 'string') throw new UsageError('"command" must be a string.');
     if (this.#args && !Array.isArray(this.#launch.args)) throw new UsageError('"args" must be a list.');
-    if (/--inspect/.test(asString(this.env.NODE_OPTIONS) ?? ''))
-      throw new UsageError(
-        'The tap would take the debugger’s port. Move --inspect from NODE_OPTIONS to "args".',
-      );
     if (asObject(this.#launch.dev).debug)
       throw new UsageError('VS Code would debug the tap instead of the server. Remove "debug" from "dev".');
     const isLine = client.splitsCommand && /\s|^~/.test(program);
@@ -72,7 +73,11 @@ export class StdioCommand {
       throw new UsageError('Its command needs a shell. Write it as "sh", with the "args" ["-c", "…"].');
     const tap = [script, 'tap', ...options, ...(isLine ? ['--split'] : []), '--'].map(quoted);
     const words = [...tap, this.#config.slice(this.#command.value)].join(', ');
-    return [[...this.#command.value, quoted(node)], this.#args ? this.#prepend(words) : this.#addArgs(words)];
+    return [
+      [...this.#command.value, quoted(node)],
+      this.#args ? this.#prepend(words) : this.#addArgs(words),
+      ...this.#renameVariable('NODE_OPTIONS', SERVER_NODE_OPTIONS),
+    ];
   }
 
   /** For a wrapped command, after Node or Wirelens has moved. */
@@ -84,6 +89,16 @@ export class StdioCommand {
   }
 
   unwrap(): Edit[] {
+    return [...this.#removeTap(), ...this.#renameVariable(SERVER_NODE_OPTIONS, 'NODE_OPTIONS')];
+  }
+
+  #renameVariable(from: string, to: string): Edit[] {
+    if (!(from in this.env) || to in this.env) return [];
+    const { nameStart, value } = this.#config.member(...this.#path, 'env', from);
+    return [[nameStart, value[0], this.#config.slice([nameStart, value[0]]).replace(from, to)]];
+  }
+
+  #removeTap(): Edit[] {
     const config = this.#config;
     const { value: list, items, start } = this.#args!;
     const taken = items.slice(0, this.#words.indexOf('--') + 2);

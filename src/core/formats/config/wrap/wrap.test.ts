@@ -132,6 +132,16 @@ it('wraps every spelling once, keeps what each entry means, and unwraps to the s
   await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
+it.each([
+  '{"projects":{"/p":{"mcpServers":{"a":{"env":{"NODE_OPTIONS" : "--inspect"},"command":"node"}}}}}',
+  '[mcp_servers.a]\ncommand = "node"\nenv.NODE_OPTIONS = "--inspect"',
+  '[mcp_servers.a]\ncommand = "node"\n[mcp_servers.a.env]\n"NODE_OPTIONS" = "--inspect"',
+])('keeps NODE_OPTIONS from the tap’s own Node: %j', async (config) => {
+  const { text } = await wrap(config);
+  expect((await entriesOf(text))[0].env).toEqual({ WIRELENS_SERVER_NODE_OPTIONS: '--inspect' });
+  expect(await unwrap(text)).toBe(config);
+});
+
 it('keeps what the user or the client changed in between', async () => {
   const { text } = await wrap(
     '{"mcpServers": {"a": {"command": "npx", "args": ["x"]}, "b": {"command": "uvx"}}}',
@@ -180,7 +190,6 @@ it.each([
   [{ command: 'x', args: '-y' }, /must be a list/],
   [{ command: ['x'] }, /must be a string/],
   [{ command: 'cd a && x' }, /needs a shell/],
-  [{ command: 'node', env: { NODE_OPTIONS: '--inspect' } }, /debugger/],
   [{ url: 'https://${HOST}/mcp' }, /no variable/],
   [{ url: 'https://me:secret@h.example/mcp' }, /password/],
   [{ url: 'http://127.0.0.1:17400/mcp' }, /no record of it/],
