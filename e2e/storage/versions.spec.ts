@@ -37,7 +37,7 @@ test('opens a database of version 1, with its capture, credentials and drafts', 
 
   // A tab of 0.1.0 lists the store `captures`, and would damage a capture with interventions.
   await page.keyboard.press('Escape');
-  await page.locator('input[type=file]').setInputFiles('e2e/fixtures/capture-v2.wirelens');
+  await page.locator('input[type=file]').last().setInputFiles('e2e/fixtures/capture-v2.wirelens');
   await expect.poll(() => ui.operations()).toHaveLength(5);
   await untilKept(page);
   await page.reload();

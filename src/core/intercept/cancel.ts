@@ -6,6 +6,7 @@ import { Json } from '../json/json';
 import { REQUEST_CANCELLED } from '../mcp/cancellation';
 import { mirroredHeaders } from '../mcp/mirrored-headers';
 import { BoundedMap } from '../model/bounded-map';
+import type { Clock } from '../net/ports';
 import { UsageError } from '../net/usage-error';
 import type { MessageDirection } from './api';
 import type { Call, Source, TappedMessage } from './message';
@@ -31,6 +32,8 @@ interface Sent {
 
 const REMEMBERED = 5000;
 const KEPT_CHARACTERS = 4096;
+/** How long a cancel waits for the rest of a message. */
+const PATIENCE_MS = 1000;
 const REASON = 'Cancelled in Wirelens';
 const ERROR = JSON.stringify({ code: REQUEST_CANCELLED, message: 'Request cancelled in Wirelens' });
 /** Begins the ids of the tap's own requests, whose answers the client must not get. */
@@ -111,8 +114,34 @@ export class Cancels {
     return 'Its call was cancelled.';
   }
 
-  cancel(exchange: string, requestId: string): void {
-    const sent = this.#byId.get(`${exchange} ${requestId}`);
+  /** A message that is half way to the client goes first, since it may be the answer, which no error must follow. */
+  cancel(exchange: string, requestId: string, clock: Clock): Promise<void> {
+    const key = `${exchange} ${requestId}`;
+    const source = this.#byId.get(key)?.call.source;
+    const stream = source && this.#wayOf(source)?.stream;
+    return new Promise((resolve, reject) => {
+      let hasActed = false;
+      const act = (wasUnread = false): void => {
+        if (hasActed) return;
+        hasActed = true;
+        stopWaiting();
+        try {
+          if (wasUnread)
+            throw new UsageError(
+              'A large message has just passed, which may be the answer. If not, cancel again.',
+            );
+          resolve(this.#cancel(this.#byId.get(key)));
+        } catch (error) {
+          reject(error);
+        }
+      };
+      const stopWaiting = clock.after(PATIENCE_MS, act);
+      if (stream) stream.atGap(act);
+      else act();
+    });
+  }
+
+  #cancel(sent: Sent | undefined): void {
     if (!sent) throw new UsageError('The call has ended already, or the tap no longer knows it.');
     const { call } = sent;
     const waits = (dir: MessageDirection, isIt: (message: TappedMessage) => boolean): boolean =>
@@ -146,12 +175,16 @@ export class Cancels {
     else wire.finish(error, id);
   }
 
+  #wayOf(source: Source): Source | undefined {
+    return source.carrier ?? (source.isClosed ? this.#resumptions.get(source.scope) : source);
+  }
+
   #wayToClient(source: Source, isShared: boolean): Wire {
     if (!isShared && source.calls.size > 1)
       throw new UsageError(
         'This call shares its response with the rest of a batch, so the tap cannot end it.',
       );
-    const way = source.carrier ?? (source.isClosed ? this.#resumptions.get(source.scope) : source);
+    const way = this.#wayOf(source);
     const isUnready = way !== source && way?.status !== 200;
     if (!way || way.isClosed || isUnready)
       throw new UsageError('The client has no open stream on which to tell it.');

@@ -13,7 +13,7 @@ import { isBatch, soleCall, type Call, type Source, type TappedMessage } from '.
 import { verdictOf, type Outcome } from './outcomes';
 import type { RuleBook } from './rule-book';
 import { UnreadRequests } from './unread';
-import type { Verdict, Wire } from './wire';
+import type { Gaps, Verdict, Wire } from './wire';
 
 /** What the exchanges of one tap share. */
 export interface Decider {
@@ -62,6 +62,10 @@ export class InterceptedExchange {
     this.#source = decider.calls.begin(wire);
     this.#unread = new UnreadRequests(decider.calls.unread, (frame) => this.#learn('out', frame));
     decider.cancels.begin(this.#source);
+  }
+
+  respondWith(stream: Gaps): void {
+    this.#source.stream = stream;
   }
 
   respond(status: number): void {

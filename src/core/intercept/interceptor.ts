@@ -102,7 +102,7 @@ export class TapInterceptor implements TapControl {
 
   async cancel(exchange: string, requestId: string): Promise<void> {
     this.#calls.catchUp();
-    this.#cancels.cancel(exchange, requestId);
+    await this.#cancels.cancel(exchange, requestId, this.#options.clock);
     this.#abandonUnwanted();
   }
 

@@ -5,10 +5,12 @@ import type { Envelope } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import type { MessageDirection } from './api';
 import type { MessageFacts } from './rule';
-import type { Wire } from './wire';
+import type { Gaps, Wire } from './wire';
 
 /** One exchange, and what has been learned of it. */
 export interface Source {
+  /** What passes the server's frames on, where one may be half way to the client. */
+  stream?: Gaps;
   wire: Wire;
   /** Ids and progress tokens are unique within this. */
   scope: string;

@@ -26,6 +26,11 @@ export interface Wire {
   cut(intervention: string): void;
 }
 
+export interface Gaps {
+  /** Acts as soon as no frame is half sent. `wasUnread` says that it waited for one that was too large to read. */
+  atGap(act: (wasUnread: boolean) => void): void;
+}
+
 export interface OwnResponse {
   status: number;
   headers: Header[];

@@ -1,9 +1,18 @@
 /** Cancel on a tapped MCP call, between the official SDKs' clients and servers. */
+import { PassThrough } from 'node:stream';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, it } from 'vitest';
-import { startModernMcp, startSessionMcp } from '../../../../e2e/servers';
+import { startMock, startModernMcp, startSessionMcp } from '../../../../e2e/servers';
+import { tapped as tappedServer } from '../../../../e2e/support/tap/http-tap';
 import { connect, overHttp, overStdio, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
-import { key, modernRequest, MODERN } from '../../../../e2e/support/transcripts/mcp-conversations';
+import {
+  call,
+  key,
+  modernRequest,
+  MODERN,
+  progress,
+  result,
+} from '../../../../e2e/support/transcripts/mcp-conversations';
 
 const POLL = { interval: 5 };
 const CANCELLED = { code: -32800 };
@@ -82,6 +91,34 @@ it('says so if the client’s stream has ended, and claims no cancel', async () 
   callTool('add', { a: 7, b: 7 }).catch(() => {});
   await until(await cancel(1, { state: 'unknown' }), { state: 'unknown', actions: [{ outcome: 'failed' }] });
   expect((await notes()).at(-1)).toMatch(/not cancelled.*no open stream/);
+});
+
+it.each([
+  ['its answer', result(1), /ended already|no longer knows/, 1],
+  ['an answer too large to read', result(1, { text: 'x'.repeat(1.1e6) }), /may be the answer/, 1],
+  ['progress', progress('p'), /^undefined$/, 2],
+])('gives the client one answer if %s is half passed', async (_, message, outcome, events) => {
+  const stream = new PassThrough();
+  const tap = await tappedServer(
+    startMock(({ body }, response) =>
+      body.id
+        ? stream.pipe(response.writeHead(200, { 'content-type': 'text/event-stream' }))
+        : response.end(),
+    ),
+  );
+  const half = `data: ${JSON.stringify(message)}`.slice(0, -1);
+  stream.write(half);
+  const headers = { 'content-type': 'application/json' };
+  const response = await fetch(tap.url, { method: 'POST', headers, body: JSON.stringify(call(1, 'p')) });
+  let got = '';
+  let cancelling: Promise<unknown> | undefined;
+  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+    if ((got += text).length !== half.length) continue;
+    cancelling = tap.interceptor.cancel('1', '1').catch((error: Error) => error.message);
+    stream.end('}\n\n');
+  }
+  expect(String(await cancelling)).toMatch(outcome);
+  expect([got.match(/"id":1/g).length, got.match(/^data:/gm).length]).toEqual([1, events]);
 });
 
 it('answers on the stream with which the client has resumed its call', async () => {

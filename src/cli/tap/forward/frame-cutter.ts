@@ -43,6 +43,10 @@ export class FrameCutter {
     return this.#pending[0] ?? NO_BYTES;
   }
 
+  get isForgotten(): boolean {
+    return this.#isForgotten;
+  }
+
   get isBegun(): boolean {
     return this.#begunAt !== undefined;
   }

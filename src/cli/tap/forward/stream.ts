@@ -5,15 +5,8 @@ import { LIMITS } from '../../../core/model/limits';
 import { plainReason } from '../../errors';
 import { frameTooLarge, type Codec } from '../codecs';
 import type { WirePiece } from '../wire-piece';
-import {
-  READ_LIMITS,
-  skippedSize,
-  tooLarge,
-  watchLimit,
-  type Flow,
-  type FrameRewriter,
-  type TappedFrame,
-} from './flow';
+import { READ_LIMITS, skippedSize, tooLarge, watchLimit } from './flow';
+import type { Flow, FrameRewriter, TappedFrame } from './flow';
 import { FrameCutter, type CutFrame } from './frame-cutter';
 import { Outlet } from './outlet';
 
@@ -46,6 +39,7 @@ export class FrameStream {
     this.#frames = new FrameCutter(flow.format.framing);
     this.#decode = flow.format.decoder();
     this.#rewriter = flow.rewriter;
+    if (flow.dir === 'in') flow.rules.respondWith(this);
     if (flow.format.framing === 'body') this.#unreadable = 'it is of a protocol that Wirelens does not know';
   }
 
@@ -88,6 +82,12 @@ export class FrameStream {
     await new Promise((resolve) => this.#whenReady(() => resolve(this.#outlet.close())));
     await this.#outlet.sent;
     return true;
+  }
+
+  atGap(act: (wasUnread: boolean) => void): void {
+    const { isForgotten } = this.#frames;
+    if (this.#hasEnded || this.#unreadable !== undefined) act(false);
+    else this.#whenReady(() => act(isForgotten));
   }
 
   /** Resolves once the frames that have been let pass are written. */
