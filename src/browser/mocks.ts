@@ -22,7 +22,7 @@ function freeHost(name: string): string {
 }
 
 export async function serveMocks(recording: Recording, pace: 'recorded' | undefined): Promise<MockView[]> {
-  const servers = await createMocks(recording, { clock, pace });
+  const servers = await createMocks(recording, { clock, pace, isInPage: true });
   return servers.map((server) => {
     const { name, script } = server;
     const host = freeHost(name);

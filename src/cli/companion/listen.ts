@@ -6,11 +6,12 @@ import {
   type RequestListener,
   type ServerResponse,
 } from 'node:http';
-import type { AddressInfo, Server } from 'node:net';
+import type { AddressInfo, Server, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
 import { headersOf } from '../network/http1';
+import { divertHttp2 } from '../network/preface';
 import { whyRefused, type AccessRules } from './guard';
 
 type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
@@ -18,6 +19,8 @@ type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) 
 export interface Listeners {
   request: RequestListener;
   upgrade?: UpgradeListener;
+  /** Takes a connection in HTTP/2, and must guard its requests. */
+  http2?: (socket: Socket) => Promise<void>;
   /** Stops the listening. */
   signal?: AbortSignal;
 }
@@ -70,6 +73,7 @@ export async function listen(
     if (refusal) refuse(socket, 403, refusal);
     else listeners.upgrade(request, socket, head);
   });
+  if (listeners.http2) divertHttp2(server, listeners.http2);
   listeners.signal?.addEventListener('abort', () => server.close().closeAllConnections());
   return bind(server, port);
 }

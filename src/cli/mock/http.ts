@@ -1,4 +1,6 @@
 import { toNodeHandler } from '@modelcontextprotocol/node';
+import { setMaxListeners } from 'node:events';
+import { addAbortSignal } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { addressOf, byOrigin, fetchFrom, serverAt, type MockServer } from '../../core/mock';
 import { LIMITS } from '../../core/model/limits';
@@ -43,11 +45,16 @@ export async function serveHttp(
   pageOrigins: string[],
 ): Promise<ServedMocks> {
   const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
   const origins = new Map<MockServer, string>();
   for (const [index, sharing] of byOrigin(servers).entries()) {
     const access = { pageOrigins, admitsLocalPages: true };
     const origin = await listen(port && port + index, access, {
       ...listenersFor(sharing),
+      async http2(socket) {
+        addAbortSignal(closing.signal, socket);
+        await (await import('./grpc')).serveGrpc(socket, sharing, access);
+      },
       signal: closing.signal,
     });
     for (const server of sharing) origins.set(server, origin);

@@ -4,10 +4,24 @@ import { connect, constants, type ClientHttp2Session, type ClientHttp2Stream } f
 import { Readable } from 'node:stream';
 import { forHttp2, headerValue } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
-import { headersOf, IDLE_MS, type Dial, type WireRequest, type WireResponse } from './http1';
+import {
+  headersOf,
+  IDLE_MS,
+  MAX_HEADER_BYTES,
+  type Dial,
+  type WireRequest,
+  type WireResponse,
+} from './http1';
 
 /** The default, 64 KiB for each round trip, makes a large result from a far server slow. */
 const WINDOW_BYTES = 1 << 20;
+
+/** Node's own limits would refuse large metadata, and any new stream while a large message is being sent. */
+export const SESSION_OPTIONS = {
+  maxSessionMemory: 4096,
+  maxSendHeaderBlockLength: MAX_HEADER_BYTES,
+  maxHeaderListPairs: 2000,
+};
 
 /**
  * The HTTP/2 connections to one origin. Each carries one request at a time, so that neither a flood nor the server's
@@ -20,6 +34,7 @@ export class Http2Pool {
   async connect(url: URL, dial: Dial, signal: AbortSignal): Promise<ClientHttp2Session> {
     const socket = await dial();
     const session = connect(url.origin, {
+      ...SESSION_OPTIONS,
       createConnection: () => socket,
       settings: { enablePush: false, initialWindowSize: WINDOW_BYTES },
     });
@@ -81,7 +96,7 @@ export class Http2Pool {
 
 const hangUp = (): Error => new Error('socket hang up (ECONNRESET)');
 
-function fieldsOf(headers: Header[]): Record<string, string | string[]> {
+export function fieldsOf(headers: Header[]): Record<string, string | string[]> {
   const fields = new Map<string, string | string[]>();
   for (const [name, value] of forHttp2(headers)) {
     const earlier = fields.get(name.toLowerCase());

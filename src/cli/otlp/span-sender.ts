@@ -1,6 +1,7 @@
 import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
 import { Secrets } from '../../core/capture/masking/secrets';
 import type { TimedObservation } from '../../core/formats/recording';
+import { isGrpcRequest, loadGrpc } from '../../core/model/exchanges/grpc';
 import type { TapInfo } from '../../core/relay/messages';
 import { BatchMask } from '../save/batch-mask';
 import { RollingSpans } from '../save/rolling-spans';
@@ -35,6 +36,7 @@ export class SpanSender {
   }
 
   async add(batch: TimedObservation[], isLast: boolean): Promise<void> {
+    if (batch.some(({ observation }) => isGrpcRequest(observation))) await loadGrpc();
     const masked = await this.#mask.mask(this.#records.of(batch), isLast);
     const { ended, unfinished } = await this.#spans.add(masked, isLast);
     await this.#queue.add(isLast ? [...ended, ...unfinished] : ended);

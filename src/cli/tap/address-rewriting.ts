@@ -1,6 +1,7 @@
 /** Keeps a client on the tap, where a server tells it of the server's own address. All else passes as it came. */
 import { applyEdits, visit, type Edit } from 'jsonc-parser';
-import { isCard } from '../../core/a2a/card/card';
+import { grpcAddressAt } from '../../core/a2a/bindings/grpc';
+import { interfaceIn, isCard, type AgentInterface } from '../../core/a2a/card/card';
 import { verbOf } from '../../core/a2a/methods';
 import { headerValue, sessionIn } from '../../core/capture/headers';
 import { envelopeIn } from '../../core/framing/decode';
@@ -10,17 +11,23 @@ import { isCardUrl, originOf, webUrl } from '../../core/net/address';
 import { onSameHost, isPlausible } from '../../core/net/client/advertised-address';
 import { editHead, type MessageHead } from './http-reader';
 import type { Flow, FrameRewriter } from './forward/flow';
+import { isGrpcInterface, MAX_CARD_BYTES, type GrpcPorts } from './grpc/ports';
 import type { TapLog } from './log';
 import type { TappedRequest } from './log-decoder';
 
 /** Returns the address that the client is to get. With an `obstacle` that is the same one, and a row says why. */
-type Rewrite = (address: string, where: string, obstacle?: string) => string;
+type Rewrite = (address: string, where: string, about?: About) => string;
+
+interface About {
+  obstacle?: string | undefined;
+  /** Set for the address of a gRPC interface. */
+  grpc?: { entry: AgentInterface; card: Json } | undefined;
+}
 
 const CARD_PATH = /\/(agent(-card)?\.json|extendedAgentCard|v1\/card)$/;
 const CARD_ADDRESS = /^(result\/)?((supported|additional)Interfaces\/\d+\/)?url$/;
 /** How the lines of an `endpoint` event with an absolute address can start. */
 const ENDPOINT_LINES = ['event:endpoint', 'data:http://', 'data:https://', 'data://', 'id:', 'retry:', ':'];
-const MAX_CARD_BYTES = 1 << 20;
 const MAX_EVENT_BYTES = 65_536;
 
 export const rewriteLocation = (head: MessageHead, rewrite: Rewrite): MessageHead =>
@@ -42,8 +49,25 @@ export function addressFrameRewriter(
 }
 
 /** `tapHost` is the host by which the client knows the tap. */
-export function addressRewriter(server: URL, tapHost: string, log: TapLog): Rewrite {
-  return (address, where, obstacle) => {
+export function addressRewriter(
+  { server, log, grpcPorts }: { server: URL; log: TapLog; grpcPorts: GrpcPorts },
+  tapHost: string,
+): Rewrite {
+  function leave(address: string, where: string, why: string): string {
+    log.note('the client may leave the tap', `The ${where} names ${address}, and was left as it is: ${why}.`);
+    return address;
+  }
+  function change(address: string, where: string, rewritten: string): string {
+    log.note('address rewritten', `The ${where} names ${address}. The client was given ${rewritten}`);
+    return rewritten;
+  }
+  return (address, where, { obstacle, grpc } = {}) => {
+    if (grpc) {
+      const rewritten = grpcAddressAt(tapHost, address);
+      if (rewritten === address) return address;
+      const why = grpcPorts.adopt(grpc.entry, grpc.card);
+      return why ? leave(address, where, why) : change(address, where, rewritten);
+    }
     // A relative address leads back to the tap by itself.
     const advertised = /^(\w+:)?\/\//.test(address) && webUrl(address, server.href);
     const tap = webUrl(`http://${tapHost}`);
@@ -57,16 +81,9 @@ export function addressRewriter(server: URL, tapHost: string, log: TapLog): Rewr
       );
       return address;
     }
-    if (obstacle) {
-      log.note(
-        'the client may leave the tap',
-        `The ${where} names ${address}, and was left as it is: ${obstacle}.`,
-      );
-      return address;
-    }
-    const rewritten = onSameHost(advertised, tap).href;
-    log.note('address rewritten', `The ${where} names ${address}. The client was given ${rewritten}`);
-    return rewritten;
+    return obstacle
+      ? leave(address, where, obstacle)
+      : change(address, where, onSameHost(advertised, tap).href);
   };
 }
 
@@ -87,16 +104,21 @@ const cardRewriter = (rewrite: Rewrite): FrameRewriter => ({
 });
 
 /** Changes the addresses of a card's interfaces, and no other byte. */
-function rewriteCard(text: string, rewrite: Rewrite): string {
+export function rewriteCard(text: string, rewrite: Rewrite): string {
   const parsed = parseJson(text);
   const json = Json.of(parsed.ok ? parsed.value : undefined, text);
-  if (!json.plain || !(isCard(json) || isCard(json.get('result')))) return text;
+  const card = [json, json.get('result')].find(isCard);
+  if (!json.plain || !card) return text;
   const edits: Edit[] = [];
   const where = text.includes('"signatures"') ? 'card, whose signature a change breaks,' : 'card';
   visit(text, {
     onLiteralValue(value: unknown, offset, length, _line, _column, path) {
       if (typeof value !== 'string' || !CARD_ADDRESS.test(path().join('/'))) return;
-      const rewritten = rewrite(value, where);
+      const holder = path()
+        .slice(0, -1)
+        .reduce((outer, key) => outer.at(key), json);
+      const entry = { ...interfaceIn(card, holder), url: value };
+      const rewritten = rewrite(value, where, { grpc: isGrpcInterface(entry) ? { entry, card } : undefined });
       if (rewritten !== value) edits.push({ offset, length, content: JSON.stringify(rewritten) });
     },
   });
@@ -116,7 +138,7 @@ function endpointRewriter(rewrite: Rewrite): FrameRewriter {
       // In Latin-1, every other byte comes back as it was.
       const changed = bytes
         .toString('latin1')
-        .replace(/(?<=^data: *)\S+/m, (address) => rewrite(address, 'endpoint event', obstacle));
+        .replace(/(?<=^data: *)\S+/m, (address) => rewrite(address, 'endpoint event', { obstacle }));
       return Buffer.from(changed, 'latin1');
     },
   };

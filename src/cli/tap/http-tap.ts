@@ -11,8 +11,10 @@ import { plainError } from '../errors';
 import type { Dialer } from '../network/dial/dialer';
 import { HttpClient } from '../network/http-client';
 import { nodeNetwork } from '../network/node-network';
+import { divertHttp2 } from '../network/preface';
 import { send } from './forward/flow';
 import { HttpExchange, type Surroundings } from './forward/http-exchange';
+import { GrpcPorts } from './grpc/ports';
 import { HttpReader, NotHttp, RESPONSE_START, type MessageHead } from './http-reader';
 import { interceptorFor } from './interceptor-for';
 import type { TapLog } from './log';
@@ -45,9 +47,12 @@ export function createHttpTap(options: HttpTapOptions): Server {
     ? undefined
     : new TapOAuth({ ...options, network: nodeNetwork({ dialer: options.dialer }) });
   const interceptor = options.interceptor ?? interceptorFor(options.log);
-  const shared = { ...options, oauth, interceptor, http: new HttpClient(options.dialer) };
+  const http = new HttpClient(options.dialer);
+  const shared = { ...options, oauth, interceptor, http, grpcPorts: new GrpcPorts({ ...options, http }) };
   const join = (client: Socket): unknown => new TappedConnection(client, shared);
-  return createServer({ allowHalfOpen: true, noDelay: true }, join);
+  return divertHttp2(createServer({ allowHalfOpen: true, noDelay: true }, join), async (client) =>
+    (await import('./grpc/connection')).tapHttp2(client, shared),
+  );
 }
 
 /** Joins one connection of the client's to one of its own to the server. Bytes, ends and resets pass as they come. */

@@ -16,7 +16,7 @@ import { plainReason } from '../errors';
 import { bodyDecoder, frameTooLarge, identity, lineDecoder, socketDecoder, type Codec } from './codecs';
 
 export type TappedRequest = Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
-export type Close = Pick<CloseRecord, 'by' | 'reason' | 'code' | 'isCut' | 'intervention'>;
+export type Close = Pick<CloseRecord, 'by' | 'reason' | 'code' | 'isCut' | 'intervention' | 'trailers'>;
 
 type ExchangeEntry = { exchange: number } & (
   | { type: 'sent' }

@@ -20,6 +20,8 @@ export const BATCH_MS = 5;
  */
 export class LogFile {
   readonly changes = new Changes();
+  /** Where its tap has passed gRPC calls, which often have a port of their own. A copy has none. */
+  readonly grpcOrigins = new Set<string>();
   /** The time of its latest entry. */
   latest: number;
   /** A copy is `broken` if its tap went before the last entry came. */

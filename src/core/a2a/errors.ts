@@ -36,6 +36,13 @@ const REASONS = Object.keys(A2A_ERRORS) as Reason[];
 export const reasonFor = (code: number | undefined): Reason | undefined =>
   REASONS.find((reason) => A2A_ERRORS[reason].code === code);
 
+/** The detail by which an error of 1.0 names its reason. */
+export const errorInfo = (reason: Reason): object => ({
+  '@type': 'type.googleapis.com/google.rpc.ErrorInfo',
+  reason,
+  domain: 'a2a-protocol.org',
+});
+
 export const reasonIn = (detail: Json): Reason | undefined =>
   REASONS.find((reason) => reason === detail.get('reason').string);
 

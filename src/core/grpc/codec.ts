@@ -25,6 +25,10 @@ export function decodeMessage(type: DescMessage, bytes: Uint8Array, registry?: R
 export const encodeMessage = (type: DescMessage, json: string, registry?: Registry): Uint8Array =>
   toBinary(type, fromJsonString(type, json, { recursionLimit: MAX_DEPTH, ...(registry && { registry }) }));
 
+/** Leaves out the members that the type lacks, as an agent does that serves its JSON over gRPC too. */
+export const encodeLoosely = (type: DescMessage, json: string): Uint8Array =>
+  toBinary(type, fromJsonString(type, json, { recursionLimit: MAX_DEPTH, ignoreUnknownFields: true }));
+
 const hasNegativeZero = (value: unknown): boolean =>
   typeof value === 'object' && value ? Object.values(value).some(hasNegativeZero) : Object.is(value, -0);
 

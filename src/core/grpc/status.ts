@@ -87,7 +87,8 @@ export function statusTrailers(status: Json): Metadata {
   const code = status.get('code').number ?? UNKNOWN;
   const message = (status.get('message').string ?? '').replace(/\p{Surrogate}/gu, '\ufffd');
   const trailers: Metadata = [['grpc-status', String(code)]];
-  if (message) trailers.push(['grpc-message', encodeURIComponent(message)]);
+  // gRPC's library for Node undoes no more than this.
+  if (message) trailers.push(['grpc-message', encodeURI(message)]);
   const details = status
     .get('details')
     .items.map(({ text }) => text)

@@ -11,17 +11,7 @@ import { requireObjectText, UsageError } from '../net/usage-error';
 import type { Release } from './api';
 import type { TappedMessage } from './message';
 import type { ToolListing } from './tool-listing';
-import type { OwnResponse, Verdict } from './wire';
-
-export interface Answer {
-  /** The answer, and whatever must follow it on a channel. */
-  texts: string[];
-  /** Its status as an HTTP response. */
-  status: number;
-  /** As an HTTP response, it is an event stream. */
-  isStream: boolean;
-  event?: string | undefined;
-}
+import type { Answer, OwnResponse, Verdict } from './wire';
 
 const CACHEABLE = /^(server\/discover|resources\/read|(tools|prompts|resources|resources\/templates)\/list)$/;
 /** MCP 2026-07-28 ties these errors to a status. */

@@ -161,6 +161,7 @@ export class Calls {
           body: frame.text!,
           envelope,
           version: headerValue(request.headers, 'a2a-version'),
+          isGrpc: source.wire.isGrpc,
         })
       : undefined;
     const call = dir === 'in' ? soleCall(source) : undefined;

@@ -85,10 +85,12 @@ export class TapInterceptor implements TapControl {
     const hold = this.#holds.get(id);
     if (!hold) throw new UsageError('This message is no longer held.');
     const { message, end } = hold;
+    const { wire } = message.source;
     if (how === 'forward') return end({ action: how, texts: [message.text] });
     if (how === 'drop') return end({ action: how, texts: [] });
     if ('text' in how) {
       const text = editedText(message, how.text);
+      wire.requireSendable?.(message.dir, text, message.envelope?.type === 'error');
       return end({
         action: 'edit',
         texts: [text],
@@ -97,6 +99,7 @@ export class TapInterceptor implements TapControl {
     }
     const answer = answerAsAsked(message, how);
     if (!answer) throw new UsageError('This message takes no reply. Forward, edit or drop it.');
+    wire.requireSendable?.('in', answer.texts[0]!, answer.event === 'error');
     end({ action: 'reply', texts: [], answer });
   }
 

@@ -4,9 +4,9 @@ import type { Frame } from '../framing/frame';
 import { INTERNAL_ERROR } from '../framing/json-rpc';
 import { arrayText } from '../json/text';
 import type { Intervention } from './api';
-import { answerFor, emptyResponse, errorReply, jsonResponse, streamResponse, type Answer } from './answers';
+import { answerFor, emptyResponse, errorReply, jsonResponse, streamResponse } from './answers';
 import { isBatch, opposite, type TappedMessage } from './message';
-import type { OwnResponse, Verdict } from './wire';
+import type { Answer, OwnResponse, Verdict } from './wire';
 
 export interface Outcome {
   id: string;
@@ -55,7 +55,9 @@ export function faultOutcome(message: TappedMessage, frame: Frame, fault: Omit<O
       return noting('as an event stream, since a body holds one message', { texts });
     return noting('sent once, since this response can hold only one message', { texts: [message.text] });
   }
-  if (name === 'status' && isBody) return { ...fault, texts: [], response: emptyResponse(number) };
+  // A gRPC stream ends with a status of its own, which can stand for this one.
+  const takesStatus = isBody || message.source.wire.isGrpc;
+  if (name === 'status' && takesStatus) return { ...fault, texts: [], response: emptyResponse(number) };
   if (name !== 'status' && name !== 'error') return { ...fault, texts: [] };
   const reply =
     name === 'error'
@@ -84,7 +86,7 @@ export function verdictOf(
   if (!last) return undefined;
   const { dir, source } = messages[0]!;
   const { wire, carrier } = source;
-  const verdict: Verdict = { intervention: last.id, texts: [], headers: last.headers };
+  const verdict: Verdict = { intervention: last.id, texts: [], headers: last.headers, answer: last.answer };
   const cut = outcomes.find((outcome) => outcome?.action === 'cut');
   if (cut) {
     carrier?.wire.cut(cut.id);

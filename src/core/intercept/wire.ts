@@ -7,6 +7,8 @@ export interface Wire {
   /** The number by which a page names it in a cancel. */
   id: number;
   request: Pick<RequestRecord, 'method' | 'url' | 'headers' | 'channel'>;
+  /** Its frames are gRPC's messages, as ProtoJSON. */
+  isGrpc?: boolean;
   report(intervention: Intervention): void;
   note(title: string, text: string): void;
   /**
@@ -24,6 +26,8 @@ export interface Wire {
   finish(text: string, intervention: string): void;
   /** Breaks the connection, once what was passed on before has gone out. */
   cut(intervention: string): void;
+  /** For a wire that cannot carry any text. Throws a `UsageError` that says why it cannot carry this one. */
+  requireSendable?(dir: MessageDirection, text: string, isError: boolean): void;
 }
 
 export interface Gaps {
@@ -37,6 +41,16 @@ export interface OwnResponse {
   body: string;
 }
 
+export interface Answer {
+  /** The answer, and whatever must follow it on a channel. */
+  texts: string[];
+  /** Its status as an HTTP response. */
+  status: number;
+  /** As an HTTP response, it is an event stream. */
+  isStream: boolean;
+  event?: string | undefined;
+}
+
 /** What becomes of a frame. */
 export interface Verdict {
   /** The latest intervention in it. */
@@ -47,6 +61,8 @@ export interface Verdict {
   event?: string | undefined;
   /** What the client gets in place of the server's HTTP response. A body with neither this nor texts gets no answer. */
   response?: OwnResponse | undefined;
+  /** What `response` or `texts` were made from, for a wire that has another form for it. */
+  answer?: Answer | undefined;
   /** The headers of the request that change with its body. `undefined` removes one. */
   headers?: Map<string, string | undefined> | undefined;
 }

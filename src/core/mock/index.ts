@@ -58,7 +58,7 @@ export async function createMocks(recording: Recording, options: MockOptions): P
     const responder = new Responder(mcp ?? a2aProtocol, script, options);
     const endpoint = mcp
       ? new McpEndpoint(mcp, responder, [...paths])
-      : new A2aEndpoint(responder, agent, [...paths]);
+      : new A2aEndpoint(responder, agent, [...paths], !options.isInPage);
     return [
       {
         name: agent?.card.get('name').string ?? connection.name,

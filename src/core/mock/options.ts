@@ -1,6 +1,8 @@
 import type { Clock } from '../net/ports';
 
 export interface MockOptions {
+  /** A page cannot serve gRPC. */
+  isInPage?: boolean;
   clock: Clock;
   /** `recorded` keeps the pauses between messages. */
   pace?: 'recorded' | undefined;

@@ -28,11 +28,14 @@ export interface RecordedServer {
   reader: TakeReader;
 }
 
-/** The address that a call went to, without a REST binding's route or the query. */
+/** The address that a call went to, without a binding's route or the query. */
 function endpointOf(exchange: Exchange): string {
   const { method, url, headers, protocol } = (carrierOf(exchange) ?? exchange).request;
-  const routes = protocol === 'a2a' && webUrl(url) ? bindingOf(exchange).routes : undefined;
-  return routes?.match(method, url, headerValue(headers, 'a2a-version'))?.url ?? url.split('?')[0]!;
+  const binding = protocol === 'a2a' && webUrl(url) ? bindingOf(exchange) : undefined;
+  const route =
+    binding?.protobuf?.methodAt(url) ??
+    binding?.routes?.match(method, url, headerValue(headers, 'a2a-version'));
+  return route?.url ?? url.split('?')[0]!;
 }
 
 /** The last card that each connection got. */

@@ -1,8 +1,9 @@
 /** What both protocols' endpoints need to put replies on the wire. */
+import type { ForeignRequest } from '../a2a/bindings/binding';
 import { encodeUtf8 } from '../framing/bytes';
 import { notificationText, responseText } from '../framing/json-rpc';
 import { compact } from '../json/text';
-import type { Reply } from './protocol';
+import type { LiveCall, Outlet, Reply } from './protocol';
 
 /** A socket, or a process's stdio, as the mock sees it. */
 export interface MockChannel {
@@ -23,6 +24,8 @@ export interface Endpoint {
   /** Such as `MCP 2025-11-25`. */
   speaks: string;
   fetch(request: Request): Promise<Response>;
+  /** Bodies are ProtoJSON both ways, and an error is a google.rpc.Status. The URL must be of one of A2A's methods. */
+  callGrpc?(request: ForeignRequest, outlet: Outlet): LiveCall;
   /** `origin` is the mock's own, over HTTP. */
   openChannel(send: (text: string) => void, origin: string): MockChannel;
 }

@@ -35,8 +35,13 @@ export interface ListedTap {
 /** It reaches the tap's own server, and nothing else. */
 export function networkOf({ log, dialer }: LocalTap): Network {
   const network = nodeNetwork({ dialer });
-  network.trust(log.info.address);
-  return network;
+  return {
+    ...network,
+    send(request, signal) {
+      for (const address of [log.info.address, ...log.grpcOrigins]) network.trust(address);
+      return network.send(request, signal);
+    },
+  };
 }
 
 /** The taps that a companion shows: those that are running, and the latest that have ended. */

@@ -1,5 +1,6 @@
 /** Every action, each way, between SDKs that break no rule: the card ends as the client saw it, and nobody is blamed. */
 import { describe, expect, it } from 'vitest';
+import { grpcClient } from '../../../../e2e/support/tap/grpc-clients';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
 import { A2A_CLIENTS, connect, TRANSPORTS } from '../../../../e2e/support/tap/sdk-clients';
@@ -83,23 +84,34 @@ it('takes no 401 of its own for a sign of a sign-in', async () => {
   expect(JSON.stringify(await engine.report())).not.toMatch(/has a sign-in|got 401/);
 });
 
-describe.each(A2A_CLIENTS)('A2A %s', (_, start, Factory, messageOf) => {
+describe.each(A2A_CLIENTS)('A2A %s', (version, start, Factory, messageOf) => {
   it.each([
     ['JSONRPC', 'in'],
     ['HTTP+JSON', 'out'],
+    ['GRPC', 'in'],
   ])('blames nobody for what it does over %s', async (binding, cut) => {
-    const tap = await tapped(start({ bindings: [binding] }));
+    const isGrpc = binding === 'GRPC';
+    const tap = await tapped(start(isGrpc ? { bindings: [], grpc: {} } : { bindings: [binding] }));
     const rules = rulesOf(tap);
-    const client = await new Factory().createFromUrl(tap.url.href);
+    const client = await (isGrpc ? grpcClient(version, tap.url) : new Factory().createFromUrl(tap.url.href));
+    // Without one, the SDK's protobuf has the tenant “undefined”.
+    const tenant = isGrpc && { tenant: '' };
     async function stream(signal) {
       const events = [];
-      for await (const event of client.sendMessageStream({ message: messageOf('one') }, { signal }))
+      for await (const event of client.sendMessageStream(
+        { ...tenant, message: messageOf('one') },
+        { signal },
+      ))
         events.push(event);
       return /echo: \w+/.exec(JSON.stringify(events))?.[0];
     }
     const list = actions(
       (text) => text.replace(/one"/, 'uno"'),
-      (text) => text.replace(/"(parts|content)"/, '"pieces"'),
+      // Protobuf has no member of another name, so there the parts can only be left out.
+      (text) =>
+        isGrpc
+          ? text.replace(/\[\{"text":"[^"]*"[^}]*\}\]/, '[]')
+          : text.replace(/"(parts|content)"/, '"pieces"'),
     );
     const filter = { out: 'kind:request', in: '"echo: one"' };
     const found = await tryActions(rules, filter, eachWay(list, cut), stream);

@@ -10,6 +10,7 @@ import { plainReason } from '../../errors';
 import type { HttpClient } from '../../network/http-client';
 import { addressFrameRewriter, addressRewriter, rewriteLocation } from '../address-rewriting';
 import { forwarded } from '../forwarded-request';
+import type { GrpcPorts } from '../grpc/ports';
 import {
   bodyLength,
   bytesOf,
@@ -37,6 +38,7 @@ export interface Surroundings {
   oauth: TapOAuth | undefined;
   http: HttpClient;
   interceptor: TapInterceptor;
+  grpcPorts: GrpcPorts;
 }
 
 /** The client's connection, as one of its exchanges sees it. */
@@ -147,7 +149,7 @@ export class HttpExchange implements Wire {
     this.#isAnswered = true;
     rules.respond(status);
     const length = lengthOfResponse(head, this.request.method);
-    const rewrite = addressRewriter(server, this.#host, tapLog);
+    const rewrite = addressRewriter(this.#tap, this.#host);
     const tap = `http://${this.#host}`;
     const located = rewriteLocation(head, rewrite);
     const delivered = oauth?.challenge(located, tap) ?? located;

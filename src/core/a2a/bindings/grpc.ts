@@ -4,7 +4,7 @@
  */
 import { isGrpc, mergeHeaders } from '../../capture/headers';
 import type { Header } from '../../capture/records';
-import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../framing/json-rpc';
+import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR } from '../../framing/json-rpc';
 import { Json } from '../../json/json';
 import { withMembers } from '../../json/text';
 import { grpc, loadGrpc } from '../../model/exchanges/grpc';
@@ -13,8 +13,8 @@ import type { Prepared } from '../../net/client/driver';
 import { asProtobuf } from '../../net/transport/grpc-body';
 import { UsageError } from '../../net/usage-error';
 import { taskIdIn } from '../content';
-import { A2A_ERRORS, grpcReasonIn, isUnknownRpc, reasonIn } from '../errors';
-import { verbOf, type Verb } from '../methods';
+import { A2A_ERRORS, errorInfo, grpcReasonIn, isUnknownRpc, reasonFor, reasonIn } from '../errors';
+import { verbOf, type Verb, type Version } from '../methods';
 import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall, Route } from './binding';
 import { legacyPushBody } from './http-json';
 import { serviceHeaders } from './json-rpc';
@@ -40,6 +40,13 @@ function resolveUrls(address: string, cardUrl: string): URL[] {
     (scheme) => httpUrl(`${scheme}://${host}`) ?? [],
   );
 }
+
+/** The address at a host without TLS. It keeps its form, since a client that takes `host:port` may take nothing else. */
+export const grpcAddressAt = (host: string, address: string): string =>
+  address.replace(
+    /^(?:(dns:\/*)|(http|grpc)s?:\/\/)?[^/]*/i,
+    (_, resolver?: string, scheme?: string) => (scheme ? `${scheme}://` : (resolver ?? '')) + host,
+  );
 
 /** 0.3's proto names a task or a push config by its path. Params that do so already stay as they are. */
 function legacyParams(verb: Verb, params: Json): string {
@@ -98,6 +105,27 @@ const IMPLIED: Record<string, Partial<Record<Verb, number>>> = {
   NOT_FOUND: { get: A2A_ERRORS.TASK_NOT_FOUND.code, cancel: A2A_ERRORS.TASK_NOT_FOUND.code },
 };
 
+const STATUSES = new Map([
+  [PARSE_ERROR, 'INVALID_ARGUMENT'],
+  [INVALID_REQUEST, 'INVALID_ARGUMENT'],
+  [INVALID_PARAMS, 'INVALID_ARGUMENT'],
+  [METHOD_NOT_FOUND, 'UNIMPLEMENTED'],
+]);
+
+/** A code from 1 to 16 is taken for gRPC's own. */
+function writeError(error: Json, version: Version): { status: number; body: string } {
+  const { STATUS_NAMES } = grpc();
+  const code = error.get('code').number ?? 0;
+  const reason = reasonFor(code);
+  const ofA2a = reason && A2A_ERRORS[reason].grpcStatuses.at(version === '1.0' ? 0 : -1);
+  const status = ofA2a ?? STATUSES.get(code) ?? (code > 0 ? STATUS_NAMES[code] : undefined) ?? 'INTERNAL';
+  const written = { code: STATUS_NAMES.indexOf(status), status, message: error.get('message').string };
+  const data = error.get('data');
+  const info = reason && version === '1.0' ? [errorInfo(reason)] : [];
+  const details = Array.isArray(data.value) ? data.text : JSON.stringify(info);
+  return { status: 200, body: withMembers(JSON.stringify(written), { details }) };
+}
+
 /** An error is a google.rpc.Status: its `code` is gRPC's, and its details name the A2A error. */
 const errors: ErrorFormat = {
   codeOf(error) {
@@ -107,6 +135,7 @@ const errors: ErrorFormat = {
     return error.get('status').string === 'INVALID_ARGUMENT' ? INVALID_PARAMS : undefined;
   },
   impliedCode: (exchange, verb) => IMPLIED[grpc().statusName(exchange) ?? '']?.[verb],
+  write: writeError,
   detailsOf: (error) => error.get('details'),
   section: (version) => (version === '1.0' ? '106-error-handling' : undefined),
   // A proxy writes statuses too, but not these.

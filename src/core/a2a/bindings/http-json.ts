@@ -7,7 +7,7 @@ import { isStream, type Exchange } from '../../model/exchanges/exchange';
 import type { Prepared } from '../../net/client/driver';
 import type { FollowUp, Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
-import { A2A_ERRORS, missingErrorMember, reasonFor, reasonIn } from '../errors';
+import { A2A_ERRORS, errorInfo, missingErrorMember, reasonFor, reasonIn } from '../errors';
 import { verbOf, VERBS, type Verb, type Version } from '../methods';
 import type { Binding, ErrorFormat, ForeignRequest, OutgoingCall, RecognisedCall, Route } from './binding';
 import { httpHeaders, httpUrls, JSON_TYPE } from './json-rpc';
@@ -138,12 +138,11 @@ function writeError(error: Json, version: Version): { status: number; body: stri
   const reason = reasonFor(code);
   const status = reason ? A2A_ERRORS[reason].statuses[0]! : (STATUSES.get(code) ?? 500);
   if (version === '0.3') return { status, body: error.text };
-  const info = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason, domain: 'a2a-protocol.org' };
   const written = {
     code: status,
     status: STATUS_NAMES[status] ?? 'INTERNAL',
     message: error.get('message').string,
-    details: reason ? [info] : [],
+    details: reason ? [errorInfo(reason)] : [],
   };
   return { status, body: JSON.stringify({ error: written }) };
 }

@@ -3,7 +3,7 @@ import type { Json } from '../../json/json';
 import type { Catalog } from '../../model/catalog';
 import { member } from '../member';
 
-interface AgentInterface {
+export interface AgentInterface {
   url: string;
   binding: string;
   /** Major and minor only. */
@@ -18,9 +18,16 @@ export const isCard = (json: Json): boolean =>
 /** In the card's order of preference. A card from before 1.0 names its preferred interface at its top level. */
 export function interfacesOf(card: Json): AgentInterface[] {
   const listed = member(card, 'supportedInterfaces').items;
-  const cardVersion = member(card, 'protocolVersion').string || (listed.length > 0 ? '1.0' : '0.3');
   const entries = listed.length > 0 ? listed : [card].concat(member(card, 'additionalInterfaces').items);
-  const interfaces = entries.map((entry) => ({
+  const interfaces = entries.map((entry) => interfaceIn(card, entry));
+  return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
+}
+
+/** `entry` is an item of one of the card's lists of interfaces, or the card itself. */
+export function interfaceIn(card: Json, entry: Json): AgentInterface {
+  const isListed = member(card, 'supportedInterfaces').at(0).exists;
+  const cardVersion = member(card, 'protocolVersion').string || (isListed ? '1.0' : '0.3');
+  return {
     url: entry.get('url').string ?? '',
     binding:
       member(entry, 'protocolBinding').string ||
@@ -32,8 +39,7 @@ export function interfacesOf(card: Json): AgentInterface[] {
       .split('.', 2)
       .join('.'),
     tenant: entry.get('tenant').string || undefined,
-  }));
-  return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
+  };
 }
 
 export function fillCatalog(catalog: Catalog, card: Json, row: number): void {

@@ -19,6 +19,8 @@ export interface Agent {
 }
 
 export interface UsableInterface extends Dialect {
+  /** As the card has it. */
+  address: string;
   url: URL;
   tenant: string | undefined;
   label: string;
@@ -46,7 +48,7 @@ export function usableInterfaces({ card, cardUrl }: Agent): UsableInterface[] {
     const label = `${name} ${entry.version} at ${entry.url}${tenant ? ` for ${tenant}` : ''}`;
     return binding.resolveUrls(entry.url, cardUrl.href).map((url, _, { length }) => {
       const security = length === 1 ? '' : url.protocol === 'https:' ? ', with TLS' : ', without TLS';
-      return { version, binding, url, tenant, label: label + security };
+      return { version, binding, address: entry.url, url, tenant, label: label + security };
     });
   });
 }

@@ -1,5 +1,6 @@
 import type { Diagnosis, Route } from '../../capture/records';
 import type { TimedObservation } from '../../formats/recording';
+import { isGrpcRequest, loadGrpc } from '../../model/exchanges/grpc';
 import { capacityText } from '../../model/limits';
 import { duration } from '../../model/phrases';
 import { watchTappedAnswers } from '../../net/client/answer-watchdog';
@@ -85,6 +86,7 @@ export class TapFollower {
     feedClock.reach(source.since);
     const tap: Followed = { seen: 0, traffic: this.#open(source, feedClock) };
     for await (const observed of inSlices(feed, clock)) {
+      if (isGrpcRequest(observed.observation)) await loadGrpc();
       feedClock.reach(observed.time);
       this.#see(tap, observed);
       if (tap.seen === 'all') return;
@@ -104,6 +106,7 @@ export class TapFollower {
       );
       for await (const piece of inSlices(pieces, recorder.clock)) {
         const [event, bytes] = unpack<TapEvent>(piece);
+        if (event.type === 'seen' && isGrpcRequest(event.observation)) await loadGrpc();
         if (this.#context.isHungUp) return;
         if (event.type === 'caught-up') onCaughtUp();
         else this.#take(event, bytes);
@@ -158,6 +161,8 @@ export class TapFollower {
       if (observation.type === 'status') return this.#end(tap, { isWhole: true, ...observation });
       if (recorder.isFull) return this.#end(tap, { isWhole: true, diagnosis: captureFull() });
       this.#noteMisdating(tap, recorder.startedAt! + recorder.now() - time);
+      // The tap has found the port of its server's gRPC, where a cancel must go too.
+      if (isGrpcRequest(observation)) traffic.live.trust(observation.url);
       traffic.see(observation, bytes);
     });
   }

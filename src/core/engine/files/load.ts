@@ -1,7 +1,6 @@
-import { isGrpc } from '../../capture/headers';
 import type { CaptureRecord, ConnectionRecord, TapNames, Vantage } from '../../capture/records';
 import type { CaptureRecording, Recording, TrafficRecording } from '../../formats/recording';
-import { loadGrpc } from '../../model/exchanges/grpc';
+import { isGrpcRequest, loadGrpc } from '../../model/exchanges/grpc';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
 import { inSlices } from '../../net/ports/time-slices';
@@ -50,7 +49,7 @@ export function loadingApi({
         connections.set(record.connection, record);
         isWireOnly ||= record.isWireOnly === true;
       }
-      if (record.type === 'request' && isGrpc(record.headers)) await loadGrpc();
+      if (isGrpcRequest(record)) await loadGrpc();
       if (isWireOnly) recorder.asOf(startedAt + record.at, () => see(record, bytes));
       else recorder.replay(entry, startedAt);
     }
@@ -60,7 +59,7 @@ export function loadingApi({
     const recorders = new Map<string, TrafficRecorder>();
     for await (const { address, observation, bytes, time } of inSlices(observations, recorder.clock)) {
       if (recorder.isFull) return void remarks.push(FULL);
-      if (observation.type === 'request' && isGrpc(observation.headers)) await loadGrpc();
+      if (isGrpcRequest(observation)) await loadGrpc();
       recorder.asOf(time, () => {
         if (!recorders.has(address))
           recorders.set(address, trafficRecorderFor(address, { route: 'direct', blindSpots }));

@@ -1,5 +1,7 @@
 /** Rewrites a recorded card so that it leads to the mock, and nowhere else. */
 import { encodingOf } from '../../a2a/bindings/binding';
+import { grpcAddressAt } from '../../a2a/bindings/grpc';
+import { HTTP_JSON } from '../../a2a/bindings/http-json';
 import { usableInterfaces, type Agent, type UsableInterface } from '../../a2a/card/interfaces';
 import { member, snakeCase } from '../../a2a/member';
 import { arrayText, withMembers } from '../../json/text';
@@ -9,21 +11,36 @@ import { DIALECTS } from './dialects';
 const DROPPED = ['signatures', 'securitySchemes', 'securityRequirements', 'security'];
 const ADDRESSES = ['url', 'preferredTransport', 'additionalInterfaces', 'supportedInterfaces'];
 
+export interface Serving {
+  /** Those that were recorded. */
+  dialects: Set<string>;
+  hasGrpc: boolean;
+}
+
 /** The card's interfaces in which the recording can be played. With no call recorded, all that Wirelens speaks. */
-export function servedInterfaces(agent: Agent, dialects: Set<string>): UsableInterface[] {
-  const usable = usableInterfaces(agent);
+export function servedInterfaces(agent: Agent, { dialects, hasGrpc }: Serving): UsableInterface[] {
+  // Without gRPC, HTTP+JSON takes its place, since the two have the same JSON in every version.
+  const usable = usableInterfaces(agent).map((one) =>
+    one.binding.protobuf && !hasGrpc ? { ...one, binding: HTTP_JSON } : one,
+  );
   const served = usable.filter((one) => dialects.has(DIALECTS[encodingOf(one)]));
   return served.length > 0 ? served : usable;
 }
 
-export function cardAt(origin: string, agent: Agent, dialects: Set<string>): string {
-  const interfaces = servedInterfaces(agent, dialects).map(({ url, binding, version, tenant }) => ({
-    url: (binding.isMultiplexed ? origin.replace(/^http/, 'ws') : origin) + url.pathname,
+function addressAt(origin: string, { binding, address, url }: UsableInterface): string {
+  if (binding.protobuf) return grpcAddressAt(new URL(origin).host, address);
+  return (binding.isMultiplexed ? origin.replace(/^http/, 'ws') : origin) + url.pathname;
+}
+
+export function cardAt(origin: string, agent: Agent, serving: Serving): string {
+  const all = servedInterfaces(agent, serving).map((one) => ({
+    url: addressAt(origin, one),
     protocolBinding:
-      binding.cardNames.find((name) => name.includes(':')) ?? binding.cardNames[0]!.toUpperCase(),
-    protocolVersion: version,
-    tenant,
+      one.binding.cardNames.find((name) => name.includes(':')) ?? one.binding.cardNames[0]!.toUpperCase(),
+    protocolVersion: one.version,
+    tenant: one.tenant,
   }));
+  const interfaces = [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
   const legacy = interfaces.map(({ url, protocolBinding }) => ({ url, transport: protocolBinding }));
   const { card } = agent;
   const isCurrent = member(card, 'supportedInterfaces').exists;

@@ -4,5 +4,5 @@ import type { Encoding } from '../../a2a/bindings/binding';
 export const DIALECTS: Record<Encoding, string> = {
   '1.0': 'A2A 1.0',
   '0.3': 'A2A 0.3 over JSON-RPC',
-  '0.3 proto': 'A2A 0.3 over HTTP+JSON',
+  '0.3 proto': 'A2A 0.3 over HTTP+JSON or gRPC',
 };

@@ -2,7 +2,7 @@
 import { defaultBindingAt, recogniseCall } from '../../a2a/bindings';
 import type { Dialect, ForeignRequest } from '../../a2a/bindings/binding';
 import type { Agent } from '../../a2a/card/interfaces';
-import { A2A_ERRORS, reasonFor } from '../../a2a/errors';
+import { A2A_ERRORS, errorInfo, reasonFor } from '../../a2a/errors';
 import { AUTHENTICATE, CANCEL_STREAM, isStreaming, STREAM_END, verbOf } from '../../a2a/methods';
 import { envelopeIn } from '../../framing/decode';
 import {
@@ -36,7 +36,7 @@ import {
   type Endpoint,
   type MockChannel,
 } from '../wire';
-import { cardAt, servedInterfaces } from './card';
+import { cardAt, servedInterfaces, type Serving } from './card';
 import { askA2a } from './protocol';
 
 /** An agent says and asks nothing outside its tasks. */
@@ -57,8 +57,7 @@ function withErrorInfo(reply: Reply, { version }: Dialect): Reply {
   const error = Json.parse(reply.body);
   const reason = reasonFor(error.get('code').number);
   if (version !== '1.0' || !reason || error.get('data').exists) return reply;
-  const info = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason, domain: 'a2a-protocol.org' };
-  return { ...reply, body: withMembers(reply.body, { data: JSON.stringify([info]) }) };
+  return { ...reply, body: withMembers(reply.body, { data: JSON.stringify([errorInfo(reason)]) }) };
 }
 
 const STATUS_NAMES: Record<number, string> = { 400: 'INVALID_ARGUMENT', 404: 'NOT_FOUND', 500: 'INTERNAL' };
@@ -93,15 +92,16 @@ export class A2aEndpoint implements Endpoint {
   readonly paths: string[];
   readonly #responder: Responder;
   readonly #agent: Agent | undefined;
-  readonly #dialects: Set<string>;
+  readonly #serving: Serving;
   readonly #etag = `"${randomId()}"`;
   readonly #clients = new SessionlessClients();
 
   /** `called` are the paths at which calls were recorded. */
-  constructor(responder: Responder, agent: Agent | undefined, called: string[]) {
+  constructor(responder: Responder, agent: Agent | undefined, called: string[], hasGrpc: boolean) {
     [this.#responder, this.#agent] = [responder, agent];
-    this.#dialects = new Set(responder.script.takes.map(({ opening }) => opening.asked.dialect));
-    const listed = agent ? servedInterfaces(agent, this.#dialects).map(({ url }) => url.pathname) : [];
+    const dialects = new Set(responder.script.takes.map(({ opening }) => opening.asked.dialect));
+    this.#serving = { dialects, hasGrpc };
+    const listed = agent ? servedInterfaces(agent, this.#serving).map(({ url }) => url.pathname) : [];
     const cardPath = agent?.cardUrl.pathname;
     this.path = cardPath?.replace(WELL_KNOWN, '') ?? called[0]!;
     const cardPaths = cardPath ? [cardPath, `${this.path}/.well-known/agent-card.json`] : [];
@@ -109,7 +109,7 @@ export class A2aEndpoint implements Endpoint {
   }
 
   get speaks(): string {
-    return [...this.#dialects].join(' and ') || 'its card alone';
+    return [...this.#serving.dialects].join(' and ') || 'its card alone';
   }
 
   async fetch(request: Request): Promise<Response> {
@@ -142,16 +142,21 @@ export class A2aEndpoint implements Endpoint {
       },
       end: () => pending.end(),
     });
-    if (version === undefined || version.split('.', 2).join('.') === dialect.version)
-      this.#responder.answer(call);
-    else
-      call.send(
-        errorReply(
-          A2A_ERRORS.VERSION_NOT_SUPPORTED.code,
-          `A2A-Version is ${oneLine(version)}, but this request is in ${dialect.version}.`,
-        ),
-      );
+    this.#answer(call, dialect, version);
     return pending.response;
+  }
+
+  callGrpc(request: ForeignRequest, outlet: Outlet): LiveCall {
+    const { asked, dialect } = this.#recognise({ ...request, isGrpc: true })!;
+    const statusOf = (error: string): string =>
+      dialect.binding.errors.write!(Json.parse(error), dialect.version).body;
+    const call = this.#call(asked, dialect, new URL(request.url).origin, this.#clients.turnsFor(undefined), {
+      send: ({ type, body }) =>
+        outlet.send({ type, body: type === 'error' ? statusOf(body) : body === 'null' ? '{}' : body }),
+      end: () => outlet.end(),
+    });
+    this.#answer(call, dialect, request.version);
+    return call;
   }
 
   openChannel(send: (text: string) => void, origin: string): MockChannel {
@@ -191,10 +196,16 @@ export class A2aEndpoint implements Endpoint {
     return { receive, drained: async () => {}, close: () => open.forEach((call) => call.end()) };
   }
 
+  #answer(call: LiveCall, { version }: Dialect, stated: string | undefined): void {
+    if (!stated || stated.split('.', 2).join('.') === version) return void this.#responder.answer(call);
+    const text = `A2A-Version is ${oneLine(stated)}, but this request is in ${version}.`;
+    call.send(errorReply(A2A_ERRORS.VERSION_NOT_SUPPORTED.code, text));
+  }
+
   #card(origin: string, agent: Agent): Response {
     this.#clients.arrive();
     // It changes with the capture, so a client must ask again each time.
-    return jsonResponse(200, cardAt(origin, agent, this.#dialects), {
+    return jsonResponse(200, cardAt(origin, agent, this.#serving), {
       'Cache-Control': 'max-age=0',
       ETag: this.#etag,
     });
@@ -205,7 +216,7 @@ export class A2aEndpoint implements Endpoint {
     const id = envelope?.type === 'request' ? envelope.id.text : 'null';
     const call = recogniseCall({ ...request, envelope });
     if (call) {
-      const rest = call.restMethod === undefined ? undefined : { url: request.url, taskId: call.taskId };
+      const rest = call.binding.routes && { url: request.url, taskId: call.taskId };
       return { asked: askA2a(call.method, call.params, call, rest), dialect: call, id };
     }
     if (envelope?.type !== 'request') return undefined;
@@ -226,7 +237,7 @@ export class A2aEndpoint implements Endpoint {
         else if (verbOf(asked.method) !== 'card') outlet.send(reply);
         else {
           const agent = { card: Json.parse(reply.body), cardUrl: this.#agent?.cardUrl ?? new URL(origin) };
-          outlet.send({ ...reply, body: cardAt(origin, agent, this.#dialects) });
+          outlet.send({ ...reply, body: cardAt(origin, agent, this.#serving) });
         }
         if (reply.type === 'error' || !isStreaming(asked.method)) call.end();
       },

@@ -3,10 +3,11 @@ import { ClientFactory } from '@a2a-js/sdk/client';
 import { ClientFactory as OlderClientFactory } from 'a2a-sdk-v03/client';
 import { describe, expect, it } from 'vitest';
 import { startA2aAgent, startA2aV03Agent } from '../../../../e2e/servers';
-import { TARGETS } from '../../../../e2e/servers/a2a/targets';
-import { say } from '../../../../e2e/support/in-process/a2a';
+import { GRPC_TARGETS, TARGETS } from '../../../../e2e/servers/a2a/targets';
+import { connectTo, say } from '../../../../e2e/support/in-process/a2a';
 import { connected, startEngine } from '../../../../e2e/support/in-process/engine';
 import { expectNoNewError, fileOf, mockOf } from '../../../../e2e/support/in-process/mock';
+import { GRPC, grpcClient, http2Client } from '../../../../e2e/support/tap/grpc-clients';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
 
 const SDKS = {
@@ -54,26 +55,33 @@ async function work({ engine, connection, message, until }) {
   await until(long, { state: 'canceled', actions: [{}, { outcome: 'confirmed' }] });
 }
 
-describe.each(TARGETS)('a mock of an agent on A2A $name', ({ start, version, transport }) => {
-  it('serves Wirelens and the official client', async () => {
-    const real = await connected(start());
-    await work(real);
-    const { url, misses } = await mockOf(await fileOf(real.engine));
-    const received = real.server.received.length;
+describe.each([...TARGETS, ...GRPC_TARGETS])(
+  'a mock of an agent on A2A $name',
+  ({ start, version, transport }) => {
+    it('serves Wirelens and the official client', async () => {
+      const real = await connectTo(start());
+      await work(real);
+      const { url, misses } = await mockOf(await fileOf(real.engine));
+      const received = real.server.received.length;
 
-    const own = startEngine();
-    await work({ ...own, connection: await own.connect(url) });
-    expect(own.view().identity).toMatchObject({ version, transport });
-    expect(misses).toEqual([]);
-    await expectNoNewError(own.engine, real.engine);
-    // Neither SDK has a WebSocket client.
-    if (transport !== 'websocket') await useOfficialClient(SDKS[version], url);
-    expect(real.server.received).toHaveLength(received);
-  });
-});
+      const own = startEngine();
+      await work({ ...own, connection: await own.connect(url) });
+      expect(own.view().identity).toMatchObject({ version, transport });
+      expect(misses).toEqual([]);
+      await expectNoNewError(own.engine, real.engine);
+      // Neither SDK has a WebSocket client.
+      if (transport === 'websocket') return;
+      const sdk = SDKS[version];
+      await useOfficialClient(
+        sdk,
+        await (transport === 'grpc' ? grpcClient(version, url) : new sdk.Factory().createFromUrl(url)),
+      );
+      expect(real.server.received).toHaveLength(received);
+    });
+  },
+);
 
-async function useOfficialClient({ Factory, message, plain, taskIn }, url) {
-  const client = await new Factory().createFromUrl(url);
+async function useOfficialClient({ message, plain, taskIn }, client) {
   const send = async (text, ids) => plain(await client.sendMessage({ message: message(text, ids) }));
   const state = (word) => ({ status: { state: expect.stringMatching(new RegExp(word, 'i')) } });
 
@@ -130,10 +138,41 @@ it('streams a task that was recorded by polling, over another binding', async ()
   expect(await (await post('stream')).text()).toMatch(/chunk 3[^]*TASK_STATE_COMPLETED/);
 });
 
-it('tells a tapped client what the agent told it, errors included', async () => {
-  const { Factory, message } = SDKS['0.3'];
+it('serves over gRPC what was recorded over JSON-RPC, and in a page the reverse', async () => {
+  const real = await connectTo(startA2aAgent({ bindings: ['JSONRPC'], grpc: { scheme: 'http://' } }), {
+    pins: { transport: 'json-rpc' },
+  });
+  await real.until(await real.message(real.connection, 'one'), { state: 'completed' });
+  const file = await fileOf(real.engine);
+  const listedAt = async (url) =>
+    (await (await fetch(`${url}/.well-known/agent-card.json`)).json()).supportedInterfaces.map(
+      (one) => `${one.protocolBinding} ${one.url}`,
+    );
+
+  const { url } = await mockOf(file);
+  expect(await listedAt(url)).toEqual([`GRPC ${url}`, `JSONRPC ${url}/rpc`]);
+  const own = startEngine();
+  const connection = await own.connect(url, [], { transport: 'grpc' });
+  await own.until(await own.message(connection, 'one'), { state: 'completed', output: 'echo: one' });
+  const ask = http2Client(url);
+  const statusOf = async (...request) => (await ask(...request).ended).head['grpc-status'];
+  expect(await statusOf('/grpc.health.v1.Health/Check', Buffer.alloc(5))).toBe('12');
+  expect(await statusOf('/lf.a2a.v1.A2AService/GetTask', '{"id":"1"}')).toBe('3');
+  expect(await statusOf('/lf.a2a.v1.A2AService/GetTask', '{}', { ...GRPC, ':authority': 'a.example' })).toBe(
+    '7',
+  );
+
+  const inPage = await mockOf(file, { isInPage: true });
+  expect(await listedAt(inPage.url)).toEqual([`HTTP+JSON ${inPage.url}/`, `JSONRPC ${inPage.url}/rpc`]);
+});
+
+it.each([
+  ['HTTP+JSON', { bindings: ['HTTP+JSON'] }, (url) => new OlderClientFactory().createFromUrl(url)],
+  ['gRPC', { bindings: [], grpc: {} }, (url) => grpcClient('0.3', url)],
+])('tells a tapped client over %s what the agent told it, errors included', async (_, options, clientAt) => {
+  const { message } = SDKS['0.3'];
   async function session(url) {
-    const client = await new Factory().createFromUrl(url);
+    const client = await clientAt(url);
     const task = await client.sendMessage({
       message: message('slow 3 20'),
       configuration: { blocking: false },
@@ -144,7 +183,7 @@ it('tells a tapped client what the agent told it, errors included', async () => 
     heard.push(await client.cancelTask({ id: task.id }).catch(String));
     return JSON.stringify(heard).replace(/\w{8}-[\w-]{27}/g, 'id');
   }
-  const tap = await tapped(startA2aV03Agent({ bindings: ['HTTP+JSON'] }));
+  const tap = await tapped(startA2aV03Agent(options));
   const real = await session(tap.url.href);
   expect(real).toMatch(/chunk 3.*echo: again.*Error/);
   expect(await session((await mockOf(await fileOf(await tap.read()))).url)).toBe(real);

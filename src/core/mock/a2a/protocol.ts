@@ -84,6 +84,9 @@ export function askA2a(method: string, params: Json, dialect: Dialect, rest?: Re
   };
 }
 
+/** gRPC's words for 401, 403 and 429, which say nothing of the call either. */
+const TURNED_AWAY = /^(UNAUTHENTICATED|PERMISSION_DENIED|RESOURCE_EXHAUSTED)$/;
+
 export const a2aProtocol: MockProtocol = {
   codes: { noTask: A2A_ERRORS.TASK_NOT_FOUND.code, taskEnded: A2A_ERRORS.UNSUPPORTED_OPERATION.code },
 
@@ -110,15 +113,18 @@ export const a2aProtocol: MockProtocol = {
     if (!isResponse(envelope)) return undefined;
     const body = bodyOf(envelope);
     if (envelope.type === 'result') return { type: 'result', body: body.text || 'null' };
-    const { errors, hasEnvelopes } = bindingOf(exchange);
+    const { errors, hasEnvelopes, protobuf } = bindingOf(exchange);
     const status = exchange.response?.status ?? 200;
     const code = errors.codeOf(body);
     // This refused the recorded client, and says nothing of its call.
     if (code === A2A_ERRORS.VERSION_NOT_SUPPORTED.code) return undefined;
     if (hasEnvelopes) return { type: 'error', body: body.text };
     if (code === undefined && (status === 404 || status === 405)) return undefined;
+    // A status that stands for no error of A2A's keeps gRPC's code.
+    const grpcCode = protobuf && body.get('code').number;
+    if (protobuf && TURNED_AWAY.test(body.get('status').string ?? '')) return undefined;
     const error = {
-      code: String(code ?? (status === 400 ? INVALID_PARAMS : INTERNAL_ERROR)),
+      code: String(code ?? grpcCode ?? (status === 400 ? INVALID_PARAMS : INTERNAL_ERROR)),
       message: body.get('message').text || '""',
       data: errors.detailsOf(body).text || undefined,
     };

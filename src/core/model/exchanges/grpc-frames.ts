@@ -11,6 +11,7 @@ import { LIMITS } from '../limits';
 import type { Exchange } from './exchange';
 
 export { rpcAt, rpcNamed } from '../../grpc/services';
+export { STATUS_NAMES } from '../../grpc/status';
 
 /** Whose body it is, and so which type its messages have. */
 export interface GrpcBody {
