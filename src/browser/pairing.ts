@@ -107,8 +107,10 @@ export class Pairing {
           resolve(message);
         } else if (message.type !== 'taps') return relay.receive(message, bytes);
         if (this.relay !== relay) return;
-        this.#paired!.news = message;
-        this.#ticket = message.ticket ?? this.#ticket;
+        // Whoever takes the port on [::1] gets the requests for localhost, and could pass them on to get the token.
+        const ticket = host.startsWith('127.0.0.1:') ? message.ticket : undefined;
+        this.#paired!.news = { ...message, ticket };
+        this.#ticket = ticket ?? this.#ticket;
         this.#tapChanges.announce();
       };
       socket.onclose = () => {

@@ -2,6 +2,7 @@
 import { onTestFinished } from 'vitest';
 import { Companion } from '../../../src/cli/companion/companion';
 import { servePage } from '../../../src/cli/companion/serve-page';
+import { GateFile } from '../../../src/cli/link/gate-file';
 import { HostCompanion } from '../../../src/cli/link/host-companion';
 import { JoinedTap } from '../../../src/cli/link/joined-tap';
 import { interceptorFor } from '../../../src/cli/tap/interceptor-for';
@@ -30,7 +31,7 @@ export async function joinTap(name, { address = 'http://127.0.0.1:9/mcp', header
 }
 
 export async function startCompanion(port = 0) {
-  const companion = new Companion();
+  const companion = new Companion({ gate: new GateFile() });
   const host = new HostCompanion(companion);
   await host.claimPort(port);
   const { url, close } = await servePage(companion, { port });

@@ -84,8 +84,10 @@ export const serve: CliCommand<ConnectOptions & PageOptions & { watch?: string[]
     const isWatched = options.watch && (others.length > 0 || named.targets.length === 0);
     const watcher = isWatched ? new (await import('../watch')).Watcher(others, options.watch!) : undefined;
     const { Companion } = await import('../companion/companion');
+    const { GateFile } = await import('../link/gate-file');
     const companion = new Companion({
       ...named,
+      gate: new GateFile(),
       dialer,
       files,
       project,

@@ -20,6 +20,7 @@ import {
 } from '../../core/relay/messages';
 import { fileResponse, type CaptureFile } from '../inputs/files';
 import type { Named } from '../inputs/targets';
+import type { GateFile } from '../link/gate-file';
 import type { Dialer } from '../network/dial/dialer';
 import { nodeNetwork } from '../network/node-network';
 import { whyNotPaired } from './guard';
@@ -37,6 +38,8 @@ interface Resources extends Partial<Named> {
   dialer?: Dialer;
   /** For a tap that goes on with the page of another. */
   token?: string | undefined;
+  /** Without it, the destructive gate starts off, and the choice ends with this process. */
+  gate?: GateFile | undefined;
   files?: CaptureFile[];
   watching?: string[] | undefined;
   project?: ProjectHost | undefined;
@@ -53,10 +56,10 @@ function textResponse(text: string): HttpResponse {
 export class Companion {
   readonly webhooks = new Webhooks();
   readonly site = new Site();
-  readonly hub = new Hub();
+  readonly hub: Hub;
   /** Each page has a process or a connection of its own. */
   readonly pages = new Set<RelaySession>();
-  readonly taps = new TapList(this.hub, () => this.#announceTaps());
+  readonly taps: TapList;
   readonly tickets: Tickets;
   readonly #token: string;
   #port: number | undefined;
@@ -67,11 +70,15 @@ export class Companion {
     handleProtocols: () => RELAY_PROTOCOL,
   });
   readonly #resources: Resources;
+  readonly #stopWatchingGate: (() => void) | undefined;
 
   constructor(resources: Resources = {}) {
     this.#resources = resources;
     this.#token = resources.token ?? randomBytes(24).toString('base64url');
     this.tickets = new Tickets(this.#token);
+    this.hub = new Hub(resources.gate);
+    this.taps = new TapList(this.hub, () => this.#announceTaps());
+    this.#stopWatchingGate = resources.gate?.watch(() => this.hub.republish());
   }
 
   /** The token goes in the fragment, which a browser never sends to a server. */
@@ -104,6 +111,7 @@ export class Companion {
 
   close(): void {
     this.tickets.secret = undefined;
+    this.#stopWatchingGate?.();
     for (const page of this.#sockets.clients) page.terminate();
   }
 
@@ -127,6 +135,7 @@ export class Companion {
   /** Tells the pages where the taps are shown now, if not here. */
   pointTo(page: string | undefined): void {
     this.#movedTo = page;
+    if (page !== undefined) this.hub.forgetRules();
     this.#announceTaps();
   }
 

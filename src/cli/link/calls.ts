@@ -5,7 +5,7 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { WebSocket } from 'ws';
 import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
-import type { HubControl, InterceptSettings, TapControl } from '../../core/intercept/api';
+import type { HubControl, InterceptRule, TapControl } from '../../core/intercept/api';
 import { UsageError } from '../../core/net/usage-error';
 import { RelayClient } from '../../core/relay/client';
 import { unpack, type StreamMessage, type TapInfo } from '../../core/relay/messages';
@@ -17,8 +17,8 @@ const CALL_LIMIT_MS = 5000;
 
 /** What a host offers a tap. */
 export interface HostCalls extends HubControl {
-  /** A tap that has ended brings no settings, and takes none. */
-  join(tap: { info: TapInfo; secrets: GivenSecret[]; settings: InterceptSettings | undefined }): void;
+  /** A tap that has ended brings no rules, and takes none. */
+  join(tap: { info: TapInfo; secrets: GivenSecret[]; rules: InterceptRule[] | undefined }): void;
   /** Resolves once the host's copy of the log has ended. */
   copied(): Promise<void>;
 }

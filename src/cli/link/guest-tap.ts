@@ -1,5 +1,6 @@
 /** A tap in another process, as its host sees it. */
 import type { WebSocket } from 'ws';
+import type { TapControl } from '../../core/intercept/api';
 import type { Membership } from '../../core/intercept/hub';
 import { hostOf } from '../../core/net/address';
 import type { Network } from '../../core/net/ports';
@@ -11,6 +12,8 @@ import { endsWithin } from './patience';
 
 /** How long the other taps' rows wait for a tap that has gone silent. */
 const STUCK_MS = 500;
+/** How long a change of the rules waits for it. */
+const CONFIGURE_MS = 2000;
 
 export function receiveTap(socket: WebSocket, { taps, hub }: Companion): void {
   let member: Membership | undefined;
@@ -20,13 +23,13 @@ export function receiveTap(socket: WebSocket, { taps, hub }: Companion): void {
   socket.on('close', () => member?.leave());
   const relay = relayOver(socket);
   const offered: HostCalls = {
-    join({ info, secrets, settings }) {
+    join({ info, secrets, rules }) {
       name = info.name ?? hostOf(new URL(info.address));
       const log = new LogFile(info, secrets);
-      if (settings) member = hub.join(info.id, tap, settings);
+      if (rules) member = hub.join(info.id, controlOf(tap), rules);
       copying = copy(relay, log);
       // A tap that has ended is only passed on, by the host that had it.
-      if (!settings) void copying.then(() => socket.close());
+      if (!rules) void copying.then(() => socket.close());
       void taps.list({ log, network: relay, catchUp: catchingUp(socket, log, () => tap.logSize()) });
     },
     claim: async (rule) => (await member?.claim(rule)) ?? false,
@@ -35,6 +38,16 @@ export function receiveTap(socket: WebSocket, { taps, hub }: Companion): void {
   };
   const tap = callsOver<TapCalls, HostCalls>(socket, offered, () => `The tap of ${name}`);
 }
+
+/** A frozen tap carries no traffic, and gets the rules as it goes on. */
+const controlOf = (tap: TapControl): TapControl => ({
+  async configure(settings) {
+    const applied = tap.configure(settings);
+    if (await endsWithin(CONFIGURE_MS, applied)) await applied;
+  },
+  release: (...call) => tap.release(...call),
+  cancel: (...call) => tap.cancel(...call),
+});
 
 /** The host keeps a copy, so that a tap decodes nothing, and its rows outlast it. */
 async function copy(relay: Network, log: LogFile): Promise<void> {

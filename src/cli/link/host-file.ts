@@ -1,6 +1,7 @@
 /** How a user's taps find their host: the one process, a companion or a tap, whose page shows them all. */
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { decodeTextFile } from '../../core/formats/input/text';
 import { homeFolder } from '../home/folder';
 
 /** Goes up when releases could not understand each other's calls or log entries. Each version has a host of its own. */
@@ -28,8 +29,9 @@ export const hostFilePath = (): string => join(homeFolder(), 'taps', `host-${LIN
 /** A file that is missing or damaged names no host, and the next host replaces it. */
 export function readHostFile(path: string): HostFile | undefined {
   try {
-    const file = JSON.parse(readFileSync(path, 'utf8')) as HostFile;
-    return MEMBERS.every((name) => typeof file[name] === 'string') && URL.canParse(file.page)
+    const file = JSON.parse(decodeTextFile(readFileSync(path))) as HostFile;
+    return MEMBERS.every((name) => typeof file[name] === 'string' && file[name] !== '') &&
+      URL.canParse(file.page)
       ? file
       : undefined;
   } catch {

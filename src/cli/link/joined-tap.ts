@@ -2,6 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { Changes } from '../../core/engine/changes';
+import type { HeldMessage } from '../../core/intercept/api';
+import { oneLine } from '../../core/model/phrases';
 import type { LocalTap, TapList } from '../companion/taps/tap-list';
 import { plainReason } from '../errors';
 import type { PageOptions } from '../options';
@@ -9,9 +11,10 @@ import type { LogFile } from '../tap/log-file';
 import { tell } from '../terminal';
 import { callsOver, type HandoverCalls } from './calls';
 import { Election } from './election';
+import { GateFile } from './gate-file';
 import type { HostFile } from './host-file';
 import { offerTap, type Offer } from './offer-tap';
-import { inheritPage, serveOwnPage, type OwnPage } from './own-page';
+import { inheritPage, serveOwnPage, type OwnPage, type OwnPageOptions } from './own-page';
 import { endsWithin } from './patience';
 import { closed, isAnotherReleaseRunning, reach, type Listener, type Reached } from './socket';
 
@@ -46,7 +49,7 @@ async function closeOnceRead({ companion, close }: OwnPage): Promise<void> {
 export class JoinedTap implements TapPage {
   readonly whereToLook: Promise<string>;
   readonly #tap: LocalTap;
-  readonly #options: PageOptions;
+  readonly #options: OwnPageOptions;
   readonly #election = new Election();
   #onFirstAddress!: (lines: string) => void;
   #address: string | undefined;
@@ -64,8 +67,14 @@ export class JoinedTap implements TapPage {
   #hasLeft = false;
 
   constructor(tap: LocalTap, options: PageOptions) {
+    const gate = new GateFile();
     this.#tap = tap;
-    this.#options = options;
+    this.#options = { ...options, gate };
+    if (tap.interceptor) {
+      // The gate must not wait for a host, which may be frozen.
+      void tap.interceptor.configure({ rules: [], holdsDestructiveTools: gate.isOn() });
+      tap.interceptor.onFirstHold = (message) => this.#tellOfHold(message);
+    }
     this.whereToLook = new Promise((resolve, reject) => {
       this.#onFirstAddress = resolve;
       this.#stayJoined()
@@ -120,7 +129,9 @@ export class JoinedTap implements TapPage {
     this.#host = host;
     const linking = this.#election.link(host, 'tap');
     if (!(await endsWithin(SILENT_HOST_MS, linking))) {
-      tell('The companion does not answer. Traffic passes, and its rows will show once it does, or ends.');
+      tell(
+        'The companion does not answer. The tap goes on, and shows in the page once that answers or ends.',
+      );
       this.#announce(page);
     }
     const socket = await linking;
@@ -212,6 +223,13 @@ export class JoinedTap implements TapPage {
     this.#page ??= await serveOwnPage(this.#options);
     this.#page.companion.taps.add(this.#tap);
     this.#announce(this.#page.url);
+  }
+
+  /** To a user with no page open, the client only seems to hang. */
+  #tellOfHold({ method = 'a message', tool = '', reason }: HeldMessage): void {
+    const where = this.#address === undefined ? '' : `open ${this.#address} or `;
+    const subject = oneLine(`${method} ${tool}`.trim());
+    tell(`wirelens: Holding ${subject} (${reason.replace(/\.$/, '')}). To decide, ${where}run “wirelens”.`);
   }
 
   #announce(address: string): void {

@@ -4,12 +4,19 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { startSessionMcp } from '../../../e2e/servers';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
-import { startEngine } from '../../../e2e/support/in-process/engine';
+import { serve, startEngine } from '../../../e2e/support/in-process/engine';
 import { pairWith, tokenOf } from '../../../e2e/support/relay-client';
 import { callsIn, joinTap, startCompanion } from '../../../e2e/support/tap/joined';
 import { RESUME_PATH, unsealToken } from '../../core/relay/ticket';
+import { bind } from '../companion/listen';
+import { createHttpTap } from '../tap/http-tap';
+import { interceptorFor } from '../tap/interceptor-for';
+import { TapLog } from '../tap/log';
+import { GateFile } from './gate-file';
 import { hostFilePath, readHostFile } from './host-file';
+import { JoinedTap, serveAlone } from './joined-tap';
 import { openLink, reach } from './socket';
 
 /** Has the engine follow the taps at this address, as a page does. */
@@ -85,6 +92,85 @@ it('has the rules when it has joined, and brings them to the next companion', as
   const { hub } = (await startCompanion()).companion;
   await expect.poll(() => hub.state()).toMatchObject({ rules: [rule], taps: [tap.log.info.id] });
   await expect(hub.cancel(tap.log.info.id, '1', '1')).rejects.toThrow(/call/);
+});
+
+it('does not bring back a rule that was removed while a companion had its taps', async () => {
+  const before = await startCompanion();
+  await before.companion.hub.addRule({ id: 'r', filter: 'tool:add', action: 'hold' });
+  await joinTap('tap');
+  const isHostedByTap = () => readHostFile(hostFilePath()).kind === 'tap';
+  await before.stop();
+  await expect.poll(isHostedByTap, { interval: 5 }).toBe(true);
+  const { companion, stop } = await startCompanion();
+  await companion.hub.removeRule('r');
+  await stop();
+  await expect.poll(isHostedByTap, { interval: 5 }).toBe(true);
+  expect((await joinTap('later')).interceptor.settings.rules).toEqual([]);
+});
+
+describe('the destructive gate', () => {
+  const isGated = ({ interceptor }) => interceptor.settings.holdsDestructiveTools;
+
+  function newTap() {
+    const log = new TapLog('stdio:server');
+    return { log, interceptor: interceptorFor(log) };
+  }
+
+  it('outlasts every process, until the user turns it off in any companion', async () => {
+    const first = await startCompanion();
+    await first.companion.hub.holdDestructiveTools(true);
+    await first.stop();
+    const tap = await joinTap('tap');
+    expect(isGated(tap)).toBe(true);
+    const [, waiting] = [await startCompanion(), await startCompanion()];
+    await waiting.companion.hub.holdDestructiveTools(false);
+    await expect.poll(() => isGated(tap), { interval: 20 }).toBe(false);
+  });
+
+  it('is on before any host has answered, but not in a tap that keeps a page to itself', async () => {
+    new GateFile().set(true);
+    const [joining, alone] = [newTap(), newTap()];
+    const pages = [new JoinedTap(joining, { port: 0 })];
+    expect(isGated(joining)).toBe(true);
+    pages.push(await serveAlone(alone, { port: 0 }));
+    expect(isGated(alone)).toBe(false);
+    for (const { log } of [joining, alone]) log.end();
+    await Promise.all(pages.map((page) => page.leave()));
+  });
+
+  it('says once what it holds, and where to answer', async () => {
+    new GateFile().set(true);
+    const { log, interceptor, url } = await joinTap('tap', { address: (await serve(startSessionMcp())).url });
+    const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+    onTestFinished(() => write.mockRestore());
+    const proxy = createHttpTap({
+      log,
+      interceptor,
+      server: new URL(log.address),
+      headers: [],
+      access: { pageOrigins: [] },
+    });
+    const [origin, client] = [await bind(proxy, 0), new AbortController()];
+    onTestFinished(() => (client.abort(), void proxy.close()));
+    for (const id of [1, 2]) {
+      const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name: 'erase' } });
+      fetch(`${origin}/mcp`, { method: 'POST', body, signal: client.signal }).catch(() => {});
+    }
+    await expect.poll(() => interceptor.held, { interval: 2 }).toHaveLength(2);
+    expect(write.mock.calls).toEqual([[expect.stringMatching(`Holding tools/call erase .* open ${url} or`)]]);
+  });
+
+  it.each([
+    ['{"version":1,"holdsDestructiveTools":false}', false],
+    ['{"version":2,"holdsDestructiveTools":false}', true],
+    ['{"version":1,"holds', true],
+    ['null', true],
+  ])('takes a file of %s as %s', (text, isOn) => {
+    const gate = new GateFile();
+    gate.set(true);
+    writeFileSync(gate.path, text);
+    expect(gate.isOn()).toBe(isOn);
+  });
 });
 
 it('sends the user’s requests for a tap with that tap’s dialer, and only to its server', async () => {

@@ -50,7 +50,7 @@ export function offerTap(socket: WebSocket, tap: LocalTap): Offer {
     cancel: (...call) => interceptor!.cancel(...call),
   };
   const host = callsOver<HostCalls, TapCalls>(socket, offered, () => 'The companion');
-  const listed = host.join({ info: log.info, secrets: log.secrets, settings: interceptor?.settings });
+  const listed = host.join({ info: log.info, secrets: log.secrets, rules: interceptor?.settings.rules });
 
   const hub: HubControl = {
     async claim(rule) {

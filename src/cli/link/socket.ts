@@ -81,7 +81,7 @@ export interface Reached {
 
 export async function reach(file: HostFile | undefined): Promise<Reached | undefined> {
   if (!file) return undefined;
-  const stream = connect(file.socket).on('error', () => {});
+  const stream = connect({ path: file.socket }).on('error', () => {});
   return once(stream, 'connect').then(
     () => ({ file, stream }),
     () => undefined,

@@ -15,7 +15,7 @@ const message = (id: string, tap: string, since = 0): HeldMessage => ({
   isRequest: true,
 });
 
-function join(hub: Hub, id: string, earlier?: InterceptSettings) {
+function join(hub: Hub, id: string, earlier?: InterceptRule[]) {
   const got = { settings: undefined as InterceptSettings | undefined, releases: [] as [string, Release][] };
   const control = {
     async configure(settings: InterceptSettings) {
@@ -79,16 +79,16 @@ describe('the hub', () => {
     await expect(hub.release('m', 'forward')).resolves.toBeUndefined();
   });
 
-  it('adopts the settings that taps bring, but nothing that the user has since undone', async () => {
+  it('adopts the rules that taps bring, but nothing that the user has since undone', async () => {
     const hub = new Hub();
-    const earlier = { rules: [rule('a'), rule('b', 2)], holdsDestructiveTools: true };
+    const earlier = [rule('a'), rule('b', 2)];
     const fresh = join(hub, 'fresh');
     await join(hub, 'first', earlier).configured;
-    expect(fresh.got.settings).toEqual(earlier);
-    await Promise.all([hub.removeRule('a'), hub.holdDestructiveTools(false)]);
+    expect(fresh.got.settings?.rules).toEqual(earlier);
+    await hub.removeRule('a');
     const second = join(hub, 'second', earlier);
     await second.configured;
-    expect(second.got.settings).toEqual({ rules: [rule('b', 2)], holdsDestructiveTools: false });
+    expect(second.got.settings?.rules).toEqual([rule('b', 2)]);
   });
 
   it('wakes a page when a tap leaves, and is not misled by the end of a tap’s old link', async () => {

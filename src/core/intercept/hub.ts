@@ -43,6 +43,18 @@ interface Member {
 /** The settings of another hub, which goes on counting their times. */
 interface Inherited extends InterceptSettings, Pick<HubControl, 'claim'> {}
 
+/** Where a hub keeps whether destructive tools are held. */
+export interface GateSwitch {
+  isOn(): boolean;
+  /** Throws a sentence for the user if the choice cannot be kept. */
+  set(isOn: boolean): void;
+}
+
+const gateInMemory = (isOn = false): GateSwitch => ({
+  isOn: () => isOn,
+  set: (chosen) => void (isOn = chosen),
+});
+
 export const NO_LONGER_HELD = 'This message is no longer held: it has been decided, or its sender gave up.';
 export const RULE_GONE = 'This rule has been removed, or has used up its times.';
 
@@ -57,20 +69,23 @@ export class Hub implements HubApi {
   readonly #knownRules = new Set<string>();
   /** Held messages whose release is on its way to their tap. */
   readonly #releasing = new Set<string>();
-  /** Undefined until the user has chosen, or a tap has brought an earlier choice. */
-  #holdsDestructiveTools: boolean | undefined;
+  readonly #gate: GateSwitch;
   #inherited: Inherited | undefined;
   #version = 0;
   #waiters: (() => void)[] = [];
+
+  constructor(gate = gateInMemory()) {
+    this.#gate = gate;
+  }
 
   /**
    * `earlier` is what the tap had from its last hub, so that a companion's restart loses no rule. The tap then reports
    * what it holds. A tap that joins under an id that is in use takes that one's place.
    */
-  join(tap: string, control: TapControl, earlier?: InterceptSettings): Membership {
+  join(tap: string, control: TapControl, earlier: InterceptRule[] = []): Membership {
     const member: Member = { control, held: [], faults: [] };
     this.#members.set(tap, member);
-    const isNews = earlier !== undefined && this.#adopt(earlier);
+    const isNews = this.#adopt(earlier);
     this.#announce();
     const configured = isNews ? this.#publish() : this.#configure(tap, member);
     configured.catch(() => {});
@@ -89,7 +104,7 @@ export class Hub implements HubApi {
   }
 
   get settings(): InterceptSettings {
-    return { rules: [...this.#rules.values()], holdsDestructiveTools: this.#holdsDestructiveTools ?? false };
+    return { rules: [...this.#rules.values()], holdsDestructiveTools: this.#gate.isOn() };
   }
 
   async state(seen?: number): Promise<HubState> {
@@ -121,9 +136,21 @@ export class Hub implements HubApi {
     if (this.#rules.delete(id)) await this.#publish();
   }
 
-  holdDestructiveTools(isOn: boolean): Promise<void> {
-    this.#holdsDestructiveTools = isOn;
-    return this.#publish();
+  async holdDestructiveTools(isOn: boolean): Promise<void> {
+    this.#gate.set(isOn);
+    await this.#publish();
+  }
+
+  /** Tells the pages and the taps of a change that no caller waits for. */
+  republish(): void {
+    this.#publish().catch(() => {});
+  }
+
+  /** The taps have taken the rules to another hub, and will bring back those that are left. */
+  forgetRules(): void {
+    this.#rules.clear();
+    this.#knownRules.clear();
+    this.#announce();
   }
 
   async release(id: string, how: Release): Promise<void> {
@@ -158,20 +185,18 @@ export class Hub implements HubApi {
     if (rule.times > 1) this.#rules.set(id, { ...rule, times: rule.times - 1 });
     else this.#rules.delete(id);
     // The taps keep the count too, for the next hub.
-    this.#publish().catch(() => {});
+    this.republish();
     return true;
   }
 
   /** Returns whether that changed the settings. */
-  #adopt({ rules, holdsDestructiveTools }: InterceptSettings): boolean {
+  #adopt(rules: InterceptRule[]): boolean {
     const unknown = rules.filter(({ id }) => !this.#knownRules.has(id));
     for (const rule of unknown) {
       this.#knownRules.add(rule.id);
       this.#rules.set(rule.id, rule);
     }
-    const bringsGate = holdsDestructiveTools && this.#holdsDestructiveTools === undefined;
-    if (bringsGate) this.#holdsDestructiveTools = true;
-    return bringsGate || unknown.length > 0;
+    return unknown.length > 0;
   }
 
   async #publish(): Promise<void> {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { clock } from '../../browser/clock';
 import { Hub } from './hub';
 import { Hubs, NO_TAP } from './hubs';
 import { answerForHub, remoteHub } from './remote-hub';
@@ -26,7 +27,7 @@ function pageOf(companion) {
     answers.push(answer);
     return JSON.parse(answer).result;
   }
-  const following = companion && hubs.followCompanion(remoteHub(ask));
+  const following = companion && hubs.followCompanion(remoteHub(ask, clock));
   return { own, hubs, answers, cutOff: () => (close(new Error('closed')), following) };
 }
 
@@ -71,6 +72,15 @@ test('a second page sees what is held, whose text it is sent once, and only one 
   const outcomes = await Promise.allSettled(pages.map((page) => page.hubs.release('m', 'forward')));
   expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected']);
   expect(tap.released).toEqual(['m']);
+});
+
+test('gives up on a companion that is frozen, but not on waiting for its next change', async () => {
+  const timers = [];
+  const hub = remoteHub(() => new Promise(() => {}), { after: (_, callback) => timers.push(callback) });
+  const calls = [hub.addRule(rule('a')), hub.state()];
+  void hub.state(1);
+  expect(timers.map((fire) => fire())).toHaveLength(2);
+  for (const call of calls) await expect(call).rejects.toThrow('does not answer');
 });
 
 test('says that the companion has stopped while it had rules', async () => {

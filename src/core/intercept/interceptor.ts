@@ -31,6 +31,8 @@ interface Hold {
 
 /** Decides what becomes of the messages that pass one tap, and keeps those that are held. */
 export class TapInterceptor implements TapControl {
+  /** Is told of a message that is held while no other is. */
+  onFirstHold: ((message: HeldMessage) => void) | undefined;
   readonly #options: InterceptorOptions;
   readonly #rules: RuleBook;
   readonly #calls = new Calls();
@@ -210,6 +212,7 @@ export class TapInterceptor implements TapControl {
       this.#reportHeld();
       const unwanted = whyUnwanted(message);
       if (unwanted) end({ action: 'abandon', reason: unwanted, texts: [] });
+      else if (this.#holds.size === 1) this.onFirstHold?.(shown);
     });
   }
 

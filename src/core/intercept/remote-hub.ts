@@ -1,6 +1,12 @@
 /** Both ends of a page's calls to its companion's hub. A call is a method's name, followed by its arguments. */
+import type { Clock } from '../net/ports';
 import { UsageError } from '../net/usage-error';
 import type { HubApi, HubState } from './hub';
+
+/** Longer than the companion waits for a tap, so that the page names the one that is silent. */
+const ANSWER_MS = 8000;
+const SILENT =
+  'The process that serves this page does not answer. If it is only paused, it will get this when it goes on.';
 
 const METHODS = [
   'addRule',
@@ -29,15 +35,22 @@ export async function answerForHub(hub: HubApi, call: string): Promise<string> {
   return JSON.stringify({ result: await Reflect.apply(hub[method], hub, args) });
 }
 
-export function remoteHub(ask: (call: unknown[]) => Promise<unknown>): HubApi {
+export function remoteHub(ask: (call: unknown[]) => Promise<unknown>, clock: Clock): HubApi {
+  const askInTime: typeof ask = (call) =>
+    new Promise((resolve, reject) => {
+      const cancelTimer = clock.after(ANSWER_MS, () => reject(new UsageError(SILENT)));
+      ask(call).then(resolve, reject).finally(cancelTimer);
+    });
   let texts = new Map<string, string>();
   async function state(seen?: number): Promise<HubState> {
     const known = texts;
-    const answer = (await ask(['state', seen, [...known.keys()]])) as HubState;
+    const call = ['state', seen, [...known.keys()]];
+    // Only a question that waits for a change may take its time.
+    const answer = (await (seen === undefined ? askInTime(call) : ask(call))) as HubState;
     for (const message of answer.held) message.text = known.get(message.id) ?? message.text;
     texts = new Map(answer.held.map(({ id, text }) => [id, text]));
     return answer;
   }
-  const calls = METHODS.map((name) => [name, (...args: unknown[]) => ask([name, ...args])]);
+  const calls = METHODS.map((name) => [name, (...args: unknown[]) => askInTime([name, ...args])]);
   return { ...Object.fromEntries(calls), state } as HubApi;
 }

@@ -1,6 +1,6 @@
 import { Changes } from '../../../core/engine/changes';
-import type { HubControl, InterceptSettings, TapControl } from '../../../core/intercept/api';
 import type { Hub } from '../../../core/intercept/hub';
+import type { TapInterceptor } from '../../../core/intercept/interceptor';
 import { LIMITS } from '../../../core/model/limits';
 import { originOf } from '../../../core/net/address';
 import type { HttpRequest, Network } from '../../../core/net/ports';
@@ -19,9 +19,7 @@ const REJOIN_MS = 1000;
 export interface LocalTap {
   log: LogFile;
   dialer?: Dialer | undefined;
-  interceptor?:
-    | (TapControl & { hub: HubControl | undefined; readonly settings: InterceptSettings })
-    | undefined;
+  interceptor?: TapInterceptor | undefined;
 }
 
 export interface ListedTap {
@@ -72,7 +70,7 @@ export class TapList {
   /** Shows a tap of this process, and gives it the hub's rules. */
   add(tap: LocalTap): void {
     const { log, interceptor } = tap;
-    const member = interceptor && this.#hub.join(log.info.id, interceptor, interceptor.settings);
+    const member = interceptor && this.#hub.join(log.info.id, interceptor, interceptor.settings.rules);
     if (interceptor) interceptor.hub = member;
     void this.list({ log, network: networkOf(tap) }).then(() => member?.leave());
   }
