@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { startA2aAgent, startFullMcp, startMock } from '../../../e2e/servers';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
-import { serve } from '../../../e2e/support/in-process/engine';
+import { serve, startEngine } from '../../../e2e/support/in-process/engine';
 import { agentMock, answering, greeting, mcpMock, modernMock, sendJson } from '../../../e2e/support/wire';
 
 const object = (properties, required = []) => ({ type: 'object', properties, required });
@@ -163,4 +163,19 @@ it('never passes a list that it could not read, and refuses what cannot be compa
     status: 2,
     stderr: expect.stringMatching(/Name two/),
   });
+});
+
+it('does not guess between two servers of one name in a capture', async () => {
+  const [one, other] = [await listing(quote), await listing(quote, hold)];
+  const app = startEngine();
+  for (const url of [one, other]) await app.connect(url);
+  const pieces = [];
+  for await (const piece of await app.engine.exported({ format: 'wirelens' }))
+    pieces.push(Buffer.from(piece));
+  const both = scratchFolder().write('both.wirelens', Buffer.concat(pieces));
+  expect(await wirelens('diff', both, one)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(other),
+  });
+  expect((await wirelens('diff', both, one, '--server', `${other}/`)).status).toBe(1);
 });

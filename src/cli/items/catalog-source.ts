@@ -2,7 +2,7 @@
 import type { Snapshot } from '../../core/engine/compare/snapshot';
 import type { Engine } from '../../core/engine/engine';
 import { readRecording } from '../../core/formats/read-recording';
-import { quoted } from '../../core/model/phrases';
+import { oneLine, quoted } from '../../core/model/phrases';
 import { UsageError } from '../../core/net/usage-error';
 import { nodeEngine } from '../client/connect';
 import { EXIT, timedOut } from '../exit';
@@ -14,7 +14,7 @@ import { catalogProblem } from './find-item';
 import { withItems } from './read-catalog';
 
 export interface NamedCatalog {
-  /** The user's name for the server, if it has one, and then its own. */
+  /** The user's name for the server, if it has one, then its own, and last its address. */
   names: string[];
   snapshot: Snapshot;
 }
@@ -22,11 +22,12 @@ export interface NamedCatalog {
 /** The last catalog of each server. */
 async function catalogsIn(engine: Engine): Promise<NamedCatalog[]> {
   const catalogs = new Map<string, NamedCatalog>();
-  for (const { id, name, identity } of engine.connections()) {
+  for (const { id, name, identity, place } of engine.connections()) {
     const snapshot = await engine.latestCatalog(id);
+    const key = `${name} ${place}`;
     // A client may connect again, and then list less than before.
-    const isFullest = snapshot && snapshot.whole.size >= (catalogs.get(name)?.snapshot.whole.size ?? 0);
-    if (isFullest) catalogs.set(name, { names: [name, identity?.name ?? name], snapshot });
+    const isFullest = snapshot && snapshot.whole.size >= (catalogs.get(key)?.snapshot.whole.size ?? 0);
+    if (isFullest) catalogs.set(key, { names: [name, identity?.name ?? name, place], snapshot });
   }
   return [...catalogs.values()];
 }
@@ -69,6 +70,8 @@ export function pickCatalog(
       ? catalogs.filter(({ names }) => names.some((name) => sought.includes(name)))
       : catalogs;
   if (match && more.length === 0) return match.snapshot;
-  const choices = catalogs.map(({ names }) => quoted(names[0]!)).join(', ');
-  throw new UsageError(`${side} holds several servers: ${choices}. Pick one with --server NAME.`);
+  const choices = catalogs.map(({ names }) => `${quoted(names[0]!)} at ${oneLine(names.at(-1)!)}`).join(', ');
+  throw new UsageError(
+    `${side} holds several servers: ${choices}. Give --server the name or the address of one.`,
+  );
 }

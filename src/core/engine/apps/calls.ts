@@ -4,7 +4,15 @@ import type { Outcome } from '../../mcp/apps/host';
 import type { Operation } from '../../model/operations/operation';
 import { isFinal } from '../../model/operations/states';
 import { sliceBreaks } from '../../net/ports/time-slices';
-import { controllerOf, type EngineContext, guardInput, isRunning, readyToSend } from '../context';
+import { UsageError } from '../../net/usage-error';
+import {
+  connectionOf,
+  controllerOf,
+  type EngineContext,
+  guardInput,
+  isRunning,
+  readyToSend,
+} from '../context';
 import { ResultReader } from '../results/read';
 
 /** Waits for an operation's end, however many questions and polls that takes. */
@@ -27,6 +35,9 @@ export async function startOperation(
   [method, params]: [string, string],
   withdrawn?: AbortSignal,
 ): Promise<Operation> {
+  // A click of the user's may start a lost server again, but an app that polls must not.
+  if (withdrawn && connectionOf(context, connection).phase === 'lost')
+    throw new UsageError('The server is not connected.');
   const { live, driver } = await readyToSend(context, connection);
   withdrawn?.throwIfAborted();
   guardInput(context, live, params);

@@ -235,3 +235,14 @@ it('keeps an app’s rows and findings in a file, from which it runs with no ser
   const [answer] = await Promise.all([again.ask('tools/call', { name: 'refresh' }), again.decide('once')]);
   expect(answer.error.message).toMatch(/not connected/);
 });
+
+it('does not reconnect a lost server for an app', async () => {
+  const { frame, server, engine, run, view, rows } = await running();
+  await server.close();
+  await run('show');
+  await frame.until(() => view().phase === 'lost');
+  const before = (await rows('reconnect')).length;
+  const { error } = await frame.ask('resources/read', { uri: APP_URI });
+  expect([error.message, (await rows('reconnect')).length]).toEqual(['The server is not connected.', before]);
+  await engine.disconnect(view().id);
+});
