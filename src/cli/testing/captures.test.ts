@@ -70,6 +70,18 @@ it('reports a changed price as text, JSON and JUnit, unless it is ignored', asyn
   expect((await test(file, dearer, '--ignore', 'price')).status).toBe(0);
 });
 
+it('does not send the recorded id in place of one that the server has not issued', async () => {
+  const { file } = await shopping();
+  const closed = await shop({ wrap: () => ({ isError: true, content: [{ type: 'text', text: 'Closed' }] }) });
+  const { status, stdout, stderr } = await test(file, closed, '--update');
+  expect(stdout).toContain('It was not sent, since it needs the id that “order” returned in the capture.');
+  expect([status, callsTo(closed).length, stderr]).toEqual([
+    1,
+    1,
+    expect.stringContaining('is left as it was'),
+  ]);
+});
+
 describe('sends nothing', () => {
   const annotations = { status: { destructiveHint: true } };
 

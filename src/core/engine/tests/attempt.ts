@@ -8,6 +8,7 @@ import { controllerOf, type EngineContext } from '../context';
 import { addresseeOf } from '../conversations';
 import { commandApi, type CommandApi } from '../operations/commands';
 import type { Handles } from './handles';
+import type { Purpose } from './names';
 import type { Move, Test } from './types';
 
 const LEAST_PATIENCE_MS = 30_000;
@@ -33,6 +34,7 @@ export class Attempt {
   constructor(
     readonly context: EngineContext,
     readonly test: Test,
+    readonly purpose: Purpose,
     readonly handles: Handles,
     readonly watcher: Watcher,
   ) {
@@ -49,7 +51,8 @@ export class Attempt {
 
   async start(connection: string): Promise<void> {
     const { request, recorded } = this.test;
-    const params = recorded && request.params ? this.handles.carriedInto(request.params) : request.params;
+    const params =
+      recorded && request.params ? this.handles.carriedInto(request.params, this.purpose) : request.params;
     const id = await (request.method === 'message'
       ? this.#commands.message(connection, { contextId: null, ...messageIn(params) })
       : this.#commands.request(connection, request.method, params));
@@ -81,6 +84,12 @@ export class Attempt {
     return state === 'completed' && lastCancel !== undefined && trail.at(-1)!.at - lastCancel.at < RACE_MS;
   }
 
+  /** Whether it has ended in under half the time for which it was still running in the capture. */
+  endedLongBefore({ at }: Move): boolean {
+    const [then, now] = this.#last;
+    return 2 * (this.context.recorder.clock.now() - now) + RACE_MS < at - then;
+  }
+
   /** Waits for the point at which a move was made. Resolves to whether it can be made now. */
   async reach({ kind, wasWaiting, heard, at }: Move): Promise<boolean> {
     const { operation, watcher, context } = this;
@@ -103,7 +112,7 @@ export class Attempt {
 
   async make({ kind, input, at }: Move): Promise<void> {
     const { id, connection } = this.operation;
-    const text = input && this.handles.carriedInto(input);
+    const text = input && this.handles.carriedInto(input, this.purpose);
     const given = text === undefined ? undefined : { type: 'json' as const, text };
     this.#last = [at, this.context.recorder.clock.now()];
     if (kind === 'cancel') this.#commands.cancel(id);

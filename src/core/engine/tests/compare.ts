@@ -9,7 +9,7 @@ import { UsageError } from '../../net/usage-error';
 import { without } from '../compare/fresh';
 import { mirrorIn, parseContent } from '../results/sections';
 import type { FreshValues } from './fresh-values';
-import { namesId, wordsOf } from './ids';
+import { namesId, wordsOf } from './names';
 import type { Ignored, IgnoredAs } from './types';
 
 const MAX_LISTED = 200;
@@ -35,7 +35,7 @@ function endsWith(tree: JsonTree, node: number, path: Path): boolean {
 }
 
 /** The name that says what a value is. An item goes by its list's, and a bare `id` by its owner's too. */
-export function nameAt(tree: JsonTree, node: number): string {
+function nameAt(tree: JsonTree, node: number): string {
   const keys = tree.lineage(node).flatMap((at) => (typeof tree.key(at) === 'string' ? tree.key(at) : []));
   return keys.slice(keys.at(-1) === 'id' ? -2 : -1).join(' ');
 }
@@ -141,9 +141,7 @@ class Comparer {
     const excuse = isLeaves && old.kind(a) === now.kind(b) && fresh.excuse(old.value(a), now.value(b), name);
     if (excuse) return excuse;
     if (!ignore.some((path) => endsWith(tree, node, path))) return undefined;
-    // It may be a handle that was not recognised as one.
-    if (isLeaves && (namesId(wordsOf(name)) || /^(?=.*\d)(?=.*[a-z])[\w-]{4,256}$/i.test(old.value(a))))
-      fresh.handles.learn(old.value(a), now.value(b));
+    if (isLeaves) fresh.learnIgnored(old.value(a), now.value(b), name);
     return 'by request';
   }
 

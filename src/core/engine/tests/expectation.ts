@@ -17,9 +17,10 @@ import { unquoted } from '../../json/tree';
 import type { Pause } from '../../net/ports/time-slices';
 import { collectChanges } from '../compare/values';
 import { isFile } from './fresh-values';
-import { secretName, TOKEN } from './handles';
-import { looksIssued, namesMeasure, namesStamp, namesValue, wordsOf } from './ids';
-import { followsClock, type Span } from './times';
+import { labelOf, secretName, TOKEN, withTokens } from './handles';
+import { looksIssued } from './ids';
+import { namesStamp, namesValue, wordsOf, type Purpose } from './names';
+import { followsClock, isMeasure, isTiming, type Span } from './times';
 
 /** In a string it stands for any text, and as a whole string for any value. */
 const ANY = '<any>';
@@ -36,6 +37,7 @@ const LIMITS = [
   { items: 1, members: 8, characters: 80 },
 ];
 type Limits = (typeof LIMITS)[number];
+const UNCUT: Limits = { items: Infinity, members: Infinity, characters: Infinity };
 
 /** The protocols' own members around a result's content, which a reviewer has no use for. */
 const WRAPPING =
@@ -54,8 +56,7 @@ function documentIn(json: string): string | undefined {
 /** What is known of the call whose result is to be expected. */
 export interface Sample {
   span: Span;
-  /** From `createdBy`. */
-  created: string[];
+  purpose: Purpose;
   /** The JSON text of its params. What it repeats of them is not fresh. */
   params: string;
 }
@@ -66,6 +67,8 @@ class Writer {
   constructor(
     readonly sample: Sample,
     readonly limits: Limits,
+    /** It leaves only secrets open. */
+    readonly isExact = false,
   ) {
     this.#written = new Set(sample.params.match(TOKENS));
   }
@@ -81,10 +84,12 @@ class Writer {
     }
     if (!text.startsWith('{')) return this.#leaf(text, key);
     const own = membersOf(text).filter(([name]) => isContent || !WRAPPING.test(name));
-    const written = own.slice(0, members).map(([name, value]): Member => {
-      const label = name === 'id' ? `${key} id` : name;
-      return [name, this.write(value, label, isContent || CONTENT.test(name), depth + 1)];
-    });
+    const written = own
+      .slice(0, members)
+      .map(([name, value]): Member => [
+        name,
+        this.write(value, labelOf(name, key), isContent || CONTENT.test(name), depth + 1),
+      ]);
     return objectText(written.filter(([, value]) => isContent || value !== '{}'));
   }
 
@@ -92,14 +97,12 @@ class Writer {
     const isString = json.startsWith('"');
     const value = isString ? unquoted(json) : json;
     const { characters } = this.limits;
-    if (isFile(value, wordsOf(key))) return JSON.stringify(ANY);
-    let name = key;
-    const general = value.slice(0, 2 * characters).replace(TOKENS, (token) => {
-      const isFresh =
-        secretName(token, key) ?? (!namesValue(wordsOf(key)) && this.#isFresh(token, wordsOf(name)));
-      if (/^[a-z]/i.test(token)) name = token;
-      return isFresh ? ANY : token;
-    });
+    if (!this.isExact && (isFile(value, wordsOf(key)) || isMeasure(value, wordsOf(key))))
+      return JSON.stringify(ANY);
+    const isKept = this.isExact || namesValue(wordsOf(key));
+    const general = withTokens(value.slice(0, 2 * characters), key, (token, name) =>
+      secretName(token, key) || (!isKept && this.#isFresh(token, name)) ? ANY : token,
+    );
     if (!isString) return general === value ? json : JSON.stringify(ANY);
     if (value.length <= characters) return JSON.stringify(general);
     // The cut must not fall in a placeholder.
@@ -107,12 +110,12 @@ class Writer {
   }
 
   #isFresh(token: string, name: string): boolean {
-    const { span, created } = this.sample;
+    const { span, purpose } = this.sample;
     if (namesValue(name) || this.#written.has(token)) return false;
     return (
-      (namesMeasure(name) && /^\d/.test(token)) ||
+      isTiming(token, name) ||
       followsClock(token, span, namesStamp(name)) ||
-      looksIssued(token, { name, created })
+      looksIssued(token, { name, purpose })
     );
   }
 }
@@ -146,11 +149,11 @@ function fits(pattern: string, text: string): boolean {
   return text.length - last.length >= at && text.endsWith(last);
 }
 
-/** Writes a value that does not fit what was expected under a key. */
-type Misfit = (json: string, key: string) => string;
+/** Writes a value that does not fit what was expected under a key, if anything was. */
+type Misfit = (json: string, key: string, expected?: string) => string;
 
 /** The part of a value that an expectation speaks of. Where it fits a placeholder, the placeholder stays. */
-export function projected(expected: string, actual: string, misfit: Misfit, key = '', depth = 0): string {
+function projected(expected: string, actual: string, misfit: Misfit, key = '', depth = 0): string {
   if (expected === `"${ANY}"`) return expected;
   const value = (!expected.startsWith('"') && documentIn(actual)) || actual;
   if (depth > MAX_DEPTH || expected[0] !== value[0]) return misfit(value, key);
@@ -159,7 +162,10 @@ export function projected(expected: string, actual: string, misfit: Misfit, key 
     return objectText(
       membersOf(expected)
         .filter(([name]) => members.has(name))
-        .map(([name, wanted]) => [name, projected(wanted, members.get(name)!, misfit, name, depth + 1)]),
+        .map(([name, wanted]) => [
+          name,
+          projected(wanted, members.get(name)!, misfit, labelOf(name, key), depth + 1),
+        ]),
     );
   }
   if (expected.startsWith('[')) {
@@ -171,12 +177,16 @@ export function projected(expected: string, actual: string, misfit: Misfit, key 
     return arrayText([...items.map(project), ...more]);
   }
   const isFit = expected === value || (value.startsWith('"') && fits(unquoted(expected), unquoted(value)));
-  return isFit ? expected : misfit(value, key);
+  return isFit ? expected : misfit(value, key, expected);
 }
 
-/** The expectation with the values that the outcome has now. */
+/** The expectation with the values that the outcome has now. What it had in full is not left open. */
 export const updated = (expected: string, actual: string, sample: Sample): string =>
-  projected(expected, actual, (json, key) => new Writer(sample, LIMITS[1]!).write(json, key, true));
+  projected(expected, actual, (json, key, old) => {
+    const isExact = old !== undefined && !old.includes(ANY);
+    const limits = isExact ? UNCUT : LIMITS[old === undefined ? 1 : 0]!;
+    return new Writer(sample, limits, isExact).write(json, key, true);
+  });
 
 /** Both are objects with a `state`, and a `result` or an `error`. */
 export async function unmet(expected: string, actual: string, pause: Pause): Promise<ChangeList> {

@@ -10,8 +10,6 @@ import { connectionOf } from '../context';
 import type { Attempt } from './attempt';
 import { compareResults, type Comparison } from './compare';
 import { FreshValues } from './fresh-values';
-import { createdBy } from './ids';
-import { toolOf } from './obstacles';
 
 const MAX_SHOWN = 120;
 
@@ -32,7 +30,7 @@ export interface JudgeOptions {
 
 /** `at` is when the capture's text was received. */
 export async function judge(
-  { context, test, handles, operation, startedAt }: Attempt,
+  { context, test, purpose, handles, operation, startedAt }: Attempt,
   [before, after]: [string, string],
   at: number,
   { since: [sessionThen, sessionNow], ...options }: JudgeOptions,
@@ -50,7 +48,8 @@ export async function judge(
       sessionThen,
       sessionNow,
     },
-    createdBy(toolOf(test.request)),
+    purpose,
+    test.request.params,
   );
   const compare = (a: string, b: string): Promise<Comparison> =>
     compareResults(a, b, { ...options, fresh, incidental });

@@ -5,10 +5,18 @@ import type { Catalog } from '../../model/catalog';
 import type { ReplayRequest } from '../../net/client/replay';
 import { connectionOf, type EngineContext } from '../context';
 import { eachToken, Handles, secretName } from './handles';
+import { purposeOf, type Purpose } from './names';
 import { stepsOf, type Test } from './types';
 
 export const toolOf = ({ method, params = '{}' }: ReplayRequest): string | undefined =>
   method === 'tools/call' ? Json.parse(params).get('name').string : undefined;
+
+export function purposeIn(context: EngineContext, connection: string, request: ReplayRequest): Purpose {
+  const tool = toolOf(request);
+  if (tool === undefined) return purposeOf('', request.method !== 'message');
+  const listed = connectionOf(context, connection).catalog.tools.find(({ name }) => name === tool);
+  return purposeOf(tool, listed?.effect === 'read-only');
+}
 
 /** Those of the tools that a test would call. */
 export function calledAmong(tools: string[], tests: Test[]): string[] {
@@ -55,7 +63,8 @@ export function neededSecrets(sessions: Test[][]): NeededSecret[] {
       if (name && !known[name]) needed.push({ name, test, key });
       if (name) known[name] = own[name] = '1';
     });
-    if (standInIn(new Handles(own).carriedInto(json))) needed.push({ name: undefined, test, key: '' });
+    if (standInIn(new Handles(own).carriedInto(json, purposeOf(''))))
+      needed.push({ name: undefined, test, key: '' });
   }
   for (const { test, what } of sessions.flatMap((tests) =>
     stepsOf(tests.filter(({ recorded }) => recorded)),

@@ -13,7 +13,8 @@ import { parseIgnored, type Comparison } from './compare';
 import { Handles } from './handles';
 import { judge, stateChange } from './judge';
 import { newFindings } from './new-findings';
-import { calledAmong, destructiveIn } from './obstacles';
+import { purposeOf } from './names';
+import { calledAmong, destructiveIn, purposeIn, toolOf } from './obstacles';
 import { isHeard, obstacleTo, questionText, resultText } from './recorded';
 import { judgeSaved } from './saved';
 import {
@@ -140,7 +141,13 @@ export class TestRun implements Watcher {
     const [tool] = calledAmong(destructiveIn(connectionOf(context, connection).catalog), [test]);
     if (tool !== undefined && !this.#options.allowsDestructive)
       throw new UsageError(`It was not sent, since ${oneLine(tool)} says that it is destructive.`);
-    const attempt = new Attempt(context, test, this.#handles, this);
+    const attempt = new Attempt(
+      context,
+      test,
+      purposeIn(context, connection, test.request),
+      this.#handles,
+      this,
+    );
     this.#since ??= [test.recorded?.startedAt ?? 0, attempt.startedAt];
     await attempt.start(connection);
     this.#open.set(test, [attempt, resultOf(test.name, 'passed')]);
@@ -162,13 +169,15 @@ export class TestRun implements Watcher {
   }
 
   /** The operation never came to the point of a move. */
-  #missed(attempt: Attempt, { kind, wasWaiting }: Move): Promise<void> {
+  #missed(attempt: Attempt, move: Move): Promise<void> {
+    const { kind, wasWaiting } = move;
     const { operation, test } = attempt;
     const { state } = operation;
     if (isActive(state)) return this.#giveUp(attempt);
     // A cancel that had no effect in the capture is not missed.
     if (kind === 'cancel' && test.recorded!.state === state) return Promise.resolve();
-    if (!wasWaiting && state === 'completed') return this.#raced(test, MOVES[kind]);
+    if (!wasWaiting && state === 'completed' && !attempt.endedLongBefore(move))
+      return this.#raced(test, MOVES[kind]);
     return this.#conclude(test, {
       changes: stateChange(wasWaiting ? 'input-required' : 'working', state),
       reason: `The ${MOVES[kind]} could not be sent. ${this.#said(operation)}`.trim(),
@@ -247,6 +256,13 @@ export class TestRun implements Watcher {
     return state === 'completed' ? '' : partsText(closingParts);
   }
 
+  async #loseIdsOf({ name, request, recorded }: Test, attempt: Attempt | undefined): Promise<void> {
+    if (!recorded?.result) return;
+    const result = attempt && (await resultText(this.#context, attempt.operation, this.#pause));
+    const purpose = attempt?.purpose ?? purposeOf(toolOf(request) ?? '');
+    this.#handles.loseIdsOf(name, [recorded.result, result ?? '{}'], purpose);
+  }
+
   async #conclude(test: Test, facts: Partial<TestResult>): Promise<void> {
     const { capture, recorder } = this.#context;
     const [attempt, soFar = resultOf(test.name, 'passed')] = this.#open.get(test) ?? [];
@@ -256,6 +272,7 @@ export class TestRun implements Watcher {
       result.reason = 'It differs in a secret.';
     const mask = async (text: string): Promise<string> => (await secretsOf(capture, this.#pause)).text(text);
     result.reason = result.reason ? oneLine(await mask(result.reason), 1000) : undefined;
+    if (result.verdict !== 'passed') await this.#loseIdsOf(test, attempt);
     if (attempt) result.milliseconds = recorder.clock.now() - attempt.startedAt;
     // A task that waited in the capture may get its answer from a later call.
     const mayWait =

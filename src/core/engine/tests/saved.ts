@@ -10,8 +10,7 @@ import { sliceBreaks, type Pause } from '../../net/ports/time-slices';
 import { UsageError } from '../../net/usage-error';
 import { connectionOf, type EngineContext } from '../context';
 import { expectationOf, unmet, updated, type Sample } from './expectation';
-import { createdBy } from './ids';
-import { toolOf } from './obstacles';
+import { purposeIn } from './obstacles';
 import { nameOf, obstacleTo, readCourses, resultText } from './recorded';
 import type { TestResult } from './types';
 
@@ -33,11 +32,11 @@ async function outcomeOf(context: EngineContext, operation: Operation, pause: Pa
   return withMembers(JSON.stringify({ state: operation.state }), { [isError ? 'error' : 'result']: json });
 }
 
-function sampleOf({ recorder }: EngineContext, { trail }: Operation, request: ReplayRequest): Sample {
-  const origin = recorder.startedAt ?? 0;
+function sampleOf(context: EngineContext, { trail, connection }: Operation, request: ReplayRequest): Sample {
+  const origin = context.recorder.startedAt ?? 0;
   return {
     span: [origin + trail[0]!.at, origin + trail.at(-1)!.at],
-    created: createdBy(toolOf(request)),
+    purpose: purposeIn(context, connection, request),
     params: request.params ?? '',
   };
 }
