@@ -26,12 +26,15 @@ export async function record(address, session, { pins = {}, ...options } = {}) {
   return savedFrom(app.engine);
 }
 
+/** `har` saves it as a HAR too. */
 export async function savedFrom(engine) {
   const { path, folder } = scratchFolder();
-  const [file, har] = [path('session.wirelens'), path('session.har')];
-  await writeFile(file, await engine.exported({ format: 'wirelens' }));
-  await writeFile(har, await engine.exported({ format: 'har' }));
-  return { file, har, folder };
+  const saveAs = async (format) => {
+    const file = path(`session.${format}`);
+    await writeFile(file, await engine.exported({ format }));
+    return file;
+  };
+  return { file: await saveAs('wirelens'), har: () => saveAs('har'), folder };
 }
 
 /** An MCP server whose tools are functions from arguments to a text or a result. */

@@ -22,6 +22,11 @@ export const test: CliCommand<TestOptions> = {
         .option('--list-ignored', 'list each id, time or other difference that did not count')
         .option('--update', 'accept what the server answers now, in the capture or in wirelens.json')
         .option('--allow-destructive', 'also call tools that say destructiveHint: true')
+        .option(
+          '--root <folder>',
+          'give an MCP server this root, if it asks for roots (repeatable)',
+          repeated,
+        )
         .option('--server <name>', 'whose calls to run, in a capture that holds several servers')
         .addOption(
           new Option('--format <format>', 'for reading, or for CI')

@@ -5,7 +5,7 @@ import { checkPins } from '../../core/engine/connections/pins';
 import { calledAmong, neededSecrets } from '../../core/engine/tests/obstacles';
 import { resultOf, STOPPED, type RecordedServer, type RecordedSession } from '../../core/engine/tests/types';
 import { placeOf } from '../../core/model/connection';
-import { oneLine, quoted } from '../../core/model/phrases';
+import { counted, oneLine, quoted } from '../../core/model/phrases';
 import { UsageError } from '../../core/net/usage-error';
 import type { Target } from '../../core/relay/messages';
 import { connectOnce, nodeEngine } from '../client/connect';
@@ -17,7 +17,7 @@ import { dialerFor } from '../inputs/tls-options';
 import type { Command } from '../network/child';
 import { Dialer } from '../network/dial/dialer';
 import { tell } from '../terminal';
-import type { TestOptions } from './options';
+import { giveRoots, type TestOptions } from './options';
 import { refuseDestructive, Reporter, tellPlan } from './reporter';
 import { claimCapture, updateCapture } from './update-capture';
 
@@ -137,7 +137,10 @@ export async function testCapture(
           options,
         );
         tellPlan(tests, labelOf(target));
+        if (servers.length > 1)
+          tell(`The calls to ${counted(servers.length - 1, 'other server')} in ${path} do not run.`);
       }
+      await giveRoots(engine, connection, options);
       await run.run(connection, own);
       return EXIT.fine;
     };

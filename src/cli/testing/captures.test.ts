@@ -160,7 +160,7 @@ it('keeps the old capture on --update, and changes nothing if all is the same or
   const broken = await serve(startMock(mcpMock({ 'tools/call': (_, res) => res.writeHead(502).end() })));
   expect((await test(file, await shop(), '--update')).status).toBe(0);
   expect((await test(file, broken, '--update')).status).toBe(1);
-  expect([readFileSync(file, 'utf8'), readdirSync(folder).length]).toEqual([old, 2]);
+  expect([readFileSync(file, 'utf8'), readdirSync(folder).length]).toEqual([old, 1]);
 
   const dearer = await shop({ price: 119 });
   expect((await test(file, dearer, '--update')).stderr).toContain('as it was is in session.1.wirelens');
@@ -259,5 +259,16 @@ describe('an agent', () => {
     const { status, stdout, stderr } = await test(file, await streaming(done));
     expect(stdout).toContain('It completed before the cancel could take effect');
     expect([status, stderr]).toEqual([2, expect.stringContaining('No test was compared')]);
+  });
+
+  it('fails if it now ends at once, where it had long been working before a cancel', async () => {
+    const { file } = await record((await streaming()).url, async ({ engine, clock, say, until }) => {
+      const id = await say('Go', 'working');
+      clock.skip(20_000);
+      engine.cancel(id);
+      await until(id, { state: 'canceled' });
+    });
+    const { status, stdout } = await test(file, await streaming(done));
+    expect([status, stdout]).toEqual([1, expect.stringContaining('→ "completed"')]);
   });
 });

@@ -16,7 +16,7 @@ import { labelOf, type Named } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
 import { updateTextFile } from '../save/update-text';
 import { tell } from '../terminal';
-import type { TestOptions } from './options';
+import { giveRoots, type TestOptions } from './options';
 import { refuseDestructive, Reporter, tellPlan } from './reporter';
 
 interface Suite {
@@ -109,6 +109,7 @@ export async function testSavedCalls(words: string[], options: TestOptions): Pro
       });
       void interrupted.then(() => run.stop(timedOut()));
       if (!isStopped) tellPlan(tests, server);
+      await giveRoots(engine, connections[index]!, options);
       await run.run(connections[index]!, tests);
     }
     return EXIT.fine;

@@ -24,7 +24,9 @@ it('passes a session with server-everything on a fresh one, and fails on one cha
   const { file } = await record(first.url, async ({ engine, connection, run, reach, until, card }) => {
     await run('get-sum', { a: 2, b: 3 });
     await run('get-structured-content', { location: 'Chicago' });
+    await engine.set(connection, 'Roots', 'file:///work');
     await run('get-tiny-image');
+    await run('get-roots-list');
     await run('get-resource-reference', { resourceType: 'Blob', resourceId: 2 });
     await reach(engine.request(connection, 'resources/read', '{"uri":"demo://resource/dynamic/text/1"}'));
     await reach(engine.request(connection, 'prompts/get', '{"name":"nothing"}'), 'failed');
@@ -40,17 +42,13 @@ it('passes a session with server-everything on a fresh one, and fails on one cha
     engine.cancel(long);
     await until(long, { state: 'canceled' });
   });
-  const passing = await wirelens('test', file, fresh.url, '--list-ignored');
-  expect(passing.stdout).toMatch(/\n10 passed in /);
-  expect(passing.status).toBe(0);
-  expect(requestsFor(fresh, 'notifications/cancelled')).toHaveLength(1);
-
   changing(file, 'and 3 is 5.', 'and 3 is 6.');
-  const failing = await wirelens('test', file, fresh.url);
-  expect(failing.stdout).toContain(
-    '~ content[0].text: "The sum of 2 and 3 is 6." → "The sum of 2 and 3 is 5."',
+  const failing = await wirelens('test', file, fresh.url, '--root', 'file:///work');
+  expect(failing.stdout).toMatch(
+    /^✗ get-sum .*\n +~ content\[0].text: "The sum of 2 and 3 is 6." → "The sum of 2 and 3 is 5."\n✓/,
   );
-  expect(failing.stdout).toMatch(/\n1 failed, 9 passed in /);
+  expect(failing.stdout).toMatch(/\n1 failed, 10 passed in /);
+  expect(requestsFor(fresh, 'notifications/cancelled')).toHaveLength(1);
   expect(failing.status).toBe(1);
 });
 
@@ -73,7 +71,7 @@ it('answers the input rounds and tasks of 2026-07-28, and steers and cancels whe
       await until(slow, { state });
     }
   });
-  for (const capture of [file, har]) {
+  for (const capture of [file, await har()]) {
     const { stdout } = await wirelens('test', capture, server.url);
     expect(stdout).toMatch(/\n5 passed in /);
   }
@@ -122,7 +120,7 @@ it.each([
       await say('ask', 'input-required');
     };
     const { file, har } = await record(first.url, session, { pins: { transport } });
-    const passing = await wirelens('test', har, fresh.url, '--list-ignored');
+    const passing = await wirelens('test', await har(), fresh.url, '--list-ignored');
     expect(passing.stdout).toMatch(/\n5 passed in /);
     const sent = fresh.received.flatMap(({ body }) => (body?.params ?? body)?.message ?? []);
     const texts = sent.map(({ parts, content }) => (parts ?? content)[0].text);

@@ -37,7 +37,7 @@ it.each([
 
   const { file, har } = await savedFrom(await tap.read());
   const fresh = await serve(start());
-  for (const capture of [file, har])
+  for (const capture of [file, await har()])
     expect((await wirelens('test', capture, fresh.url)).stdout).toMatch(/\n3 passed in /);
 });
 

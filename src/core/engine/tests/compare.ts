@@ -86,6 +86,8 @@ function childPairs(old: JsonTree, a: number, now: JsonTree, b: number): Pair[] 
 }
 
 class Comparer {
+  /** The keys that are ids, each with what it is now. */
+  readonly newKeys = new Map<string, string>();
   readonly #ignored: Ignored[] = [];
   #ignoredCount = 0;
 
@@ -97,7 +99,6 @@ class Comparer {
 
   async compare(): Promise<Comparison> {
     const { old, now, options } = this;
-    await this.#setAside();
     const collector = new ChangeCollector();
     const [before, after] = [new Operand(old.tree, old.ignored), new Operand(now.tree, now.ignored)];
     await diff(before, after, {
@@ -112,7 +113,7 @@ class Comparer {
   }
 
   /** This comes before the diff, which would take two items with different ids for different items. */
-  async #setAside(): Promise<void> {
+  async setAside(): Promise<void> {
     const [old, now] = [this.old.tree, this.now.tree];
     const pending: Pair[] = [[0, 0]];
     for (let pair, count = 0; (pair = pending.pop()); count++) {
@@ -126,8 +127,23 @@ class Comparer {
         if (b) this.now.ignored.add(b);
         this.#note(excuse, pair);
       } else if (isPaired && old.isContainer(a) && old.kind(a) === now.kind(b) && !this.old.ignored.has(a))
-        for (const child of childPairs(old, a, now, b).reverse()) pending.push(child);
+        for (const child of this.#pairedByNewKeys(childPairs(old, a, now, b)).reverse()) pending.push(child);
     }
+  }
+
+  /** An object may list its members under their ids. Those that have no partner are paired in order. */
+  #pairedByNewKeys(pairs: Pair[]): Pair[] {
+    const [old, now] = [this.old.tree, this.now.tree];
+    const added = pairs.filter(([a]) => a === undefined);
+    for (const [index, gone] of pairs.filter(([, b]) => b === undefined).entries()) {
+      const [a, b] = [gone[0]!, added[index]?.[1]];
+      const [before, after] = [old.key(a), b && now.key(b)];
+      if (typeof before !== 'string' || typeof after !== 'string') continue;
+      if (!this.options.fresh.excuse(before, after, `${nameAt(old, old.parent(a))} key`)) continue;
+      this.newKeys.set(before, after);
+      [gone[1], added[index]![1]] = [b, undefined];
+    }
+    return pairs.filter(([a, b]) => (a ?? b) !== undefined);
   }
 
   #excuse([a, b]: Pair): IgnoredAs | undefined {
@@ -165,15 +181,40 @@ class Comparer {
   }
 }
 
-export async function compareResults(
-  before: string,
-  after: string,
-  options: CompareOptions,
-): Promise<Comparison> {
+async function comparerOf(before: string, after: string, options: CompareOptions): Promise<Comparer> {
   const sides = [await sideOf(before, options), await sideOf(after, options)] as const;
   // A text that only repeats `structuredContent` would show each change twice.
   const mirrors = await Promise.all(sides.map(({ tree }) => mirrorIn(tree, options.pause)));
   if (mirrors.every(Boolean))
     for (const { tree, ignored } of sides) ignored.add(tree.find(['content', 0, 'text'])!);
-  return new Comparer(...sides, options).compare();
+  const comparer = new Comparer(...sides, options);
+  await comparer.setAside();
+  return comparer;
+}
+
+/** A key in JSON text, or in the JSON that a string holds. */
+const KEY = /(?<=")[^"\\]{1,256}(?=\\{0,15}"\s?:)/g;
+
+export async function compareResults(
+  before: string,
+  after: string,
+  options: CompareOptions,
+): Promise<Comparison> {
+  const first = await comparerOf(before, after, options);
+  const { newKeys } = first;
+  if (newKeys.size === 0) return first.compare();
+  // The diff pairs members by their keys.
+  const renamed = before.replace(KEY, (key) => newKeys.get(key) ?? key);
+  const { changes, ignored, ignoredCount } = await (await comparerOf(renamed, after, options)).compare();
+  const keys = Array.from(newKeys, ([old, now]): Ignored => ({
+    as: 'id',
+    path: 'a key',
+    before: old,
+    after: now,
+  }));
+  return {
+    changes,
+    ignored: [...keys, ...ignored].slice(0, MAX_LISTED),
+    ignoredCount: ignoredCount + keys.length,
+  };
 }

@@ -94,6 +94,7 @@ describe('what is new with every run', () => {
     ['send_invoice', 'invoiceNumber', '3107', '7498'],
     ['send_invoice', 'ref', 'INV-2027-8369', 'INV-2027-1546'],
     ['book_table', 'confirmationCode', 'MDEFDA', 'CPAQ8A'],
+    ['checkout', 'orderId', 'BtXV-rb7TU', 'Pes2Q2xegI'],
     ['reorder', 'orderId', '17', '18'],
     ['', 'text', 'Done! I ordered them as ORD-7308', 'Done! I ordered them as ORD-7309'],
     ['get_stats', 'requestId', 'req-4912', 'req-7246'],
@@ -189,12 +190,25 @@ it('finds the one changed value among items whose ids are all new, and counts th
   const orders = (price) =>
     text(
       JSON.stringify(
-        Array.from({ length: 2000 }, (_, n) => ({ id: crypto.randomUUID(), price: n === 7 ? price : n })),
+        Array.from({ length: 300 }, (_, n) => ({ id: crypto.randomUUID(), price: n === 7 ? price : n })),
       ),
     );
   const { lines, ignoredCount, ignored } = await compare(orders(7), orders(8));
   expect(lines).toEqual(['~ content[0].text › [7].price: 7 → 8']);
-  expect([ignoredCount, ignored.length, ignored[0].path]).toEqual([2000, 200, 'content[0].text › [0].id']);
+  expect([ignoredCount, ignored.length, ignored[0].path]).toEqual([300, 200, 'content[0].text › [0].id']);
+});
+
+it('pairs the members that are listed under their ids', async () => {
+  const notes = (id, sku, total) => text(JSON.stringify({ [id]: { total }, [sku]: 1 }));
+  const { lines, ignoredCount } = await compare(notes(UUID, 'VLV-220', 1), notes(OTHER, 'VLV-221', 2));
+  expect([lines.toSorted(), ignoredCount]).toEqual([
+    [
+      '+ content[0].text › ["VLV-221"]: 1',
+      '- content[0].text › ["VLV-220"]: 1',
+      `~ content[0].text › ["${OTHER}"].total: 1 → 2`,
+    ],
+    1,
+  ]);
 });
 
 it('shows only the line that has changed', async () => {

@@ -12,9 +12,11 @@ const ABBREVIATION = /^(?:ord|inv|tkt|txn|tx|req|rsv|bk|conf|pay|sess|msg)$/;
 
 const UUID = /^(?:[\w-]*[_-])?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const HASH = /^(?:0x)?(?:[\da-f]{40}|[\da-f]{64})$/i;
+const CURRENCY = Intl.supportedValuesOf('currency').join('|');
 /** Such as `250ml` and `EUR120`. */
 const QUANTITY = new RegExp(
-  `^(?:\\d+[A-Za-z]{1,3}|(?:${Intl.supportedValuesOf('currency').join('|')})-?\\d+)$`,
+  `^(?:\\d+(?:${CURRENCY}|[kmc]?[glm]|[kmg]b|pcs|k|x)|(?:${CURRENCY})-?\\d+)$`,
+  'i',
 );
 /** Random text of this length is no word, code or name. */
 const LONG = 16;
@@ -73,7 +75,7 @@ export function looksIssued(token: string, place: Place): boolean {
   const isNew = (isNamed && namesNew(place)) || prefixesNew(prefix, purpose);
   // A bare number after a noun is as likely a quantity, and so is one of `tokens`.
   if (isCounter(token)) return isNew && (prefix !== '' || (namesId(name) && !/(?<!id)s$/.test(name)));
-  if (!mixesDigitsIn(body, SHORT)) return false;
+  if (!mixesDigitsIn(body, SHORT)) return isNew && looksRandom(token, SHORT);
   // Capitals and digits are how catalogs write their codes.
   if (!/[a-z]/.test(token)) return isNew;
   return isNamed || isNew || (prefix !== '' && looksRandom(body, SHORT + 2));
@@ -92,7 +94,9 @@ export function areIssued(before: string, after: string, place: Place): boolean 
     return UUID.test(before) && UUID.test(after) && before.slice(0, -36) === after.slice(0, -36);
   const [[prefix, a], [otherPrefix, b]] = [split(before), split(after)];
   if (isCounter(before) && isCounter(after)) return prefix === otherPrefix;
-  if (Math.abs(before.length - after.length) > 2) return false;
-  if (before.length >= LONG) return true;
-  return prefix === otherPrefix && (areUnrelated(a, b) || /^1\d{12}/.test(a));
+  if (Math.abs(before.length - after.length) > 3) return false;
+  if (before.length >= LONG || (namesId(place.name) && namesNew(place) && !isCounter(before))) return true;
+  if (prefix === otherPrefix) return areUnrelated(a, b) || /^1\d{12}/.test(a);
+  // What seems a prefix may be random too, as in `BtXV-rb7TU`.
+  return before.length === after.length && [before, after].every((token) => looksRandom(token, SHORT));
 }
