@@ -17,6 +17,22 @@ export const frameTooLarge = (): Error => new Error(`a frame is over ${byteSize(
 
 export const identity: Codec = (bytes) => (bytes ? [bytes] : []);
 
+/** Stays in the same turn unless the codec answers later, as a decompressor does. */
+export function tryDecoding(
+  decode: Codec,
+  bytes: Buffer | undefined,
+  onOutput: (output: Buffer[]) => void,
+  onFault: (error: unknown) => void,
+): void | Promise<void> {
+  let output: ReturnType<Codec>;
+  try {
+    output = decode(bytes);
+  } catch (error) {
+    return onFault(error);
+  }
+  return output instanceof Promise ? output.then(onOutput, onFault) : onOutput(output);
+}
+
 /** Uncompresses a body. One that is empty, as after HEAD, is not held to its encoding. */
 export function bodyDecoder(headers: Header[]): Codec {
   const coding = codingOf(headers);

@@ -90,6 +90,12 @@ export class HttpReader {
           left -= piece.length;
           continue;
         }
+        const whole = isInsideChunk ? undefined : plainChunkAt(buffer, position);
+        if (whole) {
+          pieces.push(whole);
+          position = whole.byteOffset - buffer.byteOffset + whole.length + 2;
+          continue;
+        }
         const end = buffer.indexOf(LF, position) + 1;
         if (end === 0) break;
         const next = buffer.toString('latin1', position, end);
@@ -148,6 +154,22 @@ export class HttpReader {
 }
 
 const isBlank = (line: string): boolean => line === '\r\n' || line === '\n';
+
+const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
+  '0123456789abcdef'.indexOf(String.fromCharCode(byte).toLowerCase()),
+);
+
+/** The data of a chunk that is all there and is written in the usual way, found without making any text. */
+function plainChunkAt(buffer: Buffer, start: number): Buffer | undefined {
+  let size = 0;
+  let at = start;
+  for (; at < start + 8 && HEX_DIGITS[buffer[at] ?? 0]! >= 0; at++)
+    size = size * 16 + HEX_DIGITS[buffer[at]!]!;
+  const end = at + 2 + size;
+  if (size === 0 || end + 2 > buffer.length) return undefined;
+  const isPlain = buffer[at] === CR && buffer[at + 1] === LF && buffer[end] === CR && buffer[end + 1] === LF;
+  return isPlain ? buffer.subarray(at + 2, end) : undefined;
+}
 
 const chunkSize = (line: string): number | undefined =>
   /^0*[\da-f]{1,12}[\s;]/i.test(line) ? parseInt(line, 16) : undefined;

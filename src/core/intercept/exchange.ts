@@ -105,22 +105,23 @@ export class InterceptedExchange {
     // The first search is the faster, since JSON is full of quotes.
     if (!isTold && bytes.includes('id"') && bytes.includes('"id"')) return false;
     if (!this.waits('in')) return true;
-    const isBusy =
-      calls.waitingCount > 0 || this.#owed.length > 0 || this.#cutBy || cancels.screens(this.#source);
+    const isBusy = calls.waitingCount > 0 || this.#owed.length > 0 || cancels.screens(this.#source);
     if (isBusy || call?.a2a || (rules.namesTool && calls.knowsAny)) return false;
-    const text = bytes.toString();
+    return this.isPlain('in', bytes.toString());
+  }
+
+  /** Whether this text, of one message or of several, has nothing that a rule or the gate must see. */
+  isPlain(dir: MessageDirection, text: string): boolean {
+    const { rules, calls } = this.#decider;
+    const { carrier, isClosed } = this.#source;
+    if (this.#cutBy || carrier || isClosed || (dir === 'out' && rules.holdsDestructiveTools)) return false;
     return !rules.hasSignIn(text) && !calls.mayLearnFrom(text);
   }
 
-  /** Takes a request that no rule can match, or its answer, without parsing it. False if it must be seen or offered. */
-  skips(dir: MessageDirection, type: Frame['type'], text: string | undefined): boolean {
-    const { rules, calls } = this.#decider;
-    const { carrier, isClosed } = this.#source;
-    if (!text || this.#cutBy || carrier || isClosed || (dir === 'out' && rules.holdsDestructiveTools))
-      return false;
-    if (rules.hasSignIn(text) || calls.mayLearnFrom(text)) return false;
+  /** Takes a message that `isPlain` without parsing it. False if it must be seen or offered after all. */
+  skips(dir: MessageDirection, type: Frame['type'], text: string): boolean {
     if (dir === 'out') return this.#unread.add(type, text);
-    return this.#unread.answer(text) || (this.wire.request.channel !== undefined && this.ignores(text));
+    return this.#unread.answer(text) || (type !== 'body' && text.startsWith('{') && this.ignores(text));
   }
 
   isFull(dir: MessageDirection): boolean {
@@ -130,7 +131,7 @@ export class InterceptedExchange {
 
   /** Learns from a frame that passes whatever the rules say. `obstacle` is why, if a rule might have acted on it. */
   see(dir: MessageDirection, frame: Frame, obstacle?: string): void {
-    if (this.skips(dir, frame.type, frame.text)) return;
+    if (frame.text && this.isPlain(dir, frame.text) && this.skips(dir, frame.type, frame.text)) return;
     for (const message of this.#read(dir, frame)) {
       const [entry] = obstacle && !this.#hasNoted ? this.#decider.matching(message) : [];
       if (entry) this.#notePassed(`A message matches “${entry.rule.filter}”, but ${obstacle}.`);
@@ -141,7 +142,8 @@ export class InterceptedExchange {
   /** Undefined lets the frame pass as it is. While a promise is pending, later frames are to be offered all the same. */
   offer(dir: MessageDirection, frame: Frame): Verdict | undefined | Promise<Verdict | undefined> {
     if (this.#cutBy) return { intervention: this.#cutBy, texts: [] };
-    if (this.skips(dir, frame.type, frame.text)) return undefined;
+    if (frame.text && this.isPlain(dir, frame.text) && this.skips(dir, frame.type, frame.text))
+      return undefined;
     const messages = this.#read(dir, frame);
     const since = this.#decider.clock.now();
     const doubt = dir === 'out' ? this.#doubtAbout(frame) : undefined;

@@ -4,6 +4,7 @@ import { reframe } from '../../../core/framing/framers';
 import { andThen } from '../../../core/intercept/exchange';
 import type { Verdict } from '../../../core/intercept/wire';
 import { plainReason } from '../../errors';
+import { tryDecoding } from '../codecs';
 import { NotHttp } from '../http-reader';
 import type { WireFormat } from '../wire-formats';
 import type { WirePiece } from '../wire-piece';
@@ -140,16 +141,13 @@ class BodyReader {
   /** A promise only for a compressed body. */
   #read(data: Buffer | undefined): void | Promise<void> {
     if (this.problem) return;
-    try {
-      const parts = data?.length === 0 ? [] : this.#decode(data);
-      if (!(parts instanceof Promise)) return this.#add(parts);
-      return parts.then(
-        (decoded) => this.#add(decoded),
-        (error: unknown) => this.#fail(plainReason(error)),
-      );
-    } catch (error) {
-      this.#fail(plainReason(error));
-    }
+    if (data?.length === 0) return this.#add([]);
+    return tryDecoding(
+      this.#decode,
+      data,
+      (parts) => this.#add(parts),
+      (error) => this.#fail(plainReason(error)),
+    );
   }
 
   #add(parts: Buffer[]): void {

@@ -42,21 +42,6 @@ export const tooLarge = (): string => `it is over ${byteSize(READ_LIMITS.acted)}
 export const watchLimit = ({ dir, rules }: Flow): number =>
   dir === 'out' || rules.awaitsListing ? READ_LIMITS.acted : READ_LIMITS.watched;
 
-/** How many of the first bytes of some whole frames need not be cut into frames, since the rules will not read them. */
-export function skippedSize({ dir, format, rules }: Flow, frames: Buffer): number {
-  if (dir === 'in' && rules.ignores(frames)) return frames.length;
-  if (format.framing !== 'lines') return 0;
-  const text = frames.toString();
-  let count = 0;
-  for (let start = 0, end; start < text.length; start = end + 1, count++)
-    if (!rules.skips(dir, 'line', text.slice(start, (end = text.indexOf('\n', start))))) {
-      let size = 0;
-      while (count-- > 0) size = frames.indexOf('\n', size) + 1;
-      return size;
-    }
-  return frames.length;
-}
-
 /** Resolves once the stream can take more. What is sent in one turn, such as a head and its body, leaves together. */
 export function send(to: Writable, bytes: Buffer): Promise<undefined> | undefined {
   if (!to.writable || bytes.length === 0) return undefined;

@@ -66,9 +66,10 @@ export class FrameCutter {
 
   /** Where the whole frames in the next bytes start and end. Those need not be pushed, so a flood can cost little. */
   wholeFramesIn(bytes: Buffer): [start: number, end: number] {
+    if (this.#pending.length === 0 && bytes.length > 0) this.#pending.push(NO_BYTES);
+    if (this.#framing === 'lines' && this.size === 0) return [0, bytes.lastIndexOf(LF) + 1];
     const ending = ENDINGS[this.#framing]?.find((candidate) => bytes.includes(candidate));
     if (ending === undefined) return [0, 0];
-    if (this.#pending.length === 0) this.#pending.push(NO_BYTES);
     const start = this.size === 0 ? 0 : bytes.indexOf(ending) + ending.length;
     return [start, bytes.lastIndexOf(ending) + ending.length];
   }

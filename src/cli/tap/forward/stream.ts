@@ -3,12 +3,12 @@ import { reframe } from '../../../core/framing/framers';
 import type { Verdict } from '../../../core/intercept/wire';
 import { LIMITS } from '../../../core/model/limits';
 import { plainReason } from '../../errors';
-import { frameTooLarge, type Codec } from '../codecs';
+import { frameTooLarge, tryDecoding, type Codec } from '../codecs';
 import type { WirePiece } from '../wire-piece';
-import { READ_LIMITS, skippedSize, tooLarge, watchLimit } from './flow';
-import type { Flow, FrameRewriter, TappedFrame } from './flow';
+import { READ_LIMITS, tooLarge, watchLimit, type Flow, type FrameRewriter, type TappedFrame } from './flow';
 import { FrameCutter, type CutFrame } from './frame-cutter';
 import { Outlet } from './outlet';
+import { maySkip, skippedSize } from './skipping';
 
 /**
  * Passes an event stream, a WebSocket's messages or lines of stdio. While no rule could act, bytes pass as they come,
@@ -51,9 +51,9 @@ export class FrameStream {
         if (dir === 'out') log.record('client', piece.data);
         if (piece.kind === 'trailer') await this.#end();
         if (piece.kind === 'close') await this.#settle();
-        if (piece.kind) this.#outlet.passWire(piece);
-        else await this.#take(piece);
-        await this.#outlet.sent;
+        const taken = piece.kind ? this.#outlet.passWire(piece) : this.#take(piece);
+        if (taken) await taken;
+        if (this.#outlet.sent) await this.#outlet.sent;
         while (this.#waitingCount > 0 && rules.isFull(dir)) await this.#nextVerdict();
       }
       await this.#end();
@@ -101,18 +101,21 @@ export class FrameStream {
     return this.#rewriter !== undefined || this.#ready.length > 0 || this.#isDiscarding || rules.waits(dir);
   }
 
-  async #take(piece: WirePiece): Promise<void> {
-    const outlet = this.#outlet;
+  /** A promise only if the piece must be uncompressed. */
+  #take(piece: WirePiece): void | Promise<void> {
     if (this.#unreadable !== undefined) return this.#passUnread(piece, this.#unreadable);
-    this.#isCollecting = !outlet.isUnfinished && this.#mustCollect;
-    let decoded: Buffer[];
-    try {
-      if (outlet.keptSize > LIMITS.frameBytes) throw frameTooLarge();
-      decoded = this.#maySkip(piece) ? [] : await this.#decode(piece.data);
-    } catch (error) {
-      if (outlet.isEncoding) throw error;
-      return this.#passUnread(piece, (this.#unreadable = plainReason(error)));
-    }
+    this.#isCollecting = !this.#outlet.isUnfinished && this.#mustCollect;
+    const fail = (error: unknown): void => {
+      if (this.#outlet.isEncoding) throw error;
+      this.#passUnread(piece, (this.#unreadable = plainReason(error)));
+    };
+    if (this.#outlet.keptSize > LIMITS.frameBytes) return fail(frameTooLarge());
+    if (!this.#isCollecting && maySkip(this.#flow, this.#outlet, piece)) return this.#takeDecoded(piece, []);
+    return tryDecoding(this.#decode, piece.data, (decoded) => this.#takeDecoded(piece, decoded), fail);
+  }
+
+  #takeDecoded(piece: WirePiece, decoded: Buffer[]): void {
+    const outlet = this.#outlet;
     outlet.keep(piece);
     this.#read(decoded);
     const rewriter = this.#rewriter;
@@ -142,24 +145,16 @@ export class FrameStream {
     this.#outlet.release();
   }
 
-  #maySkip({ data, isUnfinished }: WirePiece): boolean {
-    const { dir, format, rules } = this.#flow;
-    const outlet = this.#outlet;
-    const isWhole = !isUnfinished && !outlet.isUnfinished && outlet.keptSize === 0;
-    const isWatched = dir === 'in' && !this.#isCollecting && !outlet.isEncoding;
-    return !!format.maySkip && isWatched && isWhole && rules.ignores(data);
-  }
-
   #read(decoded: Buffer[]): void {
     for (const bytes of decoded) {
       const [start, end] = this.#rewriter ? [0, 0] : this.#frames.wholeFramesIn(bytes);
       if (start > 0) this.#cut(bytes.subarray(0, start));
-      const whole = bytes.subarray(start, end);
+      const whole = end - start === bytes.length ? bytes : bytes.subarray(start, end);
+      if (whole.length > 0) this.#sendReady(true);
       const skipped = whole.length > 0 ? skippedSize(this.#flow, whole) : 0;
       if (skipped > 0) {
-        this.#sendReady(true);
         this.#outlet.pass(this.#frames.takePending());
-        this.#outlet.pass(whole.subarray(0, skipped));
+        this.#outlet.pass(skipped === whole.length ? whole : whole.subarray(0, skipped));
       }
       if (start + skipped < bytes.length || end === 0) this.#cut(bytes.subarray(start + skipped));
     }
