@@ -71,6 +71,10 @@ export const transcriptOf = (engine, connection) =>
       return [`${mark} ${prefix}${partsText(content.parts)}`, ...(completes ? ['completed'] : [])];
     });
 
+/** A decoded protobuf message has every field, and ProtoJSON only those that are set. */
+const withoutDefaults = (message) =>
+  JSON.parse(JSON.stringify(message), (_, value) => (value === '' ? undefined : value));
+
 export async function connectTo(starting, { headers = [], pins = {}, path = '', slots = Infinity } = {}) {
   const server = await serve(starting);
   const app = startEngine({ slots });
@@ -95,7 +99,9 @@ export async function connectTo(starting, { headers = [], pins = {}, path = '', 
     /** Every message that reached the agent, on any binding. */
     messages: () => [
       ...server.received.flatMap(({ body }) => (body?.params ?? body)?.message ?? []),
-      ...(server.grpc?.calls ?? []).flatMap(({ request }) => request?.message ?? request?.request ?? []),
+      ...(server.grpc?.calls ?? []).flatMap(({ request }) =>
+        withoutDefaults(request?.message ?? request?.request ?? []),
+      ),
     ],
     notes: async () => (await app.rows('kind:log')).map(({ text }) => text).join('\n'),
     offers: (id) => engine.card(id).offers.map(({ label }) => label),

@@ -4,6 +4,7 @@ import { connect, constants, type ClientHttp2Session, type ClientHttp2Stream } f
 import { Readable } from 'node:stream';
 import { forHttp2, headerValue } from '../../core/capture/headers';
 import type { Header } from '../../core/capture/records';
+import { plainError } from '../errors';
 import {
   headersOf,
   IDLE_MS,
@@ -44,7 +45,9 @@ export class Http2Pool {
       await Promise.race([once(session, 'remoteSettings', { signal }), closed]);
     } catch (error) {
       session.destroy();
-      throw error;
+      throw signal.aborted
+        ? error
+        : new Error(`the server did not answer in HTTP/2: ${plainError(error).message}`);
     }
     session.setLocalWindowSize(WINDOW_BYTES);
     session.setTimeout(IDLE_MS, () => this.#idle.has(session) && session.close());

@@ -4,6 +4,7 @@ import { CaptureMask } from '../../core/capture/masking/capture-mask';
 import type { Secrets } from '../../core/capture/masking/secrets';
 import type { ChunkRecord, Timed } from '../../core/capture/records';
 import { NO_BYTES, concatBytes } from '../../core/framing/bytes';
+import { GrpcMessages } from './grpc-messages';
 
 const LF = 0x0a;
 /** As far as masking looks back for the start of a secret. */
@@ -27,13 +28,15 @@ export class BatchMask {
   readonly #bodies = new Map<string, Body>();
   /** The exchanges that are WebSockets, on which each chunk is a whole message. */
   readonly #sockets = new Set<number>();
+  readonly #grpc = new GrpcMessages();
 
   constructor(secrets: Secrets) {
     this.#secrets = secrets;
   }
 
   /** What is held back comes with a later batch, and keeps its earlier time. */
-  async mask(batch: Entry[], isLast: boolean): Promise<Entry[]> {
+  async mask(arrived: Entry[], isLast: boolean): Promise<Entry[]> {
+    const { heads, entries: batch } = await this.#grpc.regroup(arrived, isLast);
     const before: Chunk[] = [];
     const entries: Entry[] = [];
     const grown = new Map<string, Chunk[]>();
@@ -46,7 +49,7 @@ export class BatchMask {
     for (const entry of batch) {
       const [record] = entry;
       if (record.type === 'request' && record.channel === 'websocket') this.#sockets.add(record.exchange);
-      if (record.type === 'chunk' && !this.#sockets.has(record.exchange))
+      if (record.type === 'chunk' && !this.#sockets.has(record.exchange) && !this.#grpc.isMessage(entry))
         resume(bodyKey(record.exchange, record.isStderr)).push(entry as Chunk);
       if (record.type === 'close') {
         this.#sockets.delete(record.exchange);
@@ -62,7 +65,7 @@ export class BatchMask {
     // For each entry that is partly held back, how many of its bytes can be written now.
     const cuts = new Map<Entry, number>();
     for (const [key, chunks] of isLast ? [] : grown) this.#bodies.set(key, holdBack(chunks, before, cuts));
-    const masked = await this.#masked(before, entries);
+    const masked = await this.#masked([...heads, ...before], entries);
     return masked.flatMap(([record, bytes], index): Entry[] => {
       const cut = cuts.get(entries[index]!);
       return cut === 0 ? [] : [[record, bytes.subarray(0, cut)]];

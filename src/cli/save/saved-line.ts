@@ -33,7 +33,7 @@ export const BEFORE_HAR_ENDING = '{"log":{"entries":[';
 /** The members in which the formats have words, ids and times of their own. */
 const OF_FORMAT =
   /^(format|creator|startedDateTime|_?encoding|_resourceType|scope|key|intValue|\w*(traceId|[sS]panId|UnixNano))$/;
-const HEADERS = /^(_|added)?headers$/i;
+const HEADERS = /^((_|added)?headers|trailers)$/i;
 
 export function savedLine(bytes: Buffer, format: ExportFormat): SavedLine {
   const text = utf8Text(bytes) ?? '';

@@ -1,6 +1,8 @@
 /** What the user's own traffic shows of a sign-in. That includes tool calls, which no probe may make. */
+import { accessStatus } from '../capture/headers';
 import type { Connection } from '../model/connection';
 import { statusLine, type Exchange } from '../model/exchanges/exchange';
+import { grpcFor } from '../model/exchanges/grpc';
 import type { Model } from '../model/model';
 import { identifiesUser } from '../net/credentials';
 import { measured, notObservable, type Sources, type Verdict } from './verdict';
@@ -34,7 +36,9 @@ export function accessOf({ exchanges, servers }: Model, connection: Connection):
       request.probe === undefined,
   );
   const withStatus = (status: number): Exchange | undefined =>
-    seen.find(({ response, isDetection }) => response?.status === status && (status === 401 || !isDetection));
+    seen.find(
+      ({ response, isDetection }) => accessStatus(response) === status && (status === 401 || !isDetection),
+    );
   return {
     denied: withStatus(401) ?? withStatus(403),
     anonymousWork: seen.find(
@@ -47,12 +51,12 @@ export function accessOf({ exchanges, servers }: Model, connection: Connection):
 }
 
 export const denialText = (denied: Exchange): string =>
-  `${denied.call?.method ?? `a ${denied.request.method}`} got ${statusLine(denied)}`;
+  `${denied.call?.method ?? `a ${denied.request.method}`} got ${grpcFor(denied.request)?.statusName(denied) ?? statusLine(denied)}`;
 
 /** The probes only list and read. So where they needed no credential, a request that was denied overrules them. */
 export function despiteProbes(served: string, denied: Exchange, probes: Sources[number]): Verdict {
   const reason = `${served}, but ${denialText(denied)}.`;
-  return denied.response?.status === 401
+  return accessStatus(denied.response) === 401
     ? measured(PARTIAL_SIGN_IN, reason, probes, denied)
     : notObservable(reason, probes, denied);
 }

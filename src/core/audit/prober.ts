@@ -1,8 +1,9 @@
-import { mergeHeaders } from '../capture/headers';
+import { accessStatus, mergeHeaders } from '../capture/headers';
 import type { Header } from '../capture/records';
 import { errorCodeOf, INTERNAL_ERROR } from '../framing/json-rpc';
 import type { Json } from '../json/json';
 import { statusLine, type Exchange, type Message } from '../model/exchanges/exchange';
+import { grpcFor } from '../model/exchanges/grpc';
 import type { Prepared } from '../net/client/driver';
 import type { LiveConnection } from '../net/client/live-connection';
 import { Cookies } from '../net/credentials/cookies';
@@ -40,6 +41,8 @@ export const isOutage = ({ outcome, exchange }: Answer): boolean =>
   [undefined, 429, 502, 503, 504].includes((exchange.carrier ?? exchange).response?.status);
 
 export function answerText({ exchange, error }: Answer): string {
+  const grpcStatus = grpcFor(exchange.request)?.statusName(exchange);
+  if (grpcStatus) return `the status ${grpcStatus}`;
   const code = error?.get('code').number;
   const status = exchange.response?.status ?? 0;
   return code !== undefined && status < 400
@@ -50,7 +53,7 @@ export function answerText({ exchange, error }: Answer): string {
 }
 
 function outcomeOf({ response, close }: Exchange, reply: Message | undefined): Answer['outcome'] {
-  const status = response?.status ?? 0;
+  const status = accessStatus(response);
   if (status === 401 || status === 403) return 'unauthorized';
   if (status === 429 || status >= 500) return 'unclear';
   if (reply && errorCodeOf(reply.envelope) === INTERNAL_ERROR) return 'unclear';

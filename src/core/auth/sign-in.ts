@@ -1,4 +1,4 @@
-import { headerValue } from '../capture/headers';
+import { accessStatus, headerValue } from '../capture/headers';
 import type { Header, ProtocolId } from '../capture/records';
 import type { Exchange } from '../model/exchanges/exchange';
 import { asHttp } from '../net/address';
@@ -80,7 +80,7 @@ export class SignIn implements Credentials, OAuthState {
     if (!wantsSignIn(exchange) || hasOwnAuthorization(live)) return;
     this.live = live;
     this.refusal = exchange;
-    if (exchange.response?.status === 401 && live.trusts(exchange.request.url))
+    if (accessStatus(exchange.response) === 401 && live.trusts(exchange.request.url))
       this.grant?.noteRefused(exchange);
     this.announce();
   }

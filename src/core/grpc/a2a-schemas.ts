@@ -87,8 +87,9 @@ export const A2A_0_3: Schema = {
   enums: enumsWith('CANCELLED'),
   messages: {
     ...SHARED,
-    Part: '1 text|, 2 file FilePart|, 3 data DataPart|',
-    FilePart: '1 fileWithUri|, 2 fileWithBytes bytes|, 3 mimeType',
+    // A part's metadata, a file's name and a card's icon came just after 0.3.0, and not every SDK has them.
+    Part: '1 text|, 2 file FilePart|, 3 data DataPart|, 4 metadata Struct',
+    FilePart: '1 fileWithUri|, 2 fileWithBytes bytes|, 3 mimeType, 4 name',
     DataPart: '1 data Struct',
     Message: `${MESSAGE}, 5 content Part[]`,
     Artifact: '1 artifactId, 3 name, 4 description, 5 parts Part[], 6 metadata Struct, 7 extensions[]',
@@ -99,7 +100,7 @@ export const A2A_0_3: Schema = {
 
     AgentCard: `${CARD}, 3 url, 6 documentationUrl, 9 security Security[], 13 supportsAuthenticatedExtendedCard bool,
       14 preferredTransport, 15 additionalInterfaces AgentInterface[], 16 protocolVersion,
-      17 signatures AgentCardSignature[]`,
+      17 signatures AgentCardSignature[], 18 iconUrl`,
     AgentInterface: '1 url, 2 transport',
     AgentCapabilities: '1 streaming bool, 2 pushNotifications bool, 3 extensions AgentExtension[]',
     AgentSkill: `${SKILL}, 8 security Security[]`,

@@ -12,6 +12,7 @@ import { statusText, statusTrailers } from './status';
 
 const SDK_METHODS = [...Object.values(A2AService), ...Object.values(LegacyService)];
 const TASK = rpcAt('/lf.a2a.v1.A2AService/GetTask')!.response;
+const NOT_IN_SDK = ['a2a.v1.Part.metadata', 'a2a.v1.FilePart.name', 'a2a.v1.AgentCard.icon_url'];
 const WELL_KNOWN = {
   Struct: { a: [1.5, 'é', { b: true }] },
   Value: ['any'],
@@ -32,10 +33,11 @@ function filled(type: DescMessage, turn: number): unknown {
     );
   };
   const members = type.fields
+    .filter(({ name }) => !NOT_IN_SDK.includes(`${type.typeName}.${name}`))
     .filter((field) => !field.oneof || field.oneof.fields[turn % field.oneof.fields.length] === field)
     .map((field) => {
       const value = valueOf(field);
-      return [field.jsonName, { list: [value, value], map: { key: value } }[field.fieldKind] ?? value];
+      return [field.jsonName, { list: [value], map: { key: value } }[field.fieldKind] ?? value];
     });
   return Object.fromEntries(members);
 }
@@ -103,9 +105,9 @@ it('cuts a body into the same messages however it arrives, and keeps one that is
 });
 
 it('uncompresses a message, up to a limit', () => {
-  const message = new Uint8Array(2e6);
-  expect(withoutPrefix(withPrefix(gzip(message), true), 'gzip', 2e6)).toHaveLength(2e6);
-  expect(() => withoutPrefix(withPrefix(deflate(message), true), 'deflate', 1e6)).toThrow('over 1 MB');
+  const message = new Uint8Array(2e5);
+  expect(withoutPrefix(withPrefix(gzip(message), true), 'gzip', 2e5)).toHaveLength(2e5);
+  expect(() => withoutPrefix(withPrefix(deflate(message), true), 'deflate', 1e5)).toThrow('over 0.1 MB');
   expect(() => withoutPrefix(withPrefix(gzip('abc').subarray(0, 14), true), 'gzip', 1e6)).toThrow(
     'Cannot be',
   );

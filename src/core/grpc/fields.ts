@@ -8,6 +8,7 @@ export interface Field {
   /** Where its value lies, without a length before it. A value that is cut off ends with the bytes. */
   start: number;
   end: number;
+  isCut?: boolean;
 }
 
 /** The fields of the message that lies between two offsets. Never throws. */
@@ -21,7 +22,13 @@ export function* fieldsIn(bytes: Uint8Array, from = 0, to = bytes.length): Gener
       const start = from + reader.pos;
       if (length === undefined) reader.skip(wireType, number);
       else reader.pos += length;
-      field = { number, wireType, start, end: Math.min(from + reader.pos, to) };
+      field = {
+        number,
+        wireType,
+        start,
+        end: Math.min(from + reader.pos, to),
+        isCut: from + reader.pos > to,
+      };
     } catch {
       field = { number: 0, wireType: WireType.LengthDelimited, start: at, end: to };
     }

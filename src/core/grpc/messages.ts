@@ -1,5 +1,5 @@
 /** gRPC's framing: each message follows one byte that says whether it is compressed, and four that give its length. */
-import { Inflate } from 'pako';
+import { Inflate, Z_SYNC_FLUSH } from 'pako';
 
 export const PREFIX_BYTES = 5;
 
@@ -63,24 +63,29 @@ export class MessageCutter {
   }
 }
 
+interface Uncompressed {
+  message: Uint8Array;
+  problem: string | undefined;
+  isOverLimit: boolean;
+}
+
 /** Gives as much as could be uncompressed, and says why if that is not all. */
-export function uncompress(bytes: Uint8Array, limit: number): { message: Uint8Array; problem?: string } {
+export function uncompress(bytes: Uint8Array, limit: number): Uncompressed {
   const pieces: Uint8Array[] = [];
   let size = 0;
   const inflater = new Inflate();
   inflater.onData = (piece: Uint8Array) => {
-    if (size + piece.length > limit) throw new RangeError(`it would be over ${limit / 1e6} MB`);
     pieces.push(piece);
-    size += piece.length;
+    if ((size += piece.length) > limit) throw new RangeError(`it would be over ${limit / 1e6} MB`);
   };
   let problem: string | undefined;
   try {
-    inflater.push(bytes, true);
+    inflater.push(bytes, Z_SYNC_FLUSH);
     if (inflater.err || !inflater.ended) problem = inflater.msg || 'it ends too soon';
   } catch (error) {
     problem = (error as Error).message;
   }
-  return { message: joined(pieces, size), ...(problem && { problem }) };
+  return { message: joined(pieces, size), problem, isOverLimit: size > limit };
 }
 
 /** The protobuf in one whole message of a body. Throws an error that says why there is none. */

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { isCredentialHeader, sentHeaders } from '../../core/capture/headers';
+import { isCredentialHeader, isGrpc, sentHeaders } from '../../core/capture/headers';
 import type { BlindSpot, Header } from '../../core/capture/records';
 import type { ExchangeView, RowContext } from '../../core/engine/rows/detail';
 import type { Finding } from '../../core/model/checks/findings';
@@ -27,7 +27,7 @@ interface ExchangeProps {
 }
 
 export function HeadersTab({ exchange, context }: ExchangeProps): ReactElement {
-  const { request, response, close, blindSpots, route } = exchange;
+  const { request, response, close, blindSpots, route, grpcStatus } = exchange;
   if (context.ownHeaders || request.method === 'SEND') {
     return (
       <div className={styles.body} {...SCROLLABLE}>
@@ -48,11 +48,21 @@ export function HeadersTab({ exchange, context }: ExchangeProps): ReactElement {
         headers={[...(response?.addedHeaders ?? []), ...sentHeaders(request, response)]}
         findings={context.findings}
       />
-      <h3>{response || close ? statusLine(exchange) : 'No response yet'}</h3>
+      <h3>
+        {response || close
+          ? joined(statusLine(exchange), grpcStatus && `gRPC ${grpcStatus}`)
+          : 'No response yet'}
+      </h3>
       {response?.redirectedTo && <p>Redirected to {response.redirectedTo}</p>}
       {response && <HeaderList headers={response.headers} findings={context.findings} />}
+      {close?.trailers && (
+        <>
+          <h3>Trailers</h3>
+          <HeaderList headers={close.trailers} />
+        </>
+      )}
       {response?.proxy && <p className={styles.muted}>Sent through the proxy {response.proxy}.</p>}
-      {response?.isHttp2 && (
+      {response?.isHttp2 && !isGrpc(request.headers) && (
         <p className={styles.muted}>
           Sent in HTTP/2, which has no Host or Connection header. The server had refused a first request and{' '}
           <code>OPTIONS *</code> in HTTP/1.1.

@@ -21,16 +21,21 @@ interface PayloadProps {
 }
 
 export function JsonTab({ payload, context: { findings, row } }: PayloadProps): ReactElement {
-  const { text, isJson, isTerminalText, isCut, problem, raw } = payload;
+  const { text, isJson, isTerminalText, isCut, problem, remarks = [], raw } = payload;
   const shownPath = useRevealedPath();
   const underlines = findings.flatMap(({ path, level, message }) =>
     path === undefined ? [] : [{ path: parsePath(path), level, message }],
   );
   return (
     <>
-      {(problem || isCut) && (
+      {(problem || isCut || remarks.length > 0) && (
         <div className={styles.remark}>
-          {row.isExpected ? <p>{row.summary}</p> : <Problem>{problem}</Problem>}
+          {remarks.map((remark, index) => (
+            <p key={index} className={index === 0 ? styles.muted : undefined}>
+              {remark}
+            </p>
+          ))}
+          {problem && row.isExpected ? <p>{row.summary}</p> : <Problem>{problem}</Problem>}
           {isCut && (
             <p>Only the start of {byteSize(raw.size)} is shown. Find, Copy and Save use all of it.</p>
           )}

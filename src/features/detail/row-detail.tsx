@@ -1,6 +1,7 @@
 import { ChevronDown, CirclePause, GitCompareArrows, Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
+import { isGrpc } from '../../core/capture/headers';
 import { bySeverity, type Finding } from '../../core/model/checks/findings';
 import { useUnmuted } from '../../state/drafts/muting';
 import type { RowDetails } from '../../state/engine/queries';
@@ -47,7 +48,8 @@ export function RowDetail({ row, details }: { row: number; details: RowDetails }
   const context = { ...details.context, findings };
   const { exchange } = context;
   const { payload } = details;
-  const [asHex, setAsHex] = useState(false);
+  const [chosenHex, setAsHex] = useState<boolean>();
+  const asHex = chosenHex ?? isGrpc(exchange?.request.headers);
   const [isFinding, setIsFinding] = useState(false);
   const findBox = useRef<HTMLInputElement>(null);
 

@@ -1,5 +1,5 @@
 /** Assesses one endpoint on each aspect of the transport table, from its traffic and from any audit. */
-import { headerValue } from '../../capture/headers';
+import { accessStatus, headerValue } from '../../capture/headers';
 import type { Conclusion, Identity } from '../../capture/records';
 import { REQUEST_HEADERS, UNEXPOSED_HEADERS } from '../../model/checks/evidence';
 import { shortTransportName } from '../../model/phrases';
@@ -127,7 +127,7 @@ function state({ identity, traffic: { withSession, withTask, carrier }, conclude
 function authentication({ identity, concluded, traffic: { denied } }: Observations): Verdict {
   const [signIn = UNAUDITED, binding] = [concluded('sign-in'), concluded('binding')];
   if (signIn.basis === 'not observable')
-    return denied?.response?.status === 401
+    return denied && accessStatus(denied.response) === 401
       ? cell(`It has a sign-in: ${denialText(denied)}`, denied)
       : signIn;
   const exchanges = [...new Set([...signIn.exchanges, ...(binding?.exchanges ?? [])])];

@@ -1,4 +1,5 @@
 /** Does the server ask who is calling, and keep one user's session or task from another? */
+import { accessStatus } from '../../capture/headers';
 import { UNEXPOSED_HEADERS } from '../../model/checks/evidence';
 import type { ReportDetails } from '../../model/checks/rule';
 import { asHttp } from '../../net/address';
@@ -88,7 +89,7 @@ async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer
   const { target, callers, prober, access } = audit;
   const reason = `With no credential the handshake was served, but ${target.probeMethod} got ${answerText(inside)}.`;
   const evidence = [handshake, inside];
-  if (inside.exchange.response?.status === 401) return measured('required', reason, evidence);
+  if (accessStatus(inside.exchange.response) === 401) return measured('required', reason, evidence);
   // Any other refusal counts only if a credential makes the difference.
   const usual =
     callers.impostor && isRefusal(inside) && !audit.isBalanced

@@ -15,6 +15,9 @@ const FOREIGN_SITE = 'https://wirelens-audit.invalid';
 /** Outside a browser, stands for a page under development. */
 const LOCAL_PAGE = 'http://localhost:7319';
 const NEEDS_COMPANION = 'A page can neither set Origin nor see a preflight. Audit through the companion.';
+const NOT_FOR_PAGES = 'No page can speak gRPC, so this was not tried.';
+
+const isGrpc = ({ identity }: AuditTarget): boolean => identity.transport === 'grpc';
 
 const responseHeader = ({ exchange }: Answer, name: string): string | undefined =>
   headerValue(exchange.response?.headers, name);
@@ -32,9 +35,10 @@ function weightOfAdmitting({ identity: { protocol, transport }, url }: AuditTarg
 export const ORIGIN: Step = {
   topic: 'origin',
   plan: ({ target, isInBrowser }) =>
-    isInBrowser ? [] : [`${target.firstRequest}, with Origin: ${FOREIGN_SITE}`],
+    isInBrowser || isGrpc(target) ? [] : [`${target.firstRequest}, with Origin: ${FOREIGN_SITE}`],
   async run(audit) {
     const { target, callers, own, isInBrowser } = audit;
+    if (isGrpc(target)) return notObservable(NOT_FOR_PAGES);
     if (isInBrowser) return notObservable(NEEDS_COMPANION);
     const foreign = await audit.connectBriefly({
       ...callers.user,
@@ -76,7 +80,7 @@ export const ORIGIN: Step = {
 export const CORS: Step = {
   topic: 'cors',
   plan: ({ target, isInBrowser, callers }) =>
-    isInBrowser || target.identity.transport === 'websocket'
+    isInBrowser || isGrpc(target) || target.identity.transport === 'websocket'
       ? []
       : [
           'A CORS preflight, as a page would send it',
@@ -85,6 +89,7 @@ export const CORS: Step = {
   async run(audit) {
     const { target, callers, prober, own, isInBrowser } = audit;
     if (target.identity.transport === 'websocket') return undefined;
+    if (isGrpc(target)) return notObservable(NOT_FOR_PAGES);
     if (isInBrowser) return notObservable(NEEDS_COMPANION);
     const origin = prober.live.pageOrigin ?? LOCAL_PAGE;
     const session: Header[] =

@@ -1,12 +1,15 @@
 import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
 import type { SizedRecord } from '../entries';
+import { isGrpc } from '../headers';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
+import type { GrpcBodies } from './grpc/grpc-bodies';
 import { detached } from './known/known-values';
 import { asCharacters } from './known/spellings';
 import { maskRecord } from './mask-record';
+import { loadGrpcMasking } from './metadata';
+import { Patches, patchesFor, textOf, write, type Patch } from './patches';
 import type { Secrets, Span } from './secrets';
-import { fitted } from './stand-ins';
 
 /** One step takes on about this much, so that the engine can answer commands between steps. */
 const STEP_BYTES = 4 << 20;
@@ -17,13 +20,6 @@ const SCAN_BYTES = 120_000;
 const OVERLAP_BYTES = 8192;
 /** A value that has not ended is scanned again from its name on, up to this size. */
 const MAX_OPEN_BYTES = 1 << 20;
-
-/** A run of bytes within one segment, both as it was and masked. Each byte is one character. */
-interface Patch {
-  position: number;
-  original: string;
-  masked: string;
-}
 
 /** A payload value or a session id that was masked in the capture's bytes. It can be stored as JSON. */
 export interface Replacement {
@@ -58,13 +54,6 @@ interface Range {
   exchange: number | undefined;
 }
 
-const textOf = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-
-function write(segment: Uint8Array, { position }: Patch, text: string): void {
-  for (let index = 0; index < text.length; index++)
-    segment[(position % SEGMENT_SIZE) + index] = text.charCodeAt(index);
-}
-
 /** Gives a stored segment its true values back, in place, wherever it holds what they were replaced with. */
 export function restoreSegment(bytes: Uint8Array, index: number, replacements: Replacement[]): Uint8Array {
   for (const patch of replacements.flatMap(({ pieces }) => pieces)) {
@@ -81,10 +70,12 @@ export class CaptureMask {
   readonly #capture: Capture;
   readonly #secrets: Secrets;
   readonly #scratch = new Uint8Array(OVERLAP_BYTES + SCAN_BYTES);
-  /** By segment, and then by position. */
-  readonly #patches = new Map<number, Map<number, Patch>>();
+  readonly #patches = new Patches();
   /** The bodies that end in a value which may go on. */
   readonly #open = new Map<ByteStream, Range & { patches: Patch[] }>();
+  /** Set once the capture has gRPC in it. */
+  #grpc: GrpcBodies | undefined;
+  #noted = 0;
 
   constructor(
     capture: Capture,
@@ -105,6 +96,7 @@ export class CaptureMask {
     const end = Math.min(limit, records + STEP_RECORDS);
     while (records < end && bytes - this.done.bytes < STEP_BYTES) {
       const { record, length } = this.#capture.at(records++);
+      if (!this.#noteGrpc(records)) await this.#loadGrpc(records);
       step.records.push([maskRecord(record, this.#secrets), length]);
       bytes += length;
     }
@@ -119,6 +111,7 @@ export class CaptureMask {
   /** Scans the bytes of records that are done once more, for the secrets that have been learned since. */
   async stepBack(first: number, count: number): Promise<MaskedBytes> {
     const step: MaskedBytes = { segments: new Set(), replacements: [] };
+    if (!this.#noteGrpc(this.done.records)) await this.#loadGrpc(this.done.records);
     await this.#maskBytes(first, first + count, step, true);
     return step;
   }
@@ -128,7 +121,7 @@ export class CaptureMask {
     for (const { value, name, pieces } of replacements) {
       this.#capture.restored.push([value, name]);
       this.#secrets.known.learn(value, name, 'guessed');
-      for (const patch of pieces) this.#patchesAt(patch).set(patch.position, patch);
+      this.#patches.set(pieces);
     }
   }
 
@@ -137,17 +130,28 @@ export class CaptureMask {
     const size = this.done.bytes - index * SEGMENT_SIZE;
     const bytes = await this.#capture.segments.segment(index);
     const isUnchanged = size >= SEGMENT_SIZE && !this.#patches.has(index);
-    return isUnchanged ? bytes : this.#patched(bytes.slice(0, size), index, 'masked');
+    return isUnchanged ? bytes : this.#patches.applied(bytes.slice(0, size), index, 'masked');
   }
 
   /** Gives a stored segment its secrets back, so that the page goes on showing what was on the wire. */
   unmasked(bytes: Uint8Array, index: number): Uint8Array {
-    return this.#patched(bytes, index, 'original');
+    return this.#patches.applied(bytes, index, 'original');
   }
 
-  #patched(bytes: Uint8Array, index: number, form: 'masked' | 'original'): Uint8Array {
-    for (const patch of this.#patches.get(index)?.values() ?? []) write(bytes, patch, patch[form]);
-    return bytes;
+  /** Looks for gRPC in the records before `limit`. Returns false if it must stop until that is loaded. */
+  #noteGrpc(limit: number): boolean {
+    for (; this.#noted < limit; this.#noted++) {
+      const { record } = this.#capture.at(this.#noted);
+      if (!this.#grpc && record.type === 'request' && isGrpc(record.headers)) return false;
+      this.#grpc?.note(record);
+    }
+    return true;
+  }
+
+  async #loadGrpc(limit: number): Promise<void> {
+    const { GrpcBodies } = await loadGrpcMasking();
+    this.#grpc ??= new GrpcBodies(this.#capture, this.#secrets);
+    this.#noteGrpc(limit);
   }
 
   async #maskBytes(first: number, last: number, step: MaskedBytes, isRescan: boolean): Promise<void> {
@@ -164,6 +168,10 @@ export class CaptureMask {
     for (const [body, { end, exchange }] of isRescan ? [] : this.#open)
       if (closed.has(exchange!) && !ranges.has(body)) ranges.set(body, { start: end, end, exchange });
     for (const [body, { start, end, exchange }] of ranges) {
+      if (this.#grpc?.has(body)) {
+        await this.#scanGrpc(body, { start, end, exchange }, step, isRescan);
+        continue;
+      }
       let from = start;
       do {
         const to = Math.min(from + SCAN_BYTES, end);
@@ -188,53 +196,39 @@ export class CaptureMask {
     const room = end - base > this.#scratch.length ? new Uint8Array(end - base) : this.#scratch;
     const bytes = await body.readInto(room.subarray(0, end - base), base);
     if (open) this.#open.delete(body);
-    for (const patch of isReopened ? open.patches : []) {
-      this.#patchesAt(patch).delete(patch.position);
-      step.segments.add(segmentOf(patch.position));
-    }
+    if (isReopened) this.#patches.remove(open.patches, step.segments);
     for (const span of this.#secrets.spansIn(asCharacters(bytes), { seenUpTo: from - base, goesOn })) {
       if (span.standIn === span.value || (span.isOpen && isRescan)) continue;
-      const pieces = [...patchesFor(span, body, base, bytes)];
-      const added = this.#add(pieces);
-      for (const { position } of added) step.segments.add(segmentOf(position));
-      const { spelled: value = span.value, name } = span;
+      const added = this.#mask(span, [...patchesFor(span, body, base, bytes)], span.isOpen, step);
       if (span.isOpen) this.#open.set(body, { start: base + span.start, end, exchange, patches: added });
-      else if (added.length > 0 && ![value, span.value].some((form) => this.#secrets.isCredential(form)))
-        step.replacements.push({ value: detached(value), name: detached(name), pieces });
     }
   }
 
-  /** Adds a value's patches if any of them masks more than is masked there already. Returns those that were added. */
-  #add(pieces: Patch[]): Patch[] {
-    const gain = (patch: Patch): number =>
-      patch.masked.length - (this.#patchesAt(patch).get(patch.position)?.masked.length ?? 0);
-    const added = pieces.some((patch) => gain(patch) > 0) ? pieces.filter((patch) => gain(patch) >= 0) : [];
-    for (const patch of added) this.#patchesAt(patch).set(patch.position, patch);
+  async #scanGrpc(body: ByteStream, range: Range, step: MaskedBytes, isRescan: boolean): Promise<void> {
+    for await (const scanned of this.#grpc!.scan(body, range.start, range.end)) {
+      const { base, bytes, spans, isProvisional, isAfresh } = scanned;
+      const open = this.#open.get(body);
+      if (isRescan && isProvisional && open?.end !== range.end) continue;
+      if (open && isAfresh && (isProvisional || !isRescan)) {
+        this.#patches.remove(open.patches, step.segments);
+        this.#open.delete(body);
+      }
+      const added = spans.flatMap((span) =>
+        this.#mask(span, [...patchesFor(span, body, base, bytes)], isProvisional, step),
+      );
+      const patches = this.#open.get(body)?.patches ?? [];
+      if (isProvisional) this.#open.set(body, { ...range, patches: patches.concat(added) });
+    }
+  }
+
+  /** Returns the patches that were added. A provisional value is not yet the one to keep for a reload. */
+  #mask(span: Span, pieces: Patch[], isProvisional: boolean | undefined, step: MaskedBytes): Patch[] {
+    const added = this.#patches.add(pieces, span.isRewritten);
+    for (const { position } of added) step.segments.add(segmentOf(position));
+    const { spelled: value = span.value, name } = span;
+    const isKept = !isProvisional && added.length > 0;
+    if (isKept && ![value, span.value].some((form) => this.#secrets.isCredential(form)))
+      step.replacements.push({ value: detached(value), name: detached(name), pieces });
     return added;
-  }
-
-  #patchesAt({ position }: Patch): Map<number, Patch> {
-    const patches = this.#patches.get(segmentOf(position)) ?? new Map<number, Patch>();
-    this.#patches.set(segmentOf(position), patches);
-    return patches;
-  }
-}
-
-/** `bytes` are those of the body from `base` on. */
-function* patchesFor(
-  { start, value, standIn }: Span,
-  body: ByteStream,
-  base: number,
-  bytes: Uint8Array,
-): Generator<Patch> {
-  const masked = fitted(standIn, value.length);
-  for (const run of body.runs(base + start, value.length)) {
-    for (let done = 0; done < run.length;) {
-      const [position, from] = [run.position + done, run.skipped + done];
-      const length = Math.min(run.length - done, SEGMENT_SIZE - (position % SEGMENT_SIZE));
-      const original = textOf(bytes.subarray(start + from, start + from + length));
-      yield { position, original, masked: detached(masked.slice(from, from + length)) };
-      done += length;
-    }
   }
 }

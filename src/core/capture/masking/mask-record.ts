@@ -8,6 +8,7 @@ import {
   type GivenSecret,
 } from './known/given-secrets';
 import { isCredentialName } from './known/known-values';
+import { binaryValuesOf, maskHeaderValue } from './metadata';
 import { findSecrets } from './rules/find-secrets';
 import type { Scope, Secrets } from './secrets';
 
@@ -85,7 +86,9 @@ export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all
   const isNamedByUser = secrets.keys.includes(name.toLowerCase());
   if (isProtocolHeader(header) && !isNamedByUser) return header;
   // A header that the user gave has been learned already, so `text` masks it whatever its name.
-  if (value === '' || !(isSecretName(name) || isNamedByUser)) return [name, secrets.text(value, scope)];
+  if (value === '' || !(isSecretName(name) || isNamedByUser))
+    return [name, maskHeaderValue(header, secrets, scope)];
+  for (const secret of binaryValuesOf(header)) secrets.known.learn(secret, name, 'header');
   const hide = (secret: string): string => {
     secrets.known.learn(secret, name, /cookie/i.test(name) ? 'cookie' : 'header');
     const isKept = scope === 'credentials' && !isCredentialName(name);

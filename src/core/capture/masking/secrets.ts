@@ -34,6 +34,8 @@ export interface Span extends Found {
   standIn: string;
   /** Whether it reaches the end of a text that will continue. It is masked meanwhile, and judged again with the rest. */
   isOpen?: boolean;
+  /** It is a whole compressed message, which has another stand-in with each further secret that is found in it. */
+  isRewritten?: boolean;
 }
 
 /** Which part of a longer text is being searched. */
@@ -254,9 +256,16 @@ function keyAbove(text: string, index: number): string | undefined {
 
 /** Returns a masked copy of the same length, for bytes that need not be text. */
 export function maskBytes(bytes: Uint8Array, secrets: Secrets, scope: Scope = 'all'): Uint8Array {
+  return withStandIns(bytes, secrets.spansIn(asCharacters(bytes), {}, scope));
+}
+
+export function withStandIns(bytes: Uint8Array, spans: Span[]): Uint8Array {
   const masked = Uint8Array.from(bytes);
-  for (const { start, value, standIn } of secrets.spansIn(asCharacters(bytes), {}, scope))
-    masked.set(new TextEncoder().encode(fitted(standIn, value.length)), start);
+  for (const { start, value, standIn } of spans)
+    masked.set(
+      Array.from(fitted(standIn, value.length), (byte) => byte.charCodeAt(0)),
+      start,
+    );
   return masked;
 }
 

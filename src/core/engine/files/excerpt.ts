@@ -83,7 +83,7 @@ export class CaptureExcerpt {
     const { connection, operation, exchange, from, framing, intervention } = rows.classOf(row);
     this.#keptIds.add(connection.id).add(connection.serves).add(operation?.id).add(actionsByRow.get(row)?.id);
     this.#keepExchange(exchange ?? this.#model.exchanges.get(intervention?.exchange));
-    if (from !== 'server') return;
+    if (from !== 'server' || framing === 'grpc-status') return;
     const body = `${exchange!.request.exchange} ${framing === 'stderr'}`;
     const ranges = this.#ranges.get(body) ?? [];
     this.#ranges.set(body, ranges);

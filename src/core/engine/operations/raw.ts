@@ -20,7 +20,7 @@ import { credentialHeaders, identifiesUser } from '../../net/credentials';
 import { isRedacted } from '../../net/credentials/redactor';
 import { checkHeaders, isHeaderName, whyBrowserRefuses } from '../../net/header-rules';
 import type { HttpRequest } from '../../net/ports';
-import { asProtobuf } from '../../net/transport/grpc-body';
+import { withProtobufBody } from '../../net/transport/grpc-body';
 import type { Outgoing } from '../../net/transport/transfer';
 import { UsageError } from '../../net/usage-error';
 import {
@@ -152,14 +152,11 @@ export function rawApi(context: EngineContext): RawApi {
     checkRawRequest(live, view, target === usual.url || (target !== '' && live.trusts(target)));
     // Any other request is plain HTTP, and its answer comes in its own response.
     const carrier = method === usual.method && target === usual.url ? usual.carrier : undefined;
-    const text = decodeUtf8(body);
-    const envelope = envelopeIn(text);
+    const envelope = envelopeIn(decodeUtf8(body));
     const typed = { method, url: target, headers, body: body.length > 0 || isOnChannel ? body : undefined };
     guardInput(context, live, ...textsOf(live.complete({ ...typed, isRaw: true })));
     if (isGrpc(headers)) await loadGrpc();
-    // A gRPC message starts with 0 or 1, so it cannot be taken for ProtoJSON.
-    const isProtoJson = isGrpc(headers) && /^\s*\{/.test(text);
-    const given = isProtoJson ? asProtobuf({ ...typed, body: text }) : typed;
+    const given = withProtobufBody(typed);
     const restMethod = driver.restMethodOf?.(given);
     const name = restMethod ?? (envelope && 'method' in envelope ? envelope.method : method);
     const operation = live.beginOperation(name, `Raw ${name}`, true);

@@ -4,6 +4,7 @@ import type { SseFields } from '../../framing/frame';
 import { prettyPrint } from '../../json/text';
 import type { Finding } from '../../model/checks/findings';
 import { isHttpError, type Exchange } from '../../model/exchanges/exchange';
+import { grpc, grpcFor } from '../../model/exchanges/grpc';
 import type { Action } from '../../model/operations/action';
 import { excerpt, type Excerpt } from '../../model/operations/content';
 import type { State } from '../../model/operations/states';
@@ -31,6 +32,8 @@ export interface PayloadView {
   isTerminalText: boolean;
   isCut: boolean;
   problem: string | undefined;
+  /** For gRPC, what its ProtoJSON does not say. */
+  remarks: string[] | undefined;
   sse: SseFields | undefined;
   rendered: Excerpt;
   raw: BytesView;
@@ -38,6 +41,8 @@ export interface PayloadView {
 
 export interface ExchangeView
   extends Vantage, Pick<Exchange, 'request' | 'response' | 'close' | 'firstByteAt' | 'eventCount'> {
+  /** Such as `NOT_FOUND`. */
+  grpcStatus: string | undefined;
   chunkCount: number;
   size: number;
   canResend: boolean;
@@ -91,6 +96,7 @@ export function detailApi(context: EngineContext): DetailApi {
       close,
       firstByteAt,
       eventCount,
+      grpcStatus: grpcFor(request)?.statusName(exchange),
       size,
       chunkCount,
       canResend,
@@ -134,6 +140,7 @@ export function detailApi(context: EngineContext): DetailApi {
       const payload = await payloads.read(row);
       if (!payload) return null;
       const { bytes, frame, decoded, text, json, envelope } = payload;
+      const { exchange, from, framing } = model.rows.classOf(row);
       const shown = text.slice(0, TEXT_CHARACTERS);
       const rest = text.length - shown.length;
       const parts = envelope && payloads.protocolOf(row)?.render(envelope);
@@ -145,7 +152,10 @@ export function detailApi(context: EngineContext): DetailApi {
         isJson: json !== undefined,
         isTerminalText: isTerminalText(model.rows.classOf(row)),
         isCut: rest > 0,
-        problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(frame, decoded) : undefined,
+        problem: model.rows.classOf(row).kind === 'invalid' ? whyInvalid(frame, decoded) : frame.problem,
+        remarks: framing!.startsWith('grpc')
+          ? grpc().remarksOn(grpc().bodyOf(exchange!, from!), frame, bytes)
+          : undefined,
         sse: frame.sse,
         rendered: excerpt(parts ?? [], RENDERED_CHARACTERS, 'end'),
         raw: { bytes: bytes.slice(0, RAW_BYTES), start: 0, size: bytes.length },

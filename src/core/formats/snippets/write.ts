@@ -1,7 +1,8 @@
-import { headerValue } from '../../capture/headers';
+import { headerValue, isGrpc } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { encodeUtf8, fromBinaryString, utf8Text } from '../../framing/bytes';
 import { isHeaderName } from '../../net/header-rules';
+import { withProtobufBody } from '../../net/transport/grpc-body';
 import { UsageError } from '../../net/usage-error';
 import { requireHeader } from '../headers';
 import { jsBytes, jsString, printfCommand, shellWord } from './literals';
@@ -22,7 +23,8 @@ export function asCurl(request: SnippetRequest): string {
   const word = (text: string): string => shellWord(encodeUtf8(text));
   const verb = method === 'HEAD' ? '--head' : `-X ${/^[A-Z]+$/.test(method) ? method : word(method)}`;
   const address = `${/[[\]{}]/.test(url) ? '--globoff ' : ''}${url.startsWith('-') ? '--url ' : ''}${word(url)}`;
-  const lines = [`curl -N ${verb} ${address}`, ...headers.map(headerOption)];
+  const options = isGrpc(headers) ? '-N -i --http2-prior-knowledge --output -' : '-N';
+  const lines = [`curl ${options} ${verb} ${address}`, ...headers.map(headerOption)];
   if (body.length > 0) {
     // Without this, curl would add the Content-Type of a form.
     if (headerValue(headers, 'content-type') === undefined) lines.push("-H 'Content-Type:'");
@@ -42,6 +44,7 @@ function headerOption([name, value]: Header): string {
 /** Writes a request as JavaScript for a browser's console or a Node module, which prints the response as it arrives. */
 export function asFetch(request: SnippetRequest): string {
   const { method, url, headers, body } = prepare(request);
+  if (isGrpc(headers)) throw new UsageError('This is gRPC, which fetch cannot do. Copy it as curl.');
   // `fetch` would give a string a Content-Type of its own.
   const text = headerValue(headers, 'content-type') === undefined ? undefined : utf8Text(body);
   return [
@@ -71,5 +74,5 @@ function prepare(request: SnippetRequest): SnippetRequest {
   const kept = request.headers.filter(([name]) => !FRAMING_HEADER.test(name));
   // No quoting helps with a name such as `@file`, which curl reads, or a line break, which starts a new header.
   const headers = kept.map((header) => requireHeader(...header));
-  return { ...request, url: normalUrl(request.url), headers };
+  return { ...withProtobufBody(request), url: normalUrl(request.url), headers };
 }

@@ -1,5 +1,6 @@
 /** Responses that come from something in front of the server, or in its place, and whose status misleads. */
-import { headerValue } from '../../capture/headers';
+import { headerValue, isGrpc, mediaType } from '../../capture/headers';
+import type { ResponseRecord } from '../../capture/records';
 import { isHttpError, type Exchange } from '../exchanges/exchange';
 import { isPage, withOtherScheme, type Explanation } from './explanation';
 import { explainClientCertificate, PROXY_WANTS_CREDENTIALS } from './tls-and-proxy';
@@ -98,14 +99,6 @@ const SIGNATURES: Signature[] = [
       action: 'Run the server on another port, or turn AirPlay Receiver off in System Settings.',
     }),
   },
-  {
-    header: ['content-type', /^application\/grpc/],
-    explain: () => ({
-      title: 'This port speaks gRPC',
-      cause: 'A gRPC server has no agent card, and MCP does not use gRPC.',
-      action: 'Connect to the address of the agent’s card, or pin the transport grpc.',
-    }),
-  },
 ];
 
 const botCheck = (vendor: string): Explanation => ({
@@ -121,8 +114,21 @@ const tunnelWarning = (vendor: string, header: string): Explanation => ({
   fix: header,
 });
 
+const SPEAKS_GRPC: Explanation = {
+  title: 'This port speaks gRPC',
+  cause: 'A gRPC server has no agent card, and MCP does not use gRPC.',
+  action:
+    'Connect to the address of the agent’s card, or choose the transport gRPC under Options, or with --transport grpc.',
+};
+
+/** Some gRPC servers answer what is not gRPC with a bare 415. */
+const isFromGrpc = ({ status, headers, isHttp2 }: ResponseRecord): boolean =>
+  mediaType(headers).startsWith('application/grpc') ||
+  (status === 415 && isHttp2 === true && !mediaType(headers));
+
 export function explainGateway(exchange: Exchange): Explanation | undefined {
   const { request, response, bodyStart } = exchange;
+  if (isFromGrpc(response!)) return isGrpc(request.headers) ? undefined : SPEAKS_GRPC;
   // The server's own answer may well quote such a page.
   const text =
     (isHttpError(exchange) || isPage(exchange)) && !bodyStart.includes('"jsonrpc"') ? bodyStart : '';

@@ -1,4 +1,5 @@
 /** The errors of Node's network, which the command and the relay pass on. A browser gives a page none of these. */
+import { isGrpc } from '../../capture/headers';
 import type { Exchange } from '../exchanges/exchange';
 import { hasTls, withOtherScheme, type Explanation } from './explanation';
 import { explainTlsOrProxy } from './tls-and-proxy';
@@ -89,10 +90,21 @@ export function explainCompression({ close }: Exchange): Explanation | undefined
   };
 }
 
+const NOT_HTTP_2 =
+  /did not answer in HTTP\/2|does not speak TLS|WRONG_VERSION_NUMBER|NO_APPLICATION_PROTOCOL/;
+
+const explainNoGrpc = (url: URL): Explanation => ({
+  title: `${url.host} does not speak gRPC ${hasTls(url) ? 'with' : 'without'} TLS`,
+  cause: `It may speak it ${hasTls(url) ? 'without' : 'with'} TLS, or it may be another server’s port.`,
+  action: `If the card names only a host and a port, pick the other Interface, or run the command with --trust ${withOtherScheme(url).origin}.`,
+});
+
 export function explainNetworkError(exchange: Exchange): Explanation | undefined {
   const { request, close } = exchange;
   const reason = (close?.by === 'network' && close.reason) || '';
   const url = new URL(request.url);
+  if (isGrpc(request.headers) && NOT_HTTP_2.test(reason))
+    return explainTlsOrProxy(reason, url) ?? explainNoGrpc(url);
   return (
     explainTlsOrProxy(reason, url) ?? ERRORS.find(([pattern]) => pattern.test(reason))?.[1](url, exchange)
   );

@@ -144,10 +144,13 @@ export class ExchangeReader {
     const isPlain = this.#framing === 'grpc' ? grpc().isPlainAnswer(exchange) : this.#framing === 'body';
     if (!isPlain || close.by !== 'server' || close.isCut || close.intervention) {
       const { operation } = exchange;
+      const lacksStatus =
+        this.#framing === 'grpc' && close.by === 'server' && !close.isCut && !grpc().statusName(exchange);
       const isError =
+        lacksStatus ||
         (close.by === 'network' && !close.isCut) ||
         (exchange.request.channel === 'stdio' && close.by === 'server' && close.code !== 0);
-      const isBookkeeping = this.#isCleanEnd(close);
+      const isBookkeeping = !lacksStatus && this.#isCleanEnd(close);
       const isInjected = close.intervention ? true : undefined;
       this.#addRow(
         close.at,

@@ -3,11 +3,12 @@ import { headerValue } from '../../capture/headers';
 import type { Header, Side } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import type { Frame, Framer, FrameSink } from '../../framing/frame';
-import { decodeBare, decodeMessage, encodeMessage } from '../../grpc/codec';
+import { decodeBare, decodeMessage, encodeMessage, unknownFields } from '../../grpc/codec';
 import { MessageCutter, PREFIX_BYTES, withoutPrefix, withPrefix } from '../../grpc/messages';
 import { messageTypeAt, rpcAt } from '../../grpc/services';
 import { STATUS_NAMES, statusCodeIn, statusText } from '../../grpc/status';
 import { LIMITS } from '../limits';
+import { byteSize, oneLine } from '../phrases';
 import type { Exchange } from './exchange';
 
 export { rpcAt, rpcNamed } from '../../grpc/services';
@@ -43,6 +44,26 @@ export function messageFrame({ url, from, headers }: GrpcBody, bytes: Uint8Array
     const problem = message ? `Not a ${type?.typeName ?? 'message'} in protobuf: ${why}.` : why;
     return { ...place, text: decodeUtf8(message ?? bytes.subarray(PREFIX_BYTES)), problem };
   }
+}
+
+const MAX_UNKNOWN_FIELDS = 20;
+
+/** What a frame's ProtoJSON does not say: how it was decoded, and what it leaves out. */
+export function remarksOn({ url, from, headers }: GrpcBody, frame: Frame, bytes: Uint8Array): string[] {
+  if (frame.type === 'status') return ['The call’s gRPC status. Headers has it as it came.'];
+  if (frame.problem) return [];
+  const type = messageTypeAt(url, from);
+  const encoding = headerValue(headers, 'grpc-encoding');
+  const message = withoutPrefix(bytes, encoding, LIMITS.frameBytes);
+  const compression = bytes[0] ? `, ${byteSize(bytes.length - PREFIX_BYTES)} with ${encoding}` : '';
+  const size = `${byteSize(message.length)} of protobuf${compression}`;
+  if (!type) return [`${size}. The method is not A2A’s, so its fields go by their numbers.`];
+  const remarks = [`${type.typeName}, ${size}.`];
+  for (const { path, number, value } of unknownFields(type, message)) {
+    if (remarks.length > MAX_UNKNOWN_FIELDS) return [...remarks, 'Raw has more unknown fields.'];
+    remarks.push(`Unknown field ${number}${path && ` in ${path}`}: ${oneLine(value, 300)}`);
+  }
+  return remarks;
 }
 
 /** ProtoJSON as one message with its prefix. Throws if the address is no method, or the text is not its message. */

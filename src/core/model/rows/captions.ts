@@ -11,6 +11,7 @@ import {
   statusLine,
   type Exchange,
 } from '../exchanges/exchange';
+import { grpcFor } from '../exchanges/grpc';
 import { counted, duration, joined, oneLine } from '../phrases';
 import type { Caption, Protocol } from '../protocol';
 import { resultText } from '../summaries';
@@ -127,7 +128,9 @@ export function closeCaption(exchange: Exchange): Caption {
   if (intervention) return { label: `${what} closed by Wirelens`, summary: extent };
   if (by === 'server') {
     const label = request.channel === 'stdio' ? 'process exited' : `${what} closed by server`;
-    return { label, summary: joined(reason, bufferingSign(exchange) ?? extent) };
+    const grpc = response && grpcFor(response);
+    const status = grpc && (grpc.statusName(exchange) ?? 'no gRPC status');
+    return { label, summary: joined(reason, status, bufferingSign(exchange) ?? extent) };
   }
   if (by === 'client') {
     return {

@@ -1,4 +1,4 @@
-import { isCredentialHeader, isSecretName, sessionIn } from '../../capture/headers';
+import { accessStatus, isCredentialHeader, isSecretName, sessionIn } from '../../capture/headers';
 import type { Connection } from '../connection';
 import { isHttpError, type Exchange } from '../exchanges/exchange';
 import { joined } from '../phrases';
@@ -87,7 +87,7 @@ function whyProbeExpected(row: RowClass, exchange: Exchange): string | undefined
 function whyRefusalExpected(row: RowClass, exchange: Exchange): string | undefined {
   const { connection, method, isUnknownMethod } = row;
   const { request, response, call } = exchange;
-  const status = response?.status ?? 0;
+  const status = accessStatus(response);
   if (!response || status >= 500) return undefined;
   if (request.probe !== undefined) return 'the audit tests whether this is refused';
   if (status === 401 && request.isObserved && isFirstContact(exchange) && !hasCredentials(exchange))

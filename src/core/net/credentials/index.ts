@@ -1,5 +1,5 @@
 /** Adds credentials to requests, but only for trusted origins. A header that the user set wins over a sign-in's. */
-import { headerValue, isSecretName, mergeHeaders } from '../../capture/headers';
+import { accessStatus, headerValue, isSecretName, mergeHeaders } from '../../capture/headers';
 import type { Header, ProtocolId } from '../../capture/records';
 import { challengeOf, lacksScope } from '../../model/causes/statuses';
 import type { Exchange } from '../../model/exchanges/exchange';
@@ -98,4 +98,4 @@ export interface Credentials {
 export { challengeOf, lacksScope };
 
 export const wantsSignIn = (exchange: Exchange): boolean =>
-  exchange.response?.status === 401 || lacksScope(exchange);
+  accessStatus(exchange.response) === 401 || lacksScope(exchange);

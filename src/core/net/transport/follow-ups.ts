@@ -2,7 +2,7 @@
  * Decides whether a request continues in another exchange: after a redirect, with a new token, or through the relay.
  * A call that the server may have received is never sent again.
  */
-import { headerValue } from '../../capture/headers';
+import { accessStatus, headerValue } from '../../capture/headers';
 import { HIDDEN_REDIRECT } from '../../model/causes/redirects';
 import { redirectTarget, type Exchange } from '../../model/exchanges/exchange';
 import { didNotArrive } from '../../model/operations/action';
@@ -29,7 +29,7 @@ export function authRetryFor(
 ): AuthRetry | undefined {
   const { credentials, helped, router } = live;
   const hasUsersHeaders = !sent.isRaw && !sent.userHeaders && !['HEAD', 'OPTIONS'].includes(sent.method);
-  if (helped && head.status === 401 && hasUsersHeaders && !sent.isRenewed && live.trusts(sent.url)) {
+  if (helped && accessStatus(head) === 401 && hasUsersHeaders && !sent.isRenewed && live.trusts(sent.url)) {
     return async (request) =>
       (await helped.replace(sent.headers)) && !wasCancelled(live, request)
         ? withNewToken(request)
@@ -37,7 +37,7 @@ export function authRetryFor(
   }
   if (!credentials || sent.isRaw || hasOwnAuthorization(live)) return undefined;
   const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
-  if (hasToken && credentials.mayRenew(sent, head.status) && !sent.isRenewed) {
+  if (hasToken && credentials.mayRenew(sent, accessStatus(head)) && !sent.isRenewed) {
     return async (request) =>
       (await credentials.renew(sent)) && !wasCancelled(live, request) ? withNewToken(request) : undefined;
   }

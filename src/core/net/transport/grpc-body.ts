@@ -1,3 +1,4 @@
+import { decodeUtf8 } from '../../framing/bytes';
 import { grpcFor } from '../../model/exchanges/grpc';
 import type { HttpRequest } from '../ports';
 import { UsageError } from '../usage-error';
@@ -12,4 +13,10 @@ export function asProtobuf<T extends HttpRequest>(request: T): T {
   } catch (error) {
     throw new UsageError(`gRPC cannot carry this request: ${(error as Error).message}.`);
   }
+}
+
+/** The same for a request that was edited as bytes. A gRPC message starts with 0 or 1, so it cannot be taken for JSON. */
+export function withProtobufBody<T extends HttpRequest & { body?: Uint8Array }>(request: T): T {
+  const text = grpcFor(request) && request.body && decodeUtf8(request.body);
+  return text && /^\s*\{/.test(text) ? (asProtobuf<HttpRequest>({ ...request, body: text }) as T) : request;
 }

@@ -41,7 +41,7 @@ const PRIVATE_HOST =
 
 /** A credential can go by any name, so only a request with nothing but these is known to have none. */
 const PLAIN_NAME =
-  /^(:.*|host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|pragma|priority|cache-control|tenant|(x-)?a2a-(version|extensions)|(accept|content|sec)(-.*)?)$/i;
+  /^(:.*|host|connection|upgrade|keep-alive|te|transfer-encoding|origin|referer|user-agent|pragma|priority|cache-control|tenant|(x-)?a2a-(version|extensions)|(accept|content|grpc|sec)(-.*)?)$/i;
 
 function exposedHost(address: string): string | undefined {
   const url = urlWithScheme(/^(http|ws):$/, address);

@@ -83,6 +83,7 @@ export class ByteCounter {
       // A comment is counted as a row of its own.
       return { size: size - comments, payload: data };
     }
+    if (framing === 'grpc') return { size, payload: Math.max(size - 5, 0) };
     if (framing === 'lines') return { size, payload: Math.max(size - 1, 0) };
     const isReceipt = from === 'server' && exchange!.carrier && isSuccess(exchange!) && method === undefined;
     return { size, payload: kind === 'comment' || isReceipt ? 0 : size };
