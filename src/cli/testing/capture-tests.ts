@@ -25,7 +25,10 @@ const VARIABLE_PREFIX = 'WIRELENS_';
 
 async function serversIn(path: string): Promise<RecordedServer[]> {
   const engine = nodeEngine(new Map(), new Dialer());
-  await loadCapture(engine, path);
+  if (await loadCapture(engine, path))
+    throw new UsageError(
+      `Nothing was sent, since calls may be missing from ${path}. If its tap still runs, end that. Otherwise, to test what it holds, open it in the page and export it.`,
+    );
   const servers = await engine.recordedServers();
   if (servers.length > 0) return servers;
   throw new UsageError(`${path} holds no call or message, so there is nothing to test.`);

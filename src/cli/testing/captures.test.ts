@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { startMock } from '../../../e2e/servers';
 import { wirelens } from '../../../e2e/support/in-process/command';
@@ -109,6 +109,17 @@ describe('sends nothing', () => {
       status: 2,
       stderr: expect.stringContaining('nothing to test'),
     });
+  });
+
+  it('from a capture that has lost lines, whose other calls would pass', async () => {
+    const [{ file }, server] = [await shopping(), await shop()];
+    writeFileSync(file, readFileSync(file, 'utf8').split('\n').slice(0, -6).join('\n'));
+    const { status, stderr } = await test(file, server);
+    expect([status, server.received, stderr]).toEqual([
+      2,
+      [],
+      expect.stringContaining('calls may be missing'),
+    ]);
   });
 
   it('from a capture of two servers, until one is picked', async () => {

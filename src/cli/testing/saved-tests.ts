@@ -84,7 +84,7 @@ export async function testSavedCalls(words: string[], options: TestOptions): Pro
   const file = await findProject(options);
   if (!file)
     throw new UsageError(
-      `There is no ${PROJECT_FILE} in this folder or above. To test a capture, use: wirelens test CAPTURE SERVER`,
+      `${options.config === undefined ? `There is no ${PROJECT_FILE} in this folder or above` : `Saved calls are in a file whose name ends with ${PROJECT_FILE}, and --config names another`}. To test a capture, use: wirelens test CAPTURE SERVER`,
     );
   if ((options.ignore ?? options.server) !== undefined)
     throw new UsageError(

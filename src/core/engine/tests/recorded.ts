@@ -131,8 +131,10 @@ async function testOf(
   pause: Pause,
 ): Promise<Omit<Test, 'name'>> {
   const { trail, taskId, contextId, method, connection } = operation;
-  const request = obstacleTo(operation) ?? replay.requestOf(first!);
-  if (typeof request === 'string') return { request: { method }, skipped: request };
+  const [request, obstacle] = [replay.requestOf(first!), obstacleTo(operation)];
+  if (typeof request === 'string') return { request: { method }, skipped: obstacle ?? request };
+  const result = await resultText(context, operation, pause);
+  if (obstacle) return { request, skipped: obstacle, skippedResult: result };
   // Disconnecting leaves the state of a waiting task unknown.
   const { state, at } = trail.findLast((step) => step.state !== 'unknown')!;
   if (!isFinal(state) && !(isWaiting(state) && waitingRow !== undefined))
@@ -152,7 +154,6 @@ async function testOf(
   const { shortStandInKeys = [] } = context.model.connections.get(connection)!.record;
   const marked = (json: string | undefined): string | undefined =>
     json && withMarkedStandIns(json, shortStandInKeys);
-  const result = await resultText(context, operation, pause);
   return {
     request: { ...request, params: marked(request.params) },
     recorded: {

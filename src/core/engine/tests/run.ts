@@ -13,8 +13,7 @@ import { parseIgnored, type Comparison } from './compare';
 import { Handles } from './handles';
 import { judge, stateChange } from './judge';
 import { newFindings } from './new-findings';
-import { purposeOf } from './names';
-import { calledAmong, destructiveIn, purposeIn, toolOf } from './obstacles';
+import { calledAmong, destructiveIn, purposeIn } from './obstacles';
 import { isHeard, obstacleTo, questionText, resultText } from './recorded';
 import { judgeSaved } from './saved';
 import {
@@ -56,6 +55,7 @@ export class TestRun implements Watcher {
   /** The tests that have been sent and not yet judged, each with its result so far. */
   readonly #open = new Map<Test, [Attempt, TestResult]>();
   readonly #heard = new Map<Operation | undefined, number>();
+  #connection = '';
   #results: TestResult[] = [];
   #rowsRead: number;
   #since: [then: number, now: number] | undefined;
@@ -77,12 +77,12 @@ export class TestRun implements Watcher {
   }
 
   async run(connection: string, tests: Test[]): Promise<TestResult[]> {
-    this.#results = [];
+    [this.#connection, this.#results] = [connection, []];
     // Only the catalog says which tools are destructive.
     await this.until(() => !this.#context.active.get(connection)?.catalogLoading, Infinity);
     for (const step of stepsOf(tests)) {
       try {
-        await this.#take(step, connection);
+        await this.#take(step);
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
         await this.#conclude(step.test, { verdict: 'failed', reason: error.message });
@@ -118,8 +118,8 @@ export class TestRun implements Watcher {
     return this.#heard.get(operation) ?? 0;
   }
 
-  async #take({ test, what }: Step, connection: string): Promise<void> {
-    if (what === 'start') return this.#start(test, connection);
+  async #take({ test, what }: Step): Promise<void> {
+    if (what === 'start') return this.#start(test);
     const [attempt] = this.#open.get(test) ?? [];
     if (!attempt) return;
     // On a shared stream, a question that came after the next call was sent could belong to either.
@@ -127,8 +127,8 @@ export class TestRun implements Watcher {
     else await (what === 'end' ? this.#end(attempt) : this.#move(attempt, what));
   }
 
-  async #start(test: Test, connection: string): Promise<void> {
-    const context = this.#context;
+  async #start(test: Test): Promise<void> {
+    const [context, connection] = [this.#context, this.#connection];
     for (const [other] of this.#open.values()) {
       const { taskId, contextId } = other.test.recorded ?? {};
       if ([taskId, contextId].some((id) => id && test.request.params?.includes(id)))
@@ -256,11 +256,12 @@ export class TestRun implements Watcher {
     return state === 'completed' ? '' : partsText(closingParts);
   }
 
-  async #loseIdsOf({ name, request, recorded }: Test, attempt: Attempt | undefined): Promise<void> {
-    if (!recorded?.result) return;
-    const result = attempt && (await resultText(this.#context, attempt.operation, this.#pause));
-    const purpose = attempt?.purpose ?? purposeOf(toolOf(request) ?? '');
-    this.#handles.loseIdsOf(name, [recorded.result, result ?? '{}'], purpose);
+  async #loseIdsOf(test: Test, attempt: Attempt | undefined): Promise<void> {
+    const before = test.recorded?.result ?? test.skippedResult;
+    if (!before) return;
+    const after = attempt && (await resultText(this.#context, attempt.operation, this.#pause));
+    const purpose = purposeIn(this.#context, this.#connection, test.request);
+    this.#handles.loseIdsOf(test.name, [before, after ?? '{}'], purpose);
   }
 
   async #conclude(test: Test, facts: Partial<TestResult>): Promise<void> {

@@ -35,6 +35,8 @@ export interface Test {
   recorded?: Recorded;
   expect?: string | undefined;
   skipped?: string;
+  /** What a skipped call got in the capture. Later calls must not send the ids in it. */
+  skippedResult?: string | undefined;
 }
 
 /** The tests of one connection, up to its next restart. */
