@@ -24,6 +24,8 @@ export interface HeldMessage {
   /** Unique across taps. Its interventions have the same id. */
   id: string;
   tap: string;
+  /** What the tap calls its server, for a page whose capture does not show that tap. */
+  server?: string | undefined;
   dir: MessageDirection;
   /** The message alone, without its SSE fields or line ending. */
   text: string;

@@ -14,8 +14,8 @@ import type { Wire } from './wire';
 export interface InterceptorOptions {
   /** The tap's id. */
   tap: string;
-  /** What `conn:` finds it by, such as its name and its address. */
-  names: string[];
+  /** What `conn:` finds it by. The name may be empty. */
+  names: [name: string, address: string];
   clock: Clock;
   /** Rules for this tap alone, which come before the hub's. */
   faults?: InterceptRule[] | undefined;
@@ -189,10 +189,11 @@ export class TapInterceptor implements TapControl {
   #hold(message: TappedMessage, reason: string): Promise<Outcome> {
     const { id } = this.#report(message, this.#outcome('hold', reason));
     const { dir, text, method, tool, envelope, call } = message;
-    const { tap, clock } = this.#options;
+    const { tap, names, clock } = this.#options;
     const shown: HeldMessage = {
       id,
       tap,
+      server: names[0] || this.#calls.serverName || names[1],
       dir,
       text,
       method,

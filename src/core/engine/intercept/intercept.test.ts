@@ -101,6 +101,19 @@ test('the gate shows long arguments whole, and a reply starts from a result that
   expect((await answered).structuredContent).toEqual({ sum: 0 });
 });
 
+test('a held call names its server, though the open capture does not show the tap', async () => {
+  const { tap, client } = await withMcpClient();
+  const hub = new Hub();
+  tap.interceptor.hub = hub.join(tap.log.info.id, tap.interceptor);
+  const { engine } = startEngine({ hubs: new Hubs(hub, () => {}) });
+  await engine.holdDestructiveTools(true);
+  const sum = add(client, 1, 2);
+  await expect.poll(() => engine.held(), { interval: 2 }).toHaveLength(1);
+  const [{ id, server }] = (await engine.intercepts()).held;
+  await engine.release(id);
+  expect([server, await sum]).toEqual(['session-test-server', '3']);
+});
+
 test('a reply that is not JSON arrives as it was written', async () => {
   const { tap, engine, oneHeld } = await watched(startSessionMcp());
   await engine.intercept('method:ping', 'hold');

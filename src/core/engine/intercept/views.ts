@@ -41,8 +41,8 @@ const MAX_WHOLE = 4000;
 export const connectionOfTap = ({ active }: EngineContext, tap: string): Connection | undefined =>
   [...active.values()].find(({ tapId }) => tapId === tap)?.live.connection;
 
-const serverName = (connection: Connection | undefined): string =>
-  connection ? shortNameOf(connection) : 'the server';
+const serverName = (connection: Connection | undefined, otherwise = 'the server'): string =>
+  connection ? shortNameOf(connection) : oneLine(otherwise);
 
 /** A REST binding has no envelope: its body is the params or the result. */
 function envelopeOf({ text, method, isRequest }: HeldMessage): Envelope | undefined {
@@ -123,7 +123,7 @@ export class InterceptViews {
     const caller = connection && (connection.record.caller ?? this.#callers.soleNameAt(connection));
     const ends = {
       caller: caller ?? 'the client',
-      server: serverName(connection),
+      server: serverName(connection, message.server),
       ordinal: connection?.ordinal,
     };
     return { id, dir, reason, since, isRequest, ...ends, ...description };
