@@ -31,7 +31,7 @@ export function TapNotice(): ReactElement | undefined {
         {count === 0 && 'The companion has the rows of taps that have ended.'}
         {count > 0 &&
           `${count === 1 ? 'The tap is' : `${count} taps are`} still recording, but not into this capture.`}{' '}
-        The rows open in a new one. This one stays under Captures, and its connections close.
+        Showing the rows closes this capture, which stays under Captures.
         <OfferButton onClick={() => run(showTaps)}>
           {taps.length === 1 ? 'Show the tap' : 'Show the taps'}
         </OfferButton>

@@ -73,7 +73,9 @@ it.each([
       for (const action of ['hold', 'drop', 'delay 60000']) {
         await add(`tool:add dir:${dir}`, action, 1);
         const waiting = callTool('add', { a: 7, b: 7 });
-        const id = await cancel(++count, { steppedIn: { text: expect.any(String) } });
+        const id = await cancel(++count, {
+          controls: { effects: { cancel: expect.stringContaining('only if') } },
+        });
         await expect(waiting).rejects.toMatchObject(CANCELLED);
         await held(0);
         await expectLegal(id);

@@ -8,10 +8,12 @@ import type { CancelInTap } from '../../net/client/protocol-module';
 import { isCancelledByClosing } from '../cancellation';
 
 /** What a cancel would do now, if there is anything to cancel. */
-function effectOf({ state, taskId, lastCancel }: Operation, call: Call): string | undefined {
+function effectOf({ state, taskId, lastCancel, interference }: Operation, call: Call): string | undefined {
   if (isFinal(state) || (lastCancel && !didNotArrive(lastCancel))) return undefined;
   if (taskId !== undefined) return 'sends tasks/cancel in the client’s name';
   if (call.answered) return undefined;
+  if (interference)
+    return 'gives the client an error, and tells the server only if it is at work on the call';
   const notice = isCancelledByClosing(call) ? 'closes the stream' : 'sends notifications/cancelled';
   return `${notice}, and gives the client an error`;
 }
